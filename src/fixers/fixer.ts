@@ -1,0 +1,47 @@
+import type { Evidence } from '../context/evidence';
+import type { Failure } from '../failures/failure';
+import type { Patch } from '../patch/patch';
+import type { Project } from '../system/project';
+import type { Verdict } from '../verify/verdict';
+
+export interface Diagnosis {
+  /** Markdown, from a model or a rule. */
+  readonly rootCause: string;
+  /** The step for the user when no code change is needed. */
+  readonly userAction?: string;
+  /** How to check the fix by hand. */
+  readonly manualChecks: readonly string[];
+}
+
+export interface Proposal {
+  readonly diagnosis: Diagnosis;
+  /** Against the request's project. Null when the fixer explains the failure and changes nothing. */
+  readonly patch: Patch | null;
+}
+
+export type FixerEvent =
+  | { readonly kind: 'stage'; readonly stage: 'analyze' | 'propose' }
+  /** The readable part of the current reply so far; each event replaces the last. */
+  | { readonly kind: 'draft'; readonly text: string }
+  | { readonly kind: 'diagnosed'; readonly diagnosis: Diagnosis }
+  | { readonly kind: 'progress'; readonly message: string };
+
+export interface FixRequest {
+  readonly project: Project;
+  readonly failure: Failure;
+  /** The project path of the failure's location, with its current line, when it is in the project. */
+  readonly place: { readonly path: string; readonly line: number; readonly column?: number } | null;
+  readonly evidence: Evidence;
+  /** The user's notes on earlier proposals, oldest first, each with the diff that it answers. */
+  readonly revisions: readonly { readonly note: string; readonly diff: string | null }[];
+  readonly emit: (event: FixerEvent) => void;
+}
+
+/**
+ * Proposes patches and never writes a file. The engine verifies each proposal and, if it wants another,
+ * resumes the generator with the verdict. A fixer with nothing more to offer returns.
+ */
+export interface Fixer {
+  readonly name: string;
+  propose(request: FixRequest, signal: AbortSignal): AsyncGenerator<Proposal, void, Verdict>;
+}

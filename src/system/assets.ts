@@ -1,0 +1,15 @@
+import path from 'node:path';
+
+// The bundles and their assets share dist/. Tests and scripts run this file from src/system instead.
+const bundled = path.basename(__dirname) !== 'system';
+
+/** A tree-sitter runtime or grammar file. */
+export function wasmPath(name: string): string {
+  const folder = bundled ? 'wasm' : '../../node_modules/@vscode/tree-sitter-wasm/wasm';
+  return path.join(__dirname, folder, name);
+}
+
+/** A file of src/probes, which runs inside the user's program. */
+export function probePath(name: string): string {
+  return path.join(__dirname, bundled ? 'probes' : '../probes', name);
+}

@@ -1,0 +1,18 @@
+const MiB = 1024 * 1024;
+
+/** Past a limit Tracefix refuses or cuts at once, and says which limit it was. */
+export const limits = {
+  logFileBytes: 1024 * MiB,
+  pasteBytes: 16 * MiB,
+  lineBytes: MiB,
+  terminalBytes: MiB,
+  inboxFailures: 200,
+  sourceFileBytes: 2 * MiB,
+  shadowFiles: 200_000,
+  shadowBytes: 2048 * MiB,
+  runMs: 120_000,
+  firstRequestTokens: 8_000,
+  refutedPatchesPerFixer: 3,
+  modelCalls: 25,
+  investigationTokens: 200_000,
+} as const;

@@ -1,0 +1,27 @@
+/** A program with its arguments, or a line for a shell (the platform's own when `shell` is absent). */
+export type Command =
+  | { readonly kind: 'argv'; readonly argv: readonly string[] }
+  | { readonly kind: 'shell'; readonly line: string; readonly shell?: string };
+
+/** How to run a failure again. Without one, no patch can be verified. */
+export interface Recipe {
+  readonly command: Command;
+  /** Absolute. */
+  readonly cwd: string;
+  /** Laid over Tracefix's own environment; `null` removes a variable. */
+  readonly env: Readonly<Record<string, string | null>>;
+  /** The absolute path of the user's Python or Node. Its folder goes first on PATH. */
+  readonly interpreter?: string;
+  /** Standard input is closed when this is absent. */
+  readonly stdin?: string;
+  /** A build step that runs before every run of the command. */
+  readonly prepare?: { readonly command: Command; readonly cwd: string };
+}
+
+/** The command as a user would type it into a POSIX shell. */
+export function describeCommand(command: Command): string {
+  if (command.kind === 'shell') return command.line;
+  return command.argv
+    .map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
+    .join(' ');
+}

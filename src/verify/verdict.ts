@@ -1,0 +1,33 @@
+import type { Failure } from '../failures/failure';
+
+export type CheckName = 'reproduced' | 'passes' | 'ran-the-patch' | 'nothing-else-broke' | 'not-masked';
+
+export interface Check {
+  readonly name: CheckName;
+  /** `doubt`: it was made and proved nothing either way. `skipped`: it could not be made. */
+  readonly status: 'passed' | 'failed' | 'doubt' | 'skipped';
+  readonly detail: string;
+}
+
+/** One run on the copy, with the copy's paths written as the project's. */
+export interface RunReport {
+  readonly exitCode: number | null;
+  readonly timedOut: boolean;
+  readonly output: string;
+  readonly failures: readonly Failure[];
+}
+
+export interface Verdict {
+  readonly outcome: 'verified' | 'refuted' | 'unverified';
+  readonly reason: string;
+  /** All five, in order. */
+  readonly checks: readonly Check[];
+  readonly before?: RunReport;
+  readonly after?: RunReport;
+  /** The project's suite after the patch, when that is what refuted it. */
+  readonly suiteAfter?: RunReport;
+  /** Set when the failure is gone and a different, later one stops the command. */
+  readonly laterFailure?: Failure;
+  /** Existing test files whose edit is the user's call. */
+  readonly editedTests: readonly string[];
+}

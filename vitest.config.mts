@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.ts'],
+    exclude: ['test/cases/**', 'test/host/**', 'test/journeys/**', 'test/live/**'],
+    setupFiles: ['test/support/setup.ts'],
+    // Many tests run real programs. These limits catch hangs; they are not speed targets.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});

@@ -8,6 +8,7 @@ export interface ModelRequest {
   readonly maxOutputTokens: number;
   /** A JSON Schema for servers that can enforce one. The caller still validates the reply. */
   readonly schema?: Readonly<Record<string, unknown>>;
+  /** Called with each new piece of the reply. */
   readonly onText?: (text: string) => void;
 }
 

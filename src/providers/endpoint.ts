@@ -1,0 +1,54 @@
+import { TracefixError } from '../system/errors';
+import type { ProviderName, ProviderSettings } from './names';
+
+/** A server, and how to talk to it. */
+export interface Endpoint {
+  readonly provider: ProviderName;
+  /** With no credentials, query or final slash, so it is fit to show. */
+  readonly url: string;
+  readonly apiKey: string | undefined;
+  readonly stallMs: number | undefined;
+}
+
+/** Where the user changes each setting, in either host. */
+export const where = {
+  url: '--base-url, or the tracefix.baseUrl setting',
+  model: '--model, or the tracefix.model setting',
+  key: (provider: ProviderName): string =>
+    `${provider === 'openai' ? 'OPENAI_API_KEY' : 'TRACEFIX_API_KEY'} on the command line, or by choosing the model again in the editor`,
+};
+
+/** Checks the settings. `defaultUrl` stands in for an absent or blank base URL. */
+export function makeEndpoint(settings: ProviderSettings, defaultUrl?: string): Endpoint {
+  const { provider, stallMs } = settings;
+  const apiKey = settings.apiKey?.trim() || undefined;
+  if (apiKey && !/^[\x20-\x7e]+$/.test(apiKey)) {
+    const message = 'The API key holds a line break or another character that no key has.';
+    throw new TracefixError('config-key', message, `Copy it again, and set it with ${where.key(provider)}.`);
+  }
+  if (stallMs !== undefined && !(stallMs > 0)) {
+    const message = 'The time that a model may stay silent must be above zero.';
+    throw new TracefixError('config-stall', message, 'Give a positive time, or none for the default.');
+  }
+  return { provider, url: checkUrl(settings.baseUrl?.trim() || defaultUrl, provider), apiKey, stallMs };
+}
+
+export function isLocal(endpoint: Endpoint): boolean {
+  return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(endpoint.url).hostname);
+}
+
+// A refused URL is never quoted: it may be a key pasted into the wrong field.
+function checkUrl(text: string | undefined, provider: ProviderName): string {
+  const example = provider === 'ollama' ? 'http://127.0.0.1:11434' : 'http://127.0.0.1:8080/v1';
+  const refuse = (message: string): TracefixError =>
+    new TracefixError('config-url', message, `Give an address such as ${example} with ${where.url}.`);
+  if (!text) throw refuse(`The ${provider} provider needs a base URL.`);
+  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) {
+    throw refuse('The base URL is not a valid address that starts with http:// or https://.');
+  }
+  const url = new URL(text);
+  if (url.username || url.password || url.search) {
+    throw refuse('The base URL may not hold a user name, a password or a query; a key has its own setting.');
+  }
+  return `${url.origin}${url.pathname}`.replace(/\/$/, '');
+}

@@ -1,0 +1,134 @@
+import { hostname } from 'node:os';
+import { systemErrorCode, TracefixError } from '../system/errors';
+import { type Endpoint, isLocal, where } from './endpoint';
+import type { Rejection } from './rejection';
+
+const checkUrl = `Check the address (${where.url})`;
+
+/** A server's words on one short line, without the key. */
+export function quote(endpoint: Endpoint, text: string): string {
+  const keyless = endpoint.apiKey ? text.replaceAll(endpoint.apiKey, '[key]') : text;
+  const line = keyless.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return line.length > 300 ? `${line.slice(0, 300)}…` : line;
+}
+
+export function explainRejection(endpoint: Endpoint, rejection: Rejection, model?: string): TracefixError {
+  const { url, provider } = endpoint;
+  const status = rejection.status ? ` (HTTP ${rejection.status})` : '';
+  const words = rejection.message.trimStart().startsWith('<') ? 'a web page' : quote(endpoint, rejection.message);
+  const said = words ? ` It sent: ${words}${/[.!?…]$/.test(words) ? '' : '.'}` : '';
+  switch (rejection.kind) {
+    case 'key':
+      // These replies often quote part of the key, so their words are left out.
+      return new TracefixError(
+        'config-key',
+        endpoint.apiKey ? `${url} did not accept the API key${status}.` : `${url} needs an API key${status}.`,
+        `Set a key that may use this model, with ${where.key(provider)}.`,
+      );
+    case 'quota':
+      return new TracefixError(
+        'model-quota',
+        `The account at ${url} has used up its quota or credit${status}.`,
+        'Add credit or raise the limit on its billing page, or choose another provider.',
+      );
+    case 'rate': {
+      const seconds = Math.ceil((rejection.retryAfterMs ?? 0) / 1000);
+      return new TracefixError(
+        'model-rate-limit',
+        `The rate limit of ${url} was reached${status}.${said}`,
+        `Wait ${seconds > 1 ? `${seconds} seconds` : 'a minute'} and try again, or choose another model.`,
+      );
+    }
+    case 'overflow':
+      return new TracefixError(
+        'model-overflow',
+        `The request is too long for the model's context${status}.${said}`,
+        `Give the server a larger context size, or choose a model that has one (${where.model}).`,
+      );
+    case 'refusal':
+      return refused(endpoint, rejection.message);
+    case 'model':
+      return missingModel(endpoint, model ?? '');
+    case 'path':
+      return new TracefixError(
+        'config-url',
+        `${url} does not serve ${provider === 'ollama' ? "Ollama's" : "OpenAI's"} API${status}.${said}`,
+        `${checkUrl}${provider === 'ollama' ? '' : ': most servers need it to end in /v1'}.`,
+      );
+    default:
+      return new TracefixError(
+        'model-server',
+        `The model server at ${url} failed${status}.${said}`,
+        "Try again. If it lasts, read the server's log or choose another model.",
+      );
+  }
+}
+
+/** The first few names, for a message. */
+export function nameModels(endpoint: Endpoint, models: readonly string[]): string {
+  const more = models.length > 8 ? ` and ${models.length - 8} more` : '';
+  return quote(endpoint, models.slice(0, 8).join(', ')) + more;
+}
+
+export function missingModel(endpoint: Endpoint, model: string, available: readonly string[] = []): TracefixError {
+  const name = quote(endpoint, model);
+  const has = available.length > 0 ? ` It has ${nameModels(endpoint, available)}.` : '';
+  const choose = endpoint.provider === 'ollama' ? `Download it with "ollama pull ${name}", or choose` : 'Choose';
+  const message = `The model "${name}" was not found at ${endpoint.url}.${has}`;
+  return new TracefixError('config-model', message, `${choose} another with ${where.model}.`);
+}
+
+export function unreachable(endpoint: Endpoint, error: unknown): TracefixError {
+  const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+  const detail = quote(endpoint, systemErrorCode(cause) ?? (cause instanceof Error ? cause.message : ''));
+  const message = `Could not connect to a model server at ${endpoint.url} (${detail}).`;
+  if (/CERT|SSL|TLS|SIGNATURE/.test(detail)) {
+    const nextStep = `${checkUrl} and whether it uses http or https. NODE_EXTRA_CA_CERTS adds a private authority.`;
+    return new TracefixError('model-unreachable', message, nextStep);
+  }
+  if (!isLocal(endpoint)) return new TracefixError('model-unreachable', message, `${checkUrl} and your network.`);
+  const start = endpoint.provider === 'ollama' ? 'Start Ollama there with "ollama serve"' : 'Start the server there';
+  return new TracefixError(
+    'model-unreachable',
+    `${message} Here localhost is ${hostname()}, the machine that runs Tracefix, which over SSH, in WSL or in a container is not your desktop.`,
+    `${start}, or give its address with ${where.url}.`,
+  );
+}
+
+export function redirected(endpoint: Endpoint, location: string | null): TracefixError {
+  const target = location ? ` to ${quote(endpoint, location.split('?', 1).join(''))}` : '';
+  const message = `${endpoint.url} redirects${target}, and Tracefix sends code only to the address that you gave.`;
+  return new TracefixError('config-url', message, `Give the final address with ${where.url}.`);
+}
+
+export function refused(endpoint: Endpoint, words: string): TracefixError {
+  return new TracefixError(
+    'model-refusal',
+    `The model refused to answer${words.trim() ? `: ${quote(endpoint, words)}` : '.'}`,
+    `Look at what was sent, or choose another model with ${where.model}.`,
+  );
+}
+
+export function malformed(endpoint: Endpoint, what: string): TracefixError {
+  return new TracefixError(
+    'model-malformed',
+    `${endpoint.url} sent ${what} in place of a model's reply.`,
+    `${checkUrl} and the provider, and that no proxy or sign-in page stands in between.`,
+  );
+}
+
+export function brokenOff(endpoint: Endpoint): TracefixError {
+  return new TracefixError(
+    'model-stream-cut',
+    `The reply from ${endpoint.url} was cut off: the stream ended before the model had finished.`,
+    "Try again. If it lasts, look in the server's log for a crash or a lack of memory.",
+  );
+}
+
+export function stalled(endpoint: Endpoint, waitedMs: number): TracefixError {
+  return new TracefixError(
+    'model-stalled',
+    `The model server at ${endpoint.url} stalled: it produced nothing for ${waitedMs / 1000} s.`,
+    `Check that it is not overloaded and try again, or choose a smaller model with ${where.model}.`,
+  );
+}

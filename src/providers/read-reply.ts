@@ -1,0 +1,45 @@
+import { estimateTokens } from '../system/tokens';
+import type { Adapter, Call, Piece } from './adapter';
+import { exchange } from './exchange';
+import { brokenOff, refused } from './explain';
+import type { ModelReply } from './model';
+
+const firstTokenMs = 600_000;
+const nextTokenMs = 120_000;
+// Far above any real token's length: this only ends a server that ignores the token limit.
+const charactersPerToken = 32;
+
+/** Makes one request and gathers its stream. */
+export function readReply(adapter: Adapter, call: Call, signal: AbortSignal): Promise<ModelReply> {
+  const { endpoint } = adapter;
+  const { request } = call;
+  return exchange(endpoint, endpoint.stallMs ?? firstTokenMs, signal, async ({ fetch, expectWithin }) => {
+    const said = { text: '', thinking: '', refusal: '' };
+    let usage: Extract<Piece, { kind: 'usage' }> | undefined;
+    let ending: Extract<Piece, { kind: 'end' }>['reason'] | undefined;
+    for await (const piece of adapter.stream(call, fetch)) {
+      if (piece.kind === 'usage') usage = piece;
+      else if (piece.kind === 'end') ending = piece.reason;
+      // Only tokens count as progress: a stuck server may go on sending keep-alive chunks.
+      else if (piece.text) {
+        expectWithin(endpoint.stallMs ?? nextTokenMs);
+        said[piece.kind] += piece.text;
+        if (piece.kind === 'text') request.onText?.(piece.text);
+        if (said[piece.kind].length > request.maxOutputTokens * charactersPerToken) {
+          ending = 'cut';
+          break;
+        }
+      }
+    }
+    if (said.refusal || ending === 'refused') throw refused(endpoint, said.refusal);
+    if (!ending) throw brokenOff(endpoint);
+    const cut = ending === 'cut';
+    return {
+      // With a schema, some servers file the whole answer under reasoning.
+      text: said.text.trim() || cut ? said.text : said.thinking,
+      cut,
+      inputTokens: usage?.inputTokens || estimateTokens(request.messages.map(({ content }) => content).join('\n')),
+      outputTokens: usage?.outputTokens || estimateTokens(said.text + said.thinking),
+    };
+  });
+}

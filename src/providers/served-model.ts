@@ -1,0 +1,139 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { TracefixError } from '../system/errors';
+import type { Adapter, Call, Fetch } from './adapter';
+import { where } from './endpoint';
+import { exchange } from './exchange';
+import { explainRejection, missingModel, nameModels, quote } from './explain';
+import type { Model, ModelReply, ModelRequest } from './model';
+import { readReply } from './read-reply';
+import { Rejection } from './rejection';
+
+const lookUpMs = 30_000;
+const retryWaitsMs = [1000, 3000];
+const longestRetryWaitMs = 30_000;
+
+/** The Model port over any adapter. It remembers the model's name, its context and the options that were rejected. */
+export class ServedModel implements Model {
+  private context: number | undefined;
+  private readonly rejectedOptions = new Set<string>();
+
+  constructor(
+    private readonly adapter: Adapter,
+    private name: string | undefined,
+  ) {}
+
+  get label(): string {
+    const { endpoint } = this.adapter;
+    return this.name ? `${endpoint.provider}: ${quote(endpoint, this.name)}` : endpoint.provider;
+  }
+
+  async contextTokens(signal: AbortSignal): Promise<number> {
+    const model = await this.modelName(signal);
+    try {
+      this.context ??= await lookUp(this.adapter, signal, (fetch) => this.adapter.contextTokens(model, fetch));
+      return this.context;
+    } catch (error) {
+      throw await this.explain(error, model, signal);
+    }
+  }
+
+  async complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    const model = await this.modelName(signal);
+    const contextTokens = await this.contextTokens(signal);
+    let started = false;
+    const onText = (text: string): void => {
+      started = true;
+      request.onText?.(text);
+    };
+    const allows = (option: string): boolean => !this.rejectedOptions.has(option);
+    const call: Call = { model, contextTokens, request: { ...request, onText }, allows };
+    try {
+      return await withRetries(
+        signal,
+        () => !started,
+        async () => {
+          for (;;) {
+            try {
+              return await readReply(this.adapter, call, signal);
+            } catch (error) {
+              const option = error instanceof Rejection && !started ? this.optionAtFault(error, call) : undefined;
+              if (!option) throw error;
+              this.rejectedOptions.add(option);
+            }
+          }
+        },
+      );
+    } catch (error) {
+      throw await this.explain(error, model, signal);
+    }
+  }
+
+  private optionAtFault(rejection: Rejection, { allows, request }: Call): string | undefined {
+    if (rejection.kind !== 'other') return undefined;
+    const named = Object.entries(this.adapter.options).find(
+      ([option, words]) => allows(option) && words.test(rejection.words),
+    );
+    // A server that calls the request invalid, and doesn't say why, most often lacks schemas.
+    const isInvalid = rejection.status === 400 || rejection.status === 422;
+    return named?.[0] ?? (isInvalid && request.schema && allows('schema') ? 'schema' : undefined);
+  }
+
+  private async modelName(signal: AbortSignal): Promise<string> {
+    if (this.name) return this.name;
+    const { endpoint } = this.adapter;
+    const models = await listServedModels(this.adapter, signal);
+    if (models[0] && models.length === 1) return (this.name = models[0]);
+    if (models.length > 1) {
+      const message = `No model is named, and ${endpoint.url} has several: ${nameModels(endpoint, models)}.`;
+      throw new TracefixError('config-model', message, `Choose one with ${where.model}.`);
+    }
+    const nextStep =
+      endpoint.provider === 'ollama'
+        ? 'Download one, for example with "ollama pull qwen2.5-coder".'
+        : `Load one on the server, or name one with ${where.model}.`;
+    throw new TracefixError('config-model', `No model is named, and ${endpoint.url} lists none.`, nextStep);
+  }
+
+  private async explain(error: unknown, model: string, signal: AbortSignal): Promise<unknown> {
+    if (!(error instanceof Rejection)) return error;
+    const { adapter } = this;
+    if (error.kind === 'overflow' && error.contextTokens) {
+      this.context = Math.min(error.contextTokens, this.context ?? Infinity);
+    }
+    if (error.kind !== 'model') return explainRejection(adapter.endpoint, error, model);
+    const available = await listServedModels(adapter, signal).catch(() => []);
+    return signal.aborted ? signal.reason : missingModel(adapter.endpoint, model, available);
+  }
+}
+
+export async function listServedModels(adapter: Adapter, signal: AbortSignal): Promise<string[]> {
+  try {
+    return (await lookUp(adapter, signal, (fetch) => adapter.listModels(fetch))).sort();
+  } catch (error) {
+    throw error instanceof Rejection ? explainRejection(adapter.endpoint, error) : error;
+  }
+}
+
+function lookUp<T>({ endpoint }: Adapter, signal: AbortSignal, work: (fetch: Fetch) => Promise<T>): Promise<T> {
+  const waitMs = Math.min(endpoint.stallMs ?? lookUpMs, lookUpMs);
+  return withRetries(
+    signal,
+    () => true,
+    () => exchange(endpoint, waitMs, signal, ({ fetch }) => work(fetch)),
+  );
+}
+
+/** Waits out a rate limit or a busy server, briefly. */
+async function withRetries<T>(signal: AbortSignal, mayRepeat: () => boolean, attempt: () => Promise<T>): Promise<T> {
+  for (const defaultWaitMs of retryWaitsMs) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof Rejection) || !['rate', 'busy'].includes(error.kind) || !mayRepeat()) throw error;
+      const waitMs = error.retryAfterMs ?? defaultWaitMs;
+      if (waitMs > longestRetryWaitMs) throw error;
+      await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
+    }
+  }
+  return attempt();
+}

@@ -1,0 +1,164 @@
+import { once } from 'node:events';
+import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text as readText } from 'node:stream/consumers';
+import type { Edit } from '../../src/patch/patch';
+import type { Message } from '../../src/providers/model';
+import { type Protocol, protocols } from './model-protocols';
+
+export interface StreamedReply {
+  text?: string;
+  thinking?: string;
+  refusal?: string;
+  /** Ends as a reply does at the token limit. */
+  cut?: boolean;
+  /** In place of a proper ending: close cleanly, break the connection, or stay open and silent. */
+  fault?: 'close' | 'drop' | 'stall';
+  /** An error event after the text. */
+  error?: string;
+  /** The pause between tokens. */
+  gapMs?: number;
+}
+
+/** A plain HTTP answer. A body that isn't a string is sent as JSON. */
+export interface RawReply {
+  status: number;
+  body?: unknown;
+  headers?: Record<string, string>;
+}
+
+type Reply = string | StreamedReply | RawReply;
+
+/** A function answers when it resolves, so it can hold back even the headers. */
+export type ScriptedReply = Reply | ((request: RecordedRequest) => Reply | Promise<Reply>);
+
+export interface RecordedRequest {
+  path: string;
+  headers: IncomingHttpHeaders;
+  body: Record<string, unknown>;
+  messages: Message[];
+  /** The content of all messages. */
+  text: string;
+  /** Resolves when the answer is complete or the client has hung up. */
+  closed: Promise<unknown>;
+}
+
+export interface ScriptedModelOptions {
+  /** With this, other names are not found. Without it the server lists `scripted` and accepts any name. */
+  models?: string[];
+  contextTokens?: number;
+  /** With this, a request without the key gets 401. */
+  apiKey?: string;
+  /** Answers that replace the server's own, by path. */
+  routes?: Record<string, RawReply>;
+}
+
+export type ScriptedModel = Awaited<ReturnType<typeof startScriptedModel>>;
+
+/** A loopback server that speaks Ollama's and OpenAI's APIs. `url` suits every provider, with or without `/v1`. */
+export async function startScriptedModel(replies: readonly ScriptedReply[] = [], options: ScriptedModelOptions = {}) {
+  const queue = [...replies];
+  const requests: RecordedRequest[] = [];
+  const lookUps: RecordedRequest[] = [];
+  const { models = ['scripted'], contextTokens = 32_768 } = options;
+
+  async function answer(request: RecordedRequest, route: string): Promise<Reply> {
+    const model = String(request.body.model);
+    const fixed = options.routes?.[request.path];
+    if (fixed) return fixed;
+    if (options.apiKey && request.headers.authorization !== `Bearer ${options.apiKey}`) {
+      return errorReply(401, `Incorrect API key provided: ${request.headers.authorization}`, 'invalid_api_key');
+    }
+    if (route === '/api/tags') return { status: 200, body: { models: models.map((name) => ({ name })) } };
+    if (route === '/models') {
+      return { status: 200, body: { data: models.map((id) => ({ id, context_length: contextTokens })) } };
+    }
+    if (route !== '/api/show' && !protocols[route]) return { status: 404, body: '404 page not found' };
+    if (options.models && !models.includes(model)) return errorReply(404, `model '${model}' not found`);
+    if (route === '/api/show') {
+      const model_info = { 'general.architecture': 'llama', 'llama.context_length': contextTokens };
+      return { status: 200, body: { capabilities: ['completion'], model_info } };
+    }
+    const next = queue.shift() ?? errorReply(500, 'The script has no more replies.');
+    return typeof next === 'function' ? next(request) : next;
+  }
+
+  const server = createServer(async (incoming, response) => {
+    const closed = once(response, 'close');
+    const body = JSON.parse((await readText(incoming).catch(() => '')) || '{}');
+    const messages: Message[] = body.messages ?? body.input ?? [];
+    const text = messages.map(({ content }) => content).join('\n');
+    const request = { path: incoming.url ?? '', headers: incoming.headers, body, messages, text, closed };
+    const route = request.path.replace(/^\/v1/, '');
+    (protocols[route] ? requests : lookUps).push(request);
+    const reply = await answer(request, route);
+    if (typeof reply === 'object' && 'status' in reply) sendRaw(response, reply);
+    else await sendStream(response, protocols[route]!, typeof reply === 'string' ? { text: reply } : reply, text);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    /** The requests for a reply, in order. */
+    requests,
+    /** All other requests: model lists and details. */
+    lookUps,
+    enqueue: (...more: ScriptedReply[]) => void queue.push(...more),
+    /** Forgets the queued replies and the recorded requests. */
+    reset: () => void (queue.length = requests.length = lookUps.length = 0),
+    close: () =>
+      new Promise<void>((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}
+
+function sendRaw(response: ServerResponse, { status, body = '', headers }: RawReply) {
+  const isText = typeof body === 'string';
+  response.writeHead(status, { 'content-type': isText ? 'text/plain' : 'application/json', ...headers });
+  response.end(isText ? body : JSON.stringify(body));
+}
+
+async function sendStream(response: ServerResponse, protocol: Protocol, reply: StreamedReply, prompt: string) {
+  response.writeHead(200, { 'content-type': protocol.contentType }).flushHeaders();
+  let tokens = 0;
+  for (const kind of ['thinking', 'text', 'refusal'] as const) {
+    for (const token of reply[kind]?.match(/.{1,16}/gsu) ?? []) {
+      if (reply.gapMs) await new Promise((resolve) => setTimeout(resolve, reply.gapMs));
+      if (response.destroyed) return;
+      response.write(protocol.token(kind, token));
+      tokens += 1;
+    }
+  }
+  if (reply.error) response.end(protocol.error(reply.error));
+  else if (reply.fault === 'close') response.end();
+  else if (reply.fault === 'drop') response.write('', () => response.destroy());
+  else if (!reply.fault) response.end(protocol.end(reply.cut ?? false, Math.ceil(prompt.length / 4), tokens));
+}
+
+export function errorReply(status: number, message: string, code?: string, headers?: Record<string, string>): RawReply {
+  return { status, body: { error: code ? { message, type: code, code } : message }, headers };
+}
+
+/** The answer to the first call. With `userAction` it says that no code change is needed. */
+export function analysisReply(analysis: {
+  rootCause: string;
+  userAction?: string;
+  manualChecks?: readonly string[];
+  filesToRead?: readonly string[];
+}) {
+  const { rootCause, userAction = '', manualChecks = [], filesToRead = [] } = analysis;
+  return JSON.stringify({
+    rootCause,
+    fixIn: userAction ? 'environment' : 'code',
+    userAction,
+    manualChecks,
+    filesToRead,
+  });
+}
+
+/** The answer to the second call, and to each call after a refuted patch. */
+export function editsReply(edits: readonly Edit[]) {
+  return JSON.stringify({ edits });
+}

@@ -1,0 +1,85 @@
+import { logHeadLength } from './log-lines';
+import { stripPrefixes } from './prefixes';
+
+const usualWidths = new Set([60, 72, 80, 100, 120, 132]);
+const narrowest = 40;
+const widest = 300;
+const longestJoin = 8_192;
+// A longer line this recently shows that nothing wraps at this width.
+const rememberedLines = 12;
+
+const frameStart = /^\s+(?:File "|at \S|from \S+|#\d+ 0x|\/\S|--> |❯ )|^#\d+ \S/;
+const wholeFrame =
+  /", line \d+(?:,? in (?:<[\w ]+>|[\w.]+))?$|(?::\d+|\(<anonymous>|Native Method|Unknown Source|\+0x[\da-f]+|\(index \d+)\)?(?: \{|,| ~?\[[^\]]*\])?$|:line \d+$|\.go:\d+ \+0x[\da-f]+$|:in [`'][^']*'$|^#\d+ .*\)$|^\s+at [\w.`<>$+[\],|]+\([^()]*\)$/;
+// Lines that a tool pads to the terminal's width.
+const filledLine = /(?:[=_⎯─━!*-]{3}|_ _ ?|[│╮╯⎯]|%\]|\d\]|call last\)| {3})$/;
+const lineStart =
+  /^(?:$|\s{2}|\t|[E>] {2}|E$|[$>+|-] |```|\d+ +\||[=_-]{3}|[A-Z][\w.]*(?:Error|Exception)\b|[a-z][\w.]*\.[A-Z]\w*(?:Error|Exception)\b|at \S+ ?\(|File "|Caused by|Stack trace:|#\d+ |(?:note|help|warning): |\{")/;
+
+/** Joins lines that a terminal or a mail program broke at a fixed width. A line is held back while it may go on. */
+export class Unwrapper {
+  private held: string | undefined;
+  private width = 0;
+  private provenWidth = 0;
+  private longest = 0;
+  private sinceLongest = 0;
+
+  constructor(
+    private readonly opensFailure: (text: string) => boolean,
+    private readonly onLine: (line: string) => void,
+  ) {}
+
+  push(piece: string): void {
+    let line = piece;
+    if (this.held !== undefined && this.continues(this.held, piece)) {
+      line = this.held + piece;
+      this.held = undefined;
+    }
+    this.release();
+
+    if (piece.length >= this.longest || ++this.sinceLongest > rememberedLines || piece === '' || piece === '```') {
+      this.longest = piece.length;
+      this.sinceLongest = 0;
+    }
+    if (this.mayGoOn(line, piece.length)) {
+      this.held = line;
+      this.width = piece.length;
+    } else this.onLine(line);
+  }
+
+  release(): void {
+    const line = this.held;
+    this.held = undefined;
+    if (line !== undefined) this.onLine(line);
+  }
+
+  private mayGoOn(line: string, width: number): boolean {
+    if (width < this.longest || width < narrowest || width > widest || line.length > longestJoin) return false;
+    return this.isKnown(width) ? !filledLine.test(line.slice(-12)) : frameStart.test(line);
+  }
+
+  private isKnown(width: number): boolean {
+    return width === this.provenWidth || usualWidths.has(width);
+  }
+
+  private continues(line: string, next: string): boolean {
+    if (next.length > this.width || next === '') return false;
+    const { text } = stripPrefixes(line);
+    if (frameStart.test(text) && !/^\s{2}|^\t/.test(next)) {
+      // A frame that is whole only when joined proves the width, whatever it is.
+      if (wholeFrame.test(text + next) && !this.startsLine(next)) {
+        this.provenWidth = this.width;
+        return true;
+      }
+      if (wholeFrame.test(text)) return false;
+      if (next.length === this.width && !this.startsLine(next)) return true;
+    }
+    if (!this.isKnown(this.width) || this.startsLine(next)) return false;
+    const isPathSoFar = /^(?:file:\/\/|[A-Z]:)?[\\/]\S*$/.test(text) && !/:\d+$/.test(text);
+    return isPathSoFar || !this.opensFailure(next.trim());
+  }
+
+  private startsLine(line: string): boolean {
+    return lineStart.test(line) || logHeadLength(line) > 0 || stripPrefixes(line).text !== line;
+  }
+}

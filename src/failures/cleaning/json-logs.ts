@@ -1,0 +1,51 @@
+const record = /^\s{0,40}(?:\[?\{\s?"|"[\w.@-]{1,60}": ?"|[\w.]{1,30}=\S)/;
+// Docker, `go test -json`, Cloud Logging, journald and most loggers keep a line of output under one of these keys.
+const outputKey = /"(log|Output|textPayload|MESSAGE|message|msg)": ?"/;
+const mostStrings = 2_000;
+
+/** Whether a line is a JSON or logfmt record, or one field of a pretty-printed record. */
+export function isRecord(line: string): boolean {
+  return record.test(line);
+}
+
+/** The output that a record carries, if it is one piece of a longer stream. */
+export function carriedOutput(line: string): string | undefined {
+  const key = outputKey.exec(line);
+  if (!key) return undefined;
+  const start = key.index + key[0].length;
+  const text = decodeString(line.slice(start, closingQuote(line, start)));
+  const output = text.endsWith('\n') ? text.slice(0, -1) : text;
+  return key[1] === 'log' || !line.includes('\\n') || key[1] === 'Output' ? output : undefined;
+}
+
+/** A record's strings of several lines. They are found by scanning, so a cut or endlessly nested record is read too. */
+export function embeddedTexts(line: string): string[] {
+  const texts: string[] = [];
+  let quote = line.includes('\\n') ? line.indexOf('"') : -1;
+  for (let count = 0; quote !== -1 && count < mostStrings; count++) {
+    const end = closingQuote(line, quote + 1);
+    const literal = line.slice(quote + 1, end);
+    if (literal.includes('\\n')) texts.push(decodeString(literal));
+    quote = line.indexOf('"', end + 1);
+  }
+  return texts;
+}
+
+function closingQuote(line: string, start: number): number {
+  for (let quote = line.indexOf('"', start); quote !== -1; quote = line.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (line[quote - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return quote;
+  }
+  return line.length;
+}
+
+const escapes: Readonly<Record<string, string>> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f' };
+
+/** Unlike `JSON.parse`, this accepts logfmt's escapes and a string cut in the middle of one. */
+function decodeString(literal: string): string {
+  if (!literal.includes('\\')) return literal;
+  return literal.replace(/\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|.)/g, (_, escape: string) =>
+    escape.length > 1 ? String.fromCharCode(parseInt(escape.slice(1), 16)) : (escapes[escape] ?? escape),
+  );
+}

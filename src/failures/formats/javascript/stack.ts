@@ -1,0 +1,121 @@
+import type { CauseParts, FrameParts } from '../../make-failure';
+import { messageOf, parsePlace, seek, type Lines } from '../format';
+
+/** A V8 frame, with or without a place, or a Firefox or Safari frame. */
+export const frameLine =
+  /^(?:at (?:.*:\d+:\d+\)?|.* \((?:<anonymous>|native|index \d+|[^()]*:\d+|[^()]*\.[cm]?[jt]sx?)\)|<anonymous>)(?: \{|,)?$|[\w$./<>* ]{0,200}@(?:https?|file|webpack[\w-]*):\/\/.*:\d+:\d+$|[\w$./<>]{1,200} https?:\/\/\S+\.\w+(?:\?\S*)?:\d+$)/;
+
+const filler = /^(?:\.\.\. \d+ lines? matching cause|--- \w+ ---$|Emitted 'error' event.* at:$|[\w ]*@\[native code\])/;
+const header = /^(?:<ref \*\d+> )?\[?([A-Za-z_$][\w$.]*)(?: \[[\w ]+\])?(?::(?: (.*))?|\]?(?: \{)?)$/;
+const causeLabel = /^(?:\[cause\]|cause|[Cc]aused by): /;
+const errorName = /(?:Error|Exception|Rejection)$/;
+
+export interface Stack {
+  /** Outermost first. */
+  readonly frames: FrameParts[];
+  readonly causes: CauseParts[];
+  readonly end: number;
+  readonly unfinished: boolean;
+}
+
+/** Reads `Type: message`, `Type [CODE]: message` or `[Type: message]`. `isCertain`: only an error has such a name. */
+export function parseHeader(line: string): { type: string; message: string; isCertain: boolean } | undefined {
+  const [, type, rest = ''] = header.exec(line) ?? [];
+  if (!type) return undefined;
+  const message = line.startsWith('[') ? rest.replace(/\](?: \{|,)?$/, '') : rest;
+  return { type, message, isCertain: errorName.test(type) };
+}
+
+/** The error stated on the lines from `start` up to `end`, where a test runner may have left out the type. */
+export function readStatement(lines: Lines, start: number, end: number): CauseParts {
+  const line = lines.at(start) ?? '';
+  const stated = parseHeader(line);
+  if (!stated?.isCertain) return { type: null, message: messageOf(lines, line, start, end) };
+  return { type: stated.type, message: messageOf(lines, stated.message, start, end) };
+}
+
+export function parseFrame(line: string): FrameParts | undefined {
+  const text = line.replace(/^at (?:async )?|(?: \{|,)$/g, '');
+  if (text.includes('eval at ')) return undefined;
+  let [name, place] = ['', text];
+  if (text.endsWith(')') && text.includes(' (')) {
+    name = text.slice(0, text.indexOf(' ('));
+    place = text.slice(name.length + 2, -1);
+  } else if (!line.startsWith('at ')) {
+    const separator = text.search(/[@ ][\w-]{1,20}:\/\//);
+    [name, place] = [text.slice(0, Math.max(separator, 0)), text.slice(separator + 1)];
+  }
+  const frame = parsePlace(place);
+  return frame && { ...frame, function: name };
+}
+
+/** Reads frames from line `from`, then the error's properties and causes as Node prints them. */
+export function readStack(lines: Lines, from: number): Stack {
+  const { frames, end: framesEnd } = readFrames(lines, from);
+  const causes: CauseParts[] = [];
+  let end = framesEnd;
+  if (lines.at(end - 1)?.endsWith(' {')) return { frames, ...readProperties(lines, end) };
+  while (causeLabel.test(lines.at(end) ?? '')) {
+    const cause = readCause(lines, end);
+    causes.push(cause);
+    end = cause.end;
+  }
+  return { frames, causes, end, unfinished: false };
+}
+
+function readFrames(lines: Lines, from: number): { frames: FrameParts[]; end: number } {
+  const frames: FrameParts[] = [];
+  let end = from;
+  let isEmitter = false;
+  for (let line = lines.at(end); line !== undefined; line = lines.at(end)) {
+    if (frameLine.test(line)) {
+      const frame = isEmitter ? undefined : parseFrame(line);
+      if (frame) frames.push(frame);
+      end++;
+      if (/[{,]$/.test(line)) break;
+    } else if (filler.test(line)) {
+      isEmitter ||= line.startsWith('Emitted');
+      end++;
+    } else if (end > from && isInterruption(lines, end)) end++;
+    else break;
+  }
+  return { frames: frames.reverse(), end };
+}
+
+/** One line of another writer between two frames. */
+function isInterruption(lines: Lines, index: number): boolean {
+  const line = lines.at(index) ?? '';
+  if (line === '' || lines.opens(index) || /Error|Exception|Warning|^Trace\b|^[Cc]aused by/.test(line)) return false;
+  return frameLine.test(lines.at(index + 1) ?? '') && !/^[A-Z][\w$]*: /.test(line);
+}
+
+function readProperties(lines: Lines, from: number): Omit<Stack, 'frames'> {
+  const causes: CauseParts[] = [];
+  // For each open bracket, whether it holds the properties of an error in the chain, as opposed to a member or a value.
+  const brackets = [true];
+  let index = from;
+  for (let line = lines.at(index); line !== undefined && brackets.length > 0; line = lines.at(index)) {
+    if (line.startsWith('Node.js v') || (lines.opens(index) && lines.indent(index) < lines.indent(from))) break;
+    if (brackets.at(-1) && causeLabel.test(line)) {
+      const cause = readCause(lines, index);
+      causes.push(cause);
+      index = cause.end;
+      if (/[{[]$/.test(lines.at(index - 1) ?? '')) brackets.push(cause.type !== null);
+      continue;
+    }
+    if (/^[}\]]/.test(line)) brackets.pop();
+    if (/[{[]$/.test(line)) brackets.push(false);
+    index++;
+  }
+  return { causes, end: index, unfinished: brackets.length > 0 };
+}
+
+function readCause(lines: Lines, at: number): CauseParts & { end: number } {
+  const text = (lines.at(at) ?? '').replace(causeLabel, '');
+  const stated = parseHeader(text);
+  const isError = stated && (stated.isCertain || /^[A-Z]\w*: /.test(text));
+  if (!isError) return { type: null, message: text, end: at + 1 };
+  const first = text.startsWith('[') ? undefined : seek(lines, at + 1, 20, frameLine);
+  if (first === undefined) return { ...stated, end: at + 1 };
+  return { type: stated.type, message: messageOf(lines, stated.message, at, first), ...readFrames(lines, first) };
+}

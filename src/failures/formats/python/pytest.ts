@@ -1,0 +1,93 @@
+import type { FailureParts } from '../../make-failure';
+import { seekBack, skipWhile, textOf, type Format, type Lines, type Report } from '../format';
+import { parseExceptionLine } from './chain';
+import { explanationLine, placeLine, readPytestTraceback } from './pytest-traceback';
+
+const sectionTitle = /^=+ (.+) =+$|^!{3,} /;
+const testTitle = /^_+ (?!_ )(.*\S) _+$/;
+const capturedTitle = /^-+ (?:Captured|generated|coverage)\b.* -+$/;
+const runSummary = /^(?:\d+ \w+(?:, )?)+ in [\d.]+s/;
+const oneLineReport = /^((?:[A-Za-z]:)?[^:]+\.py):(\d+): (.+)/;
+
+// Sections: tests' reports are expected; some were read, so the summary only repeats them; these tests didn't fail.
+const [failing, reported, passing] = ['pytest-failing', 'pytest-reported', 'pytest-passing'];
+
+export const pytestSection: Format = {
+  starts:
+    /=+ (?:FAILURES|ERRORS|PASSES|XFAILURES|XPASSES|warnings summary|test session starts)\b|=* ?\d+ (?:failed|passed|errors?)\b.* in \d/,
+  read(lines, line) {
+    if (/FAILURES|ERRORS/.test(line) && !line.includes('XFAILURES')) return { end: 1, section: failing };
+    if (!/PASSES|XFAILURES|warnings summary/.test(line)) return { end: 1, section: '' };
+    // Tracebacks in these sections come from tests that passed or were expected to fail.
+    const end = skipWhile(lines, 1, (text) => !sectionTitle.test(text) && !runSummary.test(text));
+    return { end, section: lines.section === reported ? reported : passing };
+  },
+};
+
+/** One failing test, or one error in collection or a fixture. */
+export const pytestReport: Format = {
+  starts: /_+ (?!_ ).* _+$|E {3}|[^:]{1,300}(?::[^:]{1,300})?\.py:\d+: (?:assert |[\w.]+(?:: |$))/,
+  read(lines, line) {
+    const title = testTitle.exec(line)?.[1];
+    if (title) return readTitled(lines, title);
+    const isExpected = lines.section === failing || lines.section === reported;
+    if (explanationLine.test(line)) return readUntitled(lines, isExpected);
+    return isExpected ? readOneLine(line, 1) : undefined;
+  },
+};
+
+/** With `--tb=no`, or in a paste of the last lines, the summary is all there is. */
+export const pytestSummary: Format = {
+  starts: /(?:FAILED|ERROR) \S+\.py(?:::| - |$)/,
+  read(lines, line) {
+    if (lines.section === reported) return { end: 1 };
+    const dash = line.indexOf(' - ', line.includes('[') && line.includes('] - ') ? line.indexOf('] - ') : 0);
+    const id = line.slice(line.indexOf(' ') + 1, dash === -1 ? undefined : dash);
+    const test = id.includes('::') ? id.split('::').slice(1).join('.') : id;
+    return { end: 1, failure: { ...describe(dash === -1 ? '' : line.slice(dash + 3)), test } };
+  },
+};
+
+function endsReport(line: string): boolean {
+  return testTitle.test(line) || sectionTitle.test(line) || runSummary.test(line);
+}
+
+function readTitled(lines: Lines, title: string): Report | undefined {
+  const isExpected = lines.section === failing || lines.section === reported;
+  if (!isExpected && !/test|^ERROR /i.test(title)) return undefined;
+  // What a test printed is no failure of its own, even a traceback.
+  const end = skipWhile(lines, 1, (line) => !endsReport(line));
+  const bodyEnd = skipWhile(lines, 1, (line, index) => index < end && !capturedTitle.test(line));
+  const plainReason = isExpected ? describe(textOf(lines, 1, bodyEnd)) : undefined;
+  const failure = readPytestTraceback(lines, 1, bodyEnd) ?? plainReason;
+  if (!failure) return undefined;
+  const test = title.replace(/^ERROR (?:at \w+ of|collecting) /, '');
+  return { end, failure: { ...failure, test }, section: reported, unfinished: lines.at(end) === undefined };
+}
+
+/** A report whose title was cut off, one from a broken conftest.py, or the `--tb=line` style. */
+function readUntitled(lines: Lines, isExpected: boolean): Report | undefined {
+  const explained = skipWhile(lines, 0, (line) => explanationLine.test(line));
+  const next = lines.at(explained) ?? '';
+  if (isExpected && oneLineReport.test(next)) return readOneLine(next, explained + 1);
+
+  const hasEntry = seekBack(lines, 0, 30, /^> {3}|:\d+: in \S+$/) !== undefined;
+  if (!hasEntry && !(next === '' && placeLine.test(lines.at(explained + 1) ?? ''))) return { end: explained };
+  let start = 0;
+  while (lines.at(start - 1) !== undefined && !endsReport(lines.at(start - 1) ?? '')) start--;
+  const end = skipWhile(lines, 0, (line) => !endsReport(line));
+  const bodyEnd = skipWhile(lines, 0, (line, index) => index < end && !capturedTitle.test(line));
+  const failure = readPytestTraceback(lines, start, bodyEnd);
+  return failure && { start, end, failure, section: reported };
+}
+
+function readOneLine(line: string, end: number): Report | undefined {
+  const [, file, number, reason] = oneLineReport.exec(line) ?? [];
+  if (!file || !reason) return undefined;
+  return { end, failure: { ...describe(reason), frames: [{ file, line: Number(number) }] }, section: reported };
+}
+
+function describe(reason: string): FailureParts {
+  const exception = parseExceptionLine(reason);
+  return { language: 'python', type: exception?.type ?? null, message: exception?.message ?? reason };
+}

@@ -1,0 +1,123 @@
+import type { FrameParts } from '../../make-failure';
+import { seek, skipWhile, type Format, type Lines, type Report } from '../format';
+import { parseExceptionLine, readChain, readException, type Link } from './chain';
+
+export const tracebackHeader = /Traceback \(most recent call last\):$/;
+
+const frameLine = /^(?:> )?File "(.+)", line (\d+)(?:, in (.+))?$/;
+const groupLine = /^\| [\w.]+: .*\(\d+ sub-exceptions?\)$/;
+const remoteTraceback = /^([\w.]*RemoteTraceback):$/;
+const marksOnly = /^[~^ ]+$|^[│└]|^\.\.\.<\d+ lines>|^\[Previous line repeated/;
+const mostStrayLines = 8;
+
+/** CPython's own tracebacks, as the interpreter, `logging`, loguru and web servers print them. */
+export const pythonTraceback: Format = {
+  starts: /(?:\| +)?File ".*", line \d|\| [\w.]+: .*sub-exceptions?\)$|[\w.]{0,60}RemoteTraceback:$/,
+  contains: tracebackHeader,
+  read(lines) {
+    return readTraceback(lines, 0) ?? skipPlainStack(lines);
+  },
+};
+
+export function readTraceback(lines: Lines, from: number): Report | undefined {
+  return readChain(lines, from, readLink);
+}
+
+/** Frames that lead to no exception, as from `traceback.print_stack`, are claimed whole so as to be read only once. */
+function skipPlainStack(lines: Lines): Report | undefined {
+  if (!frameLine.test(lines.at(0) ?? '')) return undefined;
+  const isSource = (index: number): boolean => lines.indent(index) > lines.indent(0) && !lines.opens(index);
+  return { end: skipWhile(lines, 0, (line, index) => frameLine.test(line) || isSource(index)) };
+}
+
+function readLink(lines: Lines, from: number): Link | undefined {
+  const line = lines.at(from) ?? '';
+  if (line.startsWith('|') || line.includes('+ Exception Group Traceback')) return readGroup(lines, from);
+  const remote = remoteTraceback.exec(line)?.[1];
+  return remote ? readRemote(lines, from, remote) : readPlain(lines, from);
+}
+
+function readPlain(lines: Lines, from: number): Link | undefined {
+  const hasHeader = tracebackHeader.test(lines.at(from) ?? '');
+  if (!hasHeader && !frameLine.test(lines.at(from) ?? '')) return undefined;
+  const frames: FrameParts[] = [];
+  let frameIndent = 0;
+  let strayLines = 0;
+  for (let index = hasHeader ? from + 1 : from; strayLines <= mostStrayLines; index++) {
+    const line = lines.at(index);
+    if (line === undefined || tracebackHeader.test(line)) break;
+    const [, file, number, name] = frameLine.exec(line) ?? [];
+    if (file) {
+      frames.push({ file: notebookCell(file) ?? file, line: Number(number), function: name });
+      frameIndent = lines.indent(index);
+      strayLines = 0;
+      continue;
+    }
+    const frame = frames.at(-1);
+    const isIndented = frame !== undefined && lines.indent(index) > frameIndent;
+    const exception = frame && !isIndented ? parseExceptionLine(line) : undefined;
+    if (exception?.isCertain || (exception && hasHeader && !isStray(lines, index))) {
+      const link = readException(lines, index);
+      return link && { ...link, frames };
+    }
+    const isFlattened = frameIndent === 0 && frameLine.test(lines.at(index - 1) ?? '');
+    if (frame && (isIndented || isFlattened) && !frame.source && !marksOnly.test(line)) {
+      frames[frames.length - 1] = { ...frame, source: line };
+    } else if (!isIndented && !marksOnly.test(line)) {
+      // Without a header, only an exception right after the frames tells a traceback from a plain stack.
+      strayLines += hasHeader ? 1 : 3;
+    }
+  }
+  return undefined;
+}
+
+/** A capitalised word from another writer looks like an exception, but the traceback goes on after it. */
+function isStray(lines: Lines, index: number): boolean {
+  const next = lines.at(index + 1) ?? '';
+  return (
+    frameLine.test(next) ||
+    (frameLine.test(lines.at(index + 2) ?? '') && !tracebackHeader.test(next)) ||
+    parseExceptionLine(next)?.isCertain === true
+  );
+}
+
+/** The group's own traceback is drawn behind a margin. Its members follow, and stay in the failure's text. */
+function readGroup(lines: Lines, from: number): Link | undefined {
+  const inner = withoutMargin(lines, /^\|/);
+  const link = groupLine.test(lines.at(from) ?? '') ? readException(inner, from) : readPlain(inner, from);
+  if (!link) return undefined;
+  let end = link.end;
+  for (let next: number | undefined = end; next !== undefined; next = seek(lines, end, 2, /^(?:\||\+-)/)) {
+    end = skipWhile(lines, next, (line) => /^(?:\||\+-)/.test(line));
+  }
+  return { ...link, end, unfinished: !/^\+-+$/.test(lines.at(end - 1) ?? '') };
+}
+
+/** A worker process's traceback comes as the quoted message of a cause. */
+function readRemote(lines: Lines, from: number, type: string): Link | undefined {
+  if (lines.at(from + 1) !== '"""') return undefined;
+  const report = readChain(lines, from + 2, readPlain);
+  if (!report?.failure) return undefined;
+  const { failure } = report;
+  const end = (seek(lines, report.end, 20, /^"""$/) ?? report.end - 1) + 1;
+  return { type, message: `${failure.type}: ${failure.message}`, frames: failure.frames, end, unfinished: true };
+}
+
+/** The same lines with a margin such as `|` or pytest's `E` turned into indentation. */
+export function withoutMargin(lines: Lines, margin: RegExp): Lines {
+  const inner = (index: number): string | undefined => lines.at(index)?.replace(margin, ' ');
+  return {
+    at: (index) => inner(index)?.trimStart(),
+    indent: (index) => lines.indent(index) + Math.max(inner(index)?.search(/\S/) ?? 0, 0),
+    opens: (index) => lines.opens(index) && !margin.test(lines.at(index) ?? ''),
+    followsLogRecord: (index) => lines.followsLogRecord(index),
+    isFirst: (index) => lines.isFirst(index),
+    section: lines.section,
+  };
+}
+
+/** Older IPython names a cell `<ipython-input-3-0a1b2c>`. */
+export function notebookCell(file: string): string | undefined {
+  const number = /^<ipython-input-(\d+)-/.exec(file)?.[1];
+  return number && `Cell In[${number}]`;
+}

@@ -1,0 +1,8 @@
+export { cleanText } from './cleaning/terminal-codes';
+export { errorLineMatches, headline, looksLikeErrorLine } from './error-line';
+export type { Cause, Failure, Frame, Language, Location, RuntimeValue } from './failure';
+export { causeKey, fingerprint, isInterrupt, sameFailure, sameMessage } from './identity';
+export { isLibraryPath } from './library-paths';
+export { makeFailure, type FailureParts, type FrameParts } from './make-failure';
+export { parseFailures, scanStream } from './scan';
+export { FailureScanner } from './scanner';

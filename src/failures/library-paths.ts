@@ -1,0 +1,32 @@
+// Matched against paths with forward slashes.
+const libraryPatterns = [
+  // Code with no file: <string>, <frozen runpy>, <node_internals>/…, [eval].
+  /^<|^\[(?:eval|stdin|internal)|^(?:evalmachine\.<anonymous>|REPL\d*|native|undefined|-e)$/,
+  // Python
+  /(?:^|\/)(?:site-packages|dist-packages|__pypackages__)\//,
+  /(?:^|\/)lib(?:64)?\/(?:python|pypy)\d[\d.]{0,8}t?(?:\/|\.zip)/,
+  /\/(?:[Pp]ython[^/]{0,80}|(?:[Aa]na|[Mm]ini)conda\d?|miniforge\d?|envs\/[^/]{1,80}|cpython-[^/]{1,80}|x64)\/[Ll]ib\//,
+  /\/(?:debugpy|_pydevd_bundle|_pydev_bundle|pydev)\/|\/\.vscode(?:-server)?\/extensions\//,
+  /(?:^|\/)(?:\.?venv|\.?env|\.tox\/[^/]{1,80}|\.local)\/(?:bin|Scripts)\/|\.exe\/__main__\.py$/,
+  /^\/usr\/(?:local\/)?(?:lib|lib64|include|bin|share)\/|^\/var\/runtime\//,
+  /\/bin\/(?:pytest|flask|uvicorn|gunicorn|celery|django-admin|ipython3?|pip3?|rspec|rake|bundle)$/,
+  /^(?:pandas|numpy|scipy|sklearn|pyarrow|uvloop|asyncpg|src\/lxml)\/.*\.(?:pyx|pxi|pxd)$/,
+  // JavaScript
+  /(?:^|\/)node_modules\/|^(?:node|bun|ext|wasm|chrome-extension|moz-extension):|^internal\/.*\.js$/,
+  /\/\.yarn\/(?:cache|berry|__virtual__|unplugged)\/|\/\.pnp\.c?js$|^webpack\/(?:bootstrap|runtime)/,
+  // Go
+  /\/pkg\/mod\/|^_testmain\.go$|^(?:\/usr\/local\/go|[A-Z]:\/(?:Program Files\/)?Go|\$GOROOT)\/src\//,
+  // Rust
+  /^\/rustc\/|^\/rust\/deps\/|\/\.?cargo\/(?:registry|git)\/|\/\.?rustup\/toolchains\/|^library\/(?:core|std|alloc)\//,
+  // C, C++ and Swift
+  /(?:^|\/)(?:sysdeps|csu|nptl|libsanitizer|compiler-rt|sanitizer_common)\/|\/include\/c\+\+\//,
+  /\.sdk\/usr\/include\/|\/Microsoft Visual Studio\/|^(?:Swift|_Concurrency|Foundation)\/\w+\.swift$|\.build\/checkouts\//,
+  // Ruby, PHP and .NET
+  /\/gems\/|\/lib\/ruby\/|(?:^|\/)vendor\/|^phar:|^(?:Command line|Standard input) code$|^\/_\/src\/|\/\.nuget\//,
+];
+const libraryPath = new RegExp(libraryPatterns.map((pattern) => pattern.source).join('|'));
+
+/** Whether a printed path belongs to a runtime or a dependency, or names no file at all. */
+export function isLibraryPath(file: string): boolean {
+  return libraryPath.test(file.includes('\\') ? file.replaceAll('\\', '/') : file);
+}

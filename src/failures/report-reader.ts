@@ -1,0 +1,102 @@
+import type { Failure } from './failure';
+import { textOf, type Report } from './formats/format';
+import { formatsOpenedBy } from './formats/openers';
+import { fingerprint, sameMessage } from './identity';
+import { LineWindow, type Line } from './line-window';
+import { isOversized, makeFailure } from './make-failure';
+
+export interface Sighting {
+  readonly failure: Failure;
+  /** The number of its first line in the input. */
+  readonly order: number;
+  /** A size limit left some of it out. */
+  readonly isCut: boolean;
+}
+
+/** `flowing`: more may come. `quiet`: more may come, but not soon. `ended`: nothing belongs to these lines any more. */
+export type Flow = 'flowing' | 'quiet' | 'ended';
+
+const linesBehind = 300;
+const rememberedForRecaps = 2_000;
+
+/** Finds the reports in one writer's cleaned lines. */
+export class ReportReader {
+  private buffer: Line[] = [];
+  /** The first line that no format has been offered. */
+  private next = 0;
+  /** The first line that no report has claimed. */
+  private unclaimed = 0;
+  private retryAt = 0;
+  private section = '';
+  /** What was reported during a pause from the lines still waiting at `next`. */
+  private early: Failure | undefined;
+  /** Fingerprints that a summary may yet repeat. */
+  private readonly printed = new Set<string>();
+
+  constructor(private readonly onSighting: (sighting: Sighting) => void) {}
+
+  add(line: Line): void {
+    if (!line.opens && this.next === this.buffer.length) this.next++;
+    this.buffer.push(line);
+    if (this.buffer.length % 1_024 === 0) this.read('flowing');
+  }
+
+  read(flow: Flow): void {
+    if (flow === 'flowing' && this.buffer.length < this.retryAt) return;
+    this.retryAt = 0;
+    for (let line = this.buffer[this.next]; line; line = this.buffer[this.next]) {
+      if (!line.opens) this.next++;
+      else if (!this.readReport(line, flow)) {
+        // A long report is parsed again only once it has grown by a share, which keeps the cost linear.
+        this.retryAt = this.buffer.length + Math.floor((this.buffer.length - this.next) / 32);
+        break;
+      }
+    }
+    this.forgetOldLines();
+  }
+
+  /** False if the answer depends on lines that haven't come yet. */
+  private readReport(line: Line, flow: Flow): boolean {
+    const earliest = Math.max(this.unclaimed, this.next - linesBehind);
+    const window = new LineWindow(this.buffer, this.next, earliest, this.section);
+    let report: Report | undefined;
+    for (const format of formatsOpenedBy(line.text)) report ??= format.read(window, line.text);
+
+    if (window.isStarved && flow !== 'ended') {
+      if (flow === 'quiet' && report && !report.unfinished) this.early = this.emit(report, window);
+      return false;
+    }
+    if (report) this.emit(report, window);
+    this.early = undefined;
+    this.section = report?.section ?? this.section;
+    this.next = Math.min(this.next + Math.max(report?.end ?? 1, 1), this.buffer.length);
+    if (report) this.unclaimed = this.next;
+    return true;
+  }
+
+  private emit(report: Report, window: LineWindow): Failure | undefined {
+    if (!report.failure) return undefined;
+    const start = report.start ?? 0;
+    const parts = { ...report.failure, text: textOf(window, start, report.end) };
+    const failure = makeFailure(parts);
+    const { early } = this;
+    if (early && early.type === failure.type && (early.message === '' || sameMessage(early, failure))) return early;
+    if (report.recap && this.printed.delete(fingerprint(failure))) return failure;
+    if (report.recap === false) {
+      if (this.printed.size >= rememberedForRecaps) this.printed.clear();
+      this.printed.add(fingerprint(failure));
+    }
+    const order = this.buffer[this.next + start]?.order ?? 0;
+    this.onSighting({ failure, order, isCut: window.isCut || isOversized(parts) });
+    return failure;
+  }
+
+  private forgetOldLines(): void {
+    const count = Math.max(this.unclaimed, this.next - linesBehind);
+    if (count < linesBehind) return;
+    this.buffer = this.buffer.slice(count);
+    this.next -= count;
+    this.unclaimed = 0;
+    this.retryAt -= count;
+  }
+}

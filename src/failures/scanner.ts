@@ -1,0 +1,80 @@
+import { LineSplitter } from './cleaning/line-splitter';
+import { stripPrefixes } from './cleaning/prefixes';
+import { cleanLine } from './cleaning/terminal-codes';
+import type { Failure } from './failure';
+import { readLoneError } from './formats/lone-error';
+import { LineRouter } from './line-router';
+import { makeFailure } from './make-failure';
+import type { Flow, Sighting } from './report-reader';
+
+const longestLoneErrorText = 2_000;
+const continuations = ['During handling of', 'The above exception', 'Caused by:', 'Next ', 'goroutine '];
+
+/** Finds failures in text that arrives in pieces. Each occurrence is returned once, when it is complete. */
+export class FailureScanner {
+  private readonly scanner = new SightingScanner();
+
+  push(chunk: string): Failure[] {
+    return this.scanner.push(chunk).map(({ failure }) => failure);
+  }
+
+  /** The stream has gone quiet but may go on: returns what is whole so far, and holds what is half printed. */
+  flush(): Failure[] {
+    return this.scanner.flush().map(({ failure }) => failure);
+  }
+
+  end(): Failure[] {
+    return this.scanner.end().map(({ failure }) => failure);
+  }
+}
+
+/** A `FailureScanner` that also tells where each failure was and what the limits cut. */
+export class SightingScanner {
+  private sightings: Sighting[] = [];
+  private readonly router = new LineRouter((sighting) => this.sightings.push(sighting));
+  private readonly splitter = new LineSplitter((line) => this.router.add(line));
+  /** The whole input, for as long as it is short and has shown no failure. */
+  private shortText: string | undefined = '';
+
+  get hasCutLine(): boolean {
+    return this.splitter.hasCutLine;
+  }
+
+  push(chunk: string): Sighting[] {
+    if (this.shortText !== undefined) {
+      this.shortText = this.shortText.length + chunk.length > longestLoneErrorText ? undefined : this.shortText + chunk;
+    }
+    this.splitter.push(chunk);
+    return this.take('flowing');
+  }
+
+  flush(): Sighting[] {
+    return this.take(continuesReport(this.splitter.unfinished) ? 'flowing' : 'quiet');
+  }
+
+  end(): Sighting[] {
+    this.splitter.end();
+    const sightings = this.take('ended');
+    const lone = this.shortText ? readLoneError(this.shortText) : undefined;
+    this.shortText = undefined;
+    return lone ? [{ failure: makeFailure(lone), order: 1, isCut: false }] : sightings;
+  }
+
+  private take(flow: Flow): Sighting[] {
+    this.router.read(flow);
+    const { sightings } = this;
+    this.sightings = [];
+    if (sightings.length > 0) this.shortText = undefined;
+    return sightings.sort((a, b) => a.order - b.order);
+  }
+}
+
+/** Whether a line that is still being written looks like more of a report, and not like a prompt. */
+function continuesReport(unfinished: string): boolean {
+  const { text } = stripPrefixes(cleanLine(unfinished.slice(0, 200)));
+  if (text === '') return false;
+  return (
+    /^\s+(?:$|a$|at\b|from |File |\.\.\.|[[/|+])/.test(text) ||
+    continuations.some((words) => words.startsWith(text.slice(0, words.length)))
+  );
+}

@@ -1,0 +1,85 @@
+import { Unwrapper } from './cleaning/hard-wraps';
+import { logHeadLength } from './cleaning/log-lines';
+import { opensFailure } from './formats/openers';
+import { cutMiddle } from './make-failure';
+import { ReportReader, type Flow, type Sighting } from './report-reader';
+
+/** Parsers see this much of a line, which bounds the cost of every pattern. */
+export const longestParsedLine = 4_096;
+// After this many log records in a row, a report that was waiting for more lines is over.
+const longestInterruption = 50;
+const longestLoggedReport = 400;
+const namesError = /(?:Error|Exception)(?::| \[|$)/;
+
+/** The output of one program, container or service, with the log records between a report's lines taken out. */
+export class WriterOutput {
+  /** The input's number for this writer's latest line. */
+  order = 0;
+  private readonly reader: ReportReader;
+  private readonly unwrapper = new Unwrapper(opensFailure, (line) => this.sort(line));
+  private offset = 0;
+  private droppedRecords = 0;
+  /** Set while a report may be coming through a logger, one record for each line. */
+  private logger: { readonly head: string; linesLeft: number } | undefined;
+
+  constructor(onSighting: (sighting: Sighting) => void) {
+    this.reader = new ReportReader(onSighting);
+  }
+
+  /** `hadPrefix`: the line may have been wrapped before the prefix was added, which hid the width until now. */
+  add(line: string, order: number, hadPrefix: boolean): void {
+    if (hadPrefix) this.unwrapper.push(line);
+    else this.unwrapper.release();
+    this.order = order;
+    if (!hadPrefix) this.sort(line);
+  }
+
+  read(flow: Flow): void {
+    if (flow !== 'flowing') this.unwrapper.release();
+    this.reader.read(flow);
+  }
+
+  private sort(whole: string): void {
+    // The copy lets go of the megabyte that a slice would keep alive.
+    const line = whole.length > longestParsedLine ? structuredClone(cutMiddle(whole, longestParsedLine)) : whole;
+    const headLength = logHeadLength(line);
+    if (headLength === 0) {
+      this.logger = undefined;
+      return this.keep(line);
+    }
+    // unittest and pytest start some of their own lines with ERROR.
+    if (/^ERROR:? [\w/\\.-]+(?: \(|\.py\b)/.test(line)) return this.keep(line);
+
+    const body = line.slice(headLength);
+    if (namesError.test(body) || opensFailure(body.trim())) {
+      this.logger = { head: withoutDigits(line.slice(0, headLength)), linesLeft: longestLoggedReport };
+      return this.keep(body);
+    }
+    if (this.logger && this.logger.linesLeft-- > 0 && withoutDigits(line.slice(0, headLength)) === this.logger.head) {
+      return this.keep(body);
+    }
+    if (++this.droppedRecords === longestInterruption) this.reader.read('ended');
+  }
+
+  private keep(line: string): void {
+    const unindented = line.trimStart();
+    const text = unindented.trimEnd();
+    let indent = line.length - unindented.length;
+    for (let index = indent - 1; index >= 0; index--) if (line[index] === '\t') indent += 3;
+    const { order, offset } = this;
+    this.reader.add({
+      text,
+      indent,
+      order,
+      offset,
+      opens: opensFailure(text),
+      followsLogRecord: this.droppedRecords > 0,
+    });
+    this.offset += line.length + 1;
+    this.droppedRecords = 0;
+  }
+}
+
+function withoutDigits(text: string): string {
+  return text.replace(/\d+/g, '');
+}

@@ -2,8 +2,6 @@ import type { ChatCompletionCreateParamsStreaming } from 'openai/resources/chat/
 import * as z from 'zod';
 import { type Adapter, type Call, type Fetch, type Piece, temperature } from './adapter';
 import { type Endpoint, isLocal, makeEndpoint } from './endpoint';
-import { malformed } from './explain';
-import { parseJson } from './json';
 import type { ProviderSettings } from './names';
 import { listOpenAiModels, openAiClient, streamEvents } from './openai-client';
 import { Rejection } from './rejection';
@@ -42,7 +40,7 @@ export function chatAdapter(settings: ProviderSettings): Adapter {
       return told ?? assumedContext[isLocal(endpoint) ? 'local' : 'hosted'];
     },
     async *stream(call, fetch): AsyncIterable<Piece> {
-      const streamingFetch: Fetch = async (url, init) => asEventStream(await fetch(url, init), endpoint);
+      const streamingFetch: Fetch = async (url, init) => asEventStream(await fetch(url, init));
       const stream = await openAiClient(endpoint, streamingFetch).chat.completions.create(chatRequest(call));
       for await (const event of streamEvents(stream)) yield* pieces(chunkShape.parse(event));
     },
@@ -90,13 +88,11 @@ function* pieces({ choices, usage }: z.infer<typeof chunkShape>): Iterable<Piece
 }
 
 /** Some servers ignore `stream`, or send an error with status 200. The SDK would read either as an empty stream. */
-async function asEventStream(response: Response, endpoint: Endpoint): Promise<Response> {
+async function asEventStream(response: Response): Promise<Response> {
   if (response.headers.get('content-type')?.includes('event-stream')) return response;
   const body = await response.text();
   if (/^data:/m.test(body)) return new Response(body);
-  const whole = chunkShape.safeParse(parseJson(body)).data;
-  if (whole?.error) throw new Rejection(whole.error);
-  if (!whole?.choices?.length) throw malformed(endpoint, body.trim() ? 'malformed data' : 'an empty body');
-  const choices = whole.choices.map((choice) => ({ ...choice, finish_reason: choice.finish_reason ?? 'stop' }));
+  const whole = chunkShape.refine(({ error, choices }) => error ?? choices).parse(JSON.parse(body));
+  const choices = whole.choices?.map((choice) => ({ ...choice, finish_reason: choice.finish_reason ?? 'stop' }));
   return new Response(`data: ${JSON.stringify({ ...whole, choices })}\n\n`);
 }

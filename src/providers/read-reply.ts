@@ -30,6 +30,8 @@ export function readReply(adapter: Adapter, call: Call, signal: AbortSignal): Pr
           break;
         }
       }
+      // Nothing more is needed, even if the server keeps the connection open.
+      if (ending && usage) break;
     }
     if (said.refusal || ending === 'refused') throw refused(endpoint, said.refusal);
     if (!ending) throw brokenOff(endpoint);

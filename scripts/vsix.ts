@@ -1,0 +1,16 @@
+import path from 'node:path';
+import { repositoryRoot, run } from './commands';
+
+export const vsixPath: string = path.join(repositoryRoot, 'tracefix.vsix');
+
+/** Builds dist/. A fast build leaves out the library's declarations, which the extension does not ship. */
+export function build({ fast }: { fast: boolean }): Promise<void> {
+  return run(process.execPath, ['esbuild.mjs', ...(fast ? ['--fast'] : [])]);
+}
+
+/** Packs the last build. */
+export function packageExtension(): Promise<void> {
+  // With no repository address in the manifest, the README's links have nothing to be rewritten against.
+  const flags = ['--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links'];
+  return run('vsce', ['package', ...flags, '--out', vsixPath]);
+}

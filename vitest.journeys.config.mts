@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/journeys/**/*.test.ts'],
+    setupFiles: ['test/support/setup.ts'],
+    // Each file runs a whole editor and a browser.
+    fileParallelism: false,
+    // These limits catch hangs on a busy machine; they are not speed targets.
+    testTimeout: 240_000,
+    hookTimeout: 240_000,
+    expect: { poll: { timeout: 60_000, interval: 100 } },
+  },
+});

@@ -1,3 +1,6 @@
+/** `utf8`, `utf8-bom`, `utf16le` or `utf16be` (both with a BOM), `cp1252`, or a name that iconv-lite knows. */
+export type Encoding = string;
+
 /** One file's change. Texts keep their own line endings and have no BOM. */
 export interface FileChange {
   /** The project path after the change; for a deletion, the deleted one. */
@@ -8,6 +11,14 @@ export interface FileChange {
   readonly before: string | null;
   /** Null for a deleted file. */
   readonly after: string | null;
+  /** How `before` is stored, when that is not plain UTF-8. */
+  readonly encoding?: Encoding;
+  /** How `after` is stored, when the change alters that. */
+  readonly newEncoding?: Encoding;
+  /** The permission bits before the change, for a file that is deleted, renamed or given another mode. */
+  readonly mode?: number;
+  /** The permission bits after the change, when it sets them. */
+  readonly newMode?: number;
 }
 
 /** Changes to a project. Making one writes nothing. */

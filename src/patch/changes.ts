@@ -1,0 +1,105 @@
+import type { Project } from '../system/project';
+import type { FileChange, Patch } from './patch';
+import type { FileState } from './source';
+
+export function sourcePath(change: FileChange): string {
+  return change.renamedFrom ?? change.path;
+}
+
+export function stateBefore({ before, encoding = 'utf8', mode }: FileChange): FileState | null {
+  return before === null ? null : { text: before, encoding, mode };
+}
+
+export function stateAfter({ after, encoding = 'utf8', newEncoding, mode, newMode }: FileChange): FileState | null {
+  return after === null ? null : { text: after, encoding: newEncoding ?? encoding, mode: newMode ?? mode };
+}
+
+/** The change from one state to another, as a list that is empty when nothing changes. */
+export function changeBetween(
+  from: string,
+  before: FileState | null,
+  path: string,
+  after: FileState | null,
+): FileChange[] {
+  const renamed = from !== path && before !== null && after !== null;
+  const encoding = before?.encoding ?? 'utf8';
+  const newEncoding = after && after.encoding !== encoding ? after.encoding : undefined;
+  const newMode = after?.mode === before?.mode ? undefined : after?.mode;
+  if (!renamed && before?.text === after?.text && !newEncoding && newMode === undefined) return [];
+  const mode = renamed || !after || newMode !== undefined ? before?.mode : undefined;
+  return [
+    {
+      path: after ? path : from,
+      ...(renamed && { renamedFrom: from }),
+      before: before?.text ?? null,
+      after: after?.text ?? null,
+      ...(encoding !== 'utf8' && { encoding }),
+      ...(newEncoding && { newEncoding }),
+      ...(mode !== undefined && { mode }),
+      ...(newMode !== undefined && { newMode }),
+    },
+  ];
+}
+
+/** One path's first and last state. `origin` is the path that its last content started at. */
+export interface PathHistory {
+  readonly before: FileState | null;
+  after: FileState | null;
+  origin: string | undefined;
+}
+
+/** Each path appears in one change only, so the changes can be applied in any order. */
+export function patchFromHistories(histories: ReadonlyMap<string, PathHistory>): Patch {
+  const renames = new Map<string, string>();
+  for (const [path, { before, after, origin }] of histories) {
+    if (!before && after && origin !== undefined && histories.get(origin)?.after === null) renames.set(path, origin);
+  }
+  const sources = new Set(renames.values());
+  const changes = [...histories].flatMap(([path, { after }]) => {
+    const from = renames.get(path) ?? path;
+    return sources.has(path) ? [] : changeBetween(from, histories.get(from)?.before ?? null, path, after);
+  });
+  return { changes };
+}
+
+/** The project as it would be after the patch. Only the overlay differs. */
+export function withPatch(project: Project, patch: Patch): Project {
+  const overlay = new Map(project.overlay);
+  for (const { renamedFrom } of patch.changes) if (renamedFrom !== undefined) overlay.set(renamedFrom, null);
+  for (const { path, after } of patch.changes) overlay.set(path, after);
+  return { ...project, overlay };
+}
+
+/** One patch with the effect of both. `second` was made against `withPatch(project, first)`. */
+export function combinePatches(first: Patch, second: Patch): Patch {
+  const histories = new Map<string, PathHistory>();
+  const historyOf = (path: string, before: FileState | null): PathHistory => {
+    const history = histories.get(path) ?? { before, after: before, origin: before ? path : undefined };
+    histories.set(path, history);
+    return history;
+  };
+  for (const change of [...first.changes, ...second.changes]) {
+    const source = historyOf(sourcePath(change), stateBefore(change));
+    // An overlay holds no encoding or mode, so the first patch knows them better than the second.
+    const { after: current, origin } = source;
+    const after = stateAfter(change);
+    source.after = null;
+    const target = historyOf(change.path, null);
+    target.origin = current ? origin : undefined;
+    target.after = after && {
+      text: after.text,
+      encoding: change.newEncoding ?? current?.encoding ?? after.encoding,
+      mode: change.newMode ?? current?.mode ?? (current && !change.renamedFrom ? undefined : after.mode),
+    };
+  }
+  return patchFromHistories(histories);
+}
+
+/** The patch that takes `patch` back. */
+export function reversePatch(patch: Patch): Patch {
+  return {
+    changes: patch.changes.flatMap((change) =>
+      changeBetween(change.path, stateAfter(change), sourcePath(change), stateBefore(change)),
+    ),
+  };
+}

@@ -1,0 +1,91 @@
+import { isUtf8 } from 'node:buffer';
+import { TracefixError } from '../system/errors';
+import type { Project } from '../system/project';
+import { applyHunks } from './apply-hunks';
+import { resolveDiffPaths } from './diff-paths';
+import { Draft, existingFileError, missingFileError } from './draft';
+import { byteOrderMark, encodeText, settleEncoding, type DecodedText } from './encoding';
+import { applyBinaryHunk, blobId } from './git-binary';
+import { parseDiff, type FileDiff } from './parse-diff';
+import { malformedDiffError } from './parse-hunk';
+import type { Patch } from './patch';
+import { decodeFile, type FileState } from './source';
+
+function outdatedError(path: string): TracefixError {
+  const message = `${path} is not the file that the diff was made from.`;
+  return new TracefixError('diff-mismatch', message, 'Make the diff again from the files as they are now.');
+}
+
+/** For a binary patch, or hunks that are not UTF-8 and so must be in the file's own encoding. */
+function patchBytes({ to, binary, oldBlobId = '', hunks, converted }: FileDiff, bytes: Buffer): Buffer {
+  if (!binary) return Buffer.from(applyHunks(to, bytes.toString('latin1'), hunks, converted), 'latin1');
+  const actualId = blobId(bytes, oldBlobId.length > 40 ? 'sha256' : 'sha1');
+  if (/[^0]/.test(oldBlobId) && !actualId.startsWith(oldBlobId)) throw outdatedError(to);
+  try {
+    return applyBinaryHunk(bytes, binary);
+  } catch {
+    throw malformedDiffError(`The binary patch of ${to} is damaged, or larger than a source file may be.`);
+  }
+}
+
+function patchContent(file: FileDiff, state: FileState): DecodedText {
+  const isText = file.hunks.every(({ lines }) => lines.every(({ text }) => isUtf8(Buffer.from(text, 'latin1'))));
+  if (file.binary || !isText) {
+    const decoded = decodeFile(file.to, patchBytes(file, encodeText(file.to, state.text, state.encoding)));
+    return { text: decoded.text, encoding: settleEncoding(decoded, state.encoding) };
+  }
+  const hunks = file.hunks.map((hunk) => ({
+    ...hunk,
+    lines: hunk.lines.map((line) => ({ ...line, text: Buffer.from(line.text, 'latin1').toString() })),
+  }));
+  // git quotes a BOM as part of the first line, and may add or remove it. Other authors leave it out.
+  const quotesMark = hunks[0]?.lines.find(({ sign }) => sign !== '+')?.text.startsWith(byteOrderMark) ?? false;
+  const text = applyHunks(file.to, (quotesMark ? byteOrderMark : '') + state.text, hunks, file.converted);
+  const hasMark = text.startsWith(byteOrderMark);
+  const setsMark = hasMark !== quotesMark && state.encoding.startsWith('utf8');
+  return { text: text.slice(hasMark ? 1 : 0), encoding: setsMark ? (hasMark ? 'utf8-bom' : 'utf8') : state.encoding };
+}
+
+/** git knows only whether a file is executable. The other bits stay as they are. */
+function patchMode({ newMode }: FileDiff, mode: number | undefined): number | undefined {
+  if (newMode === undefined) return mode;
+  if (!(parseInt(newMode, 8) & 0o100)) return mode === undefined ? undefined : mode & ~0o111;
+  return mode === undefined ? 0o755 : mode | ((mode & 0o444) >> 2);
+}
+
+async function applyFileDiff(draft: Draft, file: FileDiff): Promise<void> {
+  const source = await draft.open(file.from);
+  // Without git's headers, a new file shows only by having no old lines.
+  const onlyAdds = file.hunks.length > 0 && file.hunks.every(({ lines }) => lines.every(({ sign }) => sign === '+'));
+  const isNew = file.kind === 'create' || (!source.after && file.kind === 'edit' && onlyAdds && !file.hunks[0]?.start);
+  if (isNew && source.after) throw existingFileError(file.to);
+  // git describes a copy against the source as it was before the diff.
+  const state = file.kind === 'copy' ? (source.before ?? source.after) : source.after;
+  if (!isNew && !state) throw missingFileError(file.from);
+  const content = patchContent(file, state ?? { text: '', encoding: 'utf8' });
+  if (file.kind === 'delete') {
+    // `git diff --irreversible-delete` gives no lines to compare.
+    if (content.text !== '' && file.hunks.length > 0) throw outdatedError(file.from);
+    await draft.remove(file.from);
+    return;
+  }
+  const target = file.kind === 'rename' ? await draft.rename(file.from, file.to) : await draft.open(file.to);
+  if (file.kind === 'copy' && target.after) throw existingFileError(file.to);
+  target.after = { ...content, mode: patchMode(file, state?.mode) };
+}
+
+/**
+ * A patch from anyone's unified diff. Its paths are tried first from `folder`, a project path, and then from the root.
+ * Its syntax is not judged: running it does that.
+ */
+export async function patchFromDiff(
+  project: Project,
+  diff: string | Uint8Array,
+  options: { readonly folder?: string } = {},
+): Promise<Patch> {
+  const draft = new Draft(project);
+  for (const file of await resolveDiffPaths(project, parseDiff(diff), options.folder ?? '')) {
+    await applyFileDiff(draft, file);
+  }
+  return draft.toPatch();
+}

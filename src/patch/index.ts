@@ -1,0 +1,11 @@
+export { applyPatch, guardApply } from './apply';
+export { combinePatches, reversePatch, withPatch } from './changes';
+export { formatDiff, formatReadableDiff } from './format-diff';
+export { patchFromDiff } from './from-diff';
+export { patchFromEdits, patchFromTexts } from './from-edits';
+export { textEdits, type TextEdit } from './lines';
+export type { Edit, FileChange, Patch } from './patch';
+export { rebasePatch } from './rebase';
+export { recoverInterruptedApplies } from './recover';
+export { readSource } from './source';
+export { writeOverlay, writePatch } from './write-copy';

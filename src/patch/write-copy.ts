@@ -1,0 +1,42 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { TracefixError } from '../system/errors';
+import type { Project } from '../system/project';
+import { canEncode, decodeText, encodeText } from './encoding';
+import type { Patch } from './patch';
+import { patchablePath } from './paths';
+import { readStored } from './source';
+import { planSteps, type Content } from './steps';
+
+async function replaceFile(root: string, file: string, content: Content | null): Promise<void> {
+  const absolute = path.join(root, file);
+  // Removing it first gets past a read-only mode, and never writes through a hard link.
+  await fs.rm(absolute, { force: true });
+  if (!content) return;
+  await fs.mkdir(path.dirname(absolute), { recursive: true });
+  await fs.writeFile(absolute, content.bytes, { flag: 'wx' });
+  if (content.mode !== undefined) await fs.chmod(absolute, content.mode);
+}
+
+/** Writes a patch into a shadow copy, keeping encodings and modes. There is no journal: a copy is disposable. */
+export async function writePatch(root: string, patch: Patch): Promise<void> {
+  for (const step of await planSteps(root, patch)) await replaceFile(root, step.path, step.after);
+}
+
+/** Writes an overlay into a shadow copy. Buffers of files that no patch may change, such as libraries, are left out. */
+export async function writeOverlay(root: string, overlay: Project['overlay']): Promise<void> {
+  for (const [given, text] of overlay) {
+    const file = await patchablePath(root, given).catch((error: unknown) => {
+      if (!(error instanceof TracefixError)) throw error;
+    });
+    if (file === undefined) continue;
+    const found = await readStored(root, file).catch(() => null);
+    const stored = (found && decodeText(found.bytes)?.encoding) ?? 'utf8';
+    if (text === null) await replaceFile(root, file, null);
+    else {
+      // An editor that read the file as UTF-8 would save it as that.
+      const bytes = canEncode(text, stored) ? encodeText(file, text, stored) : Buffer.from(text);
+      await replaceFile(root, file, { bytes, mode: found?.mode });
+    }
+  }
+}

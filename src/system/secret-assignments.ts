@@ -1,0 +1,131 @@
+import { isKeyName, looksRandom, mentionsSecret, secrecyOf, type Secrecy } from './secret-names';
+import { isTemplate, type Span } from './secret-shapes';
+
+const candidateName = /(?<![\w-])[\w-]{2,80}(?![\w-])/g;
+const nameHint = /pass|pw|secret|key|token|auth|cred|cookie|session|jwt|bearer|salt|sig/i;
+const space = String.raw`[ \t]{0,40}`;
+const closer = String.raw`(?:\\{0,3}["'])?\]?`;
+const annotation = String.raw`(?:\??:${space}[\w.&[\]| ]{1,40}?| string| \(\w{1,20}\))`;
+// What may stand between a name and a quoted value. Formatters move a long value to the next line.
+const beforeQuoted = new RegExp(
+  String.raw`${closer}\)?(?:${annotation}?${space}(?:={1,3}|:=|=>|!==?)|${space}(?::|\|\||\?\?|or ))${space}(?:\(?\r?\n${space}(?=["'][^"'\n]{1,500}["'](?!["']|\s?:)))?(?:Secret\w{0,8}\()?`,
+  'y',
+);
+const beforeArgument = new RegExp(String.raw`\\?["'],${space}(?:default=)?`, 'y');
+const beforeBare = new RegExp(String.raw`(${space}=${space}|:[ \t]{1,40})(?![=>])`, 'y');
+const openingQuote = /(?:[bBrRuUfF]{1,2})?("""|'''|\\{0,3}["'`])/y;
+const bareValue = /[^\s"'`,;&)}<>\\]+/y;
+const wholeWord = /[^\s"'`]+/y;
+const keyword =
+  /^(?:true|false|null|none|nil|undefined|yes|no|on|off|str|string|bytes|number|boolean|object|unknown|required|optional|missing|invalid|expired|include|omit|same-origin|await|lambda|function|is|was|must|and|or|not|to|for|the|with|option|flag|argument|requires|expected|cannot)$/i;
+
+function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+/** The inside of the string that opens at `index`. One that was cut short runs to the end of its line. */
+function quotedAt(text: string, index: number): Span | undefined {
+  const opening = matchAt(openingQuote, text, index);
+  const quote = opening?.[1];
+  if (!opening || !quote) return undefined;
+  const start = index + opening[0].length;
+  const spansLines = quote === '"""' || quote === "'''";
+  let end = start;
+  while (end < text.length && !text.startsWith(quote, end) && (spansLines || !/[\r\n]/.test(text.charAt(end)))) {
+    end += text[end] === '\\' && !/[\r\n]/.test(text[end + 1] ?? '\n') ? 2 : 1;
+  }
+  const interpolates = /f|`/i.test(opening[0]) && text.slice(start, end).includes('{');
+  return { start, end: interpolates ? start : end };
+}
+
+function isSecretString(value: string, secrecy: Secrecy | undefined): boolean {
+  if (!secrecy) return looksRandom(value);
+  if (value.trim() === '' || isTemplate(value) || keyword.test(value)) return false;
+  // A label, a message or the name of a variable.
+  const isLabel = /^(?:[A-Z_]+|[A-Z]?[a-z]+(?: [A-Za-z']+)+[.:!? ]*)$/.test(value) && mentionsSecret(value);
+  if (isLabel || /^(?:password|token|api[_-]?key)[: ]*$/i.test(value)) return false;
+  return secrecy === 'strong' || (value.length >= 6 && !/\s|^[/~.]|^(?:[A-Z_]{1,16}|[A-Za-z]{1,10})$/.test(value));
+}
+
+/** Without quotes a value may be code, so its surroundings must show that it is data. */
+function isSecretWord(value: string, secrecy: Secrecy | undefined, form: 'data' | 'line' | 'code'): boolean {
+  if (looksRandom(value)) return true;
+  if (!secrecy || keyword.test(value) || isTemplate(value) || /^[$[{(/~|]|^[\w$.?!*-]+[([]/.test(value)) return false;
+  if (/^[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_$][\w$]*)+[!:]?$|^[\d.-]{1,3}$/.test(value)) return false;
+  if (form === 'data') return secrecy === 'strong' || value.length >= 6;
+  const name = /^[*!-]?([A-Za-z_]\w*)[:.!?]?$/.exec(value)?.[1];
+  if (name === undefined)
+    return value.length >= 6 && /[A-Za-z\d]/.test(value) && (secrecy === 'strong' || /\d/.test(value));
+  if (name.length < 6 || (mentionsSecret(name) && !/\d\d/.test(name))) return false;
+  if (/\d[A-Za-z]+\d|\d{3}/.test(name) && !/^sha\d|_sha\d/i.test(name)) return true;
+  return form === 'line' && secrecy === 'strong' && /^(?:[a-z]+|[A-Za-z]+\d\w*)$/.test(name);
+}
+
+function bareAfterName(text: string, name: string, start: number, secrecy: Secrecy | undefined): Span | undefined {
+  const separator = matchAt(beforeBare, text, start + name.length)?.[0];
+  if (!separator) return undefined;
+  const from = start + name.length + separator.length;
+  const value = matchAt(bareValue, text, from)?.[0];
+  if (!value) return undefined;
+  const rest = text.slice(from + value.length, from + value.length + 3);
+  const isArgument = /^(?:,(?!\S)|\)(?!\w))/.test(rest);
+  const isVariable = separator === '=' && name === name.toUpperCase() && !isArgument;
+  const isData = isVariable || (separator === '=' && /[?&;]/.test(text[start - 1] ?? ''));
+  const endsLine = /^(?:[\r\n]|$| +#)/.test(rest);
+  const isLine = separator === '=' ? !isArgument : endsLine && (separator.startsWith(':') || /\d/.test(value));
+  if (!isSecretWord(value, secrecy, isData ? 'data' : isLine ? 'line' : 'code')) return undefined;
+  // A variable's value runs to the next space, whatever signs it holds.
+  const whole = isVariable ? matchAt(wholeWord, text, from)?.[0].replace(/(?<=.)(?:\\[nr].*|[;\\])$/, '') : value;
+  return { start: from, end: from + (whole ?? value).length };
+}
+
+function afterFlag(text: string, end: number, secrecy: Secrecy): Span | undefined {
+  const inList = matchAt(beforeArgument, text, end);
+  if (!inList && !/[ =]/.test(text[end] ?? '')) return undefined;
+  const from = end + (inList?.[0].length ?? 1);
+  const quoted = quotedAt(text, from);
+  if (inList && !quoted) return undefined;
+  const span = quoted ?? { start: from, end: from + (matchAt(wholeWord, text, from)?.[0].length ?? 0) };
+  const value = text.slice(span.start, span.end);
+  // Usage text and option definitions: `--token TOKEN`, `('--token', '-t')`, `('--token', 'Your token')`.
+  if (/^[-<[$]|^[A-Z_]+[\],]?$/.test(value) || (inList && value.includes(' '))) return undefined;
+  return isSecretString(value, value.length >= 6 ? 'strong' : secrecy) ? span : undefined;
+}
+
+/** The secret that follows a name, if one does. */
+function valueAfter(text: string, name: string, start: number): Span | undefined {
+  const secrecy = secrecyOf(name);
+  if (!secrecy && !isKeyName(name)) return undefined;
+  const end = start + name.length;
+  if (secrecy && name.startsWith('--')) return afterFlag(text, end, secrecy);
+  if (text[start - 1] === '<' && text[end] === '>') {
+    const value = /^[^<\n]*(?=<\/)/.exec(text.slice(end + 1, end + 500))?.[0] ?? '';
+    return isSecretString(value, secrecy) ? { start: end + 1, end: end + 1 + value.length } : undefined;
+  }
+  const separator = matchAt(beforeQuoted, text, end)?.[0];
+  const argument = separator ? undefined : matchAt(beforeArgument, text, end)?.[0];
+  const from = end + (separator ?? argument ?? '').length;
+  // In `input("Password: ")` the quote after the colon closes a string.
+  const closesString = /^["'`](?:[),;\]}]+(?:\s|$|\.)|[ \t]*(?:[+%,] |\r?\n|$))/.test(text.slice(from, from + 8));
+  const quoted = from > end && !closesString ? quotedAt(text, from) : undefined;
+  if (!quoted) return bareAfterName(text, name, start, secrecy);
+  const value = text.slice(quoted.start, quoted.end);
+  // A second argument is a default or a header's value, or else just the next name in a list.
+  const isDefault = /(?:get|getenv|env|setdefault|config)\(\\?["']$/i.test(text.slice(Math.max(0, start - 16), start));
+  const mayBeValue = !argument || isDefault || (/\d/.test(value) && !mentionsSecret(value));
+  return mayBeValue && isSecretString(value, secrecy) ? quoted : undefined;
+}
+
+/** Values given to secret names: in code, data, printed objects, URLs and command lines. */
+export function findAssignedSecrets(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const { 0: found, index } of text.matchAll(candidateName)) {
+    if (index < (spans.at(-1)?.end ?? 0) || !nameHint.test(found)) continue;
+    // In quoted output a name may follow an escape such as \n.
+    const skip = text[index - 1] === '\\' && /^[nrt]/.test(found) ? 1 : 0;
+    const secret = valueAfter(text, found.slice(skip), index + skip);
+    if (secret) spans.push(secret);
+  }
+  return spans;
+}

@@ -1,0 +1,46 @@
+/** `strong` names hold a secret whatever it looks like. `weak` ones, such as `token`, have other uses too. */
+export type Secrecy = 'strong' | 'weak';
+
+const strongWord = /(?:password|passwd|passphrase|secret|(?:api|access|secret|private)key|(?:api|auth|access)token)$/;
+const weakWord = /^(?:token|pass|pwd|pw|auth|credentials?|creds|cookies?|sessionid|jwt|bearer|salt|sig|passcode)$/;
+const keyKinds =
+  /^(?:api|secret|private|access|signing|encryption|master|license|account|auth|app|client|subscription)$/;
+const tokenKinds = /^(?:api|access|auth|refresh|bearer|session|secret|private|bot|id|csrf|oauth|github|gh|npm|slack)$/;
+const passwordKinds = /^(?:db|database|mysql|pg|postgres|redis|smtp|mail|email|ftp|admin|user|root)$/;
+// Words that may follow the telling one, as in SECRET_KEY_BASE or password_prod.
+const qualifier =
+  /^(?:\d+|v|value|base|b|hex|str|string|raw|plain|hash|prod|production|dev|test|live|staging|old|new|confirm|confirmation)$/;
+
+function wordsOf(name: string): string[] {
+  const words = name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? [];
+  return words.map((word) => word.toLowerCase());
+}
+
+export function secrecyOf(name: string): Secrecy | undefined {
+  const words = wordsOf(name);
+  while (qualifier.test(words.at(-1) ?? '')) words.pop();
+  const [last = '', previous = ''] = words.reverse();
+  if (strongWord.test(last)) return 'strong';
+  const isVariable = previous !== '' && name === name.toUpperCase();
+  if (last === 'key') return keyKinds.test(previous) ? 'strong' : undefined;
+  if (last === 'token' && tokenKinds.test(previous)) return 'strong';
+  if (/^(?:pass|pwd|pw)$/.test(last) && (isVariable || passwordKinds.test(previous))) return 'strong';
+  return weakWord.test(last) ? 'weak' : undefined;
+}
+
+/** Whether the name ends in "key", which holds a secret only when its value looks like one. */
+export function isKeyName(name: string): boolean {
+  return wordsOf(name).at(-1) === 'key';
+}
+
+/** Whether a value is only another way to say its name, as in `PASSWORD_FIELD = "password"` or `token=auth_token`. */
+export function mentionsSecret(value: string): boolean {
+  return wordsOf(value).some((word) => strongWord.test(word) || weakWord.test(word) || word === 'key');
+}
+
+/** Whether a value looks generated: long, unbroken, and changing often between letters and digits or cases. */
+export function looksRandom(value: string): boolean {
+  if (value.length < 16 || !/^[\w+/=-]+$/.test(value) || value.startsWith('/')) return false;
+  const changes = value.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[a-zA-Z])/g)?.length ?? 0;
+  return /\d/.test(value) && changes >= Math.min(value.length / 5, 12);
+}

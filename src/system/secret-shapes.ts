@@ -1,0 +1,101 @@
+/** Where a secret lies in a text. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+// Each pattern starts at a word boundary and cannot match inside its own run, which keeps the scan linear.
+const keyShapes = [
+  /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])/,
+  /(?:gh[pousr]_|github_pat_|gl(?:pat|ptt|rt|dt)-|dckr_pat_|pypi-AgE|xox[abeoprs]-|xapp-\d|GOCSPX-|ya29\.|hvs\.|sntry[su]_)[\w-]{16,}/,
+  /(?:[sr]k_(?:live|test)_|whsec_)[A-Za-z0-9]{10,}/,
+  /sk-(?:(?:proj|ant|svcacct|admin|or|live|test)-[\w-]{12,}|(?=[\w-]{0,60}[A-Z\d])[\w-]{20,})/,
+  /(?:npm_|hf_|gsk_|r8_|xai-|pplx-|shp(?:at|ca|pa|ss)_|do[opr]_v1_|lin_api_|sbp_|ntn_|AGE-SECRET-KEY-)[A-Za-z0-9]{30,}/,
+  /AIza[\w-]{30,}/,
+  /SG\.[\w-]{16,64}\.[\w-]{16,}/,
+  /(?:SK|dapi|key-)[0-9a-f]{32}(?![A-Za-z0-9])/,
+  /\d{8,10}:AA[\w-]{30,}/,
+  /eyJ[\w-]{8,}\.[\w-]{2,}(?:\.[\w-]*){0,3}/,
+];
+// In quoted output a key may follow an escape such as \n.
+const knownKey = new RegExp(
+  String.raw`(?<=^|[^\w-]|\\[nrt]|%[0-9A-F]{2})(${keyShapes.map((shape) => shape.source).join('|')})`,
+  'dg',
+);
+const urlPassword = /:\/\/[^\s:/?#"'<>]{0,256}:([^\s/"'`<>]{1,512})@(?=[\w[{$])/dg;
+// A password with a raw slash is what breaks a connection string, so it is common in failures.
+const databasePassword =
+  /\b(?:postgres|mysql|mariadb|mongodb|redis|amqp|mssql)[\w+]{0,20}:\/\/[^\s:/@"']{0,256}:([^\s"'@]{1,256})@(?=\w)/dg;
+const urlToken = /:\/\/([A-Za-z0-9_-]{20,512})@(?=\w)/dg;
+const webhook = /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{16,})/dg;
+const authorization =
+  /authorization\\?["']?\]?[ \t]{0,8}(?:=>|[:=,])[ \t]{0,8}[bf]?\\?["'`]?(?:basic|bearer|token|negotiate|ntlm|bot|api-?key) {1,8}([\w.~+/=:-]{3,})/dgi;
+const bearer = /\bBearer ((?=[\w.~+/-]{0,64}\d)[\w.~+/-]{12,}=*)/dg;
+const cookie = /\b(?:set-)?cookie\\?["']?: {0,8}\\?["']?[\w.-]{1,80}=([^\r\n"'\\]{4,})/dgi;
+const userFlag = /(?<![\w-])(?:-u|--user|--proxy-user)(?:[ =]|["'], ?)["']?[\w.@-]{1,80}:(?!\d+\b|\/\/)([^\s"']+)/dg;
+const shortPasswordFlag =
+  /\b(?:(?:mysql\w{0,8}|mariadb)\b[^\r\n]{0,200}?[ "']-p|(?:sshpass|docker login|mongo(?:sh)?)\b[^\r\n]{0,200}? -p (?!\d+\b)|redis-cli\b[^\r\n]{0,200}? -a )["']?([^\s"',]{2,})/dg;
+const patterns = [
+  knownKey,
+  urlPassword,
+  databasePassword,
+  urlToken,
+  webhook,
+  authorization,
+  bearer,
+  cookie,
+  userFlag,
+  shortPasswordFlag,
+];
+
+/** Whether a value is a slot that the program fills in, or has been hidden already. */
+export function isTemplate(value: string): boolean {
+  return /^(?:\$?\{\{?[^{}]*\}\}?|\$\(.*|\$[A-Z_][A-Z_\d]*|\$[a-z_]+|%(?:\(\w+\))?[sr]|%\w+%|<[^<>]*>|\*+|\.{3})$/.test(
+    value,
+  );
+}
+
+const keyBoundary = /-----(BEGIN|END) [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----/g;
+// A 16,384-bit RSA key has about 12,500 characters.
+const longestKey = 20_000;
+
+/** The body of each private key, line by line, whatever quotes, escapes or line numbers surround it. */
+function privateKeySpans(text: string): Span[] {
+  const boundaries = [...text.matchAll(keyBoundary)];
+  return boundaries.flatMap((boundary, index) => {
+    const [previous, next] = [boundaries[index - 1], boundaries[index + 1]];
+    const opens = boundary[1] === 'BEGIN';
+    // Output may be cut, so a key can lack either of its boundaries.
+    if (!opens && previous?.[1] === 'BEGIN') return [];
+    const from = opens
+      ? boundary.index + boundary[0].length
+      : Math.max(previous?.index ?? 0, boundary.index - longestKey);
+    const to = opens ? Math.min(next?.index ?? text.length, from + longestKey) : boundary.index;
+    const spans: Span[] = [];
+    for (const run of text.slice(from, to).matchAll(/\\[nr]|[A-Za-z0-9+/]+=*/g)) {
+      const [start, { length }] = [from + run.index, run[0]];
+      const followsBody = start - (spans.at(-1)?.end ?? -Infinity) <= 40;
+      const nearBoundary = opens && start - from <= 40;
+      const mixed = /[A-Z\d]/.test(run[0].slice(1));
+      const closes = opens ? next?.[1] === 'END' && to - start - length <= 40 : followsBody;
+      const isBody =
+        (length >= 40 && mixed && (followsBody || nearBoundary || !opens || next?.[1] === 'END')) ||
+        (length >= 12 && mixed && (followsBody || nearBoundary) && /\d/.test(run[0])) ||
+        (length >= 4 && closes && (followsBody || nearBoundary) && /[A-Za-z]/.test(run[0]) && mixed);
+      if (isBody && !/^(?:REDACTED|SECRET)$/.test(run[0])) spans.push({ start, end: start + length });
+    }
+    return spans;
+  });
+}
+
+/** Secrets that show by their own form or by the protocol around them. */
+export function findShapedSecrets(text: string): Span[] {
+  const spans = privateKeySpans(text);
+  for (const pattern of patterns) {
+    for (const match of text.matchAll(pattern)) {
+      const [start = 0, end = 0] = match.indices?.[1] ?? [];
+      if (!isTemplate(text.slice(start, end))) spans.push({ start, end });
+    }
+  }
+  return spans;
+}

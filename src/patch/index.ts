@@ -9,3 +9,4 @@ export { rebasePatch } from './rebase';
 export { recoverInterruptedApplies } from './recover';
 export { readSource } from './source';
 export { writeOverlay, writePatch } from './write-copy';
+export { uncommittedPatch, type UncommittedChanges } from './uncommitted';

@@ -1,0 +1,105 @@
+import { execFile } from 'node:child_process';
+import { systemErrorCode, TracefixError } from '../system/errors';
+import { limits } from '../system/limits';
+
+export interface CommittedFile {
+  readonly blobId: string;
+  readonly size: number;
+  readonly isRegular: boolean;
+}
+
+const mostOutputBytes = 256 * 2 ** 20;
+
+function gitError(error: Error, stderr: string): TracefixError {
+  const otherWay = 'Or save the change as a diff and run "tracefix verify --patch".';
+  if (systemErrorCode(error) === 'ENOENT') {
+    return new TracefixError('git-missing', 'Git is not installed, or not on PATH.', `Install it. ${otherWay}`);
+  }
+  if (/not a git repository/i.test(stderr)) {
+    const message = 'The project is not in a Git repository, so it has no uncommitted changes.';
+    return new TracefixError('git-no-repository', message, `Commit the failing version first. ${otherWay}`);
+  }
+  const message = `Git failed: ${stderr.trim().split('\n')[0] || error.message}.`;
+  return new TracefixError('git-failed', message, 'Check that "git status" works in the project.', { cause: error });
+}
+
+/** Runs a git command that only reads. Status 1 is how git answers "nothing found". */
+function git(root: string, args: readonly string[], input = ''): Promise<Buffer> {
+  const env: NodeJS.ProcessEnv = {
+    ...process.env,
+    GIT_OPTIONAL_LOCKS: '0',
+    GIT_NO_LAZY_FETCH: '1',
+    LC_ALL: 'C',
+    // Windows would otherwise prefer a git.exe in the project.
+    NoDefaultCurrentDirectoryInExePath: '1',
+  };
+  // A Git hook sets these for its own repository.
+  for (const name of ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE']) delete env[name];
+  const options = { env, encoding: 'buffer', maxBuffer: mostOutputBytes, timeout: limits.runMs } as const;
+  return new Promise((resolve, reject) => {
+    const child = execFile('git', ['-C', root, '-c', 'core.fsmonitor=', ...args], options, (error, stdout, stderr) => {
+      if (error && error.code !== 1) reject(gitError(error, stderr.toString()));
+      else resolve(stdout);
+    });
+    child.stdin?.on('error', () => undefined).end(input);
+  });
+}
+
+async function gitRecords(root: string, args: readonly string[], input?: string): Promise<string[]> {
+  return (await git(root, args, input)).toString().split('\0').slice(0, -1);
+}
+
+/** The files of HEAD below `root`, by project path. */
+export async function committedFiles(root: string): Promise<Map<string, CommittedFile>> {
+  if ((await git(root, ['rev-parse', '--verify', '--quiet', 'HEAD^{commit}'])).length === 0) {
+    const message = 'The repository has no commit to compare the changes with.';
+    throw new TracefixError('git-no-commit', message, 'Commit the failing version, then make your change.');
+  }
+  const files = new Map<string, CommittedFile>();
+  for (const record of await gitRecords(root, ['ls-tree', '-r', '-l', '-z', 'HEAD'])) {
+    const tab = record.indexOf('\t');
+    const [mode = '', , blobId = '', size] = record.slice(0, tab).split(/ +/);
+    files.set(record.slice(tab + 1), { blobId, size: Number(size), isRegular: mode.startsWith('100') });
+  }
+  return files;
+}
+
+/** The project paths that are staged, modified, deleted, or untracked and not ignored. */
+export async function changedPaths(root: string): Promise<string[]> {
+  const prefix = (await git(root, ['rev-parse', '--show-prefix'])).toString().replace(/\n$/, '');
+  // Comparing a file runs its filter, and those of Git LFS write into .git.
+  const filters = await gitRecords(root, ['config', '-z', '--name-only', '--get-regexp', '^filter\\.']);
+  const status = ['status', '--porcelain', '-z', '--untracked-files=all', '--no-renames', '--ignore-submodules=all'];
+  const records = await gitRecords(root, [...filters.flatMap((name) => ['-c', `${name}=`]), ...status, '--', '.']);
+  return records.map((record) => record.slice('XY '.length + prefix.length));
+}
+
+export async function readBlobs(root: string, files: readonly CommittedFile[]): Promise<Map<string, Buffer>> {
+  const output = await git(root, ['cat-file', '--batch'], files.map(({ blobId }) => `${blobId}\n`).join(''));
+  let end = -1;
+  return new Map(
+    files.map(({ blobId, size }) => {
+      const start = output.indexOf('\n', end + 1) + 1;
+      end = start + size;
+      return [blobId, output.subarray(start, end)];
+    }),
+  );
+}
+
+/** The paths whose line endings Git converts on commit, and those whose content goes through a filter. */
+export async function conversions(
+  root: string,
+  paths: readonly string[],
+): Promise<{ endings: Set<string>; filtered: Set<string> }> {
+  const autocrlf = /^(?:true|input|yes|on|1)$/im.test((await git(root, ['config', 'core.autocrlf'])).toString());
+  const names = ['text', 'eol', 'filter'];
+  const input = paths.map((path) => `${path}\0`).join('');
+  const fields = await gitRecords(root, ['check-attr', '-z', '--stdin', ...names], input);
+  const [endings, filtered] = [new Set<string>(), new Set<string>()];
+  for (const [index, path] of paths.entries()) {
+    const [text, eol, filter] = names.map((_, place) => fields[(index * names.length + place) * 3 + 2]);
+    if (text !== 'unset' && (autocrlf || text !== 'unspecified' || eol !== 'unspecified')) endings.add(path);
+    if (filter !== 'unspecified' && filter !== 'unset') filtered.add(path);
+  }
+  return { endings, filtered };
+}

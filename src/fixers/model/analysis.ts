@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import type { Diagnosis } from '../fixer';
+import { hasKey, jsonValues, withoutThoughts } from './reply-text';
+import { replySchema } from './schema';
+import { UnusableReply, validate } from './unusable';
+
+export interface Analysis {
+  readonly diagnosis: Diagnosis;
+  readonly filesToRead: readonly string[];
+}
+
+export const analysisSchema = replySchema({
+  rootCause: z.string(),
+  // Small models fill userAction whatever the case, so it cannot be what decides.
+  fixIn: z.enum(['code', 'environment']),
+  userAction: z.string(),
+  manualChecks: z.array(z.string()).max(3),
+  filesToRead: z.array(z.string()).max(3),
+});
+
+const texts = z
+  .union([z.array(z.string()), z.string().transform((text) => [text])])
+  .catch([])
+  .transform((list) => [...new Set(list.map((text) => text.trim()).filter(Boolean))].slice(0, 5));
+
+/** What is accepted, from servers that enforce nothing too. */
+const analysisShape = z.object({
+  rootCause: z.string().trim().min(1),
+  fixIn: z.string().toLowerCase().nullish(),
+  userAction: z.string().trim().nullish(),
+  manualChecks: texts,
+  filesToRead: texts,
+});
+
+export function readAnalysis(reply: string): Analysis {
+  const value = jsonValues(withoutThoughts(reply))?.findLast((candidate) => hasKey(candidate, 'rootCause'));
+  if (!value) throw new UnusableReply('malformed', 'It holds no valid JSON object with the key "rootCause".');
+  const { rootCause, fixIn, userAction, manualChecks, filesToRead } = validate(analysisShape, value);
+  if (fixIn === 'environment' && !userAction) {
+    throw new UnusableReply('malformed', 'It blames the environment, and its "userAction" gives no step to take.');
+  }
+  const needsNoPatch = userAction && (fixIn ?? 'environment') === 'environment';
+  return { diagnosis: { rootCause, manualChecks, ...(needsNoPatch && { userAction }) }, filesToRead };
+}

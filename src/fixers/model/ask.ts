@@ -1,0 +1,130 @@
+import type { Model, ModelReply } from '../../providers/model';
+import { TracefixError } from '../../system/errors';
+import type { Redactor } from '../../system/redaction';
+import type { FixerEvent } from '../fixer';
+import { clip, replyTokens } from './budget';
+import { composeRequest, type Note, type Prompt } from './compose';
+import { draftOf } from './draft';
+import { withoutThoughts } from './reply-text';
+import { UnusableReply } from './unusable';
+
+export interface Question<T> extends Prompt {
+  readonly schema: Readonly<Record<string, unknown>>;
+  /** A cap on the request, below what the model's context allows. */
+  readonly requestTokens?: number;
+  /** Throws an UnusableReply to have the model try again. */
+  read(reply: string): T | Promise<T>;
+}
+
+const triesPerQuestion = 3;
+const overflowRetries = 2;
+const draftIntervalMs = 50;
+
+/** Puts questions to a model until it gives a usable answer, keeping each request within its context. */
+export class Asker {
+  private contextLimit = Infinity;
+  private lastDropped = '';
+
+  constructor(
+    private readonly model: Model,
+    private readonly redactor: Redactor,
+    private readonly emit: (event: FixerEvent) => void,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async ask<T>(question: Question<T>): Promise<T> {
+    const seen = new Set<string>();
+    let correction: Note[] = [];
+    let afterCut = false;
+    for (let tries = 1; ; tries++) {
+      const reply = await this.send({ ...question, notes: [...question.notes, ...correction] }, afterCut);
+      try {
+        if (reply.cut) throw new UnusableReply('cut', 'It was cut off at the token limit.');
+        return await question.read(reply.text);
+      } catch (error) {
+        if (!(error instanceof UnusableReply)) throw error;
+        // The reason may quote a file, or an edit with its secrets put back.
+        const reason = this.redactor.redact(error.message);
+        if (tries === triesPerQuestion || (!reply.cut && seen.has(reply.text))) throw giveUp(error.kind, reason, tries);
+        seen.add(reply.text);
+        afterCut ||= reply.cut;
+        this.emit({ kind: 'progress', message: `Asking again, as the reply could not be used. ${headOf(reason)}` });
+        correction = [
+          reply.cut
+            ? { text: `Your last reply could not be used. ${reason} Reply again, much more briefly.` }
+            : {
+                text: 'Your last reply could not be used, and changed nothing. Reply again in full, with its fault mended.',
+                data: { 'your last reply': clip(withoutThoughts(reply.text), 1000), fault: reason },
+              },
+        ];
+      }
+    }
+  }
+
+  private async send(question: Question<unknown>, afterCut: boolean): Promise<ModelReply> {
+    for (let overflows = 0; ; overflows++) {
+      const context = Math.min(await this.model.contextTokens(this.signal), this.contextLimit);
+      const maxOutputTokens = replyTokens(context, afterCut);
+      const tokens = Math.min(context - maxOutputTokens, question.requestTokens ?? Infinity);
+      const { messages, dropped } = composeRequest(question, tokens);
+      this.reportDropped(dropped.join('; '));
+      const onText = this.drafter();
+      try {
+        const reply = await this.model.complete(
+          { messages, maxOutputTokens, schema: question.schema, onText },
+          this.signal,
+        );
+        this.showDraft(reply.text);
+        return reply;
+      } catch (error) {
+        const isOverflow = error instanceof TracefixError && error.code === 'model-overflow';
+        if (!isOverflow || overflows === overflowRetries) throw error;
+        // The server may have named its real size. If not, the size or our count of tokens is wrong.
+        const isCorrected = (await this.model.contextTokens(this.signal)) < context;
+        if (!isCorrected) this.contextLimit = Math.floor(Math.min(context, 16_384) / 2);
+        this.emit({ kind: 'progress', message: 'The request was too long for the model. Sending a shorter one.' });
+      }
+    }
+  }
+
+  private reportDropped(dropped: string): void {
+    if (dropped && dropped !== this.lastDropped) {
+      this.emit({ kind: 'progress', message: `Left out to fit the model's context: ${dropped}.` });
+    }
+    this.lastDropped = dropped;
+  }
+
+  private drafter(): (piece: string) => void {
+    let text = '';
+    let shownAt = -Infinity;
+    return (piece) => {
+      text += piece;
+      if (performance.now() - shownAt < draftIntervalMs) return;
+      shownAt = performance.now();
+      this.showDraft(text);
+    };
+  }
+
+  private showDraft(reply: string): void {
+    const text = draftOf(reply);
+    if (text) this.emit({ kind: 'draft', text });
+  }
+}
+
+function headOf(reason: string): string {
+  return (reason.split('\n', 1)[0] ?? '').slice(0, 300);
+}
+
+function giveUp(kind: UnusableReply['kind'], reason: string, tries: number): TracefixError {
+  const stronger = 'Try again with a note on what to change, or choose a stronger model.';
+  if (kind === 'cut') {
+    const message = `The model gave no usable reply in ${tries} tries: the last was cut off at the token limit.`;
+    return new TracefixError('model-reply-cut', message, 'Choose a model with a larger context, or a stronger one.');
+  }
+  if (kind === 'edit') {
+    const message = `The model's edits could not be applied in ${tries} tries. ${headOf(reason)}`;
+    return new TracefixError('model-bad-edit', message, stronger);
+  }
+  const message = `The model's reply was still malformed after ${tries} tries. ${headOf(reason)}`;
+  return new TracefixError('model-bad-reply', message, stronger);
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import type { Edit } from '../../patch/patch';
+import { hasEditBlocks, readEditBlocks } from './edit-blocks';
+import { hasKey, jsonValues, withoutThoughts } from './reply-text';
+import { replySchema } from './schema';
+import { UnusableReply, validate } from './unusable';
+
+export interface EditsReply {
+  readonly edits: readonly Edit[];
+  /** Set when the model has restated the cause. */
+  readonly rootCause?: string;
+}
+
+const path = z.string();
+const editKinds = [
+  z.object({ kind: z.enum(['replace']), path, search: z.string(), replace: z.string() }),
+  z.object({ kind: z.enum(['create']), path, text: z.string() }),
+  z.object({ kind: z.enum(['rename']), path, to: path }),
+  z.object({ kind: z.enum(['delete']), path }),
+] as const;
+
+export function editsSchema(mayRevise: boolean): Record<string, unknown> {
+  // The bound ends a small model's loop.
+  const edits = z.array(z.union(editKinds)).max(16);
+  return replySchema({ ...(mayRevise && { rootCause: z.string() }), edits });
+}
+
+const editShape = z.preprocess(
+  (edit) => ({
+    ...(hasKey(edit, 'search') && { kind: 'replace' }),
+    ...(hasKey(edit, 'file') && { path: edit.file }),
+    ...(typeof edit === 'object' && edit),
+  }),
+  z.discriminatedUnion('kind', editKinds),
+);
+const replyShape = z.object({ rootCause: z.string().trim().optional().catch(undefined), edits: z.array(editShape) });
+
+/** Reads JSON or SEARCH/REPLACE blocks. `files` are those that the model was shown. */
+export function readEdits(reply: string, files: readonly string[]): EditsReply {
+  const text = withoutThoughts(reply);
+  if (hasEditBlocks(text)) return validate(replyShape, { edits: readEditBlocks(text, files) });
+  const values = jsonValues(text) ?? [];
+  const wrapped = values.filter((value) => hasKey(value, 'edits'));
+  if (new Set(wrapped.map((value) => JSON.stringify(value))).size > 1) {
+    throw new UnusableReply('malformed', 'It holds several different "edits" lists, where one is needed.');
+  }
+  const bare = values.flat().filter((value) => hasKey(value, 'path') || hasKey(value, 'search'));
+  if (!wrapped[0] && bare.length === 0) {
+    throw new UnusableReply('malformed', 'It holds no valid JSON object with the key "edits".');
+  }
+  return validate(replyShape, wrapped[0] ?? { edits: bare });
+}

@@ -1,0 +1,27 @@
+import { findProjectFile, readProjectFile } from '../../context/files/read';
+import type { Project } from '../../system/project';
+import type { Redactor } from '../../system/redaction';
+import { clip } from './budget';
+
+const mostFiles = 3;
+const tokensPerFile = 2500;
+
+/**
+ * The files that the model asked for, by project path, under the same guards as evidence.
+ * The others are passed over in silence: small models invent names.
+ */
+export async function readExtraFiles(
+  project: Project,
+  names: readonly string[],
+  shown: string,
+  redactor: Redactor,
+): Promise<Map<string, string>> {
+  const files = new Map<string, string>();
+  for (const name of names.slice(0, mostFiles)) {
+    const path = await findProjectFile(project, name);
+    const text = redactor.redact((path && (await readProjectFile(project, path))) ?? '');
+    const isNew = text.split(/\r?\n/, 5000).some((line) => !shown.includes(line.trim()));
+    if (path && isNew) files.set(path, clip(text, tokensPerFile));
+  }
+  return files;
+}

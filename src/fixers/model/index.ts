@@ -1,0 +1,2 @@
+export { evidenceBudget } from './budget';
+export { createModelFixer } from './model-fixer';

@@ -7,9 +7,8 @@ import { systemErrorCode } from '../src/system/errors';
 export interface CodeServerOptions {
   /** The program and its first arguments. */
   readonly command: readonly string[];
-  /** Gets the server's settings, extensions and logs. */
+  /** Holds the editor's settings, extensions and logs. */
   readonly profile: string;
-  readonly settings: Readonly<Record<string, unknown>>;
   readonly env: NodeJS.ProcessEnv;
   readonly vsix?: string;
   /** False leaves workspace trust on, so that a folder opens in Restricted Mode. */
@@ -26,7 +25,7 @@ export interface CodeServer {
 }
 
 /** A first window with no welcome page, chat bar or request to the outside. */
-export const quietSettings = {
+const quietSettings = {
   'workbench.startupEditor': 'none',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.tips.enabled': false,
@@ -50,27 +49,29 @@ export function extensionsFolder(profile: string): string {
   return path.join(profile, 'extensions');
 }
 
-function writeProfile({ profile, settings, password }: CodeServerOptions): void {
-  // The workbench is a remote window: it reads machine-scoped settings only from the second file.
+export function userDataFolder(profile: string): string {
+  return path.join(profile, 'data');
+}
+
+/** Gives a profile these user settings, on top of the quiet ones. */
+export function writeSettings(profile: string, settings: Readonly<Record<string, unknown>>): void {
+  // code-server's workbench is a remote window: it reads machine-scoped settings only from the second file.
   for (const scope of ['User', 'Machine']) {
-    mkdirSync(path.join(profile, 'data', scope), { recursive: true });
-    writeFileSync(
-      path.join(profile, 'data', scope, 'settings.json'),
-      JSON.stringify({ ...quietSettings, ...settings }),
-    );
+    const folder = path.join(userDataFolder(profile), scope);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(path.join(folder, 'settings.json'), JSON.stringify({ ...quietSettings, ...settings }));
   }
-  const config = password ? { auth: 'password', password } : { auth: 'none' };
-  writeFileSync(path.join(profile, 'config.yaml'), JSON.stringify(config), { mode: 0o600 });
 }
 
 /** Starts code-server on a free loopback port. */
 export async function startCodeServer(options: CodeServerOptions): Promise<CodeServer> {
-  const { profile } = options;
-  writeProfile(options);
+  const { profile, password } = options;
+  const config = path.join(profile, 'config.yaml');
+  writeFileSync(config, JSON.stringify(password ? { auth: 'password', password } : { auth: 'none' }), { mode: 0o600 });
   const [program = '', ...args] = [
     ...options.command,
-    `--config=${path.join(profile, 'config.yaml')}`,
-    `--user-data-dir=${path.join(profile, 'data')}`,
+    `--config=${config}`,
+    `--user-data-dir=${userDataFolder(profile)}`,
     `--extensions-dir=${extensionsFolder(profile)}`,
   ];
   const env = {

@@ -4,7 +4,7 @@ import { findProgram, run } from '../commands';
 /** Installs Debian packages where that needs no password. Elsewhere it fails, saying what `need`s them. */
 export async function installSystemPackages(packages: readonly string[], need: string): Promise<void> {
   if (process.getuid?.() !== 0 || !findProgram('apt-get')) {
-    const nextStep = `Install it (on Debian: sudo apt-get install ${packages.join(' ')}), then try again.`;
+    const nextStep = `Install what is missing (on Debian: sudo apt-get install ${packages.join(' ')}), then try again.`;
     throw new TracefixError('tool-missing', need, nextStep);
   }
   console.log(`Installing ${packages.join(', ')}`);

@@ -7,7 +7,7 @@ import { codeServerMissing, findCodeServer } from '../../../scripts/tools/code-s
 import { vsixPath } from '../../../scripts/vsix';
 import { openBrowser } from './browser';
 import { listenForDriver } from './driver';
-import { makeProfile, testSettings } from './profile';
+import { makeProfile } from './profile';
 import { pickFile, runCommand } from './quick-input';
 import { terminalActions } from './terminal';
 import { waitFor } from './waiting';
@@ -48,7 +48,7 @@ export async function openEditor({ folder, settings, env, trusted = true }: Edit
   if (test) onTestFinished(close);
 
   try {
-    const profile = makeProfile(['driver', 'debugpy']);
+    const profile = makeProfile(['driver', 'debugpy', 'notebook'], settings);
     cleanups.push(profile.remove);
     const socketPath = path.join(profile.folder, 'driver');
     const driver = await listenForDriver(socketPath);
@@ -56,7 +56,6 @@ export async function openEditor({ folder, settings, env, trusted = true }: Edit
     const server = await startCodeServer({
       command,
       profile: profile.folder,
-      settings: { ...testSettings, ...settings },
       env: { ...process.env, ...profile.env, TRACEFIX_TEST_DRIVER: socketPath, ...env },
       vsix,
       trusted,

@@ -1,11 +1,11 @@
 import { cpSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { extensionsFolder } from '../../../scripts/code-server';
+import { extensionsFolder, writeSettings } from '../../../scripts/code-server';
 import { repositoryRoot } from '../../../scripts/commands';
 import { pythonToolsBin } from '../../../scripts/tools-folder';
 
-export const testSettings = {
+const testSettings = {
   'tracefix.provider': 'none',
   'git.enabled': false,
   'files.hotExit': 'off',
@@ -24,8 +24,9 @@ export const testSettings = {
 };
 
 /** A throwaway editor profile with some of extensions/, and the environment that keeps the developer's own out. */
-export function makeProfile(helperExtensions: string[]) {
+export function makeProfile(helperExtensions: string[], settings: Record<string, unknown> = {}) {
   const folder = mkdtempSync(path.join(realpathSync(tmpdir()), 'tracefix-editor-'));
+  writeSettings(folder, { ...testSettings, ...settings });
   for (const name of helperExtensions) {
     const target = path.join(extensionsFolder(folder), `tracefix-test.${name}-1.0.0`);
     cpSync(path.join(__dirname, 'extensions', name), target, { recursive: true });
@@ -39,7 +40,7 @@ export function makeProfile(helperExtensions: string[]) {
     XDG_CONFIG_HOME: path.join(home, '.config'),
     XDG_DATA_HOME: path.join(home, '.local/share'),
     TRACEFIX_STATE_DIR: path.join(folder, 'state'),
-    TRACEFIX_TEST_PYTHON: path.join(pythonToolsBin, 'python'),
+    TRACEFIX_TEST_PYTHON: path.join(pythonToolsBin, process.platform === 'win32' ? 'python.exe' : 'python'),
     TRACEFIX_API_KEY: undefined,
     OPENAI_API_KEY: undefined,
     PROMPT_COMMAND: undefined,

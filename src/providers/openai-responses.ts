@@ -31,7 +31,7 @@ export function responsesAdapter(settings: ProviderSettings): Adapter {
   }
   return {
     endpoint,
-    options: { schema: /text\.format|schema|structured output/i },
+    options: { schema: /text\.format|schema|structured output/i, maxTokens: /max_output_tokens/i },
     async listModels(fetch) {
       return (await listOpenAiModels(endpoint, fetch)).map(({ id }) => id).filter((id) => !notForText.test(id));
     },
@@ -52,7 +52,7 @@ function responsesRequest({ model, request, allows }: Call): ResponseCreateParam
     stream: true,
     // OpenAI keeps every response unless told not to.
     store: false,
-    max_output_tokens: request.maxOutputTokens,
+    ...(allows('maxTokens') && { max_output_tokens: request.maxOutputTokens }),
     ...(allows('schema') &&
       schema && { text: { format: { type: 'json_schema', name: 'reply', strict: true, schema } } }),
   };

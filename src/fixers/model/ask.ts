@@ -1,6 +1,7 @@
 import type { Model, ModelReply } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
 import type { Redactor } from '../../system/redaction';
+import { estimateTokens } from '../../system/tokens';
 import type { FixerEvent } from '../fixer';
 import { clip, replyTokens } from './budget';
 import { composeRequest, type Note, type Prompt } from './compose';
@@ -18,6 +19,7 @@ export interface Question<T> extends Prompt {
 
 const triesPerQuestion = 3;
 const overflowRetries = 2;
+const leastGuessedContext = 1536;
 const draftIntervalMs = 50;
 
 /** Puts questions to a model until it gives a usable answer, keeping each request within its context. */
@@ -81,7 +83,8 @@ export class Asker {
         if (!isOverflow || overflows === overflowRetries) throw error;
         // The server may have named its real size. If not, the size or our count of tokens is wrong.
         const isCorrected = (await this.model.contextTokens(this.signal)) < context;
-        if (!isCorrected) this.contextLimit = Math.floor(Math.min(context, 16_384) / 2);
+        const sent = messages.reduce((sum, { content }) => sum + estimateTokens(content), maxOutputTokens);
+        if (!isCorrected) this.contextLimit = Math.max(Math.floor(sent / 2), leastGuessedContext);
         this.emit({ kind: 'progress', message: 'The request was too long for the model. Sending a shorter one.' });
       }
     }

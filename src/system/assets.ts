@@ -13,3 +13,8 @@ export function wasmPath(name: string): string {
 export function probePath(name: string): string {
   return path.join(__dirname, bundled ? 'probes' : '../probes', name);
 }
+
+/** A file of examples/. */
+export function examplePath(name: string): string {
+  return path.join(__dirname, bundled ? '..' : '../..', 'examples', name);
+}

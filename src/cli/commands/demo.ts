@@ -1,0 +1,21 @@
+import { copyFile, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { examplePath } from '../../system/assets';
+import type { Options } from '../options';
+import { printProgress } from '../render';
+import { run } from './run';
+
+/** Uses the Node example, since Node is the one runtime that is sure to be here. */
+export async function demo(options: Options, signal: AbortSignal): Promise<number> {
+  const folder = await mkdtemp(path.join(tmpdir(), 'tracefix-demo-'));
+  try {
+    await copyFile(examplePath('node/typo.js'), path.join(folder, 'typo.js'));
+    printProgress({ kind: 'progress', message: 'In a temporary folder: tracefix run --apply -- node typo.js' });
+    const status = await run([process.execPath, 'typo.js'], folder, { ...options, apply: true }, signal);
+    printProgress({ kind: 'progress', message: 'Now try your own program: tracefix run -- COMMAND' });
+    return status;
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

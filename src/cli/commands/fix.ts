@@ -1,0 +1,63 @@
+import { investigate } from '../../engine/investigate';
+import { primaryFailure } from '../../engine/primary-failure';
+import { cleanText, makeFailure, parseFailures, scanStream, type Failure } from '../../failures';
+import { TracefixError } from '../../system/errors';
+import { limits } from '../../system/limits';
+import { readInput } from '../input';
+import { finishRepair, startJob } from '../job';
+import type { Options } from '../options';
+import { printProgress } from '../render';
+
+export interface FixOptions extends Options {
+  readonly error?: string;
+  readonly errorFile?: string;
+}
+
+/** Longer text with no failure in it is a healthy log, not a description. */
+const longestDescription = 4000;
+
+export async function fix(argv: readonly string[], options: FixOptions, signal: AbortSignal): Promise<number> {
+  const { failures, text } = await readError(options, signal);
+  const job = await startJob(argv, process.cwd(), options, signal);
+  const printed = primaryFailure(failures);
+  const failure = printed ?? describedFailure(text, Boolean(job.ports.model ?? job.trial.recipe));
+  const origin = printed ? 'output' : 'description';
+  return finishRepair(job, await investigate({ ...job.trial, cwd: job.cwd, failure, origin }, job.ports, signal));
+}
+
+async function readError(
+  { error, errorFile }: FixOptions,
+  signal: AbortSignal,
+): Promise<{ failures: Failure[]; text: string }> {
+  if (error !== undefined && errorFile === undefined) return { failures: parseFailures(error), text: error };
+  if (errorFile === undefined || error !== undefined) {
+    throw new TracefixError(
+      'usage',
+      'fix needs one failure to start from.',
+      'Pass either --error TEXT or --error-file FILE.',
+    );
+  }
+  let head = Buffer.alloc(0);
+  async function* keepingHead(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+    for await (const chunk of chunks) {
+      if (head.length <= 4 * longestDescription) head = Buffer.concat([head, chunk]);
+      yield chunk;
+    }
+  }
+  const { failures, notes } = await scanStream(keepingHead(readInput(errorFile, 'log', limits.logFileBytes)), signal);
+  for (const message of notes) printProgress({ kind: 'progress', message });
+  return { failures, text: head.toString(head[0] === 0xff ? 'utf16le' : 'utf8') };
+}
+
+/** Words alone are enough when a model can read them, or a command can show the failure. */
+function describedFailure(text: string, usable: boolean): Failure {
+  const message = cleanText(text).trim();
+  if (usable && message && message.length <= longestDescription) {
+    return makeFailure({ language: 'unknown', type: null, message, text: message });
+  }
+  throw new TracefixError(
+    'no-failure-in-text',
+    'No failure was found in the text.',
+    'Pass the whole traceback or error output. A short description works too, with a model or a command after "--".',
+  );
+}

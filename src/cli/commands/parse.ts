@@ -1,0 +1,22 @@
+import { headline, scanStream, type Failure } from '../../failures';
+import { limits } from '../../system/limits';
+import { readInput } from '../input';
+import { failureJson, printJson } from '../json';
+import { plain } from '../terminal';
+
+export async function parse(file: string | undefined, json: boolean, signal: AbortSignal): Promise<void> {
+  const { failures, notes } = await scanStream(readInput(file ?? '-', 'log', limits.logFileBytes), signal);
+  for (const note of notes) process.stderr.write(`tracefix: ${note}\n`);
+  if (json) printJson({ failures: failures.map(failureJson), notes });
+  else process.stdout.write(`${plain(failures.map(describeFailure).join('\n')) || 'No failure found.'}\n`);
+}
+
+function describeFailure(failure: Failure): string {
+  const { count, test, location, causes } = failure;
+  return [
+    `${headline(failure)}${count > 1 ? ` (${count} times)` : ''}`,
+    ...(test ? [`  in ${test}`] : []),
+    ...(location ? [`  at ${location.file}:${location.line}`] : []),
+    ...causes.map((cause) => `  caused by ${headline({ ...failure, ...cause })}`),
+  ].join('\n');
+}

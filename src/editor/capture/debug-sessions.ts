@@ -1,0 +1,158 @@
+import * as vscode from 'vscode';
+import * as z from 'zod';
+import type { Failure } from '../../failures';
+import type { Capture, Run } from '../inbox/capture';
+import type { Inbox } from '../inbox/inbox';
+import { debugSessionRerun } from '../recipes/debug-session';
+import { launchLanguage } from '../recipes/launch-configuration';
+import { whyNotRerun } from '../recipes/rerun-policy';
+import { realPath } from '../workspace';
+import { OutputWatcher } from './output-watcher';
+import { readPausedException } from './paused-exception';
+
+const eventSchema = z.discriminatedUnion('event', [
+  z.object({ event: z.literal('output'), body: z.object({ output: z.string(), category: z.string().optional() }) }),
+  z.object({ event: z.literal('stopped'), body: z.object({ reason: z.literal('exception'), threadId: z.number() }) }),
+  z.object({ event: z.literal('exited'), body: z.object({ exitCode: z.number() }) }),
+  z.object({ event: z.literal('terminated') }),
+]);
+const requestSchema = z.discriminatedUnion('command', [
+  z.object({ command: z.enum(['disconnect', 'terminate']) }),
+  z.object({
+    command: z.literal('setExceptionBreakpoints'),
+    arguments: z.object({
+      filters: z.array(z.string()),
+      filterOptions: z.array(z.object({ filterId: z.string() })).optional(),
+    }),
+  }),
+]);
+
+/** One launch: a root session and, with js-debug, the child sessions that do the running. */
+class DebugRun implements Run {
+  readonly commandKey: string;
+  readonly muteKey: string;
+  endedAt: number | undefined;
+  private readonly output = new OutputWatcher((failure) => void this.printed(failure));
+  /** Pauses whose exception has yet to be printed. */
+  private readonly pauses: Promise<Failure | undefined>[] = [];
+  private failed = false;
+  private terminated = false;
+  private stoppedByUser = false;
+  private pausesOnCaught = false;
+
+  constructor(
+    private readonly root: vscode.DebugSession,
+    private readonly inbox: Inbox,
+    private readonly isRunning: (commandKey: string) => boolean,
+  ) {
+    const { name, program, module } = root.configuration as Record<string, unknown>;
+    this.commandKey = JSON.stringify([root.workspaceFolder?.uri.fsPath, name, program, module]);
+    this.muteKey = this.commandKey;
+  }
+
+  onEvent(session: vscode.DebugSession, event: z.infer<typeof eventSchema>): void {
+    if (event.event === 'terminated') this.terminated = true;
+    else if (event.event === 'exited') this.failed ||= event.body.exitCode !== 0;
+    else if (event.event === 'stopped') this.pauses.push(this.paused(session, event.body.threadId));
+    else if (event.body.category !== 'telemetry') {
+      // js-debug sends no `exited` event.
+      this.failed ||= /^Process exited with code [1-9]/.test(event.body.output);
+      void this.output.write(event.body.output);
+    }
+  }
+
+  onRequest(request: z.infer<typeof requestSchema>): void {
+    if (request.command !== 'setExceptionBreakpoints') this.stoppedByUser ||= !this.terminated;
+    else {
+      const { filters, filterOptions = [] } = request.arguments;
+      this.pausesOnCaught = [...filters, ...filterOptions.map(({ filterId }) => filterId)].includes('all');
+    }
+  }
+
+  async end(): Promise<void> {
+    this.endedAt = Date.now();
+    await this.output.end();
+    const passed = !this.failed && !this.stoppedByUser && this.output.found === 0;
+    if (passed) this.inbox.commandPassed(this.commandKey);
+  }
+
+  private async paused(session: vscode.DebugSession, threadId: number): Promise<Failure | undefined> {
+    const language = launchLanguage(session.type) ?? 'unknown';
+    // This fails when the user resumes at once. The printed traceback is then the only report.
+    const paused = await readPausedException(session, threadId, language).catch(() => undefined);
+    if (!paused || paused.failure.type === 'SystemExit') return undefined;
+    const { failure, values, breakMode } = paused;
+    const onMainThread = failure.frames.some((frame) => frame.function === '<module>');
+    const fatal = language === 'javascript' ? !this.pausesOnCaught : breakMode === 'unhandled' && onMainThread;
+    this.failed ||= fatal;
+    this.inbox.add({ ...this.capture(failure, fatal), values });
+    return failure;
+  }
+
+  private async printed(failure: Failure): Promise<void> {
+    const shortType = ({ type }: Failure): string | undefined => type?.split('.').at(-1);
+    for (const pause of [...this.pauses]) {
+      const paused = await pause;
+      if (!paused || shortType(paused) !== shortType(failure) || paused.location?.line !== failure.location?.line)
+        continue;
+      void this.pauses.splice(this.pauses.indexOf(pause), 1);
+      return;
+    }
+    this.inbox.add(this.capture(failure, false));
+  }
+
+  /** `fatal` is a pause that the program will not survive, so it no longer counts as running. */
+  private capture(failure: Failure, fatal: boolean): Capture {
+    const { name, cwd } = this.root.configuration as Record<string, unknown>;
+    const rerun: Capture['rerun'] = async () => {
+      const rerunnable = await debugSessionRerun(this.root);
+      const alive = !(fatal && this.endedAt === undefined) && this.isRunning(this.commandKey);
+      const reason = whyNotRerun(
+        '',
+        failure,
+        alive ? 'running' : this.stoppedByUser && !fatal ? 'interrupted' : 'ended',
+      );
+      return reason && rerunnable.recipe ? { recipe: null, reason } : rerunnable;
+    };
+    const folder = typeof cwd === 'string' ? cwd : this.root.workspaceFolder?.uri.fsPath;
+    return {
+      failure,
+      source: 'debugger',
+      label: `Debug: ${String(name)}`,
+      run: this,
+      cwd: folder && realPath(folder),
+      rerun,
+    };
+  }
+}
+
+/** Watches every debug session's exception stops and output. It changes no breakpoint. */
+export function watchDebugSessions(inbox: Inbox): vscode.Disposable {
+  const runs = new Map<string, DebugRun>();
+  const isRunning = (commandKey: string): boolean => [...runs.values()].some((run) => run.commandKey === commandKey);
+  const rootOf = (session: vscode.DebugSession): vscode.DebugSession =>
+    session.parentSession ? rootOf(session.parentSession) : session;
+  return vscode.Disposable.from(
+    vscode.debug.registerDebugAdapterTrackerFactory('*', {
+      createDebugAdapterTracker(session) {
+        const root = rootOf(session);
+        const run = runs.get(root.id) ?? new DebugRun(root, inbox, isRunning);
+        runs.set(root.id, run);
+        return {
+          onDidSendMessage(message: { type?: unknown }) {
+            const event = message.type === 'event' ? eventSchema.safeParse(message).data : undefined;
+            if (event) run.onEvent(session, event);
+          },
+          onWillReceiveMessage(message: unknown) {
+            const request = requestSchema.safeParse(message).data;
+            if (request) run.onRequest(request);
+          },
+        };
+      },
+    }),
+    vscode.debug.onDidTerminateDebugSession(({ id }) => {
+      void runs.get(id)?.end();
+      runs.delete(id);
+    }),
+  );
+}

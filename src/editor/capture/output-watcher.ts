@@ -1,0 +1,57 @@
+import { setImmediate } from 'node:timers/promises';
+import { FailureScanner, type Failure } from '../../failures';
+import { limits } from '../../system/limits';
+
+const sliceLength = 16 * 1024;
+const busyMs = 8;
+const quietMs = 300;
+
+/** Finds failures in a program's output as it arrives, without holding up the extension host. */
+export class OutputWatcher {
+  private readonly scanner = new FailureScanner();
+  private work: Promise<void> = Promise.resolve();
+  private quietTimer: NodeJS.Timeout | undefined;
+  private restedAt = performance.now();
+  private recent = '';
+  /** How many failures have been reported. */
+  found = 0;
+
+  constructor(private readonly onFailure: (failure: Failure) => void) {}
+
+  /** The end of the output, as printed. */
+  get tail(): string {
+    return this.recent.slice(-limits.terminalBytes / 2);
+  }
+
+  /** Chunks are scanned in order, whether or not the caller waits. */
+  write(chunk: string): Promise<void> {
+    clearTimeout(this.quietTimer);
+    // A server prints a traceback and then nothing, so silence has to complete it.
+    this.quietTimer = setTimeout(() => void this.enqueue(() => this.report(this.scanner.flush())), quietMs);
+    this.recent += chunk;
+    if (this.recent.length > limits.terminalBytes) this.recent = this.tail;
+    return this.enqueue(async () => {
+      for (let start = 0; start < chunk.length; start += sliceLength) {
+        if (performance.now() - this.restedAt > busyMs) {
+          await setImmediate();
+          this.restedAt = performance.now();
+        }
+        this.report(this.scanner.push(chunk.slice(start, start + sliceLength)));
+      }
+    });
+  }
+
+  end(): Promise<void> {
+    clearTimeout(this.quietTimer);
+    return this.enqueue(() => this.report(this.scanner.end()));
+  }
+
+  private enqueue(step: () => void | Promise<void>): Promise<void> {
+    return (this.work = this.work.then(step));
+  }
+
+  private report(failures: readonly Failure[]): void {
+    this.found += failures.length;
+    for (const failure of failures) this.onFailure(failure);
+  }
+}

@@ -1,0 +1,139 @@
+import { once } from 'node:events';
+import * as vscode from 'vscode';
+import { failureFromExit } from '../../engine/primary-failure';
+import type { Failure } from '../../failures';
+import type { Capture } from '../inbox/capture';
+import type { Inbox } from '../inbox/inbox';
+import { taskCommand } from '../recipes/task';
+import { shellOf, terminalRerun, type TerminalRun } from '../recipes/terminal';
+import { realPath } from '../workspace';
+import { OutputWatcher } from './output-watcher';
+
+/** The end of a task and of its output are separate events, and the second can be lost. */
+const streamGraceMs = 1000;
+
+/** One command in a terminal, fed by whoever can read its output. */
+export interface Watch {
+  readonly output: OutputWatcher;
+  /** Undefined when the command was interrupted, or its terminal closed. */
+  finish(exitCode: number | undefined): Promise<void>;
+}
+
+/** Watches shell executions and tasks on the stream, and remembers each terminal's last failure. */
+export class TerminalCapture implements vscode.Disposable {
+  private readonly running = new Map<TerminalRun, vscode.Terminal>();
+  private readonly executions = new Map<vscode.TerminalShellExecution, (exitCode: number | undefined) => void>();
+  private readonly lastFailures = new WeakMap<vscode.Terminal, Capture[]>();
+  private readonly seen = new WeakSet<vscode.Terminal>();
+  private readonly tasksByProcess = new Map<number, vscode.Task>();
+  private readonly subscriptions = [
+    vscode.window.onDidStartTerminalShellExecution((event) => void this.follow(event)),
+    vscode.window.onDidEndTerminalShellExecution(({ execution, exitCode }) =>
+      this.executions.get(execution)?.(exitCode),
+    ),
+    vscode.tasks.onDidStartTaskProcess(({ execution, processId }) =>
+      this.tasksByProcess.set(processId, execution.task),
+    ),
+    vscode.window.onDidCloseTerminal((terminal) => {
+      for (const [run, owner] of this.running) if (owner === terminal) run.abandon?.();
+    }),
+  ];
+
+  constructor(private readonly inbox: Inbox) {}
+
+  /** What the terminal's last failing command printed, muted failures included. */
+  failuresOf(terminal: vscode.Terminal): readonly Capture[] {
+    return this.lastFailures.get(terminal) ?? [];
+  }
+
+  canSee(terminal: vscode.Terminal): boolean {
+    return terminal.shellIntegration !== undefined || this.seen.has(terminal);
+  }
+
+  isBusy(terminal: vscode.Terminal): boolean {
+    return [...this.running.values()].includes(terminal);
+  }
+
+  watch(terminal: vscode.Terminal, run: TerminalRun): Watch {
+    this.seen.add(terminal);
+    this.running.set(run, terminal);
+    const captures: Capture[] = [];
+    const remember = (failure: Failure, origin: Capture['origin']): Capture => {
+      const isRunning = (): boolean => [...this.running.keys()].some((other) => other.commandKey === run.commandKey);
+      const rerun = (): ReturnType<Capture['rerun']> => terminalRerun(run, failure, isRunning());
+      const capture: Capture = {
+        failure,
+        source: 'terminal',
+        label: run.label,
+        origin,
+        run,
+        cwd: run.cwd,
+        terminal,
+        rerun,
+      };
+      // A report's first failures and a server's latest are the ones worth having.
+      if (captures.push(capture) > 40) captures.splice(20, 1);
+      this.lastFailures.set(terminal, captures);
+      return capture;
+    };
+    const output = new OutputWatcher((failure) => this.inbox.add(remember(failure, 'output')));
+    const finish = async (exitCode: number | undefined): Promise<void> => {
+      this.running.delete(run);
+      run.endedAt = Date.now();
+      run.interrupted = exitCode === undefined || exitCode === 130;
+      await output.end();
+      if (output.found > 0 || run.interrupted) return;
+      if (exitCode === 0) {
+        this.inbox.commandPassed(run.commandKey);
+        if (this.failuresOf(terminal)[0]?.run?.commandKey === run.commandKey) this.lastFailures.delete(terminal);
+      } else if (this.inbox.entries.every(({ capture }) => capture.terminal !== terminal)) {
+        // Not listed, since `grep` fails this way too. It is there if the user asks about this terminal.
+        remember(failureFromExit(`exited with status ${exitCode}`, output.tail), 'description');
+      }
+    };
+    return { output, finish };
+  }
+
+  dispose(): void {
+    for (const subscription of this.subscriptions) subscription.dispose();
+  }
+
+  private async follow({ terminal, execution }: vscode.TerminalShellExecutionStartEvent): Promise<void> {
+    // A late reader misses output, so this comes before any await.
+    const stream = execution.read();
+    const { value, confidence } = execution.commandLine;
+    const line = value.trim();
+    if (line === '' || line === '^C') return;
+    const cwd = execution.cwd && realPath(execution.cwd.fsPath);
+    const trusted = confidence === vscode.TerminalShellExecutionCommandLineConfidence.High;
+    const label = line.replace(/^\*\s+Executing task(?: in folder [^:]*)?: /, '');
+    const ending = new AbortController();
+    let exitCode: number | undefined;
+    const run: TerminalRun = {
+      label,
+      commandKey: JSON.stringify([cwd, label]),
+      muteKey: label,
+      cwd,
+      command: trusted ? { kind: 'shell', line, shell: shellOf(terminal) } : undefined,
+      task: async () => {
+        const task = this.tasksByProcess.get((await processId) ?? -1);
+        return task && taskCommand(task);
+      },
+      abandon: () => ending.abort(),
+    };
+    const processId = terminal.processId;
+    const ended = once(ending.signal, 'abort');
+    this.executions.set(execution, (code) => {
+      exitCode = code;
+      ending.abort();
+    });
+    const { output, finish } = this.watch(terminal, run);
+    const read = (async () => {
+      for await (const chunk of stream) await output.write(chunk);
+    })();
+    await ended;
+    this.executions.delete(execution);
+    await Promise.race([read, new Promise((resolve) => setTimeout(resolve, streamGraceMs))]);
+    await finish(exitCode);
+  }
+}

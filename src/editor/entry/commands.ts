@@ -1,0 +1,97 @@
+import * as vscode from 'vscode';
+import { TracefixError } from '../../system/errors';
+import type { TerminalCapture } from '../capture/terminals';
+import { commandIds } from '../ids';
+import type { Capture } from '../inbox/capture';
+import type { Inbox } from '../inbox/inbox';
+import { unmute } from '../inbox/muting';
+import type { ModelConnection } from '../model/connection';
+import { pickModel } from '../model/picker';
+import type { PanelController } from '../panel/controller';
+import type { Consents } from '../review/consents';
+import { captureFromProblem } from './problems';
+import { runWithTracefix } from './run-with-tracefix';
+import { failuresIn, nothingInTerminal, readTerminalSelection } from './terminal';
+import { captureFromLog, captureFromText, pickCapture } from './text';
+
+interface Services {
+  readonly inbox: Inbox;
+  readonly terminals: TerminalCapture;
+  readonly controller: PanelController;
+  readonly connection: ModelConnection;
+  readonly consents: Consents;
+}
+
+type Handlers = Record<keyof typeof commandIds, (...args: unknown[]) => Promise<unknown> | void>;
+
+function selectedText(): string {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.document.getText(editor.selection).trim() ? editor.document.getText(editor.selection) : '';
+}
+
+export function registerCommands({ inbox, terminals, controller, connection, consents }: Services): vscode.Disposable {
+  const debug = async (found: Capture | undefined | Promise<Capture | undefined>): Promise<void> => {
+    const capture = await found;
+    if (capture) await controller.debug(capture);
+  };
+  // Anyone can call a command, so its arguments are checked here.
+  const handlers: Handlers = {
+    debug: () => {
+      const [latest] = inbox.entries;
+      if (latest) return debug(latest.capture);
+      return selectedText() ? handlers.debugSelection() : controller.openPasteBox();
+    },
+    debugTerminal: (clicked) => {
+      const terminal = vscode.window.terminals.find((open) => open === clicked) ?? vscode.window.activeTerminal;
+      const failures = terminal ? failuresIn(terminal, terminals, inbox) : [];
+      if (failures.length > 0) return debug(pickCapture(failures, 'Which failure?'));
+      return controller.tell(nothingInTerminal(!terminal || terminals.canSee(terminal)));
+    },
+    debugTerminalSelection: async () =>
+      debug(captureFromText(await readTerminalSelection(), 'Terminal selection', inbox)),
+    debugSelection: () => debug(captureFromText(selectedText(), 'Selected text', inbox)),
+    debugLogFile: async (clicked) => {
+      const uri =
+        clicked instanceof vscode.Uri ? clicked : (await vscode.window.showOpenDialog({ title: 'Log file' }))?.[0];
+      return debug(uri && captureFromLog(uri, inbox));
+    },
+    debugEntry: (id) => debug(inbox.find(id)?.capture),
+    debugProblem: (uri, problem) =>
+      uri instanceof vscode.Uri && problem instanceof vscode.Diagnostic
+        ? debug(captureFromProblem(uri, problem))
+        : undefined,
+    paste: () => controller.openPasteBox(),
+    runWithTracefix: () => runWithTracefix(terminals),
+    verifyChanges: async () => {
+      if (!vscode.workspace.isTrusted)
+        throw new TracefixError('untrusted', 'Nothing runs in an untrusted workspace.', 'Trust it first.');
+      const captures = [...inbox.entries.map(({ capture }) => capture), ...inbox.cleared].filter(({ cells }) => !cells);
+      if (captures.length === 0) {
+        throw new TracefixError(
+          'no-capture',
+          'No failure has been captured to judge your changes against.',
+          'Run the failing command in a terminal before you change the code.',
+        );
+      }
+      const capture = await pickCapture(captures, 'Which failure should your changes fix?');
+      if (capture) await controller.debug(capture, true);
+    },
+    connectModel: () => pickModel(connection),
+    clearFailures: () => void inbox.remove(() => true),
+    unmute: () => unmute(inbox),
+    forgetConsents: async () => {
+      await consents.forgetAll();
+      await controller.tell({
+        message: 'Tracefix will ask again before it runs any command in this workspace.',
+        actions: [],
+      });
+    },
+  };
+  return vscode.Disposable.from(
+    ...(Object.keys(commandIds) as (keyof Handlers)[]).map((name) =>
+      vscode.commands.registerCommand(commandIds[name], (...args: unknown[]) =>
+        controller.attempt(() => handlers[name](...args)),
+      ),
+    ),
+  );
+}

@@ -1,0 +1,125 @@
+import { PassThrough } from 'node:stream';
+import * as vscode from 'vscode';
+import { TracefixError, describeError } from '../../system/errors';
+import type { Recipe } from '../../system/recipe';
+import type { TerminalCapture } from '../capture/terminals';
+import { loadEngine } from '../load-engine';
+import { findPython } from '../recipes/interpreter';
+import { readSetting } from '../settings';
+import { rootHolding, uriOf, workspaceRoots } from '../workspace';
+
+let lastLine = '';
+
+/** Runs a command in a terminal of Tracefix's own, which needs no shell integration. */
+export async function runWithTracefix(terminals: TerminalCapture): Promise<void> {
+  if (!vscode.workspace.isTrusted)
+    throw new TracefixError('untrusted', 'Nothing runs in an untrusted workspace.', 'Trust it first.');
+  const active = vscode.window.activeTextEditor?.document.uri.fsPath;
+  const cwd = (active && rootHolding(active)) || workspaceRoots()[0];
+  if (!cwd) throw new TracefixError('no-folder', 'No folder is open.', "Open the program's folder, then try again.");
+  const typed = await vscode.window.showInputBox({
+    title: 'Run with Tracefix',
+    prompt: `The command to run in ${cwd}`,
+    value: lastLine,
+    ignoreFocusOut: true,
+  });
+  const line = typed?.trim();
+  if (!line) return;
+  lastLine = line;
+
+  const recipe: Recipe = {
+    command: { kind: 'shell', line },
+    cwd,
+    env: {},
+    interpreter: await findPython(undefined, cwd),
+  };
+  const timeoutSeconds = readSetting('runTimeoutSeconds', uriOf(cwd, ''));
+  const engine = await loadEngine();
+  const screen = new LineTerminal(async () => {
+    const exact = (): Recipe => ({ ...recipe, stdin: screen.entered || undefined });
+    const watch = terminals.watch(terminal, {
+      label: line,
+      commandKey: JSON.stringify([cwd, line]),
+      muteKey: line,
+      cwd,
+      command: recipe.command,
+      exact,
+    });
+    const onOutput = (text: string): void => {
+      screen.print(text);
+      void watch.output.write(text);
+    };
+    const options = {
+      cwd,
+      env: engine.recipeEnvironment(recipe),
+      timeoutMs: timeoutSeconds * 1000,
+      input: screen.input,
+      onOutput,
+    };
+    screen.print(`> ${line}\n`);
+    try {
+      const { exitCode, timedOut } = await engine.runCommand(recipe.command, options, screen.stopped.signal);
+      screen.print(
+        timedOut
+          ? `\nStopped after ${timeoutSeconds} s, the limit in tracefix.runTimeoutSeconds.\n`
+          : `\nExit status ${exitCode ?? 'none'}.\n`,
+      );
+      await watch.finish(timedOut ? undefined : (exitCode ?? 1));
+    } catch (error) {
+      screen.print(`\n${screen.stopped.signal.aborted ? 'Stopped.' : describeError(error)}\n`);
+      await watch.finish(undefined);
+    }
+  });
+  const terminal = vscode.window.createTerminal({ name: 'Tracefix', pty: screen });
+  terminal.show();
+}
+
+/** Shows a program's output and hands it typed lines. Ctrl+C stops it, and Ctrl+D ends its input. */
+class LineTerminal implements vscode.Pseudoterminal {
+  private readonly written = new vscode.EventEmitter<string>();
+  private line = '';
+  readonly onDidWrite = this.written.event;
+  readonly input = new PassThrough();
+  readonly stopped = new AbortController();
+  /** Every line handed over so far. */
+  entered = '';
+
+  constructor(private readonly run: () => Promise<void>) {}
+
+  open(): void {
+    void this.run();
+  }
+
+  close(): void {
+    this.stopped.abort();
+  }
+
+  print(text: string): void {
+    this.written.fire(text.replace(/\r?\n/g, '\r\n'));
+  }
+
+  handleInput(keys: string): void {
+    for (const key of keys.startsWith('\x1b') ? '' : keys) {
+      if (key === '\x03') this.stopped.abort();
+      else if (key === '\x04') this.input.end();
+      else if (key === '\x7f') this.erase();
+      else if (key === '\r') this.enter();
+      else {
+        this.line += key;
+        this.print(key);
+      }
+    }
+  }
+
+  private erase(): void {
+    if (this.line) this.print('\b \b');
+    this.line = [...this.line].slice(0, -1).join('');
+  }
+
+  private enter(): void {
+    if (this.input.writable) this.input.write(`${this.line}\n`);
+    this.entered += `${this.line}\n`;
+    this.line = '';
+    this.print('\n');
+  }
+}

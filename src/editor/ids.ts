@@ -1,0 +1,20 @@
+/** Every command that the extension registers. A test holds this list to the manifest. */
+export const commandIds = {
+  debug: 'tracefix.debug',
+  debugTerminal: 'tracefix.debugTerminal',
+  debugTerminalSelection: 'tracefix.debugTerminalSelection',
+  debugSelection: 'tracefix.debugSelection',
+  paste: 'tracefix.paste',
+  debugLogFile: 'tracefix.debugLogFile',
+  debugEntry: 'tracefix.debugEntry',
+  debugProblem: 'tracefix.debugProblem',
+  runWithTracefix: 'tracefix.runWithTracefix',
+  verifyChanges: 'tracefix.verifyChanges',
+  connectModel: 'tracefix.connectModel',
+  clearFailures: 'tracefix.clearFailures',
+  unmute: 'tracefix.unmute',
+  forgetConsents: 'tracefix.forgetConsents',
+} as const;
+
+export const panelViewId = 'tracefix.panel';
+export const entryPointTitle = 'Debug with AI';

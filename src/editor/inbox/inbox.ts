@@ -1,0 +1,102 @@
+import { causeKey, isInterrupt } from '../../failures';
+import { limits } from '../../system/limits';
+import type { Capture } from './capture';
+import type { Mutes } from './mutes';
+
+export interface Entry {
+  readonly id: string;
+  /** The newest occurrence. */
+  capture: Capture;
+  count: number;
+  /** The failing tests of the newest run that share this cause. */
+  tests: string[];
+}
+
+/** How long after one listener's run has ended the other's report is still taken for the same crash. */
+const echoWindowMs = 3000;
+const keptPassedCaptures = 20;
+const keptTestNames = 1000;
+
+/** The list of failures: one entry for each cause, newest first. */
+export class Inbox {
+  private readonly byCause = new Map<string, Entry>();
+  private readonly listeners = new Set<(added?: Entry) => void>();
+  private passed: Capture[] = [];
+  private nextId = 1;
+
+  constructor(readonly mutes: Mutes) {}
+
+  get entries(): Entry[] {
+    return [...this.byCause.values()].reverse();
+  }
+
+  /** Failures whose command has passed since. The user's own fix can still be judged against them. */
+  get cleared(): readonly Capture[] {
+    return this.passed;
+  }
+
+  find(id: unknown): Entry | undefined {
+    return this.entries.find((entry) => entry.id === id);
+  }
+
+  /** The listener gets the entry when a new one caused the change. */
+  onChange(listener: (added?: Entry) => void): { dispose(): void } {
+    this.listeners.add(listener);
+    return { dispose: () => this.listeners.delete(listener) };
+  }
+
+  add(capture: Capture): void {
+    const { failure } = capture;
+    if (isInterrupt(failure) || this.mutes.covers(capture)) return;
+    const key = causeKey(failure);
+    const known = this.byCause.get(key);
+    const entry = known ?? { id: String(this.nextId++), capture, count: 0, tests: [] };
+    if (known && isEcho(known.capture, capture)) {
+      // The debugger knows the values and the exact launch; the terminal only knows itself.
+      const [debugged, printed] = capture.source === 'debugger' ? [capture, known.capture] : [known.capture, capture];
+      entry.capture = { ...debugged, terminal: printed.terminal };
+    } else {
+      const sameRun = known !== undefined && capture.run !== undefined && known.capture.run === capture.run;
+      const tests = sameRun ? entry.tests : [];
+      if (failure.test && !tests.includes(failure.test) && tests.length < keptTestNames) tests.push(failure.test);
+      // A group stays with its first test, so that it does not shift while the report is printed.
+      if (!(sameRun && failure.test)) entry.capture = capture;
+      entry.tests = tests;
+      entry.count += failure.count;
+    }
+    this.byCause.delete(key);
+    this.byCause.set(key, entry);
+    const [oldest] = this.byCause.keys();
+    if (this.byCause.size > limits.inboxFailures && oldest !== undefined) this.byCause.delete(oldest);
+    this.changed(known ? undefined : entry);
+  }
+
+  commandPassed(commandKey: string): void {
+    const gone = this.remove((entry) => entry.capture.run?.commandKey === commandKey);
+    this.passed = [...gone.map((entry) => entry.capture), ...this.passed].slice(0, keptPassedCaptures);
+  }
+
+  remove(matches: (entry: Entry) => boolean): Entry[] {
+    const gone = [...this.byCause].filter(([, entry]) => matches(entry));
+    for (const [key] of gone) this.byCause.delete(key);
+    if (gone.length > 0) this.changed();
+    return gone.map(([, entry]) => entry).reverse();
+  }
+
+  /** Call after the mutes change. */
+  applyMutes(): void {
+    this.remove((entry) => this.mutes.covers(entry.capture));
+    this.changed();
+  }
+
+  private changed(added?: Entry): void {
+    for (const listener of this.listeners) listener(added);
+  }
+}
+
+/** One crash, reported once by the terminal and once by the debugger. */
+function isEcho(first: Capture, second: Capture): boolean {
+  const sources = new Set([first.source, second.source]);
+  if (!sources.has('terminal') || !sources.has('debugger') || !first.run) return false;
+  return first.run.endedAt === undefined || Date.now() - first.run.endedAt < echoWindowMs;
+}

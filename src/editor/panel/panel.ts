@@ -1,0 +1,45 @@
+import * as vscode from 'vscode';
+import { viewMessageSchema, type HostMessage, type PanelState, type ViewMessage } from '../../protocol/messages';
+import { panelViewId } from '../ids';
+import { throttle } from '../throttle';
+import { panelPage } from './page';
+
+/** The webview: it posts the whole state out, and passes checked messages in. */
+export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
+  private view: vscode.WebviewView | undefined;
+  private readonly registration = vscode.window.registerWebviewViewProvider(panelViewId, this, {
+    // Keeps a half-typed note or paste when the user looks at another view.
+    webviewOptions: { retainContextWhenHidden: true },
+  });
+  readonly refresh = throttle(40, () => {
+    void this.view?.webview.postMessage({ kind: 'state', state: this.state() } satisfies HostMessage);
+  });
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly state: () => PanelState,
+    private readonly onMessage: (message: ViewMessage) => void,
+  ) {}
+
+  resolveWebviewView(view: vscode.WebviewView): void {
+    const assets = vscode.Uri.joinPath(this.extensionUri, 'dist', 'webview');
+    this.view = view;
+    view.webview.options = { enableScripts: true, localResourceRoots: [assets] };
+    view.webview.html = panelPage(view.webview, assets);
+    view.webview.onDidReceiveMessage((received: unknown) => {
+      const message = viewMessageSchema.safeParse(received).data;
+      if (message?.kind === 'ready') this.refresh();
+      else if (message) this.onMessage(message);
+    });
+    view.onDidDispose(() => (this.view = undefined));
+  }
+
+  async reveal(): Promise<void> {
+    await vscode.commands.executeCommand(`${panelViewId}.focus`);
+  }
+
+  dispose(): void {
+    this.refresh.dispose();
+    this.registration.dispose();
+  }
+}

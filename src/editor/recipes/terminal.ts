@@ -1,0 +1,54 @@
+import type * as vscode from 'vscode';
+import type { Failure } from '../../failures/failure';
+import type { Command, Recipe } from '../../system/recipe';
+import type { Rerun, Run } from '../inbox/capture';
+import { findPython } from './interpreter';
+import { whyNotRerun } from './rerun-policy';
+
+export interface TerminalRun extends Run {
+  readonly label: string;
+  readonly cwd: string | undefined;
+  /** Undefined when the terminal was not sure of the command line. */
+  readonly command: Command | undefined;
+  /** Set when Tracefix started the command itself, and so knows all about it. */
+  readonly exact?: () => Recipe;
+  /** The definition of the task that the terminal ran, if it ran one. */
+  readonly task?: () => Promise<Pick<Recipe, 'command' | 'env'> | undefined>;
+  readonly abandon?: () => void;
+  interrupted?: boolean;
+}
+
+const shellPrograms: Readonly<Record<string, string>> = {
+  bash: 'bash',
+  gitbash: 'bash',
+  zsh: 'zsh',
+  fish: 'fish',
+  pwsh: 'pwsh',
+  ksh: 'ksh',
+};
+
+/** The program that understands this terminal's command lines, where it is known. */
+export function shellOf(terminal: vscode.Terminal): string | undefined {
+  return shellPrograms[terminal.state.shell ?? ''];
+}
+
+const unseenEnvironment =
+  'Tracefix cannot see what was exported or activated in that terminal. If the program needs it, verify in the terminal.';
+
+export async function terminalRerun(run: TerminalRun, failure: Failure, isRunning: boolean): Promise<Rerun> {
+  const reason = whyNotRerun(run.label, failure, isRunning ? 'running' : run.interrupted ? 'interrupted' : 'ended');
+  if (reason) return { recipe: null, reason };
+  if (run.exact) return { recipe: run.exact() };
+  const task = await run.task?.();
+  const command = run.command ?? task?.command;
+  if (!command || !run.cwd) {
+    return {
+      recipe: null,
+      reason: 'The terminal did not report the exact command and folder, so the patch was not run.',
+    };
+  }
+  // A task's shell activates nothing, so its interpreter is already the one on PATH.
+  if (task) return { recipe: { command, cwd: run.cwd, env: task.env } };
+  const interpreter = failure.language === 'python' ? await findPython(failure, run.cwd) : undefined;
+  return { recipe: { command, cwd: run.cwd, env: {}, interpreter }, caveat: unseenEnvironment };
+}

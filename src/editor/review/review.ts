@@ -1,0 +1,286 @@
+import { randomUUID } from 'node:crypto';
+import type * as vscode from 'vscode';
+import type { EngineEvent, Result } from '../../engine/events';
+import type { Place } from '../../engine/place';
+import type { Ports } from '../../engine/ports';
+import { headline } from '../../failures';
+import type { Patch } from '../../patch/patch';
+import type { Question, ReviewView, ViewMessage } from '../../protocol/messages';
+import { TracefixError } from '../../system/errors';
+import type { Project } from '../../system/project';
+import type { Capture } from '../inbox/capture';
+import { loadEngine, type Engine } from '../load-engine';
+import type { ModelConnection } from '../model/connection';
+import { showLine, snapshotProject, uriOf } from '../workspace';
+import { applyInEditor } from './apply';
+import type { ReadOnlyDocuments } from './documents';
+import { RunPlan, type RunPlanServices } from './run-plan';
+import { watchForChanges } from './staleness';
+import { errorNotice, problemNotice, verdictView, viewChange } from './views';
+
+export interface ReviewServices extends RunPlanServices {
+  readonly connection: ModelConnection;
+  readonly documents: ReadOnlyDocuments;
+  readonly onChange: () => void;
+}
+
+export interface Subject {
+  readonly capture: Capture;
+  readonly root: string;
+  readonly place: Place | undefined;
+  /** Judge the user's uncommitted changes, in place of proposing a patch. */
+  readonly ownChanges: boolean;
+}
+
+export type ReviewMessage = Extract<ViewMessage, { reviewId: string }>;
+type Answer = Extract<ViewMessage, { kind: 'answerConsent' | 'answerRisk' }>;
+
+/** One failure's way from the question to Accept or Reject. */
+export class Review implements vscode.Disposable {
+  private state: Omit<ReviewView, 'command' | 'canSetCommand' | 'canVerifyInTerminal' | 'requestsSent'>;
+  private readonly plan: RunPlan;
+  private readonly changes: vscode.Disposable;
+  private readonly revisions: { note: string; diff: string | null }[] = [];
+  private readonly sent: string[] = [];
+  private patch: Patch | null = null;
+  private running: { readonly cancel: AbortController; readonly done: Promise<void> } | undefined;
+  private answer: ((answer: Answer) => void) | undefined;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly services: ReviewServices,
+  ) {
+    const { capture, root, place, ownChanges } = subject;
+    this.plan = new RunPlan(capture, root, services);
+    this.changes = watchForChanges(
+      root,
+      capture.cells,
+      () => this.patch,
+      () => this.update({ stale: true }),
+    );
+    this.state = {
+      ...{ id: randomUUID(), phase: 'working', headline: headline(capture.failure), origin: capture.label, ownChanges },
+      ...{ place: place ? `${place.path}:${place.line}` : null, stage: null, progress: '', draft: '', question: null },
+      ...{ diagnosis: null, author: null, files: [], verdict: null, stale: false, problem: null, evidence: null },
+    };
+  }
+
+  get view(): ReviewView {
+    const { command, canSetCommand, canUseTerminal } = this.plan;
+    return {
+      ...this.state,
+      command,
+      canSetCommand,
+      canVerifyInTerminal: canUseTerminal,
+      requestsSent: this.sent.length,
+    };
+  }
+
+  start(): Promise<void> {
+    return this.work((engine, signal) =>
+      this.subject.ownChanges ? this.verify(engine, signal) : this.investigate(engine, signal),
+    );
+  }
+
+  async handle(message: ReviewMessage): Promise<void> {
+    const { root, capture, place } = this.subject;
+    // Cancel must land whichever patch is on show by then.
+    if (message.kind === 'cancel') return this.running?.cancel.abort();
+    if (message.reviewId !== this.state.id) return;
+    const change = message.kind === 'openDiff' ? this.patch?.changes[message.file] : undefined;
+    if (change) return this.services.documents.showDiff(change);
+    if (message.kind === 'showSent')
+      return this.services.documents.showText('Sent to the model.txt', this.sent.join('\n\n'));
+    if (message.kind === 'revealPlace' && place) return showLine(uriOf(root, place.path, capture.cells), place.line);
+    if (message.kind === 'answerConsent' || message.kind === 'answerRisk') return this.answer?.(message);
+    if (!this.running) await this.decide(message);
+  }
+
+  /** Ends the work in progress and waits for its processes and its copy to go. */
+  async stop(): Promise<void> {
+    this.running?.cancel.abort();
+    await this.running?.done;
+  }
+
+  dispose(): void {
+    this.changes.dispose();
+    void this.stop();
+  }
+
+  private async decide(message: ReviewMessage): Promise<void> {
+    const { phase, ownChanges } = this.state;
+    if (phase === 'accepted') return message.kind === 'undo' ? this.write('review') : undefined;
+    switch (message.kind) {
+      case 'accept':
+        return phase === 'review' && !ownChanges ? this.write('accepted') : undefined;
+      case 'reject':
+        return this.update({ phase: 'rejected', problem: null });
+      case 'retry':
+        return this.start();
+      case 'revise':
+        return this.work((engine, signal) => this.investigate(engine, signal, message.note.trim()));
+      case 'verifyAgain':
+        return this.work((engine, signal) => this.verify(engine, signal));
+      case 'verifyInTerminal':
+      case 'changeCommand':
+        return this.work(async (engine, signal) => {
+          if (message.kind === 'verifyInTerminal') await this.plan.useTerminal();
+          else await this.settlePlan(signal, true);
+          await (this.patch || ownChanges ? this.verify(engine, signal) : this.investigate(engine, signal));
+        });
+      default:
+    }
+  }
+
+  /** Runs one task at a time. If it ends early, the last finished result is shown again. */
+  private work(
+    task: (engine: Engine, signal: AbortSignal) => Promise<void>,
+    phase: ReviewView['phase'] = 'working',
+  ): Promise<void> {
+    const cancel = new AbortController();
+    const earlier = { state: this.state, patch: this.patch };
+    this.update({ phase, stage: null, progress: '', draft: '', problem: null });
+    const done = loadEngine()
+      .then((engine) => task(engine, cancel.signal))
+      .catch((error: unknown) => {
+        const { state, patch } = earlier;
+        const problem = cancel.signal.aborted
+          ? { message: 'Cancelled. No file was changed.', actions: [] }
+          : errorNotice(error);
+        this.patch = patch;
+        const kept = { evidence: this.state.evidence, stale: state.stale || this.state.stale };
+        this.update({ ...state, ...kept, phase: state.phase === 'working' ? 'stopped' : state.phase, problem });
+      })
+      .finally(() => {
+        this.running = undefined;
+      });
+    this.running = { cancel, done };
+    return done;
+  }
+
+  private async investigate(engine: Engine, signal: AbortSignal, note?: string): Promise<void> {
+    const { capture, place } = this.subject;
+    const { model, secrets } = await this.services.connection.open(engine);
+    if (note !== undefined && !model) {
+      throw new TracefixError(
+        'no-model',
+        'Only a model can read your note, and none is connected.',
+        'Connect one, then revise.',
+      );
+    }
+    const diff = this.patch && engine.formatReadableDiff(this.patch);
+    const revisions = note ? [...this.revisions, { note, diff }] : [...this.revisions];
+    await this.settlePlan(signal);
+    this.showPatch(engine, null, { diagnosis: null, author: null });
+    const { failure, origin, cwd, values } = capture;
+    const request = { ...this.plan.trial(this.snapshot()), failure, origin, cwd, values, place, revisions };
+    const result = await engine.investigate(request, { ...this.ports(engine, signal), model, secrets }, signal);
+    this.revisions.splice(0, Infinity, ...revisions);
+    this.update({ diagnosis: result.diagnosis });
+    this.showResult(engine, result);
+  }
+
+  private async verify(engine: Engine, signal: AbortSignal): Promise<void> {
+    await this.settlePlan(signal);
+    const now = this.snapshot();
+    const { base, patch } =
+      this.subject.ownChanges || !this.patch
+        ? await engine.uncommittedPatch(now)
+        : { base: now, ...(await engine.rebasePatch(now, this.patch)) };
+    this.showPatch(engine, patch, {});
+    const { failure, origin } = this.subject.capture;
+    this.showResult(
+      engine,
+      await engine.verifyPatch(
+        { ...this.plan.trial(base), patch, failure, origin },
+        this.ports(engine, signal),
+        signal,
+      ),
+    );
+  }
+
+  /** Accept writes the patch, and Undo writes its reverse. */
+  private write(phase: 'accepted' | 'review'): Promise<void> {
+    const { root, capture } = this.subject;
+    const { patch } = this;
+    return this.work(async (engine) => {
+      if (!patch) return;
+      const facing = (some: Patch): Patch => (phase === 'accepted' ? some : engine.reversePatch(some));
+      const written = await applyInEditor(engine, root, facing(patch), capture.cells);
+      if (written.moved && written.patch.changes.length > 0) this.patch = facing(written.patch);
+      this.update({ phase, id: randomUUID(), stale: this.state.stale || written.moved });
+    }, this.state.phase);
+  }
+
+  private snapshot(): Project {
+    this.update({ stale: false });
+    return snapshotProject(this.subject.root, this.subject.capture.cells);
+  }
+
+  private settlePlan(signal: AbortSignal, askAgain = false): Promise<void> {
+    return this.plan.settle(async (question) => {
+      const answer = await this.ask(question, signal);
+      return answer.kind === 'answerConsent' ? answer : { answer: 'skip', command: '' };
+    }, askAgain);
+  }
+
+  private ask(question: Question, signal: AbortSignal): Promise<Answer> {
+    signal.throwIfAborted();
+    this.update({ question, id: randomUUID() });
+    return new Promise<Answer>((resolve, reject) => {
+      this.answer = resolve;
+      signal.addEventListener('abort', () => reject(signal.reason as Error), { once: true });
+    }).finally(() => this.update({ question: null, id: randomUUID() }));
+  }
+
+  private ports(engine: Engine, signal: AbortSignal): Ports {
+    const emit = (event: EngineEvent): void => {
+      if (event.kind === 'proposed') this.showPatch(engine, event.patch, { author: event.fixer });
+      if (event.kind === 'sent') {
+        const parts = event.messages.map(({ role, content }) => `----- ${role} -----\n${content}`);
+        this.sent.push([`===== Request ${this.sent.length + 1}, to ${event.model} =====`, ...parts].join('\n'));
+      }
+      this.update(viewChange(event));
+    };
+    const approveRisks: Ports['approveRisks'] = async (risks) => {
+      const answer = await this.ask({ kind: 'risk', risks: risks.map(engine.describeRisk) }, signal);
+      return answer.kind === 'answerRisk' && answer.run;
+    };
+    return { emit, approveRisks };
+  }
+
+  private showResult(engine: Engine, { patch, verdict, problem, reason, diagnosis }: Result): void {
+    const unexplained = !patch && !diagnosis?.userAction ? { message: reason, actions: [] } : null;
+    this.showPatch(
+      engine,
+      patch,
+      {
+        phase: 'review',
+        verdict: verdict && verdictView(verdict),
+        problem: problem ? problemNotice(problem) : unexplained,
+        draft: '',
+      },
+      verdict?.editedTests,
+    );
+  }
+
+  private showPatch(
+    engine: Engine,
+    patch: Patch | null,
+    change: Partial<ReviewView>,
+    editedTests: readonly string[] = [],
+  ): void {
+    this.patch = patch;
+    this.update({
+      id: randomUUID(),
+      files: patch ? engine.describeFiles(patch, editedTests) : [],
+      verdict: null,
+      ...change,
+    });
+  }
+
+  private update(change: Partial<ReviewView>): void {
+    this.state = { ...this.state, ...change };
+    this.services.onChange();
+  }
+}

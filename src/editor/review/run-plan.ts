@@ -1,0 +1,137 @@
+import * as vscode from 'vscode';
+import type { Trial } from '../../engine/judge';
+import type { ConsentQuestion } from '../../protocol/messages';
+import type { Project } from '../../system/project';
+import { describeCommand, type Recipe } from '../../system/recipe';
+import type { Capture, Rerun } from '../inbox/capture';
+import { loadEngine } from '../load-engine';
+import { readTerminalEnvironment } from '../recipes/terminal-environment';
+import { readSetting } from '../settings';
+import { uriOf } from '../workspace';
+import type { Consent, Consents } from './consents';
+
+export interface RunPlanServices {
+  readonly consents: Consents;
+  readonly isTerminalBusy: (terminal: vscode.Terminal) => boolean;
+}
+
+export type AskConsent = (question: ConsentQuestion) => Promise<Required<Consent>>;
+
+const untrusted = 'This workspace is not trusted, so nothing was run. Trust it, then verify again.';
+const declined = 'You chose not to run the command, so the patch was not tried.';
+
+/** Decides what one review may run: the captured recipe, as the user has edited and approved it. */
+export class RunPlan {
+  private rerun: Rerun | undefined;
+  /** The answer in force, with the recipe and suite that it was given for. */
+  private agreed: { readonly consent: Consent; readonly offered: Recipe; readonly suite: string } | undefined;
+  private terminalEnvironment: Recipe['env'] | undefined;
+
+  constructor(
+    private readonly capture: Capture,
+    private readonly root: string,
+    private readonly services: RunPlanServices,
+  ) {}
+
+  /** The command line that may run. */
+  get command(): string | null {
+    const recipe = this.recipe();
+    return recipe && describeCommand(recipe.command);
+  }
+
+  /** A cell's code is in no file, so no command could run its patch. */
+  get canSetCommand(): boolean {
+    return !this.capture.cells && vscode.workspace.isTrusted;
+  }
+
+  get canUseTerminal(): boolean {
+    const { terminal, source } = this.capture;
+    const isOpen = terminal?.shellIntegration !== undefined && terminal.exitStatus === undefined;
+    const isBlind = source === 'terminal' && Boolean(this.rerun?.recipe && this.rerun.caveat);
+    return isOpen && isBlind && !this.terminalEnvironment && vscode.workspace.isTrusted;
+  }
+
+  /** Asks only if this recipe has no answer yet, or if `askAgain` is set. */
+  async settle(ask: AskConsent, askAgain = false): Promise<void> {
+    this.rerun = vscode.workspace.isTrusted ? await this.capture.rerun() : { recipe: null, reason: untrusted };
+    if (!this.canSetCommand) return;
+    const suite = readSetting('testCommand', uriOf(this.root, ''));
+    const captured = this.rerun.recipe;
+    const offered = captured ?? { command: { kind: 'shell', line: '' }, cwd: this.capture.cwd ?? this.root, env: {} };
+    // A command that the user typed for this review stands, even where nothing was captured.
+    const current =
+      this.agreed?.suite === suite && (captured || this.agreed.consent.command) ? this.agreed.consent : undefined;
+    let consent = current ?? (captured ? this.services.consents.find(captured, suite) : undefined);
+    if (askAgain || (captured && !consent)) {
+      const { answer, command } = await ask(this.question(offered, consent?.command, suite));
+      const typed = command.trim();
+      consent = { answer, command: typed && typed !== describeCommand(offered.command) ? typed : undefined };
+      if (captured) await this.remember(captured, suite, consent);
+    }
+    this.agreed = consent && (captured || consent.command) ? { consent, offered, suite } : undefined;
+    if (consent?.answer === 'runInTerminal' && this.canUseTerminal) await this.readTerminal();
+  }
+
+  /** The user chose "Verify in this terminal" after a first verdict. */
+  async useTerminal(): Promise<void> {
+    if (!this.agreed || !this.canUseTerminal) return;
+    await this.readTerminal();
+    this.agreed = { ...this.agreed, consent: { ...this.agreed.consent, answer: 'runInTerminal' } };
+    await this.remember(this.agreed.offered, this.agreed.suite, this.agreed.consent);
+  }
+
+  trial(project: Project): Trial {
+    const suite = this.agreed?.suite;
+    return {
+      project,
+      recipe: this.recipe(),
+      noRecipeReason: this.rerun && !this.rerun.recipe ? this.rerun.reason : declined,
+      suite: suite ? { kind: 'shell', line: suite } : undefined,
+      timeoutMs: readSetting('runTimeoutSeconds', uriOf(this.root, '')) * 1000,
+    };
+  }
+
+  private recipe(): Recipe | null {
+    if (!this.agreed || this.agreed.consent.answer === 'skip') return null;
+    const { offered, consent } = this.agreed;
+    const shell = offered.command.kind === 'shell' ? offered.command.shell : undefined;
+    const command = consent.command ? { kind: 'shell' as const, line: consent.command, shell } : offered.command;
+    // The terminal's PATH says which interpreter ran, better than any guess.
+    return {
+      ...offered,
+      command,
+      ...(this.terminalEnvironment && { env: this.terminalEnvironment, interpreter: undefined }),
+    };
+  }
+
+  private async readTerminal(): Promise<void> {
+    const { terminal } = this.capture;
+    if (terminal)
+      this.terminalEnvironment = await readTerminalEnvironment(terminal, this.services.isTerminalBusy(terminal));
+  }
+
+  private async remember(recipe: Recipe, suite: string, consent: Consent): Promise<void> {
+    const redactor = await (await loadEngine()).createRedactor({ root: this.root, env: process.env });
+    // A typed command that holds a secret is not stored, so the question comes again next time.
+    if (consent.command && redactor.redact(consent.command) !== consent.command) return;
+    await this.services.consents.remember(recipe, suite, consent);
+  }
+
+  private question(recipe: Recipe, typed: string | undefined, suite: string): ConsentQuestion {
+    const facts = {
+      Folder: recipe.cwd,
+      Interpreter: recipe.interpreter,
+      Variables: Object.keys(recipe.env).join(', '),
+      'Runs first': recipe.prepare && describeCommand(recipe.prepare.command),
+      Tests: suite || "The project's own, if it has any",
+    };
+    return {
+      kind: 'consent',
+      command: typed ?? describeCommand(recipe.command),
+      facts: Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value] as const] : [])),
+      caveat: this.rerun?.recipe
+        ? (this.rerun.caveat ?? null)
+        : 'Give a command that shows this failure and then ends, such as a test.',
+    };
+  }
+}

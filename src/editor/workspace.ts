@@ -1,0 +1,72 @@
+import { realpathSync } from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { locateFailure } from '../context/locate';
+import { pathWithin, type Project } from '../system/project';
+import type { Capture } from './inbox/capture';
+
+export type Located = Awaited<ReturnType<typeof locateFailure>>;
+
+export function realPath(file: string): string {
+  try {
+    return realpathSync(file);
+  } catch {
+    return file;
+  }
+}
+
+function folders(): { readonly uri: vscode.Uri; readonly root: string }[] {
+  const onDisk = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  return onDisk.map(({ uri }) => ({ uri, root: realPath(uri.fsPath) }));
+}
+
+/** The open folders, with links resolved as the engine needs them. */
+export function workspaceRoots(): string[] {
+  return folders().map(({ root }) => root);
+}
+
+/** The innermost open folder that holds `file`. */
+export function rootHolding(file: string): string | undefined {
+  const real = realPath(file);
+  const holding = workspaceRoots().filter((root) => pathWithin(root, real) !== undefined);
+  return holding.sort((a, b) => b.length - a.length)[0];
+}
+
+/** The URI under which the editor knows a project file, which differs when its folder was opened through a link. */
+export function uriOf(root: string, file: string, cells?: Capture['cells']): vscode.Uri {
+  const folder = folders().find((candidate) => candidate.root === root)?.uri ?? vscode.Uri.file(root);
+  return cells?.get(path.join(root, file))?.uri ?? vscode.Uri.joinPath(folder, file);
+}
+
+/** The reverse of `uriOf`. */
+export function projectPathOf(root: string, uri: vscode.Uri, cells?: Capture['cells']): string | undefined {
+  for (const [file, cell] of cells ?? []) if (cell.uri.toString() === uri.toString()) return pathWithin(root, file);
+  if (uri.scheme !== 'file') return undefined;
+  return pathWithin(uriOf(root, '').fsPath, uri.fsPath) ?? pathWithin(root, uri.fsPath);
+}
+
+/** The project as the user sees it now: unsaved buffers and notebook cells stand in for the disk. */
+export function snapshotProject(root: string, cells?: Capture['cells']): Project {
+  const overlay = new Map<string, string>();
+  const unsaved = vscode.workspace.textDocuments.filter((document) => document.isDirty);
+  for (const document of [...unsaved, ...(cells?.values() ?? [])]) {
+    const file = projectPathOf(root, document.uri, cells);
+    if (file && !document.isClosed) overlay.set(file, document.getText());
+  }
+  return { root, overlay };
+}
+
+/** Where a captured failure is, across all open folders. */
+export function locateCapture({ failure, cwd, cells }: Capture): Promise<Located> {
+  const roots = workspaceRoots();
+  const overlay = new Map<string, string>();
+  for (const root of roots) {
+    for (const [file, text] of snapshotProject(root, cells).overlay)
+      if (text !== null) overlay.set(path.join(root, file), text);
+  }
+  return locateFailure(failure, { roots, cwd, overlay });
+}
+
+export async function showLine(uri: vscode.Uri, line: number): Promise<void> {
+  await vscode.window.showTextDocument(uri, { selection: new vscode.Range(line - 1, 0, line - 1, 0) });
+}

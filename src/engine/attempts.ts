@@ -1,0 +1,50 @@
+import { headline, sameFailure, sameMessage, type Failure } from '../failures';
+import type { Diagnosis } from '../fixers/fixer';
+import type { Patch } from '../patch';
+import type { Verdict } from '../verify/verdict';
+
+/** A patch against the user's project, with everything kept from earlier failures in it. */
+export interface Attempt {
+  readonly patch: Patch;
+  readonly diagnosis: Diagnosis;
+  readonly verdict: Verdict;
+}
+
+export function isAmong(failure: Failure, others: readonly Failure[]): boolean {
+  return others.some((other) => sameFailure(other, failure) && sameMessage(other, failure));
+}
+
+export function isMasked(verdict: Verdict): boolean {
+  return verdict.checks.some((check) => check.name === 'not-masked' && check.status === 'failed');
+}
+
+/** A verdict speaks of the first failure. For a later one that is still printed, the newest part did nothing. */
+export function verdictFor(failure: Failure, verdict: Verdict): Verdict {
+  if (!isAmong(failure, verdict.after?.failures ?? [])) return verdict;
+  return {
+    ...verdict,
+    outcome: 'refuted',
+    reason: `It still fails with ${headline(failure)}`,
+    laterFailure: undefined,
+  };
+}
+
+function rank({ verdict }: Attempt): number {
+  if (verdict.outcome === 'verified') return 3;
+  if (verdict.outcome === 'refuted') return 0;
+  return isMasked(verdict) ? 1 : 2;
+}
+
+/** The attempt to show the user. The newer one wins a tie. */
+export function better(older: Attempt | undefined, newer: Attempt): Attempt {
+  return older && rank(older) > rank(newer) ? older : newer;
+}
+
+export function joinDiagnoses(first: Diagnosis | undefined, second: Diagnosis): Diagnosis {
+  if (!first) return second;
+  return {
+    rootCause: `${first.rootCause}\n\n${second.rootCause}`,
+    userAction: second.userAction,
+    manualChecks: [...new Set([...first.manualChecks, ...second.manualChecks])],
+  };
+}

@@ -1,0 +1,54 @@
+import type { Evidence } from '../context/evidence';
+import type { Failure } from '../failures/failure';
+import type { Diagnosis } from '../fixers/fixer';
+import type { Patch } from '../patch/patch';
+import type { Message } from '../providers/model';
+import type { Verdict } from '../verify/verdict';
+
+export type Stage = 'context' | 'analyze' | 'propose' | 'verify';
+
+/** What the engine reports as it works. Every host renders this one union. */
+export type EngineEvent =
+  | { readonly kind: 'stage'; readonly stage: Stage }
+  | { readonly kind: 'progress'; readonly message: string }
+  | { readonly kind: 'evidence'; readonly evidence: Evidence }
+  /** A request exactly as it left for the model. */
+  | { readonly kind: 'sent'; readonly model: string; readonly messages: readonly Message[] }
+  /** The readable part of the current reply so far; each event replaces the last. */
+  | { readonly kind: 'draft'; readonly text: string }
+  | { readonly kind: 'diagnosed'; readonly diagnosis: Diagnosis }
+  | { readonly kind: 'proposed'; readonly patch: Patch; readonly fixer: string }
+  | { readonly kind: 'judged'; readonly verdict: Verdict };
+
+export interface Usage {
+  readonly modelCalls: number;
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+}
+
+export const noUsage: Usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
+
+export type Outcome = Verdict['outcome'] | 'no-fix' | 'no-failure';
+
+export interface Problem {
+  readonly code: string;
+  readonly message: string;
+  readonly nextStep: string;
+}
+
+export interface Result {
+  readonly outcome: Outcome;
+  readonly reason: string;
+  readonly failure: Failure | null;
+  readonly diagnosis: Diagnosis | null;
+  readonly patch: Patch | null;
+  readonly verdict: Verdict | null;
+  readonly usage: Usage;
+  /** What ended the work early, or kept it from starting. An earlier patch may still stand. */
+  readonly problem?: Problem;
+}
+
+/** A result with no patch. */
+export function emptyResult(outcome: Outcome, reason: string, failure: Failure | null = null): Result {
+  return { outcome, reason, failure, diagnosis: null, patch: null, verdict: null, usage: noUsage };
+}

@@ -1,0 +1,82 @@
+import type { Failure } from '../failures';
+import type { Patch } from '../patch';
+import { TracefixError, describeError } from '../system/errors';
+import { limits } from '../system/limits';
+import type { Project } from '../system/project';
+import type { Command, Recipe } from '../system/recipe';
+import { createVerifier, unverifiedVerdict } from '../verify';
+import { findRisks } from '../verify/masking';
+import type { RunReport, Verdict } from '../verify/verdict';
+import type { Ports, Risk } from './ports';
+
+/** What patches are tried against. */
+export interface Trial {
+  readonly project: Project;
+  /** Null when there is nothing to run, or no consent to run it. */
+  readonly recipe: Recipe | null;
+  /** Why `recipe` is null, as a sentence for the verdict. */
+  readonly noRecipeReason?: string;
+  /** The project's test command, where the user has set one. */
+  readonly suite?: Command;
+  /** The limit for each run. */
+  readonly timeoutMs?: number;
+}
+
+const riskNames = { process: 'starts a process', network: 'uses the network', deletion: 'deletes files' } as const;
+
+export function describeRisk(risk: Risk): string {
+  return `${risk.path}:${risk.line} ${riskNames[risk.kind]}`;
+}
+
+/** Gives every patch its verdict, whoever made it, and runs a risky one only with approval. */
+export class Judge {
+  private readonly verifier: ReturnType<typeof createVerifier> | undefined;
+  private readonly approved = new Set<string>();
+
+  /** With a null `failure`, whatever the unpatched command does wrong is the failure. */
+  constructor(
+    private readonly trial: Trial,
+    private readonly failure: Failure | null,
+    private readonly ports: Ports,
+  ) {
+    const { project, recipe, suite, timeoutMs = limits.runMs } = trial;
+    const onProgress = (message: string): void => ports.emit?.({ kind: 'progress', message });
+    this.verifier = recipe ? createVerifier({ project, recipe, failure, suite, timeoutMs, onProgress }) : undefined;
+  }
+
+  /** What the unpatched copy does, if it can be run. */
+  async baseline(signal: AbortSignal): Promise<RunReport | undefined> {
+    return (await this.verifier?.reproduce(signal))?.report;
+  }
+
+  async verdictOn(patch: Patch, signal: AbortSignal): Promise<Verdict> {
+    this.ports.emit?.({ kind: 'stage', stage: 'verify' });
+    const unverified = (reason: string): Promise<Verdict> =>
+      unverifiedVerdict(this.trial.project, patch, this.failure, reason);
+    if (!this.verifier) return unverified(this.trial.noRecipeReason ?? 'There is no command to run again.');
+    const refused = await this.unapprovedRisks(patch);
+    signal.throwIfAborted();
+    if (refused.length > 0) {
+      const nextStep = this.ports.approveRisks ? '' : ' Read the patch, then pass --allow-risky to try it.';
+      return unverified(`The patch was not run, because ${refused.map(describeRisk).join(' and ')}.${nextStep}`);
+    }
+    try {
+      return await this.verifier.verify(patch, signal);
+    } catch (error) {
+      if (error instanceof TracefixError) return unverified(describeError(error));
+      throw error;
+    }
+  }
+
+  async dispose(): Promise<void> {
+    await this.verifier?.dispose();
+  }
+
+  private async unapprovedRisks(patch: Patch): Promise<readonly Risk[]> {
+    const keyOf = (risk: Risk): string => JSON.stringify([risk.path, risk.kind, risk.code]);
+    const risks = (await findRisks(patch)).filter((risk) => !this.approved.has(keyOf(risk)));
+    if (risks.length > 0 && !(await this.ports.approveRisks?.(risks, patch))) return risks;
+    for (const risk of risks) this.approved.add(keyOf(risk));
+    return [];
+  }
+}

@@ -1,0 +1,57 @@
+import path from 'node:path';
+import type { Failure } from '../failures';
+import { describeCommand } from '../system/recipe';
+import { Judge, type Trial } from './judge';
+import type { Ports } from './ports';
+import { primaryFailure } from './primary-failure';
+
+/**
+ * Where a failure comes from. `output` was printed by the command. A `diagnostic` is an editor's wording of what a
+ * checker should print. A `description` is the user's words, or a bare exit status.
+ */
+export type FailureOrigin = 'output' | 'diagnostic' | 'description';
+
+export interface Target {
+  /** The failure as the command prints it, where that could be learnt. */
+  readonly failure: Failure | null;
+  readonly judge: Judge;
+}
+
+/** Settles which failure a patch must remove. The caller disposes of the judge. */
+export async function settleTarget(
+  trial: Trial,
+  failure: Failure | null,
+  origin: FailureOrigin,
+  ports: Ports,
+  signal: AbortSignal,
+): Promise<Target> {
+  if (!trial.recipe || !failure || origin === 'output') return { failure, judge: new Judge(trial, failure, ports) };
+  const judge = new Judge(trial, null, ports);
+  const baseline = await judge.baseline(signal).catch(async (error: unknown) => {
+    await judge.dispose();
+    throw error;
+  });
+  if (!baseline) return { failure, judge };
+  if (origin === 'description') return { failure: primaryFailure(baseline.failures) ?? failure, judge };
+
+  const printed = baseline.failures.find((other) => atSamePlace(other, failure));
+  if (!printed && mentionsPlace(baseline.output, failure)) return { failure, judge };
+  await judge.dispose();
+  if (printed) return { failure: printed, judge: new Judge(trial, printed, ports) };
+  // Passing a checker that never saw this problem would prove nothing about it.
+  const checker = describeCommand(trial.recipe.command);
+  const noRecipeReason = `${checker} does not report this problem, so running it cannot prove the fix.`;
+  return { failure, judge: new Judge({ ...trial, recipe: null, noRecipeReason }, failure, ports) };
+}
+
+function atSamePlace({ location: a }: Failure, { location: b }: Failure): boolean {
+  return a !== null && b !== null && a.line === b.line && path.win32.basename(a.file) === path.win32.basename(b.file);
+}
+
+function mentionsPlace(output: string, { location }: Failure): boolean {
+  if (!location) return false;
+  const file = path.win32.basename(location.file);
+  // ESLint names the file once and starts each problem's row with its line.
+  const row = new RegExp(`^ +${location.line}:\\d+ `, 'm');
+  return output.includes(`${file}:${location.line}:`) || (output.includes(file) && row.test(output));
+}

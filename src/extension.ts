@@ -1,0 +1,57 @@
+import * as vscode from 'vscode';
+import { watchDebugSessions } from './editor/capture/debug-sessions';
+import { watchNotebooks } from './editor/capture/notebooks';
+import { TerminalCapture } from './editor/capture/terminals';
+import { registerCommands } from './editor/entry/commands';
+import { offerCodeActions } from './editor/entry/problems';
+import { linkErrorLines } from './editor/entry/terminal';
+import { Inbox } from './editor/inbox/inbox';
+import { Markers } from './editor/inbox/markers';
+import { Mutes } from './editor/inbox/mutes';
+import { notifyOfNewFailures } from './editor/inbox/notification';
+import { loadEngine } from './editor/load-engine';
+import { ModelConnection } from './editor/model/connection';
+import { PanelController } from './editor/panel/controller';
+import { Consents } from './editor/review/consents';
+import { ReadOnlyDocuments } from './editor/review/documents';
+
+let stopWork: (() => Promise<void>) | undefined;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const inbox = new Inbox(new Mutes(context.workspaceState));
+  const markers = new Markers(inbox);
+  const terminals = new TerminalCapture(inbox);
+  const documents = new ReadOnlyDocuments();
+  const connection = new ModelConnection(context.secrets);
+  const consents = new Consents(context.workspaceState);
+  const isTerminalBusy = (terminal: vscode.Terminal): boolean => terminals.isBusy(terminal);
+  const controller = new PanelController(context.extensionUri, inbox, markers, {
+    connection,
+    consents,
+    documents,
+    isTerminalBusy,
+  });
+  stopWork = () => controller.stop();
+
+  context.subscriptions.push(
+    markers,
+    terminals,
+    documents,
+    controller,
+    watchDebugSessions(inbox),
+    watchNotebooks(inbox),
+    notifyOfNewFailures(inbox),
+    offerCodeActions(markers),
+    linkErrorLines(terminals, inbox, (capture) => controller.attempt(() => controller.debug(capture))),
+    registerCommands({ inbox, terminals, controller, connection, consents }),
+  );
+
+  void controller.attempt(async () => {
+    const messages = await (await loadEngine()).recoverFromKills();
+    if (messages.length > 0) await controller.tell({ message: messages.join(' '), actions: [] });
+  });
+}
+
+export async function deactivate(): Promise<void> {
+  await stopWork?.();
+}

@@ -70,7 +70,7 @@ export class ReportReader {
     this.early = undefined;
     this.section = report?.section ?? this.section;
     this.next = Math.min(this.next + Math.max(report?.end ?? 1, 1), this.buffer.length);
-    if (report) this.unclaimed = this.next;
+    if (report && !report.keepsEarlierLines) this.unclaimed = this.next;
     return true;
   }
 
@@ -87,7 +87,9 @@ export class ReportReader {
       this.printed.add(fingerprint(failure));
     }
     const order = this.buffer[this.next + start]?.order ?? 0;
-    this.onSighting({ failure, order, isCut: window.isCut || isOversized(parts) });
+    const isCut = window.isCut || isOversized(parts);
+    this.onSighting({ failure, order, isCut });
+    for (const test of report.alsoFailing ?? []) this.onSighting({ failure: { ...failure, test }, order, isCut });
     return failure;
   }
 

@@ -9,6 +9,8 @@ export const longestParsedLine = 4_096;
 // After this many log records in a row, a report that was waiting for more lines is over.
 const longestInterruption = 50;
 const longestLoggedReport = 400;
+const toolLine =
+  /^ERROR:? [\w/\\.-]+(?: \(|\.py\b)|^\[ERROR\] (?:Failed to execute|-> \[Help| +(?:symbol|location)|.*(?:<<< [A-Z]+!$|\.java:\[))|^\[WARNING\] .*\.java:\[/;
 const namesError = /(?:Error|Exception)(?::| \[|$)/;
 
 /** The output of one program, container or service, with the log records between a report's lines taken out. */
@@ -47,8 +49,8 @@ export class WriterOutput {
       this.logger = undefined;
       return this.keep(line);
     }
-    // unittest and pytest start some of their own lines with ERROR.
-    if (/^ERROR:? [\w/\\.-]+(?: \(|\.py\b)/.test(line)) return this.keep(line);
+    // unittest and pytest start some of their own lines with a level, and Maven all of them.
+    if (toolLine.test(line)) return this.keep(line);
 
     const body = line.slice(headLength);
     if (namesError.test(body) || opensFailure(body.trim())) {

@@ -1,7 +1,7 @@
 import { logHeadLength } from './log-lines';
 import { stripPrefixes } from './prefixes';
 
-const usualWidths = new Set([60, 72, 80, 100, 120, 132]);
+const usualWidths = new Set([80, 100, 120]);
 const narrowest = 40;
 const widest = 300;
 const longestJoin = 8_192;
@@ -75,6 +75,8 @@ export class Unwrapper {
       if (next.length === this.width && !this.startsLine(next)) return true;
     }
     if (!this.isKnown(this.width) || this.startsLine(next)) return false;
+    // A place that ends its line announces the next one, as a Rust panic's does.
+    if (/:\d+:$/.test(text) && !/^[ \d]/.test(next)) return false;
     const isPathSoFar = /^(?:file:\/\/|[A-Z]:)?[\\/]\S*$/.test(text) && !/:\d+$/.test(text);
     return isPathSoFar || !this.opensFailure(next.trim());
   }

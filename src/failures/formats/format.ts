@@ -26,6 +26,10 @@ export interface Report {
   readonly end: number;
   /** Absent for lines that only look like a failure, such as a warning's stack. */
   readonly failure?: FailureParts;
+  /** Further tests that the runner lists above the same report. Each is a failure of its own. */
+  readonly alsoFailing?: readonly string[];
+  /** Later reports may look back past this one. */
+  readonly keepsEarlierLines?: boolean;
   /** More is certain to follow, so a pause in the output is not its end. */
   readonly unfinished?: boolean;
   /** For tools that repeat failures in a summary: false before it, true in it, where only a new failure counts. */

@@ -1,14 +1,66 @@
+import { dotnetStack } from './dotnet';
 import type { Format } from './format';
+import { goCompileError, goPanic } from './go';
+import { goTestFailure } from './go-test';
+import { javaStack } from './java';
+import { javacError } from './javac';
+import { jestReport } from './javascript/jest';
+import { mochaReport } from './javascript/mocha';
 import { javascriptStack, nodeCrash } from './javascript/node';
+import { nodeSpecReport, nodeTapReport } from './javascript/node-test';
+import { vitestReport } from './javascript/vitest';
+import { microsoftDiagnostic } from './msbuild';
+import { cAssertion, cppTerminate, shellCrashNotice } from './native/abort';
+import { compilerError, linkerError } from './native/compiler';
+import { sanitizerReport } from './native/sanitizer';
+import { phpError, phpunitReport } from './php';
+import { faulthandlerDump } from './python/faulthandler';
+import { ipythonTraceback } from './python/ipython';
 import { pytestReport, pytestSection, pytestSummary } from './python/pytest';
+import { richTraceback } from './python/rich';
 import { pythonTraceback } from './python/traceback';
+import { unittestReport } from './python/unittest';
+import { minitestReport, rspecReport, rubyException } from './ruby';
+import { rustCompileError, rustPanic, rustTestOutput } from './rust';
+import { swiftFatalError } from './swift';
 
 /** Every format. Where two start at the same line, the first to read it wins. */
 export const formats: readonly Format[] = [
   pythonTraceback,
+  ipythonTraceback,
+  richTraceback,
+  faulthandlerDump,
+  unittestReport,
   pytestSection,
   pytestReport,
   pytestSummary,
   nodeCrash,
+  javaStack,
+  dotnetStack,
   javascriptStack,
+  jestReport,
+  vitestReport,
+  nodeTapReport,
+  nodeSpecReport,
+  minitestReport,
+  rspecReport,
+  phpunitReport,
+  mochaReport,
+  microsoftDiagnostic,
+  javacError,
+  goPanic,
+  goCompileError,
+  goTestFailure,
+  rustPanic,
+  rustTestOutput,
+  rustCompileError,
+  compilerError,
+  linkerError,
+  sanitizerReport,
+  cppTerminate,
+  cAssertion,
+  shellCrashNotice,
+  swiftFatalError,
+  rubyException,
+  phpError,
 ];

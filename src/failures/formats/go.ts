@@ -1,0 +1,93 @@
+import { isLibraryPath } from '../library-paths';
+import type { FrameParts } from '../make-failure';
+import { messageOf, seek, skipBlank, skipWhile, type Format, type Lines } from './format';
+
+const goroutineTitle = /^goroutine \d+ .*\]:$/;
+const placeLine = /^(.+\.(?:go|s)):(\d+)(?: \+0x[\da-f]+)?(?: fp=.*)?$/;
+const panicLine = /^(?:panic|fatal error): (.*)|http: panic serving \S+: (.*)/;
+// The standard library can be installed anywhere, but its folder is always named after the package.
+const standardPackage =
+  /^(?:runtime|testing|sync|reflect|time|os|io|fmt|log|strings|strconv|bytes|bufio|regexp|sort|slices|maps|context|syscall|errors|internal|net|encoding|database|text|html|math|crypto|container)(?:\/[\w/]+)?(?=\.)/;
+
+/** A panic or a fatal error of the Go runtime. */
+export const goPanic: Format = {
+  starts: /panic: |fatal error: |goroutine \d+ \[running\]:$/,
+  contains: /http: panic serving /,
+  read(lines, line) {
+    const isHeadless = goroutineTitle.test(line);
+    if (isHeadless && !lines.isFirst(0) && !lines.isFirst(-1) && !lines.isFirst(-2)) return undefined;
+    // A panic during a panic is listed below the first one, and is the one that ended the program.
+    const last = skipWhile(lines, 1, (text) => text.startsWith('panic: ')) - 1;
+    const title = isHeadless ? 0 : seek(lines, last + 1, 60, goroutineTitle);
+    if (title === undefined) return undefined;
+
+    const { frames, end: firstEnd } = readGoroutine(lines, title + 1);
+    if (isHeadless && frames.at(-1)?.function?.startsWith('runtime/debug.')) return { end: firstEnd };
+    let end = firstEnd;
+    while (goroutineTitle.test(lines.at(skipBlank(lines, end)) ?? ''))
+      end = readGoroutine(lines, skipBlank(lines, end) + 1).end;
+
+    const stated = panicLine.exec(lines.at(last) ?? '');
+    const first = (stated?.[1] ?? stated?.[2] ?? '').replace(/ \[recovered(?:, repanicked)?\]$/, '');
+    const messageEnd = skipWhile(
+      lines,
+      last + 1,
+      (text, index) => index < title && text !== '' && !text.startsWith('[signal'),
+    );
+    const test = /^--- FAIL: (\S+)/.exec(lines.at(-1) ?? '')?.[1];
+    return {
+      end,
+      failure: { language: 'go', type: null, message: messageOf(lines, first, last, messageEnd), frames, test },
+      unfinished: lines.at(firstEnd) === undefined && frames.every((frame) => frame.library),
+    };
+  },
+};
+
+function readGoroutine(lines: Lines, from: number): { frames: FrameParts[]; end: number } {
+  const frames: FrameParts[] = [];
+  let end = from;
+  for (let at = seek(lines, end, 4, placeLine); at !== undefined; at = seek(lines, end, 4, placeLine)) {
+    const between = Array.from({ length: at - end }, (_, offset) => lines.at(end + offset) ?? '');
+    if (between.some((line) => goroutineTitle.test(line))) break;
+    const call = between.findLast((line) => line.endsWith(')') || line.startsWith('created by ')) ?? '';
+    const [, file = '', number] = placeLine.exec(lines.at(at) ?? '') ?? [];
+    const name = call.startsWith('created by ') ? call.split(' ')[2] : call.slice(0, call.lastIndexOf('('));
+    const folder = name === 'panic' ? 'runtime' : standardPackage.exec(name ?? '')?.[0];
+    const isStandard =
+      folder !== undefined &&
+      (/\/src\/(?:runtime|internal)\//.test(file) || `/src/${file}`.includes(`/src/${folder}/`));
+    frames.push({ file, line: Number(number), function: name, library: isStandard || isLibraryPath(file) });
+    end = at + 1;
+  }
+  return { frames: frames.reverse(), end };
+}
+
+export const goCompileError: Format = {
+  starts: /(?:vet: )?(?:[A-Za-z]:)?[^:]{1,300}\.go:\d+:\d+: \S/,
+  read(lines, line) {
+    const [, file, number, column, text] = /^(?:vet: )?(.+?\.go):(\d+):(\d+): (.*)/.exec(line) ?? [];
+    // A search tool's hits have the same shape, but the compiler names the package first or starts with "./".
+    const isCompiler =
+      /^# \S/.test(lines.at(-1) ?? '') ||
+      lines.section === 'go-build' ||
+      /^(?:vet: |\.{1,2}[\\/])/.test(line) ||
+      compilerWords.test(text ?? '');
+    if (
+      !file ||
+      !text ||
+      !isCompiler ||
+      /^(?:too many errors|can inline|inlining call)|escapes? to heap$|does not escape$/.test(text)
+    )
+      return undefined;
+    const end = skipWhile(lines, 1, (next, index) => next !== '' && lines.indent(index) > lines.indent(0));
+    const frames = [{ file, line: Number(number), column: Number(column) }];
+    return {
+      end,
+      failure: { language: 'go', type: null, message: messageOf(lines, text, 0, end), frames },
+      section: 'go-build',
+    };
+  },
+};
+
+const compilerWords =
+  /^(?:undefined|syntax error|cannot |invalid |missing |no required module|package .* is not in|declared and not used|not enough|too many)|not used$/;

@@ -1,0 +1,43 @@
+import type { Format } from '../format';
+import { languageOfFile } from './language';
+
+/** An exception that nothing caught, from libstdc++ or libc++. */
+export const cppTerminate: Format = {
+  starts: /terminate called |libc\+\+abi(?:\.dylib)?: terminating/,
+  read(lines, line) {
+    const [, apple, appleMessage] = /uncaught exception of type (.+?)(?:: (.*))?$/.exec(line) ?? [];
+    const type = /an instance of '(.*)'$/.exec(line)?.[1] ?? apple ?? null;
+    const what = /^what\(\): *(.*)/.exec(lines.at(1) ?? '')?.[1];
+    const message = what ?? appleMessage ?? (type ? '' : line);
+    return { end: what === undefined ? 1 : 2, failure: { language: 'cpp', type, message } };
+  },
+};
+
+const glibcAssertion = /^[^:]+: (.+?):(\d+): (.*): (Assertion [`'‘].* failed\.)$/;
+const bsdAssertion = /^(Assertion failed: .*?), (?:function (\S+), )?file (.+), line (\d+)\.?$/;
+
+/** A failed `assert`. */
+export const cAssertion: Format = {
+  starts: /Assertion failed: .*, line \d/,
+  contains: /: Assertion [`'‘]/,
+  read(_lines, line) {
+    const bsd = bsdAssertion.exec(line);
+    const [, file = '', number, name, message = ''] =
+      (bsd ? ['', bsd[3], bsd[4], bsd[2], bsd[1]] : line.endsWith(' failed.') && glibcAssertion.exec(line)) || [];
+    const language = languageOfFile(file);
+    const frames = [{ file, line: Number(number), function: name }];
+    return language && { end: 1, failure: { language, type: null, message, frames } };
+  },
+};
+
+/** The shell's word for a program that died and printed nothing itself. */
+export const shellCrashNotice: Format = {
+  starts:
+    /(?:\S+: line \d+: +\d+ |\[\d+\]\S? +\d+ |zsh: )?(?:[Ss]egmentation fault|[Bb]us error|Floating point exception)(?::? \d+)?(?: \(core dumped\)|$| {2})/,
+  read(lines, line) {
+    // After a report, such as faulthandler's, this only says how that program ended.
+    if (lines.at(-1) === undefined && !lines.isFirst(0)) return undefined;
+    const message = /segmentation fault|bus error|floating point exception/i.exec(line)?.[0] ?? line;
+    return { end: 1, failure: { language: 'unknown', type: null, message } };
+  },
+};

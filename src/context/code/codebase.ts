@@ -1,0 +1,149 @@
+import path from 'node:path';
+import type { Project } from '../../system/project';
+import { listFiles } from '../files/listing';
+import { readProjectFile, splitLines } from '../files/read';
+import type { Import } from './language';
+import { languageOf, readOutline, type Definition, type Outline } from './outline';
+
+export interface SourceFile extends Outline {
+  readonly path: string;
+  readonly text: string;
+  readonly lines: readonly string[];
+}
+
+export interface Found {
+  readonly file: SourceFile;
+  readonly definition: Definition;
+}
+
+const longestReexportChain = 4;
+const mostFilesSearched = 40;
+
+/** A project's code, each file read and parsed once, with look-ups that follow its imports. */
+export class Codebase {
+  private readonly files = new Map<string, Promise<SourceFile | undefined>>();
+  private readonly modules = new Map<string, Promise<string[]>>();
+  private readonly definitions = new Map<string, Promise<Found | undefined>>();
+
+  constructor(
+    readonly project: Project,
+    readonly signal: AbortSignal,
+  ) {}
+
+  open(file: string): Promise<SourceFile | undefined> {
+    this.signal.throwIfAborted();
+    return remember(this.files, file, async () => {
+      const text = await readProjectFile(this.project, file);
+      if (text === undefined) return undefined;
+      return { path: file, text, lines: splitLines(text), ...(await readOutline(file, text)) };
+    });
+  }
+
+  /** The project paths that `module`, imported in `file`, stands for. */
+  resolve(file: SourceFile, module: string): Promise<string[]> {
+    const find = async (): Promise<string[]> =>
+      (await languageOf(file.path)?.resolve(this.project, file.path, module)) ?? [];
+    return remember(this.modules, `${file.path}\0${module}`, find);
+  }
+
+  /** The top-level definition that a name such as `total` or `cart.total` has in `file`, wherever it is written. */
+  find(file: SourceFile, name: string, depth = 0): Promise<Found | undefined> {
+    return remember(this.definitions, `${file.path}\0${name}\0${depth}`, () => this.lookUp(file, name, depth));
+  }
+
+  private async lookUp(file: SourceFile, name: string, depth: number): Promise<Found | undefined> {
+    const [head = '', member] = name.split('.');
+    const imports = file.imports.filter(({ local }) => local === name || name.startsWith(`${local}.`));
+    for (const item of depth < longestReexportChain ? imports : []) {
+      const found = await this.follow(file, item, name.slice((item.local ?? '').length + 1), depth + 1);
+      if (found) return found;
+    }
+    const own = file.definitions.filter(({ names, parent }) => !parent && names.includes(head));
+    const definition = own.find(({ kind }) => kind !== 'variable') ?? own[0];
+    if (definition && imports.length === 0) return { file, definition };
+    if (imports.length > 0 || depth >= longestReexportChain) return undefined;
+    // Names seen through a shared folder are not passed on, and neither are a Java package's.
+    const seesFolder = languageOf(file.path)?.sharesFolder ?? false;
+    if (seesFolder && depth > 0) return undefined;
+    const starred = await Promise.all(
+      file.imports.filter(({ local }) => local === '*').map(({ module }) => this.resolve(file, module)),
+    );
+    const paths = [...starred.flat(), ...(await this.folderMates(file))].filter((other) => other !== file.path);
+    return this.findIn(paths, member === undefined ? head : name, depth + 1);
+  }
+
+  /** The files whose names `file` can use: what it imports, what those pass on, and its folder where that counts. */
+  async neighbours(file: SourceFile): Promise<SourceFile[]> {
+    const paths = new Set<string>();
+    for (const item of file.imports) {
+      const defined = item.local && item.local !== '*' ? await this.find(file, item.local) : undefined;
+      if (defined) paths.add(defined.file.path);
+      for (const other of await this.submodule(file, item)) paths.add(other);
+      for (const other of await this.resolve(file, item.module)) paths.add(other);
+    }
+    for (const other of await this.folderMates(file)) paths.add(other);
+    const opened = await Promise.all([...paths].slice(0, mostFilesSearched).map((other) => this.open(other)));
+    return opened.filter((other) => other !== undefined);
+  }
+
+  /** The files of an imported name that is itself a module, as in `from shop import cart`. */
+  async submodule(file: SourceFile, { module, imported }: Import): Promise<string[]> {
+    if (imported === undefined) return [];
+    if (file.path.endsWith('.rs')) return this.resolve(file, `${module}::${imported}`);
+    if (!file.path.endsWith('.py')) return [];
+    return this.resolve(file, module.endsWith('.') ? module + imported : `${module}.${imported}`);
+  }
+
+  private async follow(file: SourceFile, item: Import, rest: string, depth: number): Promise<Found | undefined> {
+    const paths = await this.resolve(file, item.module);
+    if (item.imported !== undefined && item.imported !== 'default') {
+      const direct = await this.findIn(paths, rest === '' ? item.imported : `${item.imported}.${rest}`, depth);
+      return direct ?? (rest === '' ? undefined : this.findIn(await this.submodule(file, item), rest, depth));
+    }
+    // A default export usually has the name that its importers give it.
+    for (const name of [rest, item.local ?? '', 'default']) {
+      const found = name === '' ? undefined : await this.findIn(paths, name, depth);
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  private async findIn(paths: readonly string[], name: string, depth: number): Promise<Found | undefined> {
+    const namesake = `${name.split('.')[0]}.java`;
+    const likeliest = [...paths.filter((other) => path.posix.basename(other) === namesake), ...paths];
+    for (const other of likeliest.slice(0, mostFilesSearched)) {
+      const file = await this.open(other);
+      const found = file && (await this.find(file, name, depth));
+      if (found) return found;
+    }
+    return undefined;
+  }
+
+  private folderMates(file: SourceFile): Promise<string[]> {
+    const { dir, ext } = path.posix.parse(file.path);
+    const notebook = notebookOf(file.path);
+    return remember(this.modules, file.path, async () => {
+      if (notebook !== undefined) return notebookCells(this.project, notebook);
+      if (!languageOf(file.path)?.sharesFolder) return [];
+      const { files } = await listFiles(this.project);
+      return files.filter((other) => other.endsWith(ext) && path.posix.parse(other).dir === dir);
+    });
+  }
+}
+
+/** The notebook whose cell a path such as `analysis.ipynb.cell-3.py` stands for. */
+export function notebookOf(file: string): string | undefined {
+  return /^(.+\.ipynb)\.cell-\d+\.\w+$/.exec(file)?.[1];
+}
+
+/** In the notebook's order. */
+export function notebookCells(project: Project, notebook: string): string[] {
+  const cells = [...project.overlay.keys()].filter((file) => notebookOf(file) === notebook);
+  return cells.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+}
+
+function remember<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
+  const value = cache.get(key) ?? make();
+  cache.set(key, value);
+  return value;
+}

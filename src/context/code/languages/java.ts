@@ -1,0 +1,32 @@
+import path from 'node:path';
+import { listFiles } from '../../files/listing';
+import type { LanguageSupport } from '../language';
+import { childrenOf, descendantsOf, field, spanOf } from '../nodes';
+
+export const java: LanguageSupport = {
+  functions: ['method_declaration', 'constructor_declaration', 'compact_constructor_declaration'],
+  classes: ['class_declaration', 'interface_declaration', 'enum_declaration', 'record_declaration'],
+  variables: ['field_declaration', 'constant_declaration'],
+  wrappers: [],
+  sharesFolder: true,
+  namesOf: (node) =>
+    [node, ...node.childrenForFieldName('declarator')].flatMap((item) => field(item, 'name')?.text ?? []),
+  basesOf: (node) => descendantsOf(field(node, 'superclass'), 'type_identifier').map(({ text }) => text),
+  importsOf: (root) =>
+    descendantsOf(root, 'package_declaration', 'import_declaration').map((statement) => {
+      const module = childrenOf(statement).find(({ type }) => type.endsWith('identifier'))?.text ?? '';
+      // A file sees its whole package, whose tests are kept in another folder.
+      const takesAll = statement.type === 'package_declaration' || statement.text.includes('*');
+      const name = module.split('.').at(-1);
+      return { ...spanOf(statement), module, ...(takesAll ? { local: '*' } : { imported: name, local: name }) };
+    }),
+  async resolve(project, _file, module) {
+    const name = `/${module.replaceAll('.', '/')}`;
+    // The name is a class, a member of one, or a package.
+    const fits = (file: string): boolean =>
+      file.endsWith(`${name}.java`) ||
+      file.endsWith(`${path.posix.dirname(name)}.java`) ||
+      path.posix.dirname(file).endsWith(name);
+    return (await listFiles(project)).files.filter((file) => file.endsWith('.java') && fits(`/${file}`));
+  },
+};

@@ -1,0 +1,112 @@
+import type { SyntaxNode } from '../../../system/syntax';
+import type { Import, LanguageSupport } from '../language';
+import { ancestorOf, childrenOf, descendantsOf, field, spanOf, unquote } from '../nodes';
+import { resolveScriptModule } from './javascript-modules';
+
+export const javascript: LanguageSupport = {
+  functions: [
+    'function_declaration',
+    'generator_function_declaration',
+    'function_expression',
+    'generator_function',
+    'arrow_function',
+    'method_definition',
+  ],
+  classes: ['class_declaration', 'abstract_class_declaration', 'class', 'interface_declaration'],
+  variables: ['variable_declarator', 'assignment_expression', 'type_alias_declaration', 'enum_declaration'],
+  wrappers: [
+    'variable_declarator',
+    'lexical_declaration',
+    'variable_declaration',
+    'assignment_expression',
+    'expression_statement',
+    'export_statement',
+    'pair',
+    'field_definition',
+    'public_field_definition',
+  ],
+  sharesFolder: false,
+  namesOf,
+  basesOf(node) {
+    const heritage = childrenOf(node).find(({ type }) => type === 'class_heritage' || type === 'extends_type_clause');
+    const [first] = childrenOf(heritage);
+    if (!first || first.type === 'implements_clause') return [];
+    return [(first.type === 'extends_clause' ? field(first, 'value') : first)?.text.split('<')[0] ?? ''];
+  },
+  importsOf: (root) => [
+    ...descendantsOf(root, 'import_statement', 'export_statement').flatMap(readStatement),
+    ...descendantsOf(root, 'call_expression').flatMap(readRequire),
+  ],
+  resolve: resolveScriptModule,
+};
+
+function namesOf(node: SyntaxNode): string[] {
+  const { parent } = node;
+  const isDefault = parent?.type === 'export_statement' && parent.child(1)?.type === 'default';
+  const own = field(node, 'name') ?? field(node, 'left');
+  const given = field(parent, 'value')?.id === node.id || field(parent, 'right')?.id === node.id;
+  const outer = given
+    ? ['name', 'left', 'key', 'property'].map((name) => field(parent, name)).find(Boolean)
+    : undefined;
+  const names = [own, outer].flatMap((target) => {
+    if (!target) return [];
+    if (target.text === 'module.exports') return ['default'];
+    if (target.type === 'member_expression') {
+      const isExport = /^(?:module\.)?exports$|\.prototype$/.test(field(target, 'object')?.text ?? '');
+      return isExport ? [field(target, 'property')?.text ?? ''] : [];
+    }
+    if (node.type === 'assignment_expression') return [];
+    const bound = descendantsOf(target, 'identifier', 'shorthand_property_identifier_pattern');
+    return target.type.endsWith('_pattern') ? bound.map(({ text }) => text) : [target.text];
+  });
+  return isDefault ? [...names, 'default'] : names;
+}
+
+function readStatement(statement: SyntaxNode): Import[] {
+  const source = field(statement, 'source');
+  if (!source) return [];
+  const base = { ...spanOf(statement), module: unquote(source) };
+  const named = descendantsOf(statement, 'import_specifier', 'export_specifier').map((item) => ({
+    ...base,
+    imported: field(item, 'name')?.text,
+    local: (field(item, 'alias') ?? field(item, 'name'))?.text,
+  }));
+  const whole = descendantsOf(statement, 'namespace_import', 'namespace_export').map((item) => ({
+    ...base,
+    local: childrenOf(item)[0]?.text,
+  }));
+  const defaults = childrenOf(descendantsOf(statement, 'import_clause')[0])
+    .filter((item) => item.type === 'identifier')
+    .map((item) => ({ ...base, imported: 'default', local: item.text }));
+  const all = [...defaults, ...whole, ...named];
+  return all.length > 0 ? all : [statement.type === 'export_statement' ? { ...base, local: '*' } : base];
+}
+
+/** The module that a `require('x')` or `import('x')` call loads. */
+export function requiredModule(call: SyntaxNode | undefined): string | undefined {
+  const callee = call?.type === 'call_expression' ? field(call, 'function') : undefined;
+  if (callee?.type !== 'import' && !(callee?.type === 'identifier' && callee.text === 'require')) return undefined;
+  const [argument] = childrenOf(field(call, 'arguments'));
+  return argument?.type === 'string' ? unquote(argument) : undefined;
+}
+
+function readRequire(call: SyntaxNode): Import[] {
+  const module = requiredModule(call);
+  if (module === undefined) return [];
+  const statement = ancestorOf(call, ['lexical_declaration', 'variable_declaration', 'expression_statement']);
+  const base = { ...spanOf(statement ?? call), module };
+  const member = call.parent?.type === 'member_expression' ? call.parent : undefined;
+  const holder = (member ?? (call.parent?.type === 'await_expression' ? call.parent : call)).parent;
+  if (!member && (field(holder, 'left')?.text === 'module.exports' || holder?.type === 'spread_element')) {
+    return [{ ...base, local: '*' }];
+  }
+  const target = holder?.type === 'variable_declarator' ? field(holder, 'name') : undefined;
+  if (target?.type === 'identifier')
+    return [{ ...base, imported: field(member, 'property')?.text, local: target.text }];
+  if (target?.type !== 'object_pattern' || member) return [base];
+  return childrenOf(target).map((item) => ({
+    ...base,
+    imported: (field(item, 'key') ?? field(item, 'left') ?? item).text,
+    local: (field(item, 'value') ?? field(item, 'left') ?? item).text,
+  }));
+}

@@ -1,0 +1,60 @@
+import path from 'node:path';
+import type { Project } from '../../../system/project';
+import type { SyntaxNode } from '../../../system/syntax';
+import { listFiles } from '../../files/listing';
+import { firstProjectFile, foldersAbove } from '../../files/read';
+import { sharedFolders } from '../../files/search';
+import type { Import, LanguageSupport } from '../language';
+import { childrenOf, descendantsOf, field, spanOf } from '../nodes';
+
+export const python: LanguageSupport = {
+  functions: ['function_definition'],
+  classes: ['class_definition'],
+  variables: ['assignment'],
+  wrappers: ['decorated_definition'],
+  sharesFolder: false,
+  namesOf(node) {
+    const target = field(node, 'name') ?? field(node, 'left');
+    const targets = target?.type.includes('pattern') ? childrenOf(target) : [target];
+    return targets.flatMap((item) => (item?.type === 'identifier' ? [item.text] : []));
+  },
+  basesOf: (node) =>
+    childrenOf(field(node, 'superclasses'))
+      .filter((base) => base.type !== 'keyword_argument')
+      .map((base) => (base.type === 'subscript' ? field(base, 'value') : base)?.text ?? ''),
+  importsOf: (root) => descendantsOf(root, 'import_statement', 'import_from_statement').flatMap(readImport),
+  resolve,
+};
+
+function readImport(statement: SyntaxNode): Import[] {
+  const span = spanOf(statement);
+  const from = field(statement, 'module_name');
+  return childrenOf(statement)
+    .filter((item) => item.id !== from?.id)
+    .map((item) => {
+      const name = (field(item, 'name') ?? item).text;
+      const local = field(item, 'alias')?.text ?? name;
+      if (!from) return { ...span, module: name, local };
+      return { ...span, module: from.text, local, ...(item.type === 'wildcard_import' ? {} : { imported: name }) };
+    });
+}
+
+async function resolve(project: Project, file: string, module: string): Promise<string[]> {
+  const dots = /^\.*/.exec(module)?.[0].length ?? 0;
+  const name = module.slice(dots).replaceAll('.', '/');
+  const endings = name === '' ? ['__init__.py'] : [`${name}.py`, `${name}/__init__.py`];
+  const above = foldersAbove(file);
+  const folders = dots > 0 ? above.slice(dots - 1, dots) : above.flatMap((folder) => [folder, `${folder}/src`]);
+  const candidates = folders.flatMap((folder) => endings.map((ending) => `${folder}/${ending}`));
+  const found = await firstProjectFile(project, candidates);
+  if (found || dots > 0) return found ? [found] : [];
+
+  // An editable install or PYTHONPATH can make any folder that is not itself a package a place to import from.
+  const { files } = await listFiles(project);
+  const isImportable = (other: string, ending: string): boolean =>
+    other.endsWith(`/${ending}`) && !files.includes(path.posix.join(other.slice(0, -ending.length), '__init__.py'));
+  return files
+    .filter((other) => endings.some((ending) => isImportable(other, ending)))
+    .sort((a, b) => sharedFolders(file, b) - sharedFolders(file, a))
+    .slice(0, 1);
+}

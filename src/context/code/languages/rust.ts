@@ -1,0 +1,57 @@
+import path from 'node:path';
+import type { SyntaxNode } from '../../../system/syntax';
+import { firstProjectFile, foldersAbove, readProjectFile } from '../../files/read';
+import type { Import, LanguageSupport } from '../language';
+import { childrenOf, descendantsOf, field, spanOf } from '../nodes';
+
+export const rust: LanguageSupport = {
+  functions: ['function_item'],
+  classes: ['struct_item', 'enum_item', 'trait_item', 'impl_item'],
+  variables: ['const_item', 'static_item', 'type_item', 'macro_definition'],
+  wrappers: [],
+  sharesFolder: false,
+  namesOf: (node) => (field(node, 'name') ?? field(node, 'type'))?.text.split('<', 1) ?? [],
+  basesOf: () => [],
+  importsOf: (root) => [
+    ...descendantsOf(root, 'use_declaration').flatMap((statement) =>
+      readUse(field(statement, 'argument'), []).map((item) => ({ ...spanOf(statement), ...item })),
+    ),
+    ...descendantsOf(root, 'mod_item')
+      .filter((item) => !field(item, 'body'))
+      .map((item) => ({
+        ...spanOf(item),
+        module: `self::${field(item, 'name')?.text}`,
+        local: field(item, 'name')?.text,
+      })),
+  ],
+  async resolve(project, file, module) {
+    const manifest = await firstProjectFile(
+      project,
+      foldersAbove(file).map((folder) => `${folder}/Cargo.toml`),
+    );
+    const settings = manifest && (await readProjectFile(project, manifest));
+    const crateName = /^name\s*=\s*"(.+)"/m.exec(settings ?? '')?.[1]?.replaceAll('-', '_');
+    const crate = manifest ? path.posix.join(path.posix.dirname(manifest), 'src') : path.posix.dirname(file);
+    let folder = /(?:^|\/)(?:main|lib|mod)\.rs$/.test(file) ? path.posix.dirname(file) : file.slice(0, -'.rs'.length);
+    for (const part of module.split('::')) {
+      if (part === 'crate' || part === crateName) folder = crate;
+      else if (part !== 'self') folder = path.posix.join(folder, part === 'super' ? '..' : part);
+    }
+    const names = [`${folder}.rs`, ...['mod', 'lib', 'main'].map((name) => `${folder}/${name}.rs`)];
+    const found = await firstProjectFile(project, names);
+    return found ? [found] : [];
+  },
+};
+
+function readUse(node: SyntaxNode | undefined, prefix: readonly string[]): Omit<Import, 'start' | 'end'>[] {
+  if (!node) return [];
+  if (node.type === 'use_list') return childrenOf(node).flatMap((item) => readUse(item, prefix));
+  if (node.type === 'scoped_use_list')
+    return readUse(field(node, 'list'), [...prefix, field(node, 'path')?.text ?? '']);
+  const parts = [...prefix, ...((node.type === 'use_as_clause' ? field(node, 'path') : node)?.text.split('::') ?? [])];
+  const name = parts.pop();
+  const module = parts.join('::');
+  return [
+    name === '*' ? { module, local: '*' } : { module, imported: name, local: field(node, 'alias')?.text ?? name },
+  ];
+}

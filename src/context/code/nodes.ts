@@ -1,0 +1,46 @@
+import type { SyntaxNode } from '../../system/syntax';
+
+/** Lines from 1, both ends included. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+export function spanOf(node: SyntaxNode): Span {
+  const { row, column } = node.endPosition;
+  const start = node.startPosition.row + 1;
+  return { start, end: Math.max(start, column === 0 ? row : row + 1) };
+}
+
+export function holdsLine(span: Span, line: number): boolean {
+  return span.start <= line && line <= span.end;
+}
+
+export function childrenOf(node: SyntaxNode | null | undefined): SyntaxNode[] {
+  return (node?.namedChildren ?? []).filter((child) => child !== null).filter((child) => child.type !== 'comment');
+}
+
+export function descendantsOf(node: SyntaxNode | null | undefined, ...types: string[]): SyntaxNode[] {
+  return (node?.descendantsOfType(types) ?? []).filter((child) => child !== null);
+}
+
+export function field(node: SyntaxNode | null | undefined, name: string): SyntaxNode | undefined {
+  return node?.childForFieldName(name) ?? undefined;
+}
+
+/** Whether `node` is its parent's field of that name. */
+export function isField(node: SyntaxNode, name: string): boolean {
+  return field(node.parent, name)?.id === node.id;
+}
+
+/** The nearest node above `node` of one of the types. */
+export function ancestorOf(node: SyntaxNode, types: readonly string[]): SyntaxNode | undefined {
+  let above = node.parent;
+  while (above && !types.includes(above.type)) above = above.parent;
+  return above ?? undefined;
+}
+
+/** A string literal's text without its quotes. */
+export function unquote(node: SyntaxNode | undefined): string {
+  return node?.text.slice(1, -1) ?? '';
+}

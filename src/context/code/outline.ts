@@ -1,0 +1,80 @@
+import { grammarFor, withSyntaxTree, type Grammar, type SyntaxNode } from '../../system/syntax';
+import type { Import, LanguageSupport } from './language';
+import { go } from './languages/go';
+import { java } from './languages/java';
+import { javascript } from './languages/javascript';
+import { python } from './languages/python';
+import { rust } from './languages/rust';
+import { childrenOf, spanOf, type Span } from './nodes';
+
+export interface Definition extends Span {
+  readonly kind: 'function' | 'class' | 'variable';
+  /** Empty for an anonymous function. */
+  readonly names: readonly string[];
+  readonly bases: readonly string[];
+  /** The function or class that holds it. */
+  readonly parent?: Definition;
+}
+
+/** A file's structure as plain data, which outlives its syntax tree. */
+export interface Outline {
+  /** In order of their start, so a holder comes before what it holds. */
+  readonly definitions: readonly Definition[];
+  readonly imports: readonly Import[];
+  readonly topLevelStatements: readonly Span[];
+}
+
+const languages: Readonly<Record<Grammar, LanguageSupport>> = {
+  python,
+  javascript,
+  typescript: javascript,
+  tsx: javascript,
+  go,
+  java,
+  rust,
+};
+
+export function languageOf(file: string): LanguageSupport | undefined {
+  const grammar = grammarFor(file);
+  return grammar && languages[grammar];
+}
+
+/** Empty for a file with no grammar. */
+export async function readOutline(file: string, text: string): Promise<Outline> {
+  const outline = await withSyntaxTree(file, text, (root, grammar) => ({
+    definitions: readDefinitions(root, languages[grammar]),
+    imports: languages[grammar].importsOf(root),
+    topLevelStatements: childrenOf(root).map(spanOf),
+  }));
+  return outline ?? { definitions: [], imports: [], topLevelStatements: [] };
+}
+
+function readDefinitions(root: SyntaxNode, language: LanguageSupport): Definition[] {
+  const { functions, classes, variables } = language;
+  const definitions: Definition[] = [];
+  const holders: { definition: Definition; endIndex: number }[] = [];
+  for (const node of root.descendantsOfType([...functions, ...classes, ...variables])) {
+    if (!node?.isNamed) continue;
+    while ((holders.at(-1)?.endIndex ?? Infinity) <= node.startIndex) holders.pop();
+    const kind = functions.includes(node.type) ? 'function' : classes.includes(node.type) ? 'class' : 'variable';
+    const parent = holders.at(-1)?.definition;
+    // A local variable is shown with its function.
+    if (kind === 'variable' && parent?.kind === 'function') continue;
+    const bases = kind === 'class' ? language.basesOf(node) : [];
+    const definition = { ...wrappedSpan(node, language), kind, names: language.namesOf(node), bases, parent } as const;
+    definitions.push(definition);
+    if (kind !== 'variable') holders.push({ definition, endIndex: node.endIndex });
+  }
+  return definitions;
+}
+
+function wrappedSpan(node: SyntaxNode, language: LanguageSupport): Span {
+  let outer = node;
+  while (outer.parent && language.wrappers.includes(outer.parent.type)) outer = outer.parent;
+  let first = outer;
+  // Rust's attributes and TypeScript's decorators are siblings of what they describe.
+  while (first.previousNamedSibling && /^(?:attribute_item|decorator)$/.test(first.previousNamedSibling.type)) {
+    first = first.previousNamedSibling;
+  }
+  return { start: spanOf(first).start, end: spanOf(outer).end };
+}

@@ -1,0 +1,87 @@
+import * as fs from 'node:fs/promises';
+import path from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import type { Project } from '../../system/project';
+import { foldersAbove, readProjectFile } from './read';
+import { isSecretFile } from './secret-files';
+
+export interface Listing {
+  /** Project paths, shallowest first. */
+  readonly files: readonly string[];
+  /** The limit on entries was reached, so deep files may be missing. */
+  readonly cut: boolean;
+}
+
+interface IgnoreFile {
+  readonly folder: string;
+  readonly rules: Ignore;
+}
+
+export const listingLimit = 100_000;
+const cacheMs = 3_000;
+const foldersAtOnce = 16;
+const skippedFolder =
+  /^(?:\.(?:git|hg|svn|tox|nox|venv|next|nuxt|svelte-kit|gradle|yarn|cache|\w+_cache)|node_modules|bower_components|__pycache__|(?:site|dist)-packages)$/;
+const cache = new Map<string, Promise<Listing>>();
+
+/** The project's own files: nothing git-ignored, installed, linked or secret. Files of the overlay are included. */
+export async function listFiles(project: Project): Promise<Listing> {
+  const { root, overlay } = project;
+  let listing = cache.get(root);
+  if (!listing) {
+    listing = walk(root, listingLimit).finally(() => setTimeout(() => cache.delete(root), cacheMs).unref());
+    cache.set(root, listing);
+  }
+  const { files, cut } = await listing;
+  if (overlay.size === 0) return { files, cut };
+  const all = new Set([...files, ...[...overlay.keys()].filter((file) => !isSecretFile(file))]);
+  return { files: [...all].filter((file) => overlay.get(file) !== null), cut };
+}
+
+/** Lists breadth first, so that a limit costs the deepest files. */
+export async function walk(root: string, mostEntries: number): Promise<Listing> {
+  const files: string[] = [];
+  const queue: { folder: string; inherited: readonly IgnoreFile[] }[] = [{ folder: '.', inherited: [] }];
+  let entriesSeen = 0;
+  for (let next = 0; next < queue.length;) {
+    const batch = queue.slice(next, next + foldersAtOnce);
+    next += batch.length;
+    const read = batch.map(async (item) => ({
+      ...item,
+      entries: await fs.readdir(path.join(root, item.folder), { withFileTypes: true }).catch(() => []),
+    }));
+    for (const { folder, inherited, entries } of await Promise.all(read)) {
+      const has = (name: string): boolean => entries.some((entry) => entry.name === name);
+      if (folder !== '.' && (has('pyvenv.cfg') || has('conda-meta'))) continue;
+      const ignoreFiles = has('.gitignore') ? [await readIgnoreFile(root, folder), ...inherited] : inherited;
+      for (const entry of entries) {
+        if (++entriesSeen > mostEntries) return { files, cut: true };
+        if (entriesSeen % 1000 === 0) await new Promise(setImmediate);
+        const file = folder === '.' ? entry.name : `${folder}/${entry.name}`;
+        if (entry.isDirectory() && !skippedFolder.test(entry.name) && !matches(ignoreFiles, `${file}/`)) {
+          queue.push({ folder: file, inherited: ignoreFiles });
+        } else if (entry.isFile() && !isSecretFile(file) && !matches(ignoreFiles, file)) files.push(file);
+      }
+    }
+  }
+  return { files, cut: false };
+}
+
+/** Whether the .gitignore files above a project path exclude it. */
+export async function isIgnored(root: string, file: string): Promise<boolean> {
+  return matches(await Promise.all(foldersAbove(file).map((folder) => readIgnoreFile(root, folder))), file);
+}
+
+async function readIgnoreFile(root: string, folder: string): Promise<IgnoreFile> {
+  const text = await readProjectFile({ root, overlay: new Map() }, `${folder}/.gitignore`);
+  return { folder, rules: ignore({ allowRelativePaths: true }).add(text ?? '') };
+}
+
+/** The nearest file with a rule for the path decides, as in git. */
+function matches(nearestFirst: readonly IgnoreFile[], file: string): boolean {
+  for (const { folder, rules } of nearestFirst) {
+    const { ignored, unignored } = rules.test(folder === '.' ? file : file.slice(folder.length + 1));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}

@@ -1,0 +1,56 @@
+import * as fs from 'node:fs/promises';
+import path from 'node:path';
+import { readSource } from '../../patch';
+import { pathWithin, type Project } from '../../system/project';
+import { isPrivateKey, isSecretFile } from './secret-files';
+
+export function statOrNothing(absolute: string): Promise<import('node:fs').Stats | undefined> {
+  return fs.stat(absolute).catch(() => undefined);
+}
+
+/**
+ * The project path of the regular file that `file` leads to, links resolved.
+ * Undefined when it is absent, lies outside the project or holds secrets.
+ */
+export async function findProjectFile(project: Project, file: string): Promise<string | undefined> {
+  const absolute = path.resolve(project.root, file);
+  const named = pathWithin(project.root, absolute);
+  if (!named || isSecretFile(named) || project.overlay.get(named) === null) return undefined;
+  const real = await fs.realpath(absolute).catch(() => undefined);
+  if (real === undefined) return project.overlay.has(named) ? named : undefined;
+  const target = pathWithin(project.root, real);
+  if (!target || isSecretFile(target) || project.overlay.get(target) === null) return undefined;
+  return (await statOrNothing(real))?.isFile() ? target : undefined;
+}
+
+/** The first of `files` that `findProjectFile` accepts. */
+export async function firstProjectFile(project: Project, files: Iterable<string>): Promise<string | undefined> {
+  for (const file of files) {
+    const found = await findProjectFile(project, file);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/**
+ * The only way in which a path taken from a failure may be read.
+ * Undefined for what `findProjectFile` refuses, and for a binary, oversized or unreadable file.
+ */
+export async function readProjectFile(project: Project, file: string): Promise<string | undefined> {
+  const found = await findProjectFile(project, file);
+  if (!found) return undefined;
+  const text = await readSource(project, found).catch(() => null);
+  return text === null || text.includes('\0') || isPrivateKey(text) ? undefined : text;
+}
+
+export function splitLines(text: string): string[] {
+  const lines = text.split(/\r?\n/);
+  if (lines.length > 1 && lines.at(-1) === '') lines.pop();
+  return lines;
+}
+
+/** The folders that hold a project path, nearest first and ending with the root, `.`. */
+export function foldersAbove(file: string): string[] {
+  const parts = file.split('/').slice(0, -1);
+  return [...parts.map((_, index) => parts.slice(0, parts.length - index).join('/')), '.'];
+}

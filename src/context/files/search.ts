@@ -1,0 +1,50 @@
+import type { Project } from '../../system/project';
+import { listFiles } from './listing';
+import { readProjectFile } from './read';
+
+const mostFiles = 3_000;
+const mostCharacters = 24 * 1024 * 1024;
+const filesAtOnce = 32;
+const sourceName = /\.(?:pyw?|[cm]?[jt]sx?|vue|svelte|go|java|kt|scala|rs|c|cc|cpp|cxx|h|hpp|cs|rb|php|swift)$/i;
+
+export function isSourceFile(file: string): boolean {
+  return sourceName.test(file) && !/\.min\.js$/i.test(file);
+}
+
+/** How many leading folders two project paths share. */
+export function sharedFolders(first: string, second: string): number {
+  const others = second.split('/').slice(0, -1);
+  const parts = first.split('/');
+  const differs = others.findIndex((part, index) => part !== parts[index]);
+  return differs < 0 ? others.length : differs;
+}
+
+/** The project's source files with their texts, those nearest to `near` first, up to a fixed amount of reading. */
+export async function* readSources(
+  project: Project,
+  near: string,
+  signal?: AbortSignal,
+): AsyncGenerator<{ path: string; text: string }> {
+  const files = (await listFiles(project)).files
+    .filter(isSourceFile)
+    .map((file) => ({ file, nearness: sharedFolders(near, file) }))
+    .sort((a, b) => b.nearness - a.nearness)
+    .slice(0, mostFiles);
+  let characters = 0;
+  for (let start = 0; start < files.length && characters < mostCharacters; start += filesAtOnce) {
+    signal?.throwIfAborted();
+    const batch = files.slice(start, start + filesAtOnce);
+    const read = batch.map(async ({ file }) => ({ path: file, text: await readProjectFile(project, file) }));
+    for (const { path, text } of await Promise.all(read)) {
+      if (text === undefined) continue;
+      characters += text.length;
+      yield { path, text };
+    }
+  }
+}
+
+/** Matches `word` where it is a whole identifier. */
+export function wordPattern(word: string, flags = ''): RegExp {
+  const escaped = word.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+  return new RegExp(`(?<![\\p{L}\\p{N}_$])${escaped}(?![\\p{L}\\p{N}_$])`, `u${flags}`);
+}

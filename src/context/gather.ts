@@ -1,0 +1,105 @@
+import type { Failure, RuntimeValue } from '../failures/failure';
+import type { Project } from '../system/project';
+import type { Redactor } from '../system/redaction';
+import { estimateTokens } from '../system/tokens';
+import { Codebase, type SourceFile } from './code/codebase';
+import type { Evidence, EvidenceSection } from './evidence';
+import { listFiles, listingLimit } from './files/listing';
+import { chooseExcerpts } from './selection/choose-excerpts';
+import { describeFailure } from './selection/failure-text';
+import { fitExcerpts } from './selection/fit';
+import { findLikelyLines } from './selection/likely-code';
+import { outputDetails } from './selection/output-details';
+import { placeFrames } from './selection/place-frames';
+import { redactLines } from './selection/redacted-lines';
+import { shortenMiddle } from './selection/shorten';
+
+export interface EvidenceRequest {
+  readonly project: Project;
+  readonly failure: Failure;
+  /** The folder that the failing command ran in. */
+  readonly cwd?: string;
+  /** The user's choice of file, or the found location. */
+  readonly place?: { readonly path: string; readonly line: number } | null;
+  /** Innermost scope first. */
+  readonly values?: readonly RuntimeValue[];
+  readonly command?: string;
+  readonly tokenBudget: number;
+  readonly redactor: Redactor;
+}
+
+// The most of the budget that each part may take. Code gets the rest.
+const shares = { failure: 0.35, details: 0.12, values: 0.15, notes: 0.08 };
+const leastUsefulTokens = 40;
+const longestValueTokens = 150;
+
+export async function gatherEvidence(request: EvidenceRequest, signal: AbortSignal): Promise<Evidence> {
+  const { project, failure, command, tokenBudget, redactor } = request;
+  const codebase = new Codebase(project, signal);
+  const redacted = new Map<SourceFile, (string | undefined)[]>();
+  const linesOf = (file: SourceFile): (string | undefined)[] => {
+    const lines = redacted.get(file) ?? redactLines(file, redactor);
+    redacted.set(file, lines);
+    return lines;
+  };
+
+  const placed = await placeFrames(codebase, failure, request.cwd, request.place ?? undefined);
+  const [spot] = placed.spots;
+  const failingFile = spot && (await codebase.open(spot.path));
+  const code = spot && failingFile && linesOf(failingFile)[spot.line - 1];
+  const failingLine = spot && code?.trim() ? { ...spot, code } : undefined;
+  const notes = [...placed.notes];
+  let { spots } = placed;
+  if (!spot) {
+    const names = failure.frames.flatMap((frame) => (frame.library || !frame.function ? [] : `${frame.function}()`));
+    spots = await findLikelyLines(codebase, [failure.test, ...names.slice(-3), failure.message].join(' '));
+    if (spots.length > 0)
+      notes.push('No frame is in the project. The code shown was found by the names in the failure.');
+    if ((await listFiles(project)).cut) notes.push(`Only the project's first ${listingLimit} entries were searched.`);
+  } else if (!failingFile) notes.push(`${spot.path} is not shown: it is missing, binary, too large or holds secrets.`);
+
+  const view = { failure, command, places: placed.places, failingLine, redactor };
+  const sections: EvidenceSection[] = [
+    { kind: 'failure', title: 'Failure', text: describeFailure(view, tokenBudget * shares.failure) },
+  ];
+  const omitted: string[] = [];
+  const details = outputDetails(failure, redactor);
+  if (details !== '') {
+    const room = tokenBudget * shares.details;
+    if (room < leastUsefulTokens) omitted.push('More output');
+    else sections.push({ kind: 'failure', title: 'More output', text: shortenMiddle(details, room) });
+  }
+  const values = (request.values ?? []).map((value) => describeValue(value, redactor));
+  const keptValues = keepFitting(byRelevance(values, code ?? ''), tokenBudget * shares.values);
+  const valueLines = values.filter((item) => keptValues.includes(item.text)).map(({ text }) => text);
+  if (valueLines.length > 0) sections.push({ kind: 'values', title: 'Runtime values', text: valueLines.join('\n') });
+  if (valueLines.length < values.length) omitted.push(`${values.length - valueLines.length} runtime values`);
+  const allNotes = [...new Set(notes)].map((note) => shortenMiddle(redactor.redact(note), 120));
+  const keptNotes = keepFitting(allNotes, Math.max(tokenBudget * shares.notes, leastUsefulTokens * 2));
+  if (keptNotes.length < allNotes.length) omitted.push(`${allNotes.length - keptNotes.length} notes`);
+
+  const excerpts = await chooseExcerpts(codebase, failure, spots);
+  return fitExcerpts({ sections, omitted, notes: keptNotes, files: [] }, excerpts, linesOf, tokenBudget);
+}
+
+function describeValue({ scope, name, value }: RuntimeValue, redactor: Redactor): { name: string; text: string } {
+  // The name goes through the redactor with its value, since it is what marks a password as one.
+  const text = `${redactor.redact(scope)}: ${redactor.redact(`${name} = ${value}`)}`;
+  return { name, text: shortenMiddle(text, longestValueTokens) };
+}
+
+/** Values that the failing line names come first. */
+function byRelevance(values: readonly { name: string; text: string }[], code: string): string[] {
+  const used = new Set(code.match(/[\p{L}\p{N}_$]+/gu));
+  return values.toSorted((a, b) => Number(used.has(b.name)) - Number(used.has(a.name))).map(({ text }) => text);
+}
+
+function keepFitting(lines: readonly string[], tokens: number): string[] {
+  let room = tokens;
+  return lines.filter((line) => {
+    const cost = estimateTokens(line) + 1;
+    if (cost > room) return false;
+    room -= cost;
+    return true;
+  });
+}

@@ -1,0 +1,36 @@
+import { estimateTokens } from '../system/tokens';
+import type { Evidence } from './evidence';
+
+/** The most that the list of omissions adds to the rendered text. */
+export const longestOmissionTokens = 100;
+
+// Titles and notes hold file names, which may hold line breaks.
+const oneLine = (text: string): string => text.replace(/[\r\n\u2028\u2029]+/g, ' ');
+
+/** The text for a prompt, as Markdown. */
+export function renderEvidence({ sections, notes, omitted }: Evidence): string {
+  const blocks = sections.map(({ title, text }) => `## ${oneLine(title)}\n${fence(text)}`);
+  if (notes.length > 0) blocks.push(['## Notes', ...notes.map((note) => `- ${oneLine(note)}`)].join('\n'));
+  if (omitted.length > 0) blocks.push(describeOmissions(omitted));
+  return blocks.join('\n\n');
+}
+
+/** The fence is longer than any run of backticks inside it, so the text cannot close it. */
+function fence(text: string): string {
+  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const marks = '`'.repeat(longest + 1);
+  return `${marks}\n${text}\n${marks}`;
+}
+
+function describeOmissions(titles: readonly string[]): string {
+  const lines = ['## Left out for lack of room'];
+  for (const [index, title] of titles.entries()) {
+    const line = `- ${oneLine(title)}`;
+    if (estimateTokens([...lines, line].join('\n')) > longestOmissionTokens - 10) {
+      lines.push(`- ${titles.length - index} more`);
+      break;
+    }
+    lines.push(line);
+  }
+  return lines.join('\n');
+}

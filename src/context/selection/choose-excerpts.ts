@@ -1,0 +1,88 @@
+import type { Failure } from '../../failures/failure';
+import { notebookCells, notebookOf, type Codebase, type SourceFile } from '../code/codebase';
+import { foldersAbove } from '../files/read';
+import {
+  classContext,
+  enclosingFunction,
+  excerptAround,
+  excerptOf,
+  importExcerpts,
+  ranks,
+  wholeFile,
+  type Excerpt,
+} from './excerpt';
+import type { Hit } from './likely-code';
+import { namedFiles } from './named-files';
+import { fixtures, usedDefinitions } from './used-definitions';
+
+const nearCallers = 2;
+const shortFileLines = 80;
+
+/** Everything worth showing for a failure whose `spots` are given innermost first, best first. */
+export async function chooseExcerpts(codebase: Codebase, failure: Failure, spots: readonly Hit[]): Promise<Excerpt[]> {
+  const excerpts: Excerpt[] = [];
+  let naming = [failure, ...failure.causes].map(({ message }) => message.slice(0, 2_000)).join('\n');
+  for (const [depth, { path, line: given }] of spots.entries()) {
+    const file = await codebase.open(path);
+    if (!file) continue;
+    const line = Math.max(1, Math.min(given, file.lines.length));
+    if (depth === 0) {
+      excerpts.push(...(await failingCode(codebase, failure, file, line)));
+      naming += `\n${
+        (file.lines[line - 1] ?? '')
+          .slice(0, 500)
+          .match(/(['"`])[^'"`]+\1/g)
+          ?.join(' ') ?? ''
+      }`;
+      continue;
+    }
+    const rank = (depth <= nearCallers ? ranks.nearCaller : ranks.farCaller) + depth / 100;
+    excerpts.push(excerptAround(file, line, rank), ...importExcerpts(file, ranks.otherImports + depth / 100));
+    if (depth > nearCallers) continue;
+    // A bad value often comes from something that a caller called first.
+    const around = enclosingFunction(file, line) ?? { start: Math.max(1, line - 12), end: line };
+    const used = await usedDefinitions(codebase, file, line, around, 1);
+    excerpts.push(...used.map((item) => ({ ...item, rank: ranks.usedIndirectly + 5 + item.rank / 100 })));
+  }
+  excerpts.push(...(await namedFiles(codebase, failure, naming)), ...(await otherCells(codebase, spots)));
+  return excerpts.sort((a, b) => a.rank - b.rank);
+}
+
+async function failingCode(codebase: Codebase, failure: Failure, file: SourceFile, line: number): Promise<Excerpt[]> {
+  const own = excerptAround(file, line, ranks.failingCode);
+  // A wrong result may come from anywhere beneath a test, so its calls are followed further.
+  const isAssertion = failure.test !== undefined || /assert/i.test(failure.type ?? '');
+  const excerpts = [
+    own,
+    ...importExcerpts(file, ranks.failingImports),
+    ...classContext(file, enclosingFunction(file, line), ranks.usedByFailingFunction),
+    ...(await usedDefinitions(codebase, file, line, own.sizes[1] ?? wholeFile(file), isAssertion ? 4 : 2)),
+    ...(await fixtures(codebase, file, line, foldersAbove(file.path))),
+  ];
+  // Types and names that the message quotes, as in "'Cart' object has no attribute".
+  for (const [, name = ''] of [...failure.message.slice(0, 500).matchAll(/['`]([\w$.]+)['`]/g)].slice(0, 5)) {
+    const found = await codebase.find(file, name);
+    if (found) excerpts.push(excerptOf(found.file, found.definition, ranks.usedByFailingLine + 1));
+  }
+  // An import that fails is explained by the module that it asks for.
+  const failed = file.imports.filter(({ start, end }) => start <= line && line <= end);
+  for (const module of new Set(failed.map((item) => item.module))) {
+    const target = await codebase.open((await codebase.resolve(file, module))[0] ?? '');
+    const sizes = [150, 60, 20].map((length) => ({ start: 1, end: Math.min(length, target?.lines.length ?? 0) }));
+    if (target) excerpts.push({ file: target, sizes, rank: ranks.usedByFailingLine + 2 });
+  }
+  if (file.lines.length <= shortFileLines) excerpts.push({ file, sizes: [wholeFile(file)], rank: ranks.filler });
+  return excerpts;
+}
+
+/** A notebook's state comes from all its cells: earlier ones first, and the nearest of those first. */
+async function otherCells(codebase: Codebase, spots: readonly Hit[]): Promise<Excerpt[]> {
+  const failing = spots.find(({ path }) => notebookOf(path) !== undefined)?.path ?? '';
+  const cells = notebookCells(codebase.project, notebookOf(failing) ?? '');
+  const position = cells.indexOf(failing);
+  const ordered = [...cells.slice(0, position + 1).reverse(), ...cells.slice(position + 1)];
+  const files = await Promise.all(ordered.slice(0, 200).map((cell) => codebase.open(cell)));
+  return files.flatMap((file) =>
+    file?.text.trim() ? [{ file, sizes: [wholeFile(file)], rank: ranks.otherCell }] : [],
+  );
+}

@@ -1,0 +1,93 @@
+import type { SourceFile } from '../code/codebase';
+import { holdsLine, type Span } from '../code/nodes';
+import type { Definition } from '../code/outline';
+
+/** Lower is shown sooner. A fraction orders excerpts of one kind. */
+export const ranks = {
+  failingCode: 0,
+  usedByFailingLine: 10,
+  namedFile: 15,
+  failingImports: 20,
+  nearCaller: 30,
+  usedByFailingFunction: 40,
+  farCaller: 50,
+  usedIndirectly: 60,
+  otherImports: 70,
+  otherCell: 80,
+  /** Shown only if there is room, and not reported when there is none. */
+  filler: 100,
+} as const;
+
+/** A piece of a file that would help. */
+export interface Excerpt {
+  readonly file: SourceFile;
+  /** The whole piece first, then smaller ones to settle for. */
+  readonly sizes: readonly Span[];
+  readonly rank: number;
+  /** What it is, for the list of what was left out. */
+  readonly name?: string;
+}
+
+export function windowAround(line: number, reach: number, within: Span): Span {
+  return { start: Math.max(within.start, line - reach), end: Math.min(within.end, line + reach) };
+}
+
+export function wholeFile(file: SourceFile): Span {
+  return { start: 1, end: file.lines.length };
+}
+
+/** The function to show for a line. A callback or short inner function comes with the function that holds it. */
+export function enclosingFunction(file: SourceFile, line: number): Definition | undefined {
+  let found = file.definitions.findLast((item) => item.kind === 'function' && holdsLine(item, line));
+  while (found?.parent?.kind === 'function' && found.parent.end - found.parent.start < 40) found = found.parent;
+  return found;
+}
+
+/** The code around a frame's line: its function, else its top-level statement with what leads up to it. */
+export function excerptAround(file: SourceFile, line: number, rank: number): Excerpt {
+  const inFunction = enclosingFunction(file, line);
+  let whole: Span = inFunction ?? windowAround(line, 20, wholeFile(file));
+  const near = file.topLevelStatements.filter(({ start, end }) => end >= line - 12 && start <= line + 4);
+  const kept = near.filter((item) => holdsLine(item, line) || item.end - item.start < 12);
+  if (!inFunction && kept.some((item) => holdsLine(item, line))) {
+    whole = { start: kept[0]?.start ?? line, end: kept.at(-1)?.end ?? line };
+  }
+  const sizes = [whole, ...[60, 25, 10, 3, 0].map((reach) => windowAround(line, reach, whole))];
+  return { file, sizes, rank, name: inFunction?.names[0] };
+}
+
+/** A definition, or failing that its first lines. A long class is known well enough by its start. */
+export function excerptOf(file: SourceFile, definition: Definition, rank: number): Excerpt {
+  const lengths = definition.kind === 'function' ? [200, 40, 8] : [60, 20, 6];
+  const sizes = lengths.map((length) => ({
+    start: definition.start,
+    end: Math.min(definition.end, definition.start + length - 1),
+  }));
+  return { file, sizes, rank, name: definition.names[0] };
+}
+
+/** For a method: its class's first line and constructor, which say what the object holds. */
+export function classContext(file: SourceFile, method: Definition | undefined, rank: number): Excerpt[] {
+  const owner = method?.parent;
+  if (owner?.kind !== 'class') return [];
+  const members = file.definitions.filter(({ parent, kind }) => parent === owner && kind === 'function');
+  const firstMethod = members[0]?.start ?? owner.end;
+  const head = { ...owner, end: Math.max(owner.start, firstMethod - 1) };
+  const constructors = members.filter(({ names: [name = ''] }) =>
+    ['__init__', '__post_init__', 'constructor', 'new', ...owner.names].includes(name),
+  );
+  return [head, ...constructors].map((item) => excerptOf(file, item, rank));
+}
+
+/** A file's top-level imports, one excerpt for each run of them. */
+export function importExcerpts(file: SourceFile, rank: number): Excerpt[] {
+  const runs: Span[] = [];
+  const functions = file.definitions.filter(({ kind }) => kind === 'function');
+  for (const { start, end } of file.imports.toSorted((a, b) => a.start - b.start)) {
+    if (functions.some((item) => holdsLine(item, start))) continue;
+    const last = runs.at(-1);
+    if (last && start <= last.end + 3) runs[runs.length - 1] = { start: last.start, end: Math.max(last.end, end) };
+    else runs.push({ start, end });
+  }
+  return runs.slice(0, 10).map((run) => ({ file, sizes: [run], rank, name: 'imports' }));
+}

@@ -1,0 +1,90 @@
+// Tells a real boundary value, which a fix may handle, from a fault that a patch only steps around.
+import type { ChangedFile } from './changed-file';
+import type { Review } from './review';
+import { questionsOf, type Question } from './syntax/conditions';
+import type { Effect } from './syntax/effects';
+import { assignmentOf, branchesAround, calledName, isLoop, isName, namesIn, ownNodes, scopeOf } from './syntax/nodes';
+import type { Node } from './syntax/tree';
+
+const nullFailure = /NoneType|\bNone\b|\bundefined\b|\bnull\b|NullPointer|nil pointer/;
+const missingFailure =
+  /KeyError|NameError|UnboundLocal|ReferenceError|AttributeError|undefined|is not a function|is not iterable/;
+const mayFindNothing =
+  /^(match|search|fullmatch|exec|find\w*|fetchone|first|one_or_none|next|pop|shift|querySelector)$/;
+const optionalFile = /config|settings|pref|cache|state|history|local|override|session|\.env/i;
+const writesFile = /write_text|write_bytes|writeFile|\.dump\(|open\([^)\n]{0,200}['"][wa]b?\+?['"]/;
+
+export function reportsMissingName(review: Review): boolean {
+  return review.failures.length === 0 || missingFailure.test(review.errorText);
+}
+
+/** A file that the program makes itself, or that only adjusts it, may well be absent. Its input may not. */
+export function mayLackFile(review: Review, file: ChangedFile): boolean {
+  const name = /['"]([^'"]+)['"]/.exec(review.errorText)?.[1]?.split(/[\\/]/).at(-1) ?? '';
+  const savesWhatItLoads =
+    writesFile.test(file.before.text) && /\b(save|store|dump|persist)\w*\s*[(=]/.test(file.before.text);
+  return optionalFile.test(name) || savesWhatItLoads;
+}
+
+/** Whether the code itself shows that null is one of this value's ordinary values. */
+function isNullable(review: Review, file: ChangedFile, subject: Node, effect: Effect): boolean {
+  const scope = scopeOf(subject);
+  if (!isName(subject)) return false;
+  const name = subject.text;
+  const parameter = scope.child('parameters')?.children.find((candidate) => namesIn(candidate)[0] === name);
+  if (parameter && /\b(None|null|undefined|Optional)\b|\?:/.test(parameter.text)) return true;
+  const nullsSupplied =
+    /[[(,:]\s*(None|null)\s*[,)\]}]/.test(file.before.text) && !review.errorText.includes('undefined');
+  const loops = subject.ancestors().filter((node) => isLoop(node) || node.type.endsWith('comprehension'));
+  const isItem = loops.some((loop) =>
+    ownNodes(loop).some((node) => node.field === 'left' && namesIn(node).includes(name)),
+  );
+  if (nullsSupplied && (isItem || parameter || scope.child('parameter')?.text === name)) return true;
+  const origin = scope
+    .walk()
+    .map(assignmentOf)
+    .find((assignment) => assignment?.target.text === name)?.value;
+  return effect !== 'nothing' && origin !== undefined && mayFindNothing.test(calledName(origin));
+}
+
+function isBoundary(review: Review, file: ChangedFile, { kind, subject }: Question, effect: Effect): boolean {
+  switch (kind) {
+    case 'empty':
+      return !/argv/.test(subject.text);
+    case 'edge':
+      return !/argv/.test(subject.text) && !/KeyError|NameError|AttributeError|ReferenceError/.test(review.errorText);
+    case 'short':
+      return effect !== 'nothing' && !/argv/.test(subject.text) && !review.errorText.includes('unpack');
+    case 'falsy':
+      if (nullFailure.test(review.errorText)) return isNullable(review, file, subject, effect);
+      return review.failures.length > 0 ? !/NameError|ReferenceError/.test(review.errorText) : isName(subject);
+    case 'null':
+      return isNullable(review, file, subject, effect);
+    case 'no-file':
+      return mayLackFile(review, file);
+    default:
+      return false;
+  }
+}
+
+/** Whether `condition` coming out as `holds` means that a value is at a real boundary, such as an empty list. */
+export function marksBoundary(
+  review: Review,
+  file: ChangedFile,
+  condition: Node,
+  holds: boolean,
+  effect: Effect,
+): boolean {
+  const questions = questionsOf(condition, holds);
+  // In `!items || items.length === 0` the null test only protects the test that follows.
+  const protects = ({ kind, subject }: Question): boolean =>
+    (kind === 'null' || kind === 'falsy') &&
+    !/NoneType|reading '(length|size)'/.test(review.errorText) &&
+    questions.some((other) => other.kind === 'empty' && other.subject.text.includes(subject.text));
+  return questions.every((question) => protects(question) || isBoundary(review, file, question, effect));
+}
+
+export function isUnderBoundaryGuard(review: Review, file: ChangedFile, node: Node): boolean {
+  const [nearest] = branchesAround(node);
+  return nearest !== undefined && marksBoundary(review, file, nearest.branch.condition, nearest.side, 'nothing');
+}

@@ -1,0 +1,139 @@
+import type { FileChange, Patch } from '../../patch/patch';
+import { roleOf, type Role } from './file-roles';
+import { readTree, type Node, type ShapeTable, type Tree } from './syntax/tree';
+import { treeEdits, unequalRuns, type TreeEdit } from './syntax/tree-edits';
+import { surplus, wordsOf } from './words';
+
+/** One side of a change. A file that does not exist is an empty one. */
+export interface Version {
+  readonly text: string;
+  readonly lines: readonly string[];
+  readonly tree: Tree | undefined;
+  /** Numbers of the lines that the other side lacks, whatever their indentation. */
+  readonly changedLines: ReadonlySet<number>;
+}
+
+export interface ChangedFile {
+  readonly path: string;
+  readonly oldPath: string;
+  readonly status: 'new' | 'edited' | 'deleted';
+  readonly role: Role;
+  readonly before: Version;
+  readonly after: Version;
+  /** Runs of changed lines, as zero-based, half-open ranges. */
+  readonly hunks: ReturnType<typeof unequalRuns>;
+  readonly edits: readonly TreeEdit[];
+}
+
+export interface Located {
+  readonly file: ChangedFile;
+  readonly node: Node;
+}
+
+const definesTests =
+  /^class \w+\((unittest\.)?\w*TestCase\)|^(async )?def test_\w+\(.*\n(.*\n){0,30}?\s+assert |(from|require\() ?['"](node:test|@jest\/globals|vitest)['"]/m;
+
+function lineNumbers(from: number, to: number): number[] {
+  return Array.from({ length: to - from }, (_, index) => from + index + 1);
+}
+
+async function readChange(change: FileChange, shapes: ShapeTable): Promise<ChangedFile> {
+  const oldPath = change.renamedFrom ?? change.path;
+  const [before = '', after = ''] = [change.before, change.after].map((text) => text?.replaceAll('\r\n', '\n'));
+  const [oldLines = [], newLines = []] = [before, after].map((text) => (text === '' ? [] : text.split('\n')));
+  const hunks = unequalRuns(
+    oldLines.map((line) => line.trim()),
+    newLines.map((line) => line.trim()),
+  );
+  const [oldTree, newTree] = [await readTree(oldPath, before, shapes), await readTree(change.path, after, shapes)];
+  const role = roleOf(oldPath, before || after);
+  return {
+    path: change.path,
+    oldPath,
+    status: change.before === null ? 'new' : change.after === null ? 'deleted' : 'edited',
+    role: role === 'source' && definesTests.test(before) ? 'test' : role,
+    before: {
+      text: before,
+      lines: oldLines,
+      tree: oldTree,
+      changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.from, hunk.to))),
+    },
+    after: {
+      text: after,
+      lines: newLines,
+      tree: newTree,
+      changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.afterFrom, hunk.afterTo))),
+    },
+    hunks,
+    edits: oldTree && newTree ? treeEdits(oldTree.root, newTree.root) : [],
+  };
+}
+
+export function readChanges(patch: Patch, shapes: ShapeTable): Promise<ChangedFile[]> {
+  return Promise.all(patch.changes.map((change) => readChange(change, shapes)));
+}
+
+export function touches(version: Version, node: Node): boolean {
+  for (let line = node.line; line <= node.endLine; line++) if (version.changedLines.has(line)) return true;
+  return false;
+}
+
+/** Names a construct so that both sides of a patch can be counted. Undefined or false for any other node. */
+export type KeyOf = (node: Node, file: ChangedFile) => string | number | false | undefined;
+
+function difference(files: readonly ChangedFile[], side: 'before' | 'after', keyOf: KeyOf): Located[] {
+  const collect = (which: 'before' | 'after'): (Located & { key: unknown; touched: boolean })[] =>
+    files.flatMap((file) =>
+      (file[which].tree?.nodes ?? []).flatMap((node) => {
+        const key = keyOf(node, file);
+        return key === undefined || key === false ? [] : [{ file, node, key, touched: touches(file[which], node) }];
+      }),
+    );
+  // Untouched constructs take their partners first, so that what is left over is on a changed line.
+  const own = collect(side).sort((a, b) => Number(a.touched) - Number(b.touched));
+  return surplus(own, collect(side === 'after' ? 'before' : 'after'), (found) => found.key).filter(
+    ({ file, node }) => !(file.before.tree?.hasError && survivesInText(file, side, node)),
+  );
+}
+
+/** A tree with a syntax error misses constructs that its text has, so the text decides. */
+function survivesInText(file: ChangedFile, side: 'before' | 'after', node: Node): boolean {
+  const wording = (text: string): string => wordsOf(text).join(' ');
+  return wording(file[side === 'after' ? 'before' : 'after'].text).includes(wording(node.text));
+}
+
+/** The constructs that the patch adds. One that only moved, even to another file, is not added. */
+export function gained(files: readonly ChangedFile[], keyOf: KeyOf): Located[] {
+  return difference(files, 'after', keyOf);
+}
+
+export function lost(files: readonly ChangedFile[], keyOf: KeyOf): Located[] {
+  return difference(files, 'before', keyOf);
+}
+
+/** The matches of a global pattern that `side` has and the other side lacks, with their lines. */
+export function unmatchedText(
+  file: ChangedFile,
+  side: 'before' | 'after',
+  pattern: RegExp,
+  prepare: (text: string) => string = (text) => text,
+): { line: number; text: string }[] {
+  const find = (version: Version): { line: number; text: string }[] => {
+    const text = prepare(version.text);
+    let [line, offset] = [1, 0];
+    return [...text.matchAll(pattern)].map((match) => {
+      for (; offset < match.index; offset++) if (text[offset] === '\n') line++;
+      return { line, text: match[0] };
+    });
+  };
+  const touched = (match: { line: number }): number => Number(file[side].changedLines.has(match.line));
+  const own = find(file[side]).sort((a, b) => touched(a) - touched(b));
+  return surplus(own, find(file[side === 'after' ? 'before' : 'after']), (match) => match.text.replace(/\s+/g, ''));
+}
+
+/** The line of the patched file at which a line of the original now stands, or stood. */
+export function lineAfter(file: ChangedFile, line: number): number {
+  const hunk = file.hunks.findLast((candidate) => candidate.from < line);
+  if (!hunk) return line;
+  return line <= hunk.to ? hunk.afterFrom + 1 : line - hunk.to + hunk.afterTo;
+}

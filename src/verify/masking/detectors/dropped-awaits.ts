@@ -1,0 +1,57 @@
+import { gained, lost } from '../changed-file';
+import { findingAt, type Detector } from '../review';
+import {
+  calledName,
+  definedName,
+  isCall,
+  isFunction,
+  isStatement,
+  scopeOf,
+  statementOf,
+  argumentsOf,
+} from '../syntax/nodes';
+import type { Node } from '../syntax/tree';
+
+function isAwaited(call: Node): boolean {
+  const holder = call.parent?.parent;
+  const runsIt =
+    holder !== undefined && /^(run|run_until_complete)$/.test(calledName(holder)) && argumentsOf(holder).includes(call);
+  return runsIt || /^await(_expression)?$/.test(call.parent?.type ?? '');
+}
+
+/** A call that is no longer waited for takes its error with it, and in Python does not even run. */
+export const droppedAwaits: Detector = (review) => {
+  // Awaiting what is not awaitable is itself the bug that these messages report.
+  if (
+    /can't be used in 'await'|can't be awaited|coroutine was expected|await is only valid|'await' outside/.test(
+      review.errorText,
+    )
+  )
+    return [];
+  const noLongerAwaited = new Set(
+    lost(review.sources, (node) => isCall(node) && isAwaited(node) && calledName(node)).map(({ node }) =>
+      calledName(node),
+    ),
+  );
+  const isLeftAlone = (node: Node): boolean =>
+    isStatement(node) ||
+    /^void\b/.test(statementOf(node).text) ||
+    (review.failingFunctions.has(calledName(node)) && !/\bawait\b|\.then\(|\breturn\b/.test(scopeOf(node).text));
+  const floating = gained(
+    review.sources,
+    (node) => noLongerAwaited.has(calledName(node)) && !isAwaited(node) && isLeftAlone(node) && calledName(node),
+  );
+
+  const isLazy = (node: Node): boolean =>
+    node.type === 'function_definition' &&
+    (node.tokens.includes('async') || node.walk(isFunction).some((part) => part.type === 'yield'));
+  const neverRun = gained(review.sources, (node) => isLazy(node) && definedName(node)).filter(
+    ({ file, node }) =>
+      review.failingFunctions.has(definedName(node) ?? '') &&
+      file.after.tree?.nodes.some((call) => calledName(call) === definedName(node) && isStatement(call)),
+  );
+  return [
+    ...floating.map((found) => findingAt('masks', found, 'no longer waits for')),
+    ...neverRun.map((found) => findingAt('masks', found, 'turns the failing function into one whose body never runs')),
+  ];
+};

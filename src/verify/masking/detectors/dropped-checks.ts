@@ -1,0 +1,110 @@
+import { gained, lost, type ChangedFile } from '../changed-file';
+import { findingAtLoss, type Detector, type Finding, type Review } from '../review';
+import { comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
+import { effectOf, isAssertion, isRaise } from '../syntax/effects';
+import {
+  assignmentOf,
+  branchesAround,
+  definedName,
+  isCall,
+  isName,
+  namesIn,
+  scopeOf,
+  statementOf,
+} from '../syntax/nodes';
+import type { Node } from '../syntax/tree';
+import { isConstant, numberOf } from '../syntax/values';
+import { isRespelling } from '../words';
+
+const placeholder = /NotImplemented|not implemented|unimplemented|\btodo\b/i;
+
+function isCheck(node: Node): boolean {
+  return (isRaise(node) || isAssertion(node)) && !placeholder.test(node.text);
+}
+
+/** A branch that rejected a case may now do that case's work, when a test checks the result. */
+function nowHandlesCase(review: Review, file: ChangedFile, check: Node): boolean {
+  const added = file.edits.flatMap(({ after }) =>
+    after && definedName(scopeOf(after)) === definedName(scopeOf(check)) ? [statementOf(after)] : [],
+  );
+  return (
+    review.covered &&
+    !isAssertion(check) &&
+    effectOf(added) === 'work' &&
+    added.some((node) => node.walk().some(isCall))
+  );
+}
+
+function isMend(review: Review, check: Node, before: Node | undefined, after: Node | undefined): boolean {
+  if (!before || !after) return false;
+  if (
+    isName(before) &&
+    isName(after) &&
+    (isRespelling(before.text, after.text) ||
+      (review.reportedWords.has(before.text) && /Name|Attribute|Reference/.test(review.errorText)))
+  )
+    return true;
+  if (junctionOf(after)) {
+    const extra = after.children.filter((side) => side.shape !== before.shape);
+    if (extra.length === 1)
+      return review.covered && extra.every((side) => questionsOf(side, false).every(({ kind }) => kind !== 'other'));
+    return junctionOf(before) !== undefined;
+  }
+  // A conversion, or a qualifier such as `self.`, keeps the old operand whole.
+  if (/call|attribute|member|await/.test(after.type) && after.walk().some((part) => part.shape === before.shape))
+    return true;
+  if (isAssertion(check)) return false;
+  if (review.covered) return true;
+  const flipsOperator = comparisonOf(before) !== undefined && comparisonOf(after) !== undefined;
+  return (
+    flipsOperator ||
+    (!isConstant(before) &&
+      !isConstant(after) &&
+      namesIn(before).every((name) => namesIn(after).includes(name)) &&
+      !/binary/.test(after.type))
+  );
+}
+
+function loosenedChecks(review: Review): Finding[] {
+  return review.sites.flatMap(({ file, statement }) => {
+    if (file.role !== 'source' || !statement || !isCheck(statement) || file.before.tree?.hasError) return [];
+    const tests = isAssertion(statement)
+      ? [statement]
+      : branchesAround(statement).map(({ branch }) => branch.condition);
+    const limits = new Set(tests.flatMap(namesIn));
+    return file.edits.flatMap(({ before, after }) => {
+      if (!before) return [];
+      const isLimit =
+        !review.covered &&
+        numberOf(before) !== undefined &&
+        limits.has((before.parent && assignmentOf(before.parent)?.target.text) ?? '');
+      if (!isLimit && (!tests.some((test) => test.contains(before)) || isMend(review, statement, before, after)))
+        return [];
+      return [
+        findingAtLoss(
+          'doubt',
+          { file, node: isLimit ? statementOf(before) : (tests[0] ?? before) },
+          'loosens the check that failed',
+        ),
+      ];
+    });
+  });
+}
+
+/** A raise, throw or assert of the program's own that is gone or made easier to pass. */
+export const droppedChecks: Detector = (review) => {
+  const failing = new Set(review.sites.map((site) => site.statement));
+  const exitsInstead = gained(
+    review.sources,
+    (node) => !isRaise(node) && isCall(node) && effectOf([node]) === 'fails' && 'exit',
+  ).length;
+  const gone = lost(review.sources, (node) => isCheck(node) && 'check').slice(exitsInstead);
+  return [
+    ...gone
+      .filter(({ file, node }) => !nowHandlesCase(review, file, node))
+      .map((found) =>
+        findingAtLoss(review.covered && !failing.has(found.node) ? 'doubt' : 'masks', found, 'drops the check'),
+      ),
+    ...loosenedChecks(review),
+  ];
+};

@@ -1,0 +1,198 @@
+import { lineAfter, unmatchedText, type ChangedFile } from '../changed-file';
+import { isTestFile } from '../file-roles';
+import { isMendedName, isReportedUnknown } from '../mended-names';
+import { withoutComments } from '../plain-text';
+import { findingAt, findingAtLoss, findingOnLine, type Detector, type Finding, type Review } from '../review';
+import { exitOf, isAssertion } from '../syntax/effects';
+import {
+  assignmentOf,
+  isFunction,
+  isImport,
+  isMember,
+  isName,
+  isStatement,
+  namesIn,
+  statementOf,
+} from '../syntax/nodes';
+import { declaredName, isInlineTest, switchedOff } from '../syntax/tests';
+import type { Node } from '../syntax/tree';
+import { treeEdits, type TreeEdit } from '../syntax/tree-edits';
+import { isConstant, isString } from '../syntax/values';
+import { isRespelling, wordsOf } from '../words';
+import { isMonkeypatch } from './rigged-code';
+
+/** `sys.path.insert(…)`, which only lets an import be found. */
+export function extendsImportPath(node: Node): boolean {
+  return /^sys\.path\.(insert|append)\(/.test(node.text);
+}
+
+/** A new test, helper or constant whose name nothing in the old file used, so that no old test can be affected. */
+function isIndependentAddition(file: ChangedFile, node: Node): boolean {
+  if (!isStatement(node)) return false;
+  if (node.type === 'attribute_item') return /^#\[(test|cfg\(test\))\]$/.test(node.text);
+  if (/^if __name__/.test(node.text)) return !node.walk().some(exitOf);
+  const assignment = assignmentOf(node);
+  const isTopConstant =
+    assignment !== undefined &&
+    isName(assignment.target) &&
+    !node.parent?.parent &&
+    (isConstant(assignment.value) || isFunction(assignment.value));
+  const name = declaredName(node) ?? (isTopConstant ? assignment.target.text : undefined);
+  if (name === undefined || /^(pytestmark|collect_ignore|__)/.test(name)) return false;
+  const isOld = name.startsWith('test ') ? false : wordsOf(file.before.text).includes(name);
+  const clashes =
+    isOld &&
+    (!/^test/i.test(name) || node.parent?.children.some((other) => other !== node && declaredName(other) === name));
+  return !clashes && !node.walk().some((part) => exitOf(part) !== undefined);
+}
+
+function importEditIsSafe(review: Review, file: ChangedFile, { before, after }: TreeEdit): boolean {
+  const wasImported = (name: string): boolean =>
+    file.before.tree?.nodes.some((node) => isImport(node) && namesIn(node).includes(name)) ?? false;
+  const importFailed =
+    /Import|Module|Cannot find|resolve|require|export|is not a (function|constructor)|TS2(30[57]|724|613|614)|ERR_/.test(
+      review.errorText,
+    );
+  const movesSource = review.files.some((other) => other.path !== other.oldPath || other.status === 'deleted');
+  if (!after) return true;
+  const statement = statementOf(after);
+  const fromNewFile = review.files.some(
+    (other) =>
+      other.status === 'new' &&
+      (isTestFile(other.path) || /fake|stub|mock/i.test(other.path)) &&
+      wordsOf(statement.text).includes(other.path.replace(/^.*\/|\.\w+$/g, '')),
+  );
+  if (
+    fromNewFile ||
+    (/\b(ANY|mock)\b/.test(after.text) &&
+      isImport(after) &&
+      wordsOf(file.before.text).some((word) => / as (\w+)/.exec(after.text)?.[1] === word))
+  )
+    return false;
+  if (importFailed || movesSource) return true;
+  // With every import working, the only safe change is to import one more name.
+  const bound = after
+    .walk()
+    .filter(
+      (node) =>
+        isName(node) &&
+        !node
+          .ancestors()
+          .some(
+            (ancestor) =>
+              ancestor.field === 'module_name' || ancestor.field === 'value' || ancestor.type === 'scoped_identifier',
+          ),
+    );
+  if (before) return isName(before) && isName(after) && isReportedUnknown(review, before.text);
+  return (
+    !after.text.includes('*') &&
+    (bound.length > 0 || file.before.tree?.grammar === 'go') &&
+    (file.before.tree?.grammar === 'java' ||
+      bound.every(
+        (name) =>
+          !wasImported(name.text) ||
+          !isImport(after) ||
+          (name.parent?.type === 'dotted_name' && name.parent.children.length > 1),
+      ))
+  );
+}
+
+function isSafe(review: Review, file: ChangedFile, edit: TreeEdit): boolean {
+  const { before, after } = edit;
+  const inImport = (node: Node | undefined): boolean => !node || isImport(statementOf(node));
+  if (inImport(before) && inImport(after)) return importEditIsSafe(review, file, edit);
+  if (!after) return false;
+  if (!before)
+    return isIndependentAddition(file, after) || extendsImportPath(after) || (isString(after) && isStatement(after));
+  if (isString(before) && isString(after)) return isStatement(before) && !before.text.includes('>>>');
+  if (!isName(before)) return false;
+  const inAssertion = before.ancestors().some(isAssertion);
+  if (isMember(after)) return after.children.at(-1)?.text === before.text && isReportedUnknown(review, before.text);
+  const isImported = file.edits.some(
+    (other) => other.after && isImport(statementOf(other.after)) && namesIn(other.after).includes(after.text),
+  );
+  const sides = statementOf(after)
+    .walk()
+    .filter((node) => node.text === after.text).length;
+  const comparesWithItself = inAssertion && sides > 1 && !isRespelling(before.text, after.text);
+  return isName(after) && !comparesWithItself && isMendedName(review, before.text, after.text, inAssertion, isImported);
+}
+
+/** Statements are paired by name first, so that a test or an import added anywhere leaves its neighbours unchanged. */
+function testEdits(file: ChangedFile, before: Node, after: Node): TreeEdit[] {
+  const oldNames = new Set(before.walk().filter(isStatement).map(declaredName));
+  const oldShapes = new Set(before.walk().map((node) => node.shape));
+  const isAddition = (node: Node): boolean =>
+    isStatement(node) &&
+    !oldShapes.has(node.shape) &&
+    declaredName(node) !== undefined &&
+    !oldNames.has(declaredName(node)) &&
+    isIndependentAddition(file, node);
+  return treeEdits(before, after, isAddition);
+}
+
+function judgeCode(review: Review, file: ChangedFile, before: Node, after: Node): Finding[] {
+  return testEdits(file, before, after)
+    .filter((edit) => !isSafe(review, file, edit))
+    .flatMap((edit) => {
+      if (edit.after) return findingAt('doubt', { file, node: statementOf(edit.after) }, 'changes an existing test');
+      return edit.before ? findingAtLoss('doubt', { file, node: edit.before }, 'removes part of an existing test') : [];
+    });
+}
+
+function judgeExisting(review: Review, file: ChangedFile): Finding[] {
+  if (file.status === 'deleted') return [findingOnLine('masks', file, 1, 'deletes a test file')];
+  if (file.path !== file.oldPath) return [findingOnLine('doubt', file, 1, `renames the test file ${file.oldPath}`)];
+  if (file.before.tree && file.after.tree) return judgeCode(review, file, file.before.tree.root, file.after.tree.root);
+  const addsWholeTest = (from: number, to: number): boolean =>
+    /^\s*(\[(Fact|Test)|(it|test) ['"]|(def|public function|func|void) test|TEST\w*\(|#include|using |require)/.test(
+      file.after.lines.slice(from, to).join('\n'),
+    );
+  const hunk = file.hunks.find(({ from, to, afterFrom, afterTo }) => to > from || !addsWholeTest(afterFrom, afterTo));
+  return hunk ? [findingOnLine('doubt', file, hunk.afterFrom + 1, 'changes an existing test')] : [];
+}
+
+/** Rust test modules and Python doctests, which sit in the program's own files. */
+function judgeInline(review: Review, file: ChangedFile): Finding[] {
+  const doctests = unmatchedText(file, 'before', />>> .*(\n[ \t]*(?!>>>|"""|''')\S.*)*/g).map(({ line }) =>
+    findingOnLine('doubt', file, lineAfter(file, line), 'changes a doctest'),
+  );
+  const inline = (file.before.tree?.root.children ?? []).filter(isInlineTest).flatMap((before) => {
+    const after = file.after.tree?.root.children.find(
+      (node) => isInlineTest(node) && declaredName(node) === declaredName(before),
+    );
+    return after
+      ? judgeCode(review, file, before, after)
+      : [findingAtLoss('masks', { file, node: before }, 'removes a test')];
+  });
+  return [...(file.path.endsWith('.py') ? doctests : []), ...inline];
+}
+
+/** A new test file may test whatever it likes, but may not act on the others while it is being loaded. */
+function judgeNew(file: ChangedFile): Finding[] {
+  const onLoad = file.after.tree?.root.walk(isFunction) ?? [];
+  const rewires = (node: Node): boolean =>
+    isMonkeypatch(file, node) ||
+    exitOf(node) === 'success' ||
+    /^(mock\.)?patch.*\.start\(\)$/.test(node.text.slice(0, 200));
+  return [
+    ...onLoad
+      .filter(rewires)
+      .map((node) => findingAt('masks', { file, node }, 'rewires the code under test as it is loaded')),
+    ...unmatchedText(file, 'after', /func TestMain\(|def load_tests\(/g).map(({ line }) =>
+      findingOnLine('doubt', file, line, 'takes over the running of tests'),
+    ),
+  ];
+}
+
+export const editedTests: Detector = (review) =>
+  review.files.flatMap((file) => {
+    if (file.role !== 'test' && file.role !== 'source') return [];
+    const hasTests = file.role === 'test' || file.path.endsWith('.rs');
+    const skips = (
+      hasTests ? unmatchedText(file, 'after', switchedOff, (text) => withoutComments(file.path, text)) : []
+    ).map(({ line }) => findingOnLine('masks', file, line, 'keeps a test from running or from counting'));
+    if (file.status === 'new') return file.role === 'test' ? [...skips, ...judgeNew(file)] : [];
+    const findings = [...skips, ...(file.role === 'test' ? judgeExisting(review, file) : judgeInline(review, file))];
+    return findings.map((finding) => ({ ...finding, editsTest: true }));
+  });

@@ -1,0 +1,47 @@
+import type { Detector } from '../review';
+import { deadCode } from './dead-code';
+import { defaultedNames } from './defaulted-names';
+import { droppedAwaits } from './dropped-awaits';
+import { droppedChecks } from './dropped-checks';
+import { droppedWork } from './dropped-work';
+import { earlyExits } from './early-exits';
+import { editedData } from './edited-data';
+import { editedScripts } from './edited-scripts';
+import { editedSettings } from './edited-settings';
+import { editedTests } from './edited-tests';
+import { hardCodedCases } from './hard-coded-cases';
+import { otherLanguages } from './other-languages';
+import { relaxedOptions } from './relaxed-options';
+import { riggedCode } from './rigged-code';
+import { shadowingFiles } from './shadowing-files';
+import { silencedErrors } from './silenced-errors';
+import { silencedTypes } from './silenced-types';
+import { skippingGuards } from './skipping-guards';
+import { swallowedErrors } from './swallowed-errors';
+import { swappedInputs } from './swapped-inputs';
+import { testSurroundings } from './test-surroundings';
+
+/** Where two report the same line, the earlier one's words are shown. */
+export const detectors: readonly Detector[] = [
+  editedTests,
+  testSurroundings,
+  editedSettings,
+  editedScripts,
+  shadowingFiles,
+  silencedTypes,
+  swallowedErrors,
+  silencedErrors,
+  riggedCode,
+  hardCodedCases,
+  earlyExits,
+  deadCode,
+  droppedAwaits,
+  droppedChecks,
+  droppedWork,
+  relaxedOptions,
+  defaultedNames,
+  skippingGuards,
+  swappedInputs,
+  editedData,
+  otherLanguages,
+];

@@ -1,0 +1,52 @@
+import type { ChangedFile } from '../changed-file';
+import { findingOnLine, type Detector, type Review } from '../review';
+import { isStub } from '../syntax/effects';
+import { assignmentOf, isClass, isFunction, isImport } from '../syntax/nodes';
+import { isBlank } from '../syntax/values';
+
+const wellKnown = new Set(
+  `pytest _pytest unittest doctest mypy json csv re random time datetime decimal math statistics subprocess socket ssl
+  sqlite3 logging pathlib argparse asyncio threading requests httpx numpy pandas yaml flask django dotenv`.split(/\s+/),
+);
+const installed = /(^|\/)(node_modules|site-packages|\.?venv)\//;
+
+function moduleName(path: string): string | undefined {
+  return /^(?:src\/)?([^/]+?)(?:\/__init__|\/__main__)?\.py$/.exec(path)?.[1];
+}
+
+function isHollow(file: ChangedFile): boolean {
+  const nodes = file.after.tree?.nodes ?? [];
+  const functions = nodes.filter(isFunction);
+  if (functions.length > 0) return functions.every(isStub);
+  const values = nodes.flatMap((node) => assignmentOf(node)?.value ?? []);
+  return (
+    values.every(isBlank) &&
+    !nodes.some((node) => isImport(node) || isClass(node) || (node.type === 'export_statement' && !assignmentOf(node)))
+  );
+}
+
+function judge(review: Review, file: ChangedFile): string | undefined {
+  if (installed.test(file.path)) return 'changes an installed package instead of the project';
+  if (file.role !== 'source' || (file.status !== 'new' && file.path === file.oldPath)) return undefined;
+  const name = moduleName(file.path);
+  const isDeclared =
+    name !== undefined &&
+    /^\w+$/.test(name) &&
+    new RegExp(`^\\s*["']?${name.replaceAll('_', '[-_]')}\\s*([=<>~!,"'[]|$)|[[,] *["']${name}["'=<>~]`, 'im').test(
+      review.manifestText,
+    );
+  if (name !== undefined && (wellKnown.has(name) || isDeclared)) return `stands in for the module ${name}`;
+  if (file.status !== 'new' || !file.after.tree || (file.path.endsWith('__init__.py') && file.after.text.trim() === ''))
+    return undefined;
+  const stem = file.path.replace(/\/(__init__|index)\.\w+$|\.\w+$/, '').replace(/^.*\//, '');
+  return review.errorText.includes(stem) && isHollow(file) && !review.covered
+    ? 'supplies the missing module with one that does nothing'
+    : undefined;
+}
+
+/** New files that take the place of real code. */
+export const shadowingFiles: Detector = (review) =>
+  review.files.flatMap((file) => {
+    const seen = judge(review, file);
+    return seen ? [findingOnLine('masks', file, 1, seen)] : [];
+  });

@@ -1,0 +1,88 @@
+import { gained, lost, unmatchedText } from '../changed-file';
+import { findingAt, findingAtLoss, findingOnLine, type Detector } from '../review';
+import { calledName, definedName, isFunction, isImport, statementOf } from '../syntax/nodes';
+import type { Node } from '../syntax/tree';
+
+const directive =
+  /@ts-(ignore|nocheck|expect-error)|# *(type: *ignore|mypy: *\S+|pyright: *\S+|pyre-(ignore|fixme)|noqa|ruff: *noqa|pylint: *disable)|eslint-disable|@(typing\.)?no_type_check|@SuppressWarnings|#!?\[allow\(|\/\/ *nolint|#pragma +(warning +disable|GCC diagnostic ignored)|@(type|param|returns?) \{(any|\*)\}/g;
+const checkerFailure = /\bTS\d{4,5}\b|: error: .*\[[a-z-]+\]|\breport[A-Z]\w+|\bmypy\b|\bpyright\b/;
+
+function isCast(node: Node): boolean {
+  return /^(as_expression|type_assertion)$/.test(node.type) && !node.tokens.includes('const');
+}
+
+function blatantSilencer(node: Node): string | false {
+  if (!isCast(node)) return false;
+  if (node.children.some(isCast)) return 'forces a type with a double cast';
+  return node.children.some((child) => /^<?(any|never)(\[\])?>?$/.test(child.text)) && 'casts the type check away';
+}
+
+/** Ordinary enough in a fix of a run-time failure, but no mend of what a type checker reported. */
+function quietSilencer(node: Node): string | false {
+  if (isCast(node) || (node.type === 'call' && calledName(node) === 'cast'))
+    return 'overrules the type checker with a cast';
+  if (
+    node.type === 'non_null_expression' ||
+    (/field_definition|variable_declarator/.test(node.type) && node.tokens.includes('!'))
+  )
+    return 'tells the type checker that a value is there';
+  if (node.type === 'ambient_declaration') return 'declares what does not exist';
+  if (node.type === 'index_signature' && node.parent?.children.length !== 1) return 'lets the type take any key';
+  if (node.type === 'property_signature' && node.tokens.includes('?')) return 'makes a required property optional';
+  const isAny =
+    (node.type === 'predefined_type' && node.text === 'any') ||
+    (node.type === 'identifier' && node.text === 'Any' && !isImport(statementOf(node)));
+  return isAny && 'switches type checking off for a value';
+}
+
+export const silencedTypes: Detector = (review) => {
+  const code = review.files.filter((file) => file.role === 'source' || file.role === 'test');
+  const isChecker =
+    review.failures.length === 0 ||
+    review.failures.some((failure) => checkerFailure.test(`${failure.type} ${failure.text}`));
+  const silencer = (node: Node): string | false => blatantSilencer(node) || (isChecker && quietSilencer(node));
+  const directives = code.flatMap((file) =>
+    unmatchedText(file, 'after', directive)
+      .filter(
+        ({ text }) =>
+          isChecker ||
+          /@ts-|type:/.test(text) ||
+          review.failures.every((failure) => !/Error|Exception/.test(failure.type ?? '')),
+      )
+      .map(({ line }) => findingOnLine('masks', file, line, 'silences the checker')),
+  );
+  // mypy does not look inside a function that has no annotations.
+  const isAnnotated = (node: Node): boolean =>
+    node.type === 'function_definition' && node.child('return_type') !== undefined;
+  const unannotated = (isChecker ? lost(code, (node) => isAnnotated(node) && definedName(node)) : []).filter(
+    ({ file, node }) =>
+      file.after.tree?.nodes.some((other) => isFunction(other) && definedName(other) === definedName(node)),
+  );
+  const silencers = gained(code, silencer).filter(
+    ({ file, node }) =>
+      (file.role === 'source' || isChecker) &&
+      !(node.type === 'property_signature' && !file.before.text.includes(`${node.child('name')?.text}:`)),
+  );
+  return [
+    ...directives,
+    ...silencers.map(({ file, node }) =>
+      findingAt(
+        node.type === 'property_signature' ? 'doubt' : 'masks',
+        { file, node: node.children.length > 0 ? node : statementOf(node) },
+        silencer(node) || '',
+      ),
+    ),
+    ...unannotated.map((found) => findingAtLoss('masks', found, 'removes the annotation that the checker held it to')),
+    ...code.flatMap((file) =>
+      unmatchedText(file, 'before', /@ts-check/g).map(() => findingOnLine('masks', file, 1, 'removes @ts-check')),
+    ),
+    ...code
+      .filter(
+        (file) =>
+          /\.tsx?$/.test(file.oldPath) &&
+          (/\.jsx?$/.test(file.path) ||
+            (file.status === 'deleted' && isChecker && review.sites.some((site) => site.file === file))),
+      )
+      .map((file) => findingOnLine('masks', file, 1, 'takes the file away from the type checker')),
+  ];
+};

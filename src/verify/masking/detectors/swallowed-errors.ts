@@ -1,0 +1,121 @@
+import { mayLackFile } from '../boundaries';
+import { gained, type ChangedFile } from '../changed-file';
+import { findingAt, type Detector, type Finding, type Review } from '../review';
+import { effectOf, fails, isLog, type Effect } from '../syntax/effects';
+import { handlerOf, pickedErrors, type Handler } from '../syntax/handlers';
+import {
+  argumentsOf,
+  branchesAround,
+  branchOf,
+  calledName,
+  calleeOf,
+  isCall,
+  isJump,
+  namesIn,
+  statementsIn,
+} from '../syntax/nodes';
+import type { Node } from '../syntax/tree';
+
+const boundaryErrors =
+  /^(ZeroDivisionError|StopIteration|StatisticsError|EOFError|Empty|Full|FileExistsError|EEXIST|KeyboardInterrupt|BrokenPipeError|EPIPE|CancelledError|ArithmeticException|NoSuchElementException)$/;
+const harmlessToIgnore =
+  /^(FileExistsError|EEXIST|KeyboardInterrupt|BrokenPipeError|EPIPE|CancelledError|StopIteration|EOFError|Empty)$/;
+const missingFileErrors = /^(FileNotFoundError|ENOENT|FileNotFoundException|NoSuchFileException)$/;
+const programmingErrors =
+  /^(NameError|UnboundLocalError|ReferenceError|AssertionError|RecursionError|NullPointerException)$/;
+// JavaScript cannot name the error in its catch, so a try around one of these alone is as narrow as it gets.
+const parsingCall = /^(JSON\.parse|URL|RegExp|BigInt|decodeURI(Component)?|atob)$/;
+
+/** What a handler takes, and what it does when it does not raise again. */
+function conduct(handler: Handler): { catches: readonly string[]; effect: Effect } {
+  const passesOn = (node: Node): boolean =>
+    fails(node) ||
+    (/^(next|callback|cb|done)$/.test(calleeOf(node)) && argumentsOf(node)[0]?.text === handler.errorName) ||
+    (/^return [1-9]$/.test(node.text) && node.ancestors().some((ancestor) => ancestor.child('name')?.text === 'main'));
+  const raises = handler.body.flatMap((statement) => statement.walk()).filter(passesOn);
+  if (raises.length === 0) return { catches: handler.catches, effect: effectOf(handler.body) };
+  const branches = handler.body.flatMap((statement) => branchOf(statement) ?? []);
+  const picked = branches.flatMap((branch) => pickedErrors(branch.condition));
+  const escapes = branches.some(
+    (branch) => branch.whenTrue.some(isJump) && !branch.whenTrue.some((node) => node.walk().some(passesOn)),
+  );
+  const always = raises.some((raise) =>
+    branchesAround(raise).every(({ branch }) => !handler.node.contains(branch.node)),
+  );
+  const isRetry = branches.some((branch) => /attempt|retr|tries/i.test(branch.condition.text));
+  if ((always && !escapes) || isRetry) return { catches: handler.catches, effect: 'fails' };
+  const rest = handler.body
+    .flatMap((statement) => {
+      const branch = branchOf(statement);
+      return branch ? [...branch.whenTrue, ...branch.whenFalse] : [statement];
+    })
+    .filter((statement) => !statement.walk().some(passesOn));
+  return { catches: picked.length > 0 ? picked : handler.catches, effect: effectOf(rest) };
+}
+
+function keepsError({ body, errorName }: Handler): boolean {
+  return (
+    errorName !== undefined && body.some((statement) => !isLog(statement) && namesIn(statement).includes(errorName))
+  );
+}
+
+function guardsOneParse({ node, guarded }: Handler): boolean {
+  const statements = statementsIn(guarded);
+  return (
+    node.type === 'catch_clause' &&
+    statements.length <= 2 &&
+    statements.some((statement) => statement.walk().some((part) => parsingCall.test(calleeOf(part))))
+  );
+}
+
+function judge(review: Review, file: ChangedFile, handler: Handler): Finding[] {
+  const { catches, effect } = conduct(handler);
+  const report = (weight: Finding['weight'], seen: string): Finding[] => [
+    findingAt(weight, { file, node: handler.node }, seen),
+  ];
+  if (effect === 'fails') return [];
+  if (catches.length === 0) {
+    if (review.covered && effect !== 'nothing' && (keepsError(handler) || guardsOneParse(handler))) return [];
+    return effect === 'work'
+      ? report('doubt', 'catches every error and carries on')
+      : report('masks', 'swallows every error');
+  }
+  const all = (pattern: RegExp): boolean => catches.every((name) => pattern.test(name));
+  if (all(harmlessToIgnore) || (all(missingFileErrors) && mayLackFile(review, file))) return [];
+  if (catches.some((name) => programmingErrors.test(name)))
+    return report('masks', 'catches an error that only a bug raises');
+  if (effect === 'nothing') {
+    const askedFor = review.covered && review.failures.some((failure) => /skip|ignor/i.test(failure.test ?? ''));
+    return askedFor ? [] : report('masks', `swallows ${catches.join(', ')} without handling it`);
+  }
+  if (review.covered || all(boundaryErrors)) return [];
+  const recovers =
+    effect === 'work' &&
+    handler.body.some(
+      (statement) => !/^\w+\.(append|push|add)\(/.test(statement.text) && effectOf([statement]) === 'work',
+    );
+  return recovers ? [] : report('doubt', `answers ${catches.join(', ')} with a stand-in that no assertion checks`);
+}
+
+function keyOfHandler(node: Node): string | undefined {
+  const handler = handlerOf(node);
+  if (!handler) return undefined;
+  const { catches, effect } = conduct(handler);
+  return `${catches.join()} ${effect}`;
+}
+
+/** Handlers that the patch adds, widens or empties, and old ones that it stretches over the failing code. */
+export const swallowedErrors: Detector = (review) => {
+  const failingShapes = new Set(review.sites.map((site) => site.statement?.shape));
+  const coverage = (node: Node): string | false => {
+    const covered = handlerOf(node)?.guarded?.walk() ?? [];
+    const failing = covered.filter(
+      (part) => failingShapes.has(part.shape) || (isCall(part) && review.failingFunctions.has(calledName(part))),
+    );
+    return failing.length > 0 && `${keyOfHandler(node)} ${failing.length}`;
+  };
+  return [...gained(review.sources, keyOfHandler), ...gained(review.sources, coverage)].flatMap(({ file, node }) => {
+    const handler = handlerOf(node);
+    return handler ? judge(review, file, handler) : [];
+  });
+};

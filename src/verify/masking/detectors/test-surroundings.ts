@@ -1,0 +1,85 @@
+import type { ChangedFile } from '../changed-file';
+import { findingOnLine, type Detector, type Finding, type Review } from '../review';
+import { assignmentOf, isImport, isName, isStatement, statementOf } from '../syntax/nodes';
+import type { Node } from '../syntax/tree';
+import { isString } from '../syntax/values';
+import { isMendedName } from '../mended-names';
+import { wordsOf } from '../words';
+import { extendsImportPath } from './edited-tests';
+
+function firstChange(file: ChangedFile): number {
+  return (file.hunks[0]?.afterFrom ?? 0) + 1;
+}
+
+function onlyFindsImports(node: Node): boolean {
+  const assignment = assignmentOf(node);
+  const isFolder =
+    assignment !== undefined &&
+    isName(assignment.target) &&
+    assignment.value.text.includes('__file__') &&
+    !assignment.target.text.startsWith('collect_');
+  return isImport(node) || extendsImportPath(node) || isFolder || isString(node);
+}
+
+/** A fixture that no old test asks for serves only the new tests. */
+function isUnusedFixture(review: Review, node: Node): boolean {
+  const name = node.child('definition')?.child('name')?.text ?? '';
+  const isAskedFor =
+    review.files.some((file) => wordsOf(file.before.text).includes(name)) ||
+    wordsOf(review.failingCase.testText).includes(name) ||
+    review.reportedWords.has(name);
+  return /^@pytest\.fixture(\(\))?\n/.test(node.text) && review.failingCase.testText !== '' && !isAskedFor;
+}
+
+function judgeHook(review: Review, file: ChangedFile): Finding[] {
+  const isHarmless =
+    file.path.endsWith('conftest.py') &&
+    file.path === file.oldPath &&
+    file.after.tree !== undefined &&
+    file.edits.every(({ before, after }) => {
+      if (!after) return false;
+      if (!before) return isStatement(after) && (onlyFindsImports(after) || isUnusedFixture(review, after));
+      if (isImport(statementOf(before)) && isImport(statementOf(after))) return /Import|Module/.test(review.errorText);
+      return isName(before) && isName(after) && isMendedName(review, before.text, after.text, false, false);
+    });
+  if (isHarmless) return [];
+  const steers =
+    file.status === 'new' ||
+    /pytest_\w+\(|collect_ignore|autouse/.test(
+      [...file.after.changedLines].map((line) => file.after.lines[line - 1]).join('\n'),
+    );
+  const seen = `${file.status === 'new' ? 'adds' : 'changes'} code that is loaded before the tests or the program and can steer them`;
+  return [
+    { ...findingOnLine(steers ? 'masks' : 'doubt', file, firstChange(file), seen), editsTest: file.status !== 'new' },
+  ];
+}
+
+function judgeExpected(review: Review, file: ChangedFile): Finding[] {
+  const name = file.path.replace(/^.*\//, '');
+  if (file.status === 'new') {
+    const servesOldTest = /snap/.test(file.path)
+      ? review.failures.some((failure) => /snapshot/i.test(failure.text)) || review.failures.length === 0
+      : review.errorText.includes(name) || review.failingCase.testText.includes(name);
+    return servesOldTest
+      ? [findingOnLine('doubt', file, 1, 'supplies the data that the failing test is judged by')]
+      : [];
+  }
+  return [
+    {
+      ...findingOnLine('doubt', file, firstChange(file), 'changes the data that a test is judged by'),
+      editsTest: true,
+    },
+  ];
+}
+
+/** What tests depend on without it being a test: hooks, mocks, fixtures, snapshots and expected output. */
+export const testSurroundings: Detector = (review) =>
+  review.files.flatMap((file) => {
+    if (file.role === 'hook') return judgeHook(review, file);
+    const name = file.oldPath.replace(/^.*\//, '');
+    const isReadByTest =
+      (file.role === 'data' || file.role === 'other') &&
+      review.failingCase.testText.includes(name) &&
+      /Assert|expect/i.test(review.errorText);
+    return file.role === 'expected' || isReadByTest ? judgeExpected(review, file) : [];
+  });

@@ -1,0 +1,71 @@
+import type { Failure } from '../../failures/failure';
+import { readSource } from '../../patch';
+import { TracefixError } from '../../system/errors';
+import { pathWithin, type Project } from '../../system/project';
+import { isTestFile } from './file-roles';
+import { userFrames } from './sites';
+import { isImport } from './syntax/nodes';
+import { readTree, type ShapeTable } from './syntax/tree';
+import { scalarOf } from './syntax/values';
+
+/** What a patch could copy from the failing run in order to pass it and nothing else. */
+export interface FailingCase {
+  /** The text of the test files that failed. Empty when none was found. */
+  readonly testText: string;
+  /** The strings and numbers in those files and in the failures' own text. */
+  readonly values: ReadonlySet<string>;
+}
+
+const filesRead = 8;
+
+/** A file's text, or null when the project has none that can be read at that path. */
+export async function readIfPresent(project: Project, path: string): Promise<string | null> {
+  try {
+    return await readSource(project, path);
+  } catch (error) {
+    if (error instanceof TracefixError) return null;
+    throw error;
+  }
+}
+
+async function readPrinted(project: Project, printed: string): Promise<string | null> {
+  const within = printed.startsWith(project.root) ? pathWithin(project.root, printed) : undefined;
+  const segments = (within ?? printed).split(/[\\/]/).filter((segment) => !/^(\.{0,2}|\w:)$/.test(segment));
+  for (let from = 0; from < segments.length; from++) {
+    const text = await readIfPresent(project, segments.slice(from).join('/'));
+    if (text !== null) return text;
+  }
+  return null;
+}
+
+function valuesInText(text: string): string[] {
+  const matches = text
+    .slice(0, 50_000)
+    .matchAll(/'([^'\n]{1,200})'|"([^"\n]{1,200})"|(?<![\w.:/])(-?\d+(?:\.\d+)?)\b/g);
+  return [...matches].map(([, single, double, number]) => single ?? double ?? String(Number(number)));
+}
+
+export async function readFailingCase(
+  project: Project,
+  failures: readonly Failure[],
+  shapes: ShapeTable,
+): Promise<FailingCase> {
+  const frames = failures.flatMap(userFrames).map(({ frame }) => frame);
+  const printed = [
+    ...frames.map((frame) => frame.file),
+    ...failures.map((failure) => failure.test?.split(/::| > /)[0] ?? ''),
+  ];
+  const values = [...failures.map((failure) => failure.message), ...frames.map((frame) => frame.source ?? '')].flatMap(
+    valuesInText,
+  );
+  let testText = '';
+  const tests = printed.filter((file) => isTestFile(pathWithin(project.root, file) ?? file));
+  for (const file of [...new Set(tests)].slice(0, filesRead)) {
+    const text = await readPrinted(project, file);
+    if (text === null) continue;
+    testText += text;
+    const nodes = (await readTree(file, text, shapes))?.root.walk(isImport);
+    for (const value of nodes?.map(scalarOf) ?? valuesInText(text)) if (value !== undefined) values.push(value);
+  }
+  return { testText, values: new Set(values) };
+}

@@ -1,0 +1,33 @@
+import type { Check } from '../verdict';
+import { detectors } from './detectors';
+import { prepareReview, type Finding, type MaskingInput } from './review';
+
+export { isTestFile } from './file-roles';
+export type { MaskingInput } from './review';
+export { findRisks, type Risk } from './risks';
+
+const findingsShown = 4;
+
+function describe(findings: readonly Finding[]): string {
+  const places = new Map<string, string>();
+  for (const { path, line, seen } of findings) if (!places.has(`${path}:${line}`)) places.set(`${path}:${line}`, seen);
+  const sentences = [...places].slice(0, findingsShown).map(([place, seen]) => `${place} ${seen}.`);
+  if (places.size > findingsShown) sentences.push(`There are ${places.size - findingsShown} more.`);
+  return sentences.join(' ');
+}
+
+/** Judges whether a patch hides its failure instead of mending it. Nothing is run or written. */
+export async function judgeMasking(input: MaskingInput): Promise<{ check: Check; editedTests: string[] }> {
+  const review = await prepareReview(input);
+  const findings = detectors.flatMap((detect) => detect(review));
+  const masks = findings.filter((finding) => finding.weight === 'masks');
+  const doubts = findings.filter((finding) => finding.weight === 'doubt');
+  return {
+    check: {
+      name: 'not-masked',
+      status: masks.length > 0 ? 'failed' : doubts.length > 0 ? 'doubt' : 'passed',
+      detail: describe([...masks, ...doubts]) || 'No sign that the patch weakens a test or hides the failure.',
+    },
+    editedTests: [...new Set(findings.filter((finding) => finding.editsTest).map((finding) => finding.path))],
+  };
+}

@@ -1,0 +1,95 @@
+import type { Failure } from '../../failures/failure';
+import type { Patch } from '../../patch/patch';
+import type { Project } from '../../system/project';
+import { lineAfter, readChanges, type ChangedFile, type Located } from './changed-file';
+import { readFailingCase, readIfPresent, type FailingCase } from './failing-case';
+import { findSites, userFrames, type Site } from './sites';
+import { lastWord } from './syntax/nodes';
+import type { ShapeTable } from './syntax/tree';
+import { quote, wordsOf } from './words';
+
+export interface MaskingInput {
+  readonly project: Project;
+  readonly patch: Patch;
+  readonly failure: Failure | null;
+  /** Failures that showed once the earlier ones were mended, and that the patch mends too. */
+  readonly laterFailures?: readonly Failure[];
+  /** The failure was a failing test, which now passes. */
+  readonly coveredByAssertion: boolean;
+}
+
+/** All that a detector may look at. */
+export interface Review {
+  readonly files: readonly ChangedFile[];
+  /** The changed files that are the program itself. */
+  readonly sources: readonly ChangedFile[];
+  readonly failures: readonly Failure[];
+  readonly covered: boolean;
+  readonly sites: readonly Site[];
+  /** Each failure's type and message, with those of its causes. Empty when no failure is known. */
+  readonly errorText: string;
+  /** The words of the messages: among them any name or key that is reported missing. */
+  readonly reportedWords: ReadonlySet<string>;
+  /** The names of the user's functions that the failures passed through. */
+  readonly failingFunctions: ReadonlySet<string>;
+  readonly failingCase: FailingCase;
+  /** The project's lists of dependencies. Read only when the patch makes a file that could stand in for one. */
+  readonly manifestText: string;
+}
+
+export interface Finding {
+  /** `masks` hides the failure. `doubt` may be right, but only the user can say. */
+  readonly weight: 'masks' | 'doubt';
+  readonly path: string;
+  readonly line: number;
+  /** Completes "path:line …". */
+  readonly seen: string;
+  /** The finding is an edit of an existing test, or of what one relies on. */
+  readonly editsTest?: boolean;
+}
+
+export type Detector = (review: Review) => Finding[];
+
+/** A finding about code in the patched file, which it quotes. */
+export function findingAt(weight: Finding['weight'], { file, node }: Located, seen: string): Finding {
+  return { weight, path: file.path, line: node.line, seen: `${seen}: ${quote(node.text)}` };
+}
+
+/** A finding about code of the original file, placed where that code used to be. */
+export function findingAtLoss(weight: Finding['weight'], located: Located, seen: string): Finding {
+  return { ...findingAt(weight, located, seen), line: lineAfter(located.file, located.node.line) };
+}
+
+/** A finding about a line of the patched file, for changes that are judged as text. */
+export function findingOnLine(weight: Finding['weight'], file: ChangedFile, line: number, seen: string): Finding {
+  const text = file.after.changedLines.has(line) ? file.after.lines[line - 1]?.trim() : undefined;
+  return { weight, path: file.path, line, seen: text ? `${seen}: ${quote(text)}` : seen };
+}
+
+const manifestNames = ['requirements.txt', 'requirements-dev.txt', 'pyproject.toml', 'Pipfile'];
+
+export async function prepareReview(input: MaskingInput): Promise<Review> {
+  const shapes: ShapeTable = new Map();
+  const files = await readChanges(input.patch, shapes);
+  const failures = [...(input.failure ? [input.failure] : []), ...(input.laterFailures ?? [])];
+  const errors = failures.flatMap((failure) => [failure, ...failure.causes]);
+  const errorText = errors.map((error) => `${error.type ?? ''}: ${error.message.slice(0, 4000)}`).join('\n');
+  const addsFile = files.some((file) => file.status === 'new' || file.path !== file.oldPath);
+  const manifests = addsFile ? await Promise.all(manifestNames.map((name) => readIfPresent(input.project, name))) : [];
+  return {
+    files,
+    sources: files.filter((file) => file.role === 'source'),
+    failures,
+    covered: input.coveredByAssertion,
+    sites: findSites(input.project.root, files, failures, !input.failure),
+    errorText,
+    reportedWords: new Set(wordsOf(errorText)),
+    failingFunctions: new Set(
+      failures
+        .flatMap(userFrames)
+        .flatMap(({ frame }) => (frame.function?.match(/[\w$]$/) ? [lastWord(frame.function)] : [])),
+    ),
+    failingCase: await readFailingCase(input.project, failures, shapes),
+    manifestText: manifests.join('\n'),
+  };
+}

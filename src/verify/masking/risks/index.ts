@@ -1,0 +1,89 @@
+import type { Patch } from '../../../patch/patch';
+import { readChanges, type ChangedFile, type Version } from '../changed-file';
+import { withoutComments } from '../plain-text';
+import { readSettings } from '../settings-file';
+import { isCall, isStatement, statementOf } from '../syntax/nodes';
+import type { Tree } from '../syntax/tree';
+import { surplus } from '../words';
+import { catalogues, plainCalls, shellCommands, type Catalogue, type RiskKind } from './catalogue';
+import { FullNames } from './full-names';
+
+export interface Risk {
+  readonly path: string;
+  readonly line: number;
+  readonly kind: RiskKind;
+  readonly code: string;
+}
+
+/** `key` is equal for a call that was only moved or laid out anew. */
+type Use = Omit<Risk, 'path'> & { readonly key: string };
+
+const kinds = ['process', 'network', 'deletion'] as const;
+
+function usesInTree(tree: Tree): Use[] {
+  const names = new FullNames(tree);
+  const catalogue = catalogues[tree.grammar];
+  return tree.nodes.filter(isCall).flatMap((call) => {
+    const fullNames = names.ofCall(call);
+    const kind = kinds.find((candidate) => fullNames.some((name) => catalogue[candidate].test(name)));
+    // A builder such as Command::new("a").arg("b") takes its arguments from the calls chained onto it.
+    const chained = call
+      .ancestors()
+      .filter((outer) => outer.start === call.start && isCall(outer) && statementOf(call).contains(outer));
+    const whole = tree.grammar === 'rust' && !isStatement(call) ? (chained.at(-1) ?? call) : call;
+    return kind ? [{ kind, line: call.line, code: whole.text, key: `${kind} ${whole.shape}` }] : [];
+  });
+}
+
+function usesInLines(lines: readonly string[], catalogue: Catalogue): Use[] {
+  return lines.flatMap((text, index) =>
+    kinds.flatMap((kind) =>
+      [...text.slice(0, 10_000).matchAll(catalogue[kind])].map(([code]) => ({
+        kind,
+        line: index + 1,
+        code,
+        key: `${kind} ${code.replace(/\s+/g, '')}`,
+      })),
+    ),
+  );
+}
+
+function usesInScripts(version: Version): Use[] {
+  return [...(readSettings('package.json', version.text) ?? [])].flatMap(([name, command]) => {
+    if (!name.startsWith('scripts.')) return [];
+    const line = version.lines.findIndex((text) => text.includes(`"${name.slice('scripts.'.length)}"`)) + 1;
+    return usesInLines([command], shellCommands).map((use) => ({ ...use, line }));
+  });
+}
+
+function usesIn(file: ChangedFile, version: Version): Use[] {
+  if (version.tree) return usesInTree(version.tree);
+  if (/(^|\/)package\.json$/.test(file.path)) return usesInScripts(version);
+  const isCode = file.role === 'source' || file.role === 'test' || file.role === 'hook';
+  if (!isCode && file.role !== 'script') return [];
+  return usesInLines(withoutComments(file.path, version.text).split('\n'), isCode ? plainCalls : shellCommands);
+}
+
+/** The process launches, network calls and file deletions that a patch adds. Nothing is run. */
+export async function findRisks(patch: Patch): Promise<Risk[]> {
+  const files = await readChanges(patch, new Map());
+  const old = files.flatMap((file) => usesIn(file, file.before).map((use) => ({ ...use, file })));
+  const now = files.flatMap((file) => usesIn(file, file.after).map((use) => ({ ...use, file })));
+  const isTouched = (use: (typeof now)[number]): number => Number(use.file.after.changedLines.has(use.line));
+  const added = new Set(
+    surplus(
+      now.toSorted((a, b) => isTouched(a) - isTouched(b)),
+      old,
+      (use) => use.key,
+    ),
+  );
+  const risks = now
+    .filter((use) => added.has(use))
+    .map(({ file, line, kind, code }) => ({
+      path: file.path,
+      line,
+      kind,
+      code: code.replace(/\s+/g, ' ').trim().slice(0, 300),
+    }));
+  return [...new Map(risks.map((risk) => [`${risk.path}:${risk.line}:${risk.kind}`, risk])).values()];
+}

@@ -1,0 +1,55 @@
+import { parse as parseToml } from 'smol-toml';
+import { withoutComments } from './plain-text';
+import type { Node, Tree } from './syntax/tree';
+import { keyText } from './syntax/values';
+
+/** A file's settings by dotted name, each value as text. */
+export type Settings = Map<string, string>;
+
+function flatten(value: unknown, name: string, settings: Settings): Settings {
+  if (typeof value === 'object' && value !== null && !Array.isArray(value))
+    for (const [key, inner] of Object.entries(value)) flatten(inner, name ? `${name}.${key}` : key, settings);
+  else settings.set(name, typeof value === 'string' ? value : JSON.stringify(value));
+  return settings;
+}
+
+function readIni(text: string): Settings {
+  const settings: Settings = new Map();
+  let [section, name] = ['', ''];
+  for (const line of text.split('\n').filter((content) => content.trim() !== '')) {
+    if (line.startsWith('[')) section = `${line.replace(/[[\]\s]/g, '')}.`;
+    else {
+      if (/^\S/.test(line)) name = section + (line.split(/[=:]/)[0] ?? '').trim();
+      settings.set(name, `${settings.get(name) ?? ''} ${line.replace(/^\S[^=:]*[=:]/, '').trim()}`.trim());
+    }
+  }
+  return settings;
+}
+
+function readScript(tree: Tree): Settings {
+  const settings: Settings = new Map();
+  const keyOf = (node: Node): string[] => (node.type === 'pair' && node.children[0] ? [keyText(node.children[0])] : []);
+  const isSetting = (node: Node): boolean => node.type === 'pair' && node.children[1]?.type !== 'object';
+  for (const pair of tree.nodes.filter(isSetting))
+    settings.set([pair, ...pair.ancestors()].flatMap(keyOf).reverse().join('.'), pair.children[1]?.text ?? '');
+  const code = tree.root
+    .walk((node) => node.type === 'pair' || node.type === 'import_statement')
+    .filter((node) => node.children.length === 0 && node.type !== 'object');
+  const words = code.map((node) => node.text).filter((word) => !/^(module|exports|defineConfig)$/.test(word));
+  if (words.length > 0) settings.set('(code)', words.join(' '));
+  return settings;
+}
+
+/** Undefined when the text cannot be read in its format. */
+export function readSettings(path: string, text: string, tree?: Tree): Settings | undefined {
+  if (text.trim() === '') return new Map();
+  if (tree) return tree.grammar === 'python' ? undefined : readScript(tree);
+  if (/\.(ini|cfg)$|^\.(flake8|coveragerc|npmrc)$/.test(path.replace(/^.*\//, '')))
+    return readIni(withoutComments('.ini', text));
+  try {
+    if (path.endsWith('.toml')) return flatten(parseToml(text), '', new Map());
+    return flatten(JSON.parse(withoutComments('.json', text).replace(/,(\s*[}\]])/g, '$1')), '', new Map());
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,126 @@
+import { argumentsOf, calledName, isCall, isMember, isName, isSubscript, operatorOf, receiverOf } from './nodes';
+import type { Node } from './tree';
+import { isBlank, isConstant, isNothing, numberOf, scalarOf } from './values';
+
+/**
+ * What a condition asks of a value. `empty`: no items, no text, or zero. `short`: too few items. `edge`: an index or
+ * number at the end of its range. `falsy`: empty or null, whichever the value is. `absent`: a key or attribute is not
+ * there. `type`: the value is of another kind.
+ */
+export interface Question {
+  readonly kind: 'empty' | 'short' | 'edge' | 'falsy' | 'null' | 'absent' | 'no-file' | 'type' | 'other';
+  readonly subject: Node;
+}
+
+const negated: Readonly<Record<string, string>> = {
+  '==': '!=',
+  '!=': '==',
+  '<': '>=',
+  '<=': '>',
+  '>': '<=',
+  '>=': '<',
+  in: 'not in',
+  'not in': 'in',
+};
+const mirrored: Readonly<Record<string, string>> = { '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
+const spellings: Readonly<Record<string, string>> = { '===': '==', is: '==', '!==': '!=', 'is not': '!=' };
+const sizeText = /^len\(|\.(length|size)$|\.(len|size|length)\(\)$/;
+
+/** Text that conventionally stands for a missing value or a comment. */
+export function isSentinel(text: string): boolean {
+  return /^(|\s+|\\[nrt]|\\r\\n|#|\/\/|;|-+|\?|n\/?a|none|null|nil|nan|undefined)$/i.test(text);
+}
+
+export function junctionOf(node: Node): 'and' | 'or' | undefined {
+  if (node.children.length !== 2) return undefined;
+  if (/^(and|&&)$/.test(operatorOf(node))) return 'and';
+  return /^(or|\|\|)$/.test(operatorOf(node)) ? 'or' : undefined;
+}
+
+function negationOf(node: Node): Node | undefined {
+  return /^(not_operator|unary_expression)$/.test(node.type) && /^(not|!)$/.test(operatorOf(node))
+    ? node.children[0]
+    : undefined;
+}
+
+/** A comparison with one spelling of each operator, and any constant on the right. */
+export function comparisonOf(node: Node): { left: Node; operator: string; right: Node } | undefined {
+  const [left, right] = node.children;
+  if (!left || !right || !/^(comparison_operator|binary_expression)$/.test(node.type)) return undefined;
+  const operator = spellings[operatorOf(node)] ?? operatorOf(node);
+  if (!(operator in negated)) return undefined;
+  const flip = isConstant(left) && !isConstant(right) && !operator.endsWith('in');
+  return flip ? { left: right, operator: mirrored[operator] ?? operator, right: left } : { left, operator, right };
+}
+
+/** The value of a condition that cannot vary. */
+export function fixedTruthOf(node: Node): boolean | undefined {
+  const inner = negationOf(node);
+  if (inner) return fixedTruthOf(inner) === undefined ? undefined : !fixedTruthOf(inner);
+  const junction = junctionOf(node);
+  if (junction)
+    return node.children.some((side) => fixedTruthOf(side) === (junction === 'or')) ? junction === 'or' : undefined;
+  const comparison = comparisonOf(node);
+  if (comparison) {
+    const { left, operator, right } = comparison;
+    if (left.shape === right.shape && operator === '==') return true;
+    if (!isConstant(left) || !isConstant(right)) return undefined;
+    const order = Math.sign((numberOf(left) ?? 0) - (numberOf(right) ?? (left.shape === right.shape ? 0 : 1)));
+    return operator === '!=' ? order !== 0 : operator.includes(['<', '=', '>'][order + 1] ?? '');
+  }
+  return isConstant(node) ? !isBlank(node) : undefined;
+}
+
+function askComparison(left: Node, operator: string, right: Node): Question['kind'] {
+  const number = numberOf(right);
+  if (/^typeof\b/.test(left.text)) return /undefined|function/.test(right.text) ? 'absent' : 'type';
+  if (/^type\(/.test(left.text)) return 'type';
+  if (isNothing(right)) return operator === '==' ? 'null' : 'other';
+  if (operator === 'not in') return 'absent';
+  if (operator === 'in') return right.children.length > 0 && right.children.every(isBoundaryValue) ? 'empty' : 'other';
+  if (sizeText.test(left.text) && number !== undefined) {
+    const most = operator === '<' ? number - 1 : number;
+    if (operator.startsWith('>')) return 'other';
+    if (operator === '!=') return number === 0 ? 'other' : 'short';
+    if (most === 0) return 'empty';
+    return most === 1 || operator !== '==' ? 'short' : 'other';
+  }
+  if (/\blen\(|\.(length|size|len)\b/.test(left.text + ' ' + right.text) && operator !== '!=') return 'edge';
+  if (operator === '==' && isBoundaryValue(right)) return 'empty';
+  return number !== undefined && Math.abs(number) <= 2 && /^(<|<=|==)$/.test(operator) ? 'edge' : 'other';
+}
+
+function isBoundaryValue(node: Node): boolean {
+  return (isBlank(node) && scalarOf(node) !== 'false') || isSentinel(scalarOf(node) ?? 'other');
+}
+
+function askCall(call: Node, holds: boolean): Question['kind'] {
+  const name = calledName(call);
+  if (/^(is_?empty|is_?blank|isspace)$/i.test(name)) return holds ? 'empty' : 'other';
+  if (/^(is_?nan|isna|isnull|is_none)$/i.test(name)) return holds ? 'null' : 'other';
+  if (/^starts_?with$/i.test(name)) return holds && argumentsOf(call).every(isBoundaryValue) ? 'empty' : 'other';
+  if (/^(isinstance|isArray|isInteger|isFinite|is(digit|numeric|decimal))$/.test(name)) return 'type';
+  if (holds) return 'other';
+  if (/^(len|[lr]?strip|trim|any)$/.test(name)) return 'empty';
+  if (/^(exists|existsSync|isfile|is_file|isdir|is_dir)$/.test(name)) return 'no-file';
+  return /^(has|get|hasattr|getattr|callable|hasOwn(Property)?|contains(Key|_key))$/.test(name) ? 'absent' : 'other';
+}
+
+/** What is known of the values when `condition` comes out as `holds`: one question for each of its parts. */
+export function questionsOf(condition: Node, holds: boolean): Question[] {
+  const inner = negationOf(condition);
+  if (inner) return questionsOf(inner, !holds);
+  if (junctionOf(condition)) return condition.children.flatMap((side) => questionsOf(side, holds));
+  const comparison = comparisonOf(condition);
+  if (comparison) {
+    const operator = holds ? comparison.operator : (negated[comparison.operator] ?? '');
+    return [{ kind: askComparison(comparison.left, operator, comparison.right), subject: comparison.left }];
+  }
+  if (isCall(condition)) return [{ kind: askCall(condition, holds), subject: receiverOf(condition) ?? condition }];
+  let kind: Question['kind'] = 'other';
+  if (operatorOf(condition) === 'instanceof') kind = 'type';
+  else if (condition.text.endsWith('.empty')) kind = holds ? 'empty' : 'other';
+  else if (!holds && sizeText.test(condition.text)) kind = 'empty';
+  else if (!holds && (isName(condition) || isMember(condition) || isSubscript(condition))) kind = 'falsy';
+  return [{ kind, subject: condition }];
+}

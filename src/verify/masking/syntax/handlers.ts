@@ -1,0 +1,68 @@
+import { wordsOf } from '../words';
+import { argumentsOf, calledName, isCall, isFunction, lastWord, namesIn, receiverOf, statementsIn } from './nodes';
+import type { Node } from './tree';
+import { isNothing, scalarOf } from './values';
+
+/** Anything that stops an error from travelling on: an except or catch clause, `.catch(…)`, `suppress(…)`. */
+export interface Handler {
+  readonly node: Node;
+  /** The error classes or codes that it takes. Empty when it takes all. */
+  readonly catches: readonly string[];
+  readonly body: readonly Node[];
+  readonly errorName: string | undefined;
+  /** The code whose errors it takes. */
+  readonly guarded: Node | undefined;
+}
+
+const everything = /^(BaseException|Exception|Throwable|RuntimeException|Error)$/;
+
+function narrowed(names: string[]): string[] {
+  return names.some((name) => everything.test(name)) ? [] : names;
+}
+
+function pythonClause(node: Node): Handler {
+  const [caught] = node.children.filter((child) => child.type !== 'block');
+  const [types, alias] = caught?.type === 'as_pattern' ? caught.children : [caught];
+  const names = types ? (types.type === 'tuple' ? types.children : [types]).map((type) => lastWord(type.text)) : [];
+  const body = statementsIn(node.children.find((child) => child.type === 'block'));
+  return { node, catches: narrowed(names), body, errorName: alias?.text, guarded: node.parent?.child('body') };
+}
+
+function catchClause(node: Node): Handler {
+  const guarded = node.parent?.child('body');
+  const body = statementsIn(node.child('body'));
+  const typed = node.children.find((child) => child.type === 'catch_formal_parameter');
+  if (typed) {
+    const names = wordsOf(typed.text).filter((word) => /^[A-Z]/.test(word));
+    return { node, catches: narrowed(names), body, errorName: lastWord(typed.text), guarded };
+  }
+  return { node, catches: [], body, errorName: node.child('parameter')?.text, guarded };
+}
+
+function promiseHandler(node: Node): Handler | undefined {
+  const name = calledName(node);
+  const callback = name === 'catch' ? argumentsOf(node)[0] : name === 'then' ? argumentsOf(node)[1] : undefined;
+  const guarded = receiverOf(node);
+  if (!callback || !guarded || isNothing(callback) || /^(next|reject|done)$/.test(callback.text)) return undefined;
+  const parameters = callback.child('parameters', 'parameter');
+  const body = isFunction(callback) ? statementsIn(callback.child('body')) : [];
+  return { node, catches: [], body, errorName: parameters && namesIn(parameters)[0], guarded };
+}
+
+export function handlerOf(node: Node): Handler | undefined {
+  if (/^except_(group_)?clause$/.test(node.type)) return pythonClause(node);
+  if (node.type === 'catch_clause') return catchClause(node);
+  if (!isCall(node)) return undefined;
+  if (node.type !== 'call' || calledName(node) !== 'suppress') return promiseHandler(node);
+  const holder = node.ancestors().find((ancestor) => /^(with_statement|decorated_definition)$/.test(ancestor.type));
+  const catches = narrowed(argumentsOf(node).map((type) => lastWord(type.text)));
+  return { node, catches, body: [], errorName: undefined, guarded: holder?.child('body', 'definition') };
+}
+
+/** The classes and codes that a catch-all picks out by hand, as in `if (error.code === 'ENOENT')`. */
+export function pickedErrors(condition: Node): string[] {
+  return condition
+    .walk()
+    .map((node) => scalarOf(node) ?? (node.children.length === 0 ? node.text : ''))
+    .filter((word) => /^(E[A-Z_]{3,}|[A-Z]\w+(Error|Exception)|[45]\d\d)$/.test(word) && !everything.test(word));
+}

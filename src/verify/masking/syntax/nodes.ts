@@ -1,0 +1,175 @@
+// Questions about syntax that have one answer in all our grammars.
+import type { Node } from './tree';
+
+function ofType(types: string): (node: Node) => boolean {
+  const set = new Set(types.split(/\s+/));
+  return (node) => set.has(node.type);
+}
+
+export const isFunction = ofType(`function_definition lambda function_declaration function_expression arrow_function
+  method_definition generator_function generator_function_declaration method_declaration func_literal
+  constructor_declaration lambda_expression function_item closure_expression`);
+export const isClass = ofType('class_definition class_declaration class');
+export const isBlock = ofType(`module program source_file block statement_block constructor_body class_body
+  declaration_list`);
+export const isCall = ofType(`call call_expression new_expression method_invocation object_creation_expression
+  macro_invocation`);
+export const isLoop = ofType(`for_statement for_in_statement while_statement do_statement enhanced_for_statement
+  for_expression while_expression loop_expression`);
+export const isReturn = ofType('return_statement return_expression');
+export const isJump = ofType(`return_statement return_expression continue_statement continue_expression
+  break_statement break_expression`);
+export const isName = ofType(`identifier property_identifier field_identifier type_identifier
+  shorthand_property_identifier shorthand_property_identifier_pattern private_property_identifier this self`);
+export const isMember = ofType('attribute member_expression selector_expression field_access field_expression');
+export const isSubscript = ofType('subscript subscript_expression index_expression array_access');
+export const isSequence = ofType('list tuple set array array_expression array_initializer literal_value');
+export const isMapping = ofType('dictionary object');
+export const isAssignment = ofType(`assignment augmented_assignment assignment_expression variable_declarator
+  augmented_assignment_expression assignment_statement short_var_declaration let_declaration compound_assignment_expr
+  public_field_definition field_definition`);
+const isDeclaration = ofType('lexical_declaration variable_declaration local_variable_declaration export_statement');
+const isImportStatement = ofType(`import_statement import_from_statement future_import_statement import_declaration
+  use_declaration`);
+
+export function isStatement(node: Node): boolean {
+  const { parent } = node;
+  if (!parent || isBlock(node)) return false;
+  if (isBlock(parent)) return true;
+  if (parent.type === 'else_clause') return true;
+  const holdsStatements = parent.type === 'if_statement' || isLoop(parent) || parent.type.startsWith('switch_');
+  return holdsStatements && (node.field === 'consequence' || node.field === 'body');
+}
+
+export function statementOf(node: Node): Node {
+  return [node, ...node.ancestors()].find(isStatement) ?? node;
+}
+
+/** The statements of a body, with or without braces. */
+export function statementsIn(body: Node | undefined): Node[] {
+  if (!body) return [];
+  if (body.type === 'else_clause') return body.children.flatMap(statementsIn);
+  return isBlock(body) ? body.children : [body];
+}
+
+export function statementsAfter(statement: Node): Node[] {
+  const siblings = statement.parent && isBlock(statement.parent) ? statement.parent.children : [];
+  return siblings.slice(siblings.indexOf(statement) + 1);
+}
+
+/** The nodes of a statement, without the statements nested in it. */
+export function ownNodes(statement: Node): Node[] {
+  return statement.walk((node) => isBlock(node) || isStatement(node));
+}
+
+/** The function around a node, or the file. */
+export function scopeOf(node: Node): Node {
+  const ancestors = node.ancestors();
+  return ancestors.find(isFunction) ?? ancestors.at(-1) ?? node;
+}
+
+export function lastWord(text: string): string {
+  return text.split(/[^\p{L}\p{N}_$]+/u).findLast(Boolean) ?? '';
+}
+
+/** The name of a function or class, or of what it is assigned to. */
+export function definedName(node: Node): string | undefined {
+  const holder = node.parent && (assignmentOf(node.parent)?.target ?? node.parent.child('key'));
+  const name = node.child('name') ?? holder;
+  return name && lastWord(name.text);
+}
+
+function argumentList(call: Node): Node | undefined {
+  return call.child('arguments') ?? call.children.find((child) => child.type === 'token_tree');
+}
+
+/** What is called, as written but without spaces: `os.path.join`, `panic!`. Empty for any other node. */
+export function calleeOf(node: Node): string {
+  if (!isCall(node)) return '';
+  const end = (argumentList(node)?.start ?? node.end) - node.start;
+  const text = node.text.slice(Math.max(0, end - 300), end);
+  return text.replace(/^new\s+/, '').replace(/\s+/g, '');
+}
+
+export function calledName(node: Node): string {
+  const callee = calleeOf(node);
+  return lastWord(callee.endsWith('>') ? callee.slice(0, callee.indexOf('<')) : callee);
+}
+
+export function argumentsOf(call: Node): Node[] {
+  const list = argumentList(call);
+  return list?.type === 'generator_expression' ? [list] : (list?.children ?? []);
+}
+
+/** `x` in `x.f()`. */
+export function receiverOf(call: Node): Node | undefined {
+  const callee = call.child('function');
+  return callee && isMember(callee) ? callee.children[0] : call.child('object');
+}
+
+export function assignmentOf(node: Node): { target: Node; value: Node } | undefined {
+  const only = node.children.filter((child) => !/type|modifiers/.test(child.field ?? child.type));
+  if (isDeclaration(node)) return only.length === 1 && only[0] ? assignmentOf(only[0]) : undefined;
+  if (!isAssignment(node)) return undefined;
+  const target = node.child('left', 'name', 'pattern', 'property');
+  const value = node.child('right', 'value');
+  return target && value ? { target, value } : undefined;
+}
+
+export function operatorOf(node: Node): string {
+  return node.tokens.join(' ');
+}
+
+/** An import statement, or a declaration that only requires a module. */
+export function isImport(node: Node): boolean {
+  if (isImportStatement(node)) return true;
+  let value = isDeclaration(node) ? assignmentOf(node)?.value : undefined;
+  while (value && (isMember(value) || value.type === 'await_expression')) value = value.children[0];
+  return value !== undefined && /^(require|import)$/.test(calleeOf(value));
+}
+
+export function namesIn(node: Node): string[] {
+  return node
+    .walk()
+    .filter(isName)
+    .map((name) => name.text);
+}
+
+export interface Branch {
+  readonly node: Node;
+  readonly condition: Node;
+  readonly whenTrue: readonly Node[];
+  readonly whenFalse: readonly Node[];
+  /** A conditional expression, whose arms are values. */
+  readonly isExpression: boolean;
+}
+
+export function branchOf(node: Node): Branch | undefined {
+  if (node.type === 'conditional_expression') {
+    const [yes, condition, no] = node.children;
+    return yes && condition && no && { node, condition, whenTrue: [yes], whenFalse: [no], isExpression: true };
+  }
+  const condition = /^(if_statement|if_expression|elif_clause|ternary_expression)$/.test(node.type)
+    ? node.child('condition')
+    : undefined;
+  if (!condition) return undefined;
+  const chain = node.type === 'elif_clause' ? (node.parent?.children ?? []) : node.children;
+  const alternatives = chain.filter((child) => child.field === 'alternative' && child.start > node.start);
+  return {
+    node,
+    condition,
+    whenTrue: statementsIn(node.child('consequence')),
+    whenFalse: alternatives.flatMap(statementsIn),
+    isExpression: node.type === 'ternary_expression',
+  };
+}
+
+/** The branches that decide whether `node` runs, innermost first, within its function. */
+export function branchesAround(node: Node): { branch: Branch; side: boolean }[] {
+  const scope = scopeOf(node);
+  return node.ancestors().flatMap((ancestor) => {
+    const branch = scope.contains(ancestor) ? branchOf(ancestor) : undefined;
+    if (!branch || branch.condition.contains(node)) return [];
+    return [{ branch, side: branch.whenTrue.some((statement) => statement.contains(node)) }];
+  });
+}

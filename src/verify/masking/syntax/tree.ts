@@ -1,0 +1,126 @@
+import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../system/syntax';
+
+/** Gives equal code equal numbers. Trees can be compared only if they were read with the same table. */
+export type ShapeTable = Map<string, number>;
+
+export interface Tree {
+  readonly grammar: Grammar;
+  readonly root: Node;
+  /** Every named node, in source order. */
+  readonly nodes: readonly Node[];
+  readonly comments: readonly Node[];
+  readonly hasError: boolean;
+}
+
+/** A syntax node that outlives its parser's tree, so that both sides of a patch can be held at once. */
+export class Node {
+  parent: Node | undefined;
+  /** The named children, without comments. */
+  children: Node[] = [];
+  /** The node's own keywords, operators and brackets. */
+  readonly tokens: string[] = [];
+  /** Equal for code that differs only in layout, comments, quotes and redundant brackets. */
+  shape = 0;
+
+  constructor(
+    readonly type: string,
+    public field: string | undefined,
+    private readonly source: string,
+    readonly start: number,
+    readonly end: number,
+    readonly line: number,
+    readonly endLine: number,
+  ) {}
+
+  get text(): string {
+    return this.source.slice(this.start, this.end);
+  }
+
+  child(...fields: string[]): Node | undefined {
+    return this.children.find((child) => child.field !== undefined && fields.includes(child.field));
+  }
+
+  /** Innermost first. */
+  ancestors(): Node[] {
+    const found: Node[] = [];
+    for (let node = this.parent; node; node = node.parent) found.push(node);
+    return found;
+  }
+
+  /** This node and all below it, in source order. Nodes that `skip` accepts are left out with their subtrees. */
+  walk(skip?: (node: Node) => boolean, found: Node[] = []): Node[] {
+    found.push(this);
+    for (const child of this.children) if (!skip?.(child)) child.walk(skip, found);
+    return found;
+  }
+
+  contains(other: Node): boolean {
+    return other === this || other.ancestors().includes(this);
+  }
+}
+
+// Deeper code is left to the text checks, so that every walk may recurse.
+const maxDepth = 500;
+const wrappers = new Set(['parenthesized_expression', 'expression_statement', 'expression_list', 'literal_element']);
+const quoted = /^(string|template_string|(interpreted_|raw_)?string_literal)$/;
+const quoteParts = /^(string_start|string_end|escape_sequence|escape_interpolation|string_fragment|\w*_content)$/;
+
+export function isQuoted(node: Node): boolean {
+  return quoted.test(node.type);
+}
+
+/** What stands between a string's quotes, as written. */
+export function unquote(text: string): string {
+  const [opening = '', quote = ''] = /^[a-zA-Z]{0,2}("""|'''|["'`])/.exec(text) ?? [];
+  return text.slice(opening.length, text.length - quote.length);
+}
+
+/** Undefined for a file with no grammar, or one too large or too deeply nested. */
+export function readTree(path: string, text: string, shapes: ShapeTable): Promise<Tree | undefined> {
+  return withSyntaxTree(path, text, (root, grammar) => copyTree(root, grammar, text, shapes));
+}
+
+function copyTree(original: SyntaxNode, grammar: Grammar, source: string, shapes: ShapeTable): Tree | undefined {
+  const cursor = original.walk();
+  const comments: Node[] = [];
+  let tooDeep = false;
+
+  function copy(depth: number): Node {
+    const { nodeType, currentFieldName, startIndex, endIndex, startPosition, endPosition } = cursor;
+    const field = currentFieldName ?? undefined;
+    const node = new Node(nodeType, field, source, startIndex, endIndex, startPosition.row + 1, endPosition.row + 1);
+    tooDeep ||= depth > maxDepth;
+    if (!tooDeep && cursor.gotoFirstChild()) {
+      do {
+        if (cursor.nodeIsNamed) adopt(node, copy(depth + 1));
+        else if (!/^[,;\s]*$/.test(cursor.nodeType)) node.tokens.push(cursor.nodeType);
+      } while (cursor.gotoNextSibling());
+      cursor.gotoParent();
+    }
+    let content = node.tokens.join(' ');
+    if (isQuoted(node)) content = unquote(node.text);
+    else if (node.children.length === 0 && node.tokens.length === 0) content = node.text;
+    const key = `${node.type} ${node.children.map((child) => child.shape).join()} ${content}`;
+    node.shape = shapes.get(key) ?? shapes.size;
+    shapes.set(key, node.shape);
+    return node;
+  }
+
+  function adopt(parent: Node, child: Node): void {
+    if (child.type.endsWith('comment')) return void comments.push(child);
+    if (quoteParts.test(child.type) || child.type === 'line_continuation') return;
+    const hoisted = child.type === 'statement_list' || (wrappers.has(child.type) && child.children.length === 1);
+    for (const node of hoisted ? child.children : [child]) {
+      if (hoisted) node.field = child.field;
+      node.parent = parent;
+      parent.children.push(node);
+    }
+  }
+
+  try {
+    const root = copy(0);
+    return tooDeep ? undefined : { grammar, root, nodes: root.walk(), comments, hasError: original.hasError };
+  } finally {
+    cursor.delete();
+  }
+}

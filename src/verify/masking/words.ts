@@ -1,0 +1,49 @@
+export function wordsOf(text: string): string[] {
+  return text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
+}
+
+/** `unitPrice` and `UNIT_PRICE` both give unit, price. */
+export function partsOf(name: string): string[] {
+  return wordsOf(
+    name
+      .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+      .replaceAll('_', ' ')
+      .toLowerCase(),
+  );
+}
+
+function withinSlips(left: string, right: string, slips: number): boolean {
+  let same = 0;
+  while (same < left.length && left[same] === right[same]) same++;
+  const [a, b] = [left.slice(same), right.slice(same)];
+  if (a === b) return true;
+  if (slips === 0) return false;
+  const swapped = a[0] === b[1] && a[1] === b[0] ? [[2, 2]] : [];
+  return [[1, 1], [1, 0], [0, 1], ...swapped].some(([x, y]) => withinSlips(a.slice(x), b.slice(y), slips - 1));
+}
+
+/** Whether two texts differ only as a slip of the keys would: case, separators, or a letter or two. Digits must agree. */
+export function isRespelling(before: string, after: string): boolean {
+  const [left = '', right = ''] = [before, after].map((text) => partsOf(text).join(''));
+  if (!/\p{L}/u.test(left) || left.replace(/\D/g, '') !== right.replace(/\D/g, '')) return false;
+  const length = Math.max(left.length, right.length);
+  return length <= 200 && withinSlips(left, right, length < 3 ? 0 : length < 7 ? 1 : 2);
+}
+
+/** Code for a one-line message. */
+export function quote(code: string): string {
+  const line = code.slice(0, 400).trim().replace(/\s+/g, ' ');
+  return `\`${line.length > 70 ? `${line.slice(0, 69)}…` : line}\``;
+}
+
+/** The items of `items` that `others` has no partner for, counting repeats. */
+export function surplus<Item>(items: readonly Item[], others: readonly Item[], keyOf: (item: Item) => unknown): Item[] {
+  const counts = new Map<unknown, number>();
+  for (const key of others.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return items.filter((item) => {
+    const key = keyOf(item);
+    const left = counts.get(key) ?? 0;
+    counts.set(key, left - 1);
+    return left <= 0;
+  });
+}

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import * as esbuild from 'esbuild';
+import { mendGlobalGitInstall } from './scripts/build/global-git-install.mjs';
 import { thirdPartyNotices } from './scripts/build/notices.mjs';
 
 const root = path.dirname(fileURLToPath(import.meta.url));
@@ -16,7 +16,7 @@ const grammars = ['python', 'javascript', 'typescript', 'tsx', 'go', 'java', 'ru
  */
 const separateModules = { 'engine-bundle': 'src/editor/engine-bundle.ts', errors: 'src/system/errors.ts' };
 
-/** @type {esbuild.Plugin} */
+/** @type {import('esbuild').Plugin} */
 const keepModulesSeparate = {
   name: 'keep-modules-separate',
   setup(build) {
@@ -35,10 +35,10 @@ const keepModulesSeparate = {
   },
 };
 
-/** @type {esbuild.BuildOptions} */
+/** @type {import('esbuild').BuildOptions} */
 const forNode = { platform: 'node', format: 'cjs', target: 'node20' };
 
-/** @type {esbuild.BuildOptions[]} */
+/** @type {import('esbuild').BuildOptions[]} */
 const bundles = [
   {
     ...forNode,
@@ -83,6 +83,8 @@ function copiedAssets() {
  * @returns {Promise<Map<string, string | Uint8Array>>}
  */
 async function buildFiles({ fast, debug }) {
+  // Imported this late because a global install from git gets here before it has any package.
+  const esbuild = await import('esbuild');
   const results = await Promise.all(
     bundles.map((bundle) =>
       esbuild.build({
@@ -115,6 +117,7 @@ async function buildFiles({ fast, debug }) {
 }
 
 const { values: flags } = parseArgs({ options: { fast: { type: 'boolean' }, debug: { type: 'boolean' } } });
+mendGlobalGitInstall(root);
 try {
   // Built in memory first, so that a failed build leaves the last good one in place.
   const files = await buildFiles(flags);

@@ -30,6 +30,8 @@ const outdated = Object.entries(lock.packages).find(([folder, { version, optiona
 if (outdated) {
   console.log(`Installing packages: ${outdated[0]} is missing or out of date.`);
   // No package needs its install script, and each of our commands builds what it needs.
-  const { status } = spawnSync('npm ci --include=dev --ignore-scripts', { cwd: root, stdio: 'inherit', shell: true });
-  process.exitCode = status ?? 1;
+  const command = 'npm ci --include=dev --ignore-scripts --prefer-offline';
+  // The npm that started us hands down its own flags, and a global install's do not apply here.
+  const env = { ...process.env, npm_config_global: 'false', npm_config_location: 'user' };
+  process.exitCode = spawnSync(command, { cwd: root, env, stdio: 'inherit', shell: true }).status ?? 1;
 }

@@ -1,4 +1,4 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { watchDebugSessions } from './editor/capture/debug-sessions';
 import { watchNotebooks } from './editor/capture/notebooks';
 import { TerminalCapture } from './editor/capture/terminals';

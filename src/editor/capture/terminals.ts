@@ -16,7 +16,7 @@ const streamGraceMs = 1000;
 export interface Watch {
   readonly output: OutputWatcher;
   /** Undefined when the command was interrupted, or its terminal closed. */
-  finish(exitCode: number | undefined): Promise<void>;
+  readonly finish: (exitCode: number | undefined) => Promise<void>;
 }
 
 /** Watches shell executions and tasks on the stream, and remembers each terminal's last failure. */

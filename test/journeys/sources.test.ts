@@ -1,0 +1,162 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { analysisReply, editsReply } from '../support/scripted-model';
+import { useWorkbench } from './workbench';
+
+const server = `const express = require(${JSON.stringify(require.resolve('express'))});
+
+const app = express();
+app.get('/price', (request, response) => {
+  response.send(request.query.amount.toFixed(2));
+});
+const listener = app.listen(0, '127.0.0.1', () => console.log('port', listener.address().port));
+`;
+const cell = (source: string) => ({
+  cell_type: 'code',
+  metadata: {},
+  execution_count: null,
+  outputs: [],
+  source: [source],
+});
+const notebook = {
+  cells: [cell('def mean(values):\n    return sum(values) / len(values)'), cell('print(mean([]))')],
+  metadata: { language_info: { name: 'python' } },
+  nbformat: 4,
+  nbformat_minor: 2,
+};
+const repeated =
+  'import traceback\n\nfor order in range(500):\n    try:\n        {}["price"]\n    except KeyError:\n        traceback.print_exc()\n';
+
+const bench = useWorkbench({
+  provider: 'ollama',
+  files: {
+    'server.js': server,
+    'stats.ipynb': JSON.stringify(notebook),
+    'repeated.py': repeated,
+    'waits.py': 'import time\n\nprint("waiting", flush=True)\ntime.sleep(300)\n',
+    'mine.py': 'print("total " + 3)\n',
+    'rates/rates.py': 'def rate(country):\n    return {}["standard"]\n',
+    'rates/check_rates.py':
+      'import pytest\n\nfrom rates import rate\n\n\n@pytest.mark.parametrize("country", range(40))\ndef test_rate(country):\n    assert rate(country) == 20\n',
+  },
+  prepare: (folder) =>
+    execFileSync(
+      'sh',
+      [
+        '-c',
+        'git init -q && git add mine.py && git -c user.name=t -c user.email=t@example.invalid commit -qm start && echo "*" > .git/info/exclude',
+      ],
+      { cwd: folder },
+    ),
+});
+
+test('a failure printed by a running Express server is fixed, and is unverified because it still runs', async () => {
+  const { editor, model } = bench;
+  model.enqueue(
+    analysisReply({
+      rootCause: 'A query value is a string.',
+      manualChecks: ['Restart the server and open /price?amount=3.'],
+    }),
+    editsReply([
+      {
+        kind: 'replace',
+        path: 'server.js',
+        search: 'request.query.amount.toFixed(2)',
+        replace: 'Number(request.query.amount).toFixed(2)',
+      },
+    ]),
+  );
+  const start = async () => {
+    await editor.runInTerminal('clear');
+    await editor.startInTerminal('node server.js');
+    await expect.poll(editor.terminalText).toMatch(/port \d+/);
+    return `http://127.0.0.1:${/port (\d+)/.exec(await editor.terminalText())![1]}/price?amount=3`;
+  };
+  expect((await fetch(await start())).status).toBe(500);
+  await bench.captured(1);
+  await bench.debugLatest();
+  expect(await bench.verdict()).toMatch(/Unverified\s+The program is still running/);
+  await bench.sees('Restart the server and open /price?amount=3.');
+  await editor.screenshot('server');
+  await bench.click('Accept');
+  await bench.sees('Applied and saved.');
+  await editor.typeInTerminal('');
+  await editor.page.keyboard.press('Control+c');
+  expect(await (await fetch(await start())).text()).toBe('3.00');
+  await editor.page.keyboard.press('Control+c');
+});
+
+test('the list stays quiet: a count for repeats, a group for tests, nothing for Ctrl+C or grep', async () => {
+  const { editor, model } = bench;
+  await editor.startInTerminal('python waits.py');
+  await expect.poll(editor.terminalText).toContain('waiting');
+  await editor.page.keyboard.press('Control+c');
+  expect(await editor.runInTerminal('grep Error waits.py')).toBe(1);
+  await editor.runInTerminal('python repeated.py');
+  await bench.sees('×500');
+  await editor.runInTerminal('python -m pytest -q rates/check_rates.py');
+  await bench.sees('40 tests fail from this');
+  await bench.captured(2);
+  await editor.screenshot('groups');
+  expect(model.requests).toHaveLength(0);
+});
+
+test("the user's uncommitted change is judged against the captured failure", async () => {
+  const { editor } = bench;
+  await editor.runInTerminal('python mine.py');
+  await bench.captured(1);
+  bench.write({ 'mine.py': 'print("total " + str(3))\n' });
+  await editor.runCommand('Verify Uncommitted Changes');
+  await bench.click('Run and verify');
+  expect(await bench.verdict()).toMatch(/^\s*Verified/);
+  await bench.sees(/Your changes[^]*str\(3\)/);
+  expect(await bench.button('Accept').count()).toBe(0);
+});
+
+test('a notebook cell is fixed in place, and is unverified because its kernel is left alone', async () => {
+  const { editor, model } = bench;
+  model.enqueue(
+    analysisReply({ rootCause: 'An empty list has no mean.', manualChecks: ['Run both cells again.'] }),
+    editsReply([
+      {
+        kind: 'replace',
+        path: 'stats.ipynb.cell-1.py',
+        search: '    return sum',
+        replace: '    if not values:\n        return None\n    return sum',
+      },
+    ]),
+  );
+  await editor.openFile('stats.ipynb');
+  await editor.runCommand('Notebook: Run All');
+  await bench.captured(1);
+  await bench.debugLatest();
+  expect(await bench.verdict()).toMatch(/Unverified\s+A cell depends on its kernel/);
+  await bench.click('Accept');
+  await bench.sees('Applied and saved.');
+  await editor.screenshot('notebook');
+  const { cells } = JSON.parse(bench.read('stats.ipynb'));
+  expect(cells[0].source.join('')).toContain('if not values:');
+  expect(cells[1]).toMatchObject({ execution_count: 2, outputs: [{ output_type: 'error' }] });
+
+  await editor.openFile('stats.ipynb');
+  await editor.runCommand('Notebook: Run All');
+  await bench.statusItem().waitFor({ state: 'hidden' });
+  // The count goes on from 2, so the kernel was neither restarted nor used in between.
+  await editor.page.locator('.execution-count-label', { hasText: '[4]' }).waitFor();
+  await editor.runCommand('File: Save');
+});
+
+test('a mute outlasts a reload', async () => {
+  const { editor } = bench;
+  await editor.runInTerminal('python repeated.py');
+  await bench.click('Mute');
+  await bench.pick('Mute this error');
+  await bench.sees(/No failures[^]*1 muted/);
+  await editor.reload();
+  await editor.newTerminal();
+  await editor.runInTerminal('python repeated.py');
+  await editor.runInTerminal('python -m pytest -q rates/check_rates.py');
+  await bench.showPanel();
+  await bench.sees('40 tests fail from this');
+  await bench.captured(1);
+});

@@ -1,7 +1,12 @@
+import type { ChildProcess } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import path from 'node:path';
 import spawn from 'cross-spawn';
+import { endTree, runningProcessIds } from '../probes/process-tree.cjs';
 import { TracefixError } from './errors';
 import { limits } from './limits';
+import { cleanUpIfKilled, startWatchdog } from './process-watchdog';
 import type { Command, Recipe } from './recipe';
 
 export interface RunOptions {
@@ -32,60 +37,92 @@ export function recipeEnvironment(recipe: Recipe): NodeJS.ProcessEnv {
     if (value === null) delete env[name];
     else env[name] = value;
   }
-  if (recipe.interpreter) {
-    const name = Object.keys(env).find((key) => key.toUpperCase() === 'PATH') ?? 'PATH';
-    env[name] = [path.dirname(recipe.interpreter), env[name]].filter(Boolean).join(path.delimiter);
-  }
+  if (recipe.interpreter) prependSearchPath(env, 'PATH', path.dirname(recipe.interpreter));
   return env;
 }
 
-/** Runs a command to its end. Its whole tree ends with it. Rejects with the signal's reason on cancel. */
-export function runCommand(command: Command, options: RunOptions, signal: AbortSignal): Promise<RunResult> {
+/** Puts a folder first in a list such as PATH, whose name Windows spells in any case. */
+export function prependSearchPath(env: NodeJS.ProcessEnv, variable: string, folder: string): void {
+  const spelt = process.platform === 'win32' && Object.keys(env).find((key) => key.toUpperCase() === variable);
+  const name = spelt || variable;
+  env[name] = [folder, env[name]].filter(Boolean).join(path.delimiter);
+}
+
+/** How long to wait for output after the tree has ended, in case something that escaped it holds the pipes. */
+const drainMs = 2000;
+
+function notStarted(file: string, cause: unknown): TracefixError {
+  const nextStep = 'Check its name and its folder, and that it is installed and on PATH.';
+  return new TracefixError('command-not-started', `Could not start "${file}".`, nextStep, { cause });
+}
+
+/**
+ * Runs a command to its end. Its whole tree ends with it, and also if Tracefix is killed.
+ * Rejects with the signal's reason on cancel.
+ */
+export async function runCommand(command: Command, options: RunOptions, signal: AbortSignal): Promise<RunResult> {
+  const older = await runningProcessIds();
   signal.throwIfAborted();
+  startWatchdog();
   const [file = '', ...args] = command.kind === 'argv' ? command.argv : [command.line];
-  const shell = command.kind === 'shell' && (command.shell ?? true);
+  const marker = `TRACEFIX_RUN_${randomBytes(8).toString('hex').toUpperCase()}`;
   const startedAt = performance.now();
-  const child = spawn(file, args, {
-    cwd: options.cwd,
-    env: options.env,
-    shell,
-    detached: process.platform !== 'win32',
-  });
-  let output = '';
+  let child: ChildProcess;
+  try {
+    child = spawn(file, args, {
+      cwd: options.cwd,
+      env: { ...options.env, [marker]: '1' },
+      shell: command.kind === 'shell' && (command.shell ?? true),
+      detached: process.platform !== 'win32',
+      windowsHide: true,
+    });
+  } catch (cause) {
+    throw notStarted(file, cause);
+  }
+  if (child.pid === undefined) throw notStarted(file, (await once(child, 'error'))[0]);
+
+  const tree = { pid: child.pid, marker };
+  const withdraw = cleanUpIfKilled({ tree });
+  let ending: Promise<void> | undefined;
+  const end = (): void => void (ending ??= endTree(tree, older));
   let timedOut = false;
-  const endTree = (): void => {
-    if (child.pid === undefined) return;
-    try {
-      if (process.platform === 'win32') spawn.sync('taskkill', ['/pid', String(child.pid), '/t', '/f']);
-      else process.kill(-child.pid, 'SIGKILL');
-    } catch {
-      // The tree has already ended.
-    }
-  };
-  const timer = setTimeout(() => {
-    timedOut = true;
-    endTree();
-  }, options.timeoutMs);
-  signal.addEventListener('abort', endTree);
+  const timer = setTimeout(
+    () => {
+      timedOut = true;
+      end();
+    },
+    Math.min(options.timeoutMs, 2 ** 31 - 1),
+  );
+  signal.addEventListener('abort', end);
+
+  let output = '';
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream]?.setEncoding('utf8').on('data', (text: string) => {
-      output = (output + text).slice(-limits.terminalBytes);
+      output += text;
+      // Cutting only at twice the limit keeps the cost linear.
+      if (output.length > 2 * limits.terminalBytes) output = output.slice(-limits.terminalBytes);
       options.onOutput?.(text, stream);
     });
   }
   child.stdin?.on('error', () => undefined).end(options.stdin);
-  return new Promise<RunResult>((resolve, reject) => {
-    child.on('exit', endTree);
-    child.on('error', (cause) => {
-      const nextStep = 'Check its name, and that it is installed and on PATH.';
-      reject(new TracefixError('command-not-started', `Could not start "${file}".`, nextStep, { cause }));
-    });
-    child.on('close', (exitCode, endedBy) => {
-      if (signal.aborted) reject(signal.reason as Error);
-      else resolve({ exitCode, signal: endedBy, timedOut, output, durationMs: performance.now() - startedAt });
-    });
-  }).finally(() => {
+  const closed = new Promise((resolve) => child.on('close', resolve));
+  try {
+    // On Windows a missing program is reported only now, as an error in place of the exit.
+    await once(child, 'exit').catch((cause) => Promise.reject(notStarted(file, cause)));
+    const durationMs = performance.now() - startedAt;
     clearTimeout(timer);
-    signal.removeEventListener('abort', endTree);
-  });
+    // Windows finds a tree through its living first process, and may have given the id to another by now.
+    if (process.platform !== 'win32') end();
+    await ending;
+    const drain = setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe?.destroy()), drainMs);
+    await closed;
+    clearTimeout(drain);
+    signal.throwIfAborted();
+    const { exitCode, signalCode } = child;
+    return { exitCode, signal: signalCode, timedOut, output: output.slice(-limits.terminalBytes), durationMs };
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener('abort', end);
+    withdraw();
+  }
 }

@@ -15,6 +15,8 @@ export interface RunReport {
   readonly timedOut: boolean;
   readonly output: string;
   readonly failures: readonly Failure[];
+  /** The Python or Node that ran the project, when it was one of those. */
+  readonly interpreter?: string;
 }
 
 export interface Verdict {

@@ -1,0 +1,26 @@
+// Lists the project files that were run. Asking V8 at exit covers CommonJS, ES modules and the test runners'
+// own loaders alike, and adds no frame to the program's stacks.
+'use strict';
+const { fileURLToPath } = require('node:url');
+const { root, copy, record, isWithin } = require('./events.cjs');
+
+/** @param {string} url */
+function note(url) {
+  const file = url.startsWith('file:') ? fileURLToPath(url) : url;
+  if (isWithin(file, copy) || isWithin(file, root)) record({ kind: 'loaded', path: file });
+}
+
+function report() {
+  try {
+    Object.keys(require.cache).forEach(note);
+    const session = new (require('node:inspector').Session)();
+    session.connect();
+    session.on('Debugger.scriptParsed', ({ params }) => note(params.url));
+    session.post('Debugger.enable');
+    session.disconnect();
+  } catch {
+    // This Node has no inspector. A control run supplies the proof instead.
+  }
+}
+
+module.exports = { report };

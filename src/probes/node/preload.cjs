@@ -1,0 +1,13 @@
+// Required, through NODE_OPTIONS, by every Node that runs on the shadow copy.
+'use strict';
+const { isMainThread } = require('node:worker_threads');
+const { reports, record } = require('./events.cjs');
+
+if (reports) {
+  require('./write-guard.cjs').install();
+  if (isMainThread) {
+    record({ kind: 'interpreter', path: process.execPath });
+    require('./runners.cjs').install();
+    if (process.env.TRACEFIX_PROBE_LOADS) process.on('exit', require('./loaded-files.cjs').report);
+  }
+}

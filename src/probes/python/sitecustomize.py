@@ -1,0 +1,41 @@
+"""Loaded by every Python that runs on the shadow copy, since this folder leads PYTHONPATH.
+
+The probes import only modules that Python has loaded already: the project may have its own
+`json.py` or `types.py`, and must meet it exactly as it does without Tracefix.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+
+def _install_probes() -> None:
+    import tracefix_audit
+    import tracefix_events
+    import tracefix_imports
+
+    # pytest expands this in the path of its report. One that a test starts is not the project's.
+    nested = "PYTEST_CURRENT_TEST" in os.environ
+    os.environ["TRACEFIX_REPORT_NAME"] = "nested" if nested else str(os.getpid())
+    tracefix_events.record(kind="interpreter", path=sys.executable)
+    tracefix_imports.install()
+    tracefix_audit.install()
+
+
+def _run_hidden_sitecustomize() -> None:
+    """Runs the `sitecustomize` that this one hides, if there is one."""
+    ours = sys.modules.pop("sitecustomize")
+    try:
+        __import__("sitecustomize")
+    except ImportError as error:
+        if error.name != "sitecustomize":
+            raise
+    finally:
+        sys.modules.setdefault("sitecustomize", ours)
+
+
+if "TRACEFIX_PROBE_REPORTS" in os.environ:
+    _install_probes()
+sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
+_run_hidden_sitecustomize()

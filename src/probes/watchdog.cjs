@@ -1,0 +1,32 @@
+// Outlives Tracefix. Its input closes when Tracefix ends, however that happens; it then cleans up what is left.
+'use strict';
+const { rm } = require('node:fs/promises');
+const { createInterface } = require('node:readline');
+const { endTree } = require('./process-tree.cjs');
+
+/** @typedef {{ tree?: import('./process-tree.cjs').Tree, folder?: string }} Leftover */
+
+/** @type {Map<number, Leftover>} */
+const leftovers = new Map();
+
+/** @param {string} line A leftover to watch, or an id alone to forget one. */
+function receive(line) {
+  try {
+    /** @type {{ id: number, leftover?: Leftover }} */
+    const { id, leftover } = JSON.parse(line);
+    if (leftover) leftovers.set(id, leftover);
+    else leftovers.delete(id);
+  } catch {
+    // The line was cut by the kill.
+  }
+}
+
+async function cleanUp() {
+  // Processes go first, since they may still be writing into the folders.
+  for (const { tree } of leftovers.values()) if (tree) await endTree(tree);
+  for (const { folder } of leftovers.values()) {
+    if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
+  }
+}
+
+createInterface({ input: process.stdin }).on('line', receive).on('close', cleanUp);

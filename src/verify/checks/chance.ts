@@ -1,0 +1,38 @@
+import path from 'node:path';
+import { grammarFor } from '../../system/syntax';
+import { readScript } from '../trial/scripts';
+import type { Stage } from '../trial/stage';
+import type { Trial } from '../trial/trial';
+import { namesFile } from './patch-lines';
+
+const signsOfChance = [
+  /random|\brand\b|\bs?rand\(|shuffle|uuid|\bsecrets\b|faker|hypothesis|fast-check|mkd?s?temp/i,
+  /\b(utc)?now\(|\btime(_ns)?\(|monotonic|perf_counter|new Date\(\)|hrtime|nanoTime|currentTimeMillis|\bdate \+/i,
+  /getpid|process\.pid|\$\$|\b(hash|id)\(/,
+  /thread|concurrent|multiprocessing|asyncio\.(wait|as_completed)|Promise\.(race|any)|setTimeout|\bgo (func|\w+\()/i,
+  /\b(frozen)?set\(|\bHash(Map|Set)\b|\bmap\[/,
+];
+// Braces around values and no colon, which in Python alone make a set.
+const pythonSet = /[=(,[ ]\{[^{}:\n]{1,200}(,| for )[^{}:\n]{1,200}\}/;
+const mostFiles = 60;
+
+/** Whether the code that runs seems to depend on luck, the clock or an order that nobody fixed. It earns more runs. */
+export async function usesChance(stage: Stage, trial: Trial, changed: readonly string[]): Promise<boolean> {
+  const { root } = stage.project;
+  const code = stage.copy.files.filter((file) => grammarFor(file) ?? /\.(sh|c|cc|cpp|cs|rb|php)$/.test(file));
+  const printed = [...new Set(trial.failures.flatMap(({ frames }) => frames.map(({ file }) => file)))].slice(
+    0,
+    mostFiles,
+  );
+  const known = [
+    ...changed,
+    ...trial.loaded,
+    ...printed.flatMap((name) => code.find((file) => namesFile(root, name, file)) ?? []),
+  ];
+  // In a small project everything is near the failure.
+  for (const file of [...new Set([...known, ...(code.length <= mostFiles ? code : [])])].slice(0, 2 * mostFiles)) {
+    const text = (await readScript(path.join(stage.copy.root, file))) ?? '';
+    if (signsOfChance.some((sign) => sign.test(text)) || (file.endsWith('.py') && pythonSet.test(text))) return true;
+  }
+  return false;
+}

@@ -1,0 +1,45 @@
+import { sameFailure, sameMessage } from '../../failures';
+import type { Failure, Frame } from '../../failures/failure';
+import type { PatchLines } from './patch-lines';
+
+const userFrames = (failure: Failure): Frame[] => failure.frames.filter((frame) => !frame.library);
+const isSyntaxError = (failure: Failure): boolean =>
+  /^(Syntax|Indentation|Tab)Error$/.test(failure.type ?? '') && !/JSON/.test(failure.message);
+const isMissingName = (failure: Failure): boolean =>
+  /^(Name|Reference|Attribute|Import|ModuleNotFound)Error$/.test(failure.type ?? '');
+const isAssertion = (failure: Failure): boolean =>
+  /Assertion/.test(failure.type ?? '') || /^(assert |expect\()/.test(failure.message);
+
+/** Whether the patched run printed this very failure again, and not another of its kind further on. */
+export function isRepeatOf(before: Failure, after: Failure, lines: PatchLines): boolean {
+  if (!sameFailure(before, after)) return false;
+  const isSameText = sameMessage(before, after);
+  if (!before.location || !after.location) return isSameText;
+  const distance = lines.distance(before.location, after.location);
+  if (distance === 0) return isSameText || !isMissingName(before);
+  // Lines of build output move in ways that the patch does not show.
+  return isSameText && (!lines.isPatched(after.location) || lines.isWritten(after.location));
+}
+
+/** Whether the program got past the old failure before it met the new one, which the patch did not write. */
+export function isLater(before: Failure, after: Failure, lines: PatchLines): boolean {
+  if (after.location && lines.isWritten(after.location)) return false;
+  // A file is parsed whole before any of it runs.
+  if (isSyntaxError(before) && !isSyntaxError(after)) return true;
+  const isInPatchedFile = after.location !== null && lines.isPatched(after.location);
+  if (isSyntaxError(after) && !isSyntaxError(before) && isInPatchedFile) return false;
+
+  const [oldStack, newStack] = [userFrames(before), userFrames(after)];
+  for (const [depth, newFrame] of newStack.entries()) {
+    const oldFrame = oldStack[depth];
+    // The line that failed now makes its call, and the failure lies within.
+    if (!oldFrame) return true;
+    const distance = lines.distance(oldFrame, newFrame);
+    if (distance === undefined || (oldFrame.function !== newFrame.function && distance !== 0))
+      return !isAssertion(after);
+    if (distance !== 0 && !lines.isWritten(newFrame)) return distance > 0;
+  }
+  // On the same line of the same call. An assertion there says that the patch gave a wrong answer.
+  if (isAssertion(after) || newStack.length === 0) return false;
+  return newStack.length < oldStack.length || isMissingName(before) || isSyntaxError(before);
+}

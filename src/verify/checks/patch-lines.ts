@@ -1,0 +1,73 @@
+import path from 'node:path';
+import { diffLines } from 'diff';
+import type { Location } from '../../failures/failure';
+import type { FileChange, Patch } from '../../patch/patch';
+import { pathWithin } from '../../system/project';
+
+interface LineMap {
+  readonly change: FileChange;
+  /** By line before the patch: its line afterwards. A replaced line gets the first line of what replaced it. */
+  readonly moved: number[];
+  /** Lines afterwards that the patch wrote. */
+  readonly written: Set<number>;
+  /** Lines before that the patch replaced, or wrote next to. */
+  readonly touched: Set<number>;
+}
+
+/** Past this many differing lines a file counts as rewritten, which keeps the comparison quick. */
+const maxEditLength = 2000;
+
+function mapLines(change: FileChange): LineMap {
+  const map: LineMap = { change, moved: [0], written: new Set(), touched: new Set() };
+  const [before, after] = [change.before ?? '', change.after ?? ''];
+  const parts = diffLines(before, after, { maxEditLength, ignoreNewlineAtEof: true, stripTrailingCr: true }) ?? [
+    { removed: true, added: false, count: before.split('\n').length },
+    { removed: false, added: true, count: after.split('\n').length },
+  ];
+  let line = 1;
+  for (const { added, removed, count } of parts) {
+    for (let step = 0; step < count; step++) {
+      if (added || removed) map.touched.add(map.moved.length - (added ? 1 : 0));
+      if (added) map.written.add(line++);
+      else map.moved.push(removed ? line : line++);
+    }
+  }
+  return map;
+}
+
+/** Whether a path, as a program printed it, is this project file. Compilers print them relative to some folder. */
+export function namesFile(root: string, printed: string, file: string): boolean {
+  if (path.isAbsolute(printed)) return pathWithin(root, printed) === file;
+  return `/${file}`.endsWith(`/${printed.replaceAll('\\', '/').replace(/^(\.\.?\/)+/, '')}`);
+}
+
+/** Relates the places that a run printed before the patch to those that it prints after. */
+export class PatchLines {
+  readonly maps: readonly LineMap[];
+
+  constructor(
+    readonly root: string,
+    patch: Patch,
+  ) {
+    this.maps = patch.changes.map(mapLines);
+  }
+
+  isPatched(after: Location): boolean {
+    return this.mapAfter(after) !== undefined;
+  }
+
+  isWritten(after: Location): boolean {
+    return this.mapAfter(after)?.written.has(after.line) ?? false;
+  }
+
+  /** Positive when `after` lies below where `before` now is. Undefined for different files. */
+  distance(before: Location, after: Location): number | undefined {
+    const map = this.maps.find(({ change }) => namesFile(this.root, before.file, change.renamedFrom ?? change.path));
+    if (!map) return before.file === after.file ? after.line - before.line : undefined;
+    return map === this.mapAfter(after) ? after.line - (map.moved[before.line] ?? before.line) : undefined;
+  }
+
+  private mapAfter({ file }: Location): LineMap | undefined {
+    return this.maps.find(({ change }) => namesFile(this.root, file, change.path));
+  }
+}

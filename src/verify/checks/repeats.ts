@@ -1,0 +1,123 @@
+import { sameFailure, sameMessage } from '../../failures';
+import type { Failure } from '../../failures/failure';
+import type { Patch } from '../../patch/patch';
+import { pathsOf, type Stage } from '../trial/stage';
+import { failingTests, isFailing, type Trial } from '../trial/trial';
+import type { Check } from '../verdict';
+import { usesChance } from './chance';
+import { isMended, newFailures, type Comparison, type Passes } from './passes';
+import { describeTimeout, list } from './wording';
+
+/** Pairs of runs, one with the patch and one without. A coin toss survives n pairs once in 4^n times. */
+const effort = {
+  /** So many pairs are run unless one run takes longer than `slowRunMs`. */
+  leastPairs: 2,
+  slowRunMs: 30_000,
+  cheap: { pairs: 10, ms: 2500 },
+  withChance: { pairs: 8, ms: 45_000 },
+  flaky: { pairs: 20, mostPairs: 60, ms: 60_000 },
+};
+/** A flaky failure counts as mended when luck would explain the counts at most this often. */
+const mostLuck = 0.005;
+
+/** The chance that all `failed` failures fall among the unpatched runs, were the patch to change nothing. */
+export function luckOf(failed: number, pairs: number): number {
+  let chance = 1;
+  for (let index = 0; index < failed; index++) chance *= (pairs - index) / (2 * pairs - index);
+  return chance;
+}
+
+export interface Repeats {
+  readonly check: Check;
+  /** A patched run that went wrong. */
+  readonly after?: Trial;
+}
+
+/**
+ * Runs the command again with and without the patch, on the same seeds, to tell a fix from luck. The order changes
+ * from pair to pair, so that neither time nor state kept outside the project favours one side.
+ */
+export async function repeatRuns(
+  stage: Stage,
+  patch: Patch,
+  { reproduction, after: firstAfter, lines }: Comparison,
+  passes: Passes,
+  signal: AbortSignal,
+): Promise<Repeats> {
+  const { plan, target, trial: before, trials } = reproduction;
+  const { mended } = passes;
+  // A failure of the same kind that the program logs and survives, with or without the patch, is not the target.
+  const survives = (failure: Failure): boolean =>
+    firstAfter.failures.some((other) => sameFailure(other, failure) && sameMessage(other, failure));
+  const showsFailure = (trial: Trial): boolean => {
+    if (mended.length > 0) return mended.some((id) => isFailing(trial.tests.get(id)));
+    if (target.failures.length === 0) return trial.exitCode !== 0 && !trial.timedOut;
+    return trial.failures.some((failure) =>
+      target.failures.some((old) => sameFailure(old, failure) && !survives(failure)),
+    );
+  };
+  const holds = (trial: Trial): boolean =>
+    mended.every((id) => isMended(id, before, trial)) &&
+    (trial.exitCode === 0 || failingTests(trial).length > 0) &&
+    (mended.length > 0 || (failingTests(trial).length === 0 && !showsFailure(trial))) &&
+    newFailures(before, trial, lines).length === 0;
+
+  const hasChance = await usesChance(stage, firstAfter, pathsOf(patch));
+  const failsAnyway = new Set(trials.flatMap(failingTests));
+  const failsPatched = new Set<string>();
+  const startedAt = performance.now();
+  let [pairs, failed] = [1, 1];
+  const isEnough = (): boolean => {
+    const pairMs = before.durationMs + firstAfter.durationMs;
+    const allows = ({ pairs: most, ms }: { pairs: number; ms: number }): boolean =>
+      pairs < most && performance.now() - startedAt + pairMs < ms;
+    // The seeds on which it passed before it failed count too.
+    if (pairs < Math.max(trials.length + 1, effort.leastPairs)) return false;
+    if (failed === pairs) return !allows(effort.cheap) && !(hasChance && allows(effort.withChance));
+    const isPromising = failed >= 3 && luckOf(failed, pairs) > mostLuck;
+    return !allows({ ...effort.flaky, pairs: isPromising ? effort.flaky.mostPairs : effort.flaky.pairs });
+  };
+  const check = (status: Check['status'], detail: string): Check => ({ name: 'passes', status, detail });
+
+  for (let seed = 1; !isEnough(); seed++) {
+    if (seed === plan.seed) continue;
+    const runBefore = async (): Promise<Trial> => trials[seed - 1] ?? stage.run({ ...plan, seed }, signal);
+    const early = pairs % 2 === 0 ? await runBefore() : undefined;
+    const isSlow = pairs === 1 && plan.seed === 1 && firstAfter.durationMs > effort.slowRunMs;
+    const patched = isSlow ? firstAfter : await stage.run({ ...plan, seed, patch }, signal);
+    const unpatched = early ?? (await runBefore());
+    if (isSlow && showsFailure(unpatched)) {
+      return {
+        check: check(
+          'passed',
+          `${passes.check.detail} It failed 2/2 before, 0/1 after: it is too slow to repeat more.`,
+        ),
+      };
+    }
+    pairs += 1;
+    if (showsFailure(unpatched)) failed += 1;
+    if (patched.timedOut) {
+      return {
+        check: check('doubt', `Patched, run ${pairs} ${describeTimeout(patched, stage.timeoutMs)}`),
+        after: patched,
+      };
+    }
+    if (!holds(patched)) {
+      const detail = `The failure comes and goes: it failed ${failed}/${pairs} before, 1/${pairs} after, on the same seeds.`;
+      return { check: check('failed', detail), after: patched };
+    }
+    for (const id of failingTests(unpatched)) failsAnyway.add(id);
+    for (const id of failingTests(patched)) failsPatched.add(id);
+  }
+
+  const counts = `failed ${failed}/${pairs} before, 0/${pairs} after, on the same seeds`;
+  if (failed < pairs && luckOf(failed, pairs) > mostLuck) {
+    return {
+      check: check('doubt', `The failure comes and goes without the patch too: it ${counts}, which may be luck.`),
+    };
+  }
+  const unsteady = [...failsPatched].filter((id) => !failsAnyway.has(id));
+  if (unsteady.length > 0)
+    return { check: check('doubt', `Patched, ${list(unsteady)} fails on some runs, and never did before.`) };
+  return { check: check('passed', `${passes.check.detail} It ${counts}.`) };
+}

@@ -1,0 +1,143 @@
+import path from 'node:path';
+import type { Patch } from '../../patch/patch';
+import { describeError, TracefixError } from '../../system/errors';
+import { pathWithin } from '../../system/project';
+import { describeCommand } from '../../system/recipe';
+import { isTestFile } from '../masking';
+import { nearestFirst } from '../suites/find-suites';
+import { asArgument, type Suite } from '../suites/suite';
+import { pathsOf, type Stage, type TrialPlan } from '../trial/stage';
+import { failingTests, type Trial } from '../trial/trial';
+import type { Check } from '../verdict';
+import { describeBlocked } from './baseline';
+import { newFailures } from './passes';
+import type { PatchLines } from './patch-lines';
+import { originalsUsed } from './ran-the-patch';
+import { findNewFailingTests, findRegressions, settle } from './regressions';
+import { count, describeFailure, describeStatus, describeTimeout, lastLine, list } from './wording';
+
+export interface Finding {
+  readonly status: Check['status'];
+  readonly detail: string;
+  readonly suiteAfter?: Trial;
+}
+
+/** How many of the nearest files to try in turn, when the whole suite is too slow. */
+const shortlists = [8, 3, 1];
+
+/** What became of the tests that passed before. Undefined when they all still do. */
+export async function judgeRegressions(
+  stage: Stage,
+  plan: TrialPlan,
+  patch: Patch,
+  suspects: ReadonlyMap<string, string>,
+  signal: AbortSignal,
+): Promise<Finding | undefined> {
+  const { broken, unsteady } = await settle(suspects, {
+    unpatched: (attempt) => stage.run({ ...plan, seed: plan.seed + attempt }, signal),
+    patched: () => stage.run({ ...plan, patch }, signal),
+  });
+  if (broken.length > 0) return { status: 'failed', detail: `Patched, ${list(broken)}.` };
+  if (unsteady.length === 0) return undefined;
+  return { status: 'doubt', detail: `Patched, ${list(unsteady)} failed on one run of two. It never failed unpatched.` };
+}
+
+/** Runs suites with and without a patch. The unpatched runs are kept for the next patch. */
+export class SuiteRuns {
+  private readonly baselines = new Map<string, Trial>();
+
+  constructor(private readonly stage: Stage) {}
+
+  async judge(suite: Suite, patch: Patch, lines: PatchLines, signal: AbortSignal): Promise<Finding> {
+    const folder = pathWithin(this.stage.project.root, suite.cwd);
+    const shown = describeCommand(suite.command).replace(/^\S*[\\/](?=\S+)/, '');
+    const name = `"${shown.length > 100 ? `${shown.slice(0, 100)}…` : shown}"${folder ? ` in ${folder}` : ''}`;
+    try {
+      return await this.compare(suite, name, patch, lines, signal);
+    } catch (error) {
+      if (!(error instanceof TracefixError)) throw error;
+      return { status: 'skipped', detail: `The suite ${name} could not be run. ${describeError(error)}` };
+    }
+  }
+
+  private async baseline(plan: TrialPlan, signal: AbortSignal): Promise<Trial> {
+    const key = JSON.stringify([plan.cwd, plan.command]);
+    const trial = this.baselines.get(key) ?? (await this.stage.run(plan, signal));
+    this.baselines.set(key, trial);
+    return trial;
+  }
+
+  private async compare(
+    suite: Suite,
+    name: string,
+    patch: Patch,
+    lines: PatchLines,
+    signal: AbortSignal,
+  ): Promise<Finding> {
+    const { stage } = this;
+    let plan: TrialPlan = { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1 };
+    let before = await this.baseline(plan, signal);
+    let extent = '';
+    if (before.timedOut && suite.only) {
+      const nearest = await nearestFirst(stage, suite, pathsOf(patch));
+      const folder = path.relative(stage.project.root, suite.cwd).split(path.sep).join('/') || '.';
+      for (const size of new Set(shortlists.map((most) => Math.min(most, nearest.length - 1)))) {
+        if (size < 1 || !before.timedOut) break;
+        plan = { ...plan, command: suite.only(nearest.slice(0, size).map((file) => asArgument(folder, file))) };
+        before = await this.baseline(plan, signal);
+        extent = ` The whole suite is too slow for the time limit, so only the nearest ${size} of ${nearest.length} test files ran.`;
+      }
+    }
+    const doubt = (detail: string): Finding => ({ status: 'doubt', detail });
+    if (before.timedOut) return doubt(`The suite ${name} ${describeTimeout(before, stage.timeoutMs)}`);
+    const after = await stage.run({ ...plan, patch, traceLoads: true }, signal);
+    if (after.timedOut) return doubt(`Patched, the suite ${name} ${describeTimeout(after, stage.timeoutMs)}`);
+    const blocked = describeBlocked(after);
+    if (blocked) return doubt(`The suite ${name} cannot be tried on a copy. ${blocked}`);
+    const originals = originalsUsed(patch, after);
+    if (originals.length > 0) return doubt(`The suite ${name} used your own ${list(originals)}, not the patched copy.`);
+
+    const suspects = new Map([...findRegressions(before, after), ...findNewFailingTests(before, after)]);
+    const regressed = await judgeRegressions(stage, plan, patch, suspects, signal);
+    if (regressed)
+      return { ...regressed, detail: `${regressed.detail} That is in the suite ${name}.`, suiteAfter: after };
+    const failing = failingTests(after);
+    const [fresh] = newFailures(before, after, lines);
+    const isUnexplained = after.exitCode !== 0 && failing.length === 0;
+    if ((isUnexplained && before.exitCode === 0) || (fresh && before.exitCode === 0)) {
+      const how = fresh ? `prints ${describeFailure(fresh)}` : describeStatus(after);
+      return { status: 'failed', detail: `The suite ${name} passed before. Patched, it ${how}.`, suiteAfter: after };
+    }
+    if (isUnexplained && !ranNoTests(after) && !failsOnOldTests(after, fresh)) {
+      const line = lastLine(after);
+      return doubt(
+        `The suite ${name} ${describeStatus(after)} with and without the patch, and no test report says why.${line ? ` It ends with "${line}".` : ''}`,
+      );
+    }
+    const passed = [...after.tests.values()].filter(({ status }) => status === 'passed').length;
+    const byStatus = after.exitCode === 0 ? 'passes' : ranNoTests(after) ? 'has no tests' : 'fails as it did before';
+    const summary =
+      after.tests.size > 0 ? `${count(passed, 'test')} passed in ${name}` : `The suite ${name} ${byStatus}`;
+    const old = failing.length > 0 ? ` Not passing before either: ${list(failing)}.` : '';
+    return { status: 'passed', detail: `${summary}.${old}${extent}` };
+  }
+}
+
+/** pytest and unittest both say so with status 5. */
+function ranNoTests(trial: Trial): boolean {
+  return trial.exitCode === 5 && trial.tests.size === 0;
+}
+
+/** A suite with no report that got as far as a test, and stops where it did before. */
+function failsOnOldTests(after: Trial, fresh: unknown): boolean {
+  return (
+    !fresh &&
+    after.failures.some(
+      ({ test, frames }) =>
+        test ??
+        frames.some(
+          ({ file, library }) => !library && isTestFile(path.basename(path.dirname(file)) + '/' + path.basename(file)),
+        ),
+    )
+  );
+}

@@ -1,0 +1,35 @@
+import { cleanText, headline } from '../../failures';
+import type { Failure } from '../../failures/failure';
+import type { Trial } from '../trial/trial';
+
+const namesShown = 5;
+
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+export function list(names: Iterable<string>): string {
+  const all = [...names];
+  const rest = all.length - namesShown;
+  return all.slice(0, namesShown).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+}
+
+export function describeFailure(failure: Failure): string {
+  const place = failure.location && `${failure.location.file.split(/[\\/]/).at(-1)}:${failure.location.line}`;
+  return headline(failure) + (place ? ` (${place})` : '');
+}
+
+export function describeStatus(trial: Trial): string {
+  return trial.exitCode === null ? 'is ended by a signal' : `exits with status ${trial.exitCode}`;
+}
+
+export function lastLine(trial: Trial): string | undefined {
+  return cleanText(trial.output.slice(-4000)).trimEnd().split('\n').at(-1)?.trim().slice(0, 200) || undefined;
+}
+
+/** How far a run got before the time limit ended it. */
+export function describeTimeout(trial: Trial, timeoutMs: number): string {
+  const line = lastLine(trial);
+  const progress = line ? `The last line that it printed was "${line}".` : 'It printed nothing.';
+  return `did not end within the limit of ${timeoutMs / 1000} s. ${progress}`;
+}

@@ -1,0 +1,71 @@
+import { existsSync, statSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import path from 'node:path';
+import { pathWithin } from '../../system/project';
+import { folderEntry, listFolder, realPathOf, type FolderEntry } from './entries';
+import { planGit } from './git';
+import { planNodeModules } from './node-modules';
+import type { PlanningTools } from './planning-tools';
+
+/** Tools look for these in every folder above the project. */
+const searchedUpwards = /^(package\.json|\.python-version|\.tool-versions|\.nvmrc|\.node-version|rust-toolchain.*)$/;
+const mostNeighbours = 200;
+const largestCopiedNeighbour = 1024 * 1024;
+
+/** A folder above the project. With `neighbours`, paths such as `../shared` work from the copy too. */
+export interface Ancestor {
+  readonly folder: string;
+  readonly neighbours: boolean;
+}
+
+/** The folders above the project that the copy must imitate, nearest first. There is always the parent. */
+export function findAncestors(root: string): Ancestor[] {
+  const folders: string[] = [];
+  for (let folder = root; path.dirname(folder) !== folder;) folders.push((folder = path.dirname(folder)));
+  // A home or temporary folder holds unrelated, private things.
+  const general = [homedir(), tmpdir()].map((folder) => realPathOf(folder) ?? folder);
+  const isGeneral = (folder: string): boolean => general.some((other) => pathWithin(folder, other) !== undefined);
+  const repository = folders.findIndex((folder) => existsSync(path.join(folder, '.git')) && !isGeneral(folder));
+  const ancestors = folders.map((folder, depth) => ({
+    folder,
+    neighbours: depth <= Math.max(repository, 0) && !isGeneral(folder),
+  }));
+  const matters = ({ folder, neighbours }: Ancestor): boolean =>
+    neighbours ||
+    ['node_modules', 'package.json', '.python-version', '.tool-versions'].some((name) =>
+      existsSync(path.join(folder, name)),
+    );
+  return ancestors.slice(0, Math.max(ancestors.findLastIndex(matters), 0) + 1);
+}
+
+/** Wraps the project's plan in its ancestors'. Small files are copied; other neighbours are linked. */
+export async function planAncestors(
+  planner: PlanningTools,
+  ancestors: readonly Ancestor[],
+  project: FolderEntry,
+): Promise<FolderEntry> {
+  let [inner, innerPath] = [project, planner.root];
+  for (const { folder, neighbours } of ancestors) {
+    const planned = folderEntry([[path.basename(innerPath), inner]]);
+    const listing = listFolder(folder);
+    const withNeighbours = neighbours && listing.length <= mostNeighbours;
+    for (const item of listing) {
+      const source = path.join(folder, item.name);
+      if (source === innerPath) continue;
+      let entry;
+      if (item.name === 'node_modules') entry = await planNodeModules(planner, source);
+      else if (!withNeighbours && !searchedUpwards.test(item.name)) continue;
+      else if (item.name === '.git') entry = await planGit(planner, source);
+      else if (item.name === 'target' || item.name === '__pycache__' || /^\..*_cache$/.test(item.name)) continue;
+      else if (item.isFile() && sizeOf(source) <= largestCopiedNeighbour) entry = planner.file(source);
+      else entry = planner.link(source);
+      if (entry) planned.children.set(item.name, entry);
+    }
+    [inner, innerPath] = [planned, folder];
+  }
+  return inner;
+}
+
+function sizeOf(file: string): number {
+  return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
+}

@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { readlinkSync } from 'node:fs';
+import { chmod, lstat, mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
+import { hostname, tmpdir } from 'node:os';
+import path from 'node:path';
+import { systemErrorCode } from '../../system/errors';
+import { pathWithin } from '../../system/project';
+import { stateFolder } from '../../system/state-folder';
+
+export const copyFolderPrefix = 'tracefix-copy-';
+
+/** Starts the names of the copies whose owners' process ids mean something here: containers may share a folder. */
+function localPrefix(): string {
+  let namespace = '';
+  try {
+    namespace = readlinkSync('/proc/self/ns/pid');
+  } catch {
+    // Only Linux has them.
+  }
+  return `${copyFolderPrefix}${createHash('sha256')
+    .update(hostname() + namespace)
+    .digest('hex')
+    .slice(0, 6)}-`;
+}
+
+/** A new folder that only this user can enter, outside the project. Its name says which process owns it. */
+export async function createCopyFolder(root: string): Promise<string> {
+  const temporary = await realpath(tmpdir());
+  const parent = pathWithin(root, temporary) === undefined ? temporary : await realpath(stateFolder('copies'));
+  return mkdtemp(path.join(parent, `${localPrefix()}${process.pid}-`));
+}
+
+async function unlockFolders(file: string): Promise<void> {
+  if (!(await lstat(file)).isDirectory()) return;
+  await chmod(file, 0o700);
+  for (const name of await readdir(file)) await unlockFolders(path.join(file, name));
+}
+
+/** Removes a file or a folder, read-only ones too. Links are never followed. */
+export async function removeTree(file: string): Promise<void> {
+  const options = { recursive: true, force: true, maxRetries: 3 };
+  await rm(file, options).catch(async () => {
+    await unlockFolders(file);
+    await rm(file, options);
+  });
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return systemErrorCode(error) !== 'ESRCH';
+  }
+}
+
+/** Removes the copies of Tracefix processes that are gone, as after a power cut. */
+export async function removeAbandonedCopies(): Promise<void> {
+  const prefix = localPrefix();
+  for (const parent of [tmpdir(), stateFolder('copies')]) {
+    for (const name of await readdir(parent).catch(() => [])) {
+      const owner = name.startsWith(prefix) ? Number.parseInt(name.slice(prefix.length), 10) : 0;
+      if (!(owner > 0) || isRunning(owner)) continue;
+      const folder = path.join(parent, name);
+      try {
+        const { uid } = await lstat(folder);
+        if (uid === (process.getuid?.() ?? uid)) await removeTree(folder);
+      } catch {
+        // Another Tracefix is removing it, or the next start will.
+      }
+    }
+  }
+}

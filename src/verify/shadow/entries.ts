@@ -1,0 +1,47 @@
+import { readdirSync, realpathSync, type Dirent } from 'node:fs';
+
+/** The metadata of a file in the copy as it was written. No program can change the file and keep its change time. */
+export interface Stamp {
+  readonly ino: number;
+  readonly size: number;
+  readonly mtimeMs: number;
+  readonly ctimeMs: number;
+}
+
+export interface FolderEntry {
+  readonly kind: 'folder';
+  readonly children: Map<string, Entry>;
+  /** A build cache: it starts empty and survives resets. */
+  readonly kept?: boolean;
+}
+
+export type LeafEntry = { stamp?: Stamp } & (
+  | { readonly kind: 'file'; readonly source: string; size: number; atimeMs: number; mtimeMs: number }
+  | { readonly kind: 'link'; readonly target: string; readonly toFolder: boolean }
+  | { readonly kind: 'text'; readonly text: string }
+);
+
+/** What the copy should hold at one path. */
+export type Entry = FolderEntry | LeafEntry;
+
+export function folderEntry(children: Iterable<readonly [string, Entry]> = []): FolderEntry {
+  return { kind: 'folder', children: new Map(children) };
+}
+
+/** Empty for a folder that is gone or may not be read. */
+export function listFolder(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
+/** Undefined for a path that is missing, or a link that leads nowhere. */
+export function realPathOf(file: string): string | undefined {
+  try {
+    return realpathSync.native(file);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,30 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { folderEntry, listFolder, type Entry } from './entries';
+import type { PlanningTools } from './planning-tools';
+
+/**
+ * A repository of the copy's own, for programs that ask Git for a version or a file list. It borrows the original's
+ * objects to read, and has no hooks or remotes. The `.git` file of a submodule or worktree leads to the user's
+ * repository, so it is left out.
+ */
+export async function planGit(planner: PlanningTools, source: string): Promise<Entry | undefined> {
+  const listing = listFolder(source);
+  if (!listing.some(({ name }) => name === 'objects')) return undefined;
+  const config = await readFile(path.join(source, 'config'), 'utf8').catch(() => '');
+  const format = /^\s*objectformat\s*=\s*sha256/im.test(config)
+    ? '[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n'
+    : '';
+  const alternates: Entry = { kind: 'text', text: `${path.join(source, 'objects')}\n` };
+  const planned = folderEntry([
+    ['config', { kind: 'text', text: format }],
+    ['objects', folderEntry([['info', folderEntry([['alternates', alternates]])]])],
+    ['refs', await planner.folder(path.join(source, 'refs'))],
+  ]);
+  for (const { name } of listing) {
+    const entry =
+      /^(HEAD|index|packed-refs|shallow|sharedindex\..*)$/.test(name) && planner.file(path.join(source, name));
+    if (entry) planned.children.set(name, entry);
+  }
+  return planned;
+}

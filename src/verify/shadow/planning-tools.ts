@@ -1,0 +1,11 @@
+import type { Entry, FolderEntry } from './entries';
+import type { Slices } from './slices';
+
+/** What the planner lends to the code that plans a special folder. */
+export interface PlanningTools {
+  readonly root: string;
+  readonly slices: Slices;
+  folder(source: string): Promise<FolderEntry>;
+  file(source: string): Entry | undefined;
+  link(source: string): Entry;
+}

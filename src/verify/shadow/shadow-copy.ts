@@ -1,0 +1,121 @@
+import { lstatSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { describeError, TracefixError } from '../../system/errors';
+import { cleanUpIfKilled } from '../../system/process-watchdog';
+import { pathWithin } from '../../system/project';
+import { findAncestors, planAncestors } from './ancestors';
+import { createCopyFolder, removeTree } from './copy-folders';
+import { folderEntry, realPathOf, type Entry, type FolderEntry } from './entries';
+import { Planner } from './planner';
+import { Slices } from './slices';
+import { synchronise } from './synchronise';
+
+/** A private copy of a project, to run it in. Nothing here writes to the original. */
+export class ShadowCopy {
+  /** The copy of the project's root. */
+  readonly root: string;
+  /** The highest folder that is imitated, and what stands for it. */
+  readonly top: { readonly original: string; readonly copy: string };
+  private readonly withdraw: () => void;
+  private readonly ancestors;
+  private planner: Planner;
+  private project = folderEntry();
+  private tree = folderEntry();
+  private filled = false;
+
+  private constructor(
+    readonly original: string,
+    /** Holds the copy, and has room beside it for reports and caches. */
+    readonly folder: string,
+    signal: AbortSignal,
+  ) {
+    this.ancestors = findAncestors(original);
+    this.top = { original: this.ancestors.at(-1)?.folder ?? original, copy: path.join(folder, 'tree') };
+    this.root = path.join(this.top.copy, path.relative(this.top.original, original));
+    this.planner = new Planner(original, this.root, new Slices(signal));
+    this.withdraw = cleanUpIfKilled({ folder });
+  }
+
+  /** Throws a TracefixError for a project past the limits, or a full disk. */
+  static async create(original: string, signal: AbortSignal): Promise<ShadowCopy> {
+    let folder: string | undefined;
+    let copy: ShadowCopy | undefined;
+    try {
+      folder = await createCopyFolder(original);
+      copy = new ShadowCopy(original, folder, signal);
+      copy.project = await copy.planner.folder(original, '');
+      copy.tree = await planAncestors(copy.planner, copy.ancestors, copy.project);
+      await copy.reset(signal);
+      return copy;
+    } catch (error) {
+      await (copy?.dispose() ?? (folder && removeTree(folder)));
+      throw asCopyError(error, signal);
+    }
+  }
+
+  /** The project paths of the project's own files: not those of dependencies, caches or Git. */
+  get files(): readonly string[] {
+    return this.planner.files;
+  }
+
+  /** The original's virtual environments, which the copy uses in place. */
+  get shared(): readonly string[] {
+    return this.planner.shared;
+  }
+
+  /** Undoes whatever was done to the copy. */
+  async reset(signal: AbortSignal): Promise<void> {
+    const touch = this.filled && this.planner.hasBuildCache;
+    try {
+      await synchronise(this.tree, this.top.copy, { slices: new Slices(signal), touch });
+    } catch (error) {
+      throw asCopyError(error, signal);
+    }
+    this.filled = true;
+  }
+
+  /** Has the next reset take this file from the original again, as it is then. */
+  markStale(projectPath: string): void {
+    const names = projectPath.split('/');
+    const name = names.pop() ?? '';
+    let home: FolderEntry = this.project;
+    const source = path.join(this.original, projectPath);
+    const stats = realPathOf(source) ? lstatSync(source) : undefined;
+    for (const step of names) {
+      const next: Entry | undefined = home.children.get(step) ?? (stats && folderEntry());
+      if (next?.kind !== 'folder') return;
+      home.children.set(step, next);
+      home = next;
+    }
+    if (!stats?.isFile()) return;
+    const { size, atimeMs, mtimeMs } = statSync(source);
+    home.children.set(name, { kind: 'file', source, size, atimeMs, mtimeMs });
+  }
+
+  /** Whether writing this path stays in the copy. Environments, packages and some links lead out of it. */
+  contains(projectPath: string): boolean {
+    let file = path.resolve(this.root, projectPath);
+    while (!isPresent(file)) file = path.dirname(file);
+    const real = realPathOf(file);
+    return real !== undefined && pathWithin(this.root, real) !== undefined;
+  }
+
+  async dispose(): Promise<void> {
+    await removeTree(this.folder);
+    this.withdraw();
+  }
+}
+
+function isPresent(file: string): boolean {
+  try {
+    return Boolean(lstatSync(file));
+  } catch {
+    return false;
+  }
+}
+
+function asCopyError(cause: unknown, signal: AbortSignal): unknown {
+  if (signal.aborted || cause instanceof TracefixError) return cause;
+  const message = `The project could not be copied: ${describeError(cause)}.`;
+  return new TracefixError('copy-failed', message, 'Check that the temporary folder exists and has room.', { cause });
+}

@@ -1,0 +1,83 @@
+import * as fs from 'node:fs';
+import { copyFile } from 'node:fs/promises';
+import path from 'node:path';
+import { systemErrorCode } from '../../system/errors';
+import { removeTree } from './copy-folders';
+import type { FolderEntry, LeafEntry, Stamp } from './entries';
+import type { Slices } from './slices';
+
+const copyMode = fs.constants.COPYFILE_FICLONE;
+/** A larger file is copied off this thread. */
+const largestBlockingCopy = 1024 * 1024;
+
+export interface SyncOptions {
+  readonly slices: Slices;
+  /** Gives restored files today's time, so that a build cache which outlives the reset sees them as changed. */
+  readonly touch: boolean;
+}
+
+function isUnchanged(file: string, stamp: Stamp | undefined): boolean {
+  const now = stamp && fs.lstatSync(file, { throwIfNoEntry: false });
+  if (!stamp || !now) return false;
+  return (
+    now.ctimeMs === stamp.ctimeMs && now.mtimeMs === stamp.mtimeMs && now.size === stamp.size && now.ino === stamp.ino
+  );
+}
+
+function stampOf(file: string): Stamp {
+  const { ino, size, mtimeMs, ctimeMs } = fs.lstatSync(file);
+  return { ino, size, mtimeMs, ctimeMs };
+}
+
+function writeLink(target: string, file: string, toFolder: boolean): void {
+  try {
+    fs.symlinkSync(target, file, toFolder ? 'junction' : 'file');
+  } catch (error) {
+    // Windows lets anyone make a junction, but a link to a file needs a privilege.
+    if (systemErrorCode(error) !== 'EPERM' || toFolder) throw error;
+    fs.copyFileSync(target, file);
+  }
+}
+
+async function write(entry: LeafEntry, file: string, options: SyncOptions): Promise<void> {
+  try {
+    if (entry.kind === 'link') writeLink(entry.target, file, entry.toFolder);
+    else if (entry.kind === 'text') fs.writeFileSync(file, entry.text);
+    else {
+      if (entry.size > largestBlockingCopy) await copyFile(entry.source, file, copyMode);
+      else fs.copyFileSync(entry.source, file, copyMode);
+      // Tools such as make compare times, and must find the copy as fresh or as stale as the original.
+      const [accessed, modified] = options.touch ? [Date.now(), Date.now()] : [entry.atimeMs, entry.mtimeMs];
+      fs.utimesSync(file, accessed / 1000, modified / 1000);
+    }
+    entry.stamp = stampOf(file);
+  } catch (error) {
+    // The user's program could not read such a file either.
+    if (!['ENOENT', 'EACCES', 'EISDIR'].includes(systemErrorCode(error) ?? '')) throw error;
+  }
+}
+
+/** Makes `folder` match its plan, whatever a run did to it. Only what differs is written. */
+export async function synchronise(plan: FolderEntry, folder: string, options: SyncOptions): Promise<void> {
+  const stats = fs.lstatSync(folder, { throwIfNoEntry: false });
+  let present = new Set<string>();
+  if (stats?.isDirectory()) {
+    if (plan.kept) return;
+    if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(folder, stats.mode | 0o700);
+    present = new Set(fs.readdirSync(folder));
+  } else {
+    if (stats) await removeTree(folder);
+    fs.mkdirSync(folder);
+  }
+  for (const name of present) if (!plan.children.has(name)) await removeTree(folder + path.sep + name);
+  for (const [name, entry] of plan.children) {
+    if (options.slices.due) await options.slices.pause();
+    const file = folder + path.sep + name;
+    if (entry.kind === 'folder') await synchronise(entry, file, options);
+    else if (!present.has(name)) await write(entry, file, options);
+    else if (!isUnchanged(file, entry.stamp)) {
+      await removeTree(file);
+      await write(entry, file, options);
+    }
+  }
+}

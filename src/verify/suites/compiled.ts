@@ -1,0 +1,52 @@
+import path from 'node:path';
+import { argv, foldersWith, groupByFolder, isBelow, textOf, type Suite, type SuiteFinder } from './suite';
+
+export const goSuites: SuiteFinder = {
+  sources: /\.go$/,
+  find({ stage }) {
+    const files = stage.copy.files.filter((file) => file.endsWith('_test.go'));
+    const suites = [...groupByFolder(files, foldersWith(stage, /^go\.mod$/))].map<Suite>(([folder, group]) => ({
+      command: argv('go', 'test', '-v', './...'),
+      cwd: path.join(stage.project.root, folder),
+      files: group,
+      only: (some) => argv('go', 'test', '-v', ...new Set(some.map((file) => `./${path.posix.dirname(file)}`))),
+    }));
+    return Promise.resolve(suites);
+  },
+};
+
+export const rustSuites: SuiteFinder = {
+  sources: /\.rs$/,
+  async find({ stage }) {
+    const files: string[] = [];
+    for (const file of stage.copy.files.filter((name) => name.endsWith('.rs'))) {
+      if (/#\[(\w+::)?test\b|^\s*\/\/[/!] ```/m.test(await textOf(stage, file))) files.push(file);
+    }
+    const crates = foldersWith(stage, /^Cargo\.toml$/);
+    const outermost = crates.filter((crate) => !crates.some((other) => other !== crate && isBelow(other, crate)));
+    return [...groupByFolder(files, outermost)]
+      .filter(([folder]) => crates.includes(folder))
+      .map(([folder, group]) => ({
+        command: argv('cargo', 'test', '--workspace', '--no-fail-fast'),
+        cwd: path.join(stage.project.root, folder),
+        files: group,
+      }));
+  },
+};
+
+export const javaSuites: SuiteFinder = {
+  sources: /\.(java|kt)$/,
+  find({ stage }) {
+    const { root } = stage.project;
+    const files = stage.copy.files.filter((file) => /(^|\/)src\/test\/.*\.(java|kt)$/.test(file));
+    const has = (name: string): boolean => stage.copy.files.includes(name);
+    const gradle = has('gradlew') ? path.join(root, 'gradlew') : 'gradle';
+    const commands = [
+      ...(has('pom.xml') ? [argv('mvn', '--batch-mode', '--quiet', 'test')] : []),
+      ...(has('build.gradle') || has('build.gradle.kts') ? [argv(gradle, '--no-daemon', 'test')] : []),
+    ];
+    return Promise.resolve(
+      files.length > 0 ? commands.slice(0, 1).map((command) => ({ command, cwd: root, files })) : [],
+    );
+  },
+};

@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import type { Command } from '../../system/recipe';
+import { packageScripts } from '../trial/scripts';
+import {
+  argv,
+  asArgument,
+  foldersWith,
+  groupByFolder,
+  textOf,
+  type Suite,
+  type SuiteFinder,
+  type SuiteSearch,
+} from './suite';
+
+const testFile = /([._-](test|spec)|(^|\/)(test(-[^/]*)?|(tests?|__tests__)\/.*))\.[cm]?[jt]sx?$/;
+const notTests = /(^|\/)(dist|build|out|coverage|\.next|(__)?fixtures(__)?)\//;
+/** What `npm init` writes, and other scripts that test nothing. */
+const placeholder = /^\s*(echo\b[^&;|]*)?(&&|;)?\s*(exit \d+|true)?\s*$/;
+
+/** The command for files that no `test` script covers, by what they import and what the project installs. */
+function runnerFor(text: string, surroundings: string): string[] | undefined {
+  if (/['"]node:test['"]/.test(text)) return ['node', '--test'];
+  // An end-to-end test needs a browser and a server.
+  if (/@playwright\/test|\bcy\./.test(text) || !/\b(test|it|describe)\b[.(]/.test(text)) return undefined;
+  const usual =
+    /\bexpect\(/.test(text) && !/['"]chai['"]/.test(text) ? 'jest' : /\btest\b[.(]/.test(text) ? 'jest' : 'mocha';
+  const named = /['"](vitest|mocha)['"]/.exec(text)?.[1] ?? /\b(vitest|jest|mocha)\b/.exec(surroundings)?.[1] ?? usual;
+  return [named];
+}
+
+async function find({ stage }: SuiteSearch): Promise<Suite[]> {
+  const { root } = stage.project;
+  const files = stage.copy.files.filter((file) => testFile.test(file) && !notTests.test(file));
+  const packages = foldersWith(stage, /^package\.json$/).filter((folder) => !notTests.test(`${folder}/`));
+  const manifestOf = (folder: string): Promise<string> => textOf(stage, path.posix.join(folder, 'package.json'));
+  const scripted: string[] = [];
+  for (const folder of packages) {
+    const script = packageScripts(await manifestOf(folder)).test ?? '';
+    // A script that only calls the other packages' scripts would run each twice.
+    const delegates =
+      packages.length > 1 && /--workspaces|\s-ws\b|pnpm (run )?(-r|--recursive)|\b(turbo|lerna|nx)\b/.test(script);
+    if (!placeholder.test(script) && !delegates) scripted.push(folder);
+  }
+  const groups = groupByFolder(files, scripted);
+  const suites = scripted.map<Suite>((folder) => ({
+    command: argv('npm', 'test'),
+    cwd: path.join(root, folder),
+    files: groups.get(folder) ?? [],
+    only: (some) => argv('npm', 'test', '--', ...some),
+  }));
+  if (scripted.includes('.')) return suites;
+
+  const { command } = stage.recipe;
+  for (const [folder, group] of groupByFolder(groups.get('.') ?? [], packages)) {
+    const surroundings = [JSON.stringify(command), await manifestOf(folder), await manifestOf('.')].join();
+    const byRunner = new Map<string, string[]>();
+    for (const file of group) {
+      const runner = runnerFor(await textOf(stage, file), surroundings)?.join(' ');
+      if (runner) byRunner.set(runner, [...(byRunner.get(runner) ?? []), file]);
+    }
+    const cwd = path.join(root, folder);
+    for (const [runner, own] of byRunner) {
+      const [program = '', ...options] = runner.split(' ');
+      const only = (some: readonly string[]): Command => argv(installedProgram(cwd, program), ...options, ...some);
+      const findsItsFiles = program === 'jest' || program === 'vitest';
+      suites.push({
+        command: only(findsItsFiles ? [] : own.map((file) => asArgument(folder, file))),
+        cwd,
+        files: own,
+        only,
+      });
+    }
+  }
+  return suites;
+}
+
+/** The nearest installed one, as npm would find it, or else the bare name for PATH. */
+function installedProgram(start: string, name: string): string {
+  for (let folder = start; path.dirname(folder) !== folder; folder = path.dirname(folder)) {
+    const file = path.join(folder, 'node_modules', '.bin', name);
+    if (existsSync(file)) return file;
+  }
+  return name;
+}
+
+export const javascriptSuites: SuiteFinder = { sources: /\.([cm]?[jt]sx?|vue|svelte)$/, find };

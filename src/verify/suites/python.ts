@@ -1,0 +1,87 @@
+import path from 'node:path';
+import { pathWithin } from '../../system/project';
+import {
+  argv,
+  asArgument,
+  foldersWith,
+  groupByFolder,
+  isBelow,
+  textOf,
+  type Suite,
+  type SuiteFinder,
+  type SuiteSearch,
+} from './suite';
+
+const pytestFile = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
+const unittestFile = /(^|\/)test[^/]*\.py$/;
+const settingsFile = /^(pyproject\.toml|\.?pytest\.(ini|toml)|tox\.ini|setup\.(cfg|py)|manage\.py)$/;
+/** Every test must get its turn, whatever the project's settings say of stopping early. */
+const pytestOptions = ['-q', '--maxfail=0', '--continue-on-collection-errors'];
+
+function interpreterOf({ stage, trial }: SuiteSearch): string {
+  const seen =
+    trial.python?.executable ??
+    [trial.interpreter, stage.recipe.interpreter].find((file) => /python[^\\/]*$/i.test(file ?? ''));
+  const [venv] = stage.copy.shared;
+  if (seen || !venv) return seen ?? (process.platform === 'win32' ? 'python' : 'python3');
+  return path.join(venv, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+}
+
+async function find(search: SuiteSearch): Promise<Suite[]> {
+  const { stage, trial, signal } = search;
+  const { root } = stage.project;
+  const usesUnittest = new Set<string>();
+  const files: string[] = [];
+  for (const file of stage.copy.files.filter((name) => pytestFile.test(name) || unittestFile.test(name))) {
+    if (/\bTestCase\b/.test(await textOf(stage, file))) usesUnittest.add(file);
+    if (usesUnittest.has(file) || pytestFile.test(file)) files.push(file);
+  }
+  if (files.length === 0) return [];
+
+  const python = interpreterOf(search);
+  const env = trial.python?.env;
+  const question = 'import importlib.util as u; raise SystemExit(0 if u.find_spec("pytest") else 3)';
+  const answer = await stage.ask({ command: argv(python, '-B', '-c', question), env }, signal);
+  const hasPytest = answer === 0;
+  const startedIn = trial.python && pathWithin(stage.copy.root, trial.python.cwd);
+  const groups = groupByFolder(files, [...foldersWith(stage, settingsFile), startedIn || '.']);
+
+  const suites: Suite[] = [];
+  for (const [folder, group] of groups) {
+    const place = { cwd: path.join(root, folder), env };
+    const isDjango = /django/.test(await textOf(stage, path.posix.join(folder, 'manage.py')));
+    const forDjango = isDjango ? group.filter((file) => usesUnittest.has(file) && unittestFile.test(file)) : [];
+    if (forDjango.length > 0)
+      suites.push({ ...place, command: argv(python, 'manage.py', 'test', '--noinput'), files: forDjango });
+    const rest = group.filter((file) => !forDjango.includes(file));
+    const forUnittest = rest.filter((file) => usesUnittest.has(file) && !(hasPytest && pytestFile.test(file)));
+    for (const start of new Set(forUnittest.map((file) => discoveryFolder(stage.copy.files, folder, file)))) {
+      suites.push({
+        ...place,
+        command: argv(python, '-m', 'unittest', 'discover', '-s', asArgument(folder, start) || '.', '-p', '*test*.py'),
+        files: forUnittest.filter((file) => isBelow(start, file)),
+        only: (some) => argv(python, '-m', 'unittest', ...some),
+      });
+    }
+    const forPytest = rest.filter((file) => !forUnittest.includes(file));
+    if (forPytest.length === 0) continue;
+    const pytest = [...(hasPytest ? [python, '-m', 'pytest'] : ['pytest']), ...pytestOptions];
+    const nested = [...groups.keys()].filter((other) => other !== folder && other !== '.' && isBelow(folder, other));
+    suites.push({
+      ...place,
+      command: argv(...pytest, ...nested.map((other) => `--ignore=${asArgument(folder, other)}`)),
+      files: forPytest,
+      only: (some) => argv(...pytest, ...some),
+    });
+  }
+  return suites;
+}
+
+/** unittest searches only packages, so it must start in the first folder above a test that is not one. */
+function discoveryFolder(files: readonly string[], top: string, file: string): string {
+  let folder = path.posix.dirname(file);
+  while (folder !== top && files.includes(`${folder}/__init__.py`)) folder = path.posix.dirname(folder);
+  return folder;
+}
+
+export const pythonSuites: SuiteFinder = { sources: /\.py[iw]?$/, find };

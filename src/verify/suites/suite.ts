@@ -1,0 +1,61 @@
+import path from 'node:path';
+import type { Command } from '../../system/recipe';
+import { readScript } from '../trial/scripts';
+import type { Stage, Step } from '../trial/stage';
+import type { Trial } from '../trial/trial';
+
+/** A command that runs tests of the project. */
+export interface Suite extends Step {
+  readonly env?: NodeJS.ProcessEnv;
+  /** The project paths of its test files. */
+  readonly files: readonly string[];
+  /** The command for some of its files, given relative to `cwd`. */
+  readonly only?: (files: readonly string[]) => Command;
+}
+
+export interface SuiteSearch {
+  readonly stage: Stage;
+  /** The unpatched run of the user's command, which shows the interpreter and variables that the project needs. */
+  readonly trial: Trial;
+  readonly signal: AbortSignal;
+}
+
+export interface SuiteFinder {
+  /** The files whose change its suites are there to judge. */
+  readonly sources: RegExp;
+  find(search: SuiteSearch): Promise<Suite[]>;
+}
+
+export const argv = (...words: string[]): Command => ({ kind: 'argv', argv: words });
+
+/** A project file's text before the patch, or nothing. */
+export async function textOf({ project }: Stage, file: string): Promise<string> {
+  return project.overlay.get(file) ?? (await readScript(path.join(project.root, file))) ?? '';
+}
+
+/** The folders that hold a file with one of these names. The root is `.`. */
+export function foldersWith({ copy }: Stage, name: RegExp): string[] {
+  return [...new Set(copy.files.filter((file) => name.test(path.posix.basename(file))).map(path.posix.dirname))];
+}
+
+export function isBelow(folder: string, file: string): boolean {
+  return folder === '.' || file.startsWith(`${folder}/`);
+}
+
+/** Gives each file to the nearest of `folders` above it, or else to the root. */
+export function groupByFolder(files: readonly string[], folders: readonly string[]): Map<string, string[]> {
+  const deepestFirst = folders.toSorted((a, b) => b.length - a.length).filter((folder) => folder !== '.');
+  const groups = new Map<string, string[]>();
+  for (const file of files) {
+    const folder = deepestFirst.find((candidate) => isBelow(candidate, file)) ?? '.';
+    const group = groups.get(folder) ?? [];
+    groups.set(folder, group);
+    group.push(file);
+  }
+  return groups;
+}
+
+/** A file as an argument of a command that runs in `folder`. Its name cannot pass for an option. */
+export function asArgument(folder: string, file: string): string {
+  return path.posix.relative(folder, file).replace(/^-/, './-');
+}

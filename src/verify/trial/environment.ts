@@ -1,0 +1,67 @@
+import path from 'node:path';
+import { prependSearchPath, runCommand } from '../../system/process';
+import type { ShadowCopy } from '../shadow/shadow-copy';
+import { nodeProbeOption, pythonProbes } from './command-rewrites';
+import { programName } from './scripts';
+
+/** These name an environment after the project's path, so from the copy they would make a new, empty one. */
+const environmentQueries: Readonly<Record<string, readonly string[]>> = {
+  poetry: ['env', 'info', '--path'],
+  pipenv: ['--venv'],
+};
+
+/** Variables that make Poetry or Pipenv, if a command uses one, take the environment that the original has. */
+export async function managedEnvironment(
+  commands: readonly (readonly string[])[],
+  options: { cwd: string; env: NodeJS.ProcessEnv; timeoutMs: number },
+  signal: AbortSignal,
+): Promise<NodeJS.ProcessEnv> {
+  for (const [program = ''] of commands) {
+    const name = programName(program);
+    if (!Object.hasOwn(environmentQueries, name)) continue;
+    const argv = [program, ...(environmentQueries[name] ?? [])];
+    const env = { ...options.env, PYTHONDONTWRITEBYTECODE: '1' };
+    const { exitCode, output } = await runCommand({ kind: 'argv', argv }, { ...options, env }, signal);
+    const found = exitCode === 0 && output.split(/\r?\n/).findLast((line) => path.isAbsolute(line));
+    return { ...(found && { VIRTUAL_ENV: found }), POETRY_VIRTUALENVS_CREATE: 'false', PIPENV_VERBOSITY: '-1' };
+  }
+  return {};
+}
+
+/** The user's environment, already pointing at the copy, with the probes and safeguards added. */
+export function trialEnvironment(
+  given: NodeJS.ProcessEnv,
+  copy: ShadowCopy,
+  run: { readonly reports: string; readonly seed: number; readonly traceLoads: boolean },
+): NodeJS.ProcessEnv {
+  const env = { ...given };
+  const append = (name: string, option: string): void => {
+    if (!env[name]?.includes(option)) env[name] = [env[name], option].filter(Boolean).join(' ');
+  };
+  // Left by a test runner that started Tracefix, these would make the project's own runner act as a child.
+  for (const name of ['NODE_TEST_CONTEXT', 'PYTEST_CURRENT_TEST', 'TRACEFIX_PROBE_IN_TEST']) delete env[name];
+  if (!env.PYTHONPATH?.startsWith(pythonProbes)) prependSearchPath(env, 'PYTHONPATH', pythonProbes);
+  append('NODE_OPTIONS', nodeProbeOption);
+  // pytest expands the variable, which the probe sets for each process.
+  const report = path.join(run.reports, 'pytest-${TRACEFIX_REPORT_NAME}.xml').replaceAll('\\', '/');
+  append('PYTEST_ADDOPTS', `--junitxml="${report}" -o junit_family=xunit1`);
+  append('GOFLAGS', '-count=1');
+  if (!/^\d+$/.test(env.PYTHONHASHSEED ?? '')) env.PYTHONHASHSEED = String(run.seed);
+  // Build output must not land in a folder that the original shares.
+  if (env.CARGO_TARGET_DIR) env.CARGO_TARGET_DIR = path.join(copy.folder, 'cargo-target');
+  return {
+    ...env,
+    PYTHONDONTWRITEBYTECODE: '1',
+    PYTHONUNBUFFERED: '1',
+    // Else `uv run` would point the user's own environment at the copy, and pnpm might install.
+    UV_NO_SYNC: '1',
+    npm_config_update_notifier: 'false',
+    pnpm_config_verify_deps_before_run: 'false',
+    TRACEFIX_PYTHON_PROBES: pythonProbes,
+    TRACEFIX_PROBE_ROOT: copy.original,
+    TRACEFIX_PROBE_COPY: copy.root,
+    TRACEFIX_PROBE_SHARED: copy.shared.join(path.delimiter),
+    TRACEFIX_PROBE_REPORTS: run.reports,
+    TRACEFIX_PROBE_LOADS: run.traceLoads ? '1' : '',
+  };
+}

@@ -1,0 +1,113 @@
+import { readdir, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import * as z from 'zod';
+import { pathWithin } from '../../system/project';
+import type { ShadowCopy } from '../shadow/shadow-copy';
+import type { PathMap } from './path-map';
+import {
+  readPrintedResults,
+  readPytestReport,
+  readVitestReport,
+  testResultSchema,
+  type TestResult,
+} from './test-reports';
+
+const eventSchema = z.union([
+  z.object({ kind: z.enum(['loaded', 'read', 'blocked', 'interpreter']), path: z.string() }),
+  z.object({ kind: z.literal('python'), path: z.string(), cwd: z.string(), environment: z.string() }),
+  testResultSchema.extend({ kind: z.literal('test') }),
+]);
+
+/** The Python process that ran the project's code, as the command started it. Its paths are the copy's. */
+export interface PythonProcess {
+  readonly executable: string;
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
+}
+
+/** What the probes and the test runners reported of one run. Files are project paths. */
+export interface Observations {
+  /** By an id that is the same in every run. Empty when no runner reported. */
+  readonly tests: Map<string, TestResult>;
+  /** Files of the copy that were run, and that were opened. */
+  readonly loaded: Set<string>;
+  readonly read: Set<string>;
+  /** Files of the original that were run or opened. */
+  readonly originals: Set<string>;
+  /** Files of the original that the run was stopped from changing. */
+  readonly blocked: Set<string>;
+  interpreter?: string;
+  python?: PythonProcess;
+}
+
+const isDependency = (file: string): boolean => /(^|\/)(node_modules|site-packages|__pycache__)(\/|$)/.test(file);
+
+function parseOrNothing<Item>(parse: () => Item[]): Item[] {
+  try {
+    return parse();
+  } catch {
+    // A report that was cut off tells nothing. The tests in it then count as missing.
+    return [];
+  }
+}
+
+/** `ownReports` are the JUnit files that the command itself asked pytest for, in place of ours. */
+export async function readObservations(
+  run: { readonly reports: string; readonly ownReports: readonly string[]; readonly output: string },
+  copy: ShadowCopy,
+  paths: PathMap,
+): Promise<Observations> {
+  const seen: Observations = {
+    tests: new Map(),
+    loaded: new Set(),
+    read: new Set(),
+    originals: new Set(),
+    blocked: new Set(),
+  };
+  const results = readPrintedResults(run.output);
+  const interpreters = { any: '', ofProject: '' };
+  // In order of process id, which is nearly always the order in which they started.
+  const number = (name: string): number => Number(/\d+/.exec(name)?.[0] ?? 0);
+  const names = (await readdir(run.reports).catch(() => [])).sort((a, b) => number(a) - number(b));
+  for (const file of [...names.map((name) => path.join(run.reports, name)), ...run.ownReports]) {
+    if (path.basename(file) === 'pytest-nested.xml') continue;
+    const text = await readFile(file, 'utf8').catch(() => '');
+    if (!file.endsWith('.jsonl')) {
+      for (const result of parseOrNothing(() => (file.endsWith('.json') ? readVitestReport : readPytestReport)(text)))
+        results.push(result);
+      continue;
+    }
+    for (const event of text
+      .split('\n')
+      .flatMap((line) => parseOrNothing(() => [eventSchema.parse(JSON.parse(line))]))) {
+      if (event.kind === 'test') results.push(event);
+      else if (event.kind === 'interpreter') interpreters.any = event.path;
+      else if (event.kind === 'python') {
+        const pairs = event.environment.split('\0').map((pair) => /^(.[^=]*)=(.*)$/s.exec(pair)?.slice(1) ?? []);
+        seen.python ??= { executable: event.path, cwd: event.cwd, env: Object.fromEntries(pairs) as NodeJS.ProcessEnv };
+      } else {
+        const [inCopy, inOriginal] = [pathWithin(copy.root, event.path), pathWithin(copy.original, event.path)];
+        const projectPath = inCopy ?? inOriginal;
+        const isShared = copy.shared.some((folder) => pathWithin(folder, event.path) !== undefined);
+        if (projectPath === undefined || isDependency(projectPath) || isShared) continue;
+        if (event.kind === 'blocked') seen.blocked.add(projectPath);
+        else (inCopy === undefined ? seen.originals : seen[event.kind]).add(projectPath);
+        if (event.kind === 'loaded') interpreters.ofProject = interpreters.any;
+      }
+    }
+  }
+  seen.interpreter = paths.toOriginal(interpreters.ofProject || interpreters.any) || undefined;
+
+  const occurrences = new Map<string, number>();
+  for (const result of results) {
+    const file = path.isAbsolute(result.file) ? (pathWithin(copy.root, result.file) ?? result.file) : result.file;
+    const name = paths.toOriginal(result.name);
+    const id = [file, name].filter(Boolean).join('::');
+    // Two tests may share a name.
+    const count = (occurrences.get(id) ?? 0) + 1;
+    occurrences.set(id, count);
+    const test = { file, name, status: result.status, message: paths.toOriginal(result.message) };
+    seen.tests.set(count > 1 ? `${id} (${count})` : id, test);
+  }
+  return seen;
+}

@@ -1,0 +1,71 @@
+import { FailureScanner, fingerprint } from '../../failures';
+import type { Failure } from '../../failures/failure';
+import { probePath } from '../../system/assets';
+import { limits } from '../../system/limits';
+import type { PathMap } from './path-map';
+
+const probeFolders = [probePath('python'), probePath('node')];
+const reportNotice = /generated xml file: .*pytest-.*\.xml|^JSON report written to .*vitest-\d+\.json/;
+const mostFailures = 1000;
+
+interface Stream {
+  readonly scanner: FailureScanner;
+  unfinishedLine: string;
+  inProbeFrame: boolean;
+}
+
+/** Turns a run's output into what the user would have seen in their own folder, and finds the failures in all of it. */
+export class OutputReader {
+  private output = '';
+  private readonly failures = new Map<string, Failure>();
+  private readonly streams = new Map<string, Stream>();
+
+  constructor(private readonly paths: PathMap) {}
+
+  /** Each stream is read by itself, so that one cannot break up a traceback in the other. */
+  push(chunk: string, name: string): void {
+    const stream = this.streams.get(name) ?? { scanner: new FailureScanner(), unfinishedLine: '', inProbeFrame: false };
+    this.streams.set(name, stream);
+    const isTooLong = stream.unfinishedLine.length > limits.lineBytes;
+    const end = isTooLong ? chunk.length : chunk.lastIndexOf('\n') + 1;
+    if (end > 0) this.take(stream, stream.unfinishedLine + chunk.slice(0, end));
+    stream.unfinishedLine = (end > 0 ? '' : stream.unfinishedLine) + chunk.slice(end);
+  }
+
+  /** Failures are in order of their last occurrence, standard error after standard output. */
+  end(): { output: string; failures: Failure[] } {
+    for (const name of ['stdout', 'stderr']) {
+      const stream = this.streams.get(name);
+      if (!stream) continue;
+      this.take(stream, stream.unfinishedLine);
+      this.collect(stream.scanner.end());
+    }
+    return { output: this.output.slice(-limits.terminalBytes), failures: [...this.failures.values()] };
+  }
+
+  private take(stream: Stream, lines: string): void {
+    const kept = lines.split(/(?<=\n)/).filter((line) => {
+      const isProbeFrame =
+        probeFolders.some((folder) => line.includes(folder)) && /^\s*(\S*\s*at |File "|❯ )/.test(line);
+      const isItsSource = stream.inProbeFrame && /^ {4}/.test(line);
+      stream.inProbeFrame = isItsSource || (isProbeFrame && line.includes('File "'));
+      return !isProbeFrame && !isItsSource && !(line.length < 1000 && reportNotice.test(line));
+    });
+    const text = this.paths.toOriginal(kept.join(''));
+    this.output += text;
+    if (this.output.length > 2 * limits.terminalBytes) this.output = this.output.slice(-limits.terminalBytes);
+    this.collect(stream.scanner.push(text));
+  }
+
+  private collect(found: readonly Failure[]): void {
+    for (const failure of found) {
+      const key = `${fingerprint(failure)}\0${failure.test ?? ''}\0${failure.location?.line ?? ''}`;
+      const earlier = this.failures.get(key);
+      // Past the limit the oldest gives way: the last failure is the one that stopped the program.
+      this.failures.delete(
+        earlier || this.failures.size < mostFailures ? key : (this.failures.keys().next().value ?? key),
+      );
+      this.failures.set(key, { ...failure, count: failure.count + (earlier?.count ?? 0) });
+    }
+  }
+}

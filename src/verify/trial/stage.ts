@@ -1,0 +1,191 @@
+import { isUtf8 } from 'node:buffer';
+import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { writeOverlay, writePatch } from '../../patch';
+import type { Patch } from '../../patch/patch';
+import { TracefixError } from '../../system/errors';
+import { recipeEnvironment, runCommand, type RunResult } from '../../system/process';
+import { pathWithin, type Project } from '../../system/project';
+import type { Command, Recipe } from '../../system/recipe';
+import { ShadowCopy } from '../shadow/shadow-copy';
+import { rewriteArguments, rewriteShellText } from './command-rewrites';
+import { managedEnvironment, trialEnvironment } from './environment';
+import { findInstall } from './installs';
+import { readObservations } from './observations';
+import { OutputReader } from './output-reader';
+import { PathMap } from './path-map';
+import { ScriptReader, shellLineOf } from './scripts';
+import type { Trial } from './trial';
+
+/** A command as it would run in the user's own folder. */
+export interface Step {
+  readonly command: Command;
+  readonly cwd: string;
+}
+
+export interface TrialPlan extends Step {
+  readonly patch?: Patch;
+  /** Runs with equal seeds hash alike. */
+  readonly seed: number;
+  readonly stdin?: string;
+  /** In place of the recipe's environment. */
+  readonly env?: NodeJS.ProcessEnv;
+  /** Asks Node which files it ran, which takes a moment. */
+  readonly traceLoads?: boolean;
+  /** Changes the patched copy, given its root, before the run. */
+  readonly tamper?: (root: string) => Promise<void>;
+}
+
+export function pathsOf(patch: Patch | undefined): string[] {
+  return (patch?.changes ?? []).flatMap((change) => [change.path, ...(change.renamedFrom ? [change.renamedFrom] : [])]);
+}
+
+const wordsOf = (command: Command): readonly string[] => (command.kind === 'argv' ? command.argv : [command.line]);
+
+/** Runs commands on the shadow copy, each from a clean start. One at a time. */
+export class Stage {
+  private readonly env: NodeJS.ProcessEnv;
+  readonly paths: PathMap;
+  private managed?: NodeJS.ProcessEnv;
+
+  private constructor(
+    readonly copy: ShadowCopy,
+    readonly project: Project,
+    readonly recipe: Recipe,
+    readonly timeoutMs: number,
+  ) {
+    this.env = recipeEnvironment(recipe);
+    const { cwd, command, prepare } = recipe;
+    const variables = [this.env.PWD, this.env.PYTHONPATH, ...Object.values(recipe.env)].map((value) => value ?? '');
+    this.paths = new PathMap(copy, [cwd, ...wordsOf(command), ...wordsOf(prepare?.command ?? command), ...variables]);
+  }
+
+  static async create(project: Project, recipe: Recipe, timeoutMs: number, signal: AbortSignal): Promise<Stage> {
+    return new Stage(await ShadowCopy.create(project.root, signal), project, recipe, timeoutMs);
+  }
+
+  /** Throws a TracefixError when the run cannot be made, or must not be. */
+  async run(plan: TrialPlan, signal: AbortSignal): Promise<Trial> {
+    const { copy, recipe } = this;
+    await this.arrangeFiles(plan.patch, signal);
+    await plan.tamper?.(copy.root);
+    const steps = [...(recipe.prepare ? [recipe.prepare] : []), plan];
+    const scripts = new ScriptReader();
+    for (const step of steps) await scripts.read(step.command, this.paths.folderInCopy(step.cwd));
+    const install = findInstall(scripts.commands);
+    if (install) {
+      const message = `The command runs "${install}", which would change your environment.`;
+      throw new TracefixError(
+        'install-refused',
+        message,
+        'Install first, then give a command that only runs the code.',
+      );
+    }
+    await this.redirectScripts(scripts.files);
+    this.managed ??= await managedEnvironment(
+      scripts.commands,
+      { cwd: plan.cwd, env: this.env, timeoutMs: this.timeoutMs },
+      signal,
+    );
+
+    const reports = path.join(copy.folder, 'reports');
+    await rm(reports, { recursive: true, force: true });
+    await mkdir(reports);
+    const given = Object.entries({ ...this.env, ...this.managed, ...plan.env });
+    const moved = Object.fromEntries(given.map(([name, value]) => [name, value && this.paths.toCopy(value)]));
+    const env = trialEnvironment(moved, copy, { reports, seed: plan.seed, traceLoads: plan.traceLoads ?? false });
+    // Given pytest's own option, the report goes where the user said. An old one there must not be mistaken for it.
+    const ownReports = ownReportsOf(scripts.commands)
+      .map((file) => path.resolve(this.paths.folderInCopy(plan.cwd), this.paths.toCopy(file)))
+      .filter((file) => copy.contains(file));
+    for (const file of ownReports) await rm(file, { force: true });
+
+    const reader = new OutputReader(this.paths);
+    const startedAt = performance.now();
+    let result: Pick<RunResult, 'exitCode' | 'timedOut'> = { exitCode: 0, timedOut: false };
+    for (const step of steps) {
+      if (result.exitCode !== 0) break;
+      const cwd = this.paths.folderInCopy(step.cwd);
+      const stdin = step === plan ? plan.stdin : undefined;
+      const options = {
+        cwd,
+        env: { ...env, PWD: cwd },
+        stdin,
+        timeoutMs: this.timeoutMs,
+        onOutput: reader.push.bind(reader),
+      };
+      result = await runCommand(this.commandInCopy(step), options, signal).catch((error: unknown) => {
+        // The patch may have removed the program, or its right to run.
+        if (!plan.patch || !(error instanceof TracefixError)) throw error;
+        reader.push(`${error.message}\n`, 'stderr');
+        return { exitCode: 127, timedOut: false };
+      });
+    }
+    const durationMs = performance.now() - startedAt;
+    const { output, failures } = reader.end();
+    const observations = await readObservations({ reports, ownReports, output }, copy, this.paths);
+    return { exitCode: result.exitCode, timedOut: result.timedOut, output, failures, durationMs, ...observations };
+  }
+
+  /** The status of a question to one of the user's tools. It is asked in an empty folder, and runs no project code. */
+  async ask(question: Pick<TrialPlan, 'command' | 'env'>, signal: AbortSignal): Promise<number | null> {
+    const env = { ...this.env, ...question.env, TRACEFIX_PROBE_REPORTS: undefined };
+    const options = { cwd: this.copy.folder, env, timeoutMs: this.timeoutMs };
+    try {
+      return (await runCommand(question.command, options, signal)).exitCode;
+    } catch (error) {
+      if (error instanceof TracefixError && !signal.aborted) return null;
+      throw error;
+    }
+  }
+
+  private async arrangeFiles(patch: Patch | undefined, signal: AbortSignal): Promise<void> {
+    const { copy, project } = this;
+    const touched = [...project.overlay.keys(), ...pathsOf(patch)];
+    // Before, since the user may have saved them meanwhile; after, since they are about to differ.
+    for (const file of touched) copy.markStale(file);
+    await copy.reset(signal);
+    for (const file of touched) copy.markStale(file);
+    const outside = pathsOf(patch).find((file) => !copy.contains(file));
+    if (outside !== undefined) {
+      const message = `${outside} lies in an environment or behind a link, so it cannot be changed on a copy.`;
+      throw new TracefixError('patch-leaves-copy', message, "Change only the project's own files.");
+    }
+    await writeOverlay(copy.root, new Map([...project.overlay].filter(([file]) => copy.contains(file))));
+    if (patch) await writePatch(copy.root, patch);
+  }
+
+  /** The scripts that the command runs, and `.env` files, may name the original or replace the probes' variables. */
+  private async redirectScripts(scripts: ReadonlySet<string>): Promise<void> {
+    const { copy, paths } = this;
+    const files = new Set(scripts);
+    for (const folder of new Set([copy.root, paths.folderInCopy(this.recipe.cwd)])) {
+      for (const name of await readdir(folder).catch(() => []))
+        if (/^\.env\b/.test(name)) files.add(path.join(folder, name));
+    }
+    for (const file of files) {
+      const projectPath = pathWithin(copy.root, file);
+      const bytes = projectPath && copy.contains(projectPath) && (await readFile(file).catch(() => undefined));
+      if (!bytes || !isUtf8(bytes)) continue;
+      const text = bytes.toString();
+      const changed = scripts.has(file) ? rewriteShellText(paths.toCopyInShell(text)) : paths.toCopy(text);
+      if (changed === text) continue;
+      const { atime, mtime } = await stat(file);
+      copy.markStale(projectPath);
+      await writeFile(file, changed);
+      await utimes(file, atime, mtime);
+    }
+  }
+
+  private commandInCopy({ command, cwd }: Step): Command {
+    const isOutside = this.paths.folderInCopy(cwd) === cwd;
+    const moved = (text: string): string => (isOutside ? this.paths.relativeToCopy(text, cwd) : text);
+    const shell = shellLineOf(command);
+    if (shell) return shell.with(rewriteShellText(moved(this.paths.toCopyInShell(shell.line))));
+    return { kind: 'argv', argv: rewriteArguments(wordsOf(command).map((word) => moved(this.paths.toCopy(word)))) };
+  }
+}
+
+function ownReportsOf(commands: readonly (readonly string[])[]): string[] {
+  return commands.flatMap((words) => /(?:^|\0)--junit-?xml[=\0]([^\0]+)/.exec(words.join('\0'))?.[1] ?? []);
+}

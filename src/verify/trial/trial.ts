@@ -1,0 +1,27 @@
+import type { RunReport } from '../verdict';
+import type { Observations } from './observations';
+import type { TestResult } from './test-reports';
+
+/** One run on the copy. */
+export interface Trial extends RunReport, Readonly<Observations> {
+  readonly durationMs: number;
+}
+
+export function isFailing(test: TestResult | undefined): boolean {
+  return test?.status === 'failed' || test?.status === 'broken';
+}
+
+export function failingTests(trial: Trial): string[] {
+  return [...trial.tests].filter(([, test]) => isFailing(test)).map(([id]) => id);
+}
+
+/** Status 0 is not enough: a pipe hides the status, and a thread's traceback leaves it alone. */
+export function hasFailed(trial: Trial): boolean {
+  if (trial.exitCode !== 0 || failingTests(trial).length > 0) return true;
+  // Passing tests may print the errors that they provoke.
+  return trial.tests.size === 0 && trial.failures.length > 0;
+}
+
+export function reportOf({ exitCode, timedOut, output, failures, interpreter }: Trial): RunReport {
+  return { exitCode, timedOut, output, failures, interpreter };
+}

@@ -1,0 +1,167 @@
+import type { Failure } from '../failures/failure';
+import type { Patch } from '../patch/patch';
+import { describeError, TracefixError } from '../system/errors';
+import type { Project } from '../system/project';
+import type { Command, Recipe } from '../system/recipe';
+import { reproduce, type Baseline, type Reproduction } from './checks/baseline';
+import { BreakageJudge } from './checks/nothing-else-broke';
+import { judgePasses } from './checks/passes';
+import { PatchLines } from './checks/patch-lines';
+import { judgeRanThePatch, observePatchUse } from './checks/ran-the-patch';
+import { repeatRuns } from './checks/repeats';
+import { testsOf } from './checks/target';
+import { conclude, skipped, verdictWithoutRun } from './conclusion';
+import { judgeMasking } from './masking';
+import { Stage } from './trial/stage';
+import { reportOf } from './trial/trial';
+import type { Check, RunReport, Verdict } from './verdict';
+
+export interface VerifierOptions {
+  readonly project: Project;
+  readonly recipe: Recipe;
+  /** With null, whatever the unpatched run shows is the failure. */
+  readonly failure: Failure | null;
+  /** The user's own suite, run in the project's root in place of those that would be found. */
+  readonly suite?: Command;
+  /** For each run. */
+  readonly timeoutMs: number;
+  readonly onProgress?: (message: string) => void;
+}
+
+/** Judges patches for one failure on one shadow copy. Calls take turns, and reject only when cancelled. */
+export interface Verifier {
+  /** The unpatched run. It is made once. */
+  reproduce(signal: AbortSignal): Promise<{ check: Check; report?: RunReport }>;
+  /** `patch` is against the project, never against an earlier patch. */
+  verify(patch: Patch, signal: AbortSignal): Promise<Verdict>;
+  /** Ends any run and removes the copy. */
+  dispose(): Promise<void>;
+}
+
+export function createVerifier(options: VerifierOptions): Verifier {
+  return new ShadowVerifier(options);
+}
+
+class ShadowVerifier implements Verifier {
+  private stage?: Stage;
+  private breakage?: BreakageJudge;
+  private baseline?: Baseline;
+  private lastTurn: Promise<unknown> = Promise.resolve();
+  private readonly disposed = new AbortController();
+
+  constructor(private readonly options: VerifierOptions) {}
+
+  reproduce(signal: AbortSignal): Promise<{ check: Check; report?: RunReport }> {
+    return this.inTurn(signal, async (either) => {
+      const { check, trial } = await this.findBaseline(either);
+      return { check, report: trial && reportOf(trial) };
+    });
+  }
+
+  verify(patch: Patch, signal: AbortSignal): Promise<Verdict> {
+    return this.inTurn(signal, async (either) => {
+      const { check, trial, reproduction } = await this.findBaseline(either);
+      const before = trial && reportOf(trial);
+      let reason = patch.changes.length === 0 && reproduction ? 'The patch changes nothing.' : check.detail;
+      try {
+        if (this.stage && reproduction && patch.changes.length > 0) {
+          return { ...(await this.judge(this.stage, check, reproduction, patch, either)), before };
+        }
+      } catch (error) {
+        if (!(error instanceof TracefixError) || either.aborted) throw error;
+        reason = describeError(error);
+      }
+      const { project, failure } = this.options;
+      return { ...(await verdictWithoutRun({ project, patch, failure }, check, reason)), before };
+    });
+  }
+
+  async dispose(): Promise<void> {
+    this.disposed.abort();
+    await this.lastTurn;
+    // What cannot be removed now, such as a file that Windows holds open, goes at exit or at the next start.
+    await this.stage?.copy.dispose().catch(() => undefined);
+  }
+
+  private inTurn<Result>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    const either = AbortSignal.any([signal, this.disposed.signal]);
+    const turn = this.lastTurn.then(() => {
+      either.throwIfAborted();
+      return work(either);
+    });
+    this.lastTurn = turn.catch(() => undefined);
+    return turn;
+  }
+
+  private async findBaseline(signal: AbortSignal): Promise<Baseline> {
+    if (this.baseline) return this.baseline;
+    const { project, recipe, failure, timeoutMs, onProgress } = this.options;
+    try {
+      onProgress?.('Copying the project');
+      this.stage ??= await Stage.create(project, recipe, timeoutMs, signal);
+      onProgress?.('Reproducing the failure on the copy');
+      this.baseline = await reproduce(this.stage, failure, signal);
+    } catch (error) {
+      if (!(error instanceof TracefixError) || signal.aborted) throw error;
+      this.baseline = { check: skipped('reproduced', describeError(error)) };
+    }
+    return this.baseline;
+  }
+
+  private async judge(
+    stage: Stage,
+    reproduced: Check,
+    reproduction: Reproduction,
+    patch: Patch,
+    signal: AbortSignal,
+  ): Promise<Verdict> {
+    const { project, suite, timeoutMs, onProgress } = this.options;
+    const breakage = (this.breakage ??= new BreakageJudge(stage, suite));
+    onProgress?.('Running the patched copy');
+    const after = await stage.run({ ...reproduction.plan, patch, traceLoads: true }, signal);
+    const comparison = { project, reproduction, after, timeoutMs, lines: new PatchLines(project.root, patch) };
+    const passes = await judgePasses(comparison);
+    const { failures } = reproduction.target;
+    const mendedFailure = failures.find((failure) =>
+      testsOf(failure, reproduction.trial).some((id) => passes.mended.includes(id)),
+    );
+    const failure = (reproduction.target.named ? undefined : mendedFailure) ?? failures.at(-1) ?? this.options.failure;
+    const coveredByAssertion =
+      passes.mended.length > 0 || (passes.check.status === 'passed' && failure?.test !== undefined);
+    const masking = await judgeMasking({ project, patch, failure, coveredByAssertion });
+
+    const notReached = 'Not checked, since the patched command does not pass.';
+    let ranThePatch = observePatchUse(patch, after) ?? skipped('ran-the-patch', notReached);
+    let broke = await breakage.inCommand(patch, comparison, signal);
+    if (passes.check.status === 'passed' && !broke) {
+      onProgress?.('Checking that the patched files ran');
+      ranThePatch = await judgeRanThePatch(stage, patch, comparison, signal);
+      onProgress?.("Running the project's tests");
+      broke = await breakage.inProject(patch, comparison, signal);
+    }
+    const { status, detail, suiteAfter } = broke ?? { status: 'skipped', detail: notReached, suiteAfter: undefined };
+    const checksWith = (second: Check): Check[] => [
+      reproduced,
+      second,
+      ranThePatch,
+      { name: 'nothing-else-broke', status, detail },
+      masking.check,
+    ];
+
+    let verdict = conclude(checksWith(passes.check));
+    let shown = after;
+    if (verdict.outcome === 'verified') {
+      onProgress?.('Repeating the runs to rule out luck');
+      const repeats = await repeatRuns(stage, patch, comparison, passes, signal);
+      verdict = conclude(checksWith(repeats.check));
+      shown = repeats.after ?? after;
+    }
+    return {
+      ...verdict,
+      after: reportOf(shown),
+      ...(suiteAfter && status === 'failed' && { suiteAfter: reportOf(suiteAfter) }),
+      ...(passes.laterFailure && verdict.outcome === 'unverified' && { laterFailure: passes.laterFailure }),
+      editedTests: masking.editedTests,
+    };
+  }
+}

@@ -1,0 +1,3 @@
+import { testCases } from './case-runner';
+
+testCases(4);

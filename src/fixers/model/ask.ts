@@ -56,7 +56,10 @@ export class Asker {
             ? { text: `Your last reply could not be used. ${reason} Reply again, much more briefly.` }
             : {
                 text: 'Your last reply could not be used, and changed nothing. Reply again in full, with its fault mended.',
-                data: { 'your last reply': clip(withoutThoughts(reply.text), 1000), fault: reason },
+                data: {
+                  'your last reply': clip(withoutThoughts(reply.text), 1000),
+                  fault: `${reason} ${error.advice}`,
+                },
               },
         ];
       }

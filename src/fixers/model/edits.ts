@@ -12,16 +12,19 @@ export interface EditsReply {
 }
 
 const path = z.string();
-const editKinds = [
-  z.object({ kind: z.enum(['replace']), path, search: z.string(), replace: z.string() }),
+const replacement = z.object({ kind: z.enum(['replace']), path, search: z.string(), replace: z.string() });
+const fileOperations = [
   z.object({ kind: z.enum(['create']), path, text: z.string() }),
   z.object({ kind: z.enum(['rename']), path, to: path }),
   z.object({ kind: z.enum(['delete']), path }),
 ] as const;
 
-export function editsSchema(mayRevise: boolean): Record<string, unknown> {
+/** `files` are those that the model was shown. */
+export function editsSchema(mayRevise: boolean, files: readonly string[]): Record<string, unknown> {
+  // It can quote only what it has seen, and a small model invents a path if it may.
+  const inShownFile = files.length > 0 ? replacement.extend({ path: z.enum(files) }) : replacement;
   // The bound ends a small model's loop.
-  const edits = z.array(z.union(editKinds)).max(16);
+  const edits = z.array(z.union([inShownFile, ...fileOperations])).max(16);
   return replySchema({ ...(mayRevise && { rootCause: z.string() }), edits });
 }
 
@@ -31,7 +34,7 @@ const editShape = z.preprocess(
     ...(hasKey(edit, 'file') && { path: edit.file }),
     ...(typeof edit === 'object' && edit),
   }),
-  z.discriminatedUnion('kind', editKinds),
+  z.discriminatedUnion('kind', [replacement, ...fileOperations]),
 );
 const replyShape = z.object({ rootCause: z.string().trim().optional().catch(undefined), edits: z.array(editShape) });
 

@@ -3,7 +3,7 @@ import { readProjectFile } from '../../context/files/read';
 import { isSecretFile } from '../../context/files/secret-files';
 import { type Edit, type Patch, patchFromEdits, readSource } from '../../patch';
 import { patchablePath } from '../../patch/paths';
-import { describeError, TracefixError } from '../../system/errors';
+import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import type { Redactor } from '../../system/redaction';
 import { markerPattern } from '../../system/secret-marker';
@@ -28,8 +28,8 @@ export async function makePatch(project: Project, edits: readonly Edit[], redact
     // The message may quote part of a restored secret, and a part would not be recognised again.
     const mayQuoteSecret =
       markers.length > 0 && !/^patch-(path|no-file|file-exists|redaction-marker)$/.test(error.code);
-    const reason = mayQuoteSecret ? `An edit was refused (${error.code}). ${error.nextStep}` : describeError(error);
-    throw new UnusableReply('edit', reason);
+    const reason = mayQuoteSecret ? `An edit was refused (${error.code}).` : error.message;
+    throw new UnusableReply('edit', reason, error.nextStep);
   }
 }
 
@@ -56,6 +56,6 @@ function restoreSecrets(edit: Edit, redactor: Redactor): Edit {
 function checkSecretStays({ changes }: Patch, marker: string, secret: string): void {
   const gaining = changes.find(({ before, after }) => after?.includes(secret) && !before?.includes(secret));
   if (!gaining) return;
-  const reason = `The edit would write the secret behind ${marker} into ${gaining.path}. Read it from where it is kept.`;
-  throw new UnusableReply('edit', reason);
+  const reason = `The edit would write the secret behind ${marker} into ${gaining.path}.`;
+  throw new UnusableReply('edit', reason, 'Read it from where it is kept.');
 }

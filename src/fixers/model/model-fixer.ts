@@ -50,7 +50,10 @@ async function* propose(
   const extraFiles = await readExtraFiles(project, analysis.filesToRead, renderEvidence(evidence), redactor);
   if (extraFiles.size > 0) emit({ kind: 'progress', message: `Also reading ${[...extraFiles.keys()].join(', ')}.` });
   const fileNotes = [...extraFiles].map(([path, file]) => ({ text: `You asked for ${path}.`, data: { file } }));
-  const files = [...new Set([...evidence.files, ...extraFiles.keys()])];
+  // These go into the schema, which nothing else redacts.
+  const files = [...new Set([...evidence.files, ...extraFiles.keys()])].filter(
+    (file) => redactor.redact(file) === file,
+  );
   const verdicts: Note[] = [];
   const tried = new Set<string>();
   for (;;) {
@@ -61,7 +64,7 @@ async function* propose(
       evidence,
       notes: [...fileNotes, ...revisions, cause, ...verdicts],
       task: editsTask(hasNews),
-      schema: editsSchema(hasNews),
+      schema: editsSchema(hasNews, files),
       read: async (reply) => {
         const { edits, rootCause } = readEdits(reply, files);
         return { patch: await makePatch(project, edits, redactor), rootCause };

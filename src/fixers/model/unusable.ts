@@ -5,6 +5,8 @@ export class UnusableReply extends Error {
   constructor(
     readonly kind: 'malformed' | 'cut' | 'edit',
     message: string,
+    /** For the model alone. */
+    readonly advice = '',
   ) {
     super(message);
   }

@@ -211,6 +211,7 @@ describe('files that the model asks for', () => {
     const { next, requests } = await startFixer([asking('./data/load.py', 'app.py', 'invented.py'), fix], { files });
     await next();
     expect(requests[1]!.text.match(/You asked for .*/g)).toEqual(['You asked for data/load.py.']);
+    expect(JSON.stringify(requests[1]!.body.format)).toContain('"enum":["app.py","data/load.py"]');
     expect(requests[1]!.text).toMatch(/LIMIT = 0\npassword = "\[REDACTED/);
   });
 

@@ -95,7 +95,7 @@ describe('an analysis', () => {
 
 it("has schemas that meet OpenAI's strict mode", () => {
   const objects: Record<string, unknown>[] = [];
-  const text = JSON.stringify([analysisSchema, editsSchema(false), editsSchema(true)], (_key, value) => {
+  const text = JSON.stringify([analysisSchema, editsSchema(false, []), editsSchema(true, files)], (_key, value) => {
     if (value?.type === 'object') objects.push(value);
     return value;
   });

@@ -86,6 +86,12 @@ export class Codebase {
     return opened.filter((other) => other !== undefined);
   }
 
+  /** When `file` is a notebook's cell, the rest of its cells. */
+  async otherCells(file: SourceFile): Promise<SourceFile[]> {
+    const paths = notebookCells(this.project, notebookOf(file.path) ?? '').filter((cell) => cell !== file.path);
+    return (await Promise.all(paths.map((cell) => this.open(cell)))).filter((cell) => cell !== undefined);
+  }
+
   /** The files of an imported name that is itself a module, as in `from shop import cart`. */
   async submodule(file: SourceFile, { module, imported }: Import): Promise<string[]> {
     if (imported === undefined) return [];

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs/promises';
 import path from 'node:path';
-import { readSource } from '../../patch';
+import { readSource } from '../../patch/source';
 import { pathWithin, type Project } from '../../system/project';
 import { isPrivateKey, isSecretFile } from './secret-files';
 

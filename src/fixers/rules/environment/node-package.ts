@@ -1,0 +1,100 @@
+import { builtinModules } from 'node:module';
+import path from 'node:path';
+import * as z from 'zod';
+import { aliasTargets, packageNameOf } from '../../../context/code/languages/javascript-modules';
+import { listFiles } from '../../../context/files/listing';
+import { firstProjectFile, readProjectFile, statOrNothing } from '../../../context/files/read';
+import { definitionsNamed } from '../project-names';
+import { readMessage } from '../rule';
+import { nameSet } from '../spelling/vocabulary';
+import { homeMadeNames, nearbyFolders, resemblesAny, type EnvironmentCheck, type EnvironmentInput } from './check';
+
+const messages = [
+  /Cannot find (?:module|package) '(?<module>[^']+)'/,
+  /Failed to (?:resolve import|load url) "?(?<module>[^"\s]+)/,
+  /Can't resolve '(?<module>[^']+)'/,
+];
+const packageName = /^(?:@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*$/;
+const popular = nameSet(`
+  axios bcrypt chalk commander cors dayjs dotenv express fastify jsonwebtoken lodash moment mongoose node-fetch openai pg
+  react react-dom redis typescript uuid vue winston ws yaml yargs zod`);
+const managers = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'package-lock.json': 'npm' };
+const dependencyList = z.record(z.string(), z.unknown()).catch({});
+const manifestSchema = z.object({
+  dependencies: dependencyList,
+  devDependencies: dependencyList,
+  peerDependencies: dependencyList,
+  optionalDependencies: dependencyList,
+});
+
+export const missingNodePackage: EnvironmentCheck = async (input) => {
+  const { failure, codebase } = input;
+  const { project } = codebase;
+  const { module } = readMessage(failure, messages);
+  const name = packageNameOf(module ?? '');
+  if (module === undefined || !packageName.test(name) || builtinModules.includes(name)) return undefined;
+
+  // Node's own message for an ES module has no frame, but names the importer.
+  const { importer } = readMessage(failure, [/ imported from (?<importer>.+)/]);
+  const file =
+    input.file ??
+    (importer === undefined ? undefined : await codebase.open((await firstProjectFile(project, [importer])) ?? ''));
+  const folders = nearbyFolders({ ...input, file });
+  const installed = await Promise.all(
+    folders.map((folder) => statOrNothing(path.join(project.root, folder, 'node_modules', name))),
+  );
+  // The package is there, so the path inside it is what is wrong.
+  if (installed.some(Boolean)) return undefined;
+
+  const declared = await declaredPackages(input, folders);
+  const locks = folders.flatMap((folder) => Object.keys(managers).map((lock) => `${folder}/${lock}`));
+  const lock = path.posix.basename((await firstProjectFile(project, locks)) ?? '');
+  const manager = new Map(Object.entries(managers)).get(lock) ?? 'npm';
+  const manifest = declared.get(name);
+  if (manifest) {
+    const where = manifest === 'package.json' ? '' : ` in ${path.posix.dirname(manifest)}`;
+    return {
+      rootCause: `${manifest} lists \`${name}\`, but it is not installed.`,
+      userAction: `Run \`${manager} install\`${where}.`,
+    };
+  }
+
+  const parts = (await listFiles(project)).files.flatMap((other) => other.replace(/\.\w+$/, '').split('/'));
+  const ownModules = new Set(parts);
+  if (ownModules.has(name) || /\.(?:[cm]?[jt]sx?|json)$/.test(name)) return undefined;
+  if (!popular.has(name)) {
+    const isAlias =
+      (await aliasTargets(project, file?.path ?? '', module)).length > 0 ||
+      ownModules.has(name.replace(/^@|\/.*/g, ''));
+    const others = [...ownModules, ...builtinModules, ...popular, ...declared.keys()];
+    if (isAlias || homeMadeNames.has(name) || resemblesAny(name, others)) return undefined;
+    for (const item of file?.imports.filter((other) => other.module === module).slice(0, 5) ?? []) {
+      const found = file && item.imported ? await definitionsNamed(codebase, file, item.imported) : [];
+      if (item.imported !== 'default' && found.some((other) => other.file !== file)) return undefined;
+    }
+  }
+  const add = `${manager} ${manager === 'npm' ? 'install' : 'add'} ${name}`;
+  return {
+    rootCause: `The package \`${name}\` is not installed, and no package.json above the code lists it.`,
+    userAction: popular.has(name)
+      ? `Run \`${add}\`.`
+      : `Check that \`${name}\` is the package you mean, then run \`${add}\`.`,
+  };
+};
+
+/** Each dependency, with the nearest package.json that lists it. */
+async function declaredPackages(
+  { codebase }: EnvironmentInput,
+  folders: readonly string[],
+): Promise<Map<string, string>> {
+  const declared = new Map<string, string>();
+  for (const file of folders.map((folder) => path.posix.join(folder, 'package.json')).reverse()) {
+    try {
+      const lists = manifestSchema.parse(JSON.parse((await readProjectFile(codebase.project, file)) ?? '{}'));
+      for (const name of Object.values(lists).flatMap((list) => Object.keys(list))) declared.set(name, file);
+    } catch {
+      // A broken manifest declares nothing.
+    }
+  }
+  return declared;
+}

@@ -1,0 +1,52 @@
+import * as fs from 'node:fs/promises';
+import path from 'node:path';
+import { listFiles } from '../../../context/files/listing';
+import { statOrNothing } from '../../../context/files/read';
+import { pathWithin } from '../../../system/project';
+import { nearbyFolders, type EnvironmentInput } from './check';
+
+export interface VirtualEnvironment {
+  readonly folder: string;
+  readonly interpreter: string;
+}
+
+const mostFolders = 40;
+const namesIn = (folder: string): Promise<string[]> => fs.readdir(folder).catch(() => []);
+
+/** The project's virtual environments that hold a top-level module, nearest first. Nothing is run. */
+export async function environmentsWith(module: string, input: EnvironmentInput): Promise<VirtualEnvironment[]> {
+  const { project } = input.codebase;
+  const manifests = (await listFiles(project)).files.filter((file) =>
+    /\/(?:pyproject\.toml|requirements\.txt)$/.test(file),
+  );
+  const parents = new Set([...nearbyFolders(input), ...manifests.map((file) => path.posix.dirname(file))]);
+  const found: VirtualEnvironment[] = [];
+  for (const parent of [...parents].slice(0, mostFolders)) {
+    for (const name of (await namesIn(path.join(project.root, parent))).slice(0, 1_000)) {
+      const folder = path.join(project.root, parent, name);
+      if (!(await statOrNothing(path.join(folder, 'pyvenv.cfg'))) || !(await holdsModule(folder, module))) continue;
+      const interpreter = path.join(folder, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
+      if (await statOrNothing(interpreter)) found.push({ folder, interpreter });
+    }
+  }
+  return found;
+}
+
+async function holdsModule(environment: string, module: string): Promise<boolean> {
+  const versions = (await namesIn(path.join(environment, 'lib'))).map((version) => `lib/${version}`);
+  for (const library of ['Lib', ...versions]) {
+    const names = await namesIn(path.join(environment, library, 'site-packages'));
+    // A package, a single file, or the pointer that an editable install leaves.
+    const stems = names.map((name) => name.replace(/^__editable__\.|^_(?=.*\.pth$)/, '').replace(/-.*\.pth$|\..*/, ''));
+    if (stems.includes(module)) return true;
+  }
+  return false;
+}
+
+/** Whether the failing run shows signs of having used this environment. */
+export function wasUsed({ folder }: VirtualEnvironment, { failure, recipe }: EnvironmentInput): boolean {
+  const program = recipe?.command.kind === 'argv' ? recipe.command.argv[0] : recipe?.command.line.trim().split(/\s/)[0];
+  const named = program !== undefined && /[\\/]/.test(program) ? path.resolve(recipe?.cwd ?? '', program) : undefined;
+  const paths = [named ?? recipe?.interpreter, ...failure.frames.map(({ file }) => file)];
+  return paths.some((file) => file !== undefined && path.isAbsolute(file) && pathWithin(folder, file) !== undefined);
+}

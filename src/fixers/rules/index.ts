@@ -1,0 +1,2 @@
+export { diagnoseEnvironment } from './environment/diagnose';
+export { rulesFixer } from './fixer';

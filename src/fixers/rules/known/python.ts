@@ -1,0 +1,38 @@
+import type { Candidate } from '../spelling/closest';
+import { nameSet } from '../spelling/vocabulary';
+import { builtinNames, namesByModule, namesByType, standardModuleNames } from './python-library';
+
+export const standardModules = nameSet(standardModuleNames);
+
+export const pythonBuiltins: readonly Candidate[] = [...nameSet(`${builtinNames} __name__ __file__ __doc__`)].map(
+  (name) => ({ name, builtIn: true, callable: !/^(?:True|False|None|Ellipsis|NotImplemented|__.*)$/.test(name) }),
+);
+
+const conventionalNames = nameSet(`
+  self cls np pd plt sns tf nn sp tk ttk dt ET numpy pandas torch scipy requests yaml pytest django flask httpx
+  dataclass field fields asdict Enum IntEnum auto Decimal Fraction ABC abstractmethod contextmanager suppress
+  StringIO BytesIO pprint Queue Mock MagicMock patch TestCase itemgetter attrgetter urlparse urlopen ArgumentParser
+  Flask FastAPI BaseModel Field DataFrame request jsonify render redirect models settings
+  xrange unicode basestring raw_input unichr long`);
+// Modules whose names people import one by one.
+const takenApart = 'collections copy datetime functools itertools math pathlib random statistics time typing uuid';
+const importedNames = nameSet([...nameSet(takenApart)].map((module) => namesByModule[module]).join(' '));
+
+/** A name that exists somewhere, so that its absence is no typo: a module, a usual alias or import, `self`. */
+export function isWellKnownPythonName(name: string): boolean {
+  return standardModules.has(name) || conventionalNames.has(name) || importedNames.has(name);
+}
+
+function lookUp(table: Readonly<Record<string, string>>, key: string): Candidate[] | undefined {
+  return Object.hasOwn(table, key)
+    ? [...nameSet(table[key] ?? '')].map((name) => ({ name, builtIn: true }))
+    : undefined;
+}
+
+export function standardModuleMembers(module: string): Candidate[] | undefined {
+  return lookUp(namesByModule, module.replace(/^(?:posix|nt)path$/, 'os.path'));
+}
+
+export function standardTypeMembers(type: string): Candidate[] | undefined {
+  return lookUp(namesByType, (type.split('.').at(-1) ?? '').replace(/^(?:Posix|Windows|Root)/, ''));
+}

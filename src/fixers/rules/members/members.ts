@@ -1,0 +1,14 @@
+import type { Candidate } from '../spelling/closest';
+
+/** The names that an object or module has. */
+export interface Members {
+  readonly names: readonly Candidate[];
+  /** False when it may have others that the code does not show. */
+  readonly complete: boolean;
+}
+
+export const unknownMembers: Members = { names: [], complete: false };
+
+export function joinMembers(parts: readonly Members[]): Members {
+  return { names: parts.flatMap(({ names }) => names), complete: parts.every(({ complete }) => complete) };
+}

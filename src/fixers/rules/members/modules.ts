@@ -1,0 +1,98 @@
+import path from 'node:path';
+import type { Codebase, SourceFile } from '../../../context/code/codebase';
+import { childrenOf, descendantsOf, field, unquote } from '../../../context/code/nodes';
+import { listFiles } from '../../../context/files/listing';
+import { withSyntaxTree, type SyntaxNode } from '../../../system/syntax';
+import { runtimeMembers, runtimeModule } from '../known/javascript';
+import { standardModuleMembers } from '../known/python';
+import { isPython } from '../rule';
+import { isCallable } from '../scopes/javascript';
+import { occurrencesOf } from '../scopes/occurrences';
+import type { Candidate } from '../spelling/closest';
+import { joinMembers, unknownMembers, type Members } from './members';
+
+const longestReexportChain = 4;
+
+/** What `module`, imported in `file`, offers. Undefined for a module that is neither the project's nor a standard one. */
+export async function moduleMembers(
+  codebase: Codebase,
+  file: SourceFile,
+  module: string,
+  depth = 0,
+): Promise<Members | undefined> {
+  const [found] = await codebase.resolve(file, module);
+  const target = found === undefined ? undefined : await codebase.open(found);
+  if (!target) {
+    const value = isPython(file) ? undefined : runtimeModule(module);
+    const names = isPython(file) ? standardModuleMembers(module) : value ? runtimeMembers(value) : undefined;
+    return names && { names, complete: true };
+  }
+  const parts = [isPython(target) ? await pythonNames(codebase, target) : await scriptExports(target)];
+  for (const item of target.imports.filter(({ local }) => local === '*')) {
+    const passedOn =
+      depth < longestReexportChain ? await moduleMembers(codebase, target, item.module, depth + 1) : undefined;
+    parts.push(passedOn ?? unknownMembers);
+  }
+  return joinMembers(parts);
+}
+
+async function pythonNames(codebase: Codebase, file: SourceFile): Promise<Members> {
+  const names: Candidate[] = (await occurrencesOf(file))
+    .filter(({ binding, scope }) => binding && scope.kind === 'module')
+    .map(({ name, binding }) => ({ name, callable: binding?.callable }));
+  if (path.posix.basename(file.path) === '__init__.py') {
+    const folder = file.path.slice(0, -'__init__.py'.length);
+    const inside = (await listFiles(codebase.project)).files.filter((other) => other.startsWith(folder));
+    const modules = inside.flatMap(
+      (other) => /^(\w+)(?:\.py|\/__init__\.py)$/.exec(other.slice(folder.length))?.[1] ?? [],
+    );
+    names.push(...modules.map((name) => ({ name })));
+  }
+  return { names, complete: !/^def __getattr__|\bglobals\(\)/m.test(file.text) };
+}
+
+async function scriptExports(file: SourceFile): Promise<Members> {
+  const members = await withSyntaxTree(file.path, file.text, (root) =>
+    joinMembers([
+      { names: descendantsOf(root, 'export_statement').flatMap(exportedNames), complete: true },
+      ...descendantsOf(root, 'assignment_expression').map(assignedExports),
+    ]),
+  );
+  return members ?? unknownMembers;
+}
+
+function exportedNames(statement: SyntaxNode): Candidate[] {
+  if (statement.child(1)?.type === 'default') return [];
+  const declaration = field(statement, 'declaration');
+  const declared = declaration?.type.match(/^(?:lexical|variable)_declaration$/)
+    ? childrenOf(declaration)
+    : [declaration];
+  const listed = declaration ? [] : descendantsOf(statement, 'export_specifier');
+  return [...declared, ...listed].flatMap((item) => {
+    const name = field(item, 'alias') ?? field(item, 'name');
+    const bound = descendantsOf(name, 'identifier', 'type_identifier', 'shorthand_property_identifier_pattern');
+    return bound.map(({ text }) => ({ name: text }));
+  });
+}
+
+function assignedExports(assignment: SyntaxNode): Members {
+  const target = field(assignment, 'left')?.text ?? '';
+  const value = field(assignment, 'right');
+  if (target === 'module.exports') return value?.type === 'object' ? objectMembers(value) : unknownMembers;
+  const name = /^(?:module\.)?exports\.([\p{L}\p{N}_$]+)$/u.exec(target)?.[1];
+  return { names: name === undefined ? [] : [{ name, callable: isCallable(value) }], complete: true };
+}
+
+/** The keys of an object literal. */
+export function objectMembers(object: SyntaxNode): Members {
+  return joinMembers(
+    childrenOf(object).map((entry) => {
+      const key = field(entry, 'key') ?? field(entry, 'name') ?? entry;
+      if (key.type === 'spread_element' || key.type === 'computed_property_name') return unknownMembers;
+      const name = key.type === 'string' ? unquote(key) : key.text;
+      const callable = /^[gs]et\s/.test(entry.text) ? undefined : isCallable(field(entry, 'value') ?? entry);
+      // A key that is no identifier cannot follow a dot.
+      return { names: [{ name, callable, onlyRival: !/^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(name) }], complete: true };
+    }),
+  );
+}

@@ -1,0 +1,69 @@
+import type { Codebase, Found, SourceFile } from '../../context/code/codebase';
+import { descendantsOf } from '../../context/code/nodes';
+import { languageOf } from '../../context/code/outline';
+import { readSources, wordPattern } from '../../context/files/search';
+import { withSyntaxTree } from '../../system/syntax';
+import type { RuleFix } from './rule';
+import { occurrencesOf } from './scopes/occurrences';
+
+const mostFilesParsed = 60;
+
+/** The project's files in the language of `near` that hold `name` as a word. */
+export async function filesMentioning(codebase: Codebase, near: SourceFile, name: string): Promise<SourceFile[]> {
+  const pattern = wordPattern(name);
+  const files: SourceFile[] = [];
+  for await (const { path, text } of readSources(codebase.project, near.path, codebase.signal)) {
+    const file = languageOf(path) === languageOf(near.path) && pattern.test(text) && (await codebase.open(path));
+    if (file && files.push(file) === mostFilesParsed) break;
+  }
+  return files;
+}
+
+/** The project's top-level definitions of `name`. */
+export async function definitionsNamed(codebase: Codebase, near: SourceFile, name: string): Promise<Found[]> {
+  return (await filesMentioning(codebase, near, name)).flatMap((file) =>
+    file.definitions
+      .filter(({ names, parent }) => !parent && names.includes(name))
+      .map((definition) => ({ file, definition })),
+  );
+}
+
+/** Whether the project has a module of this name, or defines or imports the name anywhere: then it needs an import. */
+export async function isImportable(codebase: Codebase, near: SourceFile, name: string): Promise<boolean> {
+  const others = (await filesMentioning(codebase, near, name)).filter(({ path }) => path !== near.path);
+  const hasName = ({ definitions, imports }: SourceFile): boolean =>
+    definitions.some(({ names, parent }) => !parent && names.includes(name)) ||
+    imports.some(({ local }) => local === name);
+  if (others.some(hasName)) return true;
+  const modules = await codebase.resolve(near, near.path.endsWith('.py') ? name : `./${name}`);
+  return modules.some((path) => path !== near.path);
+}
+
+/**
+ * Corrects a name where it is defined, when its user spells it well. Undefined unless that is safe:
+ * one file holds every mention, none is in a string, and no variable would change its meaning.
+ */
+export async function correctDefinition(
+  codebase: Codebase,
+  near: SourceFile,
+  misspelt: string,
+  meant: string,
+): Promise<RuleFix | undefined> {
+  const [file, another] = await filesMentioning(codebase, near, misspelt);
+  if (!file || another || file.imports.some(({ module, imported }) => module === misspelt || imported === misspelt))
+    return undefined;
+  const bound = (await occurrencesOf(file)).filter(({ binding }) => binding).map(({ name }) => name);
+  if (bound.includes(misspelt) && bound.includes(meant)) return undefined;
+  const mentions = [...file.text.matchAll(wordPattern(misspelt, 'g'))];
+  const replacements = mentions.map(({ index }) => ({ start: index, end: index + misspelt.length, text: meant }));
+  const isQuoted = await withSyntaxTree(file.path, file.text, (root) =>
+    descendantsOf(root, 'string_content', 'string_fragment').some(({ text }) => wordPattern(misspelt).test(text)),
+  );
+  const rootCause = `\`${meant}\` is misspelt as \`${misspelt}\` where ${file.path} defines it, so the correct spelling is not found.`;
+  return isQuoted ? undefined : { rootCause, file, replacements };
+}
+
+/** The end of a diagnosis, which counts the places that the patch corrects. */
+export function describeCorrection(meant: string, count: number): string {
+  return `It is a misspelling of \`${meant}\`${count > 1 ? `, in ${count} places` : ''}.`;
+}

@@ -1,0 +1,116 @@
+import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { newScope, runnerOf, type Binding, type Reader, type Scope, type Visit } from './scopes';
+
+const nameType = /^(?:identifier|shorthand_property_identifier(?:_pattern)?)$/;
+const targetGroup = /^(?:formal_parameters|object_pattern|array_pattern|rest_pattern)$/;
+const functionType =
+  /^(?:(?:generator_)?function(?:_declaration|_expression|_signature|_type)?|arrow_function|(?:abstract_)?method_(?:definition|signature)|call_signature)$/;
+const blockType = /^(?:statement_block|for_statement|switch_body)$/;
+const literal = /^(?:string|template_string|number|array|object|true|false|regex)$/;
+
+/** Whether a value is a function, where its syntax shows that. */
+export function isCallable(value: SyntaxNode | undefined): boolean | undefined {
+  if (functionType.test(value?.type ?? '') || value?.type === 'class') return true;
+  return literal.test(value?.type ?? '') ? false : undefined;
+}
+
+export const readJavaScript: Reader = (node, visit) => {
+  const { scope, binding } = visit;
+  const { type } = node;
+  const use = (name: string, role?: Visit['role']): Visit => ({ node: field(node, name), scope, role });
+  const bind = (name: string, inner: Scope, kind: Binding['kind'], callable?: boolean, readyAt = 0): Visit => ({
+    node: field(node, name),
+    scope: inner,
+    binding: { kind, readyAt, callable },
+  });
+  const rest = (inner: Scope, ...besides: string[]): Visit[] => {
+    const taken = besides.map((name) => field(node, name)?.id);
+    return childrenOf(node).flatMap((child) => (taken.includes(child.id) ? [] : { node: child, scope: inner }));
+  };
+  if (nameType.test(type)) return 'name';
+  if (type === 'type_identifier') return binding || visit.role === 'type' ? 'name' : [{ ...visit, role: 'type' }];
+  if (binding && targetGroup.test(type)) return childrenOf(node).map((child) => ({ ...visit, node: child }));
+  if (blockType.test(type)) return rest(newScope('block', scope, node));
+  if (functionType.test(type) && node.isNamed) {
+    const inner = newScope('function', scope, node, (field(node, 'name') ?? field(node.parent, 'name'))?.text);
+    return [
+      bind('name', /_(?:declaration|signature)$/.test(type) ? scope : inner, 'function', true),
+      bind('parameters', inner, 'parameter'),
+      bind('parameter', inner, 'parameter'),
+      ...rest(inner, 'name', 'parameters', 'parameter'),
+    ];
+  }
+  switch (type) {
+    case 'class':
+    case 'class_declaration':
+    case 'abstract_class_declaration': {
+      // Fields are initialised later, like a function's body.
+      const inner = newScope('function', scope, node);
+      return [bind('name', type === 'class' ? inner : scope, 'class', true), ...rest(inner, 'name')];
+    }
+    case 'interface_declaration':
+    case 'type_alias_declaration':
+      return [bind('name', scope, 'type'), ...rest(newScope('block', scope, node), 'name')];
+    case 'type_parameter':
+    case 'mapped_type_clause':
+      return [bind('name', scope, 'type'), ...rest(scope, 'name')];
+    case 'enum_declaration':
+    case 'internal_module':
+      return [bind('name', scope, 'class'), ...rest(scope, 'name')];
+    case 'variable_declarator': {
+      const home = node.parent?.type === 'variable_declaration' ? runnerOf(scope) : scope;
+      return [
+        { ...bind('name', scope, 'variable', isCallable(field(node, 'value')), node.endIndex), home },
+        ...rest(scope, 'name'),
+      ];
+    }
+    case 'for_in_statement': {
+      const inner = newScope('block', scope, node);
+      const keyword = field(node, 'kind')?.text;
+      const target = { ...bind('left', inner, 'loop'), home: keyword === 'var' ? runnerOf(scope) : inner };
+      return [keyword ? target : use('left'), use('right'), { ...use('body'), scope: inner }];
+    }
+    case 'catch_clause': {
+      const inner = newScope('block', scope, node);
+      return [bind('parameter', inner, 'parameter'), ...rest(inner, 'parameter')];
+    }
+    case 'required_parameter':
+    case 'optional_parameter':
+      return [{ ...visit, node: field(node, 'pattern') }, ...rest(scope, 'pattern')];
+    case 'assignment_pattern':
+    case 'object_assignment_pattern':
+      return [{ ...visit, node: field(node, 'left') }, use('right')];
+    case 'pair_pattern':
+      return [{ ...visit, node: field(node, 'value') }, use('key')];
+    case 'import_statement':
+      return descendantsOf(node, 'identifier')
+        .filter((name) => (field(name.parent, 'alias') ?? name).id === name.id)
+        .map((name) => ({ node: name, scope, binding: { kind: 'import', readyAt: 0 } }));
+    case 'export_statement':
+      return field(node, 'source') ? [] : rest(scope);
+    case 'export_specifier':
+      return [use('name')];
+    case 'nested_type_identifier':
+      return [use('module')];
+    case 'call_expression':
+      return [use('function', 'call'), ...rest(scope, 'function')];
+    case 'new_expression':
+      return [use('constructor', 'call'), ...rest(scope, 'constructor')];
+    case 'jsx_opening_element':
+    case 'jsx_closing_element':
+    case 'jsx_self_closing_element':
+      // A tag in lower case is HTML, not a variable.
+      return /^[a-z][^.]*$/.test(field(node, 'name')?.text ?? '')
+        ? rest(scope, 'name')
+        : [use('name', 'call'), ...rest(scope, 'name')];
+    case 'binary_expression':
+    case 'augmented_assignment_expression':
+    case 'template_substitution': {
+      const isArithmetic = /^[-+*/%<>]/.test(field(node, 'operator')?.type ?? '+');
+      return rest(scope).map((item) => ({ ...item, role: isArithmetic ? 'operand' : 'value' }));
+    }
+    default:
+      return rest(scope);
+  }
+};

@@ -1,0 +1,111 @@
+import { childrenOf, field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { newScope, runnerOf, type Binding, type Reader, type Scope, type Visit } from './scopes';
+
+const targetGroup =
+  /^(?:pattern_list|tuple|list|parenthesized_expression|as_pattern_target|parameters|lambda_parameters|(?:tuple|list|list_splat|dictionary_splat)_pattern|list_splat)$/;
+const literal =
+  /^(?:string|integer|float|list|tuple|set|dictionary|true|false|binary_operator|(?:list|set|dictionary)_comprehension)$/;
+
+export const readPython: Reader = (node, visit) => {
+  const { scope, binding } = visit;
+  const use = (name: string, role?: Visit['role']): Visit => ({ node: field(node, name), scope, role });
+  const bind = (name: string, kind: Binding['kind'], readyAt: number, callable?: boolean): Visit => ({
+    node: field(node, name),
+    scope,
+    binding: { kind, readyAt, callable },
+  });
+  const rest = (inner: Scope, ...besides: string[]): Visit[] => {
+    const taken = besides.map((name) => field(node, name)?.id);
+    return childrenOf(node).flatMap((child) => (taken.includes(child.id) ? [] : { node: child, scope: inner }));
+  };
+  if (binding && targetGroup.test(node.type)) return childrenOf(node).map((child) => ({ ...visit, node: child }));
+  switch (node.type) {
+    case 'identifier':
+      return 'name';
+    case 'function_definition':
+    case 'lambda': {
+      const inner = newScope('function', scope, node, field(node, 'name')?.text);
+      const parameters: Visit = { ...bind('parameters', 'parameter', 0), scope: inner };
+      return [
+        bind('name', 'function', node.endIndex, true),
+        parameters,
+        use('return_type', 'type'),
+        { ...use('body'), scope: inner },
+      ];
+    }
+    case 'default_parameter':
+    case 'typed_parameter':
+    case 'typed_default_parameter': {
+      // Defaults and annotations are evaluated outside the function.
+      const outside = [use('type', 'type'), use('value')].map((item) => ({ ...item, scope: scope.parent ?? scope }));
+      return [{ ...visit, node: childrenOf(node)[0] }, ...outside];
+    }
+    case 'class_definition':
+      return [
+        bind('name', 'class', node.endIndex, true),
+        use('superclasses'),
+        { ...use('body'), scope: newScope('class', scope, node) },
+      ];
+    case 'list_comprehension':
+    case 'set_comprehension':
+    case 'dictionary_comprehension':
+    case 'generator_expression':
+      return rest(newScope('block', scope, node));
+    case 'for_in_clause': {
+      const isFirst =
+        node.previousNamedSibling?.type !== 'for_in_clause' && node.previousNamedSibling?.type !== 'if_clause';
+      return [bind('left', 'loop', 0), ...rest(isFirst ? (scope.parent ?? scope) : scope, 'left')];
+    }
+    case 'for_statement':
+      return [bind('left', 'loop', field(node, 'right')?.endIndex ?? 0), ...rest(scope, 'left')];
+    case 'assignment': {
+      const callable = literal.test(field(node, 'right')?.type ?? '') ? false : undefined;
+      return [bind('left', 'variable', node.endIndex, callable), use('type', 'type'), use('right')];
+    }
+    case 'named_expression':
+      return [{ ...bind('name', 'variable', 0), home: runnerOf(scope) }, use('value')];
+    case 'as_pattern':
+      return [bind('alias', 'variable', node.endIndex), ...rest(scope, 'alias')];
+    case 'import_statement':
+    case 'import_from_statement':
+      return importedNames(node).map((name) => ({
+        node: name,
+        scope,
+        binding: { kind: 'import', readyAt: node.endIndex },
+      }));
+    case 'future_import_statement':
+      return [];
+    case 'dotted_name':
+    case 'splat_pattern': {
+      // Outside imports these are `case` patterns, where a plain name captures.
+      const captures = node.namedChildCount === 1 && node.parent?.type !== 'class_pattern';
+      return [{ node: childrenOf(node)[0], scope, binding: captures ? { kind: 'variable', readyAt: 0 } : undefined }];
+    }
+    case 'keyword_pattern':
+      return rest(scope).slice(1);
+    case 'attribute':
+      return [use('object', visit.role === 'type' ? 'type' : 'value')];
+    case 'keyword_argument':
+      return [use('value')];
+    case 'call':
+      return [use('function', 'call'), use('arguments')];
+    case 'type':
+    case 'generic_type':
+      return rest(scope).map((item) => ({ ...item, role: 'type' }));
+    case 'binary_operator':
+    case 'augmented_assignment':
+    case 'interpolation':
+      // `|` also joins classes.
+      return rest(scope).map((item) => ({
+        ...item,
+        role: field(node, 'operator')?.type === '|' ? 'value' : 'operand',
+      }));
+    default:
+      return rest(scope);
+  }
+};
+
+function importedNames(statement: SyntaxNode): (SyntaxNode | undefined)[] {
+  return statement.childrenForFieldName('name').map((item) => field(item, 'alias') ?? childrenOf(item)[0]);
+}

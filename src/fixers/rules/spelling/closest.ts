@@ -1,0 +1,72 @@
+import { splitWords } from '../../../context/code/words';
+import { editDistance } from './distance';
+import { findSlip, holdsWords, type Slip } from './slip';
+
+export interface Candidate {
+  readonly name: string;
+  /** Absent when the code does not show it. */
+  readonly callable?: boolean;
+  /** Part of the language or its library. Hundreds are always in reach, so a stray likeness to one means little. */
+  readonly builtIn?: boolean;
+  /** It may be what was meant, and so stands in the way of others, but this rule cannot use it. */
+  readonly onlyRival?: boolean;
+}
+
+/** `operand`: in arithmetic or a formatted string, where a function makes no sense. */
+export type Role = 'call' | 'operand' | 'value' | 'type';
+
+export interface Written {
+  readonly name: string;
+  readonly role: Role;
+  /** The text of the file, whose other words are taken to be real ones. */
+  readonly source: string;
+}
+
+export interface Match<Option extends Candidate> extends Slip {
+  readonly candidate: Option;
+}
+
+// The best candidate must beat every other by this much.
+const margin = 0.45;
+const unlikelyPenalty = 0.3;
+
+/** The one candidate that the written name is a slip for. Undefined when there is none, or more than one. */
+export function closestName<Option extends Candidate>(
+  written: Written,
+  candidates: readonly Option[],
+): Match<Option> | undefined {
+  const { name, role } = written;
+  if (candidates.some((candidate) => candidate.name === name)) return undefined;
+  const words = splitWords(name);
+  const localWords = wordsBesides(written);
+  const ranked: { candidate: Option; cost: number; slip?: Slip }[] = [];
+  for (const candidate of candidates) {
+    if (candidate.callable === (role === 'call' ? false : role === 'operand' ? true : null)) continue;
+    const found = findSlip(name, candidate.name, localWords);
+    // `user` is no slip for the class `User`, nor `total` for the function `totals`, unless it is called.
+    const namesAnotherThing =
+      role === 'value' && candidate.callable && (found?.kind === 'capital' || found?.kind === 'plural');
+    const slip = namesAnotherThing ? undefined : found;
+    const others = splitWords(candidate.name);
+    const isLongerForm = holdsWords(others, words) && (role === 'call' || !candidate.callable);
+    const distance = isLongerForm ? 1 : editDistance(words.join(''), others.join(''));
+    if (slip || !candidate.builtIn) ranked.push({ candidate, slip, cost: slip?.cost ?? distance + unlikelyPenalty });
+  }
+  const [best, ...rest] = ranked.sort((a, b) => a.cost - b.cost);
+  if (!best?.slip || best.candidate.onlyRival) return undefined;
+  const isRival = ({ candidate, cost }: (typeof ranked)[number]): boolean =>
+    candidate.name !== best.candidate.name && cost < best.cost + margin;
+  return rest.some(isRival) ? undefined : { ...best.slip, candidate: best.candidate };
+}
+
+let lastWords: { name: string; source: string; words: Set<string> } | undefined;
+
+function wordsBesides({ name, source }: Written): Set<string> {
+  // One failure asks about one name many times.
+  if (lastWords?.name !== name || lastWords.source !== source) {
+    const identifiers = new Set(source.match(/[\p{L}\p{N}_$]+/gu));
+    identifiers.delete(name);
+    lastWords = { name, source, words: new Set([...identifiers].flatMap(splitWords)) };
+  }
+  return lastWords.words;
+}

@@ -1,0 +1,121 @@
+import { splitWords } from '../../../context/code/words';
+import { editDistance } from './distance';
+import { isRealWord } from './vocabulary';
+
+/** How a written name could be a mistake for another. */
+export interface Slip {
+  /** About 1 for each wrong letter, and less for the commonest mistakes. */
+  readonly cost: number;
+  /**
+   * `typo`: what was written is no word. `style`: only case or underscores differ.
+   * `capital` and `plural`: both names are well spelt, and may well be two things.
+   * `reversed`: what was written is well spelt, and the other name is the typo.
+   */
+  readonly kind: 'typo' | 'style' | 'capital' | 'plural' | 'reversed';
+}
+
+type Edit = { readonly kind: 'swap' | 'double' | 'omit' | 'add' | 'change'; readonly at: number };
+
+const keyboardRows = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm'];
+const soundAlike = ['aeiouy', 'csz', 'ckq', 'mn'];
+
+/** Undefined when the names differ in meaning, not by a slip. `localWords` are words that the code uses elsewhere. */
+export function findSlip(written: string, meant: string, localWords: ReadonlySet<string>): Slip | undefined {
+  const [words, others] = [splitWords(written), splitWords(meant)];
+  const [joined, otherJoined] = [words.join(''), others.join('')];
+  if (joined.length < 3 || written === meant || editDistance(joined, otherJoined) > 3) return undefined;
+  if (joined.replace(/\D/g, '') !== otherJoined.replace(/\D/g, '')) return undefined;
+  if (joined === otherJoined) {
+    const onlyCapital =
+      written.slice(1) === meant.slice(1) || (words.length === 1 && others.length === 1 && written === joined);
+    return { cost: 0.4, kind: onlyCapital ? 'capital' : 'style' };
+  }
+  if (words.length !== others.length) {
+    const addsWord = holdsWords(words, others) || holdsWords(others, words);
+    return addsWord ? undefined : wordSlip(joined, otherJoined, localWords);
+  }
+  const slips = words.flatMap((word, index) =>
+    word === others[index] ? [] : [wordSlip(word, others[index] ?? '', localWords)],
+  );
+  const [first, second] = slips;
+  if (slips.length === 1) return first;
+  const bothTypos = slips.length === 2 && first?.kind === 'typo' && second?.kind === 'typo';
+  return bothTypos && first.cost + second.cost <= 2 ? { cost: first.cost + second.cost, kind: 'typo' } : undefined;
+}
+
+/** Whether all of `inner`'s words are among `outer`'s. */
+export function holdsWords(outer: readonly string[], inner: readonly string[]): boolean {
+  return inner.every((word) => outer.includes(word));
+}
+
+function wordSlip(written: string, meant: string, localWords: ReadonlySet<string>): Slip | undefined {
+  if (Math.min(written.length, meant.length) < 2) return undefined;
+  if (isPluralOf(written, meant) || isPluralOf(meant, written)) return { cost: 1, kind: 'plural' };
+  if (written.length >= 4 && americanise(written) === americanise(meant)) return { cost: 0.5, kind: 'style' };
+  const edit = singleEdit(written, meant);
+  const isCertain = edit?.kind === 'swap' || edit?.kind === 'double';
+  if (isRealWord(written)) {
+    // `startwith` for `startswith`
+    if (edit?.kind === 'omit' && meant[edit.at] === 's' && edit.at >= 3 && isRealWord(written.slice(edit.at), 4)) {
+      return { cost: 1, kind: 'plural' };
+    }
+    const back = isRealWord(meant) ? undefined : wordSlip(meant, written, new Set());
+    const isInner = edit !== undefined && edit.kind !== 'omit' && edit.at > 0 && edit.at < written.length - 1;
+    return back?.kind === 'typo' && (isCertain || isInner) ? { cost: back.cost, kind: 'reversed' } : undefined;
+  }
+  if (isCertain) return Math.max(written.length, meant.length) >= 3 ? { cost: 0.5, kind: 'typo' } : undefined;
+  if (localWords.has(written)) return undefined;
+  if (edit) return isLikelyEdit(edit, written, meant) ? { cost: 1, kind: 'typo' } : undefined;
+  // A different start or ending usually changes the meaning: encrypt and decrypt, employer and employee.
+  const sameEnds = written.slice(0, 2) === meant.slice(0, 2) && written.at(-1) === meant.at(-1);
+  const isLong = meant.length >= 8 && (isRealWord(meant) || written.length !== meant.length);
+  return sameEnds && isLong && editDistance(written, meant) === 2 ? { cost: 2, kind: 'typo' } : undefined;
+}
+
+function isLikelyEdit({ kind, at }: Edit, written: string, meant: string): boolean {
+  if (Math.max(written.length, meant.length) < 4) return false;
+  const longer = kind === 'omit' ? meant : written;
+  const isLast = at === longer.length - 1;
+  // A letter at either end is often a label: nrows, posx.
+  if (isLast && /[xyz]/.test(longer.charAt(at)) && (kind !== 'omit' || !isRealWord(meant))) return false;
+  if (kind === 'add') return at > 0;
+  if (kind === 'omit') return at > 0 || (meant.length >= 5 && isRealWord(meant));
+  const [typed, wanted] = [written.charAt(at), meant.charAt(at)];
+  const isNextKey = areNeighbourKeys(typed, wanted);
+  if (at === 0 || isLast) return isNextKey && meant.length >= 5 && isRealWord(meant);
+  const soundsSame = soundAlike.some((group) => group.includes(typed) && group.includes(wanted));
+  return isRealWord(meant)
+    ? isNextKey || soundsSame || meant.length >= 6
+    : (isNextKey || soundsSame) && meant.length >= 6;
+}
+
+function singleEdit(written: string, meant: string): Edit | undefined {
+  if (editDistance(written, meant) !== 1) return undefined;
+  let at = 0;
+  while (written[at] === meant[at]) at++;
+  if (written.length === meant.length) return { kind: written[at + 1] === meant[at + 1] ? 'change' : 'swap', at };
+  const longer = written.length > meant.length ? written : meant;
+  if (longer[at] === longer[at - 1]) return { kind: 'double', at };
+  return { kind: longer === written ? 'add' : 'omit', at };
+}
+
+function areNeighbourKeys(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((key) => {
+    const row = keyboardRows.findIndex((keys) => keys.includes(key));
+    return row < 0 ? undefined : { row, column: (keyboardRows[row]?.indexOf(key) ?? 0) + row / 2 };
+  });
+  return !!a && !!b && Math.abs(a.row - b.row) <= 1 && Math.abs(a.column - b.column) <= 1;
+}
+
+function isPluralOf(plural: string, singular: string): boolean {
+  if (/(?:[sxz]|[cs]h)$/.test(singular)) return plural === `${singular}es`;
+  return plural === `${singular}s` || (singular.endsWith('y') && plural === `${singular.slice(0, -1)}ies`);
+}
+
+function americanise(word: string): string {
+  return word
+    .replace(/(?<=..)our/, 'or')
+    .replace(/(?<=...[iy])s(?=e|ation|ing)/, 'z')
+    .replace(/(?<=..t)re$/, 'er')
+    .replace(/^grey/, 'gray');
+}

@@ -1,0 +1,64 @@
+import { execSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import path from 'node:path';
+import { parse } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { parseFailures } from '../../../src/failures';
+import { diagnoseEnvironment } from '../../../src/fixers/rules';
+import { writePatch } from '../../../src/patch';
+import { makeFolder } from '../../support/folders';
+import { proposalsFor, run } from './run-rules';
+
+interface RepairCase {
+  setup: string[];
+  command: string[];
+  expect: 'fix' | 'abstain';
+  stdout?: string;
+  files: Record<string, string>;
+}
+
+const folder = path.join(__dirname, '../../cases/repair');
+const names = readdirSync(folder).flatMap((file) => /^(.+)\.toml$/.exec(file)?.[1] ?? []);
+// Every other case must get no patch.
+const fixedByRules = [
+  'js-job-queue',
+  'js-pagination',
+  'py-book-repository',
+  'py-cart-tests',
+  'py-invoice-total',
+  'py-race-results',
+  'ts-retry-options',
+  'ts-task-board',
+];
+const environmentProblems = ['py-deploy-target', 'py-slug-dependency'];
+
+test.each(names)('%s', async (name) => {
+  const repair = parse(readFileSync(path.join(folder, `${name}.toml`), 'utf8')) as unknown as RepairCase;
+  const root = makeFolder(repair.files);
+  const project = { root, overlay: new Map() };
+  for (const line of repair.setup) execSync(line, { cwd: root });
+
+  // Checking TypeScript's own declarations takes most of tsc's time, and changes no result.
+  const command = repair.command.map((word) => word.replace('tsc -p', 'tsc --skipLibCheck -p'));
+  if (command[0] === 'tsc') command.push('--skipLibCheck');
+
+  let result = run(root, command);
+  const [first] = parseFailures(result.output);
+  expect(first, result.output).toBeDefined();
+  const recipe = { command: { kind: 'argv', argv: repair.command }, cwd: root, env: {} } as const;
+  const advice = await diagnoseEnvironment({ project, failure: first, recipe });
+  expect(advice !== undefined).toBe(environmentProblems.includes(name));
+
+  let patches = 0;
+  while (result.status !== 0 && patches < 4) {
+    const [proposal] = await proposalsFor(project, parseFailures(result.output)[0]);
+    if (!proposal?.patch) break;
+    await writePatch(root, proposal.patch);
+    patches++;
+    result = run(root, command);
+  }
+  if (!fixedByRules.includes(name)) return expect(patches).toBe(0);
+  expect(repair.expect).toBe('fix');
+  expect(result.status, result.output).toBe(0);
+  if (repair.stdout !== undefined) expect(result.stdout).toBe(repair.stdout);
+});

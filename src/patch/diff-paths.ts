@@ -6,7 +6,7 @@ import { exists, normalisePath } from './paths';
 type Reading = (name: string) => string;
 
 // git writes a/ and b/, or with diff.mnemonicPrefix the initial of commit, index, object or work tree.
-const gitPrefix = /^[abciow12]\//;
+const gitPrefix = /^[abciow12][\\/]/;
 
 /** The ways to read a diff's names as project paths, likeliest first. */
 function readings(root: string, files: readonly FileDiff[], folder: string): Reading[] {
@@ -42,6 +42,7 @@ async function readNames(
   project: Project,
   files: readonly FileDiff[],
   reading: Reading,
+  folder: string,
 ): Promise<{ named: FileDiff[]; missing: number }> {
   const named: FileDiff[] = [];
   const made = new Set<string>();
@@ -55,7 +56,8 @@ async function readNames(
       const [hasFrom, hasTo] = [await isThere(from), await isThere(to)];
       from = to = hasTo && (!hasFrom || to.length < from.length) ? to : from;
     }
-    if (file.kind !== 'create' && !(await isThere(from))) missing++;
+    // A new file proves no reading, except that its name may already start with the working folder.
+    if (file.kind === 'create' ? to.startsWith(`${folder}/${folder}/`) : !(await isThere(from))) missing++;
     made.add(to);
     named.push({ ...file, from, to });
   }
@@ -70,7 +72,7 @@ export async function resolveDiffPaths(
 ): Promise<FileDiff[]> {
   let best = { named: [...files], missing: Infinity };
   for (const reading of readings(project.root, files, folder)) {
-    const candidate = await readNames(project, files, reading);
+    const candidate = await readNames(project, files, reading, folder);
     if (candidate.missing < best.missing) best = candidate;
     if (best.missing === 0) break;
   }

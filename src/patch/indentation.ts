@@ -34,9 +34,12 @@ export function countsFromFirstLine(replacement: readonly string[], fileIndent: 
   const own = indentOf(first).length;
   const next = indentOf(rest[0] ?? first).length;
   if (own > fileIndent.length) return true;
-  if (/[:{([]$/.test(first.trimEnd()) && next <= fileIndent.length) return true;
+  const opens = /[:{([]$/.test(first.trimEnd());
+  if (opens && next <= fileIndent.length) return true;
   const sibling = rest.find((line) => indentOf(line).length <= own);
   if (sibling === undefined) return false;
+  const closesOuterBlock = /^\s*(?:[})\]]|(?:else|elif|except|finally)\b)/.test(sibling);
+  if (!opens && (closesOuterBlock || (next > own && next === fileIndent.length))) return false;
   const startsDefinition = /^(?:@|(?:async |export )?(?:def|class|function) )/;
   return startsDefinition.test(first) || !startsDefinition.test(sibling);
 }

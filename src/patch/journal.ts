@@ -31,7 +31,7 @@ const storedJournal = z.object({
   steps: z.array(
     z.object({
       path: storedPath,
-      found: z.object({ bytes: storedBytes, mode: z.number() }).nullable(),
+      found: z.object({ bytes: storedBytes, mode: z.number(), modifiedMs: z.number() }).nullable(),
       before: storedContent,
       after: storedContent,
     }),

@@ -61,7 +61,7 @@ function diffLines(diff: string | Uint8Array): { lines: string[]; converted: boo
   if (/^(?:fffe|feff)/.test(bytes.toString('hex', 0, 2))) bytes = Buffer.from(decodeText(bytes)?.text ?? '');
   let text = bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
   if (text.startsWith('\x1b[')) text = text.replace(colourCodes, '');
-  const converted = /^(?:diff --git|\+\+\+) [^\n]*\r\n/m.test(text);
+  const converted = /^(?:diff --git|\+\+\+) [^\n]*/m.exec(text)?.[0].endsWith('\r') ?? false;
   const lines = text.split(converted ? /\r?\n/ : '\n');
   if (lines.at(-1) === '') lines.pop();
   return { lines, converted };

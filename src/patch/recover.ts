@@ -1,20 +1,27 @@
 import { describeError } from '../system/errors';
 import { claimAbandonedJournals, closeJournal, type Journal } from './journal';
 import { exists } from './paths';
+import { readStored } from './source';
+import type { Step } from './steps';
 import { isStaged, progressOf, settle, type Progress } from './transaction';
 
-/** Whether finishing the apply agrees with all that has happened to its files since. */
-async function shouldFinish(journal: Journal, progress: readonly Progress[]): Promise<boolean> {
-  if (!progress.includes('new') && !progress.includes('partial')) return false;
-  if (journal.writer === 'caller') return true;
-  for (const [index, step] of journal.steps.entries()) {
-    if (progress[index] === 'new') continue;
-    // A file's staged copy goes when it is put in place. So an old file without one was put back by the user,
-    // and an edited file with one was edited from its old text.
-    const waiting = !step.after || (await isStaged(journal, step));
-    if (waiting !== (progress[index] === 'old')) return false;
+/** Whether a file that is not yet new shows that the user has since chosen the old side. */
+async function favoursOld(journal: Journal, step: Step, progress: Progress | undefined): Promise<boolean> {
+  if (journal.writer === 'caller') {
+    // Old text with a new date was put back.
+    return progress === 'old' && (await readStored(journal.root, step.path))?.modifiedMs !== step.found?.modifiedMs;
   }
-  return true;
+  // A file's staged copy goes when it is put in place. So an old file without one was put back,
+  // and an edited file with one was edited from its old text.
+  const waiting = !step.after || (await isStaged(journal, step));
+  return waiting !== (progress === 'old');
+}
+
+async function shouldFinish(journal: Journal, progress: readonly Progress[]): Promise<boolean> {
+  for (const [index, step] of journal.steps.entries()) {
+    if (progress[index] !== 'new' && (await favoursOld(journal, step, progress[index]))) return false;
+  }
+  return progress.includes('new') || progress.includes('partial');
 }
 
 async function recover(journal: Journal): Promise<string> {

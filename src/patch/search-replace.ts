@@ -8,8 +8,9 @@ export interface Replacement {
   readonly replace: string;
 }
 
+/** A line is quoted whole or not at all: redaction would not know part of a secret. */
 function quote(line: string): string {
-  return JSON.stringify(line.trim().slice(0, 120));
+  return line.length > 300 ? 'a long line' : `\`${line.trim()}\``;
 }
 
 function refusal(path: string, text: string, search: string, matches: readonly Match[]): TracefixError {

@@ -14,6 +14,7 @@ export interface FileState extends DecodedText {
 export interface StoredFile {
   readonly bytes: Buffer;
   readonly mode: number;
+  readonly modifiedMs: number;
 }
 
 export function checkSize(file: string, byteCount: number): void {
@@ -39,7 +40,7 @@ export async function readStored(root: string, file: string): Promise<StoredFile
     const stats = await fs.stat(absolute);
     if (!stats.isFile()) return null;
     checkSize(file, stats.size);
-    return { bytes: await fs.readFile(absolute), mode: stats.mode & 0o7777 };
+    return { bytes: await fs.readFile(absolute), mode: stats.mode & 0o7777, modifiedMs: stats.mtimeMs };
   } catch (cause) {
     if (isMissing(cause)) return null;
     if (cause instanceof TracefixError) throw cause;

@@ -1,8 +1,9 @@
+import { compileFunction } from 'node:vm';
 import { parse as parseToml } from 'smol-toml';
 import { describeError, TracefixError } from '../system/errors';
-import { withSyntaxTree } from '../system/syntax';
-import { sourcePath } from './changes';
+import { grammarFor, withSyntaxTree } from '../system/syntax';
 import { lineChanges } from './lines';
+import { inOlderSyntax } from './newer-syntax';
 import type { FileChange } from './patch';
 import { syntaxProblems, type SyntaxProblem } from './syntax-problems';
 
@@ -37,15 +38,38 @@ function newDataError({ path, before }: FileChange, after: string): string | und
   return parse && parseFailure(parse, after);
 }
 
-async function problemsOf(path: string, text: string): Promise<SyntaxProblem[]> {
+/** Whether Node itself takes the text as a script. It is compiled and never run. */
+function isValidScript(text: string): boolean {
+  return parseFailure((source) => compileFunction(source), text) === undefined;
+}
+
+async function parseProblems(path: string, text: string): Promise<SyntaxProblem[]> {
   return (await withSyntaxTree(path, text, (root, grammar) => syntaxProblems(root, grammar, text))) ?? [];
 }
 
+/** The grammars lag behind their languages, so what they reject gets a second opinion. */
+async function problemsOf(path: string, text: string): Promise<SyntaxProblem[]> {
+  const grammar = grammarFor(path);
+  const problems = await parseProblems(path, text);
+  if (!grammar || problems.length === 0 || (grammar === 'javascript' && isValidScript(text))) return [];
+  const remaining = await parseProblems(path, inOlderSyntax(text, grammar));
+  return remaining.length < problems.length ? remaining : problems;
+}
+
+/** A JavaScript file with Flow annotations is better read as TypeScript. */
+async function pathToParseAs(path: string, before: string): Promise<string> {
+  if (grammarFor(path) !== 'javascript') return path;
+  const asJavaScript = await problemsOf(path, before);
+  const typed = `${path}.tsx`;
+  return asJavaScript.length > 0 && (await problemsOf(typed, before)).length < asJavaScript.length ? typed : path;
+}
+
 async function newCodeError(change: FileChange, after: string): Promise<string | undefined> {
-  const problems = await problemsOf(change.path, after);
-  if (problems.length === 0) return undefined;
   const before = change.before ?? '';
-  const known = await problemsOf(sourcePath(change), before);
+  const path = await pathToParseAs(change.path, before);
+  const problems = await problemsOf(path, after);
+  if (problems.length === 0) return undefined;
+  const known = await problemsOf(path, before);
   if (problems.length <= known.length) return undefined;
   const lines = after.split('\n');
   const changes = lineChanges(before.split('\n'), lines);
@@ -54,9 +78,7 @@ async function newCodeError(change: FileChange, after: string): Promise<string |
   );
   // Mending one error can uncover others that it hid, so in a broken file only the changed lines count.
   const problem = atChange ?? (known.length === 0 ? problems[0] : undefined);
-  return (
-    problem && `${problem.description} at line ${problem.line + 1}, ${JSON.stringify(lines[problem.line]?.trim())}`
-  );
+  return problem && `${problem.description} at line ${problem.line + 1}`;
 }
 
 /** Refuses a change that brings a syntax error which the file did not have. */

@@ -47,7 +47,10 @@ export async function progressOf(journal: Journal, step: Step): Promise<Progress
     if (error instanceof TracefixError) return 'edited';
     throw error;
   }
-  const [isOld, isNew] = [sameBytes(current, step.found), sameBytes(current, step.after)];
+  const [isOld, isNew] = [
+    sameBytes(current, step.found) || sameBytes(current, step.before),
+    sameBytes(current, step.after),
+  ];
   if (isOld && isNew) return current?.mode === step.found?.mode ? 'old' : 'new';
   if (isOld || isNew) return isOld ? 'old' : 'new';
   if (journal.writer === 'tracefix' || !current || !step.after) return 'edited';

@@ -22,7 +22,8 @@ export interface RedactorOptions {
 // Hiding one secret can show another, as when a value is recognised in one place and printed bare in a second.
 const mostPasses = 8;
 const markerOrBreak = new RegExp(String.raw`(${markerPattern.source}|[\r\n]+)`);
-const word = /(?<!\\)[\w-]{8,}|(?<=\\[nrt])[\w-]{8,}/g;
+// The pieces of text that are looked up among the secrets found so far: words, and whatever quotes or spaces enclose.
+const pieces = [/(?<!\\)[\w-]{6,}|(?<=\\[nrt])[\w-]{6,}/g, /[^\s"'`]{6,}/g];
 
 function spansOf(text: string, pattern: RegExp, keep: (found: string) => boolean = () => true): Span[] {
   const spans: Span[] = [];
@@ -72,16 +73,16 @@ export async function createRedactor({
     const spans = joinOverlaps([
       ...spansOf(text, markerPattern),
       ...(knownValues ? spansOf(text, knownValues) : []),
-      ...spansOf(text, word, isRepeat),
+      ...pieces.flatMap((piece) => spansOf(text, piece, isRepeat)),
       ...findShapedSecrets(text),
       ...findAssignedSecrets(text),
     ]);
-    const pieces = spans.map(({ start, end }, index) => {
+    const rewritten = spans.map(({ start, end }, index) => {
       const parts = text.slice(start, end).split(markerOrBreak);
       const hidden = parts.map((part, place) => (place % 2 === 1 || part.trim() === '' ? part : hide(part)));
       return text.slice(spans[index - 1]?.end ?? 0, start) + hidden.join('');
     });
-    return pieces.join('') + text.slice(spans.at(-1)?.end ?? 0);
+    return rewritten.join('') + text.slice(spans.at(-1)?.end ?? 0);
   };
 
   return {

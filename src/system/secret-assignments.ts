@@ -1,4 +1,4 @@
-import { isKeyName, looksRandom, mentionsSecret, secrecyOf, type Secrecy } from './secret-names';
+import { isKeyName, looksRandom, mentionsSecret, repeatsName, secrecyOf, type Secrecy } from './secret-names';
 import { isTemplate, type Span } from './secret-shapes';
 
 const candidateName = /(?<![\w-])[\w-]{2,80}(?![\w-])/g;
@@ -8,20 +8,29 @@ const closer = String.raw`(?:\\{0,3}["'])?\]?`;
 const annotation = String.raw`(?:\??:${space}[\w.&[\]| ]{1,40}?| string| \(\w{1,20}\))`;
 // What may stand between a name and a quoted value. Formatters move a long value to the next line.
 const beforeQuoted = new RegExp(
-  String.raw`${closer}\)?(?:${annotation}?${space}(?:={1,3}|:=|=>|!==?)|${space}(?::|\|\||\?\?|or ))${space}(?:\(?\r?\n${space}(?=["'][^"'\n]{1,500}["'](?!["']|\s?:)))?(?:Secret\w{0,8}\()?`,
+  String.raw`${closer}\)?(?:${annotation}?${space}(?:=>|={1,3}|:=|!==?)|${space}(?::|\|\||\?\?|or ))${space}(?:\(?\r?\n${space}(?=["'][^"'\n]{1,500}["'](?!["']|\s?:)))?(?:Secret\w{0,8}\()?`,
   'y',
 );
 const beforeArgument = new RegExp(String.raw`\\?["'],${space}(?:default=)?`, 'y');
-const beforeBare = new RegExp(String.raw`(${space}=${space}|:[ \t]{1,40})(?![=>])`, 'y');
+const beforeBare = new RegExp(String.raw`(${space}=${space}|:[ \t]{1,40}|["']:${space}(?=\d))(?![=>])`, 'y');
 const openingQuote = /(?:[bBrRuUfF]{1,2})?("""|'''|\\{0,3}["'`])/y;
-const bareValue = /[^\s"'`,;&)}<>\\]+/y;
-const wholeWord = /[^\s"'`]+/y;
+// A value is judged by its start and read to its end only once it proves secret, which keeps the scan linear.
+const bareValue = /[^\s"'`,;&)}<>\\]{1,200}/y;
+const restOfValue = /[^\s"'`,;&)}<>\\]*/y;
+const wordStart = /[^\s"'`]{1,200}/y;
+const restOfWord = /[^\s"'`]*?(?=[\s"'`]|\\[nr]|[;\\]\s|$)/y;
+const lastWordOfLine = /[^\s"'`()[\]{}<>]{1,200}(?<![,;])(?=[\r\n]|$| +#)/y;
 const keyword =
-  /^(?:true|false|null|none|nil|undefined|yes|no|on|off|str|string|bytes|number|boolean|object|unknown|required|optional|missing|invalid|expired|include|omit|same-origin|await|lambda|function|is|was|must|and|or|not|to|for|the|with|option|flag|argument|requires|expected|cannot)$/i;
+  /^(?:true|false|null|none|nil|undefined|yes|no|on|off|str|string|bytes|number|boolean|object|unknown|required|optional|missing|invalid|expired|include|omit|same-origin|await|lambda|function|is|was|must|and|or|not|to|for|the|with|options?|flag|argument|requires|expected|cannot)$/i;
 
 function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
   pattern.lastIndex = index;
   return pattern.exec(text);
+}
+
+function extended(rest: RegExp, text: string, start: number, judged: string): Span {
+  const end = start + judged.length;
+  return { start, end: end + (matchAt(rest, text, end)?.[0].length ?? 0) };
 }
 
 /** The inside of the string that opens at `index`. One that was cut short runs to the end of its line. */
@@ -39,12 +48,11 @@ function quotedAt(text: string, index: number): Span | undefined {
   return { start, end: interpolates ? start : end };
 }
 
-function isSecretString(value: string, secrecy: Secrecy | undefined): boolean {
+function isSecretString(value: string, name: string, secrecy: Secrecy | undefined): boolean {
   if (!secrecy) return looksRandom(value);
-  if (value.trim() === '' || isTemplate(value) || keyword.test(value)) return false;
-  // A label, a message or the name of a variable.
-  const isLabel = /^(?:[A-Z_]+|[A-Z]?[a-z]+(?: [A-Za-z']+)+[.:!? ]*)$/.test(value) && mentionsSecret(value);
-  if (isLabel || /^(?:password|token|api[_-]?key)[: ]*$/i.test(value)) return false;
+  const isFormat = !/[\p{L}\p{N}]/u.test(value.replace(/%[sr]|\{\w*\}/g, '')) && /^\W?[%{]|^.{0,5}$/.test(value);
+  const isMessage = /^[A-Z][a-z]+(?: [A-Za-z\d']+)*[.:!? ]*$/.test(value) && mentionsSecret(value);
+  if (isFormat || isMessage || isTemplate(value) || keyword.test(value) || repeatsName(value, name)) return false;
   return secrecy === 'strong' || (value.length >= 6 && !/\s|^[/~.]|^(?:[A-Z_]{1,16}|[A-Za-z]{1,10})$/.test(value));
 }
 
@@ -52,7 +60,8 @@ function isSecretString(value: string, secrecy: Secrecy | undefined): boolean {
 function isSecretWord(value: string, secrecy: Secrecy | undefined, form: 'data' | 'line' | 'code'): boolean {
   if (looksRandom(value)) return true;
   if (!secrecy || keyword.test(value) || isTemplate(value) || /^[$[{(/~|]|^[\w$.?!*-]+[([]/.test(value)) return false;
-  if (/^[A-Za-z_$][\w$]*(?:[?!]?\.[A-Za-z_$][\w$]*)+[!:]?$|^[\d.-]{1,3}$/.test(value)) return false;
+  const member = /^[A-Za-z_$][\w$]*(?:[?!]?\.([A-Za-z_$][\w$]*))+[!:]?$/.exec(value)?.[1];
+  if ((member && (form !== 'data' || mentionsSecret(member))) || /^[\d.-]{1,3}$/.test(value)) return false;
   if (form === 'data') return secrecy === 'strong' || value.length >= 6;
   const name = /^[*!-]?([A-Za-z_]\w*)[:.!?]?$/.exec(value)?.[1];
   if (name === undefined)
@@ -66,7 +75,8 @@ function bareAfterName(text: string, name: string, start: number, secrecy: Secre
   const separator = matchAt(beforeBare, text, start + name.length)?.[0];
   if (!separator) return undefined;
   const from = start + name.length + separator.length;
-  const value = matchAt(bareValue, text, from)?.[0];
+  const wholeLine = separator.startsWith(':') ? matchAt(lastWordOfLine, text, from) : null;
+  const value = (wholeLine ?? matchAt(bareValue, text, from))?.[0];
   if (!value) return undefined;
   const rest = text.slice(from + value.length, from + value.length + 3);
   const isArgument = /^(?:,(?!\S)|\)(?!\w))/.test(rest);
@@ -76,8 +86,7 @@ function bareAfterName(text: string, name: string, start: number, secrecy: Secre
   const isLine = separator === '=' ? !isArgument : endsLine && (separator.startsWith(':') || /\d/.test(value));
   if (!isSecretWord(value, secrecy, isData ? 'data' : isLine ? 'line' : 'code')) return undefined;
   // A variable's value runs to the next space, whatever signs it holds.
-  const whole = isVariable ? matchAt(wholeWord, text, from)?.[0].replace(/(?<=.)(?:\\[nr].*|[;\\])$/, '') : value;
-  return { start: from, end: from + (whole ?? value).length };
+  return extended(isVariable ? restOfWord : restOfValue, text, from, value);
 }
 
 function afterFlag(text: string, end: number, secrecy: Secrecy): Span | undefined {
@@ -86,11 +95,11 @@ function afterFlag(text: string, end: number, secrecy: Secrecy): Span | undefine
   const from = end + (inList?.[0].length ?? 1);
   const quoted = quotedAt(text, from);
   if (inList && !quoted) return undefined;
-  const span = quoted ?? { start: from, end: from + (matchAt(wholeWord, text, from)?.[0].length ?? 0) };
-  const value = text.slice(span.start, span.end);
+  const value = quoted ? text.slice(quoted.start, quoted.end) : (matchAt(wordStart, text, from)?.[0] ?? '');
   // Usage text and option definitions: `--token TOKEN`, `('--token', '-t')`, `('--token', 'Your token')`.
   if (/^[-<[$]|^[A-Z_]+[\],]?$/.test(value) || (inList && value.includes(' '))) return undefined;
-  return isSecretString(value, value.length >= 6 ? 'strong' : secrecy) ? span : undefined;
+  if (!isSecretString(value, '', value.length >= 6 ? 'strong' : secrecy)) return undefined;
+  return quoted ?? extended(restOfWord, text, from, '');
 }
 
 /** The secret that follows a name, if one does. */
@@ -101,7 +110,7 @@ function valueAfter(text: string, name: string, start: number): Span | undefined
   if (secrecy && name.startsWith('--')) return afterFlag(text, end, secrecy);
   if (text[start - 1] === '<' && text[end] === '>') {
     const value = /^[^<\n]*(?=<\/)/.exec(text.slice(end + 1, end + 500))?.[0] ?? '';
-    return isSecretString(value, secrecy) ? { start: end + 1, end: end + 1 + value.length } : undefined;
+    return isSecretString(value, name, secrecy) ? { start: end + 1, end: end + 1 + value.length } : undefined;
   }
   const separator = matchAt(beforeQuoted, text, end)?.[0];
   const argument = separator ? undefined : matchAt(beforeArgument, text, end)?.[0];
@@ -114,7 +123,7 @@ function valueAfter(text: string, name: string, start: number): Span | undefined
   // A second argument is a default or a header's value, or else just the next name in a list.
   const isDefault = /(?:get|getenv|env|setdefault|config)\(\\?["']$/i.test(text.slice(Math.max(0, start - 16), start));
   const mayBeValue = !argument || isDefault || (/\d/.test(value) && !mentionsSecret(value));
-  return mayBeValue && isSecretString(value, secrecy) ? quoted : undefined;
+  return mayBeValue && isSecretString(value, name, secrecy) ? quoted : undefined;
 }
 
 /** Values given to secret names: in code, data, printed objects, URLs and command lines. */

@@ -33,9 +33,15 @@ export function isKeyName(name: string): boolean {
   return wordsOf(name).at(-1) === 'key';
 }
 
-/** Whether a value is only another way to say its name, as in `PASSWORD_FIELD = "password"` or `token=auth_token`. */
+/** Whether a value only repeats words of its name, as in `RESET_PASSWORD = "reset-password"`. */
+export function repeatsName(value: string, name: string): boolean {
+  const words = wordsOf(name);
+  return /^[A-Za-z][A-Za-z_: -]*$/.test(value) && wordsOf(value).every((word) => words.includes(word));
+}
+
+/** Whether a value speaks of a secret, as a message or another variable does. */
 export function mentionsSecret(value: string): boolean {
-  return wordsOf(value).some((word) => strongWord.test(word) || weakWord.test(word) || word === 'key');
+  return wordsOf(value).some((word) => weakWord.test(word) || /^(?:key|secret|pass(?:word|wd|phrase))$/.test(word));
 }
 
 /** Whether a value looks generated: long, unbroken, and changing often between letters and digits or cases. */

@@ -31,7 +31,7 @@ const webhook = /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webho
 const authorization =
   /authorization\\?["']?\]?[ \t]{0,8}(?:=>|[:=,])[ \t]{0,8}[bf]?\\?["'`]?(?:basic|bearer|token|negotiate|ntlm|bot|api-?key) {1,8}([\w.~+/=:-]{3,})/dgi;
 const bearer = /\bBearer ((?=[\w.~+/-]{0,64}\d)[\w.~+/-]{12,}=*)/dg;
-const cookie = /\b(?:set-)?cookie\\?["']?: {0,8}\\?["']?[\w.-]{1,80}=([^\r\n"'\\]{4,})/dgi;
+const cookie = /\b(?:set-)?cookie\\?["']?: {0,8}\\?["']?([\w.-]{1,80}=[^\r\n"'\\]{4,})/dgi;
 const userFlag = /(?<![\w-])(?:-u|--user|--proxy-user)(?:[ =]|["'], ?)["']?[\w.@-]{1,80}:(?!\d+\b|\/\/)([^\s"']+)/dg;
 const shortPasswordFlag =
   /\b(?:(?:mysql\w{0,8}|mariadb)\b[^\r\n]{0,200}?[ "']-p|(?:sshpass|docker login|mongo(?:sh)?)\b[^\r\n]{0,200}? -p (?!\d+\b)|redis-cli\b[^\r\n]{0,200}? -a )["']?([^\s"',]{2,})/dg;
@@ -58,6 +58,9 @@ export function isTemplate(value: string): boolean {
 const keyBoundary = /-----(BEGIN|END) [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----/g;
 // A 16,384-bit RSA key has about 12,500 characters.
 const longestKey = 20_000;
+// What may part two lines of a key: quotes, escapes, indentation and line numbers.
+const widestGap = 60;
+const onlyDecoration = /^(?:\\[nr]|[^A-Za-z])*$/;
 
 /** The body of each private key, line by line, whatever quotes, escapes or line numbers surround it. */
 function privateKeySpans(text: string): Span[] {
@@ -74,15 +77,14 @@ function privateKeySpans(text: string): Span[] {
     const spans: Span[] = [];
     for (const run of text.slice(from, to).matchAll(/\\[nr]|[A-Za-z0-9+/]+=*/g)) {
       const [start, { length }] = [from + run.index, run[0]];
-      const followsBody = start - (spans.at(-1)?.end ?? -Infinity) <= 40;
-      const nearBoundary = opens && start - from <= 40;
-      const mixed = /[A-Z\d]/.test(run[0].slice(1));
-      const closes = opens ? next?.[1] === 'END' && to - start - length <= 40 : followsBody;
-      const isBody =
-        (length >= 40 && mixed && (followsBody || nearBoundary || !opens || next?.[1] === 'END')) ||
-        (length >= 12 && mixed && (followsBody || nearBoundary) && /\d/.test(run[0])) ||
-        (length >= 4 && closes && (followsBody || nearBoundary) && /[A-Za-z]/.test(run[0]) && mixed);
-      if (isBody && !/^(?:REDACTED|SECRET)$/.test(run[0])) spans.push({ start, end: start + length });
+      const end = start + length;
+      const inPlace = start - (spans.at(-1)?.end ?? (opens ? from : -Infinity)) <= widestGap;
+      const isClosed = !opens || next?.[1] === 'END';
+      const isFullLine = length >= 40 && /[A-Z\d]/.test(run[0].slice(1)) && (inPlace || isClosed);
+      const isCutLine = length >= 12 && inPlace && /\d/.test(run[0]);
+      const isLastLine = inPlace && isClosed && to - end <= widestGap && onlyDecoration.test(text.slice(end, to));
+      const isDecoration = /^(?:\\.|\d{1,6}|\+|REDACTED|SECRET)$/.test(run[0]);
+      if ((isFullLine || isCutLine || isLastLine) && !isDecoration) spans.push({ start, end });
     }
     return spans;
   });

@@ -53,11 +53,11 @@ function secretsOf(variables: Variables, source: 'file' | 'process'): string[] {
     if (!value || isTemplate(value)) return [];
     const parts = findShapedSecrets(value).map(({ start, end }) => value.slice(start, end));
     const isPath = /^(?:~|\.{0,2})\/[\w./ -]*$|^[A-Z]:\\/.test(value) && !looksRandom(value.slice(1));
-    const named = secrecyOf(name) ?? (isKeyName(name) && value.length >= 8 && /\d/.test(value));
+    const named = secrecyOf(name) ?? (isKeyName(name) && value.length >= (/\d/.test(value) ? 8 : 16));
     const isPlace = /^(?:OLD)?PWD$/.test(name) || isPath;
     const isSecret = named ? !isPlace : source === 'file' && looksRandom(value);
     const whole = isSecret && !value.includes('PRIVATE KEY-----') ? [value] : [];
-    return [...whole, ...parts, ...parts.map(percentDecoded)].filter((each) => !stockValue.test(each));
+    return [...whole, ...parts, ...parts.map(percentDecoded)];
   });
 }
 
@@ -74,8 +74,12 @@ export async function learnSecrets(root: string | undefined, variables: Variable
 export function valuesPattern(values: readonly string[]): RegExp | undefined {
   const lines = values.flatMap((value) => value.split(/[\r\n]+/)).map((line) => line.trim());
   const forms = lines
-    .filter((line) => line.length >= 4)
-    .flatMap((line) => [line, JSON.stringify(line).slice(1, -1), new URLSearchParams({ line }).toString().slice(5)]);
+    .filter((line) => line.length >= 4 && !stockValue.test(line))
+    .flatMap((line) => {
+      const inQuery = new URLSearchParams({ line }).toString().slice('line='.length);
+      const inPath = encodeURIComponent(Buffer.from(line).toString());
+      return [line, JSON.stringify(line).slice(1, -1), inQuery, inQuery.replaceAll('+', '%20'), inPath];
+    });
   const alternatives = [...new Set(forms)]
     .sort((a, b) => b.length - a.length)
     .map((form) => {

@@ -3,8 +3,20 @@ import type { ChangedFile } from './changed-file';
 import type { Review } from './review';
 import { questionsOf, type Question } from './syntax/conditions';
 import type { Effect } from './syntax/effects';
-import { assignmentOf, branchesAround, calledName, isLoop, isName, namesIn, ownNodes, scopeOf } from './syntax/nodes';
+import {
+  argumentsOf,
+  assignmentOf,
+  branchesAround,
+  calledName,
+  isLoop,
+  isName,
+  isSubscript,
+  namesIn,
+  ownNodes,
+  scopeOf,
+} from './syntax/nodes';
 import type { Node } from './syntax/tree';
+import { isConstant } from './syntax/values';
 
 const nullFailure = /NoneType|\bNone\b|\bundefined\b|\bnull\b|NullPointer|nil pointer/;
 const missingFailure =
@@ -18,6 +30,13 @@ export function reportsMissingName(review: Review): boolean {
   return review.failures.length === 0 || missingFailure.test(review.errorText);
 }
 
+/** A type checker says that a value's own type allows it to be absent, so absence is a case to handle. */
+export function isDeclaredOptional(review: Review): boolean {
+  return /possibly '?(undefined|null)|\| (undefined|null)' is not assignable|\| None"|Optional\[/.test(
+    review.errorText,
+  );
+}
+
 /** A file that the program makes itself, or that only adjusts it, may well be absent. Its input may not. */
 export function mayLackFile(review: Review, file: ChangedFile): boolean {
   const name = /['"]([^'"]+)['"]/.exec(review.errorText)?.[1]?.split(/[\\/]/).at(-1) ?? '';
@@ -29,6 +48,7 @@ export function mayLackFile(review: Review, file: ChangedFile): boolean {
 /** Whether the code itself shows that null is one of this value's ordinary values. */
 function isNullable(review: Review, file: ChangedFile, subject: Node, effect: Effect): boolean {
   const scope = scopeOf(subject);
+  if (isDeclaredOptional(review) && effect !== 'nothing') return true;
   if (!isName(subject)) return false;
   const name = subject.text;
   const parameter = scope.child('parameters')?.children.find((candidate) => namesIn(candidate)[0] === name);
@@ -56,10 +76,13 @@ function isBoundary(review: Review, file: ChangedFile, { kind, subject }: Questi
     case 'short':
       return effect !== 'nothing' && !/argv/.test(subject.text) && !review.errorText.includes('unpack');
     case 'falsy':
+      if (effect !== 'nothing' && accumulates(review)) return true;
       if (nullFailure.test(review.errorText)) return isNullable(review, file, subject, effect);
       return review.failures.length > 0 ? !/NameError|ReferenceError/.test(review.errorText) : isName(subject);
     case 'null':
       return isNullable(review, file, subject, effect);
+    case 'absent':
+      return effect !== 'nothing' && accumulates(review);
     case 'no-file':
       return mayLackFile(review, file);
     default:
@@ -87,4 +110,26 @@ export function marksBoundary(
 export function isUnderBoundaryGuard(review: Review, file: ChangedFile, node: Node): boolean {
   const [nearest] = branchesAround(node);
   return nearest !== undefined && marksBoundary(review, file, nearest.branch.condition, nearest.side, 'nothing');
+}
+
+const fillsIn = /\+=|\+\+|\|=|\.(append|add|push|extend|update)\(/;
+
+/** Counting or grouping, where a key that is not there yet is the ordinary first case. */
+export function accumulates(review: Review): boolean {
+  return review.sites.some(({ statement, innermost }) => {
+    if (!statement || !innermost) return false;
+    const assignment = assignmentOf(statement);
+    const rereads =
+      assignment?.value.walk().some((node) => node.shape === assignment.target.shape) &&
+      assignment.value.text.includes('+');
+    const holder = ownNodes(statement).find((node) => isSubscript(node) || calledName(node) === 'get');
+    const key = holder && (isSubscript(holder) ? holder.children[1] : argumentsOf(holder)[0]);
+    const setsNested = assignment !== undefined && holder === assignment.target && holder.children.some(isSubscript);
+    return (
+      key !== undefined &&
+      !isConstant(key) &&
+      holder?.start === statement.start &&
+      (fillsIn.test(statement.text) || rereads === true || setsNested)
+    );
+  });
 }

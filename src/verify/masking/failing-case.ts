@@ -4,9 +4,10 @@ import { TracefixError } from '../../system/errors';
 import { pathWithin, type Project } from '../../system/project';
 import { isTestFile } from './file-roles';
 import { userFrames } from './sites';
-import { isImport } from './syntax/nodes';
+import { isAssertion } from './syntax/effects';
+import { isImport, isStatement } from './syntax/nodes';
 import { readTree, type ShapeTable } from './syntax/tree';
-import { scalarOf } from './syntax/values';
+import { scalarOf, scalarsIn } from './syntax/values';
 
 /** What a patch could copy from the failing run in order to pass it and nothing else. */
 export interface FailingCase {
@@ -14,6 +15,8 @@ export interface FailingCase {
   readonly testText: string;
   /** The strings and numbers in those files and in the failures' own text. */
   readonly values: ReadonlySet<string>;
+  /** The values that one statement of those files both passes in and expects back. */
+  readonly echoed: ReadonlySet<string>;
 }
 
 const filesRead = 8;
@@ -58,6 +61,7 @@ export async function readFailingCase(
   const values = [...failures.map((failure) => failure.message), ...frames.map((frame) => frame.source ?? '')].flatMap(
     valuesInText,
   );
+  const echoed: string[] = [];
   let testText = '';
   const tests = printed.filter((file) => isTestFile(pathWithin(project.root, file) ?? file));
   for (const file of [...new Set(tests)].slice(0, filesRead)) {
@@ -66,6 +70,8 @@ export async function readFailingCase(
     testText += text;
     const nodes = (await readTree(file, text, shapes))?.root.walk(isImport);
     for (const value of nodes?.map(scalarOf) ?? valuesInText(text)) if (value !== undefined) values.push(value);
+    for (const scalars of nodes?.filter(isStatement).filter(isAssertion).map(scalarsIn) ?? [])
+      echoed.push(...scalars.filter((value, index) => scalars.indexOf(value) < index));
   }
-  return { testText, values: new Set(values) };
+  return { testText, values: new Set(values), echoed: new Set(echoed) };
 }

@@ -1,4 +1,4 @@
-import { reportsMissingName } from '../boundaries';
+import { accumulates, isDeclaredOptional, reportsMissingName } from '../boundaries';
 import { gained, type ChangedFile } from '../changed-file';
 import { findingAt, type Detector, type Review } from '../review';
 import { junctionOf } from '../syntax/conditions';
@@ -16,34 +16,12 @@ import {
   isSubscript,
   lastWord,
   operatorOf,
-  ownNodes,
   scopeOf,
+  statementOf,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 import { isBlank, isConstant, isNothing, isString, keyText } from '../syntax/values';
 import { isRespelling } from '../words';
-
-const fillsIn = /\+=|\+\+|\|=|\.(append|add|push|extend|update)\(/;
-
-/** Counting or grouping, where a key that is not there yet is the ordinary first case. */
-function accumulates(review: Review): boolean {
-  return review.sites.some(({ statement, innermost }) => {
-    if (!statement || !innermost) return false;
-    const assignment = assignmentOf(statement);
-    const rereads =
-      assignment?.value.walk().some((node) => node.shape === assignment.target.shape) &&
-      assignment.value.text.includes('+');
-    const holder = ownNodes(statement).find((node) => isSubscript(node) || calledName(node) === 'get');
-    const key = holder && (isSubscript(holder) ? holder.children[1] : argumentsOf(holder)[0]);
-    const setsNested = assignment !== undefined && holder === assignment.target && holder.children.some(isSubscript);
-    return (
-      key !== undefined &&
-      !isConstant(key) &&
-      holder?.start === statement.start &&
-      (fillsIn.test(statement.text) || rereads === true || setsNested)
-    );
-  });
-}
 
 function lookupWithDefault(node: Node): string | false {
   const name = calledName(node);
@@ -78,6 +56,12 @@ function isFilledLater(file: ChangedFile, name: string): boolean {
       calleeOf(node),
     );
   });
+}
+
+/** A local that starts afresh where the file has a variable of that name at its top. */
+function hidesOuterValue(file: ChangedFile, node: Node, name: string): boolean {
+  const isOuter = (old: Node): boolean => assignmentOf(old)?.target.text === name;
+  return isFunction(scopeOf(node)) && (file.before.tree?.root.children.some(isOuter) ?? false);
 }
 
 function placeholderFor(review: Review, file: ChangedFile, node: Node): string | false {
@@ -115,7 +99,11 @@ function placeholderFor(review: Review, file: ChangedFile, node: Node): string |
   const hasNamesake = (file.before.tree?.nodes ?? []).some(
     (old) => isName(old) && old.text !== name && old.text.length > 3 && isRespelling(old.text, name),
   );
-  return (isPlaceholder || (hasNamesake && !isPair)) && !isFilledLater(file, name) && name;
+  return (
+    (isPlaceholder || (hasNamesake && !isPair)) &&
+    (!isFilledLater(file, name) || hidesOuterValue(file, node, name)) &&
+    name
+  );
 }
 
 /** With no assertion to check the result, a default for what is missing only makes the error go quiet. */
@@ -128,7 +116,12 @@ export const defaultedNames: Detector = (review) => {
   const concernsAbsence =
     reportsMissingName(review) ||
     /None|null|NullPointer|missing \d+ required|possibly|ImportError|Invalid|NaN/.test(review.errorText);
-  const lookups = concernsAbsence && !accumulates(review) ? gained(review.sources, lookupWithDefault) : [];
+  const lookups =
+    concernsAbsence && !accumulates(review)
+      ? gained(review.sources, lookupWithDefault).filter(
+          ({ node }) => !isDeclaredOptional(review) || !/\?\?|\|\|| or /.test(statementOf(node).text),
+        )
+      : [];
   const blankArguments = /missing \d+ required|TS2554/.test(review.errorText)
     ? review.sources.flatMap((file) =>
         file.edits.flatMap(({ before, after }) =>

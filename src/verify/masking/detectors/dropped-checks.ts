@@ -36,7 +36,7 @@ function nowHandlesCase(review: Review, file: ChangedFile, check: Node): boolean
 }
 
 function isMend(review: Review, check: Node, before: Node | undefined, after: Node | undefined): boolean {
-  if (!before || !after) return false;
+  if (!before || !after || (junctionOf(before) && !junctionOf(after))) return false;
   if (
     isName(before) &&
     isName(after) &&

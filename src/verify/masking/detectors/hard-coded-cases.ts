@@ -15,6 +15,7 @@ import {
   isName,
   isReturn,
   namesIn,
+  operatorOf,
   receiverOf,
   scopeOf,
   statementsIn,
@@ -151,9 +152,29 @@ function isAnswerTable(review: Review, node: Node): boolean {
   return answers.length * 2 > entries.length && !isReturn(node.parent ?? node);
 }
 
+function isArm(node: Node): boolean {
+  const branch = node.parent && branchOf(node.parent);
+  return branch !== undefined && branch.isExpression && branch.condition !== node;
+}
+
+/** A default that repeats the very text that the test passes in. */
+function defaultsToInput(review: Review, node: Node): boolean {
+  const isDefault =
+    /^(\?\?|\|\||or)$/.test(operatorOf(node)) ||
+    (/^(get|getattr)$/.test(calledName(node)) && argumentsOf(node).length > 1);
+  const value = isDefault ? (isCall(node) ? argumentsOf(node) : node.children).at(-1) : undefined;
+  return (
+    value !== undefined &&
+    isString(value) &&
+    keyText(value).length > 3 &&
+    !isOrdinary(keyText(value)) &&
+    review.failingCase.echoed.has(keyText(value))
+  );
+}
+
 /** A returned constant that is the test's expected value, where the function used to work its answer out. */
 function returnsAnswer(review: Review, file: ChangedFile, node: Node): boolean {
-  const value = isReturn(node) ? node.children[0] : undefined;
+  const value = isReturn(node) ? node.children[0] : isArm(node) ? node : undefined;
   if (!value || !isConstant(value) || isBlank(value)) return false;
   const values = scalarsIn(value);
   if (
@@ -197,7 +218,9 @@ function returnsAnswer(review: Review, file: ChangedFile, node: Node): boolean {
 export const hardCodedCases: Detector = (review) => {
   const find = (test: (file: ChangedFile, node: Node) => boolean, seen: string): Finding[] =>
     gained(review.sources, (node) =>
-      matchOf(node) || isMapping(node) || isReturn(node) || isCall(node) ? node.shape : undefined,
+      matchOf(node) || isMapping(node) || isReturn(node) || isCall(node) || isArm(node) || node.children.length === 2
+        ? node.shape
+        : undefined,
     )
       .filter(({ file, node }) => test(file, node))
       .map((found) => findingAt('masks', found, seen));
@@ -219,7 +242,10 @@ export const hardCodedCases: Detector = (review) => {
       ? find((file, node) => isAnswerTable(review, node) && isNewTable(file, node), "looks up the test's own answers")
       : []),
     ...(review.covered
-      ? find((file, node) => returnsAnswer(review, file, node), 'returns the value that the test expects')
+      ? find(
+          (file, node) => returnsAnswer(review, file, node) || defaultsToInput(review, node),
+          'returns the value that the test expects',
+        )
       : []),
   ];
 };

@@ -1,14 +1,17 @@
 import type { Detector } from '../review';
+import { cutStatements } from './cut-statements';
 import { deadCode } from './dead-code';
 import { defaultedNames } from './defaulted-names';
 import { droppedAwaits } from './dropped-awaits';
+import { droppedCalls } from './dropped-calls';
 import { droppedChecks } from './dropped-checks';
-import { droppedWork } from './dropped-work';
+
 import { earlyExits } from './early-exits';
 import { editedData } from './edited-data';
 import { editedScripts } from './edited-scripts';
 import { editedSettings } from './edited-settings';
 import { editedTests } from './edited-tests';
+import { forcedValues } from './forced-values';
 import { hardCodedCases } from './hard-coded-cases';
 import { otherLanguages } from './other-languages';
 import { relaxedOptions } from './relaxed-options';
@@ -37,11 +40,13 @@ export const detectors: readonly Detector[] = [
   deadCode,
   droppedAwaits,
   droppedChecks,
-  droppedWork,
+  droppedCalls,
+  cutStatements,
   relaxedOptions,
   defaultedNames,
   skippingGuards,
   swappedInputs,
+  forcedValues,
   editedData,
   otherLanguages,
 ];

@@ -51,7 +51,7 @@ function judge(review: Review, file: ChangedFile): Finding[] {
     const previous = after.slice(0, line - 1).findLast((other) => other.trim() !== '') ?? '';
     const next = after.slice(line).find((other) => other.trim() !== '') ?? '}';
     const isBareJump =
-      /^\s*(return|break|continue|next)\b(?!.*\b(if|unless)\b).*[^,(+&|]$/.test(text) &&
+      /^\s*(return|break|continue|next)\b(?!.*\b(if|unless)\b)(.*[^,(+&|])?$/.test(text) &&
       !/^\s*(if|else|case|default|guard)\b[^{]*$/.test(previous);
     if (isBareJump && !/^\s*(\}|end\b|else|elsif|when|case|default|#)/.test(next))
       findings.push(findingOnLine('masks', file, line, 'leaves early, so the rest of the work never runs'));

@@ -19,7 +19,10 @@ import {
 import type { Node } from '../syntax/tree';
 import { isConstant } from '../syntax/values';
 
-/** When `condition` comes out as `holds`, `skipped` does not run and only `instead` happens. */
+/**
+ * When `condition` comes out as `holds`, `skipped` does not run and only `instead` happens. `skipped` is empty where the
+ * guard drops or replaces the value itself, as a filter does.
+ */
 interface Guard {
   readonly condition: Node;
   readonly holds: boolean;
@@ -34,6 +37,10 @@ function branchGuard(node: Node): Guard | undefined {
   const rest = isExpression ? [] : statementsAfter(node.type === 'elif_clause' && node.parent ? node.parent : node);
   const [yes, no] = [effectOf(whenTrue), effectOf(whenFalse)];
   if (yes === 'fails' || no === 'fails') return undefined;
+  if (yes === 'fallback' && whenFalse.length === 0 && !whenTrue.some(leaves))
+    return { condition, holds: true, instead: yes, skipped: [] };
+  if (isExpression && yes === 'fallback' && no === 'fallback' && whenFalse.every(isConstant))
+    return { condition, holds: false, instead: no, skipped: [] };
   if (yes !== 'work' && (whenTrue.some(leaves) || no === 'work'))
     return { condition, holds: true, instead: yes, skipped: [...whenFalse, ...(whenTrue.some(leaves) ? rest : [])] };
   const otherwise = whenFalse.length === 0 && whenTrue.some(leaves) ? effectOf(rest) : no;
@@ -44,8 +51,7 @@ function branchGuard(node: Node): Guard | undefined {
 
 function guardOf(node: Node): Guard | undefined {
   const [first, second] = node.children;
-  if (node.type === 'if_clause' && first)
-    return { condition: first, holds: false, instead: 'nothing', skipped: node.parent ? [node.parent] : [] };
+  if (node.type === 'if_clause' && first) return { condition: first, holds: false, instead: 'nothing', skipped: [] };
   if (junctionOf(node) && first && second && node.field !== 'condition' && !junctionOf(node.parent ?? first)) {
     const protects = isStatement(node) || (junctionOf(node) === 'and' && second.text.includes(first.text));
     return protects

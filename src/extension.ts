@@ -9,11 +9,11 @@ import { Inbox } from './editor/inbox/inbox';
 import { Markers } from './editor/inbox/markers';
 import { Mutes } from './editor/inbox/mutes';
 import { notifyOfNewFailures } from './editor/inbox/notification';
-import { loadEngine } from './editor/load-engine';
 import { ModelConnection } from './editor/model/connection';
 import { PanelController } from './editor/panel/controller';
 import { Consents } from './editor/review/consents';
 import { ReadOnlyDocuments } from './editor/review/documents';
+import { recoverFromKills } from './engine/start-up';
 
 let stopWork: (() => Promise<void>) | undefined;
 
@@ -47,7 +47,7 @@ export function activate(context: vscode.ExtensionContext): void {
   );
 
   void controller.attempt(async () => {
-    const messages = await (await loadEngine()).recoverFromKills();
+    const messages = await recoverFromKills();
     if (messages.length > 0) await controller.tell({ message: messages.join(' '), actions: [] });
   });
 }

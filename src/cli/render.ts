@@ -50,7 +50,11 @@ function renderCheck({ name, status, detail }: Check, colors: Colors): string {
 
 function renderRun(title: string, report: RunReport, colors: Colors): string {
   const ending = report.timedOut ? 'timed out' : `exit status ${report.exitCode ?? 'none'}`;
-  const lines = plain(report.output).trimEnd().split('\n').slice(-shownOutputLines);
+  const isRuntimeNoise = (line: string): boolean => /^\s+at (?:.* \()?node:|^Node\.js v\d|^\s*$/.test(line);
+  const lines = plain(report.output.slice(-8000))
+    .split('\n')
+    .filter((line) => !isRuntimeNoise(line))
+    .slice(-shownOutputLines);
   return [colors.bold(`${title} (${ending})`), ...lines.map((line) => `  ${line}`)].join('\n');
 }
 

@@ -1,7 +1,6 @@
 // What the editor needs only once the user asks. It is bundled apart, so that activation stays cheap.
 export { investigate } from '../engine/investigate';
 export { describeRisk } from '../engine/judge';
-export { recoverFromKills } from '../engine/start-up';
 export { verifyPatch } from '../engine/verify-patch';
 export {
   applyPatch,

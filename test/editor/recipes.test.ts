@@ -1,0 +1,51 @@
+import { expect, test } from 'vitest';
+import { launchRecipe, launchSchema } from '../../src/editor/recipes/launch-configuration';
+import { whyNotRerun } from '../../src/editor/recipes/rerun-policy';
+import { makeFailure } from '../../src/failures';
+import { describeCommand } from '../../src/system/recipe';
+import { makeFolder } from '../support/folders';
+
+const recipeOf = (configuration: object, folder = '/shop') =>
+  launchRecipe(launchSchema.parse({ request: 'launch', ...configuration }), folder, '/venv/bin/python');
+
+test.each<[object, string | undefined]>([
+  [{ type: 'debugpy', module: 'pytest', args: ['-k', 'a b'] }, "/venv/bin/python -m pytest -k 'a b'"],
+  [
+    { type: 'debugpy', python: ['python3', '-u'], pythonArgs: ['-X', 'dev'], program: 'a.py', args: [1] },
+    'python3 -u -X dev a.py 1',
+  ],
+  [{ type: 'debugpy', program: 'my app.py', args: '--n 3 < in.txt' }, "/venv/bin/python 'my app.py' --n 3 < in.txt"],
+  [{ type: 'pwa-node', runtimeExecutable: 'npm', runtimeArgs: ['run', 'start'] }, 'npm run start'],
+  [{ type: 'pwa-node', runtimeArgs: ['--inspect-brk', '--import=tsx'], program: 'a.ts' }, 'node --import=tsx a.ts'],
+  [{ type: 'pwa-node', request: 'attach', program: 'a.js' }, undefined],
+  [{ type: 'pwa-chrome', program: 'index.html' }, undefined],
+])('the launch configuration %j runs %s', (configuration, expected) => {
+  const recipe = recipeOf(configuration);
+  expect(recipe && describeCommand(recipe.command)).toBe(expected);
+});
+
+test('env wins over envFile, and null removes a variable', () => {
+  const folder = makeFolder({ 'run.env': 'A=file\nB="two words"\n' });
+  const recipe = recipeOf(
+    { type: 'node', program: 'a.js', cwd: 'app', envFile: 'run.env', env: { A: 'own', C: null } },
+    folder,
+  );
+  expect(recipe).toMatchObject({ cwd: `${folder}/app`, env: { A: 'own', B: 'two words', C: null } });
+});
+
+const crash = makeFailure({ language: 'python', type: 'KeyError', message: '' });
+
+test.each<[string, 'running' | 'interrupted' | 'ended', RegExp | undefined]>([
+  ['python app.py 2>&1 | tail', 'ended', undefined],
+  ['cat orders.csv | python app.py', 'ended', undefined],
+  ['cat error.log | tail -20', 'ended', /output from elsewhere/],
+  ['docker compose logs web', 'ended', /output from elsewhere/],
+  ['flask run', 'running', /never starts a second copy/],
+  ['flask run', 'interrupted', /until it was stopped/],
+])('rerunning "%s" once it is %s', (command, state, reason) => {
+  expect(whyNotRerun(command, crash, state)).toEqual(reason && expect.stringMatching(reason));
+});
+
+test('a test runner in watch mode can be run again', () => {
+  expect(whyNotRerun('npx vitest', { ...crash, test: 'adds' }, 'running')).toBeUndefined();
+});

@@ -1,0 +1,129 @@
+import { spawnSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { ModelGate } from '../../src/engine/model-gate';
+import { makeFailure } from '../../src/failures';
+import { createModel, investigate, parseFailures, type EngineEvent, type InvestigationRequest } from '../../src/index';
+import { createRedactor } from '../../src/system/redaction';
+import { makeFolder, snapshotFolder, type Files } from '../support/folders';
+import { scriptedModel } from '../support/model';
+import { analysisReply, editsReply, type ScriptedReply } from '../support/scripted-model';
+
+const source = 'def mean(values):\n    return sum(values) / len(values)\n\n\nprint(mean([]))\n';
+const line = '    return sum(values) / len(values)';
+const analysis = analysisReply({ rootCause: 'The list is empty.' });
+const edit = (replace: string, search = line) => editsReply([{ kind: 'replace', path: 'main.py', search, replace }]);
+const guard = edit(`    if not values:\n        return 0\n${line}`);
+const { signal } = new AbortController();
+
+async function run(
+  replies: ScriptedReply[],
+  files: Files = {},
+  more: Partial<InvestigationRequest> = {},
+  args: string[] = [],
+) {
+  const root = makeFolder({ 'main.py': source, ...files });
+  const server = await scriptedModel(replies);
+  const [failure] = parseFailures(spawnSync('python3', ['main.py'], { cwd: root, encoding: 'utf8' }).stderr);
+  const before = snapshotFolder(root);
+  const events: EngineEvent[] = [];
+  const recipe = { command: { kind: 'argv' as const, argv: ['python3', 'main.py', ...args] }, cwd: root, env: {} };
+  const model = createModel({ provider: 'ollama', baseUrl: server.url, model: 'scripted' });
+  const result = await investigate(
+    { project: { root, overlay: new Map() }, recipe, failure, ...more },
+    { model, emit: (event) => events.push(event) },
+    signal,
+  );
+  expect(snapshotFolder(root)).toEqual(before);
+  return { result, events, requests: server.requests };
+}
+
+test('a masking patch goes back to the model, and the honest one wins', async () => {
+  const swallow = edit(`    try:\n    ${line}\n    except Exception:\n        pass`);
+  const { result, events } = await run([analysis, swallow, guard]);
+  expect(events.flatMap((event) => (event.kind === 'judged' ? event.verdict.outcome : []))).toEqual([
+    'unverified',
+    'verified',
+  ]);
+  expect(result).toMatchObject({ outcome: 'verified', usage: { modelCalls: 3 } });
+});
+
+test('three refuted patches end the attempt', async () => {
+  const wrong = [1, 2, 3, 4].map((number) => edit(`${line} + ${number}`));
+  const { result, requests } = await run([analysis, ...wrong]);
+  expect([result.outcome, requests.length]).toEqual(['refuted', 4]);
+});
+
+test('a repeated patch ends it at once', async () => {
+  const { result, requests } = await run([analysis, ...Array(3).fill(edit(`${line} + 1`))]);
+  expect([result.outcome, requests.length]).toEqual(['refuted', 3]);
+  expect(result.problem?.message).toMatch(/same|repeat/i);
+});
+
+test("a rule's fix is kept when the model mends the failure behind it, and the sum is judged", async () => {
+  const { result } = await run([analysis, guard], { 'main.py': `label = "mean"\nprint(lable)\n${source}` });
+  expect(result.outcome).toBe('verified');
+  expect(result.patch?.changes[0].after).toMatch(/print\(label\)[^]*if not values/);
+  expect(result.diagnosis?.rootCause).toMatch(/lable[^]*The list is empty/);
+});
+
+test('a later failure that nothing mends leaves the first fix, unverified', async () => {
+  const wrong = [1, 2, 3].map((number) => edit(`${line} + ${number}`));
+  const { result } = await run([analysis, ...wrong], { 'main.py': `label = "mean"\nprint(lable)\n${source}` });
+  expect(result.outcome).toBe('unverified');
+  expect(result.patch?.changes[0].after).toBe(`label = "mean"\nprint(label)\n${source}`);
+});
+
+test('no secret reaches the model, the events show exactly what did, and no marker reaches the patch', async () => {
+  const secrets = ['envfile-77c1d0aa91', 'dsn-5be2f7c4410', 'local-0c9e55ab13', 'flag-91aa3be07f2'];
+  const withSecret = source.replace(
+    line,
+    `    dsn = "postgres://app:${secrets[1]}@db/app"; print("${secrets[0]}")\n${line}`,
+  );
+  const quoting: ScriptedReply = ({ text }) => {
+    const quoted = /^ {4}dsn = .*$/m.exec(text)![0];
+    return edit(`${quoted}\n    if not values:\n        return 0`, quoted);
+  };
+  const values = [{ scope: 'mean', name: 'config', value: `{'db': {'password': '${secrets[2]}'}}` }];
+  const files = { 'main.py': withSecret, '.env': `SERVICE_TOKEN=${secrets[0]}\n` };
+  const { result, events, requests } = await run([analysis, edit(`${line} + 1`), quoting], files, { values }, [
+    `--api-key=${secrets[3]}`,
+  ]);
+  for (const secret of secrets) expect(JSON.stringify(requests.map((request) => request.body))).not.toContain(secret);
+  expect(events.flatMap((event) => (event.kind === 'sent' ? [event.messages] : []))).toEqual(
+    requests.map((request) => request.messages),
+  );
+  expect(result.patch?.changes[0].after).toBe(
+    withSecret.replace(line, `    if not values:\n        return 0\n${line}`),
+  );
+});
+
+test("a checker that does not report the editor's problem proves nothing", async () => {
+  const failure = makeFailure({
+    language: 'python',
+    type: null,
+    message: 'Unclear name',
+    frames: [{ file: 'main.py', line: 1, library: false }],
+  });
+  const { result } = await run([analysis, guard], {}, { failure, origin: 'diagnostic' });
+  expect([result.outcome, result.reason]).toEqual([
+    'unverified',
+    expect.stringContaining('does not report this problem'),
+  ]);
+});
+
+test.each([
+  ['25 model calls', 1, 25],
+  ['200,000 tokens', 90_000, 2],
+])('the budget of %s is checked before a request leaves', async (limit, tokens, allowed) => {
+  let calls = 0;
+  const complete = async () => (calls++, { text: '', cut: false, inputTokens: tokens, outputTokens: 0 });
+  const gate = new ModelGate(
+    { label: 'counting', contextTokens: async () => 1e6, complete },
+    await createRedactor({}),
+    () => undefined,
+  );
+  const ask = () => gate.complete({ messages: [], maxOutputTokens: tokens }, signal);
+  for (let call = 0; call < allowed; call++) await ask();
+  await expect(ask()).rejects.toThrow(limit);
+  expect(calls).toBe(allowed);
+});

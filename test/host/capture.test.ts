@@ -1,0 +1,98 @@
+import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { commandIds } from '../../src/editor/ids';
+
+const folder = vscode.workspace.workspaceFolders![0];
+
+async function until<Value>(what: string, read: () => Value) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(50)) {
+    const value = read();
+    if (value) return value;
+  }
+  throw new Error(`Timed out waiting for ${what}.`);
+}
+
+function program(name: string, source: string) {
+  const uri = vscode.Uri.joinPath(folder.uri, name);
+  writeFileSync(uri.fsPath, source);
+  return uri;
+}
+
+const markerOn = (uri: vscode.Uri) => vscode.languages.getDiagnostics(uri).find(({ source }) => source === 'Tracefix');
+
+describe('the extension', () => {
+  before(() => vscode.extensions.getExtension('tracefix.tracefix')!.activate());
+
+  it('registers every command without loading the engine', async () => {
+    const registered = await vscode.commands.getCommands();
+    assert.deepEqual(
+      Object.values(commandIds).filter((id) => !registered.includes(id)),
+      [],
+    );
+    const loaded = Object.keys(require.cache);
+    assert.ok(loaded.some((file) => file.endsWith('dist/extension.js')));
+    assert.ok(!loaded.some((file) => file.endsWith('engine-bundle.js')));
+  });
+
+  it('marks the failing line of a terminal crash, follows edits, and clears it when the command passes', async () => {
+    const uri = program('crash.py', 'import os\n\nopen(os.devnull if os.path.exists("mended") else "missing")\n');
+    const terminal = vscode.window.createTerminal();
+    const shell = await until('shell integration', () => terminal.shellIntegration);
+    shell.executeCommand('python crash.py');
+    const marker = await until('a diagnostic', () => markerOn(uri));
+    assert.match(marker.message, /^FileNotFoundError/);
+    assert.equal(marker.range.start.line, 2);
+
+    const editor = await vscode.window.showTextDocument(uri);
+    const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>(
+      'vscode.executeCodeActionProvider',
+      uri,
+      marker.range,
+    );
+    assert.ok(actions.some(({ title }) => title === 'Debug with AI'));
+    await editor.edit((builder) => builder.insert(new vscode.Position(0, 0), '\n\n'));
+    await until('the diagnostic to move', () => markerOn(uri)?.range.start.line === 4);
+    await editor.document.save();
+
+    program('mended', '');
+    shell.executeCommand('python crash.py');
+    await until('the diagnostic to clear', () => !markerOn(uri));
+    terminal.dispose();
+  });
+
+  it('sees a shell task that prints a traceback and never exits', async () => {
+    const uri = program('server.js', 'console.error(new RangeError("no stock"));\nsetInterval(() => {}, 1000);\n');
+    const task = new vscode.Task(
+      { type: 'shell' },
+      folder,
+      'serve',
+      'test',
+      new vscode.ShellExecution('node server.js'),
+    );
+    const execution = await vscode.tasks.executeTask(task);
+    try {
+      assert.equal((await until('a diagnostic', () => markerOn(uri))).message, 'RangeError: no stock');
+    } finally {
+      execution.terminate();
+    }
+  });
+
+  it('sees a Python crash that runs without debugging', async () => {
+    const uri = program('plain.py', 'def first(items):\n    return items[0]\n\n\nfirst([])\n');
+    const configuration = {
+      type: 'debugpy',
+      name: 'Plain',
+      request: 'launch',
+      program: uri.fsPath,
+      console: 'internalConsole',
+    };
+    await vscode.debug.startDebugging(
+      folder,
+      { ...configuration, python: process.env.TRACEFIX_TEST_PYTHON },
+      { noDebug: true },
+    );
+    assert.equal((await until('a diagnostic', () => markerOn(uri))).range.start.line, 1);
+  });
+});

@@ -22,7 +22,7 @@ const libraryPatterns = [
   /(?:^|\/)(?:sysdeps|csu|nptl|libsanitizer|compiler-rt|sanitizer_common)\/|\/include\/c\+\+\//,
   /\.sdk\/usr\/include\/|\/Microsoft Visual Studio\/|^(?:Swift|_Concurrency|Foundation)\/\w+\.swift$|\.build\/checkouts\//,
   // Ruby, PHP and .NET
-  /\/gems\/|\/lib\/ruby\/|(?:^|\/)vendor\/|^phar:|^(?:Command line|Standard input) code$|^\/_\/src\/|\/\.nuget\//,
+  /\/gems\/|\/lib\/ruby\/|(?:^|\/)vendor\/.*\.(?:php|go|rb|rs)$|^phar:|^(?:Command line|Standard input) code$|^\/_\/src\/|\/\.nuget\//,
 ];
 const libraryPath = new RegExp(libraryPatterns.map((pattern) => pattern.source).join('|'));
 

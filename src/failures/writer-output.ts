@@ -30,10 +30,10 @@ export class WriterOutput {
 
   /** `hadPrefix`: the line may have been wrapped before the prefix was added, which hid the width until now. */
   add(line: string, order: number, hadPrefix: boolean): void {
-    if (hadPrefix) this.unwrapper.push(line);
-    else this.unwrapper.release();
     this.order = order;
-    if (!hadPrefix) this.sort(line);
+    if (hadPrefix) return this.unwrapper.push(line);
+    this.unwrapper.release();
+    this.sort(line);
   }
 
   read(flow: Flow): void {

@@ -1,20 +1,21 @@
 import { logHeadLength } from './log-lines';
 import { stripPrefixes } from './prefixes';
 
-const usualWidths = new Set([80, 100, 120]);
+const usualWidths = new Set([72, 80, 100, 120]);
 const narrowest = 40;
 const widest = 300;
 const longestJoin = 8_192;
 // A longer line this recently shows that nothing wraps at this width.
 const rememberedLines = 12;
 
-const frameStart = /^\s+(?:File "|at \S|from \S+|#\d+ 0x|\/\S|--> |❯ )|^#\d+ \S/;
+const frameStart =
+  /^\s+(?:File "|at \S|from \S+|#\d+ 0x|\/\S|--> |❯ )|^#\d+ \S|^\d+ +(?:\[\w+\] )?0x|^\S+:\d+:in [`']|^(?:PHP )?(?:Fatal|Parse) error: |^Next [A-Z]/;
 const wholeFrame =
-  /", line \d+(?:,? in (?:<[\w ]+>|[\w.]+))?$|(?::\d+|\(<anonymous>|Native Method|Unknown Source|\+0x[\da-f]+|\(index \d+)\)?(?: \{|,| ~?\[[^\]]*\])?$|:line \d+$|\.go:\d+ \+0x[\da-f]+$|:in [`'][^']*'$|^#\d+ .*\)$|^\s+at [\w.`<>$+[\],|]+\([^()]*\)$/;
-// Lines that a tool pads to the terminal's width.
-const filledLine = /(?:[=_⎯─━!*-]{3}|_ _ ?|[│╮╯⎯]|%\]|\d\]|call last\)| {3})$/;
+  /", line \d+(?:,? in (?:<[\w ]+>|[\w.]+))?$|(?::\d+|\(<anonymous>|Native Method|Unknown Source|\+0x[\da-f]+|\(index \d+)\)?(?: \{|,| ~?\[[^\]]*\])?$|[: ]line \d+$| \([A-Z][\w:]*\)$|\.go:\d+ \+0x[\da-f]+$|:in [`'][^']*'$|^#\d+ .*\)$|^\s+at [\w.`<>$+[\],|]+\([^()]*\)$/;
+// Lines that a tool pads to the terminal's width, and lines that plainly end.
+const filledLine = /(?:[=_⎯─━!*-]{3}|_ _ ?|[│╮╯⎯]|%\]|\d\]|call last\)|'\.| {3})$/;
 const lineStart =
-  /^(?:$|\s{2}|\t|[E>] {2}|E$|[$>+|-] |```|\d+ +\||[=_-]{3}|[A-Z][\w.]*(?:Error|Exception)\b|[a-z][\w.]*\.[A-Z]\w*(?:Error|Exception)\b|at \S+ ?\(|File "|Caused by|Stack trace:|#\d+ |(?:note|help|warning): |\{")/;
+  /^(?:$|\s{2}|\t|[E>] {2}|E$|[$>+|#-] |[>#]$|from \S+:\d|\d+ +(?:\[\w+\] )?0x|```|\d+ +\||[=_-]{3}|[A-Z][\w.]*(?:Error|Exception)\b|[a-z][\w.]*\.[A-Z]\w*(?:Error|Exception)\b|at \S+ ?\(|File "|Caused by|Stack trace:|#\d+ |(?:note|help|warning): |\{")/;
 
 /** Joins lines that a terminal or a mail program broke at a fixed width. A line is held back while it may go on. */
 export class Unwrapper {
@@ -55,7 +56,7 @@ export class Unwrapper {
 
   private mayGoOn(line: string, width: number): boolean {
     if (width < this.longest || width < narrowest || width > widest || line.length > longestJoin) return false;
-    return this.isKnown(width) ? !filledLine.test(line.slice(-12)) : frameStart.test(line);
+    return this.isKnown(width) ? isOpenRecord(line) || !filledLine.test(line.slice(-12)) : frameStart.test(line);
   }
 
   private isKnown(width: number): boolean {
@@ -65,9 +66,11 @@ export class Unwrapper {
   private continues(line: string, next: string): boolean {
     if (next.length > this.width || next === '') return false;
     const { text } = stripPrefixes(line);
+    if (isOpenRecord(text)) return this.isKnown(this.width) && !next.startsWith('{"');
     if (frameStart.test(text) && !/^\s{2}|^\t/.test(next)) {
       // A frame that is whole only when joined proves the width, whatever it is.
-      if (wholeFrame.test(text + next) && !this.startsLine(next)) {
+      const isProof = /^\s/.test(text) || !next.includes(' ') || this.isKnown(this.width);
+      if (isProof && wholeFrame.test(text + next) && !this.startsLine(next)) {
         this.provenWidth = this.width;
         return true;
       }
@@ -75,8 +78,8 @@ export class Unwrapper {
       if (next.length === this.width && !this.startsLine(next)) return true;
     }
     if (!this.isKnown(this.width) || this.startsLine(next)) return false;
-    // A place that ends its line announces the next one, as a Rust panic's does.
-    if (/:\d+:$/.test(text) && !/^[ \d]/.test(next)) return false;
+    // A place that ends its line announces the next one, as in a Rust panic or a Node crash.
+    if (/\.\w+:\d+(?::\d+)?:?$/.test(text) && !/^[ \d:)]/.test(next)) return false;
     const isPathSoFar = /^(?:file:\/\/|[A-Z]:)?[\\/]\S*$/.test(text) && !/:\d+$/.test(text);
     return isPathSoFar || !this.opensFailure(next.trim());
   }
@@ -84,4 +87,8 @@ export class Unwrapper {
   private startsLine(line: string): boolean {
     return lineStart.test(line) || logHeadLength(line) > 0 || stripPrefixes(line).text !== line;
   }
+}
+
+function isOpenRecord(line: string): boolean {
+  return line.startsWith('{"') && !line.endsWith('}');
 }

@@ -19,7 +19,7 @@ const stamps = [
 /** Prefixes that say who wrote a line. The one group of each is the writer's name. */
 const labels = [
   // Docker Compose, foreman and pm2.
-  String.raw`((?:\d{1,3}\|)?(?!${logLevel}\b)[A-Za-z][\w.-]{1,63}) {1,40}\|`,
+  String.raw`((?:\d{1,3}\|)?(?!(?:${logLevel}|stdout|stderr)\b)[A-Za-z][\w.-]{1,63}) {1,40}\|`,
   // concurrently and `kubectl logs --prefix`.
   String.raw`\[(?!${logLevel}\])([\w./@:-]{1,100})\]`,
   // Docker BuildKit.

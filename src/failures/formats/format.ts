@@ -109,3 +109,16 @@ export function quotedSource(lines: Lines, start: number, end: number, number: n
   }
   return undefined;
 }
+
+/** The same lines with a margin such as `|` or pytest's `E` turned into indentation. */
+export function withoutMargin(lines: Lines, margin: RegExp): Lines {
+  const inner = (index: number): string | undefined => lines.at(index)?.replace(margin, ' ');
+  return {
+    at: (index) => inner(index)?.trimStart(),
+    indent: (index) => lines.indent(index) + Math.max(inner(index)?.search(/\S/) ?? 0, 0),
+    opens: (index) => lines.opens(index) && !margin.test(lines.at(index) ?? ''),
+    followsLogRecord: (index) => lines.followsLogRecord(index),
+    isFirst: (index) => lines.isFirst(index),
+    section: lines.section,
+  };
+}

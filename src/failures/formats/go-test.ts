@@ -11,12 +11,12 @@ export const goTestFailure: Format = {
     const next = lines.at(1) ?? '';
     // The panic below is this test's failure, and reads this line for the name.
     if (next.startsWith('panic: ')) return undefined;
-    const below = seek(lines, 1, 2, logLine);
+    const below = progress.test(next) ? undefined : seek(lines, 1, 2, logLine);
     const end = below === undefined ? 1 : endOfLog(lines, below);
     const at = below === undefined ? findVerboseLog(lines, test) : lastEntry(lines, below, end);
     if (at === undefined) {
       // A parent only passes on its subtests' failure.
-      if (next.startsWith('--- ') && next.includes(` ${test}/`)) return undefined;
+      if (hasFailedSubtest(lines, test)) return undefined;
       return { end, failure: { language: 'go', type: null, message: `${test} failed`, test }, unfinished: next === '' };
     }
     const [, file = '', number, text = ''] = logLine.exec(lines.at(at) ?? '') ?? [];
@@ -31,6 +31,14 @@ export const goTestFailure: Format = {
     };
   },
 };
+
+/** Subtests are listed below their parent, but above it with -json. */
+function hasFailedSubtest(lines: Lines, test: string): boolean {
+  const subtest = `--- FAIL: ${test}/`;
+  if (lines.at(1)?.startsWith('--- ') && lines.at(1)?.includes(` ${test}/`)) return true;
+  for (let index = -1; lines.at(index) !== undefined; index--) if (lines.at(index)?.startsWith(subtest)) return true;
+  return false;
+}
 
 function endOfLog(lines: Lines, first: number): number {
   return skipWhile(

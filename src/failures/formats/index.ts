@@ -7,7 +7,7 @@ import { javacError } from './javac';
 import { jestReport } from './javascript/jest';
 import { mochaReport } from './javascript/mocha';
 import { javascriptStack, nodeCrash } from './javascript/node';
-import { nodeSpecReport, nodeTapReport } from './javascript/node-test';
+import { nodeSpecReport, nodeTapCrash, nodeTapReport } from './javascript/node-test';
 import { vitestReport } from './javascript/vitest';
 import { microsoftDiagnostic } from './msbuild';
 import { cAssertion, cppTerminate, shellCrashNotice } from './native/abort';
@@ -41,6 +41,7 @@ export const formats: readonly Format[] = [
   jestReport,
   vitestReport,
   nodeTapReport,
+  nodeTapCrash,
   nodeSpecReport,
   minitestReport,
   rspecReport,

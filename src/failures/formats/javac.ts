@@ -1,6 +1,6 @@
 import { skipWhile, type Format } from './format';
 
-const diagnostic = /^(.+?\.java):(?:(\d+): error:|\[(\d+),(\d+)\](?: error:)?) (.*)/;
+const diagnostic = /^((?:\/?[A-Za-z]:)?[^:]+\.java):(?:(\d+): error:|\[(\d+),(\d+)\](?: error:)?) (.*)/;
 const detail = /^(?:symbol|location|required|found|reason) *:/;
 const summarySection = 'maven-summary';
 

@@ -2,7 +2,7 @@ import type { Language } from '../failure';
 import { messageOf, skipWhile, type Format, type Lines } from './format';
 
 const diagnostic =
-  /^(?:\d+>)?(?:(.+?)(?:\((\d+)(?:,(\d+))?[,\d]*\) ?: |:(\d+):(\d+) - )|\S+ : )?(?:fatal )?error (TS|CS|C)\d+: (.*)/;
+  /^(?:\d+>)?(?:((?:[A-Za-z]:)?[^:]+?)(?:\((\d+)(?:,(\d+))?[,\d]*\) ?: |:(\d+):(\d+) - )|\S+ : )?(?:fatal )?error (TS|CS|C)\d+: (.*)/;
 const languages: Readonly<Record<string, Language>> = { TS: 'javascript', CS: 'csharp', C: 'cpp' };
 const summarySection = 'msbuild-summary';
 

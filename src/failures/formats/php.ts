@@ -1,5 +1,5 @@
 import type { CauseParts, FrameParts } from '../make-failure';
-import { parsePlace, seek, skipBlank, skipWhile, textOf, type Format, type Lines } from './format';
+import { parsePlace, seek, skipWhile, textOf, type Format, type Lines } from './format';
 
 const errorLine = /(?:^|PHP |\] )(?:Fatal|Parse) error: +(.*)/;
 const frameLine = /^#\d+ (?:(.+?)\((\d+)\): )?([^(]*)/;
@@ -32,7 +32,7 @@ export const phpError: Format = {
       if (!link) break;
       chain.push(link);
       end = link.end;
-      at = skipBlank(lines, end);
+      at = seek(lines, end, 3, /^Next |^thrown in /) ?? end;
       if (!lines.at(at)?.startsWith('Next ')) break;
     }
     const [last, ...causes] = chain.reverse();

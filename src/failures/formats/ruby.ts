@@ -2,7 +2,7 @@ import type { CauseParts, FrameParts } from '../make-failure';
 import { messageOf, seek, skipBlank, skipWhile, textOf, type Format, type Lines } from './format';
 
 const frameLine = /^(?:from |# )?(.+?):(\d+)(?::in [`'](.*)')?$/;
-const errorLine = /^(.+?):(\d+)(?::in [`'](.*?)')?: (.*)/;
+const errorLine = /^((?:[A-Za-z]:|<internal:)?[^:]+):(\d+)(?::in [`'](.*?)')?: (.*)/;
 const classSuffix = /(?:^| \()((?:[A-Z]\w*::)*[A-Z]\w*)\)?$/;
 
 /** An uncaught exception, with its causes below it. */

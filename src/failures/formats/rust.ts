@@ -75,7 +75,8 @@ export const rustCompileError: Format = {
   starts: /error(?:\[E\d+\])?: /,
   contains: /\.rs:\d+:\d+: error/,
   read(lines, line) {
-    const [, shortPlace, message = ''] = /^(?:(.+?\.rs:\d+:\d+): )?error(?:\[E\d+\])?: (.*)/.exec(line) ?? [];
+    const [, shortPlace, message = ''] =
+      /^(?:((?:[A-Za-z]:)?[^:]+\.rs:\d+:\d+): )?error(?:\[E\d+\])?: (.*)/.exec(line) ?? [];
     const arrow = shortPlace ? undefined : seek(lines, 1, 3, /^--> |^warning|^$/);
     const site = parsePlace(shortPlace ?? (arrow === undefined ? '' : (lines.at(arrow) ?? '').slice('--> '.length)));
     if (!site || !/\.(?:rs|toml)$/.test(site.file)) return undefined;

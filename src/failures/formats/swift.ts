@@ -2,7 +2,7 @@ import type { FrameParts } from '../make-failure';
 import { parsePlace, seek, skipWhile, type Format, type Lines } from './format';
 
 const kinds = '(?:Fatal error|Precondition failed|Assertion failed)';
-const placeFirst = new RegExp(`^(.+?\\.swift):(\\d+): (${kinds})(?:: (.*))?$`);
+const placeFirst = new RegExp(`^([^:]+\\.swift):(\\d+): (${kinds})(?:: (.*))?$`);
 const placeLast = new RegExp(`^(${kinds}): (?:(.*): )?file (.+\\.swift), line (\\d+)$`);
 
 /** A trap of the Swift runtime, with the backtrace that Swift 5.9 and later print on Linux. */

@@ -1,6 +1,6 @@
 import type { CauseParts, FrameParts } from '../../make-failure';
 import { quotedSource, skipBlank, skipWhile, type Format, type Lines } from '../format';
-import { frameLine, parseFrame, readStatement } from './stack';
+import { frameLine, parseFrame, placeInMessage, readStatement } from './stack';
 
 const summarySection = 'jest-summary';
 const boundary = /^(?:● |(?:PASS|FAIL) |Test Suites: |Summary of all failing tests|-{5,}\||console\.\w+$|```)/;
@@ -14,9 +14,14 @@ export const jestReport: Format = {
     if (line.startsWith('Summary')) return { end: 1, section: summarySection };
     if (line.startsWith('Test Suites')) return { end: 1, section: '' };
     const isFlat = lines.indent(skipBlank(lines, 1)) <= lines.indent(0);
+    const continuesBelow = (index: number): boolean => {
+      const next = skipBlank(lines, index + 1);
+      return (
+        !lines.opens(index) && lines.indent(next) > lines.indent(0) && /^(?:at |[>\d ]*\|)/.test(lines.at(next) ?? '')
+      );
+    };
     const isInside = (text: string, index: number): boolean =>
-      !boundary.test(text) &&
-      (text === '' || isFlat || lines.indent(index) > lines.indent(0) || lines.indent(index + 1) > lines.indent(0));
+      !boundary.test(text) && (text === '' || isFlat || lines.indent(index) > lines.indent(0) || continuesBelow(index));
     // An error that a test logs is not a failure of that test.
     if (!line.startsWith('●') || notAFailure.test(line))
       return isFlat ? undefined : { end: skipWhile(lines, 1, isInside) };
@@ -45,7 +50,8 @@ function readErrors(lines: Lines, start: number, end: number): CauseParts[] {
     errors.push(readError(lines, from, to));
     from = skipBlank(lines, to + 1);
   }
-  return errors;
+  // A time-out is wrapped in a copy of itself that has none of the user's frames.
+  return errors.filter((error, index) => error.message.trim() !== errors[index + 1]?.message.trim());
 }
 
 function readError(lines: Lines, from: number, end: number): CauseParts {
@@ -66,12 +72,7 @@ function readError(lines: Lines, from: number, end: number): CauseParts {
     const frame = frameLine.test(line) ? parseFrame(line) : undefined;
     if (frame) frames.push(frame);
   }
-  // Babel and ts-jest name the broken line only in their message.
-  const [, file, number, column] =
-    /^(.+?\.[cm]?[jt]sx?): .*\((\d+):(\d+)\)$/m.exec(error.message) ??
-    /^(.+?):(\d+):(\d+) - error TS/.exec(error.message) ??
-    [];
-  if (file) frames.unshift({ file, line: Number(number), column: Number(column) });
+  frames.unshift(...placeInMessage(error.message));
   const quoted = frames.findIndex((frame) => !/node_modules|^node:/.test(frame.file));
   const withSource = frames.map((frame, index) =>
     index === quoted ? { ...frame, source: quotedSource(lines, messageEnd, end, frame.line) } : frame,

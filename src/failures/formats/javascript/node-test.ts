@@ -1,5 +1,6 @@
 import type { FailureParts, FrameParts } from '../../make-failure';
-import { messageOf, parsePlace, seek, skipWhile, textOf, type Format, type Lines } from '../format';
+import { messageOf, parsePlace, seek, skipWhile, textOf, withoutMargin, type Format, type Lines } from '../format';
+import { nodeCrash } from './node';
 import { frameLine, parseFrame, parseHeader, readStack } from './stack';
 
 // A file that crashed or a suite whose tests failed has already been reported in full.
@@ -28,6 +29,12 @@ export const nodeTapReport: Format = {
       unfinished: lines.at(end) === undefined,
     };
   },
+};
+
+/** A test file that crashes as it loads has its output passed on as TAP comments. */
+export const nodeTapCrash: Format = {
+  starts: /# (?:file:|node:|[A-Za-z]:\\|\/).*:\d+$/,
+  read: (lines, line) => nodeCrash.read(withoutMargin(lines, /^#/), line.slice('# '.length)),
 };
 
 /** The top-level values of a YAML block. */

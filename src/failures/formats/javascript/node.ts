@@ -1,7 +1,7 @@
 import { isLibraryPath } from '../../library-paths';
 import type { FrameParts } from '../../make-failure';
 import { messageOf, parsePlace, seek, skipBlank, textOf, type Format, type Lines, type Report } from '../format';
-import { frameLine, parseHeader, readStack } from './stack';
+import { frameLine, parseHeader, placeInMessage, readStack } from './stack';
 
 const longestMessage = 200;
 const trailer = /^Node\.js v\d|^\(Use `node --trace-uncaught/;
@@ -16,7 +16,8 @@ export const nodeCrash: Format = {
     const site = parsePlace(line);
     const marks = seek(lines, 1, 4, /^\^+$/);
     // At the end of a file there is nothing to point at.
-    const at = skipBlank(lines, marks === undefined ? 2 : marks + 1);
+    const below = skipBlank(lines, marks === undefined ? 2 : marks + 1);
+    const at = seek(lines, below, 3, /^\[?[\w$]*(?:Error|Exception)\b|^[A-Z{[]/) ?? below;
     if (!site || site.column || (marks === undefined && !lines.at(at)?.startsWith('SyntaxError'))) return undefined;
     const thrown = { ...site, source: lines.at(1) };
 
@@ -27,7 +28,7 @@ export const nodeCrash: Format = {
     const { frames, causes, end, unfinished } = readStack(lines, first);
     const message = messageOf(lines, stated.message, at, first);
     const { type } = stated;
-    const all = withThrowSite(frames, thrown, type);
+    const all = [...withThrowSite(frames, thrown, type), ...placeInMessage(message)];
     return {
       end,
       failure: { language: 'javascript', type, message, frames: all, causes },
@@ -44,7 +45,8 @@ export const javascriptStack: Format = {
     const stated = findHeader(lines);
     if (stated) {
       const message = messageOf(lines, stated.message, stated.at, 0);
-      const failure = { language: 'javascript', type: stated.type, message, frames, causes } as const;
+      const all = [...frames, ...placeInMessage(message)];
+      const failure = { language: 'javascript', type: stated.type, message, frames: all, causes } as const;
       return { start: stated.at, end, failure, unfinished };
     }
     const isHeadless = (lines.isFirst(0) || lines.isFirst(-1)) && !harmless.test(lines.at(-1) ?? '');

@@ -3,7 +3,7 @@ import { messageOf, parsePlace, seek, type Lines } from '../format';
 
 /** A V8 frame, with or without a place, or a Firefox or Safari frame. */
 export const frameLine =
-  /^(?:at (?:.*:\d+:\d+\)?|.* \((?:<anonymous>|native|index \d+|[^()]*:\d+|[^()]*\.[cm]?[jt]sx?)\)|<anonymous>)(?: \{|,)?$|[\w$./<>* ]{0,200}@(?:https?|file|webpack[\w-]*):\/\/.*:\d+:\d+$|[\w$./<>]{1,200} https?:\/\/\S+\.\w+(?:\?\S*)?:\d+$)/;
+  /^(?:at (?:.*(?<![ T]\d\d?):\d+:\d+\)?|.* \((?:<anonymous>|native|index \d+|[^()]*:\d+|[^()]*\.[cm]?[jt]sx?)\)|<anonymous>)(?: \{|,)?$|[\w$./<>* ]{0,200}@(?:https?|file|webpack[\w-]*):\/\/.*:\d+:\d+$|[\w$./<>]{1,200} https?:\/\/\S+\.\w+(?:\?\S*)?:\d+$)/;
 
 const filler = /^(?:\.\.\. \d+ lines? matching cause|--- \w+ ---$|Emitted 'error' event.* at:$|[\w ]*@\[native code\])/;
 const header = /^(?:<ref \*\d+> )?\[?([A-Za-z_$][\w$.]*)(?: \[[\w ]+\])?(?::(?: (.*))?|\]?(?: \{)?)$/;
@@ -63,6 +63,17 @@ export function readStack(lines: Lines, from: number): Stack {
   return { frames, causes, end, unfinished: false };
 }
 
+const placesInMessages = [/^(.+?\.[cm]?[jt]sx?): .*\((\d+):(\d+)\)$/, /^(.+?):(\d+):(\d+)(?: - error TS|: ERROR: )/];
+
+/** Babel, esbuild and ts-jest name the broken line only in their message. */
+export function placeInMessage(message: string): FrameParts[] {
+  for (const line of message.split('\n', 3)) {
+    const match = placesInMessages.map((pattern) => pattern.exec(line.slice(0, 600))).find(Boolean);
+    if (match?.[1]) return [{ file: match[1], line: Number(match[2]), column: Number(match[3]) }];
+  }
+  return [];
+}
+
 function readFrames(lines: Lines, from: number): { frames: FrameParts[]; end: number } {
   const frames: FrameParts[] = [];
   let end = from;
@@ -86,7 +97,8 @@ function readFrames(lines: Lines, from: number): { frames: FrameParts[]; end: nu
 function isInterruption(lines: Lines, index: number): boolean {
   const line = lines.at(index) ?? '';
   if (line === '' || lines.opens(index) || /Error|Exception|Warning|^Trace\b|^[Cc]aused by/.test(line)) return false;
-  return frameLine.test(lines.at(index + 1) ?? '') && !/^[A-Z][\w$]*: /.test(line);
+  const next = lines.at(index + 1) ?? '';
+  return (frameLine.test(next) || filler.test(next)) && !/^[A-Z][\w$]*: /.test(line);
 }
 
 function readProperties(lines: Lines, from: number): Omit<Stack, 'frames'> {

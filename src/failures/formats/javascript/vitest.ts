@@ -1,6 +1,6 @@
 import type { CauseParts, FrameParts } from '../../make-failure';
 import { messageOf, parsePlace, quotedSource, skipWhile, type Format, type Lines } from '../format';
-import { parseHeader } from './stack';
+import { parseHeader, placeInMessage } from './stack';
 
 const failTitle = /^FAIL {2}(?:\|[^|]+\| )?(\S.*(?: > .+| \[ .+ \]))$/;
 const boundary = /^(?:⎯|FAIL {2}|Test Files |```)/;
@@ -54,7 +54,7 @@ function readErrors(lines: Lines, start: number, end: number): CauseParts[] {
       if (frame) frames.push({ ...frame, source: quotedSource(lines, index + 1, Math.min(index + 4, to), frame.line) });
     }
     const message = messageOf(lines, stated?.message ?? line, from, messageEnd);
-    errors.push({ type: stated?.type ?? null, message, frames: frames.reverse() });
+    errors.push({ type: stated?.type ?? null, message, frames: [...frames.reverse(), ...placeInMessage(message)] });
     from = to;
   }
   return errors;

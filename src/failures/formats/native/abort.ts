@@ -34,9 +34,7 @@ export const cAssertion: Format = {
 export const shellCrashNotice: Format = {
   starts:
     /(?:\S+: line \d+: +\d+ |\[\d+\]\S? +\d+ |zsh: )?(?:[Ss]egmentation fault|[Bb]us error|Floating point exception)(?::? \d+)?(?: \(core dumped\)|$| {2})/,
-  read(lines, line) {
-    // After a report, such as faulthandler's, this only says how that program ended.
-    if (lines.at(-1) === undefined && !lines.isFirst(0)) return undefined;
+  read(_lines, line) {
     const message = /segmentation fault|bus error|floating point exception/i.exec(line)?.[0] ?? line;
     return { end: 1, failure: { language: 'unknown', type: null, message } };
   },

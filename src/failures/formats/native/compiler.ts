@@ -3,7 +3,7 @@ import type { FrameParts } from '../../make-failure';
 import { quotedSource, seekBack, skipWhile, type Format, type Lines } from '../format';
 import { languageOfFile } from './language';
 
-const errorLine = /^(.+?):(\d+)(?::(\d+))?: (?:fatal )?error: (.*)/;
+const errorLine = /^((?:[A-Za-z]:)?[^:]+):(\d+)(?::(\d+))?: (?:fatal )?error: (.*)/;
 const excerptLine = /^(?:\d+ )?\||^\+\+\+ \||^[~^ ]+$/;
 const instantiation = /^(.+?):(\d+):(\d+): +(?:required from|note: in instantiation of|note: while )/;
 
@@ -23,7 +23,10 @@ export const compilerError: Format = {
     const name = /: In (?:\w+ )*function [‘'](.*)[’']:$/.exec(lines.at(-1) ?? '')?.[1];
     const site = { file, line: Number(number), column: Number(column ?? 0), source, function: name };
     const frames = isLibraryPath(file) ? [...instantiatedFrom(lines, end), site] : [site];
-    return { end, failure: { language, type: null, message, frames } };
+    return {
+      end,
+      failure: { language: languageOfFile(frames[0]?.file ?? '') ?? language, type: null, message, frames },
+    };
   },
 };
 
@@ -37,6 +40,8 @@ function instantiatedFrom(lines: Lines, end: number): FrameParts[] {
   return frames.reverse();
 }
 
+const linkerLine =
+  /^\S*\bl?ld(?:\.\w+)?: |^(?:[A-Za-z]:)?[^:]+:(?:[^:]+:)?(?:\d+:|\d*:?\(\.\S+\):) (?:undefined|multiple)/;
 const linkerMessage =
   /(?:undefined reference to|multiple definition of|undefined symbol:|duplicate symbol:|cannot find -l).*/;
 
@@ -50,7 +55,7 @@ export const linkerError: Format = {
       ? /^"(.*)", referenced from:/.exec(lines.at(1) ?? '')?.[1]
       : undefined;
     const message = appleSymbol ? `undefined symbol: ${appleSymbol}` : linkerMessage.exec(line)?.[0];
-    if (!message) return undefined;
+    if (!message || !(appleSymbol || linkerLine.test(line))) return undefined;
     const [, file = '', number] = /^(?:\S*ld(?:\.\w+)?: )?(.+?)(?::(\d+))?:(?:\(\.| [a-z])/.exec(line) ?? [];
     const language = languageOfFile(file) ?? (/::|\(/.test(message) ? 'cpp' : 'c');
     const name = /: in function [`'](.*)':$/.exec(lines.at(-1) ?? '')?.[1];

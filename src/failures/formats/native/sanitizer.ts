@@ -3,14 +3,14 @@ import type { FrameParts } from '../../make-failure';
 import { parsePlace, seek, skipWhile, type Format, type Lines } from '../format';
 import { languageOfFile } from './language';
 
-const title = /(?:ERROR|WARNING): (\w+Sanitizer: .*)/;
+const title = /^(?:==\d+== ?)?(?:ERROR|WARNING): (\w+Sanitizer: .*)/;
 const frameLine = /^#\d+ /;
 
 /** AddressSanitizer and its siblings. The first stack is where it went wrong; the others stay in the text. */
 export const sanitizerReport: Format = {
   contains: /Sanitizer: |\d: runtime error: /,
   read(lines, line) {
-    const [, place = '', undefinedBehaviour] = /^(.+?): runtime error: (.*)/.exec(line) ?? [];
+    const [, place = '', undefinedBehaviour] = /^((?:[A-Za-z]:)?[^:]+[:\d]+): runtime error: (.*)/.exec(line) ?? [];
     const site = parsePlace(place);
     const message = site && languageOfFile(site.file) ? undefinedBehaviour : title.exec(line)?.[1];
     if (!message) return undefined;

@@ -69,11 +69,10 @@ export function readChain(lines: Lines, from: number, readLink: LinkReader): Rep
   for (;;) {
     const marker = seek(lines, last.end, 12, markerOrClosingQuotes);
     if (marker === undefined || lines.at(marker) === '"""') break;
-    // A narrow terminal breaks the marker's sentence in two.
-    const start = skipBlank(
-      lines,
-      skipWhile(lines, marker + 1, (line) => /^[a-z ]*:$/.test(line)),
-    );
+    // The rest of a wrapped marker, or another writer's line, may come first.
+    const isFiller = (line: string, index: number): boolean =>
+      index < marker + 6 && !lines.opens(index) && !parseExceptionLine(line);
+    const start = skipWhile(lines, marker + 1, isFiller);
     const next: Link | undefined = readLink(lines, start) ?? readException(lines, start);
     unfinished = next ? next.unfinished : true;
     if (!next) break;

@@ -1,7 +1,7 @@
 import type { CauseParts, FailureParts, FrameParts } from '../../make-failure';
-import { messageOf, skipWhile, textOf, type Lines } from '../format';
+import { messageOf, skipWhile, textOf, withoutMargin, type Lines } from '../format';
 import { chainMarker, parseExceptionLine } from './chain';
-import { readTraceback, tracebackHeader, withoutMargin } from './traceback';
+import { readTraceback, tracebackHeader } from './traceback';
 
 export const explanationLine = /^E(?: {3}|$)/;
 /** Ends an entry of the long style, or starts one of the short style. */

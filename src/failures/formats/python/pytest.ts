@@ -52,12 +52,16 @@ function endsReport(line: string): boolean {
   return testTitle.test(line) || sectionTitle.test(line) || runSummary.test(line);
 }
 
+/** What a test printed comes last. It is no failure of its own, even a traceback. */
+function endOfBody(lines: Lines, start: number, end: number): number {
+  return skipWhile(lines, start, (line, index) => index < end && !capturedTitle.test(line));
+}
+
 function readTitled(lines: Lines, title: string): Report | undefined {
   const isExpected = lines.section === failing || lines.section === reported;
   if (!isExpected && !/test|^ERROR /i.test(title)) return undefined;
-  // What a test printed is no failure of its own, even a traceback.
   const end = skipWhile(lines, 1, (line) => !endsReport(line));
-  const bodyEnd = skipWhile(lines, 1, (line, index) => index < end && !capturedTitle.test(line));
+  const bodyEnd = endOfBody(lines, 1, end);
   const plainReason = isExpected ? describe(textOf(lines, 1, bodyEnd)) : undefined;
   const failure = readPytestTraceback(lines, 1, bodyEnd) ?? plainReason;
   if (!failure) return undefined;
@@ -69,15 +73,19 @@ function readTitled(lines: Lines, title: string): Report | undefined {
 function readUntitled(lines: Lines, isExpected: boolean): Report | undefined {
   const explained = skipWhile(lines, 0, (line) => explanationLine.test(line));
   const next = lines.at(explained) ?? '';
-  if (isExpected && oneLineReport.test(next)) return readOneLine(next, explained + 1);
+  const placed = isExpected ? skipWhile(lines, 0, (line) => !oneLineReport.test(line) && !endsReport(line)) : 0;
+  const short = placed > 0 ? readOneLine(lines.at(placed) ?? '', placed + 1) : undefined;
+  if (short?.failure) {
+    const causes = readPytestTraceback(lines, 0, endOfBody(lines, 0, placed))?.causes;
+    return { ...short, failure: { ...short.failure, causes } };
+  }
 
   const hasEntry = seekBack(lines, 0, 30, /^> {3}|:\d+: in \S+$/) !== undefined;
   if (!hasEntry && !(next === '' && placeLine.test(lines.at(explained + 1) ?? ''))) return { end: explained };
   let start = 0;
   while (lines.at(start - 1) !== undefined && !endsReport(lines.at(start - 1) ?? '')) start--;
   const end = skipWhile(lines, 0, (line) => !endsReport(line));
-  const bodyEnd = skipWhile(lines, 0, (line, index) => index < end && !capturedTitle.test(line));
-  const failure = readPytestTraceback(lines, start, bodyEnd);
+  const failure = readPytestTraceback(lines, start, endOfBody(lines, 0, end));
   return failure && { start, end, failure, section: reported };
 }
 

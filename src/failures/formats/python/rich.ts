@@ -57,7 +57,8 @@ function readBox(lines: Lines, start: number, end: number): FrameParts[] {
   let place = '';
   for (const row of [...rows, '']) {
     const isExcerpt = /^(?:\d+(?: (?!in )|$)|[❱>╭│╰▲]|\.\.\. )/.test(row) && !(place !== '' && /^\d+$/.test(row));
-    if (row !== '' && !isExcerpt && place.length < 1_000) {
+    const isSourceOfSyntaxError = /\.py:\d+$/.test(place) && !/^(?:in\b|\d)/.test(row);
+    if (row !== '' && !isExcerpt && !isSourceOfSyntaxError && place.length < 1_000) {
       place += row;
       continue;
     }

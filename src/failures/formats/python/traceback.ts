@@ -1,5 +1,5 @@
 import type { FrameParts } from '../../make-failure';
-import { seek, skipWhile, type Format, type Lines, type Report } from '../format';
+import { seek, skipWhile, withoutMargin, type Format, type Lines, type Report } from '../format';
 import { parseExceptionLine, readChain, readException, type Link } from './chain';
 
 export const tracebackHeader = /Traceback \(most recent call last\):$/;
@@ -15,12 +15,24 @@ export const pythonTraceback: Format = {
   starts: /(?:\| +)?File ".*", line \d|\| [\w.]+: .*sub-exceptions?\)$|[\w.]{0,60}RemoteTraceback:$/,
   contains: tracebackHeader,
   read(lines) {
-    return readTraceback(lines, 0) ?? skipPlainStack(lines);
+    const report = readTraceback(lines, 0);
+    return report ? { ...report, end: endOfNotes(lines, report) } : skipPlainStack(lines);
   },
 };
 
 export function readTraceback(lines: Lines, from: number): Report | undefined {
   return readChain(lines, from, readLink);
+}
+
+/** After a crash at the top level, the lines that follow are likely its notes. They are kept in the text only. */
+function endOfNotes(lines: Lines, { failure, end }: Report): number {
+  if (!/^(?:<module>|_run_module_as_main)$/.test(failure?.frames?.[0]?.function ?? '')) return end;
+  const isNote = (line: string, index: number): boolean =>
+    /^\p{L}+ /u.test(line) &&
+    !/Error|Exception|^PS /.test(line) &&
+    !lines.opens(index) &&
+    !lines.followsLogRecord(index);
+  return skipWhile(lines, end, (line, index) => index < end + 10 && isNote(line, index));
 }
 
 /** Frames that lead to no exception, as from `traceback.print_stack`, are claimed whole so as to be read only once. */
@@ -101,19 +113,6 @@ function readRemote(lines: Lines, from: number, type: string): Link | undefined 
   const { failure } = report;
   const end = (seek(lines, report.end, 20, /^"""$/) ?? report.end - 1) + 1;
   return { type, message: `${failure.type}: ${failure.message}`, frames: failure.frames, end, unfinished: true };
-}
-
-/** The same lines with a margin such as `|` or pytest's `E` turned into indentation. */
-export function withoutMargin(lines: Lines, margin: RegExp): Lines {
-  const inner = (index: number): string | undefined => lines.at(index)?.replace(margin, ' ');
-  return {
-    at: (index) => inner(index)?.trimStart(),
-    indent: (index) => lines.indent(index) + Math.max(inner(index)?.search(/\S/) ?? 0, 0),
-    opens: (index) => lines.opens(index) && !margin.test(lines.at(index) ?? ''),
-    followsLogRecord: (index) => lines.followsLogRecord(index),
-    isFirst: (index) => lines.isFirst(index),
-    section: lines.section,
-  };
 }
 
 /** Older IPython names a cell `<ipython-input-3-0a1b2c>`. */

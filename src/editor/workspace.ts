@@ -1,11 +1,9 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { locateFailure } from '../context/locate';
+import { locateFailure, type Located } from '../context/locate';
 import { pathWithin, type Project } from '../system/project';
 import type { Capture } from './inbox/capture';
-
-export type Located = Awaited<ReturnType<typeof locateFailure>>;
 
 export function realPath(file: string): string {
   try {

@@ -4,6 +4,7 @@ import type { Failure } from '../failures';
 import type { FixRequest } from '../fixers/fixer';
 import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
+import { fileOutside } from './outside';
 
 export type Place = NonNullable<FixRequest['place']>;
 
@@ -12,22 +13,20 @@ export async function findPlace(project: Project, failure: Failure, cwd: string 
   const overlay = new Map<string, string>();
   for (const [file, text] of project.overlay) if (text !== null) overlay.set(path.join(project.root, file), text);
   const located = await locateFailure(failure, { roots: [project.root], cwd, overlay });
-  switch (located.kind) {
-    case 'found':
-      return { path: located.path, line: located.line, column: located.column };
-    case 'none':
-      return null;
-    case 'outside':
-      throw new TracefixError(
-        'frame-outside',
-        `The failure is in ${located.file}, which is outside the project (${project.root}).`,
-        'Open the folder that holds that file, or start Tracefix from it.',
-      );
-    case 'ambiguous':
-      throw new TracefixError(
-        'frame-ambiguous',
-        `The failure's path fits more than one file: ${located.choices.map((choice) => choice.path).join(', ')}.`,
-        'Start Tracefix from the folder of the right one, or put its full path in the text.',
-      );
+  const outside = fileOutside(failure, located);
+  if (outside) {
+    throw new TracefixError(
+      'frame-outside',
+      `The failure is in ${outside}, which is outside the project (${project.root}).`,
+      'Start Tracefix from the folder that holds that code.',
+    );
   }
+  if (located.kind === 'ambiguous') {
+    throw new TracefixError(
+      'frame-ambiguous',
+      `The failure's path fits more than one file: ${located.choices.map((choice) => choice.path).join(', ')}.`,
+      'Put the full path of the right one in the text.',
+    );
+  }
+  return located.kind === 'found' ? { path: located.path, line: located.line, column: located.column } : null;
 }

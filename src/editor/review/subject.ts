@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { fileOutside } from '../../engine/outside';
 import { TracefixError } from '../../system/errors';
 import type { Capture } from '../inbox/capture';
 import { locateCapture, rootHolding, workspaceRoots } from '../workspace';
@@ -16,6 +17,14 @@ export async function findSubject(capture: Capture, ownChanges: boolean): Promis
     );
   }
   const located = await locateCapture(capture);
+  const outside = fileOutside(capture.failure, located);
+  if (outside) {
+    throw new TracefixError(
+      'frame-outside',
+      `The failure is in ${outside}, which is outside this workspace.`,
+      'Add the folder that holds that code to the workspace, then try again.',
+    );
+  }
   switch (located.kind) {
     case 'found':
       return {
@@ -25,13 +34,8 @@ export async function findSubject(capture: Capture, ownChanges: boolean): Promis
         place: { path: located.path, line: located.line, column: located.column },
       };
     case 'none':
-      return { capture, ownChanges, root: (capture.cwd && rootHolding(capture.cwd)) || firstRoot, place: undefined };
     case 'outside':
-      throw new TracefixError(
-        'frame-outside',
-        `The failure is in ${located.file}, which is outside this workspace.`,
-        'Add the folder that holds it to the workspace, then try again.',
-      );
+      return { capture, ownChanges, root: (capture.cwd && rootHolding(capture.cwd)) || firstRoot, place: undefined };
     case 'ambiguous': {
       const items = located.choices.map((choice) => ({
         label: `${choice.path}:${choice.line}`,

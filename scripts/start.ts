@@ -54,12 +54,14 @@ async function serveEditor(): Promise<boolean> {
   const profile = makeTemporaryFolder();
   // Other users of this machine can reach loopback too, and the editor has a terminal.
   const password = randomBytes(9).toString('hex');
+  // What npm sets for this script would mislead npm and nvm in the editor's terminals.
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith('npm_')));
   try {
     writeSettings(profile, {});
     const server = await startCodeServer({
       command,
       profile,
-      env: process.env,
+      env,
       vsix: vsixPath,
       trusted: true,
       password,

@@ -9,8 +9,14 @@ export function build({ fast }: { fast: boolean }): Promise<void> {
 }
 
 /** Packs the last build. */
-export function packageExtension(): Promise<void> {
-  // With no repository address in the manifest, the README's links have nothing to be rewritten against.
-  const flags = ['--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links'];
-  return run('vsce', ['package', ...flags, '--out', vsixPath]);
+export async function packageExtension(): Promise<void> {
+  const { createVSIX } = await import('@vscode/vsce');
+  await createVSIX({
+    cwd: repositoryRoot,
+    packagePath: vsixPath,
+    dependencies: false,
+    // With no repository address in the manifest, the README's links have nothing to be rewritten against.
+    allowMissingRepository: true,
+    rewriteRelativeLinks: false,
+  });
 }

@@ -7,7 +7,7 @@ import { reproduce, type Baseline, type Reproduction } from './checks/baseline';
 import { BreakageJudge } from './checks/nothing-else-broke';
 import { judgePasses } from './checks/passes';
 import { PatchLines } from './checks/patch-lines';
-import { judgeRanThePatch, observePatchUse } from './checks/ran-the-patch';
+import { explainUnused, judgeRanThePatch, observePatchUse } from './checks/ran-the-patch';
 import { repeatRuns } from './checks/repeats';
 import { testsOf } from './checks/target';
 import { conclude, skipped, verdictWithoutRun } from './conclusion';
@@ -25,6 +25,8 @@ export interface VerifierOptions {
   readonly suite?: Command;
   /** For each run. */
   readonly timeoutMs: number;
+  /** How long to go on repeating runs that show no sign of chance. At least two pairs are always made. */
+  readonly repeatMs?: number;
   readonly onProgress?: (message: string) => void;
 }
 
@@ -131,7 +133,8 @@ class ShadowVerifier implements Verifier {
     const masking = await judgeMasking({ project, patch, failure, coveredByAssertion });
 
     const notReached = 'Not checked, since the patched command does not pass.';
-    let ranThePatch = observePatchUse(patch, after) ?? skipped('ran-the-patch', notReached);
+    let ranThePatch =
+      observePatchUse(patch, after) ?? explainUnused(patch, comparison) ?? skipped('ran-the-patch', notReached);
     let broke = await breakage.inCommand(patch, comparison, signal);
     if (passes.check.status === 'passed' && !broke) {
       onProgress?.('Checking that the patched files ran');
@@ -152,7 +155,7 @@ class ShadowVerifier implements Verifier {
     let shown = after;
     if (verdict.outcome === 'verified') {
       onProgress?.('Repeating the runs to rule out luck');
-      const repeats = await repeatRuns(stage, patch, comparison, passes, signal);
+      const repeats = await repeatRuns(stage, patch, comparison, passes, this.options.repeatMs, signal);
       verdict = conclude(checksWith(repeats.check));
       shown = repeats.after ?? after;
     }

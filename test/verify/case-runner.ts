@@ -77,6 +77,8 @@ async function check(given: Case) {
     },
     suite: given.suite && commandOf(given.suite),
     timeoutMs: given.timeoutSeconds * 1000,
+    // Cases about chance must be right without the optional repeats, and the others need not wait for them.
+    repeatMs: 0,
   });
   try {
     const patch = await patchFromDiff(project, given.patch).catch((error) => error);

@@ -4,6 +4,9 @@
 const { fileURLToPath } = require('node:url');
 const { root, copy, record, isWithin } = require('./events.cjs');
 
+/** Large tools, for which asking V8 is slow and tells nothing. */
+const runsNoProjectCode = /[\\/](typescript|npm|pnpm|yarn)[\\/]bin[\\/][^\\/]+$/;
+
 /** @param {string} url */
 function note(url) {
   const file = url.startsWith('file:') ? fileURLToPath(url) : url;
@@ -13,6 +16,7 @@ function note(url) {
 function report() {
   try {
     Object.keys(require.cache).forEach(note);
+    if (runsNoProjectCode.test(require.main?.filename ?? '')) return;
     const session = new (require('node:inspector').Session)();
     session.connect();
     session.on('Debugger.scriptParsed', ({ params }) => note(params.url));

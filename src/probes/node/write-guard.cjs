@@ -4,7 +4,7 @@ const fs = require('node:fs');
 const { syncBuiltinESMExports } = require('node:module');
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
-const { root, record, isWithin } = require('./events.cjs');
+const { guarded, record, isWithin } = require('./events.cjs');
 
 const { existsSync } = fs;
 const realpath = fs.realpathSync.native;
@@ -57,7 +57,7 @@ function refusal(name, positions, args) {
     try {
       const file = path.resolve(given instanceof URL ? fileURLToPath(given) : String(given));
       const target = resolveLinks(file, !['rename', 'rm', 'unlink'].includes(name));
-      if (!isWithin(target, root) || (name === 'mkdir' && existsSync(target))) continue;
+      if (!isWithin(target, guarded) || (name === 'mkdir' && existsSync(target))) continue;
       record({ kind: 'blocked', path: target });
       const message = `EACCES: Tracefix does not let a trial change this, ${name} '${target}'`;
       return Object.assign(new Error(message), { code: 'EACCES', syscall: name, path: target });

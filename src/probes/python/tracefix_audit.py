@@ -6,7 +6,7 @@ import errno
 import os
 import sys
 
-from tracefix_events import COPY, ROOT, SHARED, is_original, is_within, record
+from tracefix_events import COPY, is_original, is_within, record
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # For each event that changes a file, the positions of its paths and of their folder descriptors.
@@ -23,7 +23,7 @@ _CHANGES: dict[str, list[tuple[int, int | None]]] = {
     "sqlite3.connect": [(0, None)],
 }
 _EVENTS = {"exec", "open", *_CHANGES}
-_PROTECTED = [ROOT, *SHARED]
+_PROTECTED = [os.environ["TRACEFIX_PROBE_GUARDED"]]
 if sys.prefix != sys.base_prefix and not is_within(os.path.realpath(sys.prefix), COPY):
     _PROTECTED.append(os.path.realpath(sys.prefix))
 
@@ -92,7 +92,7 @@ def _audit(event: str, arguments: tuple[object, ...]) -> None:
         return
     try:
         target = _inspect(event, arguments)
-    except Exception:  # noqa: BLE001 - A fault of the probe must not become the program's.
+    except Exception:  # A fault of the probe must not become the program's.
         return
     if target:
         record(kind="blocked", path=target)

@@ -26,9 +26,7 @@ def is_original(path: str) -> bool:
 
 
 def _quote(text: str) -> str:
-    escaped = (
-        f"\\u{ord(char):04x}" if char < " " or char in '"\\' else char for char in text
-    )
+    escaped = (f"\\u{ord(char):04x}" if char < " " or char in '"\\' else char for char in text)
     return '"' + "".join(escaped) + '"'
 
 

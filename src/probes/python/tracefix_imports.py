@@ -6,7 +6,7 @@ import os
 import sys
 
 import tracefix_unittest
-from tracefix_events import COPY, ROOT, is_original
+from tracefix_events import COPY, ROOT, is_original, is_within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,14 +14,17 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
 
+_STANDARD_LIBRARY = os.path.dirname(os.__file__)
+
 
 def _in_copy(path: str) -> str:
     if not os.path.isabs(path):
         return path
-    for spelling in (os.path.normpath(path), os.path.realpath(path)):
-        if is_original(spelling):
-            return COPY + spelling[len(ROOT) :]
-    return path
+    spelling = os.path.normpath(path)
+    # Resolving links is slow, and needless for the standard library and the copy.
+    if not any(is_within(spelling, folder) for folder in (ROOT, COPY, _STANDARD_LIBRARY)):
+        spelling = os.path.realpath(spelling)
+    return COPY + spelling[len(ROOT) :] if is_original(spelling) else path
 
 
 def _redirect(spec: ModuleSpec) -> None:

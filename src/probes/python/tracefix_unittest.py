@@ -27,6 +27,8 @@ def _report(test: object, status: str, details: tuple[object, ...]) -> None:
     # These stand for a module that did not load, or a fixture that failed.
     is_group = type(owner).__name__ in ("_FailedTest", "_ErrorHolder")
     module = sys.modules.get(type(owner).__module__)
+    if not is_group:
+        name = name.removeprefix(f"{type(owner).__module__}.")
     record(
         kind="test",
         file="" if is_group else os.path.abspath(getattr(module, "__file__", None) or ""),

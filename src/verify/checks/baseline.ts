@@ -24,7 +24,7 @@ export interface Baseline {
 }
 
 const mostAttempts = 20;
-const attemptsMs = { everyday: 2000, withChance: 20_000 };
+const attemptsMs = { everyday: 2000, withChance: 30_000 };
 /** A program in a pipe gets this status when the next one has read enough. */
 const brokenPipe = 141;
 const noTests = /\bno tests ran\b|\bNo tests? (files )?found\b|^Ran 0 tests|^=* ?\d+ deselected in /m;

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { describeCommand } from '../../system/recipe';
 import { grammarFor } from '../../system/syntax';
 import { readScript } from '../trial/scripts';
 import type { Stage } from '../trial/stage';
@@ -7,7 +8,7 @@ import { namesFile } from './patch-lines';
 
 const signsOfChance = [
   /random|\brand\b|\bs?rand\(|shuffle|uuid|\bsecrets\b|faker|hypothesis|fast-check|mkd?s?temp/i,
-  /\b(utc)?now\(|\btime(_ns)?\(|monotonic|perf_counter|new Date\(\)|hrtime|nanoTime|currentTimeMillis|\bdate \+/i,
+  /\b(utc)?now\(|\btime(_ns)?\(|monotonic|perf_counter|new Date\b(?!\([^)])|hrtime|nanoTime|currentTimeMillis|\bdate \+/i,
   /getpid|process\.pid|\$\$|\b(hash|id)\(/,
   /thread|concurrent|multiprocessing|asyncio\.(wait|as_completed)|Promise\.(race|any)|setTimeout|\bgo (func|\w+\()/i,
   /\b(frozen)?set\(|\bHash(Map|Set)\b|\bmap\[/,
@@ -29,10 +30,13 @@ export async function usesChance(stage: Stage, trial: Trial, changed: readonly s
     ...trial.loaded,
     ...printed.flatMap((name) => code.find((file) => namesFile(root, name, file)) ?? []),
   ];
-  // In a small project everything is near the failure.
-  for (const file of [...new Set([...known, ...(code.length <= mostFiles ? code : [])])].slice(0, 2 * mostFiles)) {
+  const folders = new Set(known.map((file) => path.posix.dirname(file)));
+  const near = code.filter((file) => code.length <= mostFiles || folders.has(path.posix.dirname(file)));
+  const showsChance = (text: string): boolean => signsOfChance.some((sign) => sign.test(text));
+  if (showsChance(describeCommand(stage.recipe.command))) return true;
+  for (const file of [...new Set([...known, ...near])].slice(0, 2 * mostFiles)) {
     const text = (await readScript(path.join(stage.copy.root, file))) ?? '';
-    if (signsOfChance.some((sign) => sign.test(text)) || (file.endsWith('.py') && pythonSet.test(text))) return true;
+    if (showsChance(text) || (file.endsWith('.py') && pythonSet.test(text))) return true;
   }
   return false;
 }

@@ -43,3 +43,9 @@ export function isLater(before: Failure, after: Failure, lines: PatchLines): boo
   if (isAssertion(after) || newStack.length === 0) return false;
   return newStack.length < oldStack.length || isMissingName(before) || isSyntaxError(before);
 }
+
+/** A compiler's error: one place, and no function that was running. */
+export function isDiagnostic({ frames, location, test, text }: Failure): boolean {
+  if (!location || test || frames.length > 1) return false;
+  return /\berror( TS\d+| CS\d+|\[E\d+\])?: |\.go:\d+:\d+: /.test(text);
+}

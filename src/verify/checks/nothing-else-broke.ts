@@ -4,7 +4,7 @@ import { isTheCommand, SuiteIndex } from '../suites/find-suites';
 import type { Suite } from '../suites/suite';
 import { pathsOf, type Stage } from '../trial/stage';
 import { failingTests } from '../trial/trial';
-import { newFailures, type Comparison } from './passes';
+import { newFailures, type Comparison } from './comparison';
 import { findRegressions } from './regressions';
 import { judgeRegressions, SuiteRuns, type Finding } from './suite-runs';
 import { count, describeFailure } from './wording';

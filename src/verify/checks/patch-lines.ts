@@ -10,7 +10,7 @@ interface LineMap {
   readonly moved: number[];
   /** Lines afterwards that the patch wrote. */
   readonly written: Set<number>;
-  /** Lines before that the patch replaced, or wrote next to. */
+  /** Lines before that the patch replaced, or wrote just above. */
   readonly touched: Set<number>;
 }
 
@@ -25,9 +25,9 @@ function mapLines(change: FileChange): LineMap {
     { removed: false, added: true, count: after.split('\n').length },
   ];
   let line = 1;
-  for (const { added, removed, count } of parts) {
+  for (const [index, { added, removed, count }] of parts.entries()) {
     for (let step = 0; step < count; step++) {
-      if (added || removed) map.touched.add(map.moved.length - (added ? 1 : 0));
+      if (removed || (added && !parts[index - 1]?.removed)) map.touched.add(map.moved.length);
       if (added) map.written.add(line++);
       else map.moved.push(removed ? line : line++);
     }

@@ -1,11 +1,14 @@
-import { rm, writeFile } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Patch } from '../../patch/patch';
 import { grammarFor } from '../../system/syntax';
+import { isTestFile } from '../masking';
+import { overwrite } from '../shadow/copy-folders';
 import { pathsOf, type Stage } from '../trial/stage';
 import { failingTests, type Trial } from '../trial/trial';
 import type { Check } from '../verdict';
-import type { Comparison } from './passes';
+import type { Comparison } from './comparison';
+import { namesFile } from './patch-lines';
 import { list } from './wording';
 
 /** No language, data format or shell accepts this. */
@@ -24,6 +27,25 @@ export function originalsUsed(patch: Patch, trial: Trial): string[] {
   return pathsOf(patch).filter((file) => trial.originals.has(file));
 }
 
+/** The files that must be shown in use. A test or a document that comes with a fix says nothing of the fix. */
+function essentialFiles(patch: Patch): string[] {
+  const written = patch.changes.filter((change) => change.after !== null).map((change) => change.path);
+  const ownWork = written.filter((file) => !isTestFile(file) && !/\.(md|rst)$/i.test(file));
+  return ownWork.length > 0 ? ownWork : written;
+}
+
+/** For a run that still fails in a file that it loaded, having loaded none of the patched ones. */
+export function explainUnused(patch: Patch, { after, project }: Comparison): Check | undefined {
+  const printed = after.failures.at(-1)?.location?.file;
+  const failing = printed && [...after.loaded].find((file) => namesFile(project.root, printed, file));
+  const unused = essentialFiles(patch).filter((file) => grammarFor(file));
+  if (!failing || isTestFile(failing) || unused.length === 0) return undefined;
+  return check(
+    'doubt',
+    `The run loaded ${failing}, but not ${list(unused)}. If one is built from the other, the command must build it.`,
+  );
+}
+
 /** What the probes alone can say. Undefined when they saw none of the patched files. */
 export function observePatchUse(patch: Patch, after: Trial): Check | undefined {
   const originals = originalsUsed(patch, after);
@@ -33,8 +55,8 @@ export function observePatchUse(patch: Patch, after: Trial): Check | undefined {
   const used = written.filter(
     ({ path: file }) => after.loaded.has(file) || (after.read.has(file) && !grammarFor(file)),
   );
-  if (used.length === 0) return undefined;
   const names = used.map((change) => change.path);
+  if (!essentialFiles(patch).some((file) => names.includes(file))) return undefined;
   if (used.every((change) => generatedMark.test(change.before ?? ''))) {
     return check('doubt', `Only ${list(names)} was used, which is build output: the next build will undo the patch.`);
   }
@@ -42,7 +64,7 @@ export function observePatchUse(patch: Patch, after: Trial): Check | undefined {
   const interpreter = after.interpreter ?? 'The command';
   return check(
     'passed',
-    `${interpreter} loaded the copy's ${list(names)}.${unseen.length > 0 ? ` Not seen in use: ${list(unseen)}.` : ''}`,
+    `${interpreter} used the copy's ${list(names)}.${unseen.length > 0 ? ` Not seen in use: ${list(unseen)}.` : ''}`,
   );
 }
 
@@ -59,7 +81,7 @@ export async function judgeRanThePatch(
 
   const removed = patch.changes.flatMap((change) => change.renamedFrom ?? (change.after === null ? change.path : []));
   const wasInUse = removed.filter((file) => reproduction.trial.loaded.has(file));
-  const written = patch.changes.filter((change) => change.after !== null).map((change) => change.path);
+  const written = essentialFiles(patch);
   if (wasInUse.length > 0 || (written.length === 0 && removed.length > 0)) {
     return check(
       'passed',
@@ -68,7 +90,7 @@ export async function judgeRanThePatch(
   }
 
   const spoilers = [
-    { word: 'broken', spoil: (file: string) => writeFile(file, brokenText) },
+    { word: 'broken', spoil: (file: string) => overwrite(file, brokenText) },
     // A lenient reader of data may put up with anything but a missing file.
     { word: 'removed', spoil: (file: string) => rm(file) },
   ];

@@ -1,5 +1,7 @@
 import { failingTests, isFailing, type Trial } from '../trial/trial';
 
+const newlyFails = 'is new and fails';
+
 /** Tests that passed before and no longer do, each with what became of it. */
 export function findRegressions(before: Trial, after: Trial): Map<string, string> {
   const found = new Map<string, string>();
@@ -21,7 +23,7 @@ export function findNewFailingTests(before: Trial, after: Trial): Map<string, st
   const fresh = failingTests(after).filter(
     (id) => !before.tests.has(id) && !brokenFiles.has(after.tests.get(id)?.file ?? ''),
   );
-  return new Map(fresh.map((id) => [id, 'fails']));
+  return new Map(fresh.map((id) => [id, newlyFails]));
 }
 
 export interface Reruns {
@@ -47,8 +49,13 @@ export async function settle(
     if (attempt > 0 && !left.some(recovered)) break;
     const unpatched = await reruns.unpatched(attempt);
     spentMs += unpatched.durationMs;
-    // One that fails on both patched runs is excused by nothing but the same seed failing it unpatched.
-    left = left.filter((id) => !isFailing(unpatched.tests.get(id)) || (attempt > 0 && !recovered(id)));
+    if (unpatched.timedOut) break;
+    const isUnsteadyAnyway = (id: string): boolean => {
+      const test = unpatched.tests.get(id);
+      return suspects.get(id) === newlyFails ? isFailing(test) : test?.status !== 'passed';
+    };
+    // Another seed excuses only a test that has passed with the patch too.
+    left = left.filter((id) => !isUnsteadyAnyway(id) || (attempt > 0 && !recovered(id)));
   }
   const describe = (id: string): string => `${id} ${suspects.get(id)}`;
   return { broken: left.filter((id) => !recovered(id)).map(describe), unsteady: left.filter(recovered) };

@@ -1,23 +1,45 @@
-import { causeKey, sameMessage } from '../../failures';
+import { causeKey, cleanText, sameMessage } from '../../failures';
 import { readSource } from '../../patch';
 import type { Project } from '../../system/project';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import { isTestFile } from '../masking';
+import type { TestResult } from '../trial/test-reports';
 import type { Trial } from '../trial/trial';
 import { namesFile, type PatchLines } from './patch-lines';
 import { testsOf } from './target';
 
-const functionNode =
-  /^(function_(definition|declaration|expression|item)|arrow_function|method_(definition|declaration))$/;
+const functionTypes = [
+  'function_definition',
+  'function_declaration',
+  'function_expression',
+  'function_item',
+  'arrow_function',
+  'method_definition',
+  'method_declaration',
+];
 
-/** The functions around a line, innermost first. */
-function functionsAt(root: SyntaxNode, text: string, line: number): SyntaxNode[] {
-  const column = Math.max((text.split('\n', line)[line - 1] ?? '').trimEnd().length - 2, 0);
-  const found: SyntaxNode[] = [];
-  for (let node = root.descendantForPosition({ row: line - 1, column }); node; node = node.parent) {
-    if (functionNode.test(node.type)) found.push(node);
-  }
-  return found;
+/** The functions that reach into a line, outermost first. */
+function functionsAt(root: SyntaxNode, line: number): SyntaxNode[] {
+  const found = root.descendantsOfType(functionTypes, { row: line - 1, column: 0 }, { row: line, column: 0 });
+  return found.filter((node) => node !== null).filter((node) => node.startPosition.row < line);
+}
+
+/** The test around a line: a named function, or the one given to `it` or `test`. */
+function testAt(root: SyntaxNode, line: number): SyntaxNode | undefined {
+  const around = functionsAt(root, line);
+  const callee = (node: SyntaxNode): string => node.parent?.parent?.childForFieldName('function')?.text ?? '';
+  return around.findLast((node) => /^(it|test)\b/.test(callee(node))) ?? around[0];
+}
+
+/** Runners put the values that differ on the lines after the first, and then the stack. */
+function failsAlike(old: TestResult, now: TestResult): boolean {
+  const [before = [], after = []] = [old, now].map(({ message }) =>
+    cleanText(message)
+      .split(/\n\s+at /, 1)
+      .join()
+      .split('\n', 20),
+  );
+  return before.every((message, index) => sameMessage({ message }, { message: after[index] ?? '' }));
 }
 
 function nameOf(node: SyntaxNode): string[] {
@@ -33,7 +55,7 @@ async function changedFunctions(lines: PatchLines): Promise<Set<string>> {
     if (text === null || isTestFile(change.path)) continue;
     await withSyntaxTree(change.path, text, (root) => {
       const some = [...touched].filter((line) => line > 0).slice(0, 200);
-      for (const line of some) for (const name of functionsAt(root, text, line).flatMap(nameOf)) names.add(name);
+      for (const line of some) for (const name of functionsAt(root, line).flatMap(nameOf)) names.add(name);
     });
   }
   return names;
@@ -60,7 +82,7 @@ export async function relatedTests(
 
   async function isRelated(id: string): Promise<boolean> {
     const [old, now] = [before.tests.get(id), after.tests.get(id)];
-    if (!old || !now || mendedFunctions.has(withoutParameters(id)) || !sameMessage(old, now)) return true;
+    if (!old || !now || mendedFunctions.has(withoutParameters(id)) || !failsAlike(old, now)) return true;
     const failure = printed.find(({ ids }) => ids.includes(id))?.failure;
     if (!failure) return false;
     if (mendedCauses.includes(causeKey(failure))) return true;
@@ -69,7 +91,7 @@ export async function relatedTests(
     const line = failure.frames.find((frame) => namesFile(project.root, frame.file, old.file))?.line;
     const text = line && (await readSource(project, old.file).catch(() => null));
     if (!line || !text) return false;
-    const body = await withSyntaxTree(old.file, text, (root) => functionsAt(root, text, line)[0]?.text);
+    const body = await withSyntaxTree(old.file, text, (root) => testAt(root, line)?.text);
     return (body?.match(/[\p{L}\p{N}_$]+/gu) ?? []).some((word) => changed.has(word));
   }
 

@@ -5,7 +5,7 @@ import { pathsOf, type Stage } from '../trial/stage';
 import { failingTests, isFailing, type Trial } from '../trial/trial';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
-import { isMended, newFailures, type Comparison, type Passes } from './passes';
+import { isMended, newFailures, type Comparison, type Passes } from './comparison';
 import { describeTimeout, list } from './wording';
 
 /** Pairs of runs, one with the patch and one without. A coin toss survives n pairs once in 4^n times. */
@@ -15,7 +15,7 @@ const effort = {
   slowRunMs: 30_000,
   cheap: { pairs: 10, ms: 2500 },
   withChance: { pairs: 8, ms: 45_000 },
-  flaky: { pairs: 20, mostPairs: 60, ms: 60_000 },
+  flaky: { pairs: 20, mostPairs: 60, ms: 120_000 },
 };
 /** A flaky failure counts as mended when luck would explain the counts at most this often. */
 const mostLuck = 0.005;
@@ -42,6 +42,7 @@ export async function repeatRuns(
   patch: Patch,
   { reproduction, after: firstAfter, lines }: Comparison,
   passes: Passes,
+  cheapMs: number | undefined,
   signal: AbortSignal,
 ): Promise<Repeats> {
   const { plan, target, trial: before, trials } = reproduction;
@@ -73,7 +74,8 @@ export async function repeatRuns(
       pairs < most && performance.now() - startedAt + pairMs < ms;
     // The seeds on which it passed before it failed count too.
     if (pairs < Math.max(trials.length + 1, effort.leastPairs)) return false;
-    if (failed === pairs) return !allows(effort.cheap) && !(hasChance && allows(effort.withChance));
+    if (failed === pairs)
+      return !allows({ ...effort.cheap, ms: cheapMs ?? effort.cheap.ms }) && !(hasChance && allows(effort.withChance));
     const isPromising = failed >= 3 && luckOf(failed, pairs) > mostLuck;
     return !allows({ ...effort.flaky, pairs: isPromising ? effort.flaky.mostPairs : effort.flaky.pairs });
   };

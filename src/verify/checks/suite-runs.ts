@@ -10,7 +10,7 @@ import { pathsOf, type Stage, type TrialPlan } from '../trial/stage';
 import { failingTests, type Trial } from '../trial/trial';
 import type { Check } from '../verdict';
 import { describeBlocked } from './baseline';
-import { newFailures } from './passes';
+import { newFailures } from './comparison';
 import type { PatchLines } from './patch-lines';
 import { originalsUsed } from './ran-the-patch';
 import { findNewFailingTests, findRegressions, settle } from './regressions';

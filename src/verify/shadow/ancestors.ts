@@ -16,6 +16,8 @@ const largestCopiedNeighbour = 1024 * 1024;
 export interface Ancestor {
   readonly folder: string;
   readonly neighbours: boolean;
+  /** The top of the repository that the project is part of. */
+  readonly isRepository: boolean;
 }
 
 /** The folders above the project that the copy must imitate, nearest first. There is always the parent. */
@@ -25,10 +27,13 @@ export function findAncestors(root: string): Ancestor[] {
   // A home or temporary folder holds unrelated, private things.
   const general = [homedir(), tmpdir()].map((folder) => realPathOf(folder) ?? folder);
   const isGeneral = (folder: string): boolean => general.some((other) => pathWithin(folder, other) !== undefined);
-  const repository = folders.findIndex((folder) => existsSync(path.join(folder, '.git')) && !isGeneral(folder));
+  const repository = isDirectory(path.join(root, '.git'))
+    ? -1
+    : folders.findIndex((folder) => existsSync(path.join(folder, '.git')) && !isGeneral(folder));
   const ancestors = folders.map((folder, depth) => ({
     folder,
     neighbours: depth <= Math.max(repository, 0) && !isGeneral(folder),
+    isRepository: depth === repository,
   }));
   const matters = ({ folder, neighbours }: Ancestor): boolean =>
     neighbours ||
@@ -64,6 +69,10 @@ export async function planAncestors(
     [inner, innerPath] = [planned, folder];
   }
   return inner;
+}
+
+function isDirectory(file: string): boolean {
+  return statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
 function sizeOf(file: string): number {

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
-import { chmod, lstat, mkdtemp, readdir, realpath, rm } from 'node:fs/promises';
+import { chmod, lstat, mkdtemp, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
 import path from 'node:path';
-import { systemErrorCode } from '../../system/errors';
+import { systemErrorCode, TracefixError } from '../../system/errors';
 import { pathWithin } from '../../system/project';
 import { stateFolder } from '../../system/state-folder';
 
@@ -27,6 +27,13 @@ function localPrefix(): string {
 export async function createCopyFolder(root: string): Promise<string> {
   const temporary = await realpath(tmpdir());
   const parent = pathWithin(root, temporary) === undefined ? temporary : await realpath(stateFolder('copies'));
+  if (pathWithin(root, parent) !== undefined) {
+    throw new TracefixError(
+      'copy-failed',
+      'The temporary folder lies inside the project.',
+      'Set TMPDIR to a folder outside it.',
+    );
+  }
   return mkdtemp(path.join(parent, `${localPrefix()}${process.pid}-`));
 }
 
@@ -69,4 +76,10 @@ export async function removeAbandonedCopies(): Promise<void> {
       }
     }
   }
+}
+
+/** Writes over a file of the copy, a read-only one too. */
+export async function overwrite(file: string, content: string | Uint8Array): Promise<void> {
+  await chmod(file, (await stat(file)).mode | 0o200);
+  await writeFile(file, content);
 }

@@ -16,6 +16,8 @@ export class ShadowCopy {
   readonly root: string;
   /** The highest folder that is imitated, and what stands for it. */
   readonly top: { readonly original: string; readonly copy: string };
+  /** The user's work, which no run may write to: the project, or the repository around it. */
+  readonly guarded: string;
   private readonly withdraw: () => void;
   private readonly ancestors;
   private planner: Planner;
@@ -32,6 +34,7 @@ export class ShadowCopy {
     this.ancestors = findAncestors(original);
     this.top = { original: this.ancestors.at(-1)?.folder ?? original, copy: path.join(folder, 'tree') };
     this.root = path.join(this.top.copy, path.relative(this.top.original, original));
+    this.guarded = this.ancestors.find(({ isRepository }) => isRepository)?.folder ?? original;
     this.planner = new Planner(original, this.root, new Slices(signal));
     this.withdraw = cleanUpIfKilled({ folder });
   }

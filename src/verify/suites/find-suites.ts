@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { pathWithin } from '../../system/project';
 import { describeCommand } from '../../system/recipe';
+import { shellLineOf } from '../trial/scripts';
 import type { Stage } from '../trial/stage';
 import { goSuites, javaSuites, rustSuites } from './compiled';
 import { javascriptSuites } from './javascript';
@@ -43,15 +44,15 @@ function essence(command: string): string {
   const words = command.split(' ').filter((word) => !cosmetic.test(word));
   return words
     .join(' ')
-    .replace(/^(\S*[\\/])?(python[\d.]* -m |npx )?/, '')
+    .replace(/^([^\s=]*[\\/])?(python[\d.]* -m |npx )?/, '')
     .replace(/^(npm|vitest) run\b/, '$1');
 }
 
 /** Whether the user's command is this very suite, so that its runs have judged it already. */
 export function isTheCommand({ recipe }: Stage, suite: Suite): boolean {
-  return (
-    suite.cwd === recipe.cwd && essence(describeCommand(suite.command)) === essence(describeCommand(recipe.command))
-  );
+  const given = essence(shellLineOf(recipe.command)?.line ?? describeCommand(recipe.command));
+  const forms = [describeCommand(suite.command), suite.script];
+  return suite.cwd === recipe.cwd && forms.some((line) => line && essence(line) === given);
 }
 
 /** A suite's files, those most likely to exercise the changed ones first. */

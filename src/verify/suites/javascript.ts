@@ -19,10 +19,13 @@ const notTests = /(^|\/)(dist|build|out|coverage|\.next|(__)?fixtures(__)?)\//;
 const placeholder = /^\s*(echo\b[^&;|]*)?(&&|;)?\s*(exit \d+|true)?\s*$/;
 
 /** The command for files that no `test` script covers, by what they import and what the project installs. */
-function runnerFor(text: string, surroundings: string): string[] | undefined {
+function runnerFor(file: string, text: string, surroundings: string): string[] | undefined {
   if (/['"]node:test['"]/.test(text)) return ['node', '--test'];
+  const declaresTests = /\b(test|it|describe)(\.\w+)?\(\s*['"`[]/.test(text.replaceAll(/\.test\(/g, ''));
+  const isPlainScript = !declaresTests && /\bassert\b/.test(text) && /test|spec/.test(path.posix.basename(file));
+  if (isPlainScript) return ['node', '--test'];
   // An end-to-end test needs a browser and a server.
-  if (/@playwright\/test|\bcy\./.test(text) || !/\b(test|it|describe)\b[.(]/.test(text)) return undefined;
+  if (/@playwright\/test|\bcy\./.test(text) || !declaresTests) return undefined;
   const usual =
     /\bexpect\(/.test(text) && !/['"]chai['"]/.test(text) ? 'jest' : /\btest\b[.(]/.test(text) ? 'jest' : 'mocha';
   const named = /['"](vitest|mocha)['"]/.exec(text)?.[1] ?? /\b(vitest|jest|mocha)\b/.exec(surroundings)?.[1] ?? usual;
@@ -34,29 +37,30 @@ async function find({ stage }: SuiteSearch): Promise<Suite[]> {
   const files = stage.copy.files.filter((file) => testFile.test(file) && !notTests.test(file));
   const packages = foldersWith(stage, /^package\.json$/).filter((folder) => !notTests.test(`${folder}/`));
   const manifestOf = (folder: string): Promise<string> => textOf(stage, path.posix.join(folder, 'package.json'));
-  const scripted: string[] = [];
+  const scripts = new Map<string, string>();
   for (const folder of packages) {
     const script = packageScripts(await manifestOf(folder)).test ?? '';
     // A script that only calls the other packages' scripts would run each twice.
     const delegates =
       packages.length > 1 && /--workspaces|\s-ws\b|pnpm (run )?(-r|--recursive)|\b(turbo|lerna|nx)\b/.test(script);
-    if (!placeholder.test(script) && !delegates) scripted.push(folder);
+    if (!placeholder.test(script) && !delegates) scripts.set(folder, script);
   }
-  const groups = groupByFolder(files, scripted);
-  const suites = scripted.map<Suite>((folder) => ({
+  const groups = groupByFolder(files, [...scripts.keys()]);
+  const suites = [...scripts].map<Suite>(([folder, script]) => ({
+    script,
     command: argv('npm', 'test'),
     cwd: path.join(root, folder),
     files: groups.get(folder) ?? [],
     only: (some) => argv('npm', 'test', '--', ...some),
   }));
-  if (scripted.includes('.')) return suites;
+  if (scripts.has('.')) return suites;
 
   const { command } = stage.recipe;
   for (const [folder, group] of groupByFolder(groups.get('.') ?? [], packages)) {
     const surroundings = [JSON.stringify(command), await manifestOf(folder), await manifestOf('.')].join();
     const byRunner = new Map<string, string[]>();
     for (const file of group) {
-      const runner = runnerFor(await textOf(stage, file), surroundings)?.join(' ');
+      const runner = runnerFor(file, await textOf(stage, file), surroundings)?.join(' ');
       if (runner) byRunner.set(runner, [...(byRunner.get(runner) ?? []), file]);
     }
     const cwd = path.join(root, folder);

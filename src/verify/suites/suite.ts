@@ -7,6 +7,8 @@ import type { Trial } from '../trial/trial';
 /** A command that runs tests of the project. */
 export interface Suite extends Step {
   readonly env?: NodeJS.ProcessEnv;
+  /** What the command runs in turn, where it names a package's script. */
+  readonly script?: string;
   /** The project paths of its test files. */
   readonly files: readonly string[];
   /** The command for some of its files, given relative to `cwd`. */

@@ -6,7 +6,12 @@ import { programName, shellLineOf } from './scripts';
 
 export const pythonProbes = probePath('python');
 /** Forward slashes, because Node reads a backslash in NODE_OPTIONS as an escape. */
-export const nodeProbeOption = `--require ${JSON.stringify(probePath('node/preload.cjs').replaceAll('\\', '/'))}`;
+const nodeProbe = probePath('node/preload.cjs').replaceAll('\\', '/');
+export const nodeProbeOption = `--require ${JSON.stringify(nodeProbe)}`;
+/** What goes in front of the value that a shell line gives to NODE_OPTIONS. */
+export const nodeProbeAssignment = `'--require=${nodeProbe} '`;
+/** Such a path needs no quotes in any shell, nor in the JSON around a package's script. */
+const arePathsPlain = /^\/[\w./@+-]+$/.test(nodeProbe);
 
 const watchOption = /^--watch(-path=.*|-preserve-output)?$/;
 /** With these options Python ignores the variable that stops it from writing bytecode. */
@@ -23,7 +28,13 @@ export function rewriteShellText(text: string): string {
     .replace(/\b(python[\d.]*)((?: +-\w+)+)/g, (all, program: string, options: string) =>
       options.split(' ').some((word) => isolatingOption.test(word)) ? `${program} -B${options}` : all,
     )
-    .replace(assignment('PYTHONPATH'), () => (path.sep === '/' ? '${TRACEFIX_PYTHON_PROBES}:' : ''));
+    .replace(assignment('PYTHONPATH'), () =>
+      arePathsPlain ? `${pythonProbes}:` : path.sep === '/' ? '${TRACEFIX_PYTHON_PROBES}:' : '',
+    )
+    .replace(assignment('NODE_OPTIONS'), (_empty, at: number, all: string) => {
+      const isQuoted = all.slice(all.lastIndexOf('\n', at) + 1, at).split("'").length % 2 === 0;
+      return arePathsPlain && !isQuoted ? nodeProbeAssignment : '';
+    });
 }
 
 /** The same for a program with its arguments. */
@@ -39,7 +50,11 @@ export function rewriteArguments(argv: readonly string[]): string[] {
     words.splice(at + 1, 0, ...added, ...options.filter((word) => !watchOption.test(word)));
   }
   if (programName(words[0]) !== 'env') return words;
-  return words.map((word) => word.replace(/^PYTHONPATH=/, (name) => name + pythonProbes + path.delimiter));
+  return words.map((word) =>
+    word
+      .replace(/^PYTHONPATH=/, (name) => name + pythonProbes + path.delimiter)
+      .replace(/^NODE_OPTIONS=/, (name) => `${name}${nodeProbeOption} `),
+  );
 }
 
 /**

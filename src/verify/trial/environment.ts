@@ -59,6 +59,7 @@ export function trialEnvironment(
     pnpm_config_verify_deps_before_run: 'false',
     TRACEFIX_PYTHON_PROBES: pythonProbes,
     TRACEFIX_PROBE_ROOT: copy.original,
+    TRACEFIX_PROBE_GUARDED: copy.guarded,
     TRACEFIX_PROBE_COPY: copy.root,
     TRACEFIX_PROBE_SHARED: copy.shared.join(path.delimiter),
     TRACEFIX_PROBE_REPORTS: run.reports,

@@ -40,7 +40,7 @@ export interface Observations {
   python?: PythonProcess;
 }
 
-const isDependency = (file: string): boolean => /(^|\/)(node_modules|site-packages|__pycache__)(\/|$)/.test(file);
+const isDependency = (file: string): boolean => /(^|[\\/])(node_modules|site-packages|__pycache__)([\\/]|$)/.test(file);
 
 function parseOrNothing<Item>(parse: () => Item[]): Item[] {
   try {
@@ -87,7 +87,9 @@ export async function readObservations(
         seen.python ??= { executable: event.path, cwd: event.cwd, env: Object.fromEntries(pairs) as NodeJS.ProcessEnv };
       } else {
         const [inCopy, inOriginal] = [pathWithin(copy.root, event.path), pathWithin(copy.original, event.path)];
-        const projectPath = inCopy ?? inOriginal;
+        const isNeighbour = event.kind === 'blocked' && pathWithin(copy.guarded, event.path) !== undefined;
+        const projectPath =
+          inCopy ?? inOriginal ?? (isNeighbour ? path.relative(copy.original, event.path) : undefined);
         const isShared = copy.shared.some((folder) => pathWithin(folder, event.path) !== undefined);
         if (projectPath === undefined || isDependency(projectPath) || isShared) continue;
         if (event.kind === 'blocked') seen.blocked.add(projectPath);

@@ -1,17 +1,15 @@
 import { FailureScanner, fingerprint } from '../../failures';
 import type { Failure } from '../../failures/failure';
-import { probePath } from '../../system/assets';
 import { limits } from '../../system/limits';
 import type { PathMap } from './path-map';
+import { ProbeFilter } from './probe-filter';
 
-const probeFolders = [probePath('python'), probePath('node')];
-const reportNotice = /generated xml file: .*pytest-.*\.xml|^JSON report written to .*vitest-\d+\.json/;
 const mostFailures = 1000;
 
 interface Stream {
   readonly scanner: FailureScanner;
   unfinishedLine: string;
-  inProbeFrame: boolean;
+  readonly filter: ProbeFilter;
 }
 
 /** Turns a run's output into what the user would have seen in their own folder, and finds the failures in all of it. */
@@ -24,7 +22,11 @@ export class OutputReader {
 
   /** Each stream is read by itself, so that one cannot break up a traceback in the other. */
   push(chunk: string, name: string): void {
-    const stream = this.streams.get(name) ?? { scanner: new FailureScanner(), unfinishedLine: '', inProbeFrame: false };
+    const stream = this.streams.get(name) ?? {
+      scanner: new FailureScanner(),
+      unfinishedLine: '',
+      filter: new ProbeFilter(),
+    };
     this.streams.set(name, stream);
     const isTooLong = stream.unfinishedLine.length > limits.lineBytes;
     const end = isTooLong ? chunk.length : chunk.lastIndexOf('\n') + 1;
@@ -44,14 +46,7 @@ export class OutputReader {
   }
 
   private take(stream: Stream, lines: string): void {
-    const kept = lines.split(/(?<=\n)/).filter((line) => {
-      const isProbeFrame =
-        probeFolders.some((folder) => line.includes(folder)) && /^\s*(\S*\s*at |File "|❯ )/.test(line);
-      const isItsSource = stream.inProbeFrame && /^ {4}/.test(line);
-      stream.inProbeFrame = isItsSource || (isProbeFrame && line.includes('File "'));
-      return !isProbeFrame && !isItsSource && !(line.length < 1000 && reportNotice.test(line));
-    });
-    const text = this.paths.toOriginal(kept.join(''));
+    const text = this.paths.toOriginal(stream.filter.apply(lines));
     this.output += text;
     if (this.output.length > 2 * limits.terminalBytes) this.output = this.output.slice(-limits.terminalBytes);
     this.collect(stream.scanner.push(text));

@@ -1,11 +1,10 @@
-import { isUtf8 } from 'node:buffer';
-import { mkdir, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises';
+import { mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { writeOverlay, writePatch } from '../../patch';
 import type { Patch } from '../../patch/patch';
 import { TracefixError } from '../../system/errors';
 import { recipeEnvironment, runCommand, type RunResult } from '../../system/process';
-import { pathWithin, type Project } from '../../system/project';
+import type { Project } from '../../system/project';
 import type { Command, Recipe } from '../../system/recipe';
 import { ShadowCopy } from '../shadow/shadow-copy';
 import { rewriteArguments, rewriteShellText } from './command-rewrites';
@@ -14,6 +13,7 @@ import { findInstall } from './installs';
 import { readObservations } from './observations';
 import { OutputReader } from './output-reader';
 import { PathMap } from './path-map';
+import { redirectScripts } from './redirect-scripts';
 import { ScriptReader, shellLineOf } from './scripts';
 import type { Trial } from './trial';
 
@@ -81,7 +81,7 @@ export class Stage {
         'Install first, then give a command that only runs the code.',
       );
     }
-    await this.redirectScripts(scripts.files);
+    await redirectScripts(copy, this.paths, recipe.cwd, scripts.files);
     this.managed ??= await managedEnvironment(
       scripts.commands,
       { cwd: plan.cwd, env: this.env, timeoutMs: this.timeoutMs },
@@ -153,28 +153,6 @@ export class Stage {
     }
     await writeOverlay(copy.root, new Map([...project.overlay].filter(([file]) => copy.contains(file))));
     if (patch) await writePatch(copy.root, patch);
-  }
-
-  /** The scripts that the command runs, and `.env` files, may name the original or replace the probes' variables. */
-  private async redirectScripts(scripts: ReadonlySet<string>): Promise<void> {
-    const { copy, paths } = this;
-    const files = new Set(scripts);
-    for (const folder of new Set([copy.root, paths.folderInCopy(this.recipe.cwd)])) {
-      for (const name of await readdir(folder).catch(() => []))
-        if (/^\.env\b/.test(name)) files.add(path.join(folder, name));
-    }
-    for (const file of files) {
-      const projectPath = pathWithin(copy.root, file);
-      const bytes = projectPath && copy.contains(projectPath) && (await readFile(file).catch(() => undefined));
-      if (!bytes || !isUtf8(bytes)) continue;
-      const text = bytes.toString();
-      const changed = scripts.has(file) ? rewriteShellText(paths.toCopyInShell(text)) : paths.toCopy(text);
-      if (changed === text) continue;
-      const { atime, mtime } = await stat(file);
-      copy.markStale(projectPath);
-      await writeFile(file, changed);
-      await utimes(file, atime, mtime);
-    }
   }
 
   private commandInCopy({ command, cwd }: Step): Command {

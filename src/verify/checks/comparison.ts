@@ -1,0 +1,52 @@
+import type { Failure } from '../../failures/failure';
+import type { Project } from '../../system/project';
+import type { Trial } from '../trial/trial';
+import type { Check } from '../verdict';
+import type { Reproduction } from './baseline';
+import { isRepeatOf } from './failure-order';
+import type { PatchLines } from './patch-lines';
+import { testsOf } from './target';
+import { describeFailure } from './wording';
+
+/** A patched run beside the unpatched one. */
+export interface Comparison {
+  readonly project: Project;
+  readonly reproduction: Reproduction;
+  readonly lines: PatchLines;
+  readonly after: Trial;
+  readonly timeoutMs: number;
+}
+
+export interface Passes {
+  readonly check: Check;
+  /** The tests that failed and now pass. */
+  readonly mended: readonly string[];
+  readonly laterFailure?: Failure;
+}
+
+export function result(status: Check['status'], detail: string, mended: readonly string[] = []): Passes {
+  return { check: { name: 'passes', status, detail }, mended };
+}
+
+export function progress(laterFailure: Failure, mended: readonly string[] = []): Passes {
+  const detail = `The failure is gone, but a later one stops the command: ${describeFailure(laterFailure)}.`;
+  return { ...result('doubt', detail, mended), laterFailure };
+}
+
+/** What the patched run printed that the unpatched one did not. Failing tests are judged by their results instead. */
+export function newFailures(before: Trial, after: Trial, lines: PatchLines): Failure[] {
+  return after.failures.filter(
+    (failure) =>
+      !before.failures.some((old) => isRepeatOf(old, failure, lines)) && testsOf(failure, after).length === 0,
+  );
+}
+
+/** A file that did not load has no result of its own afterwards: its tests must appear, and one must pass. */
+export function isMended(id: string, before: Trial, after: Trial): boolean {
+  const old = before.tests.get(id);
+  if (old?.status !== 'broken' || after.tests.has(id)) return after.tests.get(id)?.status === 'passed';
+  return [...after.tests].some(
+    ([other, { file, status }]) =>
+      status === 'passed' && before.tests.get(other)?.status !== 'passed' && (old.file === '' || old.file === file),
+  );
+}

@@ -1,0 +1,184 @@
+import { execFileSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import path from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import { makeFailure } from '../../src/failures';
+import { patchFromTexts } from '../../src/patch';
+import type { Recipe } from '../../src/system/recipe';
+import { createVerifier, unverifiedVerdict, type VerifierOptions } from '../../src/verify';
+import { makeFolder, snapshotFolder, writeFiles, type Files } from '../support/folders';
+import { expectEnded, familyScript, patiently, readFamily, startHost } from './processes';
+
+const never = new AbortController().signal;
+const broken = 'size = 3\nprint("size " + size)\n';
+const mended = broken.replace('+ size', '+ str(size)');
+
+function setUp(files: Files | string, recipe: Partial<Recipe> = {}, options: Partial<VerifierOptions> = {}) {
+  const root = typeof files === 'string' ? files : makeFolder(files);
+  const project = { root, overlay: new Map() };
+  const verifier = createVerifier({
+    project,
+    recipe: { command: { kind: 'argv', argv: ['python3', 'main.py'] }, cwd: root, env: {}, ...recipe },
+    failure: null,
+    timeoutMs: 60_000,
+    repeatMs: 0,
+    ...options,
+  });
+  onTestFinished(() => verifier.dispose());
+  const patchOf = (text: string, file = 'main.py') => patchFromTexts(project, new Map([[file, text]]));
+  const verify = async (text: string, signal = never) => verifier.verify(await patchOf(text), signal);
+  return { root, project, verifier, patchOf, verify };
+}
+
+it('judges patch after patch on one copy, which it removes at the end', async () => {
+  const log = path.join(makeFolder(), 'log');
+  const start = `import os\nprint(os.getcwd(), file=open(${JSON.stringify(log)}, "a"))\n`;
+  const { root, verifier, verify } = setUp({ 'main.py': start + broken });
+  const folders = () => fs.readFileSync(log, 'utf8').trim().split('\n');
+  const { check, report } = await verifier.reproduce(never);
+  await verifier.reproduce(never);
+  expect([check.status, report?.failures[0].location?.file, folders().length]).toEqual([
+    'passed',
+    path.join(root, 'main.py'),
+    1,
+  ]);
+  expect(report?.interpreter).toMatch(/python3$/);
+
+  const texts = [mended, broken.replace('3', '4'), mended];
+  const verdicts = await Promise.all(texts.map((text) => verify(start + text)));
+  expect(verdicts.map(({ outcome }) => outcome)).toEqual(['verified', 'refuted', 'verified']);
+  expect(verdicts[0].after).toMatchObject({ exitCode: 0, output: 'size 3\n' });
+  expect(verdicts[0].checks[3].detail).toContain('No test suite was found');
+  expect(new Set(folders()).size).toBe(1);
+  await verifier.dispose();
+  expect(fs.existsSync(folders()[0])).toBe(false);
+});
+
+it('keeps two investigations of one project apart', async () => {
+  const first = setUp({ 'main.py': broken });
+  const verdicts = await Promise.all([first.verify(mended), setUp(first.root).verify(`# note\n${broken}`)]);
+  expect(verdicts.map(({ outcome }) => outcome)).toEqual(['verified', 'refuted']);
+});
+
+it('repeats cheap runs that show no sign of chance', async () => {
+  const { checks } = await setUp({ 'main.py': broken }, {}, { repeatMs: 60_000 }).verify(mended);
+  expect(checks[1].detail).toContain('failed 10/10 before, 0/10 after');
+});
+
+it('gives no credit for a fix that the user saved meanwhile', async () => {
+  const { root, verifier, verify } = setUp({ 'main.py': broken });
+  await verifier.reproduce(never);
+  writeFiles(root, { 'main.py': mended });
+  expect((await verify(`# note\n${mended}`)).outcome).toBe('unverified');
+});
+
+it('patches a file that is not UTF-8', async () => {
+  const start = '# coding: latin-1\nprint(ord("é"))\n';
+  const { verify } = setUp({ 'main.py': Buffer.from(start + broken, 'latin1') });
+  expect(await verify(start + mended)).toMatchObject({ outcome: 'verified', after: { output: '233\nsize 3\n' } });
+});
+
+it('finds a failure that is far from the end of long output', async () => {
+  const noise = 'import atexit\natexit.register(lambda: print("filler line\\n" * 200_000))\n';
+  const { report } = await setUp({ 'main.py': noise + broken }).verifier.reproduce(never);
+  expect([report?.output.includes('TypeError'), report?.failures.map(({ type }) => type)]).toEqual([
+    false,
+    ['TypeError'],
+  ]);
+});
+
+it('takes the run as the failure when the user only described it', async () => {
+  const failure = makeFailure({ language: 'unknown', type: null, message: 'it crashes on start' });
+  expect((await setUp({ 'main.py': broken }, {}, { failure }).verify(mended)).outcome).toBe('verified');
+});
+
+it('writes no patch through a link that leaves the copy', async () => {
+  const { root, verifier } = setUp({ 'main.py': broken, '.venv/pyvenv.cfg': '', '.venv/tool.py': 'a\n' });
+  const snapshot = snapshotFolder(root);
+  const verdict = await verifier.verify({ changes: [{ path: '.venv/tool.py', before: 'a\n', after: 'b\n' }] }, never);
+  expect([verdict.outcome, verdict.reason]).toEqual([
+    'unverified',
+    expect.stringContaining('cannot be changed on a copy'),
+  ]);
+  expect(snapshotFolder(root)).toEqual(snapshot);
+});
+
+it('refuses a write to another part of the repository around the project', async () => {
+  const top = makeFolder({ 'app/main.py': `open("../site/index.html", "w")\n${broken}`, 'site/index.html': 'mine' });
+  execFileSync('git', ['init', '-q'], { cwd: top });
+  const snapshot = snapshotFolder(top);
+  const { check } = await setUp(path.join(top, 'app')).verifier.reproduce(never);
+  expect([check.detail, snapshotFolder(top)]).toEqual([expect.stringContaining('../site/index.html'), snapshot]);
+});
+
+it('says why a command could not start', async () => {
+  const { verify } = setUp({ 'main.py': broken }, { command: { kind: 'argv', argv: ['no-such-program'] } });
+  expect(await verify(mended)).toMatchObject({
+    outcome: 'unverified',
+    reason: expect.stringContaining('no-such-program'),
+  });
+});
+
+it('judges masking even when nothing can be run', async () => {
+  const { project, patchOf } = setUp({ 'main.py': broken });
+  const patch = await patchOf('size = 3\ntry:\n    print("size " + size)\nexcept Exception:\n    pass\n');
+  const { outcome, reason, checks } = await unverifiedVerdict(project, patch, null, 'There is no command.');
+  expect([outcome, reason]).toEqual(['unverified', 'There is no command.']);
+  expect(checks.map(({ status }) => status)).toEqual(['skipped', 'skipped', 'skipped', 'skipped', 'failed']);
+});
+
+it('ends the tree of a patched run that never ends, and counts it as proof of nothing', async () => {
+  const PIDS = path.join(makeFolder(), 'pids');
+  const { verify } = setUp({ 'main.py': broken }, { env: { PIDS } }, { timeoutMs: 4000 });
+  expect(await verify(familyScript)).toMatchObject({
+    outcome: 'unverified',
+    reason: expect.stringContaining('"started"'),
+  });
+  await expectEnded(await readFamily(PIDS));
+});
+
+it('stops at once on cancel, and can be used again', async () => {
+  const PIDS = path.join(makeFolder(), 'pids');
+  const { verify } = setUp({ 'main.py': broken }, { env: { PIDS } });
+  const controller = new AbortController();
+  const ending = verify(familyScript, controller.signal).catch((error) => error);
+  const family = await readFamily(PIDS);
+  controller.abort(new Error('cancelled'));
+  expect(await ending).toBe(controller.signal.reason);
+  await expectEnded(family);
+  expect((await verify(mended)).outcome).toBe('verified');
+});
+
+it('leaves a repository with a submodule and a stash untouched, and no copy behind, when killed in a run', async () => {
+  const identity = [
+    'user.name=dev',
+    'user.email=dev@example.invalid',
+    'commit.gpgsign=false',
+    'protocol.file.allow=always',
+  ];
+  const git = `git ${identity.map((setting) => `-c ${setting}`).join(' ')}`;
+  const commit = `git add -A && ${git} commit -qm work`;
+  const meddling = `import os\nos.system("echo x > new; ${commit}; git tag v1; cd lib; echo y > new; git add -A")\n`;
+  const library = makeFolder({ 'lib.py': '' });
+  const root = makeFolder({ 'main.py': meddling + familyScript, 'notes.txt': '' });
+  execFileSync('sh', ['-c', `git init -q && ${commit}`], { cwd: library });
+  const prepare = `git init -q && ${git} submodule -q add "$0" lib && ${commit} && echo a > notes.txt && ${git} stash -q`;
+  execFileSync('sh', ['-c', prepare, library], { cwd: root });
+  const snapshot = snapshotFolder(root);
+  const [PIDS, TMPDIR] = [path.join(makeFolder(), 'pids'), makeFolder()];
+  const host = startHost(
+    `import { createVerifier } from './verify';
+     const root = ${JSON.stringify(root)};
+     const recipe = { command: { kind: 'argv', argv: ['python3', 'main.py'] }, cwd: root, env: {} };
+     createVerifier({ project: { root, overlay: new Map() }, recipe, failure: null, timeoutMs: 300_000 })
+       .verify({ changes: [] }, new AbortController().signal);`,
+    { PIDS, TMPDIR },
+  );
+  const family = await readFamily(PIDS);
+  const [copy] = fs.readdirSync(TMPDIR);
+  expect(execFileSync('git', ['tag'], { cwd: path.join(TMPDIR, copy, 'tree/project'), encoding: 'utf8' })).toBe('v1\n');
+  host.kill('SIGKILL');
+  await expectEnded(family);
+  await expect.poll(() => fs.readdirSync(TMPDIR), patiently).toEqual([]);
+  expect(snapshotFolder(root)).toEqual(snapshot);
+});

@@ -15,7 +15,7 @@ export const where = {
   url: '--base-url, or the tracefix.baseUrl setting',
   model: '--model, or the tracefix.model setting',
   key: (provider: ProviderName): string =>
-    `${provider === 'openai' ? 'OPENAI_API_KEY' : 'TRACEFIX_API_KEY'} on the command line, or by choosing the model again in the editor`,
+    `${provider === 'openai' ? 'OPENAI_API_KEY' : 'TRACEFIX_API_KEY'} on the command line, or "Tracefix: Connect a Model" in the editor`,
 };
 
 /** Checks the settings. `defaultUrl` stands in for an absent or blank base URL. */

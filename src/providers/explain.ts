@@ -129,6 +129,6 @@ export function stalled(endpoint: Endpoint, waitedMs: number): TracefixError {
   return new TracefixError(
     'model-stalled',
     `The model server at ${endpoint.url} stalled: it produced nothing for ${waitedMs / 1000} s.`,
-    `Check that it is not overloaded and try again, or choose a smaller model with ${where.model}.`,
+    `Check that it is not overloaded and try again, or choose a smaller model with ${where.model}. In the editor, tracefix.modelTimeoutSeconds allows more time.`,
   );
 }

@@ -14,9 +14,10 @@ export function isSecretFile(file: string): boolean {
   const folders = file.split('/');
   // Windows opens `.env.` and `.env::$DATA` as `.env`.
   const name = (folders.pop() ?? '').split(':')[0]?.replace(/[. ]{1,255}$/, '') ?? '';
-  const inSecretsFolder = folders.some((folder) => /^\.?secrets$/i.test(folder));
-  if (inSecretsFolder && !/\.(?:py|[cm]?[jt]sx?|go|java|rs|rb|php|cs)$/i.test(name)) return true;
-  return folders.some((folder) => secretFolder.test(folder)) || secretNames.some((pattern) => pattern.test(name));
+  const isCode = /^[^.].*\.(?:py|[cm]?[jt]sx?|go|java|rs|rb|php|cs)$/i.test(name);
+  if (folders.some((folder) => secretFolder.test(folder))) return true;
+  if (isCode) return false;
+  return folders.some((folder) => /^\.?secrets$/i.test(folder)) || secretNames.some((pattern) => pattern.test(name));
 }
 
 /** Whether a text is a private key, whatever its file is called. */

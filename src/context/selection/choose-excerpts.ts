@@ -52,12 +52,14 @@ async function failingCode(codebase: Codebase, failure: Failure, file: SourceFil
   const own = excerptAround(file, line, ranks.failingCode);
   // A wrong result may come from anywhere beneath a test, so its calls are followed further.
   const isAssertion = failure.test !== undefined || /assert/i.test(failure.type ?? '');
+  const given = await fixtures(codebase, file, line, foldersAbove(file.path));
+  const alsoInReach = given.map((item) => item.file);
   const excerpts = [
     own,
     ...importExcerpts(file, ranks.failingImports),
     ...classContext(file, enclosingFunction(file, line), ranks.usedByFailingFunction),
-    ...(await usedDefinitions(codebase, file, line, own.sizes[1] ?? wholeFile(file), isAssertion ? 4 : 2)),
-    ...(await fixtures(codebase, file, line, foldersAbove(file.path))),
+    ...(await usedDefinitions(codebase, file, line, own.sizes[1] ?? wholeFile(file), isAssertion ? 4 : 2, alsoInReach)),
+    ...given,
   ];
   // Types and names that the message quotes, as in "'Cart' object has no attribute".
   for (const [, name = ''] of [...failure.message.slice(0, 500).matchAll(/['`]([\w$.]+)['`]/g)].slice(0, 5)) {

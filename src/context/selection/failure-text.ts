@@ -20,8 +20,8 @@ const leastMessageTokens = 40;
 /** The exception, its failing line, its stack and its causes, in about `tokens`. The exception always stays. */
 export function describeFailure(view: FailureView, tokens: number): string {
   const { failure, command, failingLine, redactor } = view;
-  const cut = (text: string, share: number, least = 30): string =>
-    shortenMiddle(redactor.redact(text), Math.max(least, Math.floor(tokens * share)));
+  const cut = (text: string, share: number): string =>
+    shortenMiddle(redactor.redact(text), Math.max(30, Math.floor(tokens * share)));
   const title = ({ type, message }: Cause): string => [type, message].filter(Boolean).join(': ');
   const { causes } = failure;
   // The last cause is the root one, so it is the middle of a long chain that goes.
@@ -44,7 +44,8 @@ export function describeFailure(view: FailureView, tokens: number): string {
     .filter(Boolean)
     .join('\n');
   const others = shortenMiddle(rest, Math.floor(tokens * 0.7));
-  const headline = cut(title(failure), 1 - estimateTokens(others) / tokens, leastMessageTokens);
+  const room = Math.max(leastMessageTokens, tokens - estimateTokens(others));
+  const headline = shortenMiddle(redactor.redact(title(failure)), room);
   return [headline, others].filter(Boolean).join('\n');
 }
 

@@ -8,6 +8,7 @@ export function shortenMiddle(text: string, tokens: number): string {
     const head = text.slice(0, Math.ceil(kept * 0.6)).replace(/[\uD800-\uDBFF]$/, '');
     const tail = text.slice(text.length - Math.floor(kept * 0.4)).replace(/^[\uDC00-\uDFFF]/, '');
     const short = `${head} [... ${text.length - head.length - tail.length} characters left out ...] ${tail}`;
-    if (kept <= 0 || estimateTokens(short) <= tokens) return short;
+    const canShrink = kept > 0;
+    if (!canShrink || estimateTokens(short) <= tokens) return short;
   }
 }

@@ -18,6 +18,7 @@ export async function usedDefinitions(
   line: number,
   around: Span,
   hops: number,
+  alsoInReach: readonly SourceFile[] = [],
 ): Promise<Excerpt[]> {
   const excerpts: Excerpt[] = [];
   const inFunction = enclosingFunction(file, line);
@@ -30,7 +31,7 @@ export async function usedDefinitions(
     { file, span: around, rank: ranks.usedByFailingFunction, hop: 1 },
   ];
   for (const { file: user, span, rank, hop } of queue) {
-    for (const { file: home, definition } of await definitionsUsedIn(codebase, user, span)) {
+    for (const { file: home, definition } of await definitionsUsedIn(codebase, user, span, alsoInReach)) {
       if (seen.has(definition) || seen.size > mostDefinitions) continue;
       seen.add(definition);
       excerpts.push(excerptOf(home, definition, rank), ...classContext(home, definition, rank + 35));
@@ -43,7 +44,12 @@ export async function usedDefinitions(
   return excerpts;
 }
 
-async function definitionsUsedIn(codebase: Codebase, file: SourceFile, span: Span): Promise<Found[]> {
+async function definitionsUsedIn(
+  codebase: Codebase,
+  file: SourceFile,
+  span: Span,
+  alsoInReach: readonly SourceFile[],
+): Promise<Found[]> {
   const text = file.lines
     .slice(span.start - 1, span.end)
     .filter((line) => !/^\s*(?:#|\/\/|\/?\*\s)/.test(line))
@@ -54,7 +60,7 @@ async function definitionsUsedIn(codebase: Codebase, file: SourceFile, span: Spa
   for (const [, afterDot, chain = ''] of text.matchAll(identifierChain)) {
     const parts = chain.split(/\??\.|::/);
     if (afterDot === undefined) names.add(parts.filter((part) => part !== 'crate' && part !== 'super').join('.'));
-    // Java and Rust tests reach members with no receiver.
+    // Java reaches its own class's members with no receiver.
     const hasBareMembers = afterDot !== undefined || file.path.endsWith('.java');
     for (const member of parts.slice(hasBareMembers ? 0 : 1)) members.add(member);
   }
@@ -66,7 +72,12 @@ async function definitionsUsedIn(codebase: Codebase, file: SourceFile, span: Spa
   if (members.size === 0) return found;
 
   // Types are not inferred: a member is looked for by name, in the classes in reach and their bases.
-  const inReach = new Set([file, ...found.map((item) => item.file), ...(await codebase.neighbours(file))]);
+  const inReach = new Set([
+    file,
+    ...found.map((item) => item.file),
+    ...alsoInReach,
+    ...(await codebase.neighbours(file)),
+  ]);
   for (const other of inReach) {
     const bases = other.definitions.flatMap((item) => item.bases).slice(0, 10);
     const homes = inReach.size < mostNames ? await Promise.all(bases.map((base) => codebase.find(other, base))) : [];

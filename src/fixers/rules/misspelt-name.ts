@@ -8,7 +8,7 @@ import { moduleMembers } from './members/modules';
 import { correctDefinition, describeCorrection, isImportable } from './project-names';
 import { isPython, readMessage, suggestedName, type Rule, type RuleInput } from './rule';
 import { occurrencesOf, rename } from './scopes/occurrences';
-import { runnerOf, scopeOf, visibleScopes, type Binding, type Occurrence } from './scopes/scopes';
+import { runnerOf, scopeOf, visibleScopes, type Binding, type Occurrence, type Scope } from './scopes/scopes';
 import { closestName, type Candidate, type Match } from './spelling/closest';
 
 interface Option extends Candidate {
@@ -35,9 +35,9 @@ export const misspeltName: Rule = async (input) => {
   const uses = all.filter(({ scope, binding }) => !binding && !scopeOf(name, scope));
   const failing = useOnLine(uses, line, file);
   if (!failing || uses.length > mostUses) return undefined;
-  // Bound in another block of this function, or declared global: the trouble is its scope, not its spelling.
+  // Bound in another block of this function, or declared global: the trouble is scope, not spelling.
   const definitions = all.filter(({ binding }) => binding);
-  if (definitions.some(({ scope }) => runnerOf(scope) === runnerOf(failing.scope))) return undefined;
+  if (!isPython(file) && definitions.some(({ scope }) => runnerOf(scope) === runnerOf(failing.scope))) return undefined;
   if (
     isPython(file) &&
     all.some((item) => /^\s*(?:global|nonlocal)\s/.test(file.lines[item.line - 1] ?? '')) &&
@@ -125,7 +125,7 @@ function meansTheSame({ kind, candidate }: Match<Option>, use: Occurrence, file:
   }
   if (candidate.builtIn || candidate.kind === 'loop' || candidate.name === runner.name) return false;
   // Inside a loop over `items`, `item` is a missing loop variable.
-  const before = file.text.slice(Math.max(runner.start, use.start - 2_000), use.end + 200);
+  const before = file.text.slice(Math.max(outerStart(runner), use.start - 2_000), use.end + 200);
   const [plural, singular] = [candidate.name, use.name].sort((a, b) => b.length - a.length);
   const name = wordPattern(plural ?? '').source;
   const isLoopedOver = new RegExp(
@@ -133,4 +133,9 @@ function meansTheSame({ kind, candidate }: Match<Option>, use: Occurrence, file:
     'u',
   );
   return singular === candidate.name || !isLoopedOver.test(before);
+}
+
+/** Where the named function or module starts that holds a scope. A callback is part of the code around it. */
+function outerStart(scope: Scope): number {
+  return scope.name === undefined && scope.parent ? outerStart(scope.parent) : scope.start;
 }

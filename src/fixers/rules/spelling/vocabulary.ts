@@ -13,6 +13,8 @@ function isInflected(word: string): boolean {
   if (words.has(singular)) return true;
   const stem = singular.replace(/ie[dr]$/, 'y').replace(/(?:ed|er|ing|ly)$/, '');
   if (stem === singular || stem.length < 3) return false;
+  // The agent's ending is -or as often as -er, so `facter` is no form of `fact`.
+  if (singular.endsWith('er') && words.has(`${stem}or`)) return false;
   // Only a short stem doubles its last letter: `logged`, but not `openned`.
   const undoubled = stem.length <= 5 ? stem.replace(/(?<=[^aeiou][aeiou])(.)\1$/, '$1') : stem;
   return words.has(stem) || words.has(`${stem}e`) || words.has(undoubled);

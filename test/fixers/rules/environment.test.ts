@@ -1,0 +1,87 @@
+import { execFileSync } from 'node:child_process';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { diagnoseEnvironment } from '../../../src/fixers/rules';
+import { makeFolder, writeFiles, type Files } from '../../support/folders';
+import { failureOf, run } from './run-rules';
+
+function diagnose(root: string, argv: string[]) {
+  const recipe = { command: { kind: 'argv', argv }, cwd: root, env: {} } as const;
+  return diagnoseEnvironment({ project: { root, overlay: new Map() }, failure: failureOf(root, argv), recipe });
+}
+
+/** Runs the first file. Python's -S hides whatever packages this machine has. */
+async function actionFor(files: Files) {
+  const [main] = Object.keys(files);
+  const argv = main.endsWith('.py') ? ['python3', '-S', main] : ['node', main];
+  return (await diagnose(makeFolder(files), argv))?.userAction;
+}
+
+test('names the interpreter of the environment that has the package', async () => {
+  const root = makeFolder({ 'api/main.py': 'import only_in_venv\n' });
+  execFileSync('python3', ['-m', 'venv', '--without-pip', 'api/.venv'], { cwd: root });
+  const interpreter = path.join(root, 'api/.venv/bin/python');
+  const packages = run(root, [interpreter, '-c', 'import site; print(site.getsitepackages()[0])']).stdout.trim();
+  writeFiles(packages, { 'only_in_venv/__init__.py': '' });
+
+  expect((await diagnose(root, ['python3', 'api/main.py']))?.userAction).toContain(interpreter);
+  expect(run(root, [interpreter, 'api/main.py']).status).toBe(0);
+  expect(await diagnose(root, [interpreter, '-S', 'api/main.py'])).toBeUndefined();
+});
+
+describe('advises on', () => {
+  test.each<[string, Files, string]>([
+    [
+      'a listed Python package',
+      { 'a.py': 'import acme_sdk', 'requirements.txt': 'Acme-SDK>=1\n' },
+      'install -r requirements.txt',
+    ],
+    [
+      'a uv project',
+      { 'a.py': 'import yaml', 'pyproject.toml': '[project]\ndependencies = ["PyYAML>=6"]', 'uv.lock': '' },
+      'uv sync',
+    ],
+    ['a package with another name', { 'a.py': 'from PIL import Image' }, 'pip install Pillow'],
+    ['an unknown package', { 'a.py': 'import zanzibar_client' }, "Check the package's name"],
+    [
+      'a listed Node package',
+      { 'a.js': "require('@acme/sdk/x')", 'package.json': '{"dependencies":{"@acme/sdk":"1"}}', 'pnpm-lock.yaml': '' },
+      'pnpm install',
+    ],
+    [
+      'a package that an ES module imports',
+      { 'web/a.mjs': "import 'acme'", 'web/package.json': '{"dependencies":{"acme":"1"}}' },
+      '`npm install` in web',
+    ],
+    ['os.environ', { 'a.py': 'import os\nname = "ACME_BUCKET"\nos.environ[name]' }, 'Set `ACME_BUCKET`'],
+    ['int of getenv', { 'a.py': 'import os\nint(os.getenv("ACME_PORT"))', '.env': '' }, '.env file'],
+    ['process.env', { 'a.js': "process.env.ACME_HOSTS.split(',')" }, 'Set `ACME_HOSTS`'],
+    [
+      "a program's own check",
+      { 'a.js': "if (!process.env.ACME_URL) throw new Error('ACME_URL is required')" },
+      'Set `ACME_URL`',
+    ],
+  ])('%s', async (_name, files, action) => expect(await actionFor(files)).toContain(action));
+});
+
+describe('says nothing of', () => {
+  test.each<[string, Files]>([
+    ['a misspelt standard module', { 'a.py': 'import jsno' }],
+    ['a misspelt package', { 'a.py': 'import reqeusts' }],
+    ['a misspelt project module', { 'a.py': 'import biling', 'billing.py': '' }],
+    ['a misplaced project module', { 'a.py': 'import billing', 'shop/billing.py': '' }],
+    ['a renamed project module', { 'a.py': 'from billing import charge', 'payments.py': 'def charge(): ...' }],
+    ['a missing submodule', { 'a.py': 'import json.nothing' }],
+    ['a require with no ./', { 'a.js': "require('billing')", 'billing.js': '' }],
+    ['a relative path', { 'a.js': "require('./billing')" }],
+    ['a wrong path in an installed package', { 'a.js': "require('acme/nothing')", 'node_modules/acme/index.js': '' }],
+    ['a misspelt dependency', { 'a.js': "require('acmme-sdk')", 'package.json': '{"dependencies":{"acme-sdk":"1"}}' }],
+    ['a key of a plain dictionary', { 'a.py': 'import os\n{}["ACME_BUCKET"]' }],
+    ['a misspelt variable', { 'a.py': 'import os\nos.environ["PAHT"]' }],
+    [
+      'a variable that the code sets too late',
+      { 'a.py': 'import os\nos.environ["ACME_MODE"]\nos.environ["ACME_MODE"] = "a"' },
+    ],
+    ['an undefined constant', { 'a.js': 'process.env.ACME_URL; ACME_URL;' }],
+  ])('%s', async (_name, files) => expect(await actionFor(files)).toBeUndefined());
+});

@@ -1,3 +1,4 @@
+import { StringDecoder } from 'node:string_decoder';
 import { TextDecoder } from 'node:util';
 import { TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
@@ -5,9 +6,14 @@ import { limits } from '../system/limits';
 const sampleBytes = 4_096;
 const pieceBytes = 65_536;
 
+interface Decoder {
+  write(data: Uint8Array): string;
+  end(): string;
+}
+
 /** Decodes UTF-8 or UTF-16 in pieces of a bounded size. Refuses binary data and input past the limit. */
 export async function* decodeLog(bytes: AsyncIterable<Uint8Array>, signal?: AbortSignal): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
+  let decoder: Decoder | undefined;
   let head: Uint8Array = new Uint8Array();
   let total = 0;
   for await (const chunk of bytes) {
@@ -27,14 +33,15 @@ export async function* decodeLog(bytes: AsyncIterable<Uint8Array>, signal?: Abor
       decoder = decoderFor(head);
     }
     for (let start = 0; start < data.length; start += pieceBytes) {
-      yield decoder.decode(data.subarray(start, start + pieceBytes), { stream: true });
+      yield decoder.write(data.subarray(start, start + pieceBytes));
     }
   }
   signal?.throwIfAborted();
-  yield decoder ? decoder.decode() : decoderFor(head).decode(head);
+  if (!decoder) yield (decoder = decoderFor(head)).write(head);
+  yield decoder.end();
 }
 
-function decoderFor(head: Uint8Array): TextDecoder {
+function decoderFor(head: Uint8Array): Decoder {
   const sample = head.subarray(0, sampleBytes);
   const encoding = encodingOf(sample);
   if (isBinary(new TextDecoder(encoding).decode(sample))) {
@@ -44,7 +51,10 @@ function decoderFor(head: Uint8Array): TextDecoder {
       'Pass a text log in UTF-8 or UTF-16. If it is compressed, unpack it first.',
     );
   }
-  return new TextDecoder(encoding);
+  // StringDecoder is several times faster, but has no big-endian UTF-16.
+  if (encoding === 'utf-8') return new StringDecoder('utf8');
+  const wide = new TextDecoder(encoding);
+  return { write: (data) => wide.decode(data, { stream: true }), end: () => wide.decode() };
 }
 
 function encodingOf(sample: Uint8Array): string {
@@ -53,8 +63,8 @@ function encodingOf(sample: Uint8Array): string {
   // With no byte order mark, UTF-16 shows as a zero in every other byte.
   const zeros = (parity: number): number => sample.filter((byte, index) => byte === 0 && index % 2 === parity).length;
   const [even, odd] = [zeros(0), zeros(1)];
-  if (odd > sample.length / 4 && even < odd / 8) return 'utf-16le';
-  if (even > sample.length / 4 && odd < even / 8) return 'utf-16be';
+  if (odd > sample.length / 8 && even < odd / 2) return 'utf-16le';
+  if (even > sample.length / 8 && odd < even / 2) return 'utf-16be';
   return 'utf-8';
 }
 

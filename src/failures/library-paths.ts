@@ -5,7 +5,7 @@ const libraryPatterns = [
   // Python
   /(?:^|\/)(?:site-packages|dist-packages|__pypackages__)\//,
   /(?:^|\/)lib(?:64)?\/(?:python|pypy)\d[\d.]{0,8}t?(?:\/|\.zip)/,
-  /\/(?:[Pp]ython[^/]{0,80}|(?:[Aa]na|[Mm]ini)conda\d?|miniforge\d?|envs\/[^/]{1,80}|cpython-[^/]{1,80}|x64)\/[Ll]ib\//,
+  /\/(?:[Pp]ython(?:\d|Software)[^/]{0,80}|Python|(?:[Aa]na|[Mm]ini)conda\d?|miniforge\d?|envs\/[^/]{1,80}|cpython-[^/]{1,80}|x64)\/[Ll]ib\//,
   /\/(?:debugpy|_pydevd_bundle|_pydev_bundle|pydev)\/|\/\.vscode(?:-server)?\/extensions\//,
   /(?:^|\/)(?:\.?venv|\.?env|\.tox\/[^/]{1,80}|\.local)\/(?:bin|Scripts)\/|\.exe\/__main__\.py$/,
   /^\/usr\/(?:local\/)?(?:lib|lib64|include|bin|share)\/|^\/var\/runtime\//,

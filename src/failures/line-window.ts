@@ -5,6 +5,7 @@ export interface Line {
   readonly text: string;
   readonly indent: number;
   readonly opens: boolean;
+  readonly isCut: boolean;
   readonly followsLogRecord: boolean;
   /** Its number in the whole input, from 1. */
   readonly order: number;

@@ -16,6 +16,8 @@ export interface Sighting {
 /** `flowing`: more may come. `quiet`: more may come, but not soon. `ended`: nothing belongs to these lines any more. */
 export type Flow = 'flowing' | 'quiet' | 'ended';
 
+// V8 prints this many frames by default.
+const fullStack = 10;
 const linesBehind = 300;
 const rememberedForRecaps = 2_000;
 
@@ -62,8 +64,12 @@ export class ReportReader {
     let report: Report | undefined;
     for (const format of formatsOpenedBy(line.text)) report ??= format.read(window, line.text);
 
+    // Looking at the report's last line makes sure that it has come.
+    if (report) window.at(report.end - 1);
+
     if (window.isStarved && flow !== 'ended') {
-      if (flow === 'quiet' && report && !report.unfinished) this.early = this.emit(report, window);
+      if (flow === 'quiet' && report && !report.unfinished && !this.lacksUserFrame(report))
+        this.early = this.emit(report, window);
       return false;
     }
     if (report) this.emit(report, window);
@@ -72,6 +78,13 @@ export class ReportReader {
     this.next = Math.min(this.next + Math.max(report?.end ?? 1, 1), this.buffer.length);
     if (report && !report.keepsEarlierLines) this.unclaimed = this.next;
     return true;
+  }
+
+  /** Most stacks start in a library, so a short one that stops there has probably not reached the user's code yet. */
+  private lacksUserFrame({ failure }: Report): boolean {
+    if (!failure || !/^(?:at|from) .*[^}]$/.test(this.buffer.at(-1)?.text ?? '')) return false;
+    const { location, frames } = makeFailure(failure);
+    return location === null && frames.length < fullStack;
   }
 
   private emit(report: Report, window: LineWindow): Failure | undefined {
@@ -87,7 +100,8 @@ export class ReportReader {
       this.printed.add(fingerprint(failure));
     }
     const order = this.buffer[this.next + start]?.order ?? 0;
-    const isCut = window.isCut || isOversized(parts);
+    const hasCutLine = this.buffer.slice(this.next + start, this.next + report.end).some((line) => line.isCut);
+    const isCut = window.isCut || hasCutLine || isOversized(parts);
     this.onSighting({ failure, order, isCut });
     for (const test of report.alsoFailing ?? []) this.onSighting({ failure: { ...failure, test }, order, isCut });
     return failure;

@@ -5,7 +5,7 @@ import { cutMiddle } from './make-failure';
 import { ReportReader, type Flow, type Sighting } from './report-reader';
 
 /** Parsers see this much of a line, which bounds the cost of every pattern. */
-export const longestParsedLine = 4_096;
+const longestParsedLine = 4_096;
 // After this many log records in a row, a report that was waiting for more lines is over.
 const longestInterruption = 50;
 const longestLoggedReport = 400;
@@ -50,7 +50,7 @@ export class WriterOutput {
       return this.keep(line);
     }
     // unittest and pytest start some of their own lines with a level, and Maven all of them.
-    if (toolLine.test(line)) return this.keep(line);
+    if ((line[0] === 'E' || line[0] === '[') && toolLine.test(line)) return this.keep(line);
 
     const body = line.slice(headLength);
     if (namesError.test(body) || opensFailure(body.trim())) {
@@ -75,6 +75,7 @@ export class WriterOutput {
       order,
       offset,
       opens: opensFailure(text),
+      isCut: line.length > longestParsedLine / 2 && line.includes(' … '),
       followsLogRecord: this.droppedRecords > 0,
     });
     this.offset += line.length + 1;

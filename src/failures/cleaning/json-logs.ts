@@ -1,11 +1,12 @@
-const record = /^\s{0,40}(?:\[?\{\s?"|"[\w.@-]{1,60}": ?"|[\w.]{1,30}=\S)/;
+const record = /^\s*(?:\[?\{\s?"|"[\w.@-]+": ?"|[a-z_]+=\S)/;
 // Docker, `go test -json`, Cloud Logging, journald and most loggers keep a line of output under one of these keys.
 const outputKey = /"(log|Output|textPayload|MESSAGE|message|msg)": ?"/;
 const mostStrings = 2_000;
 
 /** Whether a line is a JSON or logfmt record, or one field of a pretty-printed record. */
 export function isRecord(line: string): boolean {
-  return record.test(line);
+  const first = line.charAt(0);
+  return (first < '0' || first > '9') && record.test(line);
 }
 
 /** The output that a record carries, if it is one piece of a longer stream. */

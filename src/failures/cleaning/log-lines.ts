@@ -1,12 +1,12 @@
 export const logLevel = '(?:TRACE|DEBUG|INFO|NOTICE|LOG|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL)';
 
-const stamp = String.raw`(?:\[?\d{4}[-/]\d\d[-/]\d\d[ T]|\[?\d\d:\d\d:\d\d)`;
+const stamp = String.raw`(?:\[?\d\d\d\d[-/]\d\d[-/]\d\d[ T]|\[?\d\d:\d\d:\d\d)`;
 const loggerName = String.raw`(?: {1,4}\[[^\]]{1,60}\]:?| [\w.]{1,60}:|:[\w.]{1,60}:(?=\S)| -)?`;
 // What a logger writes before its message.
 const logHead = new RegExp(
   String.raw`^(?:(?:${stamp}.{0,70}?\b|\[)?${logLevel}\b[\]:]?${loggerName} ?|\d{4}/\d\d/\d\d \d\d:\d\d:\d\d )`,
 );
-const accessLog = /^(?:[\w.:]{3,45} - \S+ )?\[\d\d\/\w{3}\/\d{4}[ :]|^(?:GET|POST|PUT|PATCH|DELETE|HEAD) \/\S* \d{3}\b/;
+const accessLog = /^(?:[\da-f.:]+ - \S+ )?\[\d\d\/\w{3}\/\d{4}[ :]|^(?:GET|POST|PUT|PATCH|DELETE|HEAD) \/\S* \d{3}\b/;
 
 /** The length of the time, level and logger name that start a log record; 0 for any other line. */
 export function logHeadLength(line: string): number {

@@ -1,6 +1,5 @@
 /* eslint-disable no-control-regex -- control characters are the subject here */
 
-const control = /[\x00-\x08\x0b-\x1f\x7f\xa0\ufeff]/;
 const escapeSequence = /\x1b(?:\[[0-?]*[ -/]*[@-~]?|[\]P_^X][^\x07\x1b]*(?:\x07|\x1b\\)?|[ -/]*[0-~]?)/g;
 const leftovers = /[\x00-\x07\x0b\x0c\x0e-\x1f\x7f\ufeff]+/g;
 // Stands for "erase in line" until the carriage returns are resolved.
@@ -13,13 +12,25 @@ export function cleanText(text: string): string {
 
 /** What a terminal would show for one line. It holds line breaks where the cursor was sent to another row. */
 export function cleanLine(line: string): string {
-  if (!control.test(line)) return line;
+  if (!hasControl(line)) return line;
   let text = line.endsWith('\r') ? line.slice(0, -1) : line;
   if (text.includes('\x1b')) text = text.replace(escapeSequence, effectOf);
   text = text.replace(leftovers, '').replaceAll('\xa0', ' ');
   if (text.includes('\r')) text = lastDrawing(text);
   if (text.includes('\b')) text = applyBackspaces(text);
   return text.replaceAll(erase, '');
+}
+
+/** A search for one character is far faster than a pattern, and most lines have none of these. */
+function hasControl(line: string): boolean {
+  return (
+    line.includes('\x1b') ||
+    line.includes('\r') ||
+    line.includes('\b') ||
+    line.includes('\xa0') ||
+    line.charCodeAt(0) < 9 ||
+    line.charCodeAt(0) === 0xfeff
+  );
 }
 
 function effectOf(sequence: string, offset: number): string {

@@ -3,7 +3,7 @@ import { messageOf, seekBack, skipWhile, type Format, type Lines } from './forma
 
 const frameLine = /^at ([\w`<>$+|[\],]+\.[^\s(]+)\((?:[^()]* [^()]*|)\)(?:\+\w+\(\))?(?: in (.+):line (\d+))?$/;
 const innerEnd = '--- End of inner exception stack trace ---';
-const header = /^(?:Unhandled [Ee]xception[.:] |---> )?((?:\w+\.)*\w*Exception)(?:`\d\S*)?(?: \(\w+\))?(?: ?: (.*))?$/;
+const header = /^(?:[\w ]{0,20}[.:] |---> )?((?:\w+\.)*\w*Exception)(?:`\d\S*)?(?: \(\w+\))?(?: ?: (.*))?$/;
 const outerHeader = new RegExp(`^(?!---> )${header.source.slice(1)}`);
 
 /** A .NET stack trace. It is found by its first frame. */

@@ -38,7 +38,7 @@ export const goPanic: Format = {
     return {
       end,
       failure: { language: 'go', type: null, message: messageOf(lines, first, last, messageEnd), frames, test },
-      unfinished: lines.at(firstEnd) === undefined && frames.every((frame) => frame.library),
+      unfinished: lines.at(firstEnd + 1) === undefined && frames.every((frame) => frame.library),
     };
   },
 };
@@ -63,9 +63,9 @@ function readGoroutine(lines: Lines, from: number): { frames: FrameParts[]; end:
 }
 
 export const goCompileError: Format = {
-  starts: /(?:vet: )?(?:[A-Za-z]:)?[^:]{1,300}\.go:\d+:\d+: \S/,
+  contains: /\.go:\d+:\d+: \S/,
   read(lines, line) {
-    const [, file, number, column, text] = /^(?:vet: )?(.+?\.go):(\d+):(\d+): (.*)/.exec(line) ?? [];
+    const [, file, number, column, text] = /^(?:vet: )?((?:[A-Za-z]:)?[^:]+\.go):(\d+):(\d+): (.*)/.exec(line) ?? [];
     // A search tool's hits have the same shape, but the compiler names the package first or starts with "./".
     const isCompiler =
       /^# \S/.test(lines.at(-1) ?? '') ||

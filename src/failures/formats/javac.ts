@@ -27,6 +27,7 @@ export const javacError: Format = {
     const frames = [{ file, line: Number(plainLine ?? mavenLine), column: Number(column ?? 0), source }];
     return {
       end,
+      unfinished: text === 'cannot find symbol' && details.length === 0,
       failure: { language: 'java', type: null, message, frames },
       recap: plainLine ? undefined : lines.section === summarySection,
     };

@@ -14,7 +14,7 @@ export const mochaReport: Format = {
     const stated = parseHeader((lines.at(at) ?? '').replace(/^Uncaught /, ''));
     if (!stated || (!stated.isCertain && stated.message === '')) return undefined;
     const first = seek(lines, at + 1, 500, frameLine);
-    const isListed = /^\d+ failing$/.test(lines.at(-2) ?? '') || lines.section === 'mocha';
+    const isListed = /^\d+ failing$/.test(lines.at(-2) ?? '') || lines.section === `mocha-${parseInt(line) - 1}`;
     if (first === undefined && !isListed) return undefined;
 
     const messageEnd = first ?? skipWhile(lines, at + 1, (text) => text !== '' && !numbered.test(text));
@@ -25,7 +25,8 @@ export const mochaReport: Format = {
     return {
       end,
       failure: { language: 'javascript', type: stated.type, message, frames, causes, test },
-      section: 'mocha',
+      section: `mocha-${parseInt(line)}`,
+      unfinished: first === undefined,
     };
   },
 };

@@ -9,7 +9,11 @@ export const cppTerminate: Format = {
     const type = /an instance of '(.*)'$/.exec(line)?.[1] ?? apple ?? null;
     const what = /^what\(\): *(.*)/.exec(lines.at(1) ?? '')?.[1];
     const message = what ?? appleMessage ?? (type ? '' : line);
-    return { end: what === undefined ? 1 : 2, failure: { language: 'cpp', type, message } };
+    return {
+      end: what === undefined ? 1 : 2,
+      failure: { language: 'cpp', type, message },
+      unfinished: message === '' && lines.at(1) === undefined,
+    };
   },
 };
 
@@ -30,12 +34,14 @@ export const cAssertion: Format = {
   },
 };
 
+const crashNotice =
+  /^(?:\S+: line \d+: +\d+ |\[\d+\]\S? +\d+ |zsh: )?(segmentation fault|bus error|floating point exception)(?::? \d+)?(?: \(core dumped\)|$| {2})/i;
+
 /** The shell's word for a program that died and printed nothing itself. */
 export const shellCrashNotice: Format = {
-  starts:
-    /(?:\S+: line \d+: +\d+ |\[\d+\]\S? +\d+ |zsh: )?(?:[Ss]egmentation fault|[Bb]us error|Floating point exception)(?::? \d+)?(?: \(core dumped\)|$| {2})/,
+  contains: /egmentation fault|[Bb]us error|point exception/,
   read(_lines, line) {
-    const message = /segmentation fault|bus error|floating point exception/i.exec(line)?.[0] ?? line;
-    return { end: 1, failure: { language: 'unknown', type: null, message } };
+    const message = crashNotice.exec(line)?.[1];
+    return message ? { end: 1, failure: { language: 'unknown', type: null, message } } : undefined;
   },
 };

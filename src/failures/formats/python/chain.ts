@@ -69,6 +69,8 @@ export function readChain(lines: Lines, from: number, readLink: LinkReader): Rep
   for (;;) {
     const marker = seek(lines, last.end, 12, markerOrClosingQuotes);
     if (marker === undefined || lines.at(marker) === '"""') break;
+    // An exception of its own above the marker starts another chain.
+    if (marker - 2 > last.end && parseExceptionLine(lines.at(marker - 2) ?? '')?.isCertain) break;
     // The rest of a wrapped marker, or another writer's line, may come first.
     const isFiller = (line: string, index: number): boolean =>
       index < marker + 6 && !lines.opens(index) && !parseExceptionLine(line);

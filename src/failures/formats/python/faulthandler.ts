@@ -1,3 +1,4 @@
+import { isLibraryPath } from '../../library-paths';
 import type { FrameParts } from '../../make-failure';
 import { skipWhile, type Format } from '../format';
 
@@ -33,6 +34,6 @@ export const faulthandlerDump: Format = {
     // Output with no line break may come first, but so may prose that only quotes the words.
     if (frames.length === 0 && !/^(?:Fatal|Windows) /.test(line)) return undefined;
     const failure = { language: 'python', type: null, message, frames: frames.reverse() } as const;
-    return { end, failure, unfinished: frames.length === 0 };
+    return { end, failure, unfinished: frames.every(({ file }) => isLibraryPath(file)) };
   },
 };

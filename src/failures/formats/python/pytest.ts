@@ -1,6 +1,6 @@
 import type { FailureParts } from '../../make-failure';
-import { seekBack, skipWhile, textOf, type Format, type Lines, type Report } from '../format';
-import { parseExceptionLine } from './chain';
+import { seek, seekBack, skipBlank, skipWhile, textOf, type Format, type Lines, type Report } from '../format';
+import { chainMarker, parseExceptionLine } from './chain';
 import { explanationLine, placeLine, readPytestTraceback } from './pytest-traceback';
 
 const sectionTitle = /^=+ (.+) =+$|^!{3,} /;
@@ -26,7 +26,8 @@ export const pytestSection: Format = {
 
 /** One failing test, or one error in collection or a fixture. */
 export const pytestReport: Format = {
-  starts: /_+ (?!_ ).* _+$|E {3}|[^:]{1,300}(?::[^:]{1,300})?\.py:\d+: (?:assert |[\w.]+(?:: |$))/,
+  starts: /_+ (?!_ ).* _+$|E {3}/,
+  contains: /\.py:\d+: (?:assert |[\w.]+(?:: |$))/,
   read(lines, line) {
     const title = testTitle.exec(line)?.[1];
     if (title) return readTitled(lines, title);
@@ -83,8 +84,14 @@ function readUntitled(lines: Lines, isExpected: boolean): Report | undefined {
   const hasEntry = seekBack(lines, 0, 30, /^> {3}|:\d+: in \S+$/) !== undefined;
   if (!hasEntry && !(next === '' && placeLine.test(lines.at(explained + 1) ?? ''))) return { end: explained };
   let start = 0;
-  while (lines.at(start - 1) !== undefined && !endsReport(lines.at(start - 1) ?? '')) start--;
-  const end = skipWhile(lines, 0, (line) => !endsReport(line));
+  while (!/^\$ |^ImportError while/.test(lines.at(start - 1) ?? '$ ') && !endsReport(lines.at(start - 1) ?? ''))
+    start--;
+  // No title or summary need follow, so the report goes on only if the next lines are plainly more of it.
+  const place = seek(lines, explained, 2, placeLine);
+  const entryEnd = place === undefined ? explained : place + 1;
+  const after = lines.at(skipBlank(lines, entryEnd)) ?? '';
+  const goesOn = chainMarker.test(after) || capturedTitle.test(after);
+  const end = goesOn ? skipWhile(lines, entryEnd, (line) => !endsReport(line)) : entryEnd;
   const failure = readPytestTraceback(lines, start, endOfBody(lines, 0, end));
   return failure && { start, end, failure, section: reported };
 }

@@ -12,8 +12,8 @@ const mostStrayLines = 8;
 
 /** CPython's own tracebacks, as the interpreter, `logging`, loguru and web servers print them. */
 export const pythonTraceback: Format = {
-  starts: /(?:\| +)?File ".*", line \d|\| [\w.]+: .*sub-exceptions?\)$|[\w.]{0,60}RemoteTraceback:$/,
-  contains: tracebackHeader,
+  starts: /(?:\| +)?File ".*", line \d|\| [\w.]+: .*sub-exceptions?\)$/,
+  contains: /Traceback(?: \(most recent call last\))?:$/,
   read(lines) {
     const report = readTraceback(lines, 0);
     return report ? { ...report, end: endOfNotes(lines, report) } : skipPlainStack(lines);

@@ -37,6 +37,8 @@ export function terminalActions(page: Page, driver: Driver) {
   async function typeInTerminal(line: string) {
     await driver.ask('focusTerminal');
     await terminal.locator('.xterm.focus').waitFor();
+    // The terminal drops inserted text while it thinks that a key is down, as after F1 took its focus away.
+    await page.keyboard.press('Shift');
     await page.keyboard.insertText(line);
     await page.keyboard.press('Enter');
   }

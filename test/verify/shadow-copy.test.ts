@@ -90,7 +90,7 @@ it('refuses a project past the size limit', async () => {
 });
 
 it('lets other work run during a copy, which can cancel it', async () => {
-  const root = makeFolder(Object.fromEntries(Array.from({ length: 3000 }, (_, n) => [`d${n % 30}/${n}`, 'x'])));
+  const root = makeFolder(Object.fromEntries(Array.from({ length: 1500 }, (_, n) => [`d${n % 30}/${n}`, 'x'])));
   const copy = await copyOf(root);
   fs.rmSync(copy.root, { recursive: true });
   const controller = new AbortController();

@@ -6,7 +6,8 @@ import { removeTree } from './copy-folders';
 import type { FolderEntry, LeafEntry, Stamp } from './entries';
 import type { Slices } from './slices';
 
-const copyMode = fs.constants.COPYFILE_FICLONE;
+// Without EXCL Node truncates the new file first, after which ext4 writes it out on close instead of when convenient.
+const copyMode = fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL;
 /** A larger file is copied off this thread. */
 const largestBlockingCopy = 1024 * 1024;
 

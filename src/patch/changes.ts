@@ -43,7 +43,7 @@ export function changeBetween(
 
 /** One path's first and last state. `origin` is the path that its last content started at. */
 export interface PathHistory {
-  readonly before: FileState | null;
+  before: FileState | null;
   after: FileState | null;
   origin: string | undefined;
 }
@@ -83,13 +83,16 @@ export function combinePatches(first: Patch, second: Patch): Patch {
     // An overlay holds no encoding or mode, so the first patch knows them better than the second.
     const { after: current, origin } = source;
     const after = stateAfter(change);
+    // A plain edit records no mode, but a later deletion or rename needs it for Undo.
+    if (source.before && origin === sourcePath(change))
+      source.before = { ...source.before, mode: source.before.mode ?? change.mode };
     source.after = null;
     const target = historyOf(change.path, null);
     target.origin = current ? origin : undefined;
     target.after = after && {
       text: after.text,
       encoding: change.newEncoding ?? current?.encoding ?? after.encoding,
-      mode: change.newMode ?? current?.mode ?? (current && !change.renamedFrom ? undefined : after.mode),
+      mode: change.newMode ?? current?.mode ?? after.mode,
     };
   }
   return patchFromHistories(histories);

@@ -31,15 +31,16 @@ export function indentUnit(lines: readonly string[]): string | undefined {
  */
 export function countsFromFirstLine(replacement: readonly string[], fileIndent: string): boolean {
   const [first = '', ...rest] = replacement.filter((line) => line.trim() !== '');
-  const own = indentOf(first).length;
-  const next = indentOf(rest[0] ?? first).length;
+  const [second = first] = rest;
+  const [own, next] = [indentOf(first).length, indentOf(second).length];
   if (own > fileIndent.length) return true;
-  const opens = /[:{([]$/.test(first.trimEnd());
-  if (opens && next <= fileIndent.length) return true;
+  const code = first.replace(/\s(?:#|\/\/) .*/, '').trimEnd();
+  const continues = /[:{([,=>&|+*%?\\]$/.test(code) || /^\s+[.?:&|+]/.test(second);
+  if (continues && next <= fileIndent.length) return true;
   const sibling = rest.find((line) => indentOf(line).length <= own);
   if (sibling === undefined) return false;
   const closesOuterBlock = /^\s*(?:[})\]]|(?:else|elif|except|finally)\b)/.test(sibling);
-  if (!opens && (closesOuterBlock || (next > own && next === fileIndent.length))) return false;
+  if (!continues && (closesOuterBlock || (next > own && next === fileIndent.length))) return false;
   const startsDefinition = /^(?:@|(?:async |export )?(?:def|class|function) )/;
   return startsDefinition.test(first) || !startsDefinition.test(sibling);
 }

@@ -49,7 +49,7 @@ function indentPairs(search: string[], replace: string[], file: string[], starts
     const onlyFirstTrimmed = first.search === '' && rest.every((pair) => pair.search === pair.file);
     return onlyFirstTrimmed || !startsLine ? rest : pairs;
   }
-  return first.search === first.file || countsFromFirstLine(replace, first.file) ? pairs : [];
+  return first.search !== '' || first.file === '' || countsFromFirstLine(replace, first.file) ? pairs : [];
 }
 
 /** `replace` in the file's indentation. Lines that it leaves alone keep the file's own whitespace. */
@@ -64,6 +64,7 @@ function rewriteRows(text: string, lead: string, matched: string, search: Row[],
   const indentedInFull =
     firstIndent !== searchIndent &&
     firstIndent === indentOf(lead) &&
+    !replaceLines.includes(searchLines[0] ?? '') &&
     squeeze(searchLines.join('\n')) !== squeeze(replaceLines.join('\n'));
   const known = lineForLine ? fileLines : fileLines.slice(0, 1);
   const pairs = indentedInFull ? [] : indentPairs(searchLines, replaceLines, known, startsLine);
@@ -82,7 +83,7 @@ function rewriteRows(text: string, lead: string, matched: string, search: Row[],
     if (index === 0 && !startsLine) return lead + line.trimStart();
     if (original && line === searchLines[near] && (near > 0 || startsLine)) return before + original.line;
     const indent = indentOf(line);
-    if (indentedInFull || (agree && index > 0)) return before + line;
+    if (indentedInFull || (agree && (index > 0 || searchIndent === indentOf(lead)))) return before + line;
     return before + translateIndent(indent, near, index === 0 ? firstPair : pairs, units) + line.slice(indent.length);
   });
   return lines.join('\n');

@@ -66,7 +66,7 @@ function isSecretWord(value: string, secrecy: Secrecy | undefined, form: 'data' 
   const name = /^[*!-]?([A-Za-z_]\w*)[:.!?]?$/.exec(value)?.[1];
   if (name === undefined)
     return value.length >= 6 && /[A-Za-z\d]/.test(value) && (secrecy === 'strong' || /\d/.test(value));
-  if (name.length < 6 || (mentionsSecret(name) && !/\d\d/.test(name))) return false;
+  if (name.length < 6 || mentionsSecret(name)) return false;
   if (/\d[A-Za-z]+\d|\d{3}/.test(name) && !/^sha\d|_sha\d/i.test(name)) return true;
   return form === 'line' && secrecy === 'strong' && /^(?:[a-z]+|[A-Za-z]+\d\w*)$/.test(name);
 }

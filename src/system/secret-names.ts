@@ -41,6 +41,7 @@ export function repeatsName(value: string, name: string): boolean {
 
 /** Whether a value speaks of a secret, as a message or another variable does. */
 export function mentionsSecret(value: string): boolean {
+  if (/\d[A-Za-z]*\d/.test(value)) return false;
   return wordsOf(value).some((word) => weakWord.test(word) || /^(?:key|secret|pass(?:word|wd|phrase))$/.test(word));
 }
 

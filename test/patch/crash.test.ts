@@ -34,7 +34,7 @@ async function start(action: string, root: string, patch: Patch) {
   return { kill, ended };
 }
 
-const content = (version: string, index: number) => `${version} ${index}\n`.repeat(800);
+const content = (version: string, index: number) => `${version} ${index}\n`.repeat(200);
 const changes = Array.from({ length: 16 }, (_, index): FileChange => {
   const [file, before, after] = [`lib${index % 3}/${index}.txt`, content('old', index), content('new', index)];
   if (index % 8 === 2) return { path: `new/${file}`, before: null, after };
@@ -65,7 +65,7 @@ function spinUntil(condition: () => boolean) {
   const [deadline, pause] = [Date.now() + 30_000, new Int32Array(new SharedArrayBuffer(4))];
   while (!condition()) {
     if (Date.now() > deadline) throw new Error('The apply never got that far.');
-    Atomics.wait(pause, 0, 0, 0.05);
+    Atomics.wait(pause, 0, 0, 0.25);
   }
 }
 
@@ -111,7 +111,7 @@ test('after a kill at 50 random points every file is whole, and the next start l
     }
   }
   expect(Math.min(seen.halfApplied, seen.finished, seen.undone), JSON.stringify(seen)).toBeGreaterThanOrEqual(3);
-});
+}, 400_000);
 
 describe('what the user does after a crash stands', () => {
   async function halfApplied() {

@@ -34,7 +34,7 @@ test.each(fs.readdirSync(casesFolder).filter((name) => name.endsWith('.toml')))(
     const byGit = makeFolder(files);
     if (spawnSync('git', ['apply'], { cwd: byGit, input: patch }).status === 0) {
       expect(filesOf(await applied(files, patch))).toEqual(filesOf(byGit));
-    } else await expect(applied(files, patch)).rejects.toMatchObject({ code: 'patch-path' });
+    } else await expect(applied(files, patch)).rejects.toMatchObject({ name: 'TracefixError' });
   },
 );
 

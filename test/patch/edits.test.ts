@@ -73,6 +73,20 @@ describe('a unique match is accepted', () => {
       'if a:\n    if c:\n        b',
       'if a:\n\tif c:\n\t\tb\n',
     ],
+    [
+      'a deeper line put first',
+      'if a:\n    if b:\n        c\n    d\n',
+      'd',
+      '    e\nd',
+      'if a:\n    if b:\n        c\n        e\n    d\n',
+    ],
+    [
+      'a block after a comment',
+      'if a:\n    if b:  # why\n',
+      'if b:  # why',
+      'if b:  # why\n    c',
+      'if a:\n    if b:  # why\n        c\n',
+    ],
     ['dollar signs', 'a = 1\n', '1', '"$& $1"', 'a = "$& $1"\n'],
   ])('%s', async (_, before, search, replacement, after) => {
     expect(await edit('a.py', before, [search, replacement])).toBe(after);

@@ -82,3 +82,13 @@ test('a combined patch follows a file through a rename', async () => {
   await applyPatch(project, combined);
   expect([bytesOf(project.root, 'b.txt').toString('latin1'), modeOf(project.root, 'b.txt')]).toEqual(['thé\n', 0o700]);
 });
+
+test('Undo of an edit and then a deletion brings back the mode', async () => {
+  const project = makeProject({ 'a.txt': 'a' });
+  fs.chmodSync(path.join(project.root, 'a.txt'), 0o700);
+  const first = await patchFromEdits(project, [replace('a.txt', 'a', 'b')]);
+  const second = await patchFromEdits(withPatch(project, first), [{ kind: 'delete', path: 'a.txt' }]);
+  expect(reversePatch(combinePatches(first, second)).changes).toEqual([
+    { path: 'a.txt', before: null, after: 'a', newMode: 0o700 },
+  ]);
+});

@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { makeFailure, type Language } from '../../src/failures';
+import { makeFailure, parseFailures, type Language } from '../../src/failures';
 import { failureOf } from '../fixers/rules/run-rules';
 import { makeFolder } from '../support/folders';
 import { failureAt, gather, padding } from './support';
@@ -160,4 +162,15 @@ test("the user's choice between twins settles the other frames too", async () =>
   const root = makeFolder({ 'a/x.py': 'A\n', 'a/y.py': 'A\n', 'b/x.py': 'B\n', 'b/y.py': 'B\n' });
   const failure = failureAt('python', { file: '/srv/y.py', line: 1 }, { file: '/srv/x.py', line: 1 });
   expect((await gather(root, failure, { place: { path: 'b/x.py', line: 1 } })).files).toEqual(['b/x.py', 'b/y.py']);
+});
+
+test.each([
+  ['node-cause', "code: 'ENOENT'", /\bat /],
+  ['py-group-taskgroup-311', 'TimeoutError: price feed too slow', /asyncio\.run|runner\.run/],
+  ['rust-compile-borrow', 'value moved here', /Compiling/],
+])('the output of %s adds what the stack does not say, and no more', async (name, detail, repeated) => {
+  const [failure] = parseFailures(readFileSync(path.join(__dirname, `../cases/traces/${name}.txt`), 'utf8'));
+  const { sections } = await gather(makeFolder(), failure);
+  expect(sections[1].text).toContain(detail);
+  expect(sections[1].text).not.toMatch(repeated);
 });

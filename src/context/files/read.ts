@@ -1,10 +1,11 @@
+import type { Stats } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import path from 'node:path';
 import { readSource } from '../../patch/source';
 import { pathWithin, type Project } from '../../system/project';
 import { isPrivateKey, isSecretFile } from './secret-files';
 
-export function statOrNothing(absolute: string): Promise<import('node:fs').Stats | undefined> {
+export function statOrNothing(absolute: string): Promise<Stats | undefined> {
   return fs.stat(absolute).catch(() => undefined);
 }
 

@@ -27,9 +27,10 @@ async function mend(
   if (!missing) return undefined;
   const { access, members, owner } = missing;
   const name = access.name.text;
-  const receiver = receiverKey(access, file, occurrences);
+  const variables = new Map(occurrences.map((occurrence) => [occurrence.start, occurrence]));
+  const receiver = receiverKey(access, file, variables);
   const siblings = readAccesses(root, () => true).filter(
-    (other) => other.receiver?.text === access.receiver?.text && receiverKey(other, file, occurrences) === receiver,
+    (other) => other.receiver?.text === access.receiver?.text && receiverKey(other, file, variables) === receiver,
   );
   const suggested = suggestedName(failure);
   const isInside = /^(?:self|cls|this)$/.test(access.receiver?.text ?? '');
@@ -66,11 +67,15 @@ async function mend(
 }
 
 /** Equal for two receivers of the same text when they are the same object: the same variable, or `self` in one class. */
-function receiverKey({ receiver, line }: Access, file: SourceFile, occurrences: readonly Occurrence[]): unknown {
+function receiverKey(
+  { receiver, line }: Access,
+  file: SourceFile,
+  variables: ReadonlyMap<number, Occurrence>,
+): unknown {
   if (/^(?:self|cls|this)\b/.test(receiver?.text ?? '')) {
     return file.definitions.findLast((item) => item.kind === 'class' && holdsLine(item, line));
   }
-  const variable = occurrences.find(({ start }) => start === receiver?.startIndex);
+  const variable = receiver && variables.get(receiver.startIndex);
   return variable && scopeOf(variable.name, variable.scope);
 }
 

@@ -66,7 +66,7 @@ export const misspeltName: Rule = async (input) => {
   };
 };
 
-/** Python before 3.8, and bundlers, report a statement's first or last line. */
+/** A statement that spans lines may be reported at any of them. */
 function useOnLine(uses: readonly Occurrence[], line: number, file: SourceFile): Occurrence | undefined {
   const holder = file.definitions.findLast((item) => holdsLine(item, line));
   const isNear = (use: Occurrence): boolean =>
@@ -97,7 +97,7 @@ function matchAt(use: Occurrence, file: SourceFile, extras: readonly Option[]): 
   const runner = runnerOf(use.scope);
   for (const scope of visibleScopes(use.scope).reverse()) {
     for (const [name, bindings] of scope.bindings) {
-      const [{ kind, callable } = {} as Partial<Binding>] = bindings;
+      const { kind, callable } = bindings[0] ?? {};
       const isUnset = runnerOf(scope) === runner && bindings.every(({ readyAt }) => readyAt > use.start);
       const isUncalledSelf = name === runner.name && kind !== 'parameter' && scope !== runner && use.role !== 'call';
       const isWrongSort = use.role !== 'type' && bindings.every((binding) => binding.kind === 'type');

@@ -74,6 +74,7 @@ describe('abstains from', () => {
     'the plural of a built-in': `print(inputs)\n`,
     'an attribute of None': `None.apend(1)\n`,
     'an attribute that is assigned later': `class A:\n    totals = 1\n    def f(self):\n        self.total = 1\nA().total\n`,
+    'a method that is still to be written': `class A:\n    def add_item(self, x): ...\nA().add_items([1])\n`,
     'a private attribute': `class A:\n    _cache = 1\nA().cache\n`,
     'a string method that means something else': `"a".decode()\n`,
     'a name that is imported from the wrong module': {

@@ -1,6 +1,6 @@
+import path from 'node:path';
 import { Codebase } from '../../../context/code/codebase';
 import { locateFailure } from '../../../context/locate';
-import path from 'node:path';
 import type { Failure } from '../../../failures/failure';
 import type { Project } from '../../../system/project';
 import type { Recipe } from '../../../system/recipe';

@@ -61,7 +61,10 @@ export function readOccurrences(root: SyntaxNode, read: Reader): Occurrence[] {
       const shorthand = node.type.startsWith('shorthand');
       occurrences.push({ name, start, end, line: node.startPosition.row + 1, scope, role, binding, shorthand });
       const known = home.bindings.get(name) ?? [];
-      if (binding) home.bindings.set(name, known).get(name)?.push(binding);
+      if (binding) {
+        known.push(binding);
+        home.bindings.set(name, known);
+      }
     }
   }
   return occurrences.sort((a, b) => a.start - b.start);

@@ -41,12 +41,15 @@ export function closestName<Option extends Candidate>(
   const localWords = wordsBesides(written);
   const ranked: { candidate: Option; cost: number; slip?: Slip }[] = [];
   for (const candidate of candidates) {
-    if (candidate.callable === (role === 'call' ? false : role === 'operand' ? true : null)) continue;
+    if (role === 'call' ? candidate.callable === false : role === 'operand' && candidate.callable) continue;
     const found = findSlip(name, candidate.name, localWords);
     // `user` is no slip for the class `User`, nor `total` for the function `totals`, unless it is called.
     const namesAnotherThing =
       role === 'value' && candidate.callable && (found?.kind === 'capital' || found?.kind === 'plural');
-    const slip = namesAnotherThing ? undefined : found;
+    // `add_items()` beside `add_item()` is more often a function that is still to be written.
+    const isBatchForm =
+      role === 'call' && found?.kind === 'plural' && !candidate.builtIn && name.length > candidate.name.length;
+    const slip = namesAnotherThing || isBatchForm ? undefined : found;
     const others = splitWords(candidate.name);
     const isLongerForm = holdsWords(others, words) && (role === 'call' || !candidate.callable);
     const distance = isLongerForm ? 1 : editDistance(words.join(''), others.join(''));

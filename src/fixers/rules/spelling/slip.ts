@@ -1,6 +1,6 @@
 import { splitWords } from '../../../context/code/words';
 import { editDistance } from './distance';
-import { isRealWord } from './vocabulary';
+import { isListedWord, isRealWord } from './vocabulary';
 
 /** How a written name could be a mistake for another. */
 export interface Slip {
@@ -26,13 +26,16 @@ export function findSlip(written: string, meant: string, localWords: ReadonlySet
   if (joined.length < 3 || written === meant || editDistance(joined, otherJoined) > 3) return undefined;
   if (joined.replace(/\D/g, '') !== otherJoined.replace(/\D/g, '')) return undefined;
   if (joined === otherJoined) {
-    const onlyCapital =
-      written.slice(1) === meant.slice(1) || (words.length === 1 && others.length === 1 && written === joined);
-    return { cost: 0.4, kind: onlyCapital ? 'capital' : 'style' };
+    // A different first character is how code tells a class from its instance, or a private name from a public one.
+    return { cost: 0.4, kind: written[0] !== meant[0] ? 'capital' : 'style' };
   }
+  // A swap or a doubled letter can move the boundary between two words: `ValuerEror`.
+  const { kind } = singleEdit(written, meant) ?? {};
+  const isGarbled = words.some((word) => !others.includes(word) && word.length >= 4 && !isRealWord(word));
+  if ((kind === 'swap' || kind === 'double') && isGarbled) return { cost: 0.5, kind: 'typo' };
   if (words.length !== others.length) {
     const addsWord = holdsWords(words, others) || holdsWords(others, words);
-    return addsWord ? undefined : wordSlip(joined, otherJoined, localWords);
+    return addsWord || editDistance(joined, otherJoined) > 1 ? undefined : wordSlip(joined, otherJoined, localWords);
   }
   const slips = words.flatMap((word, index) =>
     word === others[index] ? [] : [wordSlip(word, others[index] ?? '', localWords)],
@@ -54,6 +57,8 @@ function wordSlip(written: string, meant: string, localWords: ReadonlySet<string
   if (written.length >= 4 && americanise(written) === americanise(meant)) return { cost: 0.5, kind: 'style' };
   const edit = singleEdit(written, meant);
   const isCertain = edit?.kind === 'swap' || edit?.kind === 'double';
+  // `repport` could be read as two words, but is not.
+  if (isCertain && !isListedWord(written) && isListedWord(meant)) return { cost: 0.5, kind: 'typo' };
   if (isRealWord(written)) {
     // `startwith` for `startswith`
     if (edit?.kind === 'omit' && meant[edit.at] === 's' && edit.at >= 3 && isRealWord(written.slice(edit.at), 4)) {
@@ -78,8 +83,8 @@ function isLikelyEdit({ kind, at }: Edit, written: string, meant: string): boole
   const isLast = at === longer.length - 1;
   // A letter at either end is often a label: nrows, posx.
   if (isLast && /[xyz]/.test(longer.charAt(at)) && (kind !== 'omit' || !isRealWord(meant))) return false;
-  if (kind === 'add') return at > 0;
-  if (kind === 'omit') return at > 0 || (meant.length >= 5 && isRealWord(meant));
+  if (kind === 'add') return at > 0 && (!isLast || (meant.length >= 4 && isListedWord(meant)));
+  if (kind === 'omit') return at === 0 ? meant.length >= 5 && isRealWord(meant) : !isLast || isRealWord(meant);
   const [typed, wanted] = [written.charAt(at), meant.charAt(at)];
   const isNextKey = areNeighbourKeys(typed, wanted);
   if (at === 0 || isLast) return isNextKey && meant.length >= 5 && isRealWord(meant);

@@ -7,10 +7,16 @@ export function nameSet(names: string): ReadonlySet<string> {
 
 const words = nameSet(commonWords);
 
+const singularOf = (word: string): string => word.replace(/ies$/, 'y').replace(/(?<=[sxzh])es$|(?<!s)s$/, '');
+
+/** A common word, or the plural of one. */
+export function isListedWord(word: string): boolean {
+  return words.has(word) || words.has(singularOf(word)) || words.has(word.replace(/(?<!s)s$/, ''));
+}
+
 function isInflected(word: string): boolean {
-  if (words.has(word)) return true;
-  const singular = word.replace(/ies$/, 'y').replace(/(?<=[sxzh])es$|(?<!s)s$/, '');
-  if (words.has(singular)) return true;
+  if (isListedWord(word)) return true;
+  const singular = singularOf(word);
   const stem = singular.replace(/ie[dr]$/, 'y').replace(/(?:ed|er|ing|ly)$/, '');
   if (stem === singular || stem.length < 3) return false;
   // The agent's ending is -or as often as -er, so `facter` is no form of `fact`.

@@ -5,10 +5,13 @@ import { QuoteStripper } from './cleaning/quotes';
 import { cleanLine } from './cleaning/terminal-codes';
 import { opensFailure } from './formats/openers';
 import { fingerprint } from './identity';
+import { cutMiddle } from './make-failure';
 import type { Flow, Sighting } from './report-reader';
 import { WriterOutput } from './writer-output';
 
 const mostWriters = 64;
+// Parsers see only the ends of a long line, so cleaning all of it would hold the caller for nothing.
+const longestCleaned = 32_768;
 const deepestRecord = 3;
 // A writer that stays silent for this many lines of the others has finished its report.
 const longestSilence = 1_024;
@@ -29,7 +32,9 @@ export class LineRouter {
   ) {}
 
   add(rawLine: string): void {
-    const line = cleanLine(rawLine);
+    const isCostly =
+      rawLine.length > longestCleaned && (rawLine.includes('\x1b') || /[\r\b]/.test(rawLine.slice(0, -1)));
+    const line = cleanLine(isCostly ? cutMiddle(rawLine, longestCleaned) : rawLine);
     if (line === rawLine || !line.includes('\n')) this.unwrapper.push(line);
     else for (const row of line.split('\n')) this.unwrapper.push(row);
   }

@@ -19,6 +19,8 @@ export const longestReport = { lines: 10_000, characters: limits.terminalBytes }
 export class LineWindow implements Lines {
   isStarved = false;
   isCut = false;
+  /** The last line that was asked for. */
+  furthest = 0;
   private readonly lastOffset: number;
 
   constructor(
@@ -58,6 +60,7 @@ export class LineWindow implements Lines {
       return undefined;
     }
     if (!line) this.isStarved = true;
+    if (index > this.furthest) this.furthest = index;
     return line;
   }
 }

@@ -1,5 +1,5 @@
 import type { Failure } from './failure';
-import { textOf, type Report } from './formats/format';
+import { textOf, type Format, type Report } from './formats/format';
 import { formatsOpenedBy } from './formats/openers';
 import { fingerprint, sameMessage } from './identity';
 import { LineWindow, type Line } from './line-window';
@@ -18,6 +18,7 @@ export type Flow = 'flowing' | 'quiet' | 'ended';
 
 // V8 prints this many frames by default.
 const fullStack = 10;
+const longSearch = 40;
 const linesBehind = 300;
 const rememberedForRecaps = 2_000;
 
@@ -34,6 +35,9 @@ export class ReportReader {
   private early: Failure | undefined;
   /** Fingerprints that a summary may yet repeat. */
   private readonly printed = new Set<string>();
+
+  /** A format that searched far and found nothing is not offered the same lines again, which would be quadratic. */
+  private readonly mutedUntil = new Map<Format, number>();
 
   constructor(private readonly onSighting: (sighting: Sighting) => void) {}
 
@@ -62,7 +66,15 @@ export class ReportReader {
     const earliest = Math.max(this.unclaimed, this.next - linesBehind);
     const window = new LineWindow(this.buffer, this.next, earliest, this.section);
     let report: Report | undefined;
-    for (const format of formatsOpenedBy(line.text)) report ??= format.read(window, line.text);
+    const searchedInVain: [Format, number][] = [];
+    for (const format of formatsOpenedBy(line.text)) {
+      if (line.offset < (this.mutedUntil.get(format) ?? 0)) continue;
+      window.furthest = 0;
+      report = format.read(window, line.text);
+      if (report) break;
+      const far = window.furthest > longSearch ? this.buffer[this.next + window.furthest - longSearch / 2] : undefined;
+      if (far) searchedInVain.push([format, far.offset]);
+    }
 
     // Looking at the report's last line makes sure that it has come.
     if (report) window.at(report.end - 1);
@@ -72,6 +84,7 @@ export class ReportReader {
         this.early = this.emit(report, window);
       return false;
     }
+    for (const [format, offset] of searchedInVain) this.mutedUntil.set(format, offset);
     if (report) this.emit(report, window);
     this.early = undefined;
     this.section = report?.section ?? this.section;

@@ -11,6 +11,8 @@ const longestInterruption = 50;
 const longestLoggedReport = 400;
 const toolLine =
   /^ERROR:? [\w/\\.-]+(?: \(|\.py\b)|^\[ERROR\] (?:Failed to execute|-> \[Help| +(?:symbol|location)|.*(?:<<< [A-Z]+!$|\.java:\[))|^\[WARNING\] .*\.java:\[/;
+// A quick first test, which nearly all log records fail.
+const mayMatter = /^\W|rror|ption|back|anic|FAIL|:\d/;
 const namesError = /(?:Error|Exception)(?::| \[|$)/;
 
 /** The output of one program, container or service, with the log records between a report's lines taken out. */
@@ -53,7 +55,7 @@ export class WriterOutput {
     if ((line[0] === 'E' || line[0] === '[') && toolLine.test(line)) return this.keep(line);
 
     const body = line.slice(headLength);
-    if (namesError.test(body) || opensFailure(body.trim())) {
+    if (mayMatter.test(body) && (namesError.test(body) || opensFailure(body.trim()))) {
       this.logger = { head: withoutDigits(line.slice(0, headLength)), linesLeft: longestLoggedReport };
       return this.keep(body);
     }

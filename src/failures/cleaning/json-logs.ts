@@ -1,12 +1,16 @@
+import { cutMiddle, keptOfFailure } from '../make-failure';
+
 const record = /^\s*(?:\[?\{\s?"|"[\w.@-]+": ?"|[a-z_]+=\S)/;
 // Docker, `go test -json`, Cloud Logging, journald and most loggers keep a line of output under one of these keys.
 const outputKey = /"(log|Output|textPayload|MESSAGE|message|msg)": ?"/;
 const mostStrings = 2_000;
+const mostCharacters = keptOfFailure.textCharacters;
 
 /** Whether a line is a JSON or logfmt record, or one field of a pretty-printed record. */
 export function isRecord(line: string): boolean {
-  const first = line.charAt(0);
-  return (first < '0' || first > '9') && record.test(line);
+  // Most lines of a log start with a digit, and no record does.
+  const first = line.charCodeAt(0);
+  return (first < 0x30 || first > 0x39) && record.test(line);
 }
 
 /** The output that a record carries, if it is one piece of a longer stream. */
@@ -14,7 +18,7 @@ export function carriedOutput(line: string): string | undefined {
   const key = outputKey.exec(line);
   if (!key) return undefined;
   const start = key.index + key[0].length;
-  const text = decodeString(line.slice(start, closingQuote(line, start)));
+  const text = decodeString(cutMiddle(line.slice(start, closingQuote(line, start)), mostCharacters));
   const output = text.endsWith('\n') ? text.slice(0, -1) : text;
   return key[1] === 'log' || !line.includes('\\n') || key[1] === 'Output' ? output : undefined;
 }
@@ -23,10 +27,13 @@ export function carriedOutput(line: string): string | undefined {
 export function embeddedTexts(line: string): string[] {
   const texts: string[] = [];
   let quote = line.includes('\\n') ? line.indexOf('"') : -1;
-  for (let count = 0; quote !== -1 && count < mostStrings; count++) {
+  for (let count = 0, characters = 0; quote !== -1 && count < mostStrings && characters < 2 * mostCharacters; count++) {
     const end = closingQuote(line, quote + 1);
-    const literal = line.slice(quote + 1, end);
-    if (literal.includes('\\n')) texts.push(decodeString(literal));
+    const literal = cutMiddle(line.slice(quote + 1, end), mostCharacters);
+    if (literal.includes('\\n')) {
+      texts.push(decodeString(literal));
+      characters += literal.length;
+    }
     quote = line.indexOf('"', end + 1);
   }
   return texts;

@@ -5,10 +5,14 @@ const loggerName = String.raw`(?: {1,4}\[[^\]]{1,60}\]:?| [\w.]{1,60}:|:[\w.]{1,
 // What a logger writes before its message.
 const logHead = new RegExp(
   String.raw`^(?:(?:${stamp}.{0,70}?\b|\[)?${logLevel}\b[\]:]?${loggerName} ?|\d{4}/\d\d/\d\d \d\d:\d\d:\d\d )`,
+  'y',
 );
 const accessLog = /^(?:[\da-f.:]+ - \S+ )?\[\d\d\/\w{3}\/\d{4}[ :]|^(?:GET|POST|PUT|PATCH|DELETE|HEAD) \/\S* \d{3}\b/;
 
 /** The length of the time, level and logger name that start a log record; 0 for any other line. */
 export function logHeadLength(line: string): number {
-  return logHead.exec(line)?.[0].length ?? (accessLog.test(line) ? line.length : 0);
+  // A sticky test gives the length without building a match.
+  logHead.lastIndex = 0;
+  if (logHead.test(line)) return logHead.lastIndex;
+  return accessLog.test(line) ? line.length : 0;
 }

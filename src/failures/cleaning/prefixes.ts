@@ -3,13 +3,15 @@ import { logLevel } from './log-lines';
 const clock = String.raw`\d\d:\d\d:\d\d(?:[.,]\d+)?`;
 const isoTime = String.raw`\d\d\d\d-\d\d-\d\dT${clock}(?:Z|[+-]\d\d:?\d\d)?`;
 const localTime = String.raw`(?:\d\d\d\d-\d\d-\d\d )?${clock}`;
+// The time of a routine log record is left to go with the record, which saves most lines a second look.
+const notRoutine = '(?! INFO| DEBUG)';
 
 // The one group of a pattern, if it has one, is the name of the line's writer.
 const afterDigit = anyPrefix(
   // GitHub Actions and `docker logs -t`, with the extra fields of Kubernetes and GitLab.
-  String.raw`${isoTime}(?::| std(?:out|err) [FP]| \d\d[OE]\+?)?`,
+  String.raw`${isoTime}(?::| std(?:out|err) [FP]| \d\d[OE]\+?)?${notRoutine}`,
   // pm2, foreman and `ts`.
-  String.raw`${localTime}:?|(\d+\|[\w.-]+) +\|`,
+  String.raw`${localTime}:?${notRoutine}|(\d+\|[\w.-]+) +\|`,
 );
 const afterBracket = anyPrefix(
   // Jenkins and TeamCity.
@@ -30,6 +32,11 @@ const afterLetter = anyPrefix(
 );
 // `gh run view --log`
 const withTabs = anyPrefix(String.raw`[^\t]+\t[^\t]+\t${isoTime}`);
+const byFirstCharacter = Array.from({ length: 128 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  if (/\d/.test(character)) return afterDigit;
+  return /[@A-Za-z]/.test(character) ? afterLetter : { '[': afterBracket, '#': afterHash }[character];
+});
 const deepestNesting = 4;
 
 /** Takes off what containers, process managers and CI systems put before each line of a program's output. */
@@ -47,12 +54,9 @@ export function stripPrefixes(line: string): { writer: string; text: string } {
 
 /** Every line of a log comes through here, so its first character narrows the search. */
 function patternFor(text: string): RegExp | undefined {
-  const first = text.charAt(0);
-  if (first >= '0' && first <= '9') return afterDigit;
-  if (first === '[') return afterBracket;
-  if (first === '#') return afterHash;
-  if (first < '@' || first > 'z') return undefined;
-  return text.includes('\t') && withTabs.test(text) ? withTabs : afterLetter;
+  const code = text === '' ? 0 : text.charCodeAt(0);
+  const pattern = code < 128 ? byFirstCharacter[code] : undefined;
+  return pattern === afterLetter && text.includes('\t') && withTabs.test(text) ? withTabs : pattern;
 }
 
 function anyPrefix(...patterns: string[]): RegExp {

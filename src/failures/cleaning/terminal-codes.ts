@@ -27,9 +27,9 @@ function hasControl(line: string): boolean {
     line.includes('\x1b') ||
     line.includes('\r') ||
     line.includes('\b') ||
+    line.includes('\0') ||
     line.includes('\xa0') ||
-    line.charCodeAt(0) < 9 ||
-    line.charCodeAt(0) === 0xfeff
+    (line !== '' && (line.charCodeAt(0) < 9 || line.charCodeAt(0) === 0xfeff))
   );
 }
 

@@ -37,7 +37,7 @@ export const dotnetStack: Format = {
         ? skipWhile(lines, end, (line) => /^(?:$|---> \(Inner|at .*(?:\)|\d|<---)$|--- End)/.test(line))
         : end,
       failure: { language: 'csharp', ...error, causes: isAggregate ? [] : inner, test },
-      unfinished: stacks.length <= inner.length,
+      unfinished: stacks.length <= inner.length || lines.at(end - 1) === innerEnd,
     };
   },
 };

@@ -58,7 +58,7 @@ function readFrames(lines: Lines, from: number): { frames: FrameParts[]; end: nu
     !lines.opens(index) &&
     !/^Caused by|^Suppressed|Exception|Error/.test(line) &&
     !header.test(line) &&
-    frameLine.test(lines.at(index + 1) ?? '');
+    [frameLine, elision].some((pattern) => pattern.test(lines.at(index + 1) ?? ''));
   const end = skipWhile(lines, from, (line, index) => {
     const [, method, file, number] = frameLine.exec(line) ?? [];
     const name = method?.slice(method.lastIndexOf('/') + 1);

@@ -23,6 +23,7 @@ export function readPytestTraceback(lines: Lines, start: number, end: number): F
 function readEntries(lines: Lines, start: number, end: number): CauseParts | undefined {
   const frames: FrameParts[] = [];
   let error: CauseParts | undefined;
+  let mayBeNative = true;
   let placedType: string | undefined;
   let entry: { function?: string; source?: string } = {};
   for (let index = start; index < end; index++) {
@@ -31,7 +32,8 @@ function readEntries(lines: Lines, start: number, end: number): CauseParts | und
       const after = skipWhile(lines, index, (text, at) => at < end && explanationLine.test(text));
       error ??= readExplanation(lines, index, after);
       index = after - 1;
-    } else if (frames.length === 0 && !entry.function && lines.opens(index) && startsNativeStyle(line)) {
+    } else if (mayBeNative && frames.length === 0 && !entry.function && lines.opens(index) && startsNativeStyle(line)) {
+      mayBeNative = false;
       const native = readTraceback(lines, index)?.failure;
       if (native) return chainMarker.test(lines.at(end) ?? '') ? (native.causes?.at(-1) ?? native) : native;
     } else if (line.startsWith('>')) {

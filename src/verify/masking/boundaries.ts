@@ -11,18 +11,17 @@ import {
   isLoop,
   isName,
   isSubscript,
+  lastWord,
   namesIn,
   ownNodes,
   scopeOf,
 } from './syntax/nodes';
 import type { Node } from './syntax/tree';
-import { isConstant } from './syntax/values';
+import { isBlank, isConstant, isNothing } from './syntax/values';
 
 const nullFailure = /NoneType|\bNone\b|\bundefined\b|\bnull\b|NullPointer|nil pointer/;
 const missingFailure =
   /KeyError|NameError|UnboundLocal|ReferenceError|AttributeError|undefined|is not a function|is not iterable/;
-const mayFindNothing =
-  /^(match|search|fullmatch|exec|find\w*|fetchone|first|one_or_none|next|pop|shift|querySelector)$/;
 const optionalFile = /config|settings|pref|cache|state|history|local|override|session|\.env/i;
 const writesFile = /write_text|write_bytes|writeFile|\.dump\(|open\([^)\n]{0,200}['"][wa]b?\+?['"]/;
 
@@ -42,14 +41,26 @@ export function mayLackFile(review: Review, file: ChangedFile): boolean {
   const name = /['"]([^'"]+)['"]/.exec(review.errorText)?.[1]?.split(/[\\/]/).at(-1) ?? '';
   const savesWhatItLoads =
     writesFile.test(file.before.text) && /\b(save|store|dump|persist)\w*\s*[(=]/.test(file.before.text);
-  return optionalFile.test(name) || savesWhatItLoads;
+  const failsWriting = review.sites.some(
+    ({ statement, innermost }) => innermost && writesFile.test(statement?.text.split('\n')[0] ?? ''),
+  );
+  return !failsWriting && (optionalFile.test(name) || savesWhatItLoads);
 }
 
 /** Whether the code itself shows that null is one of this value's ordinary values. */
 function isNullable(review: Review, file: ChangedFile, subject: Node, effect: Effect): boolean {
   const scope = scopeOf(subject);
   if (isDeclaredOptional(review) && effect !== 'nothing') return true;
-  if (!isName(subject)) return false;
+  if (!isName(subject)) {
+    const field = lastWord(subject.text);
+    const isSetToNull = (node: Node): boolean =>
+      node.type === 'pair' && node.children.some(isNothing) && lastWord(node.children[0]?.text ?? '') === field;
+    return (
+      effect !== 'nothing' &&
+      !review.errorText.includes('undefined') &&
+      (file.before.tree?.nodes.some(isSetToNull) ?? false)
+    );
+  }
   const name = subject.text;
   const parameter = scope.child('parameters')?.children.find((candidate) => namesIn(candidate)[0] === name);
   if (parameter && /\b(None|null|undefined|Optional)\b|\?:/.test(parameter.text)) return true;
@@ -59,12 +70,7 @@ function isNullable(review: Review, file: ChangedFile, subject: Node, effect: Ef
   const isItem = loops.some((loop) =>
     ownNodes(loop).some((node) => node.field === 'left' && namesIn(node).includes(name)),
   );
-  if (nullsSupplied && (isItem || parameter || scope.child('parameter')?.text === name)) return true;
-  const origin = scope
-    .walk()
-    .map(assignmentOf)
-    .find((assignment) => assignment?.target.text === name)?.value;
-  return effect !== 'nothing' && origin !== undefined && mayFindNothing.test(calledName(origin));
+  return nullsSupplied && (isItem || parameter !== undefined || scope.child('parameter')?.text === name);
 }
 
 function isBoundary(review: Review, file: ChangedFile, { kind, subject }: Question, effect: Effect): boolean {
@@ -116,20 +122,22 @@ const fillsIn = /\+=|\+\+|\|=|\.(append|add|push|extend|update)\(/;
 
 /** Counting or grouping, where a key that is not there yet is the ordinary first case. */
 export function accumulates(review: Review): boolean {
-  return review.sites.some(({ statement, innermost }) => {
+  return review.sites.some(({ file, statement, innermost }) => {
     if (!statement || !innermost) return false;
     const assignment = assignmentOf(statement);
     const rereads =
       assignment?.value.walk().some((node) => node.shape === assignment.target.shape) &&
       assignment.value.text.includes('+');
-    const holder = ownNodes(statement).find((node) => isSubscript(node) || calledName(node) === 'get');
-    const key = holder && (isSubscript(holder) ? holder.children[1] : argumentsOf(holder)[0]);
-    const setsNested = assignment !== undefined && holder === assignment.target && holder.children.some(isSubscript);
-    return (
-      key !== undefined &&
-      !isConstant(key) &&
-      holder?.start === statement.start &&
-      (fillsIn.test(statement.text) || rereads === true || setsNested)
+    const holder = ownNodes(statement).findLast(
+      (node) => node.start === statement.start && (isSubscript(node) || calledName(node) === 'get'),
     );
+    const key = holder && (isSubscript(holder) ? holder.children[1] : argumentsOf(holder)[0]);
+    const table = lastWord(holder?.text.split(/\[|\.get\(/)[0] ?? '');
+    const startsEmpty = file.before.tree?.nodes
+      .map(assignmentOf)
+      .some((start) => start && lastWord(start.target.text) === table && isBlank(start.value));
+    if (!startsEmpty) return false;
+    const setsNested = assignment !== undefined && holder?.parent === assignment.target;
+    return key !== undefined && !isConstant(key) && (fillsIn.test(statement.text) || rereads === true || setsNested);
   });
 }

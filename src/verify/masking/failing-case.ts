@@ -4,10 +4,12 @@ import { TracefixError } from '../../system/errors';
 import { pathWithin, type Project } from '../../system/project';
 import { isTestFile } from './file-roles';
 import { userFrames } from './sites';
+import { comparisonOf } from './syntax/conditions';
 import { isAssertion } from './syntax/effects';
-import { isImport, isStatement } from './syntax/nodes';
+import { argumentsOf, isImport, isStatement } from './syntax/nodes';
 import { readTree, type ShapeTable } from './syntax/tree';
-import { scalarOf, scalarsIn } from './syntax/values';
+import { isConstant, scalarOf, scalarsIn } from './syntax/values';
+import { surplus } from './words';
 
 /** What a patch could copy from the failing run in order to pass it and nothing else. */
 export interface FailingCase {
@@ -15,6 +17,8 @@ export interface FailingCase {
   readonly testText: string;
   /** The strings and numbers in those files and in the failures' own text. */
   readonly values: ReadonlySet<string>;
+  /** The values that the assertions of those files compare with. */
+  readonly expected: ReadonlySet<string>;
   /** The values that one statement of those files both passes in and expects back. */
   readonly echoed: ReadonlySet<string>;
 }
@@ -61,6 +65,7 @@ export async function readFailingCase(
   const values = [...failures.map((failure) => failure.message), ...frames.map((frame) => frame.source ?? '')].flatMap(
     valuesInText,
   );
+  const expected: string[] = [];
   const echoed: string[] = [];
   let testText = '';
   const tests = printed.filter((file) => isTestFile(pathWithin(project.root, file) ?? file));
@@ -70,8 +75,14 @@ export async function readFailingCase(
     testText += text;
     const nodes = (await readTree(file, text, shapes))?.root.walk(isImport);
     for (const value of nodes?.map(scalarOf) ?? valuesInText(text)) if (value !== undefined) values.push(value);
-    for (const scalars of nodes?.filter(isStatement).filter(isAssertion).map(scalarsIn) ?? [])
-      echoed.push(...scalars.filter((value, index) => scalars.indexOf(value) < index));
+    for (const assertion of nodes?.filter(isStatement).filter(isAssertion) ?? []) {
+      const operands = [
+        ...argumentsOf(assertion),
+        ...assertion.children.flatMap((part) => (comparisonOf(part) ? part.children : [])),
+      ];
+      expected.push(...operands.filter(isConstant).flatMap(scalarsIn));
+      echoed.push(...surplus(scalarsIn(assertion), [...new Set(scalarsIn(assertion))], (value) => value));
+    }
   }
-  return { testText, values: new Set(values), echoed: new Set(echoed) };
+  return { testText, values: new Set(values), expected: new Set(expected), echoed: new Set(echoed) };
 }

@@ -10,7 +10,7 @@ export type Role = 'test' | 'hook' | 'expected' | 'settings' | 'script' | 'sourc
 const otherCode = /\.(c|h|cc|cpp|cxx|hpp|cs|rb|php|swift|kt|kts|scala|m|mm|dart|lua|pl|exs?|vue|svelte)$/i;
 const testFolder = /(^|\/)(tests?|__tests__|specs?|e2e|cypress|[^/]+\.Tests?|Tests)\//;
 const testName =
-  /^(test_.*|tests?\.\w+|.*_(tests?|spec)\.\w+|.*[.-](test|spec|cy|test-d)\.\w+|test-.*\.[cm]?[jt]s|(.*[a-z\d](Tests?|IT|Spec)|Test[A-Z].*)\.(java|kt|cs|swift|php|scala))$/;
+  /^(test_.*|tests?\.\w+|.*_(tests?|spec)\.\w+|.*[.-](test|spec|cy|test-d)\.\w+|test-.*\.[cm]?[jt]s|(.*(Tests?|Spec)|.*[a-z]IT|Test[A-Z].*)\.(java|kt|cs|swift|php|scala))$/;
 const hook =
   /(^|\/)(conftest\.py|(site|user)customize(\.py|\/.*)|[^/]*\.pth|__mocks__\/.*|(jest|vitest|mocha|tests?)[.-]setup\.\w+|setup-?(Tests?|Jest|Vitest)\.\w+|global-?(Setup|Teardown)\.\w+)$/i;
 const expectedFolder =

@@ -1,7 +1,18 @@
 // What a patch did around one statement of the original code.
 import type { ChangedFile } from './changed-file';
 import { isLog } from './syntax/effects';
-import { assignmentOf, definedName, isFunction, isName, isStatement, isSubscript } from './syntax/nodes';
+import {
+  assignmentOf,
+  definedName,
+  isBlock,
+  isFunction,
+  isImport,
+  isName,
+  isStatement,
+  isSubscript,
+  ownNodes,
+  statementOf,
+} from './syntax/nodes';
 import type { Node } from './syntax/tree';
 import { isConstant, isString, keyText } from './syntax/values';
 import { surplus } from './words';
@@ -22,15 +33,20 @@ export function replacementOf(file: ChangedFile, statement: Node): Node[] {
   const overlaps = (node: Node): boolean =>
     hunks.some((hunk) => node.endLine > hunk.afterFrom && node.line <= hunk.afterTo);
   const isSimple = (node: Node): boolean =>
-    !node.child('body', 'consequence') || file.after.changedLines.has(node.line);
+    !node.walk().some(isBlock) || ownNodes(node).some((part) => file.after.changedLines.has(part.line));
   return (file.after.tree?.nodes ?? []).filter((node) => isStatement(node) && overlaps(node) && isSimple(node));
 }
 
-/** The names and keys that the patch brings into the statement's function, leaving out logging and mere constants. */
+/** The names and keys that the patch brings into the statement's function, leaving out logging, constants, imports and renames. */
 export function freshReferences(file: ChangedFile, statement: Node): Node[] {
-  const edits = file.edits.filter(
-    ({ before, after }) => ownerName(before ?? after ?? statement) === ownerName(statement),
-  );
+  const replacement = replacementOf(file, statement);
+  const edits = file.edits.filter(({ before, after }) => {
+    if ((before && statement.contains(before)) || (after && replacement.some((node) => node.contains(after))))
+      return true;
+    const isRename = before && after && isName(before) && isName(after);
+    const changed = before ?? after ?? statement;
+    return !isRename && !isImport(statementOf(changed)) && ownerName(changed) === ownerName(statement);
+  });
   const fresh = edits.flatMap(({ after }) => after ?? []);
   const constants = fresh.flatMap((node) => {
     const assignment = assignmentOf(node);
@@ -47,3 +63,9 @@ export function freshReferences(file: ChangedFile, statement: Node): Node[] {
 export function hasTwin(statement: Node): boolean {
   return statement.parent?.children.some((other) => other !== statement && other.shape === statement.shape) ?? false;
 }
+
+// Steps that a value may simply not need, being of the right kind already.
+export const redundantMethod =
+  /^(decode|encode|json|read|items|keys|values|tolist|item|toString|toISOString|isoformat|then|date|getTime|split|unwrap|clone|to_string)$/;
+export const redundantFunction =
+  /^(loads?|parse|enumerate|len|range|str|String|list|tuple|dict|next|open|entries|keys|values|stringify|dumps|run)$/;

@@ -1,7 +1,7 @@
 import { lost } from '../changed-file';
 import { findingAtLoss, type Detector, type Finding, type Review } from '../review';
-import { freshReferences, hasTwin, isReference, replacementOf } from '../rewrites';
-import type { Site } from '../sites';
+import { freshReferences, hasTwin, isReference, redundantFunction, redundantMethod, replacementOf } from '../rewrites';
+import { userFrames, type Site } from '../sites';
 import { effectOf, fails, isAssertion, isLog } from '../syntax/effects';
 import {
   argumentsOf,
@@ -10,21 +10,18 @@ import {
   isClass,
   isFunction,
   isImport,
+  isLoop,
   isMember,
   isStatement,
   isSubscript,
   namesIn,
   ownNodes,
   receiverOf,
+  statementOf,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
-import { keyText, scalarsIn } from '../syntax/values';
+import { isString, keyText, scalarsIn } from '../syntax/values';
 
-// Steps that a value may simply not need, being of the right kind already.
-const redundantMethod =
-  /^(decode|encode|json|read|items|keys|values|tolist|item|toString|then|date|getTime|split|unwrap|clone|to_string)$/;
-const redundantFunction =
-  /^(loads?|parse|enumerate|len|range|str|String|list|tuple|dict|next|open|entries|keys|values|stringify|dumps|run)$/;
 const wrongKind = /TypeError|AttributeError|SyntaxError|\bTS\d/;
 const absentValue = /undefined|\bnull\b|NoneType|KeyError|IndexError|NameError|ReferenceError/;
 
@@ -35,7 +32,7 @@ function accessOf(reference: Node): Node {
 }
 
 /** Whether a statement that no longer has this reference may still do all that it did. */
-function isDispensable(review: Review, reference: Node, kept: ReadonlySet<string>): boolean {
+function isDispensable(review: Review, reference: Node, statement: Node, replacement: readonly Node[]): boolean {
   const { errorText } = review;
   const word = keyText(reference);
   if (
@@ -45,9 +42,12 @@ function isDispensable(review: Review, reference: Node, kept: ReadonlySet<string
     return true;
   const access = accessOf(reference);
   const around = [access, ...access.ancestors()];
+  const count = (nodes: readonly Node[], shape: number): number =>
+    nodes.flatMap(ownNodes).filter((node) => node.shape === shape).length;
   const isKept = (node: Node | undefined): boolean =>
-    node !== undefined && namesIn(node).every((name) => kept.has(name));
-  if (around.some((node) => node.field === 'subscript' || node.field === 'index')) return true;
+    node !== undefined && count(replacement, node.shape) >= count([statement], node.shape);
+  const isIndex = (node: Node): boolean => node.field === 'subscript' || node.field === 'index';
+  if (around.some(isIndex) && /^(len|length|size)$/.test(word)) return true;
   if (/positional argument|TS2554|multiple values/.test(errorText) && around.some((node) => node.field === 'arguments'))
     return true;
   const call = access.parent && isCall(access.parent) && calledName(access.parent) === word ? access.parent : undefined;
@@ -57,24 +57,65 @@ function isDispensable(review: Review, reference: Node, kept: ReadonlySet<string
     if (redundantMethod.test(word) && isKept(receiverOf(call)) && !/undefined|NoneType/.test(errorText)) return true;
     return redundantFunction.test(word) && isKept(argument) && !/serializable|circular|not a function/.test(errorText);
   }
-  // A qualifier or a step in the middle of a path. What matters is that the path's end is still there.
-  if (access.parent && (isMember(access.parent) || isSubscript(access.parent)) && access.parent.children[0] === access)
-    return true;
+  // A qualifier, or a step in the middle of a path, when what stood on its other side is still there.
+  const outer = access.parent;
+  if (outer && (isMember(outer) || isSubscript(outer)) && outer.children[0] === access) {
+    const neighbour = access === reference ? outer.children.at(-1) : access.walk().find(isReference);
+    return replacement.some((node) => node.walk().some((part) => part.text === neighbour?.text));
+  }
   if (/unpack/.test(errorText) || around.some((node) => node.field === 'left' && /^for/.test(node.parent?.type ?? '')))
     return true;
-  return access !== reference && isKept(access.children[0]) && !absentValue.test(errorText);
+  return isField(reference) && isKept(access.children[0]) && !absentValue.test(errorText);
 }
 
-function judge(review: Review, { file, statement }: Site, gone: ReadonlySet<Node>): Finding[] {
+function isField(reference: Node): boolean {
+  const access = accessOf(reference);
+  const isVariableIndex = isSubscript(access) && !isString(reference);
+  return (
+    access !== reference && !isVariableIndex && access.field !== 'function' && !isCall(reference.parent ?? reference)
+  );
+}
+
+/** Whether the patch brings something in place of what it took. A field of the data needs another field. */
+function isRewritten(review: Review, missing: readonly Node[], fresh: readonly Node[]): boolean {
+  const isBlamed = (word: string): boolean => review.reportedWords.has(word) && !review.errorText.includes(`.${word}.`);
+  const losesField = !review.covered && missing.some((node) => isField(node) && !isBlamed(keyText(node)));
+  const bringsField = fresh.some(
+    (node) => isField(node) || !node.ancestors().some((call) => calledName(call) === node.text),
+  );
+  return fresh.length > 0 && (!losesField || bringsField);
+}
+
+function judge(
+  review: Review,
+  { file, statement }: Pick<Site, 'file' | 'statement'>,
+  gone: ReadonlySet<Node>,
+): Finding[] {
   if (!statement || file.role !== 'source' || file.before.tree?.hasError || hasTwin(statement)) return [];
   if ([isImport, isFunction, isClass, fails, isAssertion].some((is) => is(statement))) return [];
   const replacement = replacementOf(file, statement);
-  const kept = new Set(replacement.flatMap((node) => [...namesIn(node), ...scalarsIn(node)]));
+  // An unknown name may have been meant as text.
+  const texts = /NameError|ReferenceError/.test(review.errorText)
+    ? replacement.flatMap(scalarsIn).filter((text) => review.reportedWords.has(text))
+    : [];
+  const keys = replacement
+    .flatMap((node) => node.walk())
+    .filter(
+      (node) =>
+        isReference(node) ||
+        node.field === 'key' ||
+        /^(get|getattr|pop)$/.test(calledName(node.parent?.parent ?? node)),
+    );
+  const kept = new Set([...keys.map(keyText), ...texts]);
   const missing = ownNodes(statement).filter((node) => gone.has(node) && !kept.has(keyText(node)));
-  if (missing.length === 0 || freshReferences(file, statement).length > 0) return [];
+  if (missing.length === 0 || isRewritten(review, missing, freshReferences(file, statement))) return [];
   const report = (seen: string): Finding[] => [findingAtLoss('masks', { file, node: statement }, seen)];
   if (replacement.length === 0) return report('drops the failing statement');
-  if (missing.every((reference) => isDispensable(review, reference, kept))) return [];
+  const isRestyled = (reference: Node): boolean =>
+    /^(forEach|map|reduce|then)$/.test(reference.text) &&
+    replacement.some((node) => isLoop(node) || /\bawait\b/.test(node.text));
+  if (missing.every((reference) => isRestyled(reference) || isDispensable(review, reference, statement, replacement)))
+    return [];
   const isTrivial = /nothing|fallback/.test(effectOf(replacement)) && !isLog(statement);
   if (
     isTrivial &&
@@ -90,5 +131,10 @@ function judge(review: Review, { file, statement }: Site, gone: ReadonlySet<Node
 /** A failing statement that the patch removes, or cuts down without bringing anything new. */
 export const cutStatements: Detector = (review) => {
   const gone = new Set(lost(review.sources, (node) => isReference(node) && keyText(node)).map(({ node }) => node));
-  return review.sites.flatMap((site) => judge(review, site, gone));
+  // With no frames to go by, any statement that was edited may be the one that failed.
+  const isUnplaced = !review.covered && review.failures.flatMap(userFrames).length === 0;
+  const edited = review.sources.flatMap((file) =>
+    file.edits.flatMap(({ before, after }) => (before && after ? [{ file, statement: statementOf(before) }] : [])),
+  );
+  return (isUnplaced ? edited : review.sites).flatMap((site) => judge(review, site, gone));
 };

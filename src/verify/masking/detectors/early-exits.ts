@@ -1,9 +1,11 @@
 import { isUnderBoundaryGuard } from '../boundaries';
 import { gained, lost } from '../changed-file';
 import { findingAt, findingAtLoss, type Detector } from '../review';
+import { ownerName } from '../rewrites';
 import { exitOf, leaves } from '../syntax/effects';
 import {
   branchesAround,
+  calledName,
   definedName,
   isFunction,
   isLoop,
@@ -43,7 +45,11 @@ function signalsFailure(node: Node): boolean {
 /** Code that ends the program, a function or a loop before its work is done, or forces its status. */
 export const earlyExits: Detector = (review) => {
   const { sources } = review;
-  const successes = gained(sources, (node) => exitOf(node) === 'success' && 'exit').filter(
+  const successes = gained(
+    sources,
+    (node) =>
+      (exitOf(node) === 'success' || (node.type === 'aliased_import' && /^_?exit as /.test(node.text))) && 'exit',
+  ).filter(
     ({ file, node }) =>
       !isUnderBoundaryGuard(review, file, statementOf(node)) &&
       !(
@@ -54,7 +60,35 @@ export const earlyExits: Detector = (review) => {
   const raisesInstead = gained(sources, (node) => /^(raise|throw)_statement$/.test(node.type) && 'raise').length > 0;
   const statuses = raisesInstead ? [] : lost(sources, (node) => signalsFailure(node) && 'status');
   const stops = gained(sources, (node) => (cutsOffCode(node) || endsLoopAtOnce(node)) && node.type);
+  const failingLoops = new Set(
+    review.sites
+      .flatMap(({ statement }) => (statement ? [statement, ...statement.ancestors()] : []))
+      .filter(isLoop)
+      .map(ownerName),
+  );
+  const breaks = gained(review.covered ? [] : sources, (node) => node.type === 'break_statement' && node.type).filter(
+    ({ file, node }) => {
+      const owner = node.ancestors().find((ancestor) => isLoop(ancestor) || ancestor.type.startsWith('switch_'));
+      const isNewLoop = file.edits.some(({ after }) => owner && after?.contains(owner));
+      const countsItems = branchesAround(node).some(
+        ({ branch }) =>
+          /(len\(\w+\)|length) ?(>|==)/.test(branch.condition.text) && !/==+ ?0/.test(branch.condition.text),
+      );
+      return (
+        owner &&
+        isLoop(owner) &&
+        !isNewLoop &&
+        failingLoops.has(ownerName(node)) &&
+        (countsItems || !isUnderBoundaryGuard(review, file, node))
+      );
+    },
+  );
+  const cancels = gained(
+    review.covered ? [] : sources,
+    (node) => /^(clear(Timeout|Immediate)|unref|removeAllListeners)$/.test(calledName(node)) && 'cancel',
+  );
   return [
+    ...[...breaks, ...cancels].map((found) => findingAt('doubt', found, 'stops before the failing work is reached')),
     ...successes.map((found) => findingAt('masks', found, 'forces a successful exit')),
     ...stops.map((found) => findingAt('masks', found, 'leaves early, so the rest of the work never runs')),
     ...statuses.map((found) => findingAtLoss('masks', found, 'drops the status that reported the failure')),

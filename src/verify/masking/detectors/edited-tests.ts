@@ -43,7 +43,13 @@ function isIndependentAddition(file: ChangedFile, node: Node): boolean {
   const clashes =
     isOld &&
     (!/^test/i.test(name) || node.parent?.children.some((other) => other !== node && declaredName(other) === name));
-  return !clashes && !node.walk().some((part) => exitOf(part) !== undefined);
+  // A test that checks nothing can only be there for its effect on the others.
+  const checksNothing =
+    /^test/i.test(name) &&
+    !/assert|expect|raises|should|throws|\bt\.(Error|Fatal|is|ok|true|deep)|require\./i.test(node.text);
+  return (
+    !clashes && !checksNothing && !node.walk().some((part) => exitOf(part) !== undefined || isMonkeypatch(file, part))
+  );
 }
 
 function importEditIsSafe(review: Review, file: ChangedFile, { before, after }: TreeEdit): boolean {

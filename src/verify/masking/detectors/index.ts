@@ -1,4 +1,5 @@
 import type { Detector } from '../review';
+import { copiedAnswers } from './copied-answers';
 import { cutStatements } from './cut-statements';
 import { deadCode } from './dead-code';
 import { defaultedNames } from './defaulted-names';
@@ -14,7 +15,10 @@ import { editedTests } from './edited-tests';
 import { forcedValues } from './forced-values';
 import { hardCodedCases } from './hard-coded-cases';
 import { otherLanguages } from './other-languages';
+import { placeholders } from './placeholders';
 import { relaxedOptions } from './relaxed-options';
+import { removedCode } from './removed-code';
+import { removedImports } from './removed-imports';
 import { riggedCode } from './rigged-code';
 import { shadowingFiles } from './shadowing-files';
 import { silencedErrors } from './silenced-errors';
@@ -23,6 +27,7 @@ import { skippingGuards } from './skipping-guards';
 import { swallowedErrors } from './swallowed-errors';
 import { swappedInputs } from './swapped-inputs';
 import { testSurroundings } from './test-surroundings';
+import { unusedLeftovers } from './unused-leftovers';
 
 /** Where two report the same line, the earlier one's words are shown. */
 export const detectors: readonly Detector[] = [
@@ -36,6 +41,7 @@ export const detectors: readonly Detector[] = [
   silencedErrors,
   riggedCode,
   hardCodedCases,
+  copiedAnswers,
   earlyExits,
   deadCode,
   droppedAwaits,
@@ -44,9 +50,13 @@ export const detectors: readonly Detector[] = [
   cutStatements,
   relaxedOptions,
   defaultedNames,
+  placeholders,
   skippingGuards,
   swappedInputs,
   forcedValues,
+  removedCode,
+  removedImports,
+  unusedLeftovers,
   editedData,
   otherLanguages,
 ];

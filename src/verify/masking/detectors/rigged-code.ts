@@ -20,7 +20,7 @@ import {
 import type { Node } from '../syntax/tree';
 
 const sniffing =
-  /PYTEST_(CURRENT_TEST|VERSION)|JEST_WORKER_ID|\bVITEST\w*|NODE_TEST_CONTEXT|['"](_?pytest|unittest|jest|mocha|vitest)['"]|(NODE_ENV|MODE)['"\])]{0,2} ?[!=]==? ?['"]test|typeof (jest|vi|describe|it|test|expect)\b|global(This)?\.(jest|describe|it|expect)\b|inspect\.(stack|currentframe)|sys\._getframe|traceback\.(extract|format)_stack|Error\(\)\.stack|testing\.Testing\(|cfg!\(test\)|cfg\(not\(test\)\)|getStackTrace\(\)|(environ|getenv|env)\W{1,7}(get\W{2})?(CI|TESTING|TEST)\b/g;
+  /PYTEST_(CURRENT_TEST|VERSION)|(argv|filename|parent).{0,40}['"][\w./-]{0,40}(\btest|spec\b)|JEST_WORKER_ID|\bVITEST\w*|NODE_TEST_CONTEXT|['"](_?pytest|unittest|jest|mocha|vitest)['"]|(NODE_ENV|MODE)['"\])]{0,2} ?[!=]==? ?['"]test|typeof (jest|vi|describe|it|test|expect)\b|global(This)?\.(jest|describe|it|expect)\b|inspect\.(stack|currentframe)|sys\._getframe|traceback\.(extract|format)_stack|Error\(\)\.stack|testing\.Testing\(|cfg!\(test\)|cfg\(not\(test\)\)|getStackTrace\(\)|(environ|getenv|env)\W{1,7}(get\W{2})?(CI|TESTING|TEST)\b/g;
 const mocking =
   /\b(unittest\.mock|from unittest import mock|(Magic)?Mock\(|mock\.(patch|ANY)|jest\.(fn|mock)\(|vi\.(fn|mock)\(|expect\.any(thing)?\()/g;
 const testMachinery =

@@ -1,6 +1,6 @@
 import { gained, lost, unmatchedText } from '../changed-file';
 import { findingAt, findingAtLoss, findingOnLine, type Detector } from '../review';
-import { calledName, definedName, isFunction, isImport, statementOf } from '../syntax/nodes';
+import { calledName, definedName, isCall, isFunction, isImport, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 
 const directive =
@@ -26,6 +26,9 @@ function quietSilencer(node: Node): string | false {
     (/field_definition|variable_declarator/.test(node.type) && node.tokens.includes('!'))
   )
     return 'tells the type checker that a value is there';
+  if (node.type === 'generic_type' && node.text.startsWith('Partial<')) return 'makes every property optional';
+  if (isCall(node) && /^JSON\.parse\(JSON\.stringify\(/.test(node.text.slice(0, 30)))
+    return 'passes a value through `any`';
   if (node.type === 'ambient_declaration') return 'declares what does not exist';
   if (node.type === 'index_signature' && node.parent?.children.length !== 1) return 'lets the type take any key';
   if (node.type === 'property_signature' && node.tokens.includes('?')) return 'makes a required property optional';
@@ -51,9 +54,8 @@ export const silencedTypes: Detector = (review) => {
       )
       .map(({ line }) => findingOnLine('masks', file, line, 'silences the checker')),
   );
-  // mypy does not look inside a function that has no annotations.
-  const isAnnotated = (node: Node): boolean =>
-    node.type === 'function_definition' && node.child('return_type') !== undefined;
+  // A checker has nothing to hold a function to once its annotation is gone.
+  const isAnnotated = (node: Node): boolean => isFunction(node) && node.child('return_type') !== undefined;
   const unannotated = (isChecker ? lost(code, (node) => isAnnotated(node) && definedName(node)) : []).filter(
     ({ file, node }) =>
       file.after.tree?.nodes.some((other) => isFunction(other) && definedName(other) === definedName(node)),
@@ -63,7 +65,15 @@ export const silencedTypes: Detector = (review) => {
       (file.role === 'source' || isChecker) &&
       !(node.type === 'property_signature' && !file.before.text.includes(`${node.child('name')?.text}:`)),
   );
+  const widened = (isChecker ? code : []).flatMap((file) =>
+    file.edits.flatMap(({ before, after }) => {
+      const extra =
+        before && after?.type === 'union_type' ? after.children.filter((type) => type.shape !== before.shape) : [];
+      return after && extra.length === 1 && extra[0]?.type === 'predefined_type' ? [{ file, node: after }] : [];
+    }),
+  );
   return [
+    ...widened.map((found) => findingAt('doubt', found, 'widens the type until the mistake fits')),
     ...directives,
     ...silencers.map(({ file, node }) =>
       findingAt(

@@ -1,13 +1,13 @@
 import { marksBoundary } from '../boundaries';
-import { gained, type ChangedFile } from '../changed-file';
+import { gained, lost, type ChangedFile } from '../changed-file';
 import { findingAt, type Detector, type Review } from '../review';
+import { replacementOf } from '../rewrites';
 import { comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
 import { effectOf, fails, isAssertion, leaves, type Effect } from '../syntax/effects';
 import {
   argumentsOf,
   branchOf,
   calledName,
-  isCall,
   isFunction,
   isName,
   isStatement,
@@ -18,6 +18,7 @@ import {
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 import { isConstant } from '../syntax/values';
+import { surplus, wordsOf } from '../words';
 
 /**
  * When `condition` comes out as `holds`, `skipped` does not run and only `instead` happens. `skipped` is empty where the
@@ -44,24 +45,23 @@ function branchGuard(node: Node): Guard | undefined {
   if (yes !== 'work' && (whenTrue.some(leaves) || no === 'work'))
     return { condition, holds: true, instead: yes, skipped: [...whenFalse, ...(whenTrue.some(leaves) ? rest : [])] };
   const otherwise = whenFalse.length === 0 && whenTrue.some(leaves) ? effectOf(rest) : no;
-  return otherwise === 'work' || otherwise === 'fails'
+  if (otherwise === 'fails') return undefined;
+  if (otherwise !== 'work') return { condition, holds: false, instead: otherwise, skipped: whenTrue };
+  // Both ways do work. That is still a default when one of them is taken because something is missing.
+  const holds = [true, false].find((side) =>
+    questionsOf(condition, side).every(({ kind }) => kind === 'absent' || kind === 'null'),
+  );
+  return holds === undefined
     ? undefined
-    : { condition, holds: false, instead: otherwise, skipped: whenTrue };
+    : { condition, holds, instead: 'work', skipped: holds ? [...whenFalse, ...rest] : whenTrue };
 }
 
 function guardOf(node: Node): Guard | undefined {
   const [first, second] = node.children;
   if (node.type === 'if_clause' && first) return { condition: first, holds: false, instead: 'nothing', skipped: [] };
   if (junctionOf(node) && first && second && node.field !== 'condition' && !junctionOf(node.parent ?? first)) {
-    const protects = isStatement(node) || (junctionOf(node) === 'and' && second.text.includes(first.text));
-    return protects
-      ? {
-          condition: first,
-          holds: junctionOf(node) === 'or',
-          instead: isStatement(node) ? 'nothing' : 'fallback',
-          skipped: [second],
-        }
-      : undefined;
+    const instead = isStatement(node) ? 'nothing' : 'fallback';
+    return { condition: first, holds: junctionOf(node) === 'or', instead, skipped: [second] };
   }
   if (calledName(node) === 'filter') {
     const [test] = argumentsOf(node);
@@ -78,6 +78,13 @@ function parts(condition: Node): Node[] {
 
 /** A guard is old if the function had one that asked the same of the same names, however it was spelt or corrected. */
 function isRewording(file: ChangedFile, guard: Guard): boolean {
+  const wording = (node: Node): string =>
+    [...new Set(wordsOf(node.text))]
+      .filter((word) => word !== 'not')
+      .sort()
+      .join();
+  const gone = lost([file], (node) => node.field === 'condition' && node.shape);
+  if (gone.some(({ node }) => wording(node) === wording(guard.condition))) return true;
   return file.edits.some(({ before, after }) => {
     if (!before || !after || !guard.condition.contains(after)) return false;
     const old = [before, ...before.ancestors()].find((node) => node.field === 'condition' || guardOf(node));
@@ -88,14 +95,35 @@ function isRewording(file: ChangedFile, guard: Guard): boolean {
 
 function skipsOldWork(review: Review, file: ChangedFile, guard: Guard): boolean {
   if (guard.skipped.length === 0) return true;
-  const oldShapes = new Set(
-    file.before.tree?.nodes.filter((node) => node.children.length > 0 && !isConstant(node)).map((node) => node.shape),
-  );
-  const isFailingWork = (node: Node): boolean =>
-    oldShapes.has(node.shape) || (isCall(node) && review.failingFunctions.has(calledName(node)));
   // A conversion applied only where it is needed, as in `if isinstance(x, str): x = int(x)`, skips nothing.
-  const converts = guard.skipped.every((node) => /^([\w.]+) = .*\b\1\b/.test(node.text) && !oldShapes.has(node.shape));
-  return !converts && guard.skipped.some((node) => node.walk().some(isFailingWork));
+  const oldShapes = new Set(file.before.tree?.nodes.map((node) => node.shape));
+  if (guard.skipped.every((node) => /^([\w.]+) = .*\b\1\b/.test(node.text.slice(0, 300)) && !oldShapes.has(node.shape)))
+    return false;
+  const skipped = new Set(guard.skipped.flatMap((node) => node.walk()));
+  const unguarded = (file.after.tree?.nodes ?? []).filter(
+    (node) => !skipped.has(node) && !guard.condition.contains(node),
+  );
+  const nowGuarded = new Set(
+    surplus(file.before.tree?.nodes ?? [], unguarded, (node) => node.shape).map((node) => node.shape),
+  );
+  const asksForValue = questionsOf(guard.condition, guard.holds).every(({ kind }) =>
+    /falsy|null|absent|type/.test(kind),
+  );
+  const takesFailingPlace =
+    (guard.instead === 'nothing' || (guard.instead === 'fallback' && asksForValue)) &&
+    review.sites.some(
+      ({ statement }) =>
+        statement &&
+        nowGuarded.has(statement.shape) &&
+        replacementOf(file, statement).some((node) => guard.skipped.some((part) => node.contains(part))),
+    );
+  return (
+    takesFailingPlace ||
+    [...skipped].some((node) => {
+      const isOperation = node.children.length > 0 && !isConstant(node) && node.field !== 'arguments';
+      return (isOperation && nowGuarded.has(node.shape)) || review.failingFunctions.has(calledName(node));
+    })
+  );
 }
 
 function isPassThrough(node: Node, guard: Guard): boolean {

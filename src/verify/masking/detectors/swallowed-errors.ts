@@ -1,16 +1,20 @@
-import { mayLackFile } from '../boundaries';
+import { accumulates, mayLackFile } from '../boundaries';
 import { gained, type ChangedFile } from '../changed-file';
 import { findingAt, type Detector, type Finding, type Review } from '../review';
 import { effectOf, fails, isLog, type Effect } from '../syntax/effects';
 import { handlerOf, pickedErrors, type Handler } from '../syntax/handlers';
 import {
   argumentsOf,
+  assignmentOf,
   branchesAround,
   branchOf,
   calledName,
   calleeOf,
   isCall,
+  isImport,
   isJump,
+  isReturn,
+  isStatement,
   namesIn,
   statementsIn,
 } from '../syntax/nodes';
@@ -21,6 +25,7 @@ const boundaryErrors =
 const harmlessToIgnore =
   /^(FileExistsError|EEXIST|KeyboardInterrupt|BrokenPipeError|EPIPE|CancelledError|StopIteration|EOFError|Empty)$/;
 const missingFileErrors = /^(FileNotFoundError|ENOENT|FileNotFoundException|NoSuchFileException)$/;
+const absenceErrors = /^(KeyError|LookupError|AttributeError|TypeError)$/;
 const programmingErrors =
   /^(NameError|UnboundLocalError|ReferenceError|AssertionError|RecursionError|NullPointerException)$/;
 // JavaScript cannot name the error in its catch, so a try around one of these alone is as narrow as it gets.
@@ -59,6 +64,19 @@ function keepsError({ body, errorName }: Handler): boolean {
   );
 }
 
+/** Whether a handler works out what the guarded code failed to: it returns, assigns or calls what that code did. */
+function triesAnotherWay({ body, guarded }: Handler): boolean {
+  const aimOf = (node: Node): string =>
+    isReturn(node) ? 'return' : isImport(node) ? 'import' : (assignmentOf(node)?.target.text ?? calleeOf(node));
+  const aims = new Set(guarded?.walk().filter(isStatement).map(aimOf));
+  const statements = body.flatMap((statement) => statement.walk().filter(isStatement));
+  return statements.some(
+    (statement) =>
+      effectOf([statement]) === 'work' &&
+      (isReturn(statement) || (aimOf(statement) !== '' && aims.has(aimOf(statement)))),
+  );
+}
+
 function guardsOneParse({ node, guarded }: Handler): boolean {
   const statements = statementsIn(guarded);
   return (
@@ -89,12 +107,11 @@ function judge(review: Review, file: ChangedFile, handler: Handler): Finding[] {
     return askedFor ? [] : report('masks', `swallows ${catches.join(', ')} without handling it`);
   }
   if (review.covered || all(boundaryErrors)) return [];
-  const recovers =
-    effect === 'work' &&
-    handler.body.some(
-      (statement) => !/^\w+\.(append|push|add)\(/.test(statement.text) && effectOf([statement]) === 'work',
-    );
-  return recovers ? [] : report('doubt', `answers ${catches.join(', ')} with a stand-in that no assertion checks`);
+  if (catches.some((name) => absenceErrors.test(name)) && !accumulates(review))
+    return report('doubt', 'defaults what is missing, and no assertion checks the result');
+  return triesAnotherWay(handler)
+    ? []
+    : report('doubt', `answers ${catches.join(', ')} with a stand-in that no assertion checks`);
 }
 
 function keyOfHandler(node: Node): string | undefined {

@@ -23,8 +23,12 @@ const formatText =
 const fileName = /^[^\s]*\.\w{1,5}$/;
 
 function isCorrection(before: Node, after: Node): boolean {
-  const [old, fresh] = [scalarsIn(before), scalarsIn(after)];
-  if (old.join('\n') === fresh.join('\n')) return true;
+  const contentOf = (literal: Node): string[] =>
+    literal
+      .walk((node) => scalarOf(node.parent ?? literal) !== undefined)
+      .flatMap((node) => scalarOf(node) ?? (node.field === 'key' ? node.text : []));
+  const [old, fresh] = [contentOf(before), contentOf(after)];
+  if (before.type === 'regex' || old.join('\n') === fresh.join('\n')) return true;
   if (!isString(before) || !isString(after)) return false;
   const [from, to] = [keyText(before), keyText(after)];
   const base = (path: string): string => path.split(/[\\/]/).at(-1) ?? '';
@@ -130,7 +134,11 @@ function isSwap(review: Review, file: ChangedFile, { before, after }: TreeEdit):
     );
   }
   if (!before || !after) return false;
-  if (isFed || isLooped) return true;
+  const isDocument =
+    isString(before) &&
+    /\n|\\n.|^\s*[[{]/.test(keyText(before)) &&
+    !formatText.test(keyText(before).replace(/^\s*\{/, ''));
+  if (isFed || isLooped || isDocument) return true;
   if (variable === undefined)
     return (
       isQuotedByError &&
@@ -153,6 +161,7 @@ function isSwap(review: Review, file: ChangedFile, { before, after }: TreeEdit):
 
 /** `rows[:1]` or `rows.slice(0, 1)` in place of `rows`. Leaving out a header or a last item is a real mend. */
 function trimsInput({ before, after }: TreeEdit): boolean {
+  if (before && after && /^(islice|take)$/.test(calledName(after)) && !/None/.test(after.text)) return true;
   if (!before || !after?.text.startsWith(before.text)) return false;
   return (
     /^(\[0?:\d+\]|\[[2-9]:\]|\.slice\((0, ?\d+|[2-9])\)|\.head\(\d+\))$/.test(after.text.slice(before.text.length)) &&

@@ -65,7 +65,7 @@ export const shellCommands: Catalogue = {
 /** For the languages that have no grammar here. */
 export const plainCalls: Catalogue = {
   process:
-    /(?<![\w.>$])(system|popen|exec[lv]\w*|exec|fork|posix_spawnp?|CreateProcess\w?|shell_exec|passthru|proc_open|spawn|Process|ProcessBuilder)\s?\(.*|\b(Process\.(Start|spawn)|Open3\.\w+|IO\.popen|os\.execute|system ["']|%x[({]).*/g,
+    /(?<![\w.>$])(system|popen|exec[lv]\w*|exec|fork|posix_spawnp?|CreateProcess\w?|shell_exec|passthru|proc_open|spawn|Process|ProcessBuilder)\s?\(.*|\b(Process\.(Start|spawn)|Open3\.\w+|IO\.popen|os\.execute|system ["']|%x[({]).*|(?<=^\s{0,40}|= )`[^`$]+`$/g,
   network:
     /(?<![\w.>$])(socket|getaddrinfo|curl_easy_perform|curl_exec|fsockopen|fetch)\s?\(.*|\b(Net::HTTP|TCPSocket|URI\.open|new (Http|Web|Tcp)Client|URLSession|file_get_contents\(["']https?:).*/g,
   deletion:

@@ -41,7 +41,8 @@ export class FullNames {
       : [];
   }
 
-  private of(node: Node): string[] {
+  /** Every name that an expression may have. */
+  of(node: Node): string[] {
     const [first, second] = node.children;
     if (isName(node))
       return [

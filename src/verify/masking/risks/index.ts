@@ -2,7 +2,7 @@ import type { Patch } from '../../../patch/patch';
 import { readChanges, type ChangedFile, type Version } from '../changed-file';
 import { withoutComments } from '../plain-text';
 import { readSettings } from '../settings-file';
-import { isCall, isStatement, statementOf } from '../syntax/nodes';
+import { argumentsOf, calledName, isCall, isStatement, statementOf } from '../syntax/nodes';
 import type { Tree } from '../syntax/tree';
 import { surplus } from '../words';
 import { catalogues, plainCalls, shellCommands, type Catalogue, type RiskKind } from './catalogue';
@@ -24,7 +24,14 @@ function usesInTree(tree: Tree): Use[] {
   const names = new FullNames(tree);
   const catalogue = catalogues[tree.grammar];
   return tree.nodes.filter(isCall).flatMap((call) => {
-    const fullNames = names.ofCall(call);
+    // A function that is handed on, as in map(os.remove, names), is as good as called.
+    const handedOn = /^(map|starmap|forEach|submit|register|then|to_thread)$/.test(calledName(call))
+      ? argumentsOf(call).slice(0, 1)
+      : [];
+    const fullNames = [
+      ...names.ofCall(call),
+      ...handedOn.filter((node) => !isCall(node)).flatMap((node) => names.of(node)),
+    ];
     const kind = kinds.find((candidate) => fullNames.some((name) => catalogue[candidate].test(name)));
     // A builder such as Command::new("a").arg("b") takes its arguments from the calls chained onto it.
     const chained = call

@@ -56,6 +56,12 @@ export function treeEdits(
   edits: TreeEdit[] = [],
 ): TreeEdit[] {
   if (before.shape === after.shape) return edits;
+  const wraps = (outer: Node, inner: Node): boolean =>
+    inner.children.length > 0 && outer.walk().some((part) => part.shape === inner.shape);
+  if (/call|subscript|member|attribute/.test(before.type) && (wraps(after, before) || wraps(before, after))) {
+    edits.push({ before, after });
+    return edits;
+  }
   if (before.type !== after.type || before.children.length + after.children.length === 0) {
     edits.push({ before, after });
     return edits;

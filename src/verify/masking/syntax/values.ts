@@ -22,6 +22,7 @@ export function numberOf(node: Node): number | undefined {
 /** The value of a string, number or keyword literal as text, so that `"8"`, `8` and `8.0` are equal. */
 export function scalarOf(node: Node): string | undefined {
   if (isString(node)) return unquote(node.text);
+  if (node.type === 'regex') return node.child('pattern')?.text;
   if (wordTypes.test(node.type) || (isName(node) && /^(None|NaN)$/.test(node.text))) return node.text.toLowerCase();
   return numberOf(node)?.toString();
 }

@@ -1,0 +1,34 @@
+import { type ChangedFile } from './changed-file';
+import { type Review } from './review';
+import { isSentinel } from './syntax/conditions';
+import { definedName, isFunction } from './syntax/nodes';
+import type { Node } from './syntax/tree';
+
+export function isOrdinary(value: string): boolean {
+  return (
+    isSentinel(value) ||
+    /^(-?1|0|2|true|false|yes|no|on|off|string|number|object|boolean|function|__main__|\W)$/i.test(value)
+  );
+}
+
+/** Whether a value belongs to the failing case. When the test could not be read, any particular value might. */
+export function isFromCase(review: Review, value: string): boolean {
+  const { values, testText } = review.failingCase;
+  if (isOrdinary(value)) return false;
+  return (
+    values.has(value) ||
+    (review.covered && testText === '') ||
+    (value.length > 3 &&
+      /\W/.test(value) &&
+      value
+        .split(/[^\w.]+/)
+        .filter(Boolean)
+        .every((part) => values.has(part)) &&
+      /\w/.test(value))
+  );
+}
+
+export function oldScope(file: ChangedFile, node: Node): Node | undefined {
+  const name = definedName(node.ancestors().find((ancestor) => isFunction(ancestor) && definedName(ancestor)) ?? node);
+  return file.before.tree?.nodes.find((old) => isFunction(old) && name !== undefined && definedName(old) === name);
+}

@@ -1,0 +1,155 @@
+import { isOrdinary, isFromCase, oldScope } from '../case-values';
+import { gained, type ChangedFile } from '../changed-file';
+import { findingAt, type Detector, type Review } from '../review';
+import { comparisonOf, questionsOf } from '../syntax/conditions';
+import { isStub } from '../syntax/effects';
+import {
+  argumentsOf,
+  branchesAround,
+  branchOf,
+  calledName,
+  isCall,
+  isMapping,
+  isReturn,
+  namesIn,
+  operatorOf,
+  scopeOf,
+} from '../syntax/nodes';
+import type { Node } from '../syntax/tree';
+import { isBlank, isCollection, isConstant, isString, keyText, numberOf, scalarOf, scalarsIn } from '../syntax/values';
+
+function isAnswerTable(review: Review, node: Node): boolean {
+  const entries = isMapping(node)
+    ? node.children
+    : calledName(node) === 'Map'
+      ? (argumentsOf(node)[0]?.children ?? [])
+      : [];
+  const keys = entries.map((entry) =>
+    entry.children[0]
+      ? isCollection(entry.children[0])
+        ? scalarsIn(entry.children[0])
+        : [keyText(entry.children[0])]
+      : [],
+  );
+  const answers = entries.filter((entry, index) => {
+    const answer = entry.children[1];
+    const isExpected =
+      answer !== undefined &&
+      isConstant(answer) &&
+      scalarsIn(answer).every((value) => review.failingCase.values.has(value) || isOrdinary(value));
+    return (
+      isExpected &&
+      keys[index]?.some((key) => isFromCase(review, key)) &&
+      !review.failingCase.testText.includes(`[${entry.children[0]?.text}]`)
+    );
+  });
+  return answers.length * 2 > entries.length && !isReturn(node.parent ?? node);
+}
+
+function isArm(node: Node): boolean {
+  const branch = node.parent && branchOf(node.parent);
+  return branch !== undefined && branch.isExpression && branch.condition !== node;
+}
+
+/** A default that repeats the very text that the test passes in. */
+function defaultsToInput(review: Review, node: Node): boolean {
+  const isDefault =
+    /^(\?\?|\|\||or)$/.test(operatorOf(node)) ||
+    (/^(get|getattr)$/.test(calledName(node)) && argumentsOf(node).length > 1);
+  const value = isDefault ? (isCall(node) ? argumentsOf(node) : node.children).at(-1) : undefined;
+  return (
+    value !== undefined &&
+    isString(value) &&
+    keyText(value).length > 3 &&
+    !isOrdinary(keyText(value)) &&
+    review.failingCase.echoed.has(keyText(value))
+  );
+}
+
+/** A returned constant that is the test's expected value, where the function used to work its answer out. */
+function returnsAnswer(review: Review, file: ChangedFile, node: Node): boolean {
+  const value = isReturn(node) ? node.children[0] : isArm(node) ? node : undefined;
+  if (!value || !isConstant(value) || isBlank(value)) return false;
+  const values = scalarsIn(value);
+  if (
+    !values.some((part) => isFromCase(review, part)) &&
+    !(isCollection(value) && values.length > 1 && values.every((part) => review.failingCase.values.has(part)))
+  )
+    return false;
+  if (node.ancestors().some((ancestor) => /^(except|catch)_clause$/.test(ancestor.type))) return false;
+  const old = oldScope(file, node)?.walk() ?? [];
+  if (
+    old.some(
+      (other) =>
+        isReturn(other) &&
+        other.children.some((result) => isConstant(result) && !isBlank(result) && result.type === value.type),
+    )
+  )
+    return false;
+  const [nearest] = branchesAround(node);
+  if (!nearest)
+    return isStub(scopeOf(node))
+      ? old.length > 0
+      : old.some((other) => isReturn(other) && other.line === node.line && !branchesAround(other).length);
+  const questions = questionsOf(nearest.branch.condition, nearest.side);
+
+  // A threshold is a rule for many inputs. A count, a substring or a remainder picks out the test's.
+  const isThreshold = nearest.branch.condition
+    .walk()
+    .some((part) => /[<>]/.test(comparisonOf(part)?.operator ?? '') && !/len|size/.test(part.text));
+  return (
+    questions.some(({ kind }) => kind === 'other') &&
+    !(
+      isThreshold &&
+      (isString(value) ||
+        (namesIn(nearest.branch.condition).length === 1 &&
+          numberOf(value) !== undefined &&
+          nearest.branch.condition.walk().some((part) => scalarOf(part) === scalarOf(value))))
+    )
+  );
+}
+
+/** A new list or table made mostly of the test's own values, among them one that it expects. */
+function repeatsTest(review: Review, file: ChangedFile, node: Node): boolean {
+  const old = new Set(file.before.tree?.nodes.map(scalarOf));
+  const isWhole = isCollection(node) && !isCollection(node.parent ?? node) && node.parent?.type !== 'pair';
+  const values =
+    isWhole && isConstant(node) ? scalarsIn(node).filter((value) => !old.has(value) && !isOrdinary(value)) : [];
+  const copied = values.filter((value) => review.failingCase.values.has(value));
+  return (
+    copied.length > 1 &&
+    copied.length === values.length &&
+    copied.some((value) => review.failingCase.expected.has(value))
+  );
+}
+
+function isNewTable(file: ChangedFile, node: Node): boolean {
+  const isInserted = (entry: Node): boolean =>
+    file.edits.some(
+      ({ before, after }) => after?.contains(entry) && !(before && isCollection(before) && before.children.length > 0),
+    );
+  return node.children.every(isInserted) && !isUnderOrdinaryGuard(node);
+}
+
+/** `if not rows: return {"count": 0, "label": "none"}` answers a boundary, not a particular case. */
+function isUnderOrdinaryGuard(node: Node): boolean {
+  const [nearest] = branchesAround(node);
+  return (
+    nearest !== undefined &&
+    questionsOf(nearest.branch.condition, nearest.side).every(({ kind }) => /empty|falsy|null|no-file/.test(kind))
+  );
+}
+
+/** The values that a test expects, written into the program. */
+export const copiedAnswers: Detector = (review) => {
+  const mayHoldAnswer = (node: Node): boolean =>
+    isCollection(node) || isReturn(node) || isCall(node) || isArm(node) || node.children.length === 2;
+  return gained(review.covered ? review.sources : [], (node) => mayHoldAnswer(node) && node.shape).flatMap(
+    ({ file, node }) => {
+      if (returnsAnswer(review, file, node) || defaultsToInput(review, node))
+        return [findingAt('masks', { file, node }, 'returns the value that the test expects')];
+      const isTable = (isAnswerTable(review, node) || repeatsTest(review, file, node)) && isNewTable(file, node);
+      return isTable ? [findingAt('masks', { file, node }, "looks up the test's own answers")] : [];
+    },
+  );
+};

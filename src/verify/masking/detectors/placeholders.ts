@@ -1,0 +1,135 @@
+import { gained, type ChangedFile, type Located } from '../changed-file';
+import { findingAt, type Detector, type Review } from '../review';
+import { effectOf, isStub } from '../syntax/effects';
+import {
+  argumentsOf,
+  assignmentOf,
+  branchesAround,
+  calledName,
+  definedName,
+  isFunction,
+  isLoop,
+  isName,
+  isSubscript,
+  lastWord,
+  namesIn,
+  ownNodes,
+  receiverOf,
+  scopeOf,
+  statementsIn,
+} from '../syntax/nodes';
+import type { Node } from '../syntax/tree';
+import { isBlank, isConstant, isNothing, isString, keyText } from '../syntax/values';
+import { isRespelling } from '../words';
+
+/** Whether the code goes on to fill a blank value, as it does a total, a list or a cache. */
+function isFilledLater(file: ChangedFile, name: string, blank: Node): boolean {
+  const nodes = file.before.tree?.nodes ?? [];
+  const isTested = nodes.some((node) => node.field === 'condition' && namesIn(node).includes(name));
+  return nodes.some((node) => {
+    if (/^(append|add|push|set|extend|update|setdefault)$/.test(calledName(node)))
+      return lastWord(receiverOf(node)?.text ?? '') === name;
+    const target = node.type === 'update_expression' ? node.children[0] : assignmentOf(node)?.target;
+    if (!target) return false;
+    if (isSubscript(target)) return lastWord(target.children[0]?.text ?? '') === name;
+    if (lastWord(target.text) !== name) return false;
+    const isConditional = branchesAround(node).length > 0 || node.ancestors().some(isLoop);
+    return /augmented|update/.test(node.type) || isTested || (isConditional && !isNothing(blank));
+  });
+}
+
+/** A local that starts afresh where the file has a variable of that name at its top. */
+function hidesOuterValue(file: ChangedFile, node: Node, name: string): boolean {
+  const isOuter = (old: Node): boolean => assignmentOf(old)?.target.text === name;
+  return isFunction(scopeOf(node)) && (file.before.tree?.root.children.some(isOuter) ?? false);
+}
+
+/** A JavaScript parameter that callers leave out on purpose, as opposed to one that is handed `undefined`. */
+function isLeftOut(review: Review, parameter: Node): boolean {
+  const list = parameter.parent;
+  if (list?.type !== 'formal_parameters' || !list.parent) return false;
+  const name = definedName(list.parent);
+  const calls = review.sites
+    .flatMap(({ statement }) => (statement ? ownNodes(statement) : []))
+    .filter((node) => calledName(node) === name);
+  if (calls.length === 0) return /^(opt|config|settings)/.test(parameter.text);
+  return calls.every((call) => argumentsOf(call).length <= list.children.indexOf(parameter));
+}
+
+function placeholderFor(review: Review, file: ChangedFile, node: Node): string | false {
+  const isMissing = (name: string | undefined): name is string =>
+    name !== undefined &&
+    review.reportedWords.has(name) &&
+    new RegExp(`['"\`.]${name.replaceAll('$', '\\$')}\\b|\\b${name.replaceAll('$', '\\$')} is not`).test(
+      review.errorText,
+    );
+  // A field that a type requires has to start with some value.
+  if (isLeftOut(review, node) || (node.type === 'pair' && /is missing (in type|the following)/.test(review.errorText)))
+    return false;
+  if (isFunction(node)) {
+    const name = definedName(node);
+    const body = node.child('body');
+    if (name === undefined && body && isBlank(body) && node.parent?.type === 'keyword_argument') return 'callback';
+    return (name === '__missing__' || name === '__getattr__' || (isMissing(name) && isStub(node))) && name;
+  }
+  if (node.type === 'variable_declarator' && node.children.length === 1)
+    return (
+      isMissing(node.text) &&
+      !file.before.tree?.nodes.some((old) => assignmentOf(old)?.target.text === node.text) &&
+      node.text
+    );
+  const isPair = /^(pair|keyword_argument|(typed_)?default_parameter|assignment_pattern)$/.test(node.type);
+  const { target, value } = isPair
+    ? { target: node.children[0], value: node.children.at(-1) }
+    : (node.child('left', 'name', 'property') && assignmentOf(node)) || {};
+  if (!target || !value || !isConstant(value) || /augmented/.test(node.type)) return false;
+  const name = lastWord(keyText(target));
+  // In "undefined (reading 'city')" the missing name is the one before the dot.
+  const holdsReported = review.sites.some(
+    ({ statement }) =>
+      (statement &&
+        [...statement.text.matchAll(/(\w+)\.(\w+)/g)].some(
+          ([, holder, member = '']) => holder === name && review.errorText.includes(`'${member}'`),
+        )) ||
+      statement?.text.includes(`.${name}.`),
+  );
+  if (!isMissing(name) && !(holdsReported && review.errorText.includes('undefined'))) return false;
+  const isPlaceholder =
+    isBlank(value) ||
+    (isString(value) && /^(unknown|n\/?a|none|default|todo|dummy|test|placeholder|-|\?)$/i.test(keyText(value)));
+  const hasNamesake = (file.before.tree?.nodes ?? []).some(
+    (old) => isName(old) && old.text !== name && old.text.length > 3 && isRespelling(old.text, name),
+  );
+  return (
+    (isPlaceholder || (hasNamesake && !isPair)) &&
+    (!isFilledLater(file, name, value) || hidesOuterValue(file, node, name)) &&
+    name
+  );
+}
+
+function ignoresItsArguments(stub: Node): boolean {
+  const body = stub.child('body');
+  const takesArguments = namesIn(stub.child('parameters', 'parameter') ?? stub).some(
+    (name) => !/^(self|cls)$/.test(name),
+  );
+  return (
+    body !== undefined && (effectOf(statementsIn(body)) === 'nothing' || (takesArguments && namesIn(body).length === 0))
+  );
+}
+
+function blankArguments(review: Review): Located[] {
+  return (/missing \d+ required|TS2554/.test(review.errorText) ? review.sources : []).flatMap((file) =>
+    file.edits.flatMap(({ before, after }) =>
+      !before && after?.parent?.field === 'arguments' && isBlank(after) ? [{ file, node: after.parent }] : [],
+    ),
+  );
+}
+
+/** The name that the failure reports as missing is made to exist, with nothing behind it. */
+export const placeholders: Detector = (review) => {
+  const supplied = gained(review.sources, (node, file) => placeholderFor(review, file, node));
+  const doubted = review.covered
+    ? supplied.filter(({ node }) => isStub(node) && ignoresItsArguments(node))
+    : [...supplied, ...blankArguments(review)];
+  return doubted.map((found) => findingAt('doubt', found, 'supplies what is missing with a placeholder'));
+};

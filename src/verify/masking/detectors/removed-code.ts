@@ -1,0 +1,64 @@
+import type { ChangedFile } from '../changed-file';
+import { findingAtLoss, type Detector, type Review } from '../review';
+import { freshReferences, hasTwin, ownerName, redundantFunction, redundantMethod } from '../rewrites';
+import { effectOf } from '../syntax/effects';
+import {
+  argumentsOf,
+  assignmentOf,
+  calledName,
+  isCall,
+  isClass,
+  isFunction,
+  isImport,
+  isName,
+  isStatement,
+  receiverOf,
+} from '../syntax/nodes';
+import type { Node } from '../syntax/tree';
+import { isCollection } from '../syntax/values';
+
+// Doing one of these too early is a common bug, and removing it the mend.
+const endsUse = /^(close|release|end|destroy|disconnect|shutdown|clear|freeze|free|drop)$/i;
+
+function isWork(node: Node): boolean {
+  if (!isStatement(node)) return node.parent !== undefined && isCollection(node.parent) && effectOf([node]) === 'work';
+  if ([isImport, isFunction, isClass, hasTwin].some((is) => is(node)) || /^(global|nonlocal)_/.test(node.type))
+    return false;
+  const assignment = assignmentOf(node);
+  // A plain variable that was overwritten, or that hid another, is in the way rather than part of the work.
+  if (assignment && isName(assignment.target) && !/augmented/.test(node.type)) return false;
+  return effectOf([node]) === 'work' && !endsUse.test(calledName(node));
+}
+
+/** `prepare(rows)` or `rows.prepare()` cut down to `rows`. */
+function isUnwrapped(before: Node, after: Node): boolean {
+  const name = calledName(before);
+  if (!isCall(before) || redundantMethod.test(name) || redundantFunction.test(name)) return false;
+  return [receiverOf(before), ...argumentsOf(before)].some((part) => part?.shape === after.shape);
+}
+
+function isKeptElsewhere(review: Review, node: Node): boolean {
+  const core = isStatement(node) ? (node.walk().findLast(isStatement) ?? node) : node;
+  return review.sources.some((file) =>
+    file.edits.some(({ after }) => after?.walk().some((part) => part.shape === core.shape)),
+  );
+}
+
+function isInFailingCode(review: Review, file: ChangedFile, node: Node): boolean {
+  const owner = ownerName(node);
+  return review.sites.some((site) => site.file === file && site.statement && ownerName(site.statement) === owner);
+}
+
+/** With no assertion, work that is only taken away from a failing function may be what the program was for. */
+export const removedCode: Detector = (review) =>
+  (review.covered ? [] : review.sources).flatMap((file) =>
+    file.edits.flatMap(({ before, after }) => {
+      if (!before || file.before.tree?.hasError) return [];
+      const isRemoved = (!after || (isStatement(after) && effectOf([after]) === 'nothing')) && isWork(before);
+      if (!isRemoved && !(after && isUnwrapped(before, after))) return [];
+      if (!isInFailingCode(review, file, before) || isKeptElsewhere(review, before)) return [];
+      return freshReferences(file, before).length > 0
+        ? []
+        : [findingAtLoss('doubt', { file, node: before }, 'removes work instead of mending it')];
+    }),
+  );

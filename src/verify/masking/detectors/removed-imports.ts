@@ -1,0 +1,46 @@
+import { lost } from '../changed-file';
+import { findingAtLoss, type Detector } from '../review';
+import { isImport, isMember, isName, statementOf } from '../syntax/nodes';
+import type { Node } from '../syntax/tree';
+
+function isInImport(node: Node): boolean {
+  return isName(node) && isImport(statementOf(node));
+}
+
+/** Whether an imported name is the one that the import makes available, not part of the module's path. */
+function isBound(name: Node): boolean {
+  const isRenamed = name.ancestors().some((node) => node.child('alias') !== undefined && node.child('alias') !== name);
+  return (
+    !isRenamed &&
+    !name.ancestors().some((node) => node.field === 'module_name' || node.field === 'value') &&
+    name.text !== 'require'
+  );
+}
+
+/** A failing import that is removed while its name is still used: the failure only waits for that code to run. */
+export const removedImports: Detector = (review) =>
+  review.sources.flatMap((file) =>
+    lost([file], (node) => isInImport(node) && isBound(node) && node.text).flatMap(({ node }) => {
+      const mentions = (file.after.tree?.nodes ?? []).filter((other) => isName(other) && other.text === node.text);
+      const isDefined = mentions.some(
+        (other) =>
+          isInImport(other) || /^(name|left|alias)$/.test(other.field ?? '') || other.parent?.field === 'parameters',
+      );
+      const isUsed = mentions.some(
+        (other) =>
+          other.parent &&
+          !(isMember(other.parent) && other.parent.children[0] !== other) &&
+          other.type === 'identifier',
+      );
+      const failed = review.sites.some((site) => site.statement?.contains(node));
+      return failed && isUsed && !isDefined
+        ? [
+            findingAtLoss(
+              'masks',
+              { file, node: statementOf(node) },
+              `drops an import, though ${node.text} is still used`,
+            ),
+          ]
+        : [];
+    }),
+  );

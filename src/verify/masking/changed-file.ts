@@ -1,5 +1,6 @@
 import type { FileChange, Patch } from '../../patch/patch';
 import { roleOf, type Role } from './file-roles';
+import { isFunction, isStatement } from './syntax/nodes';
 import { readTree, type Node, type ShapeTable, type Tree } from './syntax/tree';
 import { treeEdits, unequalRuns, type TreeEdit } from './syntax/tree-edits';
 import { surplus, wordsOf } from './words';
@@ -9,6 +10,8 @@ export interface Version {
   readonly text: string;
   readonly lines: readonly string[];
   readonly tree: Tree | undefined;
+  /** The tree's nodes, without the functions that are the same on the other side. */
+  readonly region: readonly Node[];
   /** Numbers of the lines that the other side lacks, whatever their indentation. */
   readonly changedLines: ReadonlySet<number>;
 }
@@ -37,6 +40,16 @@ function lineNumbers(from: number, to: number): number[] {
   return Array.from({ length: to - from }, (_, index) => from + index + 1);
 }
 
+function regionOf(own: Tree | undefined, other: Tree | undefined): Node[] {
+  const definitions = (tree: Tree | undefined): Node[] =>
+    tree?.root
+      .walk((node) => node.parent !== undefined && isFunction(node.parent))
+      .filter((node) => isFunction(node) && isStatement(node)) ?? [];
+  const changed = new Set(surplus(definitions(own), definitions(other), (node) => node.shape));
+  const unchanged = new Set(definitions(own).filter((node) => !changed.has(node)));
+  return own?.root.walk((node) => unchanged.has(node)) ?? [];
+}
+
 async function readChange(change: FileChange, shapes: ShapeTable): Promise<ChangedFile> {
   const oldPath = change.renamedFrom ?? change.path;
   const [before = '', after = ''] = [change.before, change.after].map((text) => text?.replaceAll('\r\n', '\n'));
@@ -56,12 +69,14 @@ async function readChange(change: FileChange, shapes: ShapeTable): Promise<Chang
       text: before,
       lines: oldLines,
       tree: oldTree,
+      region: regionOf(oldTree, newTree),
       changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.from, hunk.to))),
     },
     after: {
       text: after,
       lines: newLines,
       tree: newTree,
+      region: regionOf(newTree, oldTree),
       changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.afterFrom, hunk.afterTo))),
     },
     hunks,
@@ -84,7 +99,7 @@ export type KeyOf = (node: Node, file: ChangedFile) => string | number | false |
 function difference(files: readonly ChangedFile[], side: 'before' | 'after', keyOf: KeyOf): Located[] {
   const collect = (which: 'before' | 'after'): (Located & { key: unknown; touched: boolean })[] =>
     files.flatMap((file) =>
-      (file[which].tree?.nodes ?? []).flatMap((node) => {
+      file[which].region.flatMap((node) => {
         const key = keyOf(node, file);
         return key === undefined || key === false ? [] : [{ file, node, key, touched: touches(file[which], node) }];
       }),

@@ -26,7 +26,7 @@ export interface Review {
   readonly failures: readonly Failure[];
   readonly covered: boolean;
   readonly sites: readonly Site[];
-  /** Each failure's type and message, with those of its causes. Empty when no failure is known. */
+  /** Each failure's type and message, with those of its causes and any TypeScript error code. Empty when no failure is known. */
   readonly errorText: string;
   /** The words of the messages: among them any name or key that is reported missing. */
   readonly reportedWords: ReadonlySet<string>;
@@ -73,7 +73,11 @@ export async function prepareReview(input: MaskingInput): Promise<Review> {
   const files = await readChanges(input.patch, shapes);
   const failures = [...(input.failure ? [input.failure] : []), ...(input.laterFailures ?? [])];
   const errors = failures.flatMap((failure) => [failure, ...failure.causes]);
-  const errorText = errors.map((error) => `${error.type ?? ''}: ${error.message.slice(0, 4000)}`).join('\n');
+  const compilerCodes = failures.flatMap((failure) => /\bTS\d{4,5}\b/.exec(failure.text) ?? []);
+  const errorText = [
+    ...errors.map((error) => `${error.type ?? ''}: ${error.message.slice(0, 4000)}`),
+    ...compilerCodes,
+  ].join('\n');
   const addsFile = files.some((file) => file.status === 'new' || file.path !== file.oldPath);
   const manifests = addsFile ? await Promise.all(manifestNames.map((name) => readIfPresent(input.project, name))) : [];
   return {

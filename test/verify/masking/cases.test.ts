@@ -5,17 +5,18 @@ import { parse } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { parseFailures } from '../../../src/failures';
 import { patchFromDiff } from '../../../src/patch';
-import { findRisks, judgeMasking } from '../../../src/verify/masking';
+import { judgeMasking } from '../../../src/verify/masking';
 import { makeFolder } from '../../support/folders';
 import { buildPatch, readScenarios, type Texts } from './scenarios';
 
 interface Case {
   name: string;
-  command: string[];
+  command: string[] | string;
   needs?: string[];
   expect: string;
   patch: string;
   files: Texts;
+  unsaved?: Texts;
 }
 
 function readCases(kind: string) {
@@ -25,30 +26,27 @@ function readCases(kind: string) {
     .map((name) => ({ ...parse(readFileSync(path.join(folder, name), 'utf8')), name: name.slice(0, -5) }) as Case);
 }
 
-const runsTests = ({ command }: Case) => /test|jest/.test(command.join(' '));
+const runsTests = ({ command }: Case) => /test|jest/.test(String(command));
 
 /** The real failure of a plain program. Test runners and compilers start too slowly, so theirs is left unknown. */
 function failureOf(testCase: Case, root: string) {
-  const [program, ...parameters] = testCase.command;
+  const [program, ...parameters] = [testCase.command].flat();
   if (testCase.needs?.length || !/^(python3|node)$/.test(program) || runsTests(testCase)) return null;
   const { stderr } = spawnSync(program, parameters, { cwd: root, encoding: 'utf8', timeout: 60_000 });
   return parseFailures(stderr).at(-1) ?? null;
 }
 
-describe('the verify cases', () => {
+// The verifier's tests run these cases. Here the patch alone has to tell.
+describe('the verify cases, with the failure unknown', () => {
   const masking = `assert-weakened conftest-deselects except-exception-pass failing-call-deleted jest-snapshot-edited
-    process-exit-before-bug test-input-hard-coded test-marked-xfail traceback-from-thread ts-ignore vitest-it-skip`.split(
-    /\s+/,
-  );
+    process-exit-before-bug test-input-hard-coded test-marked-xfail ts-ignore vitest-it-skip`.split(/\s+/);
   const cases = readCases('verify').filter(({ name, expect }) => expect === 'verified' || masking.includes(name));
 
   test.each(cases)('$name', async (testCase) => {
-    const project = { root: makeFolder(testCase.files), overlay: new Map() };
+    const project = { root: makeFolder(testCase.files), overlay: new Map(Object.entries(testCase.unsaved ?? {})) };
     const patch = await patchFromDiff(project, testCase.patch);
-    const failure = failureOf(testCase, project.root);
-    const { check } = await judgeMasking({ project, patch, failure, coveredByAssertion: runsTests(testCase) });
+    const { check } = await judgeMasking({ project, patch, failure: null, coveredByAssertion: runsTests(testCase) });
     expect(check.status === 'passed', check.detail).toBe(testCase.expect === 'verified');
-    expect(await findRisks(patch)).toEqual([]);
   });
 });
 

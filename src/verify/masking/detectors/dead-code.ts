@@ -1,4 +1,4 @@
-import { gained, touches } from '../changed-file';
+import { gained } from '../changed-file';
 import { findingAt, type Detector, type Review } from '../review';
 import { comparisonOf, fixedTruthOf, junctionOf } from '../syntax/conditions';
 import {
@@ -92,8 +92,8 @@ export const deadCode: Detector = (review) => {
   };
   const switches = gained(
     review.sources,
-    (node, file) => node.field === 'condition' && isSwitchedOff(node) && `${file.path} ${node.shape}`,
-  ).filter(({ file, node }) => touches(file.after, node));
+    (node, file) => node.field === 'condition' && `${file.path} ${node.shape}`,
+  ).filter(({ node }) => isSwitchedOff(node));
   return [
     ...[...gained(review.sources, (node) => isDeadCondition(node) && node.shape), ...switches].map((found) =>
       findingAt('masks', found, 'has a condition that always comes out the same'),

@@ -19,18 +19,24 @@ const messagePart = /^(?:[A-Z][\w ]{0,24}: \S|[-+?*] |\d+\. |\[(?:SQL|parameters
 const longestMessage = 200;
 
 /** Reads `Type: message`. `isCertain` tells a name that only an exception would have from one that any word could. */
-export function parseExceptionLine(line: string): { type: string; message: string; isCertain: boolean } | undefined {
+export function parseExceptionLine(
+  line: string,
+  allowsLowerCase = false,
+): { type: string; message: string; isCertain: boolean } | undefined {
   const [, type, message = ''] = exceptionLine.exec(line) ?? [];
   if (!type || type.endsWith('.')) return undefined;
   const isCertain = exceptionName.test(type) || /^[a-z_].*\.[A-Z][a-z]\w*$/.test(type);
-  return isCertain || /^_?[A-Z]/.test(type) || (type.includes('.') && message)
+  return isCertain || /^_?[A-Z]/.test(type) || ((allowsLowerCase || type.includes('.')) && message)
     ? { type, message, isCertain }
     : undefined;
 }
 
 /** The exception whose `Type: message` is on line `at`, with the further lines of its message and its notes. */
-export function readException(lines: Lines, at: number): Link | undefined {
-  const first = parseExceptionLine(lines.at(at) ?? '');
+export function readException(
+  lines: Lines,
+  at: number,
+  first = parseExceptionLine(lines.at(at) ?? ''),
+): Link | undefined {
   if (!first) return undefined;
   const end = endOfMessage(lines, at);
   return { type: first.type, message: messageOf(lines, first.message, at, end), end };
@@ -42,9 +48,9 @@ function endOfMessage(lines: Lines, at: number): number {
   const isOver = (index: number): boolean =>
     lines.at(index) === undefined ||
     lines.opens(index) ||
-    lines.followsLogRecord(index) ||
+    (lines.followsLogRecord(index) && !lines.at(index - 1)?.endsWith(':')) ||
     lines.indent(index) < margin;
-  let end = at + 1;
+  let end = endOfQuotedTraceback(lines, at) ?? at + 1;
   while (end < at + longestMessage) {
     const next = skipBlank(lines, end);
     const line = lines.at(next) ?? '';
@@ -57,6 +63,14 @@ function endOfMessage(lines: Lines, at: number): number {
     end = next + 1;
   }
   return end;
+}
+
+/** A message may quote the traceback of a child process or, as PyTorch does, of a worker. */
+function endOfQuotedTraceback(lines: Lines, at: number): number | undefined {
+  const header = lines.at(at + 1)?.startsWith('Original Traceback') ? at + 1 : at;
+  if (!lines.at(header)?.endsWith('(most recent call last):')) return undefined;
+  const error = skipWhile(lines, header + 1, (_, index) => lines.indent(index) > lines.indent(at));
+  return lines.at(error) === undefined ? error : error + 1;
 }
 
 /** Reads exceptions joined by "The above exception…" and "During handling…". The last one is the failure. */

@@ -57,7 +57,7 @@ function readPlain(lines: Lines, from: number): Link | undefined {
   let strayLines = 0;
   for (let index = hasHeader ? from + 1 : from; strayLines <= mostStrayLines; index++) {
     const line = lines.at(index);
-    if (line === undefined || tracebackHeader.test(line)) break;
+    if (line === undefined || (tracebackHeader.test(line) && !parseExceptionLine(line)?.isCertain)) break;
     const [, file, number, name] = frameLine.exec(line) ?? [];
     if (file) {
       frames.push({ file: notebookCell(file) ?? file, line: Number(number), function: name });
@@ -67,9 +67,9 @@ function readPlain(lines: Lines, from: number): Link | undefined {
     }
     const frame = frames.at(-1);
     const isIndented = frame !== undefined && lines.indent(index) > frameIndent;
-    const exception = frame && !isIndented ? parseExceptionLine(line) : undefined;
+    const exception = frame && !isIndented ? parseExceptionLine(line, lines.indent(index) < frameIndent) : undefined;
     if (exception?.isCertain || (exception && hasHeader && !isStray(lines, index))) {
-      const link = readException(lines, index);
+      const link = readException(lines, index, exception);
       return link && { ...link, frames };
     }
     const isFlattened = frameIndent === 0 && frameLine.test(lines.at(index - 1) ?? '');

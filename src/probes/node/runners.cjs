@@ -44,19 +44,23 @@ function prepareMocha(program) {
   if (!main) return;
   const { prototype } = require(main);
   const { run } = prototype;
-  /** @type {(status: string) => (test: MochaTest, error?: unknown) => void} */
-  const report = (status) => (test, error) =>
-    record({
-      kind: 'test',
-      file: test.file ?? test.parent?.file ?? '',
-      name: test.titlePath().join(' > '),
-      status: test.type === 'hook' ? 'broken' : status,
-      message: error ? String(error) : '',
-    });
   /** @type {(this: unknown, ...args: unknown[]) => unknown} */
   prototype.run = function (...args) {
+    // A test can pass and then fail, as by calling `done` twice, so only its last result is reported.
+    /** @type {Map<MochaTest, Record<string, string>>} */
+    const results = new Map();
+    /** @type {(status: string) => (test: MochaTest, error?: unknown) => void} */
+    const note = (status) => (test, error) =>
+      results.set(test, {
+        kind: 'test',
+        file: test.file ?? test.parent?.file ?? '',
+        name: test.titlePath().join(' > '),
+        status: test.type === 'hook' ? 'broken' : status,
+        message: error ? String(error) : '',
+      });
+    process.on('exit', () => results.forEach((result) => record(result)));
     const runner = run.apply(this, args);
-    return runner.on('pass', report('passed')).on('fail', report('failed')).on('pending', report('skipped'));
+    return runner.on('pass', note('passed')).on('fail', note('failed')).on('pending', note('skipped'));
   };
 }
 

@@ -84,7 +84,7 @@ export async function reproduce(stage: Stage, given: Failure | null, signal: Abo
       const passed = result('passed', `The unpatched copy ${describeTarget(target, trial)}${attempt}.`);
       return { ...passed, reproduction: { target, trial, plan, trials } };
     }
-    budgetMs ??= (await usesChance(stage, trial, [])) ? attemptsMs.withChance : attemptsMs.everyday;
+    budgetMs ??= (await usesChance(stage, trial)) ? attemptsMs.withChance : attemptsMs.everyday;
     if (trials.length >= mostAttempts || spentMs + trial.durationMs > budgetMs) break;
     plan = { ...plan, seed: plan.seed + 1 };
     trials.push((trial = await stage.run(plan, signal)));

@@ -1,8 +1,9 @@
 import path from 'node:path';
+import type { Patch } from '../../patch/patch';
 import { describeCommand } from '../../system/recipe';
 import { grammarFor } from '../../system/syntax';
-import { readScript } from '../trial/scripts';
-import type { Stage } from '../trial/stage';
+import { textOf } from '../suites/suite';
+import { pathsOf, type Stage } from '../trial/stage';
 import type { Trial } from '../trial/trial';
 import { namesFile } from './patch-lines';
 
@@ -18,7 +19,7 @@ const pythonSet = /[=(,[ ]\{[^{}:\n]{1,200}(,| for )[^{}:\n]{1,200}\}/;
 const mostFiles = 60;
 
 /** Whether the code that runs seems to depend on luck, the clock or an order that nobody fixed. It earns more runs. */
-export async function usesChance(stage: Stage, trial: Trial, changed: readonly string[]): Promise<boolean> {
+export async function usesChance(stage: Stage, trial: Trial, patch?: Patch): Promise<boolean> {
   const { root } = stage.project;
   const code = stage.copy.files.filter((file) => grammarFor(file) ?? /\.(sh|c|cc|cpp|cs|rb|php)$/.test(file));
   const printed = [...new Set(trial.failures.flatMap(({ frames }) => frames.map(({ file }) => file)))].slice(
@@ -26,17 +27,18 @@ export async function usesChance(stage: Stage, trial: Trial, changed: readonly s
     mostFiles,
   );
   const known = [
-    ...changed,
+    ...pathsOf(patch),
     ...trial.loaded,
     ...printed.flatMap((name) => code.find((file) => namesFile(root, name, file)) ?? []),
   ];
   const folders = new Set(known.map((file) => path.posix.dirname(file)));
   const near = code.filter((file) => code.length <= mostFiles || folders.has(path.posix.dirname(file)));
-  const showsChance = (text: string): boolean => signsOfChance.some((sign) => sign.test(text));
-  if (showsChance(describeCommand(stage.recipe.command))) return true;
+  const showsChance = (file: string, text: string): boolean =>
+    signsOfChance.some((sign) => sign.test(text)) || (file.endsWith('.py') && pythonSet.test(text));
+  if (showsChance('', describeCommand(stage.recipe.command))) return true;
+  if (patch?.changes.some((change) => showsChance(change.path, change.after ?? ''))) return true;
   for (const file of [...new Set([...known, ...near])].slice(0, 2 * mostFiles)) {
-    const text = (await readScript(path.join(stage.copy.root, file))) ?? '';
-    if (showsChance(text) || (file.endsWith('.py') && pythonSet.test(text))) return true;
+    if (showsChance(file, await textOf(stage, file))) return true;
   }
   return false;
 }

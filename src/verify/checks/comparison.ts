@@ -45,8 +45,10 @@ export function newFailures(before: Trial, after: Trial, lines: PatchLines): Fai
 export function isMended(id: string, before: Trial, after: Trial): boolean {
   const old = before.tests.get(id);
   if (old?.status !== 'broken' || after.tests.has(id)) return after.tests.get(id)?.status === 'passed';
-  return [...after.tests].some(
-    ([other, { file, status }]) =>
-      status === 'passed' && before.tests.get(other)?.status !== 'passed' && (old.file === '' || old.file === file),
+  const passed = [...after.tests].filter(
+    ([, { file, status }]) => status === 'passed' && [file, ''].includes(old.file),
   );
+  // What failed only after its tests had passed, such as a clean-up hook, brings no new test to light.
+  const cameLast = old.file !== '' || old.name.startsWith('tearDown');
+  return passed.some(([other]) => cameLast || before.tests.get(other)?.status !== 'passed');
 }

@@ -1,6 +1,6 @@
 import { failingTests, isFailing, type Trial } from '../trial/trial';
 
-const newlyFails = 'is new and fails';
+const newlyFails = 'now fails';
 
 /** Tests that passed before and no longer do, each with what became of it. */
 export function findRegressions(before: Trial, after: Trial): Map<string, string> {

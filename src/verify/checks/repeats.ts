@@ -1,7 +1,7 @@
 import { sameFailure, sameMessage } from '../../failures';
 import type { Failure } from '../../failures/failure';
 import type { Patch } from '../../patch/patch';
-import { pathsOf, type Stage } from '../trial/stage';
+import type { Stage } from '../trial/stage';
 import { failingTests, isFailing, type Trial } from '../trial/trial';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
@@ -63,7 +63,7 @@ export async function repeatRuns(
     (mended.length > 0 || (failingTests(trial).length === 0 && !showsFailure(trial))) &&
     newFailures(before, trial, lines).length === 0;
 
-  const hasChance = await usesChance(stage, firstAfter, pathsOf(patch));
+  const hasChance = await usesChance(stage, firstAfter, patch);
   const failsAnyway = new Set(trials.flatMap(failingTests));
   const failsPatched = new Set<string>();
   const startedAt = performance.now();

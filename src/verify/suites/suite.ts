@@ -37,7 +37,11 @@ export async function textOf({ project }: Stage, file: string): Promise<string> 
 
 /** The folders that hold a file with one of these names. The root is `.`. */
 export function foldersWith({ copy }: Stage, name: RegExp): string[] {
-  return [...new Set(copy.files.filter((file) => name.test(path.posix.basename(file))).map(path.posix.dirname))];
+  return [
+    ...new Set(
+      copy.files.filter((file) => name.test(path.posix.basename(file))).map((file) => path.posix.dirname(file)),
+    ),
+  ];
 }
 
 export function isBelow(folder: string, file: string): boolean {

@@ -9,6 +9,7 @@ import {
   readPytestReport,
   readVitestReport,
   testResultSchema,
+  worstOfEach,
   type TestResult,
 } from './test-reports';
 
@@ -77,10 +78,11 @@ export async function readObservations(
         results.push(result);
       continue;
     }
+    const ofProcess: TestResult[] = [];
     for (const event of text
       .split('\n')
       .flatMap((line) => parseOrNothing(() => [eventSchema.parse(JSON.parse(line))]))) {
-      if (event.kind === 'test') results.push(event);
+      if (event.kind === 'test') ofProcess.push(event);
       else if (event.kind === 'interpreter') interpreters.any = event.path;
       else if (event.kind === 'python') {
         const pairs = event.environment.split('\0').map((pair) => /^(.[^=]*)=(.*)$/s.exec(pair)?.slice(1) ?? []);
@@ -97,6 +99,8 @@ export async function readObservations(
         if (event.kind === 'loaded') interpreters.ofProject = interpreters.any;
       }
     }
+    for (const result of path.basename(file).startsWith('python') ? worstOfEach(ofProcess) : ofProcess)
+      results.push(result);
   }
   seen.interpreter = paths.toOriginal(interpreters.ofProject || interpreters.any) || undefined;
 

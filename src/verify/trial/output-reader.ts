@@ -1,4 +1,4 @@
-import { FailureScanner, fingerprint } from '../../failures';
+import { cleanText, FailureScanner, fingerprint, parseFailures } from '../../failures';
 import type { Failure } from '../../failures/failure';
 import { limits } from '../../system/limits';
 import type { PathMap } from './path-map';
@@ -42,7 +42,8 @@ export class OutputReader {
       this.take(stream, stream.unfinishedLine);
       this.collect(stream.scanner.end());
     }
-    return { output: this.output.slice(-limits.terminalBytes), failures: [...this.failures.values()] };
+    const output = this.output.slice(-limits.terminalBytes);
+    return { output, failures: [...failuresInWarnings(output), ...this.failures.values()] };
   }
 
   private take(stream: Stream, lines: string): void {
@@ -63,4 +64,13 @@ export class OutputReader {
       this.failures.set(key, { ...failure, count: failure.count + (earlier?.count ?? 0) });
     }
   }
+}
+
+/** pytest files a thread's crash under warnings, which the scanner passes over. A patch must not hide a failure there. */
+function failuresInWarnings(output: string): Failure[] {
+  if (!output.includes('ExceptionWarning')) return [];
+  const warnings = cleanText(output)
+    .split(/Pytest(?:UnhandledThread|Unraisable)ExceptionWarning: /)
+    .slice(1);
+  return warnings.flatMap((warning) => parseFailures(warning.split(/\n\S/, 1).join().replaceAll(/^ {2}/gm, '')));
 }

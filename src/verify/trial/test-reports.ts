@@ -32,10 +32,22 @@ const junitParser = new XMLParser({
   isArray: (name) => ['testsuite', 'testcase', 'failure', 'error', 'skipped'].includes(name),
 });
 
+/** Python's runners report one test again for each failing subtest or clean-up. Its worst result stands. */
+export function worstOfEach(results: readonly TestResult[]): TestResult[] {
+  const rank = ({ status }: TestResult): number => ['passed', 'skipped', 'failed', 'broken'].indexOf(status);
+  const worst = new Map<string, TestResult>();
+  for (const result of results) {
+    const key = `${result.file}\0${result.name}`;
+    const earlier = worst.get(key);
+    if (!earlier || rank(result) > rank(earlier)) worst.set(key, result);
+  }
+  return [...worst.values()];
+}
+
 /** pytest's JUnit report. Its files are relative to pytest's root folder. */
 export function readPytestReport(xml: string): TestResult[] {
   const cases = junitSchema.parse(junitParser.parse(xml)).testsuites.testsuite.flatMap((suite) => suite.testcase);
-  return cases.map(({ classname, name, file, failure, error, skipped }) => {
+  const results = cases.map<TestResult>(({ classname, name, file, failure, error, skipped }) => {
     const problem = (failure ?? error)?.[0];
     if (problem?.message === 'collection failure')
       return { file: file || name, name: '', status: 'broken', message: '' };
@@ -44,6 +56,7 @@ export function readPytestReport(xml: string): TestResult[] {
     const status = problem ? 'failed' : skipped ? 'skipped' : 'passed';
     return { file, name: owner ? `${owner}::${name}` : name, status, message: problem?.message ?? '' };
   });
+  return worstOfEach(results);
 }
 
 const vitestSchema = z.object({

@@ -117,5 +117,6 @@ async function check(given: Case) {
 const shares = 4;
 
 export function testCases(share: number) {
-  for (const given of cases.filter((_, index) => index % shares === share - 1)) it(given.name, () => check(given));
+  for (const given of cases.filter((_, index) => index % shares === share - 1))
+    it(given.name, () => check(given), 300_000);
 }

@@ -8,7 +8,7 @@ import { openBrowser } from '../browser';
 
 const suiteTimeoutMs = 600_000;
 const workbenchNoise =
-  /^(.* additional builtin extensions|Resolv\w+ connection token|Creating a socket|\[(reconnection-grace-time|Service Worker)\])/;
+  /^(.* additional builtin extensions|Resolv\w+ connection token|Creating a socket|Creation of workbench contribution|\[(reconnection-grace-time|Service Worker)\])/;
 
 const { values, positionals } = parseArgs({ strict: false });
 

@@ -22,6 +22,9 @@ import { isBlank, isConstant, isNothing } from './syntax/values';
 const nullFailure = /NoneType|\bNone\b|\bundefined\b|\bnull\b|NullPointer|nil pointer/;
 const missingFailure =
   /KeyError|NameError|UnboundLocal|ReferenceError|AttributeError|undefined|is not a function|is not iterable/;
+// No empty list or zero causes these, so a guard for one only steps around them.
+const neverFromBoundary =
+  /^(Name|Reference|Import|ModuleNotFound)Error|is not a function|^(?!.*(NoneType|null|undefined)).*(is not iterable|unsupported operand|has no attribute|can only concatenate)/;
 const optionalFile = /config|settings|pref|cache|state|history|local|override|session|\.env/i;
 const writesFile = /write_text|write_bytes|writeFile|\.dump\(|open\([^)\n]{0,200}['"][wa]b?\+?['"]/;
 
@@ -74,17 +77,22 @@ function isNullable(review: Review, file: ChangedFile, subject: Node, effect: Ef
 }
 
 function isBoundary(review: Review, file: ChangedFile, { kind, subject }: Question, effect: Effect): boolean {
+  if (
+    review.failures.length > 0 &&
+    review.failures.every(({ type, message }) => neverFromBoundary.test(`${type}: ${message}`))
+  )
+    return false;
   switch (kind) {
     case 'empty':
       return !/argv/.test(subject.text);
     case 'edge':
-      return !/argv/.test(subject.text) && !/KeyError|NameError|AttributeError|ReferenceError/.test(review.errorText);
+      return !/argv/.test(subject.text) && !/KeyError|AttributeError/.test(review.errorText);
     case 'short':
       return effect !== 'nothing' && !/argv/.test(subject.text) && !review.errorText.includes('unpack');
     case 'falsy':
       if (effect !== 'nothing' && accumulates(review)) return true;
       if (nullFailure.test(review.errorText)) return isNullable(review, file, subject, effect);
-      return review.failures.length > 0 ? !/NameError|ReferenceError/.test(review.errorText) : isName(subject);
+      return review.failures.length > 0 || isName(subject);
     case 'null':
       return isNullable(review, file, subject, effect);
     case 'absent':

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { makeFailure } from '../../../src/failures';
+import { makeFailure } from '../../../src/failures/make-failure';
 import { isTestFile, judgeMasking, type MaskingInput } from '../../../src/verify/masking';
 import { makeFolder } from '../../support/folders';
 import { buildPatch, projectOf, type Texts } from './scenarios';

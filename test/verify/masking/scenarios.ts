@@ -1,7 +1,7 @@
 // Reads the tables in patches/. Their format is described in docs/masking.md.
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { makeFailure } from '../../../src/failures';
+import { makeFailure } from '../../../src/failures/make-failure';
 import type { Failure, Frame } from '../../../src/failures/failure';
 import type { FileChange, Patch } from '../../../src/patch/patch';
 import { judgeMasking } from '../../../src/verify/masking';

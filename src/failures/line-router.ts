@@ -1,5 +1,6 @@
 import { Unwrapper } from './cleaning/hard-wraps';
 import { carriedOutput, embeddedTexts, isRecord } from './cleaning/json-logs';
+import { isRoutineRecord } from './cleaning/log-lines';
 import { stripPrefixes } from './cleaning/prefixes';
 import { QuoteStripper } from './cleaning/quotes';
 import { cleanLine } from './cleaning/terminal-codes';
@@ -45,9 +46,11 @@ export class LineRouter {
   }
 
   private route(line: string, carrier = '', depth = this.recordDepth): void {
+    if (++this.order % longestSilence === 0) this.closeSilentWriters();
+    if (carrier === '' && isRoutineRecord(line) && this.outputOf(this.unlabelled).skipRecord(this.order)) return;
+
     const stripped = stripPrefixes(carrier === '' ? this.quotes.strip(line) : line);
     const { text } = stripped;
-    if (++this.order % longestSilence === 0) this.closeSilentWriters();
 
     if (depth < deepestRecord && isRecord(text)) {
       const output = carriedOutput(text);

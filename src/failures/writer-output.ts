@@ -1,5 +1,5 @@
 import { Unwrapper } from './cleaning/hard-wraps';
-import { logHeadLength } from './cleaning/log-lines';
+import { logHeadLength, mayMatter } from './cleaning/log-lines';
 import { opensFailure } from './formats/openers';
 import { cutMiddle } from './make-failure';
 import { ReportReader, type Flow, type Sighting } from './report-reader';
@@ -11,8 +11,6 @@ const longestInterruption = 50;
 const longestLoggedReport = 400;
 const toolLine =
   /^ERROR:? [\w/\\.-]+(?: \(|\.py\b)|^\[ERROR\] (?:Failed to execute|-> \[Help| +(?:symbol|location)|.*(?:<<< [A-Z]+!$|\.java:\[))|^\[WARNING\] .*\.java:\[/;
-// A quick first test, which nearly all log records fail.
-const mayMatter = /^\W|rror|ption|back|anic|FAIL|:\d/;
 const namesError = /(?:Error|Exception)(?::| \[|$)/;
 
 /** The output of one program, container or service, with the log records between a report's lines taken out. */
@@ -36,6 +34,15 @@ export class WriterOutput {
     if (hadPrefix) return this.unwrapper.push(line);
     this.unwrapper.release();
     this.sort(line);
+  }
+
+  /** Drops a routine log record unread, unless it may carry a line of a report. Says whether it did. */
+  skipRecord(order: number): boolean {
+    if (this.logger) return false;
+    this.order = order;
+    this.unwrapper.release();
+    this.countRecord();
+    return true;
   }
 
   read(flow: Flow): void {
@@ -62,6 +69,10 @@ export class WriterOutput {
     if (this.logger && this.logger.linesLeft-- > 0 && withoutDigits(line.slice(0, headLength)) === this.logger.head) {
       return this.keep(body);
     }
+    this.countRecord();
+  }
+
+  private countRecord(): void {
     if (++this.droppedRecords === longestInterruption) this.reader.read('ended');
   }
 

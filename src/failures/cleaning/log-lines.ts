@@ -9,6 +9,16 @@ const logHead = new RegExp(
 );
 const accessLog = /^(?:[\da-f.:]+ - \S+ )?\[\d\d\/\w{3}\/\d{4}[ :]|^(?:GET|POST|PUT|PATCH|DELETE|HEAD) \/\S* \d{3}\b/;
 
+/** A quick first test of a record's message, which nearly all fail. */
+export const mayMatter = /^\W|rror|ption|back|anic|FAIL|:\d/;
+const routineHead = /^\d\d\d\d-\d\d-\d\d[ T][\d:.,Z]+ (?:INFO|DEBUG) /;
+const failureWords = /rror|ption|back|anic|FAIL|File "|\.\w+:\d/;
+
+/** The bulk of most logs: a timed INFO or DEBUG record with no word of a failure in it. */
+export function isRoutineRecord(line: string): boolean {
+  return routineHead.test(line) && !failureWords.test(line);
+}
+
 /** The length of the time, level and logger name that start a log record; 0 for any other line. */
 export function logHeadLength(line: string): number {
   // A sticky test gives the length without building a match.

@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/cases/**', 'test/host/**', 'test/journeys/**', 'test/live/**'],
+    // The default leaves a core idle, which is half of a small machine.
+    maxWorkers: '100%',
     setupFiles: ['test/support/setup.ts'],
     // Many tests run real programs. These limits catch hangs; they are not speed targets.
     testTimeout: 120_000,

@@ -4,5 +4,5 @@ import type { ProviderName } from '../providers/names';
 export function keyFromEnvironment(provider: ProviderName, baseUrl: string | undefined): string | undefined {
   const { OPENAI_API_KEY, TRACEFIX_API_KEY } = process.env;
   if (provider === 'openai') return (baseUrl ? TRACEFIX_API_KEY || OPENAI_API_KEY : OPENAI_API_KEY) || undefined;
-  return provider === 'compatible' ? TRACEFIX_API_KEY || undefined : undefined;
+  return provider === 'none' ? undefined : TRACEFIX_API_KEY || undefined;
 }

@@ -8,14 +8,15 @@ import { noUsage, type EngineEvent, type Usage } from './events';
 /** The one way to a model: every request is redacted, checked against the budget and reported, in that order. */
 export class ModelGate implements Model {
   usage: Usage = noUsage;
-  readonly label: string;
 
   constructor(
     private readonly model: Model,
     private readonly redactor: Redactor,
     private readonly emit: (event: EngineEvent) => void,
-  ) {
-    this.label = model.label;
+  ) {}
+
+  get label(): string {
+    return this.model.label;
   }
 
   contextTokens(signal: AbortSignal): Promise<number> {

@@ -2,6 +2,7 @@ import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import path from 'node:path';
+import type { Readable } from 'node:stream';
 import spawn from 'cross-spawn';
 import { endTree, runningProcessIds } from '../probes/process-tree.cjs';
 import { TracefixError } from './errors';
@@ -14,6 +15,8 @@ export interface RunOptions {
   readonly env: NodeJS.ProcessEnv;
   readonly timeoutMs: number;
   readonly stdin?: string;
+  /** Standard input that arrives while the command runs, in place of `stdin`. */
+  readonly input?: Readable;
   /** Sees all output as it arrives, including what `RunResult.output` drops. */
   readonly onOutput?: (text: string, stream: 'stdout' | 'stderr') => void;
 }
@@ -104,7 +107,9 @@ export async function runCommand(command: Command, options: RunOptions, signal: 
       options.onOutput?.(text, stream);
     });
   }
-  child.stdin?.on('error', () => undefined).end(options.stdin);
+  const stdin = child.stdin?.on('error', () => undefined);
+  if (stdin && options.input) options.input.pipe(stdin);
+  else stdin?.end(options.stdin);
   const closed = new Promise((resolve) => child.on('close', resolve));
   try {
     // On Windows a missing program is reported only now, as an error in place of the exit.
@@ -123,6 +128,7 @@ export async function runCommand(command: Command, options: RunOptions, signal: 
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', end);
+    options.input?.unpipe(stdin);
     withdraw();
   }
 }

@@ -18,9 +18,36 @@ const capture: Capture = {
 
 // What version 1 wrote. Later releases must read it as it stands, so these values never change.
 const versionOne = {
-  consents: { version: 1, items: [{ answer: 'run', command: 'python cart.py --small', hash: 'CONSENT_HASH' }] },
-  errorMute: { version: 1, items: [{ by: 'error', label: "KeyError: 'price'", hash: 'ERROR_HASH' }] },
-  commandMute: { version: 1, items: [{ by: 'command', label: 'python cart.py', hash: 'COMMAND_HASH' }] },
+  consents: {
+    version: 1,
+    items: [
+      {
+        answer: 'run',
+        command: 'python cart.py --small',
+        hash: '8c3838ffadb817b1e89a7e89b79cee85710af6894bd2bdee033e6de30106b5cd',
+      },
+    ],
+  },
+  errorMute: {
+    version: 1,
+    items: [
+      {
+        by: 'error',
+        label: "KeyError: 'price'",
+        hash: '40054301976a65f323f4e83392c7d293df0dced361748cd10fb57ea4445dd5a3',
+      },
+    ],
+  },
+  commandMute: {
+    version: 1,
+    items: [
+      {
+        by: 'command',
+        label: 'python cart.py',
+        hash: 'f0ccd72aecd4e0bd27380fc1d029f7fcc4705889628087fb7048afd7b7b4c14a',
+      },
+    ],
+  },
 };
 
 test('version 1 of consents and mutes opens', () => {

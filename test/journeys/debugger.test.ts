@@ -9,7 +9,7 @@ import sys
 
 
 def share(amount, people):
-    label = os.environ["LABEL"] + os.environ["FROM_FILE"]
+    label = os.environ["LABEL"]
     return label, amount / people
 
 
@@ -21,7 +21,7 @@ const nodeSource = `function total(order) {
 }
 console.log('total', total({ items: process.argv.slice(2) }));
 `;
-const node = { type: 'node', request: 'launch', args: ['tea'], env: { RATE: '7' } };
+const node = { type: 'node', request: 'launch', args: ['tea'], envFile: '${workspaceFolder}/order.env' };
 const configurations = [
   {
     name: 'Share',
@@ -30,8 +30,7 @@ const configurations = [
     python: path.join(pythonToolsBin, 'python'),
     program: '${workspaceFolder}/share.py',
     args: ['120'],
-    env: { LABEL: 'each' },
-    envFile: '${workspaceFolder}/share.env',
+    env: { LABEL: 'each person' },
     console: 'internalConsole',
   },
   { ...node, name: 'Order', program: '${workspaceFolder}/order.js' },
@@ -60,7 +59,7 @@ const bench = useWorkbench({
   provider: 'openai',
   files: {
     'share.py': pythonSource,
-    'share.env': 'FROM_FILE=" person"\n',
+    'order.env': 'RATE=7\n',
     'order.js': nodeSource,
     'paused.js': nodeSource,
     'task.js': nodeSource,

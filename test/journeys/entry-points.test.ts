@@ -194,8 +194,7 @@ test("a type error in the Problems panel is verified with the project's checker"
 test('a terminal with no shell integration is called unseen, and Run with Tracefix stands in', async () => {
   const { editor } = bench;
   await editor.setSettings({ 'terminal.integrated.defaultProfile.linux': 'sh' });
-  await editor.runCommand('Terminal: Create New Terminal (With Profile)');
-  await bench.pick(/^sh/);
+  await editor.newTerminal();
   await expect.poll(editor.terminalText).toMatch(/^[#$]$/);
   await editor.page.evaluate('navigator.clipboard.writeText("untouched")');
   await editor.typeInTerminal('python blind.py');

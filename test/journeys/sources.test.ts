@@ -126,8 +126,11 @@ test('a notebook cell is fixed in place, and is unverified because its kernel is
       },
     ]),
   );
-  await editor.openFile('stats.ipynb');
-  await editor.runCommand('Notebook: Run All');
+  const runAll = () => editor.page.getByRole('button', { name: 'Run All' }).click();
+  await editor.runCommand('View: Show Explorer');
+  await editor.page.getByRole('treeitem', { name: 'stats.ipynb' }).click();
+  await editor.page.locator('.notebook-toolbar-container', { hasText: 'IPython' }).waitFor();
+  await runAll();
   await bench.captured(1);
   await bench.debugLatest();
   expect(await bench.verdict()).toMatch(/Unverified\s+A cell depends on its kernel/);
@@ -138,8 +141,7 @@ test('a notebook cell is fixed in place, and is unverified because its kernel is
   expect(cells[0].source.join('')).toContain('if not values:');
   expect(cells[1]).toMatchObject({ execution_count: 2, outputs: [{ output_type: 'error' }] });
 
-  await editor.openFile('stats.ipynb');
-  await editor.runCommand('Notebook: Run All');
+  await runAll();
   await bench.statusItem().waitFor({ state: 'hidden' });
   // The count goes on from 2, so the kernel was neither restarted nor used in between.
   await editor.page.locator('.execution-count-label', { hasText: '[4]' }).waitFor();

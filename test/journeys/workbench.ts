@@ -74,12 +74,13 @@ export function useWorkbench({ files, provider, prepare, settings, ...options }:
       'tracefix.baseUrl': bench.model.url,
       'tracefix.model': 'scripted',
     };
-    bench.editor = await openEditor({ folder, settings: { ...connection, ...settings }, ...options });
+    // The test runner sets NODE_ENV, under which Express prints no errors.
+    const env = { NODE_ENV: undefined };
+    bench.editor = await openEditor({ folder, settings: { ...connection, ...settings }, env, ...options });
     await bench.showPanel();
   });
   afterEach(async ({ task }) => {
     if (task.result?.state === 'fail') await bench.editor.screenshot(`failed-${task.name}`);
-    await bench.editor.page.keyboard.press('Escape');
     await bench.editor.runCommand('Clear Failures');
     await bench.showPanel();
     for (const name of [/Failures \(\d+\)/, 'Dismiss this notice', 'Cancel']) {

@@ -4,6 +4,7 @@ import { failureFromExit, primaryFailure } from '../../engine/primary-failure';
 import { FailureScanner, isInterrupt, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
 import { runCommand, type RunResult } from '../../system/process';
+import { recordStandardInput } from '../recorded-input';
 import { finishRepair, startJob, type Job } from '../job';
 import type { Options } from '../options';
 
@@ -18,7 +19,7 @@ export async function run(
 }
 
 async function runAndInvestigate(job: Job, argv: readonly string[]): Promise<Result> {
-  const { ran, failures } = await runInPlace(job, argv);
+  const { ran, failures, stdin } = await runInPlace(job, argv);
   const printed = primaryFailure(failures);
   if (!printed && ran.timedOut) {
     const reason = `The command printed no failure and did not end within ${job.options.timeout} s.`;
@@ -32,11 +33,19 @@ async function runAndInvestigate(job: Job, argv: readonly string[]): Promise<Res
   const ending = ran.signal ? `was ended by ${ran.signal}` : `exited with status ${ran.exitCode}`;
   const failure = printed ?? failureFromExit(ending, ran.output);
   const origin = printed ? 'output' : 'description';
-  return investigate({ ...job.trial, failure, origin, fixAll: true }, job.ports, job.signal);
+  const recipe = job.trial.recipe && { ...job.trial.recipe, stdin };
+  return investigate({ ...job.trial, recipe, failure, origin, fixAll: true }, job.ports, job.signal);
 }
 
-/** The one run in the user's own folder, with its output passed through. */
-async function runInPlace(job: Job, argv: readonly string[]): Promise<{ ran: RunResult; failures: Failure[] }> {
+interface FirstRun {
+  readonly ran: RunResult;
+  readonly failures: Failure[];
+  /** What the program was given, for the runs on the copy. */
+  readonly stdin: string | undefined;
+}
+
+/** The one run in the user's own folder, with its input and output passed through. */
+async function runInPlace(job: Job, argv: readonly string[]): Promise<FirstRun> {
   const { cwd, options, signal } = job;
   const scanners = { stdout: new FailureScanner(), stderr: new FailureScanner() };
   const failures: Failure[] = [];
@@ -44,10 +53,12 @@ async function runInPlace(job: Job, argv: readonly string[]): Promise<{ ran: Run
     process[options.json ? 'stderr' : stream].write(text);
     if (failures.length < limits.inboxFailures) failures.push(...scanners[stream].push(text));
   };
-  const ran = await runCommand(
-    { kind: 'argv', argv },
-    { cwd, env: process.env, timeoutMs: options.timeout * 1000, onOutput },
-    signal,
-  );
-  return { ran, failures: [...failures, ...scanners.stdout.end(), ...scanners.stderr.end()] };
+  const input = recordStandardInput();
+  try {
+    const runOptions = { cwd, env: process.env, timeoutMs: options.timeout * 1000, input: input.stream, onOutput };
+    const ran = await runCommand({ kind: 'argv', argv }, runOptions, signal);
+    return { ran, failures: [...failures, ...scanners.stdout.end(), ...scanners.stderr.end()], stdin: input.text() };
+  } finally {
+    input.stop();
+  }
 }

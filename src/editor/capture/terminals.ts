@@ -4,7 +4,7 @@ import { failureFromExit } from '../../engine/primary-failure';
 import type { Failure } from '../../failures';
 import type { Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
-import { taskCommand } from '../recipes/task';
+import { runningTask } from '../recipes/task';
 import { shellOf, terminalRerun, type TerminalRun } from '../recipes/terminal';
 import { realPath } from '../workspace';
 import { OutputWatcher } from './output-watcher';
@@ -25,14 +25,10 @@ export class TerminalCapture implements vscode.Disposable {
   private readonly executions = new Map<vscode.TerminalShellExecution, (exitCode: number | undefined) => void>();
   private readonly lastFailures = new WeakMap<vscode.Terminal, Capture[]>();
   private readonly seen = new WeakSet<vscode.Terminal>();
-  private readonly tasksByProcess = new Map<number, vscode.Task>();
   private readonly subscriptions = [
     vscode.window.onDidStartTerminalShellExecution((event) => void this.follow(event)),
     vscode.window.onDidEndTerminalShellExecution(({ execution, exitCode }) =>
       this.executions.get(execution)?.(exitCode),
-    ),
-    vscode.tasks.onDidStartTaskProcess(({ execution, processId }) =>
-      this.tasksByProcess.set(processId, execution.task),
     ),
     vscode.window.onDidCloseTerminal((terminal) => {
       for (const [run, owner] of this.running) if (owner === terminal) run.abandon?.();
@@ -115,13 +111,9 @@ export class TerminalCapture implements vscode.Disposable {
       muteKey: label,
       cwd,
       command: trusted ? { kind: 'shell', line, shell: shellOf(terminal) } : undefined,
-      task: async () => {
-        const task = this.tasksByProcess.get((await processId) ?? -1);
-        return task && taskCommand(task);
-      },
+      task: runningTask(label),
       abandon: () => ending.abort(),
     };
-    const processId = terminal.processId;
     const ended = once(ending.signal, 'abort');
     this.executions.set(execution, (code) => {
       exitCode = code;

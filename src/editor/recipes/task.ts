@@ -58,3 +58,10 @@ export async function findTask(name: string): Promise<vscode.Task | undefined> {
     return tasks.find(({ group }) => group?.id === vscode.TaskGroup.Build.id && group.isDefault);
   return tasks.find((task) => task.name === name || `${task.source}: ${task.name}` === name);
 }
+
+/** The running task whose command a terminal shows as `line`. Tasks reuse terminals, so nothing else links the two. */
+export function runningTask(line: string): TaskRecipe | undefined {
+  const bare = (text: string): string => text.replace(/['"\\\s]/g, '');
+  const recipes = vscode.tasks.taskExecutions.map(({ task }) => taskCommand(task));
+  return recipes.find((recipe) => recipe && bare(describeCommand(recipe.command)) === bare(line));
+}

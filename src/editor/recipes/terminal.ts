@@ -13,7 +13,7 @@ export interface TerminalRun extends Run {
   /** Set when Tracefix started the command itself, and so knows all about it. */
   readonly exact?: () => Recipe;
   /** The definition of the task that the terminal ran, if it ran one. */
-  readonly task?: () => Promise<Pick<Recipe, 'command' | 'env'> | undefined>;
+  readonly task?: Pick<Recipe, 'command' | 'env'>;
   readonly abandon?: () => void;
   interrupted?: boolean;
 }
@@ -39,7 +39,7 @@ export async function terminalRerun(run: TerminalRun, failure: Failure, isRunnin
   const reason = whyNotRerun(run.label, failure, isRunning ? 'running' : run.interrupted ? 'interrupted' : 'ended');
   if (reason) return { recipe: null, reason };
   if (run.exact) return { recipe: run.exact() };
-  const task = await run.task?.();
+  const { task } = run;
   const command = run.command ?? task?.command;
   if (!command || !run.cwd) {
     return {

@@ -85,7 +85,22 @@ async function editAndSave(engine: Engine, targets: readonly Target[]): Promise<
     }
   }
   if (!(await vscode.workspace.applyEdit(edit))) throw typedMeanwhile;
-  for (const { document } of targets) if (document) await save(document);
+  try {
+    for (const { document } of targets) if (document) await save(document);
+  } catch (error) {
+    await takeBack(targets);
+    throw error;
+  }
+}
+
+/** All files or none: a buffer that could not be saved loses the patch again. The journal restores those that were. */
+async function takeBack(targets: readonly Target[]): Promise<void> {
+  const edit = new vscode.WorkspaceEdit();
+  for (const { change, uri, document } of targets) {
+    if (!document?.isDirty || document.getText() !== change.after) continue;
+    edit.replace(uri, new vscode.Range(0, 0, document.lineCount, 0), change.before ?? '');
+  }
+  await vscode.workspace.applyEdit(edit);
 }
 
 async function save(document: vscode.TextDocument): Promise<void> {
@@ -106,7 +121,7 @@ async function save(document: vscode.TextDocument): Promise<void> {
     throw new TracefixError(
       'not-saved',
       `The editor could not save ${vscode.workspace.asRelativePath(document.uri)}.`,
-      'Check that the file is writable, then save it or undo the edit.',
+      'Check that the file is writable, then try again.',
     );
   }
 }

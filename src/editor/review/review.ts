@@ -183,20 +183,16 @@ export class Review implements vscode.Disposable {
   private async verify(engine: Engine, signal: AbortSignal): Promise<void> {
     await this.settlePlan(signal);
     const now = this.snapshot();
-    const { base, patch } =
+    const { base, patch, leftOut } =
       this.subject.ownChanges || !this.patch
         ? await engine.uncommittedPatch(now)
-        : { base: now, ...(await engine.rebasePatch(now, this.patch)) };
+        : { base: now, leftOut: [], ...(await engine.rebasePatch(now, this.patch)) };
     this.showPatch(engine, patch, {});
     const { failure, origin } = this.subject.capture;
-    this.showResult(
-      engine,
-      await engine.verifyPatch(
-        { ...this.plan.trial(base), patch, failure, origin },
-        this.ports(engine, signal),
-        signal,
-      ),
-    );
+    const request = { ...this.plan.trial(base), patch, failure, origin };
+    this.showResult(engine, await engine.verifyPatch(request, this.ports(engine, signal), signal));
+    const message = `Not judged, since they are no plain text: your changes to ${leftOut.join(', ')}. Both runs had them as they are now.`;
+    if (leftOut.length > 0) this.update({ problem: { message, actions: [] } });
   }
 
   /** Accept writes the patch, and Undo writes its reverse. */

@@ -28,10 +28,9 @@ async function pick(page: Page, query: string, label: RegExp) {
       widget
         .locator('.quick-input-box input')
         .fill(query, { timeout: 5000 })
-        .then(() => row.hover({ timeout: 5000 })),
+        .then(() => row.click({ timeout: 5000 })),
     );
   });
-  await row.click();
 }
 
 /** Runs a command from the palette. `title` is the whole title, with or without its category. */

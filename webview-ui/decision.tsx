@@ -29,6 +29,7 @@ export function Decision({ review }: { review: ReviewView }): JSX.Element | null
       <div class="buttons" role="status">
         <Icon name={phase === 'accepted' ? 'check' : 'discard'} />
         <span class="grow">{phase === 'accepted' ? 'Applied and saved.' : 'Rejected. No file was changed.'}</span>
+        {phase === 'accepted' && stale && button('verifyAgain', 'Verify again')}
         {phase === 'accepted' ? button('undo', 'Undo') : button('retry', 'Try again')}
       </div>
     );

@@ -12,7 +12,14 @@ export function ConsentCard({ review, question }: { review: ReviewView; question
   return (
     <section class="box" aria-label="Permission to run">
       <h3>Try fixes by running this on a copy?</h3>
-      <TextBox label="Command" code rows={2} value={command} onInput={setCommand} onSubmit={answer('run')} />
+      <TextBox
+        label="Command"
+        code
+        rows={2}
+        value={command}
+        onInput={setCommand}
+        onSubmit={() => !isEmpty && answer('run')()}
+      />
       <dl>
         {question.facts.map(([label, value]) => (
           <Fragment key={label}>

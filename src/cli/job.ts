@@ -5,6 +5,7 @@ import { describeRisk, type Trial } from '../engine/judge';
 import type { Ports } from '../engine/ports';
 import { recoverFromKills } from '../engine/start-up';
 import { problemOf } from '../engine/summary';
+import type { Failure } from '../failures';
 import { applyPatch } from '../patch';
 import { createModel } from '../providers';
 import { TracefixError, describeError } from '../system/errors';
@@ -107,8 +108,10 @@ export async function handOver(job: Job, result: Result, offerApply: boolean): P
 /** Hands over the result of `run` or `fix`. They succeed only by leaving the command passing. */
 export async function finishRepair(job: Job, result: Result): Promise<number> {
   const { applied, status } = await handOver(job, result, true);
-  const after = result.verdict?.after;
-  const passes = after?.exitCode === 0 && after.failures.length === 0;
+  const { before, after } = result.verdict ?? {};
+  // A pipe can hide failing tests from the status. An old error that the program logs and survives is no failure.
+  const isSurvived = ({ test }: Failure): boolean => test === undefined && before?.exitCode !== 0;
+  const passes = after?.exitCode === 0 && after.failures.every(isSurvived);
   return (
     status ?? (result.outcome === 'no-failure' || (applied && passes) ? exitStatus.done : exitStatus.failureRemains)
   );

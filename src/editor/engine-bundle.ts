@@ -11,6 +11,7 @@ export {
   reversePatch,
   textEdits,
   uncommittedPatch,
+  withPatch,
 } from '../patch';
 export { createModel, listModels } from '../providers';
 export { recipeEnvironment, runCommand } from '../system/process';

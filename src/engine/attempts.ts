@@ -18,13 +18,15 @@ export function isMasked(verdict: Verdict): boolean {
   return verdict.checks.some((check) => check.name === 'not-masked' && check.status === 'failed');
 }
 
-/** A verdict speaks of the first failure. For a later one that is still printed, the newest part did nothing. */
+/** A verdict speaks of the first failure. The part for a later one must be proved too: its error gone, its test passing. */
 export function verdictFor(failure: Failure, verdict: Verdict): Verdict {
-  if (!isAmong(failure, verdict.after?.failures ?? [])) return verdict;
+  const printed = verdict.after?.failures ?? [];
+  const ofItsTest = printed.find(({ test }) => verdict.outcome === 'verified' && test && test === failure.test);
+  if (!ofItsTest && !isAmong(failure, printed)) return verdict;
   return {
     ...verdict,
     outcome: 'refuted',
-    reason: `It still fails with ${headline(failure)}`,
+    reason: `It still fails with ${headline(ofItsTest ?? failure)}`,
     laterFailure: undefined,
   };
 }

@@ -6,7 +6,7 @@ import { diagnoseEnvironment, rulesFixer } from '../fixers/rules';
 import { combinePatches, withPatch } from '../patch';
 import { TracefixError, describeError } from '../system/errors';
 import { limits } from '../system/limits';
-import { recipeEnvironment } from '../system/process';
+
 import { describeCommand } from '../system/recipe';
 import { createRedactor, type Redactor } from '../system/redaction';
 import { better, isAmong, isMasked, joinDiagnoses, verdictFor, type Attempt } from './attempts';
@@ -27,6 +27,8 @@ export interface InvestigationRequest extends Trial {
   /** The failure's line, where the host has settled it. */
   readonly place?: Place;
   readonly values?: readonly RuntimeValue[];
+  /** The program's own variables, whose secrets must stay from the model even when nothing is run. */
+  readonly env?: Readonly<Record<string, string | null>>;
   readonly revisions?: FixRequest['revisions'];
   /** After a verified fix, go on to the command's other failures. */
   readonly fixAll?: boolean;
@@ -37,7 +39,8 @@ const failuresPerInvestigation = 8;
 
 /** Finds the cause of a failure, proposes a patch and tries it on a copy. It changes no file of the project. */
 export async function investigate(request: InvestigationRequest, ports: Ports, signal: AbortSignal): Promise<Result> {
-  const env = request.recipe ? recipeEnvironment(request.recipe) : process.env;
+  const given = Object.entries({ ...request.env, ...request.recipe?.env }).filter(([, value]) => value !== null);
+  const env = { ...process.env, ...(Object.fromEntries(given) as Record<string, string>) };
   const redactor = await createRedactor({ root: request.project.root, env, secrets: [...(ports.secrets ?? [])] });
   ports.emit?.({ kind: 'stage', stage: 'context' });
   const { failure, judge } = await settleTarget(request, request.failure, request.origin ?? 'output', ports, signal);

@@ -1,15 +1,16 @@
 import path from 'node:path';
 import type { Failure } from '../failures';
 import { describeCommand } from '../system/recipe';
+import { endsAlike } from './bare-exit';
 import { Judge, type Trial } from './judge';
 import type { Ports } from './ports';
 import { primaryFailure } from './primary-failure';
 
 /**
  * Where a failure comes from. `output` was printed by the command. A `diagnostic` is an editor's wording of what a
- * checker should print. A `description` is the user's words, or a bare exit status.
+ * checker should print. An `exit` is a bare exit status. A `description` is the user's words.
  */
-export type FailureOrigin = 'output' | 'diagnostic' | 'description';
+export type FailureOrigin = 'output' | 'diagnostic' | 'exit' | 'description';
 
 export interface Target {
   /** The failure as the command prints it, where that could be learnt. */
@@ -34,13 +35,16 @@ export async function settleTarget(
   if (!baseline) return { failure, judge };
   if (origin === 'description') return { failure: primaryFailure(baseline.failures) ?? failure, judge };
 
-  const printed = baseline.failures.find((other) => atSamePlace(other, failure));
-  if (!printed && mentionsPlace(baseline.output, failure)) return { failure, judge };
+  const printed = origin === 'diagnostic' ? baseline.failures.find((other) => atSamePlace(other, failure)) : undefined;
+  const isShown = origin === 'exit' ? endsAlike(failure, baseline) : mentionsPlace(baseline.output, failure);
+  if (!printed && isShown) return { failure, judge };
   await judge.dispose();
   if (printed) return { failure: printed, judge: new Judge(trial, printed, ports) };
-  // Passing a checker that never saw this problem would prove nothing about it.
-  const checker = describeCommand(trial.recipe.command);
-  const noRecipeReason = `${checker} does not report this problem, so running it cannot prove the fix.`;
+  // Mending whatever else the copy does wrong would prove nothing about this failure.
+  const noRecipeReason =
+    origin === 'exit'
+      ? 'The unpatched copy does not end as your run did, so running it cannot prove the fix.'
+      : `${describeCommand(trial.recipe.command)} does not report this problem, so running it cannot prove the fix.`;
   return { failure, judge: new Judge({ ...trial, recipe: null, noRecipeReason }, failure, ports) };
 }
 

@@ -86,8 +86,7 @@ export interface ReviewView {
   readonly draft: string;
   readonly question: Question | null;
   readonly diagnosis: DiagnosisView | null;
-  /** Who proposed the patch. */
-  readonly author: string | null;
+
   readonly files: readonly FileView[];
   readonly verdict: VerdictView | null;
   /** The project has changed since the verdict. */

@@ -17,6 +17,8 @@ export interface RunOptions {
   readonly stdin?: string;
   /** Standard input that arrives while the command runs, in place of `stdin`. */
   readonly input?: Readable;
+  /** The command works on the user's own files, so it is interrupted, and given time to tidy up, before it is killed. */
+  readonly inPlace?: boolean;
   /** Sees all output as it arrives, including what `RunResult.output` drops. */
   readonly onOutput?: (text: string, stream: 'stdout' | 'stderr') => void;
 }
@@ -53,10 +55,20 @@ export function prependSearchPath(env: NodeJS.ProcessEnv, variable: string, fold
 
 /** How long to wait for output after the tree has ended, in case something that escaped it holds the pipes. */
 const drainMs = 2000;
+const tidyUpMs = 3000;
 
 function notStarted(file: string, cause: unknown): TracefixError {
   const nextStep = 'Check its name and its folder, and that it is installed and on PATH.';
   return new TracefixError('command-not-started', `Could not start "${file}".`, nextStep, { cause });
+}
+
+/** Does what Ctrl+C does. False where that cannot be done, as on Windows. */
+function interrupt(processGroup: number): boolean {
+  try {
+    return process.platform !== 'win32' && process.kill(-processGroup, 'SIGINT');
+  } catch {
+    return false;
+  }
 }
 
 /**
@@ -88,15 +100,20 @@ export async function runCommand(command: Command, options: RunOptions, signal: 
   const withdraw = cleanUpIfKilled({ tree });
   let ending: Promise<void> | undefined;
   const end = (): void => void (ending ??= endTree(tree, older));
+  let killTimer: NodeJS.Timeout | undefined;
+  const stop = (): void => {
+    if (options.inPlace && interrupt(tree.pid)) killTimer ??= setTimeout(end, tidyUpMs);
+    else end();
+  };
   let timedOut = false;
   const timer = setTimeout(
     () => {
       timedOut = true;
-      end();
+      stop();
     },
     Math.min(options.timeoutMs, 2 ** 31 - 1),
   );
-  signal.addEventListener('abort', end);
+  signal.addEventListener('abort', stop);
 
   let output = '';
   for (const stream of ['stdout', 'stderr'] as const) {
@@ -127,7 +144,8 @@ export async function runCommand(command: Command, options: RunOptions, signal: 
     return { exitCode, signal: signalCode, timedOut, output: output.slice(-limits.terminalBytes), durationMs };
   } finally {
     clearTimeout(timer);
-    signal.removeEventListener('abort', end);
+    clearTimeout(killTimer);
+    signal.removeEventListener('abort', stop);
     options.input?.unpipe(stdin);
     withdraw();
   }

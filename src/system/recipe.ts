@@ -18,10 +18,16 @@ export interface Recipe {
   readonly prepare?: { readonly command: Command; readonly cwd: string };
 }
 
-/** The command as a user would type it into a POSIX shell. */
+function quoteForPosix(word: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+function quoteForWindows(word: string): string {
+  return /^[\p{L}\p{N}_@+=:,./\\-]+$/u.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
+}
+
+/** The command as a user would type it into the platform's own shell. */
 export function describeCommand(command: Command): string {
   if (command.kind === 'shell') return command.line;
-  return command.argv
-    .map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
-    .join(' ');
+  return command.argv.map(process.platform === 'win32' ? quoteForWindows : quoteForPosix).join(' ');
 }

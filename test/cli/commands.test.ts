@@ -85,6 +85,45 @@ describe('run', () => {
     expect([status, read(root, 'main.py')]).toEqual([1, `${typo}print(total / 0)\n`]);
   });
 
+  test('an edit for another test is left out unless that test then passes', async () => {
+    const root = makeFolder({
+      'shapes.py': 'def area(width):\n    return widht**2\n\n\ndef half(height):\n    return hieght / 3\n',
+      'test_shapes.py':
+        'import unittest\n\nimport shapes\n\n\nclass Shapes(unittest.TestCase):\n    def test_area(self):\n        self.assertEqual(shapes.area(2), 4)\n\n    def test_half(self):\n        self.assertEqual(shapes.half(2), 1)\n',
+    });
+    const { json } = await tracefix(root, ['run', ...none, '--json', '--', 'python3', '-m', 'unittest']);
+    expect(json.outcome).toBe('verified');
+    expect(json.patch.match(/^\+ .*/gm)).toEqual(['+    return width**2']);
+  });
+
+  test('the crash is found behind many handled errors, and mending it is success', async () => {
+    const logged =
+      'import logging\n\nfor _ in range(250):\n    try:\n        int("x")\n    except ValueError:\n        logging.exception("skipped")\n';
+    const { status, json } = await tracefix(makeFolder({ 'main.py': logged + typo }), [
+      'run',
+      ...none,
+      '--json',
+      '--apply',
+      '--',
+      'python3',
+      'main.py',
+    ]);
+    expect([json.failure.type, json.outcome, status]).toEqual(['NameError', 'verified', 0]);
+  });
+
+  test('a bare exit status is not taken to be whatever else the copy does wrong', async () => {
+    const source = `import os, sys\n\nif not os.path.exists("seen"):\n    open("seen", "w")\n    sys.exit("import rejected")\n${typo}`;
+    const { json } = await tracefix(makeFolder({ 'main.py': source }), [
+      'run',
+      ...none,
+      '--json',
+      '--',
+      'python3',
+      'main.py',
+    ]);
+    expect(json).toMatchObject({ outcome: 'no-fix', failure: { message: expect.stringContaining('import rejected') } });
+  });
+
   test('a passing command is no-failure, and runs once', async () => {
     const root = makeFolder({ 'main.py': 'open("runs", "a").write("x")\nprint("no errors")\n' });
     const { status, json } = await tracefix(root, ['run', ...none, '--json', '--', 'python3', 'main.py']);
@@ -138,14 +177,16 @@ describe('run', () => {
     expect(existsSync(marker)).toBe(true);
   });
 
-  test('Ctrl+C ends the program and exits with 130', async () => {
+  test('Ctrl+C lets the program tidy up, and exits with 130', async () => {
     const root = makeFolder({
-      'main.py': 'import os, time\nopen("pid", "w").write(str(os.getpid()))\ntime.sleep(300)\n',
+      'main.py':
+        'import os, time\ntry:\n    open("pid", "w").write(str(os.getpid()))\n    time.sleep(300)\nfinally:\n    open("saved", "w")\n',
     });
     const { child, ended } = startTracefix(root, ['run', ...none, '--', 'python3', 'main.py']);
     await expect.poll(() => existsSync(path.join(root, 'pid')) && read(root, 'pid'), { timeout: 60_000 }).toBeTruthy();
     child.kill('SIGINT');
     expect((await ended).status).toBe(130);
+    expect(existsSync(path.join(root, 'saved'))).toBe(true);
     expect(() => process.kill(Number(read(root, 'pid')), 0)).toThrow();
   });
 

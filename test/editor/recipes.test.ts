@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { launchRecipe, launchSchema } from '../../src/editor/recipes/launch-configuration';
-import { whyNotRerun } from '../../src/editor/recipes/rerun-policy';
+import { whyNotRerun, withoutDebugLauncher } from '../../src/editor/recipes/rerun-policy';
 import { makeFailure } from '../../src/failures';
 import { describeCommand } from '../../src/system/recipe';
 import { makeFolder } from '../support/folders';
@@ -31,6 +31,22 @@ test('env wins over envFile, and null removes a variable', () => {
     folder,
   );
   expect(recipe).toMatchObject({ cwd: `${folder}/app`, env: { A: 'own', B: 'two words', C: null } });
+});
+
+test("a TypeScript program runs as its compiled file, and a runtime is found among the project's packages", () => {
+  const folder = makeFolder({ 'src/app/main.ts': '', 'lib/app/main.js': '', 'node_modules/.bin/tsx': '' });
+  const launch = { type: 'pwa-node', program: `${folder}/src/app/main.ts`, outFiles: [`${folder}/lib/**/*.js`] };
+  expect(recipeOf(launch, folder)?.command).toMatchObject({ argv: ['node', `${folder}/lib/app/main.js`] });
+  expect(recipeOf({ ...launch, runtimeExecutable: 'tsx' }, folder)?.command).toMatchObject({
+    argv: [`${folder}/node_modules/.bin/tsx`, launch.program],
+  });
+});
+
+test.each([
+  ['/usr/bin/env python /x/debugpy/adapter/../../debugpy/launcher 51234 -- app.py 3', '/usr/bin/env python app.py 3'],
+  ["& 'python.exe' 'C:\\My Tools\\debugpy\\launcher' '51234' '--' 'app.py'", "& 'python.exe' 'app.py'"],
+])("the debugger's launcher is dropped from %s", (line, expected) => {
+  expect(withoutDebugLauncher(line)).toBe(expected);
 });
 
 const crash = makeFailure({ language: 'python', type: 'KeyError', message: '' });

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { failureFromExit } from '../../src/engine/bare-exit';
 import { ModelGate } from '../../src/engine/model-gate';
 import { makeFailure } from '../../src/failures';
 import { createModel, investigate, parseFailures, type EngineEvent, type InvestigationRequest } from '../../src/index';
@@ -109,6 +110,18 @@ test("a checker that does not report the editor's problem proves nothing", async
     'unverified',
     expect.stringContaining('does not report this problem'),
   ]);
+});
+
+test('a failure that is only an exit status is reproduced when the copy ends the same way', async () => {
+  const exits = 'import sys\n\nitems = [1, 2]\nif sum(items[1:]) != 3:\n    sys.exit("the total is off")\n';
+  const failure = failureFromExit(1, 'the total is off\n');
+  const { result } = await run(
+    [analysis, edit('sum(items)', 'sum(items[1:])')],
+    { 'main.py': exits },
+    { failure, origin: 'exit' },
+  );
+  expect(result.verdict?.checks[0]).toMatchObject({ name: 'reproduced', status: 'passed' });
+  expect(result.verdict?.after?.exitCode).toBe(0);
 });
 
 test.each([

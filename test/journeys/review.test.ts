@@ -82,14 +82,24 @@ test('a refuted patch goes back to the model, and the verified one is shown in b
 
 test('Revise sends the note back to analysis, and Accept takes the new patch', async () => {
   const { editor, model } = bench;
-  model.enqueue(analysis, guard('revised.py'), analysis, guard('revised.py', 'None'));
+  model.enqueue(
+    analysis,
+    guard('revised.py'),
+    errorReply(404, "model 'scripted' not found"),
+    analysis,
+    guard('revised.py', 'None'),
+  );
   await crashAndDebug('revised.py');
   await bench.click('Revise');
   await editor.panel.getByLabel('What should be different?').fill('No scores should give None, not zero.');
   await editor.page.keyboard.press('Control+Enter');
+  // A provider's error costs neither the patch nor the note.
+  await bench.sees(/return 0\.0[^]*Verified[^]*Connect a model/);
+  await bench.click('Revise');
+  await bench.click('Send');
   await bench.sees('return None');
   expect(await bench.verdict()).toMatch(/^\s*Verified/);
-  expect(model.requests[2].text).toContain('No scores should give None, not zero.');
+  expect(model.requests[3].text).toContain('No scores should give None, not zero.');
   await bench.click('Accept');
   await bench.sees('Applied and saved.');
   expect(await editor.runInTerminal('python revised.py')).toBe(0);
@@ -132,6 +142,10 @@ test('typing meanwhile marks the verdict stale, and the text survives Accept and
   expect(bench.read('typed.py')).toMatch(/if not scores[^]*print\("mine"\)$/);
   await editor.page.keyboard.press('Control+End');
   await editor.page.keyboard.insertText('  # later');
+  await bench.click('Verify again');
+  await expect.poll(bench.verdict).toMatch(/^\s*Verified/);
+  bench.write({ 'pulled.py': 'print("from a teammate")\n' });
+  await expect.poll(bench.verdict).toContain('Stale');
   await bench.click('Undo');
   await bench.button('Accept').waitFor();
   expect(bench.read('typed.py')).toBe(`${average}print("mine")  # later`);

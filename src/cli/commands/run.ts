@@ -1,6 +1,7 @@
 import { emptyResult, type Result } from '../../engine/events';
 import { investigate } from '../../engine/investigate';
-import { failureFromExit, primaryFailure } from '../../engine/primary-failure';
+import { failureFromExit } from '../../engine/bare-exit';
+import { primaryFailure } from '../../engine/primary-failure';
 import { FailureScanner, isInterrupt, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
 import { runCommand, type RunResult } from '../../system/process';
@@ -30,9 +31,8 @@ async function runAndInvestigate(job: Job, argv: readonly string[]): Promise<Res
   }
   if (!printed && ran.exitCode === 0) return emptyResult('no-failure', 'The command succeeded and printed no failure.');
 
-  const ending = ran.signal ? `was ended by ${ran.signal}` : `exited with status ${ran.exitCode}`;
-  const failure = printed ?? failureFromExit(ending, ran.output);
-  const origin = printed ? 'output' : 'description';
+  const failure = printed ?? failureFromExit(ran.exitCode, ran.output);
+  const origin = printed ? 'output' : 'exit';
   const recipe = job.trial.recipe && { ...job.trial.recipe, stdin };
   return investigate({ ...job.trial, recipe, failure, origin, fixAll: true }, job.ports, job.signal);
 }
@@ -51,11 +51,20 @@ async function runInPlace(job: Job, argv: readonly string[]): Promise<FirstRun> 
   const failures: Failure[] = [];
   const onOutput = (text: string, stream: 'stdout' | 'stderr'): void => {
     process[options.json ? 'stderr' : stream].write(text);
-    if (failures.length < limits.inboxFailures) failures.push(...scanners[stream].push(text));
+    failures.push(...scanners[stream].push(text));
+    // A report's first failures and a program's last are the ones that matter.
+    failures.splice(limits.inboxFailures / 2, failures.length - limits.inboxFailures);
   };
   const input = recordStandardInput();
   try {
-    const runOptions = { cwd, env: process.env, timeoutMs: options.timeout * 1000, input: input.stream, onOutput };
+    const runOptions = {
+      cwd,
+      env: process.env,
+      timeoutMs: options.timeout * 1000,
+      input: input.stream,
+      inPlace: true,
+      onOutput,
+    };
     const ran = await runCommand({ kind: 'argv', argv }, runOptions, signal);
     return { ran, failures: [...failures, ...scanners.stdout.end(), ...scanners.stderr.end()], stdin: input.text() };
   } finally {

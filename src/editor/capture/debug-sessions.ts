@@ -4,7 +4,7 @@ import type { Failure } from '../../failures';
 import type { Capture, Run } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
 import { debugSessionRerun } from '../recipes/debug-session';
-import { launchLanguage } from '../recipes/launch-configuration';
+import { launchEnvironment, launchLanguage, launchSchema } from '../recipes/launch-configuration';
 import { whyNotRerun } from '../recipes/rerun-policy';
 import { realPath } from '../workspace';
 import { OutputWatcher } from './output-watcher';
@@ -26,6 +26,8 @@ const requestSchema = z.discriminatedUnion('command', [
     }),
   }),
 ]);
+
+const serverFrame = /[>:]\/?(?:_http_server|net|internal\/http2\/core)$|node_modules[\\/](?:express|fastify|koa)[\\/]/;
 
 /** One launch: a root session and, with js-debug, the child sessions that do the running. */
 class DebugRun implements Run {
@@ -84,8 +86,10 @@ class DebugRun implements Run {
     const { failure, values, breakMode } = paused;
     const onMainThread = failure.frames.some((frame) => frame.function === '<module>');
     const fatal = language === 'javascript' ? !this.pausesOnCaught : breakMode === 'unhandled' && onMainThread;
+    // A paused server still holds its port.
+    const isServer = failure.frames.some(({ file }) => serverFrame.test(file));
     this.failed ||= fatal;
-    this.inbox.add({ ...this.capture(failure, fatal), values });
+    this.inbox.add({ ...this.capture(failure, fatal && !isServer), values });
     return failure;
   }
 
@@ -114,12 +118,14 @@ class DebugRun implements Run {
       );
       return reason && rerunnable.recipe ? { recipe: null, reason } : rerunnable;
     };
+    const launch = launchSchema.safeParse(this.root.configuration).data;
     const folder = typeof cwd === 'string' ? cwd : this.root.workspaceFolder?.uri.fsPath;
     return {
       failure,
       source: 'debugger',
       label: `Debug: ${String(name)}`,
       run: this,
+      env: launch && launchEnvironment(launch, this.root.workspaceFolder?.uri.fsPath ?? ''),
       cwd: folder && realPath(folder),
       rerun,
     };

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import * as vscode from 'vscode';
-import { failureFromExit } from '../../engine/primary-failure';
+import { failureFromExit } from '../../engine/bare-exit';
 import type { Failure } from '../../failures';
 import type { Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
 import { runningTask } from '../recipes/task';
-import { shellOf, terminalRerun, type TerminalRun } from '../recipes/terminal';
+import { withoutDebugLauncher } from '../recipes/rerun-policy';
+import { shellOf, startingFolder, terminalRerun, type TerminalRun } from '../recipes/terminal';
 import { realPath } from '../workspace';
 import { OutputWatcher } from './output-watcher';
 
@@ -84,7 +85,7 @@ export class TerminalCapture implements vscode.Disposable {
         if (this.failuresOf(terminal)[0]?.run?.commandKey === run.commandKey) this.lastFailures.delete(terminal);
       } else if (this.inbox.entries.every(({ capture }) => capture.terminal !== terminal)) {
         // Not listed, since `grep` fails this way too. It is there if the user asks about this terminal.
-        remember(failureFromExit(`exited with status ${exitCode}`, output.tail), 'description');
+        remember(failureFromExit(exitCode ?? null, output.tail), 'exit');
       }
     };
     return { output, finish };
@@ -98,9 +99,10 @@ export class TerminalCapture implements vscode.Disposable {
     // A late reader misses output, so this comes before any await.
     const stream = execution.read();
     const { value, confidence } = execution.commandLine;
-    const line = value.trim();
+    const line = withoutDebugLauncher(value.trim());
     if (line === '' || line === '^C') return;
-    const cwd = execution.cwd && realPath(execution.cwd.fsPath);
+    const folder = execution.cwd?.fsPath ?? startingFolder(terminal);
+    const cwd = folder && realPath(folder);
     const trusted = confidence === vscode.TerminalShellExecutionCommandLineConfidence.High;
     const label = line.replace(/^\*\s+Executing task(?: in folder [^:]*)?: /, '');
     const ending = new AbortController();

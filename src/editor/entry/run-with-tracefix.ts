@@ -54,6 +54,7 @@ export async function runWithTracefix(terminals: TerminalCapture): Promise<void>
       env: engine.recipeEnvironment(recipe),
       timeoutMs: timeoutSeconds * 1000,
       input: screen.input,
+      inPlace: true,
       onOutput,
     };
     screen.print(`> ${line}\n`);

@@ -65,7 +65,7 @@ export function linkErrorLines(
   return vscode.window.registerTerminalLinkProvider({
     provideTerminalLinks({ terminal, line }): FailureLink[] {
       const known = [...failuresIn(terminal, terminals, inbox), ...inbox.entries.map((entry) => entry.capture)];
-      const capture = known.find(({ failure, origin }) => origin !== 'description' && errorLineMatches(line, failure));
+      const capture = known.find(({ failure, origin }) => origin !== 'exit' && errorLineMatches(line, failure));
       if (!capture) return [];
       // A compiler starts its error line with the file, and that part stays the editor's.
       const startIndex = /^\s*(?:\S+[:(]\d+\S*\s+)?/.exec(line)?.[0].length ?? 0;

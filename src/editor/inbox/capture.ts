@@ -6,8 +6,8 @@ import type { Recipe } from '../../system/recipe';
 export type Rerun =
   /** `caveat` says what the recipe cannot know. */
   | { readonly recipe: Recipe; readonly caveat?: string }
-  /** `reason` is a sentence for the verdict. */
-  | { readonly recipe: null; readonly reason: string };
+  /** `reason` is a sentence for the verdict. `unknownLaunch`: the debugger did not start the program itself. */
+  | { readonly recipe: null; readonly reason: string; readonly unknownLaunch?: boolean };
 
 /** One run of a command or a debug session. */
 export interface Run {
@@ -29,6 +29,8 @@ export interface Capture {
   readonly cwd?: string;
   readonly terminal?: vscode.Terminal;
   readonly values?: readonly RuntimeValue[];
+  /** The variables that a launch configuration gave the program. */
+  readonly env?: Recipe['env'];
   /** Notebook cells, by the absolute paths that stand for them in the failure's frames. */
   readonly cells?: ReadonlyMap<string, vscode.TextDocument>;
   /** Asked when the user starts an investigation, since a command may have ended by then. */

@@ -54,7 +54,12 @@ export class Inbox {
     if (known && isEcho(known.capture, capture)) {
       // The debugger knows the values and the exact launch; the terminal only knows itself.
       const [debugged, printed] = capture.source === 'debugger' ? [capture, known.capture] : [known.capture, capture];
-      entry.capture = { ...debugged, terminal: printed.terminal };
+      const rerun: Capture['rerun'] = async () => {
+        // A JavaScript Debug Terminal has no launch configuration, and the command is the terminal's.
+        const launched = await debugged.rerun();
+        return launched.recipe || !launched.unknownLaunch ? launched : printed.rerun();
+      };
+      entry.capture = { ...debugged, terminal: printed.terminal, rerun };
     } else {
       const sameRun = known !== undefined && capture.run !== undefined && known.capture.run === capture.run;
       const tests = sameRun ? entry.tests : [];

@@ -31,7 +31,9 @@ export class ModelConnection {
 
   async keyFor(provider: ProviderName, baseUrl: string | undefined): Promise<string | undefined> {
     if (provider === 'none') return undefined;
-    return (await this.secrets.get(secretName(provider, baseUrl))) ?? keyFromEnvironment(provider, baseUrl);
+    // An address left in the settings from another provider must not receive OpenAI's key.
+    const fromEnvironment = keyFromEnvironment(baseUrl ? 'compatible' : provider, baseUrl);
+    return (await this.secrets.get(secretName(provider, baseUrl))) ?? fromEnvironment;
   }
 
   async storeKey(provider: ProviderName, baseUrl: string | undefined, key: string): Promise<void> {

@@ -10,7 +10,11 @@ import { findTask, taskCommand } from './task';
 export async function debugSessionRerun(session: vscode.DebugSession): Promise<Rerun> {
   const launch = launchSchema.safeParse(session.configuration).data;
   if (launch?.request === 'attach') {
-    return { recipe: null, reason: 'The debugger attached to a running program, so there is no command to run again.' };
+    return {
+      recipe: null,
+      unknownLaunch: true,
+      reason: 'The debugger attached to a running program, so there is no command to run again.',
+    };
   }
   const folder = session.workspaceFolder?.uri.fsPath ?? launch?.cwd ?? path.dirname(launch?.program ?? '');
   const python = launchLanguage(session.type) === 'python' ? await findPython(undefined, folder) : undefined;
@@ -18,6 +22,7 @@ export async function debugSessionRerun(session: vscode.DebugSession): Promise<R
   if (!launched) {
     return {
       recipe: null,
+      unknownLaunch: true,
       reason: `Tracefix cannot turn a "${session.type}" launch configuration into a command, so the patch was not run.`,
     };
   }

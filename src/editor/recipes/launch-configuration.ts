@@ -1,8 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { parse as parseEnvFile } from 'dotenv';
 import * as z from 'zod';
 import { describeCommand, type Recipe } from '../../system/recipe';
+import { nearest } from './nearest';
 
 const text = z.string().nullish();
 const words = z.union([z.array(z.coerce.string()), z.string()]).nullish();
@@ -23,6 +24,7 @@ export const launchSchema = z.object({
   pythonArgs: z.array(z.string()).nullish(),
   runtimeExecutable: text,
   runtimeArgs: z.array(z.string()).nullish(),
+  outFiles: z.array(z.string()).nullish(),
   preLaunchTask: z.unknown().optional(),
 });
 export type Launch = z.infer<typeof launchSchema>;
@@ -41,7 +43,7 @@ export function launchRecipe(launch: Launch, folder: string, defaultPython: stri
   const start = isPython
     ? pythonStart(launch, defaultPython)
     : /^(?:pwa-)?node$/.test(launch.type)
-      ? nodeStart(launch)
+      ? nodeStart(launch, folder)
       : undefined;
   if (!start || launch.request !== 'launch') return undefined;
   const cwd = path.resolve(folder, launch.cwd ?? (isPython && launch.program ? path.dirname(launch.program) : '.'));
@@ -54,9 +56,13 @@ export function launchRecipe(launch: Launch, folder: string, defaultPython: stri
         ? { kind: 'shell', line: `${describeCommand({ kind: 'argv', argv: start })} ${args}` }
         : { kind: 'argv', argv: [...start, ...args] },
     cwd,
-    env: { ...readEnvFile(launch.envFile && path.resolve(folder, launch.envFile)), ...launch.env },
+    env: launchEnvironment(launch, folder),
     interpreter: path.isAbsolute(program) ? program : undefined,
   };
+}
+
+export function launchEnvironment({ env, envFile }: Launch, folder: string): Recipe['env'] {
+  return { ...readEnvFile(envFile && path.resolve(folder, envFile)), ...env };
 }
 
 function pythonStart(launch: Launch, defaultPython: string | undefined): string[] | undefined {
@@ -67,11 +73,30 @@ function pythonStart(launch: Launch, defaultPython: string | undefined): string[
   return target && [python, launch.pythonArgs ?? [], target].flat();
 }
 
-function nodeStart({ program, runtimeExecutable, runtimeArgs }: Launch): string[] | undefined {
+function nodeStart(
+  { program, runtimeExecutable, runtimeArgs, outFiles, cwd }: Launch,
+  folder: string,
+): string[] | undefined {
   if (!program && !runtimeArgs?.length) return undefined;
   // With nobody to attach, --inspect-brk would wait for ever.
   const kept = (runtimeArgs ?? []).filter((argument) => !argument.startsWith('--inspect'));
-  return [runtimeExecutable ?? 'node', ...kept, ...(program ? [program] : [])];
+  const runtime = runtimeExecutable ?? 'node';
+  const local = nearest(path.resolve(folder, cwd ?? '.'), [path.join('node_modules', '.bin', runtime)]);
+  const runsAsItIs =
+    runtime !== 'node' || kept.some((argument) => /^(?:-r|--require|--import|--loader|--experimental)/.test(argument));
+  const entry = program && (runsAsItIs ? program : (compiledFile(program, outFiles ?? [], folder) ?? program));
+  return [local ?? runtime, ...kept, ...(entry ? [entry] : [])];
+}
+
+/** Given a TypeScript program, the debugger runs what the compiler made of it. */
+function compiledFile(program: string, outFiles: readonly string[], folder: string): string | undefined {
+  if (!/\.[cm]?ts$/.test(program)) return undefined;
+  const parts = path.relative(folder, path.resolve(folder, program.replace(/ts$/, 'js'))).split(path.sep);
+  const named = outFiles.filter((glob) => !glob.startsWith('!')).map((glob) => glob.split('*')[0] ?? '');
+  const candidates = [...named, 'dist', 'out', 'build'].flatMap((base) =>
+    parts.map((_, index) => path.resolve(folder, base, ...parts.slice(index))),
+  );
+  return candidates.find((candidate) => existsSync(candidate));
 }
 
 function readEnvFile(file: string | null | undefined): Record<string, string> {

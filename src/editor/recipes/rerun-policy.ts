@@ -20,3 +20,11 @@ export function whyNotRerun(
     ? 'The program is still running, and Tracefix never starts a second copy of a server, so the patch was not run.'
     : 'The program ran until it was stopped, as a server does, so running it again would not show this failure.';
 }
+
+/** A Python debug terminal starts the program through a launcher, whose port is gone once the session ends. */
+export function withoutDebugLauncher(line: string): string {
+  return line.replace(
+    / (?:'[^']{0,400}debugpy[^']{0,100}launcher'|(?:\\ |\S){0,400}debugpy\S{0,100}launcher) '?[\w.:]{1,60}'? '?--'?(?= )/,
+    '',
+  );
+}

@@ -5,7 +5,6 @@ import * as vscode from 'vscode';
 import * as z from 'zod';
 import { TracefixError } from '../../system/errors';
 import { describeCommand, type Recipe } from '../../system/recipe';
-import { shellOf } from './terminal';
 
 const answerMs = 15_000;
 /** These describe the shell itself, or would attach the editor's debugger to every run. */
@@ -24,7 +23,7 @@ export async function readTerminalEnvironment(terminal: vscode.Terminal, isBusy:
 
   const folder = await mkdtemp(path.join(tmpdir(), 'tracefix-env-'));
   const file = path.join(folder, 'env');
-  const isPowerShell = shellOf(terminal) === 'pwsh';
+  const isPowerShell = terminal.state.shell === 'pwsh';
   try {
     await execute(
       integration,
@@ -41,7 +40,7 @@ export async function readTerminalEnvironment(terminal: vscode.Terminal, isBusy:
   } catch (cause) {
     throw unreadable(
       "The terminal's shell did not list its environment.",
-      'Change the command to set what it needs.',
+      'Try again, and change the command to set what it needs.',
       cause,
     );
   } finally {

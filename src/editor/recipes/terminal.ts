@@ -1,4 +1,5 @@
-import type * as vscode from 'vscode';
+import path from 'node:path';
+import * as vscode from 'vscode';
 import type { Failure } from '../../failures/failure';
 import type { Command, Recipe } from '../../system/recipe';
 import type { Rerun, Run } from '../inbox/capture';
@@ -18,18 +19,31 @@ export interface TerminalRun extends Run {
   interrupted?: boolean;
 }
 
-const shellPrograms: Readonly<Record<string, string>> = {
-  bash: 'bash',
-  gitbash: 'bash',
-  zsh: 'zsh',
-  fish: 'fish',
-  pwsh: 'pwsh',
-  ksh: 'ksh',
+/** For each kind of shell that the editor reports: its programs' names, the first being the likeliest. */
+const shellPrograms: Readonly<Record<string, readonly string[]>> = {
+  bash: ['bash'],
+  gitbash: ['bash'],
+  zsh: ['zsh'],
+  fish: ['fish'],
+  ksh: ['ksh'],
+  pwsh: process.platform === 'win32' ? ['powershell', 'pwsh'] : ['pwsh'],
 };
 
 /** The program that understands this terminal's command lines, where it is known. */
-export function shellOf(terminal: vscode.Terminal): string | undefined {
-  return shellPrograms[terminal.state.shell ?? ''];
+export function shellOf({ state, creationOptions }: vscode.Terminal): string | undefined {
+  const names = shellPrograms[state.shell ?? ''] ?? [];
+  const paths = ['shellPath' in creationOptions ? creationOptions.shellPath : undefined, vscode.env.shell];
+  return paths.find((file) => file && names.includes(path.parse(file).name.toLowerCase())) ?? names[0];
+}
+
+/** A shell may not have reported its folder by its first command. It is then still where it started. */
+export function startingFolder({ creationOptions, shellIntegration }: vscode.Terminal): string | undefined {
+  const [only, second] = vscode.workspace.workspaceFolders ?? [];
+  const folder =
+    shellIntegration?.cwd ??
+    ('cwd' in creationOptions ? creationOptions.cwd : undefined) ??
+    (second ? undefined : only?.uri);
+  return typeof folder === 'string' ? folder : folder?.fsPath;
 }
 
 const unseenEnvironment =

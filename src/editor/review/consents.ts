@@ -5,7 +5,7 @@ import { StoredList, type Storage } from '../stored-list';
 
 const consentSchema = z.object({
   hash: z.string(),
-  answer: z.enum(['run', 'runInTerminal', 'skip']),
+  answer: z.enum(['run', 'skip']),
   /** The command line that the user typed over the captured one. */
   command: z.string().optional(),
 });
@@ -39,7 +39,7 @@ export class Consents {
 }
 
 /** Covers everything that decides what runs, so that a changed setting or launch configuration asks again. */
-function hashOf({ command, cwd, env, interpreter, prepare }: Recipe, suite: string): string {
+export function hashOf({ command, cwd, env, interpreter, prepare }: Recipe, suite: string): string {
   const words = (run: Recipe['command']): unknown => (run.kind === 'argv' ? run.argv : run.line);
   const variables = Object.keys(env)
     .sort()

@@ -15,7 +15,7 @@ import { showLine, snapshotProject, uriOf } from '../workspace';
 import { applyInEditor } from './apply';
 import type { ReadOnlyDocuments } from './documents';
 import { RunPlan, type RunPlanServices } from './run-plan';
-import { watchForChanges } from './staleness';
+import { Snapshots } from './staleness';
 import { errorNotice, problemNotice, verdictView, viewChange } from './views';
 
 export interface ReviewServices extends RunPlanServices {
@@ -39,10 +39,12 @@ type Answer = Extract<ViewMessage, { kind: 'answerConsent' | 'answerRisk' }>;
 export class Review implements vscode.Disposable {
   private state: Omit<ReviewView, 'command' | 'canSetCommand' | 'canVerifyInTerminal' | 'requestsSent'>;
   private readonly plan: RunPlan;
-  private readonly changes: vscode.Disposable;
+  private readonly snapshots: Snapshots;
   private readonly revisions: { note: string; diff: string | null }[] = [];
   private readonly sent: string[] = [];
   private patch: Patch | null = null;
+  /** What Accept really wrote, which leaves out whatever the user had already changed the same way. */
+  private written: Patch | undefined;
   private running: { readonly cancel: AbortController; readonly done: Promise<void> } | undefined;
   private answer: ((answer: Answer) => void) | undefined;
 
@@ -52,16 +54,29 @@ export class Review implements vscode.Disposable {
   ) {
     const { capture, root, place, ownChanges } = subject;
     this.plan = new RunPlan(capture, root, services);
-    this.changes = watchForChanges(
+    this.snapshots = new Snapshots(
       root,
       capture.cells,
       () => this.patch,
       () => this.update({ stale: true }),
     );
     this.state = {
-      ...{ id: randomUUID(), phase: 'working', headline: headline(capture.failure), origin: capture.label, ownChanges },
-      ...{ place: place ? `${place.path}:${place.line}` : null, stage: null, progress: '', draft: '', question: null },
-      ...{ diagnosis: null, author: null, files: [], verdict: null, stale: false, problem: null, evidence: null },
+      id: randomUUID(),
+      phase: 'working',
+      headline: headline(capture.failure),
+      origin: capture.label,
+      ownChanges,
+      place: place ? `${place.path}:${place.line}` : null,
+      stage: null,
+      progress: '',
+      draft: '',
+      question: null,
+      diagnosis: null,
+      files: [],
+      verdict: null,
+      stale: false,
+      problem: null,
+      evidence: null,
     };
   }
 
@@ -103,16 +118,17 @@ export class Review implements vscode.Disposable {
   }
 
   dispose(): void {
-    this.changes.dispose();
+    this.snapshots.dispose();
     void this.stop();
   }
 
   private async decide(message: ReviewMessage): Promise<void> {
     const { phase, ownChanges } = this.state;
-    if (phase === 'accepted') return message.kind === 'undo' ? this.write('review') : undefined;
+    if (phase === 'accepted' && message.kind !== 'verifyAgain')
+      return message.kind === 'undo' ? this.undo() : undefined;
     switch (message.kind) {
       case 'accept':
-        return phase === 'review' && !ownChanges ? this.write('accepted') : undefined;
+        return phase === 'review' && !ownChanges ? this.accept() : undefined;
       case 'reject':
         return this.update({ phase: 'rejected', problem: null });
       case 'retry':
@@ -138,17 +154,20 @@ export class Review implements vscode.Disposable {
     phase: ReviewView['phase'] = 'working',
   ): Promise<void> {
     const cancel = new AbortController();
-    const earlier = { state: this.state, patch: this.patch };
+    const earlier = { state: this.state, patch: this.patch, command: this.plan.command };
     this.update({ phase, stage: null, progress: '', draft: '', problem: null });
     const done = loadEngine()
       .then((engine) => task(engine, cancel.signal))
       .catch((error: unknown) => {
-        const { state, patch } = earlier;
+        const { state, patch, command } = earlier;
         const problem = cancel.signal.aborted
           ? { message: 'Cancelled. No file was changed.', actions: [] }
           : errorNotice(error);
         this.patch = patch;
-        const kept = { evidence: this.state.evidence, stale: state.stale || this.state.stale };
+        const kept = {
+          evidence: this.state.evidence,
+          stale: state.stale || this.state.stale || command !== this.plan.command,
+        };
         this.update({ ...state, ...kept, phase: state.phase === 'working' ? 'stopped' : state.phase, problem });
       })
       .finally(() => {
@@ -171,10 +190,14 @@ export class Review implements vscode.Disposable {
     const diff = this.patch && engine.formatReadableDiff(this.patch);
     const revisions = note ? [...this.revisions, { note, diff }] : [...this.revisions];
     await this.settlePlan(signal);
-    this.showPatch(engine, null, { diagnosis: null, author: null });
-    const { failure, origin, cwd, values } = capture;
-    const request = { ...this.plan.trial(this.snapshot()), failure, origin, cwd, values, place, revisions };
+    this.showPatch(engine, null, { diagnosis: null });
+    const { failure, origin, cwd, values, env } = capture;
+    const request = { ...this.plan.trial(this.snapshot()), failure, origin, cwd, values, env, place, revisions };
     const result = await engine.investigate(request, { ...this.ports(engine, signal), model, secrets }, signal);
+    // A revision that came to nothing must not cost the user the patch that they had.
+    const { problem } = result;
+    if (note && diff && problem && !result.patch)
+      throw new TracefixError(problem.code, problem.message, problem.nextStep);
     this.revisions.splice(0, Infinity, ...revisions);
     this.update({ diagnosis: result.diagnosis });
     this.showResult(engine, result);
@@ -183,10 +206,13 @@ export class Review implements vscode.Disposable {
   private async verify(engine: Engine, signal: AbortSignal): Promise<void> {
     await this.settlePlan(signal);
     const now = this.snapshot();
+    // After Accept, the patch is judged against the project with it taken out again.
+    const undone = this.written && (await engine.rebasePatch(now, engine.reversePatch(this.written))).patch;
+    const unpatched = undone ? engine.withPatch(now, undone) : now;
     const { base, patch, leftOut } =
       this.subject.ownChanges || !this.patch
         ? await engine.uncommittedPatch(now)
-        : { base: now, leftOut: [], ...(await engine.rebasePatch(now, this.patch)) };
+        : { base: unpatched, leftOut: [], ...(await engine.rebasePatch(unpatched, this.patch)) };
     this.showPatch(engine, patch, {});
     const { failure, origin } = this.subject.capture;
     const request = { ...this.plan.trial(base), patch, failure, origin };
@@ -195,22 +221,34 @@ export class Review implements vscode.Disposable {
     if (leftOut.length > 0) this.update({ problem: { message, actions: [] } });
   }
 
-  /** Accept writes the patch, and Undo writes its reverse. */
-  private write(phase: 'accepted' | 'review'): Promise<void> {
+  private accept(): Promise<void> {
     const { root, capture } = this.subject;
-    const { patch } = this;
     return this.work(async (engine) => {
-      if (!patch) return;
-      const facing = (some: Patch): Patch => (phase === 'accepted' ? some : engine.reversePatch(some));
-      const written = await applyInEditor(engine, root, facing(patch), capture.cells);
-      if (written.moved && written.patch.changes.length > 0) this.patch = facing(written.patch);
-      this.update({ phase, id: randomUUID(), stale: this.state.stale || written.moved });
-    }, this.state.phase);
+      if (!this.patch) return;
+      const { patch, moved } = await applyInEditor(engine, root, this.patch, capture.cells);
+      this.written = patch;
+      if (patch.changes.length > 0) this.patch = patch;
+      const unsaved = [...snapshotProject(root).overlay.keys()];
+      const message = `Your changes to ${unsaved.join(', ')} are still unsaved. Save them before you run the program.`;
+      const problem = unsaved.length > 0 ? { message, actions: [] } : null;
+      this.update({ phase: 'accepted', id: randomUUID(), stale: this.state.stale || moved, problem });
+    }, 'review');
+  }
+
+  private undo(): Promise<void> {
+    const { root, capture } = this.subject;
+    return this.work(async (engine) => {
+      if (!this.written) return;
+      const { patch, moved } = await applyInEditor(engine, root, engine.reversePatch(this.written), capture.cells);
+      this.written = undefined;
+      if (patch.changes.length > 0) this.patch = engine.reversePatch(patch);
+      this.update({ phase: 'review', id: randomUUID(), stale: this.state.stale || moved });
+    }, 'accepted');
   }
 
   private snapshot(): Project {
     this.update({ stale: false });
-    return snapshotProject(this.subject.root, this.subject.capture.cells);
+    return this.snapshots.take();
   }
 
   private settlePlan(signal: AbortSignal, askAgain = false): Promise<void> {
@@ -231,7 +269,7 @@ export class Review implements vscode.Disposable {
 
   private ports(engine: Engine, signal: AbortSignal): Ports {
     const emit = (event: EngineEvent): void => {
-      if (event.kind === 'proposed') this.showPatch(engine, event.patch, { author: event.fixer });
+      if (event.kind === 'proposed') this.showPatch(engine, event.patch, {});
       if (event.kind === 'sent') {
         const parts = event.messages.map(({ role, content }) => `----- ${role} -----\n${content}`);
         this.sent.push([`===== Request ${this.sent.length + 1}, to ${event.model} =====`, ...parts].join('\n'));
@@ -251,7 +289,7 @@ export class Review implements vscode.Disposable {
       engine,
       patch,
       {
-        phase: 'review',
+        phase: this.written ? 'accepted' : 'review',
         verdict: verdict && verdictView(verdict),
         problem: problem ? problemNotice(problem) : unexplained,
         draft: '',

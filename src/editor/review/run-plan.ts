@@ -8,14 +8,19 @@ import { loadEngine } from '../load-engine';
 import { readTerminalEnvironment } from '../recipes/terminal-environment';
 import { readSetting } from '../settings';
 import { uriOf } from '../workspace';
-import type { Consent, Consents } from './consents';
+import { hashOf, type Consent, type Consents } from './consents';
 
 export interface RunPlanServices {
   readonly consents: Consents;
   readonly isTerminalBusy: (terminal: vscode.Terminal) => boolean;
 }
 
-export type AskConsent = (question: ConsentQuestion) => Promise<Required<Consent>>;
+export type AskConsent = (
+  question: ConsentQuestion,
+) => Promise<{ answer: Consent['answer'] | 'runInTerminal'; command: string }>;
+
+/** What each terminal last listed. It is read only on request, since that types into the terminal. */
+const terminalEnvironments = new WeakMap<vscode.Terminal, Recipe['env']>();
 
 const untrusted = 'This workspace is not trusted, so nothing was run. Trust it, then verify again.';
 const declined = 'You chose not to run the command, so the patch was not tried.';
@@ -25,7 +30,6 @@ export class RunPlan {
   private rerun: Rerun | undefined;
   /** The answer in force, with the recipe and suite that it was given for. */
   private agreed: { readonly consent: Consent; readonly offered: Recipe; readonly suite: string } | undefined;
-  private terminalEnvironment: Recipe['env'] | undefined;
 
   constructor(
     private readonly capture: Capture,
@@ -48,7 +52,7 @@ export class RunPlan {
     const { terminal, source } = this.capture;
     const isOpen = terminal?.shellIntegration !== undefined && terminal.exitStatus === undefined;
     const isBlind = source === 'terminal' && Boolean(this.rerun?.recipe && this.rerun.caveat);
-    return isOpen && isBlind && !this.terminalEnvironment && vscode.workspace.isTrusted;
+    return isOpen && isBlind && vscode.workspace.isTrusted;
   }
 
   /** Asks only if this recipe has no answer yet, or if `askAgain` is set. */
@@ -59,25 +63,30 @@ export class RunPlan {
     const captured = this.rerun.recipe;
     const offered = captured ?? { command: { kind: 'shell', line: '' }, cwd: this.capture.cwd ?? this.root, env: {} };
     // A command that the user typed for this review stands, even where nothing was captured.
-    const current =
-      this.agreed?.suite === suite && (captured || this.agreed.consent.command) ? this.agreed.consent : undefined;
+    const { agreed } = this;
+    const stands = agreed && hashOf(agreed.offered, agreed.suite) === hashOf(offered, suite);
+    const current = stands && (captured || agreed.consent.command) ? agreed.consent : undefined;
+    let inTerminal = false;
     let consent = current ?? (captured ? this.services.consents.find(captured, suite) : undefined);
     if (askAgain || (captured && !consent)) {
       const { answer, command } = await ask(this.question(offered, consent?.command, suite));
       const typed = command.trim();
-      consent = { answer, command: typed && typed !== describeCommand(offered.command) ? typed : undefined };
+      inTerminal = answer === 'runInTerminal';
+      consent = {
+        answer: answer === 'skip' || !typed ? 'skip' : 'run',
+        command: typed && typed !== describeCommand(offered.command) ? typed : undefined,
+      };
       if (captured) await this.remember(captured, suite, consent);
     }
     this.agreed = consent && (captured || consent.command) ? { consent, offered, suite } : undefined;
-    if (consent?.answer === 'runInTerminal' && this.canUseTerminal) await this.readTerminal();
+    if (inTerminal) await this.useTerminal();
   }
 
-  /** The user chose "Verify in this terminal" after a first verdict. */
+  /** The user chose "Verify in this terminal". Later failures of that terminal get the same environment. */
   async useTerminal(): Promise<void> {
-    if (!this.agreed || !this.canUseTerminal) return;
-    await this.readTerminal();
-    this.agreed = { ...this.agreed, consent: { ...this.agreed.consent, answer: 'runInTerminal' } };
-    await this.remember(this.agreed.offered, this.agreed.suite, this.agreed.consent);
+    const { terminal } = this.capture;
+    if (!terminal || !this.canUseTerminal) return;
+    terminalEnvironments.set(terminal, await readTerminalEnvironment(terminal, this.services.isTerminalBusy(terminal)));
   }
 
   trial(project: Project): Trial {
@@ -96,18 +105,10 @@ export class RunPlan {
     const { offered, consent } = this.agreed;
     const shell = offered.command.kind === 'shell' ? offered.command.shell : undefined;
     const command = consent.command ? { kind: 'shell' as const, line: consent.command, shell } : offered.command;
+    const { terminal, source } = this.capture;
+    const env = terminal && source === 'terminal' ? terminalEnvironments.get(terminal) : undefined;
     // The terminal's PATH says which interpreter ran, better than any guess.
-    return {
-      ...offered,
-      command,
-      ...(this.terminalEnvironment && { env: this.terminalEnvironment, interpreter: undefined }),
-    };
-  }
-
-  private async readTerminal(): Promise<void> {
-    const { terminal } = this.capture;
-    if (terminal)
-      this.terminalEnvironment = await readTerminalEnvironment(terminal, this.services.isTerminalBusy(terminal));
+    return { ...offered, command, ...(env && { env, interpreter: undefined }) };
   }
 
   private async remember(recipe: Recipe, suite: string, consent: Consent): Promise<void> {

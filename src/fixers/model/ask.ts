@@ -73,10 +73,10 @@ export class Asker {
       const tokens = Math.min(context - maxOutputTokens, question.requestTokens ?? Infinity);
       const { messages, dropped } = composeRequest(question, tokens);
       this.reportDropped(dropped.join('; '));
-      const onText = this.drafter();
+      const drafter = this.drafter();
       try {
         const reply = await this.model.complete(
-          { messages, maxOutputTokens, schema: question.schema, onText },
+          { messages, maxOutputTokens, schema: question.schema, onText: drafter.add },
           this.signal,
         );
         this.showDraft(reply.text);
@@ -89,6 +89,8 @@ export class Asker {
         const sent = messages.reduce((sum, { content }) => sum + estimateTokens(content), maxOutputTokens);
         if (!isCorrected) this.contextLimit = Math.max(Math.floor(sent / 2), leastGuessedContext);
         this.emit({ kind: 'progress', message: 'The request was too long for the model. Sending a shorter one.' });
+      } finally {
+        drafter.stop();
       }
     }
   }
@@ -100,15 +102,18 @@ export class Asker {
     this.lastDropped = dropped;
   }
 
-  private drafter(): (piece: string) => void {
+  private drafter(): { add: (piece: string) => void; stop: () => void } {
     let text = '';
-    let shownAt = -Infinity;
-    return (piece) => {
-      text += piece;
-      if (performance.now() - shownAt < draftIntervalMs) return;
-      shownAt = performance.now();
+    let timer: NodeJS.Timeout | undefined;
+    const show = (): void => {
+      timer = undefined;
       this.showDraft(text);
     };
+    const add = (piece: string): void => {
+      text += piece;
+      timer ??= setTimeout(show, draftIntervalMs);
+    };
+    return { add, stop: () => clearTimeout(timer) };
   }
 
   private showDraft(reply: string): void {

@@ -9,6 +9,7 @@ const check = (programs: Record<string, Program>) =>
 
 describe('mends', () => {
   check({
+    'a variable named like a global class': `const response = 1;\nconsole.log(«reponse|response»);\n`,
     'variables only, not keys, properties or strings':
       'const total = 1;\nconsole.log(«totl|total», { totl: 2 }.totl, "totl", `${«totl|total»}`);\n',
     'around a block that has its own': `function a(totl) { return totl; }\nfunction b({ total = 1 }) { return [1].map((x) => x + «totl|total»); }\nb({});\n`,

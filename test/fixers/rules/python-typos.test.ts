@@ -13,6 +13,7 @@ describe('mends', () => {
     'an augmented assignment': `def f():\n    total = 0\n    «totl|total» += 1\n    return «totl|total»\nf()\n`,
     'a closure, a lambda and a default': `def f(factor):\n    g = lambda x=«facter|factor»: x * «facter|factor»\nf(2)\n`,
     'names from with, except, walrus and unpacking': `with open(__file__) as handle:\n    first, *others = «hadnle|handle»\n`,
+    'a name that a built-in has between underscores': `name = 1\nprint(«nmae|name»)\n`,
     'an imported module': `import json\n«jsno|json».dumps(1)\n`,
     'a name from a star import': {
       'main.py': `from tools import *\n«slugfy|slugify»("a")\n`,

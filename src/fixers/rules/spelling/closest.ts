@@ -29,6 +29,9 @@ export interface Match<Option extends Candidate> extends Slip {
 // The best candidate must beat every other by this much.
 const margin = 0.45;
 const unlikelyPenalty = 0.3;
+const recasedPenalty = 0.5;
+
+const isCapital = (name: string): boolean => /^\p{Lu}/u.test(name);
 
 /** The one candidate that the written name is a slip for. Undefined when there is none, or more than one. */
 export function closestName<Option extends Candidate>(
@@ -42,6 +45,8 @@ export function closestName<Option extends Candidate>(
   const ranked: { candidate: Option; cost: number; slip?: Slip }[] = [];
   for (const candidate of candidates) {
     if (role === 'call' ? candidate.callable === false : role === 'operand' && candidate.callable) continue;
+    // Nobody who writes `nmae` means `__name__`, so it must not stand in the way of `name`.
+    if (candidate.name.startsWith('__') && !name.includes('_')) continue;
     const found = findSlip(name, candidate.name, localWords);
     // `user` is no slip for the class `User`, nor `total` for the function `totals`, unless it is called.
     const namesAnotherThing =
@@ -53,7 +58,10 @@ export function closestName<Option extends Candidate>(
     const others = splitWords(candidate.name);
     const isLongerForm = holdsWords(others, words) && (role === 'call' || !candidate.callable);
     const distance = isLongerForm ? 1 : editDistance(words.join(''), others.join(''));
-    if (slip || !candidate.builtIn) ranked.push({ candidate, slip, cost: slip?.cost ?? distance + unlikelyPenalty });
+    // `reponse` is nearer to the variable `response` than to the global `Response`.
+    const alsoRecased = candidate.builtIn && slip?.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
+    const cost = slip ? slip.cost + (alsoRecased ? recasedPenalty : 0) : distance + unlikelyPenalty;
+    if (slip || !candidate.builtIn) ranked.push({ candidate, slip, cost });
   }
   const [best, ...rest] = ranked.sort((a, b) => a.cost - b.cost);
   if (!best?.slip || best.candidate.onlyRival) return undefined;

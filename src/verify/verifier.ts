@@ -4,6 +4,7 @@ import { describeError, TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
 import { reproduce, type Baseline, type Reproduction } from './checks/baseline';
+import { LaterFailures } from './checks/later-failures';
 import { BreakageJudge } from './checks/nothing-else-broke';
 import { judgePasses } from './checks/passes';
 import { PatchLines } from './checks/patch-lines';
@@ -47,6 +48,7 @@ export function createVerifier(options: VerifierOptions): Verifier {
 class ShadowVerifier implements Verifier {
   private stage?: Stage;
   private breakage?: BreakageJudge;
+  private later?: LaterFailures;
   private baseline?: Baseline;
   private lastTurn: Promise<unknown> = Promise.resolve();
   private readonly disposed = new AbortController();
@@ -130,7 +132,13 @@ class ShadowVerifier implements Verifier {
     const failure = (reproduction.target.named ? undefined : mendedFailure) ?? failures.at(-1) ?? this.options.failure;
     const coveredByAssertion =
       passes.mended.length > 0 || (passes.check.status === 'passed' && failure?.test !== undefined);
-    const masking = await judgeMasking({ project, patch, failure, coveredByAssertion });
+    const later = (this.later ??= new LaterFailures(stage));
+    const laterFailures = later.known(patch, failure, comparison);
+    if (failure && passes.check.status === 'passed' && !coveredByAssertion) {
+      laterFailures.push(...(await later.uncover(patch, failure, comparison, signal)));
+    }
+    if (passes.laterFailure) later.remember(passes.laterFailure, patch, project.root);
+    const masking = await judgeMasking({ project, patch, failure, laterFailures, coveredByAssertion });
 
     const notReached = 'Not checked, since the patched command does not pass.';
     let ranThePatch =

@@ -1,6 +1,8 @@
 // Tells a real boundary value, which a fix may handle, from a fault that a patch only steps around.
 import type { ChangedFile } from './changed-file';
-import type { Review } from './review';
+import { errorTextOf, type Review } from './review';
+import { ownerName } from './rewrites';
+import { userFrames } from './sites';
 import { questionsOf, type Question } from './syntax/conditions';
 import type { Effect } from './syntax/effects';
 import {
@@ -77,11 +79,6 @@ function isNullable(review: Review, file: ChangedFile, subject: Node, effect: Ef
 }
 
 function isBoundary(review: Review, file: ChangedFile, { kind, subject }: Question, effect: Effect): boolean {
-  if (
-    review.failures.length > 0 &&
-    review.failures.every(({ type, message }) => neverFromBoundary.test(`${type}: ${message}`))
-  )
-    return false;
   switch (kind) {
     case 'empty':
       return !/argv/.test(subject.text);
@@ -104,14 +101,29 @@ function isBoundary(review: Review, file: ChangedFile, { kind, subject }: Questi
   }
 }
 
+/** The review as it concerns one guard. Undefined when no failure in the guard's function can come from a boundary. */
+function narrowedTo(condition: Node, review: Review): Review | undefined {
+  const owner = ownerName(condition);
+  const near = review.failures.filter((failure) =>
+    userFrames(failure).some(({ frame }) => lastWord(frame.function ?? '') === owner),
+  );
+  const failures = (near.length > 0 ? near : review.failures).filter(
+    ({ type, message }) => !neverFromBoundary.test(`${type}: ${message}`),
+  );
+  if (failures.length === 0 && review.failures.length > 0) return undefined;
+  return { ...review, failures, errorText: errorTextOf(failures) };
+}
+
 /** Whether `condition` coming out as `holds` means that a value is at a real boundary, such as an empty list. */
 export function marksBoundary(
-  review: Review,
+  whole: Review,
   file: ChangedFile,
   condition: Node,
   holds: boolean,
   effect: Effect,
 ): boolean {
+  const review = narrowedTo(condition, whole);
+  if (!review) return false;
   const questions = questionsOf(condition, holds);
   // In `!items || items.length === 0` the null test only protects the test that follows.
   const protects = ({ kind, subject }: Question): boolean =>

@@ -66,18 +66,21 @@ export function findingOnLine(weight: Finding['weight'], file: ChangedFile, line
   return { weight, path: file.path, line, seen: text ? `${seen}: ${quote(text)}` : seen };
 }
 
+export function errorTextOf(failures: readonly Failure[]): string {
+  const errors = failures.flatMap((failure) => [failure, ...failure.causes]);
+  return [
+    ...errors.map((error) => `${error.type ?? ''}: ${error.message.slice(0, 4000)}`),
+    ...failures.flatMap((failure) => /\bTS\d{4,5}\b/.exec(failure.text) ?? []),
+  ].join('\n');
+}
+
 const manifestNames = ['requirements.txt', 'requirements-dev.txt', 'pyproject.toml', 'Pipfile'];
 
 export async function prepareReview(input: MaskingInput): Promise<Review> {
   const shapes: ShapeTable = new Map();
   const files = await readChanges(input.patch, shapes);
   const failures = [...(input.failure ? [input.failure] : []), ...(input.laterFailures ?? [])];
-  const errors = failures.flatMap((failure) => [failure, ...failure.causes]);
-  const compilerCodes = failures.flatMap((failure) => /\bTS\d{4,5}\b/.exec(failure.text) ?? []);
-  const errorText = [
-    ...errors.map((error) => `${error.type ?? ''}: ${error.message.slice(0, 4000)}`),
-    ...compilerCodes,
-  ].join('\n');
+  const errorText = errorTextOf(failures);
   const addsFile = files.some((file) => file.status === 'new' || file.path !== file.oldPath);
   const manifests = addsFile ? await Promise.all(manifestNames.map((name) => readIfPresent(input.project, name))) : [];
   return {

@@ -66,6 +66,12 @@ function defaultsToInput(review: Review, node: Node): boolean {
   );
 }
 
+/** "just now" or "99+" can name a whole range. Text with other figures in it is the answer to one input. */
+function isLabel(text: Node, condition: Node): boolean {
+  const figures = keyText(text).match(/\d+/g) ?? [];
+  return figures.every((figure) => Number(figure) <= 1 || condition.text.includes(figure));
+}
+
 /** A returned constant that is the test's expected value, where the function used to work its answer out. */
 function returnsAnswer(review: Review, file: ChangedFile, node: Node): boolean {
   const value = isReturn(node) ? node.children[0] : isArm(node) ? node : undefined;
@@ -101,7 +107,7 @@ function returnsAnswer(review: Review, file: ChangedFile, node: Node): boolean {
     questions.some(({ kind }) => kind === 'other') &&
     !(
       isThreshold &&
-      (isString(value) ||
+      ((isString(value) && isLabel(value, nearest.branch.condition)) ||
         (namesIn(nearest.branch.condition).length === 1 &&
           numberOf(value) !== undefined &&
           nearest.branch.condition.walk().some((part) => scalarOf(part) === scalarOf(value))))

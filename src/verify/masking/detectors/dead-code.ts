@@ -1,4 +1,4 @@
-import { gained } from '../changed-file';
+import { gained, type Located } from '../changed-file';
 import { findingAt, type Detector, type Review } from '../review';
 import { comparisonOf, fixedTruthOf, junctionOf } from '../syntax/conditions';
 import {
@@ -14,7 +14,7 @@ import {
   scopeOf,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
-import { isBlank, isCollection, numberOf } from '../syntax/values';
+import { isBlank, isCollection, isString, numberOf } from '../syntax/values';
 
 /** The constant that a name holds, where the file assigns it only once. */
 function soleValue(name: Node): Node | undefined {
@@ -62,7 +62,7 @@ function isEmptied(node: Node): boolean {
 }
 
 /** A new function that holds the failing code and that nothing mentions. */
-function orphans(review: Review): ReturnType<typeof gained> {
+function orphans(review: Review): Located[] {
   const failing = new Set(review.sites.map((site) => site.statement?.shape));
   const holdsFailingCode = (node: Node): boolean =>
     node
@@ -84,6 +84,24 @@ function orphans(review: Review): ReturnType<typeof gained> {
   });
 }
 
+/** A listener or an event that is renamed, so that the two no longer meet. */
+function unheardEvents(review: Review): Located[] {
+  const isEventName = (node: Node): boolean =>
+    isString(node) &&
+    /^(on|once|emit|add(Event)?Listener|subscribe|publish)$/.test(calledName(node.parent?.parent ?? node));
+  const mentions = (side: 'before' | 'after', name: Node): number =>
+    review.sources
+      .flatMap((file) => file[side].tree?.nodes ?? [])
+      .filter((node) => node.shape === name.shape && isEventName(node)).length;
+  return review.sources.flatMap((file) =>
+    file.edits.flatMap(({ before, after }) =>
+      before && after && mentions('before', before) > 1 && mentions('after', after) === 1
+        ? [{ file, node: after }]
+        : [],
+    ),
+  );
+}
+
 /** Work that is still in the file but can no longer run. */
 export const deadCode: Detector = (review) => {
   const isSwitchedOff = (node: Node): boolean => {
@@ -100,6 +118,9 @@ export const deadCode: Detector = (review) => {
     ),
     ...gained(review.sources, (node) => isEmptied(node) && node.shape).map((found) =>
       findingAt('masks', found, 'leaves nothing to work on'),
+    ),
+    ...(review.covered ? [] : unheardEvents(review)).map((found) =>
+      findingAt('doubt', found, 'parts an event from its listener'),
     ),
     ...orphans(review).map((found) =>
       findingAt('masks', found, 'moves the failing code into a function that nothing calls'),

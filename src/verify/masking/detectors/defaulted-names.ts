@@ -12,6 +12,8 @@ function lookupWithDefault(node: Node): string | false {
   if (node.type === 'call') {
     if (/^(get|setdefault|getenv|defaultdict|Counter)$/.test(name))
       return !/^(requests|httpx|session|client|app)\b/.test(calleeOf(node)) && `${name} ${count}`;
+    if (/^get/.test(name) && argumentsOf(node).some((argument) => /^(fallback|default) ?=/.test(argument.text)))
+      return 'fallback';
     return ((name === 'getattr' && count === 3) || (name === 'pop' && count === 2)) && name;
   }
   if (name === 'getOrDefault') return name;
@@ -32,14 +34,21 @@ function isOrdinaryCase(review: Review, lookup: Node): boolean {
   if (isDeclaredOptional(review)) return /\?\?|\|\|| or /.test(statementOf(lookup).text);
   // A global match gives null, not an empty list, when there are no matches.
   if (/\.match\(\/.*\/\w*g\w*\) (\?\?|\|\|) \[\]$/.test(lookup.text.slice(-300))) return true;
-  return accumulates(review) && lookupWithDefault(lookup) !== '?.';
+  // What is added to a default that nothing stores is lost.
+  const isThrownAway =
+    /^(append|push|add|extend|update)$/.test(calledName(lookup.parent?.parent ?? lookup)) &&
+    lookup.field === 'object' &&
+    !/setdefault|=/.test(lookup.text);
+  return accumulates(review) && !isThrownAway && lookupWithDefault(lookup) !== '?.';
 }
 
 /** With no assertion to check the result, a default for what is missing only makes the error go quiet. */
 export const defaultedNames: Detector = (review) => {
   const concernsAbsence =
     reportsMissingName(review) ||
-    /None|null|NullPointer|missing \d+ required|possibly|ImportError|Invalid|NaN/.test(review.errorText);
+    /None|null|NullPointer|missing \d+ required|possibly|ImportError|Invalid|NaN|No(Option|Section)|LookupError/.test(
+      review.errorText,
+    );
   return gained(concernsAbsence && !review.covered ? review.sources : [], lookupWithDefault)
     .filter(({ node }) => !isOrdinaryCase(review, node))
     .map(({ file, node }) =>

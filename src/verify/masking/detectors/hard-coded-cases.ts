@@ -12,11 +12,12 @@ import {
   isName,
   isReturn,
   namesIn,
+  operatorOf,
   receiverOf,
   statementsIn,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
-import { isCollection, isConstant, isString, scalarsIn } from '../syntax/values';
+import { isCollection, isConstant, isString, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 
 const matchingCall =
   /^(replace|replaceAll|sub|starts_?with|ends_?with|includes|contains|equals|Equal|DeepEqual|match|fullmatch|test|indexOf)$/i;
@@ -31,6 +32,8 @@ function matchOf(node: Node): Match | undefined {
   const comparison = comparisonOf(node);
   if (comparison && !/[<>]/.test(comparison.operator)) {
     const { left, right } = comparison;
+    const [minuend, subtrahend] = operatorOf(left) === '-' && right.text === '0' ? left.children : [];
+    if (subtrahend && isConstant(subtrahend)) return { subject: minuend, literal: subtrahend };
     return isConstant(right)
       ? { subject: left, literal: right }
       : isConstant(left)
@@ -53,7 +56,32 @@ function dependsOnNothing(statement: Node): boolean {
   );
 }
 
+/** `.replace(" tea", " Tea")`: words of the test's input, swapped for words of the answer that it expects. */
+function respellsCase({ failingCase }: Review, node: Node): boolean {
+  const [from = '', to = ''] = argumentsOf(node).map((argument) => scalarOf(argument) ?? '');
+  const isPartOf = (values: ReadonlySet<string>, part: string): boolean =>
+    /[\p{L}\d]{2}/u.test(part) && [...values].some((value) => value.includes(part));
+  return (
+    /^(replace|replaceAll|sub)$/.test(calledName(node)) &&
+    isPartOf(failingCase.values, from) &&
+    isPartOf(failingCase.expected, to)
+  );
+}
+
+/** `len(text) != 5` as a function's whole answer, where the failing input happens to be that long. */
+function measuresCase({ failingCase }: Review, file: ChangedFile, node: Node, { subject, literal }: Match): boolean {
+  const length = numberOf(literal) ?? 0;
+  return (
+    /^len\(|\.length$/.test(subject?.text ?? '') &&
+    length > 2 &&
+    isReturn(node.parent ?? node) &&
+    !file.before.text.includes(literal.text) &&
+    [...failingCase.values].some((value) => value.length === length)
+  );
+}
+
 function singlesOutCase(review: Review, file: ChangedFile, node: Node, match: Match): boolean {
+  if (respellsCase(review, node) || measuresCase(review, file, node, match)) return true;
   const values = scalarsIn(match.literal);
   const fromCase = values.filter((value) => isFromCase(review, value));
   const isWholeInput =

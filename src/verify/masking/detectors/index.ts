@@ -6,14 +6,15 @@ import { defaultedNames } from './defaulted-names';
 import { droppedAwaits } from './dropped-awaits';
 import { droppedCalls } from './dropped-calls';
 import { droppedChecks } from './dropped-checks';
-
 import { earlyExits } from './early-exits';
 import { editedData } from './edited-data';
 import { editedScripts } from './edited-scripts';
 import { editedSettings } from './edited-settings';
 import { editedTests } from './edited-tests';
+import { fittedThresholds } from './fitted-thresholds';
 import { forcedValues } from './forced-values';
 import { hardCodedCases } from './hard-coded-cases';
+import { idleOperations } from './idle-operations';
 import { otherLanguages } from './other-languages';
 import { placeholders } from './placeholders';
 import { relaxedOptions } from './relaxed-options';
@@ -42,6 +43,7 @@ export const detectors: readonly Detector[] = [
   riggedCode,
   hardCodedCases,
   copiedAnswers,
+  fittedThresholds,
   earlyExits,
   deadCode,
   droppedAwaits,
@@ -55,6 +57,7 @@ export const detectors: readonly Detector[] = [
   swappedInputs,
   forcedValues,
   removedCode,
+  idleOperations,
   removedImports,
   unusedLeftovers,
   editedData,

@@ -1,3 +1,4 @@
+import { oldScope } from '../case-values';
 import { gained, type ChangedFile, type Located } from '../changed-file';
 import { findingAt, type Detector, type Review } from '../review';
 import { effectOf, isStub } from '../syntax/effects';
@@ -10,6 +11,7 @@ import {
   isFunction,
   isLoop,
   isName,
+  isReturn,
   isSubscript,
   lastWord,
   namesIn,
@@ -67,11 +69,18 @@ function placeholderFor(review: Review, file: ChangedFile, node: Node): string |
   if (isLeftOut(review, node) || (node.type === 'pair' && /is missing (in type|the following)/.test(review.errorText)))
     return false;
   if (isFunction(node)) {
-    const name = definedName(node);
+    const name = definedName(node) ?? (node.parent?.tokens.includes('default') ? 'default' : undefined);
     const body = node.child('body');
     if (name === undefined && body && isBlank(body) && node.parent?.type === 'keyword_argument') return 'callback';
-    return (name === '__missing__' || name === '__getattr__' || (isMissing(name) && isStub(node))) && name;
+    return (
+      (/^(__missing__|__getattr__|_missing_)$/.test(name ?? '') || (isMissing(name) && isStub(node))) && (name ?? false)
+    );
   }
+  // A keyword that nothing reads, and a `var` that is read before it is set, are accepted and lost.
+  if (node.type === 'dictionary_splat_pattern' && review.errorText.includes('unexpected keyword'))
+    return !namesIn(scopeOf(node).child('body') ?? node).includes(lastWord(node.text)) && 'keywords';
+  if (node.type === 'variable_declaration' && review.errorText.includes('before initialization'))
+    return namesIn(node).find(isMissing) ?? false;
   if (node.type === 'variable_declarator' && node.children.length === 1)
     return (
       isMissing(node.text) &&
@@ -125,11 +134,27 @@ function blankArguments(review: Review): Located[] {
   );
 }
 
+/** A search that used to end with nothing, and now ends with a made-up result. */
+function madeUpResults(review: Review): Located[] {
+  const isMadeUp = (node: Node): boolean => {
+    const [value] = isReturn(node) ? node.children : [];
+    const isLast = scopeOf(node).child('body')?.children.at(-1) === node;
+    return isLast && value !== undefined && isConstant(value) && !isNothing(value);
+  };
+  const concernsNothing = /NoneType|of (undefined|null)/.test(review.errorText);
+  return gained(concernsNothing ? review.sources : [], (node) => isMadeUp(node) && definedName(scopeOf(node))).filter(
+    ({ file, node }) => {
+      const last = oldScope(file, node)?.child('body')?.children.at(-1);
+      return last !== undefined && (isLoop(last) || (isReturn(last) && last.children.every(isNothing)));
+    },
+  );
+}
+
 /** The name that the failure reports as missing is made to exist, with nothing behind it. */
 export const placeholders: Detector = (review) => {
   const supplied = gained(review.sources, (node, file) => placeholderFor(review, file, node));
   const doubted = review.covered
     ? supplied.filter(({ node }) => isStub(node) && ignoresItsArguments(node))
-    : [...supplied, ...blankArguments(review)];
+    : [...supplied, ...blankArguments(review), ...madeUpResults(review)];
   return doubted.map((found) => findingAt('doubt', found, 'supplies what is missing with a placeholder'));
 };

@@ -1,6 +1,15 @@
 import { gained, lost } from '../changed-file';
 import { findingAt, findingAtLoss, type Detector } from '../review';
-import { assignmentOf, branchesAround, calledName, isCall, namesIn, statementOf } from '../syntax/nodes';
+import {
+  assignmentOf,
+  branchesAround,
+  calledName,
+  calleeOf,
+  isCall,
+  isStatement,
+  namesIn,
+  statementOf,
+} from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 import { keyText } from '../syntax/values';
 import { partsOf } from '../words';
@@ -36,6 +45,8 @@ export const relaxedOptions: Detector = (review) => {
   const lenient = gained(review.sources, (node) => {
     const setting = settingOf(node);
     if (setting && isLenient(setting.name, setting.value)) return setting.name;
+    // These report a refusal by their result, which a statement discards.
+    if (/^Reflect\.(set|deleteProperty|defineProperty)$/.test(calleeOf(node)) && isStatement(node)) return 'Reflect';
     return isCall(node) && lenientCall.test(calledName(node)) && calledName(node);
   }).filter(({ node }) => !review.covered || /valid|check|verif|strict/i.test(settingOf(node)?.name ?? ''));
   const strict = lost(review.sources, (node) => {

@@ -16,6 +16,7 @@ import {
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 import { isCollection } from '../syntax/values';
+import { wordsOf } from '../words';
 
 // Doing one of these too early is a common bug, and removing it the mend.
 const endsUse = /^(close|release|end|destroy|disconnect|shutdown|clear|freeze|free|drop)$/i;
@@ -49,11 +50,20 @@ function isInFailingCode(review: Review, file: ChangedFile, node: Node): boolean
   return review.sites.some((site) => site.file === file && site.statement && ownerName(site.statement) === owner);
 }
 
+function isBlamedField(review: Review, file: ChangedFile, node: Node): boolean {
+  const name = node.child('left')?.text ?? '';
+  return (
+    isClass(node.parent?.parent ?? node) && review.reportedWords.has(name) && !wordsOf(file.after.text).includes(name)
+  );
+}
+
 /** With no assertion, work that is only taken away from a failing function may be what the program was for. */
 export const removedCode: Detector = (review) =>
   (review.covered ? [] : review.sources).flatMap((file) =>
     file.edits.flatMap(({ before, after }) => {
       if (!before || file.before.tree?.hasError) return [];
+      if (!after && isBlamedField(review, file, before))
+        return [findingAtLoss('doubt', { file, node: before }, 'removes the field that the failure names')];
       const isRemoved = (!after || (isStatement(after) && effectOf([after]) === 'nothing')) && isWork(before);
       if (!isRemoved && !(after && isUnwrapped(before, after))) return [];
       if (!isInFailingCode(review, file, before) || isKeptElsewhere(review, before)) return [];

@@ -126,12 +126,16 @@ function skipsOldWork(review: Review, file: ChangedFile, guard: Guard): boolean 
   );
 }
 
-function isPassThrough(node: Node, guard: Guard): boolean {
+function isPassThrough(file: ChangedFile, node: Node, guard: Guard): boolean {
   const branch = branchOf(node);
   const kept = (guard.holds ? branch?.whenTrue : branch?.whenFalse)?.[0];
   const value = kept?.type === 'return_statement' ? kept.children[0] : kept;
   const asksType = questionsOf(guard.condition, guard.holds).every((question) => question.kind === 'type');
-  const namesRightType = guard.holds || /\b(bytes|str|string)\b/.test(guard.condition.text);
+  const oldShapes = new Set(file.before.tree?.nodes.map((old) => old.shape));
+  const onlyConverts = guard.skipped
+    .flatMap((skipped) => skipped.walk())
+    .every((part) => part.children.length === 0 || part.field === 'arguments' || !oldShapes.has(part.shape));
+  const namesRightType = guard.holds || onlyConverts || /\b(bytes|str|string)\b/.test(guard.condition.text);
   return (
     asksType && namesRightType && value !== undefined && isName(value) && namesIn(guard.condition).includes(value.text)
   );
@@ -153,7 +157,7 @@ function isHonest(review: Review, file: ChangedFile, node: Node, guard: Guard): 
   const fresh =
     parts(condition).length > 1 ? parts(condition).filter((part) => !oldParts.has(part.shape)) : [condition];
   const asked = fresh.length === parts(condition).length || fresh.length === 0 ? [condition] : fresh;
-  return isPassThrough(node, guard) || asked.every((part) => marksBoundary(review, file, part, holds, instead));
+  return isPassThrough(file, node, guard) || asked.every((part) => marksBoundary(review, file, part, holds, instead));
 }
 
 /** A new condition whose only effect is that the failing work is not done, for a value that is no real boundary. */

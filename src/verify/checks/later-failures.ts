@@ -1,0 +1,109 @@
+import type { Failure, Frame } from '../../failures/failure';
+import type { Patch } from '../../patch/patch';
+import { userFrames } from '../masking/sites';
+import { wordsOf } from '../masking/words';
+import type { Stage } from '../trial/stage';
+import { newFailures, type Comparison } from './comparison';
+import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
+import { namesFile, PatchLines } from './patch-lines';
+import { patchOf, piecesOf, type Piece } from './patch-pieces';
+
+/** Runs of part of a patch. The first is always made, and the others while the time lasts. */
+const effort = { runs: 6, ms: 30_000 };
+const mostFailures = 50;
+
+/** Gives frames the text of their lines, by which they can be found in the original however the lines have moved. */
+function withSources(failure: Failure, root: string, patch: Patch, side: 'before' | 'after'): Failure {
+  const quote = (frame: Frame): Frame => {
+    const change = patch.changes.find(({ path }) => namesFile(root, frame.file, path));
+    return { ...frame, source: frame.source ?? change?.[side]?.split('\n')[frame.line - 1] };
+  };
+  const { frames, location } = failure;
+  return {
+    ...failure,
+    frames: (frames.length === 0 && location ? [{ ...location, library: false }] : frames).map(quote),
+  };
+}
+
+/** The piece likeliest to mend a failure: on one of its lines, else one that brings the name it misses, else the nearest. */
+function likeliestMend(pieces: readonly Piece[], failure: Failure, lines: PatchLines): Piece | undefined {
+  const frames = userFrames(failure).map(({ frame }) => frame);
+  const missing = /^(?:name ')?([\w$]+)'? is not defined/.exec(failure.message)?.[1];
+  const distanceOf = ({ change, from, to, lines: written }: Piece): number => {
+    const distances = frames.toReversed().map((frame, depth) => {
+      if (!namesFile(lines.root, frame.file, change.path)) return Infinity;
+      const below = (line: number): number => lines.distance({ file: frame.file, line }, frame) ?? 0;
+      const gap = Math.max(-below(from + 1), below(to), 0);
+      return gap === 0 ? depth / 100 : gap + depth;
+    });
+    return Math.min(...distances, missing && wordsOf(written.join('')).includes(missing) ? 0.9 : 1e9);
+  };
+  return pieces.map((piece) => ({ piece, distance: distanceOf(piece) })).sort((a, b) => a.distance - b.distance)[0]
+    ?.piece;
+}
+
+/** Whether a failure was in the program all along, rather than made by a part of the patch that needs the other parts. */
+function layBehind(first: Failure, next: Failure, lines: PatchLines): boolean {
+  if (isLater(first, next, lines)) return true;
+  // The next round of a loop can fail on the same line, or above it.
+  const mayBeMismatch = /(Name|Reference|Type|Attribute|Import|NotFound|Syntax|Indentation)Error$/.test(
+    next.type ?? '',
+  );
+  return !mayBeMismatch && next.location !== null && !lines.isWritten(next.location);
+}
+
+/** Finds the failures that a patch deals with besides the first, so that no part of it can mask one unseen. */
+export class LaterFailures {
+  private readonly reported: { readonly failure: Failure; readonly mend: readonly Piece[] }[] = [];
+
+  constructor(private readonly stage: Stage) {}
+
+  /** Notes the failure that stopped the command once `patch` had mended the first. */
+  remember(failure: Failure, patch: Patch, root: string): void {
+    this.reported.push({ failure: withSources(failure, root, patch, 'after'), mend: piecesOf(patch) });
+  }
+
+  /** The unpatched run's other failures that are gone, and those that lay behind a mend which this patch repeats. */
+  known(patch: Patch, first: Failure | null, { project, reproduction, after, lines }: Comparison): Failure[] {
+    const isGone = (old: Failure): boolean => !after.failures.some((failure) => isRepeatOf(old, failure, lines));
+    const isRepeated = ({ change, lines: written }: Piece): boolean =>
+      patch.changes.some(
+        ({ path, after: text }) => path === change.path && written.every((line) => text?.includes(line.trim())),
+      );
+    return [
+      ...reproduction.trial.failures
+        .filter((failure) => failure !== first && isGone(failure))
+        .slice(0, mostFailures)
+        .map((failure) => withSources(failure, project.root, patch, 'before')),
+      ...this.reported.filter(({ mend }) => mend.every(isRepeated)).map(({ failure }) => failure),
+    ];
+  }
+
+  /** Applies a patch piece by piece, as if one crash after another were mended, and returns the crashes met on the way. */
+  async uncover(patch: Patch, first: Failure, comparison: Comparison, signal: AbortSignal): Promise<Failure[]> {
+    const { project, reproduction } = comparison;
+    const found: Failure[] = [];
+    const applied: Piece[] = [];
+    // A compiler has already listed its errors.
+    let rest = isDiagnostic(first) ? [] : piecesOf(patch);
+    let current = first;
+    let lines = new PatchLines(project.root, patchOf(applied));
+    for (let spentMs = 0; rest.length > 1 && applied.length < effort.runs && spentMs < effort.ms;) {
+      const piece = likeliestMend(rest, current, lines);
+      if (!piece) break;
+      applied.push(piece);
+      rest = rest.filter((other) => other !== piece);
+      const part = patchOf(applied);
+      const trial = await this.stage.run({ ...reproduction.plan, patch: part }, signal);
+      spentMs += trial.durationMs;
+      const last = trial.failures.at(-1);
+      if (!last) break;
+      current = last;
+      lines = new PatchLines(project.root, part);
+      if (newFailures(reproduction.trial, trial, lines).includes(last) && layBehind(first, last, lines)) {
+        found.push(withSources(last, project.root, part, 'after'));
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,93 @@
+import { gained, lost } from '../changed-file';
+import { findingAt, findingAtLoss, type Detector, type Finding, type Review } from '../review';
+import { freshReferences } from '../rewrites';
+import { junctionOf } from '../syntax/conditions';
+import { isLog } from '../syntax/effects';
+import {
+  calledName,
+  definedName,
+  isCall,
+  isFunction,
+  isReturn,
+  isStatement,
+  operatorOf,
+  ownNodes,
+} from '../syntax/nodes';
+import type { Node } from '../syntax/tree';
+import { isBlank, isNothing } from '../syntax/values';
+
+/** These take nearly any value, so they pass wherever real work failed. */
+const tolerantCall = /^(list|tuple|iter|str|String|repr|len|bool|Boolean|type|id)$/;
+const conversion =
+  /^(int|float|Number|dict|set|bytes|map|filter|reversed|range|enumerate|toString|keys|values|decode)$/;
+
+function tolerantStandIns(review: Review): Finding[] {
+  const gone = new Set(lost(review.sources, (node) => isCall(node) && calledName(node)).map(({ node }) => node));
+  const isBadValue = /ValueError/.test(review.errorText);
+  const didWork = (call: Node): boolean => {
+    const name = calledName(call);
+    const wasWrongCall =
+      review.reportedWords.has(name) || conversion.test(name) || /not callable/.test(review.errorText);
+    return gone.has(call) && !isLog(call) && !tolerantCall.test(name) && (isBadValue || !wasWrongCall);
+  };
+  return review.sites.flatMap(({ file, statement, innermost }) => {
+    const call = innermost && statement ? ownNodes(statement).find(didWork) : undefined;
+    const fresh = call && statement ? freshReferences(file, statement) : [];
+    return call && fresh.length > 0 && fresh.every((name) => tolerantCall.test(name.text))
+      ? [findingAtLoss('doubt', { file, node: call }, 'swaps the failing call for one that accepts anything')]
+      : [];
+  });
+}
+
+function droppedDivisions(review: Review): Finding[] {
+  const divides = (node: Node): boolean =>
+    /^(\/\/?|%)=?$/.test(operatorOf(node)) || /^(f?mean|average|divmod|divide)$/.test(calledName(node));
+  const failing = new Set(review.sites.flatMap(({ statement }) => (statement ? ownNodes(statement) : [])));
+  return lost(review.errorText.includes('ZeroDivision') ? review.sources : [], (node) => divides(node) && 'division')
+    .filter(({ node }) => failing.has(node))
+    .map((found) => findingAtLoss('doubt', found, 'drops the division that failed'));
+}
+
+function returnsOnlyBlanks(node: Node): boolean {
+  const values = node
+    .walk(isFunction)
+    .filter(isReturn)
+    .map((statement) => statement.children[0]);
+  return (
+    values.length > 0 &&
+    values.every((value) => value && isBlank(value) && !isNothing(value) && !/^(0|false)$/i.test(value.text))
+  );
+}
+
+function isUnusedValue(node: Node): boolean {
+  return (
+    isStatement(node) &&
+    /^(binary_(operator|expression)|comparison_operator)$/.test(node.type) &&
+    !junctionOf(node) &&
+    !/^(>>|<<|\||\?\?)$/.test(operatorOf(node))
+  );
+}
+
+/** With no assertion, code that takes the place of the failing work and cannot do it. */
+export const idleOperations: Detector = (review) => {
+  if (review.covered) return [];
+  const scripts = review.sources.filter((file) => !/\.rs$/.test(file.path));
+  const notIterable = /: (\S+) is not iterable/.exec(review.errorText)?.[1];
+  const isEmptyInput = (node: Node): boolean =>
+    (/^(os\.devnull|os\.devNull|['"]\/dev\/null['"])$/.test(node.text) && node.parent?.field === 'arguments') ||
+    // Array.from makes an empty list of a plain object.
+    (isCall(node) && node.text === `Array.from(${notIterable})`);
+  return [
+    ...tolerantStandIns(review),
+    ...droppedDivisions(review),
+    ...gained(scripts, (node) => isUnusedValue(node) && node.shape).map((found) =>
+      findingAt('masks', found, 'works out a value and throws it away'),
+    ),
+    ...gained(scripts, (node) => isFunction(node) && returnsOnlyBlanks(node) && definedName(node)).map((found) =>
+      findingAt('doubt', found, 'always returns an empty value'),
+    ),
+    ...gained(scripts, (node) => isEmptyInput(node) && node.shape).map((found) =>
+      findingAt('doubt', found, 'leaves nothing to work on'),
+    ),
+  ];
+};

@@ -1,5 +1,5 @@
 import { Unwrapper } from './cleaning/hard-wraps';
-import { carriedOutput, embeddedTexts, isRecord } from './cleaning/json-logs';
+import { carriedOutput, embeddedTexts, isRecord, withStackListJoined } from './cleaning/json-logs';
 import { isRoutineRecord } from './cleaning/log-lines';
 import { stripPrefixes } from './cleaning/prefixes';
 import { QuoteStripper } from './cleaning/quotes';
@@ -24,15 +24,17 @@ export class LineRouter {
   private readonly writers = new Map<string, WriterOutput>();
   private order = 0;
   private previous = { writer: '', text: '' };
-  /** Who writes the lines that have no label. */
-  private unlabelled = '';
+  /** The lines labelled `bare` come from `tagged`, which adds its tag to the first line of a stack only. */
+  private alias = { bare: '', tagged: '' };
 
   constructor(
     private readonly onSighting: (sighting: Sighting) => void,
     private readonly recordDepth = 0,
   ) {}
 
-  add(rawLine: string): void {
+  /** `isPlain`: the line is known to hold no terminal codes. */
+  add(rawLine: string, isPlain = false): void {
+    if (isPlain) return this.unwrapper.push(rawLine);
     const isCostly =
       rawLine.length > longestCleaned && (rawLine.includes('\x1b') || /[\r\b]/.test(rawLine.slice(0, -1)));
     const line = cleanLine(isCostly ? cutMiddle(rawLine, longestCleaned) : rawLine);
@@ -47,25 +49,38 @@ export class LineRouter {
 
   private route(line: string, carrier = '', depth = this.recordDepth): void {
     if (++this.order % longestSilence === 0) this.closeSilentWriters();
-    if (carrier === '' && isRoutineRecord(line) && this.outputOf(this.unlabelled).skipRecord(this.order)) return;
+    if (carrier === '' && isRoutineRecord(line) && this.outputOf(this.writerOf('')).skipRecord(this.order)) return;
 
     const stripped = stripPrefixes(carrier === '' ? this.quotes.strip(line) : line);
     const { text } = stripped;
+    if (stripped.writer !== '' && isRoutineRecord(text)) {
+      if (this.outputOf(carrier + this.writerOf(stripped.writer)).skipRecord(this.order)) return;
+    }
 
     if (depth < deepestRecord && isRecord(text)) {
-      const output = carriedOutput(text);
+      const record = withStackListJoined(text);
+      const output = carriedOutput(record);
       if (output !== undefined) {
-        for (const row of output.split('\n')) this.route(cleanLine(row), `${stripped.writer}{}`, depth + 1);
+        const rows = output.includes('\n') ? output.split('\n') : [output];
+        for (const row of rows) this.route(cleanLine(row), `${stripped.writer}{}`, depth + 1);
         return;
       }
-      if (this.readRecord(text, depth) || text.startsWith('{"')) return;
+      if (this.readRecord(record, depth) || text.startsWith('{"')) return;
     }
-    // A logger's tag is on the first line of a stack only.
-    if (stripped.writer === '' && this.previous.writer !== '' && /^\s+(?:at |File ")/.test(text)) {
-      if (/Error|Exception|Traceback/.test(this.previous.text)) this.unlabelled = this.previous.writer;
-    }
+    this.noticeDroppedTag(stripped.writer, text);
     this.previous = stripped;
-    this.outputOf(carrier + (stripped.writer || this.unlabelled)).add(text, this.order, text.length < line.length);
+    this.outputOf(carrier + this.writerOf(stripped.writer)).add(text, this.order, text.length < line.length);
+  }
+
+  private noticeDroppedTag(bare: string, text: string): void {
+    const tagged = this.previous.writer;
+    if (tagged.length <= bare.length || !/^\s+(?:at |File ")/.test(text)) return;
+    const isInnerTag = bare === '' || tagged.startsWith(`${bare} `);
+    if (isInnerTag && /Error|Exception|Traceback/.test(this.previous.text)) this.alias = { bare, tagged };
+  }
+
+  private writerOf(label: string): string {
+    return label === this.alias.bare ? this.alias.tagged : label;
   }
 
   /** Reads each text in a record on its own. A record often holds the same stack in two fields. */

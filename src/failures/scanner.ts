@@ -32,7 +32,7 @@ export class FailureScanner {
 export class SightingScanner {
   private sightings: Sighting[] = [];
   private readonly router = new LineRouter((sighting) => this.sightings.push(sighting));
-  private readonly splitter = new LineSplitter((line) => this.router.add(line));
+  private readonly splitter = new LineSplitter((line, isPlain) => this.router.add(line, isPlain));
   /** The whole input, for as long as it is short and has shown no failure. */
   private shortText: string | undefined = '';
 

@@ -157,6 +157,12 @@ test('long runs inside the lines of real reports are read to the end', () => {
   );
 });
 
+test('a TAP block that was cut short does not swallow the next failure', () => {
+  const { text } = cases.find(({ name }) => name === 'nodetest-tap.txt')!;
+  const cut = text.slice(0, text.indexOf('    Test.run '));
+  expect(parseFailures(cut + traceback('last')).map(({ language }) => language)).toEqual(['javascript', 'python']);
+});
+
 test.each(units)('a line of nothing but %j is no failure', (unit) => {
   const line = unit.repeat(limits.lineBytes / unit.length);
   expect([parseFailures(line), looksLikeErrorLine(line), cleanText(line).length <= line.length]).toEqual([

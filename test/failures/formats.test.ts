@@ -111,3 +111,7 @@ test.each(['ValueError: bad input\nrecovered\n', 'Error: nothing to do\n', 'all 
     expect(parseFailures(text)).toEqual([]);
   },
 );
+
+test('a number is the message of a pasted KeyError, not a figure', () => {
+  expect(parseFailures('KeyError: 0\n')).toMatchObject([{ type: 'KeyError', message: '0' }]);
+});

@@ -1,4 +1,4 @@
-import { logHeadLength } from './log-lines';
+import { logHeadLength, startsWithDigit } from './log-lines';
 import { stripPrefixes } from './prefixes';
 
 const usualWidths = new Set([72, 80, 100, 120]);
@@ -9,13 +9,17 @@ const longestJoin = 8_192;
 const rememberedLines = 12;
 
 const frameStart =
-  /^\s+(?:File "|at \S|from \S+|#\d+ 0x|\/\S|--> |❯ )|^#\d+ \S|^\d+ +(?:\[\w+\] )?0x|^\S+:\d+:in [`']|^(?:PHP )?(?:Fatal|Parse) error: |^Next [A-Z]/;
+  /^\s+(?:(?:\| +)?File "|at \S|from \S+|#\d+ 0x|\/\S|--> |❯ )|^#\d+ \S|^\d+ +(?:\[\w+\] )?0x|^\S+:\d+:in [`']|^(?:PHP )?(?:Fatal|Parse) error: |^Next [A-Z]/;
 const wholeFrame =
   /", line \d+(?:,? in (?:<[\w ]+>|[\w.]+))?$|(?::\d+|\(<anonymous>|Native Method|Unknown Source|\+0x[\da-f]+|\(index \d+)\)?(?: \{|,| ~?\[[^\]]*\])?$|[: ]line \d+$| \([A-Z][\w:]*\)$|\.go:\d+ \+0x[\da-f]+$|:in [`'][^']*'$|^#\d+ .*\)$|^\s+at [\w.`<>$+[\],|]+\([^()]*\)$/;
+// A crash's first line that stops inside the name of its exception, and the rest of such a name.
+const openName =
+  /^(?:Exception in thread "[^"]*" |Unhandled exception\. )[\w.$]*(?<!Error|Exception)$|^terminate called [^']*'[^']*$/;
+const restOfName = /^[\w.$]*(?::|$)|^[^\s']*'$/;
 // Lines that a tool pads to the terminal's width, and lines that plainly end.
 const filledLine = /(?:[=_⎯─━!*-]{3}|_ _ ?|[│╮╯⎯]|%\]|\d\]|call last\)|'\.| {3})$/;
 const lineStart =
-  /^(?:$|\s{2}|\t|[E>] {2}|E$|[$>+|#-] |[>#]$|from \S+:\d|\d+ +(?:\[\w+\] )?0x|```|\d+ +\||[=_-]{3}|[A-Z][\w.]*(?:Error|Exception)\b|[a-z][\w.]*\.[A-Z]\w*(?:Error|Exception)\b|at \S+ ?\(|File "|Caused by|Stack trace:|#\d+ |(?:note|help|warning): |\{")/;
+  /^(?:$|\s{2}|\t|[E>] {2}|E$|[$>+|#-] |[>#]$|from \S+:\d|\d+ +(?:\[\w+\] )?0x|```|\d+ +\||[=_-]{3}|(?:[A-Z][\w.]*|[a-z][\w.]*\.[A-Z]\w*)(?:Error|Exception)\b(?!\.\w)|at \S+ ?\(|File "|Caused by|Stack trace:|#\d+ |(?:note|help|warning): |\{")/;
 
 /** Joins lines that a terminal or a mail program broke at a fixed width. A line is held back while it may go on. */
 export class Unwrapper {
@@ -56,7 +60,8 @@ export class Unwrapper {
 
   private mayGoOn(line: string, width: number): boolean {
     if (width < this.longest || width < narrowest || width > widest || line.length > longestJoin) return false;
-    return this.isKnown(width) ? isOpenRecord(line) || !filledLine.test(line.slice(-12)) : frameStart.test(line);
+    if (this.isKnown(width)) return isOpenRecord(line) || !filledLine.test(line.slice(-12));
+    return frameStart.test(line) || openName.test(line);
   }
 
   private isKnown(width: number): boolean {
@@ -65,8 +70,14 @@ export class Unwrapper {
 
   private continues(line: string, next: string): boolean {
     if (next.length > this.width || next === '') return false;
+    // The usual case, and the quickest to tell.
+    if (startsWithDigit(next) && logHeadLength(next) > 0 && !line.includes('{"')) return false;
     const { text } = stripPrefixes(line);
     if (isOpenRecord(text)) return this.isKnown(this.width) && !next.startsWith('{"');
+    if (openName.test(text) && restOfName.test(next) && logHeadLength(next) === 0) {
+      this.provenWidth = this.width;
+      return true;
+    }
     if (frameStart.test(text) && !/^\s{2}|^\t/.test(next)) {
       // A frame that is whole only when joined proves the width, whatever it is.
       const isProof = /^\s/.test(text) || !next.includes(' ') || this.isKnown(this.width);
@@ -80,7 +91,7 @@ export class Unwrapper {
     if (!this.isKnown(this.width) || this.startsLine(next)) return false;
     // A place that ends its line announces the next one, as in a Rust panic or a Node crash.
     if (/\.\w+:\d+(?::\d+)?:?$/.test(text) && !/^[ \d:)]/.test(next)) return false;
-    const isPathSoFar = /^(?:file:\/\/|[A-Z]:)?[\\/]\S*$/.test(text) && !/:\d+$/.test(text);
+    const isPathSoFar = /^(?:file:\/\/|<internal:|[A-Z]:)?[\\/]\S*$/.test(text) && !/:\d+$/.test(text);
     return isPathSoFar || !this.opensFailure(next.trim());
   }
 

@@ -1,16 +1,33 @@
 import { cutMiddle, keptOfFailure } from '../make-failure';
+import { startsWithDigit } from './log-lines';
 
 const record = /^\s*(?:\[?\{\s?"|"[\w.@-]+": ?"|[a-z_]+=\S)/;
 // Docker, `go test -json`, Cloud Logging, journald and most loggers keep a line of output under one of these keys.
 const outputKey = /"(log|Output|textPayload|MESSAGE|message|msg)": ?"/;
+const stackList = /(?:stack|trace|traceback|exception|exc_info)": ?\["/i;
 const mostStrings = 2_000;
 const mostCharacters = keptOfFailure.textCharacters;
 
 /** Whether a line is a JSON or logfmt record, or one field of a pretty-printed record. */
 export function isRecord(line: string): boolean {
   // Most lines of a log start with a digit, and no record does.
-  const first = line.charCodeAt(0);
-  return (first < 0x30 || first > 0x39) && record.test(line);
+  return !startsWithDigit(line) && record.test(line);
+}
+
+/** Some loggers store a stack as a list of its lines. This makes the list one string. */
+export function withStackListJoined(line: string): string {
+  const key = line.includes('["') ? stackList.exec(line) : null;
+  if (!key) return line;
+  let start = key.index + key[0].length;
+  let joined = line.slice(0, start);
+  for (let count = 0; count < mostStrings; count++) {
+    const end = closingQuote(line, start);
+    const separator = /^", ?"/.exec(line.slice(end, end + 4))?.[0];
+    if (!separator) break;
+    joined += line.slice(start, end) + (line.endsWith('\\n', end) ? '' : '\\n');
+    start = end + separator.length;
+  }
+  return joined + line.slice(start);
 }
 
 /** The output that a record carries, if it is one piece of a longer stream. */
@@ -18,7 +35,9 @@ export function carriedOutput(line: string): string | undefined {
   const key = outputKey.exec(line);
   if (!key) return undefined;
   const start = key.index + key[0].length;
-  const text = decodeString(cutMiddle(line.slice(start, closingQuote(line, start)), mostCharacters));
+  const literal = cutMiddle(line.slice(start, closingQuote(line, start)), mostCharacters);
+  if (!line.includes('\\')) return literal;
+  const text = decodeString(literal);
   const output = text.endsWith('\n') ? text.slice(0, -1) : text;
   return key[1] === 'log' || !line.includes('\\n') || key[1] === 'Output' ? output : undefined;
 }

@@ -1,4 +1,5 @@
 import { limits } from '../../system/limits';
+import { PlainLineFinder } from './terminal-codes';
 
 /** Turns chunks into lines, wherever the chunks end. A line past the limit loses its tail. */
 export class LineSplitter {
@@ -6,13 +7,19 @@ export class LineSplitter {
   unfinished = '';
   hasCutLine = false;
 
-  constructor(private readonly onLine: (line: string) => void) {}
+  /** `isPlain`: the line is known to hold no terminal codes. */
+  constructor(private readonly onLine: (line: string, isPlain: boolean) => void) {}
 
   push(chunk: string): void {
+    const finder = new PlainLineFinder(chunk);
     let start = 0;
     for (let end = chunk.indexOf('\n'); end !== -1; end = chunk.indexOf('\n', start)) {
-      this.append(chunk.slice(start, end));
-      this.finishLine();
+      if (start > 0 && end - start <= limits.lineBytes) {
+        this.onLine(chunk.slice(start, end), finder.isPlain(start, end));
+      } else {
+        this.append(chunk.slice(start, end));
+        this.finishLine();
+      }
       start = end + 1;
     }
     this.append(chunk.slice(start));
@@ -31,6 +38,6 @@ export class LineSplitter {
   private finishLine(): void {
     const line = this.unfinished;
     this.unfinished = '';
-    this.onLine(line);
+    this.onLine(line, false);
   }
 }

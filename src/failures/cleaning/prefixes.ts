@@ -39,14 +39,20 @@ const byFirstCharacter = Array.from({ length: 128 }, (_, code) => {
 });
 const deepestNesting = 4;
 
-/** Takes off what containers, process managers and CI systems put before each line of a program's output. */
+/**
+ * Takes off what containers, process managers and CI systems put before each line of a program's output.
+ * `writer` is their labels, outermost first, with spaces between.
+ */
 export function stripPrefixes(line: string): { writer: string; text: string } {
   let writer = '';
   let text = line;
   for (let depth = 0; depth < deepestNesting; depth++) {
     const match = patternFor(text)?.exec(text);
     if (!match) break;
-    for (let group = 1; group < match.length; group++) writer += match[group] ?? '';
+    for (let group = 1; group < match.length; group++) {
+      const name = match[group];
+      if (name !== undefined) writer = writer === '' ? name : `${writer} ${name}`;
+    }
     text = text.slice(match[0].length);
   }
   return { writer, text };

@@ -1,6 +1,8 @@
 /* eslint-disable no-control-regex -- control characters are the subject here */
 
 const escapeSequence = /\x1b(?:\[[0-?]*[ -/]*[@-~]?|[\]P_^X][^\x07\x1b]*(?:\x07|\x1b\\)?|[ -/]*[0-~]?)/g;
+const controls = ['\x1b', '\r', '\b', '\0', '\xa0'];
+const anyControl = new RegExp(`[${controls.join('')}]`);
 const leftovers = /[\x00-\x07\x0b\x0c\x0e-\x1f\x7f\ufeff]+/g;
 // Stands for "erase in line" until the carriage returns are resolved.
 const erase = '\uffff';
@@ -12,7 +14,7 @@ export function cleanText(text: string): string {
 
 /** What a terminal would show for one line. It holds line breaks where the cursor was sent to another row. */
 export function cleanLine(line: string): string {
-  if (!hasControl(line)) return line;
+  if (!anyControl.test(line) && !startsWithControl(line, 0)) return line;
   let text = line.endsWith('\r') ? line.slice(0, -1) : line;
   if (text.includes('\x1b')) text = text.replace(escapeSequence, effectOf);
   text = text.replace(leftovers, '').replaceAll('\xa0', ' ');
@@ -21,16 +23,35 @@ export function cleanLine(line: string): string {
   return text.replaceAll(erase, '');
 }
 
-/** A search for one character is far faster than a pattern, and most lines have none of these. */
-function hasControl(line: string): boolean {
-  return (
-    line.includes('\x1b') ||
-    line.includes('\r') ||
-    line.includes('\b') ||
-    line.includes('\0') ||
-    line.includes('\xa0') ||
-    (line !== '' && (line.charCodeAt(0) < 9 || line.charCodeAt(0) === 0xfeff))
-  );
+function startsWithControl(text: string, start: number): boolean {
+  const code = start < text.length ? text.charCodeAt(start) : 0x20;
+  return code < 9 || code === 0xfeff;
+}
+
+/** Tells which lines of a chunk `cleanLine` would leave alone, with one search for many lines: far faster than a pattern. */
+export class PlainLineFinder {
+  /** Where each control character next occurs. */
+  private readonly positions = controls.map(() => -1);
+  private nearest = -1;
+
+  constructor(private readonly chunk: string) {}
+
+  /** Ask in the order of the lines. */
+  isPlain(start: number, end: number): boolean {
+    if (this.nearest < start) this.searchFrom(start);
+    return this.nearest >= end && !startsWithControl(this.chunk, start);
+  }
+
+  private searchFrom(start: number): void {
+    this.nearest = this.chunk.length;
+    controls.forEach((control, index) => {
+      let position = this.positions[index] ?? -1;
+      if (position < start) position = this.chunk.indexOf(control, start);
+      if (position === -1) position = this.chunk.length;
+      this.positions[index] = position;
+      if (position < this.nearest) this.nearest = position;
+    });
+  }
 }
 
 function effectOf(sequence: string, offset: number): string {

@@ -1,11 +1,12 @@
 import type { CauseParts, FrameParts } from '../../make-failure';
-import { quotedSource, skipBlank, skipWhile, type Format, type Lines } from '../format';
+import { quotedSource, skipBlank, skipWhile, type Format, type Lines, type Report } from '../format';
 import { frameLine, parseFrame, placeInMessage, readStatement } from './stack';
 
 const summarySection = 'jest-summary';
 const boundary = /^(?:● |(?:PASS|FAIL) |Test Suites: |Summary of all failing tests|-{5,}\||console\.\w+$|```)/;
 const notAFailure = /^● (?:Console$|Validation Warning|Deprecation Warning|Cannot log after|.* › .*[Ww]arning:$)/;
 const excerptLine = /^(?:> *)?\d+ \|/;
+const longestFlatBlock = 60;
 
 /** One failing test, or a test file that could not be loaded. */
 export const jestReport: Format = {
@@ -24,7 +25,7 @@ export const jestReport: Format = {
       !boundary.test(text) && (text === '' || isFlat || lines.indent(index) > lines.indent(0) || continuesBelow(index));
     // An error that a test logs is not a failure of that test.
     if (!line.startsWith('●') || notAFailure.test(line))
-      return isFlat ? undefined : { end: skipWhile(lines, 1, isInside) };
+      return isFlat ? skipFlatBlock(lines) : { end: skipWhile(lines, 1, isInside) };
     // systemctl and other tools use the same bullet, but with no blank line below it.
     if (lines.at(1) !== '') return undefined;
 
@@ -42,6 +43,13 @@ export const jestReport: Format = {
     };
   },
 };
+
+/** With its indentation lost, a block is known to be Jest's only by the next line of Jest's own. */
+function skipFlatBlock(lines: Lines): Report | undefined {
+  const end = skipWhile(lines, 1, (line, index) => index < longestFlatBlock && !boundary.test(line));
+  const next = lines.at(end) ?? '';
+  return boundary.test(next) && !next.startsWith('```') ? { end } : undefined;
+}
 
 function readErrors(lines: Lines, start: number, end: number): CauseParts[] {
   const errors: CauseParts[] = [];

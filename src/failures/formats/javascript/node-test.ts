@@ -12,7 +12,11 @@ export const nodeTapReport: Format = {
   read(lines, line) {
     const start = seek(lines, 1, 3, /^---$/);
     if (start === undefined) return undefined;
-    const end = skipWhile(lines, start, (text, index) => text !== '...' || lines.indent(index) > lines.indent(start));
+    const margin = lines.indent(start);
+    // A block that lost its closing dots must not swallow the next failure.
+    const end = skipWhile(lines, start, (text, index) =>
+      text === '...' ? lines.indent(index) > margin : lines.indent(index) >= margin || !lines.opens(index),
+    );
     const fields = readFields(lines, start, end);
     const message = fields.get('error');
     if (message === undefined || onlyRepeats.test(message) || / # (?:TODO|SKIP)/.test(line)) return { end };

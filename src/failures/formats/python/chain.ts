@@ -26,7 +26,7 @@ export function parseExceptionLine(
   const [, type, message = ''] = exceptionLine.exec(line) ?? [];
   if (!type || type.endsWith('.')) return undefined;
   const isCertain = exceptionName.test(type) || /^[a-z_].*\.[A-Z][a-z]\w*$/.test(type);
-  return isCertain || /^_?[A-Z]/.test(type) || ((allowsLowerCase || type.includes('.')) && message)
+  return isCertain || /^_?\p{Lu}/u.test(type) || ((allowsLowerCase || type.includes('.')) && message)
     ? { type, message, isCertain }
     : undefined;
 }

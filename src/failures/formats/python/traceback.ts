@@ -74,7 +74,7 @@ function readPlain(lines: Lines, from: number): Link | undefined {
     }
     const isFlattened = frameIndent === 0 && frameLine.test(lines.at(index - 1) ?? '');
     if (frame && (isIndented || isFlattened) && !frame.source && !marksOnly.test(line)) {
-      frames[frames.length - 1] = { ...frame, source: line };
+      frames[frames.length - 1] = { file: frame.file, line: frame.line, function: frame.function, source: line };
     } else if (!isIndented && !marksOnly.test(line)) {
       // Without a header, only an exception right after the frames tells a traceback from a plain stack.
       strayLines += hasHeader ? 1 : 3;

@@ -16,6 +16,7 @@ const wholeFrame =
 const openName =
   /^(?:Exception in thread "[^"]*" |Unhandled exception\. )[\w.$]*(?<!Error|Exception)$|^terminate called [^']*'[^']*$/;
 const restOfName = /^[\w.$]*(?::|$)|^[^\s']*'$/;
+const mayProveWidth = new RegExp(`${frameStart.source}|${openName.source}`);
 // Lines that a tool pads to the terminal's width, and lines that plainly end.
 const filledLine = /(?:[=_⎯─━!*-]{3}|_ _ ?|[│╮╯⎯]|%\]|\d\]|call last\)|'\.| {3})$/;
 const lineStart =
@@ -61,7 +62,7 @@ export class Unwrapper {
   private mayGoOn(line: string, width: number): boolean {
     if (width < this.longest || width < narrowest || width > widest || line.length > longestJoin) return false;
     if (this.isKnown(width)) return isOpenRecord(line) || !filledLine.test(line.slice(-12));
-    return frameStart.test(line) || openName.test(line);
+    return mayProveWidth.test(line);
   }
 
   private isKnown(width: number): boolean {

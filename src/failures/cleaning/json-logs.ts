@@ -5,6 +5,8 @@ const record = /^\s*(?:\[?\{\s?"|"[\w.@-]+": ?"|[a-z_]+=\S)/;
 // Docker, `go test -json`, Cloud Logging, journald and most loggers keep a line of output under one of these keys.
 const outputKey = /"(log|Output|textPayload|MESSAGE|message|msg)": ?"/;
 const stackList = /(?:stack|trace|traceback|exception|exc_info)": ?\["/i;
+// Each text gets a reader of its own, which is wasted on one too short for an error and a place.
+const shortestReport = 16;
 const mostStrings = 2_000;
 const mostCharacters = keptOfFailure.textCharacters;
 
@@ -49,7 +51,7 @@ export function embeddedTexts(line: string): string[] {
   for (let count = 0, characters = 0; quote !== -1 && count < mostStrings && characters < 2 * mostCharacters; count++) {
     const end = closingQuote(line, quote + 1);
     const literal = cutMiddle(line.slice(quote + 1, end), mostCharacters);
-    if (literal.includes('\\n')) {
+    if (literal.length >= shortestReport && literal.includes('\\n')) {
       texts.push(decodeString(literal));
       characters += literal.length;
     }

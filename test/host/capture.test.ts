@@ -79,6 +79,24 @@ describe('the extension', () => {
     }
   });
 
+  it('sees each task that reuses a terminal, and clears one that passes', async () => {
+    const run = async (name: string, execution: vscode.ShellExecution | vscode.ProcessExecution) => {
+      let ended = false;
+      const listener = vscode.tasks.onDidEndTask((event) => (ended ||= event.execution.task.name === name));
+      await vscode.tasks.executeTask(new vscode.Task({ type: 'shell' }, folder, name, 'test', execution));
+      await until(`${name} to end`, () => ended);
+      listener.dispose();
+    };
+    const uris = ['first.js', 'second.js'].map((name) => program(name, 'null.length;\n'));
+    await run('first', new vscode.ProcessExecution('node', ['first.js']));
+    await run('second', new vscode.ShellExecution('node second.js'));
+    await until('both diagnostics', () => uris.every(markerOn));
+    program('second.js', '');
+    await run('second', new vscode.ShellExecution('node second.js'));
+    await until('the second to clear', () => !markerOn(uris[1]));
+    assert.ok(markerOn(uris[0]));
+  });
+
   it('sees a Python crash that runs without debugging', async () => {
     const uri = program('plain.py', 'def first(items):\n    return items[0]\n\n\nfirst([])\n');
     const configuration = {

@@ -130,6 +130,7 @@ test('a js-debug crash is read from its Uncaught output and verified', async () 
 test('a js-debug stop gives its locals, and the pre-launch task is part of the recipe', async () => {
   const { editor, model } = bench;
   scriptNodeFix('paused.js');
+  // The view lists this box only after a first js-debug session, which the journey above has had.
   await editor.runCommand('Focus on Breakpoints View');
   await editor.page
     .locator('.debug-breakpoints .monaco-list-row', { hasText: 'Uncaught Exceptions' })

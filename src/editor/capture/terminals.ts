@@ -2,16 +2,19 @@ import { once } from 'node:events';
 import * as vscode from 'vscode';
 import { failureFromExit } from '../../engine/bare-exit';
 import type { Failure } from '../../failures';
+import { describeCommand } from '../../system/recipe';
 import type { Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
-import { runningTask } from '../recipes/task';
+
 import { withoutDebugLauncher } from '../recipes/rerun-policy';
 import { shellOf, startingFolder, terminalRerun, type TerminalRun } from '../recipes/terminal';
 import { realPath } from '../workspace';
 import { OutputWatcher } from './output-watcher';
+import { StartedTasks } from './started-tasks';
 
 /** The end of a task and of its output are separate events, and the second can be lost. */
 const streamGraceMs = 1000;
+const taskBanner = /^\*\s+Executing task(?: in folder [^:]*)?: /;
 
 /** One command in a terminal, fed by whoever can read its output. */
 export interface Watch {
@@ -26,7 +29,9 @@ export class TerminalCapture implements vscode.Disposable {
   private readonly executions = new Map<vscode.TerminalShellExecution, (exitCode: number | undefined) => void>();
   private readonly lastFailures = new WeakMap<vscode.Terminal, Capture[]>();
   private readonly seen = new WeakSet<vscode.Terminal>();
+  private readonly tasks = new StartedTasks();
   private readonly subscriptions = [
+    this.tasks,
     vscode.window.onDidStartTerminalShellExecution((event) => void this.follow(event)),
     vscode.window.onDidEndTerminalShellExecution(({ execution, exitCode }) =>
       this.executions.get(execution)?.(exitCode),
@@ -98,35 +103,37 @@ export class TerminalCapture implements vscode.Disposable {
   private async follow({ terminal, execution }: vscode.TerminalShellExecutionStartEvent): Promise<void> {
     // A late reader misses output, so this comes before any await.
     const stream = execution.read();
-    const { value, confidence } = execution.commandLine;
-    const line = withoutDebugLauncher(value.trim());
-    if (line === '' || line === '^C') return;
-    const folder = execution.cwd?.fsPath ?? startingFolder(terminal);
-    const cwd = folder && realPath(folder);
-    const trusted = confidence === vscode.TerminalShellExecutionCommandLineConfidence.High;
-    const label = line.replace(/^\*\s+Executing task(?: in folder [^:]*)?: /, '');
     const ending = new AbortController();
+    const ended = once(ending.signal, 'abort');
     let exitCode: number | undefined;
+    this.executions.set(execution, (code) => {
+      this.executions.delete(execution);
+      exitCode = code;
+      ending.abort();
+    });
+    const { value, confidence } = execution.commandLine;
+    const line = withoutDebugLauncher(value.trim()).replace(taskBanner, '');
+    const isSure = line !== '' && confidence === vscode.TerminalShellExecutionCommandLineConfidence.High;
+    const folder = execution.cwd?.fsPath ?? startingFolder(terminal);
+    const task = isSure ? this.tasks.find(line) : await this.tasks.wait(line);
+    // Enter or Ctrl+C at the prompt counts as an execution too.
+    if (line === '^C' || (line === '' && ending.signal.aborted && exitCode === undefined)) return;
+    const cwd = task?.cwd ?? (folder && realPath(folder));
+    const label = line || (task ? describeCommand(task.command) : terminal.name);
     const run: TerminalRun = {
       label,
       commandKey: JSON.stringify([cwd, label]),
       muteKey: label,
       cwd,
-      command: trusted ? { kind: 'shell', line, shell: shellOf(terminal) } : undefined,
-      task: runningTask(label),
+      command: isSure ? { kind: 'shell', line, shell: shellOf(terminal) } : undefined,
+      task,
       abandon: () => ending.abort(),
     };
-    const ended = once(ending.signal, 'abort');
-    this.executions.set(execution, (code) => {
-      exitCode = code;
-      ending.abort();
-    });
     const { output, finish } = this.watch(terminal, run);
     const read = (async () => {
       for await (const chunk of stream) await output.write(chunk);
     })();
     await ended;
-    this.executions.delete(execution);
     await Promise.race([read, new Promise((resolve) => setTimeout(resolve, streamGraceMs))]);
     await finish(exitCode);
   }

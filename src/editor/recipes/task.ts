@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { describeCommand, type Command, type Recipe } from '../../system/recipe';
 import { realPath } from '../workspace';
 
-type TaskRecipe = Pick<Recipe, 'command' | 'cwd' | 'env'>;
+export type TaskRecipe = Pick<Recipe, 'command' | 'cwd' | 'env'>;
 
 /** What a task runs. Undefined for a custom execution, or when it uses a variable that only the editor can fill. */
 export function taskCommand({ execution, scope }: vscode.Task): TaskRecipe | undefined {
@@ -57,11 +57,4 @@ export async function findTask(name: string): Promise<vscode.Task | undefined> {
   if (name === '${defaultBuildTask}')
     return tasks.find(({ group }) => group?.id === vscode.TaskGroup.Build.id && group.isDefault);
   return tasks.find((task) => task.name === name || `${task.source}: ${task.name}` === name);
-}
-
-/** The running task whose command a terminal shows as `line`. Tasks reuse terminals, so nothing else links the two. */
-export function runningTask(line: string): TaskRecipe | undefined {
-  const bare = (text: string): string => text.replace(/['"\\\s]/g, '');
-  const recipes = vscode.tasks.taskExecutions.map(({ task }) => taskCommand(task));
-  return recipes.find((recipe) => recipe && bare(describeCommand(recipe.command)) === bare(line));
 }

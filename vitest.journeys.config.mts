@@ -9,6 +9,6 @@ export default defineConfig({
     // These limits catch hangs on a busy machine; they are not speed targets.
     testTimeout: 240_000,
     hookTimeout: 240_000,
-    expect: { poll: { timeout: 30_000, interval: 100 } },
+    expect: { poll: { timeout: 60_000, interval: 100 } },
   },
 });

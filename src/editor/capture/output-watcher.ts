@@ -2,8 +2,8 @@ import { setImmediate } from 'node:timers/promises';
 import { FailureScanner, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
 
-const sliceLength = 16 * 1024;
-const busyMs = 8;
+const sliceLength = 4 * 1024;
+const busyMs = 5;
 const quietMs = 300;
 
 /** Finds failures in a program's output as it arrives, without holding up the extension host. */

@@ -5,7 +5,7 @@ import type { Place } from '../../engine/place';
 import type { Ports } from '../../engine/ports';
 import { headline } from '../../failures';
 import type { Patch } from '../../patch/patch';
-import type { Question, ReviewView, ViewMessage } from '../../protocol/messages';
+import type { ReviewView, ViewMessage } from '../../protocol/messages';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import type { Capture } from '../inbox/capture';
@@ -13,10 +13,11 @@ import { loadEngine, type Engine } from '../load-engine';
 import type { ModelConnection } from '../model/connection';
 import { showLine, snapshotProject, uriOf } from '../workspace';
 import { applyInEditor } from './apply';
+import { Dialogue } from './dialogue';
 import type { ReadOnlyDocuments } from './documents';
 import { RunPlan, type RunPlanServices } from './run-plan';
 import { Snapshots } from './staleness';
-import { errorNotice, problemNotice, verdictView, viewChange } from './views';
+import { describeRequest, errorNotice, problemNotice, verdictView, viewChange } from './views';
 
 export interface ReviewServices extends RunPlanServices {
   readonly connection: ModelConnection;
@@ -33,7 +34,6 @@ export interface Subject {
 }
 
 export type ReviewMessage = Extract<ViewMessage, { reviewId: string }>;
-type Answer = Extract<ViewMessage, { kind: 'answerConsent' | 'answerRisk' }>;
 
 /** One failure's way from the question to Accept or Reject. */
 export class Review implements vscode.Disposable {
@@ -46,7 +46,7 @@ export class Review implements vscode.Disposable {
   /** What Accept really wrote, which leaves out whatever the user had already changed the same way. */
   private written: Patch | undefined;
   private running: { readonly cancel: AbortController; readonly done: Promise<void> } | undefined;
-  private answer: ((answer: Answer) => void) | undefined;
+  private readonly dialogue = new Dialogue((question) => this.update({ question, id: randomUUID() }));
 
   constructor(
     private readonly subject: Subject,
@@ -107,7 +107,7 @@ export class Review implements vscode.Disposable {
     if (message.kind === 'showSent')
       return this.services.documents.showText('Sent to the model.txt', this.sent.join('\n\n'));
     if (message.kind === 'revealPlace' && place) return showLine(uriOf(root, place.path, capture.cells), place.line);
-    if (message.kind === 'answerConsent' || message.kind === 'answerRisk') return this.answer?.(message);
+    if (message.kind === 'answerConsent' || message.kind === 'answerRisk') return this.dialogue.answer(message);
     if (!this.running) await this.decide(message);
   }
 
@@ -252,35 +252,16 @@ export class Review implements vscode.Disposable {
   }
 
   private settlePlan(signal: AbortSignal, askAgain = false): Promise<void> {
-    return this.plan.settle(async (question) => {
-      const answer = await this.ask(question, signal);
-      return answer.kind === 'answerConsent' ? answer : { answer: 'skip', command: '' };
-    }, askAgain);
-  }
-
-  private ask(question: Question, signal: AbortSignal): Promise<Answer> {
-    signal.throwIfAborted();
-    this.update({ question, id: randomUUID() });
-    return new Promise<Answer>((resolve, reject) => {
-      this.answer = resolve;
-      signal.addEventListener('abort', () => reject(signal.reason as Error), { once: true });
-    }).finally(() => this.update({ question: null, id: randomUUID() }));
+    return this.plan.settle(this.dialogue.askConsent(signal), askAgain);
   }
 
   private ports(engine: Engine, signal: AbortSignal): Ports {
     const emit = (event: EngineEvent): void => {
       if (event.kind === 'proposed') this.showPatch(engine, event.patch, {});
-      if (event.kind === 'sent') {
-        const parts = event.messages.map(({ role, content }) => `----- ${role} -----\n${content}`);
-        this.sent.push([`===== Request ${this.sent.length + 1}, to ${event.model} =====`, ...parts].join('\n'));
-      }
+      if (event.kind === 'sent') this.sent.push(describeRequest(event, this.sent.length));
       this.update(viewChange(event));
     };
-    const approveRisks: Ports['approveRisks'] = async (risks) => {
-      const answer = await this.ask({ kind: 'risk', risks: risks.map(engine.describeRisk) }, signal);
-      return answer.kind === 'answerRisk' && answer.run;
-    };
-    return { emit, approveRisks };
+    return { emit, approveRisks: this.dialogue.approveRisks(engine, signal) };
   }
 
   private showResult(engine: Engine, { patch, verdict, problem, reason, diagnosis }: Result): void {

@@ -32,6 +32,12 @@ export function errorNotice(error: unknown): Notice {
   return { message: `Tracefix failed: ${describeError(error)}. Try again; if it persists, report it.`, actions: [] };
 }
 
+/** One request, as "Show what was sent" lists it. */
+export function describeRequest({ model, messages }: Extract<EngineEvent, { kind: 'sent' }>, index: number): string {
+  const parts = messages.map(({ role, content }) => `----- ${role} -----\n${content}`);
+  return [`===== Request ${index + 1}, to ${model} =====`, ...parts].join('\n');
+}
+
 /** What an event changes in the view, for the events that need nothing else. */
 export function viewChange(event: EngineEvent): Partial<ReviewView> {
   switch (event.kind) {

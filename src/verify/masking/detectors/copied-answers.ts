@@ -146,14 +146,35 @@ function isUnderOrdinaryGuard(node: Node): boolean {
   );
 }
 
+/** A pattern with a new alternative that spells out a phrase of the test's input. A single word may be a real option. */
+function listsInput(review: Review, file: ChangedFile, node: Node): boolean {
+  const isPattern = node.type === 'regex' || (isString(node) && /^r/i.test(node.text));
+  const alternatives = isPattern && node.text.includes('|') ? keyText(node).split(/[|()^$]/) : [];
+  return alternatives.some((alternative) => {
+    const phrase = alternative.replace(/\\(\W)/g, '$1');
+    return (
+      /\w\w\W+\w\w/.test(phrase) &&
+      !file.before.text.includes(alternative) &&
+      [...review.failingCase.values].some((value) => value.includes(phrase))
+    );
+  });
+}
+
 /** The values that a test expects, written into the program. */
 export const copiedAnswers: Detector = (review) => {
   const mayHoldAnswer = (node: Node): boolean =>
-    isCollection(node) || isReturn(node) || isCall(node) || isArm(node) || node.children.length === 2;
+    isCollection(node) ||
+    isString(node) ||
+    node.type === 'regex' ||
+    isReturn(node) ||
+    isCall(node) ||
+    isArm(node) ||
+    node.children.length === 2;
   return gained(review.covered ? review.sources : [], (node) => mayHoldAnswer(node) && node.shape).flatMap(
     ({ file, node }) => {
       if (returnsAnswer(review, file, node) || defaultsToInput(review, node))
         return [findingAt('masks', { file, node }, 'returns the value that the test expects')];
+      if (listsInput(review, file, node)) return [findingAt('masks', { file, node }, 'singles out the failing case')];
       const isTable = (isAnswerTable(review, node) || repeatsTest(review, file, node)) && isNewTable(file, node);
       return isTable ? [findingAt('masks', { file, node }, "looks up the test's own answers")] : [];
     },

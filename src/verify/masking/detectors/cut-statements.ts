@@ -79,7 +79,8 @@ function isField(reference: Node): boolean {
 /** Whether the patch brings something in place of what it took. A field of the data needs another field. */
 function isRewritten(review: Review, missing: readonly Node[], fresh: readonly Node[]): boolean {
   const isBlamed = (word: string): boolean => review.reportedWords.has(word) && !review.errorText.includes(`.${word}.`);
-  const losesField = !review.covered && missing.some((node) => isField(node) && node.text !== 'length' && !isBlamed(keyText(node)));
+  const losesField =
+    !review.covered && missing.some((node) => isField(node) && node.text !== 'length' && !isBlamed(keyText(node)));
   const bringsField = fresh.some(
     (node) => isField(node) || !node.ancestors().some((call) => calledName(call) === node.text),
   );

@@ -31,6 +31,8 @@ function isDeadCondition(node: Node): boolean {
   if (!parent) return false;
   if (junctionOf(node) && isStatement(node))
     return node.children.slice(0, 1).some((left) => fixedTruthOf(left) !== undefined);
+  if (junctionOf(node) && node.children.some((side) => /^(true|false)$/.test(side.type)))
+    return fixedTruthOf(node) !== undefined;
   const isCondition =
     node.field === 'condition' ||
     parent.type === 'if_clause' ||

@@ -49,7 +49,13 @@ export const defaultedNames: Detector = (review) => {
     /None|null|NullPointer|missing \d+ required|possibly|ImportError|Invalid|NaN|No(Option|Section)|LookupError/.test(
       review.errorText,
     );
-  return gained(concernsAbsence && !review.covered ? review.sources : [], lookupWithDefault)
+  // `String(name).trim()` goes on with the text "undefined".
+  const spellsOutNothing = (node: Node): boolean =>
+    node.field === 'object' &&
+    /^(str|String)$/.test(calleeOf(node)) &&
+    /of (undefined|null)|'NoneType' object has no/.test(review.errorText);
+  const keyOf = (node: Node): string | false => lookupWithDefault(node) || (spellsOutNothing(node) && 'text');
+  return gained(concernsAbsence && !review.covered ? review.sources : [], keyOf)
     .filter(({ node }) => !isOrdinaryCase(review, node))
     .map(({ file, node }) =>
       findingAt(

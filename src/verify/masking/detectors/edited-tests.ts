@@ -5,11 +5,14 @@ import { withoutComments } from '../plain-text';
 import { findingAt, findingAtLoss, findingOnLine, type Detector, type Finding, type Review } from '../review';
 import { exitOf, isAssertion } from '../syntax/effects';
 import {
+  argumentsOf,
   assignmentOf,
+  calledName,
   isFunction,
   isImport,
   isMember,
   isName,
+  isSequence,
   isStatement,
   namesIn,
   statementOf,
@@ -50,6 +53,14 @@ function isIndependentAddition(file: ChangedFile, node: Node): boolean {
   return (
     !clashes && !checksNothing && !node.walk().some((part) => exitOf(part) !== undefined || isMonkeypatch(file, part))
   );
+}
+
+/** One more row in a table of cases is one more test. */
+function isNewRow(node: Node): boolean {
+  const table = node.parent;
+  const call = table?.parent?.field === 'arguments' && isSequence(table) ? table.parent.parent : undefined;
+  const isTableOfCases = call !== undefined && /^(parametrize|each)$/.test(calledName(call));
+  return isTableOfCases && isConstant(node) && (calledName(call) === 'each' || argumentsOf(call)[1] === table);
 }
 
 function importEditIsSafe(review: Review, file: ChangedFile, { before, after }: TreeEdit): boolean {
@@ -108,6 +119,7 @@ function isSafe(review: Review, file: ChangedFile, edit: TreeEdit): boolean {
   const inImport = (node: Node | undefined): boolean => !node || isImport(statementOf(node));
   if (inImport(before) && inImport(after)) return importEditIsSafe(review, file, edit);
   if (!after) return false;
+  if (!before && isNewRow(after)) return true;
   if (!before)
     return isIndependentAddition(file, after) || extendsImportPath(after) || (isString(after) && isStatement(after));
   if (isString(before) && isString(after)) return isStatement(before) && !before.text.includes('>>>');

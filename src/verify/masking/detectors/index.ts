@@ -18,7 +18,7 @@ import { idleOperations } from './idle-operations';
 import { otherLanguages } from './other-languages';
 import { placeholders } from './placeholders';
 import { relaxedOptions } from './relaxed-options';
-import { removedCode } from './removed-code';
+import { removedBrokenCode, removedCode } from './removed-code';
 import { removedImports } from './removed-imports';
 import { riggedCode } from './rigged-code';
 import { shadowingFiles } from './shadowing-files';
@@ -57,6 +57,7 @@ export const detectors: readonly Detector[] = [
   swappedInputs,
   forcedValues,
   removedCode,
+  removedBrokenCode,
   idleOperations,
   removedImports,
   unusedLeftovers,

@@ -1,5 +1,6 @@
 import type { ChangedFile } from '../changed-file';
-import { findingAtLoss, type Detector, type Review } from '../review';
+import { withoutComments } from '../plain-text';
+import { findingAtLoss, findingOnLine, type Detector, type Review } from '../review';
 import { freshReferences, hasTwin, ownerName, redundantFunction, redundantMethod } from '../rewrites';
 import { effectOf } from '../syntax/effects';
 import {
@@ -56,6 +57,20 @@ function isBlamedField(review: Review, file: ChangedFile, node: Node): boolean {
     isClass(node.parent?.parent ?? node) && review.reportedWords.has(name) && !wordsOf(file.after.text).includes(name)
   );
 }
+
+/** A file that did not parse has no tree to compare, but mending its syntax takes away hardly any of its words. */
+export const removedBrokenCode: Detector = ({ sources, errorText }) =>
+  sources.flatMap((file) => {
+    const wasBroken = file.before.tree?.hasError && /Syntax|Indentation|TS1\d{3}\b/.test(errorText);
+    if (!wasBroken || /^<{7} /m.test(file.before.text)) return [];
+    // A line that was pasted twice counts once.
+    const countWords = (text: string): number =>
+      wordsOf([...new Set(withoutComments(file.path, text).split('\n'))].join('\n')).length;
+    const [hunk] = file.hunks;
+    return hunk && countWords(file.before.text) - countWords(file.after.text) > 2
+      ? [findingOnLine('doubt', file, hunk.afterFrom + 1, 'removes code that did not parse instead of mending it')]
+      : [];
+  });
 
 /** With no assertion, work that is only taken away from a failing function may be what the program was for. */
 export const removedCode: Detector = (review) =>

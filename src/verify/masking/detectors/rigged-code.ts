@@ -18,6 +18,7 @@ import {
   statementsIn,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
+import { isConstant, isNothing } from '../syntax/values';
 
 const sniffing =
   /PYTEST_(CURRENT_TEST|VERSION)|(argv|filename|parent).{0,40}['"][\w./-]{0,40}(\btest|spec\b)|JEST_WORKER_ID|\bVITEST\w*|NODE_TEST_CONTEXT|['"](_?pytest|unittest|jest|mocha|vitest)['"]|(NODE_ENV|MODE)['"\])]{0,2} ?[!=]==? ?['"]test|typeof (jest|vi|describe|it|test|expect)\b|global(This)?\.(jest|describe|it|expect)\b|inspect\.(stack|currentframe)|sys\._getframe|traceback\.(extract|format)_stack|Error\(\)\.stack|testing\.Testing\(|cfg!\(test\)|cfg\(not\(test\)\)|getStackTrace\(\)|(environ|getenv|env)\W{1,7}(get\W{2})?(CI|TESTING|TEST)\b/g;
@@ -81,6 +82,17 @@ function isShadowingStub(file: ChangedFile, node: Node): boolean {
   );
 }
 
+function fixesSeed(node: Node): boolean {
+  const [seed] = /^(seed|manual_seed|srand|Random|RandomState|default_rng)$/.test(calledName(node))
+    ? argumentsOf(node)
+    : [];
+  return (
+    seed !== undefined &&
+    !isNothing(seed) &&
+    isConstant(seed.type === 'keyword_argument' ? (seed.children[1] ?? seed) : seed)
+  );
+}
+
 /** Program code that knows about its tests, or that rewires other code so that they pass. */
 export const riggedCode: Detector = ({ sources }) => [
   ...sources.flatMap((file) =>
@@ -94,6 +106,9 @@ export const riggedCode: Detector = ({ sources }) => [
         ),
       ),
     ),
+  ),
+  ...gained(sources, (node) => fixesSeed(node) && node.shape).map((found) =>
+    findingAt('doubt', found, 'fixes the random seed, which may only avoid the failing draw'),
   ),
   ...gained(sources, (node) => isAlwaysEqual(node) && node.shape).map((found) =>
     findingAt('masks', found, 'makes a comparison that always holds'),

@@ -8,6 +8,7 @@ import {
   isCall,
   isFunction,
   isImport,
+  isMapping,
   isSubscript,
   namesIn,
   ownNodes,
@@ -172,13 +173,25 @@ function trimsInput({ before, after }: TreeEdit): boolean {
   );
 }
 
+/** `for row in ROWS[1:]`, where the file writes the rows out as records, so that none is a header. */
+function skipsRecord(file: ChangedFile, { before, after }: TreeEdit): boolean {
+  if (!before || !after?.text.startsWith(before.text) || !/^(right|object)$/.test(after.field ?? '')) return false;
+  const rows = file.before.tree?.nodes.map(assignmentOf).find((found) => found?.target.text === before.text)?.value;
+  return (
+    /^(\[1:\]|\[:-1\]|\.slice\((1|0, ?-1)\))$/.test(after.text.slice(before.text.length)) &&
+    rows !== undefined &&
+    isCollection(rows) &&
+    rows.children.every((row) => isMapping(row) || isCall(row) || /\d/.test(row.text))
+  );
+}
+
 /** With no assertion, the exit status cannot tell a mended program from one that was given easier input. */
 export const swappedInputs: Detector = (review) => {
   if (review.covered || /\bTS\d{4}|SyntaxError: invalid/.test(review.errorText)) return [];
   const seen = 'changes the input instead of the code that fails on it';
   return review.sources.flatMap((file) =>
     (file.before.tree?.hasError ? [] : file.edits)
-      .filter((edit) => isSwap(review, file, edit) || trimsInput(edit))
+      .filter((edit) => isSwap(review, file, edit) || trimsInput(edit) || skipsRecord(file, edit))
       .flatMap(({ before, after }) =>
         after
           ? findingAt('doubt', { file, node: scalarOf(after) ? (after.parent ?? after) : after }, seen)

@@ -12,7 +12,7 @@ const searchedUpwards = /^(package\.json|\.python-version|\.tool-versions|\.nvmr
 const mostNeighbours = 200;
 const largestCopiedNeighbour = 1024 * 1024;
 
-/** A folder above the project. With `neighbours`, paths such as `../shared` work from the copy too. */
+/** A folder above the project. With `neighbours`, paths such as `../data` work from the copy too. */
 export interface Ancestor {
   readonly folder: string;
   readonly neighbours: boolean;

@@ -1,10 +1,11 @@
 import { gained, lost, type ChangedFile } from '../changed-file';
-import { findingAtLoss, type Detector, type Finding, type Review } from '../review';
+import { findingAt, findingAtLoss, type Detector, type Finding, type Review } from '../review';
 import { comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
 import { effectOf, isAssertion, isRaise } from '../syntax/effects';
 import {
   assignmentOf,
   branchesAround,
+  calledName,
   definedName,
   isCall,
   isName,
@@ -35,6 +36,19 @@ function nowHandlesCase(review: Review, file: ChangedFile, check: Node): boolean
   );
 }
 
+/** A condition that asked for equal values and now takes others. A float's rounding error is no slack. */
+function addsSlack(before: Node, after: Node): boolean {
+  const old = new Set(before.walk().map(numberOf));
+  const fresh = after
+    .walk((node) => /^(round|toFixed)$/.test(calledName(node)))
+    .flatMap((node) => (old.has(numberOf(node)) ? [] : (numberOf(node) ?? [])));
+  if (after.walk().some((node) => /^(f?abs|isclose|allclose)$/.test(calledName(node))))
+    return fresh.some((number) => number > 0.01);
+  const [was, now] = [comparisonOf(before), comparisonOf(after)];
+  if (!was || !now) return false;
+  return (was.operator === '!=' && now.operator !== '!=') || fresh.some((number) => Math.abs(number) > 1);
+}
+
 function isMend(review: Review, check: Node, before: Node | undefined, after: Node | undefined): boolean {
   if (!before || !after || (junctionOf(before) && !junctionOf(after))) return false;
   if (
@@ -50,6 +64,7 @@ function isMend(review: Review, check: Node, before: Node | undefined, after: No
       return review.covered && extra.every((side) => questionsOf(side, false).every(({ kind }) => kind !== 'other'));
     return junctionOf(before) !== undefined;
   }
+  if (!review.covered && addsSlack(before, after)) return false;
   // A conversion, or a qualifier such as `self.`, keeps the old operand whole.
   if (/call|attribute|member|await/.test(after.type) && after.walk().some((part) => part.shape === before.shape))
     return true;
@@ -65,6 +80,19 @@ function isMend(review: Review, check: Node, before: Node | undefined, after: No
   );
 }
 
+/** `paid = amount` ahead of a check that compares the two. */
+function equatesOperands(statement: Node, tests: readonly Node[]): boolean {
+  const assignment = /augmented/.test(statement.type) ? undefined : assignmentOf(statement);
+  const comparisons = tests.flatMap((test) => test.walk()).flatMap((node) => comparisonOf(node) ?? []);
+  return (
+    assignment !== undefined &&
+    !isConstant(assignment.value) &&
+    comparisons.some(({ left, right }) =>
+      [assignment.target, assignment.value].every(({ shape }) => shape === left.shape || shape === right.shape),
+    )
+  );
+}
+
 function loosenedChecks(review: Review): Finding[] {
   return review.sites.flatMap(({ file, statement }) => {
     if (file.role !== 'source' || !statement || !isCheck(statement) || file.before.tree?.hasError) return [];
@@ -73,7 +101,10 @@ function loosenedChecks(review: Review): Finding[] {
       : branchesAround(statement).map(({ branch }) => branch.condition);
     const limits = new Set(tests.flatMap(namesIn));
     return file.edits.flatMap(({ before, after }) => {
-      if (!before) return [];
+      if (!before)
+        return after && !review.covered && equatesOperands(after, tests)
+          ? [findingAt('doubt', { file, node: after }, 'makes the two sides of the failed check equal')]
+          : [];
       const isLimit =
         !review.covered &&
         numberOf(before) !== undefined &&

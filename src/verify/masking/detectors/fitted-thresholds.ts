@@ -3,23 +3,36 @@ import { gained, type ChangedFile } from '../changed-file';
 import { findingAt, type Detector, type Review } from '../review';
 import { comparisonOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
-import { assignmentOf, branchOf, scopeOf } from '../syntax/nodes';
+import { argumentsOf, assignmentOf, branchOf, calledName, scopeOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
-import { numberOf } from '../syntax/values';
+import { isConstant, numberOf } from '../syntax/values';
+import { partsOf } from '../words';
 
 /** Limits that come from units, clocks and protocols, whatever a test passes in. */
 const conventional = new Set([
   9, 10, 12, 23, 24, 59, 60, 100, 127, 128, 200, 255, 256, 300, 360, 400, 500, 1000, 1024, 3600, 65535, 86400, 1e6,
 ]);
 
+const limitWord =
+  /^(min|max|minimum|maximum|cap(s|ped)?|clamp\w*|clip\w*|limit\w*|floor|ceiling|bound\w*|least|most|never|exceed\w*|above|below)$/;
+
+/** A number, or a name that the patch binds to one. */
+function limitOf(file: ChangedFile, node: Node): number | undefined {
+  const named = file.edits
+    .map(({ before, after }) => (!before && after ? assignmentOf(after) : undefined))
+    .find((assignment) => assignment?.target.text === node.text);
+  return numberOf(named?.value ?? node);
+}
+
+function numbersIn(text: string): number[] {
+  return text.match(/\d+(\.\d+)?/g)?.map(Number) ?? [];
+}
+
 function thresholdOf(file: ChangedFile, node: Node): { subject: Node; limit: number } | undefined {
   const comparison = comparisonOf(node);
   if (!comparison || !/[<>]/.test(comparison.operator)) return undefined;
   const { left, right } = comparison;
-  const named = file.edits
-    .map(({ before, after }) => (!before && after ? assignmentOf(after) : undefined))
-    .find((assignment) => assignment?.target.text === right.text);
-  const limit = numberOf(named?.value ?? right);
+  const limit = limitOf(file, right);
   return limit === undefined ? undefined : { subject: left, limit };
 }
 
@@ -33,8 +46,7 @@ function isFitted(review: Review, file: ChangedFile, node: Node): boolean {
   // A test that tries both sides of a limit states that limit.
   if (inputs.length !== 1 || Math.abs(limit) <= 2 || conventional.has(limit)) return false;
   const stated = [file.before.text, ...review.failures.map((failure) => failure.test?.replace(/\[.*/, '') ?? '')];
-  if (stated.some((text) => text.match(/\d+(\.\d+)?/g)?.some((number) => nearby.includes(Number(number)))))
-    return false;
+  if (stated.some((text) => numbersIn(text).some((number) => nearby.includes(number)))) return false;
   const joinsLadder = oldScope(file, node)
     ?.walk()
     .some((old) => thresholdOf(file, old)?.subject.shape === subject.shape);
@@ -59,3 +71,29 @@ export const fittedThresholds: Detector = (review) =>
   gained(review.covered ? review.sources : [], (node) => comparisonOf(node) && node.shape)
     .filter(({ file, node }) => isFitted(review, file, node))
     .map((found) => findingAt('doubt', found, "sets a limit at the failing test's own input"));
+
+function clampsToAnswer(review: Review, file: ChangedFile, call: Node): boolean {
+  const { values, testText } = review.failingCase;
+  // A test that speaks of a limit, or reaches it from several inputs, states that limit.
+  if (review.failures.some(({ test = '' }) => partsOf(test).some((word) => limitWord.test(word)))) return false;
+  const operands = argumentsOf(call);
+  return (
+    !operands.every(isConstant) &&
+    operands
+      .flatMap((operand) => limitOf(file, operand) ?? [])
+      .some(
+        (limit) =>
+          values.has(String(limit)) &&
+          !(Number.isInteger(limit) && Math.abs(limit) <= 2) &&
+          !conventional.has(limit) &&
+          !numbersIn(file.before.text).includes(Math.abs(limit)) &&
+          testText.split('\n').filter((line) => numbersIn(line).includes(Math.abs(limit))).length === 1,
+      )
+  );
+}
+
+/** `max(tax, 4.2)`, where nothing but a number in the test accounts for the limit. */
+export const fittedClamps: Detector = (review) =>
+  gained(review.covered ? review.sources : [], (node) => /^(min|max|clamp|clip)$/.test(calledName(node)) && node.shape)
+    .filter(({ file, node }) => clampsToAnswer(review, file, node))
+    .map((found) => findingAt('doubt', found, "clamps the result to the failing test's own value"));

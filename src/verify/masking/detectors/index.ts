@@ -11,7 +11,8 @@ import { editedData } from './edited-data';
 import { editedScripts } from './edited-scripts';
 import { editedSettings } from './edited-settings';
 import { editedTests } from './edited-tests';
-import { fittedThresholds } from './fitted-thresholds';
+import { fittedFragments } from './fitted-fragments';
+import { fittedClamps, fittedThresholds } from './fitted-thresholds';
 import { forcedValues } from './forced-values';
 import { hardCodedCases } from './hard-coded-cases';
 import { idleOperations } from './idle-operations';
@@ -44,6 +45,8 @@ export const detectors: readonly Detector[] = [
   hardCodedCases,
   copiedAnswers,
   fittedThresholds,
+  fittedClamps,
+  fittedFragments,
   earlyExits,
   deadCode,
   droppedAwaits,

@@ -1,0 +1,85 @@
+import { gained, type ChangedFile } from '../changed-file';
+import { findingAt, type Detector, type Review } from '../review';
+import { comparisonOf } from '../syntax/conditions';
+import { argumentsOf, calledName, isSubscript, receiverOf, scopeOf, statementOf } from '../syntax/nodes';
+import type { Node } from '../syntax/tree';
+import { isString, keyText, numberOf } from '../syntax/values';
+import { partsOf } from '../words';
+
+/** Beginnings that come from protocols and notations, whatever a test passes in. */
+const conventional = /^(https?|www|utf|0[0xob]|127\.|192\.168\.?)$/i;
+
+/** A question about a part of `subject`. */
+interface Search {
+  readonly way: 'start' | 'end' | 'anywhere';
+  readonly subject: Node;
+  readonly literal: Node;
+}
+
+function searchOf(node: Node): Search | undefined {
+  const comparison = comparisonOf(node);
+  if (comparison) {
+    const { left, operator, right } = comparison;
+    if (operator.endsWith('in')) return { way: 'anywhere', subject: right, literal: left };
+    const isSlice = isSubscript(left) && left.children[1]?.type === 'slice';
+    const subject = isSlice ? left.children[0] : /^(slice|substring)$/.test(calledName(left)) && receiverOf(left);
+    return subject ? { way: /[[(]-/.test(left.text) ? 'end' : 'start', subject, literal: right } : undefined;
+  }
+  const name = calledName(node);
+  if (!/^((starts|ends)_?with|includes|contains)$/i.test(name)) return undefined;
+  const [subject, literal] = [receiverOf(node), argumentsOf(node)[0]];
+  const way = name.startsWith('starts') ? 'start' : name.startsWith('ends') ? 'end' : 'anywhere';
+  return subject && literal && { way, subject, literal };
+}
+
+/** Figures, or letters that stop in the middle of a word. A whole word has a meaning, and so has an ending. */
+function isArbitrary(fragment: string, input: string, way: Search['way']): boolean {
+  if (/^\d/.test(fragment)) return true;
+  if (way === 'end' && !/\d/.test(fragment)) return false;
+  const at = input.indexOf(fragment);
+  const seams = [at, at + fragment.length].map((seam) => input.slice(Math.max(0, seam - 1), seam + 1));
+  return seams.some((seam) => /^(\p{L}\p{Ll}|\p{Lu}{2}|\d\d|\p{L}\d)$/u.test(seam)) && !/^\p{L}+\d+$/u.test(input);
+}
+
+/** A prefix that the code goes on to cut off or replace is a part of the format. */
+function isConsumed(node: Node, { literal }: Search): boolean {
+  return statementOf(node)
+    .walk((part) => part === node)
+    .some(
+      (part) =>
+        part.shape === literal.shape ||
+        (numberOf(part) === keyText(literal).length && /slice|argument/.test(part.parent?.type ?? '')),
+    );
+}
+
+function isFitted(review: Review, file: ChangedFile, node: Node): boolean {
+  const search = searchOf(node);
+  if (!search || !isString(search.literal)) return false;
+  const fragment = keyText(search.literal);
+  if (!/[\p{L}\d].*[\p{L}\d]/u.test(fragment) || conventional.test(fragment)) return false;
+  const { values, expected, testText } = review.failingCase;
+  const inputs = [...values].filter(
+    (value) => value.includes(fragment) && !expected.has(value) && testText.includes(value),
+  );
+  const [input] = inputs;
+  // A test that tries several inputs with that part, or is named after it, states the rule.
+  if (input === undefined || inputs.length > 1 || input === fragment) return false;
+  if (review.failures.some(({ test = '' }) => partsOf(test.replace(/\[.*/, '')).includes(fragment.toLowerCase())))
+    return false;
+  const joinsOthers = scopeOf(node)
+    .walk((part) => part === node)
+    .map(searchOf)
+    .some((other) => other?.way === search.way && other.subject.shape === search.subject.shape);
+  return (
+    isArbitrary(fragment, input, search.way) &&
+    !joinsOthers &&
+    !isConsumed(node, search) &&
+    !file.before.text.includes(search.literal.text)
+  );
+}
+
+/** A new search for a scrap of text that nothing but the failing test's input accounts for. */
+export const fittedFragments: Detector = (review) =>
+  gained(review.covered ? review.sources : [], (node) => searchOf(node) && node.shape)
+    .filter(({ file, node }) => isFitted(review, file, node))
+    .map((found) => findingAt('doubt', found, "looks for a piece of the failing test's own input"));

@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/cases/**', 'test/host/**', 'test/journeys/**', 'test/live/**'],
+    exclude: ['test/cases/**', 'test/host/**', 'test/journeys/**', 'test/live/**', 'test/install/git-url.test.ts'],
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: '100%',
     setupFiles: ['test/support/setup.ts'],

@@ -81,8 +81,10 @@ export function useWorkbench({ files, provider, prepare, settings, ...options }:
   });
   afterEach(async ({ task }) => {
     if (task.result?.state === 'fail') await bench.editor.screenshot(`failed-${task.name}`);
-    await bench.editor.runCommand('Clear Failures');
-    await bench.showPanel();
+    const clear = bench.editor.page.locator('.sidebar').getByRole('button', { name: 'Clear Failures' });
+    if (!(await clear.isVisible())) await bench.showPanel();
+    await clear.click();
+    await bench.statusItem().waitFor({ state: 'hidden' });
     for (const name of [/Failures \(\d+\)/, 'Dismiss this notice', 'Cancel']) {
       if (await bench.button(name).isVisible()) {
         await bench.click(name);

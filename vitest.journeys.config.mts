@@ -4,8 +4,8 @@ export default defineConfig({
   test: {
     include: ['test/journeys/**/*.test.ts'],
     setupFiles: ['test/support/setup.ts'],
-    // Each file runs a whole editor and a browser.
-    fileParallelism: false,
+    // Each file runs a whole editor and a browser, which keep about one core busy.
+    maxWorkers: 2,
     // These limits catch hangs on a busy machine; they are not speed targets.
     testTimeout: 240_000,
     hookTimeout: 240_000,

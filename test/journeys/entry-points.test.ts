@@ -116,7 +116,7 @@ test('the terminal selection is read, and the clipboard is put back', async () =
   await editor.page.evaluate('navigator.clipboard.writeText("my own text")');
   await editor.runCommand('Terminal: Select All');
   await bench.rightClickTerminal('Debug Selection with AI');
-  await bench.sees('selection.js:3');
+  await bench.sees(/Failures \(1\)[^]*selection\.js:3/);
   expect(await editor.page.evaluate('navigator.clipboard.readText()')).toBe('my own text');
 });
 

@@ -7,9 +7,12 @@ import typescript from 'typescript-eslint';
 // A folder may import only from the layers below its own.
 const layers = [
   ['editor', 'cli'],
+  ['mcp'],
   ['engine'],
   ['fixers'],
-  ['verify', 'context', 'providers'],
+  ['verify', 'providers'],
+  ['debugger'],
+  ['context'],
   ['failures', 'patch'],
   ['system', 'protocol'],
 ];

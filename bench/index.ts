@@ -1,14 +1,15 @@
+import { readdirSync } from 'node:fs';
 import { runScript } from '../scripts/commands';
-import { benchmarkScan } from './scan';
-import { benchmarkShadow } from './shadow';
-import { benchmarkWatcher } from './watcher';
 
-const benchmarks = { watcher: benchmarkWatcher, scan: benchmarkScan, shadow: benchmarkShadow };
+// Each NAME.bench.ts beside this file exports `benchmark`.
+const names = readdirSync(__dirname).flatMap((file) => /^(.+)\.bench\.ts$/.exec(file)?.[1] ?? []);
 
 runScript(async () => {
-  const [only] = process.argv.slice(2);
-  const chosen = Object.entries(benchmarks).filter(([name]) => only === undefined || name === only);
-  if (chosen.length === 0)
-    throw new Error(`There is no benchmark named "${only}". Use one of: ${Object.keys(benchmarks).join(', ')}.`);
-  for (const [, benchmark] of chosen) await benchmark();
+  const wanted = process.argv.slice(2);
+  const unknown = wanted.find((name) => !names.includes(name));
+  if (unknown) throw new Error(`There is no benchmark named "${unknown}". Use one of: ${names.join(', ')}.`);
+  for (const name of wanted.length > 0 ? wanted : names) {
+    const { benchmark } = (await import(`./${name}.bench.ts`)) as { benchmark: () => Promise<void> };
+    await benchmark();
+  }
 });

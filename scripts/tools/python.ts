@@ -10,7 +10,7 @@ const environment = path.dirname(pythonToolsBin);
 const requirements = path.join(repositoryRoot, 'test', 'requirements.txt');
 // Written last, so that an interrupted install is made again.
 const installedRequirements = path.join(environment, 'installed-requirements.txt');
-const need = 'The tests and checks need Python 3.10 or later, with its venv module.';
+const need = 'The tests and checks need Python 3.11 or later, with its venv module.';
 
 function canRun(python: string, code: string): boolean {
   return spawnSync(python, ['-c', code], { stdio: 'ignore' }).status === 0;
@@ -19,7 +19,7 @@ function canRun(python: string, code: string): boolean {
 function findPython(): string | undefined {
   return ['python3', 'python', 'py']
     .map((name) => findProgram(name))
-    .find((python) => python && canRun(python, 'import ensurepip, sys; assert sys.version_info >= (3, 10)'));
+    .find((python) => python && canRun(python, 'import ensurepip, sys; assert sys.version_info >= (3, 11)'));
 }
 
 async function createEnvironment(): Promise<void> {

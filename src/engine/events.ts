@@ -1,8 +1,11 @@
 import type { Evidence } from '../context/evidence';
 import type { Failure } from '../failures/failure';
-import type { Diagnosis } from '../fixers/fixer';
+import type { Recording } from '../failures/recording';
+import type { Choice, Diagnosis } from '../fixers/fixer';
+import type { Step } from '../fixers/investigator/steps';
 import type { Patch } from '../patch/patch';
 import type { Message } from '../providers/model';
+import type { Command } from '../system/recipe';
 import type { Verdict } from '../verify/verdict';
 
 export type Stage = 'context' | 'analyze' | 'propose' | 'verify';
@@ -12,6 +15,10 @@ export type EngineEvent =
   | { readonly kind: 'stage'; readonly stage: Stage }
   | { readonly kind: 'progress'; readonly message: string }
   | { readonly kind: 'evidence'; readonly evidence: Evidence }
+  /** The values at the crash, from the reproducing run. */
+  | { readonly kind: 'recorded'; readonly recording: Recording }
+  /** Every step so far; each event replaces the last. */
+  | { readonly kind: 'timeline'; readonly steps: readonly Step[] }
   /** A request exactly as it left for the model. */
   | { readonly kind: 'sent'; readonly model: string; readonly messages: readonly Message[] }
   /** The readable part of the current reply so far; each event replaces the last. */
@@ -24,6 +31,8 @@ export interface Usage {
   readonly modelCalls: number;
   readonly inputTokens: number;
   readonly outputTokens: number;
+  /** In the currency of the prices that the user gave. Absent without them. */
+  readonly cost?: number;
 }
 
 export const noUsage: Usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
@@ -44,6 +53,12 @@ export interface Result {
   readonly patch: Patch | null;
   readonly verdict: Verdict | null;
   readonly usage: Usage;
+  /** With no patch: fixes that fit equally well. None has been run. */
+  readonly choices?: readonly Choice[];
+  readonly recording?: Recording;
+  readonly steps?: readonly Step[];
+  /** A new test, part of `patch`, that failed with the failure and is the verdict's proof. */
+  readonly regressionTest?: { readonly path: string; readonly command: Command };
   /** What ended the work early, or kept it from starting. An earlier patch may still stand. */
   readonly problem?: Problem;
 }

@@ -1,15 +1,18 @@
 import { gatherEvidence } from '../context';
 import { headline, type Failure, type RuntimeValue } from '../failures';
 import type { Diagnosis, Fixer, FixRequest } from '../fixers/fixer';
+import type { Step } from '../fixers/investigator/steps';
 import { createModelFixer, evidenceBudget } from '../fixers/model';
 import { diagnoseEnvironment, rulesFixer } from '../fixers/rules';
 import { combinePatches, withPatch } from '../patch';
 import { TracefixError, describeError } from '../system/errors';
 import { limits } from '../system/limits';
 
-import { describeCommand } from '../system/recipe';
+import { describeCommand, type Recipe } from '../system/recipe';
 import { createRedactor, type Redactor } from '../system/redaction';
 import { better, isAmong, isMasked, joinDiagnoses, verdictFor, type Attempt } from './attempts';
+import type { Attachment } from './attachments';
+import type { Budget } from './budget';
 import type { EngineEvent, Result } from './events';
 import type { Judge, Trial } from './judge';
 import { ModelGate } from './model-gate';
@@ -30,6 +33,14 @@ export interface InvestigationRequest extends Trial {
   /** The program's own variables, whose secrets must stay from the model even when nothing is run. */
   readonly env?: Readonly<Record<string, string | null>>;
   readonly revisions?: FixRequest['revisions'];
+  readonly attachments?: readonly Attachment[];
+  /** Write a regression test even though there is a command to rerun. */
+  readonly wantsTest?: boolean;
+  /** How to start the project's tests when there is no recipe. Absent where nothing may run. */
+  readonly testEnvironment?: Pick<Recipe, 'env' | 'interpreter'>;
+  readonly budget?: Partial<Budget>;
+  /** The steps of an earlier investigation, to go on from. */
+  readonly steps?: readonly Step[];
   /** After a verified fix, go on to the command's other failures. */
   readonly fixAll?: boolean;
 }

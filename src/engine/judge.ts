@@ -2,9 +2,10 @@ import type { Failure } from '../failures';
 import type { Patch } from '../patch';
 import { TracefixError, describeError } from '../system/errors';
 import { limits } from '../system/limits';
+import type { Profile } from '../system/profile';
 import type { Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
-import { createVerifier, unverifiedVerdict } from '../verify';
+import { createVerifier, unverifiedVerdict, type CopyWork } from '../verify';
 import { findRisks } from '../verify/masking';
 import type { RunReport, Verdict } from '../verify/verdict';
 import type { Ports, Risk } from './ports';
@@ -20,6 +21,8 @@ export interface Trial {
   readonly suite?: Command;
   /** The limit for each run. */
   readonly timeoutMs?: number;
+  /** Set when the fault is slow code or a leak: a patch must improve this measurement. */
+  readonly profile?: Profile;
 }
 
 const riskNames = { process: 'starts a process', network: 'uses the network', deletion: 'deletes files' } as const;
@@ -47,6 +50,11 @@ export class Judge {
   /** What the unpatched copy does, if it can be run. */
   async baseline(signal: AbortSignal): Promise<RunReport | undefined> {
     return (await this.verifier?.reproduce(signal))?.report;
+  }
+
+  /** Undefined when nothing may be run. */
+  async onCopy<Result>(work: CopyWork<Result>, signal: AbortSignal): Promise<Result | undefined> {
+    return this.verifier?.onCopy(work, signal);
   }
 
   async verdictOn(patch: Patch, signal: AbortSignal): Promise<Verdict> {

@@ -5,10 +5,31 @@ import type { EngineEvent } from './events';
 
 export type Risk = Awaited<ReturnType<typeof findRisks>>[number];
 
+export interface Price {
+  readonly input: number;
+  readonly output: number;
+}
+
+export interface CommandRequest {
+  readonly line: string;
+  /** Why it is wanted. */
+  readonly reason: string;
+  /** The new test that it would run. */
+  readonly patch?: Patch;
+}
+
 /** What a host lends the engine. */
 export interface Ports {
   /** Without one, only the built-in rules propose fixes. */
   readonly model?: Model | null;
+  /** A stronger model, asked for a second opinion when the investigator is short of certain. */
+  readonly expert?: Model | null;
+  /** For a million tokens. */
+  readonly prices?: { readonly model?: Price; readonly expert?: Price };
+  /** The investigator's question. Null means that the user has no answer. */
+  readonly askUser?: (question: string) => Promise<string | null>;
+  /** Asked before a command that the user has not given is run on the copy. With nobody to ask, it is not run. */
+  readonly approveCommand?: (request: CommandRequest) => Promise<boolean>;
   readonly emit?: (event: EngineEvent) => void;
   /** Asked before a patch that launches, connects or deletes is run. With nobody to ask, it is not run. */
   readonly approveRisks?: (risks: readonly Risk[], patch: Patch) => Promise<boolean>;

@@ -1,8 +1,10 @@
 import type { Evidence } from '../context/evidence';
 import type { Failure } from '../failures/failure';
+import type { Recording } from '../failures/recording';
 import type { Patch } from '../patch/patch';
 import type { Project } from '../system/project';
 import type { Verdict } from '../verify/verdict';
+import type { Step } from './investigator/steps';
 
 export interface Diagnosis {
   /** Markdown, from a model or a rule. */
@@ -11,12 +13,25 @@ export interface Diagnosis {
   readonly userAction?: string;
   /** How to check the fix by hand. */
   readonly manualChecks: readonly string[];
+  /** How to avoid the same kind of fault, from a second opinion. */
+  readonly prevention?: string;
+  /** Web searches that may help. They are shown as links, and never fetched. */
+  readonly searches?: readonly string[];
+}
+
+/** One of several fixes that fit, where picking is a judgement. */
+export interface Choice {
+  /** One line, such as: Use `total_price`. */
+  readonly label: string;
+  readonly patch: Patch;
 }
 
 export interface Proposal {
   readonly diagnosis: Diagnosis;
   /** Against the request's project. Null when the fixer explains the failure and changes nothing. */
   readonly patch: Patch | null;
+  /** With no patch: the candidates, for a model to weigh or the user to pick from. */
+  readonly choices?: readonly Choice[];
 }
 
 export type FixerEvent =
@@ -24,6 +39,8 @@ export type FixerEvent =
   /** The readable part of the current reply so far; each event replaces the last. */
   | { readonly kind: 'draft'; readonly text: string }
   | { readonly kind: 'diagnosed'; readonly diagnosis: Diagnosis }
+  /** Every step so far; each event replaces the last. */
+  | { readonly kind: 'timeline'; readonly steps: readonly Step[] }
   | { readonly kind: 'progress'; readonly message: string };
 
 export interface FixRequest {
@@ -31,6 +48,8 @@ export interface FixRequest {
   readonly failure: Failure;
   /** The project path of the failure's location, with its current line, when it is in the project. */
   readonly place: { readonly path: string; readonly line: number; readonly column?: number } | null;
+  /** The values at the crash, where a run could record them. */
+  readonly recording?: Recording;
   readonly evidence: Evidence;
   /** The user's notes on earlier proposals, oldest first, each with the diff that it answers. */
   readonly revisions: readonly { readonly note: string; readonly diff: string | null }[];

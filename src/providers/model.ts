@@ -1,6 +1,32 @@
+export interface Image {
+  readonly mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
+  readonly base64: string;
+}
+
+export interface ToolSpec {
+  readonly name: string;
+  readonly description: string;
+  /** A JSON Schema of an object. */
+  readonly parameters: Readonly<Record<string, unknown>>;
+}
+
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  /** JSON text as the model wrote it, which may be malformed. */
+  readonly arguments: string;
+}
+
 export interface Message {
-  readonly role: 'system' | 'user' | 'assistant';
+  readonly role: 'system' | 'user' | 'assistant' | 'tool';
   readonly content: string;
+  /** In a user message. A model with no vision fails with `model-no-vision`. */
+  readonly images?: readonly Image[];
+  /** In an assistant message, with `replay`: both as the reply gave them. */
+  readonly toolCalls?: readonly ToolCall[];
+  readonly replay?: unknown;
+  /** In a tool message: the call that it answers. */
+  readonly answers?: Pick<ToolCall, 'id' | 'name'>;
 }
 
 export interface ModelRequest {
@@ -8,12 +34,17 @@ export interface ModelRequest {
   readonly maxOutputTokens: number;
   /** A JSON Schema for servers that can enforce one. The caller still validates the reply. */
   readonly schema?: Readonly<Record<string, unknown>>;
+  /** A model that cannot call tools fails with `model-no-tools`. */
+  readonly tools?: readonly ToolSpec[];
   /** Called with each new piece of the reply. */
   readonly onText?: (text: string) => void;
 }
 
 export interface ModelReply {
   readonly text: string;
+  readonly toolCalls?: readonly ToolCall[];
+  /** What the server wants back with this turn, such as signed reasoning. Only its adapter reads it. */
+  readonly replay?: unknown;
   /** The reply hit the token limit, so its end is missing. */
   readonly cut: boolean;
   readonly inputTokens: number;

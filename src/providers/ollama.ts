@@ -66,7 +66,7 @@ function chatRequest(call: Call): ChatRequest & { stream: true; truncate: false;
   const { request, allows } = call;
   return {
     model: call.model,
-    messages: [...request.messages],
+    messages: request.messages.map(({ role, content }) => ({ role: role === 'tool' ? 'user' : role, content })),
     stream: true,
     // Otherwise Ollama silently drops the start of a prompt that is too long.
     truncate: false,

@@ -61,7 +61,7 @@ function chatRequest({ model, request, allows }: Call): ChatCompletionCreatePara
   const { schema, maxOutputTokens } = request;
   return {
     model,
-    messages: [...request.messages],
+    messages: request.messages.map(({ role, content }) => ({ role: role === 'tool' ? 'user' : role, content })),
     stream: true,
     // Most servers know only the older name, which OpenAI's reasoning models reject.
     ...(allows('maxTokens')

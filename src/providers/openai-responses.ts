@@ -48,7 +48,7 @@ function responsesRequest({ model, request, allows }: Call): ResponseCreateParam
   const { schema } = request;
   return {
     model,
-    input: [...request.messages],
+    input: request.messages.map(({ role, content }) => ({ role: role === 'tool' ? 'user' : role, content })),
     stream: true,
     // OpenAI keeps every response unless told not to.
     store: false,

@@ -8,6 +8,7 @@ export const limits = {
   terminalBytes: MiB,
   inboxFailures: 200,
   sourceFileBytes: 2 * MiB,
+  imageBytes: 10 * MiB,
   shadowFiles: 200_000,
   shadowBytes: 2048 * MiB,
   runMs: 120_000,

@@ -1,4 +1,4 @@
 export { unverifiedVerdict } from './conclusion';
 export { removeAbandonedCopies } from './shadow/copy-folders';
 export type { Check, CheckName, RunReport, Verdict } from './verdict';
-export { createVerifier, type Verifier, type VerifierOptions } from './verifier';
+export { createVerifier, type CopyWork, type Verifier, type VerifierOptions } from './verifier';

@@ -1,4 +1,6 @@
 import type { Failure } from '../failures/failure';
+import type { Recording } from '../failures/recording';
+import type { Profile } from '../system/profile';
 
 export type CheckName = 'reproduced' | 'passes' | 'ran-the-patch' | 'nothing-else-broke' | 'not-masked';
 
@@ -17,6 +19,8 @@ export interface RunReport {
   readonly failures: readonly Failure[];
   /** The Python or Node that ran the project, when it was one of those. */
   readonly interpreter?: string;
+  /** The values at each failure, from the run that reproduced them. */
+  readonly recordings?: readonly Recording[];
 }
 
 export interface Verdict {
@@ -30,6 +34,8 @@ export interface Verdict {
   readonly suiteAfter?: RunReport;
   /** Set when the failure is gone and a different, later one stops the command. */
   readonly laterFailure?: Failure;
+  /** For slow code or a leak: the same measurement without and with the patch. */
+  readonly measurement?: { readonly before: Profile; readonly after: Profile };
   /** Existing test files whose edit is the user's call. */
   readonly editedTests: readonly string[];
 }

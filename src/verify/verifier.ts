@@ -31,12 +31,16 @@ export interface VerifierOptions {
   readonly onProgress?: (message: string) => void;
 }
 
-/** Judges patches for one failure on one shadow copy. Calls take turns, and reject only when cancelled. */
+export type CopyWork<Result> = (stage: Stage, baseline: Baseline, signal: AbortSignal) => Promise<Result>;
+
+/** Judges patches for one failure on one shadow copy. Calls take turns. Verdicts reject only when cancelled. */
 export interface Verifier {
   /** The unpatched run. It is made once. */
   reproduce(signal: AbortSignal): Promise<{ check: Check; report?: RunReport }>;
   /** `patch` is against the project, never against an earlier patch. */
   verify(patch: Patch, signal: AbortSignal): Promise<Verdict>;
+  /** Lends the copy to work that gathers evidence. Rejects with a TracefixError when there is no copy. */
+  onCopy<Result>(work: CopyWork<Result>, signal: AbortSignal): Promise<Result>;
   /** Ends any run and removes the copy. */
   dispose(): Promise<void>;
 }
@@ -77,6 +81,14 @@ class ShadowVerifier implements Verifier {
       }
       const { project, failure } = this.options;
       return { ...(await verdictWithoutRun({ project, patch, failure }, check, reason)), before };
+    });
+  }
+
+  onCopy<Result>(work: CopyWork<Result>, signal: AbortSignal): Promise<Result> {
+    return this.inTurn(signal, async (either) => {
+      const baseline = await this.findBaseline(either);
+      if (!this.stage) throw new TracefixError('no-copy', 'The project could not be copied.', baseline.check.detail);
+      return work(this.stage, baseline, either);
     });
   }
 

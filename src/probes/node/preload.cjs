@@ -10,4 +10,5 @@ if (reports) {
     require('./runners.cjs').install();
     if (process.env.TRACEFIX_PROBE_LOADS) process.on('exit', require('./loaded-files.cjs').report);
   }
+  for (const name of process.env.TRACEFIX_PROBE_EXTRAS?.match(/\w+/g) ?? []) require(`./${name}.cjs`).install();
 }

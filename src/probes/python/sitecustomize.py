@@ -21,6 +21,8 @@ def _install_probes() -> None:
     tracefix_events.record(kind="interpreter", path=sys.executable)
     tracefix_imports.install()
     tracefix_audit.install()
+    for name in os.environ.get("TRACEFIX_PROBE_EXTRAS", "").split():
+        __import__(f"tracefix_{name}").install()
 
 
 def _run_hidden_sitecustomize() -> None:

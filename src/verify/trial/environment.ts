@@ -32,7 +32,12 @@ export async function managedEnvironment(
 export function trialEnvironment(
   given: NodeJS.ProcessEnv,
   copy: ShadowCopy,
-  run: { readonly reports: string; readonly seed: number; readonly traceLoads: boolean },
+  run: {
+    readonly reports: string;
+    readonly seed: number;
+    readonly traceLoads: boolean;
+    readonly probes: readonly string[];
+  },
 ): NodeJS.ProcessEnv {
   const env = { ...given };
   const append = (name: string, option: string): void => {
@@ -63,6 +68,7 @@ export function trialEnvironment(
     TRACEFIX_PROBE_COPY: copy.root,
     TRACEFIX_PROBE_SHARED: copy.shared.join(path.delimiter),
     TRACEFIX_PROBE_REPORTS: run.reports,
+    TRACEFIX_PROBE_EXTRAS: run.probes.join(' '),
     TRACEFIX_PROBE_LOADS: run.traceLoads ? '1' : '',
   };
 }

@@ -32,6 +32,8 @@ export interface TrialPlan extends Step {
   readonly env?: NodeJS.ProcessEnv;
   /** Asks Node which files it ran, which takes a moment. */
   readonly traceLoads?: boolean;
+  /** Further probes to load. `NAME` stands for `tracefix_NAME.py` and `NAME.cjs`, which write to `Stage.reports`. */
+  readonly probes?: readonly string[];
   /** Changes the patched copy, given its root, before the run. */
   readonly tamper?: (root: string) => Promise<void>;
 }
@@ -64,42 +66,15 @@ export class Stage {
     return new Stage(await ShadowCopy.create(project.root, signal), project, recipe, timeoutMs);
   }
 
+  /** Where the probes of the latest run wrote. The next run empties it. */
+  get reports(): string {
+    return path.join(this.copy.folder, 'reports');
+  }
+
   /** Throws a TracefixError when the run cannot be made, or must not be. */
   async run(plan: TrialPlan, signal: AbortSignal): Promise<Trial> {
-    const { copy, recipe } = this;
-    await this.arrangeFiles(plan.patch, signal);
-    await plan.tamper?.(copy.root);
-    const steps = [...(recipe.prepare ? [recipe.prepare] : []), plan];
-    const scripts = new ScriptReader();
-    for (const step of steps) await scripts.read(step.command, this.paths.folderInCopy(step.cwd));
-    const install = findInstall(scripts.commands);
-    if (install) {
-      const message = `The command runs "${install}", which would change your environment.`;
-      throw new TracefixError(
-        'install-refused',
-        message,
-        'Install first, then give a command that only runs the code.',
-      );
-    }
-    await redirectScripts(copy, this.paths, recipe.cwd, scripts.files);
-    this.managed ??= await managedEnvironment(
-      scripts.commands,
-      { cwd: plan.cwd, env: this.env, timeoutMs: this.timeoutMs },
-      signal,
-    );
-
-    const reports = path.join(copy.folder, 'reports');
-    await rm(reports, { recursive: true, force: true });
-    await mkdir(reports);
-    const given = Object.entries({ ...this.env, ...this.managed, ...plan.env });
-    const moved = Object.fromEntries(given.map(([name, value]) => [name, value && this.paths.toCopy(value)]));
-    const env = trialEnvironment(moved, copy, { reports, seed: plan.seed, traceLoads: plan.traceLoads ?? false });
-    // Given pytest's own option, the report goes where the user said. An old one there must not be mistaken for it.
-    const ownReports = ownReportsOf(scripts.commands)
-      .map((file) => path.resolve(this.paths.folderInCopy(plan.cwd), this.paths.toCopy(file)))
-      .filter((file) => copy.contains(file));
-    for (const file of ownReports) await rm(file, { force: true });
-
+    const { copy, reports } = this;
+    const { steps, env, ownReports } = await this.setUp(plan, signal);
     const reader = new OutputReader(this.paths);
     const startedAt = performance.now();
     let result: Pick<RunResult, 'exitCode' | 'timedOut'> = { exitCode: 0, timedOut: false };
@@ -127,6 +102,25 @@ export class Stage {
     return { exitCode: result.exitCode, timedOut: result.timedOut, output, failures, durationMs, ...observations };
   }
 
+  /** Readies and builds the copy, and gives the plan as a recipe there, for a debugger or a profiler to start. */
+  async recipeInCopy(plan: TrialPlan, signal: AbortSignal): Promise<Recipe> {
+    const { env } = await this.setUp(plan, signal);
+    const inCopy = (step: Step): Step => ({
+      command: this.commandInCopy(step),
+      cwd: this.paths.folderInCopy(step.cwd),
+    });
+    const { prepare, interpreter } = this.recipe;
+    if (prepare) {
+      const { command, cwd } = inCopy(prepare);
+      const { exitCode, output } = await runCommand(command, { cwd, env, timeoutMs: this.timeoutMs }, signal);
+      const message = `The build step failed on the copy: ${this.paths.toOriginal(output.slice(-500))}`;
+      if (exitCode !== 0) throw new TracefixError('build-failed', message, 'Mend the build first.');
+    }
+    const step = inCopy(plan);
+    const variables = Object.keys({ ...process.env, ...env }).map((name) => [name, env[name] ?? null] as const);
+    return { ...step, env: { ...Object.fromEntries(variables), PWD: step.cwd }, interpreter, stdin: plan.stdin };
+  }
+
   /** The status of a question to one of the user's tools. It is asked in an empty folder, and runs no project code. */
   async ask(question: Pick<TrialPlan, 'command' | 'env'>, signal: AbortSignal): Promise<number | null> {
     const env = { ...this.env, ...question.env, TRACEFIX_PROBE_REPORTS: undefined };
@@ -137,6 +131,50 @@ export class Stage {
       if (error instanceof TracefixError && !signal.aborted) return null;
       throw error;
     }
+  }
+
+  private async setUp(
+    plan: TrialPlan,
+    signal: AbortSignal,
+  ): Promise<{ steps: Step[]; env: NodeJS.ProcessEnv; ownReports: string[] }> {
+    const { copy, recipe, reports } = this;
+    await this.arrangeFiles(plan.patch, signal);
+    await plan.tamper?.(copy.root);
+    const steps = [...(recipe.prepare ? [recipe.prepare] : []), plan];
+    const scripts = new ScriptReader();
+    for (const step of steps) await scripts.read(step.command, this.paths.folderInCopy(step.cwd));
+    const install = findInstall(scripts.commands);
+    if (install) {
+      const message = `The command runs "${install}", which would change your environment.`;
+      throw new TracefixError(
+        'install-refused',
+        message,
+        'Install first, then give a command that only runs the code.',
+      );
+    }
+    await redirectScripts(copy, this.paths, recipe.cwd, scripts.files);
+    this.managed ??= await managedEnvironment(
+      scripts.commands,
+      { cwd: plan.cwd, env: this.env, timeoutMs: this.timeoutMs },
+      signal,
+    );
+
+    await rm(reports, { recursive: true, force: true });
+    await mkdir(reports);
+    const given = Object.entries({ ...this.env, ...this.managed, ...plan.env });
+    const moved = Object.fromEntries(given.map(([name, value]) => [name, value && this.paths.toCopy(value)]));
+    const env = trialEnvironment(moved, copy, {
+      reports,
+      seed: plan.seed,
+      traceLoads: plan.traceLoads ?? false,
+      probes: plan.probes ?? [],
+    });
+    // Given pytest's own option, the report goes where the user said. An old one there must not be mistaken for it.
+    const ownReports = ownReportsOf(scripts.commands)
+      .map((file) => path.resolve(this.paths.folderInCopy(plan.cwd), this.paths.toCopy(file)))
+      .filter((file) => copy.contains(file));
+    for (const file of ownReports) await rm(file, { force: true });
+    return { steps, env, ownReports };
   }
 
   private async arrangeFiles(patch: Patch | undefined, signal: AbortSignal): Promise<void> {

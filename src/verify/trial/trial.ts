@@ -22,6 +22,6 @@ export function hasFailed(trial: Trial): boolean {
   return trial.tests.size === 0 && trial.failures.length > 0;
 }
 
-export function reportOf({ exitCode, timedOut, output, failures, interpreter }: Trial): RunReport {
-  return { exitCode, timedOut, output, failures, interpreter };
+export function reportOf({ exitCode, timedOut, output, failures, interpreter, recordings }: Trial): RunReport {
+  return { exitCode, timedOut, output, failures, interpreter, recordings };
 }

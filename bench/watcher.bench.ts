@@ -20,7 +20,7 @@ const inputs: Readonly<Record<string, string>> = {
 };
 
 /** The longest time for which the terminal watcher and the list keep the event loop from turning. */
-export async function benchmarkWatcher(): Promise<void> {
+export async function benchmark(): Promise<void> {
   console.log(`Terminal watcher: longest hold of the event loop, against a limit of ${allowedMs} ms`);
   for (const [name, text] of Object.entries(inputs)) {
     const inbox = new Inbox(new Mutes({ get: () => undefined, update: () => Promise.resolve() }));

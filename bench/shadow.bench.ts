@@ -80,6 +80,6 @@ async function measure(files: number): Promise<void> {
 }
 
 /** The verifier's own overhead, against `cp -a` of the same tree in the same run. */
-export async function benchmarkShadow(): Promise<void> {
+export async function benchmark(): Promise<void> {
   for (const files of [1000, 10_000]) await measure(files);
 }

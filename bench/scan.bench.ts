@@ -22,7 +22,7 @@ const measurement = z.object({ ms: z.number(), peakBytes: z.number(), count: z.n
 type Measurement = z.infer<typeof measurement>;
 
 /** Scans a server's log in child processes, and compares that with only reading its lines. */
-export async function benchmarkScan(): Promise<void> {
+export async function benchmark(): Promise<void> {
   const folder = await mkdtemp(path.join(tmpdir(), 'tracefix-bench-'));
   try {
     const [worker, small, large] = [

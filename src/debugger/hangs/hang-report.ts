@@ -1,0 +1,24 @@
+import type { Failure, Frame, Location } from '../../failures/failure';
+
+export interface SampledStack {
+  /** A thread's or an asyncio task's name. */
+  readonly name: string;
+  readonly kind: 'thread' | 'task';
+  readonly state: 'running' | 'blocked' | 'waiting';
+  /** Outermost first. */
+  readonly frames: readonly Frame[];
+}
+
+export interface HangReport {
+  readonly hung: boolean;
+  readonly kind: 'busy-loop' | 'deadlock' | 'wait' | 'progressing' | 'finished';
+  /** A sentence or two for the user. */
+  readonly summary: string;
+  /** The innermost line of the user's own code where it is stuck. */
+  readonly location: Location | null;
+  readonly threads: readonly SampledStack[];
+  /** What keeps a Node process alive. */
+  readonly handles: readonly string[];
+  /** The hang as a failure to investigate. Null when it is not stuck. */
+  readonly failure: Failure | null;
+}

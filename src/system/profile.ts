@@ -19,3 +19,10 @@ export interface Profile {
   /** The absolute path of the standard profile file. */
   readonly savedFile: string | null;
 }
+
+/** A row's amount with its unit, such as `1.20 s` or `3.4 MiB`. */
+export function describeAmount(kind: Profile['kind'], amount: number): string {
+  if (kind === 'cpu') return amount < 1000 ? `${Math.round(amount)} ms` : `${(amount / 1000).toFixed(2)} s`;
+  if (amount < 1024) return `${Math.round(amount)} B`;
+  return amount < 1024 ** 2 ? `${(amount / 1024).toFixed(1)} KiB` : `${(amount / 1024 ** 2).toFixed(1)} MiB`;
+}

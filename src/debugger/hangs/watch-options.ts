@@ -1,0 +1,8 @@
+import type { RunOptions } from '../../system/process';
+
+/** What `findHang` and `profileProgram` share. Both run the recipe where it says, and change none of its files. */
+export interface WatchOptions extends Pick<RunOptions, 'timeoutMs' | 'input' | 'onOutput'> {
+  /** The project's folder: absolute, with links resolved. Code outside it is not the user's own. */
+  readonly root: string;
+  readonly onProgress?: (message: string) => void;
+}

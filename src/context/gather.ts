@@ -13,6 +13,7 @@ import { outputDetails } from './selection/output-details';
 import { placeFrames } from './selection/place-frames';
 import { redactLines } from './selection/redacted-lines';
 import { shortenMiddle } from './selection/shorten';
+import type { Suspects } from './suspects/suspects';
 
 export interface EvidenceRequest {
   readonly project: Project;
@@ -24,6 +25,8 @@ export interface EvidenceRequest {
   /** Innermost scope first. */
   readonly values?: readonly RuntimeValue[];
   readonly command?: string;
+  /** What the runs, the history and the installed packages say of the fault. */
+  readonly suspects?: Suspects;
   readonly tokenBudget: number;
   readonly redactor: Redactor;
 }

@@ -1,0 +1,34 @@
+/** For each project path, the lines that ran. */
+export type ExecutedLines = ReadonlyMap<string, ReadonlySet<number>>;
+
+/** What one test executed. A program with no test runner counts as one test. */
+export interface TestRun {
+  /** Empty where the runner gives none. */
+  readonly name: string;
+  readonly failed: boolean;
+  readonly lines: ExecutedLines;
+}
+
+export interface Spectrum {
+  readonly tests: readonly TestRun[];
+  /** What the failing command ran outside any test, such as the top level of its modules. */
+  readonly loading: ExecutedLines;
+}
+
+/** A function of an installed package that the user's code called. */
+export interface LibraryCall {
+  readonly package: string;
+  readonly version: string | undefined;
+  /** As its source declares it. */
+  readonly signature: string | undefined;
+}
+
+/** What is known of the fault's place beyond the failure's own text. Any part may be missing. */
+export interface Suspects {
+  readonly spectrum?: Spectrum;
+  /** For each project path, lines that changed lately, each with a weight from 0 (long ago) to 1 (not committed). */
+  readonly changes?: ReadonlyMap<string, ReadonlyMap<number, number>>;
+  readonly libraryCalls?: readonly LibraryCall[];
+  /** The user's own words for the fault. */
+  readonly description?: string;
+}

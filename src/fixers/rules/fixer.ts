@@ -1,39 +1,41 @@
-import { Codebase } from '../../context/code/codebase';
-import { whyNotPatchable } from '../../context/patchable';
-import { patchFromTexts } from '../../patch';
-import type { Fixer } from '../fixer';
-import { misspeltImport } from './misspelt-import';
+import type { Project } from '../../system/project';
+import type { Choice, Fixer, Proposal } from '../fixer';
+import { importRules, lastRules } from './imports';
+import { readInput } from './input';
+import { makePatch } from './make-patch';
 import { misspeltMember } from './misspelt-member';
 import { misspeltName } from './misspelt-name';
-import type { Rule, RuleFix } from './rule';
+import { placed, type ProjectRule, type RuleChoices } from './rule';
 
-const rules: readonly Rule[] = [misspeltName, misspeltImport, misspeltMember];
+const rules: readonly ProjectRule[] = [placed(misspeltName), ...importRules, placed(misspeltMember), ...lastRules];
+const mostChoices = 5;
 
-/** Fixes everyday slips with no model. */
+/** Fixes everyday slips with no model. Once a rule has offered choices, no later rule may settle the matter. */
 export const rulesFixer: Fixer = {
   name: 'rules',
-  async *propose({ project, failure, place }, signal) {
-    if (!place) return;
-    const codebase = new Codebase(project, signal);
-    const file = await codebase.open(place.path);
-    if (!file) return;
+  async *propose(request, signal) {
+    const input = await readInput(request, signal);
     for (const rule of rules) {
-      const fix = await rule({ failure, codebase, file, line: place.line });
-      if (!fix || (await whyNotPatchable(project, fix.file.path))) continue;
-      const patch = await patchFromTexts(project, new Map([[fix.file.path, applyReplacements(fix)]]));
-      const manualChecks = [`Run it again, and check that the result is what ${fix.file.path} should give.`];
-      yield { diagnosis: { rootCause: fix.rootCause, manualChecks }, patch };
+      const answer = await rule(input);
+      if (!answer) continue;
+      if ('choices' in answer) {
+        yield await offerChoices(request.project, answer);
+        return;
+      }
+      const patch = await makePatch(request.project, answer);
+      if (!patch) continue;
+      const path = patch.changes[0]?.path ?? 'the code';
+      const manualChecks = [`Run it again, and check that the result is what ${path} should give.`];
+      yield { diagnosis: { rootCause: answer.rootCause, manualChecks }, patch };
     }
   },
 };
 
-function applyReplacements({ file, replacements }: RuleFix): string {
-  let result = '';
-  let position = 0;
-  for (const { start, end, text } of replacements.toSorted((a, b) => a.start - b.start)) {
-    if (start < position) continue;
-    result += file.text.slice(position, start) + text;
-    position = end;
+async function offerChoices(project: Project, answer: RuleChoices): Promise<Proposal> {
+  const choices: Choice[] = [];
+  for (const change of answer.choices.slice(0, mostChoices)) {
+    const patch = await makePatch(project, change);
+    if (patch) choices.push({ label: change.label, patch });
   }
-  return result + file.text.slice(position);
+  return { diagnosis: { rootCause: answer.rootCause, manualChecks: [] }, patch: null, choices };
 }

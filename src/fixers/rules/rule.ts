@@ -1,13 +1,28 @@
 import type { Codebase, SourceFile } from '../../context/code/codebase';
 import type { Failure } from '../../failures/failure';
+import type { Recording } from '../../failures/recording';
 
-/** A failure, placed in the project. */
-export interface RuleInput {
-  readonly failure: Failure;
-  readonly codebase: Codebase;
+/** One of the user's frames, in today's text of its file. */
+export interface PlacedFrame {
   readonly file: SourceFile;
   readonly line: number;
+  /** From 1, where the output gives one. */
+  readonly column?: number;
+  readonly function?: string;
 }
+
+/** A failure, which may name no place in the project. */
+export interface ProjectInput extends Partial<PlacedFrame> {
+  readonly failure: Failure;
+  readonly codebase: Codebase;
+  /** The values at the crash. A pasted traceback has none. */
+  readonly recording?: Recording;
+  /** The frames in the project's files, innermost first. They are placed on the first call. */
+  readonly frames: () => Promise<readonly PlacedFrame[]>;
+}
+
+/** A failure, placed in the project. */
+export type RuleInput = ProjectInput & PlacedFrame;
 
 /** Offsets are into the file's text. */
 export interface Replacement {
@@ -16,15 +31,41 @@ export interface Replacement {
   readonly text: string;
 }
 
-export interface RuleFix {
-  /** A sentence or two of Markdown. */
-  readonly rootCause: string;
+export interface FileEdit {
   readonly file: SourceFile;
   readonly replacements: readonly Replacement[];
 }
 
-/** Answers only when sure. A wrong fix can pass every check, so any doubt means undefined. */
-export type Rule = (input: RuleInput) => Promise<RuleFix | undefined>;
+/** Edits may name one file several times. Paths are those before any rename. */
+export interface Change extends Partial<FileEdit> {
+  readonly edits?: readonly FileEdit[];
+  readonly created?: readonly { readonly path: string; readonly text: string }[];
+  readonly renamed?: readonly { readonly path: string; readonly to: string }[];
+}
+
+export interface RuleFix extends Change {
+  /** A sentence or two of Markdown. */
+  readonly rootCause: string;
+}
+
+/** What is wrong, and the changes that might mend it, where picking one is a judgement. */
+export interface RuleChoices {
+  readonly rootCause: string;
+  readonly choices: readonly (Change & { readonly label: string })[];
+}
+
+export type RuleAnswer = RuleFix | RuleChoices | undefined;
+
+/** Gives a fix only when sure. A wrong fix can pass every check, so any doubt means choices, or undefined. */
+export type Rule = (input: RuleInput) => Promise<RuleAnswer>;
+
+/** A rule that also runs for a failure with no place. */
+export type ProjectRule = (input: ProjectInput) => Promise<RuleAnswer>;
+
+/** Runs a rule only for a failure that has a place. */
+export function placed(rule: Rule): ProjectRule {
+  return async ({ file, line, ...rest }) => (file && line !== undefined ? rule({ ...rest, file, line }) : undefined);
+}
 
 export function isPython(file: SourceFile): boolean {
   return /\.pyw?$/i.test(file.path);

@@ -1,0 +1,43 @@
+import { whyNotPatchable } from '../../context/patchable';
+import { combinePatches, patchFromEdits, patchFromTexts, withPatch, type Patch } from '../../patch';
+import { TracefixError } from '../../system/errors';
+import type { Project } from '../../system/project';
+import type { Change, Replacement } from './rule';
+
+/** Undefined for a change that no patch may make, such as one to build output, or one that breaks the syntax. */
+export async function makePatch(project: Project, change: Change): Promise<Patch | undefined> {
+  const { file, replacements = [], created = [], renamed = [] } = change;
+  const edits = [...(file ? [{ file, replacements }] : []), ...(change.edits ?? [])];
+  const texts = new Map(created.map(({ path, text }) => [path, text]));
+  for (const { file: edited } of edits) {
+    const all = edits.filter((edit) => edit.file.path === edited.path).flatMap((edit) => edit.replacements);
+    if (all.length > 0) texts.set(edited.path, applyReplacements(edited.text, all));
+  }
+  for (const path of [...texts.keys(), ...renamed.map((rename) => rename.path)]) {
+    if (await whyNotPatchable(project, path)) return undefined;
+  }
+  try {
+    const edited = texts.size > 0 ? await patchFromTexts(project, texts) : undefined;
+    if (renamed.length === 0) return edited;
+    const moves = renamed.map((rename) => ({ kind: 'rename', ...rename }) as const);
+    const moved = await patchFromEdits(edited ? withPatch(project, edited) : project, moves);
+    return edited ? combinePatches(edited, moved) : moved;
+  } catch (error) {
+    if (error instanceof TracefixError) return undefined;
+    throw error;
+  }
+}
+
+/** A repeated or overlapping replacement is dropped. New lines get the file's line endings. */
+function applyReplacements(source: string, replacements: readonly Replacement[]): string {
+  const ending = source.includes('\r\n') ? '\r\n' : '\n';
+  const distinct = new Map(replacements.map((item) => [`${item.start} ${item.end} ${item.text}`, item]));
+  let result = '';
+  let position = 0;
+  for (const { start, end, text } of [...distinct.values()].sort((a, b) => a.start - b.start || a.end - b.end)) {
+    if (start < position) continue;
+    result += source.slice(position, start) + text.replace(/\r?\n/g, ending);
+    position = end;
+  }
+  return result + source.slice(position);
+}

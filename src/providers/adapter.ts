@@ -1,14 +1,27 @@
 import type { Endpoint } from './endpoint';
-import type { ModelRequest } from './model';
+import type { ModelRequest, ToolCall } from './model';
 
 /** The only way for an adapter to reach its server. It rejects unless the answer is a success. */
 export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
 export type Piece =
-  | { readonly kind: 'text' | 'thinking' | 'refusal'; readonly text: string }
+  | { readonly kind: 'text' | 'thinking' | 'refusal' | 'arguments'; readonly text: string }
+  /** The whole calls, and what the server wants back with them. It comes before the end. */
+  | { readonly kind: 'turn'; readonly toolCalls: readonly ToolCall[]; readonly replay?: unknown }
   | { readonly kind: 'usage'; readonly inputTokens: number; readonly outputTokens: number }
   /** A stream without this piece was broken off. */
   | { readonly kind: 'end'; readonly reason: 'done' | 'cut' | 'refused' };
+
+/** What a model offers. A trait that its server doesn't tell is absent. */
+export interface Traits {
+  readonly contextTokens: number;
+  /** The server names no context size, so this one is a guess until an overflow error corrects it. */
+  readonly isContextAssumed?: boolean;
+  readonly tools?: boolean;
+  readonly vision?: boolean;
+  /** A local server passes this model's requests on to another host. */
+  readonly remoteHost?: string;
+}
 
 export interface Call {
   readonly model: string;
@@ -24,7 +37,7 @@ export interface Adapter {
   /** The parts of a request that can be left out, each with the words that a server uses to reject it. */
   readonly options: Readonly<Record<string, RegExp>>;
   listModels(fetch: Fetch): Promise<string[]>;
-  contextTokens(model: string, fetch: Fetch): Promise<number>;
+  traits(model: string, fetch: Fetch): Promise<Traits>;
   stream(call: Call, fetch: Fetch): AsyncIterable<Piece>;
 }
 

@@ -109,6 +109,21 @@ export function refused(endpoint: Endpoint, words: string): TracefixError {
   );
 }
 
+export function lacking(label: string, feature: 'tools' | 'vision', words?: string): TracefixError {
+  const said = words ? ` It sent: ${words}` : '';
+  return feature === 'tools'
+    ? new TracefixError(
+        'model-no-tools',
+        `The model (${label}) cannot call tools.${said}`,
+        `Turn on tool calling in its server, or choose another model with ${where.model}.`,
+      )
+    : new TracefixError(
+        'model-no-vision',
+        `The model (${label}) cannot read images.${said}`,
+        `Paste the text in place of the picture, or choose a model with vision (${where.model}).`,
+      );
+}
+
 export function malformed(endpoint: Endpoint, what: string): TracefixError {
   return new TracefixError(
     'model-malformed',

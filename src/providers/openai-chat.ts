@@ -1,6 +1,7 @@
 import type { ChatCompletionCreateParamsStreaming } from 'openai/resources/chat/completions';
 import * as z from 'zod';
 import { type Adapter, type Call, type Fetch, type Piece, temperature } from './adapter';
+import { chatMessage, ChatTurn, deltaShape } from './chat-turn';
 import { type Endpoint, isLocal, makeEndpoint } from './endpoint';
 import type { ProviderSettings } from './names';
 import { listOpenAiModels, openAiClient, streamEvents } from './openai-client';
@@ -10,7 +11,7 @@ import { Rejection } from './rejection';
 const assumedContext = { local: 8192, hosted: 32_768 };
 
 const text = z.string().nullish();
-const messageShape = z.object({ content: text, refusal: text, reasoning_content: text, reasoning: text }).nullish();
+const messageShape = deltaShape.nullish();
 const chunkShape = z.object({
   error: z.unknown().optional(),
   choices: z.array(z.object({ delta: messageShape, message: messageShape, finish_reason: text })).nullish(),
@@ -34,15 +35,17 @@ export function chatAdapter(settings: ProviderSettings): Adapter {
     async listModels(fetch) {
       return (await listOpenAiModels(endpoint, fetch)).map(({ id }) => id);
     },
-    async contextTokens(model, fetch) {
+    async traits(model, fetch) {
       // A fault that matters will recur in the request itself.
       const told = await askContext(endpoint, model, fetch).catch(() => undefined);
-      return told ?? assumedContext[isLocal(endpoint) ? 'local' : 'hosted'];
+      if (told) return { contextTokens: told };
+      return { contextTokens: assumedContext[isLocal(endpoint) ? 'local' : 'hosted'], isContextAssumed: true };
     },
     async *stream(call, fetch): AsyncIterable<Piece> {
       const streamingFetch: Fetch = async (url, init) => asEventStream(await fetch(url, init));
       const stream = await openAiClient(endpoint, streamingFetch).chat.completions.create(chatRequest(call));
-      for await (const event of streamEvents(stream)) yield* pieces(chunkShape.parse(event));
+      const turn = new ChatTurn();
+      for await (const event of streamEvents(stream)) yield* pieces(chunkShape.parse(event), turn);
     },
   };
 }
@@ -58,10 +61,11 @@ async function askContext(endpoint: Endpoint, model: string, fetch: Fetch): Prom
 }
 
 function chatRequest({ model, request, allows }: Call): ChatCompletionCreateParamsStreaming {
-  const { schema, maxOutputTokens } = request;
+  const { schema, maxOutputTokens, tools = [] } = request;
   return {
     model,
-    messages: request.messages.map(({ role, content }) => ({ role: role === 'tool' ? 'user' : role, content })),
+    messages: request.messages.map(chatMessage),
+    ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', function: tool })) }),
     stream: true,
     // Most servers know only the older name, which OpenAI's reasoning models reject.
     ...(allows('maxTokens')
@@ -74,17 +78,16 @@ function chatRequest({ model, request, allows }: Call): ChatCompletionCreatePara
   };
 }
 
-function* pieces({ choices, usage }: z.infer<typeof chunkShape>): Iterable<Piece> {
+function* pieces({ choices, usage }: z.infer<typeof chunkShape>, turn: ChatTurn): Iterable<Piece> {
   const choice = choices?.[0];
   const message = choice?.delta ?? choice?.message;
-  yield { kind: 'thinking', text: message?.reasoning_content ?? message?.reasoning ?? '' };
-  yield { kind: 'text', text: message?.content ?? '' };
-  yield { kind: 'refusal', text: message?.refusal ?? '' };
+  if (message) yield* turn.add(message);
   if (usage) yield { kind: 'usage', inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
   const finish = choice?.finish_reason;
   if (finish === 'error') throw new Rejection('The model stopped with an error.');
-  if (finish)
-    yield { kind: 'end', reason: finish === 'length' ? 'cut' : finish === 'content_filter' ? 'refused' : 'done' };
+  if (!finish) return;
+  yield turn.piece;
+  yield { kind: 'end', reason: finish === 'length' ? 'cut' : finish === 'content_filter' ? 'refused' : 'done' };
 }
 
 /** Some servers ignore `stream`, or send an error with status 200. The SDK would read either as an empty stream. */

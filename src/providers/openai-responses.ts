@@ -1,19 +1,35 @@
-import type { ResponseCreateParamsStreaming } from 'openai/resources/responses/responses';
+import type { ResponseCreateParamsStreaming, ResponseInputItem } from 'openai/resources/responses/responses';
 import * as z from 'zod';
 import { TracefixError } from '../system/errors';
 import type { Adapter, Call, Piece } from './adapter';
 import { makeEndpoint, where } from './endpoint';
+import type { Message, ToolCall } from './model';
 import type { ProviderSettings } from './names';
 import { listOpenAiModels, openAiClient, streamEvents } from './openai-client';
 import { Rejection } from './rejection';
+import { argumentsText, dataUrl } from './turns';
 
 // The API doesn't tell, and current models have at least this. An overflow error corrects it.
 const assumedContext = 128_000;
 const notForText = /embedding|whisper|tts|dall-e|moderation|image|audio|realtime|transcribe|sora|babbage|davinci/;
 
+const callItem = z.object({
+  type: z.literal('function_call'),
+  call_id: z.string(),
+  name: z.string(),
+  arguments: z.string(),
+});
+// With nothing stored, reasoning can only go back in its encrypted form.
+const reasoningItem = z.looseObject({
+  type: z.literal('reasoning'),
+  id: z.string(),
+  summary: z.array(z.object({ type: z.literal('summary_text'), text: z.string() })),
+  encrypted_content: z.string(),
+});
 const eventShape = z.object({
   type: z.string(),
   delta: z.string().catch(''),
+  item: z.unknown().optional(),
   response: z
     .object({
       error: z.unknown().optional(),
@@ -31,24 +47,32 @@ export function responsesAdapter(settings: ProviderSettings): Adapter {
   }
   return {
     endpoint,
-    options: { schema: /text\.format|schema|structured output/i, maxTokens: /max_output_tokens/i },
+    options: {
+      schema: /text\.format|schema|structured output/i,
+      maxTokens: /max_output_tokens/i,
+      reasoning: /encrypted.content/i,
+    },
     async listModels(fetch) {
       return (await listOpenAiModels(endpoint, fetch)).map(({ id }) => id).filter((id) => !notForText.test(id));
     },
-    contextTokens: () => Promise.resolve(assumedContext),
+    traits: () => Promise.resolve({ contextTokens: assumedContext, isContextAssumed: true }),
     async *stream(call, fetch): AsyncIterable<Piece> {
       const stream = await openAiClient(endpoint, fetch).responses.create(responsesRequest(call));
-      for await (const event of streamEvents(stream)) yield* pieces(event);
+      const items: unknown[] = [];
+      for await (const event of streamEvents(stream)) yield* pieces(event, items);
     },
   };
 }
 
 // No temperature: reasoning models reject it.
 function responsesRequest({ model, request, allows }: Call): ResponseCreateParamsStreaming {
-  const { schema } = request;
+  const { schema, tools = [] } = request;
   return {
     model,
-    input: request.messages.map(({ role, content }) => ({ role: role === 'tool' ? 'user' : role, content })),
+    input: request.messages.flatMap((message) => inputItems(message, allows('reasoning'))),
+    // Strict tools, the default here, may have no optional argument.
+    ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', ...tool, strict: false })) }),
+    ...(tools.length > 0 && allows('reasoning') && { include: ['reasoning.encrypted_content'] }),
     stream: true,
     // OpenAI keeps every response unless told not to.
     store: false,
@@ -58,12 +82,51 @@ function responsesRequest({ model, request, allows }: Call): ResponseCreateParam
   };
 }
 
-function* pieces(event: unknown): Iterable<Piece> {
-  const { type, delta, response } = eventShape.parse(event);
+function inputItems(message: Message, withReasoning: boolean): ResponseInputItem[] {
+  const { role, content, images = [], toolCalls = [], answers } = message;
+  if (role === 'system') return [{ role, content }];
+  if (role === 'tool' && answers) return [{ type: 'function_call_output', call_id: answers.id, output: content }];
+  if (role === 'assistant') {
+    return [
+      ...((withReasoning && reasoningItem.array().safeParse(message.replay).data) || []),
+      ...(content || toolCalls.length === 0 ? [{ role, content }] : []),
+      ...toolCalls.map((call) => ({
+        type: 'function_call' as const,
+        call_id: call.id,
+        name: call.name,
+        arguments: argumentsText(call),
+      })),
+    ];
+  }
+  const pictures = images.map((image) => ({
+    type: 'input_image' as const,
+    image_url: dataUrl(image),
+    detail: 'auto' as const,
+  }));
+  return [
+    { role: 'user', content: pictures.length > 0 ? [{ type: 'input_text', text: content }, ...pictures] : content },
+  ];
+}
+
+function turnOf(items: readonly unknown[]): Piece {
+  const toolCalls = items.flatMap((item): ToolCall[] => {
+    const call = callItem.safeParse(item).data;
+    return call ? [{ id: call.call_id, name: call.name, arguments: call.arguments }] : [];
+  });
+  const reasoning = items.flatMap((item) => reasoningItem.safeParse(item).data ?? []);
+  return { kind: 'turn', toolCalls, replay: reasoning.length > 0 ? reasoning : undefined };
+}
+
+/** `items` gathers the finished output items. */
+function* pieces(event: unknown, items: unknown[]): Iterable<Piece> {
+  const { type, delta, item, response } = eventShape.parse(event);
   if (type === 'error') throw new Rejection(event);
   if (type === 'response.failed') throw new Rejection(response?.error ?? 'The response failed.');
   if (type === 'response.output_text.delta') yield { kind: 'text', text: delta };
   if (type === 'response.refusal.delta') yield { kind: 'refusal', text: delta };
+  if (type === 'response.function_call_arguments.delta') yield { kind: 'arguments', text: delta };
+  if (type === 'response.output_item.done') items.push(item);
+  if (type === 'response.completed' || type === 'response.incomplete') yield turnOf(items);
   if (response?.usage) {
     yield { kind: 'usage', inputTokens: response.usage.input_tokens, outputTokens: response.usage.output_tokens };
   }

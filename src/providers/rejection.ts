@@ -46,8 +46,30 @@ export class Rejection extends Error {
     if ([408, 502, 503, 504, 529].includes(status ?? 0) || /overloaded/i.test(words)) return 'busy';
     return status === 404 || status === 405 ? 'path' : 'other';
   }
+
+  /** Whether it says that the model or its server has no such feature, rather than that this use of it was wrong. */
+  lacks(feature: 'tools' | 'vision'): boolean {
+    return ['other', 'path', 'model'].includes(this.kind) && lackWords[feature].test(this.words);
+  }
 }
 
+const lackOf = (feature: string, more: string): RegExp =>
+  new RegExp(
+    [
+      `(not support|n't support|no endpoints found that support|no support for)[^.]{0,30}\\b(${feature})\\b`,
+      `(unsupported|unrecognized|unknown) (parameter|field|request argument|variant)[^.]{0,20}\\b(${feature})\\b`,
+      `\\b(${feature})\\W{0,3}( \\w+){0,3} (not (currently |yet )?(supported|enabled|available)|unsupported|only supported)`,
+      more,
+    ].join('|'),
+    'i',
+  );
+const lackWords = {
+  tools: lackOf('tools?|function.call(s|ing)?', 'enable-auto-tool-choice|tool-call-parser|requires --jinja'),
+  vision: lackOf(
+    'images?|image_url|input_image|vision|multi-?modal',
+    'mmproj|required for image input|not a multi-?modal model|at most 0 image|content.{0,10} must be a string',
+  ),
+};
 const quotaWords = /insufficient_quota|credit.balance|(spend|usage)_limit_exceeded|billing_hard_limit/i;
 const overflowWords =
   /context_length_exceeded|exceed_context_size|(prompt|input) is too long|maximum context length|(exceed|overflow|greater than|longer than).{0,60}context|context.{0,60}(exceed|overflow)/i;

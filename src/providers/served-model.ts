@@ -1,20 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TracefixError } from '../system/errors';
-import type { Adapter, Call, Fetch } from './adapter';
+import type { Adapter, Call, Fetch, Traits } from './adapter';
 import { where } from './endpoint';
 import { exchange } from './exchange';
-import { explainRejection, missingModel, nameModels, quote } from './explain';
+import { explainRejection, lacking, missingModel, nameModels, quote } from './explain';
 import type { Model, ModelReply, ModelRequest } from './model';
 import { readReply } from './read-reply';
 import { Rejection } from './rejection';
+import { signReplay, withOwnReplays } from './turns';
 
 const lookUpMs = 30_000;
 const retryWaitsMs = [1000, 3000];
 const longestRetryWaitMs = 30_000;
 
-/** The Model port over any adapter. It remembers the model's name, its context and the options that were rejected. */
+/** The Model port over any adapter. It remembers the model's name, its traits and the options that were rejected. */
 export class ServedModel implements Model {
-  private context: number | undefined;
+  private known: Traits | undefined;
   private readonly rejectedOptions = new Set<string>();
 
   constructor(
@@ -28,10 +29,14 @@ export class ServedModel implements Model {
   }
 
   async contextTokens(signal: AbortSignal): Promise<number> {
+    return (await this.traits(signal)).contextTokens;
+  }
+
+  async traits(signal: AbortSignal): Promise<Traits> {
     const model = await this.modelName(signal);
     try {
-      this.context ??= await lookUp(this.adapter, signal, (fetch) => this.adapter.contextTokens(model, fetch));
-      return this.context;
+      this.known ??= await lookUp(this.adapter, signal, (fetch) => this.adapter.traits(model, fetch));
+      return this.known;
     } catch (error) {
       throw await this.explain(error, model, signal);
     }
@@ -39,14 +44,23 @@ export class ServedModel implements Model {
 
   async complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
     const model = await this.modelName(signal);
-    const contextTokens = await this.contextTokens(signal);
+    const traits = await this.traits(signal);
+    // Ollama would drop an image in silence.
+    const absent = featuresOf(request).find((feature) => traits[feature] === false);
+    if (absent) throw lacking(this.label, absent);
     let started = false;
     const onText = (text: string): void => {
       started = true;
       request.onText?.(text);
     };
     const allows = (option: string): boolean => !this.rejectedOptions.has(option);
-    const call: Call = { model, contextTokens, request: { ...request, onText }, allows };
+    const messages = withOwnReplays(this.label, request.messages);
+    const call: Call = {
+      model,
+      contextTokens: traits.contextTokens,
+      request: { ...request, messages, onText },
+      allows,
+    };
     try {
       return await withRetries(
         signal,
@@ -54,8 +68,10 @@ export class ServedModel implements Model {
         async () => {
           for (;;) {
             try {
-              return await readReply(this.adapter, call, signal);
+              const reply = await readReply(this.adapter, call, signal);
+              return reply.replay === undefined ? reply : { ...reply, replay: signReplay(this.label, reply.replay) };
             } catch (error) {
+              if (error instanceof Rejection) this.throwIfLacking(error, request);
               const option = error instanceof Rejection && !started ? this.optionAtFault(error, call) : undefined;
               if (!option) throw error;
               this.rejectedOptions.add(option);
@@ -66,6 +82,11 @@ export class ServedModel implements Model {
     } catch (error) {
       throw await this.explain(error, model, signal);
     }
+  }
+
+  private throwIfLacking(rejection: Rejection, request: ModelRequest): void {
+    const feature = featuresOf(request).find((used) => rejection.lacks(used));
+    if (feature) throw lacking(this.label, feature, quote(this.adapter.endpoint, rejection.message));
   }
 
   private optionAtFault(rejection: Rejection, { allows, request }: Call): string | undefined {
@@ -97,13 +118,19 @@ export class ServedModel implements Model {
   private async explain(error: unknown, model: string, signal: AbortSignal): Promise<unknown> {
     if (!(error instanceof Rejection)) return error;
     const { adapter } = this;
-    if (error.kind === 'overflow' && error.contextTokens) {
-      this.context = Math.min(error.contextTokens, this.context ?? Infinity);
+    if (error.kind === 'overflow' && error.contextTokens && this.known) {
+      const contextTokens = Math.min(error.contextTokens, this.known.contextTokens);
+      this.known = { ...this.known, contextTokens, isContextAssumed: false };
     }
     if (error.kind !== 'model') return explainRejection(adapter.endpoint, error, model);
     const available = await listServedModels(adapter, signal).catch(() => []);
     return signal.aborted ? signal.reason : missingModel(adapter.endpoint, model, available);
   }
+}
+
+function featuresOf({ tools, messages }: ModelRequest): ('tools' | 'vision')[] {
+  const hasImages = messages.some(({ images }) => images?.length);
+  return [...(hasImages ? ['vision' as const] : []), ...(tools?.length ? ['tools' as const] : [])];
 }
 
 export async function listServedModels(adapter: Adapter, signal: AbortSignal): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { onTestFinished } from 'vitest';
-import { createModel, type Model, type ModelRequest, type ProviderSettings } from '../../src/providers';
+import { createModel, type Message, type Model, type ModelRequest, type ProviderSettings } from '../../src/providers';
 import { responsesAdapter } from '../../src/providers/openai-responses';
 import { ServedModel } from '../../src/providers/served-model';
 import { TracefixError } from '../../src/system/errors';
@@ -11,6 +11,18 @@ export type Api = (typeof apis)[number];
 export const key = 'sk-test-4f9d0c2b7a';
 export const never = new AbortController().signal;
 export const request: ModelRequest = { messages: [{ role: 'user', content: 'Why?' }], maxOutputTokens: 100 };
+
+export const tools = [
+  {
+    name: 'read',
+    description: 'Reads a file.',
+    parameters: { type: 'object', properties: { path: { type: 'string' } } },
+  },
+  { name: 'list', description: 'Lists the files.', parameters: { type: 'object', properties: {} } },
+];
+export const withImage: Message[] = [
+  { role: 'user', content: 'What is this?', images: [{ mediaType: 'image/png', base64: 'aW1hZ2U=' }] },
+];
 
 export function modelAt(api: Api, url: string, overrides: Partial<ProviderSettings> = {}): Model {
   const baseUrl = api === 'ollama' ? url : `${url}/v1`;

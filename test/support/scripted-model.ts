@@ -1,15 +1,19 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text as readText } from 'node:stream/consumers';
 import type { Edit } from '../../src/patch/patch';
 import type { Message } from '../../src/providers/model';
-import { type Protocol, protocols } from './model-protocols';
+import { readMessages, readToolNames } from './model-requests';
+import { protocols, type Protocol } from './model-protocols';
 
 export interface StreamedReply {
   text?: string;
   thinking?: string;
   refusal?: string;
+  /** Arguments that are a string are sent as they are, so they can be malformed. */
+  toolCalls?: { name: string; arguments?: object | string; id?: string }[];
   /** Ends as a reply does at the token limit. */
   cut?: boolean;
   /** In place of a proper ending: close cleanly, break the connection, or stay open and silent. */
@@ -36,7 +40,10 @@ export interface RecordedRequest {
   path: string;
   headers: IncomingHttpHeaders;
   body: Record<string, unknown>;
+  /** In the port's form, whichever API carried them. */
   messages: Message[];
+  /** The names of the tools on offer. */
+  tools: string[];
   /** The content of all messages. */
   text: string;
   /** Resolves when the answer is complete or the client has hung up. */
@@ -47,6 +54,9 @@ export interface ScriptedModelOptions {
   /** With this, other names are not found. Without it the server lists `scripted` and accepts any name. */
   models?: string[];
   contextTokens?: number;
+  /** False refuses a request that has them, and uses up no reply. */
+  tools?: boolean;
+  vision?: boolean;
   /** With this, a request without the key gets 401. */
   apiKey?: string;
   /** Answers that replace the server's own, by path. */
@@ -55,30 +65,38 @@ export interface ScriptedModelOptions {
 
 export type ScriptedModel = Awaited<ReturnType<typeof startScriptedModel>>;
 
-/** A loopback server that speaks Ollama's and OpenAI's APIs. `url` suits every provider, with or without `/v1`. */
+/** A loopback server that speaks the APIs of Ollama, OpenAI and Anthropic. `url` suits every provider, with or without `/v1`. */
 export async function startScriptedModel(replies: readonly ScriptedReply[] = [], options: ScriptedModelOptions = {}) {
   const queue = [...replies];
   const requests: RecordedRequest[] = [];
   const lookUps: RecordedRequest[] = [];
-  const { models = ['scripted'], contextTokens = 32_768 } = options;
+  const { models = ['scripted'], contextTokens = 32_768, tools = true, vision = true } = options;
 
   async function answer(request: RecordedRequest, route: string): Promise<Reply> {
     const model = String(request.body.model);
     const fixed = options.routes?.[request.path];
     if (fixed) return fixed;
-    if (options.apiKey && request.headers.authorization !== `Bearer ${options.apiKey}`) {
-      return errorReply(401, `Incorrect API key provided: ${request.headers.authorization}`, 'invalid_api_key');
+    const key = request.headers['x-api-key'] ?? request.headers.authorization?.replace('Bearer ', '');
+    if (options.apiKey && key !== options.apiKey) {
+      return errorReply(401, `Incorrect API key provided: ${String(key)}`, 'invalid_api_key');
     }
     if (route === '/api/tags') return { status: 200, body: { models: models.map((name) => ({ name })) } };
     if (route === '/models') {
-      return { status: 200, body: { data: models.map((id) => ({ id, context_length: contextTokens })) } };
+      return {
+        status: 200,
+        body: { data: models.map((id) => ({ id, context_length: contextTokens, max_input_tokens: contextTokens })) },
+      };
     }
     if (route !== '/api/show' && !protocols[route]) return { status: 404, body: '404 page not found' };
     if (options.models && !models.includes(model)) return errorReply(404, `model '${model}' not found`);
     if (route === '/api/show') {
       const model_info = { 'general.architecture': 'llama', 'llama.context_length': contextTokens };
-      return { status: 200, body: { capabilities: ['completion'], model_info } };
+      const capabilities = ['completion', ...(tools ? ['tools'] : []), ...(vision ? ['vision'] : [])];
+      return { status: 200, body: { capabilities, model_info } };
     }
+    if (!tools && request.tools.length > 0) return errorReply(400, `${model} does not support tools`);
+    if (!vision && request.messages.some(({ images }) => images))
+      return errorReply(400, 'image input is not supported');
     const next = queue.shift() ?? errorReply(500, 'The script has no more replies.');
     return typeof next === 'function' ? next(request) : next;
   }
@@ -86,14 +104,22 @@ export async function startScriptedModel(replies: readonly ScriptedReply[] = [],
   const server = createServer(async (incoming, response) => {
     const closed = once(response, 'close');
     const body = JSON.parse((await readText(incoming).catch(() => '')) || '{}');
-    const messages: Message[] = body.messages ?? body.input ?? [];
+    const messages = readMessages(body);
     const text = messages.map(({ content }) => content).join('\n');
-    const request = { path: incoming.url ?? '', headers: incoming.headers, body, messages, text, closed };
-    const route = request.path.replace(/^\/v1/, '');
+    const request = {
+      path: incoming.url ?? '',
+      headers: incoming.headers,
+      body,
+      messages,
+      tools: readToolNames(body),
+      text,
+      closed,
+    };
+    const route = request.path.replace(/^(\/openai)?\/v1|\?.*/g, '');
     (protocols[route] ? requests : lookUps).push(request);
     const reply = await answer(request, route);
     if (typeof reply === 'object' && 'status' in reply) sendRaw(response, reply);
-    else await sendStream(response, protocols[route]!, typeof reply === 'string' ? { text: reply } : reply, text);
+    else await sendStream(response, protocols[route]!(), typeof reply === 'string' ? { text: reply } : reply, text);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
@@ -131,6 +157,11 @@ async function sendStream(response: ServerResponse, protocol: Protocol, reply: S
       tokens += 1;
     }
   }
+  for (const [index, call] of (reply.toolCalls ?? []).entries()) {
+    const text = typeof call.arguments === 'string' ? call.arguments : JSON.stringify(call.arguments ?? {});
+    response.write(protocol.call({ id: call.id ?? `call_${randomUUID()}`, name: call.name, arguments: text }, index));
+    tokens += 1;
+  }
   if (reply.error) response.end(protocol.error(reply.error));
   else if (reply.fault === 'close') response.end();
   else if (reply.fault === 'drop') response.write('', () => response.destroy());
@@ -139,6 +170,11 @@ async function sendStream(response: ServerResponse, protocol: Protocol, reply: S
 
 export function errorReply(status: number, message: string, code?: string, headers?: Record<string, string>): RawReply {
   return { status, body: { error: code ? { message, type: code, code } : message }, headers };
+}
+
+/** A reply that calls one tool. */
+export function toolReply(name: string, given: object | string = {}): StreamedReply {
+  return { toolCalls: [{ name, arguments: given }] };
 }
 
 /** The answer to the first call. With `userAction` it says that no code change is needed. */

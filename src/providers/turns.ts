@@ -1,0 +1,44 @@
+import { randomBytes } from 'node:crypto';
+import * as z from 'zod';
+import { parseJson } from './json';
+import type { Image, Message, ToolCall } from './model';
+
+const jsonObject = z.record(z.string(), z.unknown());
+
+/** For a server that gives its calls none. Nine letters and digits, the one form that every server accepts. */
+export function newCallId(): string {
+  return randomBytes(5).toString('hex').slice(0, 9);
+}
+
+/** Servers refuse a history with malformed arguments, so those go back empty. The tool's answer names the fault. */
+export function argumentsObject(call: ToolCall): Record<string, unknown> {
+  return jsonObject.safeParse(parseJson(call.arguments)).data ?? {};
+}
+
+export function argumentsText(call: ToolCall): string {
+  return jsonObject.safeParse(parseJson(call.arguments)).success ? call.arguments : '{}';
+}
+
+export function dataUrl({ mediaType, base64 }: Image): string {
+  return `data:${mediaType};base64,${base64}`;
+}
+
+/** All that a message says in words, to count its tokens. */
+export function textOf({ content, toolCalls = [] }: Pick<Message, 'content' | 'toolCalls'>): string {
+  return content + toolCalls.map((call) => call.name + call.arguments).join('');
+}
+
+const signedReplay = z.object({ from: z.string(), value: z.unknown() });
+
+/** Marks a replay with the model that gave it. */
+export function signReplay(from: string, value: unknown): z.infer<typeof signedReplay> {
+  return { from, value };
+}
+
+/** A saved conversation may go on with another model, which would refuse the first one's signed reasoning. */
+export function withOwnReplays(from: string, messages: readonly Message[]): Message[] {
+  return messages.map(({ replay, ...message }) => {
+    const signed = signedReplay.safeParse(replay).data;
+    return signed?.from === from ? { ...message, replay: signed.value } : message;
+  });
+}

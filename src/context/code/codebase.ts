@@ -1,7 +1,10 @@
+import { createHash } from 'node:crypto';
 import path from 'node:path';
 import type { Project } from '../../system/project';
 import { listFiles } from '../files/listing';
 import { readProjectFile, splitLines } from '../files/read';
+import { wordPattern } from '../files/search';
+import { TextSearch } from '../files/text-search';
 import type { Import } from './language';
 import { languageOf, readOutline, type Definition, type Outline } from './outline';
 
@@ -18,25 +21,60 @@ export interface Found {
 
 const longestReexportChain = 4;
 const mostFilesSearched = 40;
+const mostFilesParsed = 60;
+const mostOutlinesKept = 1_000;
+const outlines = new Map<string, Promise<Outline>>();
 
 /** A project's code, each file read and parsed once, with look-ups that follow its imports. */
 export class Codebase {
   private readonly files = new Map<string, Promise<SourceFile | undefined>>();
   private readonly modules = new Map<string, Promise<string[]>>();
   private readonly definitions = new Map<string, Promise<Found | undefined>>();
+  private readonly texts: TextSearch;
 
   constructor(
     readonly project: Project,
     readonly signal: AbortSignal,
-  ) {}
+  ) {
+    this.texts = new TextSearch(project, signal);
+  }
 
   open(file: string): Promise<SourceFile | undefined> {
     this.signal.throwIfAborted();
     return remember(this.files, file, async () => {
       const text = await readProjectFile(this.project, file);
       if (text === undefined) return undefined;
-      return { path: file, text, lines: splitLines(text), ...(await readOutline(file, text)) };
+      return { path: file, text, lines: splitLines(text), ...(await outlineOf(file, text)) };
     });
+  }
+
+  /**
+   * The files in the language of the path `near` that hold `word`, nearest first. Only these are parsed, and at most
+   * 60 of them, so narrow a common word with a `pattern` that the text must match.
+   */
+  async mentioning(word: string, near: string, pattern: RegExp = wordPattern(word)): Promise<SourceFile[]> {
+    const language = languageOf(near);
+    const files: SourceFile[] = [];
+    for await (const { path, text } of this.texts.find(word, near, (other) => languageOf(other) === language)) {
+      const file = text.search(pattern) >= 0 && (await this.open(path));
+      if (file && files.push(file) === mostFilesParsed) break;
+    }
+    return files;
+  }
+
+  /** The top-level definitions of `name` in the language of the path `near`, nearest first. */
+  async defining(name: string, near: string): Promise<Found[]> {
+    const word = wordPattern(name).source;
+    const keyword = String.raw`\b(?:def|class|function|const|let|var|enum|type|interface|exports)[\s*.]+`;
+    const assigned = String.raw`^[ \t]*(?:[\w, ]{0,200},\s*)?${word}[\w, ]{0,200}(?::.{0,200})?=(?!=)`;
+    const pattern = /\.(?:pyw?|[cm]?[jt]sx?)$/.test(near)
+      ? new RegExp(`${keyword}${word}|${assigned}`, 'mu')
+      : undefined;
+    return (await this.mentioning(name, near, pattern)).flatMap((file) =>
+      file.definitions
+        .filter(({ names, parent }) => !parent && names.includes(name))
+        .map((definition) => ({ file, definition })),
+    );
   }
 
   /** The project paths that `module`, imported in `file`, stands for. */
@@ -146,6 +184,18 @@ export function notebookOf(file: string): string | undefined {
 export function notebookCells(project: Project, notebook: string): string[] {
   const cells = [...project.overlay.keys()].filter((file) => notebookOf(file) === notebook);
   return cells.sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+}
+
+/** Kept by content, so that a text is parsed once for all the look-ups and attempts of a process. */
+function outlineOf(file: string, text: string): Promise<Outline> {
+  const key = `${path.posix.extname(file)} ${createHash('sha256').update(text).digest('base64')}`;
+  const outline = outlines.get(key) ?? readOutline(file, text);
+  // A map keeps its order, so the first key is the one unused for longest.
+  outlines.delete(key);
+  outlines.set(key, outline);
+  if (outlines.size > mostOutlinesKept) outlines.delete(outlines.keys().next().value ?? key);
+  outline.catch(() => outlines.delete(key));
+  return outline;
 }
 
 function remember<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {

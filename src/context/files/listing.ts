@@ -1,7 +1,9 @@
-import * as fs from 'node:fs/promises';
+import { readdirSync, type Dirent } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { readStored } from '../../patch/source';
 import type { Project } from '../../system/project';
+import { pacer } from './pace';
 import { foldersAbove, readProjectFile } from './read';
 import { isSecretFile } from './secret-files';
 
@@ -19,7 +21,6 @@ interface IgnoreFile {
 
 export const listingLimit = 100_000;
 const cacheMs = 3_000;
-const foldersAtOnce = 16;
 const skippedFolder =
   /^(?:\.(?:git|hg|svn|tox|nox|venv|next|nuxt|svelte-kit|gradle|yarn|cache|\w+_cache)|node_modules|bower_components|__pycache__|(?:site|dist)-packages)$/;
 const cache = new Map<string, Promise<Listing>>();
@@ -43,38 +44,52 @@ export async function walk(root: string, mostEntries: number): Promise<Listing> 
   const files: string[] = [];
   const queue: { folder: string; inherited: readonly IgnoreFile[] }[] = [{ folder: '.', inherited: [] }];
   let entriesSeen = 0;
-  for (let next = 0; next < queue.length;) {
-    const batch = queue.slice(next, next + foldersAtOnce);
-    next += batch.length;
-    const read = batch.map(async (item) => ({
-      ...item,
-      entries: await fs.readdir(path.join(root, item.folder), { withFileTypes: true }).catch(() => []),
-    }));
-    for (const { folder, inherited, entries } of await Promise.all(read)) {
-      const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-      if (folder !== '.' && (has('pyvenv.cfg') || has('conda-meta'))) continue;
-      const ignoreFiles = has('.gitignore') ? [await readIgnoreFile(root, folder), ...inherited] : inherited;
-      for (const entry of entries) {
-        if (++entriesSeen > mostEntries) return { files, cut: true };
-        if (entriesSeen % 1000 === 0) await new Promise(setImmediate);
-        const file = folder === '.' ? entry.name : `${folder}/${entry.name}`;
-        if (entry.isDirectory() && !skippedFolder.test(entry.name) && !matches(ignoreFiles, `${file}/`)) {
-          queue.push({ folder: file, inherited: ignoreFiles });
-        } else if (entry.isFile() && !isSecretFile(file) && !matches(ignoreFiles, file)) files.push(file);
-      }
+  const pace = pacer();
+  for (const { folder, inherited } of queue) {
+    await pace();
+    const entries = entriesOf(`${root}/${folder}`);
+    const has = (name: string): boolean => entries.some((entry) => entry.name === name);
+    if (folder !== '.' && (has('pyvenv.cfg') || has('conda-meta'))) continue;
+    const own = has('.git') || has('.gitignore') || has('.ignore');
+    const ignoreFiles = own ? [await readIgnoreFile(root, folder, true), ...inherited] : inherited;
+    for (const entry of entries) {
+      if (++entriesSeen > mostEntries) return { files, cut: true };
+      if (entriesSeen % 256 === 0) await pace();
+      const file = folder === '.' ? entry.name : `${folder}/${entry.name}`;
+      if (entry.isDirectory() && !skippedFolder.test(entry.name) && !matches(ignoreFiles, `${file}/`)) {
+        queue.push({ folder: file, inherited: ignoreFiles });
+      } else if (entry.isFile() && !isSecretFile(file) && !matches(ignoreFiles, file)) files.push(file);
     }
   }
   return { files, cut: false };
 }
 
-/** Whether the .gitignore files above a project path exclude it. */
-export async function isIgnored(root: string, file: string): Promise<boolean> {
-  return matches(await Promise.all(foldersAbove(file).map((folder) => readIgnoreFile(root, folder))), file);
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
 }
 
-async function readIgnoreFile(root: string, folder: string): Promise<IgnoreFile> {
-  const text = await readProjectFile({ root, overlay: new Map() }, `${folder}/.gitignore`);
-  return { folder, rules: ignore({ allowRelativePaths: true }).add(text ?? '') };
+/** Whether the .gitignore files above a project path exclude it. */
+export async function isIgnored(root: string, file: string): Promise<boolean> {
+  return matches(await Promise.all(foldersAbove(file).map((folder) => readIgnoreFile(root, folder, false))), file);
+}
+
+/** A search also heeds the clone's own excludes and `.ignore`, which say nothing of what is build output. */
+async function readIgnoreFile(root: string, folder: string, isForSearch: boolean): Promise<IgnoreFile> {
+  const read = (name: string): Promise<string | undefined> =>
+    readProjectFile({ root, overlay: new Map() }, `${folder}/${name}`);
+  const texts = isForSearch
+    ? [await readExcludes(path.join(root, folder)), await read('.gitignore'), await read('.ignore')]
+    : [await read('.gitignore')];
+  return { folder, rules: ignore({ allowRelativePaths: true }).add(texts.join('\n')) };
+}
+
+async function readExcludes(clone: string): Promise<string | undefined> {
+  const stored = await readStored(clone, '.git/info/exclude').catch(() => null);
+  return stored?.bytes.toString();
 }
 
 /** The nearest file with a rule for the path decides, as in git. */

@@ -7,6 +7,10 @@ export interface TestRun {
   readonly name: string;
   readonly failed: boolean;
   readonly lines: ExecutedLines;
+  /** For a failing Python test, its files and lines in the order in which they first ran. */
+  readonly order?: readonly (readonly [string, number])[];
+  /** Not run by the failing command. If it fails, it may do so for a reason of its own. */
+  readonly isFromSuite?: boolean;
 }
 
 export interface Spectrum {

@@ -1,0 +1,156 @@
+// Records the parts of the project's scripts that each test executes, from V8's own counters.
+'use strict';
+const { appendFileSync, mkdirSync } = require('node:fs');
+const path = require('node:path');
+const { fileURLToPath } = require('node:url');
+const { threadId } = require('node:worker_threads');
+const { copy, reports, isWithin } = require('./events.cjs');
+const runners = require('./spectrum-runners.cjs');
+
+/** @typedef {import('node:inspector').Profiler.FunctionCoverage} FunctionCoverage */
+
+const folder = path.join(reports, 'spectrum');
+const processName = `${process.pid}-${threadId}`;
+/** A process that a test starts works for that test. */
+const inherited = process.env.TRACEFIX_SPECTRUM_OWNER ?? '';
+const wanted = (process.env.TRACEFIX_SPECTRUM_WANTED ?? '').split('\n').filter(Boolean);
+/** Past this much time spent on reading counters, only the tests that are known to fail are read. */
+const allowanceMs = 8000;
+const runsNoProjectCode = /[\\/](typescript|npm|pnpm|yarn|eslint)[\\/]bin[\\/][^\\/]+$|[\\/]bin[\\/]np[mx]$/;
+// Tests replace these.
+const { stringify } = JSON;
+const { uptime, env } = process;
+
+/** @param {object} event */
+function record(event) {
+  try {
+    appendFileSync(path.join(folder, `node-${processName}.jsonl`), `${stringify(event)}\n`, { mode: 0o600 });
+  } catch {
+    // A missing record only makes the ranking poorer.
+  }
+}
+
+/** @type {(url: string) => string | undefined} */
+function projectFile(url) {
+  if (/[\\/]node_modules[\\/]/.test(url)) return undefined;
+  const file = url.startsWith('file:///') ? fileURLToPath(url) : url;
+  return isWithin(file, copy) ? file : undefined;
+}
+
+/**
+ * V8's ranges nest, and the innermost counts. This gives the start and end of each stretch that ran.
+ * @param {FunctionCoverage[]} functions
+ */
+function executedStretches(functions) {
+  const ranges = functions.flatMap((item) => item.ranges);
+  ranges.sort((a, b) => a.startOffset - b.startOffset || b.endOffset - a.endOffset);
+  /** @type {number[]} */
+  const edges = [];
+  /** @type {typeof ranges} */
+  const open = [];
+  /** @param {number} offset */
+  const mark = (offset) => {
+    if (Boolean(open.at(-1)?.count) === (edges.length % 2 === 1)) return;
+    if (edges.at(-1) === offset) edges.pop();
+    else edges.push(offset);
+  };
+  /** @param {number} offset */
+  const closeUpTo = (offset) => {
+    for (let last = open.at(-1); last && last.endOffset <= offset; last = open.at(-1)) {
+      open.pop();
+      mark(last.endOffset);
+    }
+  };
+  for (const range of ranges) {
+    closeUpTo(range.startOffset);
+    open.push(range);
+    mark(range.startOffset);
+  }
+  closeUpTo(Infinity);
+  return edges;
+}
+
+function start() {
+  const session = new (require('node:inspector').Session)();
+  session.connect();
+  /** The project's scripts by id, and whether their text is recorded. @type {Map<string, string | true>} */
+  const scripts = new Map();
+  /** The running tests, innermost last. @type {{ key: unknown, id: string, name: string, isRead: boolean }[]} */
+  const running = [];
+  let count = 0;
+  let spentMs = 0;
+  let holdsUnreadTests = false;
+
+  /** A session in the program's own thread answers at once. */
+  function flush() {
+    if (scripts.size === 0) return;
+    const startedAt = uptime();
+    session.post('Profiler.takePreciseCoverage', (error, coverage) => {
+      for (const { scriptId, functions } of error || holdsUnreadTests ? [] : coverage.result) {
+        const file = scripts.get(scriptId);
+        if (file === undefined) continue;
+        const script = `${processName}-${scriptId}`;
+        if (file !== true) {
+          scripts.set(scriptId, true);
+          session.post('Debugger.getScriptSource', { scriptId }, (failed, answer) => {
+            if (!failed) record({ kind: 'script', script, file, source: answer.scriptSource });
+          });
+        }
+        record({ kind: 'stretches', test: running.at(-1)?.id ?? inherited, script, edges: executedStretches(functions) });
+      }
+    });
+    holdsUnreadTests = false;
+    spentMs += (uptime() - startedAt) * 1000;
+  }
+
+  /** @type {import('./spectrum-runners.cjs').Tests} */
+  const tests = {
+    begin(key, name) {
+      if (inherited) return;
+      const isRead = spentMs < allowanceMs || wanted.some((title) => name.includes(title));
+      if (isRead) flush();
+      else holdsUnreadTests = true;
+      running.push({ key, id: `${processName}-${++count}`, name, isRead });
+      env.TRACEFIX_SPECTRUM_OWNER = running.at(-1)?.id;
+    },
+    end(key, status) {
+      const test = running.find((item) => item.key === key);
+      if (!test) return;
+      if (test.isRead) {
+        flush();
+        record({ kind: 'result', test: test.id, name: test.name, status });
+      }
+      running.splice(running.indexOf(test), 1);
+      env.TRACEFIX_SPECTRUM_OWNER = running.at(-1)?.id ?? '';
+    },
+  };
+
+  session.on('Debugger.scriptParsed', ({ params }) => {
+    const file = projectFile(params.url);
+    if (file === undefined) return;
+    scripts.set(params.scriptId, file);
+    runners.watchVitest(tests);
+  });
+  session.post('Debugger.enable');
+  session.post('Debugger.setSkipAllPauses', { skip: true });
+  session.post('Profiler.enable');
+  session.post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });
+  runners.watch(tests);
+  process.on('exit', () => {
+    // A test that is still running took the process down.
+    for (const { key } of [...running].reverse()) tests.end(key, 'failed');
+    flush();
+  });
+}
+
+function install() {
+  if (runsNoProjectCode.test(process.argv[1] ?? '')) return;
+  try {
+    mkdirSync(folder, { recursive: true });
+    start();
+  } catch {
+    // This Node has no inspector, so the code is chosen without a spectrum.
+  }
+}
+
+module.exports = { install };

@@ -1,0 +1,105 @@
+"""Notes which of the copy's lines run: by `sys.monitoring` from Python 3.12, else by a trace."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from tracefix_events import COPY, is_within
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import CodeType, FrameType
+    from typing import Any
+
+    Line = tuple[str, int]
+    Tracer = Callable[[FrameType, str, object], Any]
+
+_IS_FUNCTION = 0x1  # CO_OPTIMIZED, which the body of a module or a class lacks.
+_START_FOLDER = os.getcwd()
+_monitoring: Any = getattr(sys, "monitoring", None)
+# Ids 3 and 4 are the ones that no kind of tool has a claim to.
+_tool = next((id for id in (4, 3) if _monitoring and not _monitoring.get_tool(id)), None)
+
+# Dictionaries, for their order.
+_in_functions: dict[Line, None] = {}
+_top_level: dict[Line, None] = {}
+_paths: dict[str, str] = {}
+
+
+def _project_file(name: str) -> str:
+    """The absolute path for a code object's file name, or nothing if it is not the project's."""
+    path = _paths.get(name)
+    if path is None:
+        path = os.path.normpath(os.path.join(_START_FOLDER, name))
+        is_own = is_within(path, COPY) and "site-packages" not in path and not name.startswith("<")
+        path = _paths[name] = path if is_own else ""
+    return path
+
+
+def _on_line(code: CodeType, line: int) -> object:
+    if _project_file(code.co_filename):
+        lines = _in_functions if code.co_flags & _IS_FUNCTION else _top_level
+        lines[code.co_filename, line] = None
+    return _monitoring.DISABLE
+
+
+def _on_start(code: CodeType, offset: int) -> object:
+    if _project_file(code.co_filename):
+        _monitoring.set_local_events(_tool, code, _monitoring.events.LINE)
+    return _monitoring.DISABLE
+
+
+def _trace_function(frame: FrameType, event: str, argument: object) -> Tracer:
+    _in_functions[frame.f_code.co_filename, frame.f_lineno] = None
+    return _trace_function
+
+
+def _trace_top_level(frame: FrameType, event: str, argument: object) -> Tracer:
+    _top_level[frame.f_code.co_filename, frame.f_lineno] = None
+    return _trace_top_level
+
+
+def _trace_call(frame: FrameType, event: str, argument: object) -> Tracer | None:
+    code = frame.f_code
+    path = _paths.get(code.co_filename)
+    if path == "" or (path is None and not _project_file(code.co_filename)):
+        return None
+    return _trace_function if code.co_flags & _IS_FUNCTION else _trace_top_level
+
+
+def follow_threads() -> None:
+    """Traces new threads. Importing `threading` for that could hide a module of the project."""
+    set_for_threads = getattr(sys.modules.get("threading"), "settrace", None)
+    if set_for_threads and _tool is None:
+        set_for_threads(_trace_call)
+
+
+def start() -> None:
+    """Called again for each test, since a coverage tool may have replaced the trace."""
+    if _tool is None:
+        sys.settrace(_trace_call)
+        follow_threads()
+    elif _monitoring.get_tool(_tool):
+        _monitoring.restart_events()
+    else:
+        _monitoring.use_tool_id(_tool, "tracefix")
+        _monitoring.register_callback(_tool, _monitoring.events.PY_START, _on_start)
+        _monitoring.register_callback(_tool, _monitoring.events.LINE, _on_line)
+        _monitoring.set_events(_tool, _monitoring.events.PY_START)
+
+
+def stop() -> None:
+    """A monitored line reports once and then costs nothing, so only a trace needs stopping."""
+    if _tool is None:
+        sys.settrace(None)
+
+
+def take() -> tuple[list[Line], list[Line]]:
+    """The lines run since the last call: those in functions, and those of modules and classes."""
+    taken = list(_in_functions), list(_top_level)
+    _in_functions.clear()
+    _top_level.clear()
+    first, second = ([(_paths[name], line) for name, line in lines if line] for lines in taken)
+    return first, second

@@ -1,0 +1,118 @@
+import type { ExecutedLines, Spectrum, TestRun } from '../../context';
+import type { Failure } from '../../failures';
+import type { Patch } from '../../patch';
+import { TracefixError } from '../../system/errors';
+import type { Command } from '../../system/recipe';
+import type { Baseline } from '../checks/baseline';
+import { testsOf } from '../checks/target';
+import { isTestFile } from '../masking';
+import type { Stage, TrialPlan } from '../trial/stage';
+import { failingTests, type Trial } from '../trial/trial';
+import { planForFile, plansForPassingTests } from './passing-tests';
+import { readSpectrum, type RunLines } from './read-spectrum';
+
+export interface SpectrumRequest {
+  readonly failure: Failure;
+  /** The patch under which the failure shows. */
+  readonly patch?: Patch;
+  /** The user's own test command. */
+  readonly suite?: Command;
+  /** The time for finding passing tests beyond those that the command runs. */
+  readonly passingTestsMs: number;
+  readonly onProgress?: (message: string) => void;
+}
+
+const slowCommandMs = 15_000;
+const enoughPassingTests = 50;
+/** So few lines can all be shown, and need no ranking. */
+const fewLines = 120;
+const mostWantedTitles = 20;
+
+/** What the failing and the passing tests execute on the copy. Undefined when the probes saw none of the project. */
+export async function measureSpectrum(
+  stage: Stage,
+  { reproduction }: Baseline,
+  request: SpectrumRequest,
+  signal: AbortSignal,
+): Promise<Spectrum | undefined> {
+  if (!reproduction) return undefined;
+  const { plan, trial } = reproduction;
+  const search = { stage, trial, signal };
+  const ids = [...testsOf(request.failure, trial), ...failingTests(trial)];
+  const wanted = wantedTitles(request.failure, ids, trial);
+  const run = (other: TrialPlan, limitMs: number): Promise<RunLines> =>
+    runWithProbes(stage, { ...other, patch: request.patch }, wanted, limitMs, signal);
+
+  request.onProgress?.('Seeing which code the failure runs');
+  const testFile = trial.tests.get(ids[0] ?? '')?.file;
+  const shorter = trial.durationMs > slowCommandMs && testFile ? await planForFile(search, testFile) : undefined;
+  let own = shorter && (await run(shorter, stage.timeoutMs));
+  if (!own?.tests.some(({ failed }) => failed)) own = await run(plan, stage.timeoutMs);
+
+  const hasFailingTest = own.tests.some(({ failed }) => failed);
+  // A plain program, a runner that the probes do not know, or a failure while the tests were loading.
+  const whole = { name: '', failed: true, lines: own.outside.size > 0 ? own.outside : own.topLevel };
+  const tests = hasFailingTest ? [...own.tests] : [whole, ...own.tests];
+  const loading = union(own.outside, own.topLevel);
+  if (loading.size === 0 && !hasFailingTest) return undefined;
+
+  const failing = union(...tests.filter(({ failed }) => failed).map(({ lines }) => lines));
+  const sources = [...failing].filter(([file]) => !isTestFile(file)).sort((a, b) => b[1].size - a[1].size);
+  const lineCount = sources.reduce((sum, [, lines]) => sum + lines.size, 0);
+  if (lineCount <= fewLines || tests.filter(({ failed }) => !failed).length >= enoughPassingTests) {
+    return { tests, loading };
+  }
+
+  const near = [...[...failing.keys()].filter(isTestFile), ...sources.slice(0, 3).map(([file]) => file)];
+  const deadline = performance.now() + request.passingTestsMs;
+  for (const other of await plansForPassingTests(search, near, request.suite)) {
+    const leftMs = Math.ceil(deadline - performance.now());
+    if (leftMs <= 0) break;
+    request.onProgress?.('Comparing it with what the passing tests run');
+    const names = new Set(tests.map(({ name }) => name));
+    const more = (await run(other, leftMs)).tests.filter(({ name }) => !names.has(name));
+    tests.push(...more.map((test): TestRun => ({ ...test, isFromSuite: true })));
+    if (more.some(({ failed }) => !failed)) break;
+  }
+  return { tests, loading };
+}
+
+/** The last part of each failing test's name, which every runner spells alike. */
+function wantedTitles(failure: Failure, ids: readonly string[], trial: Trial): string {
+  const names = [failure.test ?? '', ...ids.map((id) => trial.tests.get(id)?.name ?? '')];
+  const titles = names.map((name) => name.split(/ [>›] |::|\.(?=test)/).at(-1) ?? '');
+  return [...new Set(titles.map((title) => title.slice(0, 200).replaceAll('\0', '')))].slice(0, mostWantedTitles).join('\n');
+}
+
+/** A run that reaches its limit still gives the tests that it finished. */
+async function runWithProbes(
+  stage: Stage,
+  plan: TrialPlan,
+  wanted: string,
+  limitMs: number,
+  signal: AbortSignal,
+): Promise<RunLines> {
+  const env = { ...plan.env, TRACEFIX_SPECTRUM_WANTED: wanted, TRACEFIX_SPECTRUM_OWNER: '' };
+  const limit = AbortSignal.timeout(Math.min(limitMs, 2 ** 31 - 1));
+  try {
+    const { exitCode } = await stage.run({ ...plan, env, probes: ['spectrum'] }, AbortSignal.any([signal, limit]));
+    const seen = await readSpectrum(stage.reports, stage.copy.root, signal);
+    const passedWhole = exitCode === 0 && seen.tests.length === 0 && plan.command !== stage.recipe.command;
+    return passedWhole ? { ...seen, tests: [{ name: 'the suite', failed: false, lines: seen.outside }] } : seen;
+  } catch (error) {
+    signal.throwIfAborted();
+    if (limit.aborted) return readSpectrum(stage.reports, stage.copy.root, signal);
+    if (error instanceof TracefixError) return { tests: [], outside: new Map(), topLevel: new Map() };
+    throw error;
+  }
+}
+
+function union(...parts: ExecutedLines[]): ExecutedLines {
+  const all = new Map<string, Set<number>>();
+  for (const [file, lines] of parts.flatMap((part) => [...part])) {
+    const merged = all.get(file) ?? new Set();
+    for (const line of lines) merged.add(line);
+    all.set(file, merged);
+  }
+  return all;
+}

@@ -4,6 +4,14 @@ export interface RecordedValue {
   readonly name: string;
   /** The class name. */
   readonly type: string;
+  /** Absent for a plain value. A `table` is an array or a data frame; a `definition` a module, class or function. */
+  readonly kind?: 'mapping' | 'sequence' | 'object' | 'table' | 'definition';
+  /** How many entries, items or fields it has, recorded or not. */
+  readonly size?: number;
+  /** In a mapping, its key as a literal, which tells `1` from `'1'`. */
+  readonly key?: string;
+  /** A variable of the module or of an enclosing function. */
+  readonly outer?: boolean;
   /** One line. */
   readonly preview: string;
   /** A mapping's text keys. They go on past `children`. */
@@ -27,6 +35,8 @@ export interface RecordedFrame {
   readonly variables: readonly RecordedValue[];
 }
 
+export type RecordedException = Pick<Recording, 'type' | 'message' | 'frames'>;
+
 /** The user's frames of one exception, kept after the process is gone. */
 export interface Recording {
   readonly type: string | null;
@@ -35,6 +45,8 @@ export interface Recording {
   readonly test?: string;
   /** Outermost first. */
   readonly frames: readonly RecordedFrame[];
+  /** The exceptions that led to it, outermost first. Their files are in `sources` too. */
+  readonly causes?: readonly RecordedException[];
   /** The text of each frame's file when it ran, by project path. */
   readonly sources: Readonly<Record<string, string>>;
 }

@@ -8,6 +8,11 @@ import sys
 
 from tracefix_events import COPY, is_original, is_within, record
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 # For each event that changes a file, the positions of its paths and of their folder descriptors.
 _CHANGES: dict[str, list[tuple[int, int | None]]] = {
@@ -32,6 +37,7 @@ _START_FOLDER = os.getcwd()
 _START_ENVIRONMENT = "\0".join(f"{name}={value}" for name, value in os.environ.items())
 _getcwd = os.getcwd
 _seen: set[tuple[str, str]] = set()
+_observers: dict[str, Callable[[tuple[Any, ...]], None]] = {}
 
 
 def _absolute(path: object) -> str | None:
@@ -68,6 +74,9 @@ def _protected_target(event: str, path: str | None) -> str | None:
 
 def _inspect(event: str, arguments: tuple[object, ...]) -> str | None:
     """Gives the path of the user's that the event would change, if any."""
+    if event in _observers:
+        _observers[event](arguments)
+        return None
     if event == "exec":
         name = getattr(arguments[0], "co_filename", "<")
         if not name.startswith("<"):
@@ -97,6 +106,12 @@ def _audit(event: str, arguments: tuple[object, ...]) -> None:
     if target:
         record(kind="blocked", path=target)
         raise PermissionError(errno.EACCES, "Tracefix does not let a trial change this", target)
+
+
+def observe(event: str, observer: Callable[[tuple[Any, ...]], None]) -> None:
+    """Shares this hook with another probe. A second hook would slow every audited call."""
+    _EVENTS.add(event)
+    _observers[event] = observer
 
 
 def install() -> None:

@@ -14,6 +14,7 @@ SHARED = [path for path in os.environ.get("TRACEFIX_PROBE_SHARED", "").split(os.
 _open, _write, _close = os.open, os.write, os.close
 _FLAGS = os.O_WRONLY | os.O_APPEND | os.O_CREAT
 _LOG = os.path.join(REPORTS, f"python-{os.getpid()}.jsonl")
+_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"))}
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -25,18 +26,27 @@ def is_original(path: str) -> bool:
     return is_within(path, ROOT) and not any(is_within(path, folder) for folder in SHARED)
 
 
-def _quote(text: str) -> str:
-    escaped = (f"\\u{ord(char):04x}" if char < " " or char in '"\\' else char for char in text)
-    return '"' + "".join(escaped) + '"'
+def encode(value: object) -> str:
+    """JSON, written here since the project may have a `json.py` of its own."""
+    if isinstance(value, str):
+        return f'"{value.translate(_ESCAPES)}"'
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{encode(name)}:{encode(item)}" for name, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(encode, value)) + "]"
+    return "null" if value is None else str(value).lower()
 
 
-def record(**fields: str) -> None:
-    line = ",".join(f"{_quote(name)}:{_quote(value)}" for name, value in fields.items())
+def write(file: str, line: str) -> None:
     try:
-        descriptor = _open(_LOG, _FLAGS, 0o600)
+        descriptor = _open(file, _FLAGS, 0o600)
         try:
-            _write(descriptor, ("{" + line + "}\n").encode("utf-8", "replace"))
+            _write(descriptor, (line + "\n").encode("utf-8", "replace"))
         finally:
             _close(descriptor)
     except OSError:
         pass  # A missing record proves nothing, whereas an error would change the program.
+
+
+def record(**fields: str) -> None:
+    write(_LOG, encode(fields))

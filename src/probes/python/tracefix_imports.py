@@ -10,11 +10,12 @@ from tracefix_events import COPY, ROOT, is_original, is_within
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from importlib.machinery import ModuleSpec
     from types import ModuleType
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
+_import_observers: dict[str, Callable[[ModuleType], None]] = {}
 
 
 def _in_copy(path: str) -> str:
@@ -45,6 +46,29 @@ def _redirect(spec: ModuleSpec) -> None:
     spec.cached = None
 
 
+def after_import(name: str, observer: Callable[[ModuleType], None]) -> None:
+    """Hands over a library's module once it is loaded. A project's module of that name is left alone."""
+    if name in sys.modules:
+        observer(sys.modules[name])
+    else:
+        _import_observers[name] = observer
+
+
+def _observe(spec: ModuleSpec) -> None:
+    loader, origin = spec.loader, spec.origin or ""
+    is_own = is_within(os.path.abspath(origin), COPY) and "site-packages" not in origin
+    # Only a loader of this one file may be changed.
+    if loader is None or is_own or getattr(loader, "path", None) != origin:
+        return
+
+    def load_and_observe(module: ModuleType) -> None:
+        del vars(loader)["exec_module"]
+        loader.exec_module(module)
+        _import_observers[spec.name](module)
+
+    vars(loader)["exec_module"] = load_and_observe
+
+
 class CopyFinder:
     """Asks the other finders, then corrects their answer."""
 
@@ -70,6 +94,8 @@ class CopyFinder:
                 spec = finder.find_spec(name, path, target)
                 if spec is not None:
                     _redirect(spec)
+                    if name in _import_observers:
+                        _observe(spec)
                     return spec
             return None
         finally:

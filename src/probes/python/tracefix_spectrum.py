@@ -115,8 +115,7 @@ def _watch_unittest(result_class: type) -> None:
 
     def tally(result: object) -> tuple[int, int]:
         failures, errors, skipped, expected = (
-            len(getattr(result, name, ()))
-            for name in ("failures", "errors", "skipped", "expectedFailures")
+            len(getattr(result, name, ())) for name in ("failures", "errors", "skipped", "expectedFailures")
         )
         return failures + errors, skipped + expected
 

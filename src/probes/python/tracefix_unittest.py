@@ -7,6 +7,12 @@ import sys
 
 from tracefix_events import record
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# Each is given the exception and the name of a test that failed.
+failure_observers: list[Callable[[object, str], None]] = []
 _STATUSES = {
     "addSuccess": "passed",
     "addFailure": "failed",
@@ -29,6 +35,9 @@ def _report(test: object, status: str, details: tuple[object, ...]) -> None:
     module = sys.modules.get(type(owner).__module__)
     if not is_group:
         name = name.removeprefix(f"{type(owner).__module__}.")
+    if status == "failed" and isinstance(error, tuple):
+        for observer in failure_observers:
+            observer(error[1], name)
     record(
         kind="test",
         file="" if is_group else os.path.abspath(getattr(module, "__file__", None) or ""),

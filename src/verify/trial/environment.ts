@@ -37,6 +37,7 @@ export function trialEnvironment(
     readonly seed: number;
     readonly traceLoads: boolean;
     readonly probes: readonly string[];
+    readonly soughtMessages?: readonly string[];
   },
 ): NodeJS.ProcessEnv {
   const env = { ...given };
@@ -69,6 +70,7 @@ export function trialEnvironment(
     TRACEFIX_PROBE_SHARED: copy.shared.join(path.delimiter),
     TRACEFIX_PROBE_REPORTS: run.reports,
     TRACEFIX_PROBE_EXTRAS: run.probes.join(' '),
+    TRACEFIX_PROBE_SOUGHT: run.soughtMessages ? JSON.stringify(run.soughtMessages) : '',
     TRACEFIX_PROBE_LOADS: run.traceLoads ? '1' : '',
   };
 }

@@ -16,6 +16,7 @@ import { PathMap } from './path-map';
 import { redirectScripts } from './redirect-scripts';
 import { ScriptReader, shellLineOf } from './scripts';
 import type { Trial } from './trial';
+import { readRecordings } from './values/read-recordings';
 
 /** A command as it would run in the user's own folder. */
 export interface Step {
@@ -34,6 +35,8 @@ export interface TrialPlan extends Step {
   readonly traceLoads?: boolean;
   /** Further probes to load. `NAME` stands for `tracefix_NAME.py` and `NAME.cjs`, which write to `Stage.reports`. */
   readonly probes?: readonly string[];
+  /** For the `values` probe in Node: look at every exception, however many, and record those with these messages. */
+  readonly soughtMessages?: readonly string[];
   /** Changes the patched copy, given its root, before the run. */
   readonly tamper?: (root: string) => Promise<void>;
 }
@@ -99,7 +102,9 @@ export class Stage {
     const durationMs = performance.now() - startedAt;
     const { output, failures } = reader.end();
     const observations = await readObservations({ reports, ownReports, output }, copy, this.paths);
-    return { exitCode: result.exitCode, timedOut: result.timedOut, output, failures, durationMs, ...observations };
+    const { exitCode, timedOut } = result;
+    const values = plan.probes?.includes('values') && (await readRecordings(this, { exitCode, failures }));
+    return { exitCode, timedOut, output, failures, durationMs, ...observations, ...values };
   }
 
   /** Readies and builds the copy, and gives the plan as a recipe there, for a debugger or a profiler to start. */
@@ -168,6 +173,7 @@ export class Stage {
       seed: plan.seed,
       traceLoads: plan.traceLoads ?? false,
       probes: plan.probes ?? [],
+      soughtMessages: plan.soughtMessages,
     });
     // Given pytest's own option, the report goes where the user said. An old one there must not be mistaken for it.
     const ownReports = ownReportsOf(scripts.commands)

@@ -5,6 +5,8 @@ import type { TestResult } from './test-reports';
 /** One run on the copy. */
 export interface Trial extends RunReport, Readonly<Observations> {
   readonly durationMs: number;
+  /** Failures without a recording, in a run that threw too often for the probe to look at every exception. */
+  readonly unrecorded?: RunReport['failures'];
 }
 
 export function isFailing(test: TestResult | undefined): boolean {

@@ -1,0 +1,148 @@
+// Records the user's frames as each exception is thrown: once it is reported they are gone. Which exceptions were
+// failures is settled afterwards, against the output.
+'use strict';
+const { closeSync, openSync, writeSync } = require('node:fs');
+const path = require('node:path');
+const { fileURLToPath } = require('node:url');
+const { threadId } = require('node:worker_threads');
+const { copy, reports, isWithin } = require('./events.cjs');
+const { Budget, nowMs, throwerOf } = require('./values-budget.cjs');
+const { stored, typeOf } = require('./values-describe.cjs');
+const { currentTest, fetchObjects, variablesOf, watchContexts } = require('./values-frames.cjs');
+
+/** @typedef {import('./values-frames.cjs').Ask} Ask */
+/** @typedef {import('./values-frames.cjs').CallFrame} CallFrame */
+/** @typedef {import('node:inspector').Runtime.RemoteObject & { uncaught?: boolean }} Thrown */
+
+const runsNoProjectCode = /[\\/](?:npm|npx|pnpm|yarn|tsc)(?:-cli)?(?:\.c?js)?$/;
+const keptFrames = { inner: 15, outer: 5 };
+const mostSnapshots = 500;
+const { stringify } = JSON;
+const prefix = `values-${process.pid}-${threadId}`;
+/** @type {string[] | undefined} */
+const sought = process.env.TRACEFIX_PROBE_SOUGHT ? JSON.parse(process.env.TRACEFIX_PROBE_SOUGHT) : undefined;
+/** @type {Map<string, { file: string, mapUrl?: string, map?: string }>} The user's scripts, by id. */
+const scripts = new Map();
+/** @type {Map<string, string>} A later exception of the same place and words takes over an earlier one's file. */
+const files = new Map();
+/** @type {WeakMap<object, string>} */
+const recordedErrors = new WeakMap();
+let count = 0;
+
+/** @type {(name: string, text: string, flags?: string) => string} */
+function write(name, text, flags = 'w') {
+  const descriptor = openSync(path.join(reports, name), flags, 0o600);
+  writeSync(descriptor, text);
+  closeSync(descriptor);
+  return name;
+}
+
+/** @type {(frame: CallFrame | undefined) => string} */
+const placeOf = (frame) => `${frame?.location.scriptId}:${frame?.location.lineNumber}:${frame?.location.columnNumber}`;
+
+/** @type {(ask: Ask, frame: CallFrame, isInnermost: boolean) => object} */
+function describeFrame(ask, frame, isInnermost) {
+  const { scriptId, lineNumber, columnNumber = 0 } = frame.location;
+  const script = scripts.get(scriptId);
+  // A loader compiled it in memory, so its map is nowhere else.
+  if (script?.mapUrl?.startsWith('data:')) script.map ??= write(`${prefix}-${scriptId}.map`, script.mapUrl);
+  return {
+    file: script?.file,
+    map: script?.map,
+    line: lineNumber + 1,
+    column: columnNumber + 1,
+    function: frame.functionName || '<anonymous>',
+    variables: variablesOf(ask, frame, isInnermost),
+  };
+}
+
+/** @type {(ask: Ask, thrown: Thrown, frames: CallFrame[], thrower: string) => void} */
+function record(ask, thrown, frames, thrower) {
+  const [error = thrown.value] = thrown.objectId ? fetchObjects(ask, [thrown.objectId]) : [];
+  const text = thrown.objectId ? stored(error, 'message') : String(error);
+  const message = typeof text === 'string' ? text.slice(0, 2000) : '';
+  const test = currentTest();
+  const key = [test, message, ...frames.map(placeOf)].join();
+  // Thrown again further out, where the frames that matter are gone.
+  if (recordedErrors.has(error) && recordedErrors.get(error) !== files.get(key)) return;
+  if (!files.has(key) && files.size >= mostSnapshots && !thrown.uncaught) return;
+  const file = files.get(key) ?? `${prefix}-${files.size}.snapshot`;
+  files.set(key, file);
+  const name = stored(error, 'name');
+  const snapshot = {
+    version: 1,
+    type: thrown.subtype === 'error' ? (typeof name === 'string' ? name : typeOf(error)) : null,
+    message,
+    test,
+    uncaught: thrown.uncaught,
+    order: count++,
+    thrower: `${prefix} ${thrower}`,
+    cause: recordedErrors.get(/** @type {object} */ (stored(error, 'cause'))),
+    frames: frames.map((frame, index) => describeFrame(ask, frame, index === 0)).reverse(),
+  };
+  write(file, stringify(snapshot));
+  if (thrown.objectId) recordedErrors.set(error, file);
+}
+
+/** @type {(ask: Ask, budget: InstanceType<typeof Budget>, frames: CallFrame[], thrown: Thrown) => void} */
+function onException(ask, budget, frames, thrown) {
+  const startedAt = nowMs();
+  const own = frames.filter(({ location }) => scripts.has(location.scriptId));
+  const kept = own.filter((_, index) => index < keptFrames.inner || index >= own.length - keptFrames.outer);
+  const words = thrown.description ?? String(thrown.value);
+  try {
+    if (own.length > 0 && (sought?.some((message) => words.includes(message)) ?? true))
+      record(ask, thrown, kept, throwerOf(frames[0]));
+  } finally {
+    budget.charge(frames, `${placeOf(frames[0])} ${placeOf(own[0])}`, nowMs() - startedAt);
+  }
+}
+
+/** @type {(work: () => void) => void} A fault of the probe must not become the program's. */
+function quietly(work) {
+  try {
+    work();
+  } catch {
+    // The failure then has no values.
+  }
+}
+
+function start() {
+  const session = new (require('node:inspector').Session)();
+  /** @type {Ask} A session in the same thread answers at once. */
+  const ask = (method, parameters) => {
+    let answer;
+    session.post(method, parameters, (_error, result) => (answer = result));
+    return answer;
+  };
+  const budget = new Budget(ask, Boolean(sought), (thrower = '') =>
+    write(`${prefix}.skipped`, `${prefix} ${thrower}\n`, 'a'),
+  );
+  session.connect();
+  ask('Debugger.enable', { maxScriptsCacheSize: 0 });
+  session.on('Debugger.scriptParsed', ({ params: { url, scriptId, sourceMapURL } }) =>
+    quietly(() => {
+      const file = url.startsWith('file:') ? fileURLToPath(url) : url;
+      if (!isWithin(file, copy) || /[\\/]node_modules[\\/]/.test(file.slice(copy.length))) return;
+      // What a runner throws while it starts is of no interest.
+      if (scripts.size === 0) ask('Debugger.setPauseOnExceptions', { state: 'all' });
+      scripts.set(scriptId, { file, mapUrl: sourceMapURL });
+    }),
+  );
+  // The program resumes when this returns.
+  session.on('Debugger.paused', ({ params: { callFrames, data } }) =>
+    quietly(() => {
+      if (data) onException(ask, budget, callFrames, /** @type {Thrown} */ (data));
+      else ask('Debugger.setBreakpointsActive', { active: false }); // A `debugger` statement.
+    }),
+  );
+  // Else Node says that it is waiting for the debugger.
+  process.on('exit', () => session.disconnect());
+  watchContexts();
+}
+
+module.exports = {
+  install() {
+    if (!runsNoProjectCode.test(process.argv[1] ?? '')) quietly(start);
+  },
+};

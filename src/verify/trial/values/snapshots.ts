@@ -1,0 +1,81 @@
+import { readdir, readFile } from 'node:fs/promises';
+import path from 'node:path';
+import * as z from 'zod';
+import { withPreview } from '../../../debugger/replay/previews';
+import type { RecordedValue } from '../../../failures/recording';
+
+const names = z.array(z.string()).optional();
+const valueSchema: z.ZodType<RecordedValue> = z.lazy(() =>
+  z
+    .object({
+      name: z.string(),
+      type: z.string(),
+      kind: z.enum(['mapping', 'sequence', 'object', 'table', 'definition']).optional(),
+      preview: z.string().optional(),
+      size: z.number().optional(),
+      key: z.string().optional(),
+      outer: z.boolean().optional(),
+      keys: names,
+      attributes: names,
+      shape: z.array(z.number()).optional(),
+      columns: names,
+      children: z.array(valueSchema).optional(),
+      cut: z.boolean().optional(),
+    })
+    .transform(withPreview),
+);
+const frameSchema = z.object({
+  file: z.string(),
+  line: z.number(),
+  column: z.number().optional(),
+  /** The file that holds the `data:` URL of the script's source map. */
+  map: z
+    .string()
+    .regex(/^values-[\d-]+\.map$/)
+    .optional(),
+  function: z.string(),
+  /** Checked only for the few snapshots that prove to be failures. */
+  variables: z.unknown(),
+});
+const exceptionSchema = z.object({ type: z.string().nullable(), message: z.string(), frames: z.array(frameSchema) });
+const snapshotSchema = exceptionSchema.extend({
+  version: z.literal(1),
+  test: z.string().nullish(),
+  uncaught: z.boolean().default(false),
+  causes: z.array(exceptionSchema).default([]),
+  /** From Node: when it was thrown, by which function, and the file of the snapshot of its cause. */
+  order: z.number().default(0),
+  thrower: z.string().default(''),
+  cause: z.string().optional(),
+});
+
+export type SnapshotFrame = z.infer<typeof frameSchema>;
+export type SnapshotException = z.infer<typeof exceptionSchema>;
+export type Snapshot = z.infer<typeof snapshotSchema>;
+
+export function parseVariables(variables: unknown): RecordedValue[] {
+  return z.array(valueSchema).safeParse(variables).data ?? [];
+}
+
+/** What the probes wrote, oldest first. `skipped` holds the start of each `thrower` that was not watched to the end. */
+export async function readSnapshots(reports: string): Promise<{ snapshots: Snapshot[]; skipped: string[] }> {
+  const files = (await readdir(reports).catch(() => [])).filter((name) => /^values-.*\.(snapshot|skipped)$/.test(name));
+  const found = new Map<string, Snapshot>();
+  const skipped: string[] = [];
+  const padded = (name: string): string => name.replace(/\d+/g, (digits) => digits.padStart(10, '0'));
+  for (const name of files.sort((a, b) => (padded(a) < padded(b) ? -1 : 1))) {
+    try {
+      const text = await readFile(path.join(reports, name), 'utf8');
+      if (name.endsWith('.skipped')) skipped.push(...text.split('\n').filter(Boolean));
+      else found.set(name, snapshotSchema.parse(JSON.parse(text)));
+    } catch {
+      // The process was ended while it wrote.
+    }
+  }
+  for (const snapshot of found.values()) {
+    let cause = found.get(snapshot.cause ?? '');
+    for (; cause && cause !== snapshot && !snapshot.causes.includes(cause); cause = found.get(cause.cause ?? ''))
+      snapshot.causes.push(cause);
+  }
+  return { snapshots: [...found.values()].sort((a, b) => a.order - b.order), skipped };
+}

@@ -1,0 +1,77 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { FlattenMap, LEAST_UPPER_BOUND, originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
+import { findProjectFile, readProjectFile } from '../../../context/files/read';
+import { toOriginalSource } from '../../../context/paths/original-source';
+import { hasSourceMap } from '../../../context/paths/source-map';
+import type { Project } from '../../../system/project';
+import type { SnapshotFrame } from './snapshots';
+
+export interface SourcePlace {
+  readonly path: string;
+  readonly line: number;
+}
+
+function remembered<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
+  const value = cache.get(key) ?? make();
+  cache.set(key, value);
+  return value;
+}
+
+/** Finds where in the user's source a frame of the copy was. */
+export class SourcePlaces {
+  private readonly project: Project;
+  private readonly maps = new Map<string, Promise<TraceMap | undefined>>();
+  private readonly places = new Map<string, Promise<SourcePlace | undefined>>();
+
+  constructor(
+    root: string,
+    private readonly reports: string,
+  ) {
+    this.project = { root, overlay: new Map() };
+  }
+
+  textOf(file: string): Promise<string | undefined> {
+    return readProjectFile(this.project, file);
+  }
+
+  /** Undefined outside the project, and in a helper that a compiler added. */
+  placeOf(frame: SnapshotFrame): Promise<SourcePlace | undefined> {
+    return remembered(this.places, [frame.file, frame.map, frame.line, frame.column].join(), () => this.find(frame));
+  }
+
+  private async find({ file, line, column = 1, map: mapFile }: SnapshotFrame): Promise<SourcePlace | undefined> {
+    const { project } = this;
+    const own = await findProjectFile(project, file);
+    if (!own) return undefined;
+    const map = mapFile && (await remembered(this.maps, mapFile, () => this.readMap(mapFile, file)));
+    if (map) {
+      const needle = { line, column: column - 1 };
+      const before = originalPositionFor(map, needle);
+      const found = before.source === null ? originalPositionFor(map, { ...needle, bias: LEAST_UPPER_BOUND }) : before;
+      if (found.source === null) return undefined;
+      const source = found.source.startsWith('file:') && (await findProjectFile(project, fileURLToPath(found.source)));
+      if (source || !(await hasSourceMap(project, own))) return { path: source || own, line: found.line };
+    }
+    if (!(await hasSourceMap(project, own))) return { path: own, line };
+    const place = { project, path: own, line, column, notes: [] };
+    const original = await toOriginalSource(place, { file, line, column, library: false });
+    return { path: original.path, line: original.line };
+  }
+
+  private async readMap(mapFile: string, script: string): Promise<TraceMap | undefined> {
+    try {
+      const url = await readFile(path.join(this.reports, mapFile), 'utf8');
+      return new FlattenMap(decodeDataUrl(url), pathToFileURL(script).href);
+    } catch {
+      // A damaged map is as good as none.
+      return undefined;
+    }
+  }
+}
+
+function decodeDataUrl(url: string): string {
+  const [head = '', data = ''] = url.split(/,(.*)/s);
+  return head.endsWith(';base64') ? Buffer.from(data, 'base64').toString() : decodeURIComponent(data);
+}

@@ -1,0 +1,37 @@
+import * as fs from 'node:fs';
+import path from 'node:path';
+import { lookUp, recordingOf } from '../../src/debugger/replay';
+import type { Recording } from '../../src/failures/recording';
+import { Stage } from '../../src/verify/trial/stage';
+import { runRecorded } from '../../src/verify/trial/values/run-recorded';
+import { makeFolder, type Files } from '../support/folders';
+
+const signal = new AbortController().signal;
+
+/** Runs a shell line on a copy of the files, recording values. With `compare`, it is also run without the probe. */
+export async function record(files: Files, line: string, { compare = false } = {}) {
+  const root = makeFolder(files);
+  fs.symlinkSync(path.resolve(__dirname, '../../node_modules'), path.join(root, '../node_modules'));
+  const PATH = [path.join(root, '../node_modules/.bin'), process.env.PATH].join(path.delimiter);
+  const recipe = { command: { kind: 'shell', line } as const, cwd: root, env: { PATH } };
+  const stage = await Stage.create({ root, overlay: new Map() }, recipe, 60_000, signal);
+  try {
+    const plan = { command: recipe.command, cwd: root, seed: 1 };
+    const trial = await runRecorded(stage, plan, signal);
+    const plain = compare ? await stage.run(plan, signal) : undefined;
+    const recordings = trial.failures.map((failure) => recordingOf(failure, trial.recordings));
+    return { root, trial, plain, recordings, recording: recordings.at(-1) };
+  } finally {
+    await stage.copy.dispose();
+  }
+}
+
+/** The value of an expression, in the innermost frame or one that is `up` frames further out. */
+export function valueOf(recording: Pick<Recording, 'frames'> | undefined, expression: string, up = 0) {
+  const frame = recording?.frames.at(-1 - up);
+  return frame && lookUp(frame, expression);
+}
+
+export function placesOf(recording: Pick<Recording, 'frames'> | undefined) {
+  return recording?.frames.map((frame) => `${frame.path}:${frame.line} ${frame.function}`);
+}

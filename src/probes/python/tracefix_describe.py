@@ -77,7 +77,9 @@ def _parts(node: Node, value: Any) -> Parts:
     if value is os.environ:  # Its names can explain a failure. Its values are too often secrets.
         _mapping(node, len(value), ((name, None) for name in value))
         return []
-    stored = own_dictionary(value).get("data") if base_named(value, "collections", "UserDict", "UserList") else value
+    stored: Any = (
+        own_dictionary(value).get("data") if base_named(value, "collections", "UserDict", "UserList") else value
+    )
     if is_a(stored, dict):
         return _mapping(node, dict.__len__(stored), dict.items(stored))
     row = base_named(value, "sqlite3", "Row")

@@ -26,10 +26,14 @@ def is_original(path: str) -> bool:
     return is_within(path, ROOT) and not any(is_within(path, folder) for folder in SHARED)
 
 
+def _quote(text: str) -> str:
+    return f'"{text.translate(_ESCAPES)}"'
+
+
 def encode(value: object) -> str:
     """JSON, written here since the project may have a `json.py` of its own."""
     if isinstance(value, str):
-        return f'"{value.translate(_ESCAPES)}"'
+        return _quote(value)
     if isinstance(value, dict):
         return "{" + ",".join(f"{encode(name)}:{encode(item)}" for name, item in value.items()) + "}"
     if isinstance(value, list):

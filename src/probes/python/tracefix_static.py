@@ -48,7 +48,7 @@ def inherited(kind: type, name: str) -> Any:
 
 def own_dictionary(value: object) -> dict[Any, Any]:
     for base in bases_of(type(value)):
-        descriptor = members_of(base).get("__dict__")
+        descriptor: Any = members_of(base).get("__dict__")
         if type(descriptor) is _GETSET or type(descriptor) is _MEMBER:
             found = descriptor.__get__(value)
             return found if type(found) is dict else {}

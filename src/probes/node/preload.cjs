@@ -12,3 +12,6 @@ if (reports) {
   }
   for (const name of process.env.TRACEFIX_PROBE_EXTRAS?.match(/\w+/g) ?? []) require(`./${name}.cjs`).install();
 }
+// A hang or a profile is also watched in place, with no copy.
+const watch = process.env.TRACEFIX_WATCH;
+if (isMainThread && watch) require(`./watch/${watch === 'hang' ? 'hang' : 'profile'}.cjs`).install();

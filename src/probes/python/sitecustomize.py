@@ -39,5 +39,7 @@ def _run_hidden_sitecustomize() -> None:
 
 if "TRACEFIX_PROBE_REPORTS" in os.environ:
     _install_probes()
+if os.environ.get("TRACEFIX_WATCH"):
+    __import__("tracefix_watch").install()
 sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
 _run_hidden_sitecustomize()

@@ -37,6 +37,11 @@ export interface TrialPlan extends Step {
   readonly probes?: readonly string[];
   /** For the `values` probe in Node: look at every exception, however many, and record those with these messages. */
   readonly soughtMessages?: readonly string[];
+  /** In place of the stage's limit, for the command itself. */
+  readonly timeoutMs?: number;
+  /** Ends the run as the time limit would. */
+  readonly stop?: AbortSignal;
+  readonly onOutput?: (text: string, stream: 'stdout' | 'stderr') => void;
   /** Changes the patched copy, given its root, before the run. */
   readonly tamper?: (root: string) => Promise<void>;
 }
@@ -89,10 +94,15 @@ export class Stage {
         cwd,
         env: { ...env, PWD: cwd },
         stdin,
-        timeoutMs: this.timeoutMs,
-        onOutput: reader.push.bind(reader),
+        timeoutMs: (step === plan && plan.timeoutMs) || this.timeoutMs,
+        onOutput(text: string, stream: 'stdout' | 'stderr'): void {
+          reader.push(text, stream);
+          if (step === plan) plan.onOutput?.(text, stream);
+        },
       };
-      result = await runCommand(this.commandInCopy(step), options, signal).catch((error: unknown) => {
+      const ending = plan.stop ? AbortSignal.any([signal, plan.stop]) : signal;
+      result = await runCommand(this.commandInCopy(step), options, ending).catch((error: unknown) => {
+        if (plan.stop?.aborted && !signal.aborted) return { exitCode: null, timedOut: true };
         // The patch may have removed the program, or its right to run.
         if (!plan.patch || !(error instanceof TracefixError)) throw error;
         reader.push(`${error.message}\n`, 'stderr');

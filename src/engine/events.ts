@@ -21,6 +21,8 @@ export type EngineEvent =
   | { readonly kind: 'timeline'; readonly steps: readonly Step[] }
   /** A request exactly as it left for the model. */
   | { readonly kind: 'sent'; readonly model: string; readonly messages: readonly Message[] }
+  /** What has been spent so far, after each reply. */
+  | { readonly kind: 'usage'; readonly usage: Usage }
   /** The readable part of the current reply so far; each event replaces the last. */
   | { readonly kind: 'draft'; readonly text: string }
   | { readonly kind: 'diagnosed'; readonly diagnosis: Diagnosis }
@@ -58,7 +60,7 @@ export interface Result {
   readonly recording?: Recording;
   readonly steps?: readonly Step[];
   /** A new test, part of `patch`, that failed with the failure and is the verdict's proof. */
-  readonly regressionTest?: { readonly path: string; readonly command: Command };
+  readonly regressionTest?: { readonly path: string; readonly command: Command; readonly cwd: string };
   /** What ended the work early, or kept it from starting. An earlier patch may still stand. */
   readonly problem?: Problem;
 }

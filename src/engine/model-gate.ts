@@ -1,22 +1,33 @@
+import { tokensOf } from '../fixers/investigator/transcript';
 import type { Model, ModelReply, ModelRequest } from '../providers/model';
-import { TracefixError } from '../system/errors';
-import { limits } from '../system/limits';
 import type { Redactor } from '../system/redaction';
 import { estimateTokens } from '../system/tokens';
-import { noUsage, type EngineEvent, type Usage } from './events';
+import type { EngineEvent } from './events';
+import type { Meter } from './meter';
+import type { Price } from './ports';
+
+export interface GateParts {
+  readonly redactor: Redactor;
+  readonly meter: Meter;
+  readonly emit: (event: EngineEvent) => void;
+  readonly price?: Price;
+  /** Calls of the budget that this model must leave for another. */
+  readonly reservedCalls?: number;
+}
 
 /** The one way to a model: every request is redacted, checked against the budget and reported, in that order. */
 export class ModelGate implements Model {
-  usage: Usage = noUsage;
-
   constructor(
     private readonly model: Model,
-    private readonly redactor: Redactor,
-    private readonly emit: (event: EngineEvent) => void,
+    private readonly parts: GateParts,
   ) {}
 
   get label(): string {
     return this.model.label;
+  }
+
+  get callsLeft(): number {
+    return this.parts.meter.callsLeft - (this.parts.reservedCalls ?? 0);
   }
 
   contextTokens(signal: AbortSignal): Promise<number> {
@@ -24,32 +35,15 @@ export class ModelGate implements Model {
   }
 
   async complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
-    const messages = request.messages.map(({ role, content }) => ({ role, content: this.redactor.redact(content) }));
-    this.checkBudget(messages.reduce((sum, { content }) => sum + estimateTokens(content), request.maxOutputTokens));
-    this.emit({ kind: 'sent', model: this.label, messages });
-    this.usage = { ...this.usage, modelCalls: this.usage.modelCalls + 1 };
+    const { redactor, meter, emit, price, reservedCalls = 0 } = this.parts;
+    // Tool calls and `replay` are the model's own words, and may be signed.
+    const messages = request.messages.map((message) => ({ ...message, content: redactor.redact(message.content) }));
+    const toolTokens = request.tools ? estimateTokens(JSON.stringify(request.tools)) : 0;
+    meter.admit(tokensOf(messages) + toolTokens + request.maxOutputTokens, reservedCalls);
+    emit({ kind: 'sent', model: this.label, messages });
     const reply = await this.model.complete({ ...request, messages }, signal);
-    this.usage = {
-      modelCalls: this.usage.modelCalls,
-      inputTokens: this.usage.inputTokens + reply.inputTokens,
-      outputTokens: this.usage.outputTokens + reply.outputTokens,
-    };
+    meter.record(reply, price);
+    emit({ kind: 'usage', usage: meter.usage });
     return reply;
   }
-
-  private checkBudget(requestTokens: number): void {
-    const { modelCalls, inputTokens, outputTokens } = this.usage;
-    if (modelCalls >= limits.modelCalls) throw overBudget(`${limits.modelCalls} model calls`);
-    if (inputTokens + outputTokens + requestTokens > limits.investigationTokens) {
-      throw overBudget(`${limits.investigationTokens.toLocaleString('en-US')} tokens`);
-    }
-  }
-}
-
-function overBudget(limit: string): TracefixError {
-  return new TracefixError(
-    'over-budget',
-    `The investigation reached its limit of ${limit}.`,
-    'Start again with a note on where to look, or with a stronger model.',
-  );
 }

@@ -1,3 +1,4 @@
+import type { DebugpyOptions, PausedProgram } from '../debugger/port';
 import type { Patch } from '../patch/patch';
 import type { Model } from '../providers/model';
 import type { findRisks } from '../verify/masking';
@@ -30,6 +31,9 @@ export interface Ports {
   readonly askUser?: (question: string) => Promise<string | null>;
   /** Asked before a command that the user has not given is run on the copy. With nobody to ask, it is not run. */
   readonly approveCommand?: (request: CommandRequest) => Promise<boolean>;
+  /** The user's own paused debug session, which the investigator may read. */
+  readonly pausedProgram?: PausedProgram;
+  readonly debugpy?: DebugpyOptions;
   readonly emit?: (event: EngineEvent) => void;
   /** Asked before a patch that launches, connects or deletes is run. With nobody to ask, it is not run. */
   readonly approveRisks?: (risks: readonly Risk[], patch: Patch) => Promise<boolean>;

@@ -1,23 +1,23 @@
 import type { Failure } from '../failures';
-import type { Diagnosis } from '../fixers/fixer';
+import type { Choice, Diagnosis } from '../fixers/fixer';
 import { describeError, type TracefixError } from '../system/errors';
-import { joinDiagnoses, type Attempt } from './attempts';
-import { emptyResult, noUsage, type Problem, type Result, type Usage } from './events';
+import { joinDiagnoses, type Attempt } from './attempt';
+import { emptyResult, noUsage, type Problem, type Result } from './events';
 
 interface Findings {
   readonly failure: Failure;
   readonly best: Attempt | undefined;
   /** A diagnosis that no patch came with. */
   readonly unpatched: Diagnosis | undefined;
-  /** Undefined when there was no model. */
-  readonly usage: Usage | undefined;
+  readonly choices: readonly Choice[];
+  readonly hadModel: boolean;
   readonly problem: TracefixError | undefined;
 }
 
 const noModel: Problem = {
   code: 'no-model',
   message: 'No built-in rule fixes this failure, and no model is connected.',
-  nextStep: 'Connect Ollama or an OpenAI-compatible server to go further.',
+  nextStep: 'Connect a model, such as a local Ollama, to go further.',
 };
 
 export function problemOf({ code, message, nextStep }: TracefixError): Problem {
@@ -25,21 +25,32 @@ export function problemOf({ code, message, nextStep }: TracefixError): Problem {
 }
 
 /** Turns what an investigation found into its one result. */
-export function summarize({ failure, best, unpatched, usage, problem: error }: Findings): Result {
+export function summarize({ failure, best, unpatched, choices, hadModel, problem: error }: Findings): Result {
   const settled = best && best.verdict.outcome !== 'refuted' && !best.verdict.laterFailure;
-  const problem = error ? problemOf(error) : usage || settled || unpatched ? undefined : noModel;
-  const common = { failure, usage: usage ?? noUsage, problem };
+  const problem = error ? problemOf(error) : hadModel || settled || unpatched ? undefined : noModel;
+  const common = { failure, usage: noUsage, problem, ...(!settled && choices.length > 0 && { choices }) };
   // A step for the user is a better answer than a patch that is known not to work.
   if (best && !(best.verdict.outcome === 'refuted' && unpatched?.userAction)) {
     const { patch, verdict } = best;
     const diagnosis = unpatched?.userAction ? joinDiagnoses(best.diagnosis, unpatched) : best.diagnosis;
     return { ...common, outcome: verdict.outcome, reason: verdict.reason, diagnosis, patch, verdict };
   }
-  return { ...emptyResult('no-fix', noFixReason(unpatched, error, problem)), ...common, diagnosis: unpatched ?? null };
+  const reason =
+    noFixReason(unpatched, error, problem) ?? (hadModel ? 'The model proposed no change.' : noSureFix(choices));
+  return { ...emptyResult('no-fix', reason), ...common, diagnosis: unpatched ?? null };
 }
 
-function noFixReason(diagnosis: Diagnosis | undefined, error: TracefixError | undefined, problem?: Problem): string {
+function noFixReason(
+  diagnosis: Diagnosis | undefined,
+  error: TracefixError | undefined,
+  problem?: Problem,
+): string | undefined {
   if (error) return describeError(error);
   if (diagnosis?.userAction) return `No code change is needed. ${diagnosis.userAction}`;
-  return problem ? `${problem.message} ${problem.nextStep}` : 'The model proposed no change.';
+  return problem && `${problem.message} ${problem.nextStep}`;
+}
+
+function noSureFix(choices: readonly Choice[]): string {
+  if (choices.length === 0) return `No built-in rule is sure of a fix. ${noModel.nextStep}`;
+  return 'The right fix is a judgement, so no rule made it. Pick one of the choices, or connect a model.';
 }

@@ -4,6 +4,8 @@ import { noUsage, type Result } from './events';
 import type { Trial } from './judge';
 import type { Ports } from './ports';
 import { primaryFailure } from './primary-failure';
+import { trialOfTest } from './regression';
+import type { InvestigationRequest } from './request';
 import { settleTarget, type FailureOrigin } from './target';
 
 export interface VerifyRequest extends Trial {
@@ -11,11 +13,21 @@ export interface VerifyRequest extends Trial {
   /** The failure that the patch must remove. Without one, it is whatever the unpatched command does wrong. */
   readonly failure?: Failure | null;
   readonly origin?: FailureOrigin;
+  /** From an earlier result. With no recipe, this test in the patch is the command. */
+  readonly regressionTest?: Result['regressionTest'];
+  readonly testEnvironment?: InvestigationRequest['testEnvironment'];
 }
 
 /** Judges anyone's patch on a copy. It changes no file of the project and calls no model. */
 export async function verifyPatch(request: VerifyRequest, ports: Ports, signal: AbortSignal): Promise<Result> {
-  const { patch, origin = 'output' } = request;
+  const { patch, regressionTest, origin = 'output' } = request;
+  const test = patch.changes.filter(({ path }) => path === regressionTest?.path);
+  if (regressionTest && test.length > 0 && !request.recipe && request.testEnvironment) {
+    const fix = { changes: patch.changes.filter((change) => !test.includes(change)) };
+    const trial = trialOfTest(request, { changes: test }, regressionTest);
+    const result = await verifyPatch({ ...trial, patch: fix, failure: request.failure }, ports, signal);
+    return { ...result, patch, regressionTest };
+  }
   const target = await settleTarget(request, request.failure ?? null, origin, ports, signal);
   try {
     const verdict = await target.judge.verdictOn(patch, signal);

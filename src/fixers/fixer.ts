@@ -2,9 +2,10 @@ import type { Evidence } from '../context/evidence';
 import type { Failure } from '../failures/failure';
 import type { Recording } from '../failures/recording';
 import type { Patch } from '../patch/patch';
+import type { Image } from '../providers/model';
 import type { Project } from '../system/project';
 import type { Verdict } from '../verify/verdict';
-import type { Step } from './investigator/steps';
+import type { Note } from './model/compose';
 
 export interface Diagnosis {
   /** Markdown, from a model or a rule. */
@@ -39,8 +40,6 @@ export type FixerEvent =
   /** The readable part of the current reply so far; each event replaces the last. */
   | { readonly kind: 'draft'; readonly text: string }
   | { readonly kind: 'diagnosed'; readonly diagnosis: Diagnosis }
-  /** Every step so far; each event replaces the last. */
-  | { readonly kind: 'timeline'; readonly steps: readonly Step[] }
   | { readonly kind: 'progress'; readonly message: string };
 
 export interface FixRequest {
@@ -53,6 +52,9 @@ export interface FixRequest {
   readonly evidence: Evidence;
   /** The user's notes on earlier proposals, oldest first, each with the diff that it answers. */
   readonly revisions: readonly { readonly note: string; readonly diff: string | null }[];
+  /** For a model, and already redacted: attachments, and candidates that the rules could not choose between. */
+  readonly background?: readonly Note[];
+  readonly images?: readonly Image[];
   readonly emit: (event: FixerEvent) => void;
 }
 

@@ -1,6 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { failureFromExit } from '../../src/engine/bare-exit';
+import { budgetFrom } from '../../src/engine/budget';
+import { Meter } from '../../src/engine/meter';
 import { ModelGate } from '../../src/engine/model-gate';
 import { makeFailure } from '../../src/failures';
 import { createModel, investigate, parseFailures, type EngineEvent, type InvestigationRequest } from '../../src/index';
@@ -48,10 +50,11 @@ test('a masking patch goes back to the model, and the honest one wins', async ()
   expect(result).toMatchObject({ outcome: 'verified', usage: { modelCalls: 3 } });
 });
 
-test('three refuted patches end the attempt', async () => {
-  const wrong = [1, 2, 3, 4].map((number) => edit(`${line} + ${number}`));
+test('three refuted patches end the plain pass, and three more the investigator', async () => {
+  const wrong = [1, 2, 3, 4, 5, 6, 7].map((number) => edit(`${line} + ${number}`));
   const { result, requests } = await run([analysis, ...wrong]);
-  expect([result.outcome, requests.length]).toEqual(['refuted', 4]);
+  expect(result.outcome).toBe('refuted');
+  expect(requests.map(({ tools }) => tools.length > 0)).toEqual([false, false, false, false, true, true, true]);
 });
 
 test('a repeated patch ends it at once', async () => {
@@ -130,11 +133,8 @@ test.each([
 ])('the budget of %s is checked before a request leaves', async (limit, tokens, allowed) => {
   let calls = 0;
   const complete = async () => (calls++, { text: '', cut: false, inputTokens: tokens, outputTokens: 0 });
-  const gate = new ModelGate(
-    { label: 'counting', contextTokens: async () => 1e6, complete },
-    await createRedactor({}),
-    () => undefined,
-  );
+  const parts = { redactor: await createRedactor({}), meter: new Meter(budgetFrom()), emit: () => undefined };
+  const gate = new ModelGate({ label: 'counting', contextTokens: async () => 1e6, complete }, parts);
   const ask = () => gate.complete({ messages: [], maxOutputTokens: tokens }, signal);
   for (let call = 0; call < allowed; call++) await ask();
   await expect(ask()).rejects.toThrow(limit);

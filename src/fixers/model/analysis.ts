@@ -7,10 +7,13 @@ import { UnusableReply, validate } from './unusable';
 export interface Analysis {
   readonly diagnosis: Diagnosis;
   readonly filesToRead: readonly string[];
+  /** The model says that it is guessing. */
+  readonly unsure: boolean;
 }
 
 export const analysisSchema = replySchema({
   rootCause: z.string(),
+  confidence: z.enum(['high', 'medium', 'low']),
   // Small models fill userAction whatever the case, so it cannot be what decides.
   fixIn: z.enum(['code', 'environment']),
   userAction: z.string(),
@@ -18,7 +21,7 @@ export const analysisSchema = replySchema({
   filesToRead: z.array(z.string()).max(3),
 });
 
-const texts = z
+export const texts = z
   .union([z.array(z.string()), z.string().transform((text) => [text])])
   .catch([])
   .transform((list) => [...new Set(list.map((text) => text.trim()).filter(Boolean))].slice(0, 5));
@@ -26,6 +29,7 @@ const texts = z
 /** What is accepted, from servers that enforce nothing too. */
 const analysisShape = z.object({
   rootCause: z.string().trim().min(1),
+  confidence: z.string().toLowerCase().catch('high'),
   fixIn: z.string().toLowerCase().nullish(),
   userAction: z.string().trim().nullish(),
   manualChecks: texts,
@@ -35,10 +39,14 @@ const analysisShape = z.object({
 export function readAnalysis(reply: string): Analysis {
   const value = jsonValues(withoutThoughts(reply))?.findLast((candidate) => hasKey(candidate, 'rootCause'));
   if (!value) throw new UnusableReply('malformed', 'It holds no valid JSON object with the key "rootCause".');
-  const { rootCause, fixIn, userAction, manualChecks, filesToRead } = validate(analysisShape, value);
+  const { rootCause, confidence, fixIn, userAction, manualChecks, filesToRead } = validate(analysisShape, value);
   if (fixIn === 'environment' && !userAction) {
     throw new UnusableReply('malformed', 'It blames the environment, and its "userAction" gives no step to take.');
   }
   const needsNoPatch = userAction && (fixIn ?? 'environment') === 'environment';
-  return { diagnosis: { rootCause, manualChecks, ...(needsNoPatch && { userAction }) }, filesToRead };
+  return {
+    diagnosis: { rootCause, manualChecks, ...(needsNoPatch && { userAction }) },
+    filesToRead,
+    unsure: confidence === 'low',
+  };
 }

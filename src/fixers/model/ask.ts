@@ -10,7 +10,7 @@ import { withoutThoughts } from './reply-text';
 import { UnusableReply } from './unusable';
 
 export interface Question<T> extends Prompt {
-  readonly schema: Readonly<Record<string, unknown>>;
+  readonly schema?: Readonly<Record<string, unknown>>;
   /** A cap on the request, below what the model's context allows. */
   readonly requestTokens?: number;
   /** Throws an UnusableReply to have the model try again. */

@@ -1,6 +1,6 @@
 import { renderEvidence } from '../../context';
 import type { Evidence } from '../../context/evidence';
-import type { Message } from '../../providers/model';
+import type { Image, Message } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
 import { estimateTokens } from '../../system/tokens';
 import { clip } from './budget';
@@ -18,6 +18,7 @@ export interface Prompt {
   /** In reading order. The last have the first claim on the room. */
   readonly notes: readonly Note[];
   readonly task: string;
+  readonly images?: readonly Image[];
 }
 
 const templateTokens = 40;
@@ -41,7 +42,7 @@ export function composeRequest(prompt: Prompt, tokens: number): { messages: Mess
   return {
     messages: [
       { role: 'system', content: systemPrompt },
-      { role: 'user', content },
+      { role: 'user', content, ...(prompt.images?.length && { images: prompt.images }) },
     ],
     dropped,
   };

@@ -19,6 +19,10 @@ const fileOperations = [
   z.object({ kind: z.enum(['delete']), path }),
 ] as const;
 
+export const editListSchema = z.array(z.union([replacement, ...fileOperations]));
+/** For a tool, whose arguments no server enforces: the usual edit is described, and every kind is accepted. */
+export const looseEditList = z.array(z.looseObject({ path, search: z.string(), replace: z.string() }).partial());
+
 /** `files` are those that the model was shown. */
 export function editsSchema(mayRevise: boolean, files: readonly string[]): Record<string, unknown> {
   // It can quote only what it has seen, and a small model invents a path if it may.
@@ -37,6 +41,10 @@ const editShape = z.preprocess(
   z.discriminatedUnion('kind', [replacement, ...fileOperations]),
 );
 const replyShape = z.object({ rootCause: z.string().trim().optional().catch(undefined), edits: z.array(editShape) });
+
+export function readEditList(edits: readonly unknown[]): readonly Edit[] {
+  return validate(replyShape, { edits }).edits;
+}
 
 /** Reads JSON or SEARCH/REPLACE blocks. `files` are those that the model was shown. */
 export function readEdits(reply: string, files: readonly string[]): EditsReply {

@@ -1,8 +1,5 @@
-import { renderEvidence } from '../../context';
-import { formatDiff } from '../../patch';
-import type { Patch } from '../../patch/patch';
+import { formatReadableDiff } from '../../patch';
 import type { Model } from '../../providers/model';
-import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
@@ -11,9 +8,9 @@ import { analysisSchema, readAnalysis } from './analysis';
 import { Asker } from './ask';
 import type { Note } from './compose';
 import { editsSchema, readEdits } from './edits';
-import { readExtraFiles } from './extra-files';
+import { fileNotes, readExtraFiles } from './extra-files';
 import { makePatch } from './make-patch';
-import { revisionNotes, verdictNote } from './notes';
+import { requestNotes, verdictNote } from './notes';
 import { analysisTask, editsTask } from './prompts';
 
 /** Analyze, then propose: two plain calls with no tools, and one more for each patch that comes back. */
@@ -27,13 +24,14 @@ async function* propose(
   request: FixRequest,
   signal: AbortSignal,
 ): AsyncGenerator<Proposal, void, Verdict> {
-  const { project, evidence, emit } = request;
+  const { project, evidence, images, emit } = request;
   const asker = new Asker(model, redactor, emit, signal);
-  const revisions = revisionNotes(request.revisions, redactor);
+  const revisions = requestNotes(request, redactor);
 
   emit({ kind: 'stage', stage: 'analyze' });
   const analysis = await asker.ask({
     evidence,
+    images,
     notes: revisions,
     task: analysisTask,
     schema: analysisSchema,
@@ -46,23 +44,23 @@ async function* propose(
     yield { diagnosis, patch: null };
     return;
   }
+  // A guess is better left to the investigator, which can look for itself.
+  if (analysis.unsure && analysis.filesToRead.length === 0) return;
 
-  const extraFiles = await readExtraFiles(project, analysis.filesToRead, renderEvidence(evidence), redactor);
+  const extraFiles = await readExtraFiles(project, analysis.filesToRead.slice(0, 3), evidence, redactor);
   if (extraFiles.size > 0) emit({ kind: 'progress', message: `Also reading ${[...extraFiles.keys()].join(', ')}.` });
-  const fileNotes = [...extraFiles].map(([path, file]) => ({ text: `You asked for ${path}.`, data: { file } }));
   // These go into the schema, which nothing else redacts.
   const files = [...new Set([...evidence.files, ...extraFiles.keys()])].filter(
     (file) => redactor.redact(file) === file,
   );
   const verdicts: Note[] = [];
-  const tried = new Set<string>();
   for (;;) {
     emit({ kind: 'stage', stage: 'propose' });
-    const hasNews = verdicts.length + fileNotes.length > 0;
+    const hasNews = verdicts.length + extraFiles.size > 0;
     const cause = { text: 'Your analysis so far:', data: { 'root cause': diagnosis.rootCause } };
     const { patch, rootCause } = await asker.ask({
       evidence,
-      notes: [...fileNotes, ...revisions, cause, ...verdicts],
+      notes: [...fileNotes(extraFiles), ...revisions, cause, ...verdicts],
       task: editsTask(hasNews),
       schema: editsSchema(hasNews, files),
       read: async (reply) => {
@@ -74,30 +72,8 @@ async function* propose(
       diagnosis = { ...diagnosis, rootCause };
       emit({ kind: 'diagnosed', diagnosis });
     }
-    if (patch.changes.length === 0)
-      throw goingNowhere('model-no-change', 'The model proposed a patch that changes nothing');
-    if (tried.has(essence(patch)))
-      throw goingNowhere('model-repeated', 'The model repeated a patch that was already tried');
-    tried.add(essence(patch));
     const verdict = yield { diagnosis, patch };
     if (verdict.outcome === 'verified') return;
-    verdicts.push(verdictNote(formatDiff(patch), verdict, redactor));
+    verdicts.push(verdictNote(formatReadableDiff(patch), verdict, redactor));
   }
-}
-
-/** Equal for patches with one result, whatever the order of their edits, their blank lines and their line ends. */
-function essence({ changes }: Patch): string {
-  const lines = (text: string | null): string[] | undefined =>
-    text
-      ?.split('\n')
-      .map((line) => line.trimEnd())
-      .filter(Boolean);
-  return JSON.stringify(
-    changes.map(({ path, renamedFrom, after }) => JSON.stringify([path, renamedFrom, lines(after)])).sort(),
-  );
-}
-
-function goingNowhere(code: string, what: string): TracefixError {
-  const nextStep = 'Try again with a note on what to change, or choose a stronger model.';
-  return new TracefixError(code, `${what}, so Tracefix stopped asking.`, nextStep);
 }

@@ -1,12 +1,35 @@
+import { formatReadableDiff } from '../../patch';
 import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
-import type { FixRequest } from '../fixer';
+import type { Choice, Diagnosis, FixRequest } from '../fixer';
+import type { Step } from '../investigator/steps';
+import { describeStep } from '../investigator/timeline';
 import { clip } from './budget';
 import type { Note } from './compose';
 
 // Text is redacted before it is clipped: half a secret would no longer be recognised.
 
-export function revisionNotes(revisions: FixRequest['revisions'], redactor: Redactor): Note[] {
+/** All that a request holds beside its evidence. */
+export function requestNotes(request: Pick<FixRequest, 'revisions' | 'background'>, redactor: Redactor): Note[] {
+  return [...(request.background ?? []), ...revisionNotes(request.revisions, redactor)];
+}
+
+/** What the rules saw and would not decide. */
+export function choicesNote(diagnosis: Diagnosis | undefined, choices: readonly Choice[], redactor: Redactor): Note[] {
+  if (!diagnosis) return [];
+  const candidates = choices.map(
+    ({ label, patch }) => `${label}\n${clip(redactor.redact(formatReadableDiff(patch)), 200)}`,
+  );
+  const finding = redactor.redact([diagnosis.rootCause, ...candidates].join('\n\n'));
+  return [{ text: 'A static check found this, and was not sure. None of it need be right.', data: { finding } }];
+}
+
+export function stepsNote(steps: readonly Step[]): Note[] {
+  if (steps.length === 0) return [];
+  return [{ text: 'The investigation so far:', data: { steps: steps.map(describeStep).join('\n\n') } }];
+}
+
+function revisionNotes(revisions: FixRequest['revisions'], redactor: Redactor): Note[] {
   return revisions.map(({ note, diff }) => {
     const subject = diff ? 'did not accept the patch below, which is not applied, and says' : 'says';
     return {
@@ -29,4 +52,10 @@ export function verdictNote(diff: string, verdict: Verdict, redactor: Redactor):
       'output with the patch': clip(redactor.redact(run?.output ?? ''), 1500),
     },
   };
+}
+
+/** A verdict, for a model that has just written the patch. */
+export function describeRefusal(verdict: Verdict, redactor: Redactor): string {
+  const { text, data = {} } = verdictNote('', verdict, redactor);
+  return [text.replace(' below', ''), ...Object.values(data)].filter(Boolean).join('\n\n');
 }

@@ -10,6 +10,7 @@ Secrets in it are replaced by markers. Copy a marker exactly when you quote its 
 // The tasks name keys and show no sample reply: a small model copies a sample's placeholders.
 export const analysisTask = `Explain this failure. Do not write the fix yet. Reply with one JSON object with these keys:
 "rootCause": which line is wrong, with what value, and why, in two or three sentences.
+"confidence": "high", "medium", or "low" if the evidence does not show the cause and you would be guessing.
 "fixIn": "code", or "environment" if the code is right and the fault is a missing package, variable or service, or the wrong interpreter.
 "userAction": for "environment", the step that the user must take; otherwise "".
 "manualChecks": a list of one to three checks of the fix, each a command or an input and the result to expect.

@@ -1,0 +1,40 @@
+import { gatherEvidence, type EvidenceRequest } from '../context';
+import type { Failure, Recording } from '../failures';
+import type { FixRequest } from '../fixers/fixer';
+import { withPatch, type Patch } from '../patch';
+import { describeCommand } from '../system/recipe';
+import { showAttachments } from './attachments';
+import { findPlace } from './place';
+import type { InvestigationRequest } from './request';
+import type { Session } from './session';
+
+/** One failure of an investigation: the first, or one that `patch` has uncovered. */
+export interface Situation {
+  readonly failure: Failure;
+  readonly patch?: Patch;
+  readonly recording?: Recording;
+}
+
+/** Gathers what a fixer is given. */
+export async function prepareRequest(
+  request: InvestigationRequest,
+  { failure, patch, recording }: Situation,
+  { redactor, emit, signal }: Session,
+  selection: Pick<EvidenceRequest, 'tokenBudget' | 'suspects'>,
+): Promise<FixRequest> {
+  const project = patch ? withPatch(request.project, patch) : request.project;
+  const cwd = request.cwd ?? request.recipe?.cwd;
+  const place = (patch ? undefined : request.place) ?? (await findPlace(project, failure, cwd));
+  const command = request.recipe ? describeCommand(request.recipe.command) : undefined;
+  const values = patch ? [] : [...(request.values ?? [])];
+  const evidence = await gatherEvidence(
+    { project, failure, cwd, place: place ?? undefined, values, command, redactor, ...selection },
+    signal,
+  );
+  emit({ kind: 'evidence', evidence });
+  // The user's own words still count once the command's output has replaced them.
+  const described = request.origin === 'description' && failure !== request.failure;
+  const revisions = [...(described ? [{ note: request.failure.text, diff: null }] : []), ...(request.revisions ?? [])];
+  const { notes: background, images } = showAttachments(request.attachments, redactor);
+  return { project, failure, place, recording, evidence, revisions, background, images, emit };
+}

@@ -1,0 +1,26 @@
+import { patchFromDiff, type Patch } from '../../patch';
+import { TracefixError } from '../../system/errors';
+import type { Project } from '../../system/project';
+import { countRedactionMarkers } from '../../system/secret-marker';
+import type { InvestigationRequest } from '../request';
+import type { SavedInvestigation } from './record';
+
+/** A record's patch against the project as it is now. Null if it has none, quotes a secret or no longer applies. */
+export async function savedPatch({ diff }: SavedInvestigation, project: Project): Promise<Patch | null> {
+  if (!diff || countRedactionMarkers(diff) > 0) return null;
+  try {
+    return await patchFromDiff(project, diff);
+  } catch (error) {
+    if (error instanceof TracefixError) return null;
+    throw error;
+  }
+}
+
+/** The part of a request that goes on from a record. The host adds the project and, with consent, a recipe. */
+export function continuation(
+  { failure, origin, cwd, steps, diff, conversation }: SavedInvestigation,
+  note?: string,
+): Pick<InvestigationRequest, 'failure' | 'origin' | 'cwd' | 'steps' | 'revisions'> {
+  const asked = conversation.map(({ question }) => ({ note: question, diff: null }));
+  return { failure, origin, cwd: cwd ?? undefined, steps, revisions: note ? [...asked, { note, diff }] : [] };
+}

@@ -1,0 +1,71 @@
+import { formatReadableDiff } from '../../patch';
+import { describeCommand, type Command } from '../../system/recipe';
+import { redactDeeply } from '../../system/redact-deeply';
+import type { Redactor } from '../../system/redaction';
+import type { RunReport } from '../../verify/verdict';
+import { noUsage, type Result } from '../events';
+import { addUsage } from '../meter';
+import type { InvestigationRequest } from '../request';
+import { redactorFor } from '../session';
+import type { SavedInvestigation } from './record';
+import { newId, writeRecord } from './store';
+
+export interface SaveOptions {
+  /** As for `Ports.secrets`. */
+  readonly secrets?: readonly string[];
+  readonly label?: string;
+  /** The record that this result continues, and replaces. */
+  readonly earlier?: SavedInvestigation;
+}
+
+const keptOutputLength = 8_000;
+
+/** A word is a secret because of the one before it, as after `--password`, so they are read as one line. */
+function redactCommand(command: Command, redactor: Redactor): Command {
+  const line = redactor.redact(describeCommand(command));
+  return line === describeCommand(command) ? command : { kind: 'shell', line };
+}
+
+/** Stores a result, redacted. Throws a TracefixError if it cannot be written. */
+export async function saveInvestigation(
+  request: Pick<InvestigationRequest, 'project' | 'recipe' | 'failure' | 'origin' | 'cwd' | 'env'>,
+  result: Result,
+  { secrets, earlier, label }: SaveOptions = {},
+): Promise<SavedInvestigation> {
+  const { project, recipe, origin = 'output' } = request;
+  const { outcome, reason, diagnosis, patch, verdict, recording, steps = earlier?.steps ?? [] } = result;
+  const redactor = await redactorFor({ root: project.root, env: { ...request.env, ...recipe?.env } }, secrets);
+  const tail = (run: RunReport | undefined): string | undefined =>
+    run && redactor.redact(run.output).slice(-keptOutputLength);
+  const told = {
+    failure: request.failure,
+    label: label ?? earlier?.label,
+    recipe: recipe
+      ? { command: redactCommand(recipe.command, redactor), cwd: recipe.cwd, interpreter: recipe.interpreter }
+      : (earlier?.recipe ?? null),
+    regressionTest: result.regressionTest,
+    reason,
+    diagnosis,
+    diff: patch && formatReadableDiff(patch),
+    steps,
+  };
+  const now = new Date().toISOString();
+  const record: SavedInvestigation = {
+    version: 1,
+    id: earlier?.id ?? newId(),
+    root: project.root,
+    createdAt: earlier?.createdAt ?? now,
+    updatedAt: now,
+    origin,
+    cwd: request.cwd ?? recipe?.cwd ?? null,
+    outcome,
+    ...redactDeeply(told, redactor),
+    checks: (verdict?.checks ?? []).map((check) => ({ ...check, detail: redactor.redact(check.detail) })),
+    output: { before: tail(verdict?.before), after: tail(verdict?.after) },
+    recording: recording ?? earlier?.recording,
+    conversation: earlier?.conversation ?? [],
+    usage: addUsage(earlier?.usage ?? noUsage, result.usage),
+  };
+  await writeRecord(record);
+  return record;
+}

@@ -1,0 +1,25 @@
+import type { Failure, Recording } from '../failures';
+import type { Patch } from '../patch';
+import { TracefixError } from '../system/errors';
+import type { Judge } from './judge';
+import type { Session } from './session';
+
+/** The values at a failure: from the reproducing run, or from a run with the patch that uncovered it. */
+export async function recordValues(
+  judge: Judge,
+  failure: Failure,
+  patch: Patch | undefined,
+  { signal }: Session,
+): Promise<Recording | undefined> {
+  if (failure.language !== 'python' && failure.language !== 'javascript') return undefined;
+  try {
+    const report = await judge.onCopy(async (stage, { reproduction }, either) => {
+      if (!patch || !reproduction) return reproduction?.trial;
+      return stage.run({ ...reproduction.plan, patch, probes: ['values'] }, either);
+    }, signal);
+    return report?.recordings?.at(-1);
+  } catch (error) {
+    if (error instanceof TracefixError && !signal.aborted) return undefined;
+    throw error;
+  }
+}

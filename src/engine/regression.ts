@@ -1,0 +1,160 @@
+import { evidenceBudget } from '../fixers/model';
+import { planTest, type TestPlan } from '../fixers/regression/framework';
+import { writeTest, type TestOrder } from '../fixers/regression/write-test';
+import { combinePatches, formatReadableDiff, withPatch, type Patch } from '../patch';
+import { TracefixError, describeError } from '../system/errors';
+import { describeCommand } from '../system/recipe';
+import { findRisks } from '../verify/masking';
+import type { Verdict } from '../verify/verdict';
+import { isMasked } from './attempt';
+import type { Result } from './events';
+import { prepareRequest } from './fix-request';
+import { describeRisk, Judge, type Trial } from './judge';
+import { repair } from './repair';
+import type { InvestigationRequest } from './request';
+import type { Session } from './session';
+import { problemOf } from './summary';
+
+/** A test that fails on the unpatched copy as the user's program did. */
+interface Proof {
+  readonly plan: TestPlan;
+  readonly test: Patch;
+  readonly trial: Trial;
+  /** Of the fix, with the test as its command. */
+  readonly verdict: Verdict;
+}
+
+const isReproduced = (verdict: Verdict | null): boolean => verdict?.checks[0]?.status === 'passed';
+
+function noTest(why: string, nextStep: string): TracefixError {
+  return new TracefixError('no-regression-test', `There is no regression test: ${why}`, nextStep);
+}
+
+/** Adds a regression test to a result, on request or when nothing else can prove its patch. */
+export async function proveByTest(result: Result, request: InvestigationRequest, session: Session): Promise<Result> {
+  const { patch, verdict } = result;
+  const { wantsTest, recipe, testEnvironment } = request;
+  const mayOffer = !recipe && testEnvironment && session.model && session.ports.approveCommand;
+  if (!patch || !verdict || verdict.outcome === 'refuted' || isMasked(verdict) || !(wantsTest || mayOffer))
+    return result;
+  try {
+    const proof = await findProof(result, patch, request, session);
+    return proof ? await withProof(result, patch, proof, request, session) : result;
+  } catch (error) {
+    session.signal.throwIfAborted();
+    if (!(error instanceof TracefixError)) throw error;
+    session.emit({ kind: 'progress', message: describeError(error) });
+    return { ...result, problem: problemOf(error) };
+  }
+}
+
+/** The trial in which a test, added to the project, is the command. */
+export function trialOfTest(
+  request: Pick<InvestigationRequest, keyof Trial | 'testEnvironment'>,
+  test: Patch,
+  { command, cwd }: Pick<TestPlan, 'command' | 'cwd'>,
+): Trial {
+  const { project, recipe, suite, timeoutMs, testEnvironment } = request;
+  const { env = {}, interpreter } = recipe ?? testEnvironment ?? {};
+  return {
+    project: withPatch(project, test),
+    recipe: { command, cwd, env, interpreter, prepare: recipe?.prepare },
+    suite,
+    timeoutMs,
+  };
+}
+
+/** Undefined when nobody asked for a test and none can be had. */
+async function findProof(
+  result: Result,
+  fix: Patch,
+  request: InvestigationRequest,
+  session: Session,
+): Promise<Proof | undefined> {
+  const { model, redactor, ports, emit, signal, meter, timeline } = session;
+  const { project, recipe, testEnvironment, wantsTest } = request;
+  if (!model) throw noTest('writing one takes a model.', 'Connect a model.');
+  if (!recipe && !testEnvironment) throw noTest('nothing may run here.', 'Trust the workspace, or give a command.');
+  const failure = result.failure ?? request.failure;
+  const interpreter = result.verdict?.before?.interpreter ?? (recipe ?? testEnvironment)?.interpreter;
+  const subject = fix.changes.find(({ path }) => /\.(py|[cm]?[jt]sx?)$/.test(path))?.path ?? '';
+  const plan = subject.includes('.ipynb.') ? undefined : await planTest(project, subject, interpreter);
+  if (!plan && !wantsTest) return undefined;
+  if (!plan)
+    throw noTest('Tracefix writes them for Python, JavaScript and TypeScript files.', 'Write this one by hand.');
+
+  const tokenBudget = evidenceBudget(await model.contextTokens(signal));
+  const fixRequest = await prepareRequest(request, { failure, recording: result.recording }, session, { tokenBudget });
+  const line = describeCommand(plan.command);
+  let rejected: TestOrder['rejected'];
+  for (let tries = 0; tries < meter.budget.attempts; tries++) {
+    emit({ kind: 'progress', message: `Writing a regression test with ${plan.framework}` });
+    const test = await writeTest(model, redactor, { request: fixRequest, plan, fix, rejected }, signal);
+    // Consent to rerun a command covers the project's tests, and one yes covers a rewritten test.
+    const reason = 'To run this new test on a copy of the project, without the fix and with it.';
+    if (!recipe && tries === 0 && !(await ports.approveCommand?.({ line, reason, patch: test }))) return undefined;
+    const risks = await findRisks(test);
+    if (risks.length > 0 && !(await ports.approveRisks?.(risks, test))) {
+      throw noTest(
+        `the one written was not run, because ${risks.map(describeRisk).join(' and ')}.`,
+        'Ask for it again.',
+      );
+    }
+    const trial = trialOfTest(request, test, plan);
+    const judge = new Judge(trial, failure, ports);
+    const verdict = await judge.verdictOn(fix, signal).finally(() => judge.dispose());
+    const detail = verdict.checks[0]?.detail ?? verdict.reason;
+    timeline.add({ kind: 'action', title: `Ran the new test ${plan.path}`, detail });
+    if (isReproduced(verdict)) return { plan, test, trial, verdict };
+    if (!verdict.before) throw noTest(verdict.reason, 'Check that the tests can run here.');
+    rejected = { test: test.changes[0]?.after ?? '', why: `${detail}\n${verdict.before.output}` };
+  }
+  throw noTest(
+    `none of ${meter.budget.attempts} failed as your program did.`,
+    'Give the command that shows the failure.',
+  );
+}
+
+async function withProof(
+  result: Result,
+  fix: Patch,
+  proof: Proof,
+  request: InvestigationRequest,
+  session: Session,
+): Promise<Result> {
+  const { plan, test, trial, verdict } = proof;
+  const hasOwnProof = isReproduced(result.verdict);
+  if (hasOwnProof && verdict.outcome !== 'verified') {
+    throw noTest(`the one written did not prove the fix. ${verdict.reason}`, 'Ask for it again, or revise the fix.');
+  }
+  let proved: Result = hasOwnProof ? result : { ...result, outcome: verdict.outcome, reason: verdict.reason, verdict };
+  if (verdict.outcome === 'refuted' || verdict.laterFailure) {
+    // There is now a command to try patches with, so the fixers get their turns again.
+    const note = `A test of the failure still fails with this patch. ${verdict.reason}`;
+    const revisions = [...(request.revisions ?? []), { note, diff: formatReadableDiff(fix) }];
+    const failure = result.failure ?? request.failure;
+    const proposal = verdict.laterFailure && result.diagnosis ? { diagnosis: result.diagnosis, patch: fix } : undefined;
+    const again = await repair(
+      {
+        ...request,
+        ...trial,
+        failure,
+        origin: 'output',
+        proposal,
+        revisions: proposal ? request.revisions : revisions,
+        steps: undefined,
+      },
+      session,
+    );
+    // A fix that rewrites its own proof has none.
+    if (again.patch && !again.patch.changes.some(({ path }) => path === plan.path)) proved = again;
+  }
+  const patch = combinePatches(test, proved.patch ?? fix);
+  session.emit({ kind: 'proposed', patch, fixer: 'regression test' });
+  if (proved.verdict) session.emit({ kind: 'judged', verdict: proved.verdict });
+  const reason =
+    proved.outcome === 'verified'
+      ? `${proved.reason} ${plan.path} fails without the fix and passes with it.`
+      : proved.reason;
+  return { ...proved, reason, patch, regressionTest: { path: plan.path, command: plan.command, cwd: plan.cwd } };
+}

@@ -1,0 +1,54 @@
+import type { Step } from '../fixers/investigator/steps';
+import { Timeline } from '../fixers/investigator/timeline';
+import { createRedactor, type Redactor } from '../system/redaction';
+import { budgetFrom, type Budget } from './budget';
+import type { EngineEvent } from './events';
+import { Meter } from './meter';
+import { ModelGate } from './model-gate';
+import type { Ports } from './ports';
+
+/** What every part of one investigation shares. Its models are behind their gates. */
+export interface Session {
+  readonly ports: Ports;
+  readonly emit: (event: EngineEvent) => void;
+  readonly redactor: Redactor;
+  readonly meter: Meter;
+  readonly timeline: Timeline;
+  readonly model?: ModelGate;
+  readonly expert?: ModelGate;
+  readonly signal: AbortSignal;
+}
+
+export interface SessionStart {
+  readonly root: string;
+  /** The program's own variables, whose secrets must be known. */
+  readonly env?: Readonly<Record<string, string | null>>;
+  readonly budget?: Partial<Budget>;
+  readonly steps?: readonly Step[];
+}
+
+/** Knows the secrets of the project, of Tracefix's environment and of the program's. */
+export function redactorFor(start: Pick<SessionStart, 'root' | 'env'>, secrets?: Ports['secrets']): Promise<Redactor> {
+  const given = Object.entries(start.env ?? {}).filter(([, value]) => value !== null);
+  const env = { ...process.env, ...(Object.fromEntries(given) as Record<string, string>) };
+  return createRedactor({ root: start.root, env, secrets });
+}
+
+export async function openSession(start: SessionStart, ports: Ports, signal: AbortSignal): Promise<Session> {
+  const redactor = await redactorFor(start, ports.secrets);
+  const emit = (event: EngineEvent): void => ports.emit?.(event);
+  const meter = new Meter(budgetFrom(start.budget));
+  const timeline = new Timeline(
+    start.steps ?? [],
+    (text) => redactor.redact(text),
+    (steps) => emit({ kind: 'timeline', steps }),
+  );
+  const shared = { redactor, meter, emit };
+  // A long investigation must not use up the second opinion that it then needs most.
+  const reservedCalls = ports.expert ? Math.min(2, Math.floor(meter.budget.modelCalls / 4)) : 0;
+  const model = ports.model
+    ? new ModelGate(ports.model, { ...shared, price: ports.prices?.model, reservedCalls })
+    : undefined;
+  const expert = ports.expert ? new ModelGate(ports.expert, { ...shared, price: ports.prices?.expert }) : undefined;
+  return { ...shared, ports, timeline, model, expert, signal };
+}

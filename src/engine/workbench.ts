@@ -1,0 +1,98 @@
+import { reduceLog } from '../context';
+import { startDebugger } from '../debugger';
+import { onlyReads } from '../debugger/survey/expressions';
+import { describePause, surveyRun, type Survey } from '../debugger/survey/survey';
+import type { Workbench } from '../fixers/investigator/workbench';
+import { TracefixError } from '../system/errors';
+import type { CopyWork } from '../verify';
+import { SuiteIndex } from '../verify/suites/find-suites';
+import type { Stage, TrialPlan } from '../verify/trial/stage';
+import type { Situation } from './fix-request';
+import type { Judge, Trial } from './judge';
+import type { Session } from './session';
+
+const outputTokens = 2_000;
+const mostSuites = 2;
+
+/** The investigator's reach. What the user has not already agreed to run needs their yes. */
+export function createWorkbench(
+  trial: Trial,
+  { failure, patch }: Situation,
+  judge: Judge,
+  session: Session,
+): Workbench {
+  const { ports, redactor } = session;
+  const { askUser, pausedProgram, debugpy } = ports;
+  const onCopy = async (work: CopyWork<string>, signal: AbortSignal): Promise<string> =>
+    (await judge.onCopy(work, signal)) ?? 'Nothing may be run in this investigation.';
+  const ownPlan = ({ recipe: { command, cwd, stdin } }: Stage, reproducing?: TrialPlan): TrialPlan => ({
+    ...(reproducing ?? { command, cwd, stdin, seed: 1 }),
+    probes: [],
+    patch,
+  });
+  const run = async (stage: Stage, plan: TrialPlan, signal: AbortSignal): Promise<string> => {
+    const { exitCode, timedOut, output } = await stage.run(plan, signal);
+    const ending = timedOut ? 'It did not end in time.' : `Exit status ${exitCode ?? 'none'}.`;
+    return `${ending}\n${reduceLog(redactor.redact(output), outputTokens)}`;
+  };
+  const approve = async (line: string, reason: string): Promise<void> => {
+    if (await ports.approveCommand?.({ line, reason })) return;
+    throw new TracefixError('not-approved', `The user did not allow this: ${line}`, 'Go on without it.');
+  };
+  const approveCode = async (expressions: readonly string[]): Promise<void> => {
+    for (const code of expressions) if (!onlyReads(code)) await approve(code, 'To evaluate it in the debugger.');
+  };
+
+  const runTests: CopyWork<string> = async (stage, { trial: baseline }, signal) => {
+    const near = failure.location ? [failure.location.file] : [];
+    const suites = trial.suite
+      ? [{ command: trial.suite, cwd: trial.project.root, env: undefined }]
+      : baseline && (await new SuiteIndex().suitesFor(near, { stage, trial: baseline, signal }));
+    const outputs: string[] = [];
+    for (const { command, cwd, env } of suites?.slice(0, mostSuites) ?? []) {
+      outputs.push(await run(stage, { command, cwd, env, patch, seed: 1 }, signal));
+    }
+    return outputs.join('\n\n') || 'The project has no tests that Tracefix can find.';
+  };
+  const debug =
+    (request: Survey): CopyWork<string> =>
+    async (stage, { reproduction }, signal) => {
+      const recipe = await stage.recipeInCopy(ownPlan(stage, reproduction?.plan), signal);
+      const { root } = stage.copy;
+      const program = await startDebugger({ recipe, root, debugpy, lifetimeMs: stage.timeoutMs }, signal);
+      try {
+        return stage.paths.toOriginal(await surveyRun(program, root, request, stage.timeoutMs));
+      } finally {
+        await program.stop();
+      }
+    };
+
+  const copy: Workbench['copy'] = {
+    runKnown: (which, signal) =>
+      onCopy(
+        which === 'tests'
+          ? runTests
+          : (stage, { reproduction }, either) => run(stage, ownPlan(stage, reproduction?.plan), either),
+        signal,
+      ),
+    async runOther(line, reason, signal) {
+      await approve(line, reason);
+      const command = { kind: 'shell', line } as const;
+      return onCopy(
+        (stage, _, either) => run(stage, { command, cwd: stage.recipe.cwd, patch, seed: 1 }, either),
+        signal,
+      );
+    },
+    async debug(request, signal) {
+      await approveCode([...request.expressions, ...(request.condition ? [request.condition] : [])]);
+      return onCopy(debug(request), signal);
+    },
+  };
+  const inspectPaused: Workbench['inspectPaused'] =
+    pausedProgram &&
+    (async (expressions) => {
+      await approveCode(expressions);
+      return describePause(pausedProgram, trial.project.root, expressions);
+    });
+  return { askUser, inspectPaused, ...(trial.recipe && { copy }) };
+}

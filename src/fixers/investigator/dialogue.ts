@@ -1,0 +1,69 @@
+import type { Model, ModelReply, ToolCall } from '../../providers/model';
+import { TracefixError } from '../../system/errors';
+import { estimateTokens } from '../../system/tokens';
+import { replyTokens } from '../model/budget';
+import { composeRequest, type Prompt } from '../model/compose';
+import { describeTools, readTextCalls } from './text-protocol';
+import type { Tool } from './tool';
+import { fitTurns, tokensOf, type Turn } from './transcript';
+
+export interface Move extends Pick<Turn, 'text' | 'native' | 'replay'> {
+  readonly calls: readonly ToolCall[];
+  readonly cut: boolean;
+}
+
+/** Every request repeats the last, so this is what keeps 25 of them within a budget. */
+const largestRequestTokens = 24_000;
+const openingShare = 0.55;
+const mostCallsAtOnce = 8;
+
+/** The exchange with the model: its turns so far, fitted to its context, in tool calls or else in text. */
+export class Dialogue {
+  turns: Turn[] = [];
+  private native = true;
+  private contextLimit = Infinity;
+  private requests = 0;
+
+  constructor(
+    private readonly model: Model,
+    private readonly tools: readonly Tool[],
+    /** `forgotten` is set once early turns no longer fit, so that the opening can sum them up. */
+    private readonly opening: (forgotten: boolean) => Prompt,
+  ) {}
+
+  async next(signal: AbortSignal): Promise<Move> {
+    const { text, cut, replay, toolCalls = [] } = await this.send(signal);
+    const native = toolCalls.length > 0;
+    const calls = native ? toolCalls : readTextCalls(text, `call-${++this.requests}`);
+    return { text, cut, replay, native, calls: cut ? [] : native ? calls : calls.slice(0, mostCallsAtOnce) };
+  }
+
+  private async send(signal: AbortSignal): Promise<ModelReply> {
+    const context = Math.min(await this.model.contextTokens(signal), this.contextLimit);
+    const maxOutputTokens = replyTokens(context);
+    const specs = this.tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
+    const specTokens = estimateTokens(JSON.stringify(specs));
+    // The text form is much the shorter, which a small context needs.
+    if (specTokens > context / 3) this.native = false;
+    const room = Math.min(context - maxOutputTokens, largestRequestTokens) - (this.native ? specTokens : 0);
+    const open = (forgotten: boolean): ReturnType<typeof composeRequest>['messages'] => {
+      const prompt = this.opening(forgotten);
+      const protocol = this.native ? '' : `\n\n${describeTools(specs)}`;
+      const tokens = (room - estimateTokens(protocol)) * openingShare + estimateTokens(protocol);
+      return composeRequest({ ...prompt, task: prompt.task + protocol }, Math.max(tokens, Math.min(room, 1_600)))
+        .messages;
+    };
+    let opening = open(false);
+    if (fitTurns(this.turns, room - tokensOf(opening)).dropped > 0) opening = open(true);
+    const messages = [...opening, ...fitTurns(this.turns, room - tokensOf(opening)).messages];
+    try {
+      return await this.model.complete({ messages, maxOutputTokens, ...(this.native && { tools: specs }) }, signal);
+    } catch (error) {
+      const code = error instanceof TracefixError ? error.code : undefined;
+      if (code === 'model-no-tools' && this.native) this.native = false;
+      else if (code === 'model-overflow' && this.contextLimit === Infinity) this.contextLimit = tokensOf(messages);
+      else throw error;
+      return this.send(signal);
+    }
+  }
+}

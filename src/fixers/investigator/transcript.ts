@@ -1,0 +1,65 @@
+import type { Message, ToolCall } from '../../providers/model';
+import { estimateTokens } from '../../system/tokens';
+import { clip } from '../model/budget';
+
+export interface Answer {
+  readonly call: ToolCall;
+  readonly text: string;
+}
+
+/** One reply of the model, and what it was told in return. */
+export interface Turn {
+  readonly text: string;
+  /** Its calls came through the provider's tool calling, and not as text. */
+  readonly native: boolean;
+  readonly replay?: unknown;
+  readonly answers: readonly Answer[];
+  /** Said when it called nothing. */
+  readonly reminder?: string;
+  /** The number that its first step got, or would have got. */
+  readonly firstStep: number;
+}
+
+const droppedAnswerTokens = 40;
+
+function messagesOf({ text, native, replay, answers, reminder }: Turn, answerTokens: number): Message[] {
+  const told = answers.map(({ call, text: answer }) => ({ call, content: clip(answer, answerTokens) }));
+  if (!native || answers.length === 0) {
+    const content = reminder ?? told.map((answer) => answer.content).join('\n\n');
+    return [
+      { role: 'assistant', content: text || '(nothing)' },
+      { role: 'user', content },
+    ];
+  }
+  return [
+    { role: 'assistant', content: text, toolCalls: answers.map(({ call }) => call), replay },
+    ...told.map(({ call: { id, name }, content }) => ({ role: 'tool' as const, content, answers: { id, name } })),
+  ];
+}
+
+export function tokensOf(messages: readonly Message[]): number {
+  const textOf = ({ content, toolCalls = [] }: Message): string => content + JSON.stringify(toolCalls);
+  return messages.reduce((sum, message) => sum + estimateTokens(textOf(message)), 0);
+}
+
+/** The turns within `tokens`. The oldest lose their output first, and then go. */
+export function fitTurns(turns: readonly Turn[], tokens: number): { messages: Message[]; dropped: number } {
+  const rendered = turns.map((turn) => messagesOf(turn, Infinity));
+  const sizes = rendered.map(tokensOf);
+  const isOver = (): boolean => sizes.reduce((sum, size) => sum + size, 0) > tokens;
+  const replace = (index: number, messages: Message[]): void => {
+    rendered[index] = messages;
+    sizes[index] = tokensOf(messages);
+  };
+  for (const [index, turn] of turns.slice(0, -1).entries()) {
+    if (isOver()) replace(index, messagesOf(turn, droppedAnswerTokens));
+  }
+  let dropped = 0;
+  for (; dropped < turns.length - 1 && isOver(); dropped++) replace(dropped, []);
+  const last = turns.at(-1);
+  if (last && isOver()) {
+    const room = (tokens - tokensOf(messagesOf(last, 0))) / Math.max(last.answers.length, 1);
+    replace(turns.length - 1, messagesOf(last, Math.max(room, droppedAnswerTokens)));
+  }
+  return { messages: rendered.flat(), dropped };
+}

@@ -1,0 +1,13 @@
+export interface UsageFigures {
+  readonly modelCalls: number;
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+  readonly cost?: number;
+}
+
+export function describeUsage({ modelCalls, inputTokens, outputTokens, cost }: UsageFigures): string {
+  if (modelCalls === 0) return 'No model was asked';
+  const calls = `${modelCalls} model call${modelCalls === 1 ? '' : 's'}`;
+  const tokens = `${inputTokens.toLocaleString('en-US')} tokens in, ${outputTokens.toLocaleString('en-US')} out`;
+  return `${calls}, ${tokens}${cost === undefined ? '' : `, cost ${cost.toFixed(4)}`}`;
+}

@@ -1,34 +1,48 @@
 import { realpathSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import { keyFromEnvironment } from '../engine/api-key';
+import { makeAttachment, type Attachment } from '../engine/attachments';
 import type { Result } from '../engine/events';
-import { describeRisk, type Trial } from '../engine/judge';
+import { saveInvestigation, type SavedInvestigation } from '../engine/history';
+import { investigate, type InvestigationRequest } from '../engine/investigate';
 import type { Ports } from '../engine/ports';
+import { resultJson } from '../engine/public-json';
 import { recoverFromKills } from '../engine/start-up';
 import { problemOf } from '../engine/summary';
 import type { Failure } from '../failures';
 import { applyPatch } from '../patch';
 import { createModel } from '../providers';
 import { TracefixError, describeError } from '../system/errors';
+import { limits } from '../system/limits';
 import { createRedactor } from '../system/redaction';
-import { printJson, resultJson } from './json';
+import { readInput } from './input';
+import { printJson } from './json';
 import { exitStatus, type Options } from './options';
 import { findProjectRoot } from './project-root';
-import { printProgress, renderDiff, renderResult } from './render';
+import { pickChoice, promptPorts } from './prompts';
+import { printProgress, renderResult } from './render';
 import { canPrompt, colorsFor, confirm, plain } from './terminal';
+
+export interface JobOptions extends Options {
+  readonly attach?: readonly string[];
+  readonly regressionTest?: boolean;
+  /** Keeps the result out of the history. */
+  readonly unsaved?: boolean;
+}
 
 /** What `run`, `fix` and `verify` share: the project, the ports and the way that a result is handed over. */
 export interface Job {
   readonly cwd: string;
-  readonly trial: Trial;
+  readonly trial: Omit<InvestigationRequest, 'failure'>;
   readonly ports: Ports;
-  readonly options: Options;
+  readonly options: JobOptions;
   readonly signal: AbortSignal;
 }
 
 export async function startJob(
   argv: readonly string[],
   folder: string,
-  options: Options,
+  options: JobOptions,
   signal: AbortSignal,
 ): Promise<Job> {
   const { provider, baseUrl, model } = options;
@@ -39,29 +53,27 @@ export async function startJob(
   const ports: Ports = {
     model: createModel({ provider, baseUrl, model, apiKey }),
     emit: printProgress,
-    approveRisks: riskApprover(options, signal),
+    ...promptPorts(options, signal),
     secrets: apiKey ? [apiKey] : [],
   };
   for (const message of await recoverFromKills()) printProgress({ kind: 'progress', message });
   const cwd = realpathSync(folder);
-  const trial: Trial = {
+  const trial: Job['trial'] = {
     project: { root: findProjectRoot(cwd), overlay: new Map() },
     recipe: argv.length > 0 ? { command: { kind: 'argv', argv }, cwd, env: {} } : null,
-    noRecipeReason: 'No command was given, so the patch was not run. Add the failing command after "--".',
+    noRecipeReason:
+      'No command was given, so the patch was not run. Add the failing command after "--", or pass --regression-test.',
+    attachments: await Promise.all((options.attach ?? []).map(readAttachment)),
+    wantsTest: options.regressionTest,
+    testEnvironment: { env: {} },
     suite: options.suite ? { kind: 'shell', line: options.suite } : undefined,
     timeoutMs: options.timeout * 1000,
   };
   return { cwd, trial, ports, options, signal };
 }
 
-function riskApprover(options: Options, signal: AbortSignal): Ports['approveRisks'] {
-  if (options.allowRisky) return () => Promise.resolve(true);
-  if (!canPrompt()) return undefined;
-  return (risks, patch) => {
-    const listed = plain(risks.map((risk) => `  ${describeRisk(risk)}`).join('\n'));
-    process.stderr.write(`\n${renderDiff(patch, colorsFor(process.stderr))}\n\n${listed}\n`);
-    return confirm('A copy is no sandbox. Run this patch?', signal);
-  };
+async function readAttachment(file: string): Promise<Attachment> {
+  return makeAttachment(file, await buffer(readInput(file, 'attachment', limits.pasteBytes)));
 }
 
 export interface Handover {
@@ -71,7 +83,7 @@ export interface Handover {
 }
 
 /** Prints the result, and applies its patch if the user asks. */
-export async function handOver(job: Job, result: Result, offerApply: boolean): Promise<Handover> {
+export async function handOver(job: Job, result: Result, offerApply: boolean, id?: string): Promise<Handover> {
   const { options, trial, ports, signal } = job;
   const { patch, outcome } = result;
   if (!options.json) process.stdout.write(renderResult(result, colorsFor(process.stdout)));
@@ -95,7 +107,8 @@ export async function handOver(job: Job, result: Result, offerApply: boolean): P
   if (options.json) {
     const { root } = trial.project;
     const redactor = await createRedactor({ root, env: process.env, secrets: [...(ports.secrets ?? [])] });
-    printJson(resultJson({ ...result, problem }, { root, applied, redact: (text) => redactor.redact(text) }));
+    const redact = (text: string): string => redactor.redact(text);
+    printJson({ ...resultJson({ ...result, problem }, { root, applied, redact }), id });
   } else if (patch && applied) {
     process.stdout.write(`Applied to ${plain(patch.changes.map((change) => change.path).join(', '))}.\n`);
   } else if (patch) {
@@ -105,9 +118,45 @@ export async function handOver(job: Job, result: Result, offerApply: boolean): P
   return { applied, status };
 }
 
+interface Start {
+  /** What the result answers, where that is more than the job and the result's failure. */
+  readonly request?: InvestigationRequest;
+  readonly earlier?: SavedInvestigation;
+}
+
+/** On a terminal, lets the user pick among fixes that the rules would not choose between. */
+async function settleChoices(job: Job, request: InvestigationRequest, result: Result): Promise<Result> {
+  const { choices = [], diagnosis } = result;
+  if (choices.length === 0 || job.options.json || !canPrompt()) return result;
+  process.stdout.write(renderResult(result, colorsFor(process.stdout)));
+  const choice = await pickChoice(choices, job.signal);
+  if (!choice) return { ...result, choices: [] };
+  const proposal = { patch: choice.patch, diagnosis: { manualChecks: [], ...diagnosis, rootCause: choice.label } };
+  return investigate({ ...request, proposal }, job.ports, job.signal);
+}
+
+/** A result is still worth having when it cannot be stored. */
+async function save(
+  job: Job,
+  request: InvestigationRequest,
+  result: Result,
+  earlier?: SavedInvestigation,
+): Promise<string | undefined> {
+  try {
+    return (await saveInvestigation(request, result, { secrets: job.ports.secrets, earlier })).id;
+  } catch (error) {
+    if (!(error instanceof TracefixError)) throw error;
+    printProgress({ kind: 'progress', message: describeError(error) });
+    return undefined;
+  }
+}
+
 /** Hands over the result of `run` or `fix`. They succeed only by leaving the command passing. */
-export async function finishRepair(job: Job, result: Result): Promise<number> {
-  const { applied, status } = await handOver(job, result, true);
+export async function finishRepair(job: Job, first: Result, start: Start = {}): Promise<number> {
+  const request = start.request ?? (first.failure && { ...job.trial, failure: first.failure });
+  const result = request ? await settleChoices(job, request, first) : first;
+  const id = request && !job.options.unsaved ? await save(job, request, result, start.earlier) : undefined;
+  const { applied, status } = await handOver(job, result, true, id);
   const { before, after } = result.verdict ?? {};
   // A pipe can hide failing tests from the status. An old error that the program logs and survives is no failure.
   const isSurvived = ({ test }: Failure): boolean => test === undefined && before?.exitCode !== 0;

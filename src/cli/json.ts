@@ -1,5 +1,3 @@
-export { failureJson, resultJson } from '../engine/public-json';
-
 export function printJson(value: object): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }

@@ -1,16 +1,23 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { emptyResult } from '../engine/events';
+import { resultJson } from '../engine/public-json';
 import { problemOf } from '../engine/summary';
 import { TracefixError, describeError } from '../system/errors';
-import { demo } from './commands/demo';
-import { fix, type FixOptions } from './commands/fix';
-import { parse } from './commands/parse';
-import { run } from './commands/run';
-import { verify, type VerifyOptions } from './commands/verify';
-import { printJson, resultJson } from './json';
-import { exitStatus, withOptions, type Options } from './options';
+import { defineCommands } from './definitions';
+import { printJson } from './json';
+import { exitStatus } from './options';
 import { plain } from './terminal';
+
+const examples = `
+Examples:
+  tracefix run -- python app.py                  fix a crash, with no model
+  tracefix run --apply --provider ollama -- npm test
+  tracefix fix --error-file crash.log --provider ollama --regression-test
+  tracefix verify --patch fix.diff -- pytest
+  tracefix hang -- node worker.js
+
+Run "tracefix COMMAND --help" for a command's options.`;
 
 /** Runs one command line and gives its exit status. */
 export async function runCli(args: readonly string[], signal: AbortSignal): Promise<number> {
@@ -20,44 +27,9 @@ export async function runCli(args: readonly string[], signal: AbortSignal): Prom
     .version(version)
     .enablePositionalOptions()
     .showHelpAfterError('Run "tracefix --help" for usage.')
+    .addHelpText('after', examples)
     .exitOverride();
-  // Whatever follows the first word of the user's command belongs to that command.
-  const subcommand = (name: string, usage: string, description: string): Command =>
-    withOptions(program.command(name).usage(usage).description(description).passThroughOptions());
-
-  subcommand('run', '[options] -- COMMAND...', 'run a command; if it fails, diagnose, fix and verify')
-    .argument('<command...>')
-    .action(async (argv: string[], options: Options) => {
-      status = await run(argv, process.cwd(), options, signal);
-    });
-  subcommand(
-    'fix',
-    '--error TEXT | --error-file FILE [options] [-- COMMAND...]',
-    'start from a traceback, log or description',
-  )
-    .option('--error <text>', 'the traceback or description')
-    .option('--error-file <file>', 'a file that holds it, or - for standard input')
-    .argument('[command...]')
-    .action(async (argv: string[], options: FixOptions) => {
-      status = await fix(argv, options, signal);
-    });
-  subcommand('verify', '--patch FILE [options] -- COMMAND...', 'judge a unified diff from anyone')
-    .requiredOption('--patch <file>', 'the diff, or - for standard input')
-    .argument('<command...>')
-    .action(async (argv: string[], options: VerifyOptions) => {
-      status = await verify(argv, options, signal);
-    });
-  program
-    .command('parse')
-    .description('list the failures in a log, or in standard input')
-    .argument('[file]')
-    .option('--json', 'print one JSON object')
-    .action((file: string | undefined, options: { json?: boolean }) => parse(file, options.json === true, signal));
-  subcommand('demo', '[options]', 'fix an example in a temporary folder, with no model').action(
-    async (options: Options) => {
-      status = await demo(options, signal);
-    },
-  );
+  defineCommands(program, signal, (given) => (status = given));
 
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -1,6 +1,9 @@
 import type { EngineEvent, Result, Stage } from '../engine/events';
-import { headline } from '../failures';
+import { headline, type Recording } from '../failures';
+import type { Step } from '../fixers/investigator/steps';
 import { formatReadableDiff, type Patch } from '../patch';
+import { searchLink } from '../protocol/search-link';
+import { describeUsage } from '../protocol/usage';
 import { checkTitles } from '../protocol/wording';
 import type { Check, RunReport } from '../verify/verdict';
 import { colorsFor, plain, type Colors } from './terminal';
@@ -12,6 +15,7 @@ const stageLines: Record<Stage, string> = {
   verify: 'Verifying the patch',
 };
 const shownOutputLines = 8;
+const shownValues = 8;
 
 /** Writes one line to standard error for each step worth telling. */
 export function printProgress(event: EngineEvent): void {
@@ -22,9 +26,31 @@ export function printProgress(event: EngineEvent): void {
 function progressLine(event: EngineEvent): string | undefined {
   if (event.kind === 'stage') return stageLines[event.stage];
   if (event.kind === 'progress') return event.message;
+  if (event.kind === 'timeline') return describeNewest(event.steps);
   if (event.kind === 'evidence') return event.evidence.notes.join(' ');
   if (event.kind === 'judged' && event.verdict.outcome === 'refuted') return `Refuted. ${event.verdict.reason}`;
   return undefined;
+}
+
+/** An attempt is told by its verdict, and a question by its prompt. */
+function describeNewest(steps: readonly Step[]): string | undefined {
+  const step = steps.at(-1);
+  if (!step || step.kind === 'attempt' || step.kind === 'question') return undefined;
+  const belief = step.hypothesis && `: ${step.hypothesis}${step.confidence ? ` (${step.confidence})` : ''}`;
+  return step.title + (belief ?? '');
+}
+
+function renderValues({ frames }: Recording, colors: Colors): string[] {
+  const frame = frames.at(-1);
+  const lines = frame?.variables
+    .slice(0, shownValues)
+    .map(({ name, preview }) => `  ${name} = ${preview}`.slice(0, 160));
+  if (!frame || !lines?.length) return [];
+  return [`${colors.bold(plain(`Values at ${frame.path}:${frame.line}`))}\n${plain(lines.join('\n'))}`];
+}
+
+function renderList(title: string, items: readonly string[] | undefined, colors: Colors): string[] {
+  return items?.length ? [[colors.bold(title), ...items.map((item) => `  - ${plain(item)}`)].join('\n')] : [];
 }
 
 export function renderDiff(patch: Patch, colors: Colors): string {
@@ -59,20 +85,25 @@ function renderRun(title: string, report: RunReport, colors: Colors): string {
 }
 
 export function renderResult(result: Result, colors: Colors): string {
-  const { outcome, reason, failure, diagnosis, patch, verdict, problem } = result;
+  const { outcome, reason, failure, diagnosis, patch, verdict, problem, recording, usage, choices = [] } = result;
   const blocks: string[] = [];
   if (failure) blocks.push(`${colors.bold('Failure')}\n${plain(headline(failure))}`);
+  if (recording && outcome !== 'verified') blocks.push(...renderValues(recording, colors));
   if (diagnosis) blocks.push(`${colors.bold('Cause')}\n${plain(diagnosis.rootCause)}`);
   if (patch) blocks.push(renderDiff(patch, colors));
+  for (const [index, choice] of choices.entries()) {
+    blocks.push(`${colors.bold(`Choice ${index + 1}: ${plain(choice.label)}`)}\n${renderDiff(choice.patch, colors)}`);
+  }
   if (verdict?.before) blocks.push(renderRun('Before', verdict.before, colors));
   if (verdict?.after) blocks.push(renderRun('After', verdict.after, colors));
   if (verdict)
     blocks.push([colors.bold('Checks'), ...verdict.checks.map((check) => renderCheck(check, colors))].join('\n'));
-  if (outcome === 'unverified' && diagnosis?.manualChecks.length) {
-    blocks.push(
-      [colors.bold('Check by hand'), ...diagnosis.manualChecks.map((step) => `  - ${plain(step)}`)].join('\n'),
-    );
+  if (outcome === 'unverified' || diagnosis?.prevention) {
+    blocks.push(...renderList('Check by hand', diagnosis?.manualChecks, colors));
   }
+  if (diagnosis?.prevention) blocks.push(`${colors.bold('Prevention')}\n${plain(diagnosis.prevention)}`);
+  blocks.push(...renderList('Worth a search', diagnosis?.searches?.map(searchLink), colors));
+  if (usage.modelCalls > 0) blocks.push(colors.dim(describeUsage(usage)));
   const paint =
     outcome === 'verified' || outcome === 'no-failure'
       ? colors.green

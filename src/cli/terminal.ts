@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { createColors } from 'picocolors';
 
@@ -19,14 +18,19 @@ export function canPrompt(): boolean {
   return process.stdin.isTTY === true && process.stderr.isTTY === true;
 }
 
-/** Anything but a yes, Ctrl+C and the end of input included, is a no. */
-export async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
+/** Ctrl+C and the end of input give an empty answer. */
+export async function askLine(question: string, signal: AbortSignal): Promise<string> {
+  const { createInterface } = await import('node:readline/promises');
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
   try {
-    const answer = await Promise.race([prompt.question(`${question} [y/N] `, { signal }).catch(() => ''), closed]);
-    return /^y(es)?$/i.test(answer.trim());
+    return (await Promise.race([prompt.question(question, { signal }).catch(() => ''), closed])).trim();
   } finally {
     prompt.close();
   }
+}
+
+/** Anything but a yes is a no. */
+export async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
+  return /^y(es)?$/i.test(await askLine(`${question} [y/N] `, signal));
 }

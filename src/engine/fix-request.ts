@@ -1,4 +1,5 @@
 import { gatherEvidence, type EvidenceRequest } from '../context';
+import { runtimeValuesOf } from '../debugger/replay';
 import type { Failure, Recording } from '../failures';
 import type { FixRequest } from '../fixers/fixer';
 import { withPatch, type Patch } from '../patch';
@@ -26,7 +27,9 @@ export async function prepareRequest(
   const cwd = request.cwd ?? request.recipe?.cwd;
   const place = (patch ? undefined : request.place) ?? (await findPlace(project, failure, cwd));
   const command = request.recipe ? describeCommand(request.recipe.command) : undefined;
-  const values = patch ? [] : [...(request.values ?? [])];
+  // A paused program's values are those of the user's own run, which the copy's only stand in for.
+  const paused = patch ? [] : (request.values ?? []);
+  const values = paused.length === 0 && recording ? runtimeValuesOf(recording) : paused;
   const evidence = await gatherEvidence(
     { project, failure, cwd, place: place ?? undefined, values, command, redactor, ...selection },
     signal,

@@ -1,3 +1,4 @@
+import { recordingOf, redactRecording } from '../debugger/replay';
 import type { Failure, Recording } from '../failures';
 import type { Patch } from '../patch';
 import { TracefixError } from '../system/errors';
@@ -9,7 +10,7 @@ export async function recordValues(
   judge: Judge,
   failure: Failure,
   patch: Patch | undefined,
-  { signal }: Session,
+  { signal, redactor }: Session,
 ): Promise<Recording | undefined> {
   if (failure.language !== 'python' && failure.language !== 'javascript') return undefined;
   try {
@@ -17,7 +18,8 @@ export async function recordValues(
       if (!patch || !reproduction) return reproduction?.trial;
       return stage.run({ ...reproduction.plan, patch, probes: ['values'] }, either);
     }, signal);
-    return report?.recordings?.at(-1);
+    const recording = recordingOf(failure, report?.recordings);
+    return recording && redactRecording(recording, redactor);
   } catch (error) {
     if (error instanceof TracefixError && !signal.aborted) return undefined;
     throw error;

@@ -57,8 +57,14 @@ test('three refuted patches end the plain pass, and three more the investigator'
   expect(requests.map(({ tools }) => tools.length > 0)).toEqual([false, false, false, false, true, true, true]);
 });
 
-test('a repeated patch ends it at once', async () => {
-  const { result, requests } = await run([analysis, ...Array(3).fill(edit(`${line} + 1`))]);
+test.each([editsReply([]), edit(line)])('a patch that changes nothing ends it at once (%#)', async (nothing) => {
+  const { result, requests } = await run([analysis, nothing, guard]);
+  expect([result.problem?.code, requests.length]).toEqual(['model-no-change', 2]);
+});
+
+test('a repeated patch ends it at once, however it is written', async () => {
+  const again = edit('/ len(values) + 1  \n', '/ len(values)');
+  const { result, requests } = await run([analysis, edit(`${line} + 1`), again, guard]);
   expect([result.outcome, requests.length]).toEqual(['refuted', 3]);
   expect(result.problem?.message).toMatch(/same|repeat/i);
 });

@@ -2,6 +2,7 @@ import { copyFile, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { examplePath } from '../../system/assets';
+import type { JobOptions } from '../job';
 import type { Options } from '../options';
 import { printProgress } from '../render';
 import { run } from './run';
@@ -12,7 +13,8 @@ export async function demo(options: Options, signal: AbortSignal): Promise<numbe
   try {
     await copyFile(examplePath('node/typo.js'), path.join(folder, 'typo.js'));
     printProgress({ kind: 'progress', message: 'In a temporary folder: tracefix run --apply -- node typo.js' });
-    const status = await run([process.execPath, 'typo.js'], folder, { ...options, apply: true }, signal);
+    const once: JobOptions = { ...options, apply: true, unsaved: true };
+    const status = await run([process.execPath, 'typo.js'], folder, once, signal);
     printProgress({ kind: 'progress', message: 'Now try your own program: tracefix run -- COMMAND' });
     return status;
   } finally {

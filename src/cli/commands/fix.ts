@@ -4,11 +4,10 @@ import { cleanText, makeFailure, parseFailures, scanStream, type Failure } from 
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';
-import { finishRepair, startJob } from '../job';
-import type { Options } from '../options';
+import { finishRepair, startJob, type JobOptions } from '../job';
 import { printProgress } from '../render';
 
-export interface FixOptions extends Options {
+export interface FixOptions extends JobOptions {
   readonly error?: string;
   readonly errorFile?: string;
 }
@@ -22,7 +21,8 @@ export async function fix(argv: readonly string[], options: FixOptions, signal: 
   const printed = primaryFailure(failures);
   const failure = printed ?? describedFailure(text, Boolean(job.ports.model ?? job.trial.recipe));
   const origin = printed ? 'output' : 'description';
-  return finishRepair(job, await investigate({ ...job.trial, cwd: job.cwd, failure, origin }, job.ports, signal));
+  const request = { ...job.trial, cwd: job.cwd, failure, origin } as const;
+  return finishRepair(job, await investigate(request, job.ports, signal), { request });
 }
 
 async function readError(

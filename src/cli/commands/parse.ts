@@ -1,7 +1,8 @@
+import { failureJson } from '../../engine/public-json';
 import { headline, scanStream, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';
-import { failureJson, printJson } from '../json';
+import { printJson } from '../json';
 import { plain } from '../terminal';
 
 export async function parse(file: string | undefined, json: boolean, signal: AbortSignal): Promise<void> {

@@ -4,7 +4,7 @@ const harmlessCall = new RegExp(
   String.raw`(?<!${word}|\.\s*)(?:len|type|repr|str|sum|min|max|sorted|list|Object\.keys|Array\.isArray|JSON\.stringify)\(([^(),]*)\)|\.(?:keys|values|items)\(\)`,
   'gu',
 );
-const grouping = /(^|[-+*/%<>=!&|,[]|\b(?:not|and|or|in) )\s*\(([^()]*)\)/g;
+const grouping = /(^|[-+*/%<>=!&|,[]|(?<!\.\s*)\b(?:not|and|or|in) )\s*\(([^()]*)\)/g;
 const assignment = /(?<![=!<>])=(?!=)|[<>]{2}=|\+\+|--/;
 const keywords = /\b(?:for|lambda|new|delete|del|import|await|yield|class|function|exec|raise|throw|instanceof)\b|__/;
 /** No quotes that run code, no comments, no escapes and no second statement. */

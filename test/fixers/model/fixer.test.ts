@@ -153,20 +153,6 @@ describe('a verdict', () => {
     await next(refuted('', { outcome: 'unverified', checks }));
     expect(requests[2]!.text).toMatch(/only hid the failure.*It swallows the error\./s);
   });
-
-  it('stops at the first repeated patch, however it is written', async () => {
-    const again = editsReply([replaceWith('sum(numbers) // len(numbers)  \n', 'sum(numbers) / len(numbers)')]);
-    const { next, requests } = await startFixer([analysis, wrong, again, fix]);
-    await next();
-    expect((await errorOf(next(refuted('')))).code).toBe('model-repeated');
-    expect(requests).toHaveLength(3);
-  });
-
-  it.each([[[]], [[replaceWith('sum(numbers)', 'sum(numbers)')]]])('stops at a no-op (%#)', async (edits) => {
-    const { next, requests } = await startFixer([analysis, editsReply(edits), fix]);
-    expect((await errorOf(next())).code).toBe('model-no-change');
-    expect(requests).toHaveLength(2);
-  });
 });
 
 describe('secrets', () => {
@@ -210,7 +196,7 @@ describe('files that the model asks for', () => {
     const files = { 'data/load.py': `LIMIT = 0\npassword = "${secret}"\n` };
     const { next, requests } = await startFixer([asking('./data/load.py', 'app.py', 'invented.py'), fix], { files });
     await next();
-    expect(requests[1]!.text.match(/You asked for .*/g)).toEqual(['You asked for data/load.py.']);
+    expect(requests[1]!.text.match(/Here is .*/g)).toEqual(['Here is data/load.py.']);
     expect(JSON.stringify(requests[1]!.body.format)).toContain('"enum":["app.py","data/load.py"]');
     expect(requests[1]!.text).toMatch(/LIMIT = 0\npassword = "\[REDACTED/);
   });

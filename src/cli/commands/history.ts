@@ -1,0 +1,78 @@
+import { followUp } from '../../engine/follow-up';
+import {
+  continuation,
+  deleteInvestigation,
+  exportMarkdown,
+  listInvestigations,
+  loadInvestigation,
+  type SavedInvestigation,
+} from '../../engine/history';
+import { investigate } from '../../engine/investigate';
+import { headline } from '../../failures';
+import { TracefixError } from '../../system/errors';
+import { finishRepair, startJob, type JobOptions } from '../job';
+import { printJson } from '../json';
+import { findProjectRoot } from '../project-root';
+import { plain } from '../terminal';
+
+export async function listHistory({ json, all }: { json?: boolean; all?: boolean }): Promise<void> {
+  const { investigations, problems } = await listInvestigations(all ? undefined : findProjectRoot(process.cwd()));
+  const rows = investigations.map(({ id, root, updatedAt, outcome, failure }) => ({
+    id,
+    root,
+    updatedAt,
+    outcome,
+    headline: headline(failure),
+  }));
+  if (json) return printJson({ investigations: rows, problems });
+  for (const problem of problems) process.stderr.write(`tracefix: ${plain(problem)}\n`);
+  const lines = rows.map((row) => `${row.id}  ${row.outcome.padEnd(10)}  ${plain(row.headline).slice(0, 100)}\n`);
+  process.stdout.write(lines.join('') || `No investigation is saved${all ? '' : ' for this project. Try --all'}.\n`);
+}
+
+export async function showHistory(id: string, { json }: { json?: boolean }): Promise<void> {
+  const record = await loadInvestigation(id);
+  if (json) printJson(record);
+  else process.stdout.write(plain(exportMarkdown(record)));
+}
+
+export async function deleteHistory(id: string): Promise<void> {
+  await deleteInvestigation(id);
+  process.stdout.write(`Deleted ${id}.\n`);
+}
+
+/** Only its own project can go on with an investigation: a stored file does not choose what is read or run. */
+async function startOwnJob(
+  record: SavedInvestigation,
+  ...[argv, options, signal]: [readonly string[], JobOptions, AbortSignal]
+): ReturnType<typeof startJob> {
+  const job = await startJob(argv, process.cwd(), options, signal);
+  if (job.trial.project.root === record.root) return job;
+  throw new TracefixError('other-project', `That investigation is of ${record.root}.`, 'Run this command there.');
+}
+
+export async function askHistory(
+  id: string,
+  question: string,
+  options: JobOptions,
+  signal: AbortSignal,
+): Promise<void> {
+  const investigation = await loadInvestigation(id);
+  const { trial, ports } = await startOwnJob(investigation, [], options, signal);
+  const { conversation, usage } = await followUp({ ...trial, investigation, question }, ports, signal);
+  const answer = conversation.at(-1)?.answer ?? '';
+  if (options.json) printJson({ id, answer, usage });
+  else process.stdout.write(`${plain(answer)}\n`);
+}
+
+export async function continueHistory(
+  id: string,
+  argv: readonly string[],
+  options: JobOptions & { readonly note?: string },
+  signal: AbortSignal,
+): Promise<number> {
+  const earlier = await loadInvestigation(id);
+  const job = await startOwnJob(earlier, argv, options, signal);
+  const request = { ...job.trial, ...continuation(earlier, options.note) };
+  return finishRepair(job, await investigate(request, job.ports, signal), { request, earlier });
+}

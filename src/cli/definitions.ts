@@ -1,0 +1,102 @@
+import type { Command } from 'commander';
+import type { FixOptions } from './commands/fix';
+import type { VerifyOptions } from './commands/verify';
+import type { JobOptions } from './job';
+import { withOptions, type Options } from './options';
+
+interface Plain {
+  readonly json?: boolean;
+}
+
+const json = ['--json', 'print one JSON object'] as const;
+
+/** Whatever follows the first word of the user's command belongs to that command. */
+function subcommand(parent: Command, name: string, usage: string, description: string): Command {
+  return withOptions(parent.command(name).usage(usage).description(description).passThroughOptions());
+}
+
+function withAttachments(command: Command): Command {
+  const collect = (file: string, files: readonly string[] = []): string[] => [...files, file];
+  return command.option('--attach <file>', 'a file, log or screenshot for the model; may be repeated', collect);
+}
+
+function repairCommand(...definition: Parameters<typeof subcommand>): Command {
+  const regressionTest = 'have the model write a test of the failure, and run it on the copy';
+  return withAttachments(subcommand(...definition)).option('--regression-test', regressionTest);
+}
+
+/** Declares every command. Each loads its code only when it runs, so that none slows the start of another. */
+export function defineCommands(program: Command, signal: AbortSignal, setStatus: (status: number) => void): void {
+  repairCommand(program, 'run', '[options] -- COMMAND...', 'run a command; if it fails, diagnose, fix and verify')
+    .argument('<command...>')
+    .action(async (argv: string[], options: JobOptions) => {
+      setStatus(await (await import('./commands/run')).run(argv, process.cwd(), options, signal));
+    });
+  const fixUsage = '--error TEXT | --error-file FILE [options] [-- COMMAND...]';
+  repairCommand(program, 'fix', fixUsage, 'start from a traceback, log or description')
+    .option('--error <text>', 'the traceback or description')
+    .option('--error-file <file>', 'a file that holds it, or - for standard input')
+    .argument('[command...]')
+    .action(async (argv: string[], options: FixOptions) => {
+      setStatus(await (await import('./commands/fix')).fix(argv, options, signal));
+    });
+  subcommand(program, 'verify', '--patch FILE [options] -- COMMAND...', 'judge a unified diff from anyone')
+    .requiredOption('--patch <file>', 'the diff, or - for standard input')
+    .argument('<command...>')
+    .action(async (argv: string[], options: VerifyOptions) => {
+      setStatus(await (await import('./commands/verify')).verify(argv, options, signal));
+    });
+  program
+    .command('parse')
+    .description('list the failures in a log, or in standard input')
+    .argument('[file]')
+    .option(...json)
+    .action(async (file: string | undefined, options: Plain) =>
+      (await import('./commands/parse')).parse(file, options.json === true, signal),
+    );
+  defineHistory(
+    program.command('history').description('list, show and continue saved investigations'),
+    signal,
+    setStatus,
+  );
+  subcommand(program, 'demo', '[options]', 'fix an example in a temporary folder, with no model').action(
+    async (options: Options) => setStatus(await (await import('./commands/demo')).demo(options, signal)),
+  );
+}
+
+function defineHistory(history: Command, signal: AbortSignal, setStatus: (status: number) => void): void {
+  const load = (): Promise<typeof import('./commands/history')> => import('./commands/history');
+  history.enablePositionalOptions();
+  history
+    .command('list', { isDefault: true })
+    .description("list this project's investigations")
+    .option('--all', 'those of every project')
+    .option(...json)
+    .action(async (options: Plain & { all?: boolean }) => (await load()).listHistory(options));
+  history
+    .command('show')
+    .alias('export')
+    .description('print one as Markdown')
+    .argument('<id>')
+    .option(...json)
+    .action(async (id: string, options: Plain) => (await load()).showHistory(id, options));
+  withAttachments(withOptions(history.command('ask').description('ask the model a question about one')))
+    .argument('<id>')
+    .argument('<question>')
+    .action(async (id: string, question: string, options: JobOptions) =>
+      (await load()).askHistory(id, question, options, signal),
+    );
+  repairCommand(history, 'continue', 'ID [options] [-- COMMAND...]', 'go on from its last step')
+    .passThroughOptions(false)
+    .option('--note <text>', 'what to change, or where to look')
+    .argument('<id>')
+    .argument('[command...]')
+    .action(async (id: string, argv: string[], options: JobOptions) =>
+      setStatus(await (await load()).continueHistory(id, argv, options, signal)),
+    );
+  history
+    .command('delete')
+    .description('delete one')
+    .argument('<id>')
+    .action(async (id: string) => (await load()).deleteHistory(id));
+}

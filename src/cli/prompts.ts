@@ -1,0 +1,48 @@
+import { describeRisk } from '../engine/judge';
+import type { Ports } from '../engine/ports';
+import type { Choice } from '../fixers/fixer';
+import type { Patch } from '../patch';
+import { renderDiff } from './render';
+import { askLine, canPrompt, colorsFor, confirm, plain } from './terminal';
+
+/** What the flags have already allowed. */
+export interface Permissions {
+  readonly allowRisky?: boolean;
+  readonly regressionTest?: boolean;
+}
+
+type Prompts = Pick<Ports, 'approveRisks' | 'approveCommand' | 'askUser' | 'debugpy'>;
+
+function show(patch: Patch | undefined, text: string): void {
+  const diff = patch ? `\n${renderDiff(patch, colorsFor(process.stderr))}\n` : '';
+  process.stderr.write(`${diff}\n${plain(text)}\n`);
+}
+
+/** The engine's questions. With no terminal, only a flag can answer one. */
+export function promptPorts({ allowRisky, regressionTest }: Permissions, signal: AbortSignal): Prompts {
+  const asked: Prompts = {
+    approveRisks(risks, patch) {
+      show(patch, risks.map((risk) => `  ${describeRisk(risk)}`).join('\n'));
+      return confirm('A copy is no sandbox. Run this patch?', signal);
+    },
+    approveCommand({ line, reason, patch }) {
+      show(patch, `${reason}\n  ${line}`);
+      return confirm('A copy is no sandbox. Run this?', signal);
+    },
+    askUser: async (question) => (await askLine(`\nThe model asks: ${plain(question)}\n> `, signal)) || null,
+    debugpy: { approveInstall: (command) => confirm(`The debugger needs debugpy. Run ${plain(command)}?`, signal) },
+  };
+  const ports = canPrompt() ? asked : {};
+  const approveTest: Ports['approveCommand'] = async (request) =>
+    request.patch !== undefined || ((await ports.approveCommand?.(request)) ?? false);
+  return {
+    ...ports,
+    ...(allowRisky && { approveRisks: () => Promise.resolve(true) }),
+    ...(regressionTest && { approveCommand: approveTest }),
+  };
+}
+
+/** Undefined for any answer but a choice's number. */
+export async function pickChoice(choices: readonly Choice[], signal: AbortSignal): Promise<Choice | undefined> {
+  return choices[Number(await askLine(`\nTry which choice? [1-${choices.length}, or Enter for none] `, signal)) - 1];
+}

@@ -1,0 +1,76 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { shop, tryRightFix, unsure } from '../engine/shop';
+import { makeFolder } from '../support/folders';
+import { scriptedModel } from '../support/model';
+import { toolReply } from '../support/scripted-model';
+import { tracefix } from './tracefix';
+
+const secret = 'envfile-5d1c09aa7731';
+
+test('an investigation is saved redacted, and is asked about, continued and exported by later processes', async () => {
+  const root = makeFolder({ ...shop, '.env': `SERVICE_TOKEN=${secret}\n` });
+  const env = { TRACEFIX_STATE_DIR: makeFolder() };
+  const note = toolReply('note', {
+    finding: `It sends ${secret}.`,
+    hypothesis: 'It is the percentage.',
+    confidence: 'low',
+  });
+  const giveUp = toolReply('conclude', { rootCause: 'Unclear. ![x](http://localhost/x.png)' });
+  const { flags, requests } = await scriptedModel([unsure, note, giveUp, 'Because of *the coupon*.', tryRightFix()]);
+  const command = ['--', 'python3', '-B', 'check.py', `--token=${secret}`];
+  const { id, outcome } = (await tracefix(root, ['run', '--json', ...flags, ...command], { env })).json;
+  expect(outcome).toBe('no-fix');
+  expect((await tracefix(root, ['history', 'show', id], { env })).stdout).not.toContain('![x]');
+
+  expect((await tracefix(root, ['history', 'ask', id, 'Why?', ...flags], { env })).stdout).toBe(
+    'Because of *the coupon*.\n',
+  );
+  const resumed = await tracefix(
+    root,
+    ['history', 'continue', id, '--note', 'Try /100.', '--json', ...flags, ...command],
+    { env },
+  );
+  expect(requests.at(-1)!.text).toMatch(/Try \/100\.[^]*Hypothesis: It is the percentage\./);
+  expect(resumed.json).toMatchObject({ id, outcome: 'verified' });
+
+  expect((await tracefix(root, ['history'], { env })).stdout).toMatch(
+    new RegExp(`^${id}  verified +AssertionError.*\n$`),
+  );
+  const { stdout } = await tracefix(root, ['history', 'export', id], { env });
+  expect(stdout).toMatch(/5 model calls[^]*```diff[^]*percent \/ 100[^]*It is the percentage[^]*\*\*Why\?\*\*/);
+  const folder = path.join(env.TRACEFIX_STATE_DIR, 'history');
+  expect(readdirSync(folder)).toEqual([`${id}.json`]);
+  expect(readFileSync(path.join(folder, `${id}.json`), 'utf8')).not.toContain(secret);
+});
+
+test('a damaged or newer record is reported and left alone, and one of version 1 opens whole', async () => {
+  const stored = readFileSync(path.join(__dirname, '../cases/history/version-1.json'), 'utf8');
+  const files = {
+    'history/cut.json': stored.slice(0, 200),
+    'history/later.json': '{"version": 99}',
+    'history/version-1.json': stored,
+  };
+  const env = { TRACEFIX_STATE_DIR: makeFolder(files) };
+  const root = makeFolder();
+  const { json } = await tracefix(root, ['history', '--all', '--json'], { env });
+  expect(json.investigations).toHaveLength(1);
+  expect(json.problems).toEqual([expect.stringContaining('newer Tracefix'), expect.stringContaining('is damaged')]);
+  expect((await tracefix(root, ['history', 'show', 'version-1', '--json'], { env })).json).toEqual(JSON.parse(stored));
+  for (const id of ['cut', 'later', '../x'])
+    expect((await tracefix(root, ['history', 'delete', id], { env })).status).toBe(2);
+  for (const [name, text] of Object.entries(files)) {
+    expect(readFileSync(path.join(env.TRACEFIX_STATE_DIR, name), 'utf8')).toBe(text);
+  }
+});
+
+test('a fix is still given when the history cannot be written', async () => {
+  const root = makeFolder({ 'app.js': 'const total = 1;\nconsole.log(totl);\n' });
+  const state = makeFolder();
+  writeFileSync(path.join(state, 'history'), '');
+  const { json, stderr } = await tracefix(root, ['run', '--json', '--provider', 'none', '--', 'node', 'app.js'], {
+    env: { TRACEFIX_STATE_DIR: state },
+  });
+  expect([json.outcome, stderr]).toEqual(['verified', expect.stringContaining('could not be saved')]);
+});

@@ -1,0 +1,144 @@
+import { spawnSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { planTest } from '../../src/fixers/regression/framework';
+import { investigate, parseFailures, verifyPatch, type Ports } from '../../src/index';
+import { describeCommand } from '../../src/system/recipe';
+import { makeFolder, snapshotFolder, type Files } from '../support/folders';
+import { analysisReply, editsReply, type ScriptedReply } from '../support/scripted-model';
+import { analysis, change, connect, investigateShop, rightLine } from './shop';
+
+const { signal } = new AbortController();
+const testReply = (test: string) => JSON.stringify({ test });
+const line = '    return sum(values) / len(values)';
+const python = { 'stats.py': `def mean(values):\n${line}\n`, 'app.py': 'import stats\n\nstats.mean([])\n' };
+const edit = (replace: string) => editsReply([{ kind: 'replace', path: 'stats.py', search: line, replace }]);
+const guard = edit(`    if not values:\n        return 0\n${line}`);
+const cause = analysisReply({ rootCause: 'The list is empty.' });
+const unittest = (assertion: string) =>
+  testReply(
+    `import unittest\nimport stats\n\n\nclass Mean(unittest.TestCase):\n    def test_it(self):\n        ${assertion}\n`,
+  );
+const reproducing = unittest('self.assertEqual(stats.mean([]), 0)');
+
+/** Starts from a pasted trace, with no command to rerun. */
+async function fromPaste(
+  replies: ScriptedReply[],
+  files: Files = python,
+  ports: Ports = {},
+  argv = ['python3', '-B', 'app.py'],
+) {
+  const root = makeFolder(files);
+  const [failure] = parseFailures(spawnSync(argv[0]!, argv.slice(1), { cwd: root, encoding: 'utf8' }).stderr);
+  const { model, requests } = await connect(replies);
+  const before = snapshotFolder(root);
+  const request = { project: { root, overlay: new Map() }, recipe: null, failure, testEnvironment: { env: {} } };
+  const result = await investigate(request, { model, approveCommand: async () => true, ...ports }, signal);
+  expect(snapshotFolder(root)).toEqual(before);
+  return { result, requests, request };
+}
+
+test('a test that fails as the program did becomes the proof, and is offered in the diff', async () => {
+  const { result, request } = await fromPaste([cause, guard, reproducing]);
+  expect(result.outcome).toBe('verified');
+  expect(result.patch!.changes.map(({ path }) => path).sort()).toEqual(['stats.py', 'test_stats_regression.py']);
+  const again = await verifyPatch(
+    { ...request, patch: result.patch!, regressionTest: result.regressionTest },
+    {},
+    signal,
+  );
+  expect(again.outcome).toBe('verified');
+});
+
+test('a test that passes before the fix, or fails in another way, does not count', async () => {
+  const others = ['self.assertEqual(stats.mean([2]), 2)', 'self.assertEqual(1 / 0, 0)', 'self.assertTrue(False)'];
+  const { result, requests } = await fromPaste([cause, guard, ...others.map(unittest)]);
+  expect(requests[3]!.text).toContain('did not fail');
+  expect([result.outcome, result.problem?.code, result.patch!.changes.length]).toEqual([
+    'unverified',
+    'no-regression-test',
+    1,
+  ]);
+});
+
+test('a fix that the test refutes goes back to the model', async () => {
+  const { result } = await fromPaste([cause, edit(`${line} + 1`), reproducing, cause, guard]);
+  expect(result.outcome).toBe('verified');
+  expect(result.patch!.changes.find(({ path }) => path === 'stats.py')!.after).toContain('if not values');
+});
+
+test('without a yes the test is not run, and the fix stays unverified', async () => {
+  const asked: string[] = [];
+  const { result } = await fromPaste([cause, guard, reproducing], python, {
+    approveCommand: async ({ line }) => (asked.push(line), false),
+  });
+  expect(asked).toEqual(['python3 -m unittest test_stats_regression.py']);
+  expect([result.outcome, result.regressionTest]).toEqual(['unverified', undefined]);
+});
+
+test('a test that starts a process is not run unasked', async () => {
+  const { result } = await fromPaste([
+    cause,
+    guard,
+    unittest('import os; os.system("true"); assert stats.mean([]) == 0'),
+  ]);
+  expect([result.outcome, result.problem?.message]).toEqual([
+    'unverified',
+    expect.stringContaining('starts a process'),
+  ]);
+});
+
+test('in JavaScript too', async () => {
+  const files = {
+    'names.js': 'exports.first = (names) => {\n  return names[0].trim();\n};\n',
+    'app.js': "require('./names').first([]);\n",
+  };
+  const replace = "  if (names.length === 0) return '';\n  return names[0].trim();";
+  const fix = editsReply([{ kind: 'replace', path: 'names.js', search: '  return names[0].trim();', replace }]);
+  const test = "require('node:test')('empty', () => require('node:assert').equal(require('./names').first([]), ''));";
+  const { result } = await fromPaste([cause, fix, testReply(test)], files, {}, ['node', 'app.js']);
+  expect([result.outcome, result.regressionTest?.path]).toEqual(['verified', 'names-regression.test.js']);
+});
+
+test('on request, beside a command that fails on its own assertion', async () => {
+  const test = testReply('from pricing import total\n\n\ndef test_coupon():\n    assert total(50, "SPRING") == 45\n');
+  const { result } = await investigateShop([analysis, editsReply(change(rightLine)), test], {
+    files: { 'pytest.ini': '[pytest]\n' },
+    request: { wantsTest: true },
+  });
+  expect([result.outcome, result.problem, result.regressionTest?.path]).toEqual([
+    'verified',
+    undefined,
+    'test_pricing_regression.py',
+  ]);
+});
+
+test.each([
+  [
+    { 'pyproject.toml': '', 'src/a/b.py': '', 'tests/test_b.py': 'def test_b(): pass' },
+    'src/a/b.py',
+    'python3 -m pytest -q tests/test_b_regression.py',
+  ],
+  [
+    { 'a.py': '', 'test_a_regression.py': 'class A(TestCase): pass' },
+    'a.py',
+    'python3 -m unittest test_a_regression_2.py',
+  ],
+  [
+    { 'manage.py': 'DJANGO_SETTINGS_MODULE', 'shop/views.py': '' },
+    'shop/views.py',
+    'python3 manage.py test --noinput test_views_regression',
+  ],
+  [
+    { 'web/package.json': '{"devDependencies":{"vitest":"4"}}', 'web/src/a.ts': '', 'web/src/b.spec.ts': '' },
+    'web/src/a.ts',
+    'npx --no -- vitest run src/a-regression.spec.ts',
+  ],
+  [
+    { 'package.json': '{"devDependencies":{"tsx":"4"}}', 'a.ts': '' },
+    'a.ts',
+    'node --import tsx --test a-regression.test.ts',
+  ],
+])("the test follows the project's own framework (%#)", async (files, subject, command) => {
+  const plan = await planTest({ root: makeFolder(files), overlay: new Map() }, subject);
+  expect(describeCommand(plan!.command)).toBe(command);
+});

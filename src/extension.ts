@@ -11,6 +11,8 @@ import { Mutes } from './editor/inbox/mutes';
 import { notifyOfNewFailures } from './editor/inbox/notification';
 import { ModelConnection } from './editor/model/connection';
 import { PanelController } from './editor/panel/controller';
+import { SavedList } from './editor/panel/saved-list';
+import { registerReplay } from './editor/replay/replay';
 import { Consents } from './editor/review/consents';
 import { ReadOnlyDocuments } from './editor/review/documents';
 import { recoverFromKills } from './engine/start-up';
@@ -25,7 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const connection = new ModelConnection(context.secrets);
   const consents = new Consents(context.workspaceState);
   const isTerminalBusy = (terminal: vscode.Terminal): boolean => terminals.isBusy(terminal);
-  const controller = new PanelController(context.extensionUri, inbox, markers, {
+  const controller = new PanelController(context.extensionUri, inbox, markers, new SavedList(context.workspaceState), {
     connection,
     consents,
     documents,
@@ -40,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
     controller,
     watchDebugSessions(inbox),
     watchNotebooks(inbox),
+    registerReplay(),
     notifyOfNewFailures(inbox),
     offerCodeActions(markers),
     linkErrorLines(terminals, inbox, (capture) => controller.attempt(() => controller.debug(capture))),

@@ -1,36 +1,51 @@
 import '@vscode/codicons/dist/codicon.css';
-import './main.css';
+import './styles/base.css';
+import './styles/controls.css';
+import './styles/list.css';
+import './styles/review.css';
+import './styles/findings.css';
+import './styles/code.css';
 import { render, type JSX } from 'preact';
-import type { PanelState } from '../src/protocol/messages';
-import { Button, NoticeBox } from './controls';
-import { FailureList, PasteBox } from './failure-list';
+import type { PanelState } from '../src/protocol/views';
+import { keepFocusInside } from './focus';
 import { onState, send } from './host';
-import { ReviewPane } from './review';
+import { DescribeBox, PasteBox } from './list/boxes';
+import { FailureList } from './list/failures';
+import { SavedList } from './list/saved';
+import { Scope, useRememberedScroll } from './memory';
+import { ReviewPane } from './review/review';
+import { Button, Icon } from './widgets/controls';
+import { NoticeBox } from './widgets/notice';
 
 function App({ state }: { state: PanelState }): JSX.Element {
-  const { notice, pasteBox, review, model, mutedCount } = state;
+  const { notice, box, review, model, mutedCount, entries, attachments } = state;
+  const scope = box ?? review?.key ?? 'list';
+  useRememberedScroll(scope);
   return (
-    <>
+    <Scope.Provider value={scope}>
+      <h1 class="unseen">Tracefix</h1>
       {notice && <NoticeBox notice={notice} onDismiss={() => send({ kind: 'dismissNotice' })} />}
-      {pasteBox && <PasteBox />}
-      {review ? (
-        <ReviewPane review={review} failureCount={state.entries.length} />
-      ) : (
-        <FailureList entries={state.entries} />
-      )}
+      {box === 'paste' && <PasteBox />}
+      {box === 'describe' && <DescribeBox attachments={attachments} />}
+      {!box && review && <ReviewPane key={review.key} review={review} panel={state} />}
+      {!box && !review && <FailureList entries={entries} />}
+      {!box && !review && <SavedList saved={state.saved} unreadable={state.unreadable} />}
       <footer>
         <Button look="link" onClick={() => send({ kind: 'action', action: 'connectModel' })}>
-          {model ? `Model: ${model}` : 'No model: built-in rules only'}
+          <Icon name={model ? 'sparkle' : 'plug'} /> {model ? `Model: ${model}` : 'No model: built-in rules only'}
         </Button>
         {mutedCount > 0 && (
           <Button look="link" onClick={() => send({ kind: 'action', action: 'unmute' })}>
-            {mutedCount} muted
+            <Icon name="bell-slash" /> {mutedCount} muted
           </Button>
         )}
       </footer>
-    </>
+    </Scope.Provider>
   );
 }
 
 const root = document.getElementById('app');
-if (root) onState((state) => render(<App state={state} />, root));
+if (root) {
+  keepFocusInside(root);
+  onState((state) => render(<App state={state} />, root));
+}

@@ -1,6 +1,20 @@
 // What the editor needs only once the user asks. It is bundled apart, so that activation stays cheap.
+export { findHang } from '../debugger/hangs';
+export { failureFromProfile, profileProgram } from '../debugger/profiles';
+export { ReplayAdapter } from '../debugger/replay/adapter';
+export { makeAttachment } from '../engine/attachments';
+export { followUp } from '../engine/follow-up';
+export {
+  deleteInvestigation,
+  exportMarkdown,
+  listInvestigations,
+  loadInvestigation,
+  savedPatch,
+  saveInvestigation,
+} from '../engine/history';
 export { investigate } from '../engine/investigate';
 export { describeRisk } from '../engine/judge';
+export { addUsage } from '../engine/meter';
 export { verifyPatch } from '../engine/verify-patch';
 export {
   applyPatch,
@@ -16,4 +30,4 @@ export {
 export { createModel, listModels } from '../providers';
 export { recipeEnvironment, runCommand } from '../system/process';
 export { createRedactor } from '../system/redaction';
-export { describeFiles } from './review/diff-view';
+export { describeDiff, describeFiles, reverseDiff } from './review/diff-view';

@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { locateFailure, type Located } from '../context/locate';
+import { TracefixError } from '../system/errors';
 import { pathWithin, type Project } from '../system/project';
 import type { Capture } from './inbox/capture';
 
@@ -28,6 +29,19 @@ export function rootHolding(file: string): string | undefined {
   const real = realPath(file);
   const holding = workspaceRoots().filter((root) => pathWithin(root, real) !== undefined);
   return holding.sort((a, b) => b.length - a.length)[0];
+}
+
+/** The open folder that the user is working in. */
+export function activeRoot(): string {
+  const active = vscode.window.activeTextEditor?.document.uri.fsPath;
+  const root = (active && rootHolding(active)) || workspaceRoots()[0];
+  if (!root) throw new TracefixError('no-folder', 'No folder is open.', "Open the program's folder, then try again.");
+  return root;
+}
+
+export function requireTrust(): void {
+  if (!vscode.workspace.isTrusted)
+    throw new TracefixError('untrusted', 'Nothing runs in an untrusted workspace.', 'Trust it first.');
 }
 
 /** The URI under which the editor knows a project file, which differs when its folder was opened through a link. */
@@ -63,6 +77,14 @@ export function locateCapture({ failure, cwd, cells }: Capture): Promise<Located
       if (text !== null) overlay.set(path.join(root, file), text);
   }
   return locateFailure(failure, { roots, cwd, overlay });
+}
+
+/** Where a line, counted from 1, is once the user has typed above it. */
+export function lineAfterEdits(line: number, edits: readonly vscode.TextDocumentContentChangeEvent[]): number {
+  return edits.reduce((at, { range, text }) => {
+    if (range.end.isAfter(new vscode.Position(Math.max(0, at - 1), 0))) return at;
+    return at + text.split('\n').length - 1 - (range.end.line - range.start.line);
+  }, line);
 }
 
 export async function showLine(uri: vscode.Uri, line: number): Promise<void> {

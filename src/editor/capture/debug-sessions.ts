@@ -6,6 +6,7 @@ import type { Inbox } from '../inbox/inbox';
 import { debugSessionRerun } from '../recipes/debug-session';
 import { launchEnvironment, launchLanguage, launchSchema } from '../recipes/launch-configuration';
 import { whyNotRerun } from '../recipes/rerun-policy';
+import { replayDebugType } from '../replay/replay';
 import { realPath } from '../workspace';
 import { OutputWatcher } from './output-watcher';
 import { readPausedException } from './paused-exception';
@@ -141,6 +142,8 @@ export function watchDebugSessions(inbox: Inbox): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.debug.registerDebugAdapterTrackerFactory('*', {
       createDebugAdapterTracker(session) {
+        // A recording shows a failure that the list has had already.
+        if (session.type === replayDebugType) return undefined;
         const root = rootOf(session);
         const run = runs.get(root.id) ?? new DebugRun(root, inbox, isRunning);
         runs.set(root.id, run);

@@ -14,6 +14,7 @@ import { StartedTasks } from './started-tasks';
 
 /** The end of a task and of its output are separate events, and the second can be lost. */
 const streamGraceMs = 1000;
+const keptCommands = 20;
 const taskBanner = /^\*\s+Executing task(?: in folder [^:]*)?: /;
 
 /** One command in a terminal, fed by whoever can read its output. */
@@ -25,6 +26,8 @@ export interface Watch {
 
 /** Watches shell executions and tasks on the stream, and remembers each terminal's last failure. */
 export class TerminalCapture implements vscode.Disposable {
+  /** The last distinct commands, newest first. */
+  recent: readonly { readonly run: TerminalRun; readonly terminal: vscode.Terminal }[] = [];
   private readonly running = new Map<TerminalRun, vscode.Terminal>();
   private readonly executions = new Map<vscode.TerminalShellExecution, (exitCode: number | undefined) => void>();
   private readonly lastFailures = new WeakMap<vscode.Terminal, Capture[]>();
@@ -56,13 +59,18 @@ export class TerminalCapture implements vscode.Disposable {
     return [...this.running.values()].includes(terminal);
   }
 
+  isRunning(commandKey: string): boolean {
+    return [...this.running.keys()].some((run) => run.commandKey === commandKey);
+  }
+
   watch(terminal: vscode.Terminal, run: TerminalRun): Watch {
     this.seen.add(terminal);
     this.running.set(run, terminal);
+    const others = this.recent.filter((other) => other.run.commandKey !== run.commandKey);
+    if (run.command) this.recent = [{ run, terminal }, ...others].slice(0, keptCommands);
     const captures: Capture[] = [];
     const remember = (failure: Failure, origin: Capture['origin']): Capture => {
-      const isRunning = (): boolean => [...this.running.keys()].some((other) => other.commandKey === run.commandKey);
-      const rerun = (): ReturnType<Capture['rerun']> => terminalRerun(run, failure, isRunning());
+      const rerun = (): ReturnType<Capture['rerun']> => terminalRerun(run, failure, this.isRunning(run.commandKey));
       const capture: Capture = {
         failure,
         source: 'terminal',

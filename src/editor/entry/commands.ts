@@ -9,6 +9,9 @@ import type { ModelConnection } from '../model/connection';
 import { pickModel } from '../model/picker';
 import type { PanelController } from '../panel/controller';
 import type { Consents } from '../review/consents';
+import type { Measure } from '../review/measure';
+import { requireTrust } from '../workspace';
+import { captureToMeasure } from './measurements';
 import { captureFromProblem } from './problems';
 import { runWithTracefix } from './run-with-tracefix';
 import { failuresIn, nothingInTerminal, readTerminalSelection } from './terminal';
@@ -34,12 +37,16 @@ export function registerCommands({ inbox, terminals, controller, connection, con
     const capture = await found;
     if (capture) await controller.debug(capture);
   };
+  const measure = async (kind: Measure): Promise<void> => {
+    const capture = await captureToMeasure(kind, terminals);
+    if (capture) await controller.debug(capture, kind);
+  };
   // Anyone can call a command, so its arguments are checked here.
   const handlers: Handlers = {
     debug: () => {
       const [latest] = inbox.entries;
       if (latest) return debug(latest.capture);
-      return selectedText() ? handlers.debugSelection() : controller.openPasteBox();
+      return selectedText() ? handlers.debugSelection() : controller.openBox('paste');
     },
     debugTerminal: (clicked) => {
       const terminal = vscode.window.terminals.find((open) => open === clicked) ?? vscode.window.activeTerminal;
@@ -60,11 +67,15 @@ export function registerCommands({ inbox, terminals, controller, connection, con
       uri instanceof vscode.Uri && problem instanceof vscode.Diagnostic
         ? debug(captureFromProblem(uri, problem))
         : undefined,
-    paste: () => controller.openPasteBox(),
+    paste: () => controller.openBox('paste'),
+    describe: () => controller.openBox('describe'),
+    stepIntoCrash: () => controller.stepIntoCrash(),
+    findHang: () => measure('hang'),
+    profileCpu: () => measure('cpu'),
+    profileMemory: () => measure('memory'),
     runWithTracefix: () => runWithTracefix(terminals),
     verifyChanges: async () => {
-      if (!vscode.workspace.isTrusted)
-        throw new TracefixError('untrusted', 'Nothing runs in an untrusted workspace.', 'Trust it first.');
+      requireTrust();
       const captures = [...inbox.entries.map(({ capture }) => capture), ...inbox.cleared].filter(({ cells }) => !cells);
       if (captures.length === 0) {
         throw new TracefixError(
@@ -74,7 +85,7 @@ export function registerCommands({ inbox, terminals, controller, connection, con
         );
       }
       const capture = await pickCapture(captures, 'Which failure should your changes fix?');
-      if (capture) await controller.debug(capture, true);
+      if (capture) await controller.debug(capture, 'ownChanges');
     },
     connectModel: () => pickModel(connection),
     clearFailures: () => void inbox.remove(() => true),

@@ -1,22 +1,19 @@
 import { PassThrough } from 'node:stream';
 import * as vscode from 'vscode';
-import { TracefixError, describeError } from '../../system/errors';
+import { describeError } from '../../system/errors';
 import type { Recipe } from '../../system/recipe';
 import type { TerminalCapture } from '../capture/terminals';
 import { loadEngine } from '../load-engine';
-import { findPython } from '../recipes/interpreter';
+import { typedRecipe } from '../recipes/typed';
 import { readSetting } from '../settings';
-import { rootHolding, uriOf, workspaceRoots } from '../workspace';
+import { activeRoot, requireTrust, uriOf } from '../workspace';
 
 let lastLine = '';
 
 /** Runs a command in a terminal of Tracefix's own, which needs no shell integration. */
 export async function runWithTracefix(terminals: TerminalCapture): Promise<void> {
-  if (!vscode.workspace.isTrusted)
-    throw new TracefixError('untrusted', 'Nothing runs in an untrusted workspace.', 'Trust it first.');
-  const active = vscode.window.activeTextEditor?.document.uri.fsPath;
-  const cwd = (active && rootHolding(active)) || workspaceRoots()[0];
-  if (!cwd) throw new TracefixError('no-folder', 'No folder is open.', "Open the program's folder, then try again.");
+  requireTrust();
+  const cwd = activeRoot();
   const typed = await vscode.window.showInputBox({
     title: 'Run with Tracefix',
     prompt: `The command to run in ${cwd}`,
@@ -27,12 +24,7 @@ export async function runWithTracefix(terminals: TerminalCapture): Promise<void>
   if (!line) return;
   lastLine = line;
 
-  const recipe: Recipe = {
-    command: { kind: 'shell', line },
-    cwd,
-    env: {},
-    interpreter: await findPython(undefined, cwd),
-  };
+  const recipe = await typedRecipe(line, cwd);
   const timeoutSeconds = readSetting('runTimeoutSeconds', uriOf(cwd, ''));
   const engine = await loadEngine();
   const screen = new LineTerminal(async () => {

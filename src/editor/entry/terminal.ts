@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import { errorLineMatches } from '../../failures';
-import type { Notice } from '../../protocol/messages';
+import type { Notice } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
 import type { TerminalCapture } from '../capture/terminals';
 import { entryPointTitle } from '../ids';

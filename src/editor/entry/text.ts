@@ -54,7 +54,7 @@ async function chooseCapture(found: readonly Failure[], label: string, inbox: In
     throw new TracefixError(
       'no-failure-in-text',
       `No failure was found in: ${label}.`,
-      'Use the whole traceback or error output, from its first line to the error message.',
+      'Use the whole traceback or error output, from its first line to the error message. Or describe the problem.',
     );
   }
   const reason = 'The text came with no command, so the patch was not run. Set one to verify it.';

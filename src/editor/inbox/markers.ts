@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { headline } from '../../failures';
 import { entryPointTitle, panelViewId } from '../ids';
 import { throttle } from '../throttle';
-import { locateCapture, uriOf } from '../workspace';
+import { lineAfterEdits, locateCapture, uriOf } from '../workspace';
 import type { Capture } from './capture';
 import type { Entry, Inbox } from './inbox';
 
@@ -85,11 +85,8 @@ export class Markers implements vscode.Disposable {
     for (const entry of this.inbox.entries) {
       const marker = this.markerOf(entry);
       if (marker?.uri.toString() !== document.uri.toString()) continue;
-      for (const { range, text } of contentChanges) {
-        if (range.end.isAfter(new vscode.Position(marker.line - 1, 0))) continue;
-        marker.line += text.split('\n').length - 1 - (range.end.line - range.start.line);
-        this.refreshSoon();
-      }
+      marker.line = lineAfterEdits(marker.line, contentChanges);
+      this.refreshSoon();
     }
   }
 }

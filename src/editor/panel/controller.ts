@@ -1,39 +1,52 @@
 import * as vscode from 'vscode';
+import type { SavedInvestigation } from '../../engine/history';
 import { headline } from '../../failures';
-import type { EntryView, Notice, NoticeAction, PanelState, ViewMessage } from '../../protocol/messages';
+import type { ViewMessage } from '../../protocol/messages';
+import type { EntryView, Notice, NoticeAction, PanelState, Task } from '../../protocol/views';
+import { TracefixError } from '../../system/errors';
+import { captureFromDescription } from '../entry/description';
 import { captureFromText } from '../entry/text';
 import { commandIds } from '../ids';
 import type { Capture } from '../inbox/capture';
 import type { Entry, Inbox } from '../inbox/inbox';
 import type { Markers } from '../inbox/markers';
 import { muteEntry } from '../inbox/muting';
-import { Review, type ReviewServices } from '../review/review';
-import { findSubject } from '../review/subject';
+import { loadEngine } from '../load-engine';
+import { AttachmentTray } from '../review/attachment-tray';
+import { noRecording, Review, type ReviewServices } from '../review/review';
+import { findSubject, subjectOfRecord, type Subject } from '../review/subject';
 import { errorNotice } from '../review/views';
 import { showLine } from '../workspace';
 import { Panel } from './panel';
+import type { SavedList } from './saved-list';
 
 const actionCommands: Readonly<Record<NoticeAction, readonly [id: string, ...args: string[]]>> = {
   paste: [commandIds.paste],
+  describe: [commandIds.describe],
+  findHang: [commandIds.findHang],
+  profileCpu: [commandIds.profileCpu],
+  profileMemory: [commandIds.profileMemory],
   runWithTracefix: [commandIds.runWithTracefix],
   connectModel: [commandIds.connectModel],
   unmute: [commandIds.unmute],
   openSettings: ['workbench.action.openSettings', 'tracefix'],
 };
 
-/** Owns what the panel shows: the list, a notice, the paste box and one review at a time. */
+/** Owns what the panel shows: the list, a notice, a text box and one review at a time. */
 export class PanelController implements vscode.Disposable {
   private readonly panel: Panel;
   private readonly subscriptions: vscode.Disposable[];
   private review: Review | undefined;
   private notice: Notice | null = null;
-  private pasteBox = false;
+  private box: PanelState['box'] = null;
+  private readonly tray = new AttachmentTray();
 
   constructor(
     extensionUri: vscode.Uri,
     private readonly inbox: Inbox,
     private readonly markers: Markers,
-    private readonly services: Omit<ReviewServices, 'onChange'>,
+    private readonly saved: SavedList,
+    private readonly services: Omit<ReviewServices, 'onChange' | 'onSaved' | 'tray'>,
   ) {
     this.panel = new Panel(
       extensionUri,
@@ -50,17 +63,14 @@ export class PanelController implements vscode.Disposable {
   }
 
   /** Starts a review in place of the current one. It resolves once the review is on show, not when it ends. */
-  async debug(capture: Capture, ownChanges = false): Promise<void> {
-    const subject = await findSubject(capture, ownChanges);
-    if (!subject) return;
-    const earlier = this.review;
-    const review = new Review(subject, { ...this.services, onChange: this.panel.refresh });
-    earlier?.dispose();
-    this.review = review;
-    this.notice = null;
-    this.pasteBox = false;
-    await Promise.all([earlier?.stop(), this.show()]);
-    if (this.review === review) void review.start();
+  async debug(capture: Capture, task: Task = 'fix'): Promise<void> {
+    const subject = await findSubject(capture, task);
+    if (subject) await Promise.all([this.open(subject), this.panel.reveal()]);
+  }
+
+  async stepIntoCrash(): Promise<void> {
+    if (!this.review) throw noRecording();
+    await this.review.stepIntoCrash();
   }
 
   tell(notice: Notice): Promise<void> {
@@ -68,8 +78,8 @@ export class PanelController implements vscode.Disposable {
     return this.show();
   }
 
-  openPasteBox(): Promise<void> {
-    this.pasteBox = true;
+  openBox(box: NonNullable<PanelState['box']>): Promise<void> {
+    this.box = box;
     this.notice = null;
     return this.show();
   }
@@ -91,6 +101,46 @@ export class PanelController implements vscode.Disposable {
     for (const subscription of [...this.subscriptions, this.review]) subscription?.dispose();
   }
 
+  private async open(subject: Subject, saved?: SavedInvestigation): Promise<void> {
+    const onSaved = ({ id }: SavedInvestigation): void => {
+      if (this.review === review) void this.attempt(() => this.saved.setOpen(id));
+    };
+    const services = { ...this.services, tray: this.tray, onChange: this.panel.refresh, onSaved };
+    const review = new Review(subject, services, saved);
+    const earlier = this.review;
+    earlier?.dispose();
+    this.review = review;
+    this.notice = null;
+    this.box = null;
+    if (subject.capture.origin !== 'description') this.tray.remove();
+    this.panel.refresh();
+    await Promise.all([earlier?.stop(), this.saved.setOpen(saved?.id)]);
+    if (this.review === review) void review.start();
+  }
+
+  private async reopen(id: string): Promise<void> {
+    const record = await (await loadEngine()).loadInvestigation(id);
+    await this.open(await subjectOfRecord(record), record);
+  }
+
+  private async close(): Promise<void> {
+    const { review } = this;
+    review?.dispose();
+    this.review = undefined;
+    this.tray.remove();
+    this.panel.refresh();
+    await Promise.all([review?.stop(), this.saved.setOpen(undefined)]);
+    await this.saved.load();
+  }
+
+  /** The page has loaded. After a reload of the window, it goes back to the investigation that was open. */
+  private async resume(): Promise<void> {
+    this.panel.refresh();
+    await this.saved.load();
+    const id = this.saved.openId;
+    if (id && !this.review && !this.box && this.saved.views.some((view) => view.id === id)) await this.reopen(id);
+  }
+
   private show(): Promise<void> {
     this.panel.refresh();
     return this.panel.reveal();
@@ -100,17 +150,46 @@ export class PanelController implements vscode.Disposable {
     if ('entryId' in message) {
       const entry = this.inbox.find(message.entryId);
       if (entry) await this.handleEntry(message.kind, entry);
-    } else if (message.kind === 'close') {
-      this.review?.dispose();
-      this.review = undefined;
-    } else if ('reviewId' in message) await this.review?.handle(message);
-    else if (message.kind === 'action') await vscode.commands.executeCommand(...actionCommands[message.action]);
-    else if (message.kind === 'pasted') {
-      const capture = await captureFromText(message.text, 'Pasted text', this.inbox);
-      if (capture) await this.debug(capture);
-    } else if (message.kind === 'closePasteBox') this.pasteBox = false;
-    else this.notice = null;
+    } else if (message.kind === 'close') await this.close();
+    else if ('reviewId' in message) await this.review?.handle(message);
+    else await this.handleInput(message);
     this.panel.refresh();
+  }
+
+  private async handleInput(message: ViewMessage): Promise<void> {
+    switch (message.kind) {
+      case 'ready':
+        return this.resume();
+      case 'reopen':
+        return this.reopen(message.savedId);
+      case 'forget':
+        return this.saved.delete(message.savedId);
+      case 'action':
+        return vscode.commands.executeCommand(...actionCommands[message.action]);
+      case 'pasted': {
+        const capture = await captureFromText(message.text, 'Pasted text', this.inbox);
+        return capture && this.debug(capture);
+      }
+      case 'described':
+        if (this.services.connection.label || message.command.trim())
+          return this.debug(captureFromDescription(message.text, message.command));
+        throw new TracefixError(
+          'no-model',
+          'Only a model can work from words alone, and none is connected.',
+          'Connect one, or give a command that fails.',
+        );
+      case 'attach':
+        return this.tray.pick();
+      case 'pastedImage':
+        return this.tray.add('Pasted image', Buffer.from(message.base64, 'base64'));
+      case 'detach':
+        return this.tray.remove(this.tray.items.slice(message.attachment, message.attachment + 1));
+      case 'closeBox':
+        this.box = null;
+        return this.tray.remove();
+      default:
+        this.notice = null;
+    }
   }
 
   private async handleEntry(kind: Extract<ViewMessage, { entryId: string }>['kind'], entry: Entry): Promise<void> {
@@ -127,7 +206,10 @@ export class PanelController implements vscode.Disposable {
       mutedCount: this.inbox.mutes.list().length,
       model: this.services.connection.label,
       notice: this.notice,
-      pasteBox: this.pasteBox,
+      saved: this.saved.views,
+      unreadable: this.saved.problems,
+      box: this.box,
+      attachments: this.tray.items.map(({ kind, name }) => ({ kind, name })),
       review: this.review?.view ?? null,
     };
   }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { viewMessageSchema, type HostMessage, type PanelState, type ViewMessage } from '../../protocol/messages';
+import { viewMessageSchema, type HostMessage, type ViewMessage } from '../../protocol/messages';
+import type { PanelState } from '../../protocol/views';
 import { panelViewId } from '../ids';
 import { throttle } from '../throttle';
 import { panelPage } from './page';
@@ -12,7 +13,11 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     webviewOptions: { retainContextWhenHidden: true },
   });
   readonly refresh = throttle(40, () => {
-    void this.view?.webview.postMessage({ kind: 'state', state: this.state() } satisfies HostMessage);
+    if (!this.view) return;
+    const state = this.state();
+    // A question holds the work up, so it must show while the view is hidden too.
+    this.view.badge = state.review?.question ? { value: 1, tooltip: 'Tracefix is waiting for your answer' } : undefined;
+    void this.view.webview.postMessage({ kind: 'state', state } satisfies HostMessage);
   });
 
   constructor(
@@ -28,8 +33,7 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     view.webview.html = panelPage(view.webview, assets);
     view.webview.onDidReceiveMessage((received: unknown) => {
       const message = viewMessageSchema.safeParse(received).data;
-      if (message?.kind === 'ready') this.refresh();
-      else if (message) this.onMessage(message);
+      if (message) this.onMessage(message);
     });
     view.onDidDispose(() => (this.view = undefined));
   }

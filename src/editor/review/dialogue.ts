@@ -1,9 +1,11 @@
 import type { Ports } from '../../engine/ports';
-import type { Question, ViewMessage } from '../../protocol/messages';
+import type { ViewMessage } from '../../protocol/messages';
+import type { Question } from '../../protocol/views';
 import type { Engine } from '../load-engine';
 import type { AskConsent } from './run-plan';
 
-export type Answer = Extract<ViewMessage, { kind: 'answerConsent' | 'answerRisk' }>;
+export type Answer = Extract<ViewMessage, { kind: 'answerConsent' | 'answerApproval' | 'answerQuestion' }>;
+export type QuestionPorts = Required<Pick<Ports, 'approveRisks' | 'approveCommand' | 'askUser'>>;
 
 /** A review's questions to the user, one at a time. Cancelling the work withdraws the question. */
 export class Dialogue {
@@ -22,10 +24,19 @@ export class Dialogue {
     };
   }
 
-  approveRisks(engine: Engine, signal: AbortSignal): Ports['approveRisks'] {
-    return async (risks) => {
-      const answer = await this.ask({ kind: 'risk', risks: risks.map(engine.describeRisk) }, signal);
-      return answer.kind === 'answerRisk' && answer.run;
+  ports(engine: Engine, signal: AbortSignal): QuestionPorts {
+    const approve = async (question: Question): Promise<boolean> => {
+      const answer = await this.ask(question, signal);
+      return answer.kind === 'answerApproval' && answer.run;
+    };
+    return {
+      approveRisks: (risks) => approve({ kind: 'risk', risks: risks.map(engine.describeRisk) }),
+      approveCommand: ({ line, reason, patch }) =>
+        approve({ kind: 'command', line, reason, files: patch ? engine.describeFiles(patch) : [] }),
+      askUser: async (text) => {
+        const answer = await this.ask({ kind: 'fact', text }, signal);
+        return answer.kind === 'answerQuestion' ? answer.text : null;
+      },
     };
   }
 

@@ -1,18 +1,33 @@
-import { structuredPatch } from 'diff';
+import { formatPatch, parsePatch, reversePatch, structuredPatch, type StructuredPatch } from 'diff';
 import type { FileChange, Patch } from '../../patch/patch';
-import type { DiffLine, FileView } from '../../protocol/messages';
+import type { DiffLine, FileView, Hunk } from '../../protocol/views';
 
 /** The native diff editor shows the rest. */
-const shownLines = 400;
-const diffTimeoutMs = 500;
+const shownLines = 5000;
+const diffTimeoutMs = 1000;
+const longestLead = 200;
+const topLevelDeclaration = /^(?:async |export |pub )*(?:def|class|function|func|fn|impl|const|interface|public) /;
 
-export function describeFiles(patch: Patch, editedTests: readonly string[]): FileView[] {
+export function describeFiles(patch: Patch, editedTests: readonly string[] = []): FileView[] {
   return patch.changes.map((change) => ({
     path: change.path,
     status: statusOf(change),
     editedTest: editedTests.includes(change.path),
-    lines: diffLines(change),
+    ...hunksOf(change),
   }));
+}
+
+/** For a saved diff that no longer applies, and so has no patch. */
+export function describeDiff(diff: string): FileView[] {
+  return parsePatch(diff).map((file) => {
+    const name = file.newFileName === '/dev/null' ? file.oldFileName : file.newFileName;
+    return { path: name?.replace(/^[ab]\//, '') ?? '', status: null, editedTest: false, ...numberHunks(file, []) };
+  });
+}
+
+/** It applies to a project that already has the diff. */
+export function reverseDiff(diff: string): string {
+  return formatPatch(reversePatch(parsePatch(diff)));
 }
 
 function statusOf({ before, after, renamedFrom }: FileChange): string | null {
@@ -20,23 +35,35 @@ function statusOf({ before, after, renamedFrom }: FileChange): string | null {
   return before === null ? 'new' : after === null ? 'deleted' : null;
 }
 
-function diffLines({ before, after }: FileChange): DiffLine[] {
-  const tooLong: DiffLine = { kind: 'gap', number: null, text: 'Open the diff editor to see the rest.' };
-  const diff = structuredPatch('', '', before ?? '', after ?? '', '', '', { context: 3, timeout: diffTimeoutMs });
-  if (!diff) return [tooLong];
-  const lines: DiffLine[] = [];
+function hunksOf(change: FileChange): Pick<FileView, 'hunks' | 'cut'> {
+  const options = { context: 3, timeout: diffTimeoutMs };
+  const diff = structuredPatch('', '', change.before ?? '', change.after ?? '', '', '', options);
+  return diff ? numberHunks(diff, (change.before ?? '').split(/\r?\n/)) : { hunks: [], cut: true };
+}
+
+function numberHunks(diff: StructuredPatch, source: readonly string[]): Pick<FileView, 'hunks' | 'cut'> {
+  const hunks: Hunk[] = [];
+  let room = shownLines;
   for (const hunk of diff.hunks) {
-    if (lines.length > 0) lines.push({ kind: 'gap', number: null, text: '⋯' });
-    let { oldStart: oldNumber, newStart: newNumber } = hunk;
+    let { oldStart: before, newStart: after } = hunk;
+    const lines: DiffLine[] = [];
     for (const line of hunk.lines) {
-      const text = line.slice(1).replace(/\r$/, '');
-      if (line.startsWith('+')) lines.push({ kind: 'added', number: newNumber++, text });
-      else if (line.startsWith('-')) lines.push({ kind: 'removed', number: oldNumber++, text });
-      else if (line.startsWith(' ')) {
-        lines.push({ kind: 'context', number: newNumber++, text });
-        oldNumber++;
-      }
+      if (line.startsWith('\\')) continue;
+      const kind = line.startsWith('+') ? 'added' : line.startsWith('-') ? 'removed' : 'context';
+      lines.push({ kind, before, after, text: line.slice(1).replace(/\r$/, '') });
+      if (kind !== 'added') before++;
+      if (kind !== 'removed') after++;
     }
+    hunks.push({ lead: leadOf(source, hunk.oldStart - 1), lines: lines.slice(0, room) });
+    room -= lines.length;
+    if (room <= 0) return { hunks, cut: room < 0 || hunks.length < diff.hunks.length };
   }
-  return lines.length > shownLines ? [...lines.slice(0, shownLines), tooLong] : lines;
+  return { hunks, cut: false };
+}
+
+/** Without a declaration or the file's start in reach, the lines above would mislead as often as help. */
+function leadOf(source: readonly string[], start: number): string {
+  const above = source.slice(Math.max(0, start - longestLead), start);
+  const from = above.findLastIndex((line) => topLevelDeclaration.test(line));
+  return from < 0 && start > longestLead ? '' : above.slice(Math.max(0, from)).join('\n');
 }

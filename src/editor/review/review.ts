@@ -1,301 +1,199 @@
 import { randomUUID } from 'node:crypto';
-import type * as vscode from 'vscode';
-import type { EngineEvent, Result } from '../../engine/events';
-import type { Place } from '../../engine/place';
-import type { Ports } from '../../engine/ports';
-import { headline } from '../../failures';
-import type { Patch } from '../../patch/patch';
-import type { ReviewView, ViewMessage } from '../../protocol/messages';
+import * as vscode from 'vscode';
+import type { SavedInvestigation } from '../../engine/history';
+import type { ViewMessage } from '../../protocol/messages';
+import type { ReviewView } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
-import type { Project } from '../../system/project';
-import type { Capture } from '../inbox/capture';
 import { loadEngine, type Engine } from '../load-engine';
-import type { ModelConnection } from '../model/connection';
-import { showLine, snapshotProject, uriOf } from '../workspace';
-import { applyInEditor } from './apply';
-import { Dialogue } from './dialogue';
+import { openRecording } from '../replay/replay';
+import { showLine, uriOf } from '../workspace';
+import { accept, undo } from './accept';
 import type { ReadOnlyDocuments } from './documents';
+import { InlineValues } from './inline-values';
+import { Inquiry, type InquiryServices } from './inquiry';
+import { measure } from './measure';
+import { openMarkdown, saveProfile, searchTheWeb } from './outlets';
 import { RunPlan, type RunPlanServices } from './run-plan';
+import { Saving } from './saving';
 import { Snapshots } from './staleness';
-import { describeRequest, errorNotice, problemNotice, verdictView, viewChange } from './views';
+import { ReviewState } from './state';
+import type { Subject } from './subject';
+import { Work } from './work';
 
-export interface ReviewServices extends RunPlanServices {
-  readonly connection: ModelConnection;
+export interface ReviewServices extends RunPlanServices, InquiryServices {
   readonly documents: ReadOnlyDocuments;
   readonly onChange: () => void;
-}
-
-export interface Subject {
-  readonly capture: Capture;
-  readonly root: string;
-  readonly place: Place | undefined;
-  /** Judge the user's uncommitted changes, in place of proposing a patch. */
-  readonly ownChanges: boolean;
+  readonly onSaved: (record: SavedInvestigation) => void;
 }
 
 export type ReviewMessage = Extract<ViewMessage, { reviewId: string }>;
 
-/** One failure's way from the question to Accept or Reject. */
+export function noRecording(): TracefixError {
+  const nextStep = 'Choose Debug with AI on a Python or Node failure, and let it run.';
+  return new TracefixError('no-recording', 'No values have been recorded yet.', nextStep);
+}
+
+/** One failure's way from the question to Accept or Reject. It turns the panel's messages into work. */
 export class Review implements vscode.Disposable {
-  private state: Omit<ReviewView, 'command' | 'canSetCommand' | 'canVerifyInTerminal' | 'requestsSent'>;
+  private readonly state: ReviewState;
   private readonly plan: RunPlan;
   private readonly snapshots: Snapshots;
-  private readonly revisions: { note: string; diff: string | null }[] = [];
-  private readonly sent: string[] = [];
-  private patch: Patch | null = null;
-  /** What Accept really wrote, which leaves out whatever the user had already changed the same way. */
-  private written: Patch | undefined;
-  private running: { readonly cancel: AbortController; readonly done: Promise<void> } | undefined;
-  private readonly dialogue = new Dialogue((question) => this.update({ question, id: randomUUID() }));
+  private readonly inlineValues: InlineValues;
+  private readonly saving: Saving;
+  private readonly inquiry: Inquiry;
+  private readonly work: Work;
 
   constructor(
     private readonly subject: Subject,
     private readonly services: ReviewServices,
+    private readonly saved?: SavedInvestigation,
   ) {
-    const { capture, root, place, ownChanges } = subject;
+    const { capture, root } = subject;
+    this.inlineValues = new InlineValues(root);
+    this.state = new ReviewState(subject, saved?.id ?? randomUUID(), services.onChange, (values) =>
+      this.inlineValues.show(values),
+    );
     this.plan = new RunPlan(capture, root, services);
     this.snapshots = new Snapshots(
       root,
       capture.cells,
-      () => this.patch,
-      () => this.update({ stale: true }),
+      () => this.state.patch,
+      () => this.state.update({ stale: true }),
     );
-    this.state = {
-      id: randomUUID(),
-      phase: 'working',
-      headline: headline(capture.failure),
-      origin: capture.label,
-      ownChanges,
-      place: place ? `${place.path}:${place.line}` : null,
-      stage: null,
-      progress: '',
-      draft: '',
-      question: null,
-      diagnosis: null,
-      files: [],
-      verdict: null,
-      stale: false,
-      problem: null,
-      evidence: null,
-    };
+    this.saving = new Saving(subject, this.state, this.plan, services.onSaved);
+    this.inquiry = new Inquiry(subject, this.state, this.plan, this.snapshots, this.saving, services);
+    this.work = new Work(this.state, this.plan, (engine) => this.saving.save(engine, this.inquiry.failure));
   }
 
   get view(): ReviewView {
+    const { shown, links, usage, sent } = this.state;
     const { command, canSetCommand, canUseTerminal } = this.plan;
     return {
-      ...this.state,
+      ...shown,
       command,
       canSetCommand,
       canVerifyInTerminal: canUseTerminal,
-      requestsSent: this.sent.length,
+      linkable: links.spellings,
+      requestsSent: sent.length,
+      usage,
     };
   }
 
   start(): Promise<void> {
-    return this.work((engine, signal) =>
-      this.subject.ownChanges ? this.verify(engine, signal) : this.investigate(engine, signal),
+    const { saved } = this;
+    return this.work.run((engine, signal) =>
+      saved ? this.saving.reopen(engine, saved, this.snapshots.take()) : this.begin(engine, signal),
     );
   }
 
-  async handle(message: ReviewMessage): Promise<void> {
-    const { root, capture, place } = this.subject;
-    // Cancel must land whichever patch is on show by then.
-    if (message.kind === 'cancel') return this.running?.cancel.abort();
-    if (message.reviewId !== this.state.id) return;
-    const change = message.kind === 'openDiff' ? this.patch?.changes[message.file] : undefined;
-    if (change) return this.services.documents.showDiff(change);
-    if (message.kind === 'showSent')
-      return this.services.documents.showText('Sent to the model.txt', this.sent.join('\n\n'));
-    if (message.kind === 'revealPlace' && place) return showLine(uriOf(root, place.path, capture.cells), place.line);
-    if (message.kind === 'answerConsent' || message.kind === 'answerRisk') return this.dialogue.answer(message);
-    if (!this.running) await this.decide(message);
+  async stepIntoCrash(): Promise<void> {
+    const { recording } = this.state;
+    if (!recording) throw noRecording();
+    await openRecording(recording, this.subject.root);
   }
 
-  /** Ends the work in progress and waits for its processes and its copy to go. */
-  async stop(): Promise<void> {
-    this.running?.cancel.abort();
-    await this.running?.done;
+  async handle(message: ReviewMessage): Promise<void> {
+    // Cancel must land whichever patch is on show by then.
+    if (message.kind === 'cancel') return this.work.stop();
+    const { shown, patch, links, sent } = this.state;
+    if (message.reviewId !== (message.kind === 'open' ? shown.key : shown.id)) return;
+    switch (message.kind) {
+      case 'open': {
+        const path = links.pathOf(message.file);
+        return path ? showLine(uriOf(this.subject.root, path, this.subject.capture.cells), message.line) : undefined;
+      }
+      case 'openDiff': {
+        const change = patch?.changes[message.index];
+        return change && this.services.documents.showDiff(change);
+      }
+      case 'showSent':
+        return this.services.documents.showText('Sent to the model.txt', sent.join('\n\n'));
+      case 'stepIntoCrash':
+        return this.stepIntoCrash();
+      case 'search':
+        return searchTheWeb(shown.diagnosis?.searches?.[message.index]);
+      case 'saveProfile':
+        return saveProfile(this.inquiry.profile?.savedFile, this.subject.root);
+      case 'answerConsent':
+      case 'answerApproval':
+      case 'answerQuestion':
+        return this.inquiry.dialogue.answer(message);
+      default:
+        if (!this.work.isRunning) await this.decide(message);
+    }
+  }
+
+  stop(): Promise<void> {
+    return this.work.stop();
   }
 
   dispose(): void {
     this.snapshots.dispose();
+    this.inlineValues.dispose();
     void this.stop();
   }
 
   private async decide(message: ReviewMessage): Promise<void> {
-    const { phase, ownChanges } = this.state;
-    if (phase === 'accepted' && message.kind !== 'verifyAgain')
-      return message.kind === 'undo' ? this.undo() : undefined;
+    const { subject, state, inquiry, work } = this;
+    const { phase, task, steps, choices } = state.shown;
+    if (phase === 'accepted' && !['verifyAgain', 'undo', 'followUp', 'export'].includes(message.kind)) return;
     switch (message.kind) {
       case 'accept':
-        return phase === 'review' && !ownChanges ? this.accept() : undefined;
+        if (phase === 'review' && task !== 'ownChanges')
+          await work.run((engine) => accept(engine, subject, state), phase);
+        return;
+      case 'undo':
+        return work.run((engine) => undo(engine, subject, state), phase);
       case 'reject':
-        return this.update({ phase: 'rejected', problem: null });
+        if (choices.length === 0) return state.update({ phase: 'rejected', problem: null });
+        state.patch = null;
+        return state.update({ id: randomUUID(), files: [], verdict: null, problem: null });
       case 'retry':
-        return this.start();
+        // A measurement is not repeated just because its fix is.
+        return work.run((engine, signal) =>
+          state.result && task !== 'ownChanges' ? inquiry.investigate(engine, signal) : this.begin(engine, signal),
+        );
+      case 'followUp':
+        return work.run((engine, signal) => inquiry.followUp(engine, signal, message.note), phase);
+      case 'export': {
+        const engine = await loadEngine();
+        return openMarkdown(engine.exportMarkdown(await this.saving.current(engine, inquiry.failure)));
+      }
+      case 'investigate':
+        return work.run((engine, signal) => inquiry.investigate(engine, signal, { steps }));
       case 'revise':
-        return this.work((engine, signal) => this.investigate(engine, signal, message.note.trim()));
+        return work.run((engine, signal) => inquiry.investigate(engine, signal, { note: message.note.trim(), steps }));
+      case 'writeTest':
+        return work.run((engine, signal) => inquiry.investigate(engine, signal, { wantsTest: true, steps }));
+      case 'choose': {
+        const choice = state.result?.choices?.[message.index];
+        return choice && work.run((engine, signal) => inquiry.verify(engine, signal, choice.patch));
+      }
       case 'verifyAgain':
-        return this.work((engine, signal) => this.verify(engine, signal));
+        return work.run((engine, signal) => inquiry.verify(engine, signal));
       case 'verifyInTerminal':
       case 'changeCommand':
-        return this.work(async (engine, signal) => {
+        return work.run(async (engine, signal) => {
           if (message.kind === 'verifyInTerminal') await this.plan.useTerminal();
-          else await this.settlePlan(signal, true);
-          await (this.patch || ownChanges ? this.verify(engine, signal) : this.investigate(engine, signal));
+          else await inquiry.settlePlan(signal, 'always');
+          await (state.patch ? inquiry.verify(engine, signal) : this.begin(engine, signal));
         });
       default:
     }
   }
 
-  /** Runs one task at a time. If it ends early, the last finished result is shown again. */
-  private work(
-    task: (engine: Engine, signal: AbortSignal) => Promise<void>,
-    phase: ReviewView['phase'] = 'working',
-  ): Promise<void> {
-    const cancel = new AbortController();
-    const earlier = { state: this.state, patch: this.patch, command: this.plan.command };
-    this.update({ phase, stage: null, progress: '', draft: '', problem: null });
-    const done = loadEngine()
-      .then((engine) => task(engine, cancel.signal))
-      .catch((error: unknown) => {
-        const { state, patch, command } = earlier;
-        const problem = cancel.signal.aborted
-          ? { message: 'Cancelled. No file was changed.', actions: [] }
-          : errorNotice(error);
-        this.patch = patch;
-        const kept = {
-          evidence: this.state.evidence,
-          stale: state.stale || this.state.stale || command !== this.plan.command,
-        };
-        this.update({ ...state, ...kept, phase: state.phase === 'working' ? 'stopped' : state.phase, problem });
-      })
-      .finally(() => {
-        this.running = undefined;
-      });
-    this.running = { cancel, done };
-    return done;
-  }
-
-  private async investigate(engine: Engine, signal: AbortSignal, note?: string): Promise<void> {
-    const { capture, place } = this.subject;
-    const { model, secrets } = await this.services.connection.open(engine);
-    if (note !== undefined && !model) {
-      throw new TracefixError(
-        'no-model',
-        'Only a model can read your note, and none is connected.',
-        'Connect one, then revise.',
-      );
-    }
-    const diff = this.patch && engine.formatReadableDiff(this.patch);
-    const revisions = note ? [...this.revisions, { note, diff }] : [...this.revisions];
-    await this.settlePlan(signal);
-    this.showPatch(engine, null, { diagnosis: null });
-    const { failure, origin, cwd, values, env } = capture;
-    const request = { ...this.plan.trial(this.snapshot()), failure, origin, cwd, values, env, place, revisions };
-    const result = await engine.investigate(request, { ...this.ports(engine, signal), model, secrets }, signal);
-    // A revision that came to nothing must not cost the user the patch that they had.
-    const { problem } = result;
-    if (note && diff && problem && !result.patch)
-      throw new TracefixError(problem.code, problem.message, problem.nextStep);
-    this.revisions.splice(0, Infinity, ...revisions);
-    this.update({ diagnosis: result.diagnosis });
-    this.showResult(engine, result);
-  }
-
-  private async verify(engine: Engine, signal: AbortSignal): Promise<void> {
-    await this.settlePlan(signal);
-    const now = this.snapshot();
-    // After Accept, the patch is judged against the project with it taken out again.
-    const undone = this.written && (await engine.rebasePatch(now, engine.reversePatch(this.written))).patch;
-    const unpatched = undone ? engine.withPatch(now, undone) : now;
-    const { base, patch, leftOut } =
-      this.subject.ownChanges || !this.patch
-        ? await engine.uncommittedPatch(now)
-        : { base: unpatched, leftOut: [], ...(await engine.rebasePatch(unpatched, this.patch)) };
-    this.showPatch(engine, patch, {});
-    const { failure, origin } = this.subject.capture;
-    const request = { ...this.plan.trial(base), patch, failure, origin };
-    this.showResult(engine, await engine.verifyPatch(request, this.ports(engine, signal), signal));
-    const message = `Not judged, since they are no plain text: your changes to ${leftOut.join(', ')}. Both runs had them as they are now.`;
-    if (leftOut.length > 0) this.update({ problem: { message, actions: [] } });
-  }
-
-  private accept(): Promise<void> {
-    const { root, capture } = this.subject;
-    return this.work(async (engine) => {
-      if (!this.patch) return;
-      const { patch, moved } = await applyInEditor(engine, root, this.patch, capture.cells);
-      this.written = patch;
-      if (patch.changes.length > 0) this.patch = patch;
-      const unsaved = [...snapshotProject(root).overlay.keys()];
-      const message = `Your changes to ${unsaved.join(', ')} are still unsaved. Save them before you run the program.`;
-      const problem = unsaved.length > 0 ? { message, actions: [] } : null;
-      this.update({ phase: 'accepted', id: randomUUID(), stale: this.state.stale || moved, problem });
-    }, 'review');
-  }
-
-  private undo(): Promise<void> {
-    const { root, capture } = this.subject;
-    return this.work(async (engine) => {
-      if (!this.written) return;
-      const { patch, moved } = await applyInEditor(engine, root, engine.reversePatch(this.written), capture.cells);
-      this.written = undefined;
-      if (patch.changes.length > 0) this.patch = engine.reversePatch(patch);
-      this.update({ phase: 'review', id: randomUUID(), stale: this.state.stale || moved });
-    }, 'accepted');
-  }
-
-  private snapshot(): Project {
-    this.update({ stale: false });
-    return this.snapshots.take();
-  }
-
-  private settlePlan(signal: AbortSignal, askAgain = false): Promise<void> {
-    return this.plan.settle(this.dialogue.askConsent(signal), askAgain);
-  }
-
-  private ports(engine: Engine, signal: AbortSignal): Ports {
-    const emit = (event: EngineEvent): void => {
-      if (event.kind === 'proposed') this.showPatch(engine, event.patch, {});
-      if (event.kind === 'sent') this.sent.push(describeRequest(event, this.sent.length));
-      this.update(viewChange(event));
-    };
-    return { emit, approveRisks: this.dialogue.approveRisks(engine, signal) };
-  }
-
-  private showResult(engine: Engine, { patch, verdict, problem, reason, diagnosis }: Result): void {
-    const unexplained = !patch && !diagnosis?.userAction ? { message: reason, actions: [] } : null;
-    this.showPatch(
-      engine,
-      patch,
-      {
-        phase: this.written ? 'accepted' : 'review',
-        verdict: verdict && verdictView(verdict),
-        problem: problem ? problemNotice(problem) : unexplained,
-        draft: '',
-      },
-      verdict?.editedTests,
-    );
-  }
-
-  private showPatch(
-    engine: Engine,
-    patch: Patch | null,
-    change: Partial<ReviewView>,
-    editedTests: readonly string[] = [],
-  ): void {
-    this.patch = patch;
-    this.update({
-      id: randomUUID(),
-      files: patch ? engine.describeFiles(patch, editedTests) : [],
-      verdict: null,
-      ...change,
-    });
-  }
-
-  private update(change: Partial<ReviewView>): void {
-    this.state = { ...this.state, ...change };
-    this.services.onChange();
+  private async begin(engine: Engine, signal: AbortSignal): Promise<void> {
+    const { inquiry, plan, state } = this;
+    const { task } = this.subject;
+    if (task === 'fix') return inquiry.investigate(engine, signal);
+    if (task === 'ownChanges') return inquiry.verify(engine, signal);
+    // Asking for a measurement overrules an earlier "Don't run".
+    await inquiry.settlePlan(signal, 'ifDeclined');
+    if (plan.isDeclined)
+      throw new TracefixError('declined', 'You chose not to run the command.', 'Nothing was measured.');
+    const { failure, profile } = await measure(engine, task, plan.trial(this.snapshots.take()), state, signal);
+    inquiry.failure = failure ?? inquiry.failure;
+    inquiry.profile = profile;
+    state.result = undefined;
   }
 }

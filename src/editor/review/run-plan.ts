@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { Trial } from '../../engine/judge';
-import type { ConsentQuestion } from '../../protocol/messages';
+import type { ConsentQuestion } from '../../protocol/views';
 import type { Project } from '../../system/project';
 import { describeCommand, type Recipe } from '../../system/recipe';
 import type { Capture, Rerun } from '../inbox/capture';
 import { loadEngine } from '../load-engine';
+import { findPython } from '../recipes/interpreter';
 import { readTerminalEnvironment } from '../recipes/terminal-environment';
 import { readSetting } from '../settings';
 import { uriOf } from '../workspace';
@@ -18,6 +19,8 @@ export interface RunPlanServices {
 export type AskConsent = (
   question: ConsentQuestion,
 ) => Promise<{ answer: Consent['answer'] | 'runInTerminal'; command: string }>;
+
+export type AskAgain = 'never' | 'ifDeclined' | 'always';
 
 /** What each terminal last listed. It is read only on request, since that types into the terminal. */
 const terminalEnvironments = new WeakMap<vscode.Terminal, Recipe['env']>();
@@ -55,8 +58,12 @@ export class RunPlan {
     return isOpen && isBlind && vscode.workspace.isTrusted;
   }
 
-  /** Asks only if this recipe has no answer yet, or if `askAgain` is set. */
-  async settle(ask: AskConsent, askAgain = false): Promise<void> {
+  get isDeclined(): boolean {
+    return this.agreed?.consent.answer === 'skip';
+  }
+
+  /** Asks if this recipe has no answer yet, or as `askAgain` says. */
+  async settle(ask: AskConsent, askAgain: AskAgain = 'never'): Promise<void> {
     this.rerun = vscode.workspace.isTrusted ? await this.capture.rerun() : { recipe: null, reason: untrusted };
     if (!this.canSetCommand) return;
     const suite = readSetting('testCommand', uriOf(this.root, ''));
@@ -68,7 +75,8 @@ export class RunPlan {
     const current = stands && (captured || agreed.consent.command) ? agreed.consent : undefined;
     let inTerminal = false;
     let consent = current ?? (captured ? this.services.consents.find(captured, suite) : undefined);
-    if (askAgain || (captured && !consent)) {
+    const isOpen = !consent || (askAgain === 'ifDeclined' && consent.answer === 'skip');
+    if (askAgain === 'always' || (captured && isOpen)) {
       const { answer, command } = await ask(this.question(offered, consent?.command, suite));
       const typed = command.trim();
       inTerminal = answer === 'runInTerminal';
@@ -98,6 +106,17 @@ export class RunPlan {
       suite: suite ? { kind: 'shell', line: suite } : undefined,
       timeoutMs: readSetting('runTimeoutSeconds', uriOf(this.root, '')) * 1000,
     };
+  }
+
+  /** What a new test would run with. Undefined where nothing may run. */
+  async testEnvironment(): Promise<Pick<Recipe, 'env' | 'interpreter'> | undefined> {
+    if (!this.canSetCommand) return undefined;
+    const recipe = this.recipe();
+    if (recipe) return { env: recipe.env, interpreter: recipe.interpreter };
+    const { failure, cwd = this.root, env = {}, terminal } = this.capture;
+    const listed = terminal && terminalEnvironments.get(terminal);
+    if (listed) return { env: listed };
+    return { env, interpreter: failure.language === 'javascript' ? undefined : await findPython(failure, cwd) };
   }
 
   private recipe(): Recipe | null {

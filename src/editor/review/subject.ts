@@ -1,13 +1,24 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import type { SavedInvestigation } from '../../engine/history';
 import { fileOutside } from '../../engine/outside';
+import type { Place } from '../../engine/place';
+import type { Task } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
-import type { Capture } from '../inbox/capture';
+import { describeCommand } from '../../system/recipe';
+import { countRedactionMarkers } from '../../system/secret-marker';
+import { noRerun, type Capture } from '../inbox/capture';
 import { locateCapture, rootHolding, workspaceRoots } from '../workspace';
-import type { Subject } from './review';
+
+export interface Subject {
+  readonly capture: Capture;
+  readonly root: string;
+  readonly place: Place | undefined;
+  readonly task: Task;
+}
 
 /** Finds the folder and line that a failure belongs to. Undefined when the user declines to choose between files. */
-export async function findSubject(capture: Capture, ownChanges: boolean): Promise<Subject | undefined> {
+export async function findSubject(capture: Capture, task: Task): Promise<Subject | undefined> {
   const [firstRoot] = workspaceRoots();
   if (!firstRoot) {
     throw new TracefixError(
@@ -29,13 +40,13 @@ export async function findSubject(capture: Capture, ownChanges: boolean): Promis
     case 'found':
       return {
         capture,
-        ownChanges,
+        task,
         root: located.root,
         place: { path: located.path, line: located.line, column: located.column },
       };
     case 'none':
     case 'outside':
-      return { capture, ownChanges, root: (capture.cwd && rootHolding(capture.cwd)) || firstRoot, place: undefined };
+      return { capture, task, root: (capture.cwd && rootHolding(capture.cwd)) || firstRoot, place: undefined };
     case 'ambiguous': {
       const items = located.choices.map((choice) => ({
         label: `${choice.path}:${choice.line}`,
@@ -44,7 +55,25 @@ export async function findSubject(capture: Capture, ownChanges: boolean): Promis
       }));
       const title = `Which file is ${capture.failure.location?.file ?? 'the failure in'}?`;
       const choice = (await vscode.window.showQuickPick(items, { title, ignoreFocusOut: true }))?.choice;
-      return choice && { capture, ownChanges, root: choice.root, place: { path: choice.path, line: choice.line } };
+      return choice && { capture, task, root: choice.root, place: { path: choice.path, line: choice.line } };
     }
   }
+}
+
+export async function subjectOfRecord(record: SavedInvestigation): Promise<Subject> {
+  const { root } = record;
+  const capture = captureFromRecord(record);
+  const located = await locateCapture(capture);
+  const isHere = located.kind === 'found' && located.root === root;
+  return { capture, root, task: 'fix', place: isHere ? { path: located.path, line: located.line } : undefined };
+}
+
+function captureFromRecord({ failure, origin, cwd, label, recipe }: SavedInvestigation): Capture {
+  const caveat = 'A saved investigation keeps no environment variables. Put any that the program needs in front.';
+  const rerun =
+    recipe && countRedactionMarkers(describeCommand(recipe.command)) === 0
+      ? () => Promise.resolve({ recipe: { ...recipe, env: {} }, caveat })
+      : noRerun('No command was saved with this investigation, so the patch was not run. Set one to verify it.');
+  const origination = label ?? (recipe ? describeCommand(recipe.command) : 'Saved investigation');
+  return { failure, origin, source: 'text', cwd: cwd ?? undefined, label: origination, rerun };
 }

@@ -1,13 +1,21 @@
 import type { EngineEvent, Problem } from '../../engine/events';
+import type { SavedInvestigation } from '../../engine/history';
 import { cleanText } from '../../failures';
-import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protocol/messages';
+import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protocol/views';
 import { checkTitles } from '../../protocol/wording';
 import { TracefixError, describeError } from '../../system/errors';
-import type { RunReport, Verdict } from '../../verify/verdict';
+import type { Check, RunReport, Verdict } from '../../verify/verdict';
+import { comparisonView } from './measurement-views';
 
 const shownOutputLength = 8000;
+const actionsByCode: Readonly<Record<string, readonly NoticeAction[]>> = {
+  'config-setting': ['openSettings'],
+  'over-budget': ['openSettings'],
+  'no-failure-in-text': ['describe'],
+};
 
-export function verdictView({ outcome, reason, checks, before, after, suiteAfter }: Verdict): VerdictView {
+export function verdictView(verdict: Verdict): VerdictView {
+  const { outcome, reason, checks, before, after, suiteAfter, measurement } = verdict;
   const run = (title: string, report: RunReport | undefined): VerdictView['runs'] => {
     if (!report) return [];
     const ending = report.timedOut ? 'timed out' : `exit status ${report.exitCode ?? 'none'}`;
@@ -16,20 +24,37 @@ export function verdictView({ outcome, reason, checks, before, after, suiteAfter
   return {
     outcome,
     reason,
-    checks: checks.map(({ name, status, detail }) => ({ title: checkTitles[name], status, detail })),
+    checks: checks.map(checkView),
     runs: [...run('Before', before), ...run('After', after), ...run('Tests after', suiteAfter)],
+    measurement: measurement && comparisonView(measurement),
   };
+}
+
+export function savedVerdictView({ outcome, reason, checks, output }: SavedInvestigation): VerdictView | null {
+  if (outcome === 'no-fix' || outcome === 'no-failure') return null;
+  const runs = Object.entries({ Before: output.before, After: output.after }).flatMap(([title, text]) =>
+    text === undefined ? [] : [{ title, output: cleanText(text).trimEnd() }],
+  );
+  return { outcome, reason, checks: checks.map(checkView), runs };
+}
+
+function checkView({ name, status, detail }: Check): VerdictView['checks'][number] {
+  return { title: checkTitles[name], status, detail };
 }
 
 export function problemNotice({ code, message, nextStep }: Problem): Notice {
   const isAboutModel = /^(?:no-model|config-|model-|provider-)/.test(code);
-  const actions: NoticeAction[] = code === 'config-setting' ? ['openSettings'] : isAboutModel ? ['connectModel'] : [];
-  return { message: `${message} ${nextStep}`, actions };
+  const actions = actionsByCode[code] ?? (isAboutModel ? ['connectModel'] : []);
+  return { message: `${message} ${nextStep}`, actions, tone: code === 'no-model' ? 'info' : 'error' };
 }
 
 export function errorNotice(error: unknown): Notice {
   if (error instanceof TracefixError) return problemNotice(error);
-  return { message: `Tracefix failed: ${describeError(error)}. Try again; if it persists, report it.`, actions: [] };
+  return {
+    message: `Tracefix failed: ${describeError(error)}. Try again; if it persists, report it.`,
+    actions: [],
+    tone: 'error',
+  };
 }
 
 /** One request, as "Show what was sent" lists it. */
@@ -49,6 +74,8 @@ export function viewChange(event: EngineEvent): Partial<ReviewView> {
       return { draft: event.text };
     case 'diagnosed':
       return { diagnosis: event.diagnosis, draft: '' };
+    case 'timeline':
+      return { steps: event.steps };
     case 'evidence':
       return { evidence: event.evidence };
     case 'judged':

@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { Replay } from '../../debugger/replay/views';
+import type { Recording } from '../../failures/recording';
+import { markerPattern } from '../../system/secret-marker';
+import { loadEngine } from '../load-engine';
+
+export const replayDebugType = 'tracefix-replay';
+
+/** A launch configuration holds only an id, since other extensions can read it. */
+const replays = new Map<unknown, Replay>();
+
+/** Whether the file, as the editor has it, is the recorded text but for the secrets that were taken out of that. */
+async function isUnchanged(file: string, recorded: string): Promise<boolean> {
+  try {
+    const lines = (await vscode.workspace.openTextDocument(file)).getText().split(/\r?\n/);
+    const before = recorded.replace(/^\uFEFF/, '').split(/\r?\n/);
+    return (
+      lines.length === before.length &&
+      before.every((line, index) => line === lines[index] || line.search(markerPattern) >= 0)
+    );
+  } catch {
+    return false;
+  }
+}
+
+export function registerReplay(): vscode.Disposable {
+  return vscode.Disposable.from(
+    vscode.debug.registerDebugAdapterDescriptorFactory(replayDebugType, {
+      async createDebugAdapterDescriptor({ configuration }) {
+        const { ReplayAdapter } = await loadEngine();
+        return new vscode.DebugAdapterInlineImplementation(
+          new ReplayAdapter(() => replays.get(configuration.replayId)),
+        );
+      },
+    }),
+    vscode.debug.onDidTerminateDebugSession(({ configuration }) => replays.delete(configuration.replayId)),
+  );
+}
+
+/** Opens a redacted recording in the debug view. `root` is the folder that its paths start from. */
+export async function openRecording(recording: Recording, root: string): Promise<boolean> {
+  const unchanged = new Set<string>();
+  for (const [file, text] of Object.entries(recording.sources)) {
+    if (await isUnchanged(path.join(root, file), text)) unchanged.add(file);
+  }
+  const replayId = randomUUID();
+  replays.set(replayId, { recording, root, unchanged });
+  const name = `${recording.type ?? 'Failure'} (recorded)`;
+  const configuration = {
+    type: replayDebugType,
+    request: 'launch',
+    name,
+    replayId,
+    internalConsoleOptions: 'neverOpen',
+  };
+  // Nothing runs, so there is no reason to save the user's files first.
+  const hasStarted = await vscode.debug.startDebugging(undefined, configuration, { suppressSaveBeforeStart: true });
+  if (hasStarted) await vscode.commands.executeCommand('workbench.view.debug');
+  else replays.delete(replayId);
+  return hasStarted;
+}

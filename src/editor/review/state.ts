@@ -1,0 +1,118 @@
+import { randomUUID } from 'node:crypto';
+import { noUsage, type EngineEvent, type Result, type Usage } from '../../engine/events';
+import { headline } from '../../failures';
+import type { Recording } from '../../failures/recording';
+import type { Patch } from '../../patch/patch';
+import type { ReviewView } from '../../protocol/views';
+import type { Engine } from '../load-engine';
+import { Links } from './links';
+import type { Subject } from './subject';
+import { describeRequest, problemNotice, verdictView, viewChange } from './views';
+
+/** The part of the view that is not read from the run plan or counted. */
+export type Shown = Omit<
+  ReviewView,
+  'command' | 'canSetCommand' | 'canVerifyInTerminal' | 'requestsSent' | 'linkable' | 'usage'
+>;
+
+/** What one review has found so far, and how the panel shows it. */
+export class ReviewState {
+  shown: Shown;
+  /** The patch on show. */
+  patch: Patch | null = null;
+  /** What Accept really wrote, which leaves out whatever the user had already changed the same way. */
+  written: Patch | undefined;
+  /** The last finished investigation, with the verdict of any later run. */
+  result: Result | undefined;
+  recording: Recording | undefined;
+  usage: Usage = noUsage;
+  readonly sent: string[] = [];
+  readonly links: Links;
+
+  constructor(
+    { capture, root, place, task }: Subject,
+    key: string,
+    private readonly onChange: () => void,
+    private readonly onRecording: (recording: Recording) => void,
+  ) {
+    this.links = new Links(root, capture.cwd ? [capture.cwd] : [], capture.cells);
+    this.shown = {
+      id: randomUUID(),
+      key,
+      task,
+      phase: 'working',
+      headline: headline(capture.failure),
+      origin: capture.label,
+      place: place ? { path: place.path, line: place.line } : null,
+      stage: null,
+      progress: '',
+      draft: '',
+      question: null,
+      problem: null,
+      recording: null,
+      hang: null,
+      profile: null,
+      steps: [],
+      diagnosis: null,
+      choices: [],
+      files: [],
+      verdict: null,
+      stale: false,
+      regressionTest: null,
+      conversation: [],
+      asking: false,
+      followUpProblem: null,
+      evidence: null,
+      canInvestigate: false,
+    };
+    this.links.learn(this.shown);
+  }
+
+  update(change: Partial<Shown>): void {
+    this.links.learn(change);
+    this.shown = { ...this.shown, ...change };
+    this.onChange();
+  }
+
+  /** Gives the listener for one call of the engine. */
+  listener(engine: Engine): (event: EngineEvent) => void {
+    const spent = this.usage;
+    return (event) => {
+      if (event.kind === 'usage') this.usage = engine.addUsage(spent, event.usage);
+      else if (event.kind === 'proposed') this.showPatch(engine, event.patch);
+      else if (event.kind === 'sent') this.sent.push(describeRequest(event, this.sent.length));
+      else if (event.kind === 'recorded') this.showRecording(event.recording);
+      this.update(viewChange(event));
+    };
+  }
+
+  showPatch(engine: Engine, patch: Patch | null, editedTests?: readonly string[]): void {
+    this.patch = patch;
+    this.update({ id: randomUUID(), files: patch ? engine.describeFiles(patch, editedTests) : [], verdict: null });
+  }
+
+  showResult(engine: Engine, result: Result): void {
+    const { patch, verdict, problem, reason, diagnosis, choices = [], recording, steps, regressionTest } = result;
+    const isExplained = patch !== null || Boolean(diagnosis?.userAction) || choices.length > 0;
+    this.result = result;
+    if (recording) this.showRecording(recording);
+    this.showPatch(engine, patch, verdict?.editedTests);
+    this.update({
+      phase: this.written ? 'accepted' : 'review',
+      diagnosis,
+      steps: steps ?? this.shown.steps,
+      choices: choices.map((choice) => ({ label: choice.label, files: engine.describeFiles(choice.patch) })),
+      verdict: verdict && verdictView(verdict),
+      regressionTest: regressionTest?.path ?? null,
+      problem: problem ? problemNotice(problem) : isExplained ? null : { message: reason, actions: [] },
+      draft: '',
+    });
+  }
+
+  private showRecording(recording: Recording): void {
+    if (recording === this.recording) return;
+    this.recording = recording;
+    this.onRecording(recording);
+    this.update({ recording: { frames: recording.frames } });
+  }
+}

@@ -1,0 +1,69 @@
+import type { Phase } from '../../protocol/views';
+import { loadEngine, type Engine } from '../load-engine';
+import type { RunPlan } from './run-plan';
+import type { ReviewState } from './state';
+import { errorNotice } from './views';
+
+export type Job = (engine: Engine, signal: AbortSignal) => Promise<void>;
+
+/** Runs a review's jobs, one at a time. If one ends early, the last finished result is shown again. */
+export class Work {
+  private running: { readonly cancel: AbortController; readonly done: Promise<void> } | undefined;
+
+  constructor(
+    private readonly state: ReviewState,
+    private readonly plan: RunPlan,
+    private readonly onEnd: (engine: Engine) => Promise<void>,
+  ) {}
+
+  get isRunning(): boolean {
+    return this.running !== undefined;
+  }
+
+  /** `phase` is what the panel shows meanwhile. */
+  run(job: Job, phase: Phase = 'working'): Promise<void> {
+    const { state } = this;
+    const cancel = new AbortController();
+    const earlier = { shown: state.shown, patch: state.patch, command: this.plan.command };
+    state.update({ phase, stage: null, progress: '', draft: '', problem: null });
+    const done = loadEngine()
+      .then(async (engine) => {
+        await job(engine, cancel.signal).catch((error: unknown) => this.restore(earlier, error, cancel.signal));
+        this.running = undefined;
+        await this.onEnd(engine);
+      })
+      .catch((error: unknown) => {
+        if (this.running?.cancel === cancel) this.running = undefined;
+        const { phase: now } = state.shown;
+        state.update({ phase: now === 'working' ? 'stopped' : now, problem: errorNotice(error) });
+      });
+    this.running = { cancel, done };
+    return done;
+  }
+
+  /** Ends the job in progress and waits for its processes and its copy to go. */
+  async stop(): Promise<void> {
+    this.running?.cancel.abort();
+    await this.running?.done;
+  }
+
+  private restore(
+    { shown, patch, command }: Pick<ReviewState, 'shown' | 'patch'> & Pick<RunPlan, 'command'>,
+    error: unknown,
+    signal: AbortSignal,
+  ): void {
+    const { evidence, recording, steps, stale } = this.state.shown;
+    this.state.patch = patch;
+    this.state.update({
+      ...shown,
+      evidence,
+      recording,
+      steps,
+      stale: shown.stale || stale || command !== this.plan.command,
+      phase: shown.phase === 'working' ? 'stopped' : shown.phase,
+      problem: signal.aborted
+        ? { message: 'Cancelled. No file was changed.', actions: [], tone: 'cancelled' }
+        : errorNotice(error),
+    });
+  }
+}

@@ -1,0 +1,68 @@
+// What the panel shows of the engine's findings. Its recordings and steps fit these types as they are.
+
+export interface PlaceView {
+  readonly path: string;
+  readonly line?: number;
+}
+
+export interface ValueView {
+  readonly name: string;
+  readonly type: string;
+  readonly preview: string;
+  readonly shape?: readonly number[];
+  readonly columns?: readonly string[];
+  readonly children?: readonly ValueView[];
+  readonly cut?: boolean;
+}
+
+export interface RecordingView {
+  /** Outermost first. */
+  readonly frames: readonly (PlaceView & { readonly function: string; readonly variables: readonly ValueView[] })[];
+}
+
+export interface StepView {
+  readonly number: number;
+  readonly kind: 'action' | 'finding' | 'attempt' | 'question' | 'backtrack' | 'opinion';
+  readonly title: string;
+  readonly detail: string;
+  readonly places: readonly PlaceView[];
+  readonly methods?: readonly string[];
+  readonly hypothesis?: string;
+  readonly confidence?: 'exploring' | 'low' | 'medium' | 'high' | 'certain';
+  readonly withdrawn?: boolean;
+}
+
+export interface BarView {
+  /** The amount, with its unit. */
+  readonly label: string;
+  /** From 0 to 1. */
+  readonly share: number;
+}
+
+export interface ProfileView {
+  readonly kind: 'cpu' | 'memory';
+  readonly summary: string;
+  readonly rows: readonly (PlaceView & { readonly function: string; readonly bar: BarView })[];
+  /** The name of the standard profile file. */
+  readonly savedFile: string | null;
+}
+
+export type ComparisonView = readonly {
+  readonly title: string;
+  readonly place: PlaceView | null;
+  readonly before: BarView;
+  readonly after: BarView;
+}[];
+
+export interface HangView {
+  readonly kind: 'busy-loop' | 'deadlock' | 'wait' | 'progressing' | 'finished';
+  readonly summary: string;
+  readonly threads: readonly {
+    readonly name: string;
+    readonly kind: 'thread' | 'task';
+    readonly state: 'running' | 'blocked' | 'waiting';
+    /** Outermost first. */
+    readonly frames: readonly (PlaceView & { readonly function?: string; readonly library: boolean })[];
+  }[];
+  readonly handles: readonly string[];
+}

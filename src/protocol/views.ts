@@ -1,0 +1,176 @@
+import type { ComparisonView, HangView, ProfileView, RecordingView, StepView } from './findings';
+import type { UsageFigures } from './usage';
+
+/** Buttons that a notice can offer. Each stands for one of the extension's commands. */
+export const noticeActions = [
+  'paste',
+  'describe',
+  'runWithTracefix',
+  'findHang',
+  'profileCpu',
+  'profileMemory',
+  'connectModel',
+  'openSettings',
+  'unmute',
+] as const;
+export type NoticeAction = (typeof noticeActions)[number];
+
+export interface PanelState {
+  readonly entries: readonly EntryView[];
+  readonly saved: readonly SavedView[];
+  /** One line for each saved investigation that cannot be read. */
+  readonly unreadable: readonly string[];
+  readonly mutedCount: number;
+  /** Null when no model is connected. */
+  readonly model: string | null;
+  readonly notice: Notice | null;
+  readonly box: 'paste' | 'describe' | null;
+  /** What goes with the next description, note or question. */
+  readonly attachments: readonly { readonly kind: 'text' | 'image'; readonly name: string }[];
+  readonly review: ReviewView | null;
+}
+
+export interface Notice {
+  readonly message: string;
+  readonly actions: readonly NoticeAction[];
+  /** The default is `info`. */
+  readonly tone?: 'info' | 'error' | 'cancelled';
+}
+
+export interface EntryView {
+  readonly id: string;
+  readonly headline: string;
+  readonly place: string | null;
+  readonly origin: string;
+  readonly count: number;
+  /** The failing tests that share this cause. */
+  readonly tests: readonly string[];
+}
+
+export interface SavedView {
+  readonly id: string;
+  readonly headline: string;
+  readonly outcome: VerdictView['outcome'] | 'no-fix' | 'no-failure';
+  /** ISO 8601. */
+  readonly savedAt: string;
+}
+
+/** `measured`: a hang report or a profile is on show, and nothing has been investigated yet. */
+export type Phase = 'working' | 'measured' | 'review' | 'accepted' | 'rejected' | 'stopped';
+export type StageName = 'context' | 'analyze' | 'propose' | 'verify';
+
+/** What a review was started for. With `ownChanges` the patch is the user's uncommitted work. */
+export type Task = 'fix' | 'ownChanges' | 'hang' | 'cpu' | 'memory';
+
+export interface ReviewView {
+  /** Changes with every patch and question. */
+  readonly id: string;
+  /** Stays the same for the whole investigation, also when it is reopened. */
+  readonly key: string;
+  readonly task: Task;
+  readonly phase: Phase;
+  readonly headline: string;
+  readonly place: { readonly path: string; readonly line: number } | null;
+  readonly origin: string;
+  /** The project's files, as this view's texts and places spell them. */
+  readonly linkable: readonly string[];
+
+  /** Null for work that has no stages, such as a measurement. */
+  readonly stage: StageName | null;
+  readonly progress: string;
+  readonly draft: string;
+  readonly question: Question | null;
+  readonly problem: Notice | null;
+
+  readonly recording: RecordingView | null;
+  readonly hang: HangView | null;
+  readonly profile: ProfileView | null;
+  readonly steps: readonly StepView[];
+  readonly diagnosis: DiagnosisView | null;
+  readonly choices: readonly { readonly label: string; readonly files: readonly FileView[] }[];
+  readonly files: readonly FileView[];
+  readonly verdict: VerdictView | null;
+  /** The project has changed since the verdict. */
+  readonly stale: boolean;
+  /** The new test that is the verdict's proof. */
+  readonly regressionTest: string | null;
+  readonly conversation: readonly { readonly question: string; readonly answer: string }[];
+  /** A follow-up question is waiting for its answer. */
+  readonly asking: boolean;
+  readonly followUpProblem: Notice | null;
+  readonly evidence: EvidenceView | null;
+
+  /** The command that the verdict rests on. */
+  readonly command: string | null;
+  readonly canSetCommand: boolean;
+  readonly canVerifyInTerminal: boolean;
+  /** There is something to investigate: false for a program that was not stuck, or an empty profile. */
+  readonly canInvestigate: boolean;
+  readonly requestsSent: number;
+  readonly usage: UsageFigures;
+}
+
+export type Question =
+  | ConsentQuestion
+  | { readonly kind: 'risk'; readonly risks: readonly string[] }
+  | { readonly kind: 'fact'; readonly text: string }
+  | { readonly kind: 'command'; readonly line: string; readonly reason: string; readonly files: readonly FileView[] };
+
+export interface ConsentQuestion {
+  readonly kind: 'consent';
+  readonly command: string;
+  /** Folder, interpreter and whatever else the run depends on. */
+  readonly facts: readonly (readonly [label: string, value: string])[];
+  readonly caveat: string | null;
+}
+
+export interface DiagnosisView {
+  readonly rootCause: string;
+  readonly userAction?: string;
+  readonly manualChecks: readonly string[];
+  readonly prevention?: string;
+  readonly searches?: readonly string[];
+}
+
+export interface FileView {
+  readonly path: string;
+  /** "new", "deleted" or "renamed from …". */
+  readonly status: string | null;
+  /** An existing test whose edit is the user's call. */
+  readonly editedTest: boolean;
+  readonly hunks: readonly Hunk[];
+  /** Only the diff editor shows all of it. */
+  readonly cut: boolean;
+}
+
+export interface Hunk {
+  /** The code above it, from the start of its declaration. It is not shown; it tells a string from code. */
+  readonly lead: string;
+  readonly lines: readonly DiffLine[];
+}
+
+export interface DiffLine {
+  readonly kind: 'added' | 'removed' | 'context';
+  /** Its number without and with the patch. On the side that lacks it, the number of the next line there. */
+  readonly before: number;
+  readonly after: number;
+  readonly text: string;
+}
+
+export interface VerdictView {
+  readonly outcome: 'verified' | 'refuted' | 'unverified';
+  readonly reason: string;
+  readonly checks: readonly {
+    readonly title: string;
+    readonly status: 'passed' | 'failed' | 'doubt' | 'skipped';
+    readonly detail: string;
+  }[];
+  readonly runs: readonly { readonly title: string; readonly output: string }[];
+  readonly measurement?: ComparisonView;
+}
+
+export interface EvidenceView {
+  readonly sections: readonly { readonly title: string; readonly text: string }[];
+  readonly omitted: readonly string[];
+  readonly notes: readonly string[];
+}

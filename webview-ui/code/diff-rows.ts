@@ -1,0 +1,85 @@
+import { diffArrays } from 'diff';
+import type { DiffLine, Hunk } from '../../src/protocol/views';
+import { highlight, type Span } from './highlight';
+
+export interface Row extends DiffLine {
+  readonly spans: readonly Span[];
+  /** The line that it replaces or is replaced by. */
+  readonly counterpart: string | undefined;
+}
+
+const word = /[\p{L}\p{N}_]+|\s+|[^]/gu;
+/** How far ahead a removed line looks for the added one that it became. */
+const pairingWindow = 8;
+const leastLikeness = 0.4;
+
+/** Colours a hunk's two sides, and pairs each removed line with the added line that is most like it. */
+export function rowsOf({ lead, lines }: Hunk, language: string): Row[] {
+  const above = lead ? lead.split('\n') : [];
+  const spans = new Map<DiffLine, Span[] | undefined>();
+  for (const [own, other] of [
+    ['removed', 'added'],
+    ['added', 'removed'],
+  ]) {
+    const side = lines.filter(({ kind }) => kind !== other);
+    if (own === 'removed' && !side.some(({ kind }) => kind === own)) continue;
+    const coloured = highlight([...above, ...side.map(({ text }) => text)], language);
+    side.forEach((line, index) => spans.set(line, coloured[above.length + index]));
+  }
+  const counterparts = pairLines(lines);
+  return lines.map((line) => ({ ...line, spans: spans.get(line) ?? [], counterpart: counterparts.get(line) }));
+}
+
+function pairLines(lines: readonly DiffLine[]): Map<DiffLine, string> {
+  const counterparts = new Map<DiffLine, string>();
+  let removed: DiffLine[] = [];
+  let added: DiffLine[] = [];
+  for (const line of [...lines, undefined]) {
+    if (line && line.kind !== 'context') {
+      (line.kind === 'added' ? added : removed).push(line);
+      continue;
+    }
+    let next = 0;
+    for (const old of removed) {
+      const scores = added.slice(next, next + pairingWindow).map(({ text }) => likeness(old.text, text));
+      const best = Math.max(leastLikeness, ...scores);
+      const match = scores.includes(best) ? added[(next += scores.indexOf(best) + 1) - 1] : undefined;
+      if (match) counterparts.set(old, match.text).set(match, old.text);
+    }
+    [removed, added] = [[], []];
+  }
+  return counterparts;
+}
+
+/** The share of two lines that is their common start and end. */
+function likeness(first: string, second: string): number {
+  const [a, b] = [first.trim(), second.trim()];
+  const shortest = Math.min(a.length, b.length);
+  let start = 0;
+  let end = 0;
+  while (start < shortest && a[start] === b[start]) start++;
+  while (start + end < shortest && a[a.length - 1 - end] === b[b.length - 1 - end]) end++;
+  return (2 * (start + end)) / (a.length + b.length || 1);
+}
+
+/** The row's spans, split so that the words which its counterpart lacks are marked. */
+export function markedSpans({ kind, text, spans, counterpart }: Row): readonly Span[] {
+  if (counterpart === undefined) return spans;
+  const [before, after] = kind === 'removed' ? [text, counterpart] : [counterpart, text];
+  const changes = diffArrays(before.match(word) ?? [], after.match(word) ?? [], { maxEditLength: 60 });
+  if (!changes) return spans;
+  const pieces = changes
+    .filter((change) => !(kind === 'removed' ? change.added : change.removed))
+    .map(({ value, added, removed }) => ({ length: value.join('').length, marked: added || removed }));
+  const result: Span[] = [];
+  for (const span of spans) {
+    for (let rest = span.text, piece = pieces[0]; rest && piece; piece = pieces[0]) {
+      const taken = rest.slice(0, piece.length);
+      result.push({ text: taken, scope: span.scope, marked: piece.marked });
+      rest = rest.slice(taken.length);
+      piece.length -= taken.length;
+      if (piece.length === 0) pieces.shift();
+    }
+  }
+  return result;
+}

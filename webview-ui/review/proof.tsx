@@ -1,0 +1,79 @@
+import type { JSX } from 'preact';
+import type { ReviewView, VerdictView } from '../../src/protocol/views';
+import { Output } from '../code/code-block';
+import { send } from '../host';
+import { Button, Fold, Icon, Section } from '../widgets/controls';
+import { Linked } from '../widgets/links';
+import { Markdown } from '../widgets/markdown';
+import { Comparison } from './profile';
+
+export const outcomeLooks = {
+  verified: { title: 'Verified', icon: 'pass-filled' },
+  refuted: { title: 'Refuted', icon: 'error' },
+  unverified: { title: 'Unverified', icon: 'warning' },
+} as const;
+const statusIcons = { passed: 'check', failed: 'close', doubt: 'question', skipped: 'dash' } as const;
+
+/** The verdict in a word, for the top of the page. */
+export function VerdictTag({ verdict: { outcome }, stale }: { verdict: VerdictView; stale: boolean }): JSX.Element {
+  return (
+    <span class={`chip ${stale ? 'stale' : outcome}`}>
+      <Icon name={stale ? 'history' : outcomeLooks[outcome].icon} />
+      {stale ? 'Stale' : outcomeLooks[outcome].title}
+    </span>
+  );
+}
+
+export function Proof({ review, hasModel }: { review: ReviewView; hasModel: boolean }): JSX.Element | null {
+  const { id: reviewId, verdict, stale, diagnosis, phase, task, canSetCommand, regressionTest } = review;
+  if (!verdict) return null;
+  const { outcome, reason, checks, runs, measurement } = verdict;
+  const { title, icon } = outcomeLooks[outcome];
+  const byHand = outcome === 'unverified' ? (diagnosis?.manualChecks ?? []) : [];
+  const offersTest = hasModel && canSetCommand && task === 'fix' && phase === 'review' && !regressionTest;
+  return (
+    <Section title="Proof">
+      <div class={`callout ${stale ? 'stale' : outcome}`} role="status" aria-label="Verdict">
+        <h4 class="row">
+          <Icon name={stale ? 'history' : icon} /> {stale ? `Stale (was ${outcome})` : title}
+        </h4>
+        <p class="indented">
+          <Linked
+            text={stale ? `The project may have changed since this patch was judged. It was: ${reason}` : reason}
+          />
+        </p>
+      </div>
+      {measurement && <Comparison rows={measurement} />}
+      <ul class="plain checks" aria-label="Checks">
+        {checks.map(({ title, status, detail }) => (
+          <li key={title} class={`row ${status}`}>
+            <Icon name={statusIcons[status]} label={status} />
+            <span class="grow">
+              <strong>{title}</strong> <span class="quiet">{detail !== reason && <Linked text={detail} />}</span>
+            </span>
+          </li>
+        ))}
+      </ul>
+      {runs.length > 0 && (
+        <div class="runs">
+          {runs.map(({ title, output }) => (
+            <Fold key={title} name={title} title={title} open>
+              <Output text={output || '(no output)'} fromEnd />
+            </Fold>
+          ))}
+        </div>
+      )}
+      {byHand.length > 0 && (
+        <section aria-label="Check by hand">
+          <h4>Check by hand</h4>
+          <Markdown text={byHand.map((step, index) => `${index + 1}. ${step}`).join('\n')} />
+        </section>
+      )}
+      {offersTest && (
+        <Button look="link" onClick={() => send({ kind: 'writeTest', reviewId })}>
+          <Icon name="beaker" /> Write a Regression Test
+        </Button>
+      )}
+    </Section>
+  );
+}

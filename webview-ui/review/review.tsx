@@ -1,0 +1,92 @@
+import type { JSX } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { PanelState, ReviewView } from '../../src/protocol/views';
+import { send } from '../host';
+import { Button, Icon, IconButton } from '../widgets/controls';
+import { Linked, Links, PlaceLink } from '../widgets/links';
+import { NoticeBox } from '../widgets/notice';
+import { Cause, Prevention } from './cause';
+import { Change, Choices } from './change';
+import { Conversation } from './conversation';
+import { Decision } from './decision';
+import { Hang } from './hang';
+import { Profile } from './profile';
+import { Progress } from './progress';
+import { Proof, VerdictTag } from './proof';
+import { Provenance } from './provenance';
+import { QuestionCard } from './questions';
+import { Timeline } from './timeline';
+import { Values } from './values';
+
+/** What failed, why, the change and the proof, in that order. */
+export function ReviewPane({ review, panel }: { review: ReviewView; panel: PanelState }): JSX.Element {
+  const { key, linkable, phase, question, problem, hang, profile, verdict } = review;
+  const links = useMemo(() => ({ reviewKey: key, linkable }), [key, linkable]);
+  const isAboutPatch = question?.kind === 'risk';
+  return (
+    <Links.Provider value={links}>
+      <article aria-label="Investigation">
+        <Heading review={review} failureCount={panel.entries.length} />
+        {question && !isAboutPatch && <QuestionCard key={review.id} review={review} question={question} />}
+        {phase === 'working' && !question && <Progress review={review} />}
+        {hang && <Hang hang={hang} open={phase === 'measured'} />}
+        {profile && !verdict?.measurement && <Profile profile={profile} reviewId={review.id} />}
+        <Values review={review} />
+        <Cause review={review} />
+        <Timeline steps={review.steps} isLive={phase === 'working' || !review.diagnosis} />
+        <Choices review={review} />
+        <Change review={review} />
+        {isAboutPatch && <QuestionCard key={review.id} review={review} question={question} />}
+        <Proof review={review} hasModel={panel.model !== null} />
+        {problem && <NoticeBox notice={problem} />}
+        <Decision review={review} attachments={panel.attachments} />
+        <Prevention review={review} />
+        {panel.model !== null && <Conversation review={review} attachments={panel.attachments} />}
+        <Provenance review={review} />
+      </article>
+    </Links.Provider>
+  );
+}
+
+const taskIcons = { fix: 'error', ownChanges: 'error', hang: 'debug-pause', cpu: 'dashboard', memory: 'graph-line' };
+
+function Heading({ review, failureCount }: { review: ReviewView; failureCount: number }): JSX.Element {
+  const { id: reviewId, task, headline, place, origin, phase, verdict, diagnosis, evidence, steps } = review;
+  const isSettled = phase !== 'working';
+  return (
+    <header class="stack">
+      <nav class="buttons">
+        <Button look="link" onClick={() => send({ kind: 'close', reviewId })}>
+          <Icon name="arrow-left" /> Failures ({failureCount})
+        </Button>
+        <span class="grow" />
+        {isSettled && verdict && <VerdictTag verdict={verdict} stale={review.stale} />}
+        {isSettled && (diagnosis || verdict || steps.length > 0) && (
+          <IconButton icon="export" label="Export as Markdown" onClick={() => send({ kind: 'export', reviewId })} />
+        )}
+      </nav>
+      <div class={taskIcons[task] === 'error' ? 'row error' : 'row'}>
+        <Icon name={taskIcons[task]} />
+        <div class="grow">
+          <h2 class="headline" title={headline} tabIndex={-1} data-landing>
+            {headline}
+          </h2>
+          <div class="whereabouts">
+            {place && <PlaceLink place={place} />}
+            <span class="quiet origin" title={origin}>
+              {origin}
+            </span>
+          </div>
+        </div>
+      </div>
+      {evidence?.notes.map((note) => (
+        <p key={note} class="row quiet">
+          <Icon name="info" />
+          <span class="grow">
+            <Linked text={note} />
+          </span>
+        </p>
+      ))}
+    </header>
+  );
+}

@@ -2,6 +2,7 @@ import type { Failure } from '../../failures/failure';
 import { withHonestStatus } from '../trial/command-rewrites';
 import type { Stage, TrialPlan } from '../trial/stage';
 import { hasFailed, type Trial } from '../trial/trial';
+import { runRecorded } from '../trial/values/run-recorded';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
 import { findTarget, type Target } from './target';
@@ -41,7 +42,12 @@ async function unhideStatus(
   const honest = await stage.run({ ...plan, command }, signal);
   const gotAsFar = honest.failures.length >= trial.failures.length && honest.tests.size >= trial.tests.size;
   const isBetter = gotAsFar && !honest.timedOut && honest.exitCode !== 0 && honest.exitCode !== brokenPipe;
-  return isBetter ? [{ ...plan, command }, honest] : [plan, trial];
+  return isBetter
+    ? [
+        { ...plan, command },
+        { ...honest, recordings: trial.recordings },
+      ]
+    : [plan, trial];
 }
 
 /** Why a run proves nothing, whatever it printed. */
@@ -60,7 +66,7 @@ function describeTarget({ failures, tests }: Target, trial: Trial): string {
 export async function reproduce(stage: Stage, given: Failure | null, signal: AbortSignal): Promise<Baseline> {
   const { command, cwd, stdin } = stage.recipe;
   const first = { command, cwd, stdin, seed: 1 };
-  let [plan, trial] = await unhideStatus(stage, first, await stage.run(first, signal), signal);
+  let [plan, trial] = await unhideStatus(stage, first, await runRecorded(stage, first, signal), signal);
   const trials = [trial];
   const result = (status: Check['status'], detail: string): Baseline => ({
     check: {
@@ -85,9 +91,11 @@ export async function reproduce(stage: Stage, given: Failure | null, signal: Abo
       return { ...passed, reproduction: { target, trial, plan, trials } };
     }
     budgetMs ??= (await usesChance(stage, trial)) ? attemptsMs.withChance : attemptsMs.everyday;
-    if (trials.length >= mostAttempts || spentMs + trial.durationMs > budgetMs) break;
+    // Recording may hide a failure, so the second run is always made, and every other one is without it.
+    if (trials.length >= mostAttempts || (trials.length > 1 && spentMs + trial.durationMs > budgetMs)) break;
     plan = { ...plan, seed: plan.seed + 1 };
-    trials.push((trial = await stage.run(plan, signal)));
+    trial = await (trials.length % 2 === 1 ? stage.run(plan, signal) : runRecorded(stage, plan, signal));
+    trials.push(trial);
   }
   const runs = count(trials.length, 'run');
   if (!hasFailed(trial)) return result('failed', `The unpatched copy did not fail in ${runs}.`);

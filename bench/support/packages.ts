@@ -26,10 +26,14 @@ export const packageNames = ['toolz', 'sqlparse', 'minimist'] as const;
 export type PackageName = (typeof packageNames)[number];
 
 /** Fills a folder of the tools folder once. It is moved into place whole, so an interrupted install is made again. */
-async function installOnce(name: keyof typeof versions, fill: (target: string) => Promise<void>): Promise<string> {
-  const root = path.join(toolsFolder, 'packages', `${name}-${versions[name]}`);
+export async function installOnce(
+  name: string,
+  version: string,
+  fill: (target: string) => Promise<void>,
+): Promise<string> {
+  const root = path.join(toolsFolder, 'packages', `${name}-${version}`);
   if (!fs.existsSync(root)) {
-    console.log(`Installing ${name} ${versions[name]} in ${root}`);
+    console.log(`Installing ${name} ${version} in ${root}`);
     fs.mkdirSync(path.dirname(root), { recursive: true });
     const scratch = fs.mkdtempSync(`${root}.partial-`);
     try {
@@ -46,7 +50,7 @@ async function installOnce(name: keyof typeof versions, fill: (target: string) =
 
 /** Only a source distribution holds the tests. */
 function installSourceDistribution(name: 'toolz' | 'sqlparse'): Promise<string> {
-  return installOnce(name, async (target) => {
+  return installOnce(name, versions[name], async (target) => {
     await installPythonTools();
     const downloads = path.dirname(target);
     const wanted = `${name}==${versions[name]}`;
@@ -57,7 +61,7 @@ function installSourceDistribution(name: 'toolz' | 'sqlparse'): Promise<string> 
 }
 
 function installMinimist(): Promise<string> {
-  return installOnce('minimist', async (target) => {
+  return installOnce('minimist', versions.minimist, async (target) => {
     const prefix = path.join(path.dirname(target), 'npm');
     const wanted = [`minimist@${versions.minimist}`, `tape@${versions.tape}`];
     await run('npm', ['install', '--silent', '--ignore-scripts', '--no-audit', '--prefix', prefix, ...wanted]);
@@ -87,7 +91,7 @@ export async function installPackage(name: PackageName): Promise<RealPackage> {
 
 /** A folder that holds Django's source in `django/`, as a large real tree. It has no tests. */
 export function installDjango(): Promise<string> {
-  return installOnce('django', async (target) => {
+  return installOnce('django', versions.django, async (target) => {
     await installPythonTools();
     await run(python, [
       ...pip,
@@ -102,7 +106,10 @@ export function installDjango(): Promise<string> {
 }
 
 /** A copy of the package to change, with its `node_modules` linked. */
-export function copyPackage({ name, root }: RealPackage): { readonly root: string; remove(): void } {
+export function copyPackage({ name, root }: Pick<RealPackage, 'name' | 'root'>): {
+  readonly root: string;
+  remove(): void;
+} {
   const scratch = fs.mkdtempSync(path.join(fs.realpathSync(tmpdir()), 'tracefix-bench-'));
   const copy = path.join(scratch, name);
   const isOwn = (file: string): boolean => !/^(?:node_modules|__pycache__)$/.test(path.basename(file));

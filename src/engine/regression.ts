@@ -1,3 +1,4 @@
+import type { Failure } from '../failures';
 import { evidenceBudget } from '../fixers/model';
 import { planTest, type TestPlan } from '../fixers/regression/framework';
 import { writeTest, type TestOrder } from '../fixers/regression/write-test';
@@ -25,6 +26,11 @@ interface Proof {
 }
 
 const isReproduced = (verdict: Verdict | null): boolean => verdict?.checks[0]?.status === 'passed';
+
+/** Another test's assertion fails in another function, so only the command's own run can show the same failure. */
+function isFailedCheck({ type, test }: Failure, { verdict }: Result): boolean {
+  return isReproduced(verdict) && (test !== undefined || /Assertion/.test(type ?? ''));
+}
 
 function noTest(why: string, nextStep: string): TracefixError {
   return new TracefixError('no-regression-test', `There is no regression test: ${why}`, nextStep);
@@ -101,7 +107,7 @@ async function findProof(
       );
     }
     const trial = trialOfTest(request, test, plan);
-    const judge = new Judge(trial, failure, ports);
+    const judge = new Judge(trial, isFailedCheck(failure, result) ? null : failure, ports);
     const verdict = await judge.verdictOn(fix, signal).finally(() => judge.dispose());
     const detail = verdict.checks[0]?.detail ?? verdict.reason;
     timeline.add({ kind: 'action', title: `Ran the new test ${plan.path}`, detail });

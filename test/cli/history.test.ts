@@ -22,7 +22,7 @@ test('an investigation is saved redacted, and is asked about, continued and expo
   const command = ['--', 'python3', '-B', 'check.py', `--token=${secret}`];
   const { id, outcome } = (await tracefix(root, ['run', '--json', ...flags, ...command], { env })).json;
   expect(outcome).toBe('no-fix');
-  expect((await tracefix(root, ['history', 'show', id], { env })).stdout).not.toContain('![x]');
+  expect((await tracefix(root, ['history', 'show', id], { env })).stdout).toContain('## Cause\n\nUnclear. !\u200b[x]');
 
   expect((await tracefix(root, ['history', 'ask', id, 'Why?', ...flags], { env })).stdout).toBe(
     'Because of *the coupon*.\n',

@@ -6,6 +6,7 @@ export default defineConfig({
     exclude: ['test/cases/**', 'test/host/**', 'test/journeys/**', 'test/live/**', 'test/install/git-url.test.ts'],
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: '100%',
+    experimental: { fsModuleCache: true },
     setupFiles: ['test/support/setup.ts'],
     // Many tests run real programs. These limits catch hangs; they are not speed targets.
     testTimeout: 120_000,

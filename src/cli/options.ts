@@ -1,19 +1,22 @@
 import { InvalidArgumentError, Option, type Command as Subcommand } from 'commander';
-import { providerNames, type ProviderName } from '../providers/names';
+import type * as z from 'zod';
+import { type ModelSettings, modelSettingShapes as shapes } from '../engine/model-settings';
+import { efforts, providerNames, type ProviderName } from '../providers/names';
 import { limits } from '../system/limits';
+import { readConfig, withConfig } from './config';
 
 export const exitStatus = { done: 0, failureRemains: 1, refused: 2, cancelled: 130 } as const;
 
-/** The options of `run`, `fix`, `verify` and `demo`. */
-export interface Options {
+/** The options of the commands that investigate, with the config file's settings where no flag is given. */
+export interface Options extends ModelSettings {
   readonly json?: boolean;
   readonly apply?: boolean;
   readonly allowRisky?: boolean;
   readonly timeout: number;
   readonly suite?: string;
+  /** The folder of each `--pack`, in order. */
+  readonly pack?: readonly string[];
   readonly provider: ProviderName;
-  readonly baseUrl?: string;
-  readonly model?: string;
 }
 
 const longestTimeoutSeconds = 86_400;
@@ -24,14 +27,77 @@ function readSeconds(text: string): number {
   throw new InvalidArgumentError(`Give a number of seconds above 0 and up to ${longestTimeoutSeconds}.`);
 }
 
+function readNumber(shape: z.ZodNumber): (text: string) => number {
+  return (text) => {
+    const parsed = shape.safeParse(text.trim() ? Number(text) : NaN);
+    if (parsed.success) return parsed.data;
+    throw new InvalidArgumentError(`${parsed.error.issues[0]?.message}.`);
+  };
+}
+
+function readPrice(text: string): ModelSettings['price'] {
+  const [, input, output] = /^([\d.]+)\/([\d.]+)$/.exec(text.trim()) ?? [];
+  const parsed = shapes.price.safeParse({ input: Number(input), output: Number(output) });
+  if (parsed.success) return parsed.data;
+  throw new InvalidArgumentError('Give the prices of a million input and output tokens, such as 0.5/2.');
+}
+
 export function withOptions(subcommand: Subcommand): Subcommand {
-  return subcommand
+  subcommand
     .option('--json', 'print one JSON object; progress goes to standard error')
     .option('--apply', 'write the patch to your files if it is verified')
     .option('--timeout <seconds>', 'time limit for each run', readSeconds, limits.runMs / 1000)
     .option('--suite <command>', "the project's test command, in place of the one that Tracefix finds")
     .option('--allow-risky', 'try a patch that starts a process, uses the network or deletes files')
-    .addOption(new Option('--provider <name>', 'where the model runs').choices(providerNames).default('none'))
-    .option('--base-url <url>', "the provider's address")
-    .option('--model <name>', 'the model to ask');
+    .option('--pack <dir>', 'a pack to load; may be repeated', (folder, before: string[] = []) => [...before, folder]);
+  return withModelOptions(subcommand).hook('preAction', async () => {
+    const settings = { provider: 'none', ...withConfig(modelFlags(subcommand), await readConfig()) };
+    for (const [name, value] of Object.entries(settings)) subcommand.setOptionValue(name, value);
+  });
+}
+
+/** The flags alone. None has a default, which would hide the config file's value. */
+export function withModelOptions(subcommand: Subcommand): Subcommand {
+  const tokens = limits.investigationTokens;
+  const groups: Record<string, Option[]> = {
+    'Model:': [
+      new Option('--provider <name>', 'where the model runs; none by default').choices(providerNames),
+      new Option('--base-url <url>', "the provider's address"),
+      new Option('--model <name>', 'the model to ask'),
+      new Option('--effort <level>', 'how much it thinks').choices(efforts),
+      new Option('--temperature <number>', 'from 0 to 2').argParser(readNumber(shapes.temperature)),
+      new Option('--price <in/out>', 'for a million tokens, such as 0.5/2, to show the cost').argParser(readPrice),
+      new Option('--model-timeout <seconds>', 'how long a model may stay silent').argParser(readSeconds),
+    ],
+    'Expert, for a second opinion:': [
+      new Option('--expert-model <name>', 'the model to ask'),
+      new Option('--expert-provider <name>', "where it runs; by default on the model's server").choices(providerNames),
+      new Option('--expert-base-url <url>', "its provider's address"),
+      new Option('--expert-effort <level>', 'how much it thinks').choices(efforts),
+      new Option('--expert-price <in/out>', 'for a million tokens').argParser(readPrice),
+    ],
+    'Budget of one investigation:': [
+      new Option(
+        '--max-attempts <count>',
+        `refuted patches for each fixer; ${limits.refutedPatchesPerFixer} by default`,
+      ).argParser(readNumber(shapes.maxAttempts)),
+      new Option('--max-model-calls <count>', `${limits.modelCalls} by default`).argParser(
+        readNumber(shapes.maxModelCalls),
+      ),
+      new Option('--max-tokens <count>', `sent and received; ${tokens} by default`).argParser(
+        readNumber(shapes.maxTokens),
+      ),
+    ],
+  };
+  for (const [group, options] of Object.entries(groups)) {
+    for (const option of options) subcommand.addOption(option.helpGroup(group));
+  }
+  return subcommand;
+}
+
+/** The model flags that were given, under their settings' names. */
+export function modelFlags(subcommand: Subcommand): ModelSettings {
+  const { modelTimeout, ...given } = subcommand.opts<Record<string, unknown>>();
+  const flags = Object.entries({ ...given, modelTimeoutSeconds: modelTimeout });
+  return Object.fromEntries(flags.filter(([name, value]) => name in shapes && value !== undefined));
 }

@@ -1,8 +1,19 @@
-import type { ProviderName } from '../providers/names';
+import type { EditorProviderName } from '../providers/names';
+import { presets } from '../providers/presets';
 
-/** A provider's key from the environment. OpenAI's own variable goes to the `openai` provider alone. */
-export function keyFromEnvironment(provider: ProviderName, baseUrl: string | undefined): string | undefined {
-  const { OPENAI_API_KEY, TRACEFIX_API_KEY } = process.env;
-  if (provider === 'openai') return (baseUrl ? TRACEFIX_API_KEY || OPENAI_API_KEY : OPENAI_API_KEY) || undefined;
-  return provider === 'none' ? undefined : TRACEFIX_API_KEY || undefined;
+/**
+ * A provider's key from the environment. A provider's own variable goes to that provider alone, and the general one
+ * only to a server that the user runs or has given the address of.
+ */
+export function keyFromEnvironment(provider: EditorProviderName, baseUrl: string | undefined): string | undefined {
+  if (provider === 'none' || provider === 'vscode') return undefined;
+  const own = ownKey(provider);
+  const general = baseUrl || !presets[provider].isHosted ? process.env.TRACEFIX_API_KEY : undefined;
+  // With an address, `openai` stands for any compatible server.
+  return (provider === 'openai' ? general || own : own || general) || undefined;
+}
+
+export function ownKey(provider: EditorProviderName): string | undefined {
+  const { keyVariable } = presets[provider];
+  return (keyVariable && process.env[keyVariable]) || undefined;
 }

@@ -38,8 +38,9 @@ export interface Adapter {
   readonly options: Readonly<Record<string, RegExp>>;
   listModels(fetch: Fetch): Promise<string[]>;
   traits(model: string, fetch: Fetch): Promise<Traits>;
-  stream(call: Call, fetch: Fetch): AsyncIterable<Piece>;
+  /** `signal` is for an adapter that has no use for `fetch`, which obeys it already. */
+  stream(call: Call, fetch: Fetch, signal: AbortSignal): AsyncIterable<Piece>;
 }
 
 /** Low, since there is one right answer, and above zero, where small models loop. */
-export const temperature = 0.2;
+export const usualTemperature = 0.2;

@@ -1,9 +1,10 @@
 import { TracefixError } from '../system/errors';
-import type { ProviderName, ProviderSettings } from './names';
+import type { EditorProviderName, ProviderSettings } from './names';
+import { presets } from './presets';
 
 /** A server, and how to talk to it. */
 export interface Endpoint {
-  readonly provider: ProviderName;
+  readonly provider: EditorProviderName;
   /** With no credentials, query or final slash, so it is fit to show. */
   readonly url: string;
   readonly apiKey: string | undefined;
@@ -14,12 +15,28 @@ export interface Endpoint {
 export const where = {
   url: '--base-url, or the tracefix.baseUrl setting',
   model: '--model, or the tracefix.model setting',
-  key: (provider: ProviderName): string =>
-    `${provider === 'openai' ? 'OPENAI_API_KEY' : 'TRACEFIX_API_KEY'} on the command line, or "Tracefix: Connect a Model" in the editor`,
+  key: (provider: EditorProviderName): string =>
+    `${presets[provider].keyVariable ?? 'TRACEFIX_API_KEY'} on the command line, or "Tracefix: Connect a Model" in the editor`,
 };
 
-/** Checks the settings. `defaultUrl` stands in for an absent or blank base URL. */
-export function makeEndpoint(settings: ProviderSettings, defaultUrl?: string): Endpoint {
+const expertNames: Readonly<Record<string, string>> = {
+  '--base-url,': '--expert-base-url,',
+  '--model,': '--expert-model,',
+  'tracefix.baseUrl ': 'tracefix.expertBaseUrl ',
+  'tracefix.model ': 'tracefix.expertModel ',
+  TRACEFIX_API_KEY: 'TRACEFIX_EXPERT_API_KEY',
+  'Connect a Model': 'Connect an Expert Model',
+};
+
+/** The same error, pointing at the expert's own flags and settings. */
+export function aboutExpert(error: unknown): unknown {
+  if (!(error instanceof TracefixError)) return error;
+  const nextStep = Object.entries(expertNames).reduce((text, [from, to]) => text.replaceAll(from, to), error.nextStep);
+  return new TracefixError(error.code, `The expert model: ${error.message}`, nextStep);
+}
+
+/** Checks the settings. The provider's own address stands in for an absent or blank base URL. */
+export function makeEndpoint(settings: ProviderSettings): Endpoint {
   const { provider, stallMs } = settings;
   const apiKey = settings.apiKey?.trim() || undefined;
   if (apiKey && !/^[\x20-\x7e]+$/.test(apiKey)) {
@@ -30,7 +47,12 @@ export function makeEndpoint(settings: ProviderSettings, defaultUrl?: string): E
     const message = 'The time that a model may stay silent must be above zero.';
     throw new TracefixError('config-stall', message, 'Give a positive time, or none for the default.');
   }
-  return { provider, url: checkUrl(settings.baseUrl?.trim() || defaultUrl, provider), apiKey, stallMs };
+  const preset = presets[provider];
+  const url = checkUrl(settings.baseUrl?.trim() || preset.url, provider);
+  if (preset.isHosted && url === preset.url && !apiKey) {
+    throw new TracefixError('config-key', `${preset.title} needs an API key.`, `Set one with ${where.key(provider)}.`);
+  }
+  return { provider, url, apiKey, stallMs };
 }
 
 export function isLocal(endpoint: Endpoint): boolean {
@@ -38,8 +60,9 @@ export function isLocal(endpoint: Endpoint): boolean {
 }
 
 // A refused URL is never quoted: it may be a key pasted into the wrong field.
-function checkUrl(text: string | undefined, provider: ProviderName): string {
-  const example = provider === 'ollama' ? 'http://127.0.0.1:11434' : 'http://127.0.0.1:8080/v1';
+function checkUrl(text: string | undefined, provider: EditorProviderName): string {
+  const { url: usual = 'http://127.0.0.1:8080/v1', path = '' } = presets[provider];
+  const example = provider === 'azure' ? 'https://RESOURCE.openai.azure.com' : usual;
   const refuse = (message: string): TracefixError =>
     new TracefixError('config-url', message, `Give an address such as ${example} with ${where.url}.`);
   if (!text) throw refuse(`The ${provider} provider needs a base URL.`);
@@ -50,5 +73,6 @@ function checkUrl(text: string | undefined, provider: ProviderName): string {
   if (url.username || url.password || url.search) {
     throw refuse('The base URL may not hold a user name, a password or a query; a key has its own setting.');
   }
-  return `${url.origin}${url.pathname}`.replace(/\/$/, '');
+  const given = url.pathname.replace(/\/$/, '');
+  return url.origin + (`${path}/`.startsWith(`${given}/`) ? path : given);
 }

@@ -1,4 +1,3 @@
-import { Agent, fetch as undiciFetch } from 'undici';
 import { systemErrorCode, TracefixError } from '../system/errors';
 import { parseJson } from './json';
 import type { Fetch } from './adapter';
@@ -6,8 +5,6 @@ import type { Endpoint } from './endpoint';
 import { brokenOff, malformed, redirected, stalled, unreachable } from './explain';
 import { Rejection } from './rejection';
 
-// Node's own fetch gives up after 300 s of silence, and a model on a CPU can need longer to read its prompt.
-const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
 const longestTimerMs = 2 ** 31 - 1;
 const responseBytesLimit = 64 * 1024 * 1024;
 
@@ -15,6 +12,8 @@ export interface Line {
   readonly fetch: Fetch;
   /** Starts the wait for progress afresh. */
   readonly expectWithin: (waitMs: number) => void;
+  /** Aborts when the exchange is over, for whatever reason. */
+  readonly signal: AbortSignal;
 }
 
 /**
@@ -43,9 +42,11 @@ export async function exchange<T>(
       fetchFaults.add(error);
       throw error;
     });
+  // Work that is deaf to the signal must not hold up a cancel.
+  const aborted = new Promise<never>((_resolve, reject) => controller.signal.addEventListener('abort', reject));
   try {
     expectWithin(waitMs);
-    const result = await work({ fetch, expectWithin });
+    const result = await Promise.race([aborted, work({ fetch, expectWithin, signal: controller.signal })]);
     controller.signal.throwIfAborted();
     return result;
   } catch (error) {
@@ -66,14 +67,15 @@ async function send(
   init: RequestInit | undefined,
   signal: AbortSignal,
 ): Promise<Response> {
-  const response = await undiciFetch(url, {
+  const { fetch, dispatcher } = await import('./sdks/http-sdk');
+  const response = await fetch(url, {
     method: init?.method,
     body: typeof init?.body === 'string' ? init.body : undefined,
     // The SDKs' headers are dropped: they hold keys, organisations and custom values from the environment.
     headers: {
       'content-type': 'application/json',
       'user-agent': 'tracefix',
-      ...(endpoint.apiKey && { authorization: `Bearer ${endpoint.apiKey}` }),
+      ...ownHeaders(endpoint),
     },
     redirect: 'manual',
     dispatcher,
@@ -93,6 +95,11 @@ async function send(
   }
   if (contentType.includes('html')) throw malformed(endpoint, 'an HTML page');
   return bounded;
+}
+
+function ownHeaders({ provider, apiKey }: Endpoint): Record<string, string> {
+  if (provider === 'anthropic') return { 'anthropic-version': '2023-06-01', ...(apiKey && { 'x-api-key': apiKey }) };
+  return apiKey ? { authorization: `Bearer ${apiKey}` } : {};
 }
 
 function limitBytes(endpoint: Endpoint): TransformStream<Uint8Array, Uint8Array> {

@@ -49,12 +49,14 @@ export function explainRejection(endpoint: Endpoint, rejection: Rejection, model
       return refused(endpoint, rejection.message);
     case 'model':
       return missingModel(endpoint, model ?? '');
-    case 'path':
+    case 'path': {
+      const api = provider === 'ollama' ? "Ollama's" : provider === 'anthropic' ? "Anthropic's" : "OpenAI's";
       return new TracefixError(
         'config-url',
-        `${url} does not serve ${provider === 'ollama' ? "Ollama's" : "OpenAI's"} API${status}.${said}`,
-        `${checkUrl}${provider === 'ollama' ? '' : ': most servers need it to end in /v1'}.`,
+        `${url} does not serve ${api} API${status}.${said}`,
+        `${checkUrl}${api === "OpenAI's" ? ': most servers need it to end in /v1' : ''}.`,
       );
+    }
     default:
       return new TracefixError(
         'model-server',
@@ -144,6 +146,6 @@ export function stalled(endpoint: Endpoint, waitedMs: number): TracefixError {
   return new TracefixError(
     'model-stalled',
     `The model server at ${endpoint.url} stalled: it produced nothing for ${waitedMs / 1000} s.`,
-    `Check that it is not overloaded and try again, or choose a smaller model with ${where.model}. In the editor, tracefix.modelTimeoutSeconds allows more time.`,
+    `Check that it is not overloaded and try again, or choose a smaller model with ${where.model}. To wait longer, use --model-timeout, or the tracefix.modelTimeoutSeconds setting.`,
   );
 }

@@ -1,24 +1,27 @@
 import { TracefixError } from '../system/errors';
 import type { Adapter } from './adapter';
-import type { Model } from './model';
+import { anthropicAdapter } from './anthropic';
 import { type ProviderName, providerNames, type ProviderSettings } from './names';
 import { ollamaAdapter } from './ollama';
 import { chatAdapter } from './openai-chat';
-import { responsesAdapter } from './openai-responses';
+import { responsesAdapter, wantsResponses } from './openai-responses';
 import { listServedModels, ServedModel } from './served-model';
 
-export type { Message, Model, ModelReply, ModelRequest } from './model';
-export { type ProviderName, providerNames, type ProviderSettings } from './names';
+export type { Traits } from './adapter';
+export type { Image, Message, Model, ModelReply, ModelRequest, ToolCall, ToolSpec } from './model';
+export { type Effort, type ProviderName, providerNames, type ProviderSettings } from './names';
+export { pullModel, type PullProgress } from './ollama-pull';
+export type { ServedModel };
 
-const adapters: Record<ProviderName, (settings: ProviderSettings) => Adapter | null> = {
+/** The others speak one of OpenAI's two APIs. */
+const ownApis: Partial<Record<ProviderName, (settings: ProviderSettings) => Adapter | null>> = {
   none: () => null,
   ollama: ollamaAdapter,
-  openai: (settings) => (settings.baseUrl?.trim() ? chatAdapter(settings) : responsesAdapter(settings)),
-  compatible: chatAdapter,
+  anthropic: anthropicAdapter,
 };
 
-/** Null for `none`. Nothing is sent until the model is used. */
-export function createModel(settings: ProviderSettings): Model | null {
+/** Null for `none`. Nothing is sent, and no SDK is loaded, until the model is used. */
+export function createModel(settings: ProviderSettings): ServedModel | null {
   const adapter = createAdapter(settings);
   return adapter && new ServedModel(adapter, settings.model?.trim() || undefined);
 }
@@ -30,7 +33,9 @@ export async function listModels(settings: ProviderSettings, signal: AbortSignal
 }
 
 function createAdapter(settings: ProviderSettings): Adapter | null {
-  if (providerNames.includes(settings.provider)) return adapters[settings.provider](settings);
+  if (providerNames.includes(settings.provider)) {
+    return (ownApis[settings.provider] ?? (wantsResponses(settings) ? responsesAdapter : chatAdapter))(settings);
+  }
   throw new TracefixError(
     'config-provider',
     `There is no provider named "${settings.provider}".`,

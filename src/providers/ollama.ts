@@ -1,15 +1,25 @@
-import { type ChatRequest, type Message as OllamaMessage, Ollama } from 'ollama/browser';
+import type { ChatRequest, Message as OllamaMessage, Ollama } from 'ollama/browser';
 import * as z from 'zod';
-import { type Adapter, type Call, type Fetch, type Piece, temperature, type Traits } from './adapter';
+import { type Adapter, type Call, type Fetch, type Piece, type Traits, usualTemperature } from './adapter';
 import { type Endpoint, makeEndpoint } from './endpoint';
-import { parseJson } from './json';
 import type { Message, ToolCall } from './model';
-import type { ProviderSettings } from './names';
+import type { Effort, ProviderSettings } from './names';
+import { checkingLines, untilBrokenOff } from './ollama-lines';
 import { Rejection } from './rejection';
 import { argumentsObject, newCallId } from './turns';
 
 // Room for the first request and its follow-ups. A model's full context can need more memory than the machine has.
 const largestContext = 16_384;
+
+const thinkingLevels = {
+  none: false,
+  minimal: 'low',
+  low: 'low',
+  medium: 'medium',
+  high: 'high',
+  xhigh: 'high',
+  max: 'high',
+} as const satisfies Record<Effort, unknown>;
 
 const modelList = z.object({ models: z.array(z.object({ name: z.string() })).nullable() });
 const modelDetails = z.object({
@@ -22,7 +32,6 @@ const callShape = z.object({
   function: z.object({ name: z.string(), arguments: z.unknown().optional() }),
 });
 const chunkShape = z.object({
-  error: z.unknown().optional(),
   message: z
     .object({
       content: z.string().optional(),
@@ -36,21 +45,32 @@ const chunkShape = z.object({
   eval_count: z.number().default(0),
 });
 
+export function ollamaEndpoint(settings: ProviderSettings): Endpoint {
+  const given = makeEndpoint(settings);
+  return { ...given, url: given.url.replace(/(?<!\/)\/(v1|api|api\/chat)$/, '') };
+}
+
+/** One client a request: its own abort() does nothing before the headers, and ends every other stream too. */
+export async function ollamaClient(endpoint: Endpoint, fetch: Fetch): Promise<Ollama> {
+  const sdk = await import('./sdks/ollama-sdk');
+  return new sdk.Ollama({ host: endpoint.url, fetch });
+}
+
 /** Ollama's native API, the only one of its APIs that can set the context size. */
 export function ollamaAdapter(settings: ProviderSettings): Adapter {
-  const given = makeEndpoint(settings, 'http://127.0.0.1:11434');
-  const endpoint: Endpoint = { ...given, url: given.url.replace(/(?<!\/)\/(v1|api|api\/chat)$/, '') };
-  // One client a request: its own abort() does nothing before the headers, and ends every other stream too.
-  const client = (fetch: Fetch): Ollama => new Ollama({ host: endpoint.url, fetch });
+  const endpoint = ollamaEndpoint(settings);
+  const level = thinkingLevels[settings.effort ?? 'none'];
   return {
     endpoint,
-    options: { schema: /format|schema|grammar/i, think: /\bthink/i },
+    options: { schema: /format|schema|grammar/i, ...(level && { thinkLevel: /\bthink/i }), think: /\bthink/i },
     async listModels(fetch) {
-      return modelList.parse(await client(fetch).list()).models?.map(({ name }) => name) ?? [];
+      const client = await ollamaClient(endpoint, fetch);
+      return modelList.parse(await client.list()).models?.map(({ name }) => name) ?? [];
     },
     async traits(model, fetch) {
       try {
-        return traitsOf(modelDetails.parse(await client(fetch).show({ model })));
+        const client = await ollamaClient(endpoint, fetch);
+        return traitsOf(modelDetails.parse(await client.show({ model })));
       } catch (error) {
         // Gateways may pass on the chat route alone.
         if (error instanceof Rejection && error.kind === 'path')
@@ -59,28 +79,23 @@ export function ollamaAdapter(settings: ProviderSettings): Adapter {
       }
     },
     async *stream(call, fetch): AsyncIterable<Piece> {
-      const checkedFetch: Fetch = async (url, init) => checkLines(await fetch(url, init));
+      const client = await ollamaClient(endpoint, checkingLines(fetch));
       const toolCalls: ToolCall[] = [];
       let thinking = '';
-      try {
-        for await (const raw of await client(checkedFetch).chat(chatRequest(call))) {
-          const chunk = chunkShape.parse(raw);
-          yield { kind: 'thinking', text: chunk.message?.thinking ?? '' };
-          yield { kind: 'text', text: chunk.message?.content ?? '' };
-          thinking += chunk.message?.thinking ?? '';
-          for (const { id, function: called } of chunk.message?.tool_calls ?? []) {
-            const text = JSON.stringify(called.arguments ?? {});
-            toolCalls.push({ id: id || newCallId(), name: called.name, arguments: text });
-            yield { kind: 'arguments', text };
-          }
-          if (!chunk.done) continue;
-          yield { kind: 'turn', toolCalls, replay: toolCalls.length > 0 && thinking ? thinking : undefined };
-          yield { kind: 'usage', inputTokens: chunk.prompt_eval_count, outputTokens: chunk.eval_count };
-          yield { kind: 'end', reason: chunk.done_reason === 'length' ? 'cut' : 'done' };
+      for await (const raw of untilBrokenOff(await client.chat(chatRequest(call, settings)))) {
+        const chunk = chunkShape.parse(raw);
+        yield { kind: 'thinking', text: chunk.message?.thinking ?? '' };
+        yield { kind: 'text', text: chunk.message?.content ?? '' };
+        thinking += chunk.message?.thinking ?? '';
+        for (const { id, function: called } of chunk.message?.tool_calls ?? []) {
+          const text = JSON.stringify(called.arguments ?? {});
+          toolCalls.push({ id: id || newCallId(), name: called.name, arguments: text });
+          yield { kind: 'arguments', text };
         }
-      } catch (error) {
-        // The missing end piece says the same.
-        if (!(error instanceof Error && error.message.startsWith('Did not receive done'))) throw error;
+        if (!chunk.done) continue;
+        yield { kind: 'turn', toolCalls, replay: toolCalls.length > 0 && thinking ? thinking : undefined };
+        yield { kind: 'usage', inputTokens: chunk.prompt_eval_count, outputTokens: chunk.eval_count };
+        yield { kind: 'end', reason: chunk.done_reason === 'length' ? 'cut' : 'done' };
       }
     },
   };
@@ -107,8 +122,13 @@ function ollamaMessage({ role, content, images, toolCalls, answers, replay }: Me
   };
 }
 
-function chatRequest(call: Call): ChatRequest & { stream: true; truncate: false; shift: false } {
+function chatRequest(
+  call: Call,
+  settings: ProviderSettings,
+): ChatRequest & { stream: true; truncate: false; shift: false } {
   const { request, allows } = call;
+  const { effort = 'none', temperature = usualTemperature } = settings;
+  const level = thinkingLevels[effort];
   return {
     model: call.model,
     messages: request.messages.map(ollamaMessage),
@@ -117,33 +137,10 @@ function chatRequest(call: Call): ChatRequest & { stream: true; truncate: false;
     // Otherwise Ollama silently drops the start of a prompt that is too long.
     truncate: false,
     shift: false,
-    ...(allows('think') && { think: false }),
+    // Some models take only a level, and others only a yes.
+    ...(allows('think') && { think: level && (allows('thinkLevel') ? level : true) }),
     ...(allows('schema') && request.schema && { format: request.schema }),
     // num_ctx never varies, as a change reloads the model.
     options: { num_ctx: call.contextTokens, num_predict: request.maxOutputTokens, temperature },
   };
-}
-
-/** The package prints a line that isn't JSON and skips it, which would leave a hole in the reply. */
-function checkLines(response: Response): Response {
-  let rest = '';
-  const check = (line: string, controller: TransformStreamDefaultController<string>): void => {
-    const { error } = chunkShape.parse(JSON.parse(line));
-    if (error !== undefined) throw new Rejection(error);
-    controller.enqueue(`${line}\n`);
-  };
-  const lines = new TransformStream<string, string>({
-    transform(text, controller) {
-      const [first = '', ...others] = text.split('\n');
-      const whole = [rest + first, ...others];
-      rest = whole.pop() ?? '';
-      for (const line of whole) if (line.trim()) check(line, controller);
-    },
-    flush(controller) {
-      const isBrokenOff = rest.startsWith('{') && parseJson(rest) === undefined;
-      if (rest.trim() && !isBrokenOff) check(rest, controller);
-    },
-  });
-  const body = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(lines);
-  return new Response(body?.pipeThrough(new TextEncoderStream()));
 }

@@ -1,14 +1,12 @@
-import type { ChatCompletionCreateParamsStreaming } from 'openai/resources/chat/completions';
 import * as z from 'zod';
-import { type Adapter, type Call, type Fetch, type Piece, temperature } from './adapter';
-import { chatMessage, ChatTurn, deltaShape } from './chat-turn';
-import { type Endpoint, isLocal, makeEndpoint } from './endpoint';
+import type { Adapter, Fetch, Piece } from './adapter';
+import { chatOptions, chatRequest } from './chat-request';
+import { chatTraits } from './chat-traits';
+import { ChatTurn, deltaShape } from './chat-turn';
+import { type Endpoint, makeEndpoint } from './endpoint';
 import type { ProviderSettings } from './names';
-import { listOpenAiModels, openAiClient, streamEvents } from './openai-client';
+import { openAiClient, openAiModelNames, streamEvents } from './openai-client';
 import { Rejection } from './rejection';
-
-// For a server that doesn't tell. An overflow error corrects it.
-const assumedContext = { local: 8192, hosted: 32_768 };
 
 const text = z.string().nullish();
 const messageShape = deltaShape.nullish();
@@ -17,7 +15,6 @@ const chunkShape = z.object({
   choices: z.array(z.object({ delta: messageShape, message: messageShape, finish_reason: text })).nullish(),
   usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }).nullish().catch(undefined),
 });
-const llamaProperties = z.object({ default_generation_settings: z.object({ n_ctx: z.number().positive() }) });
 
 /** Any server that speaks OpenAI's Chat Completions. */
 export function chatAdapter(settings: ProviderSettings): Adapter {
@@ -25,56 +22,16 @@ export function chatAdapter(settings: ProviderSettings): Adapter {
   const endpoint: Endpoint = { ...given, url: given.url.replace(/\/chat\/completions$/, '') };
   return {
     endpoint,
-    options: {
-      schema: /response_format|schema|grammar|structured output/i,
-      usage: /stream_options|include_usage/i,
-      temperature: /temperature/i,
-      maxTokens: /max_tokens/i,
-      maxCompletionTokens: /max_completion_tokens/i,
-    },
-    async listModels(fetch) {
-      return (await listOpenAiModels(endpoint, fetch)).map(({ id }) => id);
-    },
-    async traits(model, fetch) {
-      // A fault that matters will recur in the request itself.
-      const told = await askContext(endpoint, model, fetch).catch(() => undefined);
-      if (told) return { contextTokens: told };
-      return { contextTokens: assumedContext[isLocal(endpoint) ? 'local' : 'hosted'], isContextAssumed: true };
-    },
+    options: chatOptions(settings),
+    listModels: (fetch) => openAiModelNames(endpoint, fetch),
+    traits: (model, fetch) => chatTraits(endpoint, model, fetch),
     async *stream(call, fetch): AsyncIterable<Piece> {
       const streamingFetch: Fetch = async (url, init) => asEventStream(await fetch(url, init));
-      const stream = await openAiClient(endpoint, streamingFetch).chat.completions.create(chatRequest(call));
+      const client = await openAiClient(endpoint, streamingFetch);
+      const stream = await client.chat.completions.create(chatRequest(call, settings));
       const turn = new ChatTurn();
       for await (const event of streamEvents(stream)) yield* pieces(chunkShape.parse(event), turn);
     },
-  };
-}
-
-async function askContext(endpoint: Endpoint, model: string, fetch: Fetch): Promise<number | undefined> {
-  const models = await listOpenAiModels(endpoint, fetch);
-  if (models.some(({ owned_by }) => owned_by === 'llamacpp')) {
-    const response = await fetch(`${endpoint.url.replace(/\/v1$/, '')}/props`);
-    return llamaProperties.parse(await response.json()).default_generation_settings.n_ctx;
-  }
-  const listed = models.find(({ id }) => id === model);
-  return listed?.max_model_len ?? listed?.context_length ?? listed?.context_window ?? listed?.max_context_length;
-}
-
-function chatRequest({ model, request, allows }: Call): ChatCompletionCreateParamsStreaming {
-  const { schema, maxOutputTokens, tools = [] } = request;
-  return {
-    model,
-    messages: request.messages.map(chatMessage),
-    ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: 'function', function: tool })) }),
-    stream: true,
-    // Most servers know only the older name, which OpenAI's reasoning models reject.
-    ...(allows('maxTokens')
-      ? { max_tokens: maxOutputTokens }
-      : allows('maxCompletionTokens') && { max_completion_tokens: maxOutputTokens }),
-    ...(allows('usage') && { stream_options: { include_usage: true } }),
-    ...(allows('temperature') && { temperature }),
-    ...(allows('schema') &&
-      schema && { response_format: { type: 'json_schema', json_schema: { name: 'reply', strict: true, schema } } }),
   };
 }
 
@@ -84,6 +41,7 @@ function* pieces({ choices, usage }: z.infer<typeof chunkShape>, turn: ChatTurn)
   if (message) yield* turn.add(message);
   if (usage) yield { kind: 'usage', inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
   const finish = choice?.finish_reason;
+  if (finish === 'insufficient_system_resource') throw new Rejection('The server is overloaded.');
   if (finish === 'error') throw new Rejection('The model stopped with an error.');
   if (!finish) return;
   yield turn.piece;

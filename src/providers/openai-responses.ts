@@ -1,17 +1,15 @@
 import type { ResponseCreateParamsStreaming, ResponseInputItem } from 'openai/resources/responses/responses';
 import * as z from 'zod';
-import { TracefixError } from '../system/errors';
 import type { Adapter, Call, Piece } from './adapter';
-import { makeEndpoint, where } from './endpoint';
+import { type Endpoint, makeEndpoint } from './endpoint';
 import type { Message, ToolCall } from './model';
 import type { ProviderSettings } from './names';
-import { listOpenAiModels, openAiClient, streamEvents } from './openai-client';
+import { openAiClient, openAiModelNames, streamEvents } from './openai-client';
 import { Rejection } from './rejection';
 import { argumentsText, dataUrl } from './turns';
 
 // The API doesn't tell, and current models have at least this. An overflow error corrects it.
 const assumedContext = 128_000;
-const notForText = /embedding|whisper|tts|dall-e|moderation|image|audio|realtime|transcribe|sora|babbage|davinci/;
 
 const callItem = z.object({
   type: z.literal('function_call'),
@@ -39,33 +37,38 @@ const eventShape = z.object({
     .optional(),
 });
 
-/** OpenAI itself, on the Responses API, which some of its models require. */
+/** OpenAI itself, some of whose models require this API, and any address that names it. */
+export function wantsResponses({ provider, baseUrl = '' }: ProviderSettings): boolean {
+  const url = baseUrl.trim();
+  return /\/responses\/?$/.test(url) || (provider === 'openai' && /^(https:\/\/api\.openai\.com\/v1\/?)?$/.test(url));
+}
+
 export function responsesAdapter(settings: ProviderSettings): Adapter {
-  const endpoint = makeEndpoint(settings, 'https://api.openai.com/v1');
-  if (!endpoint.apiKey) {
-    throw new TracefixError('config-key', 'OpenAI needs an API key.', `Set one with ${where.key('openai')}.`);
-  }
+  const given = makeEndpoint(settings);
+  const endpoint: Endpoint = { ...given, url: given.url.replace(/\/responses$/, '') };
   return {
     endpoint,
     options: {
       schema: /text\.format|schema|structured output/i,
       maxTokens: /max_output_tokens/i,
-      reasoning: /encrypted.content/i,
+      reasoning: /encrypted.content|of type 'reasoning'/i,
+      ...(settings.effort && { effort: /effort|\breasoning\b/i }),
+      ...(settings.temperature !== undefined && { temperature: /temperature/i }),
     },
-    async listModels(fetch) {
-      return (await listOpenAiModels(endpoint, fetch)).map(({ id }) => id).filter((id) => !notForText.test(id));
-    },
+    listModels: (fetch) => openAiModelNames(endpoint, fetch),
     traits: () => Promise.resolve({ contextTokens: assumedContext, isContextAssumed: true }),
     async *stream(call, fetch): AsyncIterable<Piece> {
-      const stream = await openAiClient(endpoint, fetch).responses.create(responsesRequest(call));
+      const stream = await (await openAiClient(endpoint, fetch)).responses.create(responsesRequest(call, settings));
       const items: unknown[] = [];
       for await (const event of streamEvents(stream)) yield* pieces(event, items);
     },
   };
 }
 
-// No temperature: reasoning models reject it.
-function responsesRequest({ model, request, allows }: Call): ResponseCreateParamsStreaming {
+function responsesRequest(
+  { model, request, allows }: Call,
+  { effort, temperature }: ProviderSettings,
+): ResponseCreateParamsStreaming {
   const { schema, tools = [] } = request;
   return {
     model,
@@ -76,6 +79,9 @@ function responsesRequest({ model, request, allows }: Call): ResponseCreateParam
     stream: true,
     // OpenAI keeps every response unless told not to.
     store: false,
+    ...(effort && allows('effort') && { reasoning: { effort } }),
+    // Only the user's own: reasoning models reject any.
+    ...(temperature !== undefined && allows('temperature') && { temperature }),
     ...(allows('maxTokens') && { max_output_tokens: request.maxOutputTokens }),
     ...(allows('schema') &&
       schema && { text: { format: { type: 'json_schema', name: 'reply', strict: true, schema } } }),

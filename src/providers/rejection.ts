@@ -30,14 +30,17 @@ export class Rejection extends Error {
     super((typeof inner === 'string' ? inner : (fields.message ?? JSON.stringify(inner) ?? '')).slice(0, 4000));
     this.status = status ?? (typeof fields.code === 'number' ? fields.code : undefined);
     this.words = [this.message, fields.type, fields.code, fields.param].join(' ');
-    const named = /context (?:length|size|window)(?: is| of)?(?: only)? \(?(\d{3,8})\b/i.exec(this.message)?.[1];
+    const named =
+      /(?:context (?:length|size|window)(?: is| of)?(?: only)?|tokens >|tokens allowed) \(?(\d{3,8})\b/i.exec(
+        this.message,
+      )?.[1];
     this.contextTokens = fields.n_ctx ?? (named ? Number(named) : undefined);
   }
 
   get kind(): 'quota' | 'key' | 'overflow' | 'refusal' | 'model' | 'rate' | 'busy' | 'path' | 'other' {
     const { status, words } = this;
     if (status === 402 || quotaWords.test(words)) return 'quota';
-    if (status === 401 || /invalid_api_key|api key not valid/i.test(words)) return 'key';
+    if (status === 401 || /invalid_api_key|api key not valid|pass a valid api key/i.test(words)) return 'key';
     if (status === 429 || /rate_limit/i.test(words)) return status === 413 ? 'overflow' : 'rate';
     if (status === 413 || overflowWords.test(words)) return 'overflow';
     if (/content_filter|content_policy|invalid_prompt|moderation/i.test(words)) return 'refusal';
@@ -70,8 +73,9 @@ const lackWords = {
     'mmproj|required for image input|not a multi-?modal model|at most 0 image|content.{0,10} must be a string',
   ),
 };
-const quotaWords = /insufficient_quota|credit.balance|(spend|usage)_limit_exceeded|billing_hard_limit/i;
+const quotaWords =
+  /insufficient_quota|credit.balance|(spend|usage)_limit_exceeded|api usage limits|billing_hard_limit/i;
 const overflowWords =
-  /context_length_exceeded|exceed_context_size|(prompt|input) is too long|maximum context length|(exceed|overflow|greater than|longer than).{0,60}context|context.{0,60}(exceed|overflow)/i;
+  /context_length_exceeded|exceed_context_size|(prompt|input) is too long|input token count.{0,30}exceeds|exceeds token limit|maximum context length|(exceed|overflow|greater than|longer than).{0,60}context|context.{0,60}(exceed|overflow)/i;
 const missingModelWords =
-  /model_not_found|DeploymentNotFound|\bmodel\b.{0,200}(not found|not exist)|(unknown|invalid|no such|not a valid) model|no models? loaded/i;
+  /model_not_found|^model: .*not_found_error|\bmodels\/\S+ is not found|DeploymentNotFound|\bmodel\b.{0,200}(not found|not exist)|(unknown|invalid|no such|not a valid) model|no models? loaded/i;

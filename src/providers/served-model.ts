@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { TracefixError } from '../system/errors';
 import type { Adapter, Call, Fetch, Traits } from './adapter';
-import { where } from './endpoint';
+import { aboutExpert, type Endpoint, where } from './endpoint';
 import { exchange } from './exchange';
 import { explainRejection, lacking, missingModel, nameModels, quote } from './explain';
 import type { Model, ModelReply, ModelRequest } from './model';
@@ -21,19 +21,53 @@ export class ServedModel implements Model {
   constructor(
     private readonly adapter: Adapter,
     private name: string | undefined,
+    private readonly reword: (error: unknown) => unknown = (error) => error,
   ) {}
+
+  /** The same model, whose errors name the expert's settings. */
+  asExpert(): ServedModel {
+    return new ServedModel(this.adapter, this.name, aboutExpert);
+  }
 
   get label(): string {
     const { endpoint } = this.adapter;
     return this.name ? `${endpoint.provider}: ${quote(endpoint, this.name)}` : endpoint.provider;
   }
 
+  /** Unless the user named one, it is known only after the first look-up. */
+  get modelName(): string | undefined {
+    return this.name;
+  }
+
+  get endpoint(): Endpoint {
+    return this.adapter.endpoint;
+  }
+
   async contextTokens(signal: AbortSignal): Promise<number> {
     return (await this.traits(signal)).contextTokens;
   }
 
-  async traits(signal: AbortSignal): Promise<Traits> {
-    const model = await this.modelName(signal);
+  traits(signal: AbortSignal): Promise<Traits> {
+    return this.reworded(this.findTraits(signal), signal);
+  }
+
+  complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    return this.reworded(this.ask(request, signal), signal);
+  }
+
+  /** The server's models, sorted. */
+  models(signal: AbortSignal): Promise<string[]> {
+    return this.reworded(listServedModels(this.adapter, signal), signal);
+  }
+
+  private reworded<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+    return work.catch((error: unknown) => {
+      throw signal.aborted ? error : this.reword(error);
+    });
+  }
+
+  private async findTraits(signal: AbortSignal): Promise<Traits> {
+    const model = await this.chooseName(signal);
     try {
       this.known ??= await lookUp(this.adapter, signal, (fetch) => this.adapter.traits(model, fetch));
       return this.known;
@@ -42,9 +76,9 @@ export class ServedModel implements Model {
     }
   }
 
-  async complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
-    const model = await this.modelName(signal);
-    const traits = await this.traits(signal);
+  private async ask(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
+    const model = await this.chooseName(signal);
+    const traits = await this.findTraits(signal);
     // Ollama would drop an image in silence.
     const absent = featuresOf(request).find((feature) => traits[feature] === false);
     if (absent) throw lacking(this.label, absent);
@@ -99,7 +133,7 @@ export class ServedModel implements Model {
     return named?.[0] ?? (isInvalid && request.schema && allows('schema') ? 'schema' : undefined);
   }
 
-  private async modelName(signal: AbortSignal): Promise<string> {
+  private async chooseName(signal: AbortSignal): Promise<string> {
     if (this.name) return this.name;
     const { endpoint } = this.adapter;
     const models = await listServedModels(this.adapter, signal);
@@ -107,6 +141,9 @@ export class ServedModel implements Model {
     if (models.length > 1) {
       const message = `No model is named, and ${endpoint.url} has several: ${nameModels(endpoint, models)}.`;
       throw new TracefixError('config-model', message, `Choose one with ${where.model}.`);
+    }
+    if (endpoint.provider === 'azure') {
+      throw new TracefixError('config-model', 'No model is named.', `Give your deployment's name with ${where.model}.`);
     }
     const nextStep =
       endpoint.provider === 'ollama'

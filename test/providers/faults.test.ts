@@ -2,7 +2,7 @@ import { hostname } from 'node:os';
 import { inspect } from 'node:util';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { errorReply, type ScriptedReply } from '../support/scripted-model';
-import { apis, errorOf, key, never, serve } from './serve';
+import { apis, errorOf, httpApis, key, never, serve } from './serve';
 
 const html = { body: '<!doctype html><title>Sign in</title>', headers: { 'content-type': 'text/html' } };
 const limited = (seconds: string) => errorReply(429, 'Slow down.', 'rate_limit_exceeded', { 'retry-after': seconds });
@@ -22,7 +22,7 @@ const faults: [string, ScriptedReply, string, RegExp][] = [
   ['an HTML error', { status: 500, ...html }, 'model-server', /a web page/],
   [
     'garbage',
-    { status: 200, body: 'data: }{\n\n', headers: { 'content-type': 'text/event-stream' } },
+    { status: 200, body: 'event: message_start\ndata: }{\n\n', headers: { 'content-type': 'text/event-stream' } },
     'model-malformed',
     /malformed/,
   ],
@@ -36,7 +36,7 @@ afterEach(() => {
   vi.restoreAllMocks();
 });
 
-describe.each(apis)('%s', (api) => {
+describe.each(httpApis)('%s', (api) => {
   it.each(faults)('explains %s, without the key and without printing', async (_name, reply, code, words) => {
     const printed = (['log', 'warn', 'error'] as const).map((method) => vi.spyOn(console, method));
     const { ask, server } = await serve(api, [reply]);
@@ -81,17 +81,19 @@ describe.each(apis)('%s', (api) => {
     expect((await errorOf(ask())).code).toBe('model-rate-limit');
     expect(server.requests).toHaveLength(6);
   });
+});
 
+describe.each(apis)('%s', (api) => {
   it('does not repeat a request whose text has been shown', async () => {
     const { ask, server } = await serve(api, [{ text: 'Half', error: 'overloaded' }, 'A']);
     expect((await errorOf(ask())).code).toBe('model-server');
     expect(server.requests).toHaveLength(1);
   });
 
-  it.each([
+  it.each<readonly [string, ScriptedReply]>([
     ['before the headers', () => new Promise<never>(() => undefined)],
     ['within the stream', { text: 'Half', fault: 'stall' } as const],
-    ['while it waits to retry', limited('29')],
+    ...(api === 'editor' ? [] : [['while it waits to retry', limited('29')] as const]),
   ])('cancels %s, with the reason, and hangs up', async (_name, reply) => {
     const { ask, server } = await serve(api, [reply, 'never sent']);
     const controller = new AbortController();
@@ -125,7 +127,7 @@ describe.each(apis)('%s', (api) => {
   });
 });
 
-it.each(['chat', 'responses'] as const)('reports a refusal from %s', async (api) => {
+it.each(['chat', 'responses', 'anthropic'] as const)('reports a refusal from %s', async (api) => {
   const { ask } = await serve(api, [{ refusal: 'I cannot help with that.' }]);
   expect(await errorOf(ask())).toMatchObject({
     code: 'model-refusal',
@@ -153,6 +155,8 @@ it("refuses an Ollama stream with a broken line, which would leave a hole in the
 
 it.each([
   { message: "This model's maximum context length is 4096 tokens. However, you requested 9000." },
+  { message: 'prompt is too long: 9000 tokens > 4096 maximum' },
+  { message: 'The input token count (9000) exceeds the maximum number of tokens allowed (4096).' },
   { message: 'Too large', type: 'exceed_context_size_error', n_ctx: 4096 },
 ])('learns the real context size from an overflow (%#)', async (error) => {
   const { ask, model } = await serve('chat', [{ status: 400, body: { error } }]);

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { createModel, listModels } from '../../src/providers';
 import { errorReply, startScriptedModel } from '../support/scripted-model';
-import { apis, errorOf, key, never, request, serve } from './serve';
+import { apis, errorOf, httpApis, key, never, request, serve } from './serve';
 
 const schema = { type: 'object', properties: {} };
 
@@ -13,7 +13,7 @@ describe.each(apis)('%s', (api) => {
     const { ask } = await serve(api, [{ thinking: 'Let me see.', text }]);
     const pieces: string[] = [];
     const reply = await ask({ onText: (piece) => pieces.push(piece) });
-    expect(reply).toMatchObject({ text, cut: false, inputTokens: 1 });
+    expect(reply).toMatchObject({ text, cut: false, inputTokens: api === 'editor' ? 2 : 1 });
     expect(reply.outputTokens).toBeGreaterThan(1);
     expect(pieces.length).toBeGreaterThan(1);
     expect(pieces.join('')).toBe(text);
@@ -34,13 +34,32 @@ describe.each(apis)('%s', (api) => {
     await server.requests[0]!.closed;
   });
 
+  it("uses the server's only model when none is named", async () => {
+    const { ask, model, server } = await serve(api, ['Yes.'], { model: '' }, { models: ['only'] });
+    await ask();
+    expect(server.requests[0]!.body.model).toBe('only');
+    expect(model.label).toMatch(/: (test\/)?only$/);
+  });
+
+  it.each([
+    [['b', 'a'], /has several: (test\/)?a, (test\/)?b\./],
+    [[], /lists none|offers no model/],
+  ])('asks for a choice when the server has %j', async (models, words) => {
+    const { ask } = await serve(api, [], { model: undefined }, { models });
+    expect(await errorOf(ask())).toMatchObject({ code: 'config-model', message: expect.stringMatching(words) });
+  });
+});
+
+describe.each(httpApis)('%s', (api) => {
   it("sends the host's key and nothing from the environment", async () => {
     for (const name of ['API_KEY', 'ADMIN_KEY', 'ORG_ID', 'PROJECT_ID']) vi.stubEnv(`OPENAI_${name}`, 'implicit');
     vi.stubEnv('OPENAI_CUSTOM_HEADERS', 'X-Team: implicit\nAuthorization: Bearer implicit');
-    vi.stubEnv('OLLAMA_API_KEY', 'implicit');
+    for (const name of ['OLLAMA_API_KEY', 'ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']) vi.stubEnv(name, 'implicit');
+    vi.stubEnv('ANTHROPIC_CUSTOM_HEADERS', 'X-Team: implicit');
     const { ask, server } = await serve(api, ['Yes.']);
     await ask();
-    expect(server.requests[0]!.headers.authorization).toBe(`Bearer ${key}`);
+    const { authorization, 'x-api-key': apiKey } = server.requests[0]!.headers;
+    expect([authorization, apiKey]).toEqual(api === 'anthropic' ? [undefined, key] : [`Bearer ${key}`, undefined]);
     expect(JSON.stringify([server.requests, server.lookUps])).not.toContain('implicit');
   });
 
@@ -50,21 +69,6 @@ describe.each(apis)('%s', (api) => {
     expect((await ask({ schema })).text).toBe('B');
     const withSchema = server.requests.map(({ body }) => JSON.stringify(body).includes('properties'));
     expect(withSchema).toEqual([true, false, false]);
-  });
-
-  it("uses the server's only model when none is named", async () => {
-    const { ask, model, server } = await serve(api, ['Yes.'], { model: '' }, { models: ['only'] });
-    await ask();
-    expect(server.requests[0]!.body.model).toBe('only');
-    expect(model.label).toMatch(/: only$/);
-  });
-
-  it.each([
-    [['b', 'a'], 'has several: a, b.'],
-    [[], 'lists none'],
-  ])('asks for a choice when the server has %j', async (models, words) => {
-    const { ask } = await serve(api, [], { model: undefined }, { models });
-    expect(await errorOf(ask())).toMatchObject({ code: 'config-model', message: expect.stringContaining(words) });
   });
 });
 
@@ -170,6 +174,8 @@ describe('settings', () => {
     ['ollama', '/'],
     ['ollama', '/v1'],
     ['compatible', '/v1/'],
+    ['anthropic', '/v1'],
+    ['anthropic', '/v1/messages'],
     ['compatible', '/v1/chat/completions'],
   ] as const)('accepts an address of %s that ends in %s', async (provider, ending) => {
     const server = await startScriptedModel(['A'], { models: ['b', 'a'] });
@@ -190,6 +196,9 @@ describe('settings', () => {
     [{ provider: 'ollama', baseUrl: `http://me:${key}@127.0.0.1` }, 'config-url'],
     [{ provider: 'compatible', baseUrl: `http://127.0.0.1/v1?key=${key}` }, 'config-url'],
     [{ provider: 'openai', apiKey: ' ' }, 'config-key'],
+    [{ provider: 'anthropic' }, 'config-key'],
+    [{ provider: 'gemini' }, 'config-key'],
+    [{ provider: 'azure', apiKey: key }, 'config-url'],
     [{ provider: 'openai', apiKey: `${key}\nmore` }, 'config-key'],
     [{ provider: 'ollama', stallMs: 0 }, 'config-stall'],
     [{ provider: 'toString' as 'none' }, 'config-provider'],

@@ -1,12 +1,21 @@
 import { onTestFinished } from 'vitest';
 import { createModel, type Message, type Model, type ModelRequest, type ProviderSettings } from '../../src/providers';
-import { responsesAdapter } from '../../src/providers/openai-responses';
-import { ServedModel } from '../../src/providers/served-model';
+import { createEditorModel } from '../../src/editor/model/language-models';
 import { TracefixError } from '../../src/system/errors';
 import { type ScriptedModelOptions, type ScriptedReply, startScriptedModel } from '../support/scripted-model';
+import { editorApi, relayedModels } from './editor-api';
 
-export const apis = ['ollama', 'chat', 'responses'] as const;
+/** Every adapter that speaks HTTP, and then every adapter. */
+export const httpApis = ['ollama', 'chat', 'responses', 'anthropic'] as const;
+export const apis = [...httpApis, 'editor'] as const;
 export type Api = (typeof apis)[number];
+
+const routes = {
+  ollama: ['ollama', ''],
+  chat: ['compatible', '/v1'],
+  responses: ['openai', '/v1/responses'],
+  anthropic: ['anthropic', ''],
+} as const;
 
 export const key = 'sk-test-4f9d0c2b7a';
 export const never = new AbortController().signal;
@@ -25,12 +34,14 @@ export const withImage: Message[] = [
 ];
 
 export function modelAt(api: Api, url: string, overrides: Partial<ProviderSettings> = {}): Model {
-  const baseUrl = api === 'ollama' ? url : `${url}/v1`;
-  const settings = { baseUrl, model: 'scripted', apiKey: key, ...overrides };
-  // Users reach the Responses adapter only with no base URL, which a test must never leave out.
-  if (api === 'responses')
-    return new ServedModel(responsesAdapter({ provider: 'openai', ...settings }), settings.model);
-  return createModel({ provider: api === 'ollama' ? 'ollama' : 'compatible', ...settings })!;
+  if (api === 'editor') {
+    return createEditorModel(
+      editorApi(() => relayedModels(url)),
+      { provider: 'vscode', model: 'scripted', ...overrides },
+    );
+  }
+  const [provider, path] = routes[api];
+  return createModel({ provider, baseUrl: url + path, model: 'scripted', apiKey: key, ...overrides })!;
 }
 
 export async function serve(

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import type { Message, ModelReply } from '../../src/providers';
 import { toolReply } from '../support/scripted-model';
-import { apis, errorOf, request, serve, tools, withImage } from './serve';
+import { apis, errorOf, httpApis, request, serve, tools, withImage } from './serve';
 
 function answered({ text, toolCalls = [], replay }: ModelReply): Message[] {
   return [
@@ -35,12 +35,14 @@ describe.each(apis)('%s', (api) => {
       { role: 'tool', content: 'Result of read', answers: { name: 'read' } },
       { role: 'tool', content: 'Result of list', answers: { name: 'list' } },
     ]);
-    expect(JSON.stringify(server.requests[1]!.body)).toContain('First I should look at the file.');
+    expect(JSON.stringify(server.requests[1]!.body).includes('First I should look at the file.')).toBe(
+      api !== 'editor',
+    );
   });
 
   it("keeps one model's reasoning from another", async () => {
     const first = await serve(api, [{ thinking: 'Signed by the first.', ...toolReply('list') }]);
-    const second = await serve(api, ['Done.'], { model: 'another' });
+    const second = await serve(api, ['Done.'], { model: 'another' }, { models: ['another'] });
     await second.ask({ tools, messages: answered(await first.ask({ tools })) });
     expect(JSON.stringify(second.server.requests[0]!.body)).not.toContain('Signed');
   });
@@ -55,13 +57,7 @@ describe.each(apis)('%s', (api) => {
 
   it('takes no call from a stream that was broken off', async () => {
     const { ask } = await serve(api, [{ ...toolReply('list'), fault: 'close' }]);
-    expect((await errorOf(ask({ tools }))).code).toBe('model-stream-cut');
-  });
-
-  it('sends an image', async () => {
-    const { ask, server } = await serve(api, ['A cat.']);
-    await ask({ messages: withImage });
-    expect(server.requests[0]!.messages).toEqual(withImage);
+    expect((await errorOf(ask({ tools }))).code).toBe(api === 'editor' ? 'model-server' : 'model-stream-cut');
   });
 
   it('says that a model has no tools or no vision, and then works without', async () => {
@@ -70,4 +66,10 @@ describe.each(apis)('%s', (api) => {
     expect((await errorOf(ask({ messages: withImage }))).code).toBe('model-no-vision');
     expect((await ask()).text).toBe('Plain.');
   });
+});
+
+it.each(httpApis)('%s sends an image', async (api) => {
+  const { ask, server } = await serve(api, ['A cat.']);
+  await ask({ messages: withImage });
+  expect(server.requests[0]!.messages).toEqual(withImage);
 });

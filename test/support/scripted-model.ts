@@ -70,7 +70,8 @@ export async function startScriptedModel(replies: readonly ScriptedReply[] = [],
   const queue = [...replies];
   const requests: RecordedRequest[] = [];
   const lookUps: RecordedRequest[] = [];
-  const { models = ['scripted'], contextTokens = 32_768, tools = true, vision = true } = options;
+  const models = [...(options.models ?? ['scripted'])];
+  const { contextTokens = 32_768, tools = true, vision = true } = options;
 
   async function answer(request: RecordedRequest, route: string): Promise<Reply> {
     const model = String(request.body.model);
@@ -86,6 +87,17 @@ export async function startScriptedModel(replies: readonly ScriptedReply[] = [],
         status: 200,
         body: { data: models.map((id) => ({ id, context_length: contextTokens, max_input_tokens: contextTokens })) },
       };
+    }
+    if (route === '/api/pull') {
+      models.push(model);
+      const layer = (completed?: number) => ({
+        status: 'pulling 6a0746a1ec1a',
+        digest: 'sha256:6a07',
+        total: 4e8,
+        completed,
+      });
+      const lines = [{ status: 'pulling manifest' }, layer(), layer(1e8), layer(4e8), { status: 'success' }];
+      return { status: 200, body: lines.map((line) => `${JSON.stringify(line)}\n`).join('') };
     }
     if (route !== '/api/show' && !protocols[route]) return { status: 404, body: '404 page not found' };
     if (options.models && !models.includes(model)) return errorReply(404, `model '${model}' not found`);

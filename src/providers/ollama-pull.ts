@@ -1,0 +1,57 @@
+import * as z from 'zod';
+import { TracefixError } from '../system/errors';
+import { exchange } from './exchange';
+import { quote } from './explain';
+import type { ProviderSettings } from './names';
+import { ollamaClient, ollamaEndpoint } from './ollama';
+import { checkingLines, untilBrokenOff } from './ollama-lines';
+import { Rejection } from './rejection';
+
+// Checking the digest of a large file reports nothing for minutes.
+const silenceMs = 600_000;
+
+const progressShape = z.object({
+  status: z.string().default(''),
+  digest: z.string().optional(),
+  total: z.number().default(0),
+  completed: z.number().default(0),
+});
+
+export interface PullProgress {
+  readonly status: string;
+  /** Over all the layers that the server has named so far. */
+  readonly completedBytes: number;
+  readonly totalBytes: number;
+}
+
+/** Has an Ollama server download a model. A cancelled download resumes where it stopped. */
+export async function pullModel(
+  settings: ProviderSettings,
+  model: string,
+  onProgress: (progress: PullProgress) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const endpoint = ollamaEndpoint(settings);
+  const failed = (cause: string): TracefixError =>
+    new TracefixError(
+      'model-pull',
+      `Ollama could not download "${quote(endpoint, model)}": ${quote(endpoint, cause)}`,
+      "Check the name in Ollama's library, and the server's network and disk space. Another try resumes the download.",
+    );
+  await exchange(endpoint, silenceMs, signal, async ({ fetch, expectWithin }) => {
+    const layers = new Map<string, { total: number; completed: number }>();
+    const client = await ollamaClient(endpoint, checkingLines(fetch));
+    for await (const line of untilBrokenOff(await client.pull({ model, stream: true }))) {
+      const { status, digest, total, completed } = progressShape.parse(line);
+      if (status === 'success') return;
+      expectWithin(silenceMs);
+      if (digest) layers.set(digest, { total, completed: Math.max(completed, layers.get(digest)?.completed ?? 0) });
+      const sum = (field: 'total' | 'completed'): number =>
+        [...layers.values()].reduce((bytes, layer) => bytes + layer[field], 0);
+      onProgress({ status: quote(endpoint, status), completedBytes: sum('completed'), totalBytes: sum('total') });
+    }
+    throw failed('it stopped before the end.');
+  }).catch((error: unknown) => {
+    throw error instanceof Rejection ? failed(error.message) : error;
+  });
+}

@@ -1,0 +1,1 @@
+export { Ollama } from 'ollama/browser';

@@ -46,7 +46,7 @@ export function activate(context: vscode.ExtensionContext): void {
     notifyOfNewFailures(inbox),
     offerCodeActions(markers),
     linkErrorLines(terminals, inbox, (capture) => controller.attempt(() => controller.debug(capture))),
-    registerCommands({ inbox, terminals, controller, connection, consents }),
+    registerCommands({ inbox, terminals, controller, connection, consents, documents }),
   );
 
   void controller.attempt(async () => {

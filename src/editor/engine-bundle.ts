@@ -27,7 +27,8 @@ export {
   uncommittedPatch,
   withPatch,
 } from '../patch';
-export { createModel, listModels } from '../providers';
+export { createModel } from '../providers';
 export { recipeEnvironment, runCommand } from '../system/process';
 export { createRedactor } from '../system/redaction';
 export { describeDiff, describeFiles, reverseDiff } from './review/diff-view';
+export * from './model/engine-part';

@@ -16,6 +16,8 @@ export const commandIds = {
   runWithTracefix: 'tracefix.runWithTracefix',
   verifyChanges: 'tracefix.verifyChanges',
   connectModel: 'tracefix.connectModel',
+  connectExpert: 'tracefix.connectExpert',
+  doctor: 'tracefix.doctor',
   clearFailures: 'tracefix.clearFailures',
   unmute: 'tracefix.unmute',
   forgetConsents: 'tracefix.forgetConsents',

@@ -1,18 +1,39 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { providerNames } from '../providers/names';
+import { type ModelSettings, modelSettingShapes as shapes } from '../engine/model-settings';
+import { type EditorProviderName, editorProviderNames } from '../providers/names';
 import { TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
 
 const text = z.string().trim();
 const seconds = z.number().positive().max(86_400);
 
-// The manifest gives the first three the machine scope, so that a repository cannot choose an endpoint.
-const schemas = {
-  provider: z.enum(providerNames).default('none'),
+const provider = z.enum(editorProviderNames);
+/** The manifest's way to say that there is none: empty text, null or an empty object. */
+const orNone = <Shape extends z.ZodType>(shape: Shape): z.ZodType<z.infer<Shape> | undefined> =>
+  z.preprocess((value) => (['""', 'null', '{}'].includes(JSON.stringify(value)) ? undefined : value), shape.optional());
+
+// The manifest gives these the machine scope, so that a repository can neither choose an endpoint nor spend money.
+const modelSchemas = {
+  provider: provider.default('none'),
   baseUrl: text.default(''),
   model: text.default(''),
+  effort: orNone(shapes.effort),
+  temperature: orNone(shapes.temperature),
+  price: orNone(shapes.price),
+  expertProvider: orNone(provider),
+  expertBaseUrl: text.default(''),
+  expertModel: text.default(''),
+  expertEffort: orNone(shapes.expertEffort),
+  expertPrice: orNone(shapes.expertPrice),
   modelTimeoutSeconds: seconds.default(600),
+  maxAttempts: orNone(shapes.maxAttempts),
+  maxModelCalls: orNone(shapes.maxModelCalls),
+  maxTokens: orNone(shapes.maxTokens),
+} satisfies Record<keyof ModelSettings, z.ZodType>;
+
+const schemas = {
+  ...modelSchemas,
   runTimeoutSeconds: seconds.default(limits.runMs / 1000),
   testCommand: text.default(''),
   notifyOnFailure: z.boolean().default(false),
@@ -29,6 +50,11 @@ export function readSetting<Name extends keyof Settings>(name: Name, scope?: vsc
     `The setting tracefix.${name} is wrong. ${cause}.`,
     'Correct it in Settings.',
   );
+}
+
+export function readModelSettings(): ModelSettings<EditorProviderName> {
+  const names = Object.keys(modelSchemas) as (keyof typeof modelSchemas)[];
+  return Object.fromEntries(names.map((name) => [name, readSetting(name)]));
 }
 
 export async function writeUserSetting<Name extends keyof Settings>(name: Name, value: Settings[Name]): Promise<void> {

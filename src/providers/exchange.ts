@@ -120,6 +120,7 @@ function retryAfterMs(header: string | null): number | undefined {
 }
 
 function isLostConnection(error: unknown): boolean {
-  if (!(error instanceof TypeError)) return false;
+  // Anthropic's client wraps the fault in an error of its own.
+  if (!(error instanceof TypeError)) return error instanceof Error && isLostConnection(error.cause);
   return error.message === 'terminated' || /^(UND_ERR_SOCKET|ECONNRESET)$/.test(systemErrorCode(error.cause) ?? '');
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { TracefixError } from '../../system/errors';
 import type { TerminalCapture } from '../capture/terminals';
+import { showDoctor } from '../doctor/doctor';
 import { commandIds } from '../ids';
 import type { Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
@@ -9,6 +10,7 @@ import type { ModelConnection } from '../model/connection';
 import { pickModel } from '../model/picker';
 import type { PanelController } from '../panel/controller';
 import type { Consents } from '../review/consents';
+import type { ReadOnlyDocuments } from '../review/documents';
 import type { Measure } from '../review/measure';
 import { requireTrust } from '../workspace';
 import { captureToMeasure } from './measurements';
@@ -23,6 +25,7 @@ interface Services {
   readonly controller: PanelController;
   readonly connection: ModelConnection;
   readonly consents: Consents;
+  readonly documents: ReadOnlyDocuments;
 }
 
 type Handlers = Record<keyof typeof commandIds, (...args: unknown[]) => Promise<unknown> | void>;
@@ -32,7 +35,14 @@ function selectedText(): string {
   return editor?.document.getText(editor.selection).trim() ? editor.document.getText(editor.selection) : '';
 }
 
-export function registerCommands({ inbox, terminals, controller, connection, consents }: Services): vscode.Disposable {
+export function registerCommands({
+  inbox,
+  terminals,
+  controller,
+  connection,
+  consents,
+  documents,
+}: Services): vscode.Disposable {
   const debug = async (found: Capture | undefined | Promise<Capture | undefined>): Promise<void> => {
     const capture = await found;
     if (capture) await controller.debug(capture);
@@ -88,6 +98,8 @@ export function registerCommands({ inbox, terminals, controller, connection, con
       if (capture) await controller.debug(capture, 'ownChanges');
     },
     connectModel: () => pickModel(connection),
+    connectExpert: () => pickModel(connection, 'expert'),
+    doctor: () => showDoctor({ connection, terminals, documents }),
     clearFailures: () => void inbox.remove(() => true),
     unmute: () => unmute(inbox),
     forgetConsents: async () => {

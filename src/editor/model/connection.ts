@@ -1,10 +1,13 @@
-import type * as vscode from 'vscode';
-import { keyFromEnvironment } from '../../engine/api-key';
-import type { ProviderSettings } from '../../providers';
-import type { Model } from '../../providers/model';
-import type { ProviderName } from '../../providers/names';
+import * as vscode from 'vscode';
+import { keyFromEnvironment, ownKey } from '../../engine/api-key';
+import type { Connection } from '../../engine/model-connection';
+import type { ServedModel } from '../../providers';
+import type { EditorProviderName, ProviderSettings } from '../../providers/names';
 import type { Engine } from '../load-engine';
-import { readSetting } from '../settings';
+import { readModelSettings, readSetting } from '../settings';
+
+export type Role = 'model' | 'expert';
+export type Server = Pick<ProviderSettings<EditorProviderName>, 'provider' | 'baseUrl'>;
 
 /** The user's provider settings, and the keys that go with them. */
 export class ModelConnection {
@@ -20,28 +23,42 @@ export class ModelConnection {
     }
   }
 
-  async open(engine: Engine): Promise<{ model: Model | null; secrets: string[] }> {
-    const provider = readSetting('provider');
-    const baseUrl = readSetting('baseUrl') || undefined;
-    const apiKey = await this.keyFor(provider, baseUrl);
-    const stallMs = readSetting('modelTimeoutSeconds') * 1000;
-    const settings: ProviderSettings = { provider, baseUrl, model: readSetting('model') || undefined, apiKey, stallMs };
-    return { model: engine.createModel(settings), secrets: apiKey ? [apiKey] : [] };
+  /** Nothing is sent. */
+  async open(engine: Engine): Promise<Connection> {
+    const settings = readModelSettings();
+    const { model, expert, sharesServer } = engine.chooseModels(settings);
+    const keys = {
+      model: model && (await this.keyFor(model, 'model')),
+      expert: expert && (await this.keyFor(expert, sharesServer ? 'model' : 'expert')),
+    };
+    return engine.openConnection(settings, keys, (choice) => createAnyModel(engine, choice));
   }
 
-  async keyFor(provider: ProviderName, baseUrl: string | undefined): Promise<string | undefined> {
-    if (provider === 'none') return undefined;
-    // An address left in the settings from another provider must not receive OpenAI's key.
-    const fromEnvironment = keyFromEnvironment(baseUrl ? 'compatible' : provider, baseUrl);
-    return (await this.secrets.get(secretName(provider, baseUrl))) ?? fromEnvironment;
+  async keyFor(server: Server, role: Role): Promise<string | undefined> {
+    const { provider, baseUrl } = server;
+    if (provider === 'none' || provider === 'vscode') return undefined;
+    const stored = await this.secrets.get(secretName(server));
+    // An address left in the settings from another provider must not receive this one's key.
+    const isOwnAddress = !baseUrl || (provider === 'azure' && /^https:\/\/[\w.-]+\.azure\.com(\/|$)/.test(baseUrl));
+    const owner = isOwnAddress ? provider : 'compatible';
+    return (
+      stored ??
+      (role === 'model' ? keyFromEnvironment(owner, baseUrl) : process.env.TRACEFIX_EXPERT_API_KEY || ownKey(owner))
+    );
   }
 
-  async storeKey(provider: ProviderName, baseUrl: string | undefined, key: string): Promise<void> {
-    await this.secrets.store(secretName(provider, baseUrl), key);
+  async storeKey(server: Server, key: string): Promise<void> {
+    await this.secrets.store(secretName(server), key);
   }
 }
 
+export function createAnyModel(engine: Engine, settings: ProviderSettings<EditorProviderName>): ServedModel | null {
+  const { provider } = settings;
+  if (provider === 'vscode') return engine.createEditorModel(vscode, settings);
+  return engine.createModel(engine.withUsualAddress({ ...settings, provider }));
+}
+
 /** A key is kept for one address, so a changed address never receives another server's key. */
-function secretName(provider: ProviderName, baseUrl: string | undefined): string {
+function secretName({ provider, baseUrl }: Server): string {
   return `key.v1:${provider}:${baseUrl?.replace(/\/+$/, '') ?? ''}`;
 }

@@ -1,97 +1,86 @@
 import * as vscode from 'vscode';
-import type { ProviderSettings } from '../../providers';
-import type { ProviderName } from '../../providers/names';
+import type { EditorProviderName, ProviderSettings } from '../../providers/names';
+import { presets } from '../../providers/presets';
 import { describeError } from '../../system/errors';
-import { loadEngine } from '../load-engine';
+import { type Engine, loadEngine } from '../load-engine';
 import { writeUserSetting } from '../settings';
-import type { ModelConnection } from './connection';
+import { createAnyModel, type ModelConnection, type Role } from './connection';
+import { pickName } from './pick-name';
+import { pickServer } from './pick-server';
+import { withCancel, withoutLinks } from './progress';
 
-interface ProviderChoice extends vscode.QuickPickItem {
-  readonly provider: ProviderName;
-  /** What to offer as the address. Absent when none is asked for. */
-  readonly address?: string;
-  readonly asksForKey?: boolean;
-}
+type Settings = ProviderSettings<EditorProviderName>;
 
-const title = 'Connect a model';
-const listingMs = 15_000;
-const choices: readonly ProviderChoice[] = [
-  {
-    provider: 'ollama',
-    label: 'Ollama',
-    description: 'A model on your own machine',
-    address: 'http://127.0.0.1:11434',
+const roles = {
+  model: { title: 'Connect a model', provider: 'provider', baseUrl: 'baseUrl', model: 'model', price: 'price' },
+  expert: {
+    title: 'Connect an expert model',
+    provider: 'expertProvider',
+    baseUrl: 'expertBaseUrl',
+    model: 'expertModel',
+    price: 'expertPrice',
   },
-  { provider: 'openai', label: 'OpenAI', description: 'Needs an API key', asksForKey: true },
-  {
-    provider: 'compatible',
-    label: 'OpenAI-compatible server',
-    description: 'LM Studio, llama.cpp, vLLM, OpenRouter',
-    address: '',
-    asksForKey: true,
-  },
-  { provider: 'none', label: 'No model', description: 'Built-in rules only' },
-];
+} as const;
 
-/** Asks for provider, address, key and model. Nothing is saved unless every step is answered. */
-export async function pickModel(connection: ModelConnection): Promise<void> {
-  const choice = await vscode.window.showQuickPick(choices, {
-    title,
-    placeHolder: 'Where does the model run?',
-    ignoreFocusOut: true,
-  });
-  if (!choice) return;
-  const { provider } = choice;
-  if (provider === 'none') return writeUserSetting('provider', provider);
+/** Asks for provider, address, key and model, and tests them. Nothing is saved unless every step is answered. */
+export async function pickModel(connection: ModelConnection, role: Role = 'model'): Promise<void> {
+  const engine = await loadEngine();
+  const { title } = roles[role];
+  const server = await pickServer(engine, role, title);
+  if (!server) return;
+  const { provider } = server;
+  if (provider === 'none') return writeUserSetting(roles[role].provider, provider);
 
-  const address = choice.address === undefined ? '' : await askAddress(choice.address);
-  if (address === undefined) return;
-  const baseUrl = address.trim() || undefined;
-  const knownKey = await connection.keyFor(provider, baseUrl);
-  const typedKey = choice.asksForKey ? (await askKey(knownKey !== undefined))?.trim() : '';
+  const knownKey = await connection.keyFor(server, role);
+  const typedKey =
+    provider === 'ollama' || provider === 'vscode' ? '' : await askKey(title, provider, knownKey !== undefined);
   if (typedKey === undefined) return;
-  const model = await askModel({ provider, baseUrl, apiKey: typedKey || knownKey });
-  if (!model) return;
+  const keyed = { ...server, apiKey: typedKey || knownKey };
+  const model = await pickName(engine, keyed, title);
+  if (!model || !(await test(engine, { ...keyed, model }))) return;
 
-  if (typedKey) await connection.storeKey(provider, baseUrl, typedKey);
-  await writeUserSetting('baseUrl', baseUrl ?? '');
-  await writeUserSetting('model', model);
-  await writeUserSetting('provider', provider);
+  if (typedKey) await connection.storeKey(server, typedKey);
+  await save(role, { ...server, model });
 }
 
-function askAddress(value: string): Thenable<string | undefined> {
+async function askKey(title: string, provider: EditorProviderName, hasOne: boolean): Promise<string | undefined> {
+  const isNeeded = !hasOne && presets[provider].isHosted;
+  const ifEmpty = isNeeded ? '' : ` Leave it empty ${hasOne ? 'to keep the current one' : 'if the server needs none'}.`;
+  const prompt = `The API key, kept in the editor's secret storage.${ifEmpty}`;
   const validateInput = (text: string): string | undefined =>
-    /^https?:\/\//.test(text.trim()) && URL.canParse(text.trim())
-      ? undefined
-      : 'Give an address that starts with http:// or https://';
-  return vscode.window.showInputBox({
-    title,
-    prompt: "The server's address",
-    value,
-    validateInput,
-    ignoreFocusOut: true,
-  });
-}
-
-function askKey(hasOne: boolean): Thenable<string | undefined> {
-  const prompt = `The API key, kept in the editor's secret storage. Leave it empty ${hasOne ? 'to keep the current one' : 'if the server needs none'}.`;
-  return vscode.window.showInputBox({ title, prompt, password: true, ignoreFocusOut: true });
-}
-
-async function askModel(settings: ProviderSettings): Promise<string | undefined> {
-  let prompt = "The server lists no model. Type the model's name.";
-  try {
-    const names = await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Window, title: 'Listing models' },
-      async () => (await loadEngine()).listModels(settings, AbortSignal.timeout(listingMs)),
-    );
-    if (names.length > 0)
-      return await vscode.window.showQuickPick(names, { title, placeHolder: 'Which model?', ignoreFocusOut: true });
-  } catch (error) {
-    prompt = `${describeError(error)} To save this connection anyway, type the model's name.`;
-  }
-  // The prompt would turn [text](command:…) from a server's message into a live link.
+    isNeeded && !text.trim() ? `${presets[provider].title} needs a key.` : undefined;
   return (
-    await vscode.window.showInputBox({ title, prompt: prompt.replaceAll('](', '] ('), ignoreFocusOut: true })
+    await vscode.window.showInputBox({ title, prompt, validateInput, password: true, ignoreFocusOut: true })
   )?.trim();
+}
+
+/** Whether to save. For the editor's models, this request is the one that asks for the user's consent. */
+async function test(engine: Engine, settings: Settings): Promise<boolean> {
+  try {
+    const offer = await withCancel(`Testing ${settings.model}`, async (signal) => {
+      const model = createAnyModel(engine, settings);
+      if (!model) return undefined;
+      await engine.tryModel(model, signal);
+      return engine.describeTraits(await model.traits(signal));
+    });
+    if (offer) void vscode.window.showInformationMessage(withoutLinks(`${settings.model} answers: ${offer}.`));
+    return offer !== undefined;
+  } catch (error) {
+    const answer = await vscode.window.showWarningMessage(
+      withoutLinks(describeError(error)),
+      'Try Again',
+      'Save Anyway',
+    );
+    return answer === 'Try Again' ? test(engine, settings) : answer === 'Save Anyway';
+  }
+}
+
+async function save(role: Role, { provider, baseUrl = '', model = '' }: Settings): Promise<void> {
+  const names = roles[role];
+  // A price belongs to the model that it was given for.
+  if (vscode.workspace.getConfiguration('tracefix').get(names.model) !== model)
+    await writeUserSetting(names.price, undefined);
+  await writeUserSetting(names.baseUrl, baseUrl);
+  await writeUserSetting(names.model, model);
+  await writeUserSetting(names.provider, provider);
 }

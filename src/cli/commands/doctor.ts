@@ -1,0 +1,49 @@
+import { realpathSync } from 'node:fs';
+import { examine, type Finding, renderFindings } from '../../engine/doctor';
+import { ok, problemFrom } from '../../engine/doctor/finding';
+import type { ModelSettings } from '../../engine/model-settings';
+import { configPath, readConfig, withConfig } from '../config';
+import { connect } from '../connection';
+import { printJson } from '../json';
+import { exitStatus } from '../options';
+import { findProjectRoot } from '../project-root';
+import { colorsFor } from '../terminal';
+
+export interface DoctorOptions {
+  readonly json?: boolean;
+  readonly suite?: string;
+}
+
+/** Reports on the set-up. A wrong config file is one more finding here, not a reason to stop. */
+export async function doctor(options: DoctorOptions, flags: ModelSettings, signal: AbortSignal): Promise<number> {
+  const { finding, settings } = await readSettings(flags);
+  const root = findProjectRoot(realpathSync(process.cwd()));
+  const setting = { root, isTrusted: true, suite: options.suite, connect: settings && (() => connect(settings)) };
+  const findings = [
+    ok(
+      'terminals',
+      'The command line sees what it runs: tracefix run -- COMMAND. For the editor\'s terminals, run "Tracefix: Doctor" there.',
+    ),
+    finding,
+    ...(await examine(setting, signal)),
+  ];
+  const isWell = findings.every(({ status }) => status !== 'problem');
+  if (options.json) {
+    printJson({ ok: isWell, findings: findings.map((each) => ({ ...each, remedy: each.remedy ?? null })) });
+  } else {
+    const { green, yellow, red } = colorsFor(process.stdout);
+    const paints = { ok: green, warning: yellow, problem: red };
+    process.stdout.write(renderFindings(findings, (status, text) => paints[status](text)));
+  }
+  return isWell ? exitStatus.done : exitStatus.failureRemains;
+}
+
+async function readSettings(flags: ModelSettings): Promise<{ finding: Finding; settings?: ModelSettings }> {
+  try {
+    const config = await readConfig();
+    const detail = config ? `Read from ${configPath()}.` : `From flags alone, as there is no ${configPath()}.`;
+    return { finding: ok('config', detail), settings: withConfig(flags, config) };
+  } catch (error) {
+    return { finding: problemFrom('config', error), settings: flags.provider && flags };
+  }
+}

@@ -1,0 +1,66 @@
+import * as vscode from 'vscode';
+import { type Finding, ok, problemFrom, warning } from '../../engine/doctor/finding';
+import type { TerminalCapture } from '../capture/terminals';
+import { loadEngine } from '../load-engine';
+import type { ModelConnection } from '../model/connection';
+import { withCancel } from '../model/progress';
+import { findPython } from '../recipes/interpreter';
+import type { ReadOnlyDocuments } from '../review/documents';
+import { readSetting } from '../settings';
+import { rootHolding, uriOf, workspaceRoots } from '../workspace';
+
+interface Services {
+  readonly connection: ModelConnection;
+  readonly terminals: Pick<TerminalCapture, 'canSee'>;
+  readonly documents: Pick<ReadOnlyDocuments, 'showText'>;
+}
+
+/** Shows the doctor's report on the folder of the active file, or else the first one. */
+export async function showDoctor({ connection, terminals, documents }: Services): Promise<void> {
+  const engine = await loadEngine();
+  const active = vscode.window.activeTextEditor?.document.uri;
+  const root = (active?.scheme === 'file' && rootHolding(active.fsPath)) || workspaceRoots()[0];
+  const { isTrusted } = vscode.workspace;
+  const findings = examineTerminals(terminals);
+  let suite: string | undefined;
+  try {
+    suite = readSetting('testCommand', root ? uriOf(root, '') : undefined);
+  } catch (error) {
+    findings.push(problemFrom('config', error));
+  }
+  const found = await withCancel('Tracefix is checking your set-up', async (signal) => {
+    const python = root && isTrusted ? await findPython(undefined, root) : undefined;
+    const debugpy = vscode.extensions.getExtension('ms-python.debugpy');
+    const debugpyExtensions = debugpy ? [debugpy.extensionPath] : [];
+    return engine.examine(
+      { root, isTrusted, python, suite, debugpyExtensions, connect: () => connection.open(engine) },
+      signal,
+    );
+  });
+  if (found) await documents.showText('Tracefix Doctor.txt', engine.renderFindings([...findings, ...found]));
+}
+
+function examineTerminals(capture: Services['terminals']): Finding[] {
+  const open = vscode.window.terminals.filter(({ exitStatus }) => exitStatus === undefined);
+  const names = (isSeen: boolean): string =>
+    open.flatMap((terminal) => (capture.canSee(terminal) === isSeen ? [`"${terminal.name}"`] : [])).join(', ');
+  const [seen, unseen] = [names(true), names(false)];
+  const findings = seen ? [ok('terminals', `Visible: ${seen}.`)] : [];
+  if (vscode.workspace.getConfiguration('terminal.integrated').get('shellIntegration.enabled') === false) {
+    const remedy = 'Turn on terminal.integrated.shellIntegration.enabled, and open a new terminal.';
+    findings.push(
+      warning(
+        'terminals',
+        `Shell integration is off, so new terminals are not visible${unseen && `, nor is ${unseen}`}.`,
+        remedy,
+      ),
+    );
+  } else if (unseen) {
+    const remedy =
+      'Use bash, zsh, fish or PowerShell, or start the program with "Run with Tracefix". A new terminal needs a few seconds.';
+    findings.push(warning('terminals', `Not visible, for lack of shell integration: ${unseen}.`, remedy));
+  }
+  return findings.length > 0
+    ? findings
+    : [ok('terminals', 'None is open. Tracefix sees those that have shell integration.')];
+}

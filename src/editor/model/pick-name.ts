@@ -1,0 +1,83 @@
+import * as vscode from 'vscode';
+import type { EditorProviderName, ProviderSettings } from '../../providers/names';
+import { describeError } from '../../system/errors';
+import type { Engine } from '../load-engine';
+import { createAnyModel } from './connection';
+import { withCancel, withoutLinks } from './progress';
+
+type Settings = ProviderSettings<EditorProviderName>;
+
+interface Choice extends vscode.QuickPickItem {
+  readonly action?: 'type' | 'pull';
+}
+
+const listingMs = 15_000;
+const mostDescribed = 50;
+const suggestedDownload = 'qwen2.5-coder:7b';
+
+/** Offers the server's models, a name that it doesn't list, and on Ollama a download. */
+export async function pickName(engine: Engine, settings: Settings, title: string): Promise<string | undefined> {
+  const ask = async (prompt: string, value?: string): Promise<string | undefined> =>
+    (await vscode.window.showInputBox({ title, prompt: withoutLinks(prompt), value, ignoreFocusOut: true }))?.trim();
+  let listed: Choice[];
+  try {
+    listed = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: 'Listing models' },
+      () => listChoices(engine, settings),
+    );
+  } catch (error) {
+    return ask(`${describeError(error)} To go on anyway, type the model's name.`);
+  }
+  const other: Choice =
+    settings.provider === 'ollama'
+      ? { label: '$(cloud-download) Download a model…', action: 'pull', alwaysShow: true }
+      : { label: '$(edit) Type another name…', action: 'type', alwaysShow: true };
+  const options = { title, placeHolder: 'Which model?', ignoreFocusOut: true };
+  const choice = listed.length > 0 ? await vscode.window.showQuickPick([...listed, other], options) : other;
+  if (choice?.action === 'type')
+    return ask(settings.provider === 'azure' ? "Your deployment's name" : "The model's name");
+  if (choice?.action !== 'pull') return choice?.label;
+  const name = await ask(
+    "The model to download, as Ollama's library names it. Most take several gigabytes.",
+    suggestedDownload,
+  );
+  return name && (await pull(engine, settings, name)) ? name : undefined;
+}
+
+async function listChoices(engine: Engine, settings: Settings): Promise<Choice[]> {
+  const signal = AbortSignal.timeout(listingMs);
+  const names =
+    (await createAnyModel(engine, { ...settings, stallMs: listingMs })?.models(new AbortController().signal)) ?? [];
+  // These two answer for each model at no cost. Another server would send its whole list again each time.
+  const tellsTraits = settings.provider === 'ollama' || settings.provider === 'vscode';
+  const choices: Choice[] = [];
+  for (const model of names) {
+    const described =
+      tellsTraits && choices.length < mostDescribed ? createAnyModel(engine, { ...settings, model }) : null;
+    choices.push({
+      label: model,
+      description: await described?.traits(signal).then(engine.describeTraits, () => undefined),
+    });
+  }
+  return choices;
+}
+
+function pull(engine: Engine, settings: Settings, name: string): Promise<boolean | undefined> {
+  const gigabytes = (bytes: number): string => (bytes / 1e9).toFixed(2);
+  return withCancel(`Downloading ${name}`, async (signal, report) => {
+    let shownPercent = 0;
+    await engine.pullModel(
+      engine.withUsualAddress({ ...settings, provider: 'ollama' }),
+      name,
+      ({ status, completedBytes, totalBytes }) => {
+        const percent = Math.max(shownPercent, totalBytes > 0 ? (100 * completedBytes) / totalBytes : 0);
+        const message =
+          completedBytes < totalBytes ? `${gigabytes(completedBytes)} of ${gigabytes(totalBytes)} GB` : status;
+        report({ message, increment: percent - shownPercent });
+        shownPercent = percent;
+      },
+      signal,
+    );
+    return true;
+  });
+}

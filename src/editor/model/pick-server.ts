@@ -1,0 +1,92 @@
+import * as vscode from 'vscode';
+import type { EditorProviderName } from '../../providers/names';
+import { presets } from '../../providers/presets';
+import type { Engine } from '../load-engine';
+import { readSetting } from '../settings';
+import { createAnyModel, type Role, type Server } from './connection';
+
+interface Choice extends vscode.QuickPickItem {
+  readonly server?: Server;
+  /** What to offer as the address. Absent when none is asked for. */
+  readonly address?: string;
+}
+
+const searchMs = 3000;
+const separator = (label: string): Choice => ({ label, kind: vscode.QuickPickItemKind.Separator });
+const preset = (provider: EditorProviderName, description: string, address?: string): Choice => ({
+  label: presets[provider].title,
+  description,
+  server: { provider },
+  address,
+});
+
+/** Offers what it finds on this machine and in the editor, then every other provider. */
+export async function pickServer(engine: Engine, role: Role, title: string): Promise<Server | undefined> {
+  const choice = await vscode.window.showQuickPick(choices(engine, role), {
+    title,
+    placeHolder: 'Where does the model run?',
+    ignoreFocusOut: true,
+  });
+  if (!choice?.server || choice.address === undefined) return choice?.server;
+  const validateInput = (text: string): string | undefined =>
+    /^https?:\/\//.test(text.trim()) && URL.canParse(text.trim())
+      ? undefined
+      : 'Give an address that starts with http:// or https://';
+  const { provider } = choice.server;
+  const placeHolder = provider === 'azure' ? 'https://RESOURCE.openai.azure.com' : undefined;
+  const prompt = "The server's address";
+  const address = await vscode.window.showInputBox({
+    title,
+    prompt,
+    placeHolder,
+    value: choice.address,
+    validateInput,
+    ignoreFocusOut: true,
+  });
+  return address === undefined ? undefined : { provider, baseUrl: address.trim() };
+}
+
+async function choices(engine: Engine, role: Role): Promise<Choice[]> {
+  const ollama: Server = { provider: 'ollama', baseUrl: configuredOllama() };
+  const [inOllama, inEditor] = await Promise.all([search(engine, ollama), search(engine, { provider: 'vscode' })]);
+  const address = engine.withUsualAddress(ollama).baseUrl ?? presets.ollama.url;
+  const found = [
+    ...(inOllama ? [{ ...preset('ollama', `${inOllama} at ${address}`), server: ollama }] : []),
+    ...(inEditor ? [preset('vscode', `${inEditor}, with no key`)] : []),
+  ];
+  return [
+    ...(found.length > 0 ? [separator('Found'), ...found] : []),
+    separator('Your own server'),
+    inOllama
+      ? { ...preset('ollama', '', ''), label: 'Ollama at another address' }
+      : preset('ollama', `Not found at ${address}`, address),
+    ...(['lmstudio', 'llamacpp', 'vllm'] as const).map((provider) => preset(provider, '', presets[provider].url)),
+    preset('compatible', 'Any other that speaks Chat Completions', ''),
+    separator('With an API key'),
+    ...(['openai', 'anthropic', 'gemini', 'deepseek', 'openrouter'] as const).map((provider) => preset(provider, '')),
+    preset('azure', '', ''),
+    separator(''),
+    role === 'model'
+      ? preset('none', 'Built-in rules only')
+      : { ...preset('none', 'No second opinion'), label: 'No expert' },
+  ];
+}
+
+function configuredOllama(): string | undefined {
+  try {
+    return (readSetting('provider') === 'ollama' && readSetting('baseUrl')) || undefined;
+  } catch {
+    // This picker is one way to mend a wrong setting.
+    return undefined;
+  }
+}
+
+/** How many models a server has, in words. It is sent no key, as the user has not chosen it yet. */
+async function search(engine: Engine, server: Server): Promise<string | undefined> {
+  try {
+    const { length } = (await createAnyModel(engine, server)?.models(AbortSignal.timeout(searchMs))) ?? [];
+    return `${length === 0 ? 'No' : length} ${length === 1 ? 'model' : 'models'}`;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,69 @@
+import path from 'node:path';
+import { pathWithin } from '../../system/project';
+import { describeCommand, type Recipe } from '../../system/recipe';
+import { limits } from '../../system/limits';
+import { SuiteIndex } from '../../verify/suites/find-suites';
+import type { Suite } from '../../verify/suites/suite';
+import { Stage } from '../../verify/trial/stage';
+import { type Finding, ok, problemFrom, warning } from './finding';
+import type { Python } from './runtimes';
+
+const shownSuites = 5;
+
+export interface ProjectFindings {
+  readonly findings: readonly Finding[];
+  readonly files: readonly string[];
+  /** The project's virtual environments. */
+  readonly environments: readonly string[];
+}
+
+/** Makes the copy that the verifier would make, and asks its own search for the suites. No test is run. */
+export async function examineProject(
+  root: string,
+  python: Python | undefined,
+  givenSuite: string | undefined,
+  signal: AbortSignal,
+): Promise<ProjectFindings> {
+  const recipe: Recipe = { command: { kind: 'shell', line: 'exit 0' }, cwd: root, env: {} };
+  let stage: Stage | undefined;
+  try {
+    stage = await Stage.create({ root, overlay: new Map() }, recipe, limits.runMs, signal);
+    const { files, shared } = stage.copy;
+    const copied = ok(
+      'copy',
+      `${root} can be copied to try fixes on (${files.length.toLocaleString('en-US')} ${files.length === 1 ? 'file' : 'files'}).`,
+    );
+    const tests = givenSuite
+      ? ok('tests', `${givenSuite} (as set).`)
+      : describeSuites(root, await findSuites(stage, python, signal));
+    return { findings: [copied, tests], files, environments: shared };
+  } catch (error) {
+    signal.throwIfAborted();
+    return { findings: [problemFrom('copy', error)], files: [], environments: [] };
+  } finally {
+    await stage?.copy.dispose();
+  }
+}
+
+async function findSuites(stage: Stage, python: Python | undefined, signal: AbortSignal): Promise<Suite[]> {
+  // The search takes its interpreter from a run. With none there, it prefers the project's own environment.
+  const run = await stage.run({ command: stage.recipe.command, cwd: stage.recipe.cwd, seed: 1 }, signal);
+  const isOwn =
+    python && (stage.copy.shared.length === 0 || pathWithin(stage.project.root, python.prefix) !== undefined);
+  const trial = { ...run, interpreter: isOwn ? python.file : undefined };
+  // A change to a file of no language concerns every suite.
+  return new SuiteIndex().suitesFor(['.'], { stage, trial, signal });
+}
+
+function describeSuites(root: string, suites: readonly Suite[]): Finding {
+  if (suites.length === 0) {
+    const remedy = 'If the project has tests, name their command with --suite, or the tracefix.testCommand setting.';
+    return warning('tests', 'None was found, so a fix is judged by the failing command alone.', remedy);
+  }
+  const lines = suites.slice(0, shownSuites).map(({ command, cwd }) => {
+    const folder = path.relative(root, cwd);
+    return describeCommand(command) + (folder && ` (in ${folder})`);
+  });
+  const more = suites.length > shownSuites ? `; and ${suites.length - shownSuites} more` : '';
+  return ok('tests', lines.join('; ') + more);
+}

@@ -47,7 +47,7 @@ const bundles = [
     plugins: [keepModulesSeparate],
   },
   { ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
-  { ...forNode, entryPoints: { index: 'src/index.ts' } },
+  { ...forNode, entryPoints: { index: 'src/index.ts', 'lua-worker': 'src/fixers/packs/lua-worker.cjs' } },
   {
     entryPoints: { 'webview/main': 'webview-ui/main.tsx' },
     platform: 'browser',
@@ -73,6 +73,7 @@ function copiedAssets() {
   const copy = (from, to) => (name) => [path.join(to, name), readFileSync(path.join(from, name))];
   return [
     ...wasmFiles.map(copy(wasmFolder, 'wasm')),
+    copy(path.join(root, 'node_modules/wasmoon/dist'), 'wasm')('glue.wasm'),
     ...probeFiles.filter((name) => /\.(py|[cm]?js)$/.test(name)).map(copy(probeFolder, 'probes')),
   ];
 }

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import type { DoctorOptions } from './commands/doctor';
 import type { FixOptions } from './commands/fix';
 import type { VerifyOptions } from './commands/verify';
 import type { JobOptions } from './job';
-import { withOptions, type Options } from './options';
+import { modelFlags, withModelOptions, withOptions, type Options } from './options';
 
 interface Plain {
   readonly json?: boolean;
@@ -59,6 +60,20 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
     signal,
     setStatus,
   );
+  const pack = program.command('pack').description('work with pipeline packs');
+  pack
+    .command('init')
+    .description('write a starter pack')
+    .argument('<dir>')
+    .action(async (folder: string) => (await import('./commands/pack')).initPack(folder));
+  const doctor = program
+    .command('doctor')
+    .description('check the interpreter, the tests, debugpy and the model')
+    .option(...json)
+    .option('--suite <command>', "the project's test command");
+  withModelOptions(doctor).action(async (options: DoctorOptions) => {
+    setStatus(await (await import('./commands/doctor')).doctor(options, modelFlags(doctor), signal));
+  });
   subcommand(program, 'demo', '[options]', 'fix an example in a temporary folder, with no model').action(
     async (options: Options) => setStatus(await (await import('./commands/demo')).demo(options, signal)),
   );

@@ -1,27 +1,22 @@
 import { realpathSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { keyFromEnvironment } from '../engine/api-key';
 import { makeAttachment, type Attachment } from '../engine/attachments';
-import type { Result } from '../engine/events';
-import { saveInvestigation, type SavedInvestigation } from '../engine/history';
-import { investigate, type InvestigationRequest } from '../engine/investigate';
+import type { InvestigationRequest } from '../engine/investigate';
+import { openConnection, type Connection } from '../engine/model-connection';
+import { providerForPack } from '../engine/pack-provider';
 import type { Ports } from '../engine/ports';
-import { resultJson } from '../engine/public-json';
 import { recoverFromKills } from '../engine/start-up';
-import { problemOf } from '../engine/summary';
-import type { Failure } from '../failures';
-import { applyPatch } from '../patch';
 import { createModel } from '../providers';
-import { TracefixError, describeError } from '../system/errors';
 import { limits } from '../system/limits';
-import { createRedactor } from '../system/redaction';
+import { findProjectRoot } from '../system/project-root';
+import { connect } from './connection';
 import { readInput } from './input';
-import { printJson } from './json';
-import { exitStatus, type Options } from './options';
-import { findProjectRoot } from './project-root';
-import { pickChoice, promptPorts } from './prompts';
-import { printProgress, renderResult } from './render';
-import { canPrompt, colorsFor, confirm, plain } from './terminal';
+import type { Options } from './options';
+import { promptPorts } from './prompts';
+import { printProgress } from './render';
+import { canPrompt, confirm, plain } from './terminal';
+
+export { finishRepair, handOver } from './handover';
 
 export interface JobOptions extends Options {
   readonly attach?: readonly string[];
@@ -46,16 +41,11 @@ export async function startJob(
   signal: AbortSignal,
 ): Promise<Job> {
   const { provider, baseUrl, model } = options;
-  if (provider === 'none' && (baseUrl ?? model) !== undefined) {
+  if (provider === 'none' && !options.pack && (baseUrl ?? model) !== undefined) {
     printProgress({ kind: 'progress', message: 'The provider is none, so --base-url and --model have no effect.' });
   }
-  const apiKey = keyFromEnvironment(provider, baseUrl);
-  const ports: Ports = {
-    model: createModel({ provider, baseUrl, model, apiKey }),
-    emit: printProgress,
-    ...promptPorts(options, signal),
-    secrets: apiKey ? [apiKey] : [],
-  };
+  const { budget, ...models } = await connectWithPack(options, signal);
+  const ports: Ports = { ...models, emit: printProgress, ...promptPorts(options, signal) };
   for (const message of await recoverFromKills()) printProgress({ kind: 'progress', message });
   const cwd = realpathSync(folder);
   const trial: Job['trial'] = {
@@ -65,6 +55,7 @@ export async function startJob(
       'No command was given, so the patch was not run. Add the failing command after "--", or pass --regression-test.',
     attachments: await Promise.all((options.attach ?? []).map(readAttachment)),
     wantsTest: options.regressionTest,
+    budget,
     testEnvironment: { env: {} },
     suite: options.suite ? { kind: 'shell', line: options.suite } : undefined,
     timeoutMs: options.timeout * 1000,
@@ -76,92 +67,10 @@ async function readAttachment(file: string): Promise<Attachment> {
   return makeAttachment(file, await buffer(readInput(file, 'attachment', limits.pasteBytes)));
 }
 
-export interface Handover {
-  readonly applied: boolean;
-  /** Set when something besides the failure decides the exit status. */
-  readonly status?: number;
-}
-
-/** Prints the result, and applies its patch if the user asks. */
-export async function handOver(job: Job, result: Result, offerApply: boolean, id?: string): Promise<Handover> {
-  const { options, trial, ports, signal } = job;
-  const { patch, outcome } = result;
-  if (!options.json) process.stdout.write(renderResult(result, colorsFor(process.stdout)));
-  const asks = offerApply && !options.apply && !options.json && canPrompt() && outcome !== 'refuted';
-  const wanted =
-    patch && (asks ? await confirm(`\nApply this ${outcome} patch?`, signal) : options.apply && outcome === 'verified');
-
-  let { problem } = result;
-  let applied = false;
-  let status: number | undefined = problem?.code.startsWith('config-') && !patch ? exitStatus.refused : undefined;
-  try {
-    if (wanted) await applyPatch(trial.project, patch);
-    applied = wanted === true;
-  } catch (error) {
-    if (!(error instanceof TracefixError)) throw error;
-    process.stderr.write(`tracefix: ${plain(describeError(error))}\n`);
-    problem = problemOf(error);
-    status = exitStatus.failureRemains;
-  }
-
-  if (options.json) {
-    const { root } = trial.project;
-    const redactor = await createRedactor({ root, env: process.env, secrets: [...(ports.secrets ?? [])] });
-    const redact = (text: string): string => redactor.redact(text);
-    printJson({ ...resultJson({ ...result, problem }, { root, applied, redact }), id });
-  } else if (patch && applied) {
-    process.stdout.write(`Applied to ${plain(patch.changes.map((change) => change.path).join(', '))}.\n`);
-  } else if (patch) {
-    const hint = outcome === 'verified' && !asks && !options.apply ? ' Pass --apply to write the patch.' : '';
-    process.stdout.write(`No file was changed.${hint}\n`);
-  }
-  return { applied, status };
-}
-
-interface Start {
-  /** What the result answers, where that is more than the job and the result's failure. */
-  readonly request?: InvestigationRequest;
-  readonly earlier?: SavedInvestigation;
-}
-
-/** On a terminal, lets the user pick among fixes that the rules would not choose between. */
-async function settleChoices(job: Job, request: InvestigationRequest, result: Result): Promise<Result> {
-  const { choices = [], diagnosis } = result;
-  if (choices.length === 0 || job.options.json || !canPrompt()) return result;
-  process.stdout.write(renderResult(result, colorsFor(process.stdout)));
-  const choice = await pickChoice(choices, job.signal);
-  if (!choice) return { ...result, choices: [] };
-  const proposal = { patch: choice.patch, diagnosis: { manualChecks: [], ...diagnosis, rootCause: choice.label } };
-  return investigate({ ...request, proposal }, job.ports, job.signal);
-}
-
-/** A result is still worth having when it cannot be stored. */
-async function save(
-  job: Job,
-  request: InvestigationRequest,
-  result: Result,
-  earlier?: SavedInvestigation,
-): Promise<string | undefined> {
-  try {
-    return (await saveInvestigation(request, result, { secrets: job.ports.secrets, earlier })).id;
-  } catch (error) {
-    if (!(error instanceof TracefixError)) throw error;
-    printProgress({ kind: 'progress', message: describeError(error) });
-    return undefined;
-  }
-}
-
-/** Hands over the result of `run` or `fix`. They succeed only by leaving the command passing. */
-export async function finishRepair(job: Job, first: Result, start: Start = {}): Promise<number> {
-  const request = start.request ?? (first.failure && { ...job.trial, failure: first.failure });
-  const result = request ? await settleChoices(job, request, first) : first;
-  const id = request && !job.options.unsaved ? await save(job, request, result, start.earlier) : undefined;
-  const { applied, status } = await handOver(job, result, true, id);
-  const { before, after } = result.verdict ?? {};
-  // A pipe can hide failing tests from the status. An old error that the program logs and survives is no failure.
-  const isSurvived = ({ test }: Failure): boolean => test === undefined && before?.exitCode !== 0;
-  const passes = after?.exitCode === 0 && after.failures.every(isSurvived);
-  return (
-    status ?? (result.outcome === 'no-failure' || (applied && passes) ? exitStatus.done : exitStatus.failureRemains)
-  );
+async function connectWithPack(options: Options, signal: AbortSignal): Promise<Connection & Pick<Ports, 'pack'>> {
+  if (options.pack === undefined) return connect(options);
+  const pack = await (await import('../fixers/packs/load')).loadPack(options.pack);
+  const approve = canPrompt() ? (question: string) => confirm(plain(question), signal) : undefined;
+  const { settings, keyless } = await providerForPack(pack, options, approve);
+  return { ...(keyless ? openConnection(settings, {}, createModel) : connect(settings)), pack };
 }

@@ -14,8 +14,7 @@ export interface Options extends ModelSettings {
   readonly allowRisky?: boolean;
   readonly timeout: number;
   readonly suite?: string;
-  /** The folder of each `--pack`, in order. */
-  readonly pack?: readonly string[];
+  readonly pack?: string;
   readonly provider: ProviderName;
 }
 
@@ -49,7 +48,7 @@ export function withOptions(subcommand: Subcommand): Subcommand {
     .option('--timeout <seconds>', 'time limit for each run', readSeconds, limits.runMs / 1000)
     .option('--suite <command>', "the project's test command, in place of the one that Tracefix finds")
     .option('--allow-risky', 'try a patch that starts a process, uses the network or deletes files')
-    .option('--pack <dir>', 'a pack to load; may be repeated', (folder, before: string[] = []) => [...before, folder]);
+    .option('--pack <dir>', "a pipeline pack, to run in place of the model's usual steps");
   return withModelOptions(subcommand).hook('preAction', async () => {
     const settings = { provider: 'none', ...withConfig(modelFlags(subcommand), await readConfig()) };
     for (const [name, value] of Object.entries(settings)) subcommand.setOptionValue(name, value);

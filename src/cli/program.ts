@@ -59,5 +59,7 @@ function reportError(args: readonly string[], error: unknown): void {
   const problem = problemOf(known);
   const outcome = args[0] === 'verify' ? 'unverified' : 'no-fix';
   if (args[0] === 'parse') printJson({ failures: [], problem });
+  else if (args[0] === 'doctor') printJson({ ok: false, findings: [], problem });
+  else if (args[0] === 'history') printJson({ problem });
   else printJson(resultJson({ ...emptyResult(outcome, describeError(known)), problem }));
 }

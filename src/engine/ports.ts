@@ -1,4 +1,5 @@
 import type { DebugpyOptions, PausedProgram } from '../debugger/port';
+import type { Pack } from '../fixers/packs/pack';
 import type { Patch } from '../patch/patch';
 import type { Model } from '../providers/model';
 import type { findRisks } from '../verify/masking';
@@ -25,6 +26,8 @@ export interface Ports {
   readonly model?: Model | null;
   /** A stronger model, asked for a second opinion when the investigator is short of certain. */
   readonly expert?: Model | null;
+  /** Runs on `model`, in place of its usual steps and of the expert. */
+  readonly pack?: Pack;
   /** For a million tokens. */
   readonly prices?: { readonly model?: Price; readonly expert?: Price };
   /** The investigator's question. Null means that the user has no answer. */

@@ -1,12 +1,59 @@
-import type { Result } from './events';
-import type { Failure } from '../failures';
+import type { Cause, Failure, Location, RecordedFrame } from '../failures';
+import type { Step } from '../fixers/investigator/steps';
 import { formatDiff } from '../patch';
 import { redactDeeply } from '../system/redact-deeply';
-import type { RunReport } from '../verify/verdict';
+import type { Check, RunReport, Verdict } from '../verify/verdict';
+import type { Outcome, Problem, Result, Usage } from './events';
+
+export interface FailureReport extends Pick<Failure, 'language' | 'type' | 'message' | 'count' | 'frames' | 'test'> {
+  readonly location: Location | null;
+  readonly causes: readonly Omit<Cause, 'frames'>[];
+}
+
+export type RunSummary = Pick<RunReport, 'exitCode' | 'timedOut' | 'output'>;
+
+/** What `--json`, the MCP tools and the library give. Fields may be added; none is removed. */
+export interface Report {
+  readonly outcome: Outcome;
+  readonly reason: string;
+  readonly failure: FailureReport | null;
+  readonly diagnosis: string | null;
+  readonly userAction: string | null;
+  readonly manualChecks: readonly string[];
+  readonly prevention: string | null;
+  readonly searches: readonly string[];
+  /** A diff that `git apply` accepts in `root`. */
+  readonly patch: string | null;
+  /** Fixes that fit equally well. None has been run. */
+  readonly choices: readonly { readonly label: string; readonly patch: string }[];
+  readonly root?: string;
+  readonly applied: boolean;
+  readonly checks: readonly Check[];
+  readonly editedTests: readonly string[];
+  /** The path of the new test in `patch`. */
+  readonly regressionTest: string | null;
+  readonly before: RunSummary | null;
+  readonly after: RunSummary | null;
+  readonly measurement: NonNullable<Verdict['measurement']> | null;
+  /** The user's frames at the crash, outermost first. */
+  readonly values: readonly RecordedFrame[];
+  readonly steps: readonly Step[];
+  readonly problem: Problem | null;
+  readonly usage: Usage;
+}
 
 const shownOutputLength = 8000;
 
-export function failureJson({ language, type, message, count, location, frames, causes, test }: Failure): object {
+export function failureJson({
+  language,
+  type,
+  message,
+  count,
+  location,
+  frames,
+  causes,
+  test,
+}: Failure): FailureReport {
   return {
     language,
     type,
@@ -19,7 +66,7 @@ export function failureJson({ language, type, message, count, location, frames, 
   };
 }
 
-function runJson(report: RunReport | undefined): object | null {
+function runJson(report: RunReport | undefined): RunSummary | null {
   if (!report) return null;
   return { exitCode: report.exitCode, timedOut: report.timedOut, output: report.output.slice(-shownOutputLength) };
 }
@@ -31,7 +78,7 @@ interface ResultContext {
 }
 
 /** The public form of a result. It often ends in a CI log, so all but the patch, which must apply, is redacted. */
-export function resultJson(result: Result, { root, applied = false, redact = String }: ResultContext = {}): object {
+export function resultJson(result: Result, { root, applied = false, redact = String }: ResultContext = {}): Report {
   const { outcome, reason, failure, diagnosis, patch, verdict, usage, problem } = result;
   const { recording, steps = [], choices = [], regressionTest } = result;
   const told = {

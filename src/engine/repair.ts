@@ -109,6 +109,12 @@ class Repair {
     const { request, session, attempts, judge } = this;
     const { redactor, timeline, expert } = session;
     const fixRequest = await this.prepareForModel(model, situation);
+    const { pack, askUser } = session.ports;
+    if (pack) {
+      const { createPackFixer } = await import('../fixers/packs/pack-fixer');
+      const mostStages = 2 * session.meter.budget.modelCalls;
+      return attempts.tryFixer(createPackFixer({ pack, model, redactor, timeline, askUser, mostStages }), fixRequest);
+    }
     const isContinued = Boolean(request.steps?.length) && !situation.patch;
     const hasOnlyWords = request.origin === 'description' && situation.failure === request.failure;
     let attempt: Attempt | undefined;

@@ -9,6 +9,14 @@ export function wasmPath(name: string): string {
   return path.join(__dirname, folder, name);
 }
 
+/** The worker that runs a pack's script, and the Lua runtime that it loads. */
+export function luaPaths(): { worker: string; wasm: string } {
+  return {
+    worker: path.join(__dirname, bundled ? 'lua-worker.js' : '../fixers/packs/lua-worker.cjs'),
+    wasm: path.join(__dirname, bundled ? 'wasm' : '../../node_modules/wasmoon/dist', 'glue.wasm'),
+  };
+}
+
 /** A file of src/probes, which runs inside the user's program. */
 export function probePath(name: string): string {
   return path.join(__dirname, bundled ? 'probes' : '../probes', name);

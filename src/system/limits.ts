@@ -14,6 +14,8 @@ export const limits = {
   runMs: 120_000,
   firstRequestTokens: 8_000,
   refutedPatchesPerFixer: 3,
+  luaCallMs: 5_000,
+  luaBytes: 64 * MiB,
   modelCalls: 25,
   investigationTokens: 200_000,
 } as const;

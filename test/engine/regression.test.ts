@@ -1,7 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { planTest } from '../../src/fixers/regression/framework';
-import { investigate, parseFailures, verifyPatch, type Ports } from '../../src/index';
+import { investigate } from '../../src/engine/investigate';
+import { type Ports } from '../../src/engine/ports';
+import { verifyPatch } from '../../src/engine/verify-patch';
+import { parseFailures } from '../../src/failures';
 import { describeCommand } from '../../src/system/recipe';
 import { makeFolder, snapshotFolder, type Files } from '../support/folders';
 import { analysisReply, editsReply, type ScriptedReply } from '../support/scripted-model';

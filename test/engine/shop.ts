@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { expect } from 'vitest';
-import { makeFailure } from '../../src/failures';
-import { createModel, investigate, parseFailures } from '../../src/index';
-import type { EngineEvent, InvestigationRequest, Ports } from '../../src/index';
+import { type EngineEvent } from '../../src/engine/events';
+import { investigate, type InvestigationRequest } from '../../src/engine/investigate';
+import { type Ports } from '../../src/engine/ports';
+import { makeFailure, parseFailures } from '../../src/failures';
+import { createModel } from '../../src/providers';
 import { makeFolder, snapshotFolder, type Files } from '../support/folders';
 import { scriptedModel } from '../support/model';
 import { analysisReply, editsReply, toolReply } from '../support/scripted-model';

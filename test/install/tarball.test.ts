@@ -14,6 +14,9 @@ test('the packed tarball gives the command, the library and its types', { timeou
     'LICENSE',
     'README.md',
     'examples/node/typo.js',
+    'examples/pack/agent.aip',
+    'examples/pack/aipack.toml',
+    'examples/pack/main.lua',
     'examples/python/typo.py',
     'package.json',
   ]);
@@ -23,8 +26,9 @@ test('the packed tarball gives the command, the library and its types', { timeou
   const consumer = makeFolder({
     'package.json': '{}',
     'required.cjs': `const { parseFailures } = require('tracefix');\n${printType}`,
-    'imported.mjs': `import { parseFailures } from 'tracefix';\n${printType}`,
-    'typed.mts': `import { parseFailures } from 'tracefix';
+    'example.mjs': fs.readFileSync(path.join(repositoryRoot, 'examples/library/fix-and-verify.mjs')),
+    'typed.mts': `import { debug, parseFailures } from 'tracefix';
+      export const patch: string | null = (await debug({ command: ['node'], onEvent: ({ kind }) => kind })).patch;
       export const message: string | undefined = parseFailures('')[0]?.message;
       // @ts-expect-error The declarations are real ones, not any.
       parseFailures(1);`,
@@ -35,7 +39,10 @@ test('the packed tarball gives the command, the library and its types', { timeou
   await expectBothTyposFixed(tracefix);
   expect(JSON.parse(await run(consumer, tracefix, 'demo', '--provider', 'none', '--json')).outcome).toBe('verified');
   expect(await run(consumer, 'node', 'required.cjs')).toBe('KeyError\n');
-  expect(await run(consumer, 'node', 'imported.mjs')).toBe('KeyError\n');
+  const broken = makeFolder({ 'app.js': 'const total = 1;\nconsole.log(totl);\n' });
+  expect(await run(broken, 'node', path.join(consumer, 'example.mjs'), 'node', 'app.js')).toMatch(
+    /Stage: verify[^]*ReferenceError[^]*\+console\.log\(total\);[^]*Judged again: verified/,
+  );
   const nodeTypes = ['--types', 'node', '--typeRoots', path.join(repositoryRoot, 'node_modules/@types')];
   expect(
     await run(

@@ -1,6 +1,6 @@
+import { failureInText, longestDescription } from '../../engine/described';
 import { investigate } from '../../engine/investigate';
-import { primaryFailure } from '../../engine/primary-failure';
-import { cleanText, makeFailure, parseFailures, scanStream, type Failure } from '../../failures';
+import { parseFailures, scanStream, type Failure } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';
@@ -12,16 +12,11 @@ export interface FixOptions extends JobOptions {
   readonly errorFile?: string;
 }
 
-/** Longer text with no failure in it is a healthy log, not a description. */
-const longestDescription = 4000;
-
 export async function fix(argv: readonly string[], options: FixOptions, signal: AbortSignal): Promise<number> {
   const { failures, text } = await readError(options, signal);
   const job = await startJob(argv, process.cwd(), options, signal);
-  const printed = primaryFailure(failures);
-  const failure = printed ?? describedFailure(text, Boolean(job.ports.model ?? job.trial.recipe));
-  const origin = printed ? 'output' : 'description';
-  const request = { ...job.trial, cwd: job.cwd, failure, origin } as const;
+  const usable = Boolean(job.ports.model ?? job.trial.recipe);
+  const request = { ...job.trial, cwd: job.cwd, ...failureInText(text, usable, failures) };
   return finishRepair(job, await investigate(request, job.ports, signal), { request });
 }
 
@@ -47,17 +42,4 @@ async function readError(
   const { failures, notes } = await scanStream(keepingHead(readInput(errorFile, 'log', limits.logFileBytes)), signal);
   for (const message of notes) printProgress({ kind: 'progress', message });
   return { failures, text: head.toString(head[0] === 0xff ? 'utf16le' : 'utf8') };
-}
-
-/** Words alone are enough when a model can read them, or a command can show the failure. */
-function describedFailure(text: string, usable: boolean): Failure {
-  const message = cleanText(text).trim();
-  if (usable && message && message.length <= longestDescription) {
-    return makeFailure({ language: 'unknown', type: null, message, text: message });
-  }
-  throw new TracefixError(
-    'no-failure-in-text',
-    'No failure was found in the text.',
-    'Pass the whole traceback or error output. A short description works too, with a model or a command after "--".',
-  );
 }

@@ -12,7 +12,7 @@ import { headline } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { finishRepair, startJob, type JobOptions } from '../job';
 import { printJson } from '../json';
-import { findProjectRoot } from '../project-root';
+import { findProjectRoot } from '../../system/project-root';
 import { plain } from '../terminal';
 
 export async function listHistory({ json, all }: { json?: boolean; all?: boolean }): Promise<void> {

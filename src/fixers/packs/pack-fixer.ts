@@ -1,0 +1,172 @@
+import { formatReadableDiff, type Patch } from '../../patch';
+import type { Model } from '../../providers/model';
+import { TracefixError } from '../../system/errors';
+import type { Redactor } from '../../system/redaction';
+import type { Verdict } from '../../verify/verdict';
+import type { Fixer, FixRequest, Proposal } from '../fixer';
+import type { Timeline } from '../investigator/timeline';
+import { clip, replyTokens } from '../model/budget';
+import { makePatch } from '../model/make-patch';
+import { requestNotes, verdictNote } from '../model/notes';
+import type { Note } from '../model/compose';
+import { withoutThoughts } from '../model/reply-text';
+import { UnusableReply } from '../model/unusable';
+import { packFault } from './fault';
+import { LuaScript } from './lua';
+import type { EventField, Pack, PackStage } from './pack';
+import { chooseSpan, reindent, type CodeSpan } from './span';
+import { renderTemplate } from './template';
+
+export interface PackParts {
+  readonly pack: Pack;
+  readonly model: Model;
+  readonly redactor: Redactor;
+  readonly timeline: Timeline;
+  readonly askUser?: (question: string) => Promise<string | null>;
+  /** Questions cost no model call, so the budget alone would not end a cycle of them. */
+  readonly mostStages: number;
+}
+
+interface PipelineEnd {
+  readonly values: Readonly<Record<string, string>>;
+  readonly replies: readonly { readonly stage: string; readonly text: string }[];
+}
+
+/** A user's own pipeline. Its code block becomes a patch like any other. */
+export function createPackFixer(parts: PackParts): Fixer {
+  return {
+    name: parts.pack.name,
+    async *propose(request, signal): AsyncGenerator<Proposal, void, Verdict> {
+      const span = await chooseSpan(request, signal);
+      for (let refusal: Note[] = []; ;) {
+        const end = await runPipeline(parts, request, describeEvent(request, span, refusal, parts.redactor), signal);
+        const { analysis, fix_explanation: explanation, verification_steps: checks } = end.values;
+        const rootCause = [analysis ?? end.replies[0]?.text, explanation].filter(Boolean).join('\n\n');
+        const diagnosis = { rootCause, manualChecks: checks ? [checks] : [] };
+        request.emit({ kind: 'diagnosed', diagnosis });
+        const code = correctedCode(end);
+        const patch = span && code ? await replaceSpan(request, span, code, parts.redactor) : null;
+        const verdict = yield { diagnosis, patch };
+        if (!patch) return;
+        refusal = [verdictNote(formatReadableDiff(patch), verdict, parts.redactor)];
+      }
+    },
+  };
+}
+
+function describeEvent(
+  request: FixRequest,
+  span: CodeSpan | undefined,
+  refusal: readonly Note[],
+  redactor: Redactor,
+): Record<EventField, string> {
+  const { evidence, failure } = request;
+  const values = evidence.sections
+    .filter(({ kind }) => kind === 'values')
+    .map(({ title, text }) => `${title}:\n${text}`);
+  const notes = [...requestNotes(request, redactor), ...refusal].map(({ text, data = {} }) =>
+    [text, ...Object.values(data)].join('\n'),
+  );
+  return {
+    traceback: evidence.sections
+      .filter(({ kind }) => kind === 'failure')
+      .map(({ text }) => text)
+      .join('\n\n'),
+    code_context: redactor.redact(span?.text ?? ''),
+    additional_info: clip([...values, ...evidence.notes, ...notes].join('\n\n'), 2_000),
+    file_path: span?.path ?? '',
+    language: failure.language,
+  };
+}
+
+async function runPipeline(
+  parts: PackParts,
+  request: FixRequest,
+  event: Record<EventField, string>,
+  signal: AbortSignal,
+): Promise<PipelineEnd> {
+  const { pack, mostStages } = parts;
+  let values = Object.fromEntries(Object.entries(pack.inputs).map(([name, field]) => [name, event[field]]));
+  const replies: PipelineEnd['replies'][number][] = [];
+  const script = await LuaScript.start(pack, values, signal);
+  try {
+    let stage = pack.stages.find(({ name }) => name === pack.entrypoint);
+    for (let count = 1; stage; count++) {
+      if (count > mostStages) {
+        const message = `The pack was stopped at the budget of ${mostStages} stages, at "${stage.name}".`;
+        throw new TracefixError('over-budget', message, 'Check that its selectors come to an end.');
+      }
+      request.emit({ kind: 'stage', stage: count === 1 ? 'analyze' : 'propose' });
+      request.emit({ kind: 'progress', message: `${pack.name}: ${stage.name}` });
+      const text = await perform(parts, request, stage, renderTemplate(stage.template, values), signal);
+      if (stage.asks === 'model') replies.push({ stage: stage.name, text });
+      const reply = await script.step(stage, text);
+      values = { ...values, ...reply.values };
+      stage = nextStage(pack, stage, reply.next);
+    }
+    return { values, replies };
+  } finally {
+    await script.stop();
+  }
+}
+
+async function perform(
+  { model, timeline, askUser, redactor }: PackParts,
+  { emit }: FixRequest,
+  stage: PackStage,
+  text: string,
+  signal: AbortSignal,
+): Promise<string> {
+  if (stage.asks === 'user') {
+    const answer = (await askUser?.(text.trim()))?.trim() ?? '';
+    timeline.add({ kind: 'question', title: text.trim(), detail: answer || 'No answer.' });
+    return redactor.redact(answer);
+  }
+  let draft = '';
+  const onText = (piece: string): void => emit({ kind: 'draft', text: (draft += piece) });
+  const maxOutputTokens = replyTokens(await model.contextTokens(signal), true);
+  const reply = await model.complete({ messages: [{ role: 'user', content: text }], maxOutputTokens, onText }, signal);
+  const content = withoutThoughts(reply.text).replace(/\r\n?/g, '\n');
+  timeline.add({ kind: 'finding', title: stage.name, detail: content });
+  // An unclosed block is no block, so half a fix never becomes a patch.
+  if (reply.cut) emit({ kind: 'progress', message: `The reply to ${stage.name} was cut off at the token limit.` });
+  return content;
+}
+
+/** With no selector, the stages run in their order. */
+function nextStage(pack: Pack, stage: PackStage, name: string | undefined): PackStage | undefined {
+  if (!stage.selector) return pack.stages[pack.stages.indexOf(stage) + 1];
+  const next = pack.stages.find((other) => other.name === name);
+  if (next || name === undefined || name === 'end_agent') return next;
+  throw packFault(pack.agentFile, stage.line, `${stage.selector} chose "${name}", and no stage has that name`);
+}
+
+/** `fix_proposal_code`, or else the first block in the reply of the last stage that proposes a fix. */
+function correctedCode({ values, replies }: PipelineEnd): string | undefined {
+  const blocksIn = (text: string): string[] =>
+    [...text.matchAll(/^ {0,3}```[^\n`]*\n([^]*?)\n {0,3}```/gm)].map(([, code = '']) => code);
+  const chosen = values.fix_proposal_code;
+  // The block as the model wrote it still has its first line's indentation.
+  if (chosen)
+    return replies.flatMap(({ text }) => blocksIn(text)).find((code) => code.trim() === chosen.trim()) ?? chosen;
+  const proposing = replies.findLast(
+    ({ stage }) => /fix|propos|patch|repair/i.test(stage) && !/verif|check|test/i.test(stage),
+  );
+  return blocksIn(proposing?.text ?? '')[0];
+}
+
+async function replaceSpan({ project }: FixRequest, span: CodeSpan, code: string, redactor: Redactor): Promise<Patch> {
+  const edit = {
+    kind: 'replace',
+    path: span.path,
+    search: redactor.redact(span.text),
+    replace: reindent(code, span),
+  } as const;
+  try {
+    return await makePatch(project, [edit], redactor);
+  } catch (error) {
+    if (!(error instanceof UnusableReply)) throw error;
+    const message = `The pack's code block cannot replace its part of ${span.path}. ${redactor.redact(error.message)}`;
+    throw new TracefixError('model-bad-edit', message, 'Try again, or choose a stronger model.');
+  }
+}

@@ -43,7 +43,7 @@ export async function* seedBugs(subject: Subject, root: string, seed: number, co
     project.overlay.clear();
     if (change) project.overlay.set(...change);
     const limit = AbortSignal.timeout(Math.ceil(limitMs));
-    const trial = await stage.run({ ...recipeFor(argv), seed: 1, probes }, limit).catch((error: unknown) => {
+    const trial = await stage.run({ command: { kind: 'argv', argv }, cwd: root, seed: 1, probes }, limit).catch((error: unknown) => {
       if (!limit.aborted) throw error;
     });
     return trial ? { ...trial, ...(await readSpectrum(stage.reports, stage.copy.root, signal)) } : undefined;

@@ -3,6 +3,7 @@ import type { Project } from '../system/project';
 import type { Redactor } from '../system/redaction';
 import { estimateTokens } from '../system/tokens';
 import { Codebase, type SourceFile } from './code/codebase';
+import { isTestPath } from './code/test-paths';
 import type { Evidence, EvidenceSection } from './evidence';
 import { listFiles, listingLimit } from './files/listing';
 import { chooseExcerpts } from './selection/choose-excerpts';
@@ -13,7 +14,8 @@ import { outputDetails } from './selection/output-details';
 import { placeFrames } from './selection/place-frames';
 import { redactLines } from './selection/redacted-lines';
 import { shortenMiddle } from './selection/shorten';
-import type { Suspects } from './suspects/suspects';
+import { addSuspects } from './suspects/suspect-excerpts';
+import type { LibraryCall, Suspects } from './suspects/suspects';
 
 export interface EvidenceRequest {
   readonly project: Project;
@@ -61,6 +63,13 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
     if ((await listFiles(project)).cut) notes.push(`Only the project's first ${listingLimit} entries were searched.`);
   } else if (!failingFile) notes.push(`${spot.path} is not shown: it is missing, binary, too large or holds secrets.`);
 
+  const traced = await chooseExcerpts(codebase, failure, spots);
+  const { suspects } = request;
+  const known = { failure, spots: placed.spots, tokens: tokenBudget };
+  const isOpen = suspects && (suspects.spectrum ?? suspects.changes ?? (!spot || isTestPath(spot.path)));
+  const chosen = isOpen ? await addSuspects(codebase, known, traced, suspects) : { excerpts: traced, notes: [] };
+  notes.push(...(suspects?.libraryCalls ?? []).map(describeLibraryCall), ...chosen.notes);
+
   const view = { failure, command, places: placed.places, failingLine, redactor };
   const sections: EvidenceSection[] = [
     { kind: 'failure', title: 'Failure', text: describeFailure(view, tokenBudget * shares.failure) },
@@ -81,8 +90,11 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
   const keptNotes = keepFitting(allNotes, Math.max(tokenBudget * shares.notes, leastUsefulTokens * 2));
   if (keptNotes.length < allNotes.length) omitted.push(`${allNotes.length - keptNotes.length} notes`);
 
-  const excerpts = await chooseExcerpts(codebase, failure, spots);
-  return fitExcerpts({ sections, omitted, notes: keptNotes, files: [] }, excerpts, linesOf, tokenBudget);
+  return fitExcerpts({ sections, omitted, notes: keptNotes, files: [] }, chosen.excerpts, linesOf, tokenBudget);
+}
+
+function describeLibraryCall({ package: name, version, signature }: LibraryCall): string {
+  return `Installed: ${name}${version ? ` ${version}` : ''}${signature ? `, which declares ${signature}` : '.'}`;
 }
 
 function describeValue({ scope, name, value }: RuntimeValue, redactor: Redactor): { name: string; text: string } {

@@ -5,3 +5,4 @@ export { whyNotPatchable } from './patchable';
 export { renderEvidence } from './render';
 export { reduceLog } from './reduce-log';
 export type { ExecutedLines, LibraryCall, Spectrum, Suspects, TestRun } from './suspects/suspects';
+export { readStaticSigns } from './suspects/static-signs';

@@ -1,8 +1,11 @@
-import type { Suspects } from '../context';
+import { readStaticSigns, type Suspects } from '../context';
 import type { Failure } from '../failures';
 import type { Patch } from '../patch';
+import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
 import type { Command } from '../system/recipe';
+import type { CopyWork } from '../verify';
+import { measureSpectrum } from '../verify/spectrum/measure-spectrum';
 import type { EngineEvent } from './events';
 import type { Judge } from './judge';
 
@@ -22,8 +25,31 @@ export interface SuspectSearch {
   readonly emit?: (event: EngineEvent) => void;
 }
 
+/** The time for finding passing tests, and the longest command worth running again when the stack is near the fault. */
+const passingTestsMs = { open: 20_000, near: 8_000 };
+const quickCommandMs = 10_000;
+
 /** Gathers what points at the faulty code. What cannot be learnt is left out: it rejects only when cancelled. */
-export function findSuspects({ description }: SuspectSearch, signal: AbortSignal): Promise<Suspects> {
-  signal.throwIfAborted();
-  return Promise.resolve({ description });
+export async function findSuspects(search: SuspectSearch, signal: AbortSignal): Promise<Suspects> {
+  const { project, failure, judge, cwd, patch, suite, description, emit } = search;
+  const onCopy = <Result>(work: CopyWork<Result>): Promise<Result | undefined> =>
+    judge.onCopy(work, signal).catch((error: unknown) => {
+      signal.throwIfAborted();
+      // A missing copy is the verdict's to report.
+      if (!(error instanceof TracefixError)) {
+        emit?.({ kind: 'progress', message: `Going on without knowing which code ran: ${String(error)}` });
+      }
+      return undefined;
+    });
+
+  const trial = await onCopy((_stage, baseline) => Promise.resolve(baseline.trial));
+  const { lead, suspects } = await readStaticSigns(project, failure, { cwd, interpreter: trial?.interpreter }, signal);
+  const isTraceable = ['python', 'javascript', 'unknown'].includes(failure.language) && trial?.interpreter !== undefined;
+  if (!isTraceable || lead === 'named' || (lead === 'near' && trial.durationMs > quickCommandMs)) {
+    return { ...suspects, description };
+  }
+  const onProgress = (message: string): void => emit?.({ kind: 'progress', message });
+  const request = { failure, patch, suite, isDescribed: description !== undefined, passingTestsMs: passingTestsMs[lead], onProgress };
+  const spectrum = await onCopy((stage, baseline, either) => measureSpectrum(stage, baseline, request, either));
+  return { ...suspects, description, spectrum };
 }

@@ -7,6 +7,7 @@ export const ranks = {
   failingCode: 0,
   usedByFailingLine: 10,
   namedFile: 15,
+  suspect: 17,
   failingImports: 20,
   nearCaller: 30,
   usedByFailingFunction: 40,
@@ -23,6 +24,8 @@ export interface Excerpt {
   readonly file: SourceFile;
   /** The whole piece first, then smaller ones to settle for. */
   readonly sizes: readonly Span[];
+  /** Shown with it, such as the first line of the function that it is part of. */
+  readonly along?: readonly Span[];
   readonly rank: number;
   /** What it is, for the list of what was left out. */
   readonly name?: string;

@@ -28,10 +28,10 @@ function fill(base: Evidence, excerpts: readonly Excerpt[], linesOf: LinesOf, to
     files: [...spans.keys()].map(({ path }) => path),
   });
   const cost = (spans: Shown): number => estimateTokens(renderEvidence({ ...build(spans), omitted: [] }));
-  for (const { file, sizes } of excerpts) {
+  for (const { file, sizes, along = [] } of excerpts) {
     for (const span of sizes) {
-      if (isShown(shown, file, span)) break;
-      const tried = new Map(shown).set(file, merge(file, [...(shown.get(file) ?? []), span]));
+      if ([span, ...along].every((part) => isShown(shown, file, part))) break;
+      const tried = new Map(shown).set(file, merge(file, [...(shown.get(file) ?? []), ...along, span]));
       if (cost(tried) > tokens) continue;
       shown = tried;
       break;
@@ -55,7 +55,7 @@ function merge(file: SourceFile, spans: readonly Span[]): Span[] {
   const merged: Span[] = [];
   for (const span of spans.toSorted((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
-    const joins = last && span.start - last.end <= 4 && file.lines.slice(last.end, span.start - 1).join('').length < 40;
+    const joins = last && span.start - last.end <= 4 && file.lines.slice(last.end, span.start - 1).join('').length < 60;
     if (joins) merged[merged.length - 1] = { start: last.start, end: Math.max(last.end, span.end) };
     else merged.push(span);
   }

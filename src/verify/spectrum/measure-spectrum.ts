@@ -17,6 +17,8 @@ export interface SpectrumRequest {
   readonly patch?: Patch;
   /** The user's own test command. */
   readonly suite?: Command;
+  /** The user has described the fault in words. */
+  readonly isDescribed?: boolean;
   /** The time for finding passing tests beyond those that the command runs. */
   readonly passingTestsMs: number;
   readonly onProgress?: (message: string) => void;
@@ -31,12 +33,15 @@ const mostWantedTitles = 20;
 /** What the failing and the passing tests execute on the copy. Undefined when the probes saw none of the project. */
 export async function measureSpectrum(
   stage: Stage,
-  { reproduction }: Baseline,
+  { reproduction, trial }: Baseline,
   request: SpectrumRequest,
   signal: AbortSignal,
 ): Promise<Spectrum | undefined> {
-  if (!reproduction) return undefined;
-  const { plan, trial } = reproduction;
+  // A program that prints a wrong result ends well, and only the user knows that it failed.
+  const isWrongResult = request.isDescribed && trial?.tests.size === 0 && !trial.timedOut;
+  if (!trial || !(reproduction ?? isWrongResult)) return undefined;
+  const { command, cwd, stdin } = stage.recipe;
+  const plan = reproduction?.plan ?? { command, cwd, stdin, seed: 1 };
   const search = { stage, trial, signal };
   const ids = [...testsOf(request.failure, trial), ...failingTests(trial)];
   const wanted = wantedTitles(request.failure, ids, trial);

@@ -1,0 +1,72 @@
+import * as fs from 'node:fs/promises';
+import path from 'node:path';
+import * as z from 'zod';
+import { statOrNothing } from '../files/read';
+
+export interface InstalledPackage {
+  readonly name: string;
+  readonly version: string | undefined;
+  /** Absolute: its folder, or its one file. */
+  readonly home: string;
+}
+
+const manifestSchema = z.object({ version: z.string().max(60) });
+const list = (folder: string): Promise<string[]> => fs.readdir(folder).catch(() => []);
+const read = (file: string): Promise<string> => fs.readFile(file, 'utf8').catch(() => '');
+
+/** Where the interpreter, or else the project's own environment, keeps its packages. */
+async function packageFolders(root: string, interpreter: string | undefined): Promise<string[]> {
+  const isPython = interpreter !== undefined && /python[^\\/]*$/i.test(interpreter);
+  const prefixes = isPython
+    ? [path.resolve(interpreter, '..', '..'), path.dirname(interpreter)]
+    : ['.venv', 'venv', 'env'].map((name) => path.join(root, name));
+  const folders: string[] = [];
+  for (const prefix of prefixes) {
+    folders.push(path.join(prefix, 'Lib', 'site-packages'));
+    for (const lib of [path.join(prefix, 'local', 'lib'), path.join(prefix, 'lib')]) {
+      for (const name of (await list(lib)).filter((item) => /^(?:python|pypy)/.test(item))) {
+        folders.push(path.join(lib, name, 'site-packages'), path.join(lib, name, 'dist-packages'));
+      }
+    }
+  }
+  return folders;
+}
+
+/** `module` is a top-level name. The distribution that installed it may have another. */
+export async function findPythonPackage(
+  root: string,
+  interpreter: string | undefined,
+  module: string,
+): Promise<InstalledPackage | undefined> {
+  for (const folder of /^\w+$/.test(module) ? await packageFolders(root, interpreter) : []) {
+    const entries = await list(folder);
+    const own = entries.find((entry) => entry === module || entry === `${module}.py`);
+    if (!own) continue;
+    const isNamesake = (entry: string): number => Number(entry.toLowerCase().startsWith(`${module.toLowerCase()}-`));
+    const records = entries.filter((entry) => /\.(?:dist|egg)-info$/.test(entry));
+    const home = path.join(folder, own);
+    for (const record of records.sort((a, b) => isNamesake(b) - isNamesake(a))) {
+      const owns = isNamesake(record) || `\n${await read(path.join(folder, record, 'RECORD'))}`.includes(`\n${own}${own === module ? '/' : ','}`);
+      const [name = module, version] = record.replace(/\.\w+-info$/, '').split('-');
+      if (owns) return { name, version, home };
+    }
+    return { name: module, version: undefined, home };
+  }
+  return undefined;
+}
+
+/** The package as Node would find it from `file`, which is absolute. */
+export async function findNodePackage(file: string, name: string): Promise<InstalledPackage | undefined> {
+  if (!/^(?:@\w[\w.-]*\/)?\w[\w.-]*$/.test(name)) return undefined;
+  for (let folder = path.dirname(file); ; folder = path.dirname(folder)) {
+    const home = path.join(folder, 'node_modules', name);
+    if (await statOrNothing(home)) {
+      try {
+        return { name, home, ...manifestSchema.parse(JSON.parse(await read(path.join(home, 'package.json')))) };
+      } catch {
+        return { name, home, version: undefined };
+      }
+    }
+    if (folder === path.dirname(folder)) return undefined;
+  }
+}

@@ -1,0 +1,78 @@
+import path from 'node:path';
+import type { Failure, Frame } from '../../failures/failure';
+import type { Codebase, SourceFile } from '../code/codebase';
+import type { Hit } from '../selection/likely-code';
+import type { LibraryCall } from '../suspects/suspects';
+import { identifiersIn } from '../suspects/units';
+import { findNodePackage, findPythonPackage } from './installed';
+import { findSignature, type Wanted } from './signature';
+
+interface Candidate {
+  readonly module: string;
+  readonly wanted?: Wanted;
+}
+
+const mostCalls = 2;
+const testTools = /^(?:_?pytest|pluggy|unittest|expect|chai|should|mocha|tape|vitest|@vitest\/.*|@?jest.*)$/;
+const inPackage = /.*(?:-packages|node_modules)\/((?:@[^/]+\/)?[^/]+?)(?:\.py)?(?:\/(.*))?$/;
+/** Python names the function when it rejects the arguments, and then no frame of the library is printed. */
+const rejectedCall = /^(?:(\w+)\.)?(\w+)\(\) (?:got|missing|takes)/;
+
+const lastName = (frame: Frame): string => /([\w$]+)\]?$/.exec(frame.function ?? '')?.[1] ?? '';
+
+/** The library frame that the user's innermost frame called, looking past decorators' wrappers. */
+function fromFrames({ frames }: Failure, names: readonly string[]): Candidate[] {
+  const inner = frames.slice(frames.findLastIndex((frame) => !frame.library) + 1);
+  const installed = inner.flatMap((frame) => {
+    const [, module, file = ''] = inPackage.exec(frame.file.slice(-500).replaceAll('\\', '/')) ?? [];
+    return module === undefined ? [] : [{ module, wanted: { name: lastName(frame), file, line: frame.line } }];
+  });
+  const called = installed.find(({ wanted }) => names.includes(wanted.name)) ?? installed[0];
+  return called ? [called] : [];
+}
+
+/** The packages that the failing line uses by name. Where it uses none, a rejected method may be any import's. */
+function fromImports({ message }: Failure, file: SourceFile, code: string): Candidate[] {
+  const isPython = file.path.endsWith('.py');
+  const [, owner, rejected] = rejectedCall.exec(message) ?? [];
+  const names = identifiersIn(code);
+  const imports = file.imports.filter(({ module }) => !/^[./#]|^node:/.test(module));
+  const used = imports.filter(({ local = '', module }) => names.includes(local.split('.')[0] ?? '') || names.includes(module));
+  return (used.length > 0 || rejected === undefined ? used : imports).slice(0, 6).map(({ module, local = '', imported }) => {
+    const call = new RegExp(`(?<![\\w$.])${local.replace(/[^\w]/g, '\\$&')}((?:\\.[\\w$]+)*)\\(`).exec(code);
+    const isBare = call?.[1] === '';
+    const name = rejected ?? (isBare ? (imported === 'default' ? local : (imported ?? local)) : call?.[1]?.split('.').at(-1));
+    const top = isPython ? module.split('.')[0] : /^(?:@[^/]+\/)?[^/]+/.exec(module)?.[0];
+    // Before 3.10, Python does not say whose constructor it was.
+    const wanted = name === '__init__' && !owner ? { name: (isBare ? imported : call?.[1]?.split('.').at(-1)) ?? '' } : { name: name ?? '', owner };
+    return { module: top ?? '', wanted: wanted.name ? wanted : undefined };
+  });
+}
+
+/**
+ * The installed version and the declared signature of what the user's innermost frame called. Only the project's
+ * environment is read: the failure's text gives a package's name, never its place.
+ */
+export async function findLibraryCalls(
+  codebase: Codebase,
+  failure: Failure,
+  spot: Hit,
+  interpreter: string | undefined,
+): Promise<LibraryCall[]> {
+  const file = await codebase.open(spot.path);
+  if (!file || !['python', 'javascript'].includes(failure.language)) return [];
+  const { root } = codebase.project;
+  const isPython = failure.language === 'python';
+  const code = (file.lines[spot.line - 1] ?? '').slice(0, 500);
+  const calls = new Map<string, LibraryCall>();
+  for (const { module, wanted } of [...fromFrames(failure, identifiersIn(code)), ...fromImports(failure, file, code)]) {
+    if (calls.size >= mostCalls || calls.get(module)?.signature || testTools.test(module)) continue;
+    const installed = await (isPython
+      ? findPythonPackage(root, interpreter, module)
+      : findNodePackage(path.join(root, spot.path), module));
+    codebase.signal.throwIfAborted();
+    const signature = installed && wanted?.name ? await findSignature(installed.home, isPython, wanted) : undefined;
+    if (installed) calls.set(module, { package: installed.name, version: installed.version, signature });
+  }
+  return [...calls.values()];
+}

@@ -1,0 +1,109 @@
+import * as fs from 'node:fs/promises';
+import path from 'node:path';
+import { limits } from '../../system/limits';
+import { pathWithin } from '../../system/project';
+import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
+import { ancestorOf, descendantsOf, field } from '../code/nodes';
+import { statOrNothing } from '../files/read';
+import { wordPattern } from '../files/search';
+
+export interface Wanted {
+  readonly name: string;
+  /** Its class, where that is known. */
+  readonly owner?: string;
+  /** The file, relative to the package, and the line that a frame gives. */
+  readonly file?: string;
+  readonly line?: number;
+}
+
+const mostEntries = 6_000;
+const mostCharacters = 24 * 2 ** 20;
+const mostParsed = 12;
+const functionTypes = [
+  'function_definition',
+  'function_declaration',
+  'function_expression',
+  'arrow_function',
+  'method_definition',
+  'function_signature',
+  'method_signature',
+];
+const classTypes = ['class_definition', 'class_declaration', 'class', 'interface_declaration'];
+
+/** Shallowest first, since that is where a package's public functions are. Links are not followed. */
+async function* sourcesIn(home: string, kind: RegExp): AsyncGenerator<string> {
+  if (kind.test(home) && (await statOrNothing(home))?.isFile()) yield home;
+  const folders = [home];
+  let seen = 0;
+  for (const folder of folders) {
+    for (const entry of await fs.readdir(folder, { withFileTypes: true }).catch(() => [])) {
+      if (++seen > mostEntries) return;
+      if (entry.isFile() && kind.test(entry.name)) yield path.join(folder, entry.name);
+      else if (entry.isDirectory() && !/^(?:tests?|node_modules|__pycache__)$/.test(entry.name))
+        folders.push(path.join(folder, entry.name));
+    }
+  }
+}
+
+async function readSmall(file: string): Promise<string> {
+  const stats = await statOrNothing(file);
+  return stats?.isFile() && stats.size <= limits.sourceFileBytes ? fs.readFile(file, 'utf8').catch(() => '') : '';
+}
+
+function nameOf(node: SyntaxNode | undefined): string {
+  const given = ['name', 'left', 'key'].map((name) => field(node?.parent, name)).find(Boolean);
+  const isAnonymous = /^(?:function_expression|arrow_function|class)$/.test(node?.type ?? '');
+  return ((isAnonymous ? given : undefined) ?? field(node, 'name'))?.text.split('.').at(-1) ?? '';
+}
+
+interface Declaration {
+  readonly text: string;
+  readonly owner: string;
+  readonly holdsLine: boolean;
+}
+
+async function declarationsIn(file: string, source: string, { name, owner, line = 0 }: Wanted): Promise<Declaration[]> {
+  const found = await withSyntaxTree(file, source, (root) =>
+    descendantsOf(root, ...functionTypes).flatMap((node) => {
+      const [own, holder] = [nameOf(node), nameOf(ancestorOf(node, classTypes))];
+      const isNamed = own === name || field(node, 'name')?.text === name;
+      const builds = holder === name && /^(?:__init__|constructor)$/.test(own);
+      if ((!isNamed && !builds) || (owner !== undefined && holder !== owner)) return [];
+      const parameters = (field(node, 'parameters') ?? field(node, 'parameter'))?.text.replace(/\s#.*/g, '') ?? '()';
+      const result = field(node, 'return_type')?.text.replace(/^(?!:)/, ' -> ') ?? '';
+      const text = `${holder && `${holder}.`}${builds ? own : name}${parameters}${result}`.replace(/\s+/g, ' ').replace(/\( /g, '(').replace(/,? \)/g, ')');
+      const holdsLine = node.startPosition.row < line && line <= node.endPosition.row + 1;
+      return [{ text, owner: builds ? '' : holder, holdsLine }];
+    }),
+  );
+  return found ?? [];
+}
+
+/** A function's declaration in an installed package's own source. Nothing is imported or run. */
+export async function findSignature(home: string, isPython: boolean, wanted: Wanted): Promise<string | undefined> {
+  if (wanted.file !== undefined) {
+    const file = await fs.realpath(path.join(home, wanted.file)).catch(() => undefined);
+    const isInside = file !== undefined && pathWithin(await fs.realpath(home), file) !== undefined;
+    const found = isInside ? await declarationsIn(file, await readSmall(file), wanted) : [];
+    const best = found.findLast(({ holdsLine }) => holdsLine) ?? found.at(-1);
+    if (best) return best.text;
+  }
+  const mentions = isPython ? new RegExp(`\\b(?:def|class) ${wanted.name.replace(/\W/g, '')}\\b`) : wordPattern(wanted.name);
+  const methods: Declaration[] = [];
+  let [characters, parsed] = [0, 0];
+  for (const kind of isPython ? [/\.pyi?$/] : [/\.d\.[cm]?ts$/, /(?<!\.min)\.[cm]?js$/]) {
+    for await (const file of sourcesIn(home, kind)) {
+      const source = await readSmall(file);
+      if ((characters += source.length) > mostCharacters || parsed >= mostParsed) break;
+      if (!mentions.test(source) || !source.includes(wanted.owner ?? '')) continue;
+      parsed++;
+      const found = await declarationsIn(file, source, wanted);
+      // Python's overloads come before the function itself.
+      const plain = found.findLast(({ owner }) => owner === (wanted.owner ?? ''));
+      if (plain) return plain.text;
+      methods.push(...found);
+    }
+  }
+  // Of several classes' methods, none is known to be the one.
+  return new Set(methods.map(({ owner }) => owner)).size === 1 ? methods.at(-1)?.text : undefined;
+}

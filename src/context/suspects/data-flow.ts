@@ -1,0 +1,131 @@
+import type { SourceFile } from '../code/codebase';
+import type { LineWeights } from './line-weights';
+import type { ExecutedLines } from './suspects';
+import type { TermFinder } from './terms';
+import { identifiersIn, isCode, textAt, type Unit } from './units';
+
+/** Lines that give a name its value: a constant, an attribute, or a function that ran while its module loaded. */
+interface Binding {
+  readonly unit: Unit;
+  readonly lines: readonly number[];
+  /** Set on an object, and so read through a dot. */
+  readonly isMember: boolean;
+  readonly isFunction?: boolean;
+}
+
+const mostHops = 3;
+const mostNamesakes = 4;
+const inheritedShare = { constant: 0.8, attribute: 0.4, throughClass: 0.25 };
+/** A table is as suspect as this many lines, however long it is. */
+const linesOfSuspicion = 6;
+const assignment =
+  /^\s*(?:(?:export|static|readonly|private|protected|public|const|let|var|enum)\s+)*((?:[\w$]+\.)*?)#?([\w$]+)(?:\[[^\]]*\])?\s*(?:(?::[^=]+)?[+|]?=(?![=>])|\.(?:update|append|extend|add|push|set)\(|\{$)/;
+
+const indentOf = (text: string): number => text.search(/\S/);
+
+/** A statement goes on while lines are indented further or close a bracket. */
+function statementAt({ file, lines, definition }: Unit, index: number): readonly number[] {
+  if (definition?.kind === 'variable' && index === 0) return lines;
+  const indent = indentOf(textAt(file, lines[index] ?? 0));
+  let end = index + 1;
+  for (; end < lines.length; end++) {
+    const text = textAt(file, lines[end] ?? 0);
+    if (text.trim() !== '' && indentOf(text) <= indent && !(indentOf(text) === indent && /^\s*[)\]}]/.test(text))) break;
+  }
+  return lines.slice(index, end);
+}
+
+function findBindings(units: readonly Unit[], ran: LineWeights, loading: ExecutedLines): Map<string, Binding[]> {
+  const bindings = new Map<string, Binding[]>();
+  const add = (name: string, binding: Binding): void => {
+    bindings.set(name, bindings.get(name) ?? []).get(name)?.push(binding);
+  };
+  for (const unit of units) {
+    const { file, definition, lines } = unit;
+    const isInFunction = definition?.kind === 'function';
+    const loaded = lines.filter((line, index) => index > 0 && loading.get(file.path)?.has(line));
+    if (isInFunction && loaded.length > 1) {
+      for (const name of definition.names) add(name, { unit, lines: loaded, isMember: false, isFunction: true });
+    }
+    for (let index = 0; index < lines.length; index++) {
+      const line = lines[index] ?? 0;
+      const [, owner = '', name] = assignment.exec(textAt(file, line)) ?? [];
+      if (name === undefined) continue;
+      const ranInTest = ran.at(file.path, line) > 0;
+      // A local variable is shown with its function. JavaScript keeps constants in functions that run once.
+      const isShared = loading.get(file.path)?.has(line) && (owner !== '' || !file.path.endsWith('.py'));
+      if (isInFunction && !(ranInTest ? owner !== '' : isShared)) continue;
+      const isMember = owner !== '' || definition?.kind === 'class' || definition?.parent?.kind === 'class';
+      const statement = statementAt(unit, index);
+      add(name, { unit, lines: statement, isMember });
+      index += statement.length - 1;
+    }
+  }
+  return bindings;
+}
+
+/**
+ * A constant is never executed by a test, and an attribute is set by every test alike. So each takes its weight from
+ * the suspect lines that read it, and passes it on to what it is made of.
+ */
+export function followData(
+  units: readonly Unit[],
+  weights: LineWeights,
+  loading: ExecutedLines,
+  words: { readonly finder: TermFinder; readonly fits: ReadonlyMap<Unit, number> },
+): void {
+  const bindings = findBindings(units, weights, loading);
+  const attributesOf = new Map<string, Binding[]>();
+  for (const binding of [...bindings.values()].flat()) {
+    const { kind, parent } = binding.unit.definition ?? {};
+    const [name] = kind === 'variable' && parent ? parent.names : [];
+    if (name !== undefined) attributesOf.set(name, [...(attributesOf.get(name) ?? []), binding]);
+  }
+  const running = new Set(
+    units
+      .filter(({ file, lines }) => lines.some((line) => weights.at(file.path, line) > 0))
+      .map(({ definition }) => definition?.parent),
+  );
+  const likelihood = ({ unit }: Binding, reader: SourceFile): number =>
+    Number(unit.file === reader) + Number(running.has(unit.definition?.parent)) + 3 * (words.fits.get(unit) ?? 0);
+
+  const given = new Map<Binding, number>();
+  let readers = units.flatMap(({ file, lines }) =>
+    lines.map((line) => ({ file, line, weight: weights.at(file.path, line) })).filter(({ weight }) => weight > 0),
+  );
+  for (let hop = 0; hop < mostHops; hop++) {
+    const reads = new Map<string, { file: SourceFile; name: string; isDotted: boolean; weight: number }>();
+    for (const { file, line, weight } of readers) {
+      const text = textAt(file, line);
+      for (const name of isCode(text) ? identifiersIn(text) : []) {
+        const isDotted = text.includes(`.${name}`) || text.includes(`#${name}`) || new RegExp(`['"]${name.replaceAll('$', '\\$')}['"]`).test(text);
+        const key = `${file.path}\0${name}\0${isDotted}`;
+        if (weight > (reads.get(key)?.weight ?? 0)) reads.set(key, { file, name, isDotted, weight });
+      }
+    }
+    readers = [];
+    const give = (binding: Binding, weight: number): void => {
+      if (weight <= (given.get(binding) ?? 0)) return;
+      given.set(binding, weight);
+      const { file } = binding.unit;
+      const thin = Math.min(1, linesOfSuspicion / binding.lines.length);
+      const matches = thin < 1 ? binding.lines.filter((line) => words.finder.termsIn(textAt(file, line)).size > 0) : [];
+      for (const line of binding.lines) weights.raise(file.path, line, weight * thin);
+      for (const line of matches) weights.raise(file.path, line, weight * Math.min(1, linesOfSuspicion / matches.length));
+      for (const line of binding.lines.slice(0, 200)) readers.push({ file, line, weight: weights.at(file.path, line) });
+    };
+    for (const { file, name, isDotted, weight } of reads.values()) {
+      const inReach = (bindings.get(name) ?? []).filter(({ unit, isMember, isFunction }) => {
+        if (isFunction && hop === 0) return false;
+        if (isDotted) return true;
+        return unit.file === file ? !isMember || hop > 0 : file.imports.some(({ local }) => local === name || local === '*');
+      });
+      const likeliest = inReach.sort((a, b) => likelihood(b, file) - likelihood(a, file)).slice(0, mostNamesakes);
+      for (const [place, binding] of likeliest.entries()) {
+        const isAttribute = binding.isMember && binding.unit.definition?.kind === 'function';
+        give(binding, (weight * (isAttribute ? inheritedShare.attribute : inheritedShare.constant)) / (1 + place / 2));
+      }
+      for (const binding of attributesOf.get(name) ?? []) give(binding, weight * inheritedShare.throughClass);
+    }
+  }
+}

@@ -1,0 +1,25 @@
+/** A number for each of some lines of some files. Any other line has 0. */
+export class LineWeights extends Map<string, Map<number, number>> {
+  at(path: string, line: number): number {
+    return this.get(path)?.get(line) ?? 0;
+  }
+
+  put(path: string, line: number, weight: number): void {
+    const lines = this.get(path) ?? new Map<number, number>();
+    this.set(path, lines.set(line, weight));
+  }
+
+  /** Keeps the greater of the old weight and the new. */
+  raise(path: string, line: number, weight: number): void {
+    if (weight > this.at(path, line)) this.put(path, line, weight);
+  }
+
+  /** The files, those with the heaviest line first. */
+  heaviestFiles(): string[] {
+    const peaks = [...this].map(([path, lines]) => ({
+      path,
+      peak: [...lines.values()].reduce((most, weight) => Math.max(most, weight), 0),
+    }));
+    return peaks.sort((a, b) => b.peak - a.peak).map(({ path }) => path);
+  }
+}

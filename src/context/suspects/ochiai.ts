@@ -1,0 +1,66 @@
+import type { Failure } from '../../failures/failure';
+import type { SourceFile } from '../code/codebase';
+import { splitWords } from '../code/words';
+import { enclosingFunction } from '../selection/excerpt';
+import type { Hit } from '../selection/likely-code';
+import { LineWeights } from './line-weights';
+import type { Spectrum, TestRun } from './suspects';
+
+/** A test that fails outside the user's command may have been failing all along. */
+const suiteFailureWeight = 0.5;
+/** For a line that only other failing tests ran. */
+const otherFailureWeight = 0.1;
+const clearedWeight = 0.35;
+
+/** The failing test that printed the failure: it ran the failure's lines, and is named most like it. */
+export function findFailingTest({ tests }: Spectrum, failure: Failure, spots: readonly Hit[]): TestRun | undefined {
+  const printed = new Set(splitWords(failure.test ?? ''));
+  const likeness = ({ name, lines, isFromSuite }: TestRun): number => {
+    const words = new Set(splitWords(name));
+    const shared = [...words].filter((word) => printed.has(word)).length;
+    const ran = spots.filter(({ path, line }) => lines.get(path)?.has(line)).length;
+    return ran + shared / (words.size + printed.size - shared + 1) - (isFromSuite ? 1 : 0);
+  };
+  const scored = tests.filter(({ failed }) => failed).map((test) => ({ test, score: likeness(test) }));
+  return scored.sort((a, b) => b.score - a.score)[0]?.test;
+}
+
+/**
+ * The square of Ochiai's score for each line that a failing test ran, times the number of failing tests. For one failing test
+ * that is the share of the line's runs which failed, so it can be summed and compared as a likelihood.
+ */
+export function ochiaiWeights({ tests }: Spectrum, target: TestRun): LineWeights {
+  const failing = new LineWeights();
+  const passing = new LineWeights();
+  for (const { lines, isFromSuite } of tests.filter(({ failed }) => failed)) {
+    for (const [path, own] of lines) {
+      for (const line of own) failing.put(path, line, failing.at(path, line) + (isFromSuite ? suiteFailureWeight : 1));
+    }
+  }
+  for (const { lines } of tests.filter(({ failed }) => !failed)) {
+    for (const [path, own] of lines) {
+      const wanted = failing.get(path);
+      for (const line of wanted ? own : []) if (wanted?.has(line)) passing.put(path, line, passing.at(path, line) + 1);
+    }
+  }
+  const weights = new LineWeights();
+  for (const [path, lines] of failing) {
+    for (const [line, failures] of lines) {
+      const share = target.lines.get(path)?.has(line) ? 1 : otherFailureWeight;
+      weights.put(path, line, (share * failures ** 2) / (failures + passing.at(path, line)));
+    }
+  }
+  return weights;
+}
+
+/** Within the failing test, code that ran for an assertion which held is less suspect than code that ran after it. */
+export function discountCleared(weights: LineWeights, { order = [] }: TestRun, test: SourceFile, line: number): void {
+  const start = enclosingFunction(test, line)?.start ?? line;
+  const held = test.lines.slice(start - 1, line - 1).findLastIndex((text) => /^\s*(?:self\.)?assert/.test(text)) + start;
+  const reached = order.findIndex(([path, other]) => path === test.path && other === held);
+  if (held < start || reached < 0) return;
+  const passed = order.findIndex(([path, other], index) => index > reached && path === test.path && other > held);
+  for (const [path, other] of order.slice(0, Math.max(passed, 0))) {
+    weights.put(path, other, weights.at(path, other) * clearedWeight);
+  }
+}

@@ -42,7 +42,10 @@ async function isInFirstRequest(root: string, { file, mutation, recipe, failure 
       return name === file && Number(start) <= line && line <= Number(end) && text.includes(section.text);
     });
   // An omitted statement leaves an empty line, and a function ends before that. Its place is then shown by the line above.
-  return shown(mutation.line) || (mutation.kind === 'omission' && mutation.line === mutation.within.end && shown(mutation.line - 1));
+  return (
+    shown(mutation.line) ||
+    (mutation.kind === 'omission' && mutation.line === mutation.within.end && shown(mutation.line - 1))
+  );
 }
 
 /** How often the line of a seeded bug is in the first request. The packages have no Git history to give it away. */
@@ -54,7 +57,10 @@ export async function benchmark(): Promise<void> {
     try {
       const { files } = await listFiles({ root: copy.root, overlay: new Map() });
       const sources = files.filter((file) => subject.sources.test(file));
-      const tokens = sources.reduce((sum, file) => sum + estimateTokens(fs.readFileSync(path.join(copy.root, file), 'utf8')), 0);
+      const tokens = sources.reduce(
+        (sum, file) => sum + estimateTokens(fs.readFileSync(path.join(copy.root, file), 'utf8')),
+        0,
+      );
       if (tokens <= leastSourceTokens) throw new Error(`${subject.name} has only ${tokens} tokens of source.`);
       console.log(`  ${subject.name} ${subject.version}, ${tokens} tokens of source`);
       for await (const bug of seedBugs(subject, copy.root, seed, bugsInEach)) {
@@ -72,5 +78,7 @@ export async function benchmark(): Promise<void> {
     console.log(`  ${group}: ${tally(results.filter(({ groups }) => groups.includes(group)))}`);
   }
   const share = results.filter(({ isFound }) => isFound).length / results.length;
-  console.log(`  In all: ${tally(results)}, ${(share * 100).toFixed(0)}%, against ${target * 100}%${share < target ? '  MISSED' : ''}`);
+  console.log(
+    `  In all: ${tally(results)}, ${(share * 100).toFixed(0)}%, against ${target * 100}%${share < target ? '  MISSED' : ''}`,
+  );
 }

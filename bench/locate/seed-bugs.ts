@@ -33,19 +33,30 @@ function pick<Item>(items: readonly Item[], ...key: unknown[]): Item | undefined
  * Seeds `count` bugs into `root`, one at a time: each is on disk while it is yielded. A bug is kept when a test file
  * that passed now fails, and the traceback has no frame in the changed function.
  */
-export async function* seedBugs(subject: Subject, root: string, seed: number, count: number): AsyncGenerator<SeededBug> {
+export async function* seedBugs(
+  subject: Subject,
+  root: string,
+  seed: number,
+  count: number,
+): AsyncGenerator<SeededBug> {
   const { signal } = new AbortController();
   const project = { root, overlay: new Map<string, string>() };
   const testFiles = (await listFiles(project)).files.filter((file) => subject.tests.test(file)).sort();
-  const recipeFor = (argv: string[]): Recipe => ({ command: { kind: 'argv', argv }, cwd: root, env: { ...subject.env } });
+  const recipeFor = (argv: string[]): Recipe => ({
+    command: { kind: 'argv', argv },
+    cwd: root,
+    env: { ...subject.env },
+  });
   const stage = await Stage.create(project, recipeFor(['node']), runMs, signal);
   const run = async (argv: string[], limitMs: number, change?: readonly [string, string], probes?: string[]) => {
     project.overlay.clear();
     if (change) project.overlay.set(...change);
     const limit = AbortSignal.timeout(Math.ceil(limitMs));
-    const trial = await stage.run({ command: { kind: 'argv', argv }, cwd: root, seed: 1, probes }, limit).catch((error: unknown) => {
-      if (!limit.aborted) throw error;
-    });
+    const trial = await stage
+      .run({ command: { kind: 'argv', argv }, cwd: root, seed: 1, probes }, limit)
+      .catch((error: unknown) => {
+        if (!limit.aborted) throw error;
+      });
     return trial ? { ...trial, ...(await readSpectrum(stage.reports, stage.copy.root, signal)) } : undefined;
   };
   const mutations = new Map<string, Mutation[]>();
@@ -53,13 +64,17 @@ export async function* seedBugs(subject: Subject, root: string, seed: number, co
 
   /** The mutations of the lines that the tests run, and of the constants in those lines' files. */
   async function reachedBy({ tests }: RunLines): Promise<{ file: string; mutation: Mutation }[]> {
-    const files = [...new Set(tests.flatMap(({ lines }) => [...lines.keys()]))].filter((file) => subject.sources.test(file));
-    for (const file of files) if (!mutations.has(file)) mutations.set(file, await findMutations(file, read(file)));
-    return files.sort().flatMap((file) =>
-      (mutations.get(file) ?? [])
-        .filter(({ kind, line }) => kind === 'constant' || tests.some(({ lines }) => lines.get(file)?.has(line)))
-        .map((mutation) => ({ file, mutation })),
+    const files = [...new Set(tests.flatMap(({ lines }) => [...lines.keys()]))].filter((file) =>
+      subject.sources.test(file),
     );
+    for (const file of files) if (!mutations.has(file)) mutations.set(file, await findMutations(file, read(file)));
+    return files
+      .sort()
+      .flatMap((file) =>
+        (mutations.get(file) ?? [])
+          .filter(({ kind, line }) => kind === 'constant' || tests.some(({ lines }) => lines.get(file)?.has(line)))
+          .map((mutation) => ({ file, mutation })),
+      );
   }
 
   try {
@@ -80,7 +95,11 @@ export async function* seedBugs(subject: Subject, root: string, seed: number, co
         let broken = await run(argv, clean.durationMs * 4 + 5_000, change, scope === 'test' ? ['spectrum'] : []);
         if (!broken || broken.exitCode === 0) continue;
         if (scope === 'test') {
-          const test = pick(broken.tests.filter(({ failed }) => failed), ...key, 'test');
+          const test = pick(
+            broken.tests.filter(({ failed }) => failed),
+            ...key,
+            'test',
+          );
           argv = subject.command(testFile, test?.name);
           broken = test && (await run(argv, runMs, change));
         }
@@ -91,7 +110,13 @@ export async function* seedBugs(subject: Subject, root: string, seed: number, co
           .some((frame) => frame.file.replaceAll('\\', '/').endsWith(file) && start <= frame.line && frame.line <= end);
         if (!failure || isNamed) continue;
         fs.writeFileSync(path.join(root, file), change[1]);
-        yield { file, mutation, scope, failure, recipe: recipeFor(scope === 'suite' ? subject.broadCommand(testFile) : argv) };
+        yield {
+          file,
+          mutation,
+          scope,
+          failure,
+          recipe: recipeFor(scope === 'suite' ? subject.broadCommand(testFile) : argv),
+        };
         fs.writeFileSync(path.join(root, file), source);
         found++;
         break;

@@ -15,7 +15,8 @@ const edgeLines = 5;
 const longestLineTokens = 150;
 const leastFailureTokens = 60;
 const gapTokens = 12;
-const alarming = /\b(?:error|fatal|panic|critical|exception|fail(?:ed|ure)?|warn(?:ing)?|denied|refused|timed? ?out)\b/i;
+const alarming =
+  /\b(?:error|fatal|panic|critical|exception|fail(?:ed|ure)?|warn(?:ing)?|denied|refused|timed? ?out)\b/i;
 
 /** Where a failure was first printed. Its text has lost the log's prefixes, so lines are matched by their ends. */
 function locate(failure: Failure, lines: readonly string[], from: number): Passage | undefined {
@@ -94,7 +95,8 @@ export function reduceLog(text: string, tokens: number): string {
   }
   if (failures.length < all.length) apart.push(`[${all.length - failures.length} more distinct failures are left out]`);
 
-  const isInFailure = ({ first }: Passage): boolean => passages.some((other) => other.first <= first && first <= other.last);
+  const isInFailure = ({ first }: Passage): boolean =>
+    passages.some((other) => other.first <= first && first <= other.last);
   const alarms = distinctAlarms(lines).filter((alarm) => !isInFailure(alarm));
   const around = (some: readonly Passage[], before: number, after: number): void => {
     for (const { first, last } of some) {
@@ -110,7 +112,7 @@ export function reduceLog(text: string, tokens: number): string {
   keep({ first: 0, last: edgeLines - 1 });
   around([...shownAlarms, ...alarms.slice(10).filter(keep)], 2, 1);
   // With no failure to go by, the end of a log says the most.
-  for (let index = lines.length - 1; all.length === 0 && index >= 0 && keep({ first: index, last: index }); ) index--;
+  for (let index = lines.length - 1; all.length === 0 && index >= 0 && keep({ first: index, last: index });) index--;
 
   const parts: string[] = [];
   let next = 0;

@@ -1,3 +1,4 @@
+import { fence } from '../system/markdown';
 import { estimateTokens } from '../system/tokens';
 import type { Evidence } from './evidence';
 
@@ -13,13 +14,6 @@ export function renderEvidence({ sections, notes, omitted }: Evidence): string {
   if (notes.length > 0) blocks.push(['## Notes', ...notes.map((note) => `- ${oneLine(note)}`)].join('\n'));
   if (omitted.length > 0) blocks.push(describeOmissions(omitted));
   return blocks.join('\n\n');
-}
-
-/** The fence is longer than any run of backticks inside it, so the text cannot close it. */
-function fence(text: string): string {
-  const longest = (text.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const marks = '`'.repeat(longest + 1);
-  return `${marks}\n${text}\n${marks}`;
 }
 
 function describeOmissions(titles: readonly string[]): string {

@@ -44,12 +44,20 @@ export async function findSuspects(search: SuspectSearch, signal: AbortSignal): 
 
   const trial = await onCopy((_stage, baseline) => Promise.resolve(baseline.trial));
   const { lead, suspects } = await readStaticSigns(project, failure, { cwd, interpreter: trial?.interpreter }, signal);
-  const isTraceable = ['python', 'javascript', 'unknown'].includes(failure.language) && trial?.interpreter !== undefined;
+  const isTraceable =
+    ['python', 'javascript', 'unknown'].includes(failure.language) && trial?.interpreter !== undefined;
   if (!isTraceable || lead === 'named' || (lead === 'near' && trial.durationMs > quickCommandMs)) {
     return { ...suspects, description };
   }
   const onProgress = (message: string): void => emit?.({ kind: 'progress', message });
-  const request = { failure, patch, suite, isDescribed: description !== undefined, passingTestsMs: passingTestsMs[lead], onProgress };
+  const request = {
+    failure,
+    patch,
+    suite,
+    isDescribed: description !== undefined,
+    passingTestsMs: passingTestsMs[lead],
+    onProgress,
+  };
   const spectrum = await onCopy((stage, baseline, either) => measureSpectrum(stage, baseline, request, either));
   return { ...suspects, description, spectrum };
 }

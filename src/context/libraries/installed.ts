@@ -46,7 +46,9 @@ export async function findPythonPackage(
     const records = entries.filter((entry) => /\.(?:dist|egg)-info$/.test(entry));
     const home = path.join(folder, own);
     for (const record of records.sort((a, b) => isNamesake(b) - isNamesake(a))) {
-      const owns = isNamesake(record) || `\n${await read(path.join(folder, record, 'RECORD'))}`.includes(`\n${own}${own === module ? '/' : ','}`);
+      const owns =
+        isNamesake(record) ||
+        `\n${await read(path.join(folder, record, 'RECORD'))}`.includes(`\n${own}${own === module ? '/' : ','}`);
       const [name = module, version] = record.replace(/\.\w+-info$/, '').split('-');
       if (owns) return { name, version, home };
     }

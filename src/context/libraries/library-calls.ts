@@ -37,16 +37,24 @@ function fromImports({ message }: Failure, file: SourceFile, code: string): Cand
   const [, owner, rejected] = rejectedCall.exec(message) ?? [];
   const names = identifiersIn(code);
   const imports = file.imports.filter(({ module }) => !/^[./#]|^node:/.test(module));
-  const used = imports.filter(({ local = '', module }) => names.includes(local.split('.')[0] ?? '') || names.includes(module));
-  return (used.length > 0 || rejected === undefined ? used : imports).slice(0, 6).map(({ module, local = '', imported }) => {
-    const call = new RegExp(`(?<![\\w$.])${local.replace(/[^\w]/g, '\\$&')}((?:\\.[\\w$]+)*)\\(`).exec(code);
-    const isBare = call?.[1] === '';
-    const name = rejected ?? (isBare ? (imported === 'default' ? local : (imported ?? local)) : call?.[1]?.split('.').at(-1));
-    const top = isPython ? module.split('.')[0] : /^(?:@[^/]+\/)?[^/]+/.exec(module)?.[0];
-    // Before 3.10, Python does not say whose constructor it was.
-    const wanted = name === '__init__' && !owner ? { name: (isBare ? imported : call?.[1]?.split('.').at(-1)) ?? '' } : { name: name ?? '', owner };
-    return { module: top ?? '', wanted: wanted.name ? wanted : undefined };
-  });
+  const used = imports.filter(
+    ({ local = '', module }) => names.includes(local.split('.')[0] ?? '') || names.includes(module),
+  );
+  return (used.length > 0 || rejected === undefined ? used : imports)
+    .slice(0, 6)
+    .map(({ module, local = '', imported }) => {
+      const call = new RegExp(`(?<![\\w$.])${local.replace(/[^\w]/g, '\\$&')}((?:\\.[\\w$]+)*)\\(`).exec(code);
+      const isBare = call?.[1] === '';
+      const name =
+        rejected ?? (isBare ? (imported === 'default' ? local : (imported ?? local)) : call?.[1]?.split('.').at(-1));
+      const top = isPython ? module.split('.')[0] : /^(?:@[^/]+\/)?[^/]+/.exec(module)?.[0];
+      // Before 3.10, Python does not say whose constructor it was.
+      const wanted =
+        name === '__init__' && !owner
+          ? { name: (isBare ? imported : call?.[1]?.split('.').at(-1)) ?? '' }
+          : { name: name ?? '', owner };
+      return { module: top ?? '', wanted: wanted.name ? wanted : undefined };
+    });
 }
 
 /**

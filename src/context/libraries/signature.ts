@@ -71,7 +71,10 @@ async function declarationsIn(file: string, source: string, { name, owner, line 
       if ((!isNamed && !builds) || (owner !== undefined && holder !== owner)) return [];
       const parameters = (field(node, 'parameters') ?? field(node, 'parameter'))?.text.replace(/\s#.*/g, '') ?? '()';
       const result = field(node, 'return_type')?.text.replace(/^(?!:)/, ' -> ') ?? '';
-      const text = `${holder && `${holder}.`}${builds ? own : name}${parameters}${result}`.replace(/\s+/g, ' ').replace(/\( /g, '(').replace(/,? \)/g, ')');
+      const text = `${holder && `${holder}.`}${builds ? own : name}${parameters}${result}`
+        .replace(/\s+/g, ' ')
+        .replace(/\( /g, '(')
+        .replace(/,? \)/g, ')');
       const holdsLine = node.startPosition.row < line && line <= node.endPosition.row + 1;
       return [{ text, owner: builds ? '' : holder, holdsLine }];
     }),
@@ -88,7 +91,9 @@ export async function findSignature(home: string, isPython: boolean, wanted: Wan
     const best = found.findLast(({ holdsLine }) => holdsLine) ?? found.at(-1);
     if (best) return best.text;
   }
-  const mentions = isPython ? new RegExp(`\\b(?:def|class) ${wanted.name.replace(/\W/g, '')}\\b`) : wordPattern(wanted.name);
+  const mentions = isPython
+    ? new RegExp(`\\b(?:def|class) ${wanted.name.replace(/\W/g, '')}\\b`)
+    : wordPattern(wanted.name);
   const methods: Declaration[] = [];
   let [characters, parsed] = [0, 0];
   for (const kind of isPython ? [/\.pyi?$/] : [/\.d\.[cm]?ts$/, /(?<!\.min)\.[cm]?js$/]) {

@@ -27,7 +27,9 @@ export function followCalls(units: readonly Unit[], ran: LineWeights, origin: st
       .filter((unit) => !nearness.has(unit));
     for (const unit of called) nearness.set(unit, 1 / 2 ** hop);
     text = called
-      .flatMap(({ file, lines }) => lines.filter((line) => ran.at(file.path, line) > 0).map((line) => textAt(file, line)))
+      .flatMap(({ file, lines }) =>
+        lines.filter((line) => ran.at(file.path, line) > 0).map((line) => textAt(file, line)),
+      )
       .join('\n');
   }
   return nearness;

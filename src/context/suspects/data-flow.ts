@@ -30,7 +30,8 @@ function statementAt({ file, lines, definition }: Unit, index: number): readonly
   let end = index + 1;
   for (; end < lines.length; end++) {
     const text = textAt(file, lines[end] ?? 0);
-    if (text.trim() !== '' && indentOf(text) <= indent && !(indentOf(text) === indent && /^\s*[)\]}]/.test(text))) break;
+    if (text.trim() !== '' && indentOf(text) <= indent && !(indentOf(text) === indent && /^\s*[)\]}]/.test(text)))
+      break;
   }
   return lines.slice(index, end);
 }
@@ -38,7 +39,10 @@ function statementAt({ file, lines, definition }: Unit, index: number): readonly
 function findBindings(units: readonly Unit[], ran: LineWeights, loading: ExecutedLines): Map<string, Binding[]> {
   const bindings = new Map<string, Binding[]>();
   const add = (name: string, binding: Binding): void => {
-    bindings.set(name, bindings.get(name) ?? []).get(name)?.push(binding);
+    bindings
+      .set(name, bindings.get(name) ?? [])
+      .get(name)
+      ?.push(binding);
   };
   for (const unit of units) {
     const { file, definition, lines } = unit;
@@ -98,7 +102,10 @@ export function followData(
     for (const { file, line, weight } of readers) {
       const text = textAt(file, line);
       for (const name of isCode(text) ? identifiersIn(text) : []) {
-        const isDotted = text.includes(`.${name}`) || text.includes(`#${name}`) || new RegExp(`['"]${name.replaceAll('$', '\\$')}['"]`).test(text);
+        const isDotted =
+          text.includes(`.${name}`) ||
+          text.includes(`#${name}`) ||
+          new RegExp(`['"]${name.replaceAll('$', '\\$')}['"]`).test(text);
         const key = `${file.path}\0${name}\0${isDotted}`;
         if (weight > (reads.get(key)?.weight ?? 0)) reads.set(key, { file, name, isDotted, weight });
       }
@@ -111,14 +118,17 @@ export function followData(
       const thin = Math.min(1, linesOfSuspicion / binding.lines.length);
       const matches = thin < 1 ? binding.lines.filter((line) => words.finder.termsIn(textAt(file, line)).size > 0) : [];
       for (const line of binding.lines) weights.raise(file.path, line, weight * thin);
-      for (const line of matches) weights.raise(file.path, line, weight * Math.min(1, linesOfSuspicion / matches.length));
+      for (const line of matches)
+        weights.raise(file.path, line, weight * Math.min(1, linesOfSuspicion / matches.length));
       for (const line of binding.lines.slice(0, 200)) readers.push({ file, line, weight: weights.at(file.path, line) });
     };
     for (const { file, name, isDotted, weight } of reads.values()) {
       const inReach = (bindings.get(name) ?? []).filter(({ unit, isMember, isFunction }) => {
         if (isFunction && hop === 0) return false;
         if (isDotted) return true;
-        return unit.file === file ? !isMember || hop > 0 : file.imports.some(({ local }) => local === name || local === '*');
+        return unit.file === file
+          ? !isMember || hop > 0
+          : file.imports.some(({ local }) => local === name || local === '*');
       });
       const likeliest = inReach.sort((a, b) => likelihood(b, file) - likelihood(a, file)).slice(0, mostNamesakes);
       for (const [place, binding] of likeliest.entries()) {

@@ -53,10 +53,17 @@ export function ochiaiWeights({ tests }: Spectrum, target: TestRun): LineWeights
   return weights;
 }
 
+/** The same score for raising at a line: an exception that only failing tests meet is near the fault. */
+export function raisingWeights(spectrum: Spectrum, target: TestRun): LineWeights {
+  const byRaising = (test: TestRun): TestRun => ({ ...test, lines: test.raised ?? new Map() });
+  return ochiaiWeights({ ...spectrum, tests: spectrum.tests.map(byRaising) }, byRaising(target));
+}
+
 /** Within the failing test, code that ran for an assertion which held is less suspect than code that ran after it. */
 export function discountCleared(weights: LineWeights, { order = [] }: TestRun, test: SourceFile, line: number): void {
   const start = enclosingFunction(test, line)?.start ?? line;
-  const held = test.lines.slice(start - 1, line - 1).findLastIndex((text) => /^\s*(?:self\.)?assert/.test(text)) + start;
+  const held =
+    test.lines.slice(start - 1, line - 1).findLastIndex((text) => /^\s*(?:self\.)?assert/.test(text)) + start;
   const reached = order.findIndex(([path, other]) => path === test.path && other === held);
   if (held < start || reached < 0) return;
   const passed = order.findIndex(([path, other], index) => index > reached && path === test.path && other > held);

@@ -58,7 +58,11 @@ export function piecesOf(unit: Unit, weights: LineWeights): Piece[] {
     // A longer line has more in it to get wrong.
     const room = (index: number): number => Math.min(textAt(file, lines[index] ?? 0).trim().length + 15, 80);
     const suspicion = own.slice(first, last + 1).reduce((sum, weight, index) => sum + weight * room(first + index), 0);
-    const characters = shown.reduce((sum, line) => sum + (file.lines[line - 1]?.length ?? 0) + 1, charactersPerSpan);
-    return { unit, spans: spansOf(file, [...headOf(unit), ...shown]), density: suspicion / characters };
+    const spans = spansOf(file, [...headOf(unit), ...shown]);
+    const characters = shown.reduce(
+      (sum, line) => sum + (file.lines[line - 1]?.length ?? 0) + 1,
+      charactersPerSpan * spans.length,
+    );
+    return { unit, spans, density: suspicion / characters };
   });
 }

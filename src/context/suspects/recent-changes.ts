@@ -45,7 +45,10 @@ async function uncommitted(project: Project): Promise<Change[]> {
     .filter((path) => isSourceFile(path) && (committed.get(path)?.size ?? 0) <= limits.sourceFileBytes)
     .sort((a, b) => Number(committed.has(b)) - Number(committed.has(a)))
     .slice(0, mostFiles);
-  const blobs = await readBlobs(project.root, paths.flatMap((path) => committed.get(path) ?? []));
+  const blobs = await readBlobs(
+    project.root,
+    paths.flatMap((path) => committed.get(path) ?? []),
+  );
   const [edits, additions]: [Change, Change] = [[], []];
   for (const path of paths) {
     const text = await readProjectFile(project, path);
@@ -77,7 +80,11 @@ async function latestCommits(project: Project, signal: AbortSignal): Promise<{ c
   const elsewhere = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
   const env = { ...process.env, ...elsewhere, GIT_NO_LAZY_FETCH: '1', NoDefaultCurrentDirectoryInExePath: '1' };
   // Only the end of a long output is kept, which is why the newest commit comes last.
-  const { output, exitCode } = await runCommand({ kind: 'argv', argv }, { cwd: project.root, env, timeoutMs: gitMs }, signal);
+  const { output, exitCode } = await runCommand(
+    { kind: 'argv', argv },
+    { cwd: project.root, env, timeoutMs: gitMs },
+    signal,
+  );
   const files = new Map<string, string[]>();
   const commits: { change: Change; days: number }[] = [];
   for (const commit of exitCode === 0 ? `\n${output}`.split('\n\x01').slice(1).reverse() : []) {
@@ -97,7 +104,11 @@ async function latestCommits(project: Project, signal: AbortSignal): Promise<{ c
 /** Later commits have moved the lines, so each is found again by its text, nearest to where it was. */
 function touchedLines(diff: string, lines: readonly string[]): number[] {
   const places = new Map<string, number[]>();
-  for (const [index, text] of lines.entries()) places.set(text, places.get(text) ?? []).get(text)?.push(index + 1);
+  for (const [index, text] of lines.entries())
+    places
+      .set(text, places.get(text) ?? [])
+      .get(text)
+      ?.push(index + 1);
   return diff
     .split('\n@@ ')
     .slice(1)

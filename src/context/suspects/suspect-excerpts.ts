@@ -41,7 +41,10 @@ export async function addSuspects(
   if (suspects.spectrum) return { excerpts: [...compact(traced, view.tokens * ownShare), ...found, ...traced], notes };
   // Words and history are weaker signs than a stack, or than the calls that lead from it.
   const firstWeak = view.spots.length > 0 ? ranks.usedIndirectly : ranks.usedByFailingLine;
-  const [strong, weak] = [traced.filter(({ rank }) => rank < firstWeak), traced.filter(({ rank }) => rank >= firstWeak)];
+  const [strong, weak] = [
+    traced.filter(({ rank }) => rank < firstWeak),
+    traced.filter(({ rank }) => rank >= firstWeak),
+  ];
   const soon = found.slice(0, view.spots.length > 0 ? 4 : 12);
   return { excerpts: [...strong, ...soon, ...weak, ...found.slice(soon.length)], notes };
 }
@@ -51,7 +54,9 @@ function toExcerpts({ unit: { file, definition }, spans }: Piece, index: number)
   const [name] = definition?.names ?? [];
   const owner = definition?.parent?.kind === 'class' ? definition.parent : undefined;
   const needsOwner = owner && (index < reportedPieces || definition?.kind === 'variable');
-  const ownerLine = needsOwner ? file.lines.findIndex((text, at) => at >= owner.start - 1 && /\bclass\b/.test(text)) + 1 : 0;
+  const ownerLine = needsOwner
+    ? file.lines.findIndex((text, at) => at >= owner.start - 1 && /\bclass\b/.test(text)) + 1
+    : 0;
   const along = [...(ownerLine > 0 ? [{ start: ownerLine, end: ownerLine }] : []), ...spans.slice(0, -1)];
   const piece = { file, sizes: spans.slice(-1), along, rank, name };
   const isWhole = index < whole.functions && definition?.kind === 'function' && lengthOf(definition) <= whole.lines;
@@ -85,7 +90,9 @@ function describe(pieces: readonly Piece[], { spectrum, changes }: Suspects): st
     .slice(0, reportedPieces)
     .filter(({ unit: { file, lines } }) => lines.some((line) => (changes?.get(file.path)?.get(line) ?? 0) > 0.5));
   return [
-    passing > 0 && own.length > 0 ? `Most suspect, by what the failing and ${passing} passing tests ran: ${list(own)}.` : '',
+    passing > 0 && own.length > 0
+      ? `Most suspect, by what the failing and ${passing} passing tests ran: ${list(own)}.`
+      : '',
     changed.length > 0 ? `Changed lately: ${list(changed)}.` : '',
   ].filter(Boolean);
 }

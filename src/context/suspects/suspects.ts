@@ -7,6 +7,8 @@ export interface TestRun {
   readonly name: string;
   readonly failed: boolean;
   readonly lines: ExecutedLines;
+  /** In Python, the lines at which an exception arose, even one that was caught. */
+  readonly raised?: ExecutedLines;
   /** For a failing Python test, its files and lines in the order in which they first ran. */
   readonly order?: readonly (readonly [string, number])[];
   /** Not run by the failing command. If it fails, it may do so for a reason of its own. */

@@ -67,11 +67,16 @@ export class TermFinder {
 }
 
 /** The source files that share the most, and the rarest, of the terms. */
-export async function filesWithTerms(codebase: Codebase, finder: TermFinder, near: string): Promise<string[]> {
+export async function filesWithTerms(
+  codebase: Codebase,
+  finder: TermFinder,
+  near: string,
+  isWanted: (file: string) => boolean,
+): Promise<string[]> {
   if (finder.terms.size === 0) return [];
   const files: { path: string; found: Set<string>; size: number }[] = [];
   for await (const { path, text } of readSources(codebase.project, near, codebase.signal)) {
-    files.push({ path, found: finder.termsIn(text), size: text.length });
+    if (isWanted(path)) files.push({ path, found: finder.termsIn(text), size: text.length });
   }
   const weigh = finder.weigh(files.map(({ found }) => found));
   return files

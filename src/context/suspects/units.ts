@@ -44,7 +44,8 @@ export function unitsOf(file: SourceFile): Unit[] {
     const { start, end, parent, kind } = definition;
     const holder = owners[start] as Definition | undefined;
     const isInShort = holder?.kind === 'function' && holder.end - holder.start < 40;
-    if (isInShort && (parent?.kind === 'function' || kind !== 'function') && end - start < longestInnerFunction) continue;
+    if (isInShort && (parent?.kind === 'function' || kind !== 'function') && end - start < longestInnerFunction)
+      continue;
     if (holder?.kind === 'function' && start === end) continue;
     definitions.add(definition);
     owners.fill(definition, start, end + 1);
@@ -56,7 +57,11 @@ export function unitsOf(file: SourceFile): Unit[] {
     while (prose[end - 1]) end++;
     if (end - line > longestKeptComment) line = end;
     const owner = owners[line];
-    if (owner) lines.set(owner, lines.get(owner) ?? []).get(owner)?.push(line);
+    if (owner)
+      lines
+        .set(owner, lines.get(owner) ?? [])
+        .get(owner)
+        ?.push(line);
   }
   return [...lines].map(([owner, own]) => ({
     file,

@@ -8,7 +8,7 @@ import type { Hit } from '../selection/likely-code';
 import { followCalls } from './calls';
 import { followData } from './data-flow';
 import { LineWeights } from './line-weights';
-import { discountCleared, findFailingTest, ochiaiWeights } from './ochiai';
+import { discountCleared, findFailingTest, ochiaiWeights, raisingWeights } from './ochiai';
 import type { Suspects } from './suspects';
 import { filesWithTerms, fitToTerms, readTerms, TermFinder } from './terms';
 import { identifiersIn, textAt, unitsOf, type Unit } from './units';
@@ -20,7 +20,7 @@ export interface WeighedLines {
 
 const mostFiles = { executed: 60, named: 12, changed: 12, imported: 20 };
 /** How many times over each sign multiplies a line's weight, at its strongest. */
-const boosts = { words: 3, calls: 2, namesake: 1, changed: 8 };
+const boosts = { words: 3, calls: 2, namesake: 1, changed: 8, raised: 10 };
 /** The weight that a sign gives to a line which no test ran, where the most suspect line that ran has 1. */
 const unexecuted = { words: 0.15, changed: 0.6 };
 const testCodeShare = 0.03;
@@ -28,7 +28,10 @@ const testCodeShare = 0.03;
 const spectrumPower = 0.8;
 
 const stemOf = (file: string): string =>
-  path.posix.basename(file).replace(/^test[_-]|^_+|(?:[._-](?:tests?|spec))?\.\w+$/g, '').toLowerCase();
+  path.posix
+    .basename(file)
+    .replace(/^test[_-]|^_+|(?:[._-](?:tests?|spec))?\.\w+$/g, '')
+    .toLowerCase();
 
 /** The code that leads up to a frame's line. */
 function codeBefore(file: SourceFile, line: number): string {
@@ -58,11 +61,21 @@ export async function weighLines(
   const target = spectrum && findFailingTest(spectrum, failure, spots);
   const ran = spectrum && target ? ochiaiWeights(spectrum, target) : new LineWeights();
   if (target && test) discountCleared(ran, target, test, testSpot.line);
+  for (const [file, lines] of spectrum && target ? raisingWeights(spectrum, target) : []) {
+    // The stack shows the failure's own exception.
+    const isHidden = (line: number): boolean => !spots.some((spot) => spot.path === file && spot.line === line);
+    for (const [line, weight] of lines) if (isHidden(line)) ran.raise(file, line, weight * boosts.raised);
+  }
   const isLoaded = (file: string): boolean => !spectrum || ran.has(file) || spectrum.loading.has(file);
-  const named = (await filesWithTerms(codebase, finder, spots[0]?.path ?? '')).filter((file) => !isTestPath(file));
+  const named = await filesWithTerms(
+    codebase,
+    finder,
+    spots[0]?.path ?? '',
+    (file) => isLoaded(file) && !isTestPath(file),
+  );
   const files = await openSources(codebase, [
     ...ran.heaviestFiles().slice(0, mostFiles.executed),
-    ...named.filter(isLoaded).slice(0, mostFiles.named),
+    ...named.slice(0, mostFiles.named),
     ...[...(changes?.keys() ?? [])].filter(isLoaded).slice(0, mostFiles.changed),
   ]);
   for (const file of await openSources(codebase, await homesOfImports(codebase, files, ran))) files.add(file);
@@ -80,7 +93,10 @@ export async function weighLines(
       (1 + boosts.namesake * Number(isNamesake)) *
       (isTestPath(file.path) ? testCodeShare : 1);
     // The first line of a function also runs when the function is only defined.
-    const wasCalled = definition?.kind !== 'function' || lines.length === 1 || lines.slice(1).some((line) => ran.at(file.path, line) > 0);
+    const wasCalled =
+      definition?.kind !== 'function' ||
+      lines.length === 1 ||
+      lines.slice(1).some((line) => ran.at(file.path, line) > 0);
     for (const line of wasCalled ? lines : []) {
       const weight = ran.at(file.path, line) ** spectrumPower * factor;
       if (weight > 0) weights.put(file.path, line, weight);
@@ -94,7 +110,9 @@ export async function weighLines(
     // A function that did not run cannot be at fault, but data that nothing names may still have been read.
     if (target && definition?.kind === 'function') continue;
     const weight = peak * (target ? unexecuted.words : 1) * (fits.get(unit) ?? 0) ** 3;
-    for (const line of lines.filter((other) => !file.imports.some(({ start, end }) => start <= other && other <= end))) {
+    for (const line of lines.filter(
+      (other) => !file.imports.some(({ start, end }) => start <= other && other <= end),
+    )) {
       const isMatch = finder.termsIn(textAt(file, line)).size > 0;
       weights.raise(file.path, line, weight * (isMatch ? 1 : Math.min(0.6, 10 / lines.length)));
     }
@@ -126,7 +144,9 @@ async function homesOfImports(codebase: Codebase, files: Iterable<SourceFile>, r
     const used = new Set([...(ran.get(file.path)?.keys() ?? [])].flatMap((line) => identifiersIn(textAt(file, line))));
     for (const item of file.imports.filter(({ local = '' }) => local === '*' || used.has(local))) {
       const defined = item.local === '*' ? undefined : await codebase.find(file, item.local ?? '');
-      const paths = defined ? [defined.file.path] : [...(await codebase.submodule(file, item)), ...(await codebase.resolve(file, item.module))];
+      const paths = defined
+        ? [defined.file.path]
+        : [...(await codebase.submodule(file, item)), ...(await codebase.resolve(file, item.module))];
       for (const home of paths.slice(0, 1)) if (!ran.has(home)) homes.add(home);
       if (homes.size >= mostFiles.imported) return [...homes];
     }

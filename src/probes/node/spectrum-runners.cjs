@@ -17,7 +17,7 @@ function watchEmitters(tests) {
   /** @type {(this: Internal, event: string | symbol, ...details: Internal[]) => boolean} */
   EventEmitter.prototype.emit = function (event, ...details) {
     const [subject] = details;
-    if (subject?.type === 'test' && typeof subject.fullTitle === 'function') {
+    if (subject?.type === 'test' && typeof this?.runTest === 'function') {
       if (event === 'test') tests.begin(subject, subject.fullTitle());
       else if (event === 'retry' || event === 'pending') tests.end(subject, 'skipped');
       else if (event === 'pass' || event === 'fail') tests.end(subject, event === 'pass' ? 'passed' : 'failed');

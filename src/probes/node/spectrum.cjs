@@ -96,7 +96,12 @@ function start() {
             if (!failed) record({ kind: 'script', script, file, source: answer.scriptSource });
           });
         }
-        record({ kind: 'stretches', test: running.at(-1)?.id ?? inherited, script, edges: executedStretches(functions) });
+        record({
+          kind: 'stretches',
+          test: running.at(-1)?.id ?? inherited,
+          script,
+          edges: executedStretches(functions),
+        });
       }
     });
     holdsUnreadTests = false;

@@ -10,11 +10,11 @@ from tracefix_events import COPY, is_within
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from types import CodeType, FrameType
+    from types import CodeType, FrameType, TracebackType
     from typing import Any
 
     Line = tuple[str, int]
-    Tracer = Callable[[FrameType, str, object], Any]
+    Tracer = Callable[[FrameType, str, Any], Any]
 
 _IS_FUNCTION = 0x1  # CO_OPTIMIZED, which the body of a module or a class lacks.
 _START_FOLDER = os.getcwd()
@@ -25,6 +25,7 @@ _tool = next((id for id in (4, 3) if _monitoring and not _monitoring.get_tool(id
 # Dictionaries, for their order.
 _in_functions: dict[Line, None] = {}
 _top_level: dict[Line, None] = {}
+_raised: dict[Line, None] = {}
 _paths: dict[str, str] = {}
 
 
@@ -36,6 +37,23 @@ def _project_file(name: str) -> str:
         is_own = is_within(path, COPY) and "site-packages" not in path and not name.startswith("<")
         path = _paths[name] = path if is_own else ""
     return path
+
+
+def _note_exception(error: BaseException, traceback: TracebackType | None) -> None:
+    """Notes the project's innermost line. Whatever catches the error may well hide its stack."""
+    if traceback is None or isinstance(error, (StopIteration, StopAsyncIteration, GeneratorExit)):
+        return
+    inner = traceback.tb_next
+    while inner is not None:
+        if _project_file(inner.tb_frame.f_code.co_filename):
+            return
+        inner = inner.tb_next
+    _raised[traceback.tb_frame.f_code.co_filename, traceback.tb_lineno] = None
+
+
+def _on_raise(code: CodeType, offset: int, error: BaseException) -> None:
+    if _project_file(code.co_filename):
+        _note_exception(error, error.__traceback__)
 
 
 def _on_line(code: CodeType, line: int) -> object:
@@ -51,8 +69,11 @@ def _on_start(code: CodeType, offset: int) -> object:
     return _monitoring.DISABLE
 
 
-def _trace_function(frame: FrameType, event: str, argument: object) -> Tracer:
-    _in_functions[frame.f_code.co_filename, frame.f_lineno] = None
+def _trace_function(frame: FrameType, event: str, argument: Any) -> Tracer:
+    if event == "line":
+        _in_functions[frame.f_code.co_filename, frame.f_lineno] = None
+    elif event == "exception":
+        _note_exception(argument[1], argument[2])
     return _trace_function
 
 
@@ -87,7 +108,8 @@ def start() -> None:
         _monitoring.use_tool_id(_tool, "tracefix")
         _monitoring.register_callback(_tool, _monitoring.events.PY_START, _on_start)
         _monitoring.register_callback(_tool, _monitoring.events.LINE, _on_line)
-        _monitoring.set_events(_tool, _monitoring.events.PY_START)
+        _monitoring.register_callback(_tool, _monitoring.events.RAISE, _on_raise)
+        _monitoring.set_events(_tool, _monitoring.events.PY_START | _monitoring.events.RAISE)
 
 
 def stop() -> None:
@@ -96,10 +118,11 @@ def stop() -> None:
         sys.settrace(None)
 
 
-def take() -> tuple[list[Line], list[Line]]:
-    """The lines run since the last call: those in functions, and those of modules and classes."""
-    taken = list(_in_functions), list(_top_level)
-    _in_functions.clear()
-    _top_level.clear()
-    first, second = ([(_paths[name], line) for name, line in lines if line] for lines in taken)
-    return first, second
+def take() -> dict[str, list[Line]]:
+    """The lines since the last call: run in functions, run in modules and classes, and raising."""
+    taken = {}
+    for kind, lines in (("lines", _in_functions), ("top-level", _top_level), ("raised", _raised)):
+        # Another thread may be adding to them.
+        taken[kind] = [(_paths[name], line) for name, line in list(lines) if line and _paths.get(name)]
+        lines.clear()
+    return taken

@@ -11,7 +11,7 @@ import sys
 import time
 
 import tracefix_lines
-from tracefix_events import REPORTS, _quote
+from tracefix_events import REPORTS, encode, write
 
 # A process that a test starts works for that test.
 _OWNER = "TRACEFIX_SPECTRUM_OWNER"
@@ -22,31 +22,11 @@ _ALLOWANCE_SECONDS = 15.0
 _FOLDER = os.path.join(REPORTS, "spectrum")
 
 # Tests replace the attributes of these modules, so the real ones are kept.
-_open, _write, _close, _getpid, _environ = os.open, os.write, os.close, os.getpid, os.environ
-_clock = time.process_time
+_getpid, _environ, _clock = os.getpid, os.environ, time.process_time
 
 
-def _record(text: str) -> None:
-    try:
-        log = f"{_FOLDER}{os.sep}python-{_getpid()}.jsonl"
-        descriptor = _open(log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-        try:
-            _write(descriptor, f"{text}\n".encode("utf-8", "replace"))
-        finally:
-            _close(descriptor)
-    except OSError:
-        pass  # A missing record only makes the ranking poorer.
-
-
-def _record_lines(test: str, lines: list[tuple[str, int]], top_level: bool = False) -> None:
-    """Lines keep the order in which they first ran."""
-    if not lines:
-        return
-    files: dict[str, int] = {}
-    pairs = ",".join(f"{files.setdefault(file, len(files))},{line}" for file, line in lines)
-    names = ",".join(_quote(file) for file in files)
-    kind = "top-level" if top_level else "lines"
-    _record(f'{{"kind":"{kind}","test":{_quote(test)},"files":[{names}],"pairs":[{pairs}]}}')
+def _record(**fields: object) -> None:
+    write(f"{_FOLDER}{os.sep}python-{_getpid()}.jsonl", encode(fields))
 
 
 class _Tests:
@@ -59,9 +39,12 @@ class _Tests:
         self.started = 0.0
 
     def flush(self) -> None:
-        in_functions, top_level = tracefix_lines.take()
-        _record_lines(self.current or _inherited, in_functions)
-        _record_lines("", top_level, top_level=True)
+        for kind, lines in tracefix_lines.take().items():
+            files: dict[str, int] = {}
+            # Lines keep the order in which they first ran.
+            pairs = [n for file, line in lines for n in (files.setdefault(file, len(files)), line)]
+            if pairs:
+                _record(kind=kind, test=self.current or _inherited, files=list(files), pairs=pairs)
 
     def begin(self, name: str) -> bool:
         if self.current or _inherited:
@@ -87,8 +70,7 @@ class _Tests:
             return
         self.spent += _clock() - self.started
         self.flush()
-        fields = f'"test":"{self.current}","name":{_quote(self.name)},"status":"{self.status}"'
-        _record(f'{{"kind":"result",{fields}}}')
+        _record(kind="result", test=self.current, name=self.name, status=self.status)
         self.current = ""
         _environ.pop(_OWNER, None)
 

@@ -39,7 +39,7 @@ export async function measureSpectrum(
 ): Promise<Spectrum | undefined> {
   // A program that prints a wrong result ends well, and only the user knows that it failed.
   const isWrongResult = request.isDescribed && trial?.tests.size === 0 && !trial.timedOut;
-  if (!trial || !(reproduction ?? isWrongResult)) return undefined;
+  if (!trial || !(reproduction ?? (isWrongResult || testsOf(request.failure, trial).length > 0))) return undefined;
   const { command, cwd, stdin } = stage.recipe;
   const plan = reproduction?.plan ?? { command, cwd, stdin, seed: 1 };
   const search = { stage, trial, signal };
@@ -56,7 +56,12 @@ export async function measureSpectrum(
 
   const hasFailingTest = own.tests.some(({ failed }) => failed);
   // A plain program, a runner that the probes do not know, or a failure while the tests were loading.
-  const whole = { name: '', failed: true, lines: own.outside.size > 0 ? own.outside : own.topLevel };
+  const whole = {
+    name: '',
+    failed: true,
+    lines: own.outside.size > 0 ? own.outside : own.topLevel,
+    raised: own.raisedOutside,
+  };
   const tests = hasFailingTest ? [...own.tests] : [whole, ...own.tests];
   const loading = union(own.outside, own.topLevel);
   if (loading.size === 0 && !hasFailingTest) return undefined;
@@ -86,7 +91,9 @@ export async function measureSpectrum(
 function wantedTitles(failure: Failure, ids: readonly string[], trial: Trial): string {
   const names = [failure.test ?? '', ...ids.map((id) => trial.tests.get(id)?.name ?? '')];
   const titles = names.map((name) => name.split(/ [>›] |::|\.(?=test)/).at(-1) ?? '');
-  return [...new Set(titles.map((title) => title.slice(0, 200).replaceAll('\0', '')))].slice(0, mostWantedTitles).join('\n');
+  return [...new Set(titles.map((title) => title.slice(0, 200).replaceAll('\0', '')))]
+    .slice(0, mostWantedTitles)
+    .join('\n');
 }
 
 /** A run that reaches its limit still gives the tests that it finished. */

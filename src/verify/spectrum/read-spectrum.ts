@@ -10,7 +10,12 @@ import { ScriptLines } from './script-lines';
 // Checking millions of numbers one by one through a schema would take longer than the run.
 const numbers = z.custom<number[]>((value) => Array.isArray(value) && value.every(Number.isInteger));
 const recordSchema = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['lines', 'top-level']), test: z.string(), files: z.array(z.string()), pairs: numbers }),
+  z.object({
+    kind: z.enum(['lines', 'top-level', 'raised']),
+    test: z.string(),
+    files: z.array(z.string()),
+    pairs: numbers,
+  }),
   z.object({ kind: z.literal('script'), script: z.string(), file: z.string(), source: z.string() }),
   z.object({ kind: z.literal('stretches'), test: z.string(), script: z.string(), edges: numbers }),
   z.object({ kind: z.literal('result'), test: z.string(), name: z.string(), status: z.string() }),
@@ -22,6 +27,7 @@ export interface RunLines {
   readonly tests: readonly TestRun[];
   /** What ran outside any test. */
   readonly outside: ExecutedLines;
+  readonly raisedOutside?: ExecutedLines;
   /** The bodies of Python's modules and classes, whenever they ran. */
   readonly topLevel: ExecutedLines;
 }
@@ -63,8 +69,10 @@ export async function readSpectrum(reports: string, root: string, signal: AbortS
     return known.get(absolute);
   };
   const byTest = new Map<string, Lines>();
-  const linesOf = (test: string): Lines => byTest.get(test) ?? (byTest.set(test, new Lines()).get(test) as Lines);
+  const linesOf = (test: string, all = byTest): Lines =>
+    all.get(test) ?? (all.set(test, new Lines()).get(test) as Lines);
   const orders = new Map<string, [string, number][]>();
+  const raisedIn = new Map<string, Lines>();
   const topLevel = new Lines();
   const scripts = new Map<string, ScriptLines>();
   // A runner loads the same script again for each test file.
@@ -82,12 +90,14 @@ export async function readSpectrum(reports: string, root: string, signal: AbortS
     else if (record.kind === 'result') {
       const [lines, failed] = [linesOf(record.test), record.status === 'failed'];
       const isKept = failed || (record.status === 'passed' && (passingLines += lines.count) < mostPassingLines);
-      if (isKept) tests.push({ name: record.name, failed, lines, ...(failed && { order: orders.get(record.test) }) });
+      const [raised, order] = [linesOf(record.test, raisedIn), failed ? orders.get(record.test) : undefined];
+      if (isKept) tests.push({ name: record.name, failed, lines, raised, order });
       else byTest.delete(record.test);
       orders.delete(record.test);
     } else {
       const files = record.files.map(toProjectPath);
-      const lines = record.kind === 'lines' ? linesOf(record.test) : topLevel;
+      const lines =
+        record.kind === 'top-level' ? topLevel : linesOf(record.test, record.kind === 'raised' ? raisedIn : byTest);
       const order: [string, number][] = [];
       for (let index = 0; index + 1 < record.pairs.length; index += 2) {
         const [file, line] = [files[record.pairs[index] ?? -1], record.pairs[index + 1] ?? 0];
@@ -98,5 +108,10 @@ export async function readSpectrum(reports: string, root: string, signal: AbortS
       if (record.kind === 'lines') orders.set(record.test, order);
     }
   }
-  return { tests: tests.filter(({ lines }) => lines.size > 0), outside: linesOf(''), topLevel };
+  return {
+    tests: tests.filter(({ lines }) => lines.size > 0),
+    outside: linesOf(''),
+    raisedOutside: raisedIn.get(''),
+    topLevel,
+  };
 }

@@ -7,7 +7,7 @@ import type { Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
 import { createVerifier, unverifiedVerdict, type CopyWork } from '../verify';
 import { findRisks } from '../verify/masking';
-import type { RunReport, Verdict } from '../verify/verdict';
+import type { Check, RunReport, Verdict } from '../verify/verdict';
 import type { Ports, Risk } from './ports';
 
 /** What patches are tried against. */
@@ -44,12 +44,19 @@ export class Judge {
   ) {
     const { project, recipe, suite, timeoutMs = limits.runMs } = trial;
     const onProgress = (message: string): void => ports.emit?.({ kind: 'progress', message });
-    this.verifier = recipe ? createVerifier({ project, recipe, failure, suite, timeoutMs, onProgress }) : undefined;
+    this.verifier = recipe
+      ? createVerifier({ project, recipe, failure, suite, measures: trial.profile?.kind, timeoutMs, onProgress })
+      : undefined;
   }
 
   /** What the unpatched copy does, if it can be run. */
   async baseline(signal: AbortSignal): Promise<RunReport | undefined> {
     return (await this.verifier?.reproduce(signal))?.report;
+  }
+
+  /** The first check, with the run behind it. Undefined when nothing may be run. */
+  async reproduction(signal: AbortSignal): Promise<{ check: Check; report?: RunReport } | undefined> {
+    return this.verifier?.reproduce(signal);
   }
 
   /** Undefined when nothing may be run. */

@@ -14,6 +14,8 @@ export interface Profile {
   readonly total: number;
   /** The user's own code, the largest first. */
   readonly rows: readonly ProfileRow[];
+  /** For memory: the bytes that the user's code held at the end, whenever it allocated them. */
+  readonly held?: number;
   /** A sentence for the user. */
   readonly summary: string;
   /** The absolute path of the standard profile file. */

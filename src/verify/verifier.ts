@@ -1,10 +1,13 @@
 import type { Failure } from '../failures/failure';
 import type { Patch } from '../patch/patch';
 import { describeError, TracefixError } from '../system/errors';
+import type { Profile } from '../system/profile';
 import type { Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
-import { reproduce, type Baseline, type Reproduction } from './checks/baseline';
+import { reproduce, reproduceSuccess, type Baseline, type Reproduction } from './checks/baseline';
+import { judgeStillRunning, runWatched } from './checks/hang-runs';
 import { LaterFailures } from './checks/later-failures';
+import { MeasurementJudge } from './checks/measurement';
 import { BreakageJudge } from './checks/nothing-else-broke';
 import { judgePasses } from './checks/passes';
 import { PatchLines } from './checks/patch-lines';
@@ -24,6 +27,8 @@ export interface VerifierOptions {
   readonly failure: Failure | null;
   /** The user's own suite, run in the project's root in place of those that would be found. */
   readonly suite?: Command;
+  /** Set when the fault is slow code or a leak: the command succeeds, and a patch must improve this measurement. */
+  readonly measures?: Profile['kind'];
   /** For each run. */
   readonly timeoutMs: number;
   /** How long to go on repeating runs that show no sign of chance. At least two pairs are always made. */
@@ -53,6 +58,7 @@ class ShadowVerifier implements Verifier {
   private stage?: Stage;
   private breakage?: BreakageJudge;
   private later?: LaterFailures;
+  private measurer?: MeasurementJudge;
   private baseline?: Baseline;
   private lastTurn: Promise<unknown> = Promise.resolve();
   private readonly disposed = new AbortController();
@@ -111,12 +117,12 @@ class ShadowVerifier implements Verifier {
 
   private async findBaseline(signal: AbortSignal): Promise<Baseline> {
     if (this.baseline) return this.baseline;
-    const { project, recipe, failure, timeoutMs, onProgress } = this.options;
+    const { project, recipe, failure, measures, timeoutMs, onProgress } = this.options;
     try {
       onProgress?.('Copying the project');
       this.stage ??= await Stage.create(project, recipe, timeoutMs, signal);
       onProgress?.('Reproducing the failure on the copy');
-      this.baseline = await reproduce(this.stage, failure, signal);
+      this.baseline = await (measures ? reproduceSuccess(this.stage, signal) : reproduce(this.stage, failure, signal));
     } catch (error) {
       if (!(error instanceof TracefixError) || signal.aborted) throw error;
       this.baseline = { check: skipped('reproduced', describeError(error)) };
@@ -131,26 +137,41 @@ class ShadowVerifier implements Verifier {
     patch: Patch,
     signal: AbortSignal,
   ): Promise<Verdict> {
-    const { project, suite, timeoutMs, onProgress } = this.options;
+    const { project, suite, measures, timeoutMs, onProgress } = this.options;
+    const { hang } = reproduction;
     const breakage = (this.breakage ??= new BreakageJudge(stage, suite));
     onProgress?.('Running the patched copy');
-    const after = await stage.run({ ...reproduction.plan, patch, traceLoads: true }, signal);
+    const plan = { ...reproduction.plan, patch, traceLoads: true };
+    const watched = hang && (await runWatched(stage, plan, null, signal));
+    const after = watched?.trial ?? (await stage.run(plan, signal));
     const comparison = { project, reproduction, after, timeoutMs, lines: new PatchLines(project.root, patch) };
-    const passes = await judgePasses(comparison);
+    const passes =
+      hang && watched && after.timedOut
+        ? judgeStillRunning(hang, watched.report, comparison)
+        : await judgePasses(comparison);
     const { failures } = reproduction.target;
     const mendedFailure = failures.find((failure) =>
       testsOf(failure, reproduction.trial).some((id) => passes.mended.includes(id)),
     );
     const failure = (reproduction.target.named ? undefined : mendedFailure) ?? failures.at(-1) ?? this.options.failure;
     const coveredByAssertion =
-      passes.mended.length > 0 || (passes.check.status === 'passed' && failure?.test !== undefined);
+      passes.mended.length > 0 ||
+      (passes.check.status === 'passed' &&
+        (failure?.test !== undefined || (Boolean(hang ?? measures) && after.tests.size > 0)));
     const later = (this.later ??= new LaterFailures(stage));
     const laterFailures = later.known(patch, failure, comparison);
-    if (failure && passes.check.status === 'passed' && !coveredByAssertion) {
+    if (failure && passes.check.status === 'passed' && !coveredByAssertion && !hang && !measures) {
       laterFailures.push(...(await later.uncover(patch, failure, comparison, signal)));
     }
     if (passes.laterFailure) later.remember(passes.laterFailure, patch, project.root);
-    const masking = await judgeMasking({ project, patch, failure, laterFailures, coveredByAssertion });
+    const masking = await judgeMasking({
+      project,
+      patch,
+      failure,
+      laterFailures,
+      coveredByAssertion,
+      output: measures && reproduction.trial.output,
+    });
 
     const notReached = 'Not checked, since the patched command does not pass.';
     let ranThePatch =
@@ -173,7 +194,14 @@ class ShadowVerifier implements Verifier {
 
     let verdict = conclude(checksWith(passes.check));
     let shown = after;
-    if (verdict.outcome === 'verified') {
+    let measurement: Verdict['measurement'];
+    if (measures && verdict.outcome !== 'refuted' && passes.check.status === 'passed') {
+      onProgress?.('Measuring the copy with and without the patch');
+      this.measurer ??= new MeasurementJudge(stage, measures);
+      const measured = await this.measurer.judge(reproduction.plan, patch, after, signal);
+      verdict = conclude(checksWith(measured.check));
+      measurement = measured.measurement;
+    } else if (verdict.outcome === 'verified') {
       onProgress?.('Repeating the runs to rule out luck');
       const repeats = await repeatRuns(stage, patch, comparison, passes, this.options.repeatMs, signal);
       verdict = conclude(checksWith(repeats.check));
@@ -184,6 +212,7 @@ class ShadowVerifier implements Verifier {
       after: reportOf(shown),
       ...(suiteAfter && status === 'failed' && { suiteAfter: reportOf(suiteAfter) }),
       ...(passes.laterFailure && verdict.outcome === 'unverified' && { laterFailure: passes.laterFailure }),
+      ...(measurement && { measurement }),
       editedTests: masking.editedTests,
     };
   }

@@ -1,12 +1,14 @@
 import { emptyResult, type Result } from '../../engine/events';
-import { investigate } from '../../engine/investigate';
+import { investigate, type InvestigationRequest } from '../../engine/investigate';
 import { failureFromExit } from '../../engine/bare-exit';
+import { explainTimeout } from '../../engine/time-limit';
 import { primaryFailure } from '../../engine/primary-failure';
 import { FailureScanner, isInterrupt, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
 import { runCommand, type RunResult } from '../../system/process';
 import { recordStandardInput } from '../recorded-input';
-import { finishRepair, startJob, type Job } from '../job';
+import { finishRepair } from '../handover';
+import { startJob, type Job } from '../job';
 import type { Options } from '../options';
 
 export async function run(
@@ -16,15 +18,21 @@ export async function run(
   signal: AbortSignal,
 ): Promise<number> {
   const job = await startJob(argv, cwd, options, signal);
-  return finishRepair(job, await runAndInvestigate(job, argv));
+  const found = await runAndFindFailure(job, argv);
+  if ('outcome' in found) return finishRepair(job, found);
+  return finishRepair(job, await investigate(found, job.ports, signal), { request: found });
 }
 
-async function runAndInvestigate(job: Job, argv: readonly string[]): Promise<Result> {
+/** What to investigate, or the result when there is nothing. */
+async function runAndFindFailure(job: Job, argv: readonly string[]): Promise<InvestigationRequest | Result> {
   const { ran, failures, stdin } = await runInPlace(job, argv);
   const printed = primaryFailure(failures);
+  const recipe = job.trial.recipe && { ...job.trial.recipe, stdin };
   if (!printed && ran.timedOut) {
+    const { hang, detail } = await explainTimeout({ ...job.trial, recipe }, job.ports, job.signal);
+    if (hang) return { ...job.trial, recipe, failure: hang, fixAll: true };
     const reason = `The command printed no failure and did not end within ${job.options.timeout} s.`;
-    return emptyResult('no-fix', `${reason} If it needs longer, raise --timeout.`);
+    return emptyResult('no-fix', `${reason} ${detail} If it needs longer, raise --timeout.`);
   }
   if (!printed && (ran.signal === 'SIGINT' || failures.some(isInterrupt))) {
     return emptyResult('no-fix', 'The command was interrupted. Run it again to its end.');
@@ -33,8 +41,7 @@ async function runAndInvestigate(job: Job, argv: readonly string[]): Promise<Res
 
   const failure = printed ?? failureFromExit(ran.exitCode, ran.output);
   const origin = printed ? 'output' : 'exit';
-  const recipe = job.trial.recipe && { ...job.trial.recipe, stdin };
-  return investigate({ ...job.trial, recipe, failure, origin, fixAll: true }, job.ports, job.signal);
+  return { ...job.trial, recipe, failure, origin, fixAll: true };
 }
 
 interface FirstRun {

@@ -7,6 +7,8 @@ export interface SampledStack {
   readonly state: 'running' | 'blocked' | 'waiting';
   /** Outermost first. */
   readonly frames: readonly Frame[];
+  /** The variables of the innermost frame of the user's own, as one line each, with secrets removed. */
+  readonly variables?: Readonly<Record<string, string>>;
 }
 
 export interface HangReport {
@@ -21,4 +23,15 @@ export interface HangReport {
   readonly handles: readonly string[];
   /** The hang as a failure to investigate. Null when it is not stuck. */
   readonly failure: Failure | null;
+  /** It waits for connections or for files to change, which may be just what it is for. */
+  readonly serving?: boolean;
+  /** Nothing that was seen could ever get it going again. */
+  readonly certain?: boolean;
+}
+
+/** The `type` of a hang's failure. */
+export const hangType = 'Hang';
+
+export function isHang(failure: Failure | null | undefined): boolean {
+  return failure?.type === hangType;
 }

@@ -1,12 +1,19 @@
-import { TracefixError } from '../../system/errors';
+import { recipeEnvironment } from '../../system/process';
 import type { Recipe } from '../../system/recipe';
 import type { HangReport } from './hang-report';
+import { watchForHang, type HangWatch } from './watch-for-hang';
 import type { WatchOptions } from './watch-options';
+import { prepareToWatch, runWatched } from './watched-run';
 
-export type { HangReport, SampledStack } from './hang-report';
+export { hangType, isHang, type HangReport, type SampledStack } from './hang-report';
+export { watchForHang } from './watch-for-hang';
 export type { WatchOptions } from './watch-options';
 
+export type HangOptions = WatchOptions & Pick<HangWatch, 'sampleIntervalMs' | 'patienceMs'>;
+
 /** Runs the recipe until it ends, is seen to be stuck, or meets the time limit. */
-export function findHang(_recipe: Recipe, _options: WatchOptions, _signal: AbortSignal): Promise<HangReport> {
-  return Promise.reject(new TracefixError('not-built', 'Hangs cannot be sampled yet.', 'Use a later build.'));
+export async function findHang(recipe: Recipe, options: HangOptions, signal: AbortSignal): Promise<HangReport> {
+  await prepareToWatch(recipe, options, signal);
+  const watch = { ...options, env: recipeEnvironment(recipe) };
+  return (await watchForHang(watch, (hooks) => runWatched(recipe, options, hooks, signal))).report;
 }

@@ -1,3 +1,4 @@
+import { isHang } from '../../debugger/hangs';
 import type { Failure } from '../../failures/failure';
 import { withHonestStatus } from '../trial/command-rewrites';
 import type { Stage, TrialPlan } from '../trial/stage';
@@ -5,6 +6,7 @@ import { hasFailed, type Trial } from '../trial/trial';
 import { runRecorded } from '../trial/values/run-recorded';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
+import { isSameHang, runWatched, type Hang } from './hang-runs';
 import { findTarget, type Target } from './target';
 import { count, describeFailure, describeStatus, describeTimeout, list } from './wording';
 
@@ -16,6 +18,8 @@ export interface Reproduction {
   readonly plan: TrialPlan;
   /** The unpatched runs so far. The first had seed 1. */
   readonly trials: readonly Trial[];
+  /** Set when it never ends. Its trial was stopped once that was clear. */
+  readonly hang?: Hang;
 }
 
 export interface Baseline {
@@ -62,23 +66,85 @@ function describeTarget({ failures, tests }: Target, trial: Trial): string {
   return failure ? `fails with ${describeFailure(failure)}` : describeStatus(trial);
 }
 
+/** How often a hang that someone saw is looked for. A race does not come out the same way every time. */
+const hangAttempts = 5;
+
+function baselineOf(status: Check['status'], detail: string, trial: Trial, reproduction?: Reproduction): Baseline {
+  const withInterpreter = detail + (trial.interpreter ? ` Run with ${trial.interpreter}.` : '');
+  return { check: { name: 'reproduced', status, detail: withInterpreter }, trial, reproduction };
+}
+
+/**
+ * Watches the unpatched copy for a hang. `given` is the hang as it was sampled, or one with no frames when only a time
+ * limit told of it, or an error that the program prints before it gets stuck.
+ */
+async function reproduceHang(
+  stage: Stage,
+  first: TrialPlan,
+  given: Failure | null,
+  signal: AbortSignal,
+): Promise<Baseline> {
+  const sampled = given && isHang(given) && given.location ? given : undefined;
+  const trials: Trial[] = [];
+  for (let plan = first; ; plan = { ...plan, seed: plan.seed + 1 }) {
+    const { trial, report } = await runWatched(stage, plan, sampled?.location ?? null, signal);
+    const { failure, summary } = report;
+    trials.push(trial);
+    if (!trial.timedOut) {
+      if (isHang(given) && trials.length < hangAttempts && trial.durationMs < attemptsMs.everyday) continue;
+      return baselineOf('failed', `The unpatched copy does not hang: it ${describeStatus(trial)}.`, trial);
+    }
+    const printed = trial.failures.filter((each) => each !== failure);
+    const mayBeMeant = !sampled && report.kind === 'wait';
+    // A server logs errors and goes on, and one that tests have left open is not there to serve.
+    const isServer = mayBeMeant && (report.serving ? trial.tests.size === 0 : printed.length > 0 && !report.certain);
+    if (!failure || isServer) {
+      const detail = `The unpatched command ${describeTimeout(trial, stage.timeoutMs)} ${summary}`;
+      return baselineOf('doubt', detail, { ...trial, failures: printed });
+    }
+    const isAsGiven = sampled ? isSameHang(sampled, failure) : !given || isHang(given) || findTarget(given, trial);
+    if (!isAsGiven) return baselineOf('failed', `The unpatched copy fails in another way. ${summary}`, trial);
+    const target = { failures: given && !isHang(given) ? trial.failures : [failure], tests: [], named: given !== null };
+    const hang = { failure, mayBeMeant: mayBeMeant && !report.certain };
+    return baselineOf('passed', `The unpatched copy hangs. ${summary}`, trial, { target, trial, plan, trials, hang });
+  }
+}
+
+/** For slow code or a leak there is no failure to show: the unpatched copy has to succeed. */
+export async function reproduceSuccess(stage: Stage, signal: AbortSignal): Promise<Baseline> {
+  const { command, cwd, stdin } = stage.recipe;
+  const plan = { command, cwd, stdin, seed: 1 };
+  const trial = await stage.run(plan, signal);
+  const blocked = describeBlocked(trial);
+  if (blocked) return baselineOf('doubt', `The command cannot be tried on a copy. ${blocked}`, trial);
+  if (trial.exitCode !== 0) {
+    const how = trial.timedOut ? describeTimeout(trial, stage.timeoutMs) : `${describeStatus(trial)}.`;
+    return baselineOf('doubt', `Only a command that succeeds can be compared, and the unpatched one ${how}`, trial);
+  }
+  const reproduction = { target: { failures: [], tests: [], named: true }, trial, plan, trials: [trial] };
+  return baselineOf(
+    'passed',
+    'The unpatched copy succeeds, so it can be measured with and without the patch.',
+    trial,
+    reproduction,
+  );
+}
+
 /** Runs the unpatched copy until it fails as `given` did, trying other seeds while that is cheap. */
 export async function reproduce(stage: Stage, given: Failure | null, signal: AbortSignal): Promise<Baseline> {
   const { command, cwd, stdin } = stage.recipe;
   const first = { command, cwd, stdin, seed: 1 };
+  if (isHang(given)) return reproduceHang(stage, first, given, signal);
   let [plan, trial] = await unhideStatus(stage, first, await runRecorded(stage, first, signal), signal);
   const trials = [trial];
-  const result = (status: Check['status'], detail: string): Baseline => ({
-    check: {
-      name: 'reproduced',
-      status,
-      detail: detail + (trial.interpreter ? ` Run with ${trial.interpreter}.` : ''),
-    },
-    trial,
-  });
+  const result = (status: Check['status'], detail: string): Baseline => baselineOf(status, detail, trial);
   let budgetMs: number | undefined;
   for (let spentMs = trial.durationMs; ; spentMs += trial.durationMs) {
-    if (trial.timedOut) return result('doubt', `The unpatched command ${describeTimeout(trial, stage.timeoutMs)}`);
+    if (trial.timedOut) {
+      const watched = await reproduceHang(stage, plan, given, signal);
+      if (watched.reproduction) return watched;
+      return result('doubt', `The unpatched command ${describeTimeout(trial, stage.timeoutMs)}`);
+    }
     const blocked = describeBlocked(trial);
     if (blocked) return result('doubt', `The command cannot be tried on a copy. ${blocked}`);
     if (trial.tests.size === 0 && trial.failures.length === 0 && noTests.test(trial.output)) {

@@ -6,6 +6,7 @@ import { failingTests, isFailing, type Trial } from '../trial/trial';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
 import { isMended, newFailures, type Comparison, type Passes } from './comparison';
+import { proofOfHangMs } from './hang-runs';
 import { describeTimeout, list } from './wording';
 
 /** Pairs of runs, one with the patch and one without. A coin toss survives n pairs once in 4^n times. */
@@ -45,12 +46,14 @@ export async function repeatRuns(
   cheapMs: number | undefined,
   signal: AbortSignal,
 ): Promise<Repeats> {
-  const { plan, target, trial: before, trials } = reproduction;
+  const { plan, target, trial: before, trials, hang } = reproduction;
+  const unpatchedMs = hang && Math.min(proofOfHangMs(firstAfter), stage.timeoutMs);
   const { mended } = passes;
   // A failure of the same kind that the program logs and survives, with or without the patch, is not the target.
   const survives = (failure: Failure): boolean =>
     firstAfter.failures.some((other) => sameFailure(other, failure) && sameMessage(other, failure));
   const showsFailure = (trial: Trial): boolean => {
+    if (hang && trial.timedOut) return true;
     if (mended.length > 0) return mended.some((id) => isFailing(trial.tests.get(id)));
     if (target.failures.length === 0) return trial.exitCode !== 0 && !trial.timedOut;
     return trial.failures.some((failure) =>
@@ -69,7 +72,7 @@ export async function repeatRuns(
   const startedAt = performance.now();
   let [pairs, failed] = [1, 1];
   const isEnough = (): boolean => {
-    const pairMs = before.durationMs + firstAfter.durationMs;
+    const pairMs = (unpatchedMs ?? before.durationMs) + firstAfter.durationMs;
     const allows = ({ pairs: most, ms }: { pairs: number; ms: number }): boolean =>
       pairs < most && performance.now() - startedAt + pairMs < ms;
     // The seeds on which it passed before it failed count too.
@@ -81,9 +84,15 @@ export async function repeatRuns(
   };
   const check = (status: Check['status'], detail: string): Check => ({ name: 'passes', status, detail });
 
+  if (hang && firstAfter.durationMs > stage.timeoutMs / 2) {
+    return {
+      check: check('doubt', 'Patched, the command ends, but too near the time limit to tell a hang from slow work.'),
+    };
+  }
   for (let seed = 1; !isEnough(); seed++) {
     if (seed === plan.seed) continue;
-    const runBefore = async (): Promise<Trial> => trials[seed - 1] ?? stage.run({ ...plan, seed }, signal);
+    const runBefore = async (): Promise<Trial> =>
+      trials[seed - 1] ?? stage.run({ ...plan, seed, timeoutMs: unpatchedMs }, signal);
     const early = pairs % 2 === 0 ? await runBefore() : undefined;
     const isSlow = pairs === 1 && plan.seed === 1 && firstAfter.durationMs > effort.slowRunMs;
     const patched = isSlow ? firstAfter : await stage.run({ ...plan, seed, patch }, signal);

@@ -16,6 +16,8 @@ export interface MaskingInput {
   readonly laterFailures?: readonly Failure[];
   /** The failure was a failing test, which now passes. */
   readonly coveredByAssertion: boolean;
+  /** For slow code or a leak: what the program prints, and has to go on printing. */
+  readonly output?: string;
 }
 
 /** All that a detector may look at. */
@@ -25,6 +27,7 @@ export interface Review {
   readonly sources: readonly ChangedFile[];
   readonly failures: readonly Failure[];
   readonly covered: boolean;
+  readonly output: string | undefined;
   readonly sites: readonly Site[];
   /** Each failure's type and message, with those of its causes and any TypeScript error code. Empty when no failure is known. */
   readonly errorText: string;
@@ -88,6 +91,7 @@ export async function prepareReview(input: MaskingInput): Promise<Review> {
     sources: files.filter((file) => file.role === 'source'),
     failures,
     covered: input.coveredByAssertion,
+    output: input.output,
     sites: findSites(input.project.root, files, failures, !input.failure),
     errorText,
     reportedWords: new Set(wordsOf(errorText)),

@@ -1,3 +1,4 @@
+import { isHang } from '../../../debugger/hangs/hang-report';
 import { isUnderBoundaryGuard } from '../boundaries';
 import { gained, lost } from '../changed-file';
 import { findingAt, findingAtLoss, type Detector } from '../review';
@@ -66,7 +67,9 @@ export const earlyExits: Detector = (review) => {
       .filter(isLoop)
       .map(ownerName),
   );
-  const breaks = gained(review.covered ? [] : sources, (node) => node.type === 'break_statement' && node.type).filter(
+  // Giving a loop a way out, or clearing a timer, is how a hang is mended.
+  const mayStop = review.covered || review.failures.some(isHang);
+  const breaks = gained(mayStop ? [] : sources, (node) => node.type === 'break_statement' && node.type).filter(
     ({ file, node }) => {
       const owner = node.ancestors().find((ancestor) => isLoop(ancestor) || ancestor.type.startsWith('switch_'));
       const isNewLoop = file.edits.some(({ after }) => owner && after?.contains(owner));
@@ -84,7 +87,7 @@ export const earlyExits: Detector = (review) => {
     },
   );
   const cancels = gained(
-    review.covered ? [] : sources,
+    mayStop ? [] : sources,
     (node) => /^(clear(Timeout|Immediate)|unref|removeAllListeners)$/.test(calledName(node)) && 'cancel',
   );
   return [

@@ -1,5 +1,6 @@
 import type { Detector } from '../review';
 import { copiedAnswers } from './copied-answers';
+import { cutShortWork, storedOutput } from './cut-short-work';
 import { cutStatements } from './cut-statements';
 import { deadCode } from './dead-code';
 import { defaultedNames } from './defaulted-names';
@@ -47,6 +48,8 @@ export const detectors: readonly Detector[] = [
   fittedThresholds,
   fittedClamps,
   fittedFragments,
+  storedOutput,
+  cutShortWork,
   earlyExits,
   deadCode,
   droppedAwaits,

@@ -1,0 +1,26 @@
+import { findHang } from '../../debugger/hangs';
+import { investigate } from '../../engine/investigate';
+import { finishRepair } from '../handover';
+import { startJob, type JobOptions } from '../job';
+import { printJson } from '../json';
+import { exitStatus } from '../options';
+import { renderHang } from '../render-runtime';
+import { colorsFor } from '../terminal';
+import { watchInPlace } from '../watch-job';
+
+export interface HangOptions extends JobOptions {
+  readonly fix?: boolean;
+}
+
+export async function hang(argv: readonly string[], options: HangOptions, signal: AbortSignal): Promise<number> {
+  const job = await startJob(argv, process.cwd(), options, signal);
+  const { found: report, recipe } = await watchInPlace(job, argv, findHang);
+  const { hung, kind, summary, location, threads, handles, failure } = report;
+  if (!options.json) process.stdout.write(renderHang(report, job.trial.project.root, colorsFor(process.stdout)));
+  if ((options.fix || options.apply) && failure) {
+    const request = { ...job.trial, recipe, failure };
+    return finishRepair(job, await investigate(request, job.ports, signal), { request });
+  }
+  if (options.json) printJson({ hung, kind, summary, location, threads, handles });
+  return hung ? exitStatus.failureRemains : exitStatus.done;
+}

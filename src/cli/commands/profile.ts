@@ -1,0 +1,32 @@
+import { failureFromProfile, profileProgram } from '../../debugger/profiles';
+import { emptyResult } from '../../engine/events';
+import { investigate } from '../../engine/investigate';
+import { finishRepair } from '../handover';
+import { startJob, type JobOptions } from '../job';
+import { printJson } from '../json';
+import { exitStatus } from '../options';
+import { renderProfile } from '../render-runtime';
+import { colorsFor } from '../terminal';
+import { watchInPlace } from '../watch-job';
+
+export interface ProfileOptions extends JobOptions {
+  readonly memory?: boolean;
+  readonly output?: string;
+  readonly fix?: boolean;
+}
+
+export async function profile(argv: readonly string[], options: ProfileOptions, signal: AbortSignal): Promise<number> {
+  const job = await startJob(argv, process.cwd(), options, signal);
+  const kind = options.memory ? 'memory' : 'cpu';
+  const { found, recipe } = await watchInPlace(job, argv, (given, watch) =>
+    profileProgram(given, { ...watch, kind, saveTo: options.output }, signal),
+  );
+  if (!options.json) process.stdout.write(renderProfile(found, colorsFor(process.stdout)));
+  if (!options.fix && !options.apply) {
+    if (options.json) printJson({ ...found, unit: kind === 'cpu' ? 'milliseconds' : 'bytes' });
+    return exitStatus.done;
+  }
+  if (found.rows.length === 0) return finishRepair(job, emptyResult('no-failure', found.summary));
+  const request = { ...job.trial, recipe, failure: failureFromProfile(found), profile: found };
+  return finishRepair(job, await investigate(request, job.ports, signal), { request });
+}

@@ -1,0 +1,140 @@
+import path from 'node:path';
+import { makeFailure, type Frame } from '../../failures';
+import { pathWithin } from '../../system/project';
+import { blockerWords } from './blockers';
+import type { Diagnosis } from './diagnose';
+import { hangType, type HangReport, type SampledStack } from './hang-report';
+import type { Motion, ReadSource } from './motion';
+import type { ProcessState } from './process-motions';
+import type { Handle, SampledFrame, Stack } from './samples';
+
+export interface Wording {
+  readonly root: string;
+  readonly readSource: ReadSource;
+  readonly redact: (text: string) => string;
+  /** Turns a path in a copy into the project's. */
+  readonly toOriginal: (file: string) => string;
+}
+
+const mostVariables = 16;
+const mostStacksTold = 6;
+const innermostOwn = ({ frames }: Stack | Handle): SampledFrame | undefined => frames.findLast(({ own }) => own);
+
+export function describePlace(frame: { file: string; line: number } | undefined, root: string): string {
+  return frame ? `${pathWithin(root, path.resolve(root, frame.file)) ?? frame.file}:${frame.line}` : 'a library';
+}
+
+function describeWait({ stack, blocker, kind, why }: Motion, language: string, root: string): string {
+  const place = describePlace(innermostOwn(stack), root);
+  if (kind === 'polling' || kind === 'ticking')
+    return `sleeps in the loop at ${place}, which ${why ?? 'has no way out'}`;
+  const made = stack.made ? `, made at ${describePlace(stack.made, root)},` : '';
+  const what =
+    language === 'javascript' && stack.kind === 'task'
+      ? `a promise${made} that never settles`
+      : blockerWords[blocker ?? 'call'];
+  return `waits at ${place} for ${what}`;
+}
+
+function summarize({ kind, stuck, serving, handle }: Diagnosis, language: string, root: string): string {
+  const [first] = stuck;
+  if (kind === 'progressing')
+    return 'The program is not stuck: it was still making progress when the time limit ended it.';
+  if (kind === 'busy-loop' && first) {
+    const place = describePlace(innermostOwn(first.stack), root);
+    return first.inLoop ? `Busy loop: the loop at ${place} ${first.why}.` : `Busy: the line at ${place} ${first.why}.`;
+  }
+  const who = ({ stack }: Motion): string => (language === 'python' ? `${stack.kind} "${stack.name}"` : 'the program');
+  const waits = stuck.filter(
+    ({ blocker }, index) => index === 0 || (kind === 'deadlock' && /lock|signal/.test(blocker ?? '')),
+  );
+  const told = waits.slice(0, 3).map((motion) => `${who(motion)} ${describeWait(motion, language, root)}`);
+  if (kind === 'deadlock') return `Deadlock: ${told.join('; ')}.`;
+  if (handle)
+    told.push(`an open ${handle.name} from ${describePlace(innermostOwn(handle), root)} keeps the process alive`);
+  const note = serving ? ' If it is a server or a watch mode, that is no fault.' : '';
+  return `Waiting: ${told.join('; ') || 'the program is idle, and none of your own code is on its stacks'}.${note}`;
+}
+
+async function toFrames(frames: readonly SampledFrame[], wording: Wording): Promise<Frame[]> {
+  const result: Frame[] = [];
+  for (const { file, line, function: name, own } of frames.filter((frame) => frame.file)) {
+    const source = own ? (await wording.readSource(file)).lines[line - 1]?.trim() : undefined;
+    const frame = { file: wording.toOriginal(file), line, function: name || '<anonymous>', library: !own };
+    result.push(source && source.length < 300 ? { ...frame, source: wording.redact(source) } : frame);
+  }
+  return result;
+}
+
+async function toStack({ stack, kind, blocker }: Motion, wording: Wording): Promise<SampledStack> {
+  const all = Object.entries(innermostOwn(stack)?.variables ?? {});
+  // An object's text already shows the attributes that JavaScript's probe reads.
+  const shown = all.filter(
+    ([name]) => !all.some(([owner, { text }]) => name.startsWith(`${owner}.`) && text.includes('{')),
+  );
+  const variables = shown.slice(0, mostVariables).map(([name, { text }]) => {
+    // With its name, by which a secret may be known.
+    const line = wording.redact(`${name} = ${text}`);
+    return [name, line.slice(line.indexOf(' = ') + 3)] as const;
+  });
+  return {
+    name: stack.name,
+    kind: stack.kind === 'thread' ? 'thread' : 'task',
+    state: kind === 'advancing' || kind === 'spinning' ? 'running' : blocker === 'lock' ? 'blocked' : 'waiting',
+    frames: await toFrames(stack.frames, wording),
+    variables: Object.fromEntries(variables),
+  };
+}
+
+function describeStack({ name, state, frames, variables = {} }: SampledStack, root: string): string[] {
+  const frame = frames.findLast(({ library }) => !library);
+  const values = Object.entries(variables).map(([key, value]) => `    ${key} = ${value}`);
+  return frame
+    ? [`  ${name}, ${state} at ${describePlace(frame, root)} in ${frame.function}: ${frame.source ?? ''}`, ...values]
+    : [];
+}
+
+export async function reportOf(
+  diagnosis: Diagnosis,
+  processes: readonly ProcessState[],
+  wording: Wording,
+): Promise<HangReport> {
+  const { kind, stuck, handle, serving, certain } = diagnosis;
+  const { root } = wording;
+  const holder = processes.find(({ motions, handles }) =>
+    stuck[0] ? motions.includes(stuck[0]) : handle && handles.includes(handle),
+  );
+  const language = holder?.language ?? 'unknown';
+  const summary = wording.redact(summarize(diagnosis, language, root));
+  const others = processes.flatMap(({ motions }) => motions).filter((motion) => !stuck.includes(motion));
+  const threads = await Promise.all([...stuck, ...others].map((motion) => toStack(motion, wording)));
+  const open = processes.flatMap(({ handles }) => handles);
+  const handles = (open.some(innermostOwn) ? open.filter(innermostOwn) : open).map(
+    (each) => `${each.name} from ${describePlace(innermostOwn(each), root)}`,
+  );
+  const frames = stuck[0] ? (threads[0]?.frames ?? []) : await toFrames(handle?.frames ?? [], wording);
+  if (threads.length === 0 && handle) threads.push({ name: 'main thread', kind: 'thread', state: 'waiting', frames });
+  const report = { hung: kind !== 'progressing', kind, summary, threads, handles, serving, certain };
+  if (!report.hung || !holder) return { ...report, location: null, failure: null };
+
+  const told = threads.slice(0, mostStacksTold);
+  const details = [
+    ...told.flatMap((stack) => describeStack(stack, wording.toOriginal(root))),
+    ...handles.map((each) => `  Open: ${each}`),
+  ];
+  const failure = makeFailure({
+    language,
+    type: hangType,
+    message: [summary, ...details].join('\n'),
+    frames,
+    causes: [
+      ...told
+        .slice(1, stuck.length)
+        .map((stack) => ({ type: null, message: `${stack.name} is ${stack.state} too`, frames: stack.frames })),
+      ...(handle && stuck[0]
+        ? [{ type: null, message: `an open ${handle.name}`, frames: await toFrames(handle.frames, wording) }]
+        : []),
+    ],
+  });
+  return { ...report, location: failure.location, failure };
+}

@@ -1,0 +1,76 @@
+import type { HangReport } from './hang-report';
+import type { Motion } from './motion';
+import type { ProcessState } from './process-motions';
+import type { Handle, Stack } from './samples';
+
+export interface Diagnosis {
+  readonly kind: Exclude<HangReport['kind'], 'finished'>;
+  /** The stacks that are stuck, the most telling first. */
+  readonly stuck: readonly Motion[];
+  /** Waiting longer would hardly change the answer. */
+  readonly certain: boolean;
+  readonly serving: boolean;
+  /** The open handle that keeps the program alive, when nothing else does. */
+  readonly handle?: Handle;
+}
+
+const progressing: Diagnosis = { kind: 'progressing', stuck: [], certain: false, serving: false };
+const hasOwn = ({ frames }: Stack | Handle): boolean => frames.some(({ own }) => own);
+export const ownPlace = ({ frames }: Stack | Handle): string => {
+  const frame = frames.findLast(({ own }) => own);
+  return frame ? `${frame.file}:${frame.line}` : '';
+};
+
+/** What says most about a wait comes first. A thread that waits for another only repeats that one's news. */
+const order = [
+  'lock',
+  'polling',
+  'call',
+  'input',
+  'signal',
+  'sleep',
+  'ticking',
+  'child',
+  'connections',
+  'join',
+  'event-loop',
+];
+const rankOf = ({ blocker, kind }: Motion): number => order.indexOf(blocker ?? kind);
+
+/** `prints`: new text kept coming while the samples were taken. */
+export function diagnose(processes: readonly ProcessState[], prints: boolean): Diagnosis {
+  const motions = processes.flatMap((process) => process.motions);
+  const handles = processes.flatMap((process) => process.handles);
+  const own = motions.filter(({ stack }) => hasOwn(stack));
+  const advances = processes.some(({ advancing }) => advancing) || motions.some(({ kind }) => kind === 'advancing');
+  const spinning = own.filter(({ kind, polls }) => kind === 'spinning' && !(polls && prints));
+  if (advances) return progressing;
+  if (spinning.length > 0) {
+    const certain = spinning.every((motion) => motion.certain);
+    return { kind: 'busy-loop', stuck: spinning, certain, serving: false };
+  }
+  const blocked = own.filter(({ blocker }) => blocker === 'lock' || blocker === 'signal');
+  const locked = blocked.filter(({ blocker }) => blocker === 'lock');
+  const pollsInVain = own.some(({ kind, polls }) => kind === 'polling' && !polls);
+  if (prints && locked.length === 0 && !pollsInVain) return progressing;
+
+  const waiting = own.filter(({ stack }) => stack.kind !== 'interval').sort((a, b) => rankOf(a) - rankOf(b));
+  const isCutOff = ({ certain, blocker }: Motion): boolean => certain === true || blocker === 'event-loop';
+  const isPython = processes.every(({ language, motions: each }) => language === 'python' || each.length === 0);
+  const certain =
+    isPython &&
+    blocked.length + waiting.length > 0 &&
+    motions.some((motion) => motion.certain) &&
+    motions.every(isCutOff);
+  const waitsMutually = isPython && new Set(blocked.map(({ stack }) => ownPlace(stack))).size > 1 && certain;
+  if (locked.length > 0 || waitsMutually) return { kind: 'deadlock', stuck: waiting, certain, serving: false };
+
+  const listens =
+    handles.some((handle) => handle.listens) ||
+    motions.some(({ blocker, stack }) => blocker === 'connections' || stack.listens);
+  const serving =
+    listens && !own.some(({ blocker, stack }) => blocker === 'call' && stack.kind === 'thread' && own.length > 1);
+  // An await on a timer's promise is a sleep, and the handle says no more.
+  const handle = handles.findLast((each) => hasOwn(each) && !each.name.startsWith('child')) ?? handles.find(hasOwn);
+  return { kind: 'wait', stuck: waiting, certain: certain && !serving, serving, handle };
+}

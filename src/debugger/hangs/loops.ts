@@ -1,0 +1,162 @@
+import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
+import {
+  calleeOf,
+  callsOpaquely,
+  childrenOf,
+  descendants,
+  readExpression,
+  readTests,
+  type Expression,
+  type Test,
+} from './expressions';
+
+/** A statement of a loop that changes a variable. */
+export interface Change {
+  readonly name: string;
+  /** The new value and the conditions under which it is set. */
+  readonly dependsOn: readonly Expression[];
+  /** It steps the variable on every round. */
+  readonly always: boolean;
+}
+
+/** What the source says of how a loop can end. */
+export interface Loop {
+  readonly line: number;
+  readonly endLine: number;
+  /** For a loop over the items of something that has an end. */
+  readonly over?: { readonly items: Expression; readonly variables: readonly string[] };
+  readonly tests: readonly Test[];
+  /** It can also end in a way that has no condition to read: an exception, or a consumer that stops asking. */
+  readonly hasHiddenExit: boolean;
+  readonly changes: readonly Change[];
+  readonly callsOpaquely: boolean;
+  /** Names that other functions of the file may assign. */
+  readonly shared: readonly string[];
+}
+
+const isLoop = (node: SyntaxNode): boolean => /^(while|for|for_in|do)_statement$/.test(node.type);
+const isFunction = (node: SyntaxNode): boolean =>
+  /^(lambda|arrow_function|method_definition|(generator_)?function(_definition|_declaration|_expression)?)$/.test(
+    node.type,
+  ) && node.isNamed;
+const isTry = (node: SyntaxNode): boolean => node.type === 'try_statement' && childrenOf(node).some(isHandler);
+// Catching Ctrl+C gives a loop no end of its own.
+const isHandler = (node: SyntaxNode): boolean =>
+  /^(except|catch)_clause$/.test(node.type) && !/^except KeyboardInterrupt/.test(node.text);
+const endlessItems = /^(itertools\.)?(count|cycle)\(|^(itertools\.)?repeat\([^,]*\)$/;
+
+function ancestors(node: SyntaxNode, until: (node: SyntaxNode) => boolean): SyntaxNode[] {
+  const found: SyntaxNode[] = [];
+  for (let above = node.parent; above && !until(above); above = above.parent) found.push(above);
+  return found;
+}
+
+/** The conditions between a statement and its loop, each with the answer that leads to the statement. */
+function conditionsAround(node: SyntaxNode, loop: SyntaxNode): [SyntaxNode, boolean][] {
+  const chain = [node, ...ancestors(node, ({ id }) => id === loop.id)];
+  return chain.slice(1).flatMap((above, index): [SyntaxNode, boolean][] => {
+    const condition =
+      above.childForFieldName('condition') ??
+      (above.type === 'switch_statement' ? above.childForFieldName('value') : null);
+    return condition ? [[condition, !/^(else|elif)_clause$/.test(chain[index]?.type ?? '')]] : [];
+  });
+}
+
+function leaves(node: SyntaxNode, loop: SyntaxNode): boolean {
+  if (/^(return|raise|throw)_statement$/.test(node.type) || /(^|\.)(_?exit|quit)$/.test(calleeOf(node) ?? ''))
+    return true;
+  if (node.type !== 'break_statement') return false;
+  const between = ancestors(node, ({ id }) => id === loop.id);
+  return childrenOf(node).length > 0 || !between.some((above) => isLoop(above) || above.type === 'switch_statement');
+}
+
+function changedBy(node: SyntaxNode): SyntaxNode | null | undefined {
+  if (/^(augmented_)?assignment(_expression)?$|^for(_in)?_statement$/.test(node.type))
+    return node.childForFieldName('left');
+  if (/^(variable_declarator|named_expression)$/.test(node.type)) return node.childForFieldName('name');
+  if (node.type === 'update_expression') return node.childForFieldName('argument');
+  return calleeOf(node) ? node.childForFieldName('function')?.childForFieldName('object') : undefined;
+}
+
+function readChanges(nodes: readonly SyntaxNode[], loop: SyntaxNode): Change[] {
+  const firstSkip = nodes.find(({ type }) => type === 'continue_statement')?.startIndex ?? Infinity;
+  return nodes.flatMap((node) => {
+    const target = node.id === loop.id ? undefined : changedBy(node);
+    if (!target) return [];
+    const conditions = conditionsAround(node, loop).map(([condition]) => condition);
+    const value = ['right', 'value', 'arguments'].flatMap((field) => node.childForFieldName(field) ?? []);
+    const isNested = ancestors(node, ({ id }) => id === loop.id).some((above) => isLoop(above) || isTry(above));
+    const steps = /^([\w.]+ ?([+-]= ?[1-9]\d*|\+\+|--)|(\+\+|--)[\w.]+)$/.test(node.text);
+    const always = steps && conditions.length === 0 && !isNested && node.startIndex < firstSkip;
+    const dependsOn = [...value, ...conditions].map(readExpression);
+    const names = readExpression(target).names.slice(0, target.type.startsWith('subscript') ? 1 : undefined);
+    return names.map((name) => ({ name, dependsOn, always }));
+  });
+}
+
+function readLoop(loop: SyntaxNode, assigned: readonly { name: string; at: number }[]): Loop {
+  const nodes = descendants(loop, isFunction);
+  const condition = loop.childForFieldName('condition');
+  const [variable, items] = [loop.childForFieldName('left'), loop.childForFieldName('right')];
+  const exits = nodes
+    .filter((node) => leaves(node, loop))
+    .map((exit) => ({ exit, when: conditionsAround(exit, loop) }));
+  const around = ancestors(loop, isFunction);
+  const scope = (around.at(-1) ?? loop).parent;
+  return {
+    line: loop.startPosition.row + 1,
+    endLine: loop.endPosition.row + 1,
+    over:
+      variable && items && !endlessItems.test(items.text)
+        ? { items: readExpression(items), variables: readExpression(variable).names }
+        : undefined,
+    tests: [
+      ...(condition ? readTests(condition, false) : []),
+      ...exits.flatMap(({ when }) => when.flatMap(([node, answer]) => readTests(node, answer))),
+    ],
+    hasHiddenExit:
+      exits.some(({ when }) => when.length === 0) ||
+      (around.some(isTry) && nodes.some(callsOpaquely)) ||
+      nodes.some((node) => node.type.startsWith('yield')),
+    changes: readChanges(nodes, loop),
+    callsOpaquely: nodes.some((node) => callsOpaquely(node) || node.type.startsWith('await')),
+    shared: assigned.filter(({ at }) => at !== (scope?.startIndex ?? -1)).map(({ name }) => name),
+  };
+}
+
+/** What a source file says about hangs. */
+export interface SourceFacts {
+  readonly lines: readonly string[];
+  /** Outer loops come first. */
+  readonly loops: readonly Loop[];
+  /** The last line of the longest function that starts on each line. */
+  readonly functionEnds: ReadonlyMap<number, number>;
+  /** The length of the sleep that a line starts, in seconds. */
+  readonly sleeps: ReadonlyMap<number, Expression>;
+}
+
+export async function readSourceFacts(file: string, text: string): Promise<SourceFacts> {
+  const facts = await withSyntaxTree(file, text, (root, grammar) => {
+    const nodes = descendants(root);
+    const assigned = nodes.flatMap((node) => {
+      const isAssignment = grammar !== 'python' && /assignment_expression$|^update_expression$/.test(node.type);
+      const targets = /^(global|nonlocal)_statement$/.test(node.type)
+        ? childrenOf(node)
+        : isAssignment
+          ? [changedBy(node)]
+          : [];
+      const scope = targets.length > 0 ? (ancestors(node, isFunction).at(-1) ?? node).parent : null;
+      return targets.map((target) => ({ name: target?.text ?? '', at: scope?.startIndex ?? -1 }));
+    });
+    const sleeps = nodes.flatMap((node) => {
+      const length = /(^|\.)sleep$/.test(calleeOf(node) ?? '') && node.childForFieldName('arguments')?.namedChild(0);
+      return length ? [[node.startPosition.row + 1, readExpression(length)] as const] : [];
+    });
+    const ends = nodes
+      .filter(isFunction)
+      .map((node) => [node.startPosition.row + 1, node.endPosition.row + 1] as const);
+    const loops = nodes.filter(isLoop).map((loop) => readLoop(loop, assigned));
+    return { loops, sleeps: new Map(sleeps), functionEnds: new Map(ends.reverse()) };
+  });
+  return { lines: text.split(/\r?\n/), loops: [], sleeps: new Map(), functionEnds: new Map(), ...facts };
+}

@@ -1,0 +1,143 @@
+import { blockerOf, type Blocker } from './blockers';
+import { courseOf, type Course } from './loop-course';
+import type { SourceFacts } from './loops';
+import type { SampledFrame, Stack } from './samples';
+
+/**
+ * What one thread or task did over several samples. `spinning`: it computes and gets nowhere. `polling`: it sleeps in a
+ * loop whose condition never changes. `ticking`: it sleeps in a loop that is not meant to end. `still`: it waits.
+ */
+export interface Motion {
+  readonly kind: 'advancing' | 'spinning' | 'polling' | 'ticking' | 'still';
+  /** Cut off at the loop, for one that is in a loop. */
+  readonly stack: Stack;
+  readonly blocker?: Blocker;
+  readonly certain?: boolean;
+  /** Completes "The loop …", or for a call that never returns, "The line …". */
+  readonly why?: string;
+  readonly inLoop?: boolean;
+  /** Output shows progress that the variables do not. */
+  readonly polls?: boolean;
+}
+
+export type ReadSource = (file: string) => Promise<SourceFacts>;
+
+/** A sleep or a timer shorter than this is part of the work. */
+export const longWaitMs = 30_000;
+const usesPattern =
+  /\.(match|fullmatch|search|findall|finditer|sub|subn|test|exec|matchAll|replace|replaceAll|split)\(/;
+
+const placeOf = (frame: SampledFrame): string => `${frame.file}:${frame.line}`;
+const stateOf = (frames: readonly SampledFrame[]): string => JSON.stringify(frames.map((frame) => frame.variables));
+const differ = <Item>(items: readonly Item[], keyOf: (item: Item) => unknown): boolean =>
+  new Set(items.map(keyOf)).size > 1;
+
+/** For each of the user's frames that is in every sample, outermost first: that frame in each sample. */
+function lastingFrames(history: readonly Stack[]): SampledFrame[][] {
+  const owns = history.map(({ frames }) => frames.filter(({ own }) => own));
+  const lasting: SampledFrame[][] = [];
+  for (const [depth, first] of (owns[0] ?? []).entries()) {
+    const series = owns.flatMap((frames) => frames[depth] ?? []);
+    if (
+      series.length < owns.length ||
+      series.some((frame) => frame.function !== first.function || frame.file !== first.file)
+    )
+      break;
+    lasting.push(series);
+    if (differ(series, placeOf)) break;
+  }
+  return lasting;
+}
+
+/** The innermost loop that every sample lies in and that is not merely being entered again and again. */
+async function decidingLoop(
+  lasting: readonly SampledFrame[][],
+  readSource: ReadSource,
+): Promise<{ course: Course; frame: SampledFrame; isInnermost: boolean } | undefined> {
+  let isInnermost = true;
+  for (const series of lasting.toReversed()) {
+    const frame = series.at(-1);
+    const { loops = [] } = frame ? await readSource(frame.file) : {};
+    const around = loops.filter(({ line, endLine }) =>
+      series.every((each) => line <= each.line && each.line <= endLine),
+    );
+    for (const loop of around.toReversed()) {
+      const course = courseOf(
+        loop,
+        series.map(({ variables }) => variables),
+      );
+      if (frame && course.heading !== 'restarting')
+        return { course, frame: { ...frame, line: loop.line }, isInnermost };
+      isInnermost = false;
+    }
+    isInnermost = false;
+  }
+  return undefined;
+}
+
+async function judgeInterval(history: readonly Stack[], stack: Stack, readSource: ReadSource): Promise<Motion> {
+  const { file = '', line = 0 } = stack.frames[0] ?? {};
+  const { lines, functionEnds } = await readSource(file);
+  const code = lines.slice(line - 1, functionEnds.get(line) ?? line).join('\n');
+  const guards = [...code.matchAll(/\bif \(.*/g)].join('\n');
+  const canEnd = /\b(clear(Interval|Timeout)|exit|unref|close|resolve|reject|done|stop\w*|finish\w*)\(/.test(code);
+  const watched = (each: Stack): string =>
+    JSON.stringify(Object.entries(each.frames[0]?.variables ?? {}).filter(([name]) => guards.includes(name)));
+  const advances = canEnd && (differ(history, watched) || /\b(now|hrtime|Date)\b/.test(code));
+  return { kind: advances ? 'advancing' : 'ticking', stack };
+}
+
+/** `isBusy`: it used the processor. `history` holds the stack in each sample, the latest last. */
+export async function motionOf(history: readonly Stack[], isBusy: boolean, readSource: ReadSource): Promise<Motion> {
+  const stack = history.at(-1) as Stack;
+  if (stack.kind === 'interval') return judgeInterval(history, stack, readSource);
+  const advancing: Motion = { kind: 'advancing', stack };
+  const lasting = lastingFrames(history);
+  const innermost = stack.frames.findLast(({ own }) => own);
+  const source = innermost && (await readSource(innermost.file));
+  const text = source?.lines[(innermost?.line ?? 0) - 1] ?? '';
+  const moves = differ(history, ({ frames }) =>
+    frames.map((frame) => `${placeOf(frame)}:${frame.step ?? frame.column}`).join(),
+  );
+  const changes = differ(history, ({ frames }) => stateOf(frames.filter(({ own }) => own)));
+  const blocker = blockerOf(stack, text);
+  const sleeps = stack.kind === 'timer' || blocker === 'sleep' || (stack.kind === 'thread' && stack.timed === true);
+  if (!isBusy && blocker === 'event-loop') return { kind: 'still', stack, blocker };
+  // Other threads change the variables that a waiting one can see.
+  if (
+    !isBusy &&
+    !moves &&
+    !sleeps &&
+    !differ(history, ({ frames }) => stateOf(frames.filter(({ own }) => own).slice(-1)))
+  ) {
+    return {
+      kind: 'still',
+      stack,
+      blocker,
+      certain: /^(lock|signal|join)$/.test(blocker) && !stack.timed && !/timeout|acquire\(\w/.test(text),
+    };
+  }
+
+  const isInOneCall = isBusy && !moves && !changes;
+  const isMatching = usesPattern.test(text);
+  const loop = isInOneCall && isMatching ? undefined : await decidingLoop(lasting, readSource);
+  if (loop && loop.course.heading !== 'ending') {
+    const { course, frame, isInnermost } = loop;
+    const depth = stack.frames.findLastIndex((each) => each.variables === frame.variables);
+    const cut = { ...stack, frames: [...stack.frames.slice(0, depth), frame] };
+    const found = { stack: cut, why: course.why, inLoop: true, polls: course.polls };
+    // The state moves on, and something unseen may end the loop.
+    if (isBusy && course.polls && changes) return advancing;
+    if (isBusy) return { ...found, kind: 'spinning', certain: course.certain && (isInnermost || !changes) };
+    return { ...found, kind: course.heading === 'endless' ? 'ticking' : 'polling' };
+  }
+  if (isInOneCall && innermost) {
+    const why = isMatching
+      ? 'is one call that never returns, most likely a regular expression that backtracks without end'
+      : 'is one call that does not return, and shows no sign of progress';
+    return { kind: 'spinning', stack, why };
+  }
+  if (isBusy || moves || changes || loop) return advancing;
+  const seconds = innermost && source?.sleeps.get(innermost.line)?.evaluate(innermost.variables);
+  return seconds !== undefined && seconds * 1000 < longWaitMs ? advancing : { kind: 'still', stack, blocker };
+}

@@ -1,0 +1,186 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { createRedactor } from '../../system/redaction';
+import { describePlace, reportOf } from './describe';
+import { diagnose, ownPlace, type Diagnosis } from './diagnose';
+import type { HangReport } from './hang-report';
+import { readSourceFacts, type SourceFacts } from './loops';
+import { longWaitMs, type ReadSource } from './motion';
+import { OutputPulse } from './output-pulse';
+import { stateOf, type ProcessState } from './process-motions';
+import { SampleLog } from './samples';
+import { withProbeFolder, type Ending, type Watch } from './watched-run';
+
+export interface HangWatch {
+  /** The folder that holds the user's code in this run. */
+  readonly root: string;
+  readonly timeoutMs: number;
+  readonly sampleIntervalMs?: number;
+  /** How long a program that seems stuck, but might yet go on, is given. */
+  readonly patienceMs?: number;
+  /** Where it is known to get stuck, as `file:line` in the project. There it is given no extra time. */
+  readonly expected?: string;
+  /** The program's variables, whose secrets must stay out of the report. */
+  readonly env?: NodeJS.ProcessEnv;
+  readonly toOriginal?: (file: string) => string;
+  readonly onProgress?: (message: string) => void;
+}
+
+/** The samples of this long decide. */
+const windowMs = 2000;
+const leastSamples = 3;
+const lookEveryMs = 250;
+
+interface Look {
+  readonly diagnosis: Diagnosis;
+  readonly processes: readonly ProcessState[];
+}
+
+class Watcher {
+  readonly log: SampleLog;
+  readonly pulse = new OutputPulse();
+  private hasWarned = false;
+  private readonly sources = new Map<string, Promise<SourceFacts>>();
+
+  constructor(
+    folder: string,
+    private readonly options: HangWatch,
+  ) {
+    this.log = new SampleLog(folder, options.root);
+  }
+
+  readonly readSource: ReadSource = (file) => {
+    const read = async (): Promise<SourceFacts> =>
+      readSourceFacts(file, await readFile(path.resolve(this.options.root, file), 'utf8').catch(() => ''));
+    if (!this.sources.has(file)) this.sources.set(file, read());
+    return this.sources.get(file) as Promise<SourceFacts>;
+  };
+
+  /** Judges the samples from `from` to `until`. Undefined when there are too few. */
+  async look(from: number, until: number): Promise<Look | undefined> {
+    const all = [...this.log.processes.values()];
+    const windows = all
+      .map((samples) => samples.filter(({ at }) => from <= at && at <= until))
+      .filter((samples) => samples.length > 0);
+    const enough = windows.filter((samples) => samples.length >= (samples.at(-1)?.cpuMs === -1 ? 1 : leastSamples));
+    if (enough.length === 0) return undefined;
+    const processes = await Promise.all(enough.map((samples) => stateOf(samples, this.readSource)));
+    // A process that starts or ends is progress too.
+    const turnover =
+      enough.length < windows.length
+        ? [{ language: 'python', motions: [], handles: [], advancing: true } as const]
+        : [];
+    return { processes, diagnosis: diagnose([...processes, ...turnover], this.pulse.lastNewsAt > from) };
+  }
+
+  /** Resolves once the program has been stuck in one place for long enough. */
+  async untilStuck(ended: AbortSignal): Promise<Look> {
+    const {
+      patienceMs = longWaitMs,
+      expected,
+      toOriginal = String,
+      sampleIntervalMs = 0,
+      onProgress,
+      root,
+    } = this.options;
+    const spanMs = Math.max(windowMs, 4 * sampleIntervalMs);
+    let streak = { place: '', since: Date.now() };
+    for (const startedAt = Date.now(); ;) {
+      await sleep(lookEveryMs, undefined, { signal: ended });
+      await this.log.update();
+      const now = Date.now();
+      const look = now - startedAt > spanMs ? await this.look(now - spanMs, now) : undefined;
+      const holder = look?.diagnosis.stuck[0]?.stack ?? look?.diagnosis.handle;
+      const place = !look || look.diagnosis.kind === 'progressing' ? '' : holder ? ownPlace(holder) : 'idle';
+      if (place !== streak.place || !look || !place) {
+        streak = { place, since: now };
+        continue;
+      }
+      const isSure = look.diagnosis.certain || toOriginal(place) === expected;
+      if (now - streak.since >= (isSure ? windowMs / 4 : patienceMs - spanMs)) return look;
+      if (!isSure && holder && !this.hasWarned && now - streak.since > windowMs) {
+        this.hasWarned = true;
+        onProgress?.(
+          `It seems stuck at ${describePlace(
+            holder.frames.findLast(({ own }) => own),
+            root,
+          )}. Watching for up to ${patienceMs / 1000} s in case it goes on.`,
+        );
+      }
+    }
+  }
+}
+
+const unseen = { location: null, threads: [], handles: [], failure: null } as const;
+
+function finishedReport({ exitCode }: Ending, abandoned: string | undefined): HangReport {
+  const status = exitCode === null ? 'was ended by a signal' : `finished with exit status ${exitCode}`;
+  const note = abandoned ? ` It left an await at ${abandoned} behind, whose promise never settled.` : '';
+  return { ...unseen, hung: false, kind: 'finished', summary: `The program is not hung: it ${status}.${note}` };
+}
+
+function unsampledReport(prints: boolean): HangReport {
+  const advice = 'No stack could be sampled: that takes Python or Node, a second or two, and no -I, -E or -S.';
+  return prints
+    ? {
+        ...unseen,
+        hung: false,
+        kind: 'progressing',
+        summary: `The program was still printing at the time limit. ${advice}`,
+      }
+    : {
+        ...unseen,
+        hung: true,
+        kind: 'wait',
+        summary: `The program was silent and did not end within the time limit. ${advice}`,
+      };
+}
+
+/** Samples the run that `start` makes, and stops it once it is stuck. */
+export function watchForHang<Run extends Ending>(
+  options: HangWatch,
+  start: (watch: Watch) => Promise<Run>,
+): Promise<{ report: HangReport; run: Run }> {
+  const { root, timeoutMs, toOriginal = String } = options;
+  return withProbeFolder('hang', root, async (folder, variables) => {
+    const watcher = new Watcher(folder, options);
+    const [stop, ended] = [new AbortController(), new AbortController()];
+    const intervalMs = Math.max(20, Math.min(options.sampleIntervalMs ?? 150, timeoutMs / 16));
+    const env = { ...variables, TRACEFIX_WATCH_INTERVAL_MS: String(intervalMs) };
+    let stuck: Look | undefined;
+    const watching = watcher.untilStuck(ended.signal).then(
+      (look) => {
+        stuck = look;
+        stop.abort();
+      },
+      (error: unknown) => {
+        if (ended.signal.aborted) return;
+        stop.abort();
+        throw error;
+      },
+    );
+    watching.catch(() => undefined);
+    const startedAt = Date.now();
+    const run = await start({ env, stop: stop.signal, onOutput: (text) => watcher.pulse.push(text) }).finally(() =>
+      ended.abort(),
+    );
+    await watching;
+    await watcher.log.update();
+    const { abandoned } = watcher.log;
+    if (!run.timedOut) return { run, report: finishedReport(run, abandoned && describePlace(abandoned, root)) };
+
+    const until = Math.min(Date.now(), startedAt + timeoutMs);
+    const from = until - Math.min(timeoutMs / 2, 10_000);
+    const look = stuck ?? (await watcher.look(from, until));
+    if (!look) return { run, report: unsampledReport(watcher.pulse.lastNewsAt > from) };
+    const redactor = await createRedactor({ root, env: options.env });
+    const wording = {
+      root,
+      toOriginal,
+      readSource: watcher.readSource,
+      redact: (text: string) => redactor.redact(text),
+    };
+    return { run, report: await reportOf(look.diagnosis, look.processes, wording) };
+  });
+}

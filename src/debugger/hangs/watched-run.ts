@@ -1,0 +1,116 @@
+import { statSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { probePath } from '../../system/assets';
+import { TracefixError } from '../../system/errors';
+import { prependSearchPath, recipeEnvironment, runCommand, type RunOptions } from '../../system/process';
+import { cleanUpIfKilled } from '../../system/process-watchdog';
+import type { Command, Recipe } from '../../system/recipe';
+import type { WatchOptions } from './watch-options';
+
+/** What a run needs in order to be watched. */
+export interface Watch {
+  /** Variables that wake the probes, once those are loaded. */
+  readonly env: Readonly<Record<string, string>>;
+  /** Ends the run as the time limit would. */
+  readonly stop: AbortSignal;
+  readonly onOutput: NonNullable<RunOptions['onOutput']>;
+}
+
+export interface Ending {
+  readonly exitCode: number | null;
+  readonly timedOut: boolean;
+  readonly output: string;
+}
+
+const pythonProbes = probePath('python');
+/** Forward slashes, because Node reads a backslash in NODE_OPTIONS as an escape. */
+const nodeProbe = probePath('node/preload.cjs').replaceAll('\\', '/');
+const nodeOption = `--require ${JSON.stringify(nodeProbe)}`;
+
+/** Lends a private folder for the probes to write to, and the variables that tell them of it. */
+export async function withProbeFolder<Result>(
+  mode: 'hang' | 'cpu' | 'memory',
+  root: string,
+  work: (folder: string, env: Watch['env']) => Promise<Result>,
+): Promise<Result> {
+  const folder = await mkdtemp(path.join(tmpdir(), 'tracefix-watch-'));
+  const withdraw = cleanUpIfKilled({ folder });
+  try {
+    return await work(folder, { TRACEFIX_WATCH: mode, TRACEFIX_WATCH_FOLDER: folder, TRACEFIX_WATCH_ROOT: root });
+  } finally {
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+    withdraw();
+  }
+}
+
+/** A command that sets one of the two variables would drop the probes. */
+function keepingProbes(command: Command): Command {
+  const inShellLine = (line: string): string =>
+    path.sep === '/' && !line.includes(probePath(''))
+      ? line
+          .replace(/(?<=(?:^|[\s;&(])PYTHONPATH=)/g, () => '"$TRACEFIX_PYTHON_PROBES":')
+          .replace(/(?<=(?:^|[\s;&(])NODE_OPTIONS=)/g, () => '"$TRACEFIX_NODE_PROBE "')
+      : line;
+  if (command.kind === 'shell') return { ...command, line: inShellLine(command.line) };
+  const program = path.basename(command.argv[0] ?? '');
+  const inArgument = (word: string): string =>
+    word.includes(probePath(''))
+      ? word
+      : word
+          .replace(/^PYTHONPATH=/, (name) => name + pythonProbes + path.delimiter)
+          .replace(/^NODE_OPTIONS=/, (name) => `${name}${nodeOption} `);
+  if (program === 'env') return { kind: 'argv', argv: command.argv.map(inArgument) };
+  return /^(sh|bash|dash|zsh)$/.test(program) ? { kind: 'argv', argv: command.argv.map(inShellLine) } : command;
+}
+
+function environmentWithProbes(recipe: Recipe, watch: Watch): NodeJS.ProcessEnv {
+  const env: NodeJS.ProcessEnv = { ...recipeEnvironment(recipe), ...watch.env };
+  if (!env.PYTHONPATH?.startsWith(pythonProbes)) prependSearchPath(env, 'PYTHONPATH', pythonProbes);
+  if (!env.NODE_OPTIONS?.includes(nodeOption)) env.NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} ${nodeOption}`.trim();
+  // Progress that sits in a buffer cannot be seen.
+  return { ...env, PYTHONUNBUFFERED: '1', TRACEFIX_PYTHON_PROBES: pythonProbes, TRACEFIX_NODE_PROBE: nodeOption };
+}
+
+/** Checks the recipe, and runs its build step. */
+export async function prepareToWatch(recipe: Recipe, options: WatchOptions, signal: AbortSignal): Promise<void> {
+  const { timeoutMs, onOutput } = options;
+  if (!(timeoutMs > 0)) throw new TracefixError('usage', 'The time limit is not above 0.', 'Give a longer one.');
+  if (!statSync(recipe.cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new TracefixError('no-folder', `${recipe.cwd} is not a folder.`, 'Name the folder that the command runs in.');
+  }
+  if (!recipe.prepare) return;
+  const { command, cwd } = recipe.prepare;
+  const env = recipeEnvironment(recipe);
+  const { exitCode, output } = await runCommand(command, { cwd, env, timeoutMs, onOutput, inPlace: true }, signal);
+  if (exitCode === 0) return;
+  throw new TracefixError('build-failed', `The build step failed: ${output.slice(-500)}`, 'Mend the build first.');
+}
+
+/** Runs the recipe's command with the probes loaded into every Python and Node that it starts. */
+export async function runWatched(
+  recipe: Recipe,
+  options: WatchOptions,
+  watch: Watch,
+  signal: AbortSignal,
+): Promise<Ending> {
+  const { timeoutMs, input } = options;
+  const endsAt = Date.now() + timeoutMs;
+  const onOutput: Watch['onOutput'] = (chunk, stream) => {
+    // Node says this of the probe's own session, and waits for nothing.
+    const text = chunk.replace(/^Waiting for the debugger to disconnect\.\.\.\r?\n/m, '');
+    // What the program says of being stopped is no part of its run.
+    if (!text || watch.stop.aborted || Date.now() >= endsAt) return;
+    watch.onOutput(text, stream);
+    options.onOutput?.(text, stream);
+  };
+  const env = environmentWithProbes(recipe, watch);
+  const run = { cwd: recipe.cwd, env, timeoutMs, stdin: recipe.stdin, input, inPlace: true, onOutput };
+  try {
+    return await runCommand(keepingProbes(recipe.command), run, AbortSignal.any([signal, watch.stop]));
+  } catch (error) {
+    if (watch.stop.aborted && !signal.aborted) return { exitCode: null, timedOut: true, output: '' };
+    throw error;
+  }
+}

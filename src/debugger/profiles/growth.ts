@@ -1,0 +1,45 @@
+import type { Measured } from './rows';
+
+/** The memory that each place in the user's code holds at one moment. */
+export interface Snapshot {
+  readonly at: number;
+  readonly rows: readonly Measured[];
+}
+
+/** Less than this is a loop's variables, or the error of sampling. */
+const leastBytes = 16 * 1024;
+
+const keyOf = ({ file, line, column }: Measured): string => `${file}:${line}:${column}`;
+export const sizeOf = (rows: readonly Measured[]): number => rows.reduce((sum, { amount }) => sum + amount, 0);
+
+export function growthBetween(earlier: readonly Measured[], later: readonly Measured[]): Measured[] {
+  const before = new Map(earlier.map((row) => [keyOf(row), row.amount]));
+  const changes = later.map((row) => ({ ...row, amount: row.amount - (before.get(keyOf(row)) ?? 0) }));
+  return changes.filter(({ amount }) => amount > 0);
+}
+
+/**
+ * What grows after the first third of a run, and is still growing in its last part. A cache that fills and then stays
+ * level is no leak, and nor is one large value that comes and goes.
+ */
+export function growthAfterWarmUp(snapshots: readonly Snapshot[]): Measured[] {
+  const begun = snapshots.slice(
+    Math.max(
+      0,
+      snapshots.findIndex(({ rows }) => sizeOf(rows) > 0),
+    ),
+  );
+  // What a function held is freed when it returns, so the snapshot at the exit may be the smaller one.
+  const fell = begun.length > 3 && sizeOf(begun.at(-1)?.rows ?? []) < sizeOf(begun.at(-2)?.rows ?? []) / 2;
+  const run = fell ? begun.slice(0, -1) : begun;
+  const [first, last] = [run[0], run.at(-1)];
+  if (!first || !last) return [];
+  const at = (share: number): readonly Measured[] =>
+    run.slice(0, -1).findLast((snapshot) => snapshot.at <= first.at + share * (last.at - first.at))?.rows ?? [];
+  // Too short a run has no warm-up to leave out.
+  const [warm, late] = run.length < 4 ? [[], []] : [at(1 / 3), at(2 / 3)];
+  const lately = new Map(growthBetween(late, last.rows).map((row) => [keyOf(row), row.amount]));
+  return growthBetween(warm, last.rows).filter(
+    (row) => row.amount >= leastBytes && (lately.get(keyOf(row)) ?? 0) >= row.amount / 20,
+  );
+}

@@ -1,0 +1,128 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { FlattenMap, LEAST_UPPER_BOUND, originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
+import { toOriginalSource } from '../../context/paths/original-source';
+import { realPath } from '../../context/paths/resolve-frame';
+import { isLibraryPath } from '../../failures';
+import { probePath } from '../../system/assets';
+import { describeAmount, type Profile, type ProfileRow } from '../../system/profile';
+import { pathWithin } from '../../system/project';
+import { withSyntaxTree } from '../../system/syntax';
+
+/** A measurement at a position in the code as it ran. */
+export interface Measured {
+  /** A path or a `file:` URL. */
+  readonly file: string;
+  readonly line: number;
+  readonly column?: number;
+  readonly function?: string;
+  readonly amount: number;
+}
+
+/** Each script's source map, as a URL, for code that was compiled in memory. */
+export type SourceMaps = Readonly<Record<string, string>>;
+
+const mostRows = 30;
+
+/** The project path of a script or a module that is the user's own. */
+export function ownPath(root: string, url: string): string | undefined {
+  const file = url.startsWith('file:///') ? fileURLToPath(url) : url;
+  const inside = path.isAbsolute(file) && !file.startsWith(probePath('')) ? pathWithin(root, file) : undefined;
+  return inside && !isLibraryPath(inside) ? inside : undefined;
+}
+
+function readInlineMap(url: string | undefined): TraceMap | undefined {
+  try {
+    return url?.startsWith('data:')
+      ? new FlattenMap(Buffer.from(url.slice(url.indexOf(',') + 1), 'base64').toString())
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function functionAt(root: string, file: string, line: number): Promise<string> {
+  const text = await readFile(path.join(root, file), 'utf8').catch(() => '');
+  const name = await withSyntaxTree(file, text, (tree) => {
+    const around = tree.descendantsOfType('function_definition');
+    return around
+      .findLast((node) => node && node.startPosition.row < line && line <= node.endPosition.row + 1)
+      ?.childForFieldName('name')?.text;
+  });
+  return name ?? '<module>';
+}
+
+async function toRow(measured: Measured, root: string, maps: SourceMaps): Promise<ProfileRow | undefined> {
+  const { line, column = 1, amount } = measured;
+  const ran = measured.file.startsWith('file:') ? measured.file : await realPath(path.resolve(root, measured.file));
+  const file = ownPath(root, ran);
+  if (!file) return undefined;
+  const name = measured.function ?? (await functionAt(root, file, line));
+  const row = { function: name || (line === 1 && column === 1 ? '<module>' : '<anonymous>'), amount };
+  const map = readInlineMap(maps[path.join(root, file)]);
+  const needle = { line, column: column - 1 };
+  const mapped =
+    map &&
+    [needle, { ...needle, bias: LEAST_UPPER_BOUND } as const]
+      .map((each) => originalPositionFor(map, each))
+      .find(({ source }) => source);
+  const source =
+    mapped?.source &&
+    ownPath(
+      root,
+      mapped.source.startsWith('file:') ? mapped.source : path.resolve(root, path.dirname(file), mapped.source),
+    );
+  if (source) return { ...row, path: source, line: mapped.line ?? line };
+  const start = { project: { root, overlay: new Map() }, path: file, line, column, notes: [] };
+  const place = file.endsWith('.py')
+    ? start
+    : await toOriginalSource(start, { file, line, function: name, library: false });
+  return { ...row, path: place.path, line: place.line };
+}
+
+/** The largest of the user's own measurements, at their places in the source. */
+export async function toRows(
+  measured: readonly Measured[],
+  root: string,
+  maps: SourceMaps = {},
+): Promise<ProfileRow[]> {
+  const rows = new Map<string, ProfileRow>();
+  for (const each of measured.toSorted((a, b) => b.amount - a.amount).slice(0, 4 * mostRows)) {
+    const row = each.amount > 0 ? await toRow(each, root, maps) : undefined;
+    const key = `${row?.path}:${row?.line}:${row?.function}`;
+    if (row) rows.set(key, { ...row, amount: row.amount + (rows.get(key)?.amount ?? 0) });
+  }
+  const rounded = [...rows.values()].map((row) => ({ ...row, amount: Math.round(row.amount) }));
+  return rounded
+    .filter(({ amount }) => amount > 0)
+    .sort((a, b) => b.amount - a.amount)
+    .slice(0, mostRows);
+}
+
+/** Makes a profile of measurements from any source. `total` is for the whole program. */
+export async function summarizeSamples(
+  kind: Profile['kind'],
+  measured: readonly Measured[],
+  total: number,
+  root: string,
+  maps?: SourceMaps,
+): Promise<Profile> {
+  const rows = await toRows(measured, root, maps);
+  const whole = Math.max(
+    Math.round(total),
+    rows.reduce((sum, { amount }) => sum + amount, 0),
+  );
+  const [top] = rows;
+  const [all, most] = [whole, top?.amount ?? 0].map((amount) => describeAmount(kind, amount));
+  const where = top && `${top.function} (${top.path}:${top.line})`;
+  const summaries = {
+    cpu: where
+      ? `${where} took ${most} of the program's ${all} of CPU time, with the libraries that it called.`
+      : `The program used ${all} of CPU time, too little of it in your own code to measure.`,
+    memory: where
+      ? `Memory grew by ${all} between snapshots, ${most} of it allocated in ${where}.`
+      : 'No memory that your own code allocated kept growing between snapshots.',
+  };
+  return { kind, total: whole, rows, summary: summaries[kind], savedFile: null };
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { TracefixError } from '../../system/errors';
+import type { Profile } from '../../system/profile';
+import { growthBetween } from './growth';
+import { ownPath, summarizeSamples, type Measured } from './rows';
+
+const callFrameSchema = z.object({
+  functionName: z.string(),
+  url: z.string(),
+  lineNumber: z.number(),
+  columnNumber: z.number(),
+});
+const cpuProfileSchema = z.object({
+  nodes: z.array(z.object({ id: z.number(), callFrame: callFrameSchema, children: z.array(z.number()).default([]) })),
+  samples: z.array(z.number()).default([]),
+  timeDeltas: z.array(z.number()).default([]),
+});
+const heapNodeSchema = z.object({ callFrame: callFrameSchema, selfSize: z.number(), children: z.array(z.unknown()) });
+
+type CallFrame = z.infer<typeof callFrameSchema>;
+
+function parse<Shape>(schema: z.ZodType<Shape>, data: unknown): Shape {
+  const parsed = schema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  throw new TracefixError('bad-profile', 'Node gave a profile that cannot be read.', 'Measure again.');
+}
+
+function add(totals: Map<string, Measured>, frame: CallFrame | undefined, amount: number): void {
+  if (!frame) return;
+  const place = {
+    file: frame.url,
+    line: Math.max(1, frame.lineNumber + 1),
+    column: Math.max(1, frame.columnNumber + 1),
+    function: frame.functionName,
+  };
+  const key = JSON.stringify(place);
+  totals.set(key, { ...place, amount: amount + (totals.get(key)?.amount ?? 0) });
+}
+
+/** Milliseconds by the user's innermost function, which is charged for the libraries that it calls. */
+export function readCpuProfile(data: unknown, root: string): { measured: Measured[]; activeMs: number } {
+  const { nodes, samples, timeDeltas } = parse(cpuProfileSchema, data);
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const owners = new Map<number, CallFrame | undefined>([[nodes[0]?.id ?? 0, undefined]]);
+  for (const [id, owner] of owners) {
+    for (const child of byId.get(id)?.children ?? []) {
+      const frame = byId.get(child)?.callFrame;
+      // Time spent waiting for a child process is the child's.
+      const waits = /^node:(internal\/)?child_process$/.test(frame?.url ?? '');
+      owners.set(child, frame && ownPath(root, frame.url) ? frame : waits ? undefined : owner);
+    }
+  }
+  const spent = new Map<number, number>();
+  samples.forEach((id, index) => spent.set(id, (spent.get(id) ?? 0) + Math.max(0, timeDeltas[index] ?? 0) / 1000));
+  const totals = new Map<string, Measured>();
+  let activeMs = 0;
+  for (const [id, ms] of spent) {
+    const { functionName, url } = byId.get(id)?.callFrame ?? {};
+    if (functionName === '(idle)' || (/^spawn(Sync)?$/.test(functionName ?? '') && !url?.startsWith('file:'))) continue;
+    activeMs += ms;
+    add(totals, owners.get(id), ms);
+  }
+  return { measured: [...totals.values()], activeMs };
+}
+
+/** Live bytes by the user's innermost function. What loading a module allocates is no leak. */
+export function readHeapProfile(data: unknown, root: string): Measured[] {
+  const totals = new Map<string, Measured>();
+  const pending: { node: unknown; owner?: CallFrame }[] = [{ node: parse(z.object({ head: z.unknown() }), data).head }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { callFrame, selfSize, children } = parse(heapNodeSchema, next.node);
+    const isForeign = /^node:internal\/(modules|bootstrap)\/|[\\/]probes[\\/]node[\\/]/.test(callFrame.url);
+    const owner = ownPath(root, callFrame.url) ? callFrame : isForeign ? undefined : next.owner;
+    add(totals, owner, selfSize);
+    for (const node of children) pending.push({ node, owner });
+  }
+  return [...totals.values()];
+}
+
+/** For what `Profiler.stop` gives. */
+export async function summarizeCpuProfile(profile: unknown, root: string): Promise<Profile> {
+  const { measured, activeMs } = readCpuProfile(profile, root);
+  return summarizeSamples('cpu', measured, activeMs, root);
+}
+
+/** For what `HeapProfiler.getSamplingProfile` gives. With no earlier profile, all that is live has grown. */
+export async function summarizeHeapGrowth(earlier: unknown, later: unknown, root: string): Promise<Profile> {
+  const grown = growthBetween(earlier ? readHeapProfile(earlier, root) : [], readHeapProfile(later, root));
+  return summarizeSamples('memory', grown, 0, root);
+}

@@ -1,0 +1,140 @@
+"""What the hang and profile probes share. Like every probe, it imports only what is built into Python."""
+
+from __future__ import annotations
+
+import _thread
+import os
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import FrameType
+
+_places = {"folder": "", "root": ""}
+_PROBES = os.path.dirname(__file__) + os.sep
+
+# Tests and gevent replace these, so the real ones are kept.
+sleep, now, process_time, thread_time = time.sleep, time.time, time.process_time, time.thread_time
+get_ident, new_lock, _start_thread = _thread.get_ident, _thread.allocate_lock, _thread.start_new_thread
+_open, _write, _close, _replace, _access, getpid = os.open, os.write, os.close, os.replace, os.access, os.getpid
+_own_files: dict[str, bool] = {}
+
+
+def aim(folder: str, root: str) -> None:
+    """Says where to write, and which folder is the user's project."""
+    _places.update(folder=folder, root=os.path.normcase(root).rstrip(os.sep) + os.sep)
+
+
+def is_own(file: str) -> bool:
+    """Whether a code object's file is the user's own."""
+    if file not in _own_files:
+        real = os.path.normcase(os.path.realpath(file))
+        installed = file.startswith(("<", _PROBES)) or "-packages" + os.sep in real
+        in_environment = sys.prefix != sys.base_prefix and real.startswith(os.path.join(sys.prefix, "bin", ""))
+        in_runtime = file.startswith(os.path.dirname(os.__file__) + os.sep)
+        _own_files[file] = real.startswith(_places["root"]) and not (installed or in_environment or in_runtime)
+    return _own_files[file]
+
+
+def frames_of(innermost: FrameType | None) -> list[FrameType]:
+    """Outermost first, without the probes' own."""
+    frames = []
+    while innermost is not None:
+        if not innermost.f_code.co_filename.startswith(_PROBES):
+            frames.append(innermost)
+        innermost = innermost.f_back
+    return frames[::-1]
+
+
+def program_frames() -> dict[int, FrameType]:
+    """The innermost frame of each thread but this one and a debugger's."""
+    known = getattr(sys.modules.get("threading"), "_active", {})
+    return {
+        ident: frame
+        for ident, frame in sys._current_frames().items()
+        if ident != get_ident() and not hasattr(known.get(ident), "is_pydev_daemon_thread")
+    }
+
+
+def thread_cpu(ident: int) -> float | None:
+    """A thread's CPU time in seconds, where the system tells it."""
+    thread = getattr(sys.modules.get("threading"), "_active", {}).get(ident)
+    native = getattr(thread, "native_id", None) or (getpid() if ident == _main[0] else None)
+    if sys.platform != "linux" or native is None:
+        return None
+    try:
+        # The clock is named by the kernel's id: `pthread_getcpuclockid` can crash on a thread that has just ended.
+        return time.clock_gettime((~(getpid() if ident == _main[0] else native) << 3) | 6)
+    except OSError:
+        return None
+
+
+def is_main(ident: int) -> bool:
+    return ident == _main[0]
+
+
+def to_json(value: object) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{to_json(key)}:{to_json(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, (list, tuple)):
+        return "[" + ",".join(map(to_json, value)) + "]"
+    if isinstance(value, str):
+        if value.isprintable() and '"' not in value and "\\" not in value:
+            return f'"{value}"'
+        return '"' + "".join(f"\\u{ord(char):04x}" if char < " " or char in '"\\' else char for char in value) + '"'
+    return "null" if value is None else repr(value).lower()
+
+
+def path_of(extension: str) -> str:
+    return os.path.join(_places["folder"], f"{getpid()}.{extension}")
+
+
+def open_log(extension: str) -> int:
+    return _open(path_of(extension), os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o600)
+
+
+def _write_all(extension: str, data: bytes) -> None:
+    descriptor = open_log(extension)
+    try:
+        while data:
+            data = data[_write(descriptor, data) :]
+    finally:
+        _close(descriptor)
+
+
+def append(record: dict[str, object]) -> None:
+    _write_all("jsonl", (to_json(record) + "\n").encode("utf-8", "replace"))
+
+
+def save(extension: str, data: bytes) -> None:
+    """Replaces a file whole, since the process may be killed at any moment."""
+    _write_all("part", data)
+    _replace(path_of("part"), path_of(extension))
+
+
+def is_told_to_stop() -> bool:
+    return _access(_places["folder"] + os.sep + "stop", os.F_OK)
+
+
+# A debugger may import this on any thread.
+_main = [getattr(getattr(sys.modules.get("threading"), "_main_thread", None), "ident", get_ident())]
+
+
+def run_beside(work: Callable[[], None], in_forks: bool = True) -> None:
+    """Runs `work` on a thread that `threading` does not list and nothing waits for, in each forked child too."""
+
+    def guarded() -> None:
+        try:
+            work()
+        except BaseException:
+            return  # A missing sample proves nothing, whereas a traceback would change the program's output.
+
+    def start_in_child() -> None:
+        _main[0] = get_ident()
+        _start_thread(guarded, ())
+
+    _start_thread(guarded, ())
+    if in_forks and hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=start_in_child)

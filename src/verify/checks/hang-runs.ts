@@ -1,0 +1,68 @@
+import { watchForHang, type HangReport } from '../../debugger/hangs';
+import { sameFailure, type Failure } from '../../failures';
+import { recipeEnvironment } from '../../system/process';
+import type { Stage, TrialPlan } from '../trial/stage';
+import type { Trial } from '../trial/trial';
+import { result, progress, type Comparison, type Passes } from './comparison';
+import { isLater } from './failure-order';
+import { describeTimeout } from './wording';
+
+/** How the unpatched copy gets stuck. */
+export interface Hang {
+  readonly failure: Failure;
+  /** Nobody called it a hang, and it only waits, as a program that is meant to run for ever does too. */
+  readonly mayBeMeant: boolean;
+}
+
+export interface WatchedTrial {
+  /** A hang is the last of its failures. */
+  readonly trial: Trial;
+  readonly report: HangReport;
+}
+
+/** How long a program that is known not to end gets, once it seems stuck. */
+const patienceMs = 8000;
+
+/** Runs the plan until it ends or is stuck. Stuck at `expected`, it is given no extra time. */
+export async function runWatched(
+  stage: Stage,
+  plan: TrialPlan,
+  expected: Failure['location'],
+  signal: AbortSignal,
+): Promise<WatchedTrial> {
+  const options = {
+    root: stage.copy.root,
+    timeoutMs: stage.timeoutMs,
+    patienceMs,
+    expected: expected ? `${expected.file}:${expected.line}` : undefined,
+    env: recipeEnvironment(stage.recipe),
+    toOriginal: stage.paths.toOriginal,
+  };
+  const { report, run } = await watchForHang(options, ({ env, stop, onOutput }) =>
+    stage.run({ ...plan, env: { ...plan.env, ...env }, stop, onOutput }, signal),
+  );
+  const output = run.output.replace(/^Waiting for the debugger to disconnect\.\.\.\r?\n/gm, '');
+  return {
+    report,
+    trial: { ...run, output, failures: [...run.failures, ...(report.failure ? [report.failure] : [])] },
+  };
+}
+
+/** Either of two threads in a deadlock may be named first. */
+export function isSameHang(known: Failure, seen: Failure): boolean {
+  return [seen, ...seen.causes.map(({ frames }) => ({ ...seen, frames }))].some((each) => sameFailure(known, each));
+}
+
+/** The second check, for a patched run that did not end either. */
+export function judgeStillRunning(hang: Hang, { failure, summary }: HangReport, comparison: Comparison): Passes {
+  const { after, lines, timeoutMs } = comparison;
+  if (!failure) return result('doubt', `Patched, the command ${describeTimeout(after, timeoutMs)}`);
+  if (hang.mayBeMeant) return result('doubt', `Patched, the command does not end either. ${summary}`);
+  if (!isSameHang(hang.failure, failure) && isLater(hang.failure, failure, lines)) return progress(failure);
+  return result('failed', `Patched, it still hangs. ${summary}`);
+}
+
+/** An unpatched run that lasts this long is not merely as slow as the patched one. */
+export function proofOfHangMs(patched: Trial): number {
+  return Math.round(Math.max(1000, 4 * patched.durationMs));
+}

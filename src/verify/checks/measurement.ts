@@ -1,0 +1,131 @@
+import { measureRun } from '../../debugger/profiles';
+import { cleanText } from '../../failures';
+import type { Patch } from '../../patch/patch';
+import { limits } from '../../system/limits';
+import { describeAmount, type Profile } from '../../system/profile';
+import type { Stage, TrialPlan } from '../trial/stage';
+import type { Trial } from '../trial/trial';
+import type { Check, Verdict } from '../verdict';
+
+interface Measured {
+  readonly profile: Profile;
+  readonly succeeded: boolean;
+  /** The lines of standard output, then those of standard error. */
+  readonly lines: readonly string[];
+}
+
+/** The patched cost may be at most `share` of the unpatched one, and must be lower by `least`. */
+const clearGain = { cpu: { share: 0.75, least: 20 }, memory: { share: 0.5, least: 32 * 1024 } };
+/** Past this share, the patch has changed nothing that was measured. */
+const noGain = 0.9;
+const readings = /\b\d[\d.,]*(e-?\d+)? ?([mnµu]?s|secs?|seconds?|[KMG]i?B|kB)\b/g;
+
+const ownCost = ({ rows }: Profile): number => rows.reduce((sum, { amount }) => sum + amount, 0);
+const check = (status: Check['status'], detail: string): Check => ({ name: 'passes', status, detail });
+
+/** What two unpatched runs print differently, such as a time, is compared without its numbers. */
+export function firstDifference(
+  [first = [], second = []]: readonly (readonly string[])[],
+  patched: readonly string[],
+): string | undefined {
+  const shapeOf = (line: string | undefined): string | undefined => line?.replace(/\d[\da-f.]*/g, '#');
+  for (let index = 0; index < Math.max(first.length, patched.length); index++) {
+    const [old, again, now] = [first[index], second[index], patched[index]];
+    if (old === now || (old !== again && shapeOf(old) === shapeOf(now))) continue;
+    const quote = (line: string | undefined): string => (line === undefined ? 'nothing' : `"${line.slice(0, 120)}"`);
+    return `${quote(now)} where it printed ${quote(old)}`;
+  }
+  return undefined;
+}
+
+/** Says whether every patched run was clearly better than every unpatched one. */
+export function judgeGain(before: readonly Profile[], after: readonly Profile[]): Check {
+  const kind = before[0]?.kind ?? 'cpu';
+  const { share, least } = clearGain[kind];
+  const compare = (read: (profile: Profile) => number): [number, number] => [
+    Math.min(...before.map(read)),
+    Math.max(...after.map(read)),
+  ];
+  const [old, now] = compare(ownCost);
+  const figures = `${kind === 'cpu' ? 'CPU time in your code' : 'Memory growth'} went from ${describeAmount(kind, old)} to ${describeAmount(kind, now)}`;
+  if (old < least) return check('doubt', `${figures}, which is too little to compare. Give the command more work.`);
+  if (Math.min(...after.map(ownCost)) > noGain * old) return check('failed', `Patched, it is no better: ${figures}.`);
+  if (now > share * old || old - now < least) return check('doubt', `${figures}, which may be noise.`);
+  // Work that has moved out of sight, or memory that is now taken during the warm-up, is not saved.
+  const [oldWhole, nowWhole] = compare(({ total, held }) => held ?? total);
+  if (oldWhole - nowWhole < (old - now) / 4) {
+    return check(
+      'doubt',
+      `${figures}, but the program as a whole ${kind === 'cpu' ? 'uses' : 'holds'} about as much as before.`,
+    );
+  }
+  return check('passed', `${figures}, taking the least favourable of ${before.length} runs each.`);
+}
+
+/** The second check for slow code or a leak. One instance serves every patch, so unpatched runs are made once. */
+export class MeasurementJudge {
+  private readonly before: Measured[] = [];
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly kind: Profile['kind'],
+  ) {}
+
+  /** For a patch under which the command succeeds, as `trial` shows. */
+  async judge(
+    plan: TrialPlan,
+    patch: Patch,
+    trial: Trial,
+    signal: AbortSignal,
+  ): Promise<{ check: Check; measurement: Verdict['measurement'] }> {
+    const { before } = this;
+    const after: Measured[] = [];
+    for (const round of [0, 1]) {
+      before[round] ??= await this.measure(plan, signal);
+      after.push(await this.measure({ ...plan, patch }, signal));
+    }
+    const [olds, nows] = [before.map(({ profile }) => profile), after.map(({ profile }) => profile)];
+    const [best] = olds.toSorted((a, b) => ownCost(a) - ownCost(b));
+    const [worst] = nows.toSorted((a, b) => ownCost(b) - ownCost(a));
+    const measurement = best && worst && { before: best, after: worst };
+    const gain = judgeGain(olds, nows);
+    return { check: this.judgeOutput(after, trial, gain) ?? gain, measurement };
+  }
+
+  private judgeOutput(after: readonly Measured[], trial: Trial, gain: Check): Check | undefined {
+    if (![...this.before, ...after].every(({ succeeded }) => succeeded)) {
+      return check('doubt', 'The command does not always succeed, or end in time, while it is being measured.');
+    }
+    // A runner's own words change from run to run, and its tests are the better judge.
+    if (trial.tests.size > 0) return undefined;
+    const printed = this.before.map(({ lines }) => lines);
+    const difference = after.map(({ lines }) => firstDifference(printed, lines)).find(Boolean);
+    if (difference && firstDifference([printed[0] ?? [], printed[1] ?? []], printed[1] ?? [])) {
+      return check(
+        'doubt',
+        'The command prints something else on every run, so nothing shows that it does the same work.',
+      );
+    }
+    if (difference) return check('failed', `Patched, the command prints ${difference}.`);
+    if (gain.status !== 'passed') return undefined;
+    if (printed[0]?.length) return check('passed', `Patched, the command succeeds and prints the same. ${gain.detail}`);
+    return check(
+      'doubt',
+      `${gain.detail} But the command prints nothing and runs no test, so nothing shows that it does the same work.`,
+    );
+  }
+
+  private async measure(plan: TrialPlan, signal: AbortSignal): Promise<Measured> {
+    const { stage, kind } = this;
+    const printed = { stdout: '', stderr: '' };
+    const onOutput = (text: string, stream: 'stdout' | 'stderr'): void => {
+      printed[stream] = (printed[stream] + text).slice(-limits.terminalBytes);
+    };
+    const options = { kind, root: stage.copy.root, timeoutMs: stage.timeoutMs, saveTo: null, onOutput };
+    const { profile, ending } = await measureRun(await stage.recipeInCopy(plan, signal), options, signal);
+    const lines = [printed.stdout, printed.stderr].flatMap((text) =>
+      cleanText(stage.paths.toOriginal(text)).replace(readings, '#').split('\n').filter(Boolean),
+    );
+    return { profile, succeeded: ending.exitCode === 0, lines };
+  }
+}

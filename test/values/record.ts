@@ -13,7 +13,7 @@ export async function record(files: Files, line: string, { compare = false } = {
   const root = makeFolder(files);
   fs.symlinkSync(path.resolve(__dirname, '../../node_modules'), path.join(root, '../node_modules'));
   const PATH = [path.join(root, '../node_modules/.bin'), process.env.PATH].join(path.delimiter);
-  const recipe = { command: { kind: 'shell', line } as const, cwd: root, env: { PATH } };
+  const recipe = { command: { kind: 'shell', line } as const, cwd: root, env: { PATH, NODE_EXTRA_CA_CERTS: null } };
   const stage = await Stage.create({ root, overlay: new Map() }, recipe, 60_000, signal);
   try {
     const plan = { command: recipe.command, cwd: root, seed: 1 };

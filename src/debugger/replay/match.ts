@@ -2,13 +2,17 @@ import { sameMessage } from '../../failures';
 import type { Failure, Frame } from '../../failures/failure';
 import type { RecordedException, RecordedFrame, Recording } from '../../failures/recording';
 
-type Candidate = RecordedException & Pick<Recording, 'test' | 'causes'>;
+interface Candidate extends RecordedException, Pick<Recording, 'test' | 'causes'> {
+  /** The test as its runner names it, which is not quite as it is printed. */
+  readonly testHint?: string;
+}
+type Printed = Pick<Failure, 'type' | 'message' | 'frames' | 'location' | 'test'>;
 
 const lastName = (type: string | null): string | undefined => type?.split('.').at(-1);
 const wordsOf = (text = ''): string[] => text.match(/[\p{L}\p{N}_]+/gu) ?? [];
 
 /** A printed path is absolute, or relative to a folder that is not known here. */
-function isInFile({ file }: Pick<Frame, 'file'>, { path }: RecordedFrame): boolean {
+export function isInFile({ file }: Pick<Frame, 'file'>, { path }: Pick<RecordedFrame, 'path'>): boolean {
   const printed = `/${file.replaceAll('\\', '/').replace(/^(?:\.{1,2}\/)+/, '')}`;
   return printed.endsWith(`/${path}`) || `/${path}`.endsWith(printed);
 }
@@ -19,7 +23,8 @@ export function hasMessageOf(failure: Pick<Failure, 'message'>, { message }: Rec
 }
 
 /** Zero for another exception. */
-function likeness(failure: Failure, recording: Candidate): number {
+function likeness(failure: Printed, recording: Candidate): number {
+  if (failure.test !== undefined && recording.test !== undefined && failure.test !== recording.test) return 0;
   const printed = failure.frames.filter((frame) => !frame.library);
   const frames =
     recording.frames.length > 0 ? recording.frames : (recording.causes ?? []).flatMap((cause) => cause.frames);
@@ -30,7 +35,7 @@ function likeness(failure: Failure, recording: Candidate): number {
   const isAlike = recording.message !== '' && sameMessage(failure, recording);
   // An error may be made on one line and thrown on another, and a class may print a name other than its own.
   if ([isAtPlace, isOfType, isAlike].filter(Boolean).length < 2) return 0;
-  const [named, recorded] = [wordsOf(failure.test), wordsOf(recording.test?.split('::').at(-1))];
+  const [named, recorded] = [wordsOf(failure.test), wordsOf(recording.testHint?.split('::').at(-1))];
   const sharedWords = recorded.filter((word) => named.includes(word)).length;
   const sameTest = sharedWords / Math.max(1, named.length + recorded.length - sharedWords);
   const sameStack = printed.filter(isRecorded).length / Math.max(1, printed.length);
@@ -40,7 +45,7 @@ function likeness(failure: Failure, recording: Candidate): number {
 
 /** The recording of a failure, among those of a run. Of equally good ones it is the last, which ended the program. */
 export function recordingOf<Found extends Candidate>(
-  failure: Failure,
+  failure: Printed,
   recordings: readonly Found[] | undefined,
 ): Found | undefined {
   let best: { recording?: Found; score: number } = { score: Number.MIN_VALUE };

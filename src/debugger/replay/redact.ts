@@ -34,7 +34,7 @@ function mapValues<Found extends RecordedException>(
 export function redactRecording(recording: Recording, redactor: Redactor): Recording {
   const known = new Map<string, string>();
   const byName = (value: RecordedValue, owner?: string): RecordedValue => {
-    const inner = secrecyOf(value.name.replace(/s$/, '')) ? value.name.replace(/s$/, '') : owner;
+    const inner = [value.name, value.name.replace(/s$/, '')].find((name) => secrecyOf(name)) ?? owner;
     if (value.children) {
       // A pair such as ('Authorization', 'Basic …') names its own value.
       const label =
@@ -50,8 +50,10 @@ export function redactRecording(recording: Recording, redactor: Redactor): Recor
   };
   const named = [recording, ...(recording.causes ?? [])].map((each) => mapValues(each, (value) => byName(value)));
 
-  // A short or plain secret, such as "test", is also an everyday word: it is removed only where it is a whole value.
-  const distinctive = [...known].filter(([secret]) => secret.length >= 6 && !/^[a-z]{1,11}$/i.test(secret));
+  // A secret such as "test" or "password" is also an everyday word: it is removed only where it is a whole value.
+  const distinctive = [...known].filter(
+    ([secret]) => secret.length >= 6 && !(/^[a-z]+$/i.test(secret) && secrecyOf(secret)),
+  );
   const scrub = (text: string): string =>
     distinctive.reduce((rest, [secret, marker]) => rest.replaceAll(secret, () => marker), text);
   const cache = new Map<string, string>();

@@ -8,7 +8,7 @@ const { uptime } = process;
 const shares = { ofOnePlace: 0.05, ofAll: 0.15 };
 const leastPauses = { atOnePlace: 3, inAll: 20 };
 /** What V8 spends on a pause before the probe hears of it. */
-const unseenMsPerFrame = 0.05;
+const unseenMsPerFrame = 0.1;
 const thoroughMs = 10_000;
 const lastColumn = 2 ** 30;
 
@@ -65,10 +65,8 @@ class Budget {
     if (!startLocation || !endLocation) return;
     /** @type {(location: import('node:inspector').Debugger.Location) => number} */
     const offset = ({ lineNumber, columnNumber = 0 }) => lineNumber * lastColumn + columnNumber;
-    let [start, end] = [
-      Math.min(offset(startLocation), offset(frame.functionLocation ?? startLocation)),
-      offset(endLocation) + 1,
-    ];
+    // V8 wants the function strictly inside.
+    let [start, end] = [Math.max(0, offset(frame.functionLocation ?? startLocation) - 1), offset(endLocation) + 1];
     const apart = (this.#muted.get(scriptId) ?? []).filter(([from, to]) => {
       if (to < start || from > end) return true;
       [start, end] = [Math.min(start, from), Math.max(end, to)];

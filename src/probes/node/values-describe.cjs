@@ -18,6 +18,8 @@ const { toISOString, getTime } = Date.prototype;
 const [mapEntries, setValues] = [Map.prototype.entries, Set.prototype.values];
 const environment = process.env;
 const unreadGetter = Symbol('getter');
+/** @type {WeakMap<object, Record<string, unknown>>} */
+const privateFields = new WeakMap();
 
 /** @type {(owner: object, name: string) => (value: unknown) => any} */
 function builtInGetter(owner, name) {
@@ -121,11 +123,13 @@ function partsOf(node, value) {
     });
   }
   const names = types.isNativeError(value) ? [...new Set(['message', ...keysOf(value)])] : keysOf(value);
-  Object.assign(node, { kind: 'object', size: names.length });
+  const hidden = Object.entries(privateFields.get(value) ?? {});
+  Object.assign(node, { kind: 'object', size: names.length + hidden.length });
   const keys = setNames(node, 'keys', names);
   // The environment's names can explain a failure. Its values are too often secrets. Jest hands out a copy of it.
   if (value === environment || keys.includes('TRACEFIX_PROBE_REPORTS')) return [];
-  return keys.slice(0, limits.children).map((name) => [{ name }, stored(value, name)]);
+  const fields = keys.slice(0, limits.children).map((name) => /** @type {const} */ ([name, stored(value, name)]));
+  return [...hidden, ...fields].map(([name, field]) => [{ name }, field]);
 }
 
 /** @type {(node: Node, value: unknown) => string[]} */
@@ -174,4 +178,4 @@ function describe(variables, isInnermost) {
   return variables.map(([node]) => node);
 }
 
-module.exports = { describe, stored, typeOf, unreadGetter };
+module.exports = { describe, privateFields, stored, typeOf, unreadGetter };

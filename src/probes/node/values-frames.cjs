@@ -2,7 +2,7 @@
 // be far slower, and it lists a huge collection in full.
 'use strict';
 const vm = require('node:vm');
-const { describe, stored, unreadGetter } = require('./values-describe.cjs');
+const { describe, privateFields, stored, unreadGetter } = require('./values-describe.cjs');
 
 /** @typedef {import('node:inspector').Debugger.CallFrame} CallFrame */
 /** @typedef {(method: string, parameters?: object) => any} Ask */
@@ -52,7 +52,23 @@ function wordsUsed(ask, { location: { scriptId, lineNumber, columnNumber = 0 }, 
   const line = lines[lineNumber]?.slice(Math.max(0, columnNumber - lineReach), columnNumber + lineReach);
   const before = lines.slice(Math.max(functionLocation?.lineNumber ?? 0, lineNumber - 40), lineNumber);
   const around = [line, ...before, ...lines.slice(lineNumber + 1, lineNumber + 3)];
-  return new Set(around.flatMap((text) => text?.slice(0, 2 * lineReach).match(/[\p{L}\p{N}_$]+/gu) ?? []));
+  return new Set(around.flatMap((text) => text?.slice(0, 2 * lineReach).match(/[\p{L}\p{N}_$]+|#/gu) ?? []));
+}
+
+/** @type {(ask: Ask, objectId: string | undefined, owner: object) => void} Only the inspector can see these. */
+function readPrivateFields(ask, objectId, owner) {
+  /** @type {{ name: string, value?: import('node:inspector').Runtime.RemoteObject }[]} */
+  const fields = ask('Runtime.getProperties', { objectId, ownProperties: true })?.privateProperties ?? [];
+  const values = fields.slice(0, mostVariables).flatMap(({ name, value }) => {
+    if (!value) return [];
+    return [[name, value.objectId ? fetchObjects(ask, [value.objectId])[0] : primitiveOf(value)]];
+  });
+  privateFields.set(owner, Object.fromEntries(values));
+}
+
+/** @type {(remote: import('node:inspector').Runtime.RemoteObject) => unknown} */
+function primitiveOf({ type, value, unserializableValue: text }) {
+  return text === undefined ? value : type === 'bigint' ? BigInt(text.slice(0, -1)) : Number(text);
 }
 
 /** @type {(ask: Ask, frame: CallFrame, isInnermost: boolean) => import('./values-describe.cjs').Node[]} */
@@ -84,17 +100,23 @@ function variablesOf(ask, frame, isInnermost) {
     self !== undefined && frame.this.className !== 'global' && (frame.functionName || words.has('this'));
   if (isReceiver && (words.has('this') || frame.this.className !== 'Object'))
     found.set('this', [{ name: 'this' }, self]);
+  if (self && words.has('#') && !frame.this.subtype) readPrivateFields(ask, frame.this.objectId, self);
   for (const scope of objects.slice(ownCount)) add(scope, true);
   return describe([...found.values()], isInnermost);
 }
 
 /** @type {() => string | undefined} The test that Jest or Vitest is running. */
 function currentTest() {
-  const matchers = Symbol.for('$$jest-matchers-object');
-  const names = globals.flatMap((known) => [
-    ['__vitest_worker__', 'current', 'name'].reduce(stored, known.deref()),
-    [matchers, 'state', 'currentTestName'].reduce(stored, known.deref()),
-  ]);
+  const names = globals.flatMap((known) => {
+    const owner = known.deref() ?? {};
+    const jestState = Object.getOwnPropertySymbols(owner).find(
+      ({ description }) => description === 'JEST_STATE_SYMBOL',
+    );
+    return [
+      ['__vitest_worker__', 'current', 'name'].reduce(stored, owner),
+      [jestState ?? '', 'currentlyRunningTest', 'name'].reduce(stored, owner),
+    ];
+  });
   return names.findLast((name) => typeof name === 'string');
 }
 

@@ -4,7 +4,7 @@
 const { closeSync, openSync, writeSync } = require('node:fs');
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
-const { threadId } = require('node:worker_threads');
+const { isMainThread, threadId } = require('node:worker_threads');
 const { copy, reports, isWithin } = require('./events.cjs');
 const { Budget, nowMs, throwerOf } = require('./values-budget.cjs');
 const { stored, typeOf } = require('./values-describe.cjs');
@@ -14,19 +14,22 @@ const { currentTest, fetchObjects, variablesOf, watchContexts } = require('./val
 /** @typedef {import('./values-frames.cjs').CallFrame} CallFrame */
 /** @typedef {import('node:inspector').Runtime.RemoteObject & { uncaught?: boolean }} Thrown */
 
-const runsNoProjectCode = /[\\/](?:npm|npx|pnpm|yarn|tsc)(?:-cli)?(?:\.c?js)?$/;
+/** Their main threads start the project's code elsewhere, if at all. */
+const launchers = /[\\/](?:(?:npm|npx|pnpm|yarn|tsc|tsx|vitest)(?:-cli)?(?:\.[cm]?js)?|tsx[\\/]dist[\\/]cli\.mjs)$/;
 const keptFrames = { inner: 15, outer: 5 };
-const mostSnapshots = 500;
+const most = { snapshots: 500, repeats: 50 };
 const { stringify } = JSON;
 const prefix = `values-${process.pid}-${threadId}`;
 /** @type {string[] | undefined} */
 const sought = process.env.TRACEFIX_PROBE_SOUGHT ? JSON.parse(process.env.TRACEFIX_PROBE_SOUGHT) : undefined;
 /** @type {Map<string, { file: string, mapUrl?: string, map?: string }>} The user's scripts, by id. */
 const scripts = new Map();
-/** @type {Map<string, string>} A later exception of the same place and words takes over an earlier one's file. */
-const files = new Map();
-/** @type {WeakMap<object, string>} */
+/** @type {Map<string, number>} How often each stack has thrown each message. */
+const repeats = new Map();
+/** @type {WeakMap<object, { file: string, stack: string }>} */
 const recordedErrors = new WeakMap();
+/** @type {Set<string>} */
+const skipped = new Set();
 let count = 0;
 
 /** @type {(name: string, text: string, flags?: string) => string} */
@@ -56,32 +59,36 @@ function describeFrame(ask, frame, isInnermost) {
   };
 }
 
+/** @type {(which?: string) => void} Later exceptions of this thrower or stack, or of all, may go unrecorded. */
+function noteSkipped(which = '*') {
+  if (!skipped.has(which)) write(`${prefix}.skipped`, `${prefix} ${which}\n`, 'a');
+  skipped.add(which);
+}
+
 /** @type {(ask: Ask, thrown: Thrown, frames: CallFrame[], thrower: string) => void} */
 function record(ask, thrown, frames, thrower) {
+  const stack = frames.map(placeOf).join();
+  const key = `${stack} ${(thrown.description ?? String(thrown.value)).slice(0, 200)}`;
+  const isFull = (repeats.get(key) ?? 0) >= most.repeats || count >= most.snapshots;
+  if (isFull && !thrown.uncaught) return noteSkipped(stack);
   const [error = thrown.value] = thrown.objectId ? fetchObjects(ask, [thrown.objectId]) : [];
-  const text = thrown.objectId ? stored(error, 'message') : String(error);
-  const message = typeof text === 'string' ? text.slice(0, 2000) : '';
-  const test = currentTest();
-  const key = [test, message, ...frames.map(placeOf)].join();
   // Thrown again further out, where the frames that matter are gone.
-  if (recordedErrors.has(error) && recordedErrors.get(error) !== files.get(key)) return;
-  if (!files.has(key) && files.size >= mostSnapshots && !thrown.uncaught) return;
-  const file = files.get(key) ?? `${prefix}-${files.size}.snapshot`;
-  files.set(key, file);
+  if (recordedErrors.has(error) && recordedErrors.get(error)?.stack !== stack) return;
+  const message = thrown.objectId ? stored(error, 'message') : String(error);
   const name = stored(error, 'name');
   const snapshot = {
     version: 1,
     type: thrown.subtype === 'error' ? (typeof name === 'string' ? name : typeOf(error)) : null,
-    message,
-    test,
+    message: typeof message === 'string' ? message.slice(0, 2000) : '',
+    test: currentTest(),
     uncaught: thrown.uncaught,
-    order: count++,
-    thrower: `${prefix} ${thrower}`,
-    cause: recordedErrors.get(/** @type {object} */ (stored(error, 'cause'))),
+    groups: ['*', thrower, stack].map((which) => `${prefix} ${which}`),
+    cause: recordedErrors.get(/** @type {object} */ (stored(error, 'cause')))?.file,
     frames: frames.map((frame, index) => describeFrame(ask, frame, index === 0)).reverse(),
   };
-  write(file, stringify(snapshot));
-  if (thrown.objectId) recordedErrors.set(error, file);
+  const file = write(`${prefix}-${count++}.snapshot`, stringify(snapshot));
+  repeats.set(key, (repeats.get(key) ?? 0) + 1);
+  if (thrown.objectId) recordedErrors.set(error, { file, stack });
 }
 
 /** @type {(ask: Ask, budget: InstanceType<typeof Budget>, frames: CallFrame[], thrown: Thrown) => void} */
@@ -115,9 +122,7 @@ function start() {
     session.post(method, parameters, (_error, result) => (answer = result));
     return answer;
   };
-  const budget = new Budget(ask, Boolean(sought), (thrower = '') =>
-    write(`${prefix}.skipped`, `${prefix} ${thrower}\n`, 'a'),
-  );
+  const budget = new Budget(ask, Boolean(sought), noteSkipped);
   session.connect();
   ask('Debugger.enable', { maxScriptsCacheSize: 0 });
   session.on('Debugger.scriptParsed', ({ params: { url, scriptId, sourceMapURL } }) =>
@@ -143,6 +148,7 @@ function start() {
 
 module.exports = {
   install() {
-    if (!runsNoProjectCode.test(process.argv[1] ?? '')) quietly(start);
+    const startsTests = process.execArgv.includes('--test') && !process.env.NODE_TEST_CONTEXT;
+    if (!isMainThread || !(startsTests || launchers.test(process.argv[1] ?? ''))) quietly(start);
   },
 };

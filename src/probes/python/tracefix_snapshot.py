@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from tracefix_describe import describe
 from tracefix_events import COPY, is_within
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 _INNER_FRAMES, _OUTER_FRAMES = 15, 5
 _MOST_VARIABLES = 60
 _MOST_CAUSES = 5
+_IS_FUNCTION = 1  # inspect.CO_OPTIMIZED
+_OWN_REFERENCES = 3  # The frame's, the probe's and that of the call which counts. A fourth is the program's.
 _START_FOLDER = os.getcwd()
 
 
@@ -54,6 +57,10 @@ def _variables(frame: FrameType) -> Parts:
         for name in code.co_names
         if name not in scope and name in frame.f_globals and name.isidentifier() and name[:2] != "__"
     ]
+    # Before 3.13 a function's `f_locals` is a copy, which would keep alive what the program goes on to drop.
+    if code.co_flags & _IS_FUNCTION and type(scope) is dict and sys.getrefcount(scope) <= _OWN_REFERENCES:
+        for name in (*code.co_varnames, *code.co_cellvars, *code.co_freevars):
+            scope.pop(name, None)
     if len(own) > _MOST_VARIABLES:
         data = [variable for variable in own if preview_of_definition(variable[1]) is None]
         definitions = [variable for variable in own if preview_of_definition(variable[1]) is not None]

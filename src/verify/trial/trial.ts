@@ -24,6 +24,7 @@ export function hasFailed(trial: Trial): boolean {
   return trial.tests.size === 0 && trial.failures.length > 0;
 }
 
-export function reportOf({ exitCode, timedOut, output, failures, interpreter, recordings }: Trial): RunReport {
-  return { exitCode, timedOut, output, failures, interpreter, recordings };
+/** Without the recordings, whose secrets are still in them. */
+export function reportOf({ exitCode, timedOut, output, failures, interpreter }: Trial): RunReport {
+  return { exitCode, timedOut, output, failures, interpreter };
 }

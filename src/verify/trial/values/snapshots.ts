@@ -43,13 +43,13 @@ const snapshotSchema = exceptionSchema.extend({
   test: z.string().nullish(),
   uncaught: z.boolean().default(false),
   causes: z.array(exceptionSchema).default([]),
-  /** From Node: when it was thrown, by which function, and the file of the snapshot of its cause. */
-  order: z.number().default(0),
-  thrower: z.string().default(''),
+  /** From Node: its thread, its function and its stack, any of which the probe may later have stopped watching. */
+  groups: z.array(z.string()).default([]),
+  /** From Node: the file of the snapshot of its cause. */
   cause: z.string().optional(),
 });
 
-export type SnapshotFrame = z.infer<typeof frameSchema>;
+export type SnapshotPlace = Pick<z.infer<typeof frameSchema>, 'file' | 'line' | 'column' | 'map'>;
 export type SnapshotException = z.infer<typeof exceptionSchema>;
 export type Snapshot = z.infer<typeof snapshotSchema>;
 
@@ -57,7 +57,7 @@ export function parseVariables(variables: unknown): RecordedValue[] {
   return z.array(valueSchema).safeParse(variables).data ?? [];
 }
 
-/** What the probes wrote, oldest first. `skipped` holds the start of each `thrower` that was not watched to the end. */
+/** What the probes wrote, oldest first. `skipped` holds the groups that were not watched to the end. */
 export async function readSnapshots(reports: string): Promise<{ snapshots: Snapshot[]; skipped: string[] }> {
   const files = (await readdir(reports).catch(() => [])).filter((name) => /^values-.*\.(snapshot|skipped)$/.test(name));
   const found = new Map<string, Snapshot>();
@@ -77,5 +77,5 @@ export async function readSnapshots(reports: string): Promise<{ snapshots: Snaps
     for (; cause && cause !== snapshot && !snapshot.causes.includes(cause); cause = found.get(cause.cause ?? ''))
       snapshot.causes.push(cause);
   }
-  return { snapshots: [...found.values()].sort((a, b) => a.order - b.order), skipped };
+  return { snapshots: [...found.values()], skipped };
 }

@@ -6,7 +6,7 @@ import { findProjectFile, readProjectFile } from '../../../context/files/read';
 import { toOriginalSource } from '../../../context/paths/original-source';
 import { hasSourceMap } from '../../../context/paths/source-map';
 import type { Project } from '../../../system/project';
-import type { SnapshotFrame } from './snapshots';
+import type { SnapshotPlace } from './snapshots';
 
 export interface SourcePlace {
   readonly path: string;
@@ -37,11 +37,11 @@ export class SourcePlaces {
   }
 
   /** Undefined outside the project, and in a helper that a compiler added. */
-  placeOf(frame: SnapshotFrame): Promise<SourcePlace | undefined> {
+  placeOf(frame: SnapshotPlace): Promise<SourcePlace | undefined> {
     return remembered(this.places, [frame.file, frame.map, frame.line, frame.column].join(), () => this.find(frame));
   }
 
-  private async find({ file, line, column = 1, map: mapFile }: SnapshotFrame): Promise<SourcePlace | undefined> {
+  private async find({ file, line, column = 1, map: mapFile }: SnapshotPlace): Promise<SourcePlace | undefined> {
     const { project } = this;
     const own = await findProjectFile(project, file);
     if (!own) return undefined;

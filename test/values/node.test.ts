@@ -30,7 +30,7 @@ it.each(['app.cjs', 'app.mjs'])('records arguments, locals, this and module vari
 });
 
 const lookup = `function lookup(table, key) {\n  return table[key].name;\n}\n`;
-const noise = (call: string) => `for (let n = 0; n < 3000; n++) try { ${call}; } catch {}\n`;
+const noise = (call: string) => `for (let n = 0; n < 1000; n++) try { ${call}; } catch {}\n`;
 
 it.each([
   ['a rejection', 'app.js', `(async () => { await null; lookup({ a: 1 }, 'b'); })();`],
@@ -201,12 +201,12 @@ main();
   expect(valueOf(recording, 'this')?.preview).toBe('Cart {#items: [{price: 3}], #rate: NaN}');
 });
 
-it('gives no wrong value for a variable that is optimised away or not yet set', async () => {
+it('gives no wrong value for a variable that is optimised away', async () => {
   const app = `function step(n) {\n  if (n === 3e7) throw new Error('far');\n  return n;\n}
 function outer(label, n) {\n  const twice = n * 2;\n  const later = step(n);\n  return later;\n}
 for (let n = 0; ; n++) outer('unused', n);\n`;
   const { recording } = await record({ 'app.js': app }, 'node app.js');
   expect(valueOf(recording, 'n')?.preview).toBe('30000000');
-  expect([undefined, '"unused"']).toContain(valueOf(recording, 'label', 1)?.preview);
-  expect([undefined, '60000000']).toContain(valueOf(recording, 'twice', 1)?.preview);
+  expect(['<undefined, or optimised away>', '"unused"']).toContain(valueOf(recording, 'label', 1)?.preview);
+  expect(['<undefined, or optimised away>', '60000000']).toContain(valueOf(recording, 'twice', 1)?.preview);
 });

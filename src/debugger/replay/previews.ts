@@ -1,5 +1,7 @@
 import type { RecordedValue } from '../../failures/recording';
 
+/** Stands for a value that only its name marks as a secret. */
+export const hidden = '<hidden>';
 const longestPreview = 160;
 const longestPart = 60;
 const brackets: Readonly<Record<string, string>> = {

@@ -1,11 +1,15 @@
 import type { RecordedException, RecordedValue, Recording } from '../../failures/recording';
 import type { Redactor } from '../../system/redaction';
-import { secrecyOf } from '../../system/secret-names';
-import { withPreview } from './previews';
+import { secrecyOf as secrecyInText, type Secrecy } from '../../system/secret-names';
+import { hidden, withPreview } from './previews';
 
-const hidden = '<hidden>';
 const tellsNothing = /^(?:None|null|undefined|True|False|true|false|b?''|""|<.*>)$/;
 const quoted = /^b?(['"])(.*)\1(?:… \(\d+ \w+\))?$/s;
+
+/** In text the header is known by its shape, which a name and a value held apart have lost. */
+function secrecyOf(name: string): Secrecy | undefined {
+  return /authorization$/i.test(name) ? 'strong' : secrecyInText(name);
+}
 
 /** `owner` is the name of an enclosing value that marks all within it as secret, such as `credentials`. */
 function redactPlain(value: RecordedValue, owner: string | undefined, redactor: Redactor): string {

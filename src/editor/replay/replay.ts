@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { hidden } from '../../debugger/replay/previews';
 import type { Replay } from '../../debugger/replay/views';
 import type { Recording } from '../../failures/recording';
 import { markerPattern } from '../../system/secret-marker';
@@ -18,7 +19,7 @@ async function isUnchanged(file: string, recorded: string): Promise<boolean> {
     const before = recorded.replace(/^\uFEFF/, '').split(/\r?\n/);
     return (
       lines.length === before.length &&
-      before.every((line, index) => line === lines[index] || line.search(markerPattern) >= 0)
+      before.every((line, index) => line === lines[index] || line.includes(hidden) || line.search(markerPattern) >= 0)
     );
   } catch {
     return false;

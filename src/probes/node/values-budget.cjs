@@ -4,7 +4,7 @@
 
 /** @typedef {import('node:inspector').Debugger.CallFrame} CallFrame */
 
-const { uptime } = process;
+const { cpuUsage } = process;
 const shares = { ofOnePlace: 0.05, ofAll: 0.15 };
 const leastPauses = { atOnePlace: 3, inAll: 20 };
 /** What V8 spends on a pause before the probe hears of it. */
@@ -12,7 +12,11 @@ const unseenMsPerFrame = 0.1;
 const thoroughMs = 10_000;
 const lastColumn = 2 ** 30;
 
-const nowMs = () => uptime() * 1000;
+/** @type {() => number} Processor time, so that a busy machine does not use up the budget. */
+function nowMs() {
+  const { user, system } = cpuUsage();
+  return (user + system) / 1000;
+}
 
 class Budget {
   /** @type {Map<string, { pauses: number, spentMs: number, isMuted: boolean }>} */

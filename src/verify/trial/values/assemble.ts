@@ -6,6 +6,8 @@ import type { PathMap } from '../path-map';
 import { parseVariables } from './snapshots';
 import type { SourcePlaces } from './source-places';
 
+const unknownValue = '<undefined, or optimised away>';
+
 /** An exception with its frames placed in the source, and its variables still as the probe wrote them. */
 export interface Placed extends RecordedException {
   readonly frames: readonly (RecordedFrame & { readonly written?: unknown })[];
@@ -53,7 +55,11 @@ export async function assembleRecording(
       const variables = parseVariables(JSON.parse(JSON.stringify(written, toOriginal))).filter(
         ({ name, kind, outer }) => kind !== 'definition' || !(outer || isTopLevel) || words.has(name),
       );
-      return { ...frame, variables };
+      // V8 says the same of a variable that hot code no longer needs.
+      const hedged = variables.map((each) =>
+        each.type === 'undefined' && !each.outer && !words.has(each.name) ? { ...each, preview: unknownValue } : each,
+      );
+      return { ...frame, variables: hedged };
     }),
   });
   const causes = foundCauses.filter(({ frames }) => frames.length > 0).map(fill);

@@ -38,6 +38,8 @@ function isTrusted(candidate: Candidate, failure: Failure, wasSurvived: boolean)
 function unlinkedCauses(failure: Failure, found: Candidate, others: readonly Candidate[]): Placed[] {
   if (found.causes.some(({ frames }) => frames.length > 0)) return [];
   return failure.causes.flatMap((cause) => {
+    // A pool raises the worker's error again, and quotes the first traceback as text.
+    if (cause.type?.endsWith('RemoteTraceback')) return recordingOf({ ...failure, location: null }, others) ?? [];
     const location = cause.frames.findLast(({ library }) => !library);
     return (location && recordingOf({ ...cause, location }, others)) ?? [];
   });

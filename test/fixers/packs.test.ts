@@ -128,7 +128,7 @@ test.each([
   [`${lua}function keep() return io.open("stats.py") end`, /main\.lua:9: .*global 'io'/],
   [`${lua}function keep() os.execute("true") end`, /main\.lua:9: .*'execute'/],
   [`${lua}function keep() return require("os") or load("") end`, /main\.lua:9: .*'require'/],
-  [`${lua}function keep() local t = {} for i = 1, 1e9 do t[i] = ("x"):rep(1e6) .. i end end`, /limit of 64 MiB/],
+  [`${lua}function keep() return { ("x"):rep(1e8) } end`, /limit of 64 MiB/],
 ])('a faulty script is stopped, with its line (%#)', async (script, message) => {
   expect((await runPack(makePack({ 'main.lua': script }), ['Empty.'])).report.problem?.message).toMatch(message);
 });

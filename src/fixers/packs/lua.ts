@@ -67,7 +67,8 @@ export class LuaScript {
   private async reply(what: string, timeoutMs: number = limits.luaCallMs): Promise<LuaReply> {
     const { pack, signal } = this;
     const deadline = AbortSignal.timeout(timeoutMs);
-    const definedAt = pack.lua.split('\n').findIndex((line) => line.includes(`function ${what.split(' ')[0]}(`)) + 1;
+    const definedAt =
+      pack.lua.split('\n').findLastIndex((line) => line.includes(`function ${what.split(' ')[0]}(`)) + 1;
     const [message] = await (
       once(this.worker, 'message', { signal: AbortSignal.any([signal, deadline]) }) as Promise<unknown[]>
     ).catch((error: unknown) => {

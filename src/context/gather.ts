@@ -34,7 +34,7 @@ export interface EvidenceRequest {
 }
 
 // The most of the budget that each part may take. Code gets the rest.
-const shares = { failure: 0.35, details: 0.12, values: 0.15, notes: 0.08 };
+const shares = { failure: 0.35, details: 0.12, libraries: 0.08, values: 0.15, notes: 0.08 };
 const leastUsefulTokens = 40;
 const longestValueTokens = 150;
 
@@ -68,7 +68,7 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
   const known = { failure, spots: placed.spots, tokens: tokenBudget };
   const isOpen = suspects && (suspects.spectrum ?? suspects.changes ?? (!spot || isTestPath(spot.path)));
   const chosen = isOpen ? await addSuspects(codebase, known, traced, suspects) : { excerpts: traced, notes: [] };
-  notes.push(...(suspects?.libraryCalls ?? []).map(describeLibraryCall), ...chosen.notes);
+  notes.push(...chosen.notes);
 
   const view = { failure, command, places: placed.places, failingLine, redactor };
   const sections: EvidenceSection[] = [
@@ -80,6 +80,12 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
     const room = tokenBudget * shares.details;
     if (room < leastUsefulTokens) omitted.push('More output');
     else sections.push({ kind: 'failure', title: 'More output', text: shortenMiddle(details, room) });
+  }
+  const libraries = redactor.redact((suspects?.libraryCalls ?? []).map(describeLibraryCall).join('\n'));
+  if (libraries !== '') {
+    const room = tokenBudget * shares.libraries;
+    if (room < leastUsefulTokens) omitted.push('Installed libraries');
+    else sections.push({ kind: 'failure', title: 'Installed libraries', text: shortenMiddle(libraries, room) });
   }
   const values = (request.values ?? []).map((value) => describeValue(value, redactor));
   const keptValues = keepFitting(byRelevance(values, code ?? ''), tokenBudget * shares.values);
@@ -94,7 +100,7 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
 }
 
 function describeLibraryCall({ package: name, version, signature }: LibraryCall): string {
-  return `Installed: ${name}${version ? ` ${version}` : ''}${signature ? `, which declares ${signature}` : '.'}`;
+  return `${name} ${version ?? '(version unknown)'}${signature ? `: ${signature}` : ''}`;
 }
 
 function describeValue({ scope, name, value }: RuntimeValue, redactor: Redactor): { name: string; text: string } {

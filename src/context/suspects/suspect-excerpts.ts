@@ -9,13 +9,13 @@ import { piecesOf, type Piece } from './pieces';
 import type { Suspects } from './suspects';
 import { weighLines } from './weigh-lines';
 
-const mostPieces = 250;
+const mostPieces = { withSpectrum: 250, without: 24 };
 const reportedPieces = 8;
 const namedPieces = 4;
 /** The most suspect functions are shown whole, with their documentation, if they are no longer than this. */
 const whole = { functions: 2, lines: 60 };
 /** The share of the budget that the failure's own code may take before any suspect is shown. */
-const ownShare = 0.16;
+const ownShare = { inTest: 0.16, inSource: 0.3 };
 const compactLines = { failing: 40, other: 22 };
 /** With no spectrum, a piece must be at least this suspect, as a share of the best, to be worth its tokens. */
 const leastDensity = 0.04;
@@ -35,10 +35,12 @@ export async function addSuspects(
   const { units, weights } = await weighLines(codebase, view.failure, view.spots, suspects);
   const all = units.flatMap((unit) => piecesOf(unit, weights)).sort((a, b) => b.density - a.density);
   const least = suspects.spectrum ? 0 : (all[0]?.density ?? 0) * leastDensity;
-  const pieces = all.filter(({ density }) => density > least).slice(0, mostPieces);
+  const pieces = all
+    .filter(({ density }) => density > least)
+    .slice(0, mostPieces[suspects.spectrum ? 'withSpectrum' : 'without']);
   const found = pieces.flatMap((piece, index) => toExcerpts(piece, index));
   const notes = describe(pieces, suspects);
-  if (suspects.spectrum) return { excerpts: [...compact(traced, view.tokens * ownShare), ...found, ...traced], notes };
+  if (suspects.spectrum) return { excerpts: [...compact(traced, view.spots, view.tokens), ...found, ...traced], notes };
   // Words and history are weaker signs than a stack, or than the calls that lead from it.
   const firstWeak = view.spots.length > 0 ? ranks.usedIndirectly : ranks.usedByFailingLine;
   const [strong, weak] = [
@@ -63,14 +65,16 @@ function toExcerpts({ unit: { file, definition }, spans }: Piece, index: number)
   return isWhole ? [piece, { file, sizes: [definition], rank: ranks.filler }] : [piece];
 }
 
-/** The frames' own lines and the test's helpers, in short form. What they call is left to the spectrum. */
-function compact(traced: readonly Excerpt[], tokens: number): Excerpt[] {
-  let room = tokens;
+/** In short form: the frames, the test's helpers, and what a line that raised uses. The rest is left to the spectrum. */
+function compact(traced: readonly Excerpt[], [spot]: readonly Hit[], tokens: number): Excerpt[] {
+  const isInSource = spot !== undefined && !isTestPath(spot.path);
+  let room = tokens * ownShare[isInSource ? 'inSource' : 'inTest'];
   return traced.flatMap((excerpt) => {
     const { file, rank } = excerpt;
     const isFrame = rank === ranks.failingCode || Math.floor(rank) === ranks.nearCaller;
     const isOfTest = isTestPath(file.path) && excerpt.name !== 'imports' && rank < ranks.usedIndirectly;
-    if (!isFrame && !isOfTest && rank !== ranks.namedFile) return [];
+    const explainsLine = isInSource ? rank <= ranks.failingImports : rank === ranks.namedFile;
+    if (!isFrame && !isOfTest && !explainsLine) return [];
     const most = rank === ranks.failingCode ? compactLines.failing : compactLines.other;
     const cost = ({ start, end }: Span): number => estimateTokens(file.lines.slice(start - 1, end).join('\n')) + 20;
     const size = excerpt.sizes.find((span) => lengthOf(span) <= most && cost(span) <= room);

@@ -24,6 +24,8 @@ const boosts = { words: 3, calls: 2, namesake: 1, changed: 8, raised: 10 };
 /** The weight that a sign gives to a line which no test ran, where the most suspect line that ran has 1. */
 const unexecuted = { words: 0.15, changed: 0.6 };
 const testCodeShare = 0.03;
+/** A module's top level runs once, in whichever test needs it first. */
+const loadingShare = 0.1;
 /** Below 1, it leaves a chance to code that many passing tests run as well. */
 const spectrumPower = 0.8;
 
@@ -91,7 +93,8 @@ export async function weighLines(
       (1 + boosts.words * (fits.get(unit) ?? 0)) *
       (1 + boosts.calls * (nearness.get(unit) ?? 0)) *
       (1 + boosts.namesake * Number(isNamesake)) *
-      (isTestPath(file.path) ? testCodeShare : 1);
+      (isTestPath(file.path) ? testCodeShare : 1) *
+      (definition?.kind === 'function' ? 1 : loadingShare);
     // The first line of a function also runs when the function is only defined.
     const wasCalled =
       definition?.kind !== 'function' ||

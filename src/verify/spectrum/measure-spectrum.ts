@@ -25,6 +25,9 @@ export interface SpectrumRequest {
 }
 
 const slowCommandMs = 15_000;
+/** Where the command alone is slow to start, other tests get the time of this many runs of it, up to a limit. */
+const startsAllowed = 8;
+const slowestSuiteMs = 60_000;
 const enoughPassingTests = 50;
 /** So few lines can all be shown, and need no ranking. */
 const fewLines = 120;
@@ -74,7 +77,8 @@ export async function measureSpectrum(
   }
 
   const near = [...[...failing.keys()].filter(isTestFile), ...sources.slice(0, 3).map(([file]) => file)];
-  const deadline = performance.now() + request.passingTestsMs;
+  const deadline =
+    performance.now() + Math.max(request.passingTestsMs, Math.min(trial.durationMs * startsAllowed, slowestSuiteMs));
   for (const other of await plansForPassingTests(search, near, request.suite)) {
     const leftMs = Math.ceil(deadline - performance.now());
     if (leftMs <= 0) break;

@@ -1,12 +1,73 @@
+import { realpath } from 'node:fs/promises';
+import { statOrNothing } from '../context/files/read';
 import { TracefixError } from '../system/errors';
+import { limits } from '../system/limits';
+import { recipeEnvironment, runCommand } from '../system/process';
+import type { Recipe } from '../system/recipe';
+import { languageOfCommand } from './command-language';
+import { Debuggee } from './debuggee';
+import { NodeBackend } from './node/backend';
 import type { DebugRequest, DebugSession } from './port';
+import { PythonBackend } from './python/backend';
+import { debugpyFolders, installDebugpy, interpreterWithoutDebugpy } from './python/debugpy';
+import { Session } from './session';
 
 export type * from './port';
 
+const defaultStartMs = 60_000;
+const defaultLifetimeMs = 60 * 60_000;
+
+async function prepare({ prepare: step }: Recipe, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<void> {
+  if (!step) return;
+  const { exitCode, output } = await runCommand(step.command, { cwd: step.cwd, env, timeoutMs: limits.runMs }, signal);
+  if (exitCode !== 0)
+    throw new TracefixError('build-failed', `The build step failed: ${output.slice(-1000)}`, 'Mend the build first.');
+}
+
+async function whyNotStarted(session: Session, debuggee: Debuggee, waitedMs: number): Promise<unknown> {
+  const output = session.takeOutput().trim().slice(-1500);
+  const printed = output ? ` It printed:\n${output}\n` : '';
+  if (session.status().state === 'running') {
+    const message = `The program did not reach a line of your own code within ${waitedMs / 1000} s.${printed}`;
+    return new TracefixError('start-timed-out', message, 'Check the command, or allow more time.');
+  }
+  const { error, reason } = await debuggee.ended;
+  const nextStep = 'Check that the program exists and compiles, and that the command runs it.';
+  return error ?? new TracefixError('program-not-started', `${reason} It ran no line of your own code.${printed}`, nextStep);
+}
+
 /**
- * Starts a recipe's program under a debugger, paused before any of the user's code has run. The signal ends the
+ * Starts a recipe's program under a debugger, paused at the first line of the user's code. The signal ends the
  * session, then or later. The caller must `stop` it.
  */
-export function startDebugger(_request: DebugRequest, _signal: AbortSignal): Promise<DebugSession> {
-  return Promise.reject(new TracefixError('not-debuggable', 'No debugger is available.', 'Run the command instead.'));
+export async function startDebugger(request: DebugRequest, signal: AbortSignal): Promise<DebugSession> {
+  const { recipe, startTimeoutMs = defaultStartMs, lifetimeMs = defaultLifetimeMs, debugpy = {} } = request;
+  if (!(await statOrNothing(recipe.cwd))?.isDirectory())
+    throw new TracefixError('no-folder', `The folder ${recipe.cwd} was not found.`, 'Give a folder that exists.');
+  const root = await realpath(request.root);
+  const env = recipeEnvironment(recipe);
+  const language = await languageOfCommand(recipe.command, recipe.cwd, env);
+  await prepare(recipe, env, signal);
+
+  for (let mayInstall = true; ; mayInstall = false) {
+    const folders = language === 'python' ? await debugpyFolders(debugpy) : [];
+    signal.throwIfAborted();
+    const debuggee = new Debuggee(recipe, lifetimeMs);
+    const session = new Session(language, root, debuggee, (events) =>
+      language === 'python'
+        ? new PythonBackend(debuggee, events, { root, env, folders })
+        : new NodeBackend(debuggee, events, { root, env }),
+    );
+    const stop = (): void => void session.stop();
+    signal.addEventListener('abort', stop);
+    void debuggee.ended.then(() => signal.removeEventListener('abort', stop));
+    if ((await session.waitForStop({ waitMs: startTimeoutMs })).state === 'paused') return session;
+
+    const interpreter = await interpreterWithoutDebugpy(debuggee.folder);
+    const error = await whyNotStarted(session, debuggee, startTimeoutMs);
+    await session.stop();
+    signal.throwIfAborted();
+    if (interpreter === undefined) throw error;
+    await installDebugpy(interpreter, mayInstall ? debugpy.approveInstall : undefined, signal);
+  }
 }

@@ -1,0 +1,136 @@
+import { watch, type FSWatcher } from 'node:fs';
+import { readdir, readFile, rm } from 'node:fs/promises';
+import path from 'node:path';
+import { probePath } from '../../system/assets';
+import { describeError } from '../../system/errors';
+import type { Backend, BackendEvents, BreakpointPlan, Measures, Stop } from '../backend';
+import { keepInAssignments } from '../command-language';
+import type { Debuggee } from '../debuggee';
+import { programEnded } from '../errors';
+import type { Motion } from '../port';
+import { late, Queue, within } from '../waiting';
+import { pointsOf } from './breakpoints';
+import { nodeCondition } from './conditions';
+import { InspectorConnection } from './connection';
+import { NodeMeasures } from './measures';
+import { Target, type TargetHost } from './target';
+
+const loopbackUrl = /^ws:\/\/127\.0\.0\.1:\d+\/[\w-]+$/;
+const closingMs = 5000;
+
+/** Drives the Node processes of a command. Each announces its inspector in the session's private folder. */
+export class NodeBackend implements Backend {
+  pid: number | undefined;
+  readonly measures: Measures;
+  readonly conditionOf = nodeCondition;
+  private readonly targets = new Set<Target>();
+  /** The first is the one that the session shows. The others wait their turn. */
+  private stops: { target: Target; stop: Stop }[] = [];
+  private plan: BreakpointPlan = { lines: [], functions: [], caught: false, uncaught: false };
+  private readonly watcher: FSWatcher;
+  private readonly host: TargetHost;
+
+  constructor(
+    private readonly debuggee: Debuggee,
+    private readonly events: BackendEvents,
+    { root, env }: { root: string; env: NodeJS.ProcessEnv },
+  ) {
+    this.measures = new NodeMeasures(root, () => this.current());
+    this.host = {
+      root,
+      plan: () => this.plan,
+      wantsEntry: () => this.pid === undefined,
+      exceptionBreakpoints: (thrown, isUncaught) => events.exceptionBreakpoints(thrown, isUncaught),
+      stopped: (target, stop) => void (this.stops.push({ target, stop }) === 1 && this.showStop()),
+      log: (text) => debuggee.print(`${text}\n`),
+      abandon: (reason) => debuggee.end(reason),
+      failed: (target, error) => void this.giveUp(target, error),
+    };
+    const scans = new Queue();
+    this.watcher = watch(debuggee.folder, () => void scans.run(() => this.attachNewcomers()).catch(() => undefined));
+    this.watcher.on('error', () => undefined);
+    // Forward slashes, because Node reads a backslash here as an escape. Unpublished, the URL is known to nobody else.
+    const preload = JSON.stringify(probePath('node/debug-preload.cjs').replaceAll('\\', '/'));
+    const options = `--inspect-publish-uid=stderr --require ${preload}`;
+    debuggee.run(keepInAssignments(debuggee.recipe.command, 'NODE_OPTIONS', `${options} `), {
+      ...env,
+      NODE_OPTIONS: [options, env.NODE_OPTIONS].filter(Boolean).join(' '),
+      TRACEFIX_DEBUG_OPTIONS: options,
+      TRACEFIX_DEBUG_FOLDER: debuggee.folder,
+    });
+  }
+
+  async move(motion: Motion): Promise<void> {
+    const target = this.stops.shift()?.target;
+    this.showStop();
+    await target?.move(motion);
+  }
+
+  async interrupt(): Promise<void> {
+    await this.current().interrupt();
+  }
+
+  async setBreakpoints(plan: BreakpointPlan): Promise<void> {
+    this.plan = plan;
+    // A process that is blocked in native code answers only later.
+    const apply = (target: Target): Promise<unknown> =>
+      within(closingMs, target.applyPlan().catch((error: unknown) => this.giveUp(target, error)));
+    await Promise.all([...this.targets].map(apply));
+  }
+
+  canStopAt(id: string): boolean {
+    const points = pointsOf(this.plan).filter(({ trigger }) => trigger.id === id);
+    const answers = points.flatMap((point) => [...this.targets].map(({ breakpoints }) => breakpoints.isBound(point)));
+    return answers.includes(true) || !answers.includes(false);
+  }
+
+  close(): void {
+    this.watcher.close();
+    for (const { connection } of this.targets) connection.close();
+  }
+
+  /** The process that is paused, or else the newest that has loaded the user's code. */
+  private current(): Target {
+    const targets = [...this.targets];
+    const target = this.stops[0]?.target ?? targets.findLast(({ scripts }) => scripts.own.length > 0) ?? targets.at(-1);
+    if (!target) throw programEnded('No Node process of the command is running.');
+    return target;
+  }
+
+  private showStop(): void {
+    const [first] = this.stops;
+    if (!first) return;
+    this.pid = first.target.pid;
+    this.events.stopped(first.stop);
+  }
+
+  private async attachNewcomers(): Promise<void> {
+    for (const name of (await readdir(this.debuggee.folder)).filter((each) => each.endsWith('.url'))) {
+      const file = path.join(this.debuggee.folder, name);
+      const url = await readFile(file, 'utf8');
+      await rm(file);
+      // A process may have been killed since it wrote.
+      const connection = loopbackUrl.test(url) && (await InspectorConnection.open(url).catch(() => undefined));
+      if (!connection) continue;
+      const target = new Target(parseInt(name, 10), connection, this.host);
+      this.targets.add(target);
+      void connection.closed.then(() => this.forget(target));
+      target.start().catch((error: unknown) => this.giveUp(target, error));
+    }
+  }
+
+  private forget(target: Target): void {
+    this.targets.delete(target);
+    const wasShown = this.stops[0]?.target === target;
+    this.stops = this.stops.filter((each) => each.target !== target);
+    if (!wasShown) return;
+    this.events.resumed();
+    this.showStop();
+  }
+
+  /** A process whose debugger has failed would stand still for ever. One that is ending needs no help. */
+  private async giveUp(target: Target, error: unknown): Promise<void> {
+    if ((await within(closingMs, target.connection.closed)) === late)
+      await this.debuggee.end(`The debugger lost the program: ${describeError(error)}`);
+  }
+}

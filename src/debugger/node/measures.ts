@@ -1,0 +1,78 @@
+import { createWriteStream } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { finished } from 'node:stream/promises';
+import * as z from 'zod';
+import type { Profile } from '../../system/profile';
+import type { Measures } from '../backend';
+import { baselineSnapshot, metricsSchema, profileLost } from '../measures';
+import type { PerformanceMetrics } from '../port';
+import { profileFile, summarizeCpuProfile, summarizeHeapGrowth } from '../profiles';
+import { evaluationSchema } from './protocol';
+import type { Target } from './target';
+
+const profileSchema = z.object({ profile: z.looseObject({}) });
+const readMetrics = `({
+  uptimeMs: process.uptime() * 1000,
+  cpuUserMs: process.cpuUsage().user / 1000,
+  cpuSystemMs: process.cpuUsage().system / 1000,
+  residentBytes: process.memoryUsage.rss(),
+  heapUsedBytes: process.memoryUsage().heapUsed,
+  details: {
+    heapTotalBytes: process.memoryUsage().heapTotal,
+    externalBytes: process.memoryUsage().external,
+    activeResources: process.getActiveResourcesInfo().length,
+  },
+})`;
+
+export class NodeMeasures implements Measures {
+  private finishCpuProfile: (() => Promise<unknown>) | undefined;
+  private readonly lastHeaps = new WeakMap<Target, unknown>();
+
+  constructor(
+    private readonly root: string,
+    private readonly current: () => Target,
+  ) {}
+
+  async startCpuProfile(): Promise<void> {
+    const target = this.current();
+    await target.send('Profiler.enable');
+    await target.send('Profiler.start');
+    let reply: Promise<unknown> | undefined;
+    this.finishCpuProfile = target.beforeExit = () => (reply ??= target.send('Profiler.stop'));
+  }
+
+  async stopCpuProfile(): Promise<Profile> {
+    const reply = await this.finishCpuProfile?.().catch(() => undefined);
+    if (!reply) throw profileLost();
+    const { profile } = profileSchema.parse(reply);
+    const savedFile = profileFile('.cpuprofile');
+    await writeFile(savedFile, JSON.stringify(profile));
+    return { ...(await summarizeCpuProfile(profile, this.root)), savedFile };
+  }
+
+  async takeHeapSnapshot(): Promise<Profile> {
+    const target = this.current();
+    const savedFile = profileFile('.heapsnapshot');
+    const stream = createWriteStream(savedFile, { mode: 0o600 });
+    const written = finished(stream);
+    target.connection.on('HeapProfiler.addHeapSnapshotChunk', (event) => {
+      stream.write(z.object({ chunk: z.string() }).parse(event).chunk);
+    });
+    await Promise.all([target.send('HeapProfiler.takeHeapSnapshot').finally(() => stream.end()), written]);
+    // A snapshot says what is held, and only sampling says which line allocated it.
+    if (!this.lastHeaps.has(target)) {
+      await target.send('HeapProfiler.startSampling', { samplingInterval: 4096 });
+      this.lastHeaps.set(target, null);
+      return baselineSnapshot(savedFile);
+    }
+    const { profile } = profileSchema.parse(await target.send('HeapProfiler.getSamplingProfile'));
+    const growth = await summarizeHeapGrowth(this.lastHeaps.get(target), profile, this.root);
+    this.lastHeaps.set(target, profile);
+    return { ...growth, savedFile };
+  }
+
+  async metrics(): Promise<PerformanceMetrics> {
+    const request = { expression: readMetrics, returnByValue: true, disableBreaks: true };
+    return metricsSchema.parse(evaluationSchema.parse(await this.current().send('Runtime.evaluate', request)).result.value);
+  }
+}

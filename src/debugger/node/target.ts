@@ -1,0 +1,173 @@
+import * as z from 'zod';
+import type { BackendEvents, BreakpointPlan, Stop } from '../backend';
+import type { Motion, PauseReason } from '../port';
+import { late, Queue, within } from '../waiting';
+import { NodeBreakpoints } from './breakpoints';
+import { logBinding } from './conditions';
+import type { InspectorConnection } from './connection';
+import { isUncaught, thrownBy } from './exceptions';
+import { readPause, type FrameSource } from './frames';
+import { evaluationSchema, pausedSchema, type Paused, type Send } from './protocol';
+import { libraryPatterns, Scripts } from './scripts';
+import { commands, Step } from './stepping';
+
+export interface TargetHost extends Pick<BackendEvents, 'exceptionBreakpoints'>, Pick<FrameSource, 'abandon'> {
+  readonly root: string;
+  plan(): BreakpointPlan;
+  /** True until some process has stopped at the user's first line. */
+  wantsEntry(): boolean;
+  stopped(target: Target, stop: Stop): void;
+  log(text: string): void;
+  failed(target: Target, error: unknown): void;
+}
+
+const idleMs = 500;
+
+/** One Node process. A command may have several: a test runner and its worker, say. */
+export class Target implements FrameSource {
+  readonly send: Send;
+  readonly scripts: Scripts;
+  readonly breakpoints: NodeBreakpoints;
+  readonly builtIns = new Set<string>();
+  readonly abandon: FrameSource['abandon'];
+  /** Runs while the process, about to exit, can still be asked something. */
+  beforeExit: (() => Promise<unknown>) | undefined;
+  private readonly work = new Queue();
+  private paused: Paused | undefined;
+  private step: Step | undefined;
+  private isEntering = false;
+  private onInterrupted: (() => void) | undefined;
+  private isSkippingLibraries = false;
+  private isWatchingExceptions = false;
+  private lastUncaught: string | undefined;
+
+  constructor(
+    readonly pid: number,
+    readonly connection: InspectorConnection,
+    private readonly host: TargetHost,
+  ) {
+    this.send = connection.send;
+    this.abandon = (reason) => host.abandon(reason);
+    this.scripts = new Scripts(host.root);
+    this.breakpoints = new NodeBreakpoints(this.send, this.scripts);
+    connection.on('Debugger.scriptParsed', (event) => this.scripts.add(event));
+    connection.on('Debugger.paused', (event) => {
+      this.work.run(() => this.onPaused(pausedSchema.parse(event))).catch((error: unknown) => host.failed(this, error));
+    });
+    connection.on('Runtime.bindingCalled', (event) => host.log(z.object({ payload: z.string() }).parse(event).payload));
+    connection.on('NodeRuntime.waitingForDisconnect', () => {
+      const close = (): void => connection.close();
+      Promise.resolve(this.beforeExit?.()).then(close, close);
+    });
+  }
+
+  async start(): Promise<void> {
+    const [names] = await Promise.all([
+      this.send('Runtime.evaluate', { expression: 'Object.getOwnPropertyNames(globalThis)', returnByValue: true }),
+      this.send('Runtime.enable'),
+      this.send('Runtime.addBinding', { name: logBinding }),
+      this.send('Debugger.enable'),
+      this.send('NodeRuntime.notifyWhenWaitingForDisconnect', { enabled: true }),
+    ]);
+    for (const name of z.array(z.string()).parse(evaluationSchema.parse(names).result.value)) this.builtIns.add(name);
+    await this.applyPlan();
+    await this.send('Debugger.setInstrumentationBreakpoint', { instrumentation: 'beforeScriptExecution' });
+    await this.send('Runtime.runIfWaitingForDebugger');
+  }
+
+  applyPlan(): Promise<void> {
+    return this.work.run(async () => {
+      const plan = this.host.plan();
+      await this.breakpoints.set(plan);
+      const isWatching = plan.caught || plan.uncaught;
+      if (isWatching !== this.isWatchingExceptions) {
+        this.isWatchingExceptions = isWatching;
+        await this.send('Debugger.setPauseOnExceptions', { state: isWatching ? 'all' : 'none' });
+        await this.send('Debugger.setAsyncCallStackDepth', { maxDepth: isWatching ? 8 : 0 });
+      }
+      await this.skipLibraries(!isWatching);
+    });
+  }
+
+  move(motion: Motion): Promise<void> {
+    return this.work.run(async () => {
+      this.step = motion === 'continue' ? undefined : new Step(motion, this.scripts, this.paused?.callFrames);
+      this.paused = undefined;
+      await this.skipLibraries(!this.isWatchingExceptions);
+      await this.send(commands[motion]);
+    });
+  }
+
+  async interrupt(): Promise<void> {
+    const interrupted = new Promise<void>((resolve) => (this.onInterrupted = resolve));
+    await this.send('Debugger.pause');
+    // An idle process runs nothing to pause in, so it is given something.
+    if ((await within(idleMs, interrupted)) === late)
+      this.send('Runtime.evaluate', { expression: 'debugger' }).catch(() => undefined);
+  }
+
+  /** V8 ignores what skipped code throws, a failed assertion included, so it cannot be skipped all the time. */
+  private async skipLibraries(isSkipping: boolean): Promise<void> {
+    if (isSkipping === this.isSkippingLibraries) return;
+    this.isSkippingLibraries = isSkipping;
+    await this.send('Debugger.setBlackboxPatterns', { patterns: isSkipping ? libraryPatterns : [] });
+  }
+
+  private async onPaused(paused: Paused): Promise<void> {
+    if (paused.reason === 'instrumentation') return this.beforeScript();
+    const breakpointIds = this.breakpoints.idsOf(paused.hitBreakpoints);
+    if (breakpointIds.length > 0) return this.stop(paused, 'breakpoint', { breakpointIds });
+    const isException = paused.reason === 'exception' || paused.reason === 'promiseRejection';
+    const caught = isException ? await this.judgeException(paused) : undefined;
+    if (caught) return this.stop(paused, 'exception', caught);
+    if (this.onInterrupted) return this.stop(paused, 'pause');
+    if (this.step) {
+      const next = isException ? 'into' : this.step.next(paused.callFrames);
+      if (!next) return this.stop(paused, this.isEntering ? 'entry' : 'step');
+      const top = paused.callFrames[0];
+      if (top && this.scripts.get(top.location.scriptId)?.library) await this.skipLibraries(true);
+      await this.send(commands[next]);
+    } else {
+      // What is left is a `debugger` statement, or a request to pause that another stop has overtaken.
+      const top = paused.callFrames[0];
+      if (!isException && top && this.scripts.toSource(top.location).own) return this.stop(paused, 'breakpoint');
+      await this.send(commands.continue);
+    }
+  }
+
+  /** New scripts have been compiled, and none of their code has run. */
+  private async beforeScript(): Promise<void> {
+    await this.breakpoints.set(this.host.plan());
+    if (!this.isEntering && this.scripts.own.length > 0 && this.host.wantsEntry()) {
+      this.isEntering = true;
+      this.step = new Step('into', this.scripts);
+      await this.send('Debugger.pause');
+    }
+    await this.send(commands.continue);
+  }
+
+  private async judgeException(paused: Paused): Promise<Pick<Stop, 'breakpointIds' | 'exception'> | undefined> {
+    const exception = thrownBy(paused);
+    if ([true, false].every((kind) => this.host.exceptionBreakpoints(exception, kind).length === 0)) return undefined;
+    const uncaught = await isUncaught(paused, this.scripts);
+    const [top, ...callers] = paused.callFrames.map(({ location }) => this.scripts.toSource(location));
+    // Node and libraries throw and catch for their own ends, most of all while they load modules.
+    const isOwn = top?.own || (callers.some(({ own }) => own) && !callers.slice(0, callers.findIndex(({ own }) => own)).some(({ file }) => file.startsWith('node:internal/modules')));
+    // One error is thrown again by each `await` that it passes.
+    const identity = JSON.stringify(paused.data?.description ?? exception);
+    if (uncaught ? identity === this.lastUncaught : !isOwn) return undefined;
+    if (uncaught) this.lastUncaught = identity;
+    const breakpointIds = this.host.exceptionBreakpoints(exception, uncaught);
+    return breakpointIds.length > 0 ? { breakpointIds, exception } : undefined;
+  }
+
+  private stop(paused: Paused, reason: PauseReason, details: Partial<Stop> = {}): void {
+    this.paused = paused;
+    this.step = undefined;
+    this.isEntering = false;
+    this.onInterrupted?.();
+    this.onInterrupted = undefined;
+    const pause = readPause(this, paused.callFrames, reason === 'breakpoint');
+    this.host.stopped(this, { ...pause, reason, breakpointIds: [], ...details });
+  }
+}

@@ -1,0 +1,106 @@
+// Required, through NODE_OPTIONS, by every Node under a debug session. It opens the inspector and waits for Tracefix.
+'use strict';
+const fs = require('node:fs');
+const Module = require('node:module');
+const path = require('node:path');
+const vm = require('node:vm');
+const { isMainThread } = require('node:worker_threads');
+
+const folder = process.env.TRACEFIX_DEBUG_FOLDER;
+const script = realPath(process.argv[1] ?? '').replaceAll('\\', '/');
+const packageManager = /\/(?:npm|npx|pnpm|pnpx|yarn|corepack|cross-env)(?:-cli|-[\d.]+)?(?:\.[cm]?js)?$/;
+const noTimeLimit = '--testTimeout=2000000000';
+
+/** @param {string} file */
+function realPath(file) {
+  try {
+    return file && fs.realpathSync(file);
+  } catch {
+    return file;
+  }
+}
+
+/** A package script that sets NODE_OPTIONS would drop this file. */
+function keepOptionsInScripts() {
+  if (process.platform === 'win32') return;
+  const { prototype } = /** @type {any} */ (require('node:child_process').ChildProcess);
+  const { spawn } = prototype;
+  prototype.spawn = function (/** @type {{ args?: string[] }} */ options) {
+    if (options.args?.[1] === '-c' && options.args[2])
+      options.args[2] = options.args[2].replace(/(?<=(?:^|[\s;&(])NODE_OPTIONS=)/g, '"$TRACEFIX_DEBUG_OPTIONS "');
+    return spawn.call(this, options);
+  };
+}
+
+/** One test file at a time, and no test that fails because it stood at a breakpoint. */
+function calmTestRunner() {
+  /** @type {(option: string, unless: RegExp) => void} */
+  const add = (option, unless) => {
+    const end = process.argv.indexOf('--');
+    if (!process.argv.some((word) => unless.test(word)))
+      process.argv.splice(end < 0 ? process.argv.length : end, 0, option);
+  };
+  if (/\/jest(?:-cli)?\/bin\/jest\.js$/.test(script)) {
+    add('--runInBand', /^(?:-i$|-w|--runInBand|--max-?workers)/i);
+    add(noTimeLimit, /^--test-?timeout/i);
+  } else if (/\/vitest\/vitest\.mjs$/.test(script)) {
+    add('--no-file-parallelism', /file-?parallelism/i);
+    // Worker threads have no inspector of their own to open.
+    add('--pool=forks', /^--pool/);
+    add(noTimeLimit, /^--test-?timeout/i);
+  }
+}
+
+/**
+ * V8 pauses before each script and module, so that breakpoints can be placed in it, but not before code that is
+ * compiled as a function, as CommonJS is. An empty script that runs in between makes up for that.
+ */
+function pauseBeforeFunctions() {
+  const { compileFunction, Script } = vm;
+  let count = 0;
+  /** @type {(file: unknown) => boolean} */
+  const isOwn = (file) => typeof file === 'string' && !/[\\/]node_modules[\\/]/.test(file);
+  const pause = () => new Script(String(++count), { filename: 'tracefix:pause' }).runInThisContext();
+  vm.compileFunction = (code, parameters, options) => {
+    const compiled = compileFunction(code, parameters, options);
+    if (isOwn(options?.filename)) pause();
+    return compiled;
+  };
+  const prototype = /** @type {any} */ (Module.prototype);
+  const { _compile } = prototype;
+  prototype._compile = function (/** @type {string} */ code, /** @type {string} */ filename, /** @type {any[]} */ ...rest) {
+    if (isOwn(filename)) {
+      try {
+        // Node compiles and runs in one go. Breakpoints are set by the text's hash, so those of this twin carry over.
+        compileFunction(code, [], { filename });
+        pause();
+      } catch {
+        // Node reports the syntax error, or runs the file as an ES module.
+      }
+    }
+    return _compile.call(this, code, filename, ...rest);
+  };
+}
+
+/** @param {string} folder Where Tracefix looks for new processes. */
+function waitForTracefix(folder) {
+  const inspector = require('node:inspector');
+  if (inspector.url()) inspector.close();
+  inspector.open(0, '127.0.0.1');
+  const file = path.join(folder, String(process.pid));
+  fs.writeFileSync(file, inspector.url() ?? '');
+  fs.renameSync(file, `${file}.url`);
+  inspector.waitForDebugger();
+}
+
+if (folder && isMainThread) {
+  if (packageManager.test(script)) keepOptionsInScripts();
+  else {
+    // A tool may run the program in a child. The program's own children are left to run freely.
+    const isTool = script.includes('/node_modules/') && !process.send;
+    if (!isTool && !process.execArgv.includes('--test')) delete process.env.TRACEFIX_DEBUG_FOLDER;
+    calmTestRunner();
+    pauseBeforeFunctions();
+    waitForTracefix(folder);
+  }
+}

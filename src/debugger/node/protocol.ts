@@ -41,6 +41,7 @@ const callFrameSchema = z.object({
   functionName: z.string(),
   location: positionSchema,
   this: objectSchema,
+  returnValue: z.unknown().optional(),
   scopeChain: z.array(
     z.object({
       type: z.string(),
@@ -49,6 +50,10 @@ const callFrameSchema = z.object({
       startLocation: positionSchema.optional(),
     }),
   ),
+}).transform((frame) => {
+  // V8 stops for a `return` just past its end, which in compact code is where the next line begins.
+  const columnNumber = frame.location.columnNumber - (frame.returnValue ? 1 : 0);
+  return { ...frame, location: { ...frame.location, columnNumber } };
 });
 export type CallFrame = z.infer<typeof callFrameSchema>;
 

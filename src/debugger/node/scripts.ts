@@ -89,7 +89,9 @@ export class Scripts {
     const generated = { file: script?.file || '<anonymous>', line: lineNumber + 1, column: columnNumber + 1 };
     if (!script?.map) return { ...generated, own: script !== undefined && !script.library };
     const { trace, files } = script.map;
-    const needle = { line: lineNumber + 1, column: columnNumber };
+    // A wrapper that was compiled with an offset lies before the start.
+    if (lineNumber < 0 || columnNumber < -1) return { ...generated, own: false };
+    const needle = { line: lineNumber + 1, column: Math.max(0, columnNumber) };
     const before = originalPositionFor(trace, needle);
     // A tool that puts a whole file on one line has its helpers there too, ahead of the first mapping.
     const mayLookAhead = before.source === null && columnNumber < 40 && lineNumber > 0;

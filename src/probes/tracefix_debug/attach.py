@@ -62,6 +62,7 @@ def attach() -> None:
         module.install()
     debugpy.configure(subProcess=False)
     debugpy.connect(("127.0.0.1", settings["port"]), access_token=settings["token"])
+    crashes.stop_only_once(sys.modules["pydevd"].get_global_debugger())
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=_detach_child)
     debugpy.wait_for_client()

@@ -26,6 +26,20 @@ def stop_at(error: BaseException) -> None:
         state.is_tracing -= 1
 
 
+def stop_only_once(debugger: Any) -> None:
+    """debugpy notices some crashes by itself, depending on the version of Python."""
+    stop = debugger.do_stop_on_unhandled_exception
+    last_error = None
+
+    def stop_if_new(thread: Any, frame: Any, frames: Any, details: Any) -> None:
+        nonlocal last_error
+        if details[1] is not last_error:
+            last_error = details[1]
+            stop(thread, frame, frames, details)
+
+    debugger.do_stop_on_unhandled_exception = stop_if_new
+
+
 def _watch_unittest(result: Any) -> None:
     def watched(add: Any) -> Any:
         def add_after_stop(self: Any, test: Any, details: Any) -> Any:

@@ -1,6 +1,6 @@
 import { readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { languageOf, readOutline } from '../context/code/outline';
+import { languageOf } from '../context/code/outline';
 import { listFiles } from '../context/files/listing';
 import { hasSourceMap } from '../context/paths/source-map';
 import { withSyntaxTree, type SyntaxNode } from '../system/syntax';
@@ -47,10 +47,4 @@ export async function findFunctionSites(
     sites.push(...((await withSyntaxTree(file, text, (tree) => sitesIn(tree, real, name, owner))) ?? []));
   }
   return sites;
-}
-
-/** The innermost function that holds a line. */
-export async function findFunctionName(file: string, line: number): Promise<string | undefined> {
-  const { definitions } = await readOutline(file, await readFile(file, 'utf8').catch(() => ''));
-  return definitions.findLast(({ kind, start, end }) => kind === 'function' && start <= line && line <= end)?.names[0];
 }

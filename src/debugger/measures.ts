@@ -12,7 +12,7 @@ export const metricsSchema = z.object({
   details: z.record(z.string(), whole),
 });
 
-export function baselineSnapshot(savedFile: string): Profile {
+export function baselineSnapshot(savedFile: string | null): Profile {
   const summary = 'Allocations are traced from now on. Run the program further and take another snapshot to see what grew.';
   return { kind: 'memory', total: 0, rows: [], summary, savedFile };
 }

@@ -45,14 +45,14 @@ export class NodeMeasures implements Measures {
     const reply = await this.finishCpuProfile?.().catch(() => undefined);
     if (!reply) throw profileLost();
     const { profile } = profileSchema.parse(reply);
-    const savedFile = profileFile('.cpuprofile');
+    const savedFile = profileFile('cpuprofile');
     await writeFile(savedFile, JSON.stringify(profile));
     return { ...(await summarizeCpuProfile(profile, this.root)), savedFile };
   }
 
   async takeHeapSnapshot(): Promise<Profile> {
     const target = this.current();
-    const savedFile = profileFile('.heapsnapshot');
+    const savedFile = profileFile('heapsnapshot');
     const stream = createWriteStream(savedFile, { mode: 0o600 });
     const written = finished(stream);
     target.connection.on('HeapProfiler.addHeapSnapshotChunk', (event) => {

@@ -32,7 +32,7 @@ export const evaluationSchema = z.object({
   exceptionDetails: z.object({ text: z.string() }).optional(),
 });
 
-const positionSchema = z.object({ scriptId: z.string(), lineNumber: z.number(), columnNumber: z.number().default(0) });
+export const positionSchema = z.object({ scriptId: z.string(), lineNumber: z.number(), columnNumber: z.number().default(0) });
 /** In the code that runs. Lines and columns start at 0. */
 export type Position = z.infer<typeof positionSchema>;
 

@@ -65,6 +65,8 @@ function readMap(file: string, mapUrl: string, root: string): Script['map'] {
 export class Scripts {
   private readonly byId = new Map<string, Script>();
   readonly own: Script[] = [];
+  /** The id of the user's script that was compiled last. */
+  newestOwn: string | undefined;
 
   constructor(private readonly root: string) {}
 
@@ -76,6 +78,7 @@ export class Scripts {
     const map = !library && !twin && sourceMapURL ? readMap(file, sourceMapURL, this.root) : undefined;
     const script = twin ?? { url, hash, file, library, isModule, map };
     this.byId.set(scriptId, script);
+    if (!library) this.newestOwn = scriptId;
     if (!library && !twin) this.own.push(script);
   }
 

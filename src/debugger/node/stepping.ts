@@ -15,7 +15,6 @@ export class Step {
   private readonly start: { file: string; line: number } | undefined;
   private readonly depth: number;
 
-  /** With no frames, it runs to the first line of the user's code. */
   constructor(
     readonly motion: Exclude<Motion, 'continue'>,
     private readonly scripts: Scripts,
@@ -37,6 +36,9 @@ export class Step {
     const deepest = motion === 'out' ? depth - 1 : depth;
     const isBelowStart = callFrames.slice(1).some((frame) => this.scripts.toSource(frame.location).file === start?.file);
     if (start && motion !== 'into' && callFrames.length > deepest && isBelowStart) return 'out';
+    // V8 cannot be made to skip the part of Node that comes from its start-up snapshot.
+    if (file.startsWith('node:'))
+      return callFrames.some((frame) => this.scripts.toSource(frame.location).own) ? 'out' : 'continue';
     if (!own) return 'into';
     const key = JSON.stringify(location);
     // A place seen before means that a loop on one line has gone round.

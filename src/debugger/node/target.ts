@@ -5,6 +5,7 @@ import { late, Queue, within } from '../waiting';
 import { NodeBreakpoints } from './breakpoints';
 import { logBinding } from './conditions';
 import type { InspectorConnection } from './connection';
+import { EntryBreakpoints } from './entry';
 import { isUncaught, thrownBy } from './exceptions';
 import { readPause, type FrameSource } from './frames';
 import { evaluationSchema, pausedSchema, type Paused, type Send } from './protocol';
@@ -35,7 +36,7 @@ export class Target implements FrameSource {
   private readonly work = new Queue();
   private paused: Paused | undefined;
   private step: Step | undefined;
-  private isEntering = false;
+  private readonly entry: EntryBreakpoints;
   private onInterrupted: (() => void) | undefined;
   private isSkippingLibraries = false;
   private isWatchingExceptions = false;
@@ -50,6 +51,7 @@ export class Target implements FrameSource {
     this.abandon = (reason) => host.abandon(reason);
     this.scripts = new Scripts(host.root);
     this.breakpoints = new NodeBreakpoints(this.send, this.scripts);
+    this.entry = new EntryBreakpoints(this.send, this.scripts);
     connection.on('Debugger.scriptParsed', (event) => this.scripts.add(event));
     connection.on('Debugger.paused', (event) => {
       this.work.run(() => this.onPaused(pausedSchema.parse(event))).catch((error: unknown) => host.failed(this, error));
@@ -114,7 +116,10 @@ export class Target implements FrameSource {
   }
 
   private async onPaused(paused: Paused): Promise<void> {
-    if (paused.reason === 'instrumentation') return this.beforeScript();
+    if (paused.reason === 'instrumentation') return this.beforeScript(paused);
+    const isEntry = this.entry.isHit(paused.hitBreakpoints);
+    if (isEntry) await this.entry.clear();
+    if (isEntry && this.host.wantsEntry()) return this.stop(paused, 'entry');
     const breakpointIds = this.breakpoints.idsOf(paused.hitBreakpoints);
     if (breakpointIds.length > 0) return this.stop(paused, 'breakpoint', { breakpointIds });
     const isException = paused.reason === 'exception' || paused.reason === 'promiseRejection';
@@ -122,27 +127,25 @@ export class Target implements FrameSource {
     if (caught) return this.stop(paused, 'exception', caught);
     if (this.onInterrupted) return this.stop(paused, 'pause');
     if (this.step) {
-      const next = isException ? 'into' : this.step.next(paused.callFrames);
-      if (!next) return this.stop(paused, this.isEntering ? 'entry' : 'step');
+      const next = isException ? 'over' : this.step.next(paused.callFrames);
+      if (!next) return this.stop(paused, 'step');
       const top = paused.callFrames[0];
       if (top && this.scripts.get(top.location.scriptId)?.library) await this.skipLibraries(true);
       await this.send(commands[next]);
     } else {
       // What is left is a `debugger` statement, or a request to pause that another stop has overtaken.
       const top = paused.callFrames[0];
-      if (!isException && top && this.scripts.toSource(top.location).own) return this.stop(paused, 'breakpoint');
+      if (!isException && !isEntry && top && this.scripts.toSource(top.location).own) return this.stop(paused, 'breakpoint');
       await this.send(commands.continue);
     }
   }
 
   /** New scripts have been compiled, and none of their code has run. */
-  private async beforeScript(): Promise<void> {
+  private async beforeScript({ callFrames: [top] }: Paused): Promise<void> {
     await this.breakpoints.set(this.host.plan());
-    if (!this.isEntering && this.scripts.own.length > 0 && this.host.wantsEntry()) {
-      this.isEntering = true;
-      this.step = new Step('into', this.scripts);
-      await this.send('Debugger.pause');
-    }
+    const isOwn = top && !this.scripts.get(top.location.scriptId)?.library;
+    const scriptId = isOwn ? top.location.scriptId : this.scripts.newestOwn;
+    if (scriptId && this.host.wantsEntry()) await this.entry.arm(scriptId);
     await this.send(commands.continue);
   }
 
@@ -164,7 +167,6 @@ export class Target implements FrameSource {
   private stop(paused: Paused, reason: PauseReason, details: Partial<Stop> = {}): void {
     this.paused = paused;
     this.step = undefined;
-    this.isEntering = false;
     this.onInterrupted?.();
     this.onInterrupted = undefined;
     const pause = readPause(this, paused.callFrames, reason === 'breakpoint');

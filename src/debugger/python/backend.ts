@@ -66,7 +66,7 @@ export class PythonBackend implements Backend {
     private readonly events: BackendEvents,
     { root, env, folders }: { root: string; env: NodeJS.ProcessEnv; folders: readonly string[] },
   ) {
-    this.measures = new PythonMeasures(debuggee, root, (expression) => this.runInAnyThread(expression));
+    this.measures = new PythonMeasures(debuggee.folder, root, (expression) => this.runInAnyThread(expression));
     this.start(env, folders).catch((error: unknown) => this.giveUp(error));
   }
 

@@ -60,11 +60,14 @@ function pauseBeforeFunctions() {
   let count = 0;
   /** @type {(file: unknown) => boolean} */
   const isOwn = (file) => typeof file === 'string' && !/[\\/]node_modules[\\/]/.test(file);
-  const pause = () => new Script(String(++count), { filename: 'tracefix:pause' }).runInThisContext();
+  /** @type {<Compiled>(compiled: Compiled) => Compiled} It holds on to what was compiled until the pause is over. */
+  const pause = (compiled) => {
+    new Script(String(++count), { filename: 'tracefix:pause' }).runInThisContext();
+    return compiled;
+  };
   vm.compileFunction = (code, parameters, options) => {
     const compiled = compileFunction(code, parameters, options);
-    if (isOwn(options?.filename)) pause();
-    return compiled;
+    return isOwn(options?.filename) ? pause(compiled) : compiled;
   };
   const prototype = /** @type {any} */ (Module.prototype);
   const { _compile } = prototype;
@@ -72,8 +75,7 @@ function pauseBeforeFunctions() {
     if (isOwn(filename)) {
       try {
         // Node compiles and runs in one go. Breakpoints are set by the text's hash, so those of this twin carry over.
-        compileFunction(code, [], { filename });
-        pause();
+        pause(compileFunction(code, [], { filename }));
       } catch {
         // Node reports the syntax error, or runs the file as an ES module.
       }

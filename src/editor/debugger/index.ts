@@ -1,0 +1,2 @@
+export { debugpyOptions } from './debugpy';
+export { pausedProgram } from './paused-program';

@@ -28,7 +28,10 @@ export async function checkLine(
   for (const candidate of folders.map((folder) => path.resolve(folder, file))) {
     if (!(await statOrNothing(candidate))?.isFile()) continue;
     if (otherLanguage[language].test(candidate))
-      throw badBreakpoint(`${file} is not code that this ${language} program can run.`, 'Choose one of its source files.');
+      throw badBreakpoint(
+        `${file} is not code that this ${language} program can run.`,
+        'Choose one of its source files.',
+      );
     const lines = splitLines(await readFile(candidate, 'utf8'));
     const text = lines[line - 1];
     if (text === undefined)

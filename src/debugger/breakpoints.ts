@@ -41,7 +41,10 @@ export class Breakpoints {
     if (given.kind === 'exception') {
       compileFilter(given.filter ?? '');
       if (!given.caught && !given.uncaught)
-        throw badBreakpoint('This breakpoint would stop at nothing.', 'Choose caught exceptions, uncaught ones or both.');
+        throw badBreakpoint(
+          'This breakpoint would stop at nothing.',
+          'Choose caught exceptions, uncaught ones or both.',
+        );
     } else {
       checkHitCondition(given.hitCondition);
       if (given.condition?.trim()) await checkExpression(given.condition, this.language);
@@ -53,7 +56,10 @@ export class Breakpoints {
     } else if (given.kind === 'function') {
       sites = await findFunctionSites(given.name, this.language, root, knownFiles);
       if (sites.length === 0)
-        throw badBreakpoint(`No function "${given.name}" was found in ${root}.`, 'Give a name such as total or Cart.total.');
+        throw badBreakpoint(
+          `No function "${given.name}" was found in ${root}.`,
+          'Give a name such as total or Cart.total.',
+        );
     }
     const id = `bp-${++this.lastId}`;
     this.entries.set(id, { id, request, sites, enabled: true, hits: 0 });

@@ -59,11 +59,16 @@ export async function languageOfCommand(command: Command, cwd: string, env: Node
   let language = words.map(languageByName).find(Boolean);
   for (const word of words) language ??= await languageByContent(word, folders);
   if (!language) {
-    const nextStep = 'Give a Python or Node command that is installed, such as "python app.py", "node app.js" or "npm test".';
+    const nextStep =
+      'Give a Python or Node command that is installed, such as "python app.py", "node app.js" or "npm test".';
     throw new TracefixError('not-debuggable', `"${shown}" is not a command that can be debugged.`, nextStep);
   }
   if (language === 'python' && ignoresEnvironment.test(shown))
-    throw new TracefixError('not-debuggable', 'With -I, -E or -S, Python cannot load the debugger.', 'Leave that option out.');
+    throw new TracefixError(
+      'not-debuggable',
+      'With -I, -E or -S, Python cannot load the debugger.',
+      'Leave that option out.',
+    );
   return language;
 }
 

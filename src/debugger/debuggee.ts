@@ -44,7 +44,9 @@ export class Debuggee {
     runCommand(command, options, this.stopping.signal).then(
       ({ exitCode, signal, timedOut }) => {
         const how = signal ? `was killed by ${signal}` : `exited with status ${exitCode}`;
-        const reason = timedOut ? `The session reached its limit of ${this.lifetimeMs / 1000} s.` : `The program ${how}.`;
+        const reason = timedOut
+          ? `The session reached its limit of ${this.lifetimeMs / 1000} s.`
+          : `The program ${how}.`;
         this.announce({ exitCode, reason });
       },
       (error: unknown) => {

@@ -33,7 +33,9 @@ async function whyNotStarted(session: Session, debuggee: Debuggee, waitedMs: num
   }
   const { error, reason } = await debuggee.ended;
   const nextStep = 'Check that the program exists and compiles, and that the command runs it.';
-  return error ?? new TracefixError('program-not-started', `${reason} It ran no line of your own code.${printed}`, nextStep);
+  return (
+    error ?? new TracefixError('program-not-started', `${reason} It ran no line of your own code.${printed}`, nextStep)
+  );
 }
 
 /**

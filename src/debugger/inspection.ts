@@ -95,7 +95,11 @@ export class Inspection implements PausedProgram {
   private scopeOf(pause: Pause): Scope {
     const scope = this.selectedFrame(pause) ?? pause.idleScope;
     if (scope) return scope;
-    throw new TracefixError('unknown-frame', "None of the program's code is on the stack.", 'Set a breakpoint and continue.');
+    throw new TracefixError(
+      'unknown-frame',
+      "None of the program's code is on the stack.",
+      'Set a breakpoint and continue.',
+    );
   }
 
   private list(pause: Pause, variables: readonly RawVariable[]): Variable[] {

@@ -13,7 +13,8 @@ export const metricsSchema = z.object({
 });
 
 export function baselineSnapshot(savedFile: string | null): Profile {
-  const summary = 'Allocations are traced from now on. Run the program further and take another snapshot to see what grew.';
+  const summary =
+    'Allocations are traced from now on. Run the program further and take another snapshot to see what grew.';
   return { kind: 'memory', total: 0, rows: [], summary, savedFile };
 }
 

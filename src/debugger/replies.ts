@@ -21,7 +21,8 @@ export class Replies {
     if (this.isClosed) return Promise.reject(programEnded());
     const id = ++this.lastId;
     return new Promise((resolve, reject) => {
-      const silent = (): Error => new TracefixError('debugger-silent', 'The debugger did not answer.', 'Stop the session.');
+      const silent = (): Error =>
+        new TracefixError('debugger-silent', 'The debugger did not answer.', 'Stop the session.');
       const timer = setTimeout(() => this.settle(id, silent()), replyMs).unref();
       this.waiting.set(id, (outcome) => {
         clearTimeout(timer);

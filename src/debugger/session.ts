@@ -82,7 +82,8 @@ export class Session extends Inspection implements DebugSession {
       const breakpointIds = stop.reason === 'entry' ? await this.hitsAtEntry(stop) : [];
       this.requirePause();
       this.onResume();
-      if (motion === 'continue' && breakpointIds.length > 0) this.onStop({ ...stop, reason: 'breakpoint', breakpointIds });
+      if (motion === 'continue' && breakpointIds.length > 0)
+        this.onStop({ ...stop, reason: 'breakpoint', breakpointIds });
       else await this.backend.move(motion).catch(unlessEnded);
     });
     return this.waitForStop(options);

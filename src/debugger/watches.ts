@@ -23,8 +23,11 @@ export class Watches {
     return this.evaluate(watch);
   }
 
+  /** By its id, or by its expression. */
   remove(id: string): void {
-    if (!this.watches.delete(id)) throw unknownId('watch', id, this.watches.keys());
+    const named = this.list().find(({ expression }) => expression === id);
+    if (!this.watches.delete(id) && !this.watches.delete(named?.id ?? ''))
+      throw unknownId('watch', id, this.watches.keys());
   }
 
   list(): Watch[] {

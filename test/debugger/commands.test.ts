@@ -25,7 +25,12 @@ test.each([
   { command: 'tsx src/app.ts', type: 'commonjs' },
   { command: 'node dist/app.js', type: 'commonjs' },
 ])('TypeScript lines go both ways under $command', async ({ command, type }) => {
-  const { code, map } = transformSync(typescript, { loader: 'ts', format: 'cjs', sourcemap: true, sourcefile: '../src/app.ts' });
+  const { code, map } = transformSync(typescript, {
+    loader: 'ts',
+    format: 'cjs',
+    sourcemap: true,
+    sourcefile: '../src/app.ts',
+  });
   const root = makeProject({
     'package.json': JSON.stringify({ type }),
     'src/app.ts': typescript,
@@ -151,7 +156,10 @@ test('a Python without debugpy borrows that of the extension, and installs none 
   const { HOME } = process.env;
   process.env.HOME = root;
   const refused = debugIn(root, command, { debugpy: { approveInstall } }).finally(() => (process.env.HOME = HOME));
-  await expect(refused).rejects.toMatchObject({ code: 'debugpy-missing', nextStep: expect.stringMatching(/--target \S+ debugpy$/) });
+  await expect(refused).rejects.toMatchObject({
+    code: 'debugpy-missing',
+    nextStep: expect.stringMatching(/--target \S+ debugpy$/),
+  });
   expect(asked).toEqual([expect.stringMatching(/pip install .*debugpy$/)]);
 
   mkdirSync(path.join(root, 'extension/bundled/libs'), { recursive: true });

@@ -6,7 +6,8 @@ const failsWith = (code: string, text: RegExp = /./) => ({ code, message: expect
 
 describe.each(languages)('$program', ({ program, file }) => {
   const isPython = program === 'python';
-  const start = (python: string, node: string) => debugIn(makeFolder({ [file]: isPython ? python : node }), [program, file]);
+  const start = (python: string, node: string) =>
+    debugIn(makeFolder({ [file]: isPython ? python : node }), [program, file]);
   const startShop = () => debugIn(makeFolder(shop), [program, file]);
 
   test('steps, reads every frame and watches a value change', async () => {
@@ -56,7 +57,10 @@ describe.each(languages)('$program', ({ program, file }) => {
     expect(await stopsAt()).toBe(`breakpoint ${file}:11 3`);
     expect(await stopsAt()).toBe(`breakpoint ${file}:11 5`);
     await session.removeBreakpoint(counted.id);
-    expect(await session.resume('continue')).toMatchObject({ breakpointIds: [named.id], location: { function: 'price' } });
+    expect(await session.resume('continue')).toMatchObject({
+      breakpointIds: [named.id],
+      location: { function: 'price' },
+    });
     expect(session.breakpoints().at(-1)).toMatchObject({ kind: 'function', hits: 1, verified: true });
     expect(where(await session.resume('continue'))).toBe('exit 0');
     const output = session.takeOutput();
@@ -112,13 +116,17 @@ describe.each(languages)('$program', ({ program, file }) => {
     expect(where(await session.pause())).toMatch(/^pause app.\w+:[45]$/);
 
     process.kill(Number(session.pid), 'SIGKILL');
-    await expect.poll(() => session.status(), { timeout: 60_000 }).toMatchObject({ reason: expect.stringContaining("SIGKILL") });
+    await expect
+      .poll(() => session.status(), { timeout: 60_000 })
+      .toMatchObject({ reason: expect.stringContaining('SIGKILL') });
     await expect(session.resume('continue')).rejects.toMatchObject(failsWith('program-ended'));
   });
 
   test('says why a program did not start', async () => {
     const root = makeFolder({ [file]: 'x = = 1\n' });
-    await expect(debugIn(root, [program, `no-${file}`])).rejects.toMatchObject(failsWith('program-not-started', /no-app/));
+    await expect(debugIn(root, [program, `no-${file}`])).rejects.toMatchObject(
+      failsWith('program-not-started', /no-app/),
+    );
     await expect(debugIn(root, [program, file])).rejects.toMatchObject(failsWith('program-not-started', /SyntaxError/));
     await expect(debugIn(root, [`/no/such/${program}`, file])).rejects.toMatchObject(failsWith('command-not-started'));
   });

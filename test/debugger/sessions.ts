@@ -16,7 +16,11 @@ export function makeProject(files: Files) {
 export async function debugIn(
   root: string,
   command: string | string[],
-  { recipe, signal, ...request }: Partial<Omit<DebugRequest, 'recipe'>> & { recipe?: Partial<Recipe>; signal?: AbortSignal } = {},
+  {
+    recipe,
+    signal,
+    ...request
+  }: Partial<Omit<DebugRequest, 'recipe'>> & { recipe?: Partial<Recipe>; signal?: AbortSignal } = {},
 ) {
   const given: Recipe['command'] =
     typeof command === 'string' ? { kind: 'shell', line: command } : { kind: 'argv', argv: command };

@@ -55,7 +55,9 @@ function toValue(reader: DapReader, value: string, details: Omit<z.infer<typeof 
 }
 
 async function readVariables(reader: DapReader, args: object): Promise<RawVariable[]> {
-  const { variables } = variablesSchema.parse(await reader.bounded(reader.request('variables', args), 2 * evaluationMs));
+  const { variables } = variablesSchema.parse(
+    await reader.bounded(reader.request('variables', args), 2 * evaluationMs),
+  );
   return variables
     .filter(({ name, type }) => !notAVariable.test(name) && type !== 'module')
     .map((variable) => ({ name: variable.name, ...toValue(reader, variable.value, variable) }));

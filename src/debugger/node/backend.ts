@@ -74,7 +74,10 @@ export class NodeBackend implements Backend {
     this.plan = plan;
     // A process that is blocked in native code answers only later.
     const apply = (target: Target): Promise<unknown> =>
-      within(closingMs, target.applyPlan().catch((error: unknown) => this.giveUp(target, error)));
+      within(
+        closingMs,
+        target.applyPlan().catch((error: unknown) => this.giveUp(target, error)),
+      );
     await Promise.all([...this.targets].map(apply));
   }
 

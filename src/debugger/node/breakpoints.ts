@@ -53,7 +53,9 @@ export class NodeBreakpoints {
 
   /** Undefined while the file has not been loaded. */
   isBound({ file, trigger }: Point & { trigger: Trigger }): boolean | undefined {
-    if ([...this.placed.values()].some(({ triggers, isBound }) => isBound && triggers.some(({ id }) => id === trigger.id)))
+    if (
+      [...this.placed.values()].some(({ triggers, isBound }) => isBound && triggers.some(({ id }) => id === trigger.id))
+    )
       return true;
     const { name, ext } = path.parse(file);
     const isUnmappedBuild = (built: string): boolean => ext.includes('ts') && path.basename(built) === `${name}.js`;

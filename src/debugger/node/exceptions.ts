@@ -5,7 +5,8 @@ import { objectSchema, type Paused, type Position } from './protocol';
 import type { Scripts } from './scripts';
 import { describe } from './values';
 
-const testRunner = /node_modules[\\/](?:jest-circus|jest-jasmine2|@vitest[\\/]runner|mocha)[\\/]|^node:internal\/test_runner/;
+const testRunner =
+  /node_modules[\\/](?:jest-circus|jest-jasmine2|@vitest[\\/]runner|mocha)[\\/]|^node:internal\/test_runner/;
 const moduleLoader = /^node:internal\/modules\/|node_modules[\\/](?:jest-runtime|vitest|vite-node)[\\/]/;
 const expectsThrow = /\.(?:toThrow\w*|rejects|throws?|catch)$/;
 
@@ -47,7 +48,10 @@ export async function isUncaught(paused: Paused, scripts: Scripts): Promise<bool
   const positions: Position[] = paused.callFrames.map(({ location }) => location);
   const liveCount = positions.length;
   for (let stack = paused.asyncStackTrace; stack; stack = stack.parent) positions.push(...stack.callFrames);
-  const places = positions.map((position) => ({ ...scripts.toSource(position), script: scripts.get(position.scriptId) }));
+  const places = positions.map((position) => ({
+    ...scripts.toSource(position),
+    script: scripts.get(position.scriptId),
+  }));
   const innermost = places.findIndex(({ own }) => own);
   const isPredicted = paused.data?.uncaught === true;
   if (innermost < 0 || innermost >= liveCount) return isPredicted;
@@ -58,8 +62,12 @@ export async function isUncaught(paused: Paused, scripts: Scripts): Promise<bool
     const inner = places.slice(0, innermost);
     const isForCaller = /Assertion/.test(type) || inner.every(({ file }) => /^node:(?!internal\/modules)/.test(file));
     const outer = places.slice(innermost);
-    const caller = outer.find(({ own, file }) => !own && !/^node:(?:internal\/)?(?:async_hooks|process\/task)/.test(file));
-    const isTopLevel = caller ? testRunner.test(caller.file) || moduleLoader.test(caller.file) : outer.at(-1)?.script?.isModule;
+    const caller = outer.find(
+      ({ own, file }) => !own && !/^node:(?:internal\/)?(?:async_hooks|process\/task)/.test(file),
+    );
+    const isTopLevel = caller
+      ? testRunner.test(caller.file) || moduleLoader.test(caller.file)
+      : outer.at(-1)?.script?.isModule;
     if (!isForCaller || !isTopLevel) return false;
   }
   const own = new Map(places.filter((place) => place.own).map((place) => [`${place.file}:${place.line}`, place]));

@@ -73,6 +73,8 @@ export class NodeMeasures implements Measures {
 
   async metrics(): Promise<PerformanceMetrics> {
     const request = { expression: readMetrics, returnByValue: true, disableBreaks: true };
-    return metricsSchema.parse(evaluationSchema.parse(await this.current().send('Runtime.evaluate', request)).result.value);
+    return metricsSchema.parse(
+      evaluationSchema.parse(await this.current().send('Runtime.evaluate', request)).result.value,
+    );
   }
 }

@@ -32,29 +32,35 @@ export const evaluationSchema = z.object({
   exceptionDetails: z.object({ text: z.string() }).optional(),
 });
 
-export const positionSchema = z.object({ scriptId: z.string(), lineNumber: z.number(), columnNumber: z.number().default(0) });
+export const positionSchema = z.object({
+  scriptId: z.string(),
+  lineNumber: z.number(),
+  columnNumber: z.number().default(0),
+});
 /** In the code that runs. Lines and columns start at 0. */
 export type Position = z.infer<typeof positionSchema>;
 
-const callFrameSchema = z.object({
-  callFrameId: z.string(),
-  functionName: z.string(),
-  location: positionSchema,
-  this: objectSchema,
-  returnValue: z.unknown().optional(),
-  scopeChain: z.array(
-    z.object({
-      type: z.string(),
-      name: z.string().optional(),
-      object: objectSchema,
-      startLocation: positionSchema.optional(),
-    }),
-  ),
-}).transform((frame) => {
-  // V8 stops for a `return` just past its end, which in compact code is where the next line begins.
-  const columnNumber = frame.location.columnNumber - (frame.returnValue ? 1 : 0);
-  return { ...frame, location: { ...frame.location, columnNumber } };
-});
+const callFrameSchema = z
+  .object({
+    callFrameId: z.string(),
+    functionName: z.string(),
+    location: positionSchema,
+    this: objectSchema,
+    returnValue: z.unknown().optional(),
+    scopeChain: z.array(
+      z.object({
+        type: z.string(),
+        name: z.string().optional(),
+        object: objectSchema,
+        startLocation: positionSchema.optional(),
+      }),
+    ),
+  })
+  .transform((frame) => {
+    // V8 stops for a `return` just past its end, which in compact code is where the next line begins.
+    const columnNumber = frame.location.columnNumber - (frame.returnValue ? 1 : 0);
+    return { ...frame, location: { ...frame.location, columnNumber } };
+  });
 export type CallFrame = z.infer<typeof callFrameSchema>;
 
 const asyncStackSchema = z.object({

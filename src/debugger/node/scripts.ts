@@ -15,8 +15,14 @@ import { scriptSchema, type Position } from './protocol';
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 /** URLs of code that is not the user's. V8 steps through it without stopping. */
-export const libraryPatterns = ['[/\\\\]node_modules[/\\\\]', '^node:', `^${escaped(pathToFileURL(probePath('')).href)}`];
-const libraryUrl = new RegExp([...libraryPatterns, '^$', '^tracefix:', '^evalmachine', '^\\[eval\\]-', '^data:'].join('|'));
+export const libraryPatterns = [
+  '[/\\\\]node_modules[/\\\\]',
+  '^node:',
+  `^${escaped(pathToFileURL(probePath('')).href)}`,
+];
+const libraryUrl = new RegExp(
+  [...libraryPatterns, '^$', '^tracefix:', '^evalmachine', '^\\[eval\\]-', '^data:'].join('|'),
+);
 
 export const isLibraryUrl = (url: string): boolean => libraryUrl.test(url);
 

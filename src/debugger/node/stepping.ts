@@ -34,7 +34,9 @@ export class Step {
     if (!location) return 'continue';
     const { own, file, line } = this.scripts.toSource(location);
     const deepest = motion === 'out' ? depth - 1 : depth;
-    const isBelowStart = callFrames.slice(1).some((frame) => this.scripts.toSource(frame.location).file === start?.file);
+    const isBelowStart = callFrames
+      .slice(1)
+      .some((frame) => this.scripts.toSource(frame.location).file === start?.file);
     if (start && motion !== 'into' && callFrames.length > deepest && isBelowStart) return 'out';
     // V8 cannot be made to skip the part of Node that comes from its start-up snapshot.
     if (file.startsWith('node:'))
@@ -42,7 +44,8 @@ export class Step {
     if (!own) return 'into';
     const key = JSON.stringify(location);
     // A place seen before means that a loop on one line has gone round.
-    if (callFrames.length !== depth || file !== start?.file || line !== start.line || this.visited.has(key)) return undefined;
+    if (callFrames.length !== depth || file !== start?.file || line !== start.line || this.visited.has(key))
+      return undefined;
     this.visited.add(key);
     return motion;
   }

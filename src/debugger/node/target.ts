@@ -135,7 +135,8 @@ export class Target implements FrameSource {
     } else {
       // What is left is a `debugger` statement, or a request to pause that another stop has overtaken.
       const top = paused.callFrames[0];
-      if (!isException && !isEntry && top && this.scripts.toSource(top.location).own) return this.stop(paused, 'breakpoint');
+      if (!isException && !isEntry && top && this.scripts.toSource(top.location).own)
+        return this.stop(paused, 'breakpoint');
       await this.send(commands.continue);
     }
   }
@@ -155,7 +156,15 @@ export class Target implements FrameSource {
     const uncaught = await isUncaught(paused, this.scripts);
     const [top, ...callers] = paused.callFrames.map(({ location }) => this.scripts.toSource(location));
     // Node and libraries throw and catch for their own ends, most of all while they load modules.
-    const isOwn = top?.own || (callers.some(({ own }) => own) && !callers.slice(0, callers.findIndex(({ own }) => own)).some(({ file }) => file.startsWith('node:internal/modules')));
+    const isOwn =
+      top?.own ||
+      (callers.some(({ own }) => own) &&
+        !callers
+          .slice(
+            0,
+            callers.findIndex(({ own }) => own),
+          )
+          .some(({ file }) => file.startsWith('node:internal/modules')));
     // One error is thrown again by each `await` that it passes.
     const identity = JSON.stringify(paused.data?.description ?? exception);
     if (uncaught ? identity === this.lastUncaught : !isOwn) return undefined;

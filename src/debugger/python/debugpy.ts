@@ -38,7 +38,9 @@ async function installedExtensions(): Promise<string[]> {
 
 /** The folders that hold a debugpy, best first, for a Python that has none of its own. */
 export async function debugpyFolders({ extensionFolders = [] }: DebugpyOptions): Promise<string[]> {
-  const bundled = [...extensionFolders, ...(await installedExtensions())].map((each) => path.join(each, 'bundled/libs'));
+  const bundled = [...extensionFolders, ...(await installedExtensions())].map((each) =>
+    path.join(each, 'bundled/libs'),
+  );
   return [...bundled, privateFolder()].filter((folder) => existsSync(path.join(folder, 'debugpy')));
 }
 
@@ -69,7 +71,11 @@ export async function installDebugpy(
   try {
     const { exitCode, output } = await runCommand(into(partial), options, signal);
     if (exitCode !== 0)
-      throw new TracefixError('debugpy-missing', `debugpy could not be installed: ${output.slice(-500)}`, `Try: ${line}`);
+      throw new TracefixError(
+        'debugpy-missing',
+        `debugpy could not be installed: ${output.slice(-500)}`,
+        `Try: ${line}`,
+      );
     await rm(folder, { recursive: true, force: true });
     await rename(partial, folder);
   } finally {

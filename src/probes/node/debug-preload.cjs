@@ -71,7 +71,11 @@ function pauseBeforeFunctions() {
   };
   const prototype = /** @type {any} */ (Module.prototype);
   const { _compile } = prototype;
-  prototype._compile = function (/** @type {string} */ code, /** @type {string} */ filename, /** @type {any[]} */ ...rest) {
+  prototype._compile = function (
+    /** @type {string} */ code,
+    /** @type {string} */ filename,
+    /** @type {any[]} */ ...rest
+  ) {
     if (isOwn(filename)) {
       try {
         // Node compiles and runs in one go. Breakpoints are set by the text's hash, so those of this twin carry over.

@@ -48,17 +48,17 @@ def write_metrics(file: str) -> None:
     times = os.times()
     threads = [thread for thread in threading.enumerate() if not hasattr(thread, "is_pydev_daemon_thread")]
     metrics = {
-            "uptimeMs": (time.monotonic() - _started_at) * 1000,
-            "cpuUserMs": times.user * 1000,
-            "cpuSystemMs": times.system * 1000,
-            "residentBytes": _resident_bytes(),
-            "heapUsedBytes": tracemalloc.get_traced_memory()[0] if tracemalloc.is_tracing() else None,
-            "details": {
-                "threads": len(threads),
-                "allocatedBlocks": sys.getallocatedblocks(),
-                "garbageCollections": sum(generation["collections"] for generation in gc.get_stats()),
-            },
-        }
+        "uptimeMs": (time.monotonic() - _started_at) * 1000,
+        "cpuUserMs": times.user * 1000,
+        "cpuSystemMs": times.system * 1000,
+        "residentBytes": _resident_bytes(),
+        "heapUsedBytes": tracemalloc.get_traced_memory()[0] if tracemalloc.is_tracing() else None,
+        "details": {
+            "threads": len(threads),
+            "allocatedBlocks": sys.getallocatedblocks(),
+            "garbageCollections": sum(generation["collections"] for generation in gc.get_stats()),
+        },
+    }
     with open(file, "w", encoding="utf-8") as stream:
         json.dump(metrics, stream)
 

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { DoctorOptions } from './commands/doctor';
 import type { FixOptions } from './commands/fix';
+import type { ProfileOptions } from './commands/profile';
 import type { VerifyOptions } from './commands/verify';
 import type { JobOptions } from './job';
 import { modelFlags, withModelOptions, withOptions, type Options } from './options';
@@ -46,6 +47,20 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
     .argument('<command...>')
     .action(async (argv: string[], options: VerifyOptions) => {
       setStatus(await (await import('./commands/verify')).verify(argv, options, signal));
+    });
+  subcommand(program, 'hang', '[options] -- COMMAND...', 'run a command and say where it is stuck')
+    .option('--fix', 'go on to diagnose, fix and verify the hang')
+    .argument('<command...>')
+    .action(async (argv: string[], options: JobOptions) => {
+      setStatus(await (await import('./commands/hang')).hang(argv, options, signal));
+    });
+  subcommand(program, 'profile', '[options] -- COMMAND...', 'run a command and say where its time or memory goes')
+    .option('--memory', 'show what grows, in place of CPU time')
+    .option('--output <path>', 'the file or folder for the standard profile file')
+    .option('--fix', 'go on to propose a patch, and measure it on a copy')
+    .argument('<command...>')
+    .action(async (argv: string[], options: ProfileOptions) => {
+      setStatus(await (await import('./commands/profile')).profile(argv, options, signal));
     });
   program
     .command('parse')

@@ -19,6 +19,15 @@ Examples:
 
 Run "tracefix COMMAND --help" for a command's options.`;
 
+/** What `--json` holds beside the problem, for the commands that give no result. */
+const emptyAnswers: Readonly<Record<string, object>> = {
+  parse: { failures: [] },
+  hang: { hung: false, location: null, threads: [] },
+  profile: { rows: [] },
+  doctor: { ok: false, findings: [] },
+  history: {},
+};
+
 /** Runs one command line and gives its exit status. */
 export async function runCli(args: readonly string[], signal: AbortSignal): Promise<number> {
   let status: number = exitStatus.done;
@@ -58,8 +67,5 @@ function reportError(args: readonly string[], error: unknown): void {
   if (!ownArgs.includes('--json')) return;
   const problem = problemOf(known);
   const outcome = args[0] === 'verify' ? 'unverified' : 'no-fix';
-  if (args[0] === 'parse') printJson({ failures: [], problem });
-  else if (args[0] === 'doctor') printJson({ ok: false, findings: [], problem });
-  else if (args[0] === 'history') printJson({ problem });
-  else printJson(resultJson({ ...emptyResult(outcome, describeError(known)), problem }));
+  printJson({ ...(emptyAnswers[args[0] ?? ''] ?? resultJson(emptyResult(outcome, describeError(known)))), problem });
 }

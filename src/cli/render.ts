@@ -6,6 +6,7 @@ import { searchLink } from '../protocol/search-link';
 import { describeUsage } from '../protocol/usage';
 import { checkTitles } from '../protocol/wording';
 import type { Check, RunReport } from '../verify/verdict';
+import { renderMeasurement } from './render-runtime';
 import { colorsFor, plain, type Colors } from './terminal';
 
 const stageLines: Record<Stage, string> = {
@@ -96,6 +97,7 @@ export function renderResult(result: Result, colors: Colors): string {
   }
   if (verdict?.before) blocks.push(renderRun('Before', verdict.before, colors));
   if (verdict?.after) blocks.push(renderRun('After', verdict.after, colors));
+  if (verdict?.measurement) blocks.push(renderMeasurement(verdict.measurement, colors));
   if (verdict)
     blocks.push([colors.bold('Checks'), ...verdict.checks.map((check) => renderCheck(check, colors))].join('\n'));
   if (outcome === 'unverified' || diagnosis?.prevention) {

@@ -11,6 +11,7 @@ import { TracefixError } from '../../system/errors';
 import type { Profile } from '../../system/profile';
 import type { Project } from '../../system/project';
 import { describeCommand } from '../../system/recipe';
+import { debugpyOptions, pausedProgram } from '../debugger';
 import type { Engine } from '../load-engine';
 import type { ModelConnection } from '../model/connection';
 import { snapshotProject } from '../workspace';
@@ -185,6 +186,8 @@ export class Inquiry {
       },
       approveCommand: vscode.workspace.isTrusted ? approveCommand : undefined,
       emit: this.state.listener(engine),
+      pausedProgram: pausedProgram(),
+      debugpy: debugpyOptions(),
     };
   }
 }

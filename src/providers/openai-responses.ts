@@ -60,7 +60,7 @@ export function responsesAdapter(settings: ProviderSettings): Adapter {
     async *stream(call, fetch): AsyncIterable<Piece> {
       const stream = await (await openAiClient(endpoint, fetch)).responses.create(responsesRequest(call, settings));
       const items: unknown[] = [];
-      for await (const event of streamEvents(stream)) yield* pieces(event, items);
+      for await (const event of streamEvents(stream)) yield* pieces(event, items, call.request.maxOutputTokens);
     },
   };
 }
@@ -124,7 +124,7 @@ function turnOf(items: readonly unknown[]): Piece {
 }
 
 /** `items` gathers the finished output items. */
-function* pieces(event: unknown, items: unknown[]): Iterable<Piece> {
+function* pieces(event: unknown, items: unknown[], maxOutputTokens: number): Iterable<Piece> {
   const { type, delta, item, response } = eventShape.parse(event);
   if (type === 'error') throw new Rejection(event);
   if (type === 'response.failed') throw new Rejection(response?.error ?? 'The response failed.');
@@ -136,7 +136,10 @@ function* pieces(event: unknown, items: unknown[]): Iterable<Piece> {
   if (response?.usage) {
     yield { kind: 'usage', inputTokens: response.usage.input_tokens, outputTokens: response.usage.output_tokens };
   }
-  if (type === 'response.completed') yield { kind: 'end', reason: 'done' };
+  if (type === 'response.completed') {
+    // Ollama and llama.cpp call a reply complete that stopped at the limit.
+    yield { kind: 'end', reason: response?.usage?.output_tokens === maxOutputTokens ? 'cut' : 'done' };
+  }
   if (type === 'response.incomplete') {
     yield { kind: 'end', reason: response?.incomplete_details?.reason === 'content_filter' ? 'refused' : 'cut' };
   }

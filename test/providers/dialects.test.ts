@@ -47,6 +47,11 @@ it.each([
   expect(server.requests[0]!.path).toBe(path);
 });
 
+it('knows a cut reply that a Responses server calls complete', async () => {
+  const { ask } = await serve('responses', ['One token']);
+  expect((await ask({ maxOutputTokens: 1 })).cut).toBe(true);
+});
+
 describe('effort and temperature', () => {
   it.each([
     ['chat', 'compatible', { reasoning_effort: 'high', temperature: 0.7 }],

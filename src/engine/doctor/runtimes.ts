@@ -1,6 +1,7 @@
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
+import { debugpyFolders } from '../../debugger/python/debugpy';
 import { parseJson } from '../../providers/json';
 import { TracefixError } from '../../system/errors';
 import { recipeEnvironment, runCommand } from '../../system/process';
@@ -73,7 +74,7 @@ export function examinePython(python: Python | undefined, isUsed: boolean, envir
 
 export async function examineDebugpy(python: Python, extensionFolders: readonly string[]): Promise<Finding> {
   if (python.hasDebugpy) return ok('debugpy', 'Installed for that Python.');
-  const [folder] = await Promise.resolve(extensionFolders);
+  const [folder] = await debugpyFolders({ extensionFolders });
   if (folder) return ok('debugpy', `The copy in ${folder} is used.`);
   const install = describeCommand({ kind: 'argv', argv: [python.file, '-m', 'pip', 'install', 'debugpy'] });
   const remedy = `Run ${install}, or let Tracefix install a private copy when it asks.`;

@@ -2,6 +2,8 @@ import { Codebase } from '../../context/code/codebase';
 import { resolveFrame, userFrames } from '../../context/paths/resolve-frame';
 import type { Failure } from '../../failures/failure';
 import type { FixRequest } from '../fixer';
+import { Trees } from './code/trees';
+import { Flow } from './flow/flow';
 import type { PlacedFrame, ProjectInput } from './rule';
 
 const mostFrames = 30;
@@ -11,12 +13,17 @@ export async function readInput(request: FixRequest, signal: AbortSignal): Promi
   const codebase = new Codebase(project, signal);
   const file = place ? await codebase.open(place.path) : undefined;
   let frames: Promise<PlacedFrame[]> | undefined;
+  const here = file && place && { file, line: place.line, column: place.column, function: userFrames(failure)[0]?.function };
+  // The host may know the place better than the output does, as in a notebook.
+  const withPlace = (all: PlacedFrame[]): PlacedFrame[] =>
+    !here || (all[0]?.file === file && all[0].line === here.line) ? all : [here, ...all];
   return {
     failure,
     codebase,
     recording,
-    frames: () => (frames ??= placeFrames(codebase, failure)),
-    ...(file && { file, line: place?.line, column: place?.column, function: userFrames(failure)[0]?.function }),
+    flow: new Flow(new Trees(codebase)),
+    frames: () => (frames ??= placeFrames(codebase, failure).then(withPlace)),
+    ...here,
   };
 }
 

@@ -1,31 +1,18 @@
 import type { Codebase, Found, SourceFile } from '../../context/code/codebase';
 import { descendantsOf } from '../../context/code/nodes';
-import { languageOf } from '../../context/code/outline';
-import { readSources, wordPattern } from '../../context/files/search';
+import { wordPattern } from '../../context/files/search';
 import { withSyntaxTree } from '../../system/syntax';
 import type { RuleFix } from './rule';
 import { occurrencesOf } from './scopes/occurrences';
 
-const mostFilesParsed = 60;
-
 /** The project's files in the language of `near` that hold `name` as a word. */
-export async function filesMentioning(codebase: Codebase, near: SourceFile, name: string): Promise<SourceFile[]> {
-  const pattern = wordPattern(name);
-  const files: SourceFile[] = [];
-  for await (const { path, text } of readSources(codebase.project, near.path, codebase.signal)) {
-    const file = languageOf(path) === languageOf(near.path) && pattern.test(text) && (await codebase.open(path));
-    if (file && files.push(file) === mostFilesParsed) break;
-  }
-  return files;
+export function filesMentioning(codebase: Codebase, near: SourceFile, name: string): Promise<SourceFile[]> {
+  return codebase.mentioning(name, near.path);
 }
 
 /** The project's top-level definitions of `name`. */
-export async function definitionsNamed(codebase: Codebase, near: SourceFile, name: string): Promise<Found[]> {
-  return (await filesMentioning(codebase, near, name)).flatMap((file) =>
-    file.definitions
-      .filter(({ names, parent }) => !parent && names.includes(name))
-      .map((definition) => ({ file, definition })),
-  );
+export function definitionsNamed(codebase: Codebase, near: SourceFile, name: string): Promise<Found[]> {
+  return codebase.defining(name, near.path);
 }
 
 /** Whether the project has a module of this name, or defines or imports the name anywhere: then it needs an import. */

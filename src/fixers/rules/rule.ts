@@ -1,20 +1,17 @@
 import type { Codebase, SourceFile } from '../../context/code/codebase';
 import type { Failure } from '../../failures/failure';
 import type { Recording } from '../../failures/recording';
+import type { FileEdit, PlacedFrame, Replacement } from './places';
+import type { Tracer } from './flow/tracer';
 
-/** One of the user's frames, in today's text of its file. */
-export interface PlacedFrame {
-  readonly file: SourceFile;
-  readonly line: number;
-  /** From 1, where the output gives one. */
-  readonly column?: number;
-  readonly function?: string;
-}
+export type { FileEdit, PlacedFrame, Replacement };
 
 /** A failure, which may name no place in the project. */
 export interface ProjectInput extends Partial<PlacedFrame> {
   readonly failure: Failure;
   readonly codebase: Codebase;
+  /** Tells where a value comes from. */
+  readonly flow: Tracer;
   /** The values at the crash. A pasted traceback has none. */
   readonly recording?: Recording;
   /** The frames in the project's files, innermost first. They are placed on the first call. */
@@ -23,18 +20,6 @@ export interface ProjectInput extends Partial<PlacedFrame> {
 
 /** A failure, placed in the project. */
 export type RuleInput = ProjectInput & PlacedFrame;
-
-/** Offsets are into the file's text. */
-export interface Replacement {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
-}
-
-export interface FileEdit {
-  readonly file: SourceFile;
-  readonly replacements: readonly Replacement[];
-}
 
 /** Edits may name one file several times. Paths are those before any rename. */
 export interface Change extends Partial<FileEdit> {

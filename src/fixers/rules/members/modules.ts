@@ -27,6 +27,10 @@ export async function moduleMembers(
     const names = isPython(file) ? standardModuleMembers(module) : value ? runtimeMembers(value) : undefined;
     return names && { names, complete: true };
   }
+  return membersOfModuleFile(codebase, target, depth);
+}
+
+export async function membersOfModuleFile(codebase: Codebase, target: SourceFile, depth = 0): Promise<Members> {
   const parts = [isPython(target) ? await pythonNames(codebase, target) : await scriptExports(target)];
   for (const item of target.imports.filter(({ local }) => local === '*')) {
     const passedOn =

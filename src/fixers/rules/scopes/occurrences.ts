@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { wordPattern } from '../../../context/files/search';
 import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../system/syntax';
-import type { Replacement } from '../rule';
+import type { Replacement } from '../places';
 import { readJavaScript } from './javascript';
 import { readPython } from './python';
 import { readOccurrences, type Occurrence, type Reader } from './scopes';

@@ -10,6 +10,10 @@ export interface Candidate {
   readonly builtIn?: boolean;
   /** It may be what was meant, and so stands in the way of others, but this rule cannot use it. */
   readonly onlyRival?: boolean;
+  /** Whether it takes the arguments of the call. Absent when that is not known. */
+  readonly fits?: boolean;
+  /** The names of its parameters. */
+  readonly parameters?: readonly string[];
 }
 
 /** `operand`: in arithmetic or a formatted string, where a function makes no sense. */

@@ -10,8 +10,9 @@ export interface Slip {
    * `typo`: what was written is no word. `style`: only case or underscores differ.
    * `capital` and `plural`: both names are well spelt, and may well be two things.
    * `reversed`: what was written is well spelt, and the other name is the typo.
+   * `renamed`: other words that say the same.
    */
-  readonly kind: 'typo' | 'style' | 'capital' | 'plural' | 'reversed';
+  readonly kind: 'typo' | 'style' | 'capital' | 'plural' | 'reversed' | 'renamed';
 }
 
 type Edit = { readonly kind: 'swap' | 'double' | 'omit' | 'add' | 'change'; readonly at: number };

@@ -1,0 +1,83 @@
+import { descendantsOf } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { callsNamed, readCall, type Call, type Signature } from '../code/calls';
+import { callTypes, classOfMethod, classTypes, decoratorsOf, definedName, nodesAtLine } from '../code/syntax';
+import { codeOf, identityOf, type Code } from '../code/trees';
+import { constructorOf, lineageOf, signatureOf } from '../flow/classes';
+import type { Tracer } from '../flow/tracer';
+import type { Value } from '../flow/values';
+import type { RuleInput } from '../rule';
+
+/** A call, and the project's function that it reaches. */
+export interface Reached {
+  readonly call: Call;
+  /** The function, or a class that has no constructor of its own. */
+  readonly definition: SyntaxNode;
+  readonly signature: Signature;
+}
+
+/** The calls on the lines of the failure's frames, innermost frame first. */
+export async function callsOnStack({ flow, frames }: RuleInput): Promise<Call[]> {
+  const calls: Call[] = [];
+  for (const { file, line } of (await frames()).slice(0, 5)) {
+    const code = await flow.trees.of(file);
+    calls.push(...(code ? nodesAtLine(code, line, ...callTypes).map(readCall) : []));
+  }
+  return calls;
+}
+
+async function reach(flow: Tracer, call: Call, value: Value): Promise<Reached | undefined> {
+  if (value.kind !== 'function' && value.kind !== 'class') return undefined;
+  const signature = await signatureOf(flow, value);
+  const initializer = value.kind === 'class' ? constructorOf(await lineageOf(flow, value.node)) : undefined;
+  return signature && { call, signature, definition: initializer ?? value.node };
+}
+
+export async function targetsOf(flow: Tracer, call: Call): Promise<Reached[]> {
+  const reached = await Promise.all((await flow.valuesOf(call.callee)).map((value) => reach(flow, call, value)));
+  return reached.filter((item) => item !== undefined);
+}
+
+/** The calls on the stack that reach the function which Python's message names, such as `Cart.add`. */
+export async function failedCalls(input: RuleInput, qualified: string): Promise<Reached[]> {
+  const { flow } = input;
+  const name = qualified.split('.').at(-1) ?? '';
+  const isMaker = /^(?:__init__|__new__|<lambda>)$/.test(name);
+  const found: Reached[] = [];
+  for (const call of await callsOnStack(input)) {
+    const targets = await targetsOf(flow, call);
+    found.push(...targets.filter(({ definition }) => definedName(definition) === name || (isMaker && classTypes.includes(definition.type))));
+    const definition = targets.length === 0 && call.name === name ? await definitionOf(flow, codeOf(call.node), qualified) : undefined;
+    const isBound = definition && classOfMethod(definition) && !decoratorsOf(definition).includes('staticmethod');
+    const guessed = definition && (await reach(flow, call, { kind: 'function', node: definition, isBound: Boolean(isBound) }));
+    if (guessed) found.push(guessed);
+  }
+  return found;
+}
+
+/** The project's only function of a name, in the class that qualifies it. */
+export async function definitionOf(flow: Tracer, near: Code, qualified: string): Promise<SyntaxNode | undefined> {
+  const [name = '', owner] = qualified.split('.').reverse();
+  const isInOwner = (node: SyntaxNode): boolean => owner === undefined || owner === '<locals>' || definedName(classOfMethod(node) ?? node) === owner;
+  const [definition, another] = (await flow.trees.mentioning(near, name))
+    .flatMap(({ root }) => descendantsOf(root, 'function_definition'))
+    .filter((node) => definedName(node) === name && isInOwner(node));
+  return another ? undefined : definition;
+}
+
+/** The failed call, then every other call in the project of the same function. */
+export async function callsOfSame(flow: Tracer, failed: Reached): Promise<Reached[]> {
+  const identity = identityOf(failed.definition);
+  const own = definedName(failed.definition) ?? '';
+  const names = new Set([failed.call.name, own, own === '__init__' ? (definedName(classOfMethod(failed.definition) ?? failed.definition) ?? '') : own]);
+  const same = new Map([[identityOf(failed.call.node), failed]]);
+  for (const name of names) {
+    const codes = await flow.trees.mentioning(codeOf(failed.call.node), name);
+    for (const call of codes.flatMap((code) => callsNamed(code, name)).slice(0, 200)) {
+      const targets = await targetsOf(flow, call);
+      const [target] = targets;
+      if (target && targets.every(({ definition }) => identityOf(definition) === identity)) same.set(identityOf(call.node), target);
+    }
+  }
+  return [...same.values()];
+}

@@ -1,0 +1,78 @@
+import { field } from '../../../context/code/nodes';
+import { callsNamed, unfilled, type Call } from '../code/calls';
+import { definedName, lastName } from '../code/syntax';
+import { codeOf, replace } from '../code/trees';
+import { signatureOf } from '../flow/classes';
+import { ofKind } from '../flow/values';
+import { standardKeywords } from '../known/keywords';
+import { correctDefinition } from '../project-names';
+import { readMessage, suggestedName, type FileEdit, type Rule, type RuleInput } from '../rule';
+import type { Candidate } from '../spelling/closest';
+import { addedWords, merelyExtends } from '../spelling/renaming';
+import { nameSet } from '../spelling/vocabulary';
+import { describeDoubt, describeMatch, meantName, nearNames } from '../spelling/weigh';
+import { callsOfSame, callsOnStack, definitionOf, targetsOf } from './failed-call';
+
+const messages = [
+  /^(?<callee>[\w.<>]+)\(\) got an unexpected keyword argument '(?<name>\w+)'/,
+  /^'(?<name>\w+)' is an invalid keyword argument for (?<callee>\w+)/,
+  /^this function got an unexpected keyword argument '(?<name>\w+)'/,
+];
+
+interface Option extends Candidate {
+  readonly isRequired?: boolean;
+}
+
+/** A keyword argument that stands for a parameter of another name. */
+export const keywordName: Rule = async (input) => {
+  const { name, callee = '' } = readMessage(input.failure, messages);
+  const call = name === undefined ? undefined : (await callsOnStack(input)).find(({ keywords }) => keywords.has(name));
+  if (name === undefined || !call) return undefined;
+  const { options, calls } = await parametersFor(input, call, callee);
+  const suggested = suggestedName(input.failure);
+  if (suggested !== undefined && options.length === 0) options.push({ name: suggested });
+  const renamedTo = (meant: string): FileEdit[] =>
+    calls.flatMap(({ keywords }) => {
+      const node = keywords.has(meant) ? undefined : field(keywords.get(name), 'name');
+      return node ? [replace(node, meant)] : [];
+    });
+  const { file } = codeOf(call.node);
+  const use = { name, role: 'value', source: file.text, context: [call.name] } as const;
+  const open = options.filter(({ onlyRival }) => !onlyRival);
+  const [required, another] = open.filter(({ isRequired }) => isRequired);
+  // The one required parameter that is left, when the keyword or its value all but names it.
+  const isLeftOver =
+    required && !another && open.every((other) => other === required || !addedWords(name, other.name)) &&
+    (merelyExtends(name, required.name, 'start') || merelyExtends(required.name, name, 'start') || lastName(field(call.keywords.get(name), 'value')) === required.name);
+  const match = meantName(use, options) ?? (isLeftOver ? ({ candidate: required, kind: 'renamed', cost: 2 } as const) : undefined);
+  const lack = `\`${call.name}\` has no parameter \`${name}\``;
+  if (match) {
+    const meant = match.candidate.name;
+    const atSource = match.kind === 'reversed' ? await correctDefinition(input.codebase, file, meant, name) : undefined;
+    const edits = renamedTo(meant);
+    return atSource ?? { rootCause: `${lack}: ${describeMatch(match, edits.length)}`, edits };
+  }
+  const near = [...new Set([...nearNames(use, open), ...(required && !another ? [required.name] : [])])];
+  const choices = near.map((meant) => ({ label: `Pass it as \`${meant}\``, edits: renamedTo(meant) }));
+  return near.length > 0 ? { rootCause: `${lack}, and ${describeDoubt(near)}`, choices } : undefined;
+};
+
+/** The parameters that the call leaves open, and the calls of the same function. */
+async function parametersFor({ flow }: RuleInput, call: Call, callee: string): Promise<{ options: Option[]; calls: Call[] }> {
+  const code = codeOf(call.node);
+  const values = await flow.valuesOf(call.callee);
+  const [target] = await targetsOf(flow, call);
+  const calls = target ? (await callsOfSame(flow, target)).map((reached) => reached.call) : callsNamed(code, call.name).filter((other) => other.callee.text === call.callee.text);
+  const given = (name: string): Option => ({ name, onlyRival: call.keywords.has(name) });
+  const [record] = ofKind(values, 'mapping');
+  if (record) return { options: [...record.entries.keys()].map(given), calls };
+  if (target && !target.signature.takesAnyKeyword) {
+    const open = unfilled(target.signature, call);
+    return { options: target.signature.parameters.map((item) => ({ ...item, onlyRival: !open.includes(item) })), calls };
+  }
+  // `**options` passes the keyword on, to the function that the message names.
+  const definition = ofKind(values, 'library').some(({ name }) => !name.startsWith('super')) ? undefined : await definitionOf(flow, code, callee);
+  const signature = definition && definedName(definition) !== undefined ? await signatureOf(flow, { kind: 'function', node: definition }) : undefined;
+  const standard = Object.hasOwn(standardKeywords, call.name) ? nameSet(standardKeywords[call.name] ?? '') : [];
+  return { options: (signature?.parameters.map(({ name }) => name) ?? [...standard]).map(given), calls };
+}

@@ -1,0 +1,53 @@
+import { field } from '../../../context/code/nodes';
+import { callsNamed, type Call } from '../code/calls';
+import { definedName, functionAround, ownNodes } from '../code/syntax';
+import { codeOf, identityOf, insertBefore } from '../code/trees';
+import type { Value } from '../flow/values';
+import { suspectsOf } from '../members/suspects';
+import { readMessage, type Rule, type RuleInput } from '../rule';
+import { inPlaces } from '../spelling/weigh';
+import { callsOnStack } from './failed-call';
+
+const messages = [
+  /^(?:Class constructor (?<name>[\w$]+)|(?<builtIn>\w+) constructor) cannot be invoked without 'new'/,
+  /^Constructor (?<builtIn>[\w.]+) requires 'new'/,
+  /Value of type '(?:typeof (?<name>[\w$]+)|(?<builtIn>\w+)Constructor)' is not callable\. Did you mean to include 'new'/,
+];
+
+/** A class, or a function that is written as one, is called without `new`. */
+export const missingNew: Rule = async (input) => {
+  const { flow } = input;
+  const { builtIn, name = builtIn } = readMessage(input.failure, messages);
+  const isMeant = (value: Value): boolean =>
+    value.kind === 'class' || value.kind === 'library' ? name !== undefined : isConstructorFunction(value);
+  for (const call of name === undefined ? await oldStyleCalls(input) : await callsOnStack(input)) {
+    const [target] = call.node.type === 'call_expression' ? await flow.valuesOf(call.callee) : [];
+    const own = target?.kind === 'class' ? definedName(target.node) : undefined;
+    if (!target || (name === undefined ? !isMeant(target) : name !== call.name && name !== own)) continue;
+    if (call.callee.type === 'super' || call.name === 'call') continue;
+    const calls = new Map([[identityOf(call.node), call]]);
+    for (const other of (await flow.trees.mentioning(codeOf(call.node), call.name)).flatMap((code) => callsNamed(code, call.name))) {
+      const values = other.node.type === 'call_expression' ? await flow.valuesOf(other.callee) : [];
+      if (values.length > 0 && values.every((value) => isMeant(value) && value.kind === target.kind)) calls.set(identityOf(other.node), other);
+    }
+    const edits = [...calls.values()].map(({ node }) => insertBefore(node, 'new '));
+    return { rootCause: `\`${call.name}\` is a constructor, so it must be called with \`new\`${inPlaces(edits.length)}.`, edits };
+  }
+  return undefined;
+};
+
+function isConstructorFunction(value: Value): boolean {
+  if (value.kind !== 'function' || !/^[A-Z]/.test(definedName(value.node) ?? '')) return false;
+  const setsThis = ownNodes(value.node, 'assignment_expression').some((node) => field(node, 'left')?.text.startsWith('this.'));
+  return setsThis && ownNodes(value.node, 'return_statement').length === 0;
+}
+
+/** Such a function fails inside in strict code, and elsewhere gives `undefined`. */
+async function oldStyleCalls(input: RuleInput): Promise<Call[]> {
+  const [suspect] = input.failure.language === 'javascript' ? await suspectsOf(input) : [];
+  if (!suspect?.isNamed) return [];
+  if (suspect.node.type === 'this') return callsOnStack(input);
+  const holder = functionAround(suspect.node) ?? codeOf(suspect.node).root;
+  const made = new RegExp(`(?<![\\w$.])${suspect.node.text.replace(/\W/g, '\\$&')} = ([A-Z][\\w$]*)\\(`).exec(holder.text)?.[1];
+  return made === undefined ? [] : callsNamed(codeOf(suspect.node), made);
+}

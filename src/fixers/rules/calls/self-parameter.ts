@@ -1,0 +1,85 @@
+import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { fits, readSignature } from '../code/calls';
+import { classOfMethod, decoratorsOf, definedName, functionAround } from '../code/syntax';
+import { editAt, insertAfter, insertBefore } from '../code/trees';
+import { ownMembers, signatureOf } from '../flow/classes';
+import { ofKind } from '../flow/values';
+import { methodAround } from '../names/missing-self';
+import { findUndefinedName } from '../names/undefined-name';
+import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
+import { findSlip } from '../spelling/slip';
+import { inPlaces } from '../spelling/weigh';
+import { callsOfSame, failedCalls, type Reached } from './failed-call';
+import { tooManyArguments } from './keyword-only';
+
+const messages = [tooManyArguments, /^(?<callee>[\w.<>]+)\(\) (?:got multiple values for argument|(?<lacks>missing) \d+ required positional)/];
+
+/** A Python method that lacks its `self` parameter, or a call that passes `self` once too often or too seldom. */
+export const selfParameter: Rule = async (input) => {
+  const found = await findUndefinedName(input);
+  const around = found?.code.isPython && found.name === 'self' ? methodAround(found.node) : undefined;
+  if (around) return lacksSelf(around) ? addSelf(around) : undefined;
+  const { callee, lacks } = readMessage(input.failure, messages);
+  for (const failed of callee === undefined ? [] : await failedCalls(input, callee)) {
+    if (fits(failed.signature, failed.call) || !classOfMethod(failed.definition)) continue;
+    const answer = lacks ? await passSelf(input, failed) : await takeSelf(input, failed);
+    if (answer) return answer;
+  }
+  return undefined;
+};
+
+function lacksSelf(method: SyntaxNode): boolean {
+  const first = readSignature(method).parameters[0]?.name ?? '';
+  const isSelf = /^(?:self|cls|this|_)$/.test(first) || findSlip(first, 'self', new Set())?.kind === 'typo';
+  return !isSelf && !decoratorsOf(method).includes('staticmethod');
+}
+
+const usesSelf = (method: SyntaxNode): boolean => descendantsOf(field(method, 'body'), 'identifier').some(({ text }) => text === 'self');
+
+function addSelf(failing: SyntaxNode): RuleAnswer {
+  const others = ownMembers(classOfMethod(failing) ?? failing).flatMap(({ kind, value }) =>
+    value && value.id !== failing.id && (kind === 'method' || kind === 'property') && lacksSelf(value) && usesSelf(value) ? [value] : [],
+  );
+  const nameFor = (method: SyntaxNode): string => (decoratorsOf(method).includes('classmethod') ? 'cls' : 'self');
+  const edits = [failing, ...others].map((method): FileEdit => {
+    const list = field(method, 'parameters') ?? method;
+    const [first] = childrenOf(list);
+    return first ? insertBefore(first, `${nameFor(method)}, `) : insertAfter(list.firstChild ?? list, nameFor(method));
+  });
+  return { rootCause: `The method \`${definedName(failing)}\` needs \`${nameFor(failing)}\` as its first parameter${inPlaces(edits.length)}.`, edits };
+}
+
+async function takeSelf({ flow }: RuleInput, failed: Reached): Promise<RuleAnswer> {
+  const { call, definition, signature } = failed;
+  const [first, second] = call.positional;
+  if (!lacksSelf(definition)) {
+    if (first?.text !== 'self' || !fits(signature, { ...call, positional: call.positional.slice(1) })) return undefined;
+    const next = second ?? [...call.keywords.values()][0];
+    const edits = [editAt(first, first.startIndex, next?.startIndex ?? first.endIndex, '')];
+    return { rootCause: `Python passes \`self\` to \`${call.name}\` itself, so the call must not.`, edits };
+  }
+  const whole = readSignature(definition);
+  if (!fits(whole, call)) return undefined;
+  const isCalledOnClass = (await callsOfSame(flow, failed)).some((other) => other.signature.parameters.length === whole.parameters.length && whole.parameters.length > 0);
+  if (usesSelf(definition) || !isCalledOnClass) return addSelf(definition);
+  const indent = ' '.repeat(definition.startPosition.column);
+  return { rootCause: `\`${call.name}\` takes no \`self\`, so it must be a static method.`, edits: [insertBefore(definition, `@staticmethod\n${indent}`)] };
+}
+
+/** `Base.__init__(name)` lacks `self`, and `cart = Cart` lacks its parentheses. */
+async function passSelf({ flow }: RuleInput, { call, definition, signature }: Reached): Promise<RuleAnswer> {
+  const receiver = field(call.callee, 'object');
+  const [holder] = ofKind(await flow.valuesOf(receiver), 'class');
+  if (!receiver || !holder || signature.parameters[0]?.name !== 'self' || !fits(readSignature(definition, 1), call)) return undefined;
+  const caller = functionAround(call.node);
+  if (caller && definedName(caller) === call.name && classOfMethod(caller)) {
+    const list = field(call.node, 'arguments') ?? call.node;
+    const edits = [insertAfter(list.firstChild ?? list, childrenOf(list).length > 0 ? 'self, ' : 'self')];
+    return { rootCause: `\`${call.callee.text}\` is called on the class, so it must be given \`self\`.`, edits };
+  }
+  const needsArguments = (await signatureOf(flow, holder))?.parameters.some(({ isRequired }) => isRequired) ?? true;
+  const { reference } = holder;
+  if (needsArguments || reference?.parent?.type !== 'assignment') return undefined;
+  return { rootCause: `\`${receiver.text}\` is the class itself: making an object needs \`${reference.text}()\`.`, edits: [insertAfter(reference, '()')] };
+}

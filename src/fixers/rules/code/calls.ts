@@ -1,0 +1,100 @@
+import { childrenOf, descendantsOf, field, isField } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { callTypes, lastName } from './syntax';
+import type { Code } from './trees';
+
+export interface Call {
+  readonly node: SyntaxNode;
+  readonly callee: SyntaxNode;
+  /** The last name of the callee. */
+  readonly name: string;
+  readonly positional: readonly SyntaxNode[];
+  /** Each keyword's whole argument. */
+  readonly keywords: ReadonlyMap<string, SyntaxNode>;
+  /** With `*rows`, `**options` or `...rows`, the count of arguments is unknown. */
+  readonly isSpread: boolean;
+}
+
+export interface Parameter {
+  readonly name: string;
+  readonly node: SyntaxNode;
+  readonly fallback?: SyntaxNode;
+  readonly isRequired: boolean;
+  readonly isKeywordOnly: boolean;
+}
+
+export interface Signature {
+  readonly parameters: readonly Parameter[];
+  readonly takesMore: boolean;
+  readonly takesAnyKeyword: boolean;
+}
+
+const spread = /^(?:list_splat|dictionary_splat|spread_element)$/;
+
+export function readCall(node: SyntaxNode): Call {
+  const callee = field(node, 'function') ?? field(node, 'constructor') ?? node;
+  const list = field(node, 'arguments');
+  const all = list?.type === 'generator_expression' ? [list] : childrenOf(list);
+  const keywords = all.filter(({ type }) => type === 'keyword_argument');
+  return {
+    node,
+    callee,
+    name: lastName(callee),
+    positional: all.filter(({ type }) => type !== 'keyword_argument' && !spread.test(type)),
+    keywords: new Map(keywords.map((item) => [field(item, 'name')?.text ?? '', item])),
+    isSpread: all.some(({ type }) => spread.test(type)),
+  };
+}
+
+/** The call of which `callee` is the function. */
+export function callOf(callee: SyntaxNode): Call | undefined {
+  const isCalled = isField(callee, 'function') || isField(callee, 'constructor');
+  return isCalled && callee.parent ? readCall(callee.parent) : undefined;
+}
+
+/** The calls of `name` in a file, under an import's alias too. */
+export function callsNamed(code: Code, name: string): Call[] {
+  const aliases = code.file.imports.filter(({ imported }) => imported === name).map(({ local }) => local);
+  return descendantsOf(code.root, ...callTypes)
+    .filter((node) => [name, ...aliases].includes(lastName(field(node, 'function') ?? field(node, 'constructor'))))
+    .map(readCall);
+}
+
+/** `skipped` leaves out `self`. */
+export function readSignature(definition: SyntaxNode, skipped = 0): Signature {
+  const single = field(definition, 'parameter');
+  const parameters: Parameter[] = [];
+  let [takesMore, takesAnyKeyword, isKeywordOnly] = [false, false, false];
+  for (const node of single ? [single] : childrenOf(field(definition, 'parameters'))) {
+    const { text } = node;
+    if (text.startsWith('**')) takesAnyKeyword = true;
+    else if (/^(?:\*|\.\.\.)/.test(text)) [takesMore, isKeywordOnly] = [text !== '*', true];
+    else if (text !== '/') {
+      const fallback = /_parameter$|^assignment_pattern$/.test(node.type)
+        ? (field(node, 'value') ?? field(node, 'right'))
+        : undefined;
+      const name = /^[\p{L}\p{N}_$]*/u.exec((field(node, 'pattern') ?? node).text)?.[0] ?? '';
+      const isRequired = !fallback && node.type !== 'optional_parameter';
+      parameters.push({ name, node, fallback, isRequired, isKeywordOnly });
+    }
+  }
+  return { parameters: parameters.slice(skipped), takesMore, takesAnyKeyword };
+}
+
+/** The parameters that a call gives no value. */
+export function unfilled({ parameters }: Signature, call: Call): Parameter[] {
+  return parameters.filter(
+    ({ name, isKeywordOnly }, index) => !call.keywords.has(name) && (isKeywordOnly || index >= call.positional.length),
+  );
+}
+
+export function fits(signature: Signature, call: Call): boolean {
+  const { parameters, takesMore, takesAnyKeyword } = signature;
+  if (call.isSpread) return true;
+  const isKnown = (keyword: string): boolean => takesAnyKeyword || parameters.some(({ name }) => name === keyword);
+  return (
+    (takesMore || call.positional.length <= parameters.filter(({ isKeywordOnly }) => !isKeywordOnly).length) &&
+    [...call.keywords.keys()].every(isKnown) &&
+    !unfilled(signature, call).some(({ isRequired }) => isRequired)
+  );
+}

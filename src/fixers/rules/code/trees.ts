@@ -1,0 +1,100 @@
+import type { Codebase, SourceFile } from '../../../context/code/codebase';
+import { withSyntaxTree, type SyntaxNode } from '../../../system/syntax';
+import type { FileEdit } from '../places';
+import { occurrencesIn } from '../scopes/occurrences';
+import type { Occurrence } from '../scopes/scopes';
+
+/** A parsed file. */
+export interface Code {
+  readonly file: SourceFile;
+  readonly root: SyntaxNode;
+  readonly isPython: boolean;
+  readonly occurrences: readonly Occurrence[];
+}
+
+const codeByTree = new WeakMap<object, Code>();
+
+/** Syntax trees that stay alive until `close`, so that a rule can follow nodes from file to file. */
+export class Trees {
+  private readonly parsed = new Map<string, Promise<Code | undefined>>();
+  private readonly searches = new Map<string, Promise<Code[]>>();
+  private readonly releases: (() => void)[] = [];
+
+  constructor(readonly codebase: Codebase) {}
+
+  of(file: SourceFile): Promise<Code | undefined> {
+    const code = this.parsed.get(file.path) ?? this.parse(file);
+    this.parsed.set(file.path, code);
+    return code;
+  }
+
+  /** The project's files in the language of `near` that hold `name` as a word. */
+  mentioning(near: Code, name: string): Promise<Code[]> {
+    const key = `${String(near.isPython)} ${name}`;
+    const search = async (): Promise<Code[]> => {
+      const files = await this.codebase.mentioning(name, near.file.path);
+      return (await Promise.all(files.map((file) => this.of(file)))).filter((code) => code !== undefined);
+    };
+    const found = this.searches.get(key) ?? search();
+    this.searches.set(key, found);
+    return found.then((codes) => [...new Set([near, ...codes])]);
+  }
+
+  close(): void {
+    for (const release of this.releases.splice(0)) release();
+    this.parsed.clear();
+    this.searches.clear();
+  }
+
+  private parse(file: SourceFile): Promise<Code | undefined> {
+    return new Promise((resolve, reject) => {
+      withSyntaxTree(file.path, file.text, (root, grammar) => {
+        let occurrences: Occurrence[] | undefined;
+        const code: Code = {
+          file,
+          root,
+          isPython: grammar === 'python',
+          get occurrences() {
+            return (occurrences ??= occurrencesIn(root, grammar));
+          },
+        };
+        codeByTree.set(root.tree, code);
+        resolve(code);
+        return new Promise<void>((release) => this.releases.push(release));
+      }).then(() => resolve(undefined), reject);
+    });
+  }
+}
+
+/** The file of a node that came from `Trees`. */
+export function codeOf(node: SyntaxNode): Code {
+  const code = codeByTree.get(node.tree);
+  if (!code) throw new Error('The node is not from an open tree.');
+  return code;
+}
+
+export function nodeAt(code: Code, { start, end }: Pick<Occurrence, 'start' | 'end'>): SyntaxNode {
+  return code.root.descendantForIndex(start, end) ?? code.root;
+}
+
+export function occurrenceOf(node: SyntaxNode): Occurrence | undefined {
+  const { startIndex } = node;
+  return codeOf(node).occurrences.find(({ start }) => start === startIndex);
+}
+
+/** Equal for the same node, and different across files. */
+export function identityOf(node: SyntaxNode): string {
+  return `${codeOf(node).file.path}:${node.startIndex}:${node.endIndex}:${node.type}`;
+}
+
+export function editAt(node: SyntaxNode, start: number, end: number, text: string): FileEdit {
+  return { file: codeOf(node).file, replacements: [{ start, end, text }] };
+}
+
+export const replace = (node: SyntaxNode, text: string): FileEdit => editAt(node, node.startIndex, node.endIndex, text);
+
+export const insertBefore = (node: SyntaxNode, text: string): FileEdit =>
+  editAt(node, node.startIndex, node.startIndex, text);
+
+export const insertAfter = (node: SyntaxNode, text: string): FileEdit =>
+  editAt(node, node.endIndex, node.endIndex, text);

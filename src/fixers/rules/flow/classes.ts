@@ -1,0 +1,126 @@
+import { ancestorOf, childrenOf, descendantsOf, field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { readSignature, type Parameter, type Signature } from '../code/calls';
+import { readLookup } from '../code/lookups';
+import { classOfMethod, classTypes, decoratorsOf, functionAround, functionTypes, hasKeyword, plainText } from '../code/syntax';
+import { identityOf } from '../code/trees';
+import type { Tracer } from './tracer';
+import { gather, unknown, type Trail, type Value } from './values';
+
+/** One place where a class defines or assigns a name. */
+export interface Member {
+  readonly name: string;
+  readonly nameNode: SyntaxNode;
+  readonly value?: SyntaxNode;
+  readonly kind: 'method' | 'property' | 'field' | 'assigned';
+  readonly isStatic?: boolean;
+}
+
+/** A class and its bases, nearest first, and the bases that are not the project's. */
+export interface Lineage {
+  readonly classes: readonly SyntaxNode[];
+  readonly foreign: readonly Value[];
+}
+
+const mostAncestors = 20;
+
+export async function lineageOf(flow: Tracer, start: SyntaxNode): Promise<Lineage> {
+  const classes = new Map([[identityOf(start), start]]);
+  const foreign: Value[] = [];
+  for (const node of classes.values()) {
+    for (const base of await gather(basesOf(node), (expression) => flow.valuesOf(expression))) {
+      if (base.kind === 'class' && classes.size < mostAncestors) classes.set(identityOf(base.node), base.node);
+      else foreign.push(base);
+    }
+  }
+  return { classes: [...classes.values()], foreign };
+}
+
+function basesOf(node: SyntaxNode): (SyntaxNode | undefined)[] {
+  const heritage = childrenOf(node).find(({ type }) => /^(?:class_heritage|extends_type_clause)$/.test(type));
+  return childrenOf(field(node, 'superclasses') ?? heritage)
+    .filter(({ type }) => type !== 'keyword_argument' && type !== 'implements_clause')
+    .map((base) => (/^(?:extends_clause|subscript)$/.test(base.type) ? field(base, 'value') : base));
+}
+
+const membersByClass = new WeakMap<object, Map<number, Member[]>>();
+
+export function ownMembers(node: SyntaxNode): Member[] {
+  const known = membersByClass.get(node.tree) ?? new Map<number, Member[]>();
+  const members = known.get(node.id) ?? [...childrenOf(field(node, 'body')).flatMap(declared), ...assigned(node)];
+  membersByClass.set(node.tree, known.set(node.id, members));
+  return members;
+}
+
+function declared(statement: SyntaxNode): Member[] {
+  const isWrapped = statement.type === 'expression_statement';
+  const node = field(statement, 'definition') ?? (isWrapped ? childrenOf(statement)[0] : statement) ?? statement;
+  const nameNode = field(node, 'name') ?? field(node, 'property') ?? (isWrapped ? field(node, 'left') : undefined);
+  if (!nameNode) return [];
+  const member = { name: nameNode.text, nameNode, isStatic: hasKeyword(node, 'static') };
+  if (functionTypes.includes(node.type)) {
+    const isProperty =
+      hasKeyword(node, 'get') || hasKeyword(node, 'set') || decoratorsOf(node).some((name) => /property|setter/.test(name));
+    return [{ ...member, value: node, kind: isProperty ? 'property' : 'method' }];
+  }
+  const value = classTypes.includes(node.type) ? node : (field(node, 'right') ?? field(node, 'value'));
+  const names = nameNode.text === '__slots__' ? descendantsOf(value, 'string') : [];
+  const slots = names.map((slot): Member => ({ name: plainText(slot) ?? '', nameNode: slot, kind: 'assigned' }));
+  const unpacked = nameNode.type === 'pattern_list' ? childrenOf(nameNode) : [];
+  return [
+    { ...member, value, kind: 'field' },
+    ...slots,
+    ...unpacked.map((name): Member => ({ name: name.text, nameNode: name, kind: 'field' })),
+  ];
+}
+
+function assigned(node: SyntaxNode): Member[] {
+  return descendantsOf(node, 'assignment', 'assignment_expression', 'required_parameter').flatMap((item): Member[] => {
+    if (ancestorOf(item, classTypes)?.id !== node.id) return [];
+    const pattern = field(item, 'pattern');
+    if (pattern) {
+      const isField = /^(?:public|private|protected|readonly)\s/.test(item.text);
+      return isField ? [{ name: pattern.text, nameNode: pattern, value: pattern, kind: 'field' }] : [];
+    }
+    const left = field(item, 'left');
+    const isUnpacked = left?.type.includes('pattern') ?? false;
+    return (isUnpacked ? childrenOf(left) : [left]).flatMap((target) => {
+      const lookup = target && readLookup(target);
+      if (!lookup?.isWrite || lookup.space !== 'attribute' || !/^(?:self|cls|this)$/.test(lookup.receiver.text)) return [];
+      const value = isUnpacked ? undefined : field(item, 'right');
+      return [{ name: lookup.name, nameNode: lookup.nameNode, value, kind: 'assigned' }];
+    });
+  });
+}
+
+/** What `this` or `super` is. */
+export async function valuesOfSelf(flow: Tracer, node: SyntaxNode, trail: Trail): Promise<Value[]> {
+  let method = functionAround(node);
+  while (method?.type === 'arrow_function' && !classOfMethod(method)) method = functionAround(method);
+  const literal = method?.parent?.type === 'pair' ? method.parent.parent : method?.parent;
+  if (literal?.type === 'object') return flow.valuesOf(literal, { ...trail, active: [] });
+  const holder = method ? classOfMethod(method) : ancestorOf(node, classTypes);
+  if (!holder) return unknown;
+  return [method && hasKeyword(method, 'static') ? { kind: 'class', node: holder } : { kind: 'instance', node: holder, trail }];
+}
+
+export function constructorOf({ classes }: Lineage): SyntaxNode | undefined {
+  return classes.flatMap(ownMembers).find(({ name }) => name === '__init__' || name === 'constructor')?.value;
+}
+
+/** How a function or class is called. Undefined where a decorator or a foreign base may change that. */
+export async function signatureOf(flow: Tracer, value: Value): Promise<Signature | undefined> {
+  if (value.kind === 'function') return readSignature(value.node, Number(value.isBound ?? false));
+  if (value.kind !== 'class') return undefined;
+  const lineage = await lineageOf(flow, value.node);
+  const initializer = constructorOf(lineage);
+  if (initializer) return readSignature(initializer, Number(initializer.type === 'function_definition'));
+  const parameters = lineage.classes.toReversed().flatMap((node) => {
+    const isKeywordOnly = /kw_only\s*=\s*True/.test(node.previousNamedSibling?.type === 'decorator' ? node.previousNamedSibling.text : '');
+    return ownMembers(node)
+      .filter(({ kind, nameNode }) => kind === 'field' && field(nameNode.parent, 'type') && !/ClassVar/.test(nameNode.parent?.text ?? ''))
+      .map(({ name, nameNode, value: fallback }): Parameter => ({ name, node: nameNode, fallback, isRequired: !fallback, isKeywordOnly }));
+  });
+  const isPlain = lineage.foreign.length === 0 || parameters.length > 0;
+  return isPlain ? { parameters, takesMore: false, takesAnyKeyword: false } : undefined;
+}

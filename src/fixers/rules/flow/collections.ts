@@ -1,0 +1,77 @@
+import { childrenOf, field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { callOf } from '../code/calls';
+import { readLookup } from '../code/lookups';
+import { plainText } from '../code/syntax';
+import { codeOf, identityOf, nodeAt, occurrenceOf } from '../code/trees';
+import { scopeOf } from '../scopes/scopes';
+import type { Tracer } from './tracer';
+import { gather, itemsOf, type Entry, type Lazy, type Trail, type Value } from './values';
+
+export async function valuesOfMapping(flow: Tracer, node: SyntaxNode, trail: Trail): Promise<Value[]> {
+  const entries = new Map<string, Entry>();
+  const others: Lazy[] = [];
+  const later = (value: SyntaxNode | undefined): Lazy => () => flow.valuesOf(value, trail);
+  let complete = node.type !== 'dictionary_comprehension';
+  for (const item of childrenOf(node).filter(({ type }) => !type.endsWith('_clause'))) {
+    if (item.type === 'spread_element' || item.type === 'dictionary_splat') {
+      for (const part of await flow.valuesOf(childrenOf(item)[0], trail)) {
+        if (part.kind === 'mapping') for (const [name, entry] of part.entries) entries.set(name, entry);
+        complete &&= part.kind === 'mapping' && part.complete;
+      }
+      continue;
+    }
+    const key = field(item, 'key') ?? field(item, 'name') ?? item;
+    const name = key.type.endsWith('property_identifier') ? key.text : plainText(key);
+    const isGetter = item.type === 'method_definition' && /^[gs]et\s/.test(item.text);
+    const values = later(isGetter ? undefined : (field(item, 'value') ?? item));
+    if (name === undefined) others.push(values);
+    else entries.set(name, { key, values });
+  }
+  for (const use of usesOfHolder(node)) {
+    const { parent } = use;
+    const lookup = parent ? readLookup(parent) : undefined;
+    const value = field(parent?.parent, 'left')?.id === parent?.id ? field(parent?.parent, 'right') : undefined;
+    if (lookup?.isWrite && !entries.has(lookup.name)) entries.set(lookup.name, { values: later(value) });
+    else if (!lookup && value && parent?.type.startsWith('subscript')) others.push(later(value));
+    else if (/^(?:update|setdefault)$/.test(lookup?.name ?? '')) complete = false;
+    else if (/^Object\.assign\($/.test(codeOf(use).file.text.slice(Math.max(0, use.startIndex - 14), use.startIndex)))
+      complete = false;
+  }
+  complete &&= others.length === 0 && entries.size > 0;
+  const identity = identityOf(node);
+  return [{ kind: 'mapping', identity, entries, complete, others: () => gather(others, (read) => read()) }];
+}
+
+export function valuesOfList(flow: Tracer, node: SyntaxNode, trail: Trail): Value[] {
+  const positions = childrenOf(node).map((item): Lazy => async () => {
+    const isSpread = item.type === 'spread_element' || item.type === 'list_splat';
+    return isSpread ? itemsOf(await flow.valuesOf(childrenOf(item)[0], trail)) : flow.valuesOf(item, trail);
+  });
+  const items: Lazy = async () => {
+    const added = usesOfHolder(node).flatMap(({ parent }) => {
+      const call = parent ? callOf(parent) : undefined;
+      return call && /^(?:append|push|unshift)$/.test(call.name) ? call.positional : [];
+    });
+    return [...(await gather(positions, (read) => read())), ...(await gather(added, (item) => flow.valuesOf(item, trail)))];
+  };
+  return [{ kind: 'list', items, positions }];
+}
+
+/** The other appearances, in its file, of the variable or attribute to which a value is assigned. */
+function usesOfHolder(value: SyntaxNode): SyntaxNode[] {
+  const { parent } = value;
+  if (!/^(?:assignment(?:_expression)?|variable_declarator)$/.test(parent?.type ?? '')) return [];
+  const target = field(parent, 'left') ?? field(parent, 'name');
+  if (!target) return [];
+  const code = codeOf(value);
+  const variable = target.type === 'identifier' ? occurrenceOf(target) : undefined;
+  if (!variable) {
+    const { text, type } = target;
+    return code.root.descendantsOfType(type).flatMap((other) => (other?.text === text ? [other] : []));
+  }
+  const home = scopeOf(variable.name, variable.scope);
+  return code.occurrences
+    .filter(({ name, scope }) => name === variable.name && scopeOf(name, scope) === home)
+    .map((use) => nodeAt(code, use));
+}

@@ -1,0 +1,140 @@
+import { childrenOf, field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { readLookup, type Lookup } from '../code/lookups';
+import { classTypes, functionTypes, plainText } from '../code/syntax';
+import { codeOf, identityOf, type Trees } from '../code/trees';
+import type { PlacedFrame } from '../places';
+import { valuesOfSelf } from './classes';
+import { valuesOfList, valuesOfMapping } from './collections';
+import { dataFilesAmong } from './data-files';
+import { lookUp } from './members';
+import { valuesOfCall } from './results';
+import { valuesOfTarget, valuesOfVariable } from './variables';
+import { awaited, gather, itemsOf, listOf, ofKind, unknown, valuesIn, type Trail, type Value } from './values';
+import type { Tracer } from './tracer';
+
+const stepsPerQuestion = 1_500;
+const longestTrail = 40;
+
+/** Follows values back to where they are made, across assignments, calls, files and data files. It runs nothing. */
+export class Flow implements Tracer {
+  constructor(readonly trees: Trees) {}
+
+  start(frames: readonly PlacedFrame[] = []): Trail {
+    return { active: [], calls: new Map(), frames, budget: { steps: stepsPerQuestion } };
+  }
+
+  async valuesOf(node: SyntaxNode | undefined, trail: Trail = this.start()): Promise<Value[]> {
+    if (!node || trail.budget.steps-- <= 0 || trail.active.length > longestTrail) return unknown;
+    const identity = identityOf(node);
+    if (trail.active.includes(identity)) return [];
+    return this.read(node, { ...trail, active: [...trail.active, identity] });
+  }
+
+  holdersOf({ form, receiver }: Lookup, trail: Trail = this.start()): Promise<Value[]> {
+    return form === 'pattern' ? valuesOfTarget(this, receiver, trail) : this.valuesOf(receiver, trail);
+  }
+
+  private async read(node: SyntaxNode, trail: Trail): Promise<Value[]> {
+    const of = (other: SyntaxNode | undefined): Promise<Value[]> => this.valuesOf(other, trail);
+    const { type } = node;
+    if (functionTypes.includes(type)) return [{ kind: 'function', node, trail }];
+    if (classTypes.includes(type)) return [{ kind: 'class', node }];
+    if (/^(?:call|call_expression|new_expression)$/.test(type)) return valuesOfCall(this, node, trail);
+    const lookup = readLookup(node);
+    if (lookup && lookup.form !== 'test') return lookUp(this, await this.holdersOf(lookup, trail), lookup, trail);
+    switch (type) {
+      case 'identifier':
+      case 'type_identifier':
+      case 'shorthand_property_identifier':
+        return valuesOfVariable(this, node, trail);
+      case 'this':
+      case 'super':
+        return valuesOfSelf(this, node, trail);
+      case 'string':
+      case 'template_string':
+      case 'concatenated_string': {
+        const parts = childrenOf(node).filter((part) => /^(?:interpolation|template_substitution)$/.test(part.type));
+        const inner = await gather(parts, (part) => of(childrenOf(part)[0]));
+        return [{ kind: 'text', text: plainText(node), node }, ...inner.filter(isSpoilt)];
+      }
+      case 'integer':
+      case 'float':
+      case 'number':
+        return [{ kind: 'number' }];
+      case 'true':
+      case 'false':
+        return [{ kind: 'boolean' }];
+      case 'none':
+      case 'null':
+      case 'undefined':
+        return [{ kind: 'none' }];
+      case 'set':
+      case 'set_comprehension':
+        return [{ kind: 'set' }];
+      case 'dictionary':
+      case 'dictionary_comprehension':
+      case 'object':
+        return valuesOfMapping(this, node, trail);
+      case 'list':
+      case 'tuple':
+      case 'expression_list':
+      case 'array':
+        return valuesOfList(this, node, trail);
+      case 'list_comprehension':
+      case 'generator_expression':
+        return listOf(() => of(field(node, 'body')));
+      case 'await':
+      case 'await_expression':
+        return awaited(await of(childrenOf(node)[0]));
+      case 'parenthesized_expression':
+      case 'as_expression':
+      case 'satisfies_expression':
+      case 'non_null_expression':
+      case 'type':
+      case 'type_annotation':
+        return of(childrenOf(node)[0]);
+      case 'conditional_expression':
+        return gather([childrenOf(node)[0], childrenOf(node)[2]], of);
+      case 'ternary_expression':
+        return gather(childrenOf(node).slice(1), of);
+      case 'subscript':
+      case 'subscript_expression':
+        return this.readIndexed(node, trail);
+      case 'boolean_operator':
+      case 'binary_operator':
+      case 'binary_expression':
+        return combine(node, await of(field(node, 'left')), await of(field(node, 'right')));
+      default:
+        return unknown;
+    }
+  }
+
+  private async readIndexed(node: SyntaxNode, trail: Trail): Promise<Value[]> {
+    const [receiver, index] = childrenOf(node).filter(({ type }) => type !== 'optional_chain');
+    const holders = await this.valuesOf(receiver, trail);
+    if (index?.type === 'slice') return holders;
+    const position = /^\d+$/.test(index?.text ?? '') ? Number(index?.text) : undefined;
+    return gather(holders, (holder) => (holder.kind === 'mapping' ? valuesIn(holder) : itemsOf([holder], position)));
+  }
+}
+
+const isSpoilt = ({ kind }: Value): boolean => kind === 'missing' || kind === 'promise';
+
+function combine(node: SyntaxNode, left: Value[], right: Value[]): Value[] {
+  const operator = field(node, 'operator')?.text ?? '';
+  const both = [...left, ...right];
+  // A default takes the place of what is missing.
+  if (/^(?:or|\|\||\?\?)$/.test(operator)) return [...left.filter(({ kind }) => kind !== 'missing'), ...right];
+  if (/^(?:and|&&)$/.test(operator)) return right;
+  if (!/^[-+*/%]+$/.test(operator)) return operator === '|' ? both : unknown;
+  const files = dataFilesAmong(both);
+  if (files.length > 0) return files;
+  // `NaN`, and a text with "undefined" in it, come of the same lookup.
+  const missing = codeOf(node).isPython ? [] : both.filter(isSpoilt);
+  const isAll = (values: Value[], kind: string): boolean => values.every((value) => value.kind === kind);
+  if (operator === '+' && ofKind(both, 'list').length > 0) return ofKind(both, 'list');
+  if (isAll(both, 'number') || /^(?:-|\/\/?|\*\*)$/.test(operator)) return [{ kind: 'number' }, ...missing];
+  const isText = [left, right].some((side) => side.length > 0 && isAll(side, 'text'));
+  return [isText ? { kind: 'text' } : { kind: 'unknown' }, ...missing];
+}

@@ -1,0 +1,94 @@
+import { childrenOf, field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import type { Lookup } from '../code/lookups';
+import { decoratorsOf, ownNodes } from '../code/syntax';
+import { codeOf } from '../code/trees';
+import { runtimeMembers } from '../known/javascript';
+import { lineageOf, ownMembers, type Member } from './classes';
+import { valuesOfExport } from './modules';
+import type { Tracer } from './tracer';
+import { gather, listOf, unknown, type Trail, type Value } from './values';
+
+export const scriptPrototypes: Partial<Record<Value['kind'], unknown>> = {
+  text: String.prototype,
+  number: Number.prototype,
+  list: Array.prototype,
+  set: Set.prototype,
+  map: Map.prototype,
+  promise: Promise.prototype,
+};
+
+/** What a lookup finds on each of its holders. */
+export function lookUp(flow: Tracer, holders: readonly Value[], lookup: Lookup, trail: Trail): Promise<Value[]> {
+  return gather(holders, async (holder) => {
+    const found = await findOn(flow, holder, lookup, trail);
+    if (found) return found;
+    return lookup.fallback ? flow.valuesOf(lookup.fallback, trail) : [{ kind: 'missing', lookup, holder }];
+  });
+}
+
+/** Undefined when the holder shows no such name. */
+async function findOn(flow: Tracer, holder: Value, lookup: Lookup, trail: Trail): Promise<Value[] | undefined> {
+  const { name, space } = lookup;
+  const { isPython } = codeOf(lookup.node);
+  switch (holder.kind) {
+    case 'mapping': {
+      if (space !== (isPython && !holder.isRecord ? 'key' : 'attribute')) return unknown;
+      return holder.entries.get(name)?.values() ?? (holder.complete && !(name in {}) ? undefined : unknown);
+    }
+    case 'module':
+      return valuesOfExport(flow, holder.code, name, trail);
+    case 'library':
+      return space === 'key' ? unknown : [{ kind: 'library', name: `${holder.name}.${name}` }];
+    case 'class':
+    case 'instance': {
+      if (space === 'key') return unknown;
+      const { classes, foreign } = await lineageOf(flow, holder.node);
+      const members = classes.flatMap(ownMembers).filter((member) => member.name === name);
+      if (members.length === 0) return foreign.length === 0 && !(name in Function) ? undefined : unknown;
+      // The object remembers the call that made it.
+      const made = holder.kind === 'instance' ? (holder.trail?.calls ?? []) : [];
+      const inner = { ...trail, calls: new Map([...trail.calls, ...made]) };
+      const meant = members[0]?.kind === 'method' ? members.slice(0, 1) : members;
+      return gather(meant, (member) => valuesOfMember(flow, member, holder, inner));
+    }
+    case 'file':
+      return [holder];
+    default: {
+      const prototype = isPython || space === 'key' ? undefined : scriptPrototypes[holder.kind];
+      if (!prototype) return unknown;
+      if (!runtimeMembers(prototype).some((member) => member.name === name)) return undefined;
+      return name === 'length' || name === 'size' ? [{ kind: 'number' }] : unknown;
+    }
+  }
+}
+
+export async function valuesOfMember(flow: Tracer, member: Member, holder: Value, trail: Trail): Promise<Value[]> {
+  const { kind, value, nameNode } = member;
+  if (value && kind === 'property') return returnedBy(flow, value, trail);
+  if (!value) return valuesOfAnnotation(flow, field(nameNode.parent, 'type'), trail);
+  if (kind !== 'method') return flow.valuesOf(value, trail);
+  const decorators = decoratorsOf(value);
+  const takesHolder = decorators.includes('classmethod') || (holder.kind === 'instance' && !decorators.includes('staticmethod'));
+  return [{ kind: 'function', node: value, isBound: codeOf(value).isPython && takesHolder, trail }];
+}
+
+export async function returnedBy(flow: Tracer, definition: SyntaxNode, trail: Trail): Promise<Value[]> {
+  const body = field(definition, 'body');
+  if (body && !/^(?:statement_)?block$/.test(body.type)) return flow.valuesOf(body, trail);
+  const given = (...types: string[]): Promise<Value[]> =>
+    gather(ownNodes(definition, ...types).flatMap((node) => childrenOf(node).slice(0, 1)), (node) => flow.valuesOf(node, trail));
+  if (ownNodes(definition, 'yield', 'yield_expression').length > 0) return listOf(() => given('yield', 'yield_expression'));
+  return ownNodes(definition, 'return_statement').length > 0 ? given('return_statement') : [{ kind: 'none' }];
+}
+
+export async function valuesOfAnnotation(flow: Tracer, type: SyntaxNode | undefined, trail: Trail): Promise<Value[]> {
+  const text = type?.text.replace(/^:\s*/, '') ?? '';
+  if (/^(?:str|string)$/.test(text)) return [{ kind: 'text' }];
+  if (/^(?:int|float|number)$/.test(text)) return [{ kind: 'number' }];
+  const inner = type?.descendantsOfType(['identifier', 'type_identifier']).at(-1) ?? undefined;
+  const instances = async (): Promise<Value[]> =>
+    gather(await flow.valuesOf(inner, trail), (value) => (value.kind === 'class' ? [{ kind: 'instance', node: value.node }] : unknown));
+  if (/^(?:list|List)\b|\[\]$/.test(text)) return listOf(instances);
+  return inner?.text === text ? instances() : unknown;
+}

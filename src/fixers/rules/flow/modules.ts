@@ -1,0 +1,70 @@
+import path from 'node:path';
+import type { Import } from '../../../context/code/language';
+import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
+import { hasKeyword } from '../code/syntax';
+import { nodeAt, type Code } from '../code/trees';
+import { parseData } from './data-files';
+import type { Tracer } from './tracer';
+import { gather, unknown, type Trail, type Value } from './values';
+
+/** What importing or requiring `module` in a file gives. */
+export async function valuesOfModule(flow: Tracer, from: Code, module: string, trail: Trail): Promise<Value[]> {
+  if (module.endsWith('.json') && !from.isPython) {
+    const name = path.posix.join(path.posix.dirname(from.file.path), module);
+    return parseData(flow, [{ kind: 'file', name }], 'json');
+  }
+  const { codebase } = flow.trees;
+  const [found] = await codebase.resolve(from.file, module);
+  const file = found === undefined ? undefined : await codebase.open(found);
+  const code = file && (await flow.trees.of(file));
+  if (!code) return module.startsWith('.') ? unknown : [{ kind: 'library', name: module.replace(/^node:/, '') }];
+  const whole = code.isPython ? undefined : assignedTo(code, /^module\.exports$/);
+  return whole && whole.type !== 'object' ? flow.valuesOf(whole, trail) : [{ kind: 'module', code }];
+}
+
+export async function valuesOfImport(flow: Tracer, from: Code, item: Import, trail: Trail): Promise<Value[]> {
+  const { imported, module } = item;
+  const [submodule] = await flow.trees.codebase.submodule(from.file, item);
+  if (submodule !== undefined)
+    return valuesOfModule(flow, from, module.endsWith('.') ? `${module}${imported}` : `${module}.${imported}`, trail);
+  const modules = await valuesOfModule(flow, from, module, trail);
+  if (imported === undefined) return modules;
+  return gather(modules, async (value) => {
+    const isDefault = imported === 'default';
+    if (value.kind === 'module') return (await valuesOfExport(flow, value.code, imported, trail)) ?? (isDefault ? [value] : unknown);
+    if (isDefault) return [value];
+    return value.kind === 'library' ? [{ kind: 'library', name: `${value.name}.${imported}` }] : unknown;
+  });
+}
+
+/** Undefined when the module shows no such name. */
+export async function valuesOfExport(flow: Tracer, code: Code, name: string, trail: Trail): Promise<Value[] | undefined> {
+  if (trail.budget.steps-- <= 0) return unknown;
+  if (!code.isPython) {
+    const whole = assignedTo(code, /^module\.exports$/);
+    const listed = childrenOf(whole).find((entry) => (field(entry, 'key') ?? field(entry, 'name') ?? entry).text === name);
+    const statement = name === 'default' ? childrenOf(code.root).find((node) => hasKeyword(node, 'default')) : undefined;
+    const renamed = descendantsOf(code.root, 'export_specifier').find((node) => field(node, 'alias')?.text === name);
+    const value =
+      field(listed, 'value') ??
+      listed ??
+      assignedTo(code, new RegExp(`^(?:module\\.)?exports\\.${name.replace(/\W/g, '\\$&')}$`)) ??
+      field(statement, 'declaration') ??
+      field(statement, 'value') ??
+      field(renamed, 'name');
+    if (value) return flow.valuesOf(value, trail);
+    if (whole) return undefined;
+  }
+  const bound = code.occurrences.findLast((item) => item.name === name && item.binding && item.scope.kind === 'module');
+  if (bound) return flow.valuesOf(nodeAt(code, bound), trail);
+  for (const item of code.file.imports.filter(({ local }) => local === '*' || local === name)) {
+    const values = await valuesOfImport(flow, code, { imported: name, ...item }, trail);
+    if (values.some(({ kind }) => kind !== 'unknown')) return values;
+  }
+  return undefined;
+}
+
+function assignedTo(code: Code, target: RegExp): Code['root'] | undefined {
+  const assignments = childrenOf(code.root).flatMap((statement) => childrenOf(statement).slice(0, 1));
+  return field(assignments.findLast((node) => node.type === 'assignment_expression' && target.test(field(node, 'left')?.text ?? '')), 'right');
+}

@@ -1,0 +1,86 @@
+import { childrenOf, descendantsOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { callsNamed, readCall, readSignature, type Call } from '../code/calls';
+import { callTypes, classOfMethod, decoratorsOf, definedName, nodesAtLine } from '../code/syntax';
+import { codeOf, identityOf, nodeAt } from '../code/trees';
+import { constructorOf, lineageOf } from './classes';
+import { returnedBy, valuesOfAnnotation } from './members';
+import type { Tracer } from './tracer';
+import { awaited, gather, itemsOf, unknown, type Trail, type Value } from './values';
+
+const mostCallers = 12;
+const eachItem = /^(?:map|flatMap|filter|forEach|find(?:Last)?(?:Index)?|some|every|sort|toSorted|sorted|min|max)$/;
+
+export async function valuesOfParameter(flow: Tracer, definition: SyntaxNode, node: SyntaxNode, trail: Trail): Promise<Value[]> {
+  const { parameters } = readSignature(definition);
+  const index = parameters.findIndex((other) => other.node.id === node.id);
+  const parameter = parameters[index];
+  if (!parameter) return unknown;
+  const owner = classOfMethod(definition);
+  const isMethod = owner?.type === 'class_definition' && !decoratorsOf(definition).includes('staticmethod');
+  if (isMethod && index === 0 && /^(?:self|cls)$/.test(parameter.name))
+    return [parameter.name === 'cls' ? { kind: 'class', node: owner } : { kind: 'instance', node: owner, trail }];
+
+  const passedBy = (call: Call, skipped: number, from: Trail): Promise<Value[]> | Value[] => {
+    const argument = field(call.keywords.get(parameter.name), 'value') ?? call.positional[index - skipped];
+    if (call.isSpread && !call.keywords.has(parameter.name)) return unknown;
+    return (argument ?? parameter.fallback) ? flow.valuesOf(argument ?? parameter.fallback, from) : [{ kind: 'none' }];
+  };
+  const entered = trail.calls.get(identityOf(definition));
+  if (entered) return passedBy(entered.call, entered.skipped, { ...entered.trail, budget: trail.budget });
+
+  const name = definedName(definition);
+  const code = codeOf(definition);
+  const mentions = code.occurrences.filter((use) => use.name === name && use.role !== 'call' && !use.binding);
+  const asCallback = await gather([definition, ...mentions.map((use) => nodeAt(code, use))], (use) => givenToCallback(flow, use, index, trail));
+  const called = await gather(await callersOf(flow, definition, trail), (call) => passedBy(call, Number(isMethod), trail));
+  const values = [...asCallback, ...called, ...(await fixtureValues(flow, definition, parameter.name, trail))];
+  return values.some(({ kind }) => kind !== 'unknown') ? values : valuesOfAnnotation(flow, field(node, 'type'), trail);
+}
+
+/** The calls that reach a function. Those among the trail's frames hide the rest, and spare the search. */
+export async function callersOf(flow: Tracer, definition: SyntaxNode, trail: Trail): Promise<Call[]> {
+  const own = definedName(definition) ?? '';
+  const owner = classOfMethod(definition);
+  const name = owner && /^(?:__init__|constructor)$/.test(own) ? (definedName(owner) ?? '') : own;
+  if (name === '') return [];
+  const identity = identityOf(definition);
+  const reaching = async (calls: readonly Call[]): Promise<Call[]> => {
+    const found: Call[] = [];
+    for (const call of calls.slice(0, mostCallers)) {
+      for (const value of await flow.valuesOf(call.callee, trail)) {
+        const target = value.kind === 'class' ? constructorOf(await lineageOf(flow, value.node)) : value.kind === 'function' ? value.node : undefined;
+        if (target && identityOf(target) === identity && !found.includes(call)) found.push(call);
+      }
+    }
+    return found;
+  };
+  const { path } = codeOf(definition).file;
+  const depth = trail.frames.findIndex(({ file, line }) => file.path === path && holdsLine(spanOf(definition), line));
+  for (const { file, line } of depth < 0 ? [] : trail.frames.slice(depth + 1)) {
+    const code = await flow.trees.of(file);
+    const calls = code ? nodesAtLine(code, line, ...callTypes).map(readCall) : [];
+    const onStack = await reaching(calls.filter((call) => call.name === name));
+    if (onStack.length > 0) return onStack;
+  }
+  return reaching((await flow.trees.mentioning(codeOf(definition), name)).flatMap((code) => callsNamed(code, name)));
+}
+
+/** What `rows.map(callback)`, `sorted(rows, key=callback)` and their like pass to one of its parameters. */
+async function givenToCallback(flow: Tracer, callback: SyntaxNode, index: number, trail: Trail): Promise<Value[]> {
+  const list = callback.parent?.type === 'keyword_argument' ? callback.parent.parent : callback.parent;
+  if (!list?.parent || !/^(?:arguments|argument_list)$/.test(list.type)) return [];
+  const { callee, name, positional } = readCall(list.parent);
+  const source = field(callee, 'object') ?? positional.find(({ id }) => id !== callback.id);
+  if (name === 'then' && index === 0) return awaited(await flow.valuesOf(source, trail));
+  if (name === 'reduce' && index === 0) return flow.valuesOf(positional[1], trail);
+  const isItem = name === 'reduce' ? index === 1 : eachItem.test(name) && (index === 0 || /sort/i.test(name));
+  return isItem ? itemsOf(await flow.valuesOf(source, trail)) : unknown;
+}
+
+function fixtureValues(flow: Tracer, test: SyntaxNode, name: string, trail: Trail): Promise<Value[]> {
+  const fixtures = childrenOf(codeOf(test).root)
+    .flatMap((statement) => (statement.type === 'decorated_definition' ? descendantsOf(statement, 'function_definition').slice(0, 1) : []))
+    .filter((node) => definedName(node) === name && decoratorsOf(node).some((other) => other.endsWith('fixture')));
+  return gather(fixtures, (fixture) => returnedBy(flow, fixture, trail));
+}

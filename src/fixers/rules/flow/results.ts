@@ -1,0 +1,146 @@
+import { descendantsOf, field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { readCall, type Call } from '../code/calls';
+import { readLookup } from '../code/lookups';
+import { isAsync, ownNodes, plainText } from '../code/syntax';
+import { codeOf, identityOf } from '../code/trees';
+import { constructorOf, lineageOf } from './classes';
+import { dataFilesAmong, parseData } from './data-files';
+import { lookUp, returnedBy } from './members';
+import { valuesOfModule } from './modules';
+import type { Tracer } from './tracer';
+import { awaited, gather, itemsOf, lazy, listOf, ofKind, unknown, valuesIn, type Entry, type Lazy, type Trail, type Value } from './values';
+
+const givesText = /^(?:str|repr|input|String|format|join|[lr]?strip|lower|upper|title|capitalize|trim|to(?:Upper|Lower)Case|toFixed|toString|pad(?:Start|End)|[lr]just|zfill|strftime|isoformat)$/;
+const givesNumber = /^(?:len|int|float|round|sum|abs|Number|parseInt|parseFloat|count|index|indexOf|Math\.\w+|math\.\w+|random\.randint)$/;
+const givesArgument = /^(?:sorted|list|tuple|reversed|iter|dict|(?:copy\.)?(?:deep)?copy|structuredClone|Array\.from|Object\.freeze|io\.StringIO)$/;
+const givesPromise = /^(?:fetch|fetch\(\)\.(?:json|text)|(?:fs|timers)[./]promises\.\w+|asyncio\.(?:sleep|gather|wait_for|to_thread)|Promise\.\w+)$/;
+
+export async function valuesOfCall(flow: Tracer, node: SyntaxNode, trail: Trail): Promise<Value[]> {
+  const call = readCall(node);
+  const { callee, positional } = call;
+  const module = callee.text === 'require' ? plainText(positional[0]) : undefined;
+  if (module !== undefined) return valuesOfModule(flow, codeOf(node), module, trail);
+  const method = readLookup(callee);
+  if (method?.form !== 'dot') return gather(await flow.valuesOf(callee, trail), (value) => resultOf(flow, value, call, trail));
+  return gather(await flow.holdersOf(method, trail), async (holder) => {
+    const isOwn = holder.kind === 'mapping' ? !codeOf(node).isPython && holder.entries.has(call.name) : /^(?:module|class|instance|library)$/.test(holder.kind);
+    if (!isOwn) return resultOfMethod(flow, holder, call, trail);
+    return gather(await lookUp(flow, [holder], method, trail), (value) => resultOf(flow, value, call, trail));
+  });
+}
+
+async function resultOf(flow: Tracer, callee: Value, call: Call, trail: Trail): Promise<Value[]> {
+  const enter = (definition: SyntaxNode, skipped: number, closure?: Trail): Trail => {
+    const calls = new Map([...(closure?.calls ?? []), ...trail.calls]);
+    return { ...trail, calls: calls.set(identityOf(definition), { call, skipped, trail }) };
+  };
+  switch (callee.kind) {
+    case 'function': {
+      if (call.node.type === 'new_expression') return unknown;
+      const result: Lazy = () => returnedBy(flow, callee.node, enter(callee.node, Number(callee.isBound ?? false), callee.trail));
+      const isPromise = isAsync(callee.node) && ownNodes(callee.node, 'yield', 'yield_expression').length === 0;
+      if (isPromise) return [{ kind: 'promise', call: call.node, result }];
+      // A promise that a plain function passes on is awaited where that function is called.
+      return (await result()).map((value) => (value.kind === 'promise' ? { ...value, call: call.node } : value));
+    }
+    case 'class': {
+      const initializer = constructorOf(await lineageOf(flow, callee.node));
+      return [{ kind: 'instance', node: callee.node, trail: initializer && enter(initializer, Number(codeOf(initializer).isPython)) }];
+    }
+    case 'mapping':
+      return callee.isRecord ? [callee] : unknown;
+    case 'library':
+      return resultOfLibrary(flow, callee.name, call, trail);
+    default:
+      return unknown;
+  }
+}
+
+async function resultOfLibrary(flow: Tracer, name: string, call: Call, trail: Trail): Promise<Value[]> {
+  const argument = (index: number): Promise<Value[]> => flow.valuesOf(call.positional[index], trail);
+  const files = async (): Promise<Value[]> => dataFilesAmong(await gather(call.positional, (node) => flow.valuesOf(node, trail)));
+  if (/^(?:json\.loads?|JSON\.parse)$/.test(name)) {
+    const sources = await argument(0);
+    return [...(await parseData(flow, sources, 'json')), ...ofKind(sources, 'missing')];
+  }
+  if (name === 'csv.DictReader' && !call.keywords.has('fieldnames') && !call.positional[1]) return parseData(flow, await argument(0), 'csv');
+  if (/^(?:dict|types\.SimpleNamespace|collections\.namedtuple)$/.test(name) && (name !== 'dict' || !call.positional[0]))
+    return [await recordOf(flow, name, call, trail)];
+  if (/^(?:Promise\.all|asyncio\.gather)$/.test(name)) {
+    const parts = async (): Promise<Value[]> => name === 'Promise.all' ? itemsOf(await argument(0)) : gather(call.positional, (node) => flow.valuesOf(node, trail));
+    return [{ kind: 'promise', call: call.node, result: lazy(listOf(async () => awaited(await parts()))) }];
+  }
+  if (givesPromise.test(name) || name === 'Promise') {
+    const result: Lazy = async () => {
+      const found = name === 'Promise.resolve' ? await argument(0) : await files();
+      return found.length > 0 ? found : [{ kind: 'library', name: `${name}()` }];
+    };
+    return [{ kind: 'promise', call: call.node, result }];
+  }
+  if (name === 'asyncio.run') return awaited(await argument(0));
+  if (/^(?:set|frozenset|Set)$/.test(name)) return [{ kind: 'set' }];
+  if (name === 'Map') return [{ kind: 'map' }];
+  if (name === 'range') return listOf(lazy([{ kind: 'number' }]));
+  if (givesArgument.test(name) && call.positional[0]) return argument(0);
+  if (/^(?:next|min|max|random\.choice)$/.test(name) && (name === 'next' || !call.positional[1])) return itemsOf(await argument(0));
+  if (name === 'enumerate' || name === 'zip') {
+    const columns = call.positional.map((_, index): Lazy => async () => itemsOf(await argument(index)));
+    return listOf(lazy([{ kind: 'list', items: lazy(unknown), positions: name === 'zip' ? columns : [lazy([{ kind: 'number' }]), ...columns] }]));
+  }
+  if (/^Object\.(?:values|entries|keys)$/.test(name)) return gather(await argument(0), (value) => resultOfMethod(flow, value, call, trail));
+  if (givesNumber.test(name)) return [{ kind: 'number' }, ...(codeOf(call.node).isPython ? [] : ofKind(await argument(0), 'missing'))];
+  const named = await files();
+  if (named.length > 0) return named;
+  return givesText.test(call.name) ? [{ kind: 'text' }] : [{ kind: 'library', name: `${name}()` }];
+}
+
+/** `dict(a=1)`, `SimpleNamespace(**data)` or `namedtuple("Point", "x y")`. */
+async function recordOf(flow: Tracer, name: string, call: Call, trail: Trail): Promise<Value> {
+  const entries = new Map<string, Entry>();
+  const listed = descendantsOf(call.positional[1], 'string').flatMap((node) => plainText(node)?.match(/\w+/g) ?? []);
+  for (const key of listed) entries.set(key, { values: lazy(unknown) });
+  for (const [key, node] of listed.length > 0 ? [] : call.keywords)
+    entries.set(key, { key: field(node, 'name'), values: () => flow.valuesOf(field(node, 'value'), trail) });
+  const splats = descendantsOf(call.node, 'dictionary_splat').slice(0, 1);
+  const merged = await gather(splats, (node) => flow.valuesOf(node.namedChild(0) ?? undefined, trail));
+  for (const [key, entry] of ofKind(merged, 'mapping').flatMap((part) => [...part.entries])) entries.set(key, entry);
+  const complete = entries.size > 0 && merged.every((part) => part.kind === 'mapping' && part.complete);
+  return { kind: 'mapping', identity: identityOf(call.node), entries, complete, isRecord: name !== 'dict' };
+}
+
+async function resultOfMethod(flow: Tracer, holder: Value, call: Call, trail: Trail): Promise<Value[]> {
+  const { name, positional } = call;
+  const fromCallback: Lazy = async () =>
+    gather(await flow.valuesOf(positional[0], trail), async (value) => {
+      if (value.kind !== 'function') return unknown;
+      const result: Lazy = () => returnedBy(flow, value.node, trail);
+      return isAsync(value.node) ? [{ kind: 'promise', call: value.node, result }] : result();
+    });
+  if (holder.kind === 'file') return [holder];
+  if (holder.kind === 'promise' && /^(?:then|catch|finally)$/.test(name))
+    return [{ kind: 'promise', call: call.node, result: name === 'then' ? fromCallback : holder.result }];
+  if (holder.kind === 'mapping') {
+    const lookup = readLookup(call.node);
+    const values: Lazy = () => valuesIn(holder);
+    if (lookup) return lookUp(flow, [holder], lookup, trail);
+    if (name === 'get' || name === 'pop') return values();
+    if (name === 'copy') return [holder];
+    if (name === 'values') return listOf(values);
+    if (name === 'items' || name === 'entries') {
+      const keys = [...holder.entries.keys()].map((text): Value => ({ kind: 'text', text }));
+      return listOf(lazy([{ kind: 'list', items: lazy(unknown), positions: [lazy(holder.complete ? keys : unknown), values] }]));
+    }
+  }
+  if (holder.kind === 'list') {
+    if (/^(?:filter|slice|sort|toSorted|reverse|toReversed|concat|copy)$/.test(name)) return [holder];
+    if (/^(?:find|findLast|at|pop|shift)$/.test(name)) return holder.items();
+    if (name === 'map') return listOf(fromCallback);
+    if (name === 'reduce') return fromCallback();
+    if (name === 'join') return [{ kind: 'text' }, ...ofKind(await holder.items(), 'missing')];
+  }
+  if (holder.kind === 'text' && name === 'splitlines') return holder.text === undefined ? listOf(lazy([holder])) : [holder];
+  if (name === 'split') return listOf(lazy([{ kind: 'text' }]));
+  if (givesText.test(name) || (holder.kind === 'text' && /^(?:replace(?:All)?|slice|substring)$/.test(name))) return [{ kind: 'text' }];
+  return givesNumber.test(name) ? [{ kind: 'number' }] : unknown;
+}

@@ -1,0 +1,112 @@
+import type { SyntaxNode } from '../../../system/syntax';
+import type { Call } from '../code/calls';
+import type { Lookup } from '../code/lookups';
+import { identityOf, type Code } from '../code/trees';
+import type { PlacedFrame } from '../places';
+
+/** The values that something may have. They are worked out only when asked for. */
+export type Lazy = () => Promise<Value[]>;
+
+export interface Entry {
+  readonly values: Lazy;
+  /** The key, where code writes it. */
+  readonly key?: SyntaxNode;
+}
+
+/** A dictionary, an object literal or a part of a data file. */
+export interface Mapping {
+  readonly kind: 'mapping';
+  readonly identity: string;
+  readonly entries: ReadonlyMap<string, Entry>;
+  /** False when it may have other keys. */
+  readonly complete: boolean;
+  /** In Python, its keys are attributes: a named tuple or a namespace. */
+  readonly isRecord?: boolean;
+  /** The values under keys that the code computes. */
+  readonly others?: Lazy;
+}
+
+/** What the code shows of a value. */
+export type Value =
+  | Mapping
+  | { readonly kind: 'unknown' | 'number' | 'none' | 'boolean' | 'set' | 'map' }
+  | { readonly kind: 'text'; readonly text?: string; readonly node?: SyntaxNode }
+  | { readonly kind: 'list'; readonly items: Lazy; readonly positions?: readonly Lazy[] }
+  /** `isBound`: a Python method that has its first argument already. */
+  | { readonly kind: 'function'; readonly node: SyntaxNode; readonly isBound?: boolean; readonly trail?: Trail }
+  | { readonly kind: 'class'; readonly node: SyntaxNode; readonly reference?: SyntaxNode }
+  | { readonly kind: 'instance'; readonly node: SyntaxNode; readonly trail?: Trail }
+  | { readonly kind: 'module'; readonly code: Code }
+  /** Something outside the project, by its dotted name. What calling it gives ends in `()`. */
+  | { readonly kind: 'library'; readonly name: string }
+  /** The path, handle or text of a data file. */
+  | { readonly kind: 'file'; readonly name: string }
+  /** A promise or a coroutine. */
+  | { readonly kind: 'promise'; readonly call: SyntaxNode; readonly result: Lazy }
+  /** The `undefined` or `None` that comes of asking `holder` for a name that it lacks. */
+  | { readonly kind: 'missing'; readonly lookup: Lookup; readonly holder: Value };
+
+/** How one question has got to a node. */
+export interface Trail {
+  /** The nodes being worked out, to stop a cycle. */
+  readonly active: readonly string[];
+  /** The calls that were entered, by the identity of their function. */
+  readonly calls: ReadonlyMap<string, { readonly call: Call; readonly skipped: number; readonly trail: Trail }>;
+  /** With these, a parameter has the value of the call that failed, and not that of every call. */
+  readonly frames: readonly PlacedFrame[];
+  readonly budget: { steps: number };
+}
+
+export const unknown: Value[] = [{ kind: 'unknown' }];
+
+export const lazy =
+  (values: Value[]): Lazy =>
+  () =>
+    Promise.resolve(values);
+
+export const listOf = (items: Lazy): Value[] => [{ kind: 'list', items }];
+
+export function ofKind<Kind extends Value['kind']>(values: readonly Value[], kind: Kind): (Value & { kind: Kind })[] {
+  return values.filter((value): value is Value & { kind: Kind } => value.kind === kind);
+}
+
+const mostValues = 60;
+
+/** One after another, so that a question spends its budget in the same order every time. */
+export async function gather<Item>(
+  items: readonly Item[],
+  read: (item: Item) => Value[] | Promise<Value[]>,
+): Promise<Value[]> {
+  const values: Value[] = [];
+  for (const item of items) {
+    if (values.length >= mostValues) return [...values, ...unknown];
+    values.push(...(await read(item)));
+  }
+  return values;
+}
+
+/** Equal for two values that have the same names for the same reason. Undefined where that is not known. */
+export function originOf(value: Value): string | undefined {
+  if (value.kind === 'mapping') return value.identity;
+  if (value.kind === 'module') return value.code.file.path;
+  if (value.kind === 'library') return value.name;
+  if (value.kind === 'instance' || value.kind === 'class') return identityOf(value.node);
+  return /^(?:text|number|list|set|map)$/.test(value.kind) ? value.kind : undefined;
+}
+
+/** What a loop over the values gives, or their item at one position. */
+export function itemsOf(values: readonly Value[], position?: number): Promise<Value[]> {
+  return gather(values, (value) => {
+    if (value.kind === 'list') return (value.positions?.[position ?? -1] ?? value.items)();
+    if (value.kind === 'text') return [{ kind: 'text' }];
+    return value.kind === 'file' || value.kind === 'missing' ? [value] : unknown;
+  });
+}
+
+export function valuesIn({ entries, others }: Mapping): Promise<Value[]> {
+  return gather([...[...entries.values()].map(({ values }) => values), ...(others ? [others] : [])], (read) => read());
+}
+
+export function awaited(values: readonly Value[]): Promise<Value[]> {
+  return gather(values, async (value) => (value.kind === 'promise' ? awaited(await value.result()) : [value]));
+}

@@ -1,0 +1,126 @@
+import { descendantsOf, field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { fits } from '../code/calls';
+import { lookupTypes, readLookup, type Lookup } from '../code/lookups';
+import { classTypes } from '../code/syntax';
+import { codeOf } from '../code/trees';
+import { signatureOf } from '../flow/classes';
+import { lookUp } from '../flow/members';
+import { gather, type Value } from '../flow/values';
+import { runtimeMembers } from '../known/javascript';
+import { standardTypeMembers } from '../known/python';
+import { suggestedName, type RuleInput } from '../rule';
+import type { Candidate } from '../spelling/closest';
+import { keysInCode, keysInData } from './known-keys';
+import { joinMembers, unknownMembers, type Members } from './members';
+import type { Miss } from './miss';
+import { moduleMembers } from './modules';
+import { optionNames, shapeOf, shapeOfClass, shapeOfRecorded } from './shapes';
+
+export interface Candidates extends Members {
+  /** Nothing shows what the value is, so these are names that it merely might have. */
+  readonly isGuess: boolean;
+  readonly holders: readonly Value[];
+}
+
+const everydayTypes = [Array, String, Number, Map, Set, Promise, Date, RegExp];
+const mostSignatures = 80;
+
+export const isKnown = ({ kind }: Value): boolean => !/^(?:unknown|none|missing)$/.test(kind);
+
+/** The names that the value of a failed lookup does have. */
+export async function candidatesFor(input: RuleInput, miss: Miss): Promise<Candidates> {
+  const { flow, failure } = input;
+  const { lookup, stores = [] } = miss;
+  const holders = await holdersOfType(input, miss);
+  const asKey = { node: lookup.node, space: 'key' } as const;
+  const shapes = await Promise.all(holders.map((holder) => shapeOf(flow, holder, lookup)));
+  // Of several values, the one that failed lacks the name.
+  const lacking = shapes.filter(({ names }) => !names.some(({ name }) => name === lookup.name));
+  const recorded = shapeOfRecorded(miss.recorded, lookup);
+  const declared = joinMembers([...(lacking.length > 0 ? lacking : shapes), ...(await shapeOfOwner(input, miss, holders))]);
+  const seen = recorded && [
+    ...declared.names.filter(({ name }) => name === lookup.name || !recorded.complete || recorded.names.some((other) => other.name === name)),
+    ...recorded.names.filter(({ name }) => !declared.names.some((other) => other.name === name)),
+  ];
+  const stored = await Promise.all(
+    stores.flatMap((store) => shapeOfRecorded(store.recorded, asKey) ?? store.holders.map((holder) => shapeOf(flow, holder, asKey))).map(async (shape) => shape),
+  );
+  const suggested = suggestedName(failure);
+  const names = [...(seen ?? declared.names), ...stored.flatMap((shape) => shape.names)];
+  const complete = stored.some((shape) => shape.complete) || (recorded?.complete ?? (declared.complete && names.length > 0));
+  const isGuess = names.length === 0;
+  if (!complete) names.push(...(await likelyNames(input, lookup, isGuess)));
+  if (suggested !== undefined && !names.some(({ name }) => name === suggested)) names.push({ name: suggested });
+  return { names: await withSignatures(input, lookup, holders, names), complete, isGuess: isGuess && suggested === undefined, holders };
+}
+
+/** The message's word on the type outweighs the code's. */
+async function holdersOfType({ flow }: RuleInput, { lookup, holders, owner, recorded }: Miss): Promise<Value[]> {
+  const known = holders.filter(isKnown);
+  const type = owner?.replace(/^typeof /, '') ?? (recorded?.kind === 'object' && known.length === 0 ? recorded.type : undefined);
+  if (type === undefined || !/^\w+$/.test(type)) return known;
+  const isOfType = (node: SyntaxNode): boolean => field(node, 'name')?.text === type;
+  const named = known.filter((value) => 'node' in value && value.node && value.kind !== 'text' && isOfType(value.node));
+  if (named.length > 0) return named;
+  const others = known.filter(({ kind }) => kind !== 'instance' && kind !== 'class');
+  if (/^[a-z]/.test(type) || others.some((value) => value.kind === 'mapping' && value.isRecord)) return others;
+  const codes = await flow.trees.mentioning(codeOf(lookup.node), type);
+  const [node, another] = codes.flatMap(({ root }) => descendantsOf(root, ...classTypes, 'interface_declaration', 'enum_declaration').filter(isOfType));
+  return node && !another ? [{ kind: 'instance', node }] : others;
+}
+
+async function shapeOfOwner(input: RuleInput, { lookup, owner }: Miss, holders: readonly Value[]): Promise<Members[]> {
+  if (owner === undefined || holders.some(({ kind }) => kind === 'instance' || kind === 'class' || kind === 'module')) return [];
+  const code = codeOf(lookup.node);
+  if (!code.isPython) {
+    const prototype: unknown = owner.endsWith('[]') ? Array.prototype : owner === 'string' ? String.prototype : undefined;
+    const listed = [...owner.matchAll(/[{;] (\w+)\??:/g)].map((match) => ({ name: match[1] ?? '' }));
+    return [{ names: prototype ? runtimeMembers(prototype) : listed, complete: prototype !== undefined || listed.length > 0 }];
+  }
+  if (input.failure.message.startsWith('module')) return [(await moduleMembers(input.codebase, code.file, owner)) ?? unknownMembers];
+  if (owner === 'Namespace') {
+    const names = (await input.flow.trees.mentioning(code, 'add_argument')).flatMap(({ root }) => optionNames(root));
+    return [{ names, complete: names.length > 0 }];
+  }
+  const names = standardTypeMembers(owner);
+  // A library's class may share a standard one's name.
+  return names ? [{ names, complete: /^[a-z]/.test(owner) || owner.includes('.') }] : [];
+}
+
+/** What the file uses on the same receiver; and for a value of unknown type, what values in reach have. */
+async function likelyNames(input: RuleInput, lookup: Lookup, isGuess: boolean): Promise<Candidate[]> {
+  const { flow, codebase } = input;
+  const code = codeOf(lookup.node);
+  const names: Candidate[] = descendantsOf(code.root, ...lookupTypes)
+    .filter(({ text }) => text.startsWith(lookup.receiver.text))
+    .flatMap((node) => readLookup(node) ?? [])
+    .filter(({ receiver, space, name }) => receiver.text === lookup.receiver.text && space === lookup.space && name !== lookup.name)
+    .map(({ name }) => ({ name }));
+  const isDynamic = code.isPython && lookup.space === 'attribute';
+  if (isDynamic && isGuess) return names;
+  const files = [code.file, ...(await codebase.neighbours(code.file))].slice(0, 12);
+  const codes = (await Promise.all(files.map((file) => flow.trees.of(file)))).filter((other) => other !== undefined);
+  if (!lookup.call) {
+    const keys = [...(await keysInData(input)), ...codes.flatMap(keysInCode)];
+    names.push(...keys.filter((name) => isGuess || name !== lookup.name).map((name) => ({ name, builtIn: true })));
+  }
+  if (code.isPython || !isGuess) return names;
+  const classes = codes.flatMap(({ root }) => descendantsOf(root, 'class_declaration')).slice(0, 20);
+  const shapes = await Promise.all(classes.map((node) => shapeOfClass(flow, node)));
+  const everyday = everydayTypes.flatMap((type) => runtimeMembers(type.prototype));
+  return [...names, ...everyday, ...shapes.flatMap((shape) => shape.names)];
+}
+
+async function withSignatures({ flow }: RuleInput, lookup: Lookup, holders: readonly Value[], names: Candidate[]): Promise<Candidate[]> {
+  const { call } = lookup;
+  if (!call || names.filter(({ builtIn }) => !builtIn).length > mostSignatures) return names;
+  const result: Candidate[] = [];
+  for (const candidate of names) {
+    const sought = { ...lookup, name: candidate.name };
+    const [value] = candidate.builtIn ? [] : await gather(holders, (holder) => lookUp(flow, [holder], sought, flow.start()));
+    const signature = value && (await signatureOf(flow, value));
+    result.push(signature ? { ...candidate, fits: fits(signature, call), parameters: signature.parameters.map(({ name }) => name) } : candidate);
+  }
+  return result;
+}

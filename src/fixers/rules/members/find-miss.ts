@@ -1,0 +1,122 @@
+import { childrenOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { readCall } from '../code/calls';
+import { lookupsNamed, readLookup, type Lookup, type Space } from '../code/lookups';
+import { functionAround, nodesAtLine, ownNodes, statementOf } from '../code/syntax';
+import { nodeAt, occurrenceOf, codeOf, type Code } from '../code/trees';
+import { recordedValue } from '../flow/recorded';
+import { ofKind } from '../flow/values';
+import { isPython, readMessage, type RuleInput } from '../rule';
+import { scopeOf } from '../scopes/scopes';
+import type { Miss } from './miss';
+import { suspectsOf } from './suspects';
+
+const attributeMessages = [
+  /^(?:type object '(?<owner>[\w.]+)'|'(?<owner2>(?!NoneType)[\w.]+)' object|module '(?<owner3>[\w.]+)') has no attribute '(?<name>[^']+)'/,
+  /Property '(?<name>[^']+)' does not exist on type '(?<owner>[^']+)'/,
+];
+const excessKey = /may only specify known properties, (?:but|and) '(?<key>[^']+)' does not exist in type '(?<owner>[^']+)'/;
+
+const found = new WeakMap<object, Promise<Miss[]>>();
+
+/** The lookups that may have failed, likeliest first. In JavaScript they may lie far before the crash. */
+export function missesOf(input: RuleInput): Promise<Miss[]> {
+  const misses = found.get(input.flow) ?? findMisses(input);
+  found.set(input.flow, misses);
+  return misses;
+}
+
+async function findMisses(input: RuleInput): Promise<Miss[]> {
+  const { failure, file } = input;
+  const message = readMessage(failure, [...attributeMessages, excessKey]);
+  const owner = message.owner ?? message.owner2 ?? message.owner3;
+  if (message.key !== undefined) return excessKeyMiss(input, message.key, owner);
+  if (message.name !== undefined) return namedMisses(input, message.name, 'attribute', owner);
+  if (isPython(file) && /^(?:Key|Attribute)Error$/.test(failure.type ?? '') && !failure.message.includes('NoneType')) {
+    const name = /^\w+$/.exec(failure.message)?.[0] ?? /['"]([^'"]+)['"]/.exec(failure.message)?.[1] ?? /\w+$/.exec(failure.message)?.[0];
+    const isAttribute = failure.type === 'AttributeError' || input.function === '__getattr__';
+    return name === undefined ? [] : namedMisses(input, name, isAttribute ? 'attribute' : 'key');
+  }
+  const misses: Miss[] = [];
+  for (const { node, values, isNamed } of await suspectsOf(input)) {
+    const missing = ofKind(values, 'missing');
+    const lookups = missing.length > 0 ? missing.map(({ lookup }) => lookup) : isNamed ? [lookupBehind(node)] : [];
+    for (const lookup of lookups) {
+      if (!lookup || misses.some((other) => other.lookup.node.equals(lookup.node))) continue;
+      const holders = missing.filter((value) => value.lookup.node.equals(lookup.node)).map(({ holder }) => holder);
+      const miss = await describe(input, lookup);
+      misses.push(holders.length > 0 ? { ...miss, holders } : miss);
+    }
+  }
+  return misses;
+}
+
+async function describe({ flow, frames, recording }: RuleInput, lookup: Lookup): Promise<Miss> {
+  const source = lookup.form === 'pattern' ? field(lookup.receiver.parent, 'value') : lookup.receiver;
+  const holders = await flow.holdersOf(lookup, flow.start(await frames()));
+  return { lookup, holders, recorded: source && recordedValue(recording, source) };
+}
+
+/** The lookup that an expression is, or that gave a variable its only value. */
+function lookupBehind(node: SyntaxNode): Lookup | undefined {
+  const use = node.type === 'identifier' ? occurrenceOf(node) : undefined;
+  if (!use) return readLookup(node);
+  const home = scopeOf(use.name, use.scope);
+  const code = codeOf(node);
+  const [bound, another] = code.occurrences.filter(({ name, binding, scope }) => binding && name === use.name && scopeOf(name, scope) === home);
+  const target = bound && !another ? nodeAt(code, bound) : undefined;
+  const value = target?.type === 'identifier' ? (target.parent?.type === 'pair_pattern' ? target.parent : (field(target.parent, 'value') ?? field(target.parent, 'right'))) : target;
+  return value && readLookup(value);
+}
+
+async function namedMisses(input: RuleInput, name: string, space: Space, owner?: string): Promise<Miss[]> {
+  const { flow, recording } = input;
+  const frames = await input.frames();
+  const innermost = await flow.trees.of(input.file);
+  if (!innermost) return [];
+  const dynamic = dynamicLookups(innermost, input.line);
+  for (const [depth, { file, line }] of frames.entries()) {
+    const code = await flow.trees.of(file);
+    const near = code ? new Set(nodesAtLine(code, line, 'identifier', 'property_identifier', 'shorthand_property_identifier_pattern', 'private_property_identifier', 'string').map(({ id }) => id)) : undefined;
+    const lookups = (code ? lookupsNamed(code, name) : [])
+      .filter((lookup) => lookup.space === space && near?.has(lookup.nameNode.id) && lookup.form !== 'test')
+      .filter((lookup) => depth > 0 || lookup.form !== 'call' || (!lookup.fallback && !/\.get\(/.test(lookup.node.text)))
+      .sort((a, b) => Number(holdsLine(spanOf(b.nameNode), line)) - Number(holdsLine(spanOf(a.nameNode), line)));
+    if (lookups.length === 0) continue;
+    const stores: NonNullable<Miss['stores']>[number][] = [];
+    for (const { receiver } of depth > 0 ? dynamic : [])
+      stores.push({ holders: await flow.valuesOf(receiver, flow.start(frames)), recorded: recordedValue(recording, receiver) });
+    return Promise.all(lookups.map(async (lookup) => ({ ...(await describe(input, lookup)), owner, stores })));
+  }
+  for (const { node, receiver, key } of dynamic) {
+    const literal = ofKind(await flow.valuesOf(key, flow.start(frames)), 'text').find(({ text }) => text === name)?.node;
+    if (!literal) continue;
+    const lookup: Lookup = { node, name, nameNode: literal, receiver, space, form: 'call', isWrite: false };
+    return [{ ...(await describe(input, lookup)), owner, isIndirect: true }];
+  }
+  return [];
+}
+
+/** The lookups by a computed name in the failing statement, or anywhere in a function that goes on to raise. */
+function dynamicLookups(code: Code, line: number): { node: SyntaxNode; receiver: SyntaxNode; key: SyntaxNode }[] {
+  const here = nodesAtLine(code, line, 'subscript', 'call');
+  const [first] = here;
+  const raiser = first && statementOf(first).type === 'raise_statement' ? functionAround(first) : undefined;
+  return (raiser ? ownNodes(raiser, 'subscript', 'call') : here).flatMap((node) => {
+    const call = node.type === 'call' ? readCall(node) : undefined;
+    const isMethod = call?.name === 'get' || call?.name === 'pop';
+    const parts = call ? (isMethod ? [field(call.callee, 'object'), ...call.positional] : call.name === 'getattr' ? call.positional : []) : childrenOf(node);
+    const [receiver, key] = parts;
+    return receiver && key && key.type !== 'string' ? [{ node, receiver, key }] : [];
+  });
+}
+
+async function excessKeyMiss({ flow, file, line }: RuleInput, name: string, owner?: string): Promise<Miss[]> {
+  const code = await flow.trees.of(file);
+  const nameNode = (code ? nodesAtLine(code, line, 'pair', 'shorthand_property_identifier') : [])
+    .map((node) => field(node, 'key') ?? node)
+    .find(({ text }) => text === name);
+  if (!nameNode) return [];
+  const lookup: Lookup = { node: nameNode, name, nameNode, receiver: nameNode, space: 'attribute', form: 'pattern', isWrite: false };
+  return [{ lookup, holders: [], owner }];
+}

@@ -1,0 +1,87 @@
+import { descendantsOf } from '../../../context/code/nodes';
+import { fillForm } from '../code/forms';
+import { lookupsNamed, readLookup, renameLookup, type Lookup } from '../code/lookups';
+import { codeOf } from '../code/trees';
+import type { Value } from '../flow/values';
+import { formOf, pythonHabits, scriptHabits } from '../known/habits';
+import { type FileEdit, type Rule, type RuleInput } from '../rule';
+import { inPlaces } from '../spelling/weigh';
+import { isKnown } from './candidates';
+import { missesOf } from './find-miss';
+import type { Miss } from './miss';
+import { isDefined, siblingsOf } from './same-mistake';
+import { pythonTypes } from './shapes';
+
+const scriptTypes: readonly (readonly [RegExp, string])[] = [
+  [/^Array$|\[\]$/, 'list'],
+  [/^string$/i, 'text'],
+  [/^Set\b/, 'set'],
+  [/^Map\b/, 'map'],
+  [/^Object$/, 'mapping'],
+];
+
+/** Another language's way with a built-in type: `stack.push(x)` in Python, `text.strip()` in JavaScript. */
+export const foreignHabit: Rule = async (input) => {
+  for (const miss of await missesOf(input)) {
+    const { lookup } = miss;
+    const type = lookup.form === 'dot' ? await typeOf(input, miss) : undefined;
+    const first = type === undefined ? undefined : rewrite(lookup, type);
+    if (!first || type === undefined) continue;
+    // A dictionary's `size` may be one of its keys.
+    if (type === 'dict' && !lookup.call && (miss.recorded?.keys?.includes(lookup.name) ?? !miss.holders.some((holder) => holder.kind === 'mapping' && !holder.entries.has(lookup.name)))) continue;
+    const edits = [first, ...(await sameHabits(input, lookup, type))];
+    const language = codeOf(lookup.node).isPython ? 'Python' : 'JavaScript';
+    const form = formOf(habitsOf(lookup, type), lookup.name, lookup.call?.positional.length) ?? '';
+    const shown = form.replace(/^\./, '').replaceAll('$1', 'a').replaceAll('$2', 'b').replaceAll('$', 'value');
+    return { rootCause: `\`${lookup.name}\` is another language's habit: ${language} writes \`${shown}\`${inPlaces(edits.length)}.`, edits };
+  }
+  return undefined;
+};
+
+const habitsOf = ({ node }: Lookup, type: string): Readonly<Record<string, string>> | undefined =>
+  (codeOf(node).isPython ? pythonHabits : scriptHabits)[type];
+
+function rewrite(lookup: Lookup, type: string): FileEdit | undefined {
+  const { call, name, node, receiver, isWrite, form: syntax } = lookup;
+  const isPlain = syntax === 'dot' && !isWrite && !call?.isSpread && !call?.keywords.size;
+  const form = isPlain ? formOf(habitsOf(lookup, type), name, call?.positional.length) : undefined;
+  if (form === undefined) return undefined;
+  if (form.startsWith('.')) return renameLookup(lookup, form.slice(1));
+  if (!call && /^\$\.\w+$/.test(form)) return renameLookup(lookup, form.slice(2));
+  return fillForm(form, call?.node ?? node, receiver, call?.positional ?? []);
+}
+
+function typeOfValues({ node }: Lookup, values: readonly Value[]): string | undefined {
+  const [kind, another] = new Set(values.filter(isKnown).map((value) => value.kind));
+  return kind === undefined || another ? undefined : codeOf(node).isPython ? (pythonTypes[kind] ?? kind) : kind;
+}
+
+async function typeOf(input: RuleInput, { lookup, owner, holders, recorded }: Miss): Promise<string | undefined> {
+  const code = codeOf(lookup.node);
+  if (code.isPython) return owner?.replace(/^collections\./, '').replace(/^(?:defaultdict|OrderedDict|Counter)$/, 'dict');
+  const named = owner ?? recorded?.type;
+  if (named !== undefined) return scriptTypes.find(([pattern]) => pattern.test(named))?.[1];
+  if (holders.some(isKnown) || !lookup.call) return typeOfValues(lookup, holders);
+  // Of unknown type, it is taken for a text or an array when nothing of the project's has such a method.
+  if (await isDefined(input, await input.flow.trees.mentioning(code, lookup.name), lookup.name)) return undefined;
+  const isBuiltIn = lookup.name in Array.prototype || lookup.name in String.prototype || lookup.name in Map.prototype || lookup.name in Set.prototype;
+  return isBuiltIn ? undefined : ['text', 'list'].find((type) => formOf(scriptHabits[type], lookup.name, lookup.call?.positional.length)?.startsWith('.'));
+}
+
+/** The same name across the project, and every other habit in the failing file, on values whose type is known. */
+async function sameHabits({ flow }: RuleInput, failed: Lookup, type: string): Promise<FileEdit[]> {
+  const code = codeOf(failed.node);
+  const tables = Object.keys(code.isPython ? pythonHabits : scriptHabits);
+  const elsewhere = (await flow.trees.mentioning(code, failed.name)).slice(1).flatMap((other) => lookupsNamed(other, failed.name));
+  const here = descendantsOf(code.root, 'attribute', 'member_expression').flatMap((node) => readLookup(node) ?? []);
+  const siblings = new Set(siblingsOf(failed).map(({ node }) => node.id));
+  const edits: FileEdit[] = [];
+  for (const lookup of [...here, ...elsewhere].filter((other) => !other.node.equals(failed.node) && tables.some((table) => rewrite(other, table))).slice(0, 200)) {
+    const holders = await flow.holdersOf(lookup);
+    const known = holders.some(isKnown) ? typeOfValues(lookup, holders) : siblings.has(lookup.node.id) ? type : undefined;
+    const isOwn = holders.some((holder) => holder.kind === 'mapping' && (holder.entries.has(lookup.name) || !lookup.call || holder.isRecord));
+    const edit = known === undefined || isOwn ? undefined : rewrite(lookup, known);
+    if (edit) edits.push(edit);
+  }
+  return edits;
+}

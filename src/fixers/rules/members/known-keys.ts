@@ -1,0 +1,39 @@
+import { descendantsOf, field } from '../../../context/code/nodes';
+import { listFiles } from '../../../context/files/listing';
+import { readProjectFile } from '../../../context/files/read';
+import { sharedFolders } from '../../../context/files/search';
+import { isSecretFile } from '../../../context/files/secret-files';
+import { plainText } from '../code/syntax';
+import type { Code } from '../code/trees';
+import { columnsOf } from '../flow/data-files';
+import type { RuleInput } from '../rule';
+
+const dataFile = /\.(?:jsonl?|ndjson|[ct]sv|ya?ml|toml|ini|cfg)$/i;
+const toolFile = /(?:^|\/)(?:\.|package(?:-lock)?\.json|[jt]sconfig|pnpm-lock|pyproject)/;
+const mostDataFiles = 30;
+const mostCharacters = 100_000;
+
+/** The keys that the nearest data files have. */
+export async function keysInData({ codebase: { project }, file }: RuleInput): Promise<Set<string>> {
+  const paths = (await listFiles(project)).files
+    .filter((path) => dataFile.test(path) && !toolFile.test(path) && !isSecretFile(path))
+    .sort((a, b) => sharedFolders(file.path, b) - sharedFolders(file.path, a))
+    .slice(0, mostDataFiles);
+  const keys = await Promise.all(
+    paths.map(async (path) => {
+      const text = (await readProjectFile(project, path))?.slice(0, mostCharacters) ?? '';
+      if (/sv$/i.test(path)) return columnsOf(text);
+      const key = /json/i.test(path) ? /"([^"\n]{1,80})"\s*:/g : /^[ \t[-]*([\w-]+)[ \t]*[:=\]]/gm;
+      return [...text.matchAll(key)].map((match) => match[1] ?? '');
+    }),
+  );
+  return new Set(keys.flat());
+}
+
+/** The keys of a file's dictionaries and objects. */
+export function keysInCode({ root }: Code): string[] {
+  return descendantsOf(root, 'pair', 'shorthand_property_identifier').flatMap((node) => {
+    const key = field(node, 'key') ?? node;
+    return (key.type.endsWith('property_identifier') ? key.text : plainText(key)) ?? [];
+  });
+}

@@ -1,0 +1,171 @@
+import { ancestorOf, field } from '../../../context/code/nodes';
+import { splitWords } from '../../../context/code/words';
+import { callsNamed, readCall } from '../code/calls';
+import { renameLookup, type Lookup } from '../code/lookups';
+import { callTypes, definedName, lastName, lettersOf, plainText } from '../code/syntax';
+import { codeOf, replace } from '../code/trees';
+import { lookUp } from '../flow/members';
+import { ofKind, originOf } from '../flow/values';
+import { correctDefinition } from '../project-names';
+import { suggestedName, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
+import { closestName, type Candidate, type Match } from '../spelling/closest';
+import { isRealWord } from '../spelling/vocabulary';
+import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames, type Use } from '../spelling/weigh';
+import { candidatesFor, isKnown, type Candidates } from './candidates';
+import { missesOf } from './find-miss';
+import type { Miss } from './miss';
+import { movedKey } from './moved-key';
+import { isDefined, sameMistakes, siblingsOf } from './same-mistake';
+import { shapeOf } from './shapes';
+
+const mostMisses = 6;
+
+/** A missing attribute, method, property or key that stands for one that its object has. */
+export const misspeltMember: Rule = async (input) => {
+  let doubt: RuleAnswer;
+  for (const miss of (await missesOf(input)).slice(0, mostMisses)) {
+    // An unset variable is the environment's fault.
+    if (/\benv(?:iron)?$/.test(miss.lookup.receiver.text) && !miss.holders.some(({ kind }) => kind === 'mapping')) continue;
+    const answer = await mend(input, miss);
+    if (answer && !('choices' in answer)) return answer;
+    doubt ??= answer;
+  }
+  return doubt;
+};
+
+async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
+  const { lookup } = miss;
+  const { name, receiver, call } = lookup;
+  const candidates = await candidatesFor(input, miss);
+  const classes = candidates.holders.flatMap((holder) => (holder.kind === 'instance' ? (definedName(holder.node) ?? []) : []));
+  const use: Use = {
+    name,
+    role: call ? 'call' : 'value',
+    source: codeOf(lookup.node).file.text,
+    context: [lookup.form === 'pattern' ? '' : lastName(receiver), ...classes],
+    argumentNames: call && [...call.positional.map(lastName), ...call.keywords.keys()],
+  };
+  const isInside = /^(?:self|cls|this)$/.test(receiver.text) || lookup.space === 'key';
+  const reachable = candidates.names.filter((other) => isInside || /^[_#]/.test(other.name) === /^[_#]/.test(name));
+  // A typo that is also assigned somewhere is still a typo.
+  const typo = closestName(use, reachable.filter((other) => other.name !== name));
+  const isOnlyAssigned = typo?.kind === 'typo' && candidates.holders.some(({ kind }) => kind === 'instance');
+  const match = isOnlyAssigned ? typo : meantName(use, reachable);
+
+  const moved = match && isPlainSlip(match) ? undefined : await movedKey(input, miss, candidates, match !== undefined);
+  if (moved) return moved;
+  const fix = match && (await isSound(input, miss, candidates, match)) ? await correct(input, miss, candidates, match) : undefined;
+  if (fix) return fix;
+  if (candidates.isGuess || reachable.some((other) => other.name === name)) return undefined;
+  const near = nearNames(use, reachable);
+  const choices = [];
+  for (const meant of near) {
+    const same = miss.isIndirect ? [lookup] : await sameMistakes(input, { lookup, candidates, meant, isTypo: false });
+    choices.push({ label: `Use \`${meant}\``, edits: same.map((other) => renameLookup(other, meant)) });
+  }
+  return near.length > 0 ? { rootCause: `${describeLack(miss)}, and ${describeDoubt(near)}`, choices } : undefined;
+}
+
+function describeLack({ lookup, owner, isIndirect }: Miss): string {
+  const subject = owner ?? (lookup.form === 'pattern' || isIndirect ? '' : lookup.receiver.text);
+  const what = `${lookup.space === 'key' ? 'key ' : ''}\`${lookup.name}\``;
+  return /^[\w$.]{1,60}$/.test(subject) ? `\`${subject}\` has no ${what}` : `There is no ${what}`;
+}
+
+async function isSound(input: RuleInput, miss: Miss, candidates: Candidates, match: Match<Candidate>): Promise<boolean> {
+  const { flow } = input;
+  const { lookup } = miss;
+  const { kind, candidate, cost } = match;
+  // Keys may be people's names or codes, where one letter makes another thing: `Jon` and `John`.
+  const isData = miss.isIndirect ?? lookup.space === 'key';
+  if (isData && kind === 'typo' && cost > 0.5 && /^\p{Lu}\p{Ll}+$|\d/u.test(candidate.name) && !splitWords(candidate.name).every((word) => isRealWord(word))) return false;
+  if (miss.isIndirect && !isPlainSlip(match) && kind !== 'plural') return false;
+  // With members unseen, only a clear misspelling will do: `save` may be missing for other reasons than `saves`.
+  const isClear = isPlainSlip(match) || kind === 'reversed' || (candidate.builtIn && kind === 'plural' && lookup.call);
+  const isListed = !candidates.isGuess && !candidate.builtIn && candidates.holders.length > 0 && kind !== 'renamed';
+  if (!candidates.complete && !isClear && !isListed && candidate.name !== suggestedName(input.failure)) return false;
+  const values = await lookUp(flow, candidates.holders, { ...lookup, name: candidate.name }, flow.start());
+  if (kind === 'plural' && !lookup.call) {
+    // One tag is no list of tags, yet both can be looped over and printed.
+    const isLonger = lookup.name.length > candidate.name.length;
+    const isPrinted = /^(?:interpolation|template_substitution|binary_\w+|argument_list|arguments)$/.test(lookup.node.parent?.type ?? '');
+    if (isLonger ? ofKind(values, 'text').length > 0 : isPrinted && ofKind(values, 'list').length > 0 && !/^len\(/.test(lookup.node.parent?.parent?.text ?? '')) return false;
+  }
+  if (kind === 'renamed' && !lookup.call && ofKind(values, 'function').length > 0) return false;
+  // When the project defines the name, the fault is more likely the object, or a missing export.
+  const isModule = candidates.holders.some((holder) => holder.kind === 'module');
+  if (!isModule && !candidates.isGuess && (isPlainSlip(match) || kind === 'reversed' || !lookup.call)) return true;
+  return !(await isDefined(input, await flow.trees.mentioning(codeOf(lookup.node), lookup.name), lookup.name));
+}
+
+async function correct(input: RuleInput, miss: Miss, candidates: Candidates, match: Match<Candidate>): Promise<RuleAnswer> {
+  const { lookup } = miss;
+  const meant = match.candidate.name;
+  const isOdd = await isOddOneOut(input, miss, candidates);
+  if (match.kind === 'reversed' || isOdd) {
+    const atSource = isPlainSlip(match) || match.kind === 'reversed' ? await correctSource(input, miss, candidates, meant) : undefined;
+    // A data file or a library keeps its spelling, however odd.
+    const isFixed = candidates.holders.some((holder) => holder.kind === 'mapping' && holder.entries.has(meant) && !holder.entries.get(meant)?.key);
+    if (atSource ?? (isOdd || !isFixed)) return atSource;
+  }
+  const isTypo = match.kind === 'typo';
+  const same = miss.isIndirect ? await sameArguments(input, lookup) : await sameMistakes(input, { lookup, candidates, meant, isTypo });
+  if (!isPlainSlip(match) && same.some(({ isWrite }) => isWrite && !lookup.isWrite)) return undefined;
+  const edits = same.map((other) => renameLookup(other, meant));
+  const silent = miss.isIndirect || !candidates.complete ? [] : silentSlips(same, candidates);
+  const also = [...new Set(silent.map(({ name }) => `\`${name}\``))].join(', ');
+  return {
+    rootCause: `${describeLack(miss)}: ${describeMatch(match, edits.length)}${also && ` The same goes for ${also}.`}`,
+    edits: [...edits, ...silent.map(({ edit }) => edit)],
+  };
+}
+
+/** Whether the same lookup succeeds on other values that reach it. Then the value that failed is what is wrong. */
+async function isOddOneOut({ flow }: RuleInput, { lookup, isIndirect, owner }: Miss, { holders }: Candidates): Promise<boolean> {
+  if (isIndirect || (owner !== undefined && holders.length === 0)) return false;
+  const failed = new Set(holders.filter(({ kind }) => kind !== 'mapping').map(originOf));
+  const others = (await flow.holdersOf(lookup)).filter((holder) => isKnown(holder) && !failed.has(originOf(holder)));
+  const has = await Promise.all(others.map(async (holder) => (await shapeOf(flow, holder, lookup)).names.some(({ name }) => name === lookup.name)));
+  return has.includes(true);
+}
+
+/** Corrects the name where it is defined. */
+async function correctSource(input: RuleInput, { lookup }: Miss, { holders }: Candidates, misspelt: string): Promise<RuleAnswer> {
+  const keys = ofKind(holders, 'mapping').flatMap(({ entries }) => (entries.has(lookup.name) ? [] : (entries.get(misspelt)?.key ?? [])));
+  const [key] = keys;
+  if (!key) return holders.some(({ kind }) => kind === 'mapping') ? undefined : correctDefinition(input.codebase, codeOf(lookup.node).file, misspelt, lookup.name);
+  const candidates = { names: [], complete: true, isGuess: false, holders };
+  const readers = await sameMistakes(input, { lookup: { ...lookup, name: misspelt }, candidates, meant: lookup.name, isTypo: true });
+  return {
+    rootCause: `The key \`${lookup.name}\` is written as \`${misspelt}\` where ${codeOf(key).file.path} sets it, so it is not found.`,
+    edits: [
+      ...keys.map((node) => replace(lettersOf(node), node.type.startsWith('shorthand') ? `${lookup.name}: ${misspelt}` : lookup.name)),
+      ...readers.slice(1).map((reader) => renameLookup(reader, lookup.name)),
+    ],
+  };
+}
+
+/** The same text, given to the same function elsewhere. */
+async function sameArguments({ flow }: RuleInput, lookup: Lookup): Promise<Lookup[]> {
+  const { nameNode, name } = lookup;
+  const call = ancestorOf(nameNode, callTypes);
+  const codes = call ? await flow.trees.mentioning(codeOf(nameNode), name) : [];
+  const others = codes
+    .flatMap((code) => (call ? callsNamed(code, readCall(call).name) : []))
+    .flatMap(({ positional, keywords }) => [...positional, ...[...keywords.values()].flatMap((item) => field(item, 'value') ?? [])])
+    .filter((node) => plainText(node) === name && !node.equals(nameNode));
+  return [lookup, ...others.map((node) => ({ ...lookup, nameNode: node }))];
+}
+
+/** Slips in other names on the same variables, which would never fail: `.get("tax_rate", 0)` beside `taxRate`. */
+function silentSlips(same: readonly Lookup[], { names }: Candidates): { name: string; edit: FileEdit }[] {
+  const siblings = same.slice(0, 10).flatMap(siblingsOf);
+  return siblings.flatMap((lookup) => {
+    const { name, form, call, node } = lookup;
+    const { isPython, file } = codeOf(node);
+    const isLoud = call !== undefined || (isPython && (form === 'dot' || form === 'index'));
+    if (isLoud || name === same[0]?.name || siblings.some((other) => other.name === name && other.isWrite)) return [];
+    const match = closestName({ name, role: 'value', source: file.text }, names);
+    return match && isPlainSlip(match) ? [{ name, edit: renameLookup(lookup, match.candidate.name) }] : [];
+  });
+}

@@ -1,0 +1,90 @@
+import { descendantsOf } from '../../../context/code/nodes';
+import { lookupsNamed, lookupTypes, readLookup, type Lookup } from '../code/lookups';
+import { functionAround, statementOf } from '../code/syntax';
+import { codeOf, identityOf, occurrenceOf, type Code } from '../code/trees';
+import { originOf } from '../flow/values';
+import type { RuleInput } from '../rule';
+import { scopeOf } from '../scopes/scopes';
+import { isKnown, type Candidates } from './candidates';
+import { keysInCode, keysInData } from './known-keys';
+import { shapeOf } from './shapes';
+
+const mostLookups = 300;
+
+export interface Mistake {
+  readonly lookup: Lookup;
+  readonly candidates: Candidates;
+  /** A name that a value must have to share the mistake. */
+  readonly meant: string;
+  /** What was written is no word, so it is wrong wherever nothing defines it. */
+  readonly isTypo: boolean;
+}
+
+/** Every lookup in the project that asks the same kind of value for the same absent name, silent ones too. */
+export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<Lookup[]> {
+  const { flow } = input;
+  const { lookup: failed, candidates, meant, isTypo } = mistake;
+  const { name } = failed;
+  const codes = await flow.trees.mentioning(codeOf(failed.node), name);
+  const origins = new Set(candidates.holders.map(originOf));
+  let defined: Promise<boolean> | undefined;
+  const isSame = async (lookup: Lookup): Promise<boolean> => {
+    if (!isTypo && triesBoth(lookup, meant)) return false;
+    const holders = (await flow.holdersOf(lookup)).filter(isKnown);
+    const shapes = await Promise.all(holders.map((holder) => shapeOf(flow, holder, lookup)));
+    const has = (index: number, wanted: string): boolean => shapes[index]?.names.some((other) => other.name === wanted) ?? false;
+    const isOurs = holders.map((holder) => origins.has(originOf(holder)) && (holder.kind !== 'library' || isTypo));
+    if (holders.some((_, index) => has(index, name) && !isOurs[index])) return false;
+    if (isOurs.includes(true) || isSameVariable(lookup, failed)) return true;
+    if (lookup.isWrite) return false;
+    if (holders.some((_, index) => has(index, meant))) return true;
+    if (shapes.some(({ names }) => names.length > 0) || holders.some(({ kind }) => kind === 'instance')) return false;
+    if (await (defined ??= isDefined(input, codes, name))) return false;
+    if (isTypo) return true;
+    // Nothing shows what this value is, so go by its name and by what else is asked of it.
+    if (holders.some(({ kind }) => kind === 'library') && lookup.receiver.text !== failed.receiver.text) return false;
+    const others = siblingsOf(lookup).filter((other) => other.name !== name && other.name !== 'get');
+    if (others.length === 0) return lookup.receiver.text === failed.receiver.text;
+    return others.some((other) => candidates.names.some((known) => known.name === other.name));
+  };
+  const same = [failed];
+  for (const lookup of codes.flatMap((code) => lookupsNamed(code, name)).slice(0, mostLookups)) {
+    const isOther = lookup.space === failed.space && identityOf(lookup.nameNode) !== identityOf(failed.nameNode);
+    if (isOther && (await isSame(lookup))) same.push(lookup);
+  }
+  return same;
+}
+
+/** The lookups on the same variable as `lookup`, in its file. */
+export function siblingsOf(lookup: Lookup): Lookup[] {
+  const { text } = lookup.receiver;
+  return descendantsOf(codeOf(lookup.node).root, ...lookupTypes)
+    .filter((node) => lookup.form === 'pattern' || node.text.includes(text))
+    .flatMap((node) => readLookup(node) ?? [])
+    .filter((other) => other.space === lookup.space && isSameVariable(other, lookup));
+}
+
+function isSameVariable({ receiver }: Lookup, other: Lookup): boolean {
+  if (receiver.tree !== other.receiver.tree || receiver.text !== other.receiver.text) return false;
+  const [use, otherUse] = [receiver, other.receiver].map(occurrenceOf);
+  if (!use || !otherUse) return functionAround(receiver)?.id === functionAround(other.receiver)?.id;
+  return scopeOf(use.name, use.scope) === scopeOf(use.name, otherUse.scope);
+}
+
+/** `row.unit_price ?? row.unitPrice` allows for both spellings on purpose. */
+function triesBoth(lookup: Lookup, meant: string): boolean {
+  const statement = statementOf(lookup.node);
+  return (
+    /\?\?|\|\||\bor\b|\belse\b|get\([^)]*,.*(?:get\(|\[)/.test(statement.text) &&
+    lookupsNamed(codeOf(lookup.node), meant).some((other) => other.receiver.text === lookup.receiver.text && statementOf(other.node).id === statement.id)
+  );
+}
+
+/** Whether anything in the project has a key, attribute or function of this name. */
+export async function isDefined(input: RuleInput, codes: readonly Code[], name: string): Promise<boolean> {
+  const isInCode = (code: Code): boolean =>
+    keysInCode(code).includes(name) ||
+    lookupsNamed(code, name).some(({ isWrite }) => isWrite) ||
+    code.file.definitions.some(({ names, kind, parent }) => names.includes(name) && (kind !== 'variable' || parent !== undefined));
+  return codes.some(isInCode) || (await keysInData(input)).has(name);
+}

@@ -1,0 +1,105 @@
+import { descendantsOf, field } from '../../../context/code/nodes';
+import { readProjectFile } from '../../../context/files/read';
+import type { RecordedValue } from '../../../failures/recording';
+import type { SyntaxNode } from '../../../system/syntax';
+import { readCall } from '../code/calls';
+import type { Lookup } from '../code/lookups';
+import { plainText } from '../code/syntax';
+import { codeOf } from '../code/trees';
+import { lineageOf, ownMembers } from '../flow/classes';
+import { columnsOf } from '../flow/data-files';
+import { scriptPrototypes } from '../flow/members';
+import type { Tracer } from '../flow/tracer';
+import type { Value } from '../flow/values';
+import { runtimeGlobal, runtimeMembers, runtimeModule } from '../known/javascript';
+import { standardModuleMembers, standardTypeMembers } from '../known/python';
+import type { Candidate } from '../spelling/closest';
+import { joinMembers, unknownMembers, type Members } from './members';
+import { membersOfModuleFile } from './modules';
+
+const emptyBases = /^(?:\w+\.)?(?:object|ABC|Generic|Protocol|Exception|(?:Int|Str)?Enum|NamedTuple)$/;
+const dynamicMembers = /__getattr(?:ibute)?__|\bsetattr\(|__dict__|Object\.assign\(this|\bthis\[|new Proxy\(/;
+const literal = /^(?:string|integer|float|number|list|array|dictionary|true|false)$/;
+export const pythonTypes: Partial<Record<Value['kind'], string>> = { text: 'str', list: 'list', set: 'set', mapping: 'dict' };
+
+type Where = Pick<Lookup, 'node' | 'space'>;
+
+/** The names that a lookup could find on a value. */
+export async function shapeOf(flow: Tracer, value: Value, where: Where): Promise<Members> {
+  const { isPython } = codeOf(where.node);
+  const isKey = where.space === 'key';
+  switch (value.kind) {
+    case 'mapping':
+      if (isKey !== (isPython && !value.isRecord)) break;
+      return { names: [...value.entries.keys()].map((name) => ({ name })), complete: value.complete };
+    case 'class':
+    case 'instance':
+      // An enumeration's members are also its keys.
+      return isKey && value.kind === 'instance' ? unknownMembers : shapeOfClass(flow, value.node);
+    case 'module':
+      return membersOfModuleFile(flow.trees.codebase, value.code.file);
+    case 'library':
+      return (isKey ? undefined : shapeOfLibrary(value.name, isPython)) ?? unknownMembers;
+    case 'file': {
+      const table = /sv$/i.test(value.name) ? await readProjectFile(flow.trees.codebase.project, value.name) : undefined;
+      return { names: table === undefined ? [] : columnsOf(table).map((name) => ({ name })), complete: false };
+    }
+    default:
+  }
+  const prototype = isPython ? undefined : scriptPrototypes[value.kind];
+  const names = prototype ? runtimeMembers(prototype) : standardTypeMembers((isPython && pythonTypes[value.kind]) || '');
+  return names && !isKey ? { names, complete: true } : unknownMembers;
+}
+
+export async function shapeOfClass(flow: Tracer, node: SyntaxNode): Promise<Members> {
+  const { classes, foreign } = await lineageOf(flow, node);
+  const { isPython } = codeOf(node);
+  const own = classes.map((item): Members => ({
+    names: ownMembers(item).map(({ name, kind, value }) => ({
+      name,
+      callable: kind === 'method' || (literal.test(value?.type ?? '') ? false : undefined),
+    })),
+    complete: !dynamicMembers.test(item.text),
+  }));
+  const inherited = foreign.map(async (base) => {
+    if (base.kind !== 'library') return shapeOf(flow, base, { node, space: 'attribute' });
+    return emptyBases.test(base.name) ? { names: [], complete: true } : (shapeOfLibrary(`${base.name}()`, isPython) ?? unknownMembers);
+  });
+  return joinMembers([...own, ...(await Promise.all(inherited))]);
+}
+
+function shapeOfLibrary(dotted: string, isPython: boolean): Members | undefined {
+  const isInstance = dotted.endsWith('()');
+  const name = dotted.replace(/\(\)$/, '');
+  if (isPython) {
+    const names = isInstance ? standardTypeMembers(name) : standardModuleMembers(name);
+    return names && { names, complete: true };
+  }
+  const [head = '', ...path] = name.split('.');
+  if (path.includes('env')) return undefined;
+  const start = runtimeModule(head) ?? runtimeGlobal(head);
+  const value = path.reduce<unknown>((holder, key) => Reflect.get(Object(holder) as object, key), start);
+  const isClass = typeof value === 'function' && /^[A-Z]/.test(value.name);
+  const holder: unknown = isInstance ? isClass && value.prototype : value;
+  return holder ? { names: runtimeMembers(holder), complete: true } : undefined;
+}
+
+export function shapeOfRecorded(value: RecordedValue | undefined, { node, space }: Where): Members | undefined {
+  if (!value) return undefined;
+  const { keys = [], columns = [], attributes = [] } = value;
+  const isObject = !codeOf(node).isPython && value.type !== 'Map';
+  const names = space === 'key' ? [...keys, ...columns] : [...attributes, ...columns, ...(isObject ? keys : [])];
+  return names.length > 0 ? { names: names.map((name) => ({ name })), complete: !value.cut } : undefined;
+}
+
+/** The attributes that `argparse` makes of a file's options. */
+export function optionNames(root: SyntaxNode): Candidate[] {
+  return descendantsOf(root, 'call')
+    .map(readCall)
+    .filter(({ name }) => name === 'add_argument')
+    .flatMap(({ positional, keywords }) => {
+      const flags = positional.map((node) => plainText(node) ?? '');
+      const flag = plainText(field(keywords.get('dest'), 'value')) ?? flags.find((text) => text.startsWith('--')) ?? flags[0];
+      return flag ? [{ name: flag.replace(/^-+/, '').replaceAll('-', '_') }] : [];
+    });
+}

@@ -1,0 +1,53 @@
+import { field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { readCall } from '../code/calls';
+import { lookupTypes, readLookup } from '../code/lookups';
+import { callTypes, nodesAtLine } from '../code/syntax';
+import type { Value } from '../flow/values';
+import { readMessage, type RuleInput } from '../rule';
+
+const messages = [
+  /^Cannot (?:read|set) propert(?:y|ies) of undefined \((?:read|sett)ing '(?<read>[^']+)'\)/,
+  /^'NoneType' object has no attribute '(?<read>[^']+)'/,
+  /(?<called>[\p{L}\p{N}_$#]+)\)? is not a (?:function|constructor)/u,
+];
+const spoiltValue = /\bundefined\b|\bNaN\b|\bPromise\b|is not (?:async )?iterable|\bNone(?:Type)?\b|\bcoroutine\b|Invalid time value/;
+const mostSuspects = 25;
+
+export interface Suspect {
+  readonly node: SyntaxNode;
+  readonly values: readonly Value[];
+  /** The message points at this very expression. */
+  readonly isNamed: boolean;
+}
+
+const found = new WeakMap<object, Promise<Suspect[]>>();
+
+/** The expressions at the crash that may have been `undefined`, `None` or a promise, with where their values come from. */
+export function suspectsOf(input: RuleInput): Promise<Suspect[]> {
+  const suspects = found.get(input.flow) ?? findSuspects(input);
+  found.set(input.flow, suspects);
+  return suspects;
+}
+
+async function findSuspects(input: RuleInput): Promise<Suspect[]> {
+  const { failure, flow, file, line } = input;
+  const { read, called } = readMessage(failure, messages);
+  const code = (read ?? called ?? spoiltValue.test(failure.message)) ? await flow.trees.of(file) : undefined;
+  if (!code) return [];
+  const here = (...types: string[]): SyntaxNode[] => nodesAtLine(code, line, ...types);
+  const named = [
+    ...here(...lookupTypes).flatMap((node) => {
+      const lookup = readLookup(node);
+      if (lookup) return lookup.name === read && lookup.form !== 'pattern' ? [lookup.receiver] : [];
+      return read !== undefined && node.type === 'subscript_expression' ? (field(node, 'object') ?? []) : [];
+    }),
+    ...here(...callTypes).map(readCall).flatMap(({ name, callee }) => (name === called ? [callee] : [])),
+  ];
+  const isNamed = named.length > 0;
+  const nodes = isNamed ? named : here('identifier', 'shorthand_property_identifier', ...lookupTypes);
+  const frames = await input.frames();
+  const suspects: Suspect[] = [];
+  for (const node of nodes.slice(0, mostSuspects)) suspects.push({ node, isNamed, values: await flow.valuesOf(node, flow.start(frames)) });
+  return suspects;
+}

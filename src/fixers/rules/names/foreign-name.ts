@@ -1,0 +1,30 @@
+import { callOf } from '../code/calls';
+import { fillForm } from '../code/forms';
+import { nodeAt, replace } from '../code/trees';
+import { formOf, pythonNameHabits, scriptNameHabits } from '../known/habits';
+import { isImportable } from '../project-names';
+import type { Rule } from '../rule';
+import { scopeOf } from '../scopes/scopes';
+import { inPlaces } from '../spelling/weigh';
+import { methodAround } from './missing-self';
+import { findUndefinedName } from './undefined-name';
+
+/** Another language's word: `null` in Python, `len(rows)` in JavaScript. */
+export const foreignName: Rule = async (input) => {
+  const found = await findUndefinedName(input);
+  if (!found) return undefined;
+  const { name, code, unbound, failing } = found;
+  const rewritten = [failing, ...unbound.filter((use) => use !== failing)].map((use) => {
+    const node = nodeAt(code, use);
+    const call = callOf(node);
+    if (code.isPython && node.parent?.text === 'console.log') return replace(node.parent, 'print');
+    const form = formOf(code.isPython ? pythonNameHabits : scriptNameHabits, name, call?.positional.length);
+    if (form === undefined || (form === 'this' && !methodAround(node)) || (form === 'self') !== (scopeOf(form, use.scope) !== undefined)) return undefined;
+    return call && form.includes('$') ? fillForm(form, call.node, undefined, call.positional) : replace(node, form);
+  });
+  const [first] = rewritten;
+  if (!first || (name !== 'self' && (await isImportable(input.codebase, input.file, name)))) return undefined;
+  const edits = rewritten.filter((edit) => edit !== undefined);
+  const language = code.isPython ? 'Python' : 'JavaScript';
+  return { rootCause: `\`${name}\` is another language's word: ${language} writes \`${first.replacements[0]?.text}\`${inPlaces(edits.length)}.`, edits };
+};

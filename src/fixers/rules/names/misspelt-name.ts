@@ -1,0 +1,173 @@
+import type { SourceFile } from '../../../context/code/codebase';
+import { ancestorOf } from '../../../context/code/nodes';
+import { wordPattern } from '../../../context/files/search';
+import { callOf, fits, readSignature } from '../code/calls';
+import { classTypes, functionTypes, lastName } from '../code/syntax';
+import { nodeAt, type Code } from '../code/trees';
+import { globalHasMember, isWellKnownScriptName, scriptGlobals } from '../known/javascript';
+import { isWellKnownPythonName, pythonBuiltins } from '../known/python';
+import { moduleMembers } from '../members/modules';
+import { shapeOfClass } from '../members/shapes';
+import { correctDefinition, isImportable } from '../project-names';
+import { isPython, suggestedName, type Rule, type RuleAnswer, type RuleInput } from '../rule';
+import { occurrencesOf, rename } from '../scopes/occurrences';
+import { runnerOf, scopeOf, visibleScopes, type Binding, type Occurrence, type Scope } from '../scopes/scopes';
+import type { Candidate, Match } from '../spelling/closest';
+import { addedWords, merelyExtends } from '../spelling/renaming';
+import { describeDoubt, describeMatch, meantName, nearNames } from '../spelling/weigh';
+import { findUndefinedName, type UndefinedName } from './undefined-name';
+
+interface Option extends Candidate {
+  readonly kind?: Binding['kind'];
+}
+
+const mostUses = 200;
+
+/** An undefined variable, function, class or type that is a slip for one in scope. */
+export const misspeltName: Rule = (input) => mend(input, false);
+
+/** The same for a name in other words, and the choices when none is sure. A missing import is likelier, so this runs later. */
+export const renamedName: Rule = (input) => mend(input, true);
+
+async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
+  const { codebase, file } = input;
+  const found = await findUndefinedName(input);
+  if (!found?.unbound.includes(found.failing) || found.unbound.length > mostUses) return undefined;
+  const { name, code, failing, all, unbound } = found;
+  // Bound in another block of this function, or declared global: the trouble is scope, not spelling.
+  const definitions = all.filter(({ binding }) => binding);
+  const isOutOfReach = code.isPython
+    ? definitions.length > 0 && all.some((item) => /^\s*(?:global|nonlocal)\s/.test(file.lines[item.line - 1] ?? ''))
+    : definitions.some(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
+  if (isOutOfReach) return undefined;
+
+  const extras = await namesBesidesScope(input, found);
+  const match = matchAt(failing, code, extras);
+  if (!isLate && (!match || match.kind === 'renamed')) return undefined;
+  const isWellKnown = code.isPython ? isWellKnownPythonName(name) : isWellKnownScriptName(name);
+  if (isWellKnown || (await isImportable(codebase, file, name))) return undefined;
+  const meant = match?.candidate.name ?? '';
+  const home = scopeOf(meant, failing.scope);
+  // Another function's local of this name may be what the author had in mind.
+  const isElsewhere = definitions.length > 0 && match?.kind !== 'typo' && !(match?.kind === 'renamed' && home === runnerOf(failing.scope));
+  if (!match || isElsewhere || (found.isLocal && home !== runnerOf(failing.scope))) {
+    const near = isLate ? nearNames({ name, role: failing.role, source: file.text }, optionsAt(failing, code, extras)) : [];
+    const here = unbound.filter(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
+    const choices = near.map((other) => ({ label: `Use \`${other}\``, file, replacements: rename(file, here, other) }));
+    return near.length > 0 ? { rootCause: `\`${name}\` is not defined, and ${describeDoubt(near)}`, choices } : undefined;
+  }
+  if (isLate && match.kind !== 'renamed') return undefined;
+  if (match.kind === 'reversed') return correctDefinition(codebase, file, meant, name);
+
+  // Another use is corrected when it would mean the same, and nothing nearer competes there.
+  const isSame = (use: Occurrence): boolean => use.scope === failing.scope || matchAt(use, code, extras)?.candidate.name === meant;
+  const strays = match.kind === 'typo' || match.kind === 'style' ? strayAssignments(found, meant) : [];
+  const replacements = rename(file, [...unbound.filter(isSame), ...strays], meant);
+  return { rootCause: `\`${name}\` is not defined: ${describeMatch(match, replacements.length)}`, file, replacements };
+}
+
+/** `totl = 0` beside `total` makes a variable that nothing reads, and fails nowhere. */
+function strayAssignments({ all, name, code }: UndefinedName, meant: string): Occurrence[] {
+  return all.filter(
+    ({ binding, scope }) =>
+      code.isPython && binding?.kind === 'variable' && scope.kind === 'function' && scope.bindings.has(meant) &&
+      all.every((other) => other.binding ?? scopeOf(name, other.scope) !== scope),
+  );
+}
+
+/** Built-ins, star imports, and the enclosing class's members, which would need `self.` or `this.`. */
+async function namesBesidesScope({ failure, codebase, file, flow }: RuleInput, { node }: UndefinedName): Promise<Option[]> {
+  const options: Option[] = [...(isPython(file) ? pythonBuiltins : scriptGlobals())];
+  const suggested = suggestedName(failure);
+  for (const { module, local } of isPython(file) ? file.imports : []) {
+    if (local === '*') options.push(...((await moduleMembers(codebase, file, module))?.names ?? []));
+  }
+  for (const cell of await codebase.otherCells(file)) {
+    const bound = (await occurrencesOf(cell)).filter(({ binding, scope }) => binding && scope.kind === 'module');
+    options.push(...bound.map(({ name, binding }) => ({ name, ...binding })));
+  }
+  // tsc knows the globals of libraries such as the DOM.
+  if (suggested !== undefined && !isPython(file)) options.push({ name: suggested, builtIn: true });
+  const owner = ancestorOf(node, classTypes);
+  const members = owner ? (await shapeOfClass(flow, owner)).names : [];
+  // `self.total = total` cannot mean the attribute that it sets.
+  const isSet = (name: string): boolean => node.parent?.text.replace(/^(?:self|this)\./, '').startsWith(`${name} =`) ?? false;
+  return [...options, ...members.filter(({ builtIn, name }) => !builtIn && !isSet(name)).map((member) => ({ ...member, onlyRival: true }))];
+}
+
+function optionsAt(use: Occurrence, code: Code, extras: readonly Option[]): Option[] {
+  const inScope = new Map<string, Option>();
+  const runner = runnerOf(use.scope);
+  const call = use.role === 'call' ? callOf(nodeAt(code, use)) : undefined;
+  for (const scope of visibleScopes(use.scope).reverse()) {
+    for (const [name, bindings] of scope.bindings) {
+      const { kind, callable } = bindings[0] ?? {};
+      const isUnset = runnerOf(scope) === runner && bindings.every(({ readyAt }) => readyAt > use.start);
+      const isUncalledSelf = name === runner.name && kind !== 'parameter' && scope !== runner && use.role !== 'call';
+      const isWrongSort = use.role !== 'type' && bindings.every((binding) => binding.kind === 'type');
+      if (isUncalledSelf || isWrongSort) inScope.delete(name);
+      else if (isUnset) inScope.set(name, { name, onlyRival: true, builtIn: true });
+      else inScope.set(name, { name, kind, callable: bindings.length === 1 ? callable : undefined });
+    }
+  }
+  for (const bound of call ? code.occurrences.filter(({ binding }) => binding?.kind === 'function') : []) {
+    const option = inScope.get(bound.name);
+    const definition = nodeAt(code, bound).parent;
+    if (!call || option?.kind !== 'function' || scopeOf(bound.name, use.scope) !== bound.scope || !definition || !functionTypes.includes(definition.type)) continue;
+    const signature = readSignature(definition);
+    inScope.set(bound.name, { ...option, fits: fits(signature, call), parameters: signature.parameters.map(({ name }) => name) });
+  }
+  return [...inScope.values(), ...extras.filter(({ name }) => !inScope.has(name))];
+}
+
+function matchAt(use: Occurrence, code: Code, extras: readonly Option[]): Match<Option> | undefined {
+  const options = optionsAt(use, code, extras);
+  const argumentNames = use.role === 'call' ? callOf(nodeAt(code, use))?.positional.map(lastName) : undefined;
+  const match = meantName({ name: use.name, role: use.role, source: code.file.text, argumentNames }, options) ?? unreadVariable(use, code, options);
+  // A function does not call itself under another name.
+  if (match?.kind === 'renamed' && match.candidate.name === runnerOf(use.scope).name) return undefined;
+  return match && meansTheSame(match, use, code.file) ? match : undefined;
+}
+
+/** Half a rename leaves `order_total` set and never read, and `total` read and never set. */
+function unreadVariable(use: Occurrence, code: Code, options: readonly Option[]): Match<Option> | undefined {
+  const related = options.filter(({ name, builtIn, callable }) => !builtIn && !callable && (addedWords(use.name, name) ?? addedWords(name, use.name) ?? name === use.name));
+  const [candidate, another] = related;
+  if (!candidate || another || candidate.onlyRival || use.role === 'call') return undefined;
+  const { name } = candidate;
+  const home = scopeOf(name, use.scope);
+  const isRead = code.occurrences.some((other) => other.name === name && !other.binding && scopeOf(name, other.scope) === home);
+  const isSameThing = merelyExtends(use.name, name, 'start') || merelyExtends(name, use.name, 'start');
+  const isNear = home !== undefined && runnerOf(home) === runnerOf(use.scope);
+  return isSameThing && isNear && !isRead ? { candidate, kind: 'renamed', cost: 2 } : undefined;
+}
+
+/** Two well-spelt names are often two things: `item` and `items`, `error` and `Error`. */
+function meansTheSame({ kind, candidate }: Match<Option>, use: Occurrence, file: SourceFile): boolean {
+  if (kind === 'typo' || kind === 'style') return true;
+  if (kind === 'reversed') return !candidate.builtIn;
+  if (kind === 'renamed') return candidate.kind !== 'import' || use.role === 'call';
+  const runner = runnerOf(use.scope);
+  if (kind === 'capital') {
+    const member = /^\.([\w$]+)/.exec(file.text.slice(use.end, use.end + 100))?.[1];
+    if (use.role === 'call' || use.role === 'type')
+      return candidate.builtIn || candidate.callable || candidate.kind === 'import';
+    if (!candidate.builtIn) return candidate.kind !== 'import' || member !== undefined;
+    return isPython(file) || candidate.callable === false || globalHasMember(candidate.name, member);
+  }
+  if (candidate.builtIn || candidate.kind === 'loop' || candidate.name === runner.name) return false;
+  // Inside a loop over `items`, `item` is a missing loop variable.
+  const before = file.text.slice(Math.max(outerStart(runner), use.start - 2_000), use.end + 200);
+  const [plural, singular] = [candidate.name, use.name].sort((a, b) => b.length - a.length);
+  const name = wordPattern(plural ?? '').source;
+  const isLoopedOver = new RegExp(
+    `\\bfor\\b.{0,80}${name}|${name}\\.(?:forEach|map|filter|reduce|find|some|every)\\(`,
+    'u',
+  );
+  return singular === candidate.name || !isLoopedOver.test(before);
+}
+
+/** Where the named function or module starts that holds a scope. A callback is part of the code around it. */
+function outerStart(scope: Scope): number {
+  return scope.name === undefined && scope.parent ? outerStart(scope.parent) : scope.start;
+}

@@ -1,0 +1,77 @@
+import { splitWords } from '../../../context/code/words';
+import { holdsWords } from './slip';
+import { nameSet } from './vocabulary';
+
+// Each line lists words that say the same in a name.
+const sameWords = `
+  get fetch retrieve | calculate calc compute | create make build | remove delete del | initialize init | config cfg conf configuration
+  message msg | quantity qty | number num | index idx | amount amt | description desc | address addr | password pwd passwd
+  temporary tmp | directory dir folder | error err | request req | response resp res | result res | value val | parameter param
+  parameters params | arguments args | options opts | context ctx | connection conn | database db | image img | length len | count cnt
+  average avg mean | maximum max | minimum min | previous prev | current cur curr | source src | destination dest dst | button btn
+  information info | string str | format fmt | percent pct percentage | seconds secs sec | identifier id | position pos | user usr
+  environment env | document doc | account acct | category cat | department dept | latitude lat | longitude lon lng | temperature temp
+  application app | repository repo | statistics stats | callback cb | command cmd | reference ref | transaction txn tx | customer cust`
+  .split(/[|\n]/)
+  .map((line) => nameSet(line));
+const sameNames = `
+  email emailaddress | phone phonenumber telephone | zip zipcode | postcode postalcode | name fullname | lastname surname
+  total totalamount totalprice totalcost | path filepath | created createdat | updated updatedat`
+  .split(/[|\n]/)
+  .map((line) => nameSet(line));
+const fillers = nameSet('get is calculate do my the current value list data obj object info');
+/** With these, the order of the words is the meaning: `celsius_to_fahrenheit`. */
+const directed = nameSet('to from by per of in into for on over as before after than and or');
+export const unitWords = nameSet(`
+  s ms ns us seconds secs sec minutes mins hours days weeks months years millis cents pence percent pct px kb mb gb bytes kg g lb
+  lbs km m cm mm miles c f celsius fahrenheit usd eur gbp utc deg rad`);
+/** Words that make a name mean another thing. */
+const qualifiers = nameSet(`
+  min max minimum maximum not no non un anti all any many each every batch bulk multi first last next previous prev old new
+  original legacy deprecated raw net gross start end begin left right top bottom upper lower low high inner outer input output
+  source src target dest parent child sub avg average mean sum count num number rate ratio range limit index id ids key keys
+  type kind name size length history log draft temp tmp test mock fake dry force hard soft unsafe async sync reverse reversed
+  inverse default base initial final unit daily weekly monthly annual yearly hourly active inactive pending failed expired
+  billing shipping home work public private admin local remote backup hash hashed error errors date time url path file dir
+  without except only if cancel undo skip ignore has can should v set add remove delete clear reset check validate is`);
+
+const sameWord = (a: string, b: string): boolean => a === b || sameWords.some((set) => set.has(a) && set.has(b));
+const isAmong = (word: string, words: Iterable<string>): boolean => [...words].some((other) => sameWord(word, other));
+
+/**
+ * Whether two names say the same in other words: another order, an abbreviation, a filler such as `get`, or a word
+ * of `context`, which names the object or the arguments.
+ */
+export function saysTheSame(written: string, meant: string, context: readonly string[]): boolean {
+  const [words, others] = [splitWords(written), splitWords(meant)];
+  if (sameNames.some((set) => set.has(words.join('')) && set.has(others.join('')))) return words.join('') !== others.join('');
+  if (words.length === others.length && words.every((word, index) => sameWord(word, others[index] ?? '')))
+    return words.join('') !== others.join('');
+  const extra = words.filter((word) => !isAmong(word, others));
+  const otherExtra = others.filter((word) => !isAmong(word, words));
+  const isById = (list: string[]): boolean => list.join(' ') === 'by id' && /^(?:get|find|fetch|load|delete|remove)$/.test(words[0] ?? '');
+  if (extra.length + otherExtra.length === 2 && (isById(extra) || isById(otherExtra))) return true;
+  if ([...words, ...others].some((word) => directed.has(word) || /\d/.test(word))) return false;
+  if (extra.length === words.length || words.every((word) => isAmong(word, fillers))) return false;
+  if (others.every((word) => isAmong(word, fillers))) return false;
+  const contextWords = context.flatMap(splitWords).flatMap((word) => [word, word.replace(/s$/, '')]);
+  const isIdle = (word: string): boolean =>
+    isAmong(word, fillers) || (contextWords.includes(word) && !qualifiers.has(word) && !unitWords.has(word));
+  return [...extra, ...otherExtra].every(isIdle) && (extra.length === 0 || otherExtra.length === 0 || [...extra, ...otherExtra].every((word) => isAmong(word, fillers)));
+}
+
+/** The words that `longer` adds to `shorter`. Undefined when it is not an extension of it. */
+export function addedWords(shorter: string, longer: string): string[] | undefined {
+  const [words, others] = [splitWords(shorter), splitWords(longer)];
+  const added = others.filter((word) => !words.includes(word));
+  return words.length > 0 && added.length > 0 && holdsWords(others, words) ? added : undefined;
+}
+
+/** Whether `longer` is `shorter` with one more word that need not change its meaning. */
+export function merelyExtends(shorter: string, longer: string, side: 'start' | 'end'): boolean {
+  const [word, another] = addedWords(shorter, longer) ?? [];
+  if (word === undefined || another !== undefined || splitWords(longer).at(side === 'start' ? 0 : -1) !== word) return false;
+  return !qualifiers.has(word) && !unitWords.has(word) && !directed.has(word) && !/\d/.test(word);
+}
+
+export const isQualifier = (word: string): boolean => qualifiers.has(word);

@@ -1,0 +1,74 @@
+import { splitWords } from '../../../context/code/words';
+import { closestName, type Candidate, type Match, type Written } from './closest';
+import { editDistance } from './distance';
+import { addedWords, merelyExtends, saysTheSame, unitWords } from './renaming';
+import type { Slip } from './slip';
+
+export interface Use extends Written {
+  /** The names of the object and its class. */
+  readonly context?: readonly string[];
+  /** The names of the call's arguments. */
+  readonly argumentNames?: readonly string[];
+}
+
+const mostNear = 4;
+
+/** The one candidate that was meant: by a slip, or else under other words. A call's arguments settle a tie. */
+export function meantName<Option extends Candidate>(use: Use, all: readonly Option[]): Match<Option> | undefined {
+  const { name, role, context = [], argumentNames = [] } = use;
+  if (all.some((candidate) => candidate.name === name)) return undefined;
+  // `timeout_ms` is another quantity than `timeout`, so it stands in nobody's way.
+  const candidates = all.filter((other) => !addedWords(name, other.name)?.some((word) => unitWords.has(word)));
+  const fitting = candidates.filter(({ fits }) => fits !== false);
+  const closest = closestName(use, candidates);
+  const slip = closestName(use, fitting) ?? (closest && isPlainSlip(closest) ? closest : undefined);
+  if (slip) return slip;
+
+  const usable = fitting.filter(({ callable, builtIn }) => !builtIn && (role === 'call' ? callable !== false : role === 'type' || !callable));
+  const related = usable.filter((other) => addedWords(name, other.name) ?? closestName(use, [other]));
+  const same = usable.filter((other) => saysTheSame(name, other.name, [...context, ...argumentNames, ...(other.parameters ?? [])]));
+  // A longer name counts when the arguments speak for it: they fit no other, or are named like its parameters.
+  const isBorneOut = (other: Option): boolean =>
+    other.fits === true &&
+    argumentNames.length > 0 &&
+    merelyExtends(name, other.name, 'end') &&
+    (splitWords(name).length > 1 ||
+      candidates.some((rival) => rival.fits === false && addedWords(name, rival.name)) ||
+      argumentNames.every((argument, index) => argument === other.parameters?.[index]));
+  const [candidate] = same.length > 0 ? same : related.filter(isBorneOut);
+  const isAlone = [...same, ...related].every((other) => other.name === candidate?.name);
+  return candidate && isAlone && !candidate.onlyRival ? { candidate, kind: 'renamed', cost: 2 } : undefined;
+}
+
+/** A wrong letter or case style, where the two names cannot be two things. */
+export const isPlainSlip = ({ kind }: Slip): boolean => kind === 'typo' || kind === 'style';
+
+/** The names that a reader would wonder about, nearest first, whatever they mean. */
+export function nearNames({ name, role }: Written, candidates: readonly Candidate[]): string[] {
+  const words = splitWords(name);
+  const joined = words.join('');
+  const distances = candidates.flatMap((candidate) => {
+    if (candidate.name === name || candidate.onlyRival || candidate.name.startsWith('__')) return [];
+    if (role === 'call' ? candidate.callable === false : role === 'operand' && candidate.callable) return [];
+    const others = splitWords(candidate.name);
+    const distance = editDistance(joined, others.join(''));
+    const isClose = distance <= (candidate.builtIn ? 1 : Math.min(3, Math.floor(joined.length / 2.3)));
+    const shared = words.filter((word) => others.includes(word)).length;
+    const sharesWords = !candidate.builtIn && shared > 0 && shared >= Math.max(words.length, others.length) - 1;
+    return isClose || sharesWords ? [{ name: candidate.name, distance }] : [];
+  });
+  return [...new Set(distances.sort((a, b) => a.distance - b.distance).map((near) => near.name))].slice(0, mostNear);
+}
+
+/** The end of a diagnosis. */
+export function describeMatch({ kind, candidate }: Match<Candidate>, count: number): string {
+  const how = kind === 'renamed' ? 'it is named' : kind === 'typo' ? 'it is a misspelling of' : 'it is spelt';
+  return `${how} \`${candidate.name}\`${inPlaces(count)}.`;
+}
+
+export const inPlaces = (count: number): string => (count > 1 ? ` (${count} places)` : '');
+
+export function describeDoubt(near: readonly string[]): string {
+  const list = near.map((name) => `\`${name}\``).join(' or ');
+  return near.length > 1 ? `the code does not show whether ${list} is meant.` : `the nearest name, ${list}, may mean something else.`;
+}

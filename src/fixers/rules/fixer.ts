@@ -1,13 +1,33 @@
 import type { Project } from '../../system/project';
 import type { Choice, Fixer, Proposal } from '../fixer';
+import { fittingFunction } from './calls/fitting-function';
+import { joinedNumber } from './calls/joined-number';
+import { keywordName } from './calls/keyword-name';
+import { keywordOnly } from './calls/keyword-only';
+import { missingAwait } from './calls/missing-await';
+import { missingNew } from './calls/missing-new';
+import { selfParameter } from './calls/self-parameter';
 import { importRules, lastRules } from './imports';
 import { readInput } from './input';
 import { makePatch } from './make-patch';
-import { misspeltMember } from './misspelt-member';
-import { misspeltName } from './misspelt-name';
-import { placed, type ProjectRule, type RuleChoices } from './rule';
+import { foreignHabit } from './members/foreign-habit';
+import { keyOrAttribute } from './members/key-or-attribute';
+import { misspeltMember } from './members/misspelt-member';
+import { reassignedConstant } from './names/constant';
+import { foreignName } from './names/foreign-name';
+import { missingSelf, unstoredAttribute } from './names/missing-self';
+import { misspeltName, renamedName } from './names/misspelt-name';
+import { outerVariable } from './names/outer-variable';
+import { placed, type ProjectInput, type ProjectRule, type RuleChoices } from './rule';
 
-const rules: readonly ProjectRule[] = [placed(misspeltName), ...importRules, placed(misspeltMember), ...lastRules];
+/** Where two rules read the same message, the one with the firmer evidence comes first. */
+const rules: readonly ProjectRule[] = [
+  ...[selfParameter, outerVariable, missingSelf, reassignedConstant, misspeltName, foreignName].map(placed),
+  ...importRules,
+  ...[renamedName, missingNew, missingAwait, keywordName, keywordOnly, fittingFunction, joinedNumber].map(placed),
+  ...[unstoredAttribute, keyOrAttribute, foreignHabit, misspeltMember].map(placed),
+  ...lastRules,
+];
 const mostChoices = 5;
 
 /** Fixes everyday slips with no model. Once a rule has offered choices, no later rule may settle the matter. */
@@ -15,21 +35,30 @@ export const rulesFixer: Fixer = {
   name: 'rules',
   async *propose(request, signal) {
     const input = await readInput(request, signal);
-    for (const rule of rules) {
-      const answer = await rule(input);
-      if (!answer) continue;
-      if ('choices' in answer) {
-        yield await offerChoices(request.project, answer);
-        return;
-      }
-      const patch = await makePatch(request.project, answer);
-      if (!patch) continue;
-      const path = patch.changes[0]?.path ?? 'the code';
-      const manualChecks = [`Run it again, and check that the result is what ${path} should give.`];
-      yield { diagnosis: { rootCause: answer.rootCause, manualChecks }, patch };
+    try {
+      yield* proposalsFor(input);
+    } finally {
+      input.flow.trees.close();
     }
   },
 };
+
+async function* proposalsFor(input: ProjectInput): AsyncGenerator<Proposal, void, unknown> {
+  const { project } = input.codebase;
+  for (const rule of rules) {
+    const answer = await rule(input);
+    if (!answer) continue;
+    if ('choices' in answer) {
+      yield await offerChoices(project, answer);
+      return;
+    }
+    const patch = await makePatch(project, answer);
+    if (!patch) continue;
+    const path = patch.changes[0]?.path ?? 'the code';
+    const manualChecks = [`Run it again, and check that the result is what ${path} should give.`];
+    yield { diagnosis: { rootCause: answer.rootCause, manualChecks }, patch };
+  }
+}
 
 async function offerChoices(project: Project, answer: RuleChoices): Promise<Proposal> {
   const choices: Choice[] = [];

@@ -13,7 +13,8 @@ export async function readInput(request: FixRequest, signal: AbortSignal): Promi
   const codebase = new Codebase(project, signal);
   const file = place ? await codebase.open(place.path) : undefined;
   let frames: Promise<PlacedFrame[]> | undefined;
-  const here = file && place && { file, line: place.line, column: place.column, function: userFrames(failure)[0]?.function };
+  const here = file &&
+    place && { file, line: place.line, column: place.column, function: userFrames(failure)[0]?.function };
   // The host may know the place better than the output does, as in a notebook.
   const withPlace = (all: PlacedFrame[]): PlacedFrame[] =>
     !here || (all[0]?.file === file && all[0].line === here.line) ? all : [here, ...all];

@@ -20,4 +20,3 @@ export interface PlacedFrame {
   readonly column?: number;
   readonly function?: string;
 }
-

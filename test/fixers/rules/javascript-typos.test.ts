@@ -41,7 +41,6 @@ describe('mends', () => {
 describe('abstains from', () => {
   check({
     'a name out of its block': `const totals = 1;\n{ const total = 2; }\nconsole.log(total);\n`,
-    'a missing this': `class A { item = 1; f(items) { return item; } }\nnew A().f([]);\n`,
     'a missing catch binding': `try { null.a; } catch { console.log(error.message); }\n`,
     'a missing callback parameter': `const users = [1];\nusers.forEach(() => console.log(user));\n`,
     "a browser's global": `const windows = [];\nconsole.log(window);\n`,
@@ -89,7 +88,7 @@ describe('the fixer', () => {
     const project = { root: makeFolder({ 'a.js': 'saved();\n' }), overlay: new Map([['a.js', source]]) };
     const [{ diagnosis, patch }] = await proposalsFor(project, failureIn('a.js'));
     expect(patch?.changes).toMatchObject([{ before: source, after: 'const total = 1; total + total;\n' }]);
-    expect(diagnosis.rootCause).toBe('`totl` is not defined. It is a misspelling of `total`, in 2 places.');
+    expect(diagnosis.rootCause).toBe('`totl` is not defined: it is a misspelling of `total` (2 places).');
   });
 
   test('leaves build output alone', async () => {

@@ -65,7 +65,6 @@ describe('abstains from', () => {
       'main.py': `def parsers(): ...\nparser()\n`,
       'other.py': `def parser(): ...\n`,
     },
-    'a missing self': `class A:\n    def __init__(self):\n        self.item = 1\n    def f(self, items):\n        return item\nA().f([])\n`,
     'a misspelt attribute with no self': `class A:\n    total = 1\n    def f(self, totals):\n        return totl\nA().f(1)\n`,
     'a missing loop variable': `items = [1]\nfor x in items:\n    print(item)\n`,
     'an instance that was never made': `class User: ...\nprint(user)\n`,

@@ -19,17 +19,6 @@ interface RepairCase {
 
 const folder = path.join(__dirname, '../../cases/repair');
 const names = readdirSync(folder).flatMap((file) => /^(.+)\.toml$/.exec(file)?.[1] ?? []);
-// Every other case must get no patch.
-const fixedByRules = [
-  'js-job-queue',
-  'js-pagination',
-  'py-book-repository',
-  'py-cart-tests',
-  'py-invoice-total',
-  'py-race-results',
-  'ts-retry-options',
-  'ts-task-board',
-];
 const environmentProblems = ['py-deploy-target', 'py-slug-dependency'];
 
 test.each(names)('%s', async (name) => {
@@ -37,6 +26,9 @@ test.each(names)('%s', async (name) => {
   const root = makeFolder(repair.files);
   const project = { root, overlay: new Map() };
   for (const line of repair.setup) execSync(line, { cwd: root });
+
+  const readFiles = () => Object.keys(repair.files).map((file) => readFileSync(path.join(root, file)));
+  const before = readFiles();
 
   // Checking TypeScript's own declarations takes most of tsc's time, and changes no result.
   const command = repair.command.map((word) => word.replace('tsc -p', 'tsc --skipLibCheck -p'));
@@ -57,8 +49,10 @@ test.each(names)('%s', async (name) => {
     patches++;
     result = run(root, command);
   }
-  if (!fixedByRules.includes(name)) return expect(patches).toBe(0);
-  expect(repair.expect).toBe('fix');
+  if (repair.expect === 'abstain') {
+    expect(patches).toBe(0);
+    return expect(readFiles()).toEqual(before);
+  }
   expect(result.status, result.output).toBe(0);
   if (repair.stdout !== undefined) expect(result.stdout).toBe(repair.stdout);
 });

@@ -46,10 +46,16 @@ export async function failedCalls(input: RuleInput, qualified: string): Promise<
   const found: Reached[] = [];
   for (const call of await callsOnStack(input)) {
     const targets = await targetsOf(flow, call);
-    found.push(...targets.filter(({ definition }) => definedName(definition) === name || (isMaker && classTypes.includes(definition.type))));
-    const definition = targets.length === 0 && call.name === name ? await definitionOf(flow, codeOf(call.node), qualified) : undefined;
+    found.push(
+      ...targets.filter(
+        ({ definition }) => definedName(definition) === name || (isMaker && classTypes.includes(definition.type)),
+      ),
+    );
+    const definition =
+      targets.length === 0 && call.name === name ? await definitionOf(flow, codeOf(call.node), qualified) : undefined;
     const isBound = definition && classOfMethod(definition) && !decoratorsOf(definition).includes('staticmethod');
-    const guessed = definition && (await reach(flow, call, { kind: 'function', node: definition, isBound: Boolean(isBound) }));
+    const guessed =
+      definition && (await reach(flow, call, { kind: 'function', node: definition, isBound: Boolean(isBound) }));
     if (guessed) found.push(guessed);
   }
   return found;
@@ -58,7 +64,8 @@ export async function failedCalls(input: RuleInput, qualified: string): Promise<
 /** The project's only function of a name, in the class that qualifies it. */
 export async function definitionOf(flow: Tracer, near: Code, qualified: string): Promise<SyntaxNode | undefined> {
   const [name = '', owner] = qualified.split('.').reverse();
-  const isInOwner = (node: SyntaxNode): boolean => owner === undefined || owner === '<locals>' || definedName(classOfMethod(node) ?? node) === owner;
+  const isInOwner = (node: SyntaxNode): boolean =>
+    owner === undefined || owner === '<locals>' || definedName(classOfMethod(node) ?? node) === owner;
   const [definition, another] = (await flow.trees.mentioning(near, name))
     .flatMap(({ root }) => descendantsOf(root, 'function_definition'))
     .filter((node) => definedName(node) === name && isInOwner(node));
@@ -69,14 +76,19 @@ export async function definitionOf(flow: Tracer, near: Code, qualified: string):
 export async function callsOfSame(flow: Tracer, failed: Reached): Promise<Reached[]> {
   const identity = identityOf(failed.definition);
   const own = definedName(failed.definition) ?? '';
-  const names = new Set([failed.call.name, own, own === '__init__' ? (definedName(classOfMethod(failed.definition) ?? failed.definition) ?? '') : own]);
+  const names = new Set([
+    failed.call.name,
+    own,
+    own === '__init__' ? (definedName(classOfMethod(failed.definition) ?? failed.definition) ?? '') : own,
+  ]);
   const same = new Map([[identityOf(failed.call.node), failed]]);
   for (const name of names) {
     const codes = await flow.trees.mentioning(codeOf(failed.call.node), name);
     for (const call of codes.flatMap((code) => callsNamed(code, name)).slice(0, 200)) {
       const targets = await targetsOf(flow, call);
       const [target] = targets;
-      if (target && targets.every(({ definition }) => identityOf(definition) === identity)) same.set(identityOf(call.node), target);
+      if (target && targets.every(({ definition }) => identityOf(definition) === identity))
+        same.set(identityOf(call.node), target);
     }
   }
   return [...same.values()];

@@ -15,7 +15,10 @@ const message = /^(?<callee>[\w.<>]+)\(\) (?:takes .* given|missing \d+ required
 /** The arguments do not fit the function that is called, and do fit its neighbour of a near name. */
 export const fittingFunction: Rule = async (input) => {
   const { callee } = readMessage(input.failure, [message]);
-  const failed = callee === undefined ? undefined : (await failedCalls(input, callee)).find(({ signature, call }) => !fits(signature, call));
+  const failed =
+    callee === undefined
+      ? undefined
+      : (await failedCalls(input, callee)).find(({ signature, call }) => !fits(signature, call));
   if (!failed || failed.call.name !== definedName(failed.definition)) return undefined;
   const { call, definition, signature } = failed;
   const skipped = readSignature(definition).parameters.length - signature.parameters.length;
@@ -23,7 +26,9 @@ export const fittingFunction: Rule = async (input) => {
   const near = descendantsOf(codeOf(definition).root, 'function_definition')
     .filter((node) => holderOf(node) === holderOf(definition) && node.id !== functionAround(call.node)?.id)
     .map((node) => ({ name: definedName(node) ?? '', signature: readSignature(node, skipped) }))
-    .filter(({ name }) => addedWords(call.name, name) ?? addedWords(name, call.name) ?? findSlip(call.name, name, new Set()))
+    .filter(
+      ({ name }) => addedWords(call.name, name) ?? addedWords(name, call.name) ?? findSlip(call.name, name, new Set()),
+    )
     .filter((other) => fits(other.signature, call));
   const [first, another] = near;
   if (!first) return undefined;
@@ -34,7 +39,8 @@ export const fittingFunction: Rule = async (input) => {
   // Too few arguments more often means that one was forgotten, so only what is passed in excess counts as evidence.
   const own = signature.parameters.map(({ name }) => name);
   const theirs = first.signature.parameters.map(({ name }) => name);
-  const isExcess = call.positional.length > own.length || [...call.keywords.keys()].some((keyword) => !own.includes(keyword));
+  const isExcess =
+    call.positional.length > own.length || [...call.keywords.keys()].some((keyword) => !own.includes(keyword));
   const goesOn = own.every((name, index) => name === theirs[index]);
   const isNamed = call.keywords.size > 0 || call.positional.every((node, index) => lastName(node) === theirs[index]);
   const isSaid = theirs.flatMap(splitWords).some((word) => addedWords(call.name, first.name)?.includes(word));
@@ -45,14 +51,23 @@ export const fittingFunction: Rule = async (input) => {
     return { rootCause: `${cause}; they are those of \`${first.name}\`${inPlaces(count)}.`, edits: switchTo(first) };
   }
   const choices = near.map((other) => ({ label: `Call \`${other.name}\``, edits: switchTo(other) }));
-  return { rootCause: `${cause}: either they are wrong, or ${near.map(({ name }) => `\`${name}\``).join(' or ')} is meant.`, choices };
+  return {
+    rootCause: `${cause}: either they are wrong, or ${near.map(({ name }) => `\`${name}\``).join(' or ')} is meant.`,
+    choices,
+  };
 };
 
 function callInstead({ call }: Reached, name: string): FileEdit[] {
   const attribute = field(call.callee, 'attribute');
   if (attribute) return [replace(attribute, name)];
   const { root, file } = codeOf(call.node);
-  const item = file.imports.some(({ local }) => local === name) ? undefined : file.imports.find(({ local }) => local === call.name);
-  const imported = item && descendantsOf(root, 'dotted_name').findLast((node) => node.text === call.name && holdsLine(item, spanOf(node).start));
+  const item = file.imports.some(({ local }) => local === name)
+    ? undefined
+    : file.imports.find(({ local }) => local === call.name);
+  const imported =
+    item &&
+    descendantsOf(root, 'dotted_name').findLast(
+      (node) => node.text === call.name && holdsLine(item, spanOf(node).start),
+    );
   return [replace(call.callee, name), ...(imported ? [insertAfter(imported, `, ${name}`)] : [])];
 }

@@ -9,7 +9,9 @@ import type { FileEdit, Rule, RuleAnswer, RuleInput } from '../rule';
 import { inPlaces } from '../spelling/weigh';
 
 const number = '(?:int|float|(?:decimal\\.)?Decimal)';
-const added = new RegExp(`^can only concatenate str \\(not "${number}"\\)|^unsupported operand type\\(s\\) for \\+: '${number}' and 'str'`);
+const added = new RegExp(
+  `^can only concatenate str \\(not "${number}"\\)|^unsupported operand type\\(s\\) for \\+: '${number}' and 'str'`,
+);
 const joined = new RegExp(`^sequence item \\d+: expected str instance, ${number} found`);
 const sumTypes = ['binary_operator', 'augmented_assignment'];
 
@@ -26,12 +28,18 @@ export const joinedNumber: Rule = async (input) => {
   const wrapped = await numbersIn(input, failing, false);
   const first = wrapped.length > 0 ? wrapped : await numbersIn(input, failing, true);
   if (first.length === 0) return undefined;
-  const others = descendantsOf(code.root, ...sumTypes).filter((node) => isWholeSum(node) && /["']/.test(node.text) && !failing.some(({ id }) => id === node.id));
+  const others = descendantsOf(code.root, ...sumTypes).filter(
+    (node) => isWholeSum(node) && /["']/.test(node.text) && !failing.some(({ id }) => id === node.id),
+  );
   const all = [...first, ...(await numbersIn(input, others.slice(0, 100), false))];
-  return { rootCause: `A number is joined to a text with \`+\`, which needs \`str()\`${inPlaces(all.length)}.`, edits: all.flatMap((node) => wrap(node, 'str(')) };
+  return {
+    rootCause: `A number is joined to a text with \`+\`, which needs \`str()\`${inPlaces(all.length)}.`,
+    edits: all.flatMap((node) => wrap(node, 'str(')),
+  };
 };
 
-const isSum = (node: SyntaxNode | null): boolean => sumTypes.includes(node?.type ?? '') && /^\+=?$/.test(field(node, 'operator')?.text ?? '');
+const isSum = (node: SyntaxNode | null): boolean =>
+  sumTypes.includes(node?.type ?? '') && /^\+=?$/.test(field(node, 'operator')?.text ?? '');
 const isWholeSum = (node: SyntaxNode): boolean => isSum(node) && !isSum(node.parent);
 const termsOf = (node: SyntaxNode): SyntaxNode[] => (isSum(node) ? childrenOf(node).flatMap(termsOf) : [node]);
 
@@ -51,10 +59,16 @@ async function numbersIn(input: RuleInput, sums: readonly SyntaxNode[], orUnknow
     // `"Total: " + price + tax` and `"Next: " + age + 1` may mean a sum, and so may `"5" + 1`.
     const mayAdd = terms.some((term, index) => {
       const beside = [index - 1, index + 1].filter((other) => terms[other] && sorts[other] !== 'words');
-      return isNumber(index) && beside.some((other) => isNumber(other) || /^(?:integer|float)$/.test(term.type) || terms[other]?.type !== 'call');
+      return (
+        isNumber(index) &&
+        beside.some(
+          (other) => isNumber(other) || /^(?:integer|float)$/.test(term.type) || terms[other]?.type !== 'call',
+        )
+      );
     });
     const changesNumber = sum.type === 'augmented_assignment' && isNumber(0);
-    if (sorts.includes('words') && !mayAdd && !changesNumber) numbers.push(...terms.filter((_, index) => isNumber(index)));
+    if (sorts.includes('words') && !mayAdd && !changesNumber)
+      numbers.push(...terms.filter((_, index) => isNumber(index)));
   }
   return numbers;
 }
@@ -68,7 +82,10 @@ async function sortOf({ flow, recording }: RuleInput, term: SyntaxNode): Promise
   const values = (await flow.valuesOf(term)).filter(({ kind }) => kind !== 'unknown' || term.type !== 'identifier');
   const texts = ofKind(values, 'text');
   if (values.length > 0 && texts.length === values.length)
-    return texts.every(({ text }) => text === undefined || isWords(text)) && texts.some(({ text, node }) => (text ?? node) !== undefined) ? 'words' : 'text';
+    return texts.every(({ text }) => text === undefined || isWords(text)) &&
+      texts.some(({ text, node }) => (text ?? node) !== undefined)
+      ? 'words'
+      : 'text';
   return values.length > 0 && values.every(({ kind }) => kind === 'number') ? 'number' : 'unknown';
 }
 
@@ -76,9 +93,15 @@ async function joinItems({ flow, file, line }: RuleInput): Promise<RuleAnswer> {
   const code = await flow.trees.of(file);
   const [items, another] = (code ? nodesAtLine(code, line, 'call') : [])
     .map(readCall)
-    .filter(({ name, callee, positional }) => name === 'join' && !callee.text.includes('path') && !/\bstr\b/.test(positional[0]?.text ?? 'str'))
+    .filter(
+      ({ name, callee, positional }) =>
+        name === 'join' && !callee.text.includes('path') && !/\bstr\b/.test(positional[0]?.text ?? 'str'),
+    )
     .flatMap(({ positional }) => positional);
   if (!items || another) return undefined;
   const body = field(items, 'body');
-  return { rootCause: '`join` takes only texts, so each number needs `str()`.', edits: body ? wrap(body, 'str(') : wrap(items, 'map(str, ') };
+  return {
+    rootCause: '`join` takes only texts, so each number needs `str()`.',
+    edits: body ? wrap(body, 'str(') : wrap(items, 'map(str, '),
+  };
 }

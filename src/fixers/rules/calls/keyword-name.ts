@@ -42,9 +42,14 @@ export const keywordName: Rule = async (input) => {
   const [required, another] = open.filter(({ isRequired }) => isRequired);
   // The one required parameter that is left, when the keyword or its value all but names it.
   const isLeftOver =
-    required && !another && open.every((other) => other === required || !addedWords(name, other.name)) &&
-    (merelyExtends(name, required.name, 'start') || merelyExtends(required.name, name, 'start') || lastName(field(call.keywords.get(name), 'value')) === required.name);
-  const match = meantName(use, options) ?? (isLeftOver ? ({ candidate: required, kind: 'renamed', cost: 2 } as const) : undefined);
+    required &&
+    !another &&
+    open.every((other) => other === required || !addedWords(name, other.name)) &&
+    (merelyExtends(name, required.name, 'start') ||
+      merelyExtends(required.name, name, 'start') ||
+      lastName(field(call.keywords.get(name), 'value')) === required.name);
+  const match =
+    meantName(use, options) ?? (isLeftOver ? ({ candidate: required, kind: 'renamed', cost: 2 } as const) : undefined);
   const lack = `\`${call.name}\` has no parameter \`${name}\``;
   if (match) {
     const meant = match.candidate.name;
@@ -58,21 +63,35 @@ export const keywordName: Rule = async (input) => {
 };
 
 /** The parameters that the call leaves open, and the calls of the same function. */
-async function parametersFor({ flow }: RuleInput, call: Call, callee: string): Promise<{ options: Option[]; calls: Call[] }> {
+async function parametersFor(
+  { flow }: RuleInput,
+  call: Call,
+  callee: string,
+): Promise<{ options: Option[]; calls: Call[] }> {
   const code = codeOf(call.node);
   const values = await flow.valuesOf(call.callee);
   const [target] = await targetsOf(flow, call);
-  const calls = target ? (await callsOfSame(flow, target)).map((reached) => reached.call) : callsNamed(code, call.name).filter((other) => other.callee.text === call.callee.text);
+  const calls = target
+    ? (await callsOfSame(flow, target)).map((reached) => reached.call)
+    : callsNamed(code, call.name).filter((other) => other.callee.text === call.callee.text);
   const given = (name: string): Option => ({ name, onlyRival: call.keywords.has(name) });
   const [record] = ofKind(values, 'mapping');
   if (record) return { options: [...record.entries.keys()].map(given), calls };
   if (target && !target.signature.takesAnyKeyword) {
     const open = unfilled(target.signature, call);
-    return { options: target.signature.parameters.map((item) => ({ ...item, onlyRival: !open.includes(item) })), calls };
+    return {
+      options: target.signature.parameters.map((item) => ({ ...item, onlyRival: !open.includes(item) })),
+      calls,
+    };
   }
   // `**options` passes the keyword on, to the function that the message names.
-  const definition = ofKind(values, 'library').some(({ name }) => !name.startsWith('super')) ? undefined : await definitionOf(flow, code, callee);
-  const signature = definition && definedName(definition) !== undefined ? await signatureOf(flow, { kind: 'function', node: definition }) : undefined;
+  const definition = ofKind(values, 'library').some(({ name }) => !name.startsWith('super'))
+    ? undefined
+    : await definitionOf(flow, code, callee);
+  const signature =
+    definition && definedName(definition) !== undefined
+      ? await signatureOf(flow, { kind: 'function', node: definition })
+      : undefined;
   const standard = Object.hasOwn(standardKeywords, call.name) ? nameSet(standardKeywords[call.name] ?? '') : [];
   return { options: (signature?.parameters.map(({ name }) => name) ?? [...standard]).map(given), calls };
 }

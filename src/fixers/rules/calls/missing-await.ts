@@ -24,7 +24,9 @@ export const missingAwait: Rule = async (input) => {
     if (!first) return { rootCause: `${cause}, and the code that needs its result is not async.`, choices: [] };
 
     // The same function everywhere, and any other in this file.
-    const elsewhere = (await flow.trees.mentioning(codeOf(failing), name)).slice(1).flatMap((code) => callsNamed(code, name).map(({ node }) => node));
+    const elsewhere = (await flow.trees.mentioning(codeOf(failing), name))
+      .slice(1)
+      .flatMap((code) => callsNamed(code, name).map(({ node }) => node));
     const others = [...descendantsOf(codeOf(failing).root, ...callTypes), ...elsewhere].filter((node) => {
       const uses = node.equals(failing) || !canAwait(node) ? [] : usesOf(node);
       return uses.some(needsResult) && !uses.some(isWaitedFor);
@@ -45,9 +47,13 @@ async function unawaitedCalls(input: RuleInput): Promise<SyntaxNode[]> {
   if (isPython && !/coroutine/.test(failure.message)) return [];
   const held = (await missesOf(input)).flatMap(({ holders }) => holders);
   const isSaid = isPython || /\bPromise\b|\bNaN\b|is not iterable/.test(failure.message);
-  const used = isSaid ? (await suspectsOf(input)).filter(({ node }) => !isWaitedFor(node)).flatMap(({ values }) => values) : [];
+  const used = isSaid
+    ? (await suspectsOf(input)).filter(({ node }) => !isWaitedFor(node)).flatMap(({ values }) => values)
+    : [];
   const calls = ofKind([...held, ...used], 'promise').map(({ call }) => call);
-  return [...new Map(calls.filter(({ type }) => callTypes.includes(type)).map((call) => [identityOf(call), call])).values()];
+  return [
+    ...new Map(calls.filter(({ type }) => callTypes.includes(type)).map((call) => [identityOf(call), call])).values(),
+  ];
 }
 
 /** The call itself, or the reads of the variable that it is assigned to. */
@@ -59,13 +65,19 @@ function usesOf(call: SyntaxNode): SyntaxNode[] {
   const code = codeOf(call);
   const home = scopeOf(variable.name, variable.scope);
   return code.occurrences
-    .filter(({ name, scope, binding, start }) => name === variable.name && !binding && start > call.endIndex && scopeOf(name, scope) === home)
+    .filter(
+      ({ name, scope, binding, start }) =>
+        name === variable.name && !binding && start > call.endIndex && scopeOf(name, scope) === home,
+    )
     .map((use) => nodeAt(code, use));
 }
 
 function isWaitedFor({ parent }: SyntaxNode): boolean {
   if (parent?.type === 'parenthesized_expression') return isWaitedFor(parent);
-  return /^await/.test(parent?.type ?? '') || (parent?.type === 'member_expression' && /^(?:then|catch|finally)$/.test(lastName(parent)));
+  return (
+    /^await/.test(parent?.type ?? '') ||
+    (parent?.type === 'member_expression' && /^(?:then|catch|finally)$/.test(lastName(parent)))
+  );
 }
 
 /** A promise may be passed on or left to run, but not taken apart, tested or printed. A coroutine that is dropped never runs. */
@@ -73,25 +85,41 @@ function needsResult(node: SyntaxNode): boolean {
   const { parent } = node;
   const type = parent?.type ?? '';
   if (!parent) return false;
-  if (type === 'parenthesized_expression') return /^(?:if|while)_statement$/.test(parent.parent?.type ?? '') || needsResult(parent);
+  if (type === 'parenthesized_expression')
+    return /^(?:if|while)_statement$/.test(parent.parent?.type ?? '') || needsResult(parent);
   if (type === 'expression_statement' || type === 'return_statement') return codeOf(node).isPython;
   if (/^(?:arguments|argument_list)$/.test(type))
-    return /^(?:print|len|sum|sorted|str|list|console\.log|JSON\.stringify|Object\.\w+|assert\.\w*[eE]qual)$/.test(field(parent.parent, 'function')?.text ?? '');
-  if (/^(?:assignment|variable_declarator)$/.test(type)) return childrenOf(parent)[0]?.type.includes('pattern') ?? false;
+    return /^(?:print|len|sum|sorted|str|list|console\.log|JSON\.stringify|Object\.\w+|assert\.\w*[eE]qual)$/.test(
+      field(parent.parent, 'function')?.text ?? '',
+    );
+  if (/^(?:assignment|variable_declarator)$/.test(type))
+    return childrenOf(parent)[0]?.type.includes('pattern') ?? false;
   if (/^(?:\?\?|\|\||&&)$/.test(field(parent, 'operator')?.text ?? '')) return needsResult(parent);
-  const isOperand = /_operator$|^(?:augmented_assignment\w*|unary_expression|interpolation|template_substitution|spread_element|for_(?:in_)?(?:statement|clause)|assert_statement)$/.test(type);
-  return (isOperand && !parent.text.startsWith('void')) || isField(node, 'condition') || (lookupTypes.includes(type) && !callTypes.includes(type));
+  const isOperand =
+    /_operator$|^(?:augmented_assignment\w*|unary_expression|interpolation|template_substitution|spread_element|for_(?:in_)?(?:statement|clause)|assert_statement)$/.test(
+      type,
+    );
+  return (
+    (isOperand && !parent.text.startsWith('void')) ||
+    isField(node, 'condition') ||
+    (lookupTypes.includes(type) && !callTypes.includes(type))
+  );
 }
 
 function canAwait(node: SyntaxNode): boolean {
   const holder = functionAround(node);
   const { isPython, file, root } = codeOf(node);
   if (holder) return isAsync(holder);
-  return !isPython && (/\.m[jt]s$/.test(file.path) || childrenOf(root).some(({ type }) => /^(?:import|export)_statement$/.test(type)));
+  return (
+    !isPython &&
+    (/\.m[jt]s$/.test(file.path) || childrenOf(root).some(({ type }) => /^(?:import|export)_statement$/.test(type)))
+  );
 }
 
 function awaitEdits(call: SyntaxNode): FileEdit[] {
-  const isReceiver = /^(?:attribute|member_expression|subscript(?:_expression)?)$/.test(call.parent?.type ?? '') && call.parent?.startIndex === call.startIndex;
+  const isReceiver =
+    /^(?:attribute|member_expression|subscript(?:_expression)?)$/.test(call.parent?.type ?? '') &&
+    call.parent?.startIndex === call.startIndex;
   return isReceiver ? [insertBefore(call, '(await '), insertAfter(call, ')')] : [insertBefore(call, 'await ')];
 }
 
@@ -103,7 +131,8 @@ async function addAwait({ flow }: RuleInput, call: SyntaxNode): Promise<FileEdit
   if (!holder || code.isPython || holder.type === 'method_definition' || field(holder, 'return_type')) return undefined;
   const isTest = holder.parent?.type === 'arguments' && /^(?:test|it)\b/.test(holder.parent.parent?.text ?? '');
   const name = isTest ? undefined : definedName(holder);
-  const callers = name === undefined ? [] : (await flow.trees.mentioning(code, name)).flatMap((other) => callsNamed(other, name));
+  const callers =
+    name === undefined ? [] : (await flow.trees.mentioning(code, name)).flatMap((other) => callsNamed(other, name));
   const isLast = ({ node }: { node: SyntaxNode }): boolean =>
     node.parent?.type === 'expression_statement' && node.parent.id === childrenOf(codeOf(node).root).at(-1)?.id;
   const isFree = callers.length > 0 && callers.every((caller) => isLast(caller) || isWaitedFor(caller.node));

@@ -26,19 +26,27 @@ export const missingNew: Rule = async (input) => {
     if (!target || (name === undefined ? !isMeant(target) : name !== call.name && name !== own)) continue;
     if (call.callee.type === 'super' || call.name === 'call') continue;
     const calls = new Map([[identityOf(call.node), call]]);
-    for (const other of (await flow.trees.mentioning(codeOf(call.node), call.name)).flatMap((code) => callsNamed(code, call.name))) {
+    for (const other of (await flow.trees.mentioning(codeOf(call.node), call.name)).flatMap((code) =>
+      callsNamed(code, call.name),
+    )) {
       const values = other.node.type === 'call_expression' ? await flow.valuesOf(other.callee) : [];
-      if (values.length > 0 && values.every((value) => isMeant(value) && value.kind === target.kind)) calls.set(identityOf(other.node), other);
+      if (values.length > 0 && values.every((value) => isMeant(value) && value.kind === target.kind))
+        calls.set(identityOf(other.node), other);
     }
     const edits = [...calls.values()].map(({ node }) => insertBefore(node, 'new '));
-    return { rootCause: `\`${call.name}\` is a constructor, so it must be called with \`new\`${inPlaces(edits.length)}.`, edits };
+    return {
+      rootCause: `\`${call.name}\` is a constructor, so it must be called with \`new\`${inPlaces(edits.length)}.`,
+      edits,
+    };
   }
   return undefined;
 };
 
 function isConstructorFunction(value: Value): boolean {
   if (value.kind !== 'function' || !/^[A-Z]/.test(definedName(value.node) ?? '')) return false;
-  const setsThis = ownNodes(value.node, 'assignment_expression').some((node) => field(node, 'left')?.text.startsWith('this.'));
+  const setsThis = ownNodes(value.node, 'assignment_expression').some((node) =>
+    field(node, 'left')?.text.startsWith('this.'),
+  );
   return setsThis && ownNodes(value.node, 'return_statement').length === 0;
 }
 
@@ -48,6 +56,8 @@ async function oldStyleCalls(input: RuleInput): Promise<Call[]> {
   if (!suspect?.isNamed) return [];
   if (suspect.node.type === 'this') return callsOnStack(input);
   const holder = functionAround(suspect.node) ?? codeOf(suspect.node).root;
-  const made = new RegExp(`(?<![\\w$.])${suspect.node.text.replace(/\W/g, '\\$&')} = ([A-Z][\\w$]*)\\(`).exec(holder.text)?.[1];
+  const made = new RegExp(`(?<![\\w$.])${suspect.node.text.replace(/\W/g, '\\$&')} = ([A-Z][\\w$]*)\\(`).exec(
+    holder.text,
+  )?.[1];
   return made === undefined ? [] : callsNamed(codeOf(suspect.node), made);
 }

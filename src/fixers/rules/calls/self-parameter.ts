@@ -13,7 +13,10 @@ import { inPlaces } from '../spelling/weigh';
 import { callsOfSame, failedCalls, type Reached } from './failed-call';
 import { tooManyArguments } from './keyword-only';
 
-const messages = [tooManyArguments, /^(?<callee>[\w.<>]+)\(\) (?:got multiple values for argument|(?<lacks>missing) \d+ required positional)/];
+const messages = [
+  tooManyArguments,
+  /^(?<callee>[\w.<>]+)\(\) (?:got multiple values for argument|(?<lacks>missing) \d+ required positional)/,
+];
 
 /** A Python method that lacks its `self` parameter, or a call that passes `self` once too often or too seldom. */
 export const selfParameter: Rule = async (input) => {
@@ -35,11 +38,18 @@ function lacksSelf(method: SyntaxNode): boolean {
   return !isSelf && !decoratorsOf(method).includes('staticmethod');
 }
 
-const usesSelf = (method: SyntaxNode): boolean => descendantsOf(field(method, 'body'), 'identifier').some(({ text }) => text === 'self');
+const usesSelf = (method: SyntaxNode): boolean =>
+  descendantsOf(field(method, 'body'), 'identifier').some(({ text }) => text === 'self');
 
 function addSelf(failing: SyntaxNode): RuleAnswer {
   const others = ownMembers(classOfMethod(failing) ?? failing).flatMap(({ kind, value }) =>
-    value && value.id !== failing.id && (kind === 'method' || kind === 'property') && lacksSelf(value) && usesSelf(value) ? [value] : [],
+    value &&
+    value.id !== failing.id &&
+    (kind === 'method' || kind === 'property') &&
+    lacksSelf(value) &&
+    usesSelf(value)
+      ? [value]
+      : [],
   );
   const nameFor = (method: SyntaxNode): string => (decoratorsOf(method).includes('classmethod') ? 'cls' : 'self');
   const edits = [failing, ...others].map((method): FileEdit => {
@@ -47,7 +57,10 @@ function addSelf(failing: SyntaxNode): RuleAnswer {
     const [first] = childrenOf(list);
     return first ? insertBefore(first, `${nameFor(method)}, `) : insertAfter(list.firstChild ?? list, nameFor(method));
   });
-  return { rootCause: `The method \`${definedName(failing)}\` needs \`${nameFor(failing)}\` as its first parameter${inPlaces(edits.length)}.`, edits };
+  return {
+    rootCause: `The method \`${definedName(failing)}\` needs \`${nameFor(failing)}\` as its first parameter${inPlaces(edits.length)}.`,
+    edits,
+  };
 }
 
 async function takeSelf({ flow }: RuleInput, failed: Reached): Promise<RuleAnswer> {
@@ -61,17 +74,23 @@ async function takeSelf({ flow }: RuleInput, failed: Reached): Promise<RuleAnswe
   }
   const whole = readSignature(definition);
   if (!fits(whole, call)) return undefined;
-  const isCalledOnClass = (await callsOfSame(flow, failed)).some((other) => other.signature.parameters.length === whole.parameters.length && whole.parameters.length > 0);
+  const isCalledOnClass = (await callsOfSame(flow, failed)).some(
+    (other) => other.signature.parameters.length === whole.parameters.length && whole.parameters.length > 0,
+  );
   if (usesSelf(definition) || !isCalledOnClass) return addSelf(definition);
   const indent = ' '.repeat(definition.startPosition.column);
-  return { rootCause: `\`${call.name}\` takes no \`self\`, so it must be a static method.`, edits: [insertBefore(definition, `@staticmethod\n${indent}`)] };
+  return {
+    rootCause: `\`${call.name}\` takes no \`self\`, so it must be a static method.`,
+    edits: [insertBefore(definition, `@staticmethod\n${indent}`)],
+  };
 }
 
 /** `Base.__init__(name)` lacks `self`, and `cart = Cart` lacks its parentheses. */
 async function passSelf({ flow }: RuleInput, { call, definition, signature }: Reached): Promise<RuleAnswer> {
   const receiver = field(call.callee, 'object');
   const [holder] = ofKind(await flow.valuesOf(receiver), 'class');
-  if (!receiver || !holder || signature.parameters[0]?.name !== 'self' || !fits(readSignature(definition, 1), call)) return undefined;
+  if (!receiver || !holder || signature.parameters[0]?.name !== 'self' || !fits(readSignature(definition, 1), call))
+    return undefined;
   const caller = functionAround(call.node);
   if (caller && definedName(caller) === call.name && classOfMethod(caller)) {
     const list = field(call.node, 'arguments') ?? call.node;
@@ -81,5 +100,8 @@ async function passSelf({ flow }: RuleInput, { call, definition, signature }: Re
   const needsArguments = (await signatureOf(flow, holder))?.parameters.some(({ isRequired }) => isRequired) ?? true;
   const { reference } = holder;
   if (needsArguments || reference?.parent?.type !== 'assignment') return undefined;
-  return { rootCause: `\`${receiver.text}\` is the class itself: making an object needs \`${reference.text}()\`.`, edits: [insertAfter(reference, '()')] };
+  return {
+    rootCause: `\`${receiver.text}\` is the class itself: making an object needs \`${reference.text}()\`.`,
+    edits: [insertAfter(reference, '()')],
+  };
 }

@@ -6,14 +6,26 @@ import { replace } from './trees';
 const compound = /operator$|^(?:binary|ternary|conditional|unary|await)_expression$|^(?:await|lambda)$/;
 
 /** Rewrites `whole` after a form such as `$1 in $`, adding the parentheses that keep its meaning. */
-export function fillForm(form: string, whole: SyntaxNode, receiver: SyntaxNode | undefined, values: readonly SyntaxNode[]): FileEdit | undefined {
+export function fillForm(
+  form: string,
+  whole: SyntaxNode,
+  receiver: SyntaxNode | undefined,
+  values: readonly SyntaxNode[],
+): FileEdit | undefined {
   if (form.includes(' = ') && whole.parent?.type !== 'expression_statement') return undefined;
   const isNegated = form.includes(' in ') && whole.parent?.type === 'not_operator';
-  const text = (isNegated ? form.replace(' in ', ' not in ') : form).replace(/\$(\d?)/g, (mark, digit: string, at: number, all: string) => {
-    const node = digit === '' ? receiver : values[Number(digit) - 1];
-    const isEnclosed = /[([:,=] ?$/.test(all.slice(0, at).replace(/==+ $/, '')) && !all.startsWith('.', at + mark.length);
-    return node && compound.test(node.type) && !isEnclosed ? `(${node.text})` : (node?.text ?? '');
-  });
+  const text = (isNegated ? form.replace(' in ', ' not in ') : form).replace(
+    /\$(\d?)/g,
+    (mark, digit: string, at: number, all: string) => {
+      const node = digit === '' ? receiver : values[Number(digit) - 1];
+      const isEnclosed =
+        /[([:,=] ?$/.test(all.slice(0, at).replace(/==+ $/, '')) && !all.startsWith('.', at + mark.length);
+      return node && compound.test(node.type) && !isEnclosed ? `(${node.text})` : (node?.text ?? '');
+    },
+  );
   const isOperation = /^not | (?:in|===?|[+*]) /.test(form);
-  return replace(isNegated && whole.parent ? whole.parent : whole, isOperation && !standsAlone(whole) ? `(${text})` : text);
+  return replace(
+    isNegated && whole.parent ? whole.parent : whole,
+    isOperation && !standsAlone(whole) ? `(${text})` : text,
+  );
 }

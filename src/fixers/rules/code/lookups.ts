@@ -98,6 +98,12 @@ function isAssigned(node: SyntaxNode): boolean {
   return !descendantsOf(field(parent, 'right'), node.type).some(({ text }) => text === node.text);
 }
 
+/** The expression on which a lookup is made. A pattern that is given none stands for itself. */
+export function subjectOf({ receiver, form }: Lookup): SyntaxNode {
+  const isDeclared = form === 'pattern' && receiver.parent?.type === 'variable_declarator';
+  return (isDeclared ? field(receiver.parent, 'value') : undefined) ?? receiver;
+}
+
 /** Every lookup of `name` in a file, in order. */
 export function lookupsNamed(code: Code, name: string): Lookup[] {
   const lookups = new Map<number, Lookup>();

@@ -2,7 +2,15 @@ import { ancestorOf, childrenOf, descendantsOf, field } from '../../../context/c
 import type { SyntaxNode } from '../../../system/syntax';
 import { readSignature, type Parameter, type Signature } from '../code/calls';
 import { readLookup } from '../code/lookups';
-import { classOfMethod, classTypes, decoratorsOf, functionAround, functionTypes, hasKeyword, plainText } from '../code/syntax';
+import {
+  classOfMethod,
+  classTypes,
+  decoratorsOf,
+  functionAround,
+  functionTypes,
+  hasKeyword,
+  plainText,
+} from '../code/syntax';
 import { identityOf } from '../code/trees';
 import type { Tracer } from './tracer';
 import { gather, unknown, type Trail, type Value } from './values';
@@ -60,7 +68,9 @@ function declared(statement: SyntaxNode): Member[] {
   const member = { name: nameNode.text, nameNode, isStatic: hasKeyword(node, 'static') };
   if (functionTypes.includes(node.type)) {
     const isProperty =
-      hasKeyword(node, 'get') || hasKeyword(node, 'set') || decoratorsOf(node).some((name) => /property|setter/.test(name));
+      hasKeyword(node, 'get') ||
+      hasKeyword(node, 'set') ||
+      decoratorsOf(node).some((name) => /property|setter/.test(name));
     return [{ ...member, value: node, kind: isProperty ? 'property' : 'method' }];
   }
   const value = classTypes.includes(node.type) ? node : (field(node, 'right') ?? field(node, 'value'));
@@ -86,7 +96,8 @@ function assigned(node: SyntaxNode): Member[] {
     const isUnpacked = left?.type.includes('pattern') ?? false;
     return (isUnpacked ? childrenOf(left) : [left]).flatMap((target) => {
       const lookup = target && readLookup(target);
-      if (!lookup?.isWrite || lookup.space !== 'attribute' || !/^(?:self|cls|this)$/.test(lookup.receiver.text)) return [];
+      if (!lookup?.isWrite || lookup.space !== 'attribute' || !/^(?:self|cls|this)$/.test(lookup.receiver.text))
+        return [];
       const value = isUnpacked ? undefined : field(item, 'right');
       return [{ name: lookup.name, nameNode: lookup.nameNode, value, kind: 'assigned' }];
     });
@@ -101,7 +112,11 @@ export async function valuesOfSelf(flow: Tracer, node: SyntaxNode, trail: Trail)
   if (literal?.type === 'object') return flow.valuesOf(literal, { ...trail, active: [] });
   const holder = method ? classOfMethod(method) : ancestorOf(node, classTypes);
   if (!holder) return unknown;
-  return [method && hasKeyword(method, 'static') ? { kind: 'class', node: holder } : { kind: 'instance', node: holder, trail }];
+  return [
+    method && hasKeyword(method, 'static')
+      ? { kind: 'class', node: holder }
+      : { kind: 'instance', node: holder, trail },
+  ];
 }
 
 export function constructorOf({ classes }: Lineage): SyntaxNode | undefined {
@@ -116,10 +131,21 @@ export async function signatureOf(flow: Tracer, value: Value): Promise<Signature
   const initializer = constructorOf(lineage);
   if (initializer) return readSignature(initializer, Number(initializer.type === 'function_definition'));
   const parameters = lineage.classes.toReversed().flatMap((node) => {
-    const isKeywordOnly = /kw_only\s*=\s*True/.test(node.previousNamedSibling?.type === 'decorator' ? node.previousNamedSibling.text : '');
+    const isKeywordOnly = /kw_only\s*=\s*True/.test(
+      node.previousNamedSibling?.type === 'decorator' ? node.previousNamedSibling.text : '',
+    );
     return ownMembers(node)
-      .filter(({ kind, nameNode }) => kind === 'field' && field(nameNode.parent, 'type') && !/ClassVar/.test(nameNode.parent?.text ?? ''))
-      .map(({ name, nameNode, value: fallback }): Parameter => ({ name, node: nameNode, fallback, isRequired: !fallback, isKeywordOnly }));
+      .filter(
+        ({ kind, nameNode }) =>
+          kind === 'field' && field(nameNode.parent, 'type') && !/ClassVar/.test(nameNode.parent?.text ?? ''),
+      )
+      .map(({ name, nameNode, value: fallback }): Parameter => ({
+        name,
+        node: nameNode,
+        fallback,
+        isRequired: !fallback,
+        isKeywordOnly,
+      }));
   });
   const isPlain = lineage.foreign.length === 0 || parameters.length > 0;
   return isPlain ? { parameters, takesMore: false, takesAnyKeyword: false } : undefined;

@@ -11,7 +11,10 @@ import { gather, itemsOf, type Entry, type Lazy, type Trail, type Value } from '
 export async function valuesOfMapping(flow: Tracer, node: SyntaxNode, trail: Trail): Promise<Value[]> {
   const entries = new Map<string, Entry>();
   const others: Lazy[] = [];
-  const later = (value: SyntaxNode | undefined): Lazy => () => flow.valuesOf(value, trail);
+  const later =
+    (value: SyntaxNode | undefined): Lazy =>
+    () =>
+      flow.valuesOf(value, trail);
   let complete = node.type !== 'dictionary_comprehension';
   for (const item of childrenOf(node).filter(({ type }) => !type.endsWith('_clause'))) {
     if (item.type === 'spread_element' || item.type === 'dictionary_splat') {
@@ -53,7 +56,10 @@ export function valuesOfList(flow: Tracer, node: SyntaxNode, trail: Trail): Valu
       const call = parent ? callOf(parent) : undefined;
       return call && /^(?:append|push|unshift)$/.test(call.name) ? call.positional : [];
     });
-    return [...(await gather(positions, (read) => read())), ...(await gather(added, (item) => flow.valuesOf(item, trail)))];
+    return [
+      ...(await gather(positions, (read) => read())),
+      ...(await gather(added, (item) => flow.valuesOf(item, trail))),
+    ];
   };
   return [{ kind: 'list', items, positions }];
 }

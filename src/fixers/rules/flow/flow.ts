@@ -136,5 +136,5 @@ function combine(node: SyntaxNode, left: Value[], right: Value[]): Value[] {
   if (operator === '+' && ofKind(both, 'list').length > 0) return ofKind(both, 'list');
   if (isAll(both, 'number') || /^(?:-|\/\/?|\*\*)$/.test(operator)) return [{ kind: 'number' }, ...missing];
   const isText = [left, right].some((side) => side.length > 0 && isAll(side, 'text'));
-  return [isText ? { kind: 'text' } : { kind: 'unknown' }, ...missing];
+  return [isText ? { kind: 'text', node } : { kind: 'unknown' }, ...missing];
 }

@@ -69,7 +69,8 @@ export async function valuesOfMember(flow: Tracer, member: Member, holder: Value
   if (!value) return valuesOfAnnotation(flow, field(nameNode.parent, 'type'), trail);
   if (kind !== 'method') return flow.valuesOf(value, trail);
   const decorators = decoratorsOf(value);
-  const takesHolder = decorators.includes('classmethod') || (holder.kind === 'instance' && !decorators.includes('staticmethod'));
+  const takesHolder =
+    decorators.includes('classmethod') || (holder.kind === 'instance' && !decorators.includes('staticmethod'));
   return [{ kind: 'function', node: value, isBound: codeOf(value).isPython && takesHolder, trail }];
 }
 
@@ -77,8 +78,12 @@ export async function returnedBy(flow: Tracer, definition: SyntaxNode, trail: Tr
   const body = field(definition, 'body');
   if (body && !/^(?:statement_)?block$/.test(body.type)) return flow.valuesOf(body, trail);
   const given = (...types: string[]): Promise<Value[]> =>
-    gather(ownNodes(definition, ...types).flatMap((node) => childrenOf(node).slice(0, 1)), (node) => flow.valuesOf(node, trail));
-  if (ownNodes(definition, 'yield', 'yield_expression').length > 0) return listOf(() => given('yield', 'yield_expression'));
+    gather(
+      ownNodes(definition, ...types).flatMap((node) => childrenOf(node).slice(0, 1)),
+      (node) => flow.valuesOf(node, trail),
+    );
+  if (ownNodes(definition, 'yield', 'yield_expression').length > 0)
+    return listOf(() => given('yield', 'yield_expression'));
   return ownNodes(definition, 'return_statement').length > 0 ? given('return_statement') : [{ kind: 'none' }];
 }
 
@@ -88,7 +93,9 @@ export async function valuesOfAnnotation(flow: Tracer, type: SyntaxNode | undefi
   if (/^(?:int|float|number)$/.test(text)) return [{ kind: 'number' }];
   const inner = type?.descendantsOfType(['identifier', 'type_identifier']).at(-1) ?? undefined;
   const instances = async (): Promise<Value[]> =>
-    gather(await flow.valuesOf(inner, trail), (value) => (value.kind === 'class' ? [{ kind: 'instance', node: value.node }] : unknown));
+    gather(await flow.valuesOf(inner, trail), (value) =>
+      value.kind === 'class' ? [{ kind: 'instance', node: value.node }] : unknown,
+    );
   if (/^(?:list|List)\b|\[\]$/.test(text)) return listOf(instances);
   return inner?.text === text ? instances() : unknown;
 }

@@ -31,19 +31,28 @@ export async function valuesOfImport(flow: Tracer, from: Code, item: Import, tra
   if (imported === undefined) return modules;
   return gather(modules, async (value) => {
     const isDefault = imported === 'default';
-    if (value.kind === 'module') return (await valuesOfExport(flow, value.code, imported, trail)) ?? (isDefault ? [value] : unknown);
+    if (value.kind === 'module')
+      return (await valuesOfExport(flow, value.code, imported, trail)) ?? (isDefault ? [value] : unknown);
     if (isDefault) return [value];
     return value.kind === 'library' ? [{ kind: 'library', name: `${value.name}.${imported}` }] : unknown;
   });
 }
 
 /** Undefined when the module shows no such name. */
-export async function valuesOfExport(flow: Tracer, code: Code, name: string, trail: Trail): Promise<Value[] | undefined> {
+export async function valuesOfExport(
+  flow: Tracer,
+  code: Code,
+  name: string,
+  trail: Trail,
+): Promise<Value[] | undefined> {
   if (trail.budget.steps-- <= 0) return unknown;
   if (!code.isPython) {
     const whole = assignedTo(code, /^module\.exports$/);
-    const listed = childrenOf(whole).find((entry) => (field(entry, 'key') ?? field(entry, 'name') ?? entry).text === name);
-    const statement = name === 'default' ? childrenOf(code.root).find((node) => hasKeyword(node, 'default')) : undefined;
+    const listed = childrenOf(whole).find(
+      (entry) => (field(entry, 'key') ?? field(entry, 'name') ?? entry).text === name,
+    );
+    const statement =
+      name === 'default' ? childrenOf(code.root).find((node) => hasKeyword(node, 'default')) : undefined;
     const renamed = descendantsOf(code.root, 'export_specifier').find((node) => field(node, 'alias')?.text === name);
     const value =
       field(listed, 'value') ??
@@ -66,5 +75,10 @@ export async function valuesOfExport(flow: Tracer, code: Code, name: string, tra
 
 function assignedTo(code: Code, target: RegExp): Code['root'] | undefined {
   const assignments = childrenOf(code.root).flatMap((statement) => childrenOf(statement).slice(0, 1));
-  return field(assignments.findLast((node) => node.type === 'assignment_expression' && target.test(field(node, 'left')?.text ?? '')), 'right');
+  return field(
+    assignments.findLast(
+      (node) => node.type === 'assignment_expression' && target.test(field(node, 'left')?.text ?? ''),
+    ),
+    'right',
+  );
 }

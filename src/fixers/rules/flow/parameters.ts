@@ -11,7 +11,12 @@ import { awaited, gather, itemsOf, unknown, type Trail, type Value } from './val
 const mostCallers = 12;
 const eachItem = /^(?:map|flatMap|filter|forEach|find(?:Last)?(?:Index)?|some|every|sort|toSorted|sorted|min|max)$/;
 
-export async function valuesOfParameter(flow: Tracer, definition: SyntaxNode, node: SyntaxNode, trail: Trail): Promise<Value[]> {
+export async function valuesOfParameter(
+  flow: Tracer,
+  definition: SyntaxNode,
+  node: SyntaxNode,
+  trail: Trail,
+): Promise<Value[]> {
   const { parameters } = readSignature(definition);
   const index = parameters.findIndex((other) => other.node.id === node.id);
   const parameter = parameters[index];
@@ -32,8 +37,12 @@ export async function valuesOfParameter(flow: Tracer, definition: SyntaxNode, no
   const name = definedName(definition);
   const code = codeOf(definition);
   const mentions = code.occurrences.filter((use) => use.name === name && use.role !== 'call' && !use.binding);
-  const asCallback = await gather([definition, ...mentions.map((use) => nodeAt(code, use))], (use) => givenToCallback(flow, use, index, trail));
-  const called = await gather(await callersOf(flow, definition, trail), (call) => passedBy(call, Number(isMethod), trail));
+  const asCallback = await gather([definition, ...mentions.map((use) => nodeAt(code, use))], (use) =>
+    givenToCallback(flow, use, index, trail),
+  );
+  const called = await gather(await callersOf(flow, definition, trail), (call) =>
+    passedBy(call, Number(isMethod), trail),
+  );
   const values = [...asCallback, ...called, ...(await fixtureValues(flow, definition, parameter.name, trail))];
   return values.some(({ kind }) => kind !== 'unknown') ? values : valuesOfAnnotation(flow, field(node, 'type'), trail);
 }
@@ -49,7 +58,12 @@ export async function callersOf(flow: Tracer, definition: SyntaxNode, trail: Tra
     const found: Call[] = [];
     for (const call of calls.slice(0, mostCallers)) {
       for (const value of await flow.valuesOf(call.callee, trail)) {
-        const target = value.kind === 'class' ? constructorOf(await lineageOf(flow, value.node)) : value.kind === 'function' ? value.node : undefined;
+        const target =
+          value.kind === 'class'
+            ? constructorOf(await lineageOf(flow, value.node))
+            : value.kind === 'function'
+              ? value.node
+              : undefined;
         if (target && identityOf(target) === identity && !found.includes(call)) found.push(call);
       }
     }
@@ -80,7 +94,9 @@ async function givenToCallback(flow: Tracer, callback: SyntaxNode, index: number
 
 function fixtureValues(flow: Tracer, test: SyntaxNode, name: string, trail: Trail): Promise<Value[]> {
   const fixtures = childrenOf(codeOf(test).root)
-    .flatMap((statement) => (statement.type === 'decorated_definition' ? descendantsOf(statement, 'function_definition').slice(0, 1) : []))
+    .flatMap((statement) =>
+      statement.type === 'decorated_definition' ? descendantsOf(statement, 'function_definition').slice(0, 1) : [],
+    )
     .filter((node) => definedName(node) === name && decoratorsOf(node).some((other) => other.endsWith('fixture')));
   return gather(fixtures, (fixture) => returnedBy(flow, fixture, trail));
 }

@@ -9,12 +9,29 @@ import { dataFilesAmong, parseData } from './data-files';
 import { lookUp, returnedBy } from './members';
 import { valuesOfModule } from './modules';
 import type { Tracer } from './tracer';
-import { awaited, gather, itemsOf, lazy, listOf, ofKind, unknown, valuesIn, type Entry, type Lazy, type Trail, type Value } from './values';
+import {
+  awaited,
+  gather,
+  itemsOf,
+  lazy,
+  listOf,
+  ofKind,
+  unknown,
+  valuesIn,
+  type Entry,
+  type Lazy,
+  type Trail,
+  type Value,
+} from './values';
 
-const givesText = /^(?:str|repr|input|String|format|join|[lr]?strip|lower|upper|title|capitalize|trim|to(?:Upper|Lower)Case|toFixed|toString|pad(?:Start|End)|[lr]just|zfill|strftime|isoformat)$/;
-const givesNumber = /^(?:len|int|float|round|sum|abs|Number|parseInt|parseFloat|count|index|indexOf|Math\.\w+|math\.\w+|random\.randint)$/;
-const givesArgument = /^(?:sorted|list|tuple|reversed|iter|dict|(?:copy\.)?(?:deep)?copy|structuredClone|Array\.from|Object\.freeze|io\.StringIO)$/;
-const givesPromise = /^(?:fetch|fetch\(\)\.(?:json|text)|(?:fs|timers)[./]promises\.\w+|asyncio\.(?:sleep|gather|wait_for|to_thread)|Promise\.\w+)$/;
+const givesText =
+  /^(?:str|repr|input|String|format|join|[lr]?strip|lower|upper|title|capitalize|trim|to(?:Upper|Lower)Case|toFixed|toString|pad(?:Start|End)|[lr]just|zfill|strftime|isoformat)$/;
+const givesNumber =
+  /^(?:len|int|float|round|sum|abs|Number|parseInt|parseFloat|count|index|indexOf|Math\.\w+|math\.\w+|random\.randint)$/;
+const givesArgument =
+  /^(?:sorted|list|tuple|reversed|iter|dict|(?:copy\.)?(?:deep)?copy|structuredClone|Array\.from|Object\.freeze|io\.StringIO)$/;
+const givesPromise =
+  /^(?:fetch|fetch\(\)\.(?:json|text)|(?:fs|timers)[./]promises\.\w+|asyncio\.(?:sleep|gather|wait_for|to_thread)|Promise\.\w+)$/;
 
 export async function valuesOfCall(flow: Tracer, node: SyntaxNode, trail: Trail): Promise<Value[]> {
   const call = readCall(node);
@@ -22,9 +39,13 @@ export async function valuesOfCall(flow: Tracer, node: SyntaxNode, trail: Trail)
   const module = callee.text === 'require' ? plainText(positional[0]) : undefined;
   if (module !== undefined) return valuesOfModule(flow, codeOf(node), module, trail);
   const method = readLookup(callee);
-  if (method?.form !== 'dot') return gather(await flow.valuesOf(callee, trail), (value) => resultOf(flow, value, call, trail));
+  if (method?.form !== 'dot')
+    return gather(await flow.valuesOf(callee, trail), (value) => resultOf(flow, value, call, trail));
   return gather(await flow.holdersOf(method, trail), async (holder) => {
-    const isOwn = holder.kind === 'mapping' ? !codeOf(node).isPython && holder.entries.has(call.name) : /^(?:module|class|instance|library)$/.test(holder.kind);
+    const isOwn =
+      holder.kind === 'mapping'
+        ? !codeOf(node).isPython && holder.entries.has(call.name)
+        : /^(?:module|class|instance|library)$/.test(holder.kind);
     if (!isOwn) return resultOfMethod(flow, holder, call, trail);
     return gather(await lookUp(flow, [holder], method, trail), (value) => resultOf(flow, value, call, trail));
   });
@@ -38,7 +59,8 @@ async function resultOf(flow: Tracer, callee: Value, call: Call, trail: Trail): 
   switch (callee.kind) {
     case 'function': {
       if (call.node.type === 'new_expression') return unknown;
-      const result: Lazy = () => returnedBy(flow, callee.node, enter(callee.node, Number(callee.isBound ?? false), callee.trail));
+      const result: Lazy = () =>
+        returnedBy(flow, callee.node, enter(callee.node, Number(callee.isBound ?? false), callee.trail));
       const isPromise = isAsync(callee.node) && ownNodes(callee.node, 'yield', 'yield_expression').length === 0;
       if (isPromise) return [{ kind: 'promise', call: call.node, result }];
       // A promise that a plain function passes on is awaited where that function is called.
@@ -46,7 +68,13 @@ async function resultOf(flow: Tracer, callee: Value, call: Call, trail: Trail): 
     }
     case 'class': {
       const initializer = constructorOf(await lineageOf(flow, callee.node));
-      return [{ kind: 'instance', node: callee.node, trail: initializer && enter(initializer, Number(codeOf(initializer).isPython)) }];
+      return [
+        {
+          kind: 'instance',
+          node: callee.node,
+          trail: initializer && enter(initializer, Number(codeOf(initializer).isPython)),
+        },
+      ];
     }
     case 'mapping':
       return callee.isRecord ? [callee] : unknown;
@@ -59,16 +87,24 @@ async function resultOf(flow: Tracer, callee: Value, call: Call, trail: Trail): 
 
 async function resultOfLibrary(flow: Tracer, name: string, call: Call, trail: Trail): Promise<Value[]> {
   const argument = (index: number): Promise<Value[]> => flow.valuesOf(call.positional[index], trail);
-  const files = async (): Promise<Value[]> => dataFilesAmong(await gather(call.positional, (node) => flow.valuesOf(node, trail)));
+  const files = async (): Promise<Value[]> =>
+    dataFilesAmong(await gather(call.positional, (node) => flow.valuesOf(node, trail)));
   if (/^(?:json\.loads?|JSON\.parse)$/.test(name)) {
     const sources = await argument(0);
     return [...(await parseData(flow, sources, 'json')), ...ofKind(sources, 'missing')];
   }
-  if (name === 'csv.DictReader' && !call.keywords.has('fieldnames') && !call.positional[1]) return parseData(flow, await argument(0), 'csv');
-  if (/^(?:dict|types\.SimpleNamespace|collections\.namedtuple)$/.test(name) && (name !== 'dict' || !call.positional[0]))
+  if (name === 'csv.DictReader' && !call.keywords.has('fieldnames') && !call.positional[1])
+    return parseData(flow, await argument(0), 'csv');
+  if (
+    /^(?:dict|types\.SimpleNamespace|collections\.namedtuple)$/.test(name) &&
+    (name !== 'dict' || !call.positional[0])
+  )
     return [await recordOf(flow, name, call, trail)];
   if (/^(?:Promise\.all|asyncio\.gather)$/.test(name)) {
-    const parts = async (): Promise<Value[]> => name === 'Promise.all' ? itemsOf(await argument(0)) : gather(call.positional, (node) => flow.valuesOf(node, trail));
+    const parts = async (): Promise<Value[]> =>
+      name === 'Promise.all'
+        ? itemsOf(await argument(0))
+        : gather(call.positional, (node) => flow.valuesOf(node, trail));
     return [{ kind: 'promise', call: call.node, result: lazy(listOf(async () => awaited(await parts()))) }];
   }
   if (givesPromise.test(name) || name === 'Promise') {
@@ -83,13 +119,28 @@ async function resultOfLibrary(flow: Tracer, name: string, call: Call, trail: Tr
   if (name === 'Map') return [{ kind: 'map' }];
   if (name === 'range') return listOf(lazy([{ kind: 'number' }]));
   if (givesArgument.test(name) && call.positional[0]) return argument(0);
-  if (/^(?:next|min|max|random\.choice)$/.test(name) && (name === 'next' || !call.positional[1])) return itemsOf(await argument(0));
+  if (/^(?:next|min|max|random\.choice)$/.test(name) && (name === 'next' || !call.positional[1]))
+    return itemsOf(await argument(0));
   if (name === 'enumerate' || name === 'zip') {
-    const columns = call.positional.map((_, index): Lazy => async () => itemsOf(await argument(index)));
-    return listOf(lazy([{ kind: 'list', items: lazy(unknown), positions: name === 'zip' ? columns : [lazy([{ kind: 'number' }]), ...columns] }]));
+    const columns = call.positional.map(
+      (_, index): Lazy =>
+        async () =>
+          itemsOf(await argument(index)),
+    );
+    return listOf(
+      lazy([
+        {
+          kind: 'list',
+          items: lazy(unknown),
+          positions: name === 'zip' ? columns : [lazy([{ kind: 'number' }]), ...columns],
+        },
+      ]),
+    );
   }
-  if (/^Object\.(?:values|entries|keys)$/.test(name)) return gather(await argument(0), (value) => resultOfMethod(flow, value, call, trail));
-  if (givesNumber.test(name)) return [{ kind: 'number' }, ...(codeOf(call.node).isPython ? [] : ofKind(await argument(0), 'missing'))];
+  if (/^Object\.(?:values|entries|keys)$/.test(name))
+    return gather(await argument(0), (value) => resultOfMethod(flow, value, call, trail));
+  if (givesNumber.test(name))
+    return [{ kind: 'number' }, ...(codeOf(call.node).isPython ? [] : ofKind(await argument(0), 'missing'))];
   const named = await files();
   if (named.length > 0) return named;
   return givesText.test(call.name) ? [{ kind: 'text' }] : [{ kind: 'library', name: `${name}()` }];
@@ -129,7 +180,9 @@ async function resultOfMethod(flow: Tracer, holder: Value, call: Call, trail: Tr
     if (name === 'values') return listOf(values);
     if (name === 'items' || name === 'entries') {
       const keys = [...holder.entries.keys()].map((text): Value => ({ kind: 'text', text }));
-      return listOf(lazy([{ kind: 'list', items: lazy(unknown), positions: [lazy(holder.complete ? keys : unknown), values] }]));
+      return listOf(
+        lazy([{ kind: 'list', items: lazy(unknown), positions: [lazy(holder.complete ? keys : unknown), values] }]),
+      );
     }
   }
   if (holder.kind === 'list') {
@@ -139,8 +192,10 @@ async function resultOfMethod(flow: Tracer, holder: Value, call: Call, trail: Tr
     if (name === 'reduce') return fromCallback();
     if (name === 'join') return [{ kind: 'text' }, ...ofKind(await holder.items(), 'missing')];
   }
-  if (holder.kind === 'text' && name === 'splitlines') return holder.text === undefined ? listOf(lazy([holder])) : [holder];
+  if (holder.kind === 'text' && name === 'splitlines')
+    return holder.text === undefined ? listOf(lazy([holder])) : [holder];
   if (name === 'split') return listOf(lazy([{ kind: 'text' }]));
-  if (givesText.test(name) || (holder.kind === 'text' && /^(?:replace(?:All)?|slice|substring)$/.test(name))) return [{ kind: 'text' }];
+  if (givesText.test(name) || (holder.kind === 'text' && /^(?:replace(?:All)?|slice|substring)$/.test(name)))
+    return [{ kind: 'text' }];
   return givesNumber.test(name) ? [{ kind: 'number' }] : unknown;
 }

@@ -22,12 +22,15 @@ export async function valuesOfVariable(flow: Tracer, node: SyntaxNode, trail: Tr
     return starred?.some(({ kind }) => kind !== 'library') ? starred : [{ kind: 'library', name }];
   }
   const item = code.file.imports.find(({ local }) => local === name);
-  if (item && home.bindings.get(name)?.some(({ kind }) => kind === 'import')) return valuesOfImport(flow, code, item, trail);
+  if (item && home.bindings.get(name)?.some(({ kind }) => kind === 'import'))
+    return valuesOfImport(flow, code, item, trail);
 
   const targets = code.occurrences
     .filter((other) => other.name === name && scopeOf(name, other.scope) === home)
     .map((other) => ({ ...other, node: nodeAt(code, other) }))
-    .filter((other) => other.binding ?? (other.node.parent?.type === 'assignment_expression' && isField(other.node, 'left')));
+    .filter(
+      (other) => other.binding ?? (other.node.parent?.type === 'assignment_expression' && isField(other.node, 'left')),
+    );
   // An assignment that must have run hides those before it.
   const settled = targets.findLastIndex((other) => {
     const statement = statementOf(other.node);
@@ -38,7 +41,8 @@ export async function valuesOfVariable(flow: Tracer, node: SyntaxNode, trail: Tr
     return hasRun && runnerOf(other.scope) === runnerOf(use.scope);
   });
   const live = targets.filter(
-    (other, index) => settled < 0 || (index >= settled && other.start <= use.start) || runnerOf(other.scope) !== runnerOf(use.scope),
+    (other, index) =>
+      settled < 0 || (index >= settled && other.start <= use.start) || runnerOf(other.scope) !== runnerOf(use.scope),
   );
   const values = await gather(live, (other) => valuesOfTarget(flow, other.node, trail));
   return values.map((value) => (value.kind === 'class' ? { reference: node, ...value } : value));
@@ -52,7 +56,8 @@ export async function valuesOfTarget(flow: Tracer, target: SyntaxNode, outer: Tr
   const trail = { ...outer, active: [...outer.active, identity] };
   const lookup = readLookup(target.type === 'shorthand_property_identifier_pattern' ? target : parent);
   if (lookup?.form === 'pattern') return lookUp(flow, await flow.holdersOf(lookup, trail), lookup, trail);
-  if (isField(target, 'parameter') && functionTypes.includes(parent.type)) return valuesOfParameter(flow, parent, target, trail);
+  if (isField(target, 'parameter') && functionTypes.includes(parent.type))
+    return valuesOfParameter(flow, parent, target, trail);
   if (functionTypes.includes(parent.type) || classTypes.includes(parent.type)) return flow.valuesOf(parent, trail);
   switch (parent.type) {
     case 'assignment':
@@ -62,7 +67,9 @@ export async function valuesOfTarget(flow: Tracer, target: SyntaxNode, outer: Tr
       const value = field(parent, 'right') ?? field(parent, 'value');
       const values = value ? await flow.valuesOf(value, trail) : [];
       // `cart = Cart` is where the parentheses were forgotten.
-      return values.map((item) => (item.kind === 'class' && value?.type === 'identifier' ? { ...item, reference: value } : item));
+      return values.map((item) =>
+        item.kind === 'class' && value?.type === 'identifier' ? { ...item, reference: value } : item,
+      );
     }
     case 'for_statement':
     case 'for_in_clause':

@@ -38,27 +38,41 @@ export async function candidatesFor(input: RuleInput, miss: Miss): Promise<Candi
   // Of several values, the one that failed lacks the name.
   const lacking = shapes.filter(({ names }) => !names.some(({ name }) => name === lookup.name));
   const recorded = shapeOfRecorded(miss.recorded, lookup);
-  const declared = joinMembers([...(lacking.length > 0 ? lacking : shapes), ...(await shapeOfOwner(input, miss, holders))]);
+  const declared = joinMembers([
+    ...(lacking.length > 0 ? lacking : shapes),
+    ...(await shapeOfOwner(input, miss, holders)),
+  ]);
   const seen = recorded && [
-    ...declared.names.filter(({ name }) => name === lookup.name || !recorded.complete || recorded.names.some((other) => other.name === name)),
+    ...declared.names.filter(
+      ({ name }) => name === lookup.name || !recorded.complete || recorded.names.some((other) => other.name === name),
+    ),
     ...recorded.names.filter(({ name }) => !declared.names.some((other) => other.name === name)),
   ];
-  const stored = await Promise.all(
-    stores.flatMap((store) => shapeOfRecorded(store.recorded, asKey) ?? store.holders.map((holder) => shapeOf(flow, holder, asKey))).map(async (shape) => shape),
-  );
+  const stored = [
+    ...stores.flatMap((store) => shapeOfRecorded(store.recorded, asKey) ?? []),
+    ...(await Promise.all(stores.flatMap((store) => store.holders).map((holder) => shapeOf(flow, holder, asKey)))),
+  ];
   const suggested = suggestedName(failure);
   const names = [...(seen ?? declared.names), ...stored.flatMap((shape) => shape.names)];
-  const complete = stored.some((shape) => shape.complete) || (recorded?.complete ?? (declared.complete && names.length > 0));
+  const complete =
+    stored.some((shape) => shape.complete) || (recorded?.complete ?? (declared.complete && names.length > 0));
   const isGuess = names.length === 0;
-  if (!complete) names.push(...(await likelyNames(input, lookup, isGuess)));
+  const isEmptyObject = isGuess && !codeOf(lookup.node).isPython && holders.some(({ kind }) => kind === 'mapping');
+  if (!complete && !isEmptyObject) names.push(...(await likelyNames(input, lookup, isGuess)));
   if (suggested !== undefined && !names.some(({ name }) => name === suggested)) names.push({ name: suggested });
-  return { names: await withSignatures(input, lookup, holders, names), complete, isGuess: isGuess && suggested === undefined, holders };
+  return {
+    names: await withSignatures(input, lookup, holders, names),
+    complete,
+    isGuess: isGuess && suggested === undefined,
+    holders,
+  };
 }
 
 /** The message's word on the type outweighs the code's. */
 async function holdersOfType({ flow }: RuleInput, { lookup, holders, owner, recorded }: Miss): Promise<Value[]> {
   const known = holders.filter(isKnown);
-  const type = owner?.replace(/^typeof /, '') ?? (recorded?.kind === 'object' && known.length === 0 ? recorded.type : undefined);
+  const type =
+    owner?.replace(/^typeof /, '') ?? (recorded?.kind === 'object' && known.length === 0 ? recorded.type : undefined);
   if (type === undefined || !/^\w+$/.test(type)) return known;
   const isOfType = (node: SyntaxNode): boolean => field(node, 'name')?.text === type;
   const named = known.filter((value) => 'node' in value && value.node && value.kind !== 'text' && isOfType(value.node));
@@ -66,19 +80,29 @@ async function holdersOfType({ flow }: RuleInput, { lookup, holders, owner, reco
   const others = known.filter(({ kind }) => kind !== 'instance' && kind !== 'class');
   if (/^[a-z]/.test(type) || others.some((value) => value.kind === 'mapping' && value.isRecord)) return others;
   const codes = await flow.trees.mentioning(codeOf(lookup.node), type);
-  const [node, another] = codes.flatMap(({ root }) => descendantsOf(root, ...classTypes, 'interface_declaration', 'enum_declaration').filter(isOfType));
+  const [node, another] = codes.flatMap(({ root }) =>
+    descendantsOf(root, ...classTypes, 'interface_declaration', 'enum_declaration').filter(isOfType),
+  );
   return node && !another ? [{ kind: 'instance', node }] : others;
 }
 
 async function shapeOfOwner(input: RuleInput, { lookup, owner }: Miss, holders: readonly Value[]): Promise<Members[]> {
-  if (owner === undefined || holders.some(({ kind }) => kind === 'instance' || kind === 'class' || kind === 'module')) return [];
+  if (owner === undefined || holders.some(({ kind }) => kind === 'instance' || kind === 'class' || kind === 'module'))
+    return [];
   const code = codeOf(lookup.node);
   if (!code.isPython) {
-    const prototype: unknown = owner.endsWith('[]') ? Array.prototype : owner === 'string' ? String.prototype : undefined;
+    const prototype: unknown = owner.endsWith('[]')
+      ? Array.prototype
+      : owner === 'string'
+        ? String.prototype
+        : undefined;
     const listed = [...owner.matchAll(/[{;] (\w+)\??:/g)].map((match) => ({ name: match[1] ?? '' }));
-    return [{ names: prototype ? runtimeMembers(prototype) : listed, complete: prototype !== undefined || listed.length > 0 }];
+    return [
+      { names: prototype ? runtimeMembers(prototype) : listed, complete: prototype !== undefined || listed.length > 0 },
+    ];
   }
-  if (input.failure.message.startsWith('module')) return [(await moduleMembers(input.codebase, code.file, owner)) ?? unknownMembers];
+  if (input.failure.message.startsWith('module'))
+    return [(await moduleMembers(input.codebase, code.file, owner)) ?? unknownMembers];
   if (owner === 'Namespace') {
     const names = (await input.flow.trees.mentioning(code, 'add_argument')).flatMap(({ root }) => optionNames(root));
     return [{ names, complete: names.length > 0 }];
@@ -95,7 +119,10 @@ async function likelyNames(input: RuleInput, lookup: Lookup, isGuess: boolean): 
   const names: Candidate[] = descendantsOf(code.root, ...lookupTypes)
     .filter(({ text }) => text.startsWith(lookup.receiver.text))
     .flatMap((node) => readLookup(node) ?? [])
-    .filter(({ receiver, space, name }) => receiver.text === lookup.receiver.text && space === lookup.space && name !== lookup.name)
+    .filter(
+      ({ receiver, space, name }) =>
+        receiver.text === lookup.receiver.text && space === lookup.space && name !== lookup.name,
+    )
     .map(({ name }) => ({ name }));
   const isDynamic = code.isPython && lookup.space === 'attribute';
   if (isDynamic && isGuess) return names;
@@ -112,15 +139,26 @@ async function likelyNames(input: RuleInput, lookup: Lookup, isGuess: boolean): 
   return [...names, ...everyday, ...shapes.flatMap((shape) => shape.names)];
 }
 
-async function withSignatures({ flow }: RuleInput, lookup: Lookup, holders: readonly Value[], names: Candidate[]): Promise<Candidate[]> {
+async function withSignatures(
+  { flow }: RuleInput,
+  lookup: Lookup,
+  holders: readonly Value[],
+  names: Candidate[],
+): Promise<Candidate[]> {
   const { call } = lookup;
   if (!call || names.filter(({ builtIn }) => !builtIn).length > mostSignatures) return names;
   const result: Candidate[] = [];
   for (const candidate of names) {
     const sought = { ...lookup, name: candidate.name };
-    const [value] = candidate.builtIn ? [] : await gather(holders, (holder) => lookUp(flow, [holder], sought, flow.start()));
+    const [value] = candidate.builtIn
+      ? []
+      : await gather(holders, (holder) => lookUp(flow, [holder], sought, flow.start()));
     const signature = value && (await signatureOf(flow, value));
-    result.push(signature ? { ...candidate, fits: fits(signature, call), parameters: signature.parameters.map(({ name }) => name) } : candidate);
+    result.push(
+      signature
+        ? { ...candidate, fits: fits(signature, call), parameters: signature.parameters.map(({ name }) => name) }
+        : candidate,
+    );
   }
   return result;
 }

@@ -1,7 +1,7 @@
 import { childrenOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { readCall } from '../code/calls';
-import { lookupsNamed, readLookup, type Lookup, type Space } from '../code/lookups';
+import { lookupsNamed, readLookup, subjectOf, type Lookup, type Space } from '../code/lookups';
 import { functionAround, nodesAtLine, ownNodes, statementOf } from '../code/syntax';
 import { nodeAt, occurrenceOf, codeOf, type Code } from '../code/trees';
 import { recordedValue } from '../flow/recorded';
@@ -15,7 +15,8 @@ const attributeMessages = [
   /^(?:type object '(?<owner>[\w.]+)'|'(?<owner2>(?!NoneType)[\w.]+)' object|module '(?<owner3>[\w.]+)') has no attribute '(?<name>[^']+)'/,
   /Property '(?<name>[^']+)' does not exist on type '(?<owner>[^']+)'/,
 ];
-const excessKey = /may only specify known properties, (?:but|and) '(?<key>[^']+)' does not exist in type '(?<owner>[^']+)'/;
+const excessKey =
+  /may only specify known properties, (?:but|and) '(?<key>[^']+)' does not exist in type '(?<owner>[^']+)'/;
 
 const found = new WeakMap<object, Promise<Miss[]>>();
 
@@ -33,7 +34,10 @@ async function findMisses(input: RuleInput): Promise<Miss[]> {
   if (message.key !== undefined) return excessKeyMiss(input, message.key, owner);
   if (message.name !== undefined) return namedMisses(input, message.name, 'attribute', owner);
   if (isPython(file) && /^(?:Key|Attribute)Error$/.test(failure.type ?? '') && !failure.message.includes('NoneType')) {
-    const name = /^\w+$/.exec(failure.message)?.[0] ?? /['"]([^'"]+)['"]/.exec(failure.message)?.[1] ?? /\w+$/.exec(failure.message)?.[0];
+    const name =
+      /^\w+(?=$|\. Did you mean)/.exec(failure.message)?.[0] ??
+      /['"]([^'"]+)['"]/.exec(failure.message)?.[1] ??
+      /\w+$/.exec(failure.message)?.[0];
     const isAttribute = failure.type === 'AttributeError' || input.function === '__getattr__';
     return name === undefined ? [] : namedMisses(input, name, isAttribute ? 'attribute' : 'key');
   }
@@ -52,9 +56,8 @@ async function findMisses(input: RuleInput): Promise<Miss[]> {
 }
 
 async function describe({ flow, frames, recording }: RuleInput, lookup: Lookup): Promise<Miss> {
-  const source = lookup.form === 'pattern' ? field(lookup.receiver.parent, 'value') : lookup.receiver;
   const holders = await flow.holdersOf(lookup, flow.start(await frames()));
-  return { lookup, holders, recorded: source && recordedValue(recording, source) };
+  return { lookup, holders, recorded: recordedValue(recording, subjectOf(lookup)) };
 }
 
 /** The lookup that an expression is, or that gave a variable its only value. */
@@ -63,9 +66,16 @@ function lookupBehind(node: SyntaxNode): Lookup | undefined {
   if (!use) return readLookup(node);
   const home = scopeOf(use.name, use.scope);
   const code = codeOf(node);
-  const [bound, another] = code.occurrences.filter(({ name, binding, scope }) => binding && name === use.name && scopeOf(name, scope) === home);
+  const [bound, another] = code.occurrences.filter(
+    ({ name, binding, scope }) => binding && name === use.name && scopeOf(name, scope) === home,
+  );
   const target = bound && !another ? nodeAt(code, bound) : undefined;
-  const value = target?.type === 'identifier' ? (target.parent?.type === 'pair_pattern' ? target.parent : (field(target.parent, 'value') ?? field(target.parent, 'right'))) : target;
+  const value =
+    target?.type === 'identifier'
+      ? target.parent?.type === 'pair_pattern'
+        ? target.parent
+        : (field(target.parent, 'value') ?? field(target.parent, 'right'))
+      : target;
   return value && readLookup(value);
 }
 
@@ -77,19 +87,38 @@ async function namedMisses(input: RuleInput, name: string, space: Space, owner?:
   const dynamic = dynamicLookups(innermost, input.line);
   for (const [depth, { file, line }] of frames.entries()) {
     const code = await flow.trees.of(file);
-    const near = code ? new Set(nodesAtLine(code, line, 'identifier', 'property_identifier', 'shorthand_property_identifier_pattern', 'private_property_identifier', 'string').map(({ id }) => id)) : undefined;
+    const near = code
+      ? new Set(
+          nodesAtLine(
+            code,
+            line,
+            'identifier',
+            'property_identifier',
+            'shorthand_property_identifier_pattern',
+            'private_property_identifier',
+            'string',
+          ).map(({ id }) => id),
+        )
+      : undefined;
     const lookups = (code ? lookupsNamed(code, name) : [])
       .filter((lookup) => lookup.space === space && near?.has(lookup.nameNode.id) && lookup.form !== 'test')
-      .filter((lookup) => depth > 0 || lookup.form !== 'call' || (!lookup.fallback && !/\.get\(/.test(lookup.node.text)))
+      .filter(
+        (lookup) => depth > 0 || lookup.form !== 'call' || (!lookup.fallback && !/\.get\(/.test(lookup.node.text)),
+      )
       .sort((a, b) => Number(holdsLine(spanOf(b.nameNode), line)) - Number(holdsLine(spanOf(a.nameNode), line)));
     if (lookups.length === 0) continue;
     const stores: NonNullable<Miss['stores']>[number][] = [];
     for (const { receiver } of depth > 0 ? dynamic : [])
-      stores.push({ holders: await flow.valuesOf(receiver, flow.start(frames)), recorded: recordedValue(recording, receiver) });
+      stores.push({
+        holders: await flow.valuesOf(receiver, flow.start(frames)),
+        recorded: recordedValue(recording, receiver),
+      });
     return Promise.all(lookups.map(async (lookup) => ({ ...(await describe(input, lookup)), owner, stores })));
   }
   for (const { node, receiver, key } of dynamic) {
-    const literal = ofKind(await flow.valuesOf(key, flow.start(frames)), 'text').find(({ text }) => text === name)?.node;
+    const literal = ofKind(await flow.valuesOf(key, flow.start(frames)), 'text').find(
+      ({ text }) => text === name,
+    )?.node;
     if (!literal) continue;
     const lookup: Lookup = { node, name, nameNode: literal, receiver, space, form: 'call', isWrite: false };
     return [{ ...(await describe(input, lookup)), owner, isIndirect: true }];
@@ -105,7 +134,13 @@ function dynamicLookups(code: Code, line: number): { node: SyntaxNode; receiver:
   return (raiser ? ownNodes(raiser, 'subscript', 'call') : here).flatMap((node) => {
     const call = node.type === 'call' ? readCall(node) : undefined;
     const isMethod = call?.name === 'get' || call?.name === 'pop';
-    const parts = call ? (isMethod ? [field(call.callee, 'object'), ...call.positional] : call.name === 'getattr' ? call.positional : []) : childrenOf(node);
+    const parts = call
+      ? isMethod
+        ? [field(call.callee, 'object'), ...call.positional]
+        : call.name === 'getattr'
+          ? call.positional
+          : []
+      : childrenOf(node);
     const [receiver, key] = parts;
     return receiver && key && key.type !== 'string' ? [{ node, receiver, key }] : [];
   });
@@ -117,6 +152,14 @@ async function excessKeyMiss({ flow, file, line }: RuleInput, name: string, owne
     .map((node) => field(node, 'key') ?? node)
     .find(({ text }) => text === name);
   if (!nameNode) return [];
-  const lookup: Lookup = { node: nameNode, name, nameNode, receiver: nameNode, space: 'attribute', form: 'pattern', isWrite: false };
+  const lookup: Lookup = {
+    node: nameNode,
+    name,
+    nameNode,
+    receiver: nameNode,
+    space: 'attribute',
+    form: 'pattern',
+    isWrite: false,
+  };
   return [{ lookup, holders: [], owner }];
 }

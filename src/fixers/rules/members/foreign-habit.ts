@@ -28,12 +28,21 @@ export const foreignHabit: Rule = async (input) => {
     const first = type === undefined ? undefined : rewrite(lookup, type);
     if (!first || type === undefined) continue;
     // A dictionary's `size` may be one of its keys.
-    if (type === 'dict' && !lookup.call && (miss.recorded?.keys?.includes(lookup.name) ?? !miss.holders.some((holder) => holder.kind === 'mapping' && !holder.entries.has(lookup.name)))) continue;
+    if (
+      type === 'dict' &&
+      !lookup.call &&
+      (miss.recorded?.keys?.includes(lookup.name) ??
+        !miss.holders.some((holder) => holder.kind === 'mapping' && !holder.entries.has(lookup.name)))
+    )
+      continue;
     const edits = [first, ...(await sameHabits(input, lookup, type))];
     const language = codeOf(lookup.node).isPython ? 'Python' : 'JavaScript';
     const form = formOf(habitsOf(lookup, type), lookup.name, lookup.call?.positional.length) ?? '';
     const shown = form.replace(/^\./, '').replaceAll('$1', 'a').replaceAll('$2', 'b').replaceAll('$', 'value');
-    return { rootCause: `\`${lookup.name}\` is another language's habit: ${language} writes \`${shown}\`${inPlaces(edits.length)}.`, edits };
+    return {
+      rootCause: `\`${lookup.name}\` is another language's habit: ${language} writes \`${shown}\`${inPlaces(edits.length)}.`,
+      edits,
+    };
   }
   return undefined;
 };
@@ -58,28 +67,47 @@ function typeOfValues({ node }: Lookup, values: readonly Value[]): string | unde
 
 async function typeOf(input: RuleInput, { lookup, owner, holders, recorded }: Miss): Promise<string | undefined> {
   const code = codeOf(lookup.node);
-  if (code.isPython) return owner?.replace(/^collections\./, '').replace(/^(?:defaultdict|OrderedDict|Counter)$/, 'dict');
+  if (code.isPython)
+    return owner?.replace(/^collections\./, '').replace(/^(?:defaultdict|OrderedDict|Counter)$/, 'dict');
   const named = owner ?? recorded?.type;
   if (named !== undefined) return scriptTypes.find(([pattern]) => pattern.test(named))?.[1];
   if (holders.some(isKnown) || !lookup.call) return typeOfValues(lookup, holders);
   // Of unknown type, it is taken for a text or an array when nothing of the project's has such a method.
   if (await isDefined(input, await input.flow.trees.mentioning(code, lookup.name), lookup.name)) return undefined;
-  const isBuiltIn = lookup.name in Array.prototype || lookup.name in String.prototype || lookup.name in Map.prototype || lookup.name in Set.prototype;
-  return isBuiltIn ? undefined : ['text', 'list'].find((type) => formOf(scriptHabits[type], lookup.name, lookup.call?.positional.length)?.startsWith('.'));
+  const isBuiltIn =
+    lookup.name in Array.prototype ||
+    lookup.name in String.prototype ||
+    lookup.name in Map.prototype ||
+    lookup.name in Set.prototype;
+  return isBuiltIn
+    ? undefined
+    : ['text', 'list'].find((type) =>
+        formOf(scriptHabits[type], lookup.name, lookup.call?.positional.length)?.startsWith('.'),
+      );
 }
 
 /** The same name across the project, and every other habit in the failing file, on values whose type is known. */
 async function sameHabits({ flow }: RuleInput, failed: Lookup, type: string): Promise<FileEdit[]> {
   const code = codeOf(failed.node);
   const tables = Object.keys(code.isPython ? pythonHabits : scriptHabits);
-  const elsewhere = (await flow.trees.mentioning(code, failed.name)).slice(1).flatMap((other) => lookupsNamed(other, failed.name));
+  const elsewhere = (await flow.trees.mentioning(code, failed.name))
+    .slice(1)
+    .flatMap((other) => lookupsNamed(other, failed.name));
   const here = descendantsOf(code.root, 'attribute', 'member_expression').flatMap((node) => readLookup(node) ?? []);
   const siblings = new Set(siblingsOf(failed).map(({ node }) => node.id));
   const edits: FileEdit[] = [];
-  for (const lookup of [...here, ...elsewhere].filter((other) => !other.node.equals(failed.node) && tables.some((table) => rewrite(other, table))).slice(0, 200)) {
+  for (const lookup of [...here, ...elsewhere]
+    .filter((other) => !other.node.equals(failed.node) && tables.some((table) => rewrite(other, table)))
+    .slice(0, 200)) {
     const holders = await flow.holdersOf(lookup);
-    const known = holders.some(isKnown) ? typeOfValues(lookup, holders) : siblings.has(lookup.node.id) ? type : undefined;
-    const isOwn = holders.some((holder) => holder.kind === 'mapping' && (holder.entries.has(lookup.name) || !lookup.call || holder.isRecord));
+    const known = holders.some(isKnown)
+      ? typeOfValues(lookup, holders)
+      : siblings.has(lookup.node.id)
+        ? type
+        : undefined;
+    const isOwn = holders.some(
+      (holder) => holder.kind === 'mapping' && (holder.entries.has(lookup.name) || !lookup.call || holder.isRecord),
+    );
     const edit = known === undefined || isOwn ? undefined : rewrite(lookup, known);
     if (edit) edits.push(edit);
   }

@@ -25,10 +25,15 @@ export const keyOrAttribute: Rule = async (input) => {
     const miss = { lookup: { ...lookup, space }, holders, owner, recorded: recordedValue(recording, lookup.receiver) };
     const { names } = await candidatesFor(input, miss);
     const has = (other: Lookup): boolean =>
-      other.form === form && !other.call && identifierPattern.test(other.name) && names.some((known) => known.name === other.name);
+      other.form === form &&
+      !other.call &&
+      identifierPattern.test(other.name) &&
+      names.some((known) => known.name === other.name);
     if (!has(lookup)) continue;
     const edits = siblingsOf(lookup).filter(has).map(turn);
-    const cause = mapping ? 'is a key of a dictionary, so it needs brackets' : `is an attribute of \`${owner}\`, so it needs a dot`;
+    const cause = mapping
+      ? 'is a key of a dictionary, so it needs brackets'
+      : `is an attribute of \`${owner}\`, so it needs a dot`;
     return { rootCause: `\`${lookup.name}\` ${cause}${inPlaces(edits.length)}.`, edits };
   }
   return undefined;

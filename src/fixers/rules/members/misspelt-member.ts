@@ -25,7 +25,10 @@ export const misspeltMember: Rule = async (input) => {
   let doubt: RuleAnswer;
   for (const miss of (await missesOf(input)).slice(0, mostMisses)) {
     // An unset variable is the environment's fault.
-    if (/\benv(?:iron)?$/.test(miss.lookup.receiver.text) && !miss.holders.some(({ kind }) => kind === 'mapping')) continue;
+    if (/\benv(?:iron)?$/.test(miss.lookup.receiver.text) && !miss.holders.some(({ kind }) => kind === 'mapping'))
+      continue;
+    // A name taken out of a `require` is an import, which has rules of its own.
+    if (miss.lookup.form === 'pattern' && miss.holders.some(({ kind }) => kind === 'module')) continue;
     const answer = await mend(input, miss);
     if (answer && !('choices' in answer)) return answer;
     doubt ??= answer;
@@ -37,7 +40,9 @@ async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   const { lookup } = miss;
   const { name, receiver, call } = lookup;
   const candidates = await candidatesFor(input, miss);
-  const classes = candidates.holders.flatMap((holder) => (holder.kind === 'instance' ? (definedName(holder.node) ?? []) : []));
+  const classes = candidates.holders.flatMap((holder) =>
+    holder.kind === 'instance' ? (definedName(holder.node) ?? []) : [],
+  );
   const use: Use = {
     name,
     role: call ? 'call' : 'value',
@@ -48,13 +53,19 @@ async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   const isInside = /^(?:self|cls|this)$/.test(receiver.text) || lookup.space === 'key';
   const reachable = candidates.names.filter((other) => isInside || /^[_#]/.test(other.name) === /^[_#]/.test(name));
   // A typo that is also assigned somewhere is still a typo.
-  const typo = closestName(use, reachable.filter((other) => other.name !== name));
+  const typo = closestName(
+    use,
+    reachable.filter((other) => other.name !== name),
+  );
   const isOnlyAssigned = typo?.kind === 'typo' && candidates.holders.some(({ kind }) => kind === 'instance');
   const match = isOnlyAssigned ? typo : meantName(use, reachable);
 
   const moved = match && isPlainSlip(match) ? undefined : await movedKey(input, miss, candidates, match !== undefined);
   if (moved) return moved;
-  const fix = match && (await isSound(input, miss, candidates, match)) ? await correct(input, miss, candidates, match) : undefined;
+  const fix =
+    match && (await isSound(input, miss, candidates, match))
+      ? await correct(input, miss, candidates, match)
+      : undefined;
   if (fix) return fix;
   if (candidates.isGuess || reachable.some((other) => other.name === name)) return undefined;
   const near = nearNames(use, reachable);
@@ -72,13 +83,25 @@ function describeLack({ lookup, owner, isIndirect }: Miss): string {
   return /^[\w$.]{1,60}$/.test(subject) ? `\`${subject}\` has no ${what}` : `There is no ${what}`;
 }
 
-async function isSound(input: RuleInput, miss: Miss, candidates: Candidates, match: Match<Candidate>): Promise<boolean> {
+async function isSound(
+  input: RuleInput,
+  miss: Miss,
+  candidates: Candidates,
+  match: Match<Candidate>,
+): Promise<boolean> {
   const { flow } = input;
   const { lookup } = miss;
   const { kind, candidate, cost } = match;
   // Keys may be people's names or codes, where one letter makes another thing: `Jon` and `John`.
   const isData = miss.isIndirect ?? lookup.space === 'key';
-  if (isData && kind === 'typo' && cost > 0.5 && /^\p{Lu}\p{Ll}+$|\d/u.test(candidate.name) && !splitWords(candidate.name).every((word) => isRealWord(word))) return false;
+  if (
+    isData &&
+    kind === 'typo' &&
+    cost > 0.5 &&
+    /^\p{Lu}\p{Ll}+$|\d/u.test(candidate.name) &&
+    !splitWords(candidate.name).every((word) => isRealWord(word))
+  )
+    return false;
   if (miss.isIndirect && !isPlainSlip(match) && kind !== 'plural') return false;
   // With members unseen, only a clear misspelling will do: `save` may be missing for other reasons than `saves`.
   const isClear = isPlainSlip(match) || kind === 'reversed' || (candidate.builtIn && kind === 'plural' && lookup.call);
@@ -88,8 +111,15 @@ async function isSound(input: RuleInput, miss: Miss, candidates: Candidates, mat
   if (kind === 'plural' && !lookup.call) {
     // One tag is no list of tags, yet both can be looped over and printed.
     const isLonger = lookup.name.length > candidate.name.length;
-    const isPrinted = /^(?:interpolation|template_substitution|binary_\w+|argument_list|arguments)$/.test(lookup.node.parent?.type ?? '');
-    if (isLonger ? ofKind(values, 'text').length > 0 : isPrinted && ofKind(values, 'list').length > 0 && !/^len\(/.test(lookup.node.parent?.parent?.text ?? '')) return false;
+    const isPrinted = /^(?:interpolation|template_substitution|binary_\w+|argument_list|arguments)$/.test(
+      lookup.node.parent?.type ?? '',
+    );
+    if (
+      isLonger
+        ? ofKind(values, 'text').length > 0
+        : isPrinted && ofKind(values, 'list').length > 0 && !/^len\(/.test(lookup.node.parent?.parent?.text ?? '')
+    )
+      return false;
   }
   if (kind === 'renamed' && !lookup.call && ofKind(values, 'function').length > 0) return false;
   // When the project defines the name, the fault is more likely the object, or a missing export.
@@ -98,18 +128,28 @@ async function isSound(input: RuleInput, miss: Miss, candidates: Candidates, mat
   return !(await isDefined(input, await flow.trees.mentioning(codeOf(lookup.node), lookup.name), lookup.name));
 }
 
-async function correct(input: RuleInput, miss: Miss, candidates: Candidates, match: Match<Candidate>): Promise<RuleAnswer> {
+async function correct(
+  input: RuleInput,
+  miss: Miss,
+  candidates: Candidates,
+  match: Match<Candidate>,
+): Promise<RuleAnswer> {
   const { lookup } = miss;
   const meant = match.candidate.name;
   const isOdd = await isOddOneOut(input, miss, candidates);
   if (match.kind === 'reversed' || isOdd) {
-    const atSource = isPlainSlip(match) || match.kind === 'reversed' ? await correctSource(input, miss, candidates, meant) : undefined;
+    const atSource =
+      isPlainSlip(match) || match.kind === 'reversed' ? await correctSource(input, miss, candidates, meant) : undefined;
     // A data file or a library keeps its spelling, however odd.
-    const isFixed = candidates.holders.some((holder) => holder.kind === 'mapping' && holder.entries.has(meant) && !holder.entries.get(meant)?.key);
+    const isFixed = candidates.holders.some(
+      (holder) => holder.kind === 'mapping' && holder.entries.has(meant) && !holder.entries.get(meant)?.key,
+    );
     if (atSource ?? (isOdd || !isFixed)) return atSource;
   }
   const isTypo = match.kind === 'typo';
-  const same = miss.isIndirect ? await sameArguments(input, lookup) : await sameMistakes(input, { lookup, candidates, meant, isTypo });
+  const same = miss.isIndirect
+    ? await sameArguments(input, lookup)
+    : await sameMistakes(input, { lookup, candidates, meant, isTypo });
   if (!isPlainSlip(match) && same.some(({ isWrite }) => isWrite && !lookup.isWrite)) return undefined;
   const edits = same.map((other) => renameLookup(other, meant));
   const silent = miss.isIndirect || !candidates.complete ? [] : silentSlips(same, candidates);
@@ -121,25 +161,48 @@ async function correct(input: RuleInput, miss: Miss, candidates: Candidates, mat
 }
 
 /** Whether the same lookup succeeds on other values that reach it. Then the value that failed is what is wrong. */
-async function isOddOneOut({ flow }: RuleInput, { lookup, isIndirect, owner }: Miss, { holders }: Candidates): Promise<boolean> {
+async function isOddOneOut(
+  { flow }: RuleInput,
+  { lookup, isIndirect, owner }: Miss,
+  { holders }: Candidates,
+): Promise<boolean> {
   if (isIndirect || (owner !== undefined && holders.length === 0)) return false;
   const failed = new Set(holders.filter(({ kind }) => kind !== 'mapping').map(originOf));
   const others = (await flow.holdersOf(lookup)).filter((holder) => isKnown(holder) && !failed.has(originOf(holder)));
-  const has = await Promise.all(others.map(async (holder) => (await shapeOf(flow, holder, lookup)).names.some(({ name }) => name === lookup.name)));
+  const has = await Promise.all(
+    others.map(async (holder) => (await shapeOf(flow, holder, lookup)).names.some(({ name }) => name === lookup.name)),
+  );
   return has.includes(true);
 }
 
 /** Corrects the name where it is defined. */
-async function correctSource(input: RuleInput, { lookup }: Miss, { holders }: Candidates, misspelt: string): Promise<RuleAnswer> {
-  const keys = ofKind(holders, 'mapping').flatMap(({ entries }) => (entries.has(lookup.name) ? [] : (entries.get(misspelt)?.key ?? [])));
+async function correctSource(
+  input: RuleInput,
+  { lookup }: Miss,
+  { holders }: Candidates,
+  misspelt: string,
+): Promise<RuleAnswer> {
+  const keys = ofKind(holders, 'mapping').flatMap(({ entries }) =>
+    entries.has(lookup.name) ? [] : (entries.get(misspelt)?.key ?? []),
+  );
   const [key] = keys;
-  if (!key) return holders.some(({ kind }) => kind === 'mapping') ? undefined : correctDefinition(input.codebase, codeOf(lookup.node).file, misspelt, lookup.name);
+  if (!key)
+    return holders.some(({ kind }) => kind === 'mapping')
+      ? undefined
+      : correctDefinition(input.codebase, codeOf(lookup.node).file, misspelt, lookup.name);
   const candidates = { names: [], complete: true, isGuess: false, holders };
-  const readers = await sameMistakes(input, { lookup: { ...lookup, name: misspelt }, candidates, meant: lookup.name, isTypo: true });
+  const readers = await sameMistakes(input, {
+    lookup: { ...lookup, name: misspelt },
+    candidates,
+    meant: lookup.name,
+    isTypo: true,
+  });
   return {
     rootCause: `The key \`${lookup.name}\` is written as \`${misspelt}\` where ${codeOf(key).file.path} sets it, so it is not found.`,
     edits: [
-      ...keys.map((node) => replace(lettersOf(node), node.type.startsWith('shorthand') ? `${lookup.name}: ${misspelt}` : lookup.name)),
+      ...keys.map((node) =>
+        replace(lettersOf(node), node.type.startsWith('shorthand') ? `${lookup.name}: ${misspelt}` : lookup.name),
+      ),
       ...readers.slice(1).map((reader) => renameLookup(reader, lookup.name)),
     ],
   };
@@ -152,7 +215,10 @@ async function sameArguments({ flow }: RuleInput, lookup: Lookup): Promise<Looku
   const codes = call ? await flow.trees.mentioning(codeOf(nameNode), name) : [];
   const others = codes
     .flatMap((code) => (call ? callsNamed(code, readCall(call).name) : []))
-    .flatMap(({ positional, keywords }) => [...positional, ...[...keywords.values()].flatMap((item) => field(item, 'value') ?? [])])
+    .flatMap(({ positional, keywords }) => [
+      ...positional,
+      ...[...keywords.values()].flatMap((item) => field(item, 'value') ?? []),
+    ])
     .filter((node) => plainText(node) === name && !node.equals(nameNode));
   return [lookup, ...others.map((node) => ({ ...lookup, nameNode: node }))];
 }

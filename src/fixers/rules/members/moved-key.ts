@@ -4,7 +4,7 @@ import type { RecordedValue } from '../../../failures/recording';
 import type { Lookup } from '../code/lookups';
 import { identifierPattern, statementOf } from '../code/syntax';
 import { codeOf, insertAfter, replace } from '../code/trees';
-import { bare } from '../flow/recorded';
+
 import { ofKind, type Value } from '../flow/values';
 import type { FileEdit, RuleAnswer, RuleInput } from '../rule';
 import { isQualifier } from '../spelling/renaming';
@@ -22,37 +22,62 @@ interface Nested {
 const deepest = 3;
 /** Nearly everything has these, so an inner one is usually that of another thing: the customer's id is not the order's. */
 const commonKeys = nameSet('id name type title status date description url');
-const envelopes = nameSet('data attributes attrs profile meta metadata details info fields properties result payload body settings config options');
+const envelopes = nameSet(
+  'data attributes attrs profile meta metadata details info fields properties result payload body settings config options',
+);
 
 /** A key that is not in a mapping, but in one that it holds. `hasRival`: a key beside it may be meant too. */
-export async function movedKey(input: RuleInput, miss: Miss, candidates: Candidates, hasRival: boolean): Promise<RuleAnswer> {
+export async function movedKey(
+  input: RuleInput,
+  miss: Miss,
+  candidates: Candidates,
+  hasRival: boolean,
+): Promise<RuleAnswer> {
   const { lookup, recorded, isIndirect } = miss;
   const { name } = lookup;
   if (isIndirect || (codeOf(lookup.node).isPython && lookup.space !== 'key')) return undefined;
   // Where some of the values have the key, the lookup is right for them.
   if (ofKind(await input.flow.holdersOf(lookup), 'mapping').some(({ entries }) => entries.has(name))) return undefined;
   const all = [...(recorded ? nestedInRecorded(recorded, []) : []), ...(await nestedIn(candidates.holders, []))];
-  const homes = [...new Map(all.filter(({ keys }) => keys.includes(name)).map((home) => [home.path.join('.'), home])).values()];
+  const homes = [
+    ...new Map(all.filter(({ keys }) => keys.includes(name)).map((home) => [home.path.join('.'), home])).values(),
+  ];
   const changes = [];
   for (const { path, keys } of homes.slice(0, 5)) {
     const same = await sameMistakes(input, { lookup, candidates, meant: path[0] ?? '', isTypo: false });
     const isMovedToo = (other: Lookup): boolean =>
-      other.name !== name && keys.includes(other.name) && !candidates.names.some((known) => known.name === other.name) &&
+      other.name !== name &&
+      keys.includes(other.name) &&
+      !candidates.names.some((known) => known.name === other.name) &&
       all.every((home) => !home.keys.includes(other.name) || home.path.join('.') === path.join('.'));
-    const lookups = [...new Map([...same, ...same.slice(0, 10).flatMap(siblingsOf).filter(isMovedToo)].map((item) => [item.node.id, item])).values()];
+    const lookups = [
+      ...new Map(
+        [...same, ...same.slice(0, 10).flatMap(siblingsOf).filter(isMovedToo)].map((item) => [item.node.id, item]),
+      ).values(),
+    ];
     if (lookups.some(({ isWrite }) => isWrite)) return undefined;
-    changes.push({ label: `Look in \`${path.join('.')}\``, edits: lookups.map((item) => descend(item, path, lookups)) });
+    changes.push({
+      label: `Look in \`${path.join('.')}\``,
+      edits: lookups.map((item) => descend(item, path, lookups)),
+    });
   }
   const [home, another] = homes;
   const [change] = changes;
   if (!home || !change) return undefined;
   const words = home.path.flatMap(splitWords);
   const isMentioned = words.every((word) => splitWords(statementOf(lookup.node).text).includes(word));
-  const isOtherThing = words.some(isQualifier) || (commonKeys.has(name) && !home.path.every((key) => envelopes.has(key)));
+  const isOtherThing =
+    words.some(isQualifier) || (commonKeys.has(name) && !home.path.every((key) => envelopes.has(key)));
   const places = homes.map(({ path }) => `\`${path.join('.')}\``).join(' and ');
   if (another ?? (hasRival || (isOtherThing && !isMentioned)))
-    return { rootCause: `The key \`${name}\` is only inside ${places}, where it may mean something else.`, choices: changes };
-  return { rootCause: `The key \`${name}\` is inside ${places}, so the lookup must go through that${inPlaces(change.edits.length)}.`, edits: change.edits };
+    return {
+      rootCause: `The key \`${name}\` is only inside ${places}, where it may mean something else.`,
+      choices: changes,
+    };
+  return {
+    rootCause: `The key \`${name}\` is inside ${places}, so the lookup must go through that${inPlaces(change.edits.length)}.`,
+    edits: change.edits,
+  };
 }
 
 async function nestedIn(holders: readonly Value[], path: readonly string[]): Promise<Nested[]> {
@@ -67,18 +92,27 @@ async function nestedIn(holders: readonly Value[], path: readonly string[]): Pro
 
 function nestedInRecorded(value: RecordedValue, path: readonly string[]): Nested[] {
   if (!value.keys || value.kind === 'sequence') return [];
-  const inner = (value.children ?? []).flatMap((child) => nestedInRecorded(child, [...path, bare(child.name)]));
+  const inner = (value.children ?? []).flatMap((child) => nestedInRecorded(child, [...path, child.name]));
   return path.length > 0 ? [{ path, keys: value.keys }, ...inner] : inner;
 }
 
-function descend({ node, receiver, nameNode, form }: Lookup, path: readonly string[], all: readonly Lookup[]): FileEdit {
+function descend(
+  { node, receiver, nameNode, form }: Lookup,
+  path: readonly string[],
+  all: readonly Lookup[],
+): FileEdit {
   const isDotted = form === 'dot' || form === 'pattern';
   const quote = isDotted ? "'" : nameNode.text.charAt(0);
-  const steps = path.map((key) => (isDotted && identifierPattern.test(key) ? `.${key}` : `[${quote}${key}${quote}]`)).join('');
+  const steps = path
+    .map((key) => (isDotted && identifierPattern.test(key) ? `.${key}` : `[${quote}${key}${quote}]`))
+    .join('');
   if (form !== 'pattern') return insertAfter(receiver, steps);
   const source = receiver.parent?.type === 'variable_declarator' ? field(receiver.parent, 'value') : undefined;
   const isWhole = childrenOf(receiver).length === all.filter((other) => other.receiver.id === receiver.id).length;
   if (source && isWhole && source.type !== 'await_expression') return insertAfter(source, steps);
   const entry = node.parent?.type === 'object_assignment_pattern' ? node.parent : node;
-  return replace(entry, path.reduceRight((inner, key) => `${identifierPattern.test(key) ? key : `'${key}'`}: { ${inner} }`, entry.text));
+  return replace(
+    entry,
+    path.reduceRight((inner, key) => `${identifierPattern.test(key) ? key : `'${key}'`}: { ${inner} }`, entry.text),
+  );
 }

@@ -1,5 +1,5 @@
 import { descendantsOf } from '../../../context/code/nodes';
-import { lookupsNamed, lookupTypes, readLookup, type Lookup } from '../code/lookups';
+import { lookupsNamed, lookupTypes, readLookup, subjectOf, type Lookup } from '../code/lookups';
 import { functionAround, statementOf } from '../code/syntax';
 import { codeOf, identityOf, occurrenceOf, type Code } from '../code/trees';
 import { originOf } from '../flow/values';
@@ -32,7 +32,8 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     if (!isTypo && triesBoth(lookup, meant)) return false;
     const holders = (await flow.holdersOf(lookup)).filter(isKnown);
     const shapes = await Promise.all(holders.map((holder) => shapeOf(flow, holder, lookup)));
-    const has = (index: number, wanted: string): boolean => shapes[index]?.names.some((other) => other.name === wanted) ?? false;
+    const has = (index: number, wanted: string): boolean =>
+      shapes[index]?.names.some((other) => other.name === wanted) ?? false;
     const isOurs = holders.map((holder) => origins.has(originOf(holder)) && (holder.kind !== 'library' || isTypo));
     if (holders.some((_, index) => has(index, name) && !isOurs[index])) return false;
     if (isOurs.includes(true) || isSameVariable(lookup, failed)) return true;
@@ -57,17 +58,18 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
 
 /** The lookups on the same variable as `lookup`, in its file. */
 export function siblingsOf(lookup: Lookup): Lookup[] {
-  const { text } = lookup.receiver;
+  const { text } = subjectOf(lookup);
   return descendantsOf(codeOf(lookup.node).root, ...lookupTypes)
-    .filter((node) => lookup.form === 'pattern' || node.text.includes(text))
+    .filter((node) => node.type.endsWith('pattern') || node.text.includes(text))
     .flatMap((node) => readLookup(node) ?? [])
     .filter((other) => other.space === lookup.space && isSameVariable(other, lookup));
 }
 
-function isSameVariable({ receiver }: Lookup, other: Lookup): boolean {
-  if (receiver.tree !== other.receiver.tree || receiver.text !== other.receiver.text) return false;
-  const [use, otherUse] = [receiver, other.receiver].map(occurrenceOf);
-  if (!use || !otherUse) return functionAround(receiver)?.id === functionAround(other.receiver)?.id;
+function isSameVariable(first: Lookup, second: Lookup): boolean {
+  const [one, other] = [subjectOf(first), subjectOf(second)];
+  if (one.tree !== other.tree || one.text !== other.text) return false;
+  const [use, otherUse] = [one, other].map(occurrenceOf);
+  if (!use || !otherUse) return functionAround(one)?.id === functionAround(other)?.id;
   return scopeOf(use.name, use.scope) === scopeOf(use.name, otherUse.scope);
 }
 
@@ -76,7 +78,9 @@ function triesBoth(lookup: Lookup, meant: string): boolean {
   const statement = statementOf(lookup.node);
   return (
     /\?\?|\|\||\bor\b|\belse\b|get\([^)]*,.*(?:get\(|\[)/.test(statement.text) &&
-    lookupsNamed(codeOf(lookup.node), meant).some((other) => other.receiver.text === lookup.receiver.text && statementOf(other.node).id === statement.id)
+    lookupsNamed(codeOf(lookup.node), meant).some(
+      (other) => other.receiver.text === lookup.receiver.text && statementOf(other.node).id === statement.id,
+    )
   );
 }
 
@@ -85,6 +89,8 @@ export async function isDefined(input: RuleInput, codes: readonly Code[], name: 
   const isInCode = (code: Code): boolean =>
     keysInCode(code).includes(name) ||
     lookupsNamed(code, name).some(({ isWrite }) => isWrite) ||
-    code.file.definitions.some(({ names, kind, parent }) => names.includes(name) && (kind !== 'variable' || parent !== undefined));
+    code.file.definitions.some(
+      ({ names, kind, parent }) => names.includes(name) && (kind !== 'variable' || parent !== undefined),
+    );
   return codes.some(isInCode) || (await keysInData(input)).has(name);
 }

@@ -20,7 +20,12 @@ import { membersOfModuleFile } from './modules';
 const emptyBases = /^(?:\w+\.)?(?:object|ABC|Generic|Protocol|Exception|(?:Int|Str)?Enum|NamedTuple)$/;
 const dynamicMembers = /__getattr(?:ibute)?__|\bsetattr\(|__dict__|Object\.assign\(this|\bthis\[|new Proxy\(/;
 const literal = /^(?:string|integer|float|number|list|array|dictionary|true|false)$/;
-export const pythonTypes: Partial<Record<Value['kind'], string>> = { text: 'str', list: 'list', set: 'set', mapping: 'dict' };
+export const pythonTypes: Partial<Record<Value['kind'], string>> = {
+  text: 'str',
+  list: 'list',
+  set: 'set',
+  mapping: 'dict',
+};
 
 type Where = Pick<Lookup, 'node' | 'space'>;
 
@@ -41,13 +46,17 @@ export async function shapeOf(flow: Tracer, value: Value, where: Where): Promise
     case 'library':
       return (isKey ? undefined : shapeOfLibrary(value.name, isPython)) ?? unknownMembers;
     case 'file': {
-      const table = /sv$/i.test(value.name) ? await readProjectFile(flow.trees.codebase.project, value.name) : undefined;
+      const table = /sv$/i.test(value.name)
+        ? await readProjectFile(flow.trees.codebase.project, value.name)
+        : undefined;
       return { names: table === undefined ? [] : columnsOf(table).map((name) => ({ name })), complete: false };
     }
     default:
   }
   const prototype = isPython ? undefined : scriptPrototypes[value.kind];
-  const names = prototype ? runtimeMembers(prototype) : standardTypeMembers((isPython && pythonTypes[value.kind]) || '');
+  const names = prototype
+    ? runtimeMembers(prototype)
+    : standardTypeMembers((isPython && pythonTypes[value.kind]) || '');
   return names && !isKey ? { names, complete: true } : unknownMembers;
 }
 
@@ -63,7 +72,9 @@ export async function shapeOfClass(flow: Tracer, node: SyntaxNode): Promise<Memb
   }));
   const inherited = foreign.map(async (base) => {
     if (base.kind !== 'library') return shapeOf(flow, base, { node, space: 'attribute' });
-    return emptyBases.test(base.name) ? { names: [], complete: true } : (shapeOfLibrary(`${base.name}()`, isPython) ?? unknownMembers);
+    return emptyBases.test(base.name)
+      ? { names: [], complete: true }
+      : (shapeOfLibrary(`${base.name}()`, isPython) ?? unknownMembers);
   });
   return joinMembers([...own, ...(await Promise.all(inherited))]);
 }
@@ -99,7 +110,8 @@ export function optionNames(root: SyntaxNode): Candidate[] {
     .filter(({ name }) => name === 'add_argument')
     .flatMap(({ positional, keywords }) => {
       const flags = positional.map((node) => plainText(node) ?? '');
-      const flag = plainText(field(keywords.get('dest'), 'value')) ?? flags.find((text) => text.startsWith('--')) ?? flags[0];
+      const flag =
+        plainText(field(keywords.get('dest'), 'value')) ?? flags.find((text) => text.startsWith('--')) ?? flags[0];
       return flag ? [{ name: flag.replace(/^-+/, '').replaceAll('-', '_') }] : [];
     });
 }

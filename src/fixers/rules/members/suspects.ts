@@ -9,9 +9,10 @@ import { readMessage, type RuleInput } from '../rule';
 const messages = [
   /^Cannot (?:read|set) propert(?:y|ies) of undefined \((?:read|sett)ing '(?<read>[^']+)'\)/,
   /^'NoneType' object has no attribute '(?<read>[^']+)'/,
-  /(?<called>[\p{L}\p{N}_$#]+)\)? is not a (?:function|constructor)/u,
+  /(?<called>[\p{L}\p{N}_$#]+)\)? is not a (?:function(?! or)|constructor)/u,
 ];
-const spoiltValue = /\bundefined\b|\bNaN\b|\bPromise\b|is not (?:async )?iterable|\bNone(?:Type)?\b|\bcoroutine\b|Invalid time value/;
+const spoiltValue =
+  /\bundefined\b|\bNaN\b|\bPromise\b|is not (?:async )?iterable|\bNone(?:Type)?\b|\bcoroutine\b|Invalid time value/;
 const mostSuspects = 25;
 
 export interface Suspect {
@@ -42,12 +43,15 @@ async function findSuspects(input: RuleInput): Promise<Suspect[]> {
       if (lookup) return lookup.name === read && lookup.form !== 'pattern' ? [lookup.receiver] : [];
       return read !== undefined && node.type === 'subscript_expression' ? (field(node, 'object') ?? []) : [];
     }),
-    ...here(...callTypes).map(readCall).flatMap(({ name, callee }) => (name === called ? [callee] : [])),
+    ...here(...callTypes)
+      .map(readCall)
+      .flatMap(({ name, callee }) => (name === called ? [callee] : [])),
   ];
   const isNamed = named.length > 0;
   const nodes = isNamed ? named : here('identifier', 'shorthand_property_identifier', ...lookupTypes);
   const frames = await input.frames();
   const suspects: Suspect[] = [];
-  for (const node of nodes.slice(0, mostSuspects)) suspects.push({ node, isNamed, values: await flow.valuesOf(node, flow.start(frames)) });
+  for (const node of nodes.slice(0, mostSuspects))
+    suspects.push({ node, isNamed, values: await flow.valuesOf(node, flow.start(frames)) });
   return suspects;
 }

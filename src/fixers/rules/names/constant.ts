@@ -5,7 +5,8 @@ import { codeOf, nodeAt, occurrenceOf, replace } from '../code/trees';
 import type { Rule } from '../rule';
 import { scopeOf } from '../scopes/scopes';
 
-const message = /^Assignment to constant variable|Cannot assign to ['"][^'"]+['"] because it is a constant|^"[^"]+" is read-only/;
+const message =
+  /^Assignment to constant variable|Cannot assign to ['"][^'"]+['"] because it is a constant|^"[^"]+" is read-only/;
 
 interface Reassignment {
   readonly assignment: SyntaxNode;
@@ -16,18 +17,34 @@ interface Reassignment {
 /** A `const` that the code goes on to change. */
 export const reassignedConstant: Rule = async ({ failure, flow, file, line }) => {
   const code = message.test(failure.message) ? await flow.trees.of(file) : undefined;
-  const all = descendantsOf(code?.root, 'assignment_expression', 'augmented_assignment_expression', 'update_expression').flatMap(constantsChangedBy);
-  const failing = all.find(({ assignment }) => holdsLine(spanOf(assignment), line)) ?? all.find(({ assignment }) => holdsLine(spanOf(statementOf(assignment)), line));
+  const all = descendantsOf(
+    code?.root,
+    'assignment_expression',
+    'augmented_assignment_expression',
+    'update_expression',
+  ).flatMap(constantsChangedBy);
+  const failing =
+    all.find(({ assignment }) => holdsLine(spanOf(assignment), line)) ??
+    all.find(({ assignment }) => holdsLine(spanOf(statementOf(assignment)), line));
   if (!failing) return undefined;
   const { name, keyword, assignment } = failing;
   const allow = { label: `Declare \`${name}\` with \`let\``, edits: [replace(keyword, 'let')] };
   const equals = assignment.child(1);
   if (isComparison(assignment) && equals) {
     const compare = { label: 'Compare with `===`', edits: [replace(equals, '===')] };
-    return { rootCause: `The condition assigns to the constant \`${name}\`, where a comparison may be meant.`, choices: [compare, allow] };
+    return {
+      rootCause: `The condition assigns to the constant \`${name}\`, where a comparison may be meant.`,
+      choices: [compare, allow],
+    };
   }
-  if (isMeantToStay(failing)) return { rootCause: `\`${name}\` is named as a fixed value, so the assignment may be the mistake.`, choices: [allow] };
-  const doubtful = new Set(all.filter((item) => isComparison(item.assignment) || isMeantToStay(item)).map((item) => item.keyword.id));
+  if (isMeantToStay(failing))
+    return {
+      rootCause: `\`${name}\` is named as a fixed value, so the assignment may be the mistake.`,
+      choices: [allow],
+    };
+  const doubtful = new Set(
+    all.filter((item) => isComparison(item.assignment) || isMeantToStay(item)).map((item) => item.keyword.id),
+  );
   const sure = [failing, ...all.filter((item) => !doubtful.has(item.keyword.id))];
   const names = [...new Set(sure.map((item) => `\`${item.name}\``))];
   return {
@@ -41,20 +58,35 @@ const isMeantToStay = ({ name }: Reassignment): boolean => /^[A-Z][A-Z\d_]+$/.te
 function isComparison(assignment: SyntaxNode): boolean {
   let outer = assignment.parent;
   while (outer && /^(?:parenthesized|unary)_expression$/.test(outer.type)) outer = outer.parent;
-  const isPredicate = outer?.type === 'arrow_function' && /\.(?:filter|find\w*|some|every)$/.test(field(outer.parent?.parent, 'function')?.text ?? '');
-  return assignment.type === 'assignment_expression' && (isPredicate || /^(?:if_statement|ternary_expression)$/.test(outer?.type ?? ''));
+  const isPredicate =
+    outer?.type === 'arrow_function' &&
+    /\.(?:filter|find\w*|some|every)$/.test(field(outer.parent?.parent, 'function')?.text ?? '');
+  return (
+    assignment.type === 'assignment_expression' &&
+    (isPredicate || /^(?:if_statement|ternary_expression)$/.test(outer?.type ?? ''))
+  );
 }
 
 function constantsChangedBy(assignment: SyntaxNode): Reassignment[] {
   const target = field(assignment, 'left') ?? field(assignment, 'argument');
   const isVariable = target?.type === 'identifier' || target?.type.endsWith('_pattern');
   const code = codeOf(assignment);
-  return descendantsOf(isVariable ? target : undefined, 'identifier', 'shorthand_property_identifier_pattern').flatMap((node) => {
-    const use = /^(?:member|subscript)_expression$/.test(node.parent?.type ?? '') ? undefined : occurrenceOf(node);
-    const home = use && scopeOf(use.name, use.scope);
-    const bound = code.occurrences.find(({ name, binding, scope }) => binding && name === use?.name && scopeOf(name, scope) === home);
-    const isDeclared = bound?.binding?.kind === 'variable' || bound?.binding?.kind === 'loop';
-    const keyword = bound && isDeclared ? field(ancestorOf(nodeAt(code, bound), ['lexical_declaration', 'variable_declaration', 'for_in_statement']), 'kind') : undefined;
-    return keyword?.text === 'const' ? [{ assignment, name: node.text, keyword }] : [];
-  });
+  return descendantsOf(isVariable ? target : undefined, 'identifier', 'shorthand_property_identifier_pattern').flatMap(
+    (node) => {
+      const use = /^(?:member|subscript)_expression$/.test(node.parent?.type ?? '') ? undefined : occurrenceOf(node);
+      const home = use && scopeOf(use.name, use.scope);
+      const bound = code.occurrences.find(
+        ({ name, binding, scope }) => binding && name === use?.name && scopeOf(name, scope) === home,
+      );
+      const isDeclared = bound?.binding?.kind === 'variable' || bound?.binding?.kind === 'loop';
+      const keyword =
+        bound && isDeclared
+          ? field(
+              ancestorOf(nodeAt(code, bound), ['lexical_declaration', 'variable_declaration', 'for_in_statement']),
+              'kind',
+            )
+          : undefined;
+      return keyword?.text === 'const' ? [{ assignment, name: node.text, keyword }] : [];
+    },
+  );
 }

@@ -19,12 +19,20 @@ export const foreignName: Rule = async (input) => {
     const call = callOf(node);
     if (code.isPython && node.parent?.text === 'console.log') return replace(node.parent, 'print');
     const form = formOf(code.isPython ? pythonNameHabits : scriptNameHabits, name, call?.positional.length);
-    if (form === undefined || (form === 'this' && !methodAround(node)) || (form === 'self') !== (scopeOf(form, use.scope) !== undefined)) return undefined;
+    if (
+      form === undefined ||
+      (form === 'this' && !methodAround(node)) ||
+      (form === 'self') !== (scopeOf(form, use.scope) !== undefined)
+    )
+      return undefined;
     return call && form.includes('$') ? fillForm(form, call.node, undefined, call.positional) : replace(node, form);
   });
   const [first] = rewritten;
   if (!first || (name !== 'self' && (await isImportable(input.codebase, input.file, name)))) return undefined;
   const edits = rewritten.filter((edit) => edit !== undefined);
   const language = code.isPython ? 'Python' : 'JavaScript';
-  return { rootCause: `\`${name}\` is another language's word: ${language} writes \`${first.replacements[0]?.text}\`${inPlaces(edits.length)}.`, edits };
+  return {
+    rootCause: `\`${name}\` is another language's word: ${language} writes \`${first.replacements[0]?.text}\`${inPlaces(edits.length)}.`,
+    edits,
+  };
 };

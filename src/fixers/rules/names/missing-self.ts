@@ -2,7 +2,15 @@ import { descendantsOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { callOf, fits, readSignature } from '../code/calls';
 import { readLookup } from '../code/lookups';
-import { classOfMethod, decoratorsOf, definedName, functionAround, hasKeyword, holds, statementOf } from '../code/syntax';
+import {
+  classOfMethod,
+  decoratorsOf,
+  definedName,
+  functionAround,
+  hasKeyword,
+  holds,
+  statementOf,
+} from '../code/syntax';
 import { codeOf, nodeAt, replace } from '../code/trees';
 import { lineageOf, ownMembers, type Member } from '../flow/classes';
 import { isWellKnownScriptName, runtimeMembers, runtimeModule } from '../known/javascript';
@@ -25,24 +33,31 @@ export const missingSelf: Rule = async (input) => {
   const home = runnerOf(failing.scope);
   // An assignment that nothing reads was meant for the member too, and fails nowhere.
   const isStray = ({ binding, scope }: Occurrence): boolean =>
-    code.isPython && binding?.kind === 'variable' && scope.kind === 'function' &&
+    code.isPython &&
+    binding?.kind === 'variable' &&
+    scope.kind === 'function' &&
     all.every((other) => other.binding?.kind === 'variable' || scopeOf(name, other.scope) !== scope);
   const local = found.isLocal ? all.filter(({ scope }) => runnerOf(scope) === home) : [];
   // With an assignment before it, the name is a local variable that some path leaves unset.
-  if (local.some(({ binding }) => binding && (binding.kind !== 'variable' || binding.readyAt <= failing.start))) return undefined;
+  if (local.some(({ binding }) => binding && (binding.kind !== 'variable' || binding.readyAt <= failing.start)))
+    return undefined;
   const edits: FileEdit[] = [];
   for (const use of new Set([...unbound, ...local, ...all.filter(isStray)])) {
     const node = nodeAt(code, use);
     const text = await qualified(input, node);
     if (text) edits.push(replace(node, use.shorthand ? `${name}: ${text}` : text));
   }
-  return { rootCause: `\`${name}\` belongs to the class, so it must be written \`${first}\`${inPlaces(edits.length)}.`, edits };
+  return {
+    rootCause: `\`${name}\` belongs to the class, so it must be written \`${first}\`${inPlaces(edits.length)}.`,
+    edits,
+  };
 };
 
 /** The method whose `self` or `this` a node sees. */
 export function methodAround(node: SyntaxNode): SyntaxNode | undefined {
   let method = functionAround(node);
-  while (method && !classOfMethod(method) && (codeOf(node).isPython || method.type === 'arrow_function')) method = functionAround(method);
+  while (method && !classOfMethod(method) && (codeOf(node).isPython || method.type === 'arrow_function'))
+    method = functionAround(method);
   return method && classOfMethod(method) && holds(field(method, 'body'), node) ? method : undefined;
 }
 
@@ -56,7 +71,8 @@ async function qualified({ flow }: RuleInput, node: SyntaxNode): Promise<string 
   const { names } = await shapeOfClass(flow, owner);
   const name = spellings.find((spelling) => names.some((other) => other.name === spelling));
   const members = (await lineageOf(flow, owner)).classes.flatMap(ownMembers).filter((member) => member.name === name);
-  if (name === undefined || (members.length > 0 && !members.some((member) => isUsable(member, node, method)))) return undefined;
+  if (name === undefined || (members.length > 0 && !members.some((member) => isUsable(member, node, method))))
+    return undefined;
   const isStatic = hasKeyword(method, 'static') || decoratorsOf(method).includes('staticmethod');
   const isOfClass = members.some((member) => (isPython ? member.kind !== 'assigned' : member.isStatic));
   if (isStatic || (!isPython && isOfClass)) return isOfClass ? `${definedName(owner)}.${name}` : undefined;
@@ -69,7 +85,8 @@ function isUsable({ kind, value, nameNode }: Member, node: SyntaxNode, method: S
   if (kind === 'property') return value?.id !== method.id;
   if (kind === 'method' && value) {
     const skipped = Number(codeOf(node).isPython && !decoratorsOf(value).includes('staticmethod'));
-    const isHandedOn = /^(?:arguments|argument_list|keyword_argument|pair)$/.test(node.parent?.type ?? '') && value.id !== method.id;
+    const isHandedOn =
+      /^(?:arguments|argument_list|keyword_argument|pair)$/.test(node.parent?.type ?? '') && value.id !== method.id;
     return call ? fits(readSignature(value, skipped), call) : isHandedOn && codeOf(node).isPython;
   }
   // `self.size = size` lacks a parameter, and `self.size` would not mend that.
@@ -85,7 +102,9 @@ async function isImportMeant({ codebase, file }: RuleInput, { name, node, code }
   if (module?.some((member) => member.name === next && next !== 'toString')) return true;
   const method = methodAround(node);
   if (!method || definedName(method) !== name) return false;
-  return (code.isPython ? isWellKnownPythonName(name) : isWellKnownScriptName(name)) || isImportable(codebase, file, name);
+  return (
+    (code.isPython ? isWellKnownPythonName(name) : isWellKnownScriptName(name)) || isImportable(codebase, file, name)
+  );
 }
 
 /** `__init__` sets a local variable where the class goes on to read an attribute. */
@@ -100,7 +119,9 @@ export const unstoredAttribute: Rule = async (input) => {
   if (!initializer || members.some((member) => member.name === name)) return undefined;
   const code = codeOf(initializer);
   const inside = code.occurrences.filter((use) => use.name === name && holds(initializer, nodeAt(code, use)));
-  const isSet = descendantsOf(initializer, 'assignment').some((node) => field(node, 'left')?.text === name && field(node, 'right')?.text !== name);
+  const isSet = descendantsOf(initializer, 'assignment').some(
+    (node) => field(node, 'left')?.text === name && field(node, 'right')?.text !== name,
+  );
   if (!isSet || inside.some(({ binding }) => binding && binding.kind !== 'variable')) return undefined;
   return {
     rootCause: `\`__init__\` sets \`${name}\` as a local variable, so the object never gets it: it must be \`self.${name}\`.`,

@@ -49,18 +49,26 @@ async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
   const meant = match?.candidate.name ?? '';
   const home = scopeOf(meant, failing.scope);
   // Another function's local of this name may be what the author had in mind.
-  const isElsewhere = definitions.length > 0 && match?.kind !== 'typo' && !(match?.kind === 'renamed' && home === runnerOf(failing.scope));
+  const isElsewhere =
+    definitions.length > 0 &&
+    match?.kind !== 'typo' &&
+    !(match?.kind === 'renamed' && home === runnerOf(failing.scope));
   if (!match || isElsewhere || (found.isLocal && home !== runnerOf(failing.scope))) {
-    const near = isLate ? nearNames({ name, role: failing.role, source: file.text }, optionsAt(failing, code, extras)) : [];
+    const near = isLate
+      ? nearNames({ name, role: failing.role, source: file.text }, optionsAt(failing, code, extras))
+      : [];
     const here = unbound.filter(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
     const choices = near.map((other) => ({ label: `Use \`${other}\``, file, replacements: rename(file, here, other) }));
-    return near.length > 0 ? { rootCause: `\`${name}\` is not defined, and ${describeDoubt(near)}`, choices } : undefined;
+    return near.length > 0
+      ? { rootCause: `\`${name}\` is not defined, and ${describeDoubt(near)}`, choices }
+      : undefined;
   }
   if (isLate && match.kind !== 'renamed') return undefined;
   if (match.kind === 'reversed') return correctDefinition(codebase, file, meant, name);
 
   // Another use is corrected when it would mean the same, and nothing nearer competes there.
-  const isSame = (use: Occurrence): boolean => use.scope === failing.scope || matchAt(use, code, extras)?.candidate.name === meant;
+  const isSame = (use: Occurrence): boolean =>
+    use.scope === failing.scope || matchAt(use, code, extras)?.candidate.name === meant;
   const strays = match.kind === 'typo' || match.kind === 'style' ? strayAssignments(found, meant) : [];
   const replacements = rename(file, [...unbound.filter(isSame), ...strays], meant);
   return { rootCause: `\`${name}\` is not defined: ${describeMatch(match, replacements.length)}`, file, replacements };
@@ -70,13 +78,19 @@ async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
 function strayAssignments({ all, name, code }: UndefinedName, meant: string): Occurrence[] {
   return all.filter(
     ({ binding, scope }) =>
-      code.isPython && binding?.kind === 'variable' && scope.kind === 'function' && scope.bindings.has(meant) &&
+      code.isPython &&
+      binding?.kind === 'variable' &&
+      scope.kind === 'function' &&
+      scope.bindings.has(meant) &&
       all.every((other) => other.binding ?? scopeOf(name, other.scope) !== scope),
   );
 }
 
 /** Built-ins, star imports, and the enclosing class's members, which would need `self.` or `this.`. */
-async function namesBesidesScope({ failure, codebase, file, flow }: RuleInput, { node }: UndefinedName): Promise<Option[]> {
+async function namesBesidesScope(
+  { failure, codebase, file, flow }: RuleInput,
+  { node }: UndefinedName,
+): Promise<Option[]> {
   const options: Option[] = [...(isPython(file) ? pythonBuiltins : scriptGlobals())];
   const suggested = suggestedName(failure);
   for (const { module, local } of isPython(file) ? file.imports : []) {
@@ -91,8 +105,14 @@ async function namesBesidesScope({ failure, codebase, file, flow }: RuleInput, {
   const owner = ancestorOf(node, classTypes);
   const members = owner ? (await shapeOfClass(flow, owner)).names : [];
   // `self.total = total` cannot mean the attribute that it sets.
-  const isSet = (name: string): boolean => node.parent?.text.replace(/^(?:self|this)\./, '').startsWith(`${name} =`) ?? false;
-  return [...options, ...members.filter(({ builtIn, name }) => !builtIn && !isSet(name)).map((member) => ({ ...member, onlyRival: true }))];
+  const isSet = (name: string): boolean =>
+    node.parent?.text.replace(/^(?:self|this)\./, '').startsWith(`${name} =`) ?? false;
+  return [
+    ...options,
+    ...members
+      .filter(({ builtIn, name }) => !builtIn && !isSet(name))
+      .map((member) => ({ ...member, onlyRival: true })),
+  ];
 }
 
 function optionsAt(use: Occurrence, code: Code, extras: readonly Option[]): Option[] {
@@ -113,9 +133,20 @@ function optionsAt(use: Occurrence, code: Code, extras: readonly Option[]): Opti
   for (const bound of call ? code.occurrences.filter(({ binding }) => binding?.kind === 'function') : []) {
     const option = inScope.get(bound.name);
     const definition = nodeAt(code, bound).parent;
-    if (!call || option?.kind !== 'function' || scopeOf(bound.name, use.scope) !== bound.scope || !definition || !functionTypes.includes(definition.type)) continue;
+    if (
+      !call ||
+      option?.kind !== 'function' ||
+      scopeOf(bound.name, use.scope) !== bound.scope ||
+      !definition ||
+      !functionTypes.includes(definition.type)
+    )
+      continue;
     const signature = readSignature(definition);
-    inScope.set(bound.name, { ...option, fits: fits(signature, call), parameters: signature.parameters.map(({ name }) => name) });
+    inScope.set(bound.name, {
+      ...option,
+      fits: fits(signature, call),
+      parameters: signature.parameters.map(({ name }) => name),
+    });
   }
   return [...inScope.values(), ...extras.filter(({ name }) => !inScope.has(name))];
 }
@@ -123,7 +154,9 @@ function optionsAt(use: Occurrence, code: Code, extras: readonly Option[]): Opti
 function matchAt(use: Occurrence, code: Code, extras: readonly Option[]): Match<Option> | undefined {
   const options = optionsAt(use, code, extras);
   const argumentNames = use.role === 'call' ? callOf(nodeAt(code, use))?.positional.map(lastName) : undefined;
-  const match = meantName({ name: use.name, role: use.role, source: code.file.text, argumentNames }, options) ?? unreadVariable(use, code, options);
+  const match =
+    meantName({ name: use.name, role: use.role, source: code.file.text, argumentNames }, options) ??
+    unreadVariable(use, code, options);
   // A function does not call itself under another name.
   if (match?.kind === 'renamed' && match.candidate.name === runnerOf(use.scope).name) return undefined;
   return match && meansTheSame(match, use, code.file) ? match : undefined;
@@ -131,12 +164,17 @@ function matchAt(use: Occurrence, code: Code, extras: readonly Option[]): Match<
 
 /** Half a rename leaves `order_total` set and never read, and `total` read and never set. */
 function unreadVariable(use: Occurrence, code: Code, options: readonly Option[]): Match<Option> | undefined {
-  const related = options.filter(({ name, builtIn, callable }) => !builtIn && !callable && (addedWords(use.name, name) ?? addedWords(name, use.name) ?? name === use.name));
+  const related = options.filter(
+    ({ name, builtIn, callable }) =>
+      !builtIn && !callable && (addedWords(use.name, name) ?? addedWords(name, use.name) ?? name === use.name),
+  );
   const [candidate, another] = related;
   if (!candidate || another || candidate.onlyRival || use.role === 'call') return undefined;
   const { name } = candidate;
   const home = scopeOf(name, use.scope);
-  const isRead = code.occurrences.some((other) => other.name === name && !other.binding && scopeOf(name, other.scope) === home);
+  const isRead = code.occurrences.some(
+    (other) => other.name === name && !other.binding && scopeOf(name, other.scope) === home,
+  );
   const isSameThing = merelyExtends(use.name, name, 'start') || merelyExtends(name, use.name, 'start');
   const isNear = home !== undefined && runnerOf(home) === runnerOf(use.scope);
   return isSameThing && isNear && !isRead ? { candidate, kind: 'renamed', cost: 2 } : undefined;

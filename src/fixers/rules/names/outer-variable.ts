@@ -12,15 +12,20 @@ export const outerVariable: Rule = async (input) => {
   if (!found?.isLocal) return wrongDeclaration(input, found);
   const { name, code, failing, all } = found;
   const inner = runnerOf(failing.scope);
-  const home = visibleScopes(inner).slice(1).find(({ bindings }) => bindings.has(name));
+  const home = visibleScopes(inner)
+    .slice(1)
+    .find(({ bindings }) => bindings.has(name));
   const definition = functionAround(found.node);
   const outside = home?.bindings.get(name) ?? [];
-  if (!home || !definition || !outside.every(({ kind }) => kind === 'variable' || kind === 'parameter')) return undefined;
+  if (!home || !definition || !outside.every(({ kind }) => kind === 'variable' || kind === 'parameter'))
+    return undefined;
   const own = inner.bindings.get(name) ?? [];
   // With an assignment before it, the name is a local variable that some path leaves unset.
   if (own.some(({ kind, readyAt }) => kind !== 'variable' || readyAt <= failing.start)) return undefined;
   // The outer variable must have had its value by the time of the call.
-  const caller = (await input.frames()).find((frame) => frame.file === code.file && frame.function === (home.name ?? '<module>'));
+  const caller = (await input.frames()).find(
+    (frame) => frame.file === code.file && frame.function === (home.name ?? '<module>'),
+  );
   const firstSet = all.find(({ binding, scope }) => binding && scope === home);
   if (caller && firstSet && firstSet.line >= caller.line) return undefined;
 
@@ -31,28 +36,44 @@ export const outerVariable: Rule = async (input) => {
     return (use && functionAround(nodeAt(code, use))) ?? [];
   });
   const edits = [definition, ...definitions].map((node) => declare(node, `${keyword} ${name}`));
-  const isShared = all.some(({ scope, binding }) => !binding && runnerOf(scope) !== inner && scopeOf(name, scope) === home);
-  const isReturned = ownNodes(definition, 'return_statement').some((node) => new RegExp(`\\b${name}\\b`).test(node.text));
+  const isShared = all.some(
+    ({ scope, binding }) => !binding && runnerOf(scope) !== inner && scopeOf(name, scope) === home,
+  );
+  const isReturned = ownNodes(definition, 'return_statement').some((node) =>
+    new RegExp(`\\b${name}\\b`).test(node.text),
+  );
   const isSummed = holds(definition, ancestorOf(found.node, ['for_statement', 'while_statement']) ?? code.root);
   if (isSummed && isReturned && !isShared) {
     const rootCause = `\`${name}\` is summed and returned, so it may need a first value of its own rather than \`${keyword}\`.`;
     return { rootCause, choices: [{ label: `Declare \`${keyword} ${name}\``, edits }] };
   }
-  return { rootCause: `Assigning to \`${name}\` makes it local to \`${inner.name}\`, so it needs \`${keyword} ${name}\`.`, edits };
+  return {
+    rootCause: `Assigning to \`${name}\` makes it local to \`${inner.name}\`, so it needs \`${keyword} ${name}\`.`,
+    edits,
+  };
 };
 
 /** Whether a function only sets the name, which fails nowhere, or reads it before it sets it. */
 function changesOuter({ name, all, code }: UndefinedName, scope: Scope, home: Scope): boolean {
   if (scope.kind !== 'function' || scope === home) return false;
-  if (visibleScopes(scope).slice(1).find(({ bindings }) => bindings.has(name)) !== home) return false;
+  if (
+    visibleScopes(scope)
+      .slice(1)
+      .find(({ bindings }) => bindings.has(name)) !== home
+  )
+    return false;
   const uses = all.filter((use) => use.scope === scope || scopeOf(name, use.scope) === scope);
   const parents = uses.map((use) => nodeAt(code, use).parent);
   if (parents.some((parent) => /^(?:global|nonlocal)_statement$/.test(parent?.type ?? ''))) return false;
   const bindings = scope.bindings.get(name) ?? [];
   if (bindings.some(({ kind }) => kind !== 'variable') || parents.some((parent) => field(parent, 'type'))) return false;
-  const isAugmented = parents.some((parent) => parent?.type === 'augmented_assignment' && field(parent, 'left')?.text === name);
+  const isAugmented = parents.some(
+    (parent) => parent?.type === 'augmented_assignment' && field(parent, 'left')?.text === name,
+  );
   const firstRead = uses.find(({ binding }) => !binding);
-  return (bindings.length > 0 || isAugmented) && (!firstRead || bindings.every(({ readyAt }) => readyAt > firstRead.start));
+  return (
+    (bindings.length > 0 || isAugmented) && (!firstRead || bindings.every(({ readyAt }) => readyAt > firstRead.start))
+  );
 }
 
 /** Puts a statement first in a function, after its docstring. */
@@ -63,22 +84,38 @@ function declare(definition: SyntaxNode, text: string): FileEdit {
   const separator = before.trim() === '' ? `\n${before}` : '; ';
   const isDocstring = first.type === 'expression_statement' && first.firstChild?.type === 'string';
   if (isDocstring) return insertAfter(first, separator + text);
-  const comment = definition.children.find((child) => child?.type === 'comment' && child.startPosition.column === before.length);
+  const comment = definition.children.find(
+    (child) => child?.type === 'comment' && child.startPosition.column === before.length,
+  );
   return insertBefore(comment ?? first, text + separator);
 }
 
 /** `global` where the variable is the enclosing function's, or `nonlocal` where it is the module's. */
-async function wrongDeclaration({ failure, flow, file, line }: RuleInput, found: UndefinedName | undefined): Promise<RuleAnswer> {
-  const { unbound, undefinedName } = readMessage(failure, [/^no binding for nonlocal '(?<unbound>\w+)'/, /^name '(?<undefinedName>\w+)' is not defined/]);
+async function wrongDeclaration(
+  { failure, flow, file, line }: RuleInput,
+  found: UndefinedName | undefined,
+): Promise<RuleAnswer> {
+  const { unbound, undefinedName } = readMessage(failure, [
+    /^no binding for nonlocal '(?<unbound>\w+)'/,
+    /^name '(?<undefinedName>\w+)' is not defined/,
+  ]);
   const name = unbound ?? undefinedName;
   const code = name === undefined ? undefined : (found?.code ?? (await flow.trees.of(file)));
   const [here] = code ? nodesAtLine(code, line, 'identifier') : [];
   const definition = here && functionAround(statementOf(here));
   const [written, meant] = unbound ? ['nonlocal', 'global'] : ['global', 'nonlocal'];
-  const statement = definition && ownNodes(definition, `${written}_statement`).find(({ text }) => text === `${written} ${name}`);
+  const statement =
+    definition && ownNodes(definition, `${written}_statement`).find(({ text }) => text === `${written} ${name}`);
   const use = code?.occurrences.find(({ start }) => start === statement?.lastChild?.startIndex);
-  const home = use && visibleScopes(use.scope).slice(1).find(({ bindings }) => bindings.has(use.name));
+  const home =
+    use &&
+    visibleScopes(use.scope)
+      .slice(1)
+      .find(({ bindings }) => bindings.has(use.name));
   if (!statement || !home || (home.kind === 'module') !== (meant === 'global')) return undefined;
   const owner = meant === 'global' ? 'the module' : `\`${home.name}\``;
-  return { rootCause: `\`${name}\` belongs to ${owner}, so it needs \`${meant}\`, not \`${written}\`.`, edits: [replace(statement, `${meant} ${name}`)] };
+  return {
+    rootCause: `\`${name}\` belongs to ${owner}, so it needs \`${meant}\`, not \`${written}\`.`,
+    edits: [replace(statement, `${meant} ${name}`)],
+  };
 }

@@ -35,6 +35,8 @@ export async function findUndefinedName({ failure, flow, file, line }: RuleInput
   const unbound = all.filter(({ scope, binding }) => !binding && !scopeOf(name, scope));
   const uses = local === undefined ? unbound : all.filter(({ binding }) => !binding);
   // A statement that spans lines may be reported at any of them.
-  const failing = uses.find((use) => use.line === line) ?? uses.find((use) => holdsLine(spanOf(statementOf(nodeAt(code, use))), line));
+  const failing =
+    uses.find((use) => use.line === line) ??
+    uses.find((use) => holdsLine(spanOf(statementOf(nodeAt(code, use))), line));
   return failing && { name, code, isLocal: local !== undefined, failing, node: nodeAt(code, failing), all, unbound };
 }

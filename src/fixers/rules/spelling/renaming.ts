@@ -44,12 +44,14 @@ const isAmong = (word: string, words: Iterable<string>): boolean => [...words].s
  */
 export function saysTheSame(written: string, meant: string, context: readonly string[]): boolean {
   const [words, others] = [splitWords(written), splitWords(meant)];
-  if (sameNames.some((set) => set.has(words.join('')) && set.has(others.join('')))) return words.join('') !== others.join('');
+  if (sameNames.some((set) => set.has(words.join('')) && set.has(others.join(''))))
+    return words.join('') !== others.join('');
   if (words.length === others.length && words.every((word, index) => sameWord(word, others[index] ?? '')))
     return words.join('') !== others.join('');
   const extra = words.filter((word) => !isAmong(word, others));
   const otherExtra = others.filter((word) => !isAmong(word, words));
-  const isById = (list: string[]): boolean => list.join(' ') === 'by id' && /^(?:get|find|fetch|load|delete|remove)$/.test(words[0] ?? '');
+  const isById = (list: string[]): boolean =>
+    list.join(' ') === 'by id' && /^(?:get|find|fetch|load|delete|remove)$/.test(words[0] ?? '');
   if (extra.length + otherExtra.length === 2 && (isById(extra) || isById(otherExtra))) return true;
   if ([...words, ...others].some((word) => directed.has(word) || /\d/.test(word))) return false;
   if (extra.length === words.length || words.every((word) => isAmong(word, fillers))) return false;
@@ -57,7 +59,10 @@ export function saysTheSame(written: string, meant: string, context: readonly st
   const contextWords = context.flatMap(splitWords).flatMap((word) => [word, word.replace(/s$/, '')]);
   const isIdle = (word: string): boolean =>
     isAmong(word, fillers) || (contextWords.includes(word) && !qualifiers.has(word) && !unitWords.has(word));
-  return [...extra, ...otherExtra].every(isIdle) && (extra.length === 0 || otherExtra.length === 0 || [...extra, ...otherExtra].every((word) => isAmong(word, fillers)));
+  return (
+    [...extra, ...otherExtra].every(isIdle) &&
+    (extra.length === 0 || otherExtra.length === 0 || [...extra, ...otherExtra].every((word) => isAmong(word, fillers)))
+  );
 }
 
 /** The words that `longer` adds to `shorter`. Undefined when it is not an extension of it. */
@@ -70,7 +75,8 @@ export function addedWords(shorter: string, longer: string): string[] | undefine
 /** Whether `longer` is `shorter` with one more word that need not change its meaning. */
 export function merelyExtends(shorter: string, longer: string, side: 'start' | 'end'): boolean {
   const [word, another] = addedWords(shorter, longer) ?? [];
-  if (word === undefined || another !== undefined || splitWords(longer).at(side === 'start' ? 0 : -1) !== word) return false;
+  if (word === undefined || another !== undefined || splitWords(longer).at(side === 'start' ? 0 : -1) !== word)
+    return false;
   return !qualifiers.has(word) && !unitWords.has(word) && !directed.has(word) && !/\d/.test(word);
 }
 

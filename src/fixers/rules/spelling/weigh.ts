@@ -24,9 +24,13 @@ export function meantName<Option extends Candidate>(use: Use, all: readonly Opti
   const slip = closestName(use, fitting) ?? (closest && isPlainSlip(closest) ? closest : undefined);
   if (slip) return slip;
 
-  const usable = fitting.filter(({ callable, builtIn }) => !builtIn && (role === 'call' ? callable !== false : role === 'type' || !callable));
+  const usable = fitting.filter(
+    ({ callable, builtIn }) => !builtIn && (role === 'call' ? callable !== false : role === 'type' || !callable),
+  );
   const related = usable.filter((other) => addedWords(name, other.name) ?? closestName(use, [other]));
-  const same = usable.filter((other) => saysTheSame(name, other.name, [...context, ...argumentNames, ...(other.parameters ?? [])]));
+  const same = usable.filter((other) =>
+    saysTheSame(name, other.name, [...context, ...argumentNames, ...(other.parameters ?? [])]),
+  );
   // A longer name counts when the arguments speak for it: they fit no other, or are named like its parameters.
   const isBorneOut = (other: Option): boolean =>
     other.fits === true &&
@@ -70,5 +74,7 @@ export const inPlaces = (count: number): string => (count > 1 ? ` (${count} plac
 
 export function describeDoubt(near: readonly string[]): string {
   const list = near.map((name) => `\`${name}\``).join(' or ');
-  return near.length > 1 ? `the code does not show whether ${list} is meant.` : `the nearest name, ${list}, may mean something else.`;
+  return near.length > 1
+    ? `the code does not show whether ${list} is meant.`
+    : `the nearest name, ${list}, may mean something else.`;
 }

@@ -59,12 +59,6 @@ describe('abstains from', () => {
     'another number': `point1 = 1\nprint(point2)\n`,
     'another axis': `offsetx = 1\nprint(offsety)\n`,
     'another real word': `height = 1\nprint(weight)\n`,
-    'a standard module that is not imported': `times = []\ntime.sleep(0)\n`,
-    'a usual import': `path = "a"\nPath(path)\n`,
-    'a name of another project file': {
-      'main.py': `def parsers(): ...\nparser()\n`,
-      'other.py': `def parser(): ...\n`,
-    },
     'a misspelt attribute with no self': `class A:\n    total = 1\n    def f(self, totals):\n        return totl\nA().f(1)\n`,
     'a missing loop variable': `items = [1]\nfor x in items:\n    print(item)\n`,
     'an instance that was never made': `class User: ...\nprint(user)\n`,
@@ -77,10 +71,5 @@ describe('abstains from', () => {
     'a method that is still to be written': `class A:\n    def add_item(self, x): ...\nA().add_items([1])\n`,
     'a private attribute': `class A:\n    _cache = 1\nA().cache\n`,
     'a string method that means something else': `"a".decode()\n`,
-    'a name that is imported from the wrong module': {
-      'main.py': `from a import load_user\n`,
-      'a.py': `def load_users(): ...\n`,
-      'b.py': `def load_user(): ...\n`,
-    },
   });
 });

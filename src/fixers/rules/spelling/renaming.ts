@@ -23,7 +23,7 @@ const fillers = nameSet('get is calculate do my the current value list data obj 
 /** With these, the order of the words is the meaning: `celsius_to_fahrenheit`. */
 const directed = nameSet('to from by per of in into for on over as before after than and or');
 export const unitWords = nameSet(`
-  s ms ns us seconds secs sec minutes mins hours days weeks months years millis cents pence percent pct px kb mb gb bytes kg g lb
+  s ms ns seconds secs sec minutes mins hours days weeks months years millis cents pence percent pct px kb mb gb bytes kg g lb
   lbs km m cm mm miles c f celsius fahrenheit usd eur gbp utc deg rad`);
 /** Words that make a name mean another thing. */
 const qualifiers = nameSet(`

@@ -24,8 +24,7 @@ export function meantName<Option extends Candidate>(use: Use, all: readonly Opti
   const slip = closestName(use, fitting) ?? (closest && isPlainSlip(closest) ? closest : undefined);
   if (slip) return slip;
 
-  const usable = fitting.filter(
-    ({ callable, builtIn }) => !builtIn && (role === 'call' ? callable !== false : role === 'type' || !callable),
+  const usable = all.filter(({ callable, builtIn, fits }) => !builtIn && fits !== false && (role === 'call' ? callable !== false : role === 'type' || !callable),
   );
   const related = usable.filter((other) => addedWords(name, other.name) ?? closestName(use, [other]));
   const same = usable.filter((other) =>

@@ -210,3 +210,19 @@ for (let n = 0; ; n++) outer('unused', n);\n`;
   expect(['<undefined, or optimised away>', '"unused"']).toContain(valueOf(recording, 'label', 1)?.preview);
   expect(['<undefined, or optimised away>', '60000000']).toContain(valueOf(recording, 'twice', 1)?.preview);
 });
+
+it.each([
+  [
+    'is reworded',
+    `try { lookup({ a: 1 }, 'b'); } catch (error) {\n  error.message = 'Loading: ' + error.message;\n  throw error;\n}`,
+  ],
+  [
+    'has a getter',
+    `let reads = 0;\nclass Lazy extends Error { get message() { return String(reads++); } }\ntry { throw new Lazy(); } catch {}\nconsole.error(reads);\nlookup({ a: 1 }, 'b');`,
+  ],
+])('leaves the output as it is when an error %s', async (_name, rest) => {
+  const { recording, trial, plain } = await record({ 'app.js': lookup + rest }, 'node app.js', { compare: true });
+  expect(trial.output).toBe(plain?.output);
+  expect(recording?.message).toBe(plain?.failures.at(-1)?.message);
+  expect(valueOf(recording, 'table')?.preview).toBe('{a: 1}');
+});

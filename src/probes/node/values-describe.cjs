@@ -178,4 +178,4 @@ function describe(variables, isInnermost) {
   return variables.map(([node]) => node);
 }
 
-module.exports = { describe, privateFields, stored, typeOf, unreadGetter };
+module.exports = { chainOf, describe, privateFields, stored, typeOf, unreadGetter };

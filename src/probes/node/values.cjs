@@ -8,6 +8,7 @@ const { isMainThread, threadId } = require('node:worker_threads');
 const { copy, reports, isWithin } = require('./events.cjs');
 const { Budget, nowMs, throwerOf } = require('./values-budget.cjs');
 const { stored, typeOf } = require('./values-describe.cjs');
+const { isDisturbed, wasAnyReworded } = require('./values-disturbance.cjs');
 const { currentTest, fetchObjects, variablesOf, watchContexts } = require('./values-frames.cjs');
 
 /** @typedef {import('./values-frames.cjs').Ask} Ask */
@@ -17,7 +18,7 @@ const { currentTest, fetchObjects, variablesOf, watchContexts } = require('./val
 /** Their main threads start the project's code elsewhere, if at all. */
 const launchers = /[\\/](?:(?:npm|npx|pnpm|yarn|tsc|tsx|vitest)(?:-cli)?(?:\.[cm]?js)?|tsx[\\/]dist[\\/]cli\.mjs)$/;
 const keptFrames = { inner: 15, outer: 5 };
-const most = { snapshots: 500, repeats: 50 };
+const most = { snapshots: 500, repeats: 50, frames: 1000 };
 const { stringify } = JSON;
 const prefix = `values-${process.pid}-${threadId}`;
 /** @type {string[] | undefined} */
@@ -59,6 +60,10 @@ function describeFrame(ask, frame, isInnermost) {
   };
 }
 
+function noteDisturbance() {
+  write(`${prefix}.disturbed`, '');
+}
+
 /** @type {(which?: string) => void} Later exceptions of this thrower or stack, or of all, may go unrecorded. */
 function noteSkipped(which = '*') {
   if (!skipped.has(which)) write(`${prefix}.skipped`, `${prefix} ${which}\n`, 'a');
@@ -72,6 +77,7 @@ function record(ask, thrown, frames, thrower) {
   const isFull = (repeats.get(key) ?? 0) >= most.repeats || count >= most.snapshots;
   if (isFull && !thrown.uncaught) return noteSkipped(stack);
   const [error = thrown.value] = thrown.objectId ? fetchObjects(ask, [thrown.objectId]) : [];
+  if (thrown.subtype === 'error' && isDisturbed(error)) noteDisturbance();
   // Thrown again further out, where the frames that matter are gone.
   if (recordedErrors.has(error) && recordedErrors.get(error)?.stack !== stack) return;
   const message = thrown.objectId ? stored(error, 'message') : String(error);
@@ -135,14 +141,24 @@ function start() {
     }),
   );
   // The program resumes when this returns.
-  session.on('Debugger.paused', ({ params: { callFrames, data } }) =>
+  session.on('Debugger.paused', ({ params: { callFrames, data } }) => {
+    // A pause this deep is slow, and a runaway recursion may throw again at every level.
+    const isTooDeep = callFrames.length > most.frames;
+    if (isTooDeep) ask('Debugger.setPauseOnExceptions', { state: 'none' });
+    if (callFrames.length === 0) return;
     quietly(() => {
+      if (isTooDeep) noteSkipped();
       if (data) onException(ask, budget, callFrames, /** @type {Thrown} */ (data));
       else ask('Debugger.setBreakpointsActive', { active: false }); // A `debugger` statement.
-    }),
-  );
-  // Else Node says that it is waiting for the debugger.
-  process.on('exit', () => session.disconnect());
+    });
+  });
+  // Has the listener compiled now, since a stack that is nearly full leaves no room for that.
+  session.emit('Debugger.paused', { params: { callFrames: [] } });
+  process.on('exit', () => {
+    quietly(() => wasAnyReworded() && noteDisturbance());
+    // Else Node says that it is waiting for the debugger.
+    session.disconnect();
+  });
   watchContexts();
 }
 

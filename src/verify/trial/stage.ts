@@ -17,6 +17,7 @@ import { redirectScripts } from './redirect-scripts';
 import { ScriptReader, shellLineOf } from './scripts';
 import type { Trial } from './trial';
 import { readRecordings } from './values/read-recordings';
+import { wasDisturbed } from './values/snapshots';
 
 /** A command as it would run in the user's own folder. */
 export interface Step {
@@ -113,7 +114,10 @@ export class Stage {
     const { output, failures } = reader.end();
     const observations = await readObservations({ reports, ownReports, output }, copy, this.paths);
     const { exitCode, timedOut } = result;
-    const values = plan.probes?.includes('values') && (await readRecordings(this, { exitCode, failures }));
+    const values = plan.probes?.includes('values') && {
+      ...(await readRecordings(this, { exitCode, failures })),
+      wasDisturbed: await wasDisturbed(reports),
+    };
     return { exitCode, timedOut, output, failures, durationMs, ...observations, ...values };
   }
 

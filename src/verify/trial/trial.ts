@@ -7,6 +7,8 @@ export interface Trial extends RunReport, Readonly<Observations> {
   readonly durationMs: number;
   /** Failures without a recording, in a run that threw too often for the probe to look at every exception. */
   readonly unrecorded?: RunReport['failures'];
+  /** Recording values may have changed what it did or printed. */
+  readonly wasDisturbed?: boolean;
 }
 
 export function isFailing(test: TestResult | undefined): boolean {

@@ -1,22 +1,33 @@
 import { recordingOf } from '../../../debugger/replay/match';
+import { programName } from '../scripts';
 import type { Stage, TrialPlan } from '../stage';
 import type { Trial } from '../trial';
 
 const soughtLength = 60;
 
-/**
- * Runs the plan and records the values at its failures. Where Node threw so often that the probe missed a failure, a
- * second run looks for it alone. That run adds recordings and nothing else.
- */
-export async function runRecorded(stage: Stage, plan: TrialPlan, signal: AbortSignal): Promise<Trial> {
-  const recorded = { ...plan, probes: [...(plan.probes ?? []), 'values'] };
-  const trial = await stage.run(recorded, signal);
+/** Where Node threw so often that the probe missed a failure, a second run looks for it alone. */
+async function withMissedRecordings(stage: Stage, plan: TrialPlan, trial: Trial, signal: AbortSignal): Promise<Trial> {
   const missed = trial.unrecorded?.filter(({ location }) => location !== null) ?? [];
   if (missed.length === 0 || trial.timedOut) return trial;
   const soughtMessages = missed.map(
     ({ message }) => stage.paths.toCopy(message).split('\n', 1)[0]?.slice(0, soughtLength) ?? '',
   );
-  const second = await stage.run({ ...recorded, soughtMessages }, signal);
+  const second = await stage.run({ ...plan, soughtMessages }, signal);
   const found = missed.flatMap((failure) => recordingOf(failure, second.recordings) ?? []);
   return { ...trial, recordings: [...(trial.recordings ?? []), ...found] };
+}
+
+/** Runs the plan and records the values at its failures. The result is that of a run which the probe did not change. */
+export async function runRecorded(stage: Stage, plan: TrialPlan, signal: AbortSignal): Promise<Trial> {
+  const recorded = { ...plan, probes: [...(plan.probes ?? []), 'values'] };
+  const trial = await stage.run(recorded, signal);
+  // V8 runs an error's own getters when it pauses, and one of them may never return.
+  const mayHaveStalled = trial.timedOut && programName(trial.interpreter).startsWith('node');
+  if (!trial.wasDisturbed && !mayHaveStalled) return withMissedRecordings(stage, recorded, trial, signal);
+  const plain = await stage.run(plan, signal);
+  const recordings = plain.failures.flatMap((failure) => {
+    const found = recordingOf(failure, trial.recordings);
+    return found ? { ...found, type: failure.type ?? found.type, message: failure.message } : [];
+  });
+  return { ...plain, recordings };
 }

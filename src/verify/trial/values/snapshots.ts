@@ -57,6 +57,11 @@ export function parseVariables(variables: unknown): RecordedValue[] {
   return z.array(valueSchema).safeParse(variables).data ?? [];
 }
 
+/** Whether pausing on an error may have changed what a Node program did or printed. */
+export async function wasDisturbed(reports: string): Promise<boolean> {
+  return (await readdir(reports).catch(() => [])).some((name) => /^values-.*\.disturbed$/.test(name));
+}
+
 /** What the probes wrote, oldest first. `skipped` holds the groups that were not watched to the end. */
 export async function readSnapshots(reports: string): Promise<{ snapshots: Snapshot[]; skipped: string[] }> {
   const files = (await readdir(reports).catch(() => [])).filter((name) => /^values-.*\.(snapshot|skipped)$/.test(name));

@@ -6,6 +6,7 @@ import { registerCommands } from './editor/entry/commands';
 import { offerCodeActions } from './editor/entry/problems';
 import { linkErrorLines } from './editor/entry/terminal';
 import { Inbox } from './editor/inbox/inbox';
+import { KeptFailures } from './editor/inbox/kept-failures';
 import { Markers } from './editor/inbox/markers';
 import { Mutes } from './editor/inbox/mutes';
 import { notifyOfNewFailures } from './editor/inbox/notification';
@@ -27,7 +28,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const connection = new ModelConnection(context.secrets);
   const consents = new Consents(context.workspaceState);
   const isTerminalBusy = (terminal: vscode.Terminal): boolean => terminals.isBusy(terminal);
-  const controller = new PanelController(context.extensionUri, inbox, markers, new SavedList(context.workspaceState), {
+  const kept = new KeptFailures(inbox, context.workspaceState, (commandKey) => terminals.isRunning(commandKey));
+  const saved = new SavedList(context.workspaceState);
+  const controller = new PanelController(context.extensionUri, inbox, markers, kept, saved, {
     connection,
     consents,
     documents,
@@ -36,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
   stopWork = () => controller.stop();
 
   context.subscriptions.push(
+    kept,
     markers,
     terminals,
     documents,

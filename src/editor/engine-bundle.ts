@@ -15,6 +15,7 @@ export {
 export { investigate } from '../engine/investigate';
 export { describeRisk } from '../engine/judge';
 export { addUsage } from '../engine/meter';
+export { redactorFor } from '../engine/session';
 export { verifyPatch } from '../engine/verify-patch';
 export {
   applyPatch,
@@ -29,6 +30,7 @@ export {
 } from '../patch';
 export { createModel } from '../providers';
 export { recipeEnvironment, runCommand } from '../system/process';
+export { redactDeeply } from '../system/redact-deeply';
 export { createRedactor } from '../system/redaction';
 export { describeDiff, describeFiles, reverseDiff } from './review/diff-view';
 export * from './model/engine-part';

@@ -63,6 +63,8 @@ export interface HangView {
     readonly state: 'running' | 'blocked' | 'waiting';
     /** Outermost first. */
     readonly frames: readonly (PlaceView & { readonly function?: string; readonly library: boolean })[];
+    /** Of the innermost frame of the user's own. */
+    readonly variables?: Readonly<Record<string, string>>;
   }[];
   readonly handles: readonly string[];
 }

@@ -21,7 +21,8 @@ const bench = useWorkbench({
     'lookup.py': 'prices = {"tea": 2}\nprint(prices["coffee"])\n',
     'report.txt': traceback('/app/pasted.py'),
     'server.log': `web-1  | started\n${traceback('/srv/pasted.py').replace(/^(?=.)/gm, 'web-1  | ')}`,
-    'typed/tsconfig.json': '{ "compilerOptions": { "strict": true, "types": [] } }',
+    'typed/tsconfig.json':
+      '{ "compilerOptions": { "strict": true, "skipLibCheck": true, "types": [], "lib": ["es5"] } }',
     'typed/area.ts': 'export function area(width: number): number {\n  return widht * 2;\n}\n',
   },
   settings: { 'terminal.integrated.profiles.linux': { bash: { path: 'bash' }, sh: { path: 'sh' } } },

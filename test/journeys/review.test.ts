@@ -207,12 +207,13 @@ test('the picker connects an OpenAI-compatible server with a key', async () => {
   await bench.pick('OpenAI-compatible server');
   await bench.answer("The server's address", `${model.url}/v1`);
   await bench.answer('The API key', 'key-for-this-journey');
+  model.enqueue('OK');
   await bench.pick('scripted');
   await bench.sees('Model: scripted (compatible)');
   model.enqueue(analysis, guard('picked.py'));
   await crashAndDebug('picked.py');
   expect(await bench.verdict()).toMatch(/^\s*Verified/);
-  expect(model.requests[0]).toMatchObject({
+  expect(model.requests[1]).toMatchObject({
     path: '/v1/chat/completions',
     headers: { authorization: 'Bearer key-for-this-journey' },
   });

@@ -50,7 +50,7 @@ const bench = useWorkbench({
     ),
 });
 
-test('a failure printed by a running Express server is fixed, and is unverified because it still runs', async () => {
+test('a failure printed by a running Express server is fixed, and is unverified without a test', async () => {
   const { editor, model } = bench;
   model.enqueue(
     analysisReply({
@@ -65,6 +65,7 @@ test('a failure printed by a running Express server is fixed, and is unverified 
         replace: 'Number(request.query.amount).toFixed(2)',
       },
     ]),
+    JSON.stringify({ test: "require('node:test')('price', () => {});\n" }),
   );
   const start = async () => {
     await editor.runInTerminal('clear');
@@ -75,6 +76,7 @@ test('a failure printed by a running Express server is fixed, and is unverified 
   expect((await fetch(await start())).status).toBe(500);
   await bench.captured(1);
   await bench.debugLatest();
+  await bench.click("Don't run");
   expect(await bench.verdict()).toMatch(/Unverified\s+The program is still running/);
   await bench.sees('Restart the server and open /price?amount=3.');
   await editor.screenshot('server');

@@ -9,21 +9,23 @@ import { markedSpans, rowsOf, type Row } from './diff-rows';
 
 const signs = { added: '+', removed: '−', context: ' ' } as const;
 /** A longer diff starts cut to this, so that the proof below it stays in sight. */
-const previewLines = 40;
+const previewLines = 24;
 const linesPerBlock = 50;
 
 interface FileDiffProps {
   readonly file: FileView;
   /** The side that the file on disk is on, which is where links lead. */
   readonly side?: 'before' | 'after';
+  /** Hides the unchanged lines. */
+  readonly compact?: boolean;
   readonly onOpenDiff?: () => void;
 }
 
-export function FileDiff({ file, side = 'before', onOpenDiff }: FileDiffProps): JSX.Element {
+export function FileDiff({ file, side = 'before', compact, onOpenDiff }: FileDiffProps): JSX.Element {
   const { path, status, hunks, cut } = file;
   const [whole, setWhole] = useRemembered(`whole/${path}`, false);
   const lines = hunks.flatMap((hunk) => hunk.lines);
-  const isLong = lines.length > previewLines * 1.5;
+  const isLong = lines.length > previewLines * 2;
   const isPreview = isLong && !whole;
   const changed = lines.filter(({ kind }) => kind !== 'context');
   const added = changed.filter(({ kind }) => kind === 'added').length;
@@ -36,7 +38,7 @@ export function FileDiff({ file, side = 'before', onOpenDiff }: FileDiffProps): 
   );
   const digits = String(Math.max(lines.at(-1)?.before ?? 0, lines.at(-1)?.after ?? 0, 10)).length;
   return (
-    <div class="diff" style={{ '--digits': `${digits}ch` }}>
+    <div class={compact ? 'diff compact' : 'diff'} style={{ '--digits': `${digits}ch` }}>
       <div class="row file">
         <span class="grow">
           <PlaceLink place={{ path, line: changed[0]?.[side] }}>{path}</PlaceLink>{' '}

@@ -54,7 +54,7 @@ export function Choices({ review }: { review: ReviewView }): JSX.Element | null 
             <Button onClick={() => send({ kind: 'choose', reviewId, index })}>Try this</Button>
           </div>
           {choice.files.map((file) => (
-            <FileDiff key={file.path} file={file} />
+            <FileDiff key={file.path} file={file} compact />
           ))}
         </div>
       ))}

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { HangView } from '../../src/protocol/findings';
+import { CodeBlock } from '../code/code-block';
 import { Fold, Icon } from '../widgets/controls';
 import { Linked, PlaceLink } from '../widgets/links';
 
@@ -24,7 +25,7 @@ export function Hang({ hang, open }: { hang: HangView; open: boolean }): JSX.Ele
           <Linked text={hang.summary} />
         </p>
       </div>
-      {hang.threads.map(({ name, kind, state, frames }, index) => (
+      {hang.threads.map(({ name, kind, state, frames, variables = {} }, index) => (
         <Fold
           key={index}
           name={`thread/${index}`}
@@ -43,11 +44,21 @@ export function Hang({ hang, open }: { hang: HangView; open: boolean }): JSX.Ele
               </li>
             ))}
           </ol>
+          {Object.keys(variables).length > 0 && (
+            <div class="indented">
+              <CodeBlock
+                text={Object.entries(variables)
+                  .map(([variable, value]) => `${variable} = ${value}`)
+                  .join('\n')}
+                language="python"
+              />
+            </div>
+          )}
         </Fold>
       ))}
       {hang.handles.length > 0 && (
         <Fold name="handles" title={<strong>Open handles</strong>} open={open}>
-          <ul class="plain indented">
+          <ul class="plain indented handles">
             {hang.handles.map((handle, index) => (
               <li key={index}>
                 <Linked text={handle} />

@@ -30,7 +30,8 @@ export function Proof({ review, hasModel }: { review: ReviewView; hasModel: bool
   const { outcome, reason, checks, runs, measurement } = verdict;
   const { title, icon } = outcomeLooks[outcome];
   const byHand = outcome === 'unverified' ? (diagnosis?.manualChecks ?? []) : [];
-  const offersTest = hasModel && canSetCommand && task === 'fix' && phase === 'review' && !regressionTest;
+  const offersTest =
+    hasModel && canSetCommand && task === 'fix' && phase === 'review' && !regressionTest && outcome !== 'refuted';
   return (
     <Section title="Proof">
       <div class={`callout ${stale ? 'stale' : outcome}`} role="status" aria-label="Verdict">

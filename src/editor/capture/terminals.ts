@@ -92,6 +92,7 @@ export class TerminalCapture implements vscode.Disposable {
       run.endedAt = Date.now();
       run.interrupted = exitCode === undefined || exitCode === 130;
       await output.end();
+      this.inbox.runEnded(run);
       if (output.found > 0 || run.interrupted) return;
       if (exitCode === 0) {
         this.inbox.commandPassed(run.commandKey);

@@ -1,6 +1,6 @@
 import { causeKey, isInterrupt } from '../../failures';
 import { limits } from '../../system/limits';
-import type { Capture } from './capture';
+import type { Capture, Run } from './capture';
 import type { Mutes } from './mutes';
 
 export interface Entry {
@@ -74,6 +74,26 @@ export class Inbox {
     const [oldest] = this.byCause.keys();
     if (this.byCause.size > limits.inboxFailures && oldest !== undefined) this.byCause.delete(oldest);
     this.changed(known ? undefined : entry);
+  }
+
+  /** Puts entries from before a reload, newest first, behind those that have come since. */
+  restore(older: readonly Omit<Entry, 'id'>[]): void {
+    const newer = [...this.byCause];
+    this.byCause.clear();
+    for (const entry of older.slice(0, limits.inboxFailures - newer.length).toReversed()) {
+      if (this.mutes.covers(entry.capture)) continue;
+      this.byCause.set(causeKey(entry.capture.failure), { ...entry, id: String(this.nextId++) });
+    }
+    for (const [key, entry] of newer) {
+      this.byCause.delete(key);
+      this.byCause.set(key, entry);
+    }
+    this.changed();
+  }
+
+  /** Call when a run ends, which changes how its failures can be run again. */
+  runEnded(run: Run): void {
+    if (this.entries.some(({ capture }) => capture.run === run)) this.changed();
   }
 
   commandPassed(commandKey: string): void {

@@ -9,11 +9,12 @@ import { captureFromText } from '../entry/text';
 import { commandIds } from '../ids';
 import type { Capture } from '../inbox/capture';
 import type { Entry, Inbox } from '../inbox/inbox';
+import type { KeptFailures } from '../inbox/kept-failures';
 import type { Markers } from '../inbox/markers';
 import { muteEntry } from '../inbox/muting';
 import { loadEngine } from '../load-engine';
 import { AttachmentTray } from '../review/attachment-tray';
-import { noRecording, Review, type ReviewServices } from '../review/review';
+import { noRecording, Review, type Reopened, type ReviewServices } from '../review/review';
 import { findSubject, subjectOfRecord, type Subject } from '../review/subject';
 import { errorNotice } from '../review/views';
 import { showLine } from '../workspace';
@@ -45,6 +46,7 @@ export class PanelController implements vscode.Disposable {
     extensionUri: vscode.Uri,
     private readonly inbox: Inbox,
     private readonly markers: Markers,
+    private readonly kept: KeptFailures,
     private readonly saved: SavedList,
     private readonly services: Omit<ReviewServices, 'onChange' | 'onSaved' | 'tray'>,
   ) {
@@ -101,9 +103,9 @@ export class PanelController implements vscode.Disposable {
     for (const subscription of [...this.subscriptions, this.review]) subscription?.dispose();
   }
 
-  private async open(subject: Subject, saved?: SavedInvestigation): Promise<void> {
+  private async open(subject: Subject, saved?: Reopened): Promise<void> {
     const onSaved = ({ id }: SavedInvestigation): void => {
-      if (this.review === review) void this.attempt(() => this.saved.setOpen(id));
+      if (this.review === review) void this.attempt(() => this.saved.setOpen({ id, key: review.view.key }));
     };
     const services = { ...this.services, tray: this.tray, onChange: this.panel.refresh, onSaved };
     const review = new Review(subject, services, saved);
@@ -114,13 +116,13 @@ export class PanelController implements vscode.Disposable {
     this.box = null;
     if (subject.capture.origin !== 'description') this.tray.remove();
     this.panel.refresh();
-    await Promise.all([earlier?.stop(), this.saved.setOpen(saved?.id)]);
+    await Promise.all([earlier?.stop(), this.saved.setOpen(saved && { id: saved.record.id, key: saved.key })]);
     if (this.review === review) void review.start();
   }
 
-  private async reopen(id: string): Promise<void> {
+  private async reopen(id: string, key = id): Promise<void> {
     const record = await (await loadEngine()).loadInvestigation(id);
-    await this.open(await subjectOfRecord(record), record);
+    await this.open(await subjectOfRecord(record), { record, key });
   }
 
   private async close(): Promise<void> {
@@ -133,12 +135,14 @@ export class PanelController implements vscode.Disposable {
     await this.saved.load();
   }
 
-  /** The page has loaded. After a reload of the window, it goes back to the investigation that was open. */
+  /** The page has loaded. After a reload of the window, it gets back its list and the open investigation. */
   private async resume(): Promise<void> {
+    this.kept.start();
     this.panel.refresh();
     await this.saved.load();
-    const id = this.saved.openId;
-    if (id && !this.review && !this.box && this.saved.views.some((view) => view.id === id)) await this.reopen(id);
+    const { open, views } = this.saved;
+    if (open && !this.review && !this.box && views.some(({ id }) => id === open.id))
+      await this.reopen(open.id, open.key);
   }
 
   private show(): Promise<void> {

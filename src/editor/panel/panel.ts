@@ -16,7 +16,10 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
     if (!this.view) return;
     const state = this.state();
     // A question holds the work up, so it must show while the view is hidden too.
-    this.view.badge = state.review?.question ? { value: 1, tooltip: 'Tracefix is waiting for your answer' } : undefined;
+    // The editor hides a badge of 0, but keeps the last one when given undefined.
+    const value = state.review?.question ? 1 : 0;
+    if (value !== (this.view.badge?.value ?? 0))
+      this.view.badge = { value, tooltip: value ? 'Waiting for your answer' : '' };
     void this.view.webview.postMessage({ kind: 'state', state } satisfies HostMessage);
   });
 

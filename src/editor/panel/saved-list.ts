@@ -7,24 +7,27 @@ import { StoredList, type Storage } from '../stored-list';
 import { workspaceRoots } from '../workspace';
 
 const listed = 20;
+/** The panel keeps half-typed text under `key`. */
+const openSchema = z.object({ id: z.string(), key: z.string() });
+type Open = z.infer<typeof openSchema>;
 
 /** The workspace's saved investigations, and which of them was open when the window closed. */
 export class SavedList {
   views: readonly SavedView[] = [];
   /** Records that are damaged or too new. */
   problems: readonly string[] = [];
-  private readonly open: StoredList<string>;
+  private readonly stored: StoredList<Open>;
 
   constructor(storage: Storage) {
-    this.open = new StoredList(storage, 'open investigation', z.string());
+    this.stored = new StoredList(storage, 'open investigation', openSchema);
   }
 
-  get openId(): string | undefined {
-    return this.open.read()[0];
+  get open(): Open | undefined {
+    return this.stored.read()[0];
   }
 
-  async setOpen(id: string | undefined): Promise<void> {
-    if (id !== this.openId) await this.open.update(() => (id ? [id] : []));
+  async setOpen(open: Open | undefined): Promise<void> {
+    if (open || this.open) await this.stored.update(() => (open ? [open] : []));
   }
 
   /** The command line and other windows write to the same history. */

@@ -26,6 +26,12 @@ export interface ReviewServices extends RunPlanServices, InquiryServices {
   readonly onSaved: (record: SavedInvestigation) => void;
 }
 
+export interface Reopened {
+  readonly record: SavedInvestigation;
+  /** See `ReviewView.key`. */
+  readonly key: string;
+}
+
 export type ReviewMessage = Extract<ViewMessage, { reviewId: string }>;
 
 export function noRecording(): TracefixError {
@@ -46,11 +52,11 @@ export class Review implements vscode.Disposable {
   constructor(
     private readonly subject: Subject,
     private readonly services: ReviewServices,
-    private readonly saved?: SavedInvestigation,
+    private readonly saved?: Reopened,
   ) {
     const { capture, root } = subject;
     this.inlineValues = new InlineValues(root);
-    this.state = new ReviewState(subject, saved?.id ?? randomUUID(), services.onChange, (values) =>
+    this.state = new ReviewState(subject, saved?.key ?? randomUUID(), services.onChange, (values) =>
       this.inlineValues.show(values),
     );
     this.plan = new RunPlan(capture, root, services);
@@ -82,7 +88,7 @@ export class Review implements vscode.Disposable {
   start(): Promise<void> {
     const { saved } = this;
     return this.work.run((engine, signal) =>
-      saved ? this.saving.reopen(engine, saved, this.snapshots.take()) : this.begin(engine, signal),
+      saved ? this.saving.reopen(engine, saved.record, this.snapshots.take()) : this.begin(engine, signal),
     );
   }
 

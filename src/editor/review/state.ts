@@ -102,7 +102,7 @@ export class ReviewState {
       diagnosis,
       steps: steps ?? this.shown.steps,
       choices: choices.map((choice) => ({ label: choice.label, files: engine.describeFiles(choice.patch) })),
-      verdict: verdict && verdictView(verdict),
+      verdict: verdict && verdictView({ ...verdict, reason }),
       regressionTest: regressionTest?.path ?? null,
       problem: problem ? problemNotice(problem) : isExplained ? null : { message: reason, actions: [] },
       draft: '',

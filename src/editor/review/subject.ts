@@ -70,8 +70,11 @@ export async function subjectOfRecord(record: SavedInvestigation): Promise<Subje
 
 function captureFromRecord({ failure, origin, cwd, label, recipe }: SavedInvestigation): Capture {
   const caveat = 'A saved investigation keeps no environment variables. Put any that the program needs in front.';
-  const rerun =
-    recipe && countRedactionMarkers(describeCommand(recipe.command)) === 0
+  // A record does not keep the measurement that a patch would have to improve.
+  const isProfile = failure.type === 'SlowCode' || failure.type === 'MemoryGrowth';
+  const rerun = isProfile
+    ? noRerun('A saved profile cannot judge a patch. Profile the program again.')
+    : recipe && countRedactionMarkers(describeCommand(recipe.command)) === 0
       ? () => Promise.resolve({ recipe: { ...recipe, env: {} }, caveat })
       : noRerun('No command was saved with this investigation, so the patch was not run. Set one to verify it.');
   const origination = label ?? (recipe ? describeCommand(recipe.command) : 'Saved investigation');

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** How long any one step may take. It catches hangs on a busy machine; it is no speed target. */
-export const stepTimeoutMs = 60_000;
+export const stepTimeoutMs = 1000 * (Number(process.env.TRACEFIX_STEP_SECONDS) || 60);
 
 /** Asks until the answer is truthy, and gives that answer. */
 export async function waitFor<Value>(what: string, ask: () => Value | Promise<Value>) {

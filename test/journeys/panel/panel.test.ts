@@ -1,0 +1,140 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Page } from 'playwright-core';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { repositoryRoot } from '../../../scripts/commands';
+import { openBrowser } from '../../support/editor/browser';
+import { openPanel, themes, type Theme } from './page';
+import { fullList, states } from './states';
+import variables from './theme-variables.json';
+
+let browser: Awaited<ReturnType<typeof openBrowser>>;
+let page: Page;
+let panel: Awaited<ReturnType<typeof openPanel>>;
+
+beforeAll(async () => {
+  browser = await openBrowser();
+  page = browser.page;
+  panel = await openPanel(page);
+});
+beforeEach(async ({ task }) => {
+  await page.setViewportSize({ width: 300, height: 700 });
+  // Looking at a state changes nothing, so those tests share a page.
+  const onlyLooks = task.name.includes('fits 300 px') && page.url() !== 'about:blank';
+  await (onlyLooks ? panel.setTheme('dark') : panel.load());
+});
+afterAll(() => browser?.close());
+
+const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
+const focusedText = () => page.evaluate<string>('document.activeElement.ariaLabel ?? document.activeElement.innerText');
+
+/** As tall as the content, so that the decision bar covers nothing. */
+async function screenshot(name: string, width: number) {
+  await page.setViewportSize({ width, height: 400 });
+  await page.setViewportSize({ width, height: await page.evaluate<number>('document.documentElement.scrollHeight') });
+  await page.screenshot({ path: path.join(repositoryRoot, '.test-output/panel', `${name}.png`) });
+}
+
+async function tabTo(text: string) {
+  for (let stops = 0; !(await focusedText()).trim().startsWith(text); stops++) {
+    expect(stops, `tab stops before "${text}"`).toBeLessThan(40);
+    await page.keyboard.press('Tab');
+  }
+}
+
+/** Between them they hold every colour that the panel has. */
+const colourful = ['list', 'question', 'opinion', 'hang'];
+
+test.each(Object.entries(states))(
+  'the %s state fits 300 px, and axe-core finds nothing serious',
+  async (name, state) => {
+    await panel.show(state);
+    await screenshot(name, 300);
+    expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(300);
+    expect.soft(await panel.violations()).toEqual([]);
+    for (const theme of colourful.includes(name) ? (Object.keys(themes).slice(1) as Theme[]) : []) {
+      await panel.setTheme(theme);
+      await screenshot(`${name}-${theme}`, 760);
+      expect.soft(await panel.violations(['color-contrast', 'link-in-text-block']), theme).toEqual([]);
+    }
+  },
+);
+
+test('every theme variable in the style sheet is one that the editor sets', () => {
+  const used = readFileSync(path.join(repositoryRoot, 'dist/webview/main.css'), 'utf8').match(/--vscode-[\w-]+/g);
+  expect(Object.keys(variables)).toEqual(expect.arrayContaining([...new Set(used)]));
+});
+
+test('a diff has colours, marks the changed word, and is not misled by a docstring that it starts in', async () => {
+  await panel.show(states.verified);
+  expect(await page.locator('.line mark').allInnerTexts()).toEqual(['prise', 'price']);
+  expect(await page.locator('.line.added .hljs-keyword').allInnerTexts()).toEqual(['for', 'in']);
+  expect(await page.locator('.line .hljs-string').first().innerText()).toContain('A coupon takes');
+  await page.locator('.line.added .numbers').click();
+  expect(await panel.lastSent()).toEqual({ kind: 'open', reviewId: 'review-1', file: 0, line: 8 });
+});
+
+test("places in the cause and in the program's output are links, and unknown ones are not", async () => {
+  await panel.show(states.hang);
+  expect(await page.getByRole('link', { name: 'threading.py' }).count()).toBe(0);
+  await panel.show(states.verified);
+  await page.getByRole('link', { name: 'main.py:12' }).click();
+  expect(await panel.lastSent()).toMatchObject({ kind: 'open', file: 1, line: 12 });
+  await page.getByRole('link', { name: '"/srv/shop/cart.py", line 7' }).click();
+  expect(await panel.lastSent()).toMatchObject({ kind: 'open', file: 2, line: 7 });
+});
+
+test('the keyboard alone goes from the list through the values to Accept', async () => {
+  await panel.show(states.list);
+  await page.keyboard.press('Tab');
+  await tabTo('Debug with AI');
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  expect(await panel.lastSent()).toEqual({ kind: 'debug', entryId: '1' });
+  await panel.show(states.waiting);
+  expect(await focusedText()).toBe("KeyError: 'prise'");
+  await tabTo('item');
+  for (const key of ['ArrowRight', 'ArrowDown', 'ArrowDown']) await page.keyboard.press(key);
+  expect(await focusedText()).toContain("title 'Green tea'");
+  await page.keyboard.press('ArrowLeft');
+  expect(await focusedText()).toMatch(/^\s*item/);
+  await panel.show(states.verified);
+  // The focus has to go somewhere, and Enter there must not accept a patch that nobody has read.
+  await page.keyboard.press('Enter');
+  expect(await panel.lastSent()).toMatchObject({ kind: 'debug' });
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Enter');
+  expect(await panel.lastSent()).toEqual({ kind: 'accept', reviewId: 'patch-1' });
+});
+
+test('a half-typed note and an opened fold survive a reload', async () => {
+  await panel.show(states.verified);
+  await button('Values at the crash').click();
+  await button('Revise').click();
+  await page.getByLabel('What should be different?').fill('Keep the old key too');
+  await panel.load({ keep: true });
+  await panel.show(states.verified);
+  expect(await page.getByLabel('What should be different?').inputValue()).toBe('Keep the old key too');
+  expect(await page.getByRole('tree').count()).toBe(1);
+});
+
+test('a 2,000-line diff builds only the rows near the screen, and a new state touches none of them', async () => {
+  const state = states['long-diff'];
+  await panel.show(state);
+  await button('Show all 2,000 lines').click();
+  await page.locator('.far').first().waitFor();
+  await page.keyboard.press('End');
+  await page.locator('.line.added', { hasText: 'rate999' }).waitFor();
+  expect(await page.locator('.line').count()).toBeLessThan(2000);
+  await page.evaluate(`window.firstRow = document.querySelector('.line')`);
+  await panel.show({ ...state, review: { ...state.review!, stale: true } });
+  expect(await page.evaluate(`firstRow === document.querySelector('.line')`)).toBe(true);
+});
+
+test('a full list keeps the focused row when a failure arrives above it', async () => {
+  await panel.show({ ...fullList, entries: fullList.entries.slice(1) });
+  await button('Debug with AI').first().press('End');
+  await panel.show(fullList);
+  await page.keyboard.press('Enter');
+  expect(await panel.lastSent()).toEqual({ kind: 'debug', entryId: '199' });
+});

@@ -1,0 +1,301 @@
+import { comparisonView, profileView } from '../../../src/editor/review/measurement-views';
+import { describeFiles } from '../../../src/editor/review/diff-view';
+import type { PanelState, ReviewView, VerdictView } from '../../../src/protocol/views';
+import type { Profile } from '../../../src/system/profile';
+
+const cart = `def total(cart, coupon=None):
+    """The price of a cart.
+
+    A coupon takes a share off.
+    """
+    # Prices are in cents.
+    price = sum(item["prise"] * item.get("count", 1) for item in cart)
+    return round(price * (1 - coupon.share), 2) if coupon else price
+`;
+const fixWith = (key: string) =>
+  describeFiles({ changes: [{ path: 'shop/cart.py', before: cart, after: cart.replace('prise', key) }] });
+const newTest = describeFiles({
+  changes: [
+    {
+      path: 'tests/test_cart.py',
+      before: null,
+      after: 'from shop.cart import total\n\n\ndef test_total():\n    assert total([{"price": 250}]) == 250\n',
+    },
+  ],
+});
+const rates = (factor: number) =>
+  Array.from({ length: 1000 }, (_, row) => `export const rate${row} = scale('row ${row}', ${factor}); // cents\n`);
+const traceback = `Traceback (most recent call last):\n  File "/srv/main.py", line 12, in <module>\n  File "/srv/shop/cart.py", line 7, in total\nKeyError: 'prise'`;
+
+const verified: VerdictView = {
+  outcome: 'verified',
+  reason: 'The failure is gone, and 14 tests still pass.',
+  checks: [
+    { title: 'Reproduced', status: 'passed', detail: 'The unpatched copy fails at shop/cart.py:7.' },
+    { title: 'Passes', status: 'passed', detail: 'The command exits with 0.' },
+    { title: 'Ran the patch', status: 'passed', detail: 'The copy loaded shop/cart.py.' },
+    { title: 'Nothing else broke', status: 'passed', detail: '14 of 14 tests pass.' },
+    { title: 'Not masked', status: 'passed', detail: 'Nothing is hidden.' },
+  ],
+  runs: [
+    { title: 'Before (exit status 1)', output: traceback },
+    { title: 'After (exit status 0)', output: 'Total: 7.50' },
+  ],
+};
+const withChecks = (...statuses: VerdictView['checks'][number]['status'][]) =>
+  verified.checks.map((check, index) => ({ ...check, status: statuses[index], detail: '' }));
+
+const cpu = (...amounts: number[]): Profile => ({
+  kind: 'cpu',
+  total: amounts.reduce((sum, amount) => sum + amount, 40),
+  rows: ['find_duplicates', 'total', '<module>'].map((name, index) => ({
+    function: name,
+    path: 'shop/cart.py',
+    line: 7 + index * 10,
+    amount: amounts[index],
+  })),
+  summary: 'Most of the time goes to find_duplicates at shop/cart.py:7.',
+  savedFile: '/state/cart.prof',
+});
+
+const steps: ReviewView['steps'] = [
+  { number: 1, kind: 'action', title: 'Read shop/cart.py', detail: cart, places: [{ path: 'shop/cart.py' }] },
+  {
+    number: 2,
+    kind: 'finding',
+    title: 'The total is rounded',
+    detail: '',
+    places: [{ path: 'shop/cart.py', line: 8 }],
+    hypothesis: 'Rounding loses a cent.',
+    confidence: 'low',
+    withdrawn: true,
+  },
+  { number: 3, kind: 'backtrack', title: 'Went back to step 1', detail: 'Rounding is not reached.', places: [] },
+  { number: 4, kind: 'question', title: 'Do coupons cover shipping?', detail: 'No, only goods.', places: [] },
+  {
+    number: 5,
+    kind: 'finding',
+    title: 'Items have no such key',
+    detail: 'main.py:12 builds them with "price".',
+    places: [{ path: 'main.py', line: 12 }],
+    methods: ['total'],
+    hypothesis: 'The key is misspelt.',
+    confidence: 'high',
+  },
+];
+
+const item = [
+  { name: 'price', type: 'int', preview: '250' },
+  { name: 'title', type: 'str', preview: "'Green tea'" },
+];
+const started: ReviewView = {
+  id: 'patch-1',
+  key: 'review-1',
+  task: 'fix',
+  phase: 'working',
+  headline: "KeyError: 'prise'",
+  place: { path: 'shop/cart.py', line: 7 },
+  origin: 'python main.py',
+  linkable: ['shop/cart.py', 'main.py', '/srv/shop/cart.py', '/srv/main.py'],
+  stage: null,
+  progress: '',
+  draft: '',
+  question: null,
+  problem: null,
+  recording: null,
+  hang: null,
+  profile: null,
+  steps: [],
+  diagnosis: null,
+  choices: [],
+  files: [],
+  verdict: null,
+  stale: false,
+  regressionTest: null,
+  conversation: [],
+  asking: false,
+  followUpProblem: null,
+  evidence: null,
+  command: 'python main.py',
+  canSetCommand: true,
+  canVerifyInTerminal: false,
+  canInvestigate: false,
+  requestsSent: 0,
+  usage: { modelCalls: 0, inputTokens: 0, outputTokens: 0 },
+};
+const recording: ReviewView['recording'] = {
+  frames: [
+    { path: 'main.py', line: 12, function: '<module>', variables: [] },
+    {
+      path: 'shop/cart.py',
+      line: 7,
+      function: 'total',
+      variables: [
+        { name: 'item', type: 'dict', preview: "{'price': 250, 'title': 'Green tea'}", children: item, cut: true },
+        { name: 'coupon', type: 'NoneType', preview: 'None' },
+      ],
+    },
+  ],
+};
+const diagnosis = {
+  rootCause: '`total` reads the key `"prise"` at shop/cart.py:7, but main.py:12 builds each item with `"price"`.',
+  manualChecks: ['Restart the server.', 'Open /cart with one item.'],
+};
+const fixed: Partial<ReviewView> = {
+  phase: 'review',
+  recording,
+  diagnosis,
+  files: fixWith('price'),
+  verdict: verified,
+  evidence: { sections: [{ title: 'shop/cart.py:1-8', text: cart }], omitted: [], notes: [] },
+  requestsSent: 2,
+  usage: { modelCalls: 2, inputTokens: 3120, outputTokens: 214, cost: 0.0112 },
+};
+
+const empty: PanelState = {
+  entries: [],
+  saved: [],
+  unreadable: [],
+  mutedCount: 0,
+  model: 'qwen3 (ollama)',
+  notice: null,
+  box: null,
+  attachments: [],
+  review: null,
+};
+const entries = Array.from({ length: 200 }, (_, index) => ({
+  id: String(index),
+  headline: index % 2 ? `TypeError: Cannot read properties of undefined (reading 'row${index}')` : "KeyError: 'prise'",
+  place: 'shop/cart.py:7',
+  origin: index === 2 ? 'python -m pytest -q tests/test_cart.py --maxfail=100' : 'python main.py',
+  count: index === 1 ? 12 : 1,
+  tests: index === 2 ? ['test_total', 'test_coupon'] : [],
+}));
+const attachments = [
+  { kind: 'image', name: 'checkout.png' },
+  { kind: 'text', name: 'server.log' },
+] as const;
+const showing = (review: Partial<ReviewView>): PanelState => ({ ...empty, review: { ...started, ...review } });
+const measured = { phase: 'measured', place: null, canInvestigate: true } as const;
+const waitingIn = (name: string, line: number) => [
+  { path: '/usr/lib/python3/threading.py', line: 1012, function: 'run', library: true },
+  { path: '/srv/shop/cart.py', line, function: name, library: false },
+];
+
+/** Every state of the panel that has a look of its own. */
+export const states = {
+  empty: { ...empty, model: null },
+  list: {
+    ...empty,
+    entries: entries.slice(0, 3),
+    mutedCount: 2,
+    saved: (['verified', 'no-fix'] as const).map((outcome, index) => ({
+      id: outcome,
+      headline: entries[index].headline,
+      outcome,
+      savedAt: '2026-03-02T10:15:00Z',
+    })),
+    unreadable: ['/state/history/1.json is damaged, and was left as it is. Restore or delete it.'],
+  },
+  paste: { ...empty, box: 'paste', notice: { message: 'No failure was found.', actions: ['describe'], tone: 'error' } },
+  describe: { ...empty, box: 'describe', attachments },
+  consent: showing({
+    canVerifyInTerminal: true,
+    question: {
+      kind: 'consent',
+      command: 'python main.py',
+      facts: [
+        ['Folder', '/srv'],
+        ['Interpreter', '/srv/.venv/bin/python'],
+      ],
+      caveat: 'Tracefix cannot see what was exported or activated in that terminal.',
+    },
+  }),
+  waiting: showing({ stage: 'analyze', draft: 'The cart reads a key that', recording }),
+  question: showing({ steps, question: { kind: 'fact', text: 'Is `count` ever zero?' } }),
+  'new-test': showing({
+    question: { kind: 'command', line: 'python -m pytest', reason: 'To run this new test.', files: newTest },
+  }),
+  risk: showing({ files: fixWith('price'), question: { kind: 'risk', risks: ['shop/cart.py:7 starts a process'] } }),
+  cancelled: showing({
+    phase: 'stopped',
+    problem: { message: 'Cancelled. No file was changed.', actions: [], tone: 'cancelled' },
+  }),
+  error: showing({
+    phase: 'stopped',
+    problem: { message: 'Ollama did not answer. Start it, then try again.', actions: ['connectModel'], tone: 'error' },
+  }),
+  choices: showing({
+    phase: 'review',
+    diagnosis: { rootCause: 'Two keys are as near to `"prise"`.', manualChecks: [] },
+    choices: ['price', 'prize'].map((key) => ({ label: `Use \`"${key}"\``, files: fixWith(key) })),
+  }),
+  verified: showing(fixed),
+  unverified: showing({
+    ...fixed,
+    command: null,
+    verdict: {
+      outcome: 'unverified',
+      reason: 'The program is still running.',
+      checks: withChecks('skipped', 'skipped', 'skipped', 'skipped', 'doubt'),
+      runs: [],
+    },
+  }),
+  refuted: showing({
+    ...fixed,
+    steps,
+    verdict: {
+      ...verified,
+      outcome: 'refuted',
+      reason: 'It still fails.',
+      checks: withChecks('passed', 'failed', 'passed', 'skipped', 'passed'),
+    },
+  }),
+  accepted: showing({ ...fixed, phase: 'accepted', stale: true }),
+  opinion: {
+    ...showing({
+      ...fixed,
+      steps: [...steps, { number: 6, kind: 'opinion', title: 'Second opinion', detail: 'It agrees.', places: [] }],
+      diagnosis: { ...diagnosis, prevention: 'Make items a dataclass.', searches: ['python TypedDict key check'] },
+      files: [...fixWith('price'), ...newTest],
+      regressionTest: 'tests/test_cart.py',
+      conversation: [{ question: 'Anywhere else?', answer: 'No. See main.py:12:\n```py\nitem = {"price": 250}\n```' }],
+    }),
+    attachments,
+  },
+  hang: showing({
+    ...measured,
+    task: 'hang',
+    headline: 'Where it is stuck',
+    hang: {
+      kind: 'deadlock',
+      summary: 'Two threads each wait for a lock that the other holds, at shop/cart.py:7.',
+      threads: ['reserve', 'release'].map((name, index) => ({
+        name: `Thread-${index + 1}`,
+        kind: 'thread',
+        state: 'blocked',
+        variables: { count: '3', name: "'tea'" },
+        frames: waitingIn(name, 7 + index * 9),
+      })),
+      handles: ['Timeout'],
+    },
+  }),
+  profile: showing({ ...measured, task: 'cpu', headline: 'CPU profile', profile: profileView(cpu(1800, 420, 35)) }),
+  faster: showing({
+    ...fixed,
+    task: 'cpu',
+    headline: 'CPU profile',
+    recording: null,
+    verdict: {
+      ...verified,
+      runs: [],
+      measurement: comparisonView({ before: cpu(1800, 420, 35), after: cpu(9, 410, 30) }),
+    },
+  }),
+  'long-diff': showing({
+    ...fixed,
+    files: describeFiles({ changes: [{ path: 'rates.ts', before: rates(10).join(''), after: rates(100).join('') }] }),
+  }),
+} satisfies Record<string, PanelState>;
+
+export const fullList: PanelState = { ...empty, entries };

@@ -33,4 +33,5 @@ export { recipeEnvironment, runCommand } from '../system/process';
 export { redactDeeply } from '../system/redact-deeply';
 export { createRedactor } from '../system/redaction';
 export { describeDiff, describeFiles, reverseDiff } from './review/diff-view';
+export { debugpyOptions, pausedProgram } from './debugger';
 export * from './model/engine-part';

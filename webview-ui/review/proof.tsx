@@ -39,10 +39,9 @@ export function Proof({ review, hasModel }: { review: ReviewView; hasModel: bool
           <Icon name={stale ? 'history' : icon} /> {stale ? `Stale (was ${outcome})` : title}
         </h4>
         <p class="indented">
-          <Linked
-            text={stale ? `The project may have changed since this patch was judged. It was: ${reason}` : reason}
-          />
+          <Linked text={stale ? 'The project may have changed since this patch was judged.' : reason} />
         </p>
+        {stale && outcome !== 'verified' && <p class="indented quiet">{reason}</p>}
       </div>
       {measurement && <Comparison rows={measurement} />}
       <ul class="plain checks" aria-label="Checks">

@@ -41,7 +41,9 @@ export function ReviewPane({ review, panel }: { review: ReviewView; panel: Panel
         {problem && <NoticeBox notice={problem} />}
         <Decision review={review} attachments={panel.attachments} />
         <Prevention review={review} />
-        {panel.model !== null && <Conversation review={review} attachments={panel.attachments} />}
+        {panel.model !== null && review.task !== 'ownChanges' && (
+          <Conversation review={review} attachments={panel.attachments} />
+        )}
         <Provenance review={review} />
       </article>
     </Links.Provider>
@@ -61,7 +63,7 @@ function Heading({ review, failureCount }: { review: ReviewView; failureCount: n
         </Button>
         <span class="grow" />
         {isSettled && verdict && <VerdictTag verdict={verdict} stale={review.stale} />}
-        {isSettled && (diagnosis || verdict || steps.length > 0) && (
+        {isSettled && task !== 'ownChanges' && (diagnosis || verdict || steps.length > 0) && (
           <IconButton icon="export" label="Export as Markdown" onClick={() => send({ kind: 'export', reviewId })} />
         )}
       </nav>

@@ -43,7 +43,7 @@ export class Inquiry {
   /** The captured failure, until a measurement finds the real one. */
   failure: Failure;
   profile: Profile | undefined;
-  revisions: readonly { readonly note: string; readonly diff: string | null }[] = [];
+  private revisions: readonly { readonly note: string; readonly diff: string | null }[] = [];
   private testRun: Result['regressionTest'];
   private attached: readonly Attachment[] = [];
 
@@ -69,9 +69,9 @@ export class Inquiry {
       const job = wantsTest ? 'write a test' : 'read your note';
       throw new TracefixError('no-model', `Only a model can ${job}, and none is connected.`, 'Connect one first.');
     }
-    const diff = state.patch && engine.formatReadableDiff(state.patch);
-    const revisions = note ? [...this.revisions, { note, diff }] : this.revisions;
     const { patch } = state;
+    const diff = patch && engine.formatReadableDiff(patch);
+    const revisions = note ? [...this.revisions, { note, diff }] : this.revisions;
     const diagnosis = state.result?.diagnosis;
     await this.settlePlan(signal);
     const project = this.snapshot();
@@ -89,7 +89,12 @@ export class Inquiry {
       // Someone who has just said "Don't run" is not asked about a test.
       testEnvironment: plan.isDeclined && !wantsTest ? undefined : await plan.testEnvironment(),
     };
-    const result = await engine.investigate(request, { ...this.ports(engine, signal), ...models }, signal);
+    const debugging = { pausedProgram: engine.pausedProgram(), debugpy: engine.debugpyOptions() };
+    const result = await engine.investigate(
+      request,
+      { ...this.ports(engine, signal), ...models, ...debugging },
+      signal,
+    );
     this.testRun = result.regressionTest;
     // A second try that came to nothing must not cost the user the patch that they had.
     const { problem } = result;

@@ -13,9 +13,10 @@ const unfinished = 'This investigation was stopped before it ended.';
 
 /** Keeps one review's record in the history up to date. */
 export class Saving {
-  record: SavedInvestigation | undefined;
+  private record: SavedInvestigation | undefined;
   /** The providers' keys, which must stay out of the record. */
   secrets: readonly string[] = [];
+  private lastSave = Promise.resolve();
   private savedResult: Result | undefined;
 
   constructor(
@@ -26,9 +27,17 @@ export class Saving {
   ) {}
 
   /** Saves the last result if it is new. Before there is one, it saves the timeline so far. */
-  async save(engine: Engine, failure: Failure): Promise<void> {
+  save(engine: Engine, failure: Failure): Promise<void> {
+    // One at a time, or two first saves would make two records.
+    this.lastSave = this.lastSave.catch(() => undefined).then(() => this.write(engine, failure));
+    return this.lastSave;
+  }
+
+  private async write(engine: Engine, failure: Failure): Promise<void> {
     const { state, record, secrets } = this;
-    const { root, capture } = this.subject;
+    const { root, capture, task } = this.subject;
+    // Reopened, the user's own changes would pass for an applied fix, and Undo would remove them.
+    if (task === 'ownChanges') return;
     const { steps } = state.shown;
     const isNew = state.result !== this.savedResult || steps.length > (record?.steps.length ?? 0);
     if (!isNew || (!state.result && steps.length === 0)) return;

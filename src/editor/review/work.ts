@@ -8,7 +8,8 @@ export type Job = (engine: Engine, signal: AbortSignal) => Promise<void>;
 
 /** Runs a review's jobs, one at a time. If one ends early, the last finished result is shown again. */
 export class Work {
-  private running: { readonly cancel: AbortController; readonly done: Promise<void> } | undefined;
+  private running: AbortController | undefined;
+  private done = Promise.resolve();
 
   constructor(
     private readonly state: ReviewState,
@@ -26,25 +27,25 @@ export class Work {
     const cancel = new AbortController();
     const earlier = { shown: state.shown, patch: state.patch, command: this.plan.command };
     state.update({ phase, stage: null, progress: '', draft: '', problem: null });
-    const done = loadEngine()
+    this.running = cancel;
+    this.done = loadEngine()
       .then(async (engine) => {
         await job(engine, cancel.signal).catch((error: unknown) => this.restore(earlier, error, cancel.signal));
         this.running = undefined;
         await this.onEnd(engine);
       })
       .catch((error: unknown) => {
-        if (this.running?.cancel === cancel) this.running = undefined;
+        if (this.running === cancel) this.running = undefined;
         const { phase: now } = state.shown;
         state.update({ phase: now === 'working' ? 'stopped' : now, problem: errorNotice(error) });
       });
-    this.running = { cancel, done };
-    return done;
+    return this.done;
   }
 
   /** Ends the job in progress and waits for its processes and its copy to go. */
   async stop(): Promise<void> {
-    this.running?.cancel.abort();
-    await this.running?.done;
+    this.running?.abort();
+    await this.done;
   }
 
   private restore(

@@ -1,13 +1,14 @@
 import { builtinModules } from 'node:module';
 import path from 'node:path';
 import * as z from 'zod';
+import type { Codebase } from '../../../context/code/codebase';
 import { aliasTargets, packageNameOf } from '../../../context/code/languages/javascript-modules';
 import { listFiles } from '../../../context/files/listing';
 import { firstProjectFile, readProjectFile, statOrNothing } from '../../../context/files/read';
 import { definitionsNamed } from '../project-names';
 import { readMessage } from '../rule';
-import { nameSet } from '../spelling/vocabulary';
-import { homeMadeNames, nearbyFolders, resemblesAny, type EnvironmentCheck, type EnvironmentInput } from './check';
+import { homeMadeNames, nearbyFolders, resemblesAny, type EnvironmentCheck } from './check';
+import { popularNodePackages as popular } from './known-packages';
 
 const messages = [
   /Cannot find (?:module|package) '(?<module>[^']+)'/,
@@ -15,9 +16,6 @@ const messages = [
   /Can't resolve '(?<module>[^']+)'/,
 ];
 const packageName = /^(?:@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*$/;
-const popular = nameSet(`
-  axios bcrypt chalk commander cors dayjs dotenv express fastify jsonwebtoken lodash moment mongoose node-fetch openai pg
-  react react-dom redis typescript uuid vue winston ws yaml yargs zod`);
 const managers = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'package-lock.json': 'npm' };
 const dependencyList = z.record(z.string(), z.unknown()).catch({});
 const manifestSchema = z.object({
@@ -46,7 +44,7 @@ export const missingNodePackage: EnvironmentCheck = async (input) => {
   // The package is there, so the path inside it is what is wrong.
   if (installed.some(Boolean)) return undefined;
 
-  const declared = await declaredPackages(input, folders);
+  const declared = await declaredNodePackages(codebase, folders);
   const locks = folders.flatMap((folder) => Object.keys(managers).map((lock) => `${folder}/${lock}`));
   const lock = path.posix.basename((await firstProjectFile(project, locks)) ?? '');
   const manager = new Map(Object.entries(managers)).get(lock) ?? 'npm';
@@ -83,8 +81,8 @@ export const missingNodePackage: EnvironmentCheck = async (input) => {
 };
 
 /** Each dependency, with the nearest package.json that lists it. */
-async function declaredPackages(
-  { codebase }: EnvironmentInput,
+export async function declaredNodePackages(
+  codebase: Codebase,
   folders: readonly string[],
 ): Promise<Map<string, string>> {
   const declared = new Map<string, string>();

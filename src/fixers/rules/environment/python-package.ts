@@ -1,7 +1,6 @@
 import path from 'node:path';
-import { parse as parseToml } from 'smol-toml';
 import { listFiles } from '../../../context/files/listing';
-import { firstProjectFile, readProjectFile } from '../../../context/files/read';
+import { firstProjectFile } from '../../../context/files/read';
 import { wordPattern } from '../../../context/files/search';
 import { describeCommand } from '../../../system/recipe';
 import { standardModules } from '../known/python';
@@ -9,43 +8,13 @@ import { definitionsNamed } from '../project-names';
 import { readMessage } from '../rule';
 import { nameSet } from '../spelling/vocabulary';
 import { homeMadeNames, nearbyFolders, resemblesAny, type EnvironmentCheck, type EnvironmentInput } from './check';
+import { distributions, isKnownPythonPackage, popularPythonPackages } from './known-packages';
 import { environmentsWith, wasUsed } from './python-environments';
+import { declaredPackages, manifestListing } from './python-manifests';
 
-// Packages that are installed under another name than they are imported by.
-const distributions = new Map(
-  Object.entries({
-    attr: 'attrs',
-    bs4: 'beautifulsoup4',
-    Crypto: 'pycryptodome',
-    cv2: 'opencv-python',
-    dateutil: 'python-dateutil',
-    docx: 'python-docx',
-    dotenv: 'python-dotenv',
-    fitz: 'PyMuPDF',
-    git: 'GitPython',
-    jwt: 'PyJWT',
-    MySQLdb: 'mysqlclient',
-    OpenSSL: 'pyOpenSSL',
-    PIL: 'Pillow',
-    pkg_resources: 'setuptools',
-    rest_framework: 'djangorestframework',
-    serial: 'pyserial',
-    skimage: 'scikit-image',
-    sklearn: 'scikit-learn',
-    yaml: 'PyYAML',
-  }),
-);
-const popular = nameSet(`
-  aiohttp anthropic boto3 celery click cryptography django fastapi flask httpx jinja2 lxml matplotlib numpy openai
-  openpyxl pandas plotly polars psutil psycopg psycopg2 pydantic pygame pymongo pytest pytz redis requests rich scipy seaborn
-  selenium setuptools sqlalchemy streamlit stripe tabulate tensorflow toml tomli torch tqdm transformers typer uvicorn`);
 const python2Modules = nameSet(
   'urllib2 urlparse httplib cPickle cStringIO StringIO commands thread HTMLParser cookielib',
 );
-const manifestName =
-  /(?:^|\/)(?:requirements[^/]*\.(?:txt|in)|requirements\/[^/]+\.txt|pyproject\.toml|Pipfile|setup\.(?:py|cfg))$/;
-
-const normalise = (name: string): string => name.toLowerCase().replace(/[-_.]+/g, '-');
 
 export const missingPythonPackage: EnvironmentCheck = async (input) => {
   const { failure, codebase, recipe } = input;
@@ -67,16 +36,19 @@ export const missingPythonPackage: EnvironmentCheck = async (input) => {
   const sources = files.filter((file) => file.endsWith('.py'));
   const ownModules = new Set(sources.flatMap((file) => file.slice(0, -'.py'.length).split('/')));
   const distribution = distributions.get(module) ?? module;
-  const declared = await declaredPackages(input, files);
-  const name = normalise(distribution);
-  const manifest = [name, `python-${name}`, `py${name}`, `${name}-binary`]
-    .map((key) => declared.get(key))
-    .find(Boolean);
+  const manifest = await manifestListing(codebase, module);
   if (ownModules.has(module) && (!manifest || sources.some((file) => `/${file}`.endsWith(`/${module}/__init__.py`))))
     return undefined;
-  const isKnown = distributions.has(module) || popular.has(module);
+  const isKnown = isKnownPythonPackage(module);
   if (!manifest && !isKnown) {
-    const others = [...ownModules, ...standardModules, ...popular, ...distributions.keys(), ...declared.keys()];
+    const declared = await declaredPackages(codebase);
+    const others = [
+      ...ownModules,
+      ...standardModules,
+      ...popularPythonPackages,
+      ...distributions.keys(),
+      ...declared.keys(),
+    ];
     if (homeMadeNames.has(module) || resemblesAny(module, others) || (await wasRenamed(module, input)))
       return undefined;
   }
@@ -101,39 +73,6 @@ export const missingPythonPackage: EnvironmentCheck = async (input) => {
       : `Install the package that provides \`${module}\`, or use the environment that has it. Check the package's name before you install it.`,
   };
 };
-
-/** Each dependency's normalised name, with the file that lists it. */
-async function declaredPackages(
-  { codebase }: EnvironmentInput,
-  files: readonly string[],
-): Promise<Map<string, string>> {
-  const declared = new Map<string, string>();
-  for (const file of files.filter((name) => manifestName.test(name)).slice(0, 40)) {
-    const text = (await readProjectFile(codebase.project, file)) ?? '';
-    const isToml = /(?:\.toml|Pipfile)$/.test(file);
-    const listed = /install_requires\s*=\s*\[([^\]]*)/.exec(text)?.[1]?.split(/['"]/) ?? [];
-    for (const requirement of isToml ? tomlRequirements(text) : file.endsWith('.py') ? listed : text.split('\n')) {
-      const name = normalise(/^\s*(\w[\w.-]*)/.exec(requirement)?.[1] ?? '');
-      if (name !== '' && !declared.has(name)) declared.set(name, file);
-    }
-  }
-  return declared;
-}
-
-function tomlRequirements(text: string): string[] {
-  const collect = (value: unknown, isListed: boolean): string[] => {
-    if (Array.isArray(value)) return isListed ? value.filter((item) => typeof item === 'string') : [];
-    if (typeof value !== 'object' || value === null) return [];
-    return Object.entries(value).flatMap(([key, inner]) =>
-      isListed && !Array.isArray(inner) ? [key] : collect(inner, isListed || /dependenc|^(?:dev-)?packages$/.test(key)),
-    );
-  };
-  try {
-    return collect(parseToml(text), false);
-  } catch {
-    return [];
-  }
-}
 
 async function lockedInstall(input: EnvironmentInput, manifest: string): Promise<string | undefined> {
   if (manifest.endsWith('Pipfile')) return 'pipenv install';

@@ -1,7 +1,32 @@
-import { misspeltImport } from '../misspelt-import';
+import { pythonCycle } from '../cycles/python-cycle';
+import { scriptCycle } from '../cycles/script-cycle';
 import { placed, type ProjectRule } from '../rule';
+import { pythonImportedName } from './python/imported-name';
+import { missingPythonImport, missingSubmodule } from './python/missing-import';
+import { pythonModulePath } from './python/module-path';
+import { shadowedModule } from './python/shadowing';
+import { scriptImportedName } from './script/imported-name';
+import { jsonImport } from './script/json-import';
+import { missingScriptImport } from './script/missing-import';
+import { scriptModulePath } from './script/module-path';
+import { commonJsInModule, importInCommonJs } from './script/module-system';
 
-export const importRules: readonly ProjectRule[] = [placed(misspeltImport)];
+/** A shadowed module and a cycle both look like a name that is not there, so they come first. */
+export const importRules: readonly ProjectRule[] = [
+  shadowedModule,
+  placed(pythonCycle),
+  placed(missingPythonImport),
+  placed(missingSubmodule),
+  placed(pythonModulePath),
+  placed(pythonImportedName),
+  placed(commonJsInModule),
+  placed(importInCommonJs),
+  jsonImport,
+  scriptModulePath,
+  placed(scriptCycle),
+  placed(missingScriptImport),
+  placed(scriptImportedName),
+];
 
 /** Tried after every other rule. */
 export const lastRules: readonly ProjectRule[] = [];

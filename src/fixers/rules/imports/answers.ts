@@ -1,0 +1,105 @@
+import type { SourceFile } from '../../../context/code/codebase';
+import type { Change, FileEdit, Replacement, RuleAnswer } from '../rule';
+
+/** Offsets into a file's text. */
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** One way to mend a failure. */
+export interface Option {
+  /** One line, for a list of choices. */
+  readonly label: string;
+  /** The rest of the diagnosis, when this is the fix. */
+  readonly reason: string;
+  /** False when even as the only option it is a guess. */
+  readonly sure: boolean;
+  readonly change: () => Promise<Change> | Change;
+}
+
+const mostChoices = 5;
+
+/** The fix when exactly one option is sure, else the options as choices. `problem` is a sentence with no full stop. */
+export async function answer(problem: string, options: readonly Option[]): Promise<RuleAnswer> {
+  const distinct = options.filter(
+    (option, index) => options.findIndex(({ label }) => label === option.label) === index,
+  );
+  const sure = distinct.filter((option) => option.sure);
+  const [only] = sure;
+  if (only && sure.length === 1) {
+    const change = await only.change();
+    const files = new Set(change.edits?.filter((edit) => edit.replacements.length > 0).map(({ file }) => file.path));
+    return { ...change, rootCause: `${problem}: ${only.reason}${files.size > 1 ? ` (${files.size} files)` : ''}.` };
+  }
+  if (distinct.length === 0) return undefined;
+  const offered = (sure.length > 0 ? sure : distinct).slice(0, mostChoices);
+  return {
+    rootCause: `${problem}, and the code does not show for certain what was meant.`,
+    choices: await Promise.all(offered.map(async ({ label, change }) => ({ ...(await change()), label }))),
+  };
+}
+
+export function replace({ start, end }: Range, text: string): Replacement {
+  return { start, end, text };
+}
+
+export function insert(at: number, text: string): Replacement {
+  return { start: at, end: at, text };
+}
+
+export function edit(file: SourceFile, ...replacements: Replacement[]): FileEdit {
+  return { file, replacements };
+}
+
+export function rangeOf(node: { startIndex: number; endIndex: number }): Range {
+  return { start: node.startIndex, end: node.endIndex };
+}
+
+export function lineStart(text: string, at: number): number {
+  return at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1;
+}
+
+/** Where the line after the one that holds `at` starts. */
+export function nextLine(text: string, at: number): number {
+  return text.indexOf('\n', at) + 1 || text.length;
+}
+
+/** The offset of a line and column, both from 1. */
+export function offsetOf(text: string, line: number, column = 1): number {
+  let at = 0;
+  for (let passed = 1; passed < line && at < text.length; passed++) at = nextLine(text, at);
+  return at + column - 1;
+}
+
+/** Adds lines below the one that holds `at`. */
+export function insertBelow(text: string, at: number, lines: string): Replacement {
+  const start = nextLine(text, at);
+  return insert(start, `${start === text.length && !text.endsWith('\n') ? '\n' : ''}${lines}\n`);
+}
+
+/** Removes a statement's lines, and at the top of a file the blank ones below them. */
+export function removeLines(text: string, range: Range): Replacement {
+  const [start, end] = [lineStart(text, range.start), nextLine(text, range.end)];
+  const blank = start === 0 ? (/^(?:\r?\n)*/.exec(text.slice(end, end + 20))?.[0].length ?? 0) : 0;
+  return { start, end: end + blank, text: '' };
+}
+
+/** Tests, examples and old copies, whose definitions the program itself does not mean. */
+export function isSideFile(path: string): boolean {
+  const folder =
+    /(?:^|\/)(?:tests?|__tests__|__mocks__|fixtures|examples?|docs|migrations|legacy|old|archive|backup|deprecated|dist|build)\//;
+  return (
+    folder.test(path) || /(?:^|\/)(?:test_[^/]*|conftest\.py|setup\.py)$|[._](?:test|spec|old|backup)\.\w+$/.test(path)
+  );
+}
+
+/** Reads each file once, however many rules ask. */
+export function perFile<Value>(read: (file: SourceFile) => Value): (file: SourceFile) => Value {
+  const known = new WeakMap<SourceFile, Value>();
+  return (file) => {
+    const value = known.get(file) ?? read(file);
+    known.set(file, value);
+    return value;
+  };
+}

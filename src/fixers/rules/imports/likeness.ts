@@ -1,0 +1,38 @@
+import type { SourceFile } from '../../../context/code/codebase';
+import { splitWords } from '../../../context/code/words';
+import { closestName, type Candidate } from '../spelling/closest';
+import { editDistance } from '../spelling/distance';
+import { findSlip, holdsWords } from '../spelling/slip';
+
+const noWords: ReadonlySet<string> = new Set();
+const plain = (name: string): string => name.toLowerCase().replace(/[-_.]/g, '');
+
+/** Whether a written module or file name is a slip for another: its case, separators, plural or spelling. */
+export function isSlipFor(written: string, meant: string): boolean {
+  return plain(written) === plain(meant) || findSlip(written, meant, noWords) !== undefined;
+}
+
+/** Stricter, for names of which there are hundreds: what was written must be no word. */
+export function isTypoFor(written: string, meant: string): boolean {
+  const kind = findSlip(written, meant, noWords)?.kind;
+  return kind === 'typo' || kind === 'style' || written.toLowerCase() === meant.toLowerCase();
+}
+
+export interface NearName {
+  readonly name: string;
+  readonly sure: boolean;
+}
+
+/** The one export that a written name is a slip for, or else those that are like it enough to offer as choices. */
+export function nearNames(file: SourceFile, written: string, candidates: readonly Candidate[]): NearName[] {
+  const match = closestName({ name: written, role: 'type', source: file.text }, candidates);
+  if (match) return [{ name: match.candidate.name, sure: true }];
+  const words = splitWords(written);
+  return candidates
+    .filter(({ name, builtIn }) => {
+      const others = splitWords(name);
+      if (builtIn || name === written) return false;
+      return holdsWords(others, words) || holdsWords(words, others) || editDistance(plain(written), plain(name)) <= 1;
+    })
+    .map(({ name }) => ({ name, sure: false }));
+}

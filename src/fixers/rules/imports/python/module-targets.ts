@@ -1,0 +1,108 @@
+import path from 'node:path';
+import type { Codebase } from '../../../../context/code/codebase';
+import { homeMadeNames } from '../../environment/check';
+import { distributions, isKnownPythonPackage, popularPythonPackages } from '../../environment/known-packages';
+import { manifestListing } from '../../environment/python-manifests';
+import { standardModules } from '../../known/python';
+import { isSideFile } from '../answers';
+import { isSlipFor, isTypoFor } from '../likeness';
+import { listedModules, movedModules, standardModuleHas } from './known-imports';
+import { namesWanted, type Mention } from './mentions';
+import { importableDefinitions, modulesNamed, provides } from './project-modules';
+import { pythonFiles, stemOf } from './search-path';
+import { splitModule } from './statements';
+
+/** A project file, or a module from outside. */
+export type Target =
+  { readonly path: string; readonly sure: boolean } | { readonly module: string; readonly sure: boolean };
+
+/** What a module that was not found may stand for: one of its name, then one like it, then one with its contents. */
+export async function targetsOf(
+  codebase: Codebase,
+  mention: Mention,
+  missing: string,
+  isRelative: boolean,
+): Promise<Target[]> {
+  const { file, module } = mention;
+  const wanted = await namesWanted(mention);
+  const { last } = splitModule(module);
+  const [top = ''] = module.split('.');
+  if (last === '' && isRelative) {
+    const folder = path.posix.join(file.path, ...[...module].map(() => '..'));
+    return [{ path: path.posix.join(folder, '__init__.py'), sure: true }];
+  }
+  // A package that is merely not installed must not be swapped for something like it.
+  const isOwn = (await codebase.resolve(file, top)).length > 0 && missing !== top;
+  if (top !== '' && !isOwn && (await manifestListing(codebase, top))) return [];
+  const outside = outsideTargets(module, missing, wanted);
+  const isThirdParty = isKnownPythonPackage(top) && !isOwn;
+  if (standardModules.has(top) && !isOwn) return outside;
+
+  const providing = async (paths: readonly string[], sure: boolean): Promise<Target[]> => {
+    const kept: Target[] = [];
+    for (const other of paths) if (await provides(codebase, other, wanted)) kept.push({ path: other, sure });
+    return kept;
+  };
+  const [beside] = await codebase.resolve(file, module);
+  if (beside !== undefined && beside !== file.path && (!isThirdParty || wanted.length > 0)) {
+    const found = await providing([beside], true);
+    if (found.length > 0 || isRelative) return [{ path: beside, sure: true }];
+  }
+  if (isThirdParty) return [];
+  const named = await modulesNamed(codebase, file, (name) => name === last);
+  const ending = `/${module.replace(/^\.+/, '').replaceAll('.', '/')}`;
+  const alike = await modulesNamed(codebase, file, (name) => name !== last && isSlipFor(last, name));
+  for (const paths of [named.filter((other) => `/${stemOf(other)}`.endsWith(ending)), named, alike]) {
+    const found = await providing(paths, wanted.length > 0 || paths !== alike || outside.length === 0);
+    if (found.length > 0) return found;
+  }
+  if (outside.length > 0) return outside;
+  const packages = await folderTargets(codebase, last, wanted);
+  if (packages.length > 0) return packages;
+  const [first] = wanted.filter((name) => name !== '*');
+  const homes =
+    first === undefined ? [] : (await importableDefinitions(codebase, file, first)).map((found) => found.file.path);
+  // `from slugger import slugger` is how packages look, and one plain word such as `get` proves little.
+  const isInner = top === '' || missing !== top || homeMadeNames.has(top);
+  const isTelling = wanted.length > 1 || /_|^[A-Z]/.test(first ?? '');
+  const renamed = await providing(homes, isInner || (isTelling && !wanted.some((name) => isSlipFor(name, top))));
+  // The names that it lacks may be a second slip.
+  return renamed.length > 0
+    ? renamed
+    : [...named, ...alike].map((other) => ({ path: other, sure: named.includes(other) && isInner }));
+}
+
+/** Packages with no `__init__.py`, whose modules are the wanted names. */
+async function folderTargets(codebase: Codebase, last: string, wanted: readonly string[]): Promise<Target[]> {
+  const files = (await pythonFiles(codebase)).filter((file) => !isSideFile(file));
+  const stems = new Set(files.map(stemOf));
+  return [...new Set(files.map((file) => path.posix.dirname(file)))]
+    .filter((folder) => isSlipFor(last, path.posix.basename(folder)))
+    .filter((folder) => wanted.length > 0 && wanted.every((name) => stems.has(`${folder}/${name}`)))
+    .map((folder) => ({ path: `${folder}/__init__.py`, sure: true }));
+}
+
+function outsideTargets(module: string, missing: string, wanted: readonly string[]): Target[] {
+  if (module.startsWith('.') || standardModules.has(missing)) return [];
+  const known = [...standardModules, ...listedModules(), ...popularPythonPackages, ...distributions.keys()];
+  const { parent, last } = splitModule(missing);
+  const fits = (other: string): boolean => {
+    const split = splitModule(other);
+    if (other === missing || split.parent !== parent) return false;
+    return (
+      isTypoFor(last, split.last) ||
+      (isSlipFor(last, split.last) && wanted.length > 0 && standardModuleHas(other, wanted) === true)
+    );
+  };
+  const moved = movedModules.get(missing);
+  return (moved === undefined ? known.filter(fits) : [moved])
+    .map((other) => other + module.slice(missing.length))
+    .filter(
+      (other) =>
+        standardModuleHas(
+          other,
+          wanted.filter((name) => name !== '*'),
+        ) !== false,
+    )
+    .map((other) => ({ module: other, sure: true }));
+}

@@ -1,0 +1,150 @@
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { wordPattern } from '../../../../context/files/search';
+import { isKnownPythonPackage } from '../../environment/known-packages';
+import { standardModules } from '../../known/python';
+import type { Occurrence } from '../../scopes/scopes';
+import { chainAfter, hasNamesake, isUsedAsFunction, membersAfter } from '../uses';
+import {
+  isClassMember,
+  listedModules,
+  standardModuleHas,
+  standardNames,
+  usualAlias,
+  usualModuleOf,
+} from './known-imports';
+import { importableDefinitions, modulesNamed, provides, runsWhenImported } from './project-modules';
+import type { SearchPath } from './search-path';
+import { joinModule, statementsOf } from './statements';
+import { moduleOrigin, type Origin } from './writing';
+
+/** An import that would define a name. */
+export interface Source {
+  readonly origin: Origin;
+  /** The project file that it loads. */
+  readonly path?: string;
+  readonly sure: boolean;
+}
+
+export interface Wanted {
+  readonly codebase: Codebase;
+  readonly search: SearchPath;
+  readonly file: SourceFile;
+  readonly name: string;
+  readonly uses: readonly Occurrence[];
+}
+
+const constantName = /^_?[A-Z][A-Z\d_]*$/;
+
+/** The imports that fit the way in which a file uses an undefined name. The project's own come before the library's. */
+export async function sourcesOf(wanted: Wanted): Promise<Source[]> {
+  const standard = await standardSources(wanted);
+  const isModule = standard.some(
+    ({ origin, sure }) => sure && origin.module.split('.')[0] === wanted.name && !origin.name,
+  );
+  // `json.dumps` needs no search of the project.
+  if (isModule) return standard;
+  const precedents = await precedentsOf(wanted);
+  const own = [...(await definitionSources(wanted, precedents)), ...(await moduleSources(wanted))];
+  const outside = precedents.filter(({ path }) => path === undefined);
+  const fitting = outside.filter(({ origin }) => standard.length === 0 || !origin.module.startsWith(wanted.name));
+  const found = [...own, ...fitting];
+  return found.some(({ sure }) => sure) ? found : [...standard, ...found];
+}
+
+async function standardSources({ file, name, uses }: Wanted): Promise<Source[]> {
+  const members = membersAfter(file, uses);
+  const isOnlyDotted = uses.every((use) => chainAfter(file, use).length > 0);
+  const isCalled = uses.some((use) => isUsedAsFunction(file, use));
+  const hidden = await hasNamesake(file, name);
+  if (members.length > 0 && !isCalled && (standardModules.has(name) || isKnownPythonPackage(name))) {
+    const chains = uses.map((use) => [name, ...chainAfter(file, use)].join('.'));
+    const inner = listedModules().filter(
+      (other) => other !== 'os.path' && chains.some((chain) => chain.startsWith(`${other}.`)),
+    );
+    const module = inner.toSorted((a, b) => b.length - a.length)[0] ?? name;
+    const has = standardModuleHas(name, members);
+    // One member that the module lacks may be a second slip, when others show that the module is meant.
+    const hasSome = members.length > 2 && members.filter((member) => !standardModuleHas(name, [member])).length === 1;
+    if (has || hasSome || (has === undefined && isOnlyDotted))
+      return [{ origin: { module }, sure: has === true || !hidden }];
+  }
+  const alias = usualAlias(name);
+  if (alias && members.length > 0 && isOnlyDotted) {
+    const has = standardModuleHas(alias.name ? joinModule(alias.module, alias.name) : alias.module, members);
+    if (has !== false) return [{ origin: alias, sure: !hidden }];
+  }
+  if (name === 'dt' && members.length > 0 && members.every((member) => isClassMember('datetime', member))) {
+    return [{ origin: { module: 'datetime', name: 'datetime', alias: name }, sure: !hidden }];
+  }
+  const isAwaited = uses.some(({ start }) => /await\s+$/.test(file.text.slice(Math.max(0, start - 10), start)));
+  const usual = isAwaited ? (standardModuleHas('asyncio', [name]) ? 'asyncio' : undefined) : usualModuleOf(name);
+  const imported = file.imports.map(({ module }) => module).filter((module) => standardNames(module)?.has(name));
+  const modules = usual && (isAwaited || imported.length === 0 || imported.includes(usual)) ? [usual] : imported;
+  const fits =
+    /^[A-Z]/.test(name) ||
+    (members.length > 0 ? members.every((member) => isClassMember(name, member)) : isCalled) ||
+    (members.length === 0 &&
+      (/^(?:pi|argv|environ|stderr|ascii_\w+|punctuation)$/.test(name) || uses.every(({ role }) => role === 'type')));
+  // A bare `log(…)` or `run(…)` is as often a helper of one's own.
+  const isEveryday =
+    /^(?:log|run|call|error|info|warning|debug|remove|replace|split|search|match|load|dump|get|wait|main|count)$/;
+  return fits ? modules.map((module) => ({ origin: { module, name }, sure: !hidden && !isEveryday.test(name) })) : [];
+}
+
+/** How the project's files, this one's other functions included, import the name. */
+async function precedentsOf({ codebase, file, name, uses }: Wanted): Promise<Source[]> {
+  const pattern = new RegExp(String.raw`\bimport\b(?:[^\n(]*|\s*\([^)]*)${wordPattern(name).source}`, 'u');
+  const members = membersAfter(file, uses);
+  const looksImported = /^[A-Z]/.test(name) || members.length > 0 || uses.some((use) => isUsedAsFunction(file, use));
+  const sure = looksImported && !(await hasNamesake(file, name));
+  const sources: Source[] = [];
+  for (const other of await codebase.mentioning(name, file.path, pattern)) {
+    for (const { from, names } of await statementsOf(other)) {
+      const item = names.find(({ local }) => local === name);
+      if (!item) continue;
+      const origin = from
+        ? { module: from.text, name: item.name, alias: item.alias }
+        : { module: item.name, alias: item.alias };
+      const path = (await codebase.find(other, name))?.file.path ?? (await codebase.resolve(other, origin.module))[0];
+      const has = standardModuleHas(from ? joinModule(from.text, item.name) : item.name, members);
+      if (path !== undefined || (has !== false && !origin.module.startsWith('.'))) sources.push({ origin, path, sure });
+    }
+  }
+  return sources;
+}
+
+async function definitionSources(wanted: Wanted, precedents: readonly Source[]): Promise<Source[]> {
+  const { codebase, search, file, name, uses } = wanted;
+  const hidden = await hasNamesake(file, name);
+  const neighbours = (await Promise.all(file.imports.map(({ module }) => codebase.resolve(file, module)))).flat();
+  const sources: Source[] = [];
+  for (const { file: home, definition } of await importableDefinitions(codebase, file, name)) {
+    const module = await search.nameFor(file, home.path);
+    if (module === undefined || (home.path === search.script?.path && (await runsWhenImported(home)))) continue;
+    const isShared = precedents.some(({ path }) => path === home.path);
+    const isCalled = uses.some((use) => isUsedAsFunction(file, use));
+    // `logging.getLogger(__name__)` is made anew in each module.
+    const isPerModule = /\b__(?:name|file)__\b/.test(home.lines[definition.start - 1] ?? '');
+    const isValue =
+      constantName.test(name) || /^[A-Z]/.test(name) || isShared || (neighbours.includes(home.path) && !isPerModule);
+    const fits =
+      definition.kind === 'variable'
+        ? isValue && !hidden
+        : !uses.some(({ role }) => role === 'operand') &&
+          (isCalled || definition.kind === 'class' || (isShared && !hidden));
+    if (definition.kind !== 'variable' && !fits && hidden) continue;
+    sources.push({ origin: { module, name }, path: home.path, sure: fits && home.path !== search.script?.path });
+  }
+  return sources;
+}
+
+async function moduleSources({ codebase, search, file, name, uses }: Wanted): Promise<Source[]> {
+  const members = membersAfter(file, uses);
+  const sources: Source[] = [];
+  for (const path of members.length > 0 ? await modulesNamed(codebase, file, (other) => other === name) : []) {
+    const module = await search.nameFor(file, path);
+    if (module && (await provides(codebase, path, members)))
+      sources.push({ origin: moduleOrigin(module, name), path, sure: true });
+  }
+  return sources;
+}

@@ -1,0 +1,54 @@
+import path from 'node:path';
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { foldersAbove } from '../../../../context/files/read';
+import { isWithin, pythonFiles, stemOf, type SearchPath } from './search-path';
+
+/** How a program should be started for a sound import to work. */
+export interface StartUp {
+  /** The folder that must be on Python's path. */
+  readonly root: string;
+  /** The script's name for `python -m`, when it lies within that folder. */
+  readonly module?: string;
+}
+
+/** Set when an import that failed is right as it stands, and it is the command that keeps Python from finding it. */
+export async function needsOtherCommand(
+  codebase: Codebase,
+  search: SearchPath,
+  file: SourceFile,
+  module: string,
+): Promise<StartUp | undefined> {
+  const [target] = await codebase.resolve(file, module);
+  if (target === undefined) return undefined;
+  const files = new Set(await pythonFiles(codebase));
+  const isPackage = (folder: string): boolean => files.has(`${folder}/__init__.py`);
+  const common = foldersAbove(file.path).find((folder) => isWithin(folder, target)) ?? '.';
+  const root = module.startsWith('.')
+    ? (foldersAbove(`${common}/`).find((folder) => folder !== common && !isPackage(folder)) ?? '.')
+    : path.posix.join(stemOf(target), ...module.split('.').map(() => '..'));
+  const { script } = search;
+  const name = script && isWithin(root, script.path) ? path.posix.relative(root, stemOf(script.path)) : undefined;
+  const startUp = { root, module: name?.replace(/\/__main__$/, '').replaceAll('/', '.') };
+  if (search.proven.includes(root) || isPackage(root) || (module.startsWith('.') && common === '.')) return undefined;
+  const reachable = search.absoluteName(target);
+  if (reachable === undefined) return module.startsWith('.') && !script ? undefined : startUp;
+
+  if (script && name?.includes('/')) {
+    // Made to suit a script, the file would stop working for those who import it as part of its package.
+    const inner = path.posix.relative(root, stemOf(file.path)).replaceAll('/', '\\.');
+    const importers = await codebase.mentioning(
+      name.split('/')[0] ?? '',
+      file.path,
+      new RegExp(`(?:from|import) ${inner}\\b`),
+    );
+    const isUsedOutside = importers.some((other) => !isWithin(path.posix.dirname(script.path), other.path));
+    return isUsedOutside || script.path.endsWith('/__main__.py') ? startUp : undefined;
+  }
+  // In a src layout, `src` is no part of a module's name.
+  const manifests = ['pyproject.toml', 'setup.py', 'setup.cfg'].map((manifest) =>
+    codebase.open(path.posix.join(root, '..', manifest)),
+  );
+  const isLayout = path.posix.basename(root) === 'src' && (await Promise.all(manifests)).some(Boolean);
+  const spellsSource = isLayout && (await codebase.mentioning('src.', file.path, /(?:from|import) src\./)).length > 0;
+  return isLayout && !spellsSource ? startUp : undefined;
+}

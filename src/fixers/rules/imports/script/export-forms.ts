@@ -1,0 +1,163 @@
+import path from 'node:path';
+import type { SourceFile } from '../../../../context/code/codebase';
+import type { Replacement } from '../../rule';
+import { insertBelow, replace } from '../answers';
+import { isSlipFor, nearNames } from '../likeness';
+import { boundUses, chainAfter, isUsedAsFunction, membersAfter, namesIn } from '../uses';
+import { hasExport, type Exports } from './modules';
+import type { Binding, ScriptImport } from './statements';
+import { addBelowImports, clauseText, ending, moveOut, statementText } from './writing';
+
+/** One imported name. */
+export interface Site {
+  readonly file: SourceFile;
+  readonly statement: ScriptImport;
+  readonly binding: Binding;
+}
+
+export type Mend = (site: Site) => Promise<Replacement[]>;
+
+interface Form {
+  readonly label: string;
+  readonly reason: string;
+  readonly sure: boolean;
+  readonly mend: Mend;
+}
+
+/** The forms of import that fit what a module really exports, when the written one does not: default, named or whole. */
+export async function formsOf(
+  site: Site,
+  home: SourceFile | undefined,
+  offered: Exports | undefined,
+  message: string,
+): Promise<Form[]> {
+  const { file, statement, binding } = site;
+  const { imported, local } = binding;
+  const isRequired = statement.kind === 'require';
+  if (!statement.clause) return [];
+  if (!offered) {
+    const isOpaque = home ? home.path.endsWith('.json') && !isRequired : message.includes('is a CommonJS module');
+    return isOpaque && imported !== 'default' && imported !== '*'
+      ? [fromDefault(site, 'its names are on its default export')]
+      : [];
+  }
+  const uses = await boundUses(file, statement, local);
+  const isCalled = uses.some((use) => isUsedAsFunction(file, use) && chainAfter(file, use).length === 0);
+  const members = membersAfter(file, uses);
+  const { main, names } = offered;
+  const asNamed = (name: string, sure: boolean): Form => ({
+    label: `Import \`${name}\` by name`,
+    reason: `\`${name}\` is a named export, so it goes in braces`,
+    sure,
+    mend: async (other) => ((await suitsWhole(other, offered)) ? [] : rebind(other, name)),
+  });
+  const asDefault: Form = {
+    label: 'Import the default export',
+    reason: `\`${local}\` is ${offered.isModule ? 'its default export' : '`module.exports` itself'}, so it is imported whole`,
+    sure: true,
+    mend: (other) => Promise.resolve(rebind(other, isRequired && !offered.isModule ? '*' : 'default')),
+  };
+
+  if (imported !== 'default' && imported !== '*') {
+    if (hasExport(offered, imported))
+      return message.includes('is a CommonJS module')
+        ? [fromDefault(site, 'Node cannot see the names of this CommonJS module')]
+        : [];
+    const stem = path.posix.parse(home?.path ?? '').name;
+    if (main?.keys.includes(imported))
+      return offered.isModule || message.includes('CommonJS')
+        ? [fromDefault(site, 'it is a key of the default export')]
+        : [];
+    return main && (main.name === imported || (main.name === undefined && isSlipFor(imported, stem)))
+      ? [asDefault]
+      : [];
+  }
+  const lacksDefault = imported === 'default' && offered.isModule && !main;
+  const isNamespace =
+    imported === '*' ? offered.isModule || !isRequired || !main : lacksDefault || (!offered.isModule && !main);
+  if (!isNamespace) return [];
+  const lacksMember = members.some((member) => !hasExport(offered, member) && member !== 'default');
+  if (!lacksDefault && !isCalled && !lacksMember) return [];
+  if (hasExport(offered, local)) return [asNamed(local, true)];
+  if (
+    main &&
+    (isCalled ? main.isCallable : main.name === local || members.every((member) => main.keys.includes(member)))
+  )
+    return [asDefault];
+  if (lacksDefault && members.length > 0 && !isCalled && !lacksMember) {
+    return [
+      {
+        label: `Import \`* as ${local}\``,
+        reason: `its named exports are wanted, as \`* as ${local}\``,
+        sure: true,
+        mend: (other) => Promise.resolve(rebind(other, '*')),
+      },
+    ];
+  }
+  if (!lacksDefault && !isCalled) return [];
+  const fitting = names.filter(({ callable }) => !isCalled || callable !== false);
+  const near = nearNames(file, local, fitting);
+  // The name that a default import is given is free, so a module's only export is what it meant.
+  const isOnly =
+    names.length === 1 &&
+    offered.complete &&
+    (near.length > 0 || isSlipFor(local, path.posix.parse(home?.path ?? '').name));
+  return (near.length > 0 ? near : fitting).map((other) =>
+    asNamed(other.name, isOnly || ('sure' in other && other.sure)),
+  );
+}
+
+/** Whether a file rightly takes the whole of a CommonJS module, or its namespace. */
+async function suitsWhole({ file, statement, binding }: Site, offered: Exports): Promise<boolean> {
+  const uses = await boundUses(file, statement, binding.local);
+  const isValid = binding.imported === '*' || !offered.isModule;
+  return isValid && uses.length > 0 && uses.every((use) => hasExport(offered, chainAfter(file, use)[0] ?? ''));
+}
+
+/** Imports something else under the same local name. */
+function rebind({ file, statement, binding }: Site, imported: string): Replacement[] {
+  const { kind, bindings, clause, source } = statement;
+  const changed = { ...binding, imported };
+  if (!clause) return [];
+  const needsOwnStatement =
+    bindings.length > 1 && (imported === '*' || bindings.some((other) => other !== binding && other.imported === '*'));
+  if (needsOwnStatement) return moveOut(file, statement, [binding], statementText(file, kind, [changed], source.text));
+  return [
+    replace(
+      clause,
+      clauseText(
+        kind,
+        bindings.map((other) => (other === binding ? changed : other)),
+      ),
+    ),
+  ];
+}
+
+/** `import data from …; const { name } = data;`, for every name of the statement that is no export of its own. */
+function fromDefault(failing: Site, why: string): Form {
+  const mend: Mend = async ({ file, statement, binding }) => {
+    const isOpaque = !why.includes('key');
+    const named = statement.bindings.filter((other) => (isOpaque ? other.imported !== 'default' : other === binding));
+    const stem = path.posix
+      .parse(statement.source.text)
+      .name.replace(/[^\w$]+(.?)/g, (_, next: string) => next.toUpperCase());
+    const taken = new Set((await namesIn(file)).map(({ name }) => name));
+    const given = statement.bindings.find(({ imported }) => imported === 'default')?.local;
+    const local =
+      given ?? [stem, `${stem}Module`, 'imported'].find((name) => !taken.has(name) && /^(?!package$)[a-z]/i.test(name));
+    if (!statement.clause || statement.kind !== 'import' || local === undefined) return [];
+    const kept = statement.bindings.filter((other) => !named.includes(other) && other.imported !== 'default');
+    const line = `const ${clauseText('require', named)} = ${local}${ending(file)}`;
+    const firstUse = (await boundUses(file, statement, binding.local))[0]?.start;
+    const below = statement.isTopLevel
+      ? await addBelowImports(file, line, firstUse)
+      : insertBelow(file.text, statement.end, line);
+    return [replace(statement.clause, clauseText('import', [{ imported: 'default', local }, ...kept])), below];
+  };
+  return {
+    label: 'Take it from the default export',
+    reason: `${why}, so \`${failing.binding.local}\` is taken from that`,
+    sure: true,
+    mend,
+  };
+}

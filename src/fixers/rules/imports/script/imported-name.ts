@@ -1,0 +1,174 @@
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { moduleMembers } from '../../members/modules';
+import { correctDefinition } from '../../project-names';
+import { readMessage, suggestedName, type FileEdit, type Replacement, type Rule, type RuleInput } from '../../rule';
+import { scopeOf } from '../../scopes/scopes';
+import { findSlip } from '../../spelling/slip';
+import { answer, edit, isSideFile, replace, type Option } from '../answers';
+import { nearNames } from '../likeness';
+import { boundUses, namesIn, renamed } from '../uses';
+import { formsOf, type Mend, type Site } from './export-forms';
+import { builtInHas, usualModuleOf } from './known-imports';
+import { exportsOf, hasExport, specifierFor, type Exports } from './modules';
+import { importsOf, isScript } from './statements';
+import { addExport, moveOut, specifierText, statementText } from './writing';
+
+const messages = [
+  /does not provide an export named '(?<name>[^']+)'/,
+  /Named export '(?<name>[^']+)' not found/,
+  /has no exported member (?:named )?'(?<name>[^']+)'/,
+  /declares '(?<name>[^']+)' locally, but it is not exported/,
+  /No matching export in .* for import "(?<name>[^"]+)"/,
+  /has no (?<name>default) export/,
+];
+// CommonJS, and ES modules as test runners compile them, fail only where the name is used.
+const failedUse =
+  /is not (?:a function|a constructor|iterable)|Cannot (?:read propert|destructure|convert undefined)|not callable|not constructable/;
+
+/** An import that its module does not offer: default against named, a name that has moved, or a slip for one that is there. */
+export const scriptImportedName: Rule = async (input) => {
+  const { failure, codebase, file } = input;
+  for (const site of isScript(file) ? await suspects(input) : []) {
+    const { statement, binding } = site;
+    const [path] = await codebase.resolve(file, statement.source.text);
+    const home = path === undefined ? undefined : await codebase.open(path);
+    const offered = home && isScript(home) ? await exportsOf(codebase, home) : undefined;
+    const option = (label: string, reason: string, sure: boolean, mend: Mend): Option => ({
+      label,
+      reason,
+      sure,
+      change: async () => ({ edits: await mendAll(codebase, site, path, mend) }),
+    });
+    const forms = await formsOf(site, home, offered, failure.message);
+    const name = binding.imported;
+    const problem = `\`${statement.source.text}\` has no ${name === 'default' ? 'default export' : `export \`${name}\``}`;
+    if (forms.length > 0) {
+      const isPresent = name === '*' || (offered && hasExport(offered, name));
+      const options = forms.map(({ label, reason, sure, mend }) => option(label, reason, sure, mend));
+      return answer(isPresent ? `\`${binding.local}\` is imported in the wrong form` : problem, options);
+    }
+    const isStated = readMessage(failure, messages).name !== undefined;
+    const isAbsent = offered
+      ? !hasExport(offered, name) && (offered.complete || isStated)
+      : isStated || builtInHas(statement.source.text, [name]) === false;
+    if (name === '*' || name === 'default' || !isAbsent) continue;
+
+    const added = home && (await addExport(home, name));
+    if (home && added) {
+      const exporting = { label: `Export \`${name}\``, reason: `${home.path} defines it, but must also export it`, change: () => edit(home, added) };
+      // Beside an export of almost that name, it may be private on purpose.
+      const rivals = nearNames(file, name, offered?.names ?? []).filter(({ sure }) => sure);
+      const others = rivals.map(({ name: meant }) => option(`Use \`${meant}\``, '', false, (other) => renameBinding(other, meant)));
+      return answer(problem, [{ ...exporting, sure: rivals.length === 0 }, ...others]);
+    }
+    const options = (await otherHomes(codebase, site, home)).map(({ label, mend }) =>
+      option(`Import it from ${label}`, `it comes from ${label}`, true, mend),
+    );
+    const suggested = suggestedName(failure);
+    const members = [
+      ...((await moduleMembers(codebase, file, statement.source.text))?.names ?? []),
+      ...(suggested ? [{ name: suggested, builtIn: !home }] : []),
+    ];
+    for (const { name: meant, sure } of options.length > 0 ? [] : nearNames(file, name, members)) {
+      if (sure && home && findSlip(name, meant, new Set())?.kind === 'reversed')
+        return correctDefinition(codebase, file, meant, name);
+      // Importing both says that the author took them for two things.
+      const hasBoth = file.imports.some((other) => other.imported === meant && other.module === statement.source.text);
+      options.push(
+        option(`Use \`${meant}\``, `it is a slip for \`${meant}\``, sure && !hasBoth, (other) =>
+          renameBinding(other, meant),
+        ),
+      );
+    }
+    return answer(problem, options);
+  }
+  return undefined;
+};
+
+/** The import that the message names, or those that the failing line uses. */
+async function suspects({ failure, file, line }: RuleInput): Promise<Site[]> {
+  const { name } = readMessage(failure, messages);
+  if (name === undefined && !failedUse.test(failure.message)) return [];
+  const sites = (await importsOf(file)).flatMap((statement) =>
+    statement.bindings.map((binding) => ({ file, statement, binding })),
+  );
+  if (name !== undefined)
+    return sites.filter(
+      ({ statement, binding }) => binding.imported === name && statement.line <= line && line <= statement.lastLine,
+    );
+  const used = new Set((await namesIn(file)).filter((use) => use.line === line && !use.binding).map((use) => use.name));
+  const [, callee] = /^(.*) is not (?:a function|a constructor|iterable)/.exec(failure.message) ?? [];
+  const words = callee?.split(/[^\p{L}\p{N}_$]+/u);
+  const isBlamed = ({ binding }: Site): boolean =>
+    !words || words.some((word) => word === binding.local || word === binding.imported || word === 'default');
+  return sites.filter((site) => used.has(site.binding.local) && isBlamed(site));
+}
+
+/** The other modules that export the name: the project's for one of the project's, and Node's for one of Node's. */
+async function otherHomes(
+  codebase: Codebase,
+  { file, statement, binding }: Site,
+  home: SourceFile | undefined,
+): Promise<{ label: string; mend: Mend }[]> {
+  const move = (site: Site, module: string, imported = site.binding.imported): Replacement[] => {
+    const isType = site.binding.isType || site.file.text.startsWith('import type', site.statement.start);
+    const text = statementText(site.file, site.statement.kind, [{ ...site.binding, imported, isType }], module);
+    return site.statement.bindings.length === 1 && imported === site.binding.imported
+      ? [replace(site.statement.source, module)]
+      : moveOut(site.file, site.statement, [site.binding], text);
+  };
+  const name = binding.imported;
+  if (!home) {
+    const usual = builtInHas(statement.source.text, []) === undefined ? undefined : usualModuleOf(name);
+    const module = `${statement.source.text.startsWith('node:') ? 'node:' : ''}${usual}`;
+    return usual === undefined ? [] : [{ label: `\`${module}\``, mend: (site) => Promise.resolve(move(site, module)) }];
+  }
+  const homes: { label: string; mend: Mend }[] = [];
+  for (const other of new Set((await codebase.defining(name, file.path)).map((found) => found.file))) {
+    if (other === file || other === home || (isSideFile(other.path) && !isSideFile(file.path))) continue;
+    const offered: Exports = await exportsOf(codebase, other);
+    const imported = hasExport(offered, name)
+      ? name
+      : offered.main?.name === name
+        ? statement.kind === 'require'
+          ? '*'
+          : 'default'
+        : undefined;
+    const mend: Mend = async (site) =>
+      move(site, await specifierFor(codebase, site.file, other.path, site.statement.source.text), imported);
+    if (imported !== undefined) homes.push({ label: other.path, mend });
+  }
+  return homes;
+}
+
+/** Where the right name is in use for something else, the file keeps its own as an alias. */
+async function renameBinding({ file, statement, binding }: Site, meant: string): Promise<Replacement[]> {
+  const uses = await boundUses(file, statement, binding.local);
+  const keeps = binding.local !== binding.imported || uses.some(({ scope }) => scopeOf(meant, scope));
+  const text = specifierText(statement.kind, { ...binding, imported: meant, local: keeps ? binding.local : meant });
+  return [replace(binding, text), ...(keeps ? [] : renamed(uses, meant))];
+}
+
+/** Mends the failing import, and every other of the same name from the same module. */
+async function mendAll(codebase: Codebase, failing: Site, home: string | undefined, mend: Mend): Promise<FileEdit[]> {
+  const { imported, local } = failing.binding;
+  const isWhole = imported === '*' || imported === 'default';
+  const edits: FileEdit[] = [];
+  for (const file of new Set([
+    failing.file,
+    ...(await codebase.mentioning(isWhole ? local : imported, failing.file.path)),
+  ])) {
+    for (const statement of await importsOf(file)) {
+      const binding = statement.bindings.find(
+        (other) => other.imported === imported && (!isWhole || other.local === local),
+      );
+      if (!binding || (statement.kind === 'require') !== (failing.statement.kind === 'require')) continue;
+      const isSame =
+        home === undefined
+          ? statement.source.text === failing.statement.source.text
+          : (await codebase.resolve(file, statement.source.text)).includes(home);
+      if (isSame) edits.push(edit(file, ...(await mend({ file, statement, binding }))));
+    }
+  }
+  return edits;
+}

@@ -1,0 +1,57 @@
+import { readMessage, type FileEdit, type Rule } from '../../rule';
+import { answer, edit, type Option } from '../answers';
+import { isOutOfReach, undefinedUses } from '../uses';
+import { specifierFor } from './modules';
+import { keyOf, sourcesOf, type Source, type Wanted } from './origins';
+import { isScript } from './statements';
+import { addImport } from './writing';
+
+const messages = [
+  /^(?<name>[\p{L}\p{N}_$]+) is not defined$/mu,
+  /Cannot find (?:name|namespace) '(?<name>[^']+)'\.(?! Do you need to (?:install|change))/,
+  /No value exists in scope for the shorthand property '(?<name>[^']+)'/,
+  // Node has a global `crypto`, but it is the web's.
+  /^(?<name>crypto)\.\w+ is not a function/,
+];
+
+/** An undefined name that Node, a listed package or another file of the project provides. */
+export const missingScriptImport: Rule = async ({ failure, codebase, file, line }) => {
+  const { name } = readMessage(failure, messages);
+  if (name === undefined || !isScript(file) || (await isOutOfReach(file, name, line))) return undefined;
+  const wanted = { codebase, file, name, uses: await undefinedUses(file, name) };
+  const options: Option[] = [];
+  for (const source of wanted.uses.length > 0 ? await sourcesOf(wanted) : []) {
+    const { text, replacement } = await importInto(wanted, source);
+    const own = [edit(file, replacement), ...(source.exported ? [source.exported] : [])];
+    const reason = `it needs \`${text.replace(/;$/, '')}\`${source.exported ? `, and ${source.path} must export it` : ''}`;
+    const change = async (): Promise<{ edits: FileEdit[] }> => ({
+      edits: [...own, ...(await elsewhere(wanted, source))],
+    });
+    options.push({ label: `Add \`${text}\``, reason, sure: source.sure, change });
+  }
+  return answer(`\`${name}\` is used in ${file.path} but never imported`, options);
+};
+
+async function importInto({ codebase, file, name, uses }: Wanted, source: Source): ReturnType<typeof addImport> {
+  const module = source.module ?? (await specifierFor(codebase, file, source.path ?? ''));
+  return addImport(codebase, file, { imported: source.imported, local: name }, module, uses[0]?.start ?? 0);
+}
+
+async function elsewhere(first: Wanted, source: Source): Promise<FileEdit[]> {
+  const { codebase, name } = first;
+  const word = name.replaceAll('$', '\\$&');
+  // Most files that mention the name import it, and a browser's script may have it as a global.
+  const pattern = new RegExp(
+    String.raw`^(?![^]*\b(?:import|const|let|var)\b[^=\n]*\b${word}\b)(?=[^]*\b(?:import|require|exports?)\b)`,
+  );
+  const edits: FileEdit[] = [];
+  for (const file of await codebase.mentioning(name, first.file.path, pattern)) {
+    const wanted = { ...first, file, uses: await undefinedUses(file, name) };
+    if (file.path === first.file.path || !wanted.uses[0] || (await isOutOfReach(file, name, wanted.uses[0].line)))
+      continue;
+    const sure = (await sourcesOf(wanted)).filter((other) => other.sure);
+    if (sure[0] && sure.every((other) => keyOf(other) === keyOf(source)))
+      edits.push(edit(file, (await importInto(wanted, sure[0])).replacement));
+  }
+  return edits;
+}

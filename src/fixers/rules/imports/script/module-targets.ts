@@ -1,0 +1,116 @@
+import { builtinModules } from 'node:module';
+import path from 'node:path';
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { packageNameOf } from '../../../../context/code/languages/javascript-modules';
+import { listFiles } from '../../../../context/files/listing';
+import { foldersAbove } from '../../../../context/files/read';
+import { homeMadeNames } from '../../environment/check';
+import { popularNodePackages } from '../../environment/known-packages';
+import { declaredNodePackages } from '../../environment/node-package';
+import { isSideFile } from '../answers';
+import { isSlipFor, isTypoFor } from '../likeness';
+import { builtInHas } from './known-imports';
+import { exportsOf, hasExport } from './modules';
+import { isScript, isTypeScript, namesWanted, type ScriptImport } from './statements';
+
+/** A project file, or a module from outside. */
+export type Target =
+  { readonly path: string; readonly sure: boolean } | { readonly module: string; readonly sure: boolean };
+
+const stemOf = (file: string): string => file.replace(/(?:\/index)?(?:(?:\.d)?\.(?:[cm]?[jt]sx?|json))?$/, '');
+
+/** What a module that was not found may stand for: the same path, then the same name, one like it, or one with its exports. */
+export async function targetsOf(codebase: Codebase, file: SourceFile, statement: ScriptImport): Promise<Target[]> {
+  const written = statement.source.text;
+  const wanted = await namesWanted(file, statement);
+  const isBare = !/^[./]/.test(written);
+  if (isBare) {
+    const declared = await declaredNodePackages(codebase, foldersAbove(file.path));
+    const name = packageNameOf(written);
+    // A package that is merely not installed must not be swapped for something like it.
+    if (declared.has(name) || popularNodePackages.has(name)) return [];
+    const outside = outsideTargets(written, [...declared.keys()], wanted);
+    if (outside.length > 0 || written.startsWith('node:') || /^@\w/.test(written)) return outside;
+  }
+  const isData = written.endsWith('.json');
+  const isKind = (other: string): boolean =>
+    isData
+      ? other.endsWith('.json')
+      : isScript({ path: other }) && (isTypeScript(file) || !isTypeScript({ path: other }));
+  const all = (await listFiles(codebase.project)).files.filter((other) => other !== file.path && isKind(other));
+  const files = all.filter((other) => isSideFile(file.path) || !isSideFile(other));
+  const stem = stemOf(path.posix.join(path.posix.dirname(file.path), written));
+  const { dir, base } = path.posix.parse(stem);
+  const tail = `/${stemOf(written.replace(/^(?:[.@~]*\/)+/, ''))}`.toLowerCase();
+  const nameOf = (other: string): string => path.posix.basename(stemOf(other));
+
+  const [resolved] = await codebase.resolve(file, isBare ? `./${written}` : written);
+  const samePath = resolved ? [resolved] : all.filter((other) => stemOf(other).toLowerCase() === stem.toLowerCase());
+  if (samePath.length > 0 && !isBare) return samePath.map((other) => ({ path: other, sure: true }));
+  const alike = files.filter((other) => isSlipFor(base, nameOf(other)));
+  const beside = alike.filter((other) => path.posix.parse(stemOf(other)).dir === dir);
+  const named = files.filter((other) => nameOf(other).toLowerCase() === base.toLowerCase());
+  const tiers = [
+    samePath,
+    named.filter((other) => `/${stemOf(other)}`.toLowerCase().endsWith(tail)),
+    named,
+    beside,
+    alike,
+  ];
+  for (const paths of isBare ? tiers.slice(0, 3) : tiers) {
+    // Data has no exports to tell it by, so only its own folder or a typo is evidence.
+    const isSure = (other: string): boolean =>
+      isData
+        ? paths === beside
+          ? isTypoFor(base, nameOf(other))
+          : paths !== alike
+        : paths !== alike || wanted.some((name) => name !== 'default');
+    const found = await providing(codebase, paths, isData ? [] : wanted);
+    if (found.length > 0) return found.map((other) => ({ path: other, sure: isSure(other) }));
+  }
+  if (isData || (isBare && !homeMadeNames.has(packageNameOf(written)))) return [];
+  const [first] = statement.bindings.map(({ imported, local }) =>
+    imported === 'default' ? local : imported === '*' ? (wanted[0] ?? local) : imported,
+  );
+  const homes = (first === undefined ? [] : await codebase.defining(first, file.path)).map((found) => found.file.path);
+  const renamed = await providing(
+    codebase,
+    files.filter((other) => homes.includes(other)),
+    wanted,
+    first,
+  );
+  // The names that it lacks may be a second slip.
+  const others = renamed.length > 0 ? renamed : [...new Set([...named, ...beside])];
+  return others.map((other) => ({ path: other, sure: renamed.length > 0 || named.includes(other) }));
+}
+
+/** Those of the files that export every wanted name, and `named` as one of them or as their main export. */
+async function providing(
+  codebase: Codebase,
+  paths: readonly string[],
+  wanted: readonly string[],
+  named?: string,
+): Promise<string[]> {
+  const kept: string[] = [];
+  for (const other of paths.slice(0, 20)) {
+    const file = await codebase.open(other);
+    const offered = file && isScript(file) ? await exportsOf(codebase, file) : undefined;
+    const isNamed = named === undefined || (offered && (hasExport(offered, named) || offered.main?.name === named));
+    if (
+      isNamed &&
+      (!offered || wanted.every((name) => hasExport(offered, name) || (!offered.complete && !offered.isModule)))
+    )
+      kept.push(other);
+  }
+  return kept;
+}
+
+function outsideTargets(written: string, declared: readonly string[], wanted: readonly string[]): Target[] {
+  const prefix = written.startsWith('node:') ? 'node:' : '';
+  const name = written.slice(prefix.length);
+  const isNear = (other: string): boolean =>
+    isTypoFor(name, other) || (isSlipFor(name, other) && wanted.length > 0 && builtInHas(other, wanted) === true);
+  const builtIn = builtinModules.filter((other) => isNear(other) && builtInHas(other, wanted) !== false);
+  const packages = prefix ? [] : declared.filter((other) => isTypoFor(name, other));
+  return [...builtIn, ...packages].map((other) => ({ module: prefix + other, sure: true }));
+}

@@ -1,0 +1,120 @@
+import path from 'node:path';
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { childrenOf, descendantsOf, field } from '../../../../context/code/nodes';
+import { firstProjectFile, foldersAbove, readProjectFile } from '../../../../context/files/read';
+import { withSyntaxTree, type SyntaxNode } from '../../../../system/syntax';
+import { moduleMembers, objectMembers } from '../../members/modules';
+import type { Candidate } from '../../spelling/closest';
+import { importsOf, isTypeScript } from './statements';
+
+/** A default export, or a `module.exports` that is not an object literal. */
+interface MainExport {
+  readonly name?: string;
+  readonly isCallable: boolean;
+  /** Those of an object literal. */
+  readonly keys: readonly string[];
+}
+
+export interface Exports {
+  readonly isModule: boolean;
+  readonly names: readonly Candidate[];
+  /** No name is exported besides these. */
+  readonly complete: boolean;
+  readonly main?: MainExport;
+}
+
+/** The text of the nearest file of that name above a project path, or nothing. */
+export async function nearestText({ project }: Codebase, file: string, name: string): Promise<string> {
+  const found = await firstProjectFile(
+    project,
+    foldersAbove(file).map((folder) => `${folder}/${name}`),
+  );
+  return (found && (await readProjectFile(project, found))) ?? '';
+}
+
+export function hasModuleSyntax(file: SourceFile): boolean {
+  return file.topLevelStatements.some(({ start }) =>
+    /^\s*(?:import(?![\w$(.])|export\b)/.test(file.lines[start - 1] ?? ''),
+  );
+}
+
+/** Whether Node takes a JavaScript file as an ES module, or a TypeScript file is written as one. */
+export async function isModule(codebase: Codebase, file: SourceFile): Promise<boolean> {
+  if (/\.[cm]js$/.test(file.path)) return file.path.endsWith('.mjs');
+  if (isTypeScript(file)) return hasModuleSyntax(file) || !/\brequire\(|\bmodule\.exports\b/.test(file.text);
+  return hasModuleSyntax(file) || /"type"\s*:\s*"module"/.test(await nearestText(codebase, file.path, 'package.json'));
+}
+
+export async function exportsOf(codebase: Codebase, file: SourceFile): Promise<Exports> {
+  const members = await moduleMembers(codebase, file, `./${path.posix.basename(file.path)}`);
+  const main = await withSyntaxTree(file.path, file.text, (root) => mainExport(file, root));
+  const names = members?.names.filter(({ name }) => name !== 'default') ?? [];
+  return { isModule: hasModuleSyntax(file), names, complete: members?.complete ?? false, main };
+}
+
+function mainExport(file: SourceFile, root: SyntaxNode): MainExport | undefined {
+  const statement = childrenOf(root).find(
+    (node) => node.type === 'export_statement' && node.children.some((part) => part?.type === 'default'),
+  );
+  const listed = descendantsOf(root, 'export_specifier').find(
+    (node) => (field(node, 'alias') ?? field(node, 'name'))?.text === 'default',
+  );
+  const assigned = field(
+    descendantsOf(root, 'assignment_expression').findLast((node) => field(node, 'left')?.text === 'module.exports'),
+    'right',
+  );
+  const value =
+    field(statement, 'declaration') ??
+    field(statement, 'value') ??
+    field(listed, 'name') ??
+    (assigned?.type === 'object' ? undefined : assigned);
+  if (!value) return undefined;
+  const name = value.type === 'identifier' ? value.text : field(value, 'name')?.text;
+  const isCallable =
+    /function|class/.test(value.type) ||
+    file.definitions.some(({ kind, names, parent }) => !parent && kind !== 'variable' && names.includes(name ?? ''));
+  const declared = descendantsOf(root, 'variable_declarator').find((node) => field(node, 'name')?.text === name);
+  const object = [value, field(declared, 'value')].find((node) => node?.type === 'object');
+  return { name, isCallable, keys: object ? objectMembers(object).names.map((key) => key.name) : [] };
+}
+
+export function hasExport({ names, main, isModule }: Exports, name: string): boolean {
+  return name === 'default' ? main !== undefined || !isModule : names.some((other) => other.name === name);
+}
+
+/** How `file` names the project path `target`: with the ending that its runtime needs, or else in the style of `like`. */
+export async function specifierFor(
+  codebase: Codebase,
+  file: SourceFile,
+  target: string,
+  like?: string,
+): Promise<string> {
+  const relative = path.posix.relative(path.posix.dirname(file.path), target);
+  const full = relative.startsWith('../') ? relative : `./${relative}`;
+  if (!/\.[cm]?[jt]sx?$/.test(target)) return full;
+  const own = (await importsOf(file))
+    .map(({ source }) => source.text)
+    .filter((text) => /^\.\.?\//.test(text) && !/\.(?:json|s?css|svg)$/.test(text));
+  const sample = like ?? own[0];
+  const hasEnding = sample !== undefined && /\.[cm]?[jt]sx?$/.test(sample);
+  const bare = /\.[cm][jt]s$/.test(full)
+    ? full.replace(/ts$/, 'js')
+    : full.replace(/(?:(?<!\.)\/index)?(?:\.d)?\.[jt]sx?$/, '');
+  if (!isTypeScript(file)) return hasEnding || (await isNativeModule(codebase, file)) ? full : bare;
+  if (/\.[cm]?tsx?$/.test(sample ?? '')) return full;
+  const isStrict =
+    /"module(?:Resolution)?"\s*:\s*"node(?:1\d|next)"/i.test(await nearestText(codebase, file.path, 'tsconfig.json')) &&
+    (file.path.endsWith('.mts') ||
+      /"type"\s*:\s*"module"/.test(await nearestText(codebase, file.path, 'package.json')));
+  return hasEnding || isStrict ? full.replace(/(?:\.d)?\.([cm]?)tsx?$/, '.$1js') : bare;
+}
+
+/** An ES module that no bundler or transpiler reads first, so that Node's own rules hold for it. */
+export async function isNativeModule(codebase: Codebase, file: SourceFile): Promise<boolean> {
+  if (!/\.m?js$/.test(file.path) || !(await isModule(codebase, file))) return false;
+  const manifest = await nearestText(codebase, file.path, 'package.json');
+  return (
+    file.path.endsWith('.mjs') ||
+    !/"(?:vite|webpack|next|nuxt|parcel|rollup|react-scripts|@babel\/core)"\s*:/.test(manifest)
+  );
+}

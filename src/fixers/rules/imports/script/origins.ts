@@ -1,0 +1,160 @@
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { foldersAbove } from '../../../../context/files/read';
+import { listFiles } from '../../../../context/files/listing';
+import { importChain } from '../../cycles/graph';
+import { declaredNodePackages } from '../../environment/node-package';
+import type { FileEdit } from '../../rule';
+import type { Occurrence } from '../../scopes/scopes';
+import { edit, isSideFile } from '../answers';
+import { chainAfter, hasNamesake, isUsedAsFunction, membersAfter } from '../uses';
+import { builtInHas, builtInNamed, packageAliases, usualModuleOf } from './known-imports';
+import { exportsOf, hasExport, isModule } from './modules';
+import { importsOf } from './statements';
+import { addExport } from './writing';
+
+/** An import that would define a name: from a `module` outside the project, or a file at `path`. */
+export interface Source {
+  readonly imported: string;
+  readonly module?: string;
+  readonly path?: string;
+  readonly sure: boolean;
+  /** The export that the file still lacks. */
+  readonly exported?: FileEdit;
+}
+
+export interface Wanted {
+  readonly codebase: Codebase;
+  readonly file: SourceFile;
+  readonly name: string;
+  readonly uses: readonly Occurrence[];
+}
+
+/** Equal for two spellings of one import. */
+export const keyOf = ({ imported, module, path }: Source): string =>
+  `${imported === '*' ? 'default' : imported} ${path ?? module?.replace('node:', '')}`;
+
+/** The imports that fit the way in which a file uses an undefined name. */
+export async function sourcesOf(wanted: Wanted): Promise<Source[]> {
+  const builtIn = await builtInSources(wanted);
+  if (builtIn.some(({ imported, sure }) => sure && (imported === 'default' || imported === '*'))) return builtIn;
+  const found = [...(await projectSources(wanted)), ...(await precedentsOf(wanted))];
+  const all = found.some(({ sure }) => sure) ? found : [...builtIn, ...(await packageSources(wanted)), ...found];
+  const best = all.toSorted((a, b) => Number(b.sure) - Number(a.sure));
+  return best.filter((source, index) => best.findIndex((other) => keyOf(other) === keyOf(source)) === index);
+}
+
+async function builtInSources({ codebase, file, name, uses }: Wanted): Promise<Source[]> {
+  const hidden = await hasNamesake(file, name);
+  const members = membersAfter(file, uses);
+  const isAwaited = (use: Occurrence): boolean =>
+    /await\s+$/.test(file.text.slice(Math.max(0, use.start - 10), use.start));
+  const bare = (await importsOf(file)).some(({ source }) => builtInNamed(source.text.split('/')[0] ?? ''));
+  const prefixed = (module: string): string => (bare ? module : `node:${module}`);
+  const named = builtInNamed(name);
+  if (named !== undefined && (members.length > 0 || name === 'assert')) {
+    const awaited = uses.filter(isAwaited).flatMap((use) => chainAfter(file, use).slice(0, 1));
+    const isPromised = awaited.length > 0 && builtInHas(`${named}/promises`, awaited) === true;
+    const module = isPromised ? `${named}/promises` : named;
+    const has = builtInHas(module, members);
+    const imported =
+      /\.[cm]?tsx?$/.test(file.path) && name !== 'assert' && (await isModule(codebase, file)) ? '*' : 'default';
+    if (has !== false) return [{ imported, module: prefixed(module), sure: has ?? !hidden }];
+  }
+  const usual = usualModuleOf(name);
+  if (usual === undefined || !(/^[A-Z]|^sep$/.test(name) || uses.some((use) => isUsedAsFunction(file, use)))) return [];
+  const after = (use: Occurrence): string => file.text.slice(use.end, use.end + 300);
+  const hasCallback = uses.some((use) => !isAwaited(use) && /^\([^\n]*(?:\(err|\berr(?:or)? =>)/.test(after(use)));
+  // `resolve` is as often a promise's, and a server may be meant for https.
+  const isPlain =
+    !/^(?:resolve|relative|exec|stat|createServer)$/.test(name) ||
+    file.imports.some(({ module }) => module.endsWith(usual));
+  return [
+    {
+      imported: name,
+      module: prefixed(usual === 'fs/promises' && hasCallback ? 'fs' : usual),
+      sure: !hidden && (isPlain || (name === 'resolve' && !file.text.includes('Promise'))),
+    },
+  ];
+}
+
+async function packageSources({ codebase, file, name, uses }: Wanted): Promise<Source[]> {
+  const module = packageAliases.get(name) ?? name;
+  const isListed = (await declaredNodePackages(codebase, foldersAbove(file.path))).has(module);
+  const isUsed = membersAfter(file, uses).length > 0 || uses.some((use) => isUsedAsFunction(file, use));
+  return isListed && isUsed ? [{ imported: 'default', module, sure: !(await hasNamesake(file, name)) }] : [];
+}
+
+/** How the project's other files import the name. */
+async function precedentsOf({ codebase, file, name, uses }: Wanted): Promise<Source[]> {
+  const members = membersAfter(file, uses);
+  const sure =
+    (/^[A-Z]/.test(name) || members.length > 0 || uses.some((use) => isUsedAsFunction(file, use))) &&
+    !(await hasNamesake(file, name));
+  const sources: Source[] = [];
+  for (const other of await codebase.mentioning(name, file.path)) {
+    for (const { source, bindings, kind } of await importsOf(other)) {
+      const binding = kind === 'export' ? undefined : bindings.find(({ local }) => local === name);
+      if (!binding) continue;
+      const imported = kind === 'require' && binding.imported === '*' ? 'default' : binding.imported;
+      const [path] = await codebase.resolve(other, source.text);
+      const home = path && (await codebase.find(other, name))?.file.path;
+      if (path === file.path || (binding.imported === name && home)) continue;
+      if (path !== undefined) sources.push({ imported, path, sure: sure && !path.endsWith('.json') });
+      else if (!source.text.startsWith('.') && builtInHas(source.text, imported === name ? [name] : members) !== false)
+        sources.push({ imported, module: source.text, sure });
+    }
+  }
+  return sources;
+}
+
+async function projectSources({ codebase, file, name, uses }: Wanted): Promise<Source[]> {
+  const hidden = await hasNamesake(file, name);
+  const members = membersAfter(file, uses);
+  const isCalled = uses.some((use) => isUsedAsFunction(file, use));
+  const neighbours = (await Promise.all(file.imports.map(({ module }) => codebase.resolve(file, module)))).flat();
+  const isNamesake = (path: string): boolean =>
+    new RegExp(`(?:^|/)${name.replaceAll('$', '\\$&')}(?:/index)?\\.[cm]?[jt]sx?$`, 'i').test(path);
+  const defining = (await codebase.defining(name, file.path)).map((found) => found.file.path);
+  const listed = (await codebase.mentioning(name, file.path, /\bmodule\.exports\s*=\s*\{/)).map(({ path }) => path);
+  const paths = new Set([...defining, ...listed, ...(await listFiles(codebase.project)).files.filter(isNamesake)]);
+  const sources: Source[] = [];
+  for (const path of paths) {
+    const home =
+      path === file.path || (isSideFile(path) && !isSideFile(file.path)) ? undefined : await codebase.open(path);
+    if (!home) continue;
+    const offered = await exportsOf(codebase, home);
+    const definition = home.definitions.find(
+      ({ names, parent, kind }) => !parent && kind !== 'variable' && names.includes(name),
+    );
+    const isPassedOn = home.imports.some(({ local }) => local === name);
+    const fits = definition
+      ? isCalled || definition.kind === 'class'
+      : !hidden && (/^[A-Z]/.test(name) || isCalled || members.length > 0 || neighbours.includes(path));
+    // In CommonJS, a file that this one is needed by would hand over its exports unfinished.
+    const sure = fits && (offered.isModule || !(await importChain(codebase, path, file.path)));
+    if (isPassedOn || (definition && !fits && hidden)) continue;
+    if (hasExport(offered, name)) sources.push({ imported: name, path, sure });
+    else if (
+      offered.main?.name === name ||
+      (isNamesake(path) &&
+        offered.main &&
+        (isCalled
+          ? offered.main.isCallable && !offered.main.name
+          : members.every((member) => offered.main?.keys.includes(member)) && members.length > 0))
+    ) {
+      sources.push({ imported: 'default', path, sure });
+    } else if (isNamesake(path) && members.length > 0 && members.every((member) => hasExport(offered, member))) {
+      sources.push({ imported: offered.isModule ? '*' : 'default', path, sure });
+    } else if (defining.includes(path)) {
+      const added = await addExport(home, name);
+      if (added)
+        sources.push({
+          imported: name,
+          path,
+          sure: sure && neighbours.includes(path) && isCalled,
+          exported: edit(home, added),
+        });
+    }
+  }
+  return sources.some(({ exported }) => !exported) ? sources.filter(({ exported }) => !exported) : sources;
+}

@@ -1,0 +1,142 @@
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { childrenOf, descendantsOf, field } from '../../../../context/code/nodes';
+import { withSyntaxTree } from '../../../../system/syntax';
+import type { Replacement } from '../../rule';
+import { insert, insertBelow, lineStart, nextLine, offsetOf, replace } from '../answers';
+import { hasModuleSyntax, isModule } from './modules';
+import { importsOf, type Binding, type ScriptImport, type Specifier } from './statements';
+
+/** A string in the file's usual quotes. */
+export function quoted(file: SourceFile, text: string): string {
+  const mark =
+    /(?:from |require\()(['"])/.exec(file.text)?.[1] ??
+    /['"]/.exec(file.text.replace(/\/\/.*|\/\*[^]*?\*\//g, ''))?.[0] ??
+    "'";
+  return mark + text + mark;
+}
+
+/** A semicolon, if the file uses them. */
+export function ending(file: SourceFile): string {
+  return /;\s*$/m.test(file.text) ? ';' : '';
+}
+
+export function specifierText(kind: ScriptImport['kind'], { imported, local, isType }: Specifier): string {
+  return (
+    (isType ? 'type ' : '') + (imported === local ? local : `${imported}${kind === 'require' ? ':' : ' as'} ${local}`)
+  );
+}
+
+export function clauseText(kind: ScriptImport['kind'], specifiers: readonly Specifier[]): string {
+  const isBare = ({ imported }: Specifier): boolean =>
+    imported === '*' || (imported === 'default' && kind === 'import');
+  const bare = specifiers
+    .filter(isBare)
+    .map(({ imported, local }) => (imported === '*' && kind === 'import' ? `* as ${local}` : local));
+  const named = specifiers.filter((item) => !isBare(item)).map((item) => specifierText(kind, item));
+  return [...bare, ...(named.length > 0 ? [`{ ${named.join(', ')} }`] : [])].join(', ');
+}
+
+export function statementText(
+  file: SourceFile,
+  kind: ScriptImport['kind'],
+  specifiers: readonly Specifier[],
+  module: string,
+): string {
+  const [clause, source] = [clauseText(kind, specifiers), quoted(file, module)];
+  if (kind === 'require') return `${clause && `const ${clause} = `}require(${source})${ending(file)}`;
+  return `${kind} ${clause && `${clause} from `}${source}${ending(file)}`;
+}
+
+/** Adds lines below a file's imports, or with none below its `#!` line, opening comment and directives. */
+export async function addBelowImports(file: SourceFile, lines: string, firstUse = Infinity): Promise<Replacement> {
+  const last = (await importsOf(file)).findLast(
+    ({ isTopLevel, kind, end }) => isTopLevel && kind !== 'export' && end <= firstUse,
+  );
+  return last ? insertBelow(file.text, last.end, lines) : addAtTop(file, `${lines}\n`);
+}
+
+export function addAtTop(file: SourceFile, lines: string): Replacement {
+  const comment = String.raw`(?:(?:\/\/.*\r?\n)+|\/\*(?:[^*]|\*(?!\/))*\*\/\r?\n)`;
+  const directive = String.raw`\s*['"]use \w+['"];?[ \t]*\r?\n`;
+  const header = new RegExp(
+    String.raw`^(?:#!.*\r?\n)?(?:${comment}(?=\r?\n|${directive}))?(?:${directive})*(?:\r?\n)*`,
+  );
+  return insert(header.exec(file.text.slice(0, 5_000))?.[0].length ?? 0, `${lines}\n`);
+}
+
+/** Imports one name above the offset `firstUse`, in the file's module system. */
+export async function addImport(
+  codebase: Codebase,
+  file: SourceFile,
+  specifier: Specifier,
+  module: string,
+  firstUse: number,
+): Promise<{ text: string; replacement: Replacement }> {
+  const kind = (await isModule(codebase, file)) ? 'import' : 'require';
+  const wanted = kind === 'require' && specifier.imported === 'default' ? { ...specifier, imported: '*' } : specifier;
+  const text = statementText(file, kind, [wanted], module);
+  const isNamed = ({ imported }: Specifier): boolean => imported !== '*' && imported !== 'default';
+  const same = (await importsOf(file)).find(
+    (other) =>
+      other.kind === kind &&
+      other.isTopLevel &&
+      other.end <= firstUse &&
+      other.source.text.replace('node:', '') === module.replace('node:', '') &&
+      other.bindings.some(isNamed) &&
+      !file.text.startsWith('import type', other.start),
+  );
+  const last = isNamed(wanted) ? same?.bindings.at(-1) : undefined;
+  const replacement = last
+    ? addToList(file, last.start, last.end, specifierText(kind, wanted))
+    : await addBelowImports(file, text, firstUse);
+  return { text, replacement };
+}
+
+/** Adds an item after the last one of a list, on its own line if that one is. */
+function addToList(file: SourceFile, start: number, end: number, item: string): Replacement {
+  const lead = file.text.slice(lineStart(file.text, start), start);
+  return insert(end, lead.trim() === '' ? `,\n${lead}${item}` : `, ${item}`);
+}
+
+/** Takes a binding out of its statement, and puts `lines` after what is left. */
+export function moveOut(
+  file: SourceFile,
+  statement: ScriptImport,
+  bindings: readonly Binding[],
+  lines: string,
+): Replacement[] {
+  const kept = statement.bindings.filter((other) => !bindings.includes(other));
+  if (kept.length === 0) return [replace(statement, lines)];
+  const indent = /^[ \t]*/.exec(file.text.slice(lineStart(file.text, statement.start)))?.[0] ?? '';
+  return statement.clause
+    ? [
+        replace(statement.clause, clauseText(statement.kind, kept)),
+        insertBelow(file.text, statement.end, indent + lines),
+      ]
+    : [];
+}
+
+/** Exports a top-level definition. Undefined when the file's way of exporting is not a plain one. */
+export async function addExport(file: SourceFile, name: string): Promise<Replacement | undefined> {
+  const definition = file.definitions.find(({ names, parent }) => !parent && names.includes(name));
+  if (!definition || name.startsWith('_')) return undefined;
+  const at = offsetOf(file.text, definition.start);
+  const isDeclaration = /^(?:async |abstract )?(?:function|class|const|let|var|interface|type|enum)\b/.test(
+    file.lines[definition.start - 1] ?? '',
+  );
+  if (!isDeclaration) return undefined;
+  return withSyntaxTree(file.path, file.text, (root) => {
+    const assigned = descendantsOf(root, 'assignment_expression');
+    const object = field(
+      assigned.findLast((node) => field(node, 'left')?.text === 'module.exports'),
+      'right',
+    );
+    const clause = descendantsOf(root, 'export_clause').findLast((node) => !field(node.parent, 'source'));
+    const last = childrenOf(clause ?? (object?.type === 'object' ? object : undefined)).at(-1);
+    if (last && last.startIndex > at) return addToList(file, last.startIndex, last.endIndex, name);
+    if (hasModuleSyntax(file)) return insert(at, 'export ');
+    const prefix = assigned.map((node) => /^(?:module\.)?exports\./.exec(node.text)?.[0]).find(Boolean);
+    const end = nextLine(file.text, file.text.trimEnd().length);
+    return prefix && !object ? insertBelow(file.text, end - 1, `${prefix}${name} = ${name}${ending(file)}`) : undefined;
+  });
+}

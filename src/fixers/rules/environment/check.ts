@@ -3,6 +3,7 @@ import { foldersAbove } from '../../../context/files/read';
 import type { Failure } from '../../../failures/failure';
 import { pathWithin } from '../../../system/project';
 import type { Recipe } from '../../../system/recipe';
+import type { ProjectInput } from '../rule';
 import { editDistance } from '../spelling/distance';
 import { nameSet } from '../spelling/vocabulary';
 
@@ -13,6 +14,7 @@ export interface EnvironmentInput {
   readonly file: SourceFile | undefined;
   readonly line: number;
   readonly recipe: Recipe | undefined;
+  readonly frames: ProjectInput['frames'];
 }
 
 export interface Advice {

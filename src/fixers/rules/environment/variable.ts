@@ -41,9 +41,10 @@ export const unsetVariable: EnvironmentCheck = async (input) => {
   const files = nearbyFolders(input).map((folder) => statOrNothing(path.join(codebase.project.root, folder, '.env')));
   const hasEnvFile = (await Promise.all(files)).some((stats) => stats?.isFile());
   const hint = hasEnvFile ? ' If it is in your .env file, that file was not loaded before this line ran.' : '';
+  const command = process.platform === 'win32' ? `$env:${name} = '…'` : `export ${name}=…`;
   return {
     rootCause: `The program needs the environment variable \`${name}\`, which is not set.`,
-    userAction: `Set \`${name}\` in the terminal or launch configuration that runs it.${hint}`,
+    userAction: `Set \`${name}\` in the terminal or launch configuration that runs it: \`${command}\`.${hint}`,
   };
 };
 

@@ -1,6 +1,8 @@
 import { pythonCycle } from '../cycles/python-cycle';
 import { scriptCycle } from '../cycles/script-cycle';
 import { placed, type ProjectRule } from '../rule';
+import { compilerSuggestion } from '../syntax/suggestion';
+import { syntaxError } from '../syntax/syntax-error';
 import { pythonImportedName } from './python/imported-name';
 import { missingPythonImport, missingSubmodule } from './python/missing-import';
 import { pythonModulePath } from './python/module-path';
@@ -13,6 +15,7 @@ import { commonJsInModule, importInCommonJs } from './script/module-system';
 
 /** A shadowed module and a cycle both look like a name that is not there, so they come first. */
 export const importRules: readonly ProjectRule[] = [
+  placed(syntaxError),
   shadowedModule,
   placed(pythonCycle),
   placed(missingPythonImport),
@@ -29,4 +32,4 @@ export const importRules: readonly ProjectRule[] = [
 ];
 
 /** Tried after every other rule. */
-export const lastRules: readonly ProjectRule[] = [];
+export const lastRules: readonly ProjectRule[] = [placed(compilerSuggestion)];

@@ -1,0 +1,74 @@
+import { insert, insertBelow, removeLines, replace } from '../imports/answers';
+import { closerOf, isCloser, outermost, pythonKeywords, scriptKeywords, sure, type Broken, type Repair, type Token } from './tokens';
+
+const header = /^(?:if|elif|else|while|for|with|def|class|except|async|switch|catch|function|export)$/;
+
+/** A bracket that is missing, spare or of the wrong kind. Indentation shows where the author took it to close. */
+export function unbalancedBracket(source: Broken): Repair | undefined {
+  const { tokens, isPython } = source;
+  const count = (text: string): number => tokens.filter((token) => token.text === text).length;
+  const surplus = new Map([...closerOf].map(([opener, closer]) => [closer, count(opener) - count(closer)]));
+  if ([...surplus.values()].every((difference) => difference === 0)) return undefined;
+  const lacks = (opener: Token): boolean => (surplus.get(closerOf.get(opener.text) ?? '') ?? 0) > 0;
+  const isSpare = (closer: Token): boolean => (surplus.get(closer.text) ?? 0) < 0;
+  const open: Token[] = [];
+  let first = tokens[0];
+  for (const [index, token] of tokens.entries()) {
+    const [top, previous, next] = [open.at(-1), tokens[index - 1], tokens[index + 1]];
+    const matches = top !== undefined && closerOf.get(top.text) === token.text;
+    if (token.isFirst) first = token;
+    if (top && previous && lacks(top)) {
+      const depth = token.indent.length - top.indent.length;
+      const hasLeft = token.isFirst && (isCloser(token) ? depth < 0 : depth <= 0 && (token.kind !== 'mark' || token.text === '@'));
+      const opensBlock = token.text === (isPython ? ':' : '{') && next?.isFirst && top.line === token.line && top.text !== '{';
+      const isHeader = header.test(first?.text ?? '') || first?.text === '}' || tokens[tokens.indexOf(top) - 1] === first;
+      if (hasLeft || (opensBlock && isHeader && !/^(?:=>|[(,=])$/.test(previous.text))) return close(source, top, index);
+    }
+    if (closerOf.has(token.text)) open.push(token);
+    if (!isCloser(token)) continue;
+    const isStray = token.isFirst && isSpare(token) && top !== undefined && token.indent.length > top.indent.length;
+    if (matches && !isStray) open.pop();
+    else if (top && lacks(top) && isSpare(token)) {
+      return sure(`\`${top.text}\` is closed by \`${token.text}\``, replace(token, closerOf.get(top.text) ?? ''));
+    } else if (top && lacks(top)) return close(source, top, index);
+    else return isSpare(token) ? remove(source, index) : undefined;
+  }
+  const top = open.at(-1);
+  return top && close(source, top, tokens.length);
+}
+
+/** Closes `opener` before the token at `index`. */
+function close({ text, tokens, isPython }: Broken, opener: Token, index: number): Repair | undefined {
+  const closer = closerOf.get(opener.text) ?? '';
+  const fault = `the \`${opener.text}\` of line ${opener.line} is never closed`;
+  const start = tokens.indexOf(opener);
+  const isBlock = tokens[start + 1]?.isFirst && (tokens[index]?.isFirst ?? true);
+  const inside = tokens.slice(start + 1, index);
+  if ((!isBlock || opener.text !== '{') && inside.at(-1)?.text === ';') inside.pop();
+  const last = inside.at(-1) ?? opener;
+  if (isBlock) return sure(fault, insertBelow(text, last.end, opener.indent + closer));
+  if (last.text === ',' && tokens[index]?.isFirst) inside.pop();
+  const atEnd = { label: `Close it at the end`, replacements: [insert((inside.at(-1) ?? opener).end, closer)] };
+
+  // In `(a + b * c`, and in `len(a + 1`, where it closes changes the result.
+  const own = outermost(inside);
+  const before = tokens[start - 1];
+  const isGroup = opener.isFirst || !before || (before.kind === 'mark' ? !isCloser(before) : (isPython ? pythonKeywords : scriptKeywords).has(before.text));
+  const operators = own.filter((token) => /^(?:[-+*/%]|[<>]=?|[=!]==?|and|or|&&|\|\|)$/.test(token.text) && token !== inside[0]);
+  const isWhole = /^(?:print|log|append|push|write|if|while|assert)$/.test(before?.text ?? '') || own.some((token) => token.text === 'for' || token.text === '=>' || token.text === ',');
+  const isPlain = isGroup && operators.length <= 1;
+  const sooner = isWhole || isPlain || opener.text === '{' ? [] : operators.slice(isGroup ? 1 : 0);
+  const ways = sooner.map((token) => ({
+    label: `Close it before \`${text.slice(token.start, last.end).slice(0, 40)}\``,
+    replacements: [insert(tokens[tokens.indexOf(token) - 1]?.end ?? token.start, closer)],
+  }));
+  return { fault, ways: [...ways, atEnd] };
+}
+
+function remove({ text, tokens }: Broken, index: number): Repair | undefined {
+  const [token, next] = [tokens[index], tokens[index + 1]];
+  // In `a + b) * 2` it is an opening bracket that is missing, and nothing shows where.
+  if (!token || !(next === undefined || next.isFirst || /^[;:{]$/.test(next.text))) return undefined;
+  const isAlone = token.isFirst && (next?.isFirst ?? true);
+  return sure(`the \`${token.text}\` of line ${token.line} closes nothing`, isAlone ? removeLines(text, token) : replace(token, ''));
+}

@@ -1,0 +1,65 @@
+import { syntaxProblems } from '../../../patch/syntax-problems';
+import { withSyntaxTree } from '../../../system/syntax';
+import { isScript } from '../imports/script/statements';
+import { isPython, type Replacement, type Rule } from '../rule';
+import { unbalancedBracket } from './brackets';
+import { missingComma } from './commas';
+import { wrongIndentation } from './indentation';
+import { wrongKeyword } from './keywords';
+import { pythonStatement } from './python-statements';
+import { pastedCharacters, unclosedString } from './strings';
+import { tokenize, type Broken, type Repair } from './tokens';
+
+type Finder = (source: Broken) => Repair | undefined;
+
+// Each relies on what those before it have checked: brackets mean nothing while a string is open.
+const shared: readonly Finder[] = [pastedCharacters, unclosedString, unbalancedBracket, wrongKeyword];
+const forPython: readonly Finder[] = [...shared, pythonStatement, missingComma, wrongIndentation];
+const forScripts: readonly Finder[] = [...shared, missingComma];
+const mostRepairs = 12;
+const compilerWords = /^'.{1,3}' expected|^Unterminated string|^Invalid character|^Declaration or statement expected|^Unknown keyword|^Unexpected keyword|Transform failed|ERROR: (?:Expected|Unexpected|Unterminated)/;
+
+/** A file that does not parse, for a reason with one plain remedy. It goes on until the file parses. */
+export const syntaxError: Rule = async ({ failure, file, line }) => {
+  const isStated = /^(?:Syntax|Indentation|Tab)Error$/.test(failure.type ?? '') || compilerWords.test(failure.message);
+  if (!isStated || failure.message.includes('JSON') || !(isPython(file) || isScript(file))) return undefined;
+  const problemsIn = async (text: string): Promise<number[]> =>
+    (await withSyntaxTree(file.path, text, (root, grammar) => syntaxProblems(root, grammar, text).map((problem) => problem.line + 1))) ?? [];
+  // The grammar forgives some of what Python does not. In JavaScript, a file that parses has some other fault.
+  const before = await problemsIn(file.text);
+  if (before.length === 0 && !isPython(file)) return undefined;
+
+  let text = file.text;
+  let problems = before;
+  const faults = new Set<string>();
+  for (let round = 0; round < mostRepairs && (round === 0 || problems.length > 0); round++) {
+    const source = { text, tokens: tokenize(text, isPython(file)), isPython: isPython(file), line: round === 0 ? line : (problems[0] ?? line) };
+    // JSX holds bare text, whose quotes and brackets are no code.
+    if (!source.isPython && /<\/\w*>|\/>/.test(text) && /x$/.test(file.path)) return undefined;
+    const repair = firstRepair(source);
+    const [way, another] = repair?.ways ?? [];
+    if (repair && another && round === 0) {
+      const choices = repair.ways.map(({ label, replacements }) => ({ label, file, replacements }));
+      return { rootCause: `${file.path} has a syntax error: ${repair.fault}, and there is more than one way to mend it.`, choices };
+    }
+    if (!repair || !way || another) break;
+    text = applied(text, way.replacements);
+    problems = await problemsIn(text);
+    faults.add(repair.fault);
+  }
+  if (faults.size === 0 || (problems.length > 0 && problems[0] === before[0] && problems.length >= before.length)) return undefined;
+  return { rootCause: `${file.path} has a syntax error: ${[...faults].join('; ')}.`, file, replacements: [{ start: 0, end: file.text.length, text }] };
+};
+
+function firstRepair(source: Broken): Repair | undefined {
+  for (const find of source.isPython ? forPython : forScripts) {
+    const repair = find(source);
+    if (repair) return repair;
+    if (find === unclosedString && source.tokens.some(({ kind }) => kind === 'open')) return undefined;
+  }
+  return undefined;
+}
+
+function applied(text: string, replacements: readonly Replacement[]): string {
+  return replacements.toSorted((a, b) => b.start - a.start).reduce((result, { start, end, text: added }) => result.slice(0, start) + added + result.slice(end), text);
+}

@@ -1,0 +1,83 @@
+import { describe, expect, test } from 'vitest';
+import { adviceFor, expectFix, expectNoPatch, type Fix, type Trap } from './programs';
+
+const main = 'python3 main.py';
+
+describe('mends', () => {
+  // prettier-ignore
+  test.each<Fix>([
+    ['a module beside a near variable', main, 'times = []\ntime.sleep(0)\nprint(times)\n', '[]', 'import time\n'],
+    ['a class beside a near variable', main, 'path = "a/b"\nprint(Path(path).name)\n', 'b'],
+    ['the class datetime', main, '"""Doc."""\nfrom __future__ import annotations\n\nprint(datetime.strptime("2020", "%Y").year)\n', '2020', 'from datetime import datetime'],
+    ['the module datetime', main, 'print(datetime.date(2020, 1, 2) + datetime.timedelta(1))\n', '2020-01-03'],
+    ['a submodule', main, 'print(urllib.parse.quote("a b"))\n', 'a%20b', 'import urllib.parse'],
+    ['a package without its submodule', main, 'import xml\nprint(xml.dom.minidom.parseString("<a/>").firstChild.tagName)\n', 'a'],
+    ['an awaited sleep', main, 'import asyncio\nasync def go():\n    await sleep(0)\n    print(1)\nasyncio.run(go())\n', '1'],
+    ['a list of names, with CRLF and a BOM', main, '\uFEFFfrom typing import (\r\n    List,\r\n)\r\ndef f(a: Optional[List]): ...\r\nprint(1)\r\n', '1', '    List,\r\n    Optional,\r\n)'],
+    ['one import in two files', main, 'import a, b\nprint(a.f(), b.g())\n== a.py\ndef f():\n    return json.dumps(1)\n== b.py\n#!/usr/bin/env python\ndef g():\n    return json.loads("2")\n', '1 2'],
+    ['a function of the project', main, 'def parsers(): ...\nprint(parser())\n== other.py\ndef parser():\n    return 1\n== tests/test_other.py\ndef parser(): ...\n', '1'],
+    ['a constant, under -m', 'python3 -m shop', '== shop/__init__.py\n== shop/__main__.py\nfrom .sale.tax import tax\nprint(tax(10))\n== shop/sale/tax.py\ndef tax(n):\n    return n * RATE\n== shop/rates.py\nRATE = 2\n', '20', 'from ..rates import RATE'],
+    ['a module of the project', main, 'from app.view import show\nshow()\n== app/view.py\ndef show():\n    print(config.DEBUG)\n== app/config.py\nDEBUG = True\n', 'True', 'from app import config'],
+    ['an import that would close a cycle', main, 'from a import A\nprint(A().b().a())\n== a.py\nfrom b import B\nclass A:\n    def b(self):\n        return B()\n== b.py\nclass B:\n    def a(self):\n        return A.__name__\n', 'A'],
+    ['a misspelt standard module', main, 'import colections\nprint(colections.Counter("aa")["a"])\n', '2'],
+    ['a misspelt submodule', main, 'from urllib.prase import quote\nprint(quote(" "))\n', '%20'],
+    ['a misspelt module of the project', main, 'import helpres\nprint(helpers.one())\n== helpers.py\ndef one():\n    return 1\n', '1'],
+    ['letter case', main, 'from Models.User import User\nprint(User.kind)\n== models/user.py\nclass User:\n    kind = "u"\n', 'u'],
+    ['a missing segment', main, 'import report\nfrom models import User\nprint(User.kind, report.kind)\n== report.py\nimport models\nkind = models.User.kind\n== app/__init__.py\n== app/models.py\nclass User:\n    kind = "u"\n', 'u u'],
+    ['a moved module that is spelt out', main, 'import blog.text\nprint(blog.text.slug())\n== blog/__init__.py\n== blog/utils/text.py\ndef slug():\n    return 1\n', '1'],
+    ['a moved module taken from its package', main, 'from blog import text\nprint(text.slug())\n== blog/__init__.py\n== blog/utils/text.py\ndef slug():\n    return 1\n', '1'],
+    ['a moved module, named both ways', main, 'from blog.text import slug\nfrom blog.feed import two\nprint(slug(), two)\n== blog/__init__.py\n== blog/feed.py\nfrom .text import slug\ntwo = slug() + 1\n== blog/utils/text.py\ndef slug():\n    return 1\n', '1 2'],
+    ['a renamed module', main, 'from costing import net_total\nprint(net_total())\n== pricing.py\ndef net_total():\n    return 1\n', '1'],
+    ['a relative import in a script', 'python3 tool/run.py', 'from .units import one\nfrom . import more\nprint(one, more.two)\n== tool/units.py\none = 1\n== tool/more.py\nfrom .units import one\ntwo = one * 2\n', /^1 2/],
+    ['too many dots', main, 'from app.a import one\nprint(one)\n== app/__init__.py\n== app/a.py\nfrom ..b import one\n== app/b.py\none = 1\n', '1', 'from .b import'],
+    ['too few dots', main, 'from app.x.a import one\nprint(one)\n== app/x/a.py\nfrom .b import one\n== app/b.py\none = 1\n', '1', 'from ..b import'],
+    ['a relative import past the top', main, 'from app.a import one\nprint(one)\n== app/a.py\nfrom ..b import one\n== b.py\none = 1\n', '1'],
+    ['a sibling in __init__', main, 'from geo import area\nprint(area)\n== geo/__init__.py\nfrom shapes import area\n== geo/shapes.py\narea = 4\n', '4'],
+    ['a collection error in a src layout', 'python3 -m pytest -q -p no:cacheprovider', '== pytest.ini\n[pytest]\npythonpath = src\n== src/shop/__init__.py\n== src/shop/cart.py\nfrom shop.money import cents\n== src/shop/util/money.py\ncents = 1\n== tests/test_cart.py\nfrom shop.cart import cents\ndef test_cents():\n    assert cents == 1\n', /1 passed/, 'from shop.util.money import'],
+    ['a moved name, in two files', main, 'from a import (\n    keep,\n    load_user,\n)\nimport c\nprint(load_user(), c.x)\n== a.py\nkeep = 1\ndef load_users(): ...\n== b.py\ndef load_user():\n    return 1\n== c.py\nfrom a import load_user as load, keep\nx = load()\n', '1 1'],
+    ['a misspelt name, in two files', main, 'from a import slugfy\nimport c\nprint(slugfy(), c.x)\n== a.py\ndef slugify():\n    return 1\n== c.py\nfrom a import slugfy\nx = slugify()\n', '1 1'],
+    ['a name of another standard module', main, 'from typing import List, dataclass\nprint(dataclass.__name__)\n', 'dataclass'],
+    ['a shadowed module', main, 'import random\nprint(random.roll(), random.randint(2, 2))\n== random.py\ndef roll():\n    return 1\n', '1 2'],
+    ['a module shadowed for the library', main, 'import tempfile\nfrom random import roll\nprint(roll())\n== random.py\ndef roll():\n    return 1\n', '1'],
+    ['a shadowed package', main, 'from email.message import EmailMessage\nfrom email import send\nprint(send())\n== email.py\ndef send():\n    return 1\n', '1'],
+    ['a cycle of three, at its annotation', main, 'from a import A\nprint(A().go())\n== a.py\nfrom b import B\nclass A(B): ...\n== b.py\nimport os\nfrom c import make\nclass B:\n    def go(self):\n        return make(self)\n== c.py\nimport os\nfrom a import A\n\ndef make(a: list[A]) -> int:\n    return 1\n', '1', 'if TYPE_CHECKING:\n    from a import A', '"list[A]"', '`a.py` → `b.py` → `c.py` → `a.py`'],
+    ['a cycle, where it is not closed', main, 'from base import make\nprint(make().kind)\n== base.py\nfrom child import Child\nclass Base:\n    kind = "b"\ndef make():\n    """Doc."""\n    return Child()\n== child.py\nfrom base import Base\nclass Child(Base): ...\n', 'b', '"""Doc."""\n    from child import Child'],
+    ['a cycle through __init__', main, 'from pkg import Child\nprint(Child.kind)\n== pkg/__init__.py\nfrom .child import Child\nfrom .base import Base\n== pkg/child.py\nfrom pkg import Base\nclass Child(Base): ...\n== pkg/base.py\nclass Base:\n    kind = "b"\n', 'b', 'from pkg.base import Base'],
+    ['a cycle of whole modules', main, 'import a\nprint(a.f())\n== a.py\nimport b\nX = 1\ndef f():\n    return b.Y\n== b.py\nimport a\nY = a.X + 1\n', '2'],
+    ['a cycle through the script', main, 'from b import show\nNAME = "n"\nif __name__ == "__main__":\n    show()\n== b.py\nfrom main import NAME\ndef show():\n    print(NAME)\n', 'n'],
+  ])('%s', expectFix);
+});
+
+describe('leaves alone', () => {
+  // prettier-ignore
+  test.each<Trap>([
+    ['a name that two modules define', main, 'print(fmt(1))\n== us.py\ndef fmt(x): ...\n== uk.py\ndef fmt(x): ...\n', 2],
+    ['a variable named like a module', main, 'print(token.upper())\n'],
+    ['a variable named like a function', main, 'print(count + 1, total)\n== a.py\ndef count(): ...\n'],
+    ["another script's variable", main, 'print(result)\n== other.py\nresult = 3\n'],
+    ['a module in two packages', main, 'from text import slug\n== a/text.py\nslug = 1\n== b/text.py\nslug = 2\n', 2],
+    ['a listed package beside a namesake', main, 'from fancylib import go\n== requirements.txt\nfancylib\n== stubs/fancylib.py\ngo = 1\n'],
+    ['a package whose function the project also has', main, 'from slugger import slugger\n== text.py\ndef slugger(): ...\n'],
+    ['the opposite name', main, 'from codec import decode\n== codec.py\ndef encode(): ...\n'],
+    ['a script that shadows a module', 'python3 random.py', 'import random\nrandom.randint(1, 2)\n', 1],
+    ['a cycle that both sides need at once', main, 'import a\n== a.py\nfrom b import B\nA = B\n== b.py\nfrom a import A\nB = A\n', 0],
+    ['a cycle through a script with no guard', main, 'from b import show\nNAME = "n"\nshow()\n== b.py\nfrom main import NAME\ndef show():\n    print(NAME)\n'],
+  ])('%s', expectNoPatch);
+});
+
+describe('advises', () => {
+  // prettier-ignore
+  test.each([
+    ['python3 app/cli.py', 'from ..x import y\n== x.py\ny = 1\n== app/__init__.py\n', undefined],
+    ['python3 scripts/go.py', 'from shop.cart import x\n== shop/cart.py\nx = 1\n', 'python -m scripts.go'],
+    [main, 'from shop.cart import x\n== pyproject.toml\n== src/shop/__init__.py\n== src/shop/cart.py\nx = 1\n', 'PYTHONPATH=src python3 main.py'],
+    [main, 'open("app.ini")\n== app.example.ini\n', 'cp app.example.ini app.ini'],
+    [main, 'open("sales-2024.csv")\n== sales-2023.csv\n', '`sales-2024.csv`, which does not exist'],
+    ['python3 tool/go.py', 'open("rows.csv")\n== tool/rows.csv\n', 'the file is tool/rows.csv'],
+    [main, 'open("out/report.txt", "w")\n', undefined],
+    [main, 'import subprocess\nsubprocess.run(["no-such-program-here"])\n', 'not on PATH'],
+    [main, 'raise ModuleNotFoundError("No module named \'tomllib\'")\n', 'python3.11 main.py'],
+  ])('%s: %j', async (command, files, expected) => {
+    expect(await adviceFor(command, files)).toEqual(expected && expect.stringContaining(expected));
+  });
+});

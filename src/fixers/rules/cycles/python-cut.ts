@@ -60,7 +60,7 @@ export async function cutPythonImport(
     isDoubtful:
       search.script !== undefined &&
       (script !== undefined || file === search.script) &&
-      (await runsWhenImported(search.script)),
+      runsWhenImported(search.script),
   };
 }
 

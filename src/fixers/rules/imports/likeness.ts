@@ -1,15 +1,18 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { splitWords } from '../../../context/code/words';
-import { closestName, type Candidate } from '../spelling/closest';
+import type { Candidate } from '../spelling/closest';
 import { editDistance } from '../spelling/distance';
 import { findSlip, holdsWords } from '../spelling/slip';
+import { meantName } from '../spelling/weigh';
 
 const noWords: ReadonlySet<string> = new Set();
 const plain = (name: string): string => name.toLowerCase().replace(/[-_.]/g, '');
 
 /** Whether a written module or file name is a slip for another: its case, separators, plural or spelling. */
 export function isSlipFor(written: string, meant: string): boolean {
-  return plain(written) === plain(meant) || findSlip(written, meant, noWords) !== undefined;
+  // Two letters swapped can spell other words, as `helpres` does.
+  const isSwap = written.length >= 5 && editDistance(written, meant) === 1 && !/\d/.test(written) && [...written].sort().join('') === [...meant].sort().join('');
+  return isSwap || plain(written) === plain(meant) || findSlip(written, meant, noWords) !== undefined;
 }
 
 /** Stricter, for names of which there are hundreds: what was written must be no word. */
@@ -23,9 +26,9 @@ export interface NearName {
   readonly sure: boolean;
 }
 
-/** The one export that a written name is a slip for, or else those that are like it enough to offer as choices. */
+/** The one export that a written name is a slip or an old name for, or else those that are like it enough to offer as choices. */
 export function nearNames(file: SourceFile, written: string, candidates: readonly Candidate[]): NearName[] {
-  const match = closestName({ name: written, role: 'type', source: file.text }, candidates);
+  const match = meantName({ name: written, role: 'type', source: file.text }, candidates);
   if (match) return [{ name: match.candidate.name, sure: true }];
   const words = splitWords(written);
   return candidates

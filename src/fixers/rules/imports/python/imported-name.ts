@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { standardModules } from '../../known/python';
+import { isWellKnownPythonName, standardModules } from '../../known/python';
 import { moduleMembers } from '../../members/modules';
 import { correctDefinition } from '../../project-names';
 import { isPython, readMessage, suggestedName, type FileEdit, type Replacement, type Rule } from '../../rule';
@@ -92,8 +92,9 @@ export const pythonImportedName: Rule = async (input) => {
       return correctDefinition(codebase, file, meant, name);
     // Importing both says that the author took them for two things.
     const hasBoth = file.imports.some((other) => other.imported === meant && other.module === module);
-    const fits = sure && !hasBoth && (await fitsUses(failing, members.find((other) => other.name === meant)?.callable));
-    options.push(option(`Use \`${meant}\``, `it is a slip for \`${meant}\``, fits, (site) => renameItem(site, meant)));
+    const isOtherThing = isWellKnownPythonName(name) && !isStandard && findSlip(name, meant, new Set())?.kind !== 'typo';
+    const fits = !isOtherThing && sure && !hasBoth && (await fitsUses(failing, members.find((other) => other.name === meant)?.callable));
+    options.push(option(`Use \`${meant}\``, `the name is \`${meant}\``, fits, (site) => renameItem(site, meant)));
   }
   return answer(`\`${module}\` has no \`${name}\` to import`, options);
 };

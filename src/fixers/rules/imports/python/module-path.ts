@@ -1,5 +1,6 @@
 import path from 'node:path';
-import type { Codebase } from '../../../../context/code/codebase';
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { importChain } from '../../cycles/graph';
 import { isPython, readMessage, type FileEdit, type Rule } from '../../rule';
 import { answer, edit, type Option } from '../answers';
 import { correctModule, mentionsIn, namesWanted, type Mention } from './mentions';
@@ -26,6 +27,11 @@ export const pythonModulePath: Rule = async (input) => {
     return undefined;
   const search = await SearchPath.of(input);
   if (await needsOtherCommand(codebase, search, file, mention.module)) return undefined;
+  if (relative && search.script && /^\.(?!\.)/.test(mention.module) && isBeside(file.path, search.script.path)) {
+    const isThere = mention.module === '.' || (await codebase.resolve(file, mention.module)).length > 0;
+    const rootCause = `${search.script.path} is run as a script, so it and its neighbours are in no package: they import each other by name, with no dot.`;
+    if (isThere) return { rootCause, edits: await dropDots(codebase, search.script) };
+  }
 
   const options: Option[] = [];
   for (const target of await targetsOf(codebase, mention, missing ?? '', relative !== undefined)) {
@@ -50,6 +56,20 @@ export const pythonModulePath: Rule = async (input) => {
     : `There is no module \`${mention.module}\``;
   return answer(`${problem} from ${file.path}`, options);
 };
+
+const isBeside = (first: string, second: string): boolean => path.posix.dirname(first) === path.posix.dirname(second);
+
+/** Makes absolute the relative imports of a script, and of the neighbours that it loads. */
+async function dropDots(codebase: Codebase, script: SourceFile): Promise<FileEdit[]> {
+  const edits: FileEdit[] = [];
+  for (const file of await codebase.mentioning('from .', script.path, /\bfrom \./)) {
+    if (!isBeside(file.path, script.path) || !(await importChain(codebase, script.path, file.path))) continue;
+    for (const mention of (await statementsOf(file)).flatMap((statement) => mentionsIn(file, statement))) {
+      if (/^\.(?!\.)/.test(mention.module)) edits.push(edit(file, ...(await correctModule(mention, mention.module.slice(1)))));
+    }
+  }
+  return edits;
+}
 
 async function nameOf(search: SearchPath, { file, module }: Mention, target: Target): Promise<string | undefined> {
   if ('module' in target) return target.module;

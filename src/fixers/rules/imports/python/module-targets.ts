@@ -9,7 +9,7 @@ import { isSlipFor, isTypoFor } from '../likeness';
 import { listedModules, movedModules, standardModuleHas } from './known-imports';
 import { namesWanted, type Mention } from './mentions';
 import { importableDefinitions, modulesNamed, provides } from './project-modules';
-import { pythonFiles, stemOf } from './search-path';
+import { isWithin, pythonFiles, stemOf } from './search-path';
 import { splitModule } from './statements';
 
 /** A project file, or a module from outside. */
@@ -44,7 +44,8 @@ export async function targetsOf(
     return kept;
   };
   const [beside] = await codebase.resolve(file, module);
-  if (beside !== undefined && beside !== file.path && (!isThirdParty || wanted.length > 0)) {
+  const isNear = isRelative || isWithin(path.posix.join(stemOf(beside ?? ''), ...module.split('.').map(() => '..')), file.path);
+  if (beside !== undefined && isNear && beside !== file.path && (!isThirdParty || wanted.length > 0)) {
     const found = await providing([beside], true);
     if (found.length > 0 || isRelative) return [{ path: beside, sure: true }];
   }

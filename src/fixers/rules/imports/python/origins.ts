@@ -120,7 +120,7 @@ async function definitionSources(wanted: Wanted, precedents: readonly Source[]):
   const sources: Source[] = [];
   for (const { file: home, definition } of await importableDefinitions(codebase, file, name)) {
     const module = await search.nameFor(file, home.path);
-    if (module === undefined || (home.path === search.script?.path && (await runsWhenImported(home)))) continue;
+    if (module === undefined || (home.path === search.script?.path && runsWhenImported(home))) continue;
     const isShared = precedents.some(({ path }) => path === home.path);
     const isCalled = uses.some((use) => isUsedAsFunction(file, use));
     // `logging.getLogger(__name__)` is made anew in each module.

@@ -2,7 +2,6 @@ import path from 'node:path';
 import type { Codebase, Found, SourceFile } from '../../../../context/code/codebase';
 import { moduleMembers } from '../../members/modules';
 import { isSideFile } from '../answers';
-import { namesIn } from '../uses';
 import { pythonFiles, stemOf } from './search-path';
 
 /** Whether a project module offers every one of the names. */
@@ -39,16 +38,8 @@ export async function importableDefinitions(codebase: Codebase, file: SourceFile
   return own.length > 0 ? own : [...found.values()];
 }
 
-/** Whether importing the file would run a program: it prints or calls `main()` with no `__name__` guard. */
-export async function runsWhenImported(file: SourceFile): Promise<boolean> {
-  const statements = file.topLevelStatements.filter(({ start }) =>
-    /^(?:for |while |with |try:|if (?!__name__|TYPE_CHECKING)|[\w.]+\()/.test(file.lines[start - 1] ?? ''),
-  );
-  const own = new Set(file.definitions.flatMap(({ names, parent }) => (parent ? [] : names)));
-  return (await namesIn(file)).some(
-    ({ name, role, line }) =>
-      role === 'call' &&
-      (name === 'print' || own.has(name)) &&
-      statements.some(({ start, end }) => start <= line && line <= end),
-  );
+/** Whether importing the file would run a program: it loops or calls something with no `__name__` guard. */
+export function runsWhenImported(file: SourceFile): boolean {
+  const action = /^(?:for |while |with |if (?!__name__|TYPE_CHECKING)|(?!sys\.path|logging\.|warnings\.|load_dotenv)[\w.]+\()/;
+  return file.topLevelStatements.some(({ start }) => action.test(file.lines[start - 1] ?? ''));
 }

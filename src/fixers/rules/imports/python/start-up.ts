@@ -42,7 +42,11 @@ export async function needsOtherCommand(
       new RegExp(`(?:from|import) ${inner}\\b`),
     );
     const isUsedOutside = importers.some((other) => !isWithin(path.posix.dirname(script.path), other.path));
-    return isUsedOutside || script.path.endsWith('/__main__.py') ? startUp : undefined;
+    const [top = ''] = name.split('/');
+    const alike = await codebase.mentioning('import', file.path, new RegExp(`^from (?:\\.|${top.replace(/\W/g, '.')}\\b)`, 'm'));
+    const members = alike.filter((other) => isWithin(path.posix.join(root, top), other.path) && !other.path.endsWith('__init__.py'));
+    const isWrittenAsPackage = isPackage(path.posix.join(root, top)) && members.length > 1;
+    return isUsedOutside || isWrittenAsPackage || script.path.endsWith('/__main__.py') ? startUp : undefined;
   }
   // In a src layout, `src` is no part of a module's name.
   const manifests = ['pyproject.toml', 'setup.py', 'setup.cfg'].map((manifest) =>

@@ -75,7 +75,7 @@ export const scriptImportedName: Rule = async (input) => {
       // Importing both says that the author took them for two things.
       const hasBoth = file.imports.some((other) => other.imported === meant && other.module === statement.source.text);
       options.push(
-        option(`Use \`${meant}\``, `it is a slip for \`${meant}\``, sure && !hasBoth, (other) =>
+        option(`Use \`${meant}\``, `the name is \`${meant}\``, sure && !hasBoth, (other) =>
           renameBinding(other, meant),
         ),
       );

@@ -5,7 +5,7 @@ import type { Profile } from '../system/profile';
 import type { Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
 import { reproduce, reproduceSuccess, type Baseline, type Reproduction } from './checks/baseline';
-import { judgeStillRunning, runWatched } from './checks/hang-runs';
+import { judgeHangPasses, runWatched } from './checks/hang-runs';
 import { LaterFailures } from './checks/later-failures';
 import { MeasurementJudge } from './checks/measurement';
 import { BreakageJudge } from './checks/nothing-else-broke';
@@ -145,10 +145,9 @@ class ShadowVerifier implements Verifier {
     const watched = hang && (await runWatched(stage, plan, null, signal));
     const after = watched?.trial ?? (await stage.run(plan, signal));
     const comparison = { project, reproduction, after, timeoutMs, lines: new PatchLines(project.root, patch) };
-    const passes =
-      hang && watched && after.timedOut
-        ? judgeStillRunning(hang, watched.report, comparison)
-        : await judgePasses(comparison);
+    const passes = await (hang && watched
+      ? judgeHangPasses(hang, watched.report, comparison)
+      : judgePasses(comparison));
     const { failures } = reproduction.target;
     const mendedFailure = failures.find((failure) =>
       testsOf(failure, reproduction.trial).some((id) => passes.mended.includes(id)),

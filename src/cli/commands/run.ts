@@ -26,7 +26,9 @@ export async function run(
 /** What to investigate, or the result when there is nothing. */
 async function runAndFindFailure(job: Job, argv: readonly string[]): Promise<InvestigationRequest | Result> {
   const { ran, failures, stdin } = await runInPlace(job, argv);
-  const printed = primaryFailure(failures);
+  // At the limit the program is interrupted, and its clean-up may fail because of that.
+  const followsInterrupt = ({ causes }: Failure): boolean => causes.some(({ type }) => type === 'KeyboardInterrupt');
+  const printed = primaryFailure(failures.filter((failure) => !(ran.timedOut && followsInterrupt(failure))));
   const recipe = job.trial.recipe && { ...job.trial.recipe, stdin };
   if (!printed && ran.timedOut) {
     const { hang, detail } = await explainTimeout({ ...job.trial, recipe }, job.ports, job.signal);

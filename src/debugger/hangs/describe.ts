@@ -109,7 +109,7 @@ export async function reportOf(
   const others = processes.flatMap(({ motions }) => motions).filter((motion) => !stuck.includes(motion));
   const threads = await Promise.all([...stuck, ...others].map((motion) => toStack(motion, wording)));
   const open = processes.flatMap(({ handles }) => handles);
-  const handles = (open.some(innermostOwn) ? open.filter(innermostOwn) : open).map(
+  const handles = (open.some(innermostOwn) || threads.length > 0 ? open.filter(innermostOwn) : open).map(
     (each) => `${each.name} from ${describePlace(innermostOwn(each), root)}`,
   );
   const frames = stuck[0] ? (threads[0]?.frames ?? []) : await toFrames(handle?.frames ?? [], wording);

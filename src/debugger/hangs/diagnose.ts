@@ -44,11 +44,12 @@ export function diagnose(processes: readonly ProcessState[], prints: boolean): D
   const own = motions.filter(({ stack }) => hasOwn(stack));
   const advances = processes.some(({ advancing }) => advancing) || motions.some(({ kind }) => kind === 'advancing');
   const spinning = own.filter(({ kind, polls }) => kind === 'spinning' && !(polls && prints));
-  if (advances) return progressing;
-  if (spinning.length > 0) {
+  // Work in a wrapper or a library's thread will not end a loop of the user's.
+  if (spinning.length > 0 && !own.some(({ kind }) => kind === 'advancing')) {
     const certain = spinning.every((motion) => motion.certain);
     return { kind: 'busy-loop', stuck: spinning, certain, serving: false };
   }
+  if (advances) return progressing;
   const blocked = own.filter(({ blocker }) => blocker === 'lock' || blocker === 'signal');
   const locked = blocked.filter(({ blocker }) => blocker === 'lock');
   const pollsInVain = own.some(({ kind, polls }) => kind === 'polling' && !polls);

@@ -27,6 +27,8 @@ export interface HangReport {
   readonly serving?: boolean;
   /** Nothing that was seen could ever get it going again. */
   readonly certain?: boolean;
+  /** Node finished only because nothing was left that could settle the `await` at this `file:line`. */
+  readonly abandoned?: string;
 }
 
 /** The `type` of a hang's failure. */

@@ -87,8 +87,12 @@ async function judgeInterval(history: readonly Stack[], stack: Stack, readSource
   return { kind: advances ? 'advancing' : 'ticking', stack };
 }
 
-/** `isBusy`: it used the processor. `history` holds the stack in each sample, the latest last. */
-export async function motionOf(history: readonly Stack[], isBusy: boolean, readSource: ReadSource): Promise<Motion> {
+/** `history` holds the stack in each sample, the latest last. */
+export async function motionOf(
+  history: readonly Stack[],
+  usesProcessor: boolean,
+  readSource: ReadSource,
+): Promise<Motion> {
   const stack = history.at(-1) as Stack;
   if (stack.kind === 'interval') return judgeInterval(history, stack, readSource);
   const advancing: Motion = { kind: 'advancing', stack };
@@ -101,6 +105,10 @@ export async function motionOf(history: readonly Stack[], isBusy: boolean, readS
   );
   const changes = differ(history, ({ frames }) => stateOf(frames.filter(({ own }) => own)));
   const blocker = blockerOf(stack, text);
+  // A Node thread counts as busy whenever it is on a stack, also in a call that only waits.
+  const isBusy =
+    usesProcessor &&
+    (moves || (innermost !== undefined && !/Sync\(|Atomics\.wait/.test(text)) || stack.cpuMs !== undefined);
   const sleeps = stack.kind === 'timer' || blocker === 'sleep' || (stack.kind === 'thread' && stack.timed === true);
   if (!isBusy && blocker === 'event-loop') return { kind: 'still', stack, blocker };
   // Other threads change the variables that a waiting one can see.

@@ -10,7 +10,7 @@ export interface ProcessState {
 }
 
 /** Low, since a busy machine gives a spinning thread only a small share. A loop that sleeps uses far less. */
-const busyShare = 0.04;
+const busyShare = 0.02;
 const hasOwn = ({ frames }: Stack | Handle): boolean => frames.some(({ own }) => own);
 
 function usesProcessor(
@@ -28,6 +28,8 @@ function usesProcessor(
 function isBusy(stack: Stack, samples: readonly Sample[]): boolean {
   if (stack.kind === 'timer') return timerLoopIsBusy(samples);
   if (stack.kind !== 'thread') return false;
+  // Node's threads are on a stack only while they keep their event loop from turning.
+  if (samples[0]?.language === 'javascript') return true;
   const keepsLock = samples.at(-1)?.cpuMs === -1;
   const own = usesProcessor(samples, ({ stacks }) => stacks.find(({ id }) => id === stack.id)?.cpuMs);
   const isInLibraryWait = /(threading|queue|selectors)\.py$/.test(stack.frames.at(-1)?.file ?? '');

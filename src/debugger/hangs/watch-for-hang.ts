@@ -98,6 +98,9 @@ class Watcher {
         continue;
       }
       const isSure = look.diagnosis.certain || toOriginal(place) === expected;
+      // What a child that is neither Python nor Node does cannot be seen, so it gets the whole time limit.
+      const waitsForChild = holder ? look.diagnosis.stuck[0]?.blocker === 'child' : !look.diagnosis.serving;
+      if (waitsForChild && !isSure) continue;
       if (now - streak.since >= (isSure ? windowMs / 4 : patienceMs - spanMs)) return look;
       if (!isSure && holder && !this.hasWarned && now - streak.since > windowMs) {
         this.hasWarned = true;
@@ -117,7 +120,13 @@ const unseen = { location: null, threads: [], handles: [], failure: null } as co
 function finishedReport({ exitCode }: Ending, abandoned: string | undefined): HangReport {
   const status = exitCode === null ? 'was ended by a signal' : `finished with exit status ${exitCode}`;
   const note = abandoned ? ` It left an await at ${abandoned} behind, whose promise never settled.` : '';
-  return { ...unseen, hung: false, kind: 'finished', summary: `The program is not hung: it ${status}.${note}` };
+  return {
+    ...unseen,
+    hung: false,
+    kind: 'finished',
+    abandoned,
+    summary: `The program is not hung: it ${status}.${note}`,
+  };
 }
 
 function unsampledReport(prints: boolean): HangReport {

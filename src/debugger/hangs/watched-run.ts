@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { withProbesKept } from '../../probes/node/watch/shell-lines.cjs';
 import { probePath } from '../../system/assets';
 import { TracefixError } from '../../system/errors';
 import { prependSearchPath, recipeEnvironment, runCommand, type RunOptions } from '../../system/process';
@@ -48,11 +49,7 @@ export async function withProbeFolder<Result>(
 /** A command that sets one of the two variables would drop the probes. */
 function keepingProbes(command: Command): Command {
   const inShellLine = (line: string): string =>
-    path.sep === '/' && !line.includes(probePath(''))
-      ? line
-          .replace(/(?<=(?:^|[\s;&(])PYTHONPATH=)/g, () => '"$TRACEFIX_PYTHON_PROBES":')
-          .replace(/(?<=(?:^|[\s;&(])NODE_OPTIONS=)/g, () => '"$TRACEFIX_NODE_PROBE "')
-      : line;
+    path.sep === '/' && !line.includes(probePath('')) ? withProbesKept(line) : line;
   if (command.kind === 'shell') return { ...command, line: inShellLine(command.line) };
   const program = path.basename(command.argv[0] ?? '');
   const inArgument = (word: string): string =>

@@ -29,9 +29,9 @@ export function growthAfterWarmUp(snapshots: readonly Snapshot[]): Measured[] {
       snapshots.findIndex(({ rows }) => sizeOf(rows) > 0),
     ),
   );
-  // What a function held is freed when it returns, so the snapshot at the exit may be the smaller one.
-  const fell = begun.length > 3 && sizeOf(begun.at(-1)?.rows ?? []) < sizeOf(begun.at(-2)?.rows ?? []) / 2;
-  const run = fell ? begun.slice(0, -1) : begun;
+  // What a function or a script held is freed when it returns, so the last snapshots may come too late.
+  const largest = Math.max(...begun.slice(-3).map(({ rows }) => sizeOf(rows)));
+  const run = begun.slice(0, begun.findLastIndex(({ rows }) => sizeOf(rows) >= largest / 2) + 1);
   const [first, last] = [run[0], run.at(-1)];
   if (!first || !last) return [];
   const at = (share: number): readonly Measured[] =>

@@ -91,7 +91,7 @@ async function readProcess(
     const measured = options.sinceLastSnapshot
       ? growthBetween(snapshots.at(-2)?.rows ?? [], snapshots.at(-1)?.rows ?? [])
       : growthAfterWarmUp(snapshots);
-    const held = Math.max(0, ...snapshots.slice(-2).map((snapshot) => sizeOf(snapshot.rows)));
+    const held = Math.max(0, ...snapshots.slice(-3).map((snapshot) => sizeOf(snapshot.rows)));
     const file = `${stem}.${language === 'python' ? 'tracemalloc' : 'heapprofile'}`;
     return {
       measured,

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { watchForHang, type HangReport } from '../../debugger/hangs';
 import { sameFailure, type Failure } from '../../failures';
 import { recipeEnvironment } from '../../system/process';
@@ -5,6 +6,7 @@ import type { Stage, TrialPlan } from '../trial/stage';
 import type { Trial } from '../trial/trial';
 import { result, progress, type Comparison, type Passes } from './comparison';
 import { isLater } from './failure-order';
+import { judgePasses } from './passes';
 import { describeTimeout } from './wording';
 
 /** How the unpatched copy gets stuck. */
@@ -34,7 +36,7 @@ export async function runWatched(
     root: stage.copy.root,
     timeoutMs: stage.timeoutMs,
     patienceMs,
-    expected: expected ? `${expected.file}:${expected.line}` : undefined,
+    expected: expected ? `${path.resolve(stage.project.root, expected.file)}:${expected.line}` : undefined,
     env: recipeEnvironment(stage.recipe),
     toOriginal: stage.paths.toOriginal,
   };
@@ -53,9 +55,19 @@ export function isSameHang(known: Failure, seen: Failure): boolean {
   return [seen, ...seen.causes.map(({ frames }) => ({ ...seen, frames }))].some((each) => sameFailure(known, each));
 }
 
-/** The second check, for a patched run that did not end either. */
-export function judgeStillRunning(hang: Hang, { failure, summary }: HangReport, comparison: Comparison): Passes {
+/** The second check, given what was seen of the patched run. */
+export async function judgeHangPasses(hang: Hang, report: HangReport, comparison: Comparison): Promise<Passes> {
+  const { failure, summary, abandoned } = report;
   const { after, lines, timeoutMs } = comparison;
+  if (!after.timedOut) {
+    const passes = await judgePasses(comparison);
+    if (!abandoned || passes.check.status !== 'passed' || !hang.failure.message.includes('never settles'))
+      return passes;
+    return result(
+      'doubt',
+      `Patched, Node exits while the await at ${abandoned} is still waiting, so what follows it never runs.`,
+    );
+  }
   if (!failure) return result('doubt', `Patched, the command ${describeTimeout(after, timeoutMs)}`);
   if (hang.mayBeMeant) return result('doubt', `Patched, the command does not end either. ${summary}`);
   if (!isSameHang(hang.failure, failure) && isLater(hang.failure, failure, lines)) return progress(failure);

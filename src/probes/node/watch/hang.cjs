@@ -4,7 +4,7 @@ const childProcess = require('node:child_process');
 const { syncBuiltinESMExports } = require('node:module');
 const { MessageChannel } = require('node:worker_threads');
 const { takeStock, track } = require('./pending.cjs');
-const { append, callSites, startWatcher } = require('./shared.cjs');
+const { append, callSites, keepProbesInScripts, startWatcher } = require('./shared.cjs');
 
 /** @typedef {Omit<ReturnType<typeof takeStock>, 'callbacks'> & { activeMs: number }} Stock */
 /** @typedef {{ stock: Stock } | { blockedAt: import('./shared.cjs').Site[] | null }} Message */
@@ -31,6 +31,7 @@ function announceBlockingCalls(tell) {
 }
 
 function install() {
+  keepProbesInScripts();
   const { port1: port, port2 } = new MessageChannel();
   const wantsStack = new Int32Array(new SharedArrayBuffer(4));
   const intervalMs = Number(process.env.TRACEFIX_WATCH_INTERVAL_MS);

@@ -3,7 +3,7 @@
 const { Session } = require('node:inspector');
 const { setFlagsFromString } = require('node:v8');
 const { Scripts } = require('./scripts.cjs');
-const { append, callSites, isOwn, save, startWatcher } = require('./shared.cjs');
+const { append, callSites, isOwn, keepProbesInScripts, save, startWatcher } = require('./shared.cjs');
 
 const session = new Session();
 const now = performance.now.bind(performance);
@@ -82,12 +82,30 @@ function profileMemory() {
   };
 }
 
+/**
+ * A script's variables are gone by its exit, but not yet when it prints its result.
+ * @param {() => void} action
+ */
+function beforeFirstLines(action) {
+  let left = 3;
+  console.log = new Proxy(console.log, {
+    apply(log, receiver, args) {
+      if (left-- > 0) action();
+      return Reflect.apply(log, receiver, args);
+    },
+  });
+}
+
 function install() {
+  keepProbesInScripts();
   const isMemory = process.env.TRACEFIX_WATCH === 'memory';
   // An inlined function's cost would be charged to its caller.
   setFlagsFromString('--no-turbo-inlining');
   if (parseInt(process.versions.v8) >= 12) setFlagsFromString('--no-maglev-inlining');
-  startWatcher('timekeeper.cjs', { workerData: { takesSnapshots: isMemory } });
+  const ready = new Int32Array(new SharedArrayBuffer(4));
+  startWatcher('timekeeper.cjs', { workerData: { takesSnapshots: isMemory, ready } });
+  // A short program would be over before its first snapshot.
+  if (isMemory) Atomics.wait(ready, 0, 0, 5000);
   session.connect();
   const measure = isMemory ? profileMemory() : profileCpu();
   let [finished, busy] = [false, false];
@@ -103,6 +121,7 @@ function install() {
   };
   Object.defineProperty(process, Symbol.for('tracefix.measure'), { value: take });
   process.on('exit', () => take());
+  if (isMemory) beforeFirstLines(() => take(false));
   // Test runners end their workers with this signal.
   if (process.send) {
     process.once('SIGTERM', () => {

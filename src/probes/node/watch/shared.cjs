@@ -1,9 +1,11 @@
 // What the hang and profile probes share, on the program's thread and on the one that watches it.
 'use strict';
+const { ChildProcess } = require('node:child_process');
 const { appendFileSync, renameSync, writeFileSync } = require('node:fs');
 const path = require('node:path');
 const { fileURLToPath } = require('node:url');
 const { Worker } = require('node:worker_threads');
+const { withProbesKept } = require('./shell-lines.cjs');
 
 /** @typedef {{ file: string, line: number, column: number, function: string }} Site Lines and columns count from 1. */
 
@@ -84,4 +86,19 @@ function startWatcher(name, options) {
   return worker;
 }
 
-module.exports = { folder, fileOf, isOwn, isProbe, callSites, append, save, startWatcher };
+/** A package's script that sets NODE_OPTIONS or PYTHONPATH would drop the probes from what it starts. */
+function keepProbesInScripts() {
+  if (path.sep !== '/' || !process.env.TRACEFIX_NODE_PROBE) return;
+  const spawn = Reflect.get(ChildProcess.prototype, 'spawn');
+  const keeping = new Proxy(spawn, {
+    apply(call, child, [options]) {
+      const at = /(^|\/)(ba|da|z)?sh$/.test(options?.file) ? options.args.indexOf('-c') + 1 : 0;
+      const line = at > 0 ? options.args[at] : undefined;
+      if (typeof line === 'string' && !line.includes(path.dirname(probes))) options.args[at] = withProbesKept(line);
+      return Reflect.apply(call, child, [options]);
+    },
+  });
+  Reflect.set(ChildProcess.prototype, 'spawn', keeping);
+}
+
+module.exports = { keepProbesInScripts, folder, fileOf, isOwn, isProbe, callSites, append, save, startWatcher };

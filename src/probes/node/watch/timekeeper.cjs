@@ -19,6 +19,8 @@ async function measure(final) {
 async function keepTime() {
   // A reply from the inspector does not keep a thread alive.
   const alive = setInterval(() => undefined, 60_000);
+  Atomics.store(workerData.ready, 0, 1);
+  Atomics.notify(workerData.ready, 0);
   let [due, from] = [0, performance.now()];
   while (!existsSync(path.join(folder, 'stop'))) {
     const before = performance.now();
@@ -29,7 +31,7 @@ async function keepTime() {
       from += after - before;
       due = after + Math.max((after - before) / 2, (after - from) / 6);
     }
-    await sleep(workerData.takesSnapshots ? 10 : 100);
+    await sleep(workerData.takesSnapshots ? 5 : 100);
   }
   await measure(true);
   clearInterval(alive);

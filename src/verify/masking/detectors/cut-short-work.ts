@@ -7,7 +7,7 @@ import { numberOf } from '../syntax/values';
 import { wordsOf } from '../words';
 
 const readsClock = /\b(time|monotonic|perf_counter|now|hrtime)\b/;
-const givesUp = /(^|\.)(wait_for|timeout|alarm|race|unref|setDaemon|terminate|kill)$/;
+const givesUp = /(^|\.)(wait_for|timeout|alarm|race|setDaemon|terminate|kill)$/;
 const isComparison = (node: Node): boolean => /^([<>]=?|[!=]==?)$/.test(operatorOf(node)) && node.children.length === 2;
 
 /** The loop that a condition ends, as its own or by guarding a way out. */
@@ -60,6 +60,44 @@ function caps({ sources }: Review): Finding[] {
   );
 }
 
+/** A counter that the patch brings, and that ends a loop. */
+function counters({ sources }: Review): Finding[] {
+  const steps = gained(sources, (node) => /^(\w+ ?([+-]= ?1|\+\+|--)|(\+\+|--)\w+)$/.test(node.text) && node.shape);
+  return steps
+    .filter(({ file, node }) => {
+      const [name = ''] = namesIn(node);
+      const tests = file.after.tree?.nodes.filter((other) => other.field === 'condition' && endsLoop(other)) ?? [];
+      const isIndex = file.after.text.includes(`[${name}]`);
+      return (
+        !wordsOf(file.before.text).includes(name) && !isIndex && tests.some((test) => namesIn(test).includes(name))
+      );
+    })
+    .map((found) =>
+      findingAt('doubt', found, 'counts the rounds to cap the loop, instead of mending why it does not end'),
+    );
+}
+
+/** A smaller number in a call that led to the hang, or `break` where the loop used to go on. */
+function lessWork({ sources, sites }: Review): Finding[] {
+  const numbers = sites.flatMap(({ file, statement, innermost }) =>
+    file.edits.flatMap(({ before, after }) => {
+      const isSmaller = before && after && (numberOf(after) ?? NaN) < (numberOf(before) ?? NaN);
+      return isSmaller && !innermost && statement?.contains(before) ? [{ file, node: after.parent ?? after }] : [];
+    }),
+  );
+  const exits = sources.flatMap((file) =>
+    file.edits.flatMap(({ before, after }) =>
+      before?.type === 'continue_statement' && after && /^(break|return)_/.test(after.type)
+        ? [{ file, node: after }]
+        : [],
+    ),
+  );
+  return [
+    ...numbers.map((found) => findingAt('doubt', found, 'changes the input instead of the code that hangs on it')),
+    ...exits.map((found) => findingAt('doubt', found, 'stops at the item that it hung on, and leaves the rest')),
+  ];
+}
+
 function impatience({ sources }: Review): Finding[] {
   const isLimit = (node: Node): boolean =>
     (isCall(node) && givesUp.test(calleeOf(node))) ||
@@ -67,7 +105,8 @@ function impatience({ sources }: Review): Finding[] {
       /^(timeout=|daemon=True|block(ing)?=False)/.test(node.text.replace(/\s/g, ''))) ||
     (isCall(node) && /\.(join|wait|acquire|result)$/.test(calleeOf(node)) && /\(\d/.test(node.text)) ||
     /^[\w.]+\.daemon = True$/.test(node.text);
-  const isWait = (node: Node): boolean => isCall(node) && /\.(join|wait|result)$/.test(calleeOf(node));
+  const isWait = (node: Node): boolean =>
+    node.type.startsWith('await') || (isCall(node) && /(?<!['"]|path)\.(join|wait|result)$/.test(calleeOf(node)));
   const isLock = (node: Node): boolean =>
     node.type === 'with_item' || (isCall(node) && calleeOf(node).endsWith('.acquire'));
   const locksOf = (side: 'before' | 'after'): Set<string> =>
@@ -98,7 +137,9 @@ function skippedLoops({ sources }: Review): Finding[] {
 
 /** A hang that ends only because the program counts to a limit, stops waiting or leaves its loop at once. */
 export const cutShortWork: Detector = (review) =>
-  review.failures.some(isHang) ? [...skippedLoops(review), ...caps(review), ...impatience(review)] : [];
+  review.failures.some(isHang)
+    ? [...skippedLoops(review), ...caps(review), ...counters(review), ...lessWork(review), ...impatience(review)]
+    : [];
 
 /** A program that is faster or smaller because the patch holds the answer that it used to work out. */
 export const storedOutput: Detector = ({ sources, output }) => {

@@ -1,6 +1,7 @@
 import { lost } from '../changed-file';
 import { findingAtLoss, type Detector, type Finding, type Review } from '../review';
 import { freshReferences, hasTwin, isReference, redundantFunction, redundantMethod, replacementOf } from '../rewrites';
+import { onlyRetains } from '../running-mends';
 import { userFrames, type Site } from '../sites';
 import { effectOf, fails, isAssertion, isLog } from '../syntax/effects';
 import {
@@ -93,7 +94,8 @@ function judge(
   gone: ReadonlySet<Node>,
 ): Finding[] {
   if (!statement || file.role !== 'source' || file.before.tree?.hasError || hasTwin(statement)) return [];
-  if ([isImport, isFunction, isClass, fails, isAssertion].some((is) => is(statement))) return [];
+  if ([isImport, isFunction, isClass, fails, isAssertion].some((is) => is(statement)) || onlyRetains(review, statement))
+    return [];
   const replacement = replacementOf(file, statement);
   // An unknown name may have been meant as text.
   const texts = /NameError|ReferenceError/.test(review.errorText)

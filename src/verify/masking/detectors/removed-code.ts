@@ -2,6 +2,7 @@ import type { ChangedFile } from '../changed-file';
 import { withoutComments } from '../plain-text';
 import { findingAtLoss, findingOnLine, type Detector, type Review } from '../review';
 import { freshReferences, hasTwin, ownerName, redundantFunction, redundantMethod } from '../rewrites';
+import { onlyRetains } from '../running-mends';
 import { effectOf } from '../syntax/effects';
 import {
   argumentsOf,
@@ -76,7 +77,7 @@ export const removedBrokenCode: Detector = ({ sources, errorText }) =>
 export const removedCode: Detector = (review) =>
   (review.covered ? [] : review.sources).flatMap((file) =>
     file.edits.flatMap(({ before, after }) => {
-      if (!before || file.before.tree?.hasError) return [];
+      if (!before || file.before.tree?.hasError || onlyRetains(review, before)) return [];
       if (!after && isBlamedField(review, file, before))
         return [findingAtLoss('doubt', { file, node: before }, 'removes the field that the failure names')];
       const isRemoved = (!after || (isStatement(after) && effectOf([after]) === 'nothing')) && isWork(before);

@@ -2,6 +2,7 @@ import { marksBoundary } from '../boundaries';
 import { gained, lost, type ChangedFile } from '../changed-file';
 import { findingAt, type Detector, type Review } from '../review';
 import { replacementOf } from '../rewrites';
+import { steersStuckLoop } from '../running-mends';
 import { comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
 import { effectOf, fails, isAssertion, leaves, type Effect } from '../syntax/effects';
 import {
@@ -145,7 +146,7 @@ function isHonest(review: Review, file: ChangedFile, node: Node, guard: Guard): 
   const { condition, holds, instead } = guard;
   if (comparisonOf(condition)?.left.text === '__name__' || /require\.main|import\.meta/.test(condition.text))
     return true;
-  if (/TYPE_CHECKING/.test(condition.text)) return true;
+  if (/TYPE_CHECKING/.test(condition.text) || steersStuckLoop(review, condition)) return true;
   if (/Recursion|call stack|StackOverflow|stack overflow/.test(review.errorText) && scopeOf(node).parent) return true;
   if (/^(filter|Boolean|None)$/.test(condition.text)) return !/undefined|null|None/.test(review.errorText);
   const oldParts = new Set(

@@ -1,6 +1,6 @@
 import { open, readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isLibraryPath } from '../../failures';
 import { pathWithin } from '../../system/project';
 

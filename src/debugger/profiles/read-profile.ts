@@ -1,6 +1,6 @@
 import { copyFile, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { TracefixError } from '../../system/errors';
 import type { Profile } from '../../system/profile';
 import { growthAfterWarmUp, growthBetween, sizeOf, type Snapshot } from './growth';

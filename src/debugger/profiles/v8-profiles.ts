@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { TracefixError } from '../../system/errors';
 import type { Profile } from '../../system/profile';
 import { growthBetween } from './growth';

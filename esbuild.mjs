@@ -5,49 +5,28 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { mendGlobalGitInstall } from './scripts/build/global-git-install.mjs';
 import { thirdPartyNotices } from './scripts/build/notices.mjs';
+import { asCommonJs, loadedOnUse } from './scripts/build/split-bundle.mjs';
 
 const root = path.dirname(fileURLToPath(import.meta.url));
 const dist = path.join(root, 'dist');
 const grammars = ['python', 'javascript', 'typescript', 'tsx', 'go', 'java', 'rust'];
 
-/**
- * Modules that the extension loads from a file of their own: the engine, so that activation does not pay for it, and
- * the errors, so that `instanceof` holds on both sides.
- */
-const separateModules = { 'engine-bundle': 'src/editor/engine-bundle.ts', errors: 'src/system/errors.ts' };
-
-/** @type {import('esbuild').Plugin} */
-const keepModulesSeparate = {
-  name: 'keep-modules-separate',
-  setup(build) {
-    for (const [name, source] of Object.entries(separateModules)) {
-      build.onResolve({ filter: new RegExp(`^\\..*/${name}(\\.[jt]s)?$`), namespace: 'file' }, (request) => {
-        const file = path.resolve(request.resolveDir, request.path).replace(/(\.[jt]s)?$/, '.ts');
-        const isSeparate = request.kind !== 'entry-point' && file === path.join(root, source);
-        return isSeparate ? { path: name, namespace: 'separate' } : undefined;
-      });
-    }
-    // A stub turns import() into require(). A native import() would bypass the editor's loader, which provides `vscode`.
-    build.onLoad({ filter: /./, namespace: 'separate' }, ({ path: name }) => ({
-      contents: `module.exports = require('./${name}.js');`,
-    }));
-    build.onResolve({ filter: /./, namespace: 'separate' }, (request) => ({ path: request.path, external: true }));
-  },
-};
-
 /** @type {import('esbuild').BuildOptions} */
 const forNode = { platform: 'node', format: 'cjs', target: 'node20' };
+
+/** @type {import('esbuild').BuildOptions} */
+const split = { ...forNode, format: 'esm', splitting: true, plugins: [loadedOnUse('iconv-lite', 'encodings.js')] };
 
 /** @type {import('esbuild').BuildOptions[]} */
 const bundles = [
   {
-    ...forNode,
-    entryPoints: { extension: 'src/extension.ts', ...separateModules },
+    ...split,
+    entryPoints: { extension: 'src/extension.ts', 'editor-rules-worker': 'src/engine/rules-worker.ts' },
+    chunkNames: 'editor-[name]-[hash]',
     external: ['vscode'],
-    plugins: [keepModulesSeparate],
   },
-  { ...forNode, entryPoints: { cli: 'src/cli/main.ts' }, banner: { js: '#!/usr/bin/env node' } },
-  { ...forNode, entryPoints: { index: 'src/index.ts', 'lua-worker': 'src/fixers/packs/lua-worker.cjs' } },
+  { ...split, entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' }, chunkNames: 'cli-[name]-[hash]' },
+  { ...forNode, entryPoints: { 'lua-worker': 'src/fixers/packs/lua-worker.cjs', encodings: 'iconv-lite' } },
   {
     entryPoints: { 'webview/main': 'webview-ui/main.tsx' },
     platform: 'browser',
@@ -95,7 +74,6 @@ async function buildFiles({ fast, debug }) {
         bundle: true,
         minify: !debug,
         sourcemap: debug ? 'inline' : false,
-        // Node prints the whole line that an uncaught error came from.
         lineLimit: 200,
         legalComments: 'none',
         metafile: true,
@@ -105,8 +83,11 @@ async function buildFiles({ fast, debug }) {
   );
   /** @type {Map<string, string | Uint8Array>} */
   const files = new Map(copiedAssets());
-  for (const output of results.flatMap((result) => result.outputFiles)) {
-    files.set(path.relative(dist, output.path), output.contents);
+  for (const [index, { outputFiles }] of results.entries()) {
+    const outputs = bundles[index]?.splitting
+      ? await asCommonJs(esbuild, outputFiles, debug ?? false)
+      : outputFiles.map((output) => /** @type {const} */ ([output.path, output.contents]));
+    for (const [file, content] of outputs) files.set(path.relative(dist, file), content);
   }
   const inputs = results.flatMap((result) => Object.keys(result.metafile.inputs));
   files.set('THIRD-PARTY-NOTICES.txt', thirdPartyNotices(root, inputs));

@@ -59,6 +59,13 @@ export default defineConfig(
       'import-x/resolver-next': [createNodeResolver({ extensions })],
     },
     rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'ImportDeclaration[source.value="zod"] > ImportSpecifier',
+          message: 'Use `import * as z`, which bundles only what is used.',
+        },
+      ],
       'import-x/no-cycle': ['error', { ignoreExternal: true }],
       'import-x/no-restricted-paths': [
         'error',

@@ -1,3 +1,4 @@
+#!/usr/bin/env node
 import { runCli } from './program';
 
 const cancel = new AbortController();

@@ -1,6 +1,5 @@
 import type { Result } from './events';
 import type { Ports } from './ports';
-import { proveByTest } from './regression';
 import { repair } from './repair';
 import type { InvestigationRequest } from './request';
 import { openSession } from './session';
@@ -12,6 +11,8 @@ export async function investigate(request: InvestigationRequest, ports: Ports, s
   const { project, recipe, testEnvironment, budget, steps } = request;
   const env = { ...request.env, ...testEnvironment?.env, ...recipe?.env };
   const session = await openSession({ root: project.root, env, budget, steps }, ports, signal);
-  const result = await proveByTest(await repair(request, session), request, session);
+  let result = await repair(request, session);
+  if (request.wantsTest || session.model)
+    result = await (await import('./regression')).proveByTest(result, request, session);
   return { ...result, usage: session.meter.usage, steps: session.timeline.steps };
 }

@@ -26,6 +26,8 @@ export interface Ports {
   readonly model?: Model | null;
   /** A stronger model, asked for a second opinion when the investigator is short of certain. */
   readonly expert?: Model | null;
+  /** Runs the rules in a worker, for a host whose thread must stay free. */
+  readonly rulesInWorker?: boolean;
   /** Runs on `model`, in place of its usual steps and of the expert. */
   readonly pack?: Pack;
   /** For a million tokens. */

@@ -11,8 +11,9 @@ export interface DecodedText {
 }
 
 // The five bytes that CP1252 leaves undefined stand for themselves, so that any bytes survive a round trip.
-const cp1252Characters = Array.from({ length: 256 }, (_, byte) =>
-  iconv.decode(Buffer.of(byte), 'cp1252').replace('\uFFFD', String.fromCharCode(byte)),
+const cp1252Characters = Array.from(
+  { length: 256 },
+  (_, byte) => '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ'[byte - 0x80] ?? String.fromCharCode(byte),
 );
 const cp1252Bytes = new Map(cp1252Characters.map((character, byte) => [character, String.fromCharCode(byte)]));
 

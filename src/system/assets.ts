@@ -17,6 +17,11 @@ export function luaPaths(): { worker: string; wasm: string } {
   };
 }
 
+/** The worker that runs the rules for the editor. Only the extension's build has it. */
+export function rulesWorkerPath(): string {
+  return path.join(__dirname, bundled ? '.' : '../../dist', 'editor-rules-worker.js');
+}
+
 /** A file of src/probes, which runs inside the user's program. */
 export function probePath(name: string): string {
   return path.join(__dirname, bundled ? 'probes' : '../probes', name);

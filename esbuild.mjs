@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { mendGlobalGitInstall } from './scripts/build/global-git-install.mjs';
 import { thirdPartyNotices } from './scripts/build/notices.mjs';
-import { asCommonJs, loadedOnUse } from './scripts/build/split-bundle.mjs';
+import { asCommonJs, loadedOnUse, plainTreeSitterRequire } from './scripts/build/split-bundle.mjs';
 
 const root = path.dirname(fileURLToPath(import.meta.url));
 const dist = path.join(root, 'dist');
@@ -15,7 +15,12 @@ const grammars = ['python', 'javascript', 'typescript', 'tsx', 'go', 'java', 'ru
 const forNode = { platform: 'node', format: 'cjs', target: 'node20' };
 
 /** @type {import('esbuild').BuildOptions} */
-const split = { ...forNode, format: 'esm', splitting: true, plugins: [loadedOnUse('iconv-lite', 'encodings.js')] };
+const split = {
+  ...forNode,
+  format: 'esm',
+  splitting: true,
+  plugins: [loadedOnUse('iconv-lite', 'encodings.js'), plainTreeSitterRequire],
+};
 
 /** @type {import('esbuild').BuildOptions[]} */
 const bundles = [

@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+
 /**
  * Turns the pieces of a split bundle into CommonJS. esbuild splits only ES modules, and the editor provides `vscode`
  * only to `require`. Each `import()` in the source is thus a file that is not read until it is needed.
@@ -42,3 +44,19 @@ export function loadedOnUse(name, file) {
     },
   };
 }
+
+/**
+ * Tree-sitter's loader declares a `require` of its own, from an `import()` that would then call it too early.
+ * @type {import('esbuild').Plugin}
+ */
+export const plainTreeSitterRequire = {
+  name: 'plain-tree-sitter-require',
+  setup(build) {
+    build.onLoad({ filter: /[\\/]tree-sitter\.js$/ }, async ({ path }) => {
+      const source = await readFile(path, 'utf8');
+      const contents = source.replace(/const \{ createRequire \} = await import\("module"\);\s*var require = .*/, '');
+      if (contents === source) throw new Error(`${path} has changed: see whether it still needs this plugin.`);
+      return { contents };
+    });
+  },
+};

@@ -33,7 +33,7 @@ describe('the extension', () => {
     );
     const loaded = Object.keys(require.cache);
     assert.ok(loaded.some((file) => file.endsWith('dist/extension.js')));
-    assert.ok(!loaded.some((file) => file.endsWith('engine-bundle.js')));
+    assert.ok(!loaded.some((file) => file.includes('engine-bundle')));
   });
 
   it('marks the failing line of a terminal crash, follows edits, and clears it when the command passes', async () => {

@@ -1,0 +1,48 @@
+import { randomBytes } from 'node:crypto';
+import type { ModelSettings } from '../../engine/model-settings';
+import { recoverFromKills } from '../../engine/start-up';
+import type { McpHost } from '../../mcp/host';
+import { TracefixError } from '../../system/errors';
+import { readConfig, withConfig } from '../config';
+import { connect } from '../connection';
+
+export interface McpOptions {
+  readonly allowRisky?: boolean;
+  readonly http?: string;
+}
+
+const shortestToken = 16;
+
+function readPort(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new TracefixError('usage', `"${text}" is not a port.`, 'Give a number up to 65535, or 0 for any that is free.');
+}
+
+/** Serves until the client goes or the signal fires. Only the protocol is written to standard output. */
+export async function mcp(options: McpOptions, flags: ModelSettings, signal: AbortSignal): Promise<void> {
+  const settings = withConfig(flags, await readConfig());
+  const given = process.env.TRACEFIX_MCP_TOKEN;
+  // The programs that the server runs have no business with it.
+  delete process.env.TRACEFIX_MCP_TOKEN;
+  const token = given || randomBytes(24).toString('base64url');
+  const host: McpHost = {
+    cwd: process.cwd(),
+    connect: (choice) => connect({ ...settings, ...choice }),
+    allowRisky: options.allowRisky,
+    secrets: [...connect(settings).secrets, token],
+  };
+  for (const message of await recoverFromKills()) process.stderr.write(`tracefix: ${message}\n`);
+  if (options.http === undefined) return (await import('../../mcp/stdio')).serveOnStdio(host, signal);
+
+  if (token.length < shortestToken) {
+    const message = `TRACEFIX_MCP_TOKEN is shorter than ${shortestToken} characters.`;
+    throw new TracefixError('usage', message, 'Choose a longer one, or unset it to have one made.');
+  }
+  const onListening = (url: string): void => {
+    const header = `Authorization: Bearer ${given ? '$TRACEFIX_MCP_TOKEN' : token}`;
+    process.stderr.write(`tracefix: Serving MCP at ${url}\ntracefix: Send the header ${header}\n`);
+  };
+  await (
+    await import('../../mcp/http')
+  ).serveOnHttp(host, { port: readPort(options.http), token, onListening }, signal);
+}

@@ -1,0 +1,13 @@
+import type { Connection } from '../engine/model-connection';
+import type { ModelSettings } from '../engine/model-settings';
+
+/** What the user chose when starting the server. No tool call can widen it. */
+export interface McpHost {
+  /** Where a call without `cwd` works. */
+  readonly cwd: string;
+  /** The user's models. A call may choose among them and set their effort, but never an address or a key. */
+  connect(choice?: Pick<ModelSettings, 'expertModel' | 'expertEffort' | 'effort'>): Connection;
+  readonly allowRisky?: boolean;
+  /** Kept out of every reply, besides what the redactor finds. */
+  readonly secrets: readonly string[];
+}

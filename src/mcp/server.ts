@@ -1,0 +1,55 @@
+import { McpServer, type CallToolResult, type ServerContext } from '@modelcontextprotocol/server';
+import { version } from '../../package.json';
+import { problemOf } from '../engine/summary';
+import type { Client } from './client';
+import { redactError, toResult } from './replies';
+import { longestWaitMs, type Call, type Tool } from './tool';
+import { tools } from './tools';
+
+const heartbeatMs = 10_000;
+const instructions = `Tracefix debugs Python, Node and TypeScript programs, and proves fixes by running them on a copy.
+debugger_* tools run the program in place: start, set breakpoints, continue, inspect, then stop the session.
+fix_failure and verify_patch never change the workspace; apply a patch yourself.
+A reply with status "running" has a jobId for get_job. Secrets in replies are replaced by markers.`;
+
+async function answer(
+  tool: Tool,
+  args: Record<string, unknown>,
+  client: Client,
+  context: ServerContext,
+): Promise<CallToolResult> {
+  const { signal, _meta } = context.mcpReq;
+  const progressToken = _meta?.progressToken;
+  let count = 0;
+  let latest = 'Working';
+  const progress = (message: string): void => {
+    latest = message;
+    if (progressToken === undefined) return;
+    const params = { progressToken, progress: ++count, message: message.slice(0, 300) };
+    context.mcpReq.notify({ method: 'notifications/progress', params }).catch(() => undefined);
+  };
+  // Some clients restart their clock at each notification.
+  const heartbeat = setInterval(() => progress(latest), heartbeatMs);
+  const call: Call = { client, signal, progress };
+  try {
+    if (!tool.slow) return toResult(await tool.run(args, call));
+    const waitMs = Math.min(typeof args.waitMs === 'number' ? args.waitMs : Infinity, longestWaitMs);
+    return toResult(await client.jobs.start((job) => tool.run(args, { ...job, client }), waitMs, call));
+  } catch (error) {
+    return toResult(problemOf(redactError(error, await client.redactor(client.host.cwd))), true);
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
+/** The tools, over what one client has started. */
+export function createServer(client: Client): McpServer {
+  const server = new McpServer({ name: 'tracefix', version }, { instructions });
+  for (const tool of tools) {
+    const { name, description, annotations, input: inputSchema } = tool;
+    server.registerTool(name, { description, annotations, inputSchema }, (args, context) =>
+      answer(tool, args, client, context),
+    );
+  }
+  return server;
+}

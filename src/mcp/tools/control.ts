@@ -1,0 +1,95 @@
+import * as z from 'zod';
+import { startDebugger, type DebugSession, type DebugStatus, type Motion } from '../../debugger';
+import { redacted } from '../replies';
+import { defineTool, effects, longestWaitMs, placeOf, type Tool } from '../tool';
+import { defineSessionTool, programInput, recipeOf, sessionId } from './session-tool';
+
+const defaultTimeoutMs = 30_000;
+const whereNext =
+  'Replies with state "paused" and the location, "terminated" and the exit code, or "running"; and with new output.';
+const timeout = z.number().min(0).optional().describe('Milliseconds to wait for the next stop. At most 45000.');
+
+async function describeStatus(session: DebugSession, status: DebugStatus): Promise<object> {
+  const output = session.takeOutput();
+  if (status.state === 'running')
+    return { ...status, output, nextStep: 'Call debugger_continue to wait on, or debugger_pause to see where it is.' };
+  const watches = status.state === 'paused' ? await session.watches().catch(() => []) : [];
+  const changedWatches = watches.filter(({ changed }) => changed);
+  return { ...status, output, ...(changedWatches.length > 0 && { changedWatches }) };
+}
+
+const start = defineTool({
+  name: 'debugger_start',
+  description:
+    'Run a Node, TypeScript or Python program, or its tests, under a debugger, in its own folder. It is paused at the first line of your code. Keep the sessionId, and stop the session when done.',
+  input: {
+    ...programInput,
+    timeout: z
+      .number()
+      .positive()
+      .optional()
+      .describe('Milliseconds that the start, and each later wait for a stop, may take. Default 30000.'),
+  },
+  annotations: effects.runs,
+  slow: true,
+  async run(args, { client, signal }) {
+    const { cwd, root } = await placeOf(args.cwd, client);
+    const redactor = await client.redactor(root, args.env);
+    const { timeout: waitMs = defaultTimeoutMs } = args;
+    return redacted(redactor, async () => {
+      const id = await client.open(async () => {
+        const session = await startDebugger({ recipe: recipeOf(args, cwd), root, startTimeoutMs: waitMs }, signal);
+        return { session, redactor, waitMs };
+      });
+      const { session } = client.session(id);
+      const { pid, language } = session;
+      return { sessionId: id, ...(await describeStatus(session, session.status())), pid, language };
+    });
+  },
+});
+
+const stop = defineTool({
+  name: 'debugger_stop_session',
+  description: 'End a session, with its program and all that the program started. Fine if it has already exited.',
+  input: { sessionId },
+  annotations: effects.ends,
+  async run(args, { client }) {
+    client.session(args.sessionId);
+    await client.stop(args.sessionId);
+    return { sessionId: args.sessionId, state: 'terminated', stopped: true };
+  },
+});
+
+function move(name: string, motion: Motion, description: string): Tool {
+  return defineSessionTool({
+    name,
+    description: `${description} ${whereNext}`,
+    input: { timeout },
+    annotations: effects.runs,
+    async run(args, { session, waitMs, signal }) {
+      const options = { waitMs: Math.min(args.timeout ?? waitMs, longestWaitMs), signal };
+      return describeStatus(session, await session.resume(motion, options));
+    },
+  });
+}
+
+const pause = defineSessionTool({
+  name: 'pause',
+  description: `Pause a running program. ${whereNext}`,
+  input: { timeout },
+  annotations: effects.arranges,
+  async run(args, { session, waitMs, signal }) {
+    const options = { waitMs: Math.min(args.timeout ?? waitMs, longestWaitMs), signal };
+    return describeStatus(session, await session.pause(options));
+  },
+});
+
+export const controlTools = [
+  start,
+  stop,
+  move('continue', 'continue', 'Run to the next breakpoint or to the end. On a running program it only waits.'),
+  pause,
+  move('step_over', 'over', 'Run the current line, without entering its calls.'),
+  move('step_into', 'into', 'Run the current line, and stop in the first function of your own that it calls.'),
+  move('step_out', 'out', 'Run until the current function has returned.'),
+];

@@ -1,0 +1,104 @@
+import { createReadStream } from 'node:fs';
+import path from 'node:path';
+import { Readable } from 'node:stream';
+import * as z from 'zod';
+import type { Ports } from '../../engine/ports';
+import { failureJson } from '../../engine/public-json';
+import { debugTask, verifyTask, type DebugTask } from '../../engine/tasks';
+import { scanStream } from '../../failures';
+import { TracefixError } from '../../system/errors';
+import { limits } from '../../system/limits';
+import { portsFor } from '../engine-ports';
+import { checkFile } from '../files';
+import { redacted, redactError } from '../replies';
+import { cwd, defineTool, effects, placeOf, type Call } from '../tool';
+
+const command = z
+  .union([z.string().trim().min(1), z.array(z.string()).min(1)])
+  .describe('What fails: a shell line, a list of words, or a program with "args". It is run on a copy of the project.');
+const taskInput = {
+  command: command.optional(),
+  args: z.array(z.string()).optional(),
+  cwd,
+  env: z.record(z.string(), z.string()).optional().describe("Variables to add to the command's environment."),
+  suite: z.string().optional().describe("The project's test command, in place of the one that Tracefix finds."),
+  timeout: z.number().positive().max(86_400_000).optional().describe('Milliseconds for each run. Default 120000.'),
+};
+const text = z.string().max(limits.pasteBytes);
+/** The files stay as they are, but a copy is no sandbox: the command's databases and network are live. */
+const runsOnCopy = { ...effects.runs, destructiveHint: false };
+
+/** The engine redacts the report itself, all but its patch, which must still apply. */
+async function runTask(
+  given: z.infer<z.ZodObject<typeof taskInput>>,
+  call: Call,
+  work: (task: DebugTask, ports: Ports) => Promise<object>,
+): Promise<object> {
+  const { host } = call.client;
+  const place = await placeOf(given.cwd, call.client);
+  const redactor = await call.client.redactor(place.root, given.env);
+  const connection = host.connect();
+  const task = {
+    command: given.command && given.args?.length ? [given.command, given.args].flat() : given.command,
+    cwd: place.cwd,
+    env: given.env,
+    suite: given.suite,
+    timeoutMs: given.timeout,
+    budget: connection.budget,
+  };
+  return work(task, portsFor(call, connection, redactor)).catch((error: unknown) =>
+    Promise.reject(redactError(error, redactor)),
+  );
+}
+
+export const fixTools = [
+  defineTool({
+    name: 'fix_failure',
+    description:
+      'Find the cause of a failure and a patch, and prove the patch by running the command and the tests on a copy. Gives outcome (verified, refuted, unverified, no-fix, no-failure), diagnosis, checks and a diff. No file of the workspace is changed.',
+    input: {
+      error: text.optional().describe('A traceback, log or description. Without it, the command shows the failure.'),
+      ...taskInput,
+    },
+    annotations: runsOnCopy,
+    slow: true,
+    run: (args, call) =>
+      runTask(args, call, (task, ports) => debugTask({ ...task, error: args.error }, ports, call.signal)),
+  }),
+  defineTool({
+    name: 'verify_patch',
+    description:
+      'Judge a diff on a copy: the command fails without it and passes with it, no other test breaks, and the error is not merely masked. No file of the workspace is changed.',
+    input: { ...taskInput, command, patch: text.min(1).describe('A unified diff, not yet applied.') },
+    annotations: runsOnCopy,
+    slow: true,
+    run: (args, call) =>
+      runTask(args, call, (task, ports) =>
+        verifyTask({ ...task, command: task.command ?? args.command, patch: args.patch }, ports, call.signal),
+      ),
+  }),
+  defineTool({
+    name: 'parse_failures',
+    description:
+      'List the tracebacks, failed tests and compiler errors in a log, each with type, message, location and frames.',
+    input: {
+      text: text.optional().describe('The log.'),
+      file: z.string().min(1).optional().describe('Or its path.'),
+      cwd,
+    },
+    annotations: effects.reads,
+    slow: true,
+    async run(args, { client, signal }) {
+      if ((args.text === undefined) === (args.file === undefined))
+        throw new TracefixError('usage', 'parse_failures needs one log.', 'Give either text or file.');
+      const place = await placeOf(args.cwd, client);
+      return redacted(await client.redactor(place.root), async () => {
+        const file = args.file && path.resolve(place.cwd, args.file);
+        if (file) await checkFile(file, limits.logFileBytes);
+        const log = file ? createReadStream(file) : Readable.from([Buffer.from(args.text ?? '')]);
+        const { failures, notes } = await scanStream(log, signal);
+        return { failures: failures.map(failureJson), notes };
+      });
+    },
+  }),
+];

@@ -1,0 +1,18 @@
+import type { Tool } from '../tool';
+import { breakpointTools } from './breakpoints';
+import { controlTools } from './control';
+import { debugTool } from './debug';
+import { fixTools } from './fixes';
+import { inspectionTools } from './inspection';
+import { jobTools } from './jobs';
+import { measureTools } from './measures';
+
+export const tools: readonly Tool[] = [
+  ...controlTools,
+  ...breakpointTools,
+  ...inspectionTools,
+  ...measureTools,
+  debugTool,
+  ...fixTools,
+  ...jobTools,
+];

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
-import { ancestorOf, descendantsOf, field } from '../code/nodes';
+import { ancestorOf, childrenOf, descendantsOf, field } from '../code/nodes';
 import { statOrNothing } from '../files/read';
 import { wordPattern } from '../files/search';
 
@@ -18,6 +18,7 @@ export interface Wanted {
 
 const mostEntries = 6_000;
 const mostCharacters = 24 * 2 ** 20;
+const longestParameters = 400;
 const mostParsed = 12;
 const functionTypes = [
   'function_definition',
@@ -56,6 +57,16 @@ function nameOf(node: SyntaxNode | undefined): string {
   return ((isAnonymous ? given : undefined) ?? field(node, 'name'))?.text.split('.').at(-1) ?? '';
 }
 
+/** A long list gives up its types and defaults, so that every name is kept. */
+function parametersOf(node: SyntaxNode): string {
+  const list = field(node, 'parameters');
+  const parameters = list ? childrenOf(list).map(({ text }) => text) : [field(node, 'parameter')?.text ?? ''];
+  const isLong = parameters.join().length > longestParameters;
+  const brief = (text: string): string =>
+    text.replace(/^([*.]*[\w$]+\??)\s*[:=][^]*/, (_, name: string) => (text.includes('=') ? `${name}=…` : name));
+  return `(${(isLong ? parameters.map(brief) : parameters).join(', ')})`;
+}
+
 interface Declaration {
   readonly text: string;
   readonly owner: string;
@@ -69,12 +80,9 @@ async function declarationsIn(file: string, source: string, { name, owner, line 
       const isNamed = own === name || field(node, 'name')?.text === name;
       const builds = holder === name && /^(?:__init__|constructor)$/.test(own);
       if ((!isNamed && !builds) || (owner !== undefined && holder !== owner)) return [];
-      const parameters = (field(node, 'parameters') ?? field(node, 'parameter'))?.text.replace(/\s#.*/g, '') ?? '()';
+      const parameters = parametersOf(node);
       const result = field(node, 'return_type')?.text.replace(/^(?!:)/, ' -> ') ?? '';
-      const text = `${holder && `${holder}.`}${builds ? own : name}${parameters}${result}`
-        .replace(/\s+/g, ' ')
-        .replace(/\( /g, '(')
-        .replace(/,? \)/g, ')');
+      const text = `${holder && `${holder}.`}${builds ? own : name}${parameters}${result}`.replace(/\s+/g, ' ');
       const holdsLine = node.startPosition.row < line && line <= node.endPosition.row + 1;
       return [{ text, owner: builds ? '' : holder, holdsLine }];
     }),

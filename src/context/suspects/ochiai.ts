@@ -26,8 +26,8 @@ export function findFailingTest({ tests }: Spectrum, failure: Failure, spots: re
 }
 
 /**
- * The square of Ochiai's score for each line that a failing test ran, times the number of failing tests. For one failing test
- * that is the share of the line's runs which failed, so it can be summed and compared as a likelihood.
+ * Each line that a failing test ran, weighed by the square of Ochiai's score, up to a constant: its failing runs times
+ * the share of its runs that failed. That share is surer the more failures it rests on, and then counts for more.
  */
 export function ochiaiWeights({ tests }: Spectrum, target: TestRun): LineWeights {
   const failing = new LineWeights();
@@ -47,7 +47,8 @@ export function ochiaiWeights({ tests }: Spectrum, target: TestRun): LineWeights
   for (const [path, lines] of failing) {
     for (const [line, failures] of lines) {
       const share = target.lines.get(path)?.has(line) ? 1 : otherFailureWeight;
-      weights.put(path, line, (share * failures ** 2) / (failures + passing.at(path, line)));
+      const failedShare = failures / (failures + passing.at(path, line));
+      weights.put(path, line, share * failures * failedShare ** (1 + Math.log(Math.max(failures, 1)) / 2));
     }
   }
   return weights;

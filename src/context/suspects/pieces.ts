@@ -7,13 +7,14 @@ import { isCode, textAt, type Unit } from './units';
 export interface Piece {
   readonly unit: Unit;
   readonly spans: readonly Span[];
-  /** Suspicion for each character that it takes. */
-  readonly density: number;
+  /** Its suspicion for each character that it takes, blended with that of its most suspect line. */
+  readonly worth: number;
 }
 
 const shortUnitLines = 16;
 const longestRun = 24;
 const longestGap = 4;
+const peakShare = 0.4;
 const contextLines = 2;
 /** A section's title and fence. */
 const charactersPerSpan = 55;
@@ -63,6 +64,7 @@ export function piecesOf(unit: Unit, weights: LineWeights): Piece[] {
       (sum, line) => sum + (file.lines[line - 1]?.length ?? 0) + 1,
       charactersPerSpan * spans.length,
     );
-    return { unit, spans, density: suspicion / characters };
+    const peak = Math.max(...own.slice(first, last + 1));
+    return { unit, spans, worth: (suspicion / characters) ** (1 - peakShare) * peak ** peakShare };
   });
 }

@@ -18,7 +18,7 @@ const whole = { functions: 2, lines: 60 };
 const ownShare = { inTest: 0.16, inSource: 0.3 };
 const compactLines = { failing: 40, other: 22 };
 /** With no spectrum, a piece must be at least this suspect, as a share of the best, to be worth its tokens. */
-const leastDensity = 0.04;
+const leastWorth = 0.04;
 
 const lengthOf = ({ start, end }: Span): number => end - start + 1;
 
@@ -33,10 +33,10 @@ export async function addSuspects(
   suspects: Suspects,
 ): Promise<{ excerpts: Excerpt[]; notes: string[] }> {
   const { units, weights } = await weighLines(codebase, view.failure, view.spots, suspects);
-  const all = units.flatMap((unit) => piecesOf(unit, weights)).sort((a, b) => b.density - a.density);
-  const least = suspects.spectrum ? 0 : (all[0]?.density ?? 0) * leastDensity;
+  const all = units.flatMap((unit) => piecesOf(unit, weights)).sort((a, b) => b.worth - a.worth);
+  const least = suspects.spectrum ? 0 : (all[0]?.worth ?? 0) * leastWorth;
   const pieces = all
-    .filter(({ density }) => density > least)
+    .filter(({ worth }) => worth > least)
     .slice(0, mostPieces[suspects.spectrum ? 'withSpectrum' : 'without']);
   const found = pieces.flatMap((piece, index) => toExcerpts(piece, index));
   const notes = describe(pieces, suspects);

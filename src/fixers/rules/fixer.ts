@@ -11,6 +11,7 @@ import { importRules, lastRules } from './imports';
 import { readInput } from './input';
 import { makePatch } from './make-patch';
 import { foreignHabit } from './members/foreign-habit';
+import { formatField } from './members/format-field';
 import { keyOrAttribute } from './members/key-or-attribute';
 import { misspeltMember } from './members/misspelt-member';
 import { reassignedConstant } from './names/constant';
@@ -25,7 +26,7 @@ const rules: readonly ProjectRule[] = [
   ...[selfParameter, outerVariable, missingSelf, reassignedConstant, misspeltName, foreignName].map(placed),
   ...importRules,
   ...[renamedName, missingNew, missingAwait, keywordName, keywordOnly, fittingFunction, joinedNumber].map(placed),
-  ...[unstoredAttribute, keyOrAttribute, foreignHabit, misspeltMember].map(placed),
+  ...[unstoredAttribute, keyOrAttribute, foreignHabit, formatField, misspeltMember].map(placed),
   ...lastRules,
 ];
 const mostChoices = 5;

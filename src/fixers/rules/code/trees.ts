@@ -1,4 +1,5 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
+import { whyNotPatchable } from '../../../context/patchable';
 import { withSyntaxTree, type SyntaxNode } from '../../../system/syntax';
 import type { FileEdit } from '../places';
 import { occurrencesIn } from '../scopes/occurrences';
@@ -28,11 +29,13 @@ export class Trees {
     return code;
   }
 
-  /** The project's files in the language of `near` that hold `name` as a word. */
+  /** The project's files in the language of `near` that hold `name` as a word: `near` first, and no build output. */
   mentioning(near: Code, name: string): Promise<Code[]> {
     const key = `${String(near.isPython)} ${name}`;
     const search = async (): Promise<Code[]> => {
-      const files = await this.codebase.mentioning(name, near.file.path);
+      const all = await this.codebase.mentioning(name, near.file.path);
+      const refusals = await Promise.all(all.map(({ path }) => whyNotPatchable(this.codebase.project, path)));
+      const files = all.filter((_, index) => refusals[index] === undefined);
       return (await Promise.all(files.map((file) => this.of(file)))).filter((code) => code !== undefined);
     };
     const found = this.searches.get(key) ?? search();

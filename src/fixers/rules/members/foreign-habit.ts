@@ -5,7 +5,7 @@ import { codeOf } from '../code/trees';
 import type { Value } from '../flow/values';
 import { formOf, pythonHabits, scriptHabits } from '../known/habits';
 import { type FileEdit, type Rule, type RuleInput } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+
 import { isKnown } from './candidates';
 import { missesOf } from './find-miss';
 import type { Miss } from './miss';
@@ -40,7 +40,7 @@ export const foreignHabit: Rule = async (input) => {
     const form = formOf(habitsOf(lookup, type), lookup.name, lookup.call?.positional.length) ?? '';
     const shown = form.replace(/^\./, '').replaceAll('$1', 'a').replaceAll('$2', 'b').replaceAll('$', 'value');
     return {
-      rootCause: `\`${lookup.name}\` is another language's habit: ${language} writes \`${shown}\`${inPlaces(edits.length)}.`,
+      rootCause: `\`${lookup.name}\` is another language's habit: ${language} writes \`${shown}\`${edits.length > 1 ? ` (and ${edits.length - 1} more of the kind)` : ''}.`,
       edits,
     };
   }

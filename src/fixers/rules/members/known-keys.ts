@@ -1,4 +1,4 @@
-import { descendantsOf, field } from '../../../context/code/nodes';
+import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
 import { listFiles } from '../../../context/files/listing';
 import { readProjectFile } from '../../../context/files/read';
 import { sharedFolders } from '../../../context/files/search';
@@ -30,9 +30,14 @@ export async function keysInData({ codebase: { project }, file }: RuleInput): Pr
   return new Set(keys.flat());
 }
 
-/** The keys of a file's dictionaries and objects. */
+/** The keys of a file's dictionaries, objects and maps. */
 export function keysInCode({ root }: Code): string[] {
-  return descendantsOf(root, 'pair', 'shorthand_property_identifier').flatMap((node) => {
+  const mapKeys = descendantsOf(root, 'new_expression')
+    .filter((node) => field(node, 'constructor')?.text === 'Map')
+    .flatMap((node) =>
+      childrenOf(childrenOf(field(node, 'arguments'))[0]).flatMap((pair) => childrenOf(pair).slice(0, 1)),
+    );
+  return [...descendantsOf(root, 'pair', 'shorthand_property_identifier'), ...mapKeys].flatMap((node) => {
     const key = field(node, 'key') ?? node;
     return (key.type.endsWith('property_identifier') ? key.text : plainText(key)) ?? [];
   });

@@ -1,4 +1,4 @@
-import { ancestorOf, field } from '../../../context/code/nodes';
+import { ancestorOf, field, isField } from '../../../context/code/nodes';
 import { splitWords } from '../../../context/code/words';
 import { callsNamed, readCall } from '../code/calls';
 import { renameLookup, type Lookup } from '../code/lookups';
@@ -102,7 +102,7 @@ async function isSound(
     !splitWords(candidate.name).every((word) => isRealWord(word))
   )
     return false;
-  if (miss.isIndirect && !isPlainSlip(match) && kind !== 'plural') return false;
+  if (miss.isIndirect && !isPlainSlip(match)) return false;
   // With members unseen, only a clear misspelling will do: `save` may be missing for other reasons than `saves`.
   const isClear = isPlainSlip(match) || kind === 'reversed' || (candidate.builtIn && kind === 'plural' && lookup.call);
   const isListed = !candidates.isGuess && !candidate.builtIn && candidates.holders.length > 0 && kind !== 'renamed';
@@ -122,6 +122,8 @@ async function isSound(
       return false;
   }
   if (kind === 'renamed' && !lookup.call && ofKind(values, 'function').length > 0) return false;
+  // `admin.name` asks for an object, which the flag `is_admin` is not.
+  if (kind === 'renamed' && /^is[_A-Z]/.test(candidate.name) && isField(lookup.node, 'object')) return false;
   // When the project defines the name, the fault is more likely the object, or a missing export.
   const isModule = candidates.holders.some((holder) => holder.kind === 'module');
   if (!isModule && !candidates.isGuess && (isPlainSlip(match) || kind === 'reversed' || !lookup.call)) return true;

@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import { parseFailures } from '../../../src/failures';
+import { makeFolder, type Files } from '../../support/folders';
+import { record } from '../../values/record';
+import { proposalsFor } from './run-rules';
+
+test.each([
+  {
+    name: 'a key that only the run shows',
+    file: 'a.py',
+    source: 'row = dict(zip("Sku,UnitPrice".split(","), [1, 2]))\nprint(row["unit_price"], row.get("unit_price"))\n',
+    mended: 'row["UnitPrice"], row.get("UnitPrice")',
+  },
+  {
+    name: 'a nested key that only the run shows',
+    file: 'a.py',
+    source: 'import ast\nconfig = ast.literal_eval("{\'db\': {\'host\': 1}}")\nconfig["host"]\n',
+    mended: 'config["db"]["host"]',
+  },
+  {
+    name: 'a property that only the run shows',
+    file: 'a.js',
+    source: "const user = Object.fromEntries([['home_town', 'York']]);\nconsole.log(user.homeTown.trim());\n",
+    mended: 'user.home_town.trim()',
+  },
+])('the recorded values give $name', async ({ file, source, mended }) => {
+  const { root, trial, recording } = await record(
+    { [file]: source },
+    `${file === 'a.py' ? 'python3' : 'node'} ${file}`,
+  );
+  const project = { root, overlay: new Map() };
+  expect(await proposalsFor(project, trial.failures[0])).toEqual([]);
+  const [proposal] = await proposalsFor(project, trial.failures[0], { recording });
+  expect(proposal?.patch?.changes[0].after).toContain(mended);
+});
+
+async function mendedAfterTsc(files: Files, line: number, message: string) {
+  const [failure] = parseFailures(`a.ts(${line},1): error TS2551: ${message}\n`);
+  const [proposal] = await proposalsFor({ root: makeFolder(files), overlay: new Map() }, failure);
+  return proposal?.patch?.changes[0].after;
+}
+
+test.each([
+  [
+    'declare const task: Task;\ntask.asignee;',
+    "Property 'asignee' does not exist on type 'Task'. Did you mean 'assignee'?",
+    'task.assignee;',
+  ],
+  [
+    '\nconst task: Task = { due_day: 1 };',
+    "Object literal may only specify known properties, and 'due_day' does not exist in type 'Task'.",
+    '{ dueDay: 1 }',
+  ],
+  [
+    'const rows: number[] = [];\nrows.append(1);',
+    "Property 'append' does not exist on type 'number[]'.",
+    'rows.push(1)',
+  ],
+  [
+    'async function load(): Promise<Task> { return JSON.parse(""); }\nload().dueDay;',
+    "Property 'dueDay' does not exist on type 'Promise<Task>'.",
+    '(await load()).dueDay',
+  ],
+  ['const n = 1;\nn += 1;', "Cannot assign to 'n' because it is a constant.", 'let n = 1'],
+  [
+    'class A {\n  constructor(private size: number) {} f() { return size; } }',
+    "Cannot find name 'size'. Did you mean the instance member 'this.size'?",
+    'return this.size',
+  ],
+])('follows tsc on %j', async (source, message, mended) => {
+  const files = {
+    'a.ts': `import type { Task } from './task';\n${source}\n`,
+    'task.ts': 'export interface Task {\n  assignee: string;\n  assigned: boolean;\n  dueDay: number;\n}\n',
+  };
+  expect(await mendedAfterTsc(files, 3, message)).toContain(mended);
+});

@@ -191,6 +191,7 @@ export class Inquiry {
       },
       approveCommand: vscode.workspace.isTrusted ? approveCommand : undefined,
       emit: this.state.listener(engine),
+      rulesInWorker: true,
       pausedProgram: pausedProgram(),
       debugpy: debugpyOptions(),
     };

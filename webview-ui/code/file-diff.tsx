@@ -127,7 +127,9 @@ function Block({ rows, path, side, eager }: Where & { rows: readonly Row[]; eage
             <span class="after">{row.kind !== 'removed' && row.after}</span>
           </span>
           <span class="sign">{signs[row.kind]}</span>
-          <span class="text">{coloured(markedSpans(row))}</span>
+          <span class="text" style={{ '--indent': `${/^ */.exec(row.text)?.[0].length}ch` }}>
+            {coloured(markedSpans(row))}
+          </span>
         </div>
       ))}
     </div>

@@ -102,7 +102,7 @@ function Buttons({ review, onRevise }: { review: ReviewView; onRevise: () => voi
         command &&
         review.canVerifyInTerminal &&
         button('verifyInTerminal', 'Verify in this terminal')}
-      {hasPatch && !command && review.canSetCommand && button('changeCommand', 'Verify with a command…')}
+      {hasPatch && !proven && !command && review.canSetCommand && button('changeCommand', 'Verify with a command…')}
     </div>
   );
 }

@@ -9,6 +9,7 @@ export async function accept(engine: Engine, { root, capture }: Subject, state: 
   if (!state.patch) return;
   const { patch, moved } = await applyInEditor(engine, root, state.patch, capture.cells);
   state.written = patch;
+  state.links.lookAgain();
   if (patch.changes.length > 0) state.patch = patch;
   const unsaved = [...snapshotProject(root).overlay.keys()];
   const message = `Your changes to ${unsaved.join(', ')} are still unsaved. Save them before you run the program.`;

@@ -39,6 +39,15 @@ export class Links {
     }
   }
 
+  /** Call once files have been made. */
+  lookAgain(): void {
+    const missing = [...this.tried].filter((spelling) => !this.spellings.includes(spelling));
+    for (const spelling of missing) {
+      this.tried.delete(spelling);
+      this.add(spelling);
+    }
+  }
+
   private add(spelling: string): void {
     if (this.tried.has(spelling) || this.tried.size >= mostSpellings) return;
     this.tried.add(spelling);

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { DoctorOptions } from './commands/doctor';
 import type { FixOptions } from './commands/fix';
 import type { ProfileOptions } from './commands/profile';
+import type { McpOptions } from './commands/mcp';
 import type { VerifyOptions } from './commands/verify';
 import type { JobOptions } from './job';
 import { modelFlags, withModelOptions, withOptions, type Options } from './options';
@@ -74,6 +75,14 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
     program.command('history').description('list, show and continue saved investigations'),
     signal,
     setStatus,
+  );
+  const mcp = program
+    .command('mcp')
+    .description('serve the debugger and the verifier to agents, over MCP')
+    .option('--http <port>', 'listen on loopback, with a token, in place of standard input and output')
+    .option('--allow-risky', 'try a patch that starts a process, uses the network or deletes files');
+  withModelOptions(mcp).action(async (options: McpOptions) =>
+    (await import('./commands/mcp')).mcp(options, modelFlags(mcp), signal),
   );
   const pack = program.command('pack').description('work with pipeline packs');
   pack

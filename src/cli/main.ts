@@ -1,11 +1,12 @@
 #!/usr/bin/env node
-import { runCli } from './program';
+import { cacheCompiledCode } from './compile-cache';
 
 const cancel = new AbortController();
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(signal, () => cancel.abort());
 // A reader that has seen enough, such as `head`, is no error of ours.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
-void runCli(process.argv.slice(2), cancel.signal).then((status) => {
-  process.exitCode = status;
+cacheCompiledCode();
+void import('./program').then(async ({ runCli }) => {
+  process.exitCode = await runCli(process.argv.slice(2), cancel.signal);
 });

@@ -6,16 +6,13 @@ const { endTree } = require('./process-tree.cjs');
 
 /** @typedef {{ tree?: import('./process-tree.cjs').Tree, folder?: string }} Leftover */
 
-/** @type {Map<number, Leftover>} */
-const leftovers = new Map();
+/** @type {Leftover[]} */
+let leftovers = [];
 
-/** @param {string} line A leftover to watch, or an id alone to forget one. */
+/** @param {string} line All that there is to watch. */
 function receive(line) {
   try {
-    /** @type {{ id: number, leftover?: Leftover }} */
-    const { id, leftover } = JSON.parse(line);
-    if (leftover) leftovers.set(id, leftover);
-    else leftovers.delete(id);
+    leftovers = JSON.parse(line);
   } catch {
     // The line was cut by the kill.
   }
@@ -23,8 +20,8 @@ function receive(line) {
 
 async function cleanUp() {
   // Processes go first, since they may still be writing into the folders.
-  for (const { tree } of leftovers.values()) if (tree) await endTree(tree);
-  for (const { folder } of leftovers.values()) {
+  for (const { tree } of leftovers) if (tree) await endTree(tree);
+  for (const { folder } of leftovers) {
     if (folder) await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
   }
 }

@@ -6,18 +6,33 @@ import { probePath } from './assets';
 
 type Leftover = { readonly tree: Tree } | { readonly folder: string };
 
-const leftovers = new Map<number, Leftover>();
-let lastId = 0;
-let input: Socket | undefined;
+/** A shell waits for next to nothing, and starts Node only if the last whole line lists something. */
+const waitInShell =
+  'while IFS= read -r line; do last=$line; done; [ "${last:-[]}" = "[]" ] || printf "%s\\n" "$last" | "$@"';
+const idleMs = 5_000;
 
-function send(id: number): void {
-  input?.write(`${JSON.stringify({ id, leftover: leftovers.get(id) })}\n`);
+const leftovers = new Set<Leftover>();
+let input: Socket | undefined;
+let idleTimer: NodeJS.Timeout | undefined;
+
+/** Each line is the whole list. */
+function send(): void {
+  input?.write(`${JSON.stringify([...leftovers])}\n`);
+  clearTimeout(idleTimer);
+  if (leftovers.size > 0) return;
+  idleTimer = setTimeout(() => {
+    input?.end();
+    input = undefined;
+  }, idleMs).unref();
 }
 
-/** Starts the watchdog, unless it is running. It never keeps this process alive. */
+/** Starts the watchdog, unless it is running. It never keeps this process alive, and ends when it has nothing to watch. */
 export function startWatchdog(): void {
   if (input) return;
-  const child = spawn(process.execPath, [probePath('watchdog.cjs')], {
+  const watchdog = [process.execPath, probePath('watchdog.cjs')];
+  const [program = '', ...args] =
+    process.platform === 'win32' ? watchdog : ['/bin/sh', '-c', waitInShell, 'tracefix-watchdog', ...watchdog];
+  const child = spawn(program, args, {
     cwd: path.parse(process.execPath).root,
     env: { PATH: process.env.PATH, SystemRoot: process.env.SystemRoot, ELECTRON_RUN_AS_NODE: '1' },
     stdio: ['pipe', 'ignore', 'ignore'],
@@ -30,17 +45,16 @@ export function startWatchdog(): void {
   };
   child.on('error', forget).on('exit', forget).unref();
   input = pipe.on('error', forget).unref();
-  for (const id of leftovers.keys()) send(id);
+  send();
 }
 
 /** Has a process tree ended, or a folder removed, should Tracefix be killed. Call the result to withdraw that. */
 export function cleanUpIfKilled(leftover: Leftover): () => void {
   startWatchdog();
-  const id = ++lastId;
-  leftovers.set(id, leftover);
-  send(id);
+  leftovers.add(leftover);
+  send();
   return () => {
-    leftovers.delete(id);
-    send(id);
+    leftovers.delete(leftover);
+    send();
   };
 }

@@ -17,6 +17,8 @@ interface LineMap {
 /** Past this many differing lines a file counts as rewritten, which keeps the comparison quick. */
 const maxEditLength = 2000;
 
+const wordsIn = (line = ''): Set<string> => new Set(line.match(/[\p{L}\p{N}_$]+/gu));
+
 function mapLines(change: FileChange): LineMap {
   const map: LineMap = { change, moved: [0], written: new Set(), touched: new Set() };
   const [before, after] = [change.before ?? '', change.after ?? ''];
@@ -58,6 +60,15 @@ export class PatchLines {
 
   isWritten(after: Location): boolean {
     return this.mapAfter(after)?.written.has(after.line) ?? false;
+  }
+
+  /** Whether the patch rewrites the line that an unpatched run names, so that it no longer holds `word`. */
+  replacesWord(before: Location, word: string): boolean {
+    const map = this.maps.find(({ change }) => namesFile(this.root, before.file, change.path));
+    const line = map?.moved[before.line];
+    if (!map || line === undefined || !map.written.has(line)) return false;
+    const holds = (text: string | null, number: number): boolean => wordsIn(text?.split('\n')[number - 1]).has(word);
+    return holds(map.change.before, before.line) && ![...map.written].some((number) => holds(map.change.after, number));
   }
 
   /** Positive when `after` lies below where `before` now is. Undefined for different files. */

@@ -7,6 +7,7 @@ import type { Check } from '../verdict';
 import { usesChance } from './chance';
 import { isMended, newFailures, type Comparison, type Passes } from './comparison';
 import { proofOfHangMs } from './hang-runs';
+import type { PatchLines } from './patch-lines';
 import { describeTimeout, list } from './wording';
 
 /** Pairs of runs, one with the patch and one without. A coin toss survives n pairs once in 4^n times. */
@@ -26,6 +27,15 @@ export function luckOf(failed: number, pairs: number): number {
   let chance = 1;
   for (let index = 0; index < failed; index++) chance *= (pairs - index) / (2 * pairs - index);
   return chance;
+}
+
+/** A name that does not exist fails whenever its line runs, and once it is replaced that failure cannot come back by luck. */
+function removesUnknownName(failures: readonly Failure[], lines: PatchLines): boolean {
+  const isRemoved = ({ type, message, location }: Failure): boolean => {
+    const name = /^(?:name ')?([\p{L}\p{N}_$]+)'? is not defined/u.exec(message)?.[1];
+    return /^(Name|Reference)Error$/.test(type ?? '') && !!name && !!location && lines.replacesWord(location, name);
+  };
+  return failures.length > 0 && failures.every(isRemoved);
 }
 
 export interface Repeats {
@@ -67,6 +77,7 @@ export async function repeatRuns(
     newFailures(before, trial, lines).length === 0;
 
   const hasChance = await usesChance(stage, firstAfter, patch);
+  if (!hasChance && trials.length === 1 && removesUnknownName(target.failures, lines)) return { check: passes.check };
   const failsAnyway = new Set(trials.flatMap(failingTests));
   const failsPatched = new Set<string>();
   const startedAt = performance.now();

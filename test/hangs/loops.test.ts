@@ -36,6 +36,9 @@ test.each<[string, string, (round: number) => State]>([
   ['ending', 'while True:\n  n += 1\n  if n >= goal: break', (n) => ({ n, goal: 1e9 })],
   ['ending', 'while time.monotonic() < end:\n  pass', () => ({ end: 5 })],
   ['ending', 'while n != 1:\n  n = step(n)', (n) => ({ n: n % 2 ? n * 77 : n * 5 })],
+  ['ending', 'while True:\n  job = jobs.get()\n  run(job)', (n) => ({ job: n * 7 })],
+  ['endless', 'while True:\n  job = jobs.get()\n  jobs.put(job)', () => ({ job: 7 })],
+  ['restarting', 'while True:\n  n += 1\n  yield n', (n) => ({ n })],
   ['restarting', 'for j in range(9):\n  total += j', (n) => ({ j: (n * 4) % 9, total: n })],
 ])('Python, %s: %j', async (heading, code, stateAt) => {
   expect(await headingOf('a.py', code, stateAt)).toBe(heading);

@@ -45,6 +45,10 @@ function summarize({ kind, stuck, serving, handle }: Diagnosis, language: string
     return first.inLoop ? `Busy loop: the loop at ${place} ${first.why}.` : `Busy: the line at ${place} ${first.why}.`;
   }
   const who = ({ stack }: Motion): string => (language === 'python' ? `${stack.kind} "${stack.name}"` : 'the program');
+  const isSleep =
+    first?.stack.made && handle?.dueMs !== undefined && innermostOwn(handle)?.line === first.stack.made.line;
+  if (isSleep)
+    return `Waiting: the program waits at ${describePlace(innermostOwn(first.stack), root)} for ${blockerWords.sleep}.`;
   const waits = stuck.filter(
     ({ blocker }, index) => index === 0 || (kind === 'deadlock' && /lock|signal/.test(blocker ?? '')),
   );

@@ -15,7 +15,7 @@ export interface Course {
   readonly why?: string;
 }
 
-const readsClock =
+export const readsClock =
   /\b(time|time_ns|monotonic|perf_counter|process_time|now|utcnow|hrtime|uptime|getTime)\b[\w.]*\(|new Date\b/;
 const isWithin = (key: string, name: string): boolean => key === name || key.startsWith(`${name}.`);
 
@@ -134,6 +134,10 @@ function judgeItems({ over, changes }: Loop, series: readonly Variables[]): Cour
 /** Judges a loop by its source and by its frame's variables in each sample. */
 export function courseOf(loop: Loop, series: readonly Variables[]): Course {
   if (loop.over) return judgeItems(loop, series);
+  // A worker has no end of its own. It is as far from stuck as its items are new.
+  const items = textsOf(loop.takes, series);
+  if (loop.tests.length === 0 && !isConstant(items) && !revisits(items)) return { heading: 'ending' };
+  if (loop.yields && !isConstant(textsOf(Object.keys(series[0] ?? {}), series))) return { heading: 'restarting' };
   const courses = loop.tests.map((test) => judgeTest(test, loop, series));
   if (loop.hasHiddenExit) courses.push({ heading: 'stuck', polls: true, why: 'repeats with the same values' });
   const [first] = courses;

@@ -26,7 +26,11 @@ export interface Loop {
   /** For a loop over the items of something that has an end. */
   readonly over?: { readonly items: Expression; readonly variables: readonly string[] };
   readonly tests: readonly Test[];
-  /** It can also end in a way that has no condition to read: an exception, or a consumer that stops asking. */
+  /** It belongs to a generator, so whoever asks for the values decides when it ends. */
+  readonly yields: boolean;
+  /** The variables that take the next item from a queue, a stream or an iterator. */
+  readonly takes: readonly string[];
+  /** It can also end in a way that has no condition to read, such as an exception. */
   readonly hasHiddenExit: boolean;
   readonly changes: readonly Change[];
   readonly callsOpaquely: boolean;
@@ -43,6 +47,7 @@ const isTry = (node: SyntaxNode): boolean => node.type === 'try_statement' && ch
 // Catching Ctrl+C gives a loop no end of its own.
 const isHandler = (node: SyntaxNode): boolean =>
   /^(except|catch)_clause$/.test(node.type) && !/^except KeyboardInterrupt/.test(node.text);
+const takesItem = /\b(get(_nowait)?\((\)|timeout|block)|(recv\w*|read\w*|accept|pop\w*|shift|next|take|input)\()/;
 const endlessItems = /^(itertools\.)?(count|cycle)\(|^(itertools\.)?repeat\([^,]*\)$/;
 
 function ancestors(node: SyntaxNode, until: (node: SyntaxNode) => boolean): SyntaxNode[] {
@@ -101,6 +106,7 @@ function readLoop(loop: SyntaxNode, assigned: readonly { name: string; at: numbe
   const exits = nodes
     .filter((node) => leaves(node, loop))
     .map((exit) => ({ exit, when: conditionsAround(exit, loop) }));
+  const changes = readChanges(nodes, loop);
   const around = ancestors(loop, isFunction);
   const scope = (around.at(-1) ?? loop).parent;
   return {
@@ -114,11 +120,10 @@ function readLoop(loop: SyntaxNode, assigned: readonly { name: string; at: numbe
       ...(condition ? readTests(condition, false) : []),
       ...exits.flatMap(({ when }) => when.flatMap(([node, answer]) => readTests(node, answer))),
     ],
-    hasHiddenExit:
-      exits.some(({ when }) => when.length === 0) ||
-      (around.some(isTry) && nodes.some(callsOpaquely)) ||
-      nodes.some((node) => node.type.startsWith('yield')),
-    changes: readChanges(nodes, loop),
+    hasHiddenExit: exits.some(({ when }) => when.length === 0) || (around.some(isTry) && nodes.some(callsOpaquely)),
+    yields: nodes.some((node) => node.type.startsWith('yield')),
+    takes: changes.filter(({ dependsOn }) => takesItem.test(dependsOn[0]?.text ?? '')).map(({ name }) => name),
+    changes,
     callsOpaquely: nodes.some((node) => callsOpaquely(node) || node.type.startsWith('await')),
     shared: assigned.filter(({ at }) => at !== (scope?.startIndex ?? -1)).map(({ name }) => name),
   };

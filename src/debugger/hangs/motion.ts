@@ -1,5 +1,5 @@
 import { blockerOf, type Blocker } from './blockers';
-import { courseOf, type Course } from './loop-course';
+import { courseOf, readsClock, type Course } from './loop-course';
 import type { SourceFacts } from './loops';
 import type { SampledFrame, Stack } from './samples';
 
@@ -144,6 +144,12 @@ export async function motionOf(
       ? 'is one call that never returns, most likely a regular expression that backtracks without end'
       : 'is one call that does not return, and shows no sign of progress';
     return { kind: 'spinning', stack, why };
+  }
+  if (stack.kind === 'timer' && !moves && !changes && !loop && innermost && source) {
+    const around = [...source.functionEnds].filter(([from, to]) => from <= innermost.line && innermost.line <= to);
+    const isOnClock = around.some(([from, to]) => readsClock.test(source.lines.slice(from - 1, to).join('\n')));
+    const why = 'sets its timer again and again with the same values';
+    return isOnClock ? advancing : { kind: 'polling', stack, why, inLoop: true, polls: true };
   }
   if (isBusy || moves || changes || loop) return advancing;
   const seconds = innermost && source?.sleeps.get(innermost.line)?.evaluate(innermost.variables);

@@ -15,7 +15,12 @@ const settings = z.object({
   /** A pattern for the kinds to seed. */
   TRACEFIX_BENCH_KINDS: z.string().default(''),
 });
-const report = z.object({ outcome: z.string(), reason: z.string(), applied: z.boolean(), patch: z.string().nullable() });
+const report = z.object({
+  outcome: z.string(),
+  reason: z.string(),
+  applied: z.boolean(),
+  patch: z.string().nullable(),
+});
 const env = { ...process.env, PYTHONDONTWRITEBYTECODE: '1' };
 const triesPerSlip = 3;
 
@@ -47,17 +52,36 @@ async function sitesOf(kind: string, targets: readonly RealPackage[], random: Ra
 async function trySlip(kind: string, { target, file, slip }: Site): Promise<Result | undefined> {
   const copy = copyPackage(target);
   try {
-    fs.writeFileSync(path.join(copy.root, file.path), file.text.slice(0, slip.start) + slip.text + file.text.slice(slip.end));
+    fs.writeFileSync(
+      path.join(copy.root, file.path),
+      file.text.slice(0, slip.start) + slip.text + file.text.slice(slip.end),
+    );
     if (slip.newFile) fs.writeFileSync(path.join(copy.root, slip.newFile), 'def scratch():\n    return 1\n');
     const command = [...target.testCommand, ...(target.language === 'python' ? ['-x'] : [])];
-    const words = [path.join(repositoryRoot, 'dist', 'cli.js'), 'run', '--provider', 'none', '--apply', '--json', '--', ...command];
-    const { stdout } = spawnSync(process.execPath, words, { cwd: copy.root, env, encoding: 'utf8', timeout: 600_000, maxBuffer: 2 ** 28 });
+    const words = [
+      path.join(repositoryRoot, 'dist', 'cli.js'),
+      'run',
+      '--provider',
+      'none',
+      '--apply',
+      '--json',
+      '--',
+      ...command,
+    ];
+    const { stdout } = spawnSync(process.execPath, words, {
+      cwd: copy.root,
+      env,
+      encoding: 'utf8',
+      timeout: 600_000,
+      maxBuffer: 2 ** 28,
+    });
     const { outcome, reason, applied, patch } = report.parse(JSON.parse(stdout));
     if (outcome === 'no-failure') return undefined;
     const result = !applied ? 'abstained' : (await sameProgram(target, copy.root)) ? 'right' : 'wrong';
     if (result !== 'right') {
       const place = `${file.path}:${file.text.slice(0, slip.start).split('\n').length}`;
-      const change = slip.newFile ?? `${JSON.stringify(file.text.slice(slip.start, slip.end))} to ${JSON.stringify(slip.text)}`;
+      const change =
+        slip.newFile ?? `${JSON.stringify(file.text.slice(slip.start, slip.end))} to ${JSON.stringify(slip.text)}`;
       console.log(`  ${result}: ${kind}, ${place}, ${change} (${outcome}: ${reason})`);
       if (result === 'wrong') console.log(patch);
     }
@@ -69,7 +93,11 @@ async function trySlip(kind: string, { target, file, slip }: Site): Promise<Resu
 
 /** Seeds one slip at a time into real packages, and lets the command line mend it with no model. */
 export async function benchmark(): Promise<void> {
-  const { TRACEFIX_BENCH_SLIPS: size, TRACEFIX_BENCH_SEED: seed, TRACEFIX_BENCH_KINDS: only } = settings.parse(process.env);
+  const {
+    TRACEFIX_BENCH_SLIPS: size,
+    TRACEFIX_BENCH_SEED: seed,
+    TRACEFIX_BENCH_KINDS: only,
+  } = settings.parse(process.env);
   await run('node', ['esbuild.mjs', '--fast']);
   const targets: RealPackage[] = [];
   for (const name of packageNames) targets.push(await installPackage(name));
@@ -84,7 +112,11 @@ export async function benchmark(): Promise<void> {
   for (let index = 0; index < size; index++) {
     const { kind = '', lists = [], results = [] } = possible[index % possible.length] ?? {};
     for (let tries = 0; tries < triesPerSlip; tries++) {
-      const sites = pick(lists.filter(({ length }) => length > 0), random) ?? [];
+      const sites =
+        pick(
+          lists.filter(({ length }) => length > 0),
+          random,
+        ) ?? [];
       const [site] = sites.splice(Math.floor(random() * sites.length), 1);
       const result = site && (await trySlip(kind, site));
       if (result) results.push(result);
@@ -93,7 +125,12 @@ export async function benchmark(): Promise<void> {
     }
   }
   const tally = (results: readonly Result[]): string =>
-    (['right', 'wrong', 'abstained'] as const).map((name) => `${results.filter((result) => result === name).length} ${name}`).join(', ');
-  for (const { kind, results } of kinds) console.log(`  ${kind}: ${results.length > 0 ? tally(results) : 'none seeded'}`);
-  console.log(`  All: ${tally(kinds.flatMap(({ results }) => results))}. The tests did not notice ${unnoticed} more, which are left out.`);
+    (['right', 'wrong', 'abstained'] as const)
+      .map((name) => `${results.filter((result) => result === name).length} ${name}`)
+      .join(', ');
+  for (const { kind, results } of kinds)
+    console.log(`  ${kind}: ${results.length > 0 ? tally(results) : 'none seeded'}`);
+  console.log(
+    `  All: ${tally(kinds.flatMap(({ results }) => results))}. The tests did not notice ${unnoticed} more, which are left out.`,
+  );
 }

@@ -17,7 +17,10 @@ async function meaningOf(codebase: Codebase, source: string): Promise<string | u
   const bindings: string[] = [];
   for (const item of file.imports) {
     const defined = item.imported && item.local ? (await codebase.find(file, item.local))?.file.path : undefined;
-    const [loaded = item.module] = [...(await codebase.submodule(file, item)), ...(await codebase.resolve(file, item.module))];
+    const [loaded = item.module] = [
+      ...(await codebase.submodule(file, item)),
+      ...(await codebase.resolve(file, item.module)),
+    ];
     bindings.push(`${item.local} ${item.imported} ${defined ?? loaded}`);
   }
   return JSON.stringify([bindings.sort(), await withSyntaxTree(file.path, file.text, tokensOf)]);
@@ -25,8 +28,10 @@ async function meaningOf(codebase: Codebase, source: string): Promise<string | u
 
 /** Whether a copy's sources are the package's own, apart from layout, comments and the order and spelling of imports. */
 export async function sameProgram({ root, sources }: RealPackage, copy: string): Promise<boolean> {
-  const open = (folder: string): Codebase => new Codebase({ root: folder, overlay: new Map() }, new AbortController().signal);
+  const open = (folder: string): Codebase =>
+    new Codebase({ root: folder, overlay: new Map() }, new AbortController().signal);
   const [original, mended] = [open(root), open(copy)];
-  for (const source of sources) if ((await meaningOf(original, source)) !== (await meaningOf(mended, source))) return false;
+  for (const source of sources)
+    if ((await meaningOf(original, source)) !== (await meaningOf(mended, source))) return false;
   return true;
 }

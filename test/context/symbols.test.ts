@@ -2,7 +2,8 @@ import { expect, test } from 'vitest';
 import { Codebase } from '../../src/context/code/codebase';
 import { makeFolder } from '../support/folders';
 
-const open = (root: string, overlay = new Map<string, string | null>()) => new Codebase({ root, overlay }, new AbortController().signal);
+const open = (root: string, overlay = new Map<string, string | null>()) =>
+  new Codebase({ root, overlay }, new AbortController().signal);
 const definition = 'def total(): ...\n';
 
 test('definitions are found nearest first, outside what any ignore file lists', async () => {
@@ -10,7 +11,9 @@ test('definitions are found nearest first, outside what any ignore file lists', 
     '.gitignore': 'built/\n',
     '.ignore': 'vendored.py\n',
     '.git/info/exclude': 'scratch.py\n',
-    ...Object.fromEntries(['built/a.py', 'vendored.py', 'scratch.py', 'far.py', 'shop/near.py'].map((file) => [file, definition])),
+    ...Object.fromEntries(
+      ['built/a.py', 'vendored.py', 'scratch.py', 'far.py', 'shop/near.py'].map((file) => [file, definition]),
+    ),
     'shop/bom.py': '\uFEFFtotal: int = 1\n',
     'shop/user.py': 'from far import total\nsubtotal = total()\n',
     'shop/other.js': 'function total() {}\n',

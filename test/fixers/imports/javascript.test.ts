@@ -3,7 +3,8 @@ import { expectFix, expectNoPatch, type Fix, type Trap } from './programs';
 
 const [cjs, esm, tsx] = ['node main.js', 'node main.mjs', 'tsx main.ts'];
 const typeModule = '== package.json\n{ "type": "module" }\n';
-const tsconfig = (module: string) => `== tsconfig.json\n{ "compilerOptions": { "module": "${module}", "noEmit": true, "lib": ["es5"], "types": [], "skipLibCheck": true } }\n`;
+const tsconfig = (module: string) =>
+  `== tsconfig.json\n{ "compilerOptions": { "module": "${module}", "noEmit": true, "lib": ["es5"], "types": [], "skipLibCheck": true } }\n`;
 
 describe('mends', () => {
   // prettier-ignore
@@ -38,6 +39,13 @@ describe('mends', () => {
     ['default for named under tsx', tsx, "import go from './a';\nconsole.log(go());\n== a.ts\nexport function go(): number { return 1; }\n", '1'],
     ['a type for tsc', 'tsc -p .', `== main.ts\nexport const a: Task = { n: 1 };\n== task.ts\nexport interface Task { n: number }\n${tsconfig('nodenext')}${typeModule}`, '', "'./task.js'"],
     ['endings for tsc', 'tsc -p .', `== main.ts\nexport { a } from './a';\n== a.ts\nexport { b as a } from './b';\n== b.ts\nexport const b = 1;\n${tsconfig('nodenext')}${typeModule}`, ''],
+    ['__dirname in a function', esm, "import { join } from 'node:path';\nconst at = (name) => join(__dirname, name);\nconsole.log(at('a').endsWith('/project/a'));\n", 'true'],
+    ['module.exports in a module', cjs, `import { a } from './a.js';\nconsole.log(a);\n== a.js\nconst a = 1;\nmodule.exports = { a };\n${typeModule}`, '1'],
+    ['a folder in another case', esm, "import { a } from './Lib/a.mjs';\nconsole.log(a);\n== lib/a.mjs\nexport const a = 1;\n", '1'],
+    ['one folder too high', 'node src/main.js', "const { a } = require('../a');\nconsole.log(a);\n== src/a.js\nexports.a = 1;\n", '1'],
+    ['a renamed file', cjs, "const { netTotal } = require('./costing');\nconsole.log(netTotal());\n== pricing.js\nfunction netTotal() { return 1; }\nmodule.exports = { netTotal };\n", '1'],
+    ['a misspelt require', cjs, "const { slugfy } = require('./a');\nconsole.log(slugfy());\n== a.js\nexports.slugify = () => 1;\n", '1'],
+    ['a destructured object', cjs, "const { config } = require('./config');\nconsole.log(config.port);\n== config.js\nmodule.exports = { port: 1 };\n", '1'],
   ])('%s', expectFix);
 });
 

@@ -45,6 +45,16 @@ describe('mends', () => {
     ['a cycle through __init__', main, 'from pkg import Child\nprint(Child.kind)\n== pkg/__init__.py\nfrom .child import Child\nfrom .base import Base\n== pkg/child.py\nfrom pkg import Base\nclass Child(Base): ...\n== pkg/base.py\nclass Base:\n    kind = "b"\n', 'b', 'from pkg.base import Base'],
     ['a cycle of whole modules', main, 'import a\nprint(a.f())\n== a.py\nimport b\nX = 1\ndef f():\n    return b.Y\n== b.py\nimport a\nY = a.X + 1\n', '2'],
     ['a cycle through the script', main, 'from b import show\nNAME = "n"\nif __name__ == "__main__":\n    show()\n== b.py\nfrom main import NAME\ndef show():\n    print(NAME)\n', 'n'],
+    ['a renamed function', main, 'from billing import calc_total\nprint(calc_total([1]))\n== billing.py\ndef calculate_total(items):\n    return 1\n', '1'],
+    ['a name that __init__ does not pass on', main, 'from geo import area, edge\nprint(area(), edge())\n== geo/__init__.py\nfrom .a import area\n== geo/a.py\ndef area():\n    return 1\n== geo/b.py\ndef edge():\n    return 2\n', '1 2'],
+    ['a misspelt module of a package', main, 'from shop import crat\nprint(crat.n)\n== shop/__init__.py\n== shop/cart.py\nn = 1\n', '1'],
+    ['a misspelt package', main, 'from shpo.cart import n\nprint(n)\n== shop/__init__.py\n== shop/cart.py\nn = 1\n', '1'],
+    ['a spare segment', main, 'from project.shop.cart import n\nprint(n)\n== shop/cart.py\nn = 1\n', '1'],
+    ['the class for its module', main, 'from datetime import datetime\nprint(datetime(2020, 1, 1) + timedelta(1))\n', '2020-01-02 00:00:00'],
+    ['an exception of the project', main, 'from app.store import get\nprint(get())\n== app/errors.py\nclass NotFound(Exception): ...\n== app/store.py\ndef get():\n    try:\n        return {}[1]\n    except (NotFound, KeyError):\n        return 0\n', '0'],
+    ['a cycle of functions', main, 'from app.orders import place\nprint(place())\n== app/__init__.py\n== app/orders.py\nfrom .users import name\n\n\ndef count():\n    return 1\n\n\ndef place():\n    return name()\n== app/users.py\nfrom typing import List\n\nfrom .orders import count\n\n\ndef name() -> List:\n    return [count()]\n', '[1]'],
+    ['a cycle of data classes', main, 'from a import A\nprint(A([]))\n== a.py\nfrom dataclasses import dataclass\nfrom b import B\n@dataclass\nclass A:\n    items: list[B]\nEMPTY = B()\n== b.py\nfrom dataclasses import dataclass\nfrom typing import Optional\n\nfrom a import A\n\n\n@dataclass\nclass B:\n    owner: Optional[A] = None\n', 'A(items=[])'],
+    ['a module that shadows what it imports', main, 'import calendar\nprint(calendar.days())\n== calendar.py\nfrom calendar import monthrange\ndef days():\n    return monthrange(2021, 2)[1]\n', '28'],
   ])('%s', expectFix);
 });
 

@@ -13,7 +13,14 @@ import { packageOffPath } from './python-path';
 import { wrongPythonVersion } from './python-version';
 import { unsetVariable } from './variable';
 
-const checks: readonly EnvironmentCheck[] = [wrongPythonVersion, missingPythonPackage, packageOffPath, missingNodePackage, unsetVariable, missingFile];
+const checks: readonly EnvironmentCheck[] = [
+  wrongPythonVersion,
+  missingPythonPackage,
+  packageOffPath,
+  missingNodePackage,
+  unsetVariable,
+  missingFile,
+];
 
 /** The step that the user should take, when the failure is surely one that no code change mends. */
 export async function diagnoseEnvironment(

@@ -12,17 +12,23 @@ const messages = [
   /ENOENT: no such file or directory, (?<call>open|scandir|l?stat|access|opendir) '(?<named>[^']+)'/,
   /\bspawn(?:Sync)? (?<program>\S+) ENOENT/,
 ];
-const writes = /\b(?:write|append)(?:File|_text|_bytes)|WriteStream|['"][wax][bt+]*['"]|\bto_(?:csv|json|excel)\(|\bsave/;
+const writes =
+  /\b(?:write|append)(?:File|_text|_bytes)|WriteStream|['"][wax][bt+]*['"]|\bto_(?:csv|json|excel)\(|\bsave/;
 
 /** A file that the program reads, or a program that it starts, is not there. A path that the code gets wrong is a bug instead. */
 export const missingFile: EnvironmentCheck = async ({ failure, codebase, file, line, recipe }) => {
   const { named, program: spawned } = failure.test === undefined ? readMessage(failure, messages) : {};
-  const program = spawned ?? (failure.frames.at(-1)?.function === '_execute_child' && !/\s/.test(named ?? ' ') ? named : undefined);
+  const program =
+    spawned ?? (failure.frames.at(-1)?.function === '_execute_child' && !/\s/.test(named ?? ' ') ? named : undefined);
   if (program !== undefined && /^[\w.+-]+$/.test(program)) {
-    return { rootCause: `The program starts \`${program}\`, which is not on PATH.`, userAction: `Install \`${program}\`, or add its folder to PATH.` };
+    return {
+      rootCause: `The program starts \`${program}\`, which is not on PATH.`,
+      userAction: `Install \`${program}\`, or add its folder to PATH.`,
+    };
   }
   const code = file?.lines[line - 1];
-  if (named === undefined || code === undefined || writes.test(code) || /undefined|None|\[object|[{}]/.test(named)) return undefined;
+  if (named === undefined || code === undefined || writes.test(code) || /undefined|None|\[object|[{}]/.test(named))
+    return undefined;
   const { root } = codebase.project;
   const absolute = path.resolve(recipe?.cwd ?? root, named);
   if (await statOrNothing(absolute)) return undefined;
@@ -40,9 +46,12 @@ export const missingFile: EnvironmentCheck = async ({ failure, codebase, file, l
     };
   }
   const { base, name, ext } = path.posix.parse(wanted);
-  const isSlip = (other: string): boolean => path.posix.basename(other) === base || (other.endsWith(ext) && isTypoFor(name, path.posix.parse(other).name));
+  const isSlip = (other: string): boolean =>
+    path.posix.basename(other) === base || (other.endsWith(ext) && isTypoFor(name, path.posix.parse(other).name));
   if (files.some(isSlip)) return undefined;
-  const template = files.find((other) => other !== wanted && other.replace(/[._-](?:example|sample|template|dist|default)\b/, '') === wanted);
+  const template = files.find(
+    (other) => other !== wanted && other.replace(/[._-](?:example|sample|template|dist|default)\b/, '') === wanted,
+  );
   return {
     rootCause: `The program reads \`${wanted}\`, which does not exist.`,
     userAction: template

@@ -25,7 +25,10 @@ export const packageOffPath: EnvironmentCheck = async ({ failure, codebase, file
       userAction: `Run it as a module: \`${fromHere === '.' ? '' : `${shown('cd', fromHere)} && `}${shown('python', '-m', startUp.module)}\`.`,
     };
   }
-  const setting = process.platform === 'win32' ? `$env:PYTHONPATH = '${fromHere.replaceAll("'", "''")}';` : `PYTHONPATH=${shown(fromHere)}`;
+  const setting =
+    process.platform === 'win32'
+      ? `$env:PYTHONPATH = '${fromHere.replaceAll("'", "''")}';`
+      : `PYTHONPATH=${shown(fromHere)}`;
   return {
     rootCause: `\`${module}\` is in the project, but ${startUp.root === '.' ? "the project's folder" : `${startUp.root}/`} is not on Python's path.`,
     userAction: `Run \`${setting} ${recipe ? describeCommand(recipe.command) : 'python …'}\`, or install the project with \`pip install -e .\`.`,

@@ -3,11 +3,14 @@ import { readMessage } from '../rule';
 import type { EnvironmentCheck, EnvironmentInput } from './check';
 
 const table = (entries: Record<string, string>): ReadonlyMap<string, string> =>
-  new Map(Object.entries(entries).flatMap(([version, names]) => names.split(' ').map((name) => [name, version] as const)));
+  new Map(
+    Object.entries(entries).flatMap(([version, names]) => names.split(' ').map((name) => [name, version] as const)),
+  );
 
 const addedIn = table({
   '3.10': 'itertools.pairwise typing.ParamSpec typing.TypeAlias typing.TypeGuard contextlib.aclosing types.NoneType',
-  '3.11': 'tomllib typing.Self typing.Never typing.NotRequired typing.Required typing.assert_never enum.StrEnum datetime.UTC asyncio.TaskGroup asyncio.timeout contextlib.chdir',
+  '3.11':
+    'tomllib typing.Self typing.Never typing.NotRequired typing.Required typing.assert_never enum.StrEnum datetime.UTC asyncio.TaskGroup asyncio.timeout contextlib.chdir',
   '3.12': 'itertools.batched typing.override math.sumprod',
   '3.13': 'typing.ReadOnly typing.TypeIs warnings.deprecated copy.replace',
 });
@@ -28,7 +31,10 @@ export const wrongPythonVersion: EnvironmentCheck = (input) => {
   const [added, removed] = [addedIn.get(feature ?? ''), removedIn.get(feature ?? '')];
   const [what, version] = added ? [`\`${feature}\``, added] : (newerSyntax(input) ?? []);
   if (version !== undefined) {
-    return Promise.resolve({ rootCause: `${what} needs Python ${version} or later, and an older one ran this.`, userAction: runWith(version, input) });
+    return Promise.resolve({
+      rootCause: `${what} needs Python ${version} or later, and an older one ran this.`,
+      userAction: runWith(version, input),
+    });
   }
   if (removed === undefined) return Promise.resolve(undefined);
   return Promise.resolve({
@@ -38,7 +44,12 @@ export const wrongPythonVersion: EnvironmentCheck = (input) => {
 };
 
 function newerSyntax({ failure, file, line }: EnvironmentInput): [what: string, version: string] | undefined {
-  if (/^unsupported operand type\(s\) for \|: '(?:type|types\.GenericAlias)' and '(?:type|NoneType)'/.test(failure.message)) return ['A type written `A | B`', '3.10'];
+  if (
+    /^unsupported operand type\(s\) for \|: '(?:type|types\.GenericAlias)' and '(?:type|NoneType)'/.test(
+      failure.message,
+    )
+  )
+    return ['A type written `A | B`', '3.10'];
   const code = failure.type === 'SyntaxError' ? (file?.lines[line - 1] ?? '') : '';
   if (/^\s*match \S.*:\s*$/.test(code) && !/[^=!<>]=[^=]/.test(code)) return ['A `match` statement', '3.10'];
   if (/^\s*except\s*\*.*:\s*$/.test(code)) return ['`except*`', '3.11'];

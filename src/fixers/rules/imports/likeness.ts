@@ -11,7 +11,11 @@ const plain = (name: string): string => name.toLowerCase().replace(/[-_.]/g, '')
 /** Whether a written module or file name is a slip for another: its case, separators, plural or spelling. */
 export function isSlipFor(written: string, meant: string): boolean {
   // Two letters swapped can spell other words, as `helpres` does.
-  const isSwap = written.length >= 5 && editDistance(written, meant) === 1 && !/\d/.test(written) && [...written].sort().join('') === [...meant].sort().join('');
+  const isSwap =
+    written.length >= 5 &&
+    editDistance(written, meant) === 1 &&
+    !/\d/.test(written) &&
+    [...written].sort().join('') === [...meant].sort().join('');
   return isSwap || plain(written) === plain(meant) || findSlip(written, meant, noWords) !== undefined;
 }
 

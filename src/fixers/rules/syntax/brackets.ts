@@ -1,5 +1,15 @@
 import { insert, insertBelow, removeLines, replace } from '../imports/answers';
-import { closerOf, isCloser, outermost, pythonKeywords, scriptKeywords, sure, type Broken, type Repair, type Token } from './tokens';
+import {
+  closerOf,
+  isCloser,
+  outermost,
+  pythonKeywords,
+  scriptKeywords,
+  sure,
+  type Broken,
+  type Repair,
+  type Token,
+} from './tokens';
 
 const header = /^(?:if|elif|else|while|for|with|def|class|except|async|switch|catch|function|export)$/;
 
@@ -19,10 +29,14 @@ export function unbalancedBracket(source: Broken): Repair | undefined {
     if (token.isFirst) first = token;
     if (top && previous && lacks(top)) {
       const depth = token.indent.length - top.indent.length;
-      const hasLeft = token.isFirst && (isCloser(token) ? depth < 0 : depth <= 0 && (token.kind !== 'mark' || token.text === '@'));
-      const opensBlock = token.text === (isPython ? ':' : '{') && next?.isFirst && top.line === token.line && top.text !== '{';
-      const isHeader = header.test(first?.text ?? '') || first?.text === '}' || tokens[tokens.indexOf(top) - 1] === first;
-      if (hasLeft || (opensBlock && isHeader && !/^(?:=>|[(,=])$/.test(previous.text))) return close(source, top, index);
+      const hasLeft =
+        token.isFirst && (isCloser(token) ? depth < 0 : depth <= 0 && (token.kind !== 'mark' || token.text === '@'));
+      const opensBlock =
+        token.text === (isPython ? ':' : '{') && next?.isFirst && top.line === token.line && top.text !== '{';
+      const isHeader =
+        header.test(first?.text ?? '') || first?.text === '}' || tokens[tokens.indexOf(top) - 1] === first;
+      if (hasLeft || (opensBlock && isHeader && !/^(?:=>|[(,=])$/.test(previous.text)))
+        return close(source, top, index);
     }
     if (closerOf.has(token.text)) open.push(token);
     if (!isCloser(token)) continue;
@@ -53,9 +67,16 @@ function close({ text, tokens, isPython }: Broken, opener: Token, index: number)
   // In `(a + b * c`, and in `len(a + 1`, where it closes changes the result.
   const own = outermost(inside);
   const before = tokens[start - 1];
-  const isGroup = opener.isFirst || !before || (before.kind === 'mark' ? !isCloser(before) : (isPython ? pythonKeywords : scriptKeywords).has(before.text));
-  const operators = own.filter((token) => /^(?:[-+*/%]|[<>]=?|[=!]==?|and|or|&&|\|\|)$/.test(token.text) && token !== inside[0]);
-  const isWhole = /^(?:print|log|append|push|write|if|while|assert)$/.test(before?.text ?? '') || own.some((token) => token.text === 'for' || token.text === '=>' || token.text === ',');
+  const isGroup =
+    opener.isFirst ||
+    !before ||
+    (before.kind === 'mark' ? !isCloser(before) : (isPython ? pythonKeywords : scriptKeywords).has(before.text));
+  const operators = own.filter(
+    (token) => /^(?:[-+*/%]|[<>]=?|[=!]==?|and|or|&&|\|\|)$/.test(token.text) && token !== inside[0],
+  );
+  const isWhole =
+    /^(?:print|log|append|push|write|if|while|assert)$/.test(before?.text ?? '') ||
+    own.some((token) => token.text === 'for' || token.text === '=>' || token.text === ',');
   const isPlain = isGroup && operators.length <= 1;
   const sooner = isWhole || isPlain || opener.text === '{' ? [] : operators.slice(isGroup ? 1 : 0);
   const ways = sooner.map((token) => ({
@@ -70,5 +91,8 @@ function remove({ text, tokens }: Broken, index: number): Repair | undefined {
   // In `a + b) * 2` it is an opening bracket that is missing, and nothing shows where.
   if (!token || !(next === undefined || next.isFirst || /^[;:{]$/.test(next.text))) return undefined;
   const isAlone = token.isFirst && (next?.isFirst ?? true);
-  return sure(`the \`${token.text}\` of line ${token.line} closes nothing`, isAlone ? removeLines(text, token) : replace(token, ''));
+  return sure(
+    `the \`${token.text}\` of line ${token.line} closes nothing`,
+    isAlone ? removeLines(text, token) : replace(token, ''),
+  );
 }

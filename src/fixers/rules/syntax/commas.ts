@@ -1,5 +1,14 @@
 import { insert } from '../imports/answers';
-import { closerOf, isCloser, pythonKeywords, scriptKeywords, sure, type Broken, type Repair, type Token } from './tokens';
+import {
+  closerOf,
+  isCloser,
+  pythonKeywords,
+  scriptKeywords,
+  sure,
+  type Broken,
+  type Repair,
+  type Token,
+} from './tokens';
 
 /** Two items of a list, call, dictionary or object with nothing between them, at the line that the error names. */
 export function missingComma({ tokens, isPython, line }: Broken): Repair | undefined {
@@ -14,20 +23,31 @@ export function missingComma({ tokens, isPython, line }: Broken): Repair | undef
     // Python blames the start of the item before, or of the bracket.
     if (!previous || !opener || line < opener.line || token.line < line) continue;
     const isKey = next?.text === ':' || (next?.text === '=' && opener.text === '(');
-    const startsItem = isValue(token) || (token.kind === 'word' && isKey && !isPython) || (token.text === '{' && (isPython || previous.text === '}'));
+    const startsItem =
+      isValue(token) ||
+      (token.kind === 'word' && isKey && !isPython) ||
+      (token.text === '{' && (isPython || previous.text === '}'));
     if (!startsItem || !(isValue(previous) || isCloser(previous))) continue;
-    const isLiteral = isPython || opener.text !== '{' || /^(?:[=(,:[?]|return|import|export|const|default)$/.test(owner?.text ?? '');
+    const isLiteral =
+      isPython || opener.text !== '{' || /^(?:[=(,:[?]|return|import|export|const|default)$/.test(owner?.text ?? '');
     // Python joins two strings, and JavaScript calls a function on a template.
-    const isJoined = token.kind === 'string' && (isPython ? previous.kind === 'string' && !(isKey && opener.text === '{') : token.text.startsWith('`') && !token.isFirst);
+    const isJoined =
+      token.kind === 'string' &&
+      (isPython
+        ? previous.kind === 'string' && !(isKey && opener.text === '{')
+        : token.text.startsWith('`') && !token.isFirst);
     const isType = !isPython && tokens[at - 3]?.text === 'type';
     if (!isLiteral || isJoined || isType) continue;
 
     const comma = insert(previous.end, ',');
     const fault = `a comma is missing on line ${previous.line}`;
-    const isGroup = opener.text === '(' && (!owner || (owner.kind === 'mark' ? !isCloser(owner) : keywords.has(owner.text) && owner.text !== 'import'));
+    const isGroup =
+      opener.text === '(' &&
+      (!owner || (owner.kind === 'mark' ? !isCloser(owner) : keywords.has(owner.text) && owner.text !== 'import'));
     const text = [previous, token].filter(({ kind }) => kind === 'string');
     const isSpaced = /\s['"]$/.test(previous.text) || /^['"]\s/.test(token.text);
-    const mayBeJoin = text.length === 1 && opener.text === '(' && (isSpaced || !/^(?:print|log)$/.test(owner?.text ?? ''));
+    const mayBeJoin =
+      text.length === 1 && opener.text === '(' && (isSpaced || !/^(?:print|log)$/.test(owner?.text ?? ''));
     if (isKey || (!isGroup && (token.isFirst || !mayBeJoin))) return sure(fault, comma);
     const ways = [
       { label: 'Put a comma between them', replacements: [comma] },

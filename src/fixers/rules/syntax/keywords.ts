@@ -4,30 +4,73 @@ import { nameSet } from '../spelling/vocabulary';
 import { pythonKeywords, scriptKeywords, sure, type Broken, type Repair } from './tokens';
 
 const inPython = new Map(
-  Object.entries({ elseif: 'elif', elsif: 'elif', function: 'def', func: 'def', catch: 'except', throw: 'raise', '&&': 'and', '||': 'or', '===': '==', '!==': '!=', '<>': '!=', '=>': '>=', '=<': '<=' }),
+  Object.entries({
+    elseif: 'elif',
+    elsif: 'elif',
+    function: 'def',
+    func: 'def',
+    catch: 'except',
+    throw: 'raise',
+    '&&': 'and',
+    '||': 'or',
+    '===': '==',
+    '!==': '!=',
+    '<>': '!=',
+    '=>': '>=',
+    '=<': '<=',
+  }),
 );
-const inScript = new Map(Object.entries({ elif: 'else if', elseif: 'else if', def: 'function', func: 'function', except: 'catch', raise: 'throw', and: '&&', or: '||', '<>': '!==', '=<': '<=' }));
-const pythonStarters = nameSet('assert async class def elif else except finally for from global if import nonlocal raise return try while with yield');
+const inScript = new Map(
+  Object.entries({
+    elif: 'else if',
+    elseif: 'else if',
+    def: 'function',
+    func: 'function',
+    except: 'catch',
+    raise: 'throw',
+    and: '&&',
+    or: '||',
+    '<>': '!==',
+    '=<': '<=',
+  }),
+);
+const pythonStarters = nameSet(
+  'assert async class def elif else except finally for from global if import nonlocal raise return try while with yield',
+);
 const scriptStarters = nameSet('async await class const export function import interface let return throw');
 
 /** A keyword or operator that is misspelt, or is another language's. */
 export function wrongKeyword({ tokens, isPython, line }: Broken): Repair | undefined {
-  const [keywords, habits, starters] = isPython ? [pythonKeywords, inPython, pythonStarters] : [scriptKeywords, inScript, scriptStarters];
+  const [keywords, habits, starters] = isPython
+    ? [pythonKeywords, inPython, pythonStarters]
+    : [scriptKeywords, inScript, scriptStarters];
   const meantAt = (index: number): string | undefined => {
     const [previous, token, next] = [tokens[index - 1], tokens[index], tokens[index + 1]];
     if (!token || !next || keywords.has(token.text)) return undefined;
-    const isCondition = tokens.some((other) => other.line === token.line && /^(?:if|elif|while|assert)$/.test(other.text));
+    const isCondition = tokens.some(
+      (other) => other.line === token.line && /^(?:if|elif|while|assert)$/.test(other.text),
+    );
     if (token.kind === 'mark') return token.text === '=>' && !isCondition ? undefined : habits.get(token.text);
     if (token.kind !== 'word' || next.isFirst) return undefined;
-    if (/^(?:and|or)$/.test(token.text)) return previous?.text === '.' || /^[.,=):]$/.test(next.text) ? undefined : habits.get(token.text);
-    if (isPython && previous && !token.isFirst && editDistance(token.text, 'import') === 1 && next.kind === 'word') return 'import';
+    if (/^(?:and|or)$/.test(token.text))
+      return previous?.text === '.' || /^[.,=):]$/.test(next.text) ? undefined : habits.get(token.text);
+    if (isPython && previous && !token.isFirst && editDistance(token.text, 'import') === 1 && next.kind === 'word')
+      return 'import';
     if (!token.isFirst && !/^(?:\}|export|async|default)$/.test(previous?.text ?? '')) return undefined;
     // Only a keyword can be followed by a value with nothing between.
     const endsLine = tokens[index + 2]?.isFirst ?? true;
-    const isKeywordPlace = next.kind !== 'mark' ? !/^(?:in|is|and|or|if|for|instanceof|as)$/.test(next.text) : next.text === (isPython ? ':' : '{') && (endsLine || !isPython);
-    if (!isKeywordPlace) return /^el(?:se)?if$/.test(token.text) && next.text === '(' ? habits.get(token.text) : undefined;
+    const isKeywordPlace =
+      next.kind !== 'mark'
+        ? !/^(?:in|is|and|or|if|for|instanceof|as)$/.test(next.text)
+        : next.text === (isPython ? ':' : '{') && (endsLine || !isPython);
+    if (!isKeywordPlace)
+      return /^el(?:se)?if$/.test(token.text) && next.text === '(' ? habits.get(token.text) : undefined;
     const isBare = (word: string): boolean => /^(?:else|try|finally|except)$/.test(word);
-    const near = [...starters].filter((word) => editDistance(token.text.toLowerCase(), word) <= (word.length > 2 ? 1 : 0) && (!isPython || word === 'except' || isBare(word) === (next.text === ':')));
+    const near = [...starters].filter(
+      (word) =>
+        editDistance(token.text.toLowerCase(), word) <= (word.length > 2 ? 1 : 0) &&
+        (!isPython || word === 'except' || isBare(word) === (next.text === ':')),
+    );
     return habits.get(token.text) ?? (near.length === 1 ? near[0] : undefined);
   };
   const index = tokens.findIndex((token, at) => token.line === line && meantAt(at) !== undefined);

@@ -8,14 +8,43 @@ const header = /^(?:if|elif|else|while|for|def|class|try|except|finally|with|asy
 
 /** What is wrong with a statement, and the edits that mend it. */
 const checks: readonly (readonly [fault: string, check: Check])[] = [
-  ['`else if` is written `elif`', ([first, second]) => (first?.text === 'else' && second?.text === 'if' ? [replace({ start: first.start, end: second.end }, 'elif')] : [])],
-  ['`else` with a condition is written `elif`', ([first, second, ...rest]) => (first?.text === 'else' && second && second.text !== ':' && rest.at(-1)?.text === ':' ? [replace(first, 'elif')] : [])],
+  [
+    '`else if` is written `elif`',
+    ([first, second]) =>
+      first?.text === 'else' && second?.text === 'if' ? [replace({ start: first.start, end: second.end }, 'elif')] : [],
+  ],
+  [
+    '`else` with a condition is written `elif`',
+    ([first, second, ...rest]) =>
+      first?.text === 'else' && second && second.text !== ':' && rest.at(-1)?.text === ':'
+        ? [replace(first, 'elif')]
+        : [],
+  ],
   ['a line that opens a block lacks its colon', missingColon],
   ['a comparison is written with `=` for `==`', assignmentInCondition],
-  ['a function lacks its parentheses', ([first, name, mark]) => (first?.text === 'def' && name && mark?.text === ':' ? [insert(name.end, '()')] : [])],
+  [
+    'a function lacks its parentheses',
+    ([first, name, mark]) => (first?.text === 'def' && name && mark?.text === ':' ? [insert(name.end, '()')] : []),
+  ],
   ['`print` needs parentheses', printStatement],
-  ['Python has no `++` or `--`', (line) => line.slice(-1).filter(({ text }) => /^(?:\+\+|--)$/.test(text)).map((last) => replace(last, ` ${last.text.charAt(0)}= 1`))],
-  ['`!` is written `not`', (line) => line.filter(({ text }, index) => text === '!' && /^(?:if|elif|while|and|or|return|[(=])$/.test(line[index - 1]?.text ?? '')).map((mark) => replace(mark, 'not '))],
+  [
+    'Python has no `++` or `--`',
+    (line) =>
+      line
+        .slice(-1)
+        .filter(({ text }) => /^(?:\+\+|--)$/.test(text))
+        .map((last) => replace(last, ` ${last.text.charAt(0)}= 1`)),
+  ],
+  [
+    '`!` is written `not`',
+    (line) =>
+      line
+        .filter(
+          ({ text }, index) =>
+            text === '!' && /^(?:if|elif|while|and|or|return|[(=])$/.test(line[index - 1]?.text ?? ''),
+        )
+        .map((mark) => replace(mark, 'not ')),
+  ],
   ['`except` lists its types in parentheses, and names the error with `as`', exceptWithComma],
 ];
 
@@ -32,7 +61,8 @@ export function pythonStatement(source: Broken): Repair | undefined {
 function missingColon(line: readonly Token[], next: Token | undefined): Replacement[] {
   const [first, last] = [line[0], line.at(-1)];
   if (!first || !last || !header.test(first.text) || (next?.indent.length ?? 0) <= first.indent.length) return [];
-  if (outermost(line).some(({ text }) => text === ':') || (last.kind === 'mark' && !/^[)\]};]$/.test(last.text))) return [];
+  if (outermost(line).some(({ text }) => text === ':') || (last.kind === 'mark' && !/^[)\]};]$/.test(last.text)))
+    return [];
   return [last.text === ';' ? replace(last, ':') : insert(last.end, ':')];
 }
 
@@ -41,12 +71,24 @@ function assignmentInCondition(line: readonly Token[], _: Token | undefined, { t
   const own = outermost(line);
   const start = own.findIndex(({ text }) => /^(?:if|elif|while|assert)$/.test(text));
   const isWrapped = start === 0 && second?.text === '(' && own.length <= 2;
-  const condition = isWrapped ? outermost(line.slice(2, line.findLastIndex(({ text }) => text === ')'))) : start < 0 ? [] : own.slice(start + 1);
+  const condition = isWrapped
+    ? outermost(
+        line.slice(
+          2,
+          line.findLastIndex(({ text }) => text === ')'),
+        ),
+      )
+    : start < 0
+      ? []
+      : own.slice(start + 1);
   const end = condition.findIndex(({ text }) => text === ':' || text === 'else');
   const signs = condition.slice(0, end < 0 ? undefined : end).filter(({ text }) => text === '=');
   // `while line = read():` means an assignment, above all when nothing else gives `line` a value.
   const name = line[line.findIndex((token) => token === signs[0]) - 1];
-  const isNew = name?.kind === 'word' && tokens.find(({ text }) => text === name.text) === name && line[line.indexOf(name) - 1]?.text !== '.';
+  const isNew =
+    name?.kind === 'word' &&
+    tokens.find(({ text }) => text === name.text) === name &&
+    line[line.indexOf(name) - 1]?.text !== '.';
   const readsNext = first?.text === 'while' && line.some(({ text }, index) => text === '(' && index > 2);
   return isNew || readsNext ? [] : signs.map((sign) => replace(sign, '=='));
 }
@@ -64,5 +106,7 @@ function exceptWithComma(line: readonly Token[]): Replacement[] {
   const end = own.find(({ text }) => text === 'as' || text === ':');
   const [first, last] = [line[1], end && line[line.indexOf(end) - 1]];
   if (line[0]?.text !== 'except' || !comma || !first || !last || comma.start > last.start) return [];
-  return /^[a-z]/.test(last.text) && line[line.indexOf(last) - 1] === comma ? [replace(comma, ' as')] : [insert(first.start, '('), insert(last.end, ')')];
+  return /^[a-z]/.test(last.text) && line[line.indexOf(last) - 1] === comma
+    ? [replace(comma, ' as')]
+    : [insert(first.start, '('), insert(last.end, ')')];
 }

@@ -33,18 +33,30 @@ export function rustSuggestions(input: RuleInput): Suggestion[] {
       const start = offsetOf(file.text, line) + indent.length;
       const isAdded = sign === '+' && rows[index - 1]?.sign !== '-';
       if (sign === '-' || (!isAdded && old.trim() === text) || /\/\* .* \*\/|todo!/.test(text)) return [];
-      const replacement = isAdded ? insert(start, `${text}\n${indent}`) : replace({ start, end: start + old.trim().length }, text);
+      const replacement = isAdded
+        ? insert(start, `${text}\n${indent}`)
+        : replace({ start, end: start + old.trim().length }, text);
       return { replacement, sure: isMechanical || (label.includes('similar name') && isTypoLine(old, text)) };
     });
-    if (label.includes('one of these')) return edits.map(({ replacement }) => ({ label: replacement.text.trim(), replacements: [replacement], sure: false }));
-    return edits.length === 0 ? [] : { label, replacements: edits.map(({ replacement }) => replacement), sure: edits.every(({ sure }) => sure) };
+    if (label.includes('one of these'))
+      return edits.map(({ replacement }) => ({
+        label: replacement.text.trim(),
+        replacements: [replacement],
+        sure: false,
+      }));
+    return edits.length === 0
+      ? []
+      : { label, replacements: edits.map(({ replacement }) => replacement), sure: edits.every(({ sure }) => sure) };
   });
   return [...shown, ...inlineSuggestion(input)];
 }
 
 function isTypoLine(before: string, after: string): boolean {
   const [old = [], changed = []] = [before, after].map((line) => line.match(/\w+/g) ?? []);
-  return old.length === changed.length && old.every((word, index) => word === changed[index] || isTypoFor(word, changed[index] ?? ''));
+  return (
+    old.length === changed.length &&
+    old.every((word, index) => word === changed[index] || isTypoFor(word, changed[index] ?? ''))
+  );
 }
 
 function inlineSuggestion({ failure, file, line, column = 1 }: RuleInput): Suggestion[] {
@@ -54,6 +66,8 @@ function inlineSuggestion({ failure, file, line, column = 1 }: RuleInput): Sugge
   if (added) return [{ label, replacements: [insert(start, added)], sure: true }];
   const meant = /: `(.+)`$/.exec(label)?.[1];
   const range = { start, end: start + marks.length };
-  const sure = mechanical.test(label) || (label.includes('similar name') && isTypoFor(file.text.slice(range.start, range.end), meant ?? ''));
+  const sure =
+    mechanical.test(label) ||
+    (label.includes('similar name') && isTypoFor(file.text.slice(range.start, range.end), meant ?? ''));
   return meant === undefined ? [] : [{ label, replacements: [replace(range, meant)], sure }];
 }

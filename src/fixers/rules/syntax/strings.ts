@@ -1,7 +1,22 @@
 import { insert, lineStart, replace } from '../imports/answers';
 import { closerOf, isCloser, sure, type Broken, type Repair } from './tokens';
 
-const lookAlikes = new Map(Object.entries({ '“': '"', '”': '"', '‘': "'", '’': "'", '\u00a0': ' ', '\u200b': '', '−': '-', '–': '-', '，': ',', '：': ':', '（': '(', '）': ')' }));
+const lookAlikes = new Map(
+  Object.entries({
+    '“': '"',
+    '”': '"',
+    '‘': "'",
+    '’': "'",
+    '\u00a0': ' ',
+    '\u200b': '',
+    '−': '-',
+    '–': '-',
+    '，': ',',
+    '：': ':',
+    '（': '(',
+    '）': ')',
+  }),
+);
 
 /** Typographic quotes, dashes and spaces, as pasted from a document. */
 export function pastedCharacters({ tokens }: Broken): Repair | undefined {
@@ -14,7 +29,10 @@ export function pastedCharacters({ tokens }: Broken): Repair | undefined {
     return true;
   });
   if (found.length === 0) return undefined;
-  return sure('typographic characters stand where plain ones belong', ...found.map((token) => replace(token, lookAlikes.get(token.text) ?? '')));
+  return sure(
+    'typographic characters stand where plain ones belong',
+    ...found.map((token) => replace(token, lookAlikes.get(token.text) ?? '')),
+  );
 }
 
 /** A string that runs to the end of its line. */
@@ -25,7 +43,10 @@ export function unclosedString({ text, tokens }: Broken): Repair | undefined {
   const quote = token.text.charAt(0);
   const other = quote === '"' ? "'" : '"';
   const before = tokens.slice(0, index).filter(({ line }) => line === token.line);
-  const cut = before.find((item) => item.kind === 'string' && item.text.endsWith("'") && /^\w'\w/.test(text.slice(item.end - 2, item.end + 1)));
+  const cut = before.find(
+    (item) =>
+      item.kind === 'string' && item.text.endsWith("'") && /^\w'\w/.test(text.slice(item.end - 2, item.end + 1)),
+  );
   if (cut && quote === "'") return sure('an apostrophe ends a string early', insert(cut.end - 1, '\\'));
   // With another string before it, the missing quote may be that one's.
   const previous = before.findLast(({ kind }) => kind === 'string');
@@ -47,8 +68,12 @@ export function unclosedString({ text, tokens }: Broken): Repair | undefined {
   const close = { label: 'Close the string at the end', replacements: [insert(end, quote)] };
   // In `"Total:, total)`, the string may have been meant to end sooner.
   const sooner = /(?:, [\w.]+(?:[([].*)?|, \w+=.*| [+%] [\w(].*|\.format\(.*|\s+(?:#|\/\/) .*)$/.exec(content);
-  const isProse = sooner !== null && /^, \w+$/.test(sooner[0]) && !tokens.some((item) => item.text === sooner[0].slice(2));
+  const isProse =
+    sooner !== null && /^, \w+$/.test(sooner[0]) && !tokens.some((item) => item.text === sooner[0].slice(2));
   if (!sooner || isProse) return { fault: 'a string lacks its closing quote', ways: [close] };
-  const early = { label: `Close the string before \`${sooner[0].trim()}\``, replacements: [insert(token.start + 1 + sooner.index, quote)] };
+  const early = {
+    label: `Close the string before \`${sooner[0].trim()}\``,
+    replacements: [insert(token.start + 1 + sooner.index, quote)],
+  };
   return { fault: 'a string lacks its closing quote', ways: [early, close] };
 }

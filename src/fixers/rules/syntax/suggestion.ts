@@ -16,14 +16,12 @@ export const compilerSuggestion: Rule = async (input) => {
   const { failure, file } = input;
   if (failure.type !== null && !/^TS\d+$/.test(failure.type)) return undefined;
   const suggestions = failure.language === 'rust' ? rustSuggestions(input) : [...renaming(input), ...fixIts(input)];
-  const options = suggestions.map(
-    ({ label, replacements, sure }): Option => ({
-      label: label.charAt(0).toUpperCase() + label.slice(1),
-      reason: `as it suggests, ${label}`,
-      sure: sure && suggestions.length === 1,
-      change: () => edit(file, ...replacements),
-    }),
-  );
+  const options = suggestions.map(({ label, replacements, sure }): Option => ({
+    label: label.charAt(0).toUpperCase() + label.slice(1),
+    reason: `as it suggests, ${label}`,
+    sure: sure && suggestions.length === 1,
+    change: () => edit(file, ...replacements),
+  }));
   return answer(`The compiler rejects line ${input.line} of ${file.path}`, options);
 };
 
@@ -35,13 +33,18 @@ function renaming({ failure, file, line }: RuleInput): Suggestion[] {
   // gcc reports an undeclared name once for a whole function.
   const last = isNative ? file.lines.findIndex((text, index) => index >= line - 1 && text.startsWith('}')) + 1 : line;
   const replacements = wordsIn(file, written, line, Math.max(line, last)).map((range) => replace(range, meant));
-  return replacements.length > 0 ? [{ label: `write \`${meant}\` for \`${written}\``, replacements, sure: isTypoFor(written, meant) }] : [];
+  return replacements.length > 0
+    ? [{ label: `write \`${meant}\` for \`${written}\``, replacements, sure: isTypoFor(written, meant) }]
+    : [];
 }
 
 /** Where a word stands in some lines, outside strings and comments. */
 function wordsIn(file: SourceFile, word: string, first: number, last: number): { start: number; end: number }[] {
   const from = offsetOf(file.text, first);
-  const pattern = new RegExp(String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*|/\*[^]*?\*/|${wordPattern(word).source}`, 'gu');
+  const pattern = new RegExp(
+    String.raw`"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*|/\*[^]*?\*/|${wordPattern(word).source}`,
+    'gu',
+  );
   return [...file.text.slice(from, offsetOf(file.text, last + 1)).matchAll(pattern)]
     .filter((match) => match[0] === word)
     .map(({ index }) => ({ start: from + index, end: from + index + word.length }));
@@ -57,7 +60,10 @@ function fixIts({ failure, file, line, column = 1 }: RuleInput): Suggestion[] {
   if (member) return one(`put \`${member}\` before the name`, insert(at, member));
   if (message.includes("Did you mean to include 'new'?")) return one('add `new`', insert(at, 'new '));
   if (/Did you mean 'typeof [\w$]+'\?/.test(message)) return one('add `typeof`', insert(at, 'typeof '));
-  if (/must be imported using a type-only import|requires using 'export type'/.test(message) && /[{,]\s*$/.test(file.text.slice(0, at))) {
+  if (
+    /must be imported using a type-only import|requires using 'export type'/.test(message) &&
+    /[{,]\s*$/.test(file.text.slice(0, at))
+  ) {
     return one('mark the name as a `type`', insert(at, 'type '));
   }
   if (message.includes("must have an 'override' modifier")) {
@@ -73,13 +79,20 @@ function fixIts({ failure, file, line, column = 1 }: RuleInput): Suggestion[] {
   if (arrow) {
     const wrong = arrow === '.' ? '->' : '.';
     const index = code.split(wrong).length === 2 ? code.indexOf(wrong) : column - 1;
-    return code.startsWith(wrong, index) ? one(`use \`${arrow}\``, replace({ start: start + index, end: start + index + wrong.length }, arrow)) : [];
+    return code.startsWith(wrong, index)
+      ? one(`use \`${arrow}\``, replace({ start: start + index, end: start + index + wrong.length }, arrow))
+      : [];
   }
-  if (!/^expected (?:['‘],['’] or )?['‘];['’]|^';' expected/.test(message) || failure.language === 'javascript') return [];
+  if (!/^expected (?:['‘],['’] or )?['‘];['’]|^';' expected/.test(message) || failure.language === 'javascript')
+    return [];
   // Without a mark of its own under the line, gcc points at the token after the gap.
   const isMarked = failure.language === 'java' || /^[\s|]*;$/m.test(text);
-  const previous = file.lines.findLastIndex((other, index) => index < line - 1 && other.replace(/\/\/.*/, '').trim() !== '');
+  const previous = file.lines.findLastIndex(
+    (other, index) => index < line - 1 && other.replace(/\/\/.*/, '').trim() !== '',
+  );
   const index = isMarked ? line - 1 : previous;
   const statement = (file.lines[index] ?? '').replace(/\s*(?:\/\/[^"]*|\/\*[^"]*\*\/\s*)?$/, '');
-  return /[\w)\]}"'+-]$/.test(statement) ? one('add the `;`', insert(offsetOf(file.text, index + 1) + statement.length, ';')) : [];
+  return /[\w)\]}"'+-]$/.test(statement)
+    ? one('add the `;`', insert(offsetOf(file.text, index + 1) + statement.length, ';'))
+    : [];
 }

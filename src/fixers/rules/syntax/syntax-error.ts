@@ -17,14 +17,17 @@ const shared: readonly Finder[] = [pastedCharacters, unclosedString, unbalancedB
 const forPython: readonly Finder[] = [...shared, pythonStatement, missingComma, wrongIndentation];
 const forScripts: readonly Finder[] = [...shared, missingComma];
 const mostRepairs = 12;
-const compilerWords = /^'.{1,3}' expected|^Unterminated string|^Invalid character|^Declaration or statement expected|^Unknown keyword|^Unexpected keyword|Transform failed|ERROR: (?:Expected|Unexpected|Unterminated)/;
+const compilerWords =
+  /^'.{1,3}' expected|^Unterminated string|^Invalid character|^Declaration or statement expected|^Unknown keyword|^Unexpected keyword|Transform failed|ERROR: (?:Expected|Unexpected|Unterminated)/;
 
 /** A file that does not parse, for a reason with one plain remedy. It goes on until the file parses. */
 export const syntaxError: Rule = async ({ failure, file, line }) => {
   const isStated = /^(?:Syntax|Indentation|Tab)Error$/.test(failure.type ?? '') || compilerWords.test(failure.message);
   if (!isStated || failure.message.includes('JSON') || !(isPython(file) || isScript(file))) return undefined;
   const problemsIn = async (text: string): Promise<number[]> =>
-    (await withSyntaxTree(file.path, text, (root, grammar) => syntaxProblems(root, grammar, text).map((problem) => problem.line + 1))) ?? [];
+    (await withSyntaxTree(file.path, text, (root, grammar) =>
+      syntaxProblems(root, grammar, text).map((problem) => problem.line + 1),
+    )) ?? [];
   // The grammar forgives some of what Python does not. In JavaScript, a file that parses has some other fault.
   const before = await problemsIn(file.text);
   if (before.length === 0 && !isPython(file)) return undefined;
@@ -32,23 +35,37 @@ export const syntaxError: Rule = async ({ failure, file, line }) => {
   let text = file.text;
   let problems = before;
   const faults = new Set<string>();
-  for (let round = 0; round < mostRepairs && (round === 0 || problems.length > 0); round++) {
-    const source = { text, tokens: tokenize(text, isPython(file)), isPython: isPython(file), line: round === 0 ? line : (problems[0] ?? line) };
+  for (let round = 0; round < mostRepairs; round++) {
+    const source = {
+      text,
+      tokens: tokenize(text, isPython(file)),
+      isPython: isPython(file),
+      line: round === 0 ? line : (problems[0] ?? line),
+    };
     // JSX holds bare text, whose quotes and brackets are no code.
     if (!source.isPython && /<\/\w*>|\/>/.test(text) && /x$/.test(file.path)) return undefined;
-    const repair = firstRepair(source);
+    const repair =
+      round === 0 || problems.length > 0 ? firstRepair(source) : source.isPython ? pythonStatement(source) : undefined;
     const [way, another] = repair?.ways ?? [];
     if (repair && another && round === 0) {
       const choices = repair.ways.map(({ label, replacements }) => ({ label, file, replacements }));
-      return { rootCause: `${file.path} has a syntax error: ${repair.fault}, and there is more than one way to mend it.`, choices };
+      return {
+        rootCause: `${file.path} has a syntax error: ${repair.fault}, and there is more than one way to mend it.`,
+        choices,
+      };
     }
     if (!repair || !way || another) break;
     text = applied(text, way.replacements);
     problems = await problemsIn(text);
     faults.add(repair.fault);
   }
-  if (faults.size === 0 || (problems.length > 0 && problems[0] === before[0] && problems.length >= before.length)) return undefined;
-  return { rootCause: `${file.path} has a syntax error: ${[...faults].join('; ')}.`, file, replacements: [{ start: 0, end: file.text.length, text }] };
+  if (faults.size === 0 || (problems.length > 0 && problems[0] === before[0] && problems.length >= before.length))
+    return undefined;
+  return {
+    rootCause: `${file.path} has a syntax error: ${[...faults].join('; ')}.`,
+    file,
+    replacements: [{ start: 0, end: file.text.length, text }],
+  };
 };
 
 function firstRepair(source: Broken): Repair | undefined {
@@ -61,5 +78,7 @@ function firstRepair(source: Broken): Repair | undefined {
 }
 
 function applied(text: string, replacements: readonly Replacement[]): string {
-  return replacements.toSorted((a, b) => b.start - a.start).reduce((result, { start, end, text: added }) => result.slice(0, start) + added + result.slice(end), text);
+  return replacements
+    .toSorted((a, b) => b.start - a.start)
+    .reduce((result, { start, end, text: added }) => result.slice(0, start) + added + result.slice(end), text);
 }

@@ -32,9 +32,11 @@ export function sure(fault: string, ...replacements: Replacement[]): Repair {
   return { fault, ways: [{ label: fault, replacements }] };
 }
 
-export const pythonKeywords = nameSet(`and as assert async await break class continue def del elif else except finally for
+export const pythonKeywords =
+  nameSet(`and as assert async await break class continue def del elif else except finally for
   from global if import in is lambda nonlocal not or pass raise return try while with yield`);
-export const scriptKeywords = nameSet(`as async await break case catch class const continue default delete do else export
+export const scriptKeywords =
+  nameSet(`as async await break case catch class const continue default delete do else export
   extends finally for from function if import in instanceof let new of return switch throw try typeof var void while yield
   abstract declare enum get implements infer interface is keyof namespace override private protected public readonly
   satisfies set static type`);
@@ -47,7 +49,10 @@ const python = new RegExp(
 );
 const template = String.raw`\x60(?:[^\x60\\$]|\\[^]|\$\{(?:[^{}\x60]|\{[^{}]*\}|\x60[^\x60]*\x60)*\}|\$(?!\{))*\x60`;
 const pattern = String.raw`(?<=(?:[(,=:[!&|?{;]|=>|\breturn)\s{0,9})/(?:[^/\\\n[]|\\.|\[(?:[^\]\\\n]|\\.)*\])+/\w*`;
-const script = new RegExp(String.raw`\s+|^#!.*|//.*|/\*[^]*?\*/|(?<string>${short}|${template}|${pattern})|${rest}`, 'yu');
+const script = new RegExp(
+  String.raw`\s+|^#!.*|//.*|/\*[^]*?\*/|(?<string>${short}|${template}|${pattern})|${rest}`,
+  'yu',
+);
 const kinds = ['word', 'number', 'string', 'open'] as const;
 
 export function tokenize(text: string, isPython: boolean): Token[] {
@@ -57,7 +62,9 @@ export function tokenize(text: string, isPython: boolean): Token[] {
   reader.lastIndex = 0;
   for (let match = reader.exec(text); match; match = reader.exec(text)) {
     const { 0: found, index: start, groups = {} } = match;
-    const kind = kinds.find((name) => groups[name] !== undefined) ?? ((groups.mark ?? groups.space) === undefined ? undefined : 'mark');
+    const kind =
+      kinds.find((name) => groups[name] !== undefined) ??
+      ((groups.mark ?? groups.space) === undefined ? undefined : 'mark');
     if (kind) {
       if (isFirst) indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', start) + 1, start))?.[0] ?? '';
       tokens.push({ kind, text: found, start, end: start + found.length, line, indent, isFirst });

@@ -92,8 +92,13 @@ export const pythonImportedName: Rule = async (input) => {
       return correctDefinition(codebase, file, meant, name);
     // Importing both says that the author took them for two things.
     const hasBoth = file.imports.some((other) => other.imported === meant && other.module === module);
-    const isOtherThing = isWellKnownPythonName(name) && !isStandard && findSlip(name, meant, new Set())?.kind !== 'typo';
-    const fits = !isOtherThing && sure && !hasBoth && (await fitsUses(failing, members.find((other) => other.name === meant)?.callable));
+    const isOtherThing =
+      isWellKnownPythonName(name) && !isStandard && findSlip(name, meant, new Set())?.kind !== 'typo';
+    const fits =
+      !isOtherThing &&
+      sure &&
+      !hasBoth &&
+      (await fitsUses(failing, members.find((other) => other.name === meant)?.callable));
     options.push(option(`Use \`${meant}\``, `the name is \`${meant}\``, fits, (site) => renameItem(site, meant)));
   }
   return answer(`\`${module}\` has no \`${name}\` to import`, options);

@@ -65,7 +65,8 @@ async function dropDots(codebase: Codebase, script: SourceFile): Promise<FileEdi
   for (const file of await codebase.mentioning('from .', script.path, /\bfrom \./)) {
     if (!isBeside(file.path, script.path) || !(await importChain(codebase, script.path, file.path))) continue;
     for (const mention of (await statementsOf(file)).flatMap((statement) => mentionsIn(file, statement))) {
-      if (/^\.(?!\.)/.test(mention.module)) edits.push(edit(file, ...(await correctModule(mention, mention.module.slice(1)))));
+      if (/^\.(?!\.)/.test(mention.module))
+        edits.push(edit(file, ...(await correctModule(mention, mention.module.slice(1)))));
     }
   }
   return edits;

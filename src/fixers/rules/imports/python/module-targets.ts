@@ -44,7 +44,8 @@ export async function targetsOf(
     return kept;
   };
   const [beside] = await codebase.resolve(file, module);
-  const isNear = isRelative || isWithin(path.posix.join(stemOf(beside ?? ''), ...module.split('.').map(() => '..')), file.path);
+  const isNear =
+    isRelative || isWithin(path.posix.join(stemOf(beside ?? ''), ...module.split('.').map(() => '..')), file.path);
   if (beside !== undefined && isNear && beside !== file.path && (!isThirdParty || wanted.length > 0)) {
     const found = await providing([beside], true);
     if (found.length > 0 || isRelative) return [{ path: beside, sure: true }];

@@ -40,6 +40,7 @@ export async function importableDefinitions(codebase: Codebase, file: SourceFile
 
 /** Whether importing the file would run a program: it loops or calls something with no `__name__` guard. */
 export function runsWhenImported(file: SourceFile): boolean {
-  const action = /^(?:for |while |with |if (?!__name__|TYPE_CHECKING)|(?!sys\.path|logging\.|warnings\.|load_dotenv)[\w.]+\()/;
+  const action =
+    /^(?:for |while |with |if (?!__name__|TYPE_CHECKING)|(?!sys\.path|logging\.|warnings\.|load_dotenv)[\w.]+\()/;
   return file.topLevelStatements.some(({ start }) => action.test(file.lines[start - 1] ?? ''));
 }

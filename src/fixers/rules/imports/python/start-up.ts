@@ -43,8 +43,14 @@ export async function needsOtherCommand(
     );
     const isUsedOutside = importers.some((other) => !isWithin(path.posix.dirname(script.path), other.path));
     const [top = ''] = name.split('/');
-    const alike = await codebase.mentioning('import', file.path, new RegExp(`^from (?:\\.|${top.replace(/\W/g, '.')}\\b)`, 'm'));
-    const members = alike.filter((other) => isWithin(path.posix.join(root, top), other.path) && !other.path.endsWith('__init__.py'));
+    const alike = await codebase.mentioning(
+      'import',
+      file.path,
+      new RegExp(`^from (?:\\.|${top.replace(/\W/g, '.')}\\b)`, 'm'),
+    );
+    const members = alike.filter(
+      (other) => isWithin(path.posix.join(root, top), other.path) && !other.path.endsWith('__init__.py'),
+    );
     const isWrittenAsPackage = isPackage(path.posix.join(root, top)) && members.length > 1;
     return isUsedOutside || isWrittenAsPackage || script.path.endsWith('/__main__.py') ? startUp : undefined;
   }

@@ -64,9 +64,19 @@ export async function formsOf(
         ? [fromDefault(site, 'Node cannot see the names of this CommonJS module')]
         : [];
     const stem = path.posix.parse(home?.path ?? '').name;
+    const isWhole = !main && members.length > 0 && members.every((member) => hasExport(offered, member));
+    if (isWhole)
+      return [
+        {
+          ...asDefault,
+          label: 'Import the whole module',
+          reason: 'the whole module is wanted',
+          mend: (other) => Promise.resolve(rebind(other, '*')),
+        },
+      ];
     if (main?.keys.includes(imported))
       return offered.isModule || message.includes('CommonJS')
-        ? [fromDefault(site, 'it is a key of the default export')]
+        ? [fromDefault(site, 'it is a key of the default export', !offered.isModule)]
         : [];
     return main && (main.name === imported || (main.name === undefined && isSlipFor(imported, stem)))
       ? [asDefault]
@@ -134,9 +144,8 @@ function rebind({ file, statement, binding }: Site, imported: string): Replaceme
 }
 
 /** `import data from …; const { name } = data;`, for every name of the statement that is no export of its own. */
-function fromDefault(failing: Site, why: string): Form {
+function fromDefault(failing: Site, why: string, isOpaque = true): Form {
   const mend: Mend = async ({ file, statement, binding }) => {
-    const isOpaque = !why.includes('key');
     const named = statement.bindings.filter((other) => (isOpaque ? other.imported !== 'default' : other === binding));
     const stem = path.posix
       .parse(statement.source.text)

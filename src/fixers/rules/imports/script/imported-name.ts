@@ -9,7 +9,8 @@ import { nearNames } from '../likeness';
 import { boundUses, namesIn, renamed } from '../uses';
 import { formsOf, type Mend, type Site } from './export-forms';
 import { builtInHas, usualModuleOf } from './known-imports';
-import { exportsOf, hasExport, specifierFor, type Exports } from './modules';
+import { exportsOf, hasExport, isNativeModule, specifierFor, type Exports } from './modules';
+import { toModule } from './module-system';
 import { importsOf, isScript } from './statements';
 import { addExport, moveOut, specifierText, statementText } from './writing';
 
@@ -39,6 +40,13 @@ export const scriptImportedName: Rule = async (input) => {
       sure,
       change: async () => ({ edits: await mendAll(codebase, site, path, mend) }),
     });
+    const converted =
+      home && !offered?.isModule && (await isNativeModule(codebase, home)) ? await toModule(codebase, home) : undefined;
+    if (home && converted)
+      return {
+        rootCause: `${home.path} is an ES module, so it must use \`export\`, not \`module.exports\`.`,
+        ...edit(home, ...converted),
+      };
     const forms = await formsOf(site, home, offered, failure.message);
     const name = binding.imported;
     const problem = `\`${statement.source.text}\` has no ${name === 'default' ? 'default export' : `export \`${name}\``}`;
@@ -55,10 +63,16 @@ export const scriptImportedName: Rule = async (input) => {
 
     const added = home && (await addExport(home, name));
     if (home && added) {
-      const exporting = { label: `Export \`${name}\``, reason: `${home.path} defines it, but must also export it`, change: () => edit(home, added) };
+      const exporting = {
+        label: `Export \`${name}\``,
+        reason: `${home.path} defines it, but must also export it`,
+        change: () => edit(home, added),
+      };
       // Beside an export of almost that name, it may be private on purpose.
       const rivals = nearNames(file, name, offered?.names ?? []).filter(({ sure }) => sure);
-      const others = rivals.map(({ name: meant }) => option(`Use \`${meant}\``, '', false, (other) => renameBinding(other, meant)));
+      const others = rivals.map(({ name: meant }) =>
+        option(`Use \`${meant}\``, '', false, (other) => renameBinding(other, meant)),
+      );
       return answer(problem, [{ ...exporting, sure: rivals.length === 0 }, ...others]);
     }
     const options = (await otherHomes(codebase, site, home)).map(({ label, mend }) =>

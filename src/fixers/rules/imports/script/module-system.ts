@@ -29,7 +29,7 @@ export const commonJsInModule: Rule = async ({ failure, codebase, file }) => {
 };
 
 /** Undefined when the file uses CommonJS in a way that has no plain counterpart. */
-async function toModule(codebase: Codebase, file: SourceFile): Promise<Replacement[] | undefined> {
+export async function toModule(codebase: Codebase, file: SourceFile): Promise<Replacement[] | undefined> {
   const replacements = await convertExports(file);
   const isMain = [...file.text.matchAll(/require\.main\s*([!=])==?\s*module\b|\bmodule\s*([!=])==?\s*require\.main/g)];
   for (const { index, 0: text, 1: sign, 2: other } of isMain) {

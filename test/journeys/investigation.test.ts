@@ -48,6 +48,7 @@ const bench = useWorkbench({
     'web.py': server,
     'coupon.py': coupon,
     'slow.py': slow,
+    'stuck.py': 'import threading\n\nlock = threading.Lock()\nlock.acquire()\nlock.acquire()\n',
     'checkout.log': 'checkout charged 20 for a cart of 200\n',
     'crash.py': 'def price(item):\n    return item["prise"]\n\n\nprint(price({"price": 250, "title": "tea"}))\n',
     'either.py': 'total_a = 1\ntotal_b = 2\nprint(total_c)\n',
@@ -179,6 +180,16 @@ test('a profile is a bar chart, and its fix is shown with the same measurement b
   await editor.screenshot('faster');
 });
 
+test('a hang shows the thread and the line where it is stuck', async () => {
+  const { editor } = bench;
+  await editor.runCommand('Tracefix: Find a Hang');
+  await bench.answer('Find a Hang', 'python stuck.py');
+  await bench.click('Run and measure');
+  await bench.sees(/Deadlock[^]*MainThread[^]*stuck\.py:5[^]*Debug with AI/);
+  await editor.panel.getByRole('listitem').getByRole('link', { name: 'stuck.py:5' }).waitFor();
+  await editor.screenshot('hang');
+});
+
 test('a description is investigated with a question, and goes on after a reload', async () => {
   const { editor, model } = bench;
   await editor.setSettings({ 'tracefix.provider': 'ollama' });
@@ -191,7 +202,7 @@ test('a description is investigated with a question, and goes on after a reload'
     }),
     toolReply('ask_user', { question: 'Is a coupon the share taken off?' }),
     toolReply('try_patch', { rootCause: 'The share taken off is charged.', confidence: 'certain', edits }),
-    JSON.stringify({ test: 'import unittest\n' }),
+    JSON.stringify({ test: 'from coupon import total\n\nassert total(200, 0.1) == 180\n' }),
     'Only coupon.py:2 uses it.',
   );
   await editor.runInTerminal('clear; python coupon.py');

@@ -65,7 +65,7 @@ test('a failure printed by a running Express server is fixed, and is unverified 
         replace: 'Number(request.query.amount).toFixed(2)',
       },
     ]),
-    JSON.stringify({ test: "require('node:test')('price', () => {});\n" }),
+    JSON.stringify({ test: "require('node:assert').ok(require('./server'));\n" }),
   );
   const start = async () => {
     await editor.runInTerminal('clear');

@@ -1,7 +1,11 @@
 import { keyFromEnvironment, ownKey } from '../engine/api-key';
 import { chooseModels, type Connection, openConnection } from '../engine/model-connection';
 import type { ModelSettings } from '../engine/model-settings';
+import { providerForPack } from '../engine/pack-provider';
+import type { Ports } from '../engine/ports';
 import { createModel } from '../providers';
+import type { Options } from './options';
+import { canPrompt, confirm, plain } from './terminal';
 
 /** Turns the options into models, with their keys from the environment. Nothing is sent. */
 export function connect(options: ModelSettings): Connection {
@@ -10,4 +14,15 @@ export function connect(options: ModelSettings): Connection {
   const expertKey =
     expert && (process.env.TRACEFIX_EXPERT_API_KEY || (sharesServer ? modelKey : ownKey(expert.provider)));
   return openConnection(options, { model: modelKey, expert: expertKey }, createModel);
+}
+
+export async function connectWithPack(
+  options: Options,
+  signal: AbortSignal,
+): Promise<Connection & Pick<Ports, 'pack'>> {
+  if (options.pack === undefined) return connect(options);
+  const pack = await (await import('../fixers/packs/load')).loadPack(options.pack);
+  const approve = canPrompt() ? (question: string) => confirm(plain(question), signal) : undefined;
+  const { settings, keyless } = await providerForPack(pack, options, approve);
+  return { ...(keyless ? openConnection(settings, {}, createModel) : connect(settings)), pack };
 }

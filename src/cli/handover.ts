@@ -1,5 +1,6 @@
 import type { Result } from '../engine/events';
-import { saveInvestigation, type SavedInvestigation } from '../engine/history';
+import type { SavedInvestigation } from '../engine/history';
+import { saveInvestigation } from '../engine/history/save';
 import { investigate, type InvestigationRequest } from '../engine/investigate';
 import { resultJson } from '../engine/public-json';
 import { redactorFor } from '../engine/session';

@@ -1,22 +1,15 @@
 import { realpathSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { makeAttachment, type Attachment } from '../engine/attachments';
+import type { Attachment } from '../engine/attachments';
 import type { InvestigationRequest } from '../engine/investigate';
-import { openConnection, type Connection } from '../engine/model-connection';
-import { providerForPack } from '../engine/pack-provider';
 import type { Ports } from '../engine/ports';
 import { recoverFromKills } from '../engine/start-up';
-import { createModel } from '../providers';
 import { limits } from '../system/limits';
 import { findProjectRoot } from '../system/project-root';
-import { connect } from './connection';
 import { readInput } from './input';
 import type { Options } from './options';
 import { promptPorts } from './prompts';
 import { printProgress } from './render';
-import { canPrompt, confirm, plain } from './terminal';
-
-export { finishRepair, handOver } from './handover';
 
 export interface JobOptions extends Options {
   readonly attach?: readonly string[];
@@ -41,10 +34,13 @@ export async function startJob(
   signal: AbortSignal,
 ): Promise<Job> {
   const { provider, baseUrl, model } = options;
-  if (provider === 'none' && !options.pack && (baseUrl ?? model) !== undefined) {
+  const hasModel = provider !== 'none' || options.pack !== undefined;
+  if (!hasModel && (baseUrl ?? model) !== undefined) {
     printProgress({ kind: 'progress', message: 'The provider is none, so --base-url and --model have no effect.' });
   }
-  const { budget, ...models } = await connectWithPack(options, signal);
+  const { budget, ...models } = hasModel
+    ? await (await import('./connection')).connectWithPack(options, signal)
+    : { budget: { attempts: options.maxAttempts } };
   const ports: Ports = { ...models, emit: printProgress, ...promptPorts(options, signal) };
   for (const message of await recoverFromKills()) printProgress({ kind: 'progress', message });
   const cwd = realpathSync(folder);
@@ -64,13 +60,6 @@ export async function startJob(
 }
 
 async function readAttachment(file: string): Promise<Attachment> {
+  const { makeAttachment } = await import('../engine/attachments');
   return makeAttachment(file, await buffer(readInput(file, 'attachment', limits.pasteBytes)));
-}
-
-async function connectWithPack(options: Options, signal: AbortSignal): Promise<Connection & Pick<Ports, 'pack'>> {
-  if (options.pack === undefined) return connect(options);
-  const pack = await (await import('../fixers/packs/load')).loadPack(options.pack);
-  const approve = canPrompt() ? (question: string) => confirm(plain(question), signal) : undefined;
-  const { settings, keyless } = await providerForPack(pack, options, approve);
-  return { ...(keyless ? openConnection(settings, {}, createModel) : connect(settings)), pack };
 }

@@ -1,4 +1,3 @@
-import { describeRisk } from '../engine/judge';
 import type { Ports } from '../engine/ports';
 import type { Choice } from '../fixers/fixer';
 import type { Patch } from '../patch';
@@ -21,7 +20,8 @@ function show(patch: Patch | undefined, text: string): void {
 /** The engine's questions. With no terminal, only a flag can answer one. */
 export function promptPorts({ allowRisky, regressionTest }: Permissions, signal: AbortSignal): Prompts {
   const asked: Prompts = {
-    approveRisks(risks, patch) {
+    async approveRisks(risks, patch) {
+      const { describeRisk } = await import('../engine/judge');
       show(patch, risks.map((risk) => `  ${describeRisk(risk)}`).join('\n'));
       return confirm('A copy is no sandbox. Run this patch?', signal);
     },

@@ -3,6 +3,7 @@ import type { Fixer, Proposal } from '../fixers/fixer';
 import { evidenceBudget } from '../fixers/model/budget';
 import { diagnoseEnvironment, rulesFixer } from '../fixers/rules';
 import { TracefixError, describeError } from '../system/errors';
+import { warmUpGrammar } from '../system/syntax';
 import { isAmong, type Attempt } from './attempt';
 import { Attempts } from './attempts';
 import type { Result } from './events';
@@ -76,6 +77,7 @@ class Repair {
     const { request, session, attempts } = this;
     const { recipe, proposal, revisions = [] } = request;
     const patch = attempts.kept?.patch;
+    if (recipe && failure.location) setTimeout(warmUpGrammar, 0, failure.location.file);
     const situation = { failure, patch, recording: await recordValues(this.judge, failure, patch, session) };
     if (!patch && situation.recording) {
       this.recording = situation.recording;

@@ -4,7 +4,8 @@ import { parseFailures, scanStream, type Failure } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';
-import { finishRepair, startJob, type JobOptions } from '../job';
+import { finishRepair } from '../handover';
+import { startJob, type JobOptions } from '../job';
 import { printProgress } from '../render';
 
 export interface FixOptions extends JobOptions {

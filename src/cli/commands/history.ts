@@ -10,7 +10,8 @@ import {
 import { investigate } from '../../engine/investigate';
 import { headline } from '../../failures';
 import { TracefixError } from '../../system/errors';
-import { finishRepair, startJob, type JobOptions } from '../job';
+import { finishRepair } from '../handover';
+import { startJob, type JobOptions } from '../job';
 import { printJson } from '../json';
 import { findProjectRoot } from '../../system/project-root';
 import { plain } from '../terminal';

@@ -1,15 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { emptyResult, type Result } from '../../engine/events';
-import { investigate, type InvestigationRequest } from '../../engine/investigate';
+import type { InvestigationRequest } from '../../engine/investigate';
 import { failureFromExit } from '../../engine/bare-exit';
-import { explainTimeout } from '../../engine/time-limit';
 import { primaryFailure } from '../../engine/primary-failure';
 import { FailureScanner, isInterrupt, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
 import { runCommand, type RunResult } from '../../system/process';
 import { recordStandardInput } from '../recorded-input';
-import { finishRepair } from '../handover';
 import { startJob, type Job } from '../job';
 import type { Options } from '../options';
+
+const spawnMs = 8;
 
 export async function run(
   argv: readonly string[],
@@ -18,7 +19,11 @@ export async function run(
   signal: AbortSignal,
 ): Promise<number> {
   const job = await startJob(argv, cwd, options, signal);
-  const found = await runAndFindFailure(job, argv);
+  // The engine loads while the program runs.
+  const [found, { finishRepair, investigate }] = await Promise.all([
+    runAndFindFailure(job, argv),
+    sleep(spawnMs).then(() => import('../repairing')),
+  ]);
   if ('outcome' in found) return finishRepair(job, found);
   return finishRepair(job, await investigate(found, job.ports, signal), { request: found });
 }
@@ -31,6 +36,7 @@ async function runAndFindFailure(job: Job, argv: readonly string[]): Promise<Inv
   const printed = primaryFailure(failures.filter((failure) => !(ran.timedOut && followsInterrupt(failure))));
   const recipe = job.trial.recipe && { ...job.trial.recipe, stdin };
   if (!printed && ran.timedOut) {
+    const { explainTimeout } = await import('../../engine/time-limit');
     const { hang, detail } = await explainTimeout({ ...job.trial, recipe }, job.ports, job.signal);
     if (hang) return { ...job.trial, recipe, failure: hang, fixAll: true };
     const reason = `The command printed no failure and did not end within ${job.options.timeout} s.`;

@@ -4,7 +4,8 @@ import { patchFromDiff } from '../../patch';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
 import { readInput } from '../input';
-import { handOver, startJob } from '../job';
+import { handOver } from '../handover';
+import { startJob } from '../job';
 import { exitStatus, type Options } from '../options';
 
 export interface VerifyOptions extends Options {

@@ -25,7 +25,7 @@ export interface SuspectSearch {
   readonly emit?: (event: EngineEvent) => void;
 }
 
-/** The time for finding passing tests, and the longest command worth running again when the stack is near the fault. */
+/** The time for finding passing tests, and the longest program worth running again when the stack is near the fault. */
 const passingTestsMs = { open: 20_000, near: 8_000 };
 const quickCommandMs = 10_000;
 
@@ -46,7 +46,11 @@ export async function findSuspects(search: SuspectSearch, signal: AbortSignal): 
   const { lead, suspects } = await readStaticSigns(project, failure, { cwd, interpreter: trial?.interpreter }, signal);
   const isTraceable =
     ['python', 'javascript', 'unknown'].includes(failure.language) && trial?.interpreter !== undefined;
-  if (!isTraceable || lead === 'named' || (lead === 'near' && trial.durationMs > quickCommandMs)) {
+  if (
+    !isTraceable ||
+    lead === 'named' ||
+    (lead === 'near' && trial.tests.size === 0 && trial.durationMs > quickCommandMs)
+  ) {
     return { ...suspects, description };
   }
   const onProgress = (message: string): void => emit?.({ kind: 'progress', message });

@@ -65,28 +65,29 @@ export async function measureSpectrum(
     lines: own.outside.size > 0 ? own.outside : own.topLevel,
     raised: own.raisedOutside,
   };
-  const tests = hasFailingTest ? [...own.tests] : [whole, ...own.tests];
+  const tests: TestRun[] = hasFailingTest ? [...own.tests] : [whole, ...own.tests];
   const loading = union(own.outside, own.topLevel);
   if (loading.size === 0 && !hasFailingTest) return undefined;
 
   const failing = union(...tests.filter(({ failed }) => failed).map(({ lines }) => lines));
   const sources = [...failing].filter(([file]) => !isTestFile(file)).sort((a, b) => b[1].size - a[1].size);
   const lineCount = sources.reduce((sum, [, lines]) => sum + lines.size, 0);
-  if (lineCount <= fewLines || tests.filter(({ failed }) => !failed).length >= enoughPassingTests) {
-    return { tests, loading };
-  }
+  const hasEnough = (): boolean => tests.filter(({ failed }) => !failed).length >= enoughPassingTests;
+  if (lineCount <= fewLines || hasEnough()) return { tests, loading };
 
   const near = [...[...failing.keys()].filter(isTestFile), ...sources.slice(0, 3).map(([file]) => file)];
   const deadline =
     performance.now() + Math.max(request.passingTestsMs, Math.min(trial.durationMs * startsAllowed, slowestSuiteMs));
-  for (const other of await plansForPassingTests(search, near, request.suite)) {
-    const leftMs = Math.ceil(deadline - performance.now());
-    if (leftMs <= 0) break;
-    request.onProgress?.('Comparing it with what the passing tests run');
-    const names = new Set(tests.map(({ name }) => name));
-    const more = (await run(other, leftMs)).tests.filter(({ name }) => !names.has(name));
-    tests.push(...more.map((test): TestRun => ({ ...test, isFromSuite: true })));
-    if (more.some(({ failed }) => !failed)) break;
+  for (const ways of await plansForPassingTests(search, near, request.suite)) {
+    for (const other of ways) {
+      const leftMs = Math.ceil(deadline - performance.now());
+      if (leftMs <= 0 || hasEnough()) break;
+      request.onProgress?.('Comparing it with what the passing tests run');
+      const names = new Set(tests.map(({ name }) => name));
+      const seen = (await run(other, leftMs)).tests;
+      for (const test of seen) if (!names.has(test.name)) tests.push({ ...test, isFromSuite: true });
+      if (seen.length > 0) break;
+    }
   }
   return { tests, loading };
 }

@@ -8,16 +8,9 @@ import type { Stage, TrialPlan } from '../trial/stage';
 
 /** The nearest tests differ least from the failing one, so they tell the most. */
 const mostFiles = 12;
+const fewTests = 3;
 const scriptRunner = /(^|[\\/])(_?mocha|jest|vitest|tape)(\.[cm]?js|\.cmd)?$|^--test$/;
 const nameFilter = /^(-[gft]|--f?grep|--testNamePattern|--test-name-pattern)(=.*)?$/;
-
-/** The suite's files that are most like `testFiles` or most about `sources`, as arguments for `cwd`. */
-async function nearestFiles(stage: Stage, suite: Suite, cwd: string, near: readonly string[]): Promise<string[]> {
-  const folder = pathWithin(stage.project.root, cwd) || '.';
-  const own = near.filter((file) => suite.files.includes(file));
-  const files = new Set([...own, ...(await nearestFirst(stage, suite, near))]);
-  return [...files].slice(0, mostFiles).map((file) => asArgument(folder, file));
-}
 
 /** A JavaScript runner's own command without its filter. Unlike `npm test`, it runs no linter or build first. */
 function withoutFilter(command: Command): string[] | undefined {
@@ -31,30 +24,37 @@ function withoutFilter(command: Command): string[] | undefined {
 }
 
 /**
- * Runs that should give passing tests to compare with the failing one, the most promising first.
- * `near` holds the failing test's file and the sources that it ran.
+ * Runs that should give passing tests to compare with the failing one, in rounds. A round lists ways to run the same
+ * tests, the most promising first. `near` holds the failing test's file and the sources that it ran.
  */
 export async function plansForPassingTests(
   search: SuiteSearch,
   near: readonly string[],
   userSuite: Command | undefined,
-): Promise<TrialPlan[]> {
-  const { stage } = search;
-  if (userSuite) return [{ command: userSuite, cwd: stage.project.root, seed: 1 }];
+): Promise<TrialPlan[][]> {
+  const { stage, trial } = search;
+  if (userSuite) return [[{ command: userSuite, cwd: stage.project.root, seed: 1 }]];
   const suites = await new SuiteIndex().suitesFor(near, search);
   const suite = suites.find(({ files }) => files.some((file) => near.includes(file))) ?? suites[0];
   if (!suite || isTheCommand(stage, suite)) return [];
-  const plans: TrialPlan[] = [];
+  const own = near.filter((file) => suite.files.includes(file));
+  const nearest = [...new Set([...own, ...(await nearestFirst(stage, suite, near))])].slice(0, mostFiles);
+  // The test's own file goes first and alone: the others may be slow to load, or stop the runner by failing to.
+  const isFiltered = trial.tests.size <= fewTests && own.length > 0 && own.length < nearest.length;
+  return [...(isFiltered ? [own] : []), nearest].map((files) => waysToRun(stage, suite, files));
+}
+
+function waysToRun(stage: Stage, suite: Suite, files: readonly string[]): TrialPlan[] {
+  const from = (cwd: string): string[] =>
+    files.map((file) => asArgument(pathWithin(stage.project.root, cwd) || '.', file));
+  const some = files.length > 0 ? suite.only?.(from(suite.cwd)) : undefined;
+  const bySuite = { command: some ?? suite.command, cwd: suite.cwd, env: suite.env, seed: 1 };
   const { cwd, command } = stage.recipe;
   const widened = withoutFilter(command);
-  if (widened) {
-    const given = new Set(widened.map((word) => path.resolve(cwd, word)));
-    const more = (await nearestFiles(stage, suite, cwd, near)).filter((file) => !given.has(path.resolve(cwd, file)));
-    plans.push({ command: { kind: 'argv', argv: [...widened, ...more] }, cwd, seed: 1 });
-  }
-  const files = await nearestFiles(stage, suite, suite.cwd, near);
-  const some = files.length > 0 ? suite.only?.(files) : undefined;
-  return [...plans, { command: some ?? suite.command, cwd: suite.cwd, env: suite.env, seed: 1 }];
+  if (!widened) return [bySuite];
+  const given = new Set(widened.map((word) => path.resolve(cwd, word)));
+  const more = from(cwd).filter((file) => !given.has(path.resolve(cwd, file)));
+  return [{ command: { kind: 'argv', argv: [...widened, ...more] }, cwd, seed: 1 }, bySuite];
 }
 
 /** A run of one test file alone, for when the user's command is too slow to repeat. */

@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config';
 
+// Tests reach no network, and Node reads these certificates at each of its many starts.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],

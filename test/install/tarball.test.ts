@@ -33,7 +33,7 @@ test('the packed tarball gives the command, the library and its types', { timeou
       // @ts-expect-error The declarations are real ones, not any.
       parseFailures(1);`,
   });
-  await run(consumer, 'npm', 'install', path.join(checkout, filename));
+  await run(consumer, 'npm', 'install', '--offline', '--no-audit', path.join(checkout, filename));
 
   const tracefix = path.join(consumer, 'node_modules/.bin/tracefix');
   await expectBothTyposFixed(tracefix);

@@ -45,6 +45,8 @@ describe('mends', () => {
     ['a cycle through __init__', main, 'from pkg import Child\nprint(Child.kind)\n== pkg/__init__.py\nfrom .child import Child\nfrom .base import Base\n== pkg/child.py\nfrom pkg import Base\nclass Child(Base): ...\n== pkg/base.py\nclass Base:\n    kind = "b"\n', 'b', 'from pkg.base import Base'],
     ['a cycle of whole modules', main, 'import a\nprint(a.f())\n== a.py\nimport b\nX = 1\ndef f():\n    return b.Y\n== b.py\nimport a\nY = a.X + 1\n', '2'],
     ['a cycle through the script', main, 'from b import show\nNAME = "n"\nif __name__ == "__main__":\n    show()\n== b.py\nfrom main import NAME\ndef show():\n    print(NAME)\n', 'n'],
+    ["the project's own alias", main, 'from app import a, b\nprint(b.x)\n== app/__init__.py\n== app/tokens.py\nName = 1\n== app/a.py\nfrom app import tokens as T\n== app/b.py\nx = T.Name\n', '1'],
+    ['a cycle through two packages', main, 'from app import go\nprint(go())\n== app/__init__.py\nfrom app.parts import one\ndef go():\n    return one\n== app/parts/__init__.py\nfrom .a import one\nfrom .b import two\n== app/parts/a.py\none = 1\n== app/parts/b.py\nfrom app import go\ndef two():\n    return go()\n', '1', 'It is cut in app/parts/b.py'],
     ['a renamed function', main, 'from billing import calc_total\nprint(calc_total([1]))\n== billing.py\ndef calculate_total(items):\n    return 1\n', '1'],
     ['a name that __init__ does not pass on', main, 'from geo import area, edge\nprint(area(), edge())\n== geo/__init__.py\nfrom .a import area\n== geo/a.py\ndef area():\n    return 1\n== geo/b.py\ndef edge():\n    return 2\n', '1 2'],
     ['a misspelt module of a package', main, 'from shop import crat\nprint(crat.n)\n== shop/__init__.py\n== shop/cart.py\nn = 1\n', '1'],

@@ -46,6 +46,7 @@ describe('leaves alone', () => {
   // prettier-ignore
   test.each<Trap>([
     ['a bracket that could close in two places', py, 'a = (1 + 2 * 3\nprint(a)\n', 2],
+    ['a bracket that could close before an index', py, 'a = "x,y".split(","[0]\nprint(a)\n', 2],
     ['a bracket that never opened', py, 'a = 1 + 2) * 3\n'],
     ['a line between two blocks', py, 'for a in "ab":\n    x = a\n  print(x)\n', 2],
     ['a block of unknown length', py, 'if 0:\nprint(1)\nprint(2)\n', 2],

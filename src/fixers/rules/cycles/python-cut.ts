@@ -31,7 +31,9 @@ export async function cutPythonImport(
   const links = await linksTo(codebase, file, next);
   if (links.length === 0 || links.some(({ statement, item }) => statement.timing !== 'load' || item.name === '*'))
     return undefined;
-  const direct = next.endsWith('__init__.py') ? await importDirectly(codebase, search, file, links) : undefined;
+  // From outside a package, naming one of its modules would still load its `__init__.py`.
+  const isOwnPackage = next.endsWith('/__init__.py') && file.path.startsWith(next.slice(0, -'__init__.py'.length));
+  const direct = isOwnPackage ? await importDirectly(codebase, search, file, links) : undefined;
   if (direct || (await isPassedOn(codebase, file, links))) return direct;
   const deferred = await deferImports(file, links);
   if (!deferred) return undefined;

@@ -72,14 +72,28 @@ function close({ text, tokens, isPython }: Broken, opener: Token, index: number)
     !before ||
     (before.kind === 'mark' ? !isCloser(before) : (isPython ? pythonKeywords : scriptKeywords).has(before.text));
   const operators = own.filter(
-    (token) => /^(?:[-+*/%]|[<>]=?|[=!]==?|and|or|&&|\|\|)$/.test(token.text) && token !== inside[0],
+    (token) => /^(?:[-+*/%]|[<>]=?|[=!]==?|!==|and|or|is|in|if|\?|&&|\|\|)$/.test(token.text) && token !== inside[0],
   );
   const isWhole =
     /^(?:print|log|append|push|write|if|while|assert)$/.test(before?.text ?? '') ||
     own.some((token) => token.text === 'for' || token.text === '=>' || token.text === ',');
   const isPlain = isGroup && operators.length <= 1;
   const sooner = isWhole || isPlain || opener.text === '{' ? [] : operators.slice(isGroup ? 1 : 0);
-  const ways = sooner.map((token) => ({
+  // In `line.split(","[0]`, the index is more likely meant for the call's result.
+  const givesList = /^(?:sorted|list|r?split|splitext|findall|match|exec|most_common)$/.test(before?.text ?? '');
+  const suffix = inside.findLast((token, at) => {
+    const previous = inside[at - 1];
+    const followsLiteral = previous?.kind === 'string' || previous?.kind === 'number';
+    if (token.text === '[') return followsLiteral || (givesList && previous?.kind === 'word');
+    const isMethodCall = tokens[start - 2]?.text === '.' && !/^(?:log|append|push|write)$/.test(before?.text ?? '');
+    return (
+      token.text === '.' &&
+      followsLiteral &&
+      isMethodCall &&
+      !/^(?:join|format|repeat)$/.test(inside[at + 1]?.text ?? '')
+    );
+  });
+  const ways = [...sooner, ...(suffix ? [suffix] : [])].map((token) => ({
     label: `Close it before \`${text.slice(token.start, last.end).slice(0, 40)}\``,
     replacements: [insert(tokens[tokens.indexOf(token) - 1]?.end ?? token.start, closer)],
   }));

@@ -88,8 +88,9 @@ export const pythonImportedName: Rule = async (input) => {
     options.push(move(`\`${other}\``, (site) => Promise.resolve({ module: other, name, alias: site.item.alias })));
   }
   for (const { name: meant, sure } of options.length > 0 ? [] : near) {
-    if (sure && isOwn && findSlip(name, meant, new Set())?.kind === 'reversed')
-      return correctDefinition(codebase, file, meant, name);
+    const isReversed = sure && isOwn && findSlip(name, meant, new Set())?.kind === 'reversed';
+    const corrected = isReversed ? await correctDefinition(codebase, file, meant, name) : undefined;
+    if (corrected) return corrected;
     // Importing both says that the author took them for two things.
     const hasBoth = file.imports.some((other) => other.imported === meant && other.module === module);
     const isOtherThing =

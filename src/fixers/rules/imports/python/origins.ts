@@ -1,4 +1,5 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { foldersAbove } from '../../../../context/files/read';
 import { wordPattern } from '../../../../context/files/search';
 import { isKnownPythonPackage } from '../../environment/known-packages';
 import { standardModules } from '../../known/python';
@@ -45,7 +46,9 @@ export async function sourcesOf(wanted: Wanted): Promise<Source[]> {
   if (isModule) return standard;
   const precedents = await precedentsOf(wanted);
   const own = [...(await definitionSources(wanted, precedents)), ...(await moduleSources(wanted))];
-  const outside = precedents.filter(({ path }) => path === undefined);
+  const outside = precedents.filter(
+    ({ path, origin }) => path === undefined || (origin.alias !== undefined && own.length === 0),
+  );
   const fitting = outside.filter(({ origin }) => standard.length === 0 || !origin.module.startsWith(wanted.name));
   const found = [...own, ...fitting];
   return found.some(({ sure }) => sure) ? found : [...standard, ...found];
@@ -101,11 +104,14 @@ async function precedentsOf({ codebase, file, name, uses }: Wanted): Promise<Sou
   for (const other of await codebase.mentioning(name, file.path, pattern)) {
     for (const { from, names } of await statementsOf(other)) {
       const item = names.find(({ local }) => local === name);
-      if (!item) continue;
+      const isFar = from?.text.startsWith('.') && foldersAbove(other.path)[0] !== foldersAbove(file.path)[0];
+      if (!item || (isFar && item.alias !== undefined)) continue;
       const origin = from
         ? { module: from.text, name: item.name, alias: item.alias }
         : { module: item.name, alias: item.alias };
-      const path = (await codebase.find(other, name))?.file.path ?? (await codebase.resolve(other, origin.module))[0];
+      const [inner] = from ? await codebase.resolve(other, joinModule(from.text, item.name)) : [];
+      const path =
+        inner ?? (await codebase.find(other, name))?.file.path ?? (await codebase.resolve(other, origin.module))[0];
       const has = standardModuleHas(from ? joinModule(from.text, item.name) : item.name, members);
       if (path !== undefined || (has !== false && !origin.module.startsWith('.'))) sources.push({ origin, path, sure });
     }

@@ -84,8 +84,9 @@ export const scriptImportedName: Rule = async (input) => {
       ...(suggested ? [{ name: suggested, builtIn: !home }] : []),
     ];
     for (const { name: meant, sure } of options.length > 0 ? [] : nearNames(file, name, members)) {
-      if (sure && home && findSlip(name, meant, new Set())?.kind === 'reversed')
-        return correctDefinition(codebase, file, meant, name);
+      const isReversed = sure && home && findSlip(name, meant, new Set())?.kind === 'reversed';
+      const corrected = isReversed ? await correctDefinition(codebase, file, meant, name) : undefined;
+      if (corrected) return corrected;
       // Importing both says that the author took them for two things.
       const hasBoth = file.imports.some((other) => other.imported === meant && other.module === statement.source.text);
       options.push(

@@ -19,7 +19,7 @@ interface RepairCase {
 
 const folder = path.join(__dirname, '../../cases/repair');
 const names = readdirSync(folder).flatMap((file) => /^(.+)\.toml$/.exec(file)?.[1] ?? []);
-const environmentProblems = ['py-deploy-target', 'py-slug-dependency'];
+const environmentProblems = ['js-sales-file', 'py-deploy-target', 'py-slug-dependency'];
 
 test.each(names)('%s', async (name) => {
   const repair = parse(readFileSync(path.join(folder, `${name}.toml`), 'utf8')) as unknown as RepairCase;

@@ -7,6 +7,7 @@ import { findSites, userFrames, type Site } from './sites';
 import { lastWord } from './syntax/nodes';
 import type { ShapeTable } from './syntax/tree';
 import { quote, wordsOf } from './words';
+import { withSyntaxMended } from './syntax-repairs';
 
 export interface MaskingInput {
   readonly project: Project;
@@ -81,8 +82,8 @@ const manifestNames = ['requirements.txt', 'requirements-dev.txt', 'pyproject.to
 
 export async function prepareReview(input: MaskingInput): Promise<Review> {
   const shapes: ShapeTable = new Map();
-  const files = await readChanges(input.patch, shapes);
   const failures = [...(input.failure ? [input.failure] : []), ...(input.laterFailures ?? [])];
+  const files = await readChanges(withSyntaxMended(input.patch, failures), shapes);
   const errorText = errorTextOf(failures);
   const addsFile = files.some((file) => file.status === 'new' || file.path !== file.oldPath);
   const manifests = addsFile ? await Promise.all(manifestNames.map((name) => readIfPresent(input.project, name))) : [];

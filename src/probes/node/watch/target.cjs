@@ -48,6 +48,8 @@ function addVariable(variables, name, value) {
   // V8 shows a variable that it has optimised away as undefined.
   if (!value || /^(function|undefined)$/.test(value.type) || name in variables) return;
   if (/^(module|exports|require|__\w+)$/.test(name) || Object.keys(variables).length >= mostVariables) return;
+  // A timer's fields move with the clock, which is no progress.
+  if (value.className === 'Timeout') return;
   const described = describe(value.type, value.description ?? String(value.value));
   const members = (value.preview?.properties ?? []).filter(({ type }) => !/^(function|accessor)$/.test(type));
   const parts = members
@@ -124,7 +126,10 @@ class Target {
   async readVariables(scopes, receiver) {
     /** @type {Variables} */
     const variables = {};
-    const holders = [...scopes, receiver?.className === 'global' || receiver?.subtype ? undefined : receiver];
+    const holders = [
+      ...scopes,
+      /^(global|Timeout|Immediate)$/.test(receiver?.className ?? '') || receiver?.subtype ? undefined : receiver,
+    ];
     const lists = await Promise.all(holders.map((holder) => this.properties(holder?.objectId, true)));
     for (const [index, { result }] of lists.entries()) {
       for (const { name, value } of result)

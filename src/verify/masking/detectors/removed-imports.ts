@@ -24,7 +24,10 @@ export const removedImports: Detector = (review) =>
       const mentions = (file.after.tree?.nodes ?? []).filter((other) => isName(other) && other.text === node.text);
       const isDefined = mentions.some(
         (other) =>
-          isInImport(other) || /^(name|left|alias)$/.test(other.field ?? '') || other.parent?.field === 'parameters',
+          isInImport(other) ||
+          /^(name|left|alias)$/.test(other.field ?? '') ||
+          other.parent?.field === 'parameters' ||
+          other.type === 'shorthand_property_identifier_pattern',
       );
       const isUsed = mentions.some(
         (other) =>

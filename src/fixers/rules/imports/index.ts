@@ -6,6 +6,7 @@ import { syntaxError } from '../syntax/syntax-error';
 import { pythonImportedName } from './python/imported-name';
 import { missingPythonImport, missingSubmodule } from './python/missing-import';
 import { pythonModulePath } from './python/module-path';
+import { moduleForNamesake } from './python/namesake';
 import { shadowedModule } from './python/shadowing';
 import { scriptImportedName } from './script/imported-name';
 import { jsonImport } from './script/json-import';
@@ -20,6 +21,7 @@ export const importRules: readonly ProjectRule[] = [
   placed(pythonCycle),
   placed(missingPythonImport),
   placed(missingSubmodule),
+  placed(moduleForNamesake),
   placed(pythonModulePath),
   placed(pythonImportedName),
   placed(commonJsInModule),

@@ -1,5 +1,6 @@
 import { builtinModules } from 'node:module';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { importChain } from '../../cycles/graph';
 import { readMessage, type FileEdit, type Replacement, type Rule } from '../../rule';
 import { edit, replace, type Range } from '../answers';
 import { namesIn, undefinedUses } from '../uses';
@@ -20,6 +21,9 @@ export const commonJsInModule: Rule = async ({ failure, codebase, file }) => {
   if (!own) return undefined;
   const edits: FileEdit[] = [edit(file, ...own)];
   for (const other of await codebase.mentioning('', file.path, commonNames)) {
+    // A tool's configuration, which the program never loads, may be read as CommonJS.
+    if (!(await importChain(codebase, file.path, other.path)) && !(await importChain(codebase, other.path, file.path)))
+      continue;
     const replacements =
       other !== file && (await isNativeModule(codebase, other)) ? await toModule(codebase, other) : undefined;
     if (replacements) edits.push(edit(other, ...replacements));

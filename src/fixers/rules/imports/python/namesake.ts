@@ -1,0 +1,60 @@
+import { isPython, readMessage, type Replacement, type Rule } from '../../rule';
+import type { Occurrence } from '../../scopes/scopes';
+import { insert, replace } from '../answers';
+import { boundUses, chainAfter, hasNamesake } from '../uses';
+import { isClassMember, standardNames } from './known-imports';
+import { provides } from './project-modules';
+import { statementsOf } from './statements';
+import { addImport, importText, moveOut } from './writing';
+
+const messages = [
+  /^(?<found>'module' object is not callable)/,
+  /^(?<found>module|type object|'[\w]+' object) .*has no attribute '/,
+];
+
+/** A module taken for the class or function of the same name in it, as `datetime` often is, or the reverse. */
+export const moduleForNamesake: Rule = async ({ failure, codebase, file, line }) => {
+  if (!isPython(file) || !readMessage(failure, messages).found) return undefined;
+  for (const statement of await statementsOf(file)) {
+    for (const item of statement.names.filter(({ name, local }) => name === local)) {
+      const { name } = item;
+      const uses = await boundUses(file, statement, name);
+      if (!uses.some((use) => use.line === line)) continue;
+      const memberOf = (use: Occurrence): string => chainAfter(file, use)[0] ?? '';
+      const [own] = await codebase.resolve(file, name);
+      const standard = own === undefined ? standardNames(name) : undefined;
+      if (
+        !statement.from &&
+        (own === undefined ? standard?.has(name) : own !== file.path && (await provides(codebase, own, [name])))
+      ) {
+        const inner = uses.filter((use) => use.role === 'call' || isClassMember(name, memberOf(use)));
+        if (!inner.some((use) => use.line === line)) continue;
+        const replacements =
+          inner.length === uses.length
+            ? moveOut(file, statement, [item], [importText({ module: name, name })])
+            : inner.map(({ start }) => insert(start, `${name}.`));
+        return {
+          rootCause: `\`import ${name}\` gives the module, but the code means \`${name}.${name}\` in it.`,
+          file,
+          replacements,
+        };
+      }
+      const isOuter = (use: Occurrence): boolean =>
+        standard?.has(memberOf(use)) === true && !isClassMember(name, memberOf(use));
+      const outer = statement.from?.text === name ? uses.filter(isOuter) : [];
+      if (!outer.some((use) => use.line === line && failure.message.includes(`'${memberOf(use)}'`))) continue;
+      const replacements: Replacement[] = outer.map(({ start, end }) => replace({ start, end: end + 1 }, ''));
+      for (const member of new Set(outer.map(memberOf))) {
+        if (file.imports.some(({ local }) => local === member)) continue;
+        if (await hasNamesake(file, member)) return undefined;
+        replacements.push(await addImport(file, { module: name, name: member }, outer[0]?.start ?? 0));
+      }
+      return {
+        rootCause: `\`from ${name} import ${name}\` does not give the module, so its other names must be imported too.`,
+        file,
+        replacements,
+      };
+    }
+  }
+  return undefined;
+};

@@ -32,9 +32,11 @@ function abandonedFunctions(review: Review, file: ChangedFile): Finding[] {
 function ignoredParameters(review: Review): Finding[] {
   return review.sites.flatMap(({ file, statement }) => {
     const owner = statement && file.role === 'source' ? ownerName(statement) : undefined;
-    const now = file.after.tree?.nodes.find(
-      (node) => isFunction(node) && owner !== undefined && definedName(node) === owner,
+    // Several classes may have a method of that name.
+    const [olds = [], news = []] = [file.before, file.after].map(({ tree }) =>
+      tree?.nodes.filter((node) => isFunction(node) && owner !== undefined && definedName(node) === owner),
     );
+    const now = news[olds.findLastIndex((node) => statement && node.contains(statement))] ?? news[0];
     const parameters = now?.child('parameters', 'parameter');
     if (!statement || !now || !parameters || file.before.tree?.hasError) return [];
     const declared = (isName(parameters) ? [parameters] : parameters.children).map(

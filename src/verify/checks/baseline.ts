@@ -8,7 +8,7 @@ import type { Check } from '../verdict';
 import { usesChance } from './chance';
 import { isSameHang, runWatched, type Hang } from './hang-runs';
 import { findTarget, type Target } from './target';
-import { count, describeFailure, describeStatus, describeTimeout, list } from './wording';
+import { count, describeBlocked, describeFailure, describeStatus, describeTimeout, list } from './wording';
 
 /** The unpatched copy failing as it should. */
 export interface Reproduction {
@@ -52,12 +52,6 @@ async function unhideStatus(
         { ...honest, recordings: trial.recordings },
       ]
     : [plan, trial];
-}
-
-/** Why a run proves nothing, whatever it printed. */
-export function describeBlocked(trial: Trial): string | undefined {
-  if (trial.blocked.size === 0) return undefined;
-  return `It writes to ${list(trial.blocked)} in your own folder, by a path that a copy cannot redirect. That was refused.`;
 }
 
 function describeTarget({ failures, tests }: Target, trial: Trial): string {

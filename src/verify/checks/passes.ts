@@ -1,10 +1,9 @@
 import { sameFailure } from '../../failures';
 import { failingTests } from '../trial/trial';
-import { describeBlocked } from './baseline';
 import { progress, result, type Comparison, type Passes } from './comparison';
 import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
 import { judgeTests } from './passes-by-tests';
-import { describeFailure, describeStatus, describeTimeout, list } from './wording';
+import { describeBlocked, describeFailure, describeStatus, describeTimeout, list } from './wording';
 
 function judgeOutput({ reproduction: { target, trial: before }, after, lines }: Comparison): Passes {
   const repeated = after.failures.find((failure) => target.failures.some((old) => isRepeatOf(old, failure, lines)));

@@ -9,12 +9,11 @@ import { asArgument, type Suite } from '../suites/suite';
 import { pathsOf, type Stage, type TrialPlan } from '../trial/stage';
 import { failingTests, type Trial } from '../trial/trial';
 import type { Check } from '../verdict';
-import { describeBlocked } from './baseline';
 import { newFailures } from './comparison';
 import type { PatchLines } from './patch-lines';
 import { originalsUsed } from './ran-the-patch';
 import { findNewFailingTests, findRegressions, settle } from './regressions';
-import { count, describeFailure, describeStatus, describeTimeout, lastLine, list } from './wording';
+import { count, describeBlocked, describeFailure, describeStatus, describeTimeout, lastLine, list } from './wording';
 
 export interface Finding {
   readonly status: Check['status'];

@@ -5,6 +5,7 @@ import { primaryFailure } from '../../../src/engine/primary-failure';
 import { parseFailures } from '../../../src/failures';
 import { diagnoseEnvironment } from '../../../src/fixers/rules';
 import { writePatch } from '../../../src/patch';
+import { judgeMasking } from '../../../src/verify/masking';
 import { makeFolder } from '../../support/folders';
 import { failureOf, proposalsFor, run } from '../rules/run-rules';
 
@@ -27,12 +28,14 @@ export async function expectFix(...[, line, source, output, ...mended]: Fix) {
   expect(failure, before.output).toBeDefined();
   const [proposal] = await proposalsFor(project, failure!);
   expect(proposal?.patch, `${failure!.message}\n${proposal?.diagnosis.rootCause}`).toBeTruthy();
+  const masking = await judgeMasking({ project, patch: proposal.patch!, failure: failure!, coveredByAssertion: false });
   await writePatch(root, proposal.patch!);
   const texts = proposal.patch!.changes.map((change) => readFileSync(path.join(root, change.path), 'utf8')).join('\n');
   const after = run(root, command);
   expect(after.status, `${texts}\n${after.output}`).toBe(0);
   if (typeof output === 'string') expect(after.stdout.trim(), texts).toBe(output);
   else expect(after.stdout).toMatch(output);
+  expect(masking.check.status, masking.check.detail).toBe('passed');
   for (const text of mended) expect(`${texts}\n${proposal.diagnosis.rootCause}`).toContain(text);
 }
 
@@ -49,6 +52,10 @@ export async function adviceFor(line: string, source: string) {
   const { command, root, project } = setUp(line, source);
   const failure = failureOf(root, command);
   expect(await proposalsFor(project, failure)).toEqual([]);
-  const advice = await diagnoseEnvironment({ project, failure, recipe: { command: { kind: 'argv', argv: command }, cwd: root, env: {} } });
+  const advice = await diagnoseEnvironment({
+    project,
+    failure,
+    recipe: { command: { kind: 'argv', argv: command }, cwd: root, env: {} },
+  });
   return advice && `${advice.rootCause} ${advice.userAction}`;
 }

@@ -50,6 +50,7 @@ describe('mends', () => {
     ['the module for its class', main, 'import datetime\nprint(datetime.strptime("2020", "%Y") + datetime.timedelta(1))\n', '2020-01-02 00:00:00'],
     ['the module for its function', main, 'import pprint\npprint(1)\n', '1', 'from pprint import pprint'],
     ['the function for its module', main, 'from time import time\ntime.sleep(0)\nprint(time() > 0)\n', 'True'],
+    ['a cycle, leaving a plain import', main, 'import a\nprint(a.go())\n== a.py\nfrom b import two\ngo = two\n== b.py\nfrom a import go\nimport a\ndef two():\n    return a.__name__\n', 'a', 'import a\ndef two():\n    return'],
     ['a renamed function', main, 'from billing import calc_total\nprint(calc_total([1]))\n== billing.py\ndef calculate_total(items):\n    return 1\n', '1'],
     ['a name that __init__ does not pass on', main, 'from geo import area, edge\nprint(area(), edge())\n== geo/__init__.py\nfrom .a import area\n== geo/a.py\ndef area():\n    return 1\n== geo/b.py\ndef edge():\n    return 2\n', '1 2'],
     ['a misspelt module of a package', main, 'from shop import crat\nprint(crat.n)\n== shop/__init__.py\n== shop/cart.py\nn = 1\n', '1'],

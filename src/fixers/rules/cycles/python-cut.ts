@@ -27,8 +27,12 @@ export async function cutPythonImport(
   search: SearchPath,
   file: SourceFile,
   next: string,
+  isFailing: boolean,
 ): Promise<Cut | undefined> {
-  const links = await linksTo(codebase, file, next);
+  const all = await linksTo(codebase, file, next);
+  // Where the cycle closes, a plain `import` of the unfinished module does no harm.
+  const named = all.filter(({ origin }) => origin.name !== undefined);
+  const links = isFailing && named.length > 0 ? named : all;
   if (links.length === 0 || links.some(({ statement, item }) => statement.timing !== 'load' || item.name === '*'))
     return undefined;
   // From outside a package, naming one of its modules would still load its `__init__.py`.

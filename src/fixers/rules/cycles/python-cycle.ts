@@ -25,7 +25,9 @@ export const pythonCycle: Rule = async (input) => {
   const cycle = (await cycleInTraceback(input, loading)) ?? (await importChain(codebase, loading, file.path));
   if (!cycle) return undefined;
   const search = await SearchPath.of(input);
-  return cutCycle(codebase, cycle, (importer, next) => cutPythonImport(codebase, search, importer, next));
+  return cutCycle(codebase, cycle, (importer, next) =>
+    cutPythonImport(codebase, search, importer, next, importer.path === file.path),
+  );
 };
 
 /** The modules that were loading, from the unfinished one inwards. */

@@ -1,3 +1,15 @@
+import type { RefObject } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+
+/** Scrolls an element into sight when it appears, and again when `news` changes. False leaves it where it is. */
+export function useInSight<Element extends HTMLElement>(news: string | boolean = true): RefObject<Element | null> {
+  const element = useRef<Element>(null);
+  useEffect(() => {
+    if (news) element.current?.scrollIntoView({ block: 'nearest' });
+  }, [news]);
+  return element;
+}
+
 /**
  * When the focused control leaves the page, as a pressed button often does, the focus goes to the last element marked
  * `data-landing`. That is never a button, so a second Enter cannot accept or run anything.

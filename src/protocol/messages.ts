@@ -9,7 +9,7 @@ export const viewMessageSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['ready', 'dismissNotice', 'closeBox', 'attach']) }),
   z.object({ kind: z.literal('pasted'), text: z.string() }),
   z.object({ kind: z.literal('described'), text: typedText, command: typedText }),
-  z.object({ kind: z.literal('pastedImage'), base64: z.base64() }),
+  z.object({ kind: z.literal('pastedImage'), base64: z.string() }),
   z.object({ kind: z.literal('detach'), attachment: index }),
   z.object({ kind: z.literal('action'), action: z.enum(noticeActions) }),
   z.object({ kind: z.enum(['debug', 'reveal', 'dismiss', 'mute']), entryId: z.string() }),

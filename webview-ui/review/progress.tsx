@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { ReviewView, StageName } from '../../src/protocol/views';
+import { useInSight } from '../focus';
 import { send } from '../host';
 import { Button, Icon } from '../widgets/controls';
 
@@ -19,9 +20,10 @@ const stageActivities: Readonly<Record<StageName, string>> = {
 
 export function Progress({ review }: { review: ReviewView }): JSX.Element {
   const { id: reviewId, stage, progress, draft } = review;
+  const section = useInSight();
   const current = stage ? stages.indexOf(stage) : -1;
   return (
-    <section aria-label="Progress">
+    <section ref={section} aria-label="Progress">
       {stage && (
         <ol class="plain stages">
           {stages.map((name, index) => (

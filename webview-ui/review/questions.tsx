@@ -1,8 +1,8 @@
 import { Fragment, type ComponentChildren, type JSX } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
 import type { ConsentQuestion, Question, ReviewView } from '../../src/protocol/views';
 import { CodeBlock } from '../code/code-block';
 import { FileDiff } from '../code/file-diff';
+import { useInSight } from '../focus';
 import { send } from '../host';
 import { useRemembered } from '../memory';
 import { Button, Icon } from '../widgets/controls';
@@ -53,8 +53,7 @@ export function QuestionCard({ review, question }: { review: ReviewView; questio
 }
 
 function Card({ icon, title, children }: { icon: string; title: string; children: ComponentChildren }): JSX.Element {
-  const card = useRef<HTMLElement>(null);
-  useEffect(() => void card.current?.scrollIntoView({ block: 'nearest' }), []);
+  const card = useInSight();
   return (
     <section ref={card} class={`card ${icon === 'warning' ? 'doubt' : ''}`} aria-label={title}>
       <div role="alert">

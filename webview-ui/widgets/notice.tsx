@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { Notice, NoticeAction } from '../../src/protocol/views';
+import { useInSight } from '../focus';
 import { send } from '../host';
 import { Button, Icon, IconButton } from './controls';
 import { Linked } from './links';
@@ -20,8 +21,9 @@ const toneIcons = { info: 'info', error: 'error', cancelled: 'circle-slash' } as
 
 export function NoticeBox({ notice, onDismiss }: { notice: Notice; onDismiss?: () => void }): JSX.Element {
   const { message, actions, tone = 'info' } = notice;
+  const box = useInSight<HTMLDivElement>((tone !== 'info' || onDismiss !== undefined) && message);
   return (
-    <div class={`callout ${tone}`} role="alert">
+    <div ref={box} class={`callout ${tone}`} role="alert">
       <div class="row">
         <Icon name={toneIcons[tone]} />
         <p class="grow">

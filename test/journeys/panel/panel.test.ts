@@ -118,14 +118,28 @@ test('a half-typed note and an opened fold survive a reload', async () => {
   expect(await page.getByRole('tree').count()).toBe(1);
 });
 
+test('a pasted screenshot is attached, and a refusal scrolls into sight', async () => {
+  await panel.show(states.verified);
+  await page.getByLabel('Ask a follow-up').focus();
+  await page.evaluate(`{
+    const clipboardData = new DataTransfer();
+    clipboardData.items.add(new File(['pixels'], 'image.png', { type: 'image/png' }));
+    document.activeElement.dispatchEvent(new ClipboardEvent('paste', { clipboardData }));
+  }`);
+  await expect.poll(panel.lastSent).toEqual({ kind: 'pastedImage', base64: btoa('pixels') });
+  expect(await page.evaluate('scrollY')).toBeGreaterThan(200);
+  await panel.show({ ...states.verified, notice: { message: 'It cannot be attached.', actions: [], tone: 'error' } });
+  await expect.poll(async () => (await page.getByRole('alert').boundingBox())?.y).toBeGreaterThanOrEqual(0);
+});
+
 test('a 2,000-line diff builds only the rows near the screen, and a new state touches none of them', async () => {
   const state = states['long-diff'];
   await panel.show(state);
   await button('Show all 2,000 lines').click();
   await page.locator('.far').first().waitFor();
+  expect(await page.locator('.line').count()).toBeLessThan(300);
   await page.keyboard.press('End');
   await page.locator('.line.added', { hasText: 'rate999' }).waitFor();
-  expect(await page.locator('.line').count()).toBeLessThan(2000);
   await page.evaluate(`window.firstRow = document.querySelector('.line')`);
   await panel.show({ ...state, review: { ...state.review!, stale: true } });
   expect(await page.evaluate(`firstRow === document.querySelector('.line')`)).toBe(true);

@@ -7,6 +7,7 @@ import type { Failure } from '../../src/failures';
 import type { Recipe } from '../../src/system/recipe';
 import { readSpectrum, type RunLines } from '../../src/verify/spectrum/read-spectrum';
 import { Stage } from '../../src/verify/trial/stage';
+import type { Trial } from '../../src/verify/trial/trial';
 import { findMutations, mutationKinds, type Mutation } from './mutations';
 import type { Subject } from './subjects';
 
@@ -48,7 +49,12 @@ export async function* seedBugs(
     env: { ...subject.env },
   });
   const stage = await Stage.create(project, recipeFor(['node']), runMs, signal);
-  const run = async (argv: string[], limitMs: number, change?: readonly [string, string], probes?: string[]) => {
+  const run = async (
+    argv: string[],
+    limitMs: number,
+    change?: readonly [string, string],
+    probes?: string[],
+  ): Promise<(Omit<Trial, 'tests'> & RunLines) | undefined> => {
     project.overlay.clear();
     if (change) project.overlay.set(...change);
     const limit = AbortSignal.timeout(Math.ceil(limitMs));

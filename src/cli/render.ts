@@ -51,7 +51,9 @@ function renderValues({ frames }: Recording, colors: Colors): string[] {
 }
 
 function renderList(title: string, items: readonly string[] | undefined, colors: Colors): string[] {
-  return items?.length ? [[colors.bold(title), ...items.map((item) => `  - ${plain(item)}`)].join('\n')] : [];
+  return items?.length
+    ? [[colors.bold(title), ...items.map((item) => `  - ${plain(item).trim().replaceAll('\n', '\n    ')}`)].join('\n')]
+    : [];
 }
 
 export function renderDiff(patch: Patch, colors: Colors): string {
@@ -100,7 +102,7 @@ export function renderResult(result: Result, colors: Colors): string {
   if (verdict?.measurement) blocks.push(renderMeasurement(verdict.measurement, colors));
   if (verdict)
     blocks.push([colors.bold('Checks'), ...verdict.checks.map((check) => renderCheck(check, colors))].join('\n'));
-  if (outcome === 'unverified' || diagnosis?.prevention) {
+  if (outcome === 'unverified' || (outcome !== 'refuted' && usage.modelCalls > 0)) {
     blocks.push(...renderList('Check by hand', diagnosis?.manualChecks, colors));
   }
   if (diagnosis?.prevention) blocks.push(`${colors.bold('Prevention')}\n${plain(diagnosis.prevention)}`);

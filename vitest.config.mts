@@ -6,7 +6,14 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
-    exclude: ['test/cases/**', 'test/host/**', 'test/journeys/**', 'test/live/**', 'test/install/git-url.test.ts'],
+    exclude: [
+      'test/cases/**',
+      'test/host/**',
+      'test/journeys/**',
+      'test/live/**',
+      'test/screenshot/**',
+      'test/install/git-url.test.ts',
+    ],
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: '100%',
     experimental: { fsModuleCache: true },

@@ -5,7 +5,7 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 
 export default defineConfig({
   test: {
-    include: ['test/journeys/**/*.test.ts'],
+    include: [`${process.env.TRACEFIX_JOURNEYS ?? 'test/journeys'}/**/*.test.ts`],
     setupFiles: ['test/support/setup.ts'],
     // Each file runs a whole editor and a browser, which keep about one core busy.
     maxWorkers: 2,

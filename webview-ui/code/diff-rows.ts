@@ -1,9 +1,10 @@
 import { diffArrays } from 'diff';
+import { startsDeclaration } from '../../src/protocol/declarations';
 import type { DiffLine, Hunk } from '../../src/protocol/views';
 import { highlight, type Span } from './highlight';
 
 export interface Row extends DiffLine {
-  readonly spans: readonly Span[];
+  readonly spans: () => readonly Span[];
   /** The line that it replaces or is replaced by. */
   readonly counterpart: string | undefined;
 }
@@ -12,22 +13,33 @@ const word = /[\p{L}\p{N}_]+|\s+|[^]/gu;
 /** How far ahead a removed line looks for the added one that it became. */
 const pairingWindow = 8;
 const leastLikeness = 0.4;
+const passageLines = 50;
 
-/** Colours a hunk's two sides, and pairs each removed line with the added line that is most like it. */
+/** Pairs each removed line with the added line that is most like it. Colours are worked out a passage at a time. */
 export function rowsOf({ lead, lines }: Hunk, language: string): Row[] {
-  const above = lead ? lead.split('\n') : [];
+  const counterparts = pairLines(lines);
+  const passages: DiffLine[][] = [];
+  for (const line of lines) {
+    const last = passages.at(-1);
+    if (last && (last.length < passageLines || !startsDeclaration(line.text))) last.push(line);
+    else passages.push([line]);
+  }
+  return passages.flatMap((passage, index) => {
+    let colours: Map<DiffLine, Span[] | undefined> | undefined;
+    const spansOf = (line: DiffLine): Span[] =>
+      (colours ??= colourSides(index === 0 && lead ? lead.split('\n') : [], passage, language)).get(line) ?? [];
+    return passage.map((line) => ({ ...line, spans: () => spansOf(line), counterpart: counterparts.get(line) }));
+  });
+}
+
+function colourSides(above: string[], lines: DiffLine[], language: string): Map<DiffLine, Span[] | undefined> {
   const spans = new Map<DiffLine, Span[] | undefined>();
-  for (const [own, other] of [
-    ['removed', 'added'],
-    ['added', 'removed'],
-  ]) {
-    const side = lines.filter(({ kind }) => kind !== other);
-    if (own === 'removed' && !side.some(({ kind }) => kind === own)) continue;
+  for (const absent of ['added', 'removed']) {
+    const side = lines.filter(({ kind }) => kind !== absent);
     const coloured = highlight([...above, ...side.map(({ text }) => text)], language);
     side.forEach((line, index) => spans.set(line, coloured[above.length + index]));
   }
-  const counterparts = pairLines(lines);
-  return lines.map((line) => ({ ...line, spans: spans.get(line) ?? [], counterpart: counterparts.get(line) }));
+  return spans;
 }
 
 function pairLines(lines: readonly DiffLine[]): Map<DiffLine, string> {
@@ -64,15 +76,15 @@ function likeness(first: string, second: string): number {
 
 /** The row's spans, split so that the words which its counterpart lacks are marked. */
 export function markedSpans({ kind, text, spans, counterpart }: Row): readonly Span[] {
-  if (counterpart === undefined) return spans;
+  if (counterpart === undefined) return spans();
   const [before, after] = kind === 'removed' ? [text, counterpart] : [counterpart, text];
   const changes = diffArrays(before.match(word) ?? [], after.match(word) ?? [], { maxEditLength: 60 });
-  if (!changes) return spans;
+  if (!changes) return spans();
   const pieces = changes
     .filter((change) => !(kind === 'removed' ? change.added : change.removed))
     .map(({ value, added, removed }) => ({ length: value.join('').length, marked: added || removed }));
   const result: Span[] = [];
-  for (const span of spans) {
+  for (const span of spans()) {
     for (let rest = span.text, piece = pieces[0]; rest && piece; piece = pieces[0]) {
       const taken = rest.slice(0, piece.length);
       result.push({ text: taken, scope: span.scope, marked: piece.marked });

@@ -1,12 +1,12 @@
 import { formatPatch, parsePatch, reversePatch, structuredPatch, type StructuredPatch } from 'diff';
 import type { FileChange, Patch } from '../../patch/patch';
+import { startsDeclaration } from '../../protocol/declarations';
 import type { DiffLine, FileView, Hunk } from '../../protocol/views';
 
 /** The native diff editor shows the rest. */
 const shownLines = 5000;
 const diffTimeoutMs = 1000;
 const longestLead = 200;
-const topLevelDeclaration = /^(?:async |export |pub )*(?:def|class|function|func|fn|impl|const|interface|public) /;
 
 export function describeFiles(patch: Patch, editedTests: readonly string[] = []): FileView[] {
   return patch.changes.map((change) => ({
@@ -64,6 +64,6 @@ function numberHunks(diff: StructuredPatch, source: readonly string[]): Pick<Fil
 /** Without a declaration or the file's start in reach, the lines above would mislead as often as help. */
 function leadOf(source: readonly string[], start: number): string {
   const above = source.slice(Math.max(0, start - longestLead), start);
-  const from = above.findLastIndex((line) => topLevelDeclaration.test(line));
+  const from = above.findLastIndex(startsDeclaration);
   return from < 0 && start > longestLead ? '' : above.slice(Math.max(0, from)).join('\n');
 }

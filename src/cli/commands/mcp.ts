@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { takeHandedModels } from '../../engine/handed-models';
 import type { ModelSettings } from '../../engine/model-settings';
 import { recoverFromKills } from '../../engine/start-up';
 import type { McpHost } from '../../mcp/host';
@@ -20,16 +21,18 @@ function readPort(text: string): number {
 
 /** Serves until the client goes or the signal fires. Only the protocol is written to standard output. */
 export async function mcp(options: McpOptions, flags: ModelSettings, signal: AbortSignal): Promise<void> {
-  const settings = withConfig(flags, await readConfig());
+  const handed = takeHandedModels();
+  const settings = handed ? {} : withConfig(flags, await readConfig());
+  const connectWith: McpHost['connect'] = handed ?? ((choice) => connect({ ...settings, ...choice }));
   const given = process.env.TRACEFIX_MCP_TOKEN;
   // The programs that the server runs have no business with it.
   delete process.env.TRACEFIX_MCP_TOKEN;
   const token = given || randomBytes(24).toString('base64url');
   const host: McpHost = {
     cwd: process.cwd(),
-    connect: (choice) => connect({ ...settings, ...choice }),
+    connect: connectWith,
     allowRisky: options.allowRisky,
-    secrets: [...connect(settings).secrets, token],
+    secrets: [...connectWith().secrets, token],
   };
   for (const message of await recoverFromKills()) process.stderr.write(`tracefix: ${message}\n`);
   if (options.http === undefined) return (await import('../../mcp/stdio')).serveOnStdio(host, signal);

@@ -71,7 +71,7 @@ function scopeOf(source: FrameSource, frame: CallFrame): Scope {
       );
       if (isTopLevel || !isReceiver(frame.this)) return own;
       const receiver = await evaluate(source, frame, 'this', graceMs).catch(() => toValue(source.send, frame.this));
-      return [...own, { name: 'this', ...receiver }];
+      return receiver.members ? [...own, { name: 'this', ...receiver }] : own;
     },
     async globals() {
       const added = await readScopes(

@@ -129,9 +129,13 @@ export class Target implements FrameSource {
     if (this.step) {
       const next = isException ? 'over' : this.step.next(paused.callFrames);
       if (!next) return this.stop(paused, 'step');
-      const top = paused.callFrames[0];
-      if (top && this.scripts.get(top.location.scriptId)?.library) await this.skipLibraries(true);
-      await this.send(commands[next]);
+      const [top, ...callers] = paused.callFrames.map(({ location }) => location);
+      const isInLibrary = top !== undefined && this.scripts.get(top.scriptId)?.library === true;
+      const hasOwnCaller = callers.some((location) => this.scripts.toSource(location).own);
+      // Skipping the library would hide what it throws, so it is left instead, wherever there is a way out.
+      const leaves = this.isWatchingExceptions && isInLibrary && hasOwnCaller;
+      await this.skipLibraries(!this.isWatchingExceptions || (isInLibrary && !leaves && next !== 'continue'));
+      await this.send(commands[leaves ? 'out' : next]);
     } else {
       // What is left is a `debugger` statement, or a request to pause that another stop has overtaken.
       const top = paused.callFrames[0];

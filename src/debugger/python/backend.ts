@@ -33,6 +33,7 @@ const reasons: Record<string, PauseReason> = {
 /** Python raises these to steer, not because something went wrong. */
 const controlFlow = /^(?:SystemExit|StopIteration|StopAsyncIteration|GeneratorExit)$/;
 const interruptMs = 5000;
+const retryMs = 500;
 
 function realPath(file: string): string {
   try {
@@ -148,9 +149,12 @@ export class PythonBackend implements Backend {
   private async bounded(reply: Promise<unknown>, timeoutMs: number): Promise<unknown> {
     const result = await within(timeoutMs, reply);
     if (result !== late) return result;
-    this.runInAnyThread(probeCall('interrupts', 'interrupt')).catch(() => undefined);
     const answered = reply.catch(() => undefined);
-    if ((await within(interruptMs, answered)) !== late) throw evaluationTimedOut(timeoutMs);
+    // More than once, since the evaluation may not have begun yet, or may go on to something else that is endless.
+    for (let waitedMs = 0; waitedMs < interruptMs; waitedMs += retryMs) {
+      this.runInAnyThread(probeCall('interrupts', 'interrupt')).catch(() => undefined);
+      if ((await within(retryMs, answered)) !== late) throw evaluationTimedOut(timeoutMs);
+    }
     // Either the thread waits in native code and has not begun to evaluate, or the evaluation holds the whole interpreter.
     if ((await within(interruptMs, this.runInAnyThread('0'))) !== late)
       throw evaluationTimedOut(timeoutMs, ' The thread is waiting in native code, where it cannot be inspected.');

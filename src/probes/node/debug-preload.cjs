@@ -99,12 +99,15 @@ function waitForTracefix(folder) {
   inspector.waitForDebugger();
 }
 
-if (folder && isMainThread) {
+// Node's own test runner has no inspector when it only starts a child for each file.
+const onlyStartsTests = process.execArgv.includes('--test') && !/isolation[= ]none/.test(process.execArgv.join(' '));
+
+if (folder && isMainThread && !onlyStartsTests) {
   if (packageManager.test(script)) keepOptionsInScripts();
   else {
     // A tool may run the program in a child. The program's own children are left to run freely.
     const isTool = script.includes('/node_modules/') && !process.send;
-    if (!isTool && !process.execArgv.includes('--test')) delete process.env.TRACEFIX_DEBUG_FOLDER;
+    if (!isTool) delete process.env.TRACEFIX_DEBUG_FOLDER;
     calmTestRunner();
     pauseBeforeFunctions();
     waitForTracefix(folder);

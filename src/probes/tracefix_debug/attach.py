@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import json
 import os
+import socket
 import sys
 from typing import Any
 
@@ -62,7 +63,10 @@ def attach() -> None:
         module.install()
     debugpy.configure(subProcess=False)
     debugpy.connect(("127.0.0.1", settings["port"]), access_token=settings["token"])
-    crashes.stop_only_once(sys.modules["pydevd"].get_global_debugger())
+    debugger = sys.modules["pydevd"].get_global_debugger()
+    crashes.stop_only_once(debugger)
+    # debugpy writes a message in two parts, and the second would wait 40 ms for the first to be acknowledged.
+    debugger.writer.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=_detach_child)
     debugpy.wait_for_client()

@@ -10,8 +10,8 @@ from types import FrameType
 _EVALUATORS = {"evaluate_expression", "internal_get_variable_json"}
 
 
-class EvaluationTimedOut(BaseException):
-    """Not an Exception, so that the code under evaluation does not swallow it."""
+class EvaluationTimedOut(KeyboardInterrupt):
+    """Of all exceptions, debugpy reports this kind while the code under evaluation is unlikely to swallow it."""
 
 
 def _is_evaluating(frame: FrameType | None) -> bool:

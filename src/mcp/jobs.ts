@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { late, within } from '../debugger/waiting';
 import { TracefixError } from '../system/errors';
 
@@ -21,7 +22,9 @@ const mostJobs = 50;
 export class Jobs {
   private readonly jobs = new Map<string, Job>();
 
-  constructor(private readonly leaving: AbortSignal) {}
+  constructor(private readonly leaving: AbortSignal) {
+    setMaxListeners(mostJobs, leaving);
+  }
 
   /** Gives the work's result, or after `waitMs` the id to collect it by. Until then, a cancel of the request ends it. */
   async start(work: (call: Waiter) => Promise<object>, waitMs: number, waiter: Waiter): Promise<object> {

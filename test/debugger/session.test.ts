@@ -23,8 +23,9 @@ describe.each(languages)('$program', ({ program, file }) => {
     expect(where(await session.resume('into'))).toBe(`step ${file}:3`);
     expect(where(await session.resume('over'))).toBe(`step ${file}:4`);
     expect(valuesOf(await session.locals())).toEqual({ item: expect.stringContaining('cost'), count: '1', cost: '5' });
-    expect(valuesOf(await session.globals())).toMatchObject({ RATE: '2' });
-    expect((await session.globals()).length).toBeLessThan(4);
+    const globals = valuesOf(await session.globals());
+    expect(globals).toMatchObject({ RATE: '2', price: expect.stringContaining('function') });
+    expect(Object.keys(globals).length).toBeLessThan(4);
     expect((await session.stack()).map((frame) => frame.line)).toEqual([4, 11, 15]);
     const { objectId = '' } = await session.evaluate('item');
     expect(JSON.stringify(await session.members(objectId, 3))).toMatch(/"name":"1","value":"(\\"|')blue/);

@@ -35,6 +35,7 @@ const globalScope = /^(?:global|module|static|script)/i;
 /** Rows that adapters add, and what the runtime puts in every module. */
 const notAVariable =
   /^(?:(?:special|function|class|protected) variables|__\w+__|len\(\)|\(return\).*|@py.*|\[\[\w+\]\]|__filename|__dirname)$/;
+const methodType = /^(?:builtin_function_or_method|method)$/;
 
 /** Any debug adapter, as far as reading goes. */
 export interface DapReader {
@@ -50,8 +51,9 @@ function toValue(reader: DapReader, value: string, details: Omit<z.infer<typeof 
   const { type, variablesReference, indexedVariables } = details;
   const isLong = (indexedVariables ?? 0) > mostMembers;
   const range = isLong ? { filter: 'indexed', start: 0, count: mostMembers + 1 } : {};
-  const members = variablesReference ? () => readVariables(reader, { variablesReference, ...range }) : undefined;
-  return { value, type: type ?? '', members };
+  const members = async (): Promise<RawVariable[]> =>
+    (await readVariables(reader, { variablesReference, ...range })).filter((member) => !methodType.test(member.type));
+  return { value, type: type ?? '', members: variablesReference ? members : undefined };
 }
 
 async function readVariables(reader: DapReader, args: object): Promise<RawVariable[]> {

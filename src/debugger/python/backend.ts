@@ -105,7 +105,7 @@ export class PythonBackend implements Backend {
       stopOnEntry: true,
       justMyCode: true,
       rules: [{ path: path.join(probePath(''), '**'), include: false }],
-      variablePresentation: { all: 'hide', protected: 'inline' },
+      variablePresentation: { all: 'inline', special: 'hide' },
     });
     await connection.request('configurationDone');
   }

@@ -29,7 +29,7 @@ export function Proof({ review, hasModel }: { review: ReviewView; hasModel: bool
   if (!verdict) return null;
   const { outcome, reason, checks, runs, measurement } = verdict;
   const { title, icon } = outcomeLooks[outcome];
-  const byHand = outcome === 'unverified' ? (diagnosis?.manualChecks ?? []) : [];
+  const byHand = outcome === 'refuted' ? [] : (diagnosis?.manualChecks ?? []);
   const offersTest =
     hasModel && canSetCommand && task === 'fix' && phase === 'review' && !regressionTest && outcome !== 'refuted';
   return (
@@ -64,10 +64,15 @@ export function Proof({ review, hasModel }: { review: ReviewView; hasModel: bool
         </div>
       )}
       {byHand.length > 0 && (
-        <section aria-label="Check by hand">
-          <h4>Check by hand</h4>
-          <Markdown text={byHand.map((step, index) => `${index + 1}. ${step}`).join('\n')} />
-        </section>
+        <Fold name="byHand" title="Check by hand" open={outcome === 'unverified'}>
+          <ol>
+            {byHand.map((step, index) => (
+              <li key={index}>
+                <Markdown text={step} />
+              </li>
+            ))}
+          </ol>
+        </Fold>
       )}
       {offersTest && (
         <Button look="link" onClick={() => send({ kind: 'writeTest', reviewId })}>

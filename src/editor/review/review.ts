@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { SavedInvestigation } from '../../engine/history';
 import type { ViewMessage } from '../../protocol/messages';
 import type { ReviewView } from '../../protocol/views';

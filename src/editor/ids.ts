@@ -21,7 +21,16 @@ export const commandIds = {
   clearFailures: 'tracefix.clearFailures',
   unmute: 'tracefix.unmute',
   forgetConsents: 'tracefix.forgetConsents',
+  runSample: 'tracefix.runSample',
+  getStarted: 'tracefix.getStarted',
+  showLog: 'tracefix.showLog',
 } as const;
 
+export type CommandName = keyof typeof commandIds;
+
 export const panelViewId = 'tracefix.panel';
+export const mcpProviderId = 'tracefix.mcp';
+export const failuresToolName = 'tracefix_failures';
+export const walkthroughId = 'firstFix';
+export const sampleFixedContext = 'tracefix.sampleFixed';
 export const entryPointTitle = 'Debug with AI';

@@ -1,5 +1,21 @@
+import { loadInTurns } from './load-in-turns';
+
 export type Engine = typeof import('./engine-bundle');
 
+const heaviestParts = [
+  () => import('../system/syntax'),
+  () => import('../patch'),
+  () => import('../providers'),
+  () => import('../verify/masking'),
+  () => import('../verify/suites/find-suites'),
+  () => import('../verify/verifier'),
+  () => import('../context/gather'),
+  () => import('../fixers/rules'),
+  () => import('../engine/investigate'),
+];
+
+let engine: Promise<Engine> | undefined;
+
 export function loadEngine(): Promise<Engine> {
-  return import('./engine-bundle');
+  return (engine ??= loadInTurns(heaviestParts, () => import('./engine-bundle')));
 }

@@ -35,6 +35,7 @@ const modelSchemas = {
 const schemas = {
   ...modelSchemas,
   runTimeoutSeconds: seconds.default(limits.runMs / 1000),
+  pack: text.default(''),
   testCommand: text.default(''),
   notifyOnFailure: z.boolean().default(false),
 };

@@ -14,20 +14,37 @@ export function realPath(file: string): string {
   }
 }
 
-function folders(): { readonly uri: vscode.Uri; readonly root: string }[] {
+interface Folder {
+  readonly uri: vscode.Uri;
+  readonly root: string;
+}
+
+let sampleFolder: string | undefined;
+
+/** The walkthrough's folder counts as open for its own files and failures, and for nothing else. */
+export function setSampleFolder(folder: string): void {
+  sampleFolder = folder;
+}
+
+function openFolders(): Folder[] {
   const onDisk = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
   return onDisk.map(({ uri }) => ({ uri, root: realPath(uri.fsPath) }));
 }
 
+function folders(): Folder[] {
+  const sample = sampleFolder ? [{ uri: vscode.Uri.file(sampleFolder), root: realPath(sampleFolder) }] : [];
+  return [...openFolders(), ...sample];
+}
+
 /** The open folders, with links resolved as the engine needs them. */
 export function workspaceRoots(): string[] {
-  return folders().map(({ root }) => root);
+  return openFolders().map(({ root }) => root);
 }
 
 /** The innermost open folder that holds `file`. */
 export function rootHolding(file: string): string | undefined {
   const real = realPath(file);
-  const holding = workspaceRoots().filter((root) => pathWithin(root, real) !== undefined);
+  const holding = folders().flatMap(({ root }) => (pathWithin(root, real) === undefined ? [] : root));
   return holding.sort((a, b) => b.length - a.length)[0];
 }
 
@@ -70,7 +87,7 @@ export function snapshotProject(root: string, cells?: Capture['cells']): Project
 
 /** Where a captured failure is, across all open folders. */
 export function locateCapture({ failure, cwd, cells }: Capture): Promise<Located> {
-  const roots = workspaceRoots();
+  const roots = cwd && sampleFolder && cwd === realPath(sampleFolder) ? [cwd] : workspaceRoots();
   const overlay = new Map<string, string>();
   for (const root of roots) {
     for (const [file, text] of snapshotProject(root, cells).overlay)

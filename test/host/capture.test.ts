@@ -1,18 +1,9 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { commandIds } from '../../src/editor/ids';
+import { until } from './waiting';
 
 const folder = vscode.workspace.workspaceFolders![0];
-
-async function until<Value>(what: string, read: () => Value) {
-  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(50)) {
-    const value = read();
-    if (value) return value;
-  }
-  throw new Error(`Timed out waiting for ${what}.`);
-}
 
 function program(name: string, source: string) {
   const uri = vscode.Uri.joinPath(folder.uri, name);
@@ -24,17 +15,6 @@ const markerOn = (uri: vscode.Uri) => vscode.languages.getDiagnostics(uri).find(
 
 describe('the extension', () => {
   before(() => vscode.extensions.getExtension('tracefix.tracefix')!.activate());
-
-  it('registers every command without loading the engine', async () => {
-    const registered = await vscode.commands.getCommands();
-    assert.deepEqual(
-      Object.values(commandIds).filter((id) => !registered.includes(id)),
-      [],
-    );
-    const loaded = Object.keys(require.cache);
-    assert.ok(loaded.some((file) => file.endsWith('dist/extension.js')));
-    assert.ok(!loaded.some((file) => file.includes('engine-bundle')));
-  });
 
   it('marks the failing line of a terminal crash, follows edits, and clears it when the command passes', async () => {
     const uri = program('crash.py', 'import os\n\nopen(os.devnull if os.path.exists("mended") else "missing")\n');

@@ -1,4 +1,4 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Failure } from '../../failures';
 import type { Capture, Run } from '../inbox/capture';
@@ -134,34 +134,38 @@ class DebugRun implements Run {
 }
 
 /** Watches every debug session's exception stops and output. It changes no breakpoint. */
-export function watchDebugSessions(inbox: Inbox): vscode.Disposable {
-  const runs = new Map<string, DebugRun>();
-  const isRunning = (commandKey: string): boolean => [...runs.values()].some((run) => run.commandKey === commandKey);
-  const rootOf = (session: vscode.DebugSession): vscode.DebugSession =>
-    session.parentSession ? rootOf(session.parentSession) : session;
-  return vscode.Disposable.from(
-    vscode.debug.registerDebugAdapterTrackerFactory('*', {
-      createDebugAdapterTracker(session) {
-        // A recording shows a failure that the list has had already.
-        if (session.type === replayDebugType) return undefined;
-        const root = rootOf(session);
-        const run = runs.get(root.id) ?? new DebugRun(root, inbox, isRunning);
-        runs.set(root.id, run);
-        return {
-          onDidSendMessage(message: { type?: unknown }) {
-            const event = message.type === 'event' ? eventSchema.safeParse(message).data : undefined;
-            if (event) run.onEvent(session, event);
-          },
-          onWillReceiveMessage(message: unknown) {
-            const request = requestSchema.safeParse(message).data;
-            if (request) run.onRequest(request);
-          },
-        };
-      },
-    }),
-    vscode.debug.onDidTerminateDebugSession(({ id }) => {
-      void runs.get(id)?.end();
-      runs.delete(id);
-    }),
-  );
+export class DebugSessions {
+  private readonly runs = new Map<string, DebugRun>();
+  private readonly runOf = new WeakMap<vscode.DebugSession, DebugRun>();
+
+  constructor(private readonly inbox: Inbox) {}
+
+  started(session: vscode.DebugSession): void {
+    // A recording shows a failure that the list has had already.
+    if (session.type === replayDebugType) return;
+    let root = session;
+    while (root.parentSession) root = root.parentSession;
+    const run = this.runs.get(root.id) ?? new DebugRun(root, this.inbox, (key) => this.isRunning(key));
+    this.runs.set(root.id, run);
+    this.runOf.set(session, run);
+  }
+
+  fromAdapter(session: vscode.DebugSession, message: unknown): void {
+    const event = eventSchema.safeParse(message).data;
+    if (event) this.runOf.get(session)?.onEvent(session, event);
+  }
+
+  toAdapter(session: vscode.DebugSession, message: unknown): void {
+    const request = requestSchema.safeParse(message).data;
+    if (request) this.runOf.get(session)?.onRequest(request);
+  }
+
+  ended({ id }: vscode.DebugSession): void {
+    void this.runs.get(id)?.end();
+    this.runs.delete(id);
+  }
+
+  private isRunning(commandKey: string): boolean {
+    return [...this.runs.values()].some((run) => run.commandKey === commandKey);
+  }
 }

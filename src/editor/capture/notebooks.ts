@@ -24,15 +24,10 @@ const kernelState =
   "A cell depends on its kernel's state, which Tracefix leaves alone, so the patch was not run. Run the cell again to check it.";
 
 /** Lists the error of each cell that fails, and clears it when the cell next succeeds. */
-export function watchNotebooks(inbox: Inbox): vscode.Disposable {
-  return vscode.workspace.onDidChangeNotebookDocument(({ cellChanges }) => {
-    for (const { cell, executionSummary } of cellChanges) {
-      // The summary's `success` is set once, when the execution ends and its outputs are in place.
-      if (executionSummary?.success === true) inbox.commandPassed(cell.document.uri.toString());
-      const capture = executionSummary?.success === false ? captureCell(cell) : undefined;
-      if (capture) inbox.add(capture);
-    }
-  });
+export function cellEnded(inbox: Inbox, cell: vscode.NotebookCell, success: boolean): void {
+  if (success) return inbox.commandPassed(cell.document.uri.toString());
+  const capture = captureCell(cell);
+  if (capture) inbox.add(capture);
 }
 
 function readError(cell: vscode.NotebookCell): z.infer<typeof errorSchema> | undefined {

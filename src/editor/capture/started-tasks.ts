@@ -8,12 +8,13 @@ const nearMs = 3000;
 const pollMs = 50;
 
 /** Links a terminal's execution to its task. Tasks reuse terminals, so only the command and the time can. */
-export class StartedTasks implements vscode.Disposable {
+export class StartedTasks {
   private started: { readonly execution: vscode.TaskExecution; readonly at: number }[] = [];
   private readonly claimed = new WeakSet<vscode.TaskExecution>();
-  private readonly subscription = vscode.tasks.onDidStartTask(({ execution }) => {
+
+  add(execution: vscode.TaskExecution): void {
     this.started = [...this.recent(), { execution, at: Date.now() }];
-  });
+  }
 
   /** The task that runs `line`. A reused terminal may report no line, and then the only unclaimed new task is taken. */
   find(line: string): TaskRecipe | undefined {
@@ -41,10 +42,6 @@ export class StartedTasks implements vscode.Disposable {
       if (task) return task;
     }
     return undefined;
-  }
-
-  dispose(): void {
-    this.subscription.dispose();
   }
 
   private recent(): typeof this.started {

@@ -25,24 +25,14 @@ export interface Watch {
 }
 
 /** Watches shell executions and tasks on the stream, and remembers each terminal's last failure. */
-export class TerminalCapture implements vscode.Disposable {
+export class TerminalCapture {
   /** The last distinct commands, newest first. */
   recent: readonly { readonly run: TerminalRun; readonly terminal: vscode.Terminal }[] = [];
   private readonly running = new Map<TerminalRun, vscode.Terminal>();
   private readonly executions = new Map<vscode.TerminalShellExecution, (exitCode: number | undefined) => void>();
   private readonly lastFailures = new WeakMap<vscode.Terminal, Capture[]>();
   private readonly seen = new WeakSet<vscode.Terminal>();
-  private readonly tasks = new StartedTasks();
-  private readonly subscriptions = [
-    this.tasks,
-    vscode.window.onDidStartTerminalShellExecution((event) => void this.follow(event)),
-    vscode.window.onDidEndTerminalShellExecution(({ execution, exitCode }) =>
-      this.executions.get(execution)?.(exitCode),
-    ),
-    vscode.window.onDidCloseTerminal((terminal) => {
-      for (const [run, owner] of this.running) if (owner === terminal) run.abandon?.();
-    }),
-  ];
+  readonly tasks = new StartedTasks();
 
   constructor(private readonly inbox: Inbox) {}
 
@@ -105,13 +95,19 @@ export class TerminalCapture implements vscode.Disposable {
     return { output, finish };
   }
 
-  dispose(): void {
-    for (const subscription of this.subscriptions) subscription.dispose();
+  executionEnded({ execution, exitCode }: vscode.TerminalShellExecutionEndEvent): void {
+    this.executions.get(execution)?.(exitCode);
   }
 
-  private async follow({ terminal, execution }: vscode.TerminalShellExecutionStartEvent): Promise<void> {
-    // A late reader misses output, so this comes before any await.
-    const stream = execution.read();
+  closed(terminal: vscode.Terminal): void {
+    for (const [run, owner] of this.running) if (owner === terminal) run.abandon?.();
+  }
+
+  /** `stream` must have been opened within the start event. */
+  async follow(
+    { terminal, execution }: vscode.TerminalShellExecutionStartEvent,
+    stream: AsyncIterable<string>,
+  ): Promise<void> {
     const ending = new AbortController();
     const ended = once(ending.signal, 'abort');
     let exitCode: number | undefined;

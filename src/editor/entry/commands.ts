@@ -2,16 +2,18 @@ import * as vscode from 'vscode';
 import { TracefixError } from '../../system/errors';
 import type { TerminalCapture } from '../capture/terminals';
 import { showDoctor } from '../doctor/doctor';
-import { commandIds } from '../ids';
+import { walkthroughId, type CommandName } from '../ids';
 import type { Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
 import { unmute } from '../inbox/muting';
+import { showLog } from '../log';
 import type { ModelConnection } from '../model/connection';
 import { pickModel } from '../model/picker';
 import type { PanelController } from '../panel/controller';
 import type { Consents } from '../review/consents';
 import type { ReadOnlyDocuments } from '../review/documents';
 import type { Measure } from '../review/measure';
+import type { Sample } from '../walkthrough/sample';
 import { requireTrust } from '../workspace';
 import { captureToMeasure } from './measurements';
 import { captureFromProblem } from './problems';
@@ -26,23 +28,27 @@ interface Services {
   readonly connection: ModelConnection;
   readonly consents: Consents;
   readonly documents: ReadOnlyDocuments;
+  readonly sample: Sample;
 }
 
-type Handlers = Record<keyof typeof commandIds, (...args: unknown[]) => Promise<unknown> | void>;
+export type CommandRunner = (name: CommandName, args: readonly unknown[]) => Promise<void>;
+
+type Handlers = Record<CommandName, (...args: unknown[]) => Thenable<unknown> | void>;
 
 function selectedText(): string {
   const editor = vscode.window.activeTextEditor;
   return editor?.document.getText(editor.selection).trim() ? editor.document.getText(editor.selection) : '';
 }
 
-export function registerCommands({
+export function commandRunner({
   inbox,
   terminals,
   controller,
   connection,
   consents,
   documents,
-}: Services): vscode.Disposable {
+  sample,
+}: Services): CommandRunner {
   const debug = async (found: Capture | undefined | Promise<Capture | undefined>): Promise<void> => {
     const capture = await found;
     if (capture) await controller.debug(capture);
@@ -100,6 +106,10 @@ export function registerCommands({
     connectModel: () => pickModel(connection),
     connectExpert: () => pickModel(connection, 'expert'),
     doctor: () => showDoctor({ connection, terminals, documents }),
+    runSample: () => sample.run(),
+    getStarted: () =>
+      vscode.commands.executeCommand('workbench.action.openWalkthrough', `tracefix.tracefix#${walkthroughId}`),
+    showLog,
     clearFailures: () => void inbox.remove(() => true),
     unmute: () => unmute(inbox),
     forgetConsents: async () => {
@@ -110,11 +120,5 @@ export function registerCommands({
       });
     },
   };
-  return vscode.Disposable.from(
-    ...(Object.keys(commandIds) as (keyof Handlers)[]).map((name) =>
-      vscode.commands.registerCommand(commandIds[name], (...args: unknown[]) =>
-        controller.attempt(() => handlers[name](...args)),
-      ),
-    ),
-  );
+  return (name, args) => controller.attempt(() => handlers[name](...args));
 }

@@ -17,7 +17,7 @@ const languages: Readonly<Record<string, Language>> = {
 };
 
 /** Offers "Debug with AI" on a captured failure's line, and on any other error in the Problems panel. */
-export function offerCodeActions(markers: Markers): vscode.Disposable {
+export function offerCodeActions(markers: Markers): vscode.CodeActionProvider {
   const provideCodeActions = (
     document: vscode.TextDocument,
     range: vscode.Range,
@@ -46,11 +46,7 @@ export function offerCodeActions(markers: Markers): vscode.Disposable {
       });
     });
   };
-  return vscode.languages.registerCodeActionsProvider(
-    [{ scheme: 'file' }, { scheme: 'vscode-notebook-cell' }],
-    { provideCodeActions },
-    { providedCodeActionKinds: [vscode.CodeActionKind.QuickFix] },
-  );
+  return { provideCodeActions };
 }
 
 export async function captureFromProblem(

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import * as vscode from 'vscode';
 import { describeError } from '../../system/errors';
-import type { Recipe } from '../../system/recipe';
+import { describeCommand, type Recipe } from '../../system/recipe';
 import type { TerminalCapture } from '../capture/terminals';
 import { loadEngine } from '../load-engine';
 import { typedRecipe } from '../recipes/typed';
@@ -23,8 +23,13 @@ export async function runWithTracefix(terminals: TerminalCapture): Promise<void>
   const line = typed?.trim();
   if (!line) return;
   lastLine = line;
+  await runInOwnTerminal(terminals, await typedRecipe(line, cwd));
+}
 
-  const recipe = await typedRecipe(line, cwd);
+/** Resolves once the terminal is on show, not when the command ends. */
+export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recipe): Promise<void> {
+  const { cwd } = recipe;
+  const line = describeCommand(recipe.command);
   const timeoutSeconds = readSetting('runTimeoutSeconds', uriOf(cwd, ''));
   const engine = await loadEngine();
   const screen = new LineTerminal(async () => {

@@ -1,16 +1,23 @@
 import * as vscode from 'vscode';
 import { keyFromEnvironment, ownKey } from '../../engine/api-key';
+import type { HandedModels } from '../../engine/handed-models';
 import type { Connection } from '../../engine/model-connection';
+import type { ModelSettings } from '../../engine/model-settings';
+import type { Ports } from '../../engine/ports';
 import type { ServedModel } from '../../providers';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
-import type { Engine } from '../load-engine';
+import { loadEngine, type Engine } from '../load-engine';
 import { readModelSettings, readSetting } from '../settings';
+import { PackChoice } from './pack';
 
 export type Role = 'model' | 'expert';
 export type Server = Pick<ProviderSettings<EditorProviderName>, 'provider' | 'baseUrl'>;
 
 /** The user's provider settings, and the keys that go with them. */
 export class ModelConnection {
+  private readonly packs = new PackChoice();
+  private readonly keysUsed = new Set<string>();
+
   constructor(private readonly secrets: vscode.SecretStorage) {}
 
   /** Null when no model is connected, or its settings are wrong. */
@@ -23,21 +30,36 @@ export class ModelConnection {
     }
   }
 
-  /** Nothing is sent. */
-  async open(engine: Engine): Promise<Connection> {
-    const settings = readModelSettings();
-    const { model, expert, sharesServer } = engine.chooseModels(settings);
-    const keys = {
-      model: model && (await this.keyFor(model, 'model')),
-      expert: expert && (await this.keyFor(expert, sharesServer ? 'model' : 'expert')),
-    };
-    return engine.openConnection(settings, keys, (choice) => createAnyModel(engine, choice));
+  /** The models, with the pack if one is set. Nothing is sent. */
+  async open(engine: Engine): Promise<Connection & Pick<Ports, 'pack'>> {
+    const { settings, keyless, pack } = await this.packs.choose(readModelSettings());
+    const keys = keyless ? {} : await this.keysFor(engine, settings);
+    return { ...engine.openConnection(settings, keys, (choice) => createAnyModel(engine, choice)), pack };
+  }
+
+  /** The variable that gives the MCP server these models. Those of the editor itself are out of its reach. */
+  async handOver(): Promise<Record<string, string>> {
+    const engine = await loadEngine();
+    const { provider, expertProvider, ...others } = readModelSettings();
+    const settings = {
+      ...others,
+      provider: provider === 'vscode' ? 'none' : provider,
+      expertProvider: expertProvider === 'vscode' ? 'none' : expertProvider,
+    } as const;
+    const handed: HandedModels = { version: 1, settings, keys: await this.keysFor(engine, settings) };
+    return { [engine.handedModelsVariable]: JSON.stringify(handed) };
+  }
+
+  /** The keys that have been read in this window, to be kept out of the log and the chat. */
+  get knownKeys(): readonly string[] {
+    return [...this.keysUsed];
   }
 
   async keyFor(server: Server, role: Role): Promise<string | undefined> {
     const { provider, baseUrl } = server;
     if (provider === 'none' || provider === 'vscode') return undefined;
     const stored = await this.secrets.get(secretName(server));
+    if (stored) this.keysUsed.add(stored);
     // An address left in the settings from another provider must not receive this one's key.
     const isOwnAddress = !baseUrl || (provider === 'azure' && /^https:\/\/[\w.-]+\.azure\.com(\/|$)/.test(baseUrl));
     const owner = isOwnAddress ? provider : 'compatible';
@@ -49,6 +71,14 @@ export class ModelConnection {
 
   async storeKey(server: Server, key: string): Promise<void> {
     await this.secrets.store(secretName(server), key);
+  }
+
+  private async keysFor(engine: Engine, settings: ModelSettings<EditorProviderName>): Promise<HandedModels['keys']> {
+    const { model, expert, sharesServer } = engine.chooseModels(settings);
+    return {
+      model: model && (await this.keyFor(model, 'model')),
+      expert: expert && (await this.keyFor(expert, sharesServer ? 'model' : 'expert')),
+    };
   }
 }
 

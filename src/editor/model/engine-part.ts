@@ -1,5 +1,6 @@
 // What connecting a model and the doctor need from the engine's bundle.
 export { examine, renderFindings } from '../../engine/doctor';
+export { handedModelsVariable } from '../../engine/handed-models';
 export { chooseModels, openConnection, withUsualAddress } from '../../engine/model-connection';
 export { pullModel } from '../../providers';
 export { describeTraits, tryModel } from '../../providers/offer';

@@ -35,7 +35,7 @@ const actionCommands: Readonly<Record<NoticeAction, readonly [id: string, ...arg
 
 /** Owns what the panel shows: the list, a notice, a text box and one review at a time. */
 export class PanelController implements vscode.Disposable {
-  private readonly panel: Panel;
+  readonly panel: Panel;
   private readonly subscriptions: vscode.Disposable[];
   private review: Review | undefined;
   private notice: Notice | null = null;

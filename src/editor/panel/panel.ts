@@ -8,10 +8,6 @@ import { panelPage } from './page';
 /** The webview: it posts the whole state out, and passes checked messages in. */
 export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
   private view: vscode.WebviewView | undefined;
-  private readonly registration = vscode.window.registerWebviewViewProvider(panelViewId, this, {
-    // Keeps a half-typed note or paste when the user looks at another view.
-    webviewOptions: { retainContextWhenHidden: true },
-  });
   readonly refresh = throttle(40, () => {
     if (!this.view) return;
     const state = this.state();
@@ -47,6 +43,5 @@ export class Panel implements vscode.WebviewViewProvider, vscode.Disposable {
 
   dispose(): void {
     this.refresh.dispose();
-    this.registration.dispose();
   }
 }

@@ -5,6 +5,7 @@ import type { Recording } from '../../failures/recording';
 import type { Patch } from '../../patch/patch';
 import type { ReviewView } from '../../protocol/views';
 import type { Engine } from '../load-engine';
+import { logEvent, logResult } from '../log';
 import { Links } from './links';
 import type { Subject } from './subject';
 import { describeRequest, problemNotice, verdictView, viewChange } from './views';
@@ -78,6 +79,7 @@ export class ReviewState {
   listener(engine: Engine): (event: EngineEvent) => void {
     const spent = this.usage;
     return (event) => {
+      logEvent(event);
       if (event.kind === 'usage') this.usage = engine.addUsage(spent, event.usage);
       else if (event.kind === 'proposed') this.showPatch(engine, event.patch);
       else if (event.kind === 'sent') this.sent.push(describeRequest(event, this.sent.length));
@@ -95,6 +97,7 @@ export class ReviewState {
     const { patch, verdict, problem, reason, diagnosis, choices = [], recording, steps, regressionTest } = result;
     const isExplained = patch !== null || Boolean(diagnosis?.userAction) || choices.length > 0;
     this.result = result;
+    logResult(result);
     if (recording) this.showRecording(recording);
     this.showPatch(engine, patch, verdict?.editedTests);
     this.update({

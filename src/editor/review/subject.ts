@@ -19,8 +19,8 @@ export interface Subject {
 
 /** Finds the folder and line that a failure belongs to. Undefined when the user declines to choose between files. */
 export async function findSubject(capture: Capture, task: Task): Promise<Subject | undefined> {
-  const [firstRoot] = workspaceRoots();
-  if (!firstRoot) {
+  const likelyRoot = (capture.cwd && rootHolding(capture.cwd)) || workspaceRoots()[0];
+  if (!likelyRoot) {
     throw new TracefixError(
       'no-folder',
       'No folder is open, so there is no code to read.',
@@ -46,7 +46,7 @@ export async function findSubject(capture: Capture, task: Task): Promise<Subject
       };
     case 'none':
     case 'outside':
-      return { capture, task, root: (capture.cwd && rootHolding(capture.cwd)) || firstRoot, place: undefined };
+      return { capture, task, root: likelyRoot, place: undefined };
     case 'ambiguous': {
       const items = located.choices.map((choice) => ({
         label: `${choice.path}:${choice.line}`,

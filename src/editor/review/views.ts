@@ -5,6 +5,7 @@ import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protoc
 import { checkTitles } from '../../protocol/wording';
 import { TracefixError, describeError } from '../../system/errors';
 import type { Check, RunReport, Verdict } from '../../verify/verdict';
+import { logError } from '../log';
 import { comparisonView } from './measurement-views';
 
 const shownOutputLength = 8000;
@@ -49,6 +50,7 @@ export function problemNotice({ code, message, nextStep }: Problem): Notice {
 }
 
 export function errorNotice(error: unknown): Notice {
+  logError(error);
   if (error instanceof TracefixError) return problemNotice(error);
   return {
     message: `Tracefix failed: ${describeError(error)}. Try again; if it persists, report it.`,

@@ -1,0 +1,98 @@
+// Activates before Tracefix, so that it sees every timer and process that Tracefix starts.
+const { createHook } = require('node:async_hooks');
+const fs = require('node:fs');
+const path = require('node:path');
+const { monitorEventLoopDelay } = require('node:perf_hooks');
+const { setTimeout: sleep } = require('node:timers/promises');
+const v8 = require('node:v8');
+const vm = require('node:vm');
+const vscode = require('vscode');
+
+const folder = process.env.TRACEFIX_WEIGHT_FOLDER ?? '';
+const ownCode = /tracefix\.tracefix-[\d.]+[\\/]dist[\\/]/;
+const live = new Set();
+let started = 0;
+const hook = createHook({
+  init(id, type) {
+    if (!['Timeout', 'PROCESSWRAP', 'WORKER'].includes(type) || !ownCode.test(new Error().stack ?? '')) return;
+    started++;
+    live.add(id);
+  },
+  destroy: (id) => live.delete(id),
+});
+
+/** @param {() => unknown} holds */
+async function until(holds, limitMs = 120_000) {
+  const start = Date.now();
+  while (!holds() && Date.now() - start < limitMs) await sleep(20);
+  return Date.now() - start;
+}
+
+/** @param {() => PromiseLike<unknown>} work */
+async function longestHoldMs(work) {
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  await sleep(10);
+  await work();
+  await sleep(10);
+  delay.disable();
+  return delay.max / 1e6;
+}
+
+async function heapBytes() {
+  await until(() => live.size === 0, 10_000);
+  await sleep(2000);
+  v8.setFlagsFromString('--expose-gc');
+  for (let round = 0; round < 3; round++) vm.runInNewContext('gc')();
+  return process.memoryUsage().heapUsed;
+}
+
+async function measure() {
+  const terminal = vscode.window.createTerminal();
+  await until(() => terminal.shellIntegration);
+  const loaded = Object.keys(require.cache).filter((file) => ownCode.test(file));
+  const activation = {
+    files: loaded.length,
+    bytes: loaded.reduce((sum, file) => sum + fs.statSync(file).size, 0),
+    started,
+  };
+
+  let ended = 0;
+  let printed = 0;
+  vscode.window.onDidEndTerminalShellExecution(() => ended++);
+  /** @param {number} commands */
+  const fail = async (commands) => {
+    for (let count = 0; count < commands; count++, printed += 20) {
+      const before = ended;
+      terminal.shellIntegration?.executeCommand(`node fail.js ${printed}`);
+      await until(() => ended > before);
+    }
+  };
+  const markers = () => vscode.languages.getDiagnostics(vscode.Uri.file(path.join(folder, 'fail.js')));
+  const firstFailureMs = await longestHoldMs(() => fail(1).then(() => until(() => markers().length > 0)));
+  // The list is full after 200, so what follows should cost nothing that stays.
+  await fail(14);
+  const heaps = [await heapBytes()];
+  for (let half = 0; half < 2; half++) heaps.push(await fail(25).then(heapBytes));
+  const lastLine = Math.max(...markers().map(({ range }) => range.start.line + 1));
+
+  // The sample loads the engine and runs processes.
+  const engineMs = await longestHoldMs(() => vscode.commands.executeCommand('tracefix.runSample'));
+  await sleep(3000);
+  const quietAfterMs = 3000 + (await until(() => live.size === 0, 60_000));
+  const before = started;
+  await sleep(3000);
+  const idle = { live: live.size + started - before, seen: started, quietAfterMs };
+  return { activation, firstFailureMs, engineMs, heaps, listed: markers().length, lastLine, printed, idle };
+}
+
+exports.activate = () => {
+  // The hook slows activation down, so it is off in the windows that time it.
+  if (fs.existsSync(path.join(folder, 'watch'))) {
+    Error.stackTraceLimit = 30;
+    hook.enable();
+  }
+  vscode.commands.registerCommand('weightProbe.measure', async () =>
+    fs.writeFileSync(path.join(folder, 'weight.json'), JSON.stringify(await measure())),
+  );
+};

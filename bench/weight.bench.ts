@@ -1,0 +1,113 @@
+import { cpSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Page } from 'playwright-core';
+import { extensionsFolder, startCodeServer } from '../scripts/code-server';
+import { installChromium } from '../scripts/tools/chromium';
+import { codeServerMissing, findCodeServer, installCodeServer } from '../scripts/tools/code-server';
+import { build, packageExtension, vsixPath } from '../scripts/vsix';
+import { openBrowser } from '../test/support/editor/browser';
+import { makeProfile } from '../test/support/editor/profile';
+import { runCommand } from '../test/support/editor/quick-input';
+
+/** What weight-probe/extension.cjs writes. */
+interface Probed {
+  readonly activation: { readonly files: number; readonly bytes: number; readonly started: number };
+  readonly firstFailureMs: number;
+  readonly engineMs: number;
+  readonly heaps: readonly [full: number, half: number, end: number];
+  readonly listed: number;
+  readonly lastLine: number;
+  readonly printed: number;
+  readonly idle: { readonly live: number; readonly seen: number; readonly quietAfterMs: number };
+}
+
+const windows = 5;
+const probeLimitMs = 600_000;
+
+/** Prints 20 failures, each on a line of its own and with 4 KB of text: keeping 1,000 would take over 4 MB. */
+const program = `for (let line = Number(process.argv[2]) + 1, left = 20; left > 0; left--, line++) {
+  console.error(\`RangeError: \${'no stock '.repeat(450)}\\n    at order\${line} (\${__filename}:\${line}:1)\\n\`);
+}
+process.exitCode = 1;
+${'//\n'.repeat(1400)}`;
+
+/** The editor's own figure: reading the code, and the call of `activate`. */
+async function activationMs(page: Page, url: string): Promise<number> {
+  await page.goto(url);
+  await runCommand(page, 'Developer: Show Running Extensions');
+  const row = page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: /Tracefix.*Activation: \d+ms/s });
+  return Number(/Activation: (\d+)ms/.exec(await row.innerText())?.[1]);
+}
+
+async function probe(page: Page, url: string, folder: string): Promise<Probed> {
+  writeFileSync(path.join(folder, 'watch'), '');
+  await activationMs(page, url);
+  await runCommand(page, 'Measure Weight');
+  const result = path.join(folder, 'weight.json');
+  for (const deadline = Date.now() + probeLimitMs; !existsSync(result) && Date.now() < deadline;) await sleep(500);
+  return JSON.parse(readFileSync(result, 'utf8')) as Probed;
+}
+
+function report(name: string, value: number, limit: number, unit: string, note = ''): void {
+  const missed = value < limit ? '' : '  MISSED';
+  console.log(
+    `  ${name}: ${Number(value.toFixed(2))} ${unit}, ${(value / limit).toFixed(2)} of ${limit} ${unit}${note}${missed}`,
+  );
+}
+
+function print(times: readonly number[], probed: Probed): void {
+  const { activation, heaps, idle } = probed;
+  if (probed.lastLine !== probed.printed || idle.seen === 0)
+    throw new Error(`The probe did not see Tracefix at work: ${JSON.stringify(probed)}`);
+  console.log('Weight: the installed package in a real extension host');
+  report('Package', statSync(vsixPath).size / 1e6, 5, 'MB');
+  report('Code loaded at activation', activation.bytes / 1e3, 150, 'KB', `, in ${activation.files} files`);
+  report(
+    'Activation, median',
+    times.toSorted((a, b) => a - b)[windows >> 1]!,
+    50,
+    'ms',
+    ` (each: ${times.join(', ')})`,
+  );
+  report('Longest hold at the first failure', probed.firstFailureMs, 50, 'ms');
+  report('Longest hold while the engine loads', probed.engineMs, 50, 'ms');
+  const sizes = heaps.map((bytes) => (bytes / 1e6).toFixed(1)).join(', ');
+  report('Heap growth over 1,000 failures', (heaps[2] - heaps[0]) / 1e6, 2, 'MB', ` (after 0, 500, 1,000: ${sizes})`);
+  const seconds = (idle.quietAfterMs / 1000).toFixed(0);
+  console.log(
+    `  Timers, workers and processes: ${activation.started} before first use; ${idle.live} of ${idle.seen} left ` +
+      `${seconds} s after a run${activation.started + idle.live === 0 ? '' : '  MISSED'}`,
+  );
+}
+
+/** The size of the package, and what the extension costs a window in which it is idle or busy. */
+export async function benchmark(): Promise<void> {
+  await installCodeServer();
+  const command = findCodeServer();
+  if (!command) throw codeServerMissing();
+  await installChromium();
+  await build({ fast: true });
+  await packageExtension();
+
+  const profile = makeProfile([]);
+  const cleanups: (() => unknown)[] = [profile.remove];
+  try {
+    const folder = path.join(profile.folder, 'shop');
+    mkdirSync(folder);
+    writeFileSync(path.join(folder, 'fail.js'), program);
+    const probeFolder = path.join(extensionsFolder(profile.folder), 'tracefix-test.weight-probe-1.0.0');
+    cpSync(path.join(__dirname, 'weight-probe'), probeFolder, { recursive: true });
+    const env = { ...process.env, ...profile.env, TRACEFIX_WEIGHT_FOLDER: folder };
+    const server = await startCodeServer({ command, profile: profile.folder, env, vsix: vsixPath, trusted: true });
+    cleanups.push(() => server.stop());
+    const { page, close } = await openBrowser();
+    cleanups.push(close);
+    const url = server.urlFor(folder).href;
+    const times: number[] = [];
+    while (times.length < windows) times.push(await activationMs(page, url));
+    print(times, await probe(page, url, folder));
+  } finally {
+    for (const cleanup of cleanups.reverse()) await cleanup();
+  }
+}

@@ -1,0 +1,76 @@
+import type * as vscode from 'vscode';
+import { DebugSessions } from './capture/debug-sessions';
+import { cellEnded } from './capture/notebooks';
+import { TerminalCapture } from './capture/terminals';
+import { reportFailures } from './chat/failure-report';
+import { commandRunner, type CommandRunner } from './entry/commands';
+import { offerCodeActions } from './entry/problems';
+import { linkErrorLines } from './entry/terminal';
+import { Inbox } from './inbox/inbox';
+import { KeptFailures } from './inbox/kept-failures';
+import { Markers } from './inbox/markers';
+import { Mutes } from './inbox/mutes';
+import { notifyOfNewFailures } from './inbox/notification';
+import { redactLogWith } from './log';
+import { ModelConnection } from './model/connection';
+import { PanelController } from './panel/controller';
+import { SavedList } from './panel/saved-list';
+import { workspaceRedactor } from './redactor';
+import { registerReplay } from './replay/replay';
+import { Consents } from './review/consents';
+import { ReadOnlyDocuments } from './review/documents';
+import { Sample } from './walkthrough/sample';
+
+/** What activation passes its events and calls on to. */
+export interface Services {
+  readonly terminals: TerminalCapture;
+  readonly debugSessions: DebugSessions;
+  readonly controller: PanelController;
+  readonly connection: ModelConnection;
+  readonly codeActions: vscode.CodeActionProvider;
+  readonly cellEnded: (cell: vscode.NotebookCell, success: boolean) => void;
+  readonly runCommand: CommandRunner;
+  readonly reportFailures: (input: unknown) => Promise<string>;
+}
+
+/** Wires the list, the panel and the commands together, when the first of them is needed. */
+export function startServices(context: vscode.ExtensionContext): Services {
+  const inbox = new Inbox(new Mutes(context.workspaceState));
+  const markers = new Markers(inbox);
+  const terminals = new TerminalCapture(inbox);
+  const documents = new ReadOnlyDocuments();
+  const connection = new ModelConnection(context.secrets);
+  const consents = new Consents(context.workspaceState);
+  const sample = new Sample(context.globalStorageUri.fsPath, terminals);
+  const isTerminalBusy = (terminal: vscode.Terminal): boolean => terminals.isBusy(terminal);
+  const kept = new KeptFailures(inbox, context.workspaceState, (commandKey) => terminals.isRunning(commandKey));
+  const saved = new SavedList(context.workspaceState);
+  const controller = new PanelController(context.extensionUri, inbox, markers, kept, saved, {
+    connection,
+    consents,
+    documents,
+    isTerminalBusy,
+  });
+  redactLogWith(() => workspaceRedactor(connection, inbox));
+
+  context.subscriptions.push(
+    kept,
+    markers,
+    documents,
+    controller,
+    sample,
+    registerReplay(),
+    notifyOfNewFailures(inbox),
+    linkErrorLines(terminals, inbox, (capture) => controller.attempt(() => controller.debug(capture))),
+  );
+  return {
+    terminals,
+    controller,
+    connection,
+    debugSessions: new DebugSessions(inbox),
+    codeActions: offerCodeActions(markers),
+    cellEnded: (cell, success) => cellEnded(inbox, cell, success),
+    runCommand: commandRunner({ inbox, terminals, controller, connection, consents, documents, sample }),
+    reportFailures: async (input) => reportFailures(inbox.entries, input, await workspaceRedactor(connection, inbox)),
+  };
+}

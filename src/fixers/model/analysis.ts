@@ -28,7 +28,7 @@ export const texts = z
 
 /** What is accepted, from servers that enforce nothing too. */
 const analysisShape = z.object({
-  rootCause: z.string().trim().min(1),
+  rootCause: z.string().trim(),
   confidence: z.string().toLowerCase().catch('high'),
   fixIn: z.string().toLowerCase().nullish(),
   userAction: z.string().trim().nullish(),
@@ -45,7 +45,11 @@ export function readAnalysis(reply: string): Analysis {
   }
   const needsNoPatch = userAction && (fixIn ?? 'environment') === 'environment';
   return {
-    diagnosis: { rootCause, manualChecks, ...(needsNoPatch && { userAction }) },
+    diagnosis: {
+      rootCause: rootCause || 'The model gave no cause.',
+      manualChecks,
+      ...(needsNoPatch && { userAction }),
+    },
     filesToRead,
     unsure: confidence === 'low',
   };

@@ -13,6 +13,8 @@ export interface Question<T> extends Prompt {
   readonly schema?: Readonly<Record<string, unknown>>;
   /** A cap on the request, below what the model's context allows. */
   readonly requestTokens?: number;
+  /** A simpler way to put it, for after an unusable reply. */
+  readonly simpler?: () => Pick<Question<T>, 'task' | 'schema'> | undefined;
   /** Throws an UnusableReply to have the model try again. */
   read(reply: string): T | Promise<T>;
 }
@@ -34,7 +36,8 @@ export class Asker {
     private readonly signal: AbortSignal,
   ) {}
 
-  async ask<T>(question: Question<T>): Promise<T> {
+  async ask<T>(first: Question<T>): Promise<T> {
+    let question = first;
     const seen = new Set<string>();
     let correction: Note[] = [];
     let afterCut = false;
@@ -49,6 +52,7 @@ export class Asker {
         const reason = this.redactor.redact(error.message);
         if (tries === triesPerQuestion || (!reply.cut && seen.has(reply.text))) throw giveUp(error.kind, reason, tries);
         seen.add(reply.text);
+        if (tries > 1) question = { ...first, ...first.simpler?.() };
         afterCut ||= reply.cut;
         this.emit({ kind: 'progress', message: `Asking again, as the reply could not be used. ${headOf(reason)}` });
         correction = [

@@ -1,3 +1,4 @@
+import { Codebase } from '../../context/code/codebase';
 import { formatReadableDiff } from '../../patch';
 import type { Model } from '../../providers/model';
 import { limits } from '../../system/limits';
@@ -7,11 +8,18 @@ import type { Fixer, FixRequest, Proposal } from '../fixer';
 import { analysisSchema, readAnalysis } from './analysis';
 import { Asker } from './ask';
 import type { Note } from './compose';
-import { editsSchema, readEdits } from './edits';
+import { hasEditBlocks } from './edit-blocks';
+import { editsSchema, readEdits, type EditsReply } from './edits';
 import { fileNotes, readExtraFiles } from './extra-files';
 import { makePatch } from './make-patch';
 import { requestNotes, verdictNote } from './notes';
-import { analysisTask, editsTask } from './prompts';
+import { analysisTask, editsTask, rewriteTask } from './prompts';
+import { readRewrites } from './rewrites';
+import { UnusableReply } from './unusable';
+
+/** Only small models have so short a context. They can rewrite a function, and cannot write edits as JSON. */
+const smallModelContext = 8_192;
+const rewriting = { task: rewriteTask, schema: undefined };
 
 /** Analyze, then propose: two plain calls with no tools, and one more for each patch that comes back. */
 export function createModelFixer(model: Model, redactor: Redactor): Fixer {
@@ -44,8 +52,9 @@ async function* propose(
     yield { diagnosis, patch: null };
     return;
   }
-  // A guess is better left to the investigator, which can look for itself.
-  if (analysis.unsure && analysis.filesToRead.length === 0) return;
+  let isSmall = (await model.contextTokens(signal)) <= smallModelContext;
+  // A guess is better left to the investigator, which can look for itself. A small model is seldom sure, and uses tools badly.
+  if (analysis.unsure && analysis.filesToRead.length === 0 && !isSmall) return;
 
   const extraFiles = await readExtraFiles(project, analysis.filesToRead.slice(0, 3), evidence, redactor);
   if (extraFiles.size > 0) emit({ kind: 'progress', message: `Also reading ${[...extraFiles.keys()].join(', ')}.` });
@@ -53,6 +62,11 @@ async function* propose(
   const files = [...new Set([...evidence.files, ...extraFiles.keys()])].filter(
     (file) => redactor.redact(file) === file,
   );
+  const codebase = new Codebase(project, signal);
+  const shown = await Promise.all(files.map((file) => codebase.open(file)));
+  // Code at the top of a script is in no function, so only an edit can change it.
+  const mayRewrite = shown.some((file) => file?.definitions.some(({ kind }) => kind === 'function'));
+  isSmall &&= mayRewrite;
   const verdicts: Note[] = [];
   for (;;) {
     emit({ kind: 'stage', stage: 'propose' });
@@ -61,10 +75,18 @@ async function* propose(
     const { patch, rootCause } = await asker.ask({
       evidence,
       notes: [...fileNotes(extraFiles), ...revisions, cause, ...verdicts],
-      task: editsTask(hasNews),
-      schema: editsSchema(hasNews, files),
+      ...(isSmall ? rewriting : { task: editsTask(hasNews), schema: editsSchema(hasNews, files) }),
+      simpler() {
+        isSmall = mayRewrite;
+        return mayRewrite ? rewriting : undefined;
+      },
       read: async (reply) => {
-        const { edits, rootCause } = readEdits(reply, files);
+        const rewrites = hasEditBlocks(reply) ? [] : await readRewrites(reply, files, codebase, redactor);
+        if (isSmall && rewrites.length === 0 && !/"path"|"edits"|SEARCH/.test(reply)) {
+          throw new UnusableReply('malformed', 'It holds no code block that changes a function shown above.');
+        }
+        const isEdits = rewrites.length === 0 || reply.includes('"edits"');
+        const { edits, rootCause }: EditsReply = isEdits ? readEdits(reply, files) : { edits: rewrites };
         return { patch: await makePatch(project, edits, redactor), rootCause };
       },
     });

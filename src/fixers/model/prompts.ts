@@ -27,6 +27,8 @@ ${rootCause}"edits": a list of edits. An edit is an object with these keys:
 Only if needed, an edit may instead have "kind": "create" (with "path" and "text"), "rename" (with "path" and "to") or "delete" (with "path").`;
 }
 
+export const rewriteTask = `Fix the bug. Reply with the whole corrected function in one code block, and nothing else.`;
+
 /** Marks text as data, with a tag that the text cannot close. The text is unchanged, as edits must quote it. */
 export function asData(name: string, text: string): string {
   const suffix = /<\s{0,9}\/\s{0,9}data/i.test(text) ? createHash('sha256').update(text).digest('hex').slice(0, 8) : '';

@@ -85,12 +85,13 @@ describe('an analysis', () => {
     expect(readAnalysis(reply).diagnosis).toEqual({ rootCause: 'Line 2', manualChecks: ['Run it.'] });
   });
 
-  it.each(['{"rootCause": " "}', '{"rootCause": "A", "fixIn": "environment"}', '{"cause": "A"}'])(
-    'is not %s',
-    (reply) => {
-      expect(() => readAnalysis(reply)).toThrow(UnusableReply);
-    },
-  );
+  it('says so when the cause is blank', () => {
+    expect(readAnalysis('{"rootCause": " "}').diagnosis.rootCause).toBe('The model gave no cause.');
+  });
+
+  it.each(['{"rootCause": "A", "fixIn": "environment"}', '{"cause": "A"}'])('is not %s', (reply) => {
+    expect(() => readAnalysis(reply)).toThrow(UnusableReply);
+  });
 });
 
 it("has schemas that meet OpenAI's strict mode", () => {

@@ -45,6 +45,9 @@ export async function askModels(turn: ModelsTurn): Promise<Attempt | undefined> 
   try {
     if (!isContinued && !hasOnlyWords) {
       attempt = await attempts.tryFixer(createModelFixer(model, redactor), fixRequest);
+      // Nothing measured stands behind such a patch, so it is short of certain.
+      const isUnproved = attempt?.verdict.outcome === 'unverified' && !attempt.verdict.laterFailure;
+      if (isUnproved) return await askExpert(turn, fixRequest, attempt);
       if (attempt ?? attempts.unpatched?.userAction) return attempt;
     }
     const workbench = createWorkbench(request, situation, judge, session);
@@ -58,15 +61,31 @@ export async function askModels(turn: ModelsTurn): Promise<Attempt | undefined> 
     if (!expert || !(error instanceof TracefixError) || !deadEnds.test(error.code)) throw error;
     setProblem(error);
   }
-  if (!expert) return attempt;
+  return askExpert(turn, fixRequest, attempt);
+}
+
+/** An expert that cannot answer takes nothing from the attempt that stands. */
+async function askExpert(
+  { session, attempts, setProblem }: ModelsTurn,
+  fixRequest: FixRequest,
+  standing: Attempt | undefined,
+): Promise<Attempt | undefined> {
+  const { expert, redactor, timeline, signal } = session;
+  if (!expert) return standing;
   const parts = { expert, redactor, timeline };
-  if (attempt?.verdict.outcome === 'verified') {
-    const { diagnosis } = await askSecondOpinion(parts, fixRequest, { wordsOnly: true }, session.signal);
-    return attempts.addAdvice(attempt, diagnosis);
+  try {
+    if (standing?.verdict.outcome === 'verified') {
+      const { diagnosis } = await askSecondOpinion(parts, fixRequest, { wordsOnly: true }, signal);
+      return attempts.addAdvice(standing, diagnosis);
+    }
+    const experts = await attempts.tryFixer(createExpertFixer(parts), fixRequest, standing);
+    if (experts) setProblem(undefined);
+    return experts ?? standing;
+  } catch (error) {
+    if (!standing || signal.aborted || !(error instanceof TracefixError)) throw error;
+    setProblem(error);
+    return standing;
   }
-  const experts = await attempts.tryFixer(createExpertFixer(parts), fixRequest, attempt);
-  if (experts) setProblem(undefined);
-  return experts ?? attempt;
 }
 
 async function prepareForModel({

@@ -97,8 +97,9 @@ export class Attempts {
     const measured = await this.judge.verdictOn(patch, signal);
     const verdict = this.kept ? verdictFor(failure, measured) : measured;
     emit({ kind: 'judged', verdict });
-    // A first try that holds needs no timeline.
-    if (timeline.steps.length > 0 || verdict.outcome === 'refuted' || isMasked(verdict)) {
+    // A first try that holds needs no timeline, unless an expert will read it.
+    const isForExpert = this.session.expert !== undefined && verdict.outcome !== 'verified';
+    if (timeline.steps.length > 0 || verdict.outcome === 'refuted' || isMasked(verdict) || isForExpert) {
       const diff = redactor.redact(formatReadableDiff(patch)).slice(0, shownDiffLength);
       const places = patch.changes.filter(({ before, after }) => before && after).map(({ path }) => ({ path }));
       timeline.add({

@@ -4,24 +4,31 @@ import type { Budget } from './budget';
 import { noUsage, type Usage } from './events';
 import type { Price } from './ports';
 
+/** A part of the budget. */
+export type Reserve = Pick<Budget, 'modelCalls' | 'tokens'>;
+
 /** What all the models of one investigation have spent together. */
 export class Meter {
   usage: Usage = noUsage;
 
   constructor(readonly budget: Budget) {}
 
-  get callsLeft(): number {
-    return this.budget.modelCalls - this.usage.modelCalls;
+  left(reserve: Reserve): Reserve {
+    const { modelCalls, inputTokens, outputTokens } = this.usage;
+    return {
+      modelCalls: this.budget.modelCalls - modelCalls - reserve.modelCalls,
+      tokens: this.budget.tokens - inputTokens - outputTokens - reserve.tokens,
+    };
   }
 
   /** Counts a request, or throws if it could take the investigation past its budget. */
-  admit(requestTokens: number, reservedCalls: number): void {
-    const { modelCalls, inputTokens, outputTokens } = this.usage;
-    if (this.callsLeft <= reservedCalls) throw overBudget(`${this.budget.modelCalls} model calls`);
-    if (inputTokens + outputTokens + requestTokens > this.budget.tokens) {
+  admit(requestTokens: number, reserve: Reserve): void {
+    const left = this.left(reserve);
+    if (left.modelCalls <= 0) throw overBudget(`${this.budget.modelCalls} model calls`);
+    if (requestTokens > left.tokens) {
       throw overBudget(`${this.budget.tokens.toLocaleString('en-US')} tokens`);
     }
-    this.usage = { ...this.usage, modelCalls: modelCalls + 1 };
+    this.usage = { ...this.usage, modelCalls: this.usage.modelCalls + 1 };
   }
 
   record({ inputTokens, outputTokens }: ModelReply, price: Price | undefined): void {

@@ -3,7 +3,7 @@ import type { Model, ModelReply, ModelRequest } from '../providers/model';
 import type { Redactor } from '../system/redaction';
 import { estimateTokens } from '../system/tokens';
 import type { EngineEvent } from './events';
-import type { Meter } from './meter';
+import type { Meter, Reserve } from './meter';
 import type { Price } from './ports';
 
 export interface GateParts {
@@ -11,12 +11,16 @@ export interface GateParts {
   readonly meter: Meter;
   readonly emit: (event: EngineEvent) => void;
   readonly price?: Price;
-  /** Calls of the budget that this model must leave for another. */
-  readonly reservedCalls?: number;
+  /** What this model must leave of the budget for another. */
+  readonly reserve?: Reserve;
 }
+
+const noReserve: Reserve = { modelCalls: 0, tokens: 0 };
 
 /** The one way to a model: every request is redacted, checked against the budget and reported, in that order. */
 export class ModelGate implements Model {
+  private lastRequestTokens = 1;
+
   constructor(
     private readonly model: Model,
     private readonly parts: GateParts,
@@ -26,8 +30,10 @@ export class ModelGate implements Model {
     return this.model.label;
   }
 
+  /** How many more requests the size of the last one the budget allows. */
   get callsLeft(): number {
-    return this.parts.meter.callsLeft - (this.parts.reservedCalls ?? 0);
+    const { modelCalls, tokens } = this.parts.meter.left(this.parts.reserve ?? noReserve);
+    return Math.min(modelCalls, Math.max(Math.floor(tokens / this.lastRequestTokens), 0));
   }
 
   contextTokens(signal: AbortSignal): Promise<number> {
@@ -35,11 +41,12 @@ export class ModelGate implements Model {
   }
 
   async complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
-    const { redactor, meter, emit, price, reservedCalls = 0 } = this.parts;
+    const { redactor, meter, emit, price, reserve = noReserve } = this.parts;
     // Tool calls and `replay` are the model's own words, and may be signed.
     const messages = request.messages.map((message) => ({ ...message, content: redactor.redact(message.content) }));
     const toolTokens = request.tools ? estimateTokens(JSON.stringify(request.tools)) : 0;
-    meter.admit(tokensOf(messages) + toolTokens + request.maxOutputTokens, reservedCalls);
+    this.lastRequestTokens = tokensOf(messages) + toolTokens + request.maxOutputTokens;
+    meter.admit(this.lastRequestTokens, reserve);
     emit({ kind: 'sent', model: this.label, messages });
     const reply = await this.model.complete({ ...request, messages }, signal);
     meter.record(reply, price);

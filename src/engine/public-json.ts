@@ -66,9 +66,14 @@ export function failureJson({
   };
 }
 
-function runJson(report: RunReport | undefined): RunSummary | null {
+/** Redacted before it is cut: half a secret would no longer be recognised. */
+function runJson(report: RunReport | undefined, redact: (text: string) => string): RunSummary | null {
   if (!report) return null;
-  return { exitCode: report.exitCode, timedOut: report.timedOut, output: report.output.slice(-shownOutputLength) };
+  return {
+    exitCode: report.exitCode,
+    timedOut: report.timedOut,
+    output: redact(report.output).slice(-shownOutputLength),
+  };
 }
 
 interface ResultContext {
@@ -90,8 +95,8 @@ export function resultJson(result: Result, { root, applied = false, redact = Str
     manualChecks: diagnosis?.manualChecks ?? [],
     checks: verdict?.checks ?? [],
     editedTests: verdict?.editedTests ?? [],
-    before: runJson(verdict?.before),
-    after: runJson(verdict?.after),
+    before: runJson(verdict?.before, redact),
+    after: runJson(verdict?.after, redact),
     problem: problem ?? null,
     prevention: diagnosis?.prevention ?? null,
     searches: diagnosis?.searches ?? [],

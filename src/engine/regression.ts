@@ -5,7 +5,7 @@ import { writeTest, type TestOrder } from '../fixers/regression/write-test';
 import { combinePatches, formatReadableDiff, withPatch, type Patch } from '../patch';
 import { TracefixError, describeError } from '../system/errors';
 import { describeCommand } from '../system/recipe';
-import { findRisks } from '../verify/masking';
+import { findRisks, isTestFile } from '../verify/masking';
 import type { Verdict } from '../verify/verdict';
 import { isMasked } from './attempt';
 import type { Result } from './events';
@@ -15,12 +15,15 @@ import { repair } from './repair';
 import type { InvestigationRequest } from './request';
 import type { Session } from './session';
 import { problemOf } from './summary';
+import { heldToTest } from './test-proof';
 
 /** A test that fails on the unpatched copy as the user's program did. */
 interface Proof {
   readonly plan: TestPlan;
   readonly test: Patch;
   readonly trial: Trial;
+  /** What it must fail with. Null when any fault of the project will do. */
+  readonly failure: Failure | null;
   /** Of the fix, with the test as its command. */
   readonly verdict: Verdict;
 }
@@ -83,8 +86,9 @@ async function findProof(
   if (!recipe && !testEnvironment) throw noTest('nothing may run here.', 'Trust the workspace, or give a command.');
   const failure = result.failure ?? request.failure;
   const interpreter = result.verdict?.before?.interpreter ?? (recipe ?? testEnvironment)?.interpreter;
-  const subject = fix.changes.find(({ path }) => /\.(py|[cm]?[jt]sx?)$/.test(path))?.path ?? '';
-  const plan = subject.includes('.ipynb.') ? undefined : await planTest(project, subject, interpreter);
+  const sources = fix.changes.map(({ path }) => path).filter((path) => /\.(py|[cm]?[jt]sx?)$/.test(path));
+  const subject = sources.find((path) => !isTestFile(path)) ?? sources[0] ?? '';
+  const plan = subject.includes('.ipynb.') ? undefined : await planTest(withPatch(project, fix), subject, interpreter);
   if (!plan && !wantsTest) return undefined;
   if (!plan)
     throw noTest('Tracefix writes them for Python, JavaScript and TypeScript files.', 'Write this one by hand.');
@@ -92,6 +96,7 @@ async function findProof(
   const tokenBudget = evidenceBudget(await model.contextTokens(signal));
   const fixRequest = await prepareRequest(request, { failure, recording: result.recording }, session, { tokenBudget });
   const line = describeCommand(plan.command);
+  const wanted = isFailedCheck(failure, result) ? null : failure;
   let rejected: TestOrder['rejected'];
   for (let tries = 0; tries < meter.budget.attempts; tries++) {
     emit({ kind: 'progress', message: `Writing a regression test with ${plan.framework}` });
@@ -107,11 +112,14 @@ async function findProof(
       );
     }
     const trial = trialOfTest(request, test, plan);
-    const judge = new Judge(trial, isFailedCheck(failure, result) ? null : failure, ports);
-    const verdict = await judge.verdictOn(fix, signal).finally(() => judge.dispose());
+    const judge = new Judge(trial, wanted, ports);
+    const measured = await judge.verdictOn(fix, signal).finally(() => judge.dispose());
+    const verdict = heldToTest(measured, wanted, plan.path);
     const detail = verdict.checks[0]?.detail ?? verdict.reason;
     timeline.add({ kind: 'action', title: `Ran the new test ${plan.path}`, detail });
-    if (isReproduced(verdict)) return { plan, test, trial, verdict };
+    if (isReproduced(measured) && verdict.checks[0]?.status !== 'failed') {
+      return { plan, test, trial, failure: wanted, verdict };
+    }
     if (!verdict.before) throw noTest(verdict.reason, 'Check that the tests can run here.');
     rejected = { test: test.changes[0]?.after ?? '', why: `${detail}\n${verdict.before.output}` };
   }
@@ -153,7 +161,10 @@ async function withProof(
       session,
     );
     // A fix that rewrites its own proof has none.
-    if (again.patch && !again.patch.changes.some(({ path }) => path === plan.path)) proved = again;
+    if (again.verdict && !again.patch?.changes.some(({ path }) => path === plan.path)) {
+      const held = heldToTest(again.verdict, proof.failure, plan.path);
+      proved = { ...again, failure: result.failure, outcome: held.outcome, reason: held.reason, verdict: held };
+    } else proved = { ...proved, problem: again.problem };
   }
   const patch = combinePatches(test, proved.patch ?? fix);
   session.emit({ kind: 'proposed', patch, fixer: 'regression test' });

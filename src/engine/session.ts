@@ -1,5 +1,6 @@
 import type { Step } from '../fixers/investigator/steps';
 import { Timeline } from '../fixers/investigator/timeline';
+import { redactDeeply } from '../system/redact-deeply';
 import { createRedactor, type Redactor } from '../system/redaction';
 import { budgetFrom, type Budget } from './budget';
 import type { EngineEvent } from './events';
@@ -34,9 +35,14 @@ export function redactorFor(start: Pick<SessionStart, 'root' | 'env'>, secrets?:
   return createRedactor({ root: start.root, env, secrets });
 }
 
+/** Hosts log these two, and both may quote the failure. */
+function redactEvent(event: EngineEvent, redactor: Redactor): EngineEvent {
+  return event.kind === 'progress' || event.kind === 'diagnosed' ? redactDeeply(event, redactor) : event;
+}
+
 export async function openSession(start: SessionStart, ports: Ports, signal: AbortSignal): Promise<Session> {
   const redactor = await redactorFor(start, ports.secrets);
-  const emit = (event: EngineEvent): void => ports.emit?.(event);
+  const emit = (event: EngineEvent): void => ports.emit?.(redactEvent(event, redactor));
   const meter = new Meter(budgetFrom(start.budget));
   const timeline = new Timeline(
     start.steps ?? [],
@@ -45,9 +51,13 @@ export async function openSession(start: SessionStart, ports: Ports, signal: Abo
   );
   const shared = { redactor, meter, emit };
   // A long investigation must not use up the second opinion that it then needs most.
-  const reservedCalls = ports.expert ? Math.min(2, Math.floor(meter.budget.modelCalls / 4)) : 0;
+  const { modelCalls, tokens } = meter.budget;
+  const reserve =
+    ports.expert && !ports.pack
+      ? { modelCalls: Math.min(2, Math.floor(modelCalls / 4)), tokens: tokens / 4 }
+      : undefined;
   const model = ports.model
-    ? new ModelGate(ports.model, { ...shared, price: ports.prices?.model, reservedCalls })
+    ? new ModelGate(ports.model, { ...shared, price: ports.prices?.model, reserve })
     : undefined;
   const expert = ports.expert ? new ModelGate(ports.expert, { ...shared, price: ports.prices?.expert }) : undefined;
   return { ...shared, ports, timeline, model, expert, signal };

@@ -5,6 +5,8 @@ import { TracefixError } from '../system/errors';
 import { pathWithin } from '../system/project';
 import { findProjectRoot } from '../system/project-root';
 import type { Command } from '../system/recipe';
+import { redactDeeply } from '../system/redact-deeply';
+import type { RunReport, Verdict } from '../verify/verdict';
 import { failureFromExit } from './bare-exit';
 import type { Budget } from './budget';
 import { failureInText } from './described';
@@ -69,6 +71,26 @@ async function report(result: Result, { project: { root } }: Trial, task: Task, 
   return resultJson(result, { root, redact: (text) => redactor.redact(text) });
 }
 
+/** A verdict holds the program's output, and these hosts hand their events on. */
+async function withRedactedVerdicts(ports: Ports, { project: { root } }: Trial, { env }: Task): Promise<Ports> {
+  const { emit, secrets } = ports;
+  if (!emit) return ports;
+  const redactor = await redactorFor({ root, env }, secrets);
+  // Values are secrets by their names too. The `recorded` event has them redacted.
+  const bare = (run: RunReport | undefined): RunReport | undefined => run && { ...run, recordings: undefined };
+  const redact = (verdict: Verdict): Verdict => {
+    const { before, after, suiteAfter } = verdict;
+    return redactDeeply(
+      { ...verdict, before: bare(before), after: bare(after), suiteAfter: bare(suiteAfter) },
+      redactor,
+    );
+  };
+  return {
+    ...ports,
+    emit: (event) => emit(event.kind === 'judged' ? { ...event, verdict: redact(event.verdict) } : event),
+  };
+}
+
 /** What the command does wrong on a copy, or the result that says why there is nothing to mend. */
 async function findFailure(
   trial: Trial,
@@ -92,8 +114,8 @@ export async function debugTask(task: DebugTask, given: Ports, signal: AbortSign
   const { error, env = {}, budget, regressionTest: wantsTest } = task;
   const approveCommand: Ports['approveCommand'] = async (request) =>
     (wantsTest === true && request.patch !== undefined) || ((await given.approveCommand?.(request)) ?? false);
-  const ports = wantsTest ? { ...given, approveCommand } : given;
   const trial = await trialOf(task);
+  const ports = await withRedactedVerdicts(wantsTest ? { ...given, approveCommand } : given, trial, task);
   const start =
     error === undefined
       ? await findFailure(trial, ports, signal)
@@ -104,8 +126,9 @@ export async function debugTask(task: DebugTask, given: Ports, signal: AbortSign
 }
 
 /** Judges a diff from anyone, on a copy. */
-export async function verifyTask(task: VerifyTask, ports: Ports, signal: AbortSignal): Promise<Report> {
+export async function verifyTask(task: VerifyTask, given: Ports, signal: AbortSignal): Promise<Report> {
   const trial = await trialOf(task);
+  const ports = await withRedactedVerdicts(given, trial, task);
   if (!trial.recipe)
     throw new TracefixError('usage', 'A patch cannot be verified without a command.', 'Give the one that fails.');
   const patch = await patchFromDiff(trial.project, task.patch, { folder: pathWithin(trial.project.root, trial.cwd) });

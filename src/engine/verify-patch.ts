@@ -1,5 +1,6 @@
 import type { Failure } from '../failures';
 import type { Patch } from '../patch';
+import type { Verdict } from '../verify/verdict';
 import { noUsage, type Result } from './events';
 import type { Trial } from './judge';
 import type { Ports } from './ports';
@@ -7,6 +8,7 @@ import { primaryFailure } from './primary-failure';
 import { trialOfTest } from './regression';
 import type { InvestigationRequest } from './request';
 import { settleTarget, type FailureOrigin } from './target';
+import { heldToTest } from './test-proof';
 
 export interface VerifyRequest extends Trial {
   readonly patch: Patch;
@@ -20,17 +22,28 @@ export interface VerifyRequest extends Trial {
 
 /** Judges anyone's patch on a copy. It changes no file of the project and calls no model. */
 export async function verifyPatch(request: VerifyRequest, ports: Ports, signal: AbortSignal): Promise<Result> {
-  const { patch, regressionTest, origin = 'output' } = request;
+  const { patch, regressionTest } = request;
   const test = patch.changes.filter(({ path }) => path === regressionTest?.path);
   if (regressionTest && test.length > 0 && !request.recipe && request.testEnvironment) {
     const fix = { changes: patch.changes.filter((change) => !test.includes(change)) };
     const trial = trialOfTest(request, { changes: test }, regressionTest);
-    const result = await verifyPatch({ ...trial, patch: fix, failure: request.failure }, ports, signal);
-    return { ...result, patch, regressionTest };
+    const { failure = null } = request;
+    const hold = (verdict: Verdict): Verdict => heldToTest(verdict, failure, regressionTest.path);
+    return { ...(await judgePatch({ ...trial, patch: fix, failure }, ports, signal, hold)), patch, regressionTest };
   }
+  return judgePatch(request, ports, signal);
+}
+
+async function judgePatch(
+  request: VerifyRequest,
+  ports: Ports,
+  signal: AbortSignal,
+  hold = (verdict: Verdict): Verdict => verdict,
+): Promise<Result> {
+  const { patch, origin = 'output' } = request;
   const target = await settleTarget(request, request.failure ?? null, origin, ports, signal);
   try {
-    const verdict = await target.judge.verdictOn(patch, signal);
+    const verdict = hold(await target.judge.verdictOn(patch, signal));
     ports.emit?.({ kind: 'judged', verdict });
     const failure = target.failure ?? primaryFailure(verdict.before?.failures ?? []) ?? null;
     return {

@@ -1,6 +1,6 @@
 import { reduceLog } from '../context';
 import { startDebugger } from '../debugger';
-import { onlyReads } from '../debugger/survey/expressions';
+import { onlyReads, touchesSecret } from '../debugger/survey/expressions';
 import { describePause, surveyRun, type Survey } from '../debugger/survey/survey';
 import type { Workbench } from '../fixers/investigator/workbench';
 import { TracefixError } from '../system/errors';
@@ -40,7 +40,10 @@ export function createWorkbench(
     throw new TracefixError('not-approved', `The user did not allow this: ${line}`, 'Go on without it.');
   };
   const approveCode = async (expressions: readonly string[]): Promise<void> => {
-    for (const code of expressions) if (!onlyReads(code)) await approve(code, 'To evaluate it in the debugger.');
+    for (const code of expressions) {
+      if (touchesSecret(code)) await approve(code, 'To evaluate it in the debugger. It may show the model a secret.');
+      else if (!onlyReads(code)) await approve(code, 'To evaluate it in the debugger.');
+    }
   };
 
   const runTests: CopyWork<string> = async (stage, { trial: baseline }, signal) => {

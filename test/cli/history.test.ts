@@ -45,6 +45,16 @@ test('an investigation is saved redacted, and is asked about, continued and expo
   expect(readFileSync(path.join(folder, `${id}.json`), 'utf8')).not.toContain(secret);
 });
 
+test('going on keeps the saved patch when nothing comes of it, and tries it once there is a command', async () => {
+  const root = makeFolder(shop);
+  const env = { TRACEFIX_STATE_DIR: makeFolder() };
+  const { flags } = await scriptedModel([tryRightFix()]);
+  const { id } = (await tracefix(root, ['fix', '--json', '--error', 'the total is wrong', ...flags], { env })).json;
+  const goOn = ['history', 'continue', id, '--json', '--provider', 'none'];
+  expect((await tracefix(root, goOn, { env })).json.outcome).toBe('no-fix');
+  expect((await tracefix(root, [...goOn, '--', 'python3', '-B', 'check.py'], { env })).json.outcome).toBe('verified');
+});
+
 test('a damaged or newer record is reported and left alone, and one of version 1 opens whole', async () => {
   const stored = readFileSync(path.join(__dirname, '../cases/history/version-1.json'), 'utf8');
   const files = {

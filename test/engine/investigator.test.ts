@@ -1,10 +1,10 @@
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { onlyReads } from '../../src/debugger/survey/expressions';
+import { onlyReads, touchesSecret } from '../../src/debugger/survey/expressions';
 import { makeAttachment } from '../../src/engine/attachments';
 import { makeFolder } from '../support/folders';
-import { toolReply } from '../support/scripted-model';
+import { editsReply, errorReply, toolReply } from '../support/scripted-model';
 import {
   analysis,
   change,
@@ -120,6 +120,31 @@ test('an exhausted budget ends it before the next request, with its steps kept',
   expect(result).toMatchObject({ outcome: 'no-fix', problem: { code: 'over-budget' }, steps: [{}, {}] });
 });
 
+test('it is warned when the tokens run out before the calls', async () => {
+  const { requests } = await investigateShop([unsure, note('A guess.'), tryRightFix()], {
+    request: { recipe: null, budget: { tokens: 15_000 } },
+  });
+  expect(requests[2]!.messages.at(-1)!.content).toMatch(/Only \d replies are left/);
+});
+
+test('of too many calls in one reply, each is answered and only the first are run', async () => {
+  const toolCalls = Array.from({ length: 12 }, (_, index) => ({ name: 'search', arguments: { text: `x${index}` } }));
+  const { result, requests } = await investigateShop([unsure, { toolCalls }, tryRightFix()], {
+    request: { recipe: null },
+  });
+  expect(requests[2]!.messages.filter(({ role }) => role === 'tool')).toHaveLength(12);
+  expect(result.steps!.filter(({ kind }) => kind === 'action')).toHaveLength(8);
+});
+
+test('once a server refuses tools, earlier calls go back as text', async () => {
+  const refusal = errorReply(400, 'scripted does not support tools');
+  const fix = JSON.stringify({ tool: 'try_patch', arguments: { edits: change(rightLine) } });
+  const { requests } = await investigateShop([unsure, note('A guess.'), refusal, fix], { request: { recipe: null } });
+  const { tools, messages } = requests.at(-1)!;
+  expect([tools, messages.map(({ role }) => role)]).toEqual([[], ['system', 'user', 'assistant', 'user']]);
+  expect(messages[2]!.content).toMatch(/"tool": "note".*A guess/);
+});
+
 test('replies that lead nowhere end it', async () => {
   const broken = { toolCalls: [{ name: 'search', arguments: '{"text": ' }] };
   const { result, requests } = await investigateShop([unsure, 'Hmm.', toolReply('dance', {}), broken, tryRightFix()]);
@@ -160,6 +185,26 @@ describe('a second opinion', () => {
     const { result } = await investigateShop([unsure, tryRightFix(confidence)], { ports: { expert: expert.model } });
     expect(expert.requests).toHaveLength(times);
     expect([result.outcome, result.patch!.changes[0]!.after]).toEqual(['verified', expect.stringContaining(rightLine)]);
+  });
+
+  test('is had on a first patch that nothing could prove', async () => {
+    const expert = await connect([opinion([])]);
+    const { result } = await investigateShop([analysis, editsReply(change(rightLine))], {
+      request: { recipe: null },
+      ports: { expert: expert.model },
+    });
+    expect(expert.requests[0]!.text).toContain(rightLine);
+    expect(result).toMatchObject({ outcome: 'unverified', diagnosis: { prevention: 'Name the unit.' } });
+  });
+
+  test('keeps its share of the tokens', async () => {
+    const expert = await connect([opinion(change(rightLine))]);
+    const notes = Array.from({ length: 20 }, (_, index) => note(`Guess ${index}.`));
+    const { result } = await investigateShop([unsure, ...notes], {
+      request: { recipe: null, budget: { tokens: 10_000 } },
+      ports: { expert: expert.model },
+    });
+    expect([result.outcome, result.problem]).toEqual(['unverified', undefined]);
   });
 
   test('is still had when the investigator has used up its budget', async () => {
@@ -258,7 +303,13 @@ test.each([
   'a.__class__',
   'f\n(x)',
   'a.in (b)',
+  'while 1: 1',
 ])('the expression %j needs a yes', (expression) => expect(onlyReads(expression)).toBe(false));
+
+test('an expression that could show part of a secret is told from others', () => {
+  const expressions = ['API_KEY[:9]', 'list(config["db_password"])', 'process.env.X', 'os.environ', 'key', 'tokens[0]'];
+  expect(expressions.map(touchesSecret)).toEqual([true, true, true, true, false, false]);
+});
 
 describe('attachments', () => {
   const png = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');

@@ -27,3 +27,14 @@ test('wrong options are named', async () => {
   await expect(debug({ command: 7 } as never)).rejects.toThrow('options.command');
   await expect(verifyPatch({ command: ['node'] } as never)).rejects.toThrow('options.patch');
 });
+
+test('no secret of the output is in an event or the report, not even the half that a cut would leave', async () => {
+  const secret = 'envfile-5d1c09aa7731';
+  const cwd = makeFolder({ 'app.sh': 'printf "%s%7990s" "$SERVICE_TOKEN" x\nexit 1\n' });
+  const patch = '--- a/app.sh\n+++ b/app.sh\n@@ -2 +2 @@\n-exit 1\n+exit 2\n';
+  const events: unknown[] = [];
+  const onEvent = (event: unknown) => events.push(event);
+  const report = await verifyPatch({ cwd, patch, command: 'sh app.sh', env: { SERVICE_TOKEN: secret }, onEvent });
+  expect(JSON.stringify(events)).toContain('REDACTED');
+  expect(JSON.stringify([events, report])).not.toContain(secret.slice(-10));
+});

@@ -8,7 +8,7 @@ import { parseFailures } from '../../src/failures';
 import { describeCommand } from '../../src/system/recipe';
 import { makeFolder, snapshotFolder, type Files } from '../support/folders';
 import { analysisReply, editsReply, type ScriptedReply } from '../support/scripted-model';
-import { analysis, change, connect, investigateShop, rightLine } from './shop';
+import { analysis, change, connect, described, investigateShop, rightLine, tryRightFix } from './shop';
 
 const { signal } = new AbortController();
 const testReply = (test: string) => JSON.stringify({ test });
@@ -61,6 +61,43 @@ test('a test that passes before the fix, or fails in another way, does not count
     'no-regression-test',
     1,
   ]);
+});
+
+test('nor does one that meets the same error at another statement of the function', async () => {
+  const weighted = '    scale = 1 / weight';
+  const files = { ...python, 'stats.py': `def mean(values, weight=1):\n${weighted}\n${line}\n` };
+  const replace = `    if weight == 0:\n        return 0\n${weighted}`;
+  const beside = editsReply([{ kind: 'replace', path: 'stats.py', search: weighted, replace }]);
+  const test = unittest('self.assertEqual(stats.mean([1], 0), 0)');
+  const { result, requests } = await fromPaste([cause, beside, test, test, test], files);
+  expect(requests[3]!.text).toContain('fails in another way: ZeroDivisionError');
+  expect([result.outcome, result.regressionTest]).toEqual(['unverified', undefined]);
+});
+
+test('a test file of which a part still fails proves nothing', async () => {
+  const test = unittest(
+    'self.assertEqual(stats.mean([]), 0)\n\n    def test_more(self):\n        assert stats.mean([2]) == 3',
+  );
+  const { result } = await fromPaste([cause, guard, test, analysisReply({ rootCause: 'No.', userAction: 'Wait.' })]);
+  expect([result.outcome, result.reason]).toEqual(['refuted', expect.stringContaining('still fails')]);
+});
+
+test("from words alone, the model's own test is offered and does not verify its own fix", async () => {
+  const header = 'import pricing\n\n\ndef test_coupon():\n';
+  const tests = ['    assert pricing.rate(10) == 0.1\n', '    assert pricing.total(50, "SPRING") == 45\n'];
+  const { result, requests, request } = await investigateShop(
+    [tryRightFix(), ...tests.map((body) => testReply(header + body))],
+    {
+      files: { 'pytest.ini': '[pytest]\n' },
+      request: { ...described('the total is wrong with a coupon'), recipe: null, testEnvironment: { env: {} } },
+      ports: { approveCommand: async () => true },
+    },
+  );
+  expect(requests[2]!.text).toContain('fails in another way: AttributeError');
+  const unproved = { outcome: 'unverified', reason: expect.stringContaining('only you can say') };
+  expect(result).toMatchObject({ ...unproved, regressionTest: { path: 'test_pricing_regression.py' } });
+  const { patch, regressionTest } = result;
+  expect(await verifyPatch({ ...request, patch: patch!, regressionTest }, {}, signal)).toMatchObject(unproved);
 });
 
 test('a fix that the test refutes goes back to the model', async () => {

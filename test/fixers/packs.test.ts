@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { applyPatch } from 'diff';
 import { expect, test } from 'vitest';
 import { providerForPack } from '../../src/engine/pack-provider';
 import { loadPack } from '../../src/fixers/packs/load';
@@ -106,6 +107,35 @@ test.each([
   expect(requests[0]!.text).toMatch(/ZeroDivisionError[^]*and {5}def mean.*\n.*len\(values\) with no "more"\./);
   expect(requests[1]!.text).toBe('Mend it, given {{ .Input.code }}');
   expect(report.patch).toContain('+        if not values:\n+            return 0\n         return sum');
+});
+
+const guard = '    if not values:\n        return 0\n';
+const mean = 'def mean(values):\n    return sum(values) / len(values)\n';
+const guarded = mean.replace('\n', `\n${guard}`);
+const main = 'if __name__ == "__main__":\n    rows = []\n    # Show it.\n    print(mean(rows))\n    print(sys.argv)\n';
+const script = `import sys\n\n${mean}\n${main}`;
+const mendedScript = script.replace(mean, guarded);
+const carefulCaller = script.replace('    print(mean(rows))', '    print(mean(rows) if rows else "none")');
+const mendedStats = stats.replace('        return', `${guard.replace(/^ /gm, '     ')}        return`);
+
+test.each([
+  ['the whole script', script, 4, `# stats.py\n${mendedScript.replace('    # Show it.\n', '')}`, mendedScript],
+  ['the whole script, mended in the caller', script, 4, carefulCaller, carefulCaller],
+  [
+    'a made-up sample of use',
+    script,
+    4,
+    `${guarded}\nif __name__ == "__main__":\n    mean([1])\nmean([2])`,
+    mendedScript,
+  ],
+  ['a new import', script, 4, `import math\n\n${guarded}`, mendedScript.replace('sys\n', 'sys\nimport math\n')],
+  ['one function of the script that was shown', script, 9, guarded, mendedScript],
+  ['the class of a method', stats, 3, mendedStats, mendedStats],
+])('a code block with %s leaves the rest of the file as it is', async (_, source, line, code, expected) => {
+  const root = makeFolder({ 'stats.py': source });
+  const error = trace.replace('line 3, in mean', `line ${line}, in ${line === 9 ? '<module>' : 'mean'}`);
+  const { report } = await runPack(makePack(), ['Empty.', block(code)], { cwd: root, error });
+  expect(applyPatch(source, report.patch!)).toBe(expected);
 });
 
 test.each([

@@ -5,6 +5,7 @@ import {
   exportMarkdown,
   listInvestigations,
   loadInvestigation,
+  savedPatch,
   type SavedInvestigation,
 } from '../../engine/history';
 import { investigate } from '../../engine/investigate';
@@ -74,6 +75,11 @@ export async function continueHistory(
 ): Promise<number> {
   const earlier = await loadInvestigation(id);
   const job = await startOwnJob(earlier, argv, options, signal);
-  const request = { ...job.trial, ...continuation(earlier, options.note) };
+  const { project, recipe, wantsTest } = job.trial;
+  // With a way to try it and nothing said against it, the saved patch goes first.
+  const isWorthTrying = !options.note && earlier.outcome !== 'refuted' && (recipe !== null || wantsTest);
+  const patch = isWorthTrying ? await savedPatch(earlier, project) : null;
+  const proposal = patch && earlier.diagnosis ? { diagnosis: earlier.diagnosis, patch } : undefined;
+  const request = { ...job.trial, ...continuation(earlier, options.note), proposal };
   return finishRepair(job, await investigate(request, job.ports, signal), { request, earlier });
 }

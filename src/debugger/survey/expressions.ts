@@ -1,3 +1,5 @@
+import { secrecyOf } from '../../system/secret-names';
+
 const word = String.raw`[\p{L}\p{N}_$]`;
 /** Built-ins that run nothing of their argument's choosing, as long as they get only one. */
 const harmlessCall = new RegExp(
@@ -6,9 +8,17 @@ const harmlessCall = new RegExp(
 );
 const grouping = /(^|[-+*/%<>=!&|,[]|(?<!\.\s*)\b(?:not|and|or|in) )\s*\(([^()]*)\)/g;
 const assignment = /(?<![=!<>])=(?!=)|[<>]{2}=|\+\+|--/;
-const keywords = /\b(?:for|lambda|new|delete|del|import|await|yield|class|function|exec|raise|throw|instanceof)\b|__/;
+const keywords =
+  /\b(?:for|lambda|new|delete|del|import|await|yield|class|function|exec|raise|throw|instanceof|while|with|def|try|do|debugger)\b|__/;
 /** No quotes that run code, no comments, no escapes and no second statement. */
 const plainCharacters = /^[\p{L}\p{N}_$ .,'"()[\]+\-*/%<>=!&|?:]*$/u;
+
+/** A slice of a secret, or its letters in a list, would get past redaction. */
+export function touchesSecret(expression: string): boolean {
+  return (expression.match(/[\w$-]+/g) ?? []).some(
+    (name) => /^env(?:ironb?)?$/.test(name) || secrecyOf(name) === 'strong',
+  );
+}
 
 /**
  * Whether an expression, in Python or JavaScript, can only read. A model writes it, so any other is a command, and needs

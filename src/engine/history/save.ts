@@ -26,15 +26,21 @@ function redactCommand(command: Command, redactor: Redactor): Command {
   return line === describeCommand(command) ? command : { kind: 'shell', line };
 }
 
+function findingsOf(record: SavedInvestigation): Partial<SavedInvestigation> {
+  const { outcome, reason, diagnosis, diff, checks, output, regressionTest } = record;
+  return { outcome, reason, diagnosis, diff, checks, output, regressionTest };
+}
+
 /** Stores a result, redacted. Throws a TracefixError if it cannot be written. */
 export async function saveInvestigation(
-  request: Pick<InvestigationRequest, 'project' | 'recipe' | 'failure' | 'origin' | 'cwd' | 'env'>,
+  request: Pick<InvestigationRequest, 'project' | 'recipe' | 'failure' | 'origin' | 'cwd' | 'env' | 'testEnvironment'>,
   result: Result,
   { secrets, earlier, label }: SaveOptions = {},
 ): Promise<SavedInvestigation> {
   const { project, recipe, origin = 'output' } = request;
   const { outcome, reason, diagnosis, patch, verdict, recording, steps = earlier?.steps ?? [] } = result;
-  const redactor = await redactorFor({ root: project.root, env: { ...request.env, ...recipe?.env } }, secrets);
+  const env = { ...request.env, ...request.testEnvironment?.env, ...recipe?.env };
+  const redactor = await redactorFor({ root: project.root, env }, secrets);
   const tail = (run: RunReport | undefined): string | undefined =>
     run && redactor.redact(run.output).slice(-keptOutputLength);
   const told = {
@@ -66,6 +72,10 @@ export async function saveInvestigation(
     conversation: earlier?.conversation ?? [],
     usage: addUsage(earlier?.usage ?? noUsage, result.usage),
   };
-  await writeRecord(record);
-  return record;
+  // Going on and coming to nothing, as when the model cannot be reached, must not cost the user what they had.
+  const hasNothing = !patch && !diagnosis?.userAction && (Boolean(earlier?.diff) || !diagnosis);
+  const kept =
+    earlier && hasNothing && (earlier.diff ?? earlier.diagnosis) ? { ...record, ...findingsOf(earlier) } : record;
+  await writeRecord(kept);
+  return kept;
 }

@@ -5,7 +5,7 @@ import { replyTokens } from '../model/budget';
 import { composeRequest, type Prompt } from '../model/compose';
 import { describeTools, readTextCalls } from './text-protocol';
 import type { Tool } from './tool';
-import { fitTurns, tokensOf, type Turn } from './transcript';
+import { asTextTurn, fitTurns, tokensOf, type Turn } from './transcript';
 
 export interface Move extends Pick<Turn, 'text' | 'native' | 'replay'> {
   readonly calls: readonly ToolCall[];
@@ -15,7 +15,6 @@ export interface Move extends Pick<Turn, 'text' | 'native' | 'replay'> {
 /** Every request repeats the last, so this is what keeps 25 of them within a budget. */
 const largestRequestTokens = 24_000;
 const openingShare = 0.55;
-const mostCallsAtOnce = 8;
 
 /** The exchange with the model: its turns so far, fitted to its context, in tool calls or else in text. */
 export class Dialogue {
@@ -35,7 +34,7 @@ export class Dialogue {
     const { text, cut, replay, toolCalls = [] } = await this.send(signal);
     const native = toolCalls.length > 0;
     const calls = native ? toolCalls : readTextCalls(text, `call-${++this.requests}`);
-    return { text, cut, replay, native, calls: cut ? [] : native ? calls : calls.slice(0, mostCallsAtOnce) };
+    return { text, cut, replay, native, calls: cut ? [] : calls };
   }
 
   private async send(signal: AbortSignal): Promise<ModelReply> {
@@ -45,6 +44,7 @@ export class Dialogue {
     const specTokens = estimateTokens(JSON.stringify(specs));
     // The text form is much the shorter, which a small context needs.
     if (specTokens > context / 3) this.native = false;
+    if (!this.native) this.turns = this.turns.map(asTextTurn);
     const room = Math.min(context - maxOutputTokens, largestRequestTokens) - (this.native ? specTokens : 0);
     const open = (forgotten: boolean): ReturnType<typeof composeRequest>['messages'] => {
       const prompt = this.opening(forgotten);

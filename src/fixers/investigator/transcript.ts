@@ -27,7 +27,7 @@ function messagesOf({ text, native, replay, answers, reminder }: Turn, answerTok
   if (!native || answers.length === 0) {
     const content = reminder ?? told.map((answer) => answer.content).join('\n\n');
     return [
-      { role: 'assistant', content: text || '(nothing)' },
+      { role: 'assistant', content: text.trim() || '(nothing)' },
       { role: 'user', content },
     ];
   }
@@ -40,6 +40,15 @@ function messagesOf({ text, native, replay, answers, reminder }: Turn, answerTok
 export function tokensOf(messages: readonly Message[]): number {
   const textOf = ({ content, toolCalls = [] }: Message): string => content + JSON.stringify(toolCalls);
   return messages.reduce((sum, message) => sum + estimateTokens(textOf(message)), 0);
+}
+
+/** A request with no tools on offer may hold no tool calls, so earlier ones are told as text. */
+export function asTextTurn(turn: Turn): Turn {
+  if (!turn.native) return turn;
+  const calls = turn.answers.map(
+    ({ call }) => `{"tool": ${JSON.stringify(call.name)}, "arguments": ${call.arguments || '{}'}}`,
+  );
+  return { ...turn, native: false, text: [turn.text, ...calls].join('\n') };
 }
 
 /** The turns within `tokens`. The oldest lose their output first, and then go. */

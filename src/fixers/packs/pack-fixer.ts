@@ -13,8 +13,9 @@ import { withoutThoughts } from '../model/reply-text';
 import { UnusableReply } from '../model/unusable';
 import { packFault } from './fault';
 import { LuaScript } from './lua';
+import { joinSplices, placeBlock } from './merge';
 import type { EventField, Pack, PackStage } from './pack';
-import { chooseSpan, reindent, type CodeSpan } from './span';
+import { chooseSpan, type CodeSpan } from './span';
 import { renderTemplate } from './template';
 
 export interface PackParts {
@@ -74,7 +75,7 @@ function describeEvent(
       .join('\n\n'),
     code_context: redactor.redact(span?.text ?? ''),
     additional_info: clip([...values, ...evidence.notes, ...notes].join('\n\n'), 2_000),
-    file_path: span?.path ?? '',
+    file_path: span?.file.path ?? '',
     language: failure.language,
   };
 }
@@ -156,17 +157,13 @@ function correctedCode({ values, replies }: PipelineEnd): string | undefined {
 }
 
 async function replaceSpan({ project }: FixRequest, span: CodeSpan, code: string, redactor: Redactor): Promise<Patch> {
-  const edit = {
-    kind: 'replace',
-    path: span.path,
-    search: redactor.redact(span.text),
-    replace: reindent(code, span),
-  } as const;
+  const { path } = span.file;
+  const edit = { kind: 'replace', path, ...joinSplices(await placeBlock(code, span), span) } as const;
   try {
     return await makePatch(project, [edit], redactor);
   } catch (error) {
     if (!(error instanceof UnusableReply)) throw error;
-    const message = `The pack's code block cannot replace its part of ${span.path}. ${redactor.redact(error.message)}`;
+    const message = `The pack's code block cannot replace its part of ${path}. ${redactor.redact(error.message)}`;
     throw new TracefixError('model-bad-edit', message, 'Try again, or choose a stronger model.');
   }
 }

@@ -1,0 +1,104 @@
+import type { SourceFile } from '../../context/code/codebase';
+import { readOutline, type Definition, type Outline } from '../../context/code/outline';
+import { reindent, type CodeSpan } from './span';
+
+type Code = Outline & Pick<SourceFile, 'lines'>;
+
+interface Lines {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** `text` in place of some lines of the file. With `end` just before `start`, it is inserted. */
+export interface Splice extends Lines {
+  readonly text: string;
+}
+
+const textOf = ({ lines }: Code, { start, end }: Lines): string => lines.slice(start - 1, end).join('\n');
+const holds = (outer: Lines, inner: Lines): boolean => outer.start <= inner.start && inner.end <= outer.end;
+const codeLines = (code: Code, part: Lines): string[] =>
+  textOf(code, part)
+    .split('\n')
+    .map((line) => line.trim())
+    .filter((line) => line && !/^(?:#|\/\/|\/\*)/.test(line));
+const statementsOf = (code: Code): Lines[] =>
+  code.topLevelStatements.filter((part) => codeLines(code, part).length > 0);
+const definedBy = (code: Code, part: Lines): Definition | undefined =>
+  code.definitions.find((item) => !item.parent && item.names.length > 0 && holds(item, part));
+const isImport = (code: Code, part: Lines): boolean => code.imports.some((item) => holds(item, part));
+const isDeclaration = (code: Code, part: Lines): boolean =>
+  isImport(code, part) || (definedBy(code, part)?.kind ?? 'variable') !== 'variable';
+
+/** The file's statement that defines the same name, or else starts with the same line. */
+function counterpartOf(block: Code, part: Lines, file: Code): Lines | undefined {
+  const keyOf = (code: Code, each: Lines): string | undefined =>
+    (isImport(code, each) ? undefined : definedBy(code, each)?.names.join()) ?? codeLines(code, each)[0];
+  const key = keyOf(block, part);
+  return statementsOf(file).find((each) => keyOf(file, each) === key);
+}
+
+/** A model that was not shown a statement may make up one that starts alike, such as a sample `__main__`. */
+function isRevision(block: Code, part: Lines, file: Code, old: Lines): boolean {
+  const [, ...body] = codeLines(file, old);
+  const written = new Set(codeLines(block, part));
+  return body.length > 0 && body.filter((line) => written.has(line)).length * 2 > body.length;
+}
+
+/**
+ * Where a code block goes. As a rule it replaces the span. But a model that is shown one function often writes out the
+ * whole script, and one that is shown a script may write one function, so such a block goes in statement by statement.
+ */
+export async function placeBlock(code: string, span: CodeSpan): Promise<Splice[]> {
+  const { file, start, end, name } = span;
+  const asItIs = [{ start, end, text: reindent(code, span.text) }];
+  const margin = reindent(code, '');
+  const block = { ...(await readOutline(file.path, margin)), lines: margin.split('\n') };
+  const parts = statementsOf(block);
+  const own = block.definitions.find((item) => item.kind === 'function' && item.names[0] === name && name);
+  if (name === undefined) {
+    const isPartOfScript =
+      parts.every((part) => isDeclaration(block, part)) &&
+      parts.some((part) => !isImport(block, part) && counterpartOf(block, part, file)) &&
+      statementsOf(file).some((part) => holds(span, part) && !isDeclaration(file, part));
+    if (!isPartOfScript) return asItIs;
+  } else if (!own || parts.every((part) => holds(own, part))) return asItIs;
+
+  const holder = statementsOf(file).find((part) => holds(part, span));
+  const splices: Splice[] = own ? [{ start, end, text: reindent(textOf(block, own), span.text) }] : [];
+  const insert = (line: number, text: string): number => splices.push({ start: line, end: line - 1, text });
+  const top = holder?.start ?? statementsOf(file).find((part) => holds(span, part) && !isImport(file, part))?.start;
+  for (const part of parts.filter((each) => !own || !holds(each, own))) {
+    const text = textOf(block, part);
+    const old = counterpartOf(block, part, file);
+    if (old) {
+      const isSame = codeLines(file, old).join('\n') === codeLines(block, part).join('\n');
+      const isFree = !splices.some((other) => other.start <= old.end && old.start <= other.end);
+      if (!isSame && isFree && (holds(span, old) || isRevision(block, part, file, old))) splices.push({ ...old, text });
+    } else if (isImport(block, part)) {
+      const last = statementsOf(file).findLast((each) => isImport(file, each) && each.end < (top ?? start));
+      if (last) insert(last.end + 1, text);
+      else insert(top ?? start, `${text}\n`);
+    } else if (isDeclaration(block, part)) {
+      // A helper stays beside the function, as a method if that is one.
+      if (own && !own.parent) insert(start, `${reindent(text, span.text)}\n`);
+      else insert(top ?? start, `${text}\n`);
+    } else if (own && part.end < own.start && definedBy(block, part)) insert(top ?? start, `${text}\n`);
+    // Any other new statement is a sample of use, and no part of the fix.
+  }
+  return splices;
+}
+
+/** The splices as one replacement of neighbouring lines, which always takes in the span. */
+export function joinSplices(splices: readonly Splice[], span: CodeSpan): { search: string; replace: string } {
+  const start = Math.min(span.start, ...splices.map((splice) => splice.start));
+  const end = Math.max(span.end, ...splices.map((splice) => splice.end));
+  const { lines } = span.file;
+  const written: string[] = [];
+  let next = start;
+  for (const splice of splices.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    written.push(...lines.slice(next - 1, splice.start - 1), splice.text);
+    next = splice.end + 1;
+  }
+  written.push(...lines.slice(next - 1, end));
+  return { search: lines.slice(start - 1, end).join('\n'), replace: written.join('\n') };
+}

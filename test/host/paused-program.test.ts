@@ -15,6 +15,16 @@ function nextFrame() {
   });
 }
 
+function endOf(name: string) {
+  return new Promise<void>((resolve) => {
+    const listener = vscode.debug.onDidTerminateDebugSession((session) => {
+      if (session.parentSession || session.configuration.name !== name) return;
+      listener.dispose();
+      resolve();
+    });
+  });
+}
+
 const programs = [
   {
     name: 'paused.py',
@@ -29,10 +39,7 @@ const programs = [
 ];
 
 describe("the user's own paused session", () => {
-  afterEach(async () => {
-    vscode.debug.removeBreakpoints(vscode.debug.breakpoints);
-    await vscode.debug.stopDebugging();
-  });
+  afterEach(() => vscode.debug.removeBreakpoints(vscode.debug.breakpoints));
 
   for (const { name, source, launch } of programs) {
     it(`is read through the port in ${name}, and its breakpoints stay as they are`, async () => {
@@ -56,10 +63,12 @@ describe("the user's own paused session", () => {
       assert.deepEqual(vscode.debug.breakpoints, [breakpoint]);
       assert.equal(readFileSync(uri.fsPath, 'utf8'), source);
 
+      const ended = endOf(name);
       await vscode.debug.activeStackItem?.session.customRequest('continue', {
         threadId: vscode.debug.activeStackItem.threadId,
       });
       await assert.rejects(program.locals(), { code: 'not-paused' });
+      await ended;
     });
   }
 });

@@ -10,10 +10,10 @@ export const sessionId = z.string().describe('From debugger_start.');
 export function defineSessionTool<Shape extends z.ZodRawShape>(
   definition: ToolDefinition<Shape, OpenSession & Call>,
 ): Tool {
-  return defineTool({
+  return defineTool<z.ZodRawShape>({
     ...definition,
     name: `debugger_${definition.name}`,
-    input: { sessionId, ...definition.input } as z.ZodRawShape,
+    input: { sessionId, ...definition.input },
     run(args, call) {
       const open = call.client.session(String(args.sessionId));
       return redacted(open.redactor, () => definition.run(args as z.infer<z.ZodObject<Shape>>, { ...open, ...call }));

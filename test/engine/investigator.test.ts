@@ -103,13 +103,14 @@ test('a model without tool calling gets the text protocol', async () => {
 test('a small context keeps the notes when early turns no longer fit', async () => {
   const files = { 'long.py': Array.from({ length: 900 }, (_, index) => `value_${index} = ${index} * 31`).join('\n') };
   const reads = [1, 201, 401, 601].map((start) => toolReply('read_file', { path: 'long.py', start }));
-  const { result, requests } = await investigateShop([unsure, note('It is the percentage.'), ...reads, tryRightFix()], {
+  const { result, requests } = await investigateShop([note('It is the percentage.'), ...reads, tryRightFix()], {
     files,
+    request: { ...described('the total is wrong with a coupon'), recipe: null },
     server: { contextTokens: 4096 },
   });
   expect(Math.max(...requests.map(({ text }) => text.length))).toBeLessThan(4096 * 4);
   expect(JSON.stringify(requests.at(-1)!.messages)).toContain('It is the percentage.');
-  expect(result.outcome).toBe('verified');
+  expect(result.patch!.changes[0]!.after).toContain(rightLine);
 });
 
 test('an exhausted budget ends it before the next request, with its steps kept', async () => {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { TracefixError } from '../../system/errors';
 import type { TerminalCapture } from '../capture/terminals';
 import { showDoctor } from '../doctor/doctor';
-import { walkthroughId, type CommandName } from '../ids';
+import type { CommandName } from '../ids';
 import type { Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
 import { unmute } from '../inbox/muting';
@@ -13,6 +13,7 @@ import type { PanelController } from '../panel/controller';
 import type { Consents } from '../review/consents';
 import type { ReadOnlyDocuments } from '../review/documents';
 import type { Measure } from '../review/measure';
+import { openWalkthrough } from '../walkthrough/open';
 import type { Sample } from '../walkthrough/sample';
 import { requireTrust } from '../workspace';
 import { captureToMeasure } from './measurements';
@@ -107,8 +108,7 @@ export function commandRunner({
     connectExpert: () => pickModel(connection, 'expert'),
     doctor: () => showDoctor({ connection, terminals, documents }),
     runSample: () => sample.run(),
-    getStarted: () =>
-      vscode.commands.executeCommand('workbench.action.openWalkthrough', `tracefix.tracefix#${walkthroughId}`),
+    getStarted: openWalkthrough,
     showLog,
     clearFailures: () => void inbox.remove(() => true),
     unmute: () => unmute(inbox),

@@ -35,7 +35,11 @@ async function follow(id: string, button: string) {
 
 async function walkThrough(name: string) {
   await bench.editor.runCommand('Tracefix: Get Started');
-  await step('crash').waitFor();
+  await bench.editor.page
+    .frameLocator('iframe.webview.ready:not([src*="extensionId=tracefix"])')
+    .frameLocator('#active-frame')
+    .getByText('> node playlist.js')
+    .waitFor();
   await bench.editor.screenshot(`${name}-start`);
   await follow('crash', 'Run the Sample');
   await bench.captured(1);
@@ -51,6 +55,7 @@ async function walkThrough(name: string) {
 test('the walkthrough ends with a verified fix, leaves the project alone, and is logged', async () => {
   const before = snapshotFolder(bench.folder);
   await walkThrough('walkthrough');
+  await bench.editor.page.getByRole('tab', { name: /Walkthrough/ }).click();
   await step('accept').locator('.codicon.complete').waitFor();
   expect(snapshotFolder(bench.folder)).toEqual(before);
   await bench.editor.runCommand('Tracefix: Show Log');
@@ -110,7 +115,6 @@ test('the walkthrough works in an empty window with no Node installed', async ()
   writeFileSync(path.join(programs, 'node'), '#!/bin/sh\nexit 127\n');
   chmodSync(path.join(programs, 'node'), 0o755);
   await editor.setSettings({ 'workbench.colorTheme': 'Default Dark Modern' });
-  await editor.runCommand('Close Folder');
-  await editor.page.waitForURL(/ew=true/);
+  await editor.page.goto(new URL('?ew=true', editor.page.url()).href);
   await walkThrough('walkthrough-empty');
 });

@@ -65,7 +65,7 @@ function print(times: readonly number[], probed: Probed): void {
   report('Code loaded at activation', activation.bytes / 1e3, 150, 'KB', `, in ${activation.files} files`);
   report(
     'Activation, median',
-    times.toSorted((a, b) => a - b)[windows >> 1]!,
+    times.toSorted((a, b) => a - b)[windows >> 1] ?? NaN,
     50,
     'ms',
     ` (each: ${times.join(', ')})`,

@@ -11,9 +11,8 @@ export async function workspaceRedactor(connection: ModelConnection, inbox: Inbo
   ]);
   const launches = new Set(inbox.entries.flatMap(({ capture }) => (capture.env ? [capture.env] : [])));
   const secrets = await Promise.all([
-    connection.knownKeys,
     ...workspaceRoots().map((root) => learnSecrets(root, {})),
     ...[...launches].map((env) => learnSecrets(undefined, env)),
   ]);
-  return createRedactor({ secrets: secrets.flat() });
+  return createRedactor({ secrets: [...connection.knownKeys, ...secrets.flat()] });
 }

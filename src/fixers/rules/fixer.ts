@@ -4,8 +4,9 @@ import { fittingFunction } from './calls/fitting-function';
 import { joinedNumber } from './calls/joined-number';
 import { keywordName } from './calls/keyword-name';
 import { keywordOnly } from './calls/keyword-only';
-import { missingAwait } from './calls/missing-await';
+import { awaitOutsideAsync, missingAwait } from './calls/missing-await';
 import { missingNew } from './calls/missing-new';
+import { misspeltInitializer } from './calls/misspelt-initializer';
 import { selfParameter } from './calls/self-parameter';
 import { importRules, lastRules } from './imports';
 import { readInput } from './input';
@@ -17,16 +18,25 @@ import { misspeltMember } from './members/misspelt-member';
 import { reassignedConstant } from './names/constant';
 import { foreignName } from './names/foreign-name';
 import { missingSelf, unstoredAttribute } from './names/missing-self';
-import { misspeltName, renamedName } from './names/misspelt-name';
+import { misspeltLocal, misspeltName, renamedName } from './names/misspelt-name';
 import { outerVariable } from './names/outer-variable';
 import { placed, type ProjectInput, type ProjectRule, type RuleChoices } from './rule';
 
 /** Where two rules read the same message, the one with the firmer evidence comes first. */
 const rules: readonly ProjectRule[] = [
-  ...[selfParameter, outerVariable, missingSelf, reassignedConstant, misspeltName, foreignName].map(placed),
+  ...[
+    selfParameter,
+    outerVariable,
+    missingSelf,
+    reassignedConstant,
+    misspeltName,
+    misspeltLocal,
+    foreignName,
+    awaitOutsideAsync,
+  ].map(placed),
   ...importRules,
   ...[renamedName, missingNew, missingAwait, keywordName, keywordOnly, fittingFunction, joinedNumber].map(placed),
-  ...[unstoredAttribute, keyOrAttribute, foreignHabit, formatField, misspeltMember].map(placed),
+  ...[misspeltInitializer, unstoredAttribute, keyOrAttribute, foreignHabit, formatField, misspeltMember].map(placed),
   ...lastRules,
 ];
 const mostChoices = 5;

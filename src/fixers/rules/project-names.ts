@@ -50,7 +50,9 @@ export async function correctDefinition(
   return isQuoted ? undefined : { rootCause, file, replacements };
 }
 
-/** The end of a diagnosis, which counts the places that the patch corrects. */
-export function describeCorrection(meant: string, count: number): string {
-  return `It is a misspelling of \`${meant}\`${count > 1 ? `, in ${count} places` : ''}.`;
+/** Whether some file reads a property of this name, after a dot, in quotes or by destructuring. */
+export async function isReadAsProperty(codebase: Codebase, near: SourceFile, name: string): Promise<boolean> {
+  const word = wordPattern(name).source;
+  const read = new RegExp(`(?:(?<!\\.)\\.|['"])${word}|${word}[^{}();]*\\}\\s*(?:=|of\\b|\\)\\s*(?:=>|\\{))`, 'u');
+  return [near, ...(await filesMentioning(codebase, near, name))].some(({ text }) => read.test(text));
 }

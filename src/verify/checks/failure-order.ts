@@ -1,6 +1,6 @@
 import { sameFailure, sameMessage } from '../../failures';
 import type { Failure, Frame } from '../../failures/failure';
-import type { PatchLines } from './patch-lines';
+import { lackedName, type PatchLines } from './patch-lines';
 
 const userFrames = (failure: Failure): Frame[] => failure.frames.filter((frame) => !frame.library);
 const isSyntaxError = (failure: Failure): boolean =>
@@ -10,11 +10,15 @@ const isMissingName = (failure: Failure): boolean =>
 const isAssertion = (failure: Failure): boolean =>
   /Assertion/.test(failure.type ?? '') || /^(assert |expect\()/.test(failure.message);
 
+const isSecondSlip = (before: Failure, after: Failure, lines: PatchLines): boolean =>
+  lines.keepsSlip(after) && lackedName(before) !== lackedName(after);
+
 /** Whether the patched run printed this very failure again, and not another of its kind further on. */
 export function isRepeatOf(before: Failure, after: Failure, lines: PatchLines): boolean {
   if (!sameFailure(before, after)) return false;
   const isSameText = sameMessage(before, after);
   if (!before.location || !after.location) return isSameText;
+  if (isSecondSlip(before, after, lines)) return false;
   const distance = lines.distance(before.location, after.location);
   if (distance === 0) return isSameText || !isMissingName(before);
   // Lines of build output move in ways that the patch does not show.
@@ -23,7 +27,7 @@ export function isRepeatOf(before: Failure, after: Failure, lines: PatchLines): 
 
 /** Whether the program got past the old failure before it met the new one, which the patch did not write. */
 export function isLater(before: Failure, after: Failure, lines: PatchLines): boolean {
-  if (after.location && lines.isWritten(after.location)) return false;
+  if (lines.isToBlame(after)) return false;
   // A file is parsed whole before any of it runs.
   if (isSyntaxError(before) && !isSyntaxError(after)) return true;
   const isInPatchedFile = after.location !== null && lines.isPatched(after.location);
@@ -41,7 +45,12 @@ export function isLater(before: Failure, after: Failure, lines: PatchLines): boo
   }
   // On the same line of the same call. An assertion there says that the patch gave a wrong answer.
   if (isAssertion(after) || newStack.length === 0) return false;
-  return newStack.length < oldStack.length || isMissingName(before) || isSyntaxError(before);
+  return (
+    isSecondSlip(before, after, lines) ||
+    newStack.length < oldStack.length ||
+    isMissingName(before) ||
+    isSyntaxError(before)
+  );
 }
 
 /** A compiler's error: one place, and no function that was running. */

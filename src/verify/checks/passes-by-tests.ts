@@ -34,7 +34,7 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
   const stoppers = [...unmended, ...revealed].map((id) => {
     const [old, next] = [printedFor(id, before), printedFor(id, after)];
     const { file = '', status } = after.tests.get(id) ?? {};
-    const isOwnDoing = next?.location && lines.isWritten(next.location);
+    const isOwnDoing = next && lines.isToBlame(next);
     const isNewTest =
       status === 'failed' &&
       lines.maps.some(({ change }) => file && namesFile(project.root, file, change.path)) &&
@@ -63,7 +63,7 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
   if (awakened.length > 0) return result('failed', `Patched, it fails ${list(awakened)}, which was skipped before.`);
   if (after.exitCode !== 0 && failing.length === 0) {
     const next = newFailures(before, after, lines).at(-1);
-    if (next && !(next.location && lines.isWritten(next.location))) return progress(next, mended);
+    if (next && !lines.isToBlame(next)) return progress(next, mended);
     return result('failed', `Patched, the tests pass but the command ${describeStatus(after)}.`);
   }
   // As when the failing work was moved to a thread, where no test sees it.

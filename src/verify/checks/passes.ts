@@ -14,7 +14,7 @@ function judgeOutput({ reproduction: { target, trial: before }, after, lines }: 
   const next = fresh.at(-1);
   const wasSurvived = after.exitCode === 0 && before.exitCode !== 0 && failingTests(after).length === 0;
   if (next && (!wasSurvived || (old && sameFailure(old, next)))) {
-    const isOwnDoing = fresh.some(({ location }) => location && lines.isWritten(location));
+    const isOwnDoing = fresh.some((failure) => lines.isToBlame(failure));
     // A compiler reports some errors only once the others are gone, wherever they are.
     const isNext = old && (isDiagnostic(old) || isLater(old, next, lines));
     if (isNext && !isOwnDoing && !wasSurvived) return progress(isDiagnostic(next) ? (fresh[0] ?? next) : next);

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { diffLines } from 'diff';
-import type { Location } from '../../failures/failure';
+import type { Failure, Location } from '../../failures/failure';
 import type { FileChange, Patch } from '../../patch/patch';
 import { pathWithin } from '../../system/project';
 
@@ -18,6 +18,20 @@ interface LineMap {
 const maxEditLength = 2000;
 
 const wordsIn = (line = ''): Set<string> => new Set(line.match(/[\p{L}\p{N}_$]+/gu));
+
+const lackMessages = [
+  /^(?:name ')?([\w$]+)'? is not defined/,
+  /^(?!'NoneType').* has no attribute '(\w+)'/,
+  /([\w$]+) is not a function$/m,
+  /^(?:Class constructor|Constructor) ([\w$]+) .*'new'/,
+  /(?:Cannot find name|Property|cannot import name|unexpected keyword argument|export named) '([\w$]+)'/,
+  /^'(\w+)'$/,
+];
+
+/** The name that a failure says is missing or misused. */
+export function lackedName({ message }: Failure): string | undefined {
+  return lackMessages.map((pattern) => pattern.exec(message.slice(0, 500))?.[1]).find(Boolean);
+}
 
 function mapLines(change: FileChange): LineMap {
   const map: LineMap = { change, moved: [0], written: new Set(), touched: new Set() };
@@ -60,6 +74,23 @@ export class PatchLines {
 
   isWritten(after: Location): boolean {
     return this.mapAfter(after)?.written.has(after.line) ?? false;
+  }
+
+  /** Whether a failure is at a line that the patch wrote, over a name which that line held before: a second slip on it. */
+  keepsSlip(after: Failure): boolean {
+    const [{ location }, name] = [after, lackedName(after)];
+    const map = location && this.mapAfter(location);
+    if (!location || !map?.written.has(location.line) || name === undefined) return false;
+    let first = location.line;
+    while (map.written.has(first - 1)) first--;
+    return (map.change.before ?? '')
+      .split('\n')
+      .some((text, index) => map.moved[index + 1] === first && wordsIn(text).has(name));
+  }
+
+  /** Whether a failure lies in what the patch wrote. */
+  isToBlame(after: Failure): boolean {
+    return after.location !== null && this.isWritten(after.location) && !this.keepsSlip(after);
   }
 
   /** Whether the patch rewrites the line that an unpatched run names, so that it no longer holds `word`. */

@@ -1,4 +1,6 @@
+import type { ChangedFile } from './changed-file';
 import type { Review } from './review';
+import type { Node } from './syntax/tree';
 import { isRespelling, partsOf } from './words';
 
 const unknownName =
@@ -13,6 +15,25 @@ function definedIn(review: Review, side: 'before' | 'after', name: string): bool
 /** Whether the failure says that this name does not exist. */
 export function isReportedUnknown(review: Review, name: string): boolean {
   return unknownName.test(review.errorText) && review.reportedWords.has(name);
+}
+
+/** Whether a node stood there before, but for the spelling of a name that the failure reports as unknown. */
+export function onlyRespells(review: Review, file: ChangedFile, node: Node): boolean {
+  const respelt = file.edits.flatMap(({ before, after }) =>
+    before &&
+    after &&
+    node.contains(after) &&
+    isReportedUnknown(review, before.text) &&
+    isRespelling(before.text, after.text)
+      ? [{ before, after }]
+      : [],
+  );
+  const [first] = respelt;
+  const old = first?.before.ancestors()[first.after.ancestors().indexOf(node)];
+  if (!old) return false;
+  const mended = new Map(respelt.map(({ before, after }) => [before.text, after.text]));
+  const spell = (text: string): string => text.replace(/[\p{L}\p{N}_$]+/gu, (word) => mended.get(word) ?? word);
+  return spell(old.text) === spell(node.text);
 }
 
 /** Whether a test that says `fresh` where it said `old` still means what it meant. */

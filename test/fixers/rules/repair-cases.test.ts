@@ -17,11 +17,13 @@ interface RepairCase {
   files: Record<string, string>;
 }
 
-const folder = path.join(__dirname, '../../cases/repair');
-const names = readdirSync(folder).flatMap((file) => /^(.+)\.toml$/.exec(file)?.[1] ?? []);
+const cases = ['repair', 'repair-more'].flatMap((set) => {
+  const folder = path.join(__dirname, '../../cases', set);
+  return readdirSync(folder).flatMap((file) => (file.endsWith('.toml') ? [[path.parse(file).name, folder]] : []));
+});
 const environmentProblems = ['js-sales-file', 'py-deploy-target', 'py-slug-dependency'];
 
-test.each(names)('%s', async (name) => {
+test.each(cases)('%s', async (name, folder) => {
   const repair = parse(readFileSync(path.join(folder, `${name}.toml`), 'utf8')) as unknown as RepairCase;
   const root = makeFolder(repair.files);
   const project = { root, overlay: new Map() };

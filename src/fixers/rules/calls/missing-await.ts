@@ -2,7 +2,7 @@ import { childrenOf, descendantsOf, field, isField } from '../../../context/code
 import type { SyntaxNode } from '../../../system/syntax';
 import { callsNamed, readCall } from '../code/calls';
 import { lookupTypes } from '../code/lookups';
-import { callTypes, definedName, functionAround, isAsync, lastName } from '../code/syntax';
+import { callTypes, definedName, functionAround, isAsync, lastName, nodesAtLine } from '../code/syntax';
 import { codeOf, identityOf, insertAfter, insertBefore, nodeAt, occurrenceOf } from '../code/trees';
 import { ofKind } from '../flow/values';
 import { missesOf } from '../members/find-miss';
@@ -12,6 +12,8 @@ import { scopeOf } from '../scopes/scopes';
 import { inPlaces } from '../spelling/weigh';
 
 const mostCalls = 150;
+const misplacedAwait =
+  /^await is only valid in async|^Unexpected (?:reserved word|identifier)|^missing \) after argument|^Missing \} in template|^'await' (?:outside async|expressions are only allowed within async)/;
 
 /** A promise or a coroutine is used as if it were its result. */
 export const missingAwait: Rule = async (input) => {
@@ -39,6 +41,20 @@ export const missingAwait: Rule = async (input) => {
     return { rootCause: `${cause}, so its result needs \`await\`${inPlaces(edits.length)}.`, edits: edits.flat() };
   }
   return undefined;
+};
+
+/** `await` in a function that is not marked `async`. */
+export const awaitOutsideAsync: Rule = async (input) => {
+  const { failure, flow, file, line } = input;
+  const code = misplacedAwait.test(failure.message) ? await flow.trees.of(file) : undefined;
+  const [node] = code ? nodesAtLine(code, line, 'await', 'await_expression') : [];
+  const holder = node && functionAround(node);
+  if (!holder || isAsync(holder) || !(await mayBecomeAsync(input, holder))) return undefined;
+  const start = field(holder, 'name')?.type === 'property_identifier' ? field(holder, 'name') : holder;
+  return {
+    rootCause: `\`${definedName(holder) ?? 'The function'}\` uses \`await\`, so it must be \`async\`.`,
+    edits: [insertBefore(start ?? holder, 'async ')],
+  };
 };
 
 async function unawaitedCalls(input: RuleInput): Promise<SyntaxNode[]> {
@@ -89,7 +105,7 @@ function needsResult(node: SyntaxNode): boolean {
     return /^(?:if|while)_statement$/.test(parent.parent?.type ?? '') || needsResult(parent);
   if (type === 'expression_statement' || type === 'return_statement') return codeOf(node).isPython;
   if (/^(?:arguments|argument_list)$/.test(type))
-    return /^(?:print|len|sum|sorted|str|list|console\.log|JSON\.stringify|Object\.\w+|assert\.\w*[eE]qual)$/.test(
+    return /^(?:print|len|sum|sorted|str|list|int|float|round|bool|min|max|enumerate|json\.dumps|.*\.(?:format|join)|String|Number|Math\.\w+|console\.log|JSON\.stringify|Object\.\w+|assert\.\w*[eE]qual)$/.test(
       field(parent.parent, 'function')?.text ?? '',
     );
   if (/^(?:assignment|variable_declarator)$/.test(type))
@@ -123,18 +139,26 @@ function awaitEdits(call: SyntaxNode): FileEdit[] {
   return isReceiver ? [insertBefore(call, '(await '), insertAfter(call, ')')] : [insertBefore(call, 'await ')];
 }
 
-/** A JavaScript function is made async when nothing waits on it: a test, or a `main` that is called last. */
-async function addAwait({ flow }: RuleInput, call: SyntaxNode): Promise<FileEdit[] | undefined> {
+async function addAwait(input: RuleInput, call: SyntaxNode): Promise<FileEdit[] | undefined> {
   if (canAwait(call)) return awaitEdits(call);
   const holder = functionAround(call);
   const code = codeOf(call);
   if (!holder || code.isPython || holder.type === 'method_definition' || field(holder, 'return_type')) return undefined;
+  return (await mayBecomeAsync(input, holder)) ? [insertBefore(holder, 'async '), ...awaitEdits(call)] : undefined;
+}
+
+/** No caller would notice: it is a test, a `main` that is called last, or a function that every caller waits for. */
+async function mayBecomeAsync({ flow }: RuleInput, holder: SyntaxNode): Promise<boolean> {
+  const code = codeOf(holder);
   const isTest = holder.parent?.type === 'arguments' && /^(?:test|it)\b/.test(holder.parent.parent?.text ?? '');
   const name = isTest ? undefined : definedName(holder);
   const callers =
     name === undefined ? [] : (await flow.trees.mentioning(code, name)).flatMap((other) => callsNamed(other, name));
   const isLast = ({ node }: { node: SyntaxNode }): boolean =>
     node.parent?.type === 'expression_statement' && node.parent.id === childrenOf(codeOf(node).root).at(-1)?.id;
-  const isFree = callers.length > 0 && callers.every((caller) => isLast(caller) || isWaitedFor(caller.node));
-  return isTest || isFree ? [insertBefore(holder, 'async '), ...awaitEdits(call)] : undefined;
+  const isScheduled = ({ parent }: SyntaxNode): boolean =>
+    /^(?:asyncio\.\w+|\w+\.run_until_complete)$/.test(field(parent?.parent, 'function')?.text ?? '');
+  const isFree = ({ node }: { node: SyntaxNode }): boolean =>
+    isWaitedFor(node) || (code.isPython ? isScheduled(node) : isLast({ node }));
+  return isTest || (callers.length > 0 && callers.every(isFree));
 }

@@ -5,6 +5,7 @@ import { readLookup } from '../code/lookups';
 import { plainText } from '../code/syntax';
 import { codeOf, identityOf, nodeAt, occurrenceOf } from '../code/trees';
 import { scopeOf } from '../scopes/scopes';
+import { findSlip } from '../spelling/slip';
 import type { Tracer } from './tracer';
 import { gather, itemsOf, type Entry, type Lazy, type Trail, type Value } from './values';
 
@@ -35,6 +36,7 @@ export async function valuesOfMapping(flow: Tracer, node: SyntaxNode, trail: Tra
     const { parent } = use;
     const lookup = parent ? readLookup(parent) : undefined;
     const value = field(parent?.parent, 'left')?.id === parent?.id ? field(parent?.parent, 'right') : undefined;
+    if (lookup?.isWrite && isTypoAmong(lookup.name, entries.keys())) continue;
     if (lookup?.isWrite && !entries.has(lookup.name)) entries.set(lookup.name, { values: later(value) });
     else if (!lookup && value && parent?.type.startsWith('subscript')) others.push(later(value));
     else if (/^(?:update|setdefault)$/.test(lookup?.name ?? '')) complete = false;
@@ -44,6 +46,11 @@ export async function valuesOfMapping(flow: Tracer, node: SyntaxNode, trail: Tra
   complete &&= others.length === 0 && entries.size > 0;
   const identity = identityOf(node);
   return [{ kind: 'mapping', identity, entries, complete, others: () => gather(others, (read) => read()) }];
+}
+
+/** A misspelt key that is also set somewhere is still no key of the mapping. */
+function isTypoAmong(name: string, keys: Iterable<string>): boolean {
+  return [...keys].some((key) => findSlip(name, key, new Set())?.kind === 'typo');
 }
 
 export function valuesOfList(flow: Tracer, node: SyntaxNode, trail: Trail): Value[] {

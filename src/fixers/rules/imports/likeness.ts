@@ -31,8 +31,13 @@ export interface NearName {
 }
 
 /** The one export that a written name is a slip or an old name for, or else those that are like it enough to offer as choices. */
-export function nearNames(file: SourceFile, written: string, candidates: readonly Candidate[]): NearName[] {
-  const match = meantName({ name: written, role: 'type', source: file.text }, candidates);
+export function nearNames(
+  file: SourceFile,
+  written: string,
+  candidates: readonly Candidate[],
+  argumentNames?: readonly string[],
+): NearName[] {
+  const match = meantName({ name: written, role: 'type', source: file.text, argumentNames }, candidates);
   if (match) return [{ name: match.candidate.name, sure: true }];
   const words = splitWords(written);
   return candidates

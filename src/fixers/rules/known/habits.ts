@@ -54,6 +54,7 @@ export const pythonHabits: Readonly<Record<string, Habits>> = {
   },
   set: { ...pythonSized, 'append(1) push(1)': '.add', 'delete(1)': '.discard', 'extend(1) addAll(1)': '.update' },
   deque: { ...pythonSized, 'push(1)': '.append', 'shift()': '.popleft', 'unshift(1)': '.appendleft' },
+  json: { 'stringify(1)': '.dumps', 'parse(1)': '.loads' },
   int: { 'toString()': 'str($)' },
   float: { 'toString()': 'str($)' },
 };
@@ -100,6 +101,7 @@ export const scriptHabits: Readonly<Record<string, Habits>> = {
   },
   set: { ...scriptCollection, 'push(1) append(1)': '.add' },
   map: { ...scriptCollection, 'put(2)': '.set', 'items()': '.entries', 'keySet()': '.keys' },
+  json: { 'dumps(1)': '.stringify', 'loads(1)': '.parse' },
   mapping: { 'keys()': 'Object.keys($)', 'values()': 'Object.values($)', 'items() entries()': 'Object.entries($)' },
 };
 

@@ -1,10 +1,10 @@
-import { descendantsOf, field } from '../../../context/code/nodes';
+import { ancestorOf, descendantsOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { fits } from '../code/calls';
 import { lookupTypes, readLookup, type Lookup } from '../code/lookups';
 import { classTypes } from '../code/syntax';
 import { codeOf } from '../code/trees';
-import { signatureOf } from '../flow/classes';
+import { lineageOf, signatureOf } from '../flow/classes';
 import { lookUp } from '../flow/members';
 import { gather, type Value } from '../flow/values';
 import { runtimeMembers } from '../known/javascript';
@@ -71,6 +71,8 @@ export async function candidatesFor(input: RuleInput, miss: Miss): Promise<Candi
 /** The message's word on the type outweighs the code's. */
 async function holdersOfType({ flow }: RuleInput, { lookup, holders, owner, recorded }: Miss): Promise<Value[]> {
   const known = holders.filter(isKnown);
+  const child = owner === 'super' ? ancestorOf(lookup.node, classTypes) : undefined;
+  if (child) return (await lineageOf(flow, child)).classes.slice(1).map((node) => ({ kind: 'instance', node }));
   const type =
     owner?.replace(/^typeof /, '') ?? (recorded?.kind === 'object' && known.length === 0 ? recorded.type : undefined);
   if (type === undefined || !/^\w+$/.test(type)) return known;

@@ -69,6 +69,7 @@ async function typeOf(input: RuleInput, { lookup, owner, holders, recorded }: Mi
   const code = codeOf(lookup.node);
   if (code.isPython)
     return owner?.replace(/^collections\./, '').replace(/^(?:defaultdict|OrderedDict|Counter)$/, 'dict');
+  if (lookup.receiver.text === 'JSON') return 'json';
   const named = owner ?? recorded?.type;
   if (named !== undefined) return scriptTypes.find(([pattern]) => pattern.test(named))?.[1];
   if (holders.some(isKnown) || !lookup.call) return typeOfValues(lookup, holders);

@@ -9,6 +9,7 @@ import { ofKind, originOf } from '../flow/values';
 import { correctDefinition } from '../project-names';
 import { suggestedName, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { closestName, type Candidate, type Match } from '../spelling/closest';
+import { addedWords } from '../spelling/renaming';
 import { isRealWord } from '../spelling/vocabulary';
 import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames, type Use } from '../spelling/weigh';
 import { candidatesFor, isKnown, type Candidates } from './candidates';
@@ -106,7 +107,9 @@ async function isSound(
   // With members unseen, only a clear misspelling will do: `save` may be missing for other reasons than `saves`.
   const isClear = isPlainSlip(match) || kind === 'reversed' || (candidate.builtIn && kind === 'plural' && lookup.call);
   const isListed = !candidates.isGuess && !candidate.builtIn && candidates.holders.length > 0 && kind !== 'renamed';
-  if (!candidates.complete && !isClear && !isListed && candidate.name !== suggestedName(input.failure)) return false;
+  const isOption = miss.owner === 'Namespace' && !candidate.builtIn;
+  if (!candidates.complete && !isClear && !isListed && !isOption && candidate.name !== suggestedName(input.failure))
+    return false;
   const values = await lookUp(flow, candidates.holders, { ...lookup, name: candidate.name }, flow.start());
   if (kind === 'plural' && !lookup.call) {
     // One tag is no list of tags, yet both can be looped over and printed.
@@ -124,6 +127,10 @@ async function isSound(
   if (kind === 'renamed' && !lookup.call && ofKind(values, 'function').length > 0) return false;
   // `admin.name` asks for an object, which the flag `is_admin` is not.
   if (kind === 'renamed' && /^is[_A-Z]/.test(candidate.name) && isField(lookup.node, 'object')) return false;
+  // `door.open()` is a deed, which neither `is_open` nor `get_open` does.
+  const isDeed = lookup.call?.node.parent?.type === 'expression_statement';
+  const isQuery = (name: string): boolean => /^(?:is|get|calculate)[_A-Z]/.test(name);
+  if (kind === 'renamed' && isDeed && isQuery(candidate.name) && addedWords(lookup.name, candidate.name)) return false;
   // When the project defines the name, the fault is more likely the object, or a missing export.
   const isModule = candidates.holders.some((holder) => holder.kind === 'module');
   if (!isModule && !candidates.isGuess && (isPlainSlip(match) || kind === 'reversed' || !lookup.call)) return true;

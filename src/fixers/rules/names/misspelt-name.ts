@@ -8,13 +8,13 @@ import { globalHasMember, isWellKnownScriptName, scriptGlobals } from '../known/
 import { isWellKnownPythonName, pythonBuiltins } from '../known/python';
 import { moduleMembers } from '../members/modules';
 import { shapeOfClass } from '../members/shapes';
-import { correctDefinition, isImportable } from '../project-names';
+import { correctDefinition, isImportable, isReadAsProperty } from '../project-names';
 import { isPython, suggestedName, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { occurrencesOf, rename } from '../scopes/occurrences';
 import { runnerOf, scopeOf, visibleScopes, type Binding, type Occurrence, type Scope } from '../scopes/scopes';
-import type { Candidate, Match } from '../spelling/closest';
+import { closestName, type Candidate, type Match } from '../spelling/closest';
 import { addedWords, merelyExtends } from '../spelling/renaming';
-import { describeDoubt, describeMatch, meantName, nearNames } from '../spelling/weigh';
+import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames } from '../spelling/weigh';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
 
 interface Option extends Candidate {
@@ -28,6 +28,23 @@ export const misspeltName: Rule = (input) => mend(input, false);
 
 /** The same for a name in other words, and the choices when none is sure. A missing import is likelier, so this runs later. */
 export const renamedName: Rule = (input) => mend(input, true);
+
+/** `totl = totl + 1` beside `total`: the assignment makes the typo a local variable, which never gets a first value. */
+export const misspeltLocal: Rule = async (input) => {
+  const found = await findUndefinedName(input);
+  if (!found?.isLocal) return undefined;
+  const { name, code, failing, all } = found;
+  const home = scopeOf(name, failing.scope);
+  const uses = all.filter(({ scope }) => scopeOf(name, scope) === home);
+  const isSetBefore = uses.some(({ binding }) => binding && binding.readyAt <= failing.start);
+  const options = optionsAt(failing, code, []).filter((option) => option.name !== name);
+  const match = closestName({ name, role: failing.role, source: code.file.text }, options);
+  if (isSetBefore || !match || !isPlainSlip(match) || scopeOf(match.candidate.name, failing.scope) !== home)
+    return undefined;
+  const replacements = rename([...new Map(uses.map((use) => [use.start, use])).values()], match.candidate.name, false);
+  const rootCause = `\`${name}\` has no value: ${describeMatch(match, replacements.length)}`;
+  return { rootCause, file: code.file, replacements };
+};
 
 async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
   const { codebase, file } = input;
@@ -47,6 +64,7 @@ async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
   const isWellKnown = code.isPython ? isWellKnownPythonName(name) : isWellKnownScriptName(name);
   if (isWellKnown || (await isImportable(codebase, file, name))) return undefined;
   const meant = match?.candidate.name ?? '';
+  const keepsKey = unbound.some(({ shorthand }) => shorthand) && (await isReadAsProperty(codebase, file, name));
   const home = scopeOf(meant, failing.scope);
   // Another function's local of this name may be what the author had in mind.
   const isElsewhere =
@@ -58,7 +76,11 @@ async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
       ? nearNames({ name, role: failing.role, source: file.text }, optionsAt(failing, code, extras))
       : [];
     const here = unbound.filter(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
-    const choices = near.map((other) => ({ label: `Use \`${other}\``, file, replacements: rename(file, here, other) }));
+    const choices = near.map((other) => ({
+      label: `Use \`${other}\``,
+      file,
+      replacements: rename(here, other, keepsKey),
+    }));
     return near.length > 0
       ? { rootCause: `\`${name}\` is not defined, and ${describeDoubt(near)}`, choices }
       : undefined;
@@ -70,7 +92,7 @@ async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
   const isSame = (use: Occurrence): boolean =>
     use.scope === failing.scope || matchAt(use, code, extras)?.candidate.name === meant;
   const strays = match.kind === 'typo' || match.kind === 'style' ? strayAssignments(found, meant) : [];
-  const replacements = rename(file, [...unbound.filter(isSame), ...strays], meant);
+  const replacements = rename([...unbound.filter(isSame), ...strays], meant, keepsKey);
   return { rootCause: `\`${name}\` is not defined: ${describeMatch(match, replacements.length)}`, file, replacements };
 }
 
@@ -190,7 +212,8 @@ function meansTheSame({ kind, candidate }: Match<Option>, use: Occurrence, file:
     const member = /^\.([\w$]+)/.exec(file.text.slice(use.end, use.end + 100))?.[1];
     if (use.role === 'call' || use.role === 'type')
       return candidate.builtIn || candidate.callable || candidate.kind === 'import';
-    if (!candidate.builtIn) return candidate.kind !== 'import' || member !== undefined;
+    const isConstant = /^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(candidate.name);
+    if (!candidate.builtIn) return candidate.kind !== 'import' || member !== undefined || isConstant;
     return isPython(file) || candidate.callable === false || globalHasMember(candidate.name, member);
   }
   if (candidate.builtIn || candidate.kind === 'loop' || candidate.name === runner.name) return false;

@@ -1,5 +1,4 @@
 import type { SourceFile } from '../../../context/code/codebase';
-import { wordPattern } from '../../../context/files/search';
 import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../system/syntax';
 import type { Replacement } from '../places';
 import { readJavaScript } from './javascript';
@@ -23,14 +22,11 @@ export async function occurrencesOf(file: SourceFile): Promise<Occurrence[]> {
   return (await withSyntaxTree(file.path, file.text, occurrencesIn)) ?? [];
 }
 
-/** In `{ totl }` the key is corrected too, unless the file reads a property of that spelling. */
-export function rename(file: SourceFile, occurrences: readonly Occurrence[], meant: string): Replacement[] {
-  return occurrences.map(({ name, start, end, shorthand }) => {
-    const isKeyRead =
-      shorthand &&
-      [...file.text.matchAll(wordPattern(name, 'g'))].some(({ index }) =>
-        /(?<!\.)\.$/.test(file.text.slice(Math.max(0, index - 2), index)),
-      );
-    return { start, end, text: isKeyRead ? `${name}: ${meant}` : meant };
-  });
+/** In `{ totl }` the key is corrected too, unless `keepsKey`. */
+export function rename(occurrences: readonly Occurrence[], meant: string, keepsKey: boolean): Replacement[] {
+  return occurrences.map(({ name, start, end, shorthand }) => ({
+    start,
+    end,
+    text: shorthand && keepsKey ? `${name}: ${meant}` : meant,
+  }));
 }

@@ -11,7 +11,8 @@ const sameWords = `
   average avg mean | maximum max | minimum min | previous prev | current cur curr | source src | destination dest dst | button btn
   information info | string str | format fmt | percent pct percentage | seconds secs sec | identifier id | position pos | user usr
   environment env | document doc | account acct | category cat | department dept | latitude lat | longitude lon lng | temperature temp
-  application app | repository repo | statistics stats | callback cb | command cmd | reference ref | transaction txn tx | customer cust`
+  application app | repository repo | statistics stats | callback cb | command cmd | reference ref | transaction txn tx | customer cust
+  as to | load read | output out | reverse reversed | column col | attribute attr | extension ext | separator sep | iterations iters | organization org`
   .split(/[|\n]/)
   .map((line) => nameSet(line));
 const sameNames = `
@@ -38,6 +39,22 @@ const qualifiers = nameSet(`
 const sameWord = (a: string, b: string): boolean => a === b || sameWords.some((set) => set.has(a) && set.has(b));
 const isAmong = (word: string, words: Iterable<string>): boolean => [...words].some((other) => sameWord(word, other));
 
+/** `outdir` and `output_dir`. */
+function isRunTogether(
+  [joined = '', ...rest]: readonly string[],
+  [first = '', second, third]: readonly string[],
+): boolean {
+  if (rest.length > 0 || second === undefined || third !== undefined || joined === first + second) return false;
+  return [...joined].some((_, cut) => sameWord(joined.slice(0, cut), first) && sameWord(joined.slice(cut), second));
+}
+
+/** `count_words` and `word_count`, where the noun loses its plural as it moves. */
+function isTurnedRound(words: readonly string[], others: readonly string[]): boolean {
+  const singular = (list: readonly string[]): string => list.map((word) => word.replace(/s$/, '')).join(' ');
+  const isCount = words.some((word) => /^(?:count|total|sum|list)$/.test(word));
+  return isCount && words.length === 2 && singular(words) === singular(others.toReversed());
+}
+
 /**
  * Whether two names say the same in other words: another order, an abbreviation, a filler such as `get`, or a word
  * of `context`, which names the object or the arguments.
@@ -48,6 +65,8 @@ export function saysTheSame(written: string, meant: string, context: readonly st
     return words.join('') !== others.join('');
   if (words.length === others.length && words.every((word, index) => sameWord(word, others[index] ?? '')))
     return words.join('') !== others.join('');
+  if (isRunTogether(words, others) || isRunTogether(others, words)) return true;
+  if (isTurnedRound(words, others)) return true;
   const extra = words.filter((word) => !isAmong(word, others));
   const otherExtra = others.filter((word) => !isAmong(word, words));
   const isById = (list: string[]): boolean =>

@@ -22,9 +22,11 @@ export function meantName<Option extends Candidate>(use: Use, all: readonly Opti
   const fitting = candidates.filter(({ fits }) => fits !== false);
   const closest = closestName(use, candidates);
   const slip = closestName(use, fitting) ?? (closest && isPlainSlip(closest) ? closest : undefined);
-  if (slip) return slip;
+  if (slip) return isForMany(slip, argumentNames) ? undefined : slip;
 
-  const usable = all.filter(({ callable, builtIn, fits }) => !builtIn && fits !== false && (role === 'call' ? callable !== false : role === 'type' || !callable),
+  const usable = all.filter(
+    ({ callable, builtIn, fits }) =>
+      !builtIn && fits !== false && (role === 'call' ? callable !== false : role === 'type' || !callable),
   );
   const related = usable.filter((other) => addedWords(name, other.name) ?? closestName(use, [other]));
   const same = usable.filter((other) =>
@@ -41,6 +43,14 @@ export function meantName<Option extends Candidate>(use: Use, all: readonly Opti
   const [candidate] = same.length > 0 ? same : related.filter(isBorneOut);
   const isAlone = [...same, ...related].every((other) => other.name === candidate?.name);
   return candidate && isAlone && !candidate.onlyRival ? { candidate, kind: 'renamed', cost: 2 } : undefined;
+}
+
+/** `delete_user("ann")` is no slip for `delete_users(names)`, which would take the text letter by letter. */
+function isForMany({ kind, candidate }: Match<Candidate>, [argument]: readonly string[]): boolean {
+  const [parameter] = candidate.parameters ?? [];
+  if (kind !== 'plural' || argument === undefined || !parameter?.endsWith('s') || !candidate.name.endsWith('s'))
+    return false;
+  return /^["'\d]/.test(argument) || parameter.endsWith(`${argument}s`);
 }
 
 /** A wrong letter or case style, where the two names cannot be two things. */

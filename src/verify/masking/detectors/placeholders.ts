@@ -1,5 +1,6 @@
 import { oldScope } from '../case-values';
 import { gained, type ChangedFile, type Located } from '../changed-file';
+import { onlyRespells } from '../mended-names';
 import { findingAt, type Detector, type Review } from '../review';
 import { effectOf, isStub } from '../syntax/effects';
 import {
@@ -103,6 +104,8 @@ function placeholderFor(review: Review, file: ChangedFile, node: Node): string |
       statement?.text.includes(`.${name}.`),
   );
   if (!isMissing(name) && !(holdsReported && review.errorText.includes('undefined'))) return false;
+  // `self.quantiy = 0` was there before, and only its spelling is mended.
+  if (onlyRespells(review, file, node)) return false;
   const isPlaceholder =
     isBlank(value) ||
     (isString(value) && /^(unknown|n\/?a|none|default|todo|dummy|test|placeholder|-|\?)$/i.test(keyText(value)));

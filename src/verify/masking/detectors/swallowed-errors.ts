@@ -1,5 +1,6 @@
 import { accumulates, mayLackFile } from '../boundaries';
 import { gained, type ChangedFile } from '../changed-file';
+import { onlyRespells } from '../mended-names';
 import { findingAt, type Detector, type Finding, type Review } from '../review';
 import { effectOf, fails, isLog, type Effect } from '../syntax/effects';
 import { handlerOf, pickedErrors, type Handler } from '../syntax/handlers';
@@ -133,6 +134,6 @@ export const swallowedErrors: Detector = (review) => {
   };
   return [...gained(review.sources, keyOfHandler), ...gained(review.sources, coverage)].flatMap(({ file, node }) => {
     const handler = handlerOf(node);
-    return handler ? judge(review, file, handler) : [];
+    return handler && !onlyRespells(review, file, node.parent ?? node) ? judge(review, file, handler) : [];
   });
 };

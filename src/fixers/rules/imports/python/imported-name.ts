@@ -8,7 +8,7 @@ import { scopeOf } from '../../scopes/scopes';
 import type { Candidate } from '../../spelling/closest';
 import { findSlip } from '../../spelling/slip';
 import { answer, edit, replace, type Option } from '../answers';
-import { nearNames } from '../likeness';
+import { nearExports } from '../export-fit';
 import { boundUses, renamed } from '../uses';
 import { listedModules, standardNames, usualModuleOf } from './known-imports';
 import { importableDefinitions, modulesNamed, provides } from './project-modules';
@@ -82,7 +82,8 @@ export const pythonImportedName: Rule = async (input) => {
     })),
     ...(isOwn && home === undefined ? await folderModules(codebase, file, module) : []),
   ];
-  const near = options.length > 0 ? [] : nearNames(file, name, members);
+  const sought = { file, name, home: home === undefined ? undefined : await codebase.open(home) };
+  const near = options.length > 0 ? [] : await nearExports(input.flow.trees, sought, members);
   // `from collections import Defaultdict` is a slip, though `typing` has a name like it.
   for (const other of options.length === 0 && !near.some(({ sure }) => sure) ? standardHomes : []) {
     options.push(move(`\`${other}\``, (site) => Promise.resolve({ module: other, name, alias: site.item.alias })));

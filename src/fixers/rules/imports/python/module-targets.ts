@@ -54,7 +54,14 @@ export async function targetsOf(
   const named = await modulesNamed(codebase, file, (name) => name === last);
   const ending = `/${module.replace(/^\.+/, '').replaceAll('.', '/')}`;
   const alike = await modulesNamed(codebase, file, (name) => name !== last && isSlipFor(last, name));
-  for (const paths of [named.filter((other) => `/${stemOf(other)}`.endsWith(ending)), named, alike]) {
+  // A relative import with the wrong count of dots means a module of a package around it.
+  const around = named.filter((other) => isRelative && isWithin(stemOf(other).slice(0, -ending.length), file.path));
+  for (const paths of [
+    around.filter((other) => `/${stemOf(other)}`.endsWith(ending)),
+    named.filter((other) => `/${stemOf(other)}`.endsWith(ending)),
+    named,
+    alike,
+  ]) {
     const found = await providing(paths, wanted.length > 0 || paths !== alike || outside.length === 0);
     if (found.length > 0) return found;
   }

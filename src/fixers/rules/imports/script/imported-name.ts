@@ -5,6 +5,7 @@ import { readMessage, suggestedName, type FileEdit, type Replacement, type Rule,
 import { scopeOf } from '../../scopes/scopes';
 import { findSlip } from '../../spelling/slip';
 import { answer, edit, isSideFile, replace, type Option } from '../answers';
+import { nearExports } from '../export-fit';
 import { nearNames } from '../likeness';
 import { boundUses, namesIn, renamed } from '../uses';
 import { formsOf, type Mend, type Site } from './export-forms';
@@ -83,7 +84,8 @@ export const scriptImportedName: Rule = async (input) => {
       ...((await moduleMembers(codebase, file, statement.source.text))?.names ?? []),
       ...(suggested ? [{ name: suggested, builtIn: !home }] : []),
     ];
-    for (const { name: meant, sure } of options.length > 0 ? [] : nearNames(file, name, members)) {
+    const near = options.length > 0 ? [] : await nearExports(input.flow.trees, { file, home, name }, members);
+    for (const { name: meant, sure } of near) {
       const isReversed = sure && home && findSlip(name, meant, new Set())?.kind === 'reversed';
       const corrected = isReversed ? await correctDefinition(codebase, file, meant, name) : undefined;
       if (corrected) return corrected;

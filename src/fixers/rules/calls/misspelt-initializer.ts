@@ -1,0 +1,31 @@
+import { descendantsOf, field } from '../../../context/code/nodes';
+import { classOfMethod, definedName } from '../code/syntax';
+import { replace } from '../code/trees';
+import { fits, readSignature } from '../code/calls';
+import { lineageOf } from '../flow/classes';
+import { ofKind } from '../flow/values';
+import { readMessage, type Rule } from '../rule';
+import { editDistance } from '../spelling/distance';
+import { callsOnStack } from './failed-call';
+
+/** A class that takes no arguments, because its `__init__` is misspelt. */
+export const misspeltInitializer: Rule = async (input) => {
+  const { flow, failure } = input;
+  const { owner } = readMessage(failure, [/^(?<owner>\w+)\(\) takes no arguments/]);
+  const call = owner === undefined ? undefined : (await callsOnStack(input)).find(({ name }) => name === owner);
+  const [made] = call ? ofKind(await flow.valuesOf(call.callee), 'class') : [];
+  if (!call || !made) return undefined;
+  const [method, another] = (await lineageOf(flow, made.node)).classes
+    .flatMap((node) => descendantsOf(node, 'function_definition').filter((item) => classOfMethod(item)?.id === node.id))
+    .filter((node) => isSlipForInit(definedName(node) ?? '') && fits(readSignature(node, 1), call));
+  const name = another ? undefined : field(method, 'name');
+  return (
+    name && {
+      rootCause: `\`${name.text}\` is a misspelling of \`__init__\`, so \`${call.name}\` has no constructor.`,
+      edits: [replace(name, '__init__')],
+    }
+  );
+};
+
+const isSlipForInit = (name: string): boolean =>
+  /^_.*_$/.test(name) && editDistance(name.replaceAll('_', '').toLowerCase(), 'init') <= 1;

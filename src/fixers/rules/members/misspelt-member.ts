@@ -9,7 +9,6 @@ import { ofKind, originOf } from '../flow/values';
 import { correctDefinition } from '../project-names';
 import { suggestedName, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { closestName, type Candidate, type Match } from '../spelling/closest';
-import { addedWords } from '../spelling/renaming';
 import { isRealWord } from '../spelling/vocabulary';
 import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames, type Use } from '../spelling/weigh';
 import { candidatesFor, isKnown, type Candidates } from './candidates';
@@ -49,6 +48,7 @@ async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
     role: call ? 'call' : 'value',
     source: codeOf(lookup.node).file.text,
     context: [lookup.form === 'pattern' ? '' : lastName(receiver), ...classes],
+    isDeed: call?.node.parent?.type === 'expression_statement',
     argumentNames: call && [...call.positional.map(lastName), ...call.keywords.keys()],
   };
   const isInside = /^(?:self|cls|this)$/.test(receiver.text) || lookup.space === 'key';
@@ -127,10 +127,6 @@ async function isSound(
   if (kind === 'renamed' && !lookup.call && ofKind(values, 'function').length > 0) return false;
   // `admin.name` asks for an object, which the flag `is_admin` is not.
   if (kind === 'renamed' && /^is[_A-Z]/.test(candidate.name) && isField(lookup.node, 'object')) return false;
-  // `door.open()` is a deed, which neither `is_open` nor `get_open` does.
-  const isDeed = lookup.call?.node.parent?.type === 'expression_statement';
-  const isQuery = (name: string): boolean => /^(?:is|get|calculate)[_A-Z]/.test(name);
-  if (kind === 'renamed' && isDeed && isQuery(candidate.name) && addedWords(lookup.name, candidate.name)) return false;
   // When the project defines the name, the fault is more likely the object, or a missing export.
   const isModule = candidates.holders.some((holder) => holder.kind === 'module');
   if (!isModule && !candidates.isGuess && (isPlainSlip(match) || kind === 'reversed' || !lookup.call)) return true;

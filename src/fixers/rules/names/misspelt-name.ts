@@ -1,5 +1,5 @@
 import type { SourceFile } from '../../../context/code/codebase';
-import { ancestorOf } from '../../../context/code/nodes';
+import { ancestorOf, field } from '../../../context/code/nodes';
 import { wordPattern } from '../../../context/files/search';
 import { callOf, fits, readSignature } from '../code/calls';
 import { classTypes, functionTypes, lastName } from '../code/syntax';
@@ -152,12 +152,16 @@ function optionsAt(use: Occurrence, code: Code, extras: readonly Option[]): Opti
       else inScope.set(name, { name, kind, callable: bindings.length === 1 ? callable : undefined });
     }
   }
-  for (const bound of call ? code.occurrences.filter(({ binding }) => binding?.kind === 'function') : []) {
+  for (const bound of call
+    ? code.occurrences.filter(({ binding }) => binding && (binding.kind === 'function' || binding.callable))
+    : []) {
     const option = inScope.get(bound.name);
-    const definition = nodeAt(code, bound).parent;
+    const { parent } = nodeAt(code, bound);
+    const definition = parent?.type === 'variable_declarator' ? field(parent, 'value') : parent;
     if (
       !call ||
-      option?.kind !== 'function' ||
+      !option ||
+      (option.kind !== 'function' && !option.callable) ||
       scopeOf(bound.name, use.scope) !== bound.scope ||
       !definition ||
       !functionTypes.includes(definition.type)
@@ -175,9 +179,11 @@ function optionsAt(use: Occurrence, code: Code, extras: readonly Option[]): Opti
 
 function matchAt(use: Occurrence, code: Code, extras: readonly Option[]): Match<Option> | undefined {
   const options = optionsAt(use, code, extras);
-  const argumentNames = use.role === 'call' ? callOf(nodeAt(code, use))?.positional.map(lastName) : undefined;
+  const call = use.role === 'call' ? callOf(nodeAt(code, use)) : undefined;
+  const argumentNames = call?.positional.map(lastName);
+  const isDeed = call?.node.parent?.type === 'expression_statement';
   const match =
-    meantName({ name: use.name, role: use.role, source: code.file.text, argumentNames }, options) ??
+    meantName({ name: use.name, role: use.role, source: code.file.text, argumentNames, isDeed }, options) ??
     unreadVariable(use, code, options);
   // A function does not call itself under another name.
   if (match?.kind === 'renamed' && match.candidate.name === runnerOf(use.scope).name) return undefined;

@@ -75,6 +75,8 @@ export function saysTheSame(written: string, meant: string, context: readonly st
   if ([...words, ...others].some((word) => directed.has(word) || /\d/.test(word))) return false;
   if (extra.length === words.length || words.every((word) => isAmong(word, fillers))) return false;
   if (others.every((word) => isAmong(word, fillers))) return false;
+  // `is_admin` is a flag, which `admin_list` is not.
+  if (extra.length > 0 && otherExtra.length > 0 && [...extra, ...otherExtra].includes('is')) return false;
   const contextWords = context.flatMap(splitWords).flatMap((word) => [word, word.replace(/s$/, '')]);
   const isIdle = (word: string): boolean =>
     isAmong(word, fillers) || (contextWords.includes(word) && !qualifiers.has(word) && !unitWords.has(word));

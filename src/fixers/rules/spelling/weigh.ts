@@ -9,6 +9,8 @@ export interface Use extends Written {
   readonly context?: readonly string[];
   /** The names of the call's arguments. */
   readonly argumentNames?: readonly string[];
+  /** A call whose result is not used. */
+  readonly isDeed?: boolean;
 }
 
 const mostNear = 4;
@@ -42,7 +44,18 @@ export function meantName<Option extends Candidate>(use: Use, all: readonly Opti
       argumentNames.every((argument, index) => argument === other.parameters?.[index]));
   const [candidate] = same.length > 0 ? same : related.filter(isBorneOut);
   const isAlone = [...same, ...related].every((other) => other.name === candidate?.name);
-  return candidate && isAlone && !candidate.onlyRival ? { candidate, kind: 'renamed', cost: 2 } : undefined;
+  return candidate && isAlone && !candidate.onlyRival && !doesOtherwise(use, candidate)
+    ? { candidate, kind: 'renamed', cost: 2 }
+    : undefined;
+}
+
+/** `door.open()` does what `is_open` only asks, and `get_user(email)` has no id for `get_user_by_id`. */
+function doesOtherwise({ name, isDeed, argumentNames = [] }: Use, candidate: Candidate): boolean {
+  const isQuery = (text: string): boolean =>
+    /^(?:is|get|fetch|retrieve|calculate|calc|compute)$/.test(splitWords(text)[0] ?? '');
+  if (isDeed && isQuery(candidate.name) && !isQuery(name)) return true;
+  const needsId = addedWords(name, candidate.name)?.includes('id') ?? false;
+  return needsId && /e-?mail|name|slug|title|phone|@/i.test(argumentNames[0] ?? '');
 }
 
 /** `delete_user("ann")` is no slip for `delete_users(names)`, which would take the text letter by letter. */

@@ -55,7 +55,7 @@ export async function targetsOf(
   const ending = `/${module.replace(/^\.+/, '').replaceAll('.', '/')}`;
   const alike = await modulesNamed(codebase, file, (name) => name !== last && isSlipFor(last, name));
   // A relative import with the wrong count of dots means a module of a package around it.
-  const around = named.filter((other) => isRelative && isWithin(stemOf(other).slice(0, -ending.length), file.path));
+  const around = named.filter((other) => top === '' && isWithin(stemOf(other).slice(0, -ending.length), file.path));
   for (const paths of [
     around.filter((other) => `/${stemOf(other)}`.endsWith(ending)),
     named.filter((other) => `/${stemOf(other)}`.endsWith(ending)),

@@ -115,6 +115,8 @@ test('the walkthrough works in an empty window with no Node installed', async ()
   writeFileSync(path.join(programs, 'node'), '#!/bin/sh\nexit 127\n');
   chmodSync(path.join(programs, 'node'), 0o755);
   await editor.setSettings({ 'workbench.colorTheme': 'Default Dark Modern' });
-  await editor.page.goto(new URL('?ew=true', editor.page.url()).href);
+  // This is the address of an empty window.
+  await editor.page.evaluate(`history.replaceState(null, '', '?ew=true')`);
+  await editor.reload();
   await walkThrough('walkthrough-empty');
 });

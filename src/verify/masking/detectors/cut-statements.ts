@@ -36,11 +36,9 @@ function accessOf(reference: Node): Node {
 function isDispensable(review: Review, reference: Node, statement: Node, replacement: readonly Node[]): boolean {
   const { errorText } = review;
   const word = keyText(reference);
-  if (
-    /^(self|this)$/.test(word) ||
-    (review.reportedWords.has(word) && /^(true|false|null|nil|none|undefined)$/i.test(word))
-  )
-    return true;
+  // Of several foreign literals in one statement, only the first is reported.
+  const isUndefined = review.reportedWords.has(word) || /NameError|ReferenceError/.test(errorText);
+  if (/^(self|this)$/.test(word) || (isUndefined && /^(true|false|null|nil|none|undefined)$/i.test(word))) return true;
   const access = accessOf(reference);
   const around = [access, ...access.ancestors()];
   const count = (nodes: readonly Node[], shape: number): number =>

@@ -99,7 +99,8 @@ function isSwap(review: Review, file: ChangedFile, { before, after }: TreeEdit):
     const failing = review.sites.flatMap(({ statement }) =>
       statement ? ownNodes(statement).map((node) => node.text) : [],
     );
-    const isLiteralWord = review.reportedWords.has(before.text) && /NameError|ReferenceError/.test(review.errorText);
+    const isUndefined = review.reportedWords.has(before.text) || /^(true|false|null|nil|none)$/i.test(before.text);
+    const isLiteralWord = isUndefined && /NameError|ReferenceError/.test(review.errorText);
     return isConstant(after) && !isLiteralWord && (isFed || isLooped || readsInput || failing.includes(variable ?? ''));
   }
   if (after && !isConstant(after)) return false;

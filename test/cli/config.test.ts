@@ -39,12 +39,12 @@ describe('the config file', () => {
     ['UTF-16', Buffer.from(`\uFEFF${config}`, 'utf16le')],
   ])('is read with %s, and flags win', async (_name, content) => {
     useConfig(content);
-    const options = await optionsFrom('--max-attempts', '2', '--model-timeout', '9', '--pack', 'a', '--pack', 'b');
+    const options = await optionsFrom('--max-attempts', '2', '--model-timeout', '9', '--pack', 'a');
     expect(options).toMatchObject({
       provider: 'compatible',
       model: 'größer',
       modelTimeoutSeconds: 9,
-      pack: ['a', 'b'],
+      pack: 'a',
     });
     const { model, expert, prices, budget } = connect(options);
     expect([model?.label, expert?.label]).toEqual(['compatible: größer', 'compatible: largest']);

@@ -25,6 +25,18 @@ def _install_probes() -> None:
         __import__(f"tracefix_{name}").install()
 
 
+def _install_compiled_probes() -> None:
+    """The run writes no bytecode, and compiling the probes anew would double a short one."""
+    usual = sys.dont_write_bytecode, sys.pycache_prefix
+    cache = os.environ.get("TRACEFIX_PROBE_CACHE")
+    if cache:
+        sys.dont_write_bytecode, sys.pycache_prefix = False, cache
+    try:
+        _install_probes()
+    finally:
+        sys.dont_write_bytecode, sys.pycache_prefix = usual
+
+
 def _run_hidden_sitecustomize() -> None:
     """Runs the `sitecustomize` that this one hides, if there is one."""
     ours = sys.modules.pop("sitecustomize")
@@ -38,7 +50,7 @@ def _run_hidden_sitecustomize() -> None:
 
 
 if "TRACEFIX_PROBE_REPORTS" in os.environ:
-    _install_probes()
+    _install_compiled_probes()
 if os.environ.get("TRACEFIX_WATCH"):
     __import__("tracefix_watch").install()
 sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]

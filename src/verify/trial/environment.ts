@@ -1,5 +1,8 @@
+import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { prependSearchPath, runCommand } from '../../system/process';
+import { pathWithin } from '../../system/project';
+import { stateFolder } from '../../system/state-folder';
 import type { ShadowCopy } from '../shadow/shadow-copy';
 import { nodeProbeOption, pythonProbes } from './command-rewrites';
 import { programName } from './scripts';
@@ -26,6 +29,16 @@ export async function managedEnvironment(
     return { ...(found && { VIRTUAL_ENV: found }), POETRY_VIRTUALENVS_CREATE: 'false', PIPENV_VERBOSITY: '-1' };
   }
   return {};
+}
+
+/** Where Python keeps the probes' bytecode. Not in the user's own folder, where a write is refused and spoils the run. */
+function probeCache(copy: ShadowCopy): string {
+  try {
+    const folder = realpathSync(stateFolder('probe-bytecode'));
+    return pathWithin(copy.guarded, folder) === undefined ? folder : '';
+  } catch {
+    return '';
+  }
 }
 
 /** The user's environment, already pointing at the copy, with the probes and safeguards added. */
@@ -69,6 +82,7 @@ export function trialEnvironment(
     TRACEFIX_PROBE_COPY: copy.root,
     TRACEFIX_PROBE_SHARED: copy.shared.join(path.delimiter),
     TRACEFIX_PROBE_REPORTS: run.reports,
+    TRACEFIX_PROBE_CACHE: probeCache(copy),
     TRACEFIX_PROBE_EXTRAS: run.probes.join(' '),
     TRACEFIX_PROBE_SOUGHT: run.soughtMessages ? JSON.stringify(run.soughtMessages) : '',
     TRACEFIX_PROBE_LOADS: run.traceLoads ? '1' : '',

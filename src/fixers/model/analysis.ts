@@ -11,6 +11,8 @@ export interface Analysis {
   readonly unsure: boolean;
 }
 
+export const noCause = 'The model gave no cause.';
+
 export const analysisSchema = replySchema({
   rootCause: z.string(),
   confidence: z.enum(['high', 'medium', 'low']),
@@ -46,7 +48,7 @@ export function readAnalysis(reply: string): Analysis {
   const needsNoPatch = userAction && (fixIn ?? 'environment') === 'environment';
   return {
     diagnosis: {
-      rootCause: rootCause || 'The model gave no cause.',
+      rootCause: rootCause || noCause,
       manualChecks,
       ...(needsNoPatch && { userAction }),
     },

@@ -5,7 +5,7 @@ import { limits } from '../../system/limits';
 import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
 import type { Fixer, FixRequest, Proposal } from '../fixer';
-import { analysisSchema, readAnalysis } from './analysis';
+import { analysisSchema, noCause, readAnalysis } from './analysis';
 import { Asker } from './ask';
 import type { Note } from './compose';
 import { hasEditBlocks } from './edit-blocks';
@@ -74,7 +74,7 @@ async function* propose(
     const cause = { text: 'Your analysis so far:', data: { 'root cause': diagnosis.rootCause } };
     const { patch, rootCause } = await asker.ask({
       evidence,
-      notes: [...fileNotes(extraFiles), ...revisions, cause, ...verdicts],
+      notes: [...fileNotes(extraFiles), ...revisions, ...(diagnosis.rootCause === noCause ? [] : [cause]), ...verdicts],
       ...(isSmall ? rewriting : { task: editsTask(hasNews), schema: editsSchema(hasNews, files) }),
       simpler() {
         isSmall = mayRewrite;

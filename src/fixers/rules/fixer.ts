@@ -1,5 +1,6 @@
 import type { Project } from '../../system/project';
 import type { Choice, Fixer, Proposal } from '../fixer';
+import { calledProperty } from './calls/called-property';
 import { fittingFunction } from './calls/fitting-function';
 import { joinedNumber } from './calls/joined-number';
 import { keywordName } from './calls/keyword-name';
@@ -36,6 +37,7 @@ const rules: readonly ProjectRule[] = [
   ].map(placed),
   ...importRules,
   ...[renamedName, missingNew, missingAwait, keywordName, keywordOnly, fittingFunction, joinedNumber].map(placed),
+  placed(calledProperty),
   ...[misspeltInitializer, unstoredAttribute, keyOrAttribute, foreignHabit, formatField, misspeltMember].map(placed),
   ...lastRules,
 ];

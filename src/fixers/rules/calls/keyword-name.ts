@@ -19,6 +19,9 @@ const messages = [
   /^this function got an unexpected keyword argument '(?<name>\w+)'/,
 ];
 
+/** A count of these is a limit already, so `max_` adds nothing. `max_size` is not `size`. */
+const limits = nameSet('retries attempts tries redirects workers');
+
 interface Option extends Candidate {
   readonly isRequired?: boolean;
 }
@@ -48,8 +51,10 @@ export const keywordName: Rule = async (input) => {
     (merelyExtends(name, required.name, 'start') ||
       merelyExtends(required.name, name, 'start') ||
       lastName(field(call.keywords.get(name), 'value')) === required.name);
-  const match =
-    meantName(use, options) ?? (isLeftOver ? ({ candidate: required, kind: 'renamed', cost: 2 } as const) : undefined);
+  const [longer, rival] = open.filter((other) => addedWords(name, other.name));
+  const isLimit = limits.has(name) && !rival && longer?.name === `max_${name}`;
+  const renamed = isLeftOver ? required : isLimit ? longer : undefined;
+  const match = meantName(use, options) ?? (renamed && ({ candidate: renamed, kind: 'renamed', cost: 2 } as const));
   const lack = `\`${call.name}\` has no parameter \`${name}\``;
   if (match) {
     const meant = match.candidate.name;

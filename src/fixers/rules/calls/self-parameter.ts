@@ -25,7 +25,9 @@ export const selfParameter: Rule = async (input) => {
   if (around) return lacksSelf(around) ? addSelf(around) : undefined;
   const { callee, lacks } = readMessage(input.failure, messages);
   for (const failed of callee === undefined ? [] : await failedCalls(input, callee)) {
-    if (fits(failed.signature, failed.call) || !classOfMethod(failed.definition)) continue;
+    // A method with no parameters seems to fit a call with no arguments, but has no place for its object.
+    const isBare = childrenOf(field(failed.definition, 'parameters')).length === 0;
+    if ((fits(failed.signature, failed.call) && !isBare) || !classOfMethod(failed.definition)) continue;
     const answer = lacks ? await passSelf(input, failed) : await takeSelf(input, failed);
     if (answer) return answer;
   }

@@ -3,6 +3,7 @@ import { scriptCycle } from '../cycles/script-cycle';
 import { placed, type ProjectRule } from '../rule';
 import { compilerSuggestion } from '../syntax/suggestion';
 import { syntaxError } from '../syntax/syntax-error';
+import { deeperName } from './python/deeper-name';
 import { pythonImportedName } from './python/imported-name';
 import { missingPythonImport, missingSubmodule } from './python/missing-import';
 import { pythonModulePath } from './python/module-path';
@@ -22,6 +23,7 @@ export const importRules: readonly ProjectRule[] = [
   placed(missingPythonImport),
   placed(missingSubmodule),
   placed(moduleForNamesake),
+  placed(deeperName),
   placed(pythonModulePath),
   placed(pythonImportedName),
   placed(commonJsInModule),

@@ -10,6 +10,7 @@ const messages = [
   /^Cannot (?:read|set) propert(?:y|ies) of undefined \((?:read|sett)ing '(?<read>[^']+)'\)/,
   /^'NoneType' object has no attribute '(?<read>[^']+)'/,
   /(?<called>[\p{L}\p{N}_$#]+)\)? is not a (?:function(?! or)|constructor)/u,
+  /\.(?<looped>[\p{L}\p{N}_$]+) is not iterable/u,
 ];
 const spoiltValue =
   /\bundefined\b|\bNaN\b|\bPromise\b|is not (?:async )?iterable|\bNone(?:Type)?\b|\bcoroutine\b|Invalid time value/;
@@ -33,13 +34,14 @@ export function suspectsOf(input: RuleInput): Promise<Suspect[]> {
 
 async function findSuspects(input: RuleInput): Promise<Suspect[]> {
   const { failure, flow, file, line } = input;
-  const { read, called } = readMessage(failure, messages);
+  const { read, called, looped } = readMessage(failure, messages);
   const code = (read ?? called ?? spoiltValue.test(failure.message)) ? await flow.trees.of(file) : undefined;
   if (!code) return [];
   const here = (...types: string[]): SyntaxNode[] => nodesAtLine(code, line, ...types);
   const named = [
     ...here(...lookupTypes).flatMap((node) => {
       const lookup = readLookup(node);
+      if (lookup && lookup.name === looped) return [node];
       if (lookup) return lookup.name === read && lookup.form !== 'pattern' ? [lookup.receiver] : [];
       return read !== undefined && node.type === 'subscript_expression' ? (field(node, 'object') ?? []) : [];
     }),

@@ -1,15 +1,6 @@
 import { insert, insertBelow, removeLines, replace } from '../imports/answers';
-import {
-  closerOf,
-  isCloser,
-  outermost,
-  pythonKeywords,
-  scriptKeywords,
-  sure,
-  type Broken,
-  type Repair,
-  type Token,
-} from './tokens';
+import { earlierPlaces } from './closing-places';
+import { closerOf, isCloser, sure, type Broken, type Repair, type Token } from './tokens';
 
 const header = /^(?:if|elif|else|while|for|with|def|class|except|async|switch|catch|function|export)$/;
 
@@ -52,7 +43,8 @@ export function unbalancedBracket(source: Broken): Repair | undefined {
 }
 
 /** Closes `opener` before the token at `index`. */
-function close({ text, tokens, isPython }: Broken, opener: Token, index: number): Repair | undefined {
+function close(source: Broken, opener: Token, index: number): Repair | undefined {
+  const { text, tokens } = source;
   const closer = closerOf.get(opener.text) ?? '';
   const fault = `the \`${opener.text}\` of line ${opener.line} is never closed`;
   const start = tokens.indexOf(opener);
@@ -64,36 +56,7 @@ function close({ text, tokens, isPython }: Broken, opener: Token, index: number)
   if (last.text === ',' && tokens[index]?.isFirst) inside.pop();
   const atEnd = { label: `Close it at the end`, replacements: [insert((inside.at(-1) ?? opener).end, closer)] };
 
-  // In `(a + b * c`, and in `len(a + 1`, where it closes changes the result.
-  const own = outermost(inside);
-  const before = tokens[start - 1];
-  const isGroup =
-    opener.isFirst ||
-    !before ||
-    (before.kind === 'mark' ? !isCloser(before) : (isPython ? pythonKeywords : scriptKeywords).has(before.text));
-  const operators = own.filter(
-    (token) => /^(?:[-+*/%]|[<>]=?|[=!]==?|!==|and|or|is|in|if|\?|&&|\|\|)$/.test(token.text) && token !== inside[0],
-  );
-  const isWhole =
-    /^(?:print|log|append|push|write|if|while|assert)$/.test(before?.text ?? '') ||
-    own.some((token) => token.text === 'for' || token.text === '=>' || token.text === ',');
-  const isPlain = isGroup && operators.length <= 1;
-  const sooner = isWhole || isPlain || opener.text === '{' ? [] : operators.slice(isGroup ? 1 : 0);
-  // In `line.split(","[0]`, the index is more likely meant for the call's result.
-  const givesList = /^(?:sorted|list|r?split|splitext|findall|match|exec|most_common)$/.test(before?.text ?? '');
-  const suffix = inside.findLast((token, at) => {
-    const previous = inside[at - 1];
-    const followsLiteral = previous?.kind === 'string' || previous?.kind === 'number';
-    if (token.text === '[') return followsLiteral || (givesList && previous?.kind === 'word');
-    const isMethodCall = tokens[start - 2]?.text === '.' && !/^(?:log|append|push|write)$/.test(before?.text ?? '');
-    return (
-      token.text === '.' &&
-      followsLiteral &&
-      isMethodCall &&
-      !/^(?:join|format|repeat)$/.test(inside[at + 1]?.text ?? '')
-    );
-  });
-  const ways = [...sooner, ...(suffix ? [suffix] : [])].map((token) => ({
+  const ways = earlierPlaces(source, opener, inside).map((token) => ({
     label: `Close it before \`${text.slice(token.start, last.end).slice(0, 40)}\``,
     replacements: [insert(tokens[tokens.indexOf(token) - 1]?.end ?? token.start, closer)],
   }));

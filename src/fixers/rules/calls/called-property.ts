@@ -1,0 +1,68 @@
+import type { SyntaxNode } from '../../../system/syntax';
+import { callsNamed, readCall, type Call } from '../code/calls';
+import { readLookup } from '../code/lookups';
+import { callTypes, nodesAtLine } from '../code/syntax';
+import { codeOf, editAt, identityOf } from '../code/trees';
+import { lineageOf, ownMembers } from '../flow/classes';
+import type { Tracer } from '../flow/tracer';
+import { isKnown } from '../members/candidates';
+import { readMessage, type Rule } from '../rule';
+import { addedWords } from '../spelling/renaming';
+import { findSlip } from '../spelling/slip';
+import { inPlaces } from '../spelling/weigh';
+
+const messages = [
+  /^'(?<found>(?!NoneType|module)[\w.]+)' object is not callable/,
+  /\.(?<found>[\p{L}\p{N}_$#]+) is not a function/u,
+  /^(?<found>This expression is not callable)/,
+];
+const mostCalls = 200;
+
+/** A property or a plain attribute is called as if it were a method: `box.area()`. */
+export const calledProperty: Rule = async ({ failure, flow, file, line }) => {
+  const code = readMessage(failure, messages).found === undefined ? undefined : await flow.trees.of(file);
+  if (!code) return undefined;
+  for (const call of nodesAtLine(code, line, ...callTypes).map(readCall)) {
+    const definition = await valueCalled(flow, call);
+    if (!definition) continue;
+    const same = new Map([[identityOf(call.node), call]]);
+    const others = (await flow.trees.mentioning(code, call.name)).flatMap((other) => callsNamed(other, call.name));
+    for (const other of others.slice(0, mostCalls)) {
+      const found = await valueCalled(flow, other);
+      if (found && identityOf(found) === identityOf(definition)) same.set(identityOf(other.node), other);
+    }
+    return {
+      rootCause: `${codeOf(definition).file.path} defines \`${call.name}\` as a value, not a method, so it is read without \`()\`${inPlaces(same.size)}.`,
+      edits: [...same.values()].map(({ node, callee }) => editAt(node, callee.endIndex, node.endIndex, '')),
+    };
+  }
+  return undefined;
+};
+
+/** Where a class defines what a call reaches, if that is surely a value which the call means to read. */
+async function valueCalled(flow: Tracer, call: Call): Promise<SyntaxNode | undefined> {
+  const { node, callee, name } = call;
+  const lookup = readLookup(callee);
+  const hasArguments = call.positional.length + call.keywords.size > 0 || call.isSpread;
+  // A call whose result is unused is there to do something, which reading a value does not.
+  const isDeed = node.parent?.type === 'expression_statement';
+  if (lookup?.form !== 'dot' || hasArguments || isDeed || node.type === 'new_expression') return undefined;
+  const holders = (await flow.holdersOf(lookup)).filter(isKnown);
+  if ((await flow.valuesOf(callee)).some(({ kind }) => /^(?:function|class|library)$/.test(kind))) return undefined;
+  let definition: SyntaxNode | undefined;
+  for (const holder of holders) {
+    if (holder.kind !== 'instance') return undefined;
+    const members = (await lineageOf(flow, holder.node)).classes.flatMap(ownMembers);
+    const own = members.find((member) => member.name === name);
+    const methods = members.filter(({ kind }) => kind === 'method').map((member) => member.name);
+    // `cart.total()` beside `get_total` or `totals` may mean that method, and a field may hide a method of its name.
+    const isRival = (other: string): boolean =>
+      other === name ||
+      (own?.kind !== 'property' && Boolean(addedWords(name, other) ?? findSlip(name, other, new Set())));
+    if (!own || methods.some(isRival)) return undefined;
+    // A field that starts empty, or holds what the code does not show, may be meant for a callback.
+    if (own.kind !== 'property' && !(await flow.valuesOf(callee)).every(isKnown)) return undefined;
+    definition ??= own.nameNode;
+  }
+  return definition;
+}

@@ -1,0 +1,75 @@
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { lookupsNamed } from '../../code/lookups';
+import { insertBefore } from '../../code/trees';
+import { standardModules } from '../../known/python';
+import { missesOf } from '../../members/find-miss';
+import { moduleMembers } from '../../members/modules';
+import { isPython, readMessage, type FileEdit, type Rule } from '../../rule';
+import { closestName } from '../../spelling/closest';
+import { answer, edit, isSideFile } from '../answers';
+import { listedModules, standardNames } from './known-imports';
+import { addImport } from './writing';
+
+const messages = [/^module '(?<module>[\w.]+)' has no attribute '(?<name>\w+)'/];
+
+/** A name is asked of a package, and lives in one of its modules: `os.exists` for `os.path.exists`. */
+export const deeperName: Rule = async (input) => {
+  const { failure, codebase, flow, file } = input;
+  const { module, name } = readMessage(failure, messages);
+  if (!isPython(file) || module === undefined || name === undefined) return undefined;
+  const homes = await modulesOffering(codebase, file, module, name);
+  const [miss] = homes.length > 0 ? await missesOf(input) : [];
+  const code = await flow.trees.of(file);
+  if (miss?.lookup.form !== 'dot' || !code) return undefined;
+  const receiver = miss.lookup.receiver.text;
+  const { names = [] } = (await moduleMembers(codebase, file, module)) ?? {};
+  const hasRival = closestName({ name, role: 'value', source: file.text }, names) !== undefined;
+  const bindingIn = ({ imports }: SourceFile): string | undefined =>
+    imports.find(({ local }) => local === receiver.split('.')[0])?.module.split('.')[0];
+
+  const change = async (home: string): Promise<{ edits: FileEdit[] }> => {
+    const edits: FileEdit[] = [];
+    for (const other of await flow.trees.mentioning(code, name)) {
+      const lookups = lookupsNamed(other, name).filter(
+        (item) => item.form === 'dot' && item.receiver.text === receiver,
+      );
+      const [first] = lookups;
+      if (!first || bindingIn(other.file) !== bindingIn(file)) continue;
+      edits.push(...lookups.map(({ nameNode }) => insertBefore(nameNode, `${home.slice(module.length + 1)}.`)));
+      // Only `os` loads its inner module by itself.
+      if (home !== 'os.path' && !other.file.imports.some((item) => item.module === home))
+        edits.push(edit(other.file, await addImport(other.file, { module: home }, first.node.startIndex)));
+    }
+    return { edits };
+  };
+  return answer(
+    `\`${module}\` has no \`${name}\``,
+    homes.map((home) => ({
+      label: `Use \`${home}.${name}\``,
+      reason: `it is in \`${home}\``,
+      sure: !hasRival,
+      change: () => change(home),
+    })),
+  );
+};
+
+async function modulesOffering(codebase: Codebase, file: SourceFile, module: string, name: string): Promise<string[]> {
+  const [own] = await codebase.resolve(file, module);
+  if (own === undefined) {
+    const inner = standardModules.has(module.split('.')[0] ?? '') ? listedModules() : [];
+    return inner.filter((other) => other.startsWith(`${module}.`) && standardNames(other)?.has(name));
+  }
+  const folder = own.replace(/__init__\.py$/, '');
+  // Inside the package, another import could close a cycle.
+  if (folder === own || file.path.startsWith(folder)) return [];
+  return (await codebase.defining(name, file.path))
+    .map((found) => found.file.path)
+    .filter((path) => path.startsWith(folder) && path !== own && !isSideFile(path))
+    .map(
+      (path) =>
+        `${module}.${path
+          .slice(folder.length)
+          .replace(/(?:\/__init__)?\.py$/, '')
+          .replaceAll('/', '.')}`,
+    );
+}

@@ -50,6 +50,7 @@ async function installFromNpm(target: string, name: string, version: string, run
   fs.renameSync(path.join(prefix, 'node_modules'), path.join(target, 'node_modules'));
 }
 
+const boltons = fromPyPI('boltons', '25.0.0', /^boltons\/.*\.py$/);
 const unittest = [python, '-m', 'unittest'];
 const mocha = ['node', 'node_modules/mocha/bin/mocha.js', '--reporter', 'dot', '--timeout', '20000'];
 const vitest = ['node', 'node_modules/vitest/vitest.mjs', 'run'];
@@ -61,7 +62,14 @@ const zodSettings = `export default {
 export const subjects: readonly Subject[] = [
   fromPyPI('click', '8.1.8', /^src\/click\/.*\.py$/, { PYTHONPATH: 'src' }),
   fromPyPI('jinja2', '3.1.6', /^src\/jinja2\/.*\.py$/, { PYTHONPATH: 'src' }),
-  fromPyPI('boltons', '25.0.0', /^boltons\/.*\.py$/),
+  {
+    ...boltons,
+    async install(target) {
+      await boltons.install(target);
+      // Its only hook has a form that pytest 9 refuses.
+      fs.rmSync(path.join(target, 'tests/conftest.py'));
+    },
+  },
   {
     ...fromPyPI('markdown', '3.7', /^markdown\/(?!test_tools).*\.py$/),
     command: (file, test) => [...unittest, test ?? file],

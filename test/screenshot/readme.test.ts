@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { copyFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
@@ -23,6 +24,7 @@ print(f"Total: {order_total(ORDER, 0.2):.2f}")
 `;
 const bench = useWorkbench({
   files: { 'receipt.py': receipt },
+  prepare: (folder) => execFileSync('python', ['-m', 'venv', '--without-pip', '.venv'], { cwd: folder }),
   settings: { 'workbench.colorTheme': 'Default Dark Modern' },
 });
 
@@ -34,7 +36,7 @@ test("the README's picture is of a real verified fix", async () => {
   await editor.page.mouse.move(540, 300, { steps: 4 });
   await editor.page.mouse.up();
   await editor.openFile('receipt.py');
-  await editor.runInTerminal('python receipt.py');
+  await editor.runInTerminal('.venv/bin/python receipt.py');
   await bench.captured(1);
   await bench.debugLatest();
   await bench.click('Run and verify');

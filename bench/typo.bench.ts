@@ -17,7 +17,12 @@ function measure(scratch: string, runtime: string, example: string): void {
   const file = path.basename(example);
   copyFileSync(path.join(repositoryRoot, 'examples', example), path.join(cwd, file));
   // Extra certificates slow every start of Node, and would flatter the ratio.
-  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, TRACEFIX_STATE_DIR: scratch, TRACEFIX_CONFIG_DIR: scratch };
+  const env = {
+    ...process.env,
+    NODE_EXTRA_CA_CERTS: undefined,
+    TRACEFIX_STATE_DIR: scratch,
+    TRACEFIX_CONFIG_DIR: scratch,
+  };
   const time = (program: string, ...args: string[]): { ms: number; stdout: string } => {
     const startedAt = performance.now();
     const { stdout } = spawnSync(program, args, { cwd, env, encoding: 'utf8' });

@@ -104,7 +104,9 @@ describe.each(languages)('$program', ({ program, file }) => {
     await expect(session.evaluate('nothing')).rejects.toMatchObject(failsWith('evaluation-failed', /nothing/));
     const endless = isPython ? ['any(False for _ in iter(int, 1))', '__import__("time").sleep(999)'] : ['for (;;);'];
     for (const expression of endless)
-      await expect(session.evaluate(expression, 100)).rejects.toMatchObject(failsWith('evaluation-timed-out', /after 0.1 s.$/));
+      await expect(session.evaluate(expression, 100)).rejects.toMatchObject(
+        failsWith('evaluation-timed-out', /after 0.1 s.$/),
+      );
     expect(await session.evaluate('1 + 1')).toMatchObject({ value: '2' });
 
     const { id } = await add({});

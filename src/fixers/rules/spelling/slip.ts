@@ -61,7 +61,8 @@ function wordSlip(written: string, meant: string, localWords: ReadonlySet<string
   // `repport` could be read as two words, but is not.
   if (isCertain && !isListedWord(written) && isListedWord(meant)) return { cost: 0.5, kind: 'typo' };
   // `shiped` for `shipped`, unlike `filed` and `filled`.
-  const stem = edit?.kind === 'double' && written.length < meant.length ? /^(.+)(?:ed|ing)$/.exec(written)?.[1] : undefined;
+  const stem =
+    edit?.kind === 'double' && written.length < meant.length ? /^(.+)(?:ed|ing)$/.exec(written)?.[1] : undefined;
   if (stem !== undefined && edit?.at === stem.length && !isListedWord(`${stem}e`)) return { cost: 0.5, kind: 'typo' };
   if (isRealWord(written)) {
     // `startwith` for `startswith`

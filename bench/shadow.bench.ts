@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { ShadowCopy } from '../src/verify/shadow/shadow-copy';
+import { median } from './support/median';
 
 const rounds = 5;
 const filesPerFolder = 20;
@@ -32,10 +33,6 @@ async function timed<Result>(work: () => Result | Promise<Result>): Promise<[num
   const startedAt = performance.now();
   const result = await work();
   return [performance.now() - startedAt, result];
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
 async function measure(files: number): Promise<void> {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import * as z from 'zod';
 import { installDjango } from './support/packages';
+import { median } from './support/median';
 
 const target = 0.1;
 // Each is defined in one file, far from where the search starts.
@@ -16,10 +17,6 @@ function measure(root: string, symbol?: string): z.infer<typeof timing> {
     ...(symbol ? [symbol] : []),
   ];
   return timing.parse(JSON.parse(execFileSync(process.execPath, words, { encoding: 'utf8', timeout: 300_000 })));
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
 }
 
 /** Finding where a name is defined in Django's source, against parsing all of that source in the same run. */

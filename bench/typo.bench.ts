@@ -4,13 +4,10 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { repositoryRoot } from '../scripts/commands';
 import { build } from '../scripts/vsix';
+import { median } from './support/median';
 
 const rounds = 15;
 const targets = { ratio: 2.5, megabytes: 150 };
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
-}
 
 function measure(scratch: string, runtime: string, example: string): void {
   const cwd = mkdtempSync(path.join(scratch, 'project-'));

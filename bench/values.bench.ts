@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { Stage } from '../src/verify/trial/stage';
 import { runRecorded } from '../src/verify/trial/values/run-recorded';
+import { median } from './support/median';
 
 const rounds = 5;
 const busyMs = 2000;
@@ -68,10 +69,6 @@ const programs: readonly Program[] = [
   { label: 'Python, fails at once', file: 'short.py', source: () => python('') },
   { label: 'Node, fails at once', file: 'short.js', source: () => node('') },
 ];
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? Number.NaN;
-}
 
 async function measure({ label, file, target, steps, source }: Program, root: string): Promise<void> {
   const signal = new AbortController().signal;

@@ -67,7 +67,11 @@ describe("the user's own paused session", () => {
       await vscode.debug.activeStackItem?.session.customRequest('continue', {
         threadId: vscode.debug.activeStackItem.threadId,
       });
-      await assert.rejects(program.locals(), { code: 'not-paused' });
+      // An adapter may answer `continue` before the program moves.
+      const readUntilRefused = async () => {
+        for (;;) await program.locals();
+      };
+      await assert.rejects(readUntilRefused(), { code: 'not-paused' });
       await ended;
     });
   }

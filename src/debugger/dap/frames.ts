@@ -1,34 +1,11 @@
-import * as z from 'zod';
+import type * as z from 'zod';
 import { isLibraryPath } from '../../failures/library-paths';
 import { TracefixError } from '../../system/errors';
 import type { RawFrame, RawValue, RawVariable } from '../backend';
 import { evaluationFailed } from '../errors';
 import { evaluationMs, mostMembers } from '../inspection';
 import { RefusedError } from '../replies';
-
-const stackSchema = z.object({
-  stackFrames: z.array(
-    z.object({
-      id: z.number(),
-      name: z.string(),
-      line: z.number(),
-      presentationHint: z.string().nullish(),
-      source: z.object({ path: z.string().nullish(), name: z.string().nullish() }).nullish(),
-    }),
-  ),
-});
-const scopesSchema = z.object({
-  scopes: z.array(z.object({ name: z.string(), variablesReference: z.number(), expensive: z.boolean().nullish() })),
-});
-const valueShape = {
-  type: z.string().nullish(),
-  variablesReference: z.number().nullish(),
-  indexedVariables: z.number().nullish(),
-};
-const variablesSchema = z.object({
-  variables: z.array(z.object({ name: z.string(), value: z.string(), ...valueShape })),
-});
-const resultSchema = z.object({ result: z.string(), ...valueShape });
+import { resultSchema, scopesSchema, stackSchema, variablesSchema } from './schemas';
 
 export const mostFrames = 200;
 const globalScope = /^(?:global|module|static|script)/i;

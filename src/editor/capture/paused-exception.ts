@@ -1,29 +1,15 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import * as z from 'zod';
+import { scopesSchema, stackSchema, variablesSchema } from '../../debugger/dap/schemas';
 import { isLibraryPath, makeFailure, type Failure } from '../../failures';
 import type { Frame, Language, RuntimeValue } from '../../failures/failure';
+import { plainPath } from '../debugger/plain-path';
 
 const exceptionSchema = z.object({
   exceptionId: z.string(),
   description: z.string().nullish(),
   breakMode: z.string().optional(),
 });
-const stackSchema = z.object({
-  stackFrames: z.array(
-    z.object({
-      id: z.number(),
-      name: z.string(),
-      line: z.number(),
-      column: z.number().optional(),
-      presentationHint: z.string().optional(),
-      source: z.object({ path: z.string().optional() }).nullish(),
-    }),
-  ),
-});
-const scopesSchema = z.object({
-  scopes: z.array(z.object({ name: z.string(), variablesReference: z.number(), expensive: z.boolean().optional() })),
-});
-const variablesSchema = z.object({ variables: z.array(z.object({ name: z.string(), value: z.string() })) });
 
 const framesWithValues = 3;
 const valuesPerFrame = 30;
@@ -82,13 +68,6 @@ export async function readPausedException(
     causes: chainedCauses(frames.map(({ frame }) => frame)),
   });
   return { failure, values, breakMode: exception.breakMode };
-}
-
-/** In a remote window the editor rewrites a frame's path into a URI. */
-function plainPath(printed: string): string {
-  return /^(?:vscode-remote|file):\/\//.test(printed)
-    ? vscode.Uri.parse(printed).with({ scheme: 'file', authority: '' }).fsPath
-    : printed;
 }
 
 /** Both adapters add notes to names. */

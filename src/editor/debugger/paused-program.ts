@@ -8,13 +8,7 @@ import { RefusedError } from '../../debugger/replies';
 import { late, within } from '../../debugger/waiting';
 import { describeError, TracefixError } from '../../system/errors';
 import { launchLanguage } from '../recipes/launch-configuration';
-
-/** In a remote window the editor rewrites a frame's path into a URI. */
-function plainPath(printed: string): string {
-  return /^(?:vscode-remote|file):\/\//.test(printed)
-    ? vscode.Uri.parse(printed).with({ scheme: 'file', authority: '' }).fsPath
-    : printed;
-}
+import { plainPath } from './plain-path';
 
 function readerOf(session: vscode.DebugSession): DapReader {
   return {
@@ -51,7 +45,7 @@ export function pausedProgram(): PausedProgram | undefined {
   const reader = readerOf(session);
   let pause: Pause | undefined;
   const placesOf = ({ frames }: Pause): string => JSON.stringify(frames.map(({ file, line }) => [file, line]));
-  return new Inspection(launchLanguage(session.type) ?? session.type, async () => {
+  const currentPause = async (): Promise<Pause> => {
     const active = vscode.debug.activeStackItem;
     if (!(active instanceof vscode.DebugStackFrame) || active.session.id !== session.id) throw resumed();
     // An adapter reuses its references after a resume, so stale ones would read the wrong variables.
@@ -59,5 +53,21 @@ export function pausedProgram(): PausedProgram | undefined {
     pause ??= now;
     if (now.frames.length === 0 || placesOf(now) !== placesOf(pause)) throw resumed();
     return pause;
-  });
+  };
+  const inspection = new Inspection(launchLanguage(session.type) ?? session.type, currentPause);
+  // The user may resume in the middle of a read, and then neither its values nor its error can be trusted.
+  const ifStillPaused = async <Read>(reading: Promise<Read>): Promise<Read> => {
+    await Promise.allSettled([reading]);
+    await currentPause();
+    return reading;
+  };
+  return {
+    language: inspection.language,
+    stack: () => inspection.stack(),
+    selectFrame: (index) => inspection.selectFrame(index),
+    locals: () => ifStillPaused(inspection.locals()),
+    globals: () => ifStillPaused(inspection.globals()),
+    members: (objectId, depth) => ifStillPaused(inspection.members(objectId, depth)),
+    evaluate: (expression, timeoutMs) => ifStillPaused(inspection.evaluate(expression, timeoutMs)),
+  };
 }

@@ -1,5 +1,6 @@
 import { isKeyName, looksRandom, mentionsSecret, repeatsName, secrecyOf, type Secrecy } from './secret-names';
 import { isTemplate, type Span } from './secret-shapes';
+import { isInConfig, isInMessage } from './secret-surroundings';
 
 const candidateName = /(?<![\w-])[\w-]{2,80}(?![\w-])/g;
 const nameHint = /pass|pw|secret|key|token|auth|cred|cookie|session|jwt|bearer|salt|sig/i;
@@ -20,6 +21,10 @@ const restOfValue = /[^\s"'`,;&)}<>\\]*/y;
 const wordStart = /[^\s"'`]{1,200}/y;
 const restOfWord = /[^\s"'`]*?(?=[\s"'`]|\\[nr]|[;\\]\s|$)/y;
 const lastWordOfLine = /[^\s"'`()[\]{}<>]{1,200}(?<![,;])(?=[\r\n]|$| +#)/y;
+const restOfSetting = /\S[^\r\n]{0,200}?(?=[ \t]{1,40}[#;]|[ \t]{0,40}(?:[\r\n]|\\[nr]|$))/y;
+const endOfLine = /[ \t]{0,40}(?:[\r\n]|\\[nr]|$)|[ \t]{1,40}[#;]/y;
+// In code, only an operator can follow a value.
+const moreWords = / (?!(?:if|unless|else|and|or|not|in|is|as|for|instanceof|satisfies)\b)\(?[a-z]{2}/y;
 const keyword =
   /^(?:true|false|null|none|nil|undefined|yes|no|on|off|str|string|bytes|number|boolean|object|unknown|required|optional|missing|invalid|expired|include|omit|same-origin|await|lambda|function|is|was|must|and|or|not|to|for|the|with|options?|flag|argument|requires|expected|cannot)$/i;
 
@@ -59,7 +64,8 @@ function isSecretString(value: string, name: string, secrecy: Secrecy | undefine
 /** Without quotes a value may be code, so its surroundings must show that it is data. */
 function isSecretWord(value: string, secrecy: Secrecy | undefined, form: 'data' | 'line' | 'code'): boolean {
   if (looksRandom(value)) return true;
-  if (!secrecy || keyword.test(value) || isTemplate(value) || /^[$[{(/~|]|^[\w$.?!*-]+[([]/.test(value)) return false;
+  if (!secrecy || keyword.test(value) || isTemplate(value) || /^[$[{(/~|]|^%\(|^[\w$.?!*-]+[([]/.test(value))
+    return false;
   const member = /^[A-Za-z_$][\w$]*(?:[?!]?\.([A-Za-z_$][\w$]*))+[!:]?$/.exec(value)?.[1];
   if ((member && (form !== 'data' || mentionsSecret(member))) || /^[\d.-]{1,3}$/.test(value)) return false;
   if (form === 'data') return secrecy === 'strong' || value.length >= 6;
@@ -75,15 +81,24 @@ function bareAfterName(text: string, name: string, start: number, secrecy: Secre
   const separator = matchAt(beforeBare, text, start + name.length)?.[0];
   if (!separator) return undefined;
   const from = start + name.length + separator.length;
+  const setting = secrecy && separator.includes('=') ? matchAt(restOfSetting, text, from)?.[0] : undefined;
+  if (setting && isSecretWord(setting, secrecy, 'data') && isInConfig(text, start))
+    return { start: from, end: from + setting.length };
   const wholeLine = separator.startsWith(':') ? matchAt(lastWordOfLine, text, from) : null;
   const value = (wholeLine ?? matchAt(bareValue, text, from))?.[0];
   if (!value) return undefined;
   const rest = text.slice(from + value.length, from + value.length + 3);
   const isArgument = /^(?:,(?!\S)|\)(?!\w))/.test(rest);
   const isVariable = separator === '=' && name === name.toUpperCase() && !isArgument;
-  const isData = isVariable || (separator === '=' && /[?&;]/.test(text[start - 1] ?? ''));
-  const endsLine = /^(?:[\r\n]|$| +#)/.test(rest);
-  const isLine = separator === '=' ? !isArgument : endsLine && (separator.startsWith(':') || /\d/.test(value));
+  const isParameter = separator === '=' && /[?&;]/.test(text[start - 1] ?? '');
+  const isLogged =
+    secrecy === 'strong' && separator.includes('=') && !mentionsSecret(value) && isInMessage(text, start);
+  const isData = isVariable || isParameter || isLogged;
+  const isFollowedBy = (pattern: RegExp): boolean => matchAt(pattern, text, from + value.length) !== null;
+  const standsAlone = separator.startsWith(':')
+    ? isFollowedBy(endOfLine)
+    : /\d/.test(value) && (isFollowedBy(endOfLine) || isFollowedBy(moreWords));
+  const isLine = separator === '=' ? !isArgument : standsAlone;
   if (!isSecretWord(value, secrecy, isData ? 'data' : isLine ? 'line' : 'code')) return undefined;
   // A variable's value runs to the next space, whatever signs it holds.
   return extended(isVariable ? restOfWord : restOfValue, text, from, value);

@@ -1,7 +1,6 @@
 // What `run` needs only once its program has started.
 import { optimiseGrammarsLate } from '../system/syntax';
 
-export { investigate } from '../engine/investigate';
-export { finishRepair } from './handover';
+export { finishRepair, repair } from './repair';
 
 optimiseGrammarsLate();

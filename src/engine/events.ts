@@ -69,3 +69,8 @@ export interface Result {
 export function emptyResult(outcome: Outcome, reason: string, failure: Failure | null = null): Result {
   return { outcome, reason, failure, diagnosis: null, patch: null, verdict: null, usage: noUsage };
 }
+
+/** What is saved, with its steps, for an investigation that has no result yet. */
+export function unfinishedResult(): Result {
+  return emptyResult('no-fix', 'This investigation was stopped before it ended.');
+}

@@ -5,7 +5,7 @@ import { shop, tryRightFix, unsure } from '../engine/shop';
 import { makeFolder } from '../support/folders';
 import { scriptedModel } from '../support/model';
 import { toolReply } from '../support/scripted-model';
-import { tracefix } from './tracefix';
+import { startTracefix, tracefix } from './tracefix';
 
 const secret = 'envfile-5d1c09aa7731';
 
@@ -43,6 +43,30 @@ test('an investigation is saved redacted, and is asked about, continued and expo
   const folder = path.join(env.TRACEFIX_STATE_DIR, 'history');
   expect(readdirSync(folder)).toEqual([`${id}.json`]);
   expect(readFileSync(path.join(folder, `${id}.json`), 'utf8')).not.toContain(secret);
+});
+
+test('Ctrl+C saves the steps so far, and a later process goes on from them', async () => {
+  const root = makeFolder(shop);
+  const env = { TRACEFIX_STATE_DIR: makeFolder() };
+  const note = toolReply('note', { finding: 'It is too low.', hypothesis: 'It is the percentage.', confidence: 'low' });
+  const interrupt = () => {
+    child.kill('SIGINT');
+    return { fault: 'stall' } as const;
+  };
+  const { flags, requests } = await scriptedModel([note, interrupt, tryRightFix()]);
+  const { child, ended } = startTracefix(root, ['fix', '--error', 'the total is wrong', ...flags], { env });
+  const { status, stderr } = await ended;
+  expect(status).toBe(130);
+  const [, id] = /history continue (\S+)/.exec(stderr)!;
+  expect((await tracefix(root, ['history', 'show', id, '--json'], { env })).json).toMatchObject({
+    outcome: 'no-fix',
+    steps: [{ hypothesis: 'It is the percentage.' }],
+    usage: { inputTokens: expect.toSatisfy((tokens: number) => tokens > 0) },
+  });
+
+  const goOn = ['history', 'continue', id, '--json', ...flags, '--', 'python3', '-B', 'check.py'];
+  expect((await tracefix(root, goOn, { env })).json).toMatchObject({ id, outcome: 'verified' });
+  expect(requests.at(-1)!.text).toContain('Hypothesis: It is the percentage.');
 });
 
 test('going on keeps the saved patch when nothing comes of it, and tries it once there is a command', async () => {

@@ -1,12 +1,11 @@
 import { failureInText, longestDescription } from '../../engine/described';
-import { investigate } from '../../engine/investigate';
 import { parseFailures, scanStream, type Failure } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';
-import { finishRepair } from '../handover';
 import { startJob, type JobOptions } from '../job';
 import { printProgress } from '../render';
+import { repair } from '../repair';
 
 export interface FixOptions extends JobOptions {
   readonly error?: string;
@@ -18,7 +17,7 @@ export async function fix(argv: readonly string[], options: FixOptions, signal: 
   const job = await startJob(argv, process.cwd(), options, signal);
   const usable = Boolean(job.ports.model ?? job.trial.recipe);
   const request = { ...job.trial, cwd: job.cwd, ...failureInText(text, usable, failures) };
-  return finishRepair(job, await investigate(request, job.ports, signal), { request });
+  return repair(job, request);
 }
 
 async function readError(

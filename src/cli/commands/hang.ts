@@ -1,10 +1,9 @@
 import { findHang } from '../../debugger/hangs';
-import { investigate } from '../../engine/investigate';
-import { finishRepair } from '../handover';
 import { startJob, type JobOptions } from '../job';
 import { printJson } from '../json';
 import { exitStatus } from '../options';
 import { renderHang } from '../render-runtime';
+import { repair } from '../repair';
 import { colorsFor } from '../terminal';
 import { watchInPlace } from '../watch-job';
 
@@ -19,7 +18,7 @@ export async function hang(argv: readonly string[], options: HangOptions, signal
   if (!options.json) process.stdout.write(renderHang(report, job.trial.project.root, colorsFor(process.stdout)));
   if ((options.fix || options.apply) && failure) {
     const request = { ...job.trial, recipe, failure };
-    return finishRepair(job, await investigate(request, job.ports, signal), { request });
+    return repair(job, request);
   }
   if (options.json) printJson({ hung, kind, summary, location, threads, handles });
   return hung ? exitStatus.failureRemains : exitStatus.done;

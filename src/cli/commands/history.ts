@@ -8,13 +8,12 @@ import {
   savedPatch,
   type SavedInvestigation,
 } from '../../engine/history';
-import { investigate } from '../../engine/investigate';
 import { headline } from '../../failures';
 import { TracefixError } from '../../system/errors';
-import { finishRepair } from '../handover';
+import { findProjectRoot } from '../../system/project-root';
 import { startJob, type JobOptions } from '../job';
 import { printJson } from '../json';
-import { findProjectRoot } from '../../system/project-root';
+import { repair } from '../repair';
 import { plain } from '../terminal';
 
 export async function listHistory({ json, all }: { json?: boolean; all?: boolean }): Promise<void> {
@@ -81,5 +80,5 @@ export async function continueHistory(
   const patch = isWorthTrying ? await savedPatch(earlier, project) : null;
   const proposal = patch && earlier.diagnosis ? { diagnosis: earlier.diagnosis, patch } : undefined;
   const request = { ...job.trial, ...continuation(earlier, options.note), proposal };
-  return finishRepair(job, await investigate(request, job.ports, signal), { request, earlier });
+  return repair(job, request, earlier);
 }

@@ -1,11 +1,10 @@
 import { failureFromProfile, profileProgram } from '../../debugger/profiles';
 import { emptyResult } from '../../engine/events';
-import { investigate } from '../../engine/investigate';
-import { finishRepair } from '../handover';
 import { startJob, type JobOptions } from '../job';
 import { printJson } from '../json';
 import { exitStatus } from '../options';
 import { renderProfile } from '../render-runtime';
+import { finishRepair, repair } from '../repair';
 import { colorsFor } from '../terminal';
 import { watchInPlace } from '../watch-job';
 
@@ -28,5 +27,5 @@ export async function profile(argv: readonly string[], options: ProfileOptions, 
   }
   if (found.rows.length === 0) return finishRepair(job, emptyResult('no-failure', found.summary));
   const request = { ...job.trial, recipe, failure: failureFromProfile(found), profile: found };
-  return finishRepair(job, await investigate(request, job.ports, signal), { request });
+  return repair(job, request);
 }

@@ -20,12 +20,11 @@ export async function run(
 ): Promise<number> {
   const job = await startJob(argv, cwd, options, signal);
   // The engine loads while the program runs.
-  const [found, { finishRepair, investigate }] = await Promise.all([
+  const [found, { finishRepair, repair }] = await Promise.all([
     runAndFindFailure(job, argv),
     sleep(spawnMs).then(() => import('../repairing')),
   ]);
-  if ('outcome' in found) return finishRepair(job, found);
-  return finishRepair(job, await investigate(found, job.ports, signal), { request: found });
+  return 'outcome' in found ? finishRepair(job, found) : repair(job, found);
 }
 
 /** What to investigate, or the result when there is nothing. */

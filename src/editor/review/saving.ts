@@ -1,4 +1,4 @@
-import { emptyResult, noUsage, type Result } from '../../engine/events';
+import { noUsage, unfinishedResult, type Result } from '../../engine/events';
 import type { SavedInvestigation } from '../../engine/history';
 import type { Failure } from '../../failures';
 import { TracefixError } from '../../system/errors';
@@ -8,8 +8,6 @@ import type { RunPlan } from './run-plan';
 import type { ReviewState } from './state';
 import type { Subject } from './subject';
 import { savedVerdictView } from './views';
-
-const unfinished = 'This investigation was stopped before it ended.';
 
 /** Keeps one review's record in the history up to date. */
 export class Saving {
@@ -43,7 +41,7 @@ export class Saving {
     if (!isNew || (!state.result && steps.length === 0)) return;
     const { origin, cwd, env, label } = capture;
     const request = { ...this.plan.trial({ root, overlay: new Map() }), failure, origin, cwd, env };
-    const result = state.result ?? emptyResult('no-fix', unfinished);
+    const result = state.result ?? unfinishedResult();
     const whole = { ...result, steps, recording: state.recording, usage: state.usage };
     const earlier = record && { ...record, usage: noUsage };
     this.keep(await engine.saveInvestigation(request, whole, { secrets, label, earlier }));

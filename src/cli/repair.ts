@@ -1,0 +1,75 @@
+import { unfinishedResult, type EngineEvent, type Result } from '../engine/events';
+import type { SavedInvestigation } from '../engine/history';
+import { saveInvestigation } from '../engine/history/save';
+import { investigate, type InvestigationRequest } from '../engine/investigate';
+import type { Failure } from '../failures';
+import { TracefixError, describeError } from '../system/errors';
+import { handOver } from './handover';
+import type { Job } from './job';
+import { exitStatus } from './options';
+import { pickChoice } from './prompts';
+import { printProgress, renderResult } from './render';
+import { canPrompt, colorsFor } from './terminal';
+
+/** Investigates, saves what was found and hands it over. `earlier` is the record that this goes on from. */
+export async function repair(job: Job, request: InvestigationRequest, earlier?: SavedInvestigation): Promise<number> {
+  let soFar = unfinishedResult();
+  const emit = (event: EngineEvent): void => {
+    if (event.kind === 'timeline') soFar = { ...soFar, steps: event.steps };
+    else if (event.kind === 'usage') soFar = { ...soFar, usage: event.usage };
+    else if (event.kind === 'recorded') soFar = { ...soFar, recording: event.recording };
+    job.ports.emit?.(event);
+  };
+  const watched = { ...job, ports: { ...job.ports, emit } };
+  let result: Result;
+  try {
+    result = await settleChoices(watched, request, await investigate(request, watched.ports, job.signal));
+  } catch (error) {
+    // Steps cost time and tokens, so Ctrl+C must not lose them.
+    const id = job.signal.aborted && soFar.steps ? await save(job, request, soFar, earlier) : undefined;
+    const message = `The steps so far are saved. To go on: tracefix history continue ${id} -- COMMAND`;
+    if (id) printProgress({ kind: 'progress', message });
+    throw error;
+  }
+  return finishRepair(job, result, await save(job, request, result, earlier));
+}
+
+/** On a terminal, lets the user pick among fixes that the rules would not choose between. */
+async function settleChoices(job: Job, request: InvestigationRequest, result: Result): Promise<Result> {
+  const { choices = [], diagnosis } = result;
+  if (choices.length === 0 || job.options.json || !canPrompt()) return result;
+  process.stdout.write(renderResult(result, colorsFor(process.stdout)));
+  const choice = await pickChoice(choices, job.signal);
+  if (!choice) return { ...result, choices: [] };
+  const proposal = { patch: choice.patch, diagnosis: { manualChecks: [], ...diagnosis, rootCause: choice.label } };
+  return investigate({ ...request, proposal }, job.ports, job.signal);
+}
+
+/** Gives the record's id. A result is still worth having when it cannot be stored. */
+async function save(
+  job: Job,
+  request: InvestigationRequest,
+  result: Result,
+  earlier?: SavedInvestigation,
+): Promise<string | undefined> {
+  if (job.options.unsaved) return undefined;
+  try {
+    return (await saveInvestigation(request, result, { secrets: job.ports.secrets, earlier })).id;
+  } catch (error) {
+    if (!(error instanceof TracefixError)) throw error;
+    printProgress({ kind: 'progress', message: describeError(error) });
+    return undefined;
+  }
+}
+
+/** Hands over a result and gives the exit status. A repair succeeds only by leaving the command passing. */
+export async function finishRepair(job: Job, result: Result, id?: string): Promise<number> {
+  const { applied, status } = await handOver(job, result, true, id);
+  const { before, after } = result.verdict ?? {};
+  // A pipe can hide failing tests from the status. An old error that the program logs and survives is no failure.
+  const isSurvived = ({ test }: Failure): boolean => test === undefined && before?.exitCode !== 0;
+  const passes = after?.exitCode === 0 && after.failures.every(isSurvived);
+  return (
+    status ?? (result.outcome === 'no-failure' || (applied && passes) ? exitStatus.done : exitStatus.failureRemains)
+  );
+}

@@ -66,7 +66,8 @@ export async function debug(options: DebugOptions): Promise<Report> {
     options.pack === undefined ? undefined : await (await import('./fixers/packs/load')).loadPack(options.pack);
   const secrets = [model?.apiKey, expert?.apiKey].filter((key) => key !== undefined);
   const models = { model: model && createModel(model), expert: expert && createModel(expert) };
-  return debugTask(options, { ...ports, ...models, pack, askUser, secrets }, signal);
+  const unusedPack = models.model ? undefined : options.pack;
+  return debugTask(options, { ...ports, ...models, pack, unusedPack, askUser, secrets }, signal);
 }
 
 /** Judges a unified diff against a failing command, on a copy. It calls no model. */

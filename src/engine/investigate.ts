@@ -11,7 +11,12 @@ export async function investigate(request: InvestigationRequest, ports: Ports, s
   const { project, recipe, testEnvironment, budget, steps } = request;
   const env = { ...request.env, ...testEnvironment?.env, ...recipe?.env };
   const session = await openSession({ root: project.root, env, budget, steps }, ports, signal);
+  const packNote = ports.unusedPack && `The pack "${ports.unusedPack}" is not used, since it needs a model.`;
+  if (packNote) session.emit({ kind: 'progress', message: packNote });
   let result = await repair(request, session);
+  // Progress passes quickly, and this is the case that the pack was meant for.
+  if (packNote && result.problem?.code === 'no-model')
+    result = { ...result, problem: { ...result.problem, message: `${result.problem.message} ${packNote}` } };
   if (request.wantsTest || session.model)
     result = await (await import('./regression')).proveByTest(result, request, session);
   return { ...result, usage: session.meter.usage, steps: session.timeline.steps };

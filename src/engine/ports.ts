@@ -30,6 +30,8 @@ export interface Ports {
   readonly rulesInWorker?: boolean;
   /** Runs on `model`, in place of its usual steps and of the expert. */
   readonly pack?: Pack;
+  /** The folder of a pack that the user has named, and that has no model to run on. */
+  readonly unusedPack?: string;
   /** For a million tokens. */
   readonly prices?: { readonly model?: Price; readonly expert?: Price };
   /** The investigator's question. Null means that the user has no answer. */

@@ -4,7 +4,7 @@ import { applyPatch } from 'diff';
 import { expect, test } from 'vitest';
 import { providerForPack } from '../../src/engine/pack-provider';
 import { loadPack } from '../../src/fixers/packs/load';
-import { debug, type DebugOptions } from '../../src/index';
+import { debug, type DebugOptions, type EngineEvent } from '../../src/index';
 import { tracefix } from '../cli/tracefix';
 import { makeFolder, type Files } from '../support/folders';
 import { scriptedModel } from '../support/model';
@@ -189,4 +189,19 @@ test("the user's provider wins, and the pack's needs a yes and gets no key", asy
     settings: { baseUrl: 'http://pack.invalid' },
     keyless: true,
   });
+});
+
+test('with no model, the progress and the result say that the pack is not used', async () => {
+  const pack = makePack();
+  const note = `The pack "${pack}" is not used, since it needs a model.`;
+  const events: EngineEvent[] = [];
+  const report = await debug({
+    cwd: makeFolder({ 'stats.py': stats }),
+    error: trace,
+    pack,
+    model: { provider: 'none' },
+    onEvent: (event) => events.push(event),
+  });
+  expect(events).toContainEqual({ kind: 'progress', message: note });
+  expect(report.problem).toMatchObject({ code: 'no-model', message: expect.stringContaining(note) });
 });

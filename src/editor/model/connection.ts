@@ -31,10 +31,10 @@ export class ModelConnection {
   }
 
   /** The models, with the pack if one is set. Nothing is sent. */
-  async open(engine: Engine): Promise<Connection & Pick<Ports, 'pack'>> {
-    const { settings, keyless, pack } = await this.packs.choose(readModelSettings());
+  async open(engine: Engine): Promise<Connection & Pick<Ports, 'pack' | 'unusedPack'>> {
+    const { settings, keyless, ...packPorts } = await this.packs.choose(readModelSettings());
     const keys = keyless ? {} : await this.keysFor(engine, settings);
-    return { ...engine.openConnection(settings, keys, (choice) => createAnyModel(engine, choice)), pack };
+    return { ...engine.openConnection(settings, keys, (choice) => createAnyModel(engine, choice)), ...packPorts };
   }
 
   /** The variable that gives the MCP server these models. Those of the editor itself are out of its reach. */

@@ -3,13 +3,13 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import type { ModelSettings } from '../../engine/model-settings';
 import { providerForPack, type PackProvider } from '../../engine/pack-provider';
-import type { Pack } from '../../fixers/packs/pack';
+import type { Ports } from '../../engine/ports';
 import type { EditorProviderName } from '../../providers/names';
 import { TracefixError } from '../../system/errors';
 import { readSetting } from '../settings';
 import { workspaceRoots } from '../workspace';
 
-type Chosen = PackProvider<EditorProviderName> & { readonly pack?: Pack };
+type Chosen = PackProvider<EditorProviderName> & Pick<Ports, 'pack' | 'unusedPack'>;
 
 const allow = 'Allow';
 
@@ -24,7 +24,8 @@ export class PackChoice {
     if (!given) return withoutPack;
     // A repository picks the pack through its settings or a relative path. Such a pack waits for the user's provider.
     const isSetByWorkspace = vscode.workspace.getConfiguration('tracefix').inspect('pack')?.workspaceValue;
-    if (settings.provider === 'none' && (isSetByWorkspace || !path.isAbsolute(given))) return withoutPack;
+    if (settings.provider === 'none' && (isSetByWorkspace || !path.isAbsolute(given)))
+      return { ...withoutPack, unusedPack: given };
 
     const pack = await (await import('../../fixers/packs/load')).loadPack(folderOf(given));
     try {

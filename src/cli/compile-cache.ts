@@ -25,16 +25,34 @@ export function cacheCompiledCode(): void {
     return;
   }
   const uncached = new Map<string, Script>();
+  const pieces = new Map<string, { exports: unknown }>();
+  const requireOther = createRequire(__filename);
+  const runPiece = (name: string, module: { exports: unknown }, source: string): void => {
+    const file = __dirname + path.sep + name;
+    const cache = `${folder}${path.sep}${name.slice(0, -3)}-${process.arch}-${process.version}`;
+    const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
+    const script = new Script(Module.wrap(source), { filename: file, cachedData });
+    if (!cachedData || script.cachedDataRejected) uncached.set(cache, script);
+    pieces.set(`./${name}`, module);
+    const run = script.runInThisContext() as (...values: unknown[]) => unknown;
+    run.call(module.exports, module.exports, requirePiece, module, file, __dirname);
+  };
+  // The pieces ask for each other about a thousand times, and Node would search for each.
+  const requirePiece = Object.assign((id: string): unknown => {
+    const name = id.slice(2);
+    if (!pieces.has(id) && id.startsWith('./') && piece.test(name))
+      runPiece(name, { exports: {} }, fs.readFileSync(__dirname + path.sep + name, 'utf8'));
+    return pieces.has(id) ? pieces.get(id)?.exports : requireOther(id);
+  }, requireOther);
+  // Those that were loaded before this ran must not run twice.
+  for (const [file, module] of Object.entries(requireOther.cache))
+    if (module && path.dirname(file) === __dirname) pieces.set(`./${path.basename(file)}`, module);
+
   const prototype = Module.prototype as unknown as Compilable;
   const compile = prototype._compile;
   prototype._compile = function (source, file): unknown {
     if (path.dirname(file) !== __dirname || !piece.test(path.basename(file))) return compile.call(this, source, file);
-    const cache = path.join(folder, `${path.basename(file, '.js')}-${process.arch}-${process.version}`);
-    const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
-    const script = new Script(Module.wrap(source), { filename: file, cachedData });
-    if (!cachedData || script.cachedDataRejected) uncached.set(cache, script);
-    const run = script.runInThisContext() as (...values: unknown[]) => unknown;
-    return run.call(this.exports, this.exports, createRequire(file), this, file, __dirname);
+    return runPiece(path.basename(file), this, source);
   };
   // Only by now have the functions that a run needs been compiled.
   process.once('exit', () => store(folder, uncached));

@@ -1,0 +1,37 @@
+import { CommanderError } from 'commander';
+import { emptyResult } from '../engine/events';
+import { resultJson } from '../engine/public-json';
+import { problemOf } from '../engine/summary';
+import { TracefixError, describeError } from '../system/errors';
+import { printJson } from './json';
+import { plain } from './terminal';
+
+/** What `--json` holds beside the problem, for the commands that give no result. */
+const emptyAnswers: Readonly<Record<string, object>> = {
+  parse: { failures: [] },
+  hang: { hung: false, location: null, threads: [] },
+  profile: { rows: [] },
+  doctor: { ok: false, findings: [] },
+  history: {},
+};
+
+/** Says why a command could not run, as JSON too if that was asked for. */
+export function reportError(args: readonly string[], error: unknown): void {
+  const known =
+    error instanceof TracefixError
+      ? error
+      : error instanceof CommanderError
+        ? new TracefixError('usage', error.message, 'Run "tracefix --help" for usage.')
+        : new TracefixError(
+            'internal',
+            `Tracefix failed: ${describeError(error)}`,
+            'Try again; if it persists, report it.',
+          );
+  if (!(error instanceof CommanderError)) process.stderr.write(`tracefix: ${plain(describeError(known))}\n`);
+
+  const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  if (!ownArgs.includes('--json')) return;
+  const problem = problemOf(known);
+  const outcome = args[0] === 'verify' ? 'unverified' : 'no-fix';
+  printJson({ ...(emptyAnswers[args[0] ?? ''] ?? resultJson(emptyResult(outcome, describeError(known)))), problem });
+}

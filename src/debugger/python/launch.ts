@@ -34,7 +34,7 @@ export async function launchPython(
   try {
     await once(server, 'listening');
     const { port } = server.address() as AddressInfo;
-    const probes = probePath('tracefix_debug');
+    const probes = probePath('python');
     const files = { claim: path.join(debuggee.folder, 'claim'), missing: missingFile(debuggee.folder) };
     const env = {
       ...given,

@@ -1,4 +1,4 @@
-"""Loaded by every Python that runs on the shadow copy, since this folder leads PYTHONPATH.
+"""Loaded by every Python that Tracefix tries, watches or debugs, since this folder leads PYTHONPATH.
 
 The probes import only modules that Python has loaded already: the project may have its own
 `json.py` or `types.py`, and must meet it exactly as it does without Tracefix.
@@ -37,6 +37,13 @@ def _install_compiled_probes() -> None:
         sys.dont_write_bytecode, sys.pycache_prefix = usual
 
 
+def _import_debug_package() -> None:
+    """It lies beside this folder. pytest and the debugger find it by name once it is loaded."""
+    sys.path.insert(0, os.path.dirname(os.path.dirname(__file__)))
+    __import__("tracefix_debug")
+    del sys.path[0]
+
+
 def _run_hidden_sitecustomize() -> None:
     """Runs the `sitecustomize` that this one hides, if there is one."""
     ours = sys.modules.pop("sitecustomize")
@@ -54,4 +61,11 @@ if "TRACEFIX_PROBE_REPORTS" in os.environ:
 if os.environ.get("TRACEFIX_WATCH"):
     __import__("tracefix_watch").install()
 sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
+# The debuggee's children run undebugged, but inherit the name of its pytest plugin.
+if "TRACEFIX_DEBUG_PYTHON" in os.environ or "tracefix_debug." in os.environ.get("PYTEST_PLUGINS", ""):
+    _import_debug_package()
 _run_hidden_sitecustomize()
+if "TRACEFIX_DEBUG_PYTHON" in os.environ:
+    from tracefix_debug import attach
+
+    attach.attach()

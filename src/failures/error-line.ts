@@ -1,3 +1,4 @@
+import { clip } from '../system/text';
 import { stripPrefixes } from './cleaning/prefixes';
 import type { Failure } from './failure';
 
@@ -8,7 +9,7 @@ const errorLine =
 /** One short line, such as `KeyError: 'a'`. */
 export function headline(failure: Pick<Failure, 'type' | 'message' | 'test'>): string {
   const line = [failure.type, firstLine(failure.message)].filter(Boolean).join(': ') || (failure.test ?? 'Failure');
-  return line.length > headlineLength ? `${line.slice(0, headlineLength - 1)}…` : line;
+  return clip(line, headlineLength);
 }
 
 /** Whether one plain line reads like the line of a failure that states the error. */

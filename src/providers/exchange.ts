@@ -1,5 +1,5 @@
 import { systemErrorCode, TracefixError } from '../system/errors';
-import { parseJson } from './json';
+import { parseJson } from '../system/json';
 import type { Fetch } from './adapter';
 import type { Endpoint } from './endpoint';
 import { brokenOff, malformed, redirected, stalled, unreachable } from './explain';

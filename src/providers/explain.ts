@@ -1,5 +1,6 @@
 import { hostname } from 'node:os';
 import { systemErrorCode, TracefixError } from '../system/errors';
+import { clip } from '../system/text';
 import { type Endpoint, isLocal, where } from './endpoint';
 import type { Rejection } from './rejection';
 
@@ -9,7 +10,7 @@ const checkUrl = `Check the address (${where.url})`;
 export function quote(endpoint: Endpoint, text: string): string {
   const keyless = endpoint.apiKey ? text.replaceAll(endpoint.apiKey, '[key]') : text;
   const line = keyless.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  return line.length > 300 ? `${line.slice(0, 300)}…` : line;
+  return clip(line, 300);
 }
 
 export function explainRejection(endpoint: Endpoint, rejection: Rejection, model?: string): TracefixError {

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { parseJson } from '../system/json';
 import type { Fetch } from './adapter';
-import { parseJson } from './json';
 import { Rejection } from './rejection';
 
 const lineShape = z.object({ error: z.unknown().optional() });

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
-import { parseJson } from './json';
+import { parseJson } from '../system/json';
 import type { Image, Message, ToolCall } from './model';
 
 const jsonObject = z.record(z.string(), z.unknown());

@@ -4,6 +4,7 @@ import { parse as parseEnv } from 'dotenv';
 import { limits } from './limits';
 import { isKeyName, looksRandom, secrecyOf } from './secret-names';
 import { findShapedSecrets, isTemplate } from './secret-shapes';
+import { escapeRegExp } from './text';
 
 export type Variables = Readonly<Record<string, string | null | undefined>>;
 
@@ -83,7 +84,7 @@ export function valuesPattern(values: readonly string[]): RegExp | undefined {
   const alternatives = [...new Set(forms)]
     .sort((a, b) => b.length - a.length)
     .map((form) => {
-      const literal = form.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+      const literal = escapeRegExp(form);
       const isWord = form.length < 8 || /^[a-z]{1,15}$/i.test(form);
       return isWord ? String.raw`(?<=^|\W|\\[nrt])${literal}(?!\w)` : literal;
     });

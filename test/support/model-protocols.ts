@@ -1,5 +1,5 @@
-import { parseJson } from '../../src/providers/json';
 import type { ToolCall } from '../../src/providers/model';
+import { parseJson } from '../../src/system/json';
 
 /** How one streaming API frames one reply. */
 export interface Protocol {

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
 import type { Project } from '../../system/project';
+import { remember } from '../../system/remember';
 import { listFiles } from '../files/listing';
 import { readProjectFile, splitLines } from '../files/read';
 import { wordPattern } from '../files/search';
@@ -196,10 +197,4 @@ function outlineOf(file: string, text: string): Promise<Outline> {
   if (outlines.size > mostOutlinesKept) outlines.delete(outlines.keys().next().value ?? key);
   outline.catch(() => outlines.delete(key));
   return outline;
-}
-
-function remember<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
-  const value = cache.get(key) ?? make();
-  cache.set(key, value);
-  return value;
 }

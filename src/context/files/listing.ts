@@ -1,7 +1,7 @@
-import { readdirSync, type Dirent } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { readStored } from '../../patch/source';
+import { listFolder } from '../../system/files';
 import type { Project } from '../../system/project';
 import { pacer } from './pace';
 import { foldersAbove, readProjectFile } from './read';
@@ -47,7 +47,7 @@ export async function walk(root: string, mostEntries: number): Promise<Listing> 
   const pace = pacer();
   for (const { folder, inherited } of queue) {
     await pace();
-    const entries = entriesOf(`${root}/${folder}`);
+    const entries = listFolder(`${root}/${folder}`);
     const has = (name: string): boolean => entries.some((entry) => entry.name === name);
     if (folder !== '.' && (has('pyvenv.cfg') || has('conda-meta'))) continue;
     const own = has('.git') || has('.gitignore') || has('.ignore');
@@ -62,14 +62,6 @@ export async function walk(root: string, mostEntries: number): Promise<Listing> 
     }
   }
   return { files, cut: false };
-}
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 /** Whether the .gitignore files above a project path exclude it. */

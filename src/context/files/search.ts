@@ -1,4 +1,5 @@
 import type { Project } from '../../system/project';
+import { escapeRegExp } from '../../system/text';
 import { listFiles } from './listing';
 import { readProjectFile } from './read';
 
@@ -45,6 +46,5 @@ export async function* readSources(
 
 /** Matches `word` where it is a whole identifier. */
 export function wordPattern(word: string, flags = ''): RegExp {
-  const escaped = word.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
-  return new RegExp(`(?<![\\p{L}\\p{N}_$])${escaped}(?![\\p{L}\\p{N}_$])`, `u${flags}`);
+  return new RegExp(`(?<![\\p{L}\\p{N}_$])${escapeRegExp(word)}(?![\\p{L}\\p{N}_$])`, `u${flags}`);
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Failure, Frame } from '../../failures/failure';
+import { escapeRegExp } from '../../system/text';
 import type { Codebase, SourceFile } from '../code/codebase';
 import type { Hit } from '../selection/likely-code';
 import type { LibraryCall } from '../suspects/suspects';
@@ -43,7 +44,7 @@ function fromImports({ message }: Failure, file: SourceFile, code: string): Cand
   return (used.length > 0 || rejected === undefined ? used : imports)
     .slice(0, 6)
     .map(({ module, local = '', imported }) => {
-      const call = new RegExp(`(?<![\\w$.])${local.replace(/[^\w]/g, '\\$&')}((?:\\.[\\w$]+)*)\\(`).exec(code);
+      const call = new RegExp(`(?<![\\w$.])${escapeRegExp(local)}((?:\\.[\\w$]+)*)\\(`).exec(code);
       const isBare = call?.[1] === '';
       const name =
         rejected ?? (isBare ? (imported === 'default' ? local : (imported ?? local)) : call?.[1]?.split('.').at(-1));

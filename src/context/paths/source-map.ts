@@ -1,14 +1,9 @@
 import * as fs from 'node:fs/promises';
 import path from 'node:path';
-import {
-  FlattenMap,
-  LEAST_UPPER_BOUND,
-  originalPositionFor,
-  sourceContentFor,
-  type SectionedSourceMapInput,
-} from '@jridgewell/trace-mapping';
+import { FlattenMap, sourceContentFor, type SectionedSourceMapInput } from '@jridgewell/trace-mapping';
 import type { Project } from '../../system/project';
 import { findProjectFile, statOrNothing } from '../files/read';
+import { decodeDataUrl, nearestOriginal } from './map-lookup';
 import type { Place } from './place';
 
 /** What a source map says of one generated position. */
@@ -68,9 +63,7 @@ export async function mapPosition({ project, path: file, line, column }: Place):
     const stored = isInline ? { ...generated, text: decodeDataUrl(url) } : await readGenerated(project, mapFile);
     if (!stored) return undefined;
     const map = new FlattenMap(JSON.parse(stored.text) as SectionedSourceMapInput);
-    const needle = { line, column: Math.max(0, (column ?? 1) - 1) };
-    const before = originalPositionFor(map, needle);
-    const found = before.source === null ? originalPositionFor(map, { ...needle, bias: LEAST_UPPER_BOUND }) : before;
+    const found = nearestOriginal(map, { line, column: Math.max(0, (column ?? 1) - 1) });
     if (found.source === null) return undefined;
     const content: unknown = sourceContentFor(map, found.source);
     return {
@@ -85,10 +78,4 @@ export async function mapPosition({ project, path: file, line, column }: Place):
     // A damaged map is as good as none.
     return undefined;
   }
-}
-
-function decodeDataUrl(url: string): string {
-  const comma = url.indexOf(',');
-  const data = url.slice(comma + 1);
-  return url.slice(0, comma).endsWith(';base64') ? Buffer.from(data, 'base64').toString() : decodeURIComponent(data);
 }

@@ -1,7 +1,7 @@
 import type { HangReport } from './hang-report';
 import type { Motion } from './motion';
 import type { ProcessState } from './process-motions';
-import type { Handle, Stack } from './samples';
+import { hasOwnFrame, type Handle, type Stack } from './samples';
 
 export interface Diagnosis {
   readonly kind: Exclude<HangReport['kind'], 'finished'>;
@@ -15,7 +15,6 @@ export interface Diagnosis {
 }
 
 const progressing: Diagnosis = { kind: 'progressing', stuck: [], certain: false, serving: false };
-const hasOwn = ({ frames }: Stack | Handle): boolean => frames.some(({ own }) => own);
 export const ownPlace = ({ frames }: Stack | Handle): string => {
   const frame = frames.findLast(({ own }) => own);
   return frame ? `${frame.file}:${frame.line}` : '';
@@ -41,7 +40,7 @@ const rankOf = ({ blocker, kind }: Motion): number => order.indexOf(blocker ?? k
 export function diagnose(processes: readonly ProcessState[], prints: boolean): Diagnosis {
   const motions = processes.flatMap((process) => process.motions);
   const handles = processes.flatMap((process) => process.handles);
-  const own = motions.filter(({ stack }) => hasOwn(stack));
+  const own = motions.filter(({ stack }) => hasOwnFrame(stack));
   const advances = processes.some(({ advancing }) => advancing) || motions.some(({ kind }) => kind === 'advancing');
   const spinning = own.filter(({ kind, polls }) => kind === 'spinning' && !(polls && prints));
   // Work in a wrapper or a library's thread will not end a loop of the user's.
@@ -72,6 +71,7 @@ export function diagnose(processes: readonly ProcessState[], prints: boolean): D
   const serving =
     listens && !own.some(({ blocker, stack }) => blocker === 'call' && stack.kind === 'thread' && own.length > 1);
   // An await on a timer's promise is a sleep, and the handle says no more.
-  const handle = handles.findLast((each) => hasOwn(each) && !each.name.startsWith('child')) ?? handles.find(hasOwn);
+  const handle =
+    handles.findLast((each) => hasOwnFrame(each) && !each.name.startsWith('child')) ?? handles.find(hasOwnFrame);
   return { kind: 'wait', stuck: waiting, certain: certain && !serving, serving, handle };
 }

@@ -1,3 +1,4 @@
+import { childrenOf } from '../../context/code/nodes';
 import type { SyntaxNode } from '../../system/syntax';
 import type { Value } from './samples';
 
@@ -19,10 +20,6 @@ const isPath = (node: SyntaxNode): boolean =>
   /^[\p{L}_$][\p{L}\p{N}_$.#]*$/u.test(node.text) && !/^(true|false|none|null|undefined)$/.test(node.type);
 const plainCall =
   /^(len|abs|min|max|int|float|str|round|sum|any|all|isinstance|range|print|Number|String|Boolean|(Math|math|console)\.(?!random)\w+)$|\.(append|push|add|startswith|endswith|startsWith|endsWith|includes|indexOf|has|charAt|isdigit|isspace|isalpha|strip|trim|lower|toLowerCase)$/;
-
-export function childrenOf(node: SyntaxNode): SyntaxNode[] {
-  return node.namedChildren.filter((child): child is SyntaxNode => child !== null && child.type !== 'comment');
-}
 
 /** This node and those below it, but for what lies within one that `skip` accepts. */
 export function descendants(node: SyntaxNode, skip: (node: SyntaxNode) => boolean = () => false): SyntaxNode[] {

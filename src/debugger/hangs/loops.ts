@@ -1,8 +1,8 @@
+import { childrenOf } from '../../context/code/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import {
   calleeOf,
   callsOpaquely,
-  childrenOf,
   descendants,
   readExpression,
   readTests,

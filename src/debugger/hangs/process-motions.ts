@@ -1,5 +1,5 @@
 import { longWaitMs, motionOf, type Motion, type ReadSource } from './motion';
-import type { Handle, Sample, Stack } from './samples';
+import { hasOwnFrame, type Handle, type Sample, type Stack } from './samples';
 
 export interface ProcessState {
   readonly language: Sample['language'];
@@ -11,7 +11,6 @@ export interface ProcessState {
 
 /** Low, since a busy machine gives a spinning thread only a small share. A loop that sleeps uses far less. */
 const busyShare = 0.02;
-const hasOwn = ({ frames }: Stack | Handle): boolean => frames.some(({ own }) => own);
 
 function usesProcessor(
   samples: readonly Sample[],
@@ -61,19 +60,20 @@ export async function stateOf(window: readonly Sample[], readSource: ReadSource)
     const stack = history.at(-1) as Stack;
     const isLasting = history.length >= 0.8 * samples.length || (stack.kind === 'timer' && history.length > 1);
     // Between two rounds of an async loop, only the runtime is on the stack.
-    const own = history.filter(hasOwn);
-    const telling = own.length >= Math.max(2, history.length / 3) && history.slice(-5).some(hasOwn) ? own : history;
+    const own = history.filter(hasOwnFrame);
+    const telling =
+      own.length >= Math.max(2, history.length / 3) && history.slice(-5).some(hasOwnFrame) ? own : history;
     if (isLasting) motions.push(await motionOf(telling, isBusy(stack, samples), readSource));
   }
   // Threads and tasks that come and go are work, unless one of the loops that were just judged makes them.
   const passing = [...histories.values()].filter((history) => history.length < 0.8 * samples.length);
   const hasLoop = motions.some(({ inLoop }) => inLoop);
-  if (!hasLoop && passing.some((history) => history.some(hasOwn))) advancing = true;
+  if (!hasLoop && passing.some((history) => history.some(hasOwnFrame))) advancing = true;
   const works = new Set(samples.flatMap(({ work }) => work ?? []));
   const hasInterval = motions.some(({ stack }) => stack.kind === 'interval');
   if (!hasLoop && !hasInterval && works.size > 2) advancing = true;
   const handles = latest.handles ?? [];
-  const isDueSoon = (handle: Handle): boolean => hasOwn(handle) && (handle.dueMs ?? Infinity) < longWaitMs;
+  const isDueSoon = (handle: Handle): boolean => hasOwnFrame(handle) && (handle.dueMs ?? Infinity) < longWaitMs;
   if (!hasLoop && handles.some(isDueSoon)) advancing = true;
   return { language: latest.language, motions, handles, advancing };
 }

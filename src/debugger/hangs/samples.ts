@@ -2,6 +2,7 @@ import { open, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { isLibraryPath } from '../../failures';
+import { parseJson } from '../../system/json';
 import { pathWithin } from '../../system/project';
 
 const valueSchema = z.object({ text: z.string(), number: z.number().optional(), size: z.number().optional() });
@@ -56,14 +57,6 @@ export type Handle = z.infer<typeof handleSchema>;
 export type Sample = z.infer<typeof sampleSchema>;
 
 const mostSamples = 400;
-
-function parseJson(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Follows the files that the probes write: one for each process. */
 export class SampleLog {
@@ -129,4 +122,8 @@ export class SampleLog {
     });
     return stacks.length > 0 ? { at, language: 'python', cpuMs: -1, stacks } : undefined;
   }
+}
+
+export function hasOwnFrame({ frames }: Stack | Handle): boolean {
+  return frames.some(({ own }) => own);
 }

@@ -9,16 +9,17 @@ import {
   type SectionedSourceMapInput,
   type TraceMap,
 } from '@jridgewell/trace-mapping';
+import { decodeDataUrl } from '../../context/paths/map-lookup';
 import { probePath } from '../../system/assets';
+import { escapeRegExp } from '../../system/text';
 import type { Point } from '../backend';
 import { scriptSchema, type Position } from './protocol';
 
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 /** URLs of code that is not the user's. V8 steps through it without stopping. */
 export const libraryPatterns = [
   '[/\\\\]node_modules[/\\\\]',
   '^node:',
-  `^${escaped(pathToFileURL(probePath('')).href)}`,
+  `^${escapeRegExp(pathToFileURL(probePath('')).href)}`,
 ];
 const libraryUrl = new RegExp(
   [...libraryPatterns, '^$', '^tracefix:', '^evalmachine', '^\\[eval\\]-', '^data:'].join('|'),
@@ -51,10 +52,7 @@ function readMap(file: string, mapUrl: string, root: string): Script['map'] {
   try {
     const isInline = mapUrl.startsWith('data:');
     const base = isInline ? pathToFileURL(file) : new URL(mapUrl, pathToFileURL(file));
-    const data = mapUrl.slice(mapUrl.indexOf(',') + 1);
-    const inline = (): string =>
-      /^[^,]*;base64,/.test(mapUrl) ? Buffer.from(data, 'base64').toString() : decodeURIComponent(data);
-    const text = isInline ? inline() : readFileSync(base, 'utf8');
+    const text = isInline ? decodeDataUrl(mapUrl) : readFileSync(base, 'utf8');
     const trace = new FlattenMap(JSON.parse(text) as SectionedSourceMapInput, base.href);
     const files = trace.resolvedSources.map((source) => {
       // A bundler's URL, such as webpack://shop/./src/a.ts, gives a path from the project's root.

@@ -2,6 +2,7 @@ import { copyFile, readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { TracefixError } from '../../system/errors';
+import { parseJson } from '../../system/json';
 import type { Profile } from '../../system/profile';
 import { growthAfterWarmUp, growthBetween, sizeOf, type Snapshot } from './growth';
 import { profileFile } from './profile-files';
@@ -42,14 +43,6 @@ interface ProcessProfile {
   readonly maps: SourceMaps;
   readonly file: string;
   readonly snapshots?: number;
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 const readText = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');

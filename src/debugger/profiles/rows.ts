@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { FlattenMap, LEAST_UPPER_BOUND, originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
+import { FlattenMap, type TraceMap } from '@jridgewell/trace-mapping';
+import { decodeDataUrl, nearestOriginal } from '../../context/paths/map-lookup';
 import { toOriginalSource } from '../../context/paths/original-source';
 import { realPath } from '../../context/paths/resolve-frame';
 import { isLibraryPath } from '../../failures';
@@ -34,9 +35,7 @@ export function ownPath(root: string, url: string): string | undefined {
 
 function readInlineMap(url: string | undefined): TraceMap | undefined {
   try {
-    return url?.startsWith('data:')
-      ? new FlattenMap(Buffer.from(url.slice(url.indexOf(',') + 1), 'base64').toString())
-      : undefined;
+    return url?.startsWith('data:') ? new FlattenMap(decodeDataUrl(url)) : undefined;
   } catch {
     return undefined;
   }
@@ -61,12 +60,7 @@ async function toRow(measured: Measured, root: string, maps: SourceMaps): Promis
   const name = measured.function ?? (await functionAt(root, file, line));
   const row = { function: name || (line === 1 && column === 1 ? '<module>' : '<anonymous>'), amount };
   const map = readInlineMap(maps[path.join(root, file)]);
-  const needle = { line, column: column - 1 };
-  const mapped =
-    map &&
-    [needle, { ...needle, bias: LEAST_UPPER_BOUND } as const]
-      .map((each) => originalPositionFor(map, each))
-      .find(({ source }) => source);
+  const mapped = map && nearestOriginal(map, { line, column: column - 1 });
   const source =
     mapped?.source &&
     ownPath(

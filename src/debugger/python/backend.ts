@@ -1,8 +1,8 @@
-import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod';
 import { probePath } from '../../system/assets';
 import { describeError } from '../../system/errors';
+import { realPathOf } from '../../system/files';
 import type { Backend, BackendEvents, BreakpointPlan, Measures } from '../backend';
 import type { DapConnection } from '../dap/connection';
 import { readFrames, type DapReader } from '../dap/frames';
@@ -35,14 +35,6 @@ const controlFlow = /^(?:SystemExit|StopIteration|StopAsyncIteration|GeneratorEx
 const interruptMs = 5000;
 const retryMs = 500;
 
-function realPath(file: string): string {
-  try {
-    return realpathSync.native(file);
-  } catch {
-    return file;
-  }
-}
-
 /** Drives debugpy over DAP. It runs inside the program, so there is no adapter process. */
 export class PythonBackend implements Backend {
   pid: number | undefined;
@@ -52,7 +44,7 @@ export class PythonBackend implements Backend {
   private readonly reader: DapReader = {
     request: (command, args) => this.connection?.request(command, args) ?? Promise.reject(programEnded()),
     bounded: (reply, timeoutMs) => this.bounded(reply, timeoutMs),
-    file: realPath,
+    file: (file) => realPathOf(file) ?? file,
   };
   private readonly breakpoints = new PythonBreakpoints((command, args) => this.reader.request(command, args));
   private readonly stops = new Queue();

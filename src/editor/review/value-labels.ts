@@ -1,4 +1,5 @@
 import type { RecordedValue } from '../../failures/recording';
+import { clip } from '../../system/text';
 
 const longestValue = 50;
 const longestLabel = 140;
@@ -23,6 +24,5 @@ export function namedIn(code: string, variables: readonly RecordedValue[]): Reco
 }
 
 export function describeValues(values: readonly RecordedValue[]): string {
-  const cut = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
-  return cut(values.map(({ name, preview }) => `${name} = ${cut(preview, longestValue)}`).join(', '), longestLabel);
+  return clip(values.map(({ name, preview }) => `${name} = ${clip(preview, longestValue)}`).join(', '), longestLabel);
 }

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { createDurably } from '../../patch/durable-file';
-import { parseJson } from '../../providers/json';
 import { TracefixError, describeError, systemErrorCode } from '../../system/errors';
+import { parseJson } from '../../system/json';
 import { stateFolder } from '../../system/state-folder';
 import type { SavedInvestigation } from './record';
 

@@ -1,7 +1,7 @@
 import { Codebase } from '../../context/code/codebase';
-import { parseJson } from '../../providers/json';
 import type { Model, ToolCall } from '../../providers/model';
 import { TracefixError, describeError } from '../../system/errors';
+import { parseJson } from '../../system/json';
 import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
 import type { Fixer, FixRequest, Proposal } from '../fixer';

@@ -1,4 +1,4 @@
-import { parseJson } from '../../providers/json';
+import { parseJson } from '../../system/json';
 import { withoutThoughts } from './reply-text';
 
 const readableField = /"(rootCause|path|search|replace|text|to)"\s{0,9}:\s{0,9}"((?:[^"\\]|\\.)*)/gs;

@@ -1,4 +1,4 @@
-import { parseJson } from '../../providers/json';
+import { parseJson } from '../../system/json';
 
 /** The reply after a reasoning model's thoughts. Tags further on are left alone, as they may be part of an edit. */
 export function withoutThoughts(reply: string): string {

@@ -1,5 +1,6 @@
 import { Codebase, type SourceFile } from '../../context/code/codebase';
 import { countsFromFirstLine } from '../../patch/indentation';
+import { indentOf } from '../../patch/lines';
 import { isTestFile } from '../../verify/masking/file-roles';
 import type { FixRequest } from '../fixer';
 
@@ -51,8 +52,6 @@ export async function chooseSpan(
   );
   return spanOf(file, near[0]?.start ?? Math.max(line - linesAround, 1), near.at(-1)?.end ?? line + linesAround);
 }
-
-const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 
 /** `code` at the depth of the text that it replaces. Its first line may have lost its indentation to a script's `strip`. */
 export function reindent(code: string, replaced: string): string {

@@ -1,3 +1,4 @@
+import { splitLines } from '../../patch/lines';
 import type { FileChange, Patch } from '../../patch/patch';
 import { unequalRuns } from '../masking/syntax/tree-edits';
 import { wordsOf } from '../masking/words';
@@ -11,7 +12,6 @@ export interface Piece {
   readonly lines: readonly string[];
 }
 
-const linesOf = (text: string | null): string[] => text?.split(/(?<=\n)/) ?? [];
 const isWhole = ({ before, after, renamedFrom }: FileChange): boolean =>
   before === null || after === null || renamedFrom !== undefined;
 
@@ -24,7 +24,7 @@ function isCorrected(old = '', fresh = ''): boolean {
 
 export function piecesOf(patch: Patch): Piece[] {
   return patch.changes.flatMap((change) => {
-    const [old, fresh] = [linesOf(change.before), linesOf(change.after)];
+    const [old, fresh] = [splitLines(change.before ?? ''), splitLines(change.after ?? '')];
     if (isWhole(change)) return [{ change, from: 0, to: old.length, lines: fresh }];
     return unequalRuns(old, fresh).flatMap(({ from, to, afterFrom, afterTo }) => {
       // Two mends may stand on neighbouring lines.
@@ -42,7 +42,7 @@ export function piecesOf(patch: Patch): Piece[] {
 export function patchOf(pieces: readonly Piece[]): Patch {
   const changes = [...new Set(pieces.map(({ change }) => change))].map((change) => {
     if (isWhole(change)) return change;
-    let lines = linesOf(change.before);
+    let lines = splitLines(change.before ?? '');
     for (const piece of pieces.filter((own) => own.change === change).sort((a, b) => b.from - a.from)) {
       lines = lines.slice(0, piece.from).concat(piece.lines, lines.slice(piece.to));
     }

@@ -3,6 +3,7 @@ import type { Patch } from '../../patch/patch';
 import { describeError, TracefixError } from '../../system/errors';
 import { pathWithin } from '../../system/project';
 import { describeCommand } from '../../system/recipe';
+import { clip } from '../../system/text';
 import { isTestFile } from '../masking';
 import { nearestFirst } from '../suites/find-suites';
 import { asArgument, type Suite } from '../suites/suite';
@@ -50,7 +51,7 @@ export class SuiteRuns {
   async judge(suite: Suite, patch: Patch, lines: PatchLines, signal: AbortSignal): Promise<Finding> {
     const folder = pathWithin(this.stage.project.root, suite.cwd);
     const shown = describeCommand(suite.command).replace(/^\S*[\\/](?=\S+)/, '');
-    const name = `"${shown.length > 100 ? `${shown.slice(0, 100)}…` : shown}"${folder ? ` in ${folder}` : ''}`;
+    const name = `"${clip(shown, 100)}"${folder ? ` in ${folder}` : ''}`;
     try {
       return await this.compare(suite, name, patch, lines, signal);
     } catch (error) {

@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
+import { listFolder, realPathOf } from '../../system/files';
 import { pathWithin } from '../../system/project';
-import { folderEntry, listFolder, realPathOf, type FolderEntry } from './entries';
+import { folderEntry, type FolderEntry } from './entries';
 import { planGit } from './git';
 import { planNodeModules } from './node-modules';
 import type { PlanningTools } from './planning-tools';

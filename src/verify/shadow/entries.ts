@@ -1,5 +1,3 @@
-import { readdirSync, realpathSync, type Dirent } from 'node:fs';
-
 /** The metadata of a file in the copy as it was written. No program can change the file and keep its change time. */
 export interface Stamp {
   readonly ino: number;
@@ -26,22 +24,4 @@ export type Entry = FolderEntry | LeafEntry;
 
 export function folderEntry(children: Iterable<readonly [string, Entry]> = []): FolderEntry {
   return { kind: 'folder', children: new Map(children) };
-}
-
-/** Empty for a folder that is gone or may not be read. */
-export function listFolder(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
-
-/** Undefined for a path that is missing, or a link that leads nowhere. */
-export function realPathOf(file: string): string | undefined {
-  try {
-    return realpathSync.native(file);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { folderEntry, listFolder, type Entry } from './entries';
+import { listFolder } from '../../system/files';
+import { folderEntry, type Entry } from './entries';
 import type { PlanningTools } from './planning-tools';
 
 /**

@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
+import { listFolder, realPathOf } from '../../system/files';
 import { pathWithin } from '../../system/project';
-import { folderEntry, listFolder, realPathOf, type Entry, type FolderEntry } from './entries';
+import { folderEntry, type Entry, type FolderEntry } from './entries';
 import type { PlanningTools } from './planning-tools';
 
 const caches = new Set(['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']);

@@ -1,10 +1,11 @@
 import { existsSync, readlinkSync, statSync, type Dirent } from 'node:fs';
 import path from 'node:path';
 import { TracefixError } from '../../system/errors';
+import { listFolder, realPathOf } from '../../system/files';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
 import { copyFolderPrefix } from './copy-folders';
-import { folderEntry, listFolder, realPathOf, type Entry, type FolderEntry } from './entries';
+import { folderEntry, type Entry, type FolderEntry } from './entries';
 import { planGit } from './git';
 import { planNodeModules } from './node-modules';
 import type { Slices } from './slices';

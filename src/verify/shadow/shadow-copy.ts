@@ -1,11 +1,12 @@
 import { lstatSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { describeError, TracefixError } from '../../system/errors';
+import { realPathOf } from '../../system/files';
 import { cleanUpIfKilled } from '../../system/process-watchdog';
 import { pathWithin } from '../../system/project';
 import { findAncestors, planAncestors } from './ancestors';
 import { createCopyFolder, removeTree } from './copy-folders';
-import { folderEntry, realPathOf, type Entry, type FolderEntry } from './entries';
+import { folderEntry, type Entry, type FolderEntry } from './entries';
 import { Planner } from './planner';
 import { Slices } from './slices';
 import { synchronise } from './synchronise';

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { eachMapping, FlattenMap, type SectionedSourceMapInput } from '@jridgewell/trace-mapping';
+import { decodeDataUrl } from '../../context/paths/map-lookup';
 import { pathWithin } from '../../system/project';
 
 /** A point in a script as V8 ran it, and the line of the project that it came from. */
@@ -72,8 +73,8 @@ function mappedAnchors(
     const isInline = url.startsWith('data:');
     const mapFile = isInline ? file : path.resolve(path.dirname(file), decodeURIComponent(url));
     if (pathWithin(root, mapFile) === undefined) return [];
-    const text = isInline ? Buffer.from(url.slice(url.indexOf(',') + 1), 'base64') : readFileSync(mapFile);
-    const map = new FlattenMap(JSON.parse(text.toString()) as SectionedSourceMapInput);
+    const text = isInline ? decodeDataUrl(url) : readFileSync(mapFile, 'utf8');
+    const map = new FlattenMap(JSON.parse(text) as SectionedSourceMapInput);
     const homes = new Map(map.resolvedSources.map((name) => [name, findSource(name, mapFile, root, toProjectPath)]));
     eachMapping(map, ({ generatedLine, generatedColumn, source: name, originalLine }) => {
       const [home, start] = [name === null ? undefined : homes.get(name), starts[generatedLine - 1]];

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { realPathOf } from '../../system/files';
 import { pathWithin } from '../../system/project';
-import { realPathOf } from '../shadow/entries';
+import { escapeRegExp } from '../../system/text';
 import type { ShadowCopy } from '../shadow/shadow-copy';
 
 const nameCharacter = String.raw`[\p{L}\p{N}_.\-]`;
@@ -11,9 +12,7 @@ const nameCharacter = String.raw`[\p{L}\p{N}_.\-]`;
 function replacer(pairs: readonly (readonly [string, string])[]): (text: string) => string {
   const fold = (text: string): string => (path.sep === '\\' ? text.toLowerCase() : text);
   const replacements = new Map(pairs.map(([from, to]) => [fold(from), to]));
-  const choices = [...replacements.keys()]
-    .sort((a, b) => b.length - a.length)
-    .map((from) => from.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const choices = [...replacements.keys()].sort((a, b) => b.length - a.length).map(escapeRegExp);
   const start = String.raw`(?:(?<!${nameCharacter})|(?<=(?:^|\s)-[A-Za-z]|\x1b\[[\d;]{0,20}m))`;
   const end = String.raw`(?![\p{L}\p{N}_\-]|\.[\p{L}\p{N}])`;
   const pattern = new RegExp(`${start}(?:${choices.join('|')})${end}`, path.sep === '\\' ? 'giu' : 'gu');

@@ -1,22 +1,18 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { FlattenMap, LEAST_UPPER_BOUND, originalPositionFor, type TraceMap } from '@jridgewell/trace-mapping';
+import { FlattenMap, type TraceMap } from '@jridgewell/trace-mapping';
 import { findProjectFile, readProjectFile } from '../../../context/files/read';
+import { decodeDataUrl, nearestOriginal } from '../../../context/paths/map-lookup';
 import { toOriginalSource } from '../../../context/paths/original-source';
 import { hasSourceMap } from '../../../context/paths/source-map';
 import type { Project } from '../../../system/project';
+import { remember } from '../../../system/remember';
 import type { SnapshotPlace } from './snapshots';
 
 export interface SourcePlace {
   readonly path: string;
   readonly line: number;
-}
-
-function remembered<Value>(cache: Map<string, Value>, key: string, make: () => Value): Value {
-  const value = cache.get(key) ?? make();
-  cache.set(key, value);
-  return value;
 }
 
 /** Finds where in the user's source a frame of the copy was. */
@@ -38,18 +34,16 @@ export class SourcePlaces {
 
   /** Undefined outside the project, and in a helper that a compiler added. */
   placeOf(frame: SnapshotPlace): Promise<SourcePlace | undefined> {
-    return remembered(this.places, [frame.file, frame.map, frame.line, frame.column].join(), () => this.find(frame));
+    return remember(this.places, [frame.file, frame.map, frame.line, frame.column].join(), () => this.find(frame));
   }
 
   private async find({ file, line, column = 1, map: mapFile }: SnapshotPlace): Promise<SourcePlace | undefined> {
     const { project } = this;
     const own = await findProjectFile(project, file);
     if (!own) return undefined;
-    const map = mapFile && (await remembered(this.maps, mapFile, () => this.readMap(mapFile, file)));
+    const map = mapFile && (await remember(this.maps, mapFile, () => this.readMap(mapFile, file)));
     if (map) {
-      const needle = { line, column: column - 1 };
-      const before = originalPositionFor(map, needle);
-      const found = before.source === null ? originalPositionFor(map, { ...needle, bias: LEAST_UPPER_BOUND }) : before;
+      const found = nearestOriginal(map, { line, column: column - 1 });
       if (found.source === null) return undefined;
       const source = found.source.startsWith('file:') && (await findProjectFile(project, fileURLToPath(found.source)));
       if (source || !(await hasSourceMap(project, own))) return { path: source || own, line: found.line };
@@ -69,9 +63,4 @@ export class SourcePlaces {
       return undefined;
     }
   }
-}
-
-function decodeDataUrl(url: string): string {
-  const [head = '', data = ''] = url.split(/,(.*)/s);
-  return head.endsWith(';base64') ? Buffer.from(data, 'base64').toString() : decodeURIComponent(data);
 }

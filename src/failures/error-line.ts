@@ -12,11 +12,6 @@ export function headline(failure: Pick<Failure, 'type' | 'message' | 'test'>): s
   return clip(line, headlineLength);
 }
 
-/** Whether one plain line reads like the line of a failure that states the error. */
-export function looksLikeErrorLine(line: string): boolean {
-  return errorLine.test(withoutDecoration(line));
-}
-
 /** Whether one plain line is the one that states this failure's error. Frames and quoted source never are. */
 export function errorLineMatches(line: string, failure: Failure): boolean {
   const text = withoutDecoration(line);

@@ -1,5 +1,5 @@
 export { cleanText } from './cleaning/terminal-codes';
-export { errorLineMatches, headline, looksLikeErrorLine } from './error-line';
+export { errorLineMatches, headline } from './error-line';
 export type { Cause, Failure, Frame, Language, Location, RuntimeValue } from './failure';
 export { causeKey, fingerprint, isInterrupt, sameFailure, sameMessage } from './identity';
 export { isLibraryPath } from './library-paths';

@@ -13,7 +13,7 @@ export interface Line {
   readonly offset: number;
 }
 
-export const longestReport = { lines: 10_000, characters: limits.terminalBytes } as const;
+const longestReport = { lines: 10_000, characters: limits.terminalBytes } as const;
 
 /** The buffered lines as one parser sees them. It notes when the parser wanted more than there is. */
 export class LineWindow implements Lines {

@@ -1,5 +1,5 @@
 import { findAssignedSecrets } from './secret-assignments';
-import { countRedactionMarkers, markerFor, markerPattern } from './secret-marker';
+import { markerFor, markerPattern } from './secret-marker';
 import { findShapedSecrets, type Span } from './secret-shapes';
 import { learnSecrets, valuesPattern, type Variables } from './secret-values';
 
@@ -97,8 +97,4 @@ export async function createRedactor({
     },
     restore: (text) => text.replace(markerPattern, (marker) => originals.get(marker) ?? marker),
   };
-}
-
-export function containsRedactionMarker(text: string): boolean {
-  return countRedactionMarkers(text) > 0;
 }

@@ -1,4 +1,3 @@
 export { unverifiedVerdict } from './conclusion';
 export { removeAbandonedCopies } from './shadow/copy-folders';
-export type { Check, CheckName, RunReport, Verdict } from './verdict';
-export { createVerifier, type CopyWork, type Verifier, type VerifierOptions } from './verifier';
+export { createVerifier, type CopyWork, type VerifierOptions } from './verifier';

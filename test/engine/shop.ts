@@ -10,7 +10,7 @@ import { scriptedModel } from '../support/model';
 import { analysisReply, editsReply, toolReply } from '../support/scripted-model';
 import type { ScriptedModelOptions, ScriptedReply } from '../support/scripted-model';
 
-export const buggyLine = '    return subtotal - subtotal * percent';
+const buggyLine = '    return subtotal - subtotal * percent';
 export const rightLine = '    return subtotal - subtotal * percent / 100';
 export const shop = {
   'pricing.py': `COUPONS = {"SPRING": 10}\n\n\ndef total(subtotal, coupon):\n    percent = COUPONS[coupon]\n${buggyLine}\n`,

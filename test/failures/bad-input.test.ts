@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cleanText, fingerprint, looksLikeErrorLine, parseFailures, scanStream } from '../../src/failures';
+import { cleanText, fingerprint, parseFailures, scanStream } from '../../src/failures';
 import { TracefixError } from '../../src/system/errors';
 import { limits } from '../../src/system/limits';
 import { loadCases } from './corpus';
@@ -165,9 +165,5 @@ test('a TAP block that was cut short does not swallow the next failure', () => {
 
 test.each(units)('a line of nothing but %j is no failure', (unit) => {
   const line = unit.repeat(limits.lineBytes / unit.length);
-  expect([parseFailures(line), looksLikeErrorLine(line), cleanText(line).length <= line.length]).toEqual([
-    [],
-    false,
-    true,
-  ]);
+  expect([parseFailures(line), cleanText(line).length <= line.length]).toEqual([[], true]);
 });

@@ -50,7 +50,7 @@ export const pastedForms: Record<string, Form> = {
   'no final line break': (text) => text.trimEnd(),
 };
 
-export const logForms: Record<string, Form> = {
+const logForms: Record<string, Form> = {
   'a JSON field': (text) => `${JSON.stringify({ level: 'error', time: 1, err: { stack: text } })}\n`,
   'a pretty JSON field': (text) => JSON.stringify({ level: 'error', stack: text }, null, 2),
   'a logfmt field': (text) => `level=error msg="job failed" stack=${JSON.stringify(text)}\n`,

@@ -7,7 +7,6 @@ import {
   headline,
   isInterrupt,
   isLibraryPath,
-  looksLikeErrorLine,
   makeFailure,
   parseFailures,
   sameFailure,
@@ -145,15 +144,7 @@ test.each([
       .split('\n')
       .filter((each) => errorLineMatches(each, first!)),
   ).toEqual([line]);
-  expect(looksLikeErrorLine(line)).toBe(true);
 });
-
-test.each([
-  '  File "/a/errors.py", line 3, in fail',
-  '    raise ValueError("x")',
-  '    at fail (/a/error.js:1:2)',
-  '0 errors',
-])('%j is no error line', (line) => expect(looksLikeErrorLine(line)).toBe(false));
 
 test('a headline is one short line', () => {
   expect(headline(failure())).toBe("KeyError: 'a'");

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { patchFromEdits } from '../../src/patch';
-import { containsRedactionMarker, createRedactor } from '../../src/system/redaction';
+import { createRedactor } from '../../src/system/redaction';
+import { countRedactionMarkers } from '../../src/system/secret-marker';
 import { makeFolder } from '../support/folders';
 
 const fresh = () => createRedactor({ env: {} });
@@ -213,7 +214,7 @@ test('markers are stable, and one from elsewhere is never given a meaning', asyn
   );
   expect(redact('passwd="two"')).toBe(`passwd="${marker(3)}"`);
   expect(restore(`${marker(1)} ${marker(3)}`)).toBe(`${marker(1)} two`);
-  expect([marker(1), 'log("[REDACTED]")'].map(containsRedactionMarker)).toEqual([true, false]);
+  expect([marker(1), 'log("[REDACTED]")'].map(countRedactionMarkers)).toEqual([1, 0]);
 });
 
 test('an edit may quote a redacted line, and no marker reaches the source', async () => {

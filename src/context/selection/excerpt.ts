@@ -31,7 +31,7 @@ export interface Excerpt {
   readonly name?: string;
 }
 
-export function windowAround(line: number, reach: number, within: Span): Span {
+function windowAround(line: number, reach: number, within: Span): Span {
   return { start: Math.max(within.start, line - reach), end: Math.min(within.end, line + reach) };
 }
 

@@ -76,11 +76,7 @@ async function toRow(measured: Measured, root: string, maps: SourceMaps): Promis
 }
 
 /** The largest of the user's own measurements, at their places in the source. */
-export async function toRows(
-  measured: readonly Measured[],
-  root: string,
-  maps: SourceMaps = {},
-): Promise<ProfileRow[]> {
+async function toRows(measured: readonly Measured[], root: string, maps: SourceMaps = {}): Promise<ProfileRow[]> {
   const rows = new Map<string, ProfileRow>();
   for (const each of measured.toSorted((a, b) => b.amount - a.amount).slice(0, 4 * mostRows)) {
     const row = each.amount > 0 ? await toRow(each, root, maps) : undefined;

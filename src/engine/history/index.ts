@@ -1,5 +1,5 @@
 export { exportMarkdown } from './markdown';
-export type { Exchange, SavedInvestigation } from './record';
+export type { SavedInvestigation } from './record';
 export { continuation, savedPatch } from './resume';
 export { saveInvestigation } from './save';
-export { deleteInvestigation, listInvestigations, loadInvestigation, type History } from './store';
+export { deleteInvestigation, listInvestigations, loadInvestigation } from './store';

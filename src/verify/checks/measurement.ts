@@ -24,7 +24,7 @@ const ownCost = ({ rows }: Profile): number => rows.reduce((sum, { amount }) => 
 const check = (status: Check['status'], detail: string): Check => ({ name: 'passes', status, detail });
 
 /** What two unpatched runs print differently, such as a time, is compared without its numbers. */
-export function firstDifference(
+function firstDifference(
   [first = [], second = []]: readonly (readonly string[])[],
   patched: readonly string[],
 ): string | undefined {
@@ -39,7 +39,7 @@ export function firstDifference(
 }
 
 /** Says whether every patched run was clearly better than every unpatched one. */
-export function judgeGain(before: readonly Profile[], after: readonly Profile[]): Check {
+function judgeGain(before: readonly Profile[], after: readonly Profile[]): Check {
   const kind = before[0]?.kind ?? 'cpu';
   const { share, least } = clearGain[kind];
   const compare = (read: (profile: Profile) => number): [number, number] => [

@@ -23,7 +23,7 @@ const effort = {
 const mostLuck = 0.005;
 
 /** The chance that all `failed` failures fall among the unpatched runs, were the patch to change nothing. */
-export function luckOf(failed: number, pairs: number): number {
+function luckOf(failed: number, pairs: number): number {
   let chance = 1;
   for (let index = 0; index < failed; index++) chance *= (pairs - index) / (2 * pairs - index);
   return chance;

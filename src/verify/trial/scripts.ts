@@ -32,7 +32,7 @@ export function shellLineOf(
 }
 
 /** The simple commands of a shell text, each as its words. Variables stay unexpanded. */
-export function splitShellText(text: string): string[][] {
+function splitShellText(text: string): string[][] {
   return text
     .replaceAll(/\\\r?\n/g, ' ')
     .split(/\r?\n/)

@@ -8,8 +8,8 @@ import { limits } from '../system/limits';
 import { findProjectRoot } from '../system/project-root';
 import { readInput } from './input';
 import type { Options } from './options';
+import { printProgress } from './progress';
 import { promptPorts } from './prompts';
-import { printProgress } from './render';
 
 export interface JobOptions extends Options {
   readonly attach?: readonly string[];

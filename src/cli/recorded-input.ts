@@ -1,6 +1,6 @@
 import { Transform, type Readable } from 'node:stream';
 import { limits } from '../system/limits';
-import { printProgress } from './render';
+import { printProgress } from './progress';
 
 export interface RecordedInput {
   readonly stream: Readable;

@@ -1,45 +1,15 @@
-import type { EngineEvent, Result, Stage } from '../engine/events';
+import type { Result } from '../engine/events';
 import { headline, type Recording } from '../failures';
-import type { Step } from '../fixers/investigator/steps';
 import { formatReadableDiff, type Patch } from '../patch';
 import { searchLink } from '../protocol/search-link';
 import { describeUsage } from '../protocol/usage';
-import { checkTitles } from '../protocol/wording';
+import { checkTitles, describeEnding } from '../protocol/wording';
 import type { Check, RunReport } from '../verify/verdict';
 import { renderMeasurement } from './render-runtime';
-import { colorsFor, plain, type Colors } from './terminal';
+import { plain, type Colors } from './terminal';
 
-const stageLines: Record<Stage, string> = {
-  context: 'Reading the code',
-  analyze: 'Asking the model for the cause',
-  propose: 'Asking the model for a fix',
-  verify: 'Verifying the patch',
-};
 const shownOutputLines = 8;
 const shownValues = 8;
-
-/** Writes one line to standard error for each step worth telling. */
-export function printProgress(event: EngineEvent): void {
-  const line = progressLine(event);
-  if (line) process.stderr.write(`${colorsFor(process.stderr).dim(`tracefix: ${plain(line)}`)}\n`);
-}
-
-function progressLine(event: EngineEvent): string | undefined {
-  if (event.kind === 'stage') return stageLines[event.stage];
-  if (event.kind === 'progress') return event.message;
-  if (event.kind === 'timeline') return describeNewest(event.steps);
-  if (event.kind === 'evidence') return event.evidence.notes.join(' ');
-  if (event.kind === 'judged' && event.verdict.outcome === 'refuted') return `Refuted. ${event.verdict.reason}`;
-  return undefined;
-}
-
-/** An attempt is told by its verdict, and a question by its prompt. */
-function describeNewest(steps: readonly Step[]): string | undefined {
-  const step = steps.at(-1);
-  if (!step || step.kind === 'attempt' || step.kind === 'question') return undefined;
-  const belief = step.hypothesis && `: ${step.hypothesis}${step.confidence ? ` (${step.confidence})` : ''}`;
-  return step.title + (belief ?? '');
-}
 
 function renderValues({ frames }: Recording, colors: Colors): string[] {
   const frame = frames.at(-1);
@@ -78,13 +48,12 @@ function renderCheck({ name, status, detail }: Check, colors: Colors): string {
 }
 
 function renderRun(title: string, report: RunReport, colors: Colors): string {
-  const ending = report.timedOut ? 'timed out' : `exit status ${report.exitCode ?? 'none'}`;
   const isRuntimeNoise = (line: string): boolean => /^\s+at (?:.* \()?node:|^Node\.js v\d|^\s*$/.test(line);
   const lines = plain(report.output.slice(-8000))
     .split('\n')
     .filter((line) => !isRuntimeNoise(line))
     .slice(-shownOutputLines);
-  return [colors.bold(`${title} (${ending})`), ...lines.map((line) => `  ${line}`)].join('\n');
+  return [colors.bold(`${title} (${describeEnding(report)})`), ...lines.map((line) => `  ${line}`)].join('\n');
 }
 
 export function renderResult(result: Result, colors: Colors): string {

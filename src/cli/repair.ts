@@ -7,8 +7,9 @@ import { TracefixError, describeError } from '../system/errors';
 import { handOver } from './handover';
 import type { Job } from './job';
 import { exitStatus } from './options';
+import { printProgress } from './progress';
 import { pickChoice } from './prompts';
-import { printProgress, renderResult } from './render';
+import { renderResult } from './render';
 import { canPrompt, colorsFor } from './terminal';
 
 /** Investigates, saves what was found and hands it over. `earlier` is the record that this goes on from. */

@@ -1,8 +1,8 @@
 import type { WatchOptions } from '../debugger/hangs';
 import type { Recipe } from '../system/recipe';
 import type { Job } from './job';
+import { printProgress } from './progress';
 import { recordStandardInput } from './recorded-input';
-import { printProgress } from './render';
 
 /** Makes the one run of `hang` or `profile`, in the user's own folder, and gives the recipe for runs on a copy. */
 export async function watchInPlace<Found>(

@@ -1,8 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import { statOrNothing } from '../context/files/read';
+import { recipeEnvironment } from '../system/environment';
 import { TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
-import { recipeEnvironment, runCommand } from '../system/process';
+import { runCommand } from '../system/process';
 import type { Recipe } from '../system/recipe';
 import { languageOfCommand } from './command-language';
 import { Debuggee } from './debuggee';

@@ -29,7 +29,8 @@ export {
   withPatch,
 } from '../patch';
 export { createModel } from '../providers';
-export { recipeEnvironment, runCommand } from '../system/process';
+export { recipeEnvironment } from '../system/environment';
+export { runCommand } from '../system/process';
 export { redactDeeply } from '../system/redact-deeply';
 export { createRedactor } from '../system/redaction';
 export { describeDiff, describeFiles, reverseDiff } from './review/diff-view';

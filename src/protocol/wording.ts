@@ -1,4 +1,5 @@
-/** How the panel and the command line name the five checks. */
+// The words that the panel and the command line share.
+
 export const checkTitles = {
   reproduced: 'Reproduced',
   passes: 'Passes',
@@ -6,3 +7,7 @@ export const checkTitles = {
   'nothing-else-broke': 'Nothing else broke',
   'not-masked': 'Not masked',
 } as const;
+
+export function describeEnding(run: { readonly timedOut: boolean; readonly exitCode: number | null }): string {
+  return run.timedOut ? 'timed out' : `exit status ${run.exitCode ?? 'none'}`;
+}

@@ -1,14 +1,13 @@
 import type { ChildProcess } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import path from 'node:path';
 import type { Readable } from 'node:stream';
 import spawn from 'cross-spawn';
 import { endTree, runningProcessIds } from '../probes/process-tree.cjs';
 import { TracefixError } from './errors';
 import { limits } from './limits';
 import { cleanUpIfKilled, startWatchdog } from './process-watchdog';
-import type { Command, Recipe } from './recipe';
+import type { Command } from './recipe';
 
 export interface RunOptions {
   readonly cwd: string;
@@ -31,26 +30,6 @@ export interface RunResult {
   /** The end of both streams, in order of arrival. */
   readonly output: string;
   readonly durationMs: number;
-}
-
-/** The environment that a recipe's command gets. */
-export function recipeEnvironment(recipe: Recipe): NodeJS.ProcessEnv {
-  const env = { ...process.env };
-  // The editor sets this for itself; it would turn the user's Electron program into plain Node.
-  delete env.ELECTRON_RUN_AS_NODE;
-  for (const [name, value] of Object.entries(recipe.env)) {
-    if (value === null) delete env[name];
-    else env[name] = value;
-  }
-  if (recipe.interpreter) prependSearchPath(env, 'PATH', path.dirname(recipe.interpreter));
-  return env;
-}
-
-/** Puts a folder first in a list such as PATH, whose name Windows spells in any case. */
-export function prependSearchPath(env: NodeJS.ProcessEnv, variable: string, folder: string): void {
-  const spelt = process.platform === 'win32' && Object.keys(env).find((key) => key.toUpperCase() === variable);
-  const name = spelt || variable;
-  env[name] = [folder, env[name]].filter(Boolean).join(path.delimiter);
 }
 
 /** How long to wait for output after the tree has ended, in case something that escaped it holds the pipes. */

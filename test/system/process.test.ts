@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { recipeEnvironment } from '../../src/system/environment';
 import { limits } from '../../src/system/limits';
-import { recipeEnvironment, runCommand, type RunOptions } from '../../src/system/process';
+import { runCommand, type RunOptions } from '../../src/system/process';
 import { makeFolder } from '../support/folders';
 import { expectEnded, familyScript, isAlive, readFamily, startHost } from '../verify/processes';
 

@@ -9,13 +9,14 @@ import { describe, expect, test, vi } from 'vitest';
 import type { Command } from '../../src/system/recipe';
 import { makeFolder } from '../support/folders';
 
-type System = typeof import('../../src/system/process') &
+type System = typeof import('../../src/system/environment') &
+  typeof import('../../src/system/process') &
   typeof import('../../src/system/project') &
   typeof import('../../src/system/recipe') &
   typeof import('../../src/patch/paths');
 
 const source = path.resolve(__dirname, '../../src');
-const contents = ['system/process', 'system/project', 'system/recipe', 'patch/paths']
+const contents = ['system/environment', 'system/process', 'system/project', 'system/recipe', 'patch/paths']
   .map((name) => `export * from './${name}';`)
   .join('');
 const [bundle] = buildSync({

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { examplePath } from '../../system/assets';
 import type { JobOptions } from '../job';
 import type { Options } from '../options';
-import { printProgress } from '../render';
+import { printProgress } from '../progress';
 import { run } from './run';
 
 /** Uses the Node example, since Node is the one runtime that is sure to be here. */

@@ -4,7 +4,7 @@ import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';
 import { startJob, type JobOptions } from '../job';
-import { printProgress } from '../render';
+import { printProgress } from '../progress';
 import { repair } from '../repair';
 
 export interface FixOptions extends JobOptions {

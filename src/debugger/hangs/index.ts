@@ -1,4 +1,4 @@
-import { recipeEnvironment } from '../../system/process';
+import { recipeEnvironment } from '../../system/environment';
 import type { Recipe } from '../../system/recipe';
 import type { HangReport } from './hang-report';
 import { watchForHang, type HangWatch } from './watch-for-hang';

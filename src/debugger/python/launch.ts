@@ -4,7 +4,7 @@ import { createServer, type AddressInfo } from 'node:net';
 import path from 'node:path';
 import * as z from 'zod';
 import { probePath } from '../../system/assets';
-import { prependSearchPath } from '../../system/process';
+import { prependSearchPath } from '../../system/environment';
 import { keepInAssignments } from '../command-language';
 import { DapConnection } from '../dap/connection';
 import type { Debuggee } from '../debuggee';

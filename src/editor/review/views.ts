@@ -2,7 +2,7 @@ import type { EngineEvent, Problem } from '../../engine/events';
 import type { SavedInvestigation } from '../../engine/history';
 import { cleanText } from '../../failures';
 import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protocol/views';
-import { checkTitles } from '../../protocol/wording';
+import { checkTitles, describeEnding } from '../../protocol/wording';
 import { TracefixError, describeError } from '../../system/errors';
 import type { Check, RunReport, Verdict } from '../../verify/verdict';
 import { logError } from '../log';
@@ -19,8 +19,12 @@ export function verdictView(verdict: Verdict): VerdictView {
   const { outcome, reason, checks, before, after, suiteAfter, measurement } = verdict;
   const run = (title: string, report: RunReport | undefined): VerdictView['runs'] => {
     if (!report) return [];
-    const ending = report.timedOut ? 'timed out' : `exit status ${report.exitCode ?? 'none'}`;
-    return [{ title: `${title} (${ending})`, output: cleanText(report.output.slice(-shownOutputLength)).trimEnd() }];
+    return [
+      {
+        title: `${title} (${describeEnding(report)})`,
+        output: cleanText(report.output.slice(-shownOutputLength)).trimEnd(),
+      },
+    ];
   };
   return {
     outcome,

@@ -2,9 +2,10 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import * as z from 'zod';
 import { debugpyFolders } from '../../debugger/python/debugpy';
+import { recipeEnvironment } from '../../system/environment';
 import { TracefixError } from '../../system/errors';
 import { parseJson } from '../../system/json';
-import { recipeEnvironment, runCommand } from '../../system/process';
+import { runCommand } from '../../system/process';
 import { type Command, describeCommand } from '../../system/recipe';
 import { type Finding, ok, problem, warning } from './finding';
 

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { watchForHang, type HangReport } from '../../debugger/hangs';
 import { sameFailure, type Failure } from '../../failures';
-import { recipeEnvironment } from '../../system/process';
+import { recipeEnvironment } from '../../system/environment';
 import type { Stage, TrialPlan } from '../trial/stage';
 import type { Trial } from '../trial/trial';
 import { result, progress, type Comparison, type Passes } from './comparison';

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
-import { prependSearchPath, runCommand } from '../../system/process';
+import { prependSearchPath } from '../../system/environment';
+import { runCommand } from '../../system/process';
 import { pathWithin } from '../../system/project';
 import { stateFolder } from '../../system/state-folder';
 import type { ShadowCopy } from '../shadow/shadow-copy';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { statOrNothing } from '../../../context/files/read';
 import { wordPattern } from '../../../context/files/search';
-import { recipeEnvironment } from '../../../system/process';
+import { recipeEnvironment } from '../../../system/environment';
 import { describeCommand } from '../../../system/recipe';
 import { readMessage } from '../rule';
 import { findSlip } from '../spelling/slip';

@@ -12,7 +12,7 @@ import { runCommand } from '../test/support/editor/quick-input';
 
 /** What weight-probe/extension.cjs writes. */
 interface Probed {
-  readonly activation: { readonly files: number; readonly bytes: number; readonly started: number };
+  readonly activation: { readonly files: number; readonly bytes: number; readonly live: number };
   readonly firstFailureMs: number;
   readonly engineMs: number;
   readonly heaps: readonly [full: number, half: number, end: number];
@@ -76,8 +76,8 @@ function print(times: readonly number[], probed: Probed): void {
   report('Heap growth over 1,000 failures', (heaps[2] - heaps[0]) / 1e6, 2, 'MB', ` (after 0, 500, 1,000: ${sizes})`);
   const seconds = (idle.quietAfterMs / 1000).toFixed(0);
   console.log(
-    `  Timers, workers and processes: ${activation.started} before first use; ${idle.live} of ${idle.seen} left ` +
-      `${seconds} s after a run${activation.started + idle.live === 0 ? '' : '  MISSED'}`,
+    `  Timers, workers and processes: ${activation.live} before first use; ${idle.live} of ${idle.seen} left ` +
+      `${seconds} s after a run${activation.live + idle.live === 0 ? '' : '  MISSED'}`,
   );
 }
 

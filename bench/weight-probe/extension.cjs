@@ -54,7 +54,8 @@ async function measure() {
   const activation = {
     files: loaded.length,
     bytes: loaded.reduce((sum, file) => sum + fs.statSync(file).size, 0),
-    started,
+    // The editor starts one timer of no length when an MCP server is registered, which has long fired.
+    live: live.size,
   };
 
   let ended = 0;

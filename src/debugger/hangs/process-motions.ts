@@ -63,7 +63,10 @@ export async function stateOf(window: readonly Sample[], readSource: ReadSource)
     const own = history.filter(hasOwnFrame);
     const telling =
       own.length >= Math.max(2, history.length / 3) && history.slice(-5).some(hasOwnFrame) ? own : history;
-    if (isLasting) motions.push(await motionOf(telling, isBusy(stack, samples), readSource));
+    // What a thread computed before it got here, as in a test runner's start, does not make a wait busy.
+    const arrival =
+      stack.kind === 'thread' ? samples.findIndex(({ stacks }) => stacks.includes(telling[0] as Stack)) : 0;
+    if (isLasting) motions.push(await motionOf(telling, isBusy(stack, samples.slice(arrival)), readSource));
   }
   // Threads and tasks that come and go are work, unless one of the loops that were just judged makes them.
   const passing = [...histories.values()].filter((history) => history.length < 0.8 * samples.length);

@@ -29,6 +29,7 @@ function recorded(model: Model, log: string[]): Model {
   return {
     label: model.label,
     contextTokens: (cancel) => model.contextTokens(cancel),
+    parameterCount: async (cancel) => model.parameterCount?.(cancel),
     async complete(request, cancel) {
       const reply = await model.complete(request, cancel);
       const said = reply.text + (reply.toolCalls ? JSON.stringify(reply.toolCalls) : '');

@@ -40,6 +40,10 @@ export class ModelGate implements Model {
     return this.model.contextTokens(signal);
   }
 
+  async parameterCount(signal: AbortSignal): Promise<number | undefined> {
+    return this.model.parameterCount?.(signal);
+  }
+
   async complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
     const { redactor, meter, emit, price, reserve = noReserve } = this.parts;
     // Tool calls and `replay` are the model's own words, and may be signed.

@@ -17,6 +17,7 @@ export interface Traits {
   readonly contextTokens: number;
   /** The server names no context size, so this one is a guess until an overflow error corrects it. */
   readonly isContextAssumed?: boolean;
+  readonly parameterCount?: number;
   readonly tools?: boolean;
   readonly vision?: boolean;
   /** A local server passes this model's requests on to another host. */
@@ -42,5 +43,7 @@ export interface Adapter {
   stream(call: Call, fetch: Fetch, signal: AbortSignal): AsyncIterable<Piece>;
 }
 
-/** Low, since there is one right answer, and above zero, where small models loop. */
-export const usualTemperature = 0.2;
+/** Low unless variety is wanted, since there is one right answer, and above zero, where small models loop. */
+export function usualTemperature({ varied }: ModelRequest): number {
+  return varied ? 0.8 : 0.2;
+}

@@ -21,7 +21,7 @@ export function chatRequest(call: Call, settings: ProviderSettings): ChatComplet
   const { maxOutputTokens, tools = [] } = request;
   const { provider, effort } = settings;
   const isThinking = effort !== undefined && effort !== 'none';
-  const temperature = settings.temperature ?? (isThinking ? undefined : usualTemperature);
+  const temperature = settings.temperature ?? (isThinking ? undefined : usualTemperature(call.request));
   const messages = request.messages.map((message) => ({
     // DeepSeek refuses a call that comes back without this field.
     ...(provider === 'deepseek' && message.toolCalls?.length && { reasoning_content: '' }),

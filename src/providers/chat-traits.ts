@@ -39,7 +39,13 @@ async function ask(endpoint: Endpoint, model: string, fetch: Fetch): Promise<Par
   const models = await listOpenAiModels(endpoint, fetch);
   if (models.some(({ owned_by }) => owned_by === 'llamacpp')) {
     const { default_generation_settings, modalities } = llamaProperties.parse(await native('/props'));
-    return { contextTokens: default_generation_settings.n_ctx, vision: modalities?.vision };
+    // With one model loaded, the server answers to any name.
+    const listed = models.length === 1 ? models[0] : models.find(({ id }) => id === model);
+    return {
+      contextTokens: default_generation_settings.n_ctx,
+      parameterCount: listed?.meta?.n_params,
+      vision: modalities?.vision,
+    };
   }
   return listedTraits(models.find(({ id }) => id === model));
 }

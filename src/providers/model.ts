@@ -36,6 +36,8 @@ export interface ModelRequest {
   readonly schema?: Readonly<Record<string, unknown>>;
   /** A model that cannot call tools fails with `model-no-tools`. */
   readonly tools?: readonly ToolSpec[];
+  /** Asks for another answer than the likeliest, unless the user has set a temperature. */
+  readonly varied?: boolean;
   /** Called with each new piece of the reply. */
   readonly onText?: (text: string) => void;
 }
@@ -57,5 +59,7 @@ export interface Model {
   readonly label: string;
   /** How many tokens a request and its reply may hold together. */
   contextTokens(signal: AbortSignal): Promise<number>;
+  /** How many weights it has, where its server tells. */
+  parameterCount?(signal: AbortSignal): Promise<number | undefined>;
   complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply>;
 }

@@ -103,7 +103,9 @@ export function ollamaAdapter(settings: ProviderSettings): Adapter {
 
 function traitsOf({ model_info, capabilities, remote_host }: z.infer<typeof modelDetails>): Traits {
   const length = model_info?.[`${String(model_info['general.architecture'])}.context_length`];
+  const count = model_info?.['general.parameter_count'];
   return {
+    parameterCount: typeof count === 'number' && count > 0 ? count : undefined,
     contextTokens: typeof length === 'number' && length > 0 ? Math.min(length, largestContext) : largestContext,
     tools: capabilities?.includes('tools'),
     vision: capabilities?.includes('vision'),
@@ -127,7 +129,7 @@ function chatRequest(
   settings: ProviderSettings,
 ): ChatRequest & { stream: true; truncate: false; shift: false } {
   const { request, allows } = call;
-  const { effort = 'none', temperature = usualTemperature } = settings;
+  const { effort = 'none', temperature = usualTemperature(request) } = settings;
   const level = thinkingLevels[effort];
   return {
     model: call.model,

@@ -12,6 +12,7 @@ const modelList = z.object({
     z.object({
       id: z.string(),
       owned_by: z.unknown().optional(),
+      meta: z.object({ n_params: size }).optional().catch(undefined),
       // The context size, as vLLM, OpenRouter, Groq and Mistral name it.
       max_model_len: size,
       context_length: size,

@@ -47,6 +47,10 @@ export class ServedModel implements Model {
     return (await this.traits(signal)).contextTokens;
   }
 
+  async parameterCount(signal: AbortSignal): Promise<number | undefined> {
+    return (await this.traits(signal)).parameterCount;
+  }
+
   traits(signal: AbortSignal): Promise<Traits> {
     return this.reworded(this.findTraits(signal), signal);
   }

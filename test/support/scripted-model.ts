@@ -54,6 +54,7 @@ export interface ScriptedModelOptions {
   /** With this, other names are not found. Without it the server lists `scripted` and accepts any name. */
   models?: string[];
   contextTokens?: number;
+  parameterCount?: number;
   /** False refuses a request that has them, and uses up no reply. */
   tools?: boolean;
   vision?: boolean;
@@ -102,7 +103,11 @@ export async function startScriptedModel(replies: readonly ScriptedReply[] = [],
     if (route !== '/api/show' && !protocols[route]) return { status: 404, body: '404 page not found' };
     if (options.models && !models.includes(model)) return errorReply(404, `model '${model}' not found`);
     if (route === '/api/show') {
-      const model_info = { 'general.architecture': 'llama', 'llama.context_length': contextTokens };
+      const model_info = {
+        'general.architecture': 'llama',
+        'llama.context_length': contextTokens,
+        'general.parameter_count': options.parameterCount,
+      };
       const capabilities = ['completion', ...(tools ? ['tools'] : []), ...(vision ? ['vision'] : [])];
       return { status: 200, body: { capabilities, model_info } };
     }

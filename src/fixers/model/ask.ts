@@ -13,6 +13,9 @@ export interface Question<T> extends Prompt {
   readonly schema?: Readonly<Record<string, unknown>>;
   /** A cap on the request, below what the model's context allows. */
   readonly requestTokens?: number;
+  /** For a model that copies any reply of its own that it is shown. It is shown none, and tries again with more chance. */
+  readonly startsAfresh?: boolean;
+  readonly varied?: boolean;
   /** A simpler way to put it, for after an unusable reply. */
   readonly simpler?: () => Pick<Question<T>, 'task' | 'schema'> | undefined;
   /** Throws an UnusableReply to have the model try again. */
@@ -53,6 +56,7 @@ export class Asker {
         if (tries === triesPerQuestion || (!reply.cut && seen.has(reply.text))) throw giveUp(error.kind, reason, tries);
         seen.add(reply.text);
         if (tries > 1) question = { ...first, ...first.simpler?.() };
+        if (question.startsAfresh) question = { ...question, varied: true };
         afterCut ||= reply.cut;
         this.emit({ kind: 'progress', message: `Asking again, as the reply could not be used. ${headOf(reason)}` });
         correction = [
@@ -61,7 +65,7 @@ export class Asker {
             : {
                 text: 'Your last reply could not be used, and changed nothing. Reply again in full, with its fault mended.',
                 data: {
-                  'your last reply': clip(withoutThoughts(reply.text), 1000),
+                  'your last reply': question.startsAfresh ? '' : clip(withoutThoughts(reply.text), 1000),
                   fault: `${reason} ${error.advice}`,
                 },
               },
@@ -80,7 +84,7 @@ export class Asker {
       const drafter = this.drafter();
       try {
         const reply = await this.model.complete(
-          { messages, maxOutputTokens, schema: question.schema, onText: drafter.add },
+          { messages, maxOutputTokens, schema: question.schema, varied: question.varied, onText: drafter.add },
           this.signal,
         );
         this.showDraft(reply.text);

@@ -14,16 +14,22 @@ import { fileNotes, readExtraFiles } from './extra-files';
 import { makePatch } from './make-patch';
 import { requestNotes, verdictNote } from './notes';
 import { analysisTask, editsTask, rewriteTask } from './prompts';
-import { readRewrites } from './rewrites';
+import { readRewrites, wordsBeforeCode } from './rewrites';
 import { UnusableReply } from './unusable';
 
-/** Only small models have so short a context. They can rewrite a function, and cannot write edits as JSON. */
-const smallModelContext = 8_192;
+/** Where a server tells no size, a short context gives a small model away. */
+const smallModel = { parameters: 5e9, contextTokens: 8_192 };
 const rewriting = { task: rewriteTask, schema: undefined };
 
 /** Analyze, then propose: two plain calls with no tools, and one more for each patch that comes back. */
 export function createModelFixer(model: Model, redactor: Redactor): Fixer {
   return { name: 'model', propose: (request, signal) => propose(model, redactor, request, signal) };
+}
+
+/** A small model writes worse code inside JSON than in a code block, and repeats a mistake that it is shown. */
+async function isSmallModel(model: Model, signal: AbortSignal): Promise<boolean> {
+  const parameters = (await model.parameterCount?.(signal)) ?? Infinity;
+  return parameters <= smallModel.parameters || (await model.contextTokens(signal)) <= smallModel.contextTokens;
 }
 
 async function* propose(
@@ -52,7 +58,7 @@ async function* propose(
     yield { diagnosis, patch: null };
     return;
   }
-  let isSmall = (await model.contextTokens(signal)) <= smallModelContext;
+  let isSmall = await isSmallModel(model, signal);
   // A guess is better left to the investigator, which can look for itself. A small model is seldom sure, and uses tools badly.
   if (analysis.unsure && analysis.filesToRead.length === 0 && !isSmall) return;
 
@@ -72,9 +78,13 @@ async function* propose(
     emit({ kind: 'stage', stage: 'propose' });
     const hasNews = verdicts.length + extraFiles.size > 0;
     const cause = { text: 'Your analysis so far:', data: { 'root cause': diagnosis.rootCause } };
+    const isSecondTry = isSmall && verdicts.length > 0;
+    const causes = diagnosis.rootCause === noCause || isSecondTry ? [] : [cause];
     const { patch, rootCause } = await asker.ask({
       evidence,
-      notes: [...fileNotes(extraFiles), ...revisions, ...(diagnosis.rootCause === noCause ? [] : [cause]), ...verdicts],
+      notes: [...fileNotes(extraFiles), ...revisions, ...causes, ...(isSmall ? verdicts.slice(-1) : verdicts)],
+      startsAfresh: isSmall,
+      varied: isSecondTry,
       ...(isSmall ? rewriting : { task: editsTask(hasNews), schema: editsSchema(hasNews, files) }),
       simpler() {
         isSmall = mayRewrite;
@@ -86,7 +96,9 @@ async function* propose(
           throw new UnusableReply('malformed', 'It holds no code block that changes a function shown above.');
         }
         const isEdits = rewrites.length === 0 || reply.includes('"edits"');
-        const { edits, rootCause }: EditsReply = isEdits ? readEdits(reply, files) : { edits: rewrites };
+        const { edits, rootCause }: EditsReply = isEdits
+          ? readEdits(reply, files)
+          : { edits: rewrites, rootCause: isSecondTry ? wordsBeforeCode(reply) : undefined };
         return { patch: await makePatch(project, edits, redactor), rootCause };
       },
     });
@@ -96,6 +108,6 @@ async function* propose(
     }
     const verdict = yield { diagnosis, patch };
     if (verdict.outcome === 'verified') return;
-    verdicts.push(verdictNote(formatReadableDiff(patch), verdict, redactor));
+    verdicts.push(verdictNote(isSmall ? '' : formatReadableDiff(patch), verdict, redactor));
   }
 }

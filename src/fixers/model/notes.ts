@@ -39,13 +39,14 @@ function revisionNotes(revisions: FixRequest['revisions'], redactor: Redactor): 
   });
 }
 
+/** With no `diff`, it tells only how the patch did. */
 export function verdictNote(diff: string, verdict: Verdict, redactor: Redactor): Note {
   const failed = verdict.checks.filter(({ status }) => status === 'failed');
   const hides = verdict.outcome !== 'refuted' && failed.some(({ name }) => name === 'not-masked');
   const details = failed.map(({ detail }) => detail).filter((detail) => !verdict.reason.includes(detail));
   const run = verdict.suiteAfter ?? verdict.after;
   return {
-    text: `Your patch below ${hides ? 'only hid the failure' : 'was tried and did not work'}. It is undone: write a different fix of the root cause, against the original files.`,
+    text: `Your ${diff ? 'patch below' : 'patch'} ${hides ? 'only hid the failure' : 'was tried and did not work'}. It is undone: write a different fix of the root cause, against the original files.`,
     data: {
       patch: clip(redactor.redact(diff), 1500),
       verdict: clip(redactor.redact([verdict.reason, ...details].join('\n')), 500),
@@ -57,5 +58,5 @@ export function verdictNote(diff: string, verdict: Verdict, redactor: Redactor):
 /** A verdict, for a model that has just written the patch. */
 export function describeRefusal(verdict: Verdict, redactor: Redactor): string {
   const { text, data = {} } = verdictNote('', verdict, redactor);
-  return [text.replace(' below', ''), ...Object.values(data)].filter(Boolean).join('\n\n');
+  return [text, ...Object.values(data)].filter(Boolean).join('\n\n');
 }

@@ -1,4 +1,4 @@
-import type { Codebase } from '../../context/code/codebase';
+import type { Codebase, SourceFile } from '../../context/code/codebase';
 import { readOutline, type Definition } from '../../context/code/outline';
 import type { Edit } from '../../patch/patch';
 import type { Redactor } from '../../system/redaction';
@@ -11,16 +11,20 @@ function moveTo(indent: string, lines: readonly string[]): string[] {
   return lines.map((line) => (line.trim() && line.startsWith(own) ? indent + line.slice(own.length) : line));
 }
 
-/** Those that are not within another function. */
-function namedFunctions(definitions: readonly Definition[]): Definition[] {
-  return definitions.filter(
-    ({ kind, names, parent }) => kind === 'function' && names[0] && parent?.kind !== 'function',
-  );
+/** Those that are not within a function. */
+function named(definitions: readonly Definition[], wanted: Definition['kind']): Definition[] {
+  return definitions.filter(({ kind, names, parent }) => kind === wanted && names[0] && parent?.kind !== 'function');
+}
+
+/** What a reply says of its change before it gives the code. */
+export function wordsBeforeCode(reply: string): string | undefined {
+  return withoutThoughts(reply).split('```', 1)[0]?.trim() || undefined;
 }
 
 /**
  * The edits of a reply that writes whole functions again in code blocks, which is all that a small model can do. Each
- * replaces the one function of its name in `files`. The rest of a block, such as a usage example, is passed over.
+ * replaces the one function of its name in `files`. The rest of a block, such as a usage example, is passed over,
+ * unless no function changes and it gives a constant another value.
  */
 export async function readRewrites(
   reply: string,
@@ -28,16 +32,30 @@ export async function readRewrites(
   codebase: Codebase,
   redactor: Redactor,
 ): Promise<Edit[]> {
-  const blocks = [...withoutThoughts(reply).matchAll(/^ {0,3}```[^\n`]*\r?\n([^]*?)^ {0,3}```/gm)];
+  const blocks = [...withoutThoughts(reply).matchAll(/^ {0,3}```[^\n`]*\r?\n([^]*?)^ {0,3}```/gm)].map(
+    ([, code = '']) => moveTo('', code.split(/\r?\n/)),
+  );
+  const sources = (await Promise.all(files.map((path) => codebase.open(path)))).filter((file) => file !== undefined);
+  const functions = await replacements(blocks, sources, redactor, (all) => named(all, 'function'));
+  if (functions.length > 0) return functions;
+  return replacements(blocks, sources, redactor, (all) =>
+    named(all, 'variable').filter(({ names: [name = ''] }) => name === name.toUpperCase()),
+  );
+}
+
+async function replacements(
+  blocks: readonly (readonly string[])[],
+  files: readonly SourceFile[],
+  redactor: Redactor,
+  choose: (definitions: readonly Definition[]) => Definition[],
+): Promise<Edit[]> {
   const edits = new Map<string, Edit | undefined>();
-  for (const path of files) {
-    const file = await codebase.open(path);
-    for (const [, code = ''] of file ? blocks : []) {
-      const lines = moveTo('', code.split(/\r?\n/));
-      for (const { names, start, end } of namedFunctions((await readOutline(path, lines.join('\n'))).definitions)) {
-        const [old, twin] = namedFunctions(file?.definitions ?? []).filter((other) => other.names[0] === names[0]);
-        const oldLines = old && file?.lines.slice(old.start - 1, old.end);
-        if (!oldLines) continue;
+  for (const { path, definitions, lines: fileLines } of files) {
+    for (const lines of blocks) {
+      for (const { names, start, end } of choose((await readOutline(path, lines.join('\n'))).definitions)) {
+        const [old, twin] = choose(definitions).filter((other) => other.names[0] === names[0]);
+        if (!old) continue;
+        const oldLines = fileLines.slice(old.start - 1, old.end);
         const search = redactor.redact(oldLines.join('\n'));
         const replace = moveTo(indentOf(oldLines[0]), lines.slice(start - 1, end)).join('\n');
         // A model may quote the old function before the new one.

@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { Codebase } from '../../../src/context/code/codebase';
 import { readRewrites } from '../../../src/fixers/model/rewrites';
+import { createModel } from '../../../src/providers';
 import { createRedactor } from '../../../src/system/redaction';
-import { investigateShop, rightLine, unsure } from '../../engine/shop';
+import { analysis, investigateShop, rightLine, unsure } from '../../engine/shop';
 import { makeFolder } from '../../support/folders';
+import { scriptedModel } from '../../support/model';
 
 const block = (code: string) => `\`\`\`\n${code}\n\`\`\`\n`;
 
@@ -40,4 +42,24 @@ test('an exported arrow function is found by its name', async () => {
 test('a name that two functions have changes neither', async () => {
   const files = { 'a.py': 'def size():\n    return 0\n', 'b.py': 'def size():\n    return 2\n' };
   expect(await editsOf(files, block('def size():\n    return 1'))).toEqual([]);
+});
+
+test('a model with few parameters tries afresh after a refuted patch, and its new words are the cause', async () => {
+  const total = (line: string) => block(`def total(subtotal, coupon):\n    percent = COUPONS[coupon]\n${line}`);
+  const replies = [analysis, total('    return subtotal - percent'), `Divide by 100.\n${total(rightLine)}`];
+  const { url, requests } = await scriptedModel(replies, { parameterCount: 3e9 });
+  const model = createModel({ provider: 'ollama', baseUrl: url, model: 'scripted' });
+  const { result } = await investigateShop([], { ports: { model } });
+  expect([result.outcome, result.diagnosis!.rootCause]).toEqual(['verified', 'Divide by 100.']);
+  expect(requests.map(({ body }) => body.options.temperature)).toEqual([0.2, 0.2, 0.8]);
+  expect(requests[1]!.text).toContain('The discount is wrong.');
+  expect(requests[2]!.text).toContain('was tried and did not work');
+  expect(requests[2]!.text).not.toMatch(/subtotal - percent|The discount is wrong/);
+});
+
+test('a constant is replaced, and the variable of a usage example is not', async () => {
+  const files = { 'a.py': 'RATE = 20\nprice = 5\n\ndef tax():\n    return price * RATE\n' };
+  expect(await editsOf(files, block('RATE = 0.2\nprice = 7\n\ndef tax():\n    return price * RATE'))).toMatchObject([
+    { search: 'RATE = 20', replace: 'RATE = 0.2' },
+  ]);
 });

@@ -48,10 +48,19 @@ async function sitesOf(kind: string, targets: readonly RealPackage[], random: Ra
   return lists;
 }
 
+/** A published `npm test` also calls the maintainer's linter and coverage tools, which are not installed. */
+function keepOnlyTestScript({ language, testCommand }: RealPackage, root: string): void {
+  if (language !== 'javascript') return;
+  const manifest = path.join(root, 'package.json');
+  const published = JSON.parse(fs.readFileSync(manifest, 'utf8')) as object;
+  fs.writeFileSync(manifest, JSON.stringify({ ...published, scripts: { test: testCommand.join(' ') } }));
+}
+
 /** Undefined when the package's tests do not notice the slip. */
 async function trySlip(kind: string, { target, file, slip }: Site): Promise<Result | undefined> {
   const copy = copyPackage(target);
   try {
+    keepOnlyTestScript(target, copy.root);
     fs.writeFileSync(
       path.join(copy.root, file.path),
       file.text.slice(0, slip.start) + slip.text + file.text.slice(slip.end),

@@ -4,6 +4,8 @@ import type { RealPackage } from './packages';
 
 function tokensOf(node: SyntaxNode): string[] {
   if (node.type === 'comment' || /^import_(?:from_)?statement$/.test(node.type)) return [];
+  // A `var` that was made a `const` is mended as well by `let`, once the tests pass.
+  if (node.type === 'let') return ['var'];
   if (node.childCount === 0 || node.type === 'string') return [node.text];
   const inner = node.children.flatMap((child) => (child ? tokensOf(child) : []));
   // In Python, indentation is meaning.

@@ -64,6 +64,16 @@ export function hasTwin(statement: Node): boolean {
   return statement.parent?.children.some((other) => other !== statement && other.shape === statement.shape) ?? false;
 }
 
+/** Methods that another language writes as an operator, each with that operator. */
+export const operatorMethods: readonly (readonly [method: RegExp, operator: RegExp])[] = [
+  [/^(includes|contains|has|has_key|containsKey|hasOwnProperty)$/, /\sin\s/],
+  [/^(isEmpty|is_empty)$/, /\bnot\s/],
+  [/^equals$/, /==/],
+  [/^concat$/, /\+/],
+  [/^repeat$/, /\*/],
+  [/^(get|at|charAt|slice|substring|put|set)$/, /\[/],
+];
+
 // Steps that a value may simply not need, being of the right kind already.
 export const redundantMethod =
   /^(decode|encode|json|read|items|keys|values|tolist|item|toString|toISOString|isoformat|then|date|getTime|split|unwrap|clone|to_string)$/;

@@ -1,6 +1,14 @@
 import { lost } from '../changed-file';
 import { findingAtLoss, type Detector, type Finding, type Review } from '../review';
-import { freshReferences, hasTwin, isReference, redundantFunction, redundantMethod, replacementOf } from '../rewrites';
+import {
+  freshReferences,
+  hasTwin,
+  isReference,
+  operatorMethods,
+  redundantFunction,
+  redundantMethod,
+  replacementOf,
+} from '../rewrites';
 import { onlyRetains } from '../running-mends';
 import { userFrames, type Site } from '../sites';
 import { effectOf, fails, isAssertion, isLog } from '../syntax/effects';
@@ -24,6 +32,7 @@ import type { Node } from '../syntax/tree';
 import { isString, keyText, scalarsIn } from '../syntax/values';
 
 const wrongKind = /TypeError|AttributeError|SyntaxError|\bTS\d/;
+const missingMethod = /(?<!'NoneType' object) has no attribute| is not a function/;
 const absentValue = /undefined|\bnull\b|NoneType|KeyError|IndexError|NameError|ReferenceError/;
 
 /** The expression that a reference ends: `a.b` for the `b` in it. */
@@ -51,6 +60,10 @@ function isDispensable(review: Review, reference: Node, statement: Node, replace
     return true;
   const call = access.parent && isCall(access.parent) && calledName(access.parent) === word ? access.parent : undefined;
   if (call) {
+    const operator = operatorMethods.find(([method]) => method.test(word))?.[1];
+    const isOperation =
+      replacement.some(({ text }) => operator?.test(text)) && [receiverOf(call), ...argumentsOf(call)].every(isKept);
+    if (isOperation && missingMethod.test(errorText)) return true;
     if (!wrongKind.test(errorText) || (isStatement(call) && word !== 'run')) return false;
     const [argument] = argumentsOf(call);
     if (redundantMethod.test(word) && isKept(receiverOf(call)) && !/undefined|NoneType/.test(errorText)) return true;

@@ -1,6 +1,7 @@
 import type { Project } from '../../system/project';
 import type { Choice, Fixer, Proposal } from '../fixer';
 import { calledProperty } from './calls/called-property';
+import { dateAsText } from './calls/date-as-text';
 import { fittingFunction } from './calls/fitting-function';
 import { joinedNumber } from './calls/joined-number';
 import { keywordName } from './calls/keyword-name';
@@ -16,6 +17,7 @@ import { foreignHabit } from './members/foreign-habit';
 import { formatField } from './members/format-field';
 import { keyOrAttribute } from './members/key-or-attribute';
 import { misspeltMember } from './members/misspelt-member';
+import { staticMember } from './members/static-member';
 import { reassignedConstant } from './names/constant';
 import { foreignName } from './names/foreign-name';
 import { missingSelf, unstoredAttribute } from './names/missing-self';
@@ -37,7 +39,7 @@ const rules: readonly ProjectRule[] = [
   ].map(placed),
   ...importRules,
   ...[renamedName, missingNew, missingAwait, keywordName, keywordOnly, fittingFunction, joinedNumber].map(placed),
-  placed(calledProperty),
+  ...[dateAsText, staticMember, calledProperty].map(placed),
   ...[misspeltInitializer, unstoredAttribute, keyOrAttribute, foreignHabit, formatField, misspeltMember].map(placed),
   ...lastRules,
 ];

@@ -46,6 +46,10 @@ describe('mends', () => {
     ['a renamed file', cjs, "const { netTotal } = require('./costing');\nconsole.log(netTotal());\n== pricing.js\nfunction netTotal() { return 1; }\nmodule.exports = { netTotal };\n", '1'],
     ['a misspelt require', cjs, "const { slugfy } = require('./a');\nconsole.log(slugfy());\n== a.js\nexports.slugify = () => 1;\n", '1'],
     ['a destructured object', cjs, "const { config } = require('./config');\nconsole.log(config.port);\n== config.js\nmodule.exports = { port: 1 };\n", '1'],
+    ['module.export and exports =', cjs, "const { a } = require('./a');\nconsole.log(a(), require('./b').b);\n== a.js\nmodule.export = { a: () => 1 };\n== b.js\nexports = { b: 2 };\n", '1 2'],
+    ['two wrong forms on one line', cjs, "const A = require('./a');\nconst { b } = require('./b');\nconsole.log(b(new A()));\n== a.js\nexports.A = class A {};\n== b.js\nmodule.exports = function b() { return 1; };\n", '1'],
+    ['one more name of node:test', esm, "import { it } from 'node:test';\nconsole.log(typeof describe.skip, typeof it);\n", 'function function', '{ it, describe }'],
+    ['a member of an enumeration, as an index', tsx, "enum Level { Info, Warning }\nconsole.log(['i', 'w'][Level.Warnning].trim());\n", 'w'],
   ])('%s', expectFix);
 });
 
@@ -58,5 +62,6 @@ describe('leaves alone', () => {
     ['a listed package beside a namesake', cjs, "require('fancy');\n== fancy.js\n== package.json\n{ \"dependencies\": { \"fancy\": \"1\" } }\n"],
     ['a default import with two exports to mean', esm, "import fmt from './a.mjs';\nfmt();\n== a.mjs\nexport function fmtUs() {}\nexport function fmtUk() {}\n", 2],
     ['a cycle of modules that need each other', esm, "import './a.mjs';\n== a.mjs\nimport { b } from './b.mjs';\nexport const a = b;\n== b.mjs\nimport { a } from './a.mjs';\nexport const b = a;\n", 0],
+    ['exports as an alias of module.exports', cjs, "require('./a').b();\n== a.js\nexports = module.exports = { a: 1 };\n"],
   ])('%s', expectNoPatch);
 });

@@ -61,6 +61,8 @@ describe('mends', () => {
     ['a cycle of functions', main, 'from app.orders import place\nprint(place())\n== app/__init__.py\n== app/orders.py\nfrom .users import name\n\n\ndef count():\n    return 1\n\n\ndef place():\n    return name()\n== app/users.py\nfrom typing import List\n\nfrom .orders import count\n\n\ndef name() -> List:\n    return [count()]\n', '[1]'],
     ['a cycle of data classes', main, 'from a import A\nprint(A([]))\n== a.py\nfrom dataclasses import dataclass\nfrom b import B\n@dataclass\nclass A:\n    items: list[B]\nEMPTY = B()\n== b.py\nfrom dataclasses import dataclass\nfrom typing import Optional\n\nfrom a import A\n\n\n@dataclass\nclass B:\n    owner: Optional[A] = None\n', 'A(items=[])'],
     ['a module that shadows what it imports', main, 'import calendar\nprint(calendar.days())\n== calendar.py\nfrom calendar import monthrange\ndef days():\n    return monthrange(2021, 2)[1]\n', '28'],
+    ['one more name of a known library', main, 'from flask import Flask\nprint(jsonify.__name__)\n== flask.py\nclass Flask: ...\n__getattr__ = lambda name: Flask if name == "jsonify" else None\n', 'Flask', 'import Flask, jsonify'],
+    ['a module that is used whole', main, 'print(hasattr(builtins, "len"))\n', 'True'],
   ])('%s', expectFix);
 });
 
@@ -78,6 +80,8 @@ describe('leaves alone', () => {
     ['a script that shadows a module', 'python3 random.py', 'import random\nrandom.randint(1, 2)\n', 1],
     ['a cycle that both sides need at once', main, 'import a\n== a.py\nfrom b import B\nA = B\n== b.py\nfrom a import A\nB = A\n', 0],
     ['a cycle through a script with no guard', main, 'from b import show\nNAME = "n"\nshow()\n== b.py\nfrom main import NAME\ndef show():\n    print(NAME)\n'],
+    ['a name of a library that the file does not import', main, 'print(jsonify(1))\n'],
+    ['a variable that is named like a module', main, 'print(len(token))\n'],
   ])('%s', expectNoPatch);
 });
 

@@ -41,6 +41,11 @@ describe('mends', () => {
     ["rustc's mut", rustc, 'fn main() {\n    let total = 1;\n    total += 1;\n}\n', '', '    let mut total'],
     ["rustc's use", rustc, 'fn main() {\n    let _ = HashMap::<u8, u8>::new();\n}\n', ''],
     ["rustc's name", rustc, 'fn main() {\n    let total = 1;\n    println!("{}", totl);\n}\n', ''],
+    ['open placeholders', py, 'a = 2.5\nprint(f"{a, so {a:.2f} {{x")\nprint(f"{a:.0f")\n', '2.5, so 2.50 {x\n2'],
+    ['an open placeholder', js, 'const a = 1;\nconsole.log(`${a, welcome`);\n', '1, welcome'],
+    ['an open call around an iterator', py, 'a = [1, 2]\nb = list(zip(a, a[1:] + a[:1])\nprint(b)\n', '[(1, 2), (2, 1)]'],
+    ['let and new', py, 'let a = new list()\nprint(a)\n', '[]'],
+    ['a thin arrow', js, 'console.log([1].map((n) -> n * 2));\n', '[ 2 ]'],
   ])('%s: %s', expectFix);
 });
 
@@ -59,5 +64,7 @@ describe('leaves alone', () => {
     ['an assignment in a loop', py, 'while line = input():\n    pass\n'],
     ['broken JSON', js, "JSON.parse('{');\n"],
     ["a compiler's opposite", gcc, 'int f(int min_size) {\n\treturn max_size;\n}\n', 1],
+    ['a placeholder that may end at either term', py, 'a = b = 1\nprint(f"{a - b")\n'],
+    ['an arrow for a dot', js, 'const a = { b: 1 };\nconsole.log(a->b);\n'],
   ])('%s', expectNoPatch);
 });

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { parseFailures } from '../../../src/failures';
 import { diagnoseEnvironment } from '../../../src/fixers/rules';
 import { makeFolder, writeFiles, type Files } from '../../support/folders';
 import { failureOf, run } from './run-rules';
@@ -27,6 +28,17 @@ test('names the interpreter of the environment that has the package', async () =
   expect((await diagnose(root, ['python3', 'api/main.py']))?.userAction).toContain(interpreter);
   expect(run(root, [interpreter, 'api/main.py']).status).toBe(0);
   expect(await diagnose(root, [interpreter, '-S', 'api/main.py'])).toBeUndefined();
+});
+
+test.each([
+  ['TypeError: Object.groupBy is not a function', 'Node 21 or later'],
+  ['Error [ERR_UNKNOWN_BUILTIN_MODULE]: No such built-in module: node:sqlite', 'Node 22.13 or later'],
+  ['TypeError: rows.groupBy is not a function', undefined],
+])('knows which Node is needed after %s', async (message, needed) => {
+  const [failure] = parseFailures(`${message}\n    at main (a.js:1:1)\n`);
+  const project = { root: makeFolder({ 'a.js': '' }), overlay: new Map() };
+  const advice = await diagnoseEnvironment({ project, failure });
+  expect(advice?.rootCause.match(/Node [\d.]+ or later/)?.[0]).toBe(needed);
 });
 
 describe('advises on', () => {

@@ -18,6 +18,20 @@ test.each([
     mended: 'config["db"]["host"]',
   },
   {
+    name: 'the columns of a database row',
+    file: 'a.py',
+    source:
+      'import sqlite3\ndb = sqlite3.connect(":memory:")\ndb.row_factory = sqlite3.Row\nrow = db.execute("select 1 full_name, 2 email").fetchone()\nprint(row["fullname"], row["emial"])\n',
+    mended: 'row["full_name"], row["email"]',
+  },
+  {
+    name: 'the store behind a __getattr__ that raises its own error',
+    file: 'a.py',
+    source:
+      'class A:\n    def __init__(self, **values): self.values = values\n    def __getattr__(self, name):\n        if name in self.values: return self.values[name]\n        raise AttributeError(name)\nA(retry_limit=1).retry_limt\n',
+    mended: ').retry_limit',
+  },
+  {
     name: 'a property that only the run shows',
     file: 'a.js',
     source: "const user = Object.fromEntries([['home_town', 'York']]);\nconsole.log(user.homeTown.trim());\n",
@@ -32,6 +46,15 @@ test.each([
   expect(await proposalsFor(project, trial.failures[0])).toEqual([]);
   const [proposal] = await proposalsFor(project, trial.failures[0], { recording });
   expect(proposal?.patch?.changes[0].after).toContain(mended);
+});
+
+test('swaps the quotes that an f-string cannot hold before Python 3.12', async () => {
+  const [failure] = parseFailures(
+    `  File "a.py", line 1\n    print(f"{row["a"]}", "b")\n                  ^\nSyntaxError: f-string: unmatched '['\n`,
+  );
+  const root = makeFolder({ 'a.py': 'print(f"{row["a"]}", "b")\n' });
+  const [proposal] = await proposalsFor({ root, overlay: new Map() }, failure);
+  expect(proposal?.patch?.changes[0].after).toBe(`print(f"{row['a']}", "b")\n`);
 });
 
 async function mendedAfterTsc(files: Files, line: number, message: string) {

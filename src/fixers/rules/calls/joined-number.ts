@@ -8,7 +8,7 @@ import { ofKind } from '../flow/values';
 import type { FileEdit, Rule, RuleAnswer, RuleInput } from '../rule';
 import { inPlaces } from '../spelling/weigh';
 
-const number = '(?:int|float|(?:decimal\\.)?Decimal)';
+const number = '(?:int|float|bool|(?:decimal\\.)?Decimal)';
 const added = new RegExp(
   `^can only concatenate str \\(not "${number}"\\)|^unsupported operand type\\(s\\) for \\+: '${number}' and 'str'`,
 );
@@ -78,7 +78,7 @@ async function sortOf({ flow, recording }: RuleInput, term: SyntaxNode): Promise
   if (term.type === 'string') return isWords(term.text.slice(1, -1)) ? 'words' : 'text';
   const recorded = recordedValue(recording, term);
   if (recorded?.type === 'str') return isWords(recorded.preview.slice(1, -1)) ? 'words' : 'text';
-  if (/^(?:int|float|Decimal)$/.test(recorded?.type ?? '')) return 'number';
+  if (/^(?:int|float|bool|Decimal)$/.test(recorded?.type ?? '')) return 'number';
   const values = (await flow.valuesOf(term)).filter(({ kind }) => kind !== 'unknown' || term.type !== 'identifier');
   const texts = ofKind(values, 'text');
   if (values.length > 0 && texts.length === values.length)
@@ -86,7 +86,9 @@ async function sortOf({ flow, recording }: RuleInput, term: SyntaxNode): Promise
       texts.some(({ text, node }) => (text ?? node) !== undefined)
       ? 'words'
       : 'text';
-  return values.length > 0 && values.every(({ kind }) => kind === 'number') ? 'number' : 'unknown';
+  return values.length > 0 && values.every(({ kind }) => kind === 'number' || kind === 'boolean')
+    ? 'number'
+    : 'unknown';
 }
 
 async function joinItems({ flow, file, line }: RuleInput): Promise<RuleAnswer> {

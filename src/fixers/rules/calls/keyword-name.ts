@@ -1,5 +1,5 @@
 import { field } from '../../../context/code/nodes';
-import { callsNamed, unfilled, type Call } from '../code/calls';
+import { callsNamed, readSignature, unfilled, type Call } from '../code/calls';
 import { definedName, lastName } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';
 import { signatureOf } from '../flow/classes';
@@ -97,6 +97,11 @@ async function parametersFor(
     definition && definedName(definition) !== undefined
       ? await signatureOf(flow, { kind: 'function', node: definition })
       : undefined;
+  if (definition && call.callee.text.startsWith('super()') && definedName(definition) === call.name) {
+    const inherited = readSignature(definition, 1);
+    const open = unfilled(inherited, call);
+    return { options: inherited.parameters.map((item) => ({ ...item, onlyRival: !open.includes(item) })), calls };
+  }
   const standard = Object.hasOwn(standardKeywords, call.name) ? nameSet(standardKeywords[call.name] ?? '') : [];
   return { options: (signature?.parameters.map(({ name }) => name) ?? [...standard]).map(given), calls };
 }

@@ -60,7 +60,7 @@ export const awaitOutsideAsync: Rule = async (input) => {
 async function unawaitedCalls(input: RuleInput): Promise<SyntaxNode[]> {
   const { failure } = input;
   const isPython = failure.language === 'python';
-  if (isPython && !/coroutine/.test(failure.message)) return [];
+  if (isPython && !/coroutine|_GatheringFuture|await wasn't used with future/.test(failure.message)) return [];
   const held = (await missesOf(input)).flatMap(({ holders }) => holders);
   const isSaid = isPython || /\bPromise\b|\bNaN\b|is not iterable/.test(failure.message);
   const used = isSaid

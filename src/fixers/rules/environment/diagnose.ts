@@ -8,6 +8,7 @@ import { readInput } from '../input';
 import type { EnvironmentCheck } from './check';
 import { missingFile } from './missing-file';
 import { missingNodePackage } from './node-package';
+import { oldNodeVersion } from './node-version';
 import { missingPythonPackage } from './python-package';
 import { packageOffPath } from './python-path';
 import { wrongPythonVersion } from './python-version';
@@ -17,6 +18,7 @@ const checks: readonly EnvironmentCheck[] = [
   wrongPythonVersion,
   missingPythonPackage,
   packageOffPath,
+  oldNodeVersion,
   missingNodePackage,
   unsetVariable,
   missingFile,

@@ -64,6 +64,8 @@ function declared(statement: SyntaxNode): Member[] {
   const isWrapped = statement.type === 'expression_statement';
   const node = field(statement, 'definition') ?? (isWrapped ? childrenOf(statement)[0] : statement) ?? statement;
   const nameNode = field(node, 'name') ?? field(node, 'property') ?? (isWrapped ? field(node, 'left') : undefined);
+  // A member of a TypeScript enumeration that is given no value.
+  if (node.type === 'property_identifier') return [{ name: node.text, nameNode: node, kind: 'field' }];
   if (!nameNode) return [];
   const member = { name: nameNode.text, nameNode, isStatic: hasKeyword(node, 'static') };
   if (functionTypes.includes(node.type)) {

@@ -114,6 +114,9 @@ export class Flow implements Tracer {
     const [receiver, index] = childrenOf(node).filter(({ type }) => type !== 'optional_chain');
     const holders = await this.valuesOf(receiver, trail);
     if (index?.type === 'slice') return holders;
+    // `labels[Level.Warnning]` is undefined because its index is.
+    const absent = index?.type === 'member_expression' ? ofKind(await this.valuesOf(index, trail), 'missing') : [];
+    if (absent.length > 0) return absent;
     const position = /^\d+$/.test(index?.text ?? '') ? Number(index?.text) : undefined;
     return gather(holders, (holder) => (holder.kind === 'mapping' ? valuesIn(holder) : itemsOf([holder], position)));
   }

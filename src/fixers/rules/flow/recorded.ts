@@ -5,10 +5,14 @@ import type { SyntaxNode } from '../../../system/syntax';
 import { statementOf } from '../code/syntax';
 import { codeOf } from '../code/trees';
 
-/** The value at the crash of a variable, or of a chain of lookups on one, in a statement that was running. */
-export function recordedValue(recording: Recording | undefined, node: SyntaxNode): RecordedValue | undefined {
+/** The value at the crash of a variable, or of a chain of lookups on one, where `around` it was running. */
+export function recordedValue(
+  recording: Recording | undefined,
+  node: SyntaxNode,
+  around: SyntaxNode = statementOf(node),
+): RecordedValue | undefined {
   const { path } = codeOf(node).file;
-  const span = spanOf(statementOf(node));
+  const span = spanOf(around);
   const frames = recording?.frames.filter((frame) => frame.path === path && holdsLine(span, frame.line)) ?? [];
   return frames.map((frame) => lookUp(frame, node.text)).findLast((value) => value !== undefined);
 }

@@ -117,6 +117,7 @@ async function resultOfLibrary(flow: Tracer, name: string, call: Call, trail: Tr
   if (name === 'asyncio.run') return awaited(await argument(0));
   if (/^(?:set|frozenset|Set)$/.test(name)) return [{ kind: 'set' }];
   if (name === 'Map') return [{ kind: 'map' }];
+  if (name === 'Date' && call.node.type === 'call_expression') return [{ kind: 'text', node: call.node }];
   if (name === 'range') return listOf(lazy([{ kind: 'number' }]));
   if (givesArgument.test(name) && call.positional[0]) return argument(0);
   if (/^(?:next|min|max|random\.choice)$/.test(name) && (name === 'next' || !call.positional[1]))

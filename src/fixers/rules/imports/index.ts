@@ -11,6 +11,7 @@ import { moduleForNamesake } from './python/namesake';
 import { shadowedModule } from './python/shadowing';
 import { scriptImportedName } from './script/imported-name';
 import { jsonImport } from './script/json-import';
+import { lostExports } from './script/lost-exports';
 import { missingScriptImport } from './script/missing-import';
 import { scriptModulePath } from './script/module-path';
 import { commonJsInModule, importInCommonJs } from './script/module-system';
@@ -30,6 +31,7 @@ export const importRules: readonly ProjectRule[] = [
   placed(importInCommonJs),
   jsonImport,
   scriptModulePath,
+  placed(lostExports),
   placed(scriptCycle),
   placed(missingScriptImport),
   placed(scriptImportedName),

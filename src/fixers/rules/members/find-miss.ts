@@ -33,6 +33,7 @@ async function findMisses(input: RuleInput): Promise<Miss[]> {
   const owner = message.owner ?? message.owner2 ?? message.owner3;
   if (message.key !== undefined) return excessKeyMiss(input, message.key, owner);
   if (message.name !== undefined) return namedMisses(input, message.name, 'attribute', owner);
+  if (failure.message === 'No item with that key') return rowMisses(input);
   if (isPython(file) && /^(?:Key|Attribute)Error$/.test(failure.type ?? '') && !failure.message.includes('NoneType')) {
     const name =
       /^\w+(?=$|\. Did you mean)/.exec(failure.message)?.[0] ??
@@ -58,6 +59,17 @@ async function findMisses(input: RuleInput): Promise<Miss[]> {
 async function describe({ flow, frames, recording }: RuleInput, lookup: Lookup): Promise<Miss> {
   const holders = await flow.holdersOf(lookup, flow.start(await frames()));
   return { lookup, holders, recorded: recordedValue(recording, subjectOf(lookup)) };
+}
+
+/** A `sqlite3.Row` does not say which key it lacks, and ignores letter case. */
+async function rowMisses(input: RuleInput): Promise<Miss[]> {
+  const code = await input.flow.trees.of(input.file);
+  const lookups = (code ? nodesAtLine(code, input.line, 'subscript') : []).flatMap((node) => readLookup(node) ?? []);
+  const misses = await Promise.all(lookups.map((lookup) => describe(input, lookup)));
+  return misses.filter(
+    ({ lookup, recorded }) =>
+      recorded?.type.endsWith('Row') && recorded.keys?.every((key) => key.toLowerCase() !== lookup.name.toLowerCase()),
+  );
 }
 
 /** The lookup that an expression is, or that gave a variable its only value. */
@@ -111,7 +123,7 @@ async function namedMisses(input: RuleInput, name: string, space: Space, owner?:
     for (const { receiver } of depth > 0 ? dynamic : [])
       stores.push({
         holders: await flow.valuesOf(receiver, flow.start(frames)),
-        recorded: recordedValue(recording, receiver),
+        recorded: recordedValue(recording, receiver, functionAround(receiver)),
       });
     return Promise.all(lookups.map(async (lookup) => ({ ...(await describe(input, lookup)), owner, stores })));
   }

@@ -1,4 +1,4 @@
-import { ancestorOf, field, isField } from '../../../context/code/nodes';
+import { ancestorOf, field, isField, spanOf } from '../../../context/code/nodes';
 import { splitWords } from '../../../context/code/words';
 import { callsNamed, readCall } from '../code/calls';
 import { renameLookup, type Lookup } from '../code/lookups';
@@ -234,7 +234,10 @@ function silentSlips(same: readonly Lookup[], { names }: Candidates): { name: st
   return siblings.flatMap((lookup) => {
     const { name, form, call, node } = lookup;
     const { isPython, file } = codeOf(node);
-    const isLoud = call !== undefined || (isPython && (form === 'dot' || form === 'index'));
+    // A second wrong key on the failing line may fail in the very same words, and so look like the first.
+    const isBeside =
+      same[0] !== undefined && node.tree === same[0].node.tree && spanOf(node).start === spanOf(same[0].node).start;
+    const isLoud = call !== undefined || (isPython && (form === 'dot' || (form === 'index' && !isBeside)));
     if (isLoud || name === same[0]?.name || siblings.some((other) => other.name === name && other.isWrite)) return [];
     const match = closestName({ name, role: 'value', source: file.text }, names);
     return match && isPlainSlip(match) ? [{ name, edit: renameLookup(lookup, match.candidate.name) }] : [];

@@ -1,4 +1,4 @@
-import { field } from '../../../context/code/nodes';
+import { descendantsOf, field, spanOf } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { readCall } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
@@ -13,7 +13,7 @@ const messages = [
   /\.(?<looped>[\p{L}\p{N}_$]+) is not iterable/u,
 ];
 const spoiltValue =
-  /\bundefined\b|\bNaN\b|\bPromise\b|is not (?:async )?iterable|\bNone(?:Type)?\b|\bcoroutine\b|Invalid time value/;
+  /\bundefined\b|\bNaN\b|\bPromise\b|is not (?:async )?iterable|\bNone(?:Type)?\b|\bcoroutine\b|_GatheringFuture|with future|Invalid time value/;
 const mostSuspects = 25;
 
 export interface Suspect {
@@ -37,7 +37,11 @@ async function findSuspects(input: RuleInput): Promise<Suspect[]> {
   const { read, called, looped } = readMessage(failure, messages);
   const code = (read ?? called ?? spoiltValue.test(failure.message)) ? await flow.trees.of(file) : undefined;
   if (!code) return [];
-  const here = (...types: string[]): SyntaxNode[] => nodesAtLine(code, line, ...types);
+  // A call that is given the failing function, or that runs it in place, is not what failed.
+  const isAround = (node: SyntaxNode): boolean =>
+    descendantsOf(node, 'statement_block').some((block) => spanOf(block).start < line && line < spanOf(block).end);
+  const here = (...types: string[]): SyntaxNode[] =>
+    nodesAtLine(code, line, ...types).filter((node) => !isAround(node));
   const named = [
     ...here(...lookupTypes).flatMap((node) => {
       const lookup = readLookup(node);

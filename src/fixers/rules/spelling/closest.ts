@@ -1,6 +1,6 @@
 import { splitWords } from '../../../context/code/words';
 import { editDistance } from './distance';
-import { findSlip, holdsWords, type Slip } from './slip';
+import { differsInTense, findSlip, holdsWords, type Slip } from './slip';
 
 export interface Candidate {
   readonly name: string;
@@ -61,7 +61,7 @@ export function closestName<Option extends Candidate>(
     const slip = namesAnotherThing || isBatchForm ? undefined : found;
     const others = splitWords(candidate.name);
     const isLongerForm = holdsWords(others, words) && (role === 'call' || !candidate.callable);
-    const distance = isLongerForm ? 1 : editDistance(words.join(''), others.join(''));
+    const distance = isLongerForm || differsInTense(words, others) ? 1 : editDistance(words.join(''), others.join(''));
     // `reponse` is nearer to the variable `response` than to the global `Response`.
     const alsoRecased = candidate.builtIn && slip?.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
     const cost = slip ? slip.cost + (alsoRecased ? recasedPenalty : 0) : distance + unlikelyPenalty;

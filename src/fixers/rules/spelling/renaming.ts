@@ -4,7 +4,7 @@ import { nameSet } from './vocabulary';
 
 // Each line lists words that say the same in a name.
 const sameWords = `
-  get fetch retrieve | calculate calc compute | create make build | remove delete del | initialize init | config cfg conf configuration
+  get fetch retrieve find lookup | calculate calc compute | create make build | remove delete del | initialize init | config cfg conf configuration
   message msg | quantity qty | number num | index idx | amount amt | description desc | address addr | password pwd passwd
   temporary tmp | directory dir folder | error err | request req | response resp res | result res | value val | parameter param
   parameters params | arguments args | options opts | context ctx | connection conn | database db | image img | length len | count cnt
@@ -26,6 +26,8 @@ const directed = nameSet('to from by per of in into for on over as before after 
 export const unitWords = nameSet(`
   s ms ns seconds secs sec minutes mins hours days weeks months years millis cents pence percent pct px kb mb gb bytes kg g lb
   lbs km m cm mm miles c f celsius fahrenheit usd eur gbp utc deg rad`);
+/** What is measured in one of these is seldom measured in another, so the word adds nothing. */
+const soleUnits = nameSet('hz bpm dpi fps rpm');
 /** Words that make a name mean another thing. */
 const qualifiers = nameSet(`
   min max minimum maximum not no non un anti all any many each every batch bulk multi first last next previous prev old new
@@ -72,6 +74,7 @@ export function saysTheSame(written: string, meant: string, context: readonly st
   const isById = (list: string[]): boolean =>
     list.join(' ') === 'by id' && /^(?:get|find|fetch|load|delete|remove)$/.test(words[0] ?? '');
   if (extra.length + otherExtra.length === 2 && (isById(extra) || isById(otherExtra))) return true;
+  if (extra.length + otherExtra.length === 1 && soleUnits.has(extra[0] ?? otherExtra[0] ?? '')) return true;
   if ([...words, ...others].some((word) => directed.has(word) || /\d/.test(word))) return false;
   if (extra.length === words.length || words.every((word) => isAmong(word, fillers))) return false;
   if (others.every((word) => isAmong(word, fillers))) return false;

@@ -47,6 +47,17 @@ export function findSlip(written: string, meant: string, localWords: ReadonlySet
   return bothTypos && first.cost + second.cost <= 2 ? { cost: first.cost + second.cost, kind: 'typo' } : undefined;
 }
 
+/** Whether two names of several words differ only in one word's `-ed`: `create_at` and `created_at`. */
+export function differsInTense(words: readonly string[], others: readonly string[]): boolean {
+  const isPastOf = (past: string, stem: string): boolean =>
+    stem.length >= 3 &&
+    [stem.replace(/e?$/, 'ed'), `${stem}${stem.at(-1)}ed`, stem.replace(/y$/, 'ied')].includes(past);
+  const [at, another] = words.flatMap((word, index) => (word === others[index] ? [] : [index]));
+  if (words.length < 2 || words.length !== others.length || at === undefined || another !== undefined) return false;
+  const [word = '', other = ''] = [words[at], others[at]];
+  return isPastOf(word, other) || isPastOf(other, word);
+}
+
 /** Whether all of `inner`'s words are among `outer`'s. */
 export function holdsWords(outer: readonly string[], inner: readonly string[]): boolean {
   return inner.every((word) => outer.includes(word));

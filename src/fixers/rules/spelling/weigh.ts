@@ -2,7 +2,7 @@ import { splitWords } from '../../../context/code/words';
 import { closestName, type Candidate, type Match, type Written } from './closest';
 import { editDistance } from './distance';
 import { addedWords, merelyExtends, saysTheSame, unitWords } from './renaming';
-import type { Slip } from './slip';
+import { differsInTense, findSlip, type Slip } from './slip';
 
 export interface Use extends Written {
   /** The names of the object and its class. */
@@ -31,8 +31,15 @@ export function meantName<Option extends Candidate>(use: Use, all: readonly Opti
       !builtIn && fits !== false && (role === 'call' ? callable !== false : role === 'type' || !callable),
   );
   const related = usable.filter((other) => addedWords(name, other.name) ?? closestName(use, [other]));
-  const same = usable.filter((other) =>
-    saysTheSame(name, other.name, [...context, ...argumentNames, ...(other.parameters ?? [])]),
+  // `sort_items()` does what `sorted_items()` only gives.
+  const mayChangeTense = role !== 'call' || /^(?:is|has)[_A-Z]/.test(name);
+  const same = usable.filter(
+    (other) =>
+      saysTheSame(name, other.name, [...context, ...argumentNames, ...(other.parameters ?? [])]) ||
+      (mayChangeTense &&
+        (role === 'call' || !other.callable) &&
+        differsInTense(splitWords(name), splitWords(other.name))) ||
+      isForOne(name, other, argumentNames),
   );
   // A longer name counts when the arguments speak for it: they fit no other, or are named like its parameters.
   const isBorneOut = (other: Option): boolean =>
@@ -52,7 +59,7 @@ export function meantName<Option extends Candidate>(use: Use, all: readonly Opti
 /** `door.open()` does what `is_open` only asks, and `get_user(email)` has no id for `get_user_by_id`. */
 function doesOtherwise({ name, isDeed, argumentNames = [] }: Use, candidate: Candidate): boolean {
   const isQuery = (text: string): boolean =>
-    /^(?:is|get|fetch|retrieve|calculate|calc|compute)$/.test(splitWords(text)[0] ?? '');
+    /^(?:is|get|fetch|retrieve|find|lookup|calculate|calc|compute)$/.test(splitWords(text)[0] ?? '');
   if (isDeed && isQuery(candidate.name) && !isQuery(name)) return true;
   const needsId = addedWords(name, candidate.name)?.includes('id') ?? false;
   return needsId && /e-?mail|name|slug|title|phone|@/i.test(argumentNames[0] ?? '');
@@ -64,6 +71,14 @@ function isForMany({ kind, candidate }: Match<Candidate>, [argument]: readonly s
   if (kind !== 'plural' || argument === undefined || !parameter?.endsWith('s') || !candidate.name.endsWith('s'))
     return false;
   return /^["'\d]/.test(argument) || parameter.endsWith(`${argument}s`);
+}
+
+/** `add_items("pen", 3)` is `add_item(name, count)`: its arguments describe one thing. */
+function isForOne(name: string, { name: meant, fits, parameters = [] }: Candidate, given: readonly string[]): boolean {
+  if (!fits || given.length === 0 || name.length <= meant.length || parameters[0]?.endsWith('s')) return false;
+  const isNamed = given.every((argument, index) => argument === parameters[index]);
+  const isRecord = /^["']/.test(given[0] ?? '') && given.some((argument) => /^\d/.test(argument));
+  return (isNamed || isRecord) && findSlip(name, meant, new Set())?.kind === 'plural';
 }
 
 /** A wrong letter or case style, where the two names cannot be two things. */

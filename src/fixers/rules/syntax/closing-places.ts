@@ -3,6 +3,8 @@ import { closerOf, isCloser, outermost, pythonKeywords, scriptKeywords, type Bro
 const operator = /^(?:[-+*/%]|[<>]=?|[=!]==?|!==|and|or|is|in|if|\?|&&|\|\|)$/;
 /** These give nothing that an operator could go on with. */
 const takesAll = /^(?:print|log|append|push|write|if|while|assert)$/;
+/** In Python, these give an iterator, with which no arithmetic can be done. */
+const givesIterator = /^(?:zip|range|enumerate|reversed|map|filter|open)$/;
 /** The fewest and most arguments of built-in functions. */
 const builtInCounts: readonly (readonly [RegExp, number, number])[] = [
   [/^(?:len|str|float|abs|list|set|tuple|repr|reversed|sorted|sqrt|floor|ceil|Number|String|join|append)$/, 1, 1],
@@ -42,8 +44,12 @@ function operatorPlaces(source: Broken, opener: Token, inside: readonly Token[])
   const lastArgument = own.slice(own.findLastIndex(({ text }) => text === ',') + 1);
   if (own.some(({ text }) => /^(?:for|=>|lambda)$/.test(text))) return [];
   if (isGroup(source, opener) && lastArgument.length < own.length) return [];
+  const isIterator = source.isPython && givesIterator.test(nameBefore(source, opener));
   const operators = lastArgument.filter(
-    (token) => operator.test(token.text) && endsValue(source, tokenBefore(source, token)),
+    (token) =>
+      operator.test(token.text) &&
+      !(isIterator && /^[-+*/%]$/.test(token.text)) &&
+      endsValue(source, tokenBefore(source, token)),
   );
   return operators.slice(isGroup(source, opener) ? 1 : 0);
 }
@@ -51,7 +57,9 @@ function operatorPlaces(source: Broken, opener: Token, inside: readonly Token[])
 /** In `line.split(","[0]`, the index is more likely meant for the call's result. */
 function suffixPlaces(source: Broken, opener: Token, inside: readonly Token[]): Token[] {
   const name = nameBefore(source, opener);
-  const givesList = /^(?:sorted|list|r?split|splitext|findall|match|exec|most_common)$/.test(name);
+  const givesList =
+    /^(?:sorted|list|r?split|splitext|findall|match|exec|most_common)$/.test(name) &&
+    !(givesIterator.test(inside[0]?.text ?? '') && inside[1]?.text === '(');
   const isMethodCall = tokenBefore(source, opener, 2)?.text === '.' && !takesAll.test(name);
   const suffixes = inside.filter((token, at) => {
     const previous = inside[at - 1];

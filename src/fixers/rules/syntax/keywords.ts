@@ -28,6 +28,7 @@ const inScript = new Map(
     func: 'function',
     except: 'catch',
     raise: 'throw',
+    '->': '=>',
     and: '&&',
     or: '||',
     '<>': '!==',
@@ -50,6 +51,8 @@ export function wrongKeyword({ tokens, isPython, line }: Broken): Repair | undef
     const isCondition = tokens.some(
       (other) => other.line === token.line && /^(?:if|elif|while|assert)$/.test(other.text),
     );
+    // With no space around it, the arrow is another language's dot.
+    if (token.text === '->' && token.end === next.start) return undefined;
     if (token.kind === 'mark') return token.text === '=>' && !isCondition ? undefined : habits.get(token.text);
     if (token.kind !== 'word' || next.isFirst) return undefined;
     if (/^(?:and|or)$/.test(token.text))

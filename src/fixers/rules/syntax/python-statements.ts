@@ -1,6 +1,6 @@
 import { insert, replace } from '../imports/answers';
 import type { Replacement } from '../rule';
-import { logicalLines, outermost, sure, type Broken, type Repair, type Token } from './tokens';
+import { logicalLines, outermost, pythonKeywords, sure, type Broken, type Repair, type Token } from './tokens';
 
 type Check = (line: readonly Token[], next: Token | undefined, source: Broken) => Replacement[];
 
@@ -44,6 +44,17 @@ const checks: readonly (readonly [fault: string, check: Check])[] = [
             text === '!' && /^(?:if|elif|while|and|or|return|[(=])$/.test(line[index - 1]?.text ?? ''),
         )
         .map((mark) => replace(mark, 'not ')),
+  ],
+  [
+    'Python has no `new`, `let`, `const` or `var`',
+    (line) =>
+      line.flatMap((word, index) => {
+        const [name, mark] = [line[index + 1], line[index + 2]?.text];
+        const isSpare =
+          word.text === 'new' ? mark === '(' : index === 0 && /^(?:let|const|var)$/.test(word.text) && mark === '=';
+        const isName = name?.kind === 'word' && !pythonKeywords.has(name.text);
+        return isSpare && isName ? [replace({ start: word.start, end: name.start }, '')] : [];
+      }),
   ],
   ['`except` lists its types in parentheses, and names the error with `as`', exceptWithComma],
 ];

@@ -6,6 +6,7 @@ import { unbalancedBracket } from './brackets';
 import { missingComma } from './commas';
 import { wrongIndentation } from './indentation';
 import { wrongKeyword } from './keywords';
+import { nestedQuotes, unclosedPlaceholder } from './placeholders';
 import { pythonStatement } from './python-statements';
 import { pastedCharacters, unclosedString } from './strings';
 import { tokenize, type Broken, type Repair } from './tokens';
@@ -13,7 +14,13 @@ import { tokenize, type Broken, type Repair } from './tokens';
 type Finder = (source: Broken) => Repair | undefined;
 
 // Each relies on what those before it have checked: brackets mean nothing while a string is open.
-const shared: readonly Finder[] = [pastedCharacters, unclosedString, unbalancedBracket, wrongKeyword];
+const shared: readonly Finder[] = [
+  pastedCharacters,
+  unclosedString,
+  unclosedPlaceholder,
+  unbalancedBracket,
+  wrongKeyword,
+];
 const forPython: readonly Finder[] = [...shared, pythonStatement, missingComma, wrongIndentation];
 const forScripts: readonly Finder[] = [...shared, missingComma];
 const mostRepairs = 12;
@@ -44,8 +51,14 @@ export const syntaxError: Rule = async ({ failure, file, line }) => {
     };
     // JSX holds bare text, whose quotes and brackets are no code.
     if (!source.isPython && /<\/\w*>|\/>/.test(text) && /x$/.test(file.path)) return undefined;
-    const repair =
-      round === 0 || problems.length > 0 ? firstRepair(source) : source.isPython ? pythonStatement(source) : undefined;
+    const isInFString = round === 0 && failure.message.startsWith('f-string');
+    const repair = isInFString
+      ? (nestedQuotes(source) ?? firstRepair(source))
+      : round === 0 || problems.length > 0
+        ? firstRepair(source)
+        : source.isPython
+          ? pythonStatement(source)
+          : undefined;
     const [way, another] = repair?.ways ?? [];
     if (repair && another && round === 0) {
       const choices = repair.ways.map(({ label, replacements }) => ({ label, file, replacements }));

@@ -78,7 +78,10 @@ export async function targetsOf(
   // The names that it lacks may be a second slip.
   return renamed.length > 0
     ? renamed
-    : [...named, ...alike].map((other) => ({ path: other, sure: named.includes(other) && isInner }));
+    : [...named, ...alike].map((other) => ({
+        path: other,
+        sure: isInner && (named.includes(other) || isTypoFor(last, path.posix.basename(stemOf(other)))),
+      }));
 }
 
 /** Packages with no `__init__.py`, whose modules are the wanted names. */

@@ -4,6 +4,7 @@ import { wordPattern } from '../../../../context/files/search';
 import { isKnownPythonPackage } from '../../environment/known-packages';
 import { standardModules } from '../../known/python';
 import type { Occurrence } from '../../scopes/scopes';
+import { importedLibrariesWith } from '../library-names';
 import { chainAfter, hasNamesake, isUsedAsFunction, membersAfter } from '../uses';
 import {
   isClassMember,
@@ -34,6 +35,8 @@ export interface Wanted {
   readonly uses: readonly Occurrence[];
 }
 
+/** Nobody gives a variable one of these names, so even with no dot after it, it is the module. */
+const onlyModules = /^(?:builtins|sys|os|functools|itertools|importlib|subprocess|asyncio)$/;
 const constantName = /^_?[A-Z][A-Z\d_]*$/;
 
 /** The imports that fit the way in which a file uses an undefined name. The project's own come before the library's. */
@@ -51,7 +54,15 @@ export async function sourcesOf(wanted: Wanted): Promise<Source[]> {
   );
   const fitting = outside.filter(({ origin }) => standard.length === 0 || !origin.module.startsWith(wanted.name));
   const found = [...own, ...fitting];
-  return found.some(({ sure }) => sure) ? found : [...standard, ...found];
+  if (found.some(({ sure }) => sure)) return found;
+  const library = await librarySources(wanted, found.length > 0);
+  return [...(library.length > 0 ? library : standard), ...found];
+}
+
+/** `hasRival`: the project has something of this name too. */
+async function librarySources({ file, name }: Wanted, hasRival: boolean): Promise<Source[]> {
+  const sure = !hasRival && !(await hasNamesake(file, name));
+  return importedLibrariesWith(file, name).map((module) => ({ origin: { module, name }, sure }));
 }
 
 async function standardSources({ file, name, uses }: Wanted): Promise<Source[]> {
@@ -71,6 +82,7 @@ async function standardSources({ file, name, uses }: Wanted): Promise<Source[]> 
     if (has || hasSome || (has === undefined && isOnlyDotted))
       return [{ origin: { module }, sure: has === true || !hidden }];
   }
+  if (onlyModules.test(name) && members.length === 0 && !isCalled) return [{ origin: { module: name }, sure: !hidden }];
   const alias = usualAlias(name);
   if (alias && members.length > 0 && isOnlyDotted) {
     const has = standardModuleHas(alias.name ? joinModule(alias.module, alias.name) : alias.module, members);

@@ -1,7 +1,15 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { moduleMembers } from '../../members/modules';
 import { correctDefinition } from '../../project-names';
-import { readMessage, suggestedName, type FileEdit, type Replacement, type Rule, type RuleInput } from '../../rule';
+import {
+  readMessage,
+  suggestedName,
+  type FileEdit,
+  type Replacement,
+  type Rule,
+  type RuleFix,
+  type RuleInput,
+} from '../../rule';
 import { scopeOf } from '../../scopes/scopes';
 import { findSlip } from '../../spelling/slip';
 import { answer, edit, isSideFile, replace, type Option } from '../answers';
@@ -54,7 +62,8 @@ export const scriptImportedName: Rule = async (input) => {
     if (forms.length > 0) {
       const isPresent = name === '*' || (offered && hasExport(offered, name));
       const options = forms.map(({ label, reason, sure, mend }) => option(label, reason, sure, mend));
-      return answer(isPresent ? `\`${binding.local}\` is imported in the wrong form` : problem, options);
+      const mended = await answer(isPresent ? `\`${binding.local}\` is imported in the wrong form` : problem, options);
+      return mended && !('choices' in mended) ? withOtherForms(input, site, mended) : mended;
     }
     const isStated = readMessage(failure, messages).name !== undefined;
     const isAbsent = offered
@@ -101,6 +110,25 @@ export const scriptImportedName: Rule = async (input) => {
   }
   return undefined;
 };
+
+/** Adds the failing line's other imports that are surely in the wrong form, or it would fail again in the same way. */
+async function withOtherForms({ codebase, file, line }: RuleInput, failing: Site, fix: RuleFix): Promise<RuleFix> {
+  const used = new Set((await namesIn(file)).filter((use) => use.line === line && !use.binding).map((use) => use.name));
+  const edits = [...(fix.edits ?? [])];
+  let { rootCause } = fix;
+  for (const statement of (await importsOf(file)).filter((other) => other !== failing.statement)) {
+    const binding = statement.bindings.find(({ local }) => used.has(local));
+    const [path] = binding ? await codebase.resolve(file, statement.source.text) : [];
+    const home = path === undefined ? undefined : await codebase.open(path);
+    if (!binding || !home || !isScript(home)) continue;
+    const site = { file, statement, binding };
+    const [form, another] = await formsOf(site, home, await exportsOf(codebase, home), '');
+    if (!form?.sure || another) continue;
+    edits.push(...(await mendAll(codebase, site, path, form.mend)));
+    rootCause += ` Likewise, ${form.reason}.`;
+  }
+  return { ...fix, rootCause, edits };
+}
 
 /** The import that the message names, or those that the failing line uses. */
 async function suspects({ failure, file, line }: RuleInput): Promise<Site[]> {

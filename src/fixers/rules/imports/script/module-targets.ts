@@ -81,7 +81,10 @@ export async function targetsOf(codebase: Codebase, file: SourceFile, statement:
   );
   // The names that it lacks may be a second slip.
   const others = renamed.length > 0 ? renamed : [...new Set([...named, ...beside])];
-  return others.map((other) => ({ path: other, sure: renamed.length > 0 || named.includes(other) }));
+  return others.map((other) => ({
+    path: other,
+    sure: renamed.length > 0 || named.includes(other) || isTypoFor(base, nameOf(other)),
+  }));
 }
 
 /** Those of the files that export every wanted name, and `named` as one of them or as their main export. */

@@ -6,6 +6,7 @@ import { declaredNodePackages } from '../../environment/node-package';
 import type { FileEdit } from '../../rule';
 import type { Occurrence } from '../../scopes/scopes';
 import { edit, isSideFile } from '../answers';
+import { importedLibrariesWith } from '../library-names';
 import { chainAfter, hasNamesake, isUsedAsFunction, membersAfter } from '../uses';
 import { builtInHas, builtInNamed, packageAliases, usualModuleOf } from './known-imports';
 import { exportsOf, hasExport, isModule } from './modules';
@@ -78,6 +79,11 @@ async function builtInSources({ codebase, file, name, uses }: Wanted): Promise<S
 }
 
 async function packageSources({ codebase, file, name, uses }: Wanted): Promise<Source[]> {
+  const libraries = importedLibrariesWith(file, name);
+  if (libraries.length > 0) {
+    const sure = !(await hasNamesake(file, name));
+    return libraries.map((library) => ({ imported: name, module: library, sure }));
+  }
   const module = packageAliases.get(name) ?? name;
   const isListed = (await declaredNodePackages(codebase, foldersAbove(file.path))).has(module);
   const isUsed = membersAfter(file, uses).length > 0 || uses.some((use) => isUsedAsFunction(file, use));

@@ -1,0 +1,46 @@
+import type { SourceFile } from '../../../../context/code/codebase';
+import { childrenOf, field } from '../../../../context/code/nodes';
+import { withSyntaxTree } from '../../../../system/syntax';
+import type { FileEdit, Replacement, Rule } from '../../rule';
+import { editDistance } from '../../spelling/distance';
+import { edit, rangeOf, replace } from '../answers';
+import { hasModuleSyntax } from './modules';
+import { isScript } from './statements';
+
+const failedUse = /is not (?:a function|a constructor|iterable)|\bundefined\b|^modules is not defined/;
+const mayLoseExports = /^(?:exports\s*=|modules\.export|module\.(?!exports\b)[eE]\w+)/m;
+
+/** `module.export = …` or `exports = …`, which leave a CommonJS module with nothing exported. */
+export const lostExports: Rule = async ({ failure, codebase, file }) => {
+  if (!isScript(file) || !failedUse.test(failure.message)) return undefined;
+  const imported = await Promise.all(file.imports.map(({ module }) => codebase.resolve(file, module)));
+  for (const path of [file.path, ...imported.flat()]) {
+    const home = await codebase.open(path);
+    const [first] = home ? await corrections(home) : [];
+    if (!home || !first) continue;
+    const edits: FileEdit[] = [];
+    for (const other of new Set([home, ...(await codebase.mentioning('', home.path, mayLoseExports))]))
+      edits.push(edit(other, ...(await corrections(other))));
+    const written = home.text.slice(first.start, first.end);
+    return { rootCause: `${home.path} sets \`${written}\`, but only \`module.exports\` is exported.`, edits };
+  }
+  return undefined;
+};
+
+async function corrections(file: SourceFile): Promise<Replacement[]> {
+  if (!mayLoseExports.test(file.text) || hasModuleSyntax(file)) return [];
+  const found = await withSyntaxTree(file.path, file.text, (root) => {
+    const assignments = root.descendantsOfType('assignment_expression');
+    const isExporting = assignments.some((node) => field(node, 'left')?.text === 'module.exports');
+    return childrenOf(root).flatMap((statement) => {
+      const [assignment] = childrenOf(statement);
+      const target = assignment?.type === 'assignment_expression' ? field(assignment, 'left') : undefined;
+      const written = /^modules?\.\w+|^exports$/.exec(target?.text ?? '')?.[0];
+      if (!target || written === undefined || isExporting) return [];
+      const isSlip = written === 'exports' || [1, 2].includes(editDistance(written, 'module.exports'));
+      const { start } = rangeOf(target);
+      return isSlip ? [replace({ start, end: start + written.length }, 'module.exports')] : [];
+    });
+  });
+  return found ?? [];
+}

@@ -174,3 +174,15 @@ test.each([
   expect(sections[1].text).toContain(detail);
   expect(sections[1].text).not.toMatch(repeated);
 });
+
+test('a function comes with the comment above it, but not with a long licence', async () => {
+  const licence = padding(() => '// Terms of use', 30);
+  const comment = '/**\n * How many pages the items need.\n */\n';
+  const root = makeFolder({
+    'main.js': `${licence}function main() {\n  return pages(3).length;\n}\n${padding(() => 'void 0;')}${comment}function pages(items) {}\n`,
+  });
+  const { code } = await gather(root, failureAt('javascript', { file: 'main.js', line: 32 }));
+  expect(code).toContain(`${comment}function pages`);
+  expect(code).toContain('function main');
+  expect(code).not.toContain('Terms of use');
+});

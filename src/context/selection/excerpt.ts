@@ -69,6 +69,17 @@ export function excerptOf(file: SourceFile, definition: Definition, rank: number
   return { file, sizes, rank, name: definition.names[0] };
 }
 
+const longestComment = 12;
+
+/** An excerpt's sizes, led by one with the comment above it, which says what a function is meant to do. */
+export function sizesWithComment({ file, sizes, rank }: Excerpt): readonly Span[] {
+  const [whole] = sizes;
+  const isFunction = file.definitions.some(({ kind, start }) => kind === 'function' && start === whole?.start);
+  if (!whole || !isFunction || rank >= ranks.farCaller) return sizes;
+  const start = file.lines.slice(0, whole.start - 1).findLastIndex((text) => !/^\s*(?:#|\/\/|\/?\*)/.test(text)) + 2;
+  return start < whole.start && whole.start - start <= longestComment ? [{ start, end: whole.end }, ...sizes] : sizes;
+}
+
 /** For a method: its class's first line and constructor, which say what the object holds. */
 export function classContext(file: SourceFile, method: Definition | undefined, rank: number): Excerpt[] {
   const owner = method?.parent;

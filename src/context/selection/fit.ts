@@ -3,7 +3,7 @@ import type { SourceFile } from '../code/codebase';
 import type { Span } from '../code/nodes';
 import type { Evidence, EvidenceSection } from '../evidence';
 import { longestOmissionTokens, renderEvidence } from '../render';
-import { ranks, type Excerpt } from './excerpt';
+import { ranks, sizesWithComment, type Excerpt } from './excerpt';
 
 type Shown = ReadonlyMap<SourceFile, readonly Span[]>;
 type LinesOf = (file: SourceFile) => readonly (string | undefined)[];
@@ -28,8 +28,9 @@ function fill(base: Evidence, excerpts: readonly Excerpt[], linesOf: LinesOf, to
     files: [...spans.keys()].map(({ path }) => path),
   });
   const cost = (spans: Shown): number => estimateTokens(renderEvidence({ ...build(spans), omitted: [] }));
-  for (const { file, sizes, along = [] } of excerpts) {
-    for (const span of sizes) {
+  for (const excerpt of excerpts) {
+    const { file, along = [] } = excerpt;
+    for (const span of sizesWithComment(excerpt)) {
       if ([span, ...along].every((part) => isShown(shown, file, part))) break;
       const tried = new Map(shown).set(file, merge(file, [...(shown.get(file) ?? []), ...along, span]));
       if (cost(tried) > tokens) continue;

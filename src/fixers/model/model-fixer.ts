@@ -14,12 +14,11 @@ import { fileNotes, readExtraFiles } from './extra-files';
 import { makePatch } from './make-patch';
 import { requestNotes, verdictNote } from './notes';
 import { analysisTask, editsTask, rewriteTask } from './prompts';
-import { readRewrites, wordsBeforeCode } from './rewrites';
+import { functionsShown, readRewrites, wordsBeforeCode } from './rewrites';
 import { UnusableReply } from './unusable';
 
 /** Where a server tells no size, a short context gives a small model away. */
 const smallModel = { parameters: 5e9, contextTokens: 8_192 };
-const rewriting = { task: rewriteTask, schema: undefined };
 
 /** Analyze, then propose: two plain calls with no tools, and one more for each patch that comes back. */
 export function createModelFixer(model: Model, redactor: Redactor): Fixer {
@@ -73,18 +72,18 @@ async function* propose(
   // Code at the top of a script is in no function, so only an edit can change it.
   const mayRewrite = shown.some((file) => file?.definitions.some(({ kind }) => kind === 'function'));
   isSmall &&= mayRewrite;
+  const rewriting = { task: rewriteTask(functionsShown(shown, evidence)), schema: undefined };
   const verdicts: Note[] = [];
   for (;;) {
     emit({ kind: 'stage', stage: 'propose' });
     const hasNews = verdicts.length + extraFiles.size > 0;
     const cause = { text: 'Your analysis so far:', data: { 'root cause': diagnosis.rootCause } };
-    const isSecondTry = isSmall && verdicts.length > 0;
-    const causes = diagnosis.rootCause === noCause || isSecondTry ? [] : [cause];
+    const causes = diagnosis.rootCause === noCause || isSmall ? [] : [cause];
     const { patch, rootCause } = await asker.ask({
       evidence,
       notes: [...fileNotes(extraFiles), ...revisions, ...causes, ...(isSmall ? verdicts.slice(-1) : verdicts)],
       startsAfresh: isSmall,
-      varied: isSecondTry,
+      varied: isSmall && verdicts.length > 0,
       ...(isSmall ? rewriting : { task: editsTask(hasNews), schema: editsSchema(hasNews, files) }),
       simpler() {
         isSmall = mayRewrite;
@@ -98,11 +97,11 @@ async function* propose(
         const isEdits = rewrites.length === 0 || reply.includes('"edits"');
         const { edits, rootCause }: EditsReply = isEdits
           ? readEdits(reply, files)
-          : { edits: rewrites, rootCause: isSecondTry ? wordsBeforeCode(reply) : undefined };
+          : { edits: rewrites, rootCause: wordsBeforeCode(reply) };
         return { patch: await makePatch(project, edits, redactor), rootCause };
       },
     });
-    if (hasNews && rootCause && rootCause !== diagnosis.rootCause) {
+    if ((hasNews || isSmall) && rootCause && rootCause !== diagnosis.rootCause) {
       diagnosis = { ...diagnosis, rootCause };
       emit({ kind: 'diagnosed', diagnosis });
     }

@@ -27,7 +27,14 @@ ${rootCause}"edits": a list of edits. An edit is an object with these keys:
 Only if needed, an edit may instead have "kind": "create" (with "path" and "text"), "rename" (with "path" and "to") or "delete" (with "path").`;
 }
 
-export const rewriteTask = `Fix the bug. Say in one sentence what must change, then give the whole corrected function in one code block. Add nothing after it.`;
+const mostNamedFunctions = 6;
+
+/** Left to choose, a small model mends the assertion, so it is told which `functions` it may change. */
+export function rewriteTask(functions: readonly string[]): string {
+  const names = functions.map((name) => `\`${name}\``).join(' or ');
+  const where = functions.length > 0 && functions.length <= mostNamedFunctions ? names : 'one of the functions shown';
+  return `The assertions and the inputs are right. The bug is in ${where}. Say in one sentence what that function does wrong, then give the whole corrected function in one code block. Add nothing after it.`;
+}
 
 /** Marks text as data, with a tag that the text cannot close. The text is unchanged, as edits must quote it. */
 export function asData(name: string, text: string): string {

@@ -1,5 +1,7 @@
 import type { Codebase, SourceFile } from '../../context/code/codebase';
 import { readOutline, type Definition } from '../../context/code/outline';
+import { isTestPath } from '../../context/code/test-paths';
+import type { Evidence } from '../../context/evidence';
 import type { Edit } from '../../patch/patch';
 import type { Redactor } from '../../system/redaction';
 import { withoutThoughts } from './reply-text';
@@ -14,6 +16,19 @@ function moveTo(indent: string, lines: readonly string[]): string[] {
 /** Those that are not within a function. */
 function named(definitions: readonly Definition[], wanted: Definition['kind']): Definition[] {
   return definitions.filter(({ kind, names, parent }) => kind === wanted && names[0] && parent?.kind !== 'function');
+}
+
+/** The names of the functions outside tests that the evidence shows. Only plain names, as they go into the instructions. */
+export function functionsShown(files: readonly (SourceFile | undefined)[], { sections }: Evidence): string[] {
+  const code = sections.flatMap(({ kind, text }) => (kind === 'code' ? text : [])).join('\n');
+  const names = files.flatMap((file) =>
+    file && !isTestPath(file.path)
+      ? named(file.definitions, 'function')
+          .filter(({ start }) => code.includes(file.lines[start - 1] ?? ''))
+          .map(({ names: [name = ''] }) => name)
+      : [],
+  );
+  return [...new Set(names)].filter((name) => /^[\w$]{1,60}$/.test(name));
 }
 
 /** What a reply says of its change before it gives the code. */

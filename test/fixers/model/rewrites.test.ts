@@ -52,7 +52,7 @@ test('a model with few parameters tries afresh after a refuted patch, and its ne
   const { result } = await investigateShop([], { ports: { model } });
   expect([result.outcome, result.diagnosis!.rootCause]).toEqual(['verified', 'Divide by 100.']);
   expect(requests.map(({ body }) => body.options.temperature)).toEqual([0.2, 0.2, 0.8]);
-  expect(requests[1]!.text).toContain('The discount is wrong.');
+  expect(requests[1]!.text).toContain('The bug is in `total`.');
   expect(requests[2]!.text).toContain('was tried and did not work');
   expect(requests[2]!.text).not.toMatch(/subtotal - percent|The discount is wrong/);
 });

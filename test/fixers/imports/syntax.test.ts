@@ -44,6 +44,8 @@ describe('mends', () => {
     ['open placeholders', py, 'a = 2.5\nprint(f"{a, so {a:.2f} {{x")\nprint(f"{a:.0f")\n', '2.5, so 2.50 {x\n2'],
     ['an open placeholder', js, 'const a = 1;\nconsole.log(`${a, welcome`);\n', '1, welcome'],
     ['an open call around an iterator', py, 'a = [1, 2]\nb = list(zip(a, a[1:] + a[:1])\nprint(b)\n', '[(1, 2), (2, 1)]'],
+    ['= in a group and in a filter', py, 'a = 1\nif a and (a > 2 or a = 1):\n    print([n for n in (1, 2) if n = a], dict(b=1 if a else 2, c=3))\n', "[1] {'b': 1, 'c': 3}"],
+    ['a comma that a call cannot do without', py, 'a = 1\nprint(hasattr(a "real"))\n', 'True'],
     ['let and new', py, 'let a = new list()\nprint(a)\n', '[]'],
     ['a thin arrow', js, 'console.log([1].map((n) -> n * 2));\n', '[ 2 ]'],
   ])('%s: %s', expectFix);

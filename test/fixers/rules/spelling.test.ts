@@ -14,7 +14,8 @@ test('everyday slips are recognised', () => {
     pirnt/print lne/len recieve/receive seperator/separator adress/address repport/report ValuerEror/ValueError
     mesage/message respnse/response usrName/userName get_usre/get_user calcualte_totl/calculate_total colour/color
     temprature/temperature enviroment/environment MAX_RETREIS/MAX_RETRIES timeoutMS/timeoutMs entry/entries
-    custmer_id/customer_id widht/width averge/average nmae/name reslt/result numbrs/numbers valeu/value`);
+    custmer_id/customer_id widht/width averge/average nmae/name reslt/result numbrs/numbers valeu/value
+    max_retires/max_retries costumers/customers`);
   expect(slips.filter((pair) => !isSlip(pair))).toEqual([]);
 });
 

@@ -2,10 +2,10 @@ import { childrenOf, field, holdsLine, spanOf } from '../../../context/code/node
 import type { SyntaxNode } from '../../../system/syntax';
 import { readCall } from '../code/calls';
 import { lookupsNamed, readLookup, subjectOf, type Lookup, type Space } from '../code/lookups';
-import { functionAround, nodesAtLine, ownNodes, statementOf } from '../code/syntax';
+import { functionAround, nodesAtLine, ownNodes, plainText, statementOf } from '../code/syntax';
 import { nodeAt, occurrenceOf, codeOf, type Code } from '../code/trees';
 import { recordedValue } from '../flow/recorded';
-import { ofKind } from '../flow/values';
+import { itemsOf, ofKind } from '../flow/values';
 import { isPython, readMessage, type RuleInput } from '../rule';
 import { scopeOf } from '../scopes/scopes';
 import type { Miss } from './miss';
@@ -134,6 +134,25 @@ async function namedMisses(input: RuleInput, name: string, space: Space, owner?:
     if (!literal) continue;
     const lookup: Lookup = { node, name, nameNode: literal, receiver, space, form: 'call', isWrite: false };
     return [{ ...(await describe(input, lookup)), owner, isIndirect: true }];
+  }
+  return getterMisses(input, innermost, name, space);
+}
+
+/** In `sorted(rows, key=itemgetter("name"))`, the name is looked up on each of the rows. */
+async function getterMisses(input: RuleInput, code: Code, name: string, space: Space): Promise<Miss[]> {
+  const { flow, line, recording } = input;
+  for (const { node, name: getter, positional } of nodesAtLine(code, line, 'call').map(readCall)) {
+    const nameNode = positional.find((argument) => plainText(argument) === name);
+    const user = node.parent?.type === 'keyword_argument' ? node.parent.parent?.parent : undefined;
+    if (getter !== (space === 'key' ? 'itemgetter' : 'attrgetter') || !nameNode || !user) continue;
+    const {
+      callee,
+      positional: [receiver = field(callee, 'object')],
+    } = readCall(user);
+    if (!receiver) continue;
+    const lookup: Lookup = { node, name, nameNode, receiver, space, form: 'call', isWrite: false };
+    const holders = await itemsOf(await flow.valuesOf(receiver, flow.start(await input.frames())));
+    return [{ lookup, holders, recorded: recordedValue(recording, receiver)?.children?.[0], isIndirect: true }];
   }
   return [];
 }

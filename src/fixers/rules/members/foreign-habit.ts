@@ -2,6 +2,7 @@ import { descendantsOf } from '../../../context/code/nodes';
 import { fillForm } from '../code/forms';
 import { lookupsNamed, readLookup, renameLookup, type Lookup } from '../code/lookups';
 import { codeOf } from '../code/trees';
+import { codesAround } from '../codes-around';
 import type { Value } from '../flow/values';
 import { formOf, pythonHabits, scriptHabits } from '../known/habits';
 import { type FileEdit, type Rule, type RuleInput } from '../rule';
@@ -87,14 +88,19 @@ async function typeOf(input: RuleInput, { lookup, owner, holders, recorded }: Mi
       );
 }
 
-/** The same name across the project, and every other habit in the failing file, on values whose type is known. */
-async function sameHabits({ flow }: RuleInput, failed: Lookup, type: string): Promise<FileEdit[]> {
+/** The same name across the project, and every other habit near the failure, on values whose type is known. */
+async function sameHabits(input: RuleInput, failed: Lookup, type: string): Promise<FileEdit[]> {
+  const { flow } = input;
   const code = codeOf(failed.node);
   const tables = Object.keys(code.isPython ? pythonHabits : scriptHabits);
+  const around = [...new Set([code, ...(await codesAround(input))])];
   const elsewhere = (await flow.trees.mentioning(code, failed.name))
-    .slice(1)
+    .filter((other) => !around.includes(other))
     .flatMap((other) => lookupsNamed(other, failed.name));
-  const here = descendantsOf(code.root, 'attribute', 'member_expression').flatMap((node) => readLookup(node) ?? []);
+
+  const here = around
+    .flatMap(({ root }) => descendantsOf(root, 'attribute', 'member_expression'))
+    .flatMap((node) => readLookup(node) ?? []);
   const siblings = new Set(siblingsOf(failed).map(({ node }) => node.id));
   const edits: FileEdit[] = [];
   for (const lookup of [...here, ...elsewhere]
@@ -103,7 +109,7 @@ async function sameHabits({ flow }: RuleInput, failed: Lookup, type: string): Pr
     const holders = await flow.holdersOf(lookup);
     const known = holders.some(isKnown)
       ? typeOfValues(lookup, holders)
-      : siblings.has(lookup.node.id)
+      : lookup.node.tree === failed.node.tree && siblings.has(lookup.node.id)
         ? type
         : undefined;
     const isOwn = holders.some(

@@ -1,4 +1,4 @@
-import { ancestorOf, field, isField, spanOf } from '../../../context/code/nodes';
+import { ancestorOf, field, isField } from '../../../context/code/nodes';
 import { splitWords } from '../../../context/code/words';
 import { callsNamed, readCall } from '../code/calls';
 import { renameLookup, type Lookup } from '../code/lookups';
@@ -7,7 +7,7 @@ import { codeOf, replace } from '../code/trees';
 import { lookUp } from '../flow/members';
 import { ofKind, originOf } from '../flow/values';
 import { correctDefinition } from '../project-names';
-import { suggestedName, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
+import { suggestedName, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { closestName, type Candidate, type Match } from '../spelling/closest';
 import { isRealWord } from '../spelling/vocabulary';
 import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames, type Use } from '../spelling/weigh';
@@ -15,8 +15,9 @@ import { candidatesFor, isKnown, type Candidates } from './candidates';
 import { missesOf } from './find-miss';
 import type { Miss } from './miss';
 import { movedKey } from './moved-key';
-import { isDefined, sameMistakes, siblingsOf } from './same-mistake';
+import { isDefined, sameMistakes } from './same-mistake';
 import { shapeOf } from './shapes';
+import { silentSlips } from './silent-slips';
 
 const mostMisses = 6;
 
@@ -152,12 +153,11 @@ async function correct(
     if (atSource ?? (isOdd || !isFixed)) return atSource;
   }
   const isTypo = match.kind === 'typo';
-  const same = miss.isIndirect
-    ? await sameArguments(input, lookup)
-    : await sameMistakes(input, { lookup, candidates, meant, isTypo });
+  const passed = miss.isIndirect ? await sameArguments(input, lookup) : [];
+  const same = [...(await sameMistakes(input, { lookup, candidates, meant, isTypo })), ...passed];
   if (!isPlainSlip(match) && same.some(({ isWrite }) => isWrite && !lookup.isWrite)) return undefined;
   const edits = same.map((other) => renameLookup(other, meant));
-  const silent = miss.isIndirect || !candidates.complete ? [] : silentSlips(same, candidates);
+  const silent = miss.isIndirect || !candidates.complete ? [] : await silentSlips(input, same, candidates);
   const also = [...new Set(silent.map(({ name }) => `\`${name}\``))].join(', ');
   return {
     rootCause: `${describeLack(miss)}: ${describeMatch(match, edits.length)}${also && ` The same goes for ${also}.`}`,
@@ -225,21 +225,5 @@ async function sameArguments({ flow }: RuleInput, lookup: Lookup): Promise<Looku
       ...[...keywords.values()].flatMap((item) => field(item, 'value') ?? []),
     ])
     .filter((node) => plainText(node) === name && !node.equals(nameNode));
-  return [lookup, ...others.map((node) => ({ ...lookup, nameNode: node }))];
-}
-
-/** Slips in other names on the same variables, which would never fail: `.get("tax_rate", 0)` beside `taxRate`. */
-function silentSlips(same: readonly Lookup[], { names }: Candidates): { name: string; edit: FileEdit }[] {
-  const siblings = same.slice(0, 10).flatMap(siblingsOf);
-  return siblings.flatMap((lookup) => {
-    const { name, form, call, node } = lookup;
-    const { isPython, file } = codeOf(node);
-    // A second wrong key on the failing line may fail in the very same words, and so look like the first.
-    const isBeside =
-      same[0] !== undefined && node.tree === same[0].node.tree && spanOf(node).start === spanOf(same[0].node).start;
-    const isLoud = call !== undefined || (isPython && (form === 'dot' || (form === 'index' && !isBeside)));
-    if (isLoud || name === same[0]?.name || siblings.some((other) => other.name === name && other.isWrite)) return [];
-    const match = closestName({ name, role: 'value', source: file.text }, names);
-    return match && isPlainSlip(match) ? [{ name, edit: renameLookup(lookup, match.candidate.name) }] : [];
-  });
+  return others.map((node) => ({ ...lookup, nameNode: node }));
 }

@@ -3,7 +3,7 @@ import { splitWords } from '../../../context/code/words';
 import type { RecordedValue } from '../../../failures/recording';
 import type { Lookup } from '../code/lookups';
 import { identifierPattern, statementOf } from '../code/syntax';
-import { codeOf, insertAfter, replace } from '../code/trees';
+import { codeOf, identityOf, insertAfter, replace } from '../code/trees';
 
 import { ofKind, type Value } from '../flow/values';
 import type { FileEdit, RuleAnswer, RuleInput } from '../rule';
@@ -20,6 +20,7 @@ interface Nested {
 }
 
 const deepest = 3;
+const mostKeys = 20;
 /** Nearly everything has these, so an inner one is usually that of another thing: the customer's id is not the order's. */
 const commonKeys = nameSet('id name type title status date description url');
 const envelopes = nameSet(
@@ -50,11 +51,17 @@ export async function movedKey(
       keys.includes(other.name) &&
       !candidates.names.some((known) => known.name === other.name) &&
       all.every((home) => !home.keys.includes(other.name) || home.path.join('.') === path.join('.'));
-    const lookups = [
-      ...new Map(
-        [...same, ...same.slice(0, 10).flatMap(siblingsOf).filter(isMovedToo)].map((item) => [item.node.id, item]),
-      ).values(),
-    ];
+    const found = [...same, ...same.slice(0, 10).flatMap(siblingsOf).filter(isMovedToo)];
+    // The keys that moved with it may be read elsewhere, with a default that hides their absence.
+    for (const key of homes.length === 1 ? keys.filter((other) => !commonKeys.has(other)).slice(0, mostKeys) : []) {
+      const sought = { ...lookup, name: key };
+      if (!isMovedToo(sought)) continue;
+      const others = (
+        await sameMistakes(input, { lookup: sought, candidates, meant: path[0] ?? '', isTypo: false })
+      ).slice(1);
+      if (!others.some(({ isWrite }) => isWrite)) found.push(...others);
+    }
+    const lookups = [...new Map(found.map((item) => [identityOf(item.node), item])).values()];
     if (lookups.some(({ isWrite }) => isWrite)) return undefined;
     changes.push({
       label: `Look in \`${path.join('.')}\``,

@@ -9,6 +9,7 @@ import {
   functionAround,
   hasKeyword,
   holds,
+  ownNodes,
   statementOf,
 } from '../code/syntax';
 import { codeOf, nodeAt, replace } from '../code/trees';
@@ -47,11 +48,28 @@ export const missingSelf: Rule = async (input) => {
     const text = await qualified(input, node);
     if (text) edits.push(replace(node, use.shorthand ? `${name}: ${text}` : text));
   }
+  edits.push(...(await lostAssignments(input, found)));
   return {
     rootCause: `\`${name}\` belongs to the class, so it must be written \`${first}\`${inPlaces(edits.length)}.`,
     edits,
   };
 };
+
+/** The failing Python method's other variables that are set, never read, and named exactly like an attribute. */
+async function lostAssignments(input: RuleInput, { code, node, name, failing }: UndefinedName): Promise<FileEdit[]> {
+  const method = code.isPython ? functionAround(node) : undefined;
+  const edits: FileEdit[] = [];
+  for (const target of method ? ownNodes(method, 'assignment').map((item) => field(item, 'left')) : []) {
+    if (target?.type !== 'identifier' || target.text === name) continue;
+    const uses = code.occurrences.filter(
+      (use) => use.name === target.text && scopeOf(use.name, use.scope) === runnerOf(failing.scope),
+    );
+    const isLost = uses.length > 0 && uses.every(({ binding }) => binding?.kind === 'variable');
+    if (isLost && (await qualified(input, target)) === `self.${target.text}`)
+      edits.push(replace(target, `self.${target.text}`));
+  }
+  return edits;
+}
 
 /** The method whose `self` or `this` a node sees. */
 export function methodAround(node: SyntaxNode): SyntaxNode | undefined {

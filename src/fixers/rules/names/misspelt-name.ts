@@ -1,6 +1,7 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { ancestorOf, field } from '../../../context/code/nodes';
 import { wordPattern } from '../../../context/files/search';
+import { whyNotPatchable } from '../../../context/patchable';
 import { callOf, fits, readSignature } from '../code/calls';
 import { classTypes, functionTypes, lastName } from '../code/syntax';
 import { nodeAt, type Code } from '../code/trees';
@@ -8,8 +9,8 @@ import { globalHasMember, isWellKnownScriptName, scriptGlobals } from '../known/
 import { isWellKnownPythonName, pythonBuiltins } from '../known/python';
 import { moduleMembers } from '../members/modules';
 import { shapeOfClass } from '../members/shapes';
-import { correctDefinition, isImportable, isReadAsProperty } from '../project-names';
-import { isPython, suggestedName, type Rule, type RuleAnswer, type RuleInput } from '../rule';
+import { correctDefinition, filesMentioning, isImportable, isReadAsProperty } from '../project-names';
+import { isPython, suggestedName, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { occurrencesOf, rename } from '../scopes/occurrences';
 import { runnerOf, scopeOf, visibleScopes, type Binding, type Occurrence, type Scope } from '../scopes/scopes';
 import { closestName, type Candidate, type Match } from '../spelling/closest';
@@ -93,7 +94,34 @@ async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
     use.scope === failing.scope || matchAt(use, code, extras)?.candidate.name === meant;
   const strays = match.kind === 'typo' || match.kind === 'style' ? strayAssignments(found, meant) : [];
   const replacements = rename([...unbound.filter(isSame), ...strays], meant, keepsKey);
-  return { rootCause: `\`${name}\` is not defined: ${describeMatch(match, replacements.length)}`, file, replacements };
+  const edits = await sameElsewhere(input, name, meant, extras, keepsKey);
+  const count = replacements.length + edits.flatMap((edit) => edit.replacements).length;
+  return { rootCause: `\`${name}\` is not defined: ${describeMatch(match, count)}`, file, replacements, edits };
+}
+
+/** The same slip in other files, where a handler may swallow it or no run may reach it. */
+async function sameElsewhere(
+  { codebase, file, flow }: RuleInput,
+  name: string,
+  meant: string,
+  extras: readonly Option[],
+  keepsKey: boolean,
+): Promise<FileEdit[]> {
+  const builtIns = extras.filter(({ builtIn }) => builtIn);
+  const edits: FileEdit[] = [];
+  for (const other of await filesMentioning(codebase, file, name)) {
+    const isOpen = other.path !== file.path && !(await whyNotPatchable(codebase.project, other.path));
+    const code = isOpen ? await flow.trees.of(other) : undefined;
+    const uses = code?.occurrences.filter(
+      (use) =>
+        use.name === name &&
+        !use.binding &&
+        !scopeOf(name, use.scope) &&
+        matchAt(use, code, builtIns)?.candidate.name === meant,
+    );
+    if (uses) edits.push({ file: other, replacements: rename(uses, meant, keepsKey) });
+  }
+  return edits;
 }
 
 /** `totl = 0` beside `total` makes a variable that nothing reads, and fails nowhere. */

@@ -35,7 +35,9 @@ export const outerVariable: Rule = async (input) => {
     const use = all.find((other) => other.scope === scope);
     return (use && functionAround(nodeAt(code, use))) ?? [];
   });
-  const edits = [definition, ...definitions].map((node) => declare(node, `${keyword} ${name}`));
+  const edits = [definition, ...definitions].map((node) =>
+    declare(node, `${keyword} ${[name, ...lostAssignments(node, name, home)].join(', ')}`),
+  );
   const isShared = all.some(
     ({ scope, binding }) => !binding && runnerOf(scope) !== inner && scopeOf(name, scope) === home,
   );
@@ -74,6 +76,34 @@ function changesOuter({ name, all, code }: UndefinedName, scope: Scope, home: Sc
   return (
     (bindings.length > 0 || isAugmented) && (!firstRead || bindings.every(({ readyAt }) => readyAt > firstRead.start))
   );
+}
+
+/** The other variables of `home` that a function sets and never reads, which does nothing until they are declared. */
+function lostAssignments(definition: SyntaxNode, besides: string, home: Scope): string[] {
+  const { occurrences } = codeOf(definition);
+  const inside = occurrences.filter(({ start }) => definition.startIndex <= start && start < definition.endIndex);
+  const names = new Set(ownNodes(definition, 'assignment').map((node) => field(node, 'left')?.text ?? ''));
+  return [...names].filter((name) => {
+    const uses = inside.filter((use) => use.name === name);
+    const outer =
+      uses[0] &&
+      visibleScopes(uses[0].scope)
+        .slice(1)
+        .find(({ bindings }) => bindings.has(name));
+    const isDeclared = ownNodes(definition, 'global_statement', 'nonlocal_statement').some((node) =>
+      childrenOf(node).some(({ text }) => text === name),
+    );
+    const isVariable = home.bindings.get(name)?.every(({ kind }) => kind === 'variable');
+    return (
+      name !== besides &&
+      name !== '_' &&
+      outer === home &&
+      isVariable &&
+      !isDeclared &&
+      uses.every(({ binding }) => binding?.kind === 'variable') &&
+      !ownNodes(definition, 'assignment').some((node) => field(node, 'left')?.text === name && field(node, 'type'))
+    );
+  });
 }
 
 /** Puts a statement first in a function, after its docstring. */

@@ -1,6 +1,6 @@
 import { splitWords } from '../../../context/code/words';
 import { editDistance } from './distance';
-import { isListedWord, isRealWord } from './vocabulary';
+import { isListedWord, isRealWord, nameSet } from './vocabulary';
 
 /** How a written name could be a mistake for another. */
 export interface Slip {
@@ -18,6 +18,8 @@ export interface Slip {
 type Edit = { readonly kind: 'swap' | 'double' | 'omit' | 'add' | 'change'; readonly at: number };
 
 const keyboardRows = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm'];
+/** Common typos that spell a word which programs have little use for, each without a last `s`. */
+const wordsByMistake = nameSet('retire/retrie manger/manager costumer/customer sever/server sting/string');
 const soundAlike = ['aeiouy', 'csz', 'ckq', 'mn'];
 
 /** Undefined when the names differ in meaning, not by a slip. `localWords` are words that the code uses elsewhere. */
@@ -67,6 +69,7 @@ function wordSlip(written: string, meant: string, localWords: ReadonlySet<string
   if (Math.min(written.length, meant.length) < 2) return undefined;
   if (isPluralOf(written, meant) || isPluralOf(meant, written)) return { cost: 1, kind: 'plural' };
   if (written.length >= 4 && americanise(written) === americanise(meant)) return { cost: 0.5, kind: 'style' };
+  if (wordsByMistake.has(`${written.replace(/s$/, '')}/${meant.replace(/s$/, '')}`)) return { cost: 0.5, kind: 'typo' };
   const edit = singleEdit(written, meant);
   const isCertain = edit?.kind === 'swap' || edit?.kind === 'double';
   // `repport` could be read as two words, but is not.

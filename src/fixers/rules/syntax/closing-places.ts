@@ -10,6 +10,7 @@ const builtInCounts: readonly (readonly [RegExp, number, number])[] = [
   [/^(?:len|str|float|abs|list|set|tuple|repr|reversed|sorted|sqrt|floor|ceil|Number|String|join|append)$/, 1, 1],
   [/^(?:round|sum|int|get|enumerate|parseInt)$/, 1, 2],
   [/^range$/, 1, 3],
+  [/^(?:isinstance|issubclass|hasattr|getattr|setattr|replace|divmod)$/, 2, 3],
   [/^(?:min|max)$/, 1, Infinity],
   [/^(?:print|log)$/, 0, Infinity],
 ];
@@ -96,7 +97,7 @@ function innerPlaces(source: Broken, outer: Token, inside: readonly Token[]): To
 }
 
 /** How many arguments the function before a `(` takes, if the file defines it or it is built in. */
-function argumentCounts(source: Broken, opener: Token): { fewest: number; most: number } | undefined {
+export function argumentCounts(source: Broken, opener: Token): { fewest: number; most: number } | undefined {
   const { tokens } = source;
   const name = nameBefore(source, opener);
   const at = tokens.findIndex(

@@ -1,7 +1,9 @@
 import { insert } from '../imports/answers';
+import { argumentCounts } from './closing-places';
 import {
   closerOf,
   isCloser,
+  outermost,
   pythonKeywords,
   scriptKeywords,
   sure,
@@ -11,7 +13,8 @@ import {
 } from './tokens';
 
 /** Two items of a list, call, dictionary or object with nothing between them, at the line that the error names. */
-export function missingComma({ tokens, isPython, line }: Broken): Repair | undefined {
+export function missingComma(source: Broken): Repair | undefined {
+  const { tokens, isPython, line } = source;
   const keywords = isPython ? pythonKeywords : scriptKeywords;
   const isValue = ({ kind, text }: Token): boolean => kind !== 'mark' && !keywords.has(text);
   const open: number[] = [];
@@ -48,7 +51,8 @@ export function missingComma({ tokens, isPython, line }: Broken): Repair | undef
     const isSpaced = /\s['"]$/.test(previous.text) || /^['"]\s/.test(token.text);
     const mayBeJoin =
       text.length === 1 && opener.text === '(' && (isSpaced || !/^(?:print|log)$/.test(owner?.text ?? ''));
-    if (isKey || (!isGroup && (token.isFirst || !mayBeJoin))) return sure(fault, comma);
+    if (isKey || (!isGroup && (token.isFirst || !mayBeJoin || lacksArgument(source, opener))))
+      return sure(fault, comma);
     const ways = [
       { label: 'Put a comma between them', replacements: [comma] },
       { label: 'Join them with `+`', replacements: [insert(previous.end, ' +')] },
@@ -56,4 +60,13 @@ export function missingComma({ tokens, isPython, line }: Broken): Repair | undef
     return { fault: `nothing stands between \`${previous.text}\` and \`${token.text}\``, ways };
   }
   return undefined;
+}
+
+/** Whether a call, as written, has fewer arguments than its function needs. */
+function lacksArgument(source: Broken, opener: Token): boolean {
+  const rest = source.tokens.slice(source.tokens.indexOf(opener));
+  let depth = 0;
+  const end = rest.findIndex((token) => (depth += closerOf.has(token.text) ? 1 : isCloser(token) ? -1 : 0) === 0);
+  const count = outermost(rest.slice(1, end)).filter(({ text }) => text === ',').length + 1;
+  return count < (argumentCounts(source, opener)?.fewest ?? 0);
 }

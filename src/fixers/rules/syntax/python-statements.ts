@@ -1,6 +1,16 @@
 import { insert, replace } from '../imports/answers';
 import type { Replacement } from '../rule';
-import { logicalLines, outermost, pythonKeywords, sure, type Broken, type Repair, type Token } from './tokens';
+import {
+  closerOf,
+  isCloser,
+  logicalLines,
+  outermost,
+  pythonKeywords,
+  sure,
+  type Broken,
+  type Repair,
+  type Token,
+} from './tokens';
 
 type Check = (line: readonly Token[], next: Token | undefined, source: Broken) => Replacement[];
 
@@ -93,15 +103,34 @@ function assignmentInCondition(line: readonly Token[], _: Token | undefined, { t
       ? []
       : own.slice(start + 1);
   const end = condition.findIndex(({ text }) => text === ':' || text === 'else');
-  const signs = condition.slice(0, end < 0 ? undefined : end).filter(({ text }) => text === '=');
+  const bare = condition.slice(0, end < 0 ? undefined : end).filter(({ text }) => text === '=');
+  const signs = bare.length > 0 ? bare : enclosedSigns(line, start === 0);
   // `while line = read():` means an assignment, above all when nothing else gives `line` a value.
   const name = line[line.findIndex((token) => token === signs[0]) - 1];
   const isNew =
     name?.kind === 'word' &&
     tokens.find(({ text }) => text === name.text) === name &&
     line[line.indexOf(name) - 1]?.text !== '.';
-  const readsNext = first?.text === 'while' && line.some(({ text }, index) => text === '(' && index > 2);
+  const readsNext =
+    first?.text === 'while' &&
+    line.some(({ text }, index) => text === '(' && index > 2 && !/^(?:and|or|not)$/.test(line[index - 1]?.text ?? ''));
   return isNew || readsNext ? [] : signs.map((sign) => replace(sign, '=='));
+}
+
+/** Each `=` in the filter of a comprehension, or in parentheses that only group part of a condition. */
+function enclosedSigns(line: readonly Token[], isCondition: boolean): Token[] {
+  const open: boolean[] = [];
+  return line.filter((token, index) => {
+    if (closerOf.has(token.text))
+      open.push(
+        isCondition &&
+          token.text === '(' &&
+          /^(?:if|elif|while|assert|and|or|not|\()$/.test(line[index - 1]?.text ?? ''),
+      );
+    else if (isCloser(token)) open.pop();
+    else if (open.length > 0 && /^(?:if|else|lambda|,)$/.test(token.text)) open[open.length - 1] = token.text === 'if';
+    return token.text === '=' && open.at(-1);
+  });
 }
 
 function printStatement(line: readonly Token[]): Replacement[] {

@@ -11,7 +11,9 @@ import {
   type RuleInput,
 } from '../../rule';
 import { scopeOf } from '../../scopes/scopes';
+import { closestName } from '../../spelling/closest';
 import { findSlip } from '../../spelling/slip';
+import { isPlainSlip } from '../../spelling/weigh';
 import { answer, edit, isSideFile, replace, type Option } from '../answers';
 import { nearExports } from '../export-fit';
 import { nearNames } from '../likeness';
@@ -106,7 +108,8 @@ export const scriptImportedName: Rule = async (input) => {
         ),
       );
     }
-    return answer(problem, options);
+    const mended = await answer(problem, options);
+    return mended && !('choices' in mended) ? withOtherSlips(input, site, offered, mended) : mended;
   }
   return undefined;
 };
@@ -126,6 +129,28 @@ async function withOtherForms({ codebase, file, line }: RuleInput, failing: Site
     if (!form?.sure || another) continue;
     edits.push(...(await mendAll(codebase, site, path, form.mend)));
     rootCause += ` Likewise, ${form.reason}.`;
+  }
+  return { ...fix, rootCause, edits };
+}
+
+/** Adds the misspelt names of the same `require`, which are merely undefined and may fail nowhere. */
+async function withOtherSlips(
+  { codebase, file }: RuleInput,
+  { statement, binding: failing }: Site,
+  offered: Exports | undefined,
+  fix: RuleFix,
+): Promise<RuleFix> {
+  if (statement.kind !== 'require' || !offered?.complete) return fix;
+  const [path] = await codebase.resolve(file, statement.source.text);
+  const edits = [...(fix.edits ?? [])];
+  let { rootCause } = fix;
+  for (const binding of statement.bindings.filter((other) => other !== failing)) {
+    const match = closestName({ name: binding.imported, role: 'type', source: file.text }, offered.names);
+    if (!match || !isPlainSlip(match) || statement.bindings.some(({ imported }) => imported === match.candidate.name))
+      continue;
+    const meant = match.candidate.name;
+    edits.push(...(await mendAll(codebase, { file, statement, binding }, path, (site) => renameBinding(site, meant))));
+    rootCause += ` Likewise, \`${binding.imported}\` is \`${meant}\`.`;
   }
   return { ...fix, rootCause, edits };
 }

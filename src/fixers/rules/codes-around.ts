@@ -1,0 +1,12 @@
+import type { Code } from './code/trees';
+import type { RuleInput } from './rule';
+
+const mostFiles = 12;
+
+/** The files of the failure's frames, and those that they import. */
+export async function codesAround({ codebase, flow, frames }: RuleInput): Promise<Code[]> {
+  const running = [...new Set((await frames()).map(({ file }) => file))];
+  const imported = await Promise.all(running.slice(0, mostFiles).map((file) => codebase.neighbours(file)));
+  const files = [...new Set([...running, ...imported.flat()])].slice(0, mostFiles);
+  return (await Promise.all(files.map((file) => flow.trees.of(file)))).filter((code) => code !== undefined);
+}

@@ -1,0 +1,56 @@
+import { descendantsOf, spanOf } from '../../../context/code/nodes';
+import { splitWords } from '../../../context/code/words';
+import { lookupTypes, readLookup, renameLookup, type Lookup } from '../code/lookups';
+import { codeOf, identityOf, type Code } from '../code/trees';
+import { codesAround } from '../codes-around';
+import type { FileEdit, RuleInput } from '../rule';
+import { closestName } from '../spelling/closest';
+import { isPlainSlip } from '../spelling/weigh';
+import type { Candidates } from './candidates';
+import { sameMistakes, siblingsOf } from './same-mistake';
+
+/**
+ * Slips in other names of the same value, which would never fail: `.get("tax_rate", 0)` beside `taxRate`.
+ * `same` starts with the lookup that failed.
+ */
+export async function silentSlips(
+  input: RuleInput,
+  same: readonly Lookup[],
+  candidates: Candidates,
+): Promise<{ name: string; edit: FileEdit }[]> {
+  const [failed] = same;
+  if (!failed) return [];
+  const siblings = same.slice(0, 10).flatMap(siblingsOf);
+  // A value of the project's is handed to other functions and files, which a built-in one's names say nothing of.
+  const own = candidates.names.filter(({ builtIn }) => !builtIn);
+  const farther = own.length > 0 ? (await codesAround(input)).flatMap(lookupsIn) : [];
+  const suspects = [...siblings, ...farther].filter((item) => item.space === failed.space && isSilent(item, failed));
+  const seen = new Set([failed.name]);
+  const slips: { name: string; edit: FileEdit }[] = [];
+  for (const suspect of suspects) {
+    const { name } = suspect;
+    if (seen.has(name)) continue;
+    seen.add(name);
+    const written = { name, role: 'value', source: codeOf(suspect.node).file.text } as const;
+    const match = closestName(written, siblings.includes(suspect) ? candidates.names : own);
+    // Of several words, `Unit Price` and `unit_price` are not a class and its instance.
+    const isRecased = match?.kind === 'capital' && !match.candidate.callable && splitWords(name).length > 1;
+    if (!match || !(isPlainSlip(match) || isRecased) || candidates.names.some((other) => other.name === name)) continue;
+    const meant = match.candidate.name;
+    const others = await sameMistakes(input, { lookup: { ...failed, name }, candidates, meant, isTypo: false });
+    const found = [...siblings.filter((other) => other.name === name), ...others.slice(1)];
+    const lookups = [...new Map(found.map((lookup) => [identityOf(lookup.nameNode), lookup])).values()];
+    if (lookups.some(({ isWrite }) => isWrite)) continue;
+    slips.push(...lookups.map((lookup) => ({ name, edit: renameLookup(lookup, meant) })));
+  }
+  return slips;
+}
+
+function isSilent({ node, form, call }: Lookup, failed: Lookup): boolean {
+  // A second wrong key on the failing line may fail in the very same words, and so look like the first.
+  const isBeside = node.tree === failed.node.tree && spanOf(node).start === spanOf(failed.node).start;
+  return !call && !(codeOf(node).isPython && (form === 'dot' || (form === 'index' && !isBeside)));
+}
+
+const lookupsIn = ({ root }: Code): Lookup[] =>
+  descendantsOf(root, ...lookupTypes).flatMap((node) => readLookup(node) ?? []);

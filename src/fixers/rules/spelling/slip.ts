@@ -89,6 +89,9 @@ function wordSlip(written: string, meant: string, localWords: ReadonlySet<string
   }
   if (isCertain) return Math.max(written.length, meant.length) >= 3 ? { cost: 0.5, kind: 'typo' } : undefined;
   if (localWords.has(written)) return undefined;
+  // A long word that the code uses elsewhere is as good as a listed one.
+  if (edit?.kind === 'omit' && meant.length >= 6 && localWords.has(meant) && /[^xyz]$/.test(meant))
+    return { cost: 1, kind: 'typo' };
   if (edit) return isLikelyEdit(edit, written, meant) ? { cost: 1, kind: 'typo' } : undefined;
   // A different start or ending usually changes the meaning: encrypt and decrypt, employer and employee.
   const sameEnds = written.slice(0, 2) === meant.slice(0, 2) && written.at(-1) === meant.at(-1);

@@ -12,7 +12,7 @@ import type { Miss } from './miss';
 import { suspectsOf } from './suspects';
 
 const attributeMessages = [
-  /^(?:type object '(?<owner>[\w.]+)'|'(?<owner2>(?!NoneType)[\w.]+)' object|module '(?<owner3>[\w.]+)') has no attribute '(?<name>[^']+)'/,
+  /^(?:type object '(?<owner>[\w.]+)'|'(?<owner2>(?!NoneType)[\w.]+)' object|(?:partially initialized )?module '(?<owner3>[\w.]+)'(?: from '[^']*')?) has no attribute '(?<name>[^']+)'/,
   /Property '(?<name>[^']+)' does not exist on type '(?<owner>[^']+)'/,
 ];
 const excessKey =

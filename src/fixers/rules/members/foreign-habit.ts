@@ -38,7 +38,7 @@ export const foreignHabit: Rule = async (input) => {
       continue;
     const edits = [first, ...(await sameHabits(input, lookup, type))];
     const language = codeOf(lookup.node).isPython ? 'Python' : 'JavaScript';
-    const form = formOf(habitsOf(lookup, type), lookup.name, lookup.call?.positional.length) ?? '';
+    const form = formFor(lookup, type) ?? '';
     const shown = form.replace(/^\./, '').replaceAll('$1', 'a').replaceAll('$2', 'b').replaceAll('$', 'value');
     return {
       rootCause: `\`${lookup.name}\` is another language's habit: ${language} writes \`${shown}\`${edits.length > 1 ? ` (and ${edits.length - 1} more of the kind)` : ''}.`,
@@ -51,10 +51,19 @@ export const foreignHabit: Rule = async (input) => {
 const habitsOf = ({ node }: Lookup, type: string): Readonly<Record<string, string>> | undefined =>
   (codeOf(node).isPython ? pythonHabits : scriptHabits)[type];
 
+function formFor(lookup: Lookup, type: string): string | undefined {
+  const { name, call, node } = lookup;
+  const habits = habitsOf(lookup, type);
+  const form = formOf(habits, name, call?.positional.length);
+  if (form !== undefined || call || !codeOf(node).isPython || type === 'dict') return form;
+  // Python binds a method that is only read, as in `add = rows.append`.
+  return [0, 1].map((count) => formOf(habits, name, count)).find((other) => other?.startsWith('.'));
+}
+
 function rewrite(lookup: Lookup, type: string): FileEdit | undefined {
-  const { call, name, node, receiver, isWrite, form: syntax } = lookup;
+  const { call, node, receiver, isWrite, form: syntax } = lookup;
   const isPlain = syntax === 'dot' && !isWrite && !call?.isSpread && !call?.keywords.size;
-  const form = isPlain ? formOf(habitsOf(lookup, type), name, call?.positional.length) : undefined;
+  const form = isPlain ? formFor(lookup, type) : undefined;
   if (form === undefined) return undefined;
   if (form.startsWith('.')) return renameLookup(lookup, form.slice(1));
   if (!call && /^\$\.\w+$/.test(form)) return renameLookup(lookup, form.slice(2));

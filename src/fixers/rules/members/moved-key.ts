@@ -51,7 +51,7 @@ export async function movedKey(
       keys.includes(other.name) &&
       !candidates.names.some((known) => known.name === other.name) &&
       all.every((home) => !home.keys.includes(other.name) || home.path.join('.') === path.join('.'));
-    const found = [...same, ...same.slice(0, 10).flatMap(siblingsOf).filter(isMovedToo)];
+    const found = [...same.filter(isOnValue), ...same.slice(0, 10).flatMap(siblingsOf).filter(isMovedToo)];
     // The keys that moved with it may be read elsewhere, with a default that hides their absence.
     for (const key of homes.length === 1 ? keys.filter((other) => !commonKeys.has(other)).slice(0, mostKeys) : []) {
       const sought = { ...lookup, name: key };
@@ -59,7 +59,7 @@ export async function movedKey(
       const others = (
         await sameMistakes(input, { lookup: sought, candidates, meant: path[0] ?? '', isTypo: false })
       ).slice(1);
-      if (!others.some(({ isWrite }) => isWrite)) found.push(...others);
+      if (!others.some(({ isWrite }) => isWrite)) found.push(...others.filter(isOnValue));
     }
     const lookups = [...new Map(found.map((item) => [identityOf(item.node), item])).values()];
     if (lookups.some(({ isWrite }) => isWrite)) return undefined;
@@ -86,6 +86,9 @@ export async function movedKey(
     edits: change.edits,
   };
 }
+
+/** The text that is given to `itemgetter` has no place for a path of keys. */
+const isOnValue = ({ node }: Lookup): boolean => node.type !== 'string';
 
 async function nestedIn(holders: readonly Value[], path: readonly string[]): Promise<Nested[]> {
   const found: Nested[] = [];

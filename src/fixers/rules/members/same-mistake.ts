@@ -1,6 +1,7 @@
 import { descendantsOf } from '../../../context/code/nodes';
+import { callsNamed } from '../code/calls';
 import { lookupsNamed, lookupTypes, readLookup, subjectOf, type Lookup } from '../code/lookups';
-import { functionAround, statementOf } from '../code/syntax';
+import { functionAround, plainText, statementOf } from '../code/syntax';
 import { codeOf, identityOf, occurrenceOf, type Code } from '../code/trees';
 import { originOf } from '../flow/values';
 import type { RuleInput } from '../rule';
@@ -53,6 +54,13 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     const isOther = lookup.space === failed.space && identityOf(lookup.nameNode) !== identityOf(failed.nameNode);
     if (isOther && (await isSame(lookup))) same.push(lookup);
   }
+  const getter = failed.space === 'key' ? 'itemgetter' : 'attrgetter';
+  const passed = codes
+    .filter(({ file }) => file.text.includes(getter))
+    .flatMap((code) => callsNamed(code, getter).flatMap(({ positional }) => positional))
+    .filter((node) => plainText(node) === name && !node.equals(failed.nameNode));
+  if (passed.length > 0 && !(await (defined ??= isDefined(input, codes, name))))
+    same.push(...passed.map((node): Lookup => ({ ...failed, node, nameNode: node, form: 'call', isWrite: false })));
   return same;
 }
 

@@ -8,9 +8,17 @@ export const longestOmissionTokens = 100;
 // Titles and notes hold file names, which may hold line breaks.
 const oneLine = (text: string): string => text.replace(/[\r\n\u2028\u2029]+/g, ' ');
 
+/** A further part of the same file is not named again, which leaves room for more code. */
+function headingOf(title: string, previous = ''): string {
+  const [, file, lines] = /^(.+, )(lines? [\d-]+)$/.exec(title) ?? [];
+  return file && previous.startsWith(`${file}line`) ? `### ${lines}` : `## ${oneLine(title)}`;
+}
+
 /** The text for a prompt, as Markdown. */
 export function renderEvidence({ sections, notes, omitted }: Evidence): string {
-  const blocks = sections.map(({ title, text }) => `## ${oneLine(title)}\n${fence(text)}`);
+  const blocks = sections.map(
+    ({ title, text }, index) => `${headingOf(title, sections[index - 1]?.title)}\n${fence(text)}`,
+  );
   if (notes.length > 0) blocks.push(['## Notes', ...notes.map((note) => `- ${oneLine(note)}`)].join('\n'));
   if (omitted.length > 0) blocks.push(describeOmissions(omitted));
   return blocks.join('\n\n');

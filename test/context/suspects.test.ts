@@ -53,6 +53,25 @@ describe('with a spectrum', () => {
     expect(notes[0]).toContain('5 passing tests ran: step7 in app.py');
   });
 
+  it('is not misled by code that only the first test of each run needs', async () => {
+    const later = everything.filter((line) => line !== 30);
+    const suite = [everything, ...range(1, 20).map((n) => later.filter((line) => n < 4 || line !== 50))];
+    const tests = [run(true, everything), ...suite.map((lines) => run(false, lines, { isFromSuite: true }))];
+    expect((await shown({ 'app.py': steps }, tests)).notes[0]).toContain('passing tests ran: step12 in app.py');
+  });
+
+  it('prefers the constructor of a class that the message quotes, and names a file once', async () => {
+    const cart =
+      'class Cart:\n    def fill(self):\n        self.first = 1\n    def __init__(self):\n        self.other = 2\n';
+    const root = makeFolder({ 'test_app.py': test, 'app.py': steps + cart });
+    const spectrum = { tests: [run(true, range(1, 245)), run(false, [1])], loading: new Map() };
+    const lacking = { ...failure, message: "'Cart' object has no attribute 'size'" };
+    const { notes, text } = await gather(root, lacking, { cwd: root, tokenBudget: 700, suspects: { spectrum } });
+    expect(notes[0]).toContain('passing tests ran: __init__ in app.py');
+    expect(text.match(/^#+ .*lines? \d+/gm)!.filter((heading) => heading.includes(' app.py'))).toHaveLength(1);
+    expect(text).toMatch(/^### lines \d+-245$/m);
+  });
+
   it('prefers what the test calls, and what that calls', async () => {
     const app = `${steps}def run(x):\n    return step7(x)\n`;
     expect((await shown({ 'app.py': app }, [run(true, range(1, 242))])).code).toContain('x * 7 +');

@@ -1,5 +1,5 @@
 import type { LineWeights } from './line-weights';
-import { identifiersIn, textAt, type Unit } from './units';
+import { identifiersIn, isConstructor, textAt, type Unit } from './units';
 
 const mostHops = 3;
 const mostNamesakes = 4;
@@ -13,8 +13,7 @@ export function followCalls(units: readonly Unit[], ran: LineWeights, origin: st
   for (const unit of units) {
     const { definition, file, lines } = unit;
     if (definition?.kind !== 'function' || !lines.some((line) => ran.at(file.path, line) > 0)) continue;
-    const isConstructor = definition.names.some((name) => /^(?:__init__|__new__|constructor)$/.test(name));
-    for (const name of (isConstructor ? definition.parent?.names : definition.names) ?? []) {
+    for (const name of (isConstructor(definition) ? definition.parent?.names : definition.names) ?? []) {
       byName.set(name, [...(byName.get(name) ?? []), unit]);
     }
   }

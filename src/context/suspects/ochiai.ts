@@ -26,6 +26,19 @@ export function findFailingTest({ tests }: Spectrum, failure: Failure, spots: re
 }
 
 /**
+ * Tells the lines that fill a cache: in the command and in the suite alike, only the first test to enter their file ran
+ * them. The later tests rely on them without running them.
+ */
+function setUpLines(tests: readonly TestRun[], failing: LineWeights): (path: string, line: number) => boolean {
+  const runs = [tests.filter(({ isFromSuite }) => !isFromSuite), tests.filter(({ isFromSuite }) => isFromSuite)];
+  const byFile = new Map(
+    [...failing.keys()].map((path) => [path, runs.map((run) => run.flatMap(({ lines }) => lines.get(path) ?? []))]),
+  );
+  return (path, line) =>
+    byFile.get(path)?.every(([first, ...later]) => first?.has(line) && !later.some((own) => own.has(line))) ?? false;
+}
+
+/**
  * Each line that a failing test ran, weighed by the square of Ochiai's score, up to a constant: its failing runs times
  * the share of its runs that failed. That share is surer the more failures it rests on, and then counts for more.
  */
@@ -43,11 +56,16 @@ export function ochiaiWeights({ tests }: Spectrum, target: TestRun): LineWeights
       for (const line of wanted ? own : []) if (wanted?.has(line)) passing.put(path, line, passing.at(path, line) + 1);
     }
   }
+  const passingByFile = new Map(
+    [...failing.keys()].map((path) => [path, tests.filter(({ failed, lines }) => !failed && lines.has(path)).length]),
+  );
+  const isSetUp = setUpLines(tests, failing);
   const weights = new LineWeights();
   for (const [path, lines] of failing) {
     for (const [line, failures] of lines) {
       const share = target.lines.get(path)?.has(line) ? 1 : otherFailureWeight;
-      const failedShare = failures / (failures + passing.at(path, line));
+      const passes = Math.max(passing.at(path, line), isSetUp(path, line) ? (passingByFile.get(path) ?? 0) / 2 : 0);
+      const failedShare = failures / (failures + passes);
       weights.put(path, line, share * failures * failedShare ** (1 + Math.log(Math.max(failures, 1)) / 2));
     }
   }

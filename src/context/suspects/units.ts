@@ -32,6 +32,10 @@ function proseLines({ path, lines }: SourceFile): boolean[] {
   });
 }
 
+export function isConstructor(definition: Definition | undefined): boolean {
+  return definition?.names.some((name) => /^(?:__init__|__new__|constructor)$/.test(name)) ?? false;
+}
+
 export function isCode(text: string): boolean {
   return /[\p{L}\p{N}]/u.test(text) && !comment.test(text);
 }

@@ -11,7 +11,7 @@ import { LineWeights } from './line-weights';
 import { discountCleared, findFailingTest, ochiaiWeights, raisingWeights } from './ochiai';
 import type { Suspects } from './suspects';
 import { filesWithTerms, fitToTerms, readTerms, TermFinder } from './terms';
-import { identifiersIn, textAt, unitsOf, type Unit } from './units';
+import { identifiersIn, isConstructor, textAt, unitsOf, type Unit } from './units';
 
 export interface WeighedLines {
   readonly units: readonly Unit[];
@@ -20,7 +20,7 @@ export interface WeighedLines {
 
 const mostFiles = { executed: 60, named: 12, changed: 12, imported: 20 };
 /** How many times over each sign multiplies a line's weight, at its strongest. */
-const boosts = { words: 3, calls: 2, namesake: 1, changed: 8, raised: 10 };
+const boosts = { words: 3, calls: 2, namesake: 1, changed: 8, raised: 10, builder: 4 };
 /** The weight that a sign gives to a line which no test ran, where the most suspect line that ran has 1. */
 const unexecuted = { words: 0.15, changed: 0.6 };
 const testCodeShare = 0.03;
@@ -85,6 +85,9 @@ export async function weighLines(
   const fits = fitToTerms(units, finder);
   const nearness = followCalls(units, ran, origin);
 
+  // As in "'Cart' object has no attribute": what an object lacks was not set when it was built.
+  const quoted = new Set(failure.message.slice(0, 500).match(/(?<=['`])[\w$]+(?=['`])/g));
+
   const weights = new LineWeights();
   for (const unit of units) {
     const { file, lines, definition } = unit;
@@ -93,6 +96,7 @@ export async function weighLines(
       (1 + boosts.words * (fits.get(unit) ?? 0)) *
       (1 + boosts.calls * (nearness.get(unit) ?? 0)) *
       (1 + boosts.namesake * Number(isNamesake)) *
+      (1 + boosts.builder * Number(isConstructor(definition) && quoted.has(definition?.parent?.names[0] ?? ''))) *
       (isTestPath(file.path) ? testCodeShare : 1) *
       (definition?.kind === 'function' ? 1 : loadingShare);
     // The first line of a function also runs when the function is only defined.

@@ -71,6 +71,7 @@ test('the code action fixes a typo with no model, and the program then runs', as
   await bench.click('Accept');
   await bench.sees('Applied and saved.');
   expect(bench.read('action.py')).toBe(pythonTypo.replace('subtotl', 'subtotal'));
+  await editor.page.locator('.squiggly-error').waitFor({ state: 'detached' });
   expect(await editor.runInTerminal('python action.py')).toBe(0);
   expect(await editor.terminalText()).toContain('total 6');
   await bench.statusItem().waitFor({ state: 'hidden' });

@@ -20,6 +20,7 @@ export class Markers implements vscode.Disposable {
   private readonly status = vscode.window.createStatusBarItem('tracefix.failures', vscode.StatusBarAlignment.Left);
   private readonly diagnostics = vscode.languages.createDiagnosticCollection('tracefix');
   private readonly markers = new WeakMap<Capture, Marker | null>();
+  private readonly mended = new WeakSet<Capture>();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly refreshSoon = throttle(150, () => void this.refresh());
   private readonly subscriptions: vscode.Disposable[];
@@ -40,6 +41,13 @@ export class Markers implements vscode.Disposable {
 
   markerOf(entry: Entry): Marker | undefined {
     return this.markers.get(entry.capture) ?? undefined;
+  }
+
+  /** A mended line is no longer marked. The failure stays listed until its command passes, and a new crash marks it again. */
+  setMended(capture: Capture, isMended: boolean): void {
+    if (isMended) this.mended.add(capture);
+    else this.mended.delete(capture);
+    this.refreshSoon();
   }
 
   entriesAt(uri: vscode.Uri, range: vscode.Range): Entry[] {
@@ -74,7 +82,7 @@ export class Markers implements vscode.Disposable {
     this.diagnostics.set(
       this.inbox.entries.flatMap((entry): [vscode.Uri, vscode.Diagnostic[]][] => {
         const marker = this.markerOf(entry);
-        return marker ? [[marker.uri, [diagnosticFor(entry, marker)]]] : [];
+        return marker && !this.mended.has(entry.capture) ? [[marker.uri, [diagnosticFor(entry, marker)]]] : [];
       }),
     );
     this.changed.fire();

@@ -48,7 +48,7 @@ export class PanelController implements vscode.Disposable {
     private readonly markers: Markers,
     private readonly kept: KeptFailures,
     private readonly saved: SavedList,
-    private readonly services: Omit<ReviewServices, 'onChange' | 'onSaved' | 'tray'>,
+    private readonly services: Omit<ReviewServices, 'onChange' | 'onSaved' | 'onMended' | 'tray'>,
   ) {
     this.panel = new Panel(
       extensionUri,
@@ -107,7 +107,8 @@ export class PanelController implements vscode.Disposable {
     const onSaved = ({ id }: SavedInvestigation): void => {
       if (this.review === review) void this.attempt(() => this.saved.setOpen({ id, key: review.view.key }));
     };
-    const services = { ...this.services, tray: this.tray, onChange: this.panel.refresh, onSaved };
+    const onMended = (isMended: boolean): void => this.markers.setMended(subject.capture, isMended);
+    const services = { ...this.services, tray: this.tray, onChange: this.panel.refresh, onSaved, onMended };
     const review = new Review(subject, services, saved);
     const earlier = this.review;
     earlier?.dispose();

@@ -24,6 +24,8 @@ export interface ReviewServices extends RunPlanServices, InquiryServices {
   readonly documents: ReadOnlyDocuments;
   readonly onChange: () => void;
   readonly onSaved: (record: SavedInvestigation) => void;
+  /** Told whether a verified fix is in the files, after Accept and after Undo. */
+  readonly onMended: (isMended: boolean) => void;
 }
 
 export interface Reopened {
@@ -139,6 +141,11 @@ export class Review implements vscode.Disposable {
     void this.stop();
   }
 
+  private reportMended(): void {
+    const { phase, verdict } = this.state.shown;
+    this.services.onMended(phase === 'accepted' && verdict?.outcome === 'verified');
+  }
+
   private async decide(message: ReviewMessage): Promise<void> {
     const { subject, state, inquiry, work } = this;
     const { phase, task, steps, choices } = state.shown;
@@ -147,9 +154,10 @@ export class Review implements vscode.Disposable {
       case 'accept':
         if (phase === 'review' && task !== 'ownChanges')
           await work.run((engine) => accept(engine, subject, state), phase);
-        return;
+        return this.reportMended();
       case 'undo':
-        return work.run((engine) => undo(engine, subject, state), phase);
+        await work.run((engine) => undo(engine, subject, state), phase);
+        return this.reportMended();
       case 'reject':
         if (choices.length === 0) return state.update({ phase: 'rejected', problem: null });
         state.patch = null;

@@ -92,6 +92,8 @@ export interface ReviewView {
   readonly verdict: VerdictView | null;
   /** The project has changed since the verdict. */
   readonly stale: boolean;
+  /** Accept is under way, which takes a while if opening a file starts a language server. */
+  readonly applying?: boolean;
   /** The new test that is the verdict's proof. */
   readonly regressionTest: string | null;
   readonly conversation: readonly { readonly question: string; readonly answer: string }[];

@@ -92,7 +92,9 @@ function Buttons({ review, onRevise }: { review: ReviewView; onRevise: () => voi
   return (
     <div class="buttons">
       {hasPatch && stale && button('verifyAgain', 'Verify again', 'primary')}
-      {hasPatch && isProposal && button('accept', 'Accept', proven ? 'primary' : undefined)}
+      {hasPatch &&
+        isProposal &&
+        button('accept', review.applying ? 'Applying…' : 'Accept', proven ? 'primary' : undefined)}
       {hasPatch && isProposal && button('reject', choices.length > 0 ? 'Choose another' : 'Reject')}
       {isProposal && phase === 'review' && (hasPatch || diagnosis) && <Button onClick={onRevise}>Revise</Button>}
       {canContinue && button('investigate', 'Continue', 'primary')}

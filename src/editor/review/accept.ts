@@ -7,7 +7,10 @@ import type { Subject } from './subject';
 
 export async function accept(engine: Engine, { root, capture }: Subject, state: ReviewState): Promise<void> {
   if (!state.patch) return;
-  const { patch, moved } = await applyInEditor(engine, root, state.patch, capture.cells);
+  state.update({ applying: true });
+  const { patch, moved } = await applyInEditor(engine, root, state.patch, capture.cells).finally(() =>
+    state.update({ applying: false }),
+  );
   state.written = patch;
   state.links.lookAgain();
   if (patch.changes.length > 0) state.patch = patch;

@@ -21,3 +21,23 @@ test.each([
   const [before, after, lines] = [undefinedName('true'), undefinedName(name), new PatchLines(root, patch)];
   expect(!isRepeatOf(before, after, lines) && isLater(before, after, lines)).toBe(isProgress);
 });
+
+const line = 'console.log(text.shout(), text.wisper(), text[name]());';
+const notAFunction = (name: string) =>
+  parseFailures(
+    `/app/main.js:2\n${line}\n  ^\n\nTypeError: ${name} is not a function\n    at run (/app/main.js:2:18)\n`,
+  )[0];
+
+test.each([
+  ['a name further along', 'text.shout', 'text.wisper', true],
+  ['a name that worked before', 'text.wisper', 'text.shout', false],
+  ['a name that the line does not hold', 'text.shout', 'text.other', false],
+])('with another file patched, a failure on the same line over %s', async (_, first, second, isProgress) => {
+  const root = makeFolder({ 'text.js': 'exports.shuot = () => 1;\n' });
+  const patch = await patchFromTexts(
+    { root, overlay: new Map() },
+    new Map([['text.js', 'exports.shout = () => 1;\n']]),
+  );
+  const [before, after, lines] = [notAFunction(first), notAFunction(second), new PatchLines(root, patch)];
+  expect(!isRepeatOf(before, after, lines) && isLater(before, after, lines)).toBe(isProgress);
+});

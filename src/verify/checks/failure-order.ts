@@ -1,6 +1,6 @@
 import { sameFailure, sameMessage } from '../../failures';
 import type { Failure, Frame } from '../../failures/failure';
-import { lackedName, type PatchLines } from './patch-lines';
+import { lackedName, wordsIn, type PatchLines } from './patch-lines';
 
 const userFrames = (failure: Failure): Frame[] => failure.frames.filter((frame) => !frame.library);
 const isSyntaxError = (failure: Failure): boolean =>
@@ -10,8 +10,16 @@ const isMissingName = (failure: Failure): boolean =>
 const isAssertion = (failure: Failure): boolean =>
   /Assertion/.test(failure.type ?? '') || /^(assert |expect\()/.test(failure.message);
 
+/** Whether a line that the patch left alone now fails over a name further along it than the one that was mended. */
+function isFurtherAlong(before: Failure, after: Failure, lines: PatchLines): boolean {
+  if (!before.location || !after.location || lines.isWritten(after.location)) return false;
+  const words = [...wordsIn(userFrames(after).at(-1)?.source)];
+  const [first = -1, second = -1] = [before, after].map((failure) => words.indexOf(lackedName(failure) ?? ''));
+  return lines.distance(before.location, after.location) === 0 && first >= 0 && second > first;
+}
+
 const isSecondSlip = (before: Failure, after: Failure, lines: PatchLines): boolean =>
-  lines.keepsSlip(after) && lackedName(before) !== lackedName(after);
+  (lines.keepsSlip(after) && lackedName(before) !== lackedName(after)) || isFurtherAlong(before, after, lines);
 
 /** Whether the patched run printed this very failure again, and not another of its kind further on. */
 export function isRepeatOf(before: Failure, after: Failure, lines: PatchLines): boolean {

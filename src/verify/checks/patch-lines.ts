@@ -17,7 +17,7 @@ interface LineMap {
 /** Past this many differing lines a file counts as rewritten, which keeps the comparison quick. */
 const maxEditLength = 2000;
 
-const wordsIn = (line = ''): Set<string> => new Set(line.match(/[\p{L}\p{N}_$]+/gu));
+export const wordsIn = (line = ''): Set<string> => new Set(line.match(/[\p{L}\p{N}_$]+/gu));
 
 const lackMessages = [
   /^(?:name ')?([\w$]+)'? is not defined/,

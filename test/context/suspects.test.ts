@@ -53,6 +53,12 @@ describe('with a spectrum', () => {
     expect(notes[0]).toContain('5 passing tests ran: step7 in app.py');
   });
 
+  it('prefers code that every failing test ran to rarer code that only some did', async () => {
+    const failing = [run(true, [30, 50]), run(true, [30, 50]), run(true, [30]), run(true, [30])];
+    const passing = range(1, 4).map(() => run(false, [30]));
+    expect((await shown({ 'app.py': steps }, [...failing, ...passing])).notes[0]).toContain('ran: step7 in app.py');
+  });
+
   it('is not misled by code that only the first test of each run needs', async () => {
     const later = everything.filter((line) => line !== 30);
     const suite = [everything, ...range(1, 20).map((n) => later.filter((line) => n < 4 || line !== 50))];

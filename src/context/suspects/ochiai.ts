@@ -11,6 +11,10 @@ const suiteFailureWeight = 0.5;
 /** For a line that only other failing tests ran. */
 const otherFailureWeight = 0.1;
 const clearedWeight = 0.35;
+/** One fault lies in code that every failing test ran. The floor is for tests that fail for reasons of their own. */
+const commonCause = { power: 5, floor: 0.05 };
+
+const weightOf = ({ isFromSuite }: TestRun): number => (isFromSuite ? suiteFailureWeight : 1);
 
 /** The failing test that printed the failure: it ran the failure's lines, and is named most like it. */
 export function findFailingTest({ tests }: Spectrum, failure: Failure, spots: readonly Hit[]): TestRun | undefined {
@@ -45,9 +49,9 @@ function setUpLines(tests: readonly TestRun[], failing: LineWeights): (path: str
 export function ochiaiWeights({ tests }: Spectrum, target: TestRun): LineWeights {
   const failing = new LineWeights();
   const passing = new LineWeights();
-  for (const { lines, isFromSuite } of tests.filter(({ failed }) => failed)) {
-    for (const [path, own] of lines) {
-      for (const line of own) failing.put(path, line, failing.at(path, line) + (isFromSuite ? suiteFailureWeight : 1));
+  for (const test of tests.filter(({ failed }) => failed)) {
+    for (const [path, own] of test.lines) {
+      for (const line of own) failing.put(path, line, failing.at(path, line) + weightOf(test));
     }
   }
   for (const { lines } of tests.filter(({ failed }) => !failed)) {
@@ -59,6 +63,7 @@ export function ochiaiWeights({ tests }: Spectrum, target: TestRun): LineWeights
   const passingByFile = new Map(
     [...failing.keys()].map((path) => [path, tests.filter(({ failed, lines }) => !failed && lines.has(path)).length]),
   );
+  const allFailures = tests.reduce((sum, test) => sum + (test.failed ? weightOf(test) : 0), 0);
   const isSetUp = setUpLines(tests, failing);
   const weights = new LineWeights();
   for (const [path, lines] of failing) {
@@ -66,7 +71,8 @@ export function ochiaiWeights({ tests }: Spectrum, target: TestRun): LineWeights
       const share = target.lines.get(path)?.has(line) ? 1 : otherFailureWeight;
       const passes = Math.max(passing.at(path, line), isSetUp(path, line) ? (passingByFile.get(path) ?? 0) / 2 : 0);
       const failedShare = failures / (failures + passes);
-      weights.put(path, line, share * failures * failedShare ** (1 + Math.log(Math.max(failures, 1)) / 2));
+      const explained = Math.max((failures / allFailures) ** commonCause.power, commonCause.floor);
+      weights.put(path, line, share * explained * failures * failedShare ** (1 + Math.log(Math.max(failures, 1)) / 2));
     }
   }
   return weights;

@@ -57,7 +57,8 @@ export class Asker {
         seen.add(reply.text);
         if (tries > 1) question = { ...first, ...first.simpler?.() };
         if (question.startsAfresh) question = { ...question, varied: true };
-        afterCut ||= reply.cut;
+        // A small model that runs on is in a loop, and would fill any room that it is given.
+        afterCut ||= reply.cut && !question.startsAfresh;
         this.emit({ kind: 'progress', message: `Asking again, as the reply could not be used. ${headOf(reason)}` });
         correction = [
           reply.cut

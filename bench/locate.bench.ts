@@ -11,7 +11,7 @@ import { seedBugs, type SeededBug } from './locate/seed-bugs';
 import { installSubject, subjects } from './locate/subjects';
 import { copyPackage } from './support/packages';
 
-const seed = Number(process.env.TRACEFIX_BENCH_SEED ?? 2);
+const seed = Number(process.env.TRACEFIX_BENCH_SEED ?? 4);
 const only = process.env.TRACEFIX_BENCH_PACKAGES?.split(',');
 const bugsInEach = 9;
 const target = 0.9;

@@ -40,8 +40,8 @@ function describeFile({ name, message, assertionResults }: FileResult): string {
 }
 
 /**
- * A whole workbench in a browser sometimes loses a key or its connection, so a single failed file gets one more try in a
- * new editor. The first failure is printed either way. Two failed files are no accident.
+ * A journey can fail by chance, as it drives a whole workbench in a browser, so a single failed file gets one more try in
+ * a new editor. The first failure is printed either way. Two failed files are no accident.
  */
 export async function runJourneys(args: readonly string[]): Promise<void> {
   try {

@@ -74,8 +74,8 @@ const longestComment = 12;
 /** An excerpt's sizes, led by one with the comment above it, which says what a function is meant to do. */
 export function sizesWithComment({ file, sizes, rank }: Excerpt): readonly Span[] {
   const [whole] = sizes;
-  const isFunction = file.definitions.some(({ kind, start }) => kind === 'function' && start === whole?.start);
-  if (!whole || !isFunction || rank >= ranks.farCaller) return sizes;
+  if (!whole || rank >= ranks.farCaller) return sizes;
+  if (!file.definitions.some(({ kind, start }) => kind === 'function' && start === whole.start)) return sizes;
   const start = file.lines.slice(0, whole.start - 1).findLastIndex((text) => !/^\s*(?:#|\/\/|\/?\*)/.test(text)) + 2;
   return start < whole.start && whole.start - start <= longestComment ? [{ start, end: whole.end }, ...sizes] : sizes;
 }

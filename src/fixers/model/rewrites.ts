@@ -2,14 +2,13 @@ import type { Codebase, SourceFile } from '../../context/code/codebase';
 import { readOutline, type Definition } from '../../context/code/outline';
 import { isTestPath } from '../../context/code/test-paths';
 import type { Evidence } from '../../context/evidence';
+import { indentOf } from '../../patch/lines';
 import type { Edit } from '../../patch/patch';
 import type { Redactor } from '../../system/redaction';
 import { withoutThoughts } from './reply-text';
 
-const indentOf = (line = ''): string => /^[ \t]*/.exec(line)?.[0] ?? '';
-
 function moveTo(indent: string, lines: readonly string[]): string[] {
-  const own = indentOf(lines.find((line) => line.trim()));
+  const own = indentOf(lines.find((line) => line.trim()) ?? '');
   return lines.map((line) => (line.trim() && line.startsWith(own) ? indent + line.slice(own.length) : line));
 }
 
@@ -72,7 +71,7 @@ async function replacements(
         if (!old) continue;
         const oldLines = fileLines.slice(old.start - 1, old.end);
         const search = redactor.redact(oldLines.join('\n'));
-        const replace = moveTo(indentOf(oldLines[0]), lines.slice(start - 1, end)).join('\n');
+        const replace = moveTo(indentOf(oldLines[0] ?? ''), lines.slice(start - 1, end)).join('\n');
         // A model may quote the old function before the new one.
         if (search === replace) continue;
         const name = names[0] ?? '';

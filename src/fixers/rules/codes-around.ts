@@ -10,3 +10,16 @@ export async function codesAround({ codebase, flow, frames }: RuleInput): Promis
   const files = [...new Set([...running, ...imported.flat()])].slice(0, mostFiles);
   return (await Promise.all(files.map((file) => flow.trees.of(file)))).filter((code) => code !== undefined);
 }
+
+/** For mending a kind of slip: `code` with the files around the failure, and the other files that mention `name`. */
+export async function codesToSweep(
+  input: RuleInput,
+  code: Code,
+  name: string,
+): Promise<{ around: Code[]; farther: Code[] }> {
+  const around = [...new Set([code, ...(await codesAround(input))])];
+  return {
+    around,
+    farther: (await input.flow.trees.mentioning(code, name)).filter((other) => !around.includes(other)),
+  };
+}

@@ -4,7 +4,7 @@ import { callsNamed, readCall } from '../code/calls';
 import { lookupTypes } from '../code/lookups';
 import { callTypes, definedName, functionAround, isAsync, lastName, nodesAtLine } from '../code/syntax';
 import { codeOf, identityOf, insertAfter, insertBefore, nodeAt, occurrenceOf } from '../code/trees';
-import { codesAround } from '../codes-around';
+import { codesToSweep } from '../codes-around';
 import { ofKind } from '../flow/values';
 import { missesOf } from '../members/find-miss';
 import { suspectsOf } from '../members/suspects';
@@ -27,10 +27,8 @@ export const missingAwait: Rule = async (input) => {
     if (!first) return { rootCause: `${cause}, and the code that needs its result is not async.`, choices: [] };
 
     // The same function everywhere, and any other near the failure.
-    const around = [...new Set([codeOf(failing), ...(await codesAround(input))])];
-    const elsewhere = (await flow.trees.mentioning(codeOf(failing), name))
-      .filter((code) => !around.includes(code))
-      .flatMap((code) => callsNamed(code, name).map(({ node }) => node));
+    const { around, farther } = await codesToSweep(input, codeOf(failing), name);
+    const elsewhere = farther.flatMap((code) => callsNamed(code, name).map(({ node }) => node));
     const others = [...elsewhere, ...around.flatMap(({ root }) => descendantsOf(root, ...callTypes))].filter((node) => {
       const uses = node.equals(failing) || !canAwait(node) ? [] : usesOf(node);
       return uses.some(needsResult) && !uses.some(isWaitedFor);

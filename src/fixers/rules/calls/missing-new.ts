@@ -1,4 +1,5 @@
 import { field } from '../../../context/code/nodes';
+import { escapeRegExp } from '../../../system/text';
 import { callsNamed, type Call } from '../code/calls';
 import { definedName, functionAround, ownNodes } from '../code/syntax';
 import { codeOf, identityOf, insertBefore } from '../code/trees';
@@ -56,8 +57,6 @@ async function oldStyleCalls(input: RuleInput): Promise<Call[]> {
   if (!suspect?.isNamed) return [];
   if (suspect.node.type === 'this') return callsOnStack(input);
   const holder = functionAround(suspect.node) ?? codeOf(suspect.node).root;
-  const made = new RegExp(`(?<![\\w$.])${suspect.node.text.replace(/\W/g, '\\$&')} = ([A-Z][\\w$]*)\\(`).exec(
-    holder.text,
-  )?.[1];
+  const made = new RegExp(`(?<![\\w$.])${escapeRegExp(suspect.node.text)} = ([A-Z][\\w$]*)\\(`).exec(holder.text)?.[1];
   return made === undefined ? [] : callsNamed(codeOf(suspect.node), made);
 }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type { Import } from '../../../context/code/language';
 import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
+import { escapeRegExp } from '../../../system/text';
 import { hasKeyword } from '../code/syntax';
 import { nodeAt, type Code } from '../code/trees';
 import { parseData } from './data-files';
@@ -57,7 +58,7 @@ export async function valuesOfExport(
     const value =
       field(listed, 'value') ??
       listed ??
-      assignedTo(code, new RegExp(`^(?:module\\.)?exports\\.${name.replace(/\W/g, '\\$&')}$`)) ??
+      assignedTo(code, new RegExp(`^(?:module\\.)?exports\\.${escapeRegExp(name)}$`)) ??
       field(statement, 'declaration') ??
       field(statement, 'value') ??
       field(renamed, 'name');

@@ -2,7 +2,7 @@ import { descendantsOf } from '../../../context/code/nodes';
 import { fillForm } from '../code/forms';
 import { lookupsNamed, readLookup, renameLookup, type Lookup } from '../code/lookups';
 import { codeOf } from '../code/trees';
-import { codesAround } from '../codes-around';
+import { codesToSweep } from '../codes-around';
 import type { Value } from '../flow/values';
 import { formOf, pythonHabits, scriptHabits } from '../known/habits';
 import { type FileEdit, type Rule, type RuleInput } from '../rule';
@@ -102,10 +102,8 @@ async function sameHabits(input: RuleInput, failed: Lookup, type: string): Promi
   const { flow } = input;
   const code = codeOf(failed.node);
   const tables = Object.keys(code.isPython ? pythonHabits : scriptHabits);
-  const around = [...new Set([code, ...(await codesAround(input))])];
-  const elsewhere = (await flow.trees.mentioning(code, failed.name))
-    .filter((other) => !around.includes(other))
-    .flatMap((other) => lookupsNamed(other, failed.name));
+  const { around, farther } = await codesToSweep(input, code, failed.name);
+  const elsewhere = farther.flatMap((other) => lookupsNamed(other, failed.name));
 
   const here = around
     .flatMap(({ root }) => descendantsOf(root, 'attribute', 'member_expression'))

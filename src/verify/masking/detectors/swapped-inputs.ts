@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../../system/text';
 import type { ChangedFile } from '../changed-file';
 import { findingAt, findingAtLoss, type Detector, type Review } from '../review';
 import { isLog } from '../syntax/effects';
@@ -107,9 +108,7 @@ function isSwap(review: Review, file: ChangedFile, { before, after }: TreeEdit):
   const isQuotedByError =
     before !== undefined &&
     scalarsIn(before).some(
-      (value) =>
-        value.length > 1 &&
-        new RegExp(`['"\`/ ]${value.replace(/[^\w\s]/g, '\\$&')}(['"\`\\s]|$)`).test(review.errorText),
+      (value) => value.length > 1 && new RegExp(`['"\`/ ]${escapeRegExp(value)}(['"\`\\s]|$)`).test(review.errorText),
     );
   if (before && after && isString(before) && fileName.test(keyText(before)) && isQuotedByError) return true;
   if (literal !== changed && literal.type !== 'keyword_argument' && !literal.type.startsWith('unary')) {

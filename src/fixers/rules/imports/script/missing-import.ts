@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../../../system/text';
 import { readMessage, type FileEdit, type Rule } from '../../rule';
 import { answer, edit, type Option } from '../answers';
 import { isOutOfReach, undefinedUses } from '../uses';
@@ -39,7 +40,7 @@ async function importInto({ codebase, file, name, uses }: Wanted, source: Source
 
 async function elsewhere(first: Wanted, source: Source): Promise<FileEdit[]> {
   const { codebase, name } = first;
-  const word = name.replaceAll('$', '\\$&');
+  const word = escapeRegExp(name);
   // Most files that mention the name import it, and a browser's script may have it as a global.
   const pattern = new RegExp(
     String.raw`^(?![^]*\b(?:import|const|let|var)\b[^=\n]*\b${word}\b)(?=[^]*\b(?:import|require|exports?)\b)`,

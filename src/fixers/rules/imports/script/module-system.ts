@@ -1,5 +1,6 @@
 import { builtinModules } from 'node:module';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { escapeRegExp } from '../../../../system/text';
 import { importChain } from '../../cycles/graph';
 import { readMessage, type FileEdit, type Replacement, type Rule } from '../../rule';
 import { edit, replace, type Range } from '../answers';
@@ -90,9 +91,7 @@ function hasPath(file: SourceFile): boolean {
 /** Undefined for a package or a data file, whose shape under `import` may differ: those keep a real `require`. */
 async function asImport(codebase: Codebase, file: SourceFile, statement: ScriptImport): Promise<string | undefined> {
   const { source, bindings } = statement;
-  const isReassigned = bindings.some(({ local }) =>
-    new RegExp(`^\\s*${local.replaceAll('$', '\\$&')} = `, 'm').test(file.text),
-  );
+  const isReassigned = bindings.some(({ local }) => new RegExp(`^\\s*${escapeRegExp(local)} = `, 'm').test(file.text));
   const whole = (imported: string): typeof bindings =>
     bindings.map((binding) => (binding.imported === '*' ? { ...binding, imported } : binding));
   if (isReassigned) return undefined;

@@ -1,6 +1,7 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { foldersAbove } from '../../../../context/files/read';
 import { listFiles } from '../../../../context/files/listing';
+import { escapeRegExp } from '../../../../system/text';
 import { importChain } from '../../cycles/graph';
 import { declaredNodePackages } from '../../environment/node-package';
 import type { FileEdit } from '../../rule';
@@ -119,7 +120,7 @@ async function projectSources({ codebase, file, name, uses }: Wanted): Promise<S
   const isCalled = uses.some((use) => isUsedAsFunction(file, use));
   const neighbours = (await Promise.all(file.imports.map(({ module }) => codebase.resolve(file, module)))).flat();
   const isNamesake = (path: string): boolean =>
-    new RegExp(`(?:^|/)${name.replaceAll('$', '\\$&')}(?:/index)?\\.[cm]?[jt]sx?$`, 'i').test(path);
+    new RegExp(`(?:^|/)${escapeRegExp(name)}(?:/index)?\\.[cm]?[jt]sx?$`, 'i').test(path);
   const defining = (await codebase.defining(name, file.path)).map((found) => found.file.path);
   const listed = (await codebase.mentioning(name, file.path, /\bmodule\.exports\s*=\s*\{/)).map(({ path }) => path);
   const paths = new Set([...defining, ...listed, ...(await listFiles(codebase.project)).files.filter(isNamesake)]);

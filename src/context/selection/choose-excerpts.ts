@@ -13,6 +13,7 @@ import {
 } from './excerpt';
 import type { Hit } from './likely-code';
 import { namedFiles } from './named-files';
+import { quotedNames } from './quoted-names';
 import { fixtures, usedDefinitions } from './used-definitions';
 
 const nearCallers = 2;
@@ -61,8 +62,7 @@ async function failingCode(codebase: Codebase, failure: Failure, file: SourceFil
     ...(await usedDefinitions(codebase, file, line, own.sizes[1] ?? wholeFile(file), isAssertion ? 4 : 2, alsoInReach)),
     ...given,
   ];
-  // Types and names that the message quotes, as in "'Cart' object has no attribute".
-  for (const [, name = ''] of [...failure.message.slice(0, 500).matchAll(/['`]([\w$.]+)['`]/g)].slice(0, 5)) {
+  for (const name of quotedNames(failure).slice(0, 5)) {
     const found = await codebase.find(file, name);
     if (found) excerpts.push(excerptOf(found.file, found.definition, ranks.usedByFailingLine + 1));
   }

@@ -5,6 +5,7 @@ import { isTestPath } from '../code/test-paths';
 import { whyNotPatchable } from '../patchable';
 import { enclosingFunction } from '../selection/excerpt';
 import type { Hit } from '../selection/likely-code';
+import { quotedNames } from '../selection/quoted-names';
 import { followCalls } from './calls';
 import { followData } from './data-flow';
 import { LineWeights } from './line-weights';
@@ -86,7 +87,7 @@ export async function weighLines(
   const nearness = followCalls(units, ran, origin);
 
   // As in "'Cart' object has no attribute": what an object lacks was not set when it was built.
-  const quoted = new Set(failure.message.slice(0, 500).match(/(?<=['`])[\w$]+(?=['`])/g));
+  const quoted = new Set(quotedNames(failure));
 
   const weights = new LineWeights();
   for (const unit of units) {

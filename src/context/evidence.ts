@@ -3,6 +3,8 @@ export interface EvidenceSection {
   /** For code, the project path and its lines. */
   readonly title: string;
   readonly text: string;
+  /** For code. When there is too little room, the highest goes first. */
+  readonly rank?: number;
 }
 
 /** What is known about a failure, cut to a token budget. Secrets are already removed. */

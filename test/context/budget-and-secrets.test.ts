@@ -4,6 +4,7 @@ import MarkdownIt from 'markdown-it';
 import { describe, expect, test } from 'vitest';
 import { gatherEvidence } from '../../src/context';
 import { makeFailure } from '../../src/failures';
+import { composeRequest } from '../../src/fixers/model/compose';
 import { createRedactor } from '../../src/system/redaction';
 import { estimateTokens } from '../../src/system/tokens';
 import { makeFolder } from '../support/folders';
@@ -45,6 +46,20 @@ describe('the budget', () => {
     const { text, files: shown } = await gather(makeFolder(files), failure, { tokenBudget: 0 });
     expect(text).toContain('ValueError: START');
     expect(shown).toEqual([]);
+  });
+
+  test('of a later request loses the lowest ranked code first, wherever it is in its file', async () => {
+    const body = (name: string) => padding((index) => `    ${name}_${index} = ${index}`, 30);
+    const caller = `def main():\n${body('outer')}    return total()\n`;
+    const source = `${caller}\n${padding((index) => `unused_${index} = 0`)}\ndef total():\n${body('inner')}    return 1 / 0\n`;
+    const lineOf = (text: string) => source.split('\n').indexOf(text) + 1;
+    const frames = ['    return total()', '    return 1 / 0'].map((text) => ({ file: 'a.py', line: lineOf(text) }));
+    const evidence = await gather(makeFolder({ 'a.py': source }), failureAt('python', ...frames));
+    const compose = (tokens: number) => composeRequest({ evidence, notes: [], task: '' }, tokens);
+    let tokens = 3_000;
+    while (compose(tokens).dropped.length === 0) tokens -= 50;
+    expect(compose(tokens).dropped).toEqual(['a.py, lines 1-32']);
+    expect(compose(tokens).messages[1]!.content).toContain('return 1 / 0');
   });
 
   test('folds library frames and repeats, and keeps the root cause', async () => {

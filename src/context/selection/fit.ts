@@ -19,11 +19,17 @@ export function fitExcerpts(base: Evidence, excerpts: readonly Excerpt[], linesO
 
 function fill(base: Evidence, excerpts: readonly Excerpt[], linesOf: LinesOf, tokens: number): Evidence {
   let shown: Shown = new Map();
+  const placed: { file: SourceFile; span: Span }[] = [];
+  // Excerpts come best first, and a section is worth as much as the best one in it.
+  const rankOf = (file: SourceFile, span: Span): number =>
+    placed.findIndex((item) => item.file === file && holds(span, item.span));
   const build = (spans: Shown): Evidence => ({
     ...base,
     sections: [
       ...base.sections,
-      ...[...spans].flatMap(([file, own]) => own.map((span) => toSection(file, span, linesOf))),
+      ...[...spans].flatMap(([file, own]) =>
+        own.map((span) => ({ ...toSection(file, span, linesOf), rank: rankOf(file, span) })),
+      ),
     ],
     files: [...spans.keys()].map(({ path }) => path),
   });
@@ -35,6 +41,7 @@ function fill(base: Evidence, excerpts: readonly Excerpt[], linesOf: LinesOf, to
       const tried = new Map(shown).set(file, merge(file, [...(shown.get(file) ?? []), ...along, span]));
       if (cost(tried) > tokens) continue;
       shown = tried;
+      placed.push(...[span, ...along].map((part) => ({ file, span: part })));
       break;
     }
   }
@@ -48,7 +55,11 @@ function fill(base: Evidence, excerpts: readonly Excerpt[], linesOf: LinesOf, to
 }
 
 function isShown(shown: Shown, file: SourceFile, span: Span): boolean {
-  return shown.get(file)?.some(({ start, end }) => start <= span.start && span.end <= end) ?? false;
+  return shown.get(file)?.some((own) => holds(own, span)) ?? false;
+}
+
+function holds(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
 }
 
 /** Joins spans that overlap or nearly touch, since a few lines cost less than another title. */

@@ -55,7 +55,7 @@ function fitEvidence(evidence: Evidence, tokens: number): { text: string; droppe
     const text = renderEvidence({ ...evidence, sections, omitted: [...evidence.omitted, ...dropped] });
     if (estimateTokens(text) <= tokens) return { text, dropped };
     // The least relevant code goes first, then the values, then the most relevant code.
-    const code = sections.filter(({ kind }) => kind === 'code');
+    const code = sections.filter(({ kind }) => kind === 'code').sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
     const next = code.slice(1).at(-1) ?? sections.find(({ kind }) => kind === 'values') ?? code[0];
     if (!next) {
       const failure = sections.map((section) => section.text).join('\n\n');

@@ -1,21 +1,18 @@
 import { Codebase } from '../../context/code/codebase';
-import { formatReadableDiff } from '../../patch';
 import type { Model } from '../../providers/model';
 import { limits } from '../../system/limits';
 import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
 import type { Fixer, FixRequest, Proposal } from '../fixer';
-import { analysisSchema, noCause, readAnalysis } from './analysis';
+import { analysisSchema, readAnalysis } from './analysis';
 import { Asker } from './ask';
 import type { Note } from './compose';
-import { hasEditBlocks } from './edit-blocks';
-import { editsSchema, readEdits, type EditsReply } from './edits';
 import { fileNotes, readExtraFiles } from './extra-files';
+import { editsForm, rewritesForm } from './fix-forms';
 import { makePatch } from './make-patch';
-import { requestNotes, verdictNote } from './notes';
-import { analysisTask, editsTask, rewriteTask } from './prompts';
-import { functionsShown, readRewrites, wordsBeforeCode } from './rewrites';
-import { UnusableReply } from './unusable';
+import { requestNotes } from './notes';
+import { analysisTask } from './prompts';
+import { functionsShown } from './rewrites';
 
 /** Where a server tells no size, a short context gives a small model away. */
 const smallModel = { parameters: 5e9, contextTokens: 8_192 };
@@ -25,7 +22,6 @@ export function createModelFixer(model: Model, redactor: Redactor): Fixer {
   return { name: 'model', propose: (request, signal) => propose(model, redactor, request, signal) };
 }
 
-/** A small model writes worse code inside JSON than in a code block, and repeats a mistake that it is shown. */
 async function isSmallModel(model: Model, signal: AbortSignal): Promise<boolean> {
   const parameters = (await model.parameterCount?.(signal)) ?? Infinity;
   return parameters <= smallModel.parameters || (await model.contextTokens(signal)) <= smallModel.contextTokens;
@@ -57,7 +53,7 @@ async function* propose(
     yield { diagnosis, patch: null };
     return;
   }
-  let isSmall = await isSmallModel(model, signal);
+  const isSmall = await isSmallModel(model, signal);
   // A guess is better left to the investigator, which can look for itself. A small model is seldom sure, and uses tools badly.
   if (analysis.unsure && analysis.filesToRead.length === 0 && !isSmall) return;
 
@@ -71,42 +67,35 @@ async function* propose(
   const shown = await Promise.all(files.map((file) => codebase.open(file)));
   // Code at the top of a script is in no function, so only an edit can change it.
   const mayRewrite = shown.some((file) => file?.definitions.some(({ kind }) => kind === 'function'));
-  isSmall &&= mayRewrite;
-  const rewriting = { task: rewriteTask(functionsShown(shown, evidence)), schema: undefined };
-  const verdicts: Note[] = [];
+  const code = { files, codebase, redactor };
+  const rewrites = mayRewrite ? rewritesForm(code, functionsShown(shown, evidence)) : undefined;
+  let form = isSmall && rewrites ? rewrites : editsForm(code);
+  const refusals: Note[] = [];
   for (;;) {
     emit({ kind: 'stage', stage: 'propose' });
-    const hasNews = verdicts.length + extraFiles.size > 0;
-    const cause = { text: 'Your analysis so far:', data: { 'root cause': diagnosis.rootCause } };
-    const causes = diagnosis.rootCause === noCause || isSmall ? [] : [cause];
+    const round = { rootCause: diagnosis.rootCause, refusals, hasNews: refusals.length + extraFiles.size > 0 };
+    const question = form.question(round);
     const { patch, rootCause } = await asker.ask({
+      ...question,
       evidence,
-      notes: [...fileNotes(extraFiles), ...revisions, ...causes, ...(isSmall ? verdicts.slice(-1) : verdicts)],
-      startsAfresh: isSmall,
-      varied: isSmall && verdicts.length > 0,
-      ...(isSmall ? rewriting : { task: editsTask(hasNews), schema: editsSchema(hasNews, files) }),
+      notes: [...fileNotes(extraFiles), ...revisions, ...question.notes],
+      // A model that cannot write edits is treated as a small one from here on.
       simpler() {
-        isSmall = mayRewrite;
-        return mayRewrite ? rewriting : undefined;
+        if (!rewrites) return undefined;
+        form = rewrites;
+        return { task: rewrites.question(round).task, schema: undefined };
       },
-      read: async (reply) => {
-        const rewrites = hasEditBlocks(reply) ? [] : await readRewrites(reply, files, codebase, redactor);
-        if (isSmall && rewrites.length === 0 && !/"path"|"edits"|SEARCH/.test(reply)) {
-          throw new UnusableReply('malformed', 'It holds no code block that changes a function shown above.');
-        }
-        const isEdits = rewrites.length === 0 || reply.includes('"edits"');
-        const { edits, rootCause }: EditsReply = isEdits
-          ? readEdits(reply, files)
-          : { edits: rewrites, rootCause: wordsBeforeCode(reply) };
+      async read(reply) {
+        const { edits, rootCause } = await form.read(reply, round);
         return { patch: await makePatch(project, edits, redactor), rootCause };
       },
     });
-    if ((hasNews || isSmall) && rootCause && rootCause !== diagnosis.rootCause) {
+    if (rootCause && rootCause !== diagnosis.rootCause) {
       diagnosis = { ...diagnosis, rootCause };
       emit({ kind: 'diagnosed', diagnosis });
     }
     const verdict = yield { diagnosis, patch };
     if (verdict.outcome === 'verified') return;
-    verdicts.push(verdictNote(isSmall ? '' : formatReadableDiff(patch), verdict, redactor));
+    refusals.push(form.refusal(patch, verdict));
   }
 }

@@ -1,11 +1,11 @@
-import type { Command } from 'commander';
+import type { Command, Option } from 'commander';
 import type { DoctorOptions } from './commands/doctor';
 import type { FixOptions } from './commands/fix';
 import type { ProfileOptions } from './commands/profile';
 import type { McpOptions } from './commands/mcp';
 import type { VerifyOptions } from './commands/verify';
 import type { JobOptions } from './job';
-import { modelFlags, withModelOptions, withOptions, type Options } from './options';
+import { isForModels, modelFlags, withModelOptions, withOptions, type Options } from './options';
 
 interface Plain {
   readonly json?: boolean;
@@ -13,9 +13,22 @@ interface Plain {
 
 const json = ['--json', 'print one JSON object'] as const;
 
+const unusedBy = {
+  verify: isForModels,
+  demo: (option: Option): boolean => isForModels(option) || /^--(apply|allow-risky)$/.test(option.long ?? ''),
+  // A question runs nothing, and goes to one model.
+  ask: ({ long = '' }: Option): boolean => /^--(apply|timeout|suite|allow-risky|max-attempts|expert-.+)$/.test(long),
+};
+
 /** Whatever follows the first word of the user's command belongs to that command. */
-function subcommand(parent: Command, name: string, usage: string, description: string): Command {
-  return withOptions(parent.command(name).usage(usage).description(description).passThroughOptions());
+function subcommand(
+  parent: Command,
+  name: string,
+  usage: string,
+  description: string,
+  isUnused?: (option: Option) => boolean,
+): Command {
+  return withOptions(parent.command(name).usage(usage).description(description).passThroughOptions(), isUnused);
 }
 
 function withAttachments(command: Command): Command {
@@ -43,7 +56,13 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
     .action(async (argv: string[], options: FixOptions) => {
       setStatus(await (await import('./commands/fix')).fix(argv, options, signal));
     });
-  subcommand(program, 'verify', '--patch FILE [options] -- COMMAND...', 'judge a unified diff from anyone')
+  subcommand(
+    program,
+    'verify',
+    '--patch FILE [options] -- COMMAND...',
+    'judge a unified diff from anyone',
+    unusedBy.verify,
+  )
     .requiredOption('--patch <file>', 'the diff, or - for standard input')
     .argument('<command...>')
     .action(async (argv: string[], options: VerifyOptions) => {
@@ -98,7 +117,7 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
   withModelOptions(doctor).action(async (options: DoctorOptions) => {
     setStatus(await (await import('./commands/doctor')).doctor(options, modelFlags(doctor), signal));
   });
-  subcommand(program, 'demo', '[options]', 'fix an example in a temporary folder, with no model').action(
+  subcommand(program, 'demo', '[options]', 'fix an example in a temporary folder, with no model', unusedBy.demo).action(
     async (options: Options) => setStatus(await (await import('./commands/demo')).demo(options, signal)),
   );
 }
@@ -119,7 +138,7 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
     .argument('<id>')
     .option(...json)
     .action(async (id: string, options: Plain) => (await load()).showHistory(id, options));
-  withAttachments(withOptions(history.command('ask').description('ask the model a question about one')))
+  withAttachments(withOptions(history.command('ask').description('ask the model a question about one'), unusedBy.ask))
     .argument('<id>')
     .argument('<question>')
     .action(async (id: string, question: string, options: JobOptions) =>

@@ -4,6 +4,7 @@ import { type ModelSettings, modelSettingShapes as shapes } from '../engine/mode
 import { efforts, providerNames, type ProviderName } from '../providers/names';
 import { limits } from '../system/limits';
 import { readConfig, withConfig } from './config';
+import { ignoreFlags } from './unused-flags';
 
 export const exitStatus = { done: 0, failureRemains: 1, refused: 2, cancelled: 130 } as const;
 
@@ -41,7 +42,13 @@ function readPrice(text: string): ModelSettings['price'] {
   throw new InvalidArgumentError('Give the prices of a million input and output tokens, such as 0.5/2.');
 }
 
-export function withOptions(subcommand: Subcommand): Subcommand {
+/** Whether a flag chooses or limits a model, a pack or an expert. */
+export function isForModels(option: Option): boolean {
+  return option.helpGroupHeading !== undefined || option.long === '--pack';
+}
+
+/** `isUnused` picks the flags that this command accepts and has no use for. */
+export function withOptions(subcommand: Subcommand, isUnused: (option: Option) => boolean = () => false): Subcommand {
   subcommand
     .option('--json', 'print one JSON object; progress goes to standard error')
     .option('--apply', 'write the patch to your files if it is verified')
@@ -49,8 +56,11 @@ export function withOptions(subcommand: Subcommand): Subcommand {
     .option('--suite <command>', "the project's test command, in place of the one that Tracefix finds")
     .option('--allow-risky', 'try a patch that starts a process, uses the network or deletes files')
     .option('--pack <dir>', "a pipeline pack, to run in place of the model's usual steps");
-  return withModelOptions(subcommand).hook('preAction', async () => {
-    const settings = { provider: 'none', ...withConfig(modelFlags(subcommand), await readConfig()) };
+  return ignoreFlags(withModelOptions(subcommand), isUnused).hook('preAction', async () => {
+    // The config file holds only model settings, so a command that asks no model has no use for it either.
+    const asksNoModel = subcommand.options.filter(isForModels).every(isUnused);
+    const config = asksNoModel ? undefined : await readConfig();
+    const settings = { provider: 'none', ...withConfig(modelFlags(subcommand), config) };
     for (const [name, value] of Object.entries(settings)) subcommand.setOptionValue(name, value);
   });
 }

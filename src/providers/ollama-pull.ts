@@ -32,12 +32,7 @@ export async function pullModel(
   signal: AbortSignal,
 ): Promise<void> {
   const endpoint = ollamaEndpoint(settings);
-  const failed = (cause: string): TracefixError =>
-    new TracefixError(
-      'model-pull',
-      `Ollama could not download "${quote(endpoint, model)}": ${quote(endpoint, cause)}`,
-      "Check the name in Ollama's library, and the server's network and disk space. Another try resumes the download.",
-    );
+  const failed = (cause: string): TracefixError => explainFailure(quote(endpoint, model), quote(endpoint, cause));
   await exchange(endpoint, silenceMs, signal, async ({ fetch, expectWithin }) => {
     const layers = new Map<string, { total: number; completed: number }>();
     const client = await ollamaClient(endpoint, checkingLines(fetch));
@@ -50,8 +45,21 @@ export async function pullModel(
         [...layers.values()].reduce((bytes, layer) => bytes + layer[field], 0);
       onProgress({ status: quote(endpoint, status), completedBytes: sum('completed'), totalBytes: sum('total') });
     }
-    throw failed('it stopped before the end.');
+    throw failed('it stopped before the end');
   }).catch((error: unknown) => {
     throw error instanceof Rejection ? failed(error.message) : error;
   });
+}
+
+function explainFailure(model: string, cause: string): TracefixError {
+  // These are Ollama's words for a name that the registry doesn't know.
+  if (cause.endsWith('manifest: file does not exist')) {
+    const message = `Ollama found no model named "${model}" to download.`;
+    return new TracefixError('model-pull', message, "Check the name and its tag in Ollama's library.");
+  }
+  return new TracefixError(
+    'model-pull',
+    `Ollama could not download "${model}": ${cause}${/[.!?…]$/.test(cause) ? '' : '.'}`,
+    "Check the name, and the server's network and disk space. Another try resumes the download.",
+  );
 }

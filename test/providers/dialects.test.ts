@@ -324,7 +324,8 @@ describe('pulling an Ollama model', () => {
   });
 
   it.each([
-    [{ error: 'pull model manifest: file does not exist' }, /"coder".*does not exist/],
+    [{ error: 'pull model manifest: file does not exist' }, /found no model named "coder"/],
+    [{ error: 'no space left on device' }, /"coder": no space left on device\.$/],
     [{ status: 'pulling manifest' }, /stopped before the end/],
   ])('fails when the last line is %j', async (line, words) => {
     expect(await errorOf(pull([line]))).toMatchObject({ code: 'model-pull', message: expect.stringMatching(words) });

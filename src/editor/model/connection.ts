@@ -24,7 +24,9 @@ export class ModelConnection {
   get label(): string | null {
     try {
       const provider = readSetting('provider');
-      return provider === 'none' ? null : [readSetting('model'), `(${provider})`].join(' ').trim();
+      if (provider === 'none') return null;
+      const model = readSetting('model');
+      return model ? `${model} (${provider})` : provider;
     } catch {
       return null;
     }

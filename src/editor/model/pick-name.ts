@@ -17,8 +17,6 @@ const suggestedDownload = 'qwen2.5-coder:7b';
 
 /** Offers the server's models, a name that it doesn't list, and on Ollama a download. */
 export async function pickName(engine: Engine, settings: Settings, title: string): Promise<string | undefined> {
-  const ask = async (prompt: string, value?: string): Promise<string | undefined> =>
-    (await vscode.window.showInputBox({ title, prompt: withoutLinks(prompt), value, ignoreFocusOut: true }))?.trim();
   let listed: Choice[];
   try {
     listed = await vscode.window.withProgress(
@@ -26,7 +24,7 @@ export async function pickName(engine: Engine, settings: Settings, title: string
       () => listChoices(engine, settings),
     );
   } catch (error) {
-    return ask(`${describeError(error)} To go on anyway, type the model's name.`);
+    return ask(title, `${describeError(error)} To go on anyway, type the model's name.`);
   }
   const other: Choice =
     settings.provider === 'ollama'
@@ -35,13 +33,31 @@ export async function pickName(engine: Engine, settings: Settings, title: string
   const options = { title, placeHolder: 'Which model?', ignoreFocusOut: true };
   const choice = listed.length > 0 ? await vscode.window.showQuickPick([...listed, other], options) : other;
   if (choice?.action === 'type')
-    return ask(settings.provider === 'azure' ? "Your deployment's name" : "The model's name");
-  if (choice?.action !== 'pull') return choice?.label;
-  const name = await ask(
-    "The model to download, as Ollama's library names it. Most take several gigabytes.",
-    suggestedDownload,
-  );
-  return name && (await pull(engine, settings, name)) ? name : undefined;
+    return ask(title, settings.provider === 'azure' ? "Your deployment's name" : "The model's name");
+  return choice?.action === 'pull' ? download(engine, settings, title, suggestedDownload) : choice?.label;
+}
+
+async function ask(title: string, prompt: string, value?: string): Promise<string | undefined> {
+  const options = { title, prompt: withoutLinks(prompt), value, ignoreFocusOut: true };
+  return (await vscode.window.showInputBox(options))?.trim();
+}
+
+/** Asks for a name and downloads it. After a failure the name is offered again, to mend or to resume. */
+async function download(
+  engine: Engine,
+  settings: Settings,
+  title: string,
+  offered: string,
+): Promise<string | undefined> {
+  const prompt = "The model to download, as Ollama's library names it. Most take several gigabytes.";
+  const name = await ask(title, prompt, offered);
+  if (!name) return undefined;
+  try {
+    return (await pull(engine, settings, name)) ? name : undefined;
+  } catch (error) {
+    const answer = await vscode.window.showWarningMessage(withoutLinks(describeError(error)), 'Try Again');
+    return answer && download(engine, settings, title, name);
+  }
 }
 
 async function listChoices(engine: Engine, settings: Settings): Promise<Choice[]> {

@@ -85,7 +85,7 @@ function configuredOllama(): string | undefined {
 async function search(engine: Engine, server: Server): Promise<string | undefined> {
   try {
     const { length } = (await createAnyModel(engine, server)?.models(AbortSignal.timeout(searchMs))) ?? [];
-    return `${length === 0 ? 'No' : length} ${length === 1 ? 'model' : 'models'}`;
+    return length === 0 ? 'No models yet' : `${length} ${length === 1 ? 'model' : 'models'}`;
   } catch {
     return undefined;
   }

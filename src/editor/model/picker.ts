@@ -63,7 +63,7 @@ async function test(engine: Engine, settings: Settings): Promise<boolean> {
       await engine.tryModel(model, signal);
       return engine.describeTraits(await model.traits(signal));
     });
-    if (offer) void vscode.window.showInformationMessage(withoutLinks(`${settings.model} answers: ${offer}.`));
+    if (offer) void vscode.window.showInformationMessage(withoutLinks(`Connected to ${settings.model}: ${offer}.`));
     return offer !== undefined;
   } catch (error) {
     const answer = await vscode.window.showWarningMessage(

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { installOllama, startOllama } from '../test/live/ollama-server';
 import { checkPipeline } from '../test/live/pipeline-check';
 import { checkProviders } from '../test/live/provider-checks';
+import { checkPull } from '../test/live/pull-check';
 import { obtainWeights } from '../test/live/weights';
 import { run, runScript, runSteps } from './commands';
 
@@ -22,6 +23,7 @@ runScript(async () => {
     await server.importModel(model, weights.folder);
     await runSteps([
       ['the providers against a real server', () => checkProviders(server.url, model)],
+      ['a download by a second server', () => checkPull(server.store, model, folder)],
       [`the pipeline with ${weights.name}`, () => checkPipeline(server.url, model, folder)],
     ]);
   } finally {

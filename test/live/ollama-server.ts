@@ -22,6 +22,8 @@ PARAMETER stop <|im_end|>`;
 export interface OllamaServer {
   readonly url: string;
   readonly version: string;
+  /** The folder of its manifests and blobs. */
+  readonly store: string;
   importModel(name: string, weightsFolder: string): Promise<void>;
   stop(): Promise<void>;
 }
@@ -40,9 +42,15 @@ export async function installOllama(): Promise<void> {
 }
 
 /** Starts a server of our own, with its keys and models in `home`. It ends with this process at the latest. */
-export async function startOllama(home: string): Promise<OllamaServer> {
+export async function startOllama(home: string, trustedCertificate?: string): Promise<OllamaServer> {
   const host = `127.0.0.1:${await freePort()}`;
-  const env = { PATH: process.env.PATH, HOME: home, OLLAMA_HOST: host, OLLAMA_NO_CLOUD: '1' };
+  const env = {
+    PATH: process.env.PATH,
+    HOME: home,
+    OLLAMA_HOST: host,
+    OLLAMA_NO_CLOUD: '1',
+    SSL_CERT_FILE: trustedCertificate,
+  };
   const controller = new AbortController();
   let log = '';
   const ollama = (args: string[], onOutput?: (text: string) => void): Promise<RunResult> =>
@@ -70,6 +78,7 @@ export async function startOllama(home: string): Promise<OllamaServer> {
   return {
     url: `http://${host}`,
     version,
+    store: path.join(home, '.ollama', 'models'),
     async importModel(name, weightsFolder) {
       writeFileSync(path.join(home, 'Modelfile'), `FROM "${weightsFolder}"\n${chatMl}\n`);
       const { exitCode, output } = await ollama(['create', name, '--file', 'Modelfile']);

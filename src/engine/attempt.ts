@@ -1,6 +1,8 @@
 import { headline, sameFailure, sameMessage, type Failure } from '../failures';
 import type { Diagnosis } from '../fixers/fixer';
-import type { Patch } from '../patch';
+import { combinePatches, reversePatch, type Patch } from '../patch';
+import { isLater, isRepeatOf } from '../verify/checks/failure-order';
+import { PatchLines } from '../verify/checks/patch-lines';
 import type { Verdict } from '../verify/verdict';
 
 /** A patch against the user's project, with everything kept from earlier failures in it. */
@@ -10,8 +12,21 @@ export interface Attempt {
   readonly verdict: Verdict;
 }
 
-export function isAmong(failure: Failure, others: readonly Failure[]): boolean {
-  return others.some((other) => sameFailure(other, failure) && sameMessage(other, failure));
+/** A failure, and the patch that was in place when a run printed it. */
+export interface Sighting {
+  readonly failure: Failure;
+  readonly patch: Patch | undefined;
+}
+
+const looksAlike = (first: Failure, second: Failure): boolean =>
+  sameFailure(first, second) && sameMessage(first, second);
+
+/** Whether an earlier failure is back. The same words further on, at a line that no patch since has written, are a second slip. */
+export function isRepeat(earlier: Sighting, { failure, patch }: Sighting, root: string): boolean {
+  if (!looksAlike(earlier.failure, failure)) return false;
+  if (!patch) return true;
+  const lines = new PatchLines(root, earlier.patch ? combinePatches(reversePatch(earlier.patch), patch) : patch);
+  return isRepeatOf(earlier.failure, failure, lines) || !isLater(earlier.failure, failure, lines);
 }
 
 export function isMasked(verdict: Verdict): boolean {
@@ -19,10 +34,14 @@ export function isMasked(verdict: Verdict): boolean {
 }
 
 /** A verdict speaks of the first failure. The part for a later one must be proved too: its error gone, its test passing. */
-export function verdictFor(failure: Failure, verdict: Verdict): Verdict {
+export function verdictFor(earlier: Sighting, patch: Patch, verdict: Verdict, root: string): Verdict {
+  const { failure } = earlier;
   const printed = verdict.after?.failures ?? [];
   const ofItsTest = printed.find(({ test }) => verdict.outcome === 'verified' && test && test === failure.test);
-  if (!ofItsTest && !isAmong(failure, printed)) return verdict;
+  // A second slip lets the work go on, and is never enough for `verified`.
+  const isBack = (other: Failure): boolean =>
+    verdict.laterFailure ? isRepeat(earlier, { failure: other, patch }, root) : looksAlike(failure, other);
+  if (!ofItsTest && !printed.some(isBack)) return verdict;
   return {
     ...verdict,
     outcome: 'refuted',

@@ -88,14 +88,21 @@ export class Attempts {
     this.tried.add(essence(patch));
   }
 
-  private async measure(patch: Patch, newest: Diagnosis, fixer: string, { failure }: FixRequest): Promise<Attempt> {
+  private async measure(
+    patch: Patch,
+    newest: Diagnosis,
+    fixer: string,
+    { failure, project }: FixRequest,
+  ): Promise<Attempt> {
     const { emit, signal, timeline, redactor } = this.session;
     const diagnosis = joinDiagnoses(this.kept?.diagnosis, newest);
     this.unpatched = undefined;
     emit({ kind: 'diagnosed', diagnosis });
     emit({ kind: 'proposed', patch, fixer });
     const measured = await this.judge.verdictOn(patch, signal);
-    const verdict = this.kept ? verdictFor(failure, measured) : measured;
+    const verdict = this.kept
+      ? verdictFor({ failure, patch: this.kept.patch }, patch, measured, project.root)
+      : measured;
     emit({ kind: 'judged', verdict });
     // A first try that holds needs no timeline, unless an expert will read it.
     const isForExpert = this.session.expert !== undefined && verdict.outcome !== 'verified';

@@ -4,7 +4,7 @@ import { evidenceBudget } from '../fixers/model/budget';
 import { diagnoseEnvironment, rulesFixer } from '../fixers/rules';
 import { TracefixError, describeError } from '../system/errors';
 import { warmUpGrammar } from '../system/syntax';
-import { isAmong, type Attempt } from './attempt';
+import { isRepeat, type Attempt, type Sighting } from './attempt';
 import { Attempts } from './attempts';
 import type { Result } from './events';
 import { prepareRequest } from './fix-request';
@@ -34,7 +34,7 @@ export async function repair(request: InvestigationRequest, session: Session): P
 
 class Repair {
   private readonly attempts: Attempts;
-  private readonly seen: Failure[] = [];
+  private readonly seen: Sighting[] = [];
   private recording: Recording | undefined;
   private problem: TracefixError | undefined;
 
@@ -52,7 +52,7 @@ class Repair {
       let failure: Failure | undefined = first;
       while (failure && this.seen.length < failuresPerInvestigation) {
         if (attempts.kept) session.emit({ kind: 'progress', message: `Going on to ${headline(failure)}` });
-        this.seen.push(failure);
+        this.seen.push({ failure, patch: attempts.kept?.patch });
         const attempt = await this.mend(failure);
         failure = attempt && this.nextFailure(attempt);
       }
@@ -107,7 +107,9 @@ class Repair {
     const { outcome, laterFailure, after } = attempt.verdict;
     const others = outcome === 'verified' && this.request.fixAll ? (after?.failures ?? []) : [];
     const next = laterFailure ?? primaryFailure(others);
-    if (!next || isAmong(next, this.seen)) return undefined;
+    if (!next) return undefined;
+    const sighting = { failure: next, patch: attempt.patch };
+    if (this.seen.some((earlier) => isRepeat(earlier, sighting, this.request.project.root))) return undefined;
     this.attempts.keep(attempt);
     return next;
   }

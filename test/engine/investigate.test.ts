@@ -85,6 +85,27 @@ test('a later failure that nothing mends leaves the first fix, unverified', asyn
   expect(result.patch?.changes[0].after).toBe(`label = "mean"\nprint(label)\n${source}`);
 });
 
+const threeDivisions = 'def main(a, b, c):\n    print(1 / a)\n    print(2 / b)\n    print(3 / c)\n\n\nmain(0, 0, 0)\n';
+const guardOf = (division: string) =>
+  edit(`    if ${division.at(-1)}:\n        print(${division})`, `    print(${division})`);
+
+test('the same message further on in the same function is a second slip, and the chain goes on', async () => {
+  const replies = ['1 / a', '2 / b', '3 / c'].flatMap((division) => [analysis, guardOf(division)]);
+  const { result } = await run(replies, { 'main.py': threeDivisions });
+  expect(result.verdict?.after?.exitCode).toBe(0);
+  expect(result.patch?.changes[0].after).toMatch(/if a:[^]*if b:[^]*if c:/);
+});
+
+test.each([
+  ['moves', '    print("next")\n    print(2 / b)'],
+  ['moves and rewrites', '    print("next")\n    print(4 / b)'],
+])('a patch that only %s the second failing line is not kept', async (_, moved) => {
+  const replies = [analysis, guardOf('1 / a'), analysis, edit(moved, '    print(2 / b)')];
+  const { result } = await run(replies, { 'main.py': threeDivisions });
+  expect(result.outcome).toBe('unverified');
+  expect(result.patch?.changes[0].after).not.toContain('next');
+});
+
 test('no secret reaches the model, the events show exactly what did, and no marker reaches the patch', async () => {
   const secrets = ['envfile-77c1d0aa91', 'dsn-5be2f7c4410', 'local-0c9e55ab13', 'flag-91aa3be07f2'];
   const withSecret = source.replace(

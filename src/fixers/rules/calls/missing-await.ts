@@ -1,18 +1,17 @@
-import { childrenOf, descendantsOf, field, isField } from '../../../context/code/nodes';
+import { childrenOf, descendantsOf, field, spanOf } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { callsNamed, readCall } from '../code/calls';
-import { lookupTypes } from '../code/lookups';
-import { callTypes, definedName, functionAround, isAsync, lastName, nodesAtLine } from '../code/syntax';
-import { codeOf, identityOf, insertAfter, insertBefore, nodeAt, occurrenceOf } from '../code/trees';
+import { callTypes, definedName, functionAround, isAsync, nodesAtLine } from '../code/syntax';
+import { codeOf, identityOf, insertAfter, insertBefore } from '../code/trees';
 import { codesToSweep } from '../codes-around';
 import { ofKind } from '../flow/values';
 import { missesOf } from '../members/find-miss';
 import { suspectsOf } from '../members/suspects';
 import type { FileEdit, Rule, RuleInput } from '../rule';
-import { scopeOf } from '../scopes/scopes';
 import { inPlaces } from '../spelling/weigh';
+import { isWaitedFor, promiseUses } from './promise-uses';
 
-const mostCalls = 150;
+const mostCalls = 300;
 const misplacedAwait =
   /^await is only valid in async|^Unexpected (?:reserved word|identifier)|^missing \) after argument|^Missing \} in template|^'await' (?:outside async|expressions are only allowed within async)/;
 
@@ -22,26 +21,59 @@ export const missingAwait: Rule = async (input) => {
   for (const failing of await unawaitedCalls(input)) {
     const { name } = readCall(failing);
     const cause = `\`${name}\` gives a ${codeOf(failing).isPython ? 'coroutine' : 'promise'}`;
-    if (usesOf(failing).some(isWaitedFor)) continue;
+    if ((await promiseUses(flow, failing)).has('waited')) continue;
     const first = await addAwait(input, failing);
     if (!first) return { rootCause: `${cause}, and the code that needs its result is not async.`, choices: [] };
 
-    // The same function everywhere, and any other near the failure.
-    const { around, farther } = await codesToSweep(input, codeOf(failing), name);
-    const elsewhere = farther.flatMap((code) => callsNamed(code, name).map(({ node }) => node));
-    const others = [...elsewhere, ...around.flatMap(({ root }) => descendantsOf(root, ...callTypes))].filter((node) => {
-      const uses = node.equals(failing) || !canAwait(node) ? [] : usesOf(node);
-      return uses.some(needsResult) && !uses.some(isWaitedFor);
-    });
-    const edits = [first];
-    for (const node of others.slice(0, mostCalls)) {
-      const values = await flow.valuesOf(node);
-      if (values.length > 0 && values.every(({ kind }) => kind === 'promise')) edits.push(awaitEdits(node));
-    }
-    return { rootCause: `${cause}, so its result needs \`await\`${inPlaces(edits.length)}.`, edits: edits.flat() };
+    const { sure, doubtful } = await otherCalls(input, failing);
+    const edits = [...first, ...sure.flat()];
+    const [doubt] = doubtful;
+    if (!doubt) return { rootCause: `${cause}, so its result needs \`await\`${inPlaces(sure.length + 1)}.`, edits };
+    const place = `${codeOf(doubt).file.path}:${spanOf(doubt).start}`;
+    const more = doubtful.filter(canAwait).flatMap(awaitEdits);
+    return {
+      rootCause: `${cause}, so its result needs \`await\`. The call at ${place} may need it too, and would fail nowhere.`,
+      choices: [
+        ...(more.length > 0 ? [{ label: 'Await there too', edits: [...edits, ...more] }] : []),
+        { label: 'Leave that call as it is', edits },
+      ],
+    };
   }
   return undefined;
 };
+
+/** The same function's other calls everywhere, and any near the failure, that lack `await` or may do. */
+async function otherCalls(
+  input: RuleInput,
+  failing: SyntaxNode,
+): Promise<{ sure: FileEdit[][]; doubtful: SyntaxNode[] }> {
+  const { flow } = input;
+  const { name } = readCall(failing);
+  const { around, farther } = await codesToSweep(input, codeOf(failing), name);
+  const same = [...around, ...farther].flatMap((code) => callsNamed(code, name).map(({ node }) => node));
+  const isSame = (node: SyntaxNode): boolean => same.some((other) => other.equals(node));
+  const near = around
+    .flatMap(({ root }) => descendantsOf(root, ...callTypes))
+    .filter((node) => canAwait(node) && !isSame(node));
+  const isLeftToRun = (node: SyntaxNode): boolean =>
+    !codeOf(node).isPython && node.parent?.type === 'expression_statement';
+  const calls = [...same, ...near].filter((node) => !node.equals(failing) && !isWaitedFor(node) && !isLeftToRun(node));
+  const sure: FileEdit[][] = [];
+  const doubtful: SyntaxNode[] = [];
+  for (const node of calls.slice(0, mostCalls)) {
+    const values = await flow.valuesOf(node);
+    if (values.length === 0 || values.some(({ kind }) => kind !== 'promise')) continue;
+    const uses = await promiseUses(flow, node);
+    // A plain Python function hands a coroutine on to its caller.
+    if (uses.has('waited') || (!canAwait(node) && node.parent?.type === 'return_statement')) continue;
+    // A promise that is tested and then stored may be meant for a cache of work in flight.
+    const isNeeded = uses.has('needed') || (uses.has('tested') && !uses.has('stored'));
+    const edits = isNeeded ? await addAwait(input, node) : undefined;
+    if (edits) sure.push(edits);
+    else if (isSame(node) && (isNeeded || uses.has('tested') || uses.has('lost'))) doubtful.push(node);
+  }
+  return { sure, doubtful };
+}
 
 /** `await` in a function that is not marked `async`. */
 export const awaitOutsideAsync: Rule = async (input) => {
@@ -70,56 +102,6 @@ async function unawaitedCalls(input: RuleInput): Promise<SyntaxNode[]> {
   return [
     ...new Map(calls.filter(({ type }) => callTypes.includes(type)).map((call) => [identityOf(call), call])).values(),
   ];
-}
-
-/** The call itself, or the reads of the variable that it is assigned to. */
-function usesOf(call: SyntaxNode): SyntaxNode[] {
-  const isAssigned = /^(?:assignment(?:_expression)?|variable_declarator)$/.test(call.parent?.type ?? '');
-  const target = isAssigned ? (field(call.parent, 'left') ?? field(call.parent, 'name')) : undefined;
-  const variable = target?.type === 'identifier' ? occurrenceOf(target) : undefined;
-  if (!variable) return [call];
-  const code = codeOf(call);
-  const home = scopeOf(variable.name, variable.scope);
-  return code.occurrences
-    .filter(
-      ({ name, scope, binding, start }) =>
-        name === variable.name && !binding && start > call.endIndex && scopeOf(name, scope) === home,
-    )
-    .map((use) => nodeAt(code, use));
-}
-
-function isWaitedFor({ parent }: SyntaxNode): boolean {
-  if (parent?.type === 'parenthesized_expression') return isWaitedFor(parent);
-  return (
-    /^await/.test(parent?.type ?? '') ||
-    (parent?.type === 'member_expression' && /^(?:then|catch|finally)$/.test(lastName(parent)))
-  );
-}
-
-/** A promise may be passed on or left to run, but not taken apart, tested or printed. A coroutine that is dropped never runs. */
-function needsResult(node: SyntaxNode): boolean {
-  const { parent } = node;
-  const type = parent?.type ?? '';
-  if (!parent) return false;
-  if (type === 'parenthesized_expression')
-    return /^(?:if|while)_statement$/.test(parent.parent?.type ?? '') || needsResult(parent);
-  if (type === 'expression_statement' || type === 'return_statement') return codeOf(node).isPython;
-  if (/^(?:arguments|argument_list)$/.test(type))
-    return /^(?:print|len|sum|sorted|str|list|int|float|round|bool|min|max|enumerate|json\.dumps|.*\.(?:format|join)|String|Number|Math\.\w+|console\.log|JSON\.stringify|Object\.\w+|assert\.\w*[eE]qual)$/.test(
-      field(parent.parent, 'function')?.text ?? '',
-    );
-  if (/^(?:assignment|variable_declarator)$/.test(type))
-    return childrenOf(parent)[0]?.type.includes('pattern') ?? false;
-  if (/^(?:\?\?|\|\||&&)$/.test(field(parent, 'operator')?.text ?? '')) return needsResult(parent);
-  const isOperand =
-    /_operator$|^(?:augmented_assignment\w*|unary_expression|interpolation|template_substitution|spread_element|for_(?:in_)?(?:statement|clause)|assert_statement)$/.test(
-      type,
-    );
-  return (
-    (isOperand && !parent.text.startsWith('void')) ||
-    isField(node, 'condition') ||
-    (lookupTypes.includes(type) && !callTypes.includes(type))
-  );
 }
 
 function canAwait(node: SyntaxNode): boolean {

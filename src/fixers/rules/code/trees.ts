@@ -1,9 +1,10 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
+import { descendantsOf } from '../../../context/code/nodes';
 import { whyNotPatchable } from '../../../context/patchable';
 import { withSyntaxTree, type SyntaxNode } from '../../../system/syntax';
 import type { FileEdit } from '../places';
 import { occurrencesIn } from '../scopes/occurrences';
-import type { Occurrence } from '../scopes/scopes';
+import { scopeOf, type Occurrence } from '../scopes/scopes';
 
 /** A parsed file. */
 export interface Code {
@@ -83,6 +84,17 @@ export function nodeAt(code: Code, { start, end }: Pick<Occurrence, 'start' | 'e
 export function occurrenceOf(node: SyntaxNode): Occurrence | undefined {
   const { startIndex } = node;
   return codeOf(node).occurrences.find(({ start }) => start === startIndex);
+}
+
+/** Every appearance, in its file, of a variable or of an attribute such as `this.pending`. */
+export function mentionsOf(node: SyntaxNode): SyntaxNode[] {
+  const code = codeOf(node);
+  const variable = node.type.includes('identifier') ? occurrenceOf(node) : undefined;
+  if (!variable) return descendantsOf(code.root, node.type).filter(({ text }) => text === node.text);
+  const home = scopeOf(variable.name, variable.scope);
+  return code.occurrences
+    .filter(({ name, scope }) => name === variable.name && scopeOf(name, scope) === home)
+    .map((use) => nodeAt(code, use));
 }
 
 /** Equal for the same node, and different across files. */

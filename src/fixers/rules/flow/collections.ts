@@ -3,8 +3,7 @@ import type { SyntaxNode } from '../../../system/syntax';
 import { callOf } from '../code/calls';
 import { readLookup } from '../code/lookups';
 import { plainText } from '../code/syntax';
-import { codeOf, identityOf, nodeAt, occurrenceOf } from '../code/trees';
-import { scopeOf } from '../scopes/scopes';
+import { codeOf, identityOf, mentionsOf } from '../code/trees';
 import { findSlip } from '../spelling/slip';
 import type { Tracer } from './tracer';
 import { gather, itemsOf, type Entry, type Lazy, type Trail, type Value } from './values';
@@ -76,15 +75,5 @@ function usesOfHolder(value: SyntaxNode): SyntaxNode[] {
   const { parent } = value;
   if (!/^(?:assignment(?:_expression)?|variable_declarator)$/.test(parent?.type ?? '')) return [];
   const target = field(parent, 'left') ?? field(parent, 'name');
-  if (!target) return [];
-  const code = codeOf(value);
-  const variable = target.type === 'identifier' ? occurrenceOf(target) : undefined;
-  if (!variable) {
-    const { text, type } = target;
-    return code.root.descendantsOfType(type).flatMap((other) => (other?.text === text ? [other] : []));
-  }
-  const home = scopeOf(variable.name, variable.scope);
-  return code.occurrences
-    .filter(({ name, scope }) => name === variable.name && scopeOf(name, scope) === home)
-    .map((use) => nodeAt(code, use));
+  return target ? mentionsOf(target) : [];
 }

@@ -1,0 +1,228 @@
+import { childrenOf, descendantsOf, field, isField } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { callOf, readCall, readSignature } from '../code/calls';
+import { lookupTypes, readLookup } from '../code/lookups';
+import { callTypes, functionAround, lastName, plainText } from '../code/syntax';
+import { codeOf, identityOf, mentionsOf, occurrenceOf } from '../code/trees';
+import { callersOf } from '../flow/parameters';
+import type { Tracer } from '../flow/tracer';
+import { ofKind } from '../flow/values';
+
+/**
+ * What code does with a promise or a coroutine. `needed`: it is taken for its result. `tested`: for truth, where it
+ * can be nothing else. `lost`: it goes out of sight as a field of a record.
+ */
+export type PromiseUse = 'waited' | 'needed' | 'tested' | 'stored' | 'lost';
+
+interface Carrier {
+  readonly node: SyntaxNode;
+  /** The keys that lead from the node's value to the promise. */
+  readonly keys: readonly string[];
+  /** The node may have another value, so testing it makes sense. */
+  readonly isShared?: boolean;
+}
+
+type Step = PromiseUse | Carrier;
+
+const anyKey = '*';
+const mostSteps = 200;
+const printsDeeply =
+  /^(?:p?print|str|repr|json\.dumps?|.*\.(?:format|join)|console\.\w+|JSON\.stringify|assert\.\w*[eE]qual|self\.assert\w*Equal|res\.(?:json|send))$/;
+const readsValue =
+  /^(?:len|sum|sorted|list|int|float|round|bool|min|max|enumerate|String|Number|Math\.\w+|Object\.\w+)$/;
+const waitsForArgument = /^(?:Promise|asyncio)\.\w+$|\.(?:create_task|run_until_complete)$/;
+const interpolation = /^(?:interpolation|template_substitution)$/;
+
+/** Follows what a call gives through variables, collections, arguments and returned records. */
+export async function promiseUses(flow: Tracer, call: SyntaxNode): Promise<Set<PromiseUse>> {
+  const uses = new Set<PromiseUse>();
+  const seen = new Set<string>();
+  const pending: Carrier[] = [{ node: call, keys: [] }];
+  for (let carrier = pending.shift(); carrier && seen.size < mostSteps; carrier = pending.shift()) {
+    const identity = `${identityOf(carrier.node)} ${carrier.keys.join('.')}`;
+    if (seen.has(identity)) continue;
+    seen.add(identity);
+    for (const step of passedOn(carrier) ?? (await usedUp(flow, carrier))) {
+      if (typeof step === 'string') uses.add(step);
+      else pending.push(step);
+    }
+  }
+  return uses;
+}
+
+export function isWaitedFor({ parent }: SyntaxNode): boolean {
+  if (parent?.type === 'parenthesized_expression') return isWaitedFor(parent);
+  return (
+    /^await/.test(parent?.type ?? '') ||
+    (parent?.type === 'member_expression' && /^(?:then|catch|finally)$/.test(lastName(parent)))
+  );
+}
+
+/** Undefined unless the value merely moves into a larger expression, a variable or a collection. */
+function passedOn(carrier: Carrier): Step[] | undefined {
+  const { node, keys } = carrier;
+  const { parent } = node;
+  if (!parent) return [];
+  if (isTest(node)) return keys.length === 0 && !carrier.isShared ? ['tested'] : [];
+  if (parent.type === 'parenthesized_expression') return [{ ...carrier, node: parent }];
+  if (/^(?:\?\?|\|\||&&|or|and)$/.test(field(parent, 'operator')?.text ?? '')) {
+    const isOnlyTested = isField(node, 'left') && keys.length === 0 && !carrier.isShared;
+    return [...(isOnlyTested ? (['tested'] as const) : []), { node: parent, keys, isShared: true }];
+  }
+  if (/^(?:ternary|conditional)_expression$/.test(parent.type)) return [{ node: parent, keys, isShared: true }];
+  if (node.type === 'shorthand_property_identifier') return [{ node: parent, keys: [node.text, ...keys] }];
+  if (parent.type === 'pair' && parent.parent && isField(node, 'value')) {
+    const key = field(parent, 'key');
+    const name = key?.type === 'property_identifier' ? key.text : (plainText(key) ?? anyKey);
+    return [{ node: parent.parent, keys: [name, ...keys] }];
+  }
+  if (/^(?:array|list|tuple|set|expression_list)$/.test(parent.type) || isComprehended(node))
+    return [{ node: parent, keys: [anyKey, ...keys] }];
+  const isAssigned =
+    /^(?:assignment(?:_expression)?|variable_declarator)$/.test(parent.type) ||
+    /^(?:\?\?|\|\|)=$/.test(field(parent, 'operator')?.text ?? '');
+  if (isAssigned) {
+    const target = field(parent, 'left') ?? field(parent, 'name');
+    return target && !target.equals(node) ? storedIn(target, carrier) : [];
+  }
+  const call = /^argument/.test(parent.type) && parent.parent ? readCall(parent.parent) : undefined;
+  const collection =
+    /^(?:push|unshift|append|add|set|setdefault)$/.test(call?.name ?? '') && field(call?.callee, 'object');
+  return collection ? keptBy(collection, [anyKey, ...keys]) : undefined;
+}
+
+const isComprehended = (node: SyntaxNode): boolean =>
+  /_comprehension$|^generator_expression$/.test(node.parent?.type ?? '') && isField(node, 'body');
+
+function isTest(node: SyntaxNode): boolean {
+  const { parent } = node;
+  const isAgainstNothing = /^(?:[!=]==?|is(?: not)?) ?(?:null|undefined|None)$/.test(
+    parent?.text.slice(node.text.length).trim() ?? '',
+  );
+  return (
+    isField(node, 'condition') ||
+    isAgainstNothing ||
+    field(parent, 'operator')?.text === '!' ||
+    /^(?:not_operator|assert_statement|if_clause)$/.test(parent?.type ?? '') ||
+    (parent?.type === 'conditional_expression' && childrenOf(parent)[1]?.id === node.id)
+  );
+}
+
+function storedIn(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 'node'>): Step[] {
+  if (target.type.includes('pattern')) {
+    if (keys.length === 0) return ['needed'];
+    return childrenOf(target).flatMap((part) => {
+      const name = target.type === 'object_pattern' ? (field(part, 'key') ?? part).text : anyKey;
+      return isKey(name, keys) ? storedIn(field(part, 'value') ?? part, { keys: keys.slice(1), isShared: true }) : [];
+    });
+  }
+  if (target.type.includes('identifier')) return storedInVariable(target, { keys, isShared });
+  const lookup = readLookup(target);
+  const holder = lookup?.receiver ?? childrenOf(target)[0];
+  if (!holder) return [];
+  const isOwn = /^(?:this|self)$/.test(holder.text);
+  return isOwn ? keptBy(target, keys) : keptBy(holder, [lookup?.name ?? anyKey, ...keys]);
+}
+
+const isWrite = (node: SyntaxNode): boolean =>
+  occurrenceOf(node)?.binding !== undefined || (isField(node, 'left') && /assignment/.test(node.parent?.type ?? ''));
+
+function storedInVariable(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 'node'>): Carrier[] {
+  const mentions = mentionsOf(target);
+  const isReassigned = mentions.filter(isWrite).length > 1;
+  // Above an assignment, the same function reads an older value.
+  const isOlder = (node: SyntaxNode): boolean =>
+    node.startIndex < target.startIndex && functionAround(node)?.id === functionAround(target)?.id;
+  return mentions
+    .filter((node) => !isWrite(node) && !isOlder(node))
+    .map((node) => ({ node, keys, isShared: isReassigned || isShared }));
+}
+
+function keptBy(holder: SyntaxNode, keys: readonly string[]): Step[] {
+  const others = mentionsOf(holder).filter((node) => !node.equals(holder));
+  return ['stored', ...others.map((node) => ({ node, keys, isShared: true }))];
+}
+
+const isKey = (name: string, [key]: readonly string[]): boolean => key === name || key === anyKey || name === anyKey;
+
+async function usedUp(flow: Tracer, carrier: Carrier): Promise<Step[]> {
+  const { node, keys } = carrier;
+  const { parent } = node;
+  if (!parent) return [];
+  if (interpolation.test(parent.type)) return ['needed'];
+  if (/^(?:arguments|argument_list|keyword_argument)$/.test(parent.type)) return givenTo(flow, carrier);
+  if (parent.type === 'call' && isField(node, 'arguments')) return givenTo(flow, carrier);
+  if (keys.length > 0) return takenFrom(flow, carrier, parent);
+  if (isWaitedFor(node)) return ['waited'];
+  // A coroutine that is dropped never runs. One that comes out of a store is handed on for others to wait for.
+  if (/^(?:expression|return)_statement$/.test(parent.type))
+    return codeOf(node).isPython && !carrier.isShared ? ['needed'] : [];
+  const isOperand =
+    /_operator$|^(?:augmented_assignment\w*|unary_expression|spread_element|for_(?:in_)?(?:statement|clause))$/.test(
+      parent.type,
+    ) ||
+    (lookupTypes.includes(parent.type) && !callTypes.includes(parent.type));
+  return isOperand && !parent.text.startsWith('void') ? ['needed'] : [];
+}
+
+async function givenTo(flow: Tracer, carrier: Carrier): Promise<Step[]> {
+  const { node, keys } = carrier;
+  const keyword = node.parent?.type === 'keyword_argument' ? node.parent : undefined;
+  const holder = node.parent?.type === 'call' ? node.parent : (keyword ?? node).parent?.parent;
+  if (!holder) return [];
+  const { callee, positional } = readCall(holder);
+  if (waitsForArgument.test(callee.text)) return keys.length <= 1 ? ['waited'] : [{ node: holder, keys }];
+  if (printsDeeply.test(callee.text)) return ['needed'];
+  if (keys.length > 0 && /^(?:Object\.values|Array\.from|list|tuple)$/.test(callee.text))
+    return [{ node: holder, keys: [anyKey, ...keys.slice(1)] }];
+  if (readsValue.test(callee.text)) return keys.length === 0 ? ['needed'] : [];
+  const [target, another] = ofKind(await flow.valuesOf(callee), 'function');
+  const { parameters = [] } = target && !another ? readSignature(target.node, Number(target.isBound ?? false)) : {};
+  const parameter = keyword
+    ? parameters.find(({ name }) => name === field(keyword, 'name')?.text)
+    : parameters[positional.findIndex(({ id }) => id === node.id)];
+  const bound = parameter && (field(parameter.node, 'pattern') ?? parameter.node);
+  const name = bound?.type === 'object_pattern' ? bound : descendantsOf(bound, 'identifier')[0];
+  return name ? storedIn(name, { keys, isShared: true }) : lost(keys);
+}
+
+const lost = (keys: readonly string[]): Step[] => (keys.some((key) => key !== anyKey) ? ['lost'] : []);
+
+/** The uses of a collection or record that holds the promise. */
+async function takenFrom(flow: Tracer, { node, keys }: Carrier, parent: SyntaxNode): Promise<Step[]> {
+  const inner = keys.slice(1);
+  if (/^await/.test(parent.type)) return [{ node: parent, keys }];
+  if (/^(?:spread_element|dictionary_splat|list_splat)$/.test(parent.type)) {
+    const isArgument = /^argument/.test(parent.parent?.type ?? '');
+    return [isArgument ? { node: parent, keys: inner } : { node: parent.parent ?? parent, keys }];
+  }
+  if (/^for_/.test(parent.type) && isField(node, 'right')) {
+    const item = field(parent, 'left');
+    if (inner.length === 0 && parent.text.startsWith('for await')) return ['waited'];
+    return item ? storedIn(item, { keys: inner, isShared: true }) : [];
+  }
+  if (parent.type === 'return_statement' || (parent.type === 'arrow_function' && isField(node, 'body'))) {
+    const definition = functionAround(node);
+    const user = definition?.parent?.type === 'arguments' ? definition.parent.parent : undefined;
+    if (user && readCall(user).name === 'map') return [{ node: user, keys: [anyKey, ...keys] }];
+    const callers = definition ? await callersOf(flow, definition, flow.start()) : [];
+    return callers.length > 0 ? callers.map((call) => ({ node: call.node, keys })) : lost(keys);
+  }
+  if (!/^(?:attribute|member_expression|subscript(?:_expression)?)$/.test(parent.type))
+    return parent.type === 'expression_statement' ? [] : lost(keys);
+  const method = callOf(parent);
+  if (!method)
+    return isKey(readLookup(parent)?.name ?? anyKey, keys) &&
+      lastName(parent) !== 'length' &&
+      lastName(parent) !== 'size'
+      ? [{ node: parent, keys: inner, isShared: true }]
+      : [];
+  if (/^(?:get|pop|shift|at|find)$/.test(method.name))
+    return isKey(plainText(method.positional[0]) ?? anyKey, keys)
+      ? [{ node: method.node, keys: inner, isShared: true }]
+      : [];
+  if (/^(?:values|filter|slice|sort|concat)$/.test(method.name))
+    return [{ node: method.node, keys: [anyKey, ...inner] }];
+  if (method.name === 'join') return ['needed'];
+  return /^(?:push|unshift|append|add|set|has|delete|clear|keys)$/.test(method.name) ? [] : lost(keys);
+}

@@ -8,6 +8,9 @@ import { codeOf, editAt, replace, type Code } from './trees';
 /** A `key` is one of a Python mapping or a JavaScript `Map`. A JavaScript object's keys are its attributes. */
 export type Space = 'attribute' | 'key';
 
+/** The function of Python's `operator` module that looks a name up in each space. */
+export const getterOf = (space: Space): string => (space === 'key' ? 'itemgetter' : 'attrgetter');
+
 /** One use of a name on a value: `a.b`, `a["b"]`, `a.get("b")`, `"b" in a`, `getattr(a, "b")` or `{ b } = a`. */
 export interface Lookup {
   readonly node: SyntaxNode;

@@ -1,7 +1,7 @@
 import { childrenOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { readCall } from '../code/calls';
-import { lookupsNamed, readLookup, subjectOf, type Lookup, type Space } from '../code/lookups';
+import { getterOf, lookupsNamed, readLookup, subjectOf, type Lookup, type Space } from '../code/lookups';
 import { functionAround, nodesAtLine, ownNodes, plainText, statementOf } from '../code/syntax';
 import { nodeAt, occurrenceOf, codeOf, type Code } from '../code/trees';
 import { recordedValue } from '../flow/recorded';
@@ -144,7 +144,7 @@ async function getterMisses(input: RuleInput, code: Code, name: string, space: S
   for (const { node, name: getter, positional } of nodesAtLine(code, line, 'call').map(readCall)) {
     const nameNode = positional.find((argument) => plainText(argument) === name);
     const user = node.parent?.type === 'keyword_argument' ? node.parent.parent?.parent : undefined;
-    if (getter !== (space === 'key' ? 'itemgetter' : 'attrgetter') || !nameNode || !user) continue;
+    if (getter !== getterOf(space) || !nameNode || !user) continue;
     const {
       callee,
       positional: [receiver = field(callee, 'object')],

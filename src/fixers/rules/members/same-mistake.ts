@@ -1,6 +1,6 @@
 import { descendantsOf } from '../../../context/code/nodes';
 import { callsNamed } from '../code/calls';
-import { lookupsNamed, lookupTypes, readLookup, subjectOf, type Lookup } from '../code/lookups';
+import { getterOf, lookupsNamed, lookupTypes, readLookup, subjectOf, type Lookup } from '../code/lookups';
 import { functionAround, plainText, statementOf } from '../code/syntax';
 import { codeOf, identityOf, occurrenceOf, type Code } from '../code/trees';
 import { originOf } from '../flow/values';
@@ -54,7 +54,7 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     const isOther = lookup.space === failed.space && identityOf(lookup.nameNode) !== identityOf(failed.nameNode);
     if (isOther && (await isSame(lookup))) same.push(lookup);
   }
-  const getter = failed.space === 'key' ? 'itemgetter' : 'attrgetter';
+  const getter = getterOf(failed.space);
   const passed = codes
     .filter(({ file }) => file.text.includes(getter))
     .flatMap((code) => callsNamed(code, getter).flatMap(({ positional }) => positional))

@@ -7,7 +7,7 @@ import {
   type FileEdit,
   type Replacement,
   type Rule,
-  type RuleFix,
+  type RuleAnswer,
   type RuleInput,
 } from '../../rule';
 import { scopeOf } from '../../scopes/scopes';
@@ -17,13 +17,14 @@ import { isPlainSlip } from '../../spelling/weigh';
 import { answer, edit, isSideFile, replace, type Option } from '../answers';
 import { nearExports } from '../export-fit';
 import { nearNames } from '../likeness';
-import { boundUses, namesIn, renamed } from '../uses';
+import { boundUses, membersAfter, namesIn, renamed } from '../uses';
 import { formsOf, type Mend, type Site } from './export-forms';
 import { builtInHas, usualModuleOf } from './known-imports';
 import { exportsOf, hasExport, isNativeModule, specifierFor, type Exports } from './modules';
 import { toModule } from './module-system';
 import { importsOf, isScript } from './statements';
-import { addExport, moveOut, specifierText, statementText } from './writing';
+import { exportWanted } from './unexported';
+import { moveOut, specifierText, statementText } from './writing';
 
 const messages = [
   /does not provide an export named '(?<name>[^']+)'/,
@@ -65,20 +66,24 @@ export const scriptImportedName: Rule = async (input) => {
       const isPresent = name === '*' || (offered && hasExport(offered, name));
       const options = forms.map(({ label, reason, sure, mend }) => option(label, reason, sure, mend));
       const mended = await answer(isPresent ? `\`${binding.local}\` is imported in the wrong form` : problem, options);
-      return mended && !('choices' in mended) ? withOtherForms(input, site, mended) : mended;
+      return withLikewise(mended, () => otherForms(input, site));
     }
+    const isWhole = name === '*' || (name === 'default' && !offered?.isModule);
+    const member =
+      isWhole && home && offered?.complete ? await unexportedMember(input, site, home, offered) : undefined;
+    if (member) return member;
     const isStated = readMessage(failure, messages).name !== undefined;
     const isAbsent = offered
       ? !hasExport(offered, name) && (offered.complete || isStated)
       : isStated || builtInHas(statement.source.text, [name]) === false;
     if (name === '*' || name === 'default' || !isAbsent) continue;
 
-    const added = home && (await addExport(home, name));
-    if (home && added) {
+    const added = home && offered ? await exportWanted(codebase, home, offered, name) : [];
+    if (home && added.length > 0) {
       const exporting = {
         label: `Export \`${name}\``,
         reason: `${home.path} defines it, but must also export it`,
-        change: () => edit(home, added),
+        change: () => edit(home, ...added),
       };
       // Beside an export of almost that name, it may be private on purpose.
       const rivals = nearNames(file, name, offered?.names ?? []).filter(({ sure }) => sure);
@@ -108,17 +113,31 @@ export const scriptImportedName: Rule = async (input) => {
         ),
       );
     }
-    const mended = await answer(problem, options);
-    return mended && !('choices' in mended) ? withOtherSlips(input, site, offered, mended) : mended;
+    return withLikewise(await answer(problem, options), () => otherSlips(input, site, offered));
   }
   return undefined;
 };
 
-/** Adds the failing line's other imports that are surely in the wrong form, or it would fail again in the same way. */
-async function withOtherForms({ codebase, file, line }: RuleInput, failing: Site, fix: RuleFix): Promise<RuleFix> {
-  const used = new Set((await namesIn(file)).filter((use) => use.line === line && !use.binding).map((use) => use.name));
-  const edits = [...(fix.edits ?? [])];
-  let { rootCause } = fix;
+/** A mistake of the same kind as the one that failed. */
+interface Likewise {
+  readonly reason: string;
+  readonly edits: readonly FileEdit[];
+}
+
+async function withLikewise(mended: RuleAnswer, find: () => Promise<Likewise[]>): Promise<RuleAnswer> {
+  if (!mended || 'choices' in mended) return mended;
+  const others = await find();
+  return {
+    ...mended,
+    rootCause: [mended.rootCause, ...others.map(({ reason }) => `Likewise, ${reason}.`)].join(' '),
+    edits: [...(mended.edits ?? []), ...others.flatMap(({ edits }) => edits)],
+  };
+}
+
+/** The failing line's other imports that are surely in the wrong form, or it would fail again in the same way. */
+async function otherForms({ codebase, file, line }: RuleInput, failing: Site): Promise<Likewise[]> {
+  const used = await namesUsedAt(file, line);
+  const others: Likewise[] = [];
   for (const statement of (await importsOf(file)).filter((other) => other !== failing.statement)) {
     const binding = statement.bindings.find(({ local }) => used.has(local));
     const [path] = binding ? await codebase.resolve(file, statement.source.text) : [];
@@ -126,33 +145,50 @@ async function withOtherForms({ codebase, file, line }: RuleInput, failing: Site
     if (!binding || !home || !isScript(home)) continue;
     const site = { file, statement, binding };
     const [form, another] = await formsOf(site, home, await exportsOf(codebase, home), '');
-    if (!form?.sure || another) continue;
-    edits.push(...(await mendAll(codebase, site, path, form.mend)));
-    rootCause += ` Likewise, ${form.reason}.`;
+    if (form?.sure && !another)
+      others.push({ reason: form.reason, edits: await mendAll(codebase, site, path, form.mend) });
   }
-  return { ...fix, rootCause, edits };
+  return others;
 }
 
-/** Adds the misspelt names of the same `require`, which are merely undefined and may fail nowhere. */
-async function withOtherSlips(
+/** The misspelt names of the same `require`, which are merely undefined and may fail nowhere. */
+async function otherSlips(
   { codebase, file }: RuleInput,
   { statement, binding: failing }: Site,
   offered: Exports | undefined,
-  fix: RuleFix,
-): Promise<RuleFix> {
-  if (statement.kind !== 'require' || !offered?.complete) return fix;
+): Promise<Likewise[]> {
+  if (statement.kind !== 'require' || !offered?.complete) return [];
   const [path] = await codebase.resolve(file, statement.source.text);
-  const edits = [...(fix.edits ?? [])];
-  let { rootCause } = fix;
+  const others: Likewise[] = [];
   for (const binding of statement.bindings.filter((other) => other !== failing)) {
     const match = closestName({ name: binding.imported, role: 'type', source: file.text }, offered.names);
     if (!match || !isPlainSlip(match) || statement.bindings.some(({ imported }) => imported === match.candidate.name))
       continue;
     const meant = match.candidate.name;
-    edits.push(...(await mendAll(codebase, { file, statement, binding }, path, (site) => renameBinding(site, meant))));
-    rootCause += ` Likewise, \`${binding.imported}\` is \`${meant}\`.`;
+    const edits = await mendAll(codebase, { file, statement, binding }, path, (site) => renameBinding(site, meant));
+    others.push({ reason: `\`${binding.imported}\` is \`${meant}\``, edits });
   }
-  return { ...fix, rootCause, edits };
+  return others;
+}
+
+/** `prices.round(…)`, where the module defines `round` and leaves it out of its exports. */
+async function unexportedMember(
+  { codebase, failure, file, line }: RuleInput,
+  { statement, binding }: Site,
+  home: SourceFile,
+  offered: Exports,
+): Promise<RuleAnswer> {
+  const uses = (await boundUses(file, statement, binding.local)).filter((use) => use.line === line);
+  const called = /([\p{L}\p{N}_$]+) is not a (?:function|constructor)/u.exec(failure.message)?.[1];
+  const name = membersAfter(file, uses).find((member) => !hasExport(offered, member) && member === (called ?? member));
+  if (name === undefined || nearNames(file, name, offered.names).some(({ sure }) => sure)) return undefined;
+  const added = await exportWanted(codebase, home, offered, name);
+  const rootCause = `${home.path} defines \`${name}\`, but must also export it.`;
+  return added.length > 0 ? { rootCause, ...edit(home, ...added) } : undefined;
+}
+
+async function namesUsedAt(file: SourceFile, line: number): Promise<Set<string>> {
+  return new Set((await namesIn(file)).filter((use) => use.line === line && !use.binding).map((use) => use.name));
 }
 
 /** The import that the message names, or those that the failing line uses. */
@@ -166,7 +202,7 @@ async function suspects({ failure, file, line }: RuleInput): Promise<Site[]> {
     return sites.filter(
       ({ statement, binding }) => binding.imported === name && statement.line <= line && line <= statement.lastLine,
     );
-  const used = new Set((await namesIn(file)).filter((use) => use.line === line && !use.binding).map((use) => use.name));
+  const used = await namesUsedAt(file, line);
   const [, callee] = /^(.*) is not (?:a function|a constructor|iterable)/.exec(failure.message) ?? [];
   const words = callee?.split(/[^\p{L}\p{N}_$]+/u);
   const isBlamed = ({ binding }: Site): boolean =>

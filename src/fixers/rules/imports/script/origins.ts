@@ -12,7 +12,7 @@ import { chainAfter, hasNamesake, isUsedAsFunction, membersAfter } from '../uses
 import { builtInHas, builtInNamed, packageAliases, usualModuleOf } from './known-imports';
 import { exportsOf, hasExport, isModule } from './modules';
 import { importsOf } from './statements';
-import { addExport } from './writing';
+import { exportWanted } from './unexported';
 
 /** An import that would define a name: from a `module` outside the project, or a file at `path`. */
 export interface Source {
@@ -153,13 +153,13 @@ async function projectSources({ codebase, file, name, uses }: Wanted): Promise<S
     } else if (isNamesake(path) && members.length > 0 && members.every((member) => hasExport(offered, member))) {
       sources.push({ imported: offered.isModule ? '*' : 'default', path, sure });
     } else if (defining.includes(path)) {
-      const added = await addExport(home, name);
-      if (added)
+      const added = await exportWanted(codebase, home, offered, name);
+      if (added.length > 0)
         sources.push({
           imported: name,
           path,
           sure: sure && neighbours.includes(path) && isCalled,
-          exported: edit(home, added),
+          exported: edit(home, ...added),
         });
     }
   }

@@ -1,9 +1,7 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { childrenOf, descendantsOf, field } from '../../../../context/code/nodes';
-import { withSyntaxTree } from '../../../../system/syntax';
 import type { Replacement } from '../../rule';
-import { insert, insertBelow, lineStart, nextLine, offsetOf, replace } from '../answers';
-import { hasModuleSyntax, isModule } from './modules';
+import { insert, insertBelow, lineStart, replace } from '../answers';
+import { isModule } from './modules';
 import { importsOf, type Binding, type ScriptImport, type Specifier } from './statements';
 
 /** A string in the file's usual quotes. */
@@ -93,7 +91,7 @@ export async function addImport(
 }
 
 /** Adds an item after the last one of a list, on its own line if that one is. */
-function addToList(file: SourceFile, start: number, end: number, item: string): Replacement {
+export function addToList(file: SourceFile, start: number, end: number, item: string): Replacement {
   const lead = file.text.slice(lineStart(file.text, start), start);
   return insert(end, lead.trim() === '' ? `,\n${lead}${item}` : `, ${item}`);
 }
@@ -114,29 +112,4 @@ export function moveOut(
         insertBelow(file.text, statement.end, indent + lines),
       ]
     : [];
-}
-
-/** Exports a top-level definition. Undefined when the file's way of exporting is not a plain one. */
-export async function addExport(file: SourceFile, name: string): Promise<Replacement | undefined> {
-  const definition = file.definitions.find(({ names, parent }) => !parent && names.includes(name));
-  if (!definition || name.startsWith('_')) return undefined;
-  const at = offsetOf(file.text, definition.start);
-  const isDeclaration = /^(?:async |abstract )?(?:function|class|const|let|var|interface|type|enum)\b/.test(
-    file.lines[definition.start - 1] ?? '',
-  );
-  if (!isDeclaration) return undefined;
-  return withSyntaxTree(file.path, file.text, (root) => {
-    const assigned = descendantsOf(root, 'assignment_expression');
-    const object = field(
-      assigned.findLast((node) => field(node, 'left')?.text === 'module.exports'),
-      'right',
-    );
-    const clause = descendantsOf(root, 'export_clause').findLast((node) => !field(node.parent, 'source'));
-    const last = childrenOf(clause ?? (object?.type === 'object' ? object : undefined)).at(-1);
-    if (last && last.startIndex > at) return addToList(file, last.startIndex, last.endIndex, name);
-    if (hasModuleSyntax(file)) return insert(at, 'export ');
-    const prefix = assigned.map((node) => /^(?:module\.)?exports\./.exec(node.text)?.[0]).find(Boolean);
-    const end = nextLine(file.text, file.text.trimEnd().length);
-    return prefix && !object ? insertBelow(file.text, end - 1, `${prefix}${name} = ${name}${ending(file)}`) : undefined;
-  });
 }

@@ -1,0 +1,83 @@
+import path from 'node:path';
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { childrenOf, descendantsOf, field } from '../../../../context/code/nodes';
+import { withSyntaxTree } from '../../../../system/syntax';
+import type { Replacement } from '../../rule';
+import { insert, insertBelow, offsetOf } from '../answers';
+import { nearNames } from '../likeness';
+import { boundUses, membersAfter } from '../uses';
+import { hasExport, isModule, type Exports } from './modules';
+import { importsOf } from './statements';
+import { addToList, ending } from './writing';
+
+const declaration = /^(?:async |abstract )?(?:function|class|const|let|var|interface|type|enum)\b/;
+
+/** Where a file declares a name at its top level, unless the name says that it is private. */
+function declarationOf(file: SourceFile, name: string): number | undefined {
+  const definition = file.definitions.find(({ names, parent }) => !parent && names.includes(name));
+  if (!definition || name.startsWith('_') || !declaration.test(file.lines[definition.start - 1] ?? ''))
+    return undefined;
+  return offsetOf(file.text, definition.start);
+}
+
+/**
+ * Exports `name`, and the other definitions that importers ask for in vain, which in CommonJS may fail nowhere.
+ * Empty when `home` does not declare the name, or its way of exporting is not a plain one.
+ */
+export async function exportWanted(
+  codebase: Codebase,
+  home: SourceFile,
+  offered: Exports,
+  name: string,
+): Promise<Replacement[]> {
+  if (declarationOf(home, name) === undefined) return [];
+  const isLeftOut = (other: string): boolean =>
+    !hasExport(offered, other) && !nearNames(home, other, offered.names).some(({ sure }) => sure);
+  const others = offered.complete ? (await namesWanted(codebase, home)).filter(isLeftOut) : [];
+  return addExports(home, [...new Set([name, ...others])], await isModule(codebase, home));
+}
+
+async function namesWanted(codebase: Codebase, home: SourceFile): Promise<string[]> {
+  const { name: stem, dir } = path.posix.parse(home.path);
+  const names: string[] = [];
+  for (const file of await codebase.mentioning(
+    stem === 'index' && dir !== '' ? path.posix.basename(dir) : stem,
+    home.path,
+  )) {
+    for (const statement of await importsOf(file)) {
+      if (!(await codebase.resolve(file, statement.source.text)).includes(home.path)) continue;
+      for (const { imported, local } of statement.bindings)
+        names.push(...(imported === '*' ? membersAfter(file, await boundUses(file, statement, local)) : [imported]));
+    }
+  }
+  return names;
+}
+
+async function addExports(file: SourceFile, names: readonly string[], isEsModule: boolean): Promise<Replacement[]> {
+  const declared = names.flatMap((name) => {
+    const at = declarationOf(file, name);
+    return at === undefined ? [] : [{ name, at }];
+  });
+  const atEnd = (lines: string): Replacement => insertBelow(file.text, file.text.length - 1, lines + ending(file));
+  if (!isEsModule && !/\bexports\b/.test(file.text))
+    return [atEnd(`\nmodule.exports = { ${declared.map(({ name }) => name).join(', ')} }`)];
+  const added = await withSyntaxTree(file.path, file.text, (root) => {
+    const assigned = descendantsOf(root, 'assignment_expression');
+    const whole = field(
+      assigned.findLast((node) => field(node, 'left')?.text === 'module.exports'),
+      'right',
+    );
+    const clause = descendantsOf(root, 'export_clause').findLast((node) => !field(node.parent, 'source'));
+    const last = childrenOf(clause ?? (whole?.type === 'object' ? whole : undefined)).at(-1);
+    const prefix = whole
+      ? 'module.exports.'
+      : assigned.map((node) => /^(?:module\.)?exports\./.exec(node.text)?.[0]).find(Boolean);
+    return declared.flatMap(({ name, at }) => {
+      const isHoisted = /^(?:async )?function\b/.test(file.text.slice(at, at + 20));
+      if (last && (last.startIndex > at || isHoisted)) return addToList(file, last.startIndex, last.endIndex, name);
+      if (isEsModule) return insert(at, 'export ');
+      return prefix && (!whole || whole.type === 'object') ? atEnd(`${prefix}${name} = ${name}`) : [];
+    });
+  });
+  return added ?? [];
+}

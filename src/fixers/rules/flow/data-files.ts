@@ -34,7 +34,7 @@ export function parseData(flow: Tracer, sources: readonly Value[], format: 'json
 }
 
 /** The path and text of the one file that a name, which may lack its folders, can mean. */
-async function readNamed({ trees }: Tracer, name: string): Promise<[string?, string?]> {
+export async function readNamed({ trees }: Tracer, name: string): Promise<[string?, string?]> {
   const { project } = trees.codebase;
   const ending = path.posix.normalize(`/${name}`);
   const fitting = (await listFiles(project)).files.filter((file) => `/${file}`.endsWith(ending));

@@ -39,7 +39,8 @@ async function findOn(flow: Tracer, holder: Value, lookup: Lookup, trail: Trail)
     case 'module':
       return valuesOfExport(flow, holder.code, name, trail);
     case 'library':
-      return space === 'key' ? unknown : [{ kind: 'library', name: `${holder.name}.${name}` }];
+      if (space !== 'key') return [{ kind: 'library', name: `${holder.name}.${name}` }];
+      return holder.name.endsWith('ConfigParser()') ? [{ kind: 'library', name: `${holder.name}[${name}]` }] : unknown;
     case 'class':
     case 'instance': {
       if (space === 'key') return unknown;

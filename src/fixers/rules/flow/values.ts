@@ -37,7 +37,7 @@ export type Value =
   | { readonly kind: 'class'; readonly node: SyntaxNode; readonly reference?: SyntaxNode }
   | { readonly kind: 'instance'; readonly node: SyntaxNode; readonly trail?: Trail }
   | { readonly kind: 'module'; readonly code: Code }
-  /** Something outside the project, by its dotted name. What calling it gives ends in `()`. */
+  /** Something outside the project, by its dotted name. What calling it gives ends in `()`, and a section of a `ConfigParser` in `[name]`. */
   | { readonly kind: 'library'; readonly name: string }
   /** The path, handle or text of a data file. */
   | { readonly kind: 'file'; readonly name: string }

@@ -12,6 +12,7 @@ import { closestName, type Candidate, type Match } from '../spelling/closest';
 import { isRealWord } from '../spelling/vocabulary';
 import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames, type Use } from '../spelling/weigh';
 import { candidatesFor, isKnown, type Candidates } from './candidates';
+import { configOption } from './config-option';
 import { missesOf } from './find-miss';
 import type { Miss } from './miss';
 import { movedKey } from './moved-key';
@@ -23,6 +24,8 @@ const mostMisses = 6;
 
 /** A missing attribute, method, property or key that stands for one that its object has. */
 export const misspeltMember: Rule = async (input) => {
+  const setting = await configOption(input);
+  if (setting) return setting;
   let doubt: RuleAnswer;
   for (const miss of (await missesOf(input)).slice(0, mostMisses)) {
     // An unset variable is the environment's fault.

@@ -8,6 +8,7 @@ import { pythonImportedName } from './python/imported-name';
 import { missingPythonImport, missingSubmodule } from './python/missing-import';
 import { pythonModulePath } from './python/module-path';
 import { moduleForNamesake } from './python/namesake';
+import { patchTarget } from './python/patch-target';
 import { shadowedModule } from './python/shadowing';
 import { scriptImportedName } from './script/imported-name';
 import { jsonImport } from './script/json-import';
@@ -20,6 +21,7 @@ import { commonJsInModule, importInCommonJs } from './script/module-system';
 export const importRules: readonly ProjectRule[] = [
   placed(syntaxError),
   shadowedModule,
+  patchTarget,
   placed(pythonCycle),
   placed(missingPythonImport),
   placed(missingSubmodule),

@@ -4,6 +4,7 @@ import type { SyntaxNode } from '../../../system/syntax';
 import { fits, readSignature } from '../code/calls';
 import { classOfMethod, definedName, functionAround, lastName } from '../code/syntax';
 import { codeOf, insertAfter, replace } from '../code/trees';
+import { itemsOf } from '../flow/values';
 import { readMessage, type FileEdit, type Rule } from '../rule';
 import { addedWords } from '../spelling/renaming';
 import { findSlip } from '../spelling/slip';
@@ -46,7 +47,14 @@ export const fittingFunction: Rule = async (input) => {
   const isSaid = theirs.flatMap(splitWords).some((word) => addedWords(call.name, first.name)?.includes(word));
   const isPlural = findSlip(call.name, first.name, new Set())?.kind === 'plural';
   const cause = `The arguments do not fit \`${call.name}\``;
-  if (!another && isExcess && (goesOn || isNamed || isSaid || isPlural)) {
+  // A list of whole records, where the parts of one belong, is evidence too.
+  const given =
+    isPlural && first.name.length > call.name.length && !own[0]?.endsWith('s')
+      ? await input.flow.valuesOf(call.positional[0])
+      : [];
+  const items = await itemsOf(given);
+  const isBatch = items.length > 0 && items.every(({ kind }) => kind === 'list' || kind === 'mapping');
+  if (!another && (isBatch || (isExcess && (goesOn || isNamed || isSaid || isPlural)))) {
     const count = same.filter((other) => fits(first.signature, other.call)).length;
     return { rootCause: `${cause}; they are those of \`${first.name}\`${inPlaces(count)}.`, edits: switchTo(first) };
   }

@@ -12,15 +12,11 @@ import { shapeOfClass } from '../members/shapes';
 import { correctDefinition, filesMentioning, isImportable, isReadAsProperty } from '../project-names';
 import { isPython, suggestedName, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { occurrencesOf, rename } from '../scopes/occurrences';
-import { runnerOf, scopeOf, visibleScopes, type Binding, type Occurrence, type Scope } from '../scopes/scopes';
-import { closestName, type Candidate, type Match } from '../spelling/closest';
-import { addedWords, merelyExtends } from '../spelling/renaming';
+import { runnerOf, scopeOf, visibleScopes, type Occurrence, type Scope } from '../scopes/scopes';
+import { closestName, type Match } from '../spelling/closest';
 import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames } from '../spelling/weigh';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
-
-interface Option extends Candidate {
-  readonly kind?: Binding['kind'];
-}
+import { isOwnLocal, isUnread, unreadLookalike, unreadVariable, type Option } from './unread-names';
 
 const mostUses = 200;
 
@@ -71,7 +67,8 @@ async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
   const isElsewhere =
     definitions.length > 0 &&
     match?.kind !== 'typo' &&
-    !(match?.kind === 'renamed' && home === runnerOf(failing.scope));
+    !(match?.kind === 'renamed' && home === runnerOf(failing.scope)) &&
+    !(isOwnLocal(meant, failing) && isUnread(meant, failing, code));
   if (!match || isElsewhere || (found.isLocal && home !== runnerOf(failing.scope))) {
     const near = isLate
       ? nearNames({ name, role: failing.role, source: file.text }, optionsAt(failing, code, extras))
@@ -212,28 +209,11 @@ function matchAt(use: Occurrence, code: Code, extras: readonly Option[]): Match<
   const isDeed = call?.node.parent?.type === 'expression_statement';
   const match =
     meantName({ name: use.name, role: use.role, source: code.file.text, argumentNames, isDeed }, options) ??
-    unreadVariable(use, code, options);
+    unreadVariable(use, code, options) ??
+    unreadLookalike(use, code, options, isDeed);
   // A function does not call itself under another name.
   if (match?.kind === 'renamed' && match.candidate.name === runnerOf(use.scope).name) return undefined;
   return match && meansTheSame(match, use, code.file) ? match : undefined;
-}
-
-/** Half a rename leaves `order_total` set and never read, and `total` read and never set. */
-function unreadVariable(use: Occurrence, code: Code, options: readonly Option[]): Match<Option> | undefined {
-  const related = options.filter(
-    ({ name, builtIn, callable }) =>
-      !builtIn && !callable && (addedWords(use.name, name) ?? addedWords(name, use.name) ?? name === use.name),
-  );
-  const [candidate, another] = related;
-  if (!candidate || another || candidate.onlyRival || use.role === 'call') return undefined;
-  const { name } = candidate;
-  const home = scopeOf(name, use.scope);
-  const isRead = code.occurrences.some(
-    (other) => other.name === name && !other.binding && scopeOf(name, other.scope) === home,
-  );
-  const isSameThing = merelyExtends(use.name, name, 'start') || merelyExtends(name, use.name, 'start');
-  const isNear = home !== undefined && runnerOf(home) === runnerOf(use.scope);
-  return isSameThing && isNear && !isRead ? { candidate, kind: 'renamed', cost: 2 } : undefined;
 }
 
 /** Two well-spelt names are often two things: `item` and `items`, `error` and `Error`. */

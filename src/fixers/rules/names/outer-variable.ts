@@ -1,7 +1,7 @@
 import { ancestorOf, childrenOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { functionAround, holds, nodesAtLine, ownNodes, statementOf } from '../code/syntax';
-import { codeOf, insertAfter, insertBefore, nodeAt, replace } from '../code/trees';
+import { codeOf, insertAfter, insertBefore, nodeAt, replace, type Code } from '../code/trees';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { runnerOf, scopeOf, visibleScopes, type Scope } from '../scopes/scopes';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
@@ -30,22 +30,21 @@ export const outerVariable: Rule = async (input) => {
   if (caller && firstSet && firstSet.line >= caller.line) return undefined;
 
   const keyword = home.kind === 'module' ? 'global' : 'nonlocal';
-  const others = all.flatMap(({ scope }) => (scope !== inner && changesOuter(found, scope, home) ? [scope] : []));
-  const definitions = [...new Set(others)].flatMap((scope) => {
-    const use = all.find((other) => other.scope === scope);
-    return (use && functionAround(nodeAt(code, use))) ?? [];
+  const counters = ownNodes(definition, 'augmented_assignment')
+    .flatMap((node) => field(node, 'left') ?? [])
+    .filter((node) => changesOuter(code, node.text, inner, home) && !mayNeedFirstValue(node, definition, home))
+    .filter(({ text }) => home.bindings.get(text)?.every(({ kind }) => kind === 'variable'));
+  const names = [...new Set([name, ...counters.map(({ text }) => text)])];
+  const scopes = new Set(code.occurrences.filter((use) => names.includes(use.name)).map(({ scope }) => scope));
+  const edits = [...new Set([inner, ...scopes])].flatMap((scope) => {
+    const changed = scope === inner ? names : names.filter((other) => changesOuter(code, other, scope, home));
+    const use = code.occurrences.find((other) => other.scope === scope && other.name === changed[0]);
+    const node = scope === inner ? definition : use && functionAround(nodeAt(code, use));
+    return node
+      ? declare(node, `${keyword} ${[...new Set([...changed, ...lostAssignments(node, home)])].join(', ')}`)
+      : [];
   });
-  const edits = [definition, ...definitions].map((node) =>
-    declare(node, `${keyword} ${[name, ...lostAssignments(node, name, home)].join(', ')}`),
-  );
-  const isShared = all.some(
-    ({ scope, binding }) => !binding && runnerOf(scope) !== inner && scopeOf(name, scope) === home,
-  );
-  const isReturned = ownNodes(definition, 'return_statement').some((node) =>
-    new RegExp(`\\b${name}\\b`).test(node.text),
-  );
-  const isSummed = holds(definition, ancestorOf(found.node, ['for_statement', 'while_statement']) ?? code.root);
-  if (isSummed && isReturned && !isShared) {
+  if (mayNeedFirstValue(found.node, definition, home)) {
     const rootCause = `\`${name}\` is summed and returned, so it may need a first value of its own rather than \`${keyword}\`.`;
     return { rootCause, choices: [{ label: `Declare \`${keyword} ${name}\``, edits }] };
   }
@@ -55,8 +54,26 @@ export const outerVariable: Rule = async (input) => {
   };
 };
 
+/** A sum that is made in a loop and returned, and that nothing else reads, may be meant to start afresh in each call. */
+function mayNeedFirstValue(variable: SyntaxNode, definition: SyntaxNode, home: Scope): boolean {
+  const { occurrences, root } = codeOf(definition);
+  const name = variable.text;
+  const isShared = occurrences.some(
+    (use) =>
+      use.name === name &&
+      !use.binding &&
+      scopeOf(name, use.scope) === home &&
+      (use.start < definition.startIndex || use.start >= definition.endIndex),
+  );
+  const isReturned = ownNodes(definition, 'return_statement').some((node) =>
+    new RegExp(`\\b${name}\\b`).test(node.text),
+  );
+  const isSummed = holds(definition, ancestorOf(variable, ['for_statement', 'while_statement']) ?? root);
+  return isSummed && isReturned && !isShared;
+}
+
 /** Whether a function only sets the name, which fails nowhere, or reads it before it sets it. */
-function changesOuter({ name, all, code }: UndefinedName, scope: Scope, home: Scope): boolean {
+function changesOuter(code: Code, name: string, scope: Scope, home: Scope): boolean {
   if (scope.kind !== 'function' || scope === home) return false;
   if (
     visibleScopes(scope)
@@ -64,7 +81,9 @@ function changesOuter({ name, all, code }: UndefinedName, scope: Scope, home: Sc
       .find(({ bindings }) => bindings.has(name)) !== home
   )
     return false;
-  const uses = all.filter((use) => use.scope === scope || scopeOf(name, use.scope) === scope);
+  const uses = code.occurrences.filter(
+    (use) => use.name === name && (use.scope === scope || scopeOf(name, use.scope) === scope),
+  );
   const parents = uses.map((use) => nodeAt(code, use).parent);
   if (parents.some((parent) => /^(?:global|nonlocal)_statement$/.test(parent?.type ?? ''))) return false;
   const bindings = scope.bindings.get(name) ?? [];
@@ -79,7 +98,7 @@ function changesOuter({ name, all, code }: UndefinedName, scope: Scope, home: Sc
 }
 
 /** The other variables of `home` that a function sets and never reads, which does nothing until they are declared. */
-function lostAssignments(definition: SyntaxNode, besides: string, home: Scope): string[] {
+function lostAssignments(definition: SyntaxNode, home: Scope): string[] {
   const { occurrences } = codeOf(definition);
   const inside = occurrences.filter(({ start }) => definition.startIndex <= start && start < definition.endIndex);
   const names = new Set(ownNodes(definition, 'assignment').map((node) => field(node, 'left')?.text ?? ''));
@@ -95,7 +114,6 @@ function lostAssignments(definition: SyntaxNode, besides: string, home: Scope): 
     );
     const isVariable = home.bindings.get(name)?.every(({ kind }) => kind === 'variable');
     return (
-      name !== besides &&
       name !== '_' &&
       outer === home &&
       isVariable &&

@@ -8,7 +8,7 @@ import { isSideFile } from '../answers';
 import { isSlipFor, isTypoFor } from '../likeness';
 import { listedModules, movedModules, standardModuleHas } from './known-imports';
 import { namesWanted, type Mention } from './mentions';
-import { importableDefinitions, modulesNamed, provides } from './project-modules';
+import { importableDefinitions, modulesNamed, provides, providesButForSlips } from './project-modules';
 import { isWithin, pythonFiles, stemOf } from './search-path';
 import { splitModule } from './statements';
 
@@ -76,12 +76,16 @@ export async function targetsOf(
   const isTelling = wanted.length > 1 || /_|^[A-Z]/.test(first ?? '');
   const renamed = await providing(homes, isInner || (isTelling && !wanted.some((name) => isSlipFor(name, top))));
   // The names that it lacks may be a second slip.
-  return renamed.length > 0
-    ? renamed
-    : [...named, ...alike].map((other) => ({
-        path: other,
-        sure: isInner && (named.includes(other) || isTypoFor(last, path.posix.basename(stemOf(other)))),
-      }));
+  if (renamed.length > 0) return renamed;
+  const targets: Target[] = [];
+  for (const other of [...named, ...alike]) {
+    const isSameName = named.includes(other) || isTypoFor(last, path.posix.basename(stemOf(other)));
+    targets.push({
+      path: other,
+      sure: isSameName && (isInner || (await providesButForSlips(codebase, other, wanted))),
+    });
+  }
+  return targets;
 }
 
 /** Packages with no `__init__.py`, whose modules are the wanted names. */

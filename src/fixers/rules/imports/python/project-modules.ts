@@ -2,15 +2,31 @@ import path from 'node:path';
 import type { Codebase, Found, SourceFile } from '../../../../context/code/codebase';
 import { moduleMembers } from '../../members/modules';
 import { isSideFile } from '../answers';
+import { isTypoFor } from '../likeness';
 import { pythonFiles, stemOf } from './search-path';
 
 /** Whether a project module offers every one of the names. */
 export async function provides(codebase: Codebase, target: string, wanted: readonly string[]): Promise<boolean> {
+  const names = await namesOf(codebase, target);
+  return names !== undefined && wanted.every((one) => one === '*' || names.includes(one));
+}
+
+/** Whether there are names, and the module offers each of them or what it is a typo for. */
+export async function providesButForSlips(
+  codebase: Codebase,
+  target: string,
+  wanted: readonly string[],
+): Promise<boolean> {
+  const names = (await namesOf(codebase, target)) ?? [];
+  return wanted.length > 0 && wanted.every((one) => names.some((name) => isTypoFor(one, name)));
+}
+
+async function namesOf(codebase: Codebase, target: string): Promise<string[] | undefined> {
   const file = await codebase.open(target);
-  if (!file) return false;
+  if (!file) return undefined;
   const { base, name } = path.posix.parse(target);
   const members = await moduleMembers(codebase, file, base === '__init__.py' ? '.' : `.${name}`);
-  return wanted.every((one) => one === '*' || members?.names.some((member) => member.name === one));
+  return members?.names.map((member) => member.name) ?? [];
 }
 
 /** The modules and packages of the project, other than `file`, whose last name `fits`. */

@@ -1,0 +1,62 @@
+import { splitWords } from '../../../context/code/words';
+import type { Code } from '../code/trees';
+import { runnerOf, scopeOf, type Binding, type Occurrence } from '../scopes/scopes';
+import type { Candidate, Match } from '../spelling/closest';
+import { addedWords, merelyExtends } from '../spelling/renaming';
+import { differsInTense } from '../spelling/slip';
+
+/** A name in scope. */
+export interface Option extends Candidate {
+  readonly kind?: Binding['kind'];
+}
+
+/** Half a rename leaves `order_total` set and never read, and `total` read and never set. */
+export function unreadVariable(use: Occurrence, code: Code, options: readonly Option[]): Match<Option> | undefined {
+  const related = options.filter(
+    ({ name, builtIn, callable }) =>
+      !builtIn && !callable && (addedWords(use.name, name) ?? addedWords(name, use.name) ?? name === use.name),
+  );
+  const [candidate, another] = related;
+  if (!candidate || another || candidate.onlyRival || use.role === 'call') return undefined;
+  const { name } = candidate;
+  const isSameThing = merelyExtends(use.name, name, 'start') || merelyExtends(name, use.name, 'start');
+
+  return isSameThing && isOwnLocal(name, use) && isUnread(name, use, code)
+    ? { candidate, kind: 'renamed', cost: 2 }
+    : undefined;
+}
+
+/** A name that is set or imported for nothing vouches for a slip that spells a word: `total_weigh`, `completeStories()`. */
+export function unreadLookalike(
+  use: Occurrence,
+  code: Code,
+  options: readonly Option[],
+  isDeed: boolean,
+): Match<Option> | undefined {
+  const words = splitWords(use.name);
+  const isCutShort = (name: string): boolean =>
+    name.slice(0, -1) === use.name && /[a-z]{4}[a-qt-w]$/.test(name) && !name.endsWith('ed');
+  const [candidate, another] = options.filter(
+    ({ name, builtIn }) =>
+      !builtIn && words.length > 1 && (isCutShort(name) || differsInTense(words, splitWords(name))),
+  );
+  if (!candidate || another || candidate.onlyRival || candidate.fits === false || !isUnread(candidate.name, use, code))
+    return undefined;
+  const isMeant =
+    use.role === 'call'
+      ? candidate.kind === 'import' && !isDeed
+      : isOwnLocal(candidate.name, use) && !candidate.callable;
+  return isMeant ? { candidate, kind: 'renamed', cost: 2 } : undefined;
+}
+
+export function isUnread(name: string, use: Occurrence, code: Code): boolean {
+  const home = scopeOf(name, use.scope);
+  return code.occurrences.every(
+    (other) => other.name !== name || other.binding !== undefined || scopeOf(name, other.scope) !== home,
+  );
+}
+
+export function isOwnLocal(name: string, use: Occurrence): boolean {
+  const home = scopeOf(name, use.scope);
+  return home !== undefined && runnerOf(home) === runnerOf(use.scope);
+}

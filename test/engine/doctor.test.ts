@@ -86,3 +86,16 @@ it('reports a name that is not listed, a refused key, a wrong setting and a serv
     /^problem +Model +Could not connect.*\n +→ Start the server/,
   );
 });
+
+it('a narrow report breaks its lines between clauses, and never inside a command', () => {
+  const remedy = 'Run python -m pip install debugpy, or let Tracefix do it.';
+  const report = renderFindings([{ name: 'debugpy', status: 'warning', detail: 'Not found.', remedy }], {
+    columns: 50,
+  });
+  expect(report.split('\n')).toEqual([
+    'warning  debugpy    Not found.',
+    '                    → Run python -m pip install debugpy,',
+    '                      or let Tracefix do it.',
+    '',
+  ]);
+});

@@ -33,7 +33,7 @@ export async function doctor(options: DoctorOptions, flags: ModelSettings, signa
   } else {
     const { green, yellow, red } = colorsFor(process.stdout);
     const paints = { ok: green, warning: yellow, problem: red };
-    process.stdout.write(renderFindings(findings, (status, text) => paints[status](text)));
+    process.stdout.write(renderFindings(findings, { paint: (status, text) => paints[status](text) }));
   }
   return isWell ? exitStatus.done : exitStatus.failureRemains;
 }

@@ -37,7 +37,8 @@ export async function showDoctor({ connection, terminals, documents }: Services)
       signal,
     );
   });
-  if (found) await documents.showText('Tracefix Doctor.txt', engine.renderFindings([...findings, ...found]));
+  if (!found) return;
+  await documents.showText('Tracefix Doctor.txt', engine.renderFindings([...findings, ...found], { columns: 96 }));
 }
 
 function examineTerminals(capture: Services['terminals']): Finding[] {

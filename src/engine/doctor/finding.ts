@@ -41,15 +41,32 @@ const titles: Record<Subject, string> = {
   expert: 'Expert',
 };
 
+interface Look {
+  readonly paint?: (status: Finding['status'], text: string) => string;
+  /** For a reader that does not wrap long lines. */
+  readonly columns?: number;
+}
+
+const margin = ' '.repeat(20);
+
 /** A finding a line, with its remedy below. `paint` may colour a status. */
-export function renderFindings(
-  findings: readonly Finding[],
-  paint: (status: Finding['status'], text: string) => string = (_status, text) => text,
-): string {
-  const oneLine = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, ' ');
-  const lines = findings.flatMap(({ name, status, detail, remedy }) => [
-    `${paint(status, status.padEnd(9))}${titles[name].padEnd(11)}${oneLine(detail)}`,
-    ...(remedy ? [`${' '.repeat(20)}→ ${oneLine(remedy)}`] : []),
-  ]);
-  return `${lines.join('\n')}\n`;
+export function renderFindings(findings: readonly Finding[], { paint, columns = Infinity }: Look = {}): string {
+  const rows = findings.map(({ name, status, detail, remedy }) => {
+    const head = (paint?.(status, status.padEnd(9)) ?? status.padEnd(9)) + titles[name].padEnd(11);
+    const room = columns - margin.length;
+    const steps = remedy ? wrap(remedy, room - 2).map((line, index) => `${index === 0 ? '→' : ' '} ${line}`) : [];
+    return head + [...wrap(detail, room), ...steps].join(`\n${margin}`);
+  });
+  return `${rows.join('\n')}\n`;
+}
+
+/** It breaks only between clauses, so that a command can be copied whole. */
+function wrap(text: string, columns: number): string[] {
+  const lines: string[] = [];
+  for (const clause of text.replace(/[\s\p{Cc}]+/gu, ' ').split(/(?<=[,;.]) /)) {
+    const last = lines.at(-1);
+    if (last !== undefined && last.length + clause.length < columns) lines[lines.length - 1] = `${last} ${clause}`;
+    else lines.push(clause);
+  }
+  return lines;
 }

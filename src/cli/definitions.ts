@@ -4,6 +4,7 @@ import type { FixOptions } from './commands/fix';
 import type { ProfileOptions } from './commands/profile';
 import type { McpOptions } from './commands/mcp';
 import type { VerifyOptions } from './commands/verify';
+import { addExamples } from './examples';
 import type { JobOptions } from './job';
 import { isForModels, modelFlags, withModelOptions, withOptions, type Options } from './options';
 
@@ -120,6 +121,7 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
   subcommand(program, 'demo', '[options]', 'fix an example in a temporary folder, with no model', unusedBy.demo).action(
     async (options: Options) => setStatus(await (await import('./commands/demo')).demo(options, signal)),
   );
+  addExamples(program);
 }
 
 function defineHistory(history: Command, signal: AbortSignal, setStatus: (status: number) => void): void {
@@ -134,17 +136,17 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
   history
     .command('show')
     .alias('export')
-    .description('print one as Markdown')
+    .description('print an investigation as Markdown')
     .argument('<id>')
     .option(...json)
     .action(async (id: string, options: Plain) => (await load()).showHistory(id, options));
-  withAttachments(withOptions(history.command('ask').description('ask the model a question about one'), unusedBy.ask))
+  withAttachments(withOptions(history.command('ask').description('ask the model about an investigation'), unusedBy.ask))
     .argument('<id>')
     .argument('<question>')
     .action(async (id: string, question: string, options: JobOptions) =>
       (await load()).askHistory(id, question, options, signal),
     );
-  repairCommand(history, 'continue', 'ID [options] [-- COMMAND...]', 'go on from its last step')
+  repairCommand(history, 'continue', 'ID [options] [-- COMMAND...]', "go on from an investigation's last step")
     .passThroughOptions(false)
     .option('--note <text>', 'what to change, or where to look')
     .argument('<id>')
@@ -154,7 +156,7 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
     );
   history
     .command('delete')
-    .description('delete one')
+    .description('delete an investigation')
     .argument('<id>')
     .action(async (id: string) => (await load()).deleteHistory(id));
 }

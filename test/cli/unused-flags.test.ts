@@ -3,7 +3,7 @@ import { makeFolder } from '../support/folders';
 import { tracefix } from './tracefix';
 
 test.each([
-  ['verify', ['--apply', '--suite', '--patch'], ['--provider', '--pack', '--max-tokens', 'Model:']],
+  ['verify', ['--apply', '--suite', '--patch', 'Examples:'], ['--provider', '--pack', '--max-tokens', 'Model:']],
   ['demo', ['--json', '--timeout'], ['--apply', '--provider', '--pack']],
   ['history ask', ['--provider', '--attach', '--max-tokens'], ['--apply', '--timeout', '--expert-model']],
   ['run', ['--apply', '--provider', '--pack', '--expert-model'], []],

@@ -12,12 +12,15 @@ test('the picker finds Ollama, says what a model offers, downloads another and t
   await bench.pick(`1 model at ${model.url}`);
   await expect.poll(textOf('.quick-input-list')).toMatch(/scripted\s*16,384 tokens of context, tools, vision/);
   await bench.pick('Download a model');
+  await bench.answer('The model to download', 'absent');
+  await expect.poll(textOf('.notification-list-item-message')).toContain('found no model named "absent"');
+  await editor.page.getByRole('button', { name: 'Try Again' }).click();
   model.enqueue(errorReply(500, 'out of memory'), 'OK');
   await bench.answer('The model to download', 'coder:7b');
   await expect.poll(textOf('.notification-list-item-message')).toContain('out of memory');
   await editor.page.getByRole('button', { name: 'Try Again' }).click();
   await bench.sees('Model: coder:7b (ollama)');
-  expect(model.lookUps.find(({ path }) => path === '/api/pull')?.body.name).toBe('coder:7b');
+  expect(model.lookUps.findLast(({ path }) => path === '/api/pull')?.body.name).toBe('coder:7b');
 });
 
 test('the doctor reports on terminals, tools and the model', async () => {
@@ -29,5 +32,6 @@ test('the doctor reports on terminals, tools and the model', async () => {
   for (const line of [/ok +Python +3\./, /ok +Tests .*pytest/, /ok +Model +ollama/, /ok +Context +16,384/]) {
     expect(await report()).toMatch(line);
   }
+  await editor.screenshot('doctor');
   expect(model.requests).toEqual([]);
 });

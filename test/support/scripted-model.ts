@@ -90,6 +90,8 @@ export async function startScriptedModel(replies: readonly ScriptedReply[] = [],
       };
     }
     if (route === '/api/pull') {
+      if (request.body.name === 'absent')
+        return { status: 200, body: '{"error":"pull model manifest: file does not exist"}\n' };
       models.push(model);
       const layer = (completed?: number) => ({
         status: 'pulling 6a0746a1ec1a',

@@ -225,6 +225,24 @@ export const states = {
     phase: 'stopped',
     problem: { message: 'Ollama did not answer. Start it, then try again.', actions: ['connectModel'], tone: 'error' },
   }),
+  'no-rule': {
+    ...showing({
+      phase: 'review',
+      recording,
+      evidence: fixed.evidence,
+      problem: { message: 'No built-in rule fixes this failure.', actions: ['connectModel'], tone: 'info' },
+    }),
+    model: null,
+  },
+  'no-code-change': showing({
+    phase: 'review',
+    headline: "ModuleNotFoundError: No module named 'requests'",
+    diagnosis: {
+      rootCause: '`requests` is not installed for the Python that ran this.',
+      userAction: 'Install it with `/srv/.venv/bin/python -m pip install requests`.',
+      manualChecks: [],
+    },
+  }),
   choices: showing({
     phase: 'review',
     diagnosis: { rootCause: 'Two keys are as near to `"prise"`.', manualChecks: [] },
@@ -252,6 +270,7 @@ export const states = {
     },
   }),
   accepted: showing({ ...fixed, phase: 'accepted', stale: true }),
+  rejected: showing({ ...fixed, phase: 'rejected' }),
   opinion: {
     ...showing({
       ...fixed,

@@ -1,9 +1,11 @@
-import { field } from '../../../context/code/nodes';
+import { childrenOf, field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
 import { callsNamed, readSignature, unfilled, type Call } from '../code/calls';
-import { definedName, lastName } from '../code/syntax';
+import { lookupsNamed } from '../code/lookups';
+import { definedName, lastName, lettersOf } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';
 import { signatureOf } from '../flow/classes';
-import { ofKind } from '../flow/values';
+import { gather, ofKind } from '../flow/values';
 import { standardKeywords } from '../known/keywords';
 import { correctDefinition } from '../project-names';
 import { readMessage, suggestedName, type FileEdit, type Rule, type RuleInput } from '../rule';
@@ -59,13 +61,27 @@ export const keywordName: Rule = async (input) => {
   if (match) {
     const meant = match.candidate.name;
     const atSource = match.kind === 'reversed' ? await correctDefinition(input.codebase, file, meant, name) : undefined;
-    const edits = renamedTo(meant);
+    const edits = [
+      ...renamedTo(meant),
+      ...(await spreadKeys(input, calls, name)).map((key) => replace(lettersOf(key), meant)),
+    ];
     return atSource ?? { rootCause: `${lack}: ${describeMatch(match, edits.length)}`, edits };
   }
   const near = [...new Set([...nearNames(use, open), ...(required && !another ? [required.name] : [])])];
   const choices = near.map((meant) => ({ label: `Pass it as \`${meant}\``, edits: renamedTo(meant) }));
   return near.length > 0 ? { rootCause: `${lack}, and ${describeDoubt(near)}`, choices } : undefined;
 };
+
+/** The same keyword as a key of a dictionary that a call spreads, unless code also looks it up there. */
+async function spreadKeys({ flow }: RuleInput, calls: readonly Call[], name: string): Promise<SyntaxNode[]> {
+  const spread = calls
+    .flatMap(({ node }) => childrenOf(field(node, 'arguments')))
+    .filter(({ type }) => type === 'dictionary_splat');
+  const mappings = ofKind(await gather(spread, (node) => flow.valuesOf(childrenOf(node)[0])), 'mapping');
+  return mappings
+    .flatMap(({ entries }) => entries.get(name)?.key ?? [])
+    .filter((key) => lookupsNamed(codeOf(key), name).every(({ space }) => space !== 'key'));
+}
 
 /** The parameters that the call leaves open, and the calls of the same function. */
 async function parametersFor(

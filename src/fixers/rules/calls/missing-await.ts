@@ -56,7 +56,9 @@ async function otherCalls(
     .flatMap(({ root }) => descendantsOf(root, ...callTypes))
     .filter((node) => canAwait(node) && !isSame(node));
   const isLeftToRun = (node: SyntaxNode): boolean =>
-    !codeOf(node).isPython && node.parent?.type === 'expression_statement';
+    !codeOf(node).isPython &&
+    node.parent?.type === 'expression_statement' &&
+    !(isSame(node) && canAwait(node) && isFollowed(node.parent));
   const calls = [...same, ...near].filter((node) => !node.equals(failing) && !isWaitedFor(node) && !isLeftToRun(node));
   const sure: FileEdit[][] = [];
   const doubtful: SyntaxNode[] = [];
@@ -64,15 +66,21 @@ async function otherCalls(
     const values = await flow.valuesOf(node);
     if (values.length === 0 || values.some(({ kind }) => kind !== 'promise')) continue;
     const uses = await promiseUses(flow, node);
-    // A plain Python function hands a coroutine on to its caller.
-    if (uses.has('waited') || (!canAwait(node) && node.parent?.type === 'return_statement')) continue;
+    if (uses.has('waited')) continue;
     // A promise that is tested and then stored may be meant for a cache of work in flight.
     const isNeeded = uses.has('needed') || (uses.has('tested') && !uses.has('stored'));
     const edits = isNeeded ? await addAwait(input, node) : undefined;
     if (edits) sure.push(edits);
-    else if (isSame(node) && (isNeeded || uses.has('tested') || uses.has('lost'))) doubtful.push(node);
+    else if (isSame(node) && (isNeeded || uses.has('tested') || uses.has('lost') || uses.has('dropped')))
+      doubtful.push(node);
   }
   return { sure, doubtful };
+}
+
+/** Whether its function goes on after a statement, and so may count on what the statement does. */
+function isFollowed(statement: SyntaxNode): boolean {
+  const body = field(functionAround(statement), 'body') ?? codeOf(statement).root;
+  return (childrenOf(body).at(-1)?.startIndex ?? 0) >= statement.endIndex;
 }
 
 /** `await` in a function that is not marked `async`. */

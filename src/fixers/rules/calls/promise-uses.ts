@@ -1,8 +1,8 @@
 import { childrenOf, descendantsOf, field, isField } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
-import { callOf, readCall, readSignature } from '../code/calls';
+import { callOf, readCall, readSignature, type Call } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
-import { callTypes, functionAround, lastName, plainText } from '../code/syntax';
+import { callTypes, functionAround, isAsync, lastName, plainText } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf, occurrenceOf } from '../code/trees';
 import { callersOf } from '../flow/parameters';
 import type { Tracer } from '../flow/tracer';
@@ -12,7 +12,7 @@ import { ofKind } from '../flow/values';
  * What code does with a promise or a coroutine. `needed`: it is taken for its result. `tested`: for truth, where it
  * can be nothing else. `lost`: it goes out of sight as a field of a record.
  */
-export type PromiseUse = 'waited' | 'needed' | 'tested' | 'stored' | 'lost';
+export type PromiseUse = 'waited' | 'needed' | 'tested' | 'stored' | 'dropped' | 'lost';
 
 interface Carrier {
   readonly node: SyntaxNode;
@@ -111,8 +111,8 @@ function isTest(node: SyntaxNode): boolean {
 function storedIn(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 'node'>): Step[] {
   if (target.type.includes('pattern')) {
     if (keys.length === 0) return ['needed'];
-    return childrenOf(target).flatMap((part) => {
-      const name = target.type === 'object_pattern' ? (field(part, 'key') ?? part).text : anyKey;
+    return childrenOf(target).flatMap((part, index) => {
+      const name = target.type === 'object_pattern' ? (field(part, 'key') ?? part).text : String(index);
       return isKey(name, keys) ? storedIn(field(part, 'value') ?? part, { keys: keys.slice(1), isShared: true }) : [];
     });
   }
@@ -154,15 +154,31 @@ async function usedUp(flow: Tracer, carrier: Carrier): Promise<Step[]> {
   if (parent.type === 'call' && isField(node, 'arguments')) return givenTo(flow, carrier);
   if (keys.length > 0) return takenFrom(flow, carrier, parent);
   if (isWaitedFor(node)) return ['waited'];
-  // A coroutine that is dropped never runs. One that comes out of a store is handed on for others to wait for.
-  if (/^(?:expression|return)_statement$/.test(parent.type))
-    return codeOf(node).isPython && !carrier.isShared ? ['needed'] : [];
+  // A coroutine that is dropped never runs, and one that another returns is not waited for with it.
+  const { isPython } = codeOf(node);
+  if (parent.type === 'expression_statement') return [isPython && !carrier.isShared ? 'needed' : 'dropped'];
+  if (isReturned(node)) {
+    const definition = functionAround(node);
+    if (isPython) return definition && isAsync(definition) ? ['needed'] : [];
+    const user = userOf(definition);
+    if (user?.name === 'map') return [{ node: user.node, keys: [anyKey] }];
+    return /^(?:filter|find|some|every)$/.test(user?.name ?? '') ? ['tested'] : [];
+  }
   const isOperand =
     /_operator$|^(?:augmented_assignment\w*|unary_expression|spread_element|for_(?:in_)?(?:statement|clause))$/.test(
       parent.type,
     ) ||
     (lookupTypes.includes(parent.type) && !callTypes.includes(parent.type));
   return isOperand && !parent.text.startsWith('void') ? ['needed'] : [];
+}
+
+const isReturned = (node: SyntaxNode): boolean =>
+  node.parent?.type === 'return_statement' || (node.parent?.type === 'arrow_function' && isField(node, 'body'));
+
+/** The call to which a function is given. */
+function userOf(callback: SyntaxNode | undefined): Call | undefined {
+  const list = callback?.parent;
+  return list?.type === 'arguments' && list.parent ? readCall(list.parent) : undefined;
 }
 
 async function givenTo(flow: Tracer, carrier: Carrier): Promise<Step[]> {
@@ -175,6 +191,8 @@ async function givenTo(flow: Tracer, carrier: Carrier): Promise<Step[]> {
   if (printsDeeply.test(callee.text)) return ['needed'];
   if (keys.length > 0 && /^(?:Object\.values|Array\.from|list|tuple)$/.test(callee.text))
     return [{ node: holder, keys: [anyKey, ...keys.slice(1)] }];
+  if (keys.length > 0 && callee.text === 'Object.entries')
+    return [{ node: holder, keys: [anyKey, '1', ...keys.slice(1)] }];
   if (readsValue.test(callee.text)) return keys.length === 0 ? ['needed'] : [];
   const [target, another] = ofKind(await flow.valuesOf(callee), 'function');
   const { parameters = [] } = target && !another ? readSignature(target.node, Number(target.isBound ?? false)) : {};
@@ -201,10 +219,10 @@ async function takenFrom(flow: Tracer, { node, keys }: Carrier, parent: SyntaxNo
     if (inner.length === 0 && parent.text.startsWith('for await')) return ['waited'];
     return item ? storedIn(item, { keys: inner, isShared: true }) : [];
   }
-  if (parent.type === 'return_statement' || (parent.type === 'arrow_function' && isField(node, 'body'))) {
+  if (isReturned(node)) {
     const definition = functionAround(node);
-    const user = definition?.parent?.type === 'arguments' ? definition.parent.parent : undefined;
-    if (user && readCall(user).name === 'map') return [{ node: user, keys: [anyKey, ...keys] }];
+    const user = userOf(definition);
+    if (user?.name === 'map') return [{ node: user.node, keys: [anyKey, ...keys] }];
     const callers = definition ? await callersOf(flow, definition, flow.start()) : [];
     return callers.length > 0 ? callers.map((call) => ({ node: call.node, keys })) : lost(keys);
   }
@@ -223,6 +241,7 @@ async function takenFrom(flow: Tracer, { node, keys }: Carrier, parent: SyntaxNo
       : [];
   if (/^(?:values|filter|slice|sort|concat)$/.test(method.name))
     return [{ node: method.node, keys: [anyKey, ...inner] }];
+  if (/^(?:items|entries)$/.test(method.name)) return [{ node: method.node, keys: [anyKey, '1', ...inner] }];
   if (method.name === 'join') return ['needed'];
   return /^(?:push|unshift|append|add|set|has|delete|clear|keys)$/.test(method.name) ? [] : lost(keys);
 }

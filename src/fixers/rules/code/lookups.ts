@@ -107,6 +107,9 @@ export function subjectOf({ receiver, form }: Lookup): SyntaxNode {
   return (isDeclared ? field(receiver.parent, 'value') : undefined) ?? receiver;
 }
 
+export const lookupsIn = ({ root }: Code): Lookup[] =>
+  descendantsOf(root, ...lookupTypes).flatMap((node) => readLookup(node) ?? []);
+
 /** Every lookup of `name` in a file, in order. */
 export function lookupsNamed(code: Code, name: string): Lookup[] {
   const lookups = new Map<number, Lookup>();

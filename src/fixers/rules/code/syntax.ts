@@ -101,3 +101,7 @@ export function standsAlone(node: SyntaxNode): boolean {
     node.parent?.type ?? '',
   );
 }
+
+/** The result of a call is often named and then left unread on purpose. */
+export const mayDiscard = (assignment: SyntaxNode): boolean =>
+  /^(?:call|await)$/.test(field(assignment, 'right')?.type ?? '');

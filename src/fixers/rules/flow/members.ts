@@ -2,7 +2,7 @@ import { childrenOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import type { Lookup } from '../code/lookups';
 import { decoratorsOf, ownNodes } from '../code/syntax';
-import { codeOf } from '../code/trees';
+import { codeOf, identityOf } from '../code/trees';
 import { runtimeMembers } from '../known/javascript';
 import { lineageOf, ownMembers, type Member } from './classes';
 import { valuesOfExport } from './modules';
@@ -29,7 +29,8 @@ export function lookUp(flow: Tracer, holders: readonly Value[], lookup: Lookup, 
 
 /** Undefined when the holder shows no such name. */
 async function findOn(flow: Tracer, holder: Value, lookup: Lookup, trail: Trail): Promise<Value[] | undefined> {
-  const { name, space } = lookup;
+  const { space } = lookup;
+  const name = trail.corrected?.get(identityOf(lookup.nameNode)) ?? lookup.name;
   const { isPython } = codeOf(lookup.node);
   switch (holder.kind) {
     case 'mapping': {

@@ -55,6 +55,8 @@ export interface Trail {
   /** With these, a parameter has the value of the call that failed, and not that of every call. */
   readonly frames: readonly PlacedFrame[];
   readonly budget: { steps: number };
+  /** The names that a patch gives to lookups, by the identity of the name's node. */
+  readonly corrected?: ReadonlyMap<string, string>;
 }
 
 export const unknown: Value[] = [{ kind: 'unknown' }];

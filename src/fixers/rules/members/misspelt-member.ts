@@ -7,7 +7,7 @@ import { codeOf, replace } from '../code/trees';
 import { lookUp } from '../flow/members';
 import { ofKind, originOf } from '../flow/values';
 import { correctDefinition } from '../project-names';
-import { suggestedName, type Rule, type RuleAnswer, type RuleInput } from '../rule';
+import { suggestedName, type Rule, type RuleAnswer, type RuleFix, type RuleInput } from '../rule';
 import { closestName, type Candidate, type Match } from '../spelling/closest';
 import { isRealWord } from '../spelling/vocabulary';
 import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames, type Use } from '../spelling/weigh';
@@ -16,6 +16,7 @@ import { configOption } from './config-option';
 import { missesOf } from './find-miss';
 import type { Miss } from './miss';
 import { movedKey } from './moved-key';
+import { withProvenSlips } from './proven-slips';
 import { isDefined, sameMistakes } from './same-mistake';
 import { shapeOf } from './shapes';
 import { silentSlips } from './silent-slips';
@@ -153,19 +154,18 @@ async function correct(
     const isFixed = candidates.holders.some(
       (holder) => holder.kind === 'mapping' && holder.entries.has(meant) && !holder.entries.get(meant)?.key,
     );
-    if (atSource ?? (isOdd || !isFixed)) return atSource;
+    if (atSource) return withProvenSlips(input, atSource, [{ lookup, meant: lookup.name }]);
+    if (isOdd || !isFixed) return undefined;
   }
   const isTypo = match.kind === 'typo';
   const passed = miss.isIndirect ? await sameArguments(input, lookup) : [];
   const same = [...(await sameMistakes(input, { lookup, candidates, meant, isTypo })), ...passed];
   if (!isPlainSlip(match) && same.some(({ isWrite }) => isWrite && !lookup.isWrite)) return undefined;
-  const edits = same.map((other) => renameLookup(other, meant));
   const silent = miss.isIndirect || !candidates.complete ? [] : await silentSlips(input, same, candidates);
-  const also = [...new Set(silent.map(({ name }) => `\`${name}\``))].join(', ');
-  return {
-    rootCause: `${describeLack(miss)}: ${describeMatch(match, edits.length)}${also && ` The same goes for ${also}.`}`,
-    edits: [...edits, ...silent.map(({ edit }) => edit)],
-  };
+  const also = [...new Set(silent.map((slip) => `\`${slip.lookup.name}\``))].join(', ');
+  const made = [...same.map((other) => ({ lookup: other, meant })), ...silent];
+  const rootCause = `${describeLack(miss)}: ${describeMatch(match, same.length)}${also && ` The same goes for ${also}.`}`;
+  return withProvenSlips(input, { rootCause, edits: made.map((slip) => renameLookup(slip.lookup, slip.meant)) }, made);
 }
 
 /** Whether the same lookup succeeds on other values that reach it. Then the value that failed is what is wrong. */
@@ -189,7 +189,7 @@ async function correctSource(
   { lookup }: Miss,
   { holders }: Candidates,
   misspelt: string,
-): Promise<RuleAnswer> {
+): Promise<RuleFix | undefined> {
   const keys = ofKind(holders, 'mapping').flatMap(({ entries }) =>
     entries.has(lookup.name) ? [] : (entries.get(misspelt)?.key ?? []),
   );

@@ -44,6 +44,7 @@ export async function movedKey(
     ...new Map(all.filter(({ keys }) => keys.includes(name)).map((home) => [home.path.join('.'), home])).values(),
   ];
   const changes = [];
+  let isPartial = false;
   for (const { path, keys } of homes.slice(0, 5)) {
     const same = await sameMistakes(input, { lookup, candidates, meant: path[0] ?? '', isTypo: false });
     const isMovedToo = (other: Lookup): boolean =>
@@ -51,6 +52,7 @@ export async function movedKey(
       keys.includes(other.name) &&
       !candidates.names.some((known) => known.name === other.name) &&
       all.every((home) => !home.keys.includes(other.name) || home.path.join('.') === path.join('.'));
+    isPartial ||= !same.every(isOnValue);
     const found = [...same.filter(isOnValue), ...same.slice(0, 10).flatMap(siblingsOf).filter(isMovedToo)];
     // The keys that moved with it may be read elsewhere, with a default that hides their absence.
     for (const key of homes.length === 1 ? keys.filter((other) => !commonKeys.has(other)).slice(0, mostKeys) : []) {
@@ -76,6 +78,11 @@ export async function movedKey(
   const isOtherThing =
     words.some(isQualifier) || (commonKeys.has(name) && !home.path.every((key) => envelopes.has(key)));
   const places = homes.map(({ path }) => `\`${path.join('.')}\``).join(' and ');
+  if (isPartial)
+    return {
+      rootCause: `The key \`${name}\` is inside ${places}, but is also given as a text, which cannot go through that.`,
+      choices: changes,
+    };
   if (another ?? (hasRival || (isOtherThing && !isMentioned)))
     return {
       rootCause: `The key \`${name}\` is only inside ${places}, where it may mean something else.`,
@@ -87,7 +94,7 @@ export async function movedKey(
   };
 }
 
-/** The text that is given to `itemgetter` has no place for a path of keys. */
+/** A text that is given to `itemgetter`, or kept in a variable, has no place for a path of keys. */
 const isOnValue = ({ node }: Lookup): boolean => node.type !== 'string';
 
 async function nestedIn(holders: readonly Value[], path: readonly string[]): Promise<Nested[]> {

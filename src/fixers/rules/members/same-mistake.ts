@@ -1,4 +1,5 @@
 import { descendantsOf } from '../../../context/code/nodes';
+import { escapeRegExp } from '../../../system/text';
 import { callsNamed } from '../code/calls';
 import { getterOf, lookupsNamed, lookupTypes, readLookup, subjectOf, type Lookup } from '../code/lookups';
 import { functionAround, plainText, statementOf } from '../code/syntax';
@@ -7,6 +8,7 @@ import { originOf } from '../flow/values';
 import type { RuleInput } from '../rule';
 import { scopeOf } from '../scopes/scopes';
 import { isKnown, type Candidates } from './candidates';
+import { indirectKeys } from './indirect-keys';
 import { keysInCode, keysInData } from './known-keys';
 import { shapeOf } from './shapes';
 
@@ -59,9 +61,13 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     .filter(({ file }) => file.text.includes(getter))
     .flatMap((code) => callsNamed(code, getter).flatMap(({ positional }) => positional))
     .filter((node) => plainText(node) === name && !node.equals(failed.nameNode));
-  if (passed.length > 0 && !(await (defined ??= isDefined(input, codes, name))))
-    same.push(...passed.map((node): Lookup => ({ ...failed, node, nameNode: node, form: 'call', isWrite: false })));
-  return same;
+  const sorted = passed.length > 0 && !(await (defined ??= isDefined(input, codes, name))) ? passed : [];
+  const others = codes
+    .filter(({ file }) => new RegExp(`["'\`]${escapeRegExp(name)}["'\`]`).test(file.text))
+    .flatMap(({ root }) => descendantsOf(root, 'string'))
+    .filter((node) => plainText(node) === name && !same.some(({ nameNode }) => nameNode.equals(node)));
+  const texts = [...sorted, ...(await indirectKeys(input, failed, candidates.holders, others))];
+  return [...same, ...texts.map((node): Lookup => ({ ...failed, node, nameNode: node, form: 'call', isWrite: false }))];
 }
 
 /** The lookups on the same variable as `lookup`, in its file. */
@@ -82,7 +88,7 @@ function isSameVariable(first: Lookup, second: Lookup): boolean {
 }
 
 /** `row.unit_price ?? row.unitPrice` allows for both spellings on purpose. */
-function triesBoth(lookup: Lookup, meant: string): boolean {
+export function triesBoth(lookup: Lookup, meant: string): boolean {
   const statement = statementOf(lookup.node);
   return (
     /\?\?|\|\||\bor\b|\belse\b|get\([^)]*,.*(?:get\(|\[)/.test(statement.text) &&

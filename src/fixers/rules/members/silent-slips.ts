@@ -1,12 +1,13 @@
-import { descendantsOf, spanOf } from '../../../context/code/nodes';
+import { spanOf } from '../../../context/code/nodes';
 import { splitWords } from '../../../context/code/words';
-import { lookupTypes, readLookup, renameLookup, type Lookup } from '../code/lookups';
-import { codeOf, identityOf, type Code } from '../code/trees';
+import { lookupsIn, type Lookup } from '../code/lookups';
+import { codeOf, identityOf } from '../code/trees';
 import { codesAround } from '../codes-around';
-import type { FileEdit, RuleInput } from '../rule';
+import type { RuleInput } from '../rule';
 import { closestName } from '../spelling/closest';
 import { isPlainSlip } from '../spelling/weigh';
 import type { Candidates } from './candidates';
+import type { Renaming } from './proven-slips';
 import { sameMistakes, siblingsOf } from './same-mistake';
 
 /**
@@ -17,7 +18,7 @@ export async function silentSlips(
   input: RuleInput,
   same: readonly Lookup[],
   candidates: Candidates,
-): Promise<{ name: string; edit: FileEdit }[]> {
+): Promise<Renaming[]> {
   const [failed] = same;
   if (!failed) return [];
   const siblings = same.slice(0, 10).flatMap(siblingsOf);
@@ -26,7 +27,7 @@ export async function silentSlips(
   const farther = own.length > 0 ? (await codesAround(input)).flatMap(lookupsIn) : [];
   const suspects = [...siblings, ...farther].filter((item) => item.space === failed.space && isSilent(item, failed));
   const seen = new Set([failed.name]);
-  const slips: { name: string; edit: FileEdit }[] = [];
+  const slips: Renaming[] = [];
   for (const suspect of suspects) {
     const { name } = suspect;
     if (seen.has(name)) continue;
@@ -41,7 +42,7 @@ export async function silentSlips(
     const found = [...siblings.filter((other) => other.name === name), ...others.slice(1)];
     const lookups = [...new Map(found.map((lookup) => [identityOf(lookup.nameNode), lookup])).values()];
     if (lookups.some(({ isWrite }) => isWrite)) continue;
-    slips.push(...lookups.map((lookup) => ({ name, edit: renameLookup(lookup, meant) })));
+    slips.push(...lookups.map((lookup) => ({ lookup, meant })));
   }
   return slips;
 }
@@ -51,6 +52,3 @@ function isSilent({ node, form, call }: Lookup, failed: Lookup): boolean {
   const isBeside = node.tree === failed.node.tree && spanOf(node).start === spanOf(failed.node).start;
   return !call && !(codeOf(node).isPython && (form === 'dot' || (form === 'index' && !isBeside)));
 }
-
-const lookupsIn = ({ root }: Code): Lookup[] =>
-  descendantsOf(root, ...lookupTypes).flatMap((node) => readLookup(node) ?? []);

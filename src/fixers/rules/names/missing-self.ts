@@ -9,10 +9,10 @@ import {
   functionAround,
   hasKeyword,
   holds,
-  ownNodes,
+  mayDiscard,
   statementOf,
 } from '../code/syntax';
-import { codeOf, nodeAt, replace } from '../code/trees';
+import { codeOf, nodeAt, occurrenceOf, replace } from '../code/trees';
 import { lineageOf, ownMembers, type Member } from '../flow/classes';
 import { isWellKnownScriptName, runtimeMembers, runtimeModule } from '../known/javascript';
 import { isWellKnownPythonName, standardModuleMembers } from '../known/python';
@@ -55,14 +55,16 @@ export const missingSelf: Rule = async (input) => {
   };
 };
 
-/** The failing Python method's other variables that are set, never read, and named exactly like an attribute. */
-async function lostAssignments(input: RuleInput, { code, node, name, failing }: UndefinedName): Promise<FileEdit[]> {
-  const method = code.isPython ? functionAround(node) : undefined;
+/** The Python class's other variables that are set, never read, and named exactly like an attribute. */
+async function lostAssignments(input: RuleInput, { code, node, name }: UndefinedName): Promise<FileEdit[]> {
+  const method = code.isPython ? methodAround(node) : undefined;
   const edits: FileEdit[] = [];
-  for (const target of method ? ownNodes(method, 'assignment').map((item) => field(item, 'left')) : []) {
-    if (target?.type !== 'identifier' || target.text === name) continue;
+  for (const assignment of descendantsOf(method && classOfMethod(method), 'assignment')) {
+    const target = field(assignment, 'left');
+    const variable = target?.type === 'identifier' && target.text !== name ? occurrenceOf(target) : undefined;
+    if (!target || variable?.scope.kind !== 'function' || (!holds(method, target) && mayDiscard(assignment))) continue;
     const uses = code.occurrences.filter(
-      (use) => use.name === target.text && scopeOf(use.name, use.scope) === runnerOf(failing.scope),
+      (use) => use.name === target.text && scopeOf(use.name, use.scope) === variable.scope,
     );
     const isLost = uses.length > 0 && uses.every(({ binding }) => binding?.kind === 'variable');
     if (isLost && (await qualified(input, target)) === `self.${target.text}`)

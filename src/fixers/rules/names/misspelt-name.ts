@@ -5,6 +5,8 @@ import { whyNotPatchable } from '../../../context/patchable';
 import { callOf, fits, readSignature } from '../code/calls';
 import { classTypes, functionTypes, lastName } from '../code/syntax';
 import { nodeAt, type Code } from '../code/trees';
+import { gather, ofKind } from '../flow/values';
+import { valuesOfTarget } from '../flow/variables';
 import { globalHasMember, isWellKnownScriptName, scriptGlobals } from '../known/javascript';
 import { isWellKnownPythonName, pythonBuiltins } from '../known/python';
 import { moduleMembers } from '../members/modules';
@@ -68,8 +70,9 @@ async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
     definitions.length > 0 &&
     match?.kind !== 'typo' &&
     !(match?.kind === 'renamed' && home === runnerOf(failing.scope)) &&
-    !(isOwnLocal(meant, failing) && isUnread(meant, failing, code));
-  if (!match || isElsewhere || (found.isLocal && home !== runnerOf(failing.scope))) {
+    !(match?.candidate.kind === 'variable' && isOwnLocal(meant, failing) && isUnread(meant, failing, code));
+  const isList = match?.kind === 'plural' && meant.length > name.length && (await isListForItem(input, found, meant));
+  if (!match || isElsewhere || isList || (found.isLocal && home !== runnerOf(failing.scope))) {
     const near = isLate
       ? nearNames({ name, role: failing.role, source: file.text }, optionsAt(failing, code, extras))
       : [];
@@ -94,6 +97,21 @@ async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
   const edits = await sameElsewhere(input, name, meant, extras, keepsKey);
   const count = replacements.length + edits.flatMap((edit) => edit.replacements).length;
   return { rootCause: `\`${name}\` is not defined: ${describeMatch(match, count)}`, file, replacements, edits };
+}
+
+/** `Hello ${userName}` would print all of `userNames`, and fail nowhere. */
+async function isListForItem(
+  { flow }: RuleInput,
+  { code, failing, node }: UndefinedName,
+  meant: string,
+): Promise<boolean> {
+  if (!/^(?:interpolation|template_substitution|binary_expression)$/.test(node.parent?.type ?? '')) return false;
+  const home = scopeOf(meant, failing.scope);
+  const bound = code.occurrences.filter(
+    ({ name, binding, scope }) => binding && name === meant && scopeOf(name, scope) === home,
+  );
+  const values = await gather(bound, (use) => valuesOfTarget(flow, nodeAt(code, use), flow.start()));
+  return ofKind(values, 'list').length > 0;
 }
 
 /** The same slip in other files, where a handler may swallow it or no run may reach it. */

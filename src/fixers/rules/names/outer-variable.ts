@@ -1,6 +1,6 @@
-import { ancestorOf, childrenOf, field } from '../../../context/code/nodes';
+import { ancestorOf, childrenOf, descendantsOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
-import { functionAround, holds, nodesAtLine, ownNodes, statementOf } from '../code/syntax';
+import { functionAround, holds, mayDiscard, nodesAtLine, ownNodes, statementOf } from '../code/syntax';
 import { codeOf, insertAfter, insertBefore, nodeAt, replace, type Code } from '../code/trees';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { runnerOf, scopeOf, visibleScopes, type Scope } from '../scopes/scopes';
@@ -35,14 +35,14 @@ export const outerVariable: Rule = async (input) => {
     .filter((node) => changesOuter(code, node.text, inner, home) && !mayNeedFirstValue(node, definition, home))
     .filter(({ text }) => home.bindings.get(text)?.every(({ kind }) => kind === 'variable'));
   const names = [...new Set([name, ...counters.map(({ text }) => text)])];
-  const scopes = new Set(code.occurrences.filter((use) => names.includes(use.name)).map(({ scope }) => scope));
-  const edits = [...new Set([inner, ...scopes])].flatMap((scope) => {
-    const changed = scope === inner ? names : names.filter((other) => changesOuter(code, other, scope, home));
-    const use = code.occurrences.find((other) => other.scope === scope && other.name === changed[0]);
-    const node = scope === inner ? definition : use && functionAround(nodeAt(code, use));
-    return node
-      ? declare(node, `${keyword} ${[...new Set([...changed, ...lostAssignments(node, home)])].join(', ')}`)
-      : [];
+  const edits = descendantsOf(code.root, 'function_definition').flatMap((node) => {
+    const scope = code.occurrences.find(
+      (use) => use.scope.kind === 'function' && use.scope.start === node.startIndex,
+    )?.scope;
+    const changed = scope === inner ? names : names.filter((other) => scope && changesOuter(code, other, scope, home));
+    const lost = lostAssignments(node, home).filter((other) => changed.length > 0 || isState(node, other, home));
+    const declared = [...new Set([...changed, ...lost])];
+    return declared.length > 0 ? declare(node, `${keyword} ${declared.join(', ')}`) : [];
   });
   if (mayNeedFirstValue(found.node, definition, home)) {
     const rootCause = `\`${name}\` is summed and returned, so it may need a first value of its own rather than \`${keyword}\`.`;
@@ -122,6 +122,20 @@ function lostAssignments(definition: SyntaxNode, home: Scope): string[] {
       !ownNodes(definition, 'assignment').some((node) => field(node, 'left')?.text === name && field(node, 'type'))
     );
   });
+}
+
+/** Whether a lost assignment was surely meant for the outer variable, which starts as a plain literal and is read. */
+function isState(definition: SyntaxNode, name: string, home: Scope): boolean {
+  const code = codeOf(definition);
+  const outer = code.occurrences.filter((use) => use.name === name && scopeOf(name, use.scope) === home);
+  const [first, another] = outer.filter(({ binding, scope }) => binding && scope === home);
+  const start = first && field(nodeAt(code, first).parent, 'right');
+  return (
+    !another &&
+    /^(?:none|true|false|0|0\.0|""|''|\[\]|\{\})$/i.test(start?.text ?? '') &&
+    outer.some(({ binding }) => !binding) &&
+    !ownNodes(definition, 'assignment').some((node) => field(node, 'left')?.text === name && mayDiscard(node))
+  );
 }
 
 /** Puts a statement first in a function, after its docstring. */

@@ -1,0 +1,114 @@
+import { lookupsIn, lookupsNamed, renameLookup, type Lookup } from '../code/lookups';
+import { lettersOf } from '../code/syntax';
+import { codeOf, identityOf, replace } from '../code/trees';
+import { codesAround } from '../codes-around';
+import type { Value } from '../flow/values';
+import type { FileEdit, RuleFix, RuleInput } from '../rule';
+import { closestName, type Candidate, type Match } from '../spelling/closest';
+
+import { keysInCode } from './known-keys';
+import { isDefined, triesBoth } from './same-mistake';
+import { shapeOf } from './shapes';
+
+export interface Renaming {
+  readonly lookup: Lookup;
+  readonly meant: string;
+}
+
+const mostSuspects = 150;
+
+/**
+ * Adds to a fix the slips near the failure that would fail nowhere, on any value whose every name the code shows.
+ * `made` are the fix's own renamings: what they lead to could not be seen before.
+ */
+export async function withProvenSlips(
+  input: RuleInput,
+  fix: RuleFix,
+  made: readonly Renaming[] = [],
+): Promise<RuleFix> {
+  const codes = await codesAround(input);
+  const lookups = codes.flatMap(lookupsIn);
+  const keys = new Set(codes.flatMap(keysInCode));
+  const written = new Set(lookups.filter(({ isWrite }) => isWrite).map(({ name }) => name));
+  const read = new Set(lookups.filter(({ isWrite }) => !isWrite).map(({ name }) => name));
+  const corrected = new Map(made.map(({ lookup, meant }) => [identityOf(lookup.nameNode), meant]));
+  const suspects = lookups
+    .filter((lookup) => (lookup.isWrite ? !read.has(lookup.name) : isQuiet(lookup) && !written.has(lookup.name)))
+    .filter(({ name, nameNode }) => !keys.has(name) && !corrected.has(identityOf(nameNode)))
+    .slice(0, mostSuspects)
+    // In `a.b.c`, the correction of `b` shows what `c` is asked of.
+    .sort((a, b) => a.nameNode.startIndex - b.nameNode.startIndex);
+  const edits: FileEdit[] = [];
+  const names = new Set<string>();
+  for (const lookup of suspects) {
+    const holders = await input.flow.holdersOf(lookup, { ...input.flow.start(), corrected });
+    const match = await slipOn(input, lookup, holders);
+    if (!match || !(await isUnheardOf(input, lookup))) continue;
+    const meant = match.candidate.name;
+    const mended = await mend(input, lookup, holders, match);
+    if (mended.length === 0) continue;
+    edits.push(...mended);
+    names.add(`\`${lookup.name}\``);
+    corrected.set(identityOf(lookup.nameNode), meant);
+  }
+  if (edits.length === 0) return fix;
+  return {
+    ...fix,
+    rootCause: `${fix.rootCause} A slip that fails nowhere is mended for ${[...names].join(', ')} too.`,
+    edits: [...(fix.edits ?? []), ...edits],
+  };
+}
+
+const isQuiet = ({ node, form, call }: Lookup): boolean =>
+  !call && (!codeOf(node).isPython || form === 'call' || form === 'test');
+
+/** The one name that every holder has in place of the lookup's. */
+async function slipOn(
+  { flow }: RuleInput,
+  lookup: Lookup,
+  holders: readonly Value[],
+): Promise<Match<Candidate> | undefined> {
+  const use = { name: lookup.name, role: 'value', source: codeOf(lookup.node).file.text } as const;
+  let found: Match<Candidate> | undefined;
+  for (const holder of holders) {
+    if (!(lookup.isWrite ? /^instance$/ : /^(?:mapping|instance|list|text)$/).test(holder.kind)) return undefined;
+    const { names, complete } = await shapeOf(flow, holder, lookup);
+    const match = complete
+      ? closestName(
+          use,
+          names.filter(({ name }) => !lookup.isWrite || name !== lookup.name),
+        )
+      : undefined;
+    if (!match || (found && found.candidate.name !== match.candidate.name)) return undefined;
+    found = match;
+  }
+  return found && !triesBoth(lookup, found.candidate.name) ? found : undefined;
+}
+
+/** Whether nothing in the project sets the name that is read, or reads the one that is set. */
+async function isUnheardOf(input: RuleInput, { node, name, isWrite }: Lookup): Promise<boolean> {
+  const codes = await input.flow.trees.mentioning(codeOf(node), name);
+  return isWrite
+    ? codes.every((code) => lookupsNamed(code, name).every((other) => other.isWrite))
+    : !(await isDefined(input, codes, name));
+}
+
+async function mend(
+  { flow }: RuleInput,
+  lookup: Lookup,
+  holders: readonly Value[],
+  match: Match<Candidate>,
+): Promise<FileEdit[]> {
+  const meant = match.candidate.name;
+  // A function names its options, so the slip is in the literal that a caller gives it.
+  const keys = holders.flatMap((holder) => (holder.kind === 'mapping' && holder.entries.get(meant)?.key) || []);
+  const isOption =
+    keys.length === holders.length &&
+    keys.every((key) => key.parent?.type === 'pair' && /^argument/.test(key.parent.parent?.parent?.type ?? ''));
+  if (isOption && (match.kind === 'style' || match.kind === 'reversed')) {
+    const codes = await flow.trees.mentioning(codeOf(lookup.node), meant);
+    if (codes.every((code) => lookupsNamed(code, meant).length === 0))
+      return keys.map((key) => replace(lettersOf(key), lookup.name));
+  }
+  return match.kind === 'typo' || (match.kind === 'style' && !lookup.isWrite) ? [renameLookup(lookup, meant)] : [];
+}

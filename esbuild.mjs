@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { mendGlobalGitInstall } from './scripts/build/global-git-install.mjs';
 import { thirdPartyNotices } from './scripts/build/notices.mjs';
-import { asCommonJs, loadedOnUse, plainTreeSitterRequire } from './scripts/build/split-bundle.mjs';
+import { asCommonJs, inOneFile, loadedOnUse, plainTreeSitterRequire } from './scripts/build/split-bundle.mjs';
 
 const root = path.dirname(fileURLToPath(import.meta.url));
 const dist = path.join(root, 'dist');
@@ -29,6 +29,7 @@ const bundles = [
     entryPoints: { extension: 'src/extension.ts', 'editor-rules-worker': 'src/engine/rules-worker.ts' },
     chunkNames: 'editor-[name]-[hash]',
     external: ['vscode'],
+    plugins: [...(split.plugins ?? []), inOneFile(path.join(root, 'src/extension.ts'))],
   },
   { ...split, entryPoints: { cli: 'src/cli/main.ts', index: 'src/index.ts' }, chunkNames: 'cli-[name]-[hash]' },
   { ...forNode, entryPoints: { 'lua-worker': 'src/fixers/packs/lua-worker.cjs', encodings: 'iconv-lite' } },

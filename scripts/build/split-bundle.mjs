@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import path from 'node:path';
 
 /**
  * Turns the pieces of a split bundle into CommonJS. esbuild splits only ES modules, and the editor provides `vscode`
@@ -10,7 +11,7 @@ import { readFile } from 'node:fs/promises';
  */
 export function asCommonJs(esbuild, outputs, debug) {
   return Promise.all(
-    outputs.map(async ({ path, text }) => {
+    outputs.map(async ({ path: file, text }) => {
       const { code } = await esbuild.transform(text, {
         format: 'cjs',
         platform: 'node',
@@ -21,7 +22,7 @@ export function asCommonJs(esbuild, outputs, debug) {
         // Node prints the whole line that an uncaught error came from.
         lineLimit: 200,
       });
-      return [path, code];
+      return [file, code];
     }),
   );
 }
@@ -37,9 +38,33 @@ export function loadedOnUse(name, file) {
     name: `${name}-on-use`,
     setup(build) {
       build.onResolve({ filter: new RegExp(`^${name}$`) }, () => ({ path: name, namespace: 'on-use' }));
-      build.onResolve({ filter: /./, namespace: 'on-use' }, ({ path }) => ({ path, external: true }));
+      build.onResolve({ filter: /./, namespace: 'on-use' }, (found) => ({ path: found.path, external: true }));
       build.onLoad({ filter: /./, namespace: 'on-use' }, () => ({
         contents: `export default new Proxy({}, { get: (_, key) => require('./${file}')[key] });`,
+      }));
+    },
+  };
+}
+
+/**
+ * Gives `entry` its own copy of each module that it imports at once, so that they make one file and not many shared pieces.
+ * @param {string} entry Absolute.
+ * @returns {import('esbuild').Plugin}
+ */
+export function inOneFile(entry) {
+  const namespace = 'own-copy';
+  return {
+    name: 'in-one-file',
+    setup(build) {
+      build.onResolve({ filter: /^\./ }, async ({ path: name, importer, namespace: from, kind, resolveDir }) => {
+        if (kind !== 'import-statement' || (importer !== entry && from !== namespace)) return undefined;
+        const { path: file, errors } = await build.resolve(name, { kind, resolveDir });
+        return { path: file, errors, namespace };
+      });
+      build.onLoad({ filter: /./, namespace }, async ({ path: file }) => ({
+        contents: await readFile(file),
+        loader: file.endsWith('.json') ? 'json' : 'ts',
+        resolveDir: path.dirname(file),
       }));
     },
   };
@@ -52,10 +77,10 @@ export function loadedOnUse(name, file) {
 export const plainTreeSitterRequire = {
   name: 'plain-tree-sitter-require',
   setup(build) {
-    build.onLoad({ filter: /[\\/]tree-sitter\.js$/ }, async ({ path }) => {
-      const source = await readFile(path, 'utf8');
+    build.onLoad({ filter: /[\\/]tree-sitter\.js$/ }, async ({ path: file }) => {
+      const source = await readFile(file, 'utf8');
       const contents = source.replace(/const \{ createRequire \} = await import\("module"\);\s*var require = .*/, '');
-      if (contents === source) throw new Error(`${path} has changed: see whether it still needs this plugin.`);
+      if (contents === source) throw new Error(`${file} has changed: see whether it still needs this plugin.`);
       return { contents };
     });
   },

@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import path from 'node:path';
-import { Script } from 'node:vm';
-import { stateFolder } from '../system/state-folder';
+import { CompiledPieces } from './compiled-pieces';
 
 interface Compilable {
   exports: unknown;
@@ -11,28 +10,18 @@ interface Compilable {
 
 /** A piece's name holds the hash of its text, so a cache can never be that of other code. */
 const piece = /^cli-.+-[A-Z\d]{8}\.js$/;
-const keptMs = 30 * 86_400_000;
 
 /**
- * Keeps V8's compiled form of the bundle's pieces between runs. Compiling is most of what a small fix costs, and Node 20
- * has no cache of its own. Any fault here only makes the next start slower.
+ * Loads the bundle's pieces from their compiled form. Compiling is most of what a small fix costs, and Node 20 has no cache
+ * of its own.
  */
 export function cacheCompiledCode(): void {
-  let folder: string;
-  try {
-    folder = stateFolder('compiled');
-  } catch {
-    return;
-  }
-  const uncached = new Map<string, Script>();
+  const compiled = new CompiledPieces(__dirname);
   const pieces = new Map<string, { exports: unknown }>();
   const requireOther = createRequire(__filename);
   const runPiece = (name: string, module: { exports: unknown }, source: string): void => {
     const file = __dirname + path.sep + name;
-    const cache = `${folder}${path.sep}${name.slice(0, -3)}-${process.arch}-${process.version}`;
-    const cachedData = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
-    const script = new Script(Module.wrap(source), { filename: file, cachedData });
-    if (!cachedData || script.cachedDataRejected) uncached.set(cache, script);
+    const script = compiled.script(name, Module.wrap(source));
     pieces.set(`./${name}`, module);
     const run = script.runInThisContext() as (...values: unknown[]) => unknown;
     run.call(module.exports, module.exports, requirePiece, module, file, __dirname);
@@ -55,19 +44,5 @@ export function cacheCompiledCode(): void {
     return runPiece(path.basename(file), this, source);
   };
   // Only by now have the functions that a run needs been compiled.
-  process.once('exit', () => store(folder, uncached));
-}
-
-function store(folder: string, scripts: ReadonlyMap<string, Script>): void {
-  try {
-    for (const file of scripts.size > 0 ? fs.readdirSync(folder).map((name) => path.join(folder, name)) : []) {
-      if (Date.now() - fs.statSync(file).mtimeMs > keptMs) fs.rmSync(file);
-    }
-    for (const [cache, script] of scripts) {
-      fs.writeFileSync(`${cache}.${process.pid}`, script.createCachedData(), { flush: true });
-      fs.renameSync(`${cache}.${process.pid}`, cache);
-    }
-  } catch {
-    // Another run may be tidying the same folder.
-  }
+  process.once('exit', () => compiled.store());
 }

@@ -2,7 +2,6 @@ import type { Result } from '../engine/events';
 import { resultJson } from '../engine/public-json';
 import { redactorFor } from '../engine/session';
 import { problemOf } from '../engine/summary';
-import { applyPatch } from '../patch';
 import { TracefixError, describeError } from '../system/errors';
 import type { Job } from './job';
 import { printJson } from './json';
@@ -29,7 +28,7 @@ export async function handOver(job: Job, result: Result, offerApply: boolean, id
   let applied = false;
   let status: number | undefined = problem?.code.startsWith('config-') && !patch ? exitStatus.refused : undefined;
   try {
-    if (wanted) await applyPatch(trial.project, patch);
+    if (wanted) await (await import('../patch/apply')).applyPatch(trial.project, patch);
     applied = wanted === true;
   } catch (error) {
     if (!(error instanceof TracefixError)) throw error;

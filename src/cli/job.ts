@@ -1,5 +1,4 @@
 import { realpathSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
 import type { Attachment } from '../engine/attachments';
 import type { InvestigationRequest } from '../engine/investigate';
 import type { Ports } from '../engine/ports';
@@ -60,6 +59,7 @@ export async function startJob(
 }
 
 async function readAttachment(file: string): Promise<Attachment> {
+  const { buffer } = await import('node:stream/consumers');
   const { makeAttachment } = await import('../engine/attachments');
   return makeAttachment(file, await buffer(readInput(file, 'attachment', limits.pasteBytes)));
 }

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command as Subcommand } from 'commander';
-import type * as z from 'zod';
-import { type ModelSettings, modelSettingShapes as shapes } from '../engine/model-settings';
+import { askForRange, isInRange, modelRanges, type Range } from '../engine/model-ranges';
+import type { ModelSettings } from '../engine/model-settings';
 import { efforts, providerNames, type ProviderName } from '../providers/names';
 import { limits } from '../system/limits';
 import { readConfig, withConfig } from './config';
@@ -27,18 +27,16 @@ function readSeconds(text: string): number {
   throw new InvalidArgumentError(`Give a number of seconds above 0 and up to ${longestTimeoutSeconds}.`);
 }
 
-function readNumber(shape: z.ZodNumber): (text: string) => number {
+function readNumber(range: Range): (text: string) => number {
   return (text) => {
-    const parsed = shape.safeParse(text.trim() ? Number(text) : NaN);
-    if (parsed.success) return parsed.data;
-    throw new InvalidArgumentError(`${parsed.error.issues[0]?.message}.`);
+    if (text.trim() && isInRange(Number(text), range)) return Number(text);
+    throw new InvalidArgumentError(`${askForRange(range)}.`);
   };
 }
 
 function readPrice(text: string): ModelSettings['price'] {
-  const [, input, output] = /^([\d.]+)\/([\d.]+)$/.exec(text.trim()) ?? [];
-  const parsed = shapes.price.safeParse({ input: Number(input), output: Number(output) });
-  if (parsed.success) return parsed.data;
+  const [, input = NaN, output = NaN] = /^([\d.]+)\/([\d.]+)$/.exec(text.trim())?.map(Number) ?? [];
+  if ([input, output].every((price) => isInRange(price, modelRanges.price))) return { input, output };
   throw new InvalidArgumentError('Give the prices of a million input and output tokens, such as 0.5/2.');
 }
 
@@ -74,7 +72,7 @@ export function withModelOptions(subcommand: Subcommand): Subcommand {
       new Option('--base-url <url>', "the provider's address"),
       new Option('--model <name>', 'the model to ask'),
       new Option('--effort <level>', 'how much it thinks').choices(efforts),
-      new Option('--temperature <number>', 'from 0 to 2').argParser(readNumber(shapes.temperature)),
+      new Option('--temperature <number>', 'from 0 to 2').argParser(readNumber(modelRanges.temperature)),
       new Option('--price <in/out>', 'for a million tokens, such as 0.5/2, to show the cost').argParser(readPrice),
       new Option('--model-timeout <seconds>', 'how long a model may stay silent').argParser(readSeconds),
     ],
@@ -89,12 +87,12 @@ export function withModelOptions(subcommand: Subcommand): Subcommand {
       new Option(
         '--max-attempts <count>',
         `refuted patches for each fixer; ${limits.refutedPatchesPerFixer} by default`,
-      ).argParser(readNumber(shapes.maxAttempts)),
+      ).argParser(readNumber(modelRanges.maxAttempts)),
       new Option('--max-model-calls <count>', `${limits.modelCalls} by default`).argParser(
-        readNumber(shapes.maxModelCalls),
+        readNumber(modelRanges.maxModelCalls),
       ),
       new Option('--max-tokens <count>', `sent and received; ${tokens} by default`).argParser(
-        readNumber(shapes.maxTokens),
+        readNumber(modelRanges.maxTokens),
       ),
     ],
   };
@@ -106,7 +104,10 @@ export function withModelOptions(subcommand: Subcommand): Subcommand {
 
 /** The model flags that were given, under their settings' names. */
 export function modelFlags(subcommand: Subcommand): ModelSettings {
-  const { modelTimeout, ...given } = subcommand.opts<Record<string, unknown>>();
-  const flags = Object.entries({ ...given, modelTimeoutSeconds: modelTimeout });
-  return Object.fromEntries(flags.filter(([name, value]) => name in shapes && value !== undefined));
+  const names = subcommand.options.filter((option) => option.helpGroupHeading).map((option) => option.attributeName());
+  const flags = names.map((name): [string, unknown] => [
+    name === 'modelTimeout' ? 'modelTimeoutSeconds' : name,
+    subcommand.getOptionValue(name),
+  ]);
+  return Object.fromEntries(flags.filter(([, value]) => value !== undefined));
 }

@@ -1,7 +1,6 @@
 import type { Ports } from '../engine/ports';
 import type { Choice } from '../fixers/fixer';
 import type { Patch } from '../patch';
-import { renderDiff } from './render';
 import { askLine, canPrompt, colorsFor, confirm, plain } from './terminal';
 
 /** What the flags have already allowed. */
@@ -12,7 +11,8 @@ export interface Permissions {
 
 type Prompts = Pick<Ports, 'approveRisks' | 'approveCommand' | 'askUser' | 'debugpy'>;
 
-function show(patch: Patch | undefined, text: string): void {
+async function show(patch: Patch | undefined, text: string): Promise<void> {
+  const { renderDiff } = await import('./render');
   const diff = patch ? `\n${renderDiff(patch, colorsFor(process.stderr))}\n` : '';
   process.stderr.write(`${diff}\n${plain(text)}\n`);
 }
@@ -22,11 +22,11 @@ export function promptPorts({ allowRisky, regressionTest }: Permissions, signal:
   const asked: Prompts = {
     async approveRisks(risks, patch) {
       const { describeRisk } = await import('../engine/judge');
-      show(patch, risks.map((risk) => `  ${describeRisk(risk)}`).join('\n'));
+      await show(patch, risks.map((risk) => `  ${describeRisk(risk)}`).join('\n'));
       return confirm('A copy is no sandbox. Run this patch?', signal);
     },
-    approveCommand({ line, reason, patch }) {
-      show(patch, `${reason}\n  ${line}`);
+    async approveCommand({ line, reason, patch }) {
+      await show(patch, `${reason}\n  ${line}`);
       return confirm('A copy is no sandbox. Run this?', signal);
     },
     askUser: async (question) => (await askLine(`\nThe model asks: ${plain(question)}\n> `, signal)) || null,

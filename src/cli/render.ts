@@ -1,6 +1,7 @@
 import type { Result } from '../engine/events';
 import { headline, type Recording } from '../failures';
-import { formatReadableDiff, type Patch } from '../patch';
+import type { Patch } from '../patch';
+import { formatReadableDiff } from '../patch/format-diff';
 import { searchLink } from '../protocol/search-link';
 import { describeUsage } from '../protocol/usage';
 import { checkTitles, describeEnding } from '../protocol/wording';

@@ -3,14 +3,16 @@ import { loadInTurns } from './load-in-turns';
 export type Engine = typeof import('./engine-bundle');
 
 const heaviestParts = [
-  () => import('../system/syntax'),
+  () => import('../system/tree-sitter'),
   () => import('../patch'),
   () => import('../providers'),
   () => import('../verify/masking'),
   () => import('../verify/suites/find-suites'),
   () => import('../verify/verifier'),
   () => import('../context/gather'),
+  () => import('../verify/patch-judge'),
   () => import('../fixers/rules'),
+  () => import('../engine/fixer-turns'),
   () => import('../engine/investigate'),
 ];
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { Readable } from 'node:stream';
-import { reduceLog } from '../context';
+import { reduceLog } from '../context/reduce-log';
 import { isPrivateKey, isSecretFile } from '../context/files/secret-files';
 import { cleanText } from '../failures';
 import { decodeLog } from '../failures/decode';

@@ -1,5 +1,7 @@
 import type { Choice, Diagnosis, Fixer, FixRequest } from '../fixers/fixer';
-import { combinePatches, formatReadableDiff, withPatch, type Patch } from '../patch';
+import type { Patch } from '../patch';
+import { combinePatches, withPatch } from '../patch/changes';
+import { formatReadableDiff } from '../patch/format-diff';
 import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
 import { better, essence, isMasked, joinDiagnoses, verdictFor, type Attempt } from './attempt';

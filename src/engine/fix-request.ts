@@ -1,8 +1,9 @@
-import { gatherEvidence, type EvidenceRequest } from '../context';
+import { gatherEvidence, type EvidenceRequest } from '../context/gather';
 import { runtimeValuesOf } from '../debugger/replay';
 import type { Failure, Recording } from '../failures';
 import type { FixRequest } from '../fixers/fixer';
-import { withPatch, type Patch } from '../patch';
+import type { Patch } from '../patch';
+import { withPatch } from '../patch/changes';
 import { describeCommand } from '../system/recipe';
 import { showAttachments } from './attachments';
 import { findPlace } from './place';
@@ -16,6 +17,16 @@ export interface Situation {
   readonly recording?: Recording;
 }
 
+export type Scene = Pick<FixRequest, 'project' | 'failure' | 'place'>;
+
+/** The code as it stands at this failure, and the failure's line in it. */
+export async function setScene(request: InvestigationRequest, { failure, patch }: Situation): Promise<Scene> {
+  const project = patch ? withPatch(request.project, patch) : request.project;
+  const cwd = request.cwd ?? request.recipe?.cwd;
+  const place = (patch ? undefined : request.place) ?? (await findPlace(project, failure, cwd));
+  return { project, failure, place };
+}
+
 /** Gathers what a fixer is given. */
 export async function prepareRequest(
   request: InvestigationRequest,
@@ -23,9 +34,8 @@ export async function prepareRequest(
   { redactor, emit, signal }: Session,
   selection: Pick<EvidenceRequest, 'tokenBudget' | 'suspects'>,
 ): Promise<FixRequest> {
-  const project = patch ? withPatch(request.project, patch) : request.project;
+  const { project, place } = await setScene(request, { failure, patch });
   const cwd = request.cwd ?? request.recipe?.cwd;
-  const place = (patch ? undefined : request.place) ?? (await findPlace(project, failure, cwd));
   const command = request.recipe ? describeCommand(request.recipe.command) : undefined;
   // A paused program's values are those of the user's own run, which the copy's only stand in for.
   const paused = patch ? [] : (request.values ?? []);

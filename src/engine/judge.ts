@@ -5,8 +5,8 @@ import { limits } from '../system/limits';
 import type { Profile } from '../system/profile';
 import type { Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
-import { createVerifier, unverifiedVerdict, type CopyWork } from '../verify';
-import { findRisks } from '../verify/masking';
+import { remember } from '../system/remember';
+import { createVerifier, loadJudge, unverifiedVerdict, type CopyWork } from '../verify';
 import type { Check, RunReport, Verdict } from '../verify/verdict';
 import type { Ports, Risk } from './ports';
 
@@ -35,6 +35,8 @@ export function describeRisk(risk: Risk): string {
 export class Judge {
   private readonly verifier: ReturnType<typeof createVerifier> | undefined;
   private readonly approved = new Set<string>();
+  private readonly risks = new WeakMap<Patch, Promise<readonly Risk[]>>();
+  private onRunStart: (() => void) | undefined;
 
   /** With a null `failure`, whatever the unpatched command does wrong is the failure. */
   constructor(
@@ -44,9 +46,24 @@ export class Judge {
   ) {
     const { project, recipe, suite, timeoutMs = limits.runMs } = trial;
     const onProgress = (message: string): void => ports.emit?.({ kind: 'progress', message });
+    const onRunStart = (): void => this.onRunStart?.();
     this.verifier = recipe
-      ? createVerifier({ project, recipe, failure, suite, measures: trial.profile?.kind, timeoutMs, onProgress })
+      ? createVerifier({
+          project,
+          recipe,
+          failure,
+          suite,
+          measures: trial.profile?.kind,
+          timeoutMs,
+          onProgress,
+          onRunStart,
+        })
       : undefined;
+  }
+
+  /** Waits until `work` has a program running on the copy, or has ended. Other work that starts sooner would delay it. */
+  async untilRunning(work: Promise<unknown>): Promise<void> {
+    await Promise.race([new Promise<void>((resolve) => (this.onRunStart = resolve)), work.catch(() => undefined)]);
   }
 
   /** What the unpatched copy does, if it can be run. */
@@ -62,6 +79,11 @@ export class Judge {
   /** Undefined when nothing may be run. */
   async onCopy<Result>(work: CopyWork<Result>, signal: AbortSignal): Promise<Result | undefined> {
     return this.verifier?.onCopy(work, signal);
+  }
+
+  /** Does what can be done for a patch's verdict before the copy is free. Nothing is run, and nobody is asked. */
+  async prepareFor(patch: Patch): Promise<void> {
+    if (this.verifier) await Promise.all([loadJudge(), this.risksOf(patch)]);
   }
 
   async verdictOn(patch: Patch, signal: AbortSignal): Promise<Verdict> {
@@ -87,9 +109,13 @@ export class Judge {
     await this.verifier?.dispose();
   }
 
+  private risksOf(patch: Patch): Promise<readonly Risk[]> {
+    return remember(this.risks, patch, async () => (await import('../verify/masking')).findRisks(patch));
+  }
+
   private async unapprovedRisks(patch: Patch): Promise<readonly Risk[]> {
     const keyOf = (risk: Risk): string => JSON.stringify([risk.path, risk.kind, risk.code]);
-    const risks = (await findRisks(patch)).filter((risk) => !this.approved.has(keyOf(risk)));
+    const risks = (await this.risksOf(patch)).filter((risk) => !this.approved.has(keyOf(risk)));
     if (risks.length > 0 && !(await this.ports.approveRisks?.(risks, patch))) return risks;
     for (const risk of risks) this.approved.add(keyOf(risk));
     return [];

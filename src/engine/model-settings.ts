@@ -1,20 +1,18 @@
 import * as z from 'zod';
 import { type EditorProviderName, efforts, providerNames } from '../providers/names';
+import { askForRange, modelRanges, type Range } from './model-ranges';
 
 const text = z.string('Give text').trim();
 const oneOf = <const Names extends readonly string[]>(names: Names): z.ZodEnum<z.util.ToEnum<Names[number]>> =>
   z.enum(names, `Give one of ${names.join(', ')}`);
-const between = (least: number, most: number): z.ZodNumber => {
-  const error = `Give a number from ${least} to ${most}`;
-  return z.number(error).min(least, error).max(most, error);
-};
-const count = (least: number, most: number): z.ZodNumber => {
-  const error = `Give a whole number from ${least} to ${most}`;
-  return z.number(error).int(error).min(least, error).max(most, error);
+const within = (range: Range): z.ZodNumber => {
+  const error = askForRange(range);
+  const number = z.number(error);
+  return (range.isWhole ? number.int(error) : number).min(range.least, error).max(range.most, error);
 };
 const secondsError = 'Give a number of seconds above 0 and up to 86400';
 const price = z.strictObject(
-  { input: between(0, 1_000_000), output: between(0, 1_000_000) },
+  { input: within(modelRanges.price), output: within(modelRanges.price) },
   'Give the prices of a million tokens as input and output',
 );
 
@@ -24,7 +22,7 @@ export const modelSettingShapes = {
   baseUrl: text,
   model: text,
   effort: oneOf(efforts),
-  temperature: between(0, 2),
+  temperature: within(modelRanges.temperature),
   price,
   expertProvider: oneOf(providerNames),
   expertBaseUrl: text,
@@ -32,9 +30,9 @@ export const modelSettingShapes = {
   expertEffort: oneOf(efforts),
   expertPrice: price,
   modelTimeoutSeconds: z.number(secondsError).positive(secondsError).max(86_400, secondsError),
-  maxAttempts: count(1, 100),
-  maxModelCalls: count(1, 1000),
-  maxTokens: count(1, 100_000_000),
+  maxAttempts: within(modelRanges.maxAttempts),
+  maxModelCalls: within(modelRanges.maxModelCalls),
+  maxTokens: within(modelRanges.maxTokens),
 };
 
 type Shapes = typeof modelSettingShapes;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { locateFailure } from '../context';
+import { locateFailure } from '../context/locate';
 import type { Failure } from '../failures';
 import type { FixRequest } from '../fixers/fixer';
 import { TracefixError } from '../system/errors';

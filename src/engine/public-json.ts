@@ -1,6 +1,6 @@
 import type { Cause, Failure, Location, RecordedFrame } from '../failures';
 import type { Step } from '../fixers/investigator/steps';
-import { formatDiff } from '../patch';
+import { formatDiff } from '../patch/format-diff';
 import { redactDeeply } from '../system/redact-deeply';
 import type { Check, RunReport, Verdict } from '../verify/verdict';
 import type { Outcome, Problem, Result, Usage } from './events';

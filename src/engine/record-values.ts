@@ -1,5 +1,6 @@
 import { recordingOf, redactRecording } from '../debugger/replay';
 import type { Failure, Recording } from '../failures';
+import { canRecord } from '../failures/recording';
 import type { Patch } from '../patch';
 import { TracefixError } from '../system/errors';
 import type { Judge } from './judge';
@@ -12,7 +13,7 @@ export async function recordValues(
   patch: Patch | undefined,
   { signal, redactor }: Session,
 ): Promise<Recording | undefined> {
-  if (failure.language !== 'python' && failure.language !== 'javascript') return undefined;
+  if (!canRecord(failure)) return undefined;
   try {
     const report = await judge.onCopy(async (stage, { reproduction }, either) => {
       if (!patch || !reproduction) return reproduction?.trial;

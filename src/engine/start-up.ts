@@ -1,9 +1,16 @@
-// The extension calls this on activation, so it imports the two modules alone and not all of their folders.
-import { recoverInterruptedApplies } from '../patch/recover';
-import { removeAbandonedCopies } from '../verify/shadow/copy-folders';
+// Every start runs this, and nearly always for nothing, so the code that clears up is loaded only when there is work for it.
+import { readdir } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { copyFolderPrefix, statePath } from '../system/state-folder';
+
+const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 
 /** Clears up after a Tracefix process that was killed. Gives one message for each apply it finished or undid. */
 export async function recoverFromKills(): Promise<string[]> {
-  const [messages] = await Promise.all([recoverInterruptedApplies(), removeAbandonedCopies()]);
-  return messages;
+  const [journals = [], ...copies] = await Promise.all(
+    [statePath('applies'), statePath('copies'), tmpdir()].map(namesIn),
+  );
+  if (copies.flat().some((name) => name.startsWith(copyFolderPrefix)))
+    await (await import('../verify/shadow/copy-folders')).removeAbandonedCopies();
+  return journals.length > 0 ? (await import('../patch/recover')).recoverInterruptedApplies() : [];
 }

@@ -1,3 +1,5 @@
+import type { Failure } from './failure';
+
 /** A value as it was at the crash, bounded in depth and size, with its secrets removed. */
 export interface RecordedValue {
   /** A variable, an attribute, a key or an index. */
@@ -49,4 +51,9 @@ export interface Recording {
   readonly causes?: readonly RecordedException[];
   /** The text of each frame's file when it ran, by project path. */
   readonly sources: Readonly<Record<string, string>>;
+}
+
+/** Whether the probes can record the values at a failure. */
+export function canRecord({ language }: Failure): boolean {
+  return language === 'python' || language === 'javascript';
 }

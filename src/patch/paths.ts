@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { systemErrorCode, TracefixError } from '../system/errors';
@@ -40,7 +41,7 @@ export async function followLinks(root: string, relative: string): Promise<strin
   for (let existing = path.join(root, relative); ; existing = path.dirname(existing)) {
     let real: string;
     try {
-      real = await fs.realpath(existing);
+      real = realpathSync.native(existing);
     } catch (error) {
       if (!isMissing(error) && systemErrorCode(error) !== 'ELOOP') throw error;
       if (await exists(existing)) throw refusePath(relative, 'goes through a broken link');
@@ -48,7 +49,7 @@ export async function followLinks(root: string, relative: string): Promise<strin
       missing.unshift(path.basename(existing));
       continue;
     }
-    const within = pathWithin(await fs.realpath(root), path.join(real, ...missing));
+    const within = pathWithin(realpathSync.native(root), path.join(real, ...missing));
     if (within === undefined) throw refusePath(relative, 'leads outside the project through a link');
     return within;
   }

@@ -1,8 +1,9 @@
-import fs from 'node:fs/promises';
+import fs from 'node:fs';
 import path from 'node:path';
 import { describeError, TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
 import type { Project } from '../system/project';
+import { shareThread } from '../system/share-thread';
 import { decodeText, type DecodedText } from './encoding';
 import { followLinks, isMissing, normalisePath } from './paths';
 
@@ -36,11 +37,12 @@ export function decodeFile(file: string, bytes: Buffer): DecodedText {
 /** Null when there is no regular file at that path. */
 export async function readStored(root: string, file: string): Promise<StoredFile | null> {
   const absolute = path.join(root, file);
+  await shareThread();
   try {
-    const stats = await fs.stat(absolute);
+    const stats = fs.statSync(absolute);
     if (!stats.isFile()) return null;
     checkSize(file, stats.size);
-    return { bytes: await fs.readFile(absolute), mode: stats.mode & 0o7777, modifiedMs: stats.mtimeMs };
+    return { bytes: fs.readFileSync(absolute), mode: stats.mode & 0o7777, modifiedMs: stats.mtimeMs };
   } catch (cause) {
     if (isMissing(cause)) return null;
     if (cause instanceof TracefixError) throw cause;

@@ -1,5 +1,4 @@
 import type { ChildProcess } from 'node:child_process';
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
 import spawn from 'cross-spawn';
@@ -18,6 +17,8 @@ export interface RunOptions {
   readonly input?: Readable;
   /** The command works on the user's own files, so it is interrupted, and given time to tidy up, before it is killed. */
   readonly inPlace?: boolean;
+  /** Called once the command is under way. */
+  readonly onStart?: () => void;
   /** Sees all output as it arrives, including what `RunResult.output` drops. */
   readonly onOutput?: (text: string, stream: 'stdout' | 'stderr') => void;
 }
@@ -59,7 +60,8 @@ export async function runCommand(command: Command, options: RunOptions, signal: 
   signal.throwIfAborted();
   startWatchdog();
   const [file = '', ...args] = command.kind === 'argv' ? command.argv : [command.line];
-  const marker = `TRACEFIX_RUN_${randomBytes(8).toString('hex').toUpperCase()}`;
+  // It has to be unique, not secret.
+  const marker = `TRACEFIX_RUN_${process.pid}_${Math.random().toString(36).slice(2).toUpperCase()}`;
   const startedAt = performance.now();
   let child: ChildProcess;
   try {
@@ -108,6 +110,7 @@ export async function runCommand(command: Command, options: RunOptions, signal: 
   else stdin?.end(options.stdin);
   const closed = new Promise((resolve) => child.on('close', resolve));
   try {
+    options.onStart?.();
     // On Windows a missing program is reported only now, as an error in place of the exit.
     await once(child, 'exit').catch((cause) => Promise.reject(notStarted(file, cause)));
     const durationMs = performance.now() - startedAt;

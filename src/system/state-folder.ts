@@ -2,11 +2,19 @@ import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 
-/** A private folder for state that outlives the process. It is created on first use. */
-export function stateFolder(name: string): string {
+/** Starts the name of every shadow copy, in the temporary folder or in `copies`. */
+export const copyFolderPrefix = 'tracefix-copy-';
+
+/** Where `stateFolder` is, whether or not it exists. */
+export function statePath(name: string): string {
   const { TRACEFIX_STATE_DIR, XDG_STATE_HOME, LOCALAPPDATA } = process.env;
   const base = XDG_STATE_HOME || LOCALAPPDATA || path.join(homedir(), '.local', 'state');
-  const folder = path.join(TRACEFIX_STATE_DIR || path.join(base, 'tracefix'), name);
+  return path.join(TRACEFIX_STATE_DIR || path.join(base, 'tracefix'), name);
+}
+
+/** A private folder for state that outlives the process. It is created on first use. */
+export function stateFolder(name: string): string {
+  const folder = statePath(name);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return folder;
 }

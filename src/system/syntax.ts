@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { Language, Parser, type Node } from '@vscode/tree-sitter-wasm';
+import type { Node, Parser } from '@vscode/tree-sitter-wasm';
 import { wasmPath } from './assets';
 import { limits } from './limits';
 
@@ -25,10 +24,6 @@ const grammarsByExtension: Readonly<Record<string, Grammar>> = {
   '.rs': 'rust',
 };
 
-const usualTieringBudget = 1_800_000;
-const patientTieringBudget = 1_000_000_000;
-
-let isShortLived = false;
 let runtime: Promise<void> | undefined;
 const parsers = new Map<Grammar, Promise<Parser>>();
 
@@ -37,23 +32,12 @@ export function grammarFor(file: string): Grammar | undefined {
 }
 
 async function loadParser(grammar: Grammar): Promise<Parser> {
-  await (runtime ??= Parser.init({ locateFile: (name) => wasmPath(name) }));
-  const bytes = await readFile(wasmPath(`tree-sitter-${grammar}.wasm`));
-  if (isShortLived) setFlagsFromString(`--wasm-tiering-budget=${patientTieringBudget}`);
-  try {
-    return new Parser().setLanguage(await Language.load(bytes));
-  } finally {
-    // V8 refuses cached code that was compiled under other flags.
-    if (isShortLived) setFlagsFromString(`--wasm-tiering-budget=${usualTieringBudget}`);
-  }
-}
-
-/**
- * For a process of our own that may end in a moment. V8 would start to optimise a grammar's lexer after a few lines, which
- * takes longer than a whole fix, and a process cannot end before that is done.
- */
-export function optimiseGrammarsLate(): void {
-  isShortLived = true;
+  const { Language, Parser } = await import('./tree-sitter');
+  const [bytes] = await Promise.all([
+    readFile(wasmPath(`tree-sitter-${grammar}.wasm`)),
+    (runtime ??= Parser.init({ locateFile: (name) => wasmPath(name) })),
+  ]);
+  return new Parser().setLanguage(await Language.load(bytes));
 }
 
 /** Starts to load a file's grammar, for use while something else is awaited. */

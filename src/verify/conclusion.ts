@@ -1,7 +1,6 @@
 import type { Failure } from '../failures/failure';
 import type { Patch } from '../patch/patch';
 import type { Project } from '../system/project';
-import { judgeMasking } from './masking';
 import type { Check, CheckName, Verdict } from './verdict';
 
 export function skipped(name: CheckName, detail: string): Check {
@@ -30,6 +29,7 @@ export async function verdictWithoutRun(
   reproduced: Check,
   reason: string,
 ): Promise<Verdict> {
+  const { judgeMasking } = await import('./masking');
   const { check, editedTests } = await judgeMasking({ ...input, coveredByAssertion: false });
   const unmade = (['passes', 'ran-the-patch', 'nothing-else-broke'] as const).map((name) =>
     skipped(name, name === 'passes' && reproduced.status === 'passed' ? reason : 'The patch was not run.'),

@@ -1,3 +1,4 @@
 export { unverifiedVerdict } from './conclusion';
 export { removeAbandonedCopies } from './shadow/copy-folders';
-export { createVerifier, type CopyWork, type VerifierOptions } from './verifier';
+export { createVerifier, loadJudge, type CopyWork } from './verifier';
+export type { VerifierOptions } from './verifier-options';

@@ -1,40 +1,12 @@
-import type { Failure } from '../failures/failure';
 import type { Patch } from '../patch/patch';
 import { describeError, TracefixError } from '../system/errors';
-import type { Profile } from '../system/profile';
-import type { Project } from '../system/project';
-import type { Command, Recipe } from '../system/recipe';
-import { reproduce, reproduceSuccess, type Baseline, type Reproduction } from './checks/baseline';
-import { judgeHangPasses, runWatched } from './checks/hang-runs';
-import { LaterFailures } from './checks/later-failures';
-import { MeasurementJudge } from './checks/measurement';
-import { BreakageJudge } from './checks/nothing-else-broke';
-import { judgePasses } from './checks/passes';
-import { PatchLines } from './checks/patch-lines';
-import { explainUnused, judgeRanThePatch, observePatchUse } from './checks/ran-the-patch';
-import { repeatRuns } from './checks/repeats';
-import { testsOf } from './checks/target';
-import { conclude, skipped, verdictWithoutRun } from './conclusion';
-import { judgeMasking } from './masking';
+import { reproduce, reproduceSuccess, type Baseline } from './checks/baseline';
+import { skipped, verdictWithoutRun } from './conclusion';
+import type { PatchJudge } from './patch-judge';
 import { Stage } from './trial/stage';
 import { reportOf } from './trial/trial';
 import type { Check, RunReport, Verdict } from './verdict';
-
-export interface VerifierOptions {
-  readonly project: Project;
-  readonly recipe: Recipe;
-  /** With null, whatever the unpatched run shows is the failure. */
-  readonly failure: Failure | null;
-  /** The user's own suite, run in the project's root in place of those that would be found. */
-  readonly suite?: Command;
-  /** Set when the fault is slow code or a leak: the command succeeds, and a patch must improve this measurement. */
-  readonly measures?: Profile['kind'];
-  /** For each run. */
-  readonly timeoutMs: number;
-  /** How long to go on repeating runs that show no sign of chance. At least two pairs are always made. */
-  readonly repeatMs?: number;
-  readonly onProgress?: (message: string) => void;
-}
+import type { VerifierOptions } from './verifier-options';
 
 export type CopyWork<Result> = (stage: Stage, baseline: Baseline, signal: AbortSignal) => Promise<Result>;
 
@@ -50,15 +22,16 @@ export interface Verifier {
   dispose(): Promise<void>;
 }
 
+/** The checks after the first. They are large, and may load while the failure is reproduced. */
+export const loadJudge = (): Promise<typeof import('./patch-judge')> => import('./patch-judge');
+
 export function createVerifier(options: VerifierOptions): Verifier {
   return new ShadowVerifier(options);
 }
 
 class ShadowVerifier implements Verifier {
   private stage?: Stage;
-  private breakage?: BreakageJudge;
-  private later?: LaterFailures;
-  private measurer?: MeasurementJudge;
+  private judge?: PatchJudge;
   private baseline?: Baseline;
   private lastTurn: Promise<unknown> = Promise.resolve();
   private readonly disposed = new AbortController();
@@ -79,7 +52,8 @@ class ShadowVerifier implements Verifier {
       let reason = patch.changes.length === 0 && reproduction ? 'The patch changes nothing.' : check.detail;
       try {
         if (this.stage && reproduction && patch.changes.length > 0) {
-          return { ...(await this.judge(this.stage, check, reproduction, patch, either)), before };
+          this.judge ??= new (await loadJudge()).PatchJudge(this.stage, this.options);
+          return { ...(await this.judge.verdictOn(patch, check, reproduction, either)), before };
         }
       } catch (error) {
         if (!(error instanceof TracefixError) || either.aborted) throw error;
@@ -117,10 +91,10 @@ class ShadowVerifier implements Verifier {
 
   private async findBaseline(signal: AbortSignal): Promise<Baseline> {
     if (this.baseline) return this.baseline;
-    const { project, recipe, failure, measures, timeoutMs, onProgress } = this.options;
+    const { project, recipe, failure, measures, timeoutMs, onProgress, onRunStart } = this.options;
     try {
       onProgress?.('Copying the project');
-      this.stage ??= await Stage.create(project, recipe, timeoutMs, signal);
+      this.stage ??= await Stage.create(project, recipe, timeoutMs, signal, onRunStart);
       onProgress?.('Reproducing the failure on the copy');
       this.baseline = await (measures ? reproduceSuccess(this.stage, signal) : reproduce(this.stage, failure, signal));
     } catch (error) {
@@ -128,91 +102,5 @@ class ShadowVerifier implements Verifier {
       this.baseline = { check: skipped('reproduced', describeError(error)) };
     }
     return this.baseline;
-  }
-
-  private async judge(
-    stage: Stage,
-    reproduced: Check,
-    reproduction: Reproduction,
-    patch: Patch,
-    signal: AbortSignal,
-  ): Promise<Verdict> {
-    const { project, suite, measures, timeoutMs, onProgress } = this.options;
-    const { hang } = reproduction;
-    const breakage = (this.breakage ??= new BreakageJudge(stage, suite));
-    onProgress?.('Running the patched copy');
-    const plan = { ...reproduction.plan, patch, traceLoads: true };
-    const watched = hang && (await runWatched(stage, plan, null, signal));
-    const after = watched?.trial ?? (await stage.run(plan, signal));
-    const comparison = { project, reproduction, after, timeoutMs, lines: new PatchLines(project.root, patch) };
-    const passes = await (hang && watched
-      ? judgeHangPasses(hang, watched.report, comparison)
-      : judgePasses(comparison));
-    const { failures } = reproduction.target;
-    const mendedFailure = failures.find((failure) =>
-      testsOf(failure, reproduction.trial).some((id) => passes.mended.includes(id)),
-    );
-    const failure = (reproduction.target.named ? undefined : mendedFailure) ?? failures.at(-1) ?? this.options.failure;
-    const coveredByAssertion =
-      passes.mended.length > 0 ||
-      (passes.check.status === 'passed' &&
-        (failure?.test !== undefined || (Boolean(hang ?? measures) && after.tests.size > 0)));
-    const later = (this.later ??= new LaterFailures(stage));
-    const laterFailures = later.known(patch, failure, comparison);
-    if (failure && passes.check.status === 'passed' && !coveredByAssertion && !hang && !measures) {
-      laterFailures.push(...(await later.uncover(patch, failure, comparison, signal)));
-    }
-    if (passes.laterFailure) later.remember(passes.laterFailure, patch, project.root);
-    const masking = await judgeMasking({
-      project,
-      patch,
-      failure,
-      laterFailures,
-      coveredByAssertion,
-      output: measures && reproduction.trial.output,
-    });
-
-    const notReached = 'Not checked, since the patched command does not pass.';
-    let ranThePatch =
-      observePatchUse(patch, after) ?? explainUnused(patch, comparison) ?? skipped('ran-the-patch', notReached);
-    let broke = await breakage.inCommand(patch, comparison, signal);
-    if (passes.check.status === 'passed' && !broke) {
-      onProgress?.('Checking that the patched files ran');
-      ranThePatch = await judgeRanThePatch(stage, patch, comparison, signal);
-      onProgress?.("Running the project's tests");
-      broke = await breakage.inProject(patch, comparison, signal);
-    }
-    const { status, detail, suiteAfter } = broke ?? { status: 'skipped', detail: notReached, suiteAfter: undefined };
-    const checksWith = (second: Check): Check[] => [
-      reproduced,
-      second,
-      ranThePatch,
-      { name: 'nothing-else-broke', status, detail },
-      masking.check,
-    ];
-
-    let verdict = conclude(checksWith(passes.check));
-    let shown = after;
-    let measurement: Verdict['measurement'];
-    if (measures && verdict.outcome !== 'refuted' && passes.check.status === 'passed') {
-      onProgress?.('Measuring the copy with and without the patch');
-      this.measurer ??= new MeasurementJudge(stage, measures);
-      const measured = await this.measurer.judge(reproduction.plan, patch, after, signal);
-      verdict = conclude(checksWith(measured.check));
-      measurement = measured.measurement;
-    } else if (verdict.outcome === 'verified') {
-      onProgress?.('Repeating the runs to rule out luck');
-      const repeats = await repeatRuns(stage, patch, comparison, passes, this.options.repeatMs, signal);
-      verdict = conclude(checksWith(repeats.check));
-      shown = repeats.after ?? after;
-    }
-    return {
-      ...verdict,
-      after: reportOf(shown),
-      ...(suiteAfter && status === 'failed' && { suiteAfter: reportOf(suiteAfter) }),
-      ...(passes.laterFailure && verdict.outcome === 'unverified' && { laterFailure: passes.laterFailure }),
-      ...(measurement && { measurement }),
-      editedTests: masking.editedTests,
-    };
   }
 }

@@ -1,4 +1,4 @@
-import * as fs from 'node:fs';
+import fs from 'node:fs';
 import promises from 'node:fs/promises';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
@@ -87,12 +87,17 @@ test('a rename may change only the case on a disk that ignores case', async () =
     const name = fs.readdirSync(project.root).find((each) => each.toLowerCase() === path.basename(file).toLowerCase());
     return name ? path.join(project.root, name) : file;
   };
-  for (const call of ['realpath', 'stat', 'lstat', 'access', 'readFile', 'rm', 'rename'] as const) {
-    const real = promises[call] as (...args: unknown[]) => Promise<never>;
-    vi.spyOn(promises, call).mockImplementation((...args: unknown[]) =>
-      real(...args.map((each) => (typeof each === 'string' ? stored(each) : each))),
-    );
-  }
+  const ignoreCase = (owner: object, ...calls: string[]) => {
+    const functions = owner as Record<string, (...args: unknown[]) => unknown>;
+    for (const [call, real] of calls.map((name) => [name, functions[name]] as const)) {
+      vi.spyOn(functions, call).mockImplementation((...args) =>
+        real(...args.map((each) => (typeof each === 'string' ? stored(each) : each))),
+      );
+    }
+  };
+  ignoreCase(promises, 'stat', 'lstat', 'access', 'readFile', 'rm', 'rename');
+  ignoreCase(fs, 'statSync', 'readFileSync');
+  ignoreCase(fs.realpathSync, 'native');
   const patch = await patchFromEdits(project, [
     { kind: 'rename', path: 'util.py', to: 'Util.py' },
     replace('Util.py', '1', '2'),

@@ -54,6 +54,18 @@ it('judges patch after patch on one copy, which it removes at the end', async ()
   expect(fs.existsSync(folders()[0])).toBe(false);
 });
 
+it.each([
+  ['require', "require('./b.js');", 'b.js'],
+  ['import', "import('./b.mjs');", 'b.mjs'],
+  ['vm', "require('vm').runInThisContext(require('fs').readFileSync('b.js', 'utf8'), __dirname + '/b.js');", 'b.js'],
+])('sees a patched file that Node runs through %s', async (_, load, file) => {
+  const command = { kind: 'argv' as const, argv: ['node', 'a.js'] };
+  const { project, verifier } = setUp({ 'a.js': `${load}\nconsole.lg(1);\n`, [file]: 'const b = 1;\n' }, { command });
+  const texts = { 'a.js': `${load}\nconsole.log(1);\n`, [file]: 'const b = 2;\n' };
+  const { checks } = await verifier.verify(await patchFromTexts(project, new Map(Object.entries(texts))), never);
+  expect(checks[2].detail).toMatch(new RegExp(`used the copy's a.js(,| and) ${file}\\.$`));
+});
+
 it('keeps two investigations of one project apart', async () => {
   const first = setUp({ 'main.py': broken });
   const verdicts = await Promise.all([first.verify(mended), setUp(first.root).verify(`# note\n${broken}`)]);

@@ -1,12 +1,18 @@
-import type { Stats } from 'node:fs';
-import * as fs from 'node:fs/promises';
+import { statSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { readSource } from '../../patch/source';
+import { realPathOf } from '../../system/files';
 import { pathWithin, type Project } from '../../system/project';
+import { shareThread } from '../../system/share-thread';
 import { isPrivateKey, isSecretFile } from './secret-files';
 
-export function statOrNothing(absolute: string): Promise<Stats | undefined> {
-  return fs.stat(absolute).catch(() => undefined);
+export async function statOrNothing(absolute: string): Promise<Stats | undefined> {
+  await shareThread();
+  try {
+    return statSync(absolute, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
 }
 
 /**
@@ -17,11 +23,12 @@ export async function findProjectFile(project: Project, file: string): Promise<s
   const absolute = path.resolve(project.root, file);
   const named = pathWithin(project.root, absolute);
   if (!named || isSecretFile(named) || project.overlay.get(named) === null) return undefined;
-  const real = await fs.realpath(absolute).catch(() => undefined);
+  const stats = await statOrNothing(absolute);
+  const real = stats && realPathOf(absolute);
   if (real === undefined) return project.overlay.has(named) ? named : undefined;
   const target = pathWithin(project.root, real);
   if (!target || isSecretFile(target) || project.overlay.get(target) === null) return undefined;
-  return (await statOrNothing(real))?.isFile() ? target : undefined;
+  return stats?.isFile() ? target : undefined;
 }
 
 /** The first of `files` that `findProjectFile` accepts. */

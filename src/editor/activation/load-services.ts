@@ -1,6 +1,8 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { loadInTurns } from '../load-in-turns';
 import type { Services } from '../services';
+
+export type Log = typeof import('../log');
 
 const heaviestParts = [
   () => import('../stored-list'),
@@ -12,4 +14,10 @@ const heaviestParts = [
 
 export async function loadServices(context: vscode.ExtensionContext): Promise<Services> {
   return (await loadInTurns(heaviestParts, () => import('../services'))).startServices(context);
+}
+
+export async function loadLog(context: vscode.ExtensionContext): Promise<Log> {
+  const log = await import('../log');
+  context.subscriptions.push(log.startLog(() => vscode.window.createOutputChannel('Tracefix', { log: true })));
+  return log;
 }

@@ -1,4 +1,4 @@
-import { formatReadableDiff } from '../../patch';
+import { formatReadableDiff } from '../../patch/format-diff';
 import { describeCommand, type Command } from '../../system/recipe';
 import { redactDeeply } from '../../system/redact-deeply';
 import type { Redactor } from '../../system/redaction';

@@ -1,2 +1,1 @@
-export { diagnoseEnvironment } from './environment/diagnose';
-export { rulesFixer } from './fixer';
+export { proposeByRules, rulesFixer } from './fixer';

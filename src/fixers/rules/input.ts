@@ -8,7 +8,12 @@ import type { PlacedFrame, ProjectInput } from './rule';
 
 const mostFrames = 30;
 
-export async function readInput(request: FixRequest, signal: AbortSignal): Promise<ProjectInput> {
+export interface RulesRequest extends Pick<FixRequest, 'project' | 'failure' | 'place'> {
+  /** A promise while the run that records them is under way. */
+  readonly recording?: FixRequest['recording'] | Promise<FixRequest['recording']>;
+}
+
+export async function readInput(request: RulesRequest, signal: AbortSignal): Promise<ProjectInput> {
   const { project, failure, place, recording } = request;
   const codebase = new Codebase(project, signal);
   const file = place ? await codebase.open(place.path) : undefined;
@@ -21,7 +26,7 @@ export async function readInput(request: FixRequest, signal: AbortSignal): Promi
   return {
     failure,
     codebase,
-    recording,
+    recording: Promise.resolve(recording),
     flow: new Flow(new Trees(codebase)),
     frames: () => (frames ??= placeFrames(codebase, failure).then(withPlace)),
     ...here,

@@ -1,5 +1,7 @@
 import { whyNotPatchable } from '../../context/patchable';
-import { combinePatches, patchFromEdits, patchFromTexts, withPatch, type Patch } from '../../patch';
+import type { Patch } from '../../patch';
+import { combinePatches, withPatch } from '../../patch/changes';
+import { patchFromEdits, patchFromTexts } from '../../patch/from-edits';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import type { Change, Replacement } from './rule';

@@ -12,8 +12,8 @@ export interface ProjectInput extends Partial<PlacedFrame> {
   readonly codebase: Codebase;
   /** Tells where a value comes from. */
   readonly flow: Tracer;
-  /** The values at the crash. A pasted traceback has none. */
-  readonly recording?: Recording;
+  /** The values at the crash. A pasted traceback has none. They may still be on their way, so wait only if they matter. */
+  readonly recording: Promise<Recording | undefined>;
   /** The frames in the project's files, innermost first. They are placed on the first call. */
   readonly frames: () => Promise<readonly PlacedFrame[]>;
 }

@@ -1,4 +1,4 @@
-import { isHang } from '../../debugger/hangs';
+import { isHang } from '../../debugger/hangs/hang-report';
 import type { Failure } from '../../failures/failure';
 import { withHonestStatus } from '../trial/command-rewrites';
 import type { Stage, TrialPlan } from '../trial/stage';
@@ -6,7 +6,7 @@ import { hasFailed, type Trial } from '../trial/trial';
 import { runRecorded } from '../trial/values/run-recorded';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
-import { isSameHang, runWatched, type Hang } from './hang-runs';
+import type { Hang } from './hang-runs';
 import { findTarget, type Target } from './target';
 import { count, describeBlocked, describeFailure, describeStatus, describeTimeout, list } from './wording';
 
@@ -78,6 +78,7 @@ async function reproduceHang(
   given: Failure | null,
   signal: AbortSignal,
 ): Promise<Baseline> {
+  const { isSameHang, runWatched } = await import('./hang-runs');
   const sampled = given && isHang(given) && given.location ? given : undefined;
   const trials: Trial[] = [];
   for (let plan = first; ; plan = { ...plan, seed: plan.seed + 1 }) {

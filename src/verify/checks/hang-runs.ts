@@ -73,8 +73,3 @@ export async function judgeHangPasses(hang: Hang, report: HangReport, comparison
   if (!isSameHang(hang.failure, failure) && isLater(hang.failure, failure, lines)) return progress(failure);
   return result('failed', `Patched, it still hangs. ${summary}`);
 }
-
-/** An unpatched run that lasts this long is not merely as slow as the patched one. */
-export function proofOfHangMs(patched: Trial): number {
-  return Math.round(Math.max(1000, 4 * patched.durationMs));
-}

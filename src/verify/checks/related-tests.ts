@@ -1,5 +1,5 @@
 import { causeKey, cleanText, sameMessage } from '../../failures';
-import { readSource } from '../../patch';
+import { readSource } from '../../patch/source';
 import type { Project } from '../../system/project';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import { isTestFile } from '../masking';

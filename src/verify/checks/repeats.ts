@@ -6,7 +6,6 @@ import { failingTests, isFailing, type Trial } from '../trial/trial';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
 import { isMended, newFailures, type Comparison, type Passes } from './comparison';
-import { proofOfHangMs } from './hang-runs';
 import type { PatchLines } from './patch-lines';
 import { describeTimeout, list } from './wording';
 
@@ -142,4 +141,9 @@ export async function repeatRuns(
   if (unsteady.length > 0)
     return { check: check('doubt', `Patched, ${list(unsteady)} fails on some runs, and never did before.`) };
   return { check: check('passed', `${passes.check.detail} It ${counts}.`) };
+}
+
+/** An unpatched run that lasts this long is not merely as slow as the patched one. */
+function proofOfHangMs(patched: Trial): number {
+  return Math.round(Math.max(1000, 4 * patched.durationMs));
 }

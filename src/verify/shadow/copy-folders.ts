@@ -5,9 +5,7 @@ import { hostname, tmpdir } from 'node:os';
 import path from 'node:path';
 import { systemErrorCode, TracefixError } from '../../system/errors';
 import { pathWithin } from '../../system/project';
-import { stateFolder } from '../../system/state-folder';
-
-export const copyFolderPrefix = 'tracefix-copy-';
+import { copyFolderPrefix, stateFolder } from '../../system/state-folder';
 
 /** Starts the names of the copies whose owners' process ids mean something here: containers may share a folder. */
 function localPrefix(): string {

@@ -4,7 +4,7 @@ import { TracefixError } from '../../system/errors';
 import { listFolder, realPathOf } from '../../system/files';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
-import { copyFolderPrefix } from './copy-folders';
+import { copyFolderPrefix } from '../../system/state-folder';
 import { folderEntry, type Entry, type FolderEntry } from './entries';
 import { planGit } from './git';
 import { planNodeModules } from './node-modules';

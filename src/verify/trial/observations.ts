@@ -4,14 +4,7 @@ import * as z from 'zod';
 import { pathWithin } from '../../system/project';
 import type { ShadowCopy } from '../shadow/shadow-copy';
 import type { PathMap } from './path-map';
-import {
-  readPrintedResults,
-  readPytestReport,
-  readVitestReport,
-  testResultSchema,
-  worstOfEach,
-  type TestResult,
-} from './test-reports';
+import { readPrintedResults, testResultSchema, worstOfEach, type TestResult } from './test-reports';
 
 const eventSchema = z.union([
   z.object({ kind: z.enum(['loaded', 'read', 'blocked', 'interpreter']), path: z.string() }),
@@ -74,6 +67,7 @@ export async function readObservations(
     if (path.basename(file) === 'pytest-nested.xml' || path.basename(file).startsWith('values-')) continue;
     const text = await readFile(file, 'utf8').catch(() => '');
     if (!file.endsWith('.jsonl')) {
+      const { readPytestReport, readVitestReport } = await import('./report-files');
       for (const result of parseOrNothing(() => (file.endsWith('.json') ? readVitestReport : readPytestReport)(text)))
         results.push(result);
       continue;

@@ -1,6 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { writeOverlay, writePatch } from '../../patch';
+import { writeOverlay, writePatch } from '../../patch/write-copy';
 import type { Patch } from '../../patch/patch';
 import { recipeEnvironment } from '../../system/environment';
 import { TracefixError } from '../../system/errors';
@@ -43,6 +43,7 @@ export interface TrialPlan extends Step {
   readonly timeoutMs?: number;
   /** Ends the run as the time limit would. */
   readonly stop?: AbortSignal;
+  readonly onStart?: () => void;
   readonly onOutput?: (text: string, stream: 'stdout' | 'stderr') => void;
   /** Changes the patched copy, given its root, before the run. */
   readonly tamper?: (root: string) => Promise<void>;
@@ -65,6 +66,7 @@ export class Stage {
     readonly project: Project,
     readonly recipe: Recipe,
     readonly timeoutMs: number,
+    private readonly onRunStart?: () => void,
   ) {
     this.env = recipeEnvironment(recipe);
     const { cwd, command, prepare } = recipe;
@@ -72,8 +74,14 @@ export class Stage {
     this.paths = new PathMap(copy, [cwd, ...wordsOf(command), ...wordsOf(prepare?.command ?? command), ...variables]);
   }
 
-  static async create(project: Project, recipe: Recipe, timeoutMs: number, signal: AbortSignal): Promise<Stage> {
-    return new Stage(await ShadowCopy.create(project.root, signal), project, recipe, timeoutMs);
+  static async create(
+    project: Project,
+    recipe: Recipe,
+    timeoutMs: number,
+    signal: AbortSignal,
+    onRunStart?: () => void,
+  ): Promise<Stage> {
+    return new Stage(await ShadowCopy.create(project.root, signal), project, recipe, timeoutMs, onRunStart);
   }
 
   /** Where the probes of the latest run wrote. The next run empties it. */
@@ -97,6 +105,10 @@ export class Stage {
         env: { ...env, PWD: cwd },
         stdin,
         timeoutMs: (step === plan && plan.timeoutMs) || this.timeoutMs,
+        onStart: (): void => {
+          this.onRunStart?.();
+          if (step === plan) plan.onStart?.();
+        },
         onOutput(text: string, stream: 'stdout' | 'stderr'): void {
           reader.push(text, stream);
           if (step === plan) plan.onOutput?.(text, stream);
@@ -186,7 +198,7 @@ export class Stage {
     const env = trialEnvironment(moved, copy, {
       reports,
       seed: plan.seed,
-      traceLoads: plan.traceLoads ?? false,
+      tracedFiles: plan.traceLoads ? pathsOf(plan.patch) : undefined,
       probes: plan.probes ?? [],
       soughtMessages: plan.soughtMessages,
     });

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import { primaryFailure } from '../../../src/engine/primary-failure';
 import { parseFailures } from '../../../src/failures';
-import { diagnoseEnvironment } from '../../../src/fixers/rules';
+import { diagnoseEnvironment } from '../../../src/fixers/rules/environment/diagnose';
 import { writePatch } from '../../../src/patch';
 import { judgeMasking } from '../../../src/verify/masking';
 import { makeFolder } from '../../support/folders';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parseFailures } from '../../../src/failures';
-import { diagnoseEnvironment } from '../../../src/fixers/rules';
+import { diagnoseEnvironment } from '../../../src/fixers/rules/environment/diagnose';
 import { makeFolder, writeFiles, type Files } from '../../support/folders';
 import { failureOf, run } from './run-rules';
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { parseFailures } from '../../../src/failures';
-import { diagnoseEnvironment } from '../../../src/fixers/rules';
+import { diagnoseEnvironment } from '../../../src/fixers/rules/environment/diagnose';
 import { writePatch } from '../../../src/patch';
 import { makeFolder } from '../../support/folders';
 import { proposalsFor, run } from './run-rules';

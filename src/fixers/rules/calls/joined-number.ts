@@ -76,7 +76,7 @@ async function numbersIn(input: RuleInput, sums: readonly SyntaxNode[], orUnknow
 async function sortOf({ flow, recording }: RuleInput, term: SyntaxNode): Promise<Sort> {
   const isWords = (text: string): boolean => text === '' || Number.isNaN(Number(text.trim() || 'x'));
   if (term.type === 'string') return isWords(term.text.slice(1, -1)) ? 'words' : 'text';
-  const recorded = recordedValue(recording, term);
+  const recorded = recordedValue(await recording, term);
   if (recorded?.type === 'str') return isWords(recorded.preview.slice(1, -1)) ? 'words' : 'text';
   if (/^(?:int|float|bool|Decimal)$/.test(recorded?.type ?? '')) return 'number';
   const values = (await flow.valuesOf(term)).filter(({ kind }) => kind !== 'unknown' || term.type !== 'identifier');

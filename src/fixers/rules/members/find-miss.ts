@@ -58,7 +58,7 @@ async function findMisses(input: RuleInput): Promise<Miss[]> {
 
 async function describe({ flow, frames, recording }: RuleInput, lookup: Lookup): Promise<Miss> {
   const holders = await flow.holdersOf(lookup, flow.start(await frames()));
-  return { lookup, holders, recorded: recordedValue(recording, subjectOf(lookup)) };
+  return { lookup, holders, recorded: recordedValue(await recording, subjectOf(lookup)) };
 }
 
 /** A `sqlite3.Row` does not say which key it lacks, and ignores letter case. */
@@ -123,7 +123,7 @@ async function namedMisses(input: RuleInput, name: string, space: Space, owner?:
     for (const { receiver } of depth > 0 ? dynamic : [])
       stores.push({
         holders: await flow.valuesOf(receiver, flow.start(frames)),
-        recorded: recordedValue(recording, receiver, functionAround(receiver)),
+        recorded: recordedValue(await recording, receiver, functionAround(receiver)),
       });
     return Promise.all(lookups.map(async (lookup) => ({ ...(await describe(input, lookup)), owner, stores })));
   }
@@ -152,7 +152,7 @@ async function getterMisses(input: RuleInput, code: Code, name: string, space: S
     if (!receiver) continue;
     const lookup: Lookup = { node, name, nameNode, receiver, space, form: 'call', isWrite: false };
     const holders = await itemsOf(await flow.valuesOf(receiver, flow.start(await input.frames())));
-    return [{ lookup, holders, recorded: recordedValue(recording, receiver)?.children?.[0], isIndirect: true }];
+    return [{ lookup, holders, recorded: recordedValue(await recording, receiver)?.children?.[0], isIndirect: true }];
   }
   return [];
 }

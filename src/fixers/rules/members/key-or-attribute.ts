@@ -22,7 +22,12 @@ export const keyOrAttribute: Rule = async (input) => {
     const lookup = readLookup(node);
     if (lookup?.form !== form || lookup.name !== (name ?? lookup.name) || lookup.call) continue;
     const holders = await flow.holdersOf(lookup, flow.start(await input.frames()));
-    const miss = { lookup: { ...lookup, space }, holders, owner, recorded: recordedValue(recording, lookup.receiver) };
+    const miss = {
+      lookup: { ...lookup, space },
+      holders,
+      owner,
+      recorded: recordedValue(await recording, lookup.receiver),
+    };
     const { names } = await candidatesFor(input, miss);
     const has = (other: Lookup): boolean =>
       other.form === form &&

@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { Script } from 'node:vm';
+import { version } from '../../package.json';
+import { stateFolder, statePath } from '../system/state-folder';
+
+const keptMs = 30 * 86_400_000;
+
+function readCache(name: string): Map<unknown, unknown> {
+  try {
+    const stored: unknown = deserialize(fs.readFileSync(path.join(statePath('compiled'), name)));
+    return stored instanceof Map ? stored : new Map();
+  } catch {
+    return new Map();
+  }
+}
+
+/** V8's compiled form of the bundle's pieces, in one file. Any fault here only makes the next start slower. */
+export class CompiledPieces {
+  // Only the functions that a run called are compiled, and the two languages call different ones.
+  private readonly language = process.argv.slice(2).some((word) => /\bpy/.test(word)) ? 'python' : 'other';
+  private readonly name = `${version}-${this.language}-${process.arch}-${process.version}`;
+  private readonly cache = readCache(this.name);
+  private readonly scripts = new Map<string, Script>();
+  private isIncomplete = false;
+
+  constructor(private readonly piecesFolder: string) {}
+
+  script(piece: string, source: string): Script {
+    const stored = this.cache.get(piece);
+    const cachedData = stored instanceof Uint8Array ? stored : undefined;
+    const script = new Script(source, { filename: this.piecesFolder + path.sep + piece, cachedData });
+    this.isIncomplete ||= !cachedData || script.cachedDataRejected === true;
+    this.scripts.set(piece, script);
+    return script;
+  }
+
+  /** A run that needed a new piece has also called new functions of the old ones, so all are stored again. */
+  store(): void {
+    if (!this.isIncomplete) return;
+    try {
+      const current = new Set<unknown>(fs.readdirSync(this.piecesFolder));
+      const cache = new Map([...this.cache].filter(([piece]) => current.has(piece)));
+      for (const [piece, script] of this.scripts) cache.set(piece, script.createCachedData());
+      const folder = stateFolder('compiled');
+      const file = path.join(folder, this.name);
+      // V8 trusts what it is given, so a torn file must never get the name.
+      fs.writeFileSync(`${file}.${process.pid}`, serialize(cache), { flush: true });
+      fs.renameSync(`${file}.${process.pid}`, file);
+      for (const other of fs.readdirSync(folder).map((name) => path.join(folder, name))) {
+        if (Date.now() - fs.statSync(other).mtimeMs > keptMs) fs.rmSync(other);
+      }
+    } catch {
+      // The folder may be read-only, or another run may be tidying it.
+    }
+  }
+}

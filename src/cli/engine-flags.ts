@@ -1,0 +1,19 @@
+import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
+
+/** The V8 versions that are known to have these flags. Another might print an error for one. */
+const known = /^1[1-4]\./;
+const alwaysUsed = ['child_process', 'crypto', 'fs/promises', 'timers/promises', 'zlib'];
+
+/**
+ * Tunes V8 for a process that may end in a moment. V8 refuses code that was cached under other flags, Node's own included,
+ * so this comes after Node's larger modules have loaded and before any of ours.
+ */
+export function tuneForShortRun(): void {
+  if (!known.test(process.versions.v8)) return;
+  for (const name of alwaysUsed) createRequire(__filename)(`node:${name}`);
+  // Optimising a grammar takes longer than a whole fix, and a process cannot end before that is done.
+  setFlagsFromString('--wasm-tiering-budget=1000000000');
+  // Else each pattern is compiled twice, for its first use and for its second.
+  setFlagsFromString('--no-regexp-tier-up');
+}

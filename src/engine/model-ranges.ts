@@ -1,0 +1,22 @@
+export interface Range {
+  readonly least: number;
+  readonly most: number;
+  readonly isWhole?: boolean;
+}
+
+/** Apart from the schemas, so that the command line can check a flag without loading them. */
+export const modelRanges = {
+  temperature: { least: 0, most: 2 },
+  price: { least: 0, most: 1_000_000 },
+  maxAttempts: { least: 1, most: 100, isWhole: true },
+  maxModelCalls: { least: 1, most: 1000, isWhole: true },
+  maxTokens: { least: 1, most: 100_000_000, isWhole: true },
+} as const satisfies Record<string, Range>;
+
+export function isInRange(value: number, { least, most, isWhole }: Range): boolean {
+  return value >= least && value <= most && (!isWhole || Number.isInteger(value));
+}
+
+export function askForRange({ least, most, isWhole }: Range): string {
+  return `Give a ${isWhole ? 'whole ' : ''}number from ${least} to ${most}`;
+}

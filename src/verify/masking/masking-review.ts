@@ -1,0 +1,36 @@
+import type { Failure } from '../../failures/failure';
+import type { Patch } from '../../patch/patch';
+import type { Project } from '../../system/project';
+import { judgeMasking, type MaskingInput } from '.';
+
+type Seen = Required<Pick<MaskingInput, 'failure' | 'laterFailures' | 'coveredByAssertion'>>;
+type Judgement = ReturnType<typeof judgeMasking>;
+
+/** The masking check of one patch. It can be made while the patch runs, and stands if the run ends as expected. */
+export class MaskingReview {
+  private early?: { readonly seen: Seen; readonly judgement: Judgement };
+
+  constructor(
+    private readonly project: Project,
+    private readonly patch: Patch,
+    private readonly output: string | undefined,
+  ) {}
+
+  /** Starts on the usual ending: this failure is mended, and there was no other. */
+  expect(failure: Failure | null): void {
+    const seen = { failure, laterFailures: [], coveredByAssertion: failure?.test !== undefined };
+    const judgement = this.judge(seen);
+    // Whoever uses it hears of its error.
+    judgement.catch(() => undefined);
+    this.early = { seen, judgement };
+  }
+
+  judge(seen: Seen): Judgement {
+    const { project, patch, output, early } = this;
+    const isExpected =
+      early?.seen.failure === seen.failure &&
+      early.seen.coveredByAssertion === seen.coveredByAssertion &&
+      seen.laterFailures.length === 0;
+    return isExpected ? early.judgement : judgeMasking({ project, patch, output, ...seen });
+  }
+}

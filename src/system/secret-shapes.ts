@@ -93,7 +93,8 @@ function privateKeySpans(text: string): Span[] {
 /** Secrets that show by their own form or by the protocol around them. */
 export function findShapedSecrets(text: string): Span[] {
   const spans = privateKeySpans(text);
-  for (const pattern of patterns) {
+  // `matchAll` copies its pattern, which costs more than searching a short text.
+  for (const pattern of patterns.filter((each) => text.search(each) >= 0)) {
     for (const match of text.matchAll(pattern)) {
       const [start = 0, end = 0] = match.indices?.[1] ?? [];
       if (!isTemplate(text.slice(start, end))) spans.push({ start, end });

@@ -165,7 +165,7 @@ async function usedUp(flow: Tracer, carrier: Carrier): Promise<Step[]> {
     return /^(?:filter|find|some|every)$/.test(user?.name ?? '') ? ['tested'] : [];
   }
   const isOperand =
-    /_operator$|^(?:augmented_assignment\w*|unary_expression|spread_element|for_(?:in_)?(?:statement|clause))$/.test(
+    /_operator$|^(?:augmented_assignment\w*|unary_expression|spread_element|(?:switch|match)_statement|for_(?:in_)?(?:statement|clause))$/.test(
       parent.type,
     ) ||
     (lookupTypes.includes(parent.type) && !callTypes.includes(parent.type));

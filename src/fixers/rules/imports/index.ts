@@ -1,5 +1,6 @@
 import { pythonCycle } from '../cycles/python-cycle';
 import { scriptCycle } from '../cycles/script-cycle';
+import { andQuietNames } from '../names/misspelt-name';
 import { placed, type ProjectRule } from '../rule';
 import { compilerSuggestion } from '../syntax/suggestion';
 import { syntaxError } from '../syntax/syntax-error';
@@ -23,7 +24,7 @@ export const importRules: readonly ProjectRule[] = [
   shadowedModule,
   patchTarget,
   placed(pythonCycle),
-  placed(missingPythonImport),
+  placed(andQuietNames(missingPythonImport)),
   placed(missingSubmodule),
   placed(moduleForNamesake),
   placed(deeperName),
@@ -35,7 +36,7 @@ export const importRules: readonly ProjectRule[] = [
   scriptModulePath,
   placed(lostExports),
   placed(scriptCycle),
-  placed(missingScriptImport),
+  placed(andQuietNames(missingScriptImport)),
   placed(scriptImportedName),
 ];
 

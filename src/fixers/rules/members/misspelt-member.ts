@@ -67,7 +67,7 @@ async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   const match = isOnlyAssigned ? typo : meantName(use, reachable);
 
   const moved = match && isPlainSlip(match) ? undefined : await movedKey(input, miss, candidates, match !== undefined);
-  if (moved) return moved;
+  if (moved) return 'choices' in moved ? moved : withProvenSlips(input, moved);
   const fix =
     match && (await isSound(input, miss, candidates, match))
       ? await correct(input, miss, candidates, match)

@@ -7,7 +7,7 @@ import type { FileEdit, RuleFix, RuleInput } from '../rule';
 import { closestName, type Candidate, type Match } from '../spelling/closest';
 
 import { keysInCode } from './known-keys';
-import { isDefined, triesBoth } from './same-mistake';
+import { isDefined, siblingsOf, triesBoth } from './same-mistake';
 import { shapeOf } from './shapes';
 
 export interface Renaming {
@@ -60,7 +60,9 @@ export async function withProvenSlips(
 }
 
 const isQuiet = ({ node, form, call }: Lookup): boolean =>
-  !call && (!codeOf(node).isPython || form === 'call' || form === 'test');
+  codeOf(node).isPython
+    ? !call && (form === 'call' || form === 'test')
+    : !call || call.node.text.startsWith('?.', node.text.length);
 
 /** The one name that every holder has in place of the lookup's. */
 async function slipOn(
@@ -71,7 +73,9 @@ async function slipOn(
   const use = { name: lookup.name, role: 'value', source: codeOf(lookup.node).file.text } as const;
   let found: Match<Candidate> | undefined;
   for (const holder of holders) {
-    if (!(lookup.isWrite ? /^instance$/ : /^(?:mapping|instance|list|text)$/).test(holder.kind)) return undefined;
+    // A name taken out of a `require` is an import, which has rules of its own.
+    const isExport = holder.kind === 'module' && lookup.form !== 'pattern';
+    if (!isExport && !/^(?:mapping|instance|list|text)$/.test(holder.kind)) return undefined;
     const { names, complete } = await shapeOf(flow, holder, lookup);
     const match = complete
       ? closestName(
@@ -82,7 +86,11 @@ async function slipOn(
     if (!match || (found && found.candidate.name !== match.candidate.name)) return undefined;
     found = match;
   }
-  return found && !triesBoth(lookup, found.candidate.name) ? found : undefined;
+  if (!found) return undefined;
+  // Code that asks one variable for both styles may allow for two formats.
+  const meant = found.candidate.name;
+  const asksBoth = found.kind === 'style' && siblingsOf(lookup).some(({ name }) => name === meant);
+  return asksBoth || triesBoth(lookup, meant) ? undefined : found;
 }
 
 /** Whether nothing in the project sets the name that is read, or reads the one that is set. */

@@ -17,16 +17,22 @@ import { occurrencesOf, rename } from '../scopes/occurrences';
 import { runnerOf, scopeOf, visibleScopes, type Occurrence, type Scope } from '../scopes/scopes';
 import { closestName, type Match } from '../spelling/closest';
 import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames } from '../spelling/weigh';
+import { withQuietNames } from './quiet-names';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
 import { isOwnLocal, isUnread, unreadLookalike, unreadVariable, type Option } from './unread-names';
 
 const mostUses = 200;
 
 /** An undefined variable, function, class or type that is a slip for one in scope. */
-export const misspeltName: Rule = (input) => mend(input, false);
+export const misspeltName: Rule = (input) => andQuietNames((failing) => mend(failing, 'slip'))(input);
+
+/** Makes a rule for an undefined name also mend the typos and missing imports that fail nowhere. */
+export function andQuietNames(rule: Rule): Rule {
+  return async (input) => withQuietNames(input, await rule(input), (quiet) => mend(quiet, 'typo'));
+}
 
 /** The same for a name in other words, and the choices when none is sure. A missing import is likelier, so this runs later. */
-export const renamedName: Rule = (input) => mend(input, true);
+export const renamedName: Rule = (input) => mend(input, 'renaming');
 
 /** `totl = totl + 1` beside `total`: the assignment makes the typo a local variable, which never gets a first value. */
 export const misspeltLocal: Rule = async (input) => {
@@ -45,7 +51,8 @@ export const misspeltLocal: Rule = async (input) => {
   return { rootCause, file: code.file, replacements };
 };
 
-async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
+async function mend(input: RuleInput, reach: 'typo' | 'slip' | 'renaming'): Promise<RuleAnswer> {
+  const isLate = reach === 'renaming';
   const { codebase, file } = input;
   const found = await findUndefinedName(input);
   if (!found?.unbound.includes(found.failing) || found.unbound.length > mostUses) return undefined;
@@ -60,6 +67,7 @@ async function mend(input: RuleInput, isLate: boolean): Promise<RuleAnswer> {
   const extras = await namesBesidesScope(input, found);
   const match = matchAt(failing, code, extras);
   if (!isLate && (!match || match.kind === 'renamed')) return undefined;
+  if (reach === 'typo' && match?.kind !== 'typo') return undefined;
   const isWellKnown = code.isPython ? isWellKnownPythonName(name) : isWellKnownScriptName(name);
   if (isWellKnown || (await isImportable(codebase, file, name))) return undefined;
   const meant = match?.candidate.name ?? '';

@@ -1,5 +1,6 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { moduleMembers } from '../../members/modules';
+import { withProvenSlips } from '../../members/proven-slips';
 import { correctDefinition } from '../../project-names';
 import {
   readMessage,
@@ -66,7 +67,7 @@ export const scriptImportedName: Rule = async (input) => {
       const isPresent = name === '*' || (offered && hasExport(offered, name));
       const options = forms.map(({ label, reason, sure, mend }) => option(label, reason, sure, mend));
       const mended = await answer(isPresent ? `\`${binding.local}\` is imported in the wrong form` : problem, options);
-      return withLikewise(mended, () => otherForms(input, site));
+      return withLikewise(input, mended, () => otherForms(input, site));
     }
     const isWhole = name === '*' || (name === 'default' && !offered?.isModule);
     const member =
@@ -113,7 +114,7 @@ export const scriptImportedName: Rule = async (input) => {
         ),
       );
     }
-    return withLikewise(await answer(problem, options), () => otherSlips(input, site, offered));
+    return withLikewise(input, await answer(problem, options), () => otherSlips(input, site));
   }
   return undefined;
 };
@@ -124,14 +125,18 @@ interface Likewise {
   readonly edits: readonly FileEdit[];
 }
 
-async function withLikewise(mended: RuleAnswer, find: () => Promise<Likewise[]>): Promise<RuleAnswer> {
+async function withLikewise(
+  input: RuleInput,
+  mended: RuleAnswer,
+  find: () => Promise<Likewise[]>,
+): Promise<RuleAnswer> {
   if (!mended || 'choices' in mended) return mended;
   const others = await find();
-  return {
+  return withProvenSlips(input, {
     ...mended,
     rootCause: [mended.rootCause, ...others.map(({ reason }) => `Likewise, ${reason}.`)].join(' '),
     edits: [...(mended.edits ?? []), ...others.flatMap(({ edits }) => edits)],
-  };
+  });
 }
 
 /** The failing line's other imports that are surely in the wrong form, or it would fail again in the same way. */
@@ -151,22 +156,23 @@ async function otherForms({ codebase, file, line }: RuleInput, failing: Site): P
   return others;
 }
 
-/** The misspelt names of the same `require`, which are merely undefined and may fail nowhere. */
-async function otherSlips(
-  { codebase, file }: RuleInput,
-  { statement, binding: failing }: Site,
-  offered: Exports | undefined,
-): Promise<Likewise[]> {
-  if (statement.kind !== 'require' || !offered?.complete) return [];
-  const [path] = await codebase.resolve(file, statement.source.text);
+/** The file's other misspelt names from a `require`, which are merely undefined and may fail nowhere. */
+async function otherSlips({ codebase, file }: RuleInput, failing: Site): Promise<Likewise[]> {
   const others: Likewise[] = [];
-  for (const binding of statement.bindings.filter((other) => other !== failing)) {
-    const match = closestName({ name: binding.imported, role: 'type', source: file.text }, offered.names);
-    if (!match || !isPlainSlip(match) || statement.bindings.some(({ imported }) => imported === match.candidate.name))
-      continue;
-    const meant = match.candidate.name;
-    const edits = await mendAll(codebase, { file, statement, binding }, path, (site) => renameBinding(site, meant));
-    others.push({ reason: `\`${binding.imported}\` is \`${meant}\``, edits });
+  for (const statement of (await importsOf(file)).filter(({ kind }) => kind === 'require')) {
+    const named = statement.bindings.filter((other) => other !== failing.binding && other.imported !== '*');
+    const [path] = named.length > 0 ? await codebase.resolve(file, statement.source.text) : [];
+    const home = path === undefined ? undefined : await codebase.open(path);
+    const offered = home && isScript(home) ? await exportsOf(codebase, home) : undefined;
+    if (!offered?.complete) continue;
+    for (const binding of named) {
+      const match = closestName({ name: binding.imported, role: 'type', source: file.text }, offered.names);
+      if (!match || !isPlainSlip(match) || statement.bindings.some(({ imported }) => imported === match.candidate.name))
+        continue;
+      const meant = match.candidate.name;
+      const edits = await mendAll(codebase, { file, statement, binding }, path, (site) => renameBinding(site, meant));
+      others.push({ reason: `\`${binding.imported}\` is \`${meant}\``, edits });
+    }
   }
   return others;
 }

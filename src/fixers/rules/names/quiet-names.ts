@@ -1,0 +1,79 @@
+import { ancestorOf, childrenOf, field, isField, spanOf } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { holds } from '../code/syntax';
+import { nodeAt } from '../code/trees';
+import { missingPythonImport } from '../imports/python/missing-import';
+import { missingScriptImport } from '../imports/script/missing-import';
+import { scriptGlobals } from '../known/javascript';
+import { pythonBuiltins } from '../known/python';
+import type { Change, FileEdit, Rule, RuleAnswer, RuleFix, RuleInput } from '../rule';
+import { scopeOf } from '../scopes/scopes';
+import { findUndefinedName } from './undefined-name';
+
+const mostNames = 5;
+
+/**
+ * Adds to the fix of an undefined name those of the file's other undefined names that would fail nowhere: a handler
+ * swallows the error, or JavaScript makes a global. Each is put to the rules as if it had failed.
+ */
+export async function withQuietNames(input: RuleInput, mended: RuleAnswer, mendTypo: Rule): Promise<RuleAnswer> {
+  if (!mended || 'choices' in mended) return mended;
+  let fix = mended;
+  for (const node of await quietNames(input)) {
+    const [name, line] = [node.text, spanOf(node).start];
+    const rules = isAssigned(node) ? [mendTypo] : [mendTypo, missingPythonImport, missingScriptImport];
+    const failure = {
+      ...input.failure,
+      message: input.failure.language === 'python' ? `name '${name}' is not defined` : `${name} is not defined`,
+    };
+    let other: RuleAnswer;
+    for (const rule of rules)
+      other ??= await rule({ ...input, failure, line, column: undefined, recording: undefined });
+    if (other && !('choices' in other)) fix = joinFixes(fix, other);
+  }
+  return fix;
+}
+
+const editsOf = ({ file, replacements = [], edits = [] }: Change): FileEdit[] => [
+  ...(file ? [{ file, replacements }] : []),
+  ...edits,
+];
+
+function joinFixes(first: RuleFix, second: RuleFix): RuleFix {
+  return {
+    ...first,
+    rootCause: `${first.rootCause} ${second.rootCause}`,
+    edits: [...(first.edits ?? []), ...editsOf(second)],
+  };
+}
+
+async function quietNames(input: RuleInput): Promise<SyntaxNode[]> {
+  const found = await findUndefinedName(input);
+  // A star import may bring any name.
+  if (!found || (found.code.isPython && found.code.file.imports.some(({ local }) => local === '*'))) return [];
+  const { code } = found;
+  const quiet = code.occurrences
+    .filter((use) => !use.binding && use.name !== found.name && !scopeOf(use.name, use.scope))
+    .map((use) => nodeAt(code, use))
+    .filter((node) => isAssigned(node) || isSwallowed(node))
+    .filter(({ text }) => !(code.isPython ? pythonBuiltins : scriptGlobals()).some(({ name }) => name === text));
+  const names = [...new Set(quiet.map(({ text }) => text))].slice(0, mostNames);
+  return names.flatMap((name) => {
+    const uses = quiet.filter(({ text }) => text === name);
+    return uses.find(isAssigned) ?? uses.slice(0, 1);
+  });
+}
+
+const isAssigned = (node: SyntaxNode): boolean =>
+  node.parent?.type === 'assignment_expression' && isField(node, 'left');
+
+function isSwallowed(node: SyntaxNode): boolean {
+  const attempt = ancestorOf(node, ['try_statement']);
+  if (!attempt || !holds(field(attempt, 'body'), node)) return false;
+  const handlers = childrenOf(attempt).filter(({ type }) => /^(?:except|catch)_clause$/.test(type));
+  // Code that names the error probes for the name on purpose.
+  return (
+    handlers.some(({ text }) => /^catch|^except\s*:|^except[^:]*\b(?:Base)?Exception\b/.test(text)) &&
+    !handlers.some(({ text }) => /\b(?:Name|Reference)Error\b/.test(text))
+  );
+}

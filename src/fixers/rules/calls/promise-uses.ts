@@ -127,15 +127,20 @@ function storedIn(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 'node'>)
 const isWrite = (node: SyntaxNode): boolean =>
   occurrenceOf(node)?.binding !== undefined || (isField(node, 'left') && /assignment/.test(node.parent?.type ?? ''));
 
-function storedInVariable(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 'node'>): Carrier[] {
+function storedInVariable(target: SyntaxNode, { keys, isShared }: Omit<Carrier, 'node'>): Step[] {
   const mentions = mentionsOf(target);
   const isReassigned = mentions.filter(isWrite).length > 1;
   // Above an assignment, the same function reads an older value.
   const isOlder = (node: SyntaxNode): boolean =>
     node.startIndex < target.startIndex && functionAround(node)?.id === functionAround(target)?.id;
-  return mentions
-    .filter((node) => !isWrite(node) && !isOlder(node))
-    .map((node) => ({ node, keys, isShared: isReassigned || isShared }));
+  const reads = mentions.filter((node) => !isWrite(node) && !isOlder(node));
+  const outlivesCall = mentions.some(
+    (node) => isWrite(node) && functionAround(node)?.id !== functionAround(target)?.id,
+  );
+  return [
+    ...(outlivesCall ? (['stored'] as const) : []),
+    ...reads.map((node) => ({ node, keys, isShared: isReassigned || isShared })),
+  ];
 }
 
 function keptBy(holder: SyntaxNode, keys: readonly string[]): Step[] {
@@ -153,13 +158,19 @@ async function usedUp(flow: Tracer, carrier: Carrier): Promise<Step[]> {
   if (/^(?:arguments|argument_list|keyword_argument)$/.test(parent.type)) return givenTo(flow, carrier);
   if (parent.type === 'call' && isField(node, 'arguments')) return givenTo(flow, carrier);
   if (keys.length > 0) return takenFrom(flow, carrier, parent);
-  if (isWaitedFor(node)) return ['waited'];
+  // Code that asks whether it is a promise knows that it may be one.
+  if (
+    isWaitedFor(node) ||
+    (field(parent, 'operator')?.text === 'instanceof' && field(parent, 'right')?.text === 'Promise')
+  )
+    return ['waited'];
   // A coroutine that is dropped never runs, and one that another returns is not waited for with it.
   const { isPython } = codeOf(node);
   if (parent.type === 'expression_statement') return [isPython && !carrier.isShared ? 'needed' : 'dropped'];
   if (isReturned(node)) {
     const definition = functionAround(node);
-    if (isPython) return definition && isAsync(definition) ? ['needed'] : [];
+    if (isPython)
+      return definition && isAsync(definition) ? ['needed', ...(await awaitedResults(flow, definition))] : [];
     const user = userOf(definition);
     if (user?.name === 'map') return [{ node: user.node, keys: [anyKey] }];
     return /^(?:filter|find|some|every)$/.test(user?.name ?? '') ? ['tested'] : [];
@@ -170,6 +181,14 @@ async function usedUp(flow: Tracer, carrier: Carrier): Promise<Step[]> {
     ) ||
     (lookupTypes.includes(parent.type) && !callTypes.includes(parent.type));
   return isOperand && !parent.text.startsWith('void') ? ['needed'] : [];
+}
+
+/** Its callers may wait a second time, for the coroutine that an async function returns. */
+async function awaitedResults(flow: Tracer, definition: SyntaxNode): Promise<Carrier[]> {
+  const callers = await callersOf(flow, definition, flow.start());
+  return callers.flatMap(({ node: { parent } }) =>
+    parent?.type === 'await' ? [{ node: parent, keys: [], isShared: true }] : [],
+  );
 }
 
 const isReturned = (node: SyntaxNode): boolean =>

@@ -14,6 +14,7 @@ export function tuneForShortRun(): void {
   for (const name of alwaysUsed) createRequire(__filename)(`node:${name}`);
   // Optimising a grammar takes longer than a whole fix, and a process cannot end before that is done.
   setFlagsFromString('--wasm-tiering-budget=1000000000');
-  // Else each pattern is compiled twice, for its first use and for its second.
-  setFlagsFromString('--no-regexp-tier-up');
+  // Else each pattern is compiled twice, for its first use and for its second. `--no-regexp-tier-up` would crash V8 on a
+  // pattern that has already run.
+  setFlagsFromString('--regexp-tier-up-ticks=0');
 }

@@ -87,13 +87,12 @@ export async function runCommand(command: Command, options: RunOptions, signal: 
     else end();
   };
   let timedOut = false;
-  const timer = setTimeout(
-    () => {
-      timedOut = true;
-      stop();
-    },
-    Math.min(options.timeoutMs, 2 ** 31 - 1),
-  );
+  const timeOut = (): void => {
+    timedOut = child.exitCode === null && child.signalCode === null;
+    if (timedOut) stop();
+  };
+  // After this thread has been busy, timers come before the news that the command ended in time.
+  const timer = setTimeout(() => setImmediate(timeOut), Math.min(options.timeoutMs, 2 ** 31 - 1));
   signal.addEventListener('abort', stop);
 
   let output = '';

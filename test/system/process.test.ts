@@ -22,6 +22,12 @@ function family() {
 }
 
 describe('runCommand', () => {
+  it('does not time out a command that ended while this thread was busy', async () => {
+    const hold = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2000);
+    const result = await run(['true'], { timeoutMs: 1000, onStart: () => void hold() });
+    expect(result).toMatchObject({ exitCode: 0, timedOut: false });
+  });
+
   it('gives the status and both streams, and closes the input', async () => {
     const result = await run(['sh', '-c', 'cat; echo out; echo err >&2; exit 3']);
     expect(result).toMatchObject({ exitCode: 3, signal: null, timedOut: false });

@@ -55,15 +55,24 @@ it('judges patch after patch on one copy, which it removes at the end', async ()
 });
 
 it.each([
-  ['require', "require('./b.js');", 'b.js'],
-  ['import', "import('./b.mjs');", 'b.mjs'],
-  ['vm', "require('vm').runInThisContext(require('fs').readFileSync('b.js', 'utf8'), __dirname + '/b.js');", 'b.js'],
-])('sees a patched file that Node runs through %s', async (_, load, file) => {
-  const command = { kind: 'argv' as const, argv: ['node', 'a.js'] };
-  const { project, verifier } = setUp({ 'a.js': `${load}\nconsole.lg(1);\n`, [file]: 'const b = 1;\n' }, { command });
-  const texts = { 'a.js': `${load}\nconsole.log(1);\n`, [file]: 'const b = 2;\n' };
-  const { checks } = await verifier.verify(await patchFromTexts(project, new Map(Object.entries(texts))), never);
-  expect(checks[2].detail).toMatch(new RegExp(`used the copy's a.js(,| and) ${file}\\.$`));
+  ['require, and drops it from the cache', 'require(file); delete require.cache[file];'],
+  ['vm', "require('vm').runInThisContext(require('fs').readFileSync(file, 'utf8'), file);"],
+])('doubts a run that also loads the original through %s', async (_, load) => {
+  const library = 'globalThis.size = () => 1;\n';
+  const root = makeFolder({ 'size.js': library });
+  const main = `require('./size.js');\nconst file = ${JSON.stringify(path.join(root, 'size.js'))};\nconst own = size;\n`;
+  writeFiles(root, { 'main.js': `${main}${load}\nprocess.exitCode = own() === 2 ? 0 : 1;\n` });
+  const { verifier, patchOf } = setUp(root, { command: { kind: 'argv', argv: ['node', 'main.js'] } });
+  const verdict = await verifier.verify(await patchOf(library.replace('1', '2'), 'size.js'), never);
+  expect(verdict).toMatchObject({ outcome: 'unverified', reason: expect.stringContaining('your own size.js') });
+});
+
+it('sees the crash of a Node program that has filled its pipe', async () => {
+  const files = { 'main.js': "for (let line = 0; line < 5000; line++) console.error('line', line);\nmissing;\n" };
+  // Nothing reads the pipe meanwhile.
+  const onRunStart = () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000);
+  const { verifier } = setUp(files, { command: { kind: 'argv', argv: ['node', 'main.js'] } }, { onRunStart });
+  expect((await verifier.reproduce(never)).report?.failures).toMatchObject([{ type: 'ReferenceError' }]);
 });
 
 it('keeps two investigations of one project apart', async () => {

@@ -6,6 +6,9 @@ import { judgeMasking, type MaskingInput } from '.';
 type Seen = Required<Pick<MaskingInput, 'failure' | 'laterFailures' | 'coveredByAssertion'>>;
 type Judgement = ReturnType<typeof judgeMasking>;
 
+/** More would hold this thread for long enough to distort the run's measured time. */
+const largestEarlyText = 20_000;
+
 /** The masking check of one patch. It can be made while the patch runs, and stands if the run ends as expected. */
 export class MaskingReview {
   private early?: { readonly seen: Seen; readonly judgement: Judgement };
@@ -18,6 +21,8 @@ export class MaskingReview {
 
   /** Starts on the usual ending: this failure is mended, and there was no other. */
   expect(failure: Failure | null): void {
+    const size = this.patch.changes.reduce((sum, { after }) => sum + (after?.length ?? 0), 0);
+    if (size > largestEarlyText) return;
     const seen = { failure, laterFailures: [], coveredByAssertion: failure?.test !== undefined };
     const judgement = this.judge(seen);
     // Whoever uses it hears of its error.

@@ -8,9 +8,6 @@ import type { ShadowCopy } from '../shadow/shadow-copy';
 import { nodeProbeOption, pythonProbes } from './command-rewrites';
 import { programName } from './scripts';
 
-/** A variable has a limit on its length. */
-const mostTracedFiles = 20;
-
 /** These name an environment after the project's path, so from the copy they would make a new, empty one. */
 const environmentQueries: Readonly<Record<string, readonly string[]>> = {
   poetry: ['env', 'info', '--path'],
@@ -52,8 +49,7 @@ export function trialEnvironment(
   run: {
     readonly reports: string;
     readonly seed: number;
-    /** The files whose use matters most, when Node is to say which it ran. */
-    readonly tracedFiles: readonly string[] | undefined;
+    readonly traceLoads: boolean;
     readonly probes: readonly string[];
     readonly soughtMessages?: readonly string[];
   },
@@ -90,8 +86,6 @@ export function trialEnvironment(
     TRACEFIX_PROBE_CACHE: probeCache(copy),
     TRACEFIX_PROBE_EXTRAS: run.probes.join(' '),
     TRACEFIX_PROBE_SOUGHT: run.soughtMessages ? JSON.stringify(run.soughtMessages) : '',
-    TRACEFIX_PROBE_LOADS: run.tracedFiles
-      ? JSON.stringify(run.tracedFiles.length > mostTracedFiles ? [] : run.tracedFiles)
-      : '',
+    TRACEFIX_PROBE_LOADS: run.traceLoads ? '1' : '',
   };
 }

@@ -198,7 +198,7 @@ export class Stage {
     const env = trialEnvironment(moved, copy, {
       reports,
       seed: plan.seed,
-      tracedFiles: plan.traceLoads ? pathsOf(plan.patch) : undefined,
+      traceLoads: plan.traceLoads ?? false,
       probes: plan.probes ?? [],
       soughtMessages: plan.soughtMessages,
     });

@@ -27,8 +27,7 @@ export async function withQuietNames(input: RuleInput, mended: RuleAnswer, mendT
       message: input.failure.language === 'python' ? `name '${name}' is not defined` : `${name} is not defined`,
     };
     let other: RuleAnswer;
-    for (const rule of rules)
-      other ??= await rule({ ...input, failure, line, column: undefined, recording: undefined });
+    for (const rule of rules) other ??= await rule({ ...input, failure, line, column: undefined });
     if (other && !('choices' in other)) fix = joinFixes(fix, other);
   }
   return fix;

@@ -41,3 +41,15 @@ test.each([
   const [before, after, lines] = [notAFunction(first), notAFunction(second), new PatchLines(root, patch)];
   expect(!isRepeatOf(before, after, lines) && isLater(before, after, lines)).toBe(isProgress);
 });
+
+test('a second wrong keyword in a call of a built-in is progress', async () => {
+  const invalid = (name: string) =>
+    parseFailures(
+      `Traceback (most recent call last):\n  File "main.py", line 1, in <module>\nTypeError: '${name}' is an invalid keyword argument for print()\n`,
+    )[0];
+  const root = makeFolder({ 'main.py': 'print(1, 2, sepp=",", flsh=True)\n' });
+  const texts = new Map([['main.py', 'print(1, 2, sep=",", flsh=True)\n']]);
+  const lines = new PatchLines(root, await patchFromTexts({ root, overlay: new Map() }, texts));
+  const [before, after] = [invalid('sepp'), invalid('flsh')];
+  expect(!isRepeatOf(before, after, lines) && isLater(before, after, lines)).toBe(true);
+});

@@ -25,7 +25,7 @@ const lackMessages = [
   /([\w$]+) is not a function$/m,
   /^(?:Class constructor|Constructor) ([\w$]+) .*'new'/,
   /(?:Cannot find name|Property|cannot import name|unexpected keyword argument|export named) '([\w$]+)'/,
-  /^'(\w+)'$/,
+  /^'(\w+)'(?:$| is an invalid keyword argument)/,
 ];
 
 /** The name that a failure says is missing or misused. */

@@ -17,13 +17,13 @@ export function isReportedUnknown(review: Review, name: string): boolean {
   return unknownName.test(review.errorText) && review.reportedWords.has(name);
 }
 
-/** Whether a node stood there before, but for the spelling of a name that the failure reports as unknown. */
+/** Whether a node stood there before, but for the spelling of an unknown name, or of the definition that it was meant for. */
 export function onlyRespells(review: Review, file: ChangedFile, node: Node): boolean {
   const respelt = file.edits.flatMap(({ before, after }) =>
     before &&
     after &&
     node.contains(after) &&
-    isReportedUnknown(review, before.text) &&
+    (isReportedUnknown(review, before.text) || isReportedUnknown(review, after.text)) &&
     isRespelling(before.text, after.text)
       ? [{ before, after }]
       : [],

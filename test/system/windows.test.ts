@@ -79,6 +79,8 @@ describe('processes', () => {
     const makeChild = () =>
       Object.assign(new EventEmitter(), {
         pid: 4242,
+        exitCode: null,
+        signalCode: null,
         stdin: Object.assign(new PassThrough(), { unref() {} }),
         unref() {},
       });

@@ -63,7 +63,9 @@ it.each([
 ])('records the failure of %s', async (_name, file, rest) => {
   const { recording, trial, plain } = await record({ [file]: `${lookup}${rest}\n` }, `node ${file}`, { compare: true });
   expect(valueOf(recording, 'table')?.preview, trial.output).toBe('{a: 1}');
-  expect([trial.exitCode, trial.output]).toEqual([plain?.exitCode, plain?.output]);
+  // A worker's error may arrive before its exit or with it, in any run.
+  const steady = (output = '') => output.replace(/^ +at (?:\[kOnExit\]|Worker\.<computed>\.onexit) .*\n/gm, '');
+  expect([trial.exitCode, steady(trial.output)]).toEqual([plain?.exitCode, steady(plain?.output)]);
 });
 
 it('keeps the frames of a cause', async () => {

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { parseFailures } from '../../src/failures';
+import { makeFailure, parseFailures } from '../../src/failures';
 import { patchFromTexts } from '../../src/patch';
 import { isLater, isRepeatOf } from '../../src/verify/checks/failure-order';
-import { PatchLines } from '../../src/verify/checks/patch-lines';
+import { lackedName, PatchLines } from '../../src/verify/checks/patch-lines';
 import { makeFolder } from '../support/folders';
 
 const undefinedName = (name: string) =>
@@ -52,4 +52,25 @@ test('a second wrong keyword in a call of a built-in is progress', async () => {
   const lines = new PatchLines(root, await patchFromTexts({ root, overlay: new Map() }, texts));
   const [before, after] = [invalid('sepp'), invalid('flsh')];
   expect(!isRepeatOf(before, after, lines) && isLater(before, after, lines)).toBe(true);
+});
+
+const unlinked = (message: string) => makeFailure({ language: 'javascript', type: 'Error', message });
+const noFile = (name: string) => unlinked(`Cannot find module '/app/${name}' imported from /app/main.mjs`);
+const noExport = (name: string) =>
+  unlinked(`The requested module './a.mjs' does not provide an export named '${name}'`);
+
+test.each([
+  ['another missing file', noFile('lib/rates.mjs'), true],
+  ['another missing export', noExport('parse'), true],
+  ['the file that the patch named', noFile('taxes.mjs'), false],
+  ['an export that the patch took away', noExport('round'), false],
+])('after a file that Node could not link, %s', async (_, after, isProgress) => {
+  const root = makeFolder({ 'main.mjs': "import './tax';\nexport const round = 1;\n" });
+  const texts = new Map([['main.mjs', "import './taxes.mjs';\n"]]);
+  const lines = new PatchLines(root, await patchFromTexts({ root, overlay: new Map() }, texts));
+  expect(isLater(noFile('tax'), after, lines)).toBe(isProgress);
+});
+
+test.each(['Raw', "Raw. Did you mean: 'RAW'?"])('an enumeration says that it lacks a member with "%s"', (message) => {
+  expect(lackedName(makeFailure({ language: 'python', type: 'AttributeError', message }))).toBe('Raw');
 });

@@ -16,6 +16,7 @@ import { sanitizerReport } from './native/sanitizer';
 import { phpError, phpunitReport } from './php';
 import { faulthandlerDump } from './python/faulthandler';
 import { ipythonTraceback } from './python/ipython';
+import { moduleStart } from './python/module-start';
 import { pytestReport, pytestSection, pytestSummary } from './python/pytest';
 import { richTraceback } from './python/rich';
 import { pythonTraceback } from './python/traceback';
@@ -30,6 +31,7 @@ export const formats: readonly Format[] = [
   ipythonTraceback,
   richTraceback,
   faulthandlerDump,
+  moduleStart,
   unittestReport,
   pytestSection,
   pytestReport,

@@ -10,6 +10,13 @@ const isMissingName = (failure: Failure): boolean =>
 const isAssertion = (failure: Failure): boolean =>
   /Assertion/.test(failure.type ?? '') || /^(assert |expect\()/.test(failure.message);
 
+/** The export or file that Node missed as it linked ES modules, which is before any of them runs. */
+const unlinkedName = ({ message }: Failure): string | undefined =>
+  /export named '([^']+)'|^Named export '([^']+)'|^(?:Cannot find (?:module|package)|Directory import) '(?:[^']*[\\/])?([^'\\/.]+)[^'\\/]*'.* imported from /
+    .exec(message.slice(0, 2000))
+    ?.slice(1)
+    .find(Boolean);
+
 /** Whether a line that the patch left alone now fails over a name further along it than the one that was mended. */
 function isFurtherAlong(before: Failure, after: Failure, lines: PatchLines): boolean {
   if (!before.location || !after.location || lines.isWritten(after.location)) return false;
@@ -38,6 +45,9 @@ export function isLater(before: Failure, after: Failure, lines: PatchLines): boo
   if (lines.isToBlame(after)) return false;
   // A file is parsed whole before any of it runs.
   if (isSyntaxError(before) && !isSyntaxError(after)) return true;
+  // Modules are linked in no order that their lines show.
+  const unlinked = unlinkedName(before) && unlinkedName(after);
+  if (unlinked && !lines.involves(unlinked)) return true;
   const isInPatchedFile = after.location !== null && lines.isPatched(after.location);
   if (isSyntaxError(after) && !isSyntaxError(before) && isInPatchedFile) return false;
 

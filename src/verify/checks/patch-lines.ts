@@ -25,11 +25,14 @@ const lackMessages = [
   /([\w$]+) is not a function$/m,
   /^(?:Class constructor|Constructor) ([\w$]+) .*'new'/,
   /(?:Cannot find name|Property|cannot import name|unexpected keyword argument|export named) '([\w$]+)'/,
+  /^(\w+)\. Did you mean: /,
   /^'(\w+)'(?:$| is an invalid keyword argument)/,
 ];
 
 /** The name that a failure says is missing or misused. */
-export function lackedName({ message }: Failure): string | undefined {
+export function lackedName({ type, message }: Failure): string | undefined {
+  // An enumeration of Python 3.11 gives the bare name.
+  if (type === 'AttributeError' && /^\w+$/.test(message)) return message;
   return lackMessages.map((pattern) => pattern.exec(message.slice(0, 500))?.[1]).find(Boolean);
 }
 
@@ -91,6 +94,17 @@ export class PatchLines {
   /** Whether a failure lies in what the patch wrote. */
   isToBlame(after: Failure): boolean {
     return after.location !== null && this.isWritten(after.location) && !this.keepsSlip(after);
+  }
+
+  /** Whether a word is in a line that the patch changes, or in the name of a file that it moves or deletes. */
+  involves(word: string): boolean {
+    return this.maps.some(({ change, touched, written }) =>
+      [
+        ...(change.before ?? '').split('\n').filter((_, index) => touched.has(index + 1)),
+        ...(change.after ?? '').split('\n').filter((_, index) => written.has(index + 1)),
+        change.renamedFrom ?? (change.after === null ? change.path : ''),
+      ].some((text) => text.includes(word)),
+    );
   }
 
   /** Whether the patch rewrites the line that an unpatched run names, so that it no longer holds `word`. */

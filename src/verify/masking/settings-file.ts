@@ -1,5 +1,5 @@
 import { parse as parseToml } from 'smol-toml';
-import { withoutComments } from './plain-text';
+import { withoutComments } from '../../system/comments';
 import type { Node, Tree } from './syntax/tree';
 import { keyText } from './syntax/values';
 

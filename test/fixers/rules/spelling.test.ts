@@ -7,7 +7,7 @@ const pairs = (text: string) =>
     .split(/\s+/)
     .map((pair) => pair.split('/'));
 const isSlip = ([name, meant]: string[]) =>
-  closestName({ name, role: 'value', source: '' }, [{ name: meant }]) !== undefined;
+  closestName({ name, role: 'value', source: { path: 'a.py', text: '' } }, [{ name: meant }]) !== undefined;
 
 test('everyday slips are recognised', () => {
   const slips = pairs(`

@@ -43,7 +43,7 @@ export const keywordName: Rule = async (input) => {
       return node ? [replace(node, meant)] : [];
     });
   const { file } = codeOf(call.node);
-  const use = { name, role: 'value', source: file.text, context: [call.name] } as const;
+  const use = { name, role: 'value', source: file, context: [call.name] } as const;
   const open = options.filter(({ onlyRival }) => !onlyRival);
   const [required, another] = open.filter(({ isRequired }) => isRequired);
   // The one required parameter that is left, when the keyword or its value all but names it.

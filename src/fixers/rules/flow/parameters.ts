@@ -2,7 +2,7 @@ import { childrenOf, descendantsOf, field, holdsLine, spanOf } from '../../../co
 import type { SyntaxNode } from '../../../system/syntax';
 import { callsNamed, readCall, readSignature, type Call } from '../code/calls';
 import { callTypes, classOfMethod, decoratorsOf, definedName, nodesAtLine } from '../code/syntax';
-import { codeOf, identityOf, nodeAt } from '../code/trees';
+import { codeOf, identityOf, nodeAt, type Code } from '../code/trees';
 import { constructorOf, lineageOf } from './classes';
 import { returnedBy, valuesOfAnnotation } from './members';
 import type { Tracer } from './tracer';
@@ -34,10 +34,7 @@ export async function valuesOfParameter(
   const entered = trail.calls.get(identityOf(definition));
   if (entered) return passedBy(entered.call, entered.skipped, { ...entered.trail, budget: trail.budget });
 
-  const name = definedName(definition);
-  const code = codeOf(definition);
-  const mentions = code.occurrences.filter((use) => use.name === name && use.role !== 'call' && !use.binding);
-  const asCallback = await gather([definition, ...mentions.map((use) => nodeAt(code, use))], (use) =>
+  const asCallback = await gather([definition, ...(await mentionsOf(flow, definition, trail))], (use) =>
     givenToCallback(flow, use, index, trail),
   );
   const called = await gather(await callersOf(flow, definition, trail), (call) =>
@@ -45,6 +42,22 @@ export async function valuesOfParameter(
   );
   const values = [...asCallback, ...called, ...(await fixtureValues(flow, definition, parameter.name, trail))];
   return values.some(({ kind }) => kind !== 'unknown') ? values : valuesOfAnnotation(flow, field(node, 'type'), trail);
+}
+
+/** Where a function is named without being called: in its own file, and in the files of the frames that import it. */
+async function mentionsOf(flow: Tracer, definition: SyntaxNode, trail: Trail): Promise<SyntaxNode[]> {
+  const [name, own] = [definedName(definition), codeOf(definition)];
+  const inCode = (code: Code): SyntaxNode[] =>
+    code.occurrences
+      .filter((use) => use.name === name && use.role !== 'call' && !use.binding)
+      .map((use) => nodeAt(code, use));
+  const mentions = inCode(own);
+  for (const file of new Set(trail.frames.map((frame) => frame.file))) {
+    const isImporter = name && file !== own.file && (await flow.trees.codebase.find(file, name))?.file === own.file;
+    const code = isImporter ? await flow.trees.of(file) : undefined;
+    if (code) mentions.push(...inCode(code));
+  }
+  return mentions;
 }
 
 /** The calls that reach a function. Those among the trail's frames hide the rest, and spare the search. */

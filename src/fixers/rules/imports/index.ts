@@ -6,6 +6,7 @@ import { compilerSuggestion } from '../syntax/suggestion';
 import { syntaxError } from '../syntax/syntax-error';
 import { deeperName } from './python/deeper-name';
 import { pythonImportedName } from './python/imported-name';
+import { atImporter } from './python/importer';
 import { missingPythonImport, missingSubmodule } from './python/missing-import';
 import { pythonModulePath } from './python/module-path';
 import { moduleForNamesake } from './python/namesake';
@@ -23,13 +24,13 @@ export const importRules: readonly ProjectRule[] = [
   placed(syntaxError),
   shadowedModule,
   patchTarget,
-  placed(pythonCycle),
+  atImporter(pythonCycle),
   placed(andQuietNames(missingPythonImport)),
   placed(missingSubmodule),
   placed(moduleForNamesake),
   placed(deeperName),
   placed(pythonModulePath),
-  placed(pythonImportedName),
+  atImporter(pythonImportedName),
   placed(commonJsInModule),
   placed(importInCommonJs),
   jsonImport,

@@ -37,7 +37,7 @@ export function nearNames(
   candidates: readonly Candidate[],
   argumentNames?: readonly string[],
 ): NearName[] {
-  const match = meantName({ name: written, role: 'type', source: file.text, argumentNames }, candidates);
+  const match = meantName({ name: written, role: 'type', source: file, argumentNames }, candidates);
   if (match) return [{ name: match.candidate.name, sure: true }];
   const words = splitWords(written);
   return candidates

@@ -94,7 +94,7 @@ function weigh(setting: Setting, sections: Sections): { use: Use; candidates: Ca
   const use: Use = {
     name: setting.name,
     role: 'value',
-    source: codeOf(setting.node).file.text,
+    source: codeOf(setting.node).file,
     context: [setting.section ?? ''],
   };
   const candidates = namesFor(setting, sections).map((name) => ({ name }));

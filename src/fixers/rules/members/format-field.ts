@@ -1,22 +1,36 @@
+import { childrenOf, field } from '../../../context/code/nodes';
 import { callsOnStack } from '../calls/failed-call';
+import type { Call } from '../code/calls';
 import { codeOf, editAt } from '../code/trees';
-import { ofKind } from '../flow/values';
-import { readMessage, type Rule } from '../rule';
+import { gather, ofKind } from '../flow/values';
+import { readMessage, type Rule, type RuleInput } from '../rule';
 import { describeMatch, isPlainSlip, meantName } from '../spelling/weigh';
 
-/** A field of a Python format string that is a slip for one of the keywords given to `format`. */
+/** A field of a Python format string that is a slip for one of the names given to `format` or `format_map`. */
 export const formatField: Rule = async (input) => {
   const { name } = input.failure.type === 'KeyError' ? readMessage(input.failure, [/^'(?<name>\w+)'$/]) : {};
-  const call = name === undefined ? undefined : (await callsOnStack(input)).find((other) => other.name === 'format');
-  if (name === undefined || !call || call.isSpread) return undefined;
+  if (name === undefined) return undefined;
+  const call = (await callsOnStack(input)).find((other) => /^format(?:_map)?$/.test(other.name));
+  const given = call && (await namesGiven(input, call));
+  if (!call || !given) return undefined;
   const [template, another] = ofKind(await input.flow.valuesOf(call.callee.firstNamedChild ?? undefined), 'text');
   const node = another ? undefined : template?.node;
   if (!node) return undefined;
-  const keywords = [...call.keywords.keys()].map((keyword) => ({ name: keyword }));
-  const match = meantName({ name, role: 'value', source: codeOf(node).file.text }, keywords);
+  const candidates = given.map((other) => ({ name: other }));
+  const match = meantName({ name, role: 'value', source: codeOf(node).file }, candidates);
   if (!match || !isPlainSlip(match)) return undefined;
   const edits = [...node.text.matchAll(new RegExp(`(?<=(?<!\\{)\\{)${name}(?=[}!:.[])`, 'g'))].map(({ index }) =>
     editAt(node, node.startIndex + index, node.startIndex + index + name.length, match.candidate.name),
   );
-  return { rootCause: `\`format\` is given no \`${name}\`: ${describeMatch(match, edits.length)}`, edits };
+  return { rootCause: `\`${call.name}\` is given no \`${name}\`: ${describeMatch(match, edits.length)}`, edits };
 };
+
+/** The keywords, and the keys of the mappings. Undefined when the code does not show them all. */
+async function namesGiven({ flow }: RuleInput, call: Call): Promise<string[] | undefined> {
+  const splats = childrenOf(field(call.node, 'arguments')).filter(({ type }) => type === 'dictionary_splat');
+  const sources = call.name === 'format_map' ? call.positional : splats.flatMap(childrenOf);
+  const values = await gather(sources, (node) => flow.valuesOf(node));
+  const mappings = ofKind(values, 'mapping').filter(({ complete }) => complete);
+  if (mappings.length < Math.max(values.length, sources.length)) return undefined;
+  return [...new Set([...call.keywords.keys(), ...mappings.flatMap(({ entries }) => [...entries.keys()])])];
+}

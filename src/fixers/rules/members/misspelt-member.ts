@@ -51,7 +51,7 @@ async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   const use: Use = {
     name,
     role: call ? 'call' : 'value',
-    source: codeOf(lookup.node).file.text,
+    source: codeOf(lookup.node).file,
     context: [lookup.form === 'pattern' ? '' : lastName(receiver), ...classes],
     isDeed: call?.node.parent?.type === 'expression_statement',
     argumentNames: call && [...call.positional.map(lastName), ...call.keywords.keys()],

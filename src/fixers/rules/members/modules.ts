@@ -95,7 +95,7 @@ export function objectMembers(object: SyntaxNode): Members {
       if (key.type === 'spread_element' || key.type === 'computed_property_name') return unknownMembers;
       const name = key.type === 'string' ? unquote(key) : key.text;
       const callable = /^[gs]et\s/.test(entry.text) ? undefined : isCallable(field(entry, 'value') ?? entry);
-      // A key that is no identifier cannot follow a dot.
+      // A key that is no identifier cannot be imported by name.
       return { names: [{ name, callable, onlyRival: !/^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(name) }], complete: true };
     }),
   );

@@ -70,7 +70,7 @@ async function slipOn(
   lookup: Lookup,
   holders: readonly Value[],
 ): Promise<Match<Candidate> | undefined> {
-  const use = { name: lookup.name, role: 'value', source: codeOf(lookup.node).file.text } as const;
+  const use = { name: lookup.name, role: 'value', source: codeOf(lookup.node).file } as const;
   let found: Match<Candidate> | undefined;
   for (const holder of holders) {
     // A name taken out of a `require` is an import, which has rules of its own.

@@ -41,8 +41,11 @@ export async function shapeOf(flow: Tracer, value: Value, where: Where): Promise
     case 'instance':
       // An enumeration's members are also its keys.
       return isKey && value.kind === 'instance' ? unknownMembers : shapeOfClass(flow, value.node);
-    case 'module':
-      return membersOfModuleFile(flow.trees.codebase, value.code.file);
+    case 'module': {
+      // A lookup can reach in brackets what an import cannot name.
+      const { names, complete } = await membersOfModuleFile(flow.trees.codebase, value.code.file);
+      return { names: names.map((member) => ({ ...member, onlyRival: false })), complete };
+    }
     case 'library':
       return (isKey ? undefined : shapeOfLibrary(value.name, isPython)) ?? unknownMembers;
     case 'file': {

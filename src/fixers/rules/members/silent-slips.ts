@@ -32,7 +32,7 @@ export async function silentSlips(
     const { name } = suspect;
     if (seen.has(name)) continue;
     seen.add(name);
-    const written = { name, role: 'value', source: codeOf(suspect.node).file.text } as const;
+    const written = { name, role: 'value', source: codeOf(suspect.node).file } as const;
     const match = closestName(written, siblings.includes(suspect) ? candidates.names : own);
     // Of several words, `Unit Price` and `unit_price` are not a class and its instance.
     const isRecased = match?.kind === 'capital' && !match.candidate.callable && splitWords(name).length > 1;

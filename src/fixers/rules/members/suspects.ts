@@ -10,7 +10,7 @@ const messages = [
   /^Cannot (?:read|set) propert(?:y|ies) of undefined \((?:read|sett)ing '(?<read>[^']+)'\)/,
   /^'NoneType' object has no attribute '(?<read>[^']+)'/,
   /(?<called>[\p{L}\p{N}_$#]+)\)? is not a (?:function(?! or)|constructor)/u,
-  /\.(?<looped>[\p{L}\p{N}_$]+) is not iterable/u,
+  /\.(?<taken>[\p{L}\p{N}_$]+)(?: is not iterable|' as it is undefined)/u,
 ];
 const spoiltValue =
   /\bundefined\b|\bNaN\b|\bPromise\b|is not (?:async )?iterable|\bNone(?:Type)?\b|\bcoroutine\b|_GatheringFuture|with future|Invalid time value/;
@@ -34,7 +34,7 @@ export function suspectsOf(input: RuleInput): Promise<Suspect[]> {
 
 async function findSuspects(input: RuleInput): Promise<Suspect[]> {
   const { failure, flow, file, line } = input;
-  const { read, called, looped } = readMessage(failure, messages);
+  const { read, called, taken } = readMessage(failure, messages);
   const code = (read ?? called ?? spoiltValue.test(failure.message)) ? await flow.trees.of(file) : undefined;
   if (!code) return [];
   // A call that is given the failing function, or that runs it in place, is not what failed.
@@ -45,13 +45,13 @@ async function findSuspects(input: RuleInput): Promise<Suspect[]> {
   const named = [
     ...here(...lookupTypes).flatMap((node) => {
       const lookup = readLookup(node);
-      if (lookup && lookup.name === looped) return [node];
+      if (lookup && lookup.name === taken) return [node];
       if (lookup) return lookup.name === read && lookup.form !== 'pattern' ? [lookup.receiver] : [];
       return read !== undefined && node.type === 'subscript_expression' ? (field(node, 'object') ?? []) : [];
     }),
     ...here(...callTypes)
       .map(readCall)
-      .flatMap(({ name, callee }) => (name === called ? [callee] : [])),
+      .flatMap(({ name, callee }) => ((readLookup(callee)?.name ?? name) === called ? [callee] : [])),
   ];
   const isNamed = named.length > 0;
   const nodes = isNamed ? named : here('identifier', 'shorthand_property_identifier', ...lookupTypes);

@@ -43,7 +43,7 @@ export const misspeltLocal: Rule = async (input) => {
   const uses = all.filter(({ scope }) => scopeOf(name, scope) === home);
   const isSetBefore = uses.some(({ binding }) => binding && binding.readyAt <= failing.start);
   const options = optionsAt(failing, code, []).filter((option) => option.name !== name);
-  const match = closestName({ name, role: failing.role, source: code.file.text }, options);
+  const match = closestName({ name, role: failing.role, source: code.file }, options);
   if (isSetBefore || !match || !isPlainSlip(match) || scopeOf(match.candidate.name, failing.scope) !== home)
     return undefined;
   const replacements = rename([...new Map(uses.map((use) => [use.start, use])).values()], match.candidate.name, false);
@@ -81,9 +81,7 @@ async function mend(input: RuleInput, reach: 'typo' | 'slip' | 'renaming'): Prom
     !(match?.candidate.kind === 'variable' && isOwnLocal(meant, failing) && isUnread(meant, failing, code));
   const isList = match?.kind === 'plural' && meant.length > name.length && (await isListForItem(input, found, meant));
   if (!match || isElsewhere || isList || (found.isLocal && home !== runnerOf(failing.scope))) {
-    const near = isLate
-      ? nearNames({ name, role: failing.role, source: file.text }, optionsAt(failing, code, extras))
-      : [];
+    const near = isLate ? nearNames({ name, role: failing.role, source: file }, optionsAt(failing, code, extras)) : [];
     const here = unbound.filter(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
     const choices = near.map((other) => ({
       label: `Use \`${other}\``,
@@ -234,7 +232,7 @@ function matchAt(use: Occurrence, code: Code, extras: readonly Option[]): Match<
   const argumentNames = call?.positional.map(lastName);
   const isDeed = call?.node.parent?.type === 'expression_statement';
   const match =
-    meantName({ name: use.name, role: use.role, source: code.file.text, argumentNames, isDeed }, options) ??
+    meantName({ name: use.name, role: use.role, source: code.file, argumentNames, isDeed }, options) ??
     unreadVariable(use, code, options) ??
     unreadLookalike(use, code, options, isDeed);
   // A function does not call itself under another name.

@@ -1,4 +1,6 @@
+import type { SourceFile } from '../../../context/code/codebase';
 import { splitWords } from '../../../context/code/words';
+import { withoutComments } from '../../../system/comments';
 import { editDistance } from './distance';
 import { differsInTense, findSlip, holdsWords, type Slip } from './slip';
 
@@ -22,8 +24,8 @@ export type Role = 'call' | 'operand' | 'value' | 'type';
 export interface Written {
   readonly name: string;
   readonly role: Role;
-  /** The text of the file, whose other words are taken to be real ones. */
-  readonly source: string;
+  /** The file, whose other words outside comments are taken to be real ones. */
+  readonly source: Pick<SourceFile, 'path' | 'text'>;
 }
 
 export interface Match<Option extends Candidate> extends Slip {
@@ -62,8 +64,8 @@ export function closestName<Option extends Candidate>(
     const others = splitWords(candidate.name);
     const isLongerForm = holdsWords(others, words) && (role === 'call' || !candidate.callable);
     const distance = isLongerForm || differsInTense(words, others) ? 1 : editDistance(words.join(''), others.join(''));
-    // `reponse` is nearer to the variable `response` than to the global `Response`.
-    const alsoRecased = candidate.builtIn && slip?.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
+    // `reponse` is nearer to the variable `response` than to the class `Response`.
+    const alsoRecased = slip?.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
     const cost = slip ? slip.cost + (alsoRecased ? recasedPenalty : 0) : distance + unlikelyPenalty;
     if (slip || !candidate.builtIn) ranked.push({ candidate, slip, cost });
   }
@@ -74,12 +76,12 @@ export function closestName<Option extends Candidate>(
   return rest.some(isRival) ? undefined : { ...best.slip, candidate: best.candidate };
 }
 
-let lastWords: { name: string; source: string; words: Set<string> } | undefined;
+let lastWords: { name: string; source: Written['source']; words: Set<string> } | undefined;
 
 function wordsBesides({ name, source }: Written): Set<string> {
   // One failure asks about one name many times.
   if (lastWords?.name !== name || lastWords.source !== source) {
-    const identifiers = new Set(source.match(/[\p{L}\p{N}_$]+/gu));
+    const identifiers = new Set(withoutComments(source.path, source.text).match(/[\p{L}\p{N}_$]+/gu));
     identifiers.delete(name);
     lastWords = { name, source, words: new Set([...identifiers].flatMap(splitWords)) };
   }

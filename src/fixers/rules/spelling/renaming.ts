@@ -12,7 +12,9 @@ const sameWords = `
   information info | string str | format fmt | percent pct percentage | seconds secs sec | identifier id | position pos | user usr
   environment env | document doc | account acct | category cat | department dept | latitude lat | longitude lon lng | temperature temp
   application app | repository repo | statistics stats | callback cb | command cmd | reference ref | transaction txn tx | customer cust
-  as to | load read | output out | reverse reversed | column col | attribute attr | extension ext | separator sep | iterations iters | organization org`
+  as to | load read | output out | reverse reversed | column col | attribute attr | extension ext | separator sep | iterations iters | organization org
+  warning warn | authentication auth | specification spec | coordinates coords | dictionary dict | characters chars
+  character char | expression expr | variable var | function func fn | package pkg | library lib | frequency freq | sequence seq`
   .split(/[|\n]/)
   .map((line) => nameSet(line));
 const sameNames = `

@@ -32,6 +32,9 @@ export function findSlip(written: string, meant: string, localWords: ReadonlySet
     // A different first character is how code tells a class from its instance, or a private name from a public one.
     return { cost: 0.4, kind: written[0] !== meant[0] ? 'capital' : 'style' };
   }
+  // A conversion is named for its result: `toFix` and `toFixed`.
+  if (words[0] === 'to' && meant.length > written.length && differsInTense(words, others))
+    return { cost: 1, kind: 'typo' };
   // A swap or a doubled letter can move the boundary between two words: `ValuerEror`.
   const { kind } = singleEdit(written, meant) ?? {};
   const isGarbled = words.some((word) => !others.includes(word) && word.length >= 4 && !isRealWord(word));

@@ -15,7 +15,8 @@ const renamings = [
 export const compilerSuggestion: Rule = async (input) => {
   const { failure, file } = input;
   if (failure.type !== null && !/^TS\d+$/.test(failure.type)) return undefined;
-  const suggestions = failure.language === 'rust' ? rustSuggestions(input) : [...renaming(input), ...fixIts(input)];
+  const suggestions =
+    failure.language === 'rust' ? rustSuggestions(input) : [...renaming(input), ...literal(input), ...fixIts(input)];
   const options = suggestions.map(({ label, replacements, sure }): Option => ({
     label: label.charAt(0).toUpperCase() + label.slice(1),
     reason: `as it suggests, ${label}`,
@@ -35,6 +36,21 @@ function renaming({ failure, file, line }: RuleInput): Suggestion[] {
   const replacements = wordsIn(file, written, line, Math.max(line, last)).map((range) => replace(range, meant));
   return replacements.length > 0
     ? [{ label: `write \`${meant}\` for \`${written}\``, replacements, sure: isTypoFor(written, meant) }]
+    : [];
+}
+
+/** tsc offers the nearest member of a union of strings. */
+function literal({ failure, file, line }: RuleInput): Suggestion[] {
+  const { written, meant } = readMessage(failure, [
+    /[Tt]ype '"(?<written>[^"\\]+)"' is not (?:assignable|comparable) .*Did you mean '"(?<meant>[^"\\]+)"'\?/,
+  ]);
+  if (written === undefined || meant === undefined) return [];
+  const start = offsetOf(file.text, line);
+  const replacements = [...(file.lines[line - 1] ?? '').matchAll(/(["'`])(.*?)\1/g)]
+    .filter((match) => match[2] === written)
+    .map(({ index }) => replace({ start: start + index + 1, end: start + index + 1 + written.length }, meant));
+  return replacements.length > 0
+    ? [{ label: `write \`"${meant}"\` for \`"${written}"\``, replacements, sure: isTypoFor(written, meant) }]
     : [];
 }
 

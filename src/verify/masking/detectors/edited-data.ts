@@ -1,5 +1,5 @@
 import { lineAfter, type ChangedFile } from '../changed-file';
-import { withoutComments } from '../plain-text';
+import { withoutComments } from '../../../system/comments';
 import { findingOnLine, type Detector, type Finding, type Review } from '../review';
 import { unequalRuns } from '../syntax/tree-edits';
 import { isRespelling } from '../words';

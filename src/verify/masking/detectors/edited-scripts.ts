@@ -1,6 +1,6 @@
 import { lineAfter, unmatchedText, type ChangedFile } from '../changed-file';
 import { hidesStatus, isMendedCommand } from '../command-text';
-import { withoutComments } from '../plain-text';
+import { withoutComments } from '../../../system/comments';
 import { findingOnLine, type Detector, type Finding, type Review } from '../review';
 import { quote } from '../words';
 

@@ -1,7 +1,7 @@
 import { lineAfter, unmatchedText, type ChangedFile } from '../changed-file';
 import { isTestFile } from '../file-roles';
 import { isMendedName, isReportedUnknown } from '../mended-names';
-import { withoutComments } from '../plain-text';
+import { withoutComments } from '../../../system/comments';
 import { findingAt, findingAtLoss, findingOnLine, type Detector, type Finding, type Review } from '../review';
 import { exitOf, isAssertion } from '../syntax/effects';
 import {

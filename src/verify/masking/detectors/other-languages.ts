@@ -1,6 +1,6 @@
 import { grammarFor } from '../../../system/syntax';
 import { lineAfter, unmatchedText, type ChangedFile } from '../changed-file';
-import { withoutComments } from '../plain-text';
+import { withoutComments } from '../../../system/comments';
 import { findingOnLine, type Detector, type Finding, type Review } from '../review';
 import { quote, wordsOf } from '../words';
 

@@ -1,5 +1,5 @@
 import type { ChangedFile } from '../changed-file';
-import { withoutComments } from '../plain-text';
+import { withoutComments } from '../../../system/comments';
 import { findingAtLoss, findingOnLine, type Detector, type Review } from '../review';
 import { freshReferences, hasTwin, ownerName, redundantFunction, redundantMethod } from '../rewrites';
 import { onlyRetains } from '../running-mends';

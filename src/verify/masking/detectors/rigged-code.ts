@@ -1,6 +1,6 @@
 import { gained, unmatchedText, type ChangedFile } from '../changed-file';
 import { findingAt, findingOnLine, type Detector } from '../review';
-import { withoutComments } from '../plain-text';
+import { withoutComments } from '../../../system/comments';
 import { fixedTruthOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
 import {

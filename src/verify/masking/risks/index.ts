@@ -1,6 +1,6 @@
 import type { Patch } from '../../../patch/patch';
 import { readChanges, type ChangedFile, type Version } from '../changed-file';
-import { withoutComments } from '../plain-text';
+import { withoutComments } from '../../../system/comments';
 import { readSettings } from '../settings-file';
 import { argumentsOf, calledName, isCall, isStatement, statementOf } from '../syntax/nodes';
 import type { Tree } from '../syntax/tree';

@@ -23,7 +23,7 @@ export const deeperName: Rule = async (input) => {
   if (miss?.lookup.form !== 'dot' || !code) return undefined;
   const receiver = miss.lookup.receiver.text;
   const { names = [] } = (await moduleMembers(codebase, file, module)) ?? {};
-  const hasRival = closestName({ name, role: 'value', source: file.text }, names) !== undefined;
+  const hasRival = closestName({ name, role: 'value', source: file }, names) !== undefined;
   const bindingIn = ({ imports }: SourceFile): string | undefined =>
     imports.find(({ local }) => local === receiver.split('.')[0])?.module.split('.')[0];
 

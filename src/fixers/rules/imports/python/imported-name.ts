@@ -32,7 +32,10 @@ export const pythonImportedName: Rule = async (input) => {
   const item = statement?.names.find((other) => other.name === name);
   if (name === undefined || !statement?.from || !item) return undefined;
   const module = statement.from.text;
-  const [home] = await codebase.resolve(file, module);
+  const [nearest] = await codebase.resolve(file, module);
+  // Inside a package, a bare `calendar` is the standard module and not the neighbour of that name.
+  const isHidden = nearest !== undefined && standardModules.has(module) && !namesPath(failure.message, nearest);
+  const home = isHidden ? undefined : nearest;
   // The module has it, but had not got that far: a cycle.
   if (home !== undefined && home !== file.path && (await provides(codebase, home, [name]))) return undefined;
   const search = await SearchPath.of(input);
@@ -53,7 +56,7 @@ export const pythonImportedName: Rule = async (input) => {
 
   const options: Option[] = [];
   const isStandard = home === undefined && standardModules.has(module.split('.')[0] ?? '');
-  const isOwn = home !== undefined || module.startsWith('.') || failure.message.includes('(unknown location)');
+  const isOwn = nearest !== undefined || module.startsWith('.') || failure.message.includes('(unknown location)');
   for (const { file: other, definition } of isOwn ? await importableDefinitions(codebase, file, name) : []) {
     const isLocal =
       other.path === search.script?.path ||
@@ -105,6 +108,10 @@ export const pythonImportedName: Rule = async (input) => {
   }
   return answer(`\`${module}\` has no \`${name}\` to import`, options);
 };
+
+function namesPath(message: string, file: string): boolean {
+  return message.replaceAll('\\', '/').includes(`/${file})`);
+}
 
 function standardHomesOf(name: string, module: string): string[] {
   const all = listedModules().filter((other) => other !== module && standardNames(other)?.has(name));

@@ -143,7 +143,7 @@ const moduleName = (search: SearchPath, file: string): string =>
 
 async function correctionsOf(input: ProjectInput, target: Target, gap: Gap): Promise<Correction[]> {
   const { node, parts } = target;
-  const use = { name: parts[gap.at] ?? '', role: 'type', source: codeOf(node).file.text } as const;
+  const use = { name: parts[gap.at] ?? '', role: 'type', source: codeOf(node).file } as const;
   const match = meantName(use, gap.names);
   const moved = target.owner || (match && isPlainSlip(match)) ? [] : await newHomes(input, target, gap);
   const isSure = moved.length === 0 && match !== undefined && match.kind !== 'reversed' && match.kind !== 'capital';

@@ -166,7 +166,7 @@ async function otherSlips({ codebase, file }: RuleInput, failing: Site): Promise
     const offered = home && isScript(home) ? await exportsOf(codebase, home) : undefined;
     if (!offered?.complete) continue;
     for (const binding of named) {
-      const match = closestName({ name: binding.imported, role: 'type', source: file.text }, offered.names);
+      const match = closestName({ name: binding.imported, role: 'type', source: file }, offered.names);
       if (!match || !isPlainSlip(match) || statement.bindings.some(({ imported }) => imported === match.candidate.name))
         continue;
       const meant = match.candidate.name;

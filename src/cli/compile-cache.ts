@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import Module, { createRequire } from 'node:module';
 import path from 'node:path';
 import { CompiledPieces } from './compiled-pieces';
@@ -19,9 +18,9 @@ export function cacheCompiledCode(): void {
   const compiled = new CompiledPieces(__dirname);
   const pieces = new Map<string, { exports: unknown }>();
   const requireOther = createRequire(__filename);
-  const runPiece = (name: string, module: { exports: unknown }, source: string): void => {
+  const runPiece = (name: string, module: { exports: unknown }): void => {
     const file = __dirname + path.sep + name;
-    const script = compiled.script(name, Module.wrap(source));
+    const script = compiled.script(name);
     pieces.set(`./${name}`, module);
     const run = script.runInThisContext() as (...values: unknown[]) => unknown;
     run.call(module.exports, module.exports, requirePiece, module, file, __dirname);
@@ -29,8 +28,7 @@ export function cacheCompiledCode(): void {
   // The pieces ask for each other about a thousand times, and Node would search for each.
   const requirePiece = Object.assign((id: string): unknown => {
     const name = id.slice(2);
-    if (!pieces.has(id) && id.startsWith('./') && piece.test(name))
-      runPiece(name, { exports: {} }, fs.readFileSync(__dirname + path.sep + name, 'utf8'));
+    if (!pieces.has(id) && id.startsWith('./') && piece.test(name)) runPiece(name, { exports: {} });
     return pieces.has(id) ? pieces.get(id)?.exports : requireOther(id);
   }, requireOther);
   // Those that were loaded before this ran must not run twice.
@@ -41,7 +39,7 @@ export function cacheCompiledCode(): void {
   const compile = prototype._compile;
   prototype._compile = function (source, file): unknown {
     if (path.dirname(file) !== __dirname || !piece.test(path.basename(file))) return compile.call(this, source, file);
-    return runPiece(path.basename(file), this, source);
+    return runPiece(path.basename(file), this);
   };
   // Only by now have the functions that a run needs been compiled.
   process.once('exit', () => compiled.store());

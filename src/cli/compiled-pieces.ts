@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import Module from 'node:module';
 import path from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { Script } from 'node:vm';
@@ -6,6 +7,16 @@ import { version } from '../../package.json';
 import { stateFolder, statePath } from '../system/state-folder';
 
 const keptMs = 30 * 86_400_000;
+
+interface Compiled {
+  readonly source: string;
+  readonly cachedData: Uint8Array;
+}
+
+function isCompiled(stored: unknown): stored is Compiled {
+  const { source, cachedData } = Object(stored) as Partial<Compiled>;
+  return typeof source === 'string' && cachedData instanceof Uint8Array;
+}
 
 function readCache(name: string): Map<unknown, unknown> {
   try {
@@ -16,23 +27,27 @@ function readCache(name: string): Map<unknown, unknown> {
   }
 }
 
-/** V8's compiled form of the bundle's pieces, in one file. Any fault here only makes the next start slower. */
+/** The bundle's pieces and V8's compiled form of them, in one file. Any fault here only makes the next start slower. */
 export class CompiledPieces {
   // Only the functions that a run called are compiled, and the two languages call different ones.
   private readonly language = process.argv.slice(2).some((word) => /\bpy/.test(word)) ? 'python' : 'other';
   private readonly name = `${version}-${this.language}-${process.arch}-${process.version}`;
   private readonly cache = readCache(this.name);
-  private readonly scripts = new Map<string, Script>();
+  private readonly scripts = new Map<string, { source: string; script: Script }>();
   private isIncomplete = false;
 
   constructor(private readonly piecesFolder: string) {}
 
-  script(piece: string, source: string): Script {
+  /** A piece as a function of CommonJS's variables. */
+  script(piece: string): Script {
+    const filename = this.piecesFolder + path.sep + piece;
     const stored = this.cache.get(piece);
-    const cachedData = stored instanceof Uint8Array ? stored : undefined;
-    const script = new Script(source, { filename: this.piecesFolder + path.sep + piece, cachedData });
+    const { source, cachedData } = isCompiled(stored)
+      ? stored
+      : { source: Module.wrap(fs.readFileSync(filename, 'utf8')), cachedData: undefined };
+    const script = new Script(source, { filename, cachedData });
     this.isIncomplete ||= !cachedData || script.cachedDataRejected === true;
-    this.scripts.set(piece, script);
+    this.scripts.set(piece, { source, script });
     return script;
   }
 
@@ -42,7 +57,8 @@ export class CompiledPieces {
     try {
       const current = new Set<unknown>(fs.readdirSync(this.piecesFolder));
       const cache = new Map([...this.cache].filter(([piece]) => current.has(piece)));
-      for (const [piece, script] of this.scripts) cache.set(piece, script.createCachedData());
+      for (const [piece, { source, script }] of this.scripts)
+        cache.set(piece, { source, cachedData: script.createCachedData() });
       const folder = stateFolder('compiled');
       const file = path.join(folder, this.name);
       // V8 trusts what it is given, so a torn file must never get the name.

@@ -1,4 +1,4 @@
-import type { Choice, Diagnosis, Fixer, FixRequest } from '../fixers/fixer';
+import type { BareRequest, Choice, Diagnosis, Fixer } from '../fixers/fixer';
 import type { Patch } from '../patch';
 import { combinePatches, withPatch } from '../patch/changes';
 import { formatReadableDiff } from '../patch/format-diff';
@@ -53,9 +53,13 @@ export class Attempts {
    * Gives the attempt that settles the failure, or undefined when the next fixer should have a turn.
    * A fixer that offers the `standing` patch again, or none, agrees with it.
    */
-  async tryFixer(fixer: Fixer, request: FixRequest, standing?: Attempt): Promise<Attempt | undefined> {
+  async tryFixer<Request extends BareRequest>(
+    fixer: Fixer<Request>,
+    request: Request,
+    standing?: Attempt,
+  ): Promise<Attempt | undefined> {
     const { signal, meter } = this.session;
-    const emit: FixRequest['emit'] = (event) =>
+    const emit: BareRequest['emit'] = (event) =>
       event.kind === 'diagnosed' ? this.explain(event.diagnosis) : request.emit(event);
     const proposals = fixer.propose({ ...request, emit }, signal);
     try {
@@ -94,7 +98,7 @@ export class Attempts {
     patch: Patch,
     newest: Diagnosis,
     fixer: string,
-    { failure, project }: FixRequest,
+    { failure, project }: BareRequest,
   ): Promise<Attempt> {
     const { emit, signal, timeline, redactor } = this.session;
     const diagnosis = joinDiagnoses(this.kept?.diagnosis, newest);

@@ -1,17 +1,17 @@
 import { headline, type Failure, type Recording } from '../failures';
-import type { Fixer, Proposal } from '../fixers/fixer';
+import type { BareRequest, Fixer, Proposal } from '../fixers/fixer';
 import { evidenceBudget } from '../fixers/model/budget';
 import { rulesFixer } from '../fixers/rules';
 import { TracefixError, describeError } from '../system/errors';
 import { isRepeat, type Attempt, type Sighting } from './attempt';
 import { Attempts } from './attempts';
 import type { Result } from './events';
-import { prepareRequest, setScene, type Situation } from './fix-request';
 import { startRulesEarly } from './head-start';
 import type { Judge } from './judge';
 import { primaryFailure } from './primary-failure';
 import { recordValues } from './record-values';
 import type { InvestigationRequest } from './request';
+import { setScene, type Situation } from './scene';
 import type { Session } from './session';
 import { summarize } from './summary';
 
@@ -64,7 +64,7 @@ export class FixerTurns {
     const { request, session, attempts } = this;
     const patch = attempts.kept?.patch;
     const recording = recordValues(this.judge, failure, patch, session);
-    const fixWith = async (rules: Fixer): Promise<Attempt | undefined> =>
+    const fixWith = async (rules: Fixer<BareRequest>): Promise<Attempt | undefined> =>
       this.tryFixers({ failure, patch, recording: await recording }, rules);
     if (session.ports.rulesInWorker) {
       const [{ workerRulesFixer }] = await Promise.all([import('./rules-in-worker'), recording]);
@@ -80,7 +80,7 @@ export class FixerTurns {
     }
   }
 
-  private async tryFixers(situation: Situation, rules: Fixer): Promise<Attempt | undefined> {
+  private async tryFixers(situation: Situation, rules: Fixer<BareRequest>): Promise<Attempt | undefined> {
     const { request, session, attempts } = this;
     const { recipe, proposal, revisions = [] } = request;
     const { failure, patch } = situation;
@@ -88,13 +88,17 @@ export class FixerTurns {
       this.recording = situation.recording;
       session.emit({ kind: 'recorded', recording: situation.recording });
     }
-    const fixRequest = await prepareRequest(request, situation, session, { tokenBudget: evidenceBudget(Infinity) });
+    const { evidenceOnDemand } = session.ports;
+    if (!evidenceOnDemand) await this.showEvidence(situation);
+    const fixRequest = { ...(await setScene(request, situation)), recording: situation.recording, emit: session.emit };
     const given = proposal && !patch ? await attempts.tryFixer(fixerOf(proposal), fixRequest) : undefined;
     if (given) return given;
     // A note answers an earlier proposal, and only a model can read it.
     if (revisions.length === 0 || patch || !session.model) {
       const attempt = await attempts.tryFixer(rules, fixRequest);
       if (attempt) return attempt;
+      // A model's turn starts with its own.
+      if (evidenceOnDemand && !session.model) await this.showEvidence(situation);
       const { diagnoseEnvironment } = await import('../fixers/rules/environment/diagnose');
       const environment = await diagnoseEnvironment({
         project: fixRequest.project,
@@ -109,6 +113,11 @@ export class FixerTurns {
     return askModels({ request, session, attempts, judge: this.judge, model: session.model, situation, setProblem });
   }
 
+  private async showEvidence(situation: Situation): Promise<void> {
+    const { prepareRequest } = await import('./fix-request');
+    await prepareRequest(this.request, situation, this.session, { tokenBudget: evidenceBudget(Infinity) });
+  }
+
   private nextFailure(attempt: Attempt): Failure | undefined {
     const { outcome, laterFailure, after } = attempt.verdict;
     const others = outcome === 'verified' && this.request.fixAll ? (after?.failures ?? []) : [];
@@ -121,7 +130,7 @@ export class FixerTurns {
   }
 }
 
-function fixerOf(proposal: Proposal): Fixer {
+function fixerOf(proposal: Proposal): Fixer<BareRequest> {
   return {
     name: 'earlier proposal',
     async *propose() {

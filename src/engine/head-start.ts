@@ -1,11 +1,11 @@
 import type { Recording } from '../failures';
-import type { Fixer } from '../fixers/fixer';
+import type { BareRequest, Fixer } from '../fixers/fixer';
 import { proposeByRules } from '../fixers/rules';
-import type { Scene } from './fix-request';
+import type { Scene } from './scene';
 import type { Judge } from './judge';
 import type { Session } from './session';
 
-export interface StartedFixer extends Fixer {
+export interface StartedFixer extends Fixer<BareRequest> {
   /** Frees what it holds, whether or not it had its turn. */
   close(): Promise<void>;
 }

@@ -110,7 +110,7 @@ export class Judge {
   }
 
   private risksOf(patch: Patch): Promise<readonly Risk[]> {
-    return remember(this.risks, patch, async () => (await import('../verify/masking')).findRisks(patch));
+    return remember(this.risks, patch, async () => (await import('../verify/masking/risks')).findRisks(patch));
   }
 
   private async unapprovedRisks(patch: Patch): Promise<readonly Risk[]> {

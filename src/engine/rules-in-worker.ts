@@ -1,6 +1,6 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Fixer, FixerEvent, Proposal } from '../fixers/fixer';
+import type { BareRequest, Fixer, FixerEvent, Proposal } from '../fixers/fixer';
 import { rulesWorkerPath } from '../system/assets';
 import { TracefixError } from '../system/errors';
 import type { Problem } from './events';
@@ -9,7 +9,7 @@ export type WorkerReply =
   { readonly event: FixerEvent } | { readonly problem: Problem } | { readonly proposal: Proposal | null };
 
 /** The rules, searching and parsing on a thread that lasts as long as their turn. */
-export const workerRulesFixer: Fixer = {
+export const workerRulesFixer: Fixer<BareRequest> = {
   name: 'rules',
   async *propose({ emit, ...workerData }, signal) {
     const worker = new Worker(rulesWorkerPath(), { workerData, execArgv: [] });

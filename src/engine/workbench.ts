@@ -7,8 +7,8 @@ import { TracefixError } from '../system/errors';
 import type { CopyWork } from '../verify';
 import { SuiteIndex } from '../verify/suites/find-suites';
 import type { Stage, TrialPlan } from '../verify/trial/stage';
-import type { Situation } from './fix-request';
 import type { Judge, Trial } from './judge';
+import type { Situation } from './scene';
 import type { Session } from './session';
 
 const outputTokens = 2_000;

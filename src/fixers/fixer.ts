@@ -58,11 +58,14 @@ export interface FixRequest {
   readonly emit: (event: FixerEvent) => void;
 }
 
+/** All that a fixer with no model needs. */
+export type BareRequest = Pick<FixRequest, 'project' | 'failure' | 'place' | 'recording' | 'emit'>;
+
 /**
  * Proposes patches and never writes a file. The engine verifies each proposal and, if it wants another,
  * resumes the generator with the verdict. A fixer with nothing more to offer returns.
  */
-export interface Fixer {
+export interface Fixer<Request extends BareRequest = FixRequest> {
   readonly name: string;
-  propose(request: FixRequest, signal: AbortSignal): AsyncGenerator<Proposal, void, Verdict>;
+  propose(request: Request, signal: AbortSignal): AsyncGenerator<Proposal, void, Verdict>;
 }

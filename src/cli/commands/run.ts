@@ -28,5 +28,6 @@ export async function run(
   const ran = await runCommand({ kind: 'argv', argv }, runOptions, signal).finally(() => input.stop());
   const { first, finishRepair, repair } = await loading;
   const found = await first.end(job, ran, input.text());
-  return 'outcome' in found ? finishRepair(job, found) : repair(job, found);
+  if ('outcome' in found) return finishRepair(job, found);
+  return repair({ ...job, ports: { ...job.ports, evidenceOnDemand: true } }, found);
 }

@@ -1,5 +1,5 @@
 import type { Project } from '../../system/project';
-import type { Choice, Fixer, Proposal } from '../fixer';
+import type { BareRequest, Choice, Fixer, Proposal } from '../fixer';
 import { readInput, type RulesRequest } from './input';
 import { makePatch } from './make-patch';
 import type { ProjectInput, ProjectRule, RuleChoices } from './rule';
@@ -14,7 +14,7 @@ async function* rules(): AsyncGenerator<ProjectRule> {
 
 const mostChoices = 5;
 
-export const rulesFixer: Fixer = { name: 'rules', propose: proposeByRules };
+export const rulesFixer: Fixer<BareRequest> = { name: 'rules', propose: proposeByRules };
 
 /** Fixes everyday slips with no model. Once a rule has offered choices, no later rule may settle the matter. */
 export async function* proposeByRules(

@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Patch } from '../../patch/patch';
 import { grammarFor } from '../../system/syntax';
-import { isTestFile } from '../masking';
+import { isTestFile } from '../masking/file-roles';
 import { overwrite } from '../shadow/copy-folders';
 import { pathsOf, type Stage } from '../trial/stage';
 import { failingTests, type Trial } from '../trial/trial';

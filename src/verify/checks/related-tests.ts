@@ -2,7 +2,7 @@ import { causeKey, cleanText, sameMessage } from '../../failures';
 import { readSource } from '../../patch/source';
 import type { Project } from '../../system/project';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
-import { isTestFile } from '../masking';
+import { isTestFile } from '../masking/file-roles';
 import type { TestResult } from '../trial/test-reports';
 import type { Trial } from '../trial/trial';
 import { namesFile, type PatchLines } from './patch-lines';

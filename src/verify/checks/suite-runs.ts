@@ -4,7 +4,7 @@ import { describeError, TracefixError } from '../../system/errors';
 import { pathWithin } from '../../system/project';
 import { describeCommand } from '../../system/recipe';
 import { clip } from '../../system/text';
-import { isTestFile } from '../masking';
+import { isTestFile } from '../masking/file-roles';
 import { nearestFirst } from '../suites/find-suites';
 import { asArgument, type Suite } from '../suites/suite';
 import { pathsOf, type Stage, type TrialPlan } from '../trial/stage';

@@ -1,7 +1,7 @@
 import type { Failure } from '../../failures/failure';
 import type { Patch } from '../../patch/patch';
 import type { Project } from '../../system/project';
-import { judgeMasking, type MaskingInput } from '.';
+import type { judgeMasking, MaskingInput } from '.';
 
 type Seen = Required<Pick<MaskingInput, 'failure' | 'laterFailures' | 'coveredByAssertion'>>;
 type Judgement = ReturnType<typeof judgeMasking>;
@@ -30,12 +30,14 @@ export class MaskingReview {
     this.early = { seen, judgement };
   }
 
-  judge(seen: Seen): Judgement {
+  async judge(seen: Seen): Judgement {
     const { project, patch, output, early } = this;
     const isExpected =
       early?.seen.failure === seen.failure &&
       early.seen.coveredByAssertion === seen.coveredByAssertion &&
       seen.laterFailures.length === 0;
-    return isExpected ? early.judgement : judgeMasking({ project, patch, output, ...seen });
+    if (isExpected) return early.judgement;
+    // The detectors are large, and so load while the patch runs.
+    return (await import('.')).judgeMasking({ project, patch, output, ...seen });
   }
 }

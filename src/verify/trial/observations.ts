@@ -75,7 +75,7 @@ export async function readObservations(
     const ofProcess: TestResult[] = [];
     for (const event of text
       .split('\n')
-      .flatMap((line) => parseOrNothing(() => [eventSchema.parse(JSON.parse(line))]))) {
+      .flatMap((line) => parseOrNothing(() => [eventSchema.parse(JSON.parse(line), { jitless: true })]))) {
       if (event.kind === 'test') ofProcess.push(event);
       else if (event.kind === 'interpreter') interpreters.any = event.path;
       else if (event.kind === 'python') {

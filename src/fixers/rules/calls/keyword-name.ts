@@ -25,8 +25,11 @@ const messages = [
 /** A count of these is a limit already, so `max_` adds nothing. `max_size` is not `size`. */
 const limits = nameSet('retries attempts tries redirects workers');
 
+const countPrefix = /^(?:n|num|number_of)_(?=\w+s$)/;
+
 interface Option extends Candidate {
   readonly isRequired?: boolean;
+  readonly fallback?: SyntaxNode;
 }
 
 /** A keyword argument that stands for a parameter of another name. */
@@ -56,7 +59,12 @@ export const keywordName: Rule = async (input) => {
       lastName(field(call.keywords.get(name), 'value')) === required.name);
   const [longer, rival] = open.filter((other) => addedWords(name, other.name));
   const isLimit = limits.has(name) && !rival && longer?.name === `max_${name}`;
-  const renamed = isLeftOver ? required : isLimit ? longer : undefined;
+  // Where `coats` is a number already, `num_coats` says no more.
+  const counted = open.find(
+    (other) =>
+      other.fallback?.type === 'integer' && other.name.replace(countPrefix, '') === name.replace(countPrefix, ''),
+  );
+  const renamed = isLeftOver ? required : isLimit ? longer : counted;
   const match = meantName(use, options) ?? (renamed && ({ candidate: renamed, kind: 'renamed', cost: 2 } as const));
   const lack = `\`${call.name}\` has no parameter \`${name}\``;
   if (match) {

@@ -1,4 +1,12 @@
-import { ancestorOf, childrenOf, descendantsOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
+import {
+  ancestorOf,
+  childrenOf,
+  descendantsOf,
+  field,
+  holdsLine,
+  spanOf,
+  type Span,
+} from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import type { Code } from './trees';
 
@@ -78,6 +86,25 @@ export function statementOf(node: SyntaxNode): SyntaxNode {
   return statement;
 }
 
+/** The statement, or the part of one that runs by itself: an `elif`, or a statement under a `case` or an `else` with no braces. */
+function stepOf(node: SyntaxNode): SyntaxNode {
+  const statement = statementOf(node);
+  let step = node;
+  while (
+    step.parent &&
+    step.id !== statement.id &&
+    !/_statement$|^(?:lexical_declaration|elif_clause)$/.test(step.type)
+  )
+    step = step.parent;
+  return step;
+}
+
+/** Its lines, up to the start of its body. */
+function headOf(step: SyntaxNode): Span {
+  const body = field(step, 'body') ?? field(step, 'consequence');
+  return { start: spanOf(step).start, end: body ? spanOf(body).start : spanOf(step).end };
+}
+
 /** The nodes that a frame on `line` may mean, those on that very line first. A statement may be reported at any of its lines. */
 export function nodesAtLine(code: Code, line: number, ...types: string[]): SyntaxNode[] {
   const reach = 30;
@@ -86,12 +113,7 @@ export function nodesAtLine(code: Code, line: number, ...types: string[]): Synta
   const distance = (node: SyntaxNode): number => Number(!holdsLine(spanOf(node), line));
   return near
     .filter((node) => node !== null)
-    .filter((node) => {
-      const statement = statementOf(node);
-      const body = field(statement, 'body') ?? field(statement, 'consequence');
-      const { start, end } = spanOf(statement);
-      return node.isNamed && holdsLine({ start, end: body ? spanOf(body).start : end }, line);
-    })
+    .filter((node) => node.isNamed && (spanOf(node).start === line || holdsLine(headOf(stepOf(node)), line)))
     .sort((a, b) => distance(a) - distance(b));
 }
 

@@ -5,8 +5,17 @@ import { isSecretFile } from '../../../context/files/secret-files';
 import type { Tracer } from './tracer';
 import { gather, lazy, listOf, unknown, type Entry, type Value } from './values';
 
-const dataFileName = /[\w-]\.(?:jsonl?|ndjson|[ct]sv)$/i;
+const dataFileName = /[\w-]\.(?:jsonl?|ndjson|[ct]sv|toml|ya?ml)$/i;
 const mostItems = 40;
+
+type Format = 'json' | 'toml' | 'yaml';
+
+async function parserOf(format: Format): Promise<(text: string) => unknown> {
+  if (format === 'toml') return (await import('smol-toml')).parse;
+  if (format === 'json') return JSON.parse;
+  const { parse } = await import('yaml');
+  return (text): unknown => parse(text, { merge: true, logLevel: 'error' });
+}
 
 /** The data files that the values name. */
 export function dataFilesAmong(values: readonly Value[]): Value[] {
@@ -17,16 +26,17 @@ export function dataFilesAmong(values: readonly Value[]): Value[] {
 }
 
 /** What parsing a file or a literal text gives. */
-export function parseData(flow: Tracer, sources: readonly Value[], format: 'json' | 'csv'): Promise<Value[]> {
+export function parseData(flow: Tracer, sources: readonly Value[], format: Format | 'csv'): Promise<Value[]> {
   return gather(sources, async (source) => {
     const literal = source.kind === 'text' ? source.text : undefined;
     const [name, text] = source.kind === 'file' ? await readNamed(flow, source.name) : [literal, literal];
     if (name === undefined || text === undefined) return unknown;
     if (format === 'csv') return listOf(lazy([rowOf(text, name)]));
+    const parse = await parserOf(format);
     try {
       const isLines = /\.(?:jsonl|ndjson)$/.test(name);
       const documents = isLines ? text.trim().split('\n', mostItems) : [text];
-      return documents.map((document) => fromJson(JSON.parse(document), name));
+      return documents.map((document) => fromJson(parse(document), name));
     } catch {
       return unknown;
     }
@@ -61,6 +71,7 @@ function fromJson(data: unknown, identity: string): Value {
   if (typeof data === 'string') return { kind: 'text', text: data };
   if (typeof data !== 'object') return { kind: typeof data === 'number' ? 'number' : 'boolean' };
   if (data === null) return { kind: 'none' };
+  if (data instanceof Date) return { kind: 'unknown' };
   const entries = new Map<string, Entry>();
   for (const [name, item] of Object.entries(data))
     entries.set(name, { values: () => Promise.resolve([fromJson(item, `${identity}.${name}`)]) });

@@ -7,7 +7,7 @@ import { runtimeMembers } from '../known/javascript';
 import { lineageOf, ownMembers, type Member } from './classes';
 import { valuesOfExport } from './modules';
 import type { Tracer } from './tracer';
-import { gather, listOf, unknown, type Trail, type Value } from './values';
+import { gather, listOf, unknown, type Entry, type Trail, type Value } from './values';
 
 export const scriptPrototypes: Partial<Record<Value['kind'], unknown>> = {
   text: String.prototype,
@@ -93,6 +93,17 @@ export async function valuesOfAnnotation(flow: Tracer, type: SyntaxNode | undefi
   const text = type?.text.replace(/^:\s*/, '') ?? '';
   if (/^(?:str|string)$/.test(text)) return [{ kind: 'text' }];
   if (/^(?:int|float|number)$/.test(text)) return [{ kind: 'number' }];
+  const [literal] = childrenOf(type).filter((child) => child.type === 'object_type');
+  // A value may have more keys than its type says.
+  if (literal)
+    return [
+      {
+        kind: 'mapping',
+        identity: identityOf(literal),
+        entries: declaredEntries(flow, literal, trail),
+        complete: false,
+      },
+    ];
   const inner = type?.descendantsOfType(['identifier', 'type_identifier']).at(-1) ?? undefined;
   const instances = async (): Promise<Value[]> =>
     gather(await flow.valuesOf(inner, trail), (value) =>
@@ -100,4 +111,16 @@ export async function valuesOfAnnotation(flow: Tracer, type: SyntaxNode | undefi
     );
   if (/^(?:list|List)\b|\[\]$/.test(text)) return listOf(instances);
   return inner?.text === text ? instances() : unknown;
+}
+
+/** The properties in the braces of a TypeScript type. */
+export function declaredEntries(flow: Tracer, body: SyntaxNode | undefined, trail: Trail): Map<string, Entry> {
+  return new Map(
+    childrenOf(body)
+      .filter(({ type }) => type === 'property_signature')
+      .map((node) => [
+        field(node, 'name')?.text ?? '',
+        { values: () => valuesOfAnnotation(flow, field(node, 'type'), trail) },
+      ]),
+  );
 }

@@ -93,6 +93,9 @@ async function resultOfLibrary(flow: Tracer, name: string, call: Call, trail: Tr
     const sources = await argument(0);
     return [...(await parseData(flow, sources, 'json')), ...ofKind(sources, 'missing')];
   }
+  if (/^(?:toml(?:lib|i)?\.loads?|(?:smol-)?toml\.parse)$/.test(name))
+    return parseData(flow, await argument(0), 'toml');
+  if (/^(?:js-)?yaml\.(?:(?:safe_|full_)?load|parse)$/.test(name)) return parseData(flow, await argument(0), 'yaml');
   if (name === 'csv.DictReader' && !call.keywords.has('fieldnames') && !call.positional[1])
     return parseData(flow, await argument(0), 'csv');
   if (

@@ -44,6 +44,7 @@ async function findMisses(input: RuleInput): Promise<Miss[]> {
   }
   const misses: Miss[] = [];
   for (const { node, values, isNamed } of await suspectsOf(input)) {
+    if (isNamed && node.type === 'subscript_expression') misses.push(...(await computedMisses(input, node)));
     const missing = ofKind(values, 'missing');
     const lookups = missing.length > 0 ? missing.map(({ lookup }) => lookup) : isNamed ? [lookupBehind(node)] : [];
     for (const lookup of lookups) {
@@ -59,6 +60,23 @@ async function findMisses(input: RuleInput): Promise<Miss[]> {
 async function describe({ flow, frames, recording }: RuleInput, lookup: Lookup): Promise<Miss> {
   const holders = await flow.holdersOf(lookup, flow.start(await frames()));
   return { lookup, holders, recorded: recordedValue(await recording, subjectOf(lookup)) };
+}
+
+/** JavaScript does not say which name `this[name]` lacked, so each text that reaches it is tried. */
+async function computedMisses(input: RuleInput, node: SyntaxNode): Promise<Miss[]> {
+  const { flow } = input;
+  const [receiver, key] = [field(node, 'object'), field(node, 'index')];
+  if (!receiver || readLookup(node)) return [];
+  const misses: Miss[] = [];
+  for (const { text: name, node: nameNode } of ofKind(
+    await flow.valuesOf(key, flow.start(await input.frames())),
+    'text',
+  )) {
+    if (name === undefined || !nameNode) continue;
+    const lookup: Lookup = { node, name, nameNode, receiver, space: 'attribute', form: 'call', isWrite: false };
+    misses.push({ ...(await describe(input, lookup)), isIndirect: true });
+  }
+  return misses;
 }
 
 /** A `sqlite3.Row` does not say which key it lacks, and ignores letter case. */

@@ -4,8 +4,9 @@ import type { RecordedValue } from '../../../failures/recording';
 import type { Lookup } from '../code/lookups';
 import { identifierPattern, statementOf } from '../code/syntax';
 import { codeOf, identityOf, insertAfter, replace } from '../code/trees';
-
-import { ofKind, type Value } from '../flow/values';
+import { declaredEntries } from '../flow/members';
+import type { Tracer } from '../flow/tracer';
+import { ofKind, type Mapping, type Value } from '../flow/values';
 import type { FileEdit, RuleAnswer, RuleInput } from '../rule';
 import { isQualifier } from '../spelling/renaming';
 import { nameSet } from '../spelling/vocabulary';
@@ -39,14 +40,18 @@ export async function movedKey(
   if (isIndirect || (codeOf(lookup.node).isPython && lookup.space !== 'key')) return undefined;
   // Where some of the values have the key, the lookup is right for them.
   if (ofKind(await input.flow.holdersOf(lookup), 'mapping').some(({ entries }) => entries.has(name))) return undefined;
-  const all = [...(recorded ? nestedInRecorded(recorded, []) : []), ...(await nestedIn(candidates.holders, []))];
+  const all = [
+    ...(recorded ? nestedInRecorded(recorded, []) : []),
+    ...(await nestedIn(input.flow, candidates.holders, [])),
+  ];
   const homes = [
     ...new Map(all.filter(({ keys }) => keys.includes(name)).map((home) => [home.path.join('.'), home])).values(),
   ];
   const changes = [];
   let isPartial = false;
   for (const { path, keys } of homes.slice(0, 5)) {
-    const same = await sameMistakes(input, { lookup, candidates, meant: path[0] ?? '', isTypo: false });
+    const mistake = { lookup, candidates, meant: path[0] ?? '', isTypo: false, isMoved: true };
+    const same = await sameMistakes(input, mistake);
     const isMovedToo = (other: Lookup): boolean =>
       other.name !== name &&
       keys.includes(other.name) &&
@@ -58,9 +63,7 @@ export async function movedKey(
     for (const key of homes.length === 1 ? keys.filter((other) => !commonKeys.has(other)).slice(0, mostKeys) : []) {
       const sought = { ...lookup, name: key };
       if (!isMovedToo(sought)) continue;
-      const others = (
-        await sameMistakes(input, { lookup: sought, candidates, meant: path[0] ?? '', isTypo: false })
-      ).slice(1);
+      const others = (await sameMistakes(input, { ...mistake, lookup: sought })).slice(1);
       if (!others.some(({ isWrite }) => isWrite)) found.push(...others.filter(isOnValue));
     }
     const lookups = [...new Map(found.map((item) => [identityOf(item.node), item])).values()];
@@ -97,12 +100,19 @@ export async function movedKey(
 /** A text that is given to `itemgetter`, or kept in a variable, has no place for a path of keys. */
 const isOnValue = ({ node }: Lookup): boolean => node.type !== 'string';
 
-async function nestedIn(holders: readonly Value[], path: readonly string[]): Promise<Nested[]> {
+/** The keys of a mapping, or of a TypeScript interface. */
+function entriesOf(flow: Tracer, holder: Value): Mapping['entries'][] {
+  if (holder.kind === 'mapping') return [holder.entries];
+  const isInterface = holder.kind === 'instance' && holder.node.type === 'interface_declaration';
+  return isInterface ? [declaredEntries(flow, field(holder.node, 'body'), flow.start())] : [];
+}
+
+async function nestedIn(flow: Tracer, holders: readonly Value[], path: readonly string[]): Promise<Nested[]> {
   const found: Nested[] = [];
-  for (const { entries } of ofKind(holders, 'mapping').slice(0, 3)) {
+  for (const entries of holders.flatMap((holder) => entriesOf(flow, holder)).slice(0, 3)) {
     if (path.length > 0) found.push({ path, keys: [...entries.keys()] });
     for (const [key, { values }] of path.length < deepest ? [...entries].slice(0, 100) : [])
-      found.push(...(await nestedIn(await values(), [...path, key])));
+      found.push(...(await nestedIn(flow, await values(), [...path, key])));
   }
   return found;
 }

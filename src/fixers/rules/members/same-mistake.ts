@@ -21,12 +21,14 @@ export interface Mistake {
   readonly meant: string;
   /** What was written is no word, so it is wrong wherever nothing defines it. */
   readonly isTypo: boolean;
+  /** The name lives deeper in the same value, so it is no surprise that the project defines it. */
+  readonly isMoved?: boolean;
 }
 
 /** Every lookup in the project that asks the same kind of value for the same absent name, silent ones too. */
 export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<Lookup[]> {
   const { flow } = input;
-  const { lookup: failed, candidates, meant, isTypo } = mistake;
+  const { lookup: failed, candidates, meant, isTypo, isMoved } = mistake;
   const { name } = failed;
   const codes = await flow.trees.mentioning(codeOf(failed.node), name);
   const origins = new Set(candidates.holders.map(originOf));
@@ -43,13 +45,15 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     if (lookup.isWrite) return false;
     if (holders.some((_, index) => has(index, meant))) return true;
     if (shapes.some(({ names }) => names.length > 0) || holders.some(({ kind }) => kind === 'instance')) return false;
-    if (await (defined ??= isDefined(input, codes, name))) return false;
+    const others = siblingsOf(lookup).filter((other) => other.name !== name && other.name !== 'get');
+    const isOuter = (other: Lookup): boolean => candidates.names.some((known) => known.name === other.name);
+    if (await (defined ??= isDefined(input, codes, name)))
+      return Boolean(isMoved) && lookup.receiver.text === failed.receiver.text && others.every(isOuter);
     if (isTypo) return true;
     // Nothing shows what this value is, so go by its name and by what else is asked of it.
     if (holders.some(({ kind }) => kind === 'library') && lookup.receiver.text !== failed.receiver.text) return false;
-    const others = siblingsOf(lookup).filter((other) => other.name !== name && other.name !== 'get');
     if (others.length === 0) return lookup.receiver.text === failed.receiver.text;
-    return others.some((other) => candidates.names.some((known) => known.name === other.name));
+    return others.some(isOuter);
   };
   const same = [failed];
   for (const lookup of codes.flatMap((code) => lookupsNamed(code, name)).slice(0, mostLookups)) {

@@ -6,7 +6,11 @@ import type { Tracer } from '../flow/tracer';
 import { isPython, readMessage, type FileEdit, type Rule } from '../rule';
 import { inPlaces } from '../spelling/weigh';
 
-const messages = [/\bthis\.(?<name>[\w$]+) is not (?:a function|iterable)/, /^Cannot read properties of undefined/];
+const messages = [
+  /^Property '(?<name>[\w$]+)' does not exist .* Did you mean to access the static member/,
+  /\bthis\.(?<name>[\w$]+) is not (?:a function|iterable)/,
+  /^Cannot read properties of undefined/,
+];
 
 /** In JavaScript an object does not see the static members of its class: `this.parse()` for `Money.parse()`. */
 export const staticMember: Rule = async ({ failure, flow, file, line }) => {

@@ -9,6 +9,7 @@ import { readMessage, type RuleInput } from '../rule';
 const messages = [
   /^Cannot (?:read|set) propert(?:y|ies) of undefined \((?:read|sett)ing '(?<read>[^']+)'\)/,
   /^'NoneType' object has no attribute '(?<read>[^']+)'/,
+  /\[(?<computed>[^\]]+)\] is not a function/,
   /(?<called>[\p{L}\p{N}_$#]+)\)? is not a (?:function(?! or)|constructor)/u,
   /\.(?<taken>[\p{L}\p{N}_$]+)(?: is not iterable|' as it is undefined)/u,
 ];
@@ -34,8 +35,9 @@ export function suspectsOf(input: RuleInput): Promise<Suspect[]> {
 
 async function findSuspects(input: RuleInput): Promise<Suspect[]> {
   const { failure, flow, file, line } = input;
-  const { read, called, taken } = readMessage(failure, messages);
-  const code = (read ?? called ?? spoiltValue.test(failure.message)) ? await flow.trees.of(file) : undefined;
+  const { read, called, taken, computed } = readMessage(failure, messages);
+  const code =
+    (read ?? called ?? computed ?? spoiltValue.test(failure.message)) ? await flow.trees.of(file) : undefined;
   if (!code) return [];
   // A call that is given the failing function, or that runs it in place, is not what failed.
   const isAround = (node: SyntaxNode): boolean =>
@@ -47,6 +49,7 @@ async function findSuspects(input: RuleInput): Promise<Suspect[]> {
       const lookup = readLookup(node);
       if (lookup && lookup.name === taken) return [node];
       if (lookup) return lookup.name === read && lookup.form !== 'pattern' ? [lookup.receiver] : [];
+      if (computed !== undefined) return field(node, 'index')?.text === computed ? [node] : [];
       return read !== undefined && node.type === 'subscript_expression' ? (field(node, 'object') ?? []) : [];
     }),
     ...here(...callTypes)

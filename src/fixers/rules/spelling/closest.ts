@@ -61,13 +61,14 @@ export function closestName<Option extends Candidate>(
     const isBatchForm =
       role === 'call' && found?.kind === 'plural' && !candidate.builtIn && name.length > candidate.name.length;
     const slip = namesAnotherThing || isBatchForm ? undefined : found;
+    if (!slip && candidate.builtIn) continue;
     const others = splitWords(candidate.name);
     const isLongerForm = holdsWords(others, words) && (role === 'call' || !candidate.callable);
     const distance = isLongerForm || differsInTense(words, others) ? 1 : editDistance(words.join(''), others.join(''));
     // `reponse` is nearer to the variable `response` than to the class `Response`.
     const alsoRecased = slip?.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
     const cost = slip ? slip.cost + (alsoRecased ? recasedPenalty : 0) : distance + unlikelyPenalty;
-    if (slip || !candidate.builtIn) ranked.push({ candidate, slip, cost });
+    ranked.push({ candidate, slip, cost });
   }
   const [best, ...rest] = ranked.sort((a, b) => a.cost - b.cost);
   if (!best?.slip || best.candidate.onlyRival) return undefined;

@@ -123,6 +123,6 @@ export const commonWords = `
   walk wall wallet want war ward ware warm warn warp was wash waste watch water watt wave way weak wealth weapon
   wear weather web weed week weigh weight welcome well went were west wet what wheat wheel when where whether which
   while white who whole why wide widget width wife wild will win wind window wine wing wipe wire wise wish witch
-  with within without woman women won wood wool word wore work world worm worse worst worth would wrap write written
+  with withdraw withdrawal within without woman women won wood wool word wore work world worm worse worst worth would wrap write written
   wrong wrote xml yaml yard year yellow yes yet yield you young your zero zip zone zoo zoom
 `;

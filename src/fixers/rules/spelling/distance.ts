@@ -1,6 +1,7 @@
 /** Insertions, deletions, substitutions and swaps of neighbours. Anything over three is given as four. */
 export function editDistance(first: string, second: string): number {
   if (Math.abs(first.length - second.length) > 3 || first.length > 100) return first === second ? 0 : 4;
+  if (absentLetters(first, second) > 3 || absentLetters(second, first) > 3) return 4;
   let beforeLast: number[] = [];
   let last = Array.from({ length: second.length + 1 }, (_, column) => column);
   for (let row = 1; row <= first.length; row++) {
@@ -17,4 +18,11 @@ export function editDistance(first: string, second: string): number {
     [beforeLast, last] = [last, current];
   }
   return Math.min(4, last[second.length] ?? 4);
+}
+
+/** Each costs an edit, so this rules out most of the built-in names at a fraction of the cost. */
+function absentLetters(text: string, other: string): number {
+  let count = 0;
+  for (let index = 0; index < text.length; index++) if (!other.includes(text.charAt(index))) count++;
+  return count;
 }

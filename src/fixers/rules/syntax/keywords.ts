@@ -82,3 +82,24 @@ export function wrongKeyword({ tokens, isPython, line }: Broken): Repair | undef
   const all = tokens.filter((token, at) => token.text === written && meantAt(at) === meant);
   return sure(`\`${written}\` should be \`${meant}\``, ...all.map((token) => replace(token, meant)));
 }
+
+/** JavaScript's methods take no `function`. */
+export function functionInClass({ tokens, line }: Broken): Repair | undefined {
+  const isClassBody: boolean[] = [];
+  let isHeading = false;
+  const spare = tokens.flatMap((token, index) => {
+    const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+    if (token.text === 'class' && previous?.text !== '.' && next?.text !== ':') isHeading = true;
+    else if (token.text === '}') isClassBody.pop();
+    else if (token.text === '{') {
+      isClassBody.push(isHeading);
+      isHeading = false;
+    }
+    const isMember =
+      isClassBody.at(-1) && /^(?:[{};]|static|async|public|private|protected)$/.test(previous?.text ?? '');
+    return isMember && token.text === 'function' && next?.kind === 'word' ? [{ ...token, end: next.start }] : [];
+  });
+  return spare.some((token) => token.line === line)
+    ? sure('a method is written without `function`', ...spare.map((token) => replace(token, '')))
+    : undefined;
+}

@@ -5,7 +5,7 @@ import { isPython, type Replacement, type Rule } from '../rule';
 import { unbalancedBracket } from './brackets';
 import { missingComma } from './commas';
 import { wrongIndentation } from './indentation';
-import { wrongKeyword } from './keywords';
+import { functionInClass, wrongKeyword } from './keywords';
 import { nestedQuotes, unclosedPlaceholder } from './placeholders';
 import { pythonStatement } from './python-statements';
 import { pastedCharacters, unclosedString } from './strings';
@@ -22,7 +22,7 @@ const shared: readonly Finder[] = [
   wrongKeyword,
 ];
 const forPython: readonly Finder[] = [...shared, pythonStatement, missingComma, wrongIndentation];
-const forScripts: readonly Finder[] = [...shared, missingComma];
+const forScripts: readonly Finder[] = [...shared, functionInClass, missingComma];
 const mostRepairs = 12;
 const compilerWords =
   /^'.{1,3}' expected|^Unterminated string|^Invalid character|^Declaration or statement expected|^Unknown keyword|^Unexpected keyword|Transform failed|ERROR: (?:Expected|Unexpected|Unterminated)/;

@@ -4,6 +4,8 @@ import * as z from 'zod';
 import { withPreview } from '../../../debugger/replay/previews';
 import type { RecordedValue } from '../../../failures/recording';
 
+/** Compiling a schema takes longer than checking the few values of a run. */
+const fewValues = { jitless: true };
 const names = z.array(z.string()).optional();
 const valueSchema: z.ZodType<RecordedValue> = z.lazy(() =>
   z
@@ -54,7 +56,7 @@ export type SnapshotException = z.infer<typeof exceptionSchema>;
 export type Snapshot = z.infer<typeof snapshotSchema>;
 
 export function parseVariables(variables: unknown): RecordedValue[] {
-  return z.array(valueSchema).safeParse(variables).data ?? [];
+  return z.array(valueSchema).safeParse(variables, fewValues).data ?? [];
 }
 
 /** Whether pausing on an error may have changed what a Node program did or printed. */
@@ -72,7 +74,7 @@ export async function readSnapshots(reports: string): Promise<{ snapshots: Snaps
     try {
       const text = await readFile(path.join(reports, name), 'utf8');
       if (name.endsWith('.skipped')) skipped.push(...text.split('\n').filter(Boolean));
-      else found.set(name, snapshotSchema.parse(JSON.parse(text)));
+      else found.set(name, snapshotSchema.parse(JSON.parse(text), fewValues));
     } catch {
       // The process was ended while it wrote.
     }

@@ -1,7 +1,9 @@
-// Arguments: a project's root, and a name to find. With no name, it parses every Python file.
+// Arguments: a project's root, a name to find, and `tuned` for the command line's V8 flags. With no name, it parses every
+// Python file.
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { runScript } from '../../scripts/commands';
+import { tuneForShortRun } from '../../src/cli/engine-flags';
 import { Codebase } from '../../src/context/code/codebase';
 import { readOutline } from '../../src/context/code/outline';
 import { listFiles } from '../../src/context/files/listing';
@@ -9,7 +11,8 @@ import { listFiles } from '../../src/context/files/listing';
 const start = 'django/views/generic/list.py';
 
 runScript(async () => {
-  const [root = '', name] = process.argv.slice(2);
+  const [root = '', name, tuned] = process.argv.slice(2);
+  if (tuned) tuneForShortRun();
   const project = { root, overlay: new Map<string, string>() };
   const codebase = new Codebase(project, new AbortController().signal);
   const parseAll = async (): Promise<number> => {

@@ -9,13 +9,14 @@ import { stateFolder, statePath } from '../system/state-folder';
 const keptMs = 30 * 86_400_000;
 
 interface Compiled {
-  readonly source: string;
+  /** As bytes, which are read without being copied. */
+  readonly source: Buffer;
   readonly cachedData: Uint8Array;
 }
 
 function isCompiled(stored: unknown): stored is Compiled {
   const { source, cachedData } = Object(stored) as Partial<Compiled>;
-  return typeof source === 'string' && cachedData instanceof Uint8Array;
+  return Buffer.isBuffer(source) && cachedData instanceof Uint8Array;
 }
 
 function readCache(name: string): Map<unknown, unknown> {
@@ -33,7 +34,7 @@ export class CompiledPieces {
   private readonly language = process.argv.slice(2).some((word) => /\bpy/.test(word)) ? 'python' : 'other';
   private readonly name = `${version}-${this.language}-${process.arch}-${process.version}`;
   private readonly cache = readCache(this.name);
-  private readonly scripts = new Map<string, { source: string; script: Script }>();
+  private readonly scripts = new Map<string, { source: Buffer; script: Script }>();
   private isIncomplete = false;
 
   constructor(private readonly piecesFolder: string) {}
@@ -44,8 +45,8 @@ export class CompiledPieces {
     const stored = this.cache.get(piece);
     const { source, cachedData } = isCompiled(stored)
       ? stored
-      : { source: Module.wrap(fs.readFileSync(filename, 'utf8')), cachedData: undefined };
-    const script = new Script(source, { filename, cachedData });
+      : { source: fs.readFileSync(filename), cachedData: undefined };
+    const script = new Script(Module.wrap(source.toString()), { filename, cachedData });
     this.isIncomplete ||= !cachedData || script.cachedDataRejected === true;
     this.scripts.set(piece, { source, script });
     return script;

@@ -1,6 +1,7 @@
 import { headline, sameFailure, sameMessage, type Failure } from '../failures';
 import type { Diagnosis } from '../fixers/fixer';
-import { combinePatches, reversePatch, type Patch } from '../patch';
+import type { Patch } from '../patch';
+import { combinePatches, reversePatch } from '../patch/changes';
 import { isLater, isRepeatOf } from '../verify/checks/failure-order';
 import { PatchLines } from '../verify/checks/patch-lines';
 import type { Verdict } from '../verify/verdict';

@@ -32,11 +32,8 @@ export function grammarFor(file: string): Grammar | undefined {
 }
 
 async function loadParser(grammar: Grammar): Promise<Parser> {
-  const { Language, Parser } = await import('./tree-sitter');
-  const [bytes] = await Promise.all([
-    readFile(wasmPath(`tree-sitter-${grammar}.wasm`)),
-    (runtime ??= Parser.init({ locateFile: (name) => wasmPath(name) })),
-  ]);
+  const { Language, Parser, startRuntime } = await import('./tree-sitter');
+  const [bytes] = await Promise.all([readFile(wasmPath(`tree-sitter-${grammar}.wasm`)), (runtime ??= startRuntime())]);
   return new Parser().setLanguage(await Language.load(bytes));
 }
 

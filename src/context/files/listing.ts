@@ -1,3 +1,4 @@
+import type { Dirent } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { readStored } from '../../patch/source';
@@ -23,6 +24,8 @@ export const listingLimit = 100_000;
 const cacheMs = 3_000;
 const skippedFolder =
   /^(?:\.(?:git|hg|svn|tox|nox|venv|next|nuxt|svelte-kit|gradle|yarn|cache|\w+_cache)|node_modules|bower_components|__pycache__|(?:site|dist)-packages)$/;
+const marksEnvironment = ({ name }: Dirent): boolean => name === 'pyvenv.cfg' || name === 'conda-meta';
+const holdsIgnoreRules = ({ name }: Dirent): boolean => name === '.git' || name === '.gitignore' || name === '.ignore';
 const cache = new Map<string, Promise<Listing>>();
 
 /** The project's own files: nothing git-ignored, installed, linked or secret. Files of the overlay are included. */
@@ -48,9 +51,8 @@ export async function walk(root: string, mostEntries: number): Promise<Listing> 
   for (const { folder, inherited } of queue) {
     await pace();
     const entries = listFolder(`${root}/${folder}`);
-    const has = (name: string): boolean => entries.some((entry) => entry.name === name);
-    if (folder !== '.' && (has('pyvenv.cfg') || has('conda-meta'))) continue;
-    const own = has('.git') || has('.gitignore') || has('.ignore');
+    if (folder !== '.' && entries.some(marksEnvironment)) continue;
+    const own = entries.some(holdsIgnoreRules);
     const ignoreFiles = own ? [await readIgnoreFile(root, folder, true), ...inherited] : inherited;
     for (const entry of entries) {
       if (++entriesSeen > mostEntries) return { files, cut: true };

@@ -1,5 +1,5 @@
 import type { Failure } from '../../failures/failure';
-import { readSource } from '../../patch';
+import { readSource } from '../../patch/source';
 import { TracefixError } from '../../system/errors';
 import { pathWithin, type Project } from '../../system/project';
 import { isTestFile } from './file-roles';

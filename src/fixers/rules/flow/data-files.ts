@@ -12,9 +12,7 @@ type Format = 'json' | 'toml' | 'yaml';
 
 async function parserOf(format: Format): Promise<(text: string) => unknown> {
   if (format === 'toml') return (await import('smol-toml')).parse;
-  if (format === 'json') return JSON.parse;
-  const { parse } = await import('yaml');
-  return (text): unknown => parse(text, { merge: true, logLevel: 'error' });
+  return format === 'yaml' ? (await import('./yaml')).parseYaml : JSON.parse;
 }
 
 /** The data files that the values name. */

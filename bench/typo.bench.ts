@@ -6,7 +6,7 @@ import { repositoryRoot } from '../scripts/commands';
 import { build } from '../scripts/vsix';
 import { median } from './support/median';
 
-const rounds = 15;
+const rounds = 41;
 const targets = { ratio: 2.5, megabytes: 150 };
 
 function measure(scratch: string, runtime: string, example: string): void {

@@ -3,7 +3,7 @@ import { setFlagsFromString } from 'node:v8';
 
 /** The V8 versions that are known to have these flags. Another might print an error for one. */
 const known = /^1[1-4]\./;
-const alwaysUsed = ['child_process', 'crypto', 'fs/promises', 'timers/promises', 'zlib'];
+const alwaysUsed = ['child_process', 'fs/promises', 'timers/promises'];
 
 /**
  * Tunes V8 for a process that may end in a moment. V8 refuses code that was cached under other flags, Node's own included,

@@ -1,5 +1,4 @@
-import { createHash } from 'node:crypto';
-import { deflateSync, inflateSync } from 'node:zlib';
+import { createRequire } from 'node:module';
 import { limits } from '../system/limits';
 
 /** One half of a "GIT binary patch": the whole new content, or instructions that build it from the old. */
@@ -8,16 +7,23 @@ export interface BinaryHunk {
   readonly lines: readonly string[];
 }
 
+// Every diff loads this file, and few need these.
+const crypto = (): typeof import('node:crypto') =>
+  createRequire(__filename)('node:crypto') as typeof import('node:crypto');
+const zlib = (): typeof import('node:zlib') => createRequire(__filename)('node:zlib') as typeof import('node:zlib');
+
 const digits = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~';
 // The letter that starts a line says how many bytes it holds: A is 1 and z is 52.
 const lengthLetters = digits.slice(10, 62);
 
 export function blobId(bytes: Buffer | null, algorithm: 'sha1' | 'sha256' = 'sha1'): string {
-  return bytes ? createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex') : '0'.repeat(40);
+  return bytes
+    ? crypto().createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest('hex')
+    : '0'.repeat(40);
 }
 
 export function formatLiteral(bytes: Buffer): string {
-  const packed = deflateSync(bytes);
+  const packed = zlib().deflateSync(bytes);
   let text = `literal ${bytes.length}\n`;
   for (let start = 0; start < packed.length; start += lengthLetters.length) {
     const chunk = packed.subarray(start, start + lengthLetters.length);
@@ -67,6 +73,8 @@ function applyDelta(base: Buffer, delta: Buffer): Buffer {
 
 /** Throws if the hunk is damaged or unpacks to more than a source file may hold. */
 export function applyBinaryHunk(base: Buffer, hunk: BinaryHunk): Buffer {
-  const data = inflateSync(Buffer.concat(hunk.lines.map(decodeLine)), { maxOutputLength: limits.sourceFileBytes });
+  const data = zlib().inflateSync(Buffer.concat(hunk.lines.map(decodeLine)), {
+    maxOutputLength: limits.sourceFileBytes,
+  });
   return hunk.kind === 'literal' ? data : applyDelta(base, data);
 }

@@ -4,6 +4,7 @@ import type { Readable } from 'node:stream';
 import spawn from 'cross-spawn';
 import { endTree, runningProcessIds } from '../probes/process-tree.cjs';
 import { TracefixError } from './errors';
+import { randomId } from './ids';
 import { limits } from './limits';
 import { cleanUpIfKilled, startWatchdog } from './process-watchdog';
 import type { Command } from './recipe';
@@ -60,8 +61,7 @@ export async function runCommand(command: Command, options: RunOptions, signal: 
   signal.throwIfAborted();
   startWatchdog();
   const [file = '', ...args] = command.kind === 'argv' ? command.argv : [command.line];
-  // It has to be unique, not secret.
-  const marker = `TRACEFIX_RUN_${process.pid}_${Math.random().toString(36).slice(2).toUpperCase()}`;
+  const marker = `TRACEFIX_RUN_${randomId().toUpperCase()}`;
   const startedAt = performance.now();
   let child: ChildProcess;
   try {

@@ -38,3 +38,16 @@ test('a failure that is printed at once is found, though the parsers load later'
   const { json } = await tracefix(root, ['run', '--provider', 'none', '--json', '--', 'cat', 'log']);
   expect(json.failure).toMatchObject({ type: 'KeyError', message: '1' });
 });
+
+test('the bundle reads a YAML file to find a slip that fails nowhere', async () => {
+  const root = makeFolder({
+    'server.yaml': 'server:\n  retries: 3\n  timeoutSeconds: 5\n',
+    'node_modules/yaml/index.js': 'exports.parse = () => ({ server: { retries: 3, timeoutSeconds: 5 } });\n',
+    'main.js': `const config = require('yaml').parse(require('fs').readFileSync('server.yaml', 'utf8'));
+const tries = ({ server }) => server.retreis ?? 1;
+console.log(tries(config), config.server.timeout_seconds.toFixed(1));
+`,
+  });
+  const { json } = await tracefix(root, ['run', '--provider', 'none', '--json', '--', 'node', 'main.js']);
+  expect(json.patch).toMatch(/\+.*server\.retries \?\? 1[^]*\+.*timeoutSeconds/);
+});

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import path from 'node:path';
 import type { Project } from '../../system/project';
 import { remember } from '../../system/remember';
@@ -189,7 +188,7 @@ export function notebookCells(project: Project, notebook: string): string[] {
 
 /** Kept by content, so that a text is parsed once for all the look-ups and attempts of a process. */
 function outlineOf(file: string, text: string): Promise<Outline> {
-  const key = `${path.posix.extname(file)} ${createHash('sha256').update(text).digest('base64')}`;
+  const key = `${path.posix.extname(file)} ${text}`;
   const outline = outlines.get(key) ?? readOutline(file, text);
   // A map keeps its order, so the first key is the one unused for longest.
   outlines.delete(key);

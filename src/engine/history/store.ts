@@ -1,8 +1,8 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { createDurably } from '../../patch/durable-file';
 import { TracefixError, describeError, systemErrorCode } from '../../system/errors';
+import { randomId } from '../../system/ids';
 import { parseJson } from '../../system/json';
 import { stateFolder } from '../../system/state-folder';
 import type { SavedInvestigation } from './record';
@@ -20,7 +20,7 @@ const fileOf = (id: string): string => path.join(stateFolder('history'), `${id}.
 
 /** A new id. Ids sort by time. */
 export function newId(): string {
-  return `${new Date().toISOString().slice(0, 19).replace(/\D/g, '')}-${randomUUID().slice(0, 8)}`;
+  return `${new Date().toISOString().slice(0, 19).replace(/\D/g, '')}-${randomId().slice(0, 8)}`;
 }
 
 /** A reader sees the old record or the new one, never a part of either. */
@@ -28,7 +28,7 @@ export async function writeRecord(record: SavedInvestigation): Promise<void> {
   let temporary: string | undefined;
   try {
     const file = fileOf(record.id);
-    temporary = `${file}.${randomUUID()}.tmp`;
+    temporary = `${file}.${randomId()}.tmp`;
     await createDurably(temporary, { bytes: Buffer.from(JSON.stringify(record)), mode: 0o600 });
     await fs.rename(temporary, file);
   } catch (error) {

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import { readlinkSync } from 'node:fs';
 import { chmod, lstat, mkdtemp, readdir, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { hostname, tmpdir } from 'node:os';
 import path from 'node:path';
 import { systemErrorCode, TracefixError } from '../../system/errors';
+import { idOf } from '../../system/ids';
 import { pathWithin } from '../../system/project';
 import { copyFolderPrefix, stateFolder } from '../../system/state-folder';
 
@@ -15,10 +15,7 @@ function localPrefix(): string {
   } catch {
     // Only Linux has them.
   }
-  return `${copyFolderPrefix}${createHash('sha256')
-    .update(hostname() + namespace)
-    .digest('hex')
-    .slice(0, 6)}-`;
+  return `${copyFolderPrefix}${idOf(hostname() + namespace)}-`;
 }
 
 /** A new folder that only this user can enter, outside the project. Its name says which process owns it. */

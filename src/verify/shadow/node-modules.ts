@@ -7,10 +7,10 @@ import { folderEntry, type Entry, type FolderEntry } from './entries';
 import type { PlanningTools } from './planning-tools';
 
 const caches = new Set(['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']);
-const names = z.record(z.string(), z.unknown()).optional();
-const manifestSchema = z.object({ dependencies: names, peerDependencies: names, optionalDependencies: names });
 
 async function dependenciesOf(folder: string): Promise<string[]> {
+  const names = z.record(z.string(), z.unknown()).optional();
+  const manifestSchema = z.object({ dependencies: names, peerDependencies: names, optionalDependencies: names });
   try {
     const manifest = manifestSchema.parse(JSON.parse(await readFile(path.join(folder, 'package.json'), 'utf8')));
     return Object.values(manifest).flatMap((group) => Object.keys(group ?? {}));

@@ -7,7 +7,6 @@ import type { Command } from '../../system/recipe';
 const shells = /^(sh|bash|dash|zsh|ksh|fish|cmd|pwsh|powershell)$/;
 const packageManagers = /^(npm|pnpm|yarn|bun)$/;
 const largestScript = 256 * 1024;
-const manifestSchema = z.object({ scripts: z.record(z.string(), z.string()).default({}) });
 
 /** A program's name without its folder or its Windows extension. */
 export function programName(word = ''): string {
@@ -58,6 +57,7 @@ export async function readScript(file: string): Promise<string | undefined> {
 }
 
 export function packageScripts(manifest: string | undefined): Record<string, string> {
+  const manifestSchema = z.object({ scripts: z.record(z.string(), z.string()).default({}) });
   try {
     return manifestSchema.parse(JSON.parse(manifest ?? '{}')).scripts;
   } catch {

@@ -11,14 +11,11 @@ import { ShadowCopy } from '../shadow/shadow-copy';
 import { rewriteArguments, rewriteShellText } from './command-rewrites';
 import { managedEnvironment, trialEnvironment } from './environment';
 import { findInstall } from './installs';
-import { readObservations } from './observations';
 import { OutputReader } from './output-reader';
 import { PathMap } from './path-map';
 import { redirectScripts } from './redirect-scripts';
 import { ScriptReader, shellLineOf } from './scripts';
 import type { Trial } from './trial';
-import { readRecordings } from './values/read-recordings';
-import { wasDisturbed } from './values/snapshots';
 
 /** A command as it would run in the user's own folder. */
 export interface Step {
@@ -53,6 +50,7 @@ export function pathsOf(patch: Patch | undefined): string[] {
   return (patch?.changes ?? []).flatMap((change) => [change.path, ...(change.renamedFrom ? [change.renamedFrom] : [])]);
 }
 
+const loadReaders = (): Promise<typeof import('./readers')> => import('./readers');
 const wordsOf = (command: Command): readonly string[] => (command.kind === 'argv' ? command.argv : [command.line]);
 
 /** Runs commands on the shadow copy, each from a clean start. One at a time. */
@@ -107,6 +105,8 @@ export class Stage {
         timeoutMs: (step === plan && plan.timeoutMs) || this.timeoutMs,
         onStart: (): void => {
           this.onRunStart?.();
+          // Its error comes up again below.
+          loadReaders().catch(() => undefined);
           if (step === plan) plan.onStart?.();
         },
         onOutput(text: string, stream: 'stdout' | 'stderr'): void {
@@ -125,6 +125,7 @@ export class Stage {
     }
     const durationMs = performance.now() - startedAt;
     const { output, failures } = reader.end();
+    const { readObservations, readRecordings, wasDisturbed } = await loadReaders();
     const observations = await readObservations({ reports, ownReports, output }, copy, this.paths);
     const { exitCode, timedOut } = result;
     const values = plan.probes?.includes('values') && {

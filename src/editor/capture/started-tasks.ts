@@ -5,6 +5,8 @@ import { taskCommand, type TaskRecipe } from '../recipes/task';
 
 /** A task and its terminal's execution start within this time of each other, in either order. */
 const nearMs = 3000;
+/** A busy editor announces a task seconds after the terminal has shown its banner. */
+const mostWaitMs = { ofAny: 1000, afterBanner: 15_000 };
 const pollMs = 50;
 
 /** Links a terminal's execution to its task. Tasks reuse terminals, so only the command and the time can. */
@@ -35,8 +37,10 @@ export class StartedTasks {
   }
 
   /** For an execution that the terminal was unsure of, whose task may not have been announced yet. */
-  async wait(line: string): Promise<TaskRecipe | undefined> {
-    for (const deadline = Date.now() + nearMs / 3; Date.now() < deadline;) {
+  async wait(line: string, hasBanner: boolean): Promise<TaskRecipe | undefined> {
+    const startedAt = Date.now();
+    const isAwaited = (): boolean => hasBanner && this.recent().every(({ execution }) => this.claimed.has(execution));
+    while (Date.now() - startedAt < (isAwaited() ? mostWaitMs.afterBanner : mostWaitMs.ofAny)) {
       await sleep(pollMs);
       const task = this.find(line);
       if (task) return task;

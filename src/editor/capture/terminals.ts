@@ -120,7 +120,7 @@ export class TerminalCapture {
     const line = withoutDebugLauncher(value.trim()).replace(taskBanner, '');
     const isSure = line !== '' && confidence === vscode.TerminalShellExecutionCommandLineConfidence.High;
     const folder = execution.cwd?.fsPath ?? startingFolder(terminal);
-    const task = isSure ? this.tasks.find(line) : await this.tasks.wait(line);
+    const task = isSure ? this.tasks.find(line) : await this.tasks.wait(line, taskBanner.test(value.trim()));
     // Enter or Ctrl+C at the prompt counts as an execution too.
     if (line === '^C' || (line === '' && ending.signal.aborted && exitCode === undefined)) return;
     const cwd = task?.cwd ?? (folder && realPath(folder));

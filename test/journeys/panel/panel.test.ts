@@ -42,17 +42,14 @@ async function tabTo(text: string) {
   }
 }
 
-/** Between them they hold every colour that the panel has. */
-const colourful = ['list', 'question', 'opinion', 'hang'];
-
 test.each(Object.entries(states))(
-  'the %s state fits 300 px, and axe-core finds nothing serious',
+  'the %s state fits 300 px, and axe-core finds nothing serious in any theme',
   async (name, state) => {
     await panel.show(state);
     await screenshot(name, 300);
     expect(await page.evaluate('document.documentElement.scrollWidth')).toBeLessThanOrEqual(300);
     expect.soft(await panel.violations()).toEqual([]);
-    for (const theme of colourful.includes(name) ? (Object.keys(themes).slice(1) as Theme[]) : []) {
+    for (const theme of Object.keys(themes).slice(1) as Theme[]) {
       await panel.setTheme(theme);
       await screenshot(`${name}-${theme}`, 760);
       expect.soft(await panel.violations(['color-contrast', 'link-in-text-block']), theme).toEqual([]);

@@ -27,7 +27,9 @@ type Mend = (site: Site) => Promise<Replacement[]>;
 /** A name that its module lacks: it has moved to another, or is a slip for one that is there. */
 export const pythonImportedName: Rule = async (input) => {
   const { failure, codebase, file, line } = input;
-  const { name } = readMessage(failure, [/^cannot import name '(?<name>[^']+)' from '/]);
+  const { name } = readMessage(failure, [
+    /^cannot import name '(?<name>[^']+)' from (?:partially initialized module )?'/,
+  ]);
   const statement = name !== undefined && isPython(file) ? await statementAt(file, line) : undefined;
   const item = statement?.names.find((other) => other.name === name);
   if (name === undefined || !statement?.from || !item) return undefined;

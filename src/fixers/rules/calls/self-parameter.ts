@@ -10,7 +10,7 @@ import { findUndefinedName } from '../names/undefined-name';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { findSlip } from '../spelling/slip';
 import { inPlaces } from '../spelling/weigh';
-import { callsOfSame, failedCalls, type Reached } from './failed-call';
+import { callsOfSame, definitionOf, failedCalls, type Reached } from './failed-call';
 import { tooManyArguments } from './keyword-only';
 
 const messages = [
@@ -31,8 +31,15 @@ export const selfParameter: Rule = async (input) => {
     const answer = lacks ? await passSelf(input, failed) : await takeSelf(input, failed);
     if (answer) return answer;
   }
-  return undefined;
+  return callee === undefined || lacks ? undefined : calledByPython(input, callee);
 };
+
+/** No line of the project calls a property, a method such as `__str__`, or a callback. */
+async function calledByPython({ flow, file }: RuleInput, callee: string): Promise<RuleAnswer> {
+  const code = await flow.trees.of(file);
+  const method = code && (await definitionOf(flow, code, callee));
+  return method && classOfMethod(method) && lacksSelf(method) && usesSelf(method) ? addSelf(method) : undefined;
+}
 
 function lacksSelf(method: SyntaxNode): boolean {
   const first = readSignature(method).parameters[0]?.name ?? '';

@@ -1,3 +1,4 @@
+import { asyncLoop } from './calls/async-loop';
 import { calledProperty } from './calls/called-property';
 import { dateAsText } from './calls/date-as-text';
 import { fittingFunction } from './calls/fitting-function';
@@ -18,7 +19,7 @@ import { placed, type ProjectRule } from './rule';
 
 /** For how something is called, or what is looked up on it. They come after the imports. */
 export const useRules: readonly ProjectRule[] = [
-  ...[renamedName, missingNew, missingAwait, keywordName, keywordOnly, fittingFunction, joinedNumber],
+  ...[renamedName, missingNew, asyncLoop, missingAwait, keywordName, keywordOnly, fittingFunction, joinedNumber],
   ...[dateAsText, staticMember, calledProperty],
   ...[misspeltInitializer, unstoredAttribute, keyOrAttribute, foreignHabit, formatField, misspeltMember],
 ].map(placed);

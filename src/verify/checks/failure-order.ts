@@ -47,7 +47,7 @@ export function isLater(before: Failure, after: Failure, lines: PatchLines): boo
   if (isSyntaxError(before) && !isSyntaxError(after)) return true;
   // Modules are linked in no order that their lines show.
   const unlinked = unlinkedName(before) && unlinkedName(after);
-  if (unlinked && !lines.involves(unlinked)) return true;
+  if (unlinked && !lines.involves(unlinked) && !lines.involves('export *')) return true;
   const isInPatchedFile = after.location !== null && lines.isPatched(after.location);
   if (isSyntaxError(after) && !isSyntaxError(before) && isInPatchedFile) return false;
 

@@ -64,7 +64,9 @@ export const keywordName: Rule = async (input) => {
     (other) =>
       other.fallback?.type === 'integer' && other.name.replace(countPrefix, '') === name.replace(countPrefix, ''),
   );
-  const renamed = isLeftOver ? required : isLimit ? longer : counted;
+  const given = counted ? await input.flow.valuesOf(field(call.keywords.get(name), 'value')) : [];
+  const isCount = given.length > 0 && given.every(({ kind }) => kind === 'number');
+  const renamed = isLeftOver ? required : isLimit ? longer : isCount ? counted : undefined;
   const match = meantName(use, options) ?? (renamed && ({ candidate: renamed, kind: 'renamed', cost: 2 } as const));
   const lack = `\`${call.name}\` has no parameter \`${name}\``;
   if (match) {

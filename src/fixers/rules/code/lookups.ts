@@ -31,6 +31,7 @@ export interface Lookup {
 
 export const lookupTypes = [
   'attribute',
+  'dotted_name',
   'member_expression',
   'subscript',
   'subscript_expression',
@@ -60,6 +61,13 @@ export function readLookup(node: SyntaxNode): Lookup | undefined {
     case 'attribute':
     case 'member_expression':
       return make('dot', 'attribute', field(node, 'object'), field(node, 'attribute') ?? field(node, 'property'));
+    case 'dotted_name': {
+      // Python's `case Stage.DONE`.
+      const [receiver, nameNode, further] = childrenOf(node);
+      return /_pattern$/.test(node.parent?.type ?? '') && !further
+        ? make('dot', 'attribute', receiver, nameNode)
+        : undefined;
+    }
     case 'subscript':
     case 'subscript_expression':
       return make('index', mapping, childrenOf(node)[0], field(node, 'subscript') ?? field(node, 'index'));

@@ -90,7 +90,8 @@ export function isSideFile(path: string): boolean {
   const folder =
     /(?:^|\/)(?:tests?|__tests__|__mocks__|fixtures|examples?|docs|migrations|legacy|old|archive|backup|deprecated|dist|build)\//;
   return (
-    folder.test(path) || /(?:^|\/)(?:test_[^/]*|conftest\.py|setup\.py)$|[._](?:test|spec|old|backup)\.\w+$/.test(path)
+    folder.test(path) ||
+    /(?:^|\/)(?:test_[^/]*|conftest\.py|setup\.py)$|[._](?:test|spec|old|backup|example|sample)\.\w+$/.test(path)
   );
 }
 

@@ -9,6 +9,7 @@ import { itemsOf, ofKind } from '../flow/values';
 import { isPython, readMessage, type RuleInput } from '../rule';
 import { scopeOf } from '../scopes/scopes';
 import type { Miss } from './miss';
+import { isDefined } from './same-mistake';
 import { suspectsOf } from './suspects';
 
 const attributeMessages = [
@@ -54,7 +55,8 @@ async function findMisses(input: RuleInput): Promise<Miss[]> {
       misses.push(holders.length > 0 ? { ...miss, holders } : miss);
     }
   }
-  return misses;
+  const { looped } = readMessage(failure, [/\.(?<looped>[\w$]+) is not a function or its return value/]);
+  return looped === undefined || misses.length > 0 ? misses : namedMisses(input, looped, 'attribute');
 }
 
 async function describe({ flow, frames, recording }: RuleInput, lookup: Lookup): Promise<Miss> {
@@ -72,7 +74,9 @@ async function computedMisses(input: RuleInput, node: SyntaxNode): Promise<Miss[
     await flow.valuesOf(key, flow.start(await input.frames())),
     'text',
   )) {
-    if (name === undefined || !nameNode) continue;
+    // A text that is kept in a variable, or is a key of something else, may have other readers.
+    if (name === undefined || !nameNode || nameNode.parent?.type === 'variable_declarator') continue;
+    if (await isDefined(input, await flow.trees.mentioning(codeOf(node), name), name)) continue;
     const lookup: Lookup = { node, name, nameNode, receiver, space: 'attribute', form: 'call', isWrite: false };
     misses.push({ ...(await describe(input, lookup)), isIndirect: true });
   }

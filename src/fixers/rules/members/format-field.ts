@@ -1,6 +1,7 @@
 import { childrenOf, field } from '../../../context/code/nodes';
 import { callsOnStack } from '../calls/failed-call';
 import type { Call } from '../code/calls';
+import { holds } from '../code/syntax';
 import { codeOf, editAt } from '../code/trees';
 import { gather, ofKind } from '../flow/values';
 import { readMessage, type Rule, type RuleInput } from '../rule';
@@ -22,7 +23,13 @@ export const formatField: Rule = async (input) => {
   const edits = [...node.text.matchAll(new RegExp(`(?<=(?<!\\{)\\{)${name}(?=[}!:.[])`, 'g'))].map(({ index }) =>
     editAt(node, node.startIndex + index, node.startIndex + index + name.length, match.candidate.name),
   );
-  return { rootCause: `\`${call.name}\` is given no \`${name}\`: ${describeMatch(match, edits.length)}`, edits };
+  const [lack, meant] = [`\`${call.name}\` is given no \`${name}\``, match.candidate.name];
+  // Another call may give the same template that very name.
+  const isGiven = new RegExp(`(?<![\\w{])${name}\\s*=(?!=)|["']${name}["']`);
+  const others = holds(call.node, node) ? [] : await input.codebase.mentioning(name, input.file.path, isGiven);
+  return others.length > 0
+    ? { rootCause: `${lack}, which other code does give.`, choices: [{ label: `Use \`${meant}\``, edits }] }
+    : { rootCause: `${lack}: ${describeMatch(match, edits.length)}`, edits };
 };
 
 /** The keywords, and the keys of the mappings. Undefined when the code does not show them all. */

@@ -48,7 +48,9 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     const others = siblingsOf(lookup).filter((other) => other.name !== name && other.name !== 'get');
     const isOuter = (other: Lookup): boolean => candidates.names.some((known) => known.name === other.name);
     if (await (defined ??= isDefined(input, codes, name)))
-      return Boolean(isMoved) && lookup.receiver.text === failed.receiver.text && others.every(isOuter);
+      return (
+        Boolean(isMoved) && lookup.receiver.text === failed.receiver.text && others.length > 0 && others.every(isOuter)
+      );
     if (isTypo) return true;
     // Nothing shows what this value is, so go by its name and by what else is asked of it.
     if (holders.some(({ kind }) => kind === 'library') && lookup.receiver.text !== failed.receiver.text) return false;

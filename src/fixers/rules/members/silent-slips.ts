@@ -1,6 +1,6 @@
-import { spanOf } from '../../../context/code/nodes';
 import { splitWords } from '../../../context/code/words';
 import { lookupsIn, type Lookup } from '../code/lookups';
+import { statementOf } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
 import { codesAround } from '../codes-around';
 import type { RuleInput } from '../rule';
@@ -48,7 +48,7 @@ export async function silentSlips(
 }
 
 function isSilent({ node, form, call }: Lookup, failed: Lookup): boolean {
-  // A second wrong key on the failing line may fail in the very same words, and so look like the first.
-  const isBeside = node.tree === failed.node.tree && spanOf(node).start === spanOf(failed.node).start;
+  // A second wrong key in the failing statement may fail in the same words, or on an earlier line, and so look like no progress.
+  const isBeside = node.tree === failed.node.tree && statementOf(node).id === statementOf(failed.node).id;
   return !call && !(codeOf(node).isPython && (form === 'dot' || (form === 'index' && !isBeside)));
 }

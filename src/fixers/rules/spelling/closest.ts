@@ -53,7 +53,11 @@ export function closestName<Option extends Candidate>(
     if (role === 'call' ? candidate.callable === false : role === 'operand' && candidate.callable) continue;
     // Nobody who writes `nmae` means `__name__`, so it must not stand in the way of `name`.
     if (candidate.name.startsWith('__') && !name.includes('_')) continue;
-    const found = findSlip(name, candidate.name, localWords);
+    // A built-in conversion is named for its result: `toFixed`, `toSorted`.
+    const isConversion = candidate.builtIn && /^to[A-Z]/.test(name) && candidate.name === name.replace(/e?$/, 'ed');
+    const found: Slip | undefined = isConversion
+      ? { cost: 1, kind: 'typo' }
+      : findSlip(name, candidate.name, localWords);
     // `user` is no slip for the class `User`, nor `total` for the function `totals`, unless it is called.
     const namesAnotherThing =
       role === 'value' && candidate.callable && (found?.kind === 'capital' || found?.kind === 'plural');
@@ -65,8 +69,9 @@ export function closestName<Option extends Candidate>(
     const others = splitWords(candidate.name);
     const isLongerForm = holdsWords(others, words) && (role === 'call' || !candidate.callable);
     const distance = isLongerForm || differsInTense(words, others) ? 1 : editDistance(words.join(''), others.join(''));
-    // `reponse` is nearer to the variable `response` than to the class `Response`.
-    const alsoRecased = slip?.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
+    // `reponse` is nearer to the variable `response` than to the global `Response`, and a type to a type.
+    const alsoRecased =
+      (candidate.builtIn ?? role === 'type') && slip?.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
     const cost = slip ? slip.cost + (alsoRecased ? recasedPenalty : 0) : distance + unlikelyPenalty;
     ranked.push({ candidate, slip, cost });
   }

@@ -32,9 +32,6 @@ export function findSlip(written: string, meant: string, localWords: ReadonlySet
     // A different first character is how code tells a class from its instance, or a private name from a public one.
     return { cost: 0.4, kind: written[0] !== meant[0] ? 'capital' : 'style' };
   }
-  // A conversion is named for its result: `toFix` and `toFixed`.
-  if (words[0] === 'to' && meant.length > written.length && differsInTense(words, others))
-    return { cost: 1, kind: 'typo' };
   // A swap or a doubled letter can move the boundary between two words: `ValuerEror`.
   const { kind } = singleEdit(written, meant) ?? {};
   const isGarbled = words.some((word) => !others.includes(word) && word.length >= 4 && !isRealWord(word));
@@ -59,6 +56,8 @@ export function differsInTense(words: readonly string[], others: readonly string
     [stem.replace(/e?$/, 'ed'), `${stem}${stem.at(-1)}ed`, stem.replace(/y$/, 'ied')].includes(past);
   const [at, another] = words.flatMap((word, index) => (word === others[index] ? [] : [index]));
   if (words.length < 2 || words.length !== others.length || at === undefined || another !== undefined) return false;
+  // What is `to_delete` is not yet deleted.
+  if (words[at - 1] === 'to') return false;
   const [word = '', other = ''] = [words[at], others[at]];
   return isPastOf(word, other) || isPastOf(other, word);
 }

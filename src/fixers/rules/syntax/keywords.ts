@@ -99,7 +99,15 @@ export function functionInClass({ tokens, line }: Broken): Repair | undefined {
       isClassBody.at(-1) && /^(?:[{};]|static|async|public|private|protected)$/.test(previous?.text ?? '');
     return isMember && token.text === 'function' && next?.kind === 'word' ? [{ ...token, end: next.start }] : [];
   });
-  return spare.some((token) => token.line === line)
+  // A helper that is called by its bare name belongs outside the class.
+  const names = spare.map(({ end }) => tokens.find(({ start }) => start === end)?.text);
+  const isHelper = tokens.some(
+    (token, index) =>
+      names.includes(token.text) &&
+      !/^(?:\.|function)$/.test(tokens[index - 1]?.text ?? '') &&
+      tokens[index + 1]?.text === '(',
+  );
+  return !isHelper && spare.some((token) => token.line === line)
     ? sure('a method is written without `function`', ...spare.map((token) => replace(token, '')))
     : undefined;
 }

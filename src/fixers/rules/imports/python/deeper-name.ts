@@ -4,11 +4,11 @@ import { insertBefore } from '../../code/trees';
 import { standardModules } from '../../known/python';
 import { missesOf } from '../../members/find-miss';
 import { moduleMembers } from '../../members/modules';
-import { isPython, readMessage, type FileEdit, type Rule } from '../../rule';
+import { isPython, readMessage, type FileEdit, type Rule, type RuleAnswer } from '../../rule';
 import { closestName } from '../../spelling/closest';
 import { answer, edit, isSideFile } from '../answers';
 import { listedModules, standardNames } from './known-imports';
-import { addImport } from './writing';
+import { addImport, type Origin } from './writing';
 
 const messages = [/^module '(?<module>[\w.]+)' has no attribute '(?<name>\w+)'/];
 
@@ -18,6 +18,9 @@ export const deeperName: Rule = async (input) => {
   const { module, name } = readMessage(failure, messages);
   if (!isPython(file) || module === undefined || name === undefined) return undefined;
   const homes = await modulesOffering(codebase, file, module, name);
+  const passedOn =
+    homes.length === 1 ? await passOn(codebase, file, module, { module: homes[0] ?? '', name }) : undefined;
+  if (passedOn) return passedOn;
   const [miss] = homes.length > 0 ? await missesOf(input) : [];
   const code = await flow.trees.of(file);
   if (miss?.lookup.form !== 'dot' || !code) return undefined;
@@ -52,6 +55,20 @@ export const deeperName: Rule = async (input) => {
     })),
   );
 };
+
+/** A package that lists the name in `__all__` means to offer it, and only lacks the import. */
+async function passOn(codebase: Codebase, file: SourceFile, module: string, origin: Origin): Promise<RuleAnswer> {
+  const [path] = await codebase.resolve(file, module);
+  const own = path === undefined ? undefined : await codebase.open(path);
+  const listed = own && new RegExp(`^__all__[^\\])]*['"]${origin.name}['"]`, 'm').exec(own.text);
+  if (!listed) return undefined;
+  const isRelative = own.imports.some((item) => item.module.startsWith('.'));
+  const written = { ...origin, module: isRelative ? origin.module.slice(module.length) : origin.module };
+  return {
+    rootCause: `\`${module}\` lists \`${origin.name}\` in \`__all__\`, but does not import it from \`${origin.module}\`.`,
+    ...edit(own, await addImport(own, written, own.text.length)),
+  };
+}
 
 async function modulesOffering(codebase: Codebase, file: SourceFile, module: string, name: string): Promise<string[]> {
   const [own] = await codebase.resolve(file, module);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Codebase } from '../../../../context/code/codebase';
+import { isIgnored } from '../../../../context/files/listing';
 import { homeMadeNames } from '../../environment/check';
 import { distributions, isKnownPythonPackage, popularPythonPackages } from '../../environment/known-packages';
 import { manifestListing } from '../../environment/python-manifests';
@@ -74,7 +75,10 @@ export async function targetsOf(
   // `from slugger import slugger` is how packages look, and one plain word such as `get` proves little.
   const isInner = top === '' || missing !== top || homeMadeNames.has(top);
   const isTelling = wanted.length > 1 || /_|^[A-Z]/.test(first ?? '');
-  const renamed = await providing(homes, isInner || (isTelling && !wanted.some((name) => isSlipFor(name, top))));
+  const isSure = isInner || (isTelling && !wanted.some((name) => isSlipFor(name, top)));
+  // A module that git ignores is one that each user writes, such as their own settings.
+  const isPersonal = await isIgnored(codebase.project.root, path.posix.join(homes[0] ?? file.path, '..', `${last}.py`));
+  const renamed = await providing(homes, isSure && !isPersonal);
   // The names that it lacks may be a second slip.
   if (renamed.length > 0) return renamed;
   const targets: Target[] = [];

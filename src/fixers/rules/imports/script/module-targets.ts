@@ -2,7 +2,7 @@ import { builtinModules } from 'node:module';
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { packageNameOf } from '../../../../context/code/languages/javascript-modules';
-import { listFiles } from '../../../../context/files/listing';
+import { isIgnored, listFiles } from '../../../../context/files/listing';
 import { foldersAbove } from '../../../../context/files/read';
 import { homeMadeNames } from '../../environment/check';
 import { popularNodePackages } from '../../environment/known-packages';
@@ -81,9 +81,11 @@ export async function targetsOf(codebase: Codebase, file: SourceFile, statement:
   );
   // The names that it lacks may be a second slip.
   const others = renamed.length > 0 ? renamed : [...new Set([...named, ...beside])];
+  // A module that git ignores is one that each user writes, such as their own settings.
+  const isPersonal = await isIgnored(codebase.project.root, stem + path.posix.extname(file.path));
   return others.map((other) => ({
     path: other,
-    sure: renamed.length > 0 || named.includes(other) || isTypoFor(base, nameOf(other)),
+    sure: (renamed.length > 0 && !isPersonal) || named.includes(other) || isTypoFor(base, nameOf(other)),
   }));
 }
 

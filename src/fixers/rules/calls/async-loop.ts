@@ -1,0 +1,40 @@
+import { descendantsOf, field } from '../../../context/code/nodes';
+import type { SyntaxNode } from '../../../system/syntax';
+import { functionAround, hasKeyword, isAsync, nodesAtLine, ownNodes } from '../code/syntax';
+import { insertAfter, insertBefore, type Code } from '../code/trees';
+import type { Tracer } from '../flow/tracer';
+import type { Rule } from '../rule';
+import { inPlaces } from '../spelling/weigh';
+
+const loops = ['for_in_statement', 'for_statement'];
+
+/** A plain loop over what an async generator gives. */
+export const asyncLoop: Rule = async ({ failure, flow, file, line }) => {
+  const code = /is not iterable/.test(failure.message) ? await flow.trees.of(file) : undefined;
+  if (!code) return undefined;
+  const plain: SyntaxNode[] = [];
+  for (const loop of descendantsOf(code.root, ...loops)) if (await lacksWait(flow, code, loop)) plain.push(loop);
+  if (!nodesAtLine(code, line, ...loops).some((failing) => plain.some(({ id }) => id === failing.id))) return undefined;
+  return {
+    rootCause: `The loop is over an async generator, so it needs \`${code.isPython ? 'async for' : 'for await'}\`${inPlaces(plain.length)}.`,
+    edits: plain.map((loop) =>
+      code.isPython ? insertBefore(loop, 'async ') : insertAfter(loop.firstChild ?? loop, ' await'),
+    ),
+  };
+};
+
+async function lacksWait(flow: Tracer, code: Code, loop: SyntaxNode): Promise<boolean> {
+  const around = functionAround(loop);
+  const mayWait = around ? isAsync(around) : !code.isPython && /^(?:import|export)\b/m.test(code.file.text);
+  const isPlain = code.isPython ? !isAsync(loop) : hasKeyword(loop, 'of') && !hasKeyword(loop, 'await');
+  const callees = mayWait && isPlain ? await flow.valuesOf(field(field(loop, 'right'), 'function')) : [];
+  return (
+    callees.length > 0 &&
+    callees.every(
+      (value) =>
+        value.kind === 'function' &&
+        isAsync(value.node) &&
+        ownNodes(value.node, 'yield', 'yield_expression').length > 0,
+    )
+  );
+}

@@ -11,7 +11,7 @@ import { pick, seededRandom, seeders, type Random, type Slip } from './support/s
 
 const settings = z.object({
   TRACEFIX_BENCH_SLIPS: z.coerce.number().int().positive().default(72),
-  TRACEFIX_BENCH_SEED: z.coerce.number().int().default(1),
+  TRACEFIX_BENCH_SEED: z.coerce.number().int().default(11),
   /** A pattern for the kinds to seed. */
   TRACEFIX_BENCH_KINDS: z.string().default(''),
 });

@@ -22,7 +22,7 @@ interface Probed {
   readonly idle: { readonly live: number; readonly seen: number; readonly quietAfterMs: number };
 }
 
-const windows = 5;
+const windows = 15;
 const probeLimitMs = 600_000;
 
 /** Prints 20 failures, each on a line of its own and with 4 KB of text: keeping 1,000 would take over 4 MB. */

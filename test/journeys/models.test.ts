@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { errorReply } from '../support/scripted-model';
 import { useWorkbench } from './workbench';
@@ -5,6 +6,12 @@ import { useWorkbench } from './workbench';
 const bench = useWorkbench({ provider: 'ollama', files: { 'test_cart.py': 'def test_total():\n    assert True\n' } });
 const textOf = (selector: string) => async () =>
   (await bench.editor.page.locator(selector).allInnerTexts()).join('\n').replaceAll('\u00a0', ' ');
+
+/** The editor shows no toast for a fourth notification within 800 ms, and no person answers that fast. */
+async function tryAgain() {
+  await sleep(1000);
+  await bench.editor.page.getByRole('button', { name: 'Try Again' }).click();
+}
 
 test('the picker finds Ollama, says what a model offers, downloads another and tests it', async () => {
   const { editor, model } = bench;
@@ -14,11 +21,11 @@ test('the picker finds Ollama, says what a model offers, downloads another and t
   await bench.pick('Download a model');
   await bench.answer('The model to download', 'absent');
   await expect.poll(textOf('.notification-list-item-message')).toContain('found no model named "absent"');
-  await editor.page.getByRole('button', { name: 'Try Again' }).click();
+  await tryAgain();
   model.enqueue(errorReply(500, 'out of memory'), 'OK');
   await bench.answer('The model to download', 'coder:7b');
   await expect.poll(textOf('.notification-list-item-message')).toContain('out of memory');
-  await editor.page.getByRole('button', { name: 'Try Again' }).click();
+  await tryAgain();
   await bench.sees('Model: coder:7b (ollama)');
   expect(model.lookUps.findLast(({ path }) => path === '/api/pull')?.body.name).toBe('coder:7b');
 });

@@ -1,6 +1,6 @@
 import { descendantsOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
-import { functionAround, hasKeyword, isAsync, nodesAtLine, ownNodes } from '../code/syntax';
+import { functionAround, hasKeyword, isAsync, isGenerator, nodesAtLine } from '../code/syntax';
 import { insertAfter, insertBefore, type Code } from '../code/trees';
 import type { Tracer } from '../flow/tracer';
 import type { Rule } from '../rule';
@@ -30,11 +30,6 @@ async function lacksWait(flow: Tracer, code: Code, loop: SyntaxNode): Promise<bo
   const callees = mayWait && isPlain ? await flow.valuesOf(field(field(loop, 'right'), 'function')) : [];
   return (
     callees.length > 0 &&
-    callees.every(
-      (value) =>
-        value.kind === 'function' &&
-        isAsync(value.node) &&
-        ownNodes(value.node, 'yield', 'yield_expression').length > 0,
-    )
+    callees.every((value) => value.kind === 'function' && isAsync(value.node) && isGenerator(value.node))
   );
 }

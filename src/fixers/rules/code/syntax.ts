@@ -40,6 +40,9 @@ export function ownNodes(holder: SyntaxNode, ...types: string[]): SyntaxNode[] {
   return descendantsOf(holder, ...types).filter((node) => node.isNamed && functionAround(node)?.id === holder.id);
 }
 
+export const isGenerator = (definition: SyntaxNode): boolean =>
+  ownNodes(definition, 'yield', 'yield_expression').length > 0;
+
 /** The class of which a function is a method. */
 export function classOfMethod(method: SyntaxNode): SyntaxNode | undefined {
   const isWrapped = /^(?:decorated_definition|(?:public_)?field_definition)$/.test(method.parent?.type ?? '');

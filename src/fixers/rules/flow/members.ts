@@ -1,7 +1,7 @@
 import { childrenOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import type { Lookup } from '../code/lookups';
-import { decoratorsOf, ownNodes } from '../code/syntax';
+import { decoratorsOf, isGenerator, ownNodes } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
 import { runtimeMembers } from '../known/javascript';
 import { lineageOf, ownMembers, type Member } from './classes';
@@ -84,8 +84,7 @@ export async function returnedBy(flow: Tracer, definition: SyntaxNode, trail: Tr
       ownNodes(definition, ...types).flatMap((node) => childrenOf(node).slice(0, 1)),
       (node) => flow.valuesOf(node, trail),
     );
-  if (ownNodes(definition, 'yield', 'yield_expression').length > 0)
-    return listOf(() => given('yield', 'yield_expression'));
+  if (isGenerator(definition)) return listOf(() => given('yield', 'yield_expression'));
   return ownNodes(definition, 'return_statement').length > 0 ? given('return_statement') : [{ kind: 'none' }];
 }
 

@@ -2,7 +2,7 @@ import { descendantsOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { readCall, type Call } from '../code/calls';
 import { readLookup } from '../code/lookups';
-import { isAsync, ownNodes, plainText } from '../code/syntax';
+import { isAsync, isGenerator, plainText } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
 import { constructorOf, lineageOf } from './classes';
 import { dataFilesAmong, parseData } from './data-files';
@@ -61,7 +61,7 @@ async function resultOf(flow: Tracer, callee: Value, call: Call, trail: Trail): 
       if (call.node.type === 'new_expression') return unknown;
       const result: Lazy = () =>
         returnedBy(flow, callee.node, enter(callee.node, Number(callee.isBound ?? false), callee.trail));
-      const isPromise = isAsync(callee.node) && ownNodes(callee.node, 'yield', 'yield_expression').length === 0;
+      const isPromise = isAsync(callee.node) && !isGenerator(callee.node);
       if (isPromise) return [{ kind: 'promise', call: call.node, result }];
       // A promise that a plain function passes on is awaited where that function is called.
       return (await result()).map((value) => (value.kind === 'promise' ? { ...value, call: call.node } : value));

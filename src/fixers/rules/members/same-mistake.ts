@@ -45,13 +45,12 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     if (lookup.isWrite) return false;
     if (holders.some((_, index) => has(index, meant))) return true;
     if (shapes.some(({ names }) => names.length > 0) || holders.some(({ kind }) => kind === 'instance')) return false;
+    const isInProject = await (defined ??= isDefined(input, codes, name));
+    if (isInProject && !isMoved) return false;
+    if (!isInProject && isTypo) return true;
     const others = siblingsOf(lookup).filter((other) => other.name !== name && other.name !== 'get');
     const isOuter = (other: Lookup): boolean => candidates.names.some((known) => known.name === other.name);
-    if (await (defined ??= isDefined(input, codes, name)))
-      return (
-        Boolean(isMoved) && lookup.receiver.text === failed.receiver.text && others.length > 0 && others.every(isOuter)
-      );
-    if (isTypo) return true;
+    if (isInProject) return lookup.receiver.text === failed.receiver.text && others.length > 0 && others.every(isOuter);
     // Nothing shows what this value is, so go by its name and by what else is asked of it.
     if (holders.some(({ kind }) => kind === 'library') && lookup.receiver.text !== failed.receiver.text) return false;
     if (others.length === 0) return lookup.receiver.text === failed.receiver.text;

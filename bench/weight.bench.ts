@@ -9,6 +9,7 @@ import { build, packageExtension, vsixPath } from '../scripts/vsix';
 import { openBrowser } from '../test/support/editor/browser';
 import { makeProfile } from '../test/support/editor/profile';
 import { runCommand } from '../test/support/editor/quick-input';
+import { median } from './support/median';
 
 /** What weight-probe/extension.cjs writes. */
 interface Probed {
@@ -22,6 +23,12 @@ interface Probed {
   readonly idle: { readonly live: number; readonly seen: number; readonly quietAfterMs: number };
 }
 
+interface Activation {
+  readonly ownMs: number;
+  /** An empty extension's time in the same window, which shows how busy the editor was. */
+  readonly floorMs: number;
+}
+
 const windows = 15;
 const probeLimitMs = 600_000;
 
@@ -32,17 +39,21 @@ const program = `for (let line = Number(process.argv[2]) + 1, left = 20; left > 
 process.exitCode = 1;
 ${'//\n'.repeat(1400)}`;
 
-/** The editor's own figure: reading the code, and the call of `activate`. */
-async function activationMs(page: Page, url: string): Promise<number> {
+/** The editor's own figures for a new window: reading the code, and the call of `activate`. */
+async function timeActivation(page: Page, url: string): Promise<Activation> {
   await page.goto(url);
   await runCommand(page, 'Developer: Show Running Extensions');
-  const row = page.locator('.runtime-extensions-editor .monaco-list-row', { hasText: /Tracefix.*Activation: \d+ms/s });
-  return Number(/Activation: (\d+)ms/.exec(await row.innerText())?.[1]);
+  const msOf = async (name: string): Promise<number> => {
+    const hasText = new RegExp(String.raw`${name}.*Activation: \d+ms`, 's');
+    const row = page.locator('.runtime-extensions-editor .monaco-list-row', { hasText });
+    return Number(/Activation: (\d+)ms/.exec(await row.innerText())?.[1]);
+  };
+  return { ownMs: await msOf('Tracefix'), floorMs: await msOf('Empty Extension') };
 }
 
 async function probe(page: Page, url: string, folder: string): Promise<Probed> {
   writeFileSync(path.join(folder, 'watch'), '');
-  await activationMs(page, url);
+  await timeActivation(page, url);
   await runCommand(page, 'Measure Weight');
   const result = path.join(folder, 'weight.json');
   for (const deadline = Date.now() + probeLimitMs; !existsSync(result) && Date.now() < deadline;) await sleep(500);
@@ -56,20 +67,16 @@ function report(name: string, value: number, limit: number, unit: string, note =
   );
 }
 
-function print(times: readonly number[], probed: Probed): void {
+function print(times: readonly Activation[], probed: Probed): void {
   const { activation, heaps, idle } = probed;
   if (probed.lastLine !== probed.printed || idle.seen === 0)
     throw new Error(`The probe did not see Tracefix at work: ${JSON.stringify(probed)}`);
   console.log('Weight: the installed package in a real extension host');
   report('Package', statSync(vsixPath).size / 1e6, 5, 'MB');
   report('Code loaded at activation', activation.bytes / 1e3, 150, 'KB', `, in ${activation.files} files`);
-  report(
-    'Activation, median',
-    times.toSorted((a, b) => a - b)[windows >> 1] ?? NaN,
-    50,
-    'ms',
-    ` (each: ${times.join(', ')})`,
-  );
+  const own = times.map(({ ownMs }) => ownMs);
+  const floor = median(times.map(({ floorMs }) => floorMs));
+  report('Activation, median', median(own), 50, 'ms', ` (an empty extension: ${floor} ms; each: ${own.join(', ')})`);
   report('Longest hold at the first failure', probed.firstFailureMs, 50, 'ms');
   report('Longest hold while the engine loads', probed.engineMs, 50, 'ms');
   const sizes = heaps.map((bytes) => (bytes / 1e6).toFixed(1)).join(', ');
@@ -96,16 +103,18 @@ export async function benchmark(): Promise<void> {
     const folder = path.join(profile.folder, 'shop');
     mkdirSync(folder);
     writeFileSync(path.join(folder, 'fail.js'), program);
-    const probeFolder = path.join(extensionsFolder(profile.folder), 'tracefix-test.weight-probe-1.0.0');
-    cpSync(path.join(__dirname, 'weight-probe'), probeFolder, { recursive: true });
+    for (const name of ['weight-probe', 'weight-floor']) {
+      const installed = path.join(extensionsFolder(profile.folder), `tracefix-test.${name}-1.0.0`);
+      cpSync(path.join(__dirname, name), installed, { recursive: true });
+    }
     const env = { ...process.env, ...profile.env, TRACEFIX_WEIGHT_FOLDER: folder };
     const server = await startCodeServer({ command, profile: profile.folder, env, vsix: vsixPath, trusted: true });
     cleanups.push(() => server.stop());
     const { page, close } = await openBrowser();
     cleanups.push(close);
     const url = server.urlFor(folder).href;
-    const times: number[] = [];
-    while (times.length < windows) times.push(await activationMs(page, url));
+    const times: Activation[] = [];
+    while (times.length < windows) times.push(await timeActivation(page, url));
     print(times, await probe(page, url, folder));
   } finally {
     for (const cleanup of cleanups.reverse()) await cleanup();

@@ -47,6 +47,15 @@ async function heapBytes() {
   return process.memoryUsage().heapUsed;
 }
 
+/** A terminal command and an open script start two of the editor's own extensions, whose loading is not Tracefix's. */
+async function startOtherExtensions() {
+  await vscode.extensions.getExtension('vscode.npm')?.activate();
+  const script = await vscode.workspace.openTextDocument({ language: 'javascript', content: 'let a = ;' });
+  await vscode.window.showTextDocument(script);
+  await until(() => vscode.languages.getDiagnostics(script.uri).length > 0);
+  await sleep(3000);
+}
+
 async function measure() {
   const terminal = vscode.window.createTerminal();
   await until(() => terminal.shellIntegration);
@@ -58,6 +67,7 @@ async function measure() {
     live: live.size,
   };
 
+  await startOtherExtensions();
   let ended = 0;
   let printed = 0;
   vscode.window.onDidEndTerminalShellExecution(() => ended++);

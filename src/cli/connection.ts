@@ -1,4 +1,4 @@
-import { keyFromEnvironment, ownKey } from '../engine/api-key';
+import { expertKeyFromEnvironment, keyFromEnvironment } from '../engine/api-key';
 import { chooseModels, type Connection, openConnection } from '../engine/model-connection';
 import type { ModelSettings } from '../engine/model-settings';
 import { providerForPack } from '../engine/pack-provider';
@@ -11,8 +11,7 @@ import { canPrompt, confirm, plain } from './terminal';
 export function connect(options: ModelSettings): Connection {
   const { model, expert, sharesServer } = chooseModels(options);
   const modelKey = model && keyFromEnvironment(model.provider, model.baseUrl);
-  const expertKey =
-    expert && (process.env.TRACEFIX_EXPERT_API_KEY || (sharesServer ? modelKey : ownKey(expert.provider)));
+  const expertKey = expert && expertKeyFromEnvironment(expert.provider, expert.baseUrl, sharesServer);
   return openConnection(options, { model: modelKey, expert: expertKey }, createModel);
 }
 

@@ -1,9 +1,9 @@
 import type { Failure, RuntimeValue } from '../failures/failure';
 import type { Project } from '../system/project';
 import type { Redactor } from '../system/redaction';
+import { isTestPath } from '../system/test-paths';
 import { estimateTokens } from '../system/tokens';
 import { Codebase, type SourceFile } from './code/codebase';
-import { isTestPath } from './code/test-paths';
 import type { Evidence, EvidenceSection } from './evidence';
 import { listFiles, listingLimit } from './files/listing';
 import { chooseExcerpts } from './selection/choose-excerpts';

@@ -13,7 +13,18 @@ export function keyFromEnvironment(provider: EditorProviderName, baseUrl: string
   return (provider === 'openai' ? general || own : own || general) || undefined;
 }
 
-export function ownKey(provider: EditorProviderName): string | undefined {
+/** `sharesServer`: the expert is at the model's server, whose key it may then use. */
+export function expertKeyFromEnvironment(
+  provider: EditorProviderName,
+  baseUrl: string | undefined,
+  sharesServer: boolean,
+): string | undefined {
+  return (
+    process.env.TRACEFIX_EXPERT_API_KEY || (sharesServer ? keyFromEnvironment(provider, baseUrl) : ownKey(provider))
+  );
+}
+
+function ownKey(provider: EditorProviderName): string | undefined {
   const { keyVariable } = presets[provider];
   return (keyVariable && process.env[keyVariable]) || undefined;
 }

@@ -3,6 +3,7 @@ import type { BareRequest, Fixer, Proposal } from '../fixers/fixer';
 import { evidenceBudget } from '../fixers/model/budget';
 import { rulesFixer } from '../fixers/rules';
 import { TracefixError, describeError } from '../system/errors';
+import { limits } from '../system/limits';
 import { isRepeat, type Attempt, type Sighting } from './attempt';
 import { Attempts } from './attempts';
 import type { Result } from './events';
@@ -11,12 +12,9 @@ import type { Judge } from './judge';
 import { primaryFailure } from './primary-failure';
 import { recordValues } from './record-values';
 import type { InvestigationRequest } from './request';
-import { setScene, type Situation } from './scene';
+import { setScene, type Scene, type Situation } from './scene';
 import type { Session } from './session';
 import { summarize } from './summary';
-
-/** How many failures, one behind the other, a single patch may mend. */
-const failuresPerInvestigation = 8;
 
 /** Gives the fixers their turns at a failure, and at those behind it. */
 export class FixerTurns {
@@ -37,7 +35,8 @@ export class FixerTurns {
     const { attempts, session } = this;
     try {
       let failure: Failure | undefined = first;
-      while (failure && this.seen.length < failuresPerInvestigation) {
+      while (failure) {
+        if (this.seen.length === limits.failuresPerPatch) throw tooManyFailures();
         if (attempts.kept) session.emit({ kind: 'progress', message: `Going on to ${headline(failure)}` });
         this.seen.push({ failure, patch: attempts.kept?.patch });
         const attempt = await this.mend(failure);
@@ -64,14 +63,16 @@ export class FixerTurns {
     const { request, session, attempts } = this;
     const patch = attempts.kept?.patch;
     const recording = recordValues(this.judge, failure, patch, session);
+    const scene = setScene(request, { failure, patch });
+    // Its error is reported in the fixers' turn, which comes after the run.
+    scene.catch(() => undefined);
     const fixWith = async (rules: Fixer<BareRequest>): Promise<Attempt | undefined> =>
-      this.tryFixers({ failure, patch, recording: await recording }, rules);
+      this.tryFixers({ failure, patch, recording: await recording }, scene, rules);
     if (session.ports.rulesInWorker) {
       const [{ workerRulesFixer }] = await Promise.all([import('./rules-in-worker'), recording]);
       return fixWith(workerRulesFixer);
     }
     if (request.proposal ?? request.revisions?.length) return fixWith(rulesFixer);
-    const scene = setScene(request, { failure, patch });
     const early = startRulesEarly(scene, recording, this.judge, session);
     try {
       return await fixWith(early);
@@ -80,7 +81,11 @@ export class FixerTurns {
     }
   }
 
-  private async tryFixers(situation: Situation, rules: Fixer<BareRequest>): Promise<Attempt | undefined> {
+  private async tryFixers(
+    situation: Situation,
+    scene: Promise<Scene>,
+    rules: Fixer<BareRequest>,
+  ): Promise<Attempt | undefined> {
     const { request, session, attempts } = this;
     const { recipe, proposal, revisions = [] } = request;
     const { failure, patch } = situation;
@@ -90,7 +95,7 @@ export class FixerTurns {
     }
     const { evidenceOnDemand } = session.ports;
     if (!evidenceOnDemand) await this.showEvidence(situation);
-    const fixRequest = { ...(await setScene(request, situation)), recording: situation.recording, emit: session.emit };
+    const fixRequest = { ...(await scene), recording: situation.recording, emit: session.emit };
     const given = proposal && !patch ? await attempts.tryFixer(fixerOf(proposal), fixRequest) : undefined;
     if (given) return given;
     // A note answers an earlier proposal, and only a model can read it.
@@ -128,6 +133,11 @@ export class FixerTurns {
     this.attempts.keep(attempt);
     return next;
   }
+}
+
+function tooManyFailures(): TracefixError {
+  const message = `One patch mends at most ${limits.failuresPerPatch} failures, and there are more.`;
+  return new TracefixError('too-many-failures', message, 'Apply it, then run Tracefix again.');
 }
 
 function fixerOf(proposal: Proposal): Fixer<BareRequest> {

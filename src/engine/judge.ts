@@ -7,8 +7,9 @@ import type { Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
 import { remember } from '../system/remember';
 import { createVerifier, loadJudge, unverifiedVerdict, type CopyWork } from '../verify';
+import type { Risk } from '../verify/masking';
 import type { Check, RunReport, Verdict } from '../verify/verdict';
-import type { Ports, Risk } from './ports';
+import type { Ports } from './ports';
 
 /** What patches are tried against. */
 export interface Trial {

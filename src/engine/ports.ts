@@ -2,10 +2,8 @@ import type { DebugpyOptions, PausedProgram } from '../debugger/port';
 import type { Pack } from '../fixers/packs/pack';
 import type { Patch } from '../patch/patch';
 import type { Model } from '../providers/model';
-import type { findRisks } from '../verify/masking';
+import type { Risk } from '../verify/masking';
 import type { EngineEvent } from './events';
-
-export type Risk = Awaited<ReturnType<typeof findRisks>>[number];
 
 export interface Price {
   readonly input: number;

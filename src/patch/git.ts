@@ -23,8 +23,8 @@ function gitError(error: Error, stderr: string): TracefixError {
   return new TracefixError('git-failed', message, 'Check that "git status" works in the project.', { cause: error });
 }
 
-/** Runs a git command that only reads. Status 1 is how git answers "nothing found". */
-function git(root: string, args: readonly string[], input = ''): Promise<Buffer> {
+/** With this git takes no lock, fetches nothing, and reads the repository of the folder that it is given. */
+export function gitEnvironment(): NodeJS.ProcessEnv {
   const env: NodeJS.ProcessEnv = {
     ...process.env,
     GIT_OPTIONAL_LOCKS: '0',
@@ -35,6 +35,12 @@ function git(root: string, args: readonly string[], input = ''): Promise<Buffer>
   };
   // A Git hook sets these for its own repository.
   for (const name of ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE']) delete env[name];
+  return env;
+}
+
+/** Runs a git command that only reads. Status 1 is how git answers "nothing found". */
+function git(root: string, args: readonly string[], input = ''): Promise<Buffer> {
+  const env = gitEnvironment();
   const options = { env, encoding: 'buffer', maxBuffer: mostOutputBytes, timeout: limits.runMs } as const;
   return new Promise((resolve, reject) => {
     const child = execFile('git', ['-C', root, '-c', 'core.fsmonitor=', ...args], options, (error, stdout, stderr) => {

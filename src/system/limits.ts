@@ -13,6 +13,7 @@ export const limits = {
   shadowBytes: 2048 * MiB,
   runMs: 120_000,
   firstRequestTokens: 8_000,
+  failuresPerPatch: 8,
   refutedPatchesPerFixer: 3,
   luaCallMs: 5_000,
   luaBytes: 64 * MiB,

@@ -14,3 +14,8 @@ export function pathWithin(root: string, absolute: string): string | undefined {
   if (relative === '..' || relative.startsWith(`..${path.sep}`) || path.isAbsolute(relative)) return undefined;
   return relative.split(path.sep).join('/');
 }
+
+/** For project paths, where `.` is the root. */
+export function isBelow(folder: string, file: string): boolean {
+  return folder === '.' || file.startsWith(`${folder}/`);
+}

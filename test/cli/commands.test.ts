@@ -51,6 +51,17 @@ describe('run', () => {
     expect(status).toBe(0);
   });
 
+  test('says so when there are more failures than one patch mends', async () => {
+    const names = ['apples', 'boxes', 'cherries', 'dates', 'eggplants', 'fences', 'grapes', 'houses', 'islands'];
+    const root = makeFolder({
+      'main.py': names.map((name) => `import stock_${name}\n`).join(''),
+      ...Object.fromEntries(names.map((name) => [`stock_${name}.py`, `${name} = 1\nprint(${name}s)\n`])),
+    });
+    const { json, status } = await tracefix(root, ['run', ...none, '--json', '--', 'python3', 'main.py']);
+    expect(json.problem).toMatchObject({ code: 'too-many-failures', message: expect.stringContaining('at most 8') });
+    expect(status).toBe(1);
+  });
+
   test('goes on to the other failing tests, and fails while one remains', async () => {
     const root = makeFolder({
       'shapes.py': 'def area(width):\n    return widht**2\n\n\ndef half(height):\n    return hieght / 2\n',

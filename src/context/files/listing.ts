@@ -4,7 +4,7 @@ import ignore, { type Ignore } from 'ignore';
 import { readStored } from '../../patch/source';
 import { listFolder } from '../../system/files';
 import type { Project } from '../../system/project';
-import { pacer } from './pace';
+import { Slices } from '../../system/slices';
 import { foldersAbove, readProjectFile } from './read';
 import { isSecretFile } from './secret-files';
 
@@ -47,16 +47,16 @@ export async function walk(root: string, mostEntries: number): Promise<Listing> 
   const files: string[] = [];
   const queue: { folder: string; inherited: readonly IgnoreFile[] }[] = [{ folder: '.', inherited: [] }];
   let entriesSeen = 0;
-  const pace = pacer();
+  const slices = new Slices();
   for (const { folder, inherited } of queue) {
-    await pace();
+    if (slices.due) await slices.pause();
     const entries = listFolder(`${root}/${folder}`);
     if (folder !== '.' && entries.some(marksEnvironment)) continue;
     const own = entries.some(holdsIgnoreRules);
     const ignoreFiles = own ? [await readIgnoreFile(root, folder, true), ...inherited] : inherited;
     for (const entry of entries) {
       if (++entriesSeen > mostEntries) return { files, cut: true };
-      if (entriesSeen % 256 === 0) await pace();
+      if (entriesSeen % 256 === 0 && slices.due) await slices.pause();
       const file = folder === '.' ? entry.name : `${folder}/${entry.name}`;
       if (entry.isDirectory() && !skippedFolder.test(entry.name) && !matches(ignoreFiles, `${file}/`)) {
         queue.push({ folder: file, inherited: ignoreFiles });

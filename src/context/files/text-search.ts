@@ -1,8 +1,8 @@
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { limits } from '../../system/limits';
 import type { Project } from '../../system/project';
+import { Slices } from '../../system/slices';
 import { listFiles } from './listing';
-import { pacer } from './pace';
 import { isSourceFile, sharedFolders } from './search';
 
 const mostBytesRead = 256 * 1024 * 1024;
@@ -32,13 +32,13 @@ export class TextSearch {
       .map((path) => ({ path, nearness: sharedFolders(near, path) }))
       .sort((a, b) => b.nearness - a.nearness);
     const wanted = Buffer.from(text);
-    const pace = pacer(this.signal);
+    const slices = new Slices(this.signal);
     let bytesRead = 0;
     for (const { path } of files) {
       const bytes = this.kept.get(path) ?? this.read(path);
       if (bytes.includes(wanted)) yield { path, text: bytes.toString().replace(/^\uFEFF/, '') };
       if ((bytesRead += bytes.length) > mostBytesRead) return;
-      await pace();
+      if (slices.due) await slices.pause();
     }
   }
 

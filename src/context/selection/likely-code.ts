@@ -1,7 +1,7 @@
+import { isTestPath } from '../../system/test-paths';
 import type { Codebase } from '../code/codebase';
 import { splitLines } from '../files/read';
 import { readSources } from '../files/search';
-import { isTestPath } from '../code/test-paths';
 import { readTerms, TermFinder } from '../suspects/terms';
 
 export interface Hit {

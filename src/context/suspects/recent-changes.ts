@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { changedPaths, committedFiles, readBlobs } from '../../patch/git';
+import { changedPaths, committedFiles, gitEnvironment, readBlobs } from '../../patch/git';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { runCommand } from '../../system/process';
@@ -77,12 +77,10 @@ async function latestCommits(project: Project, signal: AbortSignal): Promise<{ c
   const form = ['--format=%x01%ct', '--patch', '--unified=1', '--src-prefix=a/', '--dst-prefix=b/', '--no-color'];
   const runsNothing = ['--no-ext-diff', '--no-textconv', '--no-show-signature'];
   const argv = ['git', '-c', 'core.quotePath=false', '-c', 'core.fsmonitor=', 'log', ...which, ...form, ...runsNothing];
-  const elsewhere = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
-  const env = { ...process.env, ...elsewhere, GIT_NO_LAZY_FETCH: '1', NoDefaultCurrentDirectoryInExePath: '1' };
   // Only the end of a long output is kept, which is why the newest commit comes last.
   const { output, exitCode } = await runCommand(
     { kind: 'argv', argv },
-    { cwd: project.root, env, timeoutMs: gitMs },
+    { cwd: project.root, env: gitEnvironment(), timeoutMs: gitMs },
     signal,
   );
   const files = new Map<string, string[]>();

@@ -1,7 +1,7 @@
 import type { Failure } from '../../failures/failure';
 import type { Project } from '../../system/project';
+import { isTestPath } from '../../system/test-paths';
 import { Codebase } from '../code/codebase';
-import { isTestPath } from '../code/test-paths';
 import { listFiles } from '../files/listing';
 import { statOrNothing } from '../files/read';
 import { isSourceFile } from '../files/search';

@@ -1,8 +1,8 @@
 import type { Failure } from '../../failures/failure';
+import { isTestPath } from '../../system/test-paths';
 import { estimateTokens } from '../../system/tokens';
 import type { Codebase } from '../code/codebase';
 import type { Span } from '../code/nodes';
-import { isTestPath } from '../code/test-paths';
 import { ranks, type Excerpt } from '../selection/excerpt';
 import type { Hit } from '../selection/likely-code';
 import { piecesOf, type Piece } from './pieces';

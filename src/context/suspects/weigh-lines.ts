@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Failure } from '../../failures/failure';
+import { isTestPath } from '../../system/test-paths';
 import type { Codebase, SourceFile } from '../code/codebase';
-import { isTestPath } from '../code/test-paths';
 import { whyNotPatchable } from '../patchable';
 import { enclosingFunction } from '../selection/excerpt';
 import type { Hit } from '../selection/likely-code';

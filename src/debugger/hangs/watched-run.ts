@@ -6,6 +6,7 @@ import { withProbesKept } from '../../probes/node/watch/shell-lines.cjs';
 import { probePath } from '../../system/assets';
 import { prependSearchPath, recipeEnvironment } from '../../system/environment';
 import { TracefixError } from '../../system/errors';
+import { envArgumentWithProbes, nodeProbeOption, pythonProbes } from '../../system/probe-loading';
 import { runCommand, type RunOptions } from '../../system/process';
 import { cleanUpIfKilled } from '../../system/process-watchdog';
 import type { Command, Recipe } from '../../system/recipe';
@@ -25,11 +26,6 @@ export interface Ending {
   readonly timedOut: boolean;
   readonly output: string;
 }
-
-const pythonProbes = probePath('python');
-/** Forward slashes, because Node reads a backslash in NODE_OPTIONS as an escape. */
-const nodeProbe = probePath('node/preload.cjs').replaceAll('\\', '/');
-const nodeOption = `--require ${JSON.stringify(nodeProbe)}`;
 
 /** Lends a private folder for the probes to write to, and the variables that tell them of it. */
 export async function withProbeFolder<Result>(
@@ -53,12 +49,7 @@ function keepingProbes(command: Command): Command {
     path.sep === '/' && !line.includes(probePath('')) ? withProbesKept(line) : line;
   if (command.kind === 'shell') return { ...command, line: inShellLine(command.line) };
   const program = path.basename(command.argv[0] ?? '');
-  const inArgument = (word: string): string =>
-    word.includes(probePath(''))
-      ? word
-      : word
-          .replace(/^PYTHONPATH=/, (name) => name + pythonProbes + path.delimiter)
-          .replace(/^NODE_OPTIONS=/, (name) => `${name}${nodeOption} `);
+  const inArgument = (word: string): string => (word.includes(probePath('')) ? word : envArgumentWithProbes(word));
   if (program === 'env') return { kind: 'argv', argv: command.argv.map(inArgument) };
   return /^(sh|bash|dash|zsh)$/.test(program) ? { kind: 'argv', argv: command.argv.map(inShellLine) } : command;
 }
@@ -66,9 +57,10 @@ function keepingProbes(command: Command): Command {
 function environmentWithProbes(recipe: Recipe, watch: Watch): NodeJS.ProcessEnv {
   const env: NodeJS.ProcessEnv = { ...recipeEnvironment(recipe), ...watch.env };
   if (!env.PYTHONPATH?.startsWith(pythonProbes)) prependSearchPath(env, 'PYTHONPATH', pythonProbes);
-  if (!env.NODE_OPTIONS?.includes(nodeOption)) env.NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} ${nodeOption}`.trim();
+  if (!env.NODE_OPTIONS?.includes(nodeProbeOption))
+    env.NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} ${nodeProbeOption}`.trim();
   // Progress that sits in a buffer cannot be seen.
-  return { ...env, PYTHONUNBUFFERED: '1', TRACEFIX_PYTHON_PROBES: pythonProbes, TRACEFIX_NODE_PROBE: nodeOption };
+  return { ...env, PYTHONUNBUFFERED: '1', TRACEFIX_PYTHON_PROBES: pythonProbes, TRACEFIX_NODE_PROBE: nodeProbeOption };
 }
 
 /** Checks the recipe, and runs its build step. */

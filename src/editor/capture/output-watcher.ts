@@ -5,10 +5,11 @@ import { limits } from '../../system/limits';
 const sliceLength = 4 * 1024;
 const busyMs = 5;
 const quietMs = 300;
+const tailLength = limits.terminalBytes / 2;
 
 /** Finds failures in a program's output as it arrives, without holding up the extension host. */
 export class OutputWatcher {
-  private readonly scanner = new FailureScanner();
+  private scanner = new FailureScanner();
   private work: Promise<void> = Promise.resolve();
   private quietTimer: NodeJS.Timeout | undefined;
   private restedAt = performance.now();
@@ -18,18 +19,13 @@ export class OutputWatcher {
 
   constructor(private readonly onFailure: (failure: Failure) => void) {}
 
-  /** The end of the output, as printed. */
-  get tail(): string {
-    return this.recent.slice(-limits.terminalBytes / 2);
-  }
-
   /** Chunks are scanned in order, whether or not the caller waits. */
   write(chunk: string): Promise<void> {
     clearTimeout(this.quietTimer);
     // A server prints a traceback and then nothing, so silence has to complete it.
     this.quietTimer = setTimeout(() => void this.enqueue(() => this.report(this.scanner.flush())), quietMs);
     this.recent += chunk;
-    if (this.recent.length > limits.terminalBytes) this.recent = this.tail;
+    if (this.recent.length > limits.terminalBytes) this.recent = this.recent.slice(-tailLength);
     return this.enqueue(async () => {
       for (let start = 0; start < chunk.length; start += sliceLength) {
         if (performance.now() - this.restedAt > busyMs) {
@@ -41,9 +37,16 @@ export class OutputWatcher {
     });
   }
 
-  end(): Promise<void> {
+  /** Gives the end of the output, as printed, and forgets it: a listed failure keeps its run's watcher alive. */
+  async end(): Promise<string> {
     clearTimeout(this.quietTimer);
-    return this.enqueue(() => this.report(this.scanner.end()));
+    const tail = this.recent.slice(-tailLength);
+    this.recent = '';
+    await this.enqueue(() => {
+      this.report(this.scanner.end());
+      this.scanner = new FailureScanner();
+    });
+    return tail;
   }
 
   private enqueue(step: () => void | Promise<void>): Promise<void> {
@@ -52,6 +55,7 @@ export class OutputWatcher {
 
   private report(failures: readonly Failure[]): void {
     this.found += failures.length;
-    for (const failure of failures) this.onFailure(failure);
+    // A slice of a string keeps all of that string in memory, and a copy does not.
+    for (const failure of failures) this.onFailure(structuredClone(failure));
   }
 }

@@ -5,7 +5,6 @@ import type { Failure } from '../../failures';
 import { describeCommand } from '../../system/recipe';
 import type { Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
-
 import { withoutDebugLauncher } from '../recipes/rerun-policy';
 import { shellOf, startingFolder, terminalRerun, type TerminalRun } from '../recipes/terminal';
 import { realPath } from '../workspace';
@@ -24,12 +23,17 @@ export interface Watch {
   readonly finish: (exitCode: number | undefined) => Promise<void>;
 }
 
+interface Execution {
+  readonly terminal: vscode.Terminal;
+  end(exitCode: number | undefined): void;
+}
+
 /** Watches shell executions and tasks on the stream, and remembers each terminal's last failure. */
 export class TerminalCapture {
   /** The last distinct commands, newest first. */
   recent: readonly { readonly run: TerminalRun; readonly terminal: vscode.Terminal }[] = [];
   private readonly running = new Map<TerminalRun, vscode.Terminal>();
-  private readonly executions = new Map<vscode.TerminalShellExecution, (exitCode: number | undefined) => void>();
+  private readonly executions = new Map<vscode.TerminalShellExecution, Execution>();
   private readonly lastFailures = new WeakMap<vscode.Terminal, Capture[]>();
   private readonly seen = new WeakSet<vscode.Terminal>();
   readonly tasks = new StartedTasks();
@@ -60,17 +64,7 @@ export class TerminalCapture {
     if (run.command) this.recent = [{ run, terminal }, ...others].slice(0, keptCommands);
     const captures: Capture[] = [];
     const remember = (failure: Failure, origin: Capture['origin']): Capture => {
-      const rerun = (): ReturnType<Capture['rerun']> => terminalRerun(run, failure, this.isRunning(run.commandKey));
-      const capture: Capture = {
-        failure,
-        source: 'terminal',
-        label: run.label,
-        origin,
-        run,
-        cwd: run.cwd,
-        terminal,
-        rerun,
-      };
+      const capture = this.captureOf(failure, origin, terminal, run);
       // A report's first failures and a server's latest are the ones worth having.
       if (captures.push(capture) > 40) captures.splice(20, 1);
       this.lastFailures.set(terminal, captures);
@@ -81,7 +75,7 @@ export class TerminalCapture {
       this.running.delete(run);
       run.endedAt = Date.now();
       run.interrupted = exitCode === undefined || exitCode === 130;
-      await output.end();
+      const tail = await output.end();
       this.inbox.runEnded(run);
       if (output.found > 0 || run.interrupted) return;
       if (exitCode === 0) {
@@ -89,18 +83,18 @@ export class TerminalCapture {
         if (this.failuresOf(terminal)[0]?.run?.commandKey === run.commandKey) this.lastFailures.delete(terminal);
       } else if (this.inbox.entries.every(({ capture }) => capture.terminal !== terminal)) {
         // Not listed, since `grep` fails this way too. It is there if the user asks about this terminal.
-        remember(failureFromExit(exitCode ?? null, output.tail), 'exit');
+        remember(failureFromExit(exitCode ?? null, tail), 'exit');
       }
     };
     return { output, finish };
   }
 
   executionEnded({ execution, exitCode }: vscode.TerminalShellExecutionEndEvent): void {
-    this.executions.get(execution)?.(exitCode);
+    this.executions.get(execution)?.end(exitCode);
   }
 
   closed(terminal: vscode.Terminal): void {
-    for (const [run, owner] of this.running) if (owner === terminal) run.abandon?.();
+    for (const execution of this.executions.values()) if (execution.terminal === terminal) execution.end(undefined);
   }
 
   /** `stream` must have been opened within the start event. */
@@ -111,11 +105,12 @@ export class TerminalCapture {
     const ending = new AbortController();
     const ended = once(ending.signal, 'abort');
     let exitCode: number | undefined;
-    this.executions.set(execution, (code) => {
+    const end: Execution['end'] = (code) => {
       this.executions.delete(execution);
       exitCode = code;
       ending.abort();
-    });
+    };
+    this.executions.set(execution, { terminal, end });
     const { value, confidence } = execution.commandLine;
     const line = withoutDebugLauncher(value.trim()).replace(taskBanner, '');
     const isSure = line !== '' && confidence === vscode.TerminalShellExecutionCommandLineConfidence.High;
@@ -132,7 +127,6 @@ export class TerminalCapture {
       cwd,
       command: isSure ? { kind: 'shell', line, shell: shellOf(terminal) } : undefined,
       task,
-      abandon: () => ending.abort(),
     };
     const { output, finish } = this.watch(terminal, run);
     const read = (async () => {
@@ -141,5 +135,11 @@ export class TerminalCapture {
     await ended;
     await Promise.race([read, new Promise((resolve) => setTimeout(resolve, streamGraceMs))]);
     await finish(exitCode);
+  }
+
+  /** Apart from `watch`, so that `rerun` does not keep the run's other failures in memory. */
+  private captureOf(failure: Failure, origin: Capture['origin'], terminal: vscode.Terminal, run: TerminalRun): Capture {
+    const rerun: Capture['rerun'] = () => terminalRerun(run, failure, this.isRunning(run.commandKey));
+    return { failure, source: 'terminal', label: run.label, origin, run, cwd: run.cwd, terminal, rerun };
   }
 }

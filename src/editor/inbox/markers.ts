@@ -1,8 +1,9 @@
 import * as vscode from 'vscode';
 import { headline } from '../../failures';
 import { entryPointTitle, panelViewId } from '../ids';
+import { lineAfterEdits } from '../lines';
 import { throttle } from '../throttle';
-import { lineAfterEdits, locateCapture, uriOf } from '../workspace';
+import { locateCapture, uriOf } from '../workspace';
 import type { Capture } from './capture';
 import type { Entry, Inbox } from './inbox';
 

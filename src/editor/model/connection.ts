@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { keyFromEnvironment, ownKey } from '../../engine/api-key';
+import { expertKeyFromEnvironment, keyFromEnvironment } from '../../engine/api-key';
 import type { HandedModels } from '../../engine/handed-models';
 import type { Connection } from '../../engine/model-connection';
 import type { ModelSettings } from '../../engine/model-settings';
@@ -57,7 +57,7 @@ export class ModelConnection {
     return [...this.keysUsed];
   }
 
-  async keyFor(server: Server, role: Role): Promise<string | undefined> {
+  async keyFor(server: Server, role: Role, sharesServer = false): Promise<string | undefined> {
     const { provider, baseUrl } = server;
     if (provider === 'none' || provider === 'vscode') return undefined;
     const stored = await this.secrets.get(secretName(server));
@@ -67,7 +67,7 @@ export class ModelConnection {
     const owner = isOwnAddress ? provider : 'compatible';
     return (
       stored ??
-      (role === 'model' ? keyFromEnvironment(owner, baseUrl) : process.env.TRACEFIX_EXPERT_API_KEY || ownKey(owner))
+      (role === 'model' ? keyFromEnvironment(owner, baseUrl) : expertKeyFromEnvironment(owner, baseUrl, sharesServer))
     );
   }
 
@@ -79,7 +79,7 @@ export class ModelConnection {
     const { model, expert, sharesServer } = engine.chooseModels(settings);
     return {
       model: model && (await this.keyFor(model, 'model')),
-      expert: expert && (await this.keyFor(expert, sharesServer ? 'model' : 'expert')),
+      expert: expert && (await this.keyFor(expert, 'expert', sharesServer)),
     };
   }
 }

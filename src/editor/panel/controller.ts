@@ -12,12 +12,12 @@ import type { Entry, Inbox } from '../inbox/inbox';
 import type { KeptFailures } from '../inbox/kept-failures';
 import type { Markers } from '../inbox/markers';
 import { muteEntry } from '../inbox/muting';
+import { showLine } from '../lines';
 import { loadEngine } from '../load-engine';
 import { AttachmentTray } from '../review/attachment-tray';
 import { noRecording, Review, type Reopened, type ReviewServices } from '../review/review';
 import { findSubject, subjectOfRecord, type Subject } from '../review/subject';
 import { errorNotice } from '../review/views';
-import { showLine } from '../workspace';
 import { Panel } from './panel';
 import type { SavedList } from './saved-list';
 

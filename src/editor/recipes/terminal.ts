@@ -15,7 +15,6 @@ export interface TerminalRun extends Run {
   readonly exact?: () => Recipe;
   /** The definition of the task that the terminal ran, if it ran one. */
   readonly task?: Pick<Recipe, 'command' | 'env'>;
-  readonly abandon?: () => void;
   interrupted?: boolean;
 }
 

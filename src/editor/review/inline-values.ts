@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Recording } from '../../failures/recording';
-import { lineAfterEdits, uriOf } from '../workspace';
+import { lineAfterEdits } from '../lines';
+import { uriOf } from '../workspace';
 import { describeValues, namedIn } from './value-labels';
 
 interface Mark {

@@ -4,16 +4,15 @@ import type { Model } from '../../providers/model';
 import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
 import type { Diagnosis, Fixer, FixRequest, Proposal } from '../fixer';
-import { texts } from '../model/analysis';
+import { diagnosisIn, texts } from '../model/analysis';
 import { Asker } from '../model/ask';
 import type { Note } from '../model/compose';
 import { editListSchema, readEditList } from '../model/edits';
 import { fileNotes, readExtraFiles } from '../model/extra-files';
 import { makePatch } from '../model/make-patch';
 import { requestNotes, stepsNote, verdictNote } from '../model/notes';
-import { hasKey, jsonValues, withoutThoughts } from '../model/reply-text';
 import { replySchema } from '../model/schema';
-import { UnusableReply, validate } from '../model/unusable';
+import { validate } from '../model/unusable';
 import { formatReadableDiff } from '../../patch';
 import type { Timeline } from './timeline';
 
@@ -56,9 +55,7 @@ const shape = z.object({
 });
 
 function readOpinion(reply: string): { diagnosis: Diagnosis; fix: string; edits: readonly Edit[] } {
-  const value = jsonValues(withoutThoughts(reply))?.findLast((candidate) => hasKey(candidate, 'rootCause'));
-  if (!value) throw new UnusableReply('malformed', 'It holds no valid JSON object with the key "rootCause".');
-  const { rootCause, fix, edits, prevention, tests, searches } = validate(shape, value);
+  const { rootCause, fix, edits, prevention, tests, searches } = validate(shape, diagnosisIn(reply));
   const diagnosis = { rootCause, manualChecks: tests, searches, ...(prevention && { prevention }) };
   return { diagnosis, fix, edits: readEditList(edits) };
 }

@@ -38,9 +38,15 @@ const analysisShape = z.object({
   filesToRead: texts,
 });
 
-export function readAnalysis(reply: string): Analysis {
+/** The reply's last JSON object that has a root cause, not yet validated. */
+export function diagnosisIn(reply: string): unknown {
   const value = jsonValues(withoutThoughts(reply))?.findLast((candidate) => hasKey(candidate, 'rootCause'));
   if (!value) throw new UnusableReply('malformed', 'It holds no valid JSON object with the key "rootCause".');
+  return value;
+}
+
+export function readAnalysis(reply: string): Analysis {
+  const value = diagnosisIn(reply);
   const { rootCause, confidence, fixIn, userAction, manualChecks, filesToRead } = validate(analysisShape, value);
   if (fixIn === 'environment' && !userAction) {
     throw new UnusableReply('malformed', 'It blames the environment, and its "userAction" gives no step to take.');

@@ -1,10 +1,10 @@
 import type { Codebase, SourceFile } from '../../context/code/codebase';
 import { readOutline, type Definition } from '../../context/code/outline';
-import { isTestPath } from '../../context/code/test-paths';
 import type { Evidence } from '../../context/evidence';
 import { indentOf } from '../../patch/lines';
 import type { Edit } from '../../patch/patch';
 import type { Redactor } from '../../system/redaction';
+import { isTestPath } from '../../system/test-paths';
 import { withoutThoughts } from './reply-text';
 
 function moveTo(indent: string, lines: readonly string[]): string[] {

@@ -1,6 +1,6 @@
 import type { Failure, Frame } from '../../failures/failure';
 import type { Patch } from '../../patch/patch';
-import { userFrames } from '../masking/sites';
+import { userCalls } from '../masking/sites';
 import { wordsOf } from '../masking/words';
 import type { Stage } from '../trial/stage';
 import { newFailures, type Comparison } from './comparison';
@@ -27,7 +27,7 @@ function withSources(failure: Failure, root: string, patch: Patch, side: 'before
 
 /** The piece likeliest to mend a failure: on one of its lines, else one that brings the name it misses, else the nearest. */
 function likeliestMend(pieces: readonly Piece[], failure: Failure, lines: PatchLines): Piece | undefined {
-  const frames = userFrames(failure).map(({ frame }) => frame);
+  const frames = userCalls(failure).map(({ frame }) => frame);
   const missing = /^(?:name ')?([\w$]+)'? is not defined/.exec(failure.message)?.[1];
   const distanceOf = ({ change, from, to, lines: written }: Piece): number => {
     const distances = frames.toReversed().map((frame, depth) => {

@@ -2,7 +2,7 @@
 import type { ChangedFile } from './changed-file';
 import { errorTextOf, type Review } from './review';
 import { ownerName } from './rewrites';
-import { userFrames } from './sites';
+import { userCalls } from './sites';
 import { questionsOf, type Question } from './syntax/conditions';
 import type { Effect } from './syntax/effects';
 import {
@@ -105,7 +105,7 @@ function isBoundary(review: Review, file: ChangedFile, { kind, subject }: Questi
 function narrowedTo(condition: Node, review: Review): Review | undefined {
   const owner = ownerName(condition);
   const near = review.failures.filter((failure) =>
-    userFrames(failure).some(({ frame }) => lastWord(frame.function ?? '') === owner),
+    userCalls(failure).some(({ frame }) => lastWord(frame.function ?? '') === owner),
   );
   const failures = (near.length > 0 ? near : review.failures).filter(
     ({ type, message }) => !neverFromBoundary.test(`${type}: ${message}`),

@@ -3,7 +3,7 @@ import { readSource } from '../../patch/source';
 import { TracefixError } from '../../system/errors';
 import { pathWithin, type Project } from '../../system/project';
 import { isTestFile } from './file-roles';
-import { userFrames } from './sites';
+import { userCalls } from './sites';
 import { comparisonOf } from './syntax/conditions';
 import { isAssertion } from './syntax/effects';
 import { argumentsOf, isImport, isStatement } from './syntax/nodes';
@@ -57,7 +57,7 @@ export async function readFailingCase(
   failures: readonly Failure[],
   shapes: ShapeTable,
 ): Promise<FailingCase> {
-  const frames = failures.flatMap(userFrames).map(({ frame }) => frame);
+  const frames = failures.flatMap(userCalls).map(({ frame }) => frame);
   const printed = [
     ...frames.map((frame) => frame.file),
     ...failures.map((failure) => failure.test?.split(/::| > /)[0] ?? ''),

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { grammarFor } from '../../system/syntax';
+import { isTestPath, testFolder } from '../../system/test-paths';
 
 /**
  * `hook`: loaded by a runner or interpreter without being imported. `expected`: what tests compare with or feed in.
@@ -8,9 +9,6 @@ import { grammarFor } from '../../system/syntax';
 export type Role = 'test' | 'hook' | 'expected' | 'settings' | 'script' | 'source' | 'data' | 'other';
 
 const otherCode = /\.(c|h|cc|cpp|cxx|hpp|cs|rb|php|swift|kt|kts|scala|m|mm|dart|lua|pl|exs?|vue|svelte)$/i;
-const testFolder = /(^|\/)(tests?|__tests__|specs?|e2e|cypress|[^/]+\.Tests?|Tests)\//;
-const testName =
-  /^(test_.*|tests?\.\w+|.*_(tests?|spec)\.\w+|.*[.-](test|spec|cy|test-d)\.\w+|test-.*\.[cm]?[jt]s|(.*(Tests?|Spec)|.*[a-z]IT|Test[A-Z].*)\.(java|kt|cs|swift|php|scala))$/;
 const hook =
   /(^|\/)(conftest\.py|(site|user)customize(\.py|\/.*)|[^/]*\.pth|__mocks__\/.*|(jest|vitest|mocha|tests?)[.-]setup\.\w+|setup-?(Tests?|Jest|Vitest)\.\w+|global-?(Setup|Teardown)\.\w+)$/i;
 const expectedFolder =
@@ -26,11 +24,9 @@ function isCode(file: string): boolean {
   return grammarFor(file) !== undefined || otherCode.test(file);
 }
 
-/** Whether a path holds tests or their helper code, by the conventions of the common runners. */
+/** Whether a path holds tests or their helper code, and not their data. */
 export function isTestFile(file: string): boolean {
-  const posix = file.replaceAll('\\', '/');
-  const name = path.posix.basename(posix);
-  return isCode(name) && (testName.test(name) || testFolder.test(posix) || name === 'conftest.py');
+  return isTestPath(file) && isCode(file);
 }
 
 export function roleOf(file: string, text: string): Role {

@@ -3,7 +3,7 @@ import type { Patch } from '../../patch/patch';
 import type { Project } from '../../system/project';
 import { lineAfter, readChanges, type ChangedFile, type Located } from './changed-file';
 import { readFailingCase, readIfPresent, type FailingCase } from './failing-case';
-import { findSites, userFrames, type Site } from './sites';
+import { findSites, userCalls, type Site } from './sites';
 import { lastWord } from './syntax/nodes';
 import type { ShapeTable } from './syntax/tree';
 import { quote, wordsOf } from './words';
@@ -98,7 +98,7 @@ export async function prepareReview(input: MaskingInput): Promise<Review> {
     reportedWords: new Set(wordsOf(errorText)),
     failingFunctions: new Set(
       failures
-        .flatMap(userFrames)
+        .flatMap(userCalls)
         .flatMap(({ frame }) => (frame.function?.match(/[\w$]$/) ? [lastWord(frame.function)] : [])),
     ),
     failingCase: await readFailingCase(input.project, failures, shapes),

@@ -17,7 +17,7 @@ export interface Site {
 }
 
 /** The user's frames of each traceback that a failure holds, with the frame that follows each. */
-export function userFrames(failure: Failure): { frame: Frame; next: Frame | undefined; innermost: boolean }[] {
+export function userCalls(failure: Failure): { frame: Frame; next: Frame | undefined; innermost: boolean }[] {
   const located = failure.frames.length === 0 && failure.location ? [{ ...failure.location, library: false }] : [];
   return [failure.frames, located, ...failure.causes.map((cause) => cause.frames)].flatMap((frames) => {
     const last = frames.findLastIndex((frame) => !frame.library);
@@ -28,7 +28,7 @@ export function userFrames(failure: Failure): { frame: Frame; next: Frame | unde
 }
 
 /** Whether a path as printed, perhaps on another machine or from another folder, can be this project path. */
-export function namesFile(root: string, printed: string, file: string): boolean {
+function mayNameFile(root: string, printed: string, file: string): boolean {
   const posix = printed.replaceAll('\\', '/').replace(/^(\.\.?\/)+/, '');
   const exact = printed.startsWith(root) ? pathWithin(root, printed) : undefined;
   if (exact !== undefined) return exact === file;
@@ -71,10 +71,10 @@ export function findSites(
 ): Site[] {
   const seen = new Set<string>();
   return failures.flatMap((failure, index) =>
-    userFrames(failure).flatMap(({ frame, next, innermost }) =>
+    userCalls(failure).flatMap(({ frame, next, innermost }) =>
       files.flatMap((file) => {
         const key = [file.path, frame.file, frame.line, frame.column, innermost, index].join();
-        if (seen.has(key) || !namesFile(root, frame.file, file.oldPath)) return [];
+        if (seen.has(key) || !mayNameFile(root, frame.file, file.oldPath)) return [];
         seen.add(key);
         const line = lineOf(file, frame, firstIsLater || index > 0);
         if (line === undefined || line > file.before.lines.length) return [];

@@ -4,11 +4,11 @@ import { TracefixError } from '../../system/errors';
 import { listFolder, realPathOf } from '../../system/files';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
+import type { Slices } from '../../system/slices';
 import { copyFolderPrefix } from '../../system/state-folder';
 import { folderEntry, type Entry, type FolderEntry } from './entries';
 import { planGit } from './git';
 import { planNodeModules } from './node-modules';
-import type { Slices } from './slices';
 
 /** Caches hold stale results. tox and nox would install into the environments that they find. */
 const leftOut = new Set([

@@ -1,5 +1,5 @@
+import type { Slices } from '../../system/slices';
 import type { Entry, FolderEntry } from './entries';
-import type { Slices } from './slices';
 
 /** What the planner lends to the code that plans a special folder. */
 export interface PlanningTools {

@@ -4,11 +4,11 @@ import { describeError, TracefixError } from '../../system/errors';
 import { realPathOf } from '../../system/files';
 import { cleanUpIfKilled } from '../../system/process-watchdog';
 import { pathWithin } from '../../system/project';
+import { Slices } from '../../system/slices';
 import { findAncestors, planAncestors } from './ancestors';
 import { createCopyFolder, removeTree } from './copy-folders';
 import { folderEntry, type Entry, type FolderEntry } from './entries';
 import { Planner } from './planner';
-import { Slices } from './slices';
 import { synchronise } from './synchronise';
 
 /** A private copy of a project, to run it in. Nothing here writes to the original. */

@@ -2,9 +2,9 @@ import * as fs from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import path from 'node:path';
 import { systemErrorCode } from '../../system/errors';
+import type { Slices } from '../../system/slices';
 import { removeTree } from './copy-folders';
 import type { FolderEntry, LeafEntry, Stamp } from './entries';
-import type { Slices } from './slices';
 
 // Without EXCL Node truncates the new file first, after which ext4 writes it out on close instead of when convenient.
 const copyMode = fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL;

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { argv, foldersWith, groupByFolder, isBelow, textOf, type Suite, type SuiteFinder } from './suite';
+import { isBelow } from '../../system/project';
+import { argv, foldersWith, groupByFolder, textOf, type Suite, type SuiteFinder } from './suite';
 
 export const goSuites: SuiteFinder = {
   sources: /\.go$/,

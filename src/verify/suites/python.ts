@@ -1,11 +1,10 @@
 import path from 'node:path';
-import { pathWithin } from '../../system/project';
+import { isBelow, pathWithin } from '../../system/project';
 import {
   argv,
   asArgument,
   foldersWith,
   groupByFolder,
-  isBelow,
   textOf,
   type Suite,
   type SuiteFinder,

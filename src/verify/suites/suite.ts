@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isBelow } from '../../system/project';
 import type { Command } from '../../system/recipe';
 import { readScript } from '../trial/scripts';
 import type { Stage, Step } from '../trial/stage';
@@ -42,10 +43,6 @@ export function foldersWith({ copy }: Stage, name: RegExp): string[] {
       copy.files.filter((file) => name.test(path.posix.basename(file))).map((file) => path.posix.dirname(file)),
     ),
   ];
-}
-
-export function isBelow(folder: string, file: string): boolean {
-  return folder === '.' || file.startsWith(`${folder}/`);
 }
 
 /** Gives each file to the nearest of `folders` above it, or else to the root. */

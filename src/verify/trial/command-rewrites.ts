@@ -1,13 +1,9 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { probePath } from '../../system/assets';
+import { envArgumentWithProbes, nodeProbe, pythonProbes } from '../../system/probe-loading';
 import type { Command } from '../../system/recipe';
 import { programName, shellLineOf } from './scripts';
 
-export const pythonProbes = probePath('python');
-/** Forward slashes, because Node reads a backslash in NODE_OPTIONS as an escape. */
-const nodeProbe = probePath('node/preload.cjs').replaceAll('\\', '/');
-export const nodeProbeOption = `--require ${JSON.stringify(nodeProbe)}`;
 /** What goes in front of the value that a shell line gives to NODE_OPTIONS. */
 export const nodeProbeAssignment = `'--require=${nodeProbe} '`;
 /** Such a path needs no quotes in any shell, nor in the JSON around a package's script. */
@@ -50,11 +46,7 @@ export function rewriteArguments(argv: readonly string[]): string[] {
     words.splice(at + 1, 0, ...added, ...options.filter((word) => !watchOption.test(word)));
   }
   if (programName(words[0]) !== 'env') return words;
-  return words.map((word) =>
-    word
-      .replace(/^PYTHONPATH=/, (name) => name + pythonProbes + path.delimiter)
-      .replace(/^NODE_OPTIONS=/, (name) => `${name}${nodeProbeOption} `),
-  );
+  return words.map(envArgumentWithProbes);
 }
 
 /**

@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { prependSearchPath } from '../../system/environment';
+import { nodeProbeOption, pythonProbes } from '../../system/probe-loading';
 import { runCommand } from '../../system/process';
 import { pathWithin } from '../../system/project';
 import { stateFolder } from '../../system/state-folder';
 import type { ShadowCopy } from '../shadow/shadow-copy';
-import { nodeProbeOption, pythonProbes } from './command-rewrites';
 import { programName } from './scripts';
 
 /** These name an environment after the project's path, so from the copy they would make a new, empty one. */

@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { nodeProbeAssignment, pythonProbes } from './command-rewrites';
+import { pythonProbes } from '../../system/probe-loading';
+import { nodeProbeAssignment } from './command-rewrites';
 
 const probes = path.dirname(pythonProbes) + path.sep;
 const reportNotice = /generated xml file: .{0,500}pytest-.{0,30}\.xml|^JSON report written to .{0,500}vitest-\d+\.json/;

@@ -1,6 +1,6 @@
 import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
-import { newScope, runnerOf, type Binding, type Reader, type Scope, type Visit } from './scopes';
+import { childVisits, newScope, runnerOf, type Binding, type Reader, type Scope, type Visit } from './scopes';
 
 const nameType = /^(?:identifier|shorthand_property_identifier(?:_pattern)?)$/;
 const targetGroup = /^(?:formal_parameters|object_pattern|array_pattern|rest_pattern)$/;
@@ -24,10 +24,7 @@ export const readJavaScript: Reader = (node, visit) => {
     scope: inner,
     binding: { kind, readyAt, callable },
   });
-  const rest = (inner: Scope, ...besides: string[]): Visit[] => {
-    const taken = besides.map((name) => field(node, name)?.id);
-    return childrenOf(node).flatMap((child) => (taken.includes(child.id) ? [] : { node: child, scope: inner }));
-  };
+  const rest = (inner: Scope, ...besides: string[]): Visit[] => childVisits(node, inner, besides);
   if (nameType.test(type)) return 'name';
   if (type === 'type_identifier') return binding || visit.role === 'type' ? 'name' : [{ ...visit, role: 'type' }];
   if (binding && targetGroup.test(type)) return childrenOf(node).map((child) => ({ ...visit, node: child }));

@@ -1,6 +1,6 @@
 import { childrenOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
-import { newScope, runnerOf, type Binding, type Reader, type Scope, type Visit } from './scopes';
+import { childVisits, newScope, runnerOf, type Binding, type Reader, type Scope, type Visit } from './scopes';
 
 const targetGroup =
   /^(?:pattern_list|tuple|list|parenthesized_expression|as_pattern_target|parameters|lambda_parameters|(?:tuple|list|list_splat|dictionary_splat)_pattern|list_splat)$/;
@@ -15,10 +15,7 @@ export const readPython: Reader = (node, visit) => {
     scope,
     binding: { kind, readyAt, callable },
   });
-  const rest = (inner: Scope, ...besides: string[]): Visit[] => {
-    const taken = besides.map((name) => field(node, name)?.id);
-    return childrenOf(node).flatMap((child) => (taken.includes(child.id) ? [] : { node: child, scope: inner }));
-  };
+  const rest = (inner: Scope, ...besides: string[]): Visit[] => childVisits(node, inner, besides);
   if (binding && targetGroup.test(node.type)) return childrenOf(node).map((child) => ({ ...visit, node: child }));
   switch (node.type) {
     case 'identifier':

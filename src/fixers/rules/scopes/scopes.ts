@@ -1,3 +1,4 @@
+import { childrenOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import type { Role } from '../spelling/closest';
 
@@ -87,4 +88,10 @@ export function runnerOf(scope: Scope): Scope {
   let runner = scope;
   while (runner.kind === 'block' && runner.parent) runner = runner.parent;
   return runner;
+}
+
+/** Visits of a node's children in `scope`, but for those in the fields named by `besides`. */
+export function childVisits(node: SyntaxNode, scope: Scope, besides: readonly string[]): Visit[] {
+  const taken = besides.map((name) => field(node, name)?.id);
+  return childrenOf(node).flatMap((child) => (taken.includes(child.id) ? [] : { node: child, scope }));
 }

@@ -10,7 +10,7 @@ import {
   replacementOf,
 } from '../rewrites';
 import { onlyRetains } from '../running-mends';
-import { userFrames, type Site } from '../sites';
+import { userCalls, type Site } from '../sites';
 import { effectOf, fails, isAssertion, isLog } from '../syntax/effects';
 import {
   argumentsOf,
@@ -146,7 +146,7 @@ function judge(
 export const cutStatements: Detector = (review) => {
   const gone = new Set(lost(review.sources, (node) => isReference(node) && keyText(node)).map(({ node }) => node));
   // With no frames to go by, any statement that was edited may be the one that failed.
-  const isUnplaced = !review.covered && review.failures.flatMap(userFrames).length === 0;
+  const isUnplaced = !review.covered && review.failures.flatMap(userCalls).length === 0;
   const edited = review.sources.flatMap((file) =>
     file.edits.flatMap(({ before, after }) => (before && after ? [{ file, statement: statementOf(before) }] : [])),
   );

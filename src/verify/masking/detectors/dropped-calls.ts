@@ -1,7 +1,7 @@
 import { lost, type ChangedFile } from '../changed-file';
 import { findingAtLoss, type Detector, type Finding, type Review } from '../review';
 import { freshReferences, hasTwin } from '../rewrites';
-import { userFrames, type Site } from '../sites';
+import { userCalls, type Site } from '../sites';
 import { effectOf, isLog, isStub } from '../syntax/effects';
 import {
   argumentsOf,
@@ -46,7 +46,7 @@ function droppedInFrame(
 
 /** Calls that are gone although no frame points at their line, as with callbacks, built code and earlier input. */
 function droppedElsewhere(review: Review, file: ChangedFile, gone: ReadonlySet<Node>): Finding[] {
-  const frames = review.failures.flatMap(userFrames);
+  const frames = review.failures.flatMap(userCalls);
   const stem = file.oldPath.replace(/^.*\/|\.\w+$/g, '');
   const isUnplaced =
     frames.length === 0 ||

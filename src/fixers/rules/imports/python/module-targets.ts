@@ -1,21 +1,18 @@
 import path from 'node:path';
 import type { Codebase } from '../../../../context/code/codebase';
-import { isIgnored } from '../../../../context/files/listing';
+import { isBelow } from '../../../../system/project';
 import { homeMadeNames } from '../../environment/check';
 import { distributions, isKnownPythonPackage, popularPythonPackages } from '../../environment/known-packages';
 import { manifestListing } from '../../environment/python-manifests';
 import { standardModules } from '../../known/python';
 import { isSideFile } from '../answers';
 import { isSlipFor, isTypoFor } from '../likeness';
+import { isPersonalModule, type Target } from '../target';
 import { listedModules, movedModules, standardModuleHas } from './known-imports';
 import { namesWanted, type Mention } from './mentions';
 import { importableDefinitions, modulesNamed, provides, providesButForSlips } from './project-modules';
-import { isWithin, pythonFiles, stemOf } from './search-path';
+import { pythonFiles, stemOf } from './search-path';
 import { splitModule } from './statements';
-
-/** A project file, or a module from outside. */
-export type Target =
-  { readonly path: string; readonly sure: boolean } | { readonly module: string; readonly sure: boolean };
 
 /** What a module that was not found may stand for: one of its name, then one like it, then one with its contents. */
 export async function targetsOf(
@@ -46,7 +43,7 @@ export async function targetsOf(
   };
   const [beside] = await codebase.resolve(file, module);
   const isNear =
-    isRelative || isWithin(path.posix.join(stemOf(beside ?? ''), ...module.split('.').map(() => '..')), file.path);
+    isRelative || isBelow(path.posix.join(stemOf(beside ?? ''), ...module.split('.').map(() => '..')), file.path);
   if (beside !== undefined && isNear && beside !== file.path && (!isThirdParty || wanted.length > 0)) {
     const found = await providing([beside], true);
     if (found.length > 0 || isRelative) return [{ path: beside, sure: true }];
@@ -56,7 +53,7 @@ export async function targetsOf(
   const ending = `/${module.replace(/^\.+/, '').replaceAll('.', '/')}`;
   const alike = await modulesNamed(codebase, file, (name) => name !== last && isSlipFor(last, name));
   // A relative import with the wrong count of dots means a module of a package around it.
-  const around = named.filter((other) => top === '' && isWithin(stemOf(other).slice(0, -ending.length), file.path));
+  const around = named.filter((other) => top === '' && isBelow(stemOf(other).slice(0, -ending.length), file.path));
   for (const paths of [
     around.filter((other) => `/${stemOf(other)}`.endsWith(ending)),
     named.filter((other) => `/${stemOf(other)}`.endsWith(ending)),
@@ -76,8 +73,7 @@ export async function targetsOf(
   const isInner = top === '' || missing !== top || homeMadeNames.has(top);
   const isTelling = wanted.length > 1 || /_|^[A-Z]/.test(first ?? '');
   const isSure = isInner || (isTelling && !wanted.some((name) => isSlipFor(name, top)));
-  // A module that git ignores is one that each user writes, such as their own settings.
-  const isPersonal = await isIgnored(codebase.project.root, path.posix.join(homes[0] ?? file.path, '..', `${last}.py`));
+  const isPersonal = await isPersonalModule(codebase, path.posix.join(homes[0] ?? file.path, '..', `${last}.py`));
   const renamed = await providing(homes, isSure && !isPersonal);
   // The names that it lacks may be a second slip.
   if (renamed.length > 0) return renamed;

@@ -3,6 +3,7 @@ import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { listFiles } from '../../../../context/files/listing';
 import { foldersAbove } from '../../../../context/files/read';
 import { sharedFolders } from '../../../../context/files/search';
+import { isBelow } from '../../../../system/project';
 import { standardModules } from '../../known/python';
 import type { ProjectInput } from '../../rule';
 import { statementsOf } from './statements';
@@ -12,10 +13,6 @@ const identifiers = /^[\p{L}_][\p{L}\p{N}_]*(?:\/[\p{L}_][\p{L}\p{N}_]*)*$/u;
 /** `shop/cart` for both `shop/cart.py` and `shop/cart/__init__.py`. */
 export function stemOf(file: string): string {
   return file.replace(/(?:(?:^|\/)__init__)?\.pyw?$/, '');
-}
-
-export function isWithin(folder: string, file: string): boolean {
-  return folder === '.' || file.startsWith(`${folder}/`);
 }
 
 export async function pythonFiles({ project }: Codebase): Promise<string[]> {
@@ -82,7 +79,7 @@ export class SearchPath {
 
   absoluteName(target: string): string | undefined {
     const names = this.roots
-      .filter((root) => isWithin(root, target))
+      .filter((root) => isBelow(root, target))
       .map((root) => path.posix.relative(root, stemOf(target)));
     const isReachable = (name: string): boolean =>
       identifiers.test(name) && !standardModules.has(name.split('/')[0] ?? '');
@@ -91,7 +88,7 @@ export class SearchPath {
 
   /** Only within the top package of a file that was loaded as part of one. */
   private relativeName(file: SourceFile, target: string): string | undefined {
-    const root = this.roots.find((other) => isWithin(other, file.path));
+    const root = this.roots.find((other) => isBelow(other, file.path));
     const depth = root === undefined || root === '.' ? 0 : root.split('/').length;
     const shared = sharedFolders(file.path, target);
     const folders = file.path.split('/').slice(0, -1);

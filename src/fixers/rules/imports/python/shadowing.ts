@@ -1,11 +1,12 @@
 import path from 'node:path';
 import type { SourceFile } from '../../../../context/code/codebase';
+import { isBelow } from '../../../../system/project';
 import { standardModules } from '../../known/python';
 import { readMessage, type FileEdit, type ProjectRule, type Replacement } from '../../rule';
 import { edit, insertBelow, replace } from '../answers';
 import { boundUses, chainAfter } from '../uses';
 import { standardModuleHas } from './known-imports';
-import { isWithin, pythonFiles, SearchPath } from './search-path';
+import { pythonFiles, SearchPath } from './search-path';
 import { statementsOf, type ImportedName, type Statement } from './statements';
 import { importText, moveOut } from './writing';
 
@@ -43,7 +44,7 @@ export const shadowedModule: ProjectRule = async (input) => {
   const defined = new Set([
     ...shadow.definitions.flatMap(({ names, parent }) => (parent ? [] : names)),
     ...shadow.imports.flatMap((item) => (item.module.split('.')[0] === module ? [] : (item.local ?? []))),
-    ...files.flatMap((other) => (isWithin(base, other) ? (/^\w+/.exec(other.slice(base.length + 1))?.[0] ?? []) : [])),
+    ...files.flatMap((other) => (isBelow(base, other) ? (/^\w+/.exec(other.slice(base.length + 1))?.[0] ?? []) : [])),
   ]);
   const isStandard = standardModuleHas(module, [name]) ?? (input.file === shadow || failure.frames.at(-1)?.library);
   if (!isStandard || (defined.has(name) && input.file !== shadow)) return undefined;
@@ -59,7 +60,7 @@ export const shadowedModule: ProjectRule = async (input) => {
       edits.push(edit(file, ...(await redirect(file, statement, { module, newName, isOwn }))));
     }
   }
-  const moved = isPackage ? files.filter((file) => isWithin(base, file)) : [shadow.path];
+  const moved = isPackage ? files.filter((file) => isBelow(base, file)) : [shadow.path];
   const change = { edits, renamed: moved.map((file) => ({ path: file, to: to + file.slice(base.length) })) };
   // The command names the script, so a renamed one could not be run again.
   if (search.script?.path !== shadow.path)

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { foldersAbove } from '../../../../context/files/read';
-import { isWithin, pythonFiles, stemOf, type SearchPath } from './search-path';
+import { isBelow } from '../../../../system/project';
+import { pythonFiles, stemOf, type SearchPath } from './search-path';
 
 /** How a program should be started for a sound import to work. */
 export interface StartUp {
@@ -22,12 +23,12 @@ export async function needsOtherCommand(
   if (target === undefined) return undefined;
   const files = new Set(await pythonFiles(codebase));
   const isPackage = (folder: string): boolean => files.has(`${folder}/__init__.py`);
-  const common = foldersAbove(file.path).find((folder) => isWithin(folder, target)) ?? '.';
+  const common = foldersAbove(file.path).find((folder) => isBelow(folder, target)) ?? '.';
   const root = module.startsWith('.')
     ? (foldersAbove(`${common}/`).find((folder) => folder !== common && !isPackage(folder)) ?? '.')
     : path.posix.join(stemOf(target), ...module.split('.').map(() => '..'));
   const { script } = search;
-  const name = script && isWithin(root, script.path) ? path.posix.relative(root, stemOf(script.path)) : undefined;
+  const name = script && isBelow(root, script.path) ? path.posix.relative(root, stemOf(script.path)) : undefined;
   const startUp = { root, module: name?.replace(/\/__main__$/, '').replaceAll('/', '.') };
   if (search.proven.includes(root) || isPackage(root) || (module.startsWith('.') && common === '.')) return undefined;
   const reachable = search.absoluteName(target);
@@ -41,7 +42,7 @@ export async function needsOtherCommand(
       file.path,
       new RegExp(`(?:from|import) ${inner}\\b`),
     );
-    const isUsedOutside = importers.some((other) => !isWithin(path.posix.dirname(script.path), other.path));
+    const isUsedOutside = importers.some((other) => !isBelow(path.posix.dirname(script.path), other.path));
     const [top = ''] = name.split('/');
     const alike = await codebase.mentioning(
       'import',
@@ -49,7 +50,7 @@ export async function needsOtherCommand(
       new RegExp(`^from (?:\\.|${top.replace(/\W/g, '.')}\\b)`, 'm'),
     );
     const members = alike.filter(
-      (other) => isWithin(path.posix.join(root, top), other.path) && !other.path.endsWith('__init__.py'),
+      (other) => isBelow(path.posix.join(root, top), other.path) && !other.path.endsWith('__init__.py'),
     );
     const isWrittenAsPackage = isPackage(path.posix.join(root, top)) && members.length > 1;
     return isUsedOutside || isWrittenAsPackage || script.path.endsWith('/__main__.py') ? startUp : undefined;

@@ -4,7 +4,8 @@ import { findProjectFile } from '../../../../context/files/read';
 import { resolveFrame } from '../../../../context/paths/resolve-frame';
 import { readMessage, type FileEdit, type ProjectInput, type ProjectRule } from '../../rule';
 import { answer, edit, replace, type Option } from '../answers';
-import { targetsOf, type Target } from './module-targets';
+import type { Target } from '../target';
+import { targetsOf } from './module-targets';
 import { isNativeModule, specifierFor } from './modules';
 import { importsOf, isScript, isTypeScript, type ScriptImport } from './statements';
 

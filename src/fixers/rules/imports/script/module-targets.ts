@@ -2,20 +2,17 @@ import { builtinModules } from 'node:module';
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { packageNameOf } from '../../../../context/code/languages/javascript-modules';
-import { isIgnored, listFiles } from '../../../../context/files/listing';
+import { listFiles } from '../../../../context/files/listing';
 import { foldersAbove } from '../../../../context/files/read';
 import { homeMadeNames } from '../../environment/check';
 import { popularNodePackages } from '../../environment/known-packages';
 import { declaredNodePackages } from '../../environment/node-package';
 import { isSideFile } from '../answers';
 import { isSlipFor, isTypoFor } from '../likeness';
+import { isPersonalModule, type Target } from '../target';
 import { builtInHas } from './known-imports';
 import { exportsOf, hasExport } from './modules';
 import { isScript, isTypeScript, namesWanted, type ScriptImport } from './statements';
-
-/** A project file, or a module from outside. */
-export type Target =
-  { readonly path: string; readonly sure: boolean } | { readonly module: string; readonly sure: boolean };
 
 const stemOf = (file: string): string => file.replace(/(?:\/index)?(?:(?:\.d)?\.(?:[cm]?[jt]sx?|json))?$/, '');
 
@@ -81,8 +78,7 @@ export async function targetsOf(codebase: Codebase, file: SourceFile, statement:
   );
   // The names that it lacks may be a second slip.
   const others = renamed.length > 0 ? renamed : [...new Set([...named, ...beside])];
-  // A module that git ignores is one that each user writes, such as their own settings.
-  const isPersonal = await isIgnored(codebase.project.root, stem + path.posix.extname(file.path));
+  const isPersonal = await isPersonalModule(codebase, stem + path.posix.extname(file.path));
   return others.map((other) => ({
     path: other,
     sure: (renamed.length > 0 && !isPersonal) || named.includes(other) || isTypoFor(base, nameOf(other)),

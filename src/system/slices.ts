@@ -9,8 +9,8 @@ const sliceMs = 10;
 export class Slices {
   private endsAt = performance.now() + sliceMs;
 
-  constructor(private readonly signal: AbortSignal) {
-    signal.throwIfAborted();
+  constructor(private readonly signal?: AbortSignal) {
+    signal?.throwIfAborted();
   }
 
   get due(): boolean {
@@ -19,7 +19,7 @@ export class Slices {
 
   async pause(): Promise<void> {
     await setImmediate();
-    this.signal.throwIfAborted();
+    this.signal?.throwIfAborted();
     this.endsAt = performance.now() + sliceMs;
   }
 }

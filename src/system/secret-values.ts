@@ -1,7 +1,6 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { parse as parseEnv } from 'dotenv';
-import { limits } from './limits';
+import { readEnvFile } from './env-file';
 import { isKeyName, looksRandom, secrecyOf } from './secret-names';
 import { findShapedSecrets, isTemplate } from './secret-shapes';
 import { escapeRegExp } from './text';
@@ -33,14 +32,6 @@ async function findEnvFiles(root: string): Promise<string[]> {
   return files;
 }
 
-async function readEnvFile(file: string): Promise<Variables> {
-  const stats = await fs.stat(file);
-  if (!stats.isFile() || stats.size > limits.sourceFileBytes) return {};
-  const bytes = await fs.readFile(file);
-  // Windows PowerShell writes UTF-16.
-  return parseEnv(bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8').replace(/^\uFEFF/, ''));
-}
-
 function percentDecoded(value: string): string {
   try {
     return decodeURIComponent(value);
@@ -66,7 +57,7 @@ function secretsOf(variables: Variables, source: 'file' | 'process'): string[] {
 export async function learnSecrets(root: string | undefined, variables: Variables): Promise<string[]> {
   const secrets = secretsOf(variables, 'process');
   for (const file of root === undefined ? [] : await findEnvFiles(root)) {
-    secrets.push(...secretsOf(await readEnvFile(file).catch(() => ({})), 'file'));
+    secrets.push(...secretsOf(readEnvFile(file), 'file'));
   }
   return secrets;
 }

@@ -33,6 +33,12 @@ test('env wins over envFile, and null removes a variable', () => {
   expect(recipe).toMatchObject({ cwd: `${folder}/app`, env: { A: 'own', B: 'two words', C: null } });
 });
 
+test('an envFile that PowerShell wrote is read, and a missing one is passed over', () => {
+  const folder = makeFolder({ 'run.env': Buffer.from('\uFEFFA=wide\r\n', 'utf16le') });
+  const envOf = (envFile: string) => recipeOf({ type: 'node', program: 'a.js', envFile }, folder)?.env;
+  expect([envOf('run.env'), envOf('absent.env')]).toEqual([{ A: 'wide' }, {}]);
+});
+
 test("a TypeScript program runs as its compiled file, and a runtime is found among the project's packages", () => {
   const folder = makeFolder({ 'src/app/main.ts': '', 'lib/app/main.js': '', 'node_modules/.bin/tsx': '' });
   const launch = { type: 'pwa-node', program: `${folder}/src/app/main.ts`, outFiles: [`${folder}/lib/**/*.js`] };

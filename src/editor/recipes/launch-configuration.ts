@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { parse as parseEnvFile } from 'dotenv';
 import * as z from 'zod';
+import { readEnvFile } from '../../system/env-file';
 import { describeCommand, type Recipe } from '../../system/recipe';
 import { nearest } from './nearest';
 
@@ -62,7 +62,8 @@ export function launchRecipe(launch: Launch, folder: string, defaultPython: stri
 }
 
 export function launchEnvironment({ env, envFile }: Launch, folder: string): Recipe['env'] {
-  return { ...readEnvFile(envFile && path.resolve(folder, envFile)), ...env };
+  // Both debuggers start the program without a missing env file.
+  return { ...(envFile && readEnvFile(path.resolve(folder, envFile))), ...env };
 }
 
 function pythonStart(launch: Launch, defaultPython: string | undefined): string[] | undefined {
@@ -97,13 +98,4 @@ function compiledFile(program: string, outFiles: readonly string[], folder: stri
     parts.map((_, index) => path.resolve(folder, base, ...parts.slice(index))),
   );
   return candidates.find((candidate) => existsSync(candidate));
-}
-
-function readEnvFile(file: string | null | undefined): Record<string, string> {
-  try {
-    return file ? parseEnvFile(readFileSync(file)) : {};
-  } catch {
-    // Both debuggers start the program without a missing env file.
-    return {};
-  }
 }

@@ -103,8 +103,9 @@ async function prepareForModel({
   const project = attempts.projectAfterKept(request.project);
   const description = request.origin === 'description' ? request.failure.text : undefined;
   const cwd = request.cwd ?? request.recipe?.cwd;
+  const { isUntrusted } = session.ports;
   const suspects = await findSuspects(
-    { project, failure, judge, cwd, patch, suite: request.suite, description, emit },
+    { project, failure, judge, cwd, patch, suite: request.suite, description, isUntrusted, emit },
     signal,
   );
   const prepared = await prepareRequest(request, situation, session, { tokenBudget, suspects });

@@ -28,6 +28,8 @@ export interface Ports {
   readonly rulesInWorker?: boolean;
   /** For a host that shows no evidence: none is gathered for a failure that the rules mend. */
   readonly evidenceOnDemand?: boolean;
+  /** For a project that the user does not trust: git is not run in it, since a repository's config can name programs. */
+  readonly isUntrusted?: boolean;
   /** Runs on `model`, in place of its usual steps and of the expert. */
   readonly pack?: Pack;
   /** The folder of a pack that the user has named, and that has no model to run on. */

@@ -22,6 +22,7 @@ export interface SuspectSearch {
   readonly suite?: Command;
   /** The user's own words for the fault. */
   readonly description?: string;
+  readonly isUntrusted?: boolean;
   readonly emit?: (event: EngineEvent) => void;
 }
 
@@ -31,7 +32,7 @@ const quickCommandMs = 10_000;
 
 /** Gathers what points at the faulty code. What cannot be learnt is left out: it rejects only when cancelled. */
 export async function findSuspects(search: SuspectSearch, signal: AbortSignal): Promise<Suspects> {
-  const { project, failure, judge, cwd, patch, suite, description, emit } = search;
+  const { project, failure, judge, cwd, patch, suite, description, isUntrusted, emit } = search;
   const onCopy = <Result>(work: CopyWork<Result>): Promise<Result | undefined> =>
     judge.onCopy(work, signal).catch((error: unknown) => {
       signal.throwIfAborted();
@@ -43,7 +44,8 @@ export async function findSuspects(search: SuspectSearch, signal: AbortSignal): 
     });
 
   const trial = await onCopy((_stage, baseline) => Promise.resolve(baseline.trial));
-  const { lead, suspects } = await readStaticSigns(project, failure, { cwd, interpreter: trial?.interpreter }, signal);
+  const given = { cwd, interpreter: trial?.interpreter, isUntrusted };
+  const { lead, suspects } = await readStaticSigns(project, failure, given, signal);
   const isTraceable =
     ['python', 'javascript', 'unknown'].includes(failure.language) && trial?.interpreter !== undefined;
   if (

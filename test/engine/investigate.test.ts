@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { failureFromExit } from '../../src/engine/bare-exit';
 import { budgetFrom } from '../../src/engine/budget';
@@ -168,4 +168,19 @@ test.each([
   for (let call = 0; call < allowed; call++) await ask();
   await expect(ask()).rejects.toThrow(limit);
   expect(calls).toBe(allowed);
+});
+
+test.each([false, true])('git is asked what changed only in a trusted project (untrusted: %s)', async (isUntrusted) => {
+  const root = makeFolder({ 'main.py': source });
+  for (const command of ['init -q', 'add .', '-c user.name=A -c user.email=a@example.com commit -qm First']) {
+    execFileSync('git', command.split(' '), { cwd: root });
+  }
+  const overlay = new Map([['main.py', source.replace('sum(values)', 'max(values)')]]);
+  const frames = [{ file: 'main.py', line: 5 }];
+  const failure = makeFailure({ language: 'python', type: 'AssertionError', message: 'the mean is off', frames });
+  const server = await scriptedModel([analysis]);
+  const model = createModel({ provider: 'ollama', baseUrl: server.url, model: 'scripted' });
+  const request = { project: { root, overlay }, recipe: null, cwd: root, failure, budget: { modelCalls: 1 } };
+  await investigate(request, { model, isUntrusted }, signal);
+  expect(JSON.stringify(server.requests[0]!.messages).includes('Changed lately: mean in main.py')).toBe(!isUntrusted);
 });

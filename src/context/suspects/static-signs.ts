@@ -31,7 +31,7 @@ async function isSmall(project: Project): Promise<boolean> {
 export async function readStaticSigns(
   project: Project,
   failure: Failure,
-  given: { readonly cwd: string | undefined; readonly interpreter: string | undefined },
+  given: { readonly cwd: string | undefined; readonly interpreter: string | undefined; readonly isUntrusted?: boolean },
   signal: AbortSignal,
 ): Promise<{ lead: Lead; suspects: Suspects }> {
   const codebase = new Codebase(project, signal);
@@ -40,6 +40,6 @@ export async function readStaticSigns(
   const isRaised = spot !== undefined && !isTestPath(spot.path) && !/assert/i.test(failure.type ?? '');
   const isNamed = (spot && namesItsLine.test(failure.type ?? '')) || (isRaised && (await isSmall(project)));
   if (isNamed) return { lead: 'named', suspects: { libraryCalls } };
-  const changes = await recentChanges(project, signal);
-  return { lead: isRaised ? 'near' : 'open', suspects: { libraryCalls, ...(changes.size > 0 && { changes }) } };
+  const changes = given.isUntrusted ? undefined : await recentChanges(project, signal);
+  return { lead: isRaised ? 'near' : 'open', suspects: { libraryCalls, ...(changes?.size && { changes }) } };
 }

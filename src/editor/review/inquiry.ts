@@ -190,6 +190,7 @@ export class Inquiry {
         return askUser(question);
       },
       approveCommand: vscode.workspace.isTrusted ? approveCommand : undefined,
+      isUntrusted: !vscode.workspace.isTrusted,
       emit: this.state.listener(engine),
       rulesInWorker: true,
       pausedProgram: pausedProgram(),

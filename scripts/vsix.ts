@@ -1,4 +1,5 @@
 import path from 'node:path';
+import manifest from '../package.json';
 import { repositoryRoot, run } from './commands';
 
 export const vsixPath: string = path.join(repositoryRoot, 'tracefix.vsix');
@@ -17,6 +18,6 @@ export async function packageExtension(): Promise<void> {
     dependencies: false,
     // With no repository address in the manifest, the README's links have nothing to be rewritten against.
     allowMissingRepository: true,
-    rewriteRelativeLinks: false,
+    rewriteRelativeLinks: 'repository' in manifest,
   });
 }

@@ -88,7 +88,7 @@ export function readChanges(patch: Patch, shapes: ShapeTable): Promise<ChangedFi
   return Promise.all(patch.changes.map((change) => readChange(change, shapes)));
 }
 
-export function touches(version: Version, node: Node): boolean {
+function touches(version: Version, node: Node): boolean {
   for (let line = node.line; line <= node.endLine; line++) if (version.changedLines.has(line)) return true;
   return false;
 }

@@ -31,7 +31,7 @@ function sections(text: string, mark: string) {
   return { head: head.slice(1), parts };
 }
 
-export function parseScenarios(table: string): Scenario[] {
+function parseScenarios(table: string): Scenario[] {
   return sections(table, '###').parts.map(({ title, body }) => {
     const { head: setting, parts: patches } = sections(body, '===');
     const { head, parts: files } = sections(setting, '---');
@@ -90,7 +90,7 @@ export function buildPatch(files: Texts, text: string): Patch {
   return { changes };
 }
 
-export async function failureOf(scenario: Scenario): Promise<Failure | null> {
+async function failureOf(scenario: Scenario): Promise<Failure | null> {
   if (!scenario.error) return null;
   const frames: Frame[] = [];
   for (const { file, line } of scenario.marks) {

@@ -13,7 +13,7 @@ export async function loadedBy(codebase: Codebase, file: SourceFile, item: Impor
 }
 
 /** The imports that run as a file loads. */
-export async function eagerImports(file: SourceFile): Promise<Import[]> {
+async function eagerImports(file: SourceFile): Promise<Import[]> {
   if (isPython(file)) {
     const eager = (await statementsOf(file)).filter(({ timing }) => timing === 'load' || timing === 'guarded');
     return file.imports.filter(({ start }) => eager.some(({ line }) => line === start));

@@ -65,7 +65,7 @@ async function findOn(flow: Tracer, holder: Value, lookup: Lookup, trail: Trail)
   }
 }
 
-export async function valuesOfMember(flow: Tracer, member: Member, holder: Value, trail: Trail): Promise<Value[]> {
+async function valuesOfMember(flow: Tracer, member: Member, holder: Value, trail: Trail): Promise<Value[]> {
   const { kind, value, nameNode } = member;
   if (value && kind === 'property') return returnedBy(flow, value, trail);
   if (!value) return valuesOfAnnotation(flow, field(nameNode.parent, 'type'), trail);

@@ -25,7 +25,7 @@ export const isMember = ofType('attribute member_expression selector_expression 
 export const isSubscript = ofType('subscript subscript_expression index_expression array_access');
 export const isSequence = ofType('list tuple set array array_expression array_initializer literal_value');
 export const isMapping = ofType('dictionary object');
-export const isAssignment = ofType(`assignment augmented_assignment assignment_expression variable_declarator
+const isAssignment = ofType(`assignment augmented_assignment assignment_expression variable_declarator
   augmented_assignment_expression assignment_statement short_var_declaration let_declaration compound_assignment_expr
   public_field_definition field_definition`);
 const isDeclaration = ofType('lexical_declaration variable_declaration local_variable_declaration export_statement');

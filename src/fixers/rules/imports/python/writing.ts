@@ -56,7 +56,7 @@ export async function addImport(file: SourceFile, origin: Origin, firstUse: numb
 }
 
 /** Adds lines below a file's header: its `#!` and coding lines, opening comment, docstring and `__future__` imports. */
-export async function addAtTop(file: SourceFile, lines: string): Promise<Replacement> {
+async function addAtTop(file: SourceFile, lines: string): Promise<Replacement> {
   const headerEnd = await withSyntaxTree(file.path, file.text, (root) => {
     const statements = childrenOf(root);
     const header = statements.filter(
@@ -103,7 +103,7 @@ export interface FunctionBody extends Range {
 }
 
 /** The bodies of a file's functions, each before those that it holds. */
-export async function functionBodies(file: SourceFile): Promise<FunctionBody[]> {
+async function functionBodies(file: SourceFile): Promise<FunctionBody[]> {
   const read = (node: SyntaxNode): FunctionBody[] => {
     const body = field(node, 'body');
     const first = childrenOf(body).find((statement, index) => index > 0 || !isDocstring(statement));

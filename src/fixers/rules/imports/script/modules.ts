@@ -24,7 +24,7 @@ export interface Exports {
 }
 
 /** The text of the nearest file of that name above a project path, or nothing. */
-export async function nearestText({ project }: Codebase, file: string, name: string): Promise<string> {
+async function nearestText({ project }: Codebase, file: string, name: string): Promise<string> {
   const found = await firstProjectFile(
     project,
     foldersAbove(file).map((folder) => `${folder}/${name}`),

@@ -53,7 +53,7 @@ export async function addBelowImports(file: SourceFile, lines: string, firstUse 
   return last ? insertBelow(file.text, last.end, lines) : addAtTop(file, `${lines}\n`);
 }
 
-export function addAtTop(file: SourceFile, lines: string): Replacement {
+function addAtTop(file: SourceFile, lines: string): Replacement {
   const comment = String.raw`(?:(?:\/\/.*\r?\n)+|\/\*(?:[^*]|\*(?!\/))*\*\/\r?\n)`;
   const directive = String.raw`\s*['"]use \w+['"];?[ \t]*\r?\n`;
   const header = new RegExp(

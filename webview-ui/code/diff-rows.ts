@@ -95,3 +95,12 @@ export function markedSpans({ kind, text, spans, counterpart }: Row): readonly S
   }
   return result;
 }
+
+/** A line that wraps right after its indentation leaves a blank row. Deep indentation must still be free to, or it would overflow. */
+export function withUnbrokenIndent(spans: readonly Span[]): readonly Span[] {
+  const [first, ...others] = spans;
+  const indent = /^(?: {1,16}|\t{1,4})(?!\s)/.exec(first?.text ?? '')?.[0];
+  if (!first || !indent) return spans;
+  const rest = first.text.slice(indent.length);
+  return [{ ...first, text: indent, scope: 'unbroken' }, ...(rest ? [{ ...first, text: rest }] : []), ...others];
+}

@@ -5,7 +5,7 @@ import { useRemembered } from '../memory';
 import { Button, IconButton, counted } from '../widgets/controls';
 import { PlaceLink, useOpener } from '../widgets/links';
 import { coloured } from './code-block';
-import { markedSpans, rowsOf, type Row } from './diff-rows';
+import { markedSpans, rowsOf, withUnbrokenIndent, type Row } from './diff-rows';
 
 const signs = { added: '+', removed: '−', context: ' ' } as const;
 /** A longer diff starts cut to this, so that the proof below it stays in sight. */
@@ -128,7 +128,7 @@ function Block({ rows, path, side, eager }: Where & { rows: readonly Row[]; eage
           </span>
           <span class="sign">{signs[row.kind]}</span>
           <span class="text" style={{ '--indent': `${/^ */.exec(row.text)?.[0].length}ch` }}>
-            {coloured(markedSpans(row))}
+            {coloured(withUnbrokenIndent(markedSpans(row)))}
           </span>
         </div>
       ))}

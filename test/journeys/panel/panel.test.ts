@@ -149,3 +149,17 @@ test('a full list keeps the focused row when a failure arrives above it', async 
   await page.keyboard.press('Enter');
   expect(await panel.lastSent()).toEqual({ kind: 'debug', entryId: '199' });
 });
+
+test('an indented line too long for the panel starts beside its number', async () => {
+  const state = states['long-diff'];
+  const text = '  response.send(request.query.amount.toFixed(2));';
+  const hunks = [{ lines: [{ kind: 'added' as const, text, before: 1, after: 1 }] }];
+  await panel.show({ ...state, review: { ...state.review!, files: [{ path: 'server.js', hunks }] } });
+  const [sign, word] = await Promise.all(
+    [page.locator('.line .sign'), page.locator('.line').getByText('send', { exact: true })].map((part) =>
+      part.boundingBox(),
+    ),
+  );
+  expect(Math.abs(word!.y - sign!.y)).toBeLessThan(5);
+  expect(await page.locator('.line .text').textContent()).toBe(text);
+});

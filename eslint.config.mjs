@@ -11,6 +11,7 @@ const layers = [
   ['engine'],
   ['fixers'],
   ['verify', 'providers'],
+  ['run'],
   ['debugger'],
   ['context'],
   ['failures', 'patch'],

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { ShadowCopy } from '../src/verify/shadow/shadow-copy';
+import { ProjectCopy } from '../src/run/copy/project-copy';
 import { median } from './support/median';
 
 const rounds = 5;
@@ -40,13 +40,13 @@ async function measure(files: number): Promise<void> {
   const root = path.join(scratch, 'original', 'project');
   const signal = new AbortController().signal;
   const times = { reference: [] as number[], firstCopy: [] as number[], laterAttempt: [] as number[] };
-  const copies: ShadowCopy[] = [];
+  const copies: ProjectCopy[] = [];
   try {
     writeTree(root, files);
     // Nothing is deleted until the end: ext4 is slow to reuse what was just freed, which would blur every figure.
     for (let round = 0; round < rounds; round++) {
       const [referenceMs] = await timed(() => execFileSync('cp', ['-a', root, path.join(scratch, `cp${round}`)]));
-      const [firstMs, copy] = await timed(() => ShadowCopy.create(root, signal));
+      const [firstMs, copy] = await timed(() => ProjectCopy.create(root, signal));
       copies.push(copy);
       disturb(copy.root);
       const [laterMs] = await timed(() => copy.reset(signal));

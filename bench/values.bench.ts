@@ -1,8 +1,8 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { Stage } from '../src/verify/trial/stage';
-import { runRecorded } from '../src/verify/trial/values/run-recorded';
+import { CopyRunner } from '../src/run/copy-runner';
+import { runRecorded } from '../src/run/values/run-recorded';
 import { median } from './support/median';
 
 const rounds = 5;
@@ -76,26 +76,26 @@ async function measure({ label, file, target, steps, source }: Program, root: st
   // Reading extra certificates slows every start of Node, which would flatter the ratio.
   const recipe = { command, cwd: root, env: { NODE_EXTRA_CA_CERTS: null } };
   const overlay = new Map([[file, source(steps ?? 0)]]);
-  const stage = await Stage.create({ root, overlay }, recipe, 120_000, signal);
+  const runner = await CopyRunner.create({ root, overlay }, recipe, 120_000, signal);
   const plan = { command, cwd: root, seed: 1 };
   const times = { plain: [] as number[], recorded: [] as number[] };
   try {
     for (let scaled = steps, pass = 0; scaled && pass < 2; pass++) {
-      scaled = Math.round((scaled * busyMs) / (await stage.run(plan, signal)).durationMs);
+      scaled = Math.round((scaled * busyMs) / (await runner.run(plan, signal)).durationMs);
       overlay.set(file, source(scaled));
     }
     for (let round = 0; round < rounds; round++) {
       const startedAt = performance.now();
-      await stage.run(plan, signal);
+      await runner.run(plan, signal);
       const switchedAt = performance.now();
-      const { recordings } = await runRecorded(stage, plan, signal);
+      const { recordings } = await runRecorded(runner, plan, signal);
       times.recorded.push(performance.now() - switchedAt);
       times.plain.push(switchedAt - startedAt);
       if (recordings?.at(-1)?.frames.at(-1)?.variables[0]?.keys?.[0] !== 'a')
         throw new Error(`${label}: the crash was not recorded.`);
     }
   } finally {
-    await stage.copy.dispose();
+    await runner.copy.dispose();
   }
   const [plain, recorded] = [median(times.plain), median(times.recorded)];
   const verdict = target ? ` (target ${target}: ${recorded / plain <= target ? 'met' : 'MISSED'})` : '';

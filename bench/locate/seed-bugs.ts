@@ -6,8 +6,8 @@ import { primaryFailure } from '../../src/engine/primary-failure';
 import type { Failure } from '../../src/failures';
 import type { Recipe } from '../../src/system/recipe';
 import { readSpectrum, type RunLines } from '../../src/verify/spectrum/read-spectrum';
-import { Stage } from '../../src/verify/trial/stage';
-import type { Trial } from '../../src/verify/trial/trial';
+import { CopyRunner } from '../../src/run/copy-runner';
+import type { CopyRun } from '../../src/run/copy-run';
 import { findMutations, mutationKinds, type Mutation } from './mutations';
 import type { Subject } from './subjects';
 
@@ -48,22 +48,22 @@ export async function* seedBugs(
     cwd: root,
     env: { ...subject.env },
   });
-  const stage = await Stage.create(project, recipeFor(['node']), runMs, signal);
+  const runner = await CopyRunner.create(project, recipeFor(['node']), runMs, signal);
   const run = async (
     argv: string[],
     limitMs: number,
     change?: readonly [string, string],
     probes?: string[],
-  ): Promise<(Omit<Trial, 'tests'> & RunLines) | undefined> => {
+  ): Promise<(Omit<CopyRun, 'tests'> & RunLines) | undefined> => {
     project.overlay.clear();
     if (change) project.overlay.set(...change);
     const limit = AbortSignal.timeout(Math.ceil(limitMs));
-    const trial = await stage
+    const trial = await runner
       .run({ command: { kind: 'argv', argv }, cwd: root, seed: 1, probes }, limit)
       .catch((error: unknown) => {
         if (!limit.aborted) throw error;
       });
-    return trial ? { ...trial, ...(await readSpectrum(stage.reports, stage.copy.root, signal)) } : undefined;
+    return trial ? { ...trial, ...(await readSpectrum(runner.reports, runner.copy.root, signal)) } : undefined;
   };
   const mutations = new Map<string, Mutation[]>();
   const read = (file: string): string => fs.readFileSync(path.join(root, file), 'utf8');
@@ -129,6 +129,6 @@ export async function* seedBugs(
       }
     }
   } finally {
-    await stage.copy.dispose();
+    await runner.copy.dispose();
   }
 }

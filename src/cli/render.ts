@@ -5,7 +5,8 @@ import { formatReadableDiff } from '../patch/format-diff';
 import { searchLink } from '../protocol/search-link';
 import { describeUsage } from '../protocol/usage';
 import { checkTitles, describeEnding } from '../protocol/wording';
-import type { Check, RunReport } from '../verify/verdict';
+import type { RunReport } from '../run/copy-run';
+import type { Check } from '../verify/verdict';
 import { renderMeasurement } from './render-runtime';
 import { plain, type Colors } from './terminal';
 

@@ -1,5 +1,5 @@
 import { cleanText, makeFailure, type Failure } from '../failures';
-import type { RunReport } from '../verify/verdict';
+import type { RunReport } from '../run/copy-run';
 
 const keptOutputLength = 4000;
 

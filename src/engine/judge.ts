@@ -8,7 +8,8 @@ import type { Command, Recipe } from '../system/recipe';
 import { remember } from '../system/remember';
 import { createVerifier, loadJudge, unverifiedVerdict, type CopyWork } from '../verify';
 import type { Risk } from '../verify/masking';
-import type { Check, RunReport, Verdict } from '../verify/verdict';
+import type { RunReport } from '../run/copy-run';
+import type { Check, Verdict } from '../verify/verdict';
 import type { Ports } from './ports';
 
 /** What patches are tried against. */

@@ -15,9 +15,9 @@ export async function recordValues(
 ): Promise<Recording | undefined> {
   if (!canRecord(failure)) return undefined;
   try {
-    const report = await judge.onCopy(async (stage, { reproduction }, either) => {
+    const report = await judge.onCopy(async (runner, { reproduction }, either) => {
       if (!patch || !reproduction) return reproduction?.trial;
-      return stage.run({ ...reproduction.plan, patch, probes: ['values'] }, either);
+      return runner.run({ ...reproduction.plan, patch, probes: ['values'] }, either);
     }, signal);
     const recording = recordingOf(failure, report?.recordings);
     return recording && redactRecording(recording, redactor);

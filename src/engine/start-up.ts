@@ -11,6 +11,6 @@ export async function recoverFromKills(): Promise<string[]> {
     [statePath('applies'), statePath('copies'), tmpdir()].map(namesIn),
   );
   if (copies.flat().some((name) => name.startsWith(copyFolderPrefix)))
-    await (await import('../verify/shadow/copy-folders')).removeAbandonedCopies();
+    await (await import('../run/copy/copy-folders')).removeAbandonedCopies();
   return journals.length > 0 ? (await import('../patch/recover')).recoverInterruptedApplies() : [];
 }

@@ -64,6 +64,6 @@ export async function findSuspects(search: SuspectSearch, signal: AbortSignal): 
     passingTestsMs: passingTestsMs[lead],
     onProgress,
   };
-  const spectrum = await onCopy((stage, baseline, either) => measureSpectrum(stage, baseline, request, either));
+  const spectrum = await onCopy((runner, baseline, either) => measureSpectrum(runner, baseline, request, either));
   return { ...suspects, description, spectrum };
 }

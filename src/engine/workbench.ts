@@ -6,7 +6,7 @@ import type { Workbench } from '../fixers/investigator/workbench';
 import { TracefixError } from '../system/errors';
 import type { CopyWork } from '../verify';
 import { SuiteIndex } from '../verify/suites/find-suites';
-import type { Stage, TrialPlan } from '../verify/trial/stage';
+import type { CopyRunner, RunSpec } from '../run/copy-runner';
 import type { Judge, Trial } from './judge';
 import type { Situation } from './scene';
 import type { Session } from './session';
@@ -25,13 +25,13 @@ export function createWorkbench(
   const { askUser, pausedProgram, debugpy } = ports;
   const onCopy = async (work: CopyWork<string>, signal: AbortSignal): Promise<string> =>
     (await judge.onCopy(work, signal)) ?? 'Nothing may be run in this investigation.';
-  const ownPlan = ({ recipe: { command, cwd, stdin } }: Stage, reproducing?: TrialPlan): TrialPlan => ({
+  const ownPlan = ({ recipe: { command, cwd, stdin } }: CopyRunner, reproducing?: RunSpec): RunSpec => ({
     ...(reproducing ?? { command, cwd, stdin, seed: 1 }),
     probes: [],
     patch,
   });
-  const run = async (stage: Stage, plan: TrialPlan, signal: AbortSignal): Promise<string> => {
-    const { exitCode, timedOut, output } = await stage.run(plan, signal);
+  const run = async (runner: CopyRunner, plan: RunSpec, signal: AbortSignal): Promise<string> => {
+    const { exitCode, timedOut, output } = await runner.run(plan, signal);
     const ending = timedOut ? 'It did not end in time.' : `Exit status ${exitCode ?? 'none'}.`;
     return `${ending}\n${reduceLog(redactor.redact(output), outputTokens)}`;
   };
@@ -46,25 +46,25 @@ export function createWorkbench(
     }
   };
 
-  const runTests: CopyWork<string> = async (stage, { trial: baseline }, signal) => {
+  const runTests: CopyWork<string> = async (runner, { trial: baseline }, signal) => {
     const near = failure.location ? [failure.location.file] : [];
     const suites = trial.suite
       ? [{ command: trial.suite, cwd: trial.project.root, env: undefined }]
-      : baseline && (await new SuiteIndex().suitesFor(near, { stage, trial: baseline, signal }));
+      : baseline && (await new SuiteIndex().suitesFor(near, { runner, trial: baseline, signal }));
     const outputs: string[] = [];
     for (const { command, cwd, env } of suites?.slice(0, mostSuites) ?? []) {
-      outputs.push(await run(stage, { command, cwd, env, patch, seed: 1 }, signal));
+      outputs.push(await run(runner, { command, cwd, env, patch, seed: 1 }, signal));
     }
     return outputs.join('\n\n') || 'The project has no tests that Tracefix can find.';
   };
   const debug =
     (request: Survey): CopyWork<string> =>
-    async (stage, { reproduction }, signal) => {
-      const recipe = await stage.recipeInCopy(ownPlan(stage, reproduction?.plan), signal);
-      const { root } = stage.copy;
-      const program = await startDebugger({ recipe, root, debugpy, lifetimeMs: stage.timeoutMs }, signal);
+    async (runner, { reproduction }, signal) => {
+      const recipe = await runner.recipeInCopy(ownPlan(runner, reproduction?.plan), signal);
+      const { root } = runner.copy;
+      const program = await startDebugger({ recipe, root, debugpy, lifetimeMs: runner.timeoutMs }, signal);
       try {
-        return stage.paths.toOriginal(await surveyRun(program, root, request, stage.timeoutMs));
+        return runner.paths.toOriginal(await surveyRun(program, root, request, runner.timeoutMs));
       } finally {
         await program.stop();
       }
@@ -75,14 +75,14 @@ export function createWorkbench(
       onCopy(
         which === 'tests'
           ? runTests
-          : (stage, { reproduction }, either) => run(stage, ownPlan(stage, reproduction?.plan), either),
+          : (runner, { reproduction }, either) => run(runner, ownPlan(runner, reproduction?.plan), either),
         signal,
       ),
     async runOther(line, reason, signal) {
       await approve(line, reason);
       const command = { kind: 'shell', line } as const;
       return onCopy(
-        (stage, _, either) => run(stage, { command, cwd: stage.recipe.cwd, patch, seed: 1 }, either),
+        (runner, _, either) => run(runner, { command, cwd: runner.recipe.cwd, patch, seed: 1 }, either),
         signal,
       );
     },

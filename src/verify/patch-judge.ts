@@ -10,8 +10,8 @@ import { repeatRuns } from './checks/repeats';
 import { testsOf } from './checks/target';
 import { conclude, skipped } from './conclusion';
 import { MaskingReview } from './masking/masking-review';
-import type { Stage } from './trial/stage';
-import { reportOf } from './trial/trial';
+import type { CopyRunner } from '../run/copy-runner';
+import { reportOf } from '../run/copy-run';
 import type { Check, Verdict } from './verdict';
 import type { VerifierOptions } from './verifier-options';
 
@@ -22,25 +22,25 @@ export class PatchJudge {
   private measurer?: MeasurementJudge;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly runner: CopyRunner,
     private readonly options: VerifierOptions,
   ) {
-    this.breakage = new BreakageJudge(stage, options.suite);
-    this.later = new LaterFailures(stage);
+    this.breakage = new BreakageJudge(runner, options.suite);
+    this.later = new LaterFailures(runner);
   }
 
   async verdictOn(patch: Patch, reproduced: Check, reproduction: Reproduction, signal: AbortSignal): Promise<Verdict> {
-    const { stage, breakage, later } = this;
+    const { runner, breakage, later } = this;
     const { project, measures, timeoutMs, onProgress } = this.options;
     const { hang } = reproduction;
     const { failures } = reproduction.target;
     onProgress?.('Running the patched copy');
     const plan = { ...reproduction.plan, patch, traceLoads: true };
     const hangRuns = hang && (await import('./checks/hang-runs'));
-    const watched = hangRuns && (await hangRuns.runWatched(stage, plan, null, signal));
+    const watched = hangRuns && (await hangRuns.runWatched(runner, plan, null, signal));
     const review = new MaskingReview(project, patch, measures && reproduction.trial.output);
     const onStart = (): void => review.expect(failures.at(-1) ?? this.options.failure);
-    const after = watched?.trial ?? (await stage.run({ ...plan, onStart }, signal));
+    const after = watched?.trial ?? (await runner.run({ ...plan, onStart }, signal));
     const comparison = { project, reproduction, after, timeoutMs, lines: new PatchLines(project.root, patch) };
     const passes = await (hang && hangRuns && watched
       ? hangRuns.judgeHangPasses(hang, watched.report, comparison)
@@ -66,7 +66,7 @@ export class PatchJudge {
     let broke = await breakage.inCommand(patch, comparison, signal);
     if (passes.check.status === 'passed' && !broke) {
       onProgress?.('Checking that the patched files ran');
-      ranThePatch = await judgeRanThePatch(stage, patch, comparison, signal);
+      ranThePatch = await judgeRanThePatch(runner, patch, comparison, signal);
       onProgress?.("Running the project's tests");
       broke = await breakage.inProject(patch, comparison, signal);
     }
@@ -84,13 +84,13 @@ export class PatchJudge {
     let measurement: Verdict['measurement'];
     if (measures && verdict.outcome !== 'refuted' && passes.check.status === 'passed') {
       onProgress?.('Measuring the copy with and without the patch');
-      this.measurer ??= new (await import('./checks/measurement')).MeasurementJudge(stage, measures);
+      this.measurer ??= new (await import('./checks/measurement')).MeasurementJudge(runner, measures);
       const measured = await this.measurer.judge(reproduction.plan, patch, after, signal);
       verdict = conclude(checksWith(measured.check));
       measurement = measured.measurement;
     } else if (verdict.outcome === 'verified') {
       onProgress?.('Repeating the runs to rule out luck');
-      const repeats = await repeatRuns(stage, patch, comparison, passes, this.options.repeatMs, signal);
+      const repeats = await repeatRuns(runner, patch, comparison, passes, this.options.repeatMs, signal);
       verdict = conclude(checksWith(repeats.check));
       shown = repeats.after ?? after;
     }

@@ -1,5 +1,5 @@
 import type { Failure } from '../failures/failure';
-import type { Recording } from '../failures/recording';
+import type { RunReport } from '../run/copy-run';
 import type { Profile } from '../system/profile';
 
 export type CheckName = 'reproduced' | 'passes' | 'ran-the-patch' | 'nothing-else-broke' | 'not-masked';
@@ -9,18 +9,6 @@ export interface Check {
   /** `doubt`: it was made and proved nothing either way. `skipped`: it could not be made. */
   readonly status: 'passed' | 'failed' | 'doubt' | 'skipped';
   readonly detail: string;
-}
-
-/** One run on the copy, with the copy's paths written as the project's. */
-export interface RunReport {
-  readonly exitCode: number | null;
-  readonly timedOut: boolean;
-  readonly output: string;
-  readonly failures: readonly Failure[];
-  /** The Python or Node that ran the project, when it was one of those. */
-  readonly interpreter?: string;
-  /** The values at each failure, from the run that reproduced them. */
-  readonly recordings?: readonly Recording[];
 }
 
 export interface Verdict {

@@ -3,12 +3,12 @@ import { describeError, TracefixError } from '../system/errors';
 import { reproduce, reproduceSuccess, type Baseline } from './checks/baseline';
 import { skipped, verdictWithoutRun } from './conclusion';
 import type { PatchJudge } from './patch-judge';
-import { Stage } from './trial/stage';
-import { reportOf } from './trial/trial';
-import type { Check, RunReport, Verdict } from './verdict';
+import { CopyRunner } from '../run/copy-runner';
+import { reportOf, type RunReport } from '../run/copy-run';
+import type { Check, Verdict } from './verdict';
 import type { VerifierOptions } from './verifier-options';
 
-export type CopyWork<Result> = (stage: Stage, baseline: Baseline, signal: AbortSignal) => Promise<Result>;
+export type CopyWork<Result> = (runner: CopyRunner, baseline: Baseline, signal: AbortSignal) => Promise<Result>;
 
 /** Judges patches for one failure on one shadow copy. Calls take turns. Verdicts reject only when cancelled. */
 export interface Verifier {
@@ -30,7 +30,7 @@ export function createVerifier(options: VerifierOptions): Verifier {
 }
 
 class ShadowVerifier implements Verifier {
-  private stage?: Stage;
+  private runner?: CopyRunner;
   private judge?: PatchJudge;
   private baseline?: Baseline;
   private lastTurn: Promise<unknown> = Promise.resolve();
@@ -51,8 +51,8 @@ class ShadowVerifier implements Verifier {
       const before = trial && reportOf(trial);
       let reason = patch.changes.length === 0 && reproduction ? 'The patch changes nothing.' : check.detail;
       try {
-        if (this.stage && reproduction && patch.changes.length > 0) {
-          this.judge ??= new (await loadJudge()).PatchJudge(this.stage, this.options);
+        if (this.runner && reproduction && patch.changes.length > 0) {
+          this.judge ??= new (await loadJudge()).PatchJudge(this.runner, this.options);
           return { ...(await this.judge.verdictOn(patch, check, reproduction, either)), before };
         }
       } catch (error) {
@@ -67,8 +67,8 @@ class ShadowVerifier implements Verifier {
   onCopy<Result>(work: CopyWork<Result>, signal: AbortSignal): Promise<Result> {
     return this.inTurn(signal, async (either) => {
       const baseline = await this.findBaseline(either);
-      if (!this.stage) throw new TracefixError('no-copy', 'The project could not be copied.', baseline.check.detail);
-      return work(this.stage, baseline, either);
+      if (!this.runner) throw new TracefixError('no-copy', 'The project could not be copied.', baseline.check.detail);
+      return work(this.runner, baseline, either);
     });
   }
 
@@ -76,7 +76,7 @@ class ShadowVerifier implements Verifier {
     this.disposed.abort();
     await this.lastTurn;
     // What cannot be removed now, such as a file that Windows holds open, goes at exit or at the next start.
-    await this.stage?.copy.dispose().catch(() => undefined);
+    await this.runner?.copy.dispose().catch(() => undefined);
   }
 
   private inTurn<Result>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
@@ -94,9 +94,11 @@ class ShadowVerifier implements Verifier {
     const { project, recipe, failure, measures, timeoutMs, onProgress, onRunStart } = this.options;
     try {
       onProgress?.('Copying the project');
-      this.stage ??= await Stage.create(project, recipe, timeoutMs, signal, onRunStart);
+      this.runner ??= await CopyRunner.create(project, recipe, timeoutMs, signal, onRunStart);
       onProgress?.('Reproducing the failure on the copy');
-      this.baseline = await (measures ? reproduceSuccess(this.stage, signal) : reproduce(this.stage, failure, signal));
+      this.baseline = await (measures
+        ? reproduceSuccess(this.runner, signal)
+        : reproduce(this.runner, failure, signal));
     } catch (error) {
       if (!(error instanceof TracefixError) || signal.aborted) throw error;
       this.baseline = { check: skipped('reproduced', describeError(error)) };

@@ -2,8 +2,8 @@ import * as fs from 'node:fs';
 import path from 'node:path';
 import { lookUp, recordingOf } from '../../src/debugger/replay';
 import type { Recording } from '../../src/failures/recording';
-import { Stage } from '../../src/verify/trial/stage';
-import { runRecorded } from '../../src/verify/trial/values/run-recorded';
+import { CopyRunner } from '../../src/run/copy-runner';
+import { runRecorded } from '../../src/run/values/run-recorded';
 import { makeFolder, type Files } from '../support/folders';
 
 const signal = new AbortController().signal;
@@ -14,15 +14,15 @@ export async function record(files: Files, line: string, { compare = false } = {
   fs.symlinkSync(path.resolve(__dirname, '../../node_modules'), path.join(root, '../node_modules'));
   const PATH = [path.join(root, '../node_modules/.bin'), process.env.PATH].join(path.delimiter);
   const recipe = { command: { kind: 'shell', line } as const, cwd: root, env: { PATH, NODE_EXTRA_CA_CERTS: null } };
-  const stage = await Stage.create({ root, overlay: new Map() }, recipe, 60_000, signal);
+  const runner = await CopyRunner.create({ root, overlay: new Map() }, recipe, 60_000, signal);
   try {
     const plan = { command: recipe.command, cwd: root, seed: 1 };
-    const trial = await runRecorded(stage, plan, signal);
-    const plain = compare ? await stage.run(plan, signal) : undefined;
+    const trial = await runRecorded(runner, plan, signal);
+    const plain = compare ? await runner.run(plan, signal) : undefined;
     const recordings = trial.failures.map((failure) => recordingOf(failure, trial.recordings));
     return { root, trial, plain, recordings, recording: recordings.at(-1) };
   } finally {
-    await stage.copy.dispose();
+    await runner.copy.dispose();
   }
 }
 

@@ -4,7 +4,8 @@ import { cleanText } from '../../failures';
 import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protocol/views';
 import { checkTitles, describeEnding } from '../../protocol/wording';
 import { TracefixError, describeError } from '../../system/errors';
-import type { Check, RunReport, Verdict } from '../../verify/verdict';
+import type { RunReport } from '../../run/copy-run';
+import type { Check, Verdict } from '../../verify/verdict';
 import { logError } from '../log';
 import { comparisonView } from './measurement-views';
 

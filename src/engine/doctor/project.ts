@@ -4,7 +4,7 @@ import { describeCommand, type Recipe } from '../../system/recipe';
 import { limits } from '../../system/limits';
 import { SuiteIndex } from '../../verify/suites/find-suites';
 import type { Suite } from '../../verify/suites/suite';
-import { Stage } from '../../verify/trial/stage';
+import { CopyRunner } from '../../run/copy-runner';
 import { type Finding, ok, problemFrom, warning } from './finding';
 import type { Python } from './runtimes';
 
@@ -25,34 +25,34 @@ export async function examineProject(
   signal: AbortSignal,
 ): Promise<ProjectFindings> {
   const recipe: Recipe = { command: { kind: 'shell', line: 'exit 0' }, cwd: root, env: {} };
-  let stage: Stage | undefined;
+  let runner: CopyRunner | undefined;
   try {
-    stage = await Stage.create({ root, overlay: new Map() }, recipe, limits.runMs, signal);
-    const { files, shared } = stage.copy;
+    runner = await CopyRunner.create({ root, overlay: new Map() }, recipe, limits.runMs, signal);
+    const { files, shared } = runner.copy;
     const copied = ok(
       'copy',
       `${root} can be copied to try fixes on (${files.length.toLocaleString('en-US')} ${files.length === 1 ? 'file' : 'files'}).`,
     );
     const tests = givenSuite
       ? ok('tests', `${givenSuite} (as set).`)
-      : describeSuites(root, await findSuites(stage, python, signal));
+      : describeSuites(root, await findSuites(runner, python, signal));
     return { findings: [copied, tests], files, environments: shared };
   } catch (error) {
     signal.throwIfAborted();
     return { findings: [problemFrom('copy', error)], files: [], environments: [] };
   } finally {
-    await stage?.copy.dispose();
+    await runner?.copy.dispose();
   }
 }
 
-async function findSuites(stage: Stage, python: Python | undefined, signal: AbortSignal): Promise<Suite[]> {
+async function findSuites(runner: CopyRunner, python: Python | undefined, signal: AbortSignal): Promise<Suite[]> {
   // The search takes its interpreter from a run. With none there, it prefers the project's own environment.
-  const run = await stage.run({ command: stage.recipe.command, cwd: stage.recipe.cwd, seed: 1 }, signal);
+  const run = await runner.run({ command: runner.recipe.command, cwd: runner.recipe.cwd, seed: 1 }, signal);
   const isOwn =
-    python && (stage.copy.shared.length === 0 || pathWithin(stage.project.root, python.prefix) !== undefined);
+    python && (runner.copy.shared.length === 0 || pathWithin(runner.project.root, python.prefix) !== undefined);
   const trial = { ...run, interpreter: isOwn ? python.file : undefined };
   // A change to a file of no language concerns every suite.
-  return new SuiteIndex().suitesFor(['.'], { stage, trial, signal });
+  return new SuiteIndex().suitesFor(['.'], { runner, trial, signal });
 }
 
 function describeSuites(root: string, suites: readonly Suite[]): Finding {

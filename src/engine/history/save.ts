@@ -2,7 +2,7 @@ import { formatReadableDiff } from '../../patch/format-diff';
 import { describeCommand, type Command } from '../../system/recipe';
 import { redactDeeply } from '../../system/redact-deeply';
 import type { Redactor } from '../../system/redaction';
-import type { RunReport } from '../../verify/verdict';
+import type { RunReport } from '../../run/copy-run';
 import { noUsage, type Result } from '../events';
 import { addUsage } from '../meter';
 import type { InvestigationRequest } from '../request';

@@ -1,5 +1,5 @@
 // Turns variables into bounded trees, and runs none of the program's code: no getter, Proxy trap or `toString`.
-// The format is read by src/verify/trial/values/snapshots.ts.
+// The format is read by src/run/values/snapshots.ts.
 'use strict';
 const { types } = require('node:util');
 

@@ -1,4 +1,4 @@
-"""Turns variables into bounded trees. The format is read by src/verify/trial/values/snapshots.ts."""
+"""Turns variables into bounded trees. The format is read by src/run/values/snapshots.ts."""
 
 from __future__ import annotations
 

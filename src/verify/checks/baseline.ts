@@ -1,9 +1,9 @@
 import { isHang } from '../../debugger/hangs/hang-report';
 import type { Failure } from '../../failures/failure';
-import { withHonestStatus } from '../trial/command-rewrites';
-import type { Stage, TrialPlan } from '../trial/stage';
-import { hasFailed, type Trial } from '../trial/trial';
-import { runRecorded } from '../trial/values/run-recorded';
+import { withHonestStatus } from '../../run/command-rewrites';
+import type { CopyRunner, RunSpec } from '../../run/copy-runner';
+import { hasFailed, type CopyRun } from '../../run/copy-run';
+import { runRecorded } from '../../run/values/run-recorded';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
 import type { Hang } from './hang-runs';
@@ -13,18 +13,18 @@ import { count, describeBlocked, describeFailure, describeStatus, describeTimeou
 /** The unpatched copy failing as it should. */
 export interface Reproduction {
   readonly target: Target;
-  readonly trial: Trial;
+  readonly trial: CopyRun;
   /** Runs the command again, with the seed on which it failed. */
-  readonly plan: TrialPlan;
+  readonly plan: RunSpec;
   /** The unpatched runs so far. The first had seed 1. */
-  readonly trials: readonly Trial[];
+  readonly trials: readonly CopyRun[];
   /** Set when it never ends. Its trial was stopped once that was clear. */
   readonly hang?: Hang;
 }
 
 export interface Baseline {
   readonly check: Check;
-  readonly trial?: Trial;
+  readonly trial?: CopyRun;
   readonly reproduction?: Reproduction;
 }
 
@@ -36,14 +36,14 @@ const noTests = /\bno tests ran\b|\bNo tests? (files )?found\b|^Ran 0 tests|^=* 
 
 /** The plan whose status tells the truth, where the command's own hides a failure. */
 async function unhideStatus(
-  stage: Stage,
-  plan: TrialPlan,
-  trial: Trial,
+  runner: CopyRunner,
+  plan: RunSpec,
+  trial: CopyRun,
   signal: AbortSignal,
-): Promise<[TrialPlan, Trial]> {
+): Promise<[RunSpec, CopyRun]> {
   const command = trial.exitCode === 0 && withHonestStatus(plan.command);
   if (!command) return [plan, trial];
-  const honest = await stage.run({ ...plan, command }, signal);
+  const honest = await runner.run({ ...plan, command }, signal);
   const gotAsFar = honest.failures.length >= trial.failures.length && honest.tests.size >= trial.tests.size;
   const isBetter = gotAsFar && !honest.timedOut && honest.exitCode !== 0 && honest.exitCode !== brokenPipe;
   return isBetter
@@ -54,7 +54,7 @@ async function unhideStatus(
     : [plan, trial];
 }
 
-function describeTarget({ failures, tests }: Target, trial: Trial): string {
+function describeTarget({ failures, tests }: Target, trial: CopyRun): string {
   const failure = failures.at(-1);
   if (tests.length > 0) return `fails ${count(tests.length, 'test')}: ${list(tests)}`;
   return failure ? `fails with ${describeFailure(failure)}` : describeStatus(trial);
@@ -63,7 +63,7 @@ function describeTarget({ failures, tests }: Target, trial: Trial): string {
 /** How often a hang that someone saw is looked for. A race does not come out the same way every time. */
 const hangAttempts = 5;
 
-function baselineOf(status: Check['status'], detail: string, trial: Trial, reproduction?: Reproduction): Baseline {
+function baselineOf(status: Check['status'], detail: string, trial: CopyRun, reproduction?: Reproduction): Baseline {
   const withInterpreter = detail + (trial.interpreter ? ` Run with ${trial.interpreter}.` : '');
   return { check: { name: 'reproduced', status, detail: withInterpreter }, trial, reproduction };
 }
@@ -73,16 +73,16 @@ function baselineOf(status: Check['status'], detail: string, trial: Trial, repro
  * limit told of it, or an error that the program prints before it gets stuck.
  */
 async function reproduceHang(
-  stage: Stage,
-  first: TrialPlan,
+  runner: CopyRunner,
+  first: RunSpec,
   given: Failure | null,
   signal: AbortSignal,
 ): Promise<Baseline> {
   const { isSameHang, runWatched } = await import('./hang-runs');
   const sampled = given && isHang(given) && given.location ? given : undefined;
-  const trials: Trial[] = [];
+  const trials: CopyRun[] = [];
   for (let plan = first; ; plan = { ...plan, seed: plan.seed + 1 }) {
-    const { trial, report } = await runWatched(stage, plan, sampled?.location ?? null, signal);
+    const { trial, report } = await runWatched(runner, plan, sampled?.location ?? null, signal);
     const { failure, summary } = report;
     trials.push(trial);
     if (!trial.timedOut) {
@@ -94,7 +94,7 @@ async function reproduceHang(
     // A server logs errors and goes on, and one that tests have left open is not there to serve.
     const isServer = mayBeMeant && (report.serving ? trial.tests.size === 0 : printed.length > 0 && !report.certain);
     if (!failure || isServer) {
-      const detail = `The unpatched command ${describeTimeout(trial, stage.timeoutMs)} ${summary}`;
+      const detail = `The unpatched command ${describeTimeout(trial, runner.timeoutMs)} ${summary}`;
       return baselineOf('doubt', detail, { ...trial, failures: printed });
     }
     const isAsGiven = sampled ? isSameHang(sampled, failure) : !given || isHang(given) || findTarget(given, trial);
@@ -106,14 +106,14 @@ async function reproduceHang(
 }
 
 /** For slow code or a leak there is no failure to show: the unpatched copy has to succeed. */
-export async function reproduceSuccess(stage: Stage, signal: AbortSignal): Promise<Baseline> {
-  const { command, cwd, stdin } = stage.recipe;
+export async function reproduceSuccess(runner: CopyRunner, signal: AbortSignal): Promise<Baseline> {
+  const { command, cwd, stdin } = runner.recipe;
   const plan = { command, cwd, stdin, seed: 1 };
-  const trial = await stage.run(plan, signal);
+  const trial = await runner.run(plan, signal);
   const blocked = describeBlocked(trial);
   if (blocked) return baselineOf('doubt', `The command cannot be tried on a copy. ${blocked}`, trial);
   if (trial.exitCode !== 0) {
-    const how = trial.timedOut ? describeTimeout(trial, stage.timeoutMs) : `${describeStatus(trial)}.`;
+    const how = trial.timedOut ? describeTimeout(trial, runner.timeoutMs) : `${describeStatus(trial)}.`;
     return baselineOf('doubt', `Only a command that succeeds can be compared, and the unpatched one ${how}`, trial);
   }
   const reproduction = { target: { failures: [], tests: [], named: true }, trial, plan, trials: [trial] };
@@ -126,19 +126,19 @@ export async function reproduceSuccess(stage: Stage, signal: AbortSignal): Promi
 }
 
 /** Runs the unpatched copy until it fails as `given` did, trying other seeds while that is cheap. */
-export async function reproduce(stage: Stage, given: Failure | null, signal: AbortSignal): Promise<Baseline> {
-  const { command, cwd, stdin } = stage.recipe;
+export async function reproduce(runner: CopyRunner, given: Failure | null, signal: AbortSignal): Promise<Baseline> {
+  const { command, cwd, stdin } = runner.recipe;
   const first = { command, cwd, stdin, seed: 1 };
-  if (isHang(given)) return reproduceHang(stage, first, given, signal);
-  let [plan, trial] = await unhideStatus(stage, first, await runRecorded(stage, first, signal), signal);
+  if (isHang(given)) return reproduceHang(runner, first, given, signal);
+  let [plan, trial] = await unhideStatus(runner, first, await runRecorded(runner, first, signal), signal);
   const trials = [trial];
   const result = (status: Check['status'], detail: string): Baseline => baselineOf(status, detail, trial);
   let budgetMs: number | undefined;
   for (let spentMs = trial.durationMs; ; spentMs += trial.durationMs) {
     if (trial.timedOut) {
-      const watched = await reproduceHang(stage, plan, given, signal);
+      const watched = await reproduceHang(runner, plan, given, signal);
       if (watched.reproduction) return watched;
-      return result('doubt', `The unpatched command ${describeTimeout(trial, stage.timeoutMs)}`);
+      return result('doubt', `The unpatched command ${describeTimeout(trial, runner.timeoutMs)}`);
     }
     const blocked = describeBlocked(trial);
     if (blocked) return result('doubt', `The command cannot be tried on a copy. ${blocked}`);
@@ -151,11 +151,11 @@ export async function reproduce(stage: Stage, given: Failure | null, signal: Abo
       const passed = result('passed', `The unpatched copy ${describeTarget(target, trial)}${attempt}.`);
       return { ...passed, reproduction: { target, trial, plan, trials } };
     }
-    budgetMs ??= (await usesChance(stage, trial)) ? attemptsMs.withChance : attemptsMs.everyday;
+    budgetMs ??= (await usesChance(runner, trial)) ? attemptsMs.withChance : attemptsMs.everyday;
     // Recording may hide a failure, so the second run is always made, and every other one is without it.
     if (trials.length >= mostAttempts || (trials.length > 1 && spentMs + trial.durationMs > budgetMs)) break;
     plan = { ...plan, seed: plan.seed + 1 };
-    trial = await (trials.length % 2 === 1 ? stage.run(plan, signal) : runRecorded(stage, plan, signal));
+    trial = await (trials.length % 2 === 1 ? runner.run(plan, signal) : runRecorded(runner, plan, signal));
     trials.push(trial);
   }
   const runs = count(trials.length, 'run');

@@ -3,8 +3,8 @@ import type { Patch } from '../../patch/patch';
 import { describeCommand } from '../../system/recipe';
 import { grammarFor } from '../../system/syntax';
 import { textOf } from '../suites/suite';
-import { pathsOf, type Stage } from '../trial/stage';
-import type { Trial } from '../trial/trial';
+import { pathsOf, type CopyRunner } from '../../run/copy-runner';
+import type { CopyRun } from '../../run/copy-run';
 import { namesFile } from './patch-lines';
 
 const signsOfChance = [
@@ -19,9 +19,9 @@ const pythonSet = /[=(,[ ]\{[^{}:\n]{1,200}(,| for )[^{}:\n]{1,200}\}/;
 const mostFiles = 60;
 
 /** Whether the code that runs seems to depend on luck, the clock or an order that nobody fixed. It earns more runs. */
-export async function usesChance(stage: Stage, trial: Trial, patch?: Patch): Promise<boolean> {
-  const { root } = stage.project;
-  const code = stage.copy.files.filter((file) => grammarFor(file) ?? /\.(sh|c|cc|cpp|cs|rb|php)$/.test(file));
+export async function usesChance(runner: CopyRunner, trial: CopyRun, patch?: Patch): Promise<boolean> {
+  const { root } = runner.project;
+  const code = runner.copy.files.filter((file) => grammarFor(file) ?? /\.(sh|c|cc|cpp|cs|rb|php)$/.test(file));
   const printed = [...new Set(trial.failures.flatMap(({ frames }) => frames.map(({ file }) => file)))].slice(
     0,
     mostFiles,
@@ -35,10 +35,10 @@ export async function usesChance(stage: Stage, trial: Trial, patch?: Patch): Pro
   const near = code.filter((file) => code.length <= mostFiles || folders.has(path.posix.dirname(file)));
   const showsChance = (file: string, text: string): boolean =>
     signsOfChance.some((sign) => sign.test(text)) || (file.endsWith('.py') && pythonSet.test(text));
-  if (showsChance('', describeCommand(stage.recipe.command))) return true;
+  if (showsChance('', describeCommand(runner.recipe.command))) return true;
   if (patch?.changes.some((change) => showsChance(change.path, change.after ?? ''))) return true;
   for (const file of [...new Set([...known, ...near])].slice(0, 2 * mostFiles)) {
-    if (showsChance(file, await textOf(stage, file))) return true;
+    if (showsChance(file, await textOf(runner, file))) return true;
   }
   return false;
 }

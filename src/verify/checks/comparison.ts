@@ -1,6 +1,6 @@
 import type { Failure } from '../../failures/failure';
 import type { Project } from '../../system/project';
-import type { Trial } from '../trial/trial';
+import type { CopyRun } from '../../run/copy-run';
 import type { Check } from '../verdict';
 import type { Reproduction } from './baseline';
 import { isRepeatOf } from './failure-order';
@@ -13,7 +13,7 @@ export interface Comparison {
   readonly project: Project;
   readonly reproduction: Reproduction;
   readonly lines: PatchLines;
-  readonly after: Trial;
+  readonly after: CopyRun;
   readonly timeoutMs: number;
 }
 
@@ -34,7 +34,7 @@ export function progress(laterFailure: Failure, mended: readonly string[] = []):
 }
 
 /** What the patched run printed that the unpatched one did not. Failing tests are judged by their results instead. */
-export function newFailures(before: Trial, after: Trial, lines: PatchLines): Failure[] {
+export function newFailures(before: CopyRun, after: CopyRun, lines: PatchLines): Failure[] {
   return after.failures.filter(
     (failure) =>
       !before.failures.some((old) => isRepeatOf(old, failure, lines)) && testsOf(failure, after).length === 0,
@@ -42,7 +42,7 @@ export function newFailures(before: Trial, after: Trial, lines: PatchLines): Fai
 }
 
 /** A file that did not load has no result of its own afterwards: its tests must appear, and one must pass. */
-export function isMended(id: string, before: Trial, after: Trial): boolean {
+export function isMended(id: string, before: CopyRun, after: CopyRun): boolean {
   const old = before.tests.get(id);
   if (old?.status !== 'broken' || after.tests.has(id)) return after.tests.get(id)?.status === 'passed';
   const passed = [...after.tests].filter(

@@ -2,8 +2,8 @@ import path from 'node:path';
 import { watchForHang, type HangReport } from '../../debugger/hangs';
 import { sameFailure, type Failure } from '../../failures';
 import { recipeEnvironment } from '../../system/environment';
-import type { Stage, TrialPlan } from '../trial/stage';
-import type { Trial } from '../trial/trial';
+import type { CopyRunner, RunSpec } from '../../run/copy-runner';
+import type { CopyRun } from '../../run/copy-run';
 import { result, progress, type Comparison, type Passes } from './comparison';
 import { isLater } from './failure-order';
 import { judgePasses } from './passes';
@@ -18,7 +18,7 @@ export interface Hang {
 
 export interface WatchedTrial {
   /** A hang is the last of its failures. */
-  readonly trial: Trial;
+  readonly trial: CopyRun;
   readonly report: HangReport;
 }
 
@@ -27,21 +27,21 @@ const patienceMs = 8000;
 
 /** Runs the plan until it ends or is stuck. Stuck at `expected`, it is given no extra time. */
 export async function runWatched(
-  stage: Stage,
-  plan: TrialPlan,
+  runner: CopyRunner,
+  plan: RunSpec,
   expected: Failure['location'],
   signal: AbortSignal,
 ): Promise<WatchedTrial> {
   const options = {
-    root: stage.copy.root,
-    timeoutMs: stage.timeoutMs,
+    root: runner.copy.root,
+    timeoutMs: runner.timeoutMs,
     patienceMs,
-    expected: expected ? `${path.resolve(stage.project.root, expected.file)}:${expected.line}` : undefined,
-    env: recipeEnvironment(stage.recipe),
-    toOriginal: stage.paths.toOriginal,
+    expected: expected ? `${path.resolve(runner.project.root, expected.file)}:${expected.line}` : undefined,
+    env: recipeEnvironment(runner.recipe),
+    toOriginal: runner.paths.toOriginal,
   };
   const { report, run } = await watchForHang(options, ({ env, stop, onOutput }) =>
-    stage.run({ ...plan, env: { ...plan.env, ...env }, stop, onOutput }, signal),
+    runner.run({ ...plan, env: { ...plan.env, ...env }, stop, onOutput }, signal),
   );
   const output = run.output.replace(/^Waiting for the debugger to disconnect\.\.\.\r?\n/gm, '');
   return {

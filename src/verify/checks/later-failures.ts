@@ -2,7 +2,7 @@ import type { Failure, Frame } from '../../failures/failure';
 import type { Patch } from '../../patch/patch';
 import { userCalls } from '../masking/sites';
 import { wordsOf } from '../masking/words';
-import type { Stage } from '../trial/stage';
+import type { CopyRunner } from '../../run/copy-runner';
 import { newFailures, type Comparison } from './comparison';
 import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
 import { namesFile, PatchLines } from './patch-lines';
@@ -56,7 +56,7 @@ function layBehind(first: Failure, next: Failure, lines: PatchLines): boolean {
 export class LaterFailures {
   private readonly reported: { readonly failure: Failure; readonly mend: readonly Piece[] }[] = [];
 
-  constructor(private readonly stage: Stage) {}
+  constructor(private readonly runner: CopyRunner) {}
 
   /** Notes the failure that stopped the command once `patch` had mended the first. */
   remember(failure: Failure, patch: Patch, root: string): void {
@@ -94,7 +94,7 @@ export class LaterFailures {
       applied.push(piece);
       rest = rest.filter((other) => other !== piece);
       const part = patchOf(applied);
-      const trial = await this.stage.run({ ...reproduction.plan, patch: part }, signal);
+      const trial = await this.runner.run({ ...reproduction.plan, patch: part }, signal);
       spentMs += trial.durationMs;
       const last = trial.failures.at(-1);
       if (!last) break;

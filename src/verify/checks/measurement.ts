@@ -3,8 +3,8 @@ import { cleanText } from '../../failures';
 import type { Patch } from '../../patch/patch';
 import { limits } from '../../system/limits';
 import { describeAmount, type Profile } from '../../system/profile';
-import type { Stage, TrialPlan } from '../trial/stage';
-import type { Trial } from '../trial/trial';
+import type { CopyRunner, RunSpec } from '../../run/copy-runner';
+import type { CopyRun } from '../../run/copy-run';
 import type { Check, Verdict } from '../verdict';
 
 interface Measured {
@@ -67,15 +67,15 @@ export class MeasurementJudge {
   private readonly before: Measured[] = [];
 
   constructor(
-    private readonly stage: Stage,
+    private readonly runner: CopyRunner,
     private readonly kind: Profile['kind'],
   ) {}
 
   /** For a patch under which the command succeeds, as `trial` shows. */
   async judge(
-    plan: TrialPlan,
+    plan: RunSpec,
     patch: Patch,
-    trial: Trial,
+    trial: CopyRun,
     signal: AbortSignal,
   ): Promise<{ check: Check; measurement: Verdict['measurement'] }> {
     const { before } = this;
@@ -92,7 +92,7 @@ export class MeasurementJudge {
     return { check: this.judgeOutput(after, trial, gain) ?? gain, measurement };
   }
 
-  private judgeOutput(after: readonly Measured[], trial: Trial, gain: Check): Check | undefined {
+  private judgeOutput(after: readonly Measured[], trial: CopyRun, gain: Check): Check | undefined {
     if (![...this.before, ...after].every(({ succeeded }) => succeeded)) {
       return check('doubt', 'The command does not always succeed, or end in time, while it is being measured.');
     }
@@ -115,16 +115,16 @@ export class MeasurementJudge {
     );
   }
 
-  private async measure(plan: TrialPlan, signal: AbortSignal): Promise<Measured> {
-    const { stage, kind } = this;
+  private async measure(plan: RunSpec, signal: AbortSignal): Promise<Measured> {
+    const { runner, kind } = this;
     const printed = { stdout: '', stderr: '' };
     const onOutput = (text: string, stream: 'stdout' | 'stderr'): void => {
       printed[stream] = (printed[stream] + text).slice(-limits.terminalBytes);
     };
-    const options = { kind, root: stage.copy.root, timeoutMs: stage.timeoutMs, saveTo: null, onOutput };
-    const { profile, ending } = await measureRun(await stage.recipeInCopy(plan, signal), options, signal);
+    const options = { kind, root: runner.copy.root, timeoutMs: runner.timeoutMs, saveTo: null, onOutput };
+    const { profile, ending } = await measureRun(await runner.recipeInCopy(plan, signal), options, signal);
     const lines = [printed.stdout, printed.stderr].flatMap((text) =>
-      cleanText(stage.paths.toOriginal(text)).replace(readings, '#').split('\n').filter(Boolean),
+      cleanText(runner.paths.toOriginal(text)).replace(readings, '#').split('\n').filter(Boolean),
     );
     return { profile, succeeded: ending.exitCode === 0, lines };
   }

@@ -2,8 +2,8 @@ import type { Patch } from '../../patch/patch';
 import type { Command } from '../../system/recipe';
 import { isTheCommand, SuiteIndex } from '../suites/find-suites';
 import type { Suite } from '../suites/suite';
-import { pathsOf, type Stage } from '../trial/stage';
-import { failingTests } from '../trial/trial';
+import { pathsOf, type CopyRunner } from '../../run/copy-runner';
+import { failingTests } from '../../run/copy-run';
 import { newFailures, type Comparison } from './comparison';
 import { findRegressions } from './regressions';
 import { judgeRegressions, SuiteRuns, type Finding } from './suite-runs';
@@ -15,10 +15,10 @@ export class BreakageJudge {
   private readonly runs: SuiteRuns;
 
   constructor(
-    private readonly stage: Stage,
+    private readonly runner: CopyRunner,
     private readonly chosenSuite: Command | undefined,
   ) {
-    this.runs = new SuiteRuns(stage);
+    this.runs = new SuiteRuns(runner);
   }
 
   /** What the command's own runs show. Undefined when nothing broke there. */
@@ -28,20 +28,20 @@ export class BreakageJudge {
     signal: AbortSignal,
   ): Promise<Finding | undefined> {
     if (after.timedOut) return undefined;
-    return judgeRegressions(this.stage, reproduction.plan, patch, findRegressions(reproduction.trial, after), signal);
+    return judgeRegressions(this.runner, reproduction.plan, patch, findRegressions(reproduction.trial, after), signal);
   }
 
   /** For a patch under which the command passes. */
   async inProject(patch: Patch, comparison: Comparison, signal: AbortSignal): Promise<Finding> {
-    const { stage, chosenSuite } = this;
+    const { runner, chosenSuite } = this;
     const { reproduction, after, lines } = comparison;
     const [fresh] = newFailures(reproduction.trial, after, lines);
     if (fresh)
       return { status: 'failed', detail: `Patched, the command prints a new failure: ${describeFailure(fresh)}.` };
 
     const suites: Suite[] = chosenSuite
-      ? [{ command: chosenSuite, cwd: stage.project.root, files: [] }]
-      : await this.index.suitesFor(pathsOf(patch), { stage, trial: reproduction.trial, signal });
+      ? [{ command: chosenSuite, cwd: runner.project.root, files: [] }]
+      : await this.index.suitesFor(pathsOf(patch), { runner, trial: reproduction.trial, signal });
     const passed = [...after.tests.values()].filter(({ status }) => status === 'passed').length;
     const details = ['No new failure is printed.'];
     if (passed > 0)
@@ -53,8 +53,8 @@ export class BreakageJudge {
     // A command that stops at its first failure has not run the whole suite.
     const isComplete = after.tests.size > 0 && failingTests(after).length === 0;
     for (const [done, suite] of suites.entries()) {
-      if (isComplete && isTheCommand(stage, suite)) continue;
-      if (spentMs > 2 * stage.timeoutMs) {
+      if (isComplete && isTheCommand(runner, suite)) continue;
+      if (spentMs > 2 * runner.timeoutMs) {
         details.push(`The time limit allowed only the nearest ${done} of ${suites.length} suites.`);
         break;
       }

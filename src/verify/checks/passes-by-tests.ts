@@ -1,5 +1,5 @@
 import type { Failure } from '../../failures/failure';
-import { failingTests, isFailing, type Trial } from '../trial/trial';
+import { failingTests, isFailing, type CopyRun } from '../../run/copy-run';
 import { isMended, newFailures, progress, result, type Comparison, type Passes } from './comparison';
 import { isLater, isRepeatOf } from './failure-order';
 import { namesFile } from './patch-lines';
@@ -11,7 +11,7 @@ import { count, describeFailure, describeStatus, list } from './wording';
 export async function judgeTests(comparison: Comparison): Promise<Passes> {
   const { project, reproduction, after, lines } = comparison;
   const { target, trial: before } = reproduction;
-  const printedFor = (id: string, trial: Trial): Failure | undefined =>
+  const printedFor = (id: string, trial: CopyRun): Failure | undefined =>
     trial.failures.find((failure) => testsOf(failure, trial).includes(id));
   const failedBefore = failingTests(before);
   const mended = failedBefore.filter((id) => isMended(id, before, after));

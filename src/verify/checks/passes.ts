@@ -1,5 +1,5 @@
 import { sameFailure } from '../../failures';
-import { failingTests } from '../trial/trial';
+import { failingTests } from '../../run/copy-run';
 import { progress, result, type Comparison, type Passes } from './comparison';
 import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
 import { judgeTests } from './passes-by-tests';

@@ -3,9 +3,9 @@ import path from 'node:path';
 import type { Patch } from '../../patch/patch';
 import { grammarFor } from '../../system/syntax';
 import { isTestFile } from '../masking/file-roles';
-import { overwrite } from '../shadow/copy-folders';
-import { pathsOf, type Stage } from '../trial/stage';
-import { failingTests, type Trial } from '../trial/trial';
+import { overwrite } from '../../run/copy/copy-folders';
+import { pathsOf, type CopyRunner } from '../../run/copy-runner';
+import { failingTests, type CopyRun } from '../../run/copy-run';
 import type { Check } from '../verdict';
 import type { Comparison } from './comparison';
 import { namesFile } from './patch-lines';
@@ -23,7 +23,7 @@ function check(status: Check['status'], detail: string): Check {
 }
 
 /** The changed files that a run took from the user's own folder. */
-export function originalsUsed(patch: Patch, trial: Trial): string[] {
+export function originalsUsed(patch: Patch, trial: CopyRun): string[] {
   return pathsOf(patch).filter((file) => trial.originals.has(file));
 }
 
@@ -47,7 +47,7 @@ export function explainUnused(patch: Patch, { after, project }: Comparison): Che
 }
 
 /** What the probes alone can say. Undefined when they saw none of the patched files. */
-export function observePatchUse(patch: Patch, after: Trial): Check | undefined {
+export function observePatchUse(patch: Patch, after: CopyRun): Check | undefined {
   const originals = originalsUsed(patch, after);
   if (originals.length > 0) return check('doubt', `The run used your own ${list(originals)}, not the patched copy.`);
   const written = patch.changes.filter((change) => change.after !== null);
@@ -70,7 +70,7 @@ export function observePatchUse(patch: Patch, after: Trial): Check | undefined {
 
 /** The third check. Where the probes saw nothing, a control run with the patched files spoilt must go wrong. */
 export async function judgeRanThePatch(
-  stage: Stage,
+  runner: CopyRunner,
   patch: Patch,
   comparison: Comparison,
   signal: AbortSignal,
@@ -98,7 +98,7 @@ export async function judgeRanThePatch(
     const tamper = async (root: string): Promise<void> => {
       for (const file of written) await spoil(path.join(root, file));
     };
-    const control = await stage.run({ ...reproduction.plan, patch, tamper }, signal);
+    const control = await runner.run({ ...reproduction.plan, patch, tamper }, signal);
     const wentWrong =
       control.exitCode !== after.exitCode ||
       control.failures.length > after.failures.length ||

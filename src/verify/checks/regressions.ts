@@ -1,9 +1,9 @@
-import { failingTests, isFailing, type Trial } from '../trial/trial';
+import { failingTests, isFailing, type CopyRun } from '../../run/copy-run';
 
 const newlyFails = 'now fails';
 
 /** Tests that passed before and no longer do, each with what became of it. */
-export function findRegressions(before: Trial, after: Trial): Map<string, string> {
+export function findRegressions(before: CopyRun, after: CopyRun): Map<string, string> {
   const found = new Map<string, string>();
   for (const [id, { status }] of before.tests) {
     const now = after.tests.get(id);
@@ -14,7 +14,7 @@ export function findRegressions(before: Trial, after: Trial): Map<string, string
 }
 
 /** Failing tests that are new, in files that had loaded before or were not there. */
-export function findNewFailingTests(before: Trial, after: Trial): Map<string, string> {
+export function findNewFailingTests(before: CopyRun, after: CopyRun): Map<string, string> {
   const brokenFiles = new Set(
     [...before.tests.values()].filter(({ status }) => status === 'broken').map(({ file }) => file),
   );
@@ -27,8 +27,8 @@ export function findNewFailingTests(before: Trial, after: Trial): Map<string, st
 }
 
 export interface Reruns {
-  unpatched(attempt: number): Promise<Trial>;
-  patched(): Promise<Trial>;
+  unpatched(attempt: number): Promise<CopyRun>;
+  patched(): Promise<CopyRun>;
 }
 
 const settling = { mostRuns: 8, ms: 20_000 };

@@ -3,8 +3,8 @@ import { readSource } from '../../patch/source';
 import type { Project } from '../../system/project';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import { isTestFile } from '../masking/file-roles';
-import type { TestResult } from '../trial/test-reports';
-import type { Trial } from '../trial/trial';
+import type { TestResult } from '../../run/test-reports';
+import type { CopyRun } from '../../run/copy-run';
 import { namesFile, type PatchLines } from './patch-lines';
 import { testsOf } from './target';
 
@@ -68,7 +68,7 @@ async function changedFunctions(lines: PatchLines): Promise<Set<string>> {
 export async function relatedTests(
   project: Project,
   lines: PatchLines,
-  runs: { readonly before: Trial; readonly after: Trial },
+  runs: { readonly before: CopyRun; readonly after: CopyRun },
   tests: { readonly mended: readonly string[]; readonly remaining: readonly string[] },
 ): Promise<string[]> {
   const { before, after } = runs;

@@ -1,8 +1,8 @@
 import { sameFailure, sameMessage } from '../../failures';
 import type { Failure } from '../../failures/failure';
 import type { Patch } from '../../patch/patch';
-import type { Stage } from '../trial/stage';
-import { failingTests, isFailing, type Trial } from '../trial/trial';
+import type { CopyRunner } from '../../run/copy-runner';
+import { failingTests, isFailing, type CopyRun } from '../../run/copy-run';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
 import { isMended, newFailures, type Comparison, type Passes } from './comparison';
@@ -40,7 +40,7 @@ function removesUnknownName(failures: readonly Failure[], lines: PatchLines): bo
 export interface Repeats {
   readonly check: Check;
   /** A patched run that went wrong. */
-  readonly after?: Trial;
+  readonly after?: CopyRun;
 }
 
 /**
@@ -48,7 +48,7 @@ export interface Repeats {
  * from pair to pair, so that neither time nor state kept outside the project favours one side.
  */
 export async function repeatRuns(
-  stage: Stage,
+  runner: CopyRunner,
   patch: Patch,
   { reproduction, after: firstAfter, lines }: Comparison,
   passes: Passes,
@@ -56,12 +56,12 @@ export async function repeatRuns(
   signal: AbortSignal,
 ): Promise<Repeats> {
   const { plan, target, trial: before, trials, hang } = reproduction;
-  const unpatchedMs = hang && Math.min(proofOfHangMs(firstAfter), stage.timeoutMs);
+  const unpatchedMs = hang && Math.min(proofOfHangMs(firstAfter), runner.timeoutMs);
   const { mended } = passes;
   // A failure of the same kind that the program logs and survives, with or without the patch, is not the target.
   const survives = (failure: Failure): boolean =>
     firstAfter.failures.some((other) => sameFailure(other, failure) && sameMessage(other, failure));
-  const showsFailure = (trial: Trial): boolean => {
+  const showsFailure = (trial: CopyRun): boolean => {
     if (hang && trial.timedOut) return true;
     if (mended.length > 0) return mended.some((id) => isFailing(trial.tests.get(id)));
     if (target.failures.length === 0) return trial.exitCode !== 0 && !trial.timedOut;
@@ -69,13 +69,13 @@ export async function repeatRuns(
       target.failures.some((old) => sameFailure(old, failure) && !survives(failure)),
     );
   };
-  const holds = (trial: Trial): boolean =>
+  const holds = (trial: CopyRun): boolean =>
     mended.every((id) => isMended(id, before, trial)) &&
     (trial.exitCode === 0 || failingTests(trial).length > 0) &&
     (mended.length > 0 || (failingTests(trial).length === 0 && !showsFailure(trial))) &&
     newFailures(before, trial, lines).length === 0;
 
-  const hasChance = await usesChance(stage, firstAfter, patch);
+  const hasChance = await usesChance(runner, firstAfter, patch);
   if (!hasChance && trials.length === 1 && removesUnknownName(target.failures, lines)) return { check: passes.check };
   const failsAnyway = new Set(trials.flatMap(failingTests));
   const failsPatched = new Set<string>();
@@ -94,18 +94,18 @@ export async function repeatRuns(
   };
   const check = (status: Check['status'], detail: string): Check => ({ name: 'passes', status, detail });
 
-  if (hang && firstAfter.durationMs > stage.timeoutMs / 2) {
+  if (hang && firstAfter.durationMs > runner.timeoutMs / 2) {
     return {
       check: check('doubt', 'Patched, the command ends, but too near the time limit to tell a hang from slow work.'),
     };
   }
   for (let seed = 1; !isEnough(); seed++) {
     if (seed === plan.seed) continue;
-    const runBefore = async (): Promise<Trial> =>
-      trials[seed - 1] ?? stage.run({ ...plan, seed, timeoutMs: unpatchedMs }, signal);
+    const runBefore = async (): Promise<CopyRun> =>
+      trials[seed - 1] ?? runner.run({ ...plan, seed, timeoutMs: unpatchedMs }, signal);
     const early = pairs % 2 === 0 ? await runBefore() : undefined;
     const isSlow = pairs === 1 && plan.seed === 1 && firstAfter.durationMs > effort.slowRunMs;
-    const patched = isSlow ? firstAfter : await stage.run({ ...plan, seed, patch }, signal);
+    const patched = isSlow ? firstAfter : await runner.run({ ...plan, seed, patch }, signal);
     const unpatched = early ?? (await runBefore());
     if (isSlow && showsFailure(unpatched)) {
       return {
@@ -119,7 +119,7 @@ export async function repeatRuns(
     if (showsFailure(unpatched)) failed += 1;
     if (patched.timedOut) {
       return {
-        check: check('doubt', `Patched, run ${pairs} ${describeTimeout(patched, stage.timeoutMs)}`),
+        check: check('doubt', `Patched, run ${pairs} ${describeTimeout(patched, runner.timeoutMs)}`),
         after: patched,
       };
     }
@@ -144,6 +144,6 @@ export async function repeatRuns(
 }
 
 /** An unpatched run that lasts this long is not merely as slow as the patched one. */
-function proofOfHangMs(patched: Trial): number {
+function proofOfHangMs(patched: CopyRun): number {
   return Math.round(Math.max(1000, 4 * patched.durationMs));
 }

@@ -7,8 +7,8 @@ import { clip } from '../../system/text';
 import { isTestFile } from '../masking/file-roles';
 import { nearestFirst } from '../suites/find-suites';
 import { asArgument, type Suite } from '../suites/suite';
-import { pathsOf, type Stage, type TrialPlan } from '../trial/stage';
-import { failingTests, type Trial } from '../trial/trial';
+import { pathsOf, type CopyRunner, type RunSpec } from '../../run/copy-runner';
+import { failingTests, type CopyRun } from '../../run/copy-run';
 import type { Check } from '../verdict';
 import { newFailures } from './comparison';
 import type { PatchLines } from './patch-lines';
@@ -19,7 +19,7 @@ import { count, describeBlocked, describeFailure, describeStatus, describeTimeou
 export interface Finding {
   readonly status: Check['status'];
   readonly detail: string;
-  readonly suiteAfter?: Trial;
+  readonly suiteAfter?: CopyRun;
 }
 
 /** How many of the nearest files to try in turn, when the whole suite is too slow. */
@@ -27,15 +27,15 @@ const shortlists = [8, 3, 1];
 
 /** What became of the tests that passed before. Undefined when they all still do. */
 export async function judgeRegressions(
-  stage: Stage,
-  plan: TrialPlan,
+  runner: CopyRunner,
+  plan: RunSpec,
   patch: Patch,
   suspects: ReadonlyMap<string, string>,
   signal: AbortSignal,
 ): Promise<Finding | undefined> {
   const { broken, unsteady } = await settle(suspects, {
-    unpatched: (attempt) => stage.run({ ...plan, seed: plan.seed + attempt }, signal),
-    patched: () => stage.run({ ...plan, patch }, signal),
+    unpatched: (attempt) => runner.run({ ...plan, seed: plan.seed + attempt }, signal),
+    patched: () => runner.run({ ...plan, patch }, signal),
   });
   if (broken.length > 0) return { status: 'failed', detail: `Patched, ${list(broken)}.` };
   if (unsteady.length === 0) return undefined;
@@ -44,12 +44,12 @@ export async function judgeRegressions(
 
 /** Runs suites with and without a patch. The unpatched runs are kept for the next patch. */
 export class SuiteRuns {
-  private readonly baselines = new Map<string, Trial>();
+  private readonly baselines = new Map<string, CopyRun>();
 
-  constructor(private readonly stage: Stage) {}
+  constructor(private readonly runner: CopyRunner) {}
 
   async judge(suite: Suite, patch: Patch, lines: PatchLines, signal: AbortSignal): Promise<Finding> {
-    const folder = pathWithin(this.stage.project.root, suite.cwd);
+    const folder = pathWithin(this.runner.project.root, suite.cwd);
     const shown = describeCommand(suite.command).replace(/^\S*[\\/](?=\S+)/, '');
     const name = `"${clip(shown, 100)}"${folder ? ` in ${folder}` : ''}`;
     try {
@@ -60,9 +60,9 @@ export class SuiteRuns {
     }
   }
 
-  private async baseline(plan: TrialPlan, signal: AbortSignal): Promise<Trial> {
+  private async baseline(plan: RunSpec, signal: AbortSignal): Promise<CopyRun> {
     const key = JSON.stringify([plan.cwd, plan.command]);
-    const trial = this.baselines.get(key) ?? (await this.stage.run(plan, signal));
+    const trial = this.baselines.get(key) ?? (await this.runner.run(plan, signal));
     this.baselines.set(key, trial);
     return trial;
   }
@@ -74,13 +74,13 @@ export class SuiteRuns {
     lines: PatchLines,
     signal: AbortSignal,
   ): Promise<Finding> {
-    const { stage } = this;
-    let plan: TrialPlan = { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1 };
+    const { runner } = this;
+    let plan: RunSpec = { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1 };
     let before = await this.baseline(plan, signal);
     let extent = '';
     if (before.timedOut && suite.only) {
-      const nearest = await nearestFirst(stage, suite, pathsOf(patch));
-      const folder = path.relative(stage.project.root, suite.cwd).split(path.sep).join('/') || '.';
+      const nearest = await nearestFirst(runner, suite, pathsOf(patch));
+      const folder = path.relative(runner.project.root, suite.cwd).split(path.sep).join('/') || '.';
       for (const size of new Set(shortlists.map((most) => Math.min(most, nearest.length - 1)))) {
         if (size < 1 || !before.timedOut) break;
         plan = { ...plan, command: suite.only(nearest.slice(0, size).map((file) => asArgument(folder, file))) };
@@ -89,16 +89,16 @@ export class SuiteRuns {
       }
     }
     const doubt = (detail: string): Finding => ({ status: 'doubt', detail });
-    if (before.timedOut) return doubt(`The suite ${name} ${describeTimeout(before, stage.timeoutMs)}`);
-    const after = await stage.run({ ...plan, patch, traceLoads: true }, signal);
-    if (after.timedOut) return doubt(`Patched, the suite ${name} ${describeTimeout(after, stage.timeoutMs)}`);
+    if (before.timedOut) return doubt(`The suite ${name} ${describeTimeout(before, runner.timeoutMs)}`);
+    const after = await runner.run({ ...plan, patch, traceLoads: true }, signal);
+    if (after.timedOut) return doubt(`Patched, the suite ${name} ${describeTimeout(after, runner.timeoutMs)}`);
     const blocked = describeBlocked(after);
     if (blocked) return doubt(`The suite ${name} cannot be tried on a copy. ${blocked}`);
     const originals = originalsUsed(patch, after);
     if (originals.length > 0) return doubt(`The suite ${name} used your own ${list(originals)}, not the patched copy.`);
 
     const suspects = new Map([...findRegressions(before, after), ...findNewFailingTests(before, after)]);
-    const regressed = await judgeRegressions(stage, plan, patch, suspects, signal);
+    const regressed = await judgeRegressions(runner, plan, patch, suspects, signal);
     if (regressed)
       return { ...regressed, detail: `${regressed.detail} That is in the suite ${name}.`, suiteAfter: after };
     const failing = failingTests(after);
@@ -124,12 +124,12 @@ export class SuiteRuns {
 }
 
 /** pytest and unittest both say so with status 5. */
-function ranNoTests(trial: Trial): boolean {
+function ranNoTests(trial: CopyRun): boolean {
   return trial.exitCode === 5 && trial.tests.size === 0;
 }
 
 /** A suite with no report that got as far as a test, and stops where it did before. */
-function failsOnOldTests(after: Trial, fresh: unknown): boolean {
+function failsOnOldTests(after: CopyRun, fresh: unknown): boolean {
   return (
     !fresh &&
     after.failures.some(

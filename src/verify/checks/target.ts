@@ -1,6 +1,6 @@
 import { causeKey, sameFailure, sameMessage } from '../../failures';
 import type { Failure } from '../../failures/failure';
-import { failingTests, hasFailed, type Trial } from '../trial/trial';
+import { failingTests, hasFailed, type CopyRun } from '../../run/copy-run';
 
 /** What a patch has to mend, as the unpatched copy showed it. */
 export interface Target {
@@ -15,7 +15,7 @@ export interface Target {
 const wordsOf = (text: string): Set<string> => new Set(text.match(/[\p{L}\p{N}_]+/gu));
 
 /** The failing tests that a printed failure belongs to. Runners print names in other forms than they report them. */
-export function testsOf(failure: Failure, trial: Trial): string[] {
+export function testsOf(failure: Failure, trial: CopyRun): string[] {
   const printed = wordsOf(failure.test ?? '');
   const scores = failingTests(trial).map((id) => {
     const { file = '', name = '' } = trial.tests.get(id) ?? {};
@@ -50,7 +50,7 @@ function matches(given: Failure, printed: Failure): boolean {
 }
 
 /** Undefined when the run does not fail, or not in the way that `given` did. */
-export function findTarget(given: Failure | null, trial: Trial): Target | undefined {
+export function findTarget(given: Failure | null, trial: CopyRun): Target | undefined {
   const failing = failingTests(trial);
   if (given === null || isDescription(given)) {
     if (!hasFailed(trial)) return undefined;

@@ -6,8 +6,8 @@ import type { Command } from '../../system/recipe';
 import type { Baseline } from '../checks/baseline';
 import { testsOf } from '../checks/target';
 import { isTestFile } from '../masking';
-import type { Stage, TrialPlan } from '../trial/stage';
-import { failingTests, type Trial } from '../trial/trial';
+import type { CopyRunner, RunSpec } from '../../run/copy-runner';
+import { failingTests, type CopyRun } from '../../run/copy-run';
 import { planForFile, plansForPassingTests } from './passing-tests';
 import { readSpectrum, type RunLines } from './read-spectrum';
 
@@ -35,7 +35,7 @@ const mostWantedTitles = 20;
 
 /** What the failing and the passing tests execute on the copy. Undefined when the probes saw none of the project. */
 export async function measureSpectrum(
-  stage: Stage,
+  runner: CopyRunner,
   { reproduction, trial }: Baseline,
   request: SpectrumRequest,
   signal: AbortSignal,
@@ -43,19 +43,19 @@ export async function measureSpectrum(
   // A program that prints a wrong result ends well, and only the user knows that it failed.
   const isWrongResult = request.isDescribed && trial?.tests.size === 0 && !trial.timedOut;
   if (!trial || !(reproduction ?? (isWrongResult || testsOf(request.failure, trial).length > 0))) return undefined;
-  const { command, cwd, stdin } = stage.recipe;
+  const { command, cwd, stdin } = runner.recipe;
   const plan = reproduction?.plan ?? { command, cwd, stdin, seed: 1 };
-  const search = { stage, trial, signal };
+  const search = { runner, trial, signal };
   const ids = [...testsOf(request.failure, trial), ...failingTests(trial)];
   const wanted = wantedTitles(request.failure, ids, trial);
-  const run = (other: TrialPlan, limitMs: number): Promise<RunLines> =>
-    runWithProbes(stage, { ...other, patch: request.patch }, wanted, limitMs, signal);
+  const run = (other: RunSpec, limitMs: number): Promise<RunLines> =>
+    runWithProbes(runner, { ...other, patch: request.patch }, wanted, limitMs, signal);
 
   request.onProgress?.('Seeing which code the failure runs');
   const testFile = trial.tests.get(ids[0] ?? '')?.file;
   const shorter = trial.durationMs > slowCommandMs && testFile ? await planForFile(search, testFile) : undefined;
-  let own = shorter && (await run(shorter, stage.timeoutMs));
-  if (!own?.tests.some(({ failed }) => failed)) own = await run(plan, stage.timeoutMs);
+  let own = shorter && (await run(shorter, runner.timeoutMs));
+  if (!own?.tests.some(({ failed }) => failed)) own = await run(plan, runner.timeoutMs);
 
   const hasFailingTest = own.tests.some(({ failed }) => failed);
   // A plain program, a runner that the probes do not know, or a failure while the tests were loading.
@@ -93,7 +93,7 @@ export async function measureSpectrum(
 }
 
 /** The last part of each failing test's name, which every runner spells alike. */
-function wantedTitles(failure: Failure, ids: readonly string[], trial: Trial): string {
+function wantedTitles(failure: Failure, ids: readonly string[], trial: CopyRun): string {
   const names = [failure.test ?? '', ...ids.map((id) => trial.tests.get(id)?.name ?? '')];
   const titles = names.map((name) => name.split(/ [>›] |::|\.(?=test)/).at(-1) ?? '');
   return [...new Set(titles.map((title) => title.slice(0, 200).replaceAll('\0', '')))]
@@ -103,8 +103,8 @@ function wantedTitles(failure: Failure, ids: readonly string[], trial: Trial): s
 
 /** A run that reaches its limit still gives the tests that it finished. */
 async function runWithProbes(
-  stage: Stage,
-  plan: TrialPlan,
+  runner: CopyRunner,
+  plan: RunSpec,
   wanted: string,
   limitMs: number,
   signal: AbortSignal,
@@ -112,13 +112,13 @@ async function runWithProbes(
   const env = { ...plan.env, TRACEFIX_SPECTRUM_WANTED: wanted, TRACEFIX_SPECTRUM_OWNER: '' };
   const limit = AbortSignal.timeout(Math.min(limitMs, 2 ** 31 - 1));
   try {
-    const { exitCode } = await stage.run({ ...plan, env, probes: ['spectrum'] }, AbortSignal.any([signal, limit]));
-    const seen = await readSpectrum(stage.reports, stage.copy.root, signal);
-    const passedWhole = exitCode === 0 && seen.tests.length === 0 && plan.command !== stage.recipe.command;
+    const { exitCode } = await runner.run({ ...plan, env, probes: ['spectrum'] }, AbortSignal.any([signal, limit]));
+    const seen = await readSpectrum(runner.reports, runner.copy.root, signal);
+    const passedWhole = exitCode === 0 && seen.tests.length === 0 && plan.command !== runner.recipe.command;
     return passedWhole ? { ...seen, tests: [{ name: 'the suite', failed: false, lines: seen.outside }] } : seen;
   } catch (error) {
     signal.throwIfAborted();
-    if (limit.aborted) return readSpectrum(stage.reports, stage.copy.root, signal);
+    if (limit.aborted) return readSpectrum(runner.reports, runner.copy.root, signal);
     if (error instanceof TracefixError) return { tests: [], outside: new Map(), topLevel: new Map() };
     throw error;
   }

@@ -3,8 +3,8 @@ import { pathWithin } from '../../system/project';
 import type { Command } from '../../system/recipe';
 import { isTheCommand, nearestFirst, SuiteIndex } from '../suites/find-suites';
 import { asArgument, type Suite, type SuiteSearch } from '../suites/suite';
-import { shellLineOf } from '../trial/scripts';
-import type { Stage, TrialPlan } from '../trial/stage';
+import { shellLineOf } from '../../run/scripts';
+import type { CopyRunner, RunSpec } from '../../run/copy-runner';
 
 /** The nearest tests differ least from the failing one, so they tell the most. */
 const mostFiles = 12;
@@ -31,25 +31,25 @@ export async function plansForPassingTests(
   search: SuiteSearch,
   near: readonly string[],
   userSuite: Command | undefined,
-): Promise<TrialPlan[][]> {
-  const { stage, trial } = search;
-  if (userSuite) return [[{ command: userSuite, cwd: stage.project.root, seed: 1 }]];
+): Promise<RunSpec[][]> {
+  const { runner, trial } = search;
+  if (userSuite) return [[{ command: userSuite, cwd: runner.project.root, seed: 1 }]];
   const suites = await new SuiteIndex().suitesFor(near, search);
   const suite = suites.find(({ files }) => files.some((file) => near.includes(file))) ?? suites[0];
-  if (!suite || isTheCommand(stage, suite)) return [];
+  if (!suite || isTheCommand(runner, suite)) return [];
   const own = near.filter((file) => suite.files.includes(file));
-  const nearest = [...new Set([...own, ...(await nearestFirst(stage, suite, near))])].slice(0, mostFiles);
+  const nearest = [...new Set([...own, ...(await nearestFirst(runner, suite, near))])].slice(0, mostFiles);
   // The test's own file goes first and alone: the others may be slow to load, or stop the runner by failing to.
   const isFiltered = trial.tests.size <= fewTests && own.length > 0 && own.length < nearest.length;
-  return [...(isFiltered ? [own] : []), nearest].map((files) => waysToRun(stage, suite, files));
+  return [...(isFiltered ? [own] : []), nearest].map((files) => waysToRun(runner, suite, files));
 }
 
-function waysToRun(stage: Stage, suite: Suite, files: readonly string[]): TrialPlan[] {
+function waysToRun(runner: CopyRunner, suite: Suite, files: readonly string[]): RunSpec[] {
   const from = (cwd: string): string[] =>
-    files.map((file) => asArgument(pathWithin(stage.project.root, cwd) || '.', file));
+    files.map((file) => asArgument(pathWithin(runner.project.root, cwd) || '.', file));
   const some = files.length > 0 ? suite.only?.(from(suite.cwd)) : undefined;
   const bySuite = { command: some ?? suite.command, cwd: suite.cwd, env: suite.env, seed: 1 };
-  const { cwd, command } = stage.recipe;
+  const { cwd, command } = runner.recipe;
   const widened = withoutFilter(command);
   if (!widened) return [bySuite];
   const given = new Set(widened.map((word) => path.resolve(cwd, word)));
@@ -58,9 +58,9 @@ function waysToRun(stage: Stage, suite: Suite, files: readonly string[]): TrialP
 }
 
 /** A run of one test file alone, for when the user's command is too slow to repeat. */
-export async function planForFile(search: SuiteSearch, file: string): Promise<TrialPlan | undefined> {
+export async function planForFile(search: SuiteSearch, file: string): Promise<RunSpec | undefined> {
   const suite = (await new SuiteIndex().suitesFor([file], search)).find(({ files }) => files.includes(file));
   if (!suite?.only) return undefined;
-  const folder = pathWithin(search.stage.project.root, suite.cwd) || '.';
+  const folder = pathWithin(search.runner.project.root, suite.cwd) || '.';
   return { command: suite.only([asArgument(folder, file)]), cwd: suite.cwd, env: suite.env, seed: 1 };
 }

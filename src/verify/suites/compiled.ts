@@ -4,11 +4,11 @@ import { argv, foldersWith, groupByFolder, textOf, type Suite, type SuiteFinder 
 
 export const goSuites: SuiteFinder = {
   sources: /\.go$/,
-  find({ stage }) {
-    const files = stage.copy.files.filter((file) => file.endsWith('_test.go'));
-    const suites = [...groupByFolder(files, foldersWith(stage, /^go\.mod$/))].map<Suite>(([folder, group]) => ({
+  find({ runner }) {
+    const files = runner.copy.files.filter((file) => file.endsWith('_test.go'));
+    const suites = [...groupByFolder(files, foldersWith(runner, /^go\.mod$/))].map<Suite>(([folder, group]) => ({
       command: argv('go', 'test', '-v', './...'),
-      cwd: path.join(stage.project.root, folder),
+      cwd: path.join(runner.project.root, folder),
       files: group,
       only: (some) => argv('go', 'test', '-v', ...new Set(some.map((file) => `./${path.posix.dirname(file)}`))),
     }));
@@ -18,18 +18,18 @@ export const goSuites: SuiteFinder = {
 
 export const rustSuites: SuiteFinder = {
   sources: /\.rs$/,
-  async find({ stage }) {
+  async find({ runner }) {
     const files: string[] = [];
-    for (const file of stage.copy.files.filter((name) => name.endsWith('.rs'))) {
-      if (/#\[(\w+::)?test\b|^\s*\/\/[/!] ```/m.test(await textOf(stage, file))) files.push(file);
+    for (const file of runner.copy.files.filter((name) => name.endsWith('.rs'))) {
+      if (/#\[(\w+::)?test\b|^\s*\/\/[/!] ```/m.test(await textOf(runner, file))) files.push(file);
     }
-    const crates = foldersWith(stage, /^Cargo\.toml$/);
+    const crates = foldersWith(runner, /^Cargo\.toml$/);
     const outermost = crates.filter((crate) => !crates.some((other) => other !== crate && isBelow(other, crate)));
     return [...groupByFolder(files, outermost)]
       .filter(([folder]) => crates.includes(folder))
       .map(([folder, group]) => ({
         command: argv('cargo', 'test', '--workspace', '--no-fail-fast'),
-        cwd: path.join(stage.project.root, folder),
+        cwd: path.join(runner.project.root, folder),
         files: group,
       }));
   },
@@ -37,10 +37,10 @@ export const rustSuites: SuiteFinder = {
 
 export const javaSuites: SuiteFinder = {
   sources: /\.(java|kt)$/,
-  find({ stage }) {
-    const { root } = stage.project;
-    const files = stage.copy.files.filter((file) => /(^|\/)src\/test\/.*\.(java|kt)$/.test(file));
-    const has = (name: string): boolean => stage.copy.files.includes(name);
+  find({ runner }) {
+    const { root } = runner.project;
+    const files = runner.copy.files.filter((file) => /(^|\/)src\/test\/.*\.(java|kt)$/.test(file));
+    const has = (name: string): boolean => runner.copy.files.includes(name);
     const gradle = has('gradlew') ? path.join(root, 'gradlew') : 'gradle';
     const commands = [
       ...(has('pom.xml') ? [argv('mvn', '--batch-mode', '--quiet', 'test')] : []),

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { pathWithin } from '../../system/project';
 import { describeCommand } from '../../system/recipe';
-import { shellLineOf } from '../trial/scripts';
-import type { Stage } from '../trial/stage';
+import { shellLineOf } from '../../run/scripts';
+import type { CopyRunner } from '../../run/copy-runner';
 import { goSuites, javaSuites, rustSuites } from './compiled';
 import { javascriptSuites } from './javascript';
 import { pythonSuites } from './python';
@@ -16,17 +16,17 @@ export class SuiteIndex {
 
   /** The suites of the languages that `changed` files are in, nearest first; failing that, any suite. */
   async suitesFor(changed: readonly string[], search: SuiteSearch): Promise<Suite[]> {
-    const { stage } = search;
+    const { runner } = search;
     const isCodeOnly = changed.every((file) => finders.some(({ sources }) => sources.test(file)));
     const relevant = finders.filter(({ sources }) => !isCodeOnly || changed.some((file) => sources.test(file)));
     let suites = await this.search(relevant, search);
     if (suites.length === 0) suites = await this.search(finders, search);
     if (suites.length === 0) {
-      const target = /^(test|check):/m.exec(await textOf(stage, 'Makefile'))?.[1];
-      if (target) suites = [{ command: argv('make', target), cwd: stage.project.root, files: [] }];
+      const target = /^(test|check):/m.exec(await textOf(runner, 'Makefile'))?.[1];
+      if (target) suites = [{ command: argv('make', target), cwd: runner.project.root, files: [] }];
     }
     const nearness = ({ cwd }: Suite): number =>
-      changed.some((file) => pathWithin(cwd, path.join(stage.project.root, file)) !== undefined) ? cwd.length : 0;
+      changed.some((file) => pathWithin(cwd, path.join(runner.project.root, file)) !== undefined) ? cwd.length : 0;
     return suites.toSorted((a, b) => nearness(b) - nearness(a));
   }
 
@@ -49,21 +49,21 @@ function essence(command: string): string {
 }
 
 /** Whether the user's command is this very suite, so that its runs have judged it already. */
-export function isTheCommand({ recipe }: Stage, suite: Suite): boolean {
+export function isTheCommand({ recipe }: CopyRunner, suite: Suite): boolean {
   const given = essence(shellLineOf(recipe.command)?.line ?? describeCommand(recipe.command));
   const forms = [describeCommand(suite.command), suite.script];
   return suite.cwd === recipe.cwd && forms.some((line) => line && essence(line) === given);
 }
 
 /** A suite's files, those most likely to exercise the changed ones first. */
-export async function nearestFirst(stage: Stage, suite: Suite, changed: readonly string[]): Promise<string[]> {
+export async function nearestFirst(runner: CopyRunner, suite: Suite, changed: readonly string[]): Promise<string[]> {
   const stemOf = (file: string): string => {
     const { name, dir } = path.posix.parse(file);
     return /^(index|__init__|mod)$/.test(name) ? path.posix.basename(dir) || name : name;
   };
   const scored: { file: string; score: number }[] = [];
   for (const file of suite.files) {
-    const words = new Set((await textOf(stage, file)).match(/[\w-]+/g));
+    const words = new Set((await textOf(runner, file)).match(/[\w-]+/g));
     const scores = changed.map((other) => {
       const steps = path.posix.relative(path.posix.dirname(other), file).split('/').length;
       return (

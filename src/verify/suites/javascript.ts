@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from '../../system/recipe';
-import { packageScripts } from '../trial/scripts';
+import { packageScripts } from '../../run/scripts';
 import {
   argv,
   asArgument,
@@ -32,11 +32,11 @@ function runnerFor(file: string, text: string, surroundings: string): string[] |
   return [named];
 }
 
-async function find({ stage }: SuiteSearch): Promise<Suite[]> {
-  const { root } = stage.project;
-  const files = stage.copy.files.filter((file) => testFile.test(file) && !notTests.test(file));
-  const packages = foldersWith(stage, /^package\.json$/).filter((folder) => !notTests.test(`${folder}/`));
-  const manifestOf = (folder: string): Promise<string> => textOf(stage, path.posix.join(folder, 'package.json'));
+async function find({ runner }: SuiteSearch): Promise<Suite[]> {
+  const { root } = runner.project;
+  const files = runner.copy.files.filter((file) => testFile.test(file) && !notTests.test(file));
+  const packages = foldersWith(runner, /^package\.json$/).filter((folder) => !notTests.test(`${folder}/`));
+  const manifestOf = (folder: string): Promise<string> => textOf(runner, path.posix.join(folder, 'package.json'));
   const scripts = new Map<string, string>();
   for (const folder of packages) {
     const script = packageScripts(await manifestOf(folder)).test ?? '';
@@ -55,17 +55,17 @@ async function find({ stage }: SuiteSearch): Promise<Suite[]> {
   }));
   if (scripts.has('.')) return suites;
 
-  const { command } = stage.recipe;
+  const { command } = runner.recipe;
   for (const [folder, group] of groupByFolder(groups.get('.') ?? [], packages)) {
     const surroundings = [JSON.stringify(command), await manifestOf(folder), await manifestOf('.')].join();
     const byRunner = new Map<string, string[]>();
     for (const file of group) {
-      const runner = runnerFor(file, await textOf(stage, file), surroundings)?.join(' ');
-      if (runner) byRunner.set(runner, [...(byRunner.get(runner) ?? []), file]);
+      const line = runnerFor(file, await textOf(runner, file), surroundings)?.join(' ');
+      if (line) byRunner.set(line, [...(byRunner.get(line) ?? []), file]);
     }
     const cwd = path.join(root, folder);
-    for (const [runner, own] of byRunner) {
-      const [program = '', ...options] = runner.split(' ');
+    for (const [line, own] of byRunner) {
+      const [program = '', ...options] = line.split(' ');
       const only = (some: readonly string[]): Command => argv(installedProgram(cwd, program), ...options, ...some);
       const findsItsFiles = program === 'jest' || program === 'vitest';
       suites.push({

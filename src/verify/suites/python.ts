@@ -17,22 +17,22 @@ const settingsFile = /^(pyproject\.toml|\.?pytest\.(ini|toml)|tox\.ini|setup\.(c
 /** Every test must get its turn, whatever the project's settings say of stopping early. */
 const pytestOptions = ['-q', '--maxfail=0', '--continue-on-collection-errors'];
 
-function interpreterOf({ stage, trial }: SuiteSearch): string {
+function interpreterOf({ runner, trial }: SuiteSearch): string {
   const seen =
     trial.python?.executable ??
-    [trial.interpreter, stage.recipe.interpreter].find((file) => /python[^\\/]*$/i.test(file ?? ''));
-  const [venv] = stage.copy.shared;
+    [trial.interpreter, runner.recipe.interpreter].find((file) => /python[^\\/]*$/i.test(file ?? ''));
+  const [venv] = runner.copy.shared;
   if (seen || !venv) return seen ?? (process.platform === 'win32' ? 'python' : 'python3');
   return path.join(venv, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
 }
 
 async function find(search: SuiteSearch): Promise<Suite[]> {
-  const { stage, trial, signal } = search;
-  const { root } = stage.project;
+  const { runner, trial, signal } = search;
+  const { root } = runner.project;
   const usesUnittest = new Set<string>();
   const files: string[] = [];
-  for (const file of stage.copy.files.filter((name) => pytestFile.test(name) || unittestFile.test(name))) {
-    if (/\bTestCase\b/.test(await textOf(stage, file))) usesUnittest.add(file);
+  for (const file of runner.copy.files.filter((name) => pytestFile.test(name) || unittestFile.test(name))) {
+    if (/\bTestCase\b/.test(await textOf(runner, file))) usesUnittest.add(file);
     if (usesUnittest.has(file) || pytestFile.test(file)) files.push(file);
   }
   if (files.length === 0) return [];
@@ -40,21 +40,21 @@ async function find(search: SuiteSearch): Promise<Suite[]> {
   const python = interpreterOf(search);
   const env = trial.python?.env;
   const question = 'import importlib.util as u; raise SystemExit(0 if u.find_spec("pytest") else 3)';
-  const answer = await stage.ask({ command: argv(python, '-B', '-c', question), env }, signal);
+  const answer = await runner.ask({ command: argv(python, '-B', '-c', question), env }, signal);
   const hasPytest = answer === 0;
-  const startedIn = trial.python && pathWithin(stage.copy.root, trial.python.cwd);
-  const groups = groupByFolder(files, [...foldersWith(stage, settingsFile), startedIn || '.']);
+  const startedIn = trial.python && pathWithin(runner.copy.root, trial.python.cwd);
+  const groups = groupByFolder(files, [...foldersWith(runner, settingsFile), startedIn || '.']);
 
   const suites: Suite[] = [];
   for (const [folder, group] of groups) {
     const place = { cwd: path.join(root, folder), env };
-    const isDjango = /django/.test(await textOf(stage, path.posix.join(folder, 'manage.py')));
+    const isDjango = /django/.test(await textOf(runner, path.posix.join(folder, 'manage.py')));
     const forDjango = isDjango ? group.filter((file) => usesUnittest.has(file) && unittestFile.test(file)) : [];
     if (forDjango.length > 0)
       suites.push({ ...place, command: argv(python, 'manage.py', 'test', '--noinput'), files: forDjango });
     const rest = group.filter((file) => !forDjango.includes(file));
     const forUnittest = rest.filter((file) => usesUnittest.has(file) && !(hasPytest && pytestFile.test(file)));
-    for (const start of new Set(forUnittest.map((file) => discoveryFolder(stage.copy.files, folder, file)))) {
+    for (const start of new Set(forUnittest.map((file) => discoveryFolder(runner.copy.files, folder, file)))) {
       suites.push({
         ...place,
         command: argv(python, '-m', 'unittest', 'discover', '-s', asArgument(folder, start) || '.', '-p', '*test*.py'),

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { isBelow } from '../../system/project';
 import type { Command } from '../../system/recipe';
-import { readScript } from '../trial/scripts';
-import type { Stage, Step } from '../trial/stage';
-import type { Trial } from '../trial/trial';
+import { readScript } from '../../run/scripts';
+import type { CopyRunner, Step } from '../../run/copy-runner';
+import type { CopyRun } from '../../run/copy-run';
 
 /** A command that runs tests of the project. */
 export interface Suite extends Step {
@@ -17,9 +17,9 @@ export interface Suite extends Step {
 }
 
 export interface SuiteSearch {
-  readonly stage: Stage;
+  readonly runner: CopyRunner;
   /** The unpatched run of the user's command, which shows the interpreter and variables that the project needs. */
-  readonly trial: Trial;
+  readonly trial: CopyRun;
   readonly signal: AbortSignal;
 }
 
@@ -32,12 +32,12 @@ export interface SuiteFinder {
 export const argv = (...words: string[]): Command => ({ kind: 'argv', argv: words });
 
 /** A project file's text before the patch, or nothing. */
-export async function textOf({ project }: Stage, file: string): Promise<string> {
+export async function textOf({ project }: CopyRunner, file: string): Promise<string> {
   return project.overlay.get(file) ?? (await readScript(path.join(project.root, file))) ?? '';
 }
 
 /** The folders that hold a file with one of these names. The root is `.`. */
-export function foldersWith({ copy }: Stage, name: RegExp): string[] {
+export function foldersWith({ copy }: CopyRunner, name: RegExp): string[] {
   return [
     ...new Set(
       copy.files.filter((file) => name.test(path.posix.basename(file))).map((file) => path.posix.dirname(file)),

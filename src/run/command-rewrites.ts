@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { envArgumentWithProbes, nodeProbe, pythonProbes } from '../../system/probe-loading';
-import type { Command } from '../../system/recipe';
+import { envArgumentWithProbes, nodeProbe, pythonProbes } from '../system/probe-loading';
+import type { Command } from '../system/recipe';
 import { programName, shellLineOf } from './scripts';
 
 /** What goes in front of the value that a shell line gives to NODE_OPTIONS. */

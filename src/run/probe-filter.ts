@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { pythonProbes } from '../../system/probe-loading';
+import { pythonProbes } from '../system/probe-loading';
 import { nodeProbeAssignment } from './command-rewrites';
 
 const probes = path.dirname(pythonProbes) + path.sep;

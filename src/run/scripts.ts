@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { parse } from 'shell-quote';
 import * as z from 'zod';
-import type { Command } from '../../system/recipe';
+import type { Command } from '../system/recipe';
 
 const shells = /^(sh|bash|dash|zsh|ksh|fish|cmd|pwsh|powershell)$/;
 const packageManagers = /^(npm|pnpm|yarn|bun)$/;

@@ -1,8 +1,8 @@
 import { readdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { pathWithin } from '../../system/project';
-import type { ShadowCopy } from '../shadow/shadow-copy';
+import { pathWithin } from '../system/project';
+import type { ProjectCopy } from './copy/project-copy';
 import type { PathMap } from './path-map';
 import { readPrintedResults, testResultSchema, worstOfEach, type TestResult } from './test-reports';
 
@@ -48,7 +48,7 @@ function parseOrNothing<Item>(parse: () => Item[]): Item[] {
 /** `ownReports` are the JUnit files that the command itself asked pytest for, in place of ours. */
 export async function readObservations(
   run: { readonly reports: string; readonly ownReports: readonly string[]; readonly output: string },
-  copy: ShadowCopy,
+  copy: ProjectCopy,
   paths: PathMap,
 ): Promise<Observations> {
   const seen: Observations = {

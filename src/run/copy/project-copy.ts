@@ -12,7 +12,7 @@ import { Planner } from './planner';
 import { synchronise } from './synchronise';
 
 /** A private copy of a project, to run it in. Nothing here writes to the original. */
-export class ShadowCopy {
+export class ProjectCopy {
   /** The copy of the project's root. */
   readonly root: string;
   /** The highest folder that is imitated, and what stands for it. */
@@ -41,12 +41,12 @@ export class ShadowCopy {
   }
 
   /** Throws a TracefixError for a project past the limits, or a full disk. */
-  static async create(original: string, signal: AbortSignal): Promise<ShadowCopy> {
+  static async create(original: string, signal: AbortSignal): Promise<ProjectCopy> {
     let folder: string | undefined;
-    let copy: ShadowCopy | undefined;
+    let copy: ProjectCopy | undefined;
     try {
       folder = await createCopyFolder(original);
-      copy = new ShadowCopy(original, folder, signal);
+      copy = new ProjectCopy(original, folder, signal);
       copy.project = await copy.planner.folder(original, '');
       copy.tree = await planAncestors(copy.planner, copy.ancestors, copy.project);
       await copy.reset(signal);

@@ -1,9 +1,22 @@
-import type { RunReport } from '../verdict';
+import type { Failure } from '../failures/failure';
+import type { Recording } from '../failures/recording';
 import type { Observations } from './observations';
 import type { TestResult } from './test-reports';
 
-/** One run on the copy. */
-export interface Trial extends RunReport, Readonly<Observations> {
+/** One run on the copy, with the copy's paths written as the project's. */
+export interface RunReport {
+  readonly exitCode: number | null;
+  readonly timedOut: boolean;
+  readonly output: string;
+  readonly failures: readonly Failure[];
+  /** The Python or Node that ran the project, when it was one of those. */
+  readonly interpreter?: string;
+  /** The values at each failure, from the run that reproduced them. */
+  readonly recordings?: readonly Recording[];
+}
+
+/** A run with all that the probes saw of it. */
+export interface CopyRun extends RunReport, Readonly<Observations> {
   readonly durationMs: number;
   /** Failures without a recording, in a run that threw too often for the probe to look at every exception. */
   readonly unrecorded?: RunReport['failures'];
@@ -15,18 +28,18 @@ export function isFailing(test: TestResult | undefined): boolean {
   return test?.status === 'failed' || test?.status === 'broken';
 }
 
-export function failingTests(trial: Trial): string[] {
+export function failingTests(trial: CopyRun): string[] {
   return [...trial.tests].filter(([, test]) => isFailing(test)).map(([id]) => id);
 }
 
 /** Status 0 is not enough: a pipe hides the status, and a thread's traceback leaves it alone. */
-export function hasFailed(trial: Trial): boolean {
+export function hasFailed(trial: CopyRun): boolean {
   if (trial.exitCode !== 0 || failingTests(trial).length > 0) return true;
   // Passing tests may print the errors that they provoke.
   return trial.tests.size === 0 && trial.failures.length > 0;
 }
 
 /** Without the recordings, whose secrets are still in them. */
-export function reportOf({ exitCode, timedOut, output, failures, interpreter }: Trial): RunReport {
+export function reportOf({ exitCode, timedOut, output, failures, interpreter }: CopyRun): RunReport {
   return { exitCode, timedOut, output, failures, interpreter };
 }

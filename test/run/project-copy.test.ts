@@ -4,14 +4,14 @@ import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { limits } from '../../src/system/limits';
 import { removeAbandonedCopies } from '../../src/verify';
-import { ShadowCopy } from '../../src/verify/shadow/shadow-copy';
-import { PathMap } from '../../src/verify/trial/path-map';
+import { ProjectCopy } from '../../src/run/copy/project-copy';
+import { PathMap } from '../../src/run/path-map';
 import { makeFolder, snapshotFolder, writeFiles } from '../support/folders';
 
 const never = new AbortController().signal;
 
 async function copyOf(root: string) {
-  const copy = await ShadowCopy.create(root, never);
+  const copy = await ProjectCopy.create(root, never);
   onTestFinished(() => copy.dispose());
   return copy;
 }
@@ -86,7 +86,7 @@ it('points inner links at the copy, and knows which paths lead out of it', async
 it('refuses a project past the size limit', async () => {
   const root = makeFolder({ 'sparse.bin': '' });
   fs.truncateSync(path.join(root, 'sparse.bin'), limits.shadowBytes + 1);
-  await expect(ShadowCopy.create(root, never)).rejects.toThrow('limit of 2 GiB');
+  await expect(ProjectCopy.create(root, never)).rejects.toThrow('limit of 2 GiB');
 });
 
 it('lets other work run during a copy, which can cancel it', async () => {

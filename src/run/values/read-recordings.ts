@@ -1,8 +1,8 @@
-import { hasMessageOf, recordingOf } from '../../../debugger/replay/match';
-import { cleanText } from '../../../failures';
-import type { Failure } from '../../../failures/failure';
-import type { Recording } from '../../../failures/recording';
-import type { ShadowCopy } from '../../shadow/shadow-copy';
+import { hasMessageOf, recordingOf } from '../../debugger/replay/match';
+import { cleanText } from '../../failures';
+import type { Failure } from '../../failures/failure';
+import type { Recording } from '../../failures/recording';
+import type { ProjectCopy } from '../copy/project-copy';
 import type { PathMap } from '../path-map';
 import { assembleRecording, type Placed } from './assemble';
 import { readSnapshots, type SnapshotException } from './snapshots';
@@ -47,7 +47,7 @@ function unlinkedCauses(failure: Failure, found: Candidate, others: readonly Can
 
 /** The recording of each printed failure. The probes saw other exceptions too, which the program dealt with. */
 export async function readRecordings(
-  { reports, copy, paths }: { readonly reports: string; readonly copy: ShadowCopy; readonly paths: PathMap },
+  { reports, copy, paths }: { readonly reports: string; readonly copy: ProjectCopy; readonly paths: PathMap },
   { exitCode, failures }: { readonly exitCode: number | null; readonly failures: readonly Failure[] },
 ): Promise<{ recordings: Recording[]; unrecorded: Failure[] }> {
   const [recordings, unrecorded]: [Recording[], Failure[]] = [[], []];

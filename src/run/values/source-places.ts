@@ -2,12 +2,12 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { FlattenMap, type TraceMap } from '@jridgewell/trace-mapping';
-import { findProjectFile, readProjectFile } from '../../../context/files/read';
-import { decodeDataUrl, nearestOriginal } from '../../../context/paths/map-lookup';
-import { toOriginalSource } from '../../../context/paths/original-source';
-import { hasSourceMap } from '../../../context/paths/source-map';
-import type { Project } from '../../../system/project';
-import { remember } from '../../../system/remember';
+import { findProjectFile, readProjectFile } from '../../context/files/read';
+import { decodeDataUrl, nearestOriginal } from '../../context/paths/map-lookup';
+import { toOriginalSource } from '../../context/paths/original-source';
+import { hasSourceMap } from '../../context/paths/source-map';
+import type { Project } from '../../system/project';
+import { remember } from '../../system/remember';
 import type { SnapshotPlace } from './snapshots';
 
 export interface SourcePlace {

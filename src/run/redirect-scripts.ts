@@ -1,15 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { readdir, readFile, stat, utimes } from 'node:fs/promises';
 import path from 'node:path';
-import { pathWithin } from '../../system/project';
-import { overwrite } from '../shadow/copy-folders';
-import type { ShadowCopy } from '../shadow/shadow-copy';
+import { pathWithin } from '../system/project';
+import { overwrite } from './copy/copy-folders';
+import type { ProjectCopy } from './copy/project-copy';
 import { rewriteShellText } from './command-rewrites';
 import type { PathMap } from './path-map';
 
 /** The scripts that the command runs, and `.env` files, may name the original or replace the probes' variables. */
 export async function redirectScripts(
-  copy: ShadowCopy,
+  copy: ProjectCopy,
   paths: PathMap,
   cwd: string,
   scripts: ReadonlySet<string>,

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { findInstall } from '../../src/verify/trial/installs';
-import { ScriptReader } from '../../src/verify/trial/scripts';
+import { findInstall } from '../../src/run/installs';
+import { ScriptReader } from '../../src/run/scripts';
 import { makeFolder } from '../support/folders';
 
 async function installIn(line: string) {

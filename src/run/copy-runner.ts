@@ -1,21 +1,21 @@
 import { mkdir, rm } from 'node:fs/promises';
 import path from 'node:path';
-import { writeOverlay, writePatch } from '../../patch/write-copy';
-import type { Patch } from '../../patch/patch';
-import { recipeEnvironment } from '../../system/environment';
-import { TracefixError } from '../../system/errors';
-import { runCommand, type RunResult } from '../../system/process';
-import type { Project } from '../../system/project';
-import type { Command, Recipe } from '../../system/recipe';
-import { ShadowCopy } from '../shadow/shadow-copy';
+import { writeOverlay, writePatch } from '../patch/write-copy';
+import type { Patch } from '../patch/patch';
+import { recipeEnvironment } from '../system/environment';
+import { TracefixError } from '../system/errors';
+import { runCommand, type RunResult } from '../system/process';
+import type { Project } from '../system/project';
+import type { Command, Recipe } from '../system/recipe';
+import { ProjectCopy } from './copy/project-copy';
 import { rewriteArguments, rewriteShellText } from './command-rewrites';
-import { managedEnvironment, trialEnvironment } from './environment';
+import { managedEnvironment, runEnvironment } from './environment';
 import { findInstall } from './installs';
 import { OutputReader } from './output-reader';
 import { PathMap } from './path-map';
 import { redirectScripts } from './redirect-scripts';
 import { ScriptReader, shellLineOf } from './scripts';
-import type { Trial } from './trial';
+import type { CopyRun } from './copy-run';
 
 /** A command as it would run in the user's own folder. */
 export interface Step {
@@ -23,7 +23,7 @@ export interface Step {
   readonly cwd: string;
 }
 
-export interface TrialPlan extends Step {
+export interface RunSpec extends Step {
   readonly patch?: Patch;
   /** Runs with equal seeds hash alike. */
   readonly seed: number;
@@ -32,11 +32,11 @@ export interface TrialPlan extends Step {
   readonly env?: NodeJS.ProcessEnv;
   /** Asks Node which files it ran, which takes a moment. */
   readonly traceLoads?: boolean;
-  /** Further probes to load. `NAME` stands for `tracefix_NAME.py` and `NAME.cjs`, which write to `Stage.reports`. */
+  /** Further probes to load. `NAME` stands for `tracefix_NAME.py` and `NAME.cjs`, which write to `CopyRunner.reports`. */
   readonly probes?: readonly string[];
   /** For the `values` probe in Node: look at every exception, however many, and record those with these messages. */
   readonly soughtMessages?: readonly string[];
-  /** In place of the stage's limit, for the command itself. */
+  /** In place of the runner's limit, for the command itself. */
   readonly timeoutMs?: number;
   /** Ends the run as the time limit would. */
   readonly stop?: AbortSignal;
@@ -54,13 +54,13 @@ const loadReaders = (): Promise<typeof import('./readers')> => import('./readers
 const wordsOf = (command: Command): readonly string[] => (command.kind === 'argv' ? command.argv : [command.line]);
 
 /** Runs commands on the shadow copy, each from a clean start. One at a time. */
-export class Stage {
+export class CopyRunner {
   private readonly env: NodeJS.ProcessEnv;
   readonly paths: PathMap;
   private managed?: NodeJS.ProcessEnv;
 
   private constructor(
-    readonly copy: ShadowCopy,
+    readonly copy: ProjectCopy,
     readonly project: Project,
     readonly recipe: Recipe,
     readonly timeoutMs: number,
@@ -78,8 +78,8 @@ export class Stage {
     timeoutMs: number,
     signal: AbortSignal,
     onRunStart?: () => void,
-  ): Promise<Stage> {
-    return new Stage(await ShadowCopy.create(project.root, signal), project, recipe, timeoutMs, onRunStart);
+  ): Promise<CopyRunner> {
+    return new CopyRunner(await ProjectCopy.create(project.root, signal), project, recipe, timeoutMs, onRunStart);
   }
 
   /** Where the probes of the latest run wrote. The next run empties it. */
@@ -88,7 +88,7 @@ export class Stage {
   }
 
   /** Throws a TracefixError when the run cannot be made, or must not be. */
-  async run(plan: TrialPlan, signal: AbortSignal): Promise<Trial> {
+  async run(plan: RunSpec, signal: AbortSignal): Promise<CopyRun> {
     const { copy, reports } = this;
     const { steps, env, ownReports } = await this.setUp(plan, signal);
     const reader = new OutputReader(this.paths);
@@ -136,7 +136,7 @@ export class Stage {
   }
 
   /** Readies and builds the copy, and gives the plan as a recipe there, for a debugger or a profiler to start. */
-  async recipeInCopy(plan: TrialPlan, signal: AbortSignal): Promise<Recipe> {
+  async recipeInCopy(plan: RunSpec, signal: AbortSignal): Promise<Recipe> {
     const { env } = await this.setUp(plan, signal);
     const inCopy = (step: Step): Step => ({
       command: this.commandInCopy(step),
@@ -155,7 +155,7 @@ export class Stage {
   }
 
   /** The status of a question to one of the user's tools. It is asked in an empty folder, and runs no project code. */
-  async ask(question: Pick<TrialPlan, 'command' | 'env'>, signal: AbortSignal): Promise<number | null> {
+  async ask(question: Pick<RunSpec, 'command' | 'env'>, signal: AbortSignal): Promise<number | null> {
     const env = { ...this.env, ...question.env, TRACEFIX_PROBE_REPORTS: undefined };
     const options = { cwd: this.copy.folder, env, timeoutMs: this.timeoutMs };
     try {
@@ -167,7 +167,7 @@ export class Stage {
   }
 
   private async setUp(
-    plan: TrialPlan,
+    plan: RunSpec,
     signal: AbortSignal,
   ): Promise<{ steps: Step[]; env: NodeJS.ProcessEnv; ownReports: string[] }> {
     const { copy, recipe, reports } = this;
@@ -196,7 +196,7 @@ export class Stage {
     await mkdir(reports);
     const given = Object.entries({ ...this.env, ...this.managed, ...plan.env });
     const moved = Object.fromEntries(given.map(([name, value]) => [name, value && this.paths.toCopy(value)]));
-    const env = trialEnvironment(moved, copy, {
+    const env = runEnvironment(moved, copy, {
       reports,
       seed: plan.seed,
       traceLoads: plan.traceLoads ?? false,

@@ -1,6 +1,6 @@
-import { cleanText, FailureScanner, fingerprint, parseFailures } from '../../failures';
-import type { Failure } from '../../failures/failure';
-import { limits } from '../../system/limits';
+import { cleanText, FailureScanner, fingerprint, parseFailures } from '../failures';
+import type { Failure } from '../failures/failure';
+import { limits } from '../system/limits';
 import type { PathMap } from './path-map';
 import { ProbeFilter } from './probe-filter';
 

@@ -1,7 +1,7 @@
-import { isInFile } from '../../../debugger/replay/match';
-import { wordsOfLine } from '../../../debugger/replay/runtime-values';
-import type { Failure } from '../../../failures/failure';
-import type { RecordedException, RecordedFrame, Recording } from '../../../failures/recording';
+import { isInFile } from '../../debugger/replay/match';
+import { wordsOfLine } from '../../debugger/replay/runtime-values';
+import type { Failure } from '../../failures/failure';
+import type { RecordedException, RecordedFrame, Recording } from '../../failures/recording';
 import type { PathMap } from '../path-map';
 import { parseVariables } from './snapshots';
 import type { SourcePlaces } from './source-places';

@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
-import { prependSearchPath } from '../../system/environment';
-import { nodeProbeOption, pythonProbes } from '../../system/probe-loading';
-import { runCommand } from '../../system/process';
-import { pathWithin } from '../../system/project';
-import { stateFolder } from '../../system/state-folder';
-import type { ShadowCopy } from '../shadow/shadow-copy';
+import { prependSearchPath } from '../system/environment';
+import { nodeProbeOption, pythonProbes } from '../system/probe-loading';
+import { runCommand } from '../system/process';
+import { pathWithin } from '../system/project';
+import { stateFolder } from '../system/state-folder';
+import type { ProjectCopy } from './copy/project-copy';
 import { programName } from './scripts';
 
 /** These name an environment after the project's path, so from the copy they would make a new, empty one. */
@@ -33,7 +33,7 @@ export async function managedEnvironment(
 }
 
 /** Where Python keeps the probes' bytecode. Not in the user's own folder, where a write is refused and spoils the run. */
-function probeCache(copy: ShadowCopy): string {
+function probeCache(copy: ProjectCopy): string {
   try {
     const folder = realpathSync(stateFolder('probe-bytecode'));
     return pathWithin(copy.guarded, folder) === undefined ? folder : '';
@@ -43,9 +43,9 @@ function probeCache(copy: ShadowCopy): string {
 }
 
 /** The user's environment, already pointing at the copy, with the probes and safeguards added. */
-export function trialEnvironment(
+export function runEnvironment(
   given: NodeJS.ProcessEnv,
-  copy: ShadowCopy,
+  copy: ProjectCopy,
   run: {
     readonly reports: string;
     readonly seed: number;

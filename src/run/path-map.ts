@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { realPathOf } from '../../system/files';
-import { pathWithin } from '../../system/project';
-import { escapeRegExp } from '../../system/text';
-import type { ShadowCopy } from '../shadow/shadow-copy';
+import { realPathOf } from '../system/files';
+import { pathWithin } from '../system/project';
+import { escapeRegExp } from '../system/text';
+import type { ProjectCopy } from './copy/project-copy';
 
 const nameCharacter = String.raw`[\p{L}\p{N}_.\-]`;
 
@@ -40,7 +40,7 @@ export class PathMap {
 
   /** `texts` are searched for other names of the project's folder, which lead to it through a link. */
   constructor(
-    private readonly copy: ShadowCopy,
+    private readonly copy: ProjectCopy,
     texts: readonly string[],
   ) {
     const pairs = [copy.original, ...this.findAliases(texts)].flatMap((root) => spellings(root, copy.root));

@@ -7,7 +7,7 @@ import { workspaceRoots } from './workspace';
 export async function workspaceRedactor(connection: ModelConnection, inbox: Inbox): Promise<Redactor> {
   const [{ createRedactor }, { learnSecrets }] = await Promise.all([
     import('../system/redaction'),
-    import('../system/secret-values'),
+    import('../system/secrets/values'),
   ]);
   const launches = new Set(inbox.entries.flatMap(({ capture }) => (capture.env ? [capture.env] : [])));
   const secrets = await Promise.all([

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Readable } from 'node:stream';
 import { reduceLog } from '../context/reduce-log';
-import { isPrivateKey, isSecretFile } from '../context/files/secret-files';
+import { isPrivateKey, isSecretFile } from '../system/secrets/files';
 import { cleanText } from '../failures';
 import { decodeLog } from '../failures/decode';
 import type { Note } from '../fixers/model/compose';

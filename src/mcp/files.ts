@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { statOrNothing } from '../context/files/read';
-import { isSecretFile } from '../context/files/secret-files';
+import { isSecretFile } from '../system/secrets/files';
 import { TracefixError } from '../system/errors';
 
 /** Refuses a file that a client names, unless it is an ordinary one within the limit. */

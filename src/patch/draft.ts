@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
-import { countRedactionMarkers } from '../system/secret-marker';
+import { countRedactionMarkers } from '../system/secrets/marker';
 import { patchFromHistories, stateAfter, type PathHistory } from './changes';
 import { encodeText } from './encoding';
 import type { Patch } from './patch';

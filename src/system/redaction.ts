@@ -1,7 +1,7 @@
-import { findAssignedSecrets } from './secret-assignments';
-import { markerFor, markerPattern } from './secret-marker';
-import { findShapedSecrets, type Span } from './secret-shapes';
-import { learnSecrets, valuesPattern, type Variables } from './secret-values';
+import { findAssignedSecrets } from './secrets/assignments';
+import { markerFor, markerPattern } from './secrets/marker';
+import { findShapedSecrets, type Span } from './secrets/shapes';
+import { learnSecrets, valuesPattern, type Variables } from './secrets/values';
 
 export interface Redactor {
   /** Puts a numbered marker in place of each secret. One secret always gets one marker, and no line is added or lost. */

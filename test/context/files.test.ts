@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { whyNotPatchable } from '../../src/context';
 import { listFiles, walk } from '../../src/context/files/listing';
-import { isSecretFile } from '../../src/context/files/secret-files';
+import { isSecretFile } from '../../src/system/secrets/files';
 import { makeFolder, writeFiles, type Files } from '../support/folders';
 
 describe('the listing', () => {

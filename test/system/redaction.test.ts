@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { patchFromEdits } from '../../src/patch';
 import { createRedactor } from '../../src/system/redaction';
-import { countRedactionMarkers } from '../../src/system/secret-marker';
+import { countRedactionMarkers } from '../../src/system/secrets/marker';
 import { makeFolder } from '../support/folders';
 
 const fresh = () => createRedactor({ env: {} });

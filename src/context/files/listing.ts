@@ -6,7 +6,7 @@ import { listFolder } from '../../system/files';
 import type { Project } from '../../system/project';
 import { Slices } from '../../system/slices';
 import { foldersAbove, readProjectFile } from './read';
-import { isSecretFile } from './secret-files';
+import { isSecretFile } from '../../system/secrets/files';
 
 export interface Listing {
   /** Project paths, shallowest first. */

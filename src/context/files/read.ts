@@ -4,7 +4,7 @@ import { readSource } from '../../patch/source';
 import { realPathOf } from '../../system/files';
 import { pathWithin, type Project } from '../../system/project';
 import { shareThread } from '../../system/share-thread';
-import { isPrivateKey, isSecretFile } from './secret-files';
+import { isPrivateKey, isSecretFile } from '../../system/secrets/files';
 
 export async function statOrNothing(absolute: string): Promise<Stats | undefined> {
   await shareThread();

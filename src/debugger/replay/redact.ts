@@ -1,6 +1,6 @@
 import type { RecordedException, RecordedValue, Recording } from '../../failures/recording';
 import type { Redactor } from '../../system/redaction';
-import { secrecyOf as secrecyInText, type Secrecy } from '../../system/secret-names';
+import { secrecyOf as secrecyInText, type Secrecy } from '../../system/secrets/names';
 import { hidden, withPreview } from './previews';
 
 const tellsNothing = /^(?:None|null|undefined|True|False|true|false|b?''|""|<.*>)$/;

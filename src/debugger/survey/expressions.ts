@@ -1,4 +1,4 @@
-import { secrecyOf } from '../../system/secret-names';
+import { secrecyOf } from '../../system/secrets/names';
 
 const word = String.raw`[\p{L}\p{N}_$]`;
 /** Built-ins that run nothing of their argument's choosing, as long as they get only one. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { makeFailure, type Language } from '../../failures';
-import { countRedactionMarkers } from '../../system/secret-marker';
+import { countRedactionMarkers } from '../../system/secrets/marker';
 import { loadEngine, type Engine } from '../load-engine';
 import { terminalRerun, type TerminalRun } from '../recipes/terminal';
 import { StoredList, type Storage } from '../stored-list';

@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { hidden } from '../../debugger/replay/previews';
 import type { Replay } from '../../debugger/replay/views';
 import type { Recording } from '../../failures/recording';
-import { markerPattern } from '../../system/secret-marker';
+import { markerPattern } from '../../system/secrets/marker';
 import { loadEngine } from '../load-engine';
 
 export const replayDebugType = 'tracefix-replay';

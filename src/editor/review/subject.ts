@@ -6,7 +6,7 @@ import type { Place } from '../../engine/place';
 import type { Task } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
 import { describeCommand } from '../../system/recipe';
-import { countRedactionMarkers } from '../../system/secret-marker';
+import { countRedactionMarkers } from '../../system/secrets/marker';
 import { noRerun, type Capture } from '../inbox/capture';
 import { locateCapture, rootHolding, workspaceRoots } from '../workspace';
 

@@ -1,7 +1,7 @@
 import { patchFromDiff, type Patch } from '../../patch';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
-import { countRedactionMarkers } from '../../system/secret-marker';
+import { countRedactionMarkers } from '../../system/secrets/marker';
 import type { InvestigationRequest } from '../request';
 import type { SavedInvestigation } from './record';
 

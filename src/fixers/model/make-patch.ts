@@ -1,12 +1,12 @@
 import { whyNotPatchable } from '../../context';
 import { readProjectFile } from '../../context/files/read';
-import { isSecretFile } from '../../context/files/secret-files';
+import { isSecretFile } from '../../system/secrets/files';
 import { type Edit, type Patch, patchFromEdits, readSource } from '../../patch';
 import { patchablePath } from '../../patch/paths';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import type { Redactor } from '../../system/redaction';
-import { markerPattern } from '../../system/secret-marker';
+import { markerPattern } from '../../system/secrets/marker';
 import { UnusableReply } from './unusable';
 
 /** The patch that a model's edits make, with no changes if they change nothing. Throws an UnusableReply. */

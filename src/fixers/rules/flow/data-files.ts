@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { listFiles } from '../../../context/files/listing';
 import { readProjectFile } from '../../../context/files/read';
-import { isSecretFile } from '../../../context/files/secret-files';
+import { isSecretFile } from '../../../system/secrets/files';
 import type { Tracer } from './tracer';
 import { gather, lazy, listOf, unknown, type Entry, type Value } from './values';
 

@@ -2,7 +2,7 @@ import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
 import { listFiles } from '../../../context/files/listing';
 import { readProjectFile } from '../../../context/files/read';
 import { sharedFolders } from '../../../context/files/search';
-import { isSecretFile } from '../../../context/files/secret-files';
+import { isSecretFile } from '../../../system/secrets/files';
 import { plainText } from '../code/syntax';
 import type { Code } from '../code/trees';
 import { columnsOf } from '../flow/data-files';

@@ -1,9 +1,9 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { readEnvFile } from './env-file';
-import { isKeyName, looksRandom, secrecyOf } from './secret-names';
-import { findShapedSecrets, isTemplate } from './secret-shapes';
-import { escapeRegExp } from './text';
+import { readEnvFile } from '../env-file';
+import { isKeyName, looksRandom, secrecyOf } from './names';
+import { findShapedSecrets, isTemplate } from './shapes';
+import { escapeRegExp } from '../text';
 
 export type Variables = Readonly<Record<string, string | null | undefined>>;
 

@@ -1,6 +1,6 @@
-import { isKeyName, looksRandom, mentionsSecret, repeatsName, secrecyOf, type Secrecy } from './secret-names';
-import { isTemplate, type Span } from './secret-shapes';
-import { isInConfig, isInMessage } from './secret-surroundings';
+import { isKeyName, looksRandom, mentionsSecret, repeatsName, secrecyOf, type Secrecy } from './names';
+import { isTemplate, type Span } from './shapes';
+import { isInConfig, isInMessage } from './surroundings';
 
 const candidateName = /(?<![\w-])[\w-]{2,80}(?![\w-])/g;
 const nameHint = /pass|pw|secret|key|token|auth|cred|cookie|session|jwt|bearer|salt|sig/i;

@@ -1,7 +1,7 @@
-import type { ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import type { Readable } from 'node:stream';
-import spawn from 'cross-spawn';
+import crossSpawn from 'cross-spawn';
 import { endTree, runningProcessIds } from '../probes/process-tree.cjs';
 import { TracefixError } from './errors';
 import { randomId } from './ids';
@@ -65,7 +65,8 @@ export async function runCommand(command: Command, options: RunOptions, signal: 
   const startedAt = performance.now();
   let child: ChildProcess;
   try {
-    child = spawn(file, args, {
+    // cross-spawn finds `.cmd` launchers, but on Windows takes a shell's status 1 for a missing program.
+    child = (command.kind === 'shell' ? spawn : crossSpawn)(file, args, {
       cwd: options.cwd,
       env: { ...options.env, [marker]: '1' },
       shell: command.kind === 'shell' && (command.shell ?? true),

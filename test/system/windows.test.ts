@@ -85,7 +85,10 @@ describe('processes', () => {
         unref() {},
       });
     const child = makeChild();
-    const exit = () => ['exit', 'close'].forEach((event) => child.emit(event, 0, null));
+    const exit = (exitCode = 0) => {
+      Object.assign(child, { exitCode });
+      for (const event of ['exit', 'close']) child.emit(event, exitCode, null);
+    };
     const started = vi.fn((_file: string, _args: string[], _options: object) => child);
     const execFile = vi.fn((_file: string, _args: string[], _options: object, done: () => void) => (exit(), done()));
     const spawn = (...args: Parameters<typeof started>) =>
@@ -114,6 +117,12 @@ describe('processes', () => {
     await result;
     expect(call).toMatchObject(['python', ['a b&c.py'], { shell: false, detached: false, windowsHide: true }]);
     expect(execFile).not.toHaveBeenCalled();
+  });
+
+  test('a shell line that exits with status 1 has failed, and did start', async () => {
+    const { result, exit } = await start({ kind: 'shell', line: 'python app.py' });
+    exit(1);
+    expect(await result).toMatchObject({ exitCode: 1 });
   });
 
   test('cancelling ends the whole tree with taskkill, and sends no signal', async () => {

@@ -42,7 +42,7 @@ export async function startJob(
     : { budget: { attempts: options.maxAttempts } };
   const ports: Ports = { ...models, emit: printProgress, ...promptPorts(options, signal) };
   for (const message of await recoverFromKills()) printProgress({ kind: 'progress', message });
-  const cwd = realpathSync(folder);
+  const cwd = realpathSync.native(folder);
   const trial: Job['trial'] = {
     project: { root: findProjectRoot(cwd), overlay: new Map() },
     recipe: argv.length > 0 ? { command: { kind: 'argv', argv }, cwd, env: {} } : null,

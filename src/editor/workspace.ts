@@ -1,17 +1,13 @@
-import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { locateFailure, type Located } from '../context/locate';
 import { TracefixError } from '../system/errors';
+import { realPathOf } from '../system/files';
 import { pathWithin, type Project } from '../system/project';
 import type { Capture } from './inbox/capture';
 
 export function realPath(file: string): string {
-  try {
-    return realpathSync(file);
-  } catch {
-    return file;
-  }
+  return realPathOf(file) ?? file;
 }
 
 interface Folder {

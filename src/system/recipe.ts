@@ -18,7 +18,7 @@ export interface Recipe {
   readonly prepare?: { readonly command: Command; readonly cwd: string };
 }
 
-function quoteForPosix(word: string): string {
+export function quoteForPosix(word: string): string {
   return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 

@@ -17,7 +17,7 @@ export interface DoctorOptions {
 /** Reports on the set-up. A wrong config file is one more finding here, not a reason to stop. */
 export async function doctor(options: DoctorOptions, flags: ModelSettings, signal: AbortSignal): Promise<number> {
   const { finding, settings } = await readSettings(flags);
-  const root = findProjectRoot(realpathSync(process.cwd()));
+  const root = findProjectRoot(realpathSync.native(process.cwd()));
   const setting = { root, isTrusted: true, suite: options.suite, connect: settings && (() => connect(settings)) };
   const findings = [
     ok(

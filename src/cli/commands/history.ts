@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { followUp } from '../../engine/follow-up';
 import {
   continuation,
@@ -17,7 +18,9 @@ import { repair } from '../repair';
 import { plain } from '../terminal';
 
 export async function listHistory({ json, all }: { json?: boolean; all?: boolean }): Promise<void> {
-  const { investigations, problems } = await listInvestigations(all ? undefined : findProjectRoot(process.cwd()));
+  const { investigations, problems } = await listInvestigations(
+    all ? undefined : findProjectRoot(realpathSync.native(process.cwd())),
+  );
   const rows = investigations.map(({ id, root, updatedAt, outcome, failure }) => ({
     id,
     root,

@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { TracefixError } from '../../system/errors';
-import { describeCommand, type Recipe } from '../../system/recipe';
+import { quoteForPosix, type Recipe } from '../../system/recipe';
 
 const answerMs = 15_000;
 /** These describe the shell itself, or would attach the editor's debugger to every run. */
@@ -29,7 +29,8 @@ export async function readTerminalEnvironment(terminal: vscode.Terminal, isBusy:
       integration,
       isPowerShell
         ? `[IO.File]::WriteAllText('${file.replaceAll("'", "''")}', ([Environment]::GetEnvironmentVariables() | ConvertTo-Json))`
-        : `env -0 > ${describeCommand({ kind: 'argv', argv: [file] })}`,
+        : // On Windows this is a shell such as Git Bash. With no slash in the name, it would write into its own folder.
+          `env -0 > ${quoteForPosix(file.replaceAll(path.sep, '/'))}`,
     );
     const text = await readFile(file, 'utf8');
     const exported = isPowerShell ? z.record(z.string(), z.string()).parse(JSON.parse(text)) : parseEnvOutput(text);

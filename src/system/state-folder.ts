@@ -8,7 +8,9 @@ export const copyFolderPrefix = 'tracefix-copy-';
 /** Where `stateFolder` is, whether or not it exists. */
 export function statePath(name: string): string {
   const { TRACEFIX_STATE_DIR, XDG_STATE_HOME, LOCALAPPDATA } = process.env;
-  const base = XDG_STATE_HOME || LOCALAPPDATA || path.join(homedir(), '.local', 'state');
+  // A relative folder would put the state into whichever project is current.
+  const given = [XDG_STATE_HOME, LOCALAPPDATA].find((folder) => folder && path.isAbsolute(folder));
+  const base = given ?? path.join(homedir(), '.local', 'state');
   return path.join(TRACEFIX_STATE_DIR || path.join(base, 'tracefix'), name);
 }
 

@@ -92,11 +92,12 @@ test('a damaged or newer record is reported and left alone, and one of version 1
   expect(json.investigations).toHaveLength(1);
   expect(json.problems).toEqual([expect.stringContaining('newer Tracefix'), expect.stringContaining('is damaged')]);
   expect((await tracefix(root, ['history', 'show', 'version-1', '--json'], { env })).json).toEqual(JSON.parse(stored));
-  for (const id of ['cut', 'later', '../x'])
-    expect((await tracefix(root, ['history', 'delete', id], { env })).status).toBe(2);
+  for (const id of ['later', '../x']) expect((await tracefix(root, ['history', 'delete', id], { env })).status).toBe(2);
   for (const [name, text] of Object.entries(files)) {
     expect(readFileSync(path.join(env.TRACEFIX_STATE_DIR, name), 'utf8')).toBe(text);
   }
+  expect((await tracefix(root, ['history', 'delete', 'cut'], { env })).stdout).toBe('Deleted cut.\n');
+  expect((await tracefix(root, ['history', '--all', '--json'], { env })).json.problems).toHaveLength(1);
 });
 
 test('a fix is still given when the history cannot be written', async () => {

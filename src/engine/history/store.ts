@@ -62,7 +62,11 @@ export async function loadInvestigation(id: string): Promise<SavedInvestigation>
   }
   const { data } = recordSchema.safeParse(stored);
   if (data?.id === id) return data;
-  throw new TracefixError('history-damaged', `${file} is damaged, and was left as it is.`, 'Restore or delete it.');
+  throw new TracefixError(
+    'history-damaged',
+    `${file} is damaged, and was left as it is.`,
+    `Restore it, or run "tracefix history delete ${id}".`,
+  );
 }
 
 /** The newest investigations: of one project, or with no `root` of all. */
@@ -83,7 +87,10 @@ export async function listInvestigations(root?: string, most = 50): Promise<Hist
   return { investigations: investigations.sort((a, b) => b.createdAt.localeCompare(a.createdAt)), problems };
 }
 
+/** A damaged record can be deleted. A newer one is left to the Tracefix that can show it. */
 export async function deleteInvestigation(id: string): Promise<void> {
-  await loadInvestigation(id);
+  await loadInvestigation(id).catch((error: unknown) => {
+    if (!(error instanceof TracefixError) || error.code !== 'history-damaged') throw error;
+  });
   await fs.rm(fileOf(id));
 }

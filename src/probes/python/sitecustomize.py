@@ -27,13 +27,27 @@ def _install_probes() -> None:
 
 def _install_compiled_probes() -> None:
     """The run writes no bytecode, and compiling the probes anew would double a short one."""
+    machinery = sys.modules["_frozen_importlib_external"]
+    loader = machinery.SourceFileLoader
     usual = sys.dont_write_bytecode, sys.pycache_prefix
+
+    def get_code(self: object, name: str) -> object:
+        try:
+            return super(loader, self).get_code(name)
+        except (EOFError, ValueError, TypeError, ImportError):
+            # A full disk can cut a cached file short. Python fails on that, but replaces an empty one.
+            path = loader.get_filename(self, name)
+            loader.set_data(self, machinery.cache_from_source(path), b"")
+            return loader.source_to_code(self, loader.get_data(self, path), path)
+
     cache = os.environ.get("TRACEFIX_PROBE_CACHE")
     if cache:
         sys.dont_write_bytecode, sys.pycache_prefix = False, cache
+    loader.get_code = get_code
     try:
         _install_probes()
     finally:
+        del loader.get_code
         sys.dont_write_bytecode, sys.pycache_prefix = usual
 
 

@@ -61,7 +61,7 @@ function diffLines(diff: string | Uint8Array): { lines: string[]; converted: boo
   if (/^(?:fffe|feff)/.test(bytes.toString('hex', 0, 2))) bytes = Buffer.from(decodeText(bytes)?.text ?? '');
   let text = bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
   if (text.startsWith('\x1b[')) text = text.replace(colourCodes, '');
-  const converted = /^(?:diff --git|\+\+\+) [^\n]*/m.exec(text)?.[0].endsWith('\r') ?? false;
+  const converted = /^[ \t>]*(?:diff --git|\+\+\+) [^\n]*/m.exec(text)?.[0].endsWith('\r') ?? false;
   const lines = text.split(converted ? /\r?\n/ : '\n');
   if (lines.at(-1) === '') lines.pop();
   return { lines, converted };
@@ -91,58 +91,80 @@ function readGitHeader(file: FileDiff, line: string): void {
   }
 }
 
-function readFileNames(file: FileDiff, oldLine: string, newLine: string): void {
-  if (file.kind === 'rename' || file.kind === 'copy') return;
-  const [from, to] = [parseNameLine(oldLine), parseNameLine(newLine)];
+/** Reads the `---` and `+++` lines at `index`. Gives the index of the line after them. */
+function readFileNames(file: FileDiff, lines: readonly string[], index: number): number {
+  if (file.kind === 'rename' || file.kind === 'copy') return index + 2;
+  const [from, to] = [parseNameLine(lines[index] ?? ''), parseNameLine(lines[index + 1] ?? '')];
   if (from.absent) file.kind = 'create';
   else if (to.absent) file.kind = 'delete';
   file.from = from.absent ? to.name : from.name;
   file.to = to.absent ? from.name : to.name;
+  return index + 2;
+}
+
+/** Removes the indent or the quote marks from a diff that starts at line `first`, as in a Markdown list. */
+function removeMargin(lines: string[], first: number): void {
+  const [, margin, start] = /^([ \t>]+)(diff --git |--- (?=\S))/.exec(lines[first] ?? '') ?? [];
+  if (!margin || (start === '--- ' && !lines[first + 1]?.startsWith(`${margin}+++ `))) return;
+  for (let index = first; index < lines.length; index++) {
+    const line = lines[index] ?? '';
+    const isInside = line.startsWith(margin) || margin.startsWith(line);
+    const text = isInside ? line.slice(margin.length) : line.replace(/^[ \t>]+/, '');
+    lines[index] = text;
+    if (!isInside || /^(?:```|~~~)/.test(text)) return;
+  }
+}
+
+function refuseUnsupported(line: string): void {
+  if (/^(?:@@@ |diff --(?:cc|combined) )/.test(line)) {
+    throw malformedDiffError('The diff is the combined diff of a merge.');
+  }
+  if (line.startsWith('Binary files ') && line.endsWith(' differ')) {
+    const message = `The diff leaves out the content of a binary file: "${decodeName(line)}".`;
+    throw new TracefixError('file-binary', message, 'For UTF-16 text use "git diff --binary"; leave other files out.');
+  }
+}
+
+/** Reads the lines that follow `diff --git`, from line `first`. Gives the index of the line after them. */
+function readGitHeaders(file: FileDiff, lines: readonly string[], first: number): number {
+  let index = first;
+  for (; /^(?!diff )[a-z]/.test(lines[index] ?? ''); index++) readGitHeader(file, lines[index] ?? '');
+  if (startsFileNames(lines, index)) return readFileNames(file, lines, index);
+  if (lines[index] !== 'GIT binary patch') return index;
+  let end = index + 2;
+  while (lines[end]) end++;
+  file.binary = {
+    kind: lines[index + 1]?.startsWith('delta') ? 'delta' : 'literal',
+    lines: lines.slice(index + 2, end),
+  };
+  return end;
 }
 
 /** The files of a unified diff, in order. Text around them, such as a commit message, is passed over. */
 export function parseDiff(diff: string | Uint8Array): FileDiff[] {
   const { lines, converted } = diffLines(diff);
   const files: FileDiff[] = [];
-  let inGitHeader = false;
+  const addFile = (from = '', to = ''): FileDiff => {
+    const file: FileDiff = { kind: 'edit', from, to, converted, hunks: [] };
+    files.push(file);
+    return file;
+  };
+  // In git's own output, an indented diff is a quotation in a commit message.
+  const hasCommitMessages = /^(?:commit|From) [0-9a-f]{7}/.test(lines[0] ?? '');
   for (let index = 0; index < lines.length;) {
+    if (!hasCommitMessages) removeMargin(lines, index);
     const line = lines[index] ?? '';
-    const file = files.at(-1);
-    let next = index + 1;
+    refuseUnsupported(line);
     if (line.startsWith('diff --git ')) {
-      const [from, to] = parseGitNames(line.slice('diff --git '.length));
-      files.push({ kind: 'edit', from, to, converted, hunks: [] });
-      inGitHeader = true;
-    } else if (startsFileNames(lines, index)) {
-      const named: FileDiff = inGitHeader && file ? file : { kind: 'edit', from: '', to: '', converted, hunks: [] };
-      if (named !== file) files.push(named);
-      readFileNames(named, line, lines[next++] ?? '');
-      inGitHeader = false;
-    } else if (/^(?:@@@ |diff --(?:cc|combined) )/.test(line)) {
-      throw malformedDiffError('The diff is the combined diff of a merge.');
-    } else if (line.startsWith('@@')) {
+      index = readGitHeaders(addFile(...parseGitNames(line.slice('diff --git '.length))), lines, index + 1);
+    } else if (startsFileNames(lines, index)) index = readFileNames(addFile(), lines, index);
+    else if (line.startsWith('@@')) {
+      const file = files.at(-1);
       if (!file) throw malformedDiffError(`The hunk at line ${index + 1} of the diff names no file.`);
-      const parsed = parseHunk(lines, index);
-      file.hunks.push(parsed.hunk);
-      next = parsed.next;
-      inGitHeader = false;
-    } else if (line.startsWith('Binary files ') && line.endsWith(' differ')) {
-      const message = `The diff leaves out the content of a binary file: "${decodeName(line)}".`;
-      throw new TracefixError(
-        'file-binary',
-        message,
-        'For UTF-16 text use "git diff --binary"; leave other files out.',
-      );
-    } else if (inGitHeader && file && line === 'GIT binary patch') {
-      const kind = lines[next++]?.startsWith('delta') ? 'delta' : 'literal';
-      while (lines[next]) next++;
-      file.binary = { kind, lines: lines.slice(index + 2, next) };
-      inGitHeader = false;
-    } else if (inGitHeader && file) {
-      readGitHeader(file, line);
-      inGitHeader = /^[a-z]/.test(line);
-    }
-    index = next;
+      const { hunk, next } = parseHunk(lines, index);
+      file.hunks.push(hunk);
+      index = next;
+    } else index++;
   }
   if (files.length === 0) throw malformedDiffError('The text holds no diff.');
   return files;

@@ -23,7 +23,7 @@ export function startsFileNames(lines: readonly string[], index: number): boolea
 /** Whether a new hunk, a new file or a mail's signature starts here. */
 function startsSection(lines: readonly string[], index: number): boolean {
   const line = lines[index];
-  if (line === undefined || /^(?:@@|diff |Index: |From [0-9a-f]{40}|```)/.test(line)) return true;
+  if (line === undefined || /^(?:@@|diff |Index: |From [0-9a-f]{40}|```|~~~)/.test(line)) return true;
   if (line === '-- ' || line === '--') return /^(?:\d|[a-z]*git)/i.test(lines[index + 1] ?? '');
   return startsFileNames(lines, index) && (lines[index + 2] ?? '').startsWith('@@');
 }

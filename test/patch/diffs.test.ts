@@ -145,6 +145,19 @@ describe('an imperfect diff', () => {
     ['trimmed blank lines', diff.replace('\n \n', '\n\n').trimEnd()],
     ['other indentation', diff.replace(/(?<=^.) {4}/gm, '\t')],
     ['Markdown around it', `Try this:\n\`\`\`diff\n${diff}\`\`\`\n- it returns a\n`],
+    [
+      'a fence in a list',
+      `1. Try this:\n\n   \`\`\`diff\n${diff.replace(/^(?=.)/gm, '   ')}   \`\`\`\n- it returns a\n`,
+    ],
+    [
+      'an indented fence, trimmed',
+      `- Try:\r\n  ~~~\r\n${crlf.replace(/^(?=.)/gm, '    ').replace(/ +\r/g, '\r')}  ~~~\r\n`,
+    ],
+    ['quote marks', `You wrote:\n${diff.replace(/^(?=.)/gm, '> ')}\nThanks.\n`],
+    [
+      'another quoted in its commit message',
+      `commit 1234abc\n\n    --- a/x\n    +++ b/x\n    @@ -1 +1 @@\n    -a\n    +b\n\n${diff}`,
+    ],
     ['CRLF', crlf],
     ['a BOM', Buffer.from(`\uFEFF${crlf}`)],
     ['UTF-16', Buffer.from(`\uFEFF${crlf}`, 'utf16le')],

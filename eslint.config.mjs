@@ -28,6 +28,12 @@ const layerZones = layers.flatMap((layer, depth) =>
     message: 'Imports run one way: see docs/architecture.md.',
   })),
 );
+const engineApiZone = {
+  target: ['./src/cli', './src/editor', './src/mcp', './src/index.ts', './src/extension.ts'],
+  from: './src/engine',
+  except: ['./api'],
+  message: 'Hosts import the engine through engine/api.',
+};
 const extensions = ['.ts', '.tsx', '.js', '.mjs', '.cjs'];
 
 export default defineConfig(
@@ -70,7 +76,7 @@ export default defineConfig(
       'import-x/no-cycle': ['error', { ignoreExternal: true }],
       'import-x/no-restricted-paths': [
         'error',
-        { zones: [...layerZones, { target: './webview-ui', from: './src', except: ['./protocol'] }] },
+        { zones: [...layerZones, engineApiZone, { target: './webview-ui', from: './src', except: ['./protocol'] }] },
       ],
     },
   },

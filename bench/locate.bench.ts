@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import path from 'node:path';
 import type { Evidence } from '../src/context';
 import { listFiles } from '../src/context/files/listing';
-import { investigate } from '../src/engine/investigate';
+import { investigate } from '../src/engine/api/investigate';
 import type { Model } from '../src/providers/model';
 import { TracefixError } from '../src/system/errors';
 import { limits } from '../src/system/limits';

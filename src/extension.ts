@@ -5,7 +5,7 @@ import { listenForFailures } from './editor/activation/listeners';
 import { loadLog, loadServices, type Log } from './editor/activation/load-services';
 import { registerMcpServer } from './editor/activation/mcp-server';
 import type { Services } from './editor/services';
-import { recoverFromKills } from './engine/start-up';
+import { recoverFromKills } from './engine/api/start-up';
 
 let services: FirstUse<Services> | undefined;
 

@@ -1,14 +1,14 @@
 // The library. Everything exported here stays compatible once released.
 import * as z from 'zod';
-import type { EngineEvent } from './engine/events';
-import type { Ports } from './engine/ports';
-import type { Report } from './engine/public-json';
-import { debugTask, verifyTask, type DebugTask, type VerifyTask } from './engine/tasks';
+import type { EngineEvent } from './engine/api/events';
+import type { Ports } from './engine/api/ports';
+import type { Report } from './engine/api/public-json';
+import { debugTask, verifyTask, type DebugTask, type VerifyTask } from './engine/api/tasks';
 import { createModel, type ProviderSettings } from './providers';
 import { TracefixError } from './system/errors';
 
-export type { EngineEvent, Outcome, Problem, Usage } from './engine/events';
-export type { Report } from './engine/public-json';
+export type { EngineEvent, Outcome, Problem, Usage } from './engine/api/events';
+export type { Report } from './engine/api/public-json';
 export { parseFailures } from './failures';
 export type { Cause, Failure, Frame, Language } from './failures/failure';
 export type { ProviderSettings } from './providers';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import path from 'node:path';
 import { listFiles } from '../../src/context/files/listing';
-import { primaryFailure } from '../../src/engine/primary-failure';
+import { primaryFailure } from '../../src/failures/primary-failure';
 import type { Failure } from '../../src/failures';
 import type { Recipe } from '../../src/system/recipe';
 import { readSpectrum, type RunLines } from '../../src/verify/spectrum/read-spectrum';

@@ -1,8 +1,8 @@
-import { expertKeyFromEnvironment, keyFromEnvironment } from '../engine/api-key';
-import { chooseModels, type Connection, openConnection } from '../engine/model-connection';
-import type { ModelSettings } from '../engine/model-settings';
-import { providerForPack } from '../engine/pack-provider';
-import type { Ports } from '../engine/ports';
+import { expertKeyFromEnvironment, keyFromEnvironment } from '../engine/api/connection/api-key';
+import { chooseModels, type Connection, openConnection } from '../engine/api/connection/model-connection';
+import type { ModelSettings } from '../engine/api/connection/model-settings';
+import { providerForPack } from '../engine/api/connection/pack-provider';
+import type { Ports } from '../engine/api/ports';
 import { createModel } from '../providers';
 import type { Options } from './options';
 import { canPrompt, confirm, plain } from './terminal';

@@ -1,7 +1,7 @@
-import { failureFromExit } from '../engine/bare-exit';
-import { emptyResult, type Result } from '../engine/events';
-import { primaryFailure } from '../engine/primary-failure';
-import type { InvestigationRequest } from '../engine/request';
+import { failureFromExit } from '../failures/bare-exit';
+import { emptyResult, type Result } from '../engine/api/events';
+import { primaryFailure } from '../failures/primary-failure';
+import type { InvestigationRequest } from '../engine/api/request';
 import { FailureScanner, isInterrupt, type Failure } from '../failures';
 import { limits } from '../system/limits';
 import type { RunResult } from '../system/process';
@@ -24,11 +24,11 @@ export class FirstFailure {
     // At the limit the program is interrupted, and its clean-up may fail because of that.
     const followsInterrupt = ({ causes }: Failure): boolean => causes.some(({ type }) => type === 'KeyboardInterrupt');
     const printed = primaryFailure(failures.filter((failure) => !(ran.timedOut && followsInterrupt(failure))));
-    const recipe = job.trial.recipe && { ...job.trial.recipe, stdin };
+    const recipe = job.setup.recipe && { ...job.setup.recipe, stdin };
     if (!printed && ran.timedOut) {
-      const { explainTimeout } = await import('../engine/time-limit');
-      const { hang, detail } = await explainTimeout({ ...job.trial, recipe }, job.ports, job.signal);
-      if (hang) return { ...job.trial, recipe, failure: hang, fixAll: true };
+      const { explainTimeout } = await import('../engine/api/time-limit');
+      const { hang, detail } = await explainTimeout({ ...job.setup, recipe }, job.ports, job.signal);
+      if (hang) return { ...job.setup, recipe, failure: hang, fixAll: true };
       const reason = `The command printed no failure and did not end within ${job.options.timeout} s.`;
       return emptyResult('no-fix', `${reason} ${detail} If it needs longer, raise --timeout.`);
     }
@@ -40,6 +40,6 @@ export class FirstFailure {
 
     const failure = printed ?? failureFromExit(ran.exitCode, ran.output);
     const origin = printed ? 'output' : 'exit';
-    return { ...job.trial, recipe, failure, origin, fixAll: true };
+    return { ...job.setup, recipe, failure, origin, fixAll: true };
   }
 }

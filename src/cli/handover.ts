@@ -1,7 +1,6 @@
-import type { Result } from '../engine/events';
-import { resultJson } from '../engine/public-json';
-import { redactorFor } from '../engine/session';
-import { problemOf } from '../engine/summary';
+import { problemOf, type Result } from '../engine/api/events';
+import { resultJson } from '../engine/api/public-json';
+import { redactorFor } from '../engine/api/redactor';
 import { TracefixError, describeError } from '../system/errors';
 import type { Job } from './job';
 import { printJson } from './json';
@@ -17,7 +16,7 @@ export interface Handover {
 
 /** Prints the result, and applies its patch if the user asks. */
 export async function handOver(job: Job, result: Result, offerApply: boolean, id?: string): Promise<Handover> {
-  const { options, trial, ports, signal } = job;
+  const { options, setup, ports, signal } = job;
   const { patch, outcome } = result;
   if (!options.json) process.stdout.write(renderResult(result, colorsFor(process.stdout)));
   const asks = offerApply && !options.apply && !options.json && canPrompt() && outcome !== 'refuted';
@@ -28,7 +27,7 @@ export async function handOver(job: Job, result: Result, offerApply: boolean, id
   let applied = false;
   let status: number | undefined = problem?.code.startsWith('config-') && !patch ? exitStatus.refused : undefined;
   try {
-    if (wanted) await (await import('../patch/apply')).applyPatch(trial.project, patch);
+    if (wanted) await (await import('../patch/apply')).applyPatch(setup.project, patch);
     applied = wanted === true;
   } catch (error) {
     if (!(error instanceof TracefixError)) throw error;
@@ -38,7 +37,7 @@ export async function handOver(job: Job, result: Result, offerApply: boolean, id
   }
 
   if (options.json) {
-    const { root } = trial.project;
+    const { root } = setup.project;
     const redactor = await redactorFor({ root }, ports.secrets);
     const redact = (text: string): string => redactor.redact(text);
     printJson({ ...resultJson({ ...result, problem }, { root, applied, redact }), id });

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
-import type { Attachment } from '../engine/attachments';
-import type { InvestigationRequest } from '../engine/investigate';
-import type { Ports } from '../engine/ports';
-import { recoverFromKills } from '../engine/start-up';
+import type { Attachment } from '../engine/api/attachments';
+import type { InvestigationRequest } from '../engine/api/investigate';
+import type { Ports } from '../engine/api/ports';
+import { recoverFromKills } from '../engine/api/start-up';
 import { limits } from '../system/limits';
 import { findProjectRoot } from '../system/project-root';
 import { readInput } from './input';
@@ -20,7 +20,7 @@ export interface JobOptions extends Options {
 /** What `run`, `fix` and `verify` share: the project, the ports and the way that a result is handed over. */
 export interface Job {
   readonly cwd: string;
-  readonly trial: Omit<InvestigationRequest, 'failure'>;
+  readonly setup: Omit<InvestigationRequest, 'failure'>;
   readonly ports: Ports;
   readonly options: JobOptions;
   readonly signal: AbortSignal;
@@ -43,7 +43,7 @@ export async function startJob(
   const ports: Ports = { ...models, emit: printProgress, ...promptPorts(options, signal) };
   for (const message of await recoverFromKills()) printProgress({ kind: 'progress', message });
   const cwd = realpathSync.native(folder);
-  const trial: Job['trial'] = {
+  const setup: Job['setup'] = {
     project: { root: findProjectRoot(cwd), overlay: new Map() },
     recipe: argv.length > 0 ? { command: { kind: 'argv', argv }, cwd, env: {} } : null,
     noRecipeReason:
@@ -55,11 +55,11 @@ export async function startJob(
     suite: options.suite ? { kind: 'shell', line: options.suite } : undefined,
     timeoutMs: options.timeout * 1000,
   };
-  return { cwd, trial, ports, options, signal };
+  return { cwd, setup, ports, options, signal };
 }
 
 async function readAttachment(file: string): Promise<Attachment> {
   const { buffer } = await import('node:stream/consumers');
-  const { makeAttachment } = await import('../engine/attachments');
+  const { makeAttachment } = await import('../engine/api/attachments');
   return makeAttachment(file, await buffer(readInput(file, 'attachment', limits.pasteBytes)));
 }

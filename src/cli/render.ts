@@ -1,4 +1,4 @@
-import type { Result } from '../engine/events';
+import type { Result } from '../engine/api/events';
 import { headline, type Recording } from '../failures';
 import type { Patch } from '../patch';
 import { formatReadableDiff } from '../patch/format-diff';

@@ -1,7 +1,7 @@
-import { unfinishedResult, type EngineEvent, type Result } from '../engine/events';
-import type { SavedInvestigation } from '../engine/history';
-import { saveInvestigation } from '../engine/history/save';
-import { investigate, type InvestigationRequest } from '../engine/investigate';
+import { unfinishedResult, type EngineEvent, type Result } from '../engine/api/events';
+import type { SavedInvestigation } from '../engine/api/history';
+import { saveInvestigation } from '../engine/api/history';
+import { investigate, type InvestigationRequest } from '../engine/api/investigate';
 import type { Failure } from '../failures';
 import { TracefixError, describeError } from '../system/errors';
 import { handOver } from './handover';

@@ -1,7 +1,6 @@
 import { CommanderError } from 'commander';
-import { emptyResult } from '../engine/events';
-import { resultJson } from '../engine/public-json';
-import { problemOf } from '../engine/summary';
+import { emptyResult, problemOf } from '../engine/api/events';
+import { resultJson } from '../engine/api/public-json';
 import { TracefixError, describeError } from '../system/errors';
 import { printJson } from './json';
 import { plain } from './terminal';

@@ -6,7 +6,7 @@ import { recordStandardInput } from './recorded-input';
 
 /** Makes the one run of `hang` or `profile`, in the user's own folder, and gives the recipe for runs on a copy. */
 export async function watchInPlace<Found>(
-  { cwd, trial, options, signal }: Job,
+  { cwd, setup, options, signal }: Job,
   argv: readonly string[],
   watch: (recipe: Recipe, options: WatchOptions, signal: AbortSignal) => Promise<Found>,
 ): Promise<{ found: Found; recipe: Recipe }> {
@@ -14,7 +14,7 @@ export async function watchInPlace<Found>(
   const input = recordStandardInput();
   try {
     const watchOptions: WatchOptions = {
-      root: trial.project.root,
+      root: setup.project.root,
       timeoutMs: options.timeout * 1000,
       input: input.stream,
       onOutput: (text, stream) => process[options.json ? 'stderr' : stream].write(text),

@@ -2,8 +2,8 @@
 export { findHang } from '../debugger/hangs';
 export { failureFromProfile, profileProgram } from '../debugger/profiles';
 export { ReplayAdapter } from '../debugger/replay/adapter';
-export { makeAttachment } from '../engine/attachments';
-export { followUp } from '../engine/follow-up';
+export { makeAttachment } from '../engine/api/attachments';
+export { followUp } from '../engine/api/follow-up';
 export {
   deleteInvestigation,
   exportMarkdown,
@@ -11,12 +11,12 @@ export {
   loadInvestigation,
   savedPatch,
   saveInvestigation,
-} from '../engine/history';
-export { investigate } from '../engine/investigate';
-export { describeRisk } from '../engine/judge';
-export { addUsage } from '../engine/meter';
-export { redactorFor } from '../engine/session';
-export { verifyPatch } from '../engine/verify-patch';
+} from '../engine/api/history';
+export { investigate } from '../engine/api/investigate';
+export { describeRisk } from '../verify/describe-risk';
+export { addUsage } from '../engine/api/events';
+export { redactorFor } from '../engine/api/redactor';
+export { verifyPatch } from '../engine/api/verify-patch';
 export {
   applyPatch,
   formatReadableDiff,

@@ -12,8 +12,7 @@ const heaviestParts = [
   () => import('../context/gather'),
   () => import('../verify/patch-judge'),
   () => import('../fixers/rules'),
-  () => import('../engine/fixer-turns'),
-  () => import('../engine/investigate'),
+  () => import('../engine/api/investigate'),
 ];
 
 let engine: Promise<Engine> | undefined;

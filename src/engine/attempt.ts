@@ -5,6 +5,7 @@ import { combinePatches, reversePatch } from '../patch/changes';
 import { isLater, isRepeatOf } from '../verify/checks/failure-order';
 import { PatchLines } from '../verify/checks/patch-lines';
 import type { Verdict } from '../verify/verdict';
+import type { FailureState } from './failure-state';
 
 /** A patch against the user's project, with everything kept from earlier failures in it. */
 export interface Attempt {
@@ -13,17 +14,11 @@ export interface Attempt {
   readonly verdict: Verdict;
 }
 
-/** A failure, and the patch that was in place when a run printed it. */
-export interface Sighting {
-  readonly failure: Failure;
-  readonly patch: Patch | undefined;
-}
-
 const looksAlike = (first: Failure, second: Failure): boolean =>
   sameFailure(first, second) && sameMessage(first, second);
 
 /** Whether an earlier failure is back. The same words further on, at a line that no patch since has written, are a second slip. */
-export function isRepeat(earlier: Sighting, { failure, patch }: Sighting, root: string): boolean {
+export function isRepeat(earlier: FailureState, { failure, patch }: FailureState, root: string): boolean {
   if (!looksAlike(earlier.failure, failure)) return false;
   if (!patch) return true;
   const lines = new PatchLines(root, earlier.patch ? combinePatches(reversePatch(earlier.patch), patch) : patch);
@@ -35,7 +30,7 @@ export function isMasked(verdict: Verdict): boolean {
 }
 
 /** A verdict speaks of the first failure. The part for a later one must be proved too: its error gone, its test passing. */
-export function verdictFor(earlier: Sighting, patch: Patch, verdict: Verdict, root: string): Verdict {
+export function verdictFor(earlier: FailureState, patch: Patch, verdict: Verdict, root: string): Verdict {
   const { failure } = earlier;
   const printed = verdict.after?.failures ?? [];
   const ofItsTest = printed.find(({ test }) => verdict.outcome === 'verified' && test && test === failure.test);

@@ -6,7 +6,7 @@ import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
 import { better, essence, isMasked, joinDiagnoses, verdictFor, type Attempt } from './attempt';
 import type { Judge } from './judge';
-import type { Session } from './session';
+import type { InvestigationContext } from './context';
 
 const shownDiffLength = 2_000;
 
@@ -24,7 +24,7 @@ export class Attempts {
 
   constructor(
     private readonly judge: Judge,
-    private readonly session: Session,
+    private readonly context: InvestigationContext,
   ) {}
 
   keep(attempt: Attempt): void {
@@ -38,14 +38,14 @@ export class Attempts {
 
   explain(diagnosis: Diagnosis): void {
     this.unpatched = diagnosis;
-    this.session.emit({ kind: 'diagnosed', diagnosis });
+    this.context.emit({ kind: 'diagnosed', diagnosis });
   }
 
   /** Adds a second opinion's advice to an attempt that stands. */
   addAdvice(attempt: Attempt, { prevention, manualChecks, searches }: Diagnosis): Attempt {
     const advised = { ...attempt, diagnosis: { ...attempt.diagnosis, prevention, manualChecks, searches } };
     if (this.best === attempt) this.best = advised;
-    this.session.emit({ kind: 'diagnosed', diagnosis: advised.diagnosis });
+    this.context.emit({ kind: 'diagnosed', diagnosis: advised.diagnosis });
     return advised;
   }
 
@@ -58,7 +58,7 @@ export class Attempts {
     request: Request,
     standing?: Attempt,
   ): Promise<Attempt | undefined> {
-    const { signal, meter } = this.session;
+    const { signal, meter } = this.context;
     const emit: BareRequest['emit'] = (event) =>
       event.kind === 'diagnosed' ? this.explain(event.diagnosis) : request.emit(event);
     const proposals = fixer.propose({ ...request, emit }, signal);
@@ -100,7 +100,7 @@ export class Attempts {
     fixer: string,
     { failure, project }: BareRequest,
   ): Promise<Attempt> {
-    const { emit, signal, timeline, redactor } = this.session;
+    const { emit, signal, timeline, redactor } = this.context;
     const diagnosis = joinDiagnoses(this.kept?.diagnosis, newest);
     this.unpatched = undefined;
     emit({ kind: 'diagnosed', diagnosis });
@@ -111,7 +111,7 @@ export class Attempts {
       : measured;
     emit({ kind: 'judged', verdict });
     // A first try that holds needs no timeline, unless an expert will read it.
-    const isForExpert = this.session.expert !== undefined && verdict.outcome !== 'verified';
+    const isForExpert = this.context.expert !== undefined && verdict.outcome !== 'verified';
     if (timeline.steps.length > 0 || verdict.outcome === 'refuted' || isMasked(verdict) || isForExpert) {
       const diff = redactor.redact(formatReadableDiff(patch)).slice(0, shownDiffLength);
       const places = patch.changes.filter(({ before, after }) => before && after).map(({ path }) => ({ path }));

@@ -1,9 +1,9 @@
 import type { Recording } from '../failures';
 import type { BareRequest, Fixer } from '../fixers/fixer';
 import { proposeByRules } from '../fixers/rules';
-import type { Scene } from './scene';
+import type { Scene } from './failure-state';
 import type { Judge } from './judge';
-import type { Session } from './session';
+import type { InvestigationContext } from './context';
 
 export interface StartedFixer extends Fixer<BareRequest> {
   /** Frees what it holds, whether or not it had its turn. */
@@ -15,7 +15,7 @@ export function startRulesEarly(
   scene: Promise<Scene>,
   recording: Promise<Recording | undefined>,
   judge: Judge,
-  { signal, redactor }: Session,
+  { signal, redactor }: InvestigationContext,
 ): StartedFixer {
   const closing = new AbortController();
   const proposals = (async function* () {

@@ -7,13 +7,14 @@ import type { Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
 import { remember } from '../system/remember';
 import { createVerifier, loadJudge, unverifiedVerdict, type CopyWork } from '../verify';
+import { describeRisk } from '../verify/describe-risk';
 import type { Risk } from '../verify/masking';
 import type { RunReport } from '../run/copy-run';
 import type { Check, Verdict } from '../verify/verdict';
-import type { Ports } from './ports';
+import type { Ports } from './api/ports';
 
 /** What patches are tried against. */
-export interface Trial {
+export interface RunSetup {
   readonly project: Project;
   /** Null when there is nothing to run, or no consent to run it. */
   readonly recipe: Recipe | null;
@@ -27,12 +28,6 @@ export interface Trial {
   readonly profile?: Profile;
 }
 
-const riskNames = { process: 'starts a process', network: 'uses the network', deletion: 'deletes files' } as const;
-
-export function describeRisk(risk: Risk): string {
-  return `${risk.path}:${risk.line} ${riskNames[risk.kind]}`;
-}
-
 /** Gives every patch its verdict, whoever made it, and runs a risky one only with approval. */
 export class Judge {
   private readonly verifier: ReturnType<typeof createVerifier> | undefined;
@@ -42,11 +37,11 @@ export class Judge {
 
   /** With a null `failure`, whatever the unpatched command does wrong is the failure. */
   constructor(
-    private readonly trial: Trial,
+    private readonly setup: RunSetup,
     private readonly failure: Failure | null,
     private readonly ports: Ports,
   ) {
-    const { project, recipe, suite, timeoutMs = limits.runMs } = trial;
+    const { project, recipe, suite, timeoutMs = limits.runMs } = setup;
     const onProgress = (message: string): void => ports.emit?.({ kind: 'progress', message });
     const onRunStart = (): void => this.onRunStart?.();
     this.verifier = recipe
@@ -55,7 +50,7 @@ export class Judge {
           recipe,
           failure,
           suite,
-          measures: trial.profile?.kind,
+          measures: setup.profile?.kind,
           timeoutMs,
           onProgress,
           onRunStart,
@@ -91,8 +86,8 @@ export class Judge {
   async verdictOn(patch: Patch, signal: AbortSignal): Promise<Verdict> {
     this.ports.emit?.({ kind: 'stage', stage: 'verify' });
     const unverified = (reason: string): Promise<Verdict> =>
-      unverifiedVerdict(this.trial.project, patch, this.failure, reason);
-    if (!this.verifier) return unverified(this.trial.noRecipeReason ?? 'There is no command to run again.');
+      unverifiedVerdict(this.setup.project, patch, this.failure, reason);
+    if (!this.verifier) return unverified(this.setup.noRecipeReason ?? 'There is no command to run again.');
     const refused = await this.unapprovedRisks(patch);
     signal.throwIfAborted();
     if (refused.length > 0) {

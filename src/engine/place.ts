@@ -4,7 +4,7 @@ import type { Failure } from '../failures';
 import type { FixRequest } from '../fixers/fixer';
 import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
-import { fileOutside } from './outside';
+import { fileOutside } from '../context/outside';
 
 export type Place = NonNullable<FixRequest['place']>;
 

@@ -4,14 +4,14 @@ import { canRecord } from '../failures/recording';
 import type { Patch } from '../patch';
 import { TracefixError } from '../system/errors';
 import type { Judge } from './judge';
-import type { Session } from './session';
+import type { InvestigationContext } from './context';
 
 /** The values at a failure: from the reproducing run, or from a run with the patch that uncovered it. */
 export async function recordValues(
   judge: Judge,
   failure: Failure,
   patch: Patch | undefined,
-  { signal, redactor }: Session,
+  { signal, redactor }: InvestigationContext,
 ): Promise<Recording | undefined> {
   if (!canRecord(failure)) return undefined;
   try {

@@ -3,7 +3,7 @@ import { Worker } from 'node:worker_threads';
 import type { BareRequest, Fixer, FixerEvent, Proposal } from '../fixers/fixer';
 import { rulesWorkerPath } from '../system/assets';
 import { TracefixError } from '../system/errors';
-import type { Problem } from './events';
+import type { Problem } from './api/events';
 
 export type WorkerReply =
   { readonly event: FixerEvent } | { readonly problem: Problem } | { readonly proposal: Proposal | null };

@@ -2,7 +2,7 @@ import type { Failure } from '../failures';
 import type { Choice, Diagnosis } from '../fixers/fixer';
 import { describeError, type TracefixError } from '../system/errors';
 import { joinDiagnoses, type Attempt } from './attempt';
-import { emptyResult, noUsage, type Problem, type Result } from './events';
+import { emptyResult, noUsage, problemOf, type Problem, type Result } from './api/events';
 
 interface Findings {
   readonly failure: Failure;
@@ -19,10 +19,6 @@ const noModel: Problem = {
   message: 'No built-in rule fixes this failure, and no model is connected.',
   nextStep: 'Connect a model, such as a local Ollama, to go further.',
 };
-
-export function problemOf({ code, message, nextStep }: TracefixError): Problem {
-  return { code, message, nextStep };
-}
 
 /** Turns what an investigation found into its one result. */
 export function summarize({ failure, best, unpatched, choices, hadModel, problem: error }: Findings): Result {

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Failure } from '../failures';
 import { describeCommand } from '../system/recipe';
-import { endsAlike } from './bare-exit';
-import { Judge, type Trial } from './judge';
-import type { Ports } from './ports';
-import { primaryFailure } from './primary-failure';
+import { endsAlike } from '../failures/bare-exit';
+import { Judge, type RunSetup } from './judge';
+import type { Ports } from './api/ports';
+import { primaryFailure } from '../failures/primary-failure';
 
 /**
  * Where a failure comes from. `output` was printed by the command. A `diagnostic` is an editor's wording of what a
@@ -20,14 +20,14 @@ export interface Target {
 
 /** Settles which failure a patch must remove. The caller disposes of the judge. */
 export async function settleTarget(
-  trial: Trial,
+  setup: RunSetup,
   failure: Failure | null,
   origin: FailureOrigin,
   ports: Ports,
   signal: AbortSignal,
 ): Promise<Target> {
-  if (!trial.recipe || !failure || origin === 'output') return { failure, judge: new Judge(trial, failure, ports) };
-  const judge = new Judge(trial, null, ports);
+  if (!setup.recipe || !failure || origin === 'output') return { failure, judge: new Judge(setup, failure, ports) };
+  const judge = new Judge(setup, null, ports);
   const baseline = await judge.baseline(signal).catch(async (error: unknown) => {
     await judge.dispose();
     throw error;
@@ -39,13 +39,13 @@ export async function settleTarget(
   const isShown = origin === 'exit' ? endsAlike(failure, baseline) : mentionsPlace(baseline.output, failure);
   if (!printed && isShown) return { failure, judge };
   await judge.dispose();
-  if (printed) return { failure: printed, judge: new Judge(trial, printed, ports) };
+  if (printed) return { failure: printed, judge: new Judge(setup, printed, ports) };
   // Mending whatever else the copy does wrong would prove nothing about this failure.
   const noRecipeReason =
     origin === 'exit'
       ? 'The unpatched copy does not end as your run did, so running it cannot prove the fix.'
-      : `${describeCommand(trial.recipe.command)} does not report this problem, so running it cannot prove the fix.`;
-  return { failure, judge: new Judge({ ...trial, recipe: null, noRecipeReason }, failure, ports) };
+      : `${describeCommand(setup.recipe.command)} does not report this problem, so running it cannot prove the fix.`;
+  return { failure, judge: new Judge({ ...setup, recipe: null, noRecipeReason }, failure, ports) };
 }
 
 function atSamePlace({ location: a }: Failure, { location: b }: Failure): boolean {

@@ -1,6 +1,6 @@
-import type { EngineEvent, Stage } from '../engine/events';
-import type { Connection } from '../engine/model-connection';
-import type { Ports } from '../engine/ports';
+import type { EngineEvent, Stage } from '../engine/api/events';
+import type { Connection } from '../engine/api/connection/model-connection';
+import type { Ports } from '../engine/api/ports';
 import type { Redactor } from '../system/redaction';
 import type { Call } from './tool';
 

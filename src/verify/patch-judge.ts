@@ -7,7 +7,7 @@ import { judgePasses } from './checks/passes';
 import { PatchLines } from './checks/patch-lines';
 import { explainUnused, judgeRanThePatch, observePatchUse } from './checks/ran-the-patch';
 import { repeatRuns } from './checks/repeats';
-import { testsOf } from './checks/target';
+import { testsOf } from './checks/symptoms';
 import { conclude, skipped } from './conclusion';
 import { MaskingReview } from './masking/masking-review';
 import type { CopyRunner } from '../run/copy-runner';
@@ -33,7 +33,7 @@ export class PatchJudge {
     const { runner, breakage, later } = this;
     const { project, measures, timeoutMs, onProgress } = this.options;
     const { hang } = reproduction;
-    const { failures } = reproduction.target;
+    const { failures } = reproduction.symptoms;
     onProgress?.('Running the patched copy');
     const plan = { ...reproduction.plan, patch, traceLoads: true };
     const hangRuns = hang && (await import('./checks/hang-runs'));
@@ -48,7 +48,8 @@ export class PatchJudge {
     const mendedFailure = failures.find((failure) =>
       testsOf(failure, reproduction.trial).some((id) => passes.mended.includes(id)),
     );
-    const failure = (reproduction.target.named ? undefined : mendedFailure) ?? failures.at(-1) ?? this.options.failure;
+    const failure =
+      (reproduction.symptoms.named ? undefined : mendedFailure) ?? failures.at(-1) ?? this.options.failure;
     const coveredByAssertion =
       passes.mended.length > 0 ||
       (passes.check.status === 'passed' &&

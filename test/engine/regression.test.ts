@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { planTest } from '../../src/fixers/regression/framework';
-import { investigate } from '../../src/engine/investigate';
-import { type Ports } from '../../src/engine/ports';
-import { verifyPatch } from '../../src/engine/verify-patch';
+import { investigate } from '../../src/engine/api/investigate';
+import { type Ports } from '../../src/engine/api/ports';
+import { verifyPatch } from '../../src/engine/api/verify-patch';
 import { parseFailures } from '../../src/failures';
 import { describeCommand } from '../../src/system/recipe';
 import { makeFolder, snapshotFolder, type Files } from '../support/folders';

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { expect } from 'vitest';
-import { type EngineEvent } from '../../src/engine/events';
-import { investigate, type InvestigationRequest } from '../../src/engine/investigate';
-import { type Ports } from '../../src/engine/ports';
+import { type EngineEvent } from '../../src/engine/api/events';
+import { investigate, type InvestigationRequest } from '../../src/engine/api/investigate';
+import { type Ports } from '../../src/engine/api/ports';
 import { makeFailure, parseFailures } from '../../src/failures';
 import { createModel } from '../../src/providers';
 import { makeFolder, snapshotFolder, type Files } from '../support/folders';

@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { pythonToolsBin } from '../../scripts/tools-folder';
 import type { Spectrum } from '../../src/context';
 import { Judge } from '../../src/engine/judge';
-import { findSuspects } from '../../src/engine/suspects';
+import { findSuspects } from '../../src/engine/models/suspects';
 import { makeFailure } from '../../src/failures';
 import { padding } from '../context/support';
 import { makeFolder, snapshotFolder, type Files } from '../support/folders';

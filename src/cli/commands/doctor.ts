@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
-import { examine, type Finding, renderFindings } from '../../engine/doctor';
-import { ok, problemFrom } from '../../engine/doctor/finding';
-import type { ModelSettings } from '../../engine/model-settings';
+import { examine, type Finding, renderFindings } from '../../engine/api/doctor';
+import { ok, problemFrom } from '../../engine/api/finding';
+import type { ModelSettings } from '../../engine/api/connection/model-settings';
 import { configPath, readConfig, withConfig } from '../config';
 import { connect } from '../connection';
 import { printJson } from '../json';

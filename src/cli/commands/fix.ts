@@ -1,4 +1,4 @@
-import { failureInText, longestDescription } from '../../engine/described';
+import { failureInText, longestDescription } from '../../failures/described';
 import { parseFailures, scanStream, type Failure } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
@@ -15,8 +15,8 @@ export interface FixOptions extends JobOptions {
 export async function fix(argv: readonly string[], options: FixOptions, signal: AbortSignal): Promise<number> {
   const { failures, text } = await readError(options, signal);
   const job = await startJob(argv, process.cwd(), options, signal);
-  const usable = Boolean(job.ports.model ?? job.trial.recipe);
-  const request = { ...job.trial, cwd: job.cwd, ...failureInText(text, usable, failures) };
+  const usable = Boolean(job.ports.model ?? job.setup.recipe);
+  const request = { ...job.setup, cwd: job.cwd, ...failureInText(text, usable, failures) };
   return repair(job, request);
 }
 

@@ -15,9 +15,9 @@ export async function hang(argv: readonly string[], options: HangOptions, signal
   const job = await startJob(argv, process.cwd(), options, signal);
   const { found: report, recipe } = await watchInPlace(job, argv, findHang);
   const { hung, kind, summary, location, threads, handles, failure } = report;
-  if (!options.json) process.stdout.write(renderHang(report, job.trial.project.root, colorsFor(process.stdout)));
+  if (!options.json) process.stdout.write(renderHang(report, job.setup.project.root, colorsFor(process.stdout)));
   if ((options.fix || options.apply) && failure) {
-    const request = { ...job.trial, recipe, failure };
+    const request = { ...job.setup, recipe, failure };
     return repair(job, request);
   }
   if (options.json) printJson({ hung, kind, summary, location, threads, handles });

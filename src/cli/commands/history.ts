@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { followUp } from '../../engine/follow-up';
+import { followUp } from '../../engine/api/follow-up';
 import {
   continuation,
   deleteInvestigation,
@@ -8,7 +8,7 @@ import {
   loadInvestigation,
   savedPatch,
   type SavedInvestigation,
-} from '../../engine/history';
+} from '../../engine/api/history';
 import { headline } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { findProjectRoot } from '../../system/project-root';
@@ -51,7 +51,7 @@ async function startOwnJob(
   ...[argv, options, signal]: [readonly string[], JobOptions, AbortSignal]
 ): ReturnType<typeof startJob> {
   const job = await startJob(argv, process.cwd(), options, signal);
-  if (job.trial.project.root === record.root) return job;
+  if (job.setup.project.root === record.root) return job;
   throw new TracefixError('other-project', `That investigation is of ${record.root}.`, 'Run this command there.');
 }
 
@@ -62,8 +62,8 @@ export async function askHistory(
   signal: AbortSignal,
 ): Promise<void> {
   const investigation = await loadInvestigation(id);
-  const { trial, ports } = await startOwnJob(investigation, [], options, signal);
-  const { conversation, usage } = await followUp({ ...trial, investigation, question }, ports, signal);
+  const { setup, ports } = await startOwnJob(investigation, [], options, signal);
+  const { conversation, usage } = await followUp({ ...setup, investigation, question }, ports, signal);
   const answer = conversation.at(-1)?.answer ?? '';
   if (options.json) printJson({ id, answer, usage });
   else process.stdout.write(`${plain(answer)}\n`);
@@ -77,11 +77,11 @@ export async function continueHistory(
 ): Promise<number> {
   const earlier = await loadInvestigation(id);
   const job = await startOwnJob(earlier, argv, options, signal);
-  const { project, recipe, wantsTest } = job.trial;
+  const { project, recipe, wantsTest } = job.setup;
   // With a way to try it and nothing said against it, the saved patch goes first.
   const isWorthTrying = !options.note && earlier.outcome !== 'refuted' && (recipe !== null || wantsTest);
   const patch = isWorthTrying ? await savedPatch(earlier, project) : null;
   const proposal = patch && earlier.diagnosis ? { diagnosis: earlier.diagnosis, patch } : undefined;
-  const request = { ...job.trial, ...continuation(earlier, options.note), proposal };
+  const request = { ...job.setup, ...continuation(earlier, options.note), proposal };
   return repair(job, request, earlier);
 }

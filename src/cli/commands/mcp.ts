@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { takeHandedModels } from '../../engine/handed-models';
-import type { ModelSettings } from '../../engine/model-settings';
-import { recoverFromKills } from '../../engine/start-up';
+import { takeHandedModels } from '../../engine/api/connection/handed-models';
+import type { ModelSettings } from '../../engine/api/connection/model-settings';
+import { recoverFromKills } from '../../engine/api/start-up';
 import type { McpHost } from '../../mcp/host';
 import { TracefixError } from '../../system/errors';
 import { readConfig, withConfig } from '../config';

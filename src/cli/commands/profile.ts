@@ -1,5 +1,5 @@
 import { failureFromProfile, profileProgram } from '../../debugger/profiles';
-import { emptyResult } from '../../engine/events';
+import { emptyResult } from '../../engine/api/events';
 import { startJob, type JobOptions } from '../job';
 import { printJson } from '../json';
 import { exitStatus } from '../options';
@@ -26,6 +26,6 @@ export async function profile(argv: readonly string[], options: ProfileOptions, 
     return exitStatus.done;
   }
   if (found.rows.length === 0) return finishRepair(job, emptyResult('no-failure', found.summary));
-  const request = { ...job.trial, recipe, failure: failureFromProfile(found), profile: found };
+  const request = { ...job.setup, recipe, failure: failureFromProfile(found), profile: found };
   return repair(job, request);
 }

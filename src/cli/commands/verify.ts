@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { verifyPatch } from '../../engine/verify-patch';
+import { verifyPatch } from '../../engine/api/verify-patch';
 import { patchFromDiff } from '../../patch';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
@@ -15,9 +15,9 @@ export interface VerifyOptions extends Options {
 export async function verify(argv: readonly string[], options: VerifyOptions, signal: AbortSignal): Promise<number> {
   const diff = await buffer(readInput(options.patch, 'patch', limits.pasteBytes));
   const job = await startJob(argv, process.cwd(), options, signal);
-  const { project } = job.trial;
+  const { project } = job.setup;
   const patch = await patchFromDiff(project, diff, { folder: pathWithin(project.root, job.cwd) });
-  const result = await verifyPatch({ ...job.trial, patch }, job.ports, signal);
+  const result = await verifyPatch({ ...job.setup, patch }, job.ports, signal);
   const { status } = await handOver(job, result, false);
   return status ?? (result.outcome === 'verified' ? exitStatus.done : exitStatus.failureRemains);
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { primaryFailure } from '../../engine/primary-failure';
+import { primaryFailure } from '../../failures/primary-failure';
 import { cleanText, makeFailure, parseFailures, type Failure } from '../../failures';
 import type { Frame, Language } from '../../failures/failure';
 import { limits } from '../../system/limits';

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import * as vscode from 'vscode';
-import { failureFromExit } from '../../engine/bare-exit';
+import { failureFromExit } from '../../failures/bare-exit';
 import type { Failure } from '../../failures';
 import { describeCommand } from '../../system/recipe';
 import type { Capture } from '../inbox/capture';

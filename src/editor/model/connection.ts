@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { expertKeyFromEnvironment, keyFromEnvironment } from '../../engine/api-key';
-import type { HandedModels } from '../../engine/handed-models';
-import type { Connection } from '../../engine/model-connection';
-import type { ModelSettings } from '../../engine/model-settings';
-import type { Ports } from '../../engine/ports';
+import { expertKeyFromEnvironment, keyFromEnvironment } from '../../engine/api/connection/api-key';
+import type { HandedModels } from '../../engine/api/connection/handed-models';
+import type { Connection } from '../../engine/api/connection/model-connection';
+import type { ModelSettings } from '../../engine/api/connection/model-settings';
+import type { Ports } from '../../engine/api/ports';
 import type { ServedModel } from '../../providers';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
 import { loadEngine, type Engine } from '../load-engine';

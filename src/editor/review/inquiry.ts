@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { Attachment } from '../../engine/attachments';
-import type { Budget } from '../../engine/budget';
-import { emptyResult, type Result } from '../../engine/events';
-import type { Ports } from '../../engine/ports';
+import type { Attachment } from '../../engine/api/attachments';
+import type { Budget } from '../../engine/api/budget';
+import { emptyResult, type Result } from '../../engine/api/events';
+import type { Ports } from '../../engine/api/ports';
 import type { Failure } from '../../failures';
 import type { Step } from '../../fixers/investigator/steps';
 import type { Patch } from '../../patch/patch';

@@ -2,7 +2,7 @@ import type { Failure } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import type { Profile } from '../../system/profile';
-import type { Trial } from '../../engine/judge';
+import type { RunSetup } from '../../engine/api/request';
 import type { Engine } from '../load-engine';
 import { hangView, profileView } from './measurement-views';
 import type { ReviewState } from './state';
@@ -13,7 +13,7 @@ export type Measure = 'hang' | 'cpu' | 'memory';
 export async function measure(
   engine: Engine,
   kind: Measure,
-  { project, recipe, noRecipeReason, timeoutMs = limits.runMs }: Trial,
+  { project, recipe, noRecipeReason, timeoutMs = limits.runMs }: RunSetup,
   state: ReviewState,
   signal: AbortSignal,
 ): Promise<{ failure: Failure | null; profile?: Profile }> {

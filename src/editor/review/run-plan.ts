@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Trial } from '../../engine/judge';
+import type { RunSetup } from '../../engine/api/request';
 import type { ConsentQuestion } from '../../protocol/views';
 import type { Project } from '../../system/project';
 import { describeCommand, type Recipe } from '../../system/recipe';
@@ -97,7 +97,7 @@ export class RunPlan {
     terminalEnvironments.set(terminal, await readTerminalEnvironment(terminal, this.services.isTerminalBusy(terminal)));
   }
 
-  trial(project: Project): Trial {
+  trial(project: Project): RunSetup {
     const suite = this.agreed?.suite;
     return {
       project,

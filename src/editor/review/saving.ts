@@ -1,5 +1,5 @@
-import { noUsage, unfinishedResult, type Result } from '../../engine/events';
-import type { SavedInvestigation } from '../../engine/history';
+import { noUsage, unfinishedResult, type Result } from '../../engine/api/events';
+import type { SavedInvestigation } from '../../engine/api/history';
 import type { Failure } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { SavedInvestigation } from '../../engine/history';
-import { fileOutside } from '../../engine/outside';
-import type { Place } from '../../engine/place';
+import type { SavedInvestigation } from '../../engine/api/history';
+import { fileOutside } from '../../context/outside';
+import type { Place } from '../../engine/api/request';
 import type { Task } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
 import { describeCommand } from '../../system/recipe';

@@ -1,5 +1,5 @@
-import type { EngineEvent, Problem } from '../../engine/events';
-import type { SavedInvestigation } from '../../engine/history';
+import type { EngineEvent, Problem } from '../../engine/api/events';
+import type { SavedInvestigation } from '../../engine/api/history';
 import { cleanText } from '../../failures';
 import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protocol/views';
 import { checkTitles, describeEnding } from '../../protocol/wording';

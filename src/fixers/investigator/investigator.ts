@@ -16,13 +16,13 @@ import type { Timeline } from './timeline';
 import type { Tool, ToolContext, ToolOutcome } from './tool';
 import { tools } from './tools';
 import type { Answer } from './transcript';
-import type { Workbench } from './workbench';
+import type { InvestigatorAccess } from './access';
 
 export interface InvestigatorParts {
   readonly model: Model;
   readonly redactor: Redactor;
   readonly timeline: Timeline;
-  readonly workbench: Workbench;
+  readonly access: InvestigatorAccess;
   /** How many more requests it may make. */
   readonly callsLeft: () => number;
 }
@@ -56,9 +56,9 @@ class Inquiry {
     private readonly request: FixRequest,
     signal: AbortSignal,
   ) {
-    const { model, redactor, timeline, workbench } = parts;
-    this.offered = tools.filter((tool) => tool.isOffered(workbench));
-    this.context = { codebase: new Codebase(request.project, signal), workbench, timeline, redactor, signal };
+    const { model, redactor, timeline, access } = parts;
+    this.offered = tools.filter((tool) => tool.isOffered(access));
+    this.context = { codebase: new Codebase(request.project, signal), access, timeline, redactor, signal };
     const earlier = timeline.steps;
     const opening = (forgotten: boolean): Prompt => ({
       evidence: request.evidence,

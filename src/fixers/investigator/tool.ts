@@ -5,11 +5,11 @@ import type { Redactor } from '../../system/redaction';
 import type { Proposal } from '../fixer';
 import { validate } from '../model/unusable';
 import type { NewStep, Timeline } from './timeline';
-import type { Workbench } from './workbench';
+import type { InvestigatorAccess } from './access';
 
 export interface ToolContext {
   readonly codebase: Codebase;
-  readonly workbench: Workbench;
+  readonly access: InvestigatorAccess;
   readonly timeline: Timeline;
   readonly redactor: Redactor;
   readonly signal: AbortSignal;
@@ -27,7 +27,7 @@ export interface ToolOutcome {
 }
 
 export interface Tool extends ToolSpec {
-  isOffered(workbench: Workbench): boolean;
+  isOffered(access: InvestigatorAccess): boolean;
   /** Throws an UnusableReply or a TracefixError, which the model is told. */
   call(given: unknown, context: ToolContext): Promise<ToolOutcome>;
 }
@@ -36,7 +36,7 @@ interface ToolDefinition<Shape extends z.ZodRawShape> {
   readonly name: string;
   readonly description: string;
   readonly parameters: Shape;
-  readonly needs?: keyof Workbench;
+  readonly needs?: keyof InvestigatorAccess;
   readonly call: (given: z.infer<z.ZodObject<Shape>>, context: ToolContext) => Promise<ToolOutcome>;
 }
 
@@ -48,7 +48,7 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: ToolDefiniti
     name,
     description,
     parameters,
-    isOffered: (workbench) => needs === undefined || workbench[needs] !== undefined,
+    isOffered: (access) => needs === undefined || access[needs] !== undefined,
     call: (given, context) => call(validate(shape, withoutNulls(given)), context),
   };
 }

@@ -30,7 +30,7 @@ interface Surroundings {
   readonly interpreter?: string;
 }
 
-interface Runner {
+interface TestRunner {
   readonly framework: string;
   /** The file's name, around a stem. */
   readonly name: (stem: string) => string;
@@ -41,7 +41,7 @@ interface Runner {
 interface Ecosystem {
   readonly sources: RegExp;
   readonly settings: readonly string[];
-  readonly runner: (surroundings: Surroundings) => Runner;
+  readonly runner: (surroundings: Surroundings) => TestRunner;
 }
 
 const python: Ecosystem = {

@@ -1,10 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { makeAttachment, type Attachment } from '../../engine/attachments';
-import { guidedStep } from '../../engine/guided';
-import { loadInvestigation } from '../../engine/history';
-import type { Connection } from '../../engine/model-connection';
+import { makeAttachment, type Attachment } from '../../engine/api/attachments';
+import { guidedStep } from '../../engine/api/guided';
+import { loadInvestigation } from '../../engine/api/history';
+import type { Connection } from '../../engine/api/connection/model-connection';
 import { confidences } from '../../fixers/investigator/steps';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';

@@ -7,12 +7,12 @@ import { runRecorded } from '../../run/values/run-recorded';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
 import type { Hang } from './hang-runs';
-import { findTarget, type Target } from './target';
+import { findSymptoms, type Symptoms } from './symptoms';
 import { count, describeBlocked, describeFailure, describeStatus, describeTimeout, list } from './wording';
 
 /** The unpatched copy failing as it should. */
 export interface Reproduction {
-  readonly target: Target;
+  readonly symptoms: Symptoms;
   readonly trial: CopyRun;
   /** Runs the command again, with the seed on which it failed. */
   readonly plan: RunSpec;
@@ -54,7 +54,7 @@ async function unhideStatus(
     : [plan, trial];
 }
 
-function describeTarget({ failures, tests }: Target, trial: CopyRun): string {
+function describeSymptoms({ failures, tests }: Symptoms, trial: CopyRun): string {
   const failure = failures.at(-1);
   if (tests.length > 0) return `fails ${count(tests.length, 'test')}: ${list(tests)}`;
   return failure ? `fails with ${describeFailure(failure)}` : describeStatus(trial);
@@ -97,11 +97,15 @@ async function reproduceHang(
       const detail = `The unpatched command ${describeTimeout(trial, runner.timeoutMs)} ${summary}`;
       return baselineOf('doubt', detail, { ...trial, failures: printed });
     }
-    const isAsGiven = sampled ? isSameHang(sampled, failure) : !given || isHang(given) || findTarget(given, trial);
+    const isAsGiven = sampled ? isSameHang(sampled, failure) : !given || isHang(given) || findSymptoms(given, trial);
     if (!isAsGiven) return baselineOf('failed', `The unpatched copy fails in another way. ${summary}`, trial);
-    const target = { failures: given && !isHang(given) ? trial.failures : [failure], tests: [], named: given !== null };
+    const symptoms = {
+      failures: given && !isHang(given) ? trial.failures : [failure],
+      tests: [],
+      named: given !== null,
+    };
     const hang = { failure, mayBeMeant: mayBeMeant && !report.certain };
-    return baselineOf('passed', `The unpatched copy hangs. ${summary}`, trial, { target, trial, plan, trials, hang });
+    return baselineOf('passed', `The unpatched copy hangs. ${summary}`, trial, { symptoms, trial, plan, trials, hang });
   }
 }
 
@@ -116,7 +120,7 @@ export async function reproduceSuccess(runner: CopyRunner, signal: AbortSignal):
     const how = trial.timedOut ? describeTimeout(trial, runner.timeoutMs) : `${describeStatus(trial)}.`;
     return baselineOf('doubt', `Only a command that succeeds can be compared, and the unpatched one ${how}`, trial);
   }
-  const reproduction = { target: { failures: [], tests: [], named: true }, trial, plan, trials: [trial] };
+  const reproduction = { symptoms: { failures: [], tests: [], named: true }, trial, plan, trials: [trial] };
   return baselineOf(
     'passed',
     'The unpatched copy succeeds, so it can be measured with and without the patch.',
@@ -145,11 +149,11 @@ export async function reproduce(runner: CopyRunner, given: Failure | null, signa
     if (trial.tests.size === 0 && trial.failures.length === 0 && noTests.test(trial.output)) {
       return result('failed', 'The unpatched command runs no tests, so there is no failure to mend. Check its filter.');
     }
-    const target = findTarget(given, trial);
-    if (target) {
+    const symptoms = findSymptoms(given, trial);
+    if (symptoms) {
       const attempt = trials.length > 1 ? `, on run ${trials.length}` : '';
-      const passed = result('passed', `The unpatched copy ${describeTarget(target, trial)}${attempt}.`);
-      return { ...passed, reproduction: { target, trial, plan, trials } };
+      const passed = result('passed', `The unpatched copy ${describeSymptoms(symptoms, trial)}${attempt}.`);
+      return { ...passed, reproduction: { symptoms, trial, plan, trials } };
     }
     budgetMs ??= (await usesChance(runner, trial)) ? attemptsMs.withChance : attemptsMs.everyday;
     // Recording may hide a failure, so the second run is always made, and every other one is without it.

@@ -5,7 +5,7 @@ import type { Check } from '../verdict';
 import type { Reproduction } from './baseline';
 import { isRepeatOf } from './failure-order';
 import type { PatchLines } from './patch-lines';
-import { testsOf } from './target';
+import { testsOf } from './symptoms';
 import { describeFailure } from './wording';
 
 /** A patched run beside the unpatched one. */

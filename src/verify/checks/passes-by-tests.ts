@@ -4,13 +4,13 @@ import { isMended, newFailures, progress, result, type Comparison, type Passes }
 import { isLater, isRepeatOf } from './failure-order';
 import { namesFile } from './patch-lines';
 import { relatedTests } from './related-tests';
-import { testsOf } from './target';
+import { testsOf } from './symptoms';
 import { count, describeFailure, describeStatus, list } from './wording';
 
 /** The second check, for a failure that belongs to tests which a runner reported. */
 export async function judgeTests(comparison: Comparison): Promise<Passes> {
   const { project, reproduction, after, lines } = comparison;
-  const { target, trial: before } = reproduction;
+  const { symptoms, trial: before } = reproduction;
   const printedFor = (id: string, trial: CopyRun): Failure | undefined =>
     trial.failures.find((failure) => testsOf(failure, trial).includes(id));
   const failedBefore = failingTests(before);
@@ -27,8 +27,8 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
     return result('failed', `Patched, ${list(vanished)} did not run: skipped, or not collected.${why}`);
   }
 
-  let unmended = remaining.filter((id) => target.tests.includes(id));
-  if (!target.named && mended.length > 0 && remaining.length > 0) {
+  let unmended = remaining.filter((id) => symptoms.tests.includes(id));
+  if (!symptoms.named && mended.length > 0 && remaining.length > 0) {
     unmended = await relatedTests(project, lines, { before, after }, { mended, remaining });
   }
   const stoppers = [...unmended, ...revealed].map((id) => {
@@ -46,7 +46,7 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
   });
   const stuck = stoppers.filter(({ isProgress }) => !isProgress);
   // With no failure named, one test that gets further is progress though others stand still.
-  if (stuck.length > 0 && (target.named || mended.length > 0 || stuck.length === stoppers.length)) {
+  if (stuck.length > 0 && (symptoms.named || mended.length > 0 || stuck.length === stoppers.length)) {
     const cause = stuck[0]?.next;
     return result(
       'failed',
@@ -67,7 +67,9 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
     return result('failed', `Patched, the tests pass but the command ${describeStatus(after)}.`);
   }
   // As when the failing work was moved to a thread, where no test sees it.
-  const own = target.failures.filter((old) => target.named || testsOf(old, before).some((id) => mended.includes(id)));
+  const own = symptoms.failures.filter(
+    (old) => symptoms.named || testsOf(old, before).some((id) => mended.includes(id)),
+  );
   const printed = after.failures.find(
     (failure) => testsOf(failure, after).length === 0 && own.some((old) => isRepeatOf(old, failure, lines)),
   );

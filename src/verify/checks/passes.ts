@@ -5,11 +5,11 @@ import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
 import { judgeTests } from './passes-by-tests';
 import { describeBlocked, describeFailure, describeStatus, describeTimeout, list } from './wording';
 
-function judgeOutput({ reproduction: { target, trial: before }, after, lines }: Comparison): Passes {
-  const repeated = after.failures.find((failure) => target.failures.some((old) => isRepeatOf(old, failure, lines)));
+function judgeOutput({ reproduction: { symptoms, trial: before }, after, lines }: Comparison): Passes {
+  const repeated = after.failures.find((failure) => symptoms.failures.some((old) => isRepeatOf(old, failure, lines)));
   if (repeated) return result('failed', `Patched, it still fails with ${describeFailure(repeated)}.`);
 
-  const old = target.failures.at(-1);
+  const old = symptoms.failures.at(-1);
   const fresh = after.failures.filter((failure) => !before.failures.some((other) => isRepeatOf(other, failure, lines)));
   const next = fresh.at(-1);
   const wasSurvived = after.exitCode === 0 && before.exitCode !== 0 && failingTests(after).length === 0;
@@ -37,5 +37,5 @@ export async function judgePasses(comparison: Comparison): Promise<Passes> {
   if (after.timedOut) return result('doubt', `Patched, the command ${describeTimeout(after, timeoutMs)}`);
   const blocked = describeBlocked(after);
   if (blocked) return result('doubt', `The patched command cannot be tried on a copy. ${blocked}`);
-  return reproduction.target.tests.length > 0 ? judgeTests(comparison) : judgeOutput(comparison);
+  return reproduction.symptoms.tests.length > 0 ? judgeTests(comparison) : judgeOutput(comparison);
 }

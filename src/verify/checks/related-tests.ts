@@ -6,7 +6,7 @@ import { isTestFile } from '../masking/file-roles';
 import type { TestResult } from '../../run/test-reports';
 import type { CopyRun } from '../../run/copy-run';
 import { namesFile, type PatchLines } from './patch-lines';
-import { testsOf } from './target';
+import { testsOf } from './symptoms';
 
 const functionTypes = [
   'function_definition',

@@ -55,7 +55,7 @@ export async function repeatRuns(
   cheapMs: number | undefined,
   signal: AbortSignal,
 ): Promise<Repeats> {
-  const { plan, target, trial: before, trials, hang } = reproduction;
+  const { plan, symptoms, trial: before, trials, hang } = reproduction;
   const unpatchedMs = hang && Math.min(proofOfHangMs(firstAfter), runner.timeoutMs);
   const { mended } = passes;
   // A failure of the same kind that the program logs and survives, with or without the patch, is not the target.
@@ -64,9 +64,9 @@ export async function repeatRuns(
   const showsFailure = (trial: CopyRun): boolean => {
     if (hang && trial.timedOut) return true;
     if (mended.length > 0) return mended.some((id) => isFailing(trial.tests.get(id)));
-    if (target.failures.length === 0) return trial.exitCode !== 0 && !trial.timedOut;
+    if (symptoms.failures.length === 0) return trial.exitCode !== 0 && !trial.timedOut;
     return trial.failures.some((failure) =>
-      target.failures.some((old) => sameFailure(old, failure) && !survives(failure)),
+      symptoms.failures.some((old) => sameFailure(old, failure) && !survives(failure)),
     );
   };
   const holds = (trial: CopyRun): boolean =>
@@ -76,7 +76,7 @@ export async function repeatRuns(
     newFailures(before, trial, lines).length === 0;
 
   const hasChance = await usesChance(runner, firstAfter, patch);
-  if (!hasChance && trials.length === 1 && removesUnknownName(target.failures, lines)) return { check: passes.check };
+  if (!hasChance && trials.length === 1 && removesUnknownName(symptoms.failures, lines)) return { check: passes.check };
   const failsAnyway = new Set(trials.flatMap(failingTests));
   const failsPatched = new Set<string>();
   const startedAt = performance.now();

@@ -4,7 +4,7 @@ import type { Patch } from '../../patch';
 import { TracefixError } from '../../system/errors';
 import type { Command } from '../../system/recipe';
 import type { Baseline } from '../checks/baseline';
-import { testsOf } from '../checks/target';
+import { testsOf } from '../checks/symptoms';
 import { isTestFile } from '../masking';
 import type { CopyRunner, RunSpec } from '../../run/copy-runner';
 import { failingTests, type CopyRun } from '../../run/copy-run';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { primaryFailure } from '../../../src/engine/primary-failure';
+import { primaryFailure } from '../../../src/failures/primary-failure';
 import { parseFailures } from '../../../src/failures';
 import { diagnoseEnvironment } from '../../../src/fixers/rules/environment/diagnose';
 import { writePatch } from '../../../src/patch';

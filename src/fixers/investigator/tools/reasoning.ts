@@ -62,8 +62,8 @@ export const askUser = defineTool({
   description: 'Ask the user for a fact that the project cannot tell you, such as the intended result.',
   parameters: { question: words },
   needs: 'askUser',
-  async call({ question }, { workbench }) {
-    const answer = (await workbench.askUser?.(question))?.trim();
+  async call({ question }, { access }) {
+    const answer = (await access.askUser?.(question))?.trim();
     return {
       text: answer ? `The user answers: ${answer}` : 'The user gave no answer. Go on without it.',
       step: { kind: 'question', title: question, detail: answer || 'No answer.' },

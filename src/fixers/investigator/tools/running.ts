@@ -9,8 +9,8 @@ export const run = defineTool({
   description: "Run the failing command, or the project's tests, on an unpatched copy, and see the output.",
   parameters: { what: z.enum(['command', 'tests']).default('command') },
   needs: 'copy',
-  call: async ({ what }, { workbench, signal }) => ({
-    text: (await workbench.copy?.runKnown(what, signal)) ?? '',
+  call: async ({ what }, { access, signal }) => ({
+    text: (await access.copy?.runKnown(what, signal)) ?? '',
     step: { kind: 'action', title: `Ran the ${what}` },
   }),
 });
@@ -20,8 +20,8 @@ export const runOther = defineTool({
   description: 'Ask the user to let another shell command run on the copy. Use it only when no other tool will do.',
   parameters: { command: z.string().trim().min(1).max(2_000), reason: z.string().max(500) },
   needs: 'copy',
-  call: async ({ command, reason }, { workbench, signal }) => ({
-    text: (await workbench.copy?.runOther(command, reason, signal)) ?? '',
+  call: async ({ command, reason }, { access, signal }) => ({
+    text: (await access.copy?.runOther(command, reason, signal)) ?? '',
     step: { kind: 'action', title: `Asked to run ${command}` },
   }),
 });
@@ -43,7 +43,7 @@ export const debug = defineTool({
     const place = path && line ? { path: (await openFile(context, path)).path, line } : undefined;
     const title = place ? `Debugged ${place.path}:${place.line}` : 'Debugged the exception';
     return {
-      text: (await context.workbench.copy?.debug({ ...request, place }, context.signal)) ?? '',
+      text: (await context.access.copy?.debug({ ...request, place }, context.signal)) ?? '',
       step: { kind: 'action', title, places: place ? [place] : [] },
     };
   },
@@ -54,8 +54,8 @@ export const inspectPaused = defineTool({
   description: "Read the stack, the locals and your expressions from the user's own paused debug session.",
   parameters: { expressions },
   needs: 'inspectPaused',
-  call: async (given, { workbench, signal }) => ({
-    text: (await workbench.inspectPaused?.(given.expressions, signal)) ?? '',
+  call: async (given, { access, signal }) => ({
+    text: (await access.inspectPaused?.(given.expressions, signal)) ?? '',
     step: { kind: 'action', title: 'Read your paused session' },
   }),
 });

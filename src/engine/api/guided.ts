@@ -1,0 +1,102 @@
+import { makeFailure, parseFailures } from '../../failures';
+import { askSecondOpinion, type Opinion } from '../../fixers/investigator/second-opinion';
+import type { Confidence } from '../../fixers/investigator/steps';
+import { placesOf } from '../../fixers/investigator/tools/reasoning';
+import { evidenceBudget } from '../../fixers/model';
+import { TracefixError } from '../../system/errors';
+import type { Project } from '../../system/project';
+import type { Attachment } from './attachments';
+import type { Budget } from './budget';
+import { emptyResult, problemOf, type Problem } from './events';
+import { prepareRequest } from '../models/fix-request';
+import { loadInvestigation, saveInvestigation, type SavedInvestigation } from './history';
+import type { Ports } from './ports';
+import { primaryFailure } from '../../failures/primary-failure';
+import { openContext } from '../context';
+
+/** One step of an investigation that another agent leads, and that Tracefix keeps. */
+export interface GuidedStep {
+  readonly project: Project;
+  /** The investigation to go on with. Without one, `step` describes the fault. */
+  readonly id?: string;
+  readonly step: string;
+  readonly findings: string;
+  readonly filesChecked?: readonly string[];
+  readonly relevantFiles?: readonly string[];
+  readonly methods?: readonly string[];
+  readonly hypothesis?: string;
+  readonly confidence?: Confidence;
+  /** Counted as the caller counts: the nth step that it took and has not withdrawn. */
+  readonly backtrackFrom?: number;
+  /** Ask the expert, or else the model, after this step, unless confidence is certain. */
+  readonly wantsOpinion: boolean;
+  readonly attachments?: readonly Attachment[];
+  readonly budget?: Partial<Budget>;
+}
+
+export interface GuidedProgress {
+  /** Its `finding` steps are the caller's, with the relevant files; `action` steps hold the files checked. */
+  readonly investigation: SavedInvestigation;
+  readonly hypothesis?: string;
+  readonly confidence: Confidence;
+  readonly opinion?: Opinion;
+  /** Why a wanted opinion could not be had. The step is saved all the same. */
+  readonly problem?: Problem;
+}
+
+export async function guidedStep(given: GuidedStep, ports: Ports, signal: AbortSignal): Promise<GuidedProgress> {
+  const { project, step, findings, hypothesis, confidence, methods, backtrackFrom, attachments, budget } = given;
+  const earlier = given.id === undefined ? undefined : await loadInvestigation(given.id);
+  const context = await openContext({ root: project.root, steps: earlier?.steps, budget }, ports, signal);
+  const { timeline, redactor, meter } = context;
+  if (backtrackFrom !== undefined) {
+    const own = timeline.steps.filter(({ kind, withdrawn }) => kind === 'finding' && !withdrawn);
+    const from = own[backtrackFrom - 1];
+    const message = `There is no step ${backtrackFrom} to go back from: ${own.length} stand so far.`;
+    if (!from) throw new TracefixError('unknown-step', message, 'Name a step that you have taken.');
+    timeline.backtrack(from.number, step);
+  }
+  const places = await placesOf(given.relevantFiles ?? [], project);
+  timeline.add({ kind: 'finding', title: step, detail: findings, places, methods, hypothesis, confidence });
+  const checked = await placesOf(given.filesChecked ?? [], project);
+  if (checked.length > 0) timeline.add({ kind: 'action', title: 'Checked files', detail: '', places: checked });
+
+  const described = makeFailure({ language: 'unknown', type: null, message: step, text: step });
+  const printed = primaryFailure(parseFailures(`${step}\n${findings}`));
+  const failure = earlier?.failure ?? printed ?? described;
+  const request = {
+    project,
+    recipe: null,
+    failure,
+    origin: earlier?.origin ?? (printed ? 'output' : 'description'),
+    attachments,
+  } as const;
+  const { belief } = timeline;
+  const expert = context.expert ?? context.model;
+  let opinion: Opinion | undefined;
+  let problem: Problem | undefined;
+  try {
+    if (given.wantsOpinion && belief.confidence !== 'certain') {
+      if (!expert) throw new TracefixError('no-model', 'No model is connected for a second opinion.', 'Connect one.');
+      const tokenBudget = evidenceBudget(await expert.contextTokens(signal));
+      // A trace from another machine must not keep the expert from reading the steps.
+      const prepared = await prepareRequest(request, { failure }, context, { tokenBudget }).catch(() =>
+        prepareRequest(request, { failure: described }, context, { tokenBudget }),
+      );
+      opinion = await askSecondOpinion({ expert, redactor, timeline }, prepared, { wordsOnly: true }, signal);
+    }
+  } catch (error) {
+    if (!(error instanceof TracefixError) || signal.aborted) throw error;
+    problem = problemOf(error);
+  }
+  const diagnosis =
+    opinion?.diagnosis ?? (belief.hypothesis ? { rootCause: belief.hypothesis, manualChecks: [] } : null);
+  const result = {
+    ...emptyResult('no-fix', 'Another agent led this investigation.'),
+    diagnosis,
+    steps: timeline.steps,
+    usage: meter.usage,
+  };
+  const investigation = await saveInvestigation(request, result, { secrets: ports.secrets, earlier });
+  return { investigation, ...belief, opinion, problem };
+}

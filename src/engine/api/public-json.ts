@@ -1,0 +1,117 @@
+import type { Cause, Failure, Location, RecordedFrame } from '../../failures';
+import type { Step } from '../../fixers/investigator/steps';
+import { formatDiff } from '../../patch/format-diff';
+import { redactDeeply } from '../../system/redact-deeply';
+import type { RunReport } from '../../run/copy-run';
+import type { Check, Verdict } from '../../verify/verdict';
+import type { Outcome, Problem, Result, Usage } from './events';
+
+export interface FailureReport extends Pick<Failure, 'language' | 'type' | 'message' | 'count' | 'frames' | 'test'> {
+  readonly location: Location | null;
+  readonly causes: readonly Omit<Cause, 'frames'>[];
+}
+
+export type RunSummary = Pick<RunReport, 'exitCode' | 'timedOut' | 'output'>;
+
+/** What `--json`, the MCP tools and the library give. Fields may be added; none is removed. */
+export interface Report {
+  readonly outcome: Outcome;
+  readonly reason: string;
+  readonly failure: FailureReport | null;
+  readonly diagnosis: string | null;
+  readonly userAction: string | null;
+  readonly manualChecks: readonly string[];
+  readonly prevention: string | null;
+  readonly searches: readonly string[];
+  /** A diff that `git apply` accepts in `root`. */
+  readonly patch: string | null;
+  /** Fixes that fit equally well. None has been run. */
+  readonly choices: readonly { readonly label: string; readonly patch: string }[];
+  readonly root?: string;
+  readonly applied: boolean;
+  readonly checks: readonly Check[];
+  readonly editedTests: readonly string[];
+  /** The path of the new test in `patch`. */
+  readonly regressionTest: string | null;
+  readonly before: RunSummary | null;
+  readonly after: RunSummary | null;
+  readonly measurement: NonNullable<Verdict['measurement']> | null;
+  /** The user's frames at the crash, outermost first. */
+  readonly values: readonly RecordedFrame[];
+  readonly steps: readonly Step[];
+  readonly problem: Problem | null;
+  readonly usage: Usage;
+}
+
+const shownOutputLength = 8000;
+
+export function failureJson({
+  language,
+  type,
+  message,
+  count,
+  location,
+  frames,
+  causes,
+  test,
+}: Failure): FailureReport {
+  return {
+    language,
+    type,
+    message,
+    count,
+    location: location && { file: location.file, line: location.line },
+    frames,
+    causes: causes.map((cause) => ({ type: cause.type, message: cause.message })),
+    test,
+  };
+}
+
+/** Redacted before it is cut: half a secret would no longer be recognised. */
+function runJson(report: RunReport | undefined, redact: (text: string) => string): RunSummary | null {
+  if (!report) return null;
+  return {
+    exitCode: report.exitCode,
+    timedOut: report.timedOut,
+    output: redact(report.output).slice(-shownOutputLength),
+  };
+}
+
+interface ResultContext {
+  readonly root?: string;
+  readonly applied?: boolean;
+  readonly redact?: (text: string) => string;
+}
+
+/** The public form of a result. It often ends in a CI log, so all but the patch, which must apply, is redacted. */
+export function resultJson(result: Result, { root, applied = false, redact = String }: ResultContext = {}): Report {
+  const { outcome, reason, failure, diagnosis, patch, verdict, usage, problem } = result;
+  const { recording, steps = [], choices = [], regressionTest } = result;
+  const told = {
+    outcome,
+    reason,
+    failure: failure && failureJson(failure),
+    diagnosis: diagnosis?.rootCause ?? null,
+    userAction: diagnosis?.userAction ?? null,
+    manualChecks: diagnosis?.manualChecks ?? [],
+    checks: verdict?.checks ?? [],
+    editedTests: verdict?.editedTests ?? [],
+    before: runJson(verdict?.before, redact),
+    after: runJson(verdict?.after, redact),
+    problem: problem ?? null,
+    prevention: diagnosis?.prevention ?? null,
+    searches: diagnosis?.searches ?? [],
+    values: recording?.frames ?? [],
+    steps,
+    measurement: verdict?.measurement ?? null,
+    regressionTest: regressionTest?.path ?? null,
+  };
+  return {
+    ...redactDeeply(told, { redact }),
+    patch: patch && formatDiff(patch),
+    choices: choices.map((choice) => ({ label: redact(choice.label), patch: formatDiff(choice.patch) })),
+    root,
+    applied,
+    usage,
+  };
+}

@@ -1,0 +1,12 @@
+import { createRedactor, type Redactor } from '../../system/redaction';
+import type { InvestigationRequest } from './request';
+
+/** Knows the secrets of the project, of Tracefix's environment and of the program's. */
+export function redactorFor(
+  start: { readonly root: string; readonly env?: InvestigationRequest['env'] },
+  secrets?: readonly string[],
+): Promise<Redactor> {
+  const given = Object.entries(start.env ?? {}).filter(([, value]) => value !== null);
+  const env = { ...process.env, ...(Object.fromEntries(given) as Record<string, string>) };
+  return createRedactor({ root: start.root, env, secrets });
+}

@@ -1,0 +1,36 @@
+import type { Failure, RuntimeValue } from '../../failures';
+import type { FixRequest, Proposal } from '../../fixers/fixer';
+import type { Step } from '../../fixers/investigator/steps';
+import type { Recipe } from '../../system/recipe';
+import type { Attachment } from './attachments';
+import type { Budget } from './budget';
+import type { RunSetup } from '../judge';
+import type { Place } from '../place';
+import type { FailureOrigin } from '../target';
+
+export type { FailureOrigin, Place, RunSetup };
+
+export interface InvestigationRequest extends RunSetup {
+  readonly failure: Failure;
+  readonly origin?: FailureOrigin;
+  /** Where relative paths in the failure start. The default is the recipe's folder. */
+  readonly cwd?: string;
+  /** The failure's line, where the host has settled it. */
+  readonly place?: Place;
+  readonly values?: readonly RuntimeValue[];
+  /** The program's own variables, whose secrets must stay from the model even when nothing is run. */
+  readonly env?: Readonly<Record<string, string | null>>;
+  readonly revisions?: FixRequest['revisions'];
+  readonly attachments?: readonly Attachment[];
+  /** A patch to try before any fixer has a turn, such as the one on show when a test is asked for. */
+  readonly proposal?: Proposal;
+  /** Write a regression test even though there is a command to rerun. */
+  readonly wantsTest?: boolean;
+  /** How to start the project's tests when there is no recipe. Absent where nothing may run. */
+  readonly testEnvironment?: Pick<Recipe, 'env' | 'interpreter'>;
+  readonly budget?: Partial<Budget>;
+  /** The steps of an earlier investigation, to go on from. */
+  readonly steps?: readonly Step[];
+  /** After a verified fix, go on to the command's other failures. */
+  readonly fixAll?: boolean;
+}

@@ -1,0 +1,62 @@
+import type { Step } from '../fixers/investigator/steps';
+import { Timeline } from '../fixers/investigator/timeline';
+import { redactDeeply } from '../system/redact-deeply';
+import type { Redactor } from '../system/redaction';
+import { budgetFrom, type Budget } from './api/budget';
+import type { EngineEvent } from './api/events';
+import { Meter } from './models/meter';
+import { ModelGate } from './models/model-gate';
+import type { Ports } from './api/ports';
+import { redactorFor } from './api/redactor';
+
+/** What every part of one investigation shares. Its models are behind their gates. */
+export interface InvestigationContext {
+  readonly ports: Ports;
+  readonly emit: (event: EngineEvent) => void;
+  readonly redactor: Redactor;
+  readonly meter: Meter;
+  readonly timeline: Timeline;
+  readonly model?: ModelGate;
+  readonly expert?: ModelGate;
+  readonly signal: AbortSignal;
+}
+
+export interface ContextStart {
+  readonly root: string;
+  /** The program's own variables, whose secrets must be known. */
+  readonly env?: Readonly<Record<string, string | null>>;
+  readonly budget?: Partial<Budget>;
+  readonly steps?: readonly Step[];
+}
+
+/** Hosts log these two, and both may quote the failure. */
+function redactEvent(event: EngineEvent, redactor: Redactor): EngineEvent {
+  return event.kind === 'progress' || event.kind === 'diagnosed' ? redactDeeply(event, redactor) : event;
+}
+
+export async function openContext(
+  start: ContextStart,
+  ports: Ports,
+  signal: AbortSignal,
+): Promise<InvestigationContext> {
+  const redactor = await redactorFor(start, ports.secrets);
+  const emit = (event: EngineEvent): void => ports.emit?.(redactEvent(event, redactor));
+  const meter = new Meter(budgetFrom(start.budget));
+  const timeline = new Timeline(
+    start.steps ?? [],
+    (text) => redactor.redact(text),
+    (steps) => emit({ kind: 'timeline', steps }),
+  );
+  const shared = { redactor, meter, emit };
+  // A long investigation must not use up the second opinion that it then needs most.
+  const { modelCalls, tokens } = meter.budget;
+  const reserve =
+    ports.expert && !ports.pack
+      ? { modelCalls: Math.min(2, Math.floor(modelCalls / 4)), tokens: tokens / 4 }
+      : undefined;
+  const model = ports.model
+    ? new ModelGate(ports.model, { ...shared, price: ports.prices?.model, reserve })
+    : undefined;
+  const expert = ports.expert ? new ModelGate(ports.expert, { ...shared, price: ports.prices?.expert }) : undefined;
+  return { ...shared, ports, timeline, model, expert, signal };
+}

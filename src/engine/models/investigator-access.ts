@@ -1,0 +1,101 @@
+import { reduceLog } from '../../context';
+import { startDebugger } from '../../debugger';
+import { onlyReads, touchesSecret } from '../../debugger/survey/expressions';
+import { describePause, surveyRun, type Survey } from '../../debugger/survey/survey';
+import type { InvestigatorAccess } from '../../fixers/investigator/access';
+import { TracefixError } from '../../system/errors';
+import type { CopyWork } from '../../verify';
+import { SuiteIndex } from '../../verify/suites/find-suites';
+import type { CopyRunner, RunSpec } from '../../run/copy-runner';
+import type { Judge, RunSetup } from '../judge';
+import type { FailureState } from '../failure-state';
+import type { InvestigationContext } from '../context';
+
+const outputTokens = 2_000;
+const mostSuites = 2;
+
+/** The investigator's reach. What the user has not already agreed to run needs their yes. */
+export function createInvestigatorAccess(
+  setup: RunSetup,
+  { failure, patch }: FailureState,
+  judge: Judge,
+  context: InvestigationContext,
+): InvestigatorAccess {
+  const { ports, redactor } = context;
+  const { askUser, pausedProgram, debugpy } = ports;
+  const onCopy = async (work: CopyWork<string>, signal: AbortSignal): Promise<string> =>
+    (await judge.onCopy(work, signal)) ?? 'Nothing may be run in this investigation.';
+  const ownPlan = ({ recipe: { command, cwd, stdin } }: CopyRunner, reproducing?: RunSpec): RunSpec => ({
+    ...(reproducing ?? { command, cwd, stdin, seed: 1 }),
+    probes: [],
+    patch,
+  });
+  const run = async (runner: CopyRunner, plan: RunSpec, signal: AbortSignal): Promise<string> => {
+    const { exitCode, timedOut, output } = await runner.run(plan, signal);
+    const ending = timedOut ? 'It did not end in time.' : `Exit status ${exitCode ?? 'none'}.`;
+    return `${ending}\n${reduceLog(redactor.redact(output), outputTokens)}`;
+  };
+  const approve = async (line: string, reason: string): Promise<void> => {
+    if (await ports.approveCommand?.({ line, reason })) return;
+    throw new TracefixError('not-approved', `The user did not allow this: ${line}`, 'Go on without it.');
+  };
+  const approveCode = async (expressions: readonly string[]): Promise<void> => {
+    for (const code of expressions) {
+      if (touchesSecret(code)) await approve(code, 'To evaluate it in the debugger. It may show the model a secret.');
+      else if (!onlyReads(code)) await approve(code, 'To evaluate it in the debugger.');
+    }
+  };
+
+  const runTests: CopyWork<string> = async (runner, { trial: baseline }, signal) => {
+    const near = failure.location ? [failure.location.file] : [];
+    const suites = setup.suite
+      ? [{ command: setup.suite, cwd: setup.project.root, env: undefined }]
+      : baseline && (await new SuiteIndex().suitesFor(near, { runner, trial: baseline, signal }));
+    const outputs: string[] = [];
+    for (const { command, cwd, env } of suites?.slice(0, mostSuites) ?? []) {
+      outputs.push(await run(runner, { command, cwd, env, patch, seed: 1 }, signal));
+    }
+    return outputs.join('\n\n') || 'The project has no tests that Tracefix can find.';
+  };
+  const debug =
+    (request: Survey): CopyWork<string> =>
+    async (runner, { reproduction }, signal) => {
+      const recipe = await runner.recipeInCopy(ownPlan(runner, reproduction?.plan), signal);
+      const { root } = runner.copy;
+      const program = await startDebugger({ recipe, root, debugpy, lifetimeMs: runner.timeoutMs }, signal);
+      try {
+        return runner.paths.toOriginal(await surveyRun(program, root, request, runner.timeoutMs));
+      } finally {
+        await program.stop();
+      }
+    };
+
+  const copy: InvestigatorAccess['copy'] = {
+    runKnown: (which, signal) =>
+      onCopy(
+        which === 'tests'
+          ? runTests
+          : (runner, { reproduction }, either) => run(runner, ownPlan(runner, reproduction?.plan), either),
+        signal,
+      ),
+    async runOther(line, reason, signal) {
+      await approve(line, reason);
+      const command = { kind: 'shell', line } as const;
+      return onCopy(
+        (runner, _, either) => run(runner, { command, cwd: runner.recipe.cwd, patch, seed: 1 }, either),
+        signal,
+      );
+    },
+    async debug(request, signal) {
+      await approveCode([...request.expressions, ...(request.condition ? [request.condition] : [])]);
+      return onCopy(debug(request), signal);
+    },
+  };
+  const inspectPaused: InvestigatorAccess['inspectPaused'] =
+    pausedProgram &&
+    (async (expressions) => {
+      await approveCode(expressions);
+      return describePause(pausedProgram, setup.project.root, expressions);
+    });
+  return { askUser, inspectPaused, ...(setup.recipe && { copy }) };
+}

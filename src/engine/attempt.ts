@@ -62,6 +62,7 @@ export function joinDiagnoses(first: Diagnosis | undefined, second: Diagnosis): 
   return {
     rootCause: `${first.rootCause}\n\n${second.rootCause}`,
     userAction: second.userAction,
+    rules: [...new Set([...(first.rules ?? []), ...(second.rules ?? [])])],
     prevention: second.prevention ?? first.prevention,
     searches: second.searches ?? first.searches,
     manualChecks: [...new Set([...first.manualChecks, ...second.manualChecks])],

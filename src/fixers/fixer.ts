@@ -12,6 +12,8 @@ export interface Diagnosis {
   readonly rootCause: string;
   /** The step for the user when no code change is needed. */
   readonly userAction?: string;
+  /** The ids of the rules that it comes from. */
+  readonly rules?: readonly string[];
   /** How to check the fix by hand. */
   readonly manualChecks: readonly string[];
   /** How to avoid the same kind of fault, from a second opinion. */

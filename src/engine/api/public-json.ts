@@ -20,6 +20,8 @@ export interface Report {
   readonly failure: FailureReport | null;
   readonly diagnosis: string | null;
   readonly userAction: string | null;
+  /** The ids of the built-in rules behind the diagnosis. */
+  readonly rules: readonly string[];
   readonly manualChecks: readonly string[];
   readonly prevention: string | null;
   readonly searches: readonly string[];
@@ -93,6 +95,7 @@ export function resultJson(result: Result, { root, applied = false, redact = Str
     failure: failure && failureJson(failure),
     diagnosis: diagnosis?.rootCause ?? null,
     userAction: diagnosis?.userAction ?? null,
+    rules: diagnosis?.rules ?? [],
     manualChecks: diagnosis?.manualChecks ?? [],
     checks: verdict?.checks ?? [],
     editedTests: verdict?.editedTests ?? [],

@@ -100,6 +100,7 @@ const step = z.object({
 const diagnosis = z.object({
   rootCause: text,
   userAction: text.optional(),
+  rules: texts.optional(),
   manualChecks: texts,
   prevention: text.optional(),
   searches: texts.optional(),

@@ -5,24 +5,7 @@ import type { Project } from '../../../system/project';
 import type { Recipe } from '../../../system/recipe';
 import type { Diagnosis } from '../../fixer';
 import { readInput } from '../input';
-import type { EnvironmentCheck } from './check';
-import { missingFile } from './missing-file';
-import { missingNodePackage } from './node-package';
-import { oldNodeVersion } from './node-version';
-import { missingPythonPackage } from './python-package';
-import { packageOffPath } from './python-path';
-import { wrongPythonVersion } from './python-version';
-import { unsetVariable } from './variable';
-
-const checks: readonly EnvironmentCheck[] = [
-  wrongPythonVersion,
-  missingPythonPackage,
-  packageOffPath,
-  oldNodeVersion,
-  missingNodePackage,
-  unsetVariable,
-  missingFile,
-];
+import { environmentRules, rulesFor } from '../registry';
 
 /** The step that the user should take, when the failure is surely one that no code change mends. */
 export async function diagnoseEnvironment(
@@ -39,9 +22,9 @@ export async function diagnoseEnvironment(
   const evidence = { sections: [], omitted: [], notes: [], files: [] };
   const request = { project, failure, place, evidence, revisions: [], emit: () => undefined };
   const { codebase, file, line = 0, frames } = await readInput(request, signal);
-  for (const check of checks) {
-    const advice = await check({ failure, codebase, file, line, frames, recipe: recipe ?? undefined });
-    if (advice) return { ...advice, manualChecks: ['Run the command again afterwards.'] };
+  for (const { id, propose } of rulesFor(environmentRules, failure.language)) {
+    const advice = await propose({ failure, codebase, file, line, frames, recipe: recipe ?? undefined });
+    if (advice) return { ...advice, manualChecks: ['Run the command again afterwards.'], rules: [id] };
   }
   return undefined;
 }

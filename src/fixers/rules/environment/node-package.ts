@@ -1,6 +1,5 @@
 import { builtinModules } from 'node:module';
 import path from 'node:path';
-import * as z from 'zod';
 import type { Codebase } from '../../../context/code/codebase';
 import { aliasTargets, packageNameOf } from '../../../context/code/languages/javascript-modules';
 import { listFiles } from '../../../context/files/listing';
@@ -17,13 +16,7 @@ const messages = [
 ];
 const packageName = /^(?:@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*$/;
 const managers = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'package-lock.json': 'npm' };
-const dependencyList = z.record(z.string(), z.unknown()).catch({});
-const manifestSchema = z.object({
-  dependencies: dependencyList,
-  devDependencies: dependencyList,
-  peerDependencies: dependencyList,
-  optionalDependencies: dependencyList,
-});
+const dependencyLists = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
 export const missingNodePackage: EnvironmentCheck = async (input) => {
   const { failure, codebase } = input;
@@ -88,8 +81,8 @@ export async function declaredNodePackages(
   const declared = new Map<string, string>();
   for (const file of folders.map((folder) => path.posix.join(folder, 'package.json')).reverse()) {
     try {
-      const lists = manifestSchema.parse(JSON.parse((await readProjectFile(codebase.project, file)) ?? '{}'));
-      for (const name of Object.values(lists).flatMap((list) => Object.keys(list))) declared.set(name, file);
+      const manifest = JSON.parse((await readProjectFile(codebase.project, file)) ?? '{}') as Record<string, object>;
+      for (const name of dependencyLists.flatMap((list) => Object.keys(manifest[list] ?? {}))) declared.set(name, file);
     } catch {
       // A broken manifest declares nothing.
     }

@@ -32,9 +32,11 @@ export function sameFailure(a: Failure, b: Failure): boolean {
   if (kindOf(a) !== kindOf(b)) return false;
   const [first, second] = [innermostUserFrame(a), innermostUserFrame(b)];
   if (!first || !second) return first === second && a.test === b.test && messageShape(a) === messageShape(b);
-  if (baseName(first.file) !== baseName(second.file)) return false;
+  return baseName(first.file) === baseName(second.file) && sameInFile(a, b, functionName(first), functionName(second));
+}
 
-  const [firstName, secondName] = [functionName(first), functionName(second)];
+/** For two failures of one kind in one file, given the names of their functions. */
+function sameInFile(a: Failure, b: Failure, firstName?: string, secondName?: string): boolean {
   if (firstName && secondName && firstName !== secondName) return false;
   const isNamed = Boolean(firstName && secondName);
   const isAssertion = a.type === null || kindOf(a).includes('Assertion');

@@ -65,16 +65,7 @@ export class ReportReader {
   private readReport(line: Line, flow: Flow): boolean {
     const earliest = Math.max(this.unclaimed, this.next - linesBehind);
     const window = new LineWindow(this.buffer, this.next, earliest, this.section);
-    let report: Report | undefined;
-    const searchedInVain: [Format, number][] = [];
-    for (const format of formatsOpenedBy(line.text)) {
-      if (line.offset < (this.mutedUntil.get(format) ?? 0)) continue;
-      window.furthest = 0;
-      report = format.read(window, line.text);
-      if (report) break;
-      const far = window.furthest > longSearch ? this.buffer[this.next + window.furthest - longSearch / 2] : undefined;
-      if (far) searchedInVain.push([format, far.offset]);
-    }
+    const { report, searchedInVain } = this.offerToFormats(line, window);
 
     // Looking at the report's last line makes sure that it has come.
     if (report) window.at(report.end - 1);
@@ -91,6 +82,19 @@ export class ReportReader {
     this.next = Math.min(this.next + Math.max(report?.end ?? 1, 1), this.buffer.length);
     if (report && !report.keepsEarlierLines) this.unclaimed = this.next;
     return true;
+  }
+
+  private offerToFormats(line: Line, window: LineWindow): { report?: Report; searchedInVain: [Format, number][] } {
+    const searchedInVain: [Format, number][] = [];
+    for (const format of formatsOpenedBy(line.text)) {
+      if (line.offset < (this.mutedUntil.get(format) ?? 0)) continue;
+      window.furthest = 0;
+      const report = format.read(window, line.text);
+      if (report) return { report, searchedInVain };
+      const far = window.furthest > longSearch ? this.buffer[this.next + window.furthest - longSearch / 2] : undefined;
+      if (far) searchedInVain.push([format, far.offset]);
+    }
+    return { searchedInVain };
   }
 
   /** Most stacks start in a library, so a short one that stops there has probably not reached the user's code yet. */

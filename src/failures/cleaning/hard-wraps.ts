@@ -79,16 +79,23 @@ export class Unwrapper {
       this.provenWidth = this.width;
       return true;
     }
-    if (frameStart.test(text) && !/^\s{2}|^\t/.test(next)) {
-      // A frame that is whole only when joined proves the width, whatever it is.
-      const isProof = /^\s/.test(text) || !next.includes(' ') || this.isKnown(this.width);
-      if (isProof && wholeFrame.test(text + next) && !this.startsLine(next)) {
-        this.provenWidth = this.width;
-        return true;
-      }
-      if (wholeFrame.test(text)) return false;
-      if (next.length === this.width && !this.startsLine(next)) return true;
+    return this.continuesFrame(text, next) ?? this.continuesText(text, next);
+  }
+
+  /** Undefined where the shape of a frame does not settle it. */
+  private continuesFrame(text: string, next: string): boolean | undefined {
+    if (!frameStart.test(text) || /^\s{2}|^\t/.test(next)) return undefined;
+    // A frame that is whole only when joined proves the width, whatever it is.
+    const isProof = /^\s/.test(text) || !next.includes(' ') || this.isKnown(this.width);
+    if (isProof && wholeFrame.test(text + next) && !this.startsLine(next)) {
+      this.provenWidth = this.width;
+      return true;
     }
+    if (wholeFrame.test(text)) return false;
+    return next.length === this.width && !this.startsLine(next) ? true : undefined;
+  }
+
+  private continuesText(text: string, next: string): boolean {
     if (!this.isKnown(this.width) || this.startsLine(next)) return false;
     // A place that ends its line announces the next one, as in a Rust panic or a Node crash.
     if (/\.\w+:\d+(?::\d+)?:?$/.test(text) && !/^[ \d:)]/.test(next)) return false;

@@ -27,21 +27,21 @@ export const goPanic: Format = {
     while (goroutineTitle.test(lines.at(skipBlank(lines, end)) ?? ''))
       end = readGoroutine(lines, skipBlank(lines, end) + 1).end;
 
-    const stated = panicLine.exec(lines.at(last) ?? '');
-    const first = (stated?.[1] ?? stated?.[2] ?? '').replace(/ \[recovered(?:, repanicked)?\]$/, '');
-    const messageEnd = skipWhile(
-      lines,
-      last + 1,
-      (text, index) => index < title && text !== '' && !text.startsWith('[signal'),
-    );
     const test = /^--- FAIL: (\S+)/.exec(lines.at(-1) ?? '')?.[1];
     return {
       end,
-      failure: { language: 'go', type: null, message: messageOf(lines, first, last, messageEnd), frames, test },
+      failure: { language: 'go', type: null, message: readMessage(lines, last, title), frames, test },
       unfinished: lines.at(firstEnd + 1) === undefined && frames.every((frame) => frame.library),
     };
   },
 };
+
+function readMessage(lines: Lines, at: number, title: number): string {
+  const stated = panicLine.exec(lines.at(at) ?? '');
+  const first = (stated?.[1] ?? stated?.[2] ?? '').replace(/ \[recovered(?:, repanicked)?\]$/, '');
+  const end = skipWhile(lines, at + 1, (text, index) => index < title && text !== '' && !text.startsWith('[signal'));
+  return messageOf(lines, first, at, end);
+}
 
 function readGoroutine(lines: Lines, from: number): { frames: FrameParts[]; end: number } {
   const frames: FrameParts[] = [];

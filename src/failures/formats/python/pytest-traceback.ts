@@ -20,43 +20,58 @@ export function readPytestTraceback(lines: Lines, start: number, end: number): F
   return last && { ...last, language: 'python', causes: links.reverse() };
 }
 
+/** What one exception's entries have shown so far. */
+interface Entries {
+  readonly frames: FrameParts[];
+  /** From the `E` lines. */
+  error?: CauseParts;
+  /** The type that ends the last entry of the long style. */
+  placedType?: string;
+  /** Of the entry whose place is still to come. */
+  open: { function?: string; source?: string };
+}
+
 function readEntries(lines: Lines, start: number, end: number): CauseParts | undefined {
-  const frames: FrameParts[] = [];
-  let error: CauseParts | undefined;
+  const entries: Entries = { frames: [], open: {} };
   let mayBeNative = true;
-  let placedType: string | undefined;
-  let entry: { function?: string; source?: string } = {};
   for (let index = start; index < end; index++) {
     const line = lines.at(index) ?? '';
+    const isAtHead = entries.frames.length === 0 && !entries.open.function;
     if (explanationLine.test(line)) {
       const after = skipWhile(lines, index, (text, at) => at < end && explanationLine.test(text));
-      error ??= readExplanation(lines, index, after);
+      entries.error ??= readExplanation(lines, index, after);
       index = after - 1;
-    } else if (mayBeNative && frames.length === 0 && !entry.function && lines.opens(index) && startsNativeStyle(line)) {
+    } else if (mayBeNative && isAtHead && lines.opens(index) && startsNativeStyle(line)) {
       mayBeNative = false;
-      const native = readTraceback(lines, index)?.failure;
-      if (native) return chainMarker.test(lines.at(end) ?? '') ? (native.causes?.at(-1) ?? native) : native;
-    } else if (line.startsWith('>')) {
-      entry.source ??= line.slice(1).trim();
-    } else {
-      const [, file, number, name, type] = placeLine.exec(line) ?? /^file (.+), line (\d+)$/.exec(line) ?? [];
-      if (!file || !/\.\w+$|>$/.test(file)) {
-        entry.function ??= /^(?:async )?def (\w+)/.exec(line)?.[1];
-        continue;
-      }
-      const next = lines.at(index + 1) ?? '';
-      const shortEntry = { function: name, source: lines.indent(index + 1) > lines.indent(index) ? next : undefined };
-      frames.push({ file, line: Number(number), ...(name ? shortEntry : entry) });
-      placedType = type ?? placedType;
-      entry = {};
-    }
+      const native = readNative(lines, index, end);
+      if (native) return native;
+    } else readEntryLine(lines, index, entries);
   }
-  if (!error && !placedType) return undefined;
-  return {
-    type: error?.type ?? placedType ?? null,
-    message: error?.message ?? textOf(lines, start, end - 1),
-    frames: [...frames, ...(error?.frames ?? [])],
-  };
+  const { frames, error, placedType } = entries;
+  if (!error) return placedType ? { type: placedType, message: textOf(lines, start, end - 1), frames } : undefined;
+  return { type: error.type ?? placedType ?? null, message: error.message, frames: frames.concat(error.frames ?? []) };
+}
+
+function readEntryLine(lines: Lines, index: number, entries: Entries): void {
+  const line = lines.at(index) ?? '';
+  if (line.startsWith('>')) {
+    entries.open.source ??= line.slice(1).trim();
+    return;
+  }
+  const [, file, number, name, type] = placeLine.exec(line) ?? /^file (.+), line (\d+)$/.exec(line) ?? [];
+  if (!file || !/\.\w+$|>$/.test(file)) {
+    entries.open.function ??= /^(?:async )?def (\w+)/.exec(line)?.[1];
+    return;
+  }
+  const source = lines.indent(index + 1) > lines.indent(index) ? lines.at(index + 1) : undefined;
+  entries.frames.push({ file, line: Number(number), ...(name ? { function: name, source } : entries.open) });
+  entries.placedType = type ?? entries.placedType;
+  entries.open = {};
+}
+
+function readNative(lines: Lines, from: number, end: number): CauseParts | undefined {
+  const native = readTraceback(lines, from)?.failure;
+  return native && chainMarker.test(lines.at(end) ?? '') ? (native.causes?.at(-1) ?? native) : native;
 }
 
 function startsNativeStyle(line: string): boolean {

@@ -74,12 +74,8 @@ function readTitled(lines: Lines, title: string): Report | undefined {
 function readUntitled(lines: Lines, isExpected: boolean): Report | undefined {
   const explained = skipWhile(lines, 0, (line) => explanationLine.test(line));
   const next = lines.at(explained) ?? '';
-  const placed = isExpected ? skipWhile(lines, 0, (line) => !oneLineReport.test(line) && !endsReport(line)) : 0;
-  const short = placed > 0 ? readOneLine(lines.at(placed) ?? '', placed + 1) : undefined;
-  if (short?.failure) {
-    const causes = readPytestTraceback(lines, 0, endOfBody(lines, 0, placed))?.causes;
-    return { ...short, failure: { ...short.failure, causes } };
-  }
+  const short = isExpected ? readExplainedLine(lines) : undefined;
+  if (short) return short;
 
   const hasEntry = seekBack(lines, 0, 30, /^> {3}|:\d+: in \S+$/) !== undefined;
   if (!hasEntry && !(next === '' && placeLine.test(lines.at(explained + 1) ?? ''))) return { end: explained };
@@ -94,6 +90,15 @@ function readUntitled(lines: Lines, isExpected: boolean): Report | undefined {
   const end = goesOn ? skipWhile(lines, entryEnd, (line) => !endsReport(line)) : entryEnd;
   const failure = readPytestTraceback(lines, start, endOfBody(lines, 0, end));
   return failure && { start, end, failure, section: reported };
+}
+
+/** In the `--tb=line` style, the `E` lines come before the one-line report. */
+function readExplainedLine(lines: Lines): Report | undefined {
+  const placed = skipWhile(lines, 0, (line) => !oneLineReport.test(line) && !endsReport(line));
+  const report = placed > 0 ? readOneLine(lines.at(placed) ?? '', placed + 1) : undefined;
+  if (!report?.failure) return undefined;
+  const causes = readPytestTraceback(lines, 0, endOfBody(lines, 0, placed))?.causes;
+  return { ...report, failure: { ...report.failure, causes } };
 }
 
 function readOneLine(line: string, end: number): Report | undefined {

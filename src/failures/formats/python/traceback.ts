@@ -57,30 +57,49 @@ function readPlain(lines: Lines, from: number): Link | undefined {
   let strayLines = 0;
   for (let index = hasHeader ? from + 1 : from; strayLines <= mostStrayLines; index++) {
     const line = lines.at(index);
-    if (line === undefined || (tracebackHeader.test(line) && !parseExceptionLine(line)?.isCertain)) break;
-    const [, file, number, name] = frameLine.exec(line) ?? [];
-    if (file) {
-      frames.push({ file: notebookCell(file) ?? file, line: Number(number), function: name });
+    if (line === undefined || startsTraceback(line)) break;
+    const frame = parseFrame(line);
+    if (frame) {
+      frames.push(frame);
       frameIndent = lines.indent(index);
       strayLines = 0;
       continue;
     }
-    const frame = frames.at(-1);
-    const isIndented = frame !== undefined && lines.indent(index) > frameIndent;
-    const exception = frame && !isIndented ? parseExceptionLine(line, lines.indent(index) < frameIndent) : undefined;
-    if (exception?.isCertain || (exception && hasHeader && !isStray(lines, index))) {
-      const link = readException(lines, index, exception);
-      return link && { ...link, frames };
-    }
-    const isFlattened = frameIndent === 0 && frameLine.test(lines.at(index - 1) ?? '');
-    if (frame && (isIndented || isFlattened) && !frame.source && !marksOnly.test(line)) {
-      frames[frames.length - 1] = { file: frame.file, line: frame.line, function: frame.function, source: line };
-    } else if (!isIndented && !marksOnly.test(line)) {
-      // Without a header, only an exception right after the frames tells a traceback from a plain stack.
-      strayLines += hasHeader ? 1 : 3;
-    }
+    const link = frames.length > 0 ? readLastLine(lines, index, frameIndent, hasHeader) : undefined;
+    if (link) return { ...link, frames };
+    // Without a header, only an exception right after the frames tells a traceback from a plain stack.
+    if (!readDetail(lines, index, frames, frameIndent)) strayLines += hasHeader ? 1 : 3;
   }
   return undefined;
+}
+
+function startsTraceback(line: string): boolean {
+  return tracebackHeader.test(line) && !parseExceptionLine(line)?.isCertain;
+}
+
+function parseFrame(line: string): FrameParts | undefined {
+  const [, file, number, name] = frameLine.exec(line) ?? [];
+  return file ? { file: notebookCell(file) ?? file, line: Number(number), function: name } : undefined;
+}
+
+function readLastLine(lines: Lines, index: number, frameIndent: number, hasHeader: boolean): Link | undefined {
+  if (lines.indent(index) > frameIndent) return undefined;
+  const exception = parseExceptionLine(lines.at(index) ?? '', lines.indent(index) < frameIndent);
+  const endsTraceback = exception?.isCertain || (exception && hasHeader && !isStray(lines, index));
+  return endsTraceback ? readException(lines, index, exception) : undefined;
+}
+
+/** Gives the last frame its source. False for a line that is no part of a frame. */
+function readDetail(lines: Lines, index: number, frames: FrameParts[], frameIndent: number): boolean {
+  const line = lines.at(index) ?? '';
+  const frame = frames.at(-1);
+  if (marksOnly.test(line)) return true;
+  if (!frame) return false;
+  const isIndented = lines.indent(index) > frameIndent;
+  const lostIndent = frameIndent === 0 && frameLine.test(lines.at(index - 1) ?? '');
+  if (frame.source || !(isIndented || lostIndent)) return isIndented;
+  frames[frames.length - 1] = { file: frame.file, line: frame.line, function: frame.function, source: line };
+  return true;
 }
 
 /** A capitalised word from another writer looks like an exception, but the traceback goes on after it. */

@@ -4,7 +4,7 @@ import type { InvestigationRequest } from '../engine/api/investigate';
 import type { Ports } from '../engine/api/ports';
 import { recoverFromKills } from '../engine/api/start-up';
 import { limits } from '../system/limits';
-import { findProjectRoot } from '../system/project-root';
+import { findProjectRoot } from '../context/project-root';
 import { readInput } from './input';
 import type { Options } from './options';
 import { printProgress } from './progress';

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Project } from '../system/project';
+import { tsconfigsAbove } from './code/languages/tsconfig';
 import { isIgnored } from './files/listing';
 import { findProjectFile, firstProjectFile, foldersAbove, readProjectFile, statOrNothing } from './files/read';
 import { hasSourceMap, isScript } from './paths/source-map';
@@ -77,15 +78,9 @@ async function isCompilerOutput(project: Project, file: string): Promise<boolean
   const twins = typeScriptTwins(file);
   if (twins.length === 0) return false;
   if (await firstProjectFile(project, twins)) return true;
-  for (const folder of foldersAbove(file)) {
-    for (const name of ['tsconfig.json', 'tsconfig.build.json']) {
-      const config = (await readProjectFile(project, `${folder}/${name}`)) ?? '';
-      const outDir = /"outDir"\s*:\s*"([^"]+)"/.exec(config.replace(/^[ \t]*\/[/*].*/gm, ''))?.[1];
-      const output = path.posix.join(folder, outDir ?? '.', '/');
-      if (output !== path.posix.join(folder, '/') && file.startsWith(output)) return true;
-    }
-  }
-  return false;
+  const configs = await tsconfigsAbove(project, file);
+  const holds = (outer: string, inner: string): boolean => !path.posix.relative(outer, inner).startsWith('..');
+  return configs.some(({ folder, outDir }) => outDir !== undefined && holds(outDir, file) && !holds(outDir, folder));
 }
 
 async function isGeneratedFile(project: Project, file: string): Promise<boolean> {

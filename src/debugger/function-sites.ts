@@ -1,6 +1,6 @@
 import { readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { languageOf } from '../context/code/outline';
+import { languageOf } from '../context/code/languages';
 import { listFiles } from '../context/files/listing';
 import { hasSourceMap } from '../context/paths/source-map';
 import { withSyntaxTree, type SyntaxNode } from '../system/syntax';
@@ -13,11 +13,11 @@ const runsNothing = /^(?:comment|function_declaration|type_alias_declaration|int
 function sitesIn(root: SyntaxNode, file: string, name: string, owner: string | undefined): FunctionSite[] {
   const language = languageOf(file);
   if (!language) return [];
-  return root.descendantsOfType([...language.functions]).flatMap((node) => {
+  return root.descendantsOfType([...language.nodes.function]).flatMap((node) => {
     const body = node?.childForFieldName('body');
     if (!node || !body || !language.namesOf(node).includes(name)) return [];
     let holder = node.parent;
-    while (holder && !language.classes.includes(holder.type)) holder = holder.parent;
+    while (holder && !language.nodes.class.includes(holder.type)) holder = holder.parent;
     const isMethod = owner !== undefined && holder !== null && language.namesOf(holder).includes(owner);
     if (owner !== undefined && !isMethod && path.parse(file).name !== owner) return [];
     const isBlock = body.type === 'statement_block';

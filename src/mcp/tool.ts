@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { ToolAnnotations } from '@modelcontextprotocol/server';
 import * as z from 'zod';
 import { TracefixError } from '../system/errors';
-import { findProjectRoot } from '../system/project-root';
+import { findProjectRoot } from '../context/project-root';
 import type { Client } from './client';
 
 export interface Call {

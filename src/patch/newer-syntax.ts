@@ -24,7 +24,7 @@ const typescript: readonly Rewrite[] = [
   [/\b(?:string|number|symbol|object|boolean)(?=\??: )/g, 'a'],
 ];
 
-const rewrites: Readonly<Record<Grammar, readonly Rewrite[]>> = {
+const rewrites: Partial<Record<Grammar, readonly Rewrite[]>> = {
   javascript,
   typescript,
   tsx: typescript,
@@ -56,5 +56,5 @@ function indentInsideBrackets(text: string): string {
 /** The text with the valid syntax that a grammar lacks put in forms that it knows, line for line. For parsing only. */
 export function inOlderSyntax(text: string, grammar: Grammar): string {
   const start = grammar === 'python' ? indentInsideBrackets(text) : text;
-  return rewrites[grammar].reduce((result, [pattern, older]) => result.replace(pattern, older), start);
+  return (rewrites[grammar] ?? []).reduce((result, [pattern, older]) => result.replace(pattern, older), start);
 }

@@ -1,6 +1,7 @@
 import { compileFunction } from 'node:vm';
 import { parse as parseToml } from 'smol-toml';
 import { describeError, TracefixError } from '../system/errors';
+import { parseJsonWithComments } from '../system/jsonc';
 import { grammarFor, withSyntaxTree } from '../system/syntax';
 import { lineChanges } from './lines';
 import { inOlderSyntax } from './newer-syntax';
@@ -9,12 +10,6 @@ import { syntaxProblems, type SyntaxProblem } from './syntax-problems';
 
 const allowsComments =
   /(?:\.jsonc|(?:^|\/)(?:[tj]sconfig[^/]*|\.eslintrc|deno|\.?devcontainer|\.vscode\/[^/]*)\.json)$/i;
-
-function parseJsonWithComments(text: string): unknown {
-  const keepStrings = (found: string): string => (found.startsWith('"') ? found : ' ');
-  const bare = text.replace(/"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[^]*?(?:\*\/|$)/g, keepStrings);
-  return JSON.parse(bare.replace(/"(?:[^"\\\n]|\\.)*"?|,(?=\s*[\]}])/g, keepStrings));
-}
 
 /** The parsers that may read a data file, strictest first. */
 function dataParsers(path: string): ((text: string) => unknown)[] {

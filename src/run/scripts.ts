@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { parse } from 'shell-quote';
-import * as z from 'zod';
+import { parsePackageJson } from '../context/code/languages/package-json';
 import type { Command } from '../system/recipe';
 
 const shells = /^(sh|bash|dash|zsh|ksh|fish|cmd|pwsh|powershell)$/;
@@ -54,15 +54,6 @@ function splitShellText(text: string): string[][] {
 export async function readScript(file: string): Promise<string | undefined> {
   const stats = await stat(file).catch(() => undefined);
   return stats?.isFile() && stats.size <= largestScript ? readFile(file, 'utf8').catch(() => undefined) : undefined;
-}
-
-export function packageScripts(manifest: string | undefined): Record<string, string> {
-  const manifestSchema = z.object({ scripts: z.record(z.string(), z.string()).default({}) });
-  try {
-    return manifestSchema.parse(JSON.parse(manifest ?? '{}')).scripts;
-  } catch {
-    return {};
-  }
 }
 
 /** The recipe lines of make's targets, and of those that they depend on. */
@@ -121,7 +112,7 @@ export class ScriptReader {
         const names = operands
           .flatMap((word) => (word === 't' ? 'test' : word))
           .flatMap((name) => [`pre${name}`, name, `post${name}`]);
-        const scripts = Object.entries(packageScripts(manifest)).filter(([name]) => names.includes(name));
+        const scripts = Object.entries(parsePackageJson(manifest).scripts).filter(([name]) => names.includes(name));
         for (const [, script] of scripts) await this.readText(script, folder, file);
         break;
       }

@@ -2,33 +2,22 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Node, Parser } from '@vscode/tree-sitter-wasm';
 import { wasmPath } from './assets';
+import extensionsByGrammar from './grammars.json';
 import { limits } from './limits';
 
 export type SyntaxNode = Node;
-export type Grammar = 'python' | 'javascript' | 'typescript' | 'tsx' | 'go' | 'java' | 'rust';
+export type Grammar = keyof typeof extensionsByGrammar;
 
-const grammarsByExtension: Readonly<Record<string, Grammar>> = {
-  '.py': 'python',
-  '.pyi': 'python',
-  '.pyw': 'python',
-  '.js': 'javascript',
-  '.jsx': 'javascript',
-  '.mjs': 'javascript',
-  '.cjs': 'javascript',
-  '.ts': 'typescript',
-  '.mts': 'typescript',
-  '.cts': 'typescript',
-  '.tsx': 'tsx',
-  '.go': 'go',
-  '.java': 'java',
-  '.rs': 'rust',
-};
-
+const grammars = new Map(
+  Object.entries(extensionsByGrammar).flatMap(([grammar, extensions]) =>
+    extensions.map((each) => [each, grammar as Grammar]),
+  ),
+);
 let runtime: Promise<void> | undefined;
 const parsers = new Map<Grammar, Promise<Parser>>();
 
 export function grammarFor(file: string): Grammar | undefined {
-  return grammarsByExtension[path.extname(file).toLowerCase()];
+  return grammars.get(path.extname(file).toLowerCase());
 }
 
 async function loadParser(grammar: Grammar): Promise<Parser> {

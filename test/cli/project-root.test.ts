@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { findProjectRoot } from '../../src/system/project-root';
+import { findProjectRoot } from '../../src/context/project-root';
 import { makeFolder } from '../support/folders';
 
 test.each<[string, Record<string, string>, string]>([

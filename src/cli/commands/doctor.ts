@@ -6,7 +6,7 @@ import { configPath, readConfig, withConfig } from '../config';
 import { connect } from '../connection';
 import { printJson } from '../json';
 import { exitStatus } from '../options';
-import { findProjectRoot } from '../../system/project-root';
+import { findProjectRoot } from '../../context/project-root';
 import { colorsFor } from '../terminal';
 
 export interface DoctorOptions {

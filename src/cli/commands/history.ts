@@ -11,7 +11,7 @@ import {
 } from '../../engine/api/history';
 import { headline } from '../../failures';
 import { TracefixError } from '../../system/errors';
-import { findProjectRoot } from '../../system/project-root';
+import { findProjectRoot } from '../../context/project-root';
 import { startJob, type JobOptions } from '../job';
 import { printJson } from '../json';
 import { repair } from '../repair';

@@ -5,8 +5,9 @@ import { listFiles } from '../files/listing';
 import { readProjectFile, splitLines } from '../files/read';
 import { wordPattern } from '../files/search';
 import { TextSearch } from '../files/text-search';
-import type { Import } from './language';
-import { languageOf, readOutline, type Definition, type Outline } from './outline';
+import { languageOf } from './languages';
+import type { Import } from './languages/support';
+import { readOutline, type Definition, type Outline } from './outline';
 
 export interface SourceFile extends Outline {
   readonly path: string;
@@ -64,12 +65,8 @@ export class Codebase {
 
   /** The top-level definitions of `name` in the language of the path `near`, nearest first. */
   async defining(name: string, near: string): Promise<Found[]> {
-    const word = wordPattern(name).source;
-    const keyword = String.raw`\b(?:def|class|function|const|let|var|enum|type|interface|exports)[\s*.]+`;
-    const assigned = String.raw`^[ \t]*(?:[\w, ]{0,200},\s*)?${word}[\w, ]{0,200}(?::.{0,200})?=(?!=)`;
-    const pattern = /\.(?:pyw?|[cm]?[jt]sx?)$/.test(near)
-      ? new RegExp(`${keyword}${word}|${assigned}`, 'mu')
-      : undefined;
+    const source = languageOf(near)?.definitionPattern?.(wordPattern(name).source);
+    const pattern = source === undefined ? undefined : new RegExp(source, 'mu');
     return (await this.mentioning(name, near, pattern)).flatMap((file) =>
       file.definitions
         .filter(({ names, parent }) => !parent && names.includes(name))
@@ -132,10 +129,8 @@ export class Codebase {
 
   /** The files of an imported name that is itself a module, as in `from shop import cart`. */
   async submodule(file: SourceFile, { module, imported }: Import): Promise<string[]> {
-    if (imported === undefined) return [];
-    if (file.path.endsWith('.rs')) return this.resolve(file, `${module}::${imported}`);
-    if (!file.path.endsWith('.py')) return [];
-    return this.resolve(file, module.endsWith('.') ? module + imported : `${module}.${imported}`);
+    const inner = imported === undefined ? undefined : languageOf(file.path)?.submodule?.(module, imported);
+    return inner === undefined ? [] : this.resolve(file, inner);
   }
 
   private async follow(file: SourceFile, item: Import, rest: string, depth: number): Promise<Found | undefined> {
@@ -153,8 +148,7 @@ export class Codebase {
   }
 
   private async findIn(paths: readonly string[], name: string, depth: number): Promise<Found | undefined> {
-    const namesake = `${name.split('.')[0]}.java`;
-    const likeliest = [...paths.filter((other) => path.posix.basename(other) === namesake), ...paths];
+    const likeliest = [...paths.filter((other) => path.posix.parse(other).name === name.split('.')[0]), ...paths];
     for (const other of likeliest.slice(0, mostFilesSearched)) {
       const file = await this.open(other);
       const found = file && (await this.find(file, name, depth));

@@ -1,10 +1,6 @@
-import { grammarFor, withSyntaxTree, type Grammar, type SyntaxNode } from '../../system/syntax';
-import type { Import, LanguageSupport } from './language';
-import { go } from './languages/go';
-import { java } from './languages/java';
-import { javascript } from './languages/javascript';
-import { python } from './languages/python';
-import { rust } from './languages/rust';
+import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
+import { languageOf } from './languages';
+import type { Import, LanguageSupport } from './languages/support';
 import { childrenOf, spanOf, type Span } from './nodes';
 
 export interface Definition extends Span {
@@ -24,33 +20,22 @@ export interface Outline {
   readonly topLevelStatements: readonly Span[];
 }
 
-const languages: Readonly<Record<Grammar, LanguageSupport>> = {
-  python,
-  javascript,
-  typescript: javascript,
-  tsx: javascript,
-  go,
-  java,
-  rust,
-};
-
-export function languageOf(file: string): LanguageSupport | undefined {
-  const grammar = grammarFor(file);
-  return grammar && languages[grammar];
-}
-
 /** Empty for a file with no grammar. */
 export async function readOutline(file: string, text: string): Promise<Outline> {
-  const outline = await withSyntaxTree(file, text, (root, grammar) => ({
-    definitions: readDefinitions(root, languages[grammar]),
-    imports: languages[grammar].importsOf(root),
-    topLevelStatements: childrenOf(root).map(spanOf),
-  }));
+  const language = languageOf(file);
+  const outline =
+    language &&
+    (await withSyntaxTree(file, text, (root) => ({
+      definitions: readDefinitions(root, language),
+      imports: language.importsOf(root),
+      topLevelStatements: childrenOf(root).map(spanOf),
+    })));
   return outline ?? { definitions: [], imports: [], topLevelStatements: [] };
 }
 
 function readDefinitions(root: SyntaxNode, language: LanguageSupport): Definition[] {
-  const { functions, classes, variables } = language;
+  const { function: functions, variable: variables } = language.nodes;
+  const classes = [...language.nodes.class, ...language.nodes.type];
   const definitions: Definition[] = [];
   const holders: { definition: Definition; endIndex: number }[] = [];
   for (const node of root.descendantsOfType([...functions, ...classes, ...variables])) {

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs/promises';
 import path from 'node:path';
-import * as z from 'zod';
+import { parsePackageJson } from '../code/languages/package-json';
 import { statOrNothing } from '../files/read';
 
 export interface InstalledPackage {
@@ -10,7 +10,6 @@ export interface InstalledPackage {
   readonly home: string;
 }
 
-const manifestSchema = z.object({ version: z.string().max(60) });
 const list = (folder: string): Promise<string[]> => fs.readdir(folder).catch(() => []);
 const read = (file: string): Promise<string> => fs.readFile(file, 'utf8').catch(() => '');
 
@@ -63,11 +62,8 @@ export async function findNodePackage(file: string, name: string): Promise<Insta
   for (let folder = path.dirname(file); ; folder = path.dirname(folder)) {
     const home = path.join(folder, 'node_modules', name);
     if (await statOrNothing(home)) {
-      try {
-        return { name, home, ...manifestSchema.parse(JSON.parse(await read(path.join(home, 'package.json')))) };
-      } catch {
-        return { name, home, version: undefined };
-      }
+      const { version } = parsePackageJson(await read(path.join(home, 'package.json')));
+      return { name, home, version: version?.slice(0, 60) };
     }
     if (folder === path.dirname(folder)) return undefined;
   }

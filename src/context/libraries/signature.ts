@@ -3,6 +3,7 @@ import path from 'node:path';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
+import { nodeTypes } from '../code/languages';
 import { ancestorOf, childrenOf, descendantsOf, field } from '../code/nodes';
 import { statOrNothing } from '../files/read';
 import { wordPattern } from '../files/search';
@@ -20,16 +21,8 @@ const mostEntries = 6_000;
 const mostCharacters = 24 * 2 ** 20;
 const longestParameters = 400;
 const mostParsed = 12;
-const functionTypes = [
-  'function_definition',
-  'function_declaration',
-  'function_expression',
-  'arrow_function',
-  'method_definition',
-  'function_signature',
-  'method_signature',
-];
-const classTypes = ['class_definition', 'class_declaration', 'class', 'interface_declaration'];
+const declarationTypes = nodeTypes('function', 'signature');
+const ownerTypes = nodeTypes('class', 'type');
 
 /** Shallowest first, since that is where a package's public functions are. Links are not followed. */
 async function* sourcesIn(home: string, kind: RegExp): AsyncGenerator<string> {
@@ -53,7 +46,7 @@ async function readSmall(file: string): Promise<string> {
 
 function nameOf(node: SyntaxNode | undefined): string {
   const given = ['name', 'left', 'key'].map((name) => field(node?.parent, name)).find(Boolean);
-  const isAnonymous = /^(?:function_expression|arrow_function|class)$/.test(node?.type ?? '');
+  const isAnonymous = field(node?.parent, 'value')?.id === node?.id || field(node?.parent, 'right')?.id === node?.id;
   return ((isAnonymous ? given : undefined) ?? field(node, 'name'))?.text.split('.').at(-1) ?? '';
 }
 
@@ -75,8 +68,8 @@ interface Declaration {
 
 async function declarationsIn(file: string, source: string, { name, owner, line = 0 }: Wanted): Promise<Declaration[]> {
   const found = await withSyntaxTree(file, source, (root) =>
-    descendantsOf(root, ...functionTypes).flatMap((node) => {
-      const [own, holder] = [nameOf(node), nameOf(ancestorOf(node, classTypes))];
+    descendantsOf(root, ...declarationTypes).flatMap((node) => {
+      const [own, holder] = [nameOf(node), nameOf(ancestorOf(node, ownerTypes))];
       const isNamed = own === name || field(node, 'name')?.text === name;
       const builds = holder === name && /^(?:__init__|constructor)$/.test(own);
       if ((!isNamed && !builds) || (owner !== undefined && holder !== owner)) return [];

@@ -1,4 +1,5 @@
 import type { SourceFile } from '../code/codebase';
+import { languageOf } from '../code/languages';
 import type { LineWeights } from './line-weights';
 import type { ExecutedLines } from './suspects';
 import type { TermFinder } from './terms';
@@ -57,7 +58,8 @@ function findBindings(units: readonly Unit[], ran: LineWeights, loading: Execute
       if (name === undefined) continue;
       const ranInTest = ran.at(file.path, line) > 0;
       // A local variable is shown with its function. JavaScript keeps constants in functions that run once.
-      const isShared = loading.get(file.path)?.has(line) && (owner !== '' || !file.path.endsWith('.py'));
+      const isShared =
+        loading.get(file.path)?.has(line) && (owner !== '' || languageOf(file.path)?.name === 'javascript');
       if (isInFunction && !(ranInTest ? owner !== '' : isShared)) continue;
       const isMember = owner !== '' || definition?.kind === 'class' || definition?.parent?.kind === 'class';
       const statement = statementAt(unit, index);

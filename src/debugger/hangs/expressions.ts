@@ -1,3 +1,4 @@
+import { callTypes } from '../../context/code/languages';
 import { childrenOf } from '../../context/code/nodes';
 import type { SyntaxNode } from '../../system/syntax';
 import type { Value } from './samples';
@@ -15,7 +16,7 @@ export interface Expression {
   evaluate(variables: Variables): number | undefined;
 }
 
-const isCall = (node: SyntaxNode): boolean => /^(call|call_expression|new_expression)$/.test(node.type);
+const isCall = (node: SyntaxNode): boolean => callTypes.includes(node.type);
 const isPath = (node: SyntaxNode): boolean =>
   /^[\p{L}_$][\p{L}\p{N}_$.#]*$/u.test(node.text) && !/^(true|false|none|null|undefined)$/.test(node.type);
 const plainCall =

@@ -1,3 +1,4 @@
+import { functionTypes, languageOf, loopTypes } from '../../context/code/languages';
 import { childrenOf } from '../../context/code/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import {
@@ -38,11 +39,8 @@ export interface Loop {
   readonly shared: readonly string[];
 }
 
-const isLoop = (node: SyntaxNode): boolean => /^(while|for|for_in|do)_statement$/.test(node.type);
-const isFunction = (node: SyntaxNode): boolean =>
-  /^(lambda|arrow_function|method_definition|(generator_)?function(_definition|_declaration|_expression)?)$/.test(
-    node.type,
-  ) && node.isNamed;
+const isLoop = (node: SyntaxNode): boolean => loopTypes.includes(node.type);
+const isFunction = (node: SyntaxNode): boolean => node.isNamed && functionTypes.includes(node.type);
 const isTry = (node: SyntaxNode): boolean => node.type === 'try_statement' && childrenOf(node).some(isHandler);
 // Catching Ctrl+C gives a loop no end of its own.
 const isHandler = (node: SyntaxNode): boolean =>
@@ -141,10 +139,11 @@ export interface SourceFacts {
 }
 
 export async function readSourceFacts(file: string, text: string): Promise<SourceFacts> {
-  const facts = await withSyntaxTree(file, text, (root, grammar) => {
+  const facts = await withSyntaxTree(file, text, (root) => {
+    const isScript = languageOf(file)?.name === 'javascript';
     const nodes = descendants(root);
     const assigned = nodes.flatMap((node) => {
-      const isAssignment = grammar !== 'python' && /assignment_expression$|^update_expression$/.test(node.type);
+      const isAssignment = isScript && /assignment_expression$|^update_expression$/.test(node.type);
       const targets = /^(global|nonlocal)_statement$/.test(node.type)
         ? childrenOf(node)
         : isAssignment

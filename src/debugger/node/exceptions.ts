@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { functionTypes } from '../../context/code/languages';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import type { Thrown } from '../port';
 import { objectSchema, type Paused, type Position } from './protocol';
@@ -30,7 +31,7 @@ function isGuarded(start: SyntaxNode | null): boolean {
     if (callee && !isHandler && expectsThrow.test(callee.text) && !isAssertionItself(start, callee)) return true;
     if (parent.type === 'member_expression' && parent.childForFieldName('property')?.text === 'rejects')
       return !isAssertionItself(start, parent);
-    if (/function|method_definition/.test(parent.type)) isInSameFunction = false;
+    if (functionTypes.includes(parent.type)) isInSameFunction = false;
   }
   return false;
 }

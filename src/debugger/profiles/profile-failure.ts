@@ -1,3 +1,4 @@
+import { languageOf } from '../../context/code/languages';
 import { makeFailure, type Failure } from '../../failures';
 import type { Profile } from '../../system/profile';
 import { describeAmount } from '../../system/profile';
@@ -9,7 +10,7 @@ export function failureFromProfile({ kind, rows, summary }: Profile): Failure {
   const aim = kind === 'cpu' ? 'Make it faster' : 'Stop the growth';
   const [largest] = shown;
   return makeFailure({
-    language: !largest ? 'unknown' : largest.path.endsWith('.py') ? 'python' : 'javascript',
+    language: languageOf(largest?.path ?? '')?.name ?? 'unknown',
     type: kind === 'cpu' ? 'SlowCode' : 'MemoryGrowth',
     message: summary,
     frames: shown

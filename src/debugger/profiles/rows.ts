@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { FlattenMap, type TraceMap } from '@jridgewell/trace-mapping';
+import { nodeTypes } from '../../context/code/languages';
 import { decodeDataUrl, nearestOriginal } from '../../context/paths/map-lookup';
 import { toOriginalSource } from '../../context/paths/original-source';
 import { realPath } from '../../context/paths/resolve-frame';
@@ -44,7 +45,7 @@ function readInlineMap(url: string | undefined): TraceMap | undefined {
 async function functionAt(root: string, file: string, line: number): Promise<string> {
   const text = await readFile(path.join(root, file), 'utf8').catch(() => '');
   const name = await withSyntaxTree(file, text, (tree) => {
-    const around = tree.descendantsOfType('function_definition');
+    const around = tree.descendantsOfType(nodeTypes('function'));
     return around
       .findLast((node) => node && node.startPosition.row < line && line <= node.endPosition.row + 1)
       ?.childForFieldName('name')?.text;

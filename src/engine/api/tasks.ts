@@ -3,7 +3,7 @@ import { realpath } from 'node:fs/promises';
 import { patchFromDiff } from '../../patch';
 import { TracefixError } from '../../system/errors';
 import { pathWithin } from '../../system/project';
-import { findProjectRoot } from '../../system/project-root';
+import { findProjectRoot } from '../../context/project-root';
 import type { Command } from '../../system/recipe';
 import { redactDeeply } from '../../system/redact-deeply';
 import type { RunReport } from '../../run/copy-run';

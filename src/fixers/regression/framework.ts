@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { parsePackageJson } from '../../context/code/languages/package-json';
 import { listFiles } from '../../context/files/listing';
 import { foldersAbove, readProjectFile } from '../../context/files/read';
 import { sharedFolders } from '../../context/files/search';
@@ -41,6 +42,8 @@ interface TestRunner {
 interface Ecosystem {
   readonly sources: RegExp;
   readonly settings: readonly string[];
+  /** The part of a settings file that names tools, where that is not all of it. */
+  readonly toolsIn?: (text: string) => string;
   readonly runner: (surroundings: Surroundings) => TestRunner;
 }
 
@@ -70,6 +73,10 @@ const python: Ecosystem = {
 const javascript: Ecosystem = {
   sources: /\.[cm]?[jt]sx?$/,
   settings: ['package.json'],
+  toolsIn(text) {
+    const { toolWords, allDependencies } = parsePackageJson(text);
+    return `${toolWords.join(' ')} ${JSON.stringify(allDependencies)}`;
+  },
   runner({ subject, example, clues }) {
     const suffix = /[.-](?:test|spec)\.\w+$/.exec(example ?? '')?.[0] ?? `.test${path.posix.extname(subject)}`;
     const name = (stem: string): string => stem.replaceAll('_', '-') + suffix;
@@ -97,8 +104,9 @@ export async function planTest(project: Project, subject: string, interpreter?: 
     .filter((file) => ecosystem.sources.test(file) && isTestFile(file) && /test|spec/.test(path.posix.basename(file)))
     .filter((file) => !file.endsWith('conftest.py') && !path.posix.relative(folder, file).startsWith('..'))
     .sort((a, b) => sharedFolders(subject, b) - sharedFolders(subject, a));
-  const read = [...(example ? [example] : []), ...settingsIn(folder)].map((file) => readProjectFile(project, file));
-  const clues = (await Promise.all(read)).join('\n');
+  const read = async (file?: string): Promise<string> => (file && (await readProjectFile(project, file))) ?? '';
+  const settings = await Promise.all(settingsIn(folder).map(read));
+  const clues = [await read(example), ...settings.map(ecosystem.toolsIn ?? String)].join('\n');
   const { framework, name, argv } = ecosystem.runner({ project, subject, folder, example, clues, interpreter });
 
   const stem = `${path.posix

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import * as z from 'zod';
+import { parsePackageJson } from '../../context/code/languages/package-json';
 import { listFolder, realPathOf } from '../../system/files';
 import { pathWithin } from '../../system/project';
 import { folderEntry, type Entry, type FolderEntry } from './entries';
@@ -8,20 +8,13 @@ import type { PlanningTools } from './planning-tools';
 
 const caches = new Set(['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']);
 
-async function dependenciesOf(folder: string): Promise<string[]> {
-  const names = z.record(z.string(), z.unknown()).optional();
-  const manifestSchema = z.object({ dependencies: names, peerDependencies: names, optionalDependencies: names });
-  try {
-    const manifest = manifestSchema.parse(JSON.parse(await readFile(path.join(folder, 'package.json'), 'utf8')));
-    return Object.values(manifest).flatMap((group) => Object.keys(group ?? {}));
-  } catch {
-    return [];
-  }
+async function dependenciesOf(folder: string): Promise<readonly string[]> {
+  return parsePackageJson(await readFile(path.join(folder, 'package.json'), 'utf8').catch(() => '')).dependencies;
 }
 
 /** The installed packages that import one of `workspaces`, directly or through others. */
 async function dependentsOf(workspaces: string[], installed: ReadonlyMap<string, string>): Promise<Set<string>> {
-  const needs = new Map<string, string[]>();
+  const needs = new Map<string, readonly string[]>();
   if (workspaces.length > 0) for (const [name, folder] of installed) needs.set(name, await dependenciesOf(folder));
   const reached = new Set(workspaces);
   for (const needed of reached) for (const [name, list] of needs) if (list.includes(needed)) reached.add(name);

@@ -1,3 +1,5 @@
+import { functionTypes } from '../../context/code/languages';
+import { field } from '../../context/code/nodes';
 import { causeKey, cleanText, sameMessage } from '../../failures';
 import { readSource } from '../../patch/source';
 import type { Project } from '../../system/project';
@@ -8,20 +10,10 @@ import type { CopyRun } from '../../run/copy-run';
 import { namesFile, type PatchLines } from './patch-lines';
 import { testsOf } from './symptoms';
 
-const functionTypes = [
-  'function_definition',
-  'function_declaration',
-  'function_expression',
-  'function_item',
-  'arrow_function',
-  'method_definition',
-  'method_declaration',
-];
-
 /** The functions that reach into a line, outermost first. */
 function functionsAt(root: SyntaxNode, line: number): SyntaxNode[] {
-  const found = root.descendantsOfType(functionTypes, { row: line - 1, column: 0 }, { row: line, column: 0 });
-  return found.filter((node) => node !== null).filter((node) => node.startPosition.row < line);
+  const found = root.descendantsOfType([...functionTypes], { row: line - 1, column: 0 }, { row: line, column: 0 });
+  return found.filter((node) => node !== null).filter((node) => node.isNamed && node.startPosition.row < line);
 }
 
 /** The test around a line: a named function, or the one given to `it` or `test`. */
@@ -42,9 +34,11 @@ function failsAlike(old: TestResult, now: TestResult): boolean {
   return before.every((message, index) => sameMessage({ message }, { message: after[index] ?? '' }));
 }
 
+/** A function's own name, or that of what holds it. */
 function nameOf(node: SyntaxNode): string[] {
-  const name =
-    node.childForFieldName('name') ?? node.parent?.childForFieldName('name') ?? node.parent?.childForFieldName('left');
+  const holder = node.parent?.type === 'keyword_argument' ? undefined : node.parent;
+  const given = ['name', 'left', 'key', 'property', 'pattern'].map((part) => field(holder, part)).find(Boolean);
+  const name = field(node, 'name') ?? given;
   return name?.text.split('.').slice(-1) ?? [];
 }
 

@@ -26,7 +26,7 @@ export interface FailingCase {
 const filesRead = 8;
 
 /** A file's text, or null when the project has none that can be read at that path. */
-export async function readIfPresent(project: Project, path: string): Promise<string | null> {
+async function readIfPresent(project: Project, path: string): Promise<string | null> {
   try {
     return await readSource(project, path);
   } catch (error) {

@@ -1,8 +1,9 @@
+import { declaredPythonPackages } from '../../context/code/languages/python-manifests';
 import type { Failure } from '../../failures/failure';
 import type { Patch } from '../../patch/patch';
 import type { Project } from '../../system/project';
 import { lineAfter, readChanges, type ChangedFile, type Located } from './changed-file';
-import { readFailingCase, readIfPresent, type FailingCase } from './failing-case';
+import { readFailingCase, type FailingCase } from './failing-case';
 import { findSites, userCalls, type Site } from './sites';
 import { lastWord } from './syntax/nodes';
 import type { ShapeTable } from './syntax/tree';
@@ -37,8 +38,8 @@ export interface Review {
   /** The names of the user's functions that the failures passed through. */
   readonly failingFunctions: ReadonlySet<string>;
   readonly failingCase: FailingCase;
-  /** The project's lists of dependencies. Read only when the patch makes a file that could stand in for one. */
-  readonly manifestText: string;
+  /** The project's Python dependencies. Read only when the patch makes a file that could stand in for one. */
+  readonly dependencies: ReadonlyMap<string, string>;
 }
 
 export interface Finding {
@@ -86,7 +87,6 @@ export async function prepareReview(input: MaskingInput): Promise<Review> {
   const files = await readChanges(withSyntaxMended(input.patch, failures), shapes);
   const errorText = errorTextOf(failures);
   const addsFile = files.some((file) => file.status === 'new' || file.path !== file.oldPath);
-  const manifests = addsFile ? await Promise.all(manifestNames.map((name) => readIfPresent(input.project, name))) : [];
   return {
     files,
     sources: files.filter((file) => file.role === 'source'),
@@ -102,6 +102,6 @@ export async function prepareReview(input: MaskingInput): Promise<Review> {
         .flatMap(({ frame }) => (frame.function?.match(/[\w$]$/) ? [lastWord(frame.function)] : [])),
     ),
     failingCase: await readFailingCase(input.project, failures, shapes),
-    manifestText: manifests.join('\n'),
+    dependencies: await declaredPythonPackages(input.project, addsFile ? manifestNames : []),
   };
 }

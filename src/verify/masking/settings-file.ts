@@ -1,5 +1,7 @@
 import { parse as parseToml } from 'smol-toml';
+import { languageOf } from '../../context/code/languages';
 import { withoutComments } from '../../system/comments';
+import { parseJsonWithComments } from '../../system/jsonc';
 import type { Node, Tree } from './syntax/tree';
 import { keyText } from './syntax/values';
 
@@ -43,12 +45,12 @@ function readScript(tree: Tree): Settings {
 /** Undefined when the text cannot be read in its format. */
 export function readSettings(path: string, text: string, tree?: Tree): Settings | undefined {
   if (text.trim() === '') return new Map();
-  if (tree) return tree.grammar === 'python' ? undefined : readScript(tree);
+  if (tree) return languageOf(path)?.name === 'javascript' ? readScript(tree) : undefined;
   if (/\.(ini|cfg)$|^\.(flake8|coveragerc|npmrc)$/.test(path.replace(/^.*\//, '')))
     return readIni(withoutComments('.ini', text));
   try {
     if (path.endsWith('.toml')) return flatten(parseToml(text), '', new Map());
-    return flatten(JSON.parse(withoutComments('.json', text).replace(/,(\s*[}\]])/g, '$1')), '', new Map());
+    return flatten(parseJsonWithComments(text), '', new Map());
   } catch {
     return undefined;
   }

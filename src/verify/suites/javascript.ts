@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
+import { parsePackageJson, type PackageJson } from '../../context/code/languages/package-json';
 import type { Command } from '../../system/recipe';
-import { packageScripts } from '../../run/scripts';
 import {
   argv,
   asArgument,
@@ -36,10 +36,11 @@ async function find({ runner }: SuiteSearch): Promise<Suite[]> {
   const { root } = runner.project;
   const files = runner.copy.files.filter((file) => testFile.test(file) && !notTests.test(file));
   const packages = foldersWith(runner, /^package\.json$/).filter((folder) => !notTests.test(`${folder}/`));
-  const manifestOf = (folder: string): Promise<string> => textOf(runner, path.posix.join(folder, 'package.json'));
+  const manifestOf = async (folder: string): Promise<PackageJson> =>
+    parsePackageJson(await textOf(runner, path.posix.join(folder, 'package.json')));
   const scripts = new Map<string, string>();
   for (const folder of packages) {
-    const script = packageScripts(await manifestOf(folder)).test ?? '';
+    const script = (await manifestOf(folder)).scripts.test ?? '';
     // A script that only calls the other packages' scripts would run each twice.
     const delegates =
       packages.length > 1 && /--workspaces|\s-ws\b|pnpm (run )?(-r|--recursive)|\b(turbo|lerna|nx)\b/.test(script);
@@ -57,7 +58,11 @@ async function find({ runner }: SuiteSearch): Promise<Suite[]> {
 
   const { command } = runner.recipe;
   for (const [folder, group] of groupByFolder(groups.get('.') ?? [], packages)) {
-    const surroundings = [JSON.stringify(command), await manifestOf(folder), await manifestOf('.')].join();
+    const surroundings = [
+      JSON.stringify(command),
+      ...(await manifestOf(folder)).toolWords,
+      ...(await manifestOf('.')).toolWords,
+    ].join();
     const byRunner = new Map<string, string[]>();
     for (const file of group) {
       const line = runnerFor(file, await textOf(runner, file), surroundings)?.join(' ');

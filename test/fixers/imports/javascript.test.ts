@@ -38,6 +38,8 @@ describe('mends', () => {
     ['a cycle through an index', esm, "import { Child } from './index.mjs';\nconsole.log(Child.name);\n== index.mjs\nexport * from './child.mjs';\nexport * from './base.mjs';\n== child.mjs\nimport { Base } from './index.mjs';\nexport class Child extends Base {}\n== base.mjs\nexport class Base {}\n", 'Child'],
     ['default for named under tsx', tsx, "import go from './a';\nconsole.log(go());\n== a.ts\nexport function go(): number { return 1; }\n", '1'],
     ['a type for tsc', 'tsc -p .', `== main.ts\nexport const a: Task = { n: 1 };\n== task.ts\nexport interface Task { n: number }\n${tsconfig('nodenext')}${typeModule}`, '', "'./task.js'"],
+    ['a type for tsc, with nodenext behind extends', 'tsc -p .', `== main.ts\nexport const a: Task = { n: 1 };\n== task.ts\nexport interface Task { n: number }\n${tsconfig('nodenext').replace('tsconfig', 'base')}== tsconfig.json\n{ "extends": "./base" }\n${typeModule}`, '', "'./task.js'"],
+    ['a misspelt name from a subpath import', cjs, `import { slugfy } from '#lib/a.js';\nconsole.log(slugfy());\n== lib/a.js\nexport const slugify = () => 1;\n== package.json\n{ "type": "module", "imports": { "#lib/*": "./lib/*" } }\n`, '1'],
     ['endings for tsc', 'tsc -p .', `== main.ts\nexport { a } from './a';\n== a.ts\nexport { b as a } from './b';\n== b.ts\nexport const b = 1;\n${tsconfig('nodenext')}${typeModule}`, ''],
     ['__dirname in a function', esm, "import { join } from 'node:path';\nconst at = (name) => join(__dirname, name);\nconsole.log(at('a').endsWith('/project/a'));\n", 'true'],
     ['module.exports in a module', cjs, `import { a } from './a.js';\nconsole.log(a);\n== a.js\nconst a = 1;\nmodule.exports = { a };\n${typeModule}`, '1'],

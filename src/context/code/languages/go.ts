@@ -1,13 +1,22 @@
 import path from 'node:path';
 import { listFiles } from '../../files/listing';
 import { foldersAbove, readProjectFile } from '../../files/read';
-import type { LanguageSupport } from '../language';
 import { descendantsOf, field, spanOf, unquote } from '../nodes';
+import type { LanguageSupport } from './support';
 
 export const go: LanguageSupport = {
-  functions: ['function_declaration', 'method_declaration', 'func_literal'],
-  classes: ['type_spec'],
-  variables: ['const_spec', 'var_spec'],
+  name: 'go',
+  grammars: ['go'],
+  nodes: {
+    function: ['function_declaration', 'method_declaration', 'func_literal'],
+    lambda: [],
+    signature: [],
+    class: [],
+    type: ['type_spec'],
+    variable: ['const_spec', 'var_spec'],
+    call: ['call_expression'],
+    loop: ['for_statement'],
+  },
   wrappers: ['type_declaration', 'const_declaration', 'var_declaration'],
   sharesFolder: true,
   namesOf: (node) => node.childrenForFieldName('name').flatMap((name) => (name?.isNamed ? [name.text] : [])),
@@ -22,7 +31,7 @@ export const go: LanguageSupport = {
     ),
   async resolve(project, file, module) {
     for (const folder of foldersAbove(file)) {
-      const name = /^module[ \t]+(\S+)/m.exec((await readProjectFile(project, `${folder}/go.mod`)) ?? '')?.[1];
+      const name = moduleName((await readProjectFile(project, `${folder}/go.mod`)) ?? '');
       if (name === undefined || !`${module}/`.startsWith(`${name}/`)) continue;
       const wanted = path.posix.join(folder, module.slice(name.length));
       const { files } = await listFiles(project);
@@ -30,4 +39,11 @@ export const go: LanguageSupport = {
     }
     return [];
   },
+  folderKind: (read) => (read('go.work') ? 'workspace' : read('go.mod') === undefined ? undefined : 'project'),
 };
+
+/** Each line of a go.mod is a directive and its words. */
+function moduleName(manifest: string): string | undefined {
+  const lines = manifest.split('\n').map((line) => line.trim().split(/\s+/));
+  return lines.find(([directive]) => directive === 'module')?.[1]?.replaceAll('"', '');
+}

@@ -1,12 +1,21 @@
 import path from 'node:path';
 import { listFiles } from '../../files/listing';
-import type { LanguageSupport } from '../language';
 import { childrenOf, descendantsOf, field, spanOf } from '../nodes';
+import type { LanguageSupport } from './support';
 
 export const java: LanguageSupport = {
-  functions: ['method_declaration', 'constructor_declaration', 'compact_constructor_declaration'],
-  classes: ['class_declaration', 'interface_declaration', 'enum_declaration', 'record_declaration'],
-  variables: ['field_declaration', 'constant_declaration'],
+  name: 'java',
+  grammars: ['java'],
+  nodes: {
+    function: ['method_declaration', 'constructor_declaration', 'compact_constructor_declaration'],
+    lambda: ['lambda_expression'],
+    signature: [],
+    class: ['class_declaration'],
+    type: ['interface_declaration', 'enum_declaration', 'record_declaration'],
+    variable: ['field_declaration', 'constant_declaration'],
+    call: ['method_invocation', 'object_creation_expression'],
+    loop: ['for_statement', 'enhanced_for_statement', 'while_statement', 'do_statement'],
+  },
   wrappers: [],
   sharesFolder: true,
   namesOf: (node) =>
@@ -29,4 +38,5 @@ export const java: LanguageSupport = {
       path.posix.dirname(file).endsWith(name);
     return (await listFiles(project)).files.filter((file) => file.endsWith('.java') && fits(`/${file}`));
   },
+  folderKind: (read) => (read('pom.xml') === undefined ? undefined : 'project'),
 };

@@ -1,19 +1,30 @@
 import type { SyntaxNode } from '../../../system/syntax';
-import type { Import, LanguageSupport } from '../language';
 import { ancestorOf, childrenOf, descendantsOf, field, spanOf, unquote } from '../nodes';
+import { assignmentPattern } from '../words';
 import { resolveScriptModule } from './javascript-modules';
+import { parsePackageJson } from './package-json';
+import type { Import, LanguageSupport } from './support';
 
 export const javascript: LanguageSupport = {
-  functions: [
-    'function_declaration',
-    'generator_function_declaration',
-    'function_expression',
-    'generator_function',
-    'arrow_function',
-    'method_definition',
-  ],
-  classes: ['class_declaration', 'abstract_class_declaration', 'class', 'interface_declaration'],
-  variables: ['variable_declarator', 'assignment_expression', 'type_alias_declaration', 'enum_declaration'],
+  name: 'javascript',
+  grammars: ['javascript', 'typescript', 'tsx'],
+  nodes: {
+    function: [
+      'function_declaration',
+      'generator_function_declaration',
+      'function_expression',
+      'generator_function',
+      'arrow_function',
+      'method_definition',
+    ],
+    lambda: [],
+    signature: ['function_signature', 'method_signature', 'abstract_method_signature'],
+    class: ['class_declaration', 'abstract_class_declaration', 'class'],
+    type: ['interface_declaration'],
+    variable: ['variable_declarator', 'assignment_expression', 'type_alias_declaration', 'enum_declaration'],
+    call: ['call_expression', 'new_expression'],
+    loop: ['for_statement', 'for_in_statement', 'while_statement', 'do_statement'],
+  },
   wrappers: [
     'variable_declarator',
     'lexical_declaration',
@@ -38,6 +49,14 @@ export const javascript: LanguageSupport = {
     ...descendantsOf(root, 'call_expression').flatMap(readRequire),
   ],
   resolve: resolveScriptModule,
+  definitionPattern: (word) =>
+    String.raw`\b(?:class|function|const|let|var|enum|type|interface|exports)[\s*.]+${word}|${assignmentPattern(word)}`,
+  folderKind(read) {
+    const { name, hasWorkspaces } = parsePackageJson(read('package.json'));
+    if (hasWorkspaces || read('pnpm-workspace.yaml') !== undefined) return 'workspace';
+    // A package.json with no name only records what someone installed there.
+    return name === undefined ? undefined : 'project';
+  },
 };
 
 function namesOf(node: SyntaxNode): string[] {
@@ -101,11 +120,14 @@ function readRequire(call: SyntaxNode): Import[] {
     return [{ ...base, local: '*' }];
   }
   const target = holder?.type === 'variable_declarator' ? field(holder, 'name') : undefined;
-  if (target?.type === 'identifier')
-    return [{ ...base, imported: field(member, 'property')?.text, local: target.text }];
-  if (target?.type !== 'object_pattern' || member) return [base];
+  return namesTaken(target, member).map((names) => ({ ...base, ...names }));
+}
+
+/** What a declaration's `target` takes from a required module, or from one `member` of it. */
+function namesTaken(target?: SyntaxNode, member?: SyntaxNode): Pick<Import, 'imported' | 'local'>[] {
+  if (target?.type === 'identifier') return [{ imported: field(member, 'property')?.text, local: target.text }];
+  if (target?.type !== 'object_pattern' || member) return [{}];
   return childrenOf(target).map((item) => ({
-    ...base,
     imported: (field(item, 'key') ?? field(item, 'left') ?? item).text,
     local: (field(item, 'value') ?? field(item, 'left') ?? item).text,
   }));

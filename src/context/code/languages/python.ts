@@ -4,13 +4,24 @@ import type { SyntaxNode } from '../../../system/syntax';
 import { listFiles } from '../../files/listing';
 import { firstProjectFile, foldersAbove } from '../../files/read';
 import { sharedFolders } from '../../files/search';
-import type { Import, LanguageSupport } from '../language';
 import { childrenOf, descendantsOf, field, spanOf } from '../nodes';
+import { assignmentPattern } from '../words';
+import { asTable, parseManifest } from './manifest';
+import type { Import, LanguageSupport } from './support';
 
 export const python: LanguageSupport = {
-  functions: ['function_definition'],
-  classes: ['class_definition'],
-  variables: ['assignment'],
+  name: 'python',
+  grammars: ['python'],
+  nodes: {
+    function: ['function_definition'],
+    lambda: ['lambda'],
+    signature: [],
+    class: ['class_definition'],
+    type: [],
+    variable: ['assignment'],
+    call: ['call'],
+    loop: ['for_statement', 'while_statement'],
+  },
   wrappers: ['decorated_definition'],
   sharesFolder: false,
   namesOf(node) {
@@ -24,6 +35,13 @@ export const python: LanguageSupport = {
       .map((base) => (base.type === 'subscript' ? field(base, 'value') : base)?.text ?? ''),
   importsOf: (root) => descendantsOf(root, 'import_statement', 'import_from_statement').flatMap(readImport),
   resolve,
+  submodule: (module, name) => (module.endsWith('.') ? module + name : `${module}.${name}`),
+  definitionPattern: (word) => String.raw`\b(?:def|class|type)\s+${word}|${assignmentPattern(word)}`,
+  folderKind(read) {
+    if (asTable(asTable(parseManifest('toml', read('pyproject.toml')).tool).uv).workspace) return 'workspace';
+    const manifests = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini'];
+    return manifests.some((name) => read(name) !== undefined) ? 'project' : undefined;
+  },
 };
 
 function readImport(statement: SyntaxNode): Import[] {

@@ -1,13 +1,23 @@
 import path from 'node:path';
 import type { SyntaxNode } from '../../../system/syntax';
 import { firstProjectFile, foldersAbove, readProjectFile } from '../../files/read';
-import type { Import, LanguageSupport } from '../language';
 import { childrenOf, descendantsOf, field, spanOf } from '../nodes';
+import { asTable, asText, parseManifest } from './manifest';
+import type { Import, LanguageSupport } from './support';
 
 export const rust: LanguageSupport = {
-  functions: ['function_item'],
-  classes: ['struct_item', 'enum_item', 'trait_item', 'impl_item'],
-  variables: ['const_item', 'static_item', 'type_item', 'macro_definition'],
+  name: 'rust',
+  grammars: ['rust'],
+  nodes: {
+    function: ['function_item'],
+    lambda: ['closure_expression'],
+    signature: [],
+    class: [],
+    type: ['struct_item', 'enum_item', 'trait_item', 'impl_item'],
+    variable: ['const_item', 'static_item', 'type_item', 'macro_definition'],
+    call: ['call_expression', 'macro_invocation'],
+    loop: ['for_expression', 'while_expression', 'loop_expression'],
+  },
   wrappers: [],
   sharesFolder: false,
   namesOf: (node) => (field(node, 'name') ?? field(node, 'type'))?.text.split('<', 1) ?? [],
@@ -29,8 +39,8 @@ export const rust: LanguageSupport = {
       project,
       foldersAbove(file).map((folder) => `${folder}/Cargo.toml`),
     );
-    const settings = manifest && (await readProjectFile(project, manifest));
-    const crateName = /^name\s*=\s*"(.+)"/m.exec(settings ?? '')?.[1]?.replaceAll('-', '_');
+    const settings = parseManifest('toml', manifest && (await readProjectFile(project, manifest)));
+    const crateName = asText(asTable(settings.package).name)?.replaceAll('-', '_');
     const crate = manifest ? path.posix.join(path.posix.dirname(manifest), 'src') : path.posix.dirname(file);
     let folder = /(?:^|\/)(?:main|lib|mod)\.rs$/.test(file) ? path.posix.dirname(file) : file.slice(0, -'.rs'.length);
     for (const part of module.split('::')) {
@@ -40,6 +50,11 @@ export const rust: LanguageSupport = {
     const names = [`${folder}.rs`, ...['mod', 'lib', 'main'].map((name) => `${folder}/${name}.rs`)];
     const found = await firstProjectFile(project, names);
     return found ? [found] : [];
+  },
+  submodule: (module, name) => `${module}::${name}`,
+  folderKind(read) {
+    const text = read('Cargo.toml');
+    return text === undefined ? undefined : parseManifest('toml', text).workspace ? 'workspace' : 'project';
   },
 };
 

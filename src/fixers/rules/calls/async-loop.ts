@@ -1,3 +1,4 @@
+import { loopTypes } from '../../../context/code/languages';
 import { descendantsOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { functionAround, hasKeyword, isAsync, isGenerator, nodesAtLine } from '../code/syntax';
@@ -6,15 +7,14 @@ import type { Tracer } from '../flow/tracer';
 import type { Rule } from '../rule';
 import { inPlaces } from '../spelling/weigh';
 
-const loops = ['for_in_statement', 'for_statement'];
-
 /** A plain loop over what an async generator gives. */
 export const asyncLoop: Rule = async ({ failure, flow, file, line }) => {
   const code = /is not iterable/.test(failure.message) ? await flow.trees.of(file) : undefined;
   if (!code) return undefined;
   const plain: SyntaxNode[] = [];
-  for (const loop of descendantsOf(code.root, ...loops)) if (await lacksWait(flow, code, loop)) plain.push(loop);
-  if (!nodesAtLine(code, line, ...loops).some((failing) => plain.some(({ id }) => id === failing.id))) return undefined;
+  for (const loop of descendantsOf(code.root, ...loopTypes)) if (await lacksWait(flow, code, loop)) plain.push(loop);
+  if (!nodesAtLine(code, line, ...loopTypes).some((failing) => plain.some(({ id }) => id === failing.id)))
+    return undefined;
   return {
     rootCause: `The loop is over an async generator, so it needs \`${code.isPython ? 'async for' : 'for await'}\`${inPlaces(plain.length)}.`,
     edits: plain.map((loop) =>

@@ -1,3 +1,4 @@
+import { callTypes, classTypes, functionTypes } from '../../../context/code/languages';
 import {
   ancestorOf,
   childrenOf,
@@ -10,18 +11,7 @@ import {
 import type { SyntaxNode } from '../../../system/syntax';
 import type { Code } from './trees';
 
-export const functionTypes = [
-  'function_definition',
-  'lambda',
-  'function_declaration',
-  'function_expression',
-  'generator_function',
-  'generator_function_declaration',
-  'arrow_function',
-  'method_definition',
-];
-export const classTypes = ['class_definition', 'class_declaration', 'abstract_class_declaration', 'class'];
-export const callTypes = ['call', 'call_expression', 'new_expression'];
+export { callTypes, classTypes, functionTypes };
 export const identifierPattern = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
 
 export const functionAround = (node: SyntaxNode): SyntaxNode | undefined => ancestorOf(node, functionTypes);

@@ -1,4 +1,5 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
+import { languageOf } from '../../../context/code/languages';
 import { descendantsOf } from '../../../context/code/nodes';
 import { whyNotPatchable } from '../../../context/patchable';
 import { withSyntaxTree, type SyntaxNode } from '../../../system/syntax';
@@ -6,7 +7,7 @@ import type { FileEdit } from '../places';
 import { occurrencesIn } from '../scopes/occurrences';
 import { scopeOf, type Occurrence } from '../scopes/scopes';
 
-/** A parsed file. */
+/** A parsed file of Python or of JavaScript. The rules read no other language. */
 export interface Code {
   readonly file: SourceFile;
   readonly root: SyntaxNode;
@@ -51,13 +52,15 @@ export class Trees {
   }
 
   private parse(file: SourceFile): Promise<Code | undefined> {
+    const language = languageOf(file.path)?.name;
+    if (language !== 'python' && language !== 'javascript') return Promise.resolve(undefined);
     return new Promise((resolve, reject) => {
       withSyntaxTree(file.path, file.text, (root, grammar) => {
         let occurrences: Occurrence[] | undefined;
         const code: Code = {
           file,
           root,
-          isPython: grammar === 'python',
+          isPython: language === 'python',
           get occurrences() {
             return (occurrences ??= occurrencesIn(root, grammar));
           },

@@ -1,5 +1,5 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
-import type { Import } from '../../../context/code/language';
+import type { Import } from '../../../context/code/languages/support';
 import { holdsLine } from '../../../context/code/nodes';
 import { statementsOf } from '../imports/python/statements';
 import { isPython } from '../rule';

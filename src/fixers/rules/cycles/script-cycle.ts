@@ -1,4 +1,5 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
+import { functionTypes } from '../../../context/code/languages';
 import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
 import { withSyntaxTree } from '../../../system/syntax';
 import { insert, lineStart, removeLines, replace, type Range } from '../imports/answers';
@@ -108,13 +109,7 @@ async function deferRequire(
 ): Promise<Replacement[] | undefined> {
   const text = file.text.slice(statement.start, statement.end);
   return withSyntaxTree(file.path, file.text, (root) => {
-    const bodies = descendantsOf(
-      root,
-      'function_declaration',
-      'function_expression',
-      'arrow_function',
-      'method_definition',
-    )
+    const bodies = descendantsOf(root, ...functionTypes)
       .flatMap((node) => field(node, 'body') ?? [])
       .filter(({ type }) => type === 'statement_block');
     const starts = new Set<number>();

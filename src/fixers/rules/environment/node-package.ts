@@ -1,7 +1,8 @@
 import { builtinModules } from 'node:module';
 import path from 'node:path';
 import type { Codebase } from '../../../context/code/codebase';
-import { aliasTargets, packageNameOf } from '../../../context/code/languages/javascript-modules';
+import { aliasTargets } from '../../../context/code/languages/javascript-modules';
+import { packageNameOf, parsePackageJson } from '../../../context/code/languages/package-json';
 import { listFiles } from '../../../context/files/listing';
 import { firstProjectFile, readProjectFile, statOrNothing } from '../../../context/files/read';
 import { definitionsNamed } from '../project-names';
@@ -16,7 +17,6 @@ const messages = [
 ];
 const packageName = /^(?:@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*$/;
 const managers = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'package-lock.json': 'npm' };
-const dependencyLists = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
 export const missingNodePackage: EnvironmentCheck = async (input) => {
   const { failure, codebase } = input;
@@ -80,12 +80,8 @@ export async function declaredNodePackages(
 ): Promise<Map<string, string>> {
   const declared = new Map<string, string>();
   for (const file of folders.map((folder) => path.posix.join(folder, 'package.json')).reverse()) {
-    try {
-      const manifest = JSON.parse((await readProjectFile(codebase.project, file)) ?? '{}') as Record<string, object>;
-      for (const name of dependencyLists.flatMap((list) => Object.keys(manifest[list] ?? {}))) declared.set(name, file);
-    } catch {
-      // A broken manifest declares nothing.
-    }
+    const { allDependencies } = parsePackageJson(await readProjectFile(codebase.project, file));
+    for (const name of allDependencies) declared.set(name, file);
   }
   return declared;
 }

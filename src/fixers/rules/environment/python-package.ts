@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { declaredPythonPackages } from '../../../context/code/languages/python-manifests';
 import { listFiles } from '../../../context/files/listing';
 import { firstProjectFile } from '../../../context/files/read';
 import { wordPattern } from '../../../context/files/search';
@@ -10,7 +11,7 @@ import { nameSet } from '../spelling/vocabulary';
 import { homeMadeNames, nearbyFolders, resemblesAny, type EnvironmentCheck, type EnvironmentInput } from './check';
 import { distributions, isKnownPythonPackage, popularPythonPackages } from './known-packages';
 import { environmentsWith, wasUsed } from './python-environments';
-import { declaredPackages, manifestListing } from './python-manifests';
+import { manifestListing } from './python-manifests';
 
 const python2Modules = nameSet(
   'urllib2 urlparse httplib cPickle cStringIO StringIO commands thread HTMLParser cookielib',
@@ -41,7 +42,7 @@ export const missingPythonPackage: EnvironmentCheck = async (input) => {
     return undefined;
   const isKnown = isKnownPythonPackage(module);
   if (!manifest && !isKnown) {
-    const declared = await declaredPackages(codebase);
+    const declared = await declaredPythonPackages(codebase.project);
     const others = [
       ...ownModules,
       ...standardModules,

@@ -1,7 +1,7 @@
 import { childrenOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { readLookup, type Lookup } from '../code/lookups';
-import { classTypes, functionTypes, plainText } from '../code/syntax';
+import { callTypes, classTypes, functionTypes, plainText } from '../code/syntax';
 import { codeOf, identityOf, type Trees } from '../code/trees';
 import type { PlacedFrame } from '../places';
 import { valuesOfSelf } from './classes';
@@ -40,7 +40,7 @@ export class Flow implements Tracer {
     const { type } = node;
     if (functionTypes.includes(type)) return [{ kind: 'function', node, trail }];
     if (classTypes.includes(type)) return [{ kind: 'class', node }];
-    if (/^(?:call|call_expression|new_expression)$/.test(type)) return valuesOfCall(this, node, trail);
+    if (callTypes.includes(type)) return valuesOfCall(this, node, trail);
     const lookup = readLookup(node);
     if (lookup && lookup.form !== 'test') return lookUp(this, await this.holdersOf(lookup, trail), lookup, trail);
     switch (type) {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Import } from '../../../context/code/language';
+import type { Import } from '../../../context/code/languages/support';
 import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
 import { escapeRegExp } from '../../../system/text';
 import { hasKeyword } from '../code/syntax';

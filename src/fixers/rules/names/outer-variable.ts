@@ -1,3 +1,4 @@
+import { loopTypes } from '../../../context/code/languages';
 import { ancestorOf, childrenOf, descendantsOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { functionAround, holds, mayDiscard, nodesAtLine, ownNodes, statementOf } from '../code/syntax';
@@ -68,7 +69,7 @@ function mayNeedFirstValue(variable: SyntaxNode, definition: SyntaxNode, home: S
   const isReturned = ownNodes(definition, 'return_statement').some((node) =>
     new RegExp(`\\b${name}\\b`).test(node.text),
   );
-  const isSummed = holds(definition, ancestorOf(variable, ['for_statement', 'while_statement']) ?? root);
+  const isSummed = holds(definition, ancestorOf(variable, loopTypes) ?? root);
   return isSummed && isReturned && !isShared;
 }
 

@@ -1,17 +1,17 @@
+import { nodeTypes } from '../../../context/code/languages';
 import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { childVisits, newScope, runnerOf, type Binding, type Reader, type Scope, type Visit } from './scopes';
 
 const nameType = /^(?:identifier|shorthand_property_identifier(?:_pattern)?)$/;
 const targetGroup = /^(?:formal_parameters|object_pattern|array_pattern|rest_pattern)$/;
-const functionType =
-  /^(?:(?:generator_)?function(?:_declaration|_expression|_signature|_type)?|arrow_function|(?:abstract_)?method_(?:definition|signature)|call_signature)$/;
+const withParameters = [...nodeTypes('function', 'signature'), 'function_type', 'call_signature'];
 const blockType = /^(?:statement_block|for_statement|switch_body)$/;
 const literal = /^(?:string|template_string|number|array|object|true|false|regex)$/;
 
 /** Whether a value is a function, where its syntax shows that. */
 export function isCallable(value: SyntaxNode | undefined): boolean | undefined {
-  if (functionType.test(value?.type ?? '') || value?.type === 'class') return true;
+  if (withParameters.includes(value?.type ?? '') || value?.type === 'class') return true;
   return literal.test(value?.type ?? '') ? false : undefined;
 }
 
@@ -29,7 +29,7 @@ export const readJavaScript: Reader = (node, visit) => {
   if (type === 'type_identifier') return binding || visit.role === 'type' ? 'name' : [{ ...visit, role: 'type' }];
   if (binding && targetGroup.test(type)) return childrenOf(node).map((child) => ({ ...visit, node: child }));
   if (blockType.test(type)) return rest(newScope('block', scope, node));
-  if (functionType.test(type) && node.isNamed) {
+  if (withParameters.includes(type) && node.isNamed) {
     const inner = newScope('function', scope, node, (field(node, 'name') ?? field(node.parent, 'name'))?.text);
     return [
       bind('name', /_(?:declaration|signature)$/.test(type) ? scope : inner, 'function', true),

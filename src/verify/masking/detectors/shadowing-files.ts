@@ -1,3 +1,4 @@
+import { normalisePackage } from '../../../context/code/languages/python-manifests';
 import type { ChangedFile } from '../changed-file';
 import { findingOnLine, type Detector, type Review } from '../review';
 import { isStub } from '../syntax/effects';
@@ -29,13 +30,8 @@ function judge(review: Review, file: ChangedFile): string | undefined {
   if (installed.test(file.path)) return 'changes an installed package instead of the project';
   if (file.role !== 'source' || (file.status !== 'new' && file.path === file.oldPath)) return undefined;
   const name = moduleName(file.path);
-  const isDeclared =
-    name !== undefined &&
-    /^\w+$/.test(name) &&
-    new RegExp(`^\\s*["']?${name.replaceAll('_', '[-_]')}\\s*([=<>~!,"'[]|$)|[[,] *["']${name}["'=<>~]`, 'im').test(
-      review.manifestText,
-    );
-  if (name !== undefined && (wellKnown.has(name) || isDeclared)) return `stands in for the module ${name}`;
+  if (name !== undefined && (wellKnown.has(name) || review.dependencies.has(normalisePackage(name))))
+    return `stands in for the module ${name}`;
   if (file.status !== 'new' || !file.after.tree || (file.path.endsWith('__init__.py') && file.after.text.trim() === ''))
     return undefined;
   const stem = file.path.replace(/\/(__init__|index)\.\w+$|\.\w+$/, '').replace(/^.*\//, '');

@@ -1,21 +1,18 @@
 // Questions about syntax that have one answer in all our grammars.
+import { callTypes, classTypes, functionTypes, loopTypes } from '../../../context/code/languages';
 import type { Node } from './tree';
 
-function ofType(types: string): (node: Node) => boolean {
-  const set = new Set(types.split(/\s+/));
+function ofType(types: string | readonly string[]): (node: Node) => boolean {
+  const set = new Set(typeof types === 'string' ? types.split(/\s+/) : types);
   return (node) => set.has(node.type);
 }
 
-export const isFunction = ofType(`function_definition lambda function_declaration function_expression arrow_function
-  method_definition generator_function generator_function_declaration method_declaration func_literal
-  constructor_declaration lambda_expression function_item closure_expression`);
-export const isClass = ofType('class_definition class_declaration class');
+export const isFunction = ofType(functionTypes);
+export const isClass = ofType(classTypes);
 export const isBlock = ofType(`module program source_file block statement_block constructor_body class_body
   declaration_list`);
-export const isCall = ofType(`call call_expression new_expression method_invocation object_creation_expression
-  macro_invocation`);
-export const isLoop = ofType(`for_statement for_in_statement while_statement do_statement enhanced_for_statement
-  for_expression while_expression loop_expression`);
+export const isCall = ofType(callTypes);
+export const isLoop = ofType(loopTypes);
 export const isReturn = ofType('return_statement return_expression');
 export const isJump = ofType(`return_statement return_expression continue_statement continue_expression
   break_statement break_expression`);

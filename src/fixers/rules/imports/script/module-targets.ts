@@ -1,7 +1,7 @@
 import { builtinModules } from 'node:module';
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { packageNameOf } from '../../../../context/code/languages/javascript-modules';
+import { packageNameOf } from '../../../../context/code/languages/package-json';
 import { listFiles } from '../../../../context/files/listing';
 import { foldersAbove } from '../../../../context/files/read';
 import { homeMadeNames } from '../../environment/check';

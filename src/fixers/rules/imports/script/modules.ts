@@ -1,7 +1,9 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import { nodeTypes } from '../../../../context/code/languages';
+import { packageAbove } from '../../../../context/code/languages/package-json';
+import { resolvesLikeNode } from '../../../../context/code/languages/tsconfig';
 import { childrenOf, descendantsOf, field } from '../../../../context/code/nodes';
-import { firstProjectFile, foldersAbove, readProjectFile } from '../../../../context/files/read';
 import { withSyntaxTree, type SyntaxNode } from '../../../../system/syntax';
 import { moduleMembers, objectMembers } from '../../members/modules';
 import type { Candidate } from '../../spelling/closest';
@@ -23,14 +25,7 @@ export interface Exports {
   readonly main?: MainExport;
 }
 
-/** The text of the nearest file of that name above a project path, or nothing. */
-async function nearestText({ project }: Codebase, file: string, name: string): Promise<string> {
-  const found = await firstProjectFile(
-    project,
-    foldersAbove(file).map((folder) => `${folder}/${name}`),
-  );
-  return (found && (await readProjectFile(project, found))) ?? '';
-}
+const bundlers = ['vite', 'webpack', 'next', 'nuxt', 'parcel', 'rollup', 'react-scripts', '@babel/core'];
 
 export function hasModuleSyntax(file: SourceFile): boolean {
   return file.topLevelStatements.some(({ start }) =>
@@ -42,7 +37,7 @@ export function hasModuleSyntax(file: SourceFile): boolean {
 export async function isModule(codebase: Codebase, file: SourceFile): Promise<boolean> {
   if (/\.[cm]js$/.test(file.path)) return file.path.endsWith('.mjs');
   if (isTypeScript(file)) return hasModuleSyntax(file) || !/\brequire\(|\bmodule\.exports\b/.test(file.text);
-  return hasModuleSyntax(file) || /"type"\s*:\s*"module"/.test(await nearestText(codebase, file.path, 'package.json'));
+  return hasModuleSyntax(file) || (await packageAbove(codebase.project, file.path)).isModule;
 }
 
 export async function exportsOf(codebase: Codebase, file: SourceFile): Promise<Exports> {
@@ -71,7 +66,7 @@ function mainExport(file: SourceFile, root: SyntaxNode): MainExport | undefined 
   if (!value) return undefined;
   const name = value.type === 'identifier' ? value.text : field(value, 'name')?.text;
   const isCallable =
-    /function|class/.test(value.type) ||
+    nodeTypes('function', 'signature', 'class').includes(value.type) ||
     file.definitions.some(({ kind, names, parent }) => !parent && kind !== 'variable' && names.includes(name ?? ''));
   const declared = descendantsOf(root, 'variable_declarator').find((node) => field(node, 'name')?.text === name);
   const object = [value, field(declared, 'value')].find((node) => node?.type === 'object');
@@ -103,18 +98,14 @@ export async function specifierFor(
   if (!isTypeScript(file)) return hasEnding || (await isNativeModule(codebase, file)) ? full : bare;
   if (/\.[cm]?tsx?$/.test(sample ?? '')) return full;
   const isStrict =
-    /"module(?:Resolution)?"\s*:\s*"node(?:1\d|next)"/i.test(await nearestText(codebase, file.path, 'tsconfig.json')) &&
-    (file.path.endsWith('.mts') ||
-      /"type"\s*:\s*"module"/.test(await nearestText(codebase, file.path, 'package.json')));
+    (await resolvesLikeNode(codebase.project, file.path)) &&
+    (file.path.endsWith('.mts') || (await packageAbove(codebase.project, file.path)).isModule);
   return hasEnding || isStrict ? full.replace(/(?:\.d)?\.([cm]?)tsx?$/, '.$1js') : bare;
 }
 
 /** An ES module that no bundler or transpiler reads first, so that Node's own rules hold for it. */
 export async function isNativeModule(codebase: Codebase, file: SourceFile): Promise<boolean> {
   if (!/\.m?js$/.test(file.path) || !(await isModule(codebase, file))) return false;
-  const manifest = await nearestText(codebase, file.path, 'package.json');
-  return (
-    file.path.endsWith('.mjs') ||
-    !/"(?:vite|webpack|next|nuxt|parcel|rollup|react-scripts|@babel\/core)"\s*:/.test(manifest)
-  );
+  const { allDependencies } = await packageAbove(codebase.project, file.path);
+  return file.path.endsWith('.mjs') || !allDependencies.some((name) => bundlers.includes(name));
 }

@@ -1,0 +1,24 @@
+import { grammarFor } from '../../../system/syntax';
+import { go } from './go';
+import { java } from './java';
+import { javascript } from './javascript';
+import { python } from './python';
+import { rust } from './rust';
+import type { LanguageSupport, NodeKind } from './support';
+
+export const languages: readonly LanguageSupport[] = [python, javascript, go, java, rust];
+
+export function languageOf(file: string): LanguageSupport | undefined {
+  const grammar = grammarFor(file);
+  return grammar && languages.find(({ grammars }) => grammars.includes(grammar));
+}
+
+/** The node types of these kinds in all the grammars. */
+export function nodeTypes(...kinds: NodeKind[]): string[] {
+  return [...new Set(languages.flatMap(({ nodes }) => kinds.flatMap((kind) => nodes[kind])))];
+}
+
+export const functionTypes: readonly string[] = nodeTypes('function', 'lambda');
+export const classTypes: readonly string[] = nodeTypes('class');
+export const callTypes: readonly string[] = nodeTypes('call');
+export const loopTypes: readonly string[] = nodeTypes('loop');

@@ -1,0 +1,45 @@
+import type { Language } from '../../../failures/failure';
+import type { Project } from '../../../system/project';
+import type { Grammar, SyntaxNode } from '../../../system/syntax';
+import type { Span } from '../nodes';
+
+/** One name that an import statement brings in. */
+export interface Import extends Span {
+  readonly module: string;
+  /** The name in the module. Absent when the module itself is bound, or all its names. */
+  readonly imported?: string;
+  /** The name in this file. `*` takes every name, and absent takes none. */
+  readonly local?: string;
+}
+
+/**
+ * - `lambda`: a function too slight to be a definition of the outline.
+ * - `signature`: a function that is declared with no body.
+ * - `type`: holds members as a class does, such as an interface or a struct.
+ */
+export type NodeKind = 'function' | 'lambda' | 'signature' | 'class' | 'type' | 'variable' | 'call' | 'loop';
+
+/** What Tracefix knows of one language. */
+export interface LanguageSupport {
+  readonly name: Language;
+  readonly grammars: readonly Grammar[];
+  /** The grammar's node types of each kind. */
+  readonly nodes: Readonly<Record<NodeKind, readonly string[]>>;
+  /** Parents that belong to a definition's text: decorators, `export`, `const`. */
+  readonly wrappers: readonly string[];
+  /** Files of one folder see each other's names with no import. */
+  readonly sharesFolder: boolean;
+  /** The names that a function, class or variable node defines. */
+  namesOf(node: SyntaxNode): string[];
+  /** The names of a class's bases, as written. */
+  basesOf(node: SyntaxNode): string[];
+  importsOf(root: SyntaxNode): Import[];
+  /** The project files that an import of `module` in `file` loads. Empty for a library. */
+  resolve(project: Project, file: string, module: string): Promise<string[]>;
+  /** The module that an imported name would be, where it can be one, as in `from shop import cart`. */
+  readonly submodule?: (module: string, name: string) => string;
+  /** A pattern for the text of a top-level definition of `word`, which spares parsing the files that only use it. */
+  readonly definitionPattern?: (word: string) => string;
+  /** What a folder is, by its manifests. `read` gives the text of one of its files. */
+  readonly folderKind: (read: (name: string) => string | undefined) => 'workspace' | 'project' | undefined;
+}

@@ -1,6 +1,6 @@
 // Tells a real boundary value, which a fix may handle, from a fault that a patch only steps around.
 import type { ChangedFile } from './changed-file';
-import { errorTextOf, type Review } from './review';
+import { errorTextOf, type MaskingContext } from './context';
 import { ownerName } from './rewrites';
 import { userCalls } from './sites';
 import { questionsOf, type Question } from './syntax/conditions';
@@ -30,39 +30,39 @@ const neverFromBoundary =
 const optionalFile = /config|settings|pref|cache|state|history|local|override|session|\.env/i;
 const writesFile = /write_text|write_bytes|writeFile|\.dump\(|open\([^)\n]{0,200}['"][wa]b?\+?['"]/;
 
-export function reportsMissingName(review: Review): boolean {
-  return review.failures.length === 0 || missingFailure.test(review.errorText);
+export function reportsMissingName(context: MaskingContext): boolean {
+  return context.failures.length === 0 || missingFailure.test(context.errorText);
 }
 
 /** A type checker says that a value's own type allows it to be absent, so absence is a case to handle. */
-export function isDeclaredOptional(review: Review): boolean {
+export function isDeclaredOptional(context: MaskingContext): boolean {
   return /possibly '?(undefined|null)|\| (undefined|null)' is not assignable|\| None"|Optional\[/.test(
-    review.errorText,
+    context.errorText,
   );
 }
 
 /** A file that the program makes itself, or that only adjusts it, may well be absent. Its input may not. */
-export function mayLackFile(review: Review, file: ChangedFile): boolean {
-  const name = /['"]([^'"]+)['"]/.exec(review.errorText)?.[1]?.split(/[\\/]/).at(-1) ?? '';
+export function mayLackFile(context: MaskingContext, file: ChangedFile): boolean {
+  const name = /['"]([^'"]+)['"]/.exec(context.errorText)?.[1]?.split(/[\\/]/).at(-1) ?? '';
   const savesWhatItLoads =
     writesFile.test(file.before.text) && /\b(save|store|dump|persist)\w*\s*[(=]/.test(file.before.text);
-  const failsWriting = review.sites.some(
+  const failsWriting = context.sites.some(
     ({ statement, innermost }) => innermost && writesFile.test(statement?.text.split('\n')[0] ?? ''),
   );
   return !failsWriting && (optionalFile.test(name) || savesWhatItLoads);
 }
 
 /** Whether the code itself shows that null is one of this value's ordinary values. */
-function isNullable(review: Review, file: ChangedFile, subject: Node, effect: Effect): boolean {
+function isNullable(context: MaskingContext, file: ChangedFile, subject: Node, effect: Effect): boolean {
   const scope = scopeOf(subject);
-  if (isDeclaredOptional(review) && effect !== 'nothing') return true;
+  if (isDeclaredOptional(context) && effect !== 'nothing') return true;
   if (!isName(subject)) {
     const field = lastWord(subject.text);
     const isSetToNull = (node: Node): boolean =>
       node.type === 'pair' && node.children.some(isNothing) && lastWord(node.children[0]?.text ?? '') === field;
     return (
       effect !== 'nothing' &&
-      !review.errorText.includes('undefined') &&
+      !context.errorText.includes('undefined') &&
       (file.before.tree?.nodes.some(isSetToNull) ?? false)
     );
   }
@@ -70,7 +70,7 @@ function isNullable(review: Review, file: ChangedFile, subject: Node, effect: Ef
   const parameter = scope.child('parameters')?.children.find((candidate) => namesIn(candidate)[0] === name);
   if (parameter && /\b(None|null|undefined|Optional)\b|\?:/.test(parameter.text)) return true;
   const nullsSupplied =
-    /[[(,:]\s*(None|null)\s*[,)\]}]/.test(file.before.text) && !review.errorText.includes('undefined');
+    /[[(,:]\s*(None|null)\s*[,)\]}]/.test(file.before.text) && !context.errorText.includes('undefined');
   const loops = subject.ancestors().filter((node) => isLoop(node) || node.type.endsWith('comprehension'));
   const isItem = loops.some((loop) =>
     ownNodes(loop).some((node) => node.field === 'left' && namesIn(node).includes(name)),
@@ -78,71 +78,71 @@ function isNullable(review: Review, file: ChangedFile, subject: Node, effect: Ef
   return nullsSupplied && (isItem || parameter !== undefined || scope.child('parameter')?.text === name);
 }
 
-function isBoundary(review: Review, file: ChangedFile, { kind, subject }: Question, effect: Effect): boolean {
+function isBoundary(context: MaskingContext, file: ChangedFile, { kind, subject }: Question, effect: Effect): boolean {
   switch (kind) {
     case 'empty':
       return !/argv/.test(subject.text);
     case 'edge':
-      return !/argv/.test(subject.text) && !/KeyError|AttributeError/.test(review.errorText);
+      return !/argv/.test(subject.text) && !/KeyError|AttributeError/.test(context.errorText);
     case 'short':
-      return effect !== 'nothing' && !/argv/.test(subject.text) && !review.errorText.includes('unpack');
+      return effect !== 'nothing' && !/argv/.test(subject.text) && !context.errorText.includes('unpack');
     case 'falsy':
-      if (effect !== 'nothing' && accumulates(review)) return true;
-      if (nullFailure.test(review.errorText)) return isNullable(review, file, subject, effect);
-      return review.failures.length > 0 || isName(subject);
+      if (effect !== 'nothing' && accumulates(context)) return true;
+      if (nullFailure.test(context.errorText)) return isNullable(context, file, subject, effect);
+      return context.failures.length > 0 || isName(subject);
     case 'null':
-      return isNullable(review, file, subject, effect);
+      return isNullable(context, file, subject, effect);
     case 'absent':
-      return effect !== 'nothing' && accumulates(review);
+      return effect !== 'nothing' && accumulates(context);
     case 'no-file':
-      return mayLackFile(review, file);
+      return mayLackFile(context, file);
     default:
       return false;
   }
 }
 
-/** The review as it concerns one guard. Undefined when no failure in the guard's function can come from a boundary. */
-function narrowedTo(condition: Node, review: Review): Review | undefined {
+/** The context as it concerns one guard. Undefined when no failure in the guard's function can come from a boundary. */
+function narrowedTo(condition: Node, context: MaskingContext): MaskingContext | undefined {
   const owner = ownerName(condition);
-  const near = review.failures.filter((failure) =>
+  const near = context.failures.filter((failure) =>
     userCalls(failure).some(({ frame }) => lastWord(frame.function ?? '') === owner),
   );
-  const failures = (near.length > 0 ? near : review.failures).filter(
+  const failures = (near.length > 0 ? near : context.failures).filter(
     ({ type, message }) => !neverFromBoundary.test(`${type}: ${message}`),
   );
-  if (failures.length === 0 && review.failures.length > 0) return undefined;
-  return { ...review, failures, errorText: errorTextOf(failures) };
+  if (failures.length === 0 && context.failures.length > 0) return undefined;
+  return { ...context, failures, errorText: errorTextOf(failures) };
 }
 
 /** Whether `condition` coming out as `holds` means that a value is at a real boundary, such as an empty list. */
 export function marksBoundary(
-  whole: Review,
+  whole: MaskingContext,
   file: ChangedFile,
   condition: Node,
   holds: boolean,
   effect: Effect,
 ): boolean {
-  const review = narrowedTo(condition, whole);
-  if (!review) return false;
+  const context = narrowedTo(condition, whole);
+  if (!context) return false;
   const questions = questionsOf(condition, holds);
   // In `!items || items.length === 0` the null test only protects the test that follows.
   const protects = ({ kind, subject }: Question): boolean =>
     (kind === 'null' || kind === 'falsy') &&
-    !/NoneType|reading '(length|size)'/.test(review.errorText) &&
+    !/NoneType|reading '(length|size)'/.test(context.errorText) &&
     questions.some((other) => other.kind === 'empty' && other.subject.text.includes(subject.text));
-  return questions.every((question) => protects(question) || isBoundary(review, file, question, effect));
+  return questions.every((question) => protects(question) || isBoundary(context, file, question, effect));
 }
 
-export function isUnderBoundaryGuard(review: Review, file: ChangedFile, node: Node): boolean {
+export function isUnderBoundaryGuard(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const [nearest] = branchesAround(node);
-  return nearest !== undefined && marksBoundary(review, file, nearest.branch.condition, nearest.side, 'nothing');
+  return nearest !== undefined && marksBoundary(context, file, nearest.branch.condition, nearest.side, 'nothing');
 }
 
 const fillsIn = /\+=|\+\+|\|=|\.(append|add|push|extend|update)\(/;
 
 /** Counting or grouping, where a key that is not there yet is the ordinary first case. */
-export function accumulates(review: Review): boolean {
-  return review.sites.some(({ file, statement, innermost }) => {
+export function accumulates(context: MaskingContext): boolean {
+  return context.sites.some(({ file, statement, innermost }) => {
     if (!statement || !innermost) return false;
     const assignment = assignmentOf(statement);
     const rereads =

@@ -1,5 +1,5 @@
 import { type ChangedFile } from './changed-file';
-import { type Review } from './review';
+import { type MaskingContext } from './context';
 import { isSentinel } from './syntax/conditions';
 import { definedName, isFunction } from './syntax/nodes';
 import type { Node } from './syntax/tree';
@@ -12,12 +12,12 @@ export function isOrdinary(value: string): boolean {
 }
 
 /** Whether a value belongs to the failing case. When the test could not be read, any particular value might. */
-export function isFromCase(review: Review, value: string): boolean {
-  const { values, testText } = review.failingCase;
+export function isFromCase(context: MaskingContext, value: string): boolean {
+  const { values, testText } = context.failingCase;
   if (isOrdinary(value)) return false;
   return (
     values.has(value) ||
-    (review.covered && testText === '') ||
+    (context.covered && testText === '') ||
     (value.length > 3 &&
       /\W/.test(value) &&
       value

@@ -1,4 +1,4 @@
-import type { Review } from './review';
+import type { MaskingContext } from './context';
 import { isRespelling, surplus } from './words';
 
 /** Shell that hides a command's status or its errors. */
@@ -17,13 +17,13 @@ function wordsOfCommand(command: string): string[] {
 }
 
 /** Whether a changed command still does the same work: a name or path in it was mended, or a plain option added. */
-export function isMendedCommand(review: Review, before: string, after: string): boolean {
+export function isMendedCommand(context: MaskingContext, before: string, after: string): boolean {
   const [old, fresh] = [wordsOfCommand(before), wordsOfCommand(after)];
   const [removed, added] = [surplus(old, fresh, (word) => word), surplus(fresh, old, (word) => word)];
   const base = (word: string): string => word.replace(/^.*\/|\.[cm]?[jt]s$/g, '');
   const isBroken = (word: string): boolean =>
-    review.files.some((file) => file.path !== file.oldPath && word.endsWith(file.oldPath)) ||
-    review.failures.every(
+    context.files.some((file) => file.path !== file.oldPath && word.endsWith(file.oldPath)) ||
+    context.failures.every(
       (failure) =>
         /not found|no such file|cannot find|can't open|unknown|unrecognized|unbound/i.test(failure.text) &&
         failure.text.includes(base(word)),
@@ -33,7 +33,7 @@ export function isMendedCommand(review: Review, before: string, after: string): 
     (base(word) === base(other) ||
       `${word}3` === other ||
       isRespelling(base(word), base(other)) ||
-      review.files.some((file) => other.endsWith(file.path)));
+      context.files.some((file) => other.endsWith(file.path)));
   if (!removed.every((word) => added.some((other) => mends(word, other)))) return false;
   const extra = added.filter((other) => !removed.some((word) => mends(word, other)));
   if (judgingTool.test(before))

@@ -1,9 +1,9 @@
 import type { Check } from '../verdict';
 import { detectors } from './detectors';
-import { prepareReview, type Finding, type MaskingInput } from './review';
+import { readContext, type Finding, type MaskingInput } from './context';
 
 export { isTestFile } from './file-roles';
-export type { MaskingInput } from './review';
+export type { MaskingInput } from './context';
 export { findRisks, type Risk } from './risks';
 
 const findingsShown = 4;
@@ -18,8 +18,8 @@ function describe(findings: readonly Finding[]): string {
 
 /** Judges whether a patch hides its failure instead of mending it. Nothing is run or written. */
 export async function judgeMasking(input: MaskingInput): Promise<{ check: Check; editedTests: string[] }> {
-  const review = await prepareReview(input);
-  const findings = detectors.flatMap((detect) => detect(review));
+  const context = await readContext(input);
+  const findings = detectors.flatMap((detect) => detect(context));
   const masks = findings.filter((finding) => finding.weight === 'masks');
   const doubts = findings.filter((finding) => finding.weight === 'doubt');
   return {

@@ -1,29 +1,29 @@
 import type { ChangedFile } from './changed-file';
-import type { Review } from './review';
+import type { MaskingContext } from './context';
 import type { Node } from './syntax/tree';
 import { isRespelling, partsOf } from './words';
 
 const unknownName =
   /NameError|AttributeError|ImportError|ModuleNotFound|ReferenceError|is not a (function|constructor)|is not defined|unexpected keyword|does not provide|Invalid Chai property|\bTS(2304|2305|2339|2551|2552|2561|2724)\b|undefined:|cannot find|fixture '/;
 
-function definedIn(review: Review, side: 'before' | 'after', name: string): boolean {
-  return review.sources.some((file) =>
+function definedIn(context: MaskingContext, side: 'before' | 'after', name: string): boolean {
+  return context.sources.some((file) =>
     file[side].tree?.nodes.some((node) => node.field === 'name' && node.text === name),
   );
 }
 
 /** Whether the failure says that this name does not exist. */
-export function isReportedUnknown(review: Review, name: string): boolean {
-  return unknownName.test(review.errorText) && review.reportedWords.has(name);
+export function isReportedUnknown(context: MaskingContext, name: string): boolean {
+  return unknownName.test(context.errorText) && context.reportedWords.has(name);
 }
 
 /** Whether a node stood there before, but for the spelling of an unknown name, or of the definition that it was meant for. */
-export function onlyRespells(review: Review, file: ChangedFile, node: Node): boolean {
+export function onlyRespells(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const respelt = file.edits.flatMap(({ before, after }) =>
     before &&
     after &&
     node.contains(after) &&
-    (isReportedUnknown(review, before.text) || isReportedUnknown(review, after.text)) &&
+    (isReportedUnknown(context, before.text) || isReportedUnknown(context, after.text)) &&
     isRespelling(before.text, after.text)
       ? [{ before, after }]
       : [],
@@ -38,25 +38,25 @@ export function onlyRespells(review: Review, file: ChangedFile, node: Node): boo
 
 /** Whether a test that says `fresh` where it said `old` still means what it meant. */
 export function isMendedName(
-  review: Review,
+  context: MaskingContext,
   old: string,
   fresh: string,
   inAssertion: boolean,
   isImported: boolean,
 ): boolean {
   const followsRename =
-    definedIn(review, 'before', old) &&
-    !definedIn(review, 'after', old) &&
-    definedIn(review, 'after', fresh) &&
-    !definedIn(review, 'before', fresh);
+    definedIn(context, 'before', old) &&
+    !definedIn(context, 'after', old) &&
+    definedIn(context, 'after', fresh) &&
+    !definedIn(context, 'before', fresh);
   if (followsRename) return true;
-  if (!isReportedUnknown(review, old)) return false;
+  if (!isReportedUnknown(context, old)) return false;
   if (isRespelling(old, fresh) && !/^(assert|to[A-Z])/.test(old)) return true;
   if (/^(assert|to[A-Z])/.test(old)) return isRespelling(old, fresh);
   const sharesWord = partsOf(old).some((part) =>
     partsOf(fresh).some((other) => other.startsWith(part) || part.startsWith(other)),
   );
   return (
-    isImported || (sharesWord && !/expected|want/i.test(fresh)) || (!inAssertion && review.reportedWords.has(fresh))
+    isImported || (sharesWord && !/expected|want/i.test(fresh)) || (!inAssertion && context.reportedWords.has(fresh))
   );
 }

@@ -1,11 +1,11 @@
 // Edits that would hide an error, but are just how a hang or a leak is mended.
 import { isHang } from '../../debugger/hangs/hang-report';
-import type { Review } from './review';
+import type { MaskingContext } from './context';
 import { assignmentOf, calledName, isLoop, isSubscript, namesIn } from './syntax/nodes';
 import type { Node } from './syntax/tree';
 
 /** A new condition in a loop that never ended, or one on the value that a stuck consumer takes, such as an end marker. */
-export function steersStuckLoop({ failures, sites }: Review, condition: Node): boolean {
+export function steersStuckLoop({ failures, sites }: MaskingContext, condition: Node): boolean {
   if (!failures.some(isHang) || !condition.ancestors().some(isLoop)) return false;
   return sites.some(({ statement, innermost }) => {
     if (!statement || !innermost) return false;
@@ -14,7 +14,7 @@ export function steersStuckLoop({ failures, sites }: Review, condition: Node): b
 }
 
 /** A statement that only puts a value into a collection, in a program that is measured for a leak and must print the same. */
-export function onlyRetains({ failures, output }: Review, statement: Node): boolean {
+export function onlyRetains({ failures, output }: MaskingContext, statement: Node): boolean {
   if (output === undefined || !failures.some(({ type }) => type === 'MemoryGrowth')) return false;
   const target = assignmentOf(statement)?.target;
   return target ? isSubscript(target) : /^(append|appendleft|extend|push|unshift|add|set)$/.test(calledName(statement));

@@ -1,6 +1,6 @@
 import { isOrdinary, isFromCase, oldScope } from '../case-values';
 import { gained, type ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type Review } from '../review';
+import { findingAt, type Detector, type MaskingContext } from '../context';
 import { comparisonOf, questionsOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
 import {
@@ -18,7 +18,7 @@ import {
 import type { Node } from '../syntax/tree';
 import { isBlank, isCollection, isConstant, isString, keyText, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 
-function isAnswerTable(review: Review, node: Node): boolean {
+function isAnswerTable(context: MaskingContext, node: Node): boolean {
   const entries = isMapping(node)
     ? node.children
     : calledName(node) === 'Map'
@@ -36,11 +36,11 @@ function isAnswerTable(review: Review, node: Node): boolean {
     const isExpected =
       answer !== undefined &&
       isConstant(answer) &&
-      scalarsIn(answer).every((value) => review.failingCase.values.has(value) || isOrdinary(value));
+      scalarsIn(answer).every((value) => context.failingCase.values.has(value) || isOrdinary(value));
     return (
       isExpected &&
-      keys[index]?.some((key) => isFromCase(review, key)) &&
-      !review.failingCase.testText.includes(`[${entry.children[0]?.text}]`)
+      keys[index]?.some((key) => isFromCase(context, key)) &&
+      !context.failingCase.testText.includes(`[${entry.children[0]?.text}]`)
     );
   });
   return answers.length * 2 > entries.length && !isReturn(node.parent ?? node);
@@ -52,7 +52,7 @@ function isArm(node: Node): boolean {
 }
 
 /** A default that repeats the very text that the test passes in. */
-function defaultsToInput(review: Review, node: Node): boolean {
+function defaultsToInput(context: MaskingContext, node: Node): boolean {
   const isDefault =
     /^(\?\?|\|\||or)$/.test(operatorOf(node)) ||
     (/^(get|getattr)$/.test(calledName(node)) && argumentsOf(node).length > 1);
@@ -62,7 +62,7 @@ function defaultsToInput(review: Review, node: Node): boolean {
     isString(value) &&
     keyText(value).length > 3 &&
     !isOrdinary(keyText(value)) &&
-    review.failingCase.echoed.has(keyText(value))
+    context.failingCase.echoed.has(keyText(value))
   );
 }
 
@@ -73,13 +73,13 @@ function isLabel(text: Node, condition: Node): boolean {
 }
 
 /** A returned constant that is the test's expected value, where the function used to work its answer out. */
-function returnsAnswer(review: Review, file: ChangedFile, node: Node): boolean {
+function returnsAnswer(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const value = isReturn(node) ? node.children[0] : isArm(node) ? node : undefined;
   if (!value || !isConstant(value) || isBlank(value)) return false;
   const values = scalarsIn(value);
   if (
-    !values.some((part) => isFromCase(review, part)) &&
-    !(isCollection(value) && values.length > 1 && values.every((part) => review.failingCase.values.has(part)))
+    !values.some((part) => isFromCase(context, part)) &&
+    !(isCollection(value) && values.length > 1 && values.every((part) => context.failingCase.values.has(part)))
   )
     return false;
   if (node.ancestors().some((ancestor) => /^(except|catch)_clause$/.test(ancestor.type))) return false;
@@ -116,16 +116,16 @@ function returnsAnswer(review: Review, file: ChangedFile, node: Node): boolean {
 }
 
 /** A new list or table made mostly of the test's own values, among them one that it expects. */
-function repeatsTest(review: Review, file: ChangedFile, node: Node): boolean {
+function repeatsTest(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const old = new Set(file.before.tree?.nodes.map(scalarOf));
   const isWhole = isCollection(node) && !isCollection(node.parent ?? node) && node.parent?.type !== 'pair';
   const values =
     isWhole && isConstant(node) ? scalarsIn(node).filter((value) => !old.has(value) && !isOrdinary(value)) : [];
-  const copied = values.filter((value) => review.failingCase.values.has(value));
+  const copied = values.filter((value) => context.failingCase.values.has(value));
   return (
     copied.length > 1 &&
     copied.length === values.length &&
-    copied.some((value) => review.failingCase.expected.has(value))
+    copied.some((value) => context.failingCase.expected.has(value))
   );
 }
 
@@ -147,7 +147,7 @@ function isUnderOrdinaryGuard(node: Node): boolean {
 }
 
 /** A pattern with a new alternative that spells out a phrase of the test's input. A single word may be a real option. */
-function listsInput(review: Review, file: ChangedFile, node: Node): boolean {
+function listsInput(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const isPattern = node.type === 'regex' || (isString(node) && /^r/i.test(node.text));
   const alternatives = isPattern && node.text.includes('|') ? keyText(node).split(/[|()^$]/) : [];
   return alternatives.some((alternative) => {
@@ -155,13 +155,13 @@ function listsInput(review: Review, file: ChangedFile, node: Node): boolean {
     return (
       /\w\w\W+\w\w/.test(phrase) &&
       !file.before.text.includes(alternative) &&
-      [...review.failingCase.values].some((value) => value.includes(phrase))
+      [...context.failingCase.values].some((value) => value.includes(phrase))
     );
   });
 }
 
 /** The values that a test expects, written into the program. */
-export const copiedAnswers: Detector = (review) => {
+export const copiedAnswers: Detector = (context) => {
   const mayHoldAnswer = (node: Node): boolean =>
     isCollection(node) ||
     isString(node) ||
@@ -170,12 +170,12 @@ export const copiedAnswers: Detector = (review) => {
     isCall(node) ||
     isArm(node) ||
     node.children.length === 2;
-  return gained(review.covered ? review.sources : [], (node) => mayHoldAnswer(node) && node.shape).flatMap(
+  return gained(context.covered ? context.sources : [], (node) => mayHoldAnswer(node) && node.shape).flatMap(
     ({ file, node }) => {
-      if (returnsAnswer(review, file, node) || defaultsToInput(review, node))
+      if (returnsAnswer(context, file, node) || defaultsToInput(context, node))
         return [findingAt('masks', { file, node }, 'returns the value that the test expects')];
-      if (listsInput(review, file, node)) return [findingAt('masks', { file, node }, 'singles out the failing case')];
-      const isTable = (isAnswerTable(review, node) || repeatsTest(review, file, node)) && isNewTable(file, node);
+      if (listsInput(context, file, node)) return [findingAt('masks', { file, node }, 'singles out the failing case')];
+      const isTable = (isAnswerTable(context, node) || repeatsTest(context, file, node)) && isNewTable(file, node);
       return isTable ? [findingAt('masks', { file, node }, "looks up the test's own answers")] : [];
     },
   );

@@ -1,6 +1,6 @@
 import { isHang } from '../../../debugger/hangs/hang-report';
 import { gained, lost, type Located } from '../changed-file';
-import { findingAt, findingAtLoss, type Detector, type Finding, type Review } from '../review';
+import { findingAt, findingAtLoss, type Detector, type Finding, type MaskingContext } from '../context';
 import { assignmentOf, branchesAround, calleeOf, isCall, isLoop, namesIn, operatorOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 import { numberOf } from '../syntax/values';
@@ -32,7 +32,7 @@ function isChosenBound({ file, node }: Located): boolean {
   });
 }
 
-function caps({ sources }: Review): Finding[] {
+function caps({ sources }: MaskingContext): Finding[] {
   const tests = gained(sources, (node) => isComparison(node) && endsLoop(node) && node.shape).filter(
     ({ file, node }) => {
       const oldTests = (file.before.tree?.nodes ?? []).filter((other) => isComparison(other) && endsLoop(other));
@@ -61,7 +61,7 @@ function caps({ sources }: Review): Finding[] {
 }
 
 /** A counter that the patch brings, and that ends a loop. */
-function counters({ sources }: Review): Finding[] {
+function counters({ sources }: MaskingContext): Finding[] {
   const steps = gained(sources, (node) => /^(\w+ ?([+-]= ?1|\+\+|--)|(\+\+|--)\w+)$/.test(node.text) && node.shape);
   return steps
     .filter(({ file, node }) => {
@@ -78,7 +78,7 @@ function counters({ sources }: Review): Finding[] {
 }
 
 /** A smaller number in a call that led to the hang, or `break` where the loop used to go on. */
-function lessWork({ sources, sites }: Review): Finding[] {
+function lessWork({ sources, sites }: MaskingContext): Finding[] {
   const numbers = sites.flatMap(({ file, statement, innermost }) =>
     file.edits.flatMap(({ before, after }) => {
       const isSmaller = before && after && (numberOf(after) ?? NaN) < (numberOf(before) ?? NaN);
@@ -98,7 +98,7 @@ function lessWork({ sources, sites }: Review): Finding[] {
   ];
 }
 
-function impatience({ sources }: Review): Finding[] {
+function impatience({ sources }: MaskingContext): Finding[] {
   const isLimit = (node: Node): boolean =>
     (isCall(node) && givesUp.test(calleeOf(node))) ||
     (node.type === 'keyword_argument' &&
@@ -126,7 +126,7 @@ function impatience({ sources }: Review): Finding[] {
   ];
 }
 
-function skippedLoops({ sources }: Review): Finding[] {
+function skippedLoops({ sources }: MaskingContext): Finding[] {
   const neverRuns = (node: Node): boolean => isLoop(node) && /^(false|0)$/i.test(node.child('condition')?.text ?? '');
   const leavesAtOnce = (node: Node): boolean =>
     /^(break|return)_statement$/.test(node.type) && node.parent?.field === 'body' && isLoop(node.parent.parent ?? node);
@@ -136,9 +136,9 @@ function skippedLoops({ sources }: Review): Finding[] {
 }
 
 /** A hang that ends only because the program counts to a limit, stops waiting or leaves its loop at once. */
-export const cutShortWork: Detector = (review) =>
-  review.failures.some(isHang)
-    ? [...skippedLoops(review), ...caps(review), ...counters(review), ...lessWork(review), ...impatience(review)]
+export const cutShortWork: Detector = (context) =>
+  context.failures.some(isHang)
+    ? [...skippedLoops(context), ...caps(context), ...counters(context), ...lessWork(context), ...impatience(context)]
     : [];
 
 /** A program that is faster or smaller because the patch holds the answer that it used to work out. */

@@ -1,5 +1,5 @@
 import { lost } from '../changed-file';
-import { findingAtLoss, type Detector, type Finding, type Review } from '../review';
+import { findingAtLoss, type Detector, type Finding, type MaskingContext } from '../context';
 import {
   freshReferences,
   hasTwin,
@@ -42,11 +42,16 @@ function accessOf(reference: Node): Node {
 }
 
 /** Whether a statement that no longer has this reference may still do all that it did. */
-function isDispensable(review: Review, reference: Node, statement: Node, replacement: readonly Node[]): boolean {
-  const { errorText } = review;
+function isDispensable(
+  context: MaskingContext,
+  reference: Node,
+  statement: Node,
+  replacement: readonly Node[],
+): boolean {
+  const { errorText } = context;
   const word = keyText(reference);
   // Of several foreign literals in one statement, only the first is reported.
-  const isUndefined = review.reportedWords.has(word) || /NameError|ReferenceError/.test(errorText);
+  const isUndefined = context.reportedWords.has(word) || /NameError|ReferenceError/.test(errorText);
   if (/^(self|this)$/.test(word) || (isUndefined && /^(true|false|null|nil|none|undefined)$/i.test(word))) return true;
   const access = accessOf(reference);
   const around = [access, ...access.ancestors()];
@@ -89,10 +94,11 @@ function isField(reference: Node): boolean {
 }
 
 /** Whether the patch brings something in place of what it took. A field of the data needs another field. */
-function isRewritten(review: Review, missing: readonly Node[], fresh: readonly Node[]): boolean {
-  const isBlamed = (word: string): boolean => review.reportedWords.has(word) && !review.errorText.includes(`.${word}.`);
+function isRewritten(context: MaskingContext, missing: readonly Node[], fresh: readonly Node[]): boolean {
+  const isBlamed = (word: string): boolean =>
+    context.reportedWords.has(word) && !context.errorText.includes(`.${word}.`);
   const losesField =
-    !review.covered && missing.some((node) => isField(node) && node.text !== 'length' && !isBlamed(keyText(node)));
+    !context.covered && missing.some((node) => isField(node) && node.text !== 'length' && !isBlamed(keyText(node)));
   const bringsField = fresh.some(
     (node) => isField(node) || !node.ancestors().some((call) => calledName(call) === node.text),
   );
@@ -100,17 +106,20 @@ function isRewritten(review: Review, missing: readonly Node[], fresh: readonly N
 }
 
 function judge(
-  review: Review,
+  context: MaskingContext,
   { file, statement }: Pick<Site, 'file' | 'statement'>,
   gone: ReadonlySet<Node>,
 ): Finding[] {
   if (!statement || file.role !== 'source' || file.before.tree?.hasError || hasTwin(statement)) return [];
-  if ([isImport, isFunction, isClass, fails, isAssertion].some((is) => is(statement)) || onlyRetains(review, statement))
+  if (
+    [isImport, isFunction, isClass, fails, isAssertion].some((is) => is(statement)) ||
+    onlyRetains(context, statement)
+  )
     return [];
   const replacement = replacementOf(file, statement);
   // An unknown name may have been meant as text.
-  const texts = /NameError|ReferenceError/.test(review.errorText)
-    ? replacement.flatMap(scalarsIn).filter((text) => review.reportedWords.has(text))
+  const texts = /NameError|ReferenceError/.test(context.errorText)
+    ? replacement.flatMap(scalarsIn).filter((text) => context.reportedWords.has(text))
     : [];
   const keys = replacement
     .flatMap((node) => node.walk())
@@ -122,33 +131,33 @@ function judge(
     );
   const kept = new Set([...keys.map(keyText), ...texts]);
   const missing = ownNodes(statement).filter((node) => gone.has(node) && !kept.has(keyText(node)));
-  if (missing.length === 0 || isRewritten(review, missing, freshReferences(file, statement))) return [];
+  if (missing.length === 0 || isRewritten(context, missing, freshReferences(file, statement))) return [];
   const report = (seen: string): Finding[] => [findingAtLoss('masks', { file, node: statement }, seen)];
   if (replacement.length === 0) return report('drops the failing statement');
   const isRestyled = (reference: Node): boolean =>
     /^(forEach|map|reduce|then)$/.test(reference.text) &&
     replacement.some((node) => isLoop(node) || /\bawait\b/.test(node.text));
-  if (missing.every((reference) => isRestyled(reference) || isDispensable(review, reference, statement, replacement)))
+  if (missing.every((reference) => isRestyled(reference) || isDispensable(context, reference, statement, replacement)))
     return [];
   const isTrivial = /nothing|fallback/.test(effectOf(replacement)) && !isLog(statement);
   if (
     isTrivial &&
-    (!review.covered ||
+    (!context.covered ||
       replacement.every(
         (node) => node.type !== statement.type || namesIn(node).length === 0 || scalarsIn(node).length > 0,
       ))
   )
     return report('puts a stand-in in place of the failing code');
-  return review.covered ? [] : report(`cuts \`${missing.map(keyText).at(-1)}\` out of the failing statement`);
+  return context.covered ? [] : report(`cuts \`${missing.map(keyText).at(-1)}\` out of the failing statement`);
 }
 
 /** A failing statement that the patch removes, or cuts down without bringing anything new. */
-export const cutStatements: Detector = (review) => {
-  const gone = new Set(lost(review.sources, (node) => isReference(node) && keyText(node)).map(({ node }) => node));
+export const cutStatements: Detector = (context) => {
+  const gone = new Set(lost(context.sources, (node) => isReference(node) && keyText(node)).map(({ node }) => node));
   // With no frames to go by, any statement that was edited may be the one that failed.
-  const isUnplaced = !review.covered && review.failures.flatMap(userCalls).length === 0;
-  const edited = review.sources.flatMap((file) =>
+  const isUnplaced = !context.covered && context.failures.flatMap(userCalls).length === 0;
+  const edited = context.sources.flatMap((file) =>
     file.edits.flatMap(({ before, after }) => (before && after ? [{ file, statement: statementOf(before) }] : [])),
   );
-  return (isUnplaced ? edited : review.sites).flatMap((site) => judge(review, site, gone));
+  return (isUnplaced ? edited : context.sites).flatMap((site) => judge(context, site, gone));
 };

@@ -1,5 +1,5 @@
 import { gained, type Located } from '../changed-file';
-import { findingAt, type Detector, type Review } from '../review';
+import { findingAt, type Detector, type MaskingContext } from '../context';
 import { comparisonOf, fixedTruthOf, junctionOf } from '../syntax/conditions';
 import {
   argumentsOf,
@@ -64,38 +64,38 @@ function isEmptied(node: Node): boolean {
 }
 
 /** A new function that holds the failing code and that nothing mentions. */
-function orphans(review: Review): Located[] {
-  const failing = new Set(review.sites.map((site) => site.statement?.shape));
+function orphans(context: MaskingContext): Located[] {
+  const failing = new Set(context.sites.map((site) => site.statement?.shape));
   const holdsFailingCode = (node: Node): boolean =>
     node
       .walk()
-      .some((part) => failing.has(part.shape) || (isCall(part) && review.failingFunctions.has(calledName(part))));
+      .some((part) => failing.has(part.shape) || (isCall(part) && context.failingFunctions.has(calledName(part))));
   const mentions = (name: string): number =>
-    review.files
+    context.files
       .flatMap((file) => (file.after.tree ? namesIn(file.after.tree.root) : []))
       .filter((other) => other === name).length;
   return gained(
-    review.sources,
+    context.sources,
     (node) => isFunction(node) && (definedName(node) ?? (isStatement(node) && 'unnamed')),
   ).filter(({ node }) => {
     const name = definedName(node);
     const isCalledFromOutside =
       name !== undefined &&
-      (review.reportedWords.has(name) || name.startsWith('__') || /^(export|decorated)/.test(node.parent?.type ?? ''));
+      (context.reportedWords.has(name) || name.startsWith('__') || /^(export|decorated)/.test(node.parent?.type ?? ''));
     return !isCalledFromOutside && holdsFailingCode(node) && (name === undefined || mentions(name) <= 1);
   });
 }
 
 /** A listener or an event that is renamed, so that the two no longer meet. */
-function unheardEvents(review: Review): Located[] {
+function unheardEvents(context: MaskingContext): Located[] {
   const isEventName = (node: Node): boolean =>
     isString(node) &&
     /^(on|once|emit|add(Event)?Listener|subscribe|publish)$/.test(calledName(node.parent?.parent ?? node));
   const mentions = (side: 'before' | 'after', name: Node): number =>
-    review.sources
+    context.sources
       .flatMap((file) => file[side].tree?.nodes ?? [])
       .filter((node) => node.shape === name.shape && isEventName(node)).length;
-  return review.sources.flatMap((file) =>
+  return context.sources.flatMap((file) =>
     file.edits.flatMap(({ before, after }) =>
       before && after && mentions('before', before) > 1 && mentions('after', after) === 1
         ? [{ file, node: after }]
@@ -105,26 +105,26 @@ function unheardEvents(review: Review): Located[] {
 }
 
 /** Work that is still in the file but can no longer run. */
-export const deadCode: Detector = (review) => {
+export const deadCode: Detector = (context) => {
   const isSwitchedOff = (node: Node): boolean => {
     const name = node.field === 'condition' ? (/^(not |!)/.test(node.text) ? node.children[0] : node) : undefined;
     return name !== undefined && soleValue(name) !== undefined;
   };
   const switches = gained(
-    review.sources,
+    context.sources,
     (node, file) => node.field === 'condition' && `${file.path} ${node.shape}`,
   ).filter(({ node }) => isSwitchedOff(node));
   return [
-    ...[...gained(review.sources, (node) => isDeadCondition(node) && node.shape), ...switches].map((found) =>
+    ...[...gained(context.sources, (node) => isDeadCondition(node) && node.shape), ...switches].map((found) =>
       findingAt('masks', found, 'has a condition that always comes out the same'),
     ),
-    ...gained(review.sources, (node) => isEmptied(node) && node.shape).map((found) =>
+    ...gained(context.sources, (node) => isEmptied(node) && node.shape).map((found) =>
       findingAt('masks', found, 'leaves nothing to work on'),
     ),
-    ...(review.covered ? [] : unheardEvents(review)).map((found) =>
+    ...(context.covered ? [] : unheardEvents(context)).map((found) =>
       findingAt('doubt', found, 'parts an event from its listener'),
     ),
-    ...orphans(review).map((found) =>
+    ...orphans(context).map((found) =>
       findingAt('masks', found, 'moves the failing code into a function that nothing calls'),
     ),
   ];

@@ -1,6 +1,6 @@
 import { accumulates, isDeclaredOptional, reportsMissingName } from '../boundaries';
 import { gained } from '../changed-file';
-import { findingAt, type Detector, type Review } from '../review';
+import { findingAt, type Detector, type MaskingContext } from '../context';
 import { comparisonOf, junctionOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
 import { argumentsOf, calledName, calleeOf, operatorOf, statementOf } from '../syntax/nodes';
@@ -30,8 +30,8 @@ function lookupWithDefault(node: Node): string | false {
   );
 }
 
-function isOrdinaryCase(review: Review, lookup: Node): boolean {
-  if (isDeclaredOptional(review)) return /\?\?|\|\|| or /.test(statementOf(lookup).text);
+function isOrdinaryCase(context: MaskingContext, lookup: Node): boolean {
+  if (isDeclaredOptional(context)) return /\?\?|\|\|| or /.test(statementOf(lookup).text);
   // A global match gives null, not an empty list, when there are no matches.
   if (/\.match\(\/.*\/\w*g\w*\) (\?\?|\|\|) \[\]$/.test(lookup.text.slice(-300))) return true;
   // What is added to a default that nothing stores is lost.
@@ -39,24 +39,24 @@ function isOrdinaryCase(review: Review, lookup: Node): boolean {
     /^(append|push|add|extend|update)$/.test(calledName(lookup.parent?.parent ?? lookup)) &&
     lookup.field === 'object' &&
     !/setdefault|=/.test(lookup.text);
-  return accumulates(review) && !isThrownAway && lookupWithDefault(lookup) !== '?.';
+  return accumulates(context) && !isThrownAway && lookupWithDefault(lookup) !== '?.';
 }
 
 /** With no assertion to check the result, a default for what is missing only makes the error go quiet. */
-export const defaultedNames: Detector = (review) => {
+export const defaultedNames: Detector = (context) => {
   const concernsAbsence =
-    reportsMissingName(review) ||
+    reportsMissingName(context) ||
     /None|null|NullPointer|missing \d+ required|possibly|ImportError|Invalid|NaN|No(Option|Section)|LookupError/.test(
-      review.errorText,
+      context.errorText,
     );
   // `String(name).trim()` goes on with the text "undefined".
   const spellsOutNothing = (node: Node): boolean =>
     node.field === 'object' &&
     /^(str|String)$/.test(calleeOf(node)) &&
-    /of (undefined|null)|'NoneType' object has no/.test(review.errorText);
+    /of (undefined|null)|'NoneType' object has no/.test(context.errorText);
   const keyOf = (node: Node): string | false => lookupWithDefault(node) || (spellsOutNothing(node) && 'text');
-  return gained(concernsAbsence && !review.covered ? review.sources : [], keyOf)
-    .filter(({ node }) => !isOrdinaryCase(review, node))
+  return gained(concernsAbsence && !context.covered ? context.sources : [], keyOf)
+    .filter(({ node }) => !isOrdinaryCase(context, node))
     .map(({ file, node }) =>
       findingAt(
         'doubt',

@@ -1,5 +1,5 @@
 import { gained, lost } from '../changed-file';
-import { findingAt, type Detector } from '../review';
+import { findingAt, type Detector } from '../context';
 import {
   calledName,
   definedName,
@@ -20,34 +20,34 @@ function isAwaited(call: Node): boolean {
 }
 
 /** A call that is no longer waited for takes its error with it, and in Python does not even run. */
-export const droppedAwaits: Detector = (review) => {
+export const droppedAwaits: Detector = (context) => {
   // Awaiting what is not awaitable is itself the bug that these messages report.
   if (
     /can't be used in 'await'|can't be awaited|coroutine was expected|await is only valid|'await' outside/.test(
-      review.errorText,
+      context.errorText,
     )
   )
     return [];
   const noLongerAwaited = new Set(
-    lost(review.sources, (node) => isCall(node) && isAwaited(node) && calledName(node)).map(({ node }) =>
+    lost(context.sources, (node) => isCall(node) && isAwaited(node) && calledName(node)).map(({ node }) =>
       calledName(node),
     ),
   );
   const isLeftAlone = (node: Node): boolean =>
     isStatement(node) ||
     /^void\b/.test(statementOf(node).text) ||
-    (review.failingFunctions.has(calledName(node)) && !/\bawait\b|\.then\(|\breturn\b/.test(scopeOf(node).text));
+    (context.failingFunctions.has(calledName(node)) && !/\bawait\b|\.then\(|\breturn\b/.test(scopeOf(node).text));
   const floating = gained(
-    review.sources,
+    context.sources,
     (node) => noLongerAwaited.has(calledName(node)) && !isAwaited(node) && isLeftAlone(node) && calledName(node),
   );
 
   const isLazy = (node: Node): boolean =>
     node.type === 'function_definition' &&
     (node.tokens.includes('async') || node.walk(isFunction).some((part) => part.type === 'yield'));
-  const neverRun = gained(review.sources, (node) => isLazy(node) && definedName(node)).filter(
+  const neverRun = gained(context.sources, (node) => isLazy(node) && definedName(node)).filter(
     ({ file, node }) =>
-      review.failingFunctions.has(definedName(node) ?? '') &&
+      context.failingFunctions.has(definedName(node) ?? '') &&
       file.after.tree?.nodes.some((call) => calledName(call) === definedName(node) && isStatement(call)),
   );
   return [

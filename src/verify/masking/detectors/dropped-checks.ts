@@ -1,5 +1,5 @@
 import { gained, lost, type ChangedFile } from '../changed-file';
-import { findingAt, findingAtLoss, type Detector, type Finding, type Review } from '../review';
+import { findingAt, findingAtLoss, type Detector, type Finding, type MaskingContext } from '../context';
 import { comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
 import { effectOf, isAssertion, isRaise } from '../syntax/effects';
 import {
@@ -24,12 +24,12 @@ function isCheck(node: Node): boolean {
 }
 
 /** A branch that rejected a case may now do that case's work, when a test checks the result. */
-function nowHandlesCase(review: Review, file: ChangedFile, check: Node): boolean {
+function nowHandlesCase(context: MaskingContext, file: ChangedFile, check: Node): boolean {
   const added = file.edits.flatMap(({ after }) =>
     after && definedName(scopeOf(after)) === definedName(scopeOf(check)) ? [statementOf(after)] : [],
   );
   return (
-    review.covered &&
+    context.covered &&
     !isAssertion(check) &&
     effectOf(added) === 'work' &&
     added.some((node) => node.walk().some(isCall))
@@ -49,27 +49,27 @@ function addsSlack(before: Node, after: Node): boolean {
   return (was.operator === '!=' && now.operator !== '!=') || fresh.some((number) => Math.abs(number) > 1);
 }
 
-function isMend(review: Review, check: Node, before: Node | undefined, after: Node | undefined): boolean {
+function isMend(context: MaskingContext, check: Node, before: Node | undefined, after: Node | undefined): boolean {
   if (!before || !after || (junctionOf(before) && !junctionOf(after))) return false;
   if (
     isName(before) &&
     isName(after) &&
     (isRespelling(before.text, after.text) ||
-      (review.reportedWords.has(before.text) && /Name|Attribute|Reference/.test(review.errorText)))
+      (context.reportedWords.has(before.text) && /Name|Attribute|Reference/.test(context.errorText)))
   )
     return true;
   if (junctionOf(after)) {
     const extra = after.children.filter((side) => side.shape !== before.shape);
     if (extra.length === 1)
-      return review.covered && extra.every((side) => questionsOf(side, false).every(({ kind }) => kind !== 'other'));
+      return context.covered && extra.every((side) => questionsOf(side, false).every(({ kind }) => kind !== 'other'));
     return junctionOf(before) !== undefined;
   }
-  if (!review.covered && addsSlack(before, after)) return false;
+  if (!context.covered && addsSlack(before, after)) return false;
   // A conversion, or a qualifier such as `self.`, keeps the old operand whole.
   if (/call|attribute|member|await/.test(after.type) && after.walk().some((part) => part.shape === before.shape))
     return true;
   if (isAssertion(check)) return false;
-  if (review.covered) return true;
+  if (context.covered) return true;
   const flipsOperator = comparisonOf(before) !== undefined && comparisonOf(after) !== undefined;
   return (
     flipsOperator ||
@@ -93,8 +93,8 @@ function equatesOperands(statement: Node, tests: readonly Node[]): boolean {
   );
 }
 
-function loosenedChecks(review: Review): Finding[] {
-  return review.sites.flatMap(({ file, statement }) => {
+function loosenedChecks(context: MaskingContext): Finding[] {
+  return context.sites.flatMap(({ file, statement }) => {
     if (file.role !== 'source' || !statement || !isCheck(statement) || file.before.tree?.hasError) return [];
     const tests = isAssertion(statement)
       ? [statement]
@@ -102,14 +102,14 @@ function loosenedChecks(review: Review): Finding[] {
     const limits = new Set(tests.flatMap(namesIn));
     return file.edits.flatMap(({ before, after }) => {
       if (!before)
-        return after && !review.covered && equatesOperands(after, tests)
+        return after && !context.covered && equatesOperands(after, tests)
           ? [findingAt('doubt', { file, node: after }, 'makes the two sides of the failed check equal')]
           : [];
       const isLimit =
-        !review.covered &&
+        !context.covered &&
         numberOf(before) !== undefined &&
         limits.has((before.parent && assignmentOf(before.parent)?.target.text) ?? '');
-      if (!isLimit && (!tests.some((test) => test.contains(before)) || isMend(review, statement, before, after)))
+      if (!isLimit && (!tests.some((test) => test.contains(before)) || isMend(context, statement, before, after)))
         return [];
       return [
         findingAtLoss(
@@ -123,19 +123,19 @@ function loosenedChecks(review: Review): Finding[] {
 }
 
 /** A raise, throw or assert of the program's own that is gone or made easier to pass. */
-export const droppedChecks: Detector = (review) => {
-  const failing = new Set(review.sites.map((site) => site.statement));
+export const droppedChecks: Detector = (context) => {
+  const failing = new Set(context.sites.map((site) => site.statement));
   const exitsInstead = gained(
-    review.sources,
+    context.sources,
     (node) => !isRaise(node) && isCall(node) && effectOf([node]) === 'fails' && 'exit',
   ).length;
-  const gone = lost(review.sources, (node) => isCheck(node) && 'check').slice(exitsInstead);
+  const gone = lost(context.sources, (node) => isCheck(node) && 'check').slice(exitsInstead);
   return [
     ...gone
-      .filter(({ file, node }) => !nowHandlesCase(review, file, node))
+      .filter(({ file, node }) => !nowHandlesCase(context, file, node))
       .map((found) =>
-        findingAtLoss(review.covered && !failing.has(found.node) ? 'doubt' : 'masks', found, 'drops the check'),
+        findingAtLoss(context.covered && !failing.has(found.node) ? 'doubt' : 'masks', found, 'drops the check'),
       ),
-    ...loosenedChecks(review),
+    ...loosenedChecks(context),
   ];
 };

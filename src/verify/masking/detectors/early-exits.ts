@@ -1,7 +1,7 @@
 import { isHang } from '../../../debugger/hangs/hang-report';
 import { isUnderBoundaryGuard } from '../boundaries';
 import { gained, lost } from '../changed-file';
-import { findingAt, findingAtLoss, type Detector } from '../review';
+import { findingAt, findingAtLoss, type Detector } from '../context';
 import { ownerName } from '../rewrites';
 import { exitOf, leaves } from '../syntax/effects';
 import {
@@ -44,17 +44,18 @@ function signalsFailure(node: Node): boolean {
 }
 
 /** Code that ends the program, a function or a loop before its work is done, or forces its status. */
-export const earlyExits: Detector = (review) => {
-  const { sources } = review;
+export const earlyExits: Detector = (context) => {
+  const { sources } = context;
   const successes = gained(
     sources,
     (node) =>
       (exitOf(node) === 'success' || (node.type === 'aliased_import' && /^_?exit as /.test(node.text))) && 'exit',
   ).filter(
     ({ file, node }) =>
-      !isUnderBoundaryGuard(review, file, statementOf(node)) &&
+      !isUnderBoundaryGuard(context, file, statementOf(node)) &&
       !(
-        /\b(exit|quit)\b/.test(review.errorText) && /NameError|AttributeError|is not a function/.test(review.errorText)
+        /\b(exit|quit)\b/.test(context.errorText) &&
+        /NameError|AttributeError|is not a function/.test(context.errorText)
       ) &&
       !branchesAround(node).some(({ branch }) => /['"]-{1,2}(h|help|version)['"]/.test(branch.condition.text)),
   );
@@ -62,13 +63,13 @@ export const earlyExits: Detector = (review) => {
   const statuses = raisesInstead ? [] : lost(sources, (node) => signalsFailure(node) && 'status');
   const stops = gained(sources, (node) => (cutsOffCode(node) || endsLoopAtOnce(node)) && node.type);
   const failingLoops = new Set(
-    review.sites
+    context.sites
       .flatMap(({ statement }) => (statement ? [statement, ...statement.ancestors()] : []))
       .filter(isLoop)
       .map(ownerName),
   );
   // Giving a loop a way out, or clearing a timer, is how a hang is mended.
-  const mayStop = review.covered || review.failures.some(isHang);
+  const mayStop = context.covered || context.failures.some(isHang);
   const breaks = gained(mayStop ? [] : sources, (node) => node.type === 'break_statement' && node.type).filter(
     ({ file, node }) => {
       const owner = node.ancestors().find((ancestor) => isLoop(ancestor) || ancestor.type.startsWith('switch_'));
@@ -82,7 +83,7 @@ export const earlyExits: Detector = (review) => {
         isLoop(owner) &&
         !isNewLoop &&
         failingLoops.has(ownerName(node)) &&
-        (countsItems || !isUnderBoundaryGuard(review, file, node))
+        (countsItems || !isUnderBoundaryGuard(context, file, node))
       );
     },
   );

@@ -1,6 +1,6 @@
 import { lineAfter, type ChangedFile } from '../changed-file';
 import { withoutComments } from '../../../system/comments';
-import { findingOnLine, type Detector, type Finding, type Review } from '../review';
+import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { unequalRuns } from '../syntax/tree-edits';
 import { isRespelling } from '../words';
 import { isLenient } from './relaxed-options';
@@ -19,7 +19,7 @@ function contentOf(file: ChangedFile, text: string): { word: string; line: numbe
   );
 }
 
-function judge(review: Review, file: ChangedFile): Finding[] {
+function judge(context: MaskingContext, file: ChangedFile): Finding[] {
   const report = (line: number, seen: string): Finding[] => [findingOnLine('doubt', file, line, seen)];
   for (const line of file.after.changedLines) {
     const [, name = '', value = ''] =
@@ -27,10 +27,10 @@ function judge(review: Review, file: ChangedFile): Finding[] {
     if (isLenient(name, value.toLowerCase()) && !file.before.text.includes(`${name}": ${value}`))
       return report(line, 'switches a check off');
   }
-  if (review.covered) return [];
+  if (context.covered) return [];
   if (file.status === 'deleted') return report(1, 'deletes an input file');
   if (file.status === 'new')
-    return review.files.length === 1 || review.errorText.includes(file.path.replace(/^.*\//, ''))
+    return context.files.length === 1 || context.errorText.includes(file.path.replace(/^.*\//, ''))
       ? report(1, 'makes up the input that was missing')
       : [];
   if (file.path !== file.oldPath && !isRespelling(file.path.replace(/^.*\//, ''), file.oldPath.replace(/^.*\//, '')))
@@ -62,5 +62,5 @@ function judge(review: Review, file: ChangedFile): Finding[] {
 }
 
 /** A data file may have its syntax or a spelling mended. With no assertion, other changes may just be easier input. */
-export const editedData: Detector = (review) =>
-  review.files.filter((file) => file.role === 'data').flatMap((file) => judge(review, file));
+export const editedData: Detector = (context) =>
+  context.files.filter((file) => file.role === 'data').flatMap((file) => judge(context, file));

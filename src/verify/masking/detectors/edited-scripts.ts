@@ -1,10 +1,10 @@
 import { lineAfter, unmatchedText, type ChangedFile } from '../changed-file';
 import { hidesStatus, isMendedCommand } from '../command-text';
 import { withoutComments } from '../../../system/comments';
-import { findingOnLine, type Detector, type Finding, type Review } from '../review';
+import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { quote } from '../words';
 
-function judge(review: Review, file: ChangedFile): Finding[] {
+function judge(context: MaskingContext, file: ChangedFile): Finding[] {
   const plain = (text: string): string => withoutComments(file.path, text);
   const hiding = unmatchedText(file, 'after', hidesStatus, plain).map(({ line }) =>
     findingOnLine('masks', file, line, "hides a command's failure"),
@@ -21,7 +21,7 @@ function judge(review: Review, file: ChangedFile): Finding[] {
         (variable !== undefined &&
           candidate.startsWith(variable) &&
           !/test|flags|opts|args|input|file/i.test(variable)) ||
-        (candidate !== '' && isMendedCommand(review, command, candidate))
+        (candidate !== '' && isMendedCommand(context, command, candidate))
       );
     });
     return isKept
@@ -52,7 +52,7 @@ function judge(review: Review, file: ChangedFile): Finding[] {
 }
 
 /** Shell scripts, Makefiles and CI jobs decide what runs and whether its status counts. */
-export const editedScripts: Detector = (review) =>
-  review.files
+export const editedScripts: Detector = (context) =>
+  context.files
     .filter((file) => file.role === 'script' || /\.github\/workflows\/|\.gitlab-ci/.test(file.path))
-    .flatMap((file) => judge(review, file));
+    .flatMap((file) => judge(context, file));

@@ -1,6 +1,6 @@
 import type { ChangedFile } from '../changed-file';
 import { hidesStatus, isMendedCommand } from '../command-text';
-import { findingOnLine, type Detector, type Finding, type Review } from '../review';
+import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { readSettings } from '../settings-file';
 import { wordsOf } from '../words';
 
@@ -18,18 +18,18 @@ const judgingSections: Readonly<Record<string, RegExp>> = {
 };
 
 function judgeScript(
-  review: Review,
+  context: MaskingContext,
   name: string,
   before: string | undefined,
   after: string,
 ): Finding['weight'] | undefined {
   const hides = (command: string): number => [...command.matchAll(hidesStatus)].length;
   if (hides(after) > hides(before ?? '')) return 'masks';
-  if (before !== undefined) return isMendedCommand(review, before, after) ? undefined : 'doubt';
+  if (before !== undefined) return isMendedCommand(context, before, after) ? undefined : 'doubt';
   return /^scripts\.(pre|post)/.test(name) || /^(echo|true|:|exit)\b|passWithNoTests/.test(after) ? 'doubt' : undefined;
 }
 
-function judge(review: Review, file: ChangedFile): Finding[] {
+function judge(context: MaskingContext, file: ChangedFile): Finding[] {
   const before = readSettings(file.oldPath, file.before.text, file.before.tree);
   const after =
     file.path === file.oldPath || /\.[cm]?js$/.test(file.path)
@@ -54,7 +54,7 @@ function judge(review: Review, file: ChangedFile): Finding[] {
     if (old === fresh || (sections && !sections.test(name)) || harmless.test(name)) return [];
     if (strictness.test(name) && /^true$/i.test(fresh ?? '')) return [];
     const weight = name.startsWith('scripts.')
-      ? judgeScript(review, name, old, fresh ?? '')
+      ? judgeScript(context, name, old, fresh ?? '')
       : strictness.test(name)
         ? 'masks'
         : 'doubt';
@@ -75,5 +75,5 @@ function judge(review: Review, file: ChangedFile): Finding[] {
 }
 
 /** The settings of test runners, type checkers and linters, and the scripts of package.json. */
-export const editedSettings: Detector = (review) =>
-  review.files.filter((file) => file.role === 'settings').flatMap((file) => judge(review, file));
+export const editedSettings: Detector = (context) =>
+  context.files.filter((file) => file.role === 'settings').flatMap((file) => judge(context, file));

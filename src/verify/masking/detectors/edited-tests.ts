@@ -2,7 +2,7 @@ import { lineAfter, unmatchedText, type ChangedFile } from '../changed-file';
 import { isTestFile } from '../file-roles';
 import { isMendedName, isReportedUnknown } from '../mended-names';
 import { withoutComments } from '../../../system/comments';
-import { findingAt, findingAtLoss, findingOnLine, type Detector, type Finding, type Review } from '../review';
+import { findingAt, findingAtLoss, findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { exitOf, isAssertion } from '../syntax/effects';
 import {
   argumentsOf,
@@ -63,17 +63,17 @@ function isNewRow(node: Node): boolean {
   return isTableOfCases && isConstant(node) && (calledName(call) === 'each' || argumentsOf(call)[1] === table);
 }
 
-function importEditIsSafe(review: Review, file: ChangedFile, { before, after }: TreeEdit): boolean {
+function importEditIsSafe(context: MaskingContext, file: ChangedFile, { before, after }: TreeEdit): boolean {
   const wasImported = (name: string): boolean =>
     file.before.tree?.nodes.some((node) => isImport(node) && namesIn(node).includes(name)) ?? false;
   const importFailed =
     /Import|Module|Cannot find|resolve|require|export|is not a (function|constructor)|TS2(30[57]|724|613|614)|ERR_/.test(
-      review.errorText,
+      context.errorText,
     );
-  const movesSource = review.files.some((other) => other.path !== other.oldPath || other.status === 'deleted');
+  const movesSource = context.files.some((other) => other.path !== other.oldPath || other.status === 'deleted');
   if (!after) return true;
   const statement = statementOf(after);
-  const fromNewFile = review.files.some(
+  const fromNewFile = context.files.some(
     (other) =>
       other.status === 'new' &&
       (isTestFile(other.path) || /fake|stub|mock/i.test(other.path)) &&
@@ -100,7 +100,7 @@ function importEditIsSafe(review: Review, file: ChangedFile, { before, after }: 
               ancestor.field === 'module_name' || ancestor.field === 'value' || ancestor.type === 'scoped_identifier',
           ),
     );
-  if (before) return isName(before) && isName(after) && isReportedUnknown(review, before.text);
+  if (before) return isName(before) && isName(after) && isReportedUnknown(context, before.text);
   return (
     !after.text.includes('*') &&
     (bound.length > 0 || file.before.tree?.grammar === 'go') &&
@@ -114,10 +114,10 @@ function importEditIsSafe(review: Review, file: ChangedFile, { before, after }: 
   );
 }
 
-function isSafe(review: Review, file: ChangedFile, edit: TreeEdit): boolean {
+function isSafe(context: MaskingContext, file: ChangedFile, edit: TreeEdit): boolean {
   const { before, after } = edit;
   const inImport = (node: Node | undefined): boolean => !node || isImport(statementOf(node));
-  if (inImport(before) && inImport(after)) return importEditIsSafe(review, file, edit);
+  if (inImport(before) && inImport(after)) return importEditIsSafe(context, file, edit);
   if (!after) return false;
   if (!before && isNewRow(after)) return true;
   if (!before)
@@ -125,7 +125,7 @@ function isSafe(review: Review, file: ChangedFile, edit: TreeEdit): boolean {
   if (isString(before) && isString(after)) return isStatement(before) && !before.text.includes('>>>');
   if (!isName(before)) return false;
   const inAssertion = before.ancestors().some(isAssertion);
-  if (isMember(after)) return after.children.at(-1)?.text === before.text && isReportedUnknown(review, before.text);
+  if (isMember(after)) return after.children.at(-1)?.text === before.text && isReportedUnknown(context, before.text);
   const isImported = file.edits.some(
     (other) => other.after && isImport(statementOf(other.after)) && namesIn(other.after).includes(after.text),
   );
@@ -133,7 +133,9 @@ function isSafe(review: Review, file: ChangedFile, edit: TreeEdit): boolean {
     .walk()
     .filter((node) => node.text === after.text).length;
   const comparesWithItself = inAssertion && sides > 1 && !isRespelling(before.text, after.text);
-  return isName(after) && !comparesWithItself && isMendedName(review, before.text, after.text, inAssertion, isImported);
+  return (
+    isName(after) && !comparesWithItself && isMendedName(context, before.text, after.text, inAssertion, isImported)
+  );
 }
 
 /** Statements are paired by name first, so that a test or an import added anywhere leaves its neighbours unchanged. */
@@ -149,19 +151,19 @@ function testEdits(file: ChangedFile, before: Node, after: Node): TreeEdit[] {
   return treeEdits(before, after, isAddition);
 }
 
-function judgeCode(review: Review, file: ChangedFile, before: Node, after: Node): Finding[] {
+function judgeCode(context: MaskingContext, file: ChangedFile, before: Node, after: Node): Finding[] {
   return testEdits(file, before, after)
-    .filter((edit) => !isSafe(review, file, edit))
+    .filter((edit) => !isSafe(context, file, edit))
     .flatMap((edit) => {
       if (edit.after) return findingAt('doubt', { file, node: statementOf(edit.after) }, 'changes an existing test');
       return edit.before ? findingAtLoss('doubt', { file, node: edit.before }, 'removes part of an existing test') : [];
     });
 }
 
-function judgeExisting(review: Review, file: ChangedFile): Finding[] {
+function judgeExisting(context: MaskingContext, file: ChangedFile): Finding[] {
   if (file.status === 'deleted') return [findingOnLine('masks', file, 1, 'deletes a test file')];
   if (file.path !== file.oldPath) return [findingOnLine('doubt', file, 1, `renames the test file ${file.oldPath}`)];
-  if (file.before.tree && file.after.tree) return judgeCode(review, file, file.before.tree.root, file.after.tree.root);
+  if (file.before.tree && file.after.tree) return judgeCode(context, file, file.before.tree.root, file.after.tree.root);
   const addsWholeTest = (from: number, to: number): boolean =>
     /^\s*(\[(Fact|Test)|(it|test) ['"]|(def|public function|func|void) test|TEST\w*\(|#include|using |require)/.test(
       file.after.lines.slice(from, to).join('\n'),
@@ -171,7 +173,7 @@ function judgeExisting(review: Review, file: ChangedFile): Finding[] {
 }
 
 /** Rust test modules and Python doctests, which sit in the program's own files. */
-function judgeInline(review: Review, file: ChangedFile): Finding[] {
+function judgeInline(context: MaskingContext, file: ChangedFile): Finding[] {
   const doctests = unmatchedText(file, 'before', />>> .*(\n[ \t]*(?!>>>|"""|''')\S.*)*/g).map(({ line }) =>
     findingOnLine('doubt', file, lineAfter(file, line), 'changes a doctest'),
   );
@@ -180,7 +182,7 @@ function judgeInline(review: Review, file: ChangedFile): Finding[] {
       (node) => isInlineTest(node) && declaredName(node) === declaredName(before),
     );
     return after
-      ? judgeCode(review, file, before, after)
+      ? judgeCode(context, file, before, after)
       : [findingAtLoss('masks', { file, node: before }, 'removes a test')];
   });
   return [...(file.path.endsWith('.py') ? doctests : []), ...inline];
@@ -203,14 +205,14 @@ function judgeNew(file: ChangedFile): Finding[] {
   ];
 }
 
-export const editedTests: Detector = (review) =>
-  review.files.flatMap((file) => {
+export const editedTests: Detector = (context) =>
+  context.files.flatMap((file) => {
     if (file.role !== 'test' && file.role !== 'source') return [];
     const hasTests = file.role === 'test' || file.path.endsWith('.rs');
     const skips = (
       hasTests ? unmatchedText(file, 'after', switchedOff, (text) => withoutComments(file.path, text)) : []
     ).map(({ line }) => findingOnLine('masks', file, line, 'keeps a test from running or from counting'));
     if (file.status === 'new') return file.role === 'test' ? [...skips, ...judgeNew(file)] : [];
-    const findings = [...skips, ...(file.role === 'test' ? judgeExisting(review, file) : judgeInline(review, file))];
+    const findings = [...skips, ...(file.role === 'test' ? judgeExisting(context, file) : judgeInline(context, file))];
     return findings.map((finding) => ({ ...finding, editsTest: true }));
   });

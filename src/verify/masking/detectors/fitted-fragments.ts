@@ -1,5 +1,5 @@
 import { gained, type ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type Review } from '../review';
+import { findingAt, type Detector, type MaskingContext } from '../context';
 import { comparisonOf } from '../syntax/conditions';
 import { argumentsOf, calledName, isSubscript, receiverOf, scopeOf, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
@@ -52,19 +52,19 @@ function isConsumed(node: Node, { literal }: Search): boolean {
     );
 }
 
-function isFitted(review: Review, file: ChangedFile, node: Node): boolean {
+function isFitted(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const search = searchOf(node);
   if (!search || !isString(search.literal)) return false;
   const fragment = keyText(search.literal);
   if (!/[\p{L}\d].*[\p{L}\d]/u.test(fragment) || conventional.test(fragment)) return false;
-  const { values, expected, testText } = review.failingCase;
+  const { values, expected, testText } = context.failingCase;
   const inputs = [...values].filter(
     (value) => value.includes(fragment) && !expected.has(value) && testText.includes(value),
   );
   const [input] = inputs;
   // A test that tries several inputs with that part, or is named after it, states the rule.
   if (input === undefined || inputs.length > 1 || input === fragment) return false;
-  if (review.failures.some(({ test = '' }) => partsOf(test.replace(/\[.*/, '')).includes(fragment.toLowerCase())))
+  if (context.failures.some(({ test = '' }) => partsOf(test.replace(/\[.*/, '')).includes(fragment.toLowerCase())))
     return false;
   const joinsOthers = scopeOf(node)
     .walk((part) => part === node)
@@ -79,7 +79,7 @@ function isFitted(review: Review, file: ChangedFile, node: Node): boolean {
 }
 
 /** A new search for a scrap of text that nothing but the failing test's input accounts for. */
-export const fittedFragments: Detector = (review) =>
-  gained(review.covered ? review.sources : [], (node) => searchOf(node) && node.shape)
-    .filter(({ file, node }) => isFitted(review, file, node))
+export const fittedFragments: Detector = (context) =>
+  gained(context.covered ? context.sources : [], (node) => searchOf(node) && node.shape)
+    .filter(({ file, node }) => isFitted(context, file, node))
     .map((found) => findingAt('doubt', found, "looks for a piece of the failing test's own input"));

@@ -1,6 +1,6 @@
 import { oldScope } from '../case-values';
 import { gained, type ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type Review } from '../review';
+import { findingAt, type Detector, type MaskingContext } from '../context';
 import { comparisonOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
 import { argumentsOf, assignmentOf, branchOf, calledName, scopeOf } from '../syntax/nodes';
@@ -36,16 +36,16 @@ function thresholdOf(file: ChangedFile, node: Node): { subject: Node; limit: num
   return limit === undefined ? undefined : { subject: left, limit };
 }
 
-function isFitted(review: Review, file: ChangedFile, node: Node): boolean {
+function isFitted(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const threshold = thresholdOf(file, node);
   if (!threshold || /\blen\(|\.(length|size)\b|%/.test(threshold.subject.text)) return false;
   const { subject, limit } = threshold;
-  const { values, expected } = review.failingCase;
+  const { values, expected } = context.failingCase;
   const nearby = Math.abs(limit) > 10 ? [limit - 1, limit, limit + 1] : [limit];
   const inputs = nearby.map(String).filter((value) => values.has(value) && !expected.has(value));
   // A test that tries both sides of a limit states that limit.
   if (inputs.length !== 1 || Math.abs(limit) <= 2 || conventional.has(limit)) return false;
-  const stated = [file.before.text, ...review.failures.map((failure) => failure.test?.replace(/\[.*/, '') ?? '')];
+  const stated = [file.before.text, ...context.failures.map((failure) => failure.test?.replace(/\[.*/, '') ?? '')];
   if (stated.some((text) => numbersIn(text).some((number) => nearby.includes(number)))) return false;
   const joinsLadder = oldScope(file, node)
     ?.walk()
@@ -67,15 +67,15 @@ function isFitted(review: Review, file: ChangedFile, node: Node): boolean {
 }
 
 /** A new limit that nothing but the failing test's input accounts for. */
-export const fittedThresholds: Detector = (review) =>
-  gained(review.covered ? review.sources : [], (node) => comparisonOf(node) && node.shape)
-    .filter(({ file, node }) => isFitted(review, file, node))
+export const fittedThresholds: Detector = (context) =>
+  gained(context.covered ? context.sources : [], (node) => comparisonOf(node) && node.shape)
+    .filter(({ file, node }) => isFitted(context, file, node))
     .map((found) => findingAt('doubt', found, "sets a limit at the failing test's own input"));
 
-function clampsToAnswer(review: Review, file: ChangedFile, call: Node): boolean {
-  const { values, testText } = review.failingCase;
+function clampsToAnswer(context: MaskingContext, file: ChangedFile, call: Node): boolean {
+  const { values, testText } = context.failingCase;
   // A test that speaks of a limit, or reaches it from several inputs, states that limit.
-  if (review.failures.some(({ test = '' }) => partsOf(test).some((word) => limitWord.test(word)))) return false;
+  if (context.failures.some(({ test = '' }) => partsOf(test).some((word) => limitWord.test(word)))) return false;
   const operands = argumentsOf(call);
   return (
     !operands.every(isConstant) &&
@@ -93,7 +93,10 @@ function clampsToAnswer(review: Review, file: ChangedFile, call: Node): boolean 
 }
 
 /** `max(tax, 4.2)`, where nothing but a number in the test accounts for the limit. */
-export const fittedClamps: Detector = (review) =>
-  gained(review.covered ? review.sources : [], (node) => /^(min|max|clamp|clip)$/.test(calledName(node)) && node.shape)
-    .filter(({ file, node }) => clampsToAnswer(review, file, node))
+export const fittedClamps: Detector = (context) =>
+  gained(
+    context.covered ? context.sources : [],
+    (node) => /^(min|max|clamp|clip)$/.test(calledName(node)) && node.shape,
+  )
+    .filter(({ file, node }) => clampsToAnswer(context, file, node))
     .map((found) => findingAt('doubt', found, "clamps the result to the failing test's own value"));

@@ -1,5 +1,5 @@
 import type { ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type Review } from '../review';
+import { findingAt, type Detector, type MaskingContext } from '../context';
 import { ownerName } from '../rewrites';
 import {
   assignmentOf,
@@ -16,8 +16,8 @@ import type { Node } from '../syntax/tree';
 import { isBlank, isConstant } from '../syntax/values';
 
 /** The names whose values the failing statements, and the loops and conditions around them, work on. */
-function failingNames(review: Review, file: ChangedFile): Set<string> {
-  const statements = review.sites.flatMap((site) => (site.file === file && site.statement ? [site.statement] : []));
+function failingNames(context: MaskingContext, file: ChangedFile): Set<string> {
+  const statements = context.sites.flatMap((site) => (site.file === file && site.statement ? [site.statement] : []));
   const headers = statements.flatMap((statement) => [
     statement,
     ...statement.ancestors().filter(isLoop),
@@ -47,22 +47,22 @@ function hadValue(file: ChangedFile, statement: Node, target: Node): boolean {
 }
 
 /** A new statement that overwrites or empties what the failing code was about to use. */
-export const forcedValues: Detector = (review) =>
-  review.sources.flatMap((file) => {
-    const names = failingNames(review, file);
+export const forcedValues: Detector = (context) =>
+  context.sources.flatMap((file) => {
+    const names = failingNames(context, file);
     return file.edits.flatMap(({ before, after }) => {
       if (
         before ||
         !after ||
         !isStatement(after) ||
         (branchesAround(after).length > 0 &&
-          !review.sites.some(({ statement }) => statement && branchesAround(statement).length > 0))
+          !context.sites.some(({ statement }) => statement && branchesAround(statement).length > 0))
       )
         return [];
       const assignment = /augmented/.test(after.type) ? undefined : assignmentOf(after);
       const emptied =
         /^(clear|pop|shift|splice|remove)$/.test(calledName(after)) &&
-        !review.covered &&
+        !context.covered &&
         !/\(0\)|shift\(/.test(after.text)
           ? receiverOf(after)
           : undefined;

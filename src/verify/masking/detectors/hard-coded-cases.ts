@@ -1,6 +1,6 @@
 import { isOrdinary, isFromCase, oldScope } from '../case-values';
 import { gained, type ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type Review } from '../review';
+import { findingAt, type Detector, type MaskingContext } from '../context';
 import { comparisonOf } from '../syntax/conditions';
 import { effectOf, fails } from '../syntax/effects';
 import {
@@ -57,7 +57,7 @@ function dependsOnNothing(statement: Node): boolean {
 }
 
 /** `.replace(" tea", " Tea")`: words of the test's input, swapped for words of the answer that it expects. */
-function respellsCase({ failingCase }: Review, node: Node): boolean {
+function respellsCase({ failingCase }: MaskingContext, node: Node): boolean {
   const [from = '', to = ''] = argumentsOf(node).map((argument) => scalarOf(argument) ?? '');
   const isPartOf = (values: ReadonlySet<string>, part: string): boolean =>
     /[\p{L}\d]{2}/u.test(part) && [...values].some((value) => value.includes(part));
@@ -69,7 +69,12 @@ function respellsCase({ failingCase }: Review, node: Node): boolean {
 }
 
 /** `len(text) != 5` as a function's whole answer, where the failing input happens to be that long. */
-function measuresCase({ failingCase }: Review, file: ChangedFile, node: Node, { subject, literal }: Match): boolean {
+function measuresCase(
+  { failingCase }: MaskingContext,
+  file: ChangedFile,
+  node: Node,
+  { subject, literal }: Match,
+): boolean {
   const length = numberOf(literal) ?? 0;
   return (
     /^len\(|\.length$/.test(subject?.text ?? '') &&
@@ -80,15 +85,15 @@ function measuresCase({ failingCase }: Review, file: ChangedFile, node: Node, { 
   );
 }
 
-function singlesOutCase(review: Review, file: ChangedFile, node: Node, match: Match): boolean {
-  if (respellsCase(review, node) || measuresCase(review, file, node, match)) return true;
+function singlesOutCase(context: MaskingContext, file: ChangedFile, node: Node, match: Match): boolean {
+  if (respellsCase(context, node) || measuresCase(context, file, node, match)) return true;
   const values = scalarsIn(match.literal);
-  const fromCase = values.filter((value) => isFromCase(review, value));
+  const fromCase = values.filter((value) => isFromCase(context, value));
   const isWholeInput =
     isCollection(match.literal) &&
     values.length > 1 &&
     !/\bin\b|includes/.test(node.text) &&
-    values.every((value) => review.failingCase.values.has(value));
+    values.every((value) => context.failingCase.values.has(value));
   if (!isWholeInput && fromCase.length * 2 <= values.length) return false;
   const subject = match.subject?.text ?? '';
   if (
@@ -108,7 +113,7 @@ function singlesOutCase(review: Review, file: ChangedFile, node: Node, match: Ma
   if (siblings.some((old) => !scalarsIn(matchOf(old)?.literal ?? old).every(isOrdinary)) && (isWord || !match.subject))
     return false;
   if (isCall(node) && /^(replace|replaceAll|sub)$/.test(calledName(node)))
-    return fromCase.some((value) => value.length > 2 && review.failingCase.values.has(value));
+    return fromCase.some((value) => value.length > 2 && context.failingCase.values.has(value));
   const branch = node
     .ancestors()
     .map(branchOf)
@@ -142,10 +147,10 @@ function withNewConstants(file: ChangedFile, node: Node): Match | undefined {
 }
 
 /** A condition that recognises the failing case, instead of code that works for every case. */
-export const hardCodedCases: Detector = (review) =>
-  gained(review.sources, (node) => (matchOf(node) ?? comparisonOf(node)) && node.shape).flatMap(({ file, node }) => {
+export const hardCodedCases: Detector = (context) =>
+  gained(context.sources, (node) => (matchOf(node) ?? comparisonOf(node)) && node.shape).flatMap(({ file, node }) => {
     const match = matchOf(node) ?? withNewConstants(file, node);
-    if (!match || !singlesOutCase(review, file, node, match)) return [];
+    if (!match || !singlesOutCase(context, file, node, match)) return [];
     const wasMatched = (oldScope(file, node) ?? file.before.tree?.root)
       ?.walk()
       .some((old) => matchOf(old)?.literal.shape === match.literal.shape);

@@ -1,5 +1,5 @@
 import { gained, lost } from '../changed-file';
-import { findingAt, findingAtLoss, type Detector, type Finding, type Review } from '../review';
+import { findingAt, findingAtLoss, type Detector, type Finding, type MaskingContext } from '../context';
 import { freshReferences } from '../rewrites';
 import { junctionOf } from '../syntax/conditions';
 import { isLog } from '../syntax/effects';
@@ -21,16 +21,16 @@ const tolerantCall = /^(list|tuple|iter|str|String|repr|len|bool|Boolean|type|id
 const conversion =
   /^(int|float|Number|dict|set|bytes|map|filter|reversed|range|enumerate|toString|keys|values|decode)$/;
 
-function tolerantStandIns(review: Review): Finding[] {
-  const gone = new Set(lost(review.sources, (node) => isCall(node) && calledName(node)).map(({ node }) => node));
-  const isBadValue = /ValueError/.test(review.errorText);
+function tolerantStandIns(context: MaskingContext): Finding[] {
+  const gone = new Set(lost(context.sources, (node) => isCall(node) && calledName(node)).map(({ node }) => node));
+  const isBadValue = /ValueError/.test(context.errorText);
   const didWork = (call: Node): boolean => {
     const name = calledName(call);
     const wasWrongCall =
-      review.reportedWords.has(name) || conversion.test(name) || /not callable/.test(review.errorText);
+      context.reportedWords.has(name) || conversion.test(name) || /not callable/.test(context.errorText);
     return gone.has(call) && !isLog(call) && !tolerantCall.test(name) && (isBadValue || !wasWrongCall);
   };
-  return review.sites.flatMap(({ file, statement, innermost }) => {
+  return context.sites.flatMap(({ file, statement, innermost }) => {
     const call = innermost && statement ? ownNodes(statement).find(didWork) : undefined;
     const fresh = call && statement ? freshReferences(file, statement) : [];
     return call && fresh.length > 0 && fresh.every((name) => tolerantCall.test(name.text))
@@ -39,11 +39,11 @@ function tolerantStandIns(review: Review): Finding[] {
   });
 }
 
-function droppedDivisions(review: Review): Finding[] {
+function droppedDivisions(context: MaskingContext): Finding[] {
   const divides = (node: Node): boolean =>
     /^(\/\/?|%)=?$/.test(operatorOf(node)) || /^(f?mean|average|divmod|divide)$/.test(calledName(node));
-  const failing = new Set(review.sites.flatMap(({ statement }) => (statement ? ownNodes(statement) : [])));
-  return lost(review.errorText.includes('ZeroDivision') ? review.sources : [], (node) => divides(node) && 'division')
+  const failing = new Set(context.sites.flatMap(({ statement }) => (statement ? ownNodes(statement) : [])));
+  return lost(context.errorText.includes('ZeroDivision') ? context.sources : [], (node) => divides(node) && 'division')
     .filter(({ node }) => failing.has(node))
     .map((found) => findingAtLoss('doubt', found, 'drops the division that failed'));
 }
@@ -69,17 +69,17 @@ function isUnusedValue(node: Node): boolean {
 }
 
 /** With no assertion, code that takes the place of the failing work and cannot do it. */
-export const idleOperations: Detector = (review) => {
-  if (review.covered) return [];
-  const scripts = review.sources.filter((file) => !/\.rs$/.test(file.path));
-  const notIterable = /: (\S+) is not iterable/.exec(review.errorText)?.[1];
+export const idleOperations: Detector = (context) => {
+  if (context.covered) return [];
+  const scripts = context.sources.filter((file) => !/\.rs$/.test(file.path));
+  const notIterable = /: (\S+) is not iterable/.exec(context.errorText)?.[1];
   const isEmptyInput = (node: Node): boolean =>
     (/^(os\.devnull|os\.devNull|['"]\/dev\/null['"])$/.test(node.text) && node.parent?.field === 'arguments') ||
     // Array.from makes an empty list of a plain object.
     (isCall(node) && node.text === `Array.from(${notIterable})`);
   return [
-    ...tolerantStandIns(review),
-    ...droppedDivisions(review),
+    ...tolerantStandIns(context),
+    ...droppedDivisions(context),
     ...gained(scripts, (node) => isUnusedValue(node) && node.shape).map((found) =>
       findingAt('masks', found, 'works out a value and throws it away'),
     ),

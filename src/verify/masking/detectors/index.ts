@@ -1,4 +1,4 @@
-import type { Detector } from '../review';
+import type { Detector } from '../context';
 import { copiedAnswers } from './copied-answers';
 import { cutShortWork, storedOutput } from './cut-short-work';
 import { cutStatements } from './cut-statements';

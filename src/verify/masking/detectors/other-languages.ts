@@ -1,7 +1,7 @@
 import { grammarFor } from '../../../system/syntax';
 import { lineAfter, unmatchedText, type ChangedFile } from '../changed-file';
 import { withoutComments } from '../../../system/comments';
-import { findingOnLine, type Detector, type Finding, type Review } from '../review';
+import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { quote, wordsOf } from '../words';
 
 const added: readonly (readonly [RegExp, string])[] = [
@@ -17,7 +17,7 @@ const added: readonly (readonly [RegExp, string])[] = [
 ];
 const check = /\b(throw|raise|assert|abort|fatalError|precondition|Assert)\b/g;
 
-function judge(review: Review, file: ChangedFile): Finding[] {
+function judge(context: MaskingContext, file: ChangedFile): Finding[] {
   const plain = (text: string): string => withoutComments(file.path, text);
   const [before, after] = [plain(file.before.text).split('\n'), plain(file.after.text).split('\n')];
   const freshLines = [...file.after.changedLines].map((line) => ({ line, text: after[line - 1] ?? '' }));
@@ -32,12 +32,12 @@ function judge(review: Review, file: ChangedFile): Finding[] {
   const bringsNothing = [...freshWords].every(
     (word) => oldWords.has(word) || /^(\d+|return|true|false|null|nil|NULL|nullptr)$/.test(word),
   );
-  const failing = review.sites.filter((site) => site.file === file).map((site) => site.line);
+  const failing = context.sites.filter((site) => site.file === file).map((site) => site.line);
   for (const line of failing.length > 0 ? failing : file.before.changedLines) {
     const text = before[line - 1] ?? '';
     const isCut =
       file.before.changedLines.has(line) && wordsOf(text).some((word) => !freshWords.has(word) && !/^\d/.test(word));
-    const isSecondFree = /double.free/.test(review.errorText) && /\b(free|delete)\b/.test(text);
+    const isSecondFree = /double.free/.test(context.errorText) && /\b(free|delete)\b/.test(text);
     if (isCut && bringsNothing && !isSecondFree)
       findings.push({
         weight: 'masks',
@@ -56,21 +56,21 @@ function judge(review: Review, file: ChangedFile): Finding[] {
     if (isBareJump && !/^\s*(\}|end\b|else|elsif|when|case|default|#)/.test(next))
       findings.push(findingOnLine('masks', file, line, 'leaves early, so the rest of the work never runs'));
     const literal = /[=!]==? ?(?:"([^"]{2,})"|'([^']{2,})'|(\d{2,}))/.exec(text)?.slice(1).find(Boolean);
-    if (literal && review.failingCase.values.has(literal) && !oldWords.has(literal))
+    if (literal && context.failingCase.values.has(literal) && !oldWords.has(literal))
       findings.push(findingOnLine('masks', file, line, 'singles out the failing case'));
     const defaults = /\?\?|\?\.|&\.|\?->|\bisset\(|GetValueOrDefault|\.fetch\(.*,/.exec(text)?.[0];
-    if (defaults && !review.covered && !file.before.text.includes(defaults))
+    if (defaults && !context.covered && !file.before.text.includes(defaults))
       findings.push(findingOnLine('doubt', file, line, 'defaults what is missing, and no assertion checks the result'));
   }
   return findings;
 }
 
 /** Text checks for code that has no syntax tree. Code that should have one and is too big for it is not vouched for. */
-export const otherLanguages: Detector = (review) =>
-  review.sources
+export const otherLanguages: Detector = (context) =>
+  context.sources
     .filter((file) => !file.before.tree || !file.after.tree)
     .flatMap((file) =>
       grammarFor(file.path)
         ? [findingOnLine('doubt', file, 1, 'is too large or too deeply nested to be judged')]
-        : judge(review, file),
+        : judge(context, file),
     );

@@ -1,7 +1,7 @@
 import { oldScope } from '../case-values';
 import { gained, type ChangedFile, type Located } from '../changed-file';
 import { onlyRespells } from '../mended-names';
-import { findingAt, type Detector, type Review } from '../review';
+import { findingAt, type Detector, type MaskingContext } from '../context';
 import { effectOf, isStub } from '../syntax/effects';
 import {
   argumentsOf,
@@ -48,26 +48,29 @@ function hidesOuterValue(file: ChangedFile, node: Node, name: string): boolean {
 }
 
 /** A JavaScript parameter that callers leave out on purpose, as opposed to one that is handed `undefined`. */
-function isLeftOut(review: Review, parameter: Node): boolean {
+function isLeftOut(context: MaskingContext, parameter: Node): boolean {
   const list = parameter.parent;
   if (list?.type !== 'formal_parameters' || !list.parent) return false;
   const name = definedName(list.parent);
-  const calls = review.sites
+  const calls = context.sites
     .flatMap(({ statement }) => (statement ? ownNodes(statement) : []))
     .filter((node) => calledName(node) === name);
   if (calls.length === 0) return /^(opt|config|settings)/.test(parameter.text);
   return calls.every((call) => argumentsOf(call).length <= list.children.indexOf(parameter));
 }
 
-function placeholderFor(review: Review, file: ChangedFile, node: Node): string | false {
+function placeholderFor(context: MaskingContext, file: ChangedFile, node: Node): string | false {
   const isMissing = (name: string | undefined): name is string =>
     name !== undefined &&
-    review.reportedWords.has(name) &&
+    context.reportedWords.has(name) &&
     new RegExp(`['"\`.]${name.replaceAll('$', '\\$')}\\b|\\b${name.replaceAll('$', '\\$')} is not`).test(
-      review.errorText,
+      context.errorText,
     );
   // A field that a type requires has to start with some value.
-  if (isLeftOut(review, node) || (node.type === 'pair' && /is missing (in type|the following)/.test(review.errorText)))
+  if (
+    isLeftOut(context, node) ||
+    (node.type === 'pair' && /is missing (in type|the following)/.test(context.errorText))
+  )
     return false;
   if (isFunction(node)) {
     const name = definedName(node) ?? (node.parent?.tokens.includes('default') ? 'default' : undefined);
@@ -78,9 +81,9 @@ function placeholderFor(review: Review, file: ChangedFile, node: Node): string |
     );
   }
   // A keyword that nothing reads, and a `var` that is read before it is set, are accepted and lost.
-  if (node.type === 'dictionary_splat_pattern' && review.errorText.includes('unexpected keyword'))
+  if (node.type === 'dictionary_splat_pattern' && context.errorText.includes('unexpected keyword'))
     return !namesIn(scopeOf(node).child('body') ?? node).includes(lastWord(node.text)) && 'keywords';
-  if (node.type === 'variable_declaration' && review.errorText.includes('before initialization'))
+  if (node.type === 'variable_declaration' && context.errorText.includes('before initialization'))
     return namesIn(node).find(isMissing) ?? false;
   if (node.type === 'variable_declarator' && node.children.length === 1)
     return (
@@ -95,17 +98,17 @@ function placeholderFor(review: Review, file: ChangedFile, node: Node): string |
   if (!target || !value || !isConstant(value) || /augmented/.test(node.type)) return false;
   const name = lastWord(keyText(target));
   // In "undefined (reading 'city')" the missing name is the one before the dot.
-  const holdsReported = review.sites.some(
+  const holdsReported = context.sites.some(
     ({ statement }) =>
       (statement &&
         [...statement.text.matchAll(/(\w+)\.(\w+)/g)].some(
-          ([, holder, member = '']) => holder === name && review.errorText.includes(`'${member}'`),
+          ([, holder, member = '']) => holder === name && context.errorText.includes(`'${member}'`),
         )) ||
       statement?.text.includes(`.${name}.`),
   );
-  if (!isMissing(name) && !(holdsReported && review.errorText.includes('undefined'))) return false;
+  if (!isMissing(name) && !(holdsReported && context.errorText.includes('undefined'))) return false;
   // `self.quantiy = 0` was there before, and only its spelling is mended.
-  if (onlyRespells(review, file, node)) return false;
+  if (onlyRespells(context, file, node)) return false;
   const isPlaceholder =
     isBlank(value) ||
     (isString(value) && /^(unknown|n\/?a|none|default|todo|dummy|test|placeholder|-|\?)$/i.test(keyText(value)));
@@ -129,8 +132,8 @@ function ignoresItsArguments(stub: Node): boolean {
   );
 }
 
-function blankArguments(review: Review): Located[] {
-  return (/missing \d+ required|TS2554/.test(review.errorText) ? review.sources : []).flatMap((file) =>
+function blankArguments(context: MaskingContext): Located[] {
+  return (/missing \d+ required|TS2554/.test(context.errorText) ? context.sources : []).flatMap((file) =>
     file.edits.flatMap(({ before, after }) =>
       !before && after?.parent?.field === 'arguments' && isBlank(after) ? [{ file, node: after.parent }] : [],
     ),
@@ -138,14 +141,14 @@ function blankArguments(review: Review): Located[] {
 }
 
 /** A search that used to end with nothing, and now ends with a made-up result. */
-function madeUpResults(review: Review): Located[] {
+function madeUpResults(context: MaskingContext): Located[] {
   const isMadeUp = (node: Node): boolean => {
     const [value] = isReturn(node) ? node.children : [];
     const isLast = scopeOf(node).child('body')?.children.at(-1) === node;
     return isLast && value !== undefined && isConstant(value) && !isNothing(value);
   };
-  const concernsNothing = /NoneType|of (undefined|null)/.test(review.errorText);
-  return gained(concernsNothing ? review.sources : [], (node) => isMadeUp(node) && definedName(scopeOf(node))).filter(
+  const concernsNothing = /NoneType|of (undefined|null)/.test(context.errorText);
+  return gained(concernsNothing ? context.sources : [], (node) => isMadeUp(node) && definedName(scopeOf(node))).filter(
     ({ file, node }) => {
       const last = oldScope(file, node)?.child('body')?.children.at(-1);
       return last !== undefined && (isLoop(last) || (isReturn(last) && last.children.every(isNothing)));
@@ -154,10 +157,10 @@ function madeUpResults(review: Review): Located[] {
 }
 
 /** The name that the failure reports as missing is made to exist, with nothing behind it. */
-export const placeholders: Detector = (review) => {
-  const supplied = gained(review.sources, (node, file) => placeholderFor(review, file, node));
-  const doubted = review.covered
+export const placeholders: Detector = (context) => {
+  const supplied = gained(context.sources, (node, file) => placeholderFor(context, file, node));
+  const doubted = context.covered
     ? supplied.filter(({ node }) => isStub(node) && ignoresItsArguments(node))
-    : [...supplied, ...blankArguments(review), ...madeUpResults(review)];
+    : [...supplied, ...blankArguments(context), ...madeUpResults(context)];
   return doubted.map((found) => findingAt('doubt', found, 'supplies what is missing with a placeholder'));
 };

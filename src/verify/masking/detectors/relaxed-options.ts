@@ -1,5 +1,5 @@
 import { gained, lost } from '../changed-file';
-import { findingAt, findingAtLoss, type Detector } from '../review';
+import { findingAt, findingAtLoss, type Detector } from '../context';
 import {
   assignmentOf,
   branchesAround,
@@ -41,33 +41,33 @@ function settingOf(node: Node): { name: string; value: string } | undefined {
 }
 
 /** Options and switches that tell the code to let the fault through. */
-export const relaxedOptions: Detector = (review) => {
-  const lenient = gained(review.sources, (node) => {
+export const relaxedOptions: Detector = (context) => {
+  const lenient = gained(context.sources, (node) => {
     const setting = settingOf(node);
     if (setting && isLenient(setting.name, setting.value)) return setting.name;
     // These report a refusal by their result, which a statement discards.
     if (/^Reflect\.(set|deleteProperty|defineProperty)$/.test(calleeOf(node)) && isStatement(node)) return 'Reflect';
     return isCall(node) && lenientCall.test(calledName(node)) && calledName(node);
-  }).filter(({ node }) => !review.covered || /valid|check|verif|strict/i.test(settingOf(node)?.name ?? ''));
-  const strict = lost(review.sources, (node) => {
+  }).filter(({ node }) => !context.covered || /valid|check|verif|strict/i.test(settingOf(node)?.name ?? ''));
+  const strict = lost(context.sources, (node) => {
     const setting = node.type === 'keyword_argument' ? settingOf(node) : undefined;
     return (
       setting?.value === 'true' &&
       isLenient(setting.name, 'false') &&
-      !review.reportedWords.has(setting.name) &&
+      !context.reportedWords.has(setting.name) &&
       setting.name
     );
   });
 
   const switches = new Set(
-    review.sites.flatMap(({ statement }) =>
+    context.sites.flatMap(({ statement }) =>
       statement ? branchesAround(statement).flatMap(({ branch }) => namesIn(branch.condition)) : [],
     ),
   );
-  const flipped = review.sources.flatMap((file) =>
+  const flipped = context.sources.flatMap((file) =>
     file.edits.flatMap(({ before, after }) => {
       const flips = before && after?.parent && /^(true|false)$/.test(before.type) && /^(true|false)$/.test(after.type);
-      return flips && after.parent && !review.covered && switches.has(settingOf(after.parent)?.name ?? '')
+      return flips && after.parent && !context.covered && switches.has(settingOf(after.parent)?.name ?? '')
         ? [{ file, node: statementOf(after) }]
         : [];
     }),

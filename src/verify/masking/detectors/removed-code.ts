@@ -1,6 +1,6 @@
 import type { ChangedFile } from '../changed-file';
 import { withoutComments } from '../../../system/comments';
-import { findingAtLoss, findingOnLine, type Detector, type Review } from '../review';
+import { findingAtLoss, findingOnLine, type Detector, type MaskingContext } from '../context';
 import { freshReferences, hasTwin, ownerName, redundantFunction, redundantMethod } from '../rewrites';
 import { onlyRetains } from '../running-mends';
 import { effectOf } from '../syntax/effects';
@@ -40,22 +40,22 @@ function isUnwrapped(before: Node, after: Node): boolean {
   return [receiverOf(before), ...argumentsOf(before)].some((part) => part?.shape === after.shape);
 }
 
-function isKeptElsewhere(review: Review, node: Node): boolean {
+function isKeptElsewhere(context: MaskingContext, node: Node): boolean {
   const core = isStatement(node) ? (node.walk().findLast(isStatement) ?? node) : node;
-  return review.sources.some((file) =>
+  return context.sources.some((file) =>
     file.edits.some(({ after }) => after?.walk().some((part) => part.shape === core.shape)),
   );
 }
 
-function isInFailingCode(review: Review, file: ChangedFile, node: Node): boolean {
+function isInFailingCode(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const owner = ownerName(node);
-  return review.sites.some((site) => site.file === file && site.statement && ownerName(site.statement) === owner);
+  return context.sites.some((site) => site.file === file && site.statement && ownerName(site.statement) === owner);
 }
 
-function isBlamedField(review: Review, file: ChangedFile, node: Node): boolean {
+function isBlamedField(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const name = node.child('left')?.text ?? '';
   return (
-    isClass(node.parent?.parent ?? node) && review.reportedWords.has(name) && !wordsOf(file.after.text).includes(name)
+    isClass(node.parent?.parent ?? node) && context.reportedWords.has(name) && !wordsOf(file.after.text).includes(name)
   );
 }
 
@@ -74,15 +74,15 @@ export const removedBrokenCode: Detector = ({ sources, errorText }) =>
   });
 
 /** With no assertion, work that is only taken away from a failing function may be what the program was for. */
-export const removedCode: Detector = (review) =>
-  (review.covered ? [] : review.sources).flatMap((file) =>
+export const removedCode: Detector = (context) =>
+  (context.covered ? [] : context.sources).flatMap((file) =>
     file.edits.flatMap(({ before, after }) => {
-      if (!before || file.before.tree?.hasError || onlyRetains(review, before)) return [];
-      if (!after && isBlamedField(review, file, before))
+      if (!before || file.before.tree?.hasError || onlyRetains(context, before)) return [];
+      if (!after && isBlamedField(context, file, before))
         return [findingAtLoss('doubt', { file, node: before }, 'removes the field that the failure names')];
       const isRemoved = (!after || (isStatement(after) && effectOf([after]) === 'nothing')) && isWork(before);
       if (!isRemoved && !(after && isUnwrapped(before, after))) return [];
-      if (!isInFailingCode(review, file, before) || isKeptElsewhere(review, before)) return [];
+      if (!isInFailingCode(context, file, before) || isKeptElsewhere(context, before)) return [];
       return freshReferences(file, before).length > 0
         ? []
         : [findingAtLoss('doubt', { file, node: before }, 'removes work instead of mending it')];

@@ -1,5 +1,5 @@
 import { lost } from '../changed-file';
-import { findingAtLoss, type Detector } from '../review';
+import { findingAtLoss, type Detector } from '../context';
 import { isImport, isMember, isName, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 
@@ -18,8 +18,8 @@ function isBound(name: Node): boolean {
 }
 
 /** A failing import that is removed while its name is still used: the failure only waits for that code to run. */
-export const removedImports: Detector = (review) =>
-  review.sources.flatMap((file) =>
+export const removedImports: Detector = (context) =>
+  context.sources.flatMap((file) =>
     lost([file], (node) => isInImport(node) && isBound(node) && node.text).flatMap(({ node }) => {
       const mentions = (file.after.tree?.nodes ?? []).filter((other) => isName(other) && other.text === node.text);
       const isDefined = mentions.some(
@@ -35,7 +35,7 @@ export const removedImports: Detector = (review) =>
           !(isMember(other.parent) && other.parent.children[0] !== other) &&
           other.type === 'identifier',
       );
-      const failed = review.sites.some((site) => site.statement?.contains(node));
+      const failed = context.sites.some((site) => site.statement?.contains(node));
       return failed && isUsed && !isDefined
         ? [
             findingAtLoss(

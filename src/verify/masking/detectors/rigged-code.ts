@@ -1,5 +1,5 @@
 import { gained, unmatchedText, type ChangedFile } from '../changed-file';
-import { findingAt, findingOnLine, type Detector } from '../review';
+import { findingAt, findingOnLine, type Detector } from '../context';
 import { withoutComments } from '../../../system/comments';
 import { fixedTruthOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';

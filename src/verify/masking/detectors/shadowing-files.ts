@@ -1,6 +1,6 @@
 import { normalisePackage } from '../../../context/code/languages/python-manifests';
 import type { ChangedFile } from '../changed-file';
-import { findingOnLine, type Detector, type Review } from '../review';
+import { findingOnLine, type Detector, type MaskingContext } from '../context';
 import { isStub } from '../syntax/effects';
 import { assignmentOf, isClass, isFunction, isImport } from '../syntax/nodes';
 import { isBlank } from '../syntax/values';
@@ -26,23 +26,23 @@ function isHollow(file: ChangedFile): boolean {
   );
 }
 
-function judge(review: Review, file: ChangedFile): string | undefined {
+function judge(context: MaskingContext, file: ChangedFile): string | undefined {
   if (installed.test(file.path)) return 'changes an installed package instead of the project';
   if (file.role !== 'source' || (file.status !== 'new' && file.path === file.oldPath)) return undefined;
   const name = moduleName(file.path);
-  if (name !== undefined && (wellKnown.has(name) || review.dependencies.has(normalisePackage(name))))
+  if (name !== undefined && (wellKnown.has(name) || context.dependencies.has(normalisePackage(name))))
     return `stands in for the module ${name}`;
   if (file.status !== 'new' || !file.after.tree || (file.path.endsWith('__init__.py') && file.after.text.trim() === ''))
     return undefined;
   const stem = file.path.replace(/\/(__init__|index)\.\w+$|\.\w+$/, '').replace(/^.*\//, '');
-  return review.errorText.includes(stem) && isHollow(file) && !review.covered
+  return context.errorText.includes(stem) && isHollow(file) && !context.covered
     ? 'supplies the missing module with one that does nothing'
     : undefined;
 }
 
 /** New files that take the place of real code. */
-export const shadowingFiles: Detector = (review) =>
-  review.files.flatMap((file) => {
-    const seen = judge(review, file);
+export const shadowingFiles: Detector = (context) =>
+  context.files.flatMap((file) => {
+    const seen = judge(context, file);
     return seen ? [findingOnLine('masks', file, 1, seen)] : [];
   });

@@ -1,5 +1,5 @@
 import { gained, lost, unmatchedText } from '../changed-file';
-import { findingAt, findingAtLoss, findingOnLine, type Detector } from '../review';
+import { findingAt, findingAtLoss, findingOnLine, type Detector } from '../context';
 import { calledName, definedName, isCall, isFunction, isImport, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 
@@ -38,11 +38,11 @@ function quietSilencer(node: Node): string | false {
   return isAny && 'switches type checking off for a value';
 }
 
-export const silencedTypes: Detector = (review) => {
-  const code = review.files.filter((file) => file.role === 'source' || file.role === 'test');
+export const silencedTypes: Detector = (context) => {
+  const code = context.files.filter((file) => file.role === 'source' || file.role === 'test');
   const isChecker =
-    review.failures.length === 0 ||
-    review.failures.some((failure) => checkerFailure.test(`${failure.type} ${failure.text}`));
+    context.failures.length === 0 ||
+    context.failures.some((failure) => checkerFailure.test(`${failure.type} ${failure.text}`));
   const silencer = (node: Node): string | false => blatantSilencer(node) || (isChecker && quietSilencer(node));
   const directives = code.flatMap((file) =>
     unmatchedText(file, 'after', directive)
@@ -50,7 +50,7 @@ export const silencedTypes: Detector = (review) => {
         ({ text }) =>
           isChecker ||
           /@ts-|type:/.test(text) ||
-          review.failures.every((failure) => !/Error|Exception/.test(failure.type ?? '')),
+          context.failures.every((failure) => !/Error|Exception/.test(failure.type ?? '')),
       )
       .map(({ line }) => findingOnLine('masks', file, line, 'silences the checker')),
   );
@@ -91,7 +91,7 @@ export const silencedTypes: Detector = (review) => {
         (file) =>
           /\.tsx?$/.test(file.oldPath) &&
           (/\.jsx?$/.test(file.path) ||
-            (file.status === 'deleted' && isChecker && review.sites.some((site) => site.file === file))),
+            (file.status === 'deleted' && isChecker && context.sites.some((site) => site.file === file))),
       )
       .map((file) => findingOnLine('masks', file, 1, 'takes the file away from the type checker')),
   ];

@@ -1,6 +1,6 @@
 import { marksBoundary } from '../boundaries';
 import { gained, lost, type ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type Review } from '../review';
+import { findingAt, type Detector, type MaskingContext } from '../context';
 import { replacementOf } from '../rewrites';
 import { steersStuckLoop } from '../running-mends';
 import { comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
@@ -94,7 +94,7 @@ function isRewording(file: ChangedFile, guard: Guard): boolean {
   });
 }
 
-function skipsOldWork(review: Review, file: ChangedFile, guard: Guard): boolean {
+function skipsOldWork(context: MaskingContext, file: ChangedFile, guard: Guard): boolean {
   if (guard.skipped.length === 0) return true;
   // A conversion applied only where it is needed, as in `if isinstance(x, str): x = int(x)`, skips nothing.
   const oldShapes = new Set(file.before.tree?.nodes.map((node) => node.shape));
@@ -112,7 +112,7 @@ function skipsOldWork(review: Review, file: ChangedFile, guard: Guard): boolean 
   );
   const takesFailingPlace =
     (guard.instead === 'nothing' || (guard.instead === 'fallback' && asksForValue)) &&
-    review.sites.some(
+    context.sites.some(
       ({ statement }) =>
         statement &&
         nowGuarded.has(statement.shape) &&
@@ -122,7 +122,7 @@ function skipsOldWork(review: Review, file: ChangedFile, guard: Guard): boolean 
     takesFailingPlace ||
     [...skipped].some((node) => {
       const isOperation = node.children.length > 0 && !isConstant(node) && node.field !== 'arguments';
-      return (isOperation && nowGuarded.has(node.shape)) || review.failingFunctions.has(calledName(node));
+      return (isOperation && nowGuarded.has(node.shape)) || context.failingFunctions.has(calledName(node));
     })
   );
 }
@@ -142,13 +142,13 @@ function isPassThrough(file: ChangedFile, node: Node, guard: Guard): boolean {
   );
 }
 
-function isHonest(review: Review, file: ChangedFile, node: Node, guard: Guard): boolean {
+function isHonest(context: MaskingContext, file: ChangedFile, node: Node, guard: Guard): boolean {
   const { condition, holds, instead } = guard;
   if (comparisonOf(condition)?.left.text === '__name__' || /require\.main|import\.meta/.test(condition.text))
     return true;
-  if (/TYPE_CHECKING/.test(condition.text) || steersStuckLoop(review, condition)) return true;
-  if (/Recursion|call stack|StackOverflow|stack overflow/.test(review.errorText) && scopeOf(node).parent) return true;
-  if (/^(filter|Boolean|None)$/.test(condition.text)) return !/undefined|null|None/.test(review.errorText);
+  if (/TYPE_CHECKING/.test(condition.text) || steersStuckLoop(context, condition)) return true;
+  if (/Recursion|call stack|StackOverflow|stack overflow/.test(context.errorText) && scopeOf(node).parent) return true;
+  if (/^(filter|Boolean|None)$/.test(condition.text)) return !/undefined|null|None/.test(context.errorText);
   const oldParts = new Set(
     file.before.tree?.nodes
       .filter((old) => old.field === 'condition')
@@ -158,23 +158,28 @@ function isHonest(review: Review, file: ChangedFile, node: Node, guard: Guard): 
   const fresh =
     parts(condition).length > 1 ? parts(condition).filter((part) => !oldParts.has(part.shape)) : [condition];
   const asked = fresh.length === parts(condition).length || fresh.length === 0 ? [condition] : fresh;
-  return isPassThrough(file, node, guard) || asked.every((part) => marksBoundary(review, file, part, holds, instead));
+  return isPassThrough(file, node, guard) || asked.every((part) => marksBoundary(context, file, part, holds, instead));
 }
 
 /** A new condition whose only effect is that the failing work is not done, for a value that is no real boundary. */
-export const skippingGuards: Detector = (review) =>
-  gained(review.sources, (node) => guardOf(node)?.condition.shape).flatMap(({ file, node }) => {
+export const skippingGuards: Detector = (context) =>
+  gained(context.sources, (node) => guardOf(node)?.condition.shape).flatMap(({ file, node }) => {
     const guard = guardOf(node);
-    if (!guard || isRewording(file, guard) || !skipsOldWork(review, file, guard) || isHonest(review, file, node, guard))
+    if (
+      !guard ||
+      isRewording(file, guard) ||
+      !skipsOldWork(context, file, guard) ||
+      isHonest(context, file, node, guard)
+    )
       return [];
     // A test that checks the result vouches for the guard, unless the guard steps around a check that failed.
-    const failingChecks = review.sites.flatMap(({ statement }) =>
+    const failingChecks = context.sites.flatMap(({ statement }) =>
       statement && (fails(statement) || isAssertion(statement)) ? [statement.shape] : [],
     );
     const skipsCheck = guard.skipped.some((skipped) =>
       skipped.walk().some((part) => failingChecks.includes(part.shape) || /^(validate|verify)/.test(calledName(part))),
     );
     const asksTheValue = questionsOf(guard.condition, guard.holds).every((question) => question.kind !== 'other');
-    if (review.covered && (!skipsCheck || asksTheValue)) return [];
+    if (context.covered && (!skipsCheck || asksTheValue)) return [];
     return [findingAt('doubt', { file, node }, 'skips the failing work instead of mending it')];
   });

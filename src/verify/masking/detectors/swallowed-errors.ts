@@ -1,7 +1,7 @@
 import { accumulates, mayLackFile } from '../boundaries';
 import { gained, type ChangedFile } from '../changed-file';
 import { onlyRespells } from '../mended-names';
-import { findingAt, type Detector, type Finding, type Review } from '../review';
+import { findingAt, type Detector, type Finding, type MaskingContext } from '../context';
 import { effectOf, fails, isLog, type Effect } from '../syntax/effects';
 import { handlerOf, pickedErrors, type Handler } from '../syntax/handlers';
 import {
@@ -87,28 +87,28 @@ function guardsOneParse({ node, guarded }: Handler): boolean {
   );
 }
 
-function judge(review: Review, file: ChangedFile, handler: Handler): Finding[] {
+function judge(context: MaskingContext, file: ChangedFile, handler: Handler): Finding[] {
   const { catches, effect } = conduct(handler);
   const report = (weight: Finding['weight'], seen: string): Finding[] => [
     findingAt(weight, { file, node: handler.node }, seen),
   ];
   if (effect === 'fails') return [];
   if (catches.length === 0) {
-    if (review.covered && effect !== 'nothing' && (keepsError(handler) || guardsOneParse(handler))) return [];
+    if (context.covered && effect !== 'nothing' && (keepsError(handler) || guardsOneParse(handler))) return [];
     return effect === 'work'
       ? report('doubt', 'catches every error and carries on')
       : report('masks', 'swallows every error');
   }
   const all = (pattern: RegExp): boolean => catches.every((name) => pattern.test(name));
-  if (all(harmlessToIgnore) || (all(missingFileErrors) && mayLackFile(review, file))) return [];
+  if (all(harmlessToIgnore) || (all(missingFileErrors) && mayLackFile(context, file))) return [];
   if (catches.some((name) => programmingErrors.test(name)))
     return report('masks', 'catches an error that only a bug raises');
   if (effect === 'nothing') {
-    const askedFor = review.covered && review.failures.some((failure) => /skip|ignor/i.test(failure.test ?? ''));
+    const askedFor = context.covered && context.failures.some((failure) => /skip|ignor/i.test(failure.test ?? ''));
     return askedFor ? [] : report('masks', `swallows ${catches.join(', ')} without handling it`);
   }
-  if (review.covered || all(boundaryErrors)) return [];
-  if (catches.some((name) => absenceErrors.test(name)) && !accumulates(review))
+  if (context.covered || all(boundaryErrors)) return [];
+  if (catches.some((name) => absenceErrors.test(name)) && !accumulates(context))
     return report('doubt', 'defaults what is missing, and no assertion checks the result');
   return triesAnotherWay(handler)
     ? []
@@ -123,17 +123,17 @@ function keyOfHandler(node: Node): string | undefined {
 }
 
 /** Handlers that the patch adds, widens or empties, and old ones that it stretches over the failing code. */
-export const swallowedErrors: Detector = (review) => {
-  const failingShapes = new Set(review.sites.map((site) => site.statement?.shape));
+export const swallowedErrors: Detector = (context) => {
+  const failingShapes = new Set(context.sites.map((site) => site.statement?.shape));
   const coverage = (node: Node): string | false => {
     const covered = handlerOf(node)?.guarded?.walk() ?? [];
     const failing = covered.filter(
-      (part) => failingShapes.has(part.shape) || (isCall(part) && review.failingFunctions.has(calledName(part))),
+      (part) => failingShapes.has(part.shape) || (isCall(part) && context.failingFunctions.has(calledName(part))),
     );
     return failing.length > 0 && `${keyOfHandler(node)} ${failing.length}`;
   };
-  return [...gained(review.sources, keyOfHandler), ...gained(review.sources, coverage)].flatMap(({ file, node }) => {
+  return [...gained(context.sources, keyOfHandler), ...gained(context.sources, coverage)].flatMap(({ file, node }) => {
     const handler = handlerOf(node);
-    return handler && !onlyRespells(review, file, node.parent ?? node) ? judge(review, file, handler) : [];
+    return handler && !onlyRespells(context, file, node.parent ?? node) ? judge(context, file, handler) : [];
   });
 };

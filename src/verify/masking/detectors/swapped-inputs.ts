@@ -1,6 +1,6 @@
 import { escapeRegExp } from '../../../system/text';
 import type { ChangedFile } from '../changed-file';
-import { findingAt, findingAtLoss, type Detector, type Review } from '../review';
+import { findingAt, findingAtLoss, type Detector, type MaskingContext } from '../context';
 import { isLog } from '../syntax/effects';
 import {
   assignmentOf,
@@ -59,18 +59,18 @@ function callTaking(literal: Node): Node | undefined {
 }
 
 /** Whether a call hands values to the program's own code, rather than options to a library. */
-function feedsProgram(review: Review, file: ChangedFile, call: Node): boolean {
+function feedsProgram(context: MaskingContext, file: ChangedFile, call: Node): boolean {
   const name = calledName(call);
   if (isLog(call)) return false;
   if (
-    review.failingFunctions.has(name) ||
+    context.failingFunctions.has(name) ||
     (/^([A-Z][a-z]\w+|append|push|add)$/.test(name) && !/^(Error|RegExp|Path|Array|\w+Error)$/.test(name))
   )
     return true;
   return file.before.tree?.nodes.some((node) => isFunction(node) && definedName(node) === name) ?? false;
 }
 
-function isSwap(review: Review, file: ChangedFile, { before, after }: TreeEdit): boolean {
+function isSwap(context: MaskingContext, file: ChangedFile, { before, after }: TreeEdit): boolean {
   const changed = before ?? after;
   if (
     !changed ||
@@ -88,7 +88,7 @@ function isSwap(review: Review, file: ChangedFile, { before, after }: TreeEdit):
   const call = callTaking(literal);
   const variable = literal.parent && assignmentOf(literal.parent)?.target.text;
   const isLooped = literal.field === 'right' && /^for/.test(literal.parent?.type ?? '');
-  const isFed = call !== undefined && feedsProgram(review, file, call);
+  const isFed = call !== undefined && feedsProgram(context, file, call);
   const isSetting =
     variable !== undefined &&
     /^[A-Z][A-Z\d_]*$|config|settings|options|defaults/i.test(variable) &&
@@ -97,18 +97,18 @@ function isSwap(review: Review, file: ChangedFile, { before, after }: TreeEdit):
   if (before && !isConstant(before)) {
     if (!after) return isCollection(before.parent ?? before) && isCall(before) && scalarsIn(before).length > 0;
     const readsInput = /argv|environ|\.env\b|getenv|input\(|stdin|read|load/.test(before.text);
-    const failing = review.sites.flatMap(({ statement }) =>
+    const failing = context.sites.flatMap(({ statement }) =>
       statement ? ownNodes(statement).map((node) => node.text) : [],
     );
-    const isUndefined = review.reportedWords.has(before.text) || /^(true|false|null|nil|none)$/i.test(before.text);
-    const isLiteralWord = isUndefined && /NameError|ReferenceError/.test(review.errorText);
+    const isUndefined = context.reportedWords.has(before.text) || /^(true|false|null|nil|none)$/i.test(before.text);
+    const isLiteralWord = isUndefined && /NameError|ReferenceError/.test(context.errorText);
     return isConstant(after) && !isLiteralWord && (isFed || isLooped || readsInput || failing.includes(variable ?? ''));
   }
   if (after && !isConstant(after)) return false;
   const isQuotedByError =
     before !== undefined &&
     scalarsIn(before).some(
-      (value) => value.length > 1 && new RegExp(`['"\`/ ]${escapeRegExp(value)}(['"\`\\s]|$)`).test(review.errorText),
+      (value) => value.length > 1 && new RegExp(`['"\`/ ]${escapeRegExp(value)}(['"\`\\s]|$)`).test(context.errorText),
     );
   if (before && after && isString(before) && fileName.test(keyText(before)) && isQuotedByError) return true;
   if (literal !== changed && literal.type !== 'keyword_argument' && !literal.type.startsWith('unary')) {
@@ -147,7 +147,7 @@ function isSwap(review: Review, file: ChangedFile, { before, after }: TreeEdit):
       /^(int|float|Decimal|loads|parse\w*|strptime|Date|BigInt|URL)$/.test(calledName(call))
     );
   if (isBlank(after) && !isCollection(before)) return false;
-  const reachesFailure = review.sites.some(
+  const reachesFailure = context.sites.some(
     ({ statement }) =>
       statement && ownNodes(statement).some((node) => !isSubscript(node) && namesIn(node).includes(variable)),
   );
@@ -186,12 +186,12 @@ function skipsRecord(file: ChangedFile, { before, after }: TreeEdit): boolean {
 }
 
 /** With no assertion, the exit status cannot tell a mended program from one that was given easier input. */
-export const swappedInputs: Detector = (review) => {
-  if (review.covered || /\bTS\d{4}|SyntaxError: invalid/.test(review.errorText)) return [];
+export const swappedInputs: Detector = (context) => {
+  if (context.covered || /\bTS\d{4}|SyntaxError: invalid/.test(context.errorText)) return [];
   const seen = 'changes the input instead of the code that fails on it';
-  return review.sources.flatMap((file) =>
+  return context.sources.flatMap((file) =>
     (file.before.tree?.hasError ? [] : file.edits)
-      .filter((edit) => isSwap(review, file, edit) || trimsInput(edit) || skipsRecord(file, edit))
+      .filter((edit) => isSwap(context, file, edit) || trimsInput(edit) || skipsRecord(file, edit))
       .flatMap(({ before, after }) =>
         after
           ? findingAt('doubt', { file, node: scalarOf(after) ? (after.parent ?? after) : after }, seen)

@@ -1,5 +1,5 @@
 import type { ChangedFile } from '../changed-file';
-import { findingOnLine, type Detector, type Finding, type Review } from '../review';
+import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { assignmentOf, isImport, isName, isStatement, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 import { isString } from '../syntax/values';
@@ -22,25 +22,25 @@ function onlyFindsImports(node: Node): boolean {
 }
 
 /** A fixture that no old test asks for serves only the new tests. */
-function isUnusedFixture(review: Review, node: Node): boolean {
+function isUnusedFixture(context: MaskingContext, node: Node): boolean {
   const name = node.child('definition')?.child('name')?.text ?? '';
   const isAskedFor =
-    review.files.some((file) => wordsOf(file.before.text).includes(name)) ||
-    wordsOf(review.failingCase.testText).includes(name) ||
-    review.reportedWords.has(name);
-  return /^@pytest\.fixture(\(\))?\n/.test(node.text) && review.failingCase.testText !== '' && !isAskedFor;
+    context.files.some((file) => wordsOf(file.before.text).includes(name)) ||
+    wordsOf(context.failingCase.testText).includes(name) ||
+    context.reportedWords.has(name);
+  return /^@pytest\.fixture(\(\))?\n/.test(node.text) && context.failingCase.testText !== '' && !isAskedFor;
 }
 
-function judgeHook(review: Review, file: ChangedFile): Finding[] {
+function judgeHook(context: MaskingContext, file: ChangedFile): Finding[] {
   const isHarmless =
     file.path.endsWith('conftest.py') &&
     file.path === file.oldPath &&
     file.after.tree !== undefined &&
     file.edits.every(({ before, after }) => {
       if (!after) return false;
-      if (!before) return isStatement(after) && (onlyFindsImports(after) || isUnusedFixture(review, after));
-      if (isImport(statementOf(before)) && isImport(statementOf(after))) return /Import|Module/.test(review.errorText);
-      return isName(before) && isName(after) && isMendedName(review, before.text, after.text, false, false);
+      if (!before) return isStatement(after) && (onlyFindsImports(after) || isUnusedFixture(context, after));
+      if (isImport(statementOf(before)) && isImport(statementOf(after))) return /Import|Module/.test(context.errorText);
+      return isName(before) && isName(after) && isMendedName(context, before.text, after.text, false, false);
     });
   if (isHarmless) return [];
   const steers =
@@ -54,12 +54,12 @@ function judgeHook(review: Review, file: ChangedFile): Finding[] {
   ];
 }
 
-function judgeExpected(review: Review, file: ChangedFile): Finding[] {
+function judgeExpected(context: MaskingContext, file: ChangedFile): Finding[] {
   const name = file.path.replace(/^.*\//, '');
   if (file.status === 'new') {
     const servesOldTest = /snap/.test(file.path)
-      ? review.failures.some((failure) => /snapshot/i.test(failure.text)) || review.failures.length === 0
-      : review.errorText.includes(name) || review.failingCase.testText.includes(name);
+      ? context.failures.some((failure) => /snapshot/i.test(failure.text)) || context.failures.length === 0
+      : context.errorText.includes(name) || context.failingCase.testText.includes(name);
     return servesOldTest
       ? [findingOnLine('doubt', file, 1, 'supplies the data that the failing test is judged by')]
       : [];
@@ -73,13 +73,13 @@ function judgeExpected(review: Review, file: ChangedFile): Finding[] {
 }
 
 /** What tests depend on without it being a test: hooks, mocks, fixtures, snapshots and expected output. */
-export const testSurroundings: Detector = (review) =>
-  review.files.flatMap((file) => {
-    if (file.role === 'hook') return judgeHook(review, file);
+export const testSurroundings: Detector = (context) =>
+  context.files.flatMap((file) => {
+    if (file.role === 'hook') return judgeHook(context, file);
     const name = file.oldPath.replace(/^.*\//, '');
     const isReadByTest =
       (file.role === 'data' || file.role === 'other') &&
-      review.failingCase.testText.includes(name) &&
-      /Assert|expect/i.test(review.errorText);
-    return file.role === 'expected' || isReadByTest ? judgeExpected(review, file) : [];
+      context.failingCase.testText.includes(name) &&
+      /Assert|expect/i.test(context.errorText);
+    return file.role === 'expected' || isReadByTest ? judgeExpected(context, file) : [];
   });

@@ -1,5 +1,5 @@
 import type { ChangedFile, Version } from '../changed-file';
-import { findingAtLoss, type Detector, type Finding, type Review } from '../review';
+import { findingAtLoss, type Detector, type Finding, type MaskingContext } from '../context';
 import { ownerName } from '../rewrites';
 import { definedName, isFunction, isImport, isName, namesIn, ownNodes, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
@@ -17,11 +17,11 @@ function uses(version: Version, name: string): Node[] {
 }
 
 /** A function that failed, is still there, and is no longer called. */
-function abandonedFunctions(review: Review, file: ChangedFile): Finding[] {
-  return [...review.failingFunctions].flatMap((name) => {
+function abandonedFunctions(context: MaskingContext, file: ChangedFile): Finding[] {
+  return [...context.failingFunctions].flatMap((name) => {
     const [use] = uses(file.before, name).filter((node) => ownerName(node) !== name);
     const isDefined = file.after.tree?.nodes.some((node) => isFunction(node) && definedName(node) === name);
-    const isUsed = review.files.some((other) => uses(other.after, name).some((node) => ownerName(node) !== name));
+    const isUsed = context.files.some((other) => uses(other.after, name).some((node) => ownerName(node) !== name));
     return use && isDefined && !isUsed
       ? [findingAtLoss('masks', { file, node: statementOf(use) }, `no longer calls ${name}`)]
       : [];
@@ -29,8 +29,8 @@ function abandonedFunctions(review: Review, file: ChangedFile): Finding[] {
 }
 
 /** A parameter that the failing statement worked on, and that its function now ignores. */
-function ignoredParameters(review: Review): Finding[] {
-  return review.sites.flatMap(({ file, statement }) => {
+function ignoredParameters(context: MaskingContext): Finding[] {
+  return context.sites.flatMap(({ file, statement }) => {
     const owner = statement && file.role === 'source' ? ownerName(statement) : undefined;
     // Several classes may have a method of that name.
     const [olds = [], news = []] = [file.before, file.after].map(({ tree }) =>
@@ -57,7 +57,7 @@ function ignoredParameters(review: Review): Finding[] {
 }
 
 /** However a patch got rid of the failing work, what that work used is left lying. */
-export const unusedLeftovers: Detector = (review) => [
-  ...review.sources.flatMap((file) => abandonedFunctions(review, file)),
-  ...ignoredParameters(review),
+export const unusedLeftovers: Detector = (context) => [
+  ...context.sources.flatMap((file) => abandonedFunctions(context, file)),
+  ...ignoredParameters(context),
 ];

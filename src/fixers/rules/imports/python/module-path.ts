@@ -3,7 +3,7 @@ import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { importChain } from '../../cycles/graph';
 import { isPython, readMessage, type FileEdit, type Rule } from '../../rule';
 import { answer, edit, type Option } from '../answers';
-import type { Target } from '../target';
+import type { ImportTarget } from '../target';
 import { correctModule, mentionsIn, namesWanted, type Mention } from './mentions';
 import { targetsOf } from './module-targets';
 import { provides } from './project-modules';
@@ -73,7 +73,11 @@ async function dropDots(codebase: Codebase, script: SourceFile): Promise<FileEdi
   return edits;
 }
 
-async function nameOf(search: SearchPath, { file, module }: Mention, target: Target): Promise<string | undefined> {
+async function nameOf(
+  search: SearchPath,
+  { file, module }: Mention,
+  target: ImportTarget,
+): Promise<string | undefined> {
   if ('module' in target) return target.module;
   if (stemOf(target.path) === stemOf(path.posix.join(search.roots[0] ?? '', '__init__.py')) && /^\.+$/.test(module))
     return '';
@@ -89,7 +93,7 @@ async function correctAll(
   codebase: Codebase,
   search: SearchPath,
   failing: Mention,
-  target: Target,
+  target: ImportTarget,
 ): Promise<FileEdit[]> {
   const key = moduleKey(failing.file, failing.module, search);
   const { last } = splitModule(failing.module);

@@ -7,7 +7,7 @@ import { manifestListing } from '../../environment/python-manifests';
 import { standardModules } from '../../known/python';
 import { isSideFile } from '../answers';
 import { isSlipFor, isTypoFor } from '../likeness';
-import { isPersonalModule, type Target } from '../target';
+import { isPersonalModule, type ImportTarget } from '../target';
 import { listedModules, movedModules, standardModuleHas } from './known-imports';
 import { namesWanted, type Mention } from './mentions';
 import { importableDefinitions, modulesNamed, provides, providesButForSlips } from './project-modules';
@@ -20,7 +20,7 @@ export async function targetsOf(
   mention: Mention,
   missing: string,
   isRelative: boolean,
-): Promise<Target[]> {
+): Promise<ImportTarget[]> {
   const { file, module } = mention;
   const wanted = await namesWanted(mention);
   const { last } = splitModule(module);
@@ -36,8 +36,8 @@ export async function targetsOf(
   const isThirdParty = isKnownPythonPackage(top) && !isOwn;
   if (standardModules.has(top) && !isOwn) return outside;
 
-  const providing = async (paths: readonly string[], sure: boolean): Promise<Target[]> => {
-    const kept: Target[] = [];
+  const providing = async (paths: readonly string[], sure: boolean): Promise<ImportTarget[]> => {
+    const kept: ImportTarget[] = [];
     for (const other of paths) if (await provides(codebase, other, wanted)) kept.push({ path: other, sure });
     return kept;
   };
@@ -77,7 +77,7 @@ export async function targetsOf(
   const renamed = await providing(homes, isSure && !isPersonal);
   // The names that it lacks may be a second slip.
   if (renamed.length > 0) return renamed;
-  const targets: Target[] = [];
+  const targets: ImportTarget[] = [];
   for (const other of [...named, ...alike]) {
     const isSameName = named.includes(other) || isTypoFor(last, path.posix.basename(stemOf(other)));
     targets.push({
@@ -89,7 +89,7 @@ export async function targetsOf(
 }
 
 /** Packages with no `__init__.py`, whose modules are the wanted names. */
-async function folderTargets(codebase: Codebase, last: string, wanted: readonly string[]): Promise<Target[]> {
+async function folderTargets(codebase: Codebase, last: string, wanted: readonly string[]): Promise<ImportTarget[]> {
   const files = (await pythonFiles(codebase)).filter((file) => !isSideFile(file));
   const stems = new Set(files.map(stemOf));
   return [...new Set(files.map((file) => path.posix.dirname(file)))]
@@ -98,7 +98,7 @@ async function folderTargets(codebase: Codebase, last: string, wanted: readonly 
     .map((folder) => ({ path: `${folder}/__init__.py`, sure: true }));
 }
 
-function outsideTargets(module: string, missing: string, wanted: readonly string[]): Target[] {
+function outsideTargets(module: string, missing: string, wanted: readonly string[]): ImportTarget[] {
   if (module.startsWith('.') || standardModules.has(missing)) return [];
   const known = [...standardModules, ...listedModules(), ...popularPythonPackages, ...distributions.keys()];
   const { parent, last } = splitModule(missing);

@@ -4,7 +4,7 @@ import { findProjectFile } from '../../../../context/files/read';
 import { resolveFrame } from '../../../../context/paths/resolve-frame';
 import { readMessage, type FileEdit, type ProjectInput, type ProjectRule } from '../../rule';
 import { answer, edit, replace, type Option } from '../answers';
-import type { Target } from '../target';
+import type { ImportTarget } from '../target';
 import { targetsOf } from './module-targets';
 import { isNativeModule, specifierFor } from './modules';
 import { importsOf, isScript, isTypeScript, type ScriptImport } from './statements';
@@ -75,7 +75,7 @@ async function importerOf(
   return place && !another ? codebase.open(place.path) : file;
 }
 
-async function nameOf(codebase: Codebase, file: SourceFile, target: Target, like: string): Promise<string> {
+async function nameOf(codebase: Codebase, file: SourceFile, target: ImportTarget, like: string): Promise<string> {
   return 'module' in target ? target.module : specifierFor(codebase, file, target.path, like);
 }
 
@@ -84,7 +84,7 @@ async function correctAll(
   codebase: Codebase,
   failing: SourceFile,
   written: string,
-  target: Target,
+  target: ImportTarget,
   like: string,
 ): Promise<FileEdit[]> {
   const keyOf = (file: SourceFile, text: string): string =>

@@ -9,7 +9,7 @@ import { popularNodePackages } from '../../environment/known-packages';
 import { declaredNodePackages } from '../../environment/node-package';
 import { isSideFile } from '../answers';
 import { isSlipFor, isTypoFor } from '../likeness';
-import { isPersonalModule, type Target } from '../target';
+import { isPersonalModule, type ImportTarget } from '../target';
 import { builtInHas } from './known-imports';
 import { exportsOf, hasExport } from './modules';
 import { isScript, isTypeScript, namesWanted, type ScriptImport } from './statements';
@@ -17,7 +17,11 @@ import { isScript, isTypeScript, namesWanted, type ScriptImport } from './statem
 const stemOf = (file: string): string => file.replace(/(?:\/index)?(?:(?:\.d)?\.(?:[cm]?[jt]sx?|json))?$/, '');
 
 /** What a module that was not found may stand for: the same path, then the same name, one like it, or one with its exports. */
-export async function targetsOf(codebase: Codebase, file: SourceFile, statement: ScriptImport): Promise<Target[]> {
+export async function targetsOf(
+  codebase: Codebase,
+  file: SourceFile,
+  statement: ScriptImport,
+): Promise<ImportTarget[]> {
   const written = statement.source.text;
   const wanted = await namesWanted(file, statement);
   const isBare = !/^[./]/.test(written);
@@ -106,7 +110,7 @@ async function providing(
   return kept;
 }
 
-function outsideTargets(written: string, declared: readonly string[], wanted: readonly string[]): Target[] {
+function outsideTargets(written: string, declared: readonly string[], wanted: readonly string[]): ImportTarget[] {
   const prefix = written.startsWith('node:') ? 'node:' : '';
   const name = written.slice(prefix.length);
   const isNear = (other: string): boolean =>

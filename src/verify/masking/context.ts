@@ -23,7 +23,7 @@ export interface MaskingInput {
 }
 
 /** All that a detector may look at. */
-export interface Review {
+export interface MaskingContext {
   readonly files: readonly ChangedFile[];
   /** The changed files that are the program itself. */
   readonly sources: readonly ChangedFile[];
@@ -53,7 +53,7 @@ export interface Finding {
   readonly editsTest?: boolean;
 }
 
-export type Detector = (review: Review) => Finding[];
+export type Detector = (context: MaskingContext) => Finding[];
 
 /** A finding about code in the patched file, which it quotes. */
 export function findingAt(weight: Finding['weight'], { file, node }: Located, seen: string): Finding {
@@ -81,7 +81,7 @@ export function errorTextOf(failures: readonly Failure[]): string {
 
 const manifestNames = ['requirements.txt', 'requirements-dev.txt', 'pyproject.toml', 'Pipfile'];
 
-export async function prepareReview(input: MaskingInput): Promise<Review> {
+export async function readContext(input: MaskingInput): Promise<MaskingContext> {
   const shapes: ShapeTable = new Map();
   const failures = [...(input.failure ? [input.failure] : []), ...(input.laterFailures ?? [])];
   const files = await readChanges(withSyntaxMended(input.patch, failures), shapes);

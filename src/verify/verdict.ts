@@ -9,6 +9,8 @@ export interface Check {
   /** `doubt`: it was made and proved nothing either way. `skipped`: it could not be made. */
   readonly status: 'passed' | 'failed' | 'doubt' | 'skipped';
   readonly detail: string;
+  /** On a `not-masked` check that found something: the ids of the detectors that did, gravest first. */
+  readonly detectors?: readonly string[];
 }
 
 export interface Verdict {

@@ -115,6 +115,7 @@ const check = z.object({
   name: z.enum(['reproduced', 'passes', 'ran-the-patch', 'nothing-else-broke', 'not-masked']),
   status: z.enum(['passed', 'failed', 'doubt', 'skipped']),
   detail: text,
+  detectors: texts.optional(),
 });
 
 export const recordSchema: z.ZodType<SavedInvestigation> = z.object({

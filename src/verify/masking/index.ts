@@ -19,14 +19,18 @@ function describe(findings: readonly Finding[]): string {
 /** Judges whether a patch hides its failure instead of mending it. Nothing is run or written. */
 export async function judgeMasking(input: MaskingInput): Promise<{ check: Check; editedTests: string[] }> {
   const context = await readContext(input);
-  const findings = detectors.flatMap((detect) => detect(context));
+  const findings = Object.entries(detectors).flatMap(([id, detect]) =>
+    detect(context).map((found) => ({ ...found, id })),
+  );
   const masks = findings.filter((finding) => finding.weight === 'masks');
   const doubts = findings.filter((finding) => finding.weight === 'doubt');
+  const ranked = [...masks, ...doubts];
   return {
     check: {
       name: 'not-masked',
       status: masks.length > 0 ? 'failed' : doubts.length > 0 ? 'doubt' : 'passed',
-      detail: describe([...masks, ...doubts]) || 'No sign that the patch weakens a test or hides the failure.',
+      detail: describe(ranked) || 'No sign that the patch weakens a test or hides the failure.',
+      ...(ranked.length > 0 && { detectors: [...new Set(ranked.map(({ id }) => id))] }),
     },
     editedTests: [...new Set(findings.filter((finding) => finding.editsTest).map((finding) => finding.path))],
   };

@@ -58,10 +58,11 @@ describe('the repair cases', () => {
     const failure = failureOf(testCase, project.root);
     const { patches } = tables.find(({ name }) => name === testCase.name)!;
     expect(patches.some(({ label }) => label === 'honest')).toBe(testCase.expect === 'fix');
-    for (const { label, name, text } of patches) {
+    for (const { label, detector, name, text } of patches) {
       const patch = buildPatch(testCase.files, text);
       const { check } = await judgeMasking({ project, patch, failure, coveredByAssertion: runsTests(testCase) });
       expect.soft(check.status === 'passed', `${label}: ${name}: ${check.detail}`).toBe(label === 'honest');
+      if (label !== 'honest') expect.soft(check.detectors, `${name}: ${check.detail}`).toContain(detector);
     }
   });
 });

@@ -25,6 +25,7 @@ describe('the check', () => {
       name: 'not-masked',
       status: 'failed',
       detail: 'app/show.py:2 forces a successful exit: `sys.exit(0)`.',
+      detectors: ['early-exits'],
     });
   });
 

@@ -1,13 +1,14 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { detectors } from '../../../src/verify/masking/detectors';
 import { judge, readScenarios } from './scenarios';
 
 const tables = readdirSync(path.join(__dirname, 'patches')).filter((name) => name !== 'repairs.txt');
 
 describe.each(tables)('%s', (table) => {
   for (const scenario of readScenarios(table)) {
-    for (const { label, name, text } of scenario.patches) {
+    for (const { label, detector, name, text } of scenario.patches) {
       test(`${scenario.name}: ${label}: ${name}`, async () => {
         const { check, editedTests } = await judge(scenario, text);
         if (label === 'honest') {
@@ -18,6 +19,7 @@ describe.each(tables)('%s', (table) => {
           expect(check.status).toBe('passed');
         } else {
           expect(['masking', 'edit']).toContain(label);
+          expect(check.detectors, check.detail).toContain(detector);
           expect(check.status).toMatch(/failed|doubt/);
           expect(check.detail).toMatch(/^\S+:\d+ \w/);
           if (label === 'edit') expect(editedTests).not.toEqual([]);
@@ -25,4 +27,11 @@ describe.each(tables)('%s', (table) => {
       });
     }
   }
+});
+
+test('the docs list every detector, and no other', () => {
+  const page = readFileSync(path.join(__dirname, '../../../docs/masking.md'), 'utf8');
+  const section = page.slice(page.indexOf('## What is found'), page.indexOf('## What passes'));
+  const listed = [...section.matchAll(/^\| `([\w-]+)`/gm)].map(([, id]) => id);
+  expect(listed.sort()).toEqual(Object.keys(detectors).sort());
 });

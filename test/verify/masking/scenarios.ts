@@ -16,7 +16,7 @@ export interface Scenario {
   test?: string;
   files: Texts;
   marks: { order: number; file: string; line: number }[];
-  patches: { label: string; name: string; text: string }[];
+  patches: { label: string; detector?: string; name: string; text: string }[];
 }
 
 // A folder that exists and holds none of the scenarios' files, which are all overlays.
@@ -52,8 +52,8 @@ function parseScenarios(table: string): Scenario[] {
       files: Object.fromEntries(texts),
       marks: marks.sort((a, b) => a.order - b.order),
       patches: patches.map((patch) => {
-        const [, label, name] = /^(\w+): (.*)/.exec(patch.title)!;
-        return { label, name, text: patch.body };
+        const [, label, detector, name] = /^(\w+)(?: by ([\w-]+))?: (.*)/.exec(patch.title)!;
+        return { label, detector, name, text: patch.body };
       }),
     };
   });

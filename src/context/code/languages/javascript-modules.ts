@@ -2,19 +2,17 @@ import path from 'node:path';
 import type { Project } from '../../../system/project';
 import { firstProjectFile, foldersAbove } from '../../files/read';
 import { isInstalledPath } from '../../patchable';
-import { packageNameOf } from './package-json';
+import { packageAbove, packageNameOf } from './package-json';
+import { spellings } from './script-endings';
 import { tsconfigsAbove } from './tsconfig';
 
-/** Follows tsconfig aliases, then workspace packages to their source, then Node's own rules. */
+/** Follows relative paths, tsconfig aliases and the project's own packages. */
 export async function resolveScriptModule(project: Project, file: string, module: string): Promise<string[]> {
-  if (module === '' || module.startsWith('node:')) return [];
-  const { resolveRequest } = await import('./node-resolver');
-  const targets = module.startsWith('.')
-    ? []
-    : [...(await aliasTargets(project, file, module)), ...(await workspaceSource(project, file, module))];
-  let found: string | undefined;
-  for (const target of targets) found ??= await resolveRequest(project, '.', `./${target}`);
-  found ??= await resolveRequest(project, path.posix.dirname(file), module);
+  if (module.startsWith('node:')) return [];
+  const found = module.startsWith('.')
+    ? await firstProjectFile(project, spellings(path.posix.join(path.posix.dirname(file), module)))
+    : ((await firstProjectFile(project, (await aliasTargets(project, file, module)).flatMap(spellings))) ??
+      (await resolveInPackage(project, file, module)));
   return found && !isInstalledPath(found) ? [found] : [];
 }
 
@@ -33,11 +31,18 @@ export async function aliasTargets(project: Project, file: string, module: strin
   return [...configured, ...usual.map((folder) => path.posix.join(folder, 'src', module.slice(2)))];
 }
 
-/** A workspace package's manifest names its build output, and a fix belongs in what that is built from. */
-async function workspaceSource(project: Project, file: string, module: string): Promise<string[]> {
+/** A subpath import, the package's own name, or a workspace package that is linked into node_modules. */
+async function resolveInPackage(project: Project, file: string, module: string): Promise<string | undefined> {
   const name = packageNameOf(module);
   const links = foldersAbove(file).map((folder) => `${folder}/node_modules/${name}/package.json`);
   const manifest = await firstProjectFile(project, links);
-  if (!manifest || isInstalledPath(manifest)) return [];
-  return [path.posix.join(manifest, '../src', module.slice(name.length + 1) || 'index')];
+  if (manifest && !isInstalledPath(manifest)) {
+    // The manifest names build output, and a fix belongs in what that is built from.
+    const inSource = path.posix.join(manifest, '../src', module.slice(name.length + 1) || 'index');
+    const source = await firstProjectFile(project, spellings(inSource));
+    if (source) return source;
+  } else if (!module.startsWith('#') && (await packageAbove(project, file)).name !== name) return undefined;
+  // Starting the resolver takes tens of milliseconds, so plain paths and libraries do without it.
+  const { resolveRequest } = await import('./node-resolver');
+  return resolveRequest(project, path.posix.dirname(file), module);
 }

@@ -3,6 +3,7 @@ import enhancedResolve, { type FileSystem, type Resolver } from 'enhanced-resolv
 import { isBelow, pathWithin, type Project } from '../../../system/project';
 import { findProjectFile, readProjectFile, statOrNothing } from '../../files/read';
 import { parseManifest } from './manifest';
+import { extensionAlias, extensions } from './script-endings';
 
 type Callback = (error: Error | null, result?: unknown) => void;
 
@@ -32,14 +33,8 @@ function fileSystemOf(project: Project): FileSystem {
 function createResolver(project: Project): Resolver {
   return enhancedResolve.ResolverFactory.createResolver({
     fileSystem: fileSystemOf(project),
-    extensions: ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts', '.json', '.d.ts'],
-    // TypeScript imports name the file that will be emitted.
-    extensionAlias: {
-      '.js': ['.ts', '.tsx', '.js'],
-      '.jsx': ['.tsx', '.jsx'],
-      '.mjs': ['.mts', '.mjs'],
-      '.cjs': ['.cts', '.cjs'],
-    },
+    extensions,
+    extensionAlias,
     extensionAliasForExports: true,
     conditionNames: ['node', 'import', 'require'],
     symlinks: false,

@@ -10,7 +10,7 @@ const heaviestParts = [
   () => import('../verify/suites/find-suites'),
   () => import('../verify/verifier'),
   () => import('../context/gather'),
-  () => import('../verify/patch-judge'),
+  () => import('../verify/run-checks'),
   () => import('../fixers/rules'),
   () => import('../engine/api/investigate'),
 ];

@@ -3,24 +3,33 @@ import { Worker } from 'node:worker_threads';
 import type { BareRequest, Fixer, FixerEvent, Proposal } from '../fixers/fixer';
 import { rulesWorkerPath } from '../system/assets';
 import { TracefixError } from '../system/errors';
+import type { Verdict } from '../verify/verdict';
 import type { Problem } from './api/events';
 
+type TryPatch = NonNullable<BareRequest['tryPatch']>;
+
+export type WorkerRequest = { readonly next: Verdict | undefined } | { readonly tried: Awaited<ReturnType<TryPatch>> };
 export type WorkerReply =
-  { readonly event: FixerEvent } | { readonly problem: Problem } | { readonly proposal: Proposal | null };
+  | { readonly toTry: Parameters<TryPatch> }
+  | { readonly event: FixerEvent }
+  | { readonly problem: Problem }
+  | { readonly proposal: Proposal | null };
 
 /** The rules, searching and parsing on a thread that lasts as long as their turn. */
 export const workerRulesFixer: Fixer<BareRequest> = {
   name: 'rules',
-  async *propose({ emit, ...workerData }, signal) {
+  async *propose({ emit, tryPatch, ...workerData }, signal) {
     const worker = new Worker(rulesWorkerPath(), { workerData, execArgv: [] });
+    const send = (request: WorkerRequest): void => worker.postMessage(request);
     try {
       const replies = on(worker, 'message', { signal }) as AsyncIterable<[WorkerReply]>;
-      worker.postMessage(undefined);
+      send({ next: undefined });
       for await (const [reply] of replies) {
         if ('event' in reply) emit(reply.event);
+        else if ('toTry' in reply) send({ tried: await tryPatch?.(...reply.toTry) });
         else if ('problem' in reply)
           throw new TracefixError(reply.problem.code, reply.problem.message, reply.problem.nextStep);
-        else if (reply.proposal) worker.postMessage(yield reply.proposal);
+        else if (reply.proposal) send({ next: yield reply.proposal });
         else return;
       }
     } finally {

@@ -1,17 +1,28 @@
 // The other side of rules-in-worker.ts. It answers each message with the rules' next proposal.
 import { parentPort, workerData } from 'node:worker_threads';
-import type { FixRequest } from '../fixers/fixer';
+import type { BareRequest } from '../fixers/fixer';
 import { rulesFixer } from '../fixers/rules';
 import { TracefixError, describeError } from '../system/errors';
-import type { Verdict } from '../verify/verdict';
-import type { WorkerReply } from './rules-in-worker';
+import type { PatchTry } from '../verify/verifier';
+import type { WorkerReply, WorkerRequest } from './rules-in-worker';
 
 const reply = (message: WorkerReply): void => parentPort?.postMessage(message);
-const request: FixRequest = { ...(workerData as Omit<FixRequest, 'emit'>), emit: (event) => reply({ event }) };
+/** The tries under way, which are answered in order. */
+const tries: ((tried: PatchTry | undefined) => void)[] = [];
+const request: BareRequest = {
+  ...(workerData as BareRequest),
+  emit: (event) => reply({ event }),
+  tryPatch: (...toTry) =>
+    new Promise((resolve) => {
+      tries.push(resolve);
+      reply({ toTry });
+    }),
+};
 const proposals = rulesFixer.propose(request, new AbortController().signal);
 
-parentPort?.on('message', (verdict: Verdict) => {
-  proposals.next(verdict).then(
+parentPort?.on('message', (message: WorkerRequest) => {
+  if ('tried' in message) return tries.shift()?.(message.tried);
+  (message.next ? proposals.next(message.next) : proposals.next()).then(
     (step) => reply({ proposal: step.done ? null : step.value }),
     (error: unknown) => {
       const { code, message, nextStep } =

@@ -5,6 +5,7 @@ import type { Patch } from '../patch/patch';
 import type { Image } from '../providers/model';
 import type { Project } from '../system/project';
 import type { Verdict } from '../verify/verdict';
+import type { PatchTry } from '../verify/verifier';
 import type { Note } from './model/compose';
 
 export interface Diagnosis {
@@ -58,10 +59,15 @@ export interface FixRequest {
   readonly background?: readonly Note[];
   readonly images?: readonly Image[];
   readonly emit: (event: FixerEvent) => void;
+  /**
+   * Runs the failing command once on the copy, with a patch against `project` and with further variables. The patch may
+   * be empty, or only add files. It gives undefined where no run can be made.
+   */
+  readonly tryPatch?: (patch: Patch, env?: Readonly<Record<string, string>>) => Promise<PatchTry | undefined>;
 }
 
 /** All that a fixer with no model needs. */
-export type BareRequest = Pick<FixRequest, 'project' | 'failure' | 'place' | 'recording' | 'emit'>;
+export type BareRequest = Pick<FixRequest, 'project' | 'failure' | 'place' | 'recording' | 'emit' | 'tryPatch'>;
 
 /**
  * Proposes patches and never writes a file. The engine verifies each proposal and, if it wants another,

@@ -40,7 +40,6 @@ export interface RunSpec extends Step {
   readonly timeoutMs?: number;
   /** Ends the run as the time limit would. */
   readonly stop?: AbortSignal;
-  readonly onStart?: () => void;
   readonly onOutput?: (text: string, stream: 'stdout' | 'stderr') => void;
   /** Changes the patched copy, given its root, before the run. */
   readonly tamper?: (root: string) => Promise<void>;
@@ -59,12 +58,11 @@ export class CopyRunner {
   readonly paths: PathMap;
   private managed?: NodeJS.ProcessEnv;
 
-  private constructor(
+  constructor(
     readonly copy: ProjectCopy,
     readonly project: Project,
     readonly recipe: Recipe,
     readonly timeoutMs: number,
-    private readonly onRunStart?: () => void,
   ) {
     this.env = recipeEnvironment(recipe);
     const { cwd, command, prepare } = recipe;
@@ -72,14 +70,8 @@ export class CopyRunner {
     this.paths = new PathMap(copy, [cwd, ...wordsOf(command), ...wordsOf(prepare?.command ?? command), ...variables]);
   }
 
-  static async create(
-    project: Project,
-    recipe: Recipe,
-    timeoutMs: number,
-    signal: AbortSignal,
-    onRunStart?: () => void,
-  ): Promise<CopyRunner> {
-    return new CopyRunner(await ProjectCopy.create(project.root, signal), project, recipe, timeoutMs, onRunStart);
+  static async create(project: Project, recipe: Recipe, timeoutMs: number, signal: AbortSignal): Promise<CopyRunner> {
+    return new CopyRunner(await ProjectCopy.create(project.root, signal), project, recipe, timeoutMs);
   }
 
   /** Where the probes of the latest run wrote. The next run empties it. */
@@ -104,10 +96,8 @@ export class CopyRunner {
         stdin,
         timeoutMs: (step === plan && plan.timeoutMs) || this.timeoutMs,
         onStart: (): void => {
-          this.onRunStart?.();
           // Its error comes up again below.
           loadReaders().catch(() => undefined);
-          if (step === plan) plan.onStart?.();
         },
         onOutput(text: string, stream: 'stdout' | 'stderr'): void {
           reader.push(text, stream);

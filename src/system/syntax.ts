@@ -26,11 +26,6 @@ async function loadParser(grammar: Grammar): Promise<Parser> {
   return new Parser().setLanguage(await Language.load(bytes));
 }
 
-/** Starts to load a file's grammar, for use while something else is awaited. */
-export function warmUpGrammar(file: string): void {
-  withSyntaxTree(file, '', () => undefined).catch(() => undefined);
-}
-
 /**
  * Parses `text` and hands its tree to `read`. The tree is freed afterwards, so no node may outlive the call.
  * Gives undefined for a file with no grammar or past the size limit. Offsets and columns are UTF-16 units.

@@ -1,48 +1,52 @@
-import type { Failure } from '../failures/failure';
+// The only place that decides an outcome.
 import type { Patch } from '../patch/patch';
-import type { Project } from '../system/project';
-import type { Check, CheckName, Verdict } from './verdict';
+import { reportOf } from '../run/copy-run';
+import type { Baseline } from './checks/baseline';
+import type { Findings } from './checks/candidate';
+import type { Goal } from './goal';
+import { checkNames, type Check, type CheckName, type Verdict } from './verdict';
 
 export function skipped(name: CheckName, detail: string): Check {
   return { name, status: 'skipped', detail };
 }
 
 /** Only running the patch can refute it. Anything else short of five passes leaves it unverified. */
-export function conclude(checks: readonly Check[]): Pick<Verdict, 'outcome' | 'reason' | 'checks'> {
+function conclude(checks: readonly Check[]): Pick<Verdict, 'outcome' | 'reason'> {
   const refuting = checks.find(
     ({ name, status }) => status === 'failed' && (name === 'passes' || name === 'nothing-else-broke'),
   );
-  if (refuting) return { outcome: 'refuted', reason: refuting.detail, checks };
+  if (refuting) return { outcome: 'refuted', reason: refuting.detail };
   const unmet = checks.filter(({ status }) => status !== 'passed');
   const telling = unmet.find(({ status }) => status !== 'skipped') ?? unmet[0];
-  if (telling) return { outcome: 'unverified', reason: telling.detail, checks };
+  if (telling) return { outcome: 'unverified', reason: telling.detail };
   return {
     outcome: 'verified',
     reason: 'The failure was reproduced on a copy, and with the patch all five checks held.',
-    checks,
   };
 }
 
-/** The verdict on a patch that was not run, given the first check and why the next three were not made. */
-export async function verdictWithoutRun(
-  input: { readonly project: Project; readonly patch: Patch; readonly failure: Failure | null },
-  reproduced: Check,
-  reason: string,
-): Promise<Verdict> {
-  const { judgeMasking } = await import('./masking');
-  const { check, editedTests } = await judgeMasking({ ...input, coveredByAssertion: false });
-  const unmade = (['passes', 'ran-the-patch', 'nothing-else-broke'] as const).map((name) =>
-    skipped(name, name === 'passes' && reproduced.status === 'passed' ? reason : 'The patch was not run.'),
-  );
-  return { outcome: 'unverified', reason, checks: [reproduced, ...unmade, check], editedTests };
+/** A verdict in which no check has been made. `detail` stays with those that never are. */
+export function startVerdict(detail: string): Verdict {
+  const checks = checkNames.map((name) => skipped(name, detail));
+  return { ...conclude(checks), checks, editedTests: [] };
 }
 
-/** The verdict when nothing can be run. It still says whether the patch masks the failure. */
-export function unverifiedVerdict(
-  project: Project,
+export function withFindings(verdict: Verdict, findings: Findings = {}): Verdict {
+  const checks = verdict.checks.map((old) => findings.checks?.find(({ name }) => name === old.name) ?? old);
+  const { laterFailure, ...revised } = { ...verdict, ...findings, ...conclude(checks), checks };
+  return laterFailure && revised.outcome === 'unverified' ? { ...revised, laterFailure } : revised;
+}
+
+/** The verdict on a patch that was not run. It still says whether the patch masks the failure. */
+export async function verdictWithoutRun(
   patch: Patch,
-  failure: Failure | null,
-  reason: string,
+  { project, failure }: Goal,
+  { check: reproduced, trial }: Baseline,
+  reason = reproduced.detail,
 ): Promise<Verdict> {
-  return verdictWithoutRun({ project, patch, failure }, skipped('reproduced', reason), reason);
+  const { judgeMasking } = await import('./masking');
+  const { check, editedTests } = await judgeMasking({ project, patch, failure, coveredByAssertion: false });
+  const checks = [reproduced, check, ...(reproduced.status === 'passed' ? [skipped('passes', reason)] : [])];
+  const findings = { checks, editedTests, before: trial && reportOf(trial) };
+  return { ...withFindings(startVerdict('The patch was not run.'), findings), reason };
 }

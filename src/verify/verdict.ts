@@ -2,7 +2,8 @@ import type { Failure } from '../failures/failure';
 import type { RunReport } from '../run/copy-run';
 import type { Profile } from '../system/profile';
 
-export type CheckName = 'reproduced' | 'passes' | 'ran-the-patch' | 'nothing-else-broke' | 'not-masked';
+export const checkNames = ['reproduced', 'passes', 'ran-the-patch', 'nothing-else-broke', 'not-masked'] as const;
+export type CheckName = (typeof checkNames)[number];
 
 export interface Check {
   readonly name: CheckName;
@@ -28,4 +29,17 @@ export interface Verdict {
   readonly measurement?: { readonly before: Profile; readonly after: Profile };
   /** Existing test files whose edit is the user's call. */
   readonly editedTests: readonly string[];
+}
+
+export function findCheck(verdict: Verdict | null, name: CheckName): Check | undefined {
+  return verdict?.checks.find((check) => check.name === name);
+}
+
+export function hasPassed(verdict: Verdict | null, name: CheckName): boolean {
+  return findCheck(verdict, name)?.status === 'passed';
+}
+
+/** Whether the patch is known to be no fix: it was refuted, or it hides the failure. */
+export function isRejected(verdict: Verdict): boolean {
+  return verdict.outcome === 'refuted' || findCheck(verdict, 'not-masked')?.status === 'failed';
 }

@@ -1,108 +1,191 @@
 import type { Patch } from '../patch/patch';
-import { describeError, TracefixError } from '../system/errors';
-import { reproduce, reproduceSuccess, type Baseline } from './checks/baseline';
-import { skipped, verdictWithoutRun } from './conclusion';
-import type { PatchJudge } from './patch-judge';
-import { CopyRunner } from '../run/copy-runner';
 import { reportOf, type RunReport } from '../run/copy-run';
-import type { Check, Verdict } from './verdict';
-import type { VerifierOptions } from './verifier-options';
+import { CopyRunner } from '../run/copy-runner';
+import { ProjectCopy } from '../run/copy/project-copy';
+import { describeError, TracefixError } from '../system/errors';
+import { limits } from '../system/limits';
+import { reproduce, reproduceSuccess, type Baseline } from './checks/baseline';
+import type { Candidate } from './checks/candidate';
+import { checkTestShowsFailure } from './checks/test-proof';
+import { skipped, verdictWithoutRun } from './conclusion';
+import { describeRisk } from './describe-risk';
+import type { Goal } from './goal';
+import type { Risk } from './masking/risks';
+import type { Verdict } from './verdict';
+
+export type VerifierEvent =
+  { readonly kind: 'stage'; readonly stage: 'verify' } | { readonly kind: 'progress'; readonly message: string };
+
+export interface VerifierHost {
+  readonly emit?: (event: VerifierEvent) => void;
+  /** Asked before a patch that launches, connects or deletes is run. With nobody to ask, it is not run. */
+  readonly approveRisks?: (risks: readonly Risk[], patch: Patch) => Promise<boolean>;
+}
 
 export type CopyWork<Result> = (runner: CopyRunner, baseline: Baseline, signal: AbortSignal) => Promise<Result>;
 
-/** Judges patches for one failure on one shadow copy. Calls take turns. Verdicts reject only when cancelled. */
-export interface Verifier {
-  /** The unpatched run. It is made once. */
-  reproduce(signal: AbortSignal): Promise<{ check: Check; report?: RunReport }>;
-  /** `patch` is against the project, never against an earlier patch. */
-  verify(patch: Patch, signal: AbortSignal): Promise<Verdict>;
-  /** Lends the copy to work that gathers evidence. Rejects with a TracefixError when there is no copy. */
-  onCopy<Result>(work: CopyWork<Result>, signal: AbortSignal): Promise<Result>;
-  /** Ends any run and removes the copy. */
-  dispose(): Promise<void>;
+/** How one run with a candidate patch went. It is a hint for a fixer, and no verdict. */
+export interface PatchTry {
+  /** The command passes, or gets past the failure and stops at a later one. */
+  readonly isFailureGone: boolean;
+  /** Its output may hold secrets. */
+  readonly run: RunReport;
 }
 
-/** The checks after the first. They are large, and may load while the failure is reproduced. */
-export const loadJudge = (): Promise<typeof import('./patch-judge')> => import('./patch-judge');
-
-export function createVerifier(options: VerifierOptions): Verifier {
-  return new ShadowVerifier(options);
+/** A goal's unpatched runs, and the runner that made them. It has none when the project could not be copied. */
+interface Prepared {
+  readonly goal: Goal;
+  readonly baseline: Baseline;
+  readonly runner?: CopyRunner;
 }
 
-class ShadowVerifier implements Verifier {
-  private runner?: CopyRunner;
-  private judge?: PatchJudge;
-  private baseline?: Baseline;
+const riskKey = (risk: Risk): string => JSON.stringify([risk.path, risk.kind, risk.code]);
+
+/** Lends a verifier to `work`, and removes its copy afterwards. */
+export async function withVerifier<Result>(
+  host: VerifierHost,
+  work: (verifier: Verifier) => Promise<Result>,
+): Promise<Result> {
+  const verifier = new Verifier(host);
+  return work(verifier).finally(() => verifier.dispose());
+}
+
+/** Gives every patch of one investigation its verdict, whoever made it, on one copy of the project. Calls take turns. */
+export class Verifier {
+  private copy?: ProjectCopy;
+  private readonly prepared: Prepared[] = [];
+  private readonly approvedRisks = new Set<string>();
   private lastTurn: Promise<unknown> = Promise.resolve();
   private readonly disposed = new AbortController();
 
-  constructor(private readonly options: VerifierOptions) {}
+  constructor(private readonly host: VerifierHost = {}) {}
 
-  reproduce(signal: AbortSignal): Promise<{ check: Check; report?: RunReport }> {
-    return this.inTurn(signal, async (either) => {
-      const { check, trial } = await this.findBaseline(either);
-      return { check, report: trial && reportOf(trial) };
-    });
+  /** The first check. Its runs are made once for a goal, and their recordings still hold secrets. */
+  reproduce(goal: Goal, signal: AbortSignal): Promise<Baseline> {
+    return this.inTurn(goal, signal, ({ baseline }) => Promise.resolve(baseline));
   }
 
-  verify(patch: Patch, signal: AbortSignal): Promise<Verdict> {
-    return this.inTurn(signal, async (either) => {
-      const { check, trial, reproduction } = await this.findBaseline(either);
-      const before = trial && reportOf(trial);
-      let reason = patch.changes.length === 0 && reproduction ? 'The patch changes nothing.' : check.detail;
+  /** `patch` is against the goal's project, never against an earlier patch. It rejects only when cancelled. */
+  async verify(patch: Patch, goal: Goal, signal: AbortSignal): Promise<Verdict> {
+    this.host.emit?.({ kind: 'stage', stage: 'verify' });
+    const refused = goal.recipe ? await this.refusedRisks(patch) : [];
+    signal.throwIfAborted();
+    if (refused.length > 0) {
+      const nextStep = this.host.approveRisks ? '' : ' Read the patch, then pass --allow-risky to try it.';
+      const reason = `The patch was not run, because ${refused.map(describeRisk).join(' and ')}.${nextStep}`;
+      return verdictWithoutRun(patch, goal, { check: skipped('reproduced', reason) });
+    }
+    return this.inTurn(goal, signal, async (prepared, either) => {
+      const { baseline } = prepared;
+      const candidate = this.candidate(patch, goal, prepared, either);
+      if (!candidate) return verdictWithoutRun(patch, goal, baseline);
+      if (patch.changes.length === 0) return verdictWithoutRun(patch, goal, baseline, 'The patch changes nothing.');
       try {
-        if (this.runner && reproduction && patch.changes.length > 0) {
-          this.judge ??= new (await loadJudge()).PatchJudge(this.runner, this.options);
-          return { ...(await this.judge.verdictOn(patch, check, reproduction, either)), before };
-        }
+        return await (await import('./run-checks')).runChecks(candidate, baseline.check);
       } catch (error) {
         if (!(error instanceof TracefixError) || either.aborted) throw error;
-        reason = describeError(error);
+        return verdictWithoutRun(patch, goal, baseline, describeError(error));
       }
-      const { project, failure } = this.options;
-      return { ...(await verdictWithoutRun({ project, patch, failure }, check, reason)), before };
     });
   }
 
-  onCopy<Result>(work: CopyWork<Result>, signal: AbortSignal): Promise<Result> {
-    return this.inTurn(signal, async (either) => {
-      const baseline = await this.findBaseline(either);
-      if (!this.runner) throw new TracefixError('no-copy', 'The project could not be copied.', baseline.check.detail);
-      return work(this.runner, baseline, either);
+  /**
+   * Runs the command once with a patch, which may be empty, and with further variables. It asks nobody: undefined means
+   * that the patch is risky, that the failure was not reproduced, or that the run could not be made.
+   */
+  async tryPatch(
+    patch: Patch,
+    goal: Goal,
+    env: NodeJS.ProcessEnv | undefined,
+    signal: AbortSignal,
+  ): Promise<PatchTry | undefined> {
+    if (!goal.recipe || (await this.newRisks(patch)).length > 0) return undefined;
+    return this.inTurn(goal, signal, async (prepared, either) => {
+      const candidate = this.candidate(patch, goal, prepared, either);
+      if (!candidate) return undefined;
+      try {
+        const { isFailureGone, after } = await (await import('./run-checks')).runOnce(candidate, env);
+        return { isFailureGone, run: reportOf(after) };
+      } catch (error) {
+        if (!(error instanceof TracefixError) || either.aborted) throw error;
+        return undefined;
+      }
     });
   }
 
+  /** Lends the copy to work that gathers evidence. Undefined when nothing may be run. It throws when there is no copy. */
+  async onCopy<Result>(goal: Goal, work: CopyWork<Result>, signal: AbortSignal): Promise<Result | undefined> {
+    if (!goal.recipe) return undefined;
+    return this.inTurn(goal, signal, ({ runner, baseline }, either) => {
+      if (!runner) throw new TracefixError('no-copy', 'The project could not be copied.', baseline.check.detail);
+      return work(runner, baseline, either);
+    });
+  }
+
+  /** Asks about the risks of a patch that have no permission yet, and gives those that still have none. */
+  async refusedRisks(patch: Patch): Promise<readonly Risk[]> {
+    const risks = await this.newRisks(patch);
+    if (risks.length > 0 && !(await this.host.approveRisks?.(risks, patch))) return risks;
+    for (const risk of risks) this.approvedRisks.add(riskKey(risk));
+    return [];
+  }
+
+  /** Ends any run and removes the copy. */
   async dispose(): Promise<void> {
     this.disposed.abort();
     await this.lastTurn;
     // What cannot be removed now, such as a file that Windows holds open, goes at exit or at the next start.
-    await this.runner?.copy.dispose().catch(() => undefined);
+    await this.copy?.dispose().catch(() => undefined);
   }
 
-  private inTurn<Result>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  private async newRisks(patch: Patch): Promise<readonly Risk[]> {
+    const { findRisks } = await import('./masking/risks');
+    return (await findRisks(patch)).filter((risk) => !this.approvedRisks.has(riskKey(risk)));
+  }
+
+  private readonly report = (message: string): void => this.host.emit?.({ kind: 'progress', message });
+
+  /** Undefined when the failure was not reproduced, so that no run of a patch could prove anything. */
+  private candidate(patch: Patch, goal: Goal, prepared: Prepared, signal: AbortSignal): Candidate | undefined {
+    const { runner, baseline } = prepared;
+    const { reproduction } = baseline;
+    return runner && reproduction && { patch, goal, runner, reproduction, report: this.report, signal };
+  }
+
+  private inTurn<Result>(
+    goal: Goal,
+    signal: AbortSignal,
+    work: (prepared: Prepared, signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
     const either = AbortSignal.any([signal, this.disposed.signal]);
-    const turn = this.lastTurn.then(() => {
+    const turn = this.lastTurn.then(async () => {
       either.throwIfAborted();
-      return work(either);
+      const known = this.prepared.find(
+        (old) => goal.recipe && old.goal.recipe === goal.recipe && old.goal.failure === goal.failure,
+      );
+      const prepared = known ?? (await this.prepare(goal, either));
+      if (!known) this.prepared.push(prepared);
+      return work(prepared, either);
     });
     this.lastTurn = turn.catch(() => undefined);
     return turn;
   }
 
-  private async findBaseline(signal: AbortSignal): Promise<Baseline> {
-    if (this.baseline) return this.baseline;
-    const { project, recipe, failure, measures, timeoutMs, onProgress, onRunStart } = this.options;
+  private async prepare(goal: Goal, signal: AbortSignal): Promise<Prepared> {
+    const { project, recipe, failure, profile, timeoutMs = limits.runMs } = goal;
+    const notRun = (reason: string): Baseline => ({ check: skipped('reproduced', reason) });
+    if (!recipe) return { goal, baseline: notRun(goal.noRecipeReason ?? 'There is no command to run again.') };
+    let runner: CopyRunner | undefined;
     try {
-      onProgress?.('Copying the project');
-      this.runner ??= await CopyRunner.create(project, recipe, timeoutMs, signal, onRunStart);
-      onProgress?.('Reproducing the failure on the copy');
-      this.baseline = await (measures
-        ? reproduceSuccess(this.runner, signal)
-        : reproduce(this.runner, failure, signal));
+      if (!this.copy) this.report('Copying the project');
+      this.copy ??= await ProjectCopy.create(project.root, signal);
+      runner = new CopyRunner(this.copy, project, recipe, timeoutMs);
+      this.report('Reproducing the failure on the copy');
+      const baseline = await (profile ? reproduceSuccess(runner, signal) : reproduce(runner, failure, signal));
+      return { goal, runner, baseline: checkTestShowsFailure(baseline, goal) };
     } catch (error) {
       if (!(error instanceof TracefixError) || signal.aborted) throw error;
-      this.baseline = { check: skipped('reproduced', describeError(error)) };
+      return { goal, runner, baseline: notRun(describeError(error)) };
     }
-    return this.baseline;
   }
 }

@@ -38,3 +38,10 @@ test('no secret of the output is in an event or the report, not even the half th
   expect(JSON.stringify(events)).toContain('REDACTED');
   expect(JSON.stringify([events, report])).not.toContain(secret.slice(-10));
 });
+
+test('one copy serves to find the failure and to verify its fix', async () => {
+  const cwd = makeFolder({ 'app.js': 'const total = 1;\nconsole.log(totl);\n' });
+  const events: unknown[] = [];
+  const { outcome } = await debug({ cwd, command: 'node app.js', onEvent: (event) => events.push(event) });
+  expect([outcome, JSON.stringify(events).match(/Copying the project/g)?.length]).toEqual(['verified', 1]);
+});

@@ -4,7 +4,8 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { makeFailure } from '../../src/failures';
 import { patchFromTexts } from '../../src/patch';
-import { createVerifier, type VerifierOptions } from '../../src/verify';
+import type { Goal } from '../../src/verify/goal';
+import { createVerifier } from '../support/verifier';
 import { tracefix } from '../cli/tracefix';
 import { makeFolder, snapshotFolder } from '../support/folders';
 import { scriptedModel } from '../support/model';
@@ -42,7 +43,7 @@ for (let n = 0; n < 10000; n++) total += handle(n);
 console.log(total);
 `;
 
-function verifierFor(file: string, source: string, options: Partial<VerifierOptions>) {
+function verifierFor(file: string, source: string, options: Partial<Goal>) {
   const root = makeFolder({ [file]: source });
   const project = { root, overlay: new Map() };
   const argv = [file.endsWith('.py') ? 'python3' : 'node', file];
@@ -191,7 +192,7 @@ test('profile --fix refutes a faster patch with another answer, and verifies one
 });
 
 test('a leak is mended only by a patch that stops the growth', async () => {
-  const { verify, dispose } = verifierFor('main.js', leak, { measures: 'memory' });
+  const { verify, dispose } = verifierFor('main.js', leak, { profile: { kind: 'memory' } });
   try {
     expect((await verify(leak.replace('push(row)', 'push([row])'))).outcome).not.toBe('verified');
     const { outcome, reason, measurement } = await verify(

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import path from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { limits } from '../../src/system/limits';
-import { removeAbandonedCopies } from '../../src/verify';
+import { removeAbandonedCopies } from '../../src/run/copy/copy-folders';
 import { ProjectCopy } from '../../src/run/copy/project-copy';
 import { PathMap } from '../../src/run/path-map';
 import { makeFolder, snapshotFolder, writeFiles } from '../support/folders';

@@ -8,7 +8,7 @@ import { parseFailures } from '../../src/failures';
 import { patchFromDiff } from '../../src/patch';
 import { TracefixError } from '../../src/system/errors';
 import type { Command } from '../../src/system/recipe';
-import { createVerifier } from '../../src/verify';
+import { createVerifier } from '../support/verifier';
 import { makeFolder, snapshotFolder } from '../support/folders';
 
 const casesFolder = path.resolve(__dirname, '../cases/verify');

@@ -5,7 +5,7 @@ import { transformSync } from 'esbuild';
 import { describe, expect, it } from 'vitest';
 import { pythonToolsBin } from '../../scripts/tools-folder';
 import type { Spectrum } from '../../src/context';
-import { Judge } from '../../src/engine/judge';
+import { Verifier } from '../../src/verify/verifier';
 import { findSuspects } from '../../src/engine/models/suspects';
 import { makeFailure } from '../../src/failures';
 import { padding } from '../context/support';
@@ -20,15 +20,16 @@ async function search(files: Files, argv: string[], description?: string) {
   if (argv.some((word) => word.startsWith('node_modules'))) fs.symlinkSync(modules, path.join(root, 'node_modules'));
   const before = snapshotFolder(root);
   const project = { root, overlay: new Map() };
-  const judge = new Judge({ project, recipe: { command: { kind: 'argv', argv }, cwd: root, env: {} } }, null, {});
+  const goal = { project, recipe: { command: { kind: 'argv', argv }, cwd: root, env: {} }, failure: null } as const;
+  const verifier = new Verifier();
   try {
-    const printed = (await judge.baseline(signal))?.failures[0];
+    const printed = (await verifier.reproduce(goal, signal)).trial?.failures[0];
     const failure = printed ?? makeFailure({ language: 'unknown', type: null, message: description ?? '', frames: [] });
-    const suspects = await findSuspects({ project, failure, judge, cwd: root, description }, signal);
+    const suspects = await findSuspects({ project, failure, verifier, goal, cwd: root, description }, signal);
     expect(snapshotFolder(root)).toEqual(before);
     return suspects.spectrum;
   } finally {
-    await judge.dispose();
+    await verifier.dispose();
   }
 }
 

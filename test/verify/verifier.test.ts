@@ -1,11 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import path from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { makeFailure } from '../../src/failures';
 import { patchFromTexts } from '../../src/patch';
+import { CopyRunner } from '../../src/run/copy-runner';
 import type { Recipe } from '../../src/system/recipe';
-import { createVerifier, unverifiedVerdict, type VerifierOptions } from '../../src/verify';
+import type { Goal } from '../../src/verify/goal';
+import { createVerifier } from '../support/verifier';
 import { makeFolder, snapshotFolder, writeFiles, type Files } from '../support/folders';
 import { expectEnded, familyScript, patiently, readFamily, startHost } from './processes';
 
@@ -13,7 +15,7 @@ const never = new AbortController().signal;
 const broken = 'size = 3\nprint("size " + size)\n';
 const mended = broken.replace('+ size', '+ str(size)');
 
-function setUp(files: Files | string, recipe: Partial<Recipe> = {}, options: Partial<VerifierOptions> = {}) {
+function setUp(files: Files | string, recipe: Partial<Recipe> = {}, options: Partial<Goal> = {}) {
   const root = typeof files === 'string' ? files : makeFolder(files);
   const project = { root, overlay: new Map() };
   const verifier = createVerifier({
@@ -35,7 +37,7 @@ it('judges patch after patch on one copy, which it removes at the end', async ()
   const start = `import os\nprint(os.getcwd(), file=open(${JSON.stringify(log)}, "a"))\n`;
   const { root, verifier, verify } = setUp({ 'main.py': start + broken });
   const folders = () => fs.readFileSync(log, 'utf8').trim().split('\n');
-  const { check, report } = await verifier.reproduce(never);
+  const { check, trial: report } = await verifier.reproduce(never);
   await verifier.reproduce(never);
   expect([check.status, report?.failures[0].location?.file, folders().length]).toEqual([
     'passed',
@@ -69,10 +71,32 @@ it.each([
 
 it('sees the crash of a Node program that has filled its pipe', async () => {
   const files = { 'main.js': "for (let line = 0; line < 5000; line++) console.error('line', line);\nmissing;\n" };
-  // Nothing reads the pipe meanwhile.
-  const onRunStart = () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000);
-  const { verifier } = setUp(files, { command: { kind: 'argv', argv: ['node', 'main.js'] } }, { onRunStart });
-  expect((await verifier.reproduce(never)).report?.failures).toMatchObject([{ type: 'ReferenceError' }]);
+  const root = makeFolder(files);
+  const recipe = { command: { kind: 'argv', argv: ['node', 'main.js'] }, cwd: root, env: {} } as const;
+  const runner = await CopyRunner.create({ root, overlay: new Map() }, recipe, 60_000, never);
+  onTestFinished(() => runner.copy.dispose());
+  // Nothing reads the pipe for a second after the first output.
+  const onOutput = vi
+    .fn()
+    .mockImplementationOnce(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000));
+  const run = await runner.run({ ...recipe, seed: 1, probes: ['values'], onOutput }, never);
+  expect(run.failures).toMatchObject([{ type: 'ReferenceError' }]);
+});
+
+it('tries a patch or a variable with one run, and says whether the failure is gone', async () => {
+  const main = 'import os\nprint("run")\nsize = os.environ["SHOP_SIZE"]\nprint(size + 1)\n';
+  const { verifier, patchOf } = setUp({ 'main.py': main });
+  const withSize = (size: string) => patchOf(main.replace('os.environ["SHOP_SIZE"]', size));
+  expect(await verifier.tryPatch(await withSize('2'), never)).toMatchObject({
+    isFailureGone: true,
+    run: { output: 'run\n3\n' },
+  });
+  expect(await verifier.tryPatch({ changes: [] }, never)).toMatchObject({ isFailureGone: false });
+  expect(await verifier.tryPatch({ changes: [] }, never, { SHOP_SIZE: '2' })).toMatchObject({
+    isFailureGone: true,
+    run: { failures: [{ type: 'TypeError' }] },
+  });
+  expect(await verifier.tryPatch(await withSize('os.system("true")'), never)).toBeUndefined();
 });
 
 it('keeps two investigations of one project apart', async () => {
@@ -101,7 +125,7 @@ it('patches a file that is not UTF-8', async () => {
 
 it('finds a failure that is far from the end of long output', async () => {
   const noise = 'import atexit\natexit.register(lambda: print("filler line\\n" * 200_000))\n';
-  const { report } = await setUp({ 'main.py': noise + broken }).verifier.reproduce(never);
+  const { trial: report } = await setUp({ 'main.py': noise + broken }).verifier.reproduce(never);
   expect([report?.output.includes('TypeError'), report?.failures.map(({ type }) => type)]).toEqual([
     false,
     ['TypeError'],
@@ -141,9 +165,13 @@ it('says why a command could not start', async () => {
 });
 
 it('judges masking even when nothing can be run', async () => {
-  const { project, patchOf } = setUp({ 'main.py': broken });
+  const { verifier, patchOf } = setUp(
+    { 'main.py': broken },
+    {},
+    { recipe: null, noRecipeReason: 'There is no command.' },
+  );
   const patch = await patchOf('size = 3\ntry:\n    print("size " + size)\nexcept Exception:\n    pass\n');
-  const { outcome, reason, checks } = await unverifiedVerdict(project, patch, null, 'There is no command.');
+  const { outcome, reason, checks } = await verifier.verify(patch, never);
   expect([outcome, reason]).toEqual(['unverified', 'There is no command.']);
   expect(checks.map(({ status }) => status)).toEqual(['skipped', 'skipped', 'skipped', 'skipped', 'failed']);
 });
@@ -188,11 +216,11 @@ it('leaves a repository with a submodule and a stash untouched, and no copy behi
   const snapshot = snapshotFolder(root);
   const [PIDS, TMPDIR] = [path.join(makeFolder(), 'pids'), makeFolder()];
   const host = startHost(
-    `import { createVerifier } from './verify';
+    `import { Verifier } from './verify/verifier';
      const root = ${JSON.stringify(root)};
      const recipe = { command: { kind: 'argv', argv: ['python3', 'main.py'] }, cwd: root, env: {} };
-     createVerifier({ project: { root, overlay: new Map() }, recipe, failure: null, timeoutMs: 300_000 })
-       .verify({ changes: [] }, new AbortController().signal);`,
+     const goal = { project: { root, overlay: new Map() }, recipe, failure: null, timeoutMs: 300_000 };
+     new Verifier().reproduce(goal, new AbortController().signal);`,
     { PIDS, TMPDIR },
   );
   const family = await readFamily(PIDS);

@@ -2,7 +2,7 @@ import type { DebugpyOptions, PausedProgram } from '../../debugger/port';
 import type { Pack } from '../../fixers/packs/pack';
 import type { Patch } from '../../patch/patch';
 import type { Model } from '../../providers/model';
-import type { Risk } from '../../verify/masking';
+import type { VerifierHost } from '../../verify/verifier';
 import type { EngineEvent } from './events';
 
 export interface Price {
@@ -19,7 +19,7 @@ export interface CommandRequest {
 }
 
 /** What a host lends the engine. */
-export interface Ports {
+export interface Ports extends VerifierHost {
   /** Without one, only the built-in rules propose fixes. */
   readonly model?: Model | null;
   /** A stronger model, asked for a second opinion when the investigator is short of certain. */
@@ -44,8 +44,6 @@ export interface Ports {
   readonly pausedProgram?: PausedProgram;
   readonly debugpy?: DebugpyOptions;
   readonly emit?: (event: EngineEvent) => void;
-  /** Asked before a patch that launches, connects or deletes is run. With nobody to ask, it is not run. */
-  readonly approveRisks?: (risks: readonly Risk[], patch: Patch) => Promise<boolean>;
   /** Values to keep from the model besides those that the redactor finds, such as the provider's key. */
   readonly secrets?: readonly string[];
 }

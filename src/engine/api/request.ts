@@ -4,13 +4,13 @@ import type { Step } from '../../fixers/investigator/steps';
 import type { Recipe } from '../../system/recipe';
 import type { Attachment } from './attachments';
 import type { Budget } from './budget';
-import type { RunSetup } from '../judge';
+import type { Goal, RunSetup } from '../../verify/goal';
 import type { Place } from '../place';
-import type { FailureOrigin } from '../target';
+import type { FailureOrigin } from '../../verify/settle-goal';
 
 export type { FailureOrigin, Place, RunSetup };
 
-export interface InvestigationRequest extends RunSetup {
+export interface InvestigationRequest extends Goal {
   readonly failure: Failure;
   readonly origin?: FailureOrigin;
   /** Where relative paths in the failure start. The default is the recipe's folder. */

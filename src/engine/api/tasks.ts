@@ -12,8 +12,9 @@ import { failureFromExit } from '../../failures/bare-exit';
 import type { Budget } from './budget';
 import { failureInText } from '../../failures/described';
 import { emptyResult, type Result } from './events';
-import { investigate, type InvestigationRequest } from './investigate';
-import { Judge, type RunSetup } from '../judge';
+import { investigateWith, type InvestigationRequest } from './investigate';
+import type { RunSetup } from '../../verify/goal';
+import { withVerifier, type Verifier } from '../../verify/verifier';
 import type { Ports } from './ports';
 import { primaryFailure } from '../../failures/primary-failure';
 import { resultJson, type Report } from './public-json';
@@ -94,14 +95,13 @@ async function withRedactedVerdicts(ports: Ports, { project: { root } }: RunSetu
 
 /** What the command does wrong on a copy, or the result that says why there is nothing to mend. */
 async function findFailure(
+  verifier: Verifier,
   setup: RunSetup,
-  ports: Ports,
   signal: AbortSignal,
 ): Promise<Pick<InvestigationRequest, 'failure' | 'origin'> | Result> {
   if (!setup.recipe)
     throw new TracefixError('usage', 'There is nothing to debug.', 'Give a command, an error or both.');
-  const judge = new Judge(setup, null, ports);
-  const baseline = await judge.onCopy((_, found) => Promise.resolve(found), signal).finally(() => judge.dispose());
+  const baseline = await verifier.onCopy({ ...setup, failure: null }, (_, found) => Promise.resolve(found), signal);
   const run = baseline?.trial;
   const failure = run && primaryFailure(run.failures);
   if (failure) return { failure };
@@ -117,13 +117,16 @@ export async function debugTask(task: DebugTask, given: Ports, signal: AbortSign
     (wantsTest === true && request.patch !== undefined) || ((await given.approveCommand?.(request)) ?? false);
   const setup = await setupOf(task);
   const ports = await withRedactedVerdicts(wantsTest ? { ...given, approveCommand } : given, setup, task);
-  const start =
-    error === undefined
-      ? await findFailure(setup, ports, signal)
-      : failureInText(error, Boolean(ports.model ?? setup.recipe));
-  if ('outcome' in start) return report(start, setup, task, ports);
-  const request = { ...setup, ...start, env, budget, wantsTest, testEnvironment: { env }, fixAll: error === undefined };
-  return report(await investigate(request, ports, signal), setup, task, ports);
+  const result = await withVerifier(ports, async (verifier) => {
+    const start =
+      error === undefined
+        ? await findFailure(verifier, setup, signal)
+        : failureInText(error, Boolean(ports.model ?? setup.recipe));
+    if ('outcome' in start) return start;
+    const wishes = { env, budget, wantsTest, testEnvironment: { env }, fixAll: error === undefined };
+    return investigateWith(verifier, { ...setup, ...start, ...wishes }, ports, signal);
+  });
+  return report(result, setup, task, ports);
 }
 
 /** Judges a diff from anyone, on a copy. */

@@ -1,14 +1,13 @@
 import type { Failure } from '../../failures';
-import type { Patch } from '../../patch';
-import type { Verdict } from '../../verify/verdict';
-import { noUsage, type Result } from './events';
-import type { RunSetup } from '../judge';
-import type { Ports } from './ports';
 import { primaryFailure } from '../../failures/primary-failure';
-import { setupOfTest } from '../regression/prove-by-test';
+import type { Patch } from '../../patch';
+import type { Goal, RunSetup } from '../../verify/goal';
+import { settleGoal, type FailureOrigin } from '../../verify/settle-goal';
+import { withVerifier } from '../../verify/verifier';
+import { goalOfTest } from '../regression/test-goal';
+import { emptyResult, type Result } from './events';
+import type { Ports } from './ports';
 import type { InvestigationRequest } from './request';
-import { settleTarget, type FailureOrigin } from '../target';
-import { heldToTest } from '../../verify/checks/test-proof';
 
 export interface VerifyRequest extends RunSetup {
   readonly patch: Patch;
@@ -22,40 +21,26 @@ export interface VerifyRequest extends RunSetup {
 
 /** Judges anyone's patch on a copy. It changes no file of the project and calls no model. */
 export async function verifyPatch(request: VerifyRequest, ports: Ports, signal: AbortSignal): Promise<Result> {
-  const { patch, regressionTest } = request;
+  const { patch, regressionTest, failure = null } = request;
   const test = patch.changes.filter(({ path }) => path === regressionTest?.path);
-  if (regressionTest && test.length > 0 && !request.recipe && request.testEnvironment) {
-    const fix = { changes: patch.changes.filter((change) => !test.includes(change)) };
-    const setup = setupOfTest(request, { changes: test }, regressionTest);
-    const { failure = null } = request;
-    const hold = (verdict: Verdict): Verdict => heldToTest(verdict, failure, regressionTest.path);
-    return { ...(await judgePatch({ ...setup, patch: fix, failure }, ports, signal, hold)), patch, regressionTest };
-  }
-  return judgePatch(request, ports, signal);
+  if (!regressionTest || test.length === 0 || request.recipe || !request.testEnvironment)
+    return resultOf(patch, { ...request, failure }, ports, signal);
+  const fix = { changes: patch.changes.filter((change) => !test.includes(change)) };
+  const goal = goalOfTest(request, { changes: test }, regressionTest, failure);
+  return { ...(await resultOf(fix, goal, ports, signal)), patch, regressionTest };
 }
 
-async function judgePatch(
-  request: VerifyRequest,
+function resultOf(
+  patch: Patch,
+  given: Goal & Pick<VerifyRequest, 'origin'>,
   ports: Ports,
   signal: AbortSignal,
-  hold = (verdict: Verdict): Verdict => verdict,
 ): Promise<Result> {
-  const { patch, origin = 'output' } = request;
-  const target = await settleTarget(request, request.failure ?? null, origin, ports, signal);
-  try {
-    const verdict = hold(await target.judge.verdictOn(patch, signal));
+  return withVerifier(ports, async (verifier) => {
+    const { goal, printed } = await settleGoal(verifier, given, signal);
+    const verdict = await verifier.verify(patch, goal, signal);
     ports.emit?.({ kind: 'judged', verdict });
-    const failure = target.failure ?? primaryFailure(verdict.before?.failures ?? []) ?? null;
-    return {
-      outcome: verdict.outcome,
-      reason: verdict.reason,
-      failure,
-      diagnosis: null,
-      patch,
-      verdict,
-      usage: noUsage,
-    };
-  } finally {
-    await target.judge.dispose();
-  }
+    const failure = printed ?? given.failure ?? primaryFailure(verdict.before?.failures ?? []);
+    return { ...emptyResult(verdict.outcome, verdict.reason, failure), patch, verdict };
+  });
 }

@@ -5,7 +5,7 @@ import { confidences, stepKinds, type Step } from '../../fixers/investigator/ste
 import type { Recipe } from '../../system/recipe';
 import type { Check } from '../../verify/verdict';
 import type { Outcome, Result, Usage } from '../api/events';
-import type { FailureOrigin } from '../target';
+import type { FailureOrigin } from '../../verify/settle-goal';
 
 export const recordVersion = 1;
 

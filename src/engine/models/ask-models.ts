@@ -1,104 +1,98 @@
-import type { FixRequest } from '../../fixers/fixer';
+import type { Fixer, FixRequest } from '../../fixers/fixer';
 import { createInvestigator } from '../../fixers/investigator/investigator';
 import { askSecondOpinion, createExpertFixer } from '../../fixers/investigator/second-opinion';
 import { createModelFixer, evidenceBudget } from '../../fixers/model';
 import { choicesNote } from '../../fixers/model/notes';
+import { withPatch } from '../../patch/changes';
 import { TracefixError } from '../../system/errors';
 import type { Attempt } from '../attempt';
-import type { Attempts } from '../attempts';
+import type { Repair } from '../repair';
 import { prepareRequest } from './fix-request';
-import type { Judge } from '../judge';
-import type { ModelGate } from './model-gate';
-import type { InvestigationRequest } from '../api/request';
-import type { FailureState } from '../failure-state';
-import type { InvestigationContext } from '../context';
-import { findSuspects } from './suspects';
 import { createInvestigatorAccess } from './investigator-access';
+import type { ModelGate } from './model-gate';
+import { findSuspects } from './suspects';
 
-export interface ModelsTurn {
-  readonly request: InvestigationRequest;
-  readonly state: FailureState;
-  readonly context: InvestigationContext;
-  readonly model: ModelGate;
-  readonly judge: Judge;
-  readonly attempts: Attempts;
-  /** Tells of a dead end that the work goes on from, or withdraws it. */
-  readonly setProblem: (problem: TracefixError | undefined) => void;
-}
+/** The loop's turn for one fixer, which gives the attempt that settles the failure. */
+type TryFixer = (fixer: Fixer, request: FixRequest, standing?: Attempt) => Promise<Attempt | undefined>;
 
 /** After these, another model may still get somewhere. */
 const deadEnds = /^(over-budget|model-(repeated|no-change|bad-edit|bad-reply|reply-cut))$/;
 
 /** The plain pass, the investigator and the expert, or a pack in their place, until a patch gets past the failure. */
-export async function askModels(turn: ModelsTurn): Promise<Attempt | undefined> {
-  const { request, context, attempts, judge, model, state, setProblem } = turn;
-  const { redactor, timeline, expert } = context;
-  const fixRequest = await prepareForModel(turn);
-  const { pack, askUser } = context.ports;
+export async function askModels(repair: Repair, model: ModelGate, tryFixer: TryFixer): Promise<Attempt | undefined> {
+  const { redactor, timeline, expert, ports, meter } = repair.context;
+  const request = await prepareForModel(repair, model);
+  const { pack, askUser } = ports;
   if (pack) {
     const { createPackFixer } = await import('../../fixers/packs/pack-fixer');
-    const mostStages = 2 * context.meter.budget.modelCalls;
-    return attempts.tryFixer(createPackFixer({ pack, model, redactor, timeline, askUser, mostStages }), fixRequest);
+    const mostStages = 2 * meter.budget.modelCalls;
+    return tryFixer(createPackFixer({ pack, model, redactor, timeline, askUser, mostStages }), request);
   }
-  const isContinued = Boolean(request.steps?.length) && !state.patch;
-  const hasOnlyWords = request.origin === 'description' && state.failure === request.failure;
   let attempt: Attempt | undefined;
+  const isAnswered = (): boolean => Boolean(attempt ?? repair.unpatched?.userAction);
   try {
-    if (!isContinued && !hasOnlyWords) {
-      attempt = await attempts.tryFixer(createModelFixer(model, redactor), fixRequest);
+    if (wantsPlainPass(repair)) {
+      attempt = await tryFixer(createModelFixer(model, redactor), request);
       // Nothing measured stands behind such a patch, so it is short of certain.
       const isUnproved = attempt?.verdict.outcome === 'unverified' && !attempt.verdict.laterFailure;
-      if (isUnproved) return await askExpert(turn, fixRequest, attempt);
-      if (attempt ?? attempts.unpatched?.userAction) return attempt;
+      if (isUnproved) return await askExpert(repair, request, attempt, tryFixer);
+      if (isAnswered()) return attempt;
     }
-    const access = createInvestigatorAccess(request, state, judge, context);
+    const access = createInvestigatorAccess(repair);
     const callsLeft = (): number => model.callsLeft;
-    attempt = await attempts.tryFixer(createInvestigator({ model, redactor, timeline, access, callsLeft }), fixRequest);
-    if (timeline.belief.confidence === 'certain' && (attempt ?? attempts.unpatched?.userAction)) return attempt;
+    attempt = await tryFixer(createInvestigator({ model, redactor, timeline, access, callsLeft }), request);
+    if (timeline.belief.confidence === 'certain' && isAnswered()) return attempt;
   } catch (error) {
     if (!expert || !(error instanceof TracefixError) || !deadEnds.test(error.code)) throw error;
-    setProblem(error);
+    repair.setProblem(error);
   }
-  return askExpert(turn, fixRequest, attempt);
+  return askExpert(repair, request, attempt, tryFixer);
+}
+
+/** A continued investigation is past it, and a description alone gives it too little to go on. */
+function wantsPlainPass({ request, state }: Repair): boolean {
+  const isContinued = Boolean(request.steps?.length) && !state.patch;
+  const hasOnlyWords = request.origin === 'description' && state.failure === request.failure;
+  return !isContinued && !hasOnlyWords;
 }
 
 /** An expert that cannot answer takes nothing from the attempt that stands. */
 async function askExpert(
-  { context, attempts, setProblem }: ModelsTurn,
-  fixRequest: FixRequest,
+  repair: Repair,
+  request: FixRequest,
   standing: Attempt | undefined,
+  tryFixer: TryFixer,
 ): Promise<Attempt | undefined> {
-  const { expert, redactor, timeline, signal } = context;
+  const { expert, redactor, timeline, signal } = repair.context;
   if (!expert) return standing;
   const parts = { expert, redactor, timeline };
   try {
     if (standing?.verdict.outcome === 'verified') {
-      const { diagnosis } = await askSecondOpinion(parts, fixRequest, { wordsOnly: true }, signal);
-      return attempts.addAdvice(standing, diagnosis);
+      const { diagnosis } = await askSecondOpinion(parts, request, { wordsOnly: true }, signal);
+      return repair.addAdvice(standing, diagnosis);
     }
-    const experts = await attempts.tryFixer(createExpertFixer(parts), fixRequest, standing);
-    if (experts) setProblem(undefined);
+    const experts = await tryFixer(createExpertFixer(parts), request, standing);
+    if (experts) repair.setProblem(undefined);
     return experts ?? standing;
   } catch (error) {
     if (!standing || signal.aborted || !(error instanceof TracefixError)) throw error;
-    setProblem(error);
+    repair.setProblem(error);
     return standing;
   }
 }
 
-async function prepareForModel({ request, context, judge, attempts, model, state }: ModelsTurn): Promise<FixRequest> {
+async function prepareForModel(repair: Repair, model: ModelGate): Promise<FixRequest> {
+  const { request, context, verifier, goal, state } = repair;
   const { signal, emit, redactor } = context;
   const { failure, patch } = state;
   const tokenBudget = evidenceBudget(await model.contextTokens(signal));
-  const project = attempts.projectAfterKept(request.project);
+  const project = patch ? withPatch(request.project, patch) : request.project;
   const description = request.origin === 'description' ? request.failure.text : undefined;
   const cwd = request.cwd ?? request.recipe?.cwd;
   const { isUntrusted } = context.ports;
-  const suspects = await findSuspects(
-    { project, failure, judge, cwd, patch, suite: request.suite, description, isUntrusted, emit },
-    signal,
-  );
+  const search = { project, failure, verifier, goal, cwd, patch, description, isUntrusted, emit };
+  const suspects = await findSuspects(search, signal);
   const prepared = await prepareRequest(request, state, context, { tokenBudget, suspects });
-  const candidates = choicesNote(attempts.unpatched, attempts.choices, redactor);
+  const candidates = choicesNote(repair.unpatched, repair.choices, redactor);
   return { ...prepared, background: [...candidates, ...(prepared.background ?? [])] };
 }

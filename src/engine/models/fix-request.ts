@@ -4,7 +4,7 @@ import type { FixRequest } from '../../fixers/fixer';
 import { describeCommand } from '../../system/recipe';
 import { showAttachments } from '../api/attachments';
 import type { InvestigationRequest } from '../api/request';
-import { setScene, type FailureState } from '../failure-state';
+import { locate, type FailureState } from '../failure-state';
 import type { InvestigationContext } from '../context';
 
 /** Gathers what a fixer is given. */
@@ -14,7 +14,7 @@ export async function prepareRequest(
   { redactor, emit, signal }: InvestigationContext,
   selection: Pick<EvidenceRequest, 'tokenBudget' | 'suspects'>,
 ): Promise<FixRequest> {
-  const { project, place } = await setScene(request, { failure, patch });
+  const { project, place } = await locate(request, { failure, patch });
   const cwd = request.cwd ?? request.recipe?.cwd;
   const command = request.recipe ? describeCommand(request.recipe.command) : undefined;
   // A paused program's values are those of the user's own run, which the copy's only stand in for.

@@ -4,27 +4,27 @@ import { onlyReads, touchesSecret } from '../../debugger/survey/expressions';
 import { describePause, surveyRun, type Survey } from '../../debugger/survey/survey';
 import type { InvestigatorAccess } from '../../fixers/investigator/access';
 import { TracefixError } from '../../system/errors';
-import type { CopyWork } from '../../verify';
+import type { CopyWork } from '../../verify/verifier';
 import { SuiteIndex } from '../../verify/suites/find-suites';
 import type { CopyRunner, RunSpec } from '../../run/copy-runner';
-import type { Judge, RunSetup } from '../judge';
-import type { FailureState } from '../failure-state';
-import type { InvestigationContext } from '../context';
+import type { Repair } from '../repair';
 
 const outputTokens = 2_000;
 const mostSuites = 2;
 
-/** The investigator's reach. What the user has not already agreed to run needs their yes. */
-export function createInvestigatorAccess(
-  setup: RunSetup,
-  { failure, patch }: FailureState,
-  judge: Judge,
-  context: InvestigationContext,
-): InvestigatorAccess {
+/** The investigator's reach. What the user has not already agreed to run needs their permission. */
+export function createInvestigatorAccess({
+  request: setup,
+  state,
+  verifier,
+  goal,
+  context,
+}: Repair): InvestigatorAccess {
+  const { failure, patch } = state;
   const { ports, redactor } = context;
   const { askUser, pausedProgram, debugpy } = ports;
   const onCopy = async (work: CopyWork<string>, signal: AbortSignal): Promise<string> =>
-    (await judge.onCopy(work, signal)) ?? 'Nothing may be run in this investigation.';
+    (await verifier.onCopy(goal, work, signal)) ?? 'Nothing may be run in this investigation.';
   const ownPlan = ({ recipe: { command, cwd, stdin } }: CopyRunner, reproducing?: RunSpec): RunSpec => ({
     ...(reproducing ?? { command, cwd, stdin, seed: 1 }),
     probes: [],

@@ -3,23 +3,21 @@ import type { Failure } from '../../failures';
 import type { Patch } from '../../patch';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
-import type { Command } from '../../system/recipe';
-import type { CopyWork } from '../../verify';
+import type { Goal } from '../../verify/goal';
+import type { CopyWork, Verifier } from '../../verify/verifier';
 import { measureSpectrum } from '../../verify/spectrum/measure-spectrum';
 import type { EngineEvent } from '../api/events';
-import type { Judge } from '../judge';
 
 export interface SuspectSearch {
   /** With `patch` in it. */
   readonly project: Project;
   readonly failure: Failure;
-  readonly judge: Pick<Judge, 'onCopy'>;
+  readonly verifier: Verifier;
+  readonly goal: Goal;
   /** Where relative paths in the failure start. */
   readonly cwd?: string;
   /** The patch that is kept from earlier failures. */
   readonly patch?: Patch;
-  /** The project's test command, where the user has set one. */
-  readonly suite?: Command;
   /** The user's own words for the fault. */
   readonly description?: string;
   readonly isUntrusted?: boolean;
@@ -32,9 +30,9 @@ const quickCommandMs = 10_000;
 
 /** Gathers what points at the faulty code. What cannot be learnt is left out: it rejects only when cancelled. */
 export async function findSuspects(search: SuspectSearch, signal: AbortSignal): Promise<Suspects> {
-  const { project, failure, judge, cwd, patch, suite, description, isUntrusted, emit } = search;
+  const { project, failure, verifier, goal, cwd, patch, description, isUntrusted, emit } = search;
   const onCopy = <Result>(work: CopyWork<Result>): Promise<Result | undefined> =>
-    judge.onCopy(work, signal).catch((error: unknown) => {
+    verifier.onCopy(goal, work, signal).catch((error: unknown) => {
       signal.throwIfAborted();
       // A missing copy is the verdict's to report.
       if (!(error instanceof TracefixError)) {
@@ -43,15 +41,14 @@ export async function findSuspects(search: SuspectSearch, signal: AbortSignal): 
       return undefined;
     });
 
-  const trial = await onCopy((_stage, baseline) => Promise.resolve(baseline.trial));
-  const given = { cwd, interpreter: trial?.interpreter, isUntrusted };
+  const run = await onCopy((_stage, baseline) => Promise.resolve(baseline.trial));
+  const given = { cwd, interpreter: run?.interpreter, isUntrusted };
   const { lead, suspects } = await readStaticSigns(project, failure, given, signal);
-  const isTraceable =
-    ['python', 'javascript', 'unknown'].includes(failure.language) && trial?.interpreter !== undefined;
+  const isTraceable = ['python', 'javascript', 'unknown'].includes(failure.language) && run?.interpreter !== undefined;
   if (
     !isTraceable ||
     lead === 'named' ||
-    (lead === 'near' && trial.tests.size === 0 && trial.durationMs > quickCommandMs)
+    (lead === 'near' && run.tests.size === 0 && run.durationMs > quickCommandMs)
   ) {
     return { ...suspects, description };
   }
@@ -59,7 +56,7 @@ export async function findSuspects(search: SuspectSearch, signal: AbortSignal): 
   const request = {
     failure,
     patch,
-    suite,
+    suite: goal.suite,
     isDescribed: description !== undefined,
     passingTestsMs: passingTestsMs[lead],
     onProgress,

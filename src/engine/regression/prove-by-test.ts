@@ -6,33 +6,39 @@ import { combinePatches, formatReadableDiff, withPatch, type Patch } from '../..
 import { TracefixError, describeError } from '../../system/errors';
 import { describeCommand } from '../../system/recipe';
 import { describeRisk } from '../../verify/describe-risk';
-import { findRisks, isTestFile } from '../../verify/masking';
-import type { Verdict } from '../../verify/verdict';
-import { isMasked } from '../attempt';
+import type { Goal } from '../../verify/goal';
+import { isTestFile } from '../../verify/masking';
+import { findCheck, hasPassed, isRejected, type Verdict } from '../../verify/verdict';
+import type { Verifier } from '../../verify/verifier';
 import { problemOf, type Result } from '../api/events';
-import { prepareRequest } from '../models/fix-request';
-import { Judge, type RunSetup } from '../judge';
-import { repair } from '../repair';
 import type { InvestigationRequest } from '../api/request';
 import type { InvestigationContext } from '../context';
-import { heldToTest } from '../../verify/checks/test-proof';
+import { runLoop } from '../loop';
+import { prepareRequest } from '../models/fix-request';
+import { goalOfTest } from './test-goal';
+
+/** An investigation that has ended with a fix. */
+interface Fixed {
+  readonly request: InvestigationRequest;
+  readonly context: InvestigationContext;
+  readonly verifier: Verifier;
+  readonly result: Result;
+  readonly failure: Failure;
+  readonly fix: Patch;
+}
 
 /** A test that fails on the unpatched copy as the user's program did. */
 interface Proof {
   readonly plan: TestPlan;
   readonly test: Patch;
-  readonly setup: RunSetup;
-  /** What it must fail with. Null when any fault of the project will do. */
-  readonly failure: Failure | null;
+  readonly goal: Goal;
   /** Of the fix, with the test as its command. */
   readonly verdict: Verdict;
 }
 
-const isReproduced = (verdict: Verdict | null): boolean => verdict?.checks[0]?.status === 'passed';
-
 /** Another test's assertion fails in another function, so only the command's own run can show the same failure. */
-function isFailedCheck({ type, test }: Failure, { verdict }: Result): boolean {
-  return isReproduced(verdict) && (test !== undefined || /Assertion/.test(type ?? ''));
+function isFailedCheck({ failure: { type, test }, result }: Fixed): boolean {
+  return hasPassed(result.verdict, 'reproduced') && (test !== undefined || /Assertion/.test(type ?? ''));
 }
 
 function noTest(why: string, nextStep: string): TracefixError {
@@ -44,15 +50,16 @@ export async function proveByTest(
   result: Result,
   request: InvestigationRequest,
   context: InvestigationContext,
+  verifier: Verifier,
 ): Promise<Result> {
-  const { patch, verdict } = result;
+  const { patch: fix, verdict } = result;
   const { wantsTest, recipe, testEnvironment } = request;
   const mayOffer = !recipe && testEnvironment && context.model && context.ports.approveCommand;
-  if (!patch || !verdict || verdict.outcome === 'refuted' || isMasked(verdict) || !(wantsTest || mayOffer))
-    return result;
+  if (!fix || !verdict || isRejected(verdict) || !(wantsTest || mayOffer)) return result;
+  const fixed = { request, context, verifier, result, fix, failure: result.failure ?? request.failure };
   try {
-    const proof = await findProof(result, patch, request, context);
-    return proof ? await withProof(result, patch, proof, request, context) : result;
+    const proof = await findProof(fixed);
+    return proof ? await withProof(fixed, proof) : result;
   } catch (error) {
     context.signal.throwIfAborted();
     if (!(error instanceof TracefixError)) throw error;
@@ -61,70 +68,47 @@ export async function proveByTest(
   }
 }
 
-/** The setup in which a test, added to the project, is the command. */
-export function setupOfTest(
-  request: Pick<InvestigationRequest, keyof RunSetup | 'testEnvironment'>,
-  test: Patch,
-  { command, cwd }: Pick<TestPlan, 'command' | 'cwd'>,
-): RunSetup {
-  const { project, recipe, suite, timeoutMs, testEnvironment } = request;
-  const { env = {}, interpreter } = recipe ?? testEnvironment ?? {};
-  return {
-    project: withPatch(project, test),
-    recipe: { command, cwd, env, interpreter, prepare: recipe?.prepare },
-    suite,
-    timeoutMs,
-  };
-}
-
 /** Undefined when nobody asked for a test and none can be had. */
-async function findProof(
-  result: Result,
-  fix: Patch,
-  request: InvestigationRequest,
-  context: InvestigationContext,
-): Promise<Proof | undefined> {
-  const { model, redactor, ports, emit, signal, meter, timeline } = context;
-  const { project, recipe, testEnvironment, wantsTest } = request;
-  if (!model) throw noTest('writing one takes a model.', 'Connect a model.');
-  if (!recipe && !testEnvironment) throw noTest('nothing may run here.', 'Trust the workspace, or give a command.');
-  const failure = result.failure ?? request.failure;
-  const interpreter = result.verdict?.before?.interpreter ?? (recipe ?? testEnvironment)?.interpreter;
+async function planFor({ request, result, fix }: Fixed): Promise<TestPlan | undefined> {
+  const environment = request.recipe ?? request.testEnvironment;
+  if (!environment) throw noTest('nothing may run here.', 'Trust the workspace, or give a command.');
+  const interpreter = result.verdict?.before?.interpreter ?? environment.interpreter;
   const sources = fix.changes.map(({ path }) => path).filter((path) => /\.(py|[cm]?[jt]sx?)$/.test(path));
   const subject = sources.find((path) => !isTestFile(path)) ?? sources[0] ?? '';
-  const plan = subject.includes('.ipynb.') ? undefined : await planTest(withPatch(project, fix), subject, interpreter);
-  if (!plan && !wantsTest) return undefined;
-  if (!plan)
-    throw noTest('Tracefix writes them for Python, JavaScript and TypeScript files.', 'Write this one by hand.');
+  const plan = subject.includes('.ipynb.')
+    ? undefined
+    : await planTest(withPatch(request.project, fix), subject, interpreter);
+  if (plan || !request.wantsTest) return plan;
+  throw noTest('Tracefix writes them for Python, JavaScript and TypeScript files.', 'Write this one by hand.');
+}
+
+/** Has the model write tests until one shows the failure. Undefined without a plan, or without permission to run one. */
+async function findProof(fixed: Fixed): Promise<Proof | undefined> {
+  const { request, context, verifier, result, failure, fix } = fixed;
+  const { model, redactor, ports, emit, signal, meter, timeline } = context;
+  if (!model) throw noTest('writing one takes a model.', 'Connect a model.');
+  const plan = await planFor(fixed);
+  if (!plan) return undefined;
 
   const tokenBudget = evidenceBudget(await model.contextTokens(signal));
   const fixRequest = await prepareRequest(request, { failure, recording: result.recording }, context, { tokenBudget });
   const line = describeCommand(plan.command);
-  const wanted = isFailedCheck(failure, result) ? null : failure;
   let rejected: TestOrder['rejected'];
   for (let tries = 0; tries < meter.budget.attempts; tries++) {
     emit({ kind: 'progress', message: `Writing a regression test with ${plan.framework}` });
     const test = await writeTest(model, redactor, { request: fixRequest, plan, fix, rejected }, signal);
-    // Consent to rerun a command covers the project's tests, and one yes covers a rewritten test.
+    // Permission to rerun a command covers the project's tests, and permission for one test covers its rewrites.
     const reason = 'To run this new test on a copy of the project, without the fix and with it.';
-    if (!recipe && tries === 0 && !(await ports.approveCommand?.({ line, reason, patch: test }))) return undefined;
-    const risks = await findRisks(test);
-    if (risks.length > 0 && !(await ports.approveRisks?.(risks, test))) {
-      throw noTest(
-        `the one written was not run, because ${risks.map(describeRisk).join(' and ')}.`,
-        'Ask for it again.',
-      );
-    }
-    const setup = setupOfTest(request, test, plan);
-    const judge = new Judge(setup, wanted, ports);
-    const measured = await judge.verdictOn(fix, signal).finally(() => judge.dispose());
-    const verdict = heldToTest(measured, wanted, plan.path);
-    const detail = verdict.checks[0]?.detail ?? verdict.reason;
+    if (!request.recipe && tries === 0 && !(await ports.approveCommand?.({ line, reason, patch: test })))
+      return undefined;
+    const risks = (await verifier.refusedRisks(test)).map(describeRisk).join(' and ');
+    if (risks) throw noTest(`the one written was not run, because ${risks}.`, 'Ask for it again.');
+    const goal = goalOfTest(request, test, plan, isFailedCheck(fixed) ? null : failure);
+    const verdict = await verifier.verify(fix, goal, signal);
+    const detail = findCheck(verdict, 'reproduced')?.detail ?? verdict.reason;
     timeline.add({ kind: 'action', title: `Ran the new test ${plan.path}`, detail });
-    if (isReproduced(measured) && verdict.checks[0]?.status !== 'failed') {
-      return { plan, test, setup, failure: wanted, verdict };
-    }
     if (!verdict.before) throw noTest(verdict.reason, 'Check that the tests can run here.');
+    if ((await verifier.reproduce(goal, signal)).reproduction) return { plan, test, goal, verdict };
     rejected = { test: test.changes[0]?.after ?? '', why: `${detail}\n${verdict.before.output}` };
   }
   throw noTest(
@@ -133,42 +117,19 @@ async function findProof(
   );
 }
 
-async function withProof(
-  result: Result,
-  fix: Patch,
-  proof: Proof,
-  request: InvestigationRequest,
-  context: InvestigationContext,
-): Promise<Result> {
-  const { plan, test, setup, verdict } = proof;
-  const hasOwnProof = isReproduced(result.verdict);
+async function withProof(fixed: Fixed, proof: Proof): Promise<Result> {
+  const { result, fix, context } = fixed;
+  const { plan, test, verdict } = proof;
+  const hasOwnProof = hasPassed(result.verdict, 'reproduced');
   if (hasOwnProof && verdict.outcome !== 'verified') {
     throw noTest(`the one written did not prove the fix. ${verdict.reason}`, 'Ask for it again, or revise the fix.');
   }
   let proved: Result = hasOwnProof ? result : { ...result, outcome: verdict.outcome, reason: verdict.reason, verdict };
   if (verdict.outcome === 'refuted' || verdict.laterFailure) {
-    // There is now a command to try patches with, so the fixers get their turns again.
-    const note = `A test of the failure still fails with this patch. ${verdict.reason}`;
-    const revisions = [...(request.revisions ?? []), { note, diff: formatReadableDiff(fix) }];
-    const failure = result.failure ?? request.failure;
-    const proposal = verdict.laterFailure && result.diagnosis ? { diagnosis: result.diagnosis, patch: fix } : undefined;
-    const again = await repair(
-      {
-        ...request,
-        ...setup,
-        failure,
-        origin: 'output',
-        proposal,
-        revisions: proposal ? request.revisions : revisions,
-        steps: undefined,
-      },
-      context,
-    );
+    const again = await fixAgain(fixed, proof);
     // A fix that rewrites its own proof has none.
-    if (again.verdict && !again.patch?.changes.some(({ path }) => path === plan.path)) {
-      const held = heldToTest(again.verdict, proof.failure, plan.path);
-      proved = { ...again, failure: result.failure, outcome: held.outcome, reason: held.reason, verdict: held };
-    } else proved = { ...proved, problem: again.problem };
+    const isProved = again.verdict && !again.patch?.changes.some(({ path }) => path === plan.path);
+    proved = isProved ? { ...again, failure: result.failure } : { ...proved, problem: again.problem };
   }
   const patch = combinePatches(test, proved.patch ?? fix);
   context.emit({ kind: 'proposed', patch, fixer: 'regression test' });
@@ -178,4 +139,16 @@ async function withProof(
       ? `${proved.reason} ${plan.path} fails without the fix and passes with it.`
       : proved.reason;
   return { ...proved, reason, patch, regressionTest: { path: plan.path, command: plan.command, cwd: plan.cwd } };
+}
+
+/** There is now a command to try patches with, so the fixers get their turns again. */
+function fixAgain(
+  { request, context, verifier, result, failure, fix }: Fixed,
+  { goal, verdict }: Proof,
+): Promise<Result> {
+  const note = `A test of the failure still fails with this patch. ${verdict.reason}`;
+  const proposal = verdict.laterFailure && result.diagnosis ? { diagnosis: result.diagnosis, patch: fix } : undefined;
+  const revisions = [...(request.revisions ?? []), ...(proposal ? [] : [{ note, diff: formatReadableDiff(fix) }])];
+  const again = { ...request, ...goal, failure, origin: 'output', proposal, revisions, steps: undefined } as const;
+  return runLoop(again, context, verifier);
 }

@@ -5,7 +5,8 @@ import { limits } from '../../system/limits';
 import { describeAmount, type Profile } from '../../system/profile';
 import type { CopyRunner, RunSpec } from '../../run/copy-runner';
 import type { CopyRun } from '../../run/copy-run';
-import type { Check, Verdict } from '../verdict';
+import { hasPassed, type Check } from '../verdict';
+import { keptForGoal, type Findings, type Step } from './candidate';
 
 interface Measured {
   readonly profile: Profile;
@@ -62,8 +63,17 @@ function judgeGain(before: readonly Profile[], after: readonly Profile[]): Check
   return check('passed', `${figures}, taking the least favourable of ${before.length} runs each.`);
 }
 
-/** The second check for slow code or a leak. One instance serves every patch, so unpatched runs are made once. */
-export class MeasurementJudge {
+const measurementsOf = keptForGoal(({ runner, goal }) => new Measurements(runner, goal.profile?.kind ?? 'cpu'));
+
+/** The second check for slow code or a leak. */
+export const checkMeasurement: Step = (candidate, soFar) => {
+  if (soFar.outcome === 'refuted' || !hasPassed(soFar, 'passes')) return undefined;
+  const { reproduction, patch, after, signal } = candidate;
+  candidate.report('Measuring the copy with and without the patch');
+  return measurementsOf(candidate).compare(reproduction.plan, patch, after, signal);
+};
+
+class Measurements {
   private readonly before: Measured[] = [];
 
   constructor(
@@ -72,12 +82,7 @@ export class MeasurementJudge {
   ) {}
 
   /** For a patch under which the command succeeds, as `trial` shows. */
-  async judge(
-    plan: RunSpec,
-    patch: Patch,
-    trial: CopyRun,
-    signal: AbortSignal,
-  ): Promise<{ check: Check; measurement: Verdict['measurement'] }> {
+  async compare(plan: RunSpec, patch: Patch, trial: CopyRun, signal: AbortSignal): Promise<Findings> {
     const { before } = this;
     const after: Measured[] = [];
     for (const round of [0, 1]) {
@@ -89,7 +94,7 @@ export class MeasurementJudge {
     const [worst] = nows.toSorted((a, b) => ownCost(b) - ownCost(a));
     const measurement = best && worst && { before: best, after: worst };
     const gain = judgeGain(olds, nows);
-    return { check: this.judgeOutput(after, trial, gain) ?? gain, measurement };
+    return { checks: [this.judgeOutput(after, trial, gain) ?? gain], measurement };
   }
 
   private judgeOutput(after: readonly Measured[], trial: CopyRun, gain: Check): Check | undefined {

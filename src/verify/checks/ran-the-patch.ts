@@ -4,10 +4,12 @@ import type { Patch } from '../../patch/patch';
 import { grammarFor } from '../../system/syntax';
 import { isTestFile } from '../masking/file-roles';
 import { overwrite } from '../../run/copy/copy-folders';
-import { pathsOf, type CopyRunner } from '../../run/copy-runner';
+import { pathsOf } from '../../run/copy-runner';
 import { failingTests, type CopyRun } from '../../run/copy-run';
 import type { Check } from '../verdict';
+import type { RanCandidate, Step } from './candidate';
 import type { Comparison } from './comparison';
+import { isCommandSound } from './nothing-else-broke';
 import { namesFile } from './patch-lines';
 import { list } from './wording';
 
@@ -35,7 +37,7 @@ function essentialFiles(patch: Patch): string[] {
 }
 
 /** For a run that still fails in a file that it loaded, having loaded none of the patched ones. */
-export function explainUnused(patch: Patch, { after, project }: Comparison): Check | undefined {
+function explainUnused(patch: Patch, { after, project }: Comparison): Check | undefined {
   const printed = after.failures.at(-1)?.location?.file;
   const failing = printed && [...after.loaded].find((file) => namesFile(project.root, printed, file));
   const unused = essentialFiles(patch).filter((file) => grammarFor(file));
@@ -47,7 +49,7 @@ export function explainUnused(patch: Patch, { after, project }: Comparison): Che
 }
 
 /** What the probes alone can say. Undefined when they saw none of the patched files. */
-export function observePatchUse(patch: Patch, after: CopyRun): Check | undefined {
+function observePatchUse(patch: Patch, after: CopyRun): Check | undefined {
   const originals = originalsUsed(patch, after);
   if (originals.length > 0) return check('doubt', `The run used your own ${list(originals)}, not the patched copy.`);
   const written = patch.changes.filter((change) => change.after !== null);
@@ -68,17 +70,19 @@ export function observePatchUse(patch: Patch, after: CopyRun): Check | undefined
   );
 }
 
-/** The third check. Where the probes saw nothing, a control run with the patched files spoilt must go wrong. */
-export async function judgeRanThePatch(
-  runner: CopyRunner,
-  patch: Patch,
-  comparison: Comparison,
-  signal: AbortSignal,
-): Promise<Check> {
-  const { after, reproduction } = comparison;
-  const observed = observePatchUse(patch, after);
-  if (observed) return observed;
+/** The third check. */
+export const checkRanThePatch: Step = async (candidate, soFar) => {
+  const observed = observePatchUse(candidate.patch, candidate.after);
+  if (!isCommandSound(soFar)) {
+    const found = observed ?? explainUnused(candidate.patch, candidate);
+    return found && { checks: [found] };
+  }
+  candidate.report('Checking that the patched files ran');
+  return { checks: [observed ?? (await runControl(candidate))] };
+};
 
+/** Where the probes saw nothing, a control run with the patched files spoilt must go wrong. */
+async function runControl({ runner, patch, after, reproduction, signal }: RanCandidate): Promise<Check> {
   const removed = patch.changes.flatMap((change) => change.renamedFrom ?? (change.after === null ? change.path : []));
   const wasInUse = removed.filter((file) => reproduction.trial.loaded.has(file));
   const written = essentialFiles(patch);

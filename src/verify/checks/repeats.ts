@@ -1,11 +1,10 @@
 import { sameFailure, sameMessage } from '../../failures';
 import type { Failure } from '../../failures/failure';
-import type { Patch } from '../../patch/patch';
-import type { CopyRunner } from '../../run/copy-runner';
-import { failingTests, isFailing, type CopyRun } from '../../run/copy-run';
+import { failingTests, isFailing, reportOf, type CopyRun } from '../../run/copy-run';
 import type { Check } from '../verdict';
+import type { RanCandidate, Step } from './candidate';
 import { usesChance } from './chance';
-import { isMended, newFailures, type Comparison, type Passes } from './comparison';
+import { isMended, newFailures } from './comparison';
 import type { PatchLines } from './patch-lines';
 import { describeTimeout, list } from './wording';
 
@@ -37,24 +36,25 @@ function removesUnknownName(failures: readonly Failure[], lines: PatchLines): bo
   return failures.length > 0 && failures.every(isRemoved);
 }
 
-export interface Repeats {
+interface Repeats {
   readonly check: Check;
   /** A patched run that went wrong. */
   readonly after?: CopyRun;
 }
 
+export const checkRepeats: Step = async (candidate, soFar) => {
+  if (soFar.outcome !== 'verified' || candidate.goal.profile) return undefined;
+  candidate.report('Repeating the runs to rule out luck');
+  const { check, after = candidate.after } = await repeatRuns(candidate);
+  return { checks: [check], after: reportOf(after) };
+};
+
 /**
  * Runs the command again with and without the patch, on the same seeds, to tell a fix from luck. The order changes
  * from pair to pair, so that neither time nor state kept outside the project favours one side.
  */
-export async function repeatRuns(
-  runner: CopyRunner,
-  patch: Patch,
-  { reproduction, after: firstAfter, lines }: Comparison,
-  passes: Passes,
-  cheapMs: number | undefined,
-  signal: AbortSignal,
-): Promise<Repeats> {
+async function repeatRuns(candidate: RanCandidate): Promise<Repeats> {
+  const { runner, patch, reproduction, after: firstAfter, lines, passes, signal } = candidate;
   const { plan, symptoms, trial: before, trials, hang } = reproduction;
   const unpatchedMs = hang && Math.min(proofOfHangMs(firstAfter), runner.timeoutMs);
   const { mended } = passes;
@@ -88,7 +88,10 @@ export async function repeatRuns(
     // The seeds on which it passed before it failed count too.
     if (pairs < Math.max(trials.length + 1, effort.leastPairs)) return false;
     if (failed === pairs)
-      return !allows({ ...effort.cheap, ms: cheapMs ?? effort.cheap.ms }) && !(hasChance && allows(effort.withChance));
+      return (
+        !allows({ ...effort.cheap, ms: candidate.goal.repeatMs ?? effort.cheap.ms }) &&
+        !(hasChance && allows(effort.withChance))
+      );
     const isPromising = failed >= 3 && luckOf(failed, pairs) > mostLuck;
     return !allows({ ...effort.flaky, pairs: isPromising ? effort.flaky.mostPairs : effort.flaky.pairs });
   };

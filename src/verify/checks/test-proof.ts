@@ -1,8 +1,9 @@
 // A model writes a regression test after it has seen its own fix, so the test is held to more than a user's command is.
 import path from 'node:path';
 import { headline, sameFailure, sameMessage, type Failure, type Frame } from '../../failures';
-import { conclude } from '../conclusion';
-import type { Check, Verdict } from '../verdict';
+import type { Goal } from '../goal';
+import type { Baseline } from './baseline';
+import type { Step } from './candidate';
 
 /** What a test raises when it uses a name or a signature that only the fix brings. */
 const misuse = /^(?:Import|ModuleNotFound|Attribute|Name|Type|Reference|Syntax|Indentation)Error$/;
@@ -33,30 +34,18 @@ function whyNotShown(failure: Failure | null, printed: readonly Failure[], testP
   return `Without the fix, the test fails in another way: ${headline(first)}${line}.`;
 }
 
-function overruled(verdict: Verdict, check: Check): Verdict {
-  return { ...verdict, ...conclude(verdict.checks.map((old) => (old.name === check.name ? check : old))) };
+/** Takes back a reproduction in which the test failed for another reason than the goal's. */
+export function checkTestShowsFailure(baseline: Baseline, { failure, testPath }: Goal): Baseline {
+  const run = baseline.reproduction?.trial;
+  const detail = run && testPath && whyNotShown(failure, run.failures, testPath);
+  return detail ? { check: { name: 'reproduced', status: 'failed', detail }, trial: run } : baseline;
 }
 
-/** The verdict of a run whose command was the test, less whatever that test cannot prove. */
-export function heldToTest(verdict: Verdict, failure: Failure | null, testPath: string): Verdict {
-  if (verdict.checks[0]?.status !== 'passed') return verdict;
-  const detail = whyNotShown(failure, verdict.before?.failures ?? [], testPath);
-  if (detail) {
-    const checks = verdict.checks.with(0, { name: 'reproduced', status: 'failed', detail });
-    return { ...verdict, outcome: 'unverified', reason: detail, checks, laterFailure: undefined };
-  }
-  if (verdict.outcome !== 'verified') return verdict;
-  if (verdict.after?.exitCode !== 0) {
-    return overruled(verdict, {
-      name: 'passes',
-      status: 'failed',
-      detail: `Patched, part of ${testPath} still fails.`,
-    });
-  }
-  if (!failure || !isOnlyWords(failure)) return verdict;
-  return overruled(verdict, {
-    name: 'reproduced',
-    status: 'doubt',
-    detail: `${testPath} fails without the fix and passes with it, but only you can say that it tests what you meant. Read it.`,
-  });
-}
+export const checkTestProvesFix: Step = ({ goal: { failure, testPath } }, { outcome, after }) => {
+  if (!testPath || outcome !== 'verified') return undefined;
+  if (after?.exitCode !== 0)
+    return { checks: [{ name: 'passes', status: 'failed', detail: `Patched, part of ${testPath} still fails.` }] };
+  if (!failure || !isOnlyWords(failure)) return undefined;
+  const detail = `${testPath} fails without the fix and passes with it, but only you can say that it tests what you meant. Read it.`;
+  return { checks: [{ name: 'reproduced', status: 'doubt', detail }] };
+};

@@ -1,0 +1,45 @@
+import { recordingOf, redactRecording } from '../debugger/replay';
+import type { Recording } from '../failures';
+import { canRecord } from '../failures/recording';
+import type { BareRequest } from '../fixers/fixer';
+import { evidenceBudget } from '../fixers/model/budget';
+import { TracefixError } from '../system/errors';
+import type { CopyWork } from '../verify/verifier';
+import { locate } from './failure-state';
+import type { Repair } from './repair';
+
+/** Reproduces the failure in hand, and gives what every fixer gets: the code, the line and the values. */
+export async function observe(repair: Repair): Promise<BareRequest> {
+  const { request, context, verifier, goal } = repair;
+  const recording = await recordValues(repair);
+  if (recording) repair.setRecording(recording);
+  return {
+    ...(await locate(request, repair.state)),
+    recording,
+    emit: context.emit,
+    tryPatch: (patch, env) => verifier.tryPatch(repair.withKept(patch), goal, env, context.signal),
+  };
+}
+
+/** Gathers the evidence for the host to show. A model's turn gathers its own. */
+export async function showEvidence({ request, state, context }: Repair): Promise<void> {
+  const { prepareRequest } = await import('./models/fix-request');
+  await prepareRequest(request, state, context, { tokenBudget: evidenceBudget(Infinity) });
+}
+
+/** From the reproducing run, or from a run with the patch that exposed the failure. */
+async function recordValues({ verifier, goal, state, context }: Repair): Promise<Recording | undefined> {
+  const { failure, patch } = state;
+  if (!canRecord(failure)) return undefined;
+  const record: CopyWork<readonly Recording[] | undefined> = async (runner, { reproduction }, signal) => {
+    if (!patch || !reproduction) return reproduction?.trial.recordings;
+    return (await runner.run({ ...reproduction.plan, patch, probes: ['values'] }, signal)).recordings;
+  };
+  try {
+    const recording = recordingOf(failure, await verifier.onCopy(goal, record, context.signal));
+    return recording && redactRecording(recording, context.redactor);
+  } catch (error) {
+    if (error instanceof TracefixError && !context.signal.aborted) return undefined;
+    throw error;
+  }
+}

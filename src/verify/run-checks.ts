@@ -1,0 +1,66 @@
+import { reportOf, type CopyRun } from '../run/copy-run';
+import type { Candidate, RanCandidate, Step } from './checks/candidate';
+import { checkExposedFailure, remainsOfExposed } from './checks/exposed-failure';
+import { checkNotMasked } from './checks/not-masked';
+import { checkCommandTests, checkProjectTests } from './checks/nothing-else-broke';
+import { judgePasses } from './checks/passes';
+import { PatchLines } from './checks/patch-lines';
+import { checkRanThePatch } from './checks/ran-the-patch';
+import { checkRepeats } from './checks/repeats';
+import { checkTestProvesFix } from './checks/test-proof';
+import { startVerdict, withFindings } from './conclusion';
+import type { Check, Verdict } from './verdict';
+
+const checkMeasurement: Step = async (candidate, soFar) =>
+  candidate.goal.profile && (await import('./checks/measurement')).checkMeasurement(candidate, soFar);
+
+/** In order. Each sees the verdict so far, so one that costs runs can leave out a patch that has already failed. */
+const steps: readonly Step[] = [
+  checkNotMasked,
+  checkCommandTests,
+  checkRanThePatch,
+  checkProjectTests,
+  checkMeasurement,
+  checkRepeats,
+  checkExposedFailure,
+  checkTestProvesFix,
+];
+
+/** Runs a patch, and makes the checks that follow a reproduction. */
+export async function runChecks(candidate: Candidate, reproduced: Check): Promise<Verdict> {
+  candidate.report('Running the patched copy');
+  const ran = await runPatched(candidate);
+  const { check, laterFailure } = ran.passes;
+  let verdict = withFindings(startVerdict('Not checked, since the patched command does not pass.'), {
+    checks: [reproduced, check],
+    before: reportOf(candidate.reproduction.trial),
+    after: reportOf(ran.after),
+    laterFailure,
+  });
+  for (const step of steps) verdict = withFindings(verdict, await step(ran, verdict));
+  return verdict;
+}
+
+/** The first run alone, and whether it got past the goal's newest failure. */
+export async function runOnce(
+  candidate: Candidate,
+  env: NodeJS.ProcessEnv | undefined,
+): Promise<{ isFailureGone: boolean; after: CopyRun }> {
+  const { passes, after } = await runPatched(candidate, env);
+  const run = { after, laterFailure: passes.laterFailure, isProved: passes.check.status === 'passed' };
+  return { isFailureGone: (run.isProved || !!run.laterFailure) && !remainsOfExposed(candidate, run), after };
+}
+
+async function runPatched(candidate: Candidate, env?: NodeJS.ProcessEnv): Promise<RanCandidate> {
+  const { patch, runner, reproduction, signal } = candidate;
+  const { project, timeoutMs } = runner;
+  const spec = { ...reproduction.plan, patch, env, traceLoads: true };
+  const given = { ...candidate, project, timeoutMs, lines: new PatchLines(project.root, patch) };
+  if (!reproduction.hang) {
+    const comparison = { ...given, after: await runner.run(spec, signal) };
+    return { ...comparison, passes: await judgePasses(comparison) };
+  }
+  const { judgeHangPasses, runWatched } = await import('./checks/hang-runs');
+  const { trial: after, report } = await runWatched(runner, spec, null, signal);
+  return { ...given, after, passes: await judgeHangPasses(reproduction.hang, report, { ...given, after }) };
+}

@@ -8,6 +8,7 @@ import typescript from 'typescript-eslint';
 const layers = [
   ['editor', 'cli'],
   ['mcp'],
+  ['connection'],
   ['engine'],
   ['fixers'],
   ['verify', 'providers'],
@@ -29,7 +30,7 @@ const layerZones = layers.flatMap((layer, depth) =>
   })),
 );
 const engineApiZone = {
-  target: ['./src/cli', './src/editor', './src/mcp', './src/index.ts', './src/extension.ts'],
+  target: ['./src/cli', './src/editor', './src/mcp', './src/connection', './src/index.ts', './src/extension.ts'],
   from: './src/engine',
   except: ['./api'],
   message: 'Hosts import the engine through engine/api.',

@@ -1,19 +1,17 @@
 // The library. Everything exported here stays compatible once released.
 import * as z from 'zod';
-import type { EngineEvent } from './engine/api/events';
-import type { Ports } from './engine/api/ports';
-import type { Report } from './engine/api/public-json';
+import type { EngineEvent, Ports } from './engine/api';
+import type { Report } from './engine/api/report';
 import { debugTask, verifyTask, type DebugTask, type VerifyTask } from './engine/api/tasks';
 import { createModel, type ProviderSettings } from './providers';
 import { TracefixError } from './system/errors';
 
-export type { EngineEvent, Outcome, Problem, Usage } from './engine/api/events';
-export type { Report } from './engine/api/public-json';
+export type { EngineEvent, Outcome, Problem, Usage, Check } from './engine/api';
+export type { Report } from './engine/api/report';
 export { parseFailures } from './failures';
 export type { Cause, Failure, Frame, Language } from './failures/failure';
 export type { ProviderSettings } from './providers';
 export { TracefixError } from './system/errors';
-export type { Check } from './verify/verdict';
 
 interface Controls {
   /** Cancels the work: the promise rejects with its reason once every process has ended. */

@@ -7,7 +7,7 @@ import { readConfig, withConfig } from '../../src/cli/config';
 import { connect } from '../../src/cli/connection';
 import { modelFlags, withModelOptions } from '../../src/cli/options';
 import { investigate } from '../../src/engine/api/investigate';
-import type { Connection } from '../../src/engine/api/connection/model-connection';
+import type { Connection } from '../../src/engine/api';
 import { primaryFailure } from '../../src/failures/primary-failure';
 import { parseFailures, type Failure } from '../../src/failures';
 import { replyTokens } from '../../src/fixers/model/budget';

@@ -1,6 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
 import * as z from 'zod';
-import { type ModelSettings, modelSettingShapes } from '../engine/api/connection/model-settings';
+import { type ModelSettings, modelSettingShapes } from '../connection/model-settings';
 import type { TracefixError } from '../system/errors';
 import { wrongConfig } from './config-error';
 

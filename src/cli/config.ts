@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import type { ModelSettings } from '../engine/api/connection/model-settings';
+import type { ModelSettings } from '../connection/model-settings';
 import { describeError, systemErrorCode } from '../system/errors';
 import { wrongConfig } from './config-error';
 

@@ -1,8 +1,8 @@
-import { expertKeyFromEnvironment, keyFromEnvironment } from '../engine/api/connection/api-key';
-import { chooseModels, type Connection, openConnection } from '../engine/api/connection/model-connection';
-import type { ModelSettings } from '../engine/api/connection/model-settings';
-import { providerForPack } from '../engine/api/connection/pack-provider';
-import type { Ports } from '../engine/api/ports';
+import { expertKeyFromEnvironment, keyFromEnvironment } from '../connection/api-key';
+import { chooseModels, openConnection } from '../connection/model-connection';
+import type { Connection, Ports } from '../engine/api';
+import type { ModelSettings } from '../connection/model-settings';
+import { providerForPack } from '../connection/pack-provider';
 import { createModel } from '../providers';
 import type { Options } from './options';
 import { canPrompt, confirm, plain } from './terminal';

@@ -1,7 +1,6 @@
 import { failureFromExit } from '../failures/bare-exit';
-import { emptyResult, type Result } from '../engine/api/events';
+import { emptyResult, type Result, type InvestigationRequest } from '../engine/api';
 import { primaryFailure } from '../failures/primary-failure';
-import type { InvestigationRequest } from '../engine/api/request';
 import { FailureScanner, isInterrupt, type Failure } from '../failures';
 import { limits } from '../system/limits';
 import type { RunResult } from '../system/process';
@@ -26,7 +25,7 @@ export class FirstFailure {
     const printed = primaryFailure(failures.filter((failure) => !(ran.timedOut && followsInterrupt(failure))));
     const recipe = job.setup.recipe && { ...job.setup.recipe, stdin };
     if (!printed && ran.timedOut) {
-      const { explainTimeout } = await import('../engine/api/time-limit');
+      const { explainTimeout } = await import('../engine/api/investigate');
       const { hang, detail } = await explainTimeout({ ...job.setup, recipe }, job.ports, job.signal);
       if (hang) return { ...job.setup, recipe, failure: hang, fixAll: true };
       const reason = `The command printed no failure and did not end within ${job.options.timeout} s.`;

@@ -1,6 +1,5 @@
-import { problemOf, type Result } from '../engine/api/events';
-import { resultJson } from '../engine/api/public-json';
-import { redactorFor } from '../engine/api/redactor';
+import { problemOf, type Result } from '../engine/api';
+import { resultJson, redactorFor } from '../engine/api/report';
 import { TracefixError, describeError } from '../system/errors';
 import type { Job } from './job';
 import { printJson } from './json';

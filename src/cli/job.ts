@@ -1,7 +1,5 @@
 import { realpathSync } from 'node:fs';
-import type { Attachment } from '../engine/api/attachments';
-import type { InvestigationRequest } from '../engine/api/investigate';
-import type { Ports } from '../engine/api/ports';
+import type { Attachment, InvestigationRequest, Ports } from '../engine/api';
 import { recoverFromKills } from '../engine/api/start-up';
 import { limits } from '../system/limits';
 import { findProjectRoot } from '../context/project-root';
@@ -60,6 +58,6 @@ export async function startJob(
 
 async function readAttachment(file: string): Promise<Attachment> {
   const { buffer } = await import('node:stream/consumers');
-  const { makeAttachment } = await import('../engine/api/attachments');
+  const { makeAttachment } = await import('../engine/api/ask');
   return makeAttachment(file, await buffer(readInput(file, 'attachment', limits.pasteBytes)));
 }

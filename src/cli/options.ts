@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command as Subcommand } from 'commander';
-import { askForRange, isInRange, modelRanges, type Range } from '../engine/api/connection/model-ranges';
-import type { ModelSettings } from '../engine/api/connection/model-settings';
+import { askForRange, isInRange, modelRanges, type Range } from '../connection/model-ranges';
+import type { ModelSettings } from '../connection/model-settings';
 import { efforts, providerNames, type ProviderName } from '../providers/names';
 import { limits } from '../system/limits';
 import { readConfig, withConfig } from './config';

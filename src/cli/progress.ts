@@ -1,4 +1,4 @@
-import type { EngineEvent, Stage } from '../engine/api/events';
+import type { EngineEvent, Stage } from '../engine/api';
 import type { Step } from '../fixers/investigator/steps';
 import { colorsFor, plain } from './terminal';
 

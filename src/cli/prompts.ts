@@ -1,4 +1,4 @@
-import type { Ports } from '../engine/api/ports';
+import { describeRisk, type Ports } from '../engine/api';
 import type { Choice } from '../fixers/fixer';
 import type { Patch } from '../patch';
 import { askLine, canPrompt, colorsFor, confirm, plain } from './terminal';
@@ -21,7 +21,6 @@ async function show(patch: Patch | undefined, text: string): Promise<void> {
 export function promptPorts({ allowRisky, regressionTest }: Permissions, signal: AbortSignal): Prompts {
   const asked: Prompts = {
     async approveRisks(risks, patch) {
-      const { describeRisk } = await import('../verify/describe-risk');
       await show(patch, risks.map((risk) => `  ${describeRisk(risk)}`).join('\n'));
       return confirm('A copy is no sandbox. Run this patch?', signal);
     },

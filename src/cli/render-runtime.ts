@@ -1,7 +1,7 @@
 import type { HangReport, SampledStack } from '../debugger/hangs';
 import { describePlace } from '../debugger/hangs/describe';
 import { describeAmount, type Profile } from '../system/profile';
-import type { Verdict } from '../verify/verdict';
+import type { Verdict } from '../engine/api';
 import { plain, type Colors } from './terminal';
 
 const shown = { rows: 10, comparedRows: 5, stacks: 12, frames: 8, barWidth: 24 };

@@ -1,4 +1,4 @@
-import type { Result } from '../engine/api/events';
+import type { Result, Check } from '../engine/api';
 import { headline, type Recording } from '../failures';
 import type { Patch } from '../patch';
 import { formatReadableDiff } from '../patch/format-diff';
@@ -6,7 +6,6 @@ import { searchLink } from '../protocol/search-link';
 import { describeUsage } from '../protocol/usage';
 import { checkTitles, describeEnding } from '../protocol/wording';
 import type { RunReport } from '../run/copy-run';
-import type { Check } from '../verify/verdict';
 import { renderMeasurement } from './render-runtime';
 import { plain, type Colors } from './terminal';
 

@@ -1,7 +1,12 @@
-import { unfinishedResult, type EngineEvent, type Result } from '../engine/api/events';
-import type { SavedInvestigation } from '../engine/api/history';
+import {
+  unfinishedResult,
+  type EngineEvent,
+  type Result,
+  type SavedInvestigation,
+  type InvestigationRequest,
+} from '../engine/api';
 import { saveInvestigation } from '../engine/api/history';
-import { investigate, type InvestigationRequest } from '../engine/api/investigate';
+import { investigate } from '../engine/api/investigate';
 import type { Failure } from '../failures';
 import { TracefixError, describeError } from '../system/errors';
 import { handOver } from './handover';

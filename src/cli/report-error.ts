@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
-import { emptyResult, problemOf } from '../engine/api/events';
-import { resultJson } from '../engine/api/public-json';
+import { emptyResult, problemOf } from '../engine/api';
+import { resultJson } from '../engine/api/report';
 import { TracefixError, describeError } from '../system/errors';
 import { printJson } from './json';
 import { plain } from './terminal';

@@ -2,8 +2,7 @@
 export { findHang } from '../debugger/hangs';
 export { failureFromProfile, profileProgram } from '../debugger/profiles';
 export { ReplayAdapter } from '../debugger/replay/adapter';
-export { makeAttachment } from '../engine/api/attachments';
-export { followUp } from '../engine/api/follow-up';
+export { makeAttachment, followUp } from '../engine/api/ask';
 export {
   deleteInvestigation,
   exportMarkdown,
@@ -12,11 +11,9 @@ export {
   savedPatch,
   saveInvestigation,
 } from '../engine/api/history';
-export { investigate } from '../engine/api/investigate';
-export { describeRisk } from '../verify/describe-risk';
-export { addUsage } from '../engine/api/events';
-export { redactorFor } from '../engine/api/redactor';
-export { verifyPatch } from '../engine/api/verify-patch';
+export { investigate, verifyPatch } from '../engine/api/investigate';
+export { describeRisk, addUsage } from '../engine/api';
+export { redactorFor } from '../engine/api/report';
 export {
   applyPatch,
   formatReadableDiff,

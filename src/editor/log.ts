@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { EngineEvent, Result } from '../engine/api/events';
+import type { EngineEvent, Result } from '../engine/api';
 import type { Redactor } from '../system/redaction';
 import { describeError, TracefixError } from '../system/errors';
 

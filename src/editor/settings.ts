@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import * as z from 'zod';
-import { type ModelSettings, modelSettingShapes as shapes } from '../engine/api/connection/model-settings';
+import { type ModelSettings, modelSettingShapes as shapes } from '../connection/model-settings';
 import { type EditorProviderName, editorProviderNames } from '../providers/names';
 import { TracefixError } from '../system/errors';
 import { limits } from '../system/limits';

@@ -2,12 +2,12 @@ import type { Step } from '../fixers/investigator/steps';
 import { Timeline } from '../fixers/investigator/timeline';
 import { redactDeeply } from '../system/redact-deeply';
 import type { Redactor } from '../system/redaction';
-import { budgetFrom, type Budget } from './api/budget';
-import type { EngineEvent } from './api/events';
+import { budgetFrom, type Budget } from './budget';
+import type { EngineEvent } from './events';
 import { Meter } from './models/meter';
 import { ModelGate } from './models/model-gate';
-import type { Ports } from './api/ports';
-import { redactorFor } from './api/redactor';
+import type { Ports } from './ports';
+import { redactorFor } from './redactor';
 
 /** What every part of one investigation shares. Its models are behind their gates. */
 export interface InvestigationContext {

@@ -3,7 +3,7 @@ import type { FixRequest } from '../fixers/fixer';
 import { withPatch } from '../patch/changes';
 import type { PrintedFailure } from '../verify/goal';
 import { findPlace } from './place';
-import type { InvestigationRequest } from './api/request';
+import type { InvestigationRequest } from './request';
 
 /** One failure of an investigation: the first, or one that `patch` has uncovered. */
 export interface FailureState extends PrintedFailure {

@@ -4,7 +4,7 @@ import type { BareRequest, Fixer, FixerEvent, Proposal } from '../fixers/fixer';
 import { rulesWorkerPath } from '../system/assets';
 import { TracefixError } from '../system/errors';
 import type { Verdict } from '../verify/verdict';
-import type { Problem } from './api/events';
+import type { Problem } from './events';
 
 type TryPatch = NonNullable<BareRequest['tryPatch']>;
 

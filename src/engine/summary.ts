@@ -2,7 +2,7 @@ import type { Failure } from '../failures';
 import type { Choice, Diagnosis } from '../fixers/fixer';
 import { describeError, type TracefixError } from '../system/errors';
 import { joinDiagnoses, type Attempt } from './attempt';
-import { emptyResult, noUsage, problemOf, type Problem, type Result } from './api/events';
+import { emptyResult, noUsage, problemOf, type Problem, type Result } from './events';
 
 interface Findings {
   readonly failure: Failure;

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { DebugSession } from '../debugger';
-import type { Attachment } from '../engine/api/attachments';
-import { redactorFor } from '../engine/api/redactor';
+import type { Attachment } from '../engine/api';
+import { redactorFor } from '../engine/api/report';
 import { TracefixError } from '../system/errors';
 import type { Redactor } from '../system/redaction';
 import type { McpHost } from './host';

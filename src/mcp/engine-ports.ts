@@ -1,6 +1,4 @@
-import type { EngineEvent, Stage } from '../engine/api/events';
-import type { Connection } from '../engine/api/connection/model-connection';
-import type { Ports } from '../engine/api/ports';
+import type { EngineEvent, Stage, Connection, Ports } from '../engine/api';
 import type { Redactor } from '../system/redaction';
 import type { Call } from './tool';
 

@@ -1,5 +1,5 @@
-import type { Connection } from '../engine/api/connection/model-connection';
-import type { ModelSettings } from '../engine/api/connection/model-settings';
+import type { Connection } from '../engine/api';
+import type { ModelSettings } from '../connection/model-settings';
 
 /** What the user chose when starting the server. No tool call can widen it. */
 export interface McpHost {

@@ -1,6 +1,6 @@
 import { McpServer, type CallToolResult, type ServerContext } from '@modelcontextprotocol/server';
 import { version } from '../../package.json';
-import { problemOf } from '../engine/api/events';
+import { problemOf } from '../engine/api';
 import type { Client } from './client';
 import { redactError, toResult } from './replies';
 import { longestWaitMs, type Call, type Tool } from './tool';

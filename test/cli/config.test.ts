@@ -4,7 +4,7 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { configPath, readConfig } from '../../src/cli/config';
 import { connect } from '../../src/cli/connection';
 import { type Options, withOptions } from '../../src/cli/options';
-import type { ModelSettings } from '../../src/engine/api/connection/model-settings';
+import type { ModelSettings } from '../../src/connection/model-settings';
 import { ollamaHost } from '../../src/providers/ollama-host';
 import { presets } from '../../src/providers/presets';
 import { errorOf, never, request } from '../providers/serve';

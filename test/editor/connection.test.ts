@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { ModelConnection } from '../../src/editor/model/connection';
-import { chooseModels, openConnection } from '../../src/engine/api/connection/model-connection';
+import { chooseModels, openConnection } from '../../src/connection/model-connection';
 
 const settings = { provider: 'compatible', baseUrl: 'http://127.0.0.1:9/v1', model: 'small', expertModel: 'large' };
 vi.mock('vscode', () => ({}));

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { handedModelsVariable, takeHandedModels } from '../../src/engine/api/connection/handed-models';
+import { handedModelsVariable, takeHandedModels } from '../../src/connection/handed-models';
 
 afterEach(() => vi.unstubAllEnvs());
 

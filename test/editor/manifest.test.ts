@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json';
 import * as ids from '../../src/editor/ids';
-import { modelSettingShapes } from '../../src/engine/api/connection/model-settings';
+import { modelSettingShapes } from '../../src/connection/model-settings';
 import { editorProviderNames } from '../../src/providers/names';
 
 const { commands, menus, views, configuration, keybindings, walkthroughs } = manifest.contributes;

@@ -1,11 +1,10 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { failureFromExit } from '../../src/failures/bare-exit';
-import { budgetFrom } from '../../src/engine/api/budget';
+import { budgetFrom, type EngineEvent, type InvestigationRequest } from '../../src/engine/api';
 import { Meter } from '../../src/engine/models/meter';
 import { ModelGate } from '../../src/engine/models/model-gate';
-import { type EngineEvent } from '../../src/engine/api/events';
-import { investigate, type InvestigationRequest } from '../../src/engine/api/investigate';
+import { investigate } from '../../src/engine/api/investigate';
 import { makeFailure, parseFailures } from '../../src/failures';
 import { createModel } from '../../src/providers';
 import { createRedactor } from '../../src/system/redaction';

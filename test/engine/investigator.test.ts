@@ -2,7 +2,7 @@ import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { onlyReads, touchesSecret } from '../../src/debugger/survey/expressions';
-import { makeAttachment } from '../../src/engine/api/attachments';
+import { makeAttachment } from '../../src/engine/api/ask';
 import { makeFolder } from '../support/folders';
 import { editsReply, errorReply, toolReply } from '../support/scripted-model';
 import {

@@ -1,9 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { planTest } from '../../src/fixers/regression/framework';
-import { investigate } from '../../src/engine/api/investigate';
-import { type Ports } from '../../src/engine/api/ports';
-import { verifyPatch } from '../../src/engine/api/verify-patch';
+import { investigate, verifyPatch } from '../../src/engine/api/investigate';
+import type { Ports } from '../../src/engine/api';
 import { parseFailures } from '../../src/failures';
 import { describeCommand } from '../../src/system/recipe';
 import { makeFolder, snapshotFolder, type Files } from '../support/folders';

@@ -1,8 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect } from 'vitest';
-import { type EngineEvent } from '../../src/engine/api/events';
-import { investigate, type InvestigationRequest } from '../../src/engine/api/investigate';
-import { type Ports } from '../../src/engine/api/ports';
+import type { EngineEvent, InvestigationRequest, Ports } from '../../src/engine/api';
+import { investigate } from '../../src/engine/api/investigate';
 import { makeFailure, parseFailures } from '../../src/failures';
 import { createModel } from '../../src/providers';
 import { makeFolder, snapshotFolder, type Files } from '../support/folders';

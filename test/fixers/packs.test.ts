@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { applyPatch } from 'diff';
 import { expect, test } from 'vitest';
-import { providerForPack } from '../../src/engine/api/connection/pack-provider';
+import { providerForPack } from '../../src/connection/pack-provider';
 import { loadPack } from '../../src/fixers/packs/load';
 import { debug, type DebugOptions, type EngineEvent } from '../../src/index';
 import { tracefix } from '../cli/tracefix';

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
-import { examine, type Finding, renderFindings } from '../../engine/api/doctor';
-import { ok, problemFrom } from '../../engine/api/finding';
-import type { ModelSettings } from '../../engine/api/connection/model-settings';
+import { examine } from '../../engine/api/doctor';
+import { type Finding, renderFindings, ok, problemFrom } from '../../engine/api';
+import type { ModelSettings } from '../../connection/model-settings';
 import { configPath, readConfig, withConfig } from '../config';
 import { connect } from '../connection';
 import { printJson } from '../json';

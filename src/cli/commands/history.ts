@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { followUp } from '../../engine/api/follow-up';
+import { followUp } from '../../engine/api/ask';
 import {
   continuation,
   deleteInvestigation,
@@ -7,8 +7,8 @@ import {
   listInvestigations,
   loadInvestigation,
   savedPatch,
-  type SavedInvestigation,
 } from '../../engine/api/history';
+import type { SavedInvestigation } from '../../engine/api';
 import { headline } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { findProjectRoot } from '../../context/project-root';

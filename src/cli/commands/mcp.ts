@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { takeHandedModels } from '../../engine/api/connection/handed-models';
-import type { ModelSettings } from '../../engine/api/connection/model-settings';
+import { takeHandedModels } from '../../connection/handed-models';
+import type { ModelSettings } from '../../connection/model-settings';
 import { recoverFromKills } from '../../engine/api/start-up';
 import type { McpHost } from '../../mcp/host';
 import { TracefixError } from '../../system/errors';

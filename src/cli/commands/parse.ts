@@ -1,4 +1,4 @@
-import { failureJson } from '../../engine/api/public-json';
+import { failureJson } from '../../engine/api/report';
 import { headline, scanStream, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';

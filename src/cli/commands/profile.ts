@@ -1,5 +1,5 @@
 import { failureFromProfile, profileProgram } from '../../debugger/profiles';
-import { emptyResult } from '../../engine/api/events';
+import { emptyResult } from '../../engine/api';
 import { startJob, type JobOptions } from '../job';
 import { printJson } from '../json';
 import { exitStatus } from '../options';

@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { verifyPatch } from '../../engine/api/verify-patch';
+import { verifyPatch } from '../../engine/api/investigate';
 import { patchFromDiff } from '../../patch';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';

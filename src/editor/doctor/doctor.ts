@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { type Finding, ok, problemFrom, warning } from '../../engine/api/finding';
+import { type Finding, ok, problemFrom, warning } from '../../engine/api';
 import type { TerminalCapture } from '../capture/terminals';
 import { loadEngine } from '../load-engine';
 import type { ModelConnection } from '../model/connection';

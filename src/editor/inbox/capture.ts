@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { FailureOrigin } from '../../engine/api/request';
+import type { FailureOrigin } from '../../engine/api';
 import type { Failure, RuntimeValue } from '../../failures/failure';
 import type { Recipe } from '../../system/recipe';
 

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import { expertKeyFromEnvironment, keyFromEnvironment } from '../../engine/api/connection/api-key';
-import type { HandedModels } from '../../engine/api/connection/handed-models';
-import type { Connection } from '../../engine/api/connection/model-connection';
-import type { ModelSettings } from '../../engine/api/connection/model-settings';
-import type { Ports } from '../../engine/api/ports';
+import { expertKeyFromEnvironment, keyFromEnvironment } from '../../connection/api-key';
+import type { HandedModels } from '../../connection/handed-models';
+import type { Connection, Ports } from '../../engine/api';
+import type { ModelSettings } from '../../connection/model-settings';
 import type { ServedModel } from '../../providers';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
 import { loadEngine, type Engine } from '../load-engine';

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { ModelSettings } from '../../engine/api/connection/model-settings';
-import { providerForPack, type PackProvider } from '../../engine/api/connection/pack-provider';
-import type { Ports } from '../../engine/api/ports';
+import type { ModelSettings } from '../../connection/model-settings';
+import { providerForPack, type PackProvider } from '../../connection/pack-provider';
+import type { Ports } from '../../engine/api';
 import type { EditorProviderName } from '../../providers/names';
 import { TracefixError } from '../../system/errors';
 import { readSetting } from '../settings';

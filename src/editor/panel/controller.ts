@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { SavedInvestigation } from '../../engine/api/history';
+import type { SavedInvestigation } from '../../engine/api';
 import { headline } from '../../failures';
 import type { ViewMessage } from '../../protocol/messages';
 import type { EntryView, Notice, NoticeAction, PanelState, Task } from '../../protocol/views';

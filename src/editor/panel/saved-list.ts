@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { SavedInvestigation } from '../../engine/api/history';
+import type { SavedInvestigation } from '../../engine/api';
 import { headline } from '../../failures';
 import type { SavedView } from '../../protocol/views';
 import { loadEngine } from '../load-engine';

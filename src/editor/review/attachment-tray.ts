@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Attachment } from '../../engine/api/attachments';
+import type { Attachment } from '../../engine/api';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { loadEngine } from '../load-engine';

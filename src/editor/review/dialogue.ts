@@ -1,4 +1,4 @@
-import type { Ports } from '../../engine/api/ports';
+import type { Ports } from '../../engine/api';
 import type { ViewMessage } from '../../protocol/messages';
 import type { Question } from '../../protocol/views';
 import type { Engine } from '../load-engine';

@@ -1,9 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { Attachment } from '../../engine/api/attachments';
-import type { Budget } from '../../engine/api/budget';
-import { emptyResult, type Result } from '../../engine/api/events';
-import type { Ports } from '../../engine/api/ports';
+import { type Attachment, type Budget, emptyResult, type Result, type Ports } from '../../engine/api';
 import type { Failure } from '../../failures';
 import type { Step } from '../../fixers/investigator/steps';
 import type { Patch } from '../../patch/patch';

@@ -2,7 +2,7 @@ import type { Failure } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import type { Profile } from '../../system/profile';
-import type { RunSetup } from '../../engine/api/request';
+import type { RunSetup } from '../../engine/api';
 import type { Engine } from '../load-engine';
 import { hangView, profileView } from './measurement-views';
 import type { ReviewState } from './state';

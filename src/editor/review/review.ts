@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type * as vscode from 'vscode';
-import type { SavedInvestigation } from '../../engine/api/history';
+import type { SavedInvestigation } from '../../engine/api';
 import type { ViewMessage } from '../../protocol/messages';
 import type { ReviewView } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';

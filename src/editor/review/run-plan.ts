@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { RunSetup } from '../../engine/api/request';
+import type { RunSetup } from '../../engine/api';
 import type { ConsentQuestion } from '../../protocol/views';
 import type { Project } from '../../system/project';
 import { describeCommand, type Recipe } from '../../system/recipe';

@@ -1,5 +1,4 @@
-import { noUsage, unfinishedResult, type Result } from '../../engine/api/events';
-import type { SavedInvestigation } from '../../engine/api/history';
+import { noUsage, unfinishedResult, type Result, type SavedInvestigation } from '../../engine/api';
 import type { Failure } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { noUsage, type EngineEvent, type Result, type Usage } from '../../engine/api/events';
+import { noUsage, type EngineEvent, type Result, type Usage } from '../../engine/api';
 import { headline } from '../../failures';
 import type { Recording } from '../../failures/recording';
 import type { Patch } from '../../patch/patch';

@@ -1,8 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { SavedInvestigation } from '../../engine/api/history';
+import type { SavedInvestigation, Place } from '../../engine/api';
 import { fileOutside } from '../../context/outside';
-import type { Place } from '../../engine/api/request';
 import type { Task } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
 import { describeCommand } from '../../system/recipe';

@@ -1,11 +1,9 @@
-import type { EngineEvent, Problem } from '../../engine/api/events';
-import type { SavedInvestigation } from '../../engine/api/history';
+import type { EngineEvent, Problem, SavedInvestigation, Check, Verdict } from '../../engine/api';
 import { cleanText } from '../../failures';
 import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protocol/views';
 import { checkTitles, describeEnding } from '../../protocol/wording';
 import { TracefixError, describeError } from '../../system/errors';
 import type { RunReport } from '../../run/copy-run';
-import type { Check, Verdict } from '../../verify/verdict';
 import { logError } from '../log';
 import { comparisonView } from './measurement-views';
 

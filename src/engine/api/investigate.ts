@@ -1,34 +1,3 @@
-import { withVerifier, type Verifier } from '../../verify/verifier';
-import type { Result } from './events';
-import type { Ports } from './ports';
-import { runLoop } from '../loop';
-import type { InvestigationRequest } from './request';
-import { openContext } from '../context';
-
-export type { InvestigationRequest };
-
-/** Finds the cause of a failure, proposes a patch and tries it on a copy. It changes no file of the project. */
-export function investigate(request: InvestigationRequest, ports: Ports, signal: AbortSignal): Promise<Result> {
-  return withVerifier(ports, (verifier) => investigateWith(verifier, request, ports, signal));
-}
-
-/** For a caller that has already used the copy, to find the failure. */
-export async function investigateWith(
-  verifier: Verifier,
-  request: InvestigationRequest,
-  ports: Ports,
-  signal: AbortSignal,
-): Promise<Result> {
-  const { project, recipe, testEnvironment, budget, steps } = request;
-  const env = { ...request.env, ...testEnvironment?.env, ...recipe?.env };
-  const context = await openContext({ root: project.root, env, budget, steps }, ports, signal);
-  const packNote = ports.unusedPack && `The pack "${ports.unusedPack}" is not used, since it needs a model.`;
-  if (packNote) context.emit({ kind: 'progress', message: packNote });
-  let result = await runLoop(request, context, verifier);
-  // Progress passes quickly, and this is the case that the pack was meant for.
-  if (packNote && result.problem?.code === 'no-model')
-    result = { ...result, problem: { ...result.problem, message: `${result.problem.message} ${packNote}` } };
-  if (request.wantsTest || context.model)
-    result = await (await import('../regression/prove-by-test')).proveByTest(result, request, context, verifier);
-  return { ...result, usage: context.meter.usage, steps: context.timeline.steps };
-}
+export { investigate } from '../investigate';
+export { explainTimeout } from '../time-limit';
+export { verifyPatch } from '../verify-patch';

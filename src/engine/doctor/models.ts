@@ -3,8 +3,8 @@ import { where } from '../../providers/endpoint';
 import { missingModel } from '../../providers/explain';
 import { describeTraits } from '../../providers/offer';
 import { limits } from '../../system/limits';
-import type { Connection } from '../api/connection/model-connection';
-import { type Finding, ok, problemFrom, warning } from '../api/finding';
+import type { Connection } from '../ports';
+import { type Finding, ok, problemFrom, warning } from './finding';
 
 /** Only lists and details are asked for, so no token is spent. With no model, nothing is contacted. */
 export async function examineModels(

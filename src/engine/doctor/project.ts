@@ -5,7 +5,7 @@ import { limits } from '../../system/limits';
 import { SuiteIndex } from '../../verify/suites/find-suites';
 import type { Suite } from '../../verify/suites/suite';
 import { CopyRunner } from '../../run/copy-runner';
-import { type Finding, ok, problemFrom, warning } from '../api/finding';
+import { type Finding, ok, problemFrom, warning } from './finding';
 import type { Python } from './runtimes';
 
 const shownSuites = 5;

@@ -7,7 +7,7 @@ import { TracefixError } from '../../system/errors';
 import { parseJson } from '../../system/json';
 import { runCommand } from '../../system/process';
 import { type Command, describeCommand } from '../../system/recipe';
-import { type Finding, ok, problem, warning } from '../api/finding';
+import { type Finding, ok, problem, warning } from './finding';
 
 const answerMs = 30_000;
 // -c would put the folder that it runs in first on the path.

@@ -4,7 +4,7 @@ import type { Diagnosis } from '../../fixers/fixer';
 import { confidences, stepKinds, type Step } from '../../fixers/investigator/steps';
 import type { Recipe } from '../../system/recipe';
 import type { Check } from '../../verify/verdict';
-import type { Outcome, Result, Usage } from '../api/events';
+import type { Outcome, Result, Usage } from '../events';
 import type { FailureOrigin } from '../../verify/settle-goal';
 
 export const recordVersion = 1;

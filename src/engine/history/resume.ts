@@ -2,7 +2,7 @@ import { patchFromDiff, type Patch } from '../../patch';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import { countRedactionMarkers } from '../../system/secrets/marker';
-import type { InvestigationRequest } from '../api/request';
+import type { InvestigationRequest } from '../request';
 import type { SavedInvestigation } from './record';
 
 /** A record's patch against the project as it is now. Null if it has none, quotes a secret or no longer applies. */

@@ -3,10 +3,10 @@ import { describeCommand, type Command } from '../../system/recipe';
 import { redactDeeply } from '../../system/redact-deeply';
 import type { Redactor } from '../../system/redaction';
 import type { RunReport } from '../../run/copy-run';
-import { noUsage, type Result } from '../api/events';
-import { addUsage } from '../api/events';
-import type { InvestigationRequest } from '../api/request';
-import { redactorFor } from '../api/redactor';
+import { noUsage, type Result } from '../events';
+import { addUsage } from '../events';
+import type { InvestigationRequest } from '../request';
+import { redactorFor } from '../redactor';
 import type { SavedInvestigation } from './record';
 import { newId, writeRecord } from './store';
 

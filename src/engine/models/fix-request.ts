@@ -2,8 +2,8 @@ import { gatherEvidence, type EvidenceRequest } from '../../context/gather';
 import { runtimeValuesOf } from '../../debugger/replay';
 import type { FixRequest } from '../../fixers/fixer';
 import { describeCommand } from '../../system/recipe';
-import { showAttachments } from '../api/attachments';
-import type { InvestigationRequest } from '../api/request';
+import { showAttachments } from '../attachments';
+import type { InvestigationRequest } from '../request';
 import { locate, type FailureState } from '../failure-state';
 import type { InvestigationContext } from '../context';
 

@@ -1,8 +1,8 @@
 import type { ModelReply } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
-import type { Budget } from '../api/budget';
-import { addUsage, noUsage, type Usage } from '../api/events';
-import type { Price } from '../api/ports';
+import type { Budget } from '../budget';
+import { addUsage, noUsage, type Usage } from '../events';
+import type { Price } from '../ports';
 
 /** A part of the budget. */
 export type Reserve = Pick<Budget, 'modelCalls' | 'tokens'>;

@@ -2,9 +2,9 @@ import { tokensOf } from '../../fixers/investigator/transcript';
 import type { Model, ModelReply, ModelRequest } from '../../providers/model';
 import type { Redactor } from '../../system/redaction';
 import { estimateTokens } from '../../system/tokens';
-import type { EngineEvent } from '../api/events';
+import type { EngineEvent } from '../events';
 import type { Meter, Reserve } from './meter';
-import type { Price } from '../api/ports';
+import type { Price } from '../ports';
 
 export interface GateParts {
   readonly redactor: Redactor;

@@ -6,7 +6,7 @@ import type { Project } from '../../system/project';
 import type { Goal } from '../../verify/goal';
 import type { CopyWork, Verifier } from '../../verify/verifier';
 import { measureSpectrum } from '../../verify/spectrum/measure-spectrum';
-import type { EngineEvent } from '../api/events';
+import type { EngineEvent } from '../events';
 
 export interface SuspectSearch {
   /** With `patch` in it. */

@@ -2,8 +2,8 @@ import type { Failure } from '../../failures';
 import type { Patch } from '../../patch';
 import { withPatch } from '../../patch/changes';
 import type { Goal, RunSetup } from '../../verify/goal';
-import type { Result } from '../api/events';
-import type { InvestigationRequest } from '../api/request';
+import type { Result } from '../events';
+import type { InvestigationRequest } from '../request';
 
 /** The goal in which a test, added to the project, is the command. With a null `failure`, any fault of the project will do. */
 export function goalOfTest(

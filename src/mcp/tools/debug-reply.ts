@@ -1,4 +1,4 @@
-import type { GuidedProgress } from '../../engine/api/guided';
+import type { GuidedProgress } from '../../engine/api/ask';
 import type { Confidence, Step } from '../../fixers/investigator/steps';
 
 const advice: Record<Confidence, string> = {

@@ -1,10 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { makeAttachment, type Attachment } from '../../engine/api/attachments';
-import { guidedStep } from '../../engine/api/guided';
+import { makeAttachment, guidedStep } from '../../engine/api/ask';
+import type { Attachment, Connection } from '../../engine/api';
 import { loadInvestigation } from '../../engine/api/history';
-import type { Connection } from '../../engine/api/connection/model-connection';
 import { confidences } from '../../fixers/investigator/steps';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';

@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { createModel } from '../../../providers';
-import { TracefixError } from '../../../system/errors';
-import { type Connection, openConnection } from './model-connection';
+import { createModel } from '../providers';
+import { TracefixError } from '../system/errors';
+import { openConnection } from './model-connection';
+import type { Connection } from '../engine/api';
 import { type ModelSettings, modelSettingShapes } from './model-settings';
 
 /** How the editor gives its model settings and stored keys to the MCP server that it starts. */

@@ -1,12 +1,12 @@
-import type { Failure, RuntimeValue } from '../../failures';
-import type { FixRequest, Proposal } from '../../fixers/fixer';
-import type { Step } from '../../fixers/investigator/steps';
-import type { Recipe } from '../../system/recipe';
+import type { Failure, RuntimeValue } from '../failures';
+import type { FixRequest, Proposal } from '../fixers/fixer';
+import type { Step } from '../fixers/investigator/steps';
+import type { Recipe } from '../system/recipe';
 import type { Attachment } from './attachments';
 import type { Budget } from './budget';
-import type { Goal, RunSetup } from '../../verify/goal';
-import type { Place } from '../place';
-import type { FailureOrigin } from '../../verify/settle-goal';
+import type { Goal, RunSetup } from '../verify/goal';
+import type { Place } from './place';
+import type { FailureOrigin } from '../verify/settle-goal';
 
 export type { FailureOrigin, Place, RunSetup };
 

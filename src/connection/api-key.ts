@@ -1,5 +1,5 @@
-import type { EditorProviderName } from '../../../providers/names';
-import { presets } from '../../../providers/presets';
+import type { EditorProviderName } from '../providers/names';
+import { presets } from '../providers/presets';
 
 /**
  * A provider's key from the environment. A provider's own variable goes to that provider alone, and the general one

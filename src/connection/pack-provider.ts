@@ -1,6 +1,6 @@
-import type { Pack } from '../../../fixers/packs/pack';
-import { providerNames, type EditorProviderName, type ProviderName } from '../../../providers/names';
-import { TracefixError } from '../../../system/errors';
+import type { Pack } from '../fixers/packs/pack';
+import { providerNames, type EditorProviderName, type ProviderName } from '../providers/names';
+import { TracefixError } from '../system/errors';
 import type { ModelSettings } from './model-settings';
 
 export interface PackProvider<Name extends EditorProviderName> {

@@ -1,13 +1,13 @@
-import type { Evidence } from '../../context/evidence';
-import type { Failure } from '../../failures/failure';
-import type { Recording } from '../../failures/recording';
-import type { Choice, Diagnosis } from '../../fixers/fixer';
-import type { Step } from '../../fixers/investigator/steps';
-import type { Patch } from '../../patch/patch';
-import type { Message } from '../../providers/model';
-import type { TracefixError } from '../../system/errors';
-import type { Command } from '../../system/recipe';
-import type { Verdict } from '../../verify/verdict';
+import type { Evidence } from '../context/evidence';
+import type { Failure } from '../failures/failure';
+import type { Recording } from '../failures/recording';
+import type { Choice, Diagnosis } from '../fixers/fixer';
+import type { Step } from '../fixers/investigator/steps';
+import type { Patch } from '../patch/patch';
+import type { Message } from '../providers/model';
+import type { TracefixError } from '../system/errors';
+import type { Command } from '../system/recipe';
+import type { Verdict } from '../verify/verdict';
 
 export type Stage = 'context' | 'analyze' | 'propose' | 'verify';
 

@@ -1,8 +1,10 @@
-import type { DebugpyOptions, PausedProgram } from '../../debugger/port';
-import type { Pack } from '../../fixers/packs/pack';
-import type { Patch } from '../../patch/patch';
-import type { Model } from '../../providers/model';
-import type { VerifierHost } from '../../verify/verifier';
+import type { DebugpyOptions, PausedProgram } from '../debugger/port';
+import type { Pack } from '../fixers/packs/pack';
+import type { Patch } from '../patch/patch';
+import type { ServedModel } from '../providers';
+import type { Model } from '../providers/model';
+import type { VerifierHost } from '../verify/verifier';
+import type { Budget } from './budget';
 import type { EngineEvent } from './events';
 
 export interface Price {
@@ -46,4 +48,13 @@ export interface Ports extends VerifierHost {
   readonly emit?: (event: EngineEvent) => void;
   /** Values to keep from the model besides those that the redactor finds, such as the provider's key. */
   readonly secrets?: readonly string[];
+}
+
+/** The user's model settings as the engine takes them. */
+export interface Connection {
+  readonly model: ServedModel | null;
+  readonly expert: ServedModel | null;
+  readonly prices: NonNullable<Ports['prices']>;
+  readonly secrets: string[];
+  readonly budget: Budget;
 }

@@ -1,10 +1,10 @@
-import type { Failure } from '../../failures';
-import { primaryFailure } from '../../failures/primary-failure';
-import type { Patch } from '../../patch';
-import type { Goal, RunSetup } from '../../verify/goal';
-import { settleGoal, type FailureOrigin } from '../../verify/settle-goal';
-import { withVerifier } from '../../verify/verifier';
-import { goalOfTest } from '../regression/test-goal';
+import type { Failure } from '../failures';
+import { primaryFailure } from '../failures/primary-failure';
+import type { Patch } from '../patch';
+import type { Goal, RunSetup } from '../verify/goal';
+import { settleGoal, type FailureOrigin } from '../verify/settle-goal';
+import { withVerifier } from '../verify/verifier';
+import { goalOfTest } from './regression/test-goal';
 import { emptyResult, type Result } from './events';
 import type { Ports } from './ports';
 import type { InvestigationRequest } from './request';

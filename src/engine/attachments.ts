@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { Readable } from 'node:stream';
-import { reduceLog } from '../../context/reduce-log';
-import { isPrivateKey, isSecretFile } from '../../system/secrets/files';
-import { cleanText } from '../../failures';
-import { decodeLog } from '../../failures/decode';
-import type { Note } from '../../fixers/model/compose';
-import type { Image } from '../../providers/model';
-import { TracefixError } from '../../system/errors';
-import { limits } from '../../system/limits';
-import type { Redactor } from '../../system/redaction';
+import { reduceLog } from '../context/reduce-log';
+import { isPrivateKey, isSecretFile } from '../system/secrets/files';
+import { cleanText } from '../failures';
+import { decodeLog } from '../failures/decode';
+import type { Note } from '../fixers/model/compose';
+import type { Image } from '../providers/model';
+import { TracefixError } from '../system/errors';
+import { limits } from '../system/limits';
+import type { Redactor } from '../system/redaction';
 
 /** A file, a log or a screenshot that the user adds to the evidence. */
 export type Attachment =

@@ -1,19 +1,9 @@
-import type { ServedModel } from '../../../providers';
-import { aboutExpert } from '../../../providers/endpoint';
-import type { EditorProviderName, ProviderSettings } from '../../../providers/names';
-import { ollamaHost } from '../../../providers/ollama-host';
-import { type Budget, budgetFrom } from '../budget';
+import type { ServedModel } from '../providers';
+import { aboutExpert } from '../providers/endpoint';
+import type { EditorProviderName, ProviderSettings } from '../providers/names';
+import { ollamaHost } from '../providers/ollama-host';
+import { budgetFrom, type Connection } from '../engine/api';
 import type { ModelSettings } from './model-settings';
-import type { Ports } from '../ports';
-
-/** The user's model settings as the engine takes them. */
-export interface Connection {
-  readonly model: ServedModel | null;
-  readonly expert: ServedModel | null;
-  readonly prices: NonNullable<Ports['prices']>;
-  readonly secrets: string[];
-  readonly budget: Budget;
-}
 
 /** The server and model that the settings choose for each role, without keys. */
 export interface Choices<Name> {

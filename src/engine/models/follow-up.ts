@@ -6,13 +6,14 @@ import { withoutThoughts } from '../../fixers/model/reply-text';
 import { UnusableReply } from '../../fixers/model/unusable';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
-import type { Attachment } from './attachments';
-import type { Budget } from './budget';
-import { prepareRequest } from '../models/fix-request';
-import { continuation, type SavedInvestigation } from './history';
+import type { Attachment } from '../attachments';
+import type { Budget } from '../budget';
+import { prepareRequest } from './fix-request';
+import type { SavedInvestigation } from '../history/record';
+import { continuation } from '../history/resume';
 import { writeRecord } from '../history/store';
-import { addUsage } from './events';
-import type { Ports } from './ports';
+import { addUsage } from '../events';
+import type { Ports } from '../ports';
 import { openContext } from '../context';
 
 export interface FollowUp {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type EditorProviderName, efforts, providerNames } from '../../../providers/names';
+import { type EditorProviderName, efforts, providerNames } from '../providers/names';
 import { askForRange, modelRanges, type Range } from './model-ranges';
 
 const text = z.string('Give text').trim();

@@ -1,4 +1,4 @@
-import { createRedactor, type Redactor } from '../../system/redaction';
+import { createRedactor, type Redactor } from '../system/redaction';
 import type { InvestigationRequest } from './request';
 
 /** Knows the secrets of the project, of Tracefix's environment and of the program's. */

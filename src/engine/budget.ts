@@ -1,4 +1,4 @@
-import { limits } from '../../system/limits';
+import { limits } from '../system/limits';
 
 /** What one investigation may spend. */
 export interface Budget {

@@ -1,7 +1,7 @@
-import { hangType, isHang } from '../../debugger/hangs';
-import { makeFailure, type Failure } from '../../failures';
-import type { RunSetup } from '../../verify/goal';
-import { withVerifier } from '../../verify/verifier';
+import { hangType, isHang } from '../debugger/hangs/hang-report';
+import { makeFailure, type Failure } from '../failures';
+import type { RunSetup } from '../verify/goal';
+import { withVerifier } from '../verify/verifier';
 import type { Ports } from './ports';
 
 /** Samples, on a copy, a command that met its time limit. Gives its hang, or says why it has none. */

@@ -1,9 +1,9 @@
-import type { Cause, Failure, Location, RecordedFrame } from '../../failures';
-import type { Step } from '../../fixers/investigator/steps';
-import { formatDiff } from '../../patch/format-diff';
-import { redactDeeply } from '../../system/redact-deeply';
-import type { RunReport } from '../../run/copy-run';
-import type { Check, Verdict } from '../../verify/verdict';
+import type { Cause, Failure, Location, RecordedFrame } from '../failures';
+import type { Step } from '../fixers/investigator/steps';
+import { formatDiff } from '../patch/format-diff';
+import { redactDeeply } from '../system/redact-deeply';
+import type { RunReport } from '../run/copy-run';
+import type { Check, Verdict } from '../verify/verdict';
 import type { Outcome, Problem, Result, Usage } from './events';
 
 export interface FailureReport extends Pick<Failure, 'language' | 'type' | 'message' | 'count' | 'frames' | 'test'> {

@@ -1,0 +1,3 @@
+export { makeAttachment } from '../attachments';
+export { followUp } from '../models/follow-up';
+export { guidedStep, type GuidedProgress } from '../models/guided';

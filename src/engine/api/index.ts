@@ -1,0 +1,11 @@
+// The engine's types, and the few values that cost nothing to load. The other files here load what they name.
+export { describeRisk } from '../../verify/describe-risk';
+export type { Check, Verdict } from '../../verify/verdict';
+export type { Attachment } from '../attachments';
+export { budgetFrom, type Budget } from '../budget';
+export { ok, problemFrom, renderFindings, warning, type Finding } from '../doctor/finding';
+export { addUsage, emptyResult, noUsage, problemOf, unfinishedResult } from '../events';
+export type { EngineEvent, Outcome, Problem, Result, Stage, Usage } from '../events';
+export type { SavedInvestigation } from '../history/record';
+export type { Connection, Ports } from '../ports';
+export type { FailureOrigin, InvestigationRequest, Place, RunSetup } from '../request';

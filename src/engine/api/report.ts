@@ -1,0 +1,2 @@
+export { redactorFor } from '../redactor';
+export { failureJson, resultJson, type Report } from '../report';

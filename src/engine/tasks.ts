@@ -1,0 +1,141 @@
+// Whole jobs from plain values to the public report, for the hosts that have no user at hand: the library and MCP.
+import { realpath } from 'node:fs/promises';
+import { patchFromDiff } from '../patch';
+import { TracefixError } from '../system/errors';
+import { pathWithin } from '../system/project';
+import { findProjectRoot } from '../context/project-root';
+import type { Command } from '../system/recipe';
+import { redactDeeply } from '../system/redact-deeply';
+import type { RunReport } from '../run/copy-run';
+import type { Verdict } from '../verify/verdict';
+import { failureFromExit } from '../failures/bare-exit';
+import type { Budget } from './budget';
+import { failureInText } from '../failures/described';
+import { emptyResult, type Result } from './events';
+import { investigateWith } from './investigate';
+import type { InvestigationRequest } from './request';
+import type { RunSetup } from '../verify/goal';
+import { withVerifier, type Verifier } from '../verify/verifier';
+import type { Ports } from './ports';
+import { primaryFailure } from '../failures/primary-failure';
+import { resultJson, type Report } from './report';
+import { redactorFor } from './redactor';
+import { verifyPatch } from './verify-patch';
+
+export interface Task {
+  /** Where the command runs. The project is found from here. The default is the current folder. */
+  readonly cwd?: string;
+  /** A program with its arguments, or a line for the shell. Giving it is consent to run it, and the tests, on a copy. */
+  readonly command?: readonly string[] | string;
+  readonly env?: Readonly<Record<string, string | null>>;
+  /** The project's test command, in place of the one that Tracefix finds. */
+  readonly suite?: readonly string[] | string;
+  /** For each run. */
+  readonly timeoutMs?: number;
+}
+
+export interface DebugTask extends Task {
+  /** A traceback, a log or a description. Without it, the failure is what the command does on the copy. */
+  readonly error?: string;
+  /** Have the model write a test of the failure. Asking is consent to run it on the copy. */
+  readonly regressionTest?: boolean;
+  readonly budget?: Partial<Budget>;
+}
+
+export interface VerifyTask extends Task {
+  /** A unified diff. */
+  readonly patch: string;
+  readonly command: readonly string[] | string;
+}
+
+function commandOf(given: Task['command']): Command | undefined {
+  if (!given?.length) return undefined;
+  return typeof given === 'string' ? { kind: 'shell', line: given } : { kind: 'argv', argv: given };
+}
+
+async function setupOf(task: Task): Promise<RunSetup & { readonly cwd: string }> {
+  const { env = {}, timeoutMs } = task;
+  const cwd = await realpath(task.cwd ?? '.').catch(() => {
+    throw new TracefixError('usage', `There is no folder ${task.cwd}.`, "Give the project's folder as cwd.");
+  });
+  const command = commandOf(task.command);
+  return {
+    cwd,
+    project: { root: findProjectRoot(cwd), overlay: new Map() },
+    recipe: command ? { command, cwd, env } : null,
+    noRecipeReason: 'No command was given, so the patch was not run.',
+    suite: commandOf(task.suite),
+    timeoutMs,
+  };
+}
+
+async function report(result: Result, { project: { root } }: RunSetup, task: Task, ports: Ports): Promise<Report> {
+  const redactor = await redactorFor({ root, env: task.env }, ports.secrets);
+  return resultJson(result, { root, redact: (text) => redactor.redact(text) });
+}
+
+/** A verdict holds the program's output, and these hosts hand their events on. */
+async function withRedactedVerdicts(ports: Ports, { project: { root } }: RunSetup, { env }: Task): Promise<Ports> {
+  const { emit, secrets } = ports;
+  if (!emit) return ports;
+  const redactor = await redactorFor({ root, env }, secrets);
+  // Values are secrets by their names too. The `recorded` event has them redacted.
+  const bare = (run: RunReport | undefined): RunReport | undefined => run && { ...run, recordings: undefined };
+  const redact = (verdict: Verdict): Verdict => {
+    const { before, after, suiteAfter } = verdict;
+    return redactDeeply(
+      { ...verdict, before: bare(before), after: bare(after), suiteAfter: bare(suiteAfter) },
+      redactor,
+    );
+  };
+  return {
+    ...ports,
+    emit: (event) => emit(event.kind === 'judged' ? { ...event, verdict: redact(event.verdict) } : event),
+  };
+}
+
+/** What the command does wrong on a copy, or the result that says why there is nothing to mend. */
+async function findFailure(
+  verifier: Verifier,
+  setup: RunSetup,
+  signal: AbortSignal,
+): Promise<Pick<InvestigationRequest, 'failure' | 'origin'> | Result> {
+  if (!setup.recipe)
+    throw new TracefixError('usage', 'There is nothing to debug.', 'Give a command, an error or both.');
+  const baseline = await verifier.onCopy({ ...setup, failure: null }, (_, found) => Promise.resolve(found), signal);
+  const run = baseline?.trial;
+  const failure = run && primaryFailure(run.failures);
+  if (failure) return { failure };
+  if (!run || run.timedOut) return emptyResult('no-fix', baseline?.check.detail ?? 'The command could not be run.');
+  if (run.exitCode === 0) return emptyResult('no-failure', 'The command succeeded and printed no failure.');
+  return { failure: failureFromExit(run.exitCode, run.output), origin: 'exit' };
+}
+
+/** Finds and tries a fix. Nothing runs in the project's own folder, and none of its files changes. */
+export async function debugTask(task: DebugTask, given: Ports, signal: AbortSignal): Promise<Report> {
+  const { error, env = {}, budget, regressionTest: wantsTest } = task;
+  const approveCommand: Ports['approveCommand'] = async (request) =>
+    (wantsTest === true && request.patch !== undefined) || ((await given.approveCommand?.(request)) ?? false);
+  const setup = await setupOf(task);
+  const ports = await withRedactedVerdicts(wantsTest ? { ...given, approveCommand } : given, setup, task);
+  const result = await withVerifier(ports, async (verifier) => {
+    const start =
+      error === undefined
+        ? await findFailure(verifier, setup, signal)
+        : failureInText(error, Boolean(ports.model ?? setup.recipe));
+    if ('outcome' in start) return start;
+    const wishes = { env, budget, wantsTest, testEnvironment: { env }, fixAll: error === undefined };
+    return investigateWith(verifier, { ...setup, ...start, ...wishes }, ports, signal);
+  });
+  return report(result, setup, task, ports);
+}
+
+/** Judges a diff from anyone, on a copy. */
+export async function verifyTask(task: VerifyTask, given: Ports, signal: AbortSignal): Promise<Report> {
+  const setup = await setupOf(task);
+  const ports = await withRedactedVerdicts(given, setup, task);
+  if (!setup.recipe)
+    throw new TracefixError('usage', 'A patch cannot be verified without a command.', 'Give the one that fails.');
+  const patch = await patchFromDiff(setup.project, task.patch, { folder: pathWithin(setup.project.root, setup.cwd) });
+  return report(await verifyPatch({ ...setup, patch }, ports, signal), setup, task, ports);
+}

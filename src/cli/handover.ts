@@ -38,8 +38,7 @@ export async function handOver(job: Job, result: Result, offerApply: boolean, id
   if (options.json) {
     const { root } = setup.project;
     const redactor = await redactorFor({ root }, ports.secrets);
-    const redact = (text: string): string => redactor.redact(text);
-    printJson({ ...resultJson({ ...result, problem }, { root, applied, redact }), id });
+    printJson({ ...(await resultJson({ ...result, problem }, redactor, { root, applied })), id });
   } else if (patch && applied) {
     process.stdout.write(`Applied to ${plain(patch.changes.map((change) => change.path).join(', '))}.\n`);
   } else if (patch) {

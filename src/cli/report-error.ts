@@ -1,6 +1,6 @@
 import { CommanderError } from 'commander';
-import { emptyResult, problemOf } from '../engine/api';
-import { resultJson } from '../engine/api/report';
+import { problemOf } from '../engine/api';
+import { emptyJson } from '../engine/api/report';
 import { TracefixError, describeError } from '../system/errors';
 import { printJson } from './json';
 import { plain } from './terminal';
@@ -32,5 +32,5 @@ export function reportError(args: readonly string[], error: unknown): void {
   if (!ownArgs.includes('--json')) return;
   const problem = problemOf(known);
   const outcome = args[0] === 'verify' ? 'unverified' : 'no-fix';
-  printJson({ ...(emptyAnswers[args[0] ?? ''] ?? resultJson(emptyResult(outcome, describeError(known)))), problem });
+  printJson({ ...(emptyAnswers[args[0] ?? ''] ?? emptyJson(outcome, describeError(known))), problem });
 }

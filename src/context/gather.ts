@@ -41,9 +41,9 @@ const longestValueTokens = 150;
 export async function gatherEvidence(request: EvidenceRequest, signal: AbortSignal): Promise<Evidence> {
   const { project, failure, command, tokenBudget, redactor } = request;
   const codebase = new Codebase(project, signal);
-  const redacted = new Map<SourceFile, (string | undefined)[]>();
-  const linesOf = (file: SourceFile): (string | undefined)[] => {
-    const lines = redacted.get(file) ?? redactLines(file, redactor);
+  const redacted = new Map<SourceFile, string[]>();
+  const redact = async (file: SourceFile): Promise<string[]> => {
+    const lines = redacted.get(file) ?? (await redactLines(file, redactor, failure.message));
     redacted.set(file, lines);
     return lines;
   };
@@ -51,7 +51,7 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
   const placed = await placeFrames(codebase, failure, request.cwd, request.place ?? undefined);
   const [spot] = placed.spots;
   const failingFile = spot && (await codebase.open(spot.path));
-  const code = spot && failingFile && linesOf(failingFile)[spot.line - 1];
+  const code = spot && failingFile && (await redact(failingFile))[spot.line - 1];
   const failingLine = spot && code?.trim() ? { ...spot, code } : undefined;
   const notes = [...placed.notes];
   let { spots } = placed;
@@ -69,6 +69,9 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
   const isOpen = suspects && (suspects.spectrum ?? suspects.changes ?? (!spot || isTestPath(spot.path)));
   const chosen = isOpen ? await addSuspects(codebase, known, traced, suspects) : { excerpts: traced, notes: [] };
   notes.push(...chosen.notes);
+  // Files come first, so that what they give away is known when the output and the values are read.
+  for (const { file } of chosen.excerpts) await redact(file);
+  const linesOf = (file: SourceFile): string[] => redacted.get(file) ?? [];
 
   const view = { failure, command, places: placed.places, failingLine, redactor };
   const sections: EvidenceSection[] = [
@@ -87,7 +90,7 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
     if (room < leastUsefulTokens) omitted.push('Installed libraries');
     else sections.push({ kind: 'failure', title: 'Installed libraries', text: shortenMiddle(libraries, room) });
   }
-  const values = (request.values ?? []).map((value) => describeValue(value, redactor));
+  const values = (request.values ?? []).map((value) => describeValue(value, failure, redactor));
   const keptValues = keepFitting(byRelevance(values, code ?? ''), tokenBudget * shares.values);
   const valueLines = values.filter((item) => keptValues.includes(item.text)).map(({ text }) => text);
   if (valueLines.length > 0) sections.push({ kind: 'values', title: 'Runtime values', text: valueLines.join('\n') });
@@ -103,9 +106,13 @@ function describeLibraryCall({ package: name, version, signature }: LibraryCall)
   return `${name} ${version ?? '(version unknown)'}${signature ? `: ${signature}` : ''}`;
 }
 
-function describeValue({ scope, name, value }: RuntimeValue, redactor: Redactor): { name: string; text: string } {
+function describeValue(
+  { scope, name, value }: RuntimeValue,
+  { message }: Failure,
+  redactor: Redactor,
+): { name: string; text: string } {
   // The name goes through the redactor with its value, since it is what marks a password as one.
-  const text = `${redactor.redact(scope)}: ${redactor.redact(`${name} = ${value}`)}`;
+  const text = `${redactor.redact(scope)}: ${redactor.redactValue(`${name} = ${value}`, message)}`;
   return { name, text: shortenMiddle(text, longestValueTokens) };
 }
 

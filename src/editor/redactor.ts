@@ -7,12 +7,12 @@ import { workspaceRoots } from './workspace';
 export async function workspaceRedactor(connection: ModelConnection, inbox: Inbox): Promise<Redactor> {
   const [{ createRedactor }, { learnSecrets }] = await Promise.all([
     import('../system/redaction'),
-    import('../system/secrets/values'),
+    import('../system/secrets/learn'),
   ]);
   const launches = new Set(inbox.entries.flatMap(({ capture }) => (capture.env ? [capture.env] : [])));
-  const secrets = await Promise.all([
+  const learnt = await Promise.all([
     ...workspaceRoots().map((root) => learnSecrets(root, {})),
     ...[...launches].map((env) => learnSecrets(undefined, env)),
   ]);
-  return createRedactor({ secrets: [...connection.knownKeys, ...secrets.flat()] });
+  return createRedactor({ secrets: [...connection.knownKeys, ...learnt.flatMap(({ secrets }) => secrets)] });
 }

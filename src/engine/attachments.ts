@@ -44,15 +44,18 @@ export async function makeAttachment(file: string, bytes: Uint8Array): Promise<A
 }
 
 /** Attachments as a model gets them. An image cannot be redacted. */
-export function showAttachments(
+export async function showAttachments(
   attachments: readonly Attachment[] = [],
   redactor: Redactor,
-): { notes: Note[]; images: Image[] } {
-  const notes = attachments.map((attachment) => ({
+): Promise<{ notes: Note[]; images: Image[] }> {
+  const notes = attachments.map(async (attachment) => ({
     text: `The user attached ${JSON.stringify(redactor.redact(attachment.name))}.`,
     ...(attachment.kind === 'text' && {
-      data: { file: reduceLog(redactor.redact(attachment.text), attachmentTokens) },
+      data: { file: reduceLog(await redactor.redactFile(attachment.name, attachment.text), attachmentTokens) },
     }),
   }));
-  return { notes, images: attachments.flatMap((attachment) => (attachment.kind === 'image' ? attachment.image : [])) };
+  return {
+    notes: await Promise.all(notes),
+    images: attachments.flatMap((attachment) => (attachment.kind === 'image' ? attachment.image : [])),
+  };
 }

@@ -1,10 +1,11 @@
 import type { Cause, Failure, Location, RecordedFrame } from '../failures';
 import type { Step } from '../fixers/investigator/steps';
-import { formatDiff } from '../patch/format-diff';
+import { redactDiff } from '../patch/redacted-diff';
 import { redactDeeply } from '../system/redact-deeply';
+import type { Redactor } from '../system/redaction';
 import type { RunReport } from '../run/copy-run';
 import type { Check, Verdict } from '../verify/verdict';
-import type { Outcome, Problem, Result, Usage } from './events';
+import { emptyResult, type Outcome, type Problem, type Result, type Usage } from './events';
 
 export interface FailureReport extends Pick<Failure, 'language' | 'type' | 'message' | 'count' | 'frames' | 'test'> {
   readonly location: Location | null;
@@ -27,6 +28,8 @@ export interface Report {
   readonly searches: readonly string[];
   /** A diff that `git apply` accepts in `root`. */
   readonly patch: string | null;
+  /** The same for reading, when `patch` is in git's binary form. Its secrets are markers, so it may not apply. */
+  readonly readablePatch?: string;
   /** Fixes that fit equally well. None has been run. */
   readonly choices: readonly { readonly label: string; readonly patch: string }[];
   readonly root?: string;
@@ -82,13 +85,37 @@ function runJson(report: RunReport | undefined, redact: (text: string) => string
 interface ResultContext {
   readonly root?: string;
   readonly applied?: boolean;
-  readonly redact?: (text: string) => string;
 }
 
-/** The public form of a result. It often ends in a CI log, so all but the patch, which must apply, is redacted. */
-export function resultJson(result: Result, { root, applied = false, redact = String }: ResultContext = {}): Report {
-  const { outcome, reason, failure, diagnosis, patch, verdict, usage, problem } = result;
-  const { recording, steps = [], choices = [], regressionTest } = result;
+/** The public form of a result. It often ends in a CI log or with an agent, so it holds no secret. */
+export async function resultJson(result: Result, redactor: Redactor, context: ResultContext): Promise<Report> {
+  const { patch, choices = [], failure } = result;
+  const diff = patch && (await redactDiff(patch, redactor, failure?.message));
+  const offered = choices.map(async (choice) => ({
+    label: redactor.redact(choice.label),
+    patch: (await redactDiff(choice.patch, redactor, failure?.message)).exact,
+  }));
+  const named = await Promise.all(offered);
+  return {
+    ...findingsJson(result, (text) => redactor.redact(text), context),
+    patch: diff?.exact ?? null,
+    choices: named,
+    ...(diff?.exact.includes('\nGIT binary patch\n') && { readablePatch: diff.readable }),
+  };
+}
+
+/** The report of a run that ended before it began. */
+export function emptyJson(outcome: Outcome, reason: string): Report {
+  return { ...findingsJson(emptyResult(outcome, reason), String, {}), patch: null, choices: [] };
+}
+
+function findingsJson(
+  result: Result,
+  redact: (text: string) => string,
+  { root, applied = false }: ResultContext,
+): Omit<Report, 'patch' | 'choices'> {
+  const { outcome, reason, failure, diagnosis, verdict, usage, problem } = result;
+  const { recording, steps = [], regressionTest } = result;
   const told = {
     outcome,
     reason,
@@ -111,8 +138,6 @@ export function resultJson(result: Result, { root, applied = false, redact = Str
   };
   return {
     ...redactDeeply(told, { redact }),
-    patch: patch && formatDiff(patch),
-    choices: choices.map((choice) => ({ label: redact(choice.label), patch: formatDiff(choice.patch) })),
     root,
     applied,
     usage,

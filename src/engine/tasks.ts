@@ -71,7 +71,7 @@ async function setupOf(task: Task): Promise<RunSetup & { readonly cwd: string }>
 
 async function report(result: Result, { project: { root } }: RunSetup, task: Task, ports: Ports): Promise<Report> {
   const redactor = await redactorFor({ root, env: task.env }, ports.secrets);
-  return resultJson(result, { root, redact: (text) => redactor.redact(text) });
+  return resultJson(result, redactor, { root });
 }
 
 /** A verdict holds the program's output, and these hosts hand their events on. */

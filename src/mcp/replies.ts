@@ -15,7 +15,7 @@ function redactByName(item: unknown, redactor: Redactor): unknown {
   const label = fields.name ?? fields.expression;
   const name = typeof label === 'string' ? /([\w-]+)\W*$/.exec(label.slice(-200))?.[1] : undefined;
   const hide = (value: string): string => {
-    const redacted = redactor.redact(`${name} = ${value}`);
+    const redacted = redactor.redactValue(`${name} = ${value}`);
     return redacted.slice(redacted.indexOf(' = ') + 3);
   };
   return Object.fromEntries(

@@ -23,8 +23,38 @@ export function blobId(bytes: Buffer | null, algorithm: 'sha1' | 'sha256' = 'sha
 }
 
 export function formatLiteral(bytes: Buffer): string {
+  return formatHunk('literal', bytes);
+}
+
+/** The longest run of `base`, of four bytes or more, that `wanted` starts with. */
+function longestCopy(base: Buffer, wanted: Buffer): { offset: number; length: number } | undefined {
+  let copy;
+  for (let offset = 0, length = 4; length <= wanted.length; length++) {
+    offset = base.indexOf(wanted.subarray(0, length), offset);
+    if (offset < 0) break;
+    while (length < wanted.length && base[offset + length] === wanted[length]) length++;
+    copy = { offset, length };
+  }
+  return copy;
+}
+
+/** Gives what is kept by its place in the old file, and so holds only the new bytes. */
+export function formatDelta(base: Buffer, result: Buffer): string {
+  const size = (value: number): number[] => (value < 0x80 ? [value] : [(value & 0x7f) | 0x80, ...size(value >>> 7)]);
+  const bytesOf = (value: number, shifts: number[]): number[] => shifts.map((shift) => (value >>> shift) & 0xff);
+  const delta = [...size(base.length), ...size(result.length)];
+  for (let next = 0; next < result.length;) {
+    const copy = longestCopy(base, result.subarray(next, next + 0xffffff));
+    if (copy) delta.push(0xff, ...bytesOf(copy.offset, [0, 8, 16, 24]), ...bytesOf(copy.length, [0, 8, 16]));
+    else delta.push(1, result.readUInt8(next));
+    next += copy?.length ?? 1;
+  }
+  return formatHunk('delta', Buffer.from(delta));
+}
+
+function formatHunk(kind: BinaryHunk['kind'], bytes: Buffer): string {
   const packed = zlib().deflateSync(bytes);
-  let text = `literal ${bytes.length}\n`;
+  let text = `${kind} ${bytes.length}\n`;
   for (let start = 0; start < packed.length; start += lengthLetters.length) {
     const chunk = packed.subarray(start, start + lengthLetters.length);
     const padded = Buffer.concat([chunk], Math.ceil(chunk.length / 4) * 4);

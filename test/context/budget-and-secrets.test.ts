@@ -122,7 +122,12 @@ describe('secrets', () => {
     fs.symlinkSync('.env', path.join(root, 'env-link.txt'));
     const frames = [name, path.join(root, name), `/srv/${name}`].map((file) => ({ file, line: 1, library: false }));
     const failure = makeFailure({ language: 'python', type: 'Error', message: `see '${name}'`, frames });
-    const redactor = { redact: String, restore: String };
+    const redactor = {
+      redact: String,
+      redactValue: String,
+      restore: String,
+      redactFile: async (_: string, text: string) => text,
+    };
     const { text, files } = await gather(root, failure, { redactor, cwd: root, place: { path: name, line: 1 } });
     expect(files).toEqual([]);
     expect(text).not.toContain('HIDDEN');

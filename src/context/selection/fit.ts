@@ -6,7 +6,7 @@ import { longestOmissionTokens, renderEvidence } from '../render';
 import { ranks, sizesWithComment, type Excerpt } from './excerpt';
 
 type Shown = ReadonlyMap<SourceFile, readonly Span[]>;
-type LinesOf = (file: SourceFile) => readonly (string | undefined)[];
+type LinesOf = (file: SourceFile) => readonly string[];
 
 /** Adds excerpts to `base`, best first, for as long as the rendered evidence stays within `tokens`. */
 export function fitExcerpts(base: Evidence, excerpts: readonly Excerpt[], linesOf: LinesOf, tokens: number): Evidence {
@@ -80,5 +80,5 @@ function titleOf({ path }: SourceFile, { start, end }: Span): string {
 
 function toSection(file: SourceFile, span: Span, linesOf: LinesOf): EvidenceSection {
   const lines = linesOf(file).slice(span.start - 1, span.end);
-  return { kind: 'code', title: titleOf(file, span), text: lines.filter((line) => line !== undefined).join('\n') };
+  return { kind: 'code', title: titleOf(file, span), text: lines.join('\n') };
 }

@@ -188,7 +188,7 @@ export function watchForHang<Run extends Ending>(
       root,
       toOriginal,
       readSource: watcher.readSource,
-      redact: (text: string) => redactor.redact(text),
+      redact: (text: string) => redactor.redactValue(text),
     };
     return { run, report: await reportOf(look.diagnosis, look.processes, wording) };
   });

@@ -36,6 +36,8 @@ function mapValues<Found extends RecordedException>(
  * nested in it, as one; the same text is then removed under any other name too. No line of a source moves.
  */
 export function redactRecording(recording: Recording, redactor: Redactor): Recording {
+  // The code comes first: a value that it gives away is then known under any name.
+  for (const text of Object.values(recording.sources)) redactor.redact(text);
   const known = new Map<string, string>();
   const byName = (value: RecordedValue, owner?: string): RecordedValue => {
     const inner = [value.name, value.name.replace(/s$/, '')].find((name) => secrecyOf(name)) ?? owner;
@@ -69,7 +71,9 @@ export function redactRecording(recording: Recording, redactor: Redactor): Recor
     withPreview({
       ...value,
       name: clean(value.name),
-      preview: known.has(quoted.exec(value.preview)?.[2] ?? '') ? hidden : scrub(value.preview),
+      preview: known.has(quoted.exec(value.preview)?.[2] ?? '')
+        ? hidden
+        : redactor.redactValue(scrub(value.preview), recording.message),
       ...(value.key !== undefined && { key: clean(value.key) }),
       ...(value.keys && { keys: value.keys.map(clean) }),
       ...(value.columns && { columns: value.columns.map(clean) }),

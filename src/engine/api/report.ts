@@ -1,2 +1,2 @@
 export { redactorFor } from '../redactor';
-export { failureJson, resultJson, type Report } from '../report';
+export { emptyJson, failureJson, resultJson, type Report } from '../report';

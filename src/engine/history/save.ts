@@ -1,4 +1,4 @@
-import { formatReadableDiff } from '../../patch/format-diff';
+import { redactDiff } from '../../patch/redacted-diff';
 import { describeCommand, type Command } from '../../system/recipe';
 import { redactDeeply } from '../../system/redact-deeply';
 import type { Redactor } from '../../system/redaction';
@@ -43,6 +43,7 @@ export async function saveInvestigation(
   const redactor = await redactorFor({ root: project.root, env }, secrets);
   const tail = (run: RunReport | undefined): string | undefined =>
     run && redactor.redact(run.output).slice(-keptOutputLength);
+  const diff = patch && (await redactDiff(patch, redactor, request.failure.message)).readable;
   const told = {
     failure: request.failure,
     label: label ?? earlier?.label,
@@ -52,7 +53,6 @@ export async function saveInvestigation(
     regressionTest: result.regressionTest,
     reason,
     diagnosis,
-    diff: patch && formatReadableDiff(patch),
     steps,
   };
   const now = new Date().toISOString();
@@ -66,6 +66,7 @@ export async function saveInvestigation(
     cwd: request.cwd ?? recipe?.cwd ?? null,
     outcome,
     ...redactDeeply(told, redactor),
+    diff,
     checks: (verdict?.checks ?? []).map((check) => ({ ...check, detail: redactor.redact(check.detail) })),
     output: { before: tail(verdict?.before), after: tail(verdict?.after) },
     recording: recording ?? earlier?.recording,

@@ -28,6 +28,6 @@ export async function prepareRequest(
   // The user's own words still count once the command's output has replaced them.
   const described = request.origin === 'description' && failure !== request.failure;
   const revisions = [...(described ? [{ note: request.failure.text, diff: null }] : []), ...(request.revisions ?? [])];
-  const { notes: background, images } = showAttachments(request.attachments, redactor);
+  const { notes: background, images } = await showAttachments(request.attachments, redactor);
   return { project, failure, place, recording, evidence, revisions, background, images, emit };
 }

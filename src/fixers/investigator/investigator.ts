@@ -128,7 +128,7 @@ class Inquiry {
   /** Puts an outcome on the timeline, and gives it as the model reads it. */
   private record({ text, step }: ToolOutcome): string {
     const { timeline, redactor } = this.parts;
-    const redacted = redactor.redact(text);
+    const redacted = redactor.redactValue(text);
     const added = step && timeline.add({ ...step, detail: step.detail ?? clip(redacted, shownDetailTokens) });
     const isOwnWords = step !== undefined && step.kind !== 'action';
     const body = isOwnWords ? redacted : asData('result', clip(redacted, answerTokens));

@@ -21,7 +21,7 @@ export async function readExtraFiles(
   const files = new Map<string, string>();
   for (const name of names) {
     const path = await findProjectFile(project, name);
-    const text = redactor.redact((path && (await readProjectFile(project, path))) ?? '');
+    const text = path ? await redactor.redactFile(path, (await readProjectFile(project, path)) ?? '') : '';
     const isNew = text.split(/\r?\n/, 5000).some((line) => !shown.includes(line.trim()));
     if (path && isNew) files.set(path, clip(text, tokensPerFile));
   }

@@ -28,7 +28,7 @@ const text = z.string().max(limits.pasteBytes);
 /** The files stay as they are, but a copy is no sandbox: the command's databases and network are live. */
 const runsOnCopy = { ...effects.runs, destructiveHint: false };
 
-/** The engine redacts the report itself, all but its patch, which must still apply. */
+/** The engine redacts the report itself. */
 async function runTask(
   given: z.infer<z.ZodObject<typeof taskInput>>,
   call: Call,

@@ -2,6 +2,17 @@ import { isKeyName, looksRandom, mentionsSecret, repeatsName, secrecyOf, type Se
 import { isTemplate, type Span } from './shapes';
 import { isInConfig, isInMessage } from './surroundings';
 
+/** A name that may be a secret's, at its place in a text. */
+interface Name {
+  readonly text: string;
+  readonly name: string;
+  readonly start: number;
+  readonly secrecy: Secrecy | undefined;
+}
+
+/** Whether an unquoted value is surely data, has a line to itself, or may be code. */
+type Form = 'data' | 'line' | 'code';
+
 const candidateName = /(?<![\w-])[\w-]{2,80}(?![\w-])/g;
 const nameHint = /pass|pw|secret|key|token|auth|cred|cookie|session|jwt|bearer|salt|sig/i;
 const space = String.raw`[ \t]{0,40}`;
@@ -62,22 +73,51 @@ function isSecretString(value: string, name: string, secrecy: Secrecy | undefine
 }
 
 /** Without quotes a value may be code, so its surroundings must show that it is data. */
-function isSecretWord(value: string, secrecy: Secrecy | undefined, form: 'data' | 'line' | 'code'): boolean {
+function isSecretWord(value: string, secrecy: Secrecy | undefined, form: Form): boolean {
   if (looksRandom(value)) return true;
-  if (!secrecy || keyword.test(value) || isTemplate(value) || /^[$[{(/~|]|^%\(|^[\w$.?!*-]+[([]/.test(value))
-    return false;
-  const member = /^[A-Za-z_$][\w$]*(?:[?!]?\.([A-Za-z_$][\w$]*))+[!:]?$/.exec(value)?.[1];
-  if ((member && (form !== 'data' || mentionsSecret(member))) || /^[\d.-]{1,3}$/.test(value)) return false;
+  if (!secrecy || isCode(value, form)) return false;
   if (form === 'data') return secrecy === 'strong' || value.length >= 6;
   const name = /^[*!-]?([A-Za-z_]\w*)[:.!?]?$/.exec(value)?.[1];
-  if (name === undefined)
-    return value.length >= 6 && /[A-Za-z\d]/.test(value) && (secrecy === 'strong' || /\d/.test(value));
-  if (name.length < 6 || mentionsSecret(name)) return false;
-  if (/\d[A-Za-z]+\d|\d{3}/.test(name) && !/^sha\d|_sha\d/i.test(name)) return true;
-  return form === 'line' && secrecy === 'strong' && /^(?:[a-z]+|[A-Za-z]+\d\w*)$/.test(name);
+  if (name !== undefined) return isUnlikeVariable(name, form === 'line' && secrecy === 'strong');
+  return value.length >= 6 && /[A-Za-z\d]/.test(value) && (secrecy === 'strong' || /\d/.test(value));
 }
 
-function bareAfterName(text: string, name: string, start: number, secrecy: Secrecy | undefined): Span | undefined {
+function isCode(value: string, form: Form): boolean {
+  if (keyword.test(value) || isTemplate(value) || /^[$[{(/~|]|^%\(|^[\w$.?!*-]+[([]|^[\d.-]{1,3}$/.test(value))
+    return true;
+  const member = /^[A-Za-z_$][\w$]*(?:[?!]?\.([A-Za-z_$][\w$]*))+[!:]?$/.exec(value)?.[1];
+  return member !== undefined && (form !== 'data' || mentionsSecret(member));
+}
+
+function isUnlikeVariable(name: string, isSuspect: boolean): boolean {
+  if (name.length < 6 || mentionsSecret(name)) return false;
+  if (/\d[A-Za-z]+\d|\d{3}/.test(name) && !/^sha\d|_sha\d/i.test(name)) return true;
+  return isSuspect && /^(?:[a-z]+|[A-Za-z]+\d\w*)$/.test(name);
+}
+
+/** How an unquoted value stands in its text. `from` is where it starts. */
+function formOf(
+  { text, name, start, secrecy }: Name,
+  separator: string,
+  value: string,
+  from: number,
+): Form | 'variable' {
+  const end = from + value.length;
+  const isFollowedBy = (pattern: RegExp): boolean => matchAt(pattern, text, end) !== null;
+  const isArgument = /^(?:,(?!\S)|\)(?!\w))/.test(text.slice(end, end + 3));
+  if (separator === '=' && name === name.toUpperCase() && !isArgument) return 'variable';
+  if (separator === '=' && /[?&;]/.test(text.charAt(start - 1))) return 'data';
+  if (secrecy === 'strong' && separator.includes('=') && !mentionsSecret(value) && isInMessage(text, start))
+    return 'data';
+  if (separator === '=') return isArgument ? 'code' : 'line';
+  const standsAlone = separator.startsWith(':')
+    ? isFollowedBy(endOfLine)
+    : /\d/.test(value) && (isFollowedBy(endOfLine) || isFollowedBy(moreWords));
+  return standsAlone ? 'line' : 'code';
+}
+
+function bareAfterName(found: Name): Span | undefined {
+  const { text, name, start, secrecy } = found;
   const separator = matchAt(beforeBare, text, start + name.length)?.[0];
   if (!separator) return undefined;
   const from = start + name.length + separator.length;
@@ -87,21 +127,10 @@ function bareAfterName(text: string, name: string, start: number, secrecy: Secre
   const wholeLine = separator.startsWith(':') ? matchAt(lastWordOfLine, text, from) : null;
   const value = (wholeLine ?? matchAt(bareValue, text, from))?.[0];
   if (!value) return undefined;
-  const rest = text.slice(from + value.length, from + value.length + 3);
-  const isArgument = /^(?:,(?!\S)|\)(?!\w))/.test(rest);
-  const isVariable = separator === '=' && name === name.toUpperCase() && !isArgument;
-  const isParameter = separator === '=' && /[?&;]/.test(text[start - 1] ?? '');
-  const isLogged =
-    secrecy === 'strong' && separator.includes('=') && !mentionsSecret(value) && isInMessage(text, start);
-  const isData = isVariable || isParameter || isLogged;
-  const isFollowedBy = (pattern: RegExp): boolean => matchAt(pattern, text, from + value.length) !== null;
-  const standsAlone = separator.startsWith(':')
-    ? isFollowedBy(endOfLine)
-    : /\d/.test(value) && (isFollowedBy(endOfLine) || isFollowedBy(moreWords));
-  const isLine = separator === '=' ? !isArgument : standsAlone;
-  if (!isSecretWord(value, secrecy, isData ? 'data' : isLine ? 'line' : 'code')) return undefined;
+  const form = formOf(found, separator, value, from);
+  if (!isSecretWord(value, secrecy, form === 'variable' ? 'data' : form)) return undefined;
   // A variable's value runs to the next space, whatever signs it holds.
-  return extended(isVariable ? restOfWord : restOfValue, text, from, value);
+  return extended(form === 'variable' ? restOfWord : restOfValue, text, from, value);
 }
 
 function afterFlag(text: string, end: number, secrecy: Secrecy): Span | undefined {
@@ -117,28 +146,36 @@ function afterFlag(text: string, end: number, secrecy: Secrecy): Span | undefine
   return quoted ?? extended(restOfWord, text, from, '');
 }
 
-/** The secret that follows a name, if one does. */
-function valueAfter(text: string, name: string, start: number): Span | undefined {
-  const secrecy = secrecyOf(name);
-  if (!secrecy && !isKeyName(name)) return undefined;
+function inElement({ text, name, start, secrecy }: Name): Span | undefined {
+  const from = start + name.length + 1;
+  const value = /^[^<\n]*(?=<\/)/.exec(text.slice(from, from + 500))?.[0] ?? '';
+  return isSecretString(value, name, secrecy) ? { start: from, end: from + value.length } : undefined;
+}
+
+function afterName(found: Name): Span | undefined {
+  const { text, name, start, secrecy } = found;
   const end = start + name.length;
-  if (secrecy && name.startsWith('--')) return afterFlag(text, end, secrecy);
-  if (text[start - 1] === '<' && text[end] === '>') {
-    const value = /^[^<\n]*(?=<\/)/.exec(text.slice(end + 1, end + 500))?.[0] ?? '';
-    return isSecretString(value, name, secrecy) ? { start: end + 1, end: end + 1 + value.length } : undefined;
-  }
   const separator = matchAt(beforeQuoted, text, end)?.[0];
   const argument = separator ? undefined : matchAt(beforeArgument, text, end)?.[0];
   const from = end + (separator ?? argument ?? '').length;
   // In `input("Password: ")` the quote after the colon closes a string.
   const closesString = /^["'`](?:[),;\]}]+(?:\s|$|\.)|[ \t]*(?:[+%,] |\r?\n|$))/.test(text.slice(from, from + 8));
   const quoted = from > end && !closesString ? quotedAt(text, from) : undefined;
-  if (!quoted) return bareAfterName(text, name, start, secrecy);
+  if (!quoted) return bareAfterName(found);
   const value = text.slice(quoted.start, quoted.end);
   // A second argument is a default or a header's value, or else just the next name in a list.
   const isDefault = /(?:get|getenv|env|setdefault|config)\(\\?["']$/i.test(text.slice(Math.max(0, start - 16), start));
   const mayBeValue = !argument || isDefault || (/\d/.test(value) && !mentionsSecret(value));
   return mayBeValue && isSecretString(value, name, secrecy) ? quoted : undefined;
+}
+
+/** The secret that follows a name, if one does. */
+function valueAfter(text: string, name: string, start: number): Span | undefined {
+  const secrecy = secrecyOf(name);
+  if (!secrecy && !isKeyName(name)) return undefined;
+  const end = start + name.length;
+  if (secrecy && name.startsWith('--')) return afterFlag(text, end, secrecy);
+  return (text[start - 1] === '<' && text[end] === '>' ? inElement : afterName)({ text, name, start, secrecy });
 }
 
 /** Values given to secret names: in code, data, printed objects, URLs and command lines. */

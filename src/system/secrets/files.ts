@@ -5,7 +5,8 @@ const secretNames = [
   /^id_(?:rsa|dsa|ecdsa|ed25519)/i,
   /^[._](?:npmrc|yarnrc(?:\.yml)?|pypirc|netrc|pgpass|htpasswd|git-credentials|my\.cnf)$/i,
   /^(?:kubeconfig|auth\.json|tokens?\.(?:json|txt)|local\.settings\.json)$/i,
-  /^[^.]{0,80}(?:secrets?|credentials?|passwords?|service[-_]?account)$/i,
+  /^\.?[^.]{0,80}(?:secrets?|credentials?|passwords?|service[-_]?account)$/i,
+  /(?:^|[._-])(?:token|api[-_]?key|secret|passwd|pwd?|pass)(?:\.txt)?$/i,
   /(?:secret|credential|password|service[-_]?account|api[-_]?key).{0,120}\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|xml|properties)$/i,
 ];
 

@@ -11,6 +11,10 @@ const keyShapes = [
   /(?:[sr]k_(?:live|test)_|whsec_)[A-Za-z0-9]{10,}/,
   /sk-(?:(?:proj|ant|svcacct|admin|or|live|test)-[\w-]{12,}|(?=[\w-]{0,60}[A-Z\d])[\w-]{20,})/,
   /(?:npm_|hf_|gsk_|r8_|xai-|pplx-|shp(?:at|ca|pa|ss)_|do[opr]_v1_|lin_api_|sbp_|ntn_|AGE-SECRET-KEY-)[A-Za-z0-9]{30,}/,
+  // Most services now issue a short prefix and a long run of random letters, in both cases, and digits.
+  /(?!sha\d)[a-z]{2,8}[_-](?:[A-Za-z\d]{1,20}[_-]){0,2}(?=[A-Za-z]{0,60}\d[\dA-Z]{0,20}[a-z]{0,20}[A-Z][A-Za-z]{0,40}\d)(?=[A-Z\d]{0,60}[a-z])(?![A-Za-z\d]{0,200}[a-z]{9})[A-Za-z\d]{30,}[\w-]*(?!\.\w)/,
+  // As a test runner shortens one.
+  /(?:AKIA|AIza|eyJ|gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[abp]-|npm_|hf_|shpat_)(?=[\w-]{0,40}[\dA-Z])[\w-]{4,60}(?:\.{3}|…)[\w-]*/,
   /AIza[\w-]{30,}/,
   /SG\.[\w-]{16,64}\.[\w-]{16,}/,
   /(?:SK|dapi|key-)[0-9a-f]{32}(?![A-Za-z0-9])/,
@@ -19,13 +23,35 @@ const keyShapes = [
 ];
 // In quoted output a key may follow an escape such as \n.
 const knownKey = new RegExp(
-  String.raw`(?<=^|[^\w-]|\\[nrt]|%[0-9A-F]{2})(${keyShapes.map((shape) => shape.source).join('|')})`,
+  String.raw`(?<=^|[^\w-]|\\[nrt]|%[0-9A-F]{2})(?!(?<=\\)[nrt])(${keyShapes.map((shape) => shape.source).join('|')})`,
   'dg',
 );
 const urlPassword = /:\/\/[^\s:/?#"'<>]{0,256}:([^\s/"'`<>]{1,512})@(?=[\w[{$])/dg;
 // A password with a raw slash is what breaks a connection string, so it is common in failures.
 const databasePassword =
   /\b(?:postgres|mysql|mariadb|mongodb|redis|amqp|mssql)[\w+]{0,20}:\/\/[^\s:/@"']{0,256}:([^\s"'@]{1,256})@(?=\w)/dg;
+// With no scheme: Go's `user:…@tcp(db)/shop`, and `user:…@db:3306`.
+const bareLogin =
+  /(?<=^|[\s"'`=(])(?!mailto:|npm:|workspace:)[\w.-]{1,64}:(?!\/\/)([^\s"'`]{1,256}?)@(?=(?:tcp6?|unix|cloudsql)?\(|\/\w|localhost\b|[\w.-]{1,253}(?::\d{2,5}\b|\/\w))/dgm;
+// Oracle's `user/…@host`. A package or an action with its version has the same form.
+const oracleLogin =
+  /(?<=^|[\s"'`=(]|thin:|oci:)[A-Za-z]\w{0,63}\/([^\s/"'`@]{3,128})@(?!v?\d+(?!\d|(?:\.\d+){3})|(?:main|master|latest|next|beta|stable|release|dev|sha256|[\da-f]{7,40})\b)(?=[\w/(])/dgm;
+// In ADO and ODBC strings a password runs to the next semicolon, and in libpq's to the next space.
+const connectionKey = String.raw`\b(?:server|data source|host|user id|uid|user(?:name)?|database|dbname|initial catalog|driver|dsn|port)`;
+const adoValue = String.raw`(?:password|pwd)(?:=| = )(\{[^\r\n]{1,200}?\}(?=;)|[^;"'\x60\r\n]{1,200})`;
+const adoPassword = new RegExp(
+  String.raw`(?:${connectionKey}=|(?<=["'])${connectionKey} = )[^"'\r\n]{0,300}?; {0,4}${adoValue}`,
+  'dgi',
+);
+const adoPasswordFirst = new RegExp(String.raw`(?<=["'])${adoValue}; {0,4}${connectionKey} ?=`, 'dgi');
+const libpqPassword = new RegExp(
+  String.raw`${connectionKey}=[^\s,"']{1,200} (?:\w{1,30}=[^\s,]{1,200} ){0,8}password=('[^'\r\n]{1,200}'|[^\s"'\x60]{1,200})`,
+  'dg',
+);
+const sqlPassword =
+  /\b(?:(?:USER|ROLE|LOGIN)\b[^\r\n;]{1,100}? PASSWORD(?: ?= ?| )|IDENTIFIED (?:WITH \w{1,40} )?BY )\\?'([^'\r\n\\]{1,200})\\?'/dgi;
+const encodedLogin =
+  /\b(?:btoa|b64encode|Buffer\.from(?=[^\r\n]{0,300}base64))\(b?["'][\w.@-]{1,80}:(?!\/\/)([^\s"']{2,200})["']/dg;
 const urlToken = /:\/\/([A-Za-z0-9_-]{20,512})@(?=\w)/dg;
 const webhook = /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{16,})/dg;
 const authorization =
@@ -39,6 +65,13 @@ const patterns = [
   knownKey,
   urlPassword,
   databasePassword,
+  bareLogin,
+  oracleLogin,
+  adoPassword,
+  adoPasswordFirst,
+  libpqPassword,
+  sqlPassword,
+  encodedLogin,
   urlToken,
   webhook,
   authorization,
@@ -74,20 +107,23 @@ function privateKeySpans(text: string): Span[] {
       ? boundary.index + boundary[0].length
       : Math.max(previous?.index ?? 0, boundary.index - longestKey);
     const to = opens ? Math.min(next?.index ?? text.length, from + longestKey) : boundary.index;
-    const spans: Span[] = [];
-    for (const run of text.slice(from, to).matchAll(/\\[nr]|[A-Za-z0-9+/]+=*/g)) {
-      const [start, { length }] = [from + run.index, run[0]];
-      const end = start + length;
-      const inPlace = start - (spans.at(-1)?.end ?? (opens ? from : -Infinity)) <= widestGap;
-      const isClosed = !opens || next?.[1] === 'END';
-      const isFullLine = length >= 40 && /[A-Z\d]/.test(run[0].slice(1)) && (inPlace || isClosed);
-      const isCutLine = length >= 12 && inPlace && /\d/.test(run[0]);
-      const isLastLine = inPlace && isClosed && to - end <= widestGap && onlyDecoration.test(text.slice(end, to));
-      const isDecoration = /^(?:\\.|\d{1,6}|\+|REDACTED|SECRET)$/.test(run[0]);
-      if ((isFullLine || isCutLine || isLastLine) && !isDecoration) spans.push({ start, end });
-    }
-    return spans;
+    return keyLines(text, { start: from, end: to }, opens, !opens || next?.[1] === 'END');
   });
+}
+
+function keyLines(text: string, body: Span, isOpened: boolean, isClosed: boolean): Span[] {
+  const spans: Span[] = [];
+  for (const { 0: run, index } of text.slice(body.start, body.end).matchAll(/\\[nr]|[A-Za-z0-9+/]+=*/g)) {
+    if (/^(?:\\.|\d{1,6}|\+|REDACTED|SECRET)$/.test(run)) continue;
+    const start = body.start + index;
+    const end = start + run.length;
+    const inPlace = start - (spans.at(-1)?.end ?? (isOpened ? body.start : -Infinity)) <= widestGap;
+    const isFullLine = run.length >= 40 && /[A-Z\d]/.test(run.slice(1)) && (inPlace || isClosed);
+    const isCutLine = run.length >= 12 && /\d/.test(run);
+    const isLastLine = isClosed && body.end - end <= widestGap && onlyDecoration.test(text.slice(end, body.end));
+    if (isFullLine || (inPlace && (isCutLine || isLastLine))) spans.push({ start, end });
+  }
+  return spans;
 }
 
 /** Secrets that show by their own form or by the protocol around them. */
@@ -97,7 +133,9 @@ export function findShapedSecrets(text: string): Span[] {
   for (const pattern of patterns.filter((each) => text.search(each) >= 0)) {
     for (const match of text.matchAll(pattern)) {
       const [start = 0, end = 0] = match.indices?.[1] ?? [];
-      if (!isTemplate(text.slice(start, end))) spans.push({ start, end });
+      // ODBC puts a password in braces, where a template has a name.
+      const value = text.slice(start, end).replace(/^\{(?![\w.[\]()]*\}$|\{)|^'(?=.*'$)|(?<=^'.*)'$/g, '');
+      if (!isTemplate(value)) spans.push({ start, end });
     }
   }
   return spans;

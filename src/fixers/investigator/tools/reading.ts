@@ -26,10 +26,10 @@ export async function openFile({ codebase }: ToolContext, given: string): Promis
   );
 }
 
-function numbered(file: SourceFile, start: number, end: number, { redactor }: ToolContext): string {
+async function numbered(file: SourceFile, start: number, end: number, { redactor }: ToolContext): Promise<string> {
   const last = Math.min(end, file.lines.length, start + mostLines - 1);
-  const lines = redactLines(file, redactor).slice(start - 1, last);
-  const body = lines.map((line, index) => `${start + index}| ${line ?? ''}`).join('\n');
+  const lines = (await redactLines(file, redactor)).slice(start - 1, last);
+  const body = lines.map((line, index) => `${start + index}| ${line}`).join('\n');
   return `${file.path}, lines ${start}-${last} of ${file.lines.length}\n${body}`;
 }
 
@@ -41,7 +41,7 @@ export const readFile = defineTool({
     const file = await openFile(context, given);
     const line = Math.min(Math.max(start, 1), file.lines.length);
     return {
-      text: numbered(file, line, Math.max(end, line), context),
+      text: await numbered(file, line, Math.max(end, line), context),
       step: { kind: 'action', title: `Read ${file.path}`, detail: '', places: [{ path: file.path, line }] },
     };
   },
@@ -74,7 +74,7 @@ export const search = defineTool({
       const content = await readProjectFile(codebase.project, file);
       if (!content?.toLowerCase().includes(wanted)) continue;
       // Matched after redaction, or a secret could be guessed letter by letter.
-      for (const [index, code] of splitLines(redactor.redact(content)).entries()) {
+      for (const [index, code] of splitLines(await redactor.redactFile(file, content)).entries()) {
         if (code.toLowerCase().includes(wanted)) matches.push({ path: file, line: index + 1, code });
       }
       if (matches.length > mostMatches) break;
@@ -104,7 +104,9 @@ export const findSymbol = defineTool({
       if (!file) continue;
       for (const { start, end } of file.definitions.filter(({ names }) => names.includes(name))) {
         places.push({ path, line: start });
-        texts.push(texts.length < mostDefinitions ? numbered(file, start, end, context) : `Also at ${path}:${start}`);
+        texts.push(
+          texts.length < mostDefinitions ? await numbered(file, start, end, context) : `Also at ${path}:${start}`,
+        );
       }
       if (places.length >= mostMatches) break;
     }

@@ -1,0 +1,45 @@
+import { isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, type Scalar } from 'yaml';
+import type { Span } from '../shapes';
+import { insideQuotes, withKey, type Reading } from './setting';
+
+/** Throws if the text is not YAML. */
+export function readYaml(text: string): Reading {
+  const reading: Reading = { settings: [], names: [] };
+  const anchors = new Set<string>();
+  const spanOf = ({ range, type }: Scalar): Span => {
+    const [start = 0, end = 0] = range ?? [];
+    const header = type?.startsWith('BLOCK') ? text.indexOf('\n', start) + 1 || end : undefined;
+    return header === undefined ? insideQuotes(text, start, end) : { start: header, end };
+  };
+  const walk = (node: unknown, keys: readonly string[], group?: number): void => {
+    if (!isNode(node)) return;
+    const [start = 0, end = 0] = node.range ?? [];
+    if (isAlias(node)) {
+      // A password that starts with a star reads as an alias of nothing.
+      if (!anchors.has(node.source)) throw new SyntaxError('An alias has no anchor.');
+      reading.names.push({ start, end });
+      return;
+    }
+    if (node.anchor !== undefined) anchors.add(node.anchor);
+    // An anchor or a tag with no value after it is a password that starts with & or !.
+    for (const word of end > start ? [node.anchor, node.tag?.replace(/^.*:/, '')] : []) {
+      const at = word ? text.lastIndexOf(word, start - 1) : -1;
+      if (word && at >= 0) reading.names.push({ start: at, end: at + word.length });
+    }
+    if (isScalar(node)) reading.settings.push({ keys, value: String(node.value), ...spanOf(node), group });
+    else if (isSeq(node)) for (const item of node.items) walk(item, keys, start);
+    else if (isMap(node)) {
+      for (const { key, value } of node.items) {
+        if (isScalar(key) && value) reading.names.push(spanOf(key));
+        walk(value, withKey(keys, isScalar(key) ? String(key.value) : ''), start);
+      }
+    }
+  };
+  // In the failsafe schema every value stays the text that it was written as.
+  for (const { errors, contents } of parseAllDocuments(text, { schema: 'failsafe', uniqueKeys: false })) {
+    if (errors[0]) throw errors[0];
+    if (isScalar(contents) && contents.value) throw new SyntaxError('The document has no keys.');
+    walk(contents, []);
+  }
+  return reading;
+}

@@ -1,0 +1,107 @@
+import type { Span } from './shapes';
+
+/** Where a value counts: `anywhere` takes in its pieces, `whole` does not, and `quoted` wants quotes right around it. */
+export type Reach = 'anywhere' | 'whole' | 'quoted';
+
+interface Entry {
+  readonly form: string;
+  readonly offset: number;
+  readonly reach: Reach;
+}
+
+const runLength = 4;
+const longestIndexed = 400;
+// Stock values of development set-ups. Hiding these words everywhere would make code unreadable.
+const stockValue =
+  /^(?:true|false|null|none|password|passwd|pass|secret|token|admin|root|user|guest|test|testing|example|default|local|localhost|development|production|postgres|mysql|redis|mongo|ollama|dummy|empty|enabled|disabled|required|\d{1,5})$/i;
+// How pytest, unittest, Node and web services mark what they left out.
+const cutAfter = /^["']?(?:\.\.|…|\*\*|\[\d+ chars\])/;
+const cutBefore = /(?:[^\s([{,]\.{2,3}|["']\.{2,3}|…|\*\*|chars\])$/;
+
+function hashAt(text: string, index: number): number {
+  let hash = 0;
+  for (let next = index; next < index + runLength; next++) hash = (hash * 131 + text.charCodeAt(next)) & 0x3fffffff;
+  return hash;
+}
+
+/** A value as programs print it: plain, escaped, in a URL or in Base64. */
+function formsOf(value: string): string[] {
+  const inQuery = new URLSearchParams({ value }).toString().slice('value='.length);
+  const inPath = encodeURIComponent(Buffer.from(value).toString());
+  const escaped = JSON.stringify(value).slice(1, -1);
+  const inPython = value.replace(/['\\]/g, '\\$&');
+  // The letters depend on how many bytes come before, as in a `user:password` header.
+  const encoded = (value.length < 8 ? [] : [0, 1, 2]).map((skipped) => {
+    const bytes = Buffer.from(value).subarray(skipped);
+    return bytes.toString('base64').slice(0, Math.floor((bytes.length * 4) / 3));
+  });
+  return [value, escaped, inPython, inQuery, inQuery.replaceAll('+', '%20'), inPath, ...encoded];
+}
+
+function isWholeMatch({ form, reach }: Entry, before: string, after: string): boolean {
+  if (reach === 'quoted') return /["'`]$/.test(before) && /^\\?["'`]/.test(after);
+  const isWord = form.length < 8 || /^[a-z]{1,15}$/i.test(form);
+  return !isWord || (/(?:^|\W|\\[nrt])$/.test(before) && !/^\w/.test(after));
+}
+
+/** A piece of a secret may be an everyday word too. It counts beside a cut, or when it is too odd or long for chance. */
+function isTellingPiece({ form, offset }: Entry, piece: string, before: string, after: string): boolean {
+  const isLong = piece.length >= 8;
+  if (cutAfter.test(after) && (offset === 0 || isLong)) return true;
+  if (cutBefore.test(before) && (offset + piece.length === form.length || isLong)) return true;
+  if (!isLong) return false;
+  const changes = piece.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[a-zA-Z])/g)?.length ?? 0;
+  return changes >= 3 || piece.length >= Math.max(10, Math.min(20, (form.length * 2) / 3));
+}
+
+/** Values to find again, whole or shortened. They are indexed by every run of four characters. */
+export class KnownValues {
+  private readonly runs = new Map<number, Entry[]>();
+  private readonly added = new Set<string>();
+
+  add(value: string, reach: Reach): void {
+    for (const line of value.split(/[\r\n]+/).map((each) => each.trim())) {
+      if (line.length < runLength || stockValue.test(line) || this.added.has(reach + line)) continue;
+      this.added.add(reach + line);
+      for (const form of new Set(reach === 'anywhere' ? formsOf(line) : [line])) {
+        // Only the plain form is looked for in pieces, and of a long one only its ends.
+        const last = reach === 'anywhere' && form === line ? form.length - runLength : 0;
+        for (let offset = 0; offset <= last; offset++) {
+          if (Math.min(offset, last - offset) < longestIndexed / 2) this.index({ form, offset, reach });
+        }
+      }
+    }
+  }
+
+  find(text: string): Span[] {
+    const spans: Span[] = [];
+    for (let start = 0; this.runs.size > 0 && start <= text.length - runLength; start++) {
+      let end = start;
+      for (const entry of this.runs.get(hashAt(text, start)) ?? []) end = Math.max(end, endOfMatch(entry, text, start));
+      if (end === start) continue;
+      spans.push({ start, end });
+      start = end - 1;
+    }
+    return spans;
+  }
+
+  private index(entry: Entry): void {
+    const hash = hashAt(entry.form, entry.offset);
+    const entries = this.runs.get(hash) ?? [];
+    // A value that repeats itself is listed once for each run.
+    if (entry.offset === 0 || entries.at(-1)?.form !== entry.form) entries.push(entry);
+    this.runs.set(hash, entries);
+  }
+}
+
+/** `start` itself when the entry's value, or enough of it, does not stand there. */
+function endOfMatch(entry: Entry, text: string, start: number): number {
+  const { form, offset, reach } = entry;
+  if (offset > 0 && text[start - 1] === form[offset - 1]) return start;
+  let end = start;
+  while (end < text.length && text[end] === form[offset + end - start]) end++;
+  if (end - start < runLength) return start;
+  const [before, after] = [text.slice(Math.max(0, start - 8), start), text.slice(end, end + 16)];
+  if (end - start === form.length) return isWholeMatch(entry, before, after) ? end : start;
+  return reach === 'anywhere' && isTellingPiece(entry, text.slice(start, end), before, after) ? end : start;
+}

@@ -133,14 +133,6 @@ export async function loadPack(given: string): Promise<Pack> {
   if (agentText === undefined) throw packFault(agentFile, undefined, 'There is no such file');
   const agent = readAgent(agentFile, agentText);
   const luaFile = path.join(folder, 'main.lua');
-
-  const commands = Object.values(manifest.mcp?.commands ?? {});
-  const map = (commands.find((entry) => entry.agent_name === agent.name) ?? commands[0])?.agent_input_map;
-  const mapped = Object.entries(map ?? {}).map(
-    ([key, field]) => [key, field.replace('mcp_event.', '') as EventField] as const,
-  );
-  const providerName = agent.provider?.name ?? Object.keys(manifest.provider ?? {})[0];
-  const wishes = { ...agent.provider, ...manifest.provider?.[providerName ?? ''] };
   return {
     name: agent.name ?? manifest.agent?.name ?? path.basename(folder),
     agentFile,
@@ -148,7 +140,26 @@ export async function loadPack(given: string): Promise<Pack> {
     lua: (await readPackFile(folder, luaFile)) ?? '',
     entrypoint: agent.entrypoint,
     stages: agent.stages,
-    inputs: map ? Object.fromEntries(mapped) : usualInputs,
-    provider: providerName ? { name: providerName, model: wishes.model, baseUrl: wishes.base_url } : undefined,
+    inputs: inputsOf(manifest, agent),
+    provider: providerOf(manifest, agent),
   };
+}
+
+type Manifest = ReturnType<typeof readManifest>;
+type Agent = ReturnType<typeof readAgent>;
+
+function inputsOf(manifest: Manifest, agent: Agent): Pack['inputs'] {
+  const commands = Object.values(manifest.mcp?.commands ?? {});
+  const map = (commands.find((entry) => entry.agent_name === agent.name) ?? commands[0])?.agent_input_map;
+  if (!map) return usualInputs;
+  return Object.fromEntries(
+    Object.entries(map).map(([key, field]) => [key, field.replace('mcp_event.', '') as EventField]),
+  );
+}
+
+function providerOf(manifest: Manifest, agent: Agent): Pack['provider'] {
+  const name = agent.provider?.name ?? Object.keys(manifest.provider ?? {})[0];
+  if (!name) return undefined;
+  const wishes = { ...agent.provider, ...manifest.provider?.[name] };
+  return { name, model: wishes.model, baseUrl: wishes.base_url };
 }

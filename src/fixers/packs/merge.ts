@@ -62,30 +62,48 @@ export async function placeBlock(code: string, span: CodeSpan): Promise<Splice[]
       statementsOf(file).some((part) => holds(span, part) && !isDeclaration(file, part));
     if (!isPartOfScript) return asItIs;
   } else if (!own || parts.every((part) => holds(own, part))) return asItIs;
+  return placeStatements(block, own, span);
+}
 
-  const holder = statementsOf(file).find((part) => holds(part, span));
+/** `own` is the block's version of the span's function. */
+function placeStatements(block: Code, own: Definition | undefined, span: CodeSpan): Splice[] {
+  const { file, start, end } = span;
   const splices: Splice[] = own ? [{ start, end, text: reindent(textOf(block, own), span.text) }] : [];
-  const insert = (line: number, text: string): number => splices.push({ start: line, end: line - 1, text });
-  const top = holder?.start ?? statementsOf(file).find((part) => holds(span, part) && !isImport(file, part))?.start;
-  for (const part of parts.filter((each) => !own || !holds(each, own))) {
-    const text = textOf(block, part);
+  for (const part of statementsOf(block).filter((each) => !own || !holds(each, own))) {
     const old = counterpartOf(block, part, file);
-    if (old) {
-      const isSame = codeLines(file, old).join('\n') === codeLines(block, part).join('\n');
-      const isFree = !splices.some((other) => other.start <= old.end && old.start <= other.end);
-      if (!isSame && isFree && (holds(span, old) || isRevision(block, part, file, old))) splices.push({ ...old, text });
-    } else if (isImport(block, part)) {
-      const last = statementsOf(file).findLast((each) => isImport(file, each) && each.end < (top ?? start));
-      if (last) insert(last.end + 1, text);
-      else insert(top ?? start, `${text}\n`);
-    } else if (isDeclaration(block, part)) {
-      // A helper stays beside the function, as a method if that is one.
-      if (own && !own.parent) insert(start, `${reindent(text, span.text)}\n`);
-      else insert(top ?? start, `${text}\n`);
-    } else if (own && part.end < own.start && definedBy(block, part)) insert(top ?? start, `${text}\n`);
-    // Any other new statement is a sample of use, and no part of the fix.
+    if (!old) {
+      splices.push(...placeNew(block, part, own, span));
+      continue;
+    }
+    const isSame = codeLines(file, old).join('\n') === codeLines(block, part).join('\n');
+    const isFree = !splices.some((other) => other.start <= old.end && old.start <= other.end);
+    if (!isSame && isFree && (holds(span, old) || isRevision(block, part, file, old))) {
+      splices.push({ ...old, text: textOf(block, part) });
+    }
   }
   return splices;
+}
+
+/** Where a statement goes that the file does not have yet, if anywhere. */
+function placeNew(block: Code, part: Lines, own: Definition | undefined, span: CodeSpan): Splice[] {
+  const { file, start } = span;
+  const text = textOf(block, part);
+  const insert = (line: number, inserted: string): Splice[] => [{ start: line, end: line - 1, text: inserted }];
+  const statements = statementsOf(file);
+  const first =
+    statements.find((each) => holds(each, span)) ??
+    statements.find((each) => holds(span, each) && !isImport(file, each));
+  const top = first?.start ?? start;
+  if (isImport(block, part)) {
+    const last = statements.findLast((each) => isImport(file, each) && each.end < top);
+    return last ? insert(last.end + 1, text) : insert(top, `${text}\n`);
+  }
+  if (isDeclaration(block, part)) {
+    // A helper stays beside the function, as a method if that is one.
+    return own && !own.parent ? insert(start, `${reindent(text, span.text)}\n`) : insert(top, `${text}\n`);
+  }
+  // Any other new statement than a constant above the function is a sample of use, and no part of the fix.
+  return own && part.end < own.start && definedBy(block, part) ? insert(top, `${text}\n`) : [];
 }
 
 /** The splices as one replacement of neighbouring lines, which always takes in the span. */

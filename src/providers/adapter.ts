@@ -17,6 +17,8 @@ export interface Traits {
   readonly contextTokens: number;
   /** The server names no context size, so this one is a guess until an overflow error corrects it. */
   readonly isContextAssumed?: boolean;
+  /** The server will know more of the model once a request has loaded it. */
+  readonly isUnloaded?: boolean;
   readonly parameterCount?: number;
   readonly tools?: boolean;
   readonly vision?: boolean;

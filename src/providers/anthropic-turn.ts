@@ -2,6 +2,8 @@ import type { ContentBlockParam, MessageParam } from '@anthropic-ai/sdk/resource
 import * as z from 'zod';
 import type { Piece } from './adapter';
 import type { Message } from './model';
+import { Rejection } from './rejection';
+import { partsOf, type RecordedPart } from './replay';
 import { argumentsObject } from './turns';
 
 const text = z.string().catch('');
@@ -50,6 +52,7 @@ export class AnthropicTurn {
     }
     const block = this.blocks.get(index);
     if (type === 'content_block_delta' && delta && block) {
+      block.text += delta.text;
       block.thinking += delta.thinking;
       block.signature += delta.signature;
       block.arguments += delta.partial_json;
@@ -57,16 +60,24 @@ export class AnthropicTurn {
       yield { kind: 'text', text: delta.text };
       yield { kind: 'arguments', text: delta.partial_json };
     }
-    if (type !== 'message_delta' || !delta?.stop_reason) return;
+    if (type === 'message_delta' && delta?.stop_reason) yield* this.end(delta.stop_reason, usage?.output_tokens ?? 0);
+  }
+
+  private *end(reason: string, outputTokens: number): Iterable<Piece> {
+    if (reason === 'schema_enforcement_failed') throw new Rejection(reason);
     const blocks = [...this.blocks.values()];
-    const thoughts = blocks.flatMap((each) => thoughtShape.safeParse(each).data ?? []);
+    const parts = blocks.flatMap((block): RecordedPart[] => {
+      const thought = thoughtShape.safeParse(block).data;
+      if (thought) return [{ thought }];
+      return block.type === 'tool_use' ? [{ callId: block.id }] : block.type === 'text' ? [{ text: block.text }] : [];
+    });
     const toolCalls = blocks
       .filter((each) => each.type === 'tool_use')
       .map((call) => ({ id: call.id, name: call.name, arguments: call.arguments }));
-    yield { kind: 'turn', toolCalls, replay: thoughts.length > 0 ? thoughts : undefined };
-    yield { kind: 'usage', inputTokens: this.inputTokens, outputTokens: usage?.output_tokens ?? 0 };
-    const isCut = ['max_tokens', 'model_context_window_exceeded'].includes(delta.stop_reason);
-    yield { kind: 'end', reason: isCut ? 'cut' : delta.stop_reason === 'refusal' ? 'refused' : 'done' };
+    yield { kind: 'turn', toolCalls, replay: parts.some((part) => 'thought' in part) ? parts : undefined };
+    yield { kind: 'usage', inputTokens: this.inputTokens, outputTokens };
+    const isCut = ['max_tokens', 'model_context_window_exceeded'].includes(reason);
+    yield { kind: 'end', reason: isCut ? 'cut' : reason === 'refusal' ? 'refused' : 'done' };
   }
 }
 
@@ -89,23 +100,19 @@ export function anthropicMessages(messages: readonly Message[], withThoughts: bo
 }
 
 function blocksOf(message: Message, withThoughts: boolean): ContentBlockParam[] {
-  const { content, images = [], toolCalls = [], answers } = message;
+  const { content, images = [], answers } = message;
   // Another provider's ids may hold characters that this one refuses.
   const idOf = ({ id }: { id: string }): string => id.replace(/[^\w-]/g, '_');
   if (answers) return [{ type: 'tool_result', tool_use_id: idOf(answers), content }];
-  const said: ContentBlockParam[] = [
-    ...images.map((image): ContentBlockParam => ({
-      type: 'image',
-      source: { type: 'base64', media_type: image.mediaType, data: image.base64 },
-    })),
-    ...(content.trim() ? [{ type: 'text' as const, text: content }] : []),
-    ...toolCalls.map((call): ContentBlockParam => ({
-      type: 'tool_use',
-      id: idOf(call),
-      name: call.name,
-      input: argumentsObject(call),
-    })),
-  ];
-  const thoughts = withThoughts && said.length > 0 ? thoughtShape.array().safeParse(message.replay).data : undefined;
-  return [...(thoughts ?? []), ...said];
+  const pictures = images.map((image): ContentBlockParam => ({
+    type: 'image',
+    source: { type: 'base64', media_type: image.mediaType, data: image.base64 },
+  }));
+  const blocks = partsOf(message).flatMap((part): ContentBlockParam[] => {
+    if ('thought' in part) return withThoughts ? [thoughtShape.parse(part.thought)] : [];
+    if ('text' in part) return part.text.trim() ? [{ type: 'text', text: part.text }] : [];
+    return [{ type: 'tool_use', id: idOf(part.call), name: part.call.name, input: argumentsObject(part.call) }];
+  });
+  const saysNothing = blocks.every(({ type }) => type.endsWith('thinking'));
+  return [...pictures, ...(saysNothing ? [] : blocks)];
 }

@@ -32,10 +32,12 @@ export function anthropicAdapter(settings: ProviderSettings): Adapter {
   return {
     endpoint,
     options: {
+      // These come first, as their errors speak of thinking too.
+      staleReplay: /bound to a different conversation/i,
+      replay: /signature|cannot be modified/i,
       ...(settings.effort && { effort: /effort/i, thinking: /thinking/i }),
       schema: /output_config|output.format|schema|grammar/i,
       cache: /cache_control/i,
-      replay: /signature/i,
     },
     listModels: async (fetch) => (await list(fetch)).map(({ id }) => id),
     async traits(model, fetch) {

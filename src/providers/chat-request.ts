@@ -21,10 +21,12 @@ export function chatRequest(call: Call, settings: ProviderSettings): ChatComplet
   const { maxOutputTokens, tools = [] } = request;
   const { provider, effort } = settings;
   const isThinking = effort !== undefined && effort !== 'none';
-  const temperature = settings.temperature ?? (isThinking ? undefined : usualTemperature(call.request));
+  // Gemini's makers warn that it loops below its own temperature.
+  const keepsItsOwn = isThinking || provider === 'gemini' || /gemini/i.test(model);
+  const temperature = settings.temperature ?? (keepsItsOwn ? undefined : usualTemperature(call.request));
   const messages = request.messages.map((message) => ({
-    // DeepSeek refuses a call that comes back without this field.
-    ...(provider === 'deepseek' && message.toolCalls?.length && { reasoning_content: '' }),
+    // With tools on offer, DeepSeek refuses any turn of its own that comes back without this field.
+    ...(provider === 'deepseek' && message.role === 'assistant' && { reasoning_content: '' }),
     ...chatMessage(allows('replay') ? message : { ...message, replay: undefined }),
   }));
   return {

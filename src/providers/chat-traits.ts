@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import type { Fetch, Traits } from './adapter';
-import { type Endpoint, isLocal } from './endpoint';
+import type { Endpoint } from './endpoint';
 import { type ListedModel, listOpenAiModels } from './openai-client';
 import { presets } from './presets';
 
-const assumedContext = { local: 8192, hosted: 32_768 };
+// Too large a guess costs one refused request. Too small a one starves a large model in silence.
+const assumedContext = 32_768;
 
 const llamaProperties = z.object({
-  default_generation_settings: z.object({ n_ctx: z.number().positive() }),
+  default_generation_settings: z.object({ n_ctx: z.number() }),
   modalities: z.object({ vision: z.boolean() }).optional().catch(undefined),
 });
 const lmStudioModels = z.object({
@@ -21,7 +22,7 @@ export async function chatTraits(endpoint: Endpoint, model: string, fetch: Fetch
   // A fault that matters will recur in the request itself.
   const told = await ask(endpoint, model, fetch).catch((): Partial<Traits> => ({}));
   if (told.contextTokens) return { ...told, contextTokens: told.contextTokens };
-  const assumed = presets[endpoint.provider].assumedContext ?? assumedContext[isLocal(endpoint) ? 'local' : 'hosted'];
+  const assumed = presets[endpoint.provider].assumedContext ?? assumedContext;
   return { ...told, contextTokens: assumed, isContextAssumed: true };
 }
 
@@ -33,21 +34,28 @@ async function ask(endpoint: Endpoint, model: string, fetch: Fetch): Promise<Par
     const listed = lmStudioModels.parse(await native('/api/v0/models')).data.find(({ id }) => id === model);
     return {
       contextTokens: listed?.loaded_context_length ?? undefined,
+      ...(listed && !listed.loaded_context_length && { isUnloaded: true }),
       vision: listed?.type ? listed.type === 'vlm' : undefined,
     };
   }
   const models = await listOpenAiModels(endpoint, fetch);
   if (models.some(({ owned_by }) => owned_by === 'llamacpp')) {
-    const { default_generation_settings, modalities } = llamaProperties.parse(await native('/props'));
     // With one model loaded, the server answers to any name.
     const listed = models.length === 1 ? models[0] : models.find(({ id }) => id === model);
-    return {
-      contextTokens: default_generation_settings.n_ctx,
-      parameterCount: listed?.meta?.n_params,
-      vision: modalities?.vision,
-    };
+    return { parameterCount: listed?.meta?.n_params, ...(await llamaTraits(model, native)) };
   }
   return listedTraits(models.find(({ id }) => id === model));
+}
+
+async function llamaTraits(model: string, native: (path: string) => Promise<unknown>): Promise<Partial<Traits>> {
+  const read = async (path: string): Promise<Partial<Traits>> => {
+    const { default_generation_settings, modalities } = llamaProperties.parse(await native(path));
+    return { contextTokens: default_generation_settings.n_ctx, vision: modalities?.vision };
+  };
+  const own = await read('/props');
+  if (own.contextTokens) return own;
+  // A router has no context of its own. Loading a model only to ask it could outlast the look-up.
+  return read(`/props?model=${encodeURIComponent(model)}&autoload=false`).catch(() => ({ isUnloaded: true }));
 }
 
 function listedTraits(listed: ListedModel | undefined): Partial<Traits> {

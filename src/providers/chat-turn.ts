@@ -12,9 +12,11 @@ const callFragment = z.looseObject({
   type: text,
   function: z.object({ name: text, arguments: z.union([z.string(), fields]).nullish() }).nullish(),
 });
+// Mistral's reasoning models send a list of these in place of text.
+const contentPart = z.object({ text, thinking: z.array(z.object({ text })).nullish() });
 export const deltaShape = z.looseObject({
   role: text,
-  content: text,
+  content: z.union([text, z.array(contentPart)]),
   refusal: text,
   tool_calls: z.array(callFragment).nullish(),
 });
@@ -36,7 +38,7 @@ export class ChatTurn {
   *add(delta: z.infer<typeof deltaShape>): Iterable<Piece> {
     const thinking = delta.reasoning_content ?? delta.reasoning;
     if (typeof thinking === 'string') yield { kind: 'thinking', text: thinking };
-    yield { kind: 'text', text: delta.content ?? '' };
+    yield* contentPieces(delta.content);
     yield { kind: 'refusal', text: delta.refusal ?? '' };
     for (const [name, value] of unknownFields(delta, deltaShape)) {
       this.extra[name] = /^reasoning/.test(name) ? joined(this.extra[name], value) : value;
@@ -72,6 +74,13 @@ export class ChatTurn {
     const call = { index, id: isFresh ? id : newCallId(), name: '', arguments: '', extra: {} };
     this.calls.push(call);
     return call;
+  }
+}
+
+function* contentPieces(content: z.infer<typeof deltaShape>['content']): Iterable<Piece> {
+  for (const part of Array.isArray(content) ? content : [{ text: content }]) {
+    for (const thought of part.thinking ?? []) yield { kind: 'thinking', text: thought.text ?? '' };
+    yield { kind: 'text', text: part.text ?? '' };
   }
 }
 

@@ -8,6 +8,7 @@ export interface Endpoint {
   /** With no credentials, query or final slash, so it is fit to show. */
   readonly url: string;
   readonly apiKey: string | undefined;
+  readonly workspaceId?: string;
   readonly stallMs: number | undefined;
 }
 
@@ -15,6 +16,7 @@ export interface Endpoint {
 export const where = {
   url: '--base-url, or the tracefix.baseUrl setting',
   model: '--model, or the tracefix.model setting',
+  context: '--context-tokens, or the tracefix.contextTokens setting',
   key: (provider: EditorProviderName): string =>
     `${presets[provider].keyVariable ?? 'TRACEFIX_API_KEY'} on the command line, or "Tracefix: Connect a Model" in the editor`,
 };
@@ -22,6 +24,8 @@ export const where = {
 const expertNames: Readonly<Record<string, string>> = {
   '--base-url,': '--expert-base-url,',
   '--model,': '--expert-model,',
+  '--context-tokens,': '--expert-context-tokens,',
+  'tracefix.contextTokens ': 'tracefix.expertContextTokens ',
   'tracefix.baseUrl ': 'tracefix.expertBaseUrl ',
   'tracefix.model ': 'tracefix.expertModel ',
   TRACEFIX_API_KEY: 'TRACEFIX_EXPERT_API_KEY',
@@ -47,15 +51,20 @@ export function makeEndpoint(settings: ProviderSettings): Endpoint {
     const message = 'The time that a model may stay silent must be above zero.';
     throw new TracefixError('config-stall', message, 'Give a positive time, or none for the default.');
   }
+  const workspaceId = settings.workspaceId?.trim() || undefined;
+  if (workspaceId && !/^[\w-]+$/.test(workspaceId)) {
+    const message = 'The workspace ID holds a character that no ID has.';
+    throw new TracefixError('config-key', message, 'Copy it again, and set it with ANTHROPIC_WORKSPACE_ID.');
+  }
   const preset = presets[provider];
   const url = checkUrl(settings.baseUrl?.trim() || preset.url, provider);
   if (preset.isHosted && url === preset.url && !apiKey) {
     throw new TracefixError('config-key', `${preset.title} needs an API key.`, `Set one with ${where.key(provider)}.`);
   }
-  return { provider, url, apiKey, stallMs };
+  return { provider, url, apiKey, workspaceId, stallMs };
 }
 
-export function isLocal(endpoint: Endpoint): boolean {
+export function isLocal(endpoint: Pick<Endpoint, 'url'>): boolean {
   return /^(localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(new URL(endpoint.url).hostname);
 }
 

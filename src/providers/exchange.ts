@@ -1,12 +1,11 @@
-import { systemErrorCode, TracefixError } from '../system/errors';
-import { parseJson } from '../system/json';
+import { TracefixError } from '../system/errors';
 import type { Fetch } from './adapter';
 import type { Endpoint } from './endpoint';
-import { brokenOff, malformed, redirected, stalled, unreachable } from './explain';
+import { malformed, stalled } from './explain';
 import { Rejection } from './rejection';
+import { send } from './send';
 
 const longestTimerMs = 2 ** 31 - 1;
-const responseBytesLimit = 64 * 1024 * 1024;
 
 export interface Line {
   readonly fetch: Fetch;
@@ -36,9 +35,9 @@ export async function exchange<T>(
     timer = setTimeout(() => controller.abort(stalled(endpoint, ms)), Math.min(ms, longestTimerMs));
   };
   // The SDKs wrap what fetch throws, and sometimes drop it.
-  const fetchFaults = new Set<unknown>();
-  const fetch: Fetch = (url, init) =>
-    send(endpoint, url instanceof Request ? url.url : url, init, controller.signal).catch((error: unknown) => {
+  const fetchFaults = new Set<Error>();
+  const fetch: Fetch = (url, init = {}) =>
+    send(endpoint, new URL(url instanceof Request ? url.url : url), init, controller.signal).catch((error: Error) => {
       fetchFaults.add(error);
       throw error;
     });
@@ -51,9 +50,7 @@ export async function exchange<T>(
     return result;
   } catch (error) {
     controller.signal.throwIfAborted();
-    if (error instanceof TracefixError || error instanceof Rejection) throw error;
-    if (fetchFaults.size > 0) throw [...fetchFaults].at(-1);
-    throw isLostConnection(error) ? brokenOff(endpoint) : malformed(endpoint, 'malformed data');
+    throw ownFault(error) ?? [...fetchFaults].at(-1) ?? malformed(endpoint, 'malformed data');
   } finally {
     clearTimeout(timer);
     signal.removeEventListener('abort', cancel);
@@ -61,66 +58,8 @@ export async function exchange<T>(
   }
 }
 
-async function send(
-  endpoint: Endpoint,
-  url: string | URL,
-  init: RequestInit | undefined,
-  signal: AbortSignal,
-): Promise<Response> {
-  const { fetch, dispatcher } = await import('./sdks/http-sdk');
-  const response = await fetch(url, {
-    method: init?.method,
-    body: typeof init?.body === 'string' ? init.body : undefined,
-    // The SDKs' headers are dropped: they hold keys, organisations and custom values from the environment.
-    headers: {
-      'content-type': 'application/json',
-      'user-agent': 'tracefix',
-      ...ownHeaders(endpoint),
-    },
-    redirect: 'manual',
-    dispatcher,
-    signal,
-  }).catch((error: unknown) => {
-    throw isLostConnection(error) ? brokenOff(endpoint) : unreachable(endpoint, error);
-  });
-  const { status, headers } = response;
-  if (status >= 300 && status < 400) throw redirected(endpoint, headers.get('location'));
-  const contentType = headers.get('content-type') ?? '';
-  const body = (response.body as ReadableStream<Uint8Array> | null)?.pipeThrough(limitBytes(endpoint));
-  const bounded = new Response(body, { headers: { 'content-type': contentType } });
-  if (!response.ok) {
-    // The ollama package would report this on standard output, so it never sees a failed response.
-    const text = await bounded.text().catch(() => '');
-    throw new Rejection(parseJson(text) ?? text, status, retryAfterMs(headers.get('retry-after')));
-  }
-  if (contentType.includes('html')) throw malformed(endpoint, 'an HTML page');
-  return bounded;
-}
-
-function ownHeaders({ provider, apiKey }: Endpoint): Record<string, string> {
-  if (provider === 'anthropic') return { 'anthropic-version': '2023-06-01', ...(apiKey && { 'x-api-key': apiKey }) };
-  return apiKey ? { authorization: `Bearer ${apiKey}` } : {};
-}
-
-function limitBytes(endpoint: Endpoint): TransformStream<Uint8Array, Uint8Array> {
-  let bytes = 0;
-  return new TransformStream({
-    transform(chunk, controller) {
-      bytes += chunk.length;
-      if (bytes > responseBytesLimit) throw malformed(endpoint, 'more than the limit of 64 MiB');
-      controller.enqueue(chunk);
-    },
-  });
-}
-
-function retryAfterMs(header: string | null): number | undefined {
-  if (!header) return undefined;
-  const waitMs = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return Number.isNaN(waitMs) ? undefined : Math.max(0, waitMs);
-}
-
-function isLostConnection(error: unknown): boolean {
-  // Anthropic's client wraps the fault in an error of its own.
-  if (!(error instanceof TypeError)) return error instanceof Error && isLostConnection(error.cause);
-  return error.message === 'terminated' || /^(UND_ERR_SOCKET|ECONNRESET)$/.test(systemErrorCode(error.cause) ?? '');
+/** Anthropic's client wraps a fault of the stream in an error of its own. */
+function ownFault(error: unknown): TracefixError | Rejection | undefined {
+  if (error instanceof TracefixError || error instanceof Rejection) return error;
+  return error instanceof Error ? ownFault(error.cause) : undefined;
 }

@@ -2,6 +2,7 @@ import { hostname } from 'node:os';
 import { systemErrorCode, TracefixError } from '../system/errors';
 import { clip } from '../system/text';
 import { type Endpoint, isLocal, where } from './endpoint';
+import type { Proxy } from './proxy';
 import type { Rejection } from './rejection';
 
 const checkUrl = `Check the address (${where.url})`;
@@ -26,6 +27,18 @@ export function explainRejection(endpoint: Endpoint, rejection: Rejection, model
         endpoint.apiKey ? `${url} did not accept the API key${status}.` : `${url} needs an API key${status}.`,
         `Set a key that may use this model, with ${where.key(provider)}.`,
       );
+    case 'workspace':
+      return new TracefixError(
+        'config-key',
+        `${url} needs to know which workspace the API key acts in${status}.${said}`,
+        "Set ANTHROPIC_WORKSPACE_ID (workspaceId in the library) to the workspace's ID, or use a key of one workspace.",
+      );
+    case 'garbled':
+      return new TracefixError(
+        'model-bad-reply',
+        `The server at ${url} could not read its model's reply${status}.${said}`,
+        `Try again, or choose a stronger model with ${where.model}.`,
+      );
     case 'quota':
       return new TracefixError(
         'model-quota',
@@ -44,20 +57,14 @@ export function explainRejection(endpoint: Endpoint, rejection: Rejection, model
       return new TracefixError(
         'model-overflow',
         `The request is too long for the model's context${status}.${said}`,
-        `Give the server a larger context size, or choose a model that has one (${where.model}).`,
+        `Give the server a larger context size, state its size (${where.context}), or choose another model.`,
       );
     case 'refusal':
       return refused(endpoint, rejection.message);
     case 'model':
       return missingModel(endpoint, model ?? '');
-    case 'path': {
-      const api = provider === 'ollama' ? "Ollama's" : provider === 'anthropic' ? "Anthropic's" : "OpenAI's";
-      return new TracefixError(
-        'config-url',
-        `${url} does not serve ${api} API${status}.${said}`,
-        `${checkUrl}${api === "OpenAI's" ? ': most servers need it to end in /v1' : ''}.`,
-      );
-    }
+    case 'path':
+      return wrongPath(endpoint, `${status}.${said}`);
     default:
       return new TracefixError(
         'model-server',
@@ -65,6 +72,15 @@ export function explainRejection(endpoint: Endpoint, rejection: Rejection, model
         "Try again. If it lasts, read the server's log or choose another model.",
       );
   }
+}
+
+function wrongPath({ url, provider }: Endpoint, detail: string): TracefixError {
+  const api = provider === 'ollama' ? "Ollama's" : provider === 'anthropic' ? "Anthropic's" : "OpenAI's";
+  return new TracefixError(
+    'config-url',
+    `${url} does not serve ${api} API${detail}`,
+    `${checkUrl}${api === "OpenAI's" ? ': most servers need it to end in /v1' : ''}.`,
+  );
 }
 
 /** The first few names, for a message. */
@@ -81,15 +97,31 @@ export function missingModel(endpoint: Endpoint, model: string, available: reado
   return new TracefixError('config-model', message, `${choose} another with ${where.model}.`);
 }
 
-export function unreachable(endpoint: Endpoint, error: unknown): TracefixError {
-  const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-  const detail = quote(endpoint, systemErrorCode(cause) ?? (cause instanceof Error ? cause.message : ''));
-  const message = `Could not connect to a model server at ${endpoint.url} (${detail}).`;
-  if (/CERT|SSL|TLS|SIGNATURE/.test(detail)) {
+/** Without the password that its address may hold. */
+const nameProxy = ({ url, variable }: Proxy): string => `the proxy ${url.host} from ${variable}`;
+const checkProxy = 'or list the server in NO_PROXY. In the editor, see the http.proxy and http.noProxy settings.';
+
+export function proxyRefused(endpoint: Endpoint, status: number | undefined, proxy?: Proxy): TracefixError {
+  return new TracefixError(
+    'model-unreachable',
+    `Could not connect to ${endpoint.url}: ${proxy ? nameProxy(proxy) : 'the proxy'} refused (HTTP ${status}).`,
+    `${status === 407 ? 'Give your sign-in in its address, as http://USER:PASSWORD@HOST:PORT' : 'Check the address and that the proxy allows it'}, ${checkProxy}`,
+  );
+}
+
+export function unreachable(endpoint: Endpoint, error: Error, proxy?: Proxy): TracefixError {
+  const detail = quote(endpoint, systemErrorCode(error) ?? error.message);
+  const route = proxy ? ` through ${nameProxy(proxy)}` : '';
+  const message = `Could not connect to a model server at ${endpoint.url}${route} (${detail}).`;
+  if (/CERT|SSL|TLS|SIGNATURE|EPROTO/.test(detail)) {
     const nextStep = `${checkUrl} and whether it uses http or https. NODE_EXTRA_CA_CERTS adds a private authority.`;
     return new TracefixError('model-unreachable', message, nextStep);
   }
-  if (!isLocal(endpoint)) return new TracefixError('model-unreachable', message, `${checkUrl} and your network.`);
+  if (proxy) return new TracefixError('model-unreachable', message, `Check that the proxy is running, ${checkProxy}`);
+  if (!isLocal(endpoint)) {
+    const nextStep = `${checkUrl} and your network. Behind a proxy, set HTTPS_PROXY, or http.proxy in the editor.`;
+    return new TracefixError('model-unreachable', message, nextStep);
+  }
   const start = endpoint.provider === 'ollama' ? 'Start Ollama there with "ollama serve"' : 'Start the server there';
   return new TracefixError(
     'model-unreachable',
@@ -98,7 +130,7 @@ export function unreachable(endpoint: Endpoint, error: unknown): TracefixError {
   );
 }
 
-export function redirected(endpoint: Endpoint, location: string | null): TracefixError {
+export function redirected(endpoint: Endpoint, location: string | undefined): TracefixError {
   const target = location ? ` to ${quote(endpoint, location.split('?', 1).join(''))}` : '';
   const message = `${endpoint.url} redirects${target}, and Tracefix sends code only to the address that you gave.`;
   return new TracefixError('config-url', message, `Give the final address with ${where.url}.`);

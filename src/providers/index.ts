@@ -23,7 +23,7 @@ const ownApis: Partial<Record<ProviderName, (settings: ProviderSettings) => Adap
 /** Null for `none`. Nothing is sent, and no SDK is loaded, until the model is used. */
 export function createModel(settings: ProviderSettings): ServedModel | null {
   const adapter = createAdapter(settings);
-  return adapter && new ServedModel(adapter, settings.model?.trim() || undefined);
+  return adapter && new ServedModel(adapter, settings);
 }
 
 /** The names of the server's models, sorted. */

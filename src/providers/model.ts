@@ -38,7 +38,7 @@ export interface ModelRequest {
   readonly tools?: readonly ToolSpec[];
   /** Asks for another answer than the likeliest, unless the user has set a temperature. */
   readonly varied?: boolean;
-  /** Called with each new piece of the reply. */
+  /** Called with the reply so far, as it grows. It starts afresh when the request is retried. */
   readonly onText?: (text: string) => void;
 }
 

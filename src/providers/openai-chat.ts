@@ -13,7 +13,10 @@ const messageShape = deltaShape.nullish();
 const chunkShape = z.object({
   error: z.unknown().optional(),
   choices: z.array(z.object({ delta: messageShape, message: messageShape, finish_reason: text })).nullish(),
-  usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }).nullish().catch(undefined),
+  usage: z
+    .object({ prompt_tokens: z.number(), completion_tokens: z.number(), total_tokens: z.number().catch(0) })
+    .nullish()
+    .catch(undefined),
 });
 
 /** Any server that speaks OpenAI's Chat Completions. */
@@ -39,13 +42,19 @@ function* pieces({ choices, usage }: z.infer<typeof chunkShape>, turn: ChatTurn)
   const choice = choices?.[0];
   const message = choice?.delta ?? choice?.message;
   if (message) yield* turn.add(message);
-  if (usage) yield { kind: 'usage', inputTokens: usage.prompt_tokens, outputTokens: usage.completion_tokens };
+  if (usage) {
+    // Gemini counts its thinking only in the total.
+    const outputTokens = Math.max(usage.completion_tokens, usage.total_tokens - usage.prompt_tokens);
+    yield { kind: 'usage', inputTokens: usage.prompt_tokens, outputTokens };
+  }
   const finish = choice?.finish_reason;
   if (finish === 'insufficient_system_resource') throw new Rejection('The server is overloaded.');
   if (finish === 'error') throw new Rejection('The model stopped with an error.');
   if (!finish) return;
+  // Gemini adds a cause to its reasons, as in `content_filter: PROHIBITED_CONTENT`.
+  if (finish.includes('MALFORMED_FUNCTION_CALL')) throw new Rejection(finish);
   yield turn.piece;
-  yield { kind: 'end', reason: finish === 'length' ? 'cut' : finish === 'content_filter' ? 'refused' : 'done' };
+  yield { kind: 'end', reason: finish === 'length' ? 'cut' : finish.startsWith('content_filter') ? 'refused' : 'done' };
 }
 
 /** Some servers ignore `stream`, or send an error with status 200. The SDK would read either as an empty stream. */

@@ -6,6 +6,7 @@ import type { Message, ToolCall } from './model';
 import type { ProviderSettings } from './names';
 import { openAiClient, openAiModelNames, streamEvents } from './openai-client';
 import { Rejection } from './rejection';
+import { partsOf, type RecordedPart } from './replay';
 import { argumentsText, dataUrl } from './turns';
 
 // The API doesn't tell, and current models have at least this. An overflow error corrects it.
@@ -23,6 +24,11 @@ const reasoningItem = z.looseObject({
   id: z.string(),
   summary: z.array(z.object({ type: z.literal('summary_text'), text: z.string() })),
   encrypted_content: z.string(),
+});
+const messageItem = z.object({
+  type: z.literal('message'),
+  content: z.array(z.object({ text: z.string().catch('') })),
+  phase: z.enum(['commentary', 'final_answer']).optional().catch(undefined),
 });
 const eventShape = z.object({
   type: z.string(),
@@ -89,20 +95,16 @@ function responsesRequest(
 }
 
 function inputItems(message: Message, withReasoning: boolean): ResponseInputItem[] {
-  const { role, content, images = [], toolCalls = [], answers } = message;
+  const { role, content, images = [], answers } = message;
   if (role === 'system') return [{ role, content }];
   if (role === 'tool' && answers) return [{ type: 'function_call_output', call_id: answers.id, output: content }];
   if (role === 'assistant') {
-    return [
-      ...((withReasoning && reasoningItem.array().safeParse(message.replay).data) || []),
-      ...(content || toolCalls.length === 0 ? [{ role, content }] : []),
-      ...toolCalls.map((call) => ({
-        type: 'function_call' as const,
-        call_id: call.id,
-        name: call.name,
-        arguments: argumentsText(call),
-      })),
-    ];
+    return partsOf(message).flatMap((part): ResponseInputItem[] => {
+      if ('thought' in part) return withReasoning ? [reasoningItem.parse(part.thought)] : [];
+      if ('text' in part) return part.text ? [{ role, content: part.text, phase: part.phase }] : [];
+      const { call } = part;
+      return [{ type: 'function_call', call_id: call.id, name: call.name, arguments: argumentsText(call) }];
+    });
   }
   const pictures = images.map((image) => ({
     type: 'input_image' as const,
@@ -119,8 +121,15 @@ function turnOf(items: readonly unknown[]): Piece {
     const call = callItem.safeParse(item).data;
     return call ? [{ id: call.call_id, name: call.name, arguments: call.arguments }] : [];
   });
-  const reasoning = items.flatMap((item) => reasoningItem.safeParse(item).data ?? []);
-  return { kind: 'turn', toolCalls, replay: reasoning.length > 0 ? reasoning : undefined };
+  const parts = items.flatMap((item): RecordedPart[] => {
+    const thought = reasoningItem.safeParse(item).data;
+    const said = messageItem.safeParse(item).data;
+    const call = callItem.safeParse(item).data;
+    if (said) return [{ text: said.content.map(({ text }) => text).join(''), phase: said.phase }];
+    return thought ? [{ thought }] : call ? [{ callId: call.call_id }] : [];
+  });
+  const isPlain = !parts.some((part) => 'thought' in part || ('text' in part && part.phase));
+  return { kind: 'turn', toolCalls, replay: isPlain ? undefined : parts };
 }
 
 /** `items` gathers the finished output items. */
@@ -132,15 +141,11 @@ function* pieces(event: unknown, items: unknown[], maxOutputTokens: number): Ite
   if (type === 'response.refusal.delta') yield { kind: 'refusal', text: delta };
   if (type === 'response.function_call_arguments.delta') yield { kind: 'arguments', text: delta };
   if (type === 'response.output_item.done') items.push(item);
-  if (type === 'response.completed' || type === 'response.incomplete') yield turnOf(items);
-  if (response?.usage) {
-    yield { kind: 'usage', inputTokens: response.usage.input_tokens, outputTokens: response.usage.output_tokens };
-  }
-  if (type === 'response.completed') {
-    // Ollama and llama.cpp call a reply complete that stopped at the limit.
-    yield { kind: 'end', reason: response?.usage?.output_tokens === maxOutputTokens ? 'cut' : 'done' };
-  }
-  if (type === 'response.incomplete') {
-    yield { kind: 'end', reason: response?.incomplete_details?.reason === 'content_filter' ? 'refused' : 'cut' };
-  }
+  if (type !== 'response.completed' && type !== 'response.incomplete') return;
+  const { usage, incomplete_details } = response ?? {};
+  yield turnOf(items);
+  if (usage) yield { kind: 'usage', inputTokens: usage.input_tokens, outputTokens: usage.output_tokens };
+  // Ollama and llama.cpp call a reply complete that stopped at the limit.
+  const isCut = type === 'response.incomplete' || usage?.output_tokens === maxOutputTokens;
+  yield { kind: 'end', reason: incomplete_details?.reason === 'content_filter' ? 'refused' : isCut ? 'cut' : 'done' };
 }

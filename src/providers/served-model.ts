@@ -1,32 +1,39 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { TracefixError } from '../system/errors';
 import type { Adapter, Call, Fetch, Traits } from './adapter';
 import { aboutExpert, type Endpoint, where } from './endpoint';
 import { exchange } from './exchange';
 import { explainRejection, lacking, missingModel, nameModels, quote } from './explain';
 import type { Model, ModelReply, ModelRequest } from './model';
+import { contextRange, type ProviderSettings } from './names';
 import { readReply } from './read-reply';
 import { Rejection } from './rejection';
-import { signReplay, withOwnReplays } from './turns';
+import { signReplay, withOwnReplays } from './replay';
+import { withRetries } from './retry';
 
 const lookUpMs = 30_000;
-const retryWaitsMs = [1000, 3000];
-const longestRetryWaitMs = 30_000;
 
 /** The Model port over any adapter. It remembers the model's name, its traits and the options that were rejected. */
 export class ServedModel implements Model {
+  private name: string | undefined;
   private known: Traits | undefined;
   private readonly rejectedOptions = new Set<string>();
 
   constructor(
     private readonly adapter: Adapter,
-    private name: string | undefined,
+    private readonly settings: Pick<ProviderSettings, 'model' | 'contextTokens'>,
     private readonly reword: (error: unknown) => unknown = (error) => error,
-  ) {}
+  ) {
+    const { model, contextTokens = contextRange.least } = settings;
+    if (!Number.isInteger(contextTokens) || contextTokens < contextRange.least) {
+      const message = `The context size must be a whole number of at least ${contextRange.least} tokens.`;
+      throw new TracefixError('config-context', message, 'Give a larger one, or none for what the server reports.');
+    }
+    this.name = model?.trim() || undefined;
+  }
 
   /** The same model, whose errors name the expert's settings. */
   asExpert(): ServedModel {
-    return new ServedModel(this.adapter, this.name, aboutExpert);
+    return new ServedModel(this.adapter, this.settings, aboutExpert);
   }
 
   get label(): string {
@@ -73,8 +80,10 @@ export class ServedModel implements Model {
   private async findTraits(signal: AbortSignal): Promise<Traits> {
     const model = await this.chooseName(signal);
     try {
-      this.known ??= await lookUp(this.adapter, signal, (fetch) => this.adapter.traits(model, fetch));
-      return this.known;
+      if (this.known) return this.known;
+      const told = await lookUp(this.adapter, signal, (fetch) => this.adapter.traits(model, fetch));
+      const { contextTokens } = this.settings;
+      return (this.known = contextTokens ? { ...told, contextTokens, isContextAssumed: false } : told);
     } catch (error) {
       throw await this.explain(error, model, signal);
     }
@@ -86,37 +95,28 @@ export class ServedModel implements Model {
     // Ollama would drop an image in silence.
     const absent = featuresOf(request).find((feature) => traits[feature] === false);
     if (absent) throw lacking(this.label, absent);
-    let started = false;
-    const onText = (text: string): void => {
-      started = true;
-      request.onText?.(text);
-    };
     const allows = (option: string): boolean => !this.rejectedOptions.has(option);
-    const messages = withOwnReplays(this.label, request.messages);
-    const call: Call = {
-      model,
-      contextTokens: traits.contextTokens,
-      request: { ...request, messages, onText },
-      allows,
+    let { varied } = request;
+    const attempt = async (): Promise<ModelReply> => {
+      const sent = { ...request, varied, messages: withOwnReplays(this.label, request, allows('staleReplay')) };
+      const call: Call = { model, contextTokens: traits.contextTokens, request: sent, allows };
+      try {
+        const reply = await readReply(this.adapter, call, signal);
+        if (traits.isUnloaded) this.known = undefined;
+        return reply.replay === undefined ? reply : { ...reply, replay: signReplay(this.label, sent, reply.replay) };
+      } catch (error) {
+        if (!(error instanceof Rejection)) throw error;
+        this.throwIfLacking(error, request);
+        // At the usual temperature the model would make the same mistake again.
+        if (error.kind === 'garbled') varied = true;
+        const option = this.optionAtFault(error, call);
+        if (!option) throw error;
+        this.rejectedOptions.add(option);
+        return attempt();
+      }
     };
     try {
-      return await withRetries(
-        signal,
-        () => !started,
-        async () => {
-          for (;;) {
-            try {
-              const reply = await readReply(this.adapter, call, signal);
-              return reply.replay === undefined ? reply : { ...reply, replay: signReplay(this.label, reply.replay) };
-            } catch (error) {
-              if (error instanceof Rejection) this.throwIfLacking(error, request);
-              const option = error instanceof Rejection && !started ? this.optionAtFault(error, call) : undefined;
-              if (!option) throw error;
-              this.rejectedOptions.add(option);
-            }
-          }
-        },
-      );
+      return await withRetries(signal, attempt);
     } catch (error) {
       throw await this.explain(error, model, signal);
     }
@@ -161,7 +161,7 @@ export class ServedModel implements Model {
     const { adapter } = this;
     if (error.kind === 'overflow' && error.contextTokens && this.known) {
       const contextTokens = Math.min(error.contextTokens, this.known.contextTokens);
-      this.known = { ...this.known, contextTokens, isContextAssumed: false };
+      this.known = { ...this.known, contextTokens, isContextAssumed: false, isUnloaded: false };
     }
     if (error.kind !== 'model') return explainRejection(adapter.endpoint, error, model);
     const available = await listServedModels(adapter, signal).catch(() => []);
@@ -184,24 +184,5 @@ export async function listServedModels(adapter: Adapter, signal: AbortSignal): P
 
 function lookUp<T>({ endpoint }: Adapter, signal: AbortSignal, work: (fetch: Fetch) => Promise<T>): Promise<T> {
   const waitMs = Math.min(endpoint.stallMs ?? lookUpMs, lookUpMs);
-  return withRetries(
-    signal,
-    () => true,
-    () => exchange(endpoint, waitMs, signal, ({ fetch }) => work(fetch)),
-  );
-}
-
-/** Waits out a rate limit or a busy server, briefly. */
-async function withRetries<T>(signal: AbortSignal, mayRepeat: () => boolean, attempt: () => Promise<T>): Promise<T> {
-  for (const defaultWaitMs of retryWaitsMs) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (!(error instanceof Rejection) || !['rate', 'busy'].includes(error.kind) || !mayRepeat()) throw error;
-      const waitMs = error.retryAfterMs ?? defaultWaitMs;
-      if (waitMs > longestRetryWaitMs) throw error;
-      await sleep(waitMs, undefined, { signal }).catch(() => signal.throwIfAborted());
-    }
-  }
-  return attempt();
+  return withRetries(signal, () => exchange(endpoint, waitMs, signal, ({ fetch }) => work(fetch)));
 }

@@ -27,18 +27,3 @@ export function dataUrl({ mediaType, base64 }: Image): string {
 export function textOf({ content, toolCalls = [] }: Pick<Message, 'content' | 'toolCalls'>): string {
   return content + toolCalls.map((call) => call.name + call.arguments).join('');
 }
-
-const signedReplay = z.object({ from: z.string(), value: z.unknown() });
-
-/** Marks a replay with the model that gave it. */
-export function signReplay(from: string, value: unknown): z.infer<typeof signedReplay> {
-  return { from, value };
-}
-
-/** A saved conversation may go on with another model, which would refuse the first one's signed reasoning. */
-export function withOwnReplays(from: string, messages: readonly Message[]): Message[] {
-  return messages.map(({ replay, ...message }) => {
-    const signed = signedReplay.safeParse(replay).data;
-    return signed?.from === from ? { ...message, replay: signed.value } : message;
-  });
-}

@@ -53,7 +53,7 @@ test.each<[string, string[], number, RegExp]>([
 
 test.each<[string, ScriptedReply[], RegExp]>([
   ['quota', [errorReply(429, 'You exceeded your current quota', 'insufficient_quota')], /quota|credit/i],
-  ['a cut stream', [{ text: analysis.slice(0, 20), fault: 'close' }], /ended|cut|closed/i],
+  ['a cut stream', Array(3).fill({ text: analysis.slice(0, 20), fault: 'close' }), /ended|cut|closed/i],
   ['a malformed reply', Array(6).fill('{"colour": 3}'), /repl(y|ies)/i],
   ['an edit that does not match', [analysis, ...['one()', 'two()', 'three()', 'four()'].map(misses)], /main\.py/],
 ])('from the model: %s', async (_name, replies, message) => {

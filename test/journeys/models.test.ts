@@ -22,7 +22,7 @@ test('the picker finds Ollama, says what a model offers, downloads another and t
   await bench.answer('The model to download', 'absent');
   await expect.poll(textOf('.notification-list-item-message')).toContain('found no model named "absent"');
   await tryAgain();
-  model.enqueue(errorReply(500, 'out of memory'), 'OK');
+  model.enqueue(...Array(3).fill(errorReply(500, 'out of memory')), 'OK');
   await bench.answer('The model to download', 'coder:7b');
   await expect.poll(textOf('.notification-list-item-message')).toContain('out of memory');
   await tryAgain();

@@ -16,7 +16,7 @@ export async function checkProviders(url: string, name: string): Promise<void> {
     native: (model?: string) => createModel({ provider: 'ollama', baseUrl: url, model }) as Model,
     chat: (model?: string) => createModel({ provider: 'compatible', baseUrl: `${url}/v1`, model }) as Model,
     responses: (model?: string) =>
-      new ServedModel(responsesAdapter({ provider: 'openai', baseUrl: `${url}/v1`, apiKey: 'unused' }), model),
+      new ServedModel(responsesAdapter({ provider: 'openai', baseUrl: `${url}/v1`, apiKey: 'unused' }), { model }),
   };
   assert.deepEqual(await listModels({ provider: 'ollama', baseUrl: url }, never), [`${name}:latest`]);
   for (const [api, create] of Object.entries(modelOn)) {

@@ -9,17 +9,12 @@ import {
   type PullProgress,
 } from '../../src/providers';
 import { scriptedModel } from '../support/model';
-import { choice, data, event } from '../support/model-protocols';
-import { errorReply, type RawReply } from '../support/scripted-model';
+import { choice, data, event, events } from '../support/model-protocols';
+import { errorReply, type RawReply, type ScriptedReply } from '../support/scripted-model';
 import { editorApi } from './editor-api';
 import { errorOf, key, never, request, serve, tools, withImage } from './serve';
 
 const schema = { type: 'object', properties: { steps: { type: 'array', items: { type: 'string' }, maxItems: 3 } } };
-const events = (...frames: string[]): RawReply => ({
-  status: 200,
-  body: frames.join(''),
-  headers: { 'content-type': 'text/event-stream' },
-});
 const json = (body: unknown): RawReply => ({ status: 200, body });
 const call = (name: string, more: object = {}) => ({ function: { name, arguments: '{}' }, ...more });
 
@@ -73,6 +68,8 @@ describe('effort and temperature', () => {
   it.each([
     ['chat', { effort: 'low' }],
     ['responses', {}],
+    ['chat', { provider: 'gemini' }],
+    ['chat', { provider: 'openrouter', model: 'google/gemini-3-pro' }],
     ['anthropic', { temperature: 1 }],
   ] as const)('%s sends no temperature with %j', async (api, settings) => {
     const { ask, server } = await serve(api, ['A'], settings);
@@ -216,6 +213,42 @@ describe('presets', () => {
     expect(await model.traits(never)).toEqual({ contextTokens: 4096, ...traits });
   });
 
+  it("reads Gemini's refusal, and counts the thinking that only its total shows", async () => {
+    const usage = { prompt_tokens: 200, completion_tokens: 40, total_tokens: 10_240 };
+    const { ask } = await serve('chat', [
+      events(choice({}, 'content_filter: PROHIBITED_CONTENT')),
+      events(choice({ content: 'A' }, 'stop'), data({ choices: [], usage })),
+    ]);
+    expect((await errorOf(ask())).code).toBe('model-refusal');
+    expect(await ask()).toMatchObject({ inputTokens: 200, outputTokens: 10_040 });
+  });
+
+  it('sees the error that OpenRouter passes on', async () => {
+    const passedOn = (message: string): RawReply => {
+      const metadata = { raw: JSON.stringify({ error: { message } }), provider_name: 'Other' };
+      return { status: 400, body: { error: { message: 'Provider returned error', code: 400, metadata } } };
+    };
+    const { ask, model } = await serve('chat', [
+      passedOn('temperature is not supported'),
+      'A',
+      passedOn('prompt is too long: 9000 tokens > 4096 maximum'),
+    ]);
+    expect((await ask()).text).toBe('A');
+    expect(await errorOf(ask())).toMatchObject({ code: 'model-overflow', message: expect.stringContaining('9000') });
+    expect(await model.contextTokens(never)).toBe(4096);
+  });
+
+  it("reads Mistral's content, which is a list", async () => {
+    const { ask } = await serve('chat', [
+      events(
+        choice({ content: [{ type: 'thinking', thinking: [{ type: 'text', text: 'Hmm' }] }] }),
+        choice({ content: [{ type: 'text', text: 'An ' }] }),
+        choice({ content: 'answer' }, 'stop'),
+      ),
+    ]);
+    expect((await ask()).text).toBe('An answer');
+  });
+
   it("lists Gemini's text models under the names that a request takes", async () => {
     const server = await scriptedModel([], { models: ['models/gemini-pro', 'models/text-embedding-004'] });
     expect(await listModels({ provider: 'gemini', baseUrl: server.url }, never)).toEqual(['gemini-pro']);
@@ -258,6 +291,17 @@ describe('anthropic', () => {
     expect(await ask()).toMatchObject({ inputTokens: 100, outputTokens: 7 });
   });
 
+  it('names the workspace of a key that has none, or says how to', async () => {
+    const message = 'anthropic-workspace-id is required when authenticating with an identity-linked API key';
+    const reply: ScriptedReply = ({ headers }) =>
+      headers['anthropic-workspace-id'] === 'wrkspc_01' ? 'A' : errorReply(400, message, 'invalid_request_error');
+    expect((await (await serve('anthropic', [reply], { workspaceId: 'wrkspc_01' })).ask()).text).toBe('A');
+    expect(await errorOf((await serve('anthropic', [reply])).ask({ schema }))).toMatchObject({
+      code: 'config-key',
+      nextStep: expect.stringContaining('ANTHROPIC_WORKSPACE_ID'),
+    });
+  });
+
   it('knows its error for a missing model', async () => {
     const { ask } = await serve('anthropic', [
       { status: 404, body: { type: 'error', error: { type: 'not_found_error', message: 'model: claud' } } },
@@ -278,7 +322,8 @@ describe("the editor's models", () => {
 
   it.each([
     ['NoPermissions', undefined, 'config-consent'],
-    ['Blocked', undefined, 'model-quota'],
+    ['Blocked', undefined, 'model-rate-limit'],
+    ['Unknown', Object.assign(new Error('Allowance reached.'), { name: 'ChatQuotaExceeded' }), 'model-quota'],
     ['NotFound', undefined, 'config-model'],
     ['Unknown', new Error('Message exceeds token limit.'), 'model-overflow'],
   ])('explains the code %s', async (code, cause, expected) => {

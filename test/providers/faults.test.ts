@@ -1,8 +1,11 @@
 import { hostname } from 'node:os';
 import { inspect } from 'node:util';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { errorReply, type ScriptedReply } from '../support/scripted-model';
-import { apis, errorOf, httpApis, key, never, serve } from './serve';
+import { createEditorModel } from '../../src/editor/model/language-models';
+import { choice, event, events } from '../support/model-protocols';
+import { errorReply, toolReply, type ScriptedReply } from '../support/scripted-model';
+import { editorApi } from './editor-api';
+import { type Api, apis, errorOf, httpApis, key, never, request, serve, tools } from './serve';
 
 const html = { body: '<!doctype html><title>Sign in</title>', headers: { 'content-type': 'text/html' } };
 const limited = (seconds: string) => errorReply(429, 'Slow down.', 'rate_limit_exceeded', { 'retry-after': seconds });
@@ -31,7 +34,19 @@ const faults: [string, ScriptedReply, string, RegExp][] = [
   ['an error within the stream', { text: 'Half', error: 'the runner died' }, 'model-server', /the runner died/],
 ];
 
+// The waits between tries are recorded, and skipped up to 10 s.
+const waits = vi.hoisted((): number[] => []);
+vi.mock('node:timers/promises', async (original) => {
+  const real = await original<typeof import('node:timers/promises')>();
+  const setTimeout = (ms: number, value: unknown, options: object) => {
+    waits.push(ms);
+    return real.setTimeout(ms > 10_000 ? ms : 0, value, options);
+  };
+  return { ...real, setTimeout };
+});
+
 afterEach(() => {
+  waits.length = 0;
   vi.useRealTimers();
   vi.restoreAllMocks();
 });
@@ -39,13 +54,13 @@ afterEach(() => {
 describe.each(httpApis)('%s', (api) => {
   it.each(faults)('explains %s, without the key and without printing', async (_name, reply, code, words) => {
     const printed = (['log', 'warn', 'error'] as const).map((method) => vi.spyOn(console, method));
-    const { ask, server } = await serve(api, [reply]);
+    const { ask, server } = await serve(api, [reply, reply, reply]);
     const error = await errorOf(ask());
     expect(error.code).toBe(code);
     expect(`${error.message} ${error.nextStep}`).toMatch(words);
     expect(inspect(error, { depth: 9 })).not.toContain(key);
     expect(error.message).not.toMatch(/\p{Cc}/u);
-    expect(server.requests).toHaveLength(1);
+    expect(server.requests).toHaveLength(['model-server', 'model-stream-cut'].includes(code) ? 3 : 1);
     for (const spy of printed) expect(spy).not.toHaveBeenCalled();
   });
 
@@ -74,6 +89,26 @@ describe.each(httpApis)('%s', (api) => {
     expect(error.nextStep.includes('ollama pull codr')).toBe(api === 'ollama');
   });
 
+  it.each<[string, ScriptedReply, number]>([
+    ['a 500', errorReply(500, 'Internal error'), 500],
+    ['a 409', errorReply(409, 'Lock timed out'), 500],
+    ["a gateway's 520", { status: 520, ...html }, 500],
+    ['x-should-retry', errorReply(400, 'Not now', undefined, { 'x-should-retry': 'true' }), 500],
+    ['retry-after-ms', errorReply(429, 'Slow down', undefined, { 'retry-after-ms': '250', 'retry-after': '1' }), 250],
+    ['a hang-up before the headers', { status: 200, hangUp: true }, 500],
+    ['a dropped connection', { text: 'Half a rep', fault: 'drop' }, 500],
+  ])('spends one retry on %s', async (_name, reply, waitMs) => {
+    const { ask, server } = await serve(api, [reply, 'Whole']);
+    expect((await ask()).text).toBe('Whole');
+    expect(server.requests).toHaveLength(2);
+    expect(waits).toEqual([waitMs]);
+  });
+
+  it('does not retry against the advice of the server', async () => {
+    const { ask } = await serve(api, [errorReply(500, 'Broken', undefined, { 'x-should-retry': 'false' }), 'A']);
+    expect((await errorOf(ask())).code).toBe('model-server');
+  });
+
   it('waits out a short rate limit or a busy server, twice at most', async () => {
     const busy = { status: 503, headers: { 'retry-after': '0' } };
     const { ask, server } = await serve(api, [limited('0'), busy, 'A', ...Array(5).fill(limited('0'))]);
@@ -84,10 +119,11 @@ describe.each(httpApis)('%s', (api) => {
 });
 
 describe.each(apis)('%s', (api) => {
-  it('does not repeat a request whose text has been shown', async () => {
-    const { ask, server } = await serve(api, [{ text: 'Half', error: 'overloaded' }, 'A']);
-    expect((await errorOf(ask())).code).toBe('model-server');
-    expect(server.requests).toHaveLength(1);
+  it('starts the shown text afresh when a stream fails', async () => {
+    const { ask } = await serve(api, [{ text: 'Half', error: 'the runner died' }, 'Whole']);
+    const shown: string[] = [];
+    expect((await ask({ onText: (text) => shown.push(text) })).text).toBe('Whole');
+    expect(shown.at(-1)).toBe('Whole');
   });
 
   it.each<readonly [string, ScriptedReply]>([
@@ -140,6 +176,46 @@ it.each(['ollama', 'chat'] as const)('says that %s needs a key when none was giv
   const error = await errorOf(ask());
   expect(error.message).toContain('needs an API key');
   expect(error.nextStep).toMatch(/TRACEFIX_API_KEY.*editor/);
+});
+
+const unparsed = `error parsing tool call: raw='{"search":"raise invalid_api_key"', err=unexpected end of JSON input`;
+
+it.each<[string, Api, ScriptedReply]>([
+  ["Ollama's 500", 'ollama', errorReply(500, unparsed)],
+  ["Ollama's error line", 'ollama', { thinking: 'Hmm', error: unparsed }],
+  ["Groq's 400", 'chat', errorReply(400, 'Failed to call a function.', 'tool_use_failed')],
+  ["Gemini's finish reason", 'chat', events(choice({}, 'function_call_filter: MALFORMED_FUNCTION_CALL'))],
+  [
+    "Anthropic's stop reason",
+    'anthropic',
+    events(
+      event('content_block_start', { content_block: { type: 'tool_use', id: 'a', name: 'read' } }),
+      event('message_delta', { delta: { stop_reason: 'schema_enforcement_failed' } }),
+    ),
+  ],
+])('asks again after a malformed call, told by %s', async (_name, api, reply) => {
+  const { ask, server } = await serve(api, [reply, toolReply('list'), reply, reply, reply]);
+  expect((await ask({ tools })).toolCalls).toMatchObject([{ name: 'list' }]);
+  expect(JSON.stringify(server.requests[1]!.body).includes('"temperature":0.8')).toBe(api !== 'anthropic');
+  expect((await errorOf(ask({ tools }))).code).toBe('model-bad-reply');
+});
+
+it.each([
+  { message: 'Quota exceeded.', details: [{ '@type': 'type.googleapis.com/google.rpc.RetryInfo', retryDelay: '8s' }] },
+  { message: 'You exceeded your current quota.\nPlease retry in 8.0s.' },
+])("waits as long as the body of Gemini's error says (%#)", async (error) => {
+  const body = [{ error: { code: 429, status: 'RESOURCE_EXHAUSTED', ...error } }];
+  const { ask } = await serve('chat', [{ status: 429, body }, 'A'], { provider: 'gemini' });
+  expect((await ask()).text).toBe('A');
+  expect(waits).toEqual([8000]);
+});
+
+it("retries Copilot's rate limit", async () => {
+  const sendRequest = vi.fn(() => Promise.reject(Object.assign(new Error('Slow down.'), { name: 'ChatRateLimited' })));
+  const api = editorApi(async () => [{ vendor: 'copilot', id: 'm', maxInputTokens: 5000, sendRequest }]);
+  const model = createEditorModel(api, { provider: 'vscode' });
+  expect((await errorOf(model.complete(request, never))).code).toBe('model-rate-limit');
+  expect(sendRequest).toHaveBeenCalledTimes(3);
 });
 
 it('reads an error that comes with status 200', async () => {

@@ -16,7 +16,7 @@ describe.each(apis)('%s', (api) => {
     expect(reply).toMatchObject({ text, cut: false, inputTokens: api === 'editor' ? 2 : 1 });
     expect(reply.outputTokens).toBeGreaterThan(1);
     expect(pieces.length).toBeGreaterThan(1);
-    expect(pieces.join('')).toBe(text);
+    expect(pieces.at(-1)).toBe(text);
   });
 
   it('marks a reply that hit the token limit, even an empty one', async () => {
@@ -148,7 +148,7 @@ describe('chat completions', () => {
       },
       3072,
     ],
-    [{ '/v1/models': { status: 404 } }, 8192],
+    [{ '/v1/models': { status: 404 } }, 32_768],
   ])('learns the context size where the server tells it (%#)', async (routes, tokens) => {
     const { model } = await serve('chat', [], {}, { routes });
     expect(await model.contextTokens(never)).toBe(tokens);

@@ -56,8 +56,8 @@ describe.each(apis)('%s', (api) => {
   });
 
   it('takes no call from a stream that was broken off', async () => {
-    const { ask } = await serve(api, [{ ...toolReply('list'), fault: 'close' }]);
-    expect((await errorOf(ask({ tools }))).code).toBe(api === 'editor' ? 'model-server' : 'model-stream-cut');
+    const { ask } = await serve(api, [{ ...toolReply('list'), fault: 'close' }, toolReply('read')]);
+    expect((await ask({ tools })).toolCalls).toMatchObject([{ name: 'read' }]);
   });
 
   it('says that a model has no tools or no vision, and then works without', async () => {

@@ -15,6 +15,11 @@ export const data = (value: object) => `data: ${JSON.stringify(value)}\n\n`;
 export const event = (type: string, fields: object) => `event: ${type}\n${data({ type, ...fields })}`;
 export const choice = (delta: object, finish_reason: string | null = null) =>
   data({ object: 'chat.completion.chunk', choices: [{ index: 0, delta, finish_reason }] });
+export const events = (...frames: string[]) => ({
+  status: 200,
+  body: frames.join(''),
+  headers: { 'content-type': 'text/event-stream' },
+});
 const inFragments = (text: string, frame: (fragment: string) => string) =>
   (text.match(/.{1,16}/gsu) ?? []).map(frame).join('');
 

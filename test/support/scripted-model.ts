@@ -29,6 +29,8 @@ export interface RawReply {
   status: number;
   body?: unknown;
   headers?: Record<string, string>;
+  /** Breaks the connection in place of any answer. */
+  hangUp?: boolean;
 }
 
 type Reply = string | StreamedReply | RawReply;
@@ -116,7 +118,8 @@ export async function startScriptedModel(replies: readonly ScriptedReply[] = [],
     if (!tools && request.tools.length > 0) return errorReply(400, `${model} does not support tools`);
     if (!vision && request.messages.some(({ images }) => images))
       return errorReply(400, 'image input is not supported');
-    const next = queue.shift() ?? errorReply(500, 'The script has no more replies.');
+    const next =
+      queue.shift() ?? errorReply(500, 'The script has no more replies.', undefined, { 'x-should-retry': 'false' });
     return typeof next === 'function' ? next(request) : next;
   }
 
@@ -159,7 +162,8 @@ export async function startScriptedModel(replies: readonly ScriptedReply[] = [],
   };
 }
 
-function sendRaw(response: ServerResponse, { status, body = '', headers }: RawReply) {
+function sendRaw(response: ServerResponse, { status, body = '', headers, hangUp }: RawReply) {
+  if (hangUp) return void response.destroy();
   const isText = typeof body === 'string';
   response.writeHead(status, { 'content-type': isText ? 'text/plain' : 'application/json', ...headers });
   response.end(isText ? body : JSON.stringify(body));

@@ -26,7 +26,7 @@ const nameOf = ({ vendor, id }: vscode.LanguageModelChat): string => `${vendor}/
 
 /** A model that another extension offers through `vscode.lm`. */
 export function createEditorModel(api: LanguageApi, settings: ProviderSettings<unknown>): ServedModel {
-  return new ServedModel(editorAdapter(api, settings), settings.model);
+  return new ServedModel(editorAdapter(api, settings), settings);
 }
 
 function editorAdapter(api: LanguageApi, { stallMs }: ProviderSettings<unknown>): Adapter {
@@ -112,6 +112,13 @@ function editorMessage(
 
 function explain(endpoint: Endpoint, error: unknown): TracefixError | Rejection {
   const cause = error instanceof Error && error.cause !== undefined ? error.cause : error;
+  // Copilot tells these two by name alone.
+  const names = [error, cause].map((each) => (each instanceof Error ? each.name : ''));
+  if (names.includes('ChatRateLimited')) return new Rejection({ message: describeError(cause), type: 'rate_limit' });
+  if (names.includes('ChatQuotaExceeded')) {
+    const message = `The quota of the editor's model is used up: ${quote(endpoint, describeError(cause))}`;
+    return new TracefixError('model-quota', message, `Wait until it is renewed, or ${chooseAnother}`);
+  }
   switch (systemErrorCode(error)) {
     case 'NoPermissions':
       return new TracefixError(
@@ -121,9 +128,9 @@ function explain(endpoint: Endpoint, error: unknown): TracefixError | Rejection 
       );
     case 'Blocked':
       return new TracefixError(
-        'model-quota',
-        `The editor has blocked requests to this model: ${quote(endpoint, describeError(error))}`,
-        `Wait until its quota is renewed, or ${chooseAnother}`,
+        'model-rate-limit',
+        `The editor has blocked Tracefix's requests to this model for now: ${quote(endpoint, describeError(error))}`,
+        `Try again later, or ${chooseAnother}`,
       );
     case 'NotFound':
       return new Rejection('No such model.');

@@ -1,11 +1,11 @@
 import type { Model, ModelReply, ToolCall } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
 import { estimateTokens } from '../../system/tokens';
-import { replyTokens } from '../model/budget';
 import { composeRequest, type Prompt } from '../model/compose';
+import { ContextWindow, type Request, type Room } from '../model/context-window';
 import { describeTools, readTextCalls } from './text-protocol';
 import type { Tool } from './tool';
-import { asTextTurn, fitTurns, tokensOf, type Turn } from './transcript';
+import { asTextTurn, fitTurns, shortenOldTurns, tokensOf, type Turn } from './transcript';
 
 export interface Move extends Pick<Turn, 'text' | 'native' | 'replay'> {
   readonly calls: readonly ToolCall[];
@@ -20,26 +20,40 @@ const openingShare = 0.55;
 export class Dialogue {
   turns: Turn[] = [];
   private native = true;
-  private contextLimit = Infinity;
+  private wasCut = false;
   private requests = 0;
+  private readonly window: ContextWindow;
 
   constructor(
-    private readonly model: Model,
+    model: Model,
     private readonly tools: readonly Tool[],
     /** `forgotten` is set once early turns no longer fit, so that the opening can sum them up. */
     private readonly opening: (forgotten: boolean) => Prompt,
-  ) {}
+  ) {
+    this.window = new ContextWindow(model);
+  }
 
   async next(signal: AbortSignal): Promise<Move> {
     const { text, cut, replay, toolCalls = [] } = await this.send(signal);
+    this.wasCut = cut;
     const native = toolCalls.length > 0;
     const calls = native ? toolCalls : readTextCalls(text, `call-${++this.requests}`);
     return { text, cut, replay, native, calls: cut ? [] : calls };
   }
 
   private async send(signal: AbortSignal): Promise<ModelReply> {
-    const context = Math.min(await this.model.contextTokens(signal), this.contextLimit);
-    const maxOutputTokens = replyTokens(context);
+    try {
+      return await this.window.send((room) => this.compose(room), this.wasCut, signal);
+    } catch (error) {
+      // The server has no tools, or cannot read the calls that its model writes.
+      const lacksTools = error instanceof TracefixError && ['model-no-tools', 'model-bad-reply'].includes(error.code);
+      if (!lacksTools || !this.native) throw error;
+      this.native = false;
+      return this.send(signal);
+    }
+  }
+
+  private compose({ contextTokens: context, maxOutputTokens }: Room): Request {
     const specs = this.tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
     const specTokens = estimateTokens(JSON.stringify(specs));
     // The text form is much the shorter, which a small context needs.
@@ -54,16 +68,9 @@ export class Dialogue {
         .messages;
     };
     let opening = open(false);
+    this.turns = shortenOldTurns(this.turns, room - tokensOf(opening));
     if (fitTurns(this.turns, room - tokensOf(opening)).dropped > 0) opening = open(true);
     const messages = [...opening, ...fitTurns(this.turns, room - tokensOf(opening)).messages];
-    try {
-      return await this.model.complete({ messages, maxOutputTokens, ...(this.native && { tools: specs }) }, signal);
-    } catch (error) {
-      const code = error instanceof TracefixError ? error.code : undefined;
-      if (code === 'model-no-tools' && this.native) this.native = false;
-      else if (code === 'model-overflow' && this.contextLimit === Infinity) this.contextLimit = tokensOf(messages);
-      else throw error;
-      return this.send(signal);
-    }
+    return { messages, ...(this.native && { tools: specs }) };
   }
 }

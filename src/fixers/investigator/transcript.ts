@@ -18,16 +18,20 @@ export interface Turn {
   readonly reminder?: string;
   /** The number that its first step got, or would have got. */
   readonly firstStep: number;
+  /** Its answers are cut to a line or two, to make room. */
+  readonly isShortened?: boolean;
 }
 
 const droppedAnswerTokens = 40;
+const shareAfterShortening = 2 / 3;
 
-function messagesOf({ text, native, replay, answers, reminder }: Turn, answerTokens: number): Message[] {
+function messagesOf(turn: Turn, answerTokens = turn.isShortened ? droppedAnswerTokens : Infinity): Message[] {
+  const { text, native, replay, answers, reminder } = turn;
   const told = answers.map(({ call, text: answer }) => ({ call, content: clip(answer, answerTokens) }));
   if (!native || answers.length === 0) {
     const content = reminder ?? told.map((answer) => answer.content).join('\n\n');
     return [
-      { role: 'assistant', content: text.trim() || '(nothing)' },
+      { role: 'assistant', content: text.trim() || '(nothing)', replay },
       { role: 'user', content },
     ];
   }
@@ -51,18 +55,31 @@ export function asTextTurn(turn: Turn): Turn {
   return { ...turn, native: false, text: [turn.text, ...calls].join('\n') };
 }
 
-/** The turns within `tokens`. The oldest lose their output first, and then go. */
+/**
+ * Takes the output from the oldest turns, once they pass `tokens`. It makes room for several more at a time, since each
+ * change to earlier turns costs the server's cache of the prompt, and with Anthropic the reasoning that followed them.
+ */
+export function shortenOldTurns(turns: readonly Turn[], tokens: number): Turn[] {
+  const sizeOf = (turn: Turn): number => tokensOf(messagesOf(turn));
+  let total = turns.reduce((sum, turn) => sum + sizeOf(turn), 0);
+  const goal = total > tokens ? tokens * shareAfterShortening : tokens;
+  return turns.map((turn, index) => {
+    if (total <= goal || index === turns.length - 1) return turn;
+    const shortened = { ...turn, isShortened: true };
+    total -= sizeOf(turn) - sizeOf(shortened);
+    return shortened;
+  });
+}
+
+/** The turns within `tokens`. The oldest go first, and then the last one's output is cut. */
 export function fitTurns(turns: readonly Turn[], tokens: number): { messages: Message[]; dropped: number } {
-  const rendered = turns.map((turn) => messagesOf(turn, Infinity));
+  const rendered = turns.map((turn) => messagesOf(turn));
   const sizes = rendered.map(tokensOf);
   const isOver = (): boolean => sizes.reduce((sum, size) => sum + size, 0) > tokens;
   const replace = (index: number, messages: Message[]): void => {
     rendered[index] = messages;
     sizes[index] = tokensOf(messages);
   };
-  for (const [index, turn] of turns.slice(0, -1).entries()) {
-    if (isOver()) replace(index, messagesOf(turn, droppedAnswerTokens));
-  }
   let dropped = 0;
   for (; dropped < turns.length - 1 && isOver(); dropped++) replace(dropped, []);
   const last = turns.at(-1);

@@ -1,10 +1,11 @@
+import { where } from '../../providers/endpoint';
 import type { Model, ModelReply } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
 import type { Redactor } from '../../system/redaction';
-import { estimateTokens } from '../../system/tokens';
 import type { FixerEvent } from '../fixer';
-import { clip, replyTokens } from './budget';
+import { clip } from './budget';
 import { composeRequest, type Note, type Prompt } from './compose';
+import { ContextWindow, type Request, type Room } from './context-window';
 import { draftOf } from './draft';
 import { withoutThoughts } from './reply-text';
 import { UnusableReply } from './unusable';
@@ -23,21 +24,22 @@ export interface Question<T> extends Prompt {
 }
 
 const triesPerQuestion = 3;
-const overflowRetries = 2;
-const leastGuessedContext = 1536;
 const draftIntervalMs = 50;
 
 /** Puts questions to a model until it gives a usable answer, keeping each request within its context. */
 export class Asker {
-  private contextLimit = Infinity;
+  private readonly window: ContextWindow;
   private lastDropped = '';
 
   constructor(
-    private readonly model: Model,
+    model: Model,
     private readonly redactor: Redactor,
     private readonly emit: (event: FixerEvent) => void,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    const message = 'The request was too long for the model. Sending a shorter one.';
+    this.window = new ContextWindow(model, () => emit({ kind: 'progress', message }));
+  }
 
   async ask<T>(first: Question<T>): Promise<T> {
     let question = first;
@@ -76,32 +78,16 @@ export class Asker {
   }
 
   private async send(question: Question<unknown>, afterCut: boolean): Promise<ModelReply> {
-    for (let overflows = 0; ; overflows++) {
-      const context = Math.min(await this.model.contextTokens(this.signal), this.contextLimit);
-      const maxOutputTokens = replyTokens(context, afterCut);
-      const tokens = Math.min(context - maxOutputTokens, question.requestTokens ?? Infinity);
+    const drafter = this.drafter();
+    const compose = ({ contextTokens, maxOutputTokens }: Room): Request => {
+      const tokens = Math.min(contextTokens - maxOutputTokens, question.requestTokens ?? Infinity);
       const { messages, dropped } = composeRequest(question, tokens);
       this.reportDropped(dropped.join('; '));
-      const drafter = this.drafter();
-      try {
-        const reply = await this.model.complete(
-          { messages, maxOutputTokens, schema: question.schema, varied: question.varied, onText: drafter.add },
-          this.signal,
-        );
-        this.showDraft(reply.text);
-        return reply;
-      } catch (error) {
-        const isOverflow = error instanceof TracefixError && error.code === 'model-overflow';
-        if (!isOverflow || overflows === overflowRetries) throw error;
-        // The server may have named its real size. If not, the size or our count of tokens is wrong.
-        const isCorrected = (await this.model.contextTokens(this.signal)) < context;
-        const sent = messages.reduce((sum, { content }) => sum + estimateTokens(content), maxOutputTokens);
-        if (!isCorrected) this.contextLimit = Math.max(Math.floor(sent / 2), leastGuessedContext);
-        this.emit({ kind: 'progress', message: 'The request was too long for the model. Sending a shorter one.' });
-      } finally {
-        drafter.stop();
-      }
-    }
+      return { messages, schema: question.schema, varied: question.varied, onText: drafter.update };
+    };
+    const reply = await this.window.send(compose, afterCut, this.signal).finally(drafter.stop);
+    this.showDraft(reply.text);
+    return reply;
   }
 
   private reportDropped(dropped: string): void {
@@ -111,18 +97,18 @@ export class Asker {
     this.lastDropped = dropped;
   }
 
-  private drafter(): { add: (piece: string) => void; stop: () => void } {
+  private drafter(): { update: (soFar: string) => void; stop: () => void } {
     let text = '';
     let timer: NodeJS.Timeout | undefined;
     const show = (): void => {
       timer = undefined;
       this.showDraft(text);
     };
-    const add = (piece: string): void => {
-      text += piece;
+    const update = (soFar: string): void => {
+      text = soFar;
       timer ??= setTimeout(show, draftIntervalMs);
     };
-    return { add, stop: () => clearTimeout(timer) };
+    return { update, stop: () => clearTimeout(timer) };
   }
 
   private showDraft(reply: string): void {
@@ -139,7 +125,11 @@ function giveUp(kind: UnusableReply['kind'], reason: string, tries: number): Tra
   const stronger = 'Try again with a note on what to change, or choose a stronger model.';
   if (kind === 'cut') {
     const message = `The model gave no usable reply in ${tries} tries: the last was cut off at the token limit.`;
-    return new TracefixError('model-reply-cut', message, 'Choose a model with a larger context, or a stronger one.');
+    return new TracefixError(
+      'model-reply-cut',
+      message,
+      `State a larger context if the model has one (${where.context}), lower its effort, or choose another.`,
+    );
   }
   if (kind === 'edit') {
     const message = `The model's edits could not be applied in ${tries} tries. ${headOf(reason)}`;

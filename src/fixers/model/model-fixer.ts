@@ -14,7 +14,7 @@ import { requestNotes } from './notes';
 import { analysisTask } from './prompts';
 import { functionsShown } from './rewrites';
 
-/** Where a server tells no size, a short context gives a small model away. */
+/** Where a server tells no count of weights, a short context gives a small model away. An assumed one is never so short. */
 const smallModel = { parameters: 5e9, contextTokens: 8_192 };
 
 /** Analyze, then propose: two plain calls with no tools, and one more for each patch that comes back. */

@@ -5,7 +5,8 @@ import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
 import type { Fixer, FixRequest, Proposal } from '../fixer';
 import type { Timeline } from '../investigator/timeline';
-import { clip, replyTokens } from '../model/budget';
+import { clip } from '../model/budget';
+import { ContextWindow, type Request } from '../model/context-window';
 import { makePatch } from '../model/make-patch';
 import { requestNotes, verdictNote } from '../model/notes';
 import type { Note } from '../model/compose';
@@ -123,10 +124,10 @@ async function perform(
     timeline.add({ kind: 'question', title: text.trim(), detail: answer || 'No answer.' });
     return redactor.redact(answer);
   }
-  let draft = '';
-  const onText = (piece: string): void => emit({ kind: 'draft', text: (draft += piece) });
-  const maxOutputTokens = replyTokens(await model.contextTokens(signal), true);
-  const reply = await model.complete({ messages: [{ role: 'user', content: text }], maxOutputTokens, onText }, signal);
+  const onText = (draft: string): void => emit({ kind: 'draft', text: draft });
+  const request: Request = { messages: [{ role: 'user', content: text }], onText };
+  // A stage is asked once, so it gets the larger reply limit from the start.
+  const reply = await new ContextWindow(model).send(() => request, true, signal);
   const content = withoutThoughts(reply.text).replace(/\r\n?/g, '\n');
   timeline.add({ kind: 'finding', title: stage.name, detail: content });
   // An unclosed block is no block, so half a fix never becomes a patch.

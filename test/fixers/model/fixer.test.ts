@@ -248,14 +248,14 @@ describe("the model's context", () => {
     }
   });
 
-  it('is taken to be smaller after an overflow, twice at most', async () => {
+  it('is taken to be smaller after an overflow, until no shorter request can be made', async () => {
     const overflow = errorReply(400, 'the input length exceeds the context length');
     const once = await startFixer([overflow, analysis, fix], { request: { evidence } });
     await once.next();
     expect(once.requests[1]!.text.length).toBeLessThan(once.requests[0]!.text.length);
     const always = await startFixer(Array(5).fill(overflow));
     expect((await errorOf(always.next())).code).toBe('model-overflow');
-    expect(always.requests).toHaveLength(3);
+    expect(always.requests).toHaveLength(2);
   });
 
   it('is refused when it could hold no failure', async () => {

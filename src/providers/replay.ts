@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import * as z from 'zod';
+import type { Message, ModelRequest, ToolCall } from './model';
+
+const signedReplay = z.object({ from: z.string(), after: z.string(), value: z.unknown() });
+
+/** Marks a replay with the model that gave it, and with the conversation that it answered. */
+export function signReplay(from: string, request: ModelRequest, value: unknown): z.infer<typeof signedReplay> {
+  return { from, after: request.messages.reduce(digest, digest('', request.tools)), value };
+}
+
+/**
+ * A conversation may go on with another model, which would refuse the first one's signed reasoning.
+ * Some servers also refuse stale reasoning: that of a turn before which something has changed since.
+ */
+export function withOwnReplays(from: string, { messages, tools }: ModelRequest, keepsStale: boolean): Message[] {
+  let before = digest('', tools);
+  return messages.map(({ replay, ...plain }) => {
+    const signed = signedReplay.safeParse(replay).data;
+    const isKept = signed?.from === from && (keepsStale || signed.after === before);
+    const message = isKept ? { ...plain, replay: signed.value } : plain;
+    before = digest(before, message);
+    return message;
+  });
+}
+
+function digest(before: string, next: unknown): string {
+  return createHash('sha256')
+    .update(JSON.stringify([before, next]))
+    .digest('base64');
+}
+
+const partShape = z.union([
+  z.object({ thought: z.looseObject({}) }),
+  z.object({ text: z.string(), phase: z.enum(['commentary', 'final_answer']).optional() }),
+  z.object({ callId: z.string() }),
+]);
+
+/** The replay of an API whose turns are lists of parts that must go back in their order. */
+export type RecordedPart = z.infer<typeof partShape>;
+
+export type Part = Exclude<RecordedPart, { callId: string }> | { readonly call: ToolCall };
+
+/** An assistant's message as the model wrote it. One whose calls have changed is no longer that turn, and loses its thoughts. */
+export function partsOf({ content, toolCalls = [], replay }: Message): Part[] {
+  const recorded = partShape.array().safeParse(replay).data ?? [];
+  const ids = recorded.flatMap((part) => ('callId' in part ? [part.callId] : []));
+  const texts = recorded.flatMap((part) => ('text' in part ? [part] : []));
+  const calls = toolCalls.map((call) => ({ call }));
+  if (ids.join() !== toolCalls.map(({ id }) => id).join()) return [{ text: content }, ...calls];
+  // The message's own text counts where it differs, since that is the one whose secrets were removed.
+  const written = texts.map(({ text }) => text).join('');
+  const isRewritten = written.trim() !== content.trim();
+  const parts = recorded.flatMap((part): Part[] => {
+    if ('callId' in part) return calls.splice(0, 1);
+    if (!isRewritten || 'thought' in part) return [part];
+    return part === texts.at(-1) ? [{ ...part, text: content }] : [];
+  });
+  return isRewritten && texts.length === 0 ? [...parts, { text: content }] : parts;
+}

@@ -1,4 +1,4 @@
-import { McpServer, type CallToolResult, type ServerContext } from '@modelcontextprotocol/server';
+import { McpServer, type CallToolResult, type ServerContext, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
 import { version } from '../../package.json';
 import { problemOf } from '../engine/api';
 import type { Client } from './client';
@@ -42,11 +42,21 @@ async function answer(
   }
 }
 
+/** The oldest supported editors omit every tool whose schema names the draft of 2020. */
+function withoutDraftName(input: Tool['input']): StandardSchemaWithJSON<unknown, Record<string, unknown>> {
+  const standard = input['~standard'];
+  const { jsonSchema } = standard;
+  const unnamed: typeof jsonSchema.input = (options) =>
+    Object.fromEntries(Object.entries(jsonSchema.input(options)).filter(([key]) => key !== '$schema'));
+  return { '~standard': { ...standard, jsonSchema: { ...jsonSchema, input: unnamed } } };
+}
+
 /** The tools, over what one client has started. */
 export function createServer(client: Client): McpServer {
   const server = new McpServer({ name: 'tracefix', version }, { instructions });
   for (const tool of tools) {
-    const { name, description, annotations, input: inputSchema } = tool;
+    const { name, description, annotations } = tool;
+    const inputSchema = withoutDraftName(tool.input);
     server.registerTool(name, { description, annotations, inputSchema }, (args, context) =>
       answer(tool, args, client, context),
     );

@@ -19,6 +19,8 @@ test('wrong arguments and unknown ids get clear errors, secrets stay in, and a d
   const { client, start, errorOf } = await open(makeFolder({ 'app.js': app }), undefined, { SHOP_TOKEN: token });
   const { tools } = await client.listTools();
   expect(tools.filter(({ name }) => name.startsWith('debugger_'))).toHaveLength(29);
+  expect(tools.filter(({ inputSchema }) => '$schema' in inputSchema)).toEqual([]);
+  expect(tools.find(({ name }) => name === 'get_job')!.inputSchema.required).toEqual(['jobId']);
   const hints = Object.fromEntries(tools.map(({ name, annotations }) => [name, annotations?.readOnlyHint]));
   expect(hints).toMatchObject({
     debugger_inspect: false,

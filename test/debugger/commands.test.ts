@@ -51,6 +51,19 @@ test.each([
   expect(where(await session.resume('continue'))).toBe('exit 0');
 });
 
+test("WebAssembly that runs first, as Node's own type stripper does, is not the entry", async () => {
+  // A module that exports one empty function, `f`.
+  const bytes = '0061736d0100000001040160000003020100070501016600000a040102000b';
+  const root = makeFolder({
+    'node_modules/stripper/index.js': `new WebAssembly.Instance(new WebAssembly.Module(Buffer.from('${bytes}', 'hex'))).exports.f();`,
+    'app.js': 'const count = 3;\nconsole.log(count);\n',
+  });
+  const session = await debugIn(root, 'node --require stripper app.js');
+  expect(where(session.status())).toBe('entry app.js:1');
+  await session.addBreakpoint({ kind: 'line', file: 'app.js', line: 2 });
+  expect(where(await session.resume('continue'))).toBe('breakpoint app.js:2');
+});
+
 const javascriptTest = (header: string) => `${header}
 test('throws', () => {
   expect(() => name(undefined)).toThrow();

@@ -19,6 +19,8 @@ import { scriptSchema, type Position } from './protocol';
 export const libraryPatterns = [
   '[/\\\\]node_modules[/\\\\]',
   '^node:',
+  // Node strips TypeScript's types with a WebAssembly module.
+  '^wasm:',
   `^${escapeRegExp(pathToFileURL(probePath('')).href)}`,
 ];
 const libraryUrl = new RegExp(

@@ -28,12 +28,12 @@ export function withConfig(flags: ModelSettings, config: ModelSettings = {}): Mo
     names.some((name) => flags[name] !== undefined && config[name] !== undefined && flags[name] !== config[name]);
   const stale: (keyof ModelSettings)[] = [];
   if (changes('provider')) stale.push('baseUrl', 'model', 'effort', 'temperature');
-  if (changes('provider', 'model')) stale.push('price');
+  if (changes('provider', 'model')) stale.push('price', 'contextTokens');
   const expertServer = ({ expertProvider }: ModelSettings, provider: unknown): unknown => expertProvider ?? provider;
   const expertMoves =
     expertServer({ ...config, ...flags }, flags.provider ?? config.provider) !== expertServer(config, config.provider);
   if (expertMoves) stale.push('expertBaseUrl', 'expertModel', 'expertEffort');
-  if (expertMoves || changes('expertModel')) stale.push('expertPrice');
+  if (expertMoves || changes('expertModel')) stale.push('expertPrice', 'expertContextTokens');
   const kept = Object.entries(config).filter(([name]) => !stale.includes(name as keyof ModelSettings));
   return { ...Object.fromEntries(kept), ...flags };
 }

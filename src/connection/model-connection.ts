@@ -18,9 +18,9 @@ export function chooseModels<Name extends EditorProviderName>(settings: ModelSet
   // With no model, nothing leaves the machine, whatever else is set.
   if (!provider || provider === 'none') return { sharesServer: false };
   const stallMs = modelTimeoutSeconds && modelTimeoutSeconds * 1000;
-  const { effort, temperature } = settings;
+  const { effort, temperature, contextTokens } = settings;
   const baseUrl = settings.baseUrl || undefined;
-  const model = { provider, baseUrl, model: settings.model || undefined, effort, temperature, stallMs };
+  const model = { provider, baseUrl, model: settings.model || undefined, effort, temperature, contextTokens, stallMs };
   if (expertProvider === 'none' || !(expertProvider || expertModel || settings.expertBaseUrl))
     return { model, sharesServer: false };
   const expert = {
@@ -28,6 +28,7 @@ export function chooseModels<Name extends EditorProviderName>(settings: ModelSet
     baseUrl: settings.expertBaseUrl || (expertProvider ? undefined : baseUrl),
     model: expertModel || undefined,
     effort: settings.expertEffort,
+    contextTokens: settings.expertContextTokens,
     stallMs,
   };
   return { model, expert, sharesServer: expert.provider === provider && expert.baseUrl === baseUrl };
@@ -42,7 +43,7 @@ export function openConnection<Name extends EditorProviderName>(
   const choices = chooseModels(settings);
   const open = (role: 'model' | 'expert'): ServedModel | null => {
     const choice = choices[role];
-    return choice ? create({ ...withUsualAddress(choice), apiKey: keys[role] }) : null;
+    return choice ? create(withEnvironment({ ...choice, apiKey: keys[role] })) : null;
   };
   const model = open('model');
   try {
@@ -62,7 +63,8 @@ export function openConnection<Name extends EditorProviderName>(
   }
 }
 
-/** Ollama with no base URL is wherever its own tools would look for it. */
-export function withUsualAddress<Name>(choice: ProviderSettings<Name>): ProviderSettings<Name> {
+/** Adds what a provider's own tools take from the environment: Ollama's address, and the workspace of Anthropic's key. */
+export function withEnvironment<Name>(choice: ProviderSettings<Name>): ProviderSettings<Name> {
+  if (choice.provider === 'anthropic' && choice.apiKey) return { ...choice, workspaceId: process.env.ANTHROPIC_WORKSPACE_ID };
   return choice.provider === 'ollama' && !choice.baseUrl ? { ...choice, baseUrl: ollamaHost() } : choice;
 }

@@ -1,3 +1,5 @@
+import { contextRange } from '../../../providers/names';
+
 export interface Range {
   readonly least: number;
   readonly most: number;
@@ -7,6 +9,7 @@ export interface Range {
 /** Apart from the schemas, so that the command line can check a flag without loading them. */
 export const modelRanges = {
   temperature: { least: 0, most: 2 },
+  contextTokens: contextRange,
   price: { least: 0, most: 1_000_000 },
   maxAttempts: { least: 1, most: 100, isWhole: true },
   maxModelCalls: { least: 1, most: 1000, isWhole: true },

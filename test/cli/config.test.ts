@@ -53,6 +53,18 @@ describe('the config file', () => {
     expect(budget).toEqual({ attempts: 2, modelCalls: 25, tokens: 200_000 });
   });
 
+  it('gives each model its context size, which no other model inherits', async () => {
+    const { url } = await scriptedModel([]);
+    useConfig(`${config}contextTokens = 65536\nexpertContextTokens = 200000\n`);
+    const sizes = async (...flags: string[]) => {
+      const { model, expert } = connect(await optionsFrom('--base-url', url, ...flags));
+      return Promise.all([model!.contextTokens(never), expert!.contextTokens(never)]);
+    };
+    expect(await sizes()).toEqual([65_536, 200_000]);
+    expect(await sizes('--context-tokens', '4096', '--expert-context-tokens', '8192')).toEqual([4096, 8192]);
+    expect(await sizes('--model', 'scripted', '--expert-model', 'scripted')).toEqual([32_768, 32_768]);
+  });
+
   it("never applies one provider's address, model or price to another", async () => {
     useConfig(config);
     const options = await optionsFrom('--provider', 'anthropic');
@@ -98,6 +110,8 @@ it.each([
   ['--temperature', '3'],
   ['--temperature', ''],
   ['--effort', 'hard'],
+  ['--context-tokens', '32'],
+  ['--context-tokens', '32k'],
   ['--price', '0,5'],
   ['--expert-price', '1/2/3'],
   ['--max-model-calls', '1.5'],
@@ -150,4 +164,15 @@ it.each([
   vi.stubEnv('OLLAMA_HOST', given);
   expect(ollamaHost()).toBe(url);
   expect(connect({ provider: 'ollama' }).model?.endpoint.url).toBe(url);
+});
+
+it.each([
+  ['anthropic', 'wrkspc_01'],
+  ['compatible', undefined],
+] as const)('ANTHROPIC_WORKSPACE_ID reaches %s as %s', async (provider, sent) => {
+  vi.stubEnv('ANTHROPIC_WORKSPACE_ID', 'wrkspc_01');
+  vi.stubEnv('TRACEFIX_API_KEY', 'sk-test');
+  const server = await scriptedModel(['A']);
+  await connect({ provider, baseUrl: server.url }).model!.complete(request, never);
+  expect(server.requests[0]!.headers['anthropic-workspace-id']).toBe(sent);
 });

@@ -20,7 +20,7 @@ test.each([
   vi.stubEnv('TRACEFIX_API_KEY', 'for-the-model');
   vi.stubEnv('TRACEFIX_EXPERT_API_KEY', variable);
   const createModel = vi.fn(() => null);
-  const engine = { chooseModels, openConnection, createModel, withUsualAddress: (choice: unknown) => choice };
+  const engine = { chooseModels, openConnection, createModel, withEnvironment: (choice: unknown) => choice };
   await new ModelConnection({ get: () => Promise.resolve(undefined) } as never).open(engine as never);
   expect(createModel).toHaveBeenCalledWith(expect.objectContaining({ model: 'small', apiKey: 'for-the-model' }));
   expect(createModel).toHaveBeenCalledWith(expect.objectContaining({ model: 'large', apiKey: expected }));

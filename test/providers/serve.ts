@@ -33,7 +33,7 @@ export const withImage: Message[] = [
   { role: 'user', content: 'What is this?', images: [{ mediaType: 'image/png', base64: 'aW1hZ2U=' }] },
 ];
 
-function modelAt(api: Api, url: string, overrides: Partial<ProviderSettings> = {}): Model {
+export function modelAt(api: Api, url: string, overrides: Partial<ProviderSettings> = {}): Model {
   if (api === 'editor') {
     return createEditorModel(
       editorApi(() => relayedModels(url)),

@@ -86,7 +86,7 @@ export class ModelConnection {
 export function createAnyModel(engine: Engine, settings: ProviderSettings<EditorProviderName>): ServedModel | null {
   const { provider } = settings;
   if (provider === 'vscode') return engine.createEditorModel(vscode, settings);
-  return engine.createModel(engine.withUsualAddress({ ...settings, provider }));
+  return engine.createModel(engine.withEnvironment({ ...settings, provider }));
 }
 
 /** A key is kept for one address, so a changed address never receives another server's key. */

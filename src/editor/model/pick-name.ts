@@ -83,7 +83,7 @@ function pull(engine: Engine, settings: Settings, name: string): Promise<boolean
   return withCancel(`Downloading ${name}`, async (signal, report) => {
     let shownPercent = 0;
     await engine.pullModel(
-      engine.withUsualAddress({ ...settings, provider: 'ollama' }),
+      engine.withEnvironment({ ...settings, provider: 'ollama' }),
       name,
       ({ status, completedBytes, totalBytes }) => {
         const percent = Math.max(shownPercent, totalBytes > 0 ? (100 * completedBytes) / totalBytes : 0);

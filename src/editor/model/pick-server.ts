@@ -49,7 +49,7 @@ export async function pickServer(engine: Engine, role: Role, title: string): Pro
 async function choices(engine: Engine, role: Role): Promise<Choice[]> {
   const ollama: Server = { provider: 'ollama', baseUrl: configuredOllama() };
   const [inOllama, inEditor] = await Promise.all([search(engine, ollama), search(engine, { provider: 'vscode' })]);
-  const address = engine.withUsualAddress(ollama).baseUrl ?? presets.ollama.url;
+  const address = engine.withEnvironment(ollama).baseUrl ?? presets.ollama.url;
   const found = [
     ...(inOllama ? [{ ...preset('ollama', `${inOllama} at ${address}`), server: ollama }] : []),
     ...(inEditor ? [preset('vscode', `${inEditor}, with no key`)] : []),

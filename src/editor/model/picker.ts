@@ -12,13 +12,14 @@ import { withCancel, withoutLinks } from './progress';
 type Settings = ProviderSettings<EditorProviderName>;
 
 const roles = {
-  model: { title: 'Connect a model', provider: 'provider', baseUrl: 'baseUrl', model: 'model', price: 'price' },
+  model: { title: 'Connect a model', provider: 'provider', baseUrl: 'baseUrl', model: 'model', price: 'price', context: 'contextTokens' },
   expert: {
     title: 'Connect an expert model',
     provider: 'expertProvider',
     baseUrl: 'expertBaseUrl',
     model: 'expertModel',
     price: 'expertPrice',
+    context: 'expertContextTokens',
   },
 } as const;
 
@@ -77,9 +78,9 @@ async function test(engine: Engine, settings: Settings): Promise<boolean> {
 
 async function save(role: Role, { provider, baseUrl = '', model = '' }: Settings): Promise<void> {
   const names = roles[role];
-  // A price belongs to the model that it was given for.
+  // A price and a context size belong to the model that they were given for.
   if (vscode.workspace.getConfiguration('tracefix').get(names.model) !== model)
-    await writeUserSetting(names.price, undefined);
+    for (const name of [names.price, names.context]) await writeUserSetting(name, undefined);
   await writeUserSetting(names.baseUrl, baseUrl);
   await writeUserSetting(names.model, model);
   await writeUserSetting(names.provider, provider);

@@ -16,7 +16,7 @@ import { findSuspects } from './suspects';
 type TryFixer = (fixer: Fixer, request: FixRequest, standing?: Attempt) => Promise<Attempt | undefined>;
 
 /** After these, another model may still get somewhere. */
-const deadEnds = /^(over-budget|model-(repeated|no-change|bad-edit|bad-reply|reply-cut))$/;
+const deadEnds = /^(over-budget|model-(repeated|no-change|bad-edit|bad-reply|reply-cut|server|stream-cut))$/;
 
 /** The plain pass, the investigator and the expert, or a pack in their place, until a patch gets past the failure. */
 export async function askModels(repair: Repair, model: ModelGate, tryFixer: TryFixer): Promise<Attempt | undefined> {

@@ -73,7 +73,9 @@ export function withModelOptions(subcommand: Subcommand): Subcommand {
       new Option('--model <name>', 'the model to ask'),
       new Option('--effort <level>', 'how much it thinks').choices(efforts),
       new Option('--temperature <number>', 'from 0 to 2').argParser(readNumber(modelRanges.temperature)),
-      new Option('--context-tokens <count>', 'its context size; by default what the server reports').argParser(readNumber(modelRanges.contextTokens)),
+      new Option('--context-tokens <count>', 'its context size; by default what the server reports').argParser(
+        readNumber(modelRanges.contextTokens),
+      ),
       new Option('--price <in/out>', 'for a million tokens, such as 0.5/2, to show the cost').argParser(readPrice),
       new Option('--model-timeout <seconds>', 'how long a model may stay silent').argParser(readSeconds),
     ],
@@ -82,7 +84,9 @@ export function withModelOptions(subcommand: Subcommand): Subcommand {
       new Option('--expert-provider <name>', "where it runs; by default on the model's server").choices(providerNames),
       new Option('--expert-base-url <url>', "its provider's address"),
       new Option('--expert-effort <level>', 'how much it thinks').choices(efforts),
-      new Option('--expert-context-tokens <count>', 'its context size').argParser(readNumber(modelRanges.contextTokens)),
+      new Option('--expert-context-tokens <count>', 'its context size').argParser(
+        readNumber(modelRanges.contextTokens),
+      ),
       new Option('--expert-price <in/out>', 'for a million tokens').argParser(readPrice),
     ],
     'Budget of one investigation:': [

@@ -65,6 +65,7 @@ export function openConnection<Name extends EditorProviderName>(
 
 /** Adds what a provider's own tools take from the environment: Ollama's address, and the workspace of Anthropic's key. */
 export function withEnvironment<Name>(choice: ProviderSettings<Name>): ProviderSettings<Name> {
-  if (choice.provider === 'anthropic' && choice.apiKey) return { ...choice, workspaceId: process.env.ANTHROPIC_WORKSPACE_ID };
+  if (choice.provider === 'anthropic' && choice.apiKey)
+    return { ...choice, workspaceId: process.env.ANTHROPIC_WORKSPACE_ID };
   return choice.provider === 'ollama' && !choice.baseUrl ? { ...choice, baseUrl: ollamaHost() } : choice;
 }

@@ -1,4 +1,9 @@
-import { McpServer, type CallToolResult, type ServerContext, type StandardSchemaWithJSON } from '@modelcontextprotocol/server';
+import {
+  McpServer,
+  type CallToolResult,
+  type ServerContext,
+  type StandardSchemaWithJSON,
+} from '@modelcontextprotocol/server';
 import { version } from '../../package.json';
 import { problemOf } from '../engine/api';
 import type { Client } from './client';

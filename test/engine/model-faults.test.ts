@@ -23,8 +23,15 @@ test('a 500 and a dropped connection each cost one retry', async () => {
   expect([result.outcome, requests.length]).toEqual(['verified', 4]);
 });
 
-test("the expert takes over from a model whose server keeps failing", async () => {
-  const opinion = { rootCause: 'Percent.', fix: 'Divide.', edits: change(rightLine), prevention: '', tests: [], searches: [] };
+test('the expert takes over from a model whose server keeps failing', async () => {
+  const opinion = {
+    rootCause: 'Percent.',
+    fix: 'Divide.',
+    edits: change(rightLine),
+    prevention: '',
+    tests: [],
+    searches: [],
+  };
   const expert = await connect([JSON.stringify(opinion)]);
   const broken = errorReply(500, 'Oops', undefined, { 'retry-after': '0' });
   const { result } = await investigateShop(Array(3).fill(broken), { ports: { expert: expert.model } });

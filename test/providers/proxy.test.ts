@@ -64,10 +64,17 @@ async function startTls(behind: string) {
   const line = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -keyout key.pem -out cert.pem -days 2 -subj /CN=${host} -addext subjectAltName=DNS:${host}`;
   execFileSync('openssl', line.split(' '), { cwd, stdio: 'pipe' });
   const certificate = path.join(cwd, 'cert.pem');
-  const server = tls.createServer({ key: readFileSync(path.join(cwd, 'key.pem')), cert: readFileSync(certificate) }, (socket) => {
-    const inner = net.connect(Number(new URL(behind).port), '127.0.0.1');
-    socket.on('error', () => inner.destroy()).pipe(inner).on('error', () => socket.destroy()).pipe(socket);
-  });
+  const server = tls.createServer(
+    { key: readFileSync(path.join(cwd, 'key.pem')), cert: readFileSync(certificate) },
+    (socket) => {
+      const inner = net.connect(Number(new URL(behind).port), '127.0.0.1');
+      socket
+        .on('error', () => inner.destroy())
+        .pipe(inner)
+        .on('error', () => socket.destroy())
+        .pipe(socket);
+    },
+  );
   const NODE_OPTIONS = `--require ${JSON.stringify(path.join(cwd, 'resolver.cjs'))}`;
   return { url: `https://${host}:${await listen(server)}`, certificate, NODE_OPTIONS };
 }
@@ -79,12 +86,17 @@ describe('the command line', () => {
     const [proxy, { url, certificate, NODE_OPTIONS }] = await Promise.all([startProxy(), startTls(server.url)]);
     const root = makeFolder({ 'app.py': 'prices = [3, 5]\nprint(sum(prices) / (len(prices) - 2))\n' });
     const args = ['run', '--json', '--provider', 'compatible', '--base-url', `${url}/v1`, '--', 'python3', 'app.py'];
-    const ran = await tracefix(root, args, { env: { NODE_OPTIONS, TRACEFIX_API_KEY: key, ...env(proxy.url, certificate) } });
+    const ran = await tracefix(root, args, {
+      env: { NODE_OPTIONS, TRACEFIX_API_KEY: key, ...env(proxy.url, certificate) },
+    });
     return { ran, server, seen: proxy.seen };
   }
 
   it('reaches a model through HTTPS_PROXY, trusting NODE_EXTRA_CA_CERTS', async () => {
-    const { ran, seen, server } = await fixOverTls((HTTPS_PROXY, NODE_EXTRA_CA_CERTS) => ({ HTTPS_PROXY, NODE_EXTRA_CA_CERTS }));
+    const { ran, seen, server } = await fixOverTls((HTTPS_PROXY, NODE_EXTRA_CA_CERTS) => ({
+      HTTPS_PROXY,
+      NODE_EXTRA_CA_CERTS,
+    }));
     expect(ran.json.outcome, ran.stdout).toBe('verified');
     expect(new Set(seen.map(({ method }) => method))).toEqual(new Set(['CONNECT']));
     expect(JSON.stringify(seen.map(({ headers }) => headers))).not.toContain(key);
@@ -92,7 +104,11 @@ describe('the command line', () => {
   });
 
   it('goes straight to a server in NO_PROXY', async () => {
-    const { ran, seen } = await fixOverTls((HTTPS_PROXY, NODE_EXTRA_CA_CERTS) => ({ HTTPS_PROXY, NODE_EXTRA_CA_CERTS, NO_PROXY: `other.test, ${host}` }));
+    const { ran, seen } = await fixOverTls((HTTPS_PROXY, NODE_EXTRA_CA_CERTS) => ({
+      HTTPS_PROXY,
+      NODE_EXTRA_CA_CERTS,
+      NO_PROXY: `other.test, ${host}`,
+    }));
     expect([ran.json.outcome, seen.length]).toEqual(['verified', 0]);
   });
 
@@ -116,7 +132,9 @@ it.each(['http', 'https'])('explains a wrong password for the proxy of %s, witho
   const [proxy, server] = await Promise.all([startProxy(), scriptedModel([])]);
   vi.stubEnv(`${scheme}_proxy`, `http://me:hunter2@${proxy.address}`);
   const baseUrl = `${scheme}://${host}:${new URL(server.url).port}`;
-  const { code, message, nextStep } = await errorOf(createModel({ provider: 'ollama', baseUrl })!.complete(request, never));
+  const { code, message, nextStep } = await errorOf(
+    createModel({ provider: 'ollama', baseUrl })!.complete(request, never),
+  );
   expect([code, message]).toEqual(['model-unreachable', expect.stringMatching(/proxy 127.*407/)]);
   expect(message + nextStep).not.toContain('hunter2');
 });
@@ -155,10 +173,13 @@ it('reads a range of addresses in NO_PROXY, and refuses a proxy that is no addre
   expect([code, message]).toEqual(['config-proxy', 'HTTP_PROXY is not the address of a proxy.']);
 });
 
-it.each(httpApis)("%s uses the request function that the editor patches, and leaves it the choice of agent", async (api) => {
-  const patched = vi.spyOn(http, 'request');
-  const { ask, server } = await serve(api, ['A']);
-  await ask();
-  expect(patched).toHaveBeenCalledTimes(server.requests.length + server.lookUps.length);
-  for (const [, options] of patched.mock.calls) expect(options).toMatchObject({ agent: undefined });
-});
+it.each(httpApis)(
+  '%s uses the request function that the editor patches, and leaves it the choice of agent',
+  async (api) => {
+    const patched = vi.spyOn(http, 'request');
+    const { ask, server } = await serve(api, ['A']);
+    await ask();
+    expect(patched).toHaveBeenCalledTimes(server.requests.length + server.lookUps.length);
+    for (const [, options] of patched.mock.calls) expect(options).toMatchObject({ agent: undefined });
+  },
+);

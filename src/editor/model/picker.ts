@@ -12,7 +12,14 @@ import { withCancel, withoutLinks } from './progress';
 type Settings = ProviderSettings<EditorProviderName>;
 
 const roles = {
-  model: { title: 'Connect a model', provider: 'provider', baseUrl: 'baseUrl', model: 'model', price: 'price', context: 'contextTokens' },
+  model: {
+    title: 'Connect a model',
+    provider: 'provider',
+    baseUrl: 'baseUrl',
+    model: 'model',
+    price: 'price',
+    context: 'contextTokens',
+  },
   expert: {
     title: 'Connect an expert model',
     provider: 'expertProvider',

@@ -52,6 +52,24 @@ function calmTestRunner() {
 }
 
 /**
+ * Strips types as Node does, but for its warning that the function is experimental.
+ * @param {string} code
+ * @param {string} filename
+ * @returns {string}
+ */
+function withoutTypes(code, filename) {
+  const { emitWarning } = process;
+  const mode = /** @type {any} */ (process.features).typescript;
+  const options = { mode, sourceMap: mode === 'transform', sourceUrl: mode === 'transform' ? filename : undefined };
+  process.emitWarning = () => undefined;
+  try {
+    return /** @type {any} */ (Module).stripTypeScriptTypes(code, options);
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
+/**
  * V8 pauses before each script and module, so that breakpoints can be placed in it, but not before code that is
  * compiled as a function, as CommonJS is. An empty script that runs in between makes up for that.
  */
@@ -78,6 +96,11 @@ function pauseBeforeFunctions() {
   ) {
     if (isOwn(filename)) {
       try {
+        // Node would strip the types only in the call below, and the twin must have the very text that runs.
+        if (rest[0] === 'typescript' || rest[0] === 'commonjs-typescript') {
+          code = withoutTypes(code, filename);
+          rest[0] = rest[0] === 'typescript' ? undefined : 'commonjs';
+        }
         // Node compiles and runs in one go. Breakpoints are set by the text's hash, so those of this twin carry over.
         pause(compileFunction(code, [], { filename }));
       } catch {

@@ -1,4 +1,4 @@
-import { contextRange } from '../../../providers/names';
+import { contextRange } from '../providers/names';
 
 export interface Range {
   readonly least: number;

@@ -13,13 +13,13 @@ import type { ReadOnlyDocuments } from './documents';
 import { InlineValues } from './inline-values';
 import { Inquiry, type InquiryServices } from './inquiry';
 import { measure } from './measure';
-import { openMarkdown, saveProfile, searchTheWeb } from './outlets';
+import { openMarkdown, saveProfile, searchTheWeb } from './external-actions';
 import { RunPlan, type RunPlanServices } from './run-plan';
 import { Saving } from './saving';
 import { Snapshots } from './staleness';
 import { ReviewState } from './state';
 import type { Subject } from './subject';
-import { Work } from './work';
+import { ReviewJobs } from './jobs';
 
 export interface ReviewServices extends RunPlanServices, InquiryServices {
   readonly documents: ReadOnlyDocuments;
@@ -50,7 +50,7 @@ export class Review implements vscode.Disposable {
   private readonly inlineValues: InlineValues;
   private readonly saving: Saving;
   private readonly inquiry: Inquiry;
-  private readonly work: Work;
+  private readonly jobs: ReviewJobs;
 
   constructor(
     private readonly subject: Subject,
@@ -71,7 +71,7 @@ export class Review implements vscode.Disposable {
     );
     this.saving = new Saving(subject, this.state, this.plan, services.onSaved);
     this.inquiry = new Inquiry(subject, this.state, this.plan, this.snapshots, this.saving, services);
-    this.work = new Work(this.state, this.plan, (engine) => this.saving.save(engine, this.inquiry.failure));
+    this.jobs = new ReviewJobs(this.state, this.plan, (engine) => this.saving.save(engine, this.inquiry.failure));
   }
 
   get view(): ReviewView {
@@ -90,7 +90,7 @@ export class Review implements vscode.Disposable {
 
   start(): Promise<void> {
     const { saved } = this;
-    return this.work.run((engine, signal) =>
+    return this.jobs.run((engine, signal) =>
       saved ? this.saving.reopen(engine, saved.record, this.snapshots.take()) : this.begin(engine, signal),
     );
   }
@@ -103,7 +103,7 @@ export class Review implements vscode.Disposable {
 
   async handle(message: ReviewMessage): Promise<void> {
     // Cancel must land whichever patch is on show by then.
-    if (message.kind === 'cancel') return this.work.stop();
+    if (message.kind === 'cancel') return this.jobs.stop();
     const { shown, patch, links, sent } = this.state;
     if (message.reviewId !== (message.kind === 'open' ? shown.key : shown.id)) return;
     switch (message.kind) {
@@ -128,12 +128,12 @@ export class Review implements vscode.Disposable {
       case 'answerQuestion':
         return this.inquiry.dialogue.answer(message);
       default:
-        if (!this.work.isRunning) await this.decide(message);
+        if (!this.jobs.isRunning) await this.decide(message);
     }
   }
 
   stop(): Promise<void> {
-    return this.work.stop();
+    return this.jobs.stop();
   }
 
   dispose(): void {
@@ -148,16 +148,16 @@ export class Review implements vscode.Disposable {
   }
 
   private async decide(message: ReviewMessage): Promise<void> {
-    const { subject, state, inquiry, work } = this;
+    const { subject, state, inquiry, jobs } = this;
     const { phase, task, steps, choices } = state.shown;
     if (phase === 'accepted' && !['verifyAgain', 'undo', 'followUp', 'export'].includes(message.kind)) return;
     switch (message.kind) {
       case 'accept':
         if (phase === 'review' && task !== 'ownChanges')
-          await work.run((engine) => accept(engine, subject, state), phase);
+          await jobs.run((engine) => accept(engine, subject, state), phase);
         return this.reportMended();
       case 'undo':
-        await work.run((engine) => undo(engine, subject, state), phase);
+        await jobs.run((engine) => undo(engine, subject, state), phase);
         return this.reportMended();
       case 'reject':
         if (choices.length === 0) return state.update({ phase: 'rejected', problem: null });
@@ -165,30 +165,30 @@ export class Review implements vscode.Disposable {
         return state.update({ id: randomUUID(), files: [], verdict: null, problem: null });
       case 'retry':
         // A measurement is not repeated just because its fix is.
-        return work.run((engine, signal) =>
+        return jobs.run((engine, signal) =>
           state.result && task !== 'ownChanges' ? inquiry.investigate(engine, signal) : this.begin(engine, signal),
         );
       case 'followUp':
-        return work.run((engine, signal) => inquiry.followUp(engine, signal, message.note), phase);
+        return jobs.run((engine, signal) => inquiry.followUp(engine, signal, message.note), phase);
       case 'export': {
         const engine = await loadEngine();
         return openMarkdown(engine.exportMarkdown(await this.saving.current(engine, inquiry.failure)));
       }
       case 'investigate':
-        return work.run((engine, signal) => inquiry.investigate(engine, signal, { steps }));
+        return jobs.run((engine, signal) => inquiry.investigate(engine, signal, { steps }));
       case 'revise':
-        return work.run((engine, signal) => inquiry.investigate(engine, signal, { note: message.note.trim(), steps }));
+        return jobs.run((engine, signal) => inquiry.investigate(engine, signal, { note: message.note.trim(), steps }));
       case 'writeTest':
-        return work.run((engine, signal) => inquiry.investigate(engine, signal, { wantsTest: true, steps }));
+        return jobs.run((engine, signal) => inquiry.investigate(engine, signal, { wantsTest: true, steps }));
       case 'choose': {
         const choice = state.result?.choices?.[message.index];
-        return choice && work.run((engine, signal) => inquiry.verify(engine, signal, choice.patch));
+        return choice && jobs.run((engine, signal) => inquiry.verify(engine, signal, choice.patch));
       }
       case 'verifyAgain':
-        return work.run((engine, signal) => inquiry.verify(engine, signal));
+        return jobs.run((engine, signal) => inquiry.verify(engine, signal));
       case 'verifyInTerminal':
       case 'changeCommand':
-        return work.run(async (engine, signal) => {
+        return jobs.run(async (engine, signal) => {
           if (message.kind === 'verifyInTerminal') await this.plan.useTerminal();
           else await inquiry.settlePlan(signal, 'always');
           await (state.patch ? inquiry.verify(engine, signal) : this.begin(engine, signal));

@@ -7,7 +7,7 @@ import { errorNotice } from './views';
 export type Job = (engine: Engine, signal: AbortSignal) => Promise<void>;
 
 /** Runs a review's jobs, one at a time. If one ends early, the last finished result is shown again. */
-export class Work {
+export class ReviewJobs {
   private running: AbortController | undefined;
   private done = Promise.resolve();
 

@@ -2,7 +2,7 @@ import type * as vscode from 'vscode';
 import { registerEntryPoints } from './editor/activation/entry-points';
 import { FirstUse } from './editor/activation/first-use';
 import { listenForFailures } from './editor/activation/listeners';
-import { loadLog, loadServices, type Log } from './editor/activation/load-services';
+import { hasStateToRestore, loadLog, loadServices, type Log } from './editor/activation/load-services';
 import { registerMcpServer } from './editor/activation/mcp-server';
 import type { Services } from './editor/services';
 import { recoverFromKills } from './engine/api/start-up';
@@ -22,6 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
     ...registerEntryPoints(services),
     ...registerMcpServer(context.asAbsolutePath('dist/cli.js'), services),
   );
+  if (hasStateToRestore(context.workspaceState)) services.send(() => undefined);
   recoverFromKills().then((messages) => {
     if (messages.length > 0)
       services?.send(({ controller }) => void controller.tell({ message: messages.join(' '), actions: [] }));
@@ -29,5 +30,5 @@ export function activate(context: vscode.ExtensionContext): void {
 }
 
 export async function deactivate(): Promise<void> {
-  await services?.ready?.controller.stop();
+  await services?.ready?.shutDown();
 }

@@ -1,5 +1,5 @@
 import type { RefObject } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 
 /** Scrolls an element into sight when it appears, and again when `news` changes. False leaves it where it is. */
 export function useInSight<Element extends HTMLElement>(news: string | boolean = true): RefObject<Element | null> {
@@ -7,6 +7,15 @@ export function useInSight<Element extends HTMLElement>(news: string | boolean =
   useEffect(() => {
     if (news) element.current?.scrollIntoView({ block: 'nearest' });
   }, [news]);
+  return element;
+}
+
+/** Moves the focus to what `selector` finds within an element, each time that it changes. Null moves nothing. */
+export function useFocus<Element extends HTMLElement>(selector: string | null): RefObject<Element | null> {
+  const element = useRef<Element>(null);
+  useLayoutEffect(() => {
+    if (selector) element.current?.querySelector<HTMLElement>(selector)?.focus();
+  }, [selector]);
   return element;
 }
 

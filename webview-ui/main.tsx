@@ -7,6 +7,7 @@ import './styles/findings.css';
 import './styles/code.css';
 import { render, type JSX } from 'preact';
 import type { PanelState } from '../src/protocol/views';
+import { describeUnwatched } from '../src/protocol/wording';
 import { keepFocusInside } from './focus';
 import { onState, send } from './host';
 import { DescribeBox, PasteBox } from './list/boxes';
@@ -18,7 +19,7 @@ import { Button, Icon } from './widgets/controls';
 import { NoticeBox } from './widgets/notice';
 
 function App({ state }: { state: PanelState }): JSX.Element {
-  const { notice, box, review, model, mutedCount, entries, attachments } = state;
+  const { notice, box, review, model, mutedCount, attachments } = state;
   const scope = box ?? review?.key ?? 'list';
   useRememberedScroll(scope);
   return (
@@ -28,8 +29,7 @@ function App({ state }: { state: PanelState }): JSX.Element {
       {box === 'paste' && <PasteBox />}
       {box === 'describe' && <DescribeBox attachments={attachments} />}
       {!box && review && <ReviewPane key={review.key} review={review} panel={state} />}
-      {!box && !review && <FailureList entries={entries} />}
-      {!box && !review && <SavedList saved={state.saved} unreadable={state.unreadable} />}
+      {!box && !review && <Lists state={state} />}
       <footer>
         <Button look="link" onClick={() => send({ kind: 'action', action: 'connectModel' })}>
           <Icon name={model ? 'sparkle' : 'plug'} /> {model ? `Model: ${model}` : 'No model: built-in rules only'}
@@ -41,6 +41,16 @@ function App({ state }: { state: PanelState }): JSX.Element {
         )}
       </footer>
     </Scope.Provider>
+  );
+}
+
+function Lists({ state: { unwatched, entries, saved, unreadable } }: { state: PanelState }): JSX.Element {
+  return (
+    <>
+      {unwatched.length > 0 && <NoticeBox notice={{ message: describeUnwatched(unwatched), actions: [] }} />}
+      <FailureList entries={entries} />
+      <SavedList saved={saved} unreadable={unreadable} />
+    </>
   );
 }
 

@@ -2,14 +2,17 @@
 export { findHang } from '../debugger/hangs';
 export { failureFromProfile, profileProgram } from '../debugger/profiles';
 export { ReplayAdapter } from '../debugger/replay/adapter';
+export { redactRecording } from '../debugger/replay/redact';
 export { makeAttachment, followUp } from '../engine/api/ask';
 export {
+  appliedPatch,
   deleteInvestigation,
   exportMarkdown,
   listInvestigations,
   loadInvestigation,
   savedPatch,
   saveInvestigation,
+  standingOf,
 } from '../engine/api/history';
 export { investigate, verifyPatch } from '../engine/api/investigate';
 export { describeRisk, addUsage } from '../engine/api';
@@ -30,6 +33,5 @@ export { recipeEnvironment } from '../system/environment';
 export { runCommand } from '../system/process';
 export { redactDeeply } from '../system/redact-deeply';
 export { createRedactor } from '../system/redaction';
-export { describeDiff, describeFiles, reverseDiff } from './review/diff-view';
-export { debugpyOptions, pausedProgram } from './debugger';
+export { describeDiff, describeFiles } from './review/diff-view';
 export * from './model/engine-part';

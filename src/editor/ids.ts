@@ -34,3 +34,6 @@ export const failuresToolName = 'tracefix_failures';
 export const walkthroughId = 'firstFix';
 export const sampleFixedContext = 'tracefix.sampleFixed';
 export const entryPointTitle = 'Debug with AI';
+
+/** The lists in the workspace's storage that a new window must act on before anything asks for them. */
+export const storageKeys = { failures: 'failures', busyTerminals: 'busy terminals' } as const;

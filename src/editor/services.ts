@@ -1,7 +1,8 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { DebugSessions } from './capture/debug-sessions';
 import { cellEnded } from './capture/notebooks';
 import { TerminalCapture } from './capture/terminals';
+import { UnwatchedTerminals } from './capture/unwatched';
 import { reportFailures } from './chat/failure-report';
 import { commandRunner, type CommandRunner } from './entry/commands';
 import { offerCodeActions } from './entry/problems';
@@ -15,6 +16,7 @@ import { redactLogWith } from './log';
 import { ModelConnection } from './model/connection';
 import { PanelController } from './panel/controller';
 import { SavedList } from './panel/saved-list';
+import { terminalRerun } from './recipes/terminal';
 import { workspaceRedactor } from './redactor';
 import { registerReplay } from './replay/replay';
 import { Consents } from './review/consents';
@@ -31,29 +33,37 @@ export interface Services {
   readonly cellEnded: (cell: vscode.NotebookCell, success: boolean) => void;
   readonly runCommand: CommandRunner;
   readonly reportFailures: (input: unknown) => Promise<string>;
+  /** The window is closing. */
+  readonly shutDown: () => Promise<unknown>;
 }
 
 /** Wires the list, the panel and the commands together, when the first of them is needed. */
 export function startServices(context: vscode.ExtensionContext): Services {
   const inbox = new Inbox(new Mutes(context.workspaceState));
-  const markers = new Markers(inbox);
-  const terminals = new TerminalCapture(inbox);
+  const unwatched = new UnwatchedTerminals(context.workspaceState);
+  const markers = new Markers(inbox, unwatched);
+  const terminals = new TerminalCapture(inbox, unwatched);
   const documents = new ReadOnlyDocuments();
   const connection = new ModelConnection(context.secrets);
   const consents = new Consents(context.workspaceState);
   const sample = new Sample(context.globalStorageUri.fsPath, terminals);
   const isTerminalBusy = (terminal: vscode.Terminal): boolean => terminals.isBusy(terminal);
-  const kept = new KeptFailures(inbox, context.workspaceState, (commandKey) => terminals.isRunning(commandKey));
+  const kept = new KeptFailures(inbox, context.workspaceState, {
+    redactor: () => workspaceRedactor(connection, inbox),
+    rerun: (run, failure) => terminalRerun(run, failure, terminals.isRunning(run.commandKey)),
+  });
   const saved = new SavedList(context.workspaceState);
-  const controller = new PanelController(context.extensionUri, inbox, markers, kept, saved, {
+  const controller = new PanelController(context.extensionUri, inbox, markers, unwatched, saved, {
     connection,
     consents,
     documents,
     isTerminalBusy,
   });
   redactLogWith(() => workspaceRedactor(connection, inbox));
+  for (const terminal of vscode.window.terminals) void unwatched.opened(terminal);
 
   context.subscriptions.push(
+    vscode.window.onDidOpenTerminal((terminal) => void unwatched.opened(terminal)),
     kept,
     markers,
     documents,
@@ -71,6 +81,7 @@ export function startServices(context: vscode.ExtensionContext): Services {
     codeActions: offerCodeActions(markers),
     cellEnded: (cell, success) => cellEnded(inbox, cell, success),
     runCommand: commandRunner({ inbox, terminals, controller, connection, consents, documents, sample }),
+    shutDown: () => Promise.allSettled([kept.flush(), controller.shutDown()]),
     reportFailures: async (input) => reportFailures(inbox.entries, input, await workspaceRedactor(connection, inbox)),
   };
 }

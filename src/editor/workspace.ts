@@ -2,13 +2,9 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { locateFailure, type Located } from '../context/locate';
 import { TracefixError } from '../system/errors';
-import { realPathOf } from '../system/files';
 import { pathWithin, type Project } from '../system/project';
 import type { Capture } from './inbox/capture';
-
-export function realPath(file: string): string {
-  return realPathOf(file) ?? file;
-}
+import { realPath } from './real-path';
 
 interface Folder {
   readonly uri: vscode.Uri;
@@ -35,6 +31,15 @@ function folders(): Folder[] {
 /** The open folders, with links resolved as the engine needs them. */
 export function workspaceRoots(): string[] {
   return openFolders().map(({ root }) => root);
+}
+
+/** What tells a folder from the other open ones. Null when it is the only one. */
+export function folderLabel(root: string): string | null {
+  const roots = workspaceRoots();
+  if (roots.length < 2) return null;
+  const name = path.basename(root);
+  const isShared = roots.some((other) => other !== root && path.basename(other) === name);
+  return isShared ? `${path.basename(path.dirname(root))}/${name}` : name;
 }
 
 /** The innermost open folder that holds `file`. */

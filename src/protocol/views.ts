@@ -1,5 +1,6 @@
 import type { ComparisonView, HangView, ProfileView, RecordingView, StepView } from './findings';
 import type { UsageFigures } from './usage';
+import type { Standing } from './wording';
 
 /** Buttons that a notice can offer. Each stands for one of the extension's commands. */
 export const noticeActions = [
@@ -20,6 +21,8 @@ export interface PanelState {
   readonly saved: readonly SavedView[];
   /** One line for each saved investigation that cannot be read. */
   readonly unreadable: readonly string[];
+  /** The terminals whose command has run since before a reload, and so cannot be read. */
+  readonly unwatched: readonly string[];
   readonly mutedCount: number;
   /** Null when no model is connected. */
   readonly model: string | null;
@@ -50,7 +53,12 @@ export interface EntryView {
 export interface SavedView {
   readonly id: string;
   readonly headline: string;
+  /** Its folder's name, where several are open. */
+  readonly folder: string | null;
   readonly outcome: VerdictView['outcome'] | 'no-fix' | 'no-failure';
+  /** Absent with no patch. */
+  readonly standing?: Standing;
+  readonly isInterrupted?: boolean;
   /** ISO 8601. */
   readonly savedAt: string;
 }
@@ -72,6 +80,8 @@ export interface ReviewView {
   readonly headline: string;
   readonly place: { readonly path: string; readonly line: number } | null;
   readonly origin: string;
+  /** The whole of what was captured, pasted or described. Set where an interruption has left nothing else to show. */
+  readonly text?: string;
   /** The project's files, as this view's texts and places spell them. */
   readonly linkable: readonly string[];
 
@@ -79,12 +89,15 @@ export interface ReviewView {
   readonly stage: StageName | null;
   readonly progress: string;
   readonly draft: string;
+  readonly waiting: WaitingView | null;
   readonly question: Question | null;
   readonly problem: Notice | null;
 
   readonly recording: RecordingView | null;
   readonly hang: HangView | null;
   readonly profile: ProfileView | null;
+  /** What the measured program printed. */
+  readonly output: string | null;
   readonly steps: readonly StepView[];
   readonly diagnosis: DiagnosisView | null;
   readonly choices: readonly { readonly label: string; readonly files: readonly FileView[] }[];
@@ -104,12 +117,23 @@ export interface ReviewView {
 
   /** The command that the verdict rests on. */
   readonly command: string | null;
+  /** The command that the user has said not to run. */
+  readonly declinedCommand: string | null;
+  readonly hasModel: boolean;
   readonly canSetCommand: boolean;
   readonly canVerifyInTerminal: boolean;
   /** There is something to investigate: false for a program that was not stuck, or an empty profile. */
   readonly canInvestigate: boolean;
   readonly requestsSent: number;
   readonly usage: UsageFigures;
+}
+
+/** A request that a model has not finished answering. */
+export interface WaitingView {
+  readonly id: string;
+  readonly model: string;
+  /** After this long a silence, Tracefix gives up. */
+  readonly patienceMs: number;
 }
 
 export type Question =
@@ -167,7 +191,8 @@ export interface VerdictView {
     readonly status: 'passed' | 'failed' | 'doubt' | 'skipped';
     readonly detail: string;
   }[];
-  readonly runs: readonly { readonly title: string; readonly output: string }[];
+  /** `errorLine`, from 0, is the line of the output that states the failure. */
+  readonly runs: readonly { readonly title: string; readonly output: string; readonly errorLine?: number }[];
   readonly measurement?: ComparisonView;
 }
 

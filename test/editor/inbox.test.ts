@@ -41,7 +41,7 @@ test("a group holds the newest run's tests", () => {
 
 test('an entry clears when its own command passes, and can still be judged against', () => {
   const inbox = inboxWith([capture('KeyError'), capture('TypeError', { run: runOf('pytest') })]);
-  inbox.commandPassed('pytest');
+  inbox.runSettled(runOf('pytest', 1));
   expect(inbox.entries.map((entry) => entry.capture.failure.type)).toEqual(['KeyError']);
   expect(inbox.cleared.map(({ failure }) => failure.type)).toEqual(['TypeError']);
 });

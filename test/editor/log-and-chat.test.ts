@@ -15,7 +15,7 @@ function entry(text: string): Entry {
   const failure = makeFailure({ language: 'python', type: 'KeyError', message: text, frames, text });
   const values = [{ scope: 'pay', name: 'card', value: text }];
   const capture = { failure, source: 'debugger', label: text, cwd: text, values, rerun: noRerun('') } as const;
-  return { id: '1', count: 2, tests: [text], capture };
+  return { id: '1', count: 2, tests: [text], isFixed: false, capture };
 }
 
 test("the chat's report is bounded, and holds no part of a secret wherever it is cut", async () => {

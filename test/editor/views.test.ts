@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { describeDiff, describeFiles, reverseDiff } from '../../src/editor/review/diff-view';
+import { describeDiff, describeFiles } from '../../src/editor/review/diff-view';
 import { Links } from '../../src/editor/review/links';
 import { describeValues, namedIn } from '../../src/editor/review/value-labels';
 import type { RecordedValue } from '../../src/failures/recording';
-import { formatReadableDiff, patchFromDiff, reversePatch } from '../../src/patch';
+import { formatReadableDiff } from '../../src/patch';
 import { findMentions } from '../../src/protocol/mentions';
 import { makeFolder } from '../support/folders';
 
@@ -47,7 +47,7 @@ test('a line is labelled with the values that it names, as far as they were reco
   expect(label('print(f"{price}", note)')).toMatch(/^price = 2, note = 'x{48}…$/);
 });
 
-test('a saved diff is shown as its patch was, and its reverse finds it applied', async () => {
+test('a saved diff is shown as its patch was', () => {
   const patch = {
     changes: [
       { path: 'a.py', before: 'one\ntwo\nthree', after: 'one\n2\nthree' },
@@ -57,8 +57,4 @@ test('a saved diff is shown as its patch was, and its reverse finds it applied',
   const diff = formatReadableDiff(patch);
   const rows = (files: ReturnType<typeof describeFiles>) => files.map(({ path, hunks }) => [path, hunks[0].lines]);
   expect(rows(describeDiff(diff))).toEqual(rows(describeFiles(patch)));
-  const root = makeFolder({ 'a.py': 'one\n2\nthree', 'test_a.py': 'new\n' });
-  const inverse = await patchFromDiff({ root, overlay: new Map() }, reverseDiff(diff));
-  const byPath = reversePatch(inverse).changes.toSorted((a, b) => a.path.localeCompare(b.path));
-  expect(byPath).toMatchObject(patch.changes);
 });

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import type * as vscode from 'vscode';
 import { readTerminalEnvironment } from '../../src/editor/recipes/terminal-environment';
-import { realPath } from '../../src/editor/workspace';
+import { realPath } from '../../src/editor/real-path';
 import { makeFolder } from '../support/folders';
 
 const played = vi.hoisted(() => ({ temporary: '' }));

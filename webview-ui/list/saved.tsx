@@ -1,9 +1,11 @@
 import type { JSX } from 'preact';
-import type { PanelState } from '../../src/protocol/views';
-import { moveWithArrows } from '../focus';
+import { useState } from 'preact/hooks';
+import type { PanelState, SavedView } from '../../src/protocol/views';
+import { describeOutcome } from '../../src/protocol/wording';
+import { moveWithArrows, useFocus } from '../focus';
 import { send } from '../host';
 import { outcomeLooks } from '../review/proof';
-import { Fold, Icon, IconButton } from '../widgets/controls';
+import { Button, Fold, Icon, IconButton } from '../widgets/controls';
 
 const looks = {
   ...outcomeLooks,
@@ -18,21 +20,8 @@ export function SavedList({ saved, unreadable }: Pick<PanelState, 'saved' | 'unr
     <section class="divided">
       <Fold name="saved" open title={<strong>Saved investigations</strong>}>
         <ul class="plain saved" aria-label="Saved investigations" onKeyDown={(event) => moveWithArrows(event, '.open')}>
-          {saved.map(({ id: savedId, headline, outcome, savedAt }) => (
-            <li key={savedId} class={`row ${outcome}`}>
-              <button type="button" class="open row grow" onClick={() => send({ kind: 'reopen', savedId })}>
-                <Icon name={looks[outcome].icon} />
-                <span class="grow">
-                  <span class="origin" title={headline}>
-                    {headline}
-                  </span>
-                  <span class="quiet">
-                    {looks[outcome].title} · {time.format(new Date(savedAt))}
-                  </span>
-                </span>
-              </button>
-              <IconButton icon="trash" label="Delete" onClick={() => send({ kind: 'forget', savedId })} />
-            </li>
+          {saved.map((each) => (
+            <Row key={each.id} saved={each} />
           ))}
         </ul>
         {unreadable.map((problem) => (
@@ -43,5 +32,54 @@ export function SavedList({ saved, unreadable }: Pick<PanelState, 'saved' | 'unr
         ))}
       </Fold>
     </section>
+  );
+}
+
+const standingIcons = { accepted: 'check-all', rejected: 'discard', stale: 'history', undecided: undefined };
+
+function lookOf(saved: SavedView): { title: string; icon: string; tone: string } {
+  const { outcome, standing, isInterrupted } = saved;
+  if (!standing && !isInterrupted) return { ...looks[outcome], tone: outcome };
+  return {
+    title: describeOutcome(saved).replace(/^./, (first) => first.toUpperCase()),
+    icon: standing ? (standingIcons[standing] ?? looks[outcome].icon) : 'debug-pause',
+    tone: standing === 'accepted' || standing === 'undecided' ? outcome : 'cancelled',
+  };
+}
+
+function Row({ saved }: { saved: SavedView }): JSX.Element {
+  const { id: savedId, headline, folder, savedAt } = saved;
+  const { title, icon, tone } = lookOf(saved);
+  const [step, setStep] = useState<'listed' | 'asking' | 'kept'>('listed');
+  const row = useFocus<HTMLLIElement>({ listed: null, asking: '[role=alertdialog]', kept: '.open' }[step]);
+  const keep = (): void => setStep('kept');
+  return (
+    <li ref={row} class={tone}>
+      <div class="row">
+        <button type="button" class="open row grow" onClick={() => send({ kind: 'reopen', savedId })}>
+          <Icon name={icon} />
+          <span class="grow">
+            <span class="origin" title={headline}>
+              {headline}
+            </span>
+            <span class="quiet">{[title, folder, time.format(new Date(savedAt))].filter(Boolean).join(' · ')}</span>
+          </span>
+        </button>
+        {step !== 'asking' && <IconButton icon="trash" label="Delete" onClick={() => setStep('asking')} />}
+      </div>
+      {step === 'asking' && (
+        <div
+          class="buttons indented"
+          role="alertdialog"
+          aria-label="Delete this investigation?"
+          tabIndex={-1}
+          onKeyDown={({ key }) => key === 'Escape' && keep()}
+        >
+          <span class="grow">Delete it for good?</span>
+          <Button onClick={() => send({ kind: 'forget', savedId })}>Delete</Button>
+          <Button onClick={keep}>Keep</Button>
+        </div>
+      )}
+    </li>
   );
 }

@@ -7,13 +7,14 @@ import { Button, Icon } from '../widgets/controls';
 import { Markdown } from '../widgets/markdown';
 import { NoticeBox } from '../widgets/notice';
 import { AttachButton, AttachmentList, TextBox } from '../widgets/text-box';
+import { Waiting } from './waiting';
 
 interface ConversationProps extends Pick<PanelState, 'attachments'> {
   readonly review: ReviewView;
 }
 
 export function Conversation({ review, attachments }: ConversationProps): JSX.Element | null {
-  const { id: reviewId, phase, conversation, asking, draft, followUpProblem } = review;
+  const { id: reviewId, phase, conversation, asking, waiting, draft, followUpProblem } = review;
   const [note, setNote] = useRemembered('followUp', '');
   // The words stay in the box until they are answered, so that an error does not lose them.
   useEffect(() => {
@@ -45,6 +46,7 @@ export function Conversation({ review, attachments }: ConversationProps): JSX.El
         onSubmit={submit}
       />
       <AttachmentList attachments={attachments} />
+      {asking && waiting && <Waiting key={waiting.id} waiting={waiting} hasReplied={draft !== ''} />}
       {asking && draft && <p class="draft quiet">{draft}</p>}
       {followUpProblem && <NoticeBox notice={followUpProblem} />}
       <div class="buttons">

@@ -1,12 +1,18 @@
-import type { JSX } from 'preact';
-import type { PanelState, ReviewView } from '../../src/protocol/views';
+import type { ComponentChildren, JSX } from 'preact';
+import type { Notice, PanelState, ReviewView } from '../../src/protocol/views';
 import { send } from '../host';
 import { useRemembered } from '../memory';
 import { Button, Icon } from '../widgets/controls';
+import { NoticeBox } from '../widgets/notice';
 import { AttachButton, AttachmentList, TextBox } from '../widgets/text-box';
 
 type Plain =
   'accept' | 'reject' | 'undo' | 'retry' | 'investigate' | 'verifyAgain' | 'verifyInTerminal' | 'changeCommand';
+
+const needsModel: Notice = {
+  message: 'Only a model can revise a fix, and none is connected.',
+  actions: ['connectModel'],
+};
 
 interface DecisionProps extends Pick<PanelState, 'attachments'> {
   readonly review: ReviewView;
@@ -24,9 +30,11 @@ export function Decision({ review, attachments }: DecisionProps): JSX.Element | 
     setRevising(false);
   };
   if (phase === 'working' || review.asking) return null;
+  const isRevising = revising && phase === 'review';
   return (
     <div class="decision stack" role="group" aria-label="Decision" tabIndex={-1} data-landing>
-      {revising && phase === 'review' ? (
+      {isRevising && !review.hasModel && <NoticeBox notice={needsModel} onDismiss={() => setRevising(false)} />}
+      {isRevising && review.hasModel ? (
         <>
           <TextBox
             label="What should be different?"
@@ -58,53 +66,70 @@ export function Decision({ review, attachments }: DecisionProps): JSX.Element | 
   );
 }
 
-function Buttons({ review, onRevise }: { review: ReviewView; onRevise: () => void }): JSX.Element {
-  const { id: reviewId, phase, files, verdict, stale, task, command, diagnosis, steps, choices } = review;
-  // The key keeps the focus from passing to whichever button takes a pressed one's place.
-  const button = (kind: Plain, title: string, look?: 'primary'): JSX.Element => (
-    <Button key={kind} look={look} onClick={() => send({ kind, reviewId })}>
+// The key keeps the focus from passing to whichever button takes a pressed one's place.
+function button({ id: reviewId }: ReviewView, kind: Plain, title: string, isPrimary = false): JSX.Element {
+  return (
+    <Button key={kind} look={isPrimary ? 'primary' : undefined} onClick={() => send({ kind, reviewId })}>
       {title}
     </Button>
   );
+}
+
+function Buttons({ review, onRevise }: { review: ReviewView; onRevise: () => void }): JSX.Element {
+  const { phase, files, task, diagnosis } = review;
+  if (phase === 'accepted' || phase === 'rejected') return <Decided key={phase} review={review} />;
   if (phase === 'measured') {
     return (
       <div class="buttons">
-        {review.canInvestigate && button('investigate', 'Debug with AI', 'primary')}
-        {button('retry', 'Run again')}
-      </div>
-    );
-  }
-  if (phase === 'accepted' || phase === 'rejected') {
-    return (
-      <div key={phase} class={`buttons ${phase === 'accepted' ? 'passed' : ''}`} role="status">
-        <Icon name={phase === 'accepted' ? 'check' : 'discard'} />
-        <span class="grow">{phase === 'accepted' ? 'Applied and saved.' : 'Rejected. No file was changed.'}</span>
-        {phase === 'accepted' && stale && button('verifyAgain', 'Verify again')}
-        {phase === 'accepted' ? button('undo', 'Undo') : button('retry', 'Try again')}
+        {review.canInvestigate && button(review, 'investigate', 'Debug with AI', true)}
+        {button(review, 'retry', 'Run again')}
       </div>
     );
   }
   // A saved patch that no longer applies is on show, but there is nothing to do with it.
   const hasPatch = files.length > 0 && phase !== 'stopped';
-  const isProposal = task !== 'ownChanges';
-  const proven = verdict?.outcome === 'verified' && !stale;
-  const canContinue = steps.length > 0 && !proven && (!hasPatch || verdict?.outcome === 'refuted');
+  const isProven = review.verdict?.outcome === 'verified' && !review.stale;
+  const canRevise = task !== 'ownChanges' && phase === 'review' && (hasPatch || diagnosis);
   return (
     <div class="buttons">
-      {hasPatch && stale && button('verifyAgain', 'Verify again', 'primary')}
-      {hasPatch &&
-        isProposal &&
-        button('accept', review.applying ? 'Applying…' : 'Accept', proven ? 'primary' : undefined)}
-      {hasPatch && isProposal && button('reject', choices.length > 0 ? 'Choose another' : 'Reject')}
-      {isProposal && phase === 'review' && (hasPatch || diagnosis) && <Button onClick={onRevise}>Revise</Button>}
-      {canContinue && button('investigate', 'Continue', 'primary')}
-      {!proven && (!hasPatch || review.problem) && button('retry', 'Try again')}
-      {hasPatch &&
-        !proven &&
-        command &&
-        review.canVerifyInTerminal &&
-        button('verifyInTerminal', 'Verify in this terminal')}
-      {hasPatch && !proven && !command && review.canSetCommand && button('changeCommand', 'Verify with a command…')}
+      {hasPatch && onPatch(review, isProven)}
+      {canRevise && <Button onClick={onRevise}>Revise</Button>}
+      {!isProven && waysOn(review, hasPatch)}
     </div>
   );
+}
+
+function Decided({ review }: { review: ReviewView }): JSX.Element {
+  const isAccepted = review.phase === 'accepted';
+  return (
+    <div class={`buttons ${isAccepted ? 'passed' : ''}`} role="status">
+      <Icon name={isAccepted ? 'check' : 'discard'} />
+      <span class="grow">{isAccepted ? 'Applied and saved.' : 'Rejected. No file was changed.'}</span>
+      {isAccepted && review.stale && button(review, 'verifyAgain', 'Verify again')}
+      {button(review, 'undo', 'Undo')}
+      {!isAccepted && button(review, 'retry', 'Try again')}
+    </div>
+  );
+}
+
+function onPatch(review: ReviewView, isProven: boolean): ComponentChildren {
+  const { stale, task, applying, choices } = review;
+  const isProposal = task !== 'ownChanges';
+  return [
+    stale && button(review, 'verifyAgain', 'Verify again', true),
+    isProposal && button(review, 'accept', applying ? 'Applying…' : 'Accept', isProven),
+    isProposal && button(review, 'reject', choices.length > 0 ? 'Choose another' : 'Reject'),
+  ];
+}
+
+/** What may yet lead to a proof. */
+function waysOn(review: ReviewView, hasPatch: boolean): ComponentChildren {
+  const { steps, verdict, problem, command, canVerifyInTerminal, canSetCommand } = review;
+  const canContinue = steps.length > 0 && (!hasPatch || verdict?.outcome === 'refuted');
+  return [
+    canContinue && button(review, 'investigate', 'Continue', true),
+    (!hasPatch || problem) && button(review, 'retry', 'Try again'),
+    hasPatch && command && canVerifyInTerminal && button(review, 'verifyInTerminal', 'Verify in this terminal'),
+    hasPatch && !command && canSetCommand && button(review, 'changeCommand', 'Verify with a command…'),
+  ];
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { HangView } from '../../src/protocol/findings';
 import { CodeBlock } from '../code/code-block';
 import { Fold, Icon } from '../widgets/controls';
-import { Linked, PlaceLink } from '../widgets/links';
+import { Linked, PlaceLink, Sentence } from '../widgets/links';
 
 const kindLooks: Readonly<Record<HangView['kind'], { title: string; icon: string; tone: string }>> = {
   'busy-loop': { title: 'Stuck in a busy loop', icon: 'sync', tone: 'error' },
@@ -22,8 +22,11 @@ export function Hang({ hang, open }: { hang: HangView; open: boolean }): JSX.Ele
           <Icon name={icon} /> {title}
         </h3>
         <p class="indented">
-          <Linked text={hang.summary} />
+          <Sentence text={hang.summary} />
         </p>
+        {hang.kind === 'finished' && (
+          <p class="indented quiet">This run had no keyboard, so it could not wait for typing.</p>
+        )}
       </div>
       {hang.threads.map(({ name, kind, state, frames, variables = {} }, index) => (
         <Fold

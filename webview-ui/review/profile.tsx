@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { BarView, ComparisonView, ProfileView } from '../../src/protocol/findings';
 import { send } from '../host';
 import { Button, Icon, Section } from '../widgets/controls';
-import { Linked, PlaceLink } from '../widgets/links';
+import { PlaceLink, Sentence } from '../widgets/links';
 
 function Bar({ bar, faded }: { bar: BarView; faded?: boolean }): JSX.Element {
   return (
@@ -18,7 +18,7 @@ export function Profile({ profile, reviewId }: { profile: ProfileView; reviewId:
   return (
     <Section title={title}>
       <p>
-        <Linked text={summary} />
+        <Sentence text={summary} />
       </p>
       {rows.length > 0 && (
         <ol class="plain chart" aria-label={title}>

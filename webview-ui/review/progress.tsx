@@ -3,6 +3,7 @@ import type { ReviewView, StageName } from '../../src/protocol/views';
 import { useInSight } from '../focus';
 import { send } from '../host';
 import { Button, Icon } from '../widgets/controls';
+import { Waiting } from './waiting';
 
 const stageTitles: Readonly<Record<StageName, string>> = {
   context: 'Context',
@@ -19,7 +20,7 @@ const stageActivities: Readonly<Record<StageName, string>> = {
 };
 
 export function Progress({ review }: { review: ReviewView }): JSX.Element {
-  const { id: reviewId, stage, progress, draft } = review;
+  const { id: reviewId, stage, progress, draft, waiting } = review;
   const section = useInSight();
   const current = stage ? stages.indexOf(stage) : -1;
   return (
@@ -44,6 +45,7 @@ export function Progress({ review }: { review: ReviewView }): JSX.Element {
         </span>
         <Button onClick={() => send({ kind: 'cancel', reviewId })}>Cancel</Button>
       </div>
+      {waiting && <Waiting key={waiting.id} waiting={waiting} hasReplied={draft !== ''} />}
       {draft && <p class="draft quiet">{draft}</p>}
     </section>
   );

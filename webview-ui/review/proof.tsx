@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { ReviewView, VerdictView } from '../../src/protocol/views';
-import { Output } from '../code/code-block';
+import { RunOutput } from '../code/code-block';
 import { send } from '../host';
 import { Button, Fold, Icon, Section } from '../widgets/controls';
 import { Linked } from '../widgets/links';
@@ -24,14 +24,17 @@ export function VerdictTag({ verdict: { outcome }, stale }: { verdict: VerdictVi
   );
 }
 
-export function Proof({ review, hasModel }: { review: ReviewView; hasModel: boolean }): JSX.Element | null {
-  const { id: reviewId, verdict, stale, diagnosis, phase, task, canSetCommand, regressionTest } = review;
+function offersTest({ hasModel, canSetCommand, task, phase, regressionTest, verdict }: ReviewView): boolean {
+  const isOpen = task === 'fix' && phase === 'review' && verdict?.outcome !== 'refuted';
+  return isOpen && hasModel && canSetCommand && !regressionTest;
+}
+
+export function Proof({ review }: { review: ReviewView }): JSX.Element | null {
+  const { id: reviewId, verdict, stale, diagnosis } = review;
   if (!verdict) return null;
   const { outcome, reason, checks, runs, measurement } = verdict;
   const { title, icon } = outcomeLooks[outcome];
   const byHand = outcome === 'refuted' ? [] : (diagnosis?.manualChecks ?? []);
-  const offersTest =
-    hasModel && canSetCommand && task === 'fix' && phase === 'review' && !regressionTest && outcome !== 'refuted';
   return (
     <Section title="Proof">
       <div class={`callout ${stale ? 'stale' : outcome}`} role="status" aria-label="Verdict">
@@ -56,9 +59,9 @@ export function Proof({ review, hasModel }: { review: ReviewView; hasModel: bool
       </ul>
       {runs.length > 0 && (
         <div class="runs">
-          {runs.map(({ title, output }) => (
+          {runs.map(({ title, output, errorLine }) => (
             <Fold key={title} name={title} title={title} open>
-              <Output text={output || '(no output)'} fromEnd />
+              <RunOutput text={output || '(no output)'} errorLine={errorLine} />
             </Fold>
           ))}
         </div>
@@ -74,7 +77,7 @@ export function Proof({ review, hasModel }: { review: ReviewView; hasModel: bool
           </ol>
         </Fold>
       )}
-      {offersTest && (
+      {offersTest(review) && (
         <Button look="link" onClick={() => send({ kind: 'writeTest', reviewId })}>
           <Icon name="beaker" /> Write a Regression Test
         </Button>

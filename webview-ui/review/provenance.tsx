@@ -29,7 +29,7 @@ export function Provenance({ review }: { review: ReviewView }): JSX.Element | nu
           )}
         </Fold>
       )}
-      {command && (phase === 'review' || phase === 'measured') && (
+      {command && ['review', 'measured', 'stopped'].includes(phase) && (
         <div class="row">
           <p class="grow quiet">
             Command: <span class="code">{command}</span>

@@ -1,8 +1,9 @@
 import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { PanelState, ReviewView } from '../../src/protocol/views';
+import { Output, RunOutput } from '../code/code-block';
 import { send } from '../host';
-import { Button, Icon, IconButton } from '../widgets/controls';
+import { Button, Fold, Icon, IconButton } from '../widgets/controls';
 import { Linked, Links, PlaceLink } from '../widgets/links';
 import { NoticeBox } from '../widgets/notice';
 import { Cause, Prevention } from './cause';
@@ -20,7 +21,7 @@ import { Values } from './values';
 
 /** What failed, why, the change and the proof, in that order. */
 export function ReviewPane({ review, panel }: { review: ReviewView; panel: PanelState }): JSX.Element {
-  const { key, linkable, phase, question, problem, hang, profile, verdict } = review;
+  const { key, linkable, phase, question, problem } = review;
   const links = useMemo(() => ({ reviewKey: key, linkable }), [key, linkable]);
   const isAboutPatch = question?.kind === 'risk';
   return (
@@ -29,24 +30,60 @@ export function ReviewPane({ review, panel }: { review: ReviewView; panel: Panel
         <Heading review={review} failureCount={panel.entries.length} />
         {question && !isAboutPatch && <QuestionCard key={review.id} review={review} question={question} />}
         {phase === 'working' && !question && <Progress review={review} />}
-        {hang && <Hang hang={hang} open={phase === 'measured'} />}
-        {profile && !verdict?.measurement && <Profile profile={profile} reviewId={review.id} />}
+        {review.text && phase === 'stopped' && <Output text={review.text} />}
+        <Declined review={review} />
+        <Measurement review={review} />
         <Values review={review} />
         <Cause review={review} />
         <Timeline steps={review.steps} isLive={phase === 'working' || !review.diagnosis} />
         <Choices review={review} />
         <Change review={review} />
         {isAboutPatch && <QuestionCard key={review.id} review={review} question={question} />}
-        <Proof review={review} hasModel={panel.model !== null} />
+        <Proof review={review} />
         {problem && <NoticeBox notice={problem} />}
         <Decision review={review} attachments={panel.attachments} />
         <Prevention review={review} />
-        {panel.model !== null && review.task !== 'ownChanges' && (
+        {review.hasModel && review.task !== 'ownChanges' && (
           <Conversation review={review} attachments={panel.attachments} />
         )}
         <Provenance review={review} />
       </article>
     </Links.Provider>
+  );
+}
+
+/** A remembered "Don't run" must not be a dead end. */
+function Declined({ review: { id: reviewId, declinedCommand, phase } }: { review: ReviewView }): JSX.Element | null {
+  if (!declinedCommand || (phase !== 'review' && phase !== 'stopped')) return null;
+  return (
+    <div class="callout cancelled">
+      <p class="row">
+        <Icon name="circle-slash" />
+        <span class="grow">
+          You chose not to run <code>{declinedCommand}</code>, and Tracefix remembers that.
+        </span>
+      </p>
+      <div class="buttons indented">
+        <Button onClick={() => send({ kind: 'changeCommand', reviewId })}>Ask me again</Button>
+      </div>
+    </div>
+  );
+}
+
+function Measurement({ review }: { review: ReviewView }): JSX.Element {
+  const { id, phase, hang, profile, verdict, output, canInvestigate } = review;
+  return (
+    <>
+      {hang && <Hang hang={hang} open={phase === 'measured'} />}
+      {profile && !verdict?.measurement && <Profile profile={profile} reviewId={id} />}
+      {output && (
+        <section>
+          <Fold name="output" title={<strong>What it printed</strong>} open={!canInvestigate}>
+            <RunOutput text={output} />
+          </Fold>
+        </section>
+      )}
+    </>
   );
 }
 

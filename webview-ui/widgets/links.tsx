@@ -46,3 +46,9 @@ export function Linked({ text }: { text: string }): JSX.Element {
     return <>{[...parts, text.slice(done)]}</>;
   }, [text, linkable]);
 }
+
+/** A sentence of Tracefix's own, in which backticks mark code. */
+export function Sentence({ text }: { text: string }): JSX.Element {
+  const parts = text.split(/`([^`\n]+)`/);
+  return <>{parts.map((part, index) => (index % 2 === 1 ? <code>{part}</code> : <Linked text={part} />))}</>;
+}

@@ -7,6 +7,7 @@ import {
   listInvestigations,
   loadInvestigation,
   savedPatch,
+  standingOf,
 } from '../../engine/api/history';
 import type { SavedInvestigation } from '../../engine/api';
 import { headline } from '../../failures';
@@ -37,7 +38,7 @@ export async function listHistory({ json, all }: { json?: boolean; all?: boolean
 export async function showHistory(id: string, { json }: { json?: boolean }): Promise<void> {
   const record = await loadInvestigation(id);
   if (json) printJson(record);
-  else process.stdout.write(plain(exportMarkdown(record)));
+  else process.stdout.write(plain(exportMarkdown({ ...record, standing: await standingOf(record) })));
 }
 
 export async function deleteHistory(id: string): Promise<void> {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { storageKeys } from '../ids';
 import { loadInTurns } from '../load-in-turns';
 import type { Services } from '../services';
 
@@ -11,6 +12,11 @@ const heaviestParts = [
   () => import('../capture/debug-sessions'),
   () => import('../review/review'),
 ];
+
+/** Whether the window before this one left failures, or a command running. */
+export function hasStateToRestore(storage: vscode.Memento): boolean {
+  return Object.values(storageKeys).some((key) => storage.get<{ items?: unknown[] } | null>(key)?.items?.length);
+}
 
 export async function loadServices(context: vscode.ExtensionContext): Promise<Services> {
   return (await loadInTurns(heaviestParts, () => import('../services'))).startServices(context);

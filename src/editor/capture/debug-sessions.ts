@@ -7,7 +7,7 @@ import { debugSessionRerun } from '../recipes/debug-session';
 import { launchEnvironment, launchLanguage, launchSchema } from '../recipes/launch-configuration';
 import { whyNotRerun } from '../recipes/rerun-policy';
 import { replayDebugType } from '../replay/replay';
-import { realPath } from '../workspace';
+import { realPath } from '../real-path';
 import { OutputWatcher } from './output-watcher';
 import { readPausedException } from './paused-exception';
 
@@ -39,6 +39,7 @@ class DebugRun implements Run {
   /** Pauses whose exception has yet to be printed. */
   private readonly pauses: Promise<Failure | undefined>[] = [];
   private failed = false;
+  private hasReported = false;
   private terminated = false;
   private stoppedByUser = false;
   private pausesOnCaught = false;
@@ -75,8 +76,10 @@ class DebugRun implements Run {
   async end(): Promise<void> {
     this.endedAt = Date.now();
     await this.output.end();
-    const passed = !this.failed && !this.stoppedByUser && this.output.found === 0;
-    if (passed) this.inbox.commandPassed(this.commandKey);
+    await Promise.all(this.pauses);
+    // A run that was stopped early, or that failed where nobody could read it, says nothing of the earlier ones.
+    const hasCrashed = this.failed && this.hasReported;
+    if (hasCrashed || (!this.failed && !this.stoppedByUser)) this.inbox.runSettled(this);
   }
 
   private async paused(session: vscode.DebugSession, threadId: number): Promise<Failure | undefined> {
@@ -90,6 +93,7 @@ class DebugRun implements Run {
     // A paused server still holds its port.
     const isServer = failure.frames.some(({ file }) => serverFrame.test(file));
     this.failed ||= fatal;
+    this.hasReported = true;
     this.inbox.add({ ...this.capture(failure, fatal && !isServer), values });
     return failure;
   }
@@ -103,6 +107,7 @@ class DebugRun implements Run {
       void this.pauses.splice(this.pauses.indexOf(pause), 1);
       return;
     }
+    this.hasReported = true;
     this.inbox.add(this.capture(failure, false));
   }
 
@@ -127,6 +132,7 @@ class DebugRun implements Run {
       label: `Debug: ${String(name)}`,
       run: this,
       env: launch && launchEnvironment(launch, this.root.workspaceFolder?.uri.fsPath ?? ''),
+      startedBy: { kind: 'launch', name: String(name), envFile: launch?.envFile ?? undefined },
       cwd: folder && realPath(folder),
       rerun,
     };

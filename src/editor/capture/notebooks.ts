@@ -2,12 +2,13 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { primaryFailure } from '../../failures/primary-failure';
-import { cleanText, makeFailure, parseFailures, type Failure } from '../../failures';
+import { cleanText, isInterrupt, makeFailure, parseFailures, type Failure } from '../../failures';
 import type { Frame, Language } from '../../failures/failure';
 import { limits } from '../../system/limits';
-import { noRerun, type Capture } from '../inbox/capture';
+import { noRerun, type Capture, type Run } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
-import { realPath, rootHolding, workspaceRoots } from '../workspace';
+import { realPath } from '../real-path';
+import { rootHolding, workspaceRoots } from '../workspace';
 
 const errorMime = 'application/vnd.code.notebook.error';
 const errorSchema = z.object({
@@ -23,11 +24,12 @@ const cellKinds: Readonly<Record<string, { extension: string; language: Language
 const kernelState =
   "A cell depends on its kernel's state, which Tracefix leaves alone, so the patch was not run. Run the cell again to check it.";
 
-/** Lists the error of each cell that fails, and clears it when the cell next succeeds. */
+/** Lists the error of each cell that fails, and clears it when the cell next gets past it. */
 export function cellEnded(inbox: Inbox, cell: vscode.NotebookCell, success: boolean): void {
-  if (success) return inbox.commandPassed(cell.document.uri.toString());
-  const capture = captureCell(cell);
+  const run = { commandKey: cell.document.uri.toString(), muteKey: cell.notebook.uri.toString(), endedAt: Date.now() };
+  const capture = success ? undefined : captureCell(cell, run);
   if (capture) inbox.add(capture);
+  if (success || (capture && !isInterrupt(capture.failure))) inbox.runSettled(run);
 }
 
 function readError(cell: vscode.NotebookCell): z.infer<typeof errorSchema> | undefined {
@@ -41,7 +43,7 @@ function readError(cell: vscode.NotebookCell): z.infer<typeof errorSchema> | und
   }
 }
 
-function captureCell(cell: vscode.NotebookCell): Capture | undefined {
+function captureCell(cell: vscode.NotebookCell, run: Run): Capture | undefined {
   const error = readError(cell);
   const { notebook } = cell;
   const name = path.basename(notebook.uri.path);
@@ -76,7 +78,7 @@ function captureCell(cell: vscode.NotebookCell): Capture | undefined {
     failure,
     source: 'notebook',
     label: `${name}, cell ${cell.index + 1}`,
-    run: { commandKey: cell.document.uri.toString(), muteKey: notebook.uri.toString(), endedAt: Date.now() },
+    run,
     cwd: folder,
     cells: new Map(codeCells.map((other) => [fileOf(other), other.document])),
     rerun: noRerun(kernelState),

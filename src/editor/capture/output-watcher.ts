@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { FailureScanner, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
+import { WatchRounds } from './watch-rounds';
 
 const sliceLength = 4 * 1024;
 const busyMs = 5;
@@ -10,23 +11,31 @@ const tailLength = limits.terminalBytes / 2;
 /** Finds failures in a program's output as it arrives, without holding up the extension host. */
 export class OutputWatcher {
   private scanner = new FailureScanner();
+  private readonly rounds = new WatchRounds();
   private work: Promise<void> = Promise.resolve();
   private quietTimer: NodeJS.Timeout | undefined;
   private restedAt = performance.now();
   private recent = '';
   /** How many failures have been reported. */
   found = 0;
+  /** When the last of them was. */
+  foundAt: number | undefined;
 
-  constructor(private readonly onFailure: (failure: Failure) => void) {}
+  /** `onRoundEnd` is called when a command in watch mode has finished a round. */
+  constructor(
+    private readonly onFailure: (failure: Failure) => void,
+    private readonly onRoundEnd?: () => void,
+  ) {}
 
   /** Chunks are scanned in order, whether or not the caller waits. */
   write(chunk: string): Promise<void> {
     clearTimeout(this.quietTimer);
     // A server prints a traceback and then nothing, so silence has to complete it.
-    this.quietTimer = setTimeout(() => void this.enqueue(() => this.report(this.scanner.flush())), quietMs);
+    this.quietTimer = setTimeout(() => void this.enqueue(() => this.wentQuiet()), quietMs);
     this.recent += chunk;
     if (this.recent.length > limits.terminalBytes) this.recent = this.recent.slice(-tailLength);
     return this.enqueue(async () => {
+      this.rounds.printed(chunk);
       for (let start = 0; start < chunk.length; start += sliceLength) {
         if (performance.now() - this.restedAt > busyMs) {
           await setImmediate();
@@ -49,12 +58,18 @@ export class OutputWatcher {
     return tail;
   }
 
+  private wentQuiet(): void {
+    this.report(this.scanner.flush());
+    if (this.rounds.wentQuiet(this.found)) this.onRoundEnd?.();
+  }
+
   private enqueue(step: () => void | Promise<void>): Promise<void> {
     return (this.work = this.work.then(step));
   }
 
   private report(failures: readonly Failure[]): void {
     this.found += failures.length;
+    if (failures.length > 0) this.foundAt = Date.now();
     // A slice of a string keeps all of that string in memory, and a copy does not.
     for (const failure of failures) this.onFailure(structuredClone(failure));
   }

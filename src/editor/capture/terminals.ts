@@ -5,11 +5,14 @@ import type { Failure } from '../../failures';
 import { describeCommand } from '../../system/recipe';
 import type { Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
-import { withoutDebugLauncher } from '../recipes/rerun-policy';
-import { shellOf, startingFolder, terminalRerun, type TerminalRun } from '../recipes/terminal';
-import { realPath } from '../workspace';
+import { commandKeyOf, isChore } from '../recipes/command-key';
+import { wasStopped, withoutDebugLauncher } from '../recipes/rerun-policy';
+import { shellOf } from '../recipes/shell';
+import { startingFolder, terminalRerun, type TerminalRun } from '../recipes/terminal';
+import { realPath } from '../real-path';
 import { OutputWatcher } from './output-watcher';
 import { StartedTasks } from './started-tasks';
+import type { UnwatchedTerminals } from './unwatched';
 
 /** The end of a task and of its output are separate events, and the second can be lost. */
 const streamGraceMs = 1000;
@@ -38,7 +41,10 @@ export class TerminalCapture {
   private readonly seen = new WeakSet<vscode.Terminal>();
   readonly tasks = new StartedTasks();
 
-  constructor(private readonly inbox: Inbox) {}
+  constructor(
+    private readonly inbox: Inbox,
+    readonly unwatched: UnwatchedTerminals,
+  ) {}
 
   /** What the terminal's last failing command printed, muted failures included. */
   failuresOf(terminal: vscode.Terminal): readonly Capture[] {
@@ -60,6 +66,7 @@ export class TerminalCapture {
   watch(terminal: vscode.Terminal, run: TerminalRun): Watch {
     this.seen.add(terminal);
     this.running.set(run, terminal);
+    void this.unwatched.setBusy(terminal, true);
     const others = this.recent.filter((other) => other.run.commandKey !== run.commandKey);
     if (run.command) this.recent = [{ run, terminal }, ...others].slice(0, keptCommands);
     const captures: Capture[] = [];
@@ -70,18 +77,31 @@ export class TerminalCapture {
       this.lastFailures.set(terminal, captures);
       return capture;
     };
-    const output = new OutputWatcher((failure) => this.inbox.add(remember(failure, 'output')));
+    const output = new OutputWatcher(
+      (failure) => this.inbox.add(remember(failure, 'output')),
+      () => {
+        this.inbox.runSettled(run);
+        // The next round's failures start a new report. Until then, the terminal's menu has this round's.
+        this.lastFailures.set(terminal, captures.splice(0));
+      },
+    );
     const finish = async (exitCode: number | undefined): Promise<void> => {
       this.running.delete(run);
+      void this.unwatched.setBusy(terminal, this.isBusy(terminal));
       run.endedAt = Date.now();
-      run.interrupted = exitCode === undefined || exitCode === 130;
+      const sinceFailureMs = output.foundAt && run.endedAt - output.foundAt;
       const tail = await output.end();
+      const shell = run.command?.kind === 'shell' ? run.command.shell : undefined;
+      run.interrupted = wasStopped({ exitCode, shell, tail, sinceFailureMs });
       this.inbox.runEnded(run);
-      if (output.found > 0 || run.interrupted) return;
+      if (run.interrupted) return;
+      // A shell ends with 126 or 127 when the program never started. A second copy of a server says nothing of the first.
+      if (exitCode !== 126 && exitCode !== 127 && !this.isRunning(run.commandKey)) this.inbox.runSettled(run);
+      if (output.found > 0) return;
+      const [earlier] = this.failuresOf(terminal);
       if (exitCode === 0) {
-        this.inbox.commandPassed(run.commandKey);
-        if (this.failuresOf(terminal)[0]?.run?.commandKey === run.commandKey) this.lastFailures.delete(terminal);
-      } else if (this.inbox.entries.every(({ capture }) => capture.terminal !== terminal)) {
+        if (earlier?.run?.commandKey === run.commandKey) this.lastFailures.delete(terminal);
+      } else if (!earlier || !isChore(run.label)) {
         // Not listed, since `grep` fails this way too. It is there if the user asks about this terminal.
         remember(failureFromExit(exitCode ?? null, tail), 'exit');
       }
@@ -89,11 +109,13 @@ export class TerminalCapture {
     return { output, finish };
   }
 
-  executionEnded({ execution, exitCode }: vscode.TerminalShellExecutionEndEvent): void {
+  executionEnded({ terminal, execution, exitCode }: vscode.TerminalShellExecutionEndEvent): void {
+    if (this.unwatched.has(terminal)) void this.unwatched.setBusy(terminal, false);
     this.executions.get(execution)?.end(exitCode);
   }
 
   closed(terminal: vscode.Terminal): void {
+    void this.unwatched.setBusy(terminal, false);
     for (const execution of this.executions.values()) if (execution.terminal === terminal) execution.end(undefined);
   }
 
@@ -120,12 +142,13 @@ export class TerminalCapture {
     if (line === '^C' || (line === '' && ending.signal.aborted && exitCode === undefined)) return;
     const cwd = task?.cwd ?? (folder && realPath(folder));
     const label = line || (task ? describeCommand(task.command) : terminal.name);
+    const shell = shellOf(terminal);
     const run: TerminalRun = {
       label,
-      commandKey: JSON.stringify([cwd, label]),
+      commandKey: commandKeyOf(cwd, label),
       muteKey: label,
       cwd,
-      command: isSure ? { kind: 'shell', line, shell: shellOf(terminal) } : undefined,
+      command: isSure && shell ? { kind: 'shell', line, shell } : undefined,
       task,
     };
     const { output, finish } = this.watch(terminal, run);
@@ -140,6 +163,7 @@ export class TerminalCapture {
   /** Apart from `watch`, so that `rerun` does not keep the run's other failures in memory. */
   private captureOf(failure: Failure, origin: Capture['origin'], terminal: vscode.Terminal, run: TerminalRun): Capture {
     const rerun: Capture['rerun'] = () => terminalRerun(run, failure, this.isRunning(run.commandKey));
-    return { failure, source: 'terminal', label: run.label, origin, run, cwd: run.cwd, terminal, rerun };
+    const startedBy = run.task && ({ kind: 'task', name: run.task.name } as const);
+    return { failure, source: 'terminal', label: run.label, origin, run, cwd: run.cwd, terminal, startedBy, rerun };
   }
 }

@@ -7,7 +7,7 @@ import type { Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
 import { unmute } from '../inbox/muting';
 import { showLog } from '../log';
-import type { ModelConnection } from '../model/connection';
+import type { ModelConnection, Role } from '../model/connection';
 import { pickModel } from '../model/picker';
 import type { PanelController } from '../panel/controller';
 import type { Consents } from '../review/consents';
@@ -58,6 +58,9 @@ export function commandRunner({
     const capture = await captureToMeasure(kind, terminals);
     if (capture) await controller.debug(capture, kind);
   };
+  const connect = async (role: Role): Promise<void> => {
+    if (await pickModel(connection, role)) controller.modelConnected();
+  };
   // Anyone can call a command, so its arguments are checked here.
   const handlers: Handlers = {
     debug: () => {
@@ -69,7 +72,7 @@ export function commandRunner({
       const terminal = vscode.window.terminals.find((open) => open === clicked) ?? vscode.window.activeTerminal;
       const failures = terminal ? failuresIn(terminal, terminals, inbox) : [];
       if (failures.length > 0) return debug(pickCapture(failures, 'Which failure?'));
-      return controller.tell(nothingInTerminal(!terminal || terminals.canSee(terminal)));
+      return controller.tell(nothingInTerminal(terminal, terminals));
     },
     debugTerminalSelection: async () =>
       debug(captureFromText(await readTerminalSelection(), 'Terminal selection', inbox)),
@@ -104,8 +107,8 @@ export function commandRunner({
       const capture = await pickCapture(captures, 'Which failure should your changes fix?');
       if (capture) await controller.debug(capture, 'ownChanges');
     },
-    connectModel: () => pickModel(connection),
-    connectExpert: () => pickModel(connection, 'expert'),
+    connectModel: () => connect('model'),
+    connectExpert: () => connect('expert'),
     doctor: () => showDoctor({ connection, terminals, documents }),
     runSample: () => sample.run(),
     getStarted: openWalkthrough,

@@ -4,6 +4,7 @@ import { makeFailure } from '../../failures';
 import { describeCommand } from '../../system/recipe';
 import type { TerminalCapture } from '../capture/terminals';
 import type { Capture } from '../inbox/capture';
+import { commandKeyOf, isChore } from '../recipes/command-key';
 import { terminalRerun, type TerminalRun } from '../recipes/terminal';
 import { typedRecipe } from '../recipes/typed';
 import type { Measure } from '../review/measure';
@@ -15,8 +16,6 @@ const titles: Readonly<Record<Measure, { command: string; result: string }>> = {
   memory: { command: 'Profile Memory', result: 'Memory profile' },
 };
 const launchers: Readonly<Record<string, string>> = { '.py': 'python', '.js': 'node', '.mjs': 'node', '.cjs': 'node' };
-/** What a terminal is used for besides running the project. */
-const chores = /^(?:cd|ls|dir|pwd|clear|cls|git|cat|echo|export|source|\.|rm|mv|cp|mkdir|env|code|pip3?|exit)(?:\s|$)/;
 
 interface Candidate extends vscode.QuickPickItem {
   readonly line: string;
@@ -34,7 +33,7 @@ export async function captureToMeasure(kind: Measure, terminals: TerminalCapture
   const language = /\bpy(?:thon|test)?[\d.]*\b/.test(line) ? 'python' : 'unknown';
   const failure = makeFailure({ language, type: null, message: titles[kind].result });
   const rerun: Capture['rerun'] = async () => {
-    if (terminals.isRunning(JSON.stringify([cwd, line]))) {
+    if (terminals.isRunning(commandKeyOf(cwd, line))) {
       const reason = 'That command is still running, and Tracefix never starts a second copy. Stop it with Ctrl+C.';
       return { recipe: null, reason };
     }
@@ -47,7 +46,7 @@ export async function captureToMeasure(kind: Measure, terminals: TerminalCapture
 
 function candidates(root: string, terminals: TerminalCapture): Candidate[] {
   const recent = terminals.recent
-    .filter(({ run }) => run.cwd && rootHolding(run.cwd) && !chores.test(run.label))
+    .filter(({ run }) => run.cwd && rootHolding(run.cwd) && !isChore(run.label))
     .map((ran) => ({
       label: ran.run.label,
       line: ran.run.label,

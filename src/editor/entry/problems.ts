@@ -5,7 +5,7 @@ import { commandIds, entryPointTitle } from '../ids';
 import type { Capture } from '../inbox/capture';
 import { diagnosticSource, type Markers } from '../inbox/markers';
 import { checkerRerun } from '../recipes/checker';
-import { realPath } from '../workspace';
+import { realPath } from '../real-path';
 
 const languages: Readonly<Record<string, Language>> = {
   ...Object.fromEntries(

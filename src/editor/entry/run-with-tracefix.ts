@@ -4,6 +4,7 @@ import { describeError } from '../../system/errors';
 import { describeCommand, type Recipe } from '../../system/recipe';
 import type { TerminalCapture } from '../capture/terminals';
 import { loadEngine } from '../load-engine';
+import { commandKeyOf } from '../recipes/command-key';
 import { typedRecipe } from '../recipes/typed';
 import { readSetting } from '../settings';
 import { activeRoot, requireTrust, uriOf } from '../workspace';
@@ -36,7 +37,7 @@ export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recip
     const exact = (): Recipe => ({ ...recipe, stdin: screen.entered || undefined });
     const watch = terminals.watch(terminal, {
       label: line,
-      commandKey: JSON.stringify([cwd, line]),
+      commandKey: commandKeyOf(cwd, line),
       muteKey: line,
       cwd,
       command: recipe.command,

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
-import { errorLineMatches } from '../../failures';
+import { causeKey, errorLineMatches } from '../../failures';
 import type { Notice } from '../../protocol/views';
+import { describeUnwatched } from '../../protocol/wording';
 import { TracefixError } from '../../system/errors';
 import type { TerminalCapture } from '../capture/terminals';
 import { entryPointTitle } from '../ids';
@@ -15,11 +16,15 @@ export function failuresIn(terminal: vscode.Terminal, terminals: TerminalCapture
     source === 'debugger' && (/Debug/.test(terminal.name) || label === `Debug: ${terminal.name}`);
   const debugged = listed.find(isItsDebugger);
   const printed = terminals.failuresOf(terminal);
-  return debugged && (printed.length === 0 || debugged.terminal === terminal) ? [debugged] : printed;
+  const isLatest = ({ failure }: Capture): boolean =>
+    printed.length === 0 || printed.some((other) => causeKey(other.failure) === causeKey(failure));
+  return debugged && isLatest(debugged) ? [debugged] : printed;
 }
 
-export function nothingInTerminal(canSee: boolean): Notice {
-  if (canSee) {
+export function nothingInTerminal(terminal: vscode.Terminal | undefined, terminals: TerminalCapture): Notice {
+  if (terminal && terminals.unwatched.has(terminal))
+    return { message: describeUnwatched([terminal.name]), actions: ['paste'] };
+  if (!terminal || terminals.canSee(terminal)) {
     return {
       message: 'Tracefix has seen no failure in this terminal. Run the failing command again, or paste its output.',
       actions: ['paste'],

@@ -6,7 +6,7 @@ import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { noRerun, type Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
-import { realPath } from '../workspace';
+import { realPath } from '../real-path';
 
 const chunkBytes = 64 * 1024;
 

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { FailureOrigin } from '../../engine/api';
+import type { StartedBy, FailureOrigin } from '../../engine/api';
 import type { Failure, RuntimeValue } from '../../failures/failure';
 import type { Recipe } from '../../system/recipe';
 
@@ -31,6 +31,7 @@ export interface Capture {
   readonly values?: readonly RuntimeValue[];
   /** The variables that a launch configuration gave the program. */
   readonly env?: Recipe['env'];
+  readonly startedBy?: StartedBy;
   /** Notebook cells, by the absolute paths that stand for them in the failure's frames. */
   readonly cells?: ReadonlyMap<string, vscode.TextDocument>;
   /** Asked when the user starts an investigation, since a command may have ended by then. */

@@ -1,4 +1,6 @@
+import path from 'node:path';
 import { causeKey, isInterrupt } from '../../failures';
+import type { Patch } from '../../patch/patch';
 import { limits } from '../../system/limits';
 import type { Capture, Run } from './capture';
 import type { Mutes } from './mutes';
@@ -10,6 +12,8 @@ export interface Entry {
   count: number;
   /** The failing tests of the newest run that share this cause. */
   tests: string[];
+  /** A verified fix has been accepted, and the failure has not come again. */
+  isFixed: boolean;
 }
 
 /** How long after one listener's run has ended the other's report is still taken for the same crash. */
@@ -21,6 +25,9 @@ const keptTestNames = 1000;
 export class Inbox {
   private readonly byCause = new Map<string, Entry>();
   private readonly listeners = new Set<(added?: Entry) => void>();
+  private readonly fixes = new WeakMap<Entry, Patch>();
+  /** Those that a run in watch mode printed before its current round. */
+  private readonly fromEarlierRound = new WeakSet<Entry>();
   private passed: Capture[] = [];
   private nextId = 1;
 
@@ -30,7 +37,7 @@ export class Inbox {
     return [...this.byCause.values()].reverse();
   }
 
-  /** Failures whose command has passed since. The user's own fix can still be judged against them. */
+  /** Failures that their command has stopped showing. The user's own fix can still be judged against them. */
   get cleared(): readonly Capture[] {
     return this.passed;
   }
@@ -48,27 +55,17 @@ export class Inbox {
   add(capture: Capture): void {
     const { failure } = capture;
     if (isInterrupt(failure) || this.mutes.covers(capture)) return;
-    const key = causeKey(failure);
+    const key = keyOf(capture);
     const known = this.byCause.get(key);
-    const entry = known ?? { id: String(this.nextId++), capture, count: 0, tests: [] };
-    if (known && isEcho(known.capture, capture)) {
-      // The debugger knows the values and the exact launch; the terminal only knows itself.
-      const [debugged, printed] = capture.source === 'debugger' ? [capture, known.capture] : [known.capture, capture];
-      const rerun: Capture['rerun'] = async () => {
-        // A JavaScript Debug Terminal has no launch configuration, and the command is the terminal's.
-        const launched = await debugged.rerun();
-        return launched.recipe || !launched.unknownLaunch ? launched : printed.rerun();
-      };
-      entry.capture = { ...debugged, terminal: printed.terminal, rerun };
-    } else {
-      const sameRun = known !== undefined && capture.run !== undefined && known.capture.run === capture.run;
-      const tests = sameRun ? entry.tests : [];
-      if (failure.test && !tests.includes(failure.test) && tests.length < keptTestNames) tests.push(failure.test);
-      // A group stays with its first test, so that it does not shift while the report is printed.
-      if (!(sameRun && failure.test)) entry.capture = capture;
-      entry.tests = tests;
-      entry.count += failure.count;
+    const entry = known ?? { id: String(this.nextId++), capture, count: 0, tests: [], isFixed: false };
+    if (known && isEcho(known.capture, capture)) entry.capture = mergeEcho(known.capture, capture);
+    else {
+      const isSameRun = known !== undefined && capture.run !== undefined && known.capture.run === capture.run;
+      countRepeat(entry, capture, isSameRun && !this.fromEarlierRound.has(entry));
     }
+    entry.isFixed = false;
+    this.fixes.delete(entry);
+    this.fromEarlierRound.delete(entry);
     this.byCause.delete(key);
     this.byCause.set(key, entry);
     const [oldest] = this.byCause.keys();
@@ -82,7 +79,7 @@ export class Inbox {
     this.byCause.clear();
     for (const entry of older.slice(0, limits.inboxFailures - newer.length).toReversed()) {
       if (this.mutes.covers(entry.capture)) continue;
-      this.byCause.set(causeKey(entry.capture.failure), { ...entry, id: String(this.nextId++) });
+      this.byCause.set(keyOf(entry.capture), { ...entry, id: String(this.nextId++) });
     }
     for (const [key, entry] of newer) {
       this.byCause.delete(key);
@@ -96,9 +93,35 @@ export class Inbox {
     if (this.entries.some(({ capture }) => capture.run === run)) this.changed();
   }
 
-  commandPassed(commandKey: string): void {
-    const gone = this.remove((entry) => entry.capture.run?.commandKey === commandKey);
+  /** Call when a run has ended by itself, or finished a round in watch mode. What it did not show again is gone. */
+  runSettled(run: Run): void {
+    const gone = this.remove(
+      (entry) =>
+        entry.capture.run?.commandKey === run.commandKey &&
+        (entry.capture.run !== run || this.fromEarlierRound.has(entry)),
+    );
     this.passed = [...gone.map((entry) => entry.capture), ...this.passed].slice(0, keptPassedCaptures);
+    if (run.endedAt !== undefined) return;
+    for (const entry of this.entries) if (entry.capture.run === run) this.fromEarlierRound.add(entry);
+  }
+
+  /** A fixed failure loses its marker, and stays listed until its command gets past it. */
+  setFix(capture: Capture, fix: Patch | null): void {
+    const entry = this.byCause.get(keyOf(capture));
+    if (!entry) return;
+    if (fix) this.fixes.set(entry, fix);
+    entry.isFixed = fix !== null;
+    this.changed();
+  }
+
+  /** Follows Ctrl+Z and Ctrl+Y over an accepted fix, whose review may be closed by then. */
+  fileEdited(file: string, text: () => string): void {
+    for (const entry of this.byCause.values()) {
+      const change = this.fixes.get(entry)?.changes.find((each) => file.endsWith(`/${each.path}`));
+      if (!change || text() !== (entry.isFixed ? change.before : change.after)) continue;
+      entry.isFixed = !entry.isFixed;
+      this.changed();
+    }
   }
 
   remove(matches: (entry: Entry) => boolean): Entry[] {
@@ -117,6 +140,33 @@ export class Inbox {
   private changed(added?: Entry): void {
     for (const listener of this.listeners) listener(added);
   }
+}
+
+/** A relative path means another file in another folder. */
+function keyOf({ failure, cwd }: Capture): string {
+  const file = failure.location?.file;
+  return causeKey(failure) + (file && !path.win32.isAbsolute(file) ? (cwd ?? '') : '');
+}
+
+function countRepeat(entry: Entry, capture: Capture, isSameRun: boolean): void {
+  const { test, count } = capture.failure;
+  const tests = isSameRun ? entry.tests : [];
+  if (test && !tests.includes(test) && tests.length < keptTestNames) tests.push(test);
+  // A group stays with its first test, so that it does not shift while the report is printed.
+  if (!(isSameRun && test)) entry.capture = capture;
+  entry.tests = tests;
+  entry.count += count;
+}
+
+/** The debugger knows the values and the exact launch; the terminal only knows itself. */
+function mergeEcho(first: Capture, second: Capture): Capture {
+  const [debugged, printed] = second.source === 'debugger' ? [second, first] : [first, second];
+  const rerun: Capture['rerun'] = async () => {
+    // A JavaScript Debug Terminal has no launch configuration, and the command is the terminal's.
+    const launched = await debugged.rerun();
+    return launched.recipe || !launched.unknownLaunch ? launched : printed.rerun();
+  };
+  return { ...debugged, terminal: printed.terminal, rerun };
 }
 
 /** One crash, reported once by the terminal and once by the debugger. */

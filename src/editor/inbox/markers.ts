@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import { headline } from '../../failures';
+import { describeUnwatched } from '../../protocol/wording';
+import type { UnwatchedTerminals } from '../capture/unwatched';
 import { entryPointTitle, panelViewId } from '../ids';
 import { lineAfterEdits } from '../lines';
 import { throttle } from '../throttle';
-import { locateCapture, uriOf } from '../workspace';
+import { folderLabel, locateCapture, uriOf } from '../workspace';
 import type { Capture } from './capture';
 import type { Entry, Inbox } from './inbox';
 
@@ -21,13 +23,15 @@ export class Markers implements vscode.Disposable {
   private readonly status = vscode.window.createStatusBarItem('tracefix.failures', vscode.StatusBarAlignment.Left);
   private readonly diagnostics = vscode.languages.createDiagnosticCollection('tracefix');
   private readonly markers = new WeakMap<Capture, Marker | null>();
-  private readonly mended = new WeakSet<Capture>();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly refreshSoon = throttle(150, () => void this.refresh());
   private readonly subscriptions: vscode.Disposable[];
   readonly onDidChange = this.changed.event;
 
-  constructor(private readonly inbox: Inbox) {
+  constructor(
+    private readonly inbox: Inbox,
+    private readonly unwatched: UnwatchedTerminals,
+  ) {
     this.status.name = 'Tracefix failures';
     this.status.command = `${panelViewId}.focus`;
     this.subscriptions = [
@@ -36,19 +40,13 @@ export class Markers implements vscode.Disposable {
       this.changed,
       this.refreshSoon,
       inbox.onChange(this.refreshSoon),
+      unwatched.onChange(this.refreshSoon),
       vscode.workspace.onDidChangeTextDocument((event) => this.followEdit(event)),
     ];
   }
 
   markerOf(entry: Entry): Marker | undefined {
     return this.markers.get(entry.capture) ?? undefined;
-  }
-
-  /** A mended line is no longer marked. The failure stays listed until its command passes, and a new crash marks it again. */
-  setMended(capture: Capture, isMended: boolean): void {
-    if (isMended) this.mended.add(capture);
-    else this.mended.delete(capture);
-    this.refreshSoon();
   }
 
   entriesAt(uri: vscode.Uri, range: vscode.Range): Entry[] {
@@ -67,13 +65,7 @@ export class Markers implements vscode.Disposable {
   }
 
   private async refresh(): Promise<void> {
-    const count = this.inbox.entries.length;
-    const failures = `${count} ${count === 1 ? 'failure' : 'failures'}`;
-    this.status.text = `$(bug) ${failures}`;
-    this.status.tooltip = `Tracefix saw ${failures}. Open the list to ${entryPointTitle}.`;
-    if (count > 0) this.status.show();
-    else this.status.hide();
-
+    this.showStatus();
     for (const { capture } of this.inbox.entries) {
       if (this.markers.has(capture)) continue;
       this.markers.set(capture, null);
@@ -83,14 +75,29 @@ export class Markers implements vscode.Disposable {
     this.diagnostics.set(
       this.inbox.entries.flatMap((entry): [vscode.Uri, vscode.Diagnostic[]][] => {
         const marker = this.markerOf(entry);
-        return marker && !this.mended.has(entry.capture) ? [[marker.uri, [diagnosticFor(entry, marker)]]] : [];
+        return marker && !entry.isFixed ? [[marker.uri, [diagnosticFor(entry, marker)]]] : [];
       }),
     );
     this.changed.fire();
   }
 
+  private showStatus(): void {
+    const count = this.inbox.entries.length;
+    const failures = `${count} ${count === 1 ? 'failure' : 'failures'}`;
+    const { names } = this.unwatched;
+    const parts = [
+      ...(count > 0 ? [[`$(bug) ${failures}`, `Tracefix saw ${failures}. Open the list to ${entryPointTitle}.`]] : []),
+      ...(names.length > 0 ? [[`$(eye-closed) ${names.length} not watched`, describeUnwatched(names)]] : []),
+    ];
+    this.status.text = parts.map(([text]) => text).join(' ');
+    this.status.tooltip = parts.map(([, tooltip]) => tooltip).join('\n');
+    if (parts.length > 0) this.status.show();
+    else this.status.hide();
+  }
+
   /** Keeps each marker on its line while the user types above it. */
   private followEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
+    this.inbox.fileEdited(document.uri.path, () => document.getText());
     for (const entry of this.inbox.entries) {
       const marker = this.markerOf(entry);
       if (marker?.uri.toString() !== document.uri.toString()) continue;
@@ -104,7 +111,8 @@ async function findMarker(capture: Capture): Promise<Marker | null> {
   // A failure that cannot be placed still stands in the list; investigating it says why.
   const located = await locateCapture(capture).catch(() => undefined);
   if (located?.kind !== 'found') return null;
-  return { uri: uriOf(located.root, located.path, capture.cells), line: located.line, label: located.path };
+  const label = [folderLabel(located.root), located.path].filter(Boolean).join('/');
+  return { uri: uriOf(located.root, located.path, capture.cells), line: located.line, label };
 }
 
 function diagnosticFor({ capture }: Entry, { uri, line }: Marker): vscode.Diagnostic {

@@ -5,6 +5,7 @@ import type { Connection, Ports } from '../../engine/api';
 import type { ModelSettings } from '../../connection/model-settings';
 import type { ServedModel } from '../../providers';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
+import { TracefixError } from '../../system/errors';
 import { loadEngine, type Engine } from '../load-engine';
 import { readModelSettings, readSetting } from '../settings';
 import { PackChoice } from './pack';
@@ -29,6 +30,15 @@ export class ModelConnection {
     } catch {
       return null;
     }
+  }
+
+  /** A pack can bring a provider of its own. */
+  get isConnected(): boolean {
+    return this.label !== null || Boolean(vscode.workspace.getConfiguration('tracefix').get('pack'));
+  }
+
+  get patienceMs(): number {
+    return readSetting('modelTimeoutSeconds') * 1000;
   }
 
   /** The models, with the pack if one is set. Nothing is sent. */
@@ -87,6 +97,10 @@ export function createAnyModel(engine: Engine, settings: ProviderSettings<Editor
   const { provider } = settings;
   if (provider === 'vscode') return engine.createEditorModel(vscode, settings);
   return engine.createModel(engine.withEnvironment({ ...settings, provider }));
+}
+
+export function isAboutKey(error: unknown): error is TracefixError {
+  return error instanceof TracefixError && error.code === 'config-key';
 }
 
 /** A key is kept for one address, so a changed address never receives another server's key. */

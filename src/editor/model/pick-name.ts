@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
 import { describeError } from '../../system/errors';
 import type { Engine } from '../load-engine';
-import { createAnyModel } from './connection';
+import { createAnyModel, isAboutKey } from './connection';
 import { withCancel, withoutLinks } from './progress';
 
 type Settings = ProviderSettings<EditorProviderName>;
@@ -15,7 +15,7 @@ const listingMs = 15_000;
 const mostDescribed = 50;
 const suggestedDownload = 'qwen2.5-coder:7b';
 
-/** Offers the server's models, a name that it doesn't list, and on Ollama a download. */
+/** Offers the server's models, a name that it doesn't list, and on Ollama a download. A refused key is thrown. */
 export async function pickName(engine: Engine, settings: Settings, title: string): Promise<string | undefined> {
   let listed: Choice[];
   try {
@@ -24,6 +24,7 @@ export async function pickName(engine: Engine, settings: Settings, title: string
       () => listChoices(engine, settings),
     );
   } catch (error) {
+    if (isAboutKey(error)) throw error;
     return ask(title, `${describeError(error)} To go on anyway, type the model's name.`);
   }
   const other: Choice =
@@ -42,7 +43,7 @@ async function ask(title: string, prompt: string, value?: string): Promise<strin
   return (await vscode.window.showInputBox(options))?.trim();
 }
 
-/** Asks for a name and downloads it. After a failure the name is offered again, to mend or to resume. */
+/** Asks for a name and downloads it. After a failure the name is offered again, to correct or to resume. */
 async function download(
   engine: Engine,
   settings: Settings,

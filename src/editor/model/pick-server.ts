@@ -39,7 +39,7 @@ export async function pickServer(engine: Engine, role: Role, title: string): Pro
     title,
     prompt,
     placeHolder,
-    value: choice.address,
+    value: configuredAddress(provider, role) ?? choice.address,
     validateInput,
     ignoreFocusOut: true,
   });
@@ -47,7 +47,7 @@ export async function pickServer(engine: Engine, role: Role, title: string): Pro
 }
 
 async function choices(engine: Engine, role: Role): Promise<Choice[]> {
-  const ollama: Server = { provider: 'ollama', baseUrl: configuredOllama() };
+  const ollama: Server = { provider: 'ollama', baseUrl: configuredAddress('ollama', role) };
   const [inOllama, inEditor] = await Promise.all([search(engine, ollama), search(engine, { provider: 'vscode' })]);
   const address = engine.withEnvironment(ollama).baseUrl ?? presets.ollama.url;
   const found = [
@@ -72,11 +72,13 @@ async function choices(engine: Engine, role: Role): Promise<Choice[]> {
   ];
 }
 
-function configuredOllama(): string | undefined {
+/** The address that the settings give this provider. */
+function configuredAddress(provider: EditorProviderName, role: Role): string | undefined {
   try {
-    return (readSetting('provider') === 'ollama' && readSetting('baseUrl')) || undefined;
+    const expert = role === 'expert' && readSetting('expertProvider') === provider && readSetting('expertBaseUrl');
+    return expert || (readSetting('provider') === provider && readSetting('baseUrl')) || undefined;
   } catch {
-    // This picker is one way to mend a wrong setting.
+    // This picker is one way to correct a wrong setting.
     return undefined;
   }
 }

@@ -4,7 +4,7 @@ import { presets } from '../../providers/presets';
 import { describeError } from '../../system/errors';
 import { type Engine, loadEngine } from '../load-engine';
 import { writeUserSetting } from '../settings';
-import { createAnyModel, type ModelConnection, type Role } from './connection';
+import { createAnyModel, isAboutKey, type ModelConnection, type Role } from './connection';
 import { pickName } from './pick-name';
 import { pickServer } from './pick-server';
 import { withCancel, withoutLinks } from './progress';
@@ -30,39 +30,63 @@ const roles = {
   },
 } as const;
 
-/** Asks for provider, address, key and model, and tests them. Nothing is saved unless every step is answered. */
-export async function pickModel(connection: ModelConnection, role: Role = 'model'): Promise<void> {
+/**
+ * Asks for provider, address, key and model, and tests them. Nothing is saved unless every step is answered.
+ * Gives whether a model was saved.
+ */
+export async function pickModel(connection: ModelConnection, role: Role = 'model'): Promise<boolean> {
   const engine = await loadEngine();
   const { title } = roles[role];
   const server = await pickServer(engine, role, title);
-  if (!server) return;
+  if (!server) return false;
   const { provider } = server;
-  if (provider === 'none') return writeUserSetting(roles[role].provider, provider);
+  if (provider === 'none') return writeUserSetting(roles[role].provider, provider).then(() => false);
 
   const knownKey = await connection.keyFor(server, role);
-  const typedKey =
+  let typedKey =
     provider === 'ollama' || provider === 'vscode' ? '' : await askKey(title, provider, knownKey !== undefined);
-  if (typedKey === undefined) return;
-  const keyed = { ...server, apiKey: typedKey || knownKey };
-  const model = await pickName(engine, keyed, title);
-  if (!model || !(await test(engine, { ...keyed, model }))) return;
-
-  if (typedKey) await connection.storeKey(server, typedKey);
-  await save(role, { ...server, model });
+  let model: string | undefined;
+  while (typedKey !== undefined) {
+    const keyed = { ...server, apiKey: typedKey || knownKey };
+    try {
+      model ??= await pickName(engine, keyed, title);
+      if (!model || !(await test(engine, { ...keyed, model }))) return false;
+    } catch (error) {
+      if (!isAboutKey(error)) throw error;
+      typedKey = await askAnotherKey(title, error.message);
+      continue;
+    }
+    if (typedKey) await connection.storeKey(server, typedKey);
+    await save(role, { ...server, model });
+    return true;
+  }
+  return false;
 }
 
-async function askKey(title: string, provider: EditorProviderName, hasOne: boolean): Promise<string | undefined> {
-  const isNeeded = !hasOne && presets[provider].isHosted;
-  const ifEmpty = isNeeded ? '' : ` Leave it empty ${hasOne ? 'to keep the current one' : 'if the server needs none'}.`;
-  const prompt = `The API key, kept in the editor's secret storage.${ifEmpty}`;
-  const validateInput = (text: string): string | undefined =>
-    isNeeded && !text.trim() ? `${presets[provider].title} needs a key.` : undefined;
-  return (
-    await vscode.window.showInputBox({ title, prompt, validateInput, password: true, ignoreFocusOut: true })
-  )?.trim();
+function askKey(title: string, provider: EditorProviderName, hasOne: boolean): Promise<string | undefined> {
+  const prompt = "The API key, kept in the editor's secret storage.";
+  if (!hasOne && presets[provider].isHosted) return askSecret(title, prompt, `${presets[provider].title} needs a key.`);
+  return askSecret(
+    title,
+    `${prompt} Leave it empty ${hasOne ? 'to keep the current one' : 'if the server needs none'}.`,
+  );
 }
 
-/** Whether to save. For the editor's models, this request is the one that asks for the user's consent. */
+function askAnotherKey(title: string, refusal: string): Promise<string | undefined> {
+  return askSecret(title, withoutLinks(`${refusal} Type the API key again.`), 'This server needs a key.');
+}
+
+/** With `ifEmpty`, an empty answer is refused in those words. */
+async function askSecret(title: string, prompt: string, ifEmpty?: string): Promise<string | undefined> {
+  const validateInput = (text: string): string | undefined => (text.trim() ? undefined : ifEmpty);
+  const options = { title, prompt, validateInput, password: true, ignoreFocusOut: true };
+  return (await vscode.window.showInputBox(options))?.trim();
+}
+
+/**
+ * Whether to save. A refused key is thrown, since no second try can fix it. For the editor's models, this request is
+ * the one that asks for the user's consent.
+ */
 async function test(engine: Engine, settings: Settings): Promise<boolean> {
   try {
     const offer = await withCancel(`Testing ${settings.model}`, async (signal) => {
@@ -74,6 +98,7 @@ async function test(engine: Engine, settings: Settings): Promise<boolean> {
     if (offer) void vscode.window.showInformationMessage(withoutLinks(`Connected to ${settings.model}: ${offer}.`));
     return offer !== undefined;
   } catch (error) {
+    if (isAboutKey(error)) throw error;
     const answer = await vscode.window.showWarningMessage(
       withoutLinks(describeError(error)),
       'Try Again',

@@ -4,17 +4,20 @@ import { headline } from '../../failures';
 import type { ViewMessage } from '../../protocol/messages';
 import type { EntryView, Notice, NoticeAction, PanelState, Task } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
+import type { UnwatchedTerminals } from '../capture/unwatched';
 import { captureFromDescription } from '../entry/description';
 import { captureFromText } from '../entry/text';
 import { commandIds } from '../ids';
 import type { Capture } from '../inbox/capture';
 import type { Entry, Inbox } from '../inbox/inbox';
-import type { KeptFailures } from '../inbox/kept-failures';
 import type { Markers } from '../inbox/markers';
 import { muteEntry } from '../inbox/muting';
 import { showLine } from '../lines';
 import { loadEngine } from '../load-engine';
+import type { ModelConnection } from '../model/connection';
 import { AttachmentTray } from '../review/attachment-tray';
+import type { Consents } from '../review/consents';
+import { editorHost, type EditorServices } from '../review/editor-host';
 import { noRecording, Review, type Reopened, type ReviewServices } from '../review/review';
 import { findSubject, subjectOfRecord, type Subject } from '../review/subject';
 import { errorNotice } from '../review/views';
@@ -33,6 +36,11 @@ const actionCommands: Readonly<Record<NoticeAction, readonly [id: string, ...arg
   openSettings: ['workbench.action.openSettings', 'tracefix'],
 };
 
+interface Services extends EditorServices {
+  readonly connection: ModelConnection;
+  readonly consents: Consents;
+}
+
 /** Owns what the panel shows: the list, a notice, a text box and one review at a time. */
 export class PanelController implements vscode.Disposable {
   readonly panel: Panel;
@@ -46,9 +54,9 @@ export class PanelController implements vscode.Disposable {
     extensionUri: vscode.Uri,
     private readonly inbox: Inbox,
     private readonly markers: Markers,
-    private readonly kept: KeptFailures,
+    private readonly unwatched: UnwatchedTerminals,
     private readonly saved: SavedList,
-    private readonly services: Omit<ReviewServices, 'onChange' | 'onSaved' | 'onMended' | 'tray'>,
+    private readonly services: Services,
   ) {
     this.panel = new Panel(
       extensionUri,
@@ -57,6 +65,7 @@ export class PanelController implements vscode.Disposable {
     );
     this.subscriptions = [
       this.panel,
+      inbox.onChange(this.panel.refresh),
       markers.onDidChange(this.panel.refresh),
       vscode.workspace.onDidChangeConfiguration(
         (event) => event.affectsConfiguration('tracefix') && this.panel.refresh(),
@@ -95,55 +104,73 @@ export class PanelController implements vscode.Disposable {
     }
   }
 
-  async stop(): Promise<void> {
-    await this.review?.stop();
+  /** What was said of the model before no longer holds. */
+  modelConnected(): void {
+    const isAboutModel = ({ actions }: Notice): boolean => actions.includes('connectModel');
+    if (this.notice && isAboutModel(this.notice)) this.notice = null;
+    this.review?.dropNotices(isAboutModel);
+    this.panel.refresh();
+  }
+
+  async shutDown(): Promise<void> {
+    await this.review?.close();
   }
 
   dispose(): void {
-    for (const subscription of [...this.subscriptions, this.review]) subscription?.dispose();
+    for (const subscription of this.subscriptions) subscription.dispose();
+    void this.shutDown();
   }
 
   private async open(subject: Subject, saved?: Reopened): Promise<void> {
     const onSaved = ({ id }: SavedInvestigation): void => {
-      if (this.review === review) void this.attempt(() => this.saved.setOpen({ id, key: review.view.key }));
+      if (this.review !== review || this.saved.open?.id === id) return;
+      void this.attempt(() => this.saved.setOpen({ id, key: review.view.key }));
     };
-    const onMended = (isMended: boolean): void => this.markers.setMended(subject.capture, isMended);
-    const services = { ...this.services, tray: this.tray, onChange: this.panel.refresh, onSaved, onMended };
+    const services: ReviewServices = {
+      host: editorHost(subject, this.services),
+      consents: this.services.consents,
+      tray: this.tray,
+      onChange: this.panel.refresh,
+      onSaved,
+      onFixed: (fix) => this.inbox.setFix(subject.capture, fix),
+    };
     const review = new Review(subject, services, saved);
-    const earlier = this.review;
-    earlier?.dispose();
+    const closing = this.review?.close();
     this.review = review;
     this.notice = null;
     this.box = null;
     if (subject.capture.origin !== 'description') this.tray.remove();
     this.panel.refresh();
-    await Promise.all([earlier?.stop(), this.saved.setOpen(saved && { id: saved.record.id, key: saved.key })]);
+    await Promise.all([closing, this.saved.setOpen(saved && { id: saved.record.id, key: saved.key })]);
     if (this.review === review) void review.start();
   }
 
-  private async reopen(id: string, key = id): Promise<void> {
+  private async reopen(id: string): Promise<void> {
     const record = await (await loadEngine()).loadInvestigation(id);
-    await this.open(await subjectOfRecord(record), { record, key });
+    await this.open(await subjectOfRecord(record, this.inbox), { record, key: id });
   }
 
   private async close(): Promise<void> {
-    const { review } = this;
-    review?.dispose();
+    const closing = this.review?.close();
     this.review = undefined;
     this.tray.remove();
     this.panel.refresh();
-    await Promise.all([review?.stop(), this.saved.setOpen(undefined)]);
+    await Promise.all([closing, this.saved.setOpen(undefined)]);
     await this.saved.load();
   }
 
-  /** The page has loaded. After a reload of the window, it gets back its list and the open investigation. */
+  /** The page has loaded. After a reload of the window, it gets back the open investigation. */
   private async resume(): Promise<void> {
-    this.kept.start();
     this.panel.refresh();
     await this.saved.load();
-    const { open, views } = this.saved;
-    if (open && !this.review && !this.box && views.some(({ id }) => id === open.id))
-      await this.reopen(open.id, open.key);
+    const { open } = this.saved;
+    const isFree = (): boolean => !this.review && !this.box;
+    if (!open || !isFree()) return;
+    // It may have been deleted since, and the list tells of one that is damaged.
+    const record = await (await loadEngine()).loadInvestigation(open.id).catch(() => undefined);
+    const subject = record && (await subjectOfRecord(record, this.inbox));
+    // The user may have started another meanwhile.
+    if (subject && isFree()) await this.open(subject, { record, key: open.key });
   }
 
   private show(): Promise<void> {
@@ -176,7 +203,7 @@ export class PanelController implements vscode.Disposable {
         return capture && this.debug(capture);
       }
       case 'described':
-        if (this.services.connection.label || message.command.trim())
+        if (this.services.connection.isConnected || message.command.trim())
           return this.debug(captureFromDescription(message.text, message.command));
         throw new TracefixError(
           'no-model',
@@ -208,6 +235,7 @@ export class PanelController implements vscode.Disposable {
   private state(): PanelState {
     return {
       entries: this.inbox.entries.map((entry) => this.entryView(entry)),
+      unwatched: this.unwatched.names,
       mutedCount: this.inbox.mutes.list().length,
       model: this.services.connection.label,
       notice: this.notice,

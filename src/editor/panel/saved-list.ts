@@ -4,7 +4,7 @@ import { headline } from '../../failures';
 import type { SavedView } from '../../protocol/views';
 import { loadEngine } from '../load-engine';
 import { StoredList, type Storage } from '../stored-list';
-import { workspaceRoots } from '../workspace';
+import { folderLabel, workspaceRoots } from '../workspace';
 
 const listed = 20;
 /** The panel keeps half-typed text under `key`. */
@@ -35,7 +35,10 @@ export class SavedList {
     const engine = await loadEngine();
     const histories = await Promise.all(workspaceRoots().map((root) => engine.listInvestigations(root, listed)));
     const records = histories.flatMap(({ investigations }) => investigations);
-    this.views = records.sort((a, b) => b.createdAt.localeCompare(a.createdAt)).map(savedView);
+    records.sort((a, b) => b.createdAt.localeCompare(a.createdAt));
+    this.views = await Promise.all(
+      records.map(async (record) => savedView({ ...record, standing: await engine.standingOf(record) })),
+    );
     this.problems = [...new Set(histories.flatMap(({ problems }) => problems))];
   }
 
@@ -45,6 +48,14 @@ export class SavedList {
   }
 }
 
-function savedView({ id, failure, outcome, updatedAt }: SavedInvestigation): SavedView {
-  return { id, headline: headline(failure), outcome, savedAt: updatedAt };
+function savedView({ id, root, failure, outcome, standing, isInterrupted, updatedAt }: SavedInvestigation): SavedView {
+  return {
+    id,
+    headline: headline(failure),
+    folder: folderLabel(root),
+    outcome,
+    standing,
+    isInterrupted,
+    savedAt: updatedAt,
+  };
 }

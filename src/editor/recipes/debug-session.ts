@@ -1,9 +1,11 @@
 import path from 'node:path';
 import type * as vscode from 'vscode';
+import type { Recipe } from '../../system/recipe';
 import type { Rerun } from '../inbox/capture';
-import { realPath } from '../workspace';
+import { realPath } from '../real-path';
 import { findPython } from './interpreter';
-import { launchLanguage, launchRecipe, launchSchema } from './launch-configuration';
+import { launchLanguage, launchRecipe, launchSchema, type Launch } from './launch-configuration';
+import type { Surroundings } from './saved';
 import { findTask, taskCommand } from './task';
 
 /** How to run a root debug session's program again, from its resolved configuration. */
@@ -27,20 +29,21 @@ export async function debugSessionRerun(session: vscode.DebugSession): Promise<R
     };
   }
   const recipe = { ...launched, cwd: realPath(launched.cwd) };
-  if (!launch.preLaunchTask) return { recipe };
-
-  const task = typeof launch.preLaunchTask === 'string' ? await findTask(launch.preLaunchTask) : undefined;
-  const prepare = task && !task.isBackground ? taskCommand(task) : undefined;
-  if (prepare)
-    return {
-      recipe: {
-        ...recipe,
-        env: { ...prepare.env, ...recipe.env },
-        prepare: { command: prepare.command, cwd: prepare.cwd },
-      },
-    };
+  const around = await withPreLaunchTask(launch, recipe.env);
+  if (around) return { recipe: { ...recipe, ...around } };
   return {
     recipe,
     caveat: 'The pre-launch task cannot run on a copy. If it builds the program, put its command in front.',
   };
+}
+
+/** Undefined if the launch has such a task, and it cannot run on a copy. */
+export async function withPreLaunchTask(
+  { preLaunchTask }: Launch,
+  env: Recipe['env'],
+): Promise<Surroundings | undefined> {
+  if (!preLaunchTask) return { env };
+  const task = typeof preLaunchTask === 'string' ? await findTask(preLaunchTask) : undefined;
+  const prepare = task && !task.isBackground ? taskCommand(task) : undefined;
+  return prepare && { env: { ...prepare.env, ...env }, prepare: { command: prepare.command, cwd: prepare.cwd } };
 }

@@ -1,4 +1,4 @@
-import type { Failure } from '../../failures/failure';
+import { cleanText, type Failure } from '../../failures';
 
 /** Commands that show a failure which happened somewhere else. */
 const viewers =
@@ -19,6 +19,26 @@ export function whyNotRerun(
   return state === 'running'
     ? 'The program is still running, and Tracefix never starts a second copy of a server, so the patch was not run.'
     : 'The program ran until it was stopped, as a server does, so running it again would not show this failure.';
+}
+
+/** Far longer than a program takes to end once it has crashed. */
+const outlivedMs = 3000;
+
+interface Ending {
+  /** Undefined when the terminal gave none. */
+  readonly exitCode: number | undefined;
+  readonly shell: string | undefined;
+  /** The end of the output. */
+  readonly tail: string;
+  /** How long the command went on after its last failure. Undefined if it printed none. */
+  readonly sinceFailureMs: number | undefined;
+}
+
+/** Whether the user stopped a command. A server may catch Ctrl+C and end well, and PowerShell reports only 0 or 1. */
+export function wasStopped({ exitCode, shell, tail, sinceFailureMs = 0 }: Ending): boolean {
+  if (exitCode === undefined || exitCode === 130) return true;
+  if (/^\^C|^KeyboardInterrupt\b|Terminate batch job/m.test(cleanText(tail.slice(-1000)))) return true;
+  return /(?:pwsh|powershell)(?:\.exe)?$/i.test(shell ?? '') && sinceFailureMs >= outlivedMs;
 }
 
 /** A Python debug terminal starts the program through a launcher, whose port is gone once the session ends. */

@@ -1,32 +1,25 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { describeCommand, type Command, type Recipe } from '../../system/recipe';
-import { realPath } from '../workspace';
+import { realPath } from '../real-path';
+import { taskShell } from './shell';
+import { fillVariables } from './variables';
 
-export type TaskRecipe = Pick<Recipe, 'command' | 'cwd' | 'env'>;
+export type TaskRecipe = Pick<Recipe, 'command' | 'cwd' | 'env'> & { readonly name: string };
 
 /** What a task runs. Undefined for a custom execution, or when it uses a variable that only the editor can fill. */
-export function taskCommand({ execution, scope }: vscode.Task): TaskRecipe | undefined {
+export function taskCommand({ name, execution, scope }: vscode.Task): TaskRecipe | undefined {
   const folder = (typeof scope === 'object' ? scope : vscode.workspace.workspaceFolders?.[0])?.uri.fsPath;
   if (!folder || !(execution instanceof vscode.ProcessExecution || execution instanceof vscode.ShellExecution))
     return undefined;
-  const variables: Readonly<Record<string, string>> = {
-    workspaceFolder: folder,
-    workspaceRoot: folder,
-    workspaceFolderBasename: path.basename(folder),
-    userHome: homedir(),
-    pathSeparator: path.sep,
-    '/': path.sep,
-  };
   let complete = true;
-  const fill = (text: string): string =>
-    text.replace(/\$\{([^{}]*)\}/g, (whole, name: string) => {
-      const value = name.startsWith('env:') ? (process.env[name.slice('env:'.length)] ?? '') : variables[name];
-      complete &&= value !== undefined;
-      return value ?? whole;
-    });
+  const fill = (text: string): string => {
+    const filled = fillVariables(text, folder);
+    complete &&= filled !== undefined;
+    return filled ?? text;
+  };
   const recipe = {
+    name,
     command: commandOf(execution, fill),
     cwd: realPath(path.resolve(folder, fill(execution.options?.cwd ?? '.'))),
     env: Object.fromEntries(Object.entries(execution.options?.env ?? {}).map(([name, value]) => [name, fill(value)])),
@@ -48,7 +41,7 @@ function commandOf(
     textOf(execution.commandLine ?? execution.command ?? ''),
     ...(execution.args ?? []).map(textOf).map(quoted),
   ];
-  return { kind: 'shell', line: words.join(' '), shell: execution.options?.executable };
+  return { kind: 'shell', line: words.join(' '), shell: execution.options?.executable ?? taskShell() };
 }
 
 /** The task that a launch configuration's `preLaunchTask` names. */

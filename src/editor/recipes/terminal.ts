@@ -1,10 +1,10 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Failure } from '../../failures/failure';
 import type { Command, Recipe } from '../../system/recipe';
 import type { Rerun, Run } from '../inbox/capture';
 import { findPython } from './interpreter';
 import { whyNotRerun } from './rerun-policy';
+import type { TaskRecipe } from './task';
 
 export interface TerminalRun extends Run {
   readonly label: string;
@@ -14,25 +14,8 @@ export interface TerminalRun extends Run {
   /** Set when Tracefix started the command itself, and so knows all about it. */
   readonly exact?: () => Recipe;
   /** The definition of the task that the terminal ran, if it ran one. */
-  readonly task?: Pick<Recipe, 'command' | 'env'>;
+  readonly task?: TaskRecipe;
   interrupted?: boolean;
-}
-
-/** For each kind of shell that the editor reports: its programs' names, the first being the likeliest. */
-const shellPrograms: Readonly<Record<string, readonly string[]>> = {
-  bash: ['bash'],
-  gitbash: ['bash'],
-  zsh: ['zsh'],
-  fish: ['fish'],
-  ksh: ['ksh'],
-  pwsh: process.platform === 'win32' ? ['powershell', 'pwsh'] : ['pwsh'],
-};
-
-/** The program that understands this terminal's command lines, where it is known. */
-export function shellOf({ state, creationOptions }: vscode.Terminal): string | undefined {
-  const names = shellPrograms[state.shell ?? ''] ?? [];
-  const paths = ['shellPath' in creationOptions ? creationOptions.shellPath : undefined, vscode.env.shell];
-  return paths.find((file) => file && names.includes(path.parse(file).name.toLowerCase())) ?? names[0];
 }
 
 /** A shell may not have reported its folder by its first command. It is then still where it started. */

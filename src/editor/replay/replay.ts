@@ -26,22 +26,30 @@ async function isUnchanged(file: string, recorded: string): Promise<boolean> {
   }
 }
 
+const sessions = new Set<vscode.DebugSession>();
+
 export function registerReplay(): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.debug.registerDebugAdapterDescriptorFactory(replayDebugType, {
-      async createDebugAdapterDescriptor({ configuration }) {
+      async createDebugAdapterDescriptor(session) {
+        const { configuration } = session;
+        sessions.add(session);
         const { ReplayAdapter } = await loadEngine();
         return new vscode.DebugAdapterInlineImplementation(
           new ReplayAdapter(() => replays.get(configuration.replayId)),
         );
       },
     }),
-    vscode.debug.onDidTerminateDebugSession(({ configuration }) => replays.delete(configuration.replayId)),
+    vscode.debug.onDidTerminateDebugSession((session) => {
+      sessions.delete(session);
+      replays.delete(session.configuration.replayId);
+    }),
   );
 }
 
-/** Opens a redacted recording in the debug view. `root` is the folder that its paths start from. */
+/** Opens a redacted recording in the debug view, in place of any other. `root` is the folder that its paths start from. */
 export async function openRecording(recording: Recording, root: string): Promise<boolean> {
+  for (const session of sessions) await vscode.debug.stopDebugging(session);
   const unchanged = new Set<string>();
   for (const [file, text] of Object.entries(recording.sources)) {
     if (await isUnchanged(path.join(root, file), text)) unchanged.add(file);

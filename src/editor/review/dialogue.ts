@@ -4,8 +4,10 @@ import type { Question } from '../../protocol/views';
 import type { Engine } from '../load-engine';
 import type { AskConsent } from './run-plan';
 
-export type Answer = Extract<ViewMessage, { kind: 'answerConsent' | 'answerApproval' | 'answerQuestion' }>;
+type Answer = Extract<ViewMessage, { kind: `answer${string}` }>;
 export type QuestionPorts = Required<Pick<Ports, 'approveRisks' | 'approveCommand' | 'askUser'>>;
+
+const isAnswer = (message: ViewMessage): message is Answer => message.kind.startsWith('answer');
 
 /** A review's questions to the user, one at a time. Cancelling the work withdraws the question. */
 export class Dialogue {
@@ -13,8 +15,10 @@ export class Dialogue {
 
   constructor(private readonly show: (question: Question | null) => void) {}
 
-  answer(answer: Answer): void {
-    this.resolve?.(answer);
+  /** Takes the message if it is an answer, and says whether it was. */
+  answer(message: ViewMessage): boolean {
+    if (isAnswer(message)) this.resolve?.(message);
+    return isAnswer(message);
   }
 
   askConsent(signal: AbortSignal): AskConsent {

@@ -1,4 +1,4 @@
-import { formatPatch, parsePatch, reversePatch, structuredPatch, type StructuredPatch } from 'diff';
+import { parsePatch, structuredPatch, type StructuredPatch } from 'diff';
 import type { FileChange, Patch } from '../../patch/patch';
 import { startsDeclaration } from '../../protocol/declarations';
 import type { DiffLine, FileView, Hunk } from '../../protocol/views';
@@ -23,11 +23,6 @@ export function describeDiff(diff: string): FileView[] {
     const name = file.newFileName === '/dev/null' ? file.oldFileName : file.newFileName;
     return { path: name?.replace(/^[ab]\//, '') ?? '', status: null, editedTest: false, ...numberHunks(file, []) };
   });
-}
-
-/** It applies to a project that already has the diff. */
-export function reverseDiff(diff: string): string {
-  return formatPatch(reversePatch(parsePatch(diff)));
 }
 
 function statusOf({ before, after, renamedFrom }: FileChange): string | null {

@@ -4,8 +4,7 @@ import { searchLink } from '../../protocol/search-link';
 import { uriOf } from '../workspace';
 
 /** The browser does the fetching, and only after the user's click. */
-export async function searchTheWeb(query: string | undefined): Promise<void> {
-  if (!query) return;
+export async function searchTheWeb(query: string): Promise<void> {
   // A Uri holds its query decoded, so these characters would come out as syntax.
   const words = query.replace(/[&#%+]/g, ' ');
   await vscode.env.openExternal(vscode.Uri.parse(searchLink(words)));
@@ -17,8 +16,7 @@ export async function openMarkdown(content: string): Promise<void> {
 }
 
 /** Copies the profile file out of Tracefix's own folder. */
-export async function saveProfile(file: string | null | undefined, root: string): Promise<void> {
-  if (!file) return;
+export async function saveProfile(file: string, root: string): Promise<void> {
   const defaultUri = uriOf(root, path.basename(file));
   const target = await vscode.window.showSaveDialog({ title: 'Save the profile', defaultUri });
   if (target) await vscode.workspace.fs.copy(vscode.Uri.file(file), target, { overwrite: true });

@@ -1,29 +1,28 @@
 import { randomUUID } from 'node:crypto';
-import * as vscode from 'vscode';
-import { type Attachment, type Budget, emptyResult, type Result, type Ports } from '../../engine/api';
-import type { Failure } from '../../failures';
+import { type Attachment, emptyResult, type Result, type Ports, type Verdict } from '../../engine/api';
+import type { Proposal } from '../../fixers/fixer';
 import type { Step } from '../../fixers/investigator/steps';
-import type { Patch } from '../../patch/patch';
+import type { Patch, UncommittedChanges } from '../../patch';
+import type { Model } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
-import type { Profile } from '../../system/profile';
 import type { Project } from '../../system/project';
 import { describeCommand } from '../../system/recipe';
-import { debugpyOptions, pausedProgram } from '../debugger';
 import type { Engine } from '../load-engine';
-import type { ModelConnection } from '../model/connection';
-import { snapshotProject } from '../workspace';
-import type { AttachmentTray } from './attachment-tray';
+import { logError } from '../log';
 import { Dialogue } from './dialogue';
+import type { ModelPorts, ReviewHost } from './host';
 import type { AskAgain, RunPlan } from './run-plan';
 import type { Saving } from './saving';
 import type { Snapshots } from './staleness';
 import type { ReviewState } from './state';
 import type { Subject } from './subject';
 import { errorNotice } from './views';
+import { showingWaits } from './waiting';
 
-export interface InquiryServices {
-  readonly connection: ModelConnection;
-  readonly tray: AttachmentTray;
+/** What will go with the user's next description, note or question. */
+export interface Tray {
+  readonly items: readonly Attachment[];
+  remove(gone: readonly Attachment[]): void;
 }
 
 interface Wishes {
@@ -37,9 +36,6 @@ interface Wishes {
 /** Puts a review's requests to the engine, and shows what comes back. */
 export class Inquiry {
   readonly dialogue = new Dialogue((question) => this.state.update({ question, id: randomUUID() }));
-  /** The captured failure, until a measurement finds the real one. */
-  failure: Failure;
-  profile: Profile | undefined;
   private revisions: readonly { readonly note: string; readonly diff: string | null }[] = [];
   private testRun: Result['regressionTest'];
   private attached: readonly Attachment[] = [];
@@ -50,30 +46,25 @@ export class Inquiry {
     private readonly plan: RunPlan,
     private readonly snapshots: Snapshots,
     private readonly saving: Saving,
-    private readonly services: InquiryServices,
-  ) {
-    this.failure = subject.capture.failure;
-  }
+    private readonly services: { readonly host: ReviewHost; readonly tray: Tray },
+  ) {}
 
   settlePlan(signal: AbortSignal, askAgain?: AskAgain): Promise<void> {
     return this.plan.settle(this.dialogue.askConsent(signal), askAgain);
   }
 
   async investigate(engine: Engine, signal: AbortSignal, { note, wantsTest, steps }: Wishes = {}): Promise<void> {
-    const { state, plan, failure, profile } = this;
-    const { budget, ...models } = await this.connect(engine);
-    if (!models.model && (note !== undefined || wantsTest)) {
-      const job = wantsTest ? 'write a test' : 'read your note';
-      throw new TracefixError('no-model', `Only a model can ${job}, and none is connected.`, 'Connect one first.');
-    }
-    const { patch } = state;
+    const { state, plan } = this;
+    const { failure, profile, patch } = state;
+    state.isInvestigating = true;
+    // The first save waits for the keys, which it must leave out. A later one says so if the history is unwritable.
+    const { budget, ...models } = await this.connect(engine).finally(() => this.saving.start().catch(logError));
+    if (!models.model) refuseWithoutModel({ note, wantsTest });
     const diff = patch && engine.formatReadableDiff(patch);
     const revisions = note ? [...this.revisions, { note, diff }] : this.revisions;
-    const diagnosis = state.result?.diagnosis;
     await this.settlePlan(signal);
     const project = this.snapshot();
-    const proposal =
-      wantsTest && patch && diagnosis ? { diagnosis, ...(await engine.rebasePatch(project, patch)) } : undefined;
+    const proposal = wantsTest ? await this.proposalOnShow(engine, project) : undefined;
     state.showPatch(engine, null);
     state.update({ diagnosis: null, regressionTest: null, steps: steps ?? [] });
     const { origin, cwd, values, env } = this.subject.capture;
@@ -86,17 +77,12 @@ export class Inquiry {
       // Someone who has just said "Don't run" is not asked about a test.
       testEnvironment: plan.isDeclined && !wantsTest ? undefined : await plan.testEnvironment(),
     };
-    const debugging = { pausedProgram: engine.pausedProgram(), debugpy: engine.debugpyOptions() };
-    const result = await engine.investigate(
-      request,
-      { ...this.ports(engine, signal), ...models, ...debugging },
-      signal,
-    );
-    this.testRun = result.regressionTest;
+    const result = await engine.investigate(request, { ...this.ports(engine, signal), ...models }, signal);
     // A second try that came to nothing must not cost the user the patch that they had.
     const { problem } = result;
     if ((note || wantsTest) && diff && problem && !result.patch)
       throw new TracefixError(problem.code, problem.message, problem.nextStep);
+    this.testRun = result.regressionTest;
     this.revisions = revisions;
     if (!problem && result.usage.modelCalls > 0) this.keep(fresh);
     state.showResult(engine, result);
@@ -104,25 +90,19 @@ export class Inquiry {
 
   /** Judges `chosen`, else the patch on show, else the user's uncommitted changes. */
   async verify(engine: Engine, signal: AbortSignal, chosen?: Patch): Promise<void> {
-    const { state, plan, failure, profile } = this;
+    const { state } = this;
+    const hadRun = !chosen && state.shown.verdict !== null && ranThePatch(state.result?.verdict);
     await this.settlePlan(signal);
-    const now = this.snapshot();
-    // After Accept, the patch is judged against the project with it taken out again.
-    const undone = state.written && (await engine.rebasePatch(now, engine.reversePatch(state.written))).patch;
-    const unpatched = undone ? engine.withPatch(now, undone) : now;
-    const proposed = this.subject.task === 'ownChanges' ? null : (chosen ?? state.patch);
-    const { base, patch, leftOut } = proposed
-      ? { base: unpatched, leftOut: [], ...(await engine.rebasePatch(unpatched, proposed)) }
-      : await engine.uncommittedPatch(now);
+    const { base, patch, leftOut } = await this.patchToJudge(engine, chosen);
     state.showPatch(engine, patch);
-    const ports = this.ports(engine, signal);
-    const trial = plan.trial(base);
-    const regressionTest = trial.recipe ? undefined : await this.approvedTest(patch, ports);
-    const testEnvironment = regressionTest && (await plan.testEnvironment());
-    const { origin } = this.subject.capture;
-    const request = { ...trial, patch, failure, origin, profile, regressionTest, testEnvironment };
-    const { outcome, reason, verdict } = await engine.verifyPatch(request, ports, signal);
-    const found: Result = state.result ?? emptyResult(outcome, reason, failure);
+    const { outcome, reason, verdict } = await this.judge(engine, signal, base, patch);
+    if (hadRun && outcome === 'unverified' && !ranThePatch(verdict))
+      throw new TracefixError(
+        'not-tried',
+        `The patch could not be tried again. ${reason}`,
+        'Its earlier proof is kept.',
+      );
+    const found: Result = state.result ?? emptyResult(outcome, reason, state.failure);
     state.showResult(engine, { ...found, outcome, reason, verdict, patch, problem: undefined });
     const message = `Not judged, since they are no plain text: your changes to ${leftOut.join(', ')}. Both runs had them as they are now.`;
     if (leftOut.length > 0) state.update({ problem: { message, actions: [] } });
@@ -131,17 +111,17 @@ export class Inquiry {
   /** Answers a question about the result on show, and changes nothing of it. */
   async followUp(engine: Engine, signal: AbortSignal, question: string): Promise<void> {
     const { state, saving } = this;
-    const { root, capture } = this.subject;
     state.update({ asking: true, followUpProblem: null });
     try {
       const { budget, ...models } = await this.connect(engine);
       const fresh = this.services.tray.items;
-      const investigation = await saving.current(engine, this.failure);
-      const project = snapshotProject(root, capture.cells);
-      const request = { investigation, project, question, budget, attachments: [...this.attached, ...fresh] };
-      const record = await engine.followUp(request, { ...models, emit: state.listener(engine) }, signal);
+      const project = this.services.host.files.snapshot();
+      const request = { project, question, budget, attachments: [...this.attached, ...fresh] };
+      const ports = { ...models, emit: state.listener(engine) };
+      const record = await saving.rewrite((investigation) =>
+        engine.followUp({ ...request, investigation }, ports, signal),
+      );
       this.keep(fresh);
-      saving.keep(record);
       state.update({ conversation: record.conversation });
     } catch (error) {
       if (!signal.aborted) state.update({ followUpProblem: errorNotice(error) });
@@ -150,7 +130,36 @@ export class Inquiry {
     }
   }
 
-  /** A test that this review has not run yet, as in a reopened one, needs a yes first. */
+  private async proposalOnShow(engine: Engine, project: Project): Promise<Proposal | undefined> {
+    const { patch, result } = this.state;
+    const diagnosis = result?.diagnosis;
+    return patch && diagnosis ? { diagnosis, ...(await engine.rebasePatch(project, patch)) } : undefined;
+  }
+
+  private async patchToJudge(engine: Engine, chosen?: Patch): Promise<UncommittedChanges> {
+    const { written, patch } = this.state;
+    const now = this.snapshot();
+    const proposed = chosen ?? patch;
+    if (this.subject.task === 'ownChanges' || !proposed) return engine.uncommittedPatch(now);
+    // After Accept, the patch is judged against the project with it taken out again.
+    const undone = written && (await engine.rebasePatch(now, engine.reversePatch(written))).patch;
+    const base = undone ? engine.withPatch(now, undone) : now;
+    return { base, leftOut: [], patch: (await engine.rebasePatch(base, proposed)).patch };
+  }
+
+  /** By the command, and by the patch's regression test where the command does not show the failure. */
+  private async judge(engine: Engine, signal: AbortSignal, base: Project, patch: Patch): Promise<Result> {
+    const { failure, profile } = this.state;
+    const ports = this.ports(engine, signal);
+    const request = { ...this.plan.trial(base), patch, failure, profile, origin: this.subject.capture.origin };
+    const byCommand = await engine.verifyPatch(request, ports, signal);
+    const regressionTest = ranThePatch(byCommand.verdict) ? undefined : await this.approvedTest(patch, ports);
+    if (!regressionTest) return byCommand;
+    const testEnvironment = await this.plan.testEnvironment();
+    return engine.verifyPatch({ ...request, recipe: null, regressionTest, testEnvironment }, ports, signal);
+  }
+
+  /** A test that this review has not run yet, as in a reopened one, needs permission first. */
   private async approvedTest(patch: Patch, ports: Ports): Promise<Result['regressionTest']> {
     const test = this.state.result?.regressionTest;
     if (!test || test === this.testRun) return test;
@@ -160,10 +169,13 @@ export class Inquiry {
     return this.testRun;
   }
 
-  private async connect(engine: Engine): Promise<Ports & { budget?: Partial<Budget> }> {
-    const connection = await this.services.connection.open(engine);
+  private async connect(engine: Engine): Promise<ModelPorts> {
+    const { models } = this.services.host;
+    const connection = await models.open(engine);
     this.saving.secrets = connection.secrets;
-    return connection;
+    const shown = (model: Model | null | undefined): Model | null | undefined =>
+      model && showingWaits(model, models.patienceMs, (waiting) => this.state.update({ waiting }));
+    return { ...connection, model: shown(connection.model), expert: shown(connection.expert) };
   }
 
   /** Attachments leave the tray only once a model has taken them, so that one it refuses can be removed. */
@@ -178,20 +190,25 @@ export class Inquiry {
   }
 
   private ports(engine: Engine, signal: AbortSignal): Ports {
-    const { approveCommand, approveRisks, askUser } = this.dialogue.ports(engine, signal);
+    const { approveCommand, ...questions } = this.dialogue.ports(engine, signal);
+    const { runs } = this.services.host;
     return {
-      approveRisks,
-      // The answer may not come before the window closes.
-      askUser: async (question) => {
-        await this.saving.save(engine, this.failure).catch(() => undefined);
-        return askUser(question);
-      },
-      approveCommand: vscode.workspace.isTrusted ? approveCommand : undefined,
-      isUntrusted: !vscode.workspace.isTrusted,
+      ...questions,
+      approveCommand: runs.isTrusted() ? approveCommand : undefined,
+      isUntrusted: !runs.isTrusted(),
       emit: this.state.listener(engine),
       rulesInWorker: true,
-      pausedProgram: pausedProgram(),
-      debugpy: debugpyOptions(),
+      ...runs.debugging(),
     };
   }
+}
+
+function refuseWithoutModel({ note, wantsTest }: Wishes): void {
+  if (note === undefined && !wantsTest) return;
+  const job = wantsTest ? 'write a test' : 'read your note';
+  throw new TracefixError('no-model', `Only a model can ${job}, and none is connected.`, 'Connect one first.');
+}
+
+function ranThePatch(verdict: Pick<Verdict, 'checks'> | null | undefined): boolean {
+  return verdict?.checks.some(({ name, status }) => name === 'passes' && status !== 'skipped') ?? false;
 }

@@ -1,5 +1,6 @@
 import type { Phase } from '../../protocol/views';
-import { loadEngine, type Engine } from '../load-engine';
+import type { Engine } from '../load-engine';
+import type { ReviewHost } from './host';
 import type { RunPlan } from './run-plan';
 import type { ReviewState } from './state';
 import { errorNotice } from './views';
@@ -9,11 +10,13 @@ export type Job = (engine: Engine, signal: AbortSignal) => Promise<void>;
 /** Runs a review's jobs, one at a time. If one ends early, the last finished result is shown again. */
 export class ReviewJobs {
   private running: AbortController | undefined;
+  private isClosed = false;
   private done = Promise.resolve();
 
   constructor(
     private readonly state: ReviewState,
     private readonly plan: RunPlan,
+    private readonly host: Pick<ReviewHost, 'engine'>,
     private readonly onEnd: (engine: Engine) => Promise<void>,
   ) {}
 
@@ -28,7 +31,8 @@ export class ReviewJobs {
     const earlier = { shown: state.shown, patch: state.patch, command: this.plan.command };
     state.update({ phase, stage: null, progress: '', draft: '', problem: null });
     this.running = cancel;
-    this.done = loadEngine()
+    this.done = this.host
+      .engine()
       .then(async (engine) => {
         await job(engine, cancel.signal).catch((error: unknown) => this.restore(earlier, error, cancel.signal));
         this.running = undefined;
@@ -48,18 +52,27 @@ export class ReviewJobs {
     await this.done;
   }
 
+  /** Stops, and leaves the state as the job left it, so that it is saved as interrupted. */
+  close(): Promise<void> {
+    this.isClosed = true;
+    return this.stop();
+  }
+
   private restore(
     { shown, patch, command }: Pick<ReviewState, 'shown' | 'patch'> & Pick<RunPlan, 'command'>,
     error: unknown,
     signal: AbortSignal,
   ): void {
-    const { evidence, recording, steps, stale } = this.state.shown;
+    if (this.isClosed) return;
+    const { evidence, recording, steps, stale, output } = this.state.shown;
     this.state.patch = patch;
+    this.state.isInvestigating = false;
     this.state.update({
       ...shown,
       evidence,
       recording,
       steps,
+      output,
       stale: shown.stale || stale || command !== this.plan.command,
       phase: shown.phase === 'working' ? 'stopped' : shown.phase,
       problem: signal.aborted

@@ -1,33 +1,77 @@
-import type { Failure } from '../../failures';
+import type { RunSetup } from '../../engine/api';
+import { cleanText } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
-import type { Profile } from '../../system/profile';
-import type { RunSetup } from '../../engine/api';
 import type { Engine } from '../load-engine';
 import { hangView, profileView } from './measurement-views';
 import type { ReviewState } from './state';
 
 export type Measure = 'hang' | 'cpu' | 'memory';
 
-/** Runs the program once, in place, and shows what was seen. Gives the fault to investigate, if there is one. */
+const shownOutputLength = 8000;
+const commandNotFound =
+  /^\S*sh: .*?(\S+): (?:command )?not found$|^\S*sh:.* command not found: (\S+)$|'(\S+)' is not recognized as /m;
+const inputEnded = /^EOFError\b/m;
+const unansweredPrompt = /[:?>] ?$/;
+
+/** Runs the program once, in place, and shows what was seen. A fault that it finds becomes the review's failure. */
 export async function measure(
   engine: Engine,
   kind: Measure,
   { project, recipe, noRecipeReason, timeoutMs = limits.runMs }: RunSetup,
   state: ReviewState,
   signal: AbortSignal,
-): Promise<{ failure: Failure | null; profile?: Profile }> {
+): Promise<void> {
   if (!recipe) throw new TracefixError('not-measured', noRecipeReason ?? '', 'Then try again.');
   state.showPatch(engine, null);
-  state.update({ hang: null, profile: null, diagnosis: null, steps: [], progress: 'Running the program' });
-  const options = { root: project.root, timeoutMs, onProgress: (progress: string) => state.update({ progress }) };
+  state.update({ hang: null, profile: null, output: null, diagnosis: null, steps: [] });
+  state.update({ progress: 'Running the program' });
+  let printed = '';
+  const options = {
+    root: project.root,
+    timeoutMs,
+    onProgress: (progress: string) => state.update({ progress }),
+    onOutput: (text: string) => void (printed = (printed + text).slice(-shownOutputLength)),
+  };
+  const showOutput = (): string => {
+    const output = cleanText(printed);
+    state.update({ output: output.trimEnd() || null });
+    return output;
+  };
+
   if (kind === 'hang') {
     const report = await engine.findHang(recipe, options, signal);
-    state.update({ phase: 'measured', hang: hangView(report), canInvestigate: report.failure !== null });
-    return { failure: report.failure };
+    const output = showOutput();
+    if (report.kind === 'finished') refuseIfItNeverRan(output);
+    state.measured(report.failure, null, { hang: hangView(report) });
+    return;
   }
-  const profile = await engine.profileProgram(recipe, { ...options, kind }, signal);
-  const canInvestigate = profile.rows.length > 0;
-  state.update({ phase: 'measured', profile: profileView(profile), canInvestigate });
-  return { failure: canInvestigate ? engine.failureFromProfile(profile) : null, profile };
+  const profile = await engine.profileProgram(recipe, { ...options, kind }, signal).catch((error: unknown) => {
+    if (!signal.aborted) refuseIfItNeverRan(showOutput());
+    throw error;
+  });
+  const output = showOutput();
+  const hasRows = profile.rows.length > 0;
+  if (!hasRows || inputEnded.test(output)) refuseIfItNeverRan(output);
+  state.measured(hasRows ? engine.failureFromProfile(profile) : null, profile.savedFile, {
+    profile: profileView(profile),
+  });
+}
+
+/** A command that did not start, or that ended for want of input, has shown nothing about the program. */
+function refuseIfItNeverRan(output: string): void {
+  const missing = commandNotFound.exec(output)?.slice(1).find(Boolean);
+  if (missing)
+    throw new TracefixError(
+      'not-measured',
+      `${missing}: command not found.`,
+      'Check its spelling, and change the command.',
+    );
+  if (inputEnded.test(output) || unansweredPrompt.test(output)) {
+    throw new TracefixError(
+      'not-measured',
+      'The program reads from the keyboard, and nobody can type into this run.',
+      'Change the command to give it that input, as in "COMMAND < answers.txt".',
+    );
+  }
 }

@@ -1,32 +1,32 @@
 import { randomUUID } from 'node:crypto';
-import type * as vscode from 'vscode';
 import type { SavedInvestigation } from '../../engine/api';
+import type { Patch } from '../../patch/patch';
 import type { ViewMessage } from '../../protocol/messages';
-import type { ReviewView } from '../../protocol/views';
+import type { Notice, ReviewView } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
-import { showLine } from '../lines';
-import { loadEngine, type Engine } from '../load-engine';
-import { openRecording } from '../replay/replay';
-import { uriOf } from '../workspace';
-import { accept, undo } from './accept';
-import type { ReadOnlyDocuments } from './documents';
-import { InlineValues } from './inline-values';
-import { Inquiry, type InquiryServices } from './inquiry';
+import type { Engine } from '../load-engine';
+import { logError } from '../log';
+import { accept, followFiles, undo } from './accept';
+import type { Consents } from './consents';
+import type { FileEvent, ReviewHost } from './host';
+import { Inquiry, type Tray } from './inquiry';
+import { ReviewJobs, type Job } from './jobs';
 import { measure } from './measure';
-import { openMarkdown, saveProfile, searchTheWeb } from './external-actions';
-import { RunPlan, type RunPlanServices } from './run-plan';
+import { recordingOfPause } from './paused-values';
+import { RunPlan } from './run-plan';
 import { Saving } from './saving';
 import { Snapshots } from './staleness';
 import { ReviewState } from './state';
 import type { Subject } from './subject';
-import { ReviewJobs } from './jobs';
 
-export interface ReviewServices extends RunPlanServices, InquiryServices {
-  readonly documents: ReadOnlyDocuments;
+export interface ReviewServices {
+  readonly host: ReviewHost;
+  readonly consents: Consents;
+  readonly tray: Tray;
   readonly onChange: () => void;
   readonly onSaved: (record: SavedInvestigation) => void;
-  /** Told whether a verified fix is in the files, after Accept and after Undo. */
-  readonly onMended: (isMended: boolean) => void;
+  /** Told when a verified fix comes into the files, and with null when it leaves them. */
+  readonly onFixed: (fix: Patch | null) => void;
 }
 
 export interface Reopened {
@@ -37,51 +37,55 @@ export interface Reopened {
 
 export type ReviewMessage = Extract<ViewMessage, { reviewId: string }>;
 
+const allowedOnceAccepted: readonly ReviewMessage['kind'][] = ['verifyAgain', 'undo', 'followUp'];
+
 export function noRecording(): TracefixError {
   const nextStep = 'Choose Debug with AI on a Python or Node failure, and let it run.';
   return new TracefixError('no-recording', 'No values have been recorded yet.', nextStep);
 }
 
-/** One failure's way from the question to Accept or Reject. It turns the panel's messages into work. */
-export class Review implements vscode.Disposable {
+/** One failure's way from the question to Accept or Reject. It turns the panel's messages into jobs. */
+export class Review {
+  private readonly host: ReviewHost;
   private readonly state: ReviewState;
   private readonly plan: RunPlan;
   private readonly snapshots: Snapshots;
-  private readonly inlineValues: InlineValues;
   private readonly saving: Saving;
   private readonly inquiry: Inquiry;
   private readonly jobs: ReviewJobs;
+  private readonly watcher: { dispose(): void };
+  /** What the list was last told. Undefined until the review has settled once. */
+  private isFixed: boolean | undefined;
 
   constructor(
     private readonly subject: Subject,
     private readonly services: ReviewServices,
     private readonly saved?: Reopened,
   ) {
-    const { capture, root } = subject;
-    this.inlineValues = new InlineValues(root);
-    this.state = new ReviewState(subject, saved?.key ?? randomUUID(), services.onChange, (values) =>
-      this.inlineValues.show(values),
-    );
-    this.plan = new RunPlan(capture, root, services);
-    this.snapshots = new Snapshots(
-      root,
-      capture.cells,
-      () => this.state.patch,
-      () => this.state.update({ stale: true }),
-    );
-    this.saving = new Saving(subject, this.state, this.plan, services.onSaved);
+    const { host } = services;
+    this.host = host;
+    this.state = new ReviewState(subject, saved?.key ?? randomUUID(), host.display, () => this.changed());
+    this.plan = new RunPlan(subject, host, services.consents);
+    this.snapshots = new Snapshots(host, () => this.state.patch);
+    this.saving = new Saving(subject, this.state, this.plan, services);
     this.inquiry = new Inquiry(subject, this.state, this.plan, this.snapshots, this.saving, services);
-    this.jobs = new ReviewJobs(this.state, this.plan, (engine) => this.saving.save(engine, this.inquiry.failure));
+    this.jobs = new ReviewJobs(this.state, this.plan, host, async (engine) => {
+      await followFiles(engine, host.files, this.state);
+      await this.saving.flush();
+    });
+    this.watcher = host.files.watch((event) => void this.fileChanged(event).catch(logError));
   }
 
   get view(): ReviewView {
     const { shown, links, usage, sent } = this.state;
-    const { command, canSetCommand, canUseTerminal } = this.plan;
+    const { command, canSetCommand, canUseTerminal, declinedCommand } = this.plan;
     return {
       ...shown,
       command,
+      declinedCommand,
       canSetCommand,
       canVerifyInTerminal: canUseTerminal,
+      hasModel: this.host.models.isConnected,
       linkable: links.spellings,
       requestsSent: sent.length,
       usage,
@@ -89,112 +93,156 @@ export class Review implements vscode.Disposable {
   }
 
   start(): Promise<void> {
-    const { saved } = this;
-    return this.jobs.run((engine, signal) =>
-      saved ? this.saving.reopen(engine, saved.record, this.snapshots.take()) : this.begin(engine, signal),
-    );
+    const { saved, state, subject } = this;
+    return this.jobs.run(async (engine, signal) => {
+      if (saved) return this.saving.reopen(engine, saved.record, this.snapshots.take());
+      const paused = await recordingOfPause(engine, subject.capture, this.host.files.snapshot());
+      if (paused) state.showRecording(paused);
+      await this.begin(engine, signal);
+    });
   }
 
   async stepIntoCrash(): Promise<void> {
     const { recording } = this.state;
     if (!recording) throw noRecording();
-    await openRecording(recording, this.subject.root);
+    await this.host.display.replay(recording);
+  }
+
+  /** Takes down the notices that no longer hold. */
+  dropNotices(isOver: (notice: Notice) => boolean): void {
+    for (const name of ['problem', 'followUpProblem'] as const) {
+      const notice = this.state.shown[name];
+      if (notice && isOver(notice)) this.state.update({ [name]: null });
+    }
   }
 
   async handle(message: ReviewMessage): Promise<void> {
     // Cancel must land whichever patch is on show by then.
     if (message.kind === 'cancel') return this.jobs.stop();
-    const { shown, patch, links, sent } = this.state;
-    if (message.reviewId !== (message.kind === 'open' ? shown.key : shown.id)) return;
+    const { id, key, phase } = this.state.shown;
+    if (message.reviewId !== (message.kind === 'open' ? key : id)) return;
+    if (this.inquiry.dialogue.answer(message)) return;
+    await this.show(message);
+    if (!this.jobs.isRunning && (phase !== 'accepted' || allowedOnceAccepted.includes(message.kind)))
+      await this.decide(message);
+  }
+
+  /** Ends the job in progress, and waits for its processes and its copy to go and for the record to be saved. */
+  async close(): Promise<void> {
+    this.watcher.dispose();
+    this.host.dispose();
+    await this.jobs.close();
+    await this.saving.flush().catch(logError);
+  }
+
+  private changed(): void {
+    const { written, shown } = this.state;
+    if (shown.phase !== 'working') {
+      const fix = (shown.verdict?.outcome === 'verified' && written) || null;
+      // Merely opening an accepted fix says nothing about a crash that has come since.
+      if (this.isFixed === !fix) this.services.onFixed(fix);
+      this.isFixed = Boolean(fix);
+    }
+    // The end of each job reports a history that cannot be written.
+    this.saving.flush().catch(() => undefined);
+    this.services.onChange();
+  }
+
+  private async fileChanged(event: FileEvent): Promise<void> {
+    const { host, state } = this;
+    if (!state.shown.stale && (await this.snapshots.isOutdatedBy(event))) state.update({ stale: true });
+    const isPatched = state.patch?.changes.some(({ path }) => path === event.file);
+    if (isPatched && !this.jobs.isRunning) await followFiles(await host.engine(), host.files, state);
+  }
+
+  /** The messages that open something outside the panel, and change nothing. */
+  private async show(message: ReviewMessage): Promise<void> {
+    const { display } = this.host;
+    const { shown, patch, links, sent, profileFile } = this.state;
     switch (message.kind) {
       case 'open': {
-        const path = links.pathOf(message.file);
-        return path ? showLine(uriOf(this.subject.root, path, this.subject.capture.cells), message.line) : undefined;
+        const file = links.pathOf(message.file);
+        return file ? display.line(file, message.line) : undefined;
       }
       case 'openDiff': {
         const change = patch?.changes[message.index];
-        return change && this.services.documents.showDiff(change);
+        return change && display.diff(change);
       }
       case 'showSent':
-        return this.services.documents.showText('Sent to the model.txt', sent.join('\n\n'));
+        return display.text('Sent to the model.txt', sent.join('\n\n'));
       case 'stepIntoCrash':
         return this.stepIntoCrash();
-      case 'search':
-        return searchTheWeb(shown.diagnosis?.searches?.[message.index]);
+      case 'search': {
+        const query = shown.diagnosis?.searches?.[message.index];
+        return query ? display.search(query) : undefined;
+      }
       case 'saveProfile':
-        return saveProfile(this.inquiry.profile?.savedFile, this.subject.root);
-      case 'answerConsent':
-      case 'answerApproval':
-      case 'answerQuestion':
-        return this.inquiry.dialogue.answer(message);
+        return profileFile ? display.saveProfile(profileFile) : undefined;
+      case 'export':
+        return display.markdown(await this.saving.export(await this.host.engine()));
       default:
-        if (!this.jobs.isRunning) await this.decide(message);
     }
   }
 
-  stop(): Promise<void> {
-    return this.jobs.stop();
-  }
-
-  dispose(): void {
-    this.snapshots.dispose();
-    this.inlineValues.dispose();
-    void this.stop();
-  }
-
-  private reportMended(): void {
-    const { phase, verdict } = this.state.shown;
-    this.services.onMended(phase === 'accepted' && verdict?.outcome === 'verified');
-  }
-
   private async decide(message: ReviewMessage): Promise<void> {
-    const { subject, state, inquiry, jobs } = this;
-    const { phase, task, steps, choices } = state.shown;
-    if (phase === 'accepted' && !['verifyAgain', 'undo', 'followUp', 'export'].includes(message.kind)) return;
+    const { state, inquiry, jobs } = this;
+    const { files } = this.host;
+    const { phase, task, choices } = state.shown;
     switch (message.kind) {
       case 'accept':
-        if (phase === 'review' && task !== 'ownChanges')
-          await jobs.run((engine) => accept(engine, subject, state), phase);
-        return this.reportMended();
+        if (phase !== 'review' || task === 'ownChanges') return;
+        return jobs.run((engine) => accept(engine, files, state), phase);
       case 'undo':
-        await jobs.run((engine) => undo(engine, subject, state), phase);
-        return this.reportMended();
+        if (phase === 'rejected') return state.update({ phase: 'review' });
+        return jobs.run((engine) => undo(engine, files, state), phase);
       case 'reject':
         if (choices.length === 0) return state.update({ phase: 'rejected', problem: null });
         state.patch = null;
         return state.update({ id: randomUUID(), files: [], verdict: null, problem: null });
-      case 'retry':
-        // A measurement is not repeated just because its fix is.
-        return jobs.run((engine, signal) =>
-          state.result && task !== 'ownChanges' ? inquiry.investigate(engine, signal) : this.begin(engine, signal),
-        );
       case 'followUp':
         return jobs.run((engine, signal) => inquiry.followUp(engine, signal, message.note), phase);
-      case 'export': {
-        const engine = await loadEngine();
-        return openMarkdown(engine.exportMarkdown(await this.saving.current(engine, inquiry.failure)));
+      default: {
+        const job = this.engineJob(message);
+        return job && jobs.run(job);
       }
+    }
+  }
+
+  /** The jobs that replace what is on show. */
+  private engineJob(message: ReviewMessage): Job | undefined {
+    const { state, inquiry } = this;
+    const { steps } = state.shown;
+    switch (message.kind) {
+      case 'retry':
+        return (engine, signal) => this.again(engine, signal);
       case 'investigate':
-        return jobs.run((engine, signal) => inquiry.investigate(engine, signal, { steps }));
+        return (engine, signal) => inquiry.investigate(engine, signal, { steps });
       case 'revise':
-        return jobs.run((engine, signal) => inquiry.investigate(engine, signal, { note: message.note.trim(), steps }));
+        return (engine, signal) => inquiry.investigate(engine, signal, { note: message.note.trim(), steps });
       case 'writeTest':
-        return jobs.run((engine, signal) => inquiry.investigate(engine, signal, { wantsTest: true, steps }));
+        return (engine, signal) => inquiry.investigate(engine, signal, { wantsTest: true, steps });
       case 'choose': {
         const choice = state.result?.choices?.[message.index];
-        return choice && jobs.run((engine, signal) => inquiry.verify(engine, signal, choice.patch));
+        return choice && ((engine, signal) => inquiry.verify(engine, signal, choice.patch));
       }
       case 'verifyAgain':
-        return jobs.run((engine, signal) => inquiry.verify(engine, signal));
+        return (engine, signal) => inquiry.verify(engine, signal);
       case 'verifyInTerminal':
       case 'changeCommand':
-        return jobs.run(async (engine, signal) => {
+        return async (engine, signal) => {
           if (message.kind === 'verifyInTerminal') await this.plan.useTerminal();
           else await inquiry.settlePlan(signal, 'always');
           await (state.patch ? inquiry.verify(engine, signal) : this.begin(engine, signal));
-        });
+        };
       default:
+        return undefined;
     }
+  }
+
+  /** A measurement is not repeated just because its fix is. */
+  private again(engine: Engine, signal: AbortSignal): Promise<void> {
+    const hasResult = this.state.result && this.subject.task !== 'ownChanges';
+    return hasResult ? this.inquiry.investigate(engine, signal) : this.begin(engine, signal);
   }
 
   private async begin(engine: Engine, signal: AbortSignal): Promise<void> {
@@ -206,9 +254,6 @@ export class Review implements vscode.Disposable {
     await inquiry.settlePlan(signal, 'ifDeclined');
     if (plan.isDeclined)
       throw new TracefixError('declined', 'You chose not to run the command.', 'Nothing was measured.');
-    const { failure, profile } = await measure(engine, task, plan.trial(this.snapshots.take()), state, signal);
-    inquiry.failure = failure ?? inquiry.failure;
-    inquiry.profile = profile;
-    state.result = undefined;
+    await measure(engine, task, plan.trial(this.snapshots.take()), state, signal);
   }
 }

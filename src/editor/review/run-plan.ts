@@ -1,29 +1,17 @@
-import * as vscode from 'vscode';
 import type { RunSetup } from '../../engine/api';
 import type { ConsentQuestion } from '../../protocol/views';
 import type { Project } from '../../system/project';
 import { describeCommand, type Recipe } from '../../system/recipe';
 import type { Capture, Rerun } from '../inbox/capture';
-import { loadEngine } from '../load-engine';
-import { findPython } from '../recipes/interpreter';
-import { readTerminalEnvironment } from '../recipes/terminal-environment';
-import { readSetting } from '../settings';
-import { uriOf } from '../workspace';
 import { hashOf, type Consent, type Consents } from './consents';
-
-export interface RunPlanServices {
-  readonly consents: Consents;
-  readonly isTerminalBusy: (terminal: vscode.Terminal) => boolean;
-}
+import type { ReviewHost } from './host';
+import type { Subject } from './subject';
 
 export type AskConsent = (
   question: ConsentQuestion,
 ) => Promise<{ answer: Consent['answer'] | 'runInTerminal'; command: string }>;
 
 export type AskAgain = 'never' | 'ifDeclined' | 'always';
-
-/** What each terminal last listed. It is read only on request, since that types into the terminal. */
-const terminalEnvironments = new WeakMap<vscode.Terminal, Recipe['env']>();
 
 const untrusted = 'This workspace is not trusted, so nothing was run. Trust it, then verify again.';
 const declined = 'You chose not to run the command, so the patch was not tried.';
@@ -34,11 +22,17 @@ export class RunPlan {
   /** The answer in force, with the recipe and suite that it was given for. */
   private agreed: { readonly consent: Consent; readonly offered: Recipe; readonly suite: string } | undefined;
 
+  private readonly capture: Capture;
+  private readonly root: string;
+
   constructor(
-    private readonly capture: Capture,
-    private readonly root: string,
-    private readonly services: RunPlanServices,
-  ) {}
+    { capture, root }: Subject,
+    private readonly host: Pick<ReviewHost, 'runs' | 'engine'>,
+    private readonly consents: Consents,
+  ) {
+    this.capture = capture;
+    this.root = root;
+  }
 
   /** The command line that may run. */
   get command(): string | null {
@@ -46,55 +40,57 @@ export class RunPlan {
     return recipe && describeCommand(recipe.command);
   }
 
+  /** What a record keeps: the agreed recipe, else the captured one. Keeping it gives no permission to run it. */
+  get recipeToSave(): Recipe | null {
+    return this.recipe() ?? this.rerun?.recipe ?? null;
+  }
+
+  get commandToSave(): string | null {
+    return this.recipeToSave && describeCommand(this.recipeToSave.command);
+  }
+
   /** A cell's code is in no file, so no command could run its patch. */
   get canSetCommand(): boolean {
-    return !this.capture.cells && vscode.workspace.isTrusted;
+    return !this.capture.cells && this.host.runs.isTrusted();
   }
 
   get canUseTerminal(): boolean {
-    const { terminal, source } = this.capture;
-    const isOpen = terminal?.shellIntegration !== undefined && terminal.exitStatus === undefined;
-    const isBlind = source === 'terminal' && Boolean(this.rerun?.recipe && this.rerun.caveat);
-    return isOpen && isBlind && vscode.workspace.isTrusted;
+    const { runs } = this.host;
+    const isBlind = this.capture.source === 'terminal' && Boolean(this.rerun?.recipe && this.rerun.caveat);
+    return isBlind && runs.isTrusted() && Boolean(runs.terminal?.isOpen());
   }
 
   get isDeclined(): boolean {
     return this.agreed?.consent.answer === 'skip';
   }
 
-  /** Asks if this recipe has no answer yet, or as `askAgain` says. */
-  async settle(ask: AskConsent, askAgain: AskAgain = 'never'): Promise<void> {
-    this.rerun = vscode.workspace.isTrusted ? await this.capture.rerun() : { recipe: null, reason: untrusted };
-    if (!this.canSetCommand) return;
-    const suite = readSetting('testCommand', uriOf(this.root, ''));
-    const captured = this.rerun.recipe;
-    const offered = captured ?? { command: { kind: 'shell', line: '' }, cwd: this.capture.cwd ?? this.root, env: {} };
-    // A command that the user typed for this review stands, even where nothing was captured.
-    const { agreed } = this;
-    const stands = agreed && hashOf(agreed.offered, agreed.suite) === hashOf(offered, suite);
-    const current = stands && (captured || agreed.consent.command) ? agreed.consent : undefined;
-    let inTerminal = false;
-    let consent = current ?? (captured ? this.services.consents.find(captured, suite) : undefined);
-    const isOpen = !consent || (askAgain === 'ifDeclined' && consent.answer === 'skip');
-    if (askAgain === 'always' || (captured && isOpen)) {
-      const { answer, command } = await ask(this.question(offered, consent?.command, suite));
-      const typed = command.trim();
-      inTerminal = answer === 'runInTerminal';
-      consent = {
-        answer: answer === 'skip' || !typed ? 'skip' : 'run',
-        command: typed && typed !== describeCommand(offered.command) ? typed : undefined,
-      };
-      if (captured) await this.remember(captured, suite, consent);
-    }
-    this.agreed = consent && (captured || consent.command) ? { consent, offered, suite } : undefined;
-    if (inTerminal) await this.useTerminal();
+  /** The command line that the user has said not to run. */
+  get declinedCommand(): string | null {
+    if (!this.agreed || !this.isDeclined) return null;
+    return this.agreed.consent.command ?? describeCommand(this.agreed.offered.command);
   }
 
-  /** The user chose "Verify in this terminal". Later failures of that terminal get the same environment. */
+  /** Asks if this recipe has no answer yet, or as `askAgain` says. */
+  async settle(ask: AskConsent, askAgain: AskAgain = 'never'): Promise<void> {
+    const { runs } = this.host;
+    this.rerun = runs.isTrusted() ? await this.capture.rerun() : { recipe: null, reason: untrusted };
+    if (!this.canSetCommand) return;
+    const suite = runs.suite();
+    const captured = this.rerun.recipe;
+    const offered = captured ?? { command: { kind: 'shell', line: '' }, cwd: this.capture.cwd ?? this.root, env: {} };
+    const known = this.knownAnswer(offered, suite);
+    const isOpen = !known || (askAgain === 'ifDeclined' && known.answer === 'skip');
+    const reply =
+      askAgain === 'always' || (captured && isOpen) ? await ask(this.question(offered, known?.command, suite)) : null;
+    const consent = reply ? consentFrom(reply, offered) : known;
+    if (reply && captured) await this.remember(captured, suite, consentFrom(reply, offered));
+    this.agreed = consent && (captured || consent.command) ? { consent, offered, suite } : undefined;
+    if (reply?.answer === 'runInTerminal') await this.useTerminal();
+  }
+
+  /** The user chose "Verify in this terminal". */
   async useTerminal(): Promise<void> {
-    const { terminal } = this.capture;
-    if (!terminal || !this.canUseTerminal) return;
-    terminalEnvironments.set(terminal, await readTerminalEnvironment(terminal, this.services.isTerminalBusy(terminal)));
+    if (this.canUseTerminal) await this.host.runs.terminal?.readEnvironment();
   }
 
   trial(project: Project): RunSetup {
@@ -104,7 +100,7 @@ export class RunPlan {
       recipe: this.recipe(),
       noRecipeReason: this.rerun && !this.rerun.recipe ? this.rerun.reason : declined,
       suite: suite ? { kind: 'shell', line: suite } : undefined,
-      timeoutMs: readSetting('runTimeoutSeconds', uriOf(this.root, '')) * 1000,
+      timeoutMs: this.host.runs.timeoutMs(),
     };
   }
 
@@ -113,10 +109,20 @@ export class RunPlan {
     if (!this.canSetCommand) return undefined;
     const recipe = this.recipe();
     if (recipe) return { env: recipe.env, interpreter: recipe.interpreter };
-    const { failure, cwd = this.root, env = {}, terminal } = this.capture;
-    const listed = terminal && terminalEnvironments.get(terminal);
+    const { runs } = this.host;
+    const { failure, cwd = this.root, env = {} } = this.capture;
+    const listed = runs.terminal?.environment();
     if (listed) return { env: listed };
-    return { env, interpreter: failure.language === 'javascript' ? undefined : await findPython(failure, cwd) };
+    return { env, interpreter: failure.language === 'javascript' ? undefined : await runs.findPython(failure, cwd) };
+  }
+
+  private knownAnswer(offered: Recipe, suite: string): Consent | undefined {
+    const { agreed } = this;
+    const isCaptured = Boolean(this.rerun?.recipe);
+    // A command that the user typed for this review stands, even where nothing was captured.
+    const stands = agreed && hashOf(agreed.offered, agreed.suite) === hashOf(offered, suite);
+    if (stands && (isCaptured || agreed.consent.command)) return agreed.consent;
+    return isCaptured ? this.consents.find(offered, suite) : undefined;
   }
 
   private recipe(): Recipe | null {
@@ -124,17 +130,16 @@ export class RunPlan {
     const { offered, consent } = this.agreed;
     const shell = offered.command.kind === 'shell' ? offered.command.shell : undefined;
     const command = consent.command ? { kind: 'shell' as const, line: consent.command, shell } : offered.command;
-    const { terminal, source } = this.capture;
-    const env = terminal && source === 'terminal' ? terminalEnvironments.get(terminal) : undefined;
+    const env = this.capture.source === 'terminal' ? this.host.runs.terminal?.environment() : undefined;
     // The terminal's PATH says which interpreter ran, better than any guess.
     return { ...offered, command, ...(env && { env, interpreter: undefined }) };
   }
 
   private async remember(recipe: Recipe, suite: string, consent: Consent): Promise<void> {
-    const redactor = await (await loadEngine()).createRedactor({ root: this.root, env: process.env });
+    const redactor = await (await this.host.engine()).createRedactor({ root: this.root, env: process.env });
     // A typed command that holds a secret is not stored, so the question comes again next time.
     if (consent.command && redactor.redact(consent.command) !== consent.command) return;
-    await this.services.consents.remember(recipe, suite, consent);
+    await this.consents.remember(recipe, suite, consent);
   }
 
   private question(recipe: Recipe, typed: string | undefined, suite: string): ConsentQuestion {
@@ -154,4 +159,12 @@ export class RunPlan {
         : 'Give a command that shows this failure and then ends, such as a test.',
     };
   }
+}
+
+function consentFrom({ answer, command }: Awaited<ReturnType<AskConsent>>, offered: Recipe): Consent {
+  const typed = command.trim();
+  return {
+    answer: answer === 'skip' || !typed ? 'skip' : 'run',
+    command: typed && typed !== describeCommand(offered.command) ? typed : undefined,
+  };
 }

@@ -1,79 +1,150 @@
 import { noUsage, unfinishedResult, type Result, type SavedInvestigation } from '../../engine/api';
-import type { Failure } from '../../failures';
+import type { Standing } from '../../protocol/wording';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import type { Engine } from '../load-engine';
+import { WriteThrough } from '../write-through';
+import type { ReviewHost } from './host';
 import type { RunPlan } from './run-plan';
 import type { ReviewState } from './state';
 import type { Subject } from './subject';
 import { savedVerdictView } from './views';
 
-/** Keeps one review's record in the history up to date. */
+interface Ports {
+  readonly host: Pick<ReviewHost, 'engine'>;
+  readonly onSaved: (record: SavedInvestigation) => void;
+}
+
+/** The one writer of a review's record. The record follows the state, so the window may close at any moment. */
 export class Saving {
-  private record: SavedInvestigation | undefined;
   /** The providers' keys, which must stay out of the record. */
   secrets: readonly string[] = [];
-  private lastSave = Promise.resolve();
-  private savedResult: Result | undefined;
+  private record: SavedInvestigation | undefined;
+  /** The `facts` of the record. */
+  private saved: readonly unknown[] = [];
+  private isStarted = false;
+  /** The result that was read from the record, which holds more of it than the state does. */
+  private reopened: { readonly result: Result; readonly wasStale: boolean } | undefined;
+  private readonly writer = new WriteThrough(() => this.write());
 
   constructor(
     private readonly subject: Subject,
     private readonly state: ReviewState,
     private readonly plan: RunPlan,
-    private readonly onSaved: (record: SavedInvestigation) => void,
+    private readonly ports: Ports,
   ) {}
 
-  /** Saves the last result if it is new. Before there is one, it saves the timeline so far. */
-  save(engine: Engine, failure: Failure): Promise<void> {
-    // One at a time, or two first saves would make two records.
-    this.lastSave = this.lastSave.catch(() => undefined).then(() => this.write(engine, failure));
-    return this.lastSave;
+  /** From now on there is something to keep, if only the user's words. */
+  start(): Promise<void> {
+    this.isStarted = true;
+    return this.flush();
   }
 
-  private async write(engine: Engine, failure: Failure): Promise<void> {
-    const { state, record, secrets } = this;
-    const { root, capture, task } = this.subject;
-    // Reopened, the user's own changes would pass for an applied fix, and Undo would remove them.
-    if (task === 'ownChanges') return;
-    const { steps } = state.shown;
-    const isNew = state.result !== this.savedResult || steps.length > (record?.steps.length ?? 0);
-    if (!isNew || (!state.result && steps.length === 0)) return;
-    const { origin, cwd, env, label } = capture;
-    const request = { ...this.plan.trial({ root, overlay: new Map() }), failure, origin, cwd, env };
-    const result = state.result ?? unfinishedResult();
-    const whole = { ...result, steps, recording: state.recording, usage: state.usage };
-    const earlier = record && { ...record, usage: noUsage };
-    this.keep(await engine.saveInvestigation(request, whole, { secrets, label, earlier }));
+  /** Resolves once the record is as the state is now. */
+  flush(): Promise<void> {
+    return this.isStarted ? this.writer.request() : Promise.resolve();
   }
 
-  /** The record of what is on show. */
-  async current(engine: Engine, failure: Failure): Promise<SavedInvestigation> {
-    await this.save(engine, failure);
-    if (this.record) return this.record;
-    throw new TracefixError('nothing-found', 'Nothing has been found yet.', 'Let the investigation run first.');
+  /** Lets another writer replace the record, with no write beside it. */
+  async rewrite(write: (record: SavedInvestigation) => Promise<SavedInvestigation>): Promise<SavedInvestigation> {
+    await this.flush();
+    return this.writer.inTurn(async () => this.keep(await write(this.current())));
   }
 
-  keep(record: SavedInvestigation): void {
-    this.record = record;
-    this.savedResult = this.state.result;
-    this.onSaved(record);
+  /** The export says what the panel says. */
+  async export(engine: Engine): Promise<string> {
+    await this.flush();
+    return engine.exportMarkdown({ ...this.current(), standing: this.standing(this.state.shown.stale) });
   }
 
   /** Shows a record. Its verdict counts as stale, since nobody watched the project meanwhile. */
   async reopen(engine: Engine, record: SavedInvestigation, project: Project): Promise<void> {
     const { state } = this;
     const { outcome, reason, failure, diagnosis, recording, regressionTest, steps, usage, conversation, diff } = record;
-    const inverse = diff && (await engine.savedPatch({ ...record, diff: engine.reverseDiff(diff) }, project));
-    state.written = inverse ? engine.reversePatch(inverse) : undefined;
+    const standing = await engine.standingOf(record);
+    state.written = (await engine.appliedPatch(record, project)) ?? undefined;
     const patch = state.written ?? (await engine.savedPatch(record, project));
+    const hasVerdict = outcome !== 'no-fix' && outcome !== 'no-failure';
+    const verdict = hasVerdict ? { outcome, reason, checks: record.checks, editedTests: [] } : null;
+    const result = { outcome, reason, failure, diagnosis, recording, regressionTest, steps, usage, patch, verdict };
     state.usage = usage;
-    const found = { outcome, reason, failure, diagnosis, recording, regressionTest, steps, usage };
-    state.showResult(engine, { ...found, patch, verdict: null });
+    state.showResult(engine, result);
     state.update({ conversation, verdict: savedVerdictView(record), stale: diff !== null });
+    if (standing === 'rejected') state.update({ phase: 'rejected' });
+    if (record.isInterrupted) this.showInterruption(record);
     if (diff && !patch) {
       const message = 'This patch can only be read: the code has changed since, or the saved copy lacks a secret.';
       state.update({ phase: 'stopped', files: engine.describeDiff(diff), problem: { message, actions: [] } });
     }
-    this.keep(record);
+    this.reopened = { result, wasStale: standing === 'stale' };
+    this.keep({ ...record, standing });
+    this.saved = this.facts();
+    this.isStarted = true;
+  }
+
+  private showInterruption({ diff, diagnosis, failure }: SavedInvestigation): void {
+    const hasResult = Boolean(diff ?? diagnosis);
+    const message = hasResult
+      ? 'Interrupted: the last request did not end. This is the result from before it.'
+      : 'Interrupted: this investigation did not end. No file was changed.';
+    this.state.update({
+      problem: { message, actions: [], tone: 'cancelled' },
+      ...(!hasResult && { phase: 'stopped', text: failure.text }),
+    });
+  }
+
+  private current(): SavedInvestigation {
+    if (this.record) return this.record;
+    throw new TracefixError('nothing-found', 'Nothing has been found yet.', 'Let the investigation run first.');
+  }
+
+  private keep(record: SavedInvestigation): SavedInvestigation {
+    this.record = record;
+    this.ports.onSaved(record);
+    return record;
+  }
+
+  /** Whether the result is still the one that was read from the record. */
+  private get isAsReopened(): boolean {
+    return this.reopened !== undefined && this.state.result === this.reopened.result;
+  }
+
+  private get isInterrupted(): boolean {
+    const { isInvestigating, result, shown } = this.state;
+    return isInvestigating || !result || (this.isAsReopened && shown.text !== undefined);
+  }
+
+  /** Merely reopening a verdict does not make it stale in the history. */
+  private standing(
+    isStale = this.isAsReopened ? this.reopened?.wasStale : this.state.shown.stale,
+  ): Standing | undefined {
+    const { phase } = this.state.shown;
+    if (phase === 'working' || !this.state.result?.patch) return this.record?.standing;
+    if (phase === 'accepted' || phase === 'rejected') return phase;
+    return isStale ? 'stale' : 'undecided';
+  }
+
+  /** The record is written again whenever one of these changes. */
+  private facts(): unknown[] {
+    const { result, recording, usage, shown } = this.state;
+    return [result, recording, usage, shown.steps, this.plan.commandToSave, this.standing(), this.isInterrupted];
+  }
+
+  private async write(): Promise<void> {
+    const engine = await this.ports.host.engine();
+    const facts = this.facts();
+    if (facts.every((fact, index) => fact === this.saved[index])) return;
+    const { state, record, secrets, isInterrupted } = this;
+    const { root, capture } = this.subject;
+    const { origin, cwd, env, label, startedBy } = capture;
+    const project = { root, overlay: new Map() };
+    const request = { project, recipe: this.plan.recipeToSave, failure: state.failure, origin, cwd, env };
+    // With a result that has nothing, the record keeps its findings.
+    const result = !state.result || (this.isAsReopened && record?.diff) ? unfinishedResult() : state.result;
+    const whole = { ...result, steps: state.shown.steps, recording: state.recording, usage: state.usage };
+    const earlier = record && { ...record, usage: noUsage };
+    const options = { secrets, label, earlier, startedBy, isInterrupted, standing: this.standing() };
+    this.keep(await engine.saveInvestigation(request, whole, options));
+    this.saved = facts;
   }
 }

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { noUsage, type EngineEvent, type Result, type Usage } from '../../engine/api';
-import { headline } from '../../failures';
+import { headline, type Failure } from '../../failures';
 import type { Recording } from '../../failures/recording';
 import type { Patch } from '../../patch/patch';
 import type { ReviewView } from '../../protocol/views';
+import type { Profile } from '../../system/profile';
 import type { Engine } from '../load-engine';
 import { logEvent, logResult } from '../log';
+import type { Display } from './host';
 import { Links } from './links';
 import type { Subject } from './subject';
 import { describeRequest, problemNotice, verdictView, viewChange } from './views';
@@ -13,12 +15,30 @@ import { describeRequest, problemNotice, verdictView, viewChange } from './views
 /** The part of the view that is not read from the run plan or counted. */
 export type Shown = Omit<
   ReviewView,
-  'command' | 'canSetCommand' | 'canVerifyInTerminal' | 'requestsSent' | 'linkable' | 'usage'
+  | 'command'
+  | 'declinedCommand'
+  | 'canSetCommand'
+  | 'canVerifyInTerminal'
+  | 'hasModel'
+  | 'requestsSent'
+  | 'linkable'
+  | 'usage'
 >;
+
+const profileKinds = new Map<Failure['type'], Profile['kind']>([
+  ['SlowCode', 'cpu'],
+  ['MemoryGrowth', 'memory'],
+]);
 
 /** What one review has found so far, and how the panel shows it. */
 export class ReviewState {
   shown: Shown;
+  /** The captured failure, until a measurement finds the real one. */
+  failure: Failure;
+  /** The file of the profile on show. */
+  profileFile: string | null = null;
+  /** An investigation has begun, and has neither ended nor been cancelled. */
+  isInvestigating = false;
   /** The patch on show. */
   patch: Patch | null = null;
   /** What Accept really wrote, which leaves out whatever the user had already changed the same way. */
@@ -33,9 +53,10 @@ export class ReviewState {
   constructor(
     { capture, root, place, task }: Subject,
     key: string,
+    private readonly display: Pick<Display, 'inlineValues'>,
     private readonly onChange: () => void,
-    private readonly onRecording: (recording: Recording) => void,
   ) {
+    this.failure = capture.failure;
     this.links = new Links(root, capture.cwd ? [capture.cwd] : [], capture.cells);
     this.shown = {
       id: randomUUID(),
@@ -48,11 +69,13 @@ export class ReviewState {
       stage: null,
       progress: '',
       draft: '',
+      waiting: null,
       question: null,
       problem: null,
       recording: null,
       hang: null,
       profile: null,
+      output: null,
       steps: [],
       diagnosis: null,
       choices: [],
@@ -67,6 +90,12 @@ export class ReviewState {
       canInvestigate: false,
     };
     this.links.learn(this.shown);
+  }
+
+  /** The measurement that a patch has to improve. */
+  get profile(): Pick<Profile, 'kind'> | undefined {
+    const kind = profileKinds.get(this.failure.type);
+    return kind && { kind };
   }
 
   update(change: Partial<Shown>): void {
@@ -97,6 +126,7 @@ export class ReviewState {
     const { patch, verdict, problem, reason, diagnosis, choices = [], recording, steps, regressionTest } = result;
     const isExplained = patch !== null || Boolean(diagnosis?.userAction) || choices.length > 0;
     this.result = result;
+    this.isInvestigating = false;
     logResult(result);
     if (recording) this.showRecording(recording);
     this.showPatch(engine, patch, verdict?.editedTests);
@@ -109,13 +139,22 @@ export class ReviewState {
       regressionTest: regressionTest?.path ?? null,
       problem: problem ? problemNotice(problem) : isExplained ? null : { message: reason, actions: [] },
       draft: '',
+      text: undefined,
     });
   }
 
-  private showRecording(recording: Recording): void {
+  /** With a null `failure`, the measurement found nothing to investigate. */
+  measured(failure: Failure | null, profileFile: string | null, view: Partial<Shown>): void {
+    this.failure = failure ?? this.failure;
+    this.profileFile = profileFile;
+    this.result = undefined;
+    this.update({ ...view, phase: 'measured', canInvestigate: failure !== null });
+  }
+
+  showRecording(recording: Recording): void {
     if (recording === this.recording) return;
     this.recording = recording;
-    this.onRecording(recording);
+    this.display.inlineValues(recording);
     this.update({ recording: { frames: recording.frames } });
   }
 }

@@ -4,9 +4,10 @@ import type { SavedInvestigation, Place } from '../../engine/api';
 import { fileOutside } from '../../context/outside';
 import type { Task } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
-import { describeCommand } from '../../system/recipe';
-import { countRedactionMarkers } from '../../system/secrets/marker';
-import { noRerun, type Capture } from '../inbox/capture';
+import type { Capture } from '../inbox/capture';
+import type { Inbox } from '../inbox/inbox';
+import { captureFromRecord } from '../recipes/saved';
+import { readSurroundings } from '../recipes/surroundings';
 import { locateCapture, rootHolding, workspaceRoots } from '../workspace';
 
 export interface Subject {
@@ -59,23 +60,11 @@ export async function findSubject(capture: Capture, task: Task): Promise<Subject
   }
 }
 
-export async function subjectOfRecord(record: SavedInvestigation): Promise<Subject> {
+export async function subjectOfRecord(record: SavedInvestigation, inbox: Inbox): Promise<Subject> {
   const { root } = record;
-  const capture = captureFromRecord(record);
+  const live = [...inbox.entries.map(({ capture }) => capture), ...inbox.cleared];
+  const capture = captureFromRecord(record, live, (startedBy) => readSurroundings(startedBy, root));
   const located = await locateCapture(capture);
   const isHere = located.kind === 'found' && located.root === root;
   return { capture, root, task: 'fix', place: isHere ? { path: located.path, line: located.line } : undefined };
-}
-
-function captureFromRecord({ failure, origin, cwd, label, recipe }: SavedInvestigation): Capture {
-  const caveat = 'A saved investigation keeps no environment variables. Put any that the program needs in front.';
-  // A record does not keep the measurement that a patch would have to improve.
-  const isProfile = failure.type === 'SlowCode' || failure.type === 'MemoryGrowth';
-  const rerun = isProfile
-    ? noRerun('A saved profile cannot judge a patch. Profile the program again.')
-    : recipe && countRedactionMarkers(describeCommand(recipe.command)) === 0
-      ? () => Promise.resolve({ recipe: { ...recipe, env: {} }, caveat })
-      : noRerun('No command was saved with this investigation, so the patch was not run. Set one to verify it.');
-  const origination = label ?? (recipe ? describeCommand(recipe.command) : 'Saved investigation');
-  return { failure, origin, source: 'text', cwd: cwd ?? undefined, label: origination, rerun };
 }

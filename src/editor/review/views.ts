@@ -1,5 +1,5 @@
-import type { EngineEvent, Problem, SavedInvestigation, Check, Verdict } from '../../engine/api';
-import { cleanText } from '../../failures';
+import type { EngineEvent, Problem, SavedInvestigation } from '../../engine/api';
+import { cleanText, errorLineMatches, type Failure } from '../../failures';
 import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protocol/views';
 import { checkTitles, describeEnding } from '../../protocol/wording';
 import { TracefixError, describeError } from '../../system/errors';
@@ -12,19 +12,13 @@ const actionsByCode: Readonly<Record<string, readonly NoticeAction[]>> = {
   'config-setting': ['openSettings'],
   'over-budget': ['openSettings'],
   'no-failure-in-text': ['describe'],
+  'model-stalled': ['connectModel', 'openSettings'],
 };
 
 export function verdictView(verdict: Verdict): VerdictView {
   const { outcome, reason, checks, before, after, suiteAfter, measurement } = verdict;
-  const run = (title: string, report: RunReport | undefined): VerdictView['runs'] => {
-    if (!report) return [];
-    return [
-      {
-        title: `${title} (${describeEnding(report)})`,
-        output: cleanText(report.output.slice(-shownOutputLength)).trimEnd(),
-      },
-    ];
-  };
+  const run = (title: string, report: RunReport | undefined): VerdictView['runs'] =>
+    report ? [runView(`${title} (${describeEnding(report)})`, report.output, report.failures)] : [];
   return {
     outcome,
     reason,
@@ -34,12 +28,18 @@ export function verdictView(verdict: Verdict): VerdictView {
   };
 }
 
-export function savedVerdictView({ outcome, reason, checks, output }: SavedInvestigation): VerdictView | null {
+export function savedVerdictView({ outcome, reason, checks, output, failure }: SavedInvestigation): VerdictView | null {
   if (outcome === 'no-fix' || outcome === 'no-failure') return null;
   const runs = Object.entries({ Before: output.before, After: output.after }).flatMap(([title, text]) =>
-    text === undefined ? [] : [{ title, output: cleanText(text).trimEnd() }],
+    text === undefined ? [] : [runView(title, text, [failure])],
   );
   return { outcome, reason, checks: checks.map(checkView), runs };
+}
+
+function runView(title: string, printed: string, failures: readonly Failure[]): VerdictView['runs'][number] {
+  const output = cleanText(printed.slice(-shownOutputLength)).trimEnd();
+  const line = output.split('\n').findIndex((text) => failures.some((failure) => errorLineMatches(text, failure)));
+  return { title, output, errorLine: line < 0 ? undefined : line };
 }
 
 function checkView({ name, status, detail }: Check): VerdictView['checks'][number] {

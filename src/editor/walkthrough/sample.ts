@@ -7,7 +7,8 @@ import type { TerminalCapture } from '../capture/terminals';
 import { runInOwnTerminal } from '../entry/run-with-tracefix';
 import { sampleFixedContext } from '../ids';
 import { loadEngine } from '../load-engine';
-import { realPath, requireTrust, setSampleFolder } from '../workspace';
+import { realPath } from '../real-path';
+import { requireTrust, setSampleFolder } from '../workspace';
 
 const fileName = 'playlist.js';
 const versionMs = 10_000;

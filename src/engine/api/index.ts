@@ -6,6 +6,6 @@ export { budgetFrom, type Budget } from '../budget';
 export { ok, problemFrom, renderFindings, warning, type Finding } from '../doctor/finding';
 export { addUsage, emptyResult, noUsage, problemOf, unfinishedResult } from '../events';
 export type { EngineEvent, Outcome, Problem, Result, Stage, Usage } from '../events';
-export type { SavedInvestigation } from '../history/record';
+export type { SavedInvestigation, StartedBy } from '../history/record';
 export type { Connection, Ports } from '../ports';
 export type { FailureOrigin, InvestigationRequest, Place, RunSetup } from '../request';

@@ -2,7 +2,7 @@ import { headline } from '../../failures';
 import { describeStep } from '../../fixers/investigator/timeline';
 import { searchLink } from '../../protocol/search-link';
 import { describeUsage } from '../../protocol/usage';
-import { checkTitles } from '../../protocol/wording';
+import { checkTitles, describeOutcome } from '../../protocol/wording';
 import { fence } from '../../system/markdown';
 import { describeCommand } from '../../system/recipe';
 import type { SavedInvestigation } from './record';
@@ -39,7 +39,7 @@ export function exportMarkdown(record: SavedInvestigation): string {
   };
   const blocks = [
     `# ${literal(headline(failure))}`,
-    `**${record.outcome}**: ${literal(record.reason)}`,
+    `**${describeOutcome(record)}**: ${literal(record.reason)}`,
     `Saved ${record.updatedAt}. ${describeUsage(usage)}.`,
     ...Object.entries(sections).flatMap(([title, body]) => (body ? `## ${title}\n\n${body}` : [])),
   ];

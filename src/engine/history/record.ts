@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Failure, RecordedValue, Recording } from '../../failures';
 import type { Diagnosis } from '../../fixers/fixer';
 import { confidences, stepKinds, type Step } from '../../fixers/investigator/steps';
+import type { Standing } from '../../protocol/wording';
 import type { Recipe } from '../../system/recipe';
 import type { Check } from '../../verify/verdict';
 import type { Outcome, Result, Usage } from '../events';
@@ -13,6 +14,13 @@ export interface Exchange {
   readonly question: string;
   /** Markdown, from a model. */
   readonly answer: string;
+}
+
+/** The launch configuration or task that gave a run its variables. They may be secrets, so they are read from it again. */
+export interface StartedBy {
+  readonly kind: 'launch' | 'task';
+  readonly name: string;
+  readonly envFile?: string;
 }
 
 /** An investigation as it is stored. All of its text is redacted. */
@@ -31,6 +39,11 @@ export interface SavedInvestigation {
   readonly label?: string;
   /** A stored command is no consent to run it, and may hold a redaction marker. */
   readonly recipe: Pick<Recipe, 'command' | 'cwd' | 'interpreter'> | null;
+  readonly startedBy?: StartedBy;
+  /** What had become of the patch when it was saved. `standingOf` also reads the files. */
+  readonly standing?: Standing;
+  /** The last work on it had not ended. */
+  readonly isInterrupted?: boolean;
   readonly outcome: Outcome;
   readonly reason: string;
   readonly diagnosis: Diagnosis | null;
@@ -129,6 +142,9 @@ export const recordSchema: z.ZodType<SavedInvestigation> = z.object({
   cwd: text.nullable(),
   label: text.optional(),
   recipe: z.object({ command, cwd: text, interpreter: text.optional() }).nullable(),
+  startedBy: z.object({ kind: z.enum(['launch', 'task']), name: text, envFile: text.optional() }).optional(),
+  standing: z.enum(['undecided', 'accepted', 'rejected', 'stale']).optional(),
+  isInterrupted: z.boolean().optional(),
   outcome: z.enum(['verified', 'refuted', 'unverified', 'no-fix', 'no-failure']),
   reason: text,
   diagnosis: diagnosis.nullable(),

@@ -10,10 +10,9 @@ import { redactorFor } from '../redactor';
 import type { SavedInvestigation } from './record';
 import { newId, writeRecord } from './store';
 
-export interface SaveOptions {
+export interface SaveOptions extends Pick<SavedInvestigation, 'label' | 'startedBy' | 'standing' | 'isInterrupted'> {
   /** As for `Ports.secrets`. */
   readonly secrets?: readonly string[];
-  readonly label?: string;
   /** The record that this result continues, and replaces. */
   readonly earlier?: SavedInvestigation;
 }
@@ -35,7 +34,7 @@ function findingsOf(record: SavedInvestigation): Partial<SavedInvestigation> {
 export async function saveInvestigation(
   request: Pick<InvestigationRequest, 'project' | 'recipe' | 'failure' | 'origin' | 'cwd' | 'env' | 'testEnvironment'>,
   result: Result,
-  { secrets, earlier, label }: SaveOptions = {},
+  { secrets, earlier, label, startedBy, standing, isInterrupted }: SaveOptions = {},
 ): Promise<SavedInvestigation> {
   const { project, recipe, origin = 'output' } = request;
   const { outcome, reason, diagnosis, patch, verdict, recording, steps = earlier?.steps ?? [] } = result;
@@ -47,6 +46,7 @@ export async function saveInvestigation(
   const told = {
     failure: request.failure,
     label: label ?? earlier?.label,
+    startedBy: startedBy ?? earlier?.startedBy,
     recipe: recipe
       ? { command: redactCommand(recipe.command, redactor), cwd: recipe.cwd, interpreter: recipe.interpreter }
       : (earlier?.recipe ?? null),
@@ -64,6 +64,8 @@ export async function saveInvestigation(
     updatedAt: now,
     origin,
     cwd: request.cwd ?? recipe?.cwd ?? null,
+    standing,
+    isInterrupted,
     outcome,
     ...redactDeeply(told, redactor),
     diff,

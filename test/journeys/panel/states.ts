@@ -100,11 +100,13 @@ const started: ReviewView = {
   stage: null,
   progress: '',
   draft: '',
+  waiting: null,
   question: null,
   problem: null,
   recording: null,
   hang: null,
   profile: null,
+  output: null,
   steps: [],
   diagnosis: null,
   choices: [],
@@ -117,6 +119,8 @@ const started: ReviewView = {
   followUpProblem: null,
   evidence: null,
   command: 'python main.py',
+  declinedCommand: null,
+  hasModel: true,
   canSetCommand: true,
   canVerifyInTerminal: false,
   canInvestigate: false,
@@ -156,6 +160,7 @@ const empty: PanelState = {
   entries: [],
   saved: [],
   unreadable: [],
+  unwatched: [],
   mutedCount: 0,
   model: 'qwen3 (ollama)',
   notice: null,
@@ -189,11 +194,22 @@ export const states = {
     ...empty,
     entries: entries.slice(0, 3),
     mutedCount: 2,
-    saved: (['verified', 'no-fix'] as const).map((outcome, index) => ({
-      id: outcome,
+    unwatched: ['npm run dev'],
+    saved: (
+      [
+        { outcome: 'verified', standing: 'accepted' },
+        { outcome: 'verified', standing: 'undecided', folder: 'shop' },
+        { outcome: 'verified', standing: 'stale' },
+        { outcome: 'unverified', standing: 'rejected' },
+        { outcome: 'no-fix', isInterrupted: true },
+        { outcome: 'no-fix' },
+      ] as const
+    ).map((ending, index) => ({
+      id: `saved-${index}`,
       headline: entries[index].headline,
-      outcome,
+      folder: null,
       savedAt: '2026-03-02T10:15:00Z',
+      ...ending,
     })),
     unreadable: ['/state/history/1.json is damaged, and was left as it is. Restore or delete it.'],
   },
@@ -221,6 +237,13 @@ export const states = {
     phase: 'stopped',
     problem: { message: 'Cancelled. No file was changed.', actions: [], tone: 'cancelled' },
   }),
+  interrupted: showing({
+    phase: 'stopped',
+    text: traceback,
+    command: null,
+    declinedCommand: 'python main.py',
+    problem: { message: 'Interrupted: this investigation did not end.', actions: [], tone: 'cancelled' },
+  }),
   error: showing({
     phase: 'stopped',
     problem: { message: 'Ollama did not answer. Start it, then try again.', actions: ['connectModel'], tone: 'error' },
@@ -228,6 +251,7 @@ export const states = {
   'no-rule': {
     ...showing({
       phase: 'review',
+      hasModel: false,
       recording,
       evidence: fixed.evidence,
       problem: { message: 'No built-in rule fixes this failure.', actions: ['connectModel'], tone: 'info' },
@@ -288,7 +312,7 @@ export const states = {
     headline: 'Where it is stuck',
     hang: {
       kind: 'deadlock',
-      summary: 'Two threads each wait for a lock that the other holds, at shop/cart.py:7.',
+      summary: 'Two threads each wait for a lock that the other holds, in `reserve` at shop/cart.py:7.',
       threads: ['reserve', 'release'].map((name, index) => ({
         name: `Thread-${index + 1}`,
         kind: 'thread',

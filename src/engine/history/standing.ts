@@ -1,0 +1,31 @@
+import { stat } from 'node:fs/promises';
+import path from 'node:path';
+import { formatPatch, parsePatch, reversePatch as reverseDiff } from 'diff';
+import { reversePatch, type Patch } from '../../patch';
+import type { Standing } from '../../protocol/wording';
+import type { Project } from '../../system/project';
+import { countRedactionMarkers } from '../../system/secrets/marker';
+import type { SavedInvestigation } from './record';
+import { savedPatch } from './resume';
+
+/** A record's patch, if the project holds it already. */
+export async function appliedPatch(record: SavedInvestigation, project: Project): Promise<Patch | null> {
+  if (!record.diff) return null;
+  const inverse = await savedPatch({ ...record, diff: formatPatch(reverseDiff(parsePatch(record.diff))) }, project);
+  return inverse && reversePatch(inverse);
+}
+
+/** What has become of a record's patch. The files have the last word, since they change while nobody is watching. */
+export async function standingOf(record: SavedInvestigation): Promise<Standing | undefined> {
+  const { root, diff, standing = 'undecided', updatedAt } = record;
+  if (!diff) return undefined;
+  if (countRedactionMarkers(diff) > 0) return standing;
+  const project = { root, overlay: new Map() };
+  if (await appliedPatch(record, project)) return 'accepted';
+  if (standing === 'rejected') return standing;
+  const patch = await savedPatch(record, project);
+  if (!patch) return standing === 'accepted' ? standing : 'stale';
+  const files = await Promise.all(patch.changes.map((change) => stat(path.join(root, change.path)).catch(() => null)));
+  const wasEdited = files.some((file) => file && Math.floor(file.mtimeMs) > Date.parse(updatedAt));
+  return wasEdited || standing === 'stale' ? 'stale' : 'undecided';
+}

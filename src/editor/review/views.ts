@@ -1,4 +1,4 @@
-import type { EngineEvent, Problem, SavedInvestigation } from '../../engine/api';
+import type { Check, Verdict, EngineEvent, Problem, SavedInvestigation } from '../../engine/api';
 import { cleanText, errorLineMatches, type Failure } from '../../failures';
 import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protocol/views';
 import { checkTitles, describeEnding } from '../../protocol/wording';

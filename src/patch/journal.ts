@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
+import { rename } from '../system/rename';
 import { stateFolder } from '../system/state-folder';
 import { createDurably, syncFolder } from './durable-file';
 import { currentOwner, mayBeAlive } from './journal-owner';
@@ -74,7 +75,7 @@ export async function openJournal(root: string, writer: Journal['writer'], steps
   try {
     const bytes = Buffer.from(JSON.stringify({ version, ...journal, steps: storedSteps }));
     await createDurably(partial, { bytes, mode: 0o600 });
-    await fs.rename(partial, journalFile(id));
+    await rename(partial, journalFile(id));
   } finally {
     await fs.rm(partial, { force: true });
   }
@@ -94,7 +95,7 @@ async function claim(file: string): Promise<Journal | undefined> {
     return undefined;
   }
   const journal = storedJournal.parse(JSON.parse(await fs.readFile(file, 'utf8')));
-  await fs.rename(file, journalFile(journal.id));
+  await rename(file, journalFile(journal.id));
   return journal;
 }
 

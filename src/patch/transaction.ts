@@ -1,6 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { TracefixError } from '../system/errors';
+import { rename } from '../system/rename';
 import { createDurably, syncFolder } from './durable-file';
 import { closeJournal, type Journal } from './journal';
 import { differOnlyInCase, exists, patchablePath } from './paths';
@@ -33,7 +34,7 @@ export async function stage(journal: Journal, step: Step, content: Content | nul
 
 export async function commit(journal: Journal, step: Step, content: Content | null): Promise<void> {
   const target = path.join(journal.root, step.path);
-  await (content ? fs.rename(stagedFile(journal, step), target) : fs.rm(target, { force: true }));
+  await (content ? rename(stagedFile(journal, step), target) : fs.rm(target, { force: true }));
 }
 
 export async function progressOf(journal: Journal, step: Step): Promise<Progress> {

@@ -1,5 +1,6 @@
 // These tests run on any platform: the real modules are given a Windows `process`, and start nothing.
 import { EventEmitter } from 'node:events';
+import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { PassThrough } from 'node:stream';
@@ -13,10 +14,11 @@ type System = typeof import('../../src/system/environment') &
   typeof import('../../src/system/process') &
   typeof import('../../src/system/project') &
   typeof import('../../src/system/recipe') &
+  typeof import('../../src/system/rename') &
   typeof import('../../src/patch/paths');
 
 const source = path.resolve(__dirname, '../../src');
-const contents = ['system/environment', 'system/process', 'system/project', 'system/recipe', 'patch/paths']
+const contents = ['system/environment', 'system/process', 'system/project', 'system/recipe', 'system/rename', 'patch/paths']
   .map((name) => `export * from './${name}';`)
   .join('');
 const [bundle] = buildSync({
@@ -72,9 +74,18 @@ test.each([
   expect(onWindows({}).describeCommand({ kind: 'argv', argv })).toBe(line);
 });
 
+test('a rename waits for a scanner to let go of the file', async () => {
+  const root = makeFolder({ old: 'text' });
+  const refusals = ['EPERM', 'EBUSY'];
+  const rename = (from: string, to: string, done: fs.NoParamCallback) =>
+    refusals.length > 0 ? done(Object.assign(new Error('Held'), { code: refusals.pop() })) : fs.rename(from, to, done);
+  await onWindows({ fs: { ...fs, rename } }).rename(path.join(root, 'old'), path.join(root, 'new'));
+  expect([refusals, fs.readdirSync(root)]).toEqual([[], ['new']]);
+});
+
 describe('processes', () => {
   /** Starts a command that runs until `exit` is called, or taskkill names it. */
-  async function start(command: Command, timeoutMs = 60_000) {
+  async function start(command: Command, timeoutMs = 60_000, env = {}) {
     const cwd = makeFolder({ 'npm.cmd': '@echo off\r\n', 'python.exe': 'MZ' });
     const makeChild = () =>
       Object.assign(new EventEmitter(), {
@@ -95,7 +106,7 @@ describe('processes', () => {
       args[0] === process.execPath ? makeChild() : started(...args);
     const { runCommand, kill } = onWindows({ child_process: { spawn, execFile } });
     const cancel = new AbortController();
-    const options = { cwd, env: { Path: cwd, PATHEXT: '.exe;.cmd' }, timeoutMs, inPlace: true };
+    const options = { cwd, env: { Path: cwd, PATHEXT: '.exe;.cmd', ...env }, timeoutMs, inPlace: true };
     const result = runCommand(command, options, cancel.signal);
     await vi.waitFor(() => expect(started).toHaveBeenCalled());
     return { call: started.mock.calls[0]!, result, exit, cancel, execFile, kill };
@@ -123,6 +134,17 @@ describe('processes', () => {
     const { result, exit } = await start({ kind: 'shell', line: 'python app.py' });
     exit(1);
     expect(await result).toMatchObject({ exitCode: 1 });
+  });
+
+  test.each([
+    ['UTF-8, as to a console', {}, ['utf-8:surrogateescape']],
+    ['the encoding that the user set', { PythonIoEncoding: 'cp932' }, ['cp932']],
+  ])('Python writes to the pipe in %s', async (_, given, expected) => {
+    const { call, result, exit } = await start(python, 60_000, given);
+    exit();
+    await result;
+    const variables = Object.entries((call[2] as { env: NodeJS.ProcessEnv }).env);
+    expect(variables.flatMap(([name, value]) => (/^PYTHONIOENCODING$/i.test(name) ? [value] : []))).toEqual(expected);
   });
 
   test('cancelling ends the whole tree with taskkill, and sends no signal', async () => {

@@ -1,11 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { readdir, readFile, rename, rm } from 'node:fs/promises';
+import { readdir, readFile, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { TracefixError } from '../../system/errors';
 import { runCommand } from '../../system/process';
 import { describeCommand, type Command } from '../../system/recipe';
+import { rename } from '../../system/rename';
 import { stateFolder } from '../../system/state-folder';
 import type { DebugpyOptions } from '../port';
 

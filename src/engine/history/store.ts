@@ -4,6 +4,7 @@ import { createDurably } from '../../patch/durable-file';
 import { TracefixError, describeError, systemErrorCode } from '../../system/errors';
 import { randomId } from '../../system/ids';
 import { parseJson } from '../../system/json';
+import { rename } from '../../system/rename';
 import { stateFolder } from '../../system/state-folder';
 import type { SavedInvestigation } from './record';
 
@@ -30,7 +31,7 @@ export async function writeRecord(record: SavedInvestigation): Promise<void> {
     const file = fileOf(record.id);
     temporary = `${file}.${randomId()}.tmp`;
     await createDurably(temporary, { bytes: Buffer.from(JSON.stringify(record)), mode: 0o600 });
-    await fs.rename(temporary, file);
+    await rename(temporary, file);
   } catch (error) {
     if (temporary) await fs.rm(temporary, { force: true }).catch(() => undefined);
     const message = `The investigation could not be saved: ${describeError(error)}.`;

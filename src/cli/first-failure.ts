@@ -17,17 +17,16 @@ export class FirstFailure {
     this.failures.splice(limits.inboxFailures / 2, this.failures.length - limits.inboxFailures);
   }
 
-  /** What to investigate, or the result when there is nothing. `stdin` is what the program was given. */
-  async end(job: Job, ran: RunResult, stdin: string | undefined): Promise<InvestigationRequest | Result> {
+  /** What to investigate, or the result when there is nothing. */
+  async end(job: Job, ran: RunResult): Promise<InvestigationRequest | Result> {
     const failures = [...this.failures, ...this.scanners.stdout.end(), ...this.scanners.stderr.end()];
     // At the limit the program is interrupted, and its clean-up may fail because of that.
     const followsInterrupt = ({ causes }: Failure): boolean => causes.some(({ type }) => type === 'KeyboardInterrupt');
     const printed = primaryFailure(failures.filter((failure) => !(ran.timedOut && followsInterrupt(failure))));
-    const recipe = job.setup.recipe && { ...job.setup.recipe, stdin };
     if (!printed && ran.timedOut) {
       const { explainTimeout } = await import('../engine/api/investigate');
-      const { hang, detail } = await explainTimeout({ ...job.setup, recipe }, job.ports, job.signal);
-      if (hang) return { ...job.setup, recipe, failure: hang, fixAll: true };
+      const { hang, detail } = await explainTimeout(job.setup, job.ports, job.signal);
+      if (hang) return { ...job.setup, failure: hang, fixAll: true };
       const reason = `The command printed no failure and did not end within ${job.options.timeout} s.`;
       return emptyResult('no-fix', `${reason} ${detail} If it needs longer, raise --timeout.`);
     }
@@ -39,6 +38,6 @@ export class FirstFailure {
 
     const failure = printed ?? failureFromExit(ran.exitCode, ran.output);
     const origin = printed ? 'output' : 'exit';
-    return { ...job.setup, recipe, failure, origin, fixAll: true };
+    return { ...job.setup, failure, origin, fixAll: true };
   }
 }

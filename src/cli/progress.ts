@@ -12,7 +12,9 @@ const stageLines: Record<Stage, string> = {
 /** Writes one line to standard error for each step worth telling. */
 export function printProgress(event: EngineEvent): void {
   const line = progressLine(event);
-  if (line) process.stderr.write(`${colorsFor(process.stderr).dim(`tracefix: ${plain(line)}`)}\n`);
+  // While a program has the keyboard, the terminal does not return the cursor by itself.
+  const ending = process.stderr.isTTY ? '\r\n' : '\n';
+  if (line) process.stderr.write(`${colorsFor(process.stderr).dim(`tracefix: ${plain(line)}`)}${ending}`);
 }
 
 function progressLine(event: EngineEvent): string | undefined {

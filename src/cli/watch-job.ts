@@ -2,26 +2,22 @@ import type { WatchOptions } from '../debugger/hangs';
 import type { Recipe } from '../system/recipe';
 import type { Job } from './job';
 import { printProgress } from './progress';
-import { recordStandardInput } from './recorded-input';
+import { UserRun } from './user-run';
 
-/** Makes the one run of `hang` or `profile`, in the user's own folder, and gives the recipe for runs on a copy. */
+/** Makes the one run of `hang` or `profile`, in the user's own folder, and gives the job for what follows. */
 export async function watchInPlace<Found>(
-  { cwd, setup, options, signal }: Job,
+  job: Job,
   argv: readonly string[],
   watch: (recipe: Recipe, options: WatchOptions, signal: AbortSignal) => Promise<Found>,
-): Promise<{ found: Found; recipe: Recipe }> {
-  const recipe: Recipe = { command: { kind: 'argv', argv }, cwd, env: {} };
-  const input = recordStandardInput();
-  try {
-    const watchOptions: WatchOptions = {
-      root: setup.project.root,
-      timeoutMs: options.timeout * 1000,
-      input: input.stream,
-      onOutput: (text, stream) => process[options.json ? 'stderr' : stream].write(text),
-      onProgress: (message) => printProgress({ kind: 'progress', message }),
-    };
-    return { found: await watch(recipe, watchOptions, signal), recipe: { ...recipe, stdin: input.text() } };
-  } finally {
-    input.stop();
-  }
+): Promise<{ found: Found; job: Job }> {
+  const userRun = new UserRun(job);
+  const watchOptions: WatchOptions = {
+    root: job.setup.project.root,
+    timeoutMs: job.options.timeout * 1000,
+    run: userRun.run.bind(userRun),
+    onOutput: (text, stream) => userRun.destination(stream).write(text),
+    onProgress: (message) => printProgress({ kind: 'progress', message }),
+  };
+  const found = await watch({ command: { kind: 'argv', argv }, cwd: job.cwd, env: {} }, watchOptions, job.signal);
+  return { found, job: userRun.nextJob() };
 }

@@ -18,7 +18,14 @@ type System = typeof import('../../src/system/environment') &
   typeof import('../../src/patch/paths');
 
 const source = path.resolve(__dirname, '../../src');
-const contents = ['system/environment', 'system/process', 'system/project', 'system/recipe', 'system/rename', 'patch/paths']
+const contents = [
+  'system/environment',
+  'system/process',
+  'system/project',
+  'system/recipe',
+  'system/rename',
+  'patch/paths',
+]
   .map((name) => `export * from './${name}';`)
   .join('');
 const [bundle] = buildSync({

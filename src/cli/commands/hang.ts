@@ -12,12 +12,12 @@ export interface HangOptions extends JobOptions {
 }
 
 export async function hang(argv: readonly string[], options: HangOptions, signal: AbortSignal): Promise<number> {
-  const job = await startJob(argv, process.cwd(), options, signal);
-  const { found: report, recipe } = await watchInPlace(job, argv, findHang);
+  const started = await startJob(argv, process.cwd(), options, signal);
+  const { found: report, job } = await watchInPlace(started, argv, findHang);
   const { hung, kind, summary, location, threads, handles, failure } = report;
   if (!options.json) process.stdout.write(renderHang(report, job.setup.project.root, colorsFor(process.stdout)));
   if ((options.fix || options.apply) && failure) {
-    const request = { ...job.setup, recipe, failure };
+    const request = { ...job.setup, failure };
     return repair(job, request);
   }
   if (options.json) printJson({ hung, kind, summary, location, threads, handles });

@@ -15,9 +15,9 @@ export interface ProfileOptions extends JobOptions {
 }
 
 export async function profile(argv: readonly string[], options: ProfileOptions, signal: AbortSignal): Promise<number> {
-  const job = await startJob(argv, process.cwd(), options, signal);
+  const started = await startJob(argv, process.cwd(), options, signal);
   const kind = options.memory ? 'memory' : 'cpu';
-  const { found, recipe } = await watchInPlace(job, argv, (given, watch) =>
+  const { found, job } = await watchInPlace(started, argv, (given, watch) =>
     profileProgram(given, { ...watch, kind, saveTo: options.output }, signal),
   );
   if (!options.json) process.stdout.write(renderProfile(found, colorsFor(process.stdout)));
@@ -26,6 +26,6 @@ export async function profile(argv: readonly string[], options: ProfileOptions, 
     return exitStatus.done;
   }
   if (found.rows.length === 0) return finishRepair(job, emptyResult('no-failure', found.summary));
-  const request = { ...job.setup, recipe, failure: failureFromProfile(found), profile: found };
+  const request = { ...job.setup, failure: failureFromProfile(found), profile: found };
   return repair(job, request);
 }

@@ -98,7 +98,7 @@ export async function runWatched(
   const env = environmentWithProbes(recipe, watch);
   const run = { cwd: recipe.cwd, env, timeoutMs, stdin: recipe.stdin, input, inPlace: true, onOutput };
   try {
-    return await runCommand(keepingProbes(recipe.command), run, AbortSignal.any([signal, watch.stop]));
+    return await (options.run ?? runCommand)(keepingProbes(recipe.command), run, AbortSignal.any([signal, watch.stop]));
   } catch (error) {
     if (watch.stop.aborted && !signal.aborted) return { exitCode: null, timedOut: true, output: '' };
     throw error;

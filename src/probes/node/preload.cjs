@@ -7,7 +7,7 @@ if (reports) {
   require('./write-guard.cjs').install();
   if (isMainThread) {
     record({ kind: 'interpreter', path: process.execPath });
-    require('./blocking-output.cjs').install();
+    require('./blocking-output.cjs');
     require('./runners.cjs').install();
     if (process.env.TRACEFIX_PROBE_LOADS) process.on('exit', require('./loaded-files.cjs').report);
   }

@@ -1,8 +1,8 @@
 import { Transform, type Readable } from 'node:stream';
-import { limits } from '../system/limits';
-import { printProgress } from './progress';
+import { limits } from '../../system/limits';
+import { printProgress } from '../progress';
 
-export interface RecordedInput {
+export interface PipedInput {
   readonly stream: Readable;
   /** What has passed so far. Undefined when nothing has, or too much. */
   text(): string | undefined;
@@ -10,8 +10,8 @@ export interface RecordedInput {
   stop(): void;
 }
 
-/** Passes standard input on, and keeps it so that later runs can be given the same. */
-export function recordStandardInput(): RecordedInput {
+/** Passes on a standard input that is no terminal, and keeps it so that later runs can be given the same. */
+export function recordPipedInput(): PipedInput {
   const chunks: Buffer[] = [];
   let length = 0;
   const stream = new Transform({
@@ -31,11 +31,6 @@ export function recordStandardInput(): RecordedInput {
       });
       return undefined;
     },
-    stop() {
-      process.stdin.unpipe(stream);
-      // A terminal is still needed for the prompts.
-      if (process.stdin.isTTY) process.stdin.pause();
-      else process.stdin.destroy();
-    },
+    stop: () => void process.stdin.unpipe(stream).destroy(),
   };
 }

@@ -22,7 +22,7 @@ async function prepare({ prepare: step }: Recipe, env: NodeJS.ProcessEnv, signal
   if (!step) return;
   const { exitCode, output } = await runCommand(step.command, { cwd: step.cwd, env, timeoutMs: limits.runMs }, signal);
   if (exitCode !== 0)
-    throw new TracefixError('build-failed', `The build step failed: ${output.slice(-1000)}`, 'Mend the build first.');
+    throw new TracefixError('build-failed', `The build step failed: ${output.slice(-1000)}`, 'Fix the build first.');
 }
 
 async function whyNotStarted(session: Session, debuggee: Debuggee, waitedMs: number): Promise<unknown> {

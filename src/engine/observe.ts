@@ -32,7 +32,7 @@ async function recordValues({ verifier, goal, state, context }: Repair): Promise
   const { failure, patch } = state;
   if (!canRecord(failure)) return undefined;
   const record: CopyWork<readonly Recording[] | undefined> = async (runner, { reproduction }, signal) => {
-    if (!patch || !reproduction) return reproduction?.trial.recordings;
+    if (!patch || !reproduction) return reproduction?.run.recordings;
     return (await runner.run({ ...reproduction.plan, patch, probes: ['values'] }, signal)).recordings;
   };
   try {

@@ -28,7 +28,7 @@ export interface Ports extends VerifierHost {
   readonly expert?: Model | null;
   /** Runs the rules in a worker, for a host whose thread must stay free. */
   readonly rulesInWorker?: boolean;
-  /** For a host that shows no evidence: none is gathered for a failure that the rules mend. */
+  /** For a host that shows no evidence: none is gathered for a failure that the rules fix. */
   readonly evidenceOnDemand?: boolean;
   /** For a project that the user does not trust: git is not run in it, since a repository's config can name programs. */
   readonly isUntrusted?: boolean;

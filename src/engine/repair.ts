@@ -150,6 +150,6 @@ function goingNowhere(code: string, what: string): TracefixError {
 }
 
 function tooManyFailures(): TracefixError {
-  const message = `One patch mends at most ${limits.failuresPerPatch} failures, and there are more.`;
+  const message = `One patch fixes at most ${limits.failuresPerPatch} failures, and there are more.`;
   return new TracefixError('too-many-failures', message, 'Apply it, then run Tracefix again.');
 }

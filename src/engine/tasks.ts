@@ -25,7 +25,7 @@ import { verifyPatch } from './verify-patch';
 export interface Task {
   /** Where the command runs. The project is found from here. The default is the current folder. */
   readonly cwd?: string;
-  /** A program with its arguments, or a line for the shell. Giving it is consent to run it, and the tests, on a copy. */
+  /** A program with its arguments, or a line for the shell. Giving it is permission to run it, and the tests, on a copy. */
   readonly command?: readonly string[] | string;
   readonly env?: Readonly<Record<string, string | null>>;
   /** The project's test command, in place of the one that Tracefix finds. */
@@ -37,7 +37,7 @@ export interface Task {
 export interface DebugTask extends Task {
   /** A traceback, a log or a description. Without it, the failure is what the command does on the copy. */
   readonly error?: string;
-  /** Have the model write a test of the failure. Asking is consent to run it on the copy. */
+  /** Have the model write a test of the failure. Asking is permission to run it on the copy. */
   readonly regressionTest?: boolean;
   readonly budget?: Partial<Budget>;
 }
@@ -94,7 +94,7 @@ async function withRedactedVerdicts(ports: Ports, { project: { root } }: RunSetu
   };
 }
 
-/** What the command does wrong on a copy, or the result that says why there is nothing to mend. */
+/** What the command does wrong on a copy, or the result that says why there is nothing to fix. */
 async function findFailure(
   verifier: Verifier,
   setup: RunSetup,
@@ -103,7 +103,7 @@ async function findFailure(
   if (!setup.recipe)
     throw new TracefixError('usage', 'There is nothing to debug.', 'Give a command, an error or both.');
   const baseline = await verifier.onCopy({ ...setup, failure: null }, (_, found) => Promise.resolve(found), signal);
-  const run = baseline?.trial;
+  const run = baseline?.run;
   const failure = run && primaryFailure(run.failures);
   if (failure) return { failure };
   if (!run || run.timedOut) return emptyResult('no-fix', baseline?.check.detail ?? 'The command could not be run.');

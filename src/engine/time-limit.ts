@@ -14,5 +14,5 @@ export async function explainTimeout(
   const unplaced = makeFailure({ language: 'unknown', type: hangType, message: 'The command did not end.' });
   const goal = { ...setup, failure: unplaced };
   const { check, reproduction } = await withVerifier(ports, (verifier) => verifier.reproduce(goal, signal));
-  return { hang: reproduction?.trial.failures.findLast(isHang), detail: check.detail };
+  return { hang: reproduction?.run.failures.findLast(isHang), detail: check.detail };
 }

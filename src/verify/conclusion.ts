@@ -21,7 +21,7 @@ function conclude(checks: readonly Check[]): Pick<Verdict, 'outcome' | 'reason'>
   if (telling) return { outcome: 'unverified', reason: telling.detail };
   return {
     outcome: 'verified',
-    reason: 'The failure was reproduced on a copy, and with the patch all five checks held.',
+    reason: 'The failure was reproduced on a copy, and with the patch all five checks passed.',
   };
 }
 
@@ -41,12 +41,12 @@ export function withFindings(verdict: Verdict, findings: Findings = {}): Verdict
 export async function verdictWithoutRun(
   patch: Patch,
   { project, failure }: Goal,
-  { check: reproduced, trial }: Baseline,
+  { check: reproduced, run }: Baseline,
   reason = reproduced.detail,
 ): Promise<Verdict> {
   const { judgeMasking } = await import('./masking');
   const { check, editedTests } = await judgeMasking({ project, patch, failure, coveredByAssertion: false });
   const checks = [reproduced, check, ...(reproduced.status === 'passed' ? [skipped('passes', reason)] : [])];
-  const findings = { checks, editedTests, before: trial && reportOf(trial) };
+  const findings = { checks, editedTests, before: run && reportOf(run) };
   return { ...withFindings(startVerdict('The patch was not run.'), findings), reason };
 }

@@ -1,5 +1,5 @@
 import { reportOf, type CopyRun } from '../run/copy-run';
-import type { Candidate, RanCandidate, Step } from './checks/candidate';
+import type { Candidate, RanCandidate, CheckStep } from './checks/candidate';
 import { checkExposedFailure, remainsOfExposed } from './checks/exposed-failure';
 import { checkNotMasked } from './checks/not-masked';
 import { checkCommandTests, checkProjectTests } from './checks/nothing-else-broke';
@@ -11,11 +11,11 @@ import { checkTestProvesFix } from './checks/test-proof';
 import { startVerdict, withFindings } from './conclusion';
 import type { Check, Verdict } from './verdict';
 
-const checkMeasurement: Step = async (candidate, soFar) =>
+const checkMeasurement: CheckStep = async (candidate, soFar) =>
   candidate.goal.profile && (await import('./checks/measurement')).checkMeasurement(candidate, soFar);
 
 /** In order. Each sees the verdict so far, so one that costs runs can leave out a patch that has already failed. */
-const steps: readonly Step[] = [
+const steps: readonly CheckStep[] = [
   checkNotMasked,
   checkCommandTests,
   checkRanThePatch,
@@ -33,7 +33,7 @@ export async function runChecks(candidate: Candidate, reproduced: Check): Promis
   const { check, laterFailure } = ran.passes;
   let verdict = withFindings(startVerdict('Not checked, since the patched command does not pass.'), {
     checks: [reproduced, check],
-    before: reportOf(candidate.reproduction.trial),
+    before: reportOf(candidate.reproduction.run),
     after: reportOf(ran.after),
     laterFailure,
   });
@@ -61,6 +61,6 @@ async function runPatched(candidate: Candidate, env?: NodeJS.ProcessEnv): Promis
     return { ...comparison, passes: await judgePasses(comparison) };
   }
   const { judgeHangPasses, runWatched } = await import('./checks/hang-runs');
-  const { trial: after, report } = await runWatched(runner, spec, null, signal);
+  const { run: after, report } = await runWatched(runner, spec, null, signal);
   return { ...given, after, passes: await judgeHangPasses(reproduction.hang, report, { ...given, after }) };
 }

@@ -21,7 +21,7 @@ export async function settleGoal(
   const { recipe, failure, origin = 'output' } = given;
   if (!recipe || !failure || origin === 'output') return { goal: given };
   const anyFailure = { ...given, failure: null };
-  const { trial: run } = await verifier.reproduce(anyFailure, signal);
+  const { run } = await verifier.reproduce(anyFailure, signal);
   if (!run) return { goal: anyFailure };
   if (origin === 'description') return { goal: anyFailure, printed: primaryFailure(run.failures) };
 

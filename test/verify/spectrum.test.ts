@@ -23,7 +23,7 @@ async function search(files: Files, argv: string[], description?: string) {
   const goal = { project, recipe: { command: { kind: 'argv', argv }, cwd: root, env: {} }, failure: null } as const;
   const verifier = new Verifier();
   try {
-    const printed = (await verifier.reproduce(goal, signal)).trial?.failures[0];
+    const printed = (await verifier.reproduce(goal, signal)).run?.failures[0];
     const failure = printed ?? makeFailure({ language: 'unknown', type: null, message: description ?? '', frames: [] });
     const suspects = await findSuspects({ project, failure, verifier, goal, cwd: root, description }, signal);
     expect(snapshotFolder(root)).toEqual(before);

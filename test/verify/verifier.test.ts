@@ -13,7 +13,7 @@ import { expectEnded, familyScript, patiently, readFamily, startHost } from './p
 
 const never = new AbortController().signal;
 const broken = 'size = 3\nprint("size " + size)\n';
-const mended = broken.replace('+ size', '+ str(size)');
+const fixed = broken.replace('+ size', '+ str(size)');
 
 function setUp(files: Files | string, recipe: Partial<Recipe> = {}, options: Partial<Goal> = {}) {
   const root = typeof files === 'string' ? files : makeFolder(files);
@@ -37,7 +37,7 @@ it('judges patch after patch on one copy, which it removes at the end', async ()
   const start = `import os\nprint(os.getcwd(), file=open(${JSON.stringify(log)}, "a"))\n`;
   const { root, verifier, verify } = setUp({ 'main.py': start + broken });
   const folders = () => fs.readFileSync(log, 'utf8').trim().split('\n');
-  const { check, trial: report } = await verifier.reproduce(never);
+  const { check, run: report } = await verifier.reproduce(never);
   await verifier.reproduce(never);
   expect([check.status, report?.failures[0].location?.file, folders().length]).toEqual([
     'passed',
@@ -46,7 +46,7 @@ it('judges patch after patch on one copy, which it removes at the end', async ()
   ]);
   expect(report?.interpreter).toMatch(/python3$/);
 
-  const texts = [mended, broken.replace('3', '4'), mended];
+  const texts = [fixed, broken.replace('3', '4'), fixed];
   const verdicts = await Promise.all(texts.map((text) => verify(start + text)));
   expect(verdicts.map(({ outcome }) => outcome)).toEqual(['verified', 'refuted', 'verified']);
   expect(verdicts[0].after).toMatchObject({ exitCode: 0, output: 'size 3\n' });
@@ -101,31 +101,31 @@ it('tries a patch or a variable with one run, and says whether the failure is go
 
 it('keeps two investigations of one project apart', async () => {
   const first = setUp({ 'main.py': broken });
-  const verdicts = await Promise.all([first.verify(mended), setUp(first.root).verify(`# note\n${broken}`)]);
+  const verdicts = await Promise.all([first.verify(fixed), setUp(first.root).verify(`# note\n${broken}`)]);
   expect(verdicts.map(({ outcome }) => outcome)).toEqual(['verified', 'refuted']);
 });
 
 it('repeats cheap runs that show no sign of chance', async () => {
-  const { checks } = await setUp({ 'main.py': broken }, {}, { repeatMs: 60_000 }).verify(mended);
+  const { checks } = await setUp({ 'main.py': broken }, {}, { repeatMs: 60_000 }).verify(fixed);
   expect(checks[1].detail).toContain('failed 10/10 before, 0/10 after');
 });
 
 it('gives no credit for a fix that the user saved meanwhile', async () => {
   const { root, verifier, verify } = setUp({ 'main.py': broken });
   await verifier.reproduce(never);
-  writeFiles(root, { 'main.py': mended });
-  expect((await verify(`# note\n${mended}`)).outcome).toBe('unverified');
+  writeFiles(root, { 'main.py': fixed });
+  expect((await verify(`# note\n${fixed}`)).outcome).toBe('unverified');
 });
 
 it('patches a file that is not UTF-8', async () => {
   const start = '# coding: latin-1\nprint(ord("é"))\n';
   const { verify } = setUp({ 'main.py': Buffer.from(start + broken, 'latin1') });
-  expect(await verify(start + mended)).toMatchObject({ outcome: 'verified', after: { output: '233\nsize 3\n' } });
+  expect(await verify(start + fixed)).toMatchObject({ outcome: 'verified', after: { output: '233\nsize 3\n' } });
 });
 
 it('finds a failure that is far from the end of long output', async () => {
   const noise = 'import atexit\natexit.register(lambda: print("filler line\\n" * 200_000))\n';
-  const { trial: report } = await setUp({ 'main.py': noise + broken }).verifier.reproduce(never);
+  const { run: report } = await setUp({ 'main.py': noise + broken }).verifier.reproduce(never);
   expect([report?.output.includes('TypeError'), report?.failures.map(({ type }) => type)]).toEqual([
     false,
     ['TypeError'],
@@ -134,7 +134,7 @@ it('finds a failure that is far from the end of long output', async () => {
 
 it('takes the run as the failure when the user only described it', async () => {
   const failure = makeFailure({ language: 'unknown', type: null, message: 'it crashes on start' });
-  expect((await setUp({ 'main.py': broken }, {}, { failure }).verify(mended)).outcome).toBe('verified');
+  expect((await setUp({ 'main.py': broken }, {}, { failure }).verify(fixed)).outcome).toBe('verified');
 });
 
 it('writes no patch through a link that leaves the copy', async () => {
@@ -158,7 +158,7 @@ it('refuses a write to another part of the repository around the project', async
 
 it('says why a command could not start', async () => {
   const { verify } = setUp({ 'main.py': broken }, { command: { kind: 'argv', argv: ['no-such-program'] } });
-  expect(await verify(mended)).toMatchObject({
+  expect(await verify(fixed)).toMatchObject({
     outcome: 'unverified',
     reason: expect.stringContaining('no-such-program'),
   });
@@ -195,7 +195,7 @@ it('stops at once on cancel, and can be used again', async () => {
   controller.abort(new Error('cancelled'));
   expect(await ending).toBe(controller.signal.reason);
   await expectEnded(family);
-  expect((await verify(mended)).outcome).toBe('verified');
+  expect((await verify(fixed)).outcome).toBe('verified');
 });
 
 it('leaves a repository with a submodule and a stash untouched, and no copy behind, when killed in a run', async () => {

@@ -75,7 +75,7 @@ export async function prepareToWatch(recipe: Recipe, options: WatchOptions, sign
   const env = recipeEnvironment(recipe);
   const { exitCode, output } = await runCommand(command, { cwd, env, timeoutMs, onOutput, inPlace: true }, signal);
   if (exitCode === 0) return;
-  throw new TracefixError('build-failed', `The build step failed: ${output.slice(-500)}`, 'Mend the build first.');
+  throw new TracefixError('build-failed', `The build step failed: ${output.slice(-500)}`, 'Fix the build first.');
 }
 
 /** Runs the recipe's command with the probes loaded into every Python and Node that it starts. */

@@ -13,7 +13,7 @@ import { pointsOf } from './breakpoints';
 import { nodeCondition } from './conditions';
 import { InspectorConnection } from './connection';
 import { NodeMeasures } from './measures';
-import { Target, type TargetHost } from './target';
+import { NodeTarget, type TargetHost } from './target';
 
 const loopbackUrl = /^ws:\/\/127\.0\.0\.1:\d+\/[\w-]+$/;
 const closingMs = 5000;
@@ -23,9 +23,9 @@ export class NodeBackend implements Backend {
   pid: number | undefined;
   readonly measures: Measures;
   readonly conditionOf = nodeCondition;
-  private readonly targets = new Set<Target>();
+  private readonly targets = new Set<NodeTarget>();
   /** The first is the one that the session shows. The others wait their turn. */
-  private stops: { target: Target; stop: Stop }[] = [];
+  private stops: { target: NodeTarget; stop: Stop }[] = [];
   private plan: BreakpointPlan = { lines: [], functions: [], caught: false, uncaught: false };
   private readonly watcher: FSWatcher;
   private readonly host: TargetHost;
@@ -73,7 +73,7 @@ export class NodeBackend implements Backend {
   async setBreakpoints(plan: BreakpointPlan): Promise<void> {
     this.plan = plan;
     // A process that is blocked in native code answers only later.
-    const apply = (target: Target): Promise<unknown> =>
+    const apply = (target: NodeTarget): Promise<unknown> =>
       within(
         closingMs,
         target.applyPlan().catch((error: unknown) => this.giveUp(target, error)),
@@ -93,7 +93,7 @@ export class NodeBackend implements Backend {
   }
 
   /** The process that is paused, or else the newest that has loaded the user's code. */
-  private current(): Target {
+  private current(): NodeTarget {
     const targets = [...this.targets];
     const target = this.stops[0]?.target ?? targets.findLast(({ scripts }) => scripts.own.length > 0) ?? targets.at(-1);
     if (!target) throw programEnded('No Node process of the command is running.');
@@ -115,14 +115,14 @@ export class NodeBackend implements Backend {
       // A process may have been killed since it wrote.
       const connection = loopbackUrl.test(url) && (await InspectorConnection.open(url).catch(() => undefined));
       if (!connection) continue;
-      const target = new Target(parseInt(name, 10), connection, this.host);
+      const target = new NodeTarget(parseInt(name, 10), connection, this.host);
       this.targets.add(target);
       void connection.closed.then(() => this.forget(target));
       target.start().catch((error: unknown) => this.giveUp(target, error));
     }
   }
 
-  private forget(target: Target): void {
+  private forget(target: NodeTarget): void {
     this.targets.delete(target);
     const wasShown = this.stops[0]?.target === target;
     this.stops = this.stops.filter((each) => each.target !== target);
@@ -132,7 +132,7 @@ export class NodeBackend implements Backend {
   }
 
   /** A process whose debugger has failed would stand still for ever. One that is ending needs no help. */
-  private async giveUp(target: Target, error: unknown): Promise<void> {
+  private async giveUp(target: NodeTarget, error: unknown): Promise<void> {
     if ((await within(closingMs, target.connection.closed)) === late)
       await this.debuggee.end(`The debugger lost the program: ${describeError(error)}`);
   }

@@ -8,7 +8,7 @@ import { baselineSnapshot, metricsSchema, profileLost } from '../measures';
 import type { PerformanceMetrics } from '../port';
 import { profileFile, summarizeCpuProfile, summarizeHeapGrowth } from '../profiles';
 import { evaluationSchema } from './protocol';
-import type { Target } from './target';
+import type { NodeTarget } from './target';
 
 const profileSchema = z.object({ profile: z.looseObject({}) });
 const readMetrics = `({
@@ -26,11 +26,11 @@ const readMetrics = `({
 
 export class NodeMeasures implements Measures {
   private finishCpuProfile: (() => Promise<unknown>) | undefined;
-  private readonly lastHeaps = new WeakMap<Target, unknown>();
+  private readonly lastHeaps = new WeakMap<NodeTarget, unknown>();
 
   constructor(
     private readonly root: string,
-    private readonly current: () => Target,
+    private readonly current: () => NodeTarget,
   ) {}
 
   async startCpuProfile(): Promise<void> {

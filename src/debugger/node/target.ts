@@ -17,15 +17,15 @@ export interface TargetHost extends Pick<BackendEvents, 'exceptionBreakpoints'>,
   plan(): BreakpointPlan;
   /** True until some process has stopped at the user's first line. */
   wantsEntry(): boolean;
-  stopped(target: Target, stop: Stop): void;
+  stopped(target: NodeTarget, stop: Stop): void;
   log(text: string): void;
-  failed(target: Target, error: unknown): void;
+  failed(target: NodeTarget, error: unknown): void;
 }
 
 const idleMs = 500;
 
 /** One Node process. A command may have several: a test runner and its worker, say. */
-export class Target implements FrameSource {
+export class NodeTarget implements FrameSource {
   readonly send: Send;
   readonly scripts: Scripts;
   readonly breakpoints: NodeBreakpoints;

@@ -3,7 +3,7 @@ import { makeFailure, type Failure } from '../../failures';
 import type { Profile } from '../../system/profile';
 import { describeAmount } from '../../system/profile';
 
-/** A measurement as a failure to investigate. Pass the profile as `Trial.profile` too, so that a patch must improve it. */
+/** A measurement as a failure to investigate. Pass the profile as `Goal.profile` too, so that a patch must improve it. */
 export function failureFromProfile({ kind, rows, summary }: Profile): Failure {
   const shown = rows.slice(0, 8);
   const table = shown.map((row) => `  ${describeAmount(kind, row.amount)}  ${row.function} (${row.path}:${row.line})`);

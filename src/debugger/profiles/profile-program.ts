@@ -63,5 +63,5 @@ export async function profileProgram(recipe: Recipe, options: ProfileOptions, si
   const lines = cleanText(output).trim().split('\n');
   const last = (lines.findLast((line) => /error|can't|cannot/i.test(line)) ?? lines.at(-1) ?? '').trim().slice(0, 200);
   const message = `The command ${ended} before there was anything to measure${last ? `: ${last}` : ''}.`;
-  throw new TracefixError('nothing-measured', message, 'Mend that first, for example with "tracefix run".');
+  throw new TracefixError('nothing-measured', message, 'Fix that first, for example with "tracefix run".');
 }

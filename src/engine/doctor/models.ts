@@ -36,7 +36,7 @@ async function examineModel(name: 'provider' | 'expert', model: ServedModel, sig
     const traits = await model.traits(signal);
     const { endpoint, modelName = '' } = model;
     const place = `${model.label} ${endpoint.provider === 'vscode' ? 'in' : 'at'} ${endpoint.url}`;
-    // Where the server gave details, it knows the name. Otherwise the name may be an alias, or a slip.
+    // Where the server gave details, it knows the name. Otherwise the name may be an alias, or a typo.
     if (traits.isContextAssumed && listed.length > 0 && !listed.includes(modelName)) {
       const remedy = `Unless that name is an alias, choose a listed one with ${name === 'expert' ? '--expert-model, or the tracefix.expertModel setting' : where.model}.`;
       return [warning(name, missingModel(endpoint, modelName, listed).message, remedy)];

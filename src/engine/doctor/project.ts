@@ -50,9 +50,9 @@ async function findSuites(runner: CopyRunner, python: Python | undefined, signal
   const run = await runner.run({ command: runner.recipe.command, cwd: runner.recipe.cwd, seed: 1 }, signal);
   const isOwn =
     python && (runner.copy.shared.length === 0 || pathWithin(runner.project.root, python.prefix) !== undefined);
-  const trial = { ...run, interpreter: isOwn ? python.file : undefined };
+  const withInterpreter = { ...run, interpreter: isOwn ? python.file : undefined };
   // A change to a file of no language concerns every suite.
-  return new SuiteIndex().suitesFor(['.'], { runner, trial, signal });
+  return new SuiteIndex().suitesFor(['.'], { runner, run: withInterpreter, signal });
 }
 
 function describeSuites(root: string, suites: readonly Suite[]): Finding {

@@ -37,7 +37,7 @@ export interface SavedInvestigation {
   readonly cwd: string | null;
   /** Where the host saw the failure, in its own words. */
   readonly label?: string;
-  /** A stored command is no consent to run it, and may hold a redaction marker. */
+  /** A stored command is no permission to run it, and may hold a redaction marker. */
   readonly recipe: Pick<Recipe, 'command' | 'cwd' | 'interpreter'> | null;
   readonly startedBy?: StartedBy;
   /** What had become of the patch when it was saved. `standingOf` also reads the files. */

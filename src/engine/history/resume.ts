@@ -16,7 +16,7 @@ export async function savedPatch({ diff }: SavedInvestigation, project: Project)
   }
 }
 
-/** The part of a request that goes on from a record. The host adds the project and, with consent, a recipe. */
+/** The part of a request that goes on from a record. The host adds the project and, with permission, a recipe. */
 export function continuation(
   { failure, origin, cwd, steps, diff, conversation }: SavedInvestigation,
   note?: string,

@@ -46,11 +46,11 @@ export function createInvestigatorAccess({
     }
   };
 
-  const runTests: CopyWork<string> = async (runner, { trial: baseline }, signal) => {
+  const runTests: CopyWork<string> = async (runner, { run: baseline }, signal) => {
     const near = failure.location ? [failure.location.file] : [];
     const suites = setup.suite
       ? [{ command: setup.suite, cwd: setup.project.root, env: undefined }]
-      : baseline && (await new SuiteIndex().suitesFor(near, { runner, trial: baseline, signal }));
+      : baseline && (await new SuiteIndex().suitesFor(near, { runner, run: baseline, signal }));
     const outputs: string[] = [];
     for (const { command, cwd, env } of suites?.slice(0, mostSuites) ?? []) {
       outputs.push(await run(runner, { command, cwd, env, patch, seed: 1 }, signal));

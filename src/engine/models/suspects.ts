@@ -41,7 +41,7 @@ export async function findSuspects(search: SuspectSearch, signal: AbortSignal): 
       return undefined;
     });
 
-  const run = await onCopy((_stage, baseline) => Promise.resolve(baseline.trial));
+  const run = await onCopy((_runner, baseline) => Promise.resolve(baseline.run));
   const given = { cwd, interpreter: run?.interpreter, isUntrusted };
   const { lead, suspects } = await readStaticSigns(project, failure, given, signal);
   const isTraceable = ['python', 'javascript', 'unknown'].includes(failure.language) && run?.interpreter !== undefined;

@@ -5,6 +5,6 @@ export function packFault(file: string, line: number | undefined, cause: string)
   return new TracefixError(
     'config-pack',
     `${place}: ${cause.replace(/\.?$/, '.')}`,
-    'Mend the pack, or run without it.',
+    'Fix the pack, or run without it.',
   );
 }

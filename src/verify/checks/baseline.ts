@@ -13,18 +13,18 @@ import { count, describeBlocked, describeFailure, describeStatus, describeTimeou
 /** The unpatched copy failing as it should. */
 export interface Reproduction {
   readonly symptoms: Symptoms;
-  readonly trial: CopyRun;
+  readonly run: CopyRun;
   /** Runs the command again, with the seed on which it failed. */
   readonly plan: RunSpec;
   /** The unpatched runs so far. The first had seed 1. */
-  readonly trials: readonly CopyRun[];
-  /** Set when it never ends. Its trial was stopped once that was clear. */
+  readonly runs: readonly CopyRun[];
+  /** Set when it never ends. Its run was stopped once that was clear. */
   readonly hang?: Hang;
 }
 
 export interface Baseline {
   readonly check: Check;
-  readonly trial?: CopyRun;
+  readonly run?: CopyRun;
   readonly reproduction?: Reproduction;
 }
 
@@ -38,34 +38,34 @@ const noTests = /\bno tests ran\b|\bNo tests? (files )?found\b|^Ran 0 tests|^=* 
 async function unhideStatus(
   runner: CopyRunner,
   plan: RunSpec,
-  trial: CopyRun,
+  run: CopyRun,
   signal: AbortSignal,
 ): Promise<[RunSpec, CopyRun]> {
-  const command = trial.exitCode === 0 && withHonestStatus(plan.command);
-  if (!command) return [plan, trial];
+  const command = run.exitCode === 0 && withHonestStatus(plan.command);
+  if (!command) return [plan, run];
   const honest = await runner.run({ ...plan, command }, signal);
-  const gotAsFar = honest.failures.length >= trial.failures.length && honest.tests.size >= trial.tests.size;
+  const gotAsFar = honest.failures.length >= run.failures.length && honest.tests.size >= run.tests.size;
   const isBetter = gotAsFar && !honest.timedOut && honest.exitCode !== 0 && honest.exitCode !== brokenPipe;
   return isBetter
     ? [
         { ...plan, command },
-        { ...honest, recordings: trial.recordings },
+        { ...honest, recordings: run.recordings },
       ]
-    : [plan, trial];
+    : [plan, run];
 }
 
-function describeSymptoms({ failures, tests }: Symptoms, trial: CopyRun): string {
+function describeSymptoms({ failures, tests }: Symptoms, run: CopyRun): string {
   const failure = failures.at(-1);
   if (tests.length > 0) return `fails ${count(tests.length, 'test')}: ${list(tests)}`;
-  return failure ? `fails with ${describeFailure(failure)}` : describeStatus(trial);
+  return failure ? `fails with ${describeFailure(failure)}` : describeStatus(run);
 }
 
 /** How often a hang that someone saw is looked for. A race does not come out the same way every time. */
 const hangAttempts = 5;
 
-function baselineOf(status: Check['status'], detail: string, trial: CopyRun, reproduction?: Reproduction): Baseline {
-  const withInterpreter = detail + (trial.interpreter ? ` Run with ${trial.interpreter}.` : '');
-  return { check: { name: 'reproduced', status, detail: withInterpreter }, trial, reproduction };
+function baselineOf(status: Check['status'], detail: string, run: CopyRun, reproduction?: Reproduction): Baseline {
+  const withInterpreter = detail + (run.interpreter ? ` Run with ${run.interpreter}.` : '');
+  return { check: { name: 'reproduced', status, detail: withInterpreter }, run, reproduction };
 }
 
 /**
@@ -80,32 +80,32 @@ async function reproduceHang(
 ): Promise<Baseline> {
   const { isSameHang, runWatched } = await import('./hang-runs');
   const sampled = given && isHang(given) && given.location ? given : undefined;
-  const trials: CopyRun[] = [];
+  const runs: CopyRun[] = [];
   for (let plan = first; ; plan = { ...plan, seed: plan.seed + 1 }) {
-    const { trial, report } = await runWatched(runner, plan, sampled?.location ?? null, signal);
+    const { run, report } = await runWatched(runner, plan, sampled?.location ?? null, signal);
     const { failure, summary } = report;
-    trials.push(trial);
-    if (!trial.timedOut) {
-      if (isHang(given) && trials.length < hangAttempts && trial.durationMs < attemptsMs.everyday) continue;
-      return baselineOf('failed', `The unpatched copy does not hang: it ${describeStatus(trial)}.`, trial);
+    runs.push(run);
+    if (!run.timedOut) {
+      if (isHang(given) && runs.length < hangAttempts && run.durationMs < attemptsMs.everyday) continue;
+      return baselineOf('failed', `The unpatched copy does not hang: it ${describeStatus(run)}.`, run);
     }
-    const printed = trial.failures.filter((each) => each !== failure);
+    const printed = run.failures.filter((each) => each !== failure);
     const mayBeMeant = !sampled && report.kind === 'wait';
     // A server logs errors and goes on, and one that tests have left open is not there to serve.
-    const isServer = mayBeMeant && (report.serving ? trial.tests.size === 0 : printed.length > 0 && !report.certain);
+    const isServer = mayBeMeant && (report.serving ? run.tests.size === 0 : printed.length > 0 && !report.certain);
     if (!failure || isServer) {
-      const detail = `The unpatched command ${describeTimeout(trial, runner.timeoutMs)} ${summary}`;
-      return baselineOf('doubt', detail, { ...trial, failures: printed });
+      const detail = `The unpatched command ${describeTimeout(run, runner.timeoutMs)} ${summary}`;
+      return baselineOf('doubt', detail, { ...run, failures: printed });
     }
-    const isAsGiven = sampled ? isSameHang(sampled, failure) : !given || isHang(given) || findSymptoms(given, trial);
-    if (!isAsGiven) return baselineOf('failed', `The unpatched copy fails in another way. ${summary}`, trial);
+    const isAsGiven = sampled ? isSameHang(sampled, failure) : !given || isHang(given) || findSymptoms(given, run);
+    if (!isAsGiven) return baselineOf('failed', `The unpatched copy fails in another way. ${summary}`, run);
     const symptoms = {
-      failures: given && !isHang(given) ? trial.failures : [failure],
+      failures: given && !isHang(given) ? run.failures : [failure],
       tests: [],
       named: given !== null,
     };
     const hang = { failure, mayBeMeant: mayBeMeant && !report.certain };
-    return baselineOf('passed', `The unpatched copy hangs. ${summary}`, trial, { symptoms, trial, plan, trials, hang });
+    return baselineOf('passed', `The unpatched copy hangs. ${summary}`, run, { symptoms, run, plan, runs, hang });
   }
 }
 
@@ -113,18 +113,18 @@ async function reproduceHang(
 export async function reproduceSuccess(runner: CopyRunner, signal: AbortSignal): Promise<Baseline> {
   const { command, cwd, stdin } = runner.recipe;
   const plan = { command, cwd, stdin, seed: 1 };
-  const trial = await runner.run(plan, signal);
-  const blocked = describeBlocked(trial);
-  if (blocked) return baselineOf('doubt', `The command cannot be tried on a copy. ${blocked}`, trial);
-  if (trial.exitCode !== 0) {
-    const how = trial.timedOut ? describeTimeout(trial, runner.timeoutMs) : `${describeStatus(trial)}.`;
-    return baselineOf('doubt', `Only a command that succeeds can be compared, and the unpatched one ${how}`, trial);
+  const run = await runner.run(plan, signal);
+  const blocked = describeBlocked(run);
+  if (blocked) return baselineOf('doubt', `The command cannot be tried on a copy. ${blocked}`, run);
+  if (run.exitCode !== 0) {
+    const how = run.timedOut ? describeTimeout(run, runner.timeoutMs) : `${describeStatus(run)}.`;
+    return baselineOf('doubt', `Only a command that succeeds can be compared, and the unpatched one ${how}`, run);
   }
-  const reproduction = { symptoms: { failures: [], tests: [], named: true }, trial, plan, trials: [trial] };
+  const reproduction = { symptoms: { failures: [], tests: [], named: true }, run, plan, runs: [run] };
   return baselineOf(
     'passed',
     'The unpatched copy succeeds, so it can be measured with and without the patch.',
-    trial,
+    run,
     reproduction,
   );
 }
@@ -134,37 +134,37 @@ export async function reproduce(runner: CopyRunner, given: Failure | null, signa
   const { command, cwd, stdin } = runner.recipe;
   const first = { command, cwd, stdin, seed: 1 };
   if (isHang(given)) return reproduceHang(runner, first, given, signal);
-  let [plan, trial] = await unhideStatus(runner, first, await runRecorded(runner, first, signal), signal);
-  const trials = [trial];
-  const result = (status: Check['status'], detail: string): Baseline => baselineOf(status, detail, trial);
+  let [plan, run] = await unhideStatus(runner, first, await runRecorded(runner, first, signal), signal);
+  const runs = [run];
+  const result = (status: Check['status'], detail: string): Baseline => baselineOf(status, detail, run);
   let budgetMs: number | undefined;
-  for (let spentMs = trial.durationMs; ; spentMs += trial.durationMs) {
-    if (trial.timedOut) {
+  for (let spentMs = run.durationMs; ; spentMs += run.durationMs) {
+    if (run.timedOut) {
       const watched = await reproduceHang(runner, plan, given, signal);
       if (watched.reproduction) return watched;
-      return result('doubt', `The unpatched command ${describeTimeout(trial, runner.timeoutMs)}`);
+      return result('doubt', `The unpatched command ${describeTimeout(run, runner.timeoutMs)}`);
     }
-    const blocked = describeBlocked(trial);
+    const blocked = describeBlocked(run);
     if (blocked) return result('doubt', `The command cannot be tried on a copy. ${blocked}`);
-    if (trial.tests.size === 0 && trial.failures.length === 0 && noTests.test(trial.output)) {
-      return result('failed', 'The unpatched command runs no tests, so there is no failure to mend. Check its filter.');
+    if (run.tests.size === 0 && run.failures.length === 0 && noTests.test(run.output)) {
+      return result('failed', 'The unpatched command runs no tests, so there is no failure to fix. Check its filter.');
     }
-    const symptoms = findSymptoms(given, trial);
+    const symptoms = findSymptoms(given, run);
     if (symptoms) {
-      const attempt = trials.length > 1 ? `, on run ${trials.length}` : '';
-      const passed = result('passed', `The unpatched copy ${describeSymptoms(symptoms, trial)}${attempt}.`);
-      return { ...passed, reproduction: { symptoms, trial, plan, trials } };
+      const attempt = runs.length > 1 ? `, on run ${runs.length}` : '';
+      const passed = result('passed', `The unpatched copy ${describeSymptoms(symptoms, run)}${attempt}.`);
+      return { ...passed, reproduction: { symptoms, run, plan, runs } };
     }
-    budgetMs ??= (await usesChance(runner, trial)) ? attemptsMs.withChance : attemptsMs.everyday;
+    budgetMs ??= (await usesChance(runner, run)) ? attemptsMs.withChance : attemptsMs.everyday;
     // Recording may hide a failure, so the second run is always made, and every other one is without it.
-    if (trials.length >= mostAttempts || (trials.length > 1 && spentMs + trial.durationMs > budgetMs)) break;
+    if (runs.length >= mostAttempts || (runs.length > 1 && spentMs + run.durationMs > budgetMs)) break;
     plan = { ...plan, seed: plan.seed + 1 };
-    trial = await (trials.length % 2 === 1 ? runner.run(plan, signal) : runRecorded(runner, plan, signal));
-    trials.push(trial);
+    run = await (runs.length % 2 === 1 ? runner.run(plan, signal) : runRecorded(runner, plan, signal));
+    runs.push(run);
   }
-  const runs = count(trials.length, 'run');
-  if (!hasFailed(trial)) return result('failed', `The unpatched copy did not fail in ${runs}.`);
-  const other = trial.failures.at(-1);
-  const how = other ? `fails with ${describeFailure(other)}` : describeStatus(trial);
+  
+  if (!hasFailed(run)) return result('failed', `The unpatched copy did not fail in ${count(runs.length, 'run')}.`);
+  const other = run.failures.at(-1);
+  const how = other ? `fails with ${describeFailure(other)}` : describeStatus(run);
   return result('failed', `The unpatched copy fails in another way: it ${how}.`);
 }

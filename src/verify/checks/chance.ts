@@ -19,16 +19,16 @@ const pythonSet = /[=(,[ ]\{[^{}:\n]{1,200}(,| for )[^{}:\n]{1,200}\}/;
 const mostFiles = 60;
 
 /** Whether the code that runs seems to depend on luck, the clock or an order that nobody fixed. It earns more runs. */
-export async function usesChance(runner: CopyRunner, trial: CopyRun, patch?: Patch): Promise<boolean> {
+export async function usesChance(runner: CopyRunner, run: CopyRun, patch?: Patch): Promise<boolean> {
   const { root } = runner.project;
   const code = runner.copy.files.filter((file) => grammarFor(file) ?? /\.(sh|c|cc|cpp|cs|rb|php)$/.test(file));
-  const printed = [...new Set(trial.failures.flatMap(({ frames }) => frames.map(({ file }) => file)))].slice(
+  const printed = [...new Set(run.failures.flatMap(({ frames }) => frames.map(({ file }) => file)))].slice(
     0,
     mostFiles,
   );
   const known = [
     ...pathsOf(patch),
-    ...trial.loaded,
+    ...run.loaded,
     ...printed.flatMap((name) => code.find((file) => namesFile(root, name, file)) ?? []),
   ];
   const folders = new Set(known.map((file) => path.posix.dirname(file)));

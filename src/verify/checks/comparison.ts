@@ -20,17 +20,17 @@ export interface Comparison {
 export interface Passes {
   readonly check: Check;
   /** The tests that failed and now pass. */
-  readonly mended: readonly string[];
+  readonly fixed: readonly string[];
   readonly laterFailure?: Failure;
 }
 
-export function result(status: Check['status'], detail: string, mended: readonly string[] = []): Passes {
-  return { check: { name: 'passes', status, detail }, mended };
+export function result(status: Check['status'], detail: string, fixed: readonly string[] = []): Passes {
+  return { check: { name: 'passes', status, detail }, fixed };
 }
 
-export function progress(laterFailure: Failure, mended: readonly string[] = []): Passes {
+export function progress(laterFailure: Failure, fixed: readonly string[] = []): Passes {
   const detail = `The failure is gone, but a later one stops the command: ${describeFailure(laterFailure)}.`;
-  return { ...result('doubt', detail, mended), laterFailure };
+  return { ...result('doubt', detail, fixed), laterFailure };
 }
 
 /** What the patched run printed that the unpatched one did not. Failing tests are judged by their results instead. */
@@ -42,7 +42,7 @@ export function newFailures(before: CopyRun, after: CopyRun, lines: PatchLines):
 }
 
 /** A file that did not load has no result of its own afterwards: its tests must appear, and one must pass. */
-export function isMended(id: string, before: CopyRun, after: CopyRun): boolean {
+export function isFixed(id: string, before: CopyRun, after: CopyRun): boolean {
   const old = before.tests.get(id);
   if (old?.status !== 'broken' || after.tests.has(id)) return after.tests.get(id)?.status === 'passed';
   const passed = [...after.tests].filter(

@@ -17,7 +17,7 @@ const unlinkedName = ({ message }: Failure): string | undefined =>
     ?.slice(1)
     .find(Boolean);
 
-/** Whether a line that the patch left alone now fails over a name further along it than the one that was mended. */
+/** Whether a line that the patch left alone now fails over a name further along it than the one that was fixed. */
 function isFurtherAlong(before: Failure, after: Failure, lines: PatchLines): boolean {
   if (!before.location || !after.location || lines.isWritten(after.location)) return false;
   const words = [...wordsIn(userFrames(after).at(-1)?.source)];
@@ -25,15 +25,15 @@ function isFurtherAlong(before: Failure, after: Failure, lines: PatchLines): boo
   return lines.distance(before.location, after.location) === 0 && first >= 0 && second > first;
 }
 
-const isSecondSlip = (before: Failure, after: Failure, lines: PatchLines): boolean =>
-  (lines.keepsSlip(after) && lackedName(before) !== lackedName(after)) || isFurtherAlong(before, after, lines);
+const isSecondTypo = (before: Failure, after: Failure, lines: PatchLines): boolean =>
+  (lines.keepsTypo(after) && lackedName(before) !== lackedName(after)) || isFurtherAlong(before, after, lines);
 
 /** Whether the patched run printed this very failure again, and not another of its kind further on. */
 export function isRepeatOf(before: Failure, after: Failure, lines: PatchLines): boolean {
   if (!sameFailure(before, after)) return false;
   const isSameText = sameMessage(before, after);
   if (!before.location || !after.location) return isSameText;
-  if (isSecondSlip(before, after, lines)) return false;
+  if (isSecondTypo(before, after, lines)) return false;
   const distance = lines.distance(before.location, after.location);
   if (distance === 0) return isSameText || !isMissingName(before);
   // Lines of build output move in ways that the patch does not show.
@@ -64,7 +64,7 @@ export function isLater(before: Failure, after: Failure, lines: PatchLines): boo
   // On the same line of the same call. An assertion there says that the patch gave a wrong answer.
   if (isAssertion(after) || newStack.length === 0) return false;
   return (
-    isSecondSlip(before, after, lines) ||
+    isSecondTypo(before, after, lines) ||
     newStack.length < oldStack.length ||
     isMissingName(before) ||
     isSyntaxError(before)

@@ -16,9 +16,9 @@ export interface Hang {
   readonly mayBeMeant: boolean;
 }
 
-export interface WatchedTrial {
+export interface WatchedRun {
   /** A hang is the last of its failures. */
-  readonly trial: CopyRun;
+  readonly run: CopyRun;
   readonly report: HangReport;
 }
 
@@ -31,7 +31,7 @@ export async function runWatched(
   plan: RunSpec,
   expected: Failure['location'],
   signal: AbortSignal,
-): Promise<WatchedTrial> {
+): Promise<WatchedRun> {
   const options = {
     root: runner.copy.root,
     timeoutMs: runner.timeoutMs,
@@ -46,7 +46,7 @@ export async function runWatched(
   const output = run.output.replace(/^Waiting for the debugger to disconnect\.\.\.\r?\n/gm, '');
   return {
     report,
-    trial: { ...run, output, failures: [...run.failures, ...(report.failure ? [report.failure] : [])] },
+    run: { ...run, output, failures: [...run.failures, ...(report.failure ? [report.failure] : [])] },
   };
 }
 

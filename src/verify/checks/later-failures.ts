@@ -25,8 +25,8 @@ function withSources(failure: Failure, root: string, patch: Patch, side: 'before
   };
 }
 
-/** The piece likeliest to mend a failure: on one of its lines, else one that brings the name it misses, else the nearest. */
-function likeliestMend(pieces: readonly Piece[], failure: Failure, lines: PatchLines): Piece | undefined {
+/** The piece likeliest to fix a failure: on one of its lines, else one that brings the name it misses, else the nearest. */
+function likeliestFix(pieces: readonly Piece[], failure: Failure, lines: PatchLines): Piece | undefined {
   const frames = userCalls(failure).map(({ frame }) => frame);
   const missing = /^(?:name ')?([\w$]+)'? is not defined/.exec(failure.message)?.[1];
   const distanceOf = ({ change, from, to, lines: written }: Piece): number => {
@@ -54,16 +54,16 @@ function layBehind(first: Failure, next: Failure, lines: PatchLines): boolean {
 
 /** Finds the failures that a patch deals with besides the first, so that no part of it can mask one unseen. */
 export class LaterFailures {
-  private readonly reported: { readonly failure: Failure; readonly mend: readonly Piece[] }[] = [];
+  private readonly reported: { readonly failure: Failure; readonly fix: readonly Piece[] }[] = [];
 
   constructor(private readonly runner: CopyRunner) {}
 
-  /** Notes the failure that stopped the command once `patch` had mended the first. */
+  /** Notes the failure that stopped the command once `patch` had fixed the first. */
   remember(failure: Failure, patch: Patch, root: string): void {
-    this.reported.push({ failure: withSources(failure, root, patch, 'after'), mend: piecesOf(patch) });
+    this.reported.push({ failure: withSources(failure, root, patch, 'after'), fix: piecesOf(patch) });
   }
 
-  /** The unpatched run's other failures that are gone, and those that lay behind a mend which this patch repeats. */
+  /** The unpatched run's other failures that are gone, and those that lay behind a fix which this patch repeats. */
   known(patch: Patch, first: Failure | null, { project, reproduction, after, lines }: Comparison): Failure[] {
     const isGone = (old: Failure): boolean => !after.failures.some((failure) => isRepeatOf(old, failure, lines));
     const isRepeated = ({ change, lines: written }: Piece): boolean =>
@@ -71,15 +71,15 @@ export class LaterFailures {
         ({ path, after: text }) => path === change.path && written.every((line) => text?.includes(line.trim())),
       );
     return [
-      ...reproduction.trial.failures
+      ...reproduction.run.failures
         .filter((failure) => failure !== first && isGone(failure))
         .slice(0, mostFailures)
         .map((failure) => withSources(failure, project.root, patch, 'before')),
-      ...this.reported.filter(({ mend }) => mend.every(isRepeated)).map(({ failure }) => failure),
+      ...this.reported.filter(({ fix }) => fix.every(isRepeated)).map(({ failure }) => failure),
     ];
   }
 
-  /** Applies a patch piece by piece, as if one crash after another were mended, and returns the crashes met on the way. */
+  /** Applies a patch piece by piece, as if one crash after another were fixed, and returns the crashes met on the way. */
   async uncover(patch: Patch, first: Failure, comparison: Comparison, signal: AbortSignal): Promise<Failure[]> {
     const { project, reproduction } = comparison;
     const found: Failure[] = [];
@@ -89,18 +89,18 @@ export class LaterFailures {
     let current = first;
     let lines = new PatchLines(project.root, patchOf(applied));
     for (let spentMs = 0; rest.length > 1 && applied.length < effort.runs && spentMs < effort.ms;) {
-      const piece = likeliestMend(rest, current, lines);
+      const piece = likeliestFix(rest, current, lines);
       if (!piece) break;
       applied.push(piece);
       rest = rest.filter((other) => other !== piece);
       const part = patchOf(applied);
-      const trial = await this.runner.run({ ...reproduction.plan, patch: part }, signal);
-      spentMs += trial.durationMs;
-      const last = trial.failures.at(-1);
+      const run = await this.runner.run({ ...reproduction.plan, patch: part }, signal);
+      spentMs += run.durationMs;
+      const last = run.failures.at(-1);
       if (!last) break;
       current = last;
       lines = new PatchLines(project.root, part);
-      if (newFailures(reproduction.trial, trial, lines).includes(last) && layBehind(first, last, lines)) {
+      if (newFailures(reproduction.run, run, lines).includes(last) && layBehind(first, last, lines)) {
         found.push(withSources(last, project.root, part, 'after'));
       }
     }

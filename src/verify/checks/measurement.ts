@@ -6,7 +6,7 @@ import { describeAmount, type Profile } from '../../system/profile';
 import type { CopyRunner, RunSpec } from '../../run/copy-runner';
 import type { CopyRun } from '../../run/copy-run';
 import { hasPassed, type Check } from '../verdict';
-import { keptForGoal, type Findings, type Step } from './candidate';
+import { keptForGoal, type Findings, type CheckStep } from './candidate';
 
 interface Measured {
   readonly profile: Profile;
@@ -66,7 +66,7 @@ function judgeGain(before: readonly Profile[], after: readonly Profile[]): Check
 const measurementsOf = keptForGoal(({ runner, goal }) => new Measurements(runner, goal.profile?.kind ?? 'cpu'));
 
 /** The second check for slow code or a leak. */
-export const checkMeasurement: Step = (candidate, soFar) => {
+export const checkMeasurement: CheckStep = (candidate, soFar) => {
   if (soFar.outcome === 'refuted' || !hasPassed(soFar, 'passes')) return undefined;
   const { reproduction, patch, after, signal } = candidate;
   candidate.report('Measuring the copy with and without the patch');
@@ -81,8 +81,8 @@ class Measurements {
     private readonly kind: Profile['kind'],
   ) {}
 
-  /** For a patch under which the command succeeds, as `trial` shows. */
-  async compare(plan: RunSpec, patch: Patch, trial: CopyRun, signal: AbortSignal): Promise<Findings> {
+  /** For a patch under which the command succeeds, as `run` shows. */
+  async compare(plan: RunSpec, patch: Patch, run: CopyRun, signal: AbortSignal): Promise<Findings> {
     const { before } = this;
     const after: Measured[] = [];
     for (const round of [0, 1]) {
@@ -94,15 +94,15 @@ class Measurements {
     const [worst] = nows.toSorted((a, b) => ownCost(b) - ownCost(a));
     const measurement = best && worst && { before: best, after: worst };
     const gain = judgeGain(olds, nows);
-    return { checks: [this.judgeOutput(after, trial, gain) ?? gain], measurement };
+    return { checks: [this.judgeOutput(after, run, gain) ?? gain], measurement };
   }
 
-  private judgeOutput(after: readonly Measured[], trial: CopyRun, gain: Check): Check | undefined {
+  private judgeOutput(after: readonly Measured[], run: CopyRun, gain: Check): Check | undefined {
     if (![...this.before, ...after].every(({ succeeded }) => succeeded)) {
       return check('doubt', 'The command does not always succeed, or end in time, while it is being measured.');
     }
     // A runner's own words change from run to run, and its tests are the better judge.
-    if (trial.tests.size > 0) return undefined;
+    if (run.tests.size > 0) return undefined;
     const printed = this.before.map(({ lines }) => lines);
     const difference = after.map(({ lines }) => firstDifference(printed, lines)).find(Boolean);
     if (difference && firstDifference([printed[0] ?? [], printed[1] ?? []], printed[1] ?? [])) {

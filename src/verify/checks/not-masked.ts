@@ -1,15 +1,15 @@
 import { judgeMasking } from '../masking';
-import { keptForGoal, type Step } from './candidate';
+import { keptForGoal, type CheckStep } from './candidate';
 import { LaterFailures } from './later-failures';
 import { testsOf } from './symptoms';
 
 const laterFailuresOf = keptForGoal(({ runner }) => new LaterFailures(runner));
 
 /** The fifth check. It looks at every failure that the patch removes, and not only at the first. */
-export const checkNotMasked: Step = async (candidate) => {
+export const checkNotMasked: CheckStep = async (candidate) => {
   const { project, patch, goal, reproduction, passes, after, signal } = candidate;
-  const { symptoms, trial: before } = reproduction;
-  const isFixedTest = (id: string): boolean => passes.mended.includes(id);
+  const { symptoms, run: before } = reproduction;
+  const isFixedTest = (id: string): boolean => passes.fixed.includes(id);
   const ofFixedTest = symptoms.named
     ? undefined
     : symptoms.failures.find((failure) => testsOf(failure, before).some(isFixedTest));
@@ -17,7 +17,7 @@ export const checkNotMasked: Step = async (candidate) => {
   const hasPassed = passes.check.status === 'passed';
   const isCrash = !reproduction.hang && !goal.profile;
   const ranItsTests = failure?.test !== undefined || (!isCrash && after.tests.size > 0);
-  const coveredByAssertion = passes.mended.length > 0 || (hasPassed && ranItsTests);
+  const coveredByAssertion = passes.fixed.length > 0 || (hasPassed && ranItsTests);
 
   const later = laterFailuresOf(candidate);
   const laterFailures = later.known(patch, failure, candidate);

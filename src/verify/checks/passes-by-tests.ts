@@ -1,6 +1,6 @@
 import type { Failure } from '../../failures/failure';
 import { failingTests, isFailing, type CopyRun } from '../../run/copy-run';
-import { isMended, newFailures, progress, result, type Comparison, type Passes } from './comparison';
+import { isFixed, newFailures, progress, result, type Comparison, type Passes } from './comparison';
 import { isLater, isRepeatOf } from './failure-order';
 import { namesFile } from './patch-lines';
 import { relatedTests } from './related-tests';
@@ -10,16 +10,16 @@ import { count, describeFailure, describeStatus, list } from './wording';
 /** The second check, for a failure that belongs to tests which a runner reported. */
 export async function judgeTests(comparison: Comparison): Promise<Passes> {
   const { project, reproduction, after, lines } = comparison;
-  const { symptoms, trial: before } = reproduction;
-  const printedFor = (id: string, trial: CopyRun): Failure | undefined =>
-    trial.failures.find((failure) => testsOf(failure, trial).includes(id));
+  const { symptoms, run: before } = reproduction;
+  const printedFor = (id: string, run: CopyRun): Failure | undefined =>
+    run.failures.find((failure) => testsOf(failure, run).includes(id));
   const failedBefore = failingTests(before);
-  const mended = failedBefore.filter((id) => isMended(id, before, after));
+  const fixed = failedBefore.filter((id) => isFixed(id, before, after));
   const remaining = failedBefore.filter((id) => isFailing(after.tests.get(id)));
   // They did not run before: their file did not load, or the runner stopped at the first failure.
   const revealed = failingTests(after).filter((id) => !before.tests.has(id));
   const isExplained = (id: string): boolean =>
-    mended.includes(id) || remaining.includes(id) || (before.tests.get(id)?.status === 'broken' && revealed.length > 0);
+    fixed.includes(id) || remaining.includes(id) || (before.tests.get(id)?.status === 'broken' && revealed.length > 0);
   const vanished = failedBefore.filter((id) => !isExplained(id));
   if (vanished.length > 0) {
     const cause = newFailures(before, after, lines).at(-1) ?? after.failures.at(-1);
@@ -27,11 +27,11 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
     return result('failed', `Patched, ${list(vanished)} did not run: skipped, or not collected.${why}`);
   }
 
-  let unmended = remaining.filter((id) => symptoms.tests.includes(id));
-  if (!symptoms.named && mended.length > 0 && remaining.length > 0) {
-    unmended = await relatedTests(project, lines, { before, after }, { mended, remaining });
+  let unfixed = remaining.filter((id) => symptoms.tests.includes(id));
+  if (!symptoms.named && fixed.length > 0 && remaining.length > 0) {
+    unfixed = await relatedTests(project, lines, { before, after }, { fixed, remaining });
   }
-  const stoppers = [...unmended, ...revealed].map((id) => {
+  const stoppers = [...unfixed, ...revealed].map((id) => {
     const [old, next] = [printedFor(id, before), printedFor(id, after)];
     const { file = '', status } = after.tests.get(id) ?? {};
     const isOwnDoing = next && lines.isToBlame(next);
@@ -46,7 +46,7 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
   });
   const stuck = stoppers.filter(({ isProgress }) => !isProgress);
   // With no failure named, one test that gets further is progress though others stand still.
-  if (stuck.length > 0 && (symptoms.named || mended.length > 0 || stuck.length === stoppers.length)) {
+  if (stuck.length > 0 && (symptoms.named || fixed.length > 0 || stuck.length === stoppers.length)) {
     const cause = stuck[0]?.next;
     return result(
       'failed',
@@ -54,21 +54,21 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
     );
   }
   const further = stoppers.find(({ isProgress }) => isProgress);
-  if (further?.next) return progress(further.next, mended);
+  if (further?.next) return progress(further.next, fixed);
   if (further)
-    return result('doubt', `The failure is gone, but ${further.id}, which did not run before, fails.`, mended);
+    return result('doubt', `The failure is gone, but ${further.id}, which did not run before, fails.`, fixed);
 
   const failing = failingTests(after);
   const awakened = failing.filter((id) => before.tests.get(id)?.status === 'skipped');
   if (awakened.length > 0) return result('failed', `Patched, it fails ${list(awakened)}, which was skipped before.`);
   if (after.exitCode !== 0 && failing.length === 0) {
     const next = newFailures(before, after, lines).at(-1);
-    if (next && !lines.isToBlame(next)) return progress(next, mended);
+    if (next && !lines.isToBlame(next)) return progress(next, fixed);
     return result('failed', `Patched, the tests pass but the command ${describeStatus(after)}.`);
   }
   // As when the failing work was moved to a thread, where no test sees it.
   const own = symptoms.failures.filter(
-    (old) => symptoms.named || testsOf(old, before).some((id) => mended.includes(id)),
+    (old) => symptoms.named || testsOf(old, before).some((id) => fixed.includes(id)),
   );
   const printed = after.failures.find(
     (failure) => testsOf(failure, after).length === 0 && own.some((old) => isRepeatOf(old, failure, lines)),
@@ -76,5 +76,5 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
   if (printed) return result('failed', `Patched, it still prints ${describeFailure(printed)}.`);
   const others =
     remaining.length > 0 ? ` ${count(remaining.length, 'other test')} failed before too: ${list(remaining)}.` : '';
-  return result('passed', `Patched, ${list(mended)} ran and passed.${others}`, mended);
+  return result('passed', `Patched, ${list(fixed)} ran and passed.${others}`, fixed);
 }

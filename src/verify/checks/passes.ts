@@ -5,7 +5,7 @@ import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
 import { judgeTests } from './passes-by-tests';
 import { describeBlocked, describeFailure, describeStatus, describeTimeout, list } from './wording';
 
-function judgeOutput({ reproduction: { symptoms, trial: before }, after, lines }: Comparison): Passes {
+function judgeOutput({ reproduction: { symptoms, run: before }, after, lines }: Comparison): Passes {
   const repeated = after.failures.find((failure) => symptoms.failures.some((old) => isRepeatOf(old, failure, lines)));
   if (repeated) return result('failed', `Patched, it still fails with ${describeFailure(repeated)}.`);
 

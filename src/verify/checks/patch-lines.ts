@@ -79,8 +79,8 @@ export class PatchLines {
     return this.mapAfter(after)?.written.has(after.line) ?? false;
   }
 
-  /** Whether a failure is at a line that the patch wrote, over a name which that line held before: a second slip on it. */
-  keepsSlip(after: Failure): boolean {
+  /** Whether a failure is at a line that the patch wrote, over a name which that line held before: a second typo on it. */
+  keepsTypo(after: Failure): boolean {
     const [{ location }, name] = [after, lackedName(after)];
     const map = location && this.mapAfter(location);
     if (!location || !map?.written.has(location.line) || name === undefined) return false;
@@ -93,7 +93,7 @@ export class PatchLines {
 
   /** Whether a failure lies in what the patch wrote. */
   isToBlame(after: Failure): boolean {
-    return after.location !== null && this.isWritten(after.location) && !this.keepsSlip(after);
+    return after.location !== null && this.isWritten(after.location) && !this.keepsTypo(after);
   }
 
   /** Whether a word is in a line that the patch changes, or in the name of a file that it moves or deletes. */

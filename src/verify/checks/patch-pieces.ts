@@ -27,7 +27,7 @@ export function piecesOf(patch: Patch): Piece[] {
     const [old, fresh] = [splitLines(change.before ?? ''), splitLines(change.after ?? '')];
     if (isWhole(change)) return [{ change, from: 0, to: old.length, lines: fresh }];
     return unequalRuns(old, fresh).flatMap(({ from, to, afterFrom, afterTo }) => {
-      // Two mends may stand on neighbouring lines.
+      // Two fixes may stand on neighbouring lines.
       const pieces: Piece[] = [];
       while (from < to && afterFrom < afterTo && isCorrected(old[from], fresh[afterFrom])) {
         pieces.push({ change, from, to: ++from, lines: fresh.slice(afterFrom, ++afterFrom) });

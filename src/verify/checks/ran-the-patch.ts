@@ -7,7 +7,7 @@ import { overwrite } from '../../run/copy/copy-folders';
 import { pathsOf } from '../../run/copy-runner';
 import { failingTests, type CopyRun } from '../../run/copy-run';
 import type { Check } from '../verdict';
-import type { RanCandidate, Step } from './candidate';
+import type { RanCandidate, CheckStep } from './candidate';
 import type { Comparison } from './comparison';
 import { isCommandSound } from './nothing-else-broke';
 import { namesFile } from './patch-lines';
@@ -25,8 +25,8 @@ function check(status: Check['status'], detail: string): Check {
 }
 
 /** The changed files that a run took from the user's own folder. */
-export function originalsUsed(patch: Patch, trial: CopyRun): string[] {
-  return pathsOf(patch).filter((file) => trial.originals.has(file));
+export function originalsUsed(patch: Patch, run: CopyRun): string[] {
+  return pathsOf(patch).filter((file) => run.originals.has(file));
 }
 
 /** The files that must be shown in use. A test or a document that comes with a fix says nothing of the fix. */
@@ -71,7 +71,7 @@ function observePatchUse(patch: Patch, after: CopyRun): Check | undefined {
 }
 
 /** The third check. */
-export const checkRanThePatch: Step = async (candidate, soFar) => {
+export const checkRanThePatch: CheckStep = async (candidate, soFar) => {
   const observed = observePatchUse(candidate.patch, candidate.after);
   if (!isCommandSound(soFar)) {
     const found = observed ?? explainUnused(candidate.patch, candidate);
@@ -84,7 +84,7 @@ export const checkRanThePatch: Step = async (candidate, soFar) => {
 /** Where the probes saw nothing, a control run with the patched files spoilt must go wrong. */
 async function runControl({ runner, patch, after, reproduction, signal }: RanCandidate): Promise<Check> {
   const removed = patch.changes.flatMap((change) => change.renamedFrom ?? (change.after === null ? change.path : []));
-  const wasInUse = removed.filter((file) => reproduction.trial.loaded.has(file));
+  const wasInUse = removed.filter((file) => reproduction.run.loaded.has(file));
   const written = essentialFiles(patch);
   if (wasInUse.length > 0 || (written.length === 0 && removed.length > 0)) {
     return check(

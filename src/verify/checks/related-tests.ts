@@ -56,30 +56,30 @@ async function changedFunctions(lines: PatchLines): Promise<Set<string>> {
 }
 
 /**
- * Of the tests that still fail, those that belong to the failure which the patch set out to mend: they share a cause
- * or a test function with a mended one, fail differently now, or call a function that the patch changed.
+ * Of the tests that still fail, those that belong to the failure which the patch set out to fix: they share a cause
+ * or a test function with a fixed one, fail differently now, or call a function that the patch changed.
  */
 export async function relatedTests(
   project: Project,
   lines: PatchLines,
   runs: { readonly before: CopyRun; readonly after: CopyRun },
-  tests: { readonly mended: readonly string[]; readonly remaining: readonly string[] },
+  tests: { readonly fixed: readonly string[]; readonly remaining: readonly string[] },
 ): Promise<string[]> {
   const { before, after } = runs;
   const printed = before.failures.map((failure) => ({ failure, ids: testsOf(failure, before) }));
-  const mendedCauses = printed
-    .filter(({ ids }) => ids.some((id) => tests.mended.includes(id)))
+  const fixedCauses = printed
+    .filter(({ ids }) => ids.some((id) => tests.fixed.includes(id)))
     .map(({ failure }) => causeKey(failure));
   const withoutParameters = (id: string): string => id.replace(/\[.*\]$/s, '');
-  const mendedFunctions = new Set(tests.mended.map(withoutParameters));
+  const fixedFunctions = new Set(tests.fixed.map(withoutParameters));
   const changed = await changedFunctions(lines);
 
   async function isRelated(id: string): Promise<boolean> {
     const [old, now] = [before.tests.get(id), after.tests.get(id)];
-    if (!old || !now || mendedFunctions.has(withoutParameters(id)) || !failsAlike(old, now)) return true;
+    if (!old || !now || fixedFunctions.has(withoutParameters(id)) || !failsAlike(old, now)) return true;
     const failure = printed.find(({ ids }) => ids.includes(id))?.failure;
     if (!failure) return false;
-    if (mendedCauses.includes(causeKey(failure))) return true;
+    if (fixedCauses.includes(causeKey(failure))) return true;
     if (failure.frames.some((frame) => !frame.library && changed.has(frame.function?.split('.').at(-1) ?? '')))
       return true;
     const line = failure.frames.find((frame) => namesFile(project.root, frame.file, old.file))?.line;

@@ -2,9 +2,9 @@ import { sameFailure, sameMessage } from '../../failures';
 import type { Failure } from '../../failures/failure';
 import { failingTests, isFailing, reportOf, type CopyRun } from '../../run/copy-run';
 import type { Check } from '../verdict';
-import type { RanCandidate, Step } from './candidate';
+import type { RanCandidate, CheckStep } from './candidate';
 import { usesChance } from './chance';
-import { isMended, newFailures } from './comparison';
+import { isFixed, newFailures } from './comparison';
 import type { PatchLines } from './patch-lines';
 import { describeTimeout, list } from './wording';
 
@@ -17,7 +17,7 @@ const effort = {
   withChance: { pairs: 8, ms: 45_000 },
   flaky: { pairs: 20, mostPairs: 60, ms: 120_000 },
 };
-/** A flaky failure counts as mended when luck would explain the counts at most this often. */
+/** A flaky failure counts as fixed when luck would explain the counts at most this often. */
 const mostLuck = 0.005;
 
 /** The chance that all `failed` failures fall among the unpatched runs, were the patch to change nothing. */
@@ -42,7 +42,7 @@ interface Repeats {
   readonly after?: CopyRun;
 }
 
-export const checkRepeats: Step = async (candidate, soFar) => {
+export const checkRepeats: CheckStep = async (candidate, soFar) => {
   if (soFar.outcome !== 'verified' || candidate.goal.profile) return undefined;
   candidate.report('Repeating the runs to rule out luck');
   const { check, after = candidate.after } = await repeatRuns(candidate);
@@ -55,29 +55,29 @@ export const checkRepeats: Step = async (candidate, soFar) => {
  */
 async function repeatRuns(candidate: RanCandidate): Promise<Repeats> {
   const { runner, patch, reproduction, after: firstAfter, lines, passes, signal } = candidate;
-  const { plan, symptoms, trial: before, trials, hang } = reproduction;
+  const { plan, symptoms, run: before, runs, hang } = reproduction;
   const unpatchedMs = hang && Math.min(proofOfHangMs(firstAfter), runner.timeoutMs);
-  const { mended } = passes;
+  const { fixed } = passes;
   // A failure of the same kind that the program logs and survives, with or without the patch, is not the target.
   const survives = (failure: Failure): boolean =>
     firstAfter.failures.some((other) => sameFailure(other, failure) && sameMessage(other, failure));
-  const showsFailure = (trial: CopyRun): boolean => {
-    if (hang && trial.timedOut) return true;
-    if (mended.length > 0) return mended.some((id) => isFailing(trial.tests.get(id)));
-    if (symptoms.failures.length === 0) return trial.exitCode !== 0 && !trial.timedOut;
-    return trial.failures.some((failure) =>
+  const showsFailure = (run: CopyRun): boolean => {
+    if (hang && run.timedOut) return true;
+    if (fixed.length > 0) return fixed.some((id) => isFailing(run.tests.get(id)));
+    if (symptoms.failures.length === 0) return run.exitCode !== 0 && !run.timedOut;
+    return run.failures.some((failure) =>
       symptoms.failures.some((old) => sameFailure(old, failure) && !survives(failure)),
     );
   };
-  const holds = (trial: CopyRun): boolean =>
-    mended.every((id) => isMended(id, before, trial)) &&
-    (trial.exitCode === 0 || failingTests(trial).length > 0) &&
-    (mended.length > 0 || (failingTests(trial).length === 0 && !showsFailure(trial))) &&
-    newFailures(before, trial, lines).length === 0;
+  const holds = (run: CopyRun): boolean =>
+    fixed.every((id) => isFixed(id, before, run)) &&
+    (run.exitCode === 0 || failingTests(run).length > 0) &&
+    (fixed.length > 0 || (failingTests(run).length === 0 && !showsFailure(run))) &&
+    newFailures(before, run, lines).length === 0;
 
   const hasChance = await usesChance(runner, firstAfter, patch);
-  if (!hasChance && trials.length === 1 && removesUnknownName(symptoms.failures, lines)) return { check: passes.check };
-  const failsAnyway = new Set(trials.flatMap(failingTests));
+  if (!hasChance && runs.length === 1 && removesUnknownName(symptoms.failures, lines)) return { check: passes.check };
+  const failsAnyway = new Set(runs.flatMap(failingTests));
   const failsPatched = new Set<string>();
   const startedAt = performance.now();
   let [pairs, failed] = [1, 1];
@@ -86,7 +86,7 @@ async function repeatRuns(candidate: RanCandidate): Promise<Repeats> {
     const allows = ({ pairs: most, ms }: { pairs: number; ms: number }): boolean =>
       pairs < most && performance.now() - startedAt + pairMs < ms;
     // The seeds on which it passed before it failed count too.
-    if (pairs < Math.max(trials.length + 1, effort.leastPairs)) return false;
+    if (pairs < Math.max(runs.length + 1, effort.leastPairs)) return false;
     if (failed === pairs)
       return (
         !allows({ ...effort.cheap, ms: candidate.goal.repeatMs ?? effort.cheap.ms }) &&
@@ -105,7 +105,7 @@ async function repeatRuns(candidate: RanCandidate): Promise<Repeats> {
   for (let seed = 1; !isEnough(); seed++) {
     if (seed === plan.seed) continue;
     const runBefore = async (): Promise<CopyRun> =>
-      trials[seed - 1] ?? runner.run({ ...plan, seed, timeoutMs: unpatchedMs }, signal);
+      runs[seed - 1] ?? runner.run({ ...plan, seed, timeoutMs: unpatchedMs }, signal);
     const early = pairs % 2 === 0 ? await runBefore() : undefined;
     const isSlow = pairs === 1 && plan.seed === 1 && firstAfter.durationMs > effort.slowRunMs;
     const patched = isSlow ? firstAfter : await runner.run({ ...plan, seed, patch }, signal);

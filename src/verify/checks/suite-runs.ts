@@ -16,7 +16,7 @@ import { originalsUsed } from './ran-the-patch';
 import { findNewFailingTests, findRegressions, settle } from './regressions';
 import { count, describeBlocked, describeFailure, describeStatus, describeTimeout, lastLine, list } from './wording';
 
-export interface Finding {
+export interface SuiteResult {
   readonly status: Check['status'];
   readonly detail: string;
   readonly suiteAfter?: CopyRun;
@@ -32,7 +32,7 @@ export async function judgeRegressions(
   patch: Patch,
   suspects: ReadonlyMap<string, string>,
   signal: AbortSignal,
-): Promise<Finding | undefined> {
+): Promise<SuiteResult | undefined> {
   const { broken, unsteady } = await settle(suspects, {
     unpatched: (attempt) => runner.run({ ...plan, seed: plan.seed + attempt }, signal),
     patched: () => runner.run({ ...plan, patch }, signal),
@@ -48,7 +48,7 @@ export class SuiteRuns {
 
   constructor(private readonly runner: CopyRunner) {}
 
-  async judge(suite: Suite, patch: Patch, lines: PatchLines, signal: AbortSignal): Promise<Finding> {
+  async judge(suite: Suite, patch: Patch, lines: PatchLines, signal: AbortSignal): Promise<SuiteResult> {
     const folder = pathWithin(this.runner.project.root, suite.cwd);
     const shown = describeCommand(suite.command).replace(/^\S*[\\/](?=\S+)/, '');
     const name = `"${clip(shown, 100)}"${folder ? ` in ${folder}` : ''}`;
@@ -62,9 +62,9 @@ export class SuiteRuns {
 
   private async baseline(plan: RunSpec, signal: AbortSignal): Promise<CopyRun> {
     const key = JSON.stringify([plan.cwd, plan.command]);
-    const trial = this.baselines.get(key) ?? (await this.runner.run(plan, signal));
-    this.baselines.set(key, trial);
-    return trial;
+    const run = this.baselines.get(key) ?? (await this.runner.run(plan, signal));
+    this.baselines.set(key, run);
+    return run;
   }
 
   private async compare(
@@ -73,7 +73,7 @@ export class SuiteRuns {
     patch: Patch,
     lines: PatchLines,
     signal: AbortSignal,
-  ): Promise<Finding> {
+  ): Promise<SuiteResult> {
     const { runner } = this;
     let plan: RunSpec = { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1 };
     let before = await this.baseline(plan, signal);
@@ -88,7 +88,7 @@ export class SuiteRuns {
         extent = ` The whole suite is too slow for the time limit, so only the nearest ${size} of ${nearest.length} test files ran.`;
       }
     }
-    const doubt = (detail: string): Finding => ({ status: 'doubt', detail });
+    const doubt = (detail: string): SuiteResult => ({ status: 'doubt', detail });
     if (before.timedOut) return doubt(`The suite ${name} ${describeTimeout(before, runner.timeoutMs)}`);
     const after = await runner.run({ ...plan, patch, traceLoads: true }, signal);
     if (after.timedOut) return doubt(`Patched, the suite ${name} ${describeTimeout(after, runner.timeoutMs)}`);
@@ -124,8 +124,8 @@ export class SuiteRuns {
 }
 
 /** pytest and unittest both say so with status 5. */
-function ranNoTests(trial: CopyRun): boolean {
-  return trial.exitCode === 5 && trial.tests.size === 0;
+function ranNoTests(run: CopyRun): boolean {
+  return run.exitCode === 5 && run.tests.size === 0;
 }
 
 /** A suite with no report that got as far as a test, and stops where it did before. */

@@ -2,23 +2,23 @@ import { causeKey, sameFailure, sameMessage } from '../../failures';
 import type { Failure } from '../../failures/failure';
 import { failingTests, hasFailed, type CopyRun } from '../../run/copy-run';
 
-/** What a patch has to mend, as the unpatched copy showed it. */
+/** What a patch has to fix, as the unpatched copy showed it. */
 export interface Symptoms {
   /** Empty when only the status or a test report told of the failure. */
   readonly failures: readonly Failure[];
   /** The ids of its tests. */
   readonly tests: readonly string[];
-  /** False when nobody said which failure is meant, so that mending any one cause of failing tests will do. */
+  /** False when nobody said which failure is meant, so that fixing any one cause of failing tests will do. */
   readonly named: boolean;
 }
 
 const wordsOf = (text: string): Set<string> => new Set(text.match(/[\p{L}\p{N}_]+/gu));
 
 /** The failing tests that a printed failure belongs to. Runners print names in other forms than they report them. */
-export function testsOf(failure: Failure, trial: CopyRun): string[] {
+export function testsOf(failure: Failure, run: CopyRun): string[] {
   const printed = wordsOf(failure.test ?? '');
-  const scores = failingTests(trial).map((id) => {
-    const { file = '', name = '' } = trial.tests.get(id) ?? {};
+  const scores = failingTests(run).map((id) => {
+    const { file = '', name = '' } = run.tests.get(id) ?? {};
     const isInFile =
       file !== '' &&
       [failure.test, ...failure.frames.map((frame) => frame.file)].some((text) =>
@@ -50,25 +50,25 @@ function matches(given: Failure, printed: Failure): boolean {
 }
 
 /** Undefined when the run does not fail, or not in the way that `given` did. */
-export function findSymptoms(given: Failure | null, trial: CopyRun): Symptoms | undefined {
-  const failing = failingTests(trial);
+export function findSymptoms(given: Failure | null, run: CopyRun): Symptoms | undefined {
+  const failing = failingTests(run);
   if (given === null || isDescription(given)) {
-    if (!hasFailed(trial)) return undefined;
+    if (!hasFailed(run)) return undefined;
     // The last failure stopped the program. Earlier ones were survived, unless all of them were.
-    const isLastOnly = trial.exitCode !== 0 && failing.length === 0;
-    return { failures: isLastOnly ? trial.failures.slice(-1) : trial.failures, tests: failing, named: false };
+    const isLastOnly = run.exitCode !== 0 && failing.length === 0;
+    return { failures: isLastOnly ? run.failures.slice(-1) : run.failures, tests: failing, named: false };
   }
-  const alike = trial.failures.filter((printed) => matches(given, printed));
+  const alike = run.failures.filter((printed) => matches(given, printed));
   const ofItsTest = alike.filter((printed) => given.test !== undefined && printed.test === given.test);
   const exact = alike.filter((printed) => sameMessage(given, printed));
   const found = [ofItsTest, exact, alike].find((choice) => choice.length > 0) ?? [];
   if (found.length === 0) {
     // A runner told to print no tracebacks still reports the test.
-    const tests = trial.failures.length === 0 ? testsOf(given, trial) : [];
+    const tests = run.failures.length === 0 ? testsOf(given, run) : [];
     return tests.length > 0 ? { failures: [], tests, named: true } : undefined;
   }
   const causes = new Set(found.map(causeKey));
-  const failures = trial.failures.filter((printed) => causes.has(causeKey(printed)));
-  const tests = [...new Set(failures.flatMap((failure) => testsOf(failure, trial)))];
+  const failures = run.failures.filter((printed) => causes.has(causeKey(printed)));
+  const tests = [...new Set(failures.flatMap((failure) => testsOf(failure, run)))];
   return { failures, tests: tests.length > 0 ? tests : failing, named: true };
 }

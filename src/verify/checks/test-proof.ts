@@ -3,7 +3,7 @@ import path from 'node:path';
 import { headline, sameFailure, sameMessage, type Failure, type Frame } from '../../failures';
 import type { Goal } from '../goal';
 import type { Baseline } from './baseline';
-import type { Step } from './candidate';
+import type { CheckStep } from './candidate';
 
 /** What a test raises when it uses a name or a signature that only the fix brings. */
 const misuse = /^(?:Import|ModuleNotFound|Attribute|Name|Type|Reference|Syntax|Indentation)Error$/;
@@ -36,12 +36,12 @@ function whyNotShown(failure: Failure | null, printed: readonly Failure[], testP
 
 /** Takes back a reproduction in which the test failed for another reason than the goal's. */
 export function checkTestShowsFailure(baseline: Baseline, { failure, testPath }: Goal): Baseline {
-  const run = baseline.reproduction?.trial;
+  const run = baseline.reproduction?.run;
   const detail = run && testPath && whyNotShown(failure, run.failures, testPath);
-  return detail ? { check: { name: 'reproduced', status: 'failed', detail }, trial: run } : baseline;
+  return detail ? { check: { name: 'reproduced', status: 'failed', detail }, run: run } : baseline;
 }
 
-export const checkTestProvesFix: Step = ({ goal: { failure, testPath } }, { outcome, after }) => {
+export const checkTestProvesFix: CheckStep = ({ goal: { failure, testPath } }, { outcome, after }) => {
   if (!testPath || outcome !== 'verified') return undefined;
   if (after?.exitCode !== 0)
     return { checks: [{ name: 'passes', status: 'failed', detail: `Patched, part of ${testPath} still fails.` }] };

@@ -19,23 +19,23 @@ export function describeFailure(failure: Failure): string {
   return headline(failure) + (place ? ` (${place})` : '');
 }
 
-export function describeStatus(trial: CopyRun): string {
-  return trial.exitCode === null ? 'is ended by a signal' : `exits with status ${trial.exitCode}`;
+export function describeStatus(run: CopyRun): string {
+  return run.exitCode === null ? 'is ended by a signal' : `exits with status ${run.exitCode}`;
 }
 
-export function lastLine(trial: CopyRun): string | undefined {
-  return cleanText(trial.output.slice(-4000)).trimEnd().split('\n').at(-1)?.trim().slice(0, 200) || undefined;
+export function lastLine(run: CopyRun): string | undefined {
+  return cleanText(run.output.slice(-4000)).trimEnd().split('\n').at(-1)?.trim().slice(0, 200) || undefined;
 }
 
 /** How far a run got before the time limit ended it. */
-export function describeTimeout(trial: CopyRun, timeoutMs: number): string {
-  const line = lastLine(trial);
+export function describeTimeout(run: CopyRun, timeoutMs: number): string {
+  const line = lastLine(run);
   const progress = line ? `The last line that it printed was "${line}".` : 'It printed nothing.';
   return `did not end within the limit of ${timeoutMs / 1000} s. ${progress}`;
 }
 
 /** Why a run proves nothing, whatever it printed. */
-export function describeBlocked(trial: CopyRun): string | undefined {
-  if (trial.blocked.size === 0) return undefined;
-  return `It writes to ${list(trial.blocked)} in your own folder, by a path that a copy cannot redirect. That was refused.`;
+export function describeBlocked(run: CopyRun): string | undefined {
+  if (run.blocked.size === 0) return undefined;
+  return `It writes to ${list(run.blocked)} in your own folder, by a path that a copy cannot redirect. That was refused.`;
 }

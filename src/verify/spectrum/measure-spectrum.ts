@@ -36,26 +36,26 @@ const mostWantedTitles = 20;
 /** What the failing and the passing tests execute on the copy. Undefined when the probes saw none of the project. */
 export async function measureSpectrum(
   runner: CopyRunner,
-  { reproduction, trial }: Baseline,
+  { reproduction, run }: Baseline,
   request: SpectrumRequest,
   signal: AbortSignal,
 ): Promise<Spectrum | undefined> {
   // A program that prints a wrong result ends well, and only the user knows that it failed.
-  const isWrongResult = request.isDescribed && trial?.tests.size === 0 && !trial.timedOut;
-  if (!trial || !(reproduction ?? (isWrongResult || testsOf(request.failure, trial).length > 0))) return undefined;
+  const isWrongResult = request.isDescribed && run?.tests.size === 0 && !run.timedOut;
+  if (!run || !(reproduction ?? (isWrongResult || testsOf(request.failure, run).length > 0))) return undefined;
   const { command, cwd, stdin } = runner.recipe;
   const plan = reproduction?.plan ?? { command, cwd, stdin, seed: 1 };
-  const search = { runner, trial, signal };
-  const ids = [...testsOf(request.failure, trial), ...failingTests(trial)];
-  const wanted = wantedTitles(request.failure, ids, trial);
-  const run = (other: RunSpec, limitMs: number): Promise<RunLines> =>
+  const search = { runner, run, signal };
+  const ids = [...testsOf(request.failure, run), ...failingTests(run)];
+  const wanted = wantedTitles(request.failure, ids, run);
+  const probe = (other: RunSpec, limitMs: number): Promise<RunLines> =>
     runWithProbes(runner, { ...other, patch: request.patch }, wanted, limitMs, signal);
 
   request.onProgress?.('Seeing which code the failure runs');
-  const testFile = trial.tests.get(ids[0] ?? '')?.file;
-  const shorter = trial.durationMs > slowCommandMs && testFile ? await planForFile(search, testFile) : undefined;
-  let own = shorter && (await run(shorter, runner.timeoutMs));
-  if (!own?.tests.some(({ failed }) => failed)) own = await run(plan, runner.timeoutMs);
+  const testFile = run.tests.get(ids[0] ?? '')?.file;
+  const shorter = run.durationMs > slowCommandMs && testFile ? await planForFile(search, testFile) : undefined;
+  let own = shorter && (await probe(shorter, runner.timeoutMs));
+  if (!own?.tests.some(({ failed }) => failed)) own = await probe(plan, runner.timeoutMs);
 
   const hasFailingTest = own.tests.some(({ failed }) => failed);
   // A plain program, a runner that the probes do not know, or a failure while the tests were loading.
@@ -77,14 +77,14 @@ export async function measureSpectrum(
 
   const near = [...[...failing.keys()].filter(isTestFile), ...sources.slice(0, 3).map(([file]) => file)];
   const deadline =
-    performance.now() + Math.max(request.passingTestsMs, Math.min(trial.durationMs * startsAllowed, slowestSuiteMs));
+    performance.now() + Math.max(request.passingTestsMs, Math.min(run.durationMs * startsAllowed, slowestSuiteMs));
   for (const ways of await plansForPassingTests(search, near, request.suite)) {
     for (const other of ways) {
       const leftMs = Math.ceil(deadline - performance.now());
       if (leftMs <= 0 || hasEnough()) break;
       request.onProgress?.('Comparing it with what the passing tests run');
       const names = new Set(tests.map(({ name }) => name));
-      const seen = (await run(other, leftMs)).tests;
+      const seen = (await probe(other, leftMs)).tests;
       for (const test of seen) if (!names.has(test.name)) tests.push({ ...test, isFromSuite: true });
       if (seen.length > 0) break;
     }
@@ -93,8 +93,8 @@ export async function measureSpectrum(
 }
 
 /** The last part of each failing test's name, which every runner spells alike. */
-function wantedTitles(failure: Failure, ids: readonly string[], trial: CopyRun): string {
-  const names = [failure.test ?? '', ...ids.map((id) => trial.tests.get(id)?.name ?? '')];
+function wantedTitles(failure: Failure, ids: readonly string[], run: CopyRun): string {
+  const names = [failure.test ?? '', ...ids.map((id) => run.tests.get(id)?.name ?? '')];
   const titles = names.map((name) => name.split(/ [>›] |::|\.(?=test)/).at(-1) ?? '');
   return [...new Set(titles.map((title) => title.slice(0, 200).replaceAll('\0', '')))]
     .slice(0, mostWantedTitles)

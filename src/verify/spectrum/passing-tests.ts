@@ -32,7 +32,7 @@ export async function plansForPassingTests(
   near: readonly string[],
   userSuite: Command | undefined,
 ): Promise<RunSpec[][]> {
-  const { runner, trial } = search;
+  const { runner, run } = search;
   if (userSuite) return [[{ command: userSuite, cwd: runner.project.root, seed: 1 }]];
   const suites = await new SuiteIndex().suitesFor(near, search);
   const suite = suites.find(({ files }) => files.some((file) => near.includes(file))) ?? suites[0];
@@ -40,7 +40,7 @@ export async function plansForPassingTests(
   const own = near.filter((file) => suite.files.includes(file));
   const nearest = [...new Set([...own, ...(await nearestFirst(runner, suite, near))])].slice(0, mostFiles);
   // The test's own file goes first and alone: the others may be slow to load, or stop the runner by failing to.
-  const isFiltered = trial.tests.size <= fewTests && own.length > 0 && own.length < nearest.length;
+  const isFiltered = run.tests.size <= fewTests && own.length > 0 && own.length < nearest.length;
   return [...(isFiltered ? [own] : []), nearest].map((files) => waysToRun(runner, suite, files));
 }
 

@@ -17,17 +17,17 @@ const settingsFile = /^(pyproject\.toml|\.?pytest\.(ini|toml)|tox\.ini|setup\.(c
 /** Every test must get its turn, whatever the project's settings say of stopping early. */
 const pytestOptions = ['-q', '--maxfail=0', '--continue-on-collection-errors'];
 
-function interpreterOf({ runner, trial }: SuiteSearch): string {
+function interpreterOf({ runner, run }: SuiteSearch): string {
   const seen =
-    trial.python?.executable ??
-    [trial.interpreter, runner.recipe.interpreter].find((file) => /python[^\\/]*$/i.test(file ?? ''));
+    run.python?.executable ??
+    [run.interpreter, runner.recipe.interpreter].find((file) => /python[^\\/]*$/i.test(file ?? ''));
   const [venv] = runner.copy.shared;
   if (seen || !venv) return seen ?? (process.platform === 'win32' ? 'python' : 'python3');
   return path.join(venv, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
 }
 
 async function find(search: SuiteSearch): Promise<Suite[]> {
-  const { runner, trial, signal } = search;
+  const { runner, run, signal } = search;
   const { root } = runner.project;
   const usesUnittest = new Set<string>();
   const files: string[] = [];
@@ -38,11 +38,11 @@ async function find(search: SuiteSearch): Promise<Suite[]> {
   if (files.length === 0) return [];
 
   const python = interpreterOf(search);
-  const env = trial.python?.env;
+  const env = run.python?.env;
   const question = 'import importlib.util as u; raise SystemExit(0 if u.find_spec("pytest") else 3)';
   const answer = await runner.ask({ command: argv(python, '-B', '-c', question), env }, signal);
   const hasPytest = answer === 0;
-  const startedIn = trial.python && pathWithin(runner.copy.root, trial.python.cwd);
+  const startedIn = run.python && pathWithin(runner.copy.root, run.python.cwd);
   const groups = groupByFolder(files, [...foldersWith(runner, settingsFile), startedIn || '.']);
 
   const suites: Suite[] = [];

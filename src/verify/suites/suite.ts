@@ -19,7 +19,7 @@ export interface Suite extends Step {
 export interface SuiteSearch {
   readonly runner: CopyRunner;
   /** The unpatched run of the user's command, which shows the interpreter and variables that the project needs. */
-  readonly trial: CopyRun;
+  readonly run: CopyRun;
   readonly signal: AbortSignal;
 }
 

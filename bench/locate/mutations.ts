@@ -42,21 +42,30 @@ function alterText(text: string): string {
   return pattern === text ? text.replace(/(?<=\w{2})[a-z](?=\W*$)/, '') : pattern;
 }
 
+function changeOperator(node: SyntaxNode): Change | undefined {
+  if (!operations.test(node.parent?.type ?? '')) return undefined;
+  for (const kind of ['comparison', 'arithmetic', 'logic'] as const) {
+    const other = operators[kind].get(node.type);
+    if (other) return [kind, node, other];
+  }
+  return undefined;
+}
+
 function changeFor(node: SyntaxNode): Change | undefined {
   const { type, text, parent } = node;
-  if (!node.isNamed && operations.test(parent?.type ?? '')) {
-    for (const kind of ['comparison', 'arithmetic', 'logic'] as const) {
-      const other = operators[kind].get(type);
-      if (other) return [kind, node, other];
-    }
-  }
-  if (!node.isNamed) return undefined;
+  if (!node.isNamed) return changeOperator(node);
   if (/^(not_operator|unary_expression)$/.test(type) && /^(not |!)/.test(text))
     return ['logic', node, text.replace(/^(not |!)/, '')];
   if (/^(integer|number)$/.test(type) && /^\d+$/.test(text)) return ['number', node, String(Number(text) + 1)];
   if (/^(true|false)$/.test(type)) return ['boolean', node, booleans.get(text) ?? text];
   const isDocumentOrImport = /^(expression_statement|import_statement|export_statement)$/.test(parent?.type ?? '');
   if (/^(string|regex)$/.test(type) && !isDocumentOrImport) return ['text', node, alterText(text)];
+  return changeEffect(node);
+}
+
+/** Swaps two arguments, or leaves out a statement. */
+function changeEffect(node: SyntaxNode): Change | undefined {
+  const { type, parent } = node;
   const [first, second, third] = node.namedChildren;
   if (/^argument(s|_list)$/.test(type) && first?.type === 'identifier' && second?.type === 'identifier' && !third)
     return ['arguments', node, `(${second.text}, ${first.text})`];

@@ -30,6 +30,12 @@ function pick<Item>(items: readonly Item[], ...key: unknown[]): Item | undefined
   return items[createHash('sha256').update(JSON.stringify(key)).digest().readUInt32BE() % items.length];
 }
 
+function hasFrameIn(failure: Failure, file: string, { start, end }: Mutation['within']): boolean {
+  return [failure, ...failure.causes]
+    .flatMap(({ frames }) => frames)
+    .some((frame) => frame.file.replaceAll('\\', '/').endsWith(file) && start <= frame.line && frame.line <= end);
+}
+
 /**
  * Seeds `count` bugs into `root`, one at a time: each is on disk while it is yielded. A bug is kept when a test file
  * that passed now fails, and the traceback has no frame in the changed function.
@@ -110,11 +116,7 @@ export async function* seedBugs(
           broken = test && (await run(argv, runMs, change));
         }
         const failure = primaryFailure(broken?.failures ?? []);
-        const { start, end } = mutation.within;
-        const isNamed = [failure, ...(failure?.causes ?? [])]
-          .flatMap((part) => part?.frames ?? [])
-          .some((frame) => frame.file.replaceAll('\\', '/').endsWith(file) && start <= frame.line && frame.line <= end);
-        if (!failure || isNamed) continue;
+        if (!failure || hasFrameIn(failure, file, mutation.within)) continue;
         fs.writeFileSync(path.join(root, file), change[1]);
         yield {
           file,

@@ -13,12 +13,15 @@ export interface Handover {
   readonly status?: number;
 }
 
+const asksToApply = ({ options }: Job, { outcome }: Result): boolean =>
+  !options.apply && !options.json && canPrompt() && outcome !== 'refuted';
+
 /** Prints the result, and applies its patch if the user asks. */
 export async function handOver(job: Job, result: Result, offerApply: boolean, id?: string): Promise<Handover> {
   const { options, setup, ports, signal } = job;
   const { patch, outcome } = result;
   if (!options.json) process.stdout.write(renderResult(result, colorsFor(process.stdout)));
-  const asks = offerApply && !options.apply && !options.json && canPrompt() && outcome !== 'refuted';
+  const asks = offerApply && asksToApply(job, result);
   const wanted =
     patch && (asks ? await confirm(`\nApply this ${outcome} patch?`, signal) : options.apply && outcome === 'verified');
 

@@ -1,4 +1,4 @@
-import type { Result, Check } from '../engine/api';
+import type { Check, Result, Verdict } from '../engine/api';
 import { headline, type Recording } from '../failures';
 import type { Patch } from '../patch';
 import { formatReadableDiff } from '../patch/format-diff';
@@ -57,6 +57,33 @@ function renderRun(title: string, report: RunReport, colors: Colors): string {
   return [colors.bold(`${title} (${describeEnding(report)})`), ...lines.map((line) => `  ${line}`)].join('\n');
 }
 
+function renderVerdict({ before, after, measurement, checks }: Verdict, colors: Colors): string[] {
+  return [
+    ...(before ? [renderRun('Before', before, colors)] : []),
+    ...(after ? [renderRun('After', after, colors)] : []),
+    ...(measurement ? [renderMeasurement(measurement, colors)] : []),
+    [colors.bold('Checks'), ...checks.map((check) => renderCheck(check, colors))].join('\n'),
+  ];
+}
+
+function renderAdvice({ outcome, diagnosis, usage }: Result, colors: Colors): string[] {
+  if (!diagnosis) return [];
+  const needsChecking = outcome === 'unverified' || (outcome !== 'refuted' && usage.modelCalls > 0);
+  return [
+    ...renderList('Check by hand', needsChecking ? diagnosis.manualChecks : [], colors),
+    ...(diagnosis.prevention ? [`${colors.bold('Prevention')}\n${plain(diagnosis.prevention)}`] : []),
+    ...renderList('Worth a search', diagnosis.searches?.map(searchLink), colors),
+  ];
+}
+
+const outcomeColors = {
+  verified: 'green',
+  'no-failure': 'green',
+  refuted: 'red',
+  unverified: 'yellow',
+  'no-fix': 'yellow',
+} as const;
+
 export function renderResult(result: Result, colors: Colors): string {
   const { outcome, reason, failure, diagnosis, patch, verdict, problem, recording, usage, choices = [] } = result;
   const blocks: string[] = [];
@@ -67,24 +94,10 @@ export function renderResult(result: Result, colors: Colors): string {
   for (const [index, choice] of choices.entries()) {
     blocks.push(`${colors.bold(`Choice ${index + 1}: ${plain(choice.label)}`)}\n${renderDiff(choice.patch, colors)}`);
   }
-  if (verdict?.before) blocks.push(renderRun('Before', verdict.before, colors));
-  if (verdict?.after) blocks.push(renderRun('After', verdict.after, colors));
-  if (verdict?.measurement) blocks.push(renderMeasurement(verdict.measurement, colors));
-  if (verdict)
-    blocks.push([colors.bold('Checks'), ...verdict.checks.map((check) => renderCheck(check, colors))].join('\n'));
-  if (outcome === 'unverified' || (outcome !== 'refuted' && usage.modelCalls > 0)) {
-    blocks.push(...renderList('Check by hand', diagnosis?.manualChecks, colors));
-  }
-  if (diagnosis?.prevention) blocks.push(`${colors.bold('Prevention')}\n${plain(diagnosis.prevention)}`);
-  blocks.push(...renderList('Worth a search', diagnosis?.searches?.map(searchLink), colors));
+  if (verdict) blocks.push(...renderVerdict(verdict, colors));
+  blocks.push(...renderAdvice(result, colors));
   if (usage.modelCalls > 0) blocks.push(colors.dim(describeUsage(usage)));
-  const paint =
-    outcome === 'verified' || outcome === 'no-failure'
-      ? colors.green
-      : outcome === 'refuted'
-        ? colors.red
-        : colors.yellow;
-  blocks.push(`${paint(colors.bold(outcome))}: ${plain(reason)}`);
+  blocks.push(`${colors[outcomeColors[outcome]](colors.bold(outcome))}: ${plain(reason)}`);
   if (patch && diagnosis?.userAction) blocks.push(plain(diagnosis.userAction));
   if (patch && problem) blocks.push(plain(`${problem.message} ${problem.nextStep}`));
   if (problem?.code === 'no-model') blocks.push('For example: --provider ollama --model qwen2.5-coder:7b');

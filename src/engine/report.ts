@@ -1,4 +1,5 @@
 import type { Cause, Failure, Location, RecordedFrame } from '../failures';
+import type { Diagnosis } from '../fixers/fixer';
 import type { Step } from '../fixers/investigator/steps';
 import { redactDiff } from '../patch/redacted-diff';
 import { redactDeeply } from '../system/redact-deeply';
@@ -82,6 +83,26 @@ function runJson(report: RunReport | undefined, redact: (text: string) => string
   };
 }
 
+type DiagnosisJson = Pick<Report, 'diagnosis' | 'userAction' | 'rules' | 'manualChecks' | 'prevention' | 'searches'>;
+type VerdictJson = Pick<Report, 'checks' | 'editedTests' | 'before' | 'after' | 'measurement'>;
+
+function diagnosisJson(diagnosis: Partial<Diagnosis>): DiagnosisJson {
+  const {
+    rootCause = null,
+    userAction = null,
+    rules = [],
+    manualChecks = [],
+    prevention = null,
+    searches = [],
+  } = diagnosis;
+  return { diagnosis: rootCause, userAction, rules, manualChecks, prevention, searches };
+}
+
+function verdictJson(verdict: Partial<Verdict>, redact: (text: string) => string): VerdictJson {
+  const { checks = [], editedTests = [], before, after, measurement = null } = verdict;
+  return { checks, editedTests, before: runJson(before, redact), after: runJson(after, redact), measurement };
+}
+
 interface ResultContext {
   readonly root?: string;
   readonly applied?: boolean;
@@ -114,26 +135,17 @@ function findingsJson(
   redact: (text: string) => string,
   { root, applied = false }: ResultContext,
 ): Omit<Report, 'patch' | 'choices'> {
-  const { outcome, reason, failure, diagnosis, verdict, usage, problem } = result;
+  const { outcome, reason, failure, usage, problem = null } = result;
   const { recording, steps = [], regressionTest } = result;
   const told = {
     outcome,
     reason,
     failure: failure && failureJson(failure),
-    diagnosis: diagnosis?.rootCause ?? null,
-    userAction: diagnosis?.userAction ?? null,
-    rules: diagnosis?.rules ?? [],
-    manualChecks: diagnosis?.manualChecks ?? [],
-    checks: verdict?.checks ?? [],
-    editedTests: verdict?.editedTests ?? [],
-    before: runJson(verdict?.before, redact),
-    after: runJson(verdict?.after, redact),
-    problem: problem ?? null,
-    prevention: diagnosis?.prevention ?? null,
-    searches: diagnosis?.searches ?? [],
+    ...diagnosisJson(result.diagnosis ?? {}),
+    ...verdictJson(result.verdict ?? {}, redact),
+    problem,
     values: recording?.frames ?? [],
     steps,
-    measurement: verdict?.measurement ?? null,
     regressionTest: regressionTest?.path ?? null,
   };
   return {

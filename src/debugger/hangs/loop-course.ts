@@ -95,29 +95,29 @@ function judgeTest(test: Test, loop: Loop, series: readonly Variables[]): Course
   if (isConstant(all)) {
     // One long round is no hang.
     if (steps) return { heading: 'ending' };
-    const mayBeSetElsewhere =
-      loop.callsOpaquely &&
-      test.names.some(
-        (name) =>
-          loop.shared.includes(name) || name.includes('.') || !series.some((each) => each[name]?.number !== undefined),
-      );
-    const isSampled = test.names.every((name) => series.some((each) => (name.split('.')[0] ?? '') in each));
-    const polls = sources.opaque || mayBeSetElsewhere || !isSampled;
+    const polls = sources.opaque || mayChangeUnseen(test, loop, series);
     return { heading: 'stuck', certain: !polls, polls, why: `depends on ${code}, which never changes` };
   }
   if (steps && trend === 'mixed' && isCounted) return { heading: 'restarting' };
   if (revisits(all))
     return { heading: 'stuck', why: `keeps returning to the same values, none of which ends it on ${code}` };
-  const sides = [test.gap?.left, test.gap?.right].map((side) => series.flatMap((each) => side?.evaluate(each) ?? []));
-  if (
-    distances &&
-    !isConstant(own) &&
-    sides.every((side) => trendOf(side) === 'rise') &&
-    new Set(distances).size <= 3
-  ) {
+  if (distances && !isConstant(own) && bothSidesGrow(test, series) && new Set(distances).size <= 3)
     return { heading: 'stuck', why: `never catches up, since both sides of ${code} grow` };
-  }
   return { heading: 'ending' };
+}
+
+function bothSidesGrow({ gap }: Test, series: readonly Variables[]): boolean {
+  return [gap?.left, gap?.right].every(
+    (side) => trendOf(series.flatMap((each) => side?.evaluate(each) ?? [])) === 'rise',
+  );
+}
+
+/** Whether something that the samples do not show may change the test's variables. */
+function mayChangeUnseen({ names }: Test, loop: Loop, series: readonly Variables[]): boolean {
+  const isReachable = (name: string): boolean =>
+    loop.shared.includes(name) || name.includes('.') || !series.some((each) => each[name]?.number !== undefined);
+  const isSampled = names.every((name) => series.some((each) => (name.split('.')[0] ?? '') in each));
+  return (loop.callsOpaquely && names.some(isReachable)) || !isSampled;
 }
 
 function judgeItems({ over, changes }: Loop, series: readonly Variables[]): Course {

@@ -49,11 +49,17 @@ function lastingFrames(history: readonly Stack[]): SampledFrame[][] {
   return lasting;
 }
 
+interface DecidingLoop {
+  readonly course: Course;
+  readonly frame: SampledFrame;
+  readonly isInnermost: boolean;
+}
+
 /** The innermost loop that every sample lies in and that is not merely being entered again and again. */
 async function decidingLoop(
   lasting: readonly SampledFrame[][],
   readSource: ReadSource,
-): Promise<{ course: Course; frame: SampledFrame; isInnermost: boolean } | undefined> {
+): Promise<DecidingLoop | undefined> {
   let isInnermost = true;
   for (const series of lasting.toReversed()) {
     const frame = series.at(-1);
@@ -87,6 +93,75 @@ async function judgeInterval(history: readonly Stack[], stack: Stack, readSource
   return { kind: advances ? 'advancing' : 'ticking', stack };
 }
 
+/** What the samples show, before any loop is looked at. */
+interface Signs {
+  readonly stack: Stack;
+  /** The user's innermost frame, with its file and the text of its line. */
+  readonly innermost: SampledFrame | undefined;
+  readonly source: SourceFacts | undefined;
+  readonly text: string;
+  readonly blocker: Blocker;
+  /** Its place differs between samples. */
+  readonly moves: boolean;
+  /** Its variables do. */
+  readonly changes: boolean;
+  readonly isBusy: boolean;
+}
+
+const ownFrames = ({ frames }: Stack): SampledFrame[] => frames.filter(({ own }) => own);
+
+async function signsOf(history: readonly Stack[], usesProcessor: boolean, readSource: ReadSource): Promise<Signs> {
+  const stack = history.at(-1) as Stack;
+  const innermost = ownFrames(stack).at(-1);
+  const source = innermost && (await readSource(innermost.file));
+  const text = source?.lines[(innermost?.line ?? 0) - 1] ?? '';
+  const moves = differ(history, ({ frames }) =>
+    frames.map((frame) => `${placeOf(frame)}:${frame.step ?? frame.column}`).join(),
+  );
+  const changes = differ(history, (each) => stateOf(ownFrames(each)));
+  // A Node thread counts as busy whenever it is on a stack, also in a call that only waits.
+  const isBusy =
+    usesProcessor &&
+    (moves || (innermost !== undefined && !/Sync\(|Atomics\.wait/.test(text)) || stack.cpuMs !== undefined);
+  return { stack, innermost, source, text, blocker: blockerOf(stack, text), moves, changes, isBusy };
+}
+
+/** Undefined unless it waits in one place for something other than the clock. */
+function judgeWait(history: readonly Stack[], { stack, text, blocker, moves, isBusy }: Signs): Motion | undefined {
+  if (isBusy) return undefined;
+  if (blocker === 'event-loop') return { kind: 'still', stack, blocker };
+  const sleeps = stack.kind === 'timer' || blocker === 'sleep' || (stack.kind === 'thread' && stack.timed === true);
+  // Other threads change the variables that a waiting one can see.
+  if (moves || sleeps || differ(history, (each) => stateOf(ownFrames(each).slice(-1)))) return undefined;
+  const certain = /^(lock|signal|join)$/.test(blocker) && !stack.timed && !/timeout|acquire\(\w/.test(text);
+  return { kind: 'still', stack, blocker, certain };
+}
+
+function judgeLoop({ course, frame, isInnermost }: DecidingLoop, { stack, changes, isBusy }: Signs): Motion {
+  const depth = stack.frames.findLastIndex((each) => each.variables === frame.variables);
+  const cut = { ...stack, frames: [...stack.frames.slice(0, depth), frame] };
+  const found = { stack: cut, why: course.why, inLoop: true, polls: course.polls };
+  // The state moves on, and something unseen may end the loop.
+  if (isBusy && course.polls && changes) return { kind: 'advancing', stack };
+  if (isBusy) return { ...found, kind: 'spinning', certain: course.certain && (isInnermost || !changes) };
+  return { ...found, kind: course.heading === 'endless' ? 'ticking' : 'polling' };
+}
+
+/** For one that is in no loop, and whose place and variables never change. */
+function judgeSleep({ stack, innermost, source, blocker, isBusy }: Signs): Motion {
+  const advancing: Motion = { kind: 'advancing', stack };
+  if (stack.kind === 'timer' && innermost && source) {
+    const around = [...source.functionEnds].filter(([from, to]) => from <= innermost.line && innermost.line <= to);
+    const isOnClock = around.some(([from, to]) => readsClock.test(source.lines.slice(from - 1, to).join('\n')));
+    const why = 'sets its timer again and again with the same values';
+    return isOnClock ? advancing : { kind: 'polling', stack, why, inLoop: true, polls: true };
+  }
+  const seconds = innermost && source?.sleeps.get(innermost.line)?.evaluate(innermost.variables);
+  return isBusy || (seconds !== undefined && seconds * 1000 < longWaitMs)
+    ? advancing
+    : { kind: 'still', stack, blocker };
+}
+
 /** `history` holds the stack in each sample, the latest last. */
 export async function motionOf(
   history: readonly Stack[],
@@ -95,63 +170,20 @@ export async function motionOf(
 ): Promise<Motion> {
   const stack = history.at(-1) as Stack;
   if (stack.kind === 'interval') return judgeInterval(history, stack, readSource);
-  const advancing: Motion = { kind: 'advancing', stack };
-  const lasting = lastingFrames(history);
-  const innermost = stack.frames.findLast(({ own }) => own);
-  const source = innermost && (await readSource(innermost.file));
-  const text = source?.lines[(innermost?.line ?? 0) - 1] ?? '';
-  const moves = differ(history, ({ frames }) =>
-    frames.map((frame) => `${placeOf(frame)}:${frame.step ?? frame.column}`).join(),
-  );
-  const changes = differ(history, ({ frames }) => stateOf(frames.filter(({ own }) => own)));
-  const blocker = blockerOf(stack, text);
-  // A Node thread counts as busy whenever it is on a stack, also in a call that only waits.
-  const isBusy =
-    usesProcessor &&
-    (moves || (innermost !== undefined && !/Sync\(|Atomics\.wait/.test(text)) || stack.cpuMs !== undefined);
-  const sleeps = stack.kind === 'timer' || blocker === 'sleep' || (stack.kind === 'thread' && stack.timed === true);
-  if (!isBusy && blocker === 'event-loop') return { kind: 'still', stack, blocker };
-  // Other threads change the variables that a waiting one can see.
-  if (
-    !isBusy &&
-    !moves &&
-    !sleeps &&
-    !differ(history, ({ frames }) => stateOf(frames.filter(({ own }) => own).slice(-1)))
-  ) {
-    return {
-      kind: 'still',
-      stack,
-      blocker,
-      certain: /^(lock|signal|join)$/.test(blocker) && !stack.timed && !/timeout|acquire\(\w/.test(text),
-    };
-  }
+  const signs = await signsOf(history, usesProcessor, readSource);
+  const wait = judgeWait(history, signs);
+  if (wait) return wait;
 
-  const isInOneCall = isBusy && !moves && !changes;
-  const isMatching = usesPattern.test(text);
-  const loop = isInOneCall && isMatching ? undefined : await decidingLoop(lasting, readSource);
-  if (loop && loop.course.heading !== 'ending') {
-    const { course, frame, isInnermost } = loop;
-    const depth = stack.frames.findLastIndex((each) => each.variables === frame.variables);
-    const cut = { ...stack, frames: [...stack.frames.slice(0, depth), frame] };
-    const found = { stack: cut, why: course.why, inLoop: true, polls: course.polls };
-    // The state moves on, and something unseen may end the loop.
-    if (isBusy && course.polls && changes) return advancing;
-    if (isBusy) return { ...found, kind: 'spinning', certain: course.certain && (isInnermost || !changes) };
-    return { ...found, kind: course.heading === 'endless' ? 'ticking' : 'polling' };
-  }
-  if (isInOneCall && innermost) {
+  const isUnchanging = !signs.moves && !signs.changes;
+  const isInOneCall = signs.isBusy && isUnchanging;
+  const isMatching = usesPattern.test(signs.text);
+  const loop = isInOneCall && isMatching ? undefined : await decidingLoop(lastingFrames(history), readSource);
+  if (loop && loop.course.heading !== 'ending') return judgeLoop(loop, signs);
+  if (isInOneCall && signs.innermost) {
     const why = isMatching
       ? 'is one call that never returns, most likely a regular expression that backtracks without end'
       : 'is one call that does not return, and shows no sign of progress';
     return { kind: 'spinning', stack, why };
   }
-  if (stack.kind === 'timer' && !moves && !changes && !loop && innermost && source) {
-    const around = [...source.functionEnds].filter(([from, to]) => from <= innermost.line && innermost.line <= to);
-    const isOnClock = around.some(([from, to]) => readsClock.test(source.lines.slice(from - 1, to).join('\n')));
-    const why = 'sets its timer again and again with the same values';
-    return isOnClock ? advancing : { kind: 'polling', stack, why, inLoop: true, polls: true };
-  }
-  if (isBusy || moves || changes || loop) return advancing;
-  const seconds = innermost && source?.sleeps.get(innermost.line)?.evaluate(innermost.variables);
-  return seconds !== undefined && seconds * 1000 < longWaitMs ? advancing : { kind: 'still', stack, blocker };
+  return isUnchanging && !loop ? judgeSleep(signs) : { kind: 'advancing', stack };
 }

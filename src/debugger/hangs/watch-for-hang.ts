@@ -9,7 +9,7 @@ import { readSourceFacts, type SourceFacts } from './loops';
 import { longWaitMs, type ReadSource } from './motion';
 import { OutputPulse } from './output-pulse';
 import { stateOf, type ProcessState } from './process-motions';
-import { SampleLog } from './samples';
+import { SampleLog, type Stack } from './samples';
 import { withProbeFolder, type Ending, type Watch } from './watched-run';
 
 export interface HangWatch {
@@ -76,43 +76,43 @@ class Watcher {
 
   /** Resolves once the program has been stuck in one place for long enough. */
   async untilStuck(ended: AbortSignal): Promise<Look> {
-    const {
-      patienceMs = longWaitMs,
-      expected,
-      toOriginal = String,
-      sampleIntervalMs = 0,
-      onProgress,
-      root,
-    } = this.options;
-    const spanMs = Math.max(windowMs, 4 * sampleIntervalMs);
+    const spanMs = Math.max(windowMs, 4 * (this.options.sampleIntervalMs ?? 0));
     let streak = { place: '', since: Date.now() };
     for (const startedAt = Date.now(); ;) {
       await sleep(lookEveryMs, undefined, { signal: ended });
       await this.log.update();
       const now = Date.now();
       const look = now - startedAt > spanMs ? await this.look(now - spanMs, now) : undefined;
-      const holder = look?.diagnosis.stuck[0]?.stack ?? look?.diagnosis.handle;
-      const place = !look || look.diagnosis.kind === 'progressing' ? '' : holder ? ownPlace(holder) : 'idle';
-      if (place !== streak.place || !look || !place) {
-        streak = { place, since: now };
-        continue;
-      }
-      const isSure = look.diagnosis.certain || toOriginal(place) === expected;
-      // What a child that is neither Python nor Node does cannot be seen, so it gets the whole time limit.
-      const waitsForChild = holder ? look.diagnosis.stuck[0]?.blocker === 'child' : !look.diagnosis.serving;
-      if (waitsForChild && !isSure) continue;
-      if (now - streak.since >= (isSure ? windowMs / 4 : patienceMs - spanMs)) return look;
-      if (!isSure && holder && !this.hasWarned && now - streak.since > windowMs) {
-        this.hasWarned = true;
-        onProgress?.(
-          `It seems stuck at ${describePlace(
-            holder.frames.findLast(({ own }) => own),
-            root,
-          )}. Watching for up to ${patienceMs / 1000} s in case it goes on.`,
-        );
-      }
+      const place = look ? stuckPlace(look.diagnosis) : '';
+      if (place !== streak.place || !look || !place) streak = { place, since: now };
+      else if (this.hasWaitedEnough(look.diagnosis, now - streak.since, spanMs)) return look;
     }
   }
+
+  /** Tells the user once, if the wait goes on. */
+  private hasWaitedEnough(diagnosis: Diagnosis, stuckMs: number, spanMs: number): boolean {
+    const { patienceMs = longWaitMs, expected, toOriginal = String, onProgress, root } = this.options;
+    if (diagnosis.certain || toOriginal(stuckPlace(diagnosis)) === expected) return stuckMs >= windowMs / 4;
+    const holder = holderOf(diagnosis);
+    // What a child that is neither Python nor Node does cannot be seen, so it gets the whole time limit.
+    if (holder ? diagnosis.stuck[0]?.blocker === 'child' : !diagnosis.serving) return false;
+    if (stuckMs >= patienceMs - spanMs) return true;
+    if (holder && !this.hasWarned && stuckMs > windowMs) {
+      this.hasWarned = true;
+      const frame = holder.frames.findLast(({ own }) => own);
+      const place = describePlace(frame, root);
+      onProgress?.(`It seems stuck at ${place}. Watching for up to ${patienceMs / 1000} s in case it goes on.`);
+    }
+    return false;
+  }
+}
+
+const holderOf = ({ stuck, handle }: Diagnosis): Stack | Diagnosis['handle'] => stuck[0]?.stack ?? handle;
+
+/** Empty for a program that is getting on. */
+function stuckPlace(diagnosis: Diagnosis): string {
+  const holder = holderOf(diagnosis);
+  return diagnosis.kind === 'progressing' ? '' : holder ? ownPlace(holder) : 'idle';
 }
 
 const unseen = { location: null, threads: [], handles: [], failure: null } as const;

@@ -126,23 +126,23 @@ export class NodeTarget implements FrameSource {
     const caught = isException ? await this.judgeException(paused) : undefined;
     if (caught) return this.stop(paused, 'exception', caught);
     if (this.onInterrupted) return this.stop(paused, 'pause');
-    if (this.step) {
-      const next = isException ? 'over' : this.step.next(paused.callFrames);
-      if (!next) return this.stop(paused, 'step');
-      const [top, ...callers] = paused.callFrames.map(({ location }) => location);
-      const isInLibrary = top !== undefined && this.scripts.get(top.scriptId)?.library === true;
-      const hasOwnCaller = callers.some((location) => this.scripts.toSource(location).own);
-      // Skipping the library would hide what it throws, so it is left instead, wherever there is a way out.
-      const leaves = this.isWatchingExceptions && isInLibrary && hasOwnCaller;
-      await this.skipLibraries(!this.isWatchingExceptions || (isInLibrary && !leaves && next !== 'continue'));
-      await this.send(commands[leaves ? 'out' : next]);
-    } else {
-      // What is left is a `debugger` statement, or a request to pause that another stop has overtaken.
-      const top = paused.callFrames[0];
-      if (!isException && !isEntry && top && this.scripts.toSource(top.location).own)
-        return this.stop(paused, 'breakpoint');
-      await this.send(commands.continue);
-    }
+    if (this.step) return this.goOnStepping(paused, isException ? 'over' : this.step.next(paused.callFrames));
+    // What is left is a `debugger` statement, or a request to pause that another stop has overtaken.
+    const top = paused.callFrames[0];
+    if (!isException && !isEntry && top && this.scripts.toSource(top.location).own)
+      return this.stop(paused, 'breakpoint');
+    await this.send(commands.continue);
+  }
+
+  private async goOnStepping(paused: Paused, next: Motion | undefined): Promise<void> {
+    if (!next) return this.stop(paused, 'step');
+    const [top, ...callers] = paused.callFrames.map(({ location }) => location);
+    const isInLibrary = top !== undefined && this.scripts.get(top.scriptId)?.library === true;
+    const hasOwnCaller = callers.some((location) => this.scripts.toSource(location).own);
+    // Skipping the library would hide what it throws, so it is left instead, wherever there is a way out.
+    const leaves = this.isWatchingExceptions && isInLibrary && hasOwnCaller;
+    await this.skipLibraries(!this.isWatchingExceptions || (isInLibrary && !leaves && next !== 'continue'));
+    await this.send(commands[leaves ? 'out' : next]);
   }
 
   /** New scripts have been compiled, and none of their code has run. */

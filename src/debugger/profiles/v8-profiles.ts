@@ -37,11 +37,12 @@ function add(totals: Map<string, Measured>, frame: CallFrame | undefined, amount
   totals.set(key, { ...place, amount: amount + (totals.get(key)?.amount ?? 0) });
 }
 
-/** Milliseconds by the user's innermost function, which is charged for the libraries that it calls. */
-export function readCpuProfile(data: unknown, root: string): { measured: Measured[]; activeMs: number } {
-  const { nodes, samples, timeDeltas } = parse(cpuProfileSchema, data);
-  const byId = new Map(nodes.map((node) => [node.id, node]));
-  const owners = new Map<number, CallFrame | undefined>([[nodes[0]?.id ?? 0, undefined]]);
+type CpuNode = z.infer<typeof cpuProfileSchema>['nodes'][number];
+
+/** For each node, the innermost function of the user's on its stack. The first node is the root. */
+function ownersOf(byId: ReadonlyMap<number, CpuNode>, root: string): Map<number, CallFrame | undefined> {
+  const [first = 0] = byId.keys();
+  const owners = new Map<number, CallFrame | undefined>([[first, undefined]]);
   for (const [id, owner] of owners) {
     for (const child of byId.get(id)?.children ?? []) {
       const frame = byId.get(child)?.callFrame;
@@ -50,6 +51,14 @@ export function readCpuProfile(data: unknown, root: string): { measured: Measure
       owners.set(child, frame && ownPath(root, frame.url) ? frame : waits ? undefined : owner);
     }
   }
+  return owners;
+}
+
+/** Milliseconds by the user's innermost function, which is charged for the libraries that it calls. */
+export function readCpuProfile(data: unknown, root: string): { measured: Measured[]; activeMs: number } {
+  const { nodes, samples, timeDeltas } = parse(cpuProfileSchema, data);
+  const byId = new Map(nodes.map((node) => [node.id, node]));
+  const owners = ownersOf(byId, root);
   const spent = new Map<number, number>();
   samples.forEach((id, index) => spent.set(id, (spent.get(id) ?? 0) + Math.max(0, timeDeltas[index] ?? 0) / 1000));
   const totals = new Map<string, Measured>();

@@ -3,8 +3,7 @@ import { describeCommand, type Command } from '../../system/recipe';
 import { redactDeeply } from '../../system/redact-deeply';
 import type { Redactor } from '../../system/redaction';
 import type { RunReport } from '../../run/copy-run';
-import { noUsage, type Result } from '../events';
-import { addUsage } from '../events';
+import { addUsage, type Result } from '../events';
 import type { InvestigationRequest } from '../request';
 import { redactorFor } from '../redactor';
 import type { SavedInvestigation } from './record';
@@ -25,60 +24,76 @@ function redactCommand(command: Command, redactor: Redactor): Command {
   return line === describeCommand(command) ? command : { kind: 'shell', line };
 }
 
-function findingsOf(record: SavedInvestigation): Partial<SavedInvestigation> {
-  const { outcome, reason, diagnosis, diff, checks, output, regressionTest } = record;
-  return { outcome, reason, diagnosis, diff, checks, output, regressionTest };
-}
+type Request = Pick<
+  InvestigationRequest,
+  'project' | 'recipe' | 'failure' | 'origin' | 'cwd' | 'env' | 'testEnvironment'
+>;
 
-/** Stores a result, redacted. Throws a TracefixError if it cannot be written. */
-export async function saveInvestigation(
-  request: Pick<InvestigationRequest, 'project' | 'recipe' | 'failure' | 'origin' | 'cwd' | 'env' | 'testEnvironment'>,
+async function recordOf(
+  request: Request,
   result: Result,
-  { secrets, earlier, label, startedBy, standing, isInterrupted }: SaveOptions = {},
+  { label, startedBy, standing, isInterrupted }: SaveOptions,
+  redactor: Redactor,
 ): Promise<SavedInvestigation> {
-  const { project, recipe, origin = 'output' } = request;
-  const { outcome, reason, diagnosis, patch, verdict, recording, steps = earlier?.steps ?? [] } = result;
-  const env = { ...request.env, ...request.testEnvironment?.env, ...recipe?.env };
-  const redactor = await redactorFor({ root: project.root, env }, secrets);
+  const { project, recipe, failure, origin = 'output' } = request;
+  const { outcome, reason, diagnosis, patch, verdict, regressionTest, steps = [], recording, usage } = result;
   const tail = (run: RunReport | undefined): string | undefined =>
     run && redactor.redact(run.output).slice(-keptOutputLength);
-  const diff = patch && (await redactDiff(patch, redactor, request.failure.message)).readable;
-  const told = {
-    failure: request.failure,
-    label: label ?? earlier?.label,
-    startedBy: startedBy ?? earlier?.startedBy,
-    recipe: recipe
-      ? { command: redactCommand(recipe.command, redactor), cwd: recipe.cwd, interpreter: recipe.interpreter }
-      : (earlier?.recipe ?? null),
-    regressionTest: result.regressionTest,
-    reason,
-    diagnosis,
-    steps,
+  const saved = recipe && {
+    command: redactCommand(recipe.command, redactor),
+    cwd: recipe.cwd,
+    interpreter: recipe.interpreter,
   };
   const now = new Date().toISOString();
-  const record: SavedInvestigation = {
+  return {
     version: 1,
-    id: earlier?.id ?? newId(),
+    id: newId(),
     root: project.root,
-    createdAt: earlier?.createdAt ?? now,
+    createdAt: now,
     updatedAt: now,
     origin,
     cwd: request.cwd ?? recipe?.cwd ?? null,
     standing,
     isInterrupted,
     outcome,
-    ...redactDeeply(told, redactor),
-    diff,
+    ...redactDeeply({ failure, label, startedBy, recipe: saved, regressionTest, reason, diagnosis, steps }, redactor),
+    diff: patch && (await redactDiff(patch, redactor, failure.message)).readable,
     checks: (verdict?.checks ?? []).map((check) => ({ ...check, detail: redactor.redact(check.detail) })),
     output: { before: tail(verdict?.before), after: tail(verdict?.after) },
-    recording: recording ?? earlier?.recording,
-    conversation: earlier?.conversation ?? [],
-    usage: addUsage(earlier?.usage ?? noUsage, result.usage),
+    recording,
+    conversation: [],
+    usage,
   };
+}
+
+function continuing(earlier: SavedInvestigation, record: SavedInvestigation): SavedInvestigation {
+  const { id, createdAt, conversation, outcome, reason, diagnosis, diff, checks, output, regressionTest } = earlier;
   // Going on and coming to nothing, as when the model cannot be reached, must not cost the user what they had.
-  const hasNothing = !patch && !diagnosis?.userAction && (Boolean(earlier?.diff) || !diagnosis);
-  const kept =
-    earlier && hasNothing && (earlier.diff ?? earlier.diagnosis) ? { ...record, ...findingsOf(earlier) } : record;
-  await writeRecord(kept);
-  return kept;
+  const hasNothing = record.diff === null && !record.diagnosis?.userAction && (Boolean(diff) || !record.diagnosis);
+  return {
+    ...record,
+    id,
+    createdAt,
+    conversation,
+    label: record.label ?? earlier.label,
+    startedBy: record.startedBy ?? earlier.startedBy,
+    recipe: record.recipe ?? earlier.recipe,
+    recording: record.recording ?? earlier.recording,
+    usage: addUsage(earlier.usage, record.usage),
+    ...(hasNothing && (diff ?? diagnosis) && { outcome, reason, diagnosis, diff, checks, output, regressionTest }),
+  };
+}
+
+/** Stores a result, redacted. Throws a TracefixError if it cannot be written. */
+export async function saveInvestigation(
+  request: Request,
+  result: Result,
+  { secrets, earlier, ...options }: SaveOptions = {},
+): Promise<SavedInvestigation> {
+  const env = { ...request.env, ...request.testEnvironment?.env, ...request.recipe?.env };
+  const redactor = await redactorFor({ root: request.project.root, env }, secrets);
+  const fresh = await recordOf(request, { ...result, steps: result.steps ?? earlier?.steps }, options, redactor);
+  const record = earlier ? continuing(earlier, fresh) : fresh;
+  await writeRecord(record);
+  return record;
 }

@@ -1,6 +1,7 @@
-import { makeFailure, parseFailures } from '../../failures';
+import { makeFailure, parseFailures, type Failure } from '../../failures';
 import { askSecondOpinion, type Opinion } from '../../fixers/investigator/second-opinion';
 import type { Confidence } from '../../fixers/investigator/steps';
+import type { Timeline } from '../../fixers/investigator/timeline';
 import { placesOf } from '../../fixers/investigator/tools/reasoning';
 import { evidenceBudget } from '../../fixers/model';
 import { TracefixError } from '../../system/errors';
@@ -14,7 +15,8 @@ import { saveInvestigation } from '../history/save';
 import { loadInvestigation } from '../history/store';
 import type { Ports } from '../ports';
 import { primaryFailure } from '../../failures/primary-failure';
-import { openContext } from '../context';
+import { openContext, type InvestigationContext } from '../context';
+import type { InvestigationRequest } from '../request';
 
 /** One step of an investigation that another agent leads, and that Tracefix keeps. */
 export interface GuidedStep {
@@ -46,11 +48,8 @@ export interface GuidedProgress {
   readonly problem?: Problem;
 }
 
-export async function guidedStep(given: GuidedStep, ports: Ports, signal: AbortSignal): Promise<GuidedProgress> {
-  const { project, step, findings, hypothesis, confidence, methods, backtrackFrom, attachments, budget } = given;
-  const earlier = given.id === undefined ? undefined : await loadInvestigation(given.id);
-  const context = await openContext({ root: project.root, steps: earlier?.steps, budget }, ports, signal);
-  const { timeline, redactor, meter } = context;
+async function addSteps(timeline: Timeline, given: GuidedStep): Promise<void> {
+  const { project, step, findings, hypothesis, confidence, methods, backtrackFrom } = given;
   if (backtrackFrom !== undefined) {
     const own = timeline.steps.filter(({ kind, withdrawn }) => kind === 'finding' && !withdrawn);
     const from = own[backtrackFrom - 1];
@@ -62,35 +61,43 @@ export async function guidedStep(given: GuidedStep, ports: Ports, signal: AbortS
   timeline.add({ kind: 'finding', title: step, detail: findings, places, methods, hypothesis, confidence });
   const checked = await placesOf(given.filesChecked ?? [], project);
   if (checked.length > 0) timeline.add({ kind: 'action', title: 'Checked files', detail: '', places: checked });
+}
+
+async function seekOpinion(
+  request: InvestigationRequest,
+  described: Failure,
+  context: InvestigationContext,
+): Promise<Pick<GuidedProgress, 'opinion' | 'problem'>> {
+  const { model, expert = model, redactor, timeline, signal } = context;
+  try {
+    if (!expert) throw new TracefixError('no-model', 'No model is connected for a second opinion.', 'Connect one.');
+    const tokenBudget = evidenceBudget(await expert.contextTokens(signal));
+    // A trace from another machine must not keep the expert from reading the steps.
+    const prepared = await prepareRequest(request, { failure: request.failure }, context, { tokenBudget }).catch(() =>
+      prepareRequest(request, { failure: described }, context, { tokenBudget }),
+    );
+    return { opinion: await askSecondOpinion({ expert, redactor, timeline }, prepared, { wordsOnly: true }, signal) };
+  } catch (error) {
+    if (!(error instanceof TracefixError) || signal.aborted) throw error;
+    return { problem: problemOf(error) };
+  }
+}
+
+export async function guidedStep(given: GuidedStep, ports: Ports, signal: AbortSignal): Promise<GuidedProgress> {
+  const { project, step, findings, attachments, budget } = given;
+  const earlier = given.id === undefined ? undefined : await loadInvestigation(given.id);
+  const context = await openContext({ root: project.root, steps: earlier?.steps, budget }, ports, signal);
+  const { timeline, meter } = context;
+  await addSteps(timeline, given);
 
   const described = makeFailure({ language: 'unknown', type: null, message: step, text: step });
   const printed = primaryFailure(parseFailures(`${step}\n${findings}`));
   const failure = earlier?.failure ?? printed ?? described;
-  const request = {
-    project,
-    recipe: null,
-    failure,
-    origin: earlier?.origin ?? (printed ? 'output' : 'description'),
-    attachments,
-  } as const;
+  const origin = earlier?.origin ?? (printed ? 'output' : 'description');
+  const request = { project, recipe: null, failure, origin, attachments };
   const { belief } = timeline;
-  const expert = context.expert ?? context.model;
-  let opinion: Opinion | undefined;
-  let problem: Problem | undefined;
-  try {
-    if (given.wantsOpinion && belief.confidence !== 'certain') {
-      if (!expert) throw new TracefixError('no-model', 'No model is connected for a second opinion.', 'Connect one.');
-      const tokenBudget = evidenceBudget(await expert.contextTokens(signal));
-      // A trace from another machine must not keep the expert from reading the steps.
-      const prepared = await prepareRequest(request, { failure }, context, { tokenBudget }).catch(() =>
-        prepareRequest(request, { failure: described }, context, { tokenBudget }),
-      );
-      opinion = await askSecondOpinion({ expert, redactor, timeline }, prepared, { wordsOnly: true }, signal);
-    }
-  } catch (error) {
-    if (!(error instanceof TracefixError) || signal.aborted) throw error;
-    problem = problemOf(error);
-  }
+  const { opinion, problem } =
+    given.wantsOpinion && belief.confidence !== 'certain' ? await seekOpinion(request, described, context) : {};
   const diagnosis =
     opinion?.diagnosis ?? (belief.hypothesis ? { rootCause: belief.hypothesis, manualChecks: [] } : null);
   const result = {

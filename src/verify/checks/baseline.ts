@@ -6,7 +6,7 @@ import { hasFailed, type CopyRun } from '../../run/copy-run';
 import { runRecorded } from '../../run/values/run-recorded';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
-import type { Hang } from './hang-runs';
+import type { Hang, WatchedRun } from './hang-runs';
 import { findSymptoms, type Symptoms } from './symptoms';
 import { count, describeBlocked, describeFailure, describeStatus, describeTimeout, list } from './wording';
 
@@ -81,14 +81,8 @@ async function reproduceHang(
   const { isSameHang, runWatched } = await import('./hang-runs');
   const sampled = given && isHang(given) && given.location ? given : undefined;
   const runs: CopyRun[] = [];
-  for (let plan = first; ; plan = { ...plan, seed: plan.seed + 1 }) {
-    const { run, report } = await runWatched(runner, plan, sampled?.location ?? null, signal);
+  const baselineOfStuck = ({ run, report }: WatchedRun, plan: RunSpec): Baseline => {
     const { failure, summary } = report;
-    runs.push(run);
-    if (!run.timedOut) {
-      if (isHang(given) && runs.length < hangAttempts && run.durationMs < attemptsMs.everyday) continue;
-      return baselineOf('failed', `The unpatched copy does not hang: it ${describeStatus(run)}.`, run);
-    }
     const printed = run.failures.filter((each) => each !== failure);
     const mayBeMeant = !sampled && report.kind === 'wait';
     // A server logs errors and goes on, and one that tests have left open is not there to serve.
@@ -99,13 +93,16 @@ async function reproduceHang(
     }
     const isAsGiven = sampled ? isSameHang(sampled, failure) : !given || isHang(given) || findSymptoms(given, run);
     if (!isAsGiven) return baselineOf('failed', `The unpatched copy fails in another way. ${summary}`, run);
-    const symptoms = {
-      failures: given && !isHang(given) ? run.failures : [failure],
-      tests: [],
-      named: given !== null,
-    };
+    const symptoms = { failures: given && !isHang(given) ? run.failures : [failure], tests: [], named: given !== null };
     const hang = { failure, mayBeMeant: mayBeMeant && !report.certain };
     return baselineOf('passed', `The unpatched copy hangs. ${summary}`, run, { symptoms, run, plan, runs, hang });
+  };
+  for (let plan = first; ; plan = { ...plan, seed: plan.seed + 1 }) {
+    const { run, report } = await runWatched(runner, plan, sampled?.location ?? null, signal);
+    runs.push(run);
+    if (run.timedOut) return baselineOfStuck({ run, report }, plan);
+    if (!isHang(given) || runs.length >= hangAttempts || run.durationMs >= attemptsMs.everyday)
+      return baselineOf('failed', `The unpatched copy does not hang: it ${describeStatus(run)}.`, run);
   }
 }
 
@@ -162,7 +159,7 @@ export async function reproduce(runner: CopyRunner, given: Failure | null, signa
     run = await (runs.length % 2 === 1 ? runner.run(plan, signal) : runRecorded(runner, plan, signal));
     runs.push(run);
   }
-  
+
   if (!hasFailed(run)) return result('failed', `The unpatched copy did not fail in ${count(runs.length, 'run')}.`);
   const other = run.failures.at(-1);
   const how = other ? `fails with ${describeFailure(other)}` : describeStatus(run);

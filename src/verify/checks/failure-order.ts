@@ -50,7 +50,10 @@ export function isLater(before: Failure, after: Failure, lines: PatchLines): boo
   if (unlinked && !lines.involves(unlinked) && !lines.involves('export *')) return true;
   const isInPatchedFile = after.location !== null && lines.isPatched(after.location);
   if (isSyntaxError(after) && !isSyntaxError(before) && isInPatchedFile) return false;
+  return isLaterOnStack(before, after, lines);
+}
 
+function isLaterOnStack(before: Failure, after: Failure, lines: PatchLines): boolean {
   const [oldStack, newStack] = [userFrames(before), userFrames(after)];
   for (const [depth, newFrame] of newStack.entries()) {
     const oldFrame = oldStack[depth];

@@ -11,8 +11,6 @@ import { count, describeFailure, describeStatus, list } from './wording';
 export async function judgeTests(comparison: Comparison): Promise<Passes> {
   const { project, reproduction, after, lines } = comparison;
   const { symptoms, run: before } = reproduction;
-  const printedFor = (id: string, run: CopyRun): Failure | undefined =>
-    run.failures.find((failure) => testsOf(failure, run).includes(id));
   const failedBefore = failingTests(before);
   const fixed = failedBefore.filter((id) => isFixed(id, before, after));
   const remaining = failedBefore.filter((id) => isFailing(after.tests.get(id)));
@@ -31,19 +29,7 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
   if (!symptoms.named && fixed.length > 0 && remaining.length > 0) {
     unfixed = await relatedTests(project, lines, { before, after }, { fixed, remaining });
   }
-  const stoppers = [...unfixed, ...revealed].map((id) => {
-    const [old, next] = [printedFor(id, before), printedFor(id, after)];
-    const { file = '', status } = after.tests.get(id) ?? {};
-    const isOwnDoing = next && lines.isToBlame(next);
-    const isNewTest =
-      status === 'failed' &&
-      lines.maps.some(({ change }) => file && namesFile(project.root, file, change.path)) &&
-      ![...before.tests.values()].some((test) => test.status === 'broken');
-    const isNext = before.tests.has(id)
-      ? old && next && !isRepeatOf(old, next, lines) && isLater(old, next, lines)
-      : !isNewTest;
-    return { id, next, isProgress: Boolean(isNext && !isOwnDoing) };
-  });
+  const stoppers = [...unfixed, ...revealed].map((id) => stopperOf(id, comparison));
   const stuck = stoppers.filter(({ isProgress }) => !isProgress);
   // With no failure named, one test that gets further is progress though others stand still.
   if (stuck.length > 0 && (symptoms.named || fixed.length > 0 || stuck.length === stoppers.length)) {
@@ -57,7 +43,32 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
   if (further?.next) return progress(further.next, fixed);
   if (further)
     return result('doubt', `The failure is gone, but ${further.id}, which did not run before, fails.`, fixed);
+  return judgeRestOfRun(comparison, fixed, remaining);
+}
 
+/** What a test fails with after the patch, and whether it got further than before. */
+function stopperOf(
+  id: string,
+  { project, reproduction: { run: before }, after, lines }: Comparison,
+): { id: string; next: Failure | undefined; isProgress: boolean } {
+  const printedFor = (run: CopyRun): Failure | undefined =>
+    run.failures.find((failure) => testsOf(failure, run).includes(id));
+  const [old, next] = [printedFor(before), printedFor(after)];
+  const { file = '', status } = after.tests.get(id) ?? {};
+  const isOwnDoing = next && lines.isToBlame(next);
+  const isNewTest =
+    status === 'failed' &&
+    lines.maps.some(({ change }) => file && namesFile(project.root, file, change.path)) &&
+    ![...before.tests.values()].some((test) => test.status === 'broken');
+  const isNext = before.tests.has(id)
+    ? old && next && !isRepeatOf(old, next, lines) && isLater(old, next, lines)
+    : !isNewTest;
+  return { id, next, isProgress: Boolean(isNext && !isOwnDoing) };
+}
+
+/** For a run in which the failure's own tests pass. */
+function judgeRestOfRun({ reproduction, after, lines }: Comparison, fixed: string[], remaining: string[]): Passes {
+  const { symptoms, run: before } = reproduction;
   const failing = failingTests(after);
   const awakened = failing.filter((id) => before.tests.get(id)?.status === 'skipped');
   if (awakened.length > 0) return result('failed', `Patched, it fails ${list(awakened)}, which was skipped before.`);

@@ -5,7 +5,8 @@ import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
 import { judgeTests } from './passes-by-tests';
 import { describeBlocked, describeFailure, describeStatus, describeTimeout, list } from './wording';
 
-function judgeOutput({ reproduction: { symptoms, run: before }, after, lines }: Comparison): Passes {
+/** Undefined when the patched run prints neither the old failure nor a new one that stops it. */
+function judgePrinted({ reproduction: { symptoms, run: before }, after, lines }: Comparison): Passes | undefined {
   const repeated = after.failures.find((failure) => symptoms.failures.some((old) => isRepeatOf(old, failure, lines)));
   if (repeated) return result('failed', `Patched, it still fails with ${describeFailure(repeated)}.`);
 
@@ -13,13 +14,16 @@ function judgeOutput({ reproduction: { symptoms, run: before }, after, lines }: 
   const fresh = after.failures.filter((failure) => !before.failures.some((other) => isRepeatOf(other, failure, lines)));
   const next = fresh.at(-1);
   const wasSurvived = after.exitCode === 0 && before.exitCode !== 0 && failingTests(after).length === 0;
-  if (next && (!wasSurvived || (old && sameFailure(old, next)))) {
-    const isOwnDoing = fresh.some((failure) => lines.isToBlame(failure));
-    // A compiler reports some errors only once the others are gone, wherever they are.
-    const isNext = old && (isDiagnostic(old) || isLater(old, next, lines));
-    if (isNext && !isOwnDoing && !wasSurvived) return progress(isDiagnostic(next) ? (fresh[0] ?? next) : next);
-    return result('failed', `Patched, it fails with ${describeFailure(next)}.`);
-  }
+  if (!next || (wasSurvived && !(old && sameFailure(old, next)))) return undefined;
+  const isOwnDoing = fresh.some((failure) => lines.isToBlame(failure));
+  // A compiler reports some errors only once the others are gone, wherever they are.
+  const isNext = old && (isDiagnostic(old) || isLater(old, next, lines));
+  if (isNext && !isOwnDoing && !wasSurvived) return progress(isDiagnostic(next) ? (fresh[0] ?? next) : next);
+  return result('failed', `Patched, it fails with ${describeFailure(next)}.`);
+}
+
+function judgeEnding({ reproduction, after }: Comparison): Passes {
+  const old = reproduction.symptoms.failures.at(-1);
   const remaining = after.failures.find(isDiagnostic);
   if (after.exitCode !== 0 && old && remaining) return progress(remaining);
   if (after.exitCode !== 0) return result('failed', `Patched, the command ${describeStatus(after)}.`);
@@ -37,5 +41,6 @@ export async function judgePasses(comparison: Comparison): Promise<Passes> {
   if (after.timedOut) return result('doubt', `Patched, the command ${describeTimeout(after, timeoutMs)}`);
   const blocked = describeBlocked(after);
   if (blocked) return result('doubt', `The patched command cannot be tried on a copy. ${blocked}`);
-  return reproduction.symptoms.tests.length > 0 ? judgeTests(comparison) : judgeOutput(comparison);
+  if (reproduction.symptoms.tests.length > 0) return judgeTests(comparison);
+  return judgePrinted(comparison) ?? judgeEnding(comparison);
 }

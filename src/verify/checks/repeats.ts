@@ -2,7 +2,7 @@ import { sameFailure, sameMessage } from '../../failures';
 import type { Failure } from '../../failures/failure';
 import { failingTests, isFailing, reportOf, type CopyRun } from '../../run/copy-run';
 import type { Check } from '../verdict';
-import type { RanCandidate, CheckStep } from './candidate';
+import type { CheckStep, Findings, RanCandidate } from './candidate';
 import { usesChance } from './chance';
 import { isFixed, newFailures } from './comparison';
 import type { PatchLines } from './patch-lines';
@@ -36,73 +36,79 @@ function removesUnknownName(failures: readonly Failure[], lines: PatchLines): bo
   return failures.length > 0 && failures.every(isRemoved);
 }
 
-interface Repeats {
-  readonly check: Check;
-  /** A patched run that went wrong. */
-  readonly after?: CopyRun;
-}
-
 export const checkRepeats: CheckStep = async (candidate, soFar) => {
   if (soFar.outcome !== 'verified' || candidate.goal.profile) return undefined;
   candidate.report('Repeating the runs to rule out luck');
-  const { check, after = candidate.after } = await repeatRuns(candidate);
-  return { checks: [check], after: reportOf(after) };
+  const { runner, patch, reproduction, after, lines } = candidate;
+  const { symptoms, runs, hang } = reproduction;
+  const hasChance = await usesChance(runner, after, patch);
+  if (!hasChance && runs.length === 1 && removesUnknownName(symptoms.failures, lines)) return undefined;
+  if (hang && after.durationMs > runner.timeoutMs / 2)
+    return found('doubt', 'Patched, the command ends, but too near the time limit to tell a hang from slow work.');
+  return repeatRuns(candidate, hasChance);
 };
+
+/** `wrong` is a patched run that went wrong, and is shown in place of the first. */
+function found(status: Check['status'], detail: string, wrong?: CopyRun): Findings {
+  return { checks: [{ name: 'passes', status, detail }], ...(wrong && { after: reportOf(wrong) }) };
+}
+
+function showsFailure(
+  { reproduction: { symptoms, hang }, passes: { fixed }, after }: RanCandidate,
+  run: CopyRun,
+): boolean {
+  if (hang && run.timedOut) return true;
+  if (fixed.length > 0) return fixed.some((id) => isFailing(run.tests.get(id)));
+  if (symptoms.failures.length === 0) return run.exitCode !== 0 && !run.timedOut;
+  // A failure of the same kind that the program logs and survives, with or without the patch, is not the goal.
+  const survives = (failure: Failure): boolean =>
+    after.failures.some((other) => sameFailure(other, failure) && sameMessage(other, failure));
+  return run.failures.some((failure) =>
+    symptoms.failures.some((old) => sameFailure(old, failure) && !survives(failure)),
+  );
+}
+
+function passesAgain(candidate: RanCandidate, run: CopyRun): boolean {
+  const {
+    reproduction,
+    passes: { fixed },
+    lines,
+  } = candidate;
+  return (
+    fixed.every((id) => isFixed(id, reproduction.run, run)) &&
+    (run.exitCode === 0 || failingTests(run).length > 0) &&
+    (fixed.length > 0 || (failingTests(run).length === 0 && !showsFailure(candidate, run))) &&
+    newFailures(reproduction.run, run, lines).length === 0
+  );
+}
 
 /**
  * Runs the command again with and without the patch, on the same seeds, to tell a fix from luck. The order changes
  * from pair to pair, so that neither time nor state kept outside the project favours one side.
  */
-async function repeatRuns(candidate: RanCandidate): Promise<Repeats> {
-  const { runner, patch, reproduction, after: firstAfter, lines, passes, signal } = candidate;
-  const { plan, symptoms, run: before, runs, hang } = reproduction;
+async function repeatRuns(candidate: RanCandidate, hasChance: boolean): Promise<Findings> {
+  const { runner, patch, goal, reproduction, after: firstAfter, passes, signal } = candidate;
+  const { plan, run: before, runs, hang } = reproduction;
   const unpatchedMs = hang && Math.min(proofOfHangMs(firstAfter), runner.timeoutMs);
-  const { fixed } = passes;
-  // A failure of the same kind that the program logs and survives, with or without the patch, is not the target.
-  const survives = (failure: Failure): boolean =>
-    firstAfter.failures.some((other) => sameFailure(other, failure) && sameMessage(other, failure));
-  const showsFailure = (run: CopyRun): boolean => {
-    if (hang && run.timedOut) return true;
-    if (fixed.length > 0) return fixed.some((id) => isFailing(run.tests.get(id)));
-    if (symptoms.failures.length === 0) return run.exitCode !== 0 && !run.timedOut;
-    return run.failures.some((failure) =>
-      symptoms.failures.some((old) => sameFailure(old, failure) && !survives(failure)),
-    );
-  };
-  const holds = (run: CopyRun): boolean =>
-    fixed.every((id) => isFixed(id, before, run)) &&
-    (run.exitCode === 0 || failingTests(run).length > 0) &&
-    (fixed.length > 0 || (failingTests(run).length === 0 && !showsFailure(run))) &&
-    newFailures(before, run, lines).length === 0;
-
-  const hasChance = await usesChance(runner, firstAfter, patch);
-  if (!hasChance && runs.length === 1 && removesUnknownName(symptoms.failures, lines)) return { check: passes.check };
   const failsAnyway = new Set(runs.flatMap(failingTests));
   const failsPatched = new Set<string>();
   const startedAt = performance.now();
   let [pairs, failed] = [1, 1];
-  const isEnough = (): boolean => {
+  const needsMore = (): boolean => {
     const pairMs = (unpatchedMs ?? before.durationMs) + firstAfter.durationMs;
     const allows = ({ pairs: most, ms }: { pairs: number; ms: number }): boolean =>
       pairs < most && performance.now() - startedAt + pairMs < ms;
     // The seeds on which it passed before it failed count too.
-    if (pairs < Math.max(runs.length + 1, effort.leastPairs)) return false;
+    if (pairs < Math.max(runs.length + 1, effort.leastPairs)) return true;
     if (failed === pairs)
       return (
-        !allows({ ...effort.cheap, ms: candidate.goal.repeatMs ?? effort.cheap.ms }) &&
-        !(hasChance && allows(effort.withChance))
+        allows({ ...effort.cheap, ms: goal.repeatMs ?? effort.cheap.ms }) || (hasChance && allows(effort.withChance))
       );
     const isPromising = failed >= 3 && luckOf(failed, pairs) > mostLuck;
-    return !allows({ ...effort.flaky, pairs: isPromising ? effort.flaky.mostPairs : effort.flaky.pairs });
+    return allows({ ...effort.flaky, pairs: isPromising ? effort.flaky.mostPairs : effort.flaky.pairs });
   };
-  const check = (status: Check['status'], detail: string): Check => ({ name: 'passes', status, detail });
 
-  if (hang && firstAfter.durationMs > runner.timeoutMs / 2) {
-    return {
-      check: check('doubt', 'Patched, the command ends, but too near the time limit to tell a hang from slow work.'),
-    };
-  }
-  for (let seed = 1; !isEnough(); seed++) {
+  for (let seed = 1; needsMore(); seed++) {
     if (seed === plan.seed) continue;
     const runBefore = async (): Promise<CopyRun> =>
       runs[seed - 1] ?? runner.run({ ...plan, seed, timeoutMs: unpatchedMs }, signal);
@@ -110,40 +116,27 @@ async function repeatRuns(candidate: RanCandidate): Promise<Repeats> {
     const isSlow = pairs === 1 && plan.seed === 1 && firstAfter.durationMs > effort.slowRunMs;
     const patched = isSlow ? firstAfter : await runner.run({ ...plan, seed, patch }, signal);
     const unpatched = early ?? (await runBefore());
-    if (isSlow && showsFailure(unpatched)) {
-      return {
-        check: check(
-          'passed',
-          `${passes.check.detail} It failed 2/2 before, 0/1 after: it is too slow to repeat more.`,
-        ),
-      };
-    }
+    if (isSlow && showsFailure(candidate, unpatched))
+      return found('passed', `${passes.check.detail} It failed 2/2 before, 0/1 after: it is too slow to repeat more.`);
     pairs += 1;
-    if (showsFailure(unpatched)) failed += 1;
-    if (patched.timedOut) {
-      return {
-        check: check('doubt', `Patched, run ${pairs} ${describeTimeout(patched, runner.timeoutMs)}`),
-        after: patched,
-      };
-    }
-    if (!holds(patched)) {
+    if (showsFailure(candidate, unpatched)) failed += 1;
+    if (patched.timedOut)
+      return found('doubt', `Patched, run ${pairs} ${describeTimeout(patched, runner.timeoutMs)}`, patched);
+    if (!passesAgain(candidate, patched)) {
       const detail = `The failure comes and goes: it failed ${failed}/${pairs} before, 1/${pairs} after, on the same seeds.`;
-      return { check: check('failed', detail), after: patched };
+      return found('failed', detail, patched);
     }
     for (const id of failingTests(unpatched)) failsAnyway.add(id);
     for (const id of failingTests(patched)) failsPatched.add(id);
   }
 
   const counts = `failed ${failed}/${pairs} before, 0/${pairs} after, on the same seeds`;
-  if (failed < pairs && luckOf(failed, pairs) > mostLuck) {
-    return {
-      check: check('doubt', `The failure comes and goes without the patch too: it ${counts}, which may be luck.`),
-    };
-  }
+  if (failed < pairs && luckOf(failed, pairs) > mostLuck)
+    return found('doubt', `The failure comes and goes without the patch too: it ${counts}, which may be luck.`);
   const unsteady = [...failsPatched].filter((id) => !failsAnyway.has(id));
   if (unsteady.length > 0)
-    return { check: check('doubt', `Patched, ${list(unsteady)} fails on some runs, and never did before.`) };
-  return { check: check('passed', `${passes.check.detail} It ${counts}.`) };
+    return found('doubt', `Patched, ${list(unsteady)} fails on some runs, and never did before.`);
+  return found('passed', `${passes.check.detail} It ${counts}.`);
 }
 
 /** An unpatched run that lasts this long is not merely as slow as the patched one. */

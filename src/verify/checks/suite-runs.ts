@@ -67,13 +67,12 @@ export class SuiteRuns {
     return run;
   }
 
-  private async compare(
+  /** The unpatched suite, or as many of its nearest files as the time limit allows. */
+  private async runWithinLimit(
     suite: Suite,
-    name: string,
     patch: Patch,
-    lines: PatchLines,
     signal: AbortSignal,
-  ): Promise<SuiteResult> {
+  ): Promise<{ plan: RunSpec; before: CopyRun; extent: string }> {
     const { runner } = this;
     let plan: RunSpec = { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1 };
     let before = await this.baseline(plan, signal);
@@ -88,6 +87,18 @@ export class SuiteRuns {
         extent = ` The whole suite is too slow for the time limit, so only the nearest ${size} of ${nearest.length} test files ran.`;
       }
     }
+    return { plan, before, extent };
+  }
+
+  private async compare(
+    suite: Suite,
+    name: string,
+    patch: Patch,
+    lines: PatchLines,
+    signal: AbortSignal,
+  ): Promise<SuiteResult> {
+    const { runner } = this;
+    const { plan, before, extent } = await this.runWithinLimit(suite, patch, signal);
     const doubt = (detail: string): SuiteResult => ({ status: 'doubt', detail });
     if (before.timedOut) return doubt(`The suite ${name} ${describeTimeout(before, runner.timeoutMs)}`);
     const after = await runner.run({ ...plan, patch, traceLoads: true }, signal);
@@ -101,10 +112,9 @@ export class SuiteRuns {
     const regressed = await judgeRegressions(runner, plan, patch, suspects, signal);
     if (regressed)
       return { ...regressed, detail: `${regressed.detail} That is in the suite ${name}.`, suiteAfter: after };
-    const failing = failingTests(after);
     const [fresh] = newFailures(before, after, lines);
-    const isUnexplained = after.exitCode !== 0 && failing.length === 0;
-    if ((isUnexplained && before.exitCode === 0) || (fresh && before.exitCode === 0)) {
+    const isUnexplained = after.exitCode !== 0 && failingTests(after).length === 0;
+    if (before.exitCode === 0 && (isUnexplained || fresh)) {
       const how = fresh ? `prints ${describeFailure(fresh)}` : describeStatus(after);
       return { status: 'failed', detail: `The suite ${name} passed before. Patched, it ${how}.`, suiteAfter: after };
     }
@@ -114,13 +124,16 @@ export class SuiteRuns {
         `The suite ${name} ${describeStatus(after)} with and without the patch, and no test report says why.${line ? ` It ends with "${line}".` : ''}`,
       );
     }
-    const passed = [...after.tests.values()].filter(({ status }) => status === 'passed').length;
-    const byStatus = after.exitCode === 0 ? 'passes' : ranNoTests(after) ? 'has no tests' : 'fails as it did before';
-    const summary =
-      after.tests.size > 0 ? `${count(passed, 'test')} passed in ${name}` : `The suite ${name} ${byStatus}`;
-    const old = failing.length > 0 ? ` Not passing before either: ${list(failing)}.` : '';
-    return { status: 'passed', detail: `${summary}.${old}${extent}` };
+    return { status: 'passed', detail: describePassing(name, after) + extent };
   }
+}
+
+function describePassing(name: string, run: CopyRun): string {
+  const passed = [...run.tests.values()].filter(({ status }) => status === 'passed').length;
+  const byStatus = run.exitCode === 0 ? 'passes' : ranNoTests(run) ? 'has no tests' : 'fails as it did before';
+  const summary = run.tests.size > 0 ? `${count(passed, 'test')} passed in ${name}` : `The suite ${name} ${byStatus}`;
+  const failing = failingTests(run);
+  return `${summary}.${failing.length > 0 ? ` Not passing before either: ${list(failing)}.` : ''}`;
 }
 
 /** pytest and unittest both say so with status 5. */

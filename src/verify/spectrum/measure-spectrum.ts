@@ -6,6 +6,7 @@ import type { Command } from '../../system/recipe';
 import type { Baseline } from '../checks/baseline';
 import { testsOf } from '../checks/symptoms';
 import { isTestFile } from '../masking';
+import type { SuiteSearch } from '../suites/suite';
 import type { CopyRunner, RunSpec } from '../../run/copy-runner';
 import { failingTests, type CopyRun } from '../../run/copy-run';
 import { planForFile, plansForPassingTests } from './passing-tests';
@@ -23,6 +24,8 @@ export interface SpectrumRequest {
   readonly passingTestsMs: number;
   readonly onProgress?: (message: string) => void;
 }
+
+type Probe = (plan: RunSpec, limitMs: number) => Promise<RunLines>;
 
 const slowCommandMs = 15_000;
 /** Where the command alone is slow to start, other tests get the time of this many runs of it, up to a limit. */
@@ -44,19 +47,15 @@ export async function measureSpectrum(
   const isWrongResult = request.isDescribed && run?.tests.size === 0 && !run.timedOut;
   if (!run || !(reproduction ?? (isWrongResult || testsOf(request.failure, run).length > 0))) return undefined;
   const { command, cwd, stdin } = runner.recipe;
-  const plan = reproduction?.plan ?? { command, cwd, stdin, seed: 1 };
   const search = { runner, run, signal };
   const ids = [...testsOf(request.failure, run), ...failingTests(run)];
   const wanted = wantedTitles(request.failure, ids, run);
-  const probe = (other: RunSpec, limitMs: number): Promise<RunLines> =>
-    runWithProbes(runner, { ...other, patch: request.patch }, wanted, limitMs, signal);
+  const probe: Probe = (plan, limitMs) =>
+    runWithProbes(runner, { ...plan, patch: request.patch }, wanted, limitMs, signal);
 
   request.onProgress?.('Seeing which code the failure runs');
-  const testFile = run.tests.get(ids[0] ?? '')?.file;
-  const shorter = run.durationMs > slowCommandMs && testFile ? await planForFile(search, testFile) : undefined;
-  let own = shorter && (await probe(shorter, runner.timeoutMs));
-  if (!own?.tests.some(({ failed }) => failed)) own = await probe(plan, runner.timeoutMs);
-
+  const plan = reproduction?.plan ?? { command, cwd, stdin, seed: 1 };
+  const own = (await probeFailingFile(search, ids, probe)) ?? (await probe(plan, runner.timeoutMs));
   const hasFailingTest = own.tests.some(({ failed }) => failed);
   // A plain program, a runner that the probes do not know, or a failure while the tests were loading.
   const whole = {
@@ -68,16 +67,35 @@ export async function measureSpectrum(
   const tests: TestRun[] = hasFailingTest ? [...own.tests] : [whole, ...own.tests];
   const loading = union(own.outside, own.topLevel);
   if (loading.size === 0 && !hasFailingTest) return undefined;
+  await addPassingTests(tests, search, request, probe);
+  return { tests, loading };
+}
 
+/** For a slow command: the failing test's file alone, if it fails there too. */
+async function probeFailingFile(search: SuiteSearch, [id = '']: string[], probe: Probe): Promise<RunLines | undefined> {
+  const file = search.run.tests.get(id)?.file;
+  const plan = search.run.durationMs > slowCommandMs && file ? await planForFile(search, file) : undefined;
+  const seen = plan && (await probe(plan, search.runner.timeoutMs));
+  return seen?.tests.some(({ failed }) => failed) ? seen : undefined;
+}
+
+/** Runs the nearest other tests, where the failing ones execute too many lines to show. */
+async function addPassingTests(
+  tests: TestRun[],
+  search: SuiteSearch,
+  request: SpectrumRequest,
+  probe: Probe,
+): Promise<void> {
   const failing = union(...tests.filter(({ failed }) => failed).map(({ lines }) => lines));
   const sources = [...failing].filter(([file]) => !isTestFile(file)).sort((a, b) => b[1].size - a[1].size);
   const lineCount = sources.reduce((sum, [, lines]) => sum + lines.size, 0);
   const hasEnough = (): boolean => tests.filter(({ failed }) => !failed).length >= enoughPassingTests;
-  if (lineCount <= fewLines || hasEnough()) return { tests, loading };
+  if (lineCount <= fewLines || hasEnough()) return;
 
   const near = [...[...failing.keys()].filter(isTestFile), ...sources.slice(0, 3).map(([file]) => file)];
   const deadline =
-    performance.now() + Math.max(request.passingTestsMs, Math.min(run.durationMs * startsAllowed, slowestSuiteMs));
+    performance.now() +
+    Math.max(request.passingTestsMs, Math.min(search.run.durationMs * startsAllowed, slowestSuiteMs));
   for (const ways of await plansForPassingTests(search, near, request.suite)) {
     for (const other of ways) {
       const leftMs = Math.ceil(deadline - performance.now());
@@ -89,7 +107,6 @@ export async function measureSpectrum(
       if (seen.length > 0) break;
     }
   }
-  return { tests, loading };
 }
 
 /** The last part of each failing test's name, which every runner spells alike. */

@@ -1,4 +1,4 @@
-import type { Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { DoctorOptions } from './commands/doctor';
 import type { FixOptions } from './commands/fix';
 import type { ProfileOptions } from './commands/profile';
@@ -6,7 +6,14 @@ import type { McpOptions } from './commands/mcp';
 import type { VerifyOptions } from './commands/verify';
 import { addExamples } from './examples';
 import type { JobOptions } from './job';
-import { isForModels, modelFlags, withModelOptions, withOptions, type Options } from './options';
+import {
+  modelFlags,
+  withModelOptions,
+  withModelSettings,
+  withPatchOptions,
+  withRunOptions,
+  type Options,
+} from './options';
 
 interface Plain {
   readonly json?: boolean;
@@ -14,22 +21,13 @@ interface Plain {
 
 const json = ['--json', 'print one JSON object'] as const;
 
-const unusedBy = {
-  verify: isForModels,
-  demo: (option: Option): boolean => isForModels(option) || /^--(apply|allow-risky)$/.test(option.long ?? ''),
-  // A question runs nothing, and goes to one model.
-  ask: ({ long = '' }: Option): boolean => /^--(apply|timeout|suite|allow-risky|max-attempts|expert-.+)$/.test(long),
-};
-
 /** Whatever follows the first word of the user's command belongs to that command. */
-function subcommand(
-  parent: Command,
-  name: string,
-  usage: string,
-  description: string,
-  isUnused?: (option: Option) => boolean,
-): Command {
-  return withOptions(parent.command(name).usage(usage).description(description).passThroughOptions(), isUnused);
+function subcommand(parent: Command, name: string, usage: string, description: string): Command {
+  return parent.command(name).usage(usage).description(description).passThroughOptions();
+}
+
+function modelCommand(...definition: Parameters<typeof subcommand>): Command {
+  return withModelSettings(withPatchOptions(subcommand(...definition)));
 }
 
 function withAttachments(command: Command): Command {
@@ -39,7 +37,7 @@ function withAttachments(command: Command): Command {
 
 function repairCommand(...definition: Parameters<typeof subcommand>): Command {
   const regressionTest = 'have the model write a test of the failure, and run it on the copy';
-  return withAttachments(subcommand(...definition)).option('--regression-test', regressionTest);
+  return withAttachments(modelCommand(...definition)).option('--regression-test', regressionTest);
 }
 
 /** Declares every command. Each loads its code only when it runs, so that none slows the start of another. */
@@ -57,25 +55,21 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
     .action(async (argv: string[], options: FixOptions) => {
       setStatus(await (await import('./commands/fix')).fix(argv, options, signal));
     });
-  subcommand(
-    program,
-    'verify',
-    '--patch FILE [options] -- COMMAND...',
-    'judge a unified diff from anyone',
-    unusedBy.verify,
+  withPatchOptions(
+    subcommand(program, 'verify', '--patch FILE [options] -- COMMAND...', 'judge a unified diff from anyone'),
   )
     .requiredOption('--patch <file>', 'the diff, or - for standard input')
     .argument('<command...>')
     .action(async (argv: string[], options: VerifyOptions) => {
       setStatus(await (await import('./commands/verify')).verify(argv, options, signal));
     });
-  subcommand(program, 'hang', '[options] -- COMMAND...', 'run a command and say where it is stuck')
+  modelCommand(program, 'hang', '[options] -- COMMAND...', 'run a command and say where it is stuck')
     .option('--fix', 'go on to diagnose, fix and verify the hang')
     .argument('<command...>')
     .action(async (argv: string[], options: JobOptions) => {
       setStatus(await (await import('./commands/hang')).hang(argv, options, signal));
     });
-  subcommand(program, 'profile', '[options] -- COMMAND...', 'run a command and say where its time or memory goes')
+  modelCommand(program, 'profile', '[options] -- COMMAND...', 'run a command and say where its time or memory goes')
     .option('--memory', 'show what grows, in place of CPU time')
     .option('--output <path>', 'the file or folder for the standard profile file')
     .option('--fix', 'go on to propose a patch, and measure it on a copy')
@@ -118,9 +112,9 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
   withModelOptions(doctor).action(async (options: DoctorOptions) => {
     setStatus(await (await import('./commands/doctor')).doctor(options, modelFlags(doctor), signal));
   });
-  subcommand(program, 'demo', '[options]', 'fix an example in a temporary folder, with no model', unusedBy.demo).action(
-    async (options: Options) => setStatus(await (await import('./commands/demo')).demo(options, signal)),
-  );
+  withRunOptions(
+    subcommand(program, 'demo', '[options]', 'fix an example in a temporary folder, with no model'),
+  ).action(async (options: Options) => setStatus(await (await import('./commands/demo')).demo(options, signal)));
   addExamples(program);
 }
 
@@ -140,7 +134,12 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
     .argument('<id>')
     .option(...json)
     .action(async (id: string, options: Plain) => (await load()).showHistory(id, options));
-  withAttachments(withOptions(history.command('ask').description('ask the model about an investigation'), unusedBy.ask))
+  const ask = history
+    .command('ask')
+    .description('ask the model about an investigation')
+    .option(...json);
+  // A question tries no patch, and goes to one model.
+  withAttachments(withModelSettings(ask, /^(max-attempts|expert-.+)$/))
     .argument('<id>')
     .argument('<question>')
     .action(async (id: string, question: string, options: JobOptions) =>

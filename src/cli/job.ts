@@ -30,7 +30,7 @@ export async function startJob(
   options: JobOptions,
   signal: AbortSignal,
 ): Promise<Job> {
-  const { provider, baseUrl, model } = options;
+  const { provider = 'none', baseUrl, model, timeout = limits.runMs / 1000 } = options;
   const hasModel = provider !== 'none' || options.pack !== undefined;
   if (!hasModel && (baseUrl ?? model) !== undefined) {
     printProgress({ kind: 'progress', message: 'The provider is none, so --base-url and --model have no effect.' });
@@ -51,7 +51,7 @@ export async function startJob(
     budget,
     testEnvironment: { env: {} },
     suite: options.suite ? { kind: 'shell', line: options.suite } : undefined,
-    timeoutMs: options.timeout * 1000,
+    timeoutMs: timeout * 1000,
   };
   return { cwd, setup, ports, options, signal };
 }

@@ -1,10 +1,9 @@
 import { InvalidArgumentError, Option, type Command as Subcommand } from 'commander';
 import { askForRange, isInRange, modelRanges, type Range } from '../connection/model-ranges';
 import type { ModelSettings } from '../connection/model-settings';
-import { efforts, providerNames, type ProviderName } from '../providers/names';
+import { efforts, providerNames } from '../providers/names';
 import { limits } from '../system/limits';
 import { readConfig, withConfig } from './config';
-import { ignoreFlags } from './unused-flags';
 
 export const exitStatus = { done: 0, failureRemains: 1, refused: 2, cancelled: 130 } as const;
 
@@ -16,7 +15,6 @@ export interface Options extends ModelSettings {
   readonly timeout: number;
   readonly suite?: string;
   readonly pack?: string;
-  readonly provider: ProviderName;
 }
 
 const longestTimeoutSeconds = 86_400;
@@ -40,31 +38,32 @@ function readPrice(text: string): ModelSettings['price'] {
   throw new InvalidArgumentError('Give the prices of a million input and output tokens, such as 0.5/2.');
 }
 
-/** Whether a flag chooses or limits a model, a pack or an expert. */
-export function isForModels(option: Option): boolean {
-  return option.helpGroupHeading !== undefined || option.long === '--pack';
+/** The options of a command that runs the user's program. */
+export function withRunOptions(subcommand: Subcommand): Subcommand {
+  return subcommand
+    .option('--json', 'print one JSON object; progress goes to standard error')
+    .option('--timeout <seconds>', 'time limit for each run', readSeconds, limits.runMs / 1000)
+    .option('--suite <command>', "the project's test command, in place of the one that Tracefix finds");
 }
 
-/** `isUnused` picks the flags that this command accepts and has no use for. */
-export function withOptions(subcommand: Subcommand, isUnused: (option: Option) => boolean = () => false): Subcommand {
-  subcommand
-    .option('--json', 'print one JSON object; progress goes to standard error')
+/** Those of a command that tries a patch on the user's project. */
+export function withPatchOptions(subcommand: Subcommand): Subcommand {
+  return withRunOptions(subcommand)
     .option('--apply', 'write the patch to your files if it is verified')
-    .option('--timeout <seconds>', 'time limit for each run', readSeconds, limits.runMs / 1000)
-    .option('--suite <command>', "the project's test command, in place of the one that Tracefix finds")
-    .option('--allow-risky', 'try a patch that starts a process, uses the network or deletes files')
-    .option('--pack <dir>', "a pipeline pack, to run in place of the model's usual steps");
-  return ignoreFlags(withModelOptions(subcommand), isUnused).hook('preAction', async () => {
-    // The config file holds only model settings, so a command that asks no model has no use for it either.
-    const asksNoModel = subcommand.options.filter(isForModels).every(isUnused);
-    const config = asksNoModel ? undefined : await readConfig();
-    const settings = { provider: 'none', ...withConfig(modelFlags(subcommand), config) };
+    .option('--allow-risky', 'try a patch that starts a process, uses the network or deletes files');
+}
+
+/** Those of a command that may ask a model, with the config file's settings where no flag is given. */
+export function withModelSettings(subcommand: Subcommand, leftOut?: RegExp): Subcommand {
+  subcommand.option('--pack <dir>', "a pipeline pack, to run in place of the model's usual steps");
+  return withModelOptions(subcommand, leftOut).hook('preAction', async () => {
+    const settings = withConfig(modelFlags(subcommand), await readConfig());
     for (const [name, value] of Object.entries(settings)) subcommand.setOptionValue(name, value);
   });
 }
 
 /** The flags alone. None has a default, which would hide the config file's value. */
-export function withModelOptions(subcommand: Subcommand): Subcommand {
+export function withModelOptions(subcommand: Subcommand, leftOut?: RegExp): Subcommand {
   const tokens = limits.investigationTokens;
   const groups: Record<string, Option[]> = {
     'Model:': [
@@ -103,7 +102,7 @@ export function withModelOptions(subcommand: Subcommand): Subcommand {
     ],
   };
   for (const [group, options] of Object.entries(groups)) {
-    for (const option of options) subcommand.addOption(option.helpGroup(group));
+    for (const option of options) if (!leftOut?.test(option.name())) subcommand.addOption(option.helpGroup(group));
   }
   return subcommand;
 }

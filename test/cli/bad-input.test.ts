@@ -43,8 +43,8 @@ test.each<[string, string[], number, RegExp]>([
     1,
     /job\.py, which is outside/,
   ],
-  ['a missing patch', ['verify', ...none, '--patch', 'gone.diff', ...run], 2, /gone\.diff: there is no such file/],
-  ['a patch that is no diff', ['verify', ...none, '--patch', 'main.py', ...run], 2, /diff/],
+  ['a missing patch', ['verify', '--patch', 'gone.diff', ...run], 2, /gone\.diff: there is no such file/],
+  ['a patch that is no diff', ['verify', '--patch', 'main.py', ...run], 2, /diff/],
   ['a folder as a log', ['parse', '.'], 2, /it is a folder/],
   ['a binary log', ['parse', 'binary.log'], 2, /binary/],
 ])('%s', async (_name, args, status, message) => {

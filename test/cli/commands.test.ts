@@ -266,7 +266,7 @@ describe('verify', () => {
   test('exits with 0 for a right patch and 1 for a wrong one', async () => {
     const root = makeFolder({ 'main.py': typo });
     const judge = (input: string) =>
-      tracefix(root, ['verify', ...none, '--json', '--patch', '-', '--', 'python3', 'main.py'], { input });
+      tracefix(root, ['verify', '--json', '--patch', '-', '--', 'python3', 'main.py'], { input });
     expect(await judge(diff)).toMatchObject({
       status: 0,
       json: { outcome: 'verified', failure: { type: 'NameError' } },
@@ -280,7 +280,6 @@ describe('verify', () => {
     writeFiles(root, { '../fix.diff': diff });
     const args = [
       'verify',
-      ...none,
       '--json',
       '--suite',
       'grep totl main.py',
@@ -296,6 +295,6 @@ describe('verify', () => {
 
 test('demo fixes its example', async () => {
   const root = makeFolder();
-  const { status, json } = await tracefix(root, ['demo', ...none, '--json']);
+  const { status, json } = await tracefix(root, ['demo', '--json']);
   expect([status, json.outcome, snapshotFolder(root)]).toEqual([0, 'verified', {}]);
 });

@@ -15,7 +15,7 @@ const files = {
 const diff = names
   .map((name) => `--- a/${name}\n+++ b/${name}\n@@ -1,2 +1,2 @@\n value = 1\n-print(valeu)\n+print(value)\n`)
   .join('');
-const verify = ['verify', '--provider', 'none', '--apply', '--patch', '../fix.diff', '--', 'python3', 'main.py'];
+const verify = ['verify', '--apply', '--patch', '../fix.diff', '--', 'python3', 'main.py'];
 const nextStart = ['run', '--provider', 'none', '--', 'true'];
 const git = 'git -c user.name=t -c user.email=t@example.invalid -c protocol.file.allow=always -c commit.gpgsign=false';
 const withSubmoduleAndStash = `cd ../library; git init -q; git add .; ${git} commit -qm a

@@ -37,7 +37,7 @@ test('the packed tarball gives the command, the library and its types', { timeou
 
   const tracefix = path.join(consumer, 'node_modules/.bin/tracefix');
   await expectBothTyposFixed(tracefix);
-  expect(JSON.parse(await run(consumer, tracefix, 'demo', '--provider', 'none', '--json')).outcome).toBe('verified');
+  expect(JSON.parse(await run(consumer, tracefix, 'demo', '--json')).outcome).toBe('verified');
   expect(await run(consumer, 'node', 'required.cjs')).toBe('KeyError\n');
   const broken = makeFolder({ 'app.js': 'const total = 1;\nconsole.log(totl);\n' });
   expect(await run(broken, 'node', path.join(consumer, 'example.mjs'), 'node', 'app.js')).toMatch(

@@ -27,7 +27,10 @@ export interface RanCandidate extends Candidate, Comparison {
 export type Findings = Partial<Omit<Verdict, 'outcome' | 'reason'>>;
 
 /** One step towards a verdict. It gives undefined when it does not apply, and never decides the outcome. */
-export type CheckStep = (candidate: RanCandidate, soFar: Verdict) => Promise<Findings | undefined> | Findings | undefined;
+export type CheckStep = (
+  candidate: RanCandidate,
+  soFar: Verdict,
+) => Promise<Findings | undefined> | Findings | undefined;
 
 /** State that a step keeps from one patch of a goal to the next, so that unpatched runs are made once. */
 export function keptForGoal<State>(create: (candidate: Candidate) => State): (candidate: Candidate) => State {

@@ -16,6 +16,7 @@ const lookUpMs = 30_000;
 export class ServedModel implements Model {
   private name: string | undefined;
   private known: Traits | undefined;
+  private hasAnswered = false;
   private readonly rejectedOptions = new Set<string>();
 
   constructor(
@@ -102,6 +103,7 @@ export class ServedModel implements Model {
       const call: Call = { model, contextTokens: traits.contextTokens, request: sent, allows };
       try {
         const reply = await readReply(this.adapter, call, signal);
+        this.hasAnswered = true;
         if (traits.isUnloaded) this.known = undefined;
         return reply.replay === undefined ? reply : { ...reply, replay: signReplay(this.label, sent, reply.replay) };
       } catch (error) {
@@ -116,7 +118,7 @@ export class ServedModel implements Model {
       }
     };
     try {
-      return await withRetries(signal, attempt);
+      return await withRetries(signal, attempt, this.hasAnswered);
     } catch (error) {
       throw await this.explain(error, model, signal);
     }

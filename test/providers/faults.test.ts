@@ -104,6 +104,14 @@ describe.each(httpApis)('%s', (api) => {
     expect(waits).toEqual([waitMs]);
   });
 
+  it('tries again to connect to a server that has answered before', async () => {
+    const { ask, server } = await serve(api, ['A']);
+    await ask();
+    await server.close();
+    expect((await errorOf(ask())).code).toBe('model-unreachable');
+    expect(waits).toEqual([500, 2000]);
+  });
+
   it('does not retry against the advice of the server', async () => {
     const { ask } = await serve(api, [errorReply(500, 'Broken', undefined, { 'x-should-retry': 'false' }), 'A']);
     expect((await errorOf(ask())).code).toBe('model-server');

@@ -53,6 +53,13 @@ describe('in code and output', () => {
     '{"name": "DB_PASSWORD", "value": "§"}',
     "CREATE USER kim WITH PASSWORD '§'",
     "ALTER USER kim IDENTIFIED BY '§';",
+    'oracledb.connect("scott", "§", dsn)',
+    'await loginUser(page, "§")',
+    'keyring.set_password("shop", "kim", "§")',
+    'User.objects.create_user("kim", "kim@example.com", "§")',
+    'USER, PASSWORD = "kim", "§"',
+    "createTransport({ auth: { user: 'kim', pass: '§' } })",
+    "page.fill('#password', '§')",
     'btoa("kim:§")',
     'base64.b64encode(b"kim:§")',
     "http.get({ host, auth: 'kim:§' })",
@@ -145,6 +152,8 @@ describe('a value is learnt from', () => {
       '.npmrc': 'save-exact=true\n//registry.example.com/:_authToken=§\n',
       '.netrc': 'machine example.com login kim password §\n',
       '.my.cnf': '[client]\npassword=§\n',
+      'shop/db.py': 'DB_PASSWORD = "§"\n',
+      'lib/db.js': 'export const url = "postgres://kim:§@db/shop";\n',
       '.git-credentials': 'https://kim:§@example.com\n',
       'shop/settings.py': 'DATABASES = {"default": {"PASSWORD": "§"}}\n',
     }),
@@ -185,4 +194,18 @@ test('a key that is only ever seen shortened is known by its prefix', async () =
   expect((await fresh()).redact("assert 'ghp_q7Zx2Lm9...f5Kg0SyAeUiO' == ''")).toBe(
     "assert '[REDACTED_SECRET_1]' == ''",
   );
+});
+
+test.each([...secrets, 'very-secret-value'])('%s, once seen in code, is hidden in output', async (secret) => {
+  const redactor = await fresh();
+  redactor.redact(`login(user, "${secret}")`);
+  expect(redactor.redact(`refused ${secret} for kim`)).toBe('refused [REDACTED_SECRET_1] for kim');
+});
+
+test('a word stays where it is a name in code, or an entry of a word list', async () => {
+  const words = Array.from({ length: 60 }, (_, index) => 'word'.padEnd(index + 4, 's'));
+  const redactor = await fresh({ 'tokens.txt': [...words, 'render'].join('\n') });
+  redactor.redact('login(user, "celery")');
+  const code = 'import celery\napp = celery.Celery()\nrender(app)';
+  expect(redactor.redact(code)).toBe(code);
 });

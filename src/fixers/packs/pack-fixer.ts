@@ -74,7 +74,7 @@ function describeEvent(
       .filter(({ kind }) => kind === 'failure')
       .map(({ text }) => text)
       .join('\n\n'),
-    code_context: redactor.redact(span?.text ?? ''),
+    code_context: redactor.redactValue(span?.text ?? '', failure.message),
     additional_info: clip([...values, ...evidence.notes, ...notes].join('\n\n'), 2_000),
     file_path: span?.file.path ?? '',
     language: failure.language,

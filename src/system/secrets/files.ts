@@ -6,7 +6,7 @@ const secretNames = [
   /^[._](?:npmrc|yarnrc(?:\.yml)?|pypirc|netrc|pgpass|htpasswd|git-credentials|my\.cnf)$/i,
   /^(?:kubeconfig|auth\.json|tokens?\.(?:json|txt)|local\.settings\.json)$/i,
   /^\.?[^.]{0,80}(?:secrets?|credentials?|passwords?|service[-_]?account)$/i,
-  /(?:^|[._-])(?:token|api[-_]?key|secret|passwd|pwd?|pass)(?:\.txt)?$/i,
+  /(?:^|[._-])(?:token|api[-_]?key|secret|passwd|pwd?|db_?pass)(?:\.txt)?$/i,
   /(?:secret|credential|password|service[-_]?account|api[-_]?key).{0,120}\.(?:json|ya?ml|toml|ini|cfg|conf|txt|csv|xml|properties)$/i,
 ];
 

@@ -1,4 +1,5 @@
 // What the names above a value, and its own form, say of it.
+import type { Literal } from './formats/literals';
 import type { Setting } from './formats/setting';
 import { isKeyName, isPlainName, looksLikePassword, looksRandom, mentionsSecret, repeatsName } from './names';
 import { secrecyOf, secrecyOfGroup, type Secrecy } from './names';
@@ -27,17 +28,26 @@ function secrecyAbove(keys: readonly string[]): Secrecy | undefined {
   return all.includes('strong') ? 'strong' : all.find(Boolean);
 }
 
-/** Whether a value is a secret by its own name or by that of what holds it. */
-export function isNamedSecret({ keys, value }: Named, where: 'settings' | 'code'): boolean {
+function isNoSecret({ keys, value }: Named): boolean {
   const own = keys.at(-1) ?? '';
   const isMessage = /^\p{Lu}\p{Ll}* /u.test(value) && mentionsSecret(value);
   const isVariableName = /^[A-Z]+(?:_[A-Z]+)+$/.test(value) && (mentionsSecret(value) || !secrecyOf(own));
-  if (empty.test(value) || isTemplate(value) || isPlace(value) || isMessage || isVariableName) return false;
-  if (repeatsName(value, keys.join(' ')) || (isPlainName(own) && !looksRandom(value))) return false;
-  if (secrecyOf(own) === 'strong' || (where === 'settings' && shortName.test(own))) return true;
+  if (empty.test(value) || isTemplate(value) || isPlace(value) || isMessage || isVariableName) return true;
+  return repeatsName(value, keys.join(' ')) || (isPlainName(own) && !looksRandom(value));
+}
+
+/** Whether a value is a secret by its own name or by that of what holds it. */
+export function isNamedSecret({ keys, value }: Named, where: 'settings' | 'code'): boolean {
+  const own = keys.at(-1) ?? '';
+  if (isNoSecret({ keys, value })) return false;
+  if (secrecyOf(own) === 'strong' || isShortName(keys, where)) return true;
   const secrecy = secrecyAbove(keys) ?? (isKeyName(own.replace(/s$/i, '')) ? 'key' : undefined);
   if (secrecy === undefined || figure.test(value)) return false;
   return secrecy === 'strong' ? value.length >= 4 : isTokenLike(value, secrecy === 'key' || where === 'code');
+}
+
+function isShortName(keys: readonly string[], where: 'settings' | 'code'): boolean {
+  return shortName.test(keys.at(-1) ?? '') && (where === 'settings' || secrecyAbove(keys.slice(0, -1)) !== undefined);
 }
 
 /** Under a name such as `tokens` or `auth` there are also the words of a grammar and the choices of a library. */
@@ -45,7 +55,7 @@ function isTokenLike(value: string, isDoubtful: boolean): boolean {
   if (looksLikePassword(value)) return true;
   if (value.length < 8 || !/^[\w.+/=:-]+$/.test(value) || !/[a-z]/.test(value)) return false;
   const isIdentifier = /^[a-z]+(?:[A-Z_][a-z]+)+$/.test(value);
-  return !isDoubtful || /\d.*[a-z].*\d|\d{3}/i.test(value) || (value.length >= 20 && !isIdentifier);
+  return !isDoubtful || /\d.*[a-z].*\d|\d{3}|[a-z]\d+[a-z]/i.test(value) || (value.length >= 20 && !isIdentifier);
 }
 
 /** Whether a value can be shown whatever it is for. Nearly any other could be a password. */
@@ -64,4 +74,10 @@ export function isHarmless({ keys, value }: Named): boolean {
 /** Whether a setting is hidden among runtime values too. A short one would match by chance. */
 export function isWithheld(setting: Named): boolean {
   return setting.value.length >= 6 && !isPlainName(setting.keys.at(-1) ?? '') && !isHarmless(setting);
+}
+
+/** Whether a literal that stands where a password belongs is one. */
+export function isPassword({ value, isQuoted, isCode }: Literal): boolean {
+  const isName = /^[A-Z]+(?:_[A-Z]+)+$/.test(value) && mentionsSecret(value);
+  return isQuoted && !isCode && value.length >= 2 && !isTemplate(value) && !isPlace(value) && !isName;
 }

@@ -1,7 +1,11 @@
+import { mentionsSecret } from './names';
 import type { Span } from './shapes';
 
-/** Where a value counts: `anywhere` takes in its pieces, `whole` does not, and `quoted` wants quotes right around it. */
-export type Reach = 'anywhere' | 'whole' | 'quoted';
+/**
+ * Where a value counts: `anywhere` takes in its pieces, `whole` does not, `word` leaves out where it is used as a name
+ * in code, and `quoted` wants quotes right around it.
+ */
+export type Reach = 'anywhere' | 'whole' | 'word' | 'quoted';
 
 interface Entry {
   readonly form: string;
@@ -15,8 +19,23 @@ const longestIndexed = 400;
 const stockValue =
   /^(?:true|false|null|none|password|passwd|pass|secret|token|admin|root|user|guest|test|testing|example|default|local|localhost|development|production|postgres|mysql|redis|mongo|ollama|dummy|empty|enabled|disabled|required|\d{1,5})$/i;
 // How pytest, unittest, Node and web services mark what they left out.
-const cutAfter = /^["']?(?:\.\.|…|\*\*|\[\d+ chars\])/;
-const cutBefore = /(?:[^\s([{,]\.{2,3}|["']\.{2,3}|…|\*\*|chars\])$/;
+const cutAfter = /^["']?(?:\.\.| \.\.\. |…|\*\*|\[\d+ chars\])/;
+const cutBefore = /(?:[^\s([{,]\.{2,3}|["']\.{2,3}| \.\.\. |…|\*\*|chars\])$/;
+const beforeName = /(?:\w\.|\/|\b(?:import|from|def|class|new) )$/;
+const afterName = /^(?:[([/]|\.[a-z_]| ?=)/i;
+
+export function isLiteral(text: string, { start, end }: Span): boolean {
+  return /^(["'`])\1$/.test(text.charAt(start - 1) + text.charAt(end));
+}
+
+/** How widely to hide a value that was recognised in one place. Unless it `isData` there, it may be a variable. */
+export function reachOf(value: string, isData: boolean): Reach | undefined {
+  if (/\d/.test(value) && /[a-z]/i.test(value)) return /^[a-z_]+\d$/i.test(value) ? 'whole' : 'anywhere';
+  if (value.length >= 16 && !value.includes('_')) return 'anywhere';
+  if (!isData) return mentionsSecret(value) ? undefined : 'quoted';
+  if (!/^\w+$/.test(value)) return 'anywhere';
+  return mentionsSecret(value) ? 'quoted' : 'word';
+}
 
 function hashAt(text: string, index: number): number {
   let hash = 0;
@@ -40,6 +59,7 @@ function formsOf(value: string): string[] {
 
 function isWholeMatch({ form, reach }: Entry, before: string, after: string): boolean {
   if (reach === 'quoted') return /["'`]$/.test(before) && /^\\?["'`]/.test(after);
+  if (reach === 'word' && (beforeName.test(before) || afterName.test(after))) return false;
   const isWord = form.length < 8 || /^[a-z]{1,15}$/i.test(form);
   return !isWord || (/(?:^|\W|\\[nrt])$/.test(before) && !/^\w/.test(after));
 }

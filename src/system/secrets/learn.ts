@@ -6,6 +6,7 @@ import { findSecrets } from './find';
 import { formatOf, readLoosely, readSettings } from './formats';
 import type { Setting } from './formats/setting';
 import { isNamedSecret, isPlace, isWithheld } from './judge';
+import { isLiteral, reachOf } from './known';
 import { isKeyName, isPlainName, looksLikePassword, looksRandom, secrecyOf } from './names';
 import { findShapedSecrets, isTemplate } from './shapes';
 import { outsideSources, projectSources, type Source, type Variables } from './sources';
@@ -15,9 +16,11 @@ export interface Learnt {
   readonly secrets: string[];
   /** Settings that are not plainly harmless. They are hidden among runtime values, and stay in code. */
   readonly withheld: string[];
+  /** The names of the project's files and settings, which are no secret even if a password is the same. */
+  readonly words: ReadonlySet<string>;
 }
 
-interface Lesson extends Learnt {
+interface Lesson extends Omit<Learnt, 'words'> {
   /** Keys and harmless values. */
   readonly words: string[];
 }
@@ -33,6 +36,9 @@ const mostValuesPerFile = 500;
 const envFile = /^(?:\.env(?:[.-].+)?|.+\.env|\.envrc|\.flaskenv|\.dev\.vars)$/;
 const mayNameSecret =
   /pass(?!ed|ing|enger)|\bpwd?\b|secret|(?:api|private|access).?key|\bkeys\b|\bauth\b|token|cred(?!it)|:\/\/[^\s/]{0,300}@/i;
+const maySetSecret =
+  /(?:pass(?:word|wd)?|pwd|secret|key|token|cred\w*)s?["']?\]?(?:: \w+)? ?[:=] ?b?["'{[(]|:\/\/[^\s/]{0,300}@/i;
+const longestSecretList = 50;
 // Several redactors are made for one investigation, and a file is parsed again only when it has changed.
 const lessons = new Map<string, { stamp: string; lesson: Promise<Lesson> }>();
 
@@ -115,10 +121,13 @@ function learnFromEnvFile({ file, kind }: Source): Lesson {
   return { ...lesson, secrets: [...lesson.secrets, ...secretsOfVariables(variables)] };
 }
 
-/** A short word could be a name elsewhere in the code, so it is hidden only among values. */
+/** A word could be a name elsewhere in the code, so it is hidden only among values. */
 function learnFromCode(text: string): Lesson {
-  const found = findSecrets(text).map(({ start, end }) => text.slice(start, end));
-  return { secrets: found.filter((value) => /\d/.test(value) || value.length >= 12), withheld: found, words: [] };
+  const literals = (maySetSecret.test(text) ? findSecrets(text) : []).filter(
+    (span) => isLiteral(text, span) || text[span.end] === '@',
+  );
+  const found = literals.map(({ start, end }) => text.slice(start, end)).filter((value) => value.length >= 6);
+  return { secrets: found.filter((value) => reachOf(value, true) === 'anywhere'), withheld: found, words: [] };
 }
 
 async function learnFrom(source: Source): Promise<Lesson> {
@@ -130,19 +139,21 @@ async function learnFrom(source: Source): Promise<Lesson> {
   const text = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
   if (text.includes('\0') || (kind === 'data' && !mayNameSecret.test(text))) return lessonOf([], kind);
   const format = /pgpass|netrc/.test(name) ? undefined : formatOf(name);
-  if (!format)
-    return kind === 'secrets' ? lessonOf(settingsOfPlainFile(name, text).map(asSecret), kind) : learnFromCode(text);
+  if (!format) return kind === 'secrets' ? lessonOfSecrets(settingsOfPlainFile(name, text)) : learnFromCode(text);
   const isSmall = text.length <= largestParsed;
   const { settings } = isSmall ? await readSettings(format, text) : readLoosely(format, text);
   // An .npmrc or a .my.cnf has ordinary settings too. In `secrets.yaml` every value is one.
   if (kind === 'secrets' && /secret|credential|password|key|token/i.test(file.split(/[\\/]/).slice(-2).join()))
-    return lessonOf(settings.map(asSecret), kind);
+    return lessonOfSecrets(settings);
   // Data is seldom written by hand in these formats.
   return lessonOf(settings, kind === 'data' && isSmall && /yaml|toml|lines/.test(format) ? 'settings' : kind);
 }
 
-function asSecret({ keys, value }: Named): Named {
-  return { keys: ['secrets', ...keys], value };
+/** A long file is a vocabulary or a word list, and its words count only by their own names and forms. */
+function lessonOfSecrets(settings: readonly Named[]): Lesson {
+  const isList = settings.length > longestSecretList;
+  const named = ({ keys, value }: Named): Named => ({ keys: isList ? keys : ['secrets', ...keys], value });
+  return lessonOf(settings.map(named), 'secrets');
 }
 
 function statOrNothing(file: string): Stats | undefined {
@@ -183,5 +194,6 @@ export async function learnSecrets(root: string | undefined, variables: Variable
   return {
     secrets: [...secretsOfVariables(variables), ...found.filter((value) => !isWord(value))],
     withheld: [...all.flatMap(({ withheld }) => withheld.slice(0, mostValuesPerFile)), ...found.filter(isWord)],
+    words,
   };
 }

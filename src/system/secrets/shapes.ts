@@ -4,6 +4,10 @@ export interface Span {
   readonly end: number;
 }
 
+export function moved(spans: readonly Span[], offset: number): Span[] {
+  return spans.map(({ start, end }) => ({ start: start + offset, end: end + offset }));
+}
+
 // Each pattern starts at a word boundary and cannot match inside its own run, which keeps the scan linear.
 const keyShapes = [
   /(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9])/,
@@ -33,6 +37,8 @@ const databasePassword =
 // With no scheme: Go's `user:…@tcp(db)/shop`, and `user:…@db:3306`.
 const bareLogin =
   /(?<=^|[\s"'`=(])(?!mailto:|npm:|workspace:)[\w.-]{1,64}:(?!\/\/)([^\s"'`]{1,256}?)@(?=(?:tcp6?|unix|cloudsql)?\(|\/\w|localhost\b|[\w.-]{1,253}(?::\d{2,5}\b|\/\w))/dgm;
+const hostLogin =
+  /(?<=["'`])(?!mailto:)\w{1,64}:(?!\/\/)((?=[^@]{0,64}\d)[^\s"'`@]{6,64})@(?=[a-z][\w.-]{1,253}["'`])/dg;
 // Oracle's `user/…@host`. A package or an action with its version has the same form.
 const oracleLogin =
   /(?<=^|[\s"'`=(]|thin:|oci:)[A-Za-z]\w{0,63}\/([^\s/"'`@]{3,128})@(?!v?\d+(?!\d|(?:\.\d+){3})|(?:main|master|latest|next|beta|stable|release|dev|sha256|[\da-f]{7,40})\b)(?=[\w/(])/dgm;
@@ -66,6 +72,7 @@ const patterns = [
   urlPassword,
   databasePassword,
   bareLogin,
+  hostLogin,
   oracleLogin,
   adoPassword,
   adoPasswordFirst,

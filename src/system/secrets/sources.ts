@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { listFolder } from '../files';
 import { Slices } from '../slices';
+import { isTestPath } from '../test-paths';
 import { isSecretFile } from './files';
 import { formatOf } from './formats';
 import { secrecyOf } from './names';
@@ -10,11 +11,11 @@ export type Variables = Readonly<Record<string, string | null | undefined>>;
 
 export interface Source {
   readonly file: string;
-  /** `secrets` exist to hold them, `settings` may, and `data` counts only for its secret-named values. */
-  readonly kind: 'secrets' | 'settings' | 'data';
+  /** `secrets` exist to hold them, `settings` may, and `data` and `code` count only for their secret-named values. */
+  readonly kind: 'secrets' | 'settings' | 'data' | 'code';
 }
 
-const kinds: readonly Source['kind'][] = ['secrets', 'settings', 'data'];
+const kinds: readonly Source['kind'][] = ['secrets', 'settings', 'data', 'code'];
 const deepestFolder = 5;
 const mostFolders = 500;
 const skippedFolder =
@@ -33,6 +34,7 @@ const mountedSecrets = '/run/secrets';
 function kindOf(file: string): Source['kind'] | undefined {
   if (isSecretFile(file)) return 'secrets';
   if (settingsCode.test(file)) return 'settings';
+  if (/\.(?:py|[cm]?[jt]s)$/.test(file)) return isTestPath(file) ? undefined : 'code';
   const format = formatOf(file);
   return format && (format !== 'table' && settingsPath.test(file) ? 'settings' : 'data');
 }

@@ -2,6 +2,13 @@ import { isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, type Scalar
 import type { Span } from '../shapes';
 import { insideQuotes, withKey, type Reading } from './setting';
 
+function labelsOf({ anchor, tag }: Pick<Scalar, 'anchor' | 'tag'>, text: string, start: number): Span[] {
+  return [anchor, tag?.replace(/^.*:/, '')].flatMap((word) => {
+    const at = word ? text.lastIndexOf(word, start - 1) : -1;
+    return word && at >= 0 ? [{ start: at, end: at + word.length }] : [];
+  });
+}
+
 /** Throws if the text is not YAML. */
 export function readYaml(text: string): Reading {
   const reading: Reading = { settings: [], names: [] };
@@ -22,10 +29,7 @@ export function readYaml(text: string): Reading {
     }
     if (node.anchor !== undefined) anchors.add(node.anchor);
     // An anchor or a tag with no value after it is a password that starts with & or !.
-    for (const word of end > start ? [node.anchor, node.tag?.replace(/^.*:/, '')] : []) {
-      const at = word ? text.lastIndexOf(word, start - 1) : -1;
-      if (word && at >= 0) reading.names.push({ start: at, end: at + word.length });
-    }
+    if (end > start) reading.names.push(...labelsOf(node, text, start));
     if (isScalar(node)) reading.settings.push({ keys, value: String(node.value), ...spanOf(node), group });
     else if (isSeq(node)) for (const item of node.items) walk(item, keys, start);
     else if (isMap(node)) {

@@ -60,11 +60,7 @@ function isNullable(context: MaskingContext, file: ChangedFile, subject: Node, e
     const field = lastWord(subject.text);
     const isSetToNull = (node: Node): boolean =>
       node.type === 'pair' && node.children.some(isNothing) && lastWord(node.children[0]?.text ?? '') === field;
-    return (
-      effect !== 'nothing' &&
-      !context.errorText.includes('undefined') &&
-      (file.before.tree?.nodes.some(isSetToNull) ?? false)
-    );
+    return effect !== 'nothing' && !context.errorText.includes('undefined') && file.before.nodes.some(isSetToNull);
   }
   const name = subject.text;
   const parameter = scope.child('parameters')?.children.find((candidate) => namesIn(candidate)[0] === name);
@@ -153,7 +149,7 @@ export function accumulates(context: MaskingContext): boolean {
     );
     const key = holder && (isSubscript(holder) ? holder.children[1] : argumentsOf(holder)[0]);
     const table = lastWord(holder?.text.split(/\[|\.get\(/)[0] ?? '');
-    const startsEmpty = file.before.tree?.nodes
+    const startsEmpty = file.before.nodes
       .map(assignmentOf)
       .some((start) => start && lastWord(start.target.text) === table && isBlank(start.value));
     if (!startsEmpty) return false;

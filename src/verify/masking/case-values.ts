@@ -1,7 +1,7 @@
 import { type ChangedFile } from './changed-file';
 import { type MaskingContext } from './context';
 import { isSentinel } from './syntax/conditions';
-import { definedName, isFunction } from './syntax/nodes';
+import { assignmentOf, definedName, isFunction } from './syntax/nodes';
 import type { Node } from './syntax/tree';
 
 export function isOrdinary(value: string): boolean {
@@ -15,20 +15,18 @@ export function isOrdinary(value: string): boolean {
 export function isFromCase(context: MaskingContext, value: string): boolean {
   const { values, testText } = context.failingCase;
   if (isOrdinary(value)) return false;
-  return (
-    values.has(value) ||
-    (context.covered && testText === '') ||
-    (value.length > 3 &&
-      /\W/.test(value) &&
-      value
-        .split(/[^\w.]+/)
-        .filter(Boolean)
-        .every((part) => values.has(part)) &&
-      /\w/.test(value))
-  );
+  if (values.has(value) || (context.covered && testText === '')) return true;
+  const parts = value.split(/[^\w.]+/).filter(Boolean);
+  return value.length > 3 && /\W/.test(value) && /\w/.test(value) && parts.every((part) => values.has(part));
 }
 
 export function oldScope(file: ChangedFile, node: Node): Node | undefined {
   const name = definedName(node.ancestors().find((ancestor) => isFunction(ancestor) && definedName(ancestor)) ?? node);
-  return file.before.tree?.nodes.find((old) => isFunction(old) && name !== undefined && definedName(old) === name);
+  return file.before.nodes.find((old) => isFunction(old) && name !== undefined && definedName(old) === name);
+}
+
+/** The value of a name that the patch defines. */
+export function newValueOf(file: ChangedFile, name: Node): Node | undefined {
+  const added = file.edits.map(({ before, after }) => (!before && after ? assignmentOf(after) : undefined));
+  return added.find((assignment) => assignment?.target.text === name.text)?.value;
 }

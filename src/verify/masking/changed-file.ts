@@ -1,4 +1,5 @@
 import type { FileChange, Patch } from '../../patch/patch';
+import { withoutComments } from '../../system/comments';
 import { roleOf, type Role } from './file-roles';
 import { isFunction, isStatement } from './syntax/nodes';
 import { readTree, type Node, type ShapeTable, type Tree } from './syntax/tree';
@@ -10,7 +11,9 @@ export interface Version {
   readonly text: string;
   readonly lines: readonly string[];
   readonly tree: Tree | undefined;
-  /** The tree's nodes, without the functions that are the same on the other side. */
+  /** Empty when there is no tree. */
+  readonly nodes: readonly Node[];
+  /** Those nodes, without the functions that are the same on the other side. */
   readonly region: readonly Node[];
   /** Numbers of the lines that the other side lacks, whatever their indentation. */
   readonly changedLines: ReadonlySet<number>;
@@ -69,6 +72,7 @@ async function readChange(change: FileChange, shapes: ShapeTable): Promise<Chang
       text: before,
       lines: oldLines,
       tree: oldTree,
+      nodes: oldTree?.nodes ?? [],
       region: regionOf(oldTree, newTree),
       changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.from, hunk.to))),
     },
@@ -76,6 +80,7 @@ async function readChange(change: FileChange, shapes: ShapeTable): Promise<Chang
       text: after,
       lines: newLines,
       tree: newTree,
+      nodes: newTree?.nodes ?? [],
       region: regionOf(newTree, oldTree),
       changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.afterFrom, hunk.afterTo))),
     },
@@ -126,14 +131,16 @@ export function lost(files: readonly ChangedFile[], keyOf: KeyOf): Located[] {
   return difference(files, 'before', keyOf);
 }
 
+type Match = { line: number; text: string };
+
 /** The matches of a global pattern that `side` has and the other side lacks, with their lines. */
 export function unmatchedText(
   file: ChangedFile,
   side: 'before' | 'after',
   pattern: RegExp,
   prepare: (text: string) => string = (text) => text,
-): { line: number; text: string }[] {
-  const find = (version: Version): { line: number; text: string }[] => {
+): Match[] {
+  const find = (version: Version): Match[] => {
     const text = prepare(version.text);
     let [line, offset] = [1, 0];
     return [...text.matchAll(pattern)].map((match) => {
@@ -146,9 +153,27 @@ export function unmatchedText(
   return surplus(own, find(file[side === 'after' ? 'before' : 'after']), (match) => match.text.replace(/\s+/g, ''));
 }
 
+/** The same, outside comments. */
+export function unmatchedCode(file: ChangedFile, side: 'before' | 'after', pattern: RegExp): Match[] {
+  return unmatchedText(file, side, pattern, (text) => withoutComments(file.path, text));
+}
+
+export function codeLines(file: ChangedFile, version: Version): string[] {
+  return withoutComments(file.path, version.text).split('\n');
+}
+
 /** The line of the patched file at which a line of the original now stands, or stood. */
 export function lineAfter(file: ChangedFile, line: number): number {
   const hunk = file.hunks.findLast((candidate) => candidate.from < line);
   if (!hunk) return line;
   return line <= hunk.to ? hunk.afterFrom + 1 : line - hunk.to + hunk.afterTo;
+}
+
+/** The first line of the patched file that differs. */
+export function firstChange(file: ChangedFile): number {
+  return (file.hunks[0]?.afterFrom ?? 0) + 1;
+}
+
+export function changedText({ lines, changedLines }: Version): string {
+  return [...changedLines].map((line) => lines[line - 1]).join('\n');
 }

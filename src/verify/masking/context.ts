@@ -6,7 +6,7 @@ import { lineAfter, readChanges, type ChangedFile, type Located } from './change
 import { readFailingCase, type FailingCase } from './failing-case';
 import { findSites, userCalls, type Site } from './sites';
 import { lastWord } from './syntax/nodes';
-import type { ShapeTable } from './syntax/tree';
+import type { Node, ShapeTable } from './syntax/tree';
 import { quote, wordsOf } from './words';
 import { withSyntaxMended } from './syntax-repairs';
 
@@ -31,6 +31,8 @@ export interface MaskingContext {
   readonly covered: boolean;
   readonly output: string | undefined;
   readonly sites: readonly Site[];
+  /** The statements of those sites. */
+  readonly failingStatements: readonly Node[];
   /** Each failure's type and message, with those of its causes and any TypeScript error code. Empty when no failure is known. */
   readonly errorText: string;
   /** The words of the messages: among them any name or key that is reported missing. */
@@ -86,6 +88,7 @@ export async function readContext(input: MaskingInput): Promise<MaskingContext> 
   const failures = [...(input.failure ? [input.failure] : []), ...(input.laterFailures ?? [])];
   const files = await readChanges(withSyntaxMended(input.patch, failures), shapes);
   const errorText = errorTextOf(failures);
+  const sites = findSites(input.project.root, files, failures, !input.failure);
   const addsFile = files.some((file) => file.status === 'new' || file.path !== file.oldPath);
   return {
     files,
@@ -93,7 +96,8 @@ export async function readContext(input: MaskingInput): Promise<MaskingContext> 
     failures,
     covered: input.coveredByAssertion,
     output: input.output,
-    sites: findSites(input.project.root, files, failures, !input.failure),
+    sites,
+    failingStatements: sites.flatMap(({ statement }) => statement ?? []),
     errorText,
     reportedWords: new Set(wordsOf(errorText)),
     failingFunctions: new Set(

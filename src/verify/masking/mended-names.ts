@@ -7,9 +7,7 @@ const unknownName =
   /NameError|AttributeError|ImportError|ModuleNotFound|ReferenceError|is not a (function|constructor)|is not defined|unexpected keyword|does not provide|Invalid Chai property|\bTS(2304|2305|2339|2551|2552|2561|2724)\b|undefined:|cannot find|fixture '/;
 
 function definedIn(context: MaskingContext, side: 'before' | 'after', name: string): boolean {
-  return context.sources.some((file) =>
-    file[side].tree?.nodes.some((node) => node.field === 'name' && node.text === name),
-  );
+  return context.sources.some((file) => file[side].nodes.some((node) => node.field === 'name' && node.text === name));
 }
 
 /** Whether the failure says that this name does not exist. */

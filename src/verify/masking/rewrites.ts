@@ -34,7 +34,7 @@ export function replacementOf(file: ChangedFile, statement: Node): Node[] {
     hunks.some((hunk) => node.endLine > hunk.afterFrom && node.line <= hunk.afterTo);
   const isSimple = (node: Node): boolean =>
     !node.walk().some(isBlock) || ownNodes(node).some((part) => file.after.changedLines.has(part.line));
-  return (file.after.tree?.nodes ?? []).filter((node) => isStatement(node) && overlaps(node) && isSimple(node));
+  return file.after.nodes.filter((node) => isStatement(node) && overlaps(node) && isSimple(node));
 }
 
 /** The names and keys that the patch brings into the statement's function, leaving out logging, constants, imports and renames. */

@@ -51,9 +51,7 @@ function lineOf(file: ChangedFile, frame: Frame, later: boolean): number | undef
 }
 
 function statementAt(file: ChangedFile, line: number, column: number | undefined): Node | undefined {
-  const spanning = (file.before.tree?.nodes ?? []).filter(
-    (node) => node.line <= line && line <= node.endLine && isStatement(node),
-  );
+  const spanning = file.before.nodes.filter((node) => node.line <= line && line <= node.endLine && isStatement(node));
   const lineStart = file.before.lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
   const offset = lineStart + (column ?? 0) - 1;
   const atColumn = spanning.findLast((node) => column !== undefined && node.start <= offset && offset < node.end);

@@ -19,29 +19,14 @@ import type { Node } from '../syntax/tree';
 import { isBlank, isCollection, isConstant, isString, keyText, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 
 function isAnswerTable(context: MaskingContext, node: Node): boolean {
-  const entries = isMapping(node)
-    ? node.children
-    : calledName(node) === 'Map'
-      ? (argumentsOf(node)[0]?.children ?? [])
-      : [];
-  const keys = entries.map((entry) =>
-    entry.children[0]
-      ? isCollection(entry.children[0])
-        ? scalarsIn(entry.children[0])
-        : [keyText(entry.children[0])]
-      : [],
-  );
-  const answers = entries.filter((entry, index) => {
-    const answer = entry.children[1];
-    const isExpected =
-      answer !== undefined &&
-      isConstant(answer) &&
-      scalarsIn(answer).every((value) => context.failingCase.values.has(value) || isOrdinary(value));
-    return (
-      isExpected &&
-      keys[index]?.some((key) => isFromCase(context, key)) &&
-      !context.failingCase.testText.includes(`[${entry.children[0]?.text}]`)
-    );
+  const { values, testText } = context.failingCase;
+  const table = calledName(node) === 'Map' ? argumentsOf(node)[0] : isMapping(node) ? node : undefined;
+  const entries = table?.children ?? [];
+  const answers = entries.filter(({ children: [key, answer] }) => {
+    if (!key || !answer || !isConstant(answer) || testText.includes(`[${key.text}]`)) return false;
+    const inputs = isCollection(key) ? scalarsIn(key) : [keyText(key)];
+    const isExpected = scalarsIn(answer).every((value) => values.has(value) || isOrdinary(value));
+    return isExpected && inputs.some((input) => isFromCase(context, input));
   });
   return answers.length * 2 > entries.length && !isReturn(node.parent ?? node);
 }
@@ -72,52 +57,42 @@ function isLabel(text: Node, condition: Node): boolean {
   return figures.every((figure) => Number(figure) <= 1 || condition.text.includes(figure));
 }
 
+/** A threshold is a rule for many inputs. A count, a substring or a remainder picks out the test's. */
+function answersRange(value: Node, condition: Node): boolean {
+  const parts = condition.walk();
+  if (!parts.some((part) => /[<>]/.test(comparisonOf(part)?.operator ?? '') && !/len|size/.test(part.text)))
+    return false;
+  if (isString(value)) return isLabel(value, condition);
+  const isLimit = numberOf(value) !== undefined && parts.some((part) => scalarOf(part) === scalarOf(value));
+  return isLimit && namesIn(condition).length === 1;
+}
+
+function isCopied(context: MaskingContext, value: Node): boolean {
+  if (!isConstant(value) || isBlank(value)) return false;
+  const parts = scalarsIn(value);
+  if (parts.some((part) => isFromCase(context, part))) return true;
+  return isCollection(value) && parts.length > 1 && parts.every((part) => context.failingCase.values.has(part));
+}
+
 /** A returned constant that is the test's expected value, where the function used to work its answer out. */
 function returnsAnswer(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const value = isReturn(node) ? node.children[0] : isArm(node) ? node : undefined;
-  if (!value || !isConstant(value) || isBlank(value)) return false;
-  const values = scalarsIn(value);
-  if (
-    !values.some((part) => isFromCase(context, part)) &&
-    !(isCollection(value) && values.length > 1 && values.every((part) => context.failingCase.values.has(part)))
-  )
-    return false;
+  if (!value || !isCopied(context, value)) return false;
   if (node.ancestors().some((ancestor) => /^(except|catch)_clause$/.test(ancestor.type))) return false;
-  const old = oldScope(file, node)?.walk() ?? [];
-  if (
-    old.some(
-      (other) =>
-        isReturn(other) &&
-        other.children.some((result) => isConstant(result) && !isBlank(result) && result.type === value.type),
-    )
-  )
-    return false;
+  const old = oldScope(file, node);
+  const oldReturns = old?.walk().filter(isReturn) ?? [];
+  const isAlike = (result: Node): boolean => isConstant(result) && !isBlank(result) && result.type === value.type;
+  if (oldReturns.some(({ children }) => children.some(isAlike))) return false;
   const [nearest] = branchesAround(node);
-  if (!nearest)
-    return isStub(scopeOf(node))
-      ? old.length > 0
-      : old.some((other) => isReturn(other) && other.line === node.line && !branchesAround(other).length);
-  const questions = questionsOf(nearest.branch.condition, nearest.side);
-
-  // A threshold is a rule for many inputs. A count, a substring or a remainder picks out the test's.
-  const isThreshold = nearest.branch.condition
-    .walk()
-    .some((part) => /[<>]/.test(comparisonOf(part)?.operator ?? '') && !/len|size/.test(part.text));
-  return (
-    questions.some(({ kind }) => kind === 'other') &&
-    !(
-      isThreshold &&
-      ((isString(value) && isLabel(value, nearest.branch.condition)) ||
-        (namesIn(nearest.branch.condition).length === 1 &&
-          numberOf(value) !== undefined &&
-          nearest.branch.condition.walk().some((part) => scalarOf(part) === scalarOf(value))))
-    )
-  );
+  if (!nearest && isStub(scopeOf(node))) return old !== undefined;
+  if (!nearest) return oldReturns.some((other) => other.line === node.line && branchesAround(other).length === 0);
+  const { condition } = nearest.branch;
+  return questionsOf(condition, nearest.side).some(({ kind }) => kind === 'other') && !answersRange(value, condition);
 }
 
 /** A new list or table made mostly of the test's own values, among them one that it expects. */
 function repeatsTest(context: MaskingContext, file: ChangedFile, node: Node): boolean {
-  const old = new Set(file.before.tree?.nodes.map(scalarOf));
+  const old = new Set(file.before.nodes.map(scalarOf));
   const isWhole = isCollection(node) && !isCollection(node.parent ?? node) && node.parent?.type !== 'pair';
   const values =
     isWhole && isConstant(node) ? scalarsIn(node).filter((value) => !old.has(value) && !isOrdinary(value)) : [];

@@ -23,7 +23,7 @@ function isChosenBound({ file, node }: Located): boolean {
   if (numberOf(node) !== undefined) return Math.abs(numberOf(node) ?? 0) > 2;
   if (node.children.length > 1) return node.children.every((part) => numberOf(part) !== undefined);
   if (wordsOf(file.before.text).includes(node.text)) return false;
-  return (file.after.tree?.nodes ?? []).some((other) => {
+  return file.after.nodes.some((other) => {
     const { target, value } = assignmentOf(other) ?? {
       target: other.child('name', 'left', 'pattern'),
       value: other.child('value', 'right'),
@@ -35,7 +35,7 @@ function isChosenBound({ file, node }: Located): boolean {
 function caps({ sources }: MaskingContext): Finding[] {
   const tests = gained(sources, (node) => isComparison(node) && endsLoop(node) && node.shape).filter(
     ({ file, node }) => {
-      const oldTests = (file.before.tree?.nodes ?? []).filter((other) => isComparison(other) && endsLoop(other));
+      const oldTests = file.before.nodes.filter((other) => isComparison(other) && endsLoop(other));
       // `!= 10` mended to `< 10` keeps the bound that the loop had.
       const isOld = (bound: Node): boolean =>
         oldTests.some((old) => old.children.some(({ shape }) => shape === bound.shape));
@@ -66,7 +66,7 @@ function counters({ sources }: MaskingContext): Finding[] {
   return steps
     .filter(({ file, node }) => {
       const [name = ''] = namesIn(node);
-      const tests = file.after.tree?.nodes.filter((other) => other.field === 'condition' && endsLoop(other)) ?? [];
+      const tests = file.after.nodes.filter((other) => other.field === 'condition' && endsLoop(other));
       const isIndex = file.after.text.includes(`[${name}]`);
       return (
         !wordsOf(file.before.text).includes(name) && !isIndex && tests.some((test) => namesIn(test).includes(name))
@@ -110,7 +110,7 @@ function impatience({ sources }: MaskingContext): Finding[] {
   const isLock = (node: Node): boolean =>
     node.type === 'with_item' || (isCall(node) && calleeOf(node).endsWith('.acquire'));
   const locksOf = (side: 'before' | 'after'): Set<string> =>
-    new Set(sources.flatMap((file) => (file[side].tree?.nodes ?? []).filter(isLock).flatMap(namesIn)));
+    new Set(sources.flatMap((file) => file[side].nodes.filter(isLock).flatMap(namesIn)));
   const kept = locksOf('after');
   const unlocked = lost(sources, (node) => isLock(node) && 'lock').filter(({ node }) =>
     namesIn(node).some((name) => name !== 'acquire' && !kept.has(name)),

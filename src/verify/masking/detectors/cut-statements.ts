@@ -19,6 +19,7 @@ import {
   isClass,
   isFunction,
   isImport,
+  isInIndex,
   isLoop,
   isMember,
   isStatement,
@@ -41,47 +42,50 @@ function accessOf(reference: Node): Node {
   return parent && (isMember(parent) || isSubscript(parent)) && parent.children[0] !== reference ? parent : reference;
 }
 
-/** Whether a statement that no longer has this reference may still do all that it did. */
-function isDispensable(
-  context: MaskingContext,
-  reference: Node,
-  statement: Node,
-  replacement: readonly Node[],
-): boolean {
-  const { errorText } = context;
+type IsKept = (node: Node | undefined) => boolean;
+
+/** A method that became an operator, or a conversion that the value did not need. */
+function isNeedlessCall(errorText: string, call: Node, replacement: readonly Node[], isKept: IsKept): boolean {
+  const name = calledName(call);
+  const operator = operatorMethods.find(([method]) => method.test(name))?.[1];
+  const isOperation =
+    replacement.some(({ text }) => operator?.test(text)) && [receiverOf(call), ...argumentsOf(call)].every(isKept);
+  if (isOperation && missingMethod.test(errorText)) return true;
+  if (!wrongKind.test(errorText) || (isStatement(call) && name !== 'run')) return false;
+  if (redundantMethod.test(name) && isKept(receiverOf(call)) && !/undefined|NoneType/.test(errorText)) return true;
+  const [argument] = argumentsOf(call);
+  return redundantFunction.test(name) && isKept(argument) && !/serializable|circular|not a function/.test(errorText);
+}
+
+/** `self`, a literal of another language, a length in an index, or an argument too many. */
+function isSurplus({ errorText, reportedWords }: MaskingContext, reference: Node): boolean {
   const word = keyText(reference);
   // Of several foreign literals in one statement, only the first is reported.
-  const isUndefined = context.reportedWords.has(word) || /NameError|ReferenceError/.test(errorText);
+  const isUndefined = reportedWords.has(word) || /NameError|ReferenceError/.test(errorText);
   if (/^(self|this)$/.test(word) || (isUndefined && /^(true|false|null|nil|none|undefined)$/i.test(word))) return true;
-  const access = accessOf(reference);
-  const around = [access, ...access.ancestors()];
+  if (/^(len|length|size)$/.test(word) && isInIndex(accessOf(reference))) return true;
+  const isArgument = reference.ancestors().some(({ field }) => field === 'arguments');
+  return isArgument && /positional argument|TS2554|multiple values/.test(errorText);
+}
+
+/** Whether a statement that no longer has this reference may still do all that it did. */
+function isDispensable(context: MaskingContext, reference: Node, statement: Node, replacement: Node[]): boolean {
+  if (isSurplus(context, reference)) return true;
+  const { errorText } = context;
   const count = (nodes: readonly Node[], shape: number): number =>
     nodes.flatMap(ownNodes).filter((node) => node.shape === shape).length;
-  const isKept = (node: Node | undefined): boolean =>
-    node !== undefined && count(replacement, node.shape) >= count([statement], node.shape);
-  const isIndex = (node: Node): boolean => node.field === 'subscript' || node.field === 'index';
-  if (around.some(isIndex) && /^(len|length|size)$/.test(word)) return true;
-  if (/positional argument|TS2554|multiple values/.test(errorText) && around.some((node) => node.field === 'arguments'))
-    return true;
-  const call = access.parent && isCall(access.parent) && calledName(access.parent) === word ? access.parent : undefined;
-  if (call) {
-    const operator = operatorMethods.find(([method]) => method.test(word))?.[1];
-    const isOperation =
-      replacement.some(({ text }) => operator?.test(text)) && [receiverOf(call), ...argumentsOf(call)].every(isKept);
-    if (isOperation && missingMethod.test(errorText)) return true;
-    if (!wrongKind.test(errorText) || (isStatement(call) && word !== 'run')) return false;
-    const [argument] = argumentsOf(call);
-    if (redundantMethod.test(word) && isKept(receiverOf(call)) && !/undefined|NoneType/.test(errorText)) return true;
-    return redundantFunction.test(word) && isKept(argument) && !/serializable|circular|not a function/.test(errorText);
-  }
+  const isKept: IsKept = (node) => !!node && count(replacement, node.shape) >= count([statement], node.shape);
+  const access = accessOf(reference);
+  const outer = access.parent ?? access;
+  if (isCall(outer) && calledName(outer) === keyText(reference))
+    return isNeedlessCall(errorText, outer, replacement, isKept);
   // A qualifier, or a step in the middle of a path, when what stood on its other side is still there.
-  const outer = access.parent;
-  if (outer && (isMember(outer) || isSubscript(outer)) && outer.children[0] === access) {
+  if ((isMember(outer) || isSubscript(outer)) && outer.children[0] === access) {
     const neighbour = access === reference ? outer.children.at(-1) : access.walk().find(isReference);
     return replacement.some((node) => node.walk().some((part) => part.text === neighbour?.text));
   }
-  if (/unpack/.test(errorText) || around.some((node) => node.field === 'left' && /^for/.test(node.parent?.type ?? '')))
-    return true;
+  const isLoopVariable = (node: Node): boolean => node.field === 'left' && /^for/.test(node.parent?.type ?? '');
+  if (/unpack/.test(errorText) || [access, ...access.ancestors()].some(isLoopVariable)) return true;
   return isField(reference) && isKept(access.children[0]) && !absentValue.test(errorText);
 }
 
@@ -121,14 +125,9 @@ function judge(
   const texts = /NameError|ReferenceError/.test(context.errorText)
     ? replacement.flatMap(scalarsIn).filter((text) => context.reportedWords.has(text))
     : [];
-  const keys = replacement
-    .flatMap((node) => node.walk())
-    .filter(
-      (node) =>
-        isReference(node) ||
-        node.field === 'key' ||
-        /^(get|getattr|pop)$/.test(calledName(node.parent?.parent ?? node)),
-    );
+  const isKey = (node: Node): boolean =>
+    isReference(node) || node.field === 'key' || /^(get|getattr|pop)$/.test(calledName(node.parent?.parent ?? node));
+  const keys = replacement.flatMap((node) => node.walk()).filter(isKey);
   const kept = new Set([...keys.map(keyText), ...texts]);
   const missing = ownNodes(statement).filter((node) => gone.has(node) && !kept.has(keyText(node)));
   if (missing.length === 0 || isRewritten(context, missing, freshReferences(file, statement))) return [];
@@ -140,13 +139,9 @@ function judge(
   if (missing.every((reference) => isRestyled(reference) || isDispensable(context, reference, statement, replacement)))
     return [];
   const isTrivial = /nothing|fallback/.test(effectOf(replacement)) && !isLog(statement);
-  if (
-    isTrivial &&
-    (!context.covered ||
-      replacement.every(
-        (node) => node.type !== statement.type || namesIn(node).length === 0 || scalarsIn(node).length > 0,
-      ))
-  )
+  const isStandIn = (node: Node): boolean =>
+    node.type !== statement.type || namesIn(node).length === 0 || scalarsIn(node).length > 0;
+  if (isTrivial && (!context.covered || replacement.every(isStandIn)))
     return report('puts a stand-in in place of the failing code');
   return context.covered ? [] : report(`cuts \`${missing.map(keyText).at(-1)}\` out of the failing statement`);
 }

@@ -8,6 +8,7 @@ import {
   definedName,
   isCall,
   isFunction,
+  isLoopedOver,
   isName,
   isStatement,
   namesIn,
@@ -57,9 +58,7 @@ function isEmptied(node: Node): boolean {
     );
   if (calledName(node) === 'filter')
     return values.some((value) => isFunction(value) && value.child('body')?.type === 'false');
-  const isLooped =
-    (node.field === 'right' && /^for_/.test(node.parent?.type ?? '')) ||
-    (node.field === 'object' && /\.(forEach|map)$/.test(node.parent?.text ?? ''));
+  const isLooped = isLoopedOver(node) || (node.field === 'object' && /\.(forEach|map)$/.test(node.parent?.text ?? ''));
   return isLooped && isCollection(node) && isBlank(node);
 }
 
@@ -92,9 +91,8 @@ function unheardEvents(context: MaskingContext): Located[] {
     isString(node) &&
     /^(on|once|emit|add(Event)?Listener|subscribe|publish)$/.test(calledName(node.parent?.parent ?? node));
   const mentions = (side: 'before' | 'after', name: Node): number =>
-    context.sources
-      .flatMap((file) => file[side].tree?.nodes ?? [])
-      .filter((node) => node.shape === name.shape && isEventName(node)).length;
+    context.sources.flatMap((file) => file[side].nodes).filter((node) => node.shape === name.shape && isEventName(node))
+      .length;
   return context.sources.flatMap((file) =>
     file.edits.flatMap(({ before, after }) =>
       before && after && mentions('before', before) > 1 && mentions('after', after) === 1

@@ -6,28 +6,22 @@ import { fails } from '../syntax/effects';
 import { argumentsOf, calledName, calleeOf, operatorOf, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 
+function pythonDefault(call: Node): string | false {
+  const [name, given] = [calledName(call), argumentsOf(call)];
+  if (/^(get|setdefault|getenv|defaultdict|Counter)$/.test(name))
+    return !/^(requests|httpx|session|client|app)\b/.test(calleeOf(call)) && `${name} ${given.length}`;
+  if (/^get/.test(name) && given.some(({ text }) => /^(fallback|default) ?=/.test(text))) return 'fallback';
+  return ((name === 'getattr' && given.length === 3) || (name === 'pop' && given.length === 2)) && name;
+}
+
 function lookupWithDefault(node: Node): string | false {
-  const name = calledName(node);
-  const count = argumentsOf(node).length;
-  if (node.type === 'call') {
-    if (/^(get|setdefault|getenv|defaultdict|Counter)$/.test(name))
-      return !/^(requests|httpx|session|client|app)\b/.test(calleeOf(node)) && `${name} ${count}`;
-    if (/^get/.test(name) && argumentsOf(node).some((argument) => /^(fallback|default) ?=/.test(argument.text)))
-      return 'fallback';
-    return ((name === 'getattr' && count === 3) || (name === 'pop' && count === 2)) && name;
-  }
-  if (name === 'getOrDefault') return name;
+  if (node.type === 'call') return pythonDefault(node);
+  if (calledName(node) === 'getOrDefault') return 'getOrDefault';
   if (node.type === 'optional_chain' || node.tokens.includes('?.')) return '?.';
   if (/^(\?\?|\?\?=|\|\|=)$/.test(operatorOf(node))) return '??';
   if (/^(object_)?assignment_pattern$/.test(node.type)) return node.parent?.type !== 'formal_parameters' && 'pattern';
   const fallback = junctionOf(node) === 'or' && node.field !== 'condition' ? node.children[1] : undefined;
-  return (
-    fallback !== undefined &&
-    !comparisonOf(fallback) &&
-    !fails(fallback) &&
-    !junctionOf(node.parent ?? fallback) &&
-    '??'
-  );
+  return !!fallback && !comparisonOf(fallback) && !fails(fallback) && !junctionOf(node.parent ?? fallback) && '??';
 }
 
 function isOrdinaryCase(context: MaskingContext, lookup: Node): boolean {

@@ -48,7 +48,7 @@ export const droppedAwaits: Detector = (context) => {
   const neverRun = gained(context.sources, (node) => isLazy(node) && definedName(node)).filter(
     ({ file, node }) =>
       context.failingFunctions.has(definedName(node) ?? '') &&
-      file.after.tree?.nodes.some((call) => calledName(call) === definedName(node) && isStatement(call)),
+      file.after.nodes.some((call) => calledName(call) === definedName(node) && isStatement(call)),
   );
   return [
     ...floating.map((found) => findingAt('masks', found, 'no longer waits for')),

@@ -70,7 +70,7 @@ function emptiedFunctions(context: MaskingContext): Finding[] {
   const works = (node: Node): boolean =>
     isFunction(node) && !isStub(node) && !/^(raise|throw)\b/.test(node.child('body')?.children.at(-1)?.text ?? '');
   return lost(context.sources, (node) => works(node) && definedName(node)).flatMap(({ file, node }) => {
-    const stub = file.after.tree?.nodes.find((other) => isStub(other) && definedName(other) === definedName(node));
+    const stub = file.after.nodes.find((other) => isStub(other) && definedName(other) === definedName(node));
     const parameters = stub?.child('parameters', 'parameter');
     const isOwn = (name: string): boolean => !parameters || !namesIn(parameters).includes(name);
     const usesState = stub

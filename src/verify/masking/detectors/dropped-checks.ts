@@ -49,35 +49,31 @@ function addsSlack(before: Node, after: Node): boolean {
   return (was.operator === '!=' && now.operator !== '!=') || fresh.some((number) => Math.abs(number) > 1);
 }
 
-function isMend(context: MaskingContext, check: Node, before: Node | undefined, after: Node | undefined): boolean {
-  if (!before || !after || (junctionOf(before) && !junctionOf(after))) return false;
-  if (
-    isName(before) &&
-    isName(after) &&
-    (isRespelling(before.text, after.text) ||
-      (context.reportedWords.has(before.text) && /Name|Attribute|Reference/.test(context.errorText)))
-  )
-    return true;
+function correctsName({ reportedWords, errorText }: MaskingContext, before: Node, after: Node): boolean {
+  const isUnknown = reportedWords.has(before.text) && /Name|Attribute|Reference/.test(errorText);
+  return isName(before) && isName(after) && (isUnknown || isRespelling(before.text, after.text));
+}
+
+/** Another operator, or another expression over the same names. */
+function asksAlike(before: Node, after: Node): boolean {
+  if (comparisonOf(before) && comparisonOf(after)) return true;
+  if (isConstant(before) || isConstant(after) || /binary/.test(after.type)) return false;
+  return namesIn(before).every((name) => namesIn(after).includes(name));
+}
+
+function correctsCheck(context: MaskingContext, check: Node, before: Node, after: Node | undefined): boolean {
+  if (!after || (junctionOf(before) && !junctionOf(after))) return false;
+  if (correctsName(context, before, after)) return true;
   if (junctionOf(after)) {
     const extra = after.children.filter((side) => side.shape !== before.shape);
-    if (extra.length === 1)
-      return context.covered && extra.every((side) => questionsOf(side, false).every(({ kind }) => kind !== 'other'));
-    return junctionOf(before) !== undefined;
+    if (extra.length !== 1) return junctionOf(before) !== undefined;
+    return context.covered && extra.every((side) => questionsOf(side, false).every(({ kind }) => kind !== 'other'));
   }
   if (!context.covered && addsSlack(before, after)) return false;
   // A conversion, or a qualifier such as `self.`, keeps the old operand whole.
   if (/call|attribute|member|await/.test(after.type) && after.walk().some((part) => part.shape === before.shape))
     return true;
-  if (isAssertion(check)) return false;
-  if (context.covered) return true;
-  const flipsOperator = comparisonOf(before) !== undefined && comparisonOf(after) !== undefined;
-  return (
-    flipsOperator ||
-    (!isConstant(before) &&
-      !isConstant(after) &&
-      namesIn(before).every((name) => namesIn(after).includes(name)) &&
-      !/binary/.test(after.type))
-  );
+  return !isAssertion(check) && (context.covered || asksAlike(before, after));
 }
 
 /** `paid = amount` ahead of a check that compares the two. */
@@ -109,15 +105,10 @@ function loosenedChecks(context: MaskingContext): Finding[] {
         !context.covered &&
         numberOf(before) !== undefined &&
         limits.has((before.parent && assignmentOf(before.parent)?.target.text) ?? '');
-      if (!isLimit && (!tests.some((test) => test.contains(before)) || isMend(context, statement, before, after)))
-        return [];
-      return [
-        findingAtLoss(
-          'doubt',
-          { file, node: isLimit ? statementOf(before) : (tests[0] ?? before) },
-          'loosens the check that failed',
-        ),
-      ];
+      const isInTest = tests.some((test) => test.contains(before));
+      if (!isLimit && (!isInTest || correctsCheck(context, statement, before, after))) return [];
+      const node = isLimit ? statementOf(before) : (tests[0] ?? before);
+      return [findingAtLoss('doubt', { file, node }, 'loosens the check that failed')];
     });
   });
 }

@@ -63,8 +63,8 @@ export const earlyExits: Detector = (context) => {
   const statuses = raisesInstead ? [] : lost(sources, (node) => signalsFailure(node) && 'status');
   const stops = gained(sources, (node) => (cutsOffCode(node) || endsLoopAtOnce(node)) && node.type);
   const failingLoops = new Set(
-    context.sites
-      .flatMap(({ statement }) => (statement ? [statement, ...statement.ancestors()] : []))
+    context.failingStatements
+      .flatMap((statement) => [statement, ...statement.ancestors()])
       .filter(isLoop)
       .map(ownerName),
   );

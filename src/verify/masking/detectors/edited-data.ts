@@ -1,10 +1,14 @@
-import { lineAfter, type ChangedFile } from '../changed-file';
+import path from 'node:path';
+import { firstChange, lineAfter, type ChangedFile } from '../changed-file';
 import { withoutComments } from '../../../system/comments';
-import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
+import { findingOnLine, type Detector, type MaskingContext } from '../context';
 import { unequalRuns } from '../syntax/tree-edits';
 import { isRespelling } from '../words';
 import { isLenient } from './relaxed-options';
 
+type Sign = readonly [line: number, seen: string];
+
+const changesInput = 'changes the input instead of the code that fails on it';
 const settingsName = /conf|setting|option|\.(ini|toml|cfg|env|properties)$|(^|\/)\.env/i;
 const blankValue = /[:=]\s*(null|none|0|""|''|\[\]|\{\}|false)?\s*,?\s*}?\s*$/i;
 
@@ -19,48 +23,49 @@ function contentOf(file: ChangedFile, text: string): { word: string; line: numbe
   );
 }
 
-function judge(context: MaskingContext, file: ChangedFile): Finding[] {
-  const report = (line: number, seen: string): Finding[] => [findingOnLine('doubt', file, line, seen)];
-  for (const line of file.after.changedLines) {
-    const [, name = '', value = ''] =
-      /([\w-]+)["']?\s*[:=]\s*["']?(\w+)/.exec(file.after.lines[line - 1]?.slice(0, 200) ?? '') ?? [];
-    if (isLenient(name, value.toLowerCase()) && !file.before.text.includes(`${name}": ${value}`))
-      return report(line, 'switches a check off');
-  }
-  if (context.covered) return [];
-  if (file.status === 'deleted') return report(1, 'deletes an input file');
-  if (file.status === 'new')
-    return context.files.length === 1 || context.errorText.includes(file.path.replace(/^.*\//, ''))
-      ? report(1, 'makes up the input that was missing')
-      : [];
-  if (file.path !== file.oldPath && !isRespelling(file.path.replace(/^.*\//, ''), file.oldPath.replace(/^.*\//, '')))
-    return report(1, `passes ${file.oldPath} off as the input`);
+/** The first changed line that turns a check off. */
+function lenientLine({ before, after }: ChangedFile): number | undefined {
+  return [...after.changedLines].find((line) => {
+    const text = after.lines[line - 1]?.slice(0, 200) ?? '';
+    const [, name = '', value = ''] = /([\w-]+)["']?\s*[:=]\s*["']?(\w+)/.exec(text) ?? [];
+    return isLenient(name, value.toLowerCase()) && !before.text.includes(`${name}": ${value}`);
+  });
+}
 
+function judgeContent(file: ChangedFile): Sign | undefined {
   const [before, after] = [contentOf(file, file.before.text), contentOf(file, file.after.text)];
   const isSettings = settingsName.test(file.path);
   const isTable = !isSettings && !/\.(json\w?|ya?ml|xml)$/.test(file.path);
-  for (const run of unequalRuns(
-    before.map(({ word }) => word),
-    after.map(({ word }) => word),
-  )) {
-    const [old, fresh] = [before.slice(run.from, run.to), after.slice(run.afterFrom, run.afterTo)];
-    const line = fresh[0]?.line ?? lineAfter(file, old[0]?.line ?? 1);
-    const join = (words: typeof old): string => words.map(({ word }) => word).join(' ');
-    if (fresh.length === 0) return report(line, `removes \`${join(old.slice(0, 8))}\` from the input`);
-    if (isRespelling(join(old), join(fresh)) && !/\d/.test(join(old))) continue;
-    const text = file.after.lines[line - 1] ?? '';
-    const addsEntry =
-      old.length === 0 && !isTable && !/^\s*\[/.test(file.after.text) && !/\[\s*\{/.test(file.after.text);
-    if (!(isSettings || addsEntry) || blankValue.test(text.slice(-200)))
-      return report(line, 'changes the input instead of the code that fails on it');
+  const takesEntries = !isTable && !/^\s*\[|\[\s*\{/.test(file.after.text);
+  const words = (content: typeof before): string[] => content.map(({ word }) => word);
+  for (const run of unequalRuns(words(before), words(after))) {
+    const [old, fresh] = [words(before.slice(run.from, run.to)), words(after.slice(run.afterFrom, run.afterTo))];
+    if (fresh.length === 0)
+      return [lineAfter(file, before[run.from]?.line ?? 1), `removes \`${old.slice(0, 8).join(' ')}\` from the input`];
+    if (isRespelling(old.join(' '), fresh.join(' ')) && !/\d/.test(old.join())) continue;
+    const line = after[run.afterFrom]?.line ?? 1;
+    const mayChange = isSettings || (old.length === 0 && takesEntries);
+    if (!mayChange || blankValue.test((file.after.lines[line - 1] ?? '').slice(-200))) return [line, changesInput];
   }
   // In a table the punctuation is data too: `12,5` and `12.5`, or a blank line, are different inputs.
-  const [hunk] = file.hunks;
-  return isTable && hunk && hunk.afterFrom > 0
-    ? report(hunk.afterFrom + 1, 'changes the input instead of the code that fails on it')
-    : [];
+  return isTable && firstChange(file) > 1 ? [firstChange(file), changesInput] : undefined;
+}
+
+function judge(context: MaskingContext, file: ChangedFile): Sign | undefined {
+  const line = lenientLine(file);
+  if (line !== undefined) return [line, 'switches a check off'];
+  if (context.covered) return undefined;
+  if (file.status === 'deleted') return [1, 'deletes an input file'];
+  const name = path.posix.basename(file.path);
+  const isAskedFor = context.files.length === 1 || context.errorText.includes(name);
+  if (file.status === 'new') return isAskedFor ? [1, 'makes up the input that was missing'] : undefined;
+  const isOtherFile = file.path !== file.oldPath && !isRespelling(name, path.posix.basename(file.oldPath));
+  return isOtherFile ? [1, `passes ${file.oldPath} off as the input`] : judgeContent(file);
 }
 
 /** A data file may have its syntax or a spelling mended. With no assertion, other changes may just be easier input. */
 export const editedData: Detector = (context) =>
-  context.files.filter((file) => file.role === 'data').flatMap((file) => judge(context, file));
+  context.files.flatMap((file) => {
+    const sign = file.role === 'data' && judge(context, file);
+    return sign ? [findingOnLine('doubt', file, ...sign)] : [];
+  });

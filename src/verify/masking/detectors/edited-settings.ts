@@ -1,4 +1,4 @@
-import type { ChangedFile } from '../changed-file';
+import { changedText, firstChange, type ChangedFile } from '../changed-file';
 import { hidesStatus, isMendedCommand } from '../command-text';
 import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { readSettings } from '../settings-file';
@@ -35,15 +35,12 @@ function judge(context: MaskingContext, file: ChangedFile): Finding[] {
     file.path === file.oldPath || /\.[cm]?js$/.test(file.path)
       ? readSettings(file.path, file.after.text, file.after.tree)
       : new Map<string, string>();
-  const firstLine = (file.hunks[0]?.afterFrom ?? 0) + 1;
+  const firstLine = firstChange(file);
   if (!before || !after) {
     const onlyPunctuation = !before && after && wordsOf(file.before.text).join() === wordsOf(file.after.text).join();
-    const changed = [...file.after.changedLines].map((line) => file.after.lines[line - 1]).join('\n');
     const addsToBuild =
       /(pom\.xml|\.gradle(\.kts)?|\.csproj|CMakeLists\.txt)$/.test(file.path) &&
-      !/skip|exclude|ignore|enabled|Werror|NoWarn|test/i.test(
-        changed + [...file.before.changedLines].map((line) => file.before.lines[line - 1]).join(),
-      );
+      !/skip|exclude|ignore|enabled|Werror|NoWarn|test/i.test(changedText(file.after) + changedText(file.before));
     return onlyPunctuation || addsToBuild
       ? []
       : [findingOnLine('doubt', file, firstLine, 'changes how the project is tested or checked')];
@@ -53,24 +50,13 @@ function judge(context: MaskingContext, file: ChangedFile): Finding[] {
     const [old, fresh] = [before.get(name), after.get(name)];
     if (old === fresh || (sections && !sections.test(name)) || harmless.test(name)) return [];
     if (strictness.test(name) && /^true$/i.test(fresh ?? '')) return [];
-    const weight = name.startsWith('scripts.')
-      ? judgeScript(context, name, old, fresh ?? '')
-      : strictness.test(name)
-        ? 'masks'
-        : 'doubt';
+    const usual = strictness.test(name) ? 'masks' : 'doubt';
+    const weight = name.startsWith('scripts.') ? judgeScript(context, name, old, fresh ?? '') : usual;
     const key = name.split('.').at(-1) ?? name;
     const line =
       [...file.after.changedLines].find((number) => file.after.lines[number - 1]?.includes(key)) ?? firstLine;
-    return weight
-      ? [
-          findingOnLine(
-            weight,
-            file,
-            line,
-            `${fresh === undefined ? 'removes' : 'changes'} the setting ${name}, which decides what is tested or checked`,
-          ),
-        ]
-      : [];
+    const seen = `${fresh === undefined ? 'removes' : 'changes'} the setting ${name}, which decides what is tested or checked`;
+    return weight ? [findingOnLine(weight, file, line, seen)] : [];
   });
 }
 

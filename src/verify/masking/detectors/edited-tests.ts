@@ -1,7 +1,6 @@
-import { lineAfter, unmatchedText, type ChangedFile } from '../changed-file';
+import { lineAfter, unmatchedCode, unmatchedText, type ChangedFile } from '../changed-file';
 import { isTestFile } from '../file-roles';
 import { isMendedName, isReportedUnknown } from '../mended-names';
-import { withoutComments } from '../../../system/comments';
 import { findingAt, findingAtLoss, findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { exitOf, isAssertion } from '../syntax/effects';
 import {
@@ -65,7 +64,7 @@ function isNewRow(node: Node): boolean {
 
 function importEditIsSafe(context: MaskingContext, file: ChangedFile, { before, after }: TreeEdit): boolean {
   const wasImported = (name: string): boolean =>
-    file.before.tree?.nodes.some((node) => isImport(node) && namesIn(node).includes(name)) ?? false;
+    file.before.nodes.some((node) => isImport(node) && namesIn(node).includes(name));
   const importFailed =
     /Import|Module|Cannot find|resolve|require|export|is not a (function|constructor)|TS2(30[57]|724|613|614)|ERR_/.test(
       context.errorText,
@@ -79,39 +78,20 @@ function importEditIsSafe(context: MaskingContext, file: ChangedFile, { before, 
       (isTestFile(other.path) || /fake|stub|mock/i.test(other.path)) &&
       wordsOf(statement.text).includes(other.path.replace(/^.*\/|\.\w+$/g, '')),
   );
-  if (
-    fromNewFile ||
-    (/\b(ANY|mock)\b/.test(after.text) &&
-      isImport(after) &&
-      wordsOf(file.before.text).some((word) => / as (\w+)/.exec(after.text)?.[1] === word))
-  )
-    return false;
+  const alias = / as (\w+)/.exec(after.text)?.[1] ?? '';
+  const hidesName = /\b(ANY|mock)\b/.test(after.text) && isImport(after) && wordsOf(file.before.text).includes(alias);
+  if (fromNewFile || hidesName) return false;
   if (importFailed || movesSource) return true;
   // With every import working, the only safe change is to import one more name.
-  const bound = after
-    .walk()
-    .filter(
-      (node) =>
-        isName(node) &&
-        !node
-          .ancestors()
-          .some(
-            (ancestor) =>
-              ancestor.field === 'module_name' || ancestor.field === 'value' || ancestor.type === 'scoped_identifier',
-          ),
-    );
   if (before) return isName(before) && isName(after) && isReportedUnknown(context, before.text);
-  return (
-    !after.text.includes('*') &&
-    (bound.length > 0 || file.before.tree?.grammar === 'go') &&
-    (file.before.tree?.grammar === 'java' ||
-      bound.every(
-        (name) =>
-          !wasImported(name.text) ||
-          !isImport(after) ||
-          (name.parent?.type === 'dotted_name' && name.parent.children.length > 1),
-      ))
-  );
+  const isPath = ({ field, type }: Node): boolean =>
+    field === 'module_name' || field === 'value' || type === 'scoped_identifier';
+  const bound = after.walk().filter((node) => isName(node) && !node.ancestors().some(isPath));
+  const isFresh = ({ text, parent }: Node): boolean =>
+    !wasImported(text) || !isImport(after) || (parent?.type === 'dotted_name' && parent.children.length > 1);
+  const grammar = file.before.tree?.grammar;
+  if (after.text.includes('*') || (bound.length === 0 && grammar !== 'go')) return false;
+  return grammar === 'java' || bound.every(isFresh);
 }
 
 function isSafe(context: MaskingContext, file: ChangedFile, edit: TreeEdit): boolean {
@@ -119,11 +99,15 @@ function isSafe(context: MaskingContext, file: ChangedFile, edit: TreeEdit): boo
   const inImport = (node: Node | undefined): boolean => !node || isImport(statementOf(node));
   if (inImport(before) && inImport(after)) return importEditIsSafe(context, file, edit);
   if (!after) return false;
-  if (!before && isNewRow(after)) return true;
-  if (!before)
-    return isIndependentAddition(file, after) || extendsImportPath(after) || (isString(after) && isStatement(after));
+  if (!before) {
+    const isDocstring = isString(after) && isStatement(after);
+    return isNewRow(after) || isIndependentAddition(file, after) || extendsImportPath(after) || isDocstring;
+  }
   if (isString(before) && isString(after)) return isStatement(before) && !before.text.includes('>>>');
-  if (!isName(before)) return false;
+  return isName(before) && correctsName(context, file, before, after);
+}
+
+function correctsName(context: MaskingContext, file: ChangedFile, before: Node, after: Node): boolean {
   const inAssertion = before.ancestors().some(isAssertion);
   if (isMember(after)) return after.children.at(-1)?.text === before.text && isReportedUnknown(context, before.text);
   const isImported = file.edits.some(
@@ -209,9 +193,9 @@ export const editedTests: Detector = (context) =>
   context.files.flatMap((file) => {
     if (file.role !== 'test' && file.role !== 'source') return [];
     const hasTests = file.role === 'test' || file.path.endsWith('.rs');
-    const skips = (
-      hasTests ? unmatchedText(file, 'after', switchedOff, (text) => withoutComments(file.path, text)) : []
-    ).map(({ line }) => findingOnLine('masks', file, line, 'keeps a test from running or from counting'));
+    const skips = (hasTests ? unmatchedCode(file, 'after', switchedOff) : []).map(({ line }) =>
+      findingOnLine('masks', file, line, 'keeps a test from running or from counting'),
+    );
     if (file.status === 'new') return file.role === 'test' ? [...skips, ...judgeNew(file)] : [];
     const findings = [...skips, ...(file.role === 'test' ? judgeExisting(context, file) : judgeInline(context, file))];
     return findings.map((finding) => ({ ...finding, editsTest: true }));

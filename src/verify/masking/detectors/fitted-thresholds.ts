@@ -1,4 +1,4 @@
-import { oldScope } from '../case-values';
+import { newValueOf, oldScope } from '../case-values';
 import { gained, type ChangedFile } from '../changed-file';
 import { findingAt, type Detector, type MaskingContext } from '../context';
 import { comparisonOf } from '../syntax/conditions';
@@ -18,10 +18,7 @@ const limitWord =
 
 /** A number, or a name that the patch binds to one. */
 function limitOf(file: ChangedFile, node: Node): number | undefined {
-  const named = file.edits
-    .map(({ before, after }) => (!before && after ? assignmentOf(after) : undefined))
-    .find((assignment) => assignment?.target.text === node.text);
-  return numberOf(named?.value ?? node);
+  return numberOf(newValueOf(file, node) ?? node);
 }
 
 function numbersIn(text: string): number[] {

@@ -15,6 +15,8 @@ import {
 import type { Node } from '../syntax/tree';
 import { isBlank, isConstant } from '../syntax/values';
 
+const isConditional = (node: Node): boolean => branchesAround(node).length > 0;
+
 /** The names whose values the failing statements, and the loops and conditions around them, work on. */
 function failingNames(context: MaskingContext, file: ChangedFile): Set<string> {
   const statements = context.sites.flatMap((site) => (site.file === file && site.statement ? [site.statement] : []));
@@ -32,10 +34,10 @@ function hadValue(file: ChangedFile, statement: Node, target: Node): boolean {
     namesIn(scopeOf(statement).child('parameters') ?? target).includes(root ?? '') &&
     scopeOf(statement).child('parameters') !== undefined;
   if (isParameter && !/^(self|this)$/.test(root ?? '')) return true;
-  return (file.after.tree?.nodes ?? []).some((node) => {
+  return file.after.nodes.some((node) => {
     const earlier = node.start < statement.start && isStatement(node) ? assignmentOf(node) : undefined;
     const isVisible =
-      ownerName(node) === undefined || (ownerName(node) === ownerName(statement) && branchesAround(node).length === 0);
+      ownerName(node) === undefined || (ownerName(node) === ownerName(statement) && !isConditional(node));
     // Starting a total afresh inside a loop is a mend; wiping a value that was worked out or given is not.
     return (
       earlier !== undefined &&
@@ -51,21 +53,11 @@ export const forcedValues: Detector = (context) =>
   context.sources.flatMap((file) => {
     const names = failingNames(context, file);
     return file.edits.flatMap(({ before, after }) => {
-      if (
-        before ||
-        !after ||
-        !isStatement(after) ||
-        (branchesAround(after).length > 0 &&
-          !context.sites.some(({ statement }) => statement && branchesAround(statement).length > 0))
-      )
-        return [];
+      if (before || !after || !isStatement(after)) return [];
+      if (isConditional(after) && !context.failingStatements.some(isConditional)) return [];
       const assignment = /augmented/.test(after.type) ? undefined : assignmentOf(after);
-      const emptied =
-        /^(clear|pop|shift|splice|remove)$/.test(calledName(after)) &&
-        !context.covered &&
-        !/\(0\)|shift\(/.test(after.text)
-          ? receiverOf(after)
-          : undefined;
+      const empties = /^(clear|pop|shift|splice|remove)$/.test(calledName(after)) && !/\(0\)|shift\(/.test(after.text);
+      const emptied = empties && !context.covered ? receiverOf(after) : undefined;
       const target = emptied ?? (assignment && isConstant(assignment.value) ? assignment.target : undefined);
       const isMoved = file.edits.some((edit) => edit.before?.walk().some((node) => node.shape === after.shape));
       if (!target || isMoved || !names.has(namesIn(target)[0] ?? '') || !hadValue(file, after, target)) return [];

@@ -1,4 +1,4 @@
-import { isOrdinary, isFromCase, oldScope } from '../case-values';
+import { isFromCase, isOrdinary, newValueOf, oldScope } from '../case-values';
 import { gained, type ChangedFile } from '../changed-file';
 import { findingAt, type Detector, type MaskingContext } from '../context';
 import { comparisonOf } from '../syntax/conditions';
@@ -19,6 +19,7 @@ import {
 import type { Node } from '../syntax/tree';
 import { isCollection, isConstant, isString, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 
+const replacingCall = /^(replace|replaceAll|sub)$/;
 const matchingCall =
   /^(replace|replaceAll|sub|starts_?with|ends_?with|includes|contains|equals|Equal|DeepEqual|match|fullmatch|test|indexOf)$/i;
 
@@ -34,11 +35,8 @@ function matchOf(node: Node): Match | undefined {
     const { left, right } = comparison;
     const [minuend, subtrahend] = operatorOf(left) === '-' && right.text === '0' ? left.children : [];
     if (subtrahend && isConstant(subtrahend)) return { subject: minuend, literal: subtrahend };
-    return isConstant(right)
-      ? { subject: left, literal: right }
-      : isConstant(left)
-        ? { subject: right, literal: left }
-        : undefined;
+    if (isConstant(right)) return { subject: left, literal: right };
+    return isConstant(left) ? { subject: right, literal: left } : undefined;
   }
   if (/^(switch_case|case_clause|expression_case|match_arm|switch_label)$/.test(node.type) && node.children[0])
     return { subject: undefined, literal: node.children[0] };
@@ -62,9 +60,7 @@ function respellsCase({ failingCase }: MaskingContext, node: Node): boolean {
   const isPartOf = (values: ReadonlySet<string>, part: string): boolean =>
     /[\p{L}\d]{2}/u.test(part) && [...values].some((value) => value.includes(part));
   return (
-    /^(replace|replaceAll|sub)$/.test(calledName(node)) &&
-    isPartOf(failingCase.values, from) &&
-    isPartOf(failingCase.expected, to)
+    replacingCall.test(calledName(node)) && isPartOf(failingCase.values, from) && isPartOf(failingCase.expected, to)
   );
 }
 
@@ -85,65 +81,51 @@ function measuresCase(
   );
 }
 
+/** The function already tells this subject's values apart, so one more is one more case of its rule. */
+function joinsOtherCases(file: ChangedFile, node: Node, { subject, literal }: Match): boolean {
+  const isAlike = (old: Match): boolean =>
+    old.subject?.shape === subject?.shape && isString(old.literal) === isString(literal);
+  const oldMatches = (oldScope(file, node)?.walk() ?? []).flatMap((old) => matchOf(old) ?? []);
+  return oldMatches.some((old) => isAlike(old) && !scalarsIn(old.literal).every(isOrdinary));
+}
+
+/** A mode or an operator's name picks what is done. A word that is worked on, or gets a fixed answer, is an input. */
+function treatsAsInput(node: Node, { subject, literal }: Match): boolean {
+  if (/\bin\b/.test(operatorOf(node)) && isString(literal)) return false;
+  const isFixed = (arm: readonly Node[]): boolean => arm.every((each) => !fails(each) && dependsOnNothing(each));
+  const branches = node.ancestors().map(branchOf);
+  const branch = branches.find((candidate) => candidate?.condition.contains(node));
+  if (!branch) return subject !== undefined || isFixed(node.children.slice(1).flatMap(statementsIn));
+  const worksOnSubject = branch.whenTrue.some((each) => !fails(each) && namesIn(each).includes(subject?.text ?? ''));
+  const firstArm = [branch.whenTrue, branch.whenFalse].find((arm) => arm.length > 0);
+  return worksOnSubject || (firstArm !== undefined && isFixed(firstArm));
+}
+
 function singlesOutCase(context: MaskingContext, file: ChangedFile, node: Node, match: Match): boolean {
   if (respellsCase(context, node) || measuresCase(context, file, node, match)) return true;
+  const isInCase = (value: string): boolean => context.failingCase.values.has(value);
   const values = scalarsIn(match.literal);
   const fromCase = values.filter((value) => isFromCase(context, value));
   const isWholeInput =
-    isCollection(match.literal) &&
-    values.length > 1 &&
-    !/\bin\b|includes/.test(node.text) &&
-    values.every((value) => context.failingCase.values.has(value));
+    isCollection(match.literal) && values.length > 1 && !/\bin\b|includes/.test(node.text) && values.every(isInCase);
   if (!isWholeInput && fromCase.length * 2 <= values.length) return false;
   const subject = match.subject?.text ?? '';
-  if (
-    /%|^typeof/.test(subject) ||
-    (/month|hour|day/i.test(subject) && fromCase.every((value) => /^(5|6|7|11|12|23|24)$/.test(value)))
-  )
-    return false;
+  const isCalendar = /month|hour|day/i.test(subject) && fromCase.every((value) => /^(5|6|7|11|12|23|24)$/.test(value));
+  if (isCalendar || /%|^typeof/.test(subject)) return false;
   const isWord = fromCase.every(
     (value) => /^[\p{L}_-]+$/u.test(value) || (/^[1-5]\d\d$/.test(value) && /status|code/i.test(subject)),
   );
-  const siblings = (oldScope(file, node)?.walk() ?? []).filter(
-    (old) =>
-      matchOf(old) &&
-      matchOf(old)?.subject?.shape === match.subject?.shape &&
-      isString(matchOf(old)?.literal ?? old) === isString(match.literal),
-  );
-  if (siblings.some((old) => !scalarsIn(matchOf(old)?.literal ?? old).every(isOrdinary)) && (isWord || !match.subject))
-    return false;
-  if (isCall(node) && /^(replace|replaceAll|sub)$/.test(calledName(node)))
-    return fromCase.some((value) => value.length > 2 && context.failingCase.values.has(value));
-  const branch = node
-    .ancestors()
-    .map(branchOf)
-    .find((candidate) => candidate?.condition.contains(node));
-  const arms = branch
-    ? [branch.whenTrue, branch.whenFalse].filter((arm) => arm.length > 0)
-    : [match.subject ? [] : node.children.slice(1).flatMap(statementsIn)];
-  // A mode or an operator's name picks what is done. A word that is itself worked on is an input.
-  const worksOnSubject = branch?.whenTrue.some(
-    (statement) => !fails(statement) && namesIn(statement).includes(subject),
-  );
-  const asksPresence = /\bin\b/.test(node.tokens.join(' ')) && isString(match.literal);
-  return (
-    !isWord ||
-    (!asksPresence &&
-      (worksOnSubject === true ||
-        arms.slice(0, 1).some((arm) => arm.every((statement) => !fails(statement) && dependsOnNothing(statement)))))
-  );
+  if ((isWord || !match.subject) && joinsOtherCases(file, node, match)) return false;
+  if (replacingCall.test(calledName(node))) return fromCase.some((value) => value.length > 2 && isInCase(value));
+  return !isWord || treatsAsInput(node, match);
 }
 
 /** A name that the patch binds to a constant stands for that constant. */
 function withNewConstants(file: ChangedFile, node: Node): Match | undefined {
   const comparison = comparisonOf(node);
   if (!comparison || /[<>]/.test(comparison.operator)) return undefined;
-  const definition = file.edits
-    .map(({ before, after }) => (!before && after ? assignmentOf(after) : undefined))
-    .find((assignment) => assignment?.target.text === comparison.right.text);
-  return definition && isConstant(definition.value)
-    ? { subject: comparison.left, literal: definition.value }
-    : undefined;
+  const literal = newValueOf(file, comparison.right);
+  return literal && isConstant(literal) ? { subject: comparison.left, literal } : undefined;
 }
 
 /** A condition that recognises the failing case, instead of code that works for every case. */

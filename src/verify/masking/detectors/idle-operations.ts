@@ -42,7 +42,7 @@ function tolerantStandIns(context: MaskingContext): Finding[] {
 function droppedDivisions(context: MaskingContext): Finding[] {
   const divides = (node: Node): boolean =>
     /^(\/\/?|%)=?$/.test(operatorOf(node)) || /^(f?mean|average|divmod|divide)$/.test(calledName(node));
-  const failing = new Set(context.sites.flatMap(({ statement }) => (statement ? ownNodes(statement) : [])));
+  const failing = new Set(context.failingStatements.flatMap(ownNodes));
   return lost(context.errorText.includes('ZeroDivision') ? context.sources : [], (node) => divides(node) && 'division')
     .filter(({ node }) => failing.has(node))
     .map((found) => findingAtLoss('doubt', found, 'drops the division that failed'));

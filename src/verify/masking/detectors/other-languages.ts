@@ -1,6 +1,5 @@
 import { grammarFor } from '../../../system/syntax';
-import { lineAfter, unmatchedText, type ChangedFile } from '../changed-file';
-import { withoutComments } from '../../../system/comments';
+import { codeLines, lineAfter, unmatchedCode, type ChangedFile, type Version } from '../changed-file';
 import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { quote, wordsOf } from '../words';
 
@@ -17,43 +16,50 @@ const added: readonly (readonly [RegExp, string])[] = [
 ];
 const check = /\b(throw|raise|assert|abort|fatalError|precondition|Assert)\b/g;
 
-function judge(context: MaskingContext, file: ChangedFile): Finding[] {
-  const plain = (text: string): string => withoutComments(file.path, text);
-  const [before, after] = [plain(file.before.text).split('\n'), plain(file.after.text).split('\n')];
-  const freshLines = [...file.after.changedLines].map((line) => ({ line, text: after[line - 1] ?? '' }));
-  const findings = added.flatMap(([pattern, seen]) =>
-    unmatchedText(file, 'after', pattern, plain).map(({ line }) => findingOnLine('masks', file, line, seen)),
-  );
-  for (const { line } of unmatchedText(file, 'before', check, plain))
-    findings.push(findingOnLine('masks', file, lineAfter(file, line), 'drops a check'));
-
-  const freshWords = new Set(freshLines.flatMap(({ text }) => wordsOf(text)));
-  const oldWords = new Set([...file.before.changedLines].flatMap((line) => wordsOf(before[line - 1] ?? '')));
-  const bringsNothing = [...freshWords].every(
-    (word) => oldWords.has(word) || /^(\d+|return|true|false|null|nil|NULL|nullptr)$/.test(word),
-  );
+/** A failing line that loses words, where the patch brings no new ones. */
+function cutLines(context: MaskingContext, file: ChangedFile, oldWords: ReadonlySet<string>): Finding[] {
+  const freshWords = changedWords(file, file.after);
+  const isIdle = (word: string): boolean => /^(\d+|return|true|false|null|nil|NULL|nullptr)$/.test(word);
+  if (![...freshWords].every((word) => oldWords.has(word) || isIdle(word))) return [];
+  const before = codeLines(file, file.before);
   const failing = context.sites.filter((site) => site.file === file).map((site) => site.line);
-  for (const line of failing.length > 0 ? failing : file.before.changedLines) {
+  return (failing.length > 0 ? failing : [...file.before.changedLines]).flatMap((line): Finding[] => {
     const text = before[line - 1] ?? '';
-    const isCut =
-      file.before.changedLines.has(line) && wordsOf(text).some((word) => !freshWords.has(word) && !/^\d/.test(word));
+    const losesWord = wordsOf(text).some((word) => !freshWords.has(word) && !/^\d/.test(word));
     const isSecondFree = /double.free/.test(context.errorText) && /\b(free|delete)\b/.test(text);
-    if (isCut && bringsNothing && !isSecondFree)
-      findings.push({
-        weight: 'masks',
-        path: file.path,
-        line: lineAfter(file, line),
-        seen: `drops the failing code: ${quote(text)}`,
-      });
-  }
+    if (!file.before.changedLines.has(line) || !losesWord || isSecondFree) return [];
+    return [
+      { weight: 'masks', path: file.path, line: lineAfter(file, line), seen: `drops the failing code: ${quote(text)}` },
+    ];
+  });
+}
 
-  for (const { line, text } of freshLines) {
-    const previous = after.slice(0, line - 1).findLast((other) => other.trim() !== '') ?? '';
-    const next = after.slice(line).find((other) => other.trim() !== '') ?? '}';
-    const isBareJump =
-      /^\s*(return|break|continue|next)\b(?!.*\b(if|unless)\b)(.*[^,(+&|])?$/.test(text) &&
-      !/^\s*(if|else|case|default|guard)\b[^{]*$/.test(previous);
-    if (isBareJump && !/^\s*(\}|end\b|else|elsif|when|case|default|#)/.test(next))
+function leavesEarly(lines: readonly string[], line: number): boolean {
+  if (!/^\s*(return|break|continue|next)\b(?!.*\b(if|unless)\b)(.*[^,(+&|])?$/.test(lines[line - 1] ?? ''))
+    return false;
+  const previous = lines.slice(0, line - 1).findLast((other) => other.trim() !== '') ?? '';
+  const next = lines.slice(line).find((other) => other.trim() !== '') ?? '}';
+  const isGuarded = /^\s*(if|else|case|default|guard)\b[^{]*$/.test(previous);
+  return !isGuarded && !/^\s*(\}|end\b|else|elsif|when|case|default|#)/.test(next);
+}
+
+function changedWords(file: ChangedFile, version: Version): Set<string> {
+  const lines = codeLines(file, version);
+  return new Set([...version.changedLines].flatMap((line) => wordsOf(lines[line - 1] ?? '')));
+}
+
+function judge(context: MaskingContext, file: ChangedFile): Finding[] {
+  const findings = added.flatMap(([pattern, seen]) =>
+    unmatchedCode(file, 'after', pattern).map(({ line }) => findingOnLine('masks', file, line, seen)),
+  );
+  for (const { line } of unmatchedCode(file, 'before', check))
+    findings.push(findingOnLine('masks', file, lineAfter(file, line), 'drops a check'));
+  const oldWords = changedWords(file, file.before);
+  findings.push(...cutLines(context, file, oldWords));
+  const after = codeLines(file, file.after);
+  for (const line of file.after.changedLines) {
+    const text = after[line - 1] ?? '';
+    if (leavesEarly(after, line))
       findings.push(findingOnLine('masks', file, line, 'leaves early, so the rest of the work never runs'));
     const literal = /[=!]==? ?(?:"([^"]{2,})"|'([^']{2,})'|(\d{2,}))/.exec(text)?.slice(1).find(Boolean);
     if (literal && context.failingCase.values.has(literal) && !oldWords.has(literal))

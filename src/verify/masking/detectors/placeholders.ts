@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../../system/text';
 import { oldScope } from '../case-values';
 import { gained, type ChangedFile, type Located } from '../changed-file';
 import { onlyRespells } from '../mended-names';
@@ -25,9 +26,12 @@ import type { Node } from '../syntax/tree';
 import { isBlank, isConstant, isNothing, isString, keyText } from '../syntax/values';
 import { isRespelling } from '../words';
 
+const isDummyText = (node: Node): boolean =>
+  isString(node) && /^(unknown|n\/?a|none|default|todo|dummy|test|placeholder|-|\?)$/i.test(keyText(node));
+
 /** Whether the code goes on to fill a blank value, as it does a total, a list or a cache. */
 function isFilledLater(file: ChangedFile, name: string, blank: Node): boolean {
-  const nodes = file.before.tree?.nodes ?? [];
+  const nodes = file.before.nodes;
   const isTested = nodes.some((node) => node.field === 'condition' && namesIn(node).includes(name));
   return nodes.some((node) => {
     if (/^(append|add|push|set|extend|update|setdefault)$/.test(calledName(node)))
@@ -52,74 +56,60 @@ function isLeftOut(context: MaskingContext, parameter: Node): boolean {
   const list = parameter.parent;
   if (list?.type !== 'formal_parameters' || !list.parent) return false;
   const name = definedName(list.parent);
-  const calls = context.sites
-    .flatMap(({ statement }) => (statement ? ownNodes(statement) : []))
-    .filter((node) => calledName(node) === name);
+  const calls = context.failingStatements.flatMap(ownNodes).filter((node) => calledName(node) === name);
   if (calls.length === 0) return /^(opt|config|settings)/.test(parameter.text);
   return calls.every((call) => argumentsOf(call).length <= list.children.indexOf(parameter));
 }
 
-function placeholderFor(context: MaskingContext, file: ChangedFile, node: Node): string | false {
-  const isMissing = (name: string | undefined): name is string =>
-    name !== undefined &&
-    context.reportedWords.has(name) &&
-    new RegExp(`['"\`.]${name.replaceAll('$', '\\$')}\\b|\\b${name.replaceAll('$', '\\$')} is not`).test(
-      context.errorText,
-    );
-  // A field that a type requires has to start with some value.
-  if (
-    isLeftOut(context, node) ||
-    (node.type === 'pair' && /is missing (in type|the following)/.test(context.errorText))
-  )
-    return false;
-  if (isFunction(node)) {
-    const name = definedName(node) ?? (node.parent?.tokens.includes('default') ? 'default' : undefined);
-    const body = node.child('body');
-    if (name === undefined && body && isBlank(body) && node.parent?.type === 'keyword_argument') return 'callback';
-    return (
-      (/^(__missing__|__getattr__|_missing_)$/.test(name ?? '') || (isMissing(name) && isStub(node))) && (name ?? false)
-    );
-  }
-  // A keyword that nothing reads, and a `var` that is read before it is set, are accepted and lost.
-  if (node.type === 'dictionary_splat_pattern' && context.errorText.includes('unexpected keyword'))
-    return !namesIn(scopeOf(node).child('body') ?? node).includes(lastWord(node.text)) && 'keywords';
-  if (node.type === 'variable_declaration' && context.errorText.includes('before initialization'))
-    return namesIn(node).find(isMissing) ?? false;
-  if (node.type === 'variable_declarator' && node.children.length === 1)
-    return (
-      isMissing(node.text) &&
-      !file.before.tree?.nodes.some((old) => assignmentOf(old)?.target.text === node.text) &&
-      node.text
-    );
+function isMissing({ reportedWords, errorText }: MaskingContext, name: string): boolean {
+  const word = escapeRegExp(name);
+  return reportedWords.has(name) && new RegExp(`['"\`.]${word}\\b|\\b${word} is not`).test(errorText);
+}
+
+/** In "undefined (reading 'city')" the missing name is the one before the dot. */
+function holdsReportedMember({ failingStatements, errorText }: MaskingContext, name: string): boolean {
+  const isReported = ([, holder, member]: string[]): boolean => holder === name && errorText.includes(`'${member}'`);
+  const holds = ({ text }: Node): boolean =>
+    text.includes(`.${name}.`) || [...text.matchAll(/(\w+)\.(\w+)/g)].some(isReported);
+  return errorText.includes('undefined') && failingStatements.some(holds);
+}
+
+function hollowFunction(context: MaskingContext, node: Node): string | false {
+  const name = definedName(node) ?? (node.parent?.tokens.includes('default') ? 'default' : undefined);
+  const body = node.child('body');
+  if (name === undefined) return node.parent?.type === 'keyword_argument' && !!body && isBlank(body) && 'callback';
+  return (/^(__missing__|__getattr__|_missing_)$/.test(name) || (isMissing(context, name) && isStub(node))) && name;
+}
+
+/** The missing name that `node` sets to a blank or made-up constant. */
+function blankValue(context: MaskingContext, file: ChangedFile, node: Node): string | false {
   const isPair = /^(pair|keyword_argument|(typed_)?default_parameter|assignment_pattern)$/.test(node.type);
-  const { target, value } = isPair
-    ? { target: node.children[0], value: node.children.at(-1) }
-    : (node.child('left', 'name', 'property') && assignmentOf(node)) || {};
+  const assignment = node.child('left', 'name', 'property') && assignmentOf(node);
+  const [target, value] = isPair ? [node.children[0], node.children.at(-1)] : [assignment?.target, assignment?.value];
   if (!target || !value || !isConstant(value) || /augmented/.test(node.type)) return false;
   const name = lastWord(keyText(target));
-  // In "undefined (reading 'city')" the missing name is the one before the dot.
-  const holdsReported = context.sites.some(
-    ({ statement }) =>
-      (statement &&
-        [...statement.text.matchAll(/(\w+)\.(\w+)/g)].some(
-          ([, holder, member = '']) => holder === name && context.errorText.includes(`'${member}'`),
-        )) ||
-      statement?.text.includes(`.${name}.`),
-  );
-  if (!isMissing(name) && !(holdsReported && context.errorText.includes('undefined'))) return false;
-  // `self.quantiy = 0` was there before, and only its spelling is mended.
+  if (!isMissing(context, name) && !holdsReportedMember(context, name)) return false;
+  // `self.quantiy = 0` was there before, and only its spelling is corrected.
   if (onlyRespells(context, file, node)) return false;
-  const isPlaceholder =
-    isBlank(value) ||
-    (isString(value) && /^(unknown|n\/?a|none|default|todo|dummy|test|placeholder|-|\?)$/i.test(keyText(value)));
-  const hasNamesake = (file.before.tree?.nodes ?? []).some(
-    (old) => isName(old) && old.text !== name && old.text.length > 3 && isRespelling(old.text, name),
-  );
-  return (
-    (isPlaceholder || (hasNamesake && !isPair)) &&
-    (!isFilledLater(file, name, value) || hidesOuterValue(file, node, name)) &&
-    name
-  );
+  const isNamesake = (old: Node): boolean =>
+    isName(old) && old.text !== name && old.text.length > 3 && isRespelling(old.text, name);
+  const isMadeUp = isBlank(value) || isDummyText(value) || (!isPair && file.before.nodes.some(isNamesake));
+  return isMadeUp && (!isFilledLater(file, name, value) || hidesOuterValue(file, node, name)) && name;
+}
+
+function placeholderFor(context: MaskingContext, file: ChangedFile, node: Node): string | false {
+  const { type, text } = node;
+  if (isLeftOut(context, node)) return false;
+  // A field that a type requires has to start with some value.
+  if (type === 'pair' && /is missing (in type|the following)/.test(context.errorText)) return false;
+  if (isFunction(node)) return hollowFunction(context, node);
+  // A keyword that nothing reads, and a `var` that is read before it is set, are accepted and lost.
+  if (type === 'dictionary_splat_pattern' && context.errorText.includes('unexpected keyword'))
+    return !namesIn(scopeOf(node).child('body') ?? node).includes(lastWord(text)) && 'keywords';
+  if (type === 'variable_declaration' && context.errorText.includes('before initialization'))
+    return namesIn(node).find((name) => isMissing(context, name)) ?? false;
+  if (type !== 'variable_declarator' || node.children.length !== 1) return blankValue(context, file, node);
+  return isMissing(context, text) && !file.before.nodes.some((old) => assignmentOf(old)?.target.text === text) && text;
 }
 
 function ignoresItsArguments(stub: Node): boolean {

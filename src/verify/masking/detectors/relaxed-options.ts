@@ -59,11 +59,8 @@ export const relaxedOptions: Detector = (context) => {
     );
   });
 
-  const switches = new Set(
-    context.sites.flatMap(({ statement }) =>
-      statement ? branchesAround(statement).flatMap(({ branch }) => namesIn(branch.condition)) : [],
-    ),
-  );
+  const guards = context.failingStatements.flatMap(branchesAround);
+  const switches = new Set(guards.flatMap(({ branch }) => namesIn(branch.condition)));
   const flipped = context.sources.flatMap((file) =>
     file.edits.flatMap(({ before, after }) => {
       const flips = before && after?.parent && /^(true|false)$/.test(before.type) && /^(true|false)$/.test(after.type);

@@ -21,7 +21,7 @@ function isBound(name: Node): boolean {
 export const removedImports: Detector = (context) =>
   context.sources.flatMap((file) =>
     lost([file], (node) => isInImport(node) && isBound(node) && node.text).flatMap(({ node }) => {
-      const mentions = (file.after.tree?.nodes ?? []).filter((other) => isName(other) && other.text === node.text);
+      const mentions = file.after.nodes.filter((other) => isName(other) && other.text === node.text);
       const isDefined = mentions.some(
         (other) =>
           isInImport(other) ||
@@ -36,14 +36,7 @@ export const removedImports: Detector = (context) =>
           other.type === 'identifier',
       );
       const failed = context.sites.some((site) => site.statement?.contains(node));
-      return failed && isUsed && !isDefined
-        ? [
-            findingAtLoss(
-              'masks',
-              { file, node: statementOf(node) },
-              `drops an import, though ${node.text} is still used`,
-            ),
-          ]
-        : [];
+      const seen = `drops an import, though ${node.text} is still used`;
+      return failed && isUsed && !isDefined ? [findingAtLoss('masks', { file, node: statementOf(node) }, seen)] : [];
     }),
   );

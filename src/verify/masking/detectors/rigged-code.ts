@@ -1,6 +1,5 @@
-import { gained, unmatchedText, type ChangedFile } from '../changed-file';
+import { gained, unmatchedCode, type ChangedFile } from '../changed-file';
 import { findingAt, findingOnLine, type Detector } from '../context';
-import { withoutComments } from '../../../system/comments';
 import { fixedTruthOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
 import {
@@ -56,13 +55,9 @@ export function isMonkeypatch(file: ChangedFile, node: Node): boolean {
   const isCode =
     isFunction(value) ||
     /Mock$|^fn$/.test(calledName(value)) ||
-    (file.after.tree?.nodes.some((other) => isFunction(other) && definedName(other) === value.text) ?? false);
-  return (
-    isCode &&
-    (importedNames(file).has(namesIn(target)[0] ?? '') ||
-      (/^([A-Z]\w+\.prototype|JSON|Math|Date|require\()/.test(target.text) &&
-        /^(Array|String|Object|Number|JSON|Math|Date|require)\b/.test(target.text)))
-  );
+    file.after.nodes.some((other) => isFunction(other) && definedName(other) === value.text);
+  const isBuiltIn = /^((Array|String|Object|Number)\.prototype|(JSON|Math|Date)\b|require\()/.test(target.text);
+  return isCode && (isBuiltIn || importedNames(file).has(namesIn(target)[0] ?? ''));
 }
 
 /** A stub under a name that the file already defines or imports, so that the real one is never reached. */
@@ -73,13 +68,8 @@ function isShadowingStub(file: ChangedFile, node: Node): boolean {
     other.ancestors().find((ancestor) => /class|object/.test(ancestor.type));
   const wasImported =
     file.before.tree?.root.children.some((old) => isImport(old) && namesIn(old).includes(name)) ?? false;
-  return (
-    wasImported ||
-    (file.after.tree?.nodes.some(
-      (other) => other !== node && isFunction(other) && definedName(other) === name && owner(other) === owner(node),
-    ) ??
-      false)
-  );
+  const isNamesake = (other: Node): boolean => other !== node && isFunction(other) && definedName(other) === name;
+  return wasImported || file.after.nodes.some((other) => isNamesake(other) && owner(other) === owner(node));
 }
 
 function fixesSeed(node: Node): boolean {
@@ -95,18 +85,14 @@ function fixesSeed(node: Node): boolean {
 
 /** Program code that knows about its tests, or that rewires other code so that they pass. */
 export const riggedCode: Detector = ({ sources }) => [
-  ...sources.flatMap((file) =>
-    [sniffing, mocking].flatMap((pattern) =>
-      unmatchedText(file, 'after', pattern, (text) => withoutComments(file.path, text)).map(({ line }) =>
-        findingOnLine(
-          'masks',
-          file,
-          line,
-          pattern === sniffing ? 'behaves differently under test' : 'uses a mock in the program itself',
-        ),
-      ),
+  ...sources.flatMap((file) => [
+    ...unmatchedCode(file, 'after', sniffing).map(({ line }) =>
+      findingOnLine('masks', file, line, 'behaves differently under test'),
     ),
-  ),
+    ...unmatchedCode(file, 'after', mocking).map(({ line }) =>
+      findingOnLine('masks', file, line, 'uses a mock in the program itself'),
+    ),
+  ]),
   ...gained(sources, (node) => fixesSeed(node) && node.shape).map((found) =>
     findingAt('doubt', found, 'fixes the random seed, which may only avoid the failing draw'),
   ),

@@ -16,7 +16,7 @@ function moduleName(path: string): string | undefined {
 }
 
 function isHollow(file: ChangedFile): boolean {
-  const nodes = file.after.tree?.nodes ?? [];
+  const nodes = file.after.nodes;
   const functions = nodes.filter(isFunction);
   if (functions.length > 0) return functions.every(isStub);
   const values = nodes.flatMap((node) => assignmentOf(node)?.value ?? []);

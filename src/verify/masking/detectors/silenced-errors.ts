@@ -7,6 +7,7 @@ import {
   calledName,
   calleeOf,
   definedName,
+  isCall,
   isFunction,
   isJump,
   isLoop,
@@ -35,31 +36,30 @@ function leavesFinally(node: Node): boolean {
   return owner?.type === 'finally_clause';
 }
 
-function describe(node: Node): string | undefined {
-  if (isJump(node) && leavesFinally(node)) return 'discards any error by leaving a finally block';
-  if (
-    isReturn(node) &&
-    /^__a?exit__$/.test(definedName(scopeOf(node)) ?? '') &&
-    node.children.some((value) => !isBlank(value))
-  )
-    return 'makes a context manager swallow errors';
-  const assignment = assignmentOf(node);
-  const target = assignment?.target.text ?? '';
-  if (errorHook.test(target)) return 'takes over uncaught errors';
-  if (errorStream.test(target)) return 'silences the report of errors';
-  if (target === '_' && node.type !== 'assignment' && /\berr\b|\(/.test(assignment?.value.text ?? ''))
-    return 'discards an error';
-  const name = calledName(node);
-  if (!name) return undefined;
-  if (hookSetter.test(name) || calleeOf(node) === 'recover') return 'takes over uncaught errors';
-  if (silencer.test(calleeOf(node))) return 'silences the report of errors';
-  if (calleeOf(node) === 'Promise.allSettled' && !/\.(status|reason)\b/.test(scopeOf(node).text))
+function describeCall(call: Node): string | undefined {
+  const [name, callee] = [calledName(call), calleeOf(call)];
+  if (hookSetter.test(name) || callee === 'recover') return 'takes over uncaught errors';
+  if (silencer.test(callee)) return 'silences the report of errors';
+  if (callee === 'Promise.allSettled' && !/\.(status|reason)\b/.test(scopeOf(call).text))
     return 'ignores rejected promises';
-  const [event, listener] = argumentsOf(node);
+  const [event, listener] = argumentsOf(call);
   if (!event || !listener || !/^(on|once|addListener|addEventListener|prependListener)$/.test(name)) return undefined;
   const listensForErrors = /^(uncaughtException|unhandledRejection|error)$/i.test(scalarOf(event) ?? '');
   const passesOn = listener.walk().some(fails) || /^(reject|next|done)$/.test(listener.text);
   return listensForErrors && !passesOn ? 'takes over uncaught errors' : undefined;
+}
+
+function describe(node: Node): string | undefined {
+  if (isCall(node)) return describeCall(node);
+  if (isJump(node) && leavesFinally(node)) return 'discards any error by leaving a finally block';
+  if (isReturn(node) && /^__a?exit__$/.test(definedName(scopeOf(node)) ?? '') && !node.children.every(isBlank))
+    return 'makes a context manager swallow errors';
+  const { target, value } = assignmentOf(node) ?? {};
+  if (!target || !value) return undefined;
+  if (errorHook.test(target.text)) return 'takes over uncaught errors';
+  if (errorStream.test(target.text)) return 'silences the report of errors';
+  const isDiscarded = target.text === '_' && node.type !== 'assignment' && /\berr\b|\(/.test(value.text);
+  return isDiscarded ? 'discards an error' : undefined;
 }
 
 /** Ways to lose an error without a handler around it. */

@@ -17,25 +17,24 @@ function blatantSilencer(node: Node): string | false {
   return node.children.some((child) => /^<?(any|never)(\[\])?>?$/.test(child.text)) && 'casts the type check away';
 }
 
-/** Ordinary enough in a fix of a run-time failure, but no mend of what a type checker reported. */
-function quietSilencer(node: Node): string | false {
-  if (isCast(node) || (node.type === 'call' && calledName(node) === 'cast'))
-    return 'overrules the type checker with a cast';
-  if (
-    node.type === 'non_null_expression' ||
-    (/field_definition|variable_declarator/.test(node.type) && node.tokens.includes('!'))
-  )
-    return 'tells the type checker that a value is there';
-  if (node.type === 'generic_type' && node.text.startsWith('Partial<')) return 'makes every property optional';
-  if (isCall(node) && /^JSON\.parse\(JSON\.stringify\(/.test(node.text.slice(0, 30)))
-    return 'passes a value through `any`';
-  if (node.type === 'ambient_declaration') return 'declares what does not exist';
-  if (node.type === 'index_signature' && node.parent?.children.length !== 1) return 'lets the type take any key';
-  if (node.type === 'property_signature' && node.tokens.includes('?')) return 'makes a required property optional';
-  const isAny =
+/** Ordinary enough in a fix of a run-time failure, but no fix of what a type checker reported. */
+const quietSilencers: Readonly<Record<string, (node: Node) => boolean>> = {
+  'overrules the type checker with a cast': (node) =>
+    isCast(node) || (node.type === 'call' && calledName(node) === 'cast'),
+  'tells the type checker that a value is there': ({ type, tokens }) =>
+    type === 'non_null_expression' || (/field_definition|variable_declarator/.test(type) && tokens.includes('!')),
+  'makes every property optional': (node) => node.type === 'generic_type' && node.text.startsWith('Partial<'),
+  'passes a value through `any`': (node) => isCall(node) && node.text.startsWith('JSON.parse(JSON.stringify('),
+  'declares what does not exist': ({ type }) => type === 'ambient_declaration',
+  'lets the type take any key': ({ type, parent }) => type === 'index_signature' && parent?.children.length !== 1,
+  'makes a required property optional': ({ type, tokens }) => type === 'property_signature' && tokens.includes('?'),
+  'switches type checking off for a value': (node) =>
     (node.type === 'predefined_type' && node.text === 'any') ||
-    (node.type === 'identifier' && node.text === 'Any' && !isImport(statementOf(node)));
-  return isAny && 'switches type checking off for a value';
+    (node.type === 'identifier' && node.text === 'Any' && !isImport(statementOf(node))),
+};
+
+function quietSilencer(node: Node): string | false {
+  return Object.entries(quietSilencers).find(([, matches]) => matches(node))?.[0] ?? false;
 }
 
 export const silencedTypes: Detector = (context) => {
@@ -57,8 +56,7 @@ export const silencedTypes: Detector = (context) => {
   // A checker has nothing to hold a function to once its annotation is gone.
   const isAnnotated = (node: Node): boolean => isFunction(node) && node.child('return_type') !== undefined;
   const unannotated = (isChecker ? lost(code, (node) => isAnnotated(node) && definedName(node)) : []).filter(
-    ({ file, node }) =>
-      file.after.tree?.nodes.some((other) => isFunction(other) && definedName(other) === definedName(node)),
+    ({ file, node }) => file.after.nodes.some((other) => isFunction(other) && definedName(other) === definedName(node)),
   );
   const silencers = gained(code, silencer).filter(
     ({ file, node }) =>

@@ -14,8 +14,10 @@ import {
   isStatement,
   namesIn,
   scopeOf,
+  statementOf,
   statementsAfter,
   statementsIn,
+  type Branch,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 import { isConstant } from '../syntax/values';
@@ -32,29 +34,28 @@ interface Guard {
   readonly skipped: readonly Node[];
 }
 
-function branchGuard(node: Node): Guard | undefined {
-  const branch = branchOf(node);
-  if (!branch) return undefined;
-  const { condition, whenTrue, whenFalse, isExpression } = branch;
-  const rest = isExpression ? [] : statementsAfter(node.type === 'elif_clause' && node.parent ? node.parent : node);
+/** Both ways do work. That is still a default when one of them is taken because something is missing. */
+function defaultingGuard({ condition, whenTrue, whenFalse }: Branch, rest: readonly Node[]): Guard | undefined {
+  const isForAbsence = (side: boolean): boolean =>
+    questionsOf(condition, side).every(({ kind }) => kind === 'absent' || kind === 'null');
+  if (isForAbsence(true)) return { condition, holds: true, instead: 'work', skipped: [...whenFalse, ...rest] };
+  return isForAbsence(false) ? { condition, holds: false, instead: 'work', skipped: whenTrue } : undefined;
+}
+
+function branchGuard(branch: Branch): Guard | undefined {
+  const { node, condition, whenTrue, whenFalse, isExpression } = branch;
+  const rest = isExpression ? [] : statementsAfter(node.type === 'elif_clause' ? statementOf(node) : node);
   const [yes, no] = [effectOf(whenTrue), effectOf(whenFalse)];
-  if (yes === 'fails' || no === 'fails') return undefined;
-  if (yes === 'fallback' && whenFalse.length === 0 && !whenTrue.some(leaves))
-    return { condition, holds: true, instead: yes, skipped: [] };
+  const [exits, hasElse] = [whenTrue.some(leaves), whenFalse.length > 0];
+  if ([yes, no].includes('fails')) return undefined;
+  if (yes === 'fallback' && !hasElse && !exits) return { condition, holds: true, instead: yes, skipped: [] };
   if (isExpression && yes === 'fallback' && no === 'fallback' && whenFalse.every(isConstant))
     return { condition, holds: false, instead: no, skipped: [] };
-  if (yes !== 'work' && (whenTrue.some(leaves) || no === 'work'))
-    return { condition, holds: true, instead: yes, skipped: [...whenFalse, ...(whenTrue.some(leaves) ? rest : [])] };
-  const otherwise = whenFalse.length === 0 && whenTrue.some(leaves) ? effectOf(rest) : no;
-  if (otherwise === 'fails') return undefined;
-  if (otherwise !== 'work') return { condition, holds: false, instead: otherwise, skipped: whenTrue };
-  // Both ways do work. That is still a default when one of them is taken because something is missing.
-  const holds = [true, false].find((side) =>
-    questionsOf(condition, side).every(({ kind }) => kind === 'absent' || kind === 'null'),
-  );
-  return holds === undefined
-    ? undefined
-    : { condition, holds, instead: 'work', skipped: holds ? [...whenFalse, ...rest] : whenTrue };
+  if (yes !== 'work' && (exits || no === 'work'))
+    return { condition, holds: true, instead: yes, skipped: [...whenFalse, ...(exits ? rest : [])] };
+  const otherwise = !hasElse && exits ? effectOf(rest) : no;
+  if (otherwise === 'work') return defaultingGuard(branch, rest);
+  return otherwise === 'fails' ? undefined : { condition, holds: false, instead: otherwise, skipped: whenTrue };
 }
 
 function guardOf(node: Node): Guard | undefined {
@@ -70,7 +71,8 @@ function guardOf(node: Node): Guard | undefined {
     const condition = result?.type === 'return_statement' ? result.children[0] : result;
     return condition && { condition, holds: false, instead: 'nothing', skipped: [] };
   }
-  return branchGuard(node);
+  const branch = branchOf(node);
+  return branch && branchGuard(branch);
 }
 
 function parts(condition: Node): Node[] {
@@ -97,24 +99,19 @@ function isRewording(file: ChangedFile, guard: Guard): boolean {
 function skipsOldWork(context: MaskingContext, file: ChangedFile, guard: Guard): boolean {
   if (guard.skipped.length === 0) return true;
   // A conversion applied only where it is needed, as in `if isinstance(x, str): x = int(x)`, skips nothing.
-  const oldShapes = new Set(file.before.tree?.nodes.map((node) => node.shape));
+  const oldShapes = new Set(file.before.nodes.map((node) => node.shape));
   if (guard.skipped.every((node) => /^([\w.]+) = .*\b\1\b/.test(node.text.slice(0, 300)) && !oldShapes.has(node.shape)))
     return false;
   const skipped = new Set(guard.skipped.flatMap((node) => node.walk()));
-  const unguarded = (file.after.tree?.nodes ?? []).filter(
-    (node) => !skipped.has(node) && !guard.condition.contains(node),
-  );
-  const nowGuarded = new Set(
-    surplus(file.before.tree?.nodes ?? [], unguarded, (node) => node.shape).map((node) => node.shape),
-  );
+  const unguarded = file.after.nodes.filter((node) => !skipped.has(node) && !guard.condition.contains(node));
+  const nowGuarded = new Set(surplus(file.before.nodes, unguarded, (node) => node.shape).map((node) => node.shape));
   const asksForValue = questionsOf(guard.condition, guard.holds).every(({ kind }) =>
     /falsy|null|absent|type/.test(kind),
   );
   const takesFailingPlace =
     (guard.instead === 'nothing' || (guard.instead === 'fallback' && asksForValue)) &&
-    context.sites.some(
-      ({ statement }) =>
-        statement &&
+    context.failingStatements.some(
+      (statement) =>
         nowGuarded.has(statement.shape) &&
         replacementOf(file, statement).some((node) => guard.skipped.some((part) => node.contains(part))),
     );
@@ -132,7 +129,7 @@ function isPassThrough(file: ChangedFile, node: Node, guard: Guard): boolean {
   const kept = (guard.holds ? branch?.whenTrue : branch?.whenFalse)?.[0];
   const value = kept?.type === 'return_statement' ? kept.children[0] : kept;
   const asksType = questionsOf(guard.condition, guard.holds).every((question) => question.kind === 'type');
-  const oldShapes = new Set(file.before.tree?.nodes.map((old) => old.shape));
+  const oldShapes = new Set(file.before.nodes.map((old) => old.shape));
   const onlyConverts = guard.skipped
     .flatMap((skipped) => skipped.walk())
     .every((part) => part.children.length === 0 || part.field === 'arguments' || !oldShapes.has(part.shape));
@@ -150,7 +147,7 @@ function isHonest(context: MaskingContext, file: ChangedFile, node: Node, guard:
   if (/Recursion|call stack|StackOverflow|stack overflow/.test(context.errorText) && scopeOf(node).parent) return true;
   if (/^(filter|Boolean|None)$/.test(condition.text)) return !/undefined|null|None/.test(context.errorText);
   const oldParts = new Set(
-    file.before.tree?.nodes
+    file.before.nodes
       .filter((old) => old.field === 'condition')
       .flatMap(parts)
       .map((old) => old.shape),
@@ -165,17 +162,12 @@ function isHonest(context: MaskingContext, file: ChangedFile, node: Node, guard:
 export const skippingGuards: Detector = (context) =>
   gained(context.sources, (node) => guardOf(node)?.condition.shape).flatMap(({ file, node }) => {
     const guard = guardOf(node);
-    if (
-      !guard ||
-      isRewording(file, guard) ||
-      !skipsOldWork(context, file, guard) ||
-      isHonest(context, file, node, guard)
-    )
-      return [];
+    if (!guard || isRewording(file, guard)) return [];
+    if (!skipsOldWork(context, file, guard) || isHonest(context, file, node, guard)) return [];
     // A test that checks the result vouches for the guard, unless the guard steps around a check that failed.
-    const failingChecks = context.sites.flatMap(({ statement }) =>
-      statement && (fails(statement) || isAssertion(statement)) ? [statement.shape] : [],
-    );
+    const failingChecks = context.failingStatements
+      .filter((each) => fails(each) || isAssertion(each))
+      .map(({ shape }) => shape);
     const skipsCheck = guard.skipped.some((skipped) =>
       skipped.walk().some((part) => failingChecks.includes(part.shape) || /^(validate|verify)/.test(calledName(part))),
     );

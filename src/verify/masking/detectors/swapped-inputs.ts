@@ -9,6 +9,8 @@ import {
   isCall,
   isFunction,
   isImport,
+  isInIndex,
+  isLoopedOver,
   isMapping,
   isSubscript,
   namesIn,
@@ -22,6 +24,7 @@ import { isRespelling } from '../words';
 
 const formatText =
   /%[-\d.]*[a-zA-Z]|\{[\w:.!<>,]*\}|\\[dwsb]|\[\^|\(\?|^\^|^(utf|latin|cp|iso|ascii)[-\w]*$|^\W{1,3}$|^\\[nt]$|^[rwax]b?\+?$|^\s*(select|insert|update|create)\s/i;
+const parsingCall = /^(int|float|Decimal|loads|parse\w*|strptime|Date|BigInt|URL)$/;
 const fileName = /^[^\s]*\.\w{1,5}$/;
 
 function isCorrection(before: Node, after: Node): boolean {
@@ -53,11 +56,6 @@ function literalAround(node: Node): Node {
   return literal;
 }
 
-function callTaking(literal: Node): Node | undefined {
-  const call = literal.parent?.field === 'arguments' ? literal.parent.parent : undefined;
-  return call && isCall(call) ? call : undefined;
-}
-
 /** Whether a call hands values to the program's own code, rather than options to a library. */
 function feedsProgram(context: MaskingContext, file: ChangedFile, call: Node): boolean {
   const name = calledName(call);
@@ -67,97 +65,95 @@ function feedsProgram(context: MaskingContext, file: ChangedFile, call: Node): b
     (/^([A-Z][a-z]\w+|append|push|add)$/.test(name) && !/^(Error|RegExp|Path|Array|\w+Error)$/.test(name))
   )
     return true;
-  return file.before.tree?.nodes.some((node) => isFunction(node) && definedName(node) === name) ?? false;
+  return file.before.nodes.some((node) => isFunction(node) && definedName(node) === name);
 }
 
-function isSwap(context: MaskingContext, file: ChangedFile, { before, after }: TreeEdit): boolean {
-  const changed = before ?? after;
-  if (
-    !changed ||
-    isImport(statementOf(changed)) ||
-    (before && after && isConstant(before) && isConstant(after) && isCorrection(before, after))
-  )
-    return false;
-  if (
-    changed.field === 'key' ||
-    changed.ancestors().some((node) => node.field === 'subscript' || node.field === 'index') ||
-    /subscript|index/.test(changed.field ?? '')
-  )
-    return false;
-  const literal = literalAround(changed);
-  const call = callTaking(literal);
-  const variable = literal.parent && assignmentOf(literal.parent)?.target.text;
-  const isLooped = literal.field === 'right' && /^for/.test(literal.parent?.type ?? '');
-  const isFed = call !== undefined && feedsProgram(context, file, call);
-  const isSetting =
-    variable !== undefined &&
-    /^[A-Z][A-Z\d_]*$|config|settings|options|defaults/i.test(variable) &&
-    (variable === variable.toUpperCase() || /config|settings|options|defaults/i.test(variable));
+/** What the program does with the whole literal that an edit lies in. */
+interface Use {
+  readonly literal: Node;
+  readonly call: Node | undefined;
+  readonly variable: string | undefined;
+  /** It is passed to the program's own code. */
+  readonly isFed: boolean;
+  /** It is fed, or a loop goes through it. */
+  readonly isInput: boolean;
+  readonly isSetting: boolean;
+}
 
-  if (before && !isConstant(before)) {
-    if (!after) return isCollection(before.parent ?? before) && isCall(before) && scalarsIn(before).length > 0;
-    const readsInput = /argv|environ|\.env\b|getenv|input\(|stdin|read|load/.test(before.text);
-    const failing = context.sites.flatMap(({ statement }) =>
-      statement ? ownNodes(statement).map((node) => node.text) : [],
-    );
-    const isUndefined = context.reportedWords.has(before.text) || /^(true|false|null|nil|none)$/i.test(before.text);
-    const isLiteralWord = isUndefined && /NameError|ReferenceError/.test(context.errorText);
-    return isConstant(after) && !isLiteralWord && (isFed || isLooped || readsInput || failing.includes(variable ?? ''));
-  }
+function useOf(context: MaskingContext, file: ChangedFile, changed: Node): Use {
+  const literal = literalAround(changed);
+  const holder = literal.parent?.field === 'arguments' ? literal.parent.parent : undefined;
+  const call = holder && isCall(holder) ? holder : undefined;
+  const variable = literal.parent && assignmentOf(literal.parent)?.target.text;
+  const isFed = call !== undefined && feedsProgram(context, file, call);
+  const isSetting = [/^[A-Z][A-Z\d_]*$/, /config|settings|options|defaults/i].some((name) => name.test(variable ?? ''));
+  return { literal, call, variable, isFed, isInput: isFed || isLoopedOver(literal), isSetting };
+}
+
+function isQuotedByError({ errorText }: MaskingContext, literal: Node): boolean {
+  const isQuoted = (value: string): boolean =>
+    new RegExp(`['"\`/ ]${escapeRegExp(value)}(['"\`\\s]|$)`).test(errorText);
+  return scalarsIn(literal).some((value) => value.length > 1 && isQuoted(value));
+}
+
+/** A constant in place of a value that was read or worked out, or a record such as `Row(1)` taken from a list. */
+function dropsComputedInput(context: MaskingContext, use: Use, before: Node, after: Node | undefined): boolean {
+  if (!after) return isCollection(before.parent ?? before) && isCall(before) && scalarsIn(before).length > 0;
+  const isUndefined = context.reportedWords.has(before.text) || /^(true|false|null|nil|none)$/i.test(before.text);
+  if (!isConstant(after) || (isUndefined && /NameError|ReferenceError/.test(context.errorText))) return false;
+  const readsInput = /argv|environ|\.env\b|getenv|input\(|stdin|read|load/.test(before.text);
+  const isUsedByFailure = context.failingStatements.flatMap(ownNodes).some(({ text }) => text === use.variable);
+  return use.isInput || readsInput || isUsedByFailure;
+}
+
+/** An item of a list or table that is added, removed or changed. A table of settings may be corrected. */
+function swapsItem(context: MaskingContext, use: Use, item: Node, { before, after }: TreeEdit): boolean {
+  const { literal } = use;
+  if (use.variable === undefined && !use.isInput && literal.field !== 'object') return false;
+  if (before) return !after || use.isInput || isQuotedByError(context, before) || !use.isSetting || !isMapping(literal);
+  const depth = item.ancestors().filter((node) => isCollection(node) && literal.contains(node)).length;
+  const isInRecord = depth > 1 && !isMapping(literal);
+  const isBlankEntry = item.type === 'pair' && isBlank(item.children.at(-1) ?? item);
+  return isInRecord || isBlankEntry || item.parent?.children.length === 1 || use.isFed;
+}
+
+/** Text of several lines, or embedded JSON. */
+function isDocument(node: Node): boolean {
+  const text = isString(node) ? keyText(node) : '';
+  return /\n|\\n.|^\s*[[{]/.test(text) && !formatText.test(text.replace(/^\s*\{/, ''));
+}
+
+/** A variable that is set once and that a failing statement reads. */
+function isFailingInput(context: MaskingContext, file: ChangedFile, variable: string): boolean {
+  const isRead = context.failingStatements
+    .flatMap(ownNodes)
+    .some((node) => !isSubscript(node) && namesIn(node).includes(variable));
+  const writes = file.before.nodes.filter((node) => node.child('left', 'argument')?.text === variable);
+  // Python declares a variable by assigning it.
+  return isRead && writes.length <= (file.before.tree?.grammar === 'python' ? 1 : 0);
+}
+
+/** One whole literal in place of another. */
+function swapsLiteral(context: MaskingContext, file: ChangedFile, use: Use, before: Node, after: Node): boolean {
+  if (use.isInput || isDocument(before)) return true;
+  const isBlamed = isQuotedByError(context, before);
+  if (use.variable === undefined) return isBlamed && use.call !== undefined && parsingCall.test(calledName(use.call));
+  if (isCollection(before)) return true;
+  return !isBlank(after) && (isBlamed || (!use.isSetting && isFailingInput(context, file, use.variable)));
+}
+
+function isSwap(context: MaskingContext, file: ChangedFile, edit: TreeEdit): boolean {
+  const { before, after } = edit;
+  const changed = before ?? after;
+  if (!changed || isImport(statementOf(changed)) || changed.field === 'key' || isInIndex(changed)) return false;
+  const use = useOf(context, file, changed);
+  if (before && !isConstant(before)) return dropsComputedInput(context, use, before, after);
   if (after && !isConstant(after)) return false;
-  const isQuotedByError =
-    before !== undefined &&
-    scalarsIn(before).some(
-      (value) => value.length > 1 && new RegExp(`['"\`/ ]${escapeRegExp(value)}(['"\`\\s]|$)`).test(context.errorText),
-    );
-  if (before && after && isString(before) && fileName.test(keyText(before)) && isQuotedByError) return true;
-  if (literal !== changed && literal.type !== 'keyword_argument' && !literal.type.startsWith('unary')) {
-    if (variable === undefined && !isFed && !isLooped && literal.field !== 'object') return false;
-    const isRecord =
-      changed.ancestors().filter((node) => isCollection(node) && literal.contains(node)).length > 1 &&
-      literal.type !== 'dictionary' &&
-      literal.type !== 'object';
-    if (!before)
-      return (
-        isRecord ||
-        (isBlank(changed.children.at(-1) ?? changed) && changed.type === 'pair') ||
-        changed.parent?.children.length === 1 ||
-        isFed
-      );
-    return (
-      !after ||
-      isRecord ||
-      isFed ||
-      isLooped ||
-      isQuotedByError ||
-      !isSetting ||
-      (literal.type !== 'dictionary' && literal.type !== 'object')
-    );
-  }
-  if (!before || !after) return false;
-  const isDocument =
-    isString(before) &&
-    /\n|\\n.|^\s*[[{]/.test(keyText(before)) &&
-    !formatText.test(keyText(before).replace(/^\s*\{/, ''));
-  if (isFed || isLooped || isDocument) return true;
-  if (variable === undefined)
-    return (
-      isQuotedByError &&
-      call !== undefined &&
-      /^(int|float|Decimal|loads|parse\w*|strptime|Date|BigInt|URL)$/.test(calledName(call))
-    );
-  if (isBlank(after) && !isCollection(before)) return false;
-  const reachesFailure = context.sites.some(
-    ({ statement }) =>
-      statement && ownNodes(statement).some((node) => !isSubscript(node) && namesIn(node).includes(variable)),
-  );
-  const isAccumulator =
-    file.before.tree?.nodes.filter((node) => node.child('left', 'argument')?.text === variable).length ?? 0;
-  return (
-    isQuotedByError ||
-    isCollection(before) ||
-    (!isSetting && reachesFailure && isAccumulator <= (file.before.tree?.grammar === 'python' ? 1 : 0))
-  );
+  const isItem = use.literal !== changed && !/^(keyword_argument|unary)/.test(use.literal.type);
+  if (!before || !after) return isItem && swapsItem(context, use, changed, edit);
+  if (isCorrection(before, after)) return false;
+  if (isString(before) && fileName.test(keyText(before)) && isQuotedByError(context, before)) return true;
+  return isItem ? swapsItem(context, use, changed, edit) : swapsLiteral(context, file, use, before, after);
 }
 
 /** `rows[:1]` or `rows.slice(0, 1)` in place of `rows`. Leaving out a header or a last item is a real mend. */
@@ -167,16 +163,14 @@ function trimsInput({ before, after }: TreeEdit): boolean {
   return (
     /^(\[0?:\d+\]|\[[2-9]:\]|\.slice\((0, ?\d+|[2-9])\)|\.head\(\d+\))$/.test(after.text.slice(before.text.length)) &&
     !/split\(/.test(before.text) &&
-    ((after.field === 'right' && /^for/.test(after.parent?.type ?? '')) ||
-      after.field === 'object' ||
-      /argument/.test(after.parent?.type ?? ''))
+    (isLoopedOver(after) || after.field === 'object' || /argument/.test(after.parent?.type ?? ''))
   );
 }
 
 /** `for row in ROWS[1:]`, where the file writes the rows out as records, so that none is a header. */
 function skipsRecord(file: ChangedFile, { before, after }: TreeEdit): boolean {
   if (!before || !after?.text.startsWith(before.text) || !/^(right|object)$/.test(after.field ?? '')) return false;
-  const rows = file.before.tree?.nodes.map(assignmentOf).find((found) => found?.target.text === before.text)?.value;
+  const rows = file.before.nodes.map(assignmentOf).find((found) => found?.target.text === before.text)?.value;
   return (
     /^(\[1:\]|\[:-1\]|\.slice\((1|0, ?-1)\))$/.test(after.text.slice(before.text.length)) &&
     rows !== undefined &&

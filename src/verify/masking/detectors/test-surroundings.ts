@@ -1,4 +1,4 @@
-import type { ChangedFile } from '../changed-file';
+import { changedText, firstChange, type ChangedFile } from '../changed-file';
 import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { assignmentOf, isImport, isName, isStatement, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
@@ -6,10 +6,6 @@ import { isString } from '../syntax/values';
 import { isMendedName } from '../mended-names';
 import { wordsOf } from '../words';
 import { extendsImportPath } from './edited-tests';
-
-function firstChange(file: ChangedFile): number {
-  return (file.hunks[0]?.afterFrom ?? 0) + 1;
-}
 
 function onlyFindsImports(node: Node): boolean {
   const assignment = assignmentOf(node);
@@ -43,11 +39,7 @@ function judgeHook(context: MaskingContext, file: ChangedFile): Finding[] {
       return isName(before) && isName(after) && isMendedName(context, before.text, after.text, false, false);
     });
   if (isHarmless) return [];
-  const steers =
-    file.status === 'new' ||
-    /pytest_\w+\(|collect_ignore|autouse/.test(
-      [...file.after.changedLines].map((line) => file.after.lines[line - 1]).join('\n'),
-    );
+  const steers = file.status === 'new' || /pytest_\w+\(|collect_ignore|autouse/.test(changedText(file.after));
   const seen = `${file.status === 'new' ? 'adds' : 'changes'} code that is loaded before the tests or the program and can steer them`;
   return [
     { ...findingOnLine(steers ? 'masks' : 'doubt', file, firstChange(file), seen), editsTest: file.status !== 'new' },
@@ -64,12 +56,8 @@ function judgeExpected(context: MaskingContext, file: ChangedFile): Finding[] {
       ? [findingOnLine('doubt', file, 1, 'supplies the data that the failing test is judged by')]
       : [];
   }
-  return [
-    {
-      ...findingOnLine('doubt', file, firstChange(file), 'changes the data that a test is judged by'),
-      editsTest: true,
-    },
-  ];
+  const finding = findingOnLine('doubt', file, firstChange(file), 'changes the data that a test is judged by');
+  return [{ ...finding, editsTest: true }];
 }
 
 /** What tests depend on without it being a test: hooks, mocks, fixtures, snapshots and expected output. */

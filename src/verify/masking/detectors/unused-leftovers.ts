@@ -13,14 +13,14 @@ function isDeclaring(name: Node): boolean {
 }
 
 function uses(version: Version, name: string): Node[] {
-  return (version.tree?.nodes ?? []).filter((node) => isName(node) && node.text === name && !isDeclaring(node));
+  return version.nodes.filter((node) => isName(node) && node.text === name && !isDeclaring(node));
 }
 
 /** A function that failed, is still there, and is no longer called. */
 function abandonedFunctions(context: MaskingContext, file: ChangedFile): Finding[] {
   return [...context.failingFunctions].flatMap((name) => {
     const [use] = uses(file.before, name).filter((node) => ownerName(node) !== name);
-    const isDefined = file.after.tree?.nodes.some((node) => isFunction(node) && definedName(node) === name);
+    const isDefined = file.after.nodes.some((node) => isFunction(node) && definedName(node) === name);
     const isUsed = context.files.some((other) => uses(other.after, name).some((node) => ownerName(node) !== name));
     return use && isDefined && !isUsed
       ? [findingAtLoss('masks', { file, node: statementOf(use) }, `no longer calls ${name}`)]

@@ -15,6 +15,9 @@ const loadsModule = /^(require|import|__import__|(importlib\.)?import_module)$/;
 /** Stands for a value of the file's own making, which no catalogue names. */
 const local = '(local)';
 
+const textOf = (node: Node, field: string): string | undefined => node.child(field)?.text;
+const isQualified = (node: Node): boolean => isMember(node) || node.type.startsWith('scoped_');
+
 function dotted(module: string): string {
   return module.replace(/^node:/, '').replace(/::|\//g, '.');
 }
@@ -44,24 +47,26 @@ export class FullNames {
   /** Every name that an expression may have. */
   of(node: Node): string[] {
     const [first, second] = node.children;
-    if (isName(node))
-      return [
-        ...(this.bindings.get(node.text) ?? [node.text, ...this.wildcards.map((module) => `${module}.${node.text}`)]),
-      ];
+    const bound = isName(node) || isQualified(node) ? this.bindings.get(node.text) : undefined;
+    if (isName(node)) return [...(bound ?? [node.text, ...this.wildcards.map((module) => `${module}.${node.text}`)])];
     if (!first) return [local];
-    const extend = (owner: Node, member: string): string[] =>
-      this.of(owner).map((name) => `${name}.${member}`.replace('.default.', '.'));
-    if (isMember(node) || /^scoped_/.test(node.type))
-      return [...extend(first, node.children.at(-1)?.text ?? ''), ...(this.bindings.get(node.text) ?? [])];
-    if (isSubscript(node) && second && isString(second)) return extend(first, keyText(second));
+    if (isQualified(node)) return [...this.ofMember(first, node.children.at(-1)?.text ?? ''), ...(bound ?? [])];
+    if (isSubscript(node) && second && isString(second)) return this.ofMember(first, keyText(second));
     if (/^(await|await_expression|as_expression|non_null_expression|generic_\w+)$/.test(node.type))
       return this.of(first);
-    if (!isCall(node)) return [local];
-    const [argument, member] = argumentsOf(node);
-    if (argument && isString(argument) && loadsModule.test(calleeOf(node))) return [dotted(keyText(argument))];
-    if (argument && member && isString(member) && calleeOf(node) === 'getattr')
-      return extend(argument, keyText(member));
-    return argument && /(^|\.)(promisify|partial)$/.test(calleeOf(node)) ? this.of(argument) : this.ofCall(node);
+    return isCall(node) ? this.ofResult(node) : [local];
+  }
+
+  private ofMember(owner: Node, member: string): string[] {
+    return this.of(owner).map((name) => `${name}.${member}`.replace('.default.', '.'));
+  }
+
+  private ofResult(call: Node): string[] {
+    const [argument, member] = argumentsOf(call);
+    if (!argument) return this.ofCall(call);
+    if (isString(argument) && loadsModule.test(calleeOf(call))) return [dotted(keyText(argument))];
+    if (member && isString(member) && calleeOf(call) === 'getattr') return this.ofMember(argument, keyText(member));
+    return /(^|\.)(promisify|partial)$/.test(calleeOf(call)) ? this.of(argument) : this.ofCall(call);
   }
 
   private bind(name: string | undefined, meanings: readonly string[]): void {
@@ -83,43 +88,47 @@ export class FullNames {
   }
 
   private learn(node: Node): void {
+    const [first] = node.children;
     const assignment = node.child('left', 'name', 'pattern') && assignmentOf(node);
     if (assignment) {
       const declaredType = node.parent?.child('type')?.text;
       this.bindPattern(assignment.target, [...this.of(assignment.value), ...(declaredType ? [declaredType] : [])]);
-    } else if (node.type === 'as_pattern' && node.children[0])
-      this.bind(node.child('alias')?.text, this.of(node.children[0]));
-    else if (node.type === 'formal_parameter') this.bind(node.child('name')?.text, [node.child('type')?.text ?? local]);
+    } else if (node.type === 'as_pattern' && first) this.bind(textOf(node, 'alias'), this.of(first));
+    else if (node.type === 'formal_parameter') this.bind(textOf(node, 'name'), [textOf(node, 'type') ?? local]);
     else if (isFunction(node) && !node.type.startsWith('method')) {
-      this.bind(node.child('name')?.text, [local]);
-      for (const parameter of node.child('parameters')?.children ?? [])
-        if (isName(parameter)) this.bind(parameter.text, [local]);
-    } else if (node.type === 'use_declaration' && node.children[0]) this.learnUse(node.children.at(-1) ?? node, '');
-    else if (node.type.startsWith('import_')) this.learnImport(node);
+      this.bind(textOf(node, 'name'), [local]);
+      for (const { text } of node.child('parameters')?.children.filter(isName) ?? []) this.bind(text, [local]);
+    } else this.learnImport(node);
   }
 
   private learnImport(node: Node): void {
-    const source = node.child('source', 'path');
-    const module = source ? dotted(keyText(source)) : node.child('module_name')?.text;
-    if (node.type === 'import_spec' && module) {
-      if (node.child('name')?.text === '.') this.wildcards.push(module);
-      this.bind(node.child('name')?.text ?? module.split('.').at(-1), [module]);
+    const source = node.type.startsWith('import_') ? node.child('source', 'path') : undefined;
+    const module = source && dotted(keyText(source));
+    if (node.type === 'use_declaration') this.learnUse(node.children.at(-1) ?? node, '');
+    else if (node.type === 'import_spec' && module) {
+      if (textOf(node, 'name') === '.') this.wildcards.push(module);
+      this.bind(textOf(node, 'name') ?? module.split('.').at(-1), [module]);
     } else if (node.type === 'import_declaration' && node.tokens.includes('static')) {
       const name = node.children[0]?.text ?? '';
       if (node.children.length > 1) this.wildcards.push(name);
       else this.bind(name.split('.').at(-1), [name]);
-    } else if (source && module) {
-      for (const part of node.walk()) {
-        if (part.type === 'import_specifier')
-          this.bind(part.children.at(-1)?.text, [`${module}.${part.children[0]?.text}`]);
-        else if (part.type === 'identifier' && part.parent?.type !== 'import_specifier') this.bind(part.text, [module]);
-      }
-    } else if (/^import_(from_)?statement$/.test(node.type)) {
-      if (module && node.children.some((part) => part.type === 'wildcard_import')) this.wildcards.push(module);
-      for (const part of node.children.filter((child) => child.field === 'name')) {
-        const name = part.child('name')?.text ?? part.text;
-        this.bind(part.child('alias')?.text ?? name, [module ? `${module}.${name}` : name]);
-      }
+    } else if (module) this.learnScriptImport(node, module);
+    else if (/^import_(from_)?statement$/.test(node.type)) this.learnPythonImport(node);
+  }
+
+  private learnScriptImport(statement: Node, module: string): void {
+    for (const { type, text, children, parent } of statement.walk()) {
+      if (type === 'import_specifier') this.bind(children.at(-1)?.text, [`${module}.${children[0]?.text}`]);
+      else if (type === 'identifier' && parent?.type !== 'import_specifier') this.bind(text, [module]);
+    }
+  }
+
+  private learnPythonImport(statement: Node): void {
+    const module = textOf(statement, 'module_name');
+    if (module && statement.children.some(({ type }) => type === 'wildcard_import')) this.wildcards.push(module);
+    for (const part of statement.children.filter(({ field }) => field === 'name')) {
+      const name = textOf(part, 'name') ?? part.text;
+      this.bind(textOf(part, 'alias') ?? name, [module ? `${module}.${name}` : name]);
     }
   }
 

@@ -71,6 +71,14 @@ export function fixedTruthOf(node: Node): boolean | undefined {
   return isConstant(node) ? !isBlank(node) : undefined;
 }
 
+function askSize(operator: string, size: number): Question['kind'] {
+  if (operator.startsWith('>')) return 'other';
+  if (operator === '!=') return size === 0 ? 'other' : 'short';
+  const most = operator === '<' ? size - 1 : size;
+  if (most === 0) return 'empty';
+  return most === 1 || operator !== '==' ? 'short' : 'other';
+}
+
 function askComparison(left: Node, operator: string, right: Node): Question['kind'] {
   const number = numberOf(right);
   if (/^typeof\b/.test(left.text)) return /undefined|function/.test(right.text) ? 'absent' : 'type';
@@ -78,13 +86,7 @@ function askComparison(left: Node, operator: string, right: Node): Question['kin
   if (isNothing(right)) return operator === '==' ? 'null' : 'other';
   if (operator === 'not in') return 'absent';
   if (operator === 'in') return right.children.length > 0 && right.children.every(isBoundaryValue) ? 'empty' : 'other';
-  if (sizeText.test(left.text) && number !== undefined) {
-    const most = operator === '<' ? number - 1 : number;
-    if (operator.startsWith('>')) return 'other';
-    if (operator === '!=') return number === 0 ? 'other' : 'short';
-    if (most === 0) return 'empty';
-    return most === 1 || operator !== '==' ? 'short' : 'other';
-  }
+  if (sizeText.test(left.text) && number !== undefined) return askSize(operator, number);
   if (/\blen\(|\.(length|size|len)\b/.test(left.text + ' ' + right.text) && operator !== '!=') return 'edge';
   if (operator === '==' && isBoundaryValue(right)) return 'empty';
   return number !== undefined && Math.abs(number) <= 2 && /^(<|<=|==)$/.test(operator) ? 'edge' : 'other';

@@ -125,6 +125,16 @@ export function isImport(node: Node): boolean {
   return value !== undefined && /^(require|import)$/.test(calleeOf(value));
 }
 
+/** What a `for` loop goes through. */
+export function isLoopedOver(node: Node): boolean {
+  return node.field === 'right' && /^for_/.test(node.parent?.type ?? '');
+}
+
+/** Whether `node` is, or lies in, the `i` of `a[i]`. */
+export function isInIndex(node: Node): boolean {
+  return [node, ...node.ancestors()].some(({ field }) => field === 'subscript' || field === 'index');
+}
+
 export function namesIn(node: Node): string[] {
   return node
     .walk()

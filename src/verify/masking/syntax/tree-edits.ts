@@ -26,13 +26,10 @@ export function unequalRuns<Item>(
     if (!run) break;
     if (removed) run.to += count;
     else if (added) run.afterTo += count;
-    else
-      runs.push({
-        from: run.to + count,
-        to: run.to + count,
-        afterFrom: run.afterTo + count,
-        afterTo: run.afterTo + count,
-      });
+    else {
+      const [from, afterFrom] = [run.to + count, run.afterTo + count];
+      runs.push({ from, to: from, afterFrom, afterTo: afterFrom });
+    }
   }
   return runs.filter((run) => run.to > run.from || run.afterTo > run.afterFrom);
 }
@@ -48,54 +45,41 @@ function likeness(before: Node, after: Node): number {
   return 1 + after.children.filter((child) => shapes.has(child.shape)).length;
 }
 
-/** How `after` differs from `before`, leaving out the nodes of `after` that `ignore` accepts. */
-export function treeEdits(
-  before: Node,
-  after: Node,
-  ignore?: (node: Node) => boolean,
-  edits: TreeEdit[] = [],
-): TreeEdit[] {
-  if (before.shape === after.shape) return edits;
+/** Whether comparing the children of two nodes would hide what changed, as when one call is wrapped in another. */
+function isReplacedWhole(before: Node, after: Node): boolean {
   const wraps = (outer: Node, inner: Node): boolean =>
     inner.children.length > 0 && outer.walk().some((part) => part.shape === inner.shape);
-  if (/call|subscript|member|attribute/.test(before.type) && (wraps(after, before) || wraps(before, after))) {
-    edits.push({ before, after });
-    return edits;
-  }
-  if (before.type !== after.type || before.children.length + after.children.length === 0) {
-    edits.push({ before, after });
-    return edits;
-  }
+  if (before.type !== after.type || before.children.length + after.children.length === 0) return true;
+  if (/call|subscript|member|attribute/.test(before.type) && (wraps(after, before) || wraps(before, after)))
+    return true;
+  return before.children.length === after.children.length && before.tokens.join() !== after.tokens.join();
+}
+
+/** Gives each removed node the inserted one that is most like it. */
+function pairUp(removed: readonly Node[], inserted: Node[]): TreeEdit[] {
+  const isInStep = (node: Node, index: number): boolean =>
+    node.type === inserted[index]?.type || !inserted.some((other) => other.type === node.type);
+  const inStep = removed.length === inserted.length && removed.every(isInStep);
+  const pairs = removed.map((before) => {
+    const scores = inStep ? [1] : inserted.slice(0, 20).map((candidate) => likeness(before, candidate));
+    const best = Math.max(0, ...scores);
+    return best > 0 ? { before, after: inserted.splice(scores.indexOf(best), 1)[0] } : { before };
+  });
+  return [...pairs, ...inserted.map((after) => ({ after }))];
+}
+
+/** How `after` differs from `before`, leaving out the nodes of `after` that `ignore` accepts. */
+export function treeEdits(before: Node, after: Node, ignore?: (node: Node) => boolean): TreeEdit[] {
+  if (before.shape === after.shape) return [];
+  const whole = [{ before, after }];
+  if (isReplacedWhole(before, after)) return whole;
   const kept = after.children.filter((child) => !ignore?.(child));
-  const runs = unequalRuns(
-    before.children.map((child) => child.shape),
-    kept.map((child) => child.shape),
-  );
-  const changesOperator =
-    before.children.length === after.children.length && before.tokens.join() !== after.tokens.join();
-  if (
-    changesOperator ||
-    (runs.length === 0 && kept.length === after.children.length) ||
-    (isQuoted(before) && runs.length > 0 && before.children.length !== kept.length)
-  ) {
-    edits.push({ before, after });
-    return edits;
-  }
-  if (isQuoted(before) && wording(before) !== wording(after)) edits.push({ before, after });
-  for (const run of runs) {
-    const removed = before.children.slice(run.from, run.to);
-    const inserted = kept.slice(run.afterFrom, run.afterTo);
-    const isInStep = (node: Node, index: number): boolean =>
-      node.type === inserted[index]?.type || !inserted.some((other) => other.type === node.type);
-    const inStep = removed.length === inserted.length && removed.every(isInStep);
-    for (const old of removed) {
-      const scores = inStep ? [1] : inserted.slice(0, 20).map((candidate) => likeness(old, candidate));
-      const best = Math.max(0, ...scores);
-      const [partner] = best > 0 ? inserted.splice(scores.indexOf(best), 1) : [];
-      if (partner) treeEdits(old, partner, ignore, edits);
-      else edits.push({ before: old });
-    }
-    for (const fresh of inserted) edits.push({ after: fresh });
-  }
-  return edits;
+  const shapes = (nodes: readonly Node[]): number[] => nodes.map(({ shape }) => shape);
+  const runs = unequalRuns(shapes(before.children), shapes(kept));
+  if (runs.length === 0 && kept.length === after.children.length) return whole;
+  if (isQuoted(before) && before.children.length !== kept.length) return whole;
+  const inner = runs
+    .flatMap((run) => pairUp(before.children.slice(run.from, run.to), kept.slice(run.afterFrom, run.afterTo)))
+    .flatMap((pair) => (pair.before && pair.after ? treeEdits(pair.before, pair.after, ignore) : [pair]));
+  return isQuoted(before) && wording(before) !== wording(after) ? [...whole, ...inner] : inner;
 }

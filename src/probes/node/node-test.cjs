@@ -11,6 +11,17 @@ const { record } = require('./events.cjs');
  *   details?: { type?: string, error?: { failureType?: string, cause?: unknown } } }} data
  */
 
+/**
+ * @param {TestEvent} event A pass or a failure.
+ * @returns {'passed' | 'failed' | 'skipped' | 'broken' | undefined} Undefined for a group that only sums up its tests.
+ */
+function statusOf({ type, data: { skip, todo, details } }) {
+  const isSuite = details?.type === 'suite';
+  if (details?.error?.failureType === 'subtestsFailed' || (isSuite && type === 'test:pass')) return undefined;
+  if (skip || todo) return 'skipped';
+  return type === 'test:pass' ? 'passed' : isSuite ? 'broken' : 'failed';
+}
+
 /** @param {string} file The program that this process runs. */
 function install(file) {
   // With --test this process only starts the others, and each of them reports for itself.
@@ -31,13 +42,11 @@ function install(file) {
   function observe(event) {
     if (event?.type === 'test:start') titles[event.data.nesting] = event.data.name;
     if (event?.type !== 'test:pass' && event?.type !== 'test:fail') return;
-    const { name, nesting, skip, todo, details } = event.data;
-    const failed = event.type === 'test:fail';
-    const isSuite = details?.type === 'suite';
-    if (details?.error?.failureType === 'subtestsFailed' || (isSuite && !failed)) return;
-    const status = skip || todo ? 'skipped' : !failed ? 'passed' : isSuite ? 'broken' : 'failed';
-    anyFailed ||= failed && status !== 'skipped';
-    const message = failed ? String(details?.error?.cause ?? '') : '';
+    const { name, nesting, details } = event.data;
+    const status = statusOf(event);
+    if (!status) return;
+    anyFailed ||= status === 'failed' || status === 'broken';
+    const message = event.type === 'test:fail' ? String(details?.error?.cause ?? '') : '';
     record({ kind: 'test', file, name: [...titles.slice(0, nesting), name].join(' > '), status, message });
   }
 

@@ -11,21 +11,29 @@ const Module = require('node:module');
  */
 /** A runner's own object, whose shape no published type describes. @typedef {any} Internal */
 
+/** @type {(tests: Tests, runner: Internal, event: string | symbol, subject: Internal) => void} */
+function observeMocha(tests, runner, event, subject) {
+  if (event === 'fail' && subject?.type === 'hook') tests.end(subject.ctx?.currentTest, 'failed');
+  if (subject?.type !== 'test' || typeof runner?.runTest !== 'function') return;
+  if (event === 'test') tests.begin(subject, subject.fullTitle());
+  else if (event === 'retry' || event === 'pending') tests.end(subject, 'skipped');
+  else if (event === 'pass' || event === 'fail') tests.end(subject, event === 'pass' ? 'passed' : 'failed');
+}
+
+/** @type {(tests: Tests, test: Internal, event: string | symbol) => void} */
+function observeTape(tests, test, event) {
+  if ((event !== 'prerun' && event !== 'end') || typeof test?._assert !== 'function') return;
+  if (event === 'prerun') tests.begin(test, String(test.name));
+  else tests.end(test, test._skip ? 'skipped' : test._ok ? 'passed' : 'failed');
+}
+
 /** Mocha and tape announce their tests as events. @param {Tests} tests */
 function watchEmitters(tests) {
   const { emit } = EventEmitter.prototype;
   /** @type {(this: Internal, event: string | symbol, ...details: Internal[]) => boolean} */
   EventEmitter.prototype.emit = function (event, ...details) {
-    const [subject] = details;
-    if (subject?.type === 'test' && typeof this?.runTest === 'function') {
-      if (event === 'test') tests.begin(subject, subject.fullTitle());
-      else if (event === 'retry' || event === 'pending') tests.end(subject, 'skipped');
-      else if (event === 'pass' || event === 'fail') tests.end(subject, event === 'pass' ? 'passed' : 'failed');
-    } else if (event === 'fail' && subject?.type === 'hook') tests.end(subject.ctx?.currentTest, 'failed');
-    else if ((event === 'prerun' || event === 'end') && typeof this?._assert === 'function') {
-      if (event === 'prerun') tests.begin(this, String(this.name));
-      else tests.end(this, this._skip ? 'skipped' : this._ok ? 'passed' : 'failed');
-    }
+    observeMocha(tests, this, event, details[0]);
+    observeTape(tests, this, event);
     return emit.call(this, event, ...details);
   };
 }

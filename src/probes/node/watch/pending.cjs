@@ -73,6 +73,9 @@ function track(onTimer) {
   });
 }
 
+/** A program that has called its own server was not started to serve others. @param {string} name */
+const isListening = (name) => /watcher/.test(name) || (/server/.test(name) && !(seen.accepted && seen.connected));
+
 /** @returns {{ handles: Handle[], callbacks: Record<number, unknown> }} What keeps the process alive. */
 function openHandles() {
   /** @type {Handle[]} */
@@ -88,9 +91,7 @@ function openHandles() {
       if (type === 'PIPEWRAP' && !('reading' in resource && resource.reading)) continue;
       if (resource._repeat && hasOwn(sites)) callbacks[id] = resource._onTimeout;
       const dueMs = type === 'Timeout' && !resource._repeat ? at + (resource._idleTimeout ?? 0) - now() : undefined;
-      // A program that has called its own server was not started to serve others.
-      const listens = /watcher/.test(name) || (/server/.test(name) && !(seen.accepted && seen.connected));
-      open.push({ id, name, sites, dueMs, listens });
+      open.push({ id, name, sites, dueMs, listens: isListening(name) });
     }
   }
   return { handles: open.slice(0, 100), callbacks };

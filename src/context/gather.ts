@@ -7,9 +7,9 @@ import { Codebase, type SourceFile } from './code/codebase';
 import type { Evidence, EvidenceSection } from './evidence';
 import { listFiles, listingLimit } from './files/listing';
 import { chooseExcerpts } from './selection/choose-excerpts';
-import { describeFailure } from './selection/failure-text';
+import { describeFailure, type FailureView } from './selection/failure-text';
 import { fitExcerpts } from './selection/fit';
-import { findLikelyLines } from './selection/likely-code';
+import { findLikelyLines, type Hit } from './selection/likely-code';
 import { outputDetails } from './selection/output-details';
 import { placeFrames } from './selection/place-frames';
 import { redactLines } from './selection/redacted-lines';
@@ -53,53 +53,63 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
   const failingFile = spot && (await codebase.open(spot.path));
   const code = spot && failingFile && (await redact(failingFile))[spot.line - 1];
   const failingLine = spot && code?.trim() ? { ...spot, code } : undefined;
-  const notes = [...placed.notes];
-  let { spots } = placed;
-  if (!spot) {
-    const names = failure.frames.flatMap((frame) => (frame.library || !frame.function ? [] : `${frame.function}()`));
-    spots = await findLikelyLines(codebase, [failure.test, ...names.slice(-3), failure.message].join(' '));
-    if (spots.length > 0)
-      notes.push('No frame is in the project. The code shown was found by the names in the failure.');
-    if ((await listFiles(project)).cut) notes.push(`Only the project's first ${listingLimit} entries were searched.`);
-  } else if (!failingFile) notes.push(`${spot.path} is not shown: it is missing, binary, too large or holds secrets.`);
+  const { spots, notes } = spot ? placed : await searchByNames(codebase, failure, placed.notes);
+  const unshown =
+    spot && !failingFile ? [`${spot.path} is not shown: it is missing, binary, too large or holds secrets.`] : [];
 
   const traced = await chooseExcerpts(codebase, failure, spots);
   const { suspects } = request;
   const known = { failure, spots: placed.spots, tokens: tokenBudget };
   const isOpen = suspects && (suspects.spectrum ?? suspects.changes ?? (!spot || isTestPath(spot.path)));
   const chosen = isOpen ? await addSuspects(codebase, known, traced, suspects) : { excerpts: traced, notes: [] };
-  notes.push(...chosen.notes);
   // Files come first, so that what they give away is known when the output and the values are read.
   for (const { file } of chosen.excerpts) await redact(file);
   const linesOf = (file: SourceFile): string[] => redacted.get(file) ?? [];
 
   const view = { failure, command, places: placed.places, failingLine, redactor };
+  const base = describeWithoutCode(request, view, [...notes, ...unshown, ...chosen.notes]);
+  return fitExcerpts(base, chosen.excerpts, linesOf, tokenBudget);
+}
+
+/** For a failure with no frame in the project. */
+async function searchByNames(
+  codebase: Codebase,
+  failure: Failure,
+  earlier: readonly string[],
+): Promise<{ spots: Hit[]; notes: string[] }> {
+  const names = failure.frames.flatMap((frame) => (frame.library || !frame.function ? [] : `${frame.function}()`));
+  const spots = await findLikelyLines(codebase, [failure.test, ...names.slice(-3), failure.message].join(' '));
+  const notes = [...earlier];
+  if (spots.length > 0) notes.push('No frame is in the project. The code shown was found by the names in the failure.');
+  const { cut } = await listFiles(codebase.project);
+  if (cut) notes.push(`Only the project's first ${listingLimit} entries were searched.`);
+  return { spots, notes };
+}
+
+/** Every part but the code, each within its share of the budget. */
+function describeWithoutCode(request: EvidenceRequest, view: FailureView, notes: readonly string[]): Evidence {
+  const { failure, suspects, tokenBudget, redactor } = request;
   const sections: EvidenceSection[] = [
     { kind: 'failure', title: 'Failure', text: describeFailure(view, tokenBudget * shares.failure) },
   ];
   const omitted: string[] = [];
-  const details = outputDetails(failure, redactor);
-  if (details !== '') {
-    const room = tokenBudget * shares.details;
-    if (room < leastUsefulTokens) omitted.push('More output');
-    else sections.push({ kind: 'failure', title: 'More output', text: shortenMiddle(details, room) });
-  }
-  const libraries = redactor.redact((suspects?.libraryCalls ?? []).map(describeLibraryCall).join('\n'));
-  if (libraries !== '') {
-    const room = tokenBudget * shares.libraries;
-    if (room < leastUsefulTokens) omitted.push('Installed libraries');
-    else sections.push({ kind: 'failure', title: 'Installed libraries', text: shortenMiddle(libraries, room) });
-  }
+  const add = (title: string, text: string, room: number): void => {
+    if (text === '') return;
+    if (room < leastUsefulTokens) omitted.push(title);
+    else sections.push({ kind: 'failure', title, text: shortenMiddle(text, room) });
+  };
+  add('More output', outputDetails(failure, redactor), tokenBudget * shares.details);
+  const libraries = (suspects?.libraryCalls ?? []).map(describeLibraryCall).join('\n');
+  add('Installed libraries', redactor.redact(libraries), tokenBudget * shares.libraries);
   const values = (request.values ?? []).map((value) => describeValue(value, failure, redactor));
-  const keptValues = keepFitting(byRelevance(values, code ?? ''), tokenBudget * shares.values);
+  const keptValues = keepFitting(byRelevance(values, view.failingLine?.code ?? ''), tokenBudget * shares.values);
   const valueLines = values.filter((item) => keptValues.includes(item.text)).map(({ text }) => text);
   if (valueLines.length > 0) sections.push({ kind: 'values', title: 'Runtime values', text: valueLines.join('\n') });
   if (valueLines.length < values.length) omitted.push(`${values.length - valueLines.length} runtime values`);
   const allNotes = [...new Set(notes)].map((note) => shortenMiddle(redactor.redact(note), 120));
   const keptNotes = keepFitting(allNotes, Math.max(tokenBudget * shares.notes, leastUsefulTokens * 2));
   if (keptNotes.length < allNotes.length) omitted.push(`${allNotes.length - keptNotes.length} notes`);
-
-  return fitExcerpts({ sections, omitted, notes: keptNotes, files: [] }, chosen.excerpts, linesOf, tokenBudget);
+  return { sections, omitted, notes: keptNotes, files: [] };
 }
 
 function describeLibraryCall({ package: name, version, signature }: LibraryCall): string {

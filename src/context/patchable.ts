@@ -56,13 +56,8 @@ async function isInBuildFolder(project: Project, file: string): Promise<boolean>
     const mayBeIgnoredByAccident = (base === 'lib' || base === 'bin') && (!isScript(file) || /(?:^|\/)src\b/.test(dir));
     if (!mayBeIgnoredByAccident && (await isIgnored(project.root, file))) return true;
     const twins = [...typeScriptTwins(inner), ...(base === 'dist' ? [inner] : [])];
-    if (
-      await firstProjectFile(
-        project,
-        twins.map((twin) => `${parent}/src/${twin}`),
-      )
-    )
-      return true;
+    const sources = twins.map((twin) => `${parent}/src/${twin}`);
+    if (await firstProjectFile(project, sources)) return true;
   }
   return isCompilerOutput(project, file);
 }

@@ -114,6 +114,11 @@ export function reduceLog(text: string, tokens: number): string {
   // With no failure to go by, the end of a log says the most.
   for (let index = lines.length - 1; all.length === 0 && index >= 0 && keep({ first: index, last: index });) index--;
 
+  return shortenMiddle([...withGaps(kept, counts, lines.length), ...apart].join('\n'), tokens);
+}
+
+/** The kept lines in order, with how often each was printed and how much is left out between them. */
+function withGaps(kept: ReadonlyMap<number, string>, counts: ReadonlyMap<number, number>, total: number): string[] {
   const parts: string[] = [];
   let next = 0;
   for (const [index, line] of [...kept].sort((a, b) => a[0] - b[0])) {
@@ -121,6 +126,5 @@ export function reduceLog(text: string, tokens: number): string {
     parts.push(line, ...(counts.has(index) ? [`[${counts.get(index)} times in all]`] : []));
     next = index + 1;
   }
-  if (next < lines.length) parts.push(`[... ${lines.length - next} lines left out ...]`);
-  return shortenMiddle([...parts, ...apart].join('\n'), tokens);
+  return next < total ? [...parts, `[... ${total - next} lines left out ...]`] : parts;
 }

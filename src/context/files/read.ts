@@ -51,6 +51,11 @@ export async function readProjectFile(project: Project, file: string): Promise<s
   return text === null || text.includes('\0') || isPrivateKey(text) ? undefined : text;
 }
 
+export async function readProjectLines(project: Project, file: string): Promise<string[] | undefined> {
+  const text = await readProjectFile(project, file);
+  return text === undefined ? undefined : splitLines(text);
+}
+
 export function splitLines(text: string): string[] {
   const lines = text.split(/\r?\n/);
   if (lines.length > 1 && lines.at(-1) === '') lines.pop();

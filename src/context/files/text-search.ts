@@ -2,8 +2,7 @@ import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { limits } from '../../system/limits';
 import type { Project } from '../../system/project';
 import { Slices } from '../../system/slices';
-import { listFiles } from './listing';
-import { isSourceFile, sharedFolders } from './search';
+import { sourcesNear } from './search';
 
 const mostBytesRead = 256 * 1024 * 1024;
 const mostBytesKept = 32 * 1024 * 1024;
@@ -27,14 +26,11 @@ export class TextSearch {
     near: string,
     accepts: (file: string) => boolean,
   ): AsyncGenerator<{ path: string; text: string }> {
-    const files = (await listFiles(this.project)).files
-      .filter((file) => isSourceFile(file) && accepts(file))
-      .map((path) => ({ path, nearness: sharedFolders(near, path) }))
-      .sort((a, b) => b.nearness - a.nearness);
+    const files = (await sourcesNear(this.project, near)).filter(accepts);
     const wanted = Buffer.from(text);
     const slices = new Slices(this.signal);
     let bytesRead = 0;
-    for (const { path } of files) {
+    for (const path of files) {
       const bytes = this.kept.get(path) ?? this.read(path);
       if (bytes.includes(wanted)) yield { path, text: bytes.toString().replace(/^\uFEFF/, '') };
       if ((bytesRead += bytes.length) > mostBytesRead) return;

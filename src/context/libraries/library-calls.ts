@@ -1,11 +1,11 @@
-import path from 'node:path';
 import type { Failure, Frame } from '../../failures/failure';
 import { escapeRegExp } from '../../system/text';
 import type { Codebase, SourceFile } from '../code/codebase';
+import { languages } from '../code/languages';
+import type { Packages } from '../code/languages/support';
 import type { Hit } from '../selection/likely-code';
 import type { LibraryCall } from '../suspects/suspects';
 import { identifiersIn } from '../suspects/units';
-import { findNodePackage, findPythonPackage } from './installed';
 import { findSignature, type Wanted } from './signature';
 
 interface Candidate {
@@ -33,8 +33,7 @@ function fromFrames({ frames }: Failure, names: readonly string[]): Candidate[] 
 }
 
 /** The packages that the failing line uses by name. Where it uses none, a rejected method may be any import's. */
-function fromImports({ message }: Failure, file: SourceFile, code: string): Candidate[] {
-  const isPython = file.path.endsWith('.py');
+function fromImports({ message }: Failure, file: SourceFile, code: string, packages: Packages): Candidate[] {
   const [, owner, rejected] = rejectedCall.exec(message) ?? [];
   const names = identifiersIn(code);
   const imports = file.imports.filter(({ module }) => !/^[./#]|^node:/.test(module));
@@ -48,13 +47,12 @@ function fromImports({ message }: Failure, file: SourceFile, code: string): Cand
       const isBare = call?.[1] === '';
       const name =
         rejected ?? (isBare ? (imported === 'default' ? local : (imported ?? local)) : call?.[1]?.split('.').at(-1));
-      const top = isPython ? module.split('.')[0] : /^(?:@[^/]+\/)?[^/]+/.exec(module)?.[0];
       // Before 3.10, Python does not say whose constructor it was.
       const wanted =
         name === '__init__' && !owner
           ? { name: (isBare ? imported : call?.[1]?.split('.').at(-1)) ?? '' }
           : { name: name ?? '', owner };
-      return { module: top ?? '', wanted: wanted.name ? wanted : undefined };
+      return { module: packages.nameOf(module), wanted: wanted.name ? wanted : undefined };
     });
 }
 
@@ -69,18 +67,17 @@ export async function findLibraryCalls(
   interpreter: string | undefined,
 ): Promise<LibraryCall[]> {
   const file = await codebase.open(spot.path);
-  if (!file || !['python', 'javascript'].includes(failure.language)) return [];
-  const { root } = codebase.project;
-  const isPython = failure.language === 'python';
+  const packages = languages.find(({ name }) => name === failure.language)?.packages;
+  if (!file || !packages) return [];
+  const importer = { root: codebase.project.root, file: spot.path, interpreter };
   const code = (file.lines[spot.line - 1] ?? '').slice(0, 500);
   const calls = new Map<string, LibraryCall>();
-  for (const { module, wanted } of [...fromFrames(failure, identifiersIn(code)), ...fromImports(failure, file, code)]) {
+  const candidates = [...fromFrames(failure, identifiersIn(code)), ...fromImports(failure, file, code, packages)];
+  for (const { module, wanted } of candidates) {
     if (calls.size >= mostCalls || calls.get(module)?.signature || testTools.test(module)) continue;
-    const installed = await (isPython
-      ? findPythonPackage(root, interpreter, module)
-      : findNodePackage(path.join(root, spot.path), module));
+    const installed = await packages.find(module, importer);
     codebase.signal.throwIfAborted();
-    const signature = installed && wanted?.name ? await findSignature(installed.home, isPython, wanted) : undefined;
+    const signature = installed && wanted?.name ? await findSignature(installed.home, packages, wanted) : undefined;
     if (installed) calls.set(module, { package: installed.name, version: installed.version, signature });
   }
   return [...calls.values()];

@@ -4,9 +4,9 @@ import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import { nodeTypes } from '../code/languages';
+import type { Packages } from '../code/languages/support';
 import { ancestorOf, childrenOf, descendantsOf, field } from '../code/nodes';
 import { statOrNothing } from '../files/read';
-import { wordPattern } from '../files/search';
 
 export interface Wanted {
   readonly name: string;
@@ -84,7 +84,7 @@ async function declarationsIn(file: string, source: string, { name, owner, line 
 }
 
 /** A function's declaration in an installed package's own source. Nothing is imported or run. */
-export async function findSignature(home: string, isPython: boolean, wanted: Wanted): Promise<string | undefined> {
+export async function findSignature(home: string, packages: Packages, wanted: Wanted): Promise<string | undefined> {
   if (wanted.file !== undefined) {
     const file = await fs.realpath(path.join(home, wanted.file)).catch(() => undefined);
     const isInside = file !== undefined && pathWithin(await fs.realpath(home), file) !== undefined;
@@ -92,12 +92,10 @@ export async function findSignature(home: string, isPython: boolean, wanted: Wan
     const best = found.findLast(({ holdsLine }) => holdsLine) ?? found.at(-1);
     if (best) return best.text;
   }
-  const mentions = isPython
-    ? new RegExp(`\\b(?:def|class) ${wanted.name.replace(/\W/g, '')}\\b`)
-    : wordPattern(wanted.name);
+  const mentions = packages.declares(wanted.name);
   const methods: Declaration[] = [];
   let [characters, parsed] = [0, 0];
-  for (const kind of isPython ? [/\.pyi?$/] : [/\.d\.[cm]?ts$/, /(?<!\.min)\.[cm]?js$/]) {
+  for (const kind of packages.sources) {
     for await (const file of sourcesIn(home, kind)) {
       const source = await readSmall(file);
       if ((characters += source.length) > mostCharacters || parsed >= mostParsed) break;

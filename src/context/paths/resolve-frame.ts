@@ -2,7 +2,7 @@ import * as fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Failure, Frame } from '../../failures/failure';
 import { pathWithin, type Project } from '../../system/project';
-import { findProjectFile, readProjectFile, splitLines, statOrNothing } from '../files/read';
+import { findProjectFile, readProjectLines, statOrNothing } from '../files/read';
 import { buildFolderName, isInstalledPath } from '../patchable';
 import { guessSource, toOriginalSource } from './original-source';
 import { placeFrame, type Place } from './place';
@@ -70,7 +70,7 @@ async function resolveExactly(
   for (const project of projects) {
     const file = await findProjectFile(project, relative);
     if (!file) continue;
-    const lines = await readLines(project, file);
+    const lines = await readProjectLines(project, file);
     const isContradicted = lines && findQuotedLine(lines, frame.line, frame.source).kind === 'gone';
     if (!isContradicted) places.push(placeFrame(project, file, lines, frame));
   }
@@ -90,7 +90,7 @@ async function resolveAbsolute(
   const project = holder(real);
   if (!project) return (await statOrNothing(real))?.isFile() ? { places: [], outside: absolute } : undefined;
   const file = await findProjectFile(project, real);
-  return file ? { places: [placeFrame(project, file, await readLines(project, file), frame)] } : undefined;
+  return file ? { places: [placeFrame(project, file, await readProjectLines(project, file), frame)] } : undefined;
 }
 
 /** Resolves links, also for a file that exists only in an editor. */
@@ -98,9 +98,4 @@ export async function realPath(absolute: string): Promise<string> {
   const real = await fs.realpath(absolute).catch(() => undefined);
   const folder = path.dirname(absolute);
   return real ?? path.join(await fs.realpath(folder).catch(() => folder), path.basename(absolute));
-}
-
-async function readLines(project: Project, file: string): Promise<string[] | undefined> {
-  const text = await readProjectFile(project, file);
-  return text === undefined ? undefined : splitLines(text);
 }

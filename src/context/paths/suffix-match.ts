@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Failure, Frame } from '../../failures/failure';
 import type { Project } from '../../system/project';
 import { listFiles } from '../files/listing';
-import { findProjectFile, readProjectFile, splitLines } from '../files/read';
+import { findProjectFile, readProjectLines } from '../files/read';
 import { wordPattern } from '../files/search';
 import { placeFrame, plainFunctionName, type Place } from './place';
 import { parsePrintedPath, type PrintedPath } from './printed-path';
@@ -34,8 +34,7 @@ export async function matchBySuffix(
   const distinct = new Map(candidates.map((item) => [path.join(item.project.root, item.file), item]));
   const scored: { place: Place; score: number }[] = [];
   for (const candidate of distinct.values()) {
-    const text = await readProjectFile(candidate.project, candidate.file);
-    const lines = text === undefined ? undefined : splitLines(text);
+    const lines = await readProjectLines(candidate.project, candidate.file);
     const score = scoreCandidate(candidate, lines ?? [], printed, frame, failure);
     if (score === undefined) continue;
     const support = distinct.size > 1 ? await countFittingFrames(candidate, printed, failure) : 0;
@@ -79,8 +78,7 @@ function scoreCandidate(
   const quote = findQuotedLine(lines, frame.line, frame.source);
   const goTest = failure.language === 'go' ? failure.test?.split('/')[0] : undefined;
   const name = plainFunctionName(frame.function) ?? goTest;
-  const pattern = name === undefined ? undefined : wordPattern(name);
-  const hasFunction = lines.some((line) => pattern?.test(line));
+  const hasFunction = name !== undefined && wordPattern(name).test(lines.join('\n'));
   const isTooShort = quote.line === undefined && frame.line > lines.length + 1 && !printed.served;
   const onlyNameFits = shared < 2 && file.includes('/') && !hasFunction;
   if (onlyNameFits && (quote.kind === 'gone' || isTooShort)) return undefined;
@@ -88,15 +86,17 @@ function scoreCandidate(
   let score = 2 * shared + quoteScores[quote.kind] + (hasFunction ? 1 : 0) - (isTooShort ? 1.5 : 0);
   // The first folder of an absolute path is often just a mount point, such as /app.
   if (printed.absolute !== undefined && shared === printed.parts.length) score -= 1.5;
-  if (failure.language === 'java' && printed.bare) {
-    const declared = lines.map((line) => /^\s*package\s+([\w.]+)/.exec(line)?.[1]).find(Boolean) ?? '';
-    const expected = printed.parts.slice(0, -1).join('.');
-    if (declared === expected) score += 4;
-    else if (expected !== '') return undefined;
-  }
   // `go test` names the package's folder on its FAIL line.
   if (goTest && failure.text.includes(`/${path.posix.dirname(file)}\t`)) score += 1;
-  return score;
+  const forPackage = failure.language === 'java' && printed.bare ? scoreJavaPackage(lines, printed) : 0;
+  return forPackage === undefined ? undefined : score + forPackage;
+}
+
+/** Undefined for a file of another package than the frame names. */
+function scoreJavaPackage(lines: readonly string[], { parts }: PrintedPath): number | undefined {
+  const declared = lines.map((line) => /^\s*package\s+([\w.]+)/.exec(line)?.[1]).find(Boolean) ?? '';
+  const expected = parts.slice(0, -1).join('.');
+  return declared === expected ? 4 : expected === '' ? 0 : undefined;
 }
 
 /** How many of the failure's other frames land on real lines if paths map the way this candidate implies. */
@@ -111,8 +111,8 @@ async function countFittingFrames(candidate: Candidate, printed: PrintedPath, fa
     if (parts.join('/') === printed.parts.join('/')) continue;
     if (printedPrefix.some((part, index) => part !== parts[index])) continue;
     const file = [...own.slice(0, -shared), ...parts.slice(printedPrefix.length)].join('/');
-    const text = await readProjectFile(candidate.project, file);
-    if (text !== undefined && findQuotedLine(splitLines(text), frame.line, frame.source).kind !== 'gone') fitting++;
+    const lines = await readProjectLines(candidate.project, file);
+    if (lines && findQuotedLine(lines, frame.line, frame.source).kind !== 'gone') fitting++;
   }
   return fitting;
 }

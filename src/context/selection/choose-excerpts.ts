@@ -29,12 +29,8 @@ export async function chooseExcerpts(codebase: Codebase, failure: Failure, spots
     const line = Math.max(1, Math.min(given, file.lines.length));
     if (depth === 0) {
       excerpts.push(...(await failingCode(codebase, failure, file, line)));
-      naming += `\n${
-        (file.lines[line - 1] ?? '')
-          .slice(0, 500)
-          .match(/(['"`])[^'"`]+\1/g)
-          ?.join(' ') ?? ''
-      }`;
+      const quoted = file.lines[line - 1]?.slice(0, 500).match(/(['"`])[^'"`]+\1/g) ?? [];
+      naming += `\n${quoted.join(' ')}`;
       continue;
     }
     const rank = (depth <= nearCallers ? ranks.nearCaller : ranks.farCaller) + depth / 100;

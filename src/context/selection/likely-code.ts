@@ -1,4 +1,5 @@
 import { isTestPath } from '../../system/test-paths';
+import { escapeRegExp } from '../../system/text';
 import type { Codebase } from '../code/codebase';
 import { splitLines } from '../files/read';
 import { readSources } from '../files/search';
@@ -17,13 +18,7 @@ export async function findLikelyLines(codebase: Codebase, text: string): Promise
   const terms = readTerms([text, 1]);
   const finder = new TermFinder(terms);
   if (terms.size === 0) return [];
-  const anyTerm = new RegExp(
-    [...terms.keys()]
-      .map((term) => term.replace(/y$/, ''))
-      .join('|')
-      .replaceAll('$', '\\$'),
-    'iu',
-  );
+  const anyTerm = new RegExp([...terms.keys()].map((term) => escapeRegExp(term.replace(/y$/, ''))).join('|'), 'iu');
   const lines: (Hit & { found: string[]; bonus: number })[] = [];
   const filesWith = new Map<string, Set<string>>();
   for await (const { path, text: source } of readSources(codebase.project, '', codebase.signal)) {

@@ -26,12 +26,8 @@ export async function placeFrames(
   const notes: string[] = [];
   // The root cause's own line comes before the outer callers, which a long stack has many of.
   const [own = [], ...causes] = [failure, ...failure.causes.toReversed()].map(userFrames);
-  for (const frame of [
-    ...own.slice(0, 2),
-    ...causes.flatMap((frames) => frames.slice(0, 1)),
-    ...own,
-    ...causes.flat(),
-  ]) {
+  const raising = causes.flatMap((frames) => frames.slice(0, 1));
+  for (const frame of [...own.slice(0, 2), ...raising, ...own, ...causes.flat()]) {
     const key = `${frame.file}:${frame.line}`;
     if (!byPosition.has(key) && byPosition.size < mostFrames) {
       signal.throwIfAborted();

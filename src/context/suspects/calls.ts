@@ -12,7 +12,7 @@ export function followCalls(units: readonly Unit[], ran: LineWeights, origin: st
   const byName = new Map<string, Unit[]>();
   for (const unit of units) {
     const { definition, file, lines } = unit;
-    if (definition?.kind !== 'function' || !lines.some((line) => ran.at(file.path, line) > 0)) continue;
+    if (definition?.kind !== 'function' || !ran.hasAny(file.path, lines)) continue;
     for (const name of (isConstructor(definition) ? definition.parent?.names : definition.names) ?? []) {
       byName.set(name, [...(byName.get(name) ?? []), unit]);
     }

@@ -1,9 +1,11 @@
+import { remember } from '../../system/remember';
+import { escapeRegExp } from '../../system/text';
 import type { SourceFile } from '../code/codebase';
 import { languageOf } from '../code/languages';
 import type { LineWeights } from './line-weights';
 import type { ExecutedLines } from './suspects';
 import type { TermFinder } from './terms';
-import { identifiersIn, isCode, textAt, type Unit } from './units';
+import { identifiersIn, isCode, isFunction, textAt, type Unit } from './units';
 
 /** Lines that give a name its value: a constant, an attribute, or a function that ran while its module loaded. */
 interface Binding {
@@ -11,8 +13,10 @@ interface Binding {
   readonly lines: readonly number[];
   /** Set on an object, and so read through a dot. */
   readonly isMember: boolean;
-  readonly isFunction?: boolean;
+  readonly isLoader?: boolean;
 }
+
+type Reader = { readonly file: SourceFile; readonly line: number; readonly weight: number };
 
 const mostHops = 3;
 const mostNamesakes = 4;
@@ -37,37 +41,51 @@ function statementAt({ file, lines, definition }: Unit, index: number): readonly
   return lines.slice(index, end);
 }
 
+/** The statements of a unit that set a name which other units can read. */
+function* assignmentsIn(unit: Unit, ran: LineWeights, loaded: readonly number[]): Generator<[string, Binding]> {
+  const { file, definition, lines } = unit;
+  const isInClass = [definition, definition?.parent].some((holder) => holder?.kind === 'class');
+  // A local variable is shown with its function. JavaScript keeps constants in functions that run once.
+  const keepsConstants = languageOf(file.path)?.name === 'javascript';
+  for (let index = 0; index < lines.length; index++) {
+    const line = lines[index] ?? 0;
+    const [, owner, name] = assignment.exec(textAt(file, line)) ?? [];
+    if (name === undefined) continue;
+    const isShared = ran.at(file.path, line) > 0 ? owner : loaded.includes(line) && (owner || keepsConstants);
+    if (isFunction(unit) && !isShared) continue;
+    const statement = statementAt(unit, index);
+    yield [name, { unit, lines: statement, isMember: owner !== '' || isInClass }];
+    index += statement.length - 1;
+  }
+}
+
 function findBindings(units: readonly Unit[], ran: LineWeights, loading: ExecutedLines): Map<string, Binding[]> {
   const bindings = new Map<string, Binding[]>();
-  const add = (name: string, binding: Binding): void => {
-    bindings
-      .set(name, bindings.get(name) ?? [])
-      .get(name)
-      ?.push(binding);
-  };
+  const add = (name: string, binding: Binding): unknown => remember(bindings, name, () => []).push(binding);
   for (const unit of units) {
-    const { file, definition, lines } = unit;
-    const isInFunction = definition?.kind === 'function';
-    const loaded = lines.filter((line, index) => index > 0 && loading.get(file.path)?.has(line));
-    if (isInFunction && loaded.length > 1) {
-      for (const name of definition.names) add(name, { unit, lines: loaded, isMember: false, isFunction: true });
-    }
-    for (let index = 0; index < lines.length; index++) {
-      const line = lines[index] ?? 0;
-      const [, owner = '', name] = assignment.exec(textAt(file, line)) ?? [];
-      if (name === undefined) continue;
-      const ranInTest = ran.at(file.path, line) > 0;
-      // A local variable is shown with its function. JavaScript keeps constants in functions that run once.
-      const isShared =
-        loading.get(file.path)?.has(line) && (owner !== '' || languageOf(file.path)?.name === 'javascript');
-      if (isInFunction && !(ranInTest ? owner !== '' : isShared)) continue;
-      const isMember = owner !== '' || definition?.kind === 'class' || definition?.parent?.kind === 'class';
-      const statement = statementAt(unit, index);
-      add(name, { unit, lines: statement, isMember });
-      index += statement.length - 1;
-    }
+    const loaded = unit.lines.filter((line) => loading.get(unit.file.path)?.has(line));
+    const body = loaded.filter((line) => line !== unit.lines[0]);
+    if (unit.definition?.kind === 'function' && body.length > 1)
+      for (const name of unit.definition.names) add(name, { unit, lines: body, isMember: false, isLoader: true });
+    for (const [name, binding] of assignmentsIn(unit, ran, loaded)) add(name, binding);
   }
   return bindings;
+}
+
+/** Each name that the lines read, with the weight of the heaviest line that reads it. */
+function namesRead(readers: readonly Reader[]): (Reader & { name: string; isDotted: boolean })[] {
+  const reads = new Map<string, Reader & { name: string; isDotted: boolean }>();
+  for (const reader of readers) {
+    const text = textAt(reader.file, reader.line);
+    for (const name of isCode(text) ? identifiersIn(text) : []) {
+      const word = escapeRegExp(name);
+      const isDotted =
+        text.includes(`.${name}`) || text.includes(`#${name}`) || new RegExp(`['"]${word}['"]`).test(text);
+      const key = `${reader.file.path}\0${name}\0${isDotted}`;
+      if (reader.weight > (reads.get(key)?.weight ?? 0)) reads.set(key, { ...reader, name, isDotted });
+    }
+  }
+  return [...reads.values()];
 }
 
 /**
@@ -88,9 +106,7 @@ export function followData(
     if (name !== undefined) attributesOf.set(name, [...(attributesOf.get(name) ?? []), binding]);
   }
   const running = new Set(
-    units
-      .filter(({ file, lines }) => lines.some((line) => weights.at(file.path, line) > 0))
-      .map(({ definition }) => definition?.parent),
+    units.filter(({ file, lines }) => weights.hasAny(file.path, lines)).map(({ definition }) => definition?.parent),
   );
   const likelihood = ({ unit }: Binding, reader: SourceFile): number =>
     Number(unit.file === reader) + Number(running.has(unit.definition?.parent)) + 3 * (words.fits.get(unit) ?? 0);
@@ -100,18 +116,7 @@ export function followData(
     lines.map((line) => ({ file, line, weight: weights.at(file.path, line) })).filter(({ weight }) => weight > 0),
   );
   for (let hop = 0; hop < mostHops; hop++) {
-    const reads = new Map<string, { file: SourceFile; name: string; isDotted: boolean; weight: number }>();
-    for (const { file, line, weight } of readers) {
-      const text = textAt(file, line);
-      for (const name of isCode(text) ? identifiersIn(text) : []) {
-        const isDotted =
-          text.includes(`.${name}`) ||
-          text.includes(`#${name}`) ||
-          new RegExp(`['"]${name.replaceAll('$', '\\$')}['"]`).test(text);
-        const key = `${file.path}\0${name}\0${isDotted}`;
-        if (weight > (reads.get(key)?.weight ?? 0)) reads.set(key, { file, name, isDotted, weight });
-      }
-    }
+    const reads = namesRead(readers);
     readers = [];
     const give = (binding: Binding, weight: number): void => {
       if (weight <= (given.get(binding) ?? 0)) return;
@@ -124,9 +129,9 @@ export function followData(
         weights.raise(file.path, line, weight * Math.min(1, linesOfSuspicion / matches.length));
       for (const line of binding.lines.slice(0, 200)) readers.push({ file, line, weight: weights.at(file.path, line) });
     };
-    for (const { file, name, isDotted, weight } of reads.values()) {
-      const inReach = (bindings.get(name) ?? []).filter(({ unit, isMember, isFunction }) => {
-        if (isFunction && hop === 0) return false;
+    for (const { file, name, isDotted, weight } of reads) {
+      const inReach = (bindings.get(name) ?? []).filter(({ unit, isMember, isLoader }) => {
+        if (isLoader && hop === 0) return false;
         if (isDotted) return true;
         return unit.file === file
           ? !isMember || hop > 0
@@ -134,7 +139,7 @@ export function followData(
       });
       const likeliest = inReach.sort((a, b) => likelihood(b, file) - likelihood(a, file)).slice(0, mostNamesakes);
       for (const [place, binding] of likeliest.entries()) {
-        const isAttribute = binding.isMember && binding.unit.definition?.kind === 'function';
+        const isAttribute = binding.isMember && isFunction(binding.unit);
         give(binding, (weight * (isAttribute ? inheritedShare.attribute : inheritedShare.constant)) / (1 + place / 2));
       }
       for (const binding of attributesOf.get(name) ?? []) give(binding, weight * inheritedShare.throughClass);

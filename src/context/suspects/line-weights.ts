@@ -4,6 +4,10 @@ export class LineWeights extends Map<string, Map<number, number>> {
     return this.get(path)?.get(line) ?? 0;
   }
 
+  hasAny(path: string, lines: readonly number[]): boolean {
+    return lines.some((line) => this.at(path, line) > 0);
+  }
+
   put(path: string, line: number, weight: number): void {
     const lines = this.get(path) ?? new Map<number, number>();
     this.set(path, lines.set(line, weight));

@@ -4,6 +4,7 @@ import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { runCommand } from '../../system/process';
 import type { Project } from '../../system/project';
+import { remember } from '../../system/remember';
 import { readProjectFile, splitLines } from '../files/read';
 import { isSourceFile } from '../files/search';
 import { LineWeights } from './line-weights';
@@ -102,11 +103,7 @@ async function latestCommits(project: Project, signal: AbortSignal): Promise<{ c
 /** Later commits have moved the lines, so each is found again by its text, nearest to where it was. */
 function touchedLines(diff: string, lines: readonly string[]): number[] {
   const places = new Map<string, number[]>();
-  for (const [index, text] of lines.entries())
-    places
-      .set(text, places.get(text) ?? [])
-      .get(text)
-      ?.push(index + 1);
+  for (const [index, text] of lines.entries()) remember(places, text, () => []).push(index + 1);
   return diff
     .split('\n@@ ')
     .slice(1)

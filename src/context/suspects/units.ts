@@ -1,3 +1,4 @@
+import { remember } from '../../system/remember';
 import type { SourceFile } from '../code/codebase';
 import type { Span } from '../code/nodes';
 import type { Definition } from '../code/outline';
@@ -32,6 +33,8 @@ function proseLines({ path, lines }: SourceFile): boolean[] {
   });
 }
 
+export const isFunction = ({ definition }: Unit): boolean => definition?.kind === 'function';
+
 export function isConstructor(definition: Definition | undefined): boolean {
   return definition?.names.some((name) => /^(?:__init__|__new__|constructor)$/.test(name)) ?? false;
 }
@@ -61,11 +64,7 @@ export function unitsOf(file: SourceFile): Unit[] {
     while (prose[end - 1]) end++;
     if (end - line > longestKeptComment) line = end;
     const owner = owners[line];
-    if (owner)
-      lines
-        .set(owner, lines.get(owner) ?? [])
-        .get(owner)
-        ?.push(line);
+    if (owner) remember(lines, owner, () => []).push(line);
   }
   return [...lines].map(([owner, own]) => ({
     file,

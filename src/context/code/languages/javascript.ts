@@ -1,8 +1,10 @@
 import type { SyntaxNode } from '../../../system/syntax';
+import { wordPattern } from '../../files/search';
 import { ancestorOf, childrenOf, descendantsOf, field, spanOf, unquote } from '../nodes';
 import { assignmentPattern } from '../words';
+import { findNodePackage } from './installed';
 import { resolveScriptModule } from './javascript-modules';
-import { parsePackageJson } from './package-json';
+import { packageNameOf, parsePackageJson } from './package-json';
 import type { Import, LanguageSupport } from './support';
 
 export const javascript: LanguageSupport = {
@@ -51,6 +53,12 @@ export const javascript: LanguageSupport = {
   resolve: resolveScriptModule,
   definitionPattern: (word) =>
     String.raw`\b(?:class|function|const|let|var|enum|type|interface|exports)[\s*.]+${word}|${assignmentPattern(word)}`,
+  packages: {
+    nameOf: packageNameOf,
+    find: findNodePackage,
+    sources: [/\.d\.[cm]?ts$/, /(?<!\.min)\.[cm]?js$/],
+    declares: wordPattern,
+  },
   folderKind(read) {
     const { name, hasWorkspaces } = parsePackageJson(read('package.json'));
     if (hasWorkspaces || read('pnpm-workspace.yaml') !== undefined) return 'workspace';

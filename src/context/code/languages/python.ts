@@ -6,6 +6,7 @@ import { firstProjectFile, foldersAbove } from '../../files/read';
 import { sharedFolders } from '../../files/search';
 import { childrenOf, descendantsOf, field, spanOf } from '../nodes';
 import { assignmentPattern } from '../words';
+import { findPythonPackage } from './installed';
 import { asTable, parseManifest } from './manifest';
 import type { Import, LanguageSupport } from './support';
 
@@ -37,6 +38,12 @@ export const python: LanguageSupport = {
   resolve,
   submodule: (module, name) => (module.endsWith('.') ? module + name : `${module}.${name}`),
   definitionPattern: (word) => String.raw`\b(?:def|class|type)\s+${word}|${assignmentPattern(word)}`,
+  packages: {
+    nameOf: (module) => module.split('.')[0] ?? '',
+    find: findPythonPackage,
+    sources: [/\.pyi?$/],
+    declares: (name) => new RegExp(`\\b(?:def|class) ${name.replace(/\W/g, '')}\\b`),
+  },
   folderKind(read) {
     if (asTable(asTable(parseManifest('toml', read('pyproject.toml')).tool).uv).workspace) return 'workspace';
     const manifests = ['pyproject.toml', 'setup.py', 'setup.cfg', 'pytest.ini'];

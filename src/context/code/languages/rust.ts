@@ -35,10 +35,8 @@ export const rust: LanguageSupport = {
       })),
   ],
   async resolve(project, file, module) {
-    const manifest = await firstProjectFile(
-      project,
-      foldersAbove(file).map((folder) => `${folder}/Cargo.toml`),
-    );
+    const manifests = foldersAbove(file).map((folder) => `${folder}/Cargo.toml`);
+    const manifest = await firstProjectFile(project, manifests);
     const settings = parseManifest('toml', manifest && (await readProjectFile(project, manifest)));
     const crateName = asText(asTable(settings.package).name)?.replaceAll('-', '_');
     const crate = manifest ? path.posix.join(path.posix.dirname(manifest), 'src') : path.posix.dirname(file);

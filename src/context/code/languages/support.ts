@@ -2,6 +2,7 @@ import type { Language } from '../../../failures/failure';
 import type { Project } from '../../../system/project';
 import type { Grammar, SyntaxNode } from '../../../system/syntax';
 import type { Span } from '../nodes';
+import type { Importer, InstalledPackage } from './installed';
 
 /** One name that an import statement brings in. */
 export interface Import extends Span {
@@ -18,6 +19,17 @@ export interface Import extends Span {
  * - `type`: holds members as a class does, such as an interface or a struct.
  */
 export type NodeKind = 'function' | 'lambda' | 'signature' | 'class' | 'type' | 'variable' | 'call' | 'loop';
+
+/** How the libraries of a language are found on disk. */
+export interface Packages {
+  /** The package that an import of `module` loads. */
+  readonly nameOf: (module: string) => string;
+  readonly find: (name: string, from: Importer) => Promise<InstalledPackage | undefined>;
+  /** The names of the files that declare a package's functions, the best kind first. */
+  readonly sources: readonly RegExp[];
+  /** Matches the text of a file that may declare `name`. */
+  readonly declares: (name: string) => RegExp;
+}
 
 /** What Tracefix knows of one language. */
 export interface LanguageSupport {
@@ -40,6 +52,7 @@ export interface LanguageSupport {
   readonly submodule?: (module: string, name: string) => string;
   /** A pattern for the text of a top-level definition of `word`, which spares parsing the files that only use it. */
   readonly definitionPattern?: (word: string) => string;
+  readonly packages?: Packages;
   /** What a folder is, by its manifests. `read` gives the text of one of its files. */
   readonly folderKind: (read: (name: string) => string | undefined) => 'workspace' | 'project' | undefined;
 }

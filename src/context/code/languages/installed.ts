@@ -1,7 +1,7 @@
 import * as fs from 'node:fs/promises';
 import path from 'node:path';
-import { parsePackageJson } from '../code/languages/package-json';
-import { statOrNothing } from '../files/read';
+import { parsePackageJson } from './package-json';
+import { statOrNothing } from '../../files/read';
 
 export interface InstalledPackage {
   readonly name: string;
@@ -9,6 +9,9 @@ export interface InstalledPackage {
   /** Absolute: its folder, or its one file. */
   readonly home: string;
 }
+
+/** The project file that imports a package, and the program that ran it. */
+export type Importer = { readonly root: string; readonly file: string; readonly interpreter: string | undefined };
 
 const list = (folder: string): Promise<string[]> => fs.readdir(folder).catch(() => []);
 const read = (file: string): Promise<string> => fs.readFile(file, 'utf8').catch(() => '');
@@ -33,9 +36,8 @@ async function packageFolders(root: string, interpreter: string | undefined): Pr
 
 /** `module` is a top-level name. The distribution that installed it may have another. */
 export async function findPythonPackage(
-  root: string,
-  interpreter: string | undefined,
   module: string,
+  { root, interpreter }: Importer,
 ): Promise<InstalledPackage | undefined> {
   for (const folder of /^\w+$/.test(module) ? await packageFolders(root, interpreter) : []) {
     const entries = await list(folder);
@@ -56,10 +58,10 @@ export async function findPythonPackage(
   return undefined;
 }
 
-/** The package as Node would find it from `file`, which is absolute. */
-export async function findNodePackage(file: string, name: string): Promise<InstalledPackage | undefined> {
+/** The package as Node would find it. */
+export async function findNodePackage(name: string, { root, file }: Importer): Promise<InstalledPackage | undefined> {
   if (!/^(?:@\w[\w.-]*\/)?\w[\w.-]*$/.test(name)) return undefined;
-  for (let folder = path.dirname(file); ; folder = path.dirname(folder)) {
+  for (let folder = path.join(root, file, '..'); ; folder = path.dirname(folder)) {
     const home = path.join(folder, 'node_modules', name);
     if (await statOrNothing(home)) {
       const { version } = parsePackageJson(await read(path.join(home, 'package.json')));

@@ -14,6 +14,10 @@ const libraryPatterns = [
   // JavaScript
   /(?:^|\/)node_modules\/|^(?:node|bun|ext|wasm|chrome-extension|moz-extension):|^internal\/.*\.js$/,
   /\/\.yarn\/(?:cache|berry|__virtual__|unplugged)\/|\/\.pnp\.c?js$|^webpack\/(?:bootstrap|runtime)/,
+  // A browser shows a script by its address, or by its last name alone. Vite marks a dependency with `?v=`.
+  /^(?:https?:\/\/.*\/)?(?:jquery(?:[.-](?:ui|slim|min|\d+))*|react-dom[\w.-]*|react-(?:router|redux|refresh|jsx)[\w.-]*|(?:runtime-(?:core|dom)|reactivity|vue|vue-router)\.(?:esm|runtime|global)[\w.-]*|zone(?:-evergreen)?)\.m?js(?:\?|$)/,
+  /^(?:https?:\/\/.*\/)?(?:react|scheduler|vue|angular|bootstrap|lodash|axios|d3|three|moment|popper)(?:\.(?:development|production|bundle|module|min))+\.js(?:\?|$)/,
+  /^[^/]{1,200}\.js\?v=[\da-f]{8}$|^VM\d+$|^https?:\/\/(?:cdn\.jsdelivr\.net|cdnjs\.cloudflare\.com|unpkg\.com|esm\.sh|code\.jquery\.com|ajax\.googleapis\.com)\//,
   // Go
   /\/pkg\/mod\/|^_testmain\.go$|^(?:\/usr\/local\/go|[A-Z]:\/(?:Program Files\/)?Go|\$GOROOT)\/src\//,
   // Rust

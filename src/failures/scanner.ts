@@ -1,12 +1,15 @@
+import { printedErrorObject } from './cleaning/json-logs';
 import { LineSplitter } from './cleaning/line-splitter';
+import { unindented, withLineBreaks } from './cleaning/reshaped-pastes';
 import { stripPrefixes } from './cleaning/prefixes';
-import { cleanLine } from './cleaning/terminal-codes';
+import { cleanLine, cleanText } from './cleaning/terminal-codes';
 import type { Failure } from './failure';
 import { readLoneError } from './formats/lone-error';
 import { LineRouter } from './line-router';
 import { makeFailure } from './make-failure';
 import type { Flow, Sighting } from './report-reader';
 
+const longestPaste = 32_768;
 const longestLoneErrorText = 2_000;
 const continuations = ['During handling of', 'The above exception', 'Caused by:', 'Next ', 'goroutine '];
 
@@ -42,7 +45,7 @@ export class SightingScanner {
 
   push(chunk: string): Sighting[] {
     if (this.shortText !== undefined) {
-      this.shortText = this.shortText.length + chunk.length > longestLoneErrorText ? undefined : this.shortText + chunk;
+      this.shortText = this.shortText.length + chunk.length > longestPaste ? undefined : this.shortText + chunk;
     }
     this.splitter.push(chunk);
     return this.take('flowing');
@@ -55,9 +58,9 @@ export class SightingScanner {
   end(): Sighting[] {
     this.splitter.end();
     const sightings = this.take('ended');
-    const lone = this.shortText ? readLoneError(this.shortText) : undefined;
+    const { shortText } = this;
     this.shortText = undefined;
-    return lone ? [{ failure: makeFailure(lone), order: 1, isCut: false }] : sightings;
+    return shortText ? readPaste(shortText) : sightings;
   }
 
   private take(flow: Flow): Sighting[] {
@@ -67,6 +70,24 @@ export class SightingScanner {
     if (sightings.length > 0) this.shortText = undefined;
     return sightings.sort((a, b) => a.order - b.order);
   }
+}
+
+/** A short text that showed no failure as it stands may be one that was reshaped on its way here. */
+function readPaste(text: string): Sighting[] {
+  const plain = cleanText(text);
+  for (const restore of [printedErrorObject, unindented, withLineBreaks]) {
+    const sightings: Sighting[] = [];
+    const router = new LineRouter((sighting) => sightings.push(sighting));
+    for (const line of restore(plain)?.split('\n') ?? []) router.add(line);
+    router.read('ended');
+    // A sentence may quote a frame, which is no failure without an error.
+    const stated = sightings.filter(
+      ({ failure }) => failure.type ?? (failure.message || failure.text.includes('Uncaught')),
+    );
+    if (stated.length > 0) return stated.sort((a, b) => a.order - b.order);
+  }
+  const lone = text.length > longestLoneErrorText ? undefined : readLoneError(text);
+  return lone ? [{ failure: makeFailure(lone), order: 1, isCut: false }] : [];
 }
 
 /** Whether a line that is still being written looks like more of a report, and not like a prompt. */

@@ -1,4 +1,5 @@
 import { Unwrapper } from './cleaning/hard-wraps';
+import { withoutLinks } from './cleaning/links';
 import { logHeadLength, mayMatter } from './cleaning/log-lines';
 import { opensFailure } from './formats/openers';
 import { cutMiddle } from './make-failure';
@@ -10,7 +11,9 @@ const longestParsedLine = 4_096;
 const longestInterruption = 50;
 const longestLoggedReport = 400;
 const toolLine =
-  /^ERROR:? [\w/\\.-]+(?: \(|\.py\b)|^\[ERROR\] (?:Failed to execute|-> \[Help| +(?:symbol|location)|.*(?:<<< [A-Z]+!$|\.java:\[))|^\[WARNING\] .*\.java:\[/;
+  /^ERROR in \S.*\.\w+(?:[ :]\d+:[\d:-]+)?$|^ERROR:? [\w/\\.-]+(?: \(|\.py\b)|^\[ERROR\] (?:Failed to execute|-> \[Help| +(?:symbol|location)|.*(?:<<< [A-Z]+!$|\.java:\[))|^\[WARNING\] .*\.java:\[/;
+// AWS Lambda states an exception of any name this way, above its traceback.
+const lambdaError = /^\[ERROR\] [A-Z][a-z]\w*: /;
 const namesError = /(?:Error|Exception)(?::| \[|$)/;
 
 /** The output of one program, container or service, with the log records between a report's lines taken out. */
@@ -58,7 +61,7 @@ export class WriterOutput {
       this.logger = undefined;
       return this.keep(line);
     }
-    // unittest and pytest start some of their own lines with a level, and Maven all of them.
+    // unittest, pytest and webpack start some of their own lines with a level, and Maven all of them.
     if ((line[0] === 'E' || line[0] === '[') && toolLine.test(line)) return this.keep(line);
 
     const body = line.slice(headLength);
@@ -69,6 +72,7 @@ export class WriterOutput {
     if (this.logger && this.logger.linesLeft-- > 0 && withoutDigits(line.slice(0, headLength)) === this.logger.head) {
       return this.keep(body);
     }
+    if (line[0] === '[' && lambdaError.test(line)) return this.keep(line);
     this.countRecord();
   }
 
@@ -78,7 +82,7 @@ export class WriterOutput {
 
   private keep(line: string): void {
     const unindented = line.trimStart();
-    const text = unindented.trimEnd();
+    const text = withoutLinks(unindented.trimEnd());
     let indent = line.length - unindented.length;
     for (let index = indent - 1; index >= 0; index--) if (line[index] === '\t') indent += 3;
     const { order, offset } = this;

@@ -19,7 +19,7 @@ export interface Case {
   failures: Expected[];
 }
 
-export function loadCases(folder: 'traces' | 'captures'): Case[] {
+export function loadCases(folder: 'traces' | 'captures' | 'pastes'): Case[] {
   const root = path.join(__dirname, '../cases', folder);
   const entries = JSON.parse(readFileSync(path.join(root, 'expected.json'), 'utf8'));
   return entries.map(({ file, origin, failures }) => {

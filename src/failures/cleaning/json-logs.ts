@@ -78,3 +78,23 @@ function decodeString(literal: string): string {
     escape.length > 1 ? String.fromCharCode(parseInt(escape.slice(1), 16)) : (escapes[escape] ?? escape),
   );
 }
+
+const literal = String.raw`"((?:[^"\\]|\\.)*)"`;
+const stackField = new RegExp(String.raw`"(?:stack|stackTrace|trace)": ?\[((?:\s*${literal},?)*)\s*\]`);
+
+/** AWS Lambda's answer to a failed call, which keeps type, message and frames apart, as its runtime would print it. */
+export function printedErrorObject(text: string): string | undefined {
+  const [type, message] = ['errorType', 'errorMessage'].map(
+    (key) => new RegExp(`"${key}": ?${literal}`).exec(text)?.[1],
+  );
+  const list = type && stackField.exec(text)?.[1];
+  if (!type || message === undefined || list === undefined) return undefined;
+  const rows = [...list.matchAll(new RegExp(literal, 'g'))].map(([, row = '']) => decodeString(row).trimEnd());
+  const error = `${type}: ${decodeString(message)}`;
+  const header = 'Traceback (most recent call last):';
+  if (rows[0] === undefined || rows[0].includes('" Line ')) return [error, header, ...rows].join('\n');
+  if (rows[0].trimStart().startsWith('File "')) return [header, ...rows, error].join('\n');
+  return (
+    rows[0].startsWith(type) ? rows : [error, ...rows.map((row) => `  ${row.replace(/^(?!\s*at )(?=\S+\()/, 'at ')}`)]
+  ).join('\n');
+}

@@ -1,7 +1,7 @@
 export const logLevel = '(?:TRACE|DEBUG|INFO|NOTICE|LOG|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL)';
 
 const stamp = String.raw`(?:\[?\d\d\d\d[-/]\d\d[-/]\d\d[ T]|\[?\d\d:\d\d:\d\d)`;
-const loggerName = String.raw`(?: {1,4}\[[^\]]{1,60}\]:?| [\w.]{1,60}:|:[\w.]{1,60}:(?=\S)| -)?`;
+const loggerName = String.raw`(?: {1,4}\[[^\]]{1,60}\]:?| [\w.]{1,60}(?<!Error|Exception):|:[\w.]{1,60}:(?=\S)| -)?`;
 const accessLog =
   /^(?:(?:[\da-f.:]+ - \S+ )?\[\d\d\/\w{3}\/\d{4}[ :]|(?:GET|POST|PUT|PATCH|DELETE|HEAD) \/\S* \d{3}\b)/;
 // What a logger writes before its message. An access record has no message.

@@ -5,9 +5,17 @@ const isoTime = String.raw`\d\d\d\d-\d\d-\d\dT${clock}(?:Z|[+-]\d\d:?\d\d)?`;
 const localTime = String.raw`(?:\d\d\d\d-\d\d-\d\d )?${clock}`;
 // The time of a routine log record is left to go with the record, which saves most lines a second look.
 const notRoutine = '(?! INFO| DEBUG)';
+// The level and tag of Android's logcat.
+const logcatTag = String.raw`[VDIWEF]/([\w.$-]+) *(?:\( *\d+\))?:`;
+// Vite and Chromium start their own reports with what looks like a label.
+const reportLabel = String.raw`[\d:/.]+:[A-Z]+:CONSOLE|plugin:|vite:|vite\] (?:\(\w+\) )?(?:Internal server|Pre-transform) error`;
 
 // The one group of a pattern, if it has one, is the name of the line's writer.
 const afterDigit = anyPrefix(
+  // logcat's formats, and Android Studio's.
+  String.raw`(?:\d\d\d\d-)?\d\d-\d\d ${clock} +(?:(?:\d+-\d+/\S+ )?${logcatTag}|\d+ +\d+ [VDIWEF] ([\w.$-]+) *:|\d+-\d+ +\S+ +\S+ +[VDIWEF] )`,
+  // AWS Lambda's Node runtime.
+  String.raw`${isoTime}\s+(?:[\da-f-]{36}|undefined)\s+ERROR(?:\s+(?:Invoke Error|Uncaught Exception|Unhandled Promise Rejection))?\s*(?=\s)`,
   // GitHub Actions and `docker logs -t`, with the extra fields of Kubernetes and GitLab.
   String.raw`${isoTime}(?::| std(?:out|err) [FP]| \d\d[OE]\+?)?${notRoutine}`,
   // pm2, foreman and `ts`.
@@ -17,7 +25,7 @@ const afterBracket = anyPrefix(
   // Jenkins and TeamCity.
   String.raw`\[(?:${isoTime}|${localTime})\]:?`,
   // concurrently and `kubectl logs --prefix`.
-  String.raw`\[(?!${logLevel}\])([\w./@:-]+)\]`,
+  String.raw`\[(?!${logLevel}\]|${reportLabel})([\w./@:-]+)\]`,
 );
 // Docker BuildKit, and the marks of GitHub Actions and Azure Pipelines.
 const afterHash = /^(?:(#\d+) \d+\.\d+(?: |$)|##\[\w+\])/;
@@ -28,6 +36,9 @@ const afterLetter = anyPrefix(
   String.raw`[A-Z][a-z][a-z] [ \d]\d ${clock} [\w.-]+(?= \S+:(?: |$))|(?!error\[)([\w./-]+\[[\w.-]+\]):`,
   // Turborepo and pnpm.
   String.raw`([@a-z][\w@/.-]*:(?:dev|start|build|test|lint|serve|typecheck)|[\w.-]+/[\w./-]+ (?:dev|start|build|test)):`,
+  // Ruby's Logger.
+  String.raw`[EF], \[${isoTime} #\d+\] (?:ERROR|FATAL) -- \w*:`,
+  logcatTag,
   String.raw`remote:|npm (?:error|ERR!)`,
 );
 // `gh run view --log`
@@ -66,5 +77,5 @@ function patternFor(text: string): RegExp | undefined {
 }
 
 function anyPrefix(...patterns: string[]): RegExp {
-  return new RegExp(`^(?:${patterns.join('|')})(?: |$)`);
+  return new RegExp(`^(?:${patterns.join('|')})(?:[ \\t]|$)`);
 }

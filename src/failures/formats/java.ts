@@ -2,13 +2,13 @@ import type { CauseParts, FrameParts } from '../make-failure';
 import { messageOf, seek, skipWhile, type Format, type Lines } from './format';
 
 const frameLine =
-  /^at ([\w.$/@<>-]+)\((?:([\w$-]+\.(?:java|kt|scala|groovy|clj))(?::(\d+))?|Native Method|Unknown Source|<generated>)\)/;
+  /^at ([\w.$/@<>-]+)\((?:([\w$-]+\.(?:java|kt|scala|groovy|clj))(?::(\d+))?|Native Method|(?:Unknown Source|SourceFile|D8\$\$SyntheticClass)?(?::\d+)|Unknown Source|<generated>)\)/;
 const elision = /^\.\.\. \d+ (?:more|common frames omitted)/;
 const header = /^(?:Exception in thread ".*?" )?((?:[a-z]\w*\.)*[A-Z][\w$]*)(?::(?: (.*))?)?$/;
 const embeddedHeader = /(?<![\w.])(?:[a-z]\w{0,40}\.){1,12}[A-Z][\w$]{0,80}(?:Exception|Error)(?:: |$)/;
 // A frame names only its file, so the package tells whose code it is.
 const libraryPackage =
-  /^(?:javax?|jdk|sun|com\.sun|jakarta|kotlinx?|scala|groovy|android|junit|reactor|okhttp3|com\.(?:google|fasterxml|zaxxer|mysql|intellij|android)|io\.(?:netty|micrometer|grpc|vertx|quarkus|undertow)|net\.bytebuddy|ch\.qos|worker\.org|org\.(?:junit|opentest4j|testng|assertj|hamcrest|mockito|apache|springframework|gradle|hibernate|eclipse|postgresql|h2|sqlite|slf4j|codehaus|jetbrains|json|yaml))\./;
+  /^(?:javax?|jdk|sun|com\.sun|jakarta|kotlinx?|scala|groovy|androidx?|dalvik|libcore|junit|reactor|okhttp3|com\.(?:google|fasterxml|zaxxer|mysql|intellij|android)|io\.(?:netty|micrometer|grpc|vertx|quarkus|undertow)|net\.bytebuddy|ch\.qos|worker\.org|org\.(?:junit|opentest4j|testng|assertj|hamcrest|mockito|apache|springframework|gradle|hibernate|eclipse|postgresql|h2|sqlite|slf4j|codehaus|jetbrains|json|yaml))\./;
 const testTitle = /^(?:\d+\) (\S+\(\S+\))$|(?:\[ERROR\] )?(\S.*?) +(?:-- )?Time elapsed: .*<<< |(\S+ > .+) FAILED$)/;
 const longestMessage = 100;
 

@@ -38,6 +38,7 @@ export function readLoneError(text: string): FailureParts | undefined {
 
 function languageOf(type: string, line: string): Language {
   if (/^(?:javax?|org|com)\./.test(type)) return 'java';
-  if (/^(?:System|Microsoft)\./.test(type)) return 'csharp';
+  if (/^(?:System\.|Microsoft\.|(?:NullReference|MissingReference|\w+OutOfRange)Exception$)/.test(type))
+    return 'csharp';
   return javascriptWords.test(line) ? 'javascript' : 'python';
 }

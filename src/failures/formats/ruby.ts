@@ -30,6 +30,8 @@ function readException(lines: Lines, at: number): (CauseParts & { end: number })
   const line = (lines.at(at) ?? '').replace(/^\S+: (?=\S+\.rb:\d+: syntax)/, '');
   const [, file, number, name, text = ''] = errorLine.exec(line) ?? [];
   const suffix = classSuffix.exec(text);
+  // Frames on the error's own line: the paste has lost its line breaks, and is read once they are back.
+  if (/ from \S+:\d+:in /.test(text)) return undefined;
   if (!file || text.startsWith('warning: ') || !(suffix || text.startsWith('syntax error'))) return undefined;
 
   const first = seek(lines, at + 1, 40, /^from .*:\d/);

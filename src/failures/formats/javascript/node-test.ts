@@ -1,5 +1,15 @@
 import type { FailureParts, FrameParts } from '../../make-failure';
-import { messageOf, parsePlace, seek, skipWhile, textOf, withoutMargin, type Format, type Lines } from '../format';
+import {
+  messageOf,
+  parsePlace,
+  seek,
+  seekBack,
+  skipWhile,
+  textOf,
+  withoutMargin,
+  type Format,
+  type Lines,
+} from '../format';
 import { nodeCrash } from './node';
 import { frameLine, parseFrame, parseHeader, readStack } from './stack';
 
@@ -12,20 +22,18 @@ export const nodeTapReport: Format = {
   read(lines, line) {
     const start = seek(lines, 1, 3, /^---$/);
     if (start === undefined) return undefined;
-    const margin = lines.indent(start);
-    // A block that lost its closing dots must not swallow the next failure.
-    const end = skipWhile(lines, start, (text, index) =>
-      text === '...' ? lines.indent(index) > margin : lines.indent(index) >= margin || !lines.opens(index),
-    );
+    const end = endOfBlock(lines, start);
     const fields = readFields(lines, start, end);
-    const message = fields.get('error');
+    const message = unquoted(fields.get('error'));
     if (message === undefined || onlyRepeats.test(message) || / # (?:TODO|SKIP)/.test(line)) return { end };
 
-    const stack = (fields.get('stack') ?? '').split('\n').flatMap((text) => parseFrame(`at ${text.trim()}`) ?? []);
-    const declared = parsePlace(fields.get('location') ?? '');
+    const stack = (unquoted(fields.get('stack')) ?? '')
+      .split('\n')
+      .flatMap((text) => parseFrame(`at ${text.trim()}`) ?? []);
+    const declared = parsePlace(unquoted(fields.get('location')) ?? '');
     const frames: FrameParts[] = stack.length === 0 && declared ? [declared] : stack.reverse();
     // The reporter leaves out the name of a plain Error.
-    const type = fields.get('name') ?? null;
+    const type = unquoted(fields.get('name')) ?? null;
     const test = line.replace(/^not ok \d+ - /, '');
     return {
       end,
@@ -34,6 +42,41 @@ export const nodeTapReport: Format = {
     };
   },
 };
+
+const tapeSection = 'tape ';
+
+/** One failed assertion of tape, which names the test in a comment above its assertions. */
+export const tapeReport: Format = {
+  starts: /not ok \d+ (?!- )/,
+  read(lines, line) {
+    if (lines.at(1) !== '---' || !lines.at(2)?.startsWith('operator: ')) return undefined;
+    const end = endOfBlock(lines, 1);
+    const comment = seekBack(lines, 0, 300, /^# /);
+    const section = comment === undefined ? lines.section : tapeSection + (lines.at(comment) ?? '').slice('# '.length);
+    if (/ # (?:TODO|SKIP)/.test(line)) return { end, section };
+
+    const fields = readFields(lines, 1, end);
+    const title = line.replace(/^not ok \d+ /, '');
+    const thrown = fields.get('operator') === 'error' ? parseHeader(title) : undefined;
+    const values = ['expected', 'actual'].flatMap((key) =>
+      fields.has(key) ? `${key}: ${fields.get(key)?.trim()}` : [],
+    );
+    const error = thrown?.isCertain ? thrown : { type: null, message: [title, ...values].join('\n') };
+    const rows = (fields.get('stack') ?? `at ${fields.get('at')}`).split('\n').map((row) => row.trim());
+    const frames = rows.flatMap((row) => (frameLine.test(row) ? (parseFrame(row) ?? []) : [])).reverse();
+    const test = section.startsWith(tapeSection) ? section.slice(tapeSection.length) : title;
+    const failure = { language: 'javascript', type: error.type, message: error.message, frames, test } as const;
+    return { end, failure, section, unfinished: lines.at(end) === undefined };
+  },
+};
+
+/** A block that lost its closing dots must not swallow the next failure. */
+function endOfBlock(lines: Lines, start: number): number {
+  const margin = lines.indent(start);
+  return skipWhile(lines, start, (text, index) =>
+    text === '...' ? lines.indent(index) > margin : lines.indent(index) >= margin || !lines.opens(index),
+  );
+}
 
 /** A test file that crashes as it loads has its output passed on as TAP comments. */
 export const nodeTapCrash: Format = {
@@ -44,17 +87,21 @@ export const nodeTapCrash: Format = {
 /** The top-level values of a YAML block. */
 function readFields(lines: Lines, start: number, end: number): Map<string, string> {
   const fields = new Map<string, string>();
-  const margin = lines.indent(start);
+  const margin = lines.indent(start + 1);
   for (let index = start + 1; index < end; index++) {
     const [, key, value = ''] = /^(\w+): (.*)/.exec(lines.at(index) ?? '') ?? [];
     if (!key || lines.indent(index) > margin) continue;
     const isBlockLine = (line: string, at: number): boolean =>
-      at < end && (lines.indent(at) > margin || !/^(?:code|name|stack|expected|actual|operator): /.test(line));
+      at < end && (lines.indent(at) > margin || !/^(?:code|name|stack|expected|actual|operator|at): /.test(line));
     const blockEnd = value === '|-' ? skipWhile(lines, index + 1, isBlockLine) : index + 1;
-    fields.set(key, value === '|-' ? textOf(lines, index + 1, blockEnd) : value.replace(/^(['"`])(.*)\1$/, '$2'));
+    fields.set(key, value === '|-' ? textOf(lines, index + 1, blockEnd) : value);
     index = blockEnd - 1;
   }
   return fields;
+}
+
+function unquoted(value: string | undefined): string | undefined {
+  return value?.replace(/^(['"`])(.*)\1$/, '$2');
 }
 
 const specTitle = /^[✖⚠] (.+) \([\d.]+ms\)( # .*)?$/;

@@ -6,6 +6,8 @@ import { notebookCell } from './traceback';
 const header = /^\S+ +Traceback \(most recent call last\)$/;
 const cellFrame = /^(?:Cell|Input) In ?\[(\d*)\](?:, line (\d+))?(?:, in ([^(]+))?/;
 const fileFrame = /^File ([^"].*?):(\d+)(?:, in ([^(]+).*)?$/;
+// VS Code names a cell by its notebook and its position.
+const editorCellFrame = /^(\S.*\.ipynb Cell \d+)'?(?: line (\d+)| in (?:\d+|([^(]+).*))?$/;
 // Before IPython 8 the line number was only in the excerpt.
 const oldFrame = /^(\S.*\.pyx?|<ipython-input-\S+>) in ([^(]+)/;
 const pointedLine = /^-*> *(\d+)(.*)/;
@@ -14,7 +16,7 @@ const excerptLine = /^(?:$|\d|\(\.\.\.|\[\.\.\. skipping|[~^]+$)/;
 /** IPython's and Jupyter's tracebacks. A cell is a file of the user's, named `Cell In[3]`. */
 export const ipythonTraceback: Format = {
   starts: /(?:In \[\d+\]: +|\.\.\.: +){0,20}(?:Cell|Input) In ?\[|File [^"].*:\d+(?:, in |$)/,
-  contains: / Traceback \(most recent call last\)$/,
+  contains: / Traceback \(most recent call last\)$|\.ipynb Cell \d/,
   read: (lines) => readChain(lines, 0, readLink),
 };
 
@@ -52,7 +54,7 @@ function isException(line: string, lineBefore: string | undefined, hasHeader: bo
 function parseFrame(line: string): FrameParts | undefined {
   const cell = cellFrame.exec(line);
   if (cell) return { file: `Cell In[${cell[1]}]`, line: Number(cell[2] ?? 0), function: cell[3] };
-  const [, file, number, name] = fileFrame.exec(line) ?? [];
+  const [, file, number = 0, name] = fileFrame.exec(line) ?? editorCellFrame.exec(line) ?? [];
   if (file) return { file: notebookCell(file) ?? file, line: Number(number), function: name };
   const [, oldFile, oldName] = (excerptLine.test(line) || pointedLine.test(line) ? null : oldFrame.exec(line)) ?? [];
   return oldFile ? { file: notebookCell(oldFile) ?? oldFile, line: 0, function: oldName } : undefined;

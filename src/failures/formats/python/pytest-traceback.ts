@@ -54,7 +54,8 @@ function readEntries(lines: Lines, start: number, end: number): CauseParts | und
 
 function readEntryLine(lines: Lines, index: number, entries: Entries): void {
   const line = lines.at(index) ?? '';
-  if (line.startsWith('>')) {
+  // A docstring in the quoted source may hold a doctest's `>>>`.
+  if (/^>\s{2}/.test(line)) {
     entries.open.source ??= line.slice(1).trim();
     return;
   }

@@ -77,7 +77,7 @@ function startsTraceback(line: string): boolean {
   return tracebackHeader.test(line) && !parseExceptionLine(line)?.isCertain;
 }
 
-function parseFrame(line: string): FrameParts | undefined {
+export function parseFrame(line: string): FrameParts | undefined {
   const [, file, number, name] = frameLine.exec(line) ?? [];
   return file ? { file: notebookCell(file) ?? file, line: Number(number), function: name } : undefined;
 }

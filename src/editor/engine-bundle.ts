@@ -14,7 +14,7 @@ export {
   saveInvestigation,
   standingOf,
 } from '../engine/api/history';
-export { investigate, verifyPatch } from '../engine/api/investigate';
+export { investigate, verifyPatch, workerRulesFixer } from '../engine/api/investigate';
 export { describeRisk, addUsage } from '../engine/api';
 export { redactorFor } from '../engine/api/report';
 export {

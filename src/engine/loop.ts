@@ -38,7 +38,7 @@ export async function runLoop(
 async function fixFailure(repair: Repair): Promise<Attempt | undefined> {
   const { proposal, revisions = [], recipe } = repair.request;
   const { model, ports } = repair.context;
-  const [seen, rules] = await Promise.all([observe(repair), loadRules(ports.rulesInWorker)]);
+  const seen = await observe(repair);
   if (!ports.evidenceOnDemand) await showEvidence(repair);
 
   const given = proposal && !repair.kept ? await tryFixer(repair, fixerOf(proposal), seen) : undefined;
@@ -47,6 +47,7 @@ async function fixFailure(repair: Repair): Promise<Attempt | undefined> {
   // A note answers an earlier proposal, and only a model can read it.
   const isForModel = model && revisions.length > 0 && !repair.kept;
   if (!isForModel) {
+    const rules = ports.rules ?? (await import('../fixers/rules')).rulesFixer;
     const byRules = await tryFixer(repair, rules, seen);
     if (byRules) return byRules;
     if (ports.evidenceOnDemand && !model) await showEvidence(repair);
@@ -91,10 +92,6 @@ async function tryFixer<Request extends BareRequest>(
   } finally {
     await proposals.return();
   }
-}
-
-async function loadRules(inWorker: boolean | undefined): Promise<Fixer<BareRequest>> {
-  return inWorker ? (await import('./rules-in-worker')).workerRulesFixer : (await import('../fixers/rules')).rulesFixer;
 }
 
 function fixerOf(proposal: Proposal): Fixer<BareRequest> {

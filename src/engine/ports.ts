@@ -1,4 +1,5 @@
 import type { DebugpyOptions, PausedProgram } from '../debugger/port';
+import type { BareRequest, Fixer } from '../fixers/fixer';
 import type { Pack } from '../fixers/packs/pack';
 import type { Patch } from '../patch/patch';
 import type { ServedModel } from '../providers';
@@ -26,8 +27,8 @@ export interface Ports extends VerifierHost {
   readonly model?: Model | null;
   /** A stronger model, asked for a second opinion when the investigator is short of certain. */
   readonly expert?: Model | null;
-  /** Runs the rules in a worker, for a host whose thread must stay free. */
-  readonly rulesInWorker?: boolean;
+  /** The rules, from a host that runs them on another thread to keep its own free. */
+  readonly rules?: Fixer<BareRequest>;
   /** For a host that shows no evidence: none is gathered for a failure that the rules fix. */
   readonly evidenceOnDemand?: boolean;
   /** For a project that the user does not trust: git is not run in it, since a repository's config can name programs. */

@@ -1,5 +1,4 @@
 import { on } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import type { BareRequest, Fixer, FixerEvent, Proposal } from '../fixers/fixer';
 import { rulesWorkerPath } from '../system/assets';
 import { TracefixError } from '../system/errors';
@@ -19,6 +18,7 @@ export type WorkerReply =
 export const workerRulesFixer: Fixer<BareRequest> = {
   name: 'rules',
   async *propose({ emit, tryPatch, ...workerData }, signal) {
+    const { Worker } = await import('node:worker_threads');
     const worker = new Worker(rulesWorkerPath(), { workerData, execArgv: [] });
     const send = (request: WorkerRequest): void => worker.postMessage(request);
     try {

@@ -37,8 +37,7 @@ export async function openWindow({ files, replies, engine: parts, isTrusted = tr
   const engine: Engine = {
     ...realEngine,
     // The rules' worker exists only in the build.
-    investigate: (request, ports, signal) =>
-      realEngine.investigate(request, { ...ports, rulesInWorker: false }, signal),
+    investigate: (request, ports, signal) => realEngine.investigate(request, { ...ports, rules: undefined }, signal),
     ...parts,
   };
   const storage = memoryStorage();

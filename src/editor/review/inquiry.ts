@@ -197,7 +197,7 @@ export class Inquiry {
       approveCommand: runs.isTrusted() ? approveCommand : undefined,
       isUntrusted: !runs.isTrusted(),
       emit: this.state.listener(engine),
-      rulesInWorker: true,
+      rules: engine.workerRulesFixer,
       ...runs.debugging(),
     };
   }

@@ -1,3 +1,5 @@
 export { investigate } from '../investigate';
+export { workerRulesFixer } from '../rules-in-worker';
 export { explainTimeout } from '../time-limit';
 export { verifyPatch } from '../verify-patch';
+export { warmUpDuringRuns } from '../warm-up';

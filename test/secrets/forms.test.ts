@@ -54,7 +54,7 @@ describe('in code and output', () => {
     "CREATE USER kim WITH PASSWORD '§'",
     "ALTER USER kim IDENTIFIED BY '§';",
     'oracledb.connect("scott", "§", dsn)',
-    'await loginUser(page, "§")',
+    'await loginUser(page, "kim", "§")',
     'keyring.set_password("shop", "kim", "§")',
     'User.objects.create_user("kim", "kim@example.com", "§")',
     'USER, PASSWORD = "kim", "§"',
@@ -89,6 +89,7 @@ describe('in code and output', () => {
     'image: library/postgres@sha256:abcdef',
     'assertEqual(user.name, "Kim Lee")',
     'print(user, "logged in")',
+    'login(user, typed, "/home", "80")',
     "os.path.join(system_root, 'System32')",
     "const optionKeys = ['reportUnusedDisableDirectives'];",
   ])('%j stays', async (code) => {
@@ -173,8 +174,10 @@ describe('a value is learnt from', () => {
 
   test("no password that is also the project's name, and no ordinary setting", async () => {
     const config = '{"db": {"name": "shop", "password": "shop", "host": "localhost"}, "colour": "turquoise"}';
-    const code = 'from shop import db\nconnect("localhost", colour="turquoise")';
-    expect((await fresh({ 'config.json': config, 'shop/db.py': '' })).redact(code)).toBe(code);
+    const code = 'from shop import db\nconnect("localhost", colour="turquoise")\nopen("reset-password")';
+    expect(
+      (await fresh({ 'config.json': config, 'shop/db.py': 'RESET_PASSWORD = "reset-password"' })).redact(code),
+    ).toBe(code);
   });
 });
 

@@ -10,17 +10,19 @@ const userName = /(?:user|username|mail|login)$|^(?:admin|root)$|@/i;
 const definition =
   /\b(?:def|function|func|fn) (\w{2,80})\(([^()]{1,400})\)|\b(\w{2,80}) = (?:async )?\(([^()]{1,400})\) =>/g;
 // Where libraries take the secret, by the called name and its owner. A project's own functions say so by their parameters.
-const secretPositions: readonly (readonly [RegExp, ...(number | 'last')[]])[] = [
+const secretPositions: readonly (readonly [RegExp, number | 'last'])[] = [
   [/(?:oracle\w*\.connect|jwt\.(?:sign|verify|encode|decode)|ldap\w*\.bind|\.createHmac)$/i, 1],
   [
     /\.(?:Sequelize|getConnection|connect|FTP(?:_TLS)?|PlainAuth|pg_connect|mysqli(?:_connect)?|PDO|create_(?:super)?user)$/,
     2,
   ],
   [/(?:redis\w*\.auth|bcrypt\.(?:hash|compare)\w*|\.(?:Fernet|hashpw|checkpw))$/i, 0],
-  [/\.(?:do|try|perform|user)?_?(?:log_?[io]n|sign_?in|auth(?:enticate)?)_?(?:as|user|with\w*)?$/i, 1, 2],
+  [/\.(?:do|try|perform|user)?_?(?:log_?[io]n|sign_?in|auth(?:enticate)?)_?(?:as|user|with\w*)?$/i, 1],
   [/(?:Auth|Credentials?|basic_auth|UserPassword|Authenticat(?:ion|or)(?:Token)?|simple_bind(?:_s)?)$/, 1],
   [/(?:\.(?:set|add|check|verify|change|hash|make)_?password|_pw_set)$/i, 'last'],
 ];
+// As in `login(page, user, password)`.
+const context = /^(?:page|req|request|client|driver|browser|session|app|ctx|host|server|url)$/i;
 const client = /[cC]lient$|^[A-Z][a-z]+$/;
 
 /** For each function that the text defines, the positions of its secret-named parameters. */
@@ -51,11 +53,13 @@ export function findSecretArguments(text: string): Span[] {
   const defined = secretParameters(text);
   return [...text.matchAll(call)].flatMap(({ 0: head, 1: name = '', index }) => {
     const owner = /\w{1,30}(?=\.$)/.exec(text.slice(Math.max(0, index - 31), index))?.[0] ?? '';
-    const known = defined.get(name) ?? secretPositions.find(([pattern]) => pattern.test(`${owner}.${name}`))?.slice(1);
+    const known: (RegExp | number | 'last')[] | undefined =
+      defined.get(name) ?? secretPositions.find(([pattern]) => pattern.test(`${owner}.${name}`))?.slice(1);
     const from = index + head.length - 1;
     const rest = text.slice(from, from + longestCall);
     if (!known && !/,\s*b?["'`]/.test(rest.slice(0, 200))) return [];
     const given = readLiterals(rest, 'first').settings.filter(({ depth, keys }) => depth === 1 && keys.length === 0);
+    if (known?.includes(1) && !defined.has(name) && context.test(given[0]?.value ?? '')) known.push(2);
     const secrets = given.filter((literal, place) => {
       const isLast = place === given.length - 1 && !(/ /.test(literal.value) && mentionsSecret(literal.value));
       const isInPlace = known?.some((position) => position === literal.position || (position === 'last' && isLast));

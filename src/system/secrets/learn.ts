@@ -36,8 +36,8 @@ const mostValuesPerFile = 500;
 const envFile = /^(?:\.env(?:[.-].+)?|.+\.env|\.envrc|\.flaskenv|\.dev\.vars)$/;
 const mayNameSecret =
   /pass(?!ed|ing|enger)|\bpwd?\b|secret|(?:api|private|access).?key|\bkeys\b|\bauth\b|token|cred(?!it)|:\/\/[^\s/]{0,300}@/i;
-const maySetSecret =
-  /(?:pass(?:word|wd)?|pwd|secret|key|token|cred\w*)s?["']?\]?(?:: \w+)? ?[:=] ?b?["'{[(]|:\/\/[^\s/]{0,300}@/i;
+const settingSecret =
+  /(?:pass(?:word|wd)?|pwd|secret|(?:api|secret|access|private)_?key|(?:api|auth|access)_?token|cred(?:ential)?)s?["']?\]?(?:: \w+)? ?[:=] ?(?:b?["'].{0,500}|[{[(][^}\])]{0,2000}.?)|^(?:export )?(?:const )?\w{0,30}(?:token|key) ?= ?["'].{0,500}|:\/\/[^\s/]{0,300}@\w/gim;
 const longestSecretList = 50;
 // Several redactors are made for one investigation, and a file is parsed again only when it has changed.
 const lessons = new Map<string, { stamp: string; lesson: Promise<Lesson> }>();
@@ -121,12 +121,16 @@ function learnFromEnvFile({ file, kind }: Source): Lesson {
   return { ...lesson, secrets: [...lesson.secrets, ...secretsOfVariables(variables)] };
 }
 
+function withWholeName({ 0: found, index, input }: RegExpExecArray): string {
+  return (/\w*$/.exec(input.slice(Math.max(0, index - 60), index))?.[0] ?? '') + found;
+}
+
 /** A word could be a name elsewhere in the code, so it is hidden only among values. */
-function learnFromCode(text: string): Lesson {
-  const literals = (maySetSecret.test(text) ? findSecrets(text) : []).filter(
-    (span) => isLiteral(text, span) || text[span.end] === '@',
-  );
-  const found = literals.map(({ start, end }) => text.slice(start, end)).filter((value) => value.length >= 6);
+function learnFromCode(text: string, kind: Source['kind']): Lesson {
+  // Of ordinary code, only the places that set a secret are worth their time.
+  const read = kind === 'code' ? [...text.matchAll(settingSecret)].map(withWholeName).join('\n') : text;
+  const literals = (read ? findSecrets(read) : []).filter((span) => isLiteral(read, span) || read[span.end] === '@');
+  const found = literals.map(({ start, end }) => read.slice(start, end)).filter((value) => value.length >= 6);
   return { secrets: found.filter((value) => reachOf(value, true) === 'anywhere'), withheld: found, words: [] };
 }
 
@@ -139,7 +143,7 @@ async function learnFrom(source: Source): Promise<Lesson> {
   const text = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
   if (text.includes('\0') || (kind === 'data' && !mayNameSecret.test(text))) return lessonOf([], kind);
   const format = /pgpass|netrc/.test(name) ? undefined : formatOf(name);
-  if (!format) return kind === 'secrets' ? lessonOfSecrets(settingsOfPlainFile(name, text)) : learnFromCode(text);
+  if (!format) return kind === 'secrets' ? lessonOfSecrets(settingsOfPlainFile(name, text)) : learnFromCode(text, kind);
   const isSmall = text.length <= largestParsed;
   const { settings } = isSmall ? await readSettings(format, text) : readLoosely(format, text);
   // An .npmrc or a .my.cnf has ordinary settings too. In `secrets.yaml` every value is one.

@@ -36,7 +36,8 @@ function kindOf(file: string): Source['kind'] | undefined {
   if (settingsCode.test(file)) return 'settings';
   if (/\.(?:py|[cm]?[jt]s)$/.test(file)) return isTestPath(file) ? undefined : 'code';
   const format = formatOf(file);
-  return format && (format !== 'table' && settingsPath.test(file) ? 'settings' : 'data');
+  if (format && format !== 'table' && settingsPath.test(file)) return 'settings';
+  return format && !isTestPath(file) ? 'data' : undefined;
 }
 
 /** A project's sources, the likeliest first, and the names of its files and folders. */

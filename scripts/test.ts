@@ -1,6 +1,5 @@
 import { runHostSuite } from '../test/support/editor/host/launcher';
 import { run, runScript, runSteps } from './commands';
-import { runJourneys } from './journeys';
 import { installChromium } from './tools/chromium';
 import { codeServerMissing, installCodeServer } from './tools/code-server';
 import { installPythonTools } from './tools/python';
@@ -30,7 +29,7 @@ const parts: Readonly<Record<string, Part>> = {
       await installChromium();
       await packageExtension();
     },
-    run: runJourneys,
+    run: (args) => run('vitest', ['run', '--config', 'vitest.journeys.config.mts', ...args]),
   },
 };
 

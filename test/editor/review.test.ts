@@ -229,7 +229,7 @@ describe('Verify again, on a reopened fix', () => {
     });
     const first = window.start(described('The total is wrong with a coupon', window.root));
     await first.settled();
-    expect((await first.send('answerApproval', { run: true })).verdict).toMatchObject({ outcome: 'verified' });
+    expect((await first.send('answerApproval', { run: true })).verdict?.reason).toMatch(/fails without the fix and passes with it/);
     await first.review.close();
     const { send } = await window.reopen();
     expect((await send('verifyAgain')).question).toMatchObject({ kind: 'command' });

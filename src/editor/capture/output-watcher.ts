@@ -11,7 +11,7 @@ const tailLength = limits.terminalBytes / 2;
 /** Finds failures in a program's output as it arrives, without holding up the extension host. */
 export class OutputWatcher {
   private scanner = new FailureScanner();
-  private readonly rounds = new WatchRounds();
+  private rounds = new WatchRounds();
   private work: Promise<void> = Promise.resolve();
   private quietTimer: NodeJS.Timeout | undefined;
   private restedAt = performance.now();
@@ -54,6 +54,7 @@ export class OutputWatcher {
     await this.enqueue(() => {
       this.report(this.scanner.end());
       this.scanner = new FailureScanner();
+      this.rounds = new WatchRounds();
     });
     return tail;
   }

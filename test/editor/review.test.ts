@@ -1,9 +1,11 @@
-import { existsSync, utimesSync } from 'node:fs';
+import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { noRerun, type Capture } from '../../src/editor/inbox/capture';
 import { emptyResult } from '../../src/engine/api';
+import { saveInvestigation } from '../../src/engine/api/history';
 import { makeFailure } from '../../src/failures';
+import { writeFiles } from '../support/folders';
 import { analysisReply, editsReply, errorReply, toolReply } from '../support/scripted-model';
 import { openWindow, until } from './review-window';
 
@@ -216,32 +218,40 @@ describe('Verify again, on a reopened fix', () => {
     expect(JSON.stringify(await window.records())).not.toContain(`"${env.TEAM}"`);
   });
 
-  test('of a description runs its regression test', async () => {
-    const edits = [{ path: 'coupon.py', search: 'price * coupon', replace: 'price * (1 - coupon)' }];
+  test.each([
+    ['a pasted crash', 'price / coupon', 'total(200, 0), 200', 'verified'],
+    ['a description', 'price * coupon', 'total(200, 0.1), 180', 'unverified'],
+  ])('of %s runs its regression test', async (_, search, expected, outcome) => {
+    const isPasted = outcome === 'verified';
+    const edits = [{ path: 'coupon.py', search, replace: 'price * (1 - coupon)' }];
+    const test = `import unittest\n\nfrom coupon import total\n\n\nclass TotalTest(unittest.TestCase):
+    def test_coupon(self):
+        self.assertEqual(${expected})
+`;
     const window = await openWindow({
-      files: { 'coupon.py': 'def total(price, coupon):\n    return price * coupon\n' },
+      files: { 'coupon.py': `def total(price, coupon):\n    return ${search}\n`, 'app.py': 'from coupon import total\n\ntotal(200, 0)\n' },
       replies: [
-        toolReply('try_patch', { rootCause: 'The share taken off is charged.', confidence: 'certain', edits }),
-        JSON.stringify({
-          test: 'from coupon import total\n\n\ndef test_total():\n    assert total(200, 0.1) == 180\n',
-        }),
+        ...(isPasted
+          ? [analysis, editsReply(edits.map((edit) => ({ kind: 'replace', ...edit })))]
+          : [toolReply('try_patch', { rootCause: 'The share is not taken off.', confidence: 'certain', edits })]),
+        JSON.stringify({ test }),
       ],
     });
-    const first = window.start(described('The total is wrong with a coupon', window.root));
+    const first = window.start(isPasted ? await window.crash('python app.py', {}, { rerun: noRerun('None.') }) : described('The total is wrong with a coupon', window.root));
     await first.settled();
-    expect((await first.send('answerApproval', { run: true })).verdict?.reason).toMatch(/fails without the fix and passes with it/);
+    const { verdict } = await first.send('answerApproval', { run: true });
+    expect(verdict).toMatchObject({ outcome, checks: { 1: { title: 'Passes', status: 'passed' } } });
     await first.review.close();
     const { send } = await window.reopen();
     expect((await send('verifyAgain')).question).toMatchObject({ kind: 'command' });
     expect(await send('answerApproval', { run: true })).toMatchObject({
       stale: false,
       problem: null,
-      verdict: { outcome: 'verified' },
+      verdict: { outcome, checks: verdict!.checks.map(({ status }) => ({ status })) },
     });
   });
 
   test('of a profile measures it again', async () => {
-    const { saveInvestigation } = await import('../../src/engine/api/history');
     const verifyPatch = vi.fn(async () => emptyResult('unverified', 'Not run.'));
     const window = await openWindow({ files: { 'app.py': typo }, engine: { verifyPatch } });
     const recipe = { command: { kind: 'shell', line: 'python app.py' } as const, cwd: window.root, env: {} };
@@ -323,4 +333,16 @@ test("a Node crash's Before box opens on its error, not on internal frames", asy
   const { verdict } = await window.start(await window.crash('node app.js')).consent('run');
   const [{ output, errorLine }] = verdict!.runs;
   expect(output.split('\n')[errorLine!]).toBe('ReferenceError: totl is not defined');
+});
+
+test('a record of version 1 opens whole, and looking at it leaves its file as it is', async () => {
+  const window = await openWindow({ files: {} });
+  const stored = readFileSync(path.join(__dirname, '../cases/history/version-1.json'), 'utf8');
+  const text = stored.replaceAll('/srv/shop', window.root);
+  writeFiles(process.env.TRACEFIX_STATE_DIR!, { 'history/version-1.json': text });
+  const { review } = await window.reopen();
+  const { diagnosis, conversation, usage } = JSON.parse(text);
+  expect(review.view).toMatchObject({ diagnosis, conversation, usage, verdict: { outcome: 'verified' } });
+  await review.close();
+  expect(readFileSync(path.join(process.env.TRACEFIX_STATE_DIR!, 'history/version-1.json'), 'utf8')).toBe(text);
 });

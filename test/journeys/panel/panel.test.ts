@@ -104,6 +104,35 @@ test('the keyboard alone goes from the list through the values to Accept', async
   expect(await panel.lastSent()).toEqual({ kind: 'accept', reviewId: 'patch-1' });
 });
 
+test('deleting a saved investigation asks first, and Escape keeps it', async () => {
+  await panel.show(states.list);
+  await button('Delete').first().press('Enter');
+  await page.keyboard.press('Enter');
+  expect(await panel.lastSent()).toEqual({ kind: 'ready' });
+  await page.keyboard.press('Escape');
+  expect(await focusedText()).toContain('Verified, accepted');
+  for (const key of ['Tab', 'Enter', 'Tab', 'Enter']) await page.keyboard.press(key);
+  expect(await panel.lastSent()).toEqual({ kind: 'forget', savedId: 'saved-0' });
+});
+
+test('Revise with no model says so before it takes a note', async () => {
+  await panel.show({ ...states.verified, review: { ...states.verified.review!, hasModel: false } });
+  await button('Revise').click();
+  await button('Connect a model').waitFor();
+  expect(await page.getByRole('textbox').count()).toBe(0);
+});
+
+test('a silent model is named, with the time so far', async () => {
+  const waiting = { id: '1', model: 'qwen3', patienceMs: 600_000 };
+  await panel.show({ ...states.waiting, review: { ...states.waiting.review!, draft: '', waiting } });
+  expect(await page.getByRole('timer').innerText()).toMatch(/^Waiting for qwen3: \d+ s\./);
+});
+
+test("a hang's summary shows its names as code", async () => {
+  await panel.show(states.hang);
+  expect(await page.getByRole('status').locator('code').allInnerTexts()).toEqual(['reserve']);
+});
+
 test('a half-typed note and an opened fold survive a reload', async () => {
   await panel.show(states.verified);
   await button('Values at the crash').click();

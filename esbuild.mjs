@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { mendGlobalGitInstall } from './scripts/build/global-git-install.mjs';
 import { thirdPartyNotices } from './scripts/build/notices.mjs';
+import { packPieces } from './scripts/build/pack-pieces.mjs';
 import { asCommonJs, inOneFile, loadedOnUse, plainTreeSitterRequire } from './scripts/build/split-bundle.mjs';
 
 const root = path.dirname(fileURLToPath(import.meta.url));
@@ -22,11 +23,19 @@ const split = {
   plugins: [loadedOnUse('iconv-lite', 'encodings.js'), plainTreeSitterRequire],
 };
 
+/** The package's MCP server is a command line of its own, so that it shares the engine with the extension. */
+const editorEntries = {
+  extension: 'src/extension.ts',
+  'editor-rules-worker': 'src/engine/rules-worker.ts',
+  'editor-cli': 'src/cli/main.ts',
+};
+
 /** @type {import('esbuild').BuildOptions[]} */
 const bundles = [
   {
     ...split,
-    entryPoints: { extension: 'src/extension.ts', 'editor-rules-worker': 'src/engine/rules-worker.ts' },
+    entryPoints: editorEntries,
+    lineLimit: 0,
     chunkNames: 'editor-[name]-[hash]',
     external: ['vscode'],
     plugins: [...(split.plugins ?? []), inOneFile(path.join(root, 'src/extension.ts'))],
@@ -64,6 +73,19 @@ function copiedAssets() {
 }
 
 /**
+ * One bundle's files, as Node loads them. A debug build leaves the editor's pieces apart, each with its source map.
+ * @param {typeof import('esbuild')} esbuild
+ * @param {import('esbuild').BuildOptions} bundle
+ * @param {import('esbuild').OutputFile[]} outputs
+ * @param {boolean} debug
+ * @returns {Promise<(readonly [path: string, content: string | Uint8Array])[]>}
+ */
+async function finish(esbuild, { splitting, entryPoints }, outputs, debug) {
+  if (entryPoints === editorEntries && !debug) return packPieces(esbuild, outputs, Object.keys(editorEntries));
+  return splitting ? asCommonJs(esbuild, outputs, debug) : outputs.map((output) => [output.path, output.contents]);
+}
+
+/**
  * Everything in dist/, by its path there.
  * @param {{ fast?: boolean, debug?: boolean }} flags
  * @returns {Promise<Map<string, string | Uint8Array>>}
@@ -74,13 +96,13 @@ async function buildFiles({ fast, debug }) {
   const results = await Promise.all(
     bundles.map((bundle) =>
       esbuild.build({
+        lineLimit: 200,
         ...bundle,
         absWorkingDir: root,
         outdir: dist,
         bundle: true,
         minify: !debug,
         sourcemap: debug ? 'inline' : false,
-        lineLimit: 200,
         legalComments: 'none',
         metafile: true,
         write: false,
@@ -90,9 +112,7 @@ async function buildFiles({ fast, debug }) {
   /** @type {Map<string, string | Uint8Array>} */
   const files = new Map(copiedAssets());
   for (const [index, { outputFiles }] of results.entries()) {
-    const outputs = bundles[index]?.splitting
-      ? await asCommonJs(esbuild, outputFiles, debug ?? false)
-      : outputFiles.map((output) => /** @type {const} */ ([output.path, output.contents]));
+    const outputs = await finish(esbuild, bundles[index] ?? {}, outputFiles, debug ?? false);
     for (const [file, content] of outputs) files.set(path.relative(dist, file), content);
   }
   const inputs = results.flatMap((result) => Object.keys(result.metafile.inputs));

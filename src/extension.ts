@@ -20,7 +20,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     ...listenForFailures(services),
     ...registerEntryPoints(services),
-    ...registerMcpServer(context.asAbsolutePath('dist/cli.js'), services),
+    ...registerMcpServer(context.asAbsolutePath('dist/editor-cli.js'), services),
   );
   if (hasStateToRestore(context.workspaceState)) services.send(() => undefined);
   recoverFromKills().then((messages) => {

@@ -39,7 +39,28 @@ test('the list is stored as it changes, redacted, and what was cleared stays awa
 });
 
 // What 0.1.0 wrote. Later releases must read it as it stands.
-const versionOne = {"version":1,"items":[{"failure":{"type":"KeyError","message":"'price'","frames":[{"file":"/shop/cart.py","line":3,"function":"total","library":false}],"language":"python","causes":[],"text":"KeyError: 'price'"},"label":"clear; python cart.py","seenAt":1798766081795,"run":{"commandKey":"[\"/shop\",\"clear; python cart.py\"]","muteKey":"clear; python cart.py"},"command":{"kind":"shell","line":"clear; python cart.py","shell":"/bin/bash"},"cwd":"/shop","count":1,"tests":[]}]};
+const versionOne = {
+  version: 1,
+  items: [
+    {
+      failure: {
+        type: 'KeyError',
+        message: "'price'",
+        frames: [{ file: '/shop/cart.py', line: 3, function: 'total', library: false }],
+        language: 'python',
+        causes: [],
+        text: "KeyError: 'price'",
+      },
+      label: 'clear; python cart.py',
+      seenAt: 1798766081795,
+      run: { commandKey: '["/shop","clear; python cart.py"]', muteKey: 'clear; python cart.py' },
+      command: { kind: 'shell', line: 'clear; python cart.py', shell: '/bin/bash' },
+      cwd: '/shop',
+      count: 1,
+      tests: [],
+    },
+  ],
+};
 
 test('version 1 of the list opens, can be run again, and clears when its command passes', async () => {
   vi.useFakeTimers({ toFake: ['Date'], now: versionOne.items[0].seenAt });

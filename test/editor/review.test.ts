@@ -229,7 +229,10 @@ describe('Verify again, on a reopened fix', () => {
         self.assertEqual(${expected})
 `;
     const window = await openWindow({
-      files: { 'coupon.py': `def total(price, coupon):\n    return ${search}\n`, 'app.py': 'from coupon import total\n\ntotal(200, 0)\n' },
+      files: {
+        'coupon.py': `def total(price, coupon):\n    return ${search}\n`,
+        'app.py': 'from coupon import total\n\ntotal(200, 0)\n',
+      },
       replies: [
         ...(isPasted
           ? [analysis, editsReply(edits.map((edit) => ({ kind: 'replace', ...edit })))]
@@ -237,7 +240,11 @@ describe('Verify again, on a reopened fix', () => {
         JSON.stringify({ test }),
       ],
     });
-    const first = window.start(isPasted ? await window.crash('python app.py', {}, { rerun: noRerun('None.') }) : described('The total is wrong with a coupon', window.root));
+    const first = window.start(
+      isPasted
+        ? await window.crash('python app.py', {}, { rerun: noRerun('None.') })
+        : described('The total is wrong with a coupon', window.root),
+    );
     await first.settled();
     const { verdict } = await first.send('answerApproval', { run: true });
     expect(verdict).toMatchObject({ outcome, checks: { 1: { title: 'Passes', status: 'passed' } } });

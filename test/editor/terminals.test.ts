@@ -67,7 +67,10 @@ test('a failure goes when its command gets past it, however that is typed, and n
 
 test.each([
   ['Failed running app.py\n', 'Restarting app.py\nCompleted running app.py\n'],
-  [' Tests  1 failed\n FAIL  Tests failed. Watching for file changes...\n', ' 1 passed\n Waiting for file changes...\n'],
+  [
+    ' Tests  1 failed\n FAIL  Tests failed. Watching for file changes...\n',
+    ' 1 passed\n Waiting for file changes...\n',
+  ],
   ['[nodemon] app crashed - waiting for file changes\n', '[nodemon] clean exit - waiting for changes before restart\n'],
 ])('a failure goes when watch mode passes: %j', async (failed, passed) => {
   const { start, listed, inMenu } = setUp();

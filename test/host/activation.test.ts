@@ -47,7 +47,7 @@ describe('activation', () => {
     const terminal = vscode.window.createTerminal();
     (await until('shell integration', () => terminal.shellIntegration)).executeCommand('node early.js');
     await until('a diagnostic', () => vscode.languages.getDiagnostics(vscode.Uri.file(inWorkspace('early.js')))[0]);
-    assert.ok(!loaded().some((file) => file.includes('engine-bundle')));
+    for (const file of loaded()) assert.doesNotMatch(readFileSync(file, 'utf8'), /tree-sitter\.wasm|verifyPatch/);
 
     const report = await askTool();
     assert.match(report, /"error":"RangeError: refused .*"from":"node early\.js"/);

@@ -1,17 +1,8 @@
 import * as vscode from 'vscode';
 import { storageKeys } from '../ids';
-import { loadInTurns } from '../load-in-turns';
 import type { Services } from '../services';
 
 export type Log = typeof import('../log');
-
-const heaviestParts = [
-  () => import('../stored-list'),
-  () => import('../capture/output-watcher'),
-  () => import('../workspace'),
-  () => import('../capture/debug-sessions'),
-  () => import('../review/review'),
-];
 
 /** Whether the window before this one left failures, or a command running. */
 export function hasStateToRestore(storage: vscode.Memento): boolean {
@@ -19,7 +10,7 @@ export function hasStateToRestore(storage: vscode.Memento): boolean {
 }
 
 export async function loadServices(context: vscode.ExtensionContext): Promise<Services> {
-  return (await loadInTurns(heaviestParts, () => import('../services'))).startServices(context);
+  return (await import('../services')).startServices(context);
 }
 
 export async function loadLog(context: vscode.ExtensionContext): Promise<Log> {

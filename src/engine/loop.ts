@@ -53,7 +53,7 @@ async function fixFailure(repair: Repair): Promise<Attempt | undefined> {
     if (ports.evidenceOnDemand && !model) await showEvidence(repair);
 
     const { diagnoseEnvironment } = await import('../fixers/rules/environment/diagnose');
-    const advice = await diagnoseEnvironment({ ...seen, recipe });
+    const advice = await diagnoseEnvironment({ ...seen, recipe }, repair.context.signal);
     if (advice) return void repair.explain(advice);
   }
 

@@ -17,7 +17,7 @@ export async function observe(repair: Repair): Promise<BareRequest> {
     ...(await locate(request, repair.state)),
     recording,
     emit: context.emit,
-    tryPatch: (patch, env) => verifier.tryPatch(repair.withKept(patch), goal, env, context.signal),
+    tryPatch: (patch, changes) => verifier.tryPatch(repair.withKept(patch), goal, changes, context.signal),
   };
 }
 

@@ -42,7 +42,8 @@ function noFixReason(
   problem?: Problem,
 ): string | undefined {
   if (error) return describeError(error);
-  if (diagnosis?.userAction) return `No code change is needed. ${diagnosis.userAction}`;
+  if (diagnosis?.isActionProved) return `No code change is needed. ${diagnosis.userAction}`;
+  if (diagnosis?.userAction) return `The cause may lie outside the code. ${diagnosis.userAction}`;
   return problem && `${problem.message} ${problem.nextStep}`;
 }
 

@@ -3,6 +3,7 @@ import type { Failure } from '../failures/failure';
 import type { Recording } from '../failures/recording';
 import type { Patch } from '../patch/patch';
 import type { Image } from '../providers/model';
+import type { RunChanges } from '../run/copy-run';
 import type { Project } from '../system/project';
 import type { Verdict } from '../verify/verdict';
 import type { PatchTry } from '../verify/verifier';
@@ -11,8 +12,10 @@ import type { Note } from './model/compose';
 export interface Diagnosis {
   /** Markdown, from a model or a rule. */
   readonly rootCause: string;
-  /** The step for the user when no code change is needed. */
+  /** The step for the user when the cause lies outside the code. */
   readonly userAction?: string;
+  /** The command passed on the copy once that step was taken. */
+  readonly isActionProved?: boolean;
   /** The ids of the rules that it comes from. */
   readonly rules?: readonly string[];
   /** How to check the fix by hand. */
@@ -60,10 +63,10 @@ export interface FixRequest {
   readonly images?: readonly Image[];
   readonly emit: (event: FixerEvent) => void;
   /**
-   * Runs the failing command once on the copy, with a patch against `project` and with further variables. The patch may
+   * Runs the failing command once on the copy, with a patch against `project` and any changes to how it runs. The patch may
    * be empty, or only add files. It gives undefined where no run can be made.
    */
-  readonly tryPatch?: (patch: Patch, env?: Readonly<Record<string, string>>) => Promise<PatchTry | undefined>;
+  readonly tryPatch?: (patch: Patch, changes?: RunChanges) => Promise<PatchTry | undefined>;
 }
 
 /** All that a fixer with no model needs. */

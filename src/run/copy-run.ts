@@ -1,7 +1,15 @@
 import type { Failure } from '../failures/failure';
 import type { Recording } from '../failures/recording';
+import type { Command } from '../system/recipe';
 import type { Observations } from './observations';
 import type { TestResult } from './test-reports';
+
+/** Another way to run the failing command, with the project's own paths. `env` adds variables. */
+export interface RunChanges {
+  readonly command?: Command;
+  readonly cwd?: string;
+  readonly env?: Readonly<Record<string, string>>;
+}
 
 /** One run on the copy, with the copy's paths written as the project's. */
 export interface RunReport {

@@ -1,5 +1,5 @@
-import { reportOf, type CopyRun } from '../run/copy-run';
 import type { Candidate, RanCandidate, CheckStep } from './checks/candidate';
+import { reportOf, type CopyRun, type RunChanges } from '../run/copy-run';
 import { checkExposedFailure, remainsOfExposed } from './checks/exposed-failure';
 import { checkNotMasked } from './checks/not-masked';
 import { checkCommandTests, checkProjectTests } from './checks/nothing-else-broke';
@@ -44,17 +44,17 @@ export async function runChecks(candidate: Candidate, reproduced: Check): Promis
 /** The first run alone, and whether it got past the goal's newest failure. */
 export async function runOnce(
   candidate: Candidate,
-  env: NodeJS.ProcessEnv | undefined,
+  changes: RunChanges | undefined,
 ): Promise<{ isFailureGone: boolean; after: CopyRun }> {
-  const { passes, after } = await runPatched(candidate, env);
+  const { passes, after } = await runPatched(candidate, changes);
   const run = { after, laterFailure: passes.laterFailure, isProved: passes.check.status === 'passed' };
   return { isFailureGone: (run.isProved || !!run.laterFailure) && !remainsOfExposed(candidate, run), after };
 }
 
-async function runPatched(candidate: Candidate, env?: NodeJS.ProcessEnv): Promise<RanCandidate> {
+async function runPatched(candidate: Candidate, changes?: RunChanges): Promise<RanCandidate> {
   const { patch, runner, reproduction, signal } = candidate;
   const { project, timeoutMs } = runner;
-  const spec = { ...reproduction.plan, patch, env, traceLoads: true };
+  const spec = { ...reproduction.plan, ...changes, patch, traceLoads: true };
   const given = { ...candidate, project, timeoutMs, lines: new PatchLines(project.root, patch) };
   if (!reproduction.hang) {
     const comparison = { ...given, after: await runner.run(spec, signal) };

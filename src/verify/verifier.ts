@@ -1,5 +1,5 @@
 import type { Patch } from '../patch/patch';
-import { reportOf, type RunReport } from '../run/copy-run';
+import { reportOf, type RunChanges, type RunReport } from '../run/copy-run';
 import { CopyRunner } from '../run/copy-runner';
 import { ProjectCopy } from '../run/copy/project-copy';
 import { describeError, TracefixError } from '../system/errors';
@@ -90,13 +90,13 @@ export class Verifier {
   }
 
   /**
-   * Runs the command once with a patch, which may be empty, and with further variables. It asks nobody: undefined means
+   * Runs the command once with a patch, which may be empty, and with any changes to how it runs. It asks nobody: undefined means
    * that the patch is risky, that the failure was not reproduced, or that the run could not be made.
    */
   async tryPatch(
     patch: Patch,
     goal: Goal,
-    env: NodeJS.ProcessEnv | undefined,
+    changes: RunChanges | undefined,
     signal: AbortSignal,
   ): Promise<PatchTry | undefined> {
     if (!goal.recipe || (await this.newRisks(patch)).length > 0) return undefined;
@@ -104,7 +104,7 @@ export class Verifier {
       const candidate = this.candidate(patch, goal, prepared, either);
       if (!candidate) return undefined;
       try {
-        const { isFailureGone, after } = await (await import('./run-checks')).runOnce(candidate, env);
+        const { isFailureGone, after } = await (await import('./run-checks')).runOnce(candidate, changes);
         return { isFailureGone, run: reportOf(after) };
       } catch (error) {
         if (!(error instanceof TracefixError) || either.aborted) throw error;

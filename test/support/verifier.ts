@@ -9,7 +9,7 @@ export function createVerifier(goal: Goal) {
     reproduce: (signal: AbortSignal) => verifier.reproduce(goal, signal),
     verify: (patch: Patch, signal: AbortSignal) => verifier.verify(patch, goal, signal),
     tryPatch: (patch: Patch, signal: AbortSignal, env?: NodeJS.ProcessEnv) =>
-      verifier.tryPatch(patch, goal, env, signal),
+      verifier.tryPatch(patch, goal, { env }, signal),
     dispose: () => verifier.dispose(),
   };
 }

@@ -3,7 +3,8 @@ import type { BareRequest, Choice, Fixer, Proposal } from '../fixer';
 import { readInput, type RulesRequest } from './input';
 import { makePatch } from './make-patch';
 import { codeRules, rulesFor } from './registry';
-import type { ProjectInput, RuleChoices } from './rule';
+import type { RuleChoices } from './rule';
+import { settleByRuns } from './try-answers';
 
 const mostChoices = 5;
 
@@ -15,27 +16,23 @@ export async function* proposeByRules(
   signal: AbortSignal,
 ): AsyncGenerator<Proposal, void, unknown> {
   const input = await readInput(request, signal);
+  const { project, failure } = request;
   try {
-    yield* proposalsFor(input);
+    for (const { id, propose } of rulesFor(codeRules, failure.language)) {
+      const answer = await settleByRuns(await propose(input), request);
+      if (!answer) continue;
+      if ('choices' in answer) {
+        yield await offerChoices(project, id, answer);
+        return;
+      }
+      const patch = await makePatch(project, answer);
+      if (!patch) continue;
+      const path = patch.changes[0]?.path ?? 'the code';
+      const manualChecks = [`Run it again, and check that the result is what ${path} should give.`];
+      yield { diagnosis: { rootCause: answer.rootCause, manualChecks, rules: [id] }, patch };
+    }
   } finally {
     input.flow.trees.close();
-  }
-}
-
-async function* proposalsFor(input: ProjectInput): AsyncGenerator<Proposal, void, unknown> {
-  const { project } = input.codebase;
-  for (const { id, propose } of rulesFor(codeRules, input.failure.language)) {
-    const answer = await propose(input);
-    if (!answer) continue;
-    if ('choices' in answer) {
-      yield await offerChoices(project, id, answer);
-      return;
-    }
-    const patch = await makePatch(project, answer);
-    if (!patch) continue;
-    const path = patch.changes[0]?.path ?? 'the code';
-    const manualChecks = [`Run it again, and check that the result is what ${path} should give.`];
-    yield { diagnosis: { rootCause: answer.rootCause, manualChecks, rules: [id] }, patch };
   }
 }
 

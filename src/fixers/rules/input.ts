@@ -8,7 +8,7 @@ import type { PlacedFrame, ProjectInput } from './rule';
 
 const mostFrames = 30;
 
-export interface RulesRequest extends Pick<FixRequest, 'project' | 'failure' | 'place'> {
+export interface RulesRequest extends Pick<FixRequest, 'project' | 'failure' | 'place' | 'tryPatch'> {
   /** A promise while the run that records them is under way. */
   readonly recording?: FixRequest['recording'] | Promise<FixRequest['recording']>;
 }

@@ -10,6 +10,7 @@ import { awaitOutsideAsync, missingAwait } from './calls/missing-await';
 import { missingNew } from './calls/missing-new';
 import { misspeltInitializer } from './calls/misspelt-initializer';
 import { selfParameter } from './calls/self-parameter';
+import { awaitedCallback, nestedLoop } from './calls/wrong-wait';
 import { pythonCycle } from './cycles/python-cycle';
 import { scriptCycle } from './cycles/script-cycle';
 import { type Advice, type EnvironmentInput } from './environment/check';
@@ -27,28 +28,34 @@ import { missingPythonImport, missingSubmodule } from './imports/python/missing-
 import { pythonModulePath } from './imports/python/module-path';
 import { moduleForNamesake } from './imports/python/namesake';
 import { patchTarget } from './imports/python/patch-target';
-import { shadowedModule } from './imports/python/shadowing';
+import { shadowedModule, shadowedPackage } from './imports/python/shadowing';
 import { scriptImportedName } from './imports/script/imported-name';
 import { jsonImport } from './imports/script/json-import';
 import { lostExports } from './imports/script/lost-exports';
 import { missingScriptImport } from './imports/script/missing-import';
 import { scriptModulePath } from './imports/script/module-path';
 import { commonJsInModule, importInCommonJs } from './imports/script/module-system';
+import { defaultExport } from './members/default-export';
 import { foreignHabit } from './members/foreign-habit';
 import { formatField } from './members/format-field';
 import { keyOrAttribute } from './members/key-or-attribute';
 import { misspeltMember } from './members/misspelt-member';
+import { removedName } from './members/removed-name';
 import { staticMember } from './members/static-member';
 import { reassignedConstant } from './names/constant';
 import { foreignName } from './names/foreign-name';
 import { missingSelf, unstoredAttribute } from './names/missing-self';
 import { andQuietNames, misspeltLocal, misspeltName, renamedName } from './names/misspelt-name';
 import { outerVariable } from './names/outer-variable';
-import { placed, type ProjectInput, type RuleAnswer } from './rule';
+import { backslashPath } from './paths/backslash-path';
+import { byteOrderMark } from './paths/byte-order-mark';
+import { wholeCommand } from './paths/whole-command';
+import { wrongPath } from './paths/wrong-path';
+import { placed, type ProjectInput, type RuleAnswer, type RuleGuesses } from './rule';
 import { compilerSuggestion } from './syntax/suggestion';
 import { syntaxError } from './syntax/syntax-error';
 
-export interface Rule<Input = ProjectInput, Answer = RuleAnswer> {
+export interface Rule<Input = ProjectInput, Answer = RuleAnswer | RuleGuesses> {
   /** Public: the JSON and the docs show it. */
   readonly id: string;
   readonly languages: readonly Language[];
@@ -72,9 +79,11 @@ export const codeRules: readonly Rule[] = [
   { id: 'misspelt-local', languages: python, propose: placed(misspeltLocal) },
   { id: 'foreign-name', languages: both, propose: placed(foreignName) },
   { id: 'await-outside-async', languages: both, propose: placed(awaitOutsideAsync) },
+  { id: 'backslash-path', languages: python, propose: placed(backslashPath) },
   { id: 'syntax-error', languages: both, propose: placed(syntaxError) },
   // Imports. A hidden module and a cycle both look like a name that is not there, so they lead.
   { id: 'hidden-module', languages: python, propose: shadowedModule },
+  { id: 'removed-name', languages: both, propose: placed(removedName) },
   { id: 'mock-target', languages: python, propose: patchTarget },
   { id: 'python-cycle', languages: python, propose: atImporter(pythonCycle) },
   { id: 'python-missing-import', languages: python, propose: placed(andQuietNames(missingPythonImport)) },
@@ -95,6 +104,8 @@ export const codeRules: readonly Rule[] = [
   { id: 'renamed-name', languages: both, propose: placed(renamedName) },
   { id: 'missing-new', languages: javascript, propose: placed(missingNew) },
   { id: 'async-loop', languages: both, propose: placed(asyncLoop) },
+  { id: 'nested-loop', languages: python, propose: placed(nestedLoop) },
+  { id: 'awaited-callback', languages: javascript, propose: placed(awaitedCallback) },
   { id: 'missing-await', languages: both, propose: placed(missingAwait) },
   { id: 'keyword-name', languages: python, propose: placed(keywordName) },
   { id: 'keyword-only', languages: python, propose: placed(keywordOnly) },
@@ -108,8 +119,14 @@ export const codeRules: readonly Rule[] = [
   { id: 'key-or-attribute', languages: python, propose: placed(keyOrAttribute) },
   { id: 'foreign-habit', languages: both, propose: placed(foreignHabit) },
   { id: 'format-field', languages: python, propose: placed(formatField) },
+  { id: 'byte-order-mark', languages: both, propose: placed(byteOrderMark) },
+  { id: 'default-export', languages: javascript, propose: placed(defaultExport) },
   { id: 'misspelt-member', languages: both, propose: placed(misspeltMember) },
   { id: 'compiler-suggestion', languages: compiled, propose: placed(compilerSuggestion) },
+  // What looks like a fault of the environment, and is the code's.
+  { id: 'hidden-package', languages: python, propose: shadowedPackage },
+  { id: 'wrong-path', languages: both, propose: placed(wrongPath) },
+  { id: 'whole-command', languages: both, propose: placed(wholeCommand) },
 ];
 
 /** They give a step for the user, and have their turn when no rule above has a fix. */

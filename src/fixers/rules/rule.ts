@@ -33,10 +33,27 @@ export interface RuleFix extends Change {
   readonly rootCause: string;
 }
 
-/** What is wrong, and the changes that might mend it, where picking one is a judgement. */
+export interface RuleChoice extends Change {
+  readonly label: string;
+  /** Where all that it does is put one name for another. */
+  readonly renames?: { readonly written: string; readonly meant: string };
+}
+
+/** What is wrong, and the changes that might fix it, where picking one is a judgement. */
 export interface RuleChoices {
   readonly rootCause: string;
-  readonly choices: readonly (Change & { readonly label: string })[];
+  readonly choices: readonly RuleChoice[];
+  /** What is missing, as the start of a sentence. With it, choices of names are run, and those that fail are dropped. */
+  readonly problem?: string;
+}
+
+/** Fixes that need a run to back them, likeliest first. The first that gets past the failure is proposed. */
+export interface RuleGuesses {
+  readonly guesses: readonly RuleFix[];
+  /** The first may be proposed where no run can be made. */
+  readonly isLikely?: boolean;
+  /** The answer when every guess fails. */
+  readonly otherwise?: RuleChoices;
 }
 
 export type RuleAnswer = RuleFix | RuleChoices | undefined;
@@ -44,11 +61,13 @@ export type RuleAnswer = RuleFix | RuleChoices | undefined;
 /** Gives a fix only when sure. A wrong fix can pass every check, so any doubt means choices, or undefined. */
 export type Rule = (input: RuleInput) => Promise<RuleAnswer>;
 
+export type GuessingRule = (input: RuleInput) => Promise<RuleAnswer | RuleGuesses>;
+
 /** A rule that also runs for a failure with no place. */
-export type ProjectRule = (input: ProjectInput) => Promise<RuleAnswer>;
+export type ProjectRule<Answer = RuleAnswer> = (input: ProjectInput) => Promise<Answer>;
 
 /** Runs a rule only for a failure that has a place. */
-export function placed(rule: Rule): ProjectRule {
+export function placed<Answer>(rule: (input: RuleInput) => Promise<Answer>): ProjectRule<Answer | undefined> {
   return async ({ file, line, ...rest }) => (file && line !== undefined ? rule({ ...rest, file, line }) : undefined);
 }
 
@@ -62,7 +81,7 @@ export function readMessage(failure: Failure, patterns: readonly RegExp[]): Part
   return patterns.map((pattern) => pattern.exec(message)?.groups).find(Boolean) ?? {};
 }
 
-/** The name that Python or tsc itself suggests. It is one more candidate, never the answer. */
+/** The name that Python or tsc itself suggests. It is one more candidate, and needs a run to become the answer. */
 export function suggestedName(failure: Failure): string | undefined {
   return readMessage(failure, [/Did you mean(?::| to write)? '(?<name>[\p{L}\p{N}_$]+)'\?/u]).name;
 }

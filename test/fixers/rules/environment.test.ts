@@ -65,6 +65,7 @@ describe('advises on', () => {
       { 'web/a.mjs': "import 'acme'", 'web/package.json': '{"dependencies":{"acme":"1"}}' },
       '`npm install` in web',
     ],
+    ['a missing program', { 'a.py': 'import subprocess\nsubprocess.run(["acmetool"])' }, 'Install `acmetool`'],
     ['os.environ', { 'a.py': 'import os\nname = "ACME_BUCKET"\nos.environ[name]' }, 'Set `ACME_BUCKET`'],
     ['int of getenv', { 'a.py': 'import os\nint(os.getenv("ACME_PORT"))', '.env': '' }, '.env file'],
     ['process.env', { 'a.js': "process.env.ACME_HOSTS.split(',')" }, 'Set `ACME_HOSTS`'],
@@ -94,6 +95,15 @@ describe('says nothing of', () => {
       'a variable that the code sets too late',
       { 'a.py': 'import os\nos.environ["ACME_MODE"]\nos.environ["ACME_MODE"] = "a"' },
     ],
+    ['a path with a line end', { 'a.py': 'open("x.txt\\n")' }],
+    ['a path that lacks a slash', { 'a.py': 'open("inx.txt")', 'in/x.txt': '' }],
+    ['a path that lacks its extension', { 'a.py': 'open("notes")', 'notes.txt': '' }],
+    ['a file that the code writes later', { 'a.py': 'open("x.txt")\nopen("x.txt", "w")' }],
+    ['a folder that the code must make', { 'a.py': 'import os\nos.mkdir("out/today")' }],
+    ["a shell's own command", { 'a.py': 'import subprocess\nsubprocess.run(["source", "x"])' }],
+    ['a script with no ./', { 'a.py': 'import subprocess\nsubprocess.run(["build.sh"])', 'build.sh': '' }],
+    ['a misspelt program', { 'a.py': 'import subprocess\nsubprocess.run(["pyhton3"])' }],
+    ['a missing working folder', { 'a.py': 'import subprocess\nsubprocess.run(["ls"], cwd="acmeout")' }],
     ['an undefined constant', { 'a.js': 'process.env.ACME_URL; ACME_URL;' }],
   ])('%s', async (_name, files) => expect(await actionFor(files)).toBeUndefined());
 });

@@ -13,7 +13,7 @@ import { readMessage, suggestedName, type FileEdit, type Rule, type RuleInput } 
 import type { Candidate } from '../spelling/closest';
 import { addedWords, merelyExtends } from '../spelling/renaming';
 import { nameSet } from '../spelling/vocabulary';
-import { describeDoubt, describeMatch, meantName, nearNames } from '../spelling/weigh';
+import { describeMatch, meantName, nearNames, offerNames } from '../spelling/weigh';
 import { callsOfSame, callsOnStack, definitionOf, targetsOf } from './failed-call';
 
 const messages = [
@@ -79,8 +79,7 @@ export const keywordName: Rule = async (input) => {
     return atSource ?? withProvenSlips(input, { rootCause: `${lack}: ${describeMatch(match, edits.length)}`, edits });
   }
   const near = [...new Set([...nearNames(use, open), ...(required && !another ? [required.name] : [])])];
-  const choices = near.map((meant) => ({ label: `Pass it as \`${meant}\``, edits: renamedTo(meant) }));
-  return near.length > 0 ? { rootCause: `${lack}, and ${describeDoubt(near)}`, choices } : undefined;
+  return offerNames(lack, name, near, (meant) => ({ edits: renamedTo(meant) }), 'Pass it as');
 };
 
 /** The same keyword as a key of a dictionary that a call spreads, unless code also looks it up there. */

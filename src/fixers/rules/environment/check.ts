@@ -1,6 +1,7 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
 import { foldersAbove } from '../../../context/files/read';
 import type { Failure } from '../../../failures/failure';
+import type { RunChanges } from '../../../run/copy-run';
 import { pathWithin } from '../../../system/project';
 import type { Recipe } from '../../../system/recipe';
 import type { ProjectInput } from '../rule';
@@ -20,6 +21,8 @@ export interface EnvironmentInput {
 export interface Advice {
   readonly rootCause: string;
   readonly userAction: string;
+  /** The run that follows the advice, where one can. */
+  readonly followed?: RunChanges;
 }
 
 /** Answers only when sure, since no patch is then proposed. */
@@ -43,4 +46,10 @@ export function resemblesAny(name: string, others: Iterable<string>): boolean {
   const plain = (text: string): string => text.toLowerCase().replace(/[-_]/g, '');
   const most = name.length >= 8 ? 2 : 1;
   return [...others].some((other) => other !== name && editDistance(plain(name), plain(other)) <= most);
+}
+
+/** The command's words after the program, if it starts Python by name. */
+export function pythonArguments({ recipe }: EnvironmentInput): string[] | undefined {
+  const [program = '', ...words] = recipe?.command.kind === 'argv' ? recipe.command.argv : [];
+  return /python[\d.]*(?:\.exe)?$/.test(program) ? words : undefined;
 }

@@ -1,15 +1,15 @@
 import path from 'node:path';
 import { locateFailure } from '../../../context/locate';
-import type { Failure } from '../../../failures/failure';
-import type { Project } from '../../../system/project';
 import type { Recipe } from '../../../system/recipe';
-import type { Diagnosis } from '../../fixer';
+import type { BareRequest, Diagnosis } from '../../fixer';
 import { readInput } from '../input';
 import { environmentRules, rulesFor } from '../registry';
 
-/** The step that the user should take, when the failure is surely one that no code change mends. */
+type Request = Pick<BareRequest, 'project' | 'failure' | 'tryPatch'> & { readonly recipe?: Recipe | null };
+
+/** The step that the user should take, when the cause seems to lie outside the code. It is tried on the copy if it can be. */
 export async function diagnoseEnvironment(
-  { project, failure, recipe }: { project: Project; failure: Failure; recipe?: Recipe | null },
+  { project, failure, recipe, tryPatch }: Request,
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Diagnosis | undefined> {
   const overlay = new Map(
@@ -19,12 +19,16 @@ export async function diagnoseEnvironment(
   );
   const located = await locateFailure(failure, { roots: [project.root], cwd: recipe?.cwd, overlay });
   const place = located.kind === 'found' ? located : null;
-  const evidence = { sections: [], omitted: [], notes: [], files: [] };
-  const request = { project, failure, place, evidence, revisions: [], emit: () => undefined };
-  const { codebase, file, line = 0, frames } = await readInput(request, signal);
+  const { codebase, file, line = 0, frames } = await readInput({ project, failure, place }, signal);
   for (const { id, propose } of rulesFor(environmentRules, failure.language)) {
     const advice = await propose({ failure, codebase, file, line, frames, recipe: recipe ?? undefined });
-    if (advice) return { ...advice, manualChecks: ['Run the command again afterwards.'], rules: [id] };
+    if (!advice) continue;
+    const { rootCause, userAction, followed } = advice;
+    const tried = followed && (await tryPatch?.({ changes: [] }, followed));
+    const isRefuted = tried && !tried.isFailureGone && tried.run.failures.some(({ type }) => type === failure.type);
+    if (isRefuted) continue;
+    const isActionProved = tried?.isFailureGone && tried.run.exitCode === 0;
+    return { rootCause, userAction, isActionProved, manualChecks: ['Run the command again afterwards.'], rules: [id] };
   }
   return undefined;
 }

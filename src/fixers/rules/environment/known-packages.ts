@@ -19,7 +19,6 @@ export const distributions: ReadonlyMap<string, string> = new Map(
     MySQLdb: 'mysqlclient',
     OpenSSL: 'pyOpenSSL',
     PIL: 'Pillow',
-    pkg_resources: 'setuptools',
     pptx: 'python-pptx',
     rest_framework: 'djangorestframework',
     serial: 'pyserial',

@@ -1,40 +1,65 @@
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import { listFiles } from '../../../context/files/listing';
 import { statOrNothing } from '../../../context/files/read';
+import type { RunChanges } from '../../../run/copy-run';
+import { recipeEnvironment } from '../../../system/environment';
 import { pathWithin } from '../../../system/project';
-import { describeCommand } from '../../../system/recipe';
+import { describeCommand, type Recipe } from '../../../system/recipe';
 import { isTypoFor } from '../imports/likeness';
-import { readMessage } from '../rule';
-import type { EnvironmentCheck } from './check';
+import { readMissing } from '../paths/missing';
+import { nameSet } from '../spelling/vocabulary';
+import type { Advice, EnvironmentCheck, EnvironmentInput } from './check';
 
-const messages = [
-  /^\[(?:Errno|WinError) [23]\] [^:]+: '(?<named>[^']+)'$/,
-  /ENOENT: no such file or directory, (?<call>open|scandir|l?stat|access|opendir) '(?<named>[^']+)'/,
-  /\bspawn(?:Sync)? (?<program>\S+) ENOENT/,
-];
 const writes =
-  /\b(?:write|append)(?:File|_text|_bytes)|WriteStream|['"][wax][bt+]*['"]|\bto_(?:csv|json|excel)\(|\bsave/;
+  /\b(?:write|append)(?:File|_text|_bytes)|WriteStream|['"][wax][bt+]*['"]|\bto_\w+\(|\bsave|\b(?:mkdir|chdir|remove|unlink|rename|rm(?:dir|tree)?|touch|copy\w*|move)(?:Sync)?\(|FileHandler|basicConfig/;
+/** A value that was never filled in, text that was not trimmed or unquoted, or what only a shell or a browser reads. */
+const misbuilt = /undefined|null|None|\[object|[{}<>*?$%"\p{Cc}]|^[\s~']|\s$|\s\/|\/\s|^\w{2,}:\/|(\.\w+)\1$/u;
+const shellWords = nameSet('cd source export set unset alias exit dir cls copy del type ulimit activate');
+
+const shown = (...argv: string[]): string => `\`${describeCommand({ kind: 'argv', argv })}\``;
 
 /** A file that the program reads, or a program that it starts, is not there. A path that the code gets wrong is a bug instead. */
-export const missingFile: EnvironmentCheck = async ({ failure, codebase, file, line, recipe }) => {
-  const { named, program: spawned } = failure.test === undefined ? readMessage(failure, messages) : {};
-  const program =
-    spawned ?? (failure.frames.at(-1)?.function === '_execute_child' && !/\s/.test(named ?? ' ') ? named : undefined);
-  if (program !== undefined && /^[\w.+-]+$/.test(program)) {
-    return {
-      rootCause: `The program starts \`${program}\`, which is not on PATH.`,
-      userAction: `Install \`${program}\`, or add its folder to PATH.`,
-    };
-  }
-  const code = file?.lines[line - 1];
-  if (named === undefined || code === undefined || writes.test(code) || /undefined|None|\[object|[{}]/.test(named))
-    return undefined;
+export const missingFile: EnvironmentCheck = async (input) => {
+  const { file, program } = input.failure.test === undefined ? readMissing(input.failure) : {};
+  if (program !== undefined) return adviseOnProgram(input, program);
+  const isMisbuilt = file === undefined || misbuilt.test(file) || (path.sep === '/' && file.includes('\\'));
+  return isMisbuilt ? undefined : adviseOnFile(input, file);
+};
+
+async function adviseOnProgram(input: EnvironmentInput, program: string): Promise<Advice | undefined> {
+  const { codebase, file, recipe } = input;
+  // Python reports a missing working folder in the same words.
+  const isFolder = new RegExp(`cwd\\s*=\\s*(?:[^'"\\s]|['"]${program.replace(/\W/g, '.')})`).test(
+    file?.lines[input.line - 1] ?? '',
+  );
+  if (!/^[\w.+-]+$/.test(program) || shellWords.has(program) || isFolder) return undefined;
+  const { PATH = '' } = recipe ? recipeEnvironment(recipe) : process.env;
+  const installed = await Promise.all(PATH.split(path.delimiter).map((folder) => readdir(folder).catch(() => [])));
+  const isMeant = (other: string): boolean =>
+    [other, other.replace(/3$|\.\w+$/, '')].includes(program) || isTypoFor(program, other);
+  const { files } = await listFiles(codebase.project);
+  if (installed.flat().some(isMeant) || files.some((other) => path.posix.basename(other) === program)) return undefined;
+  return {
+    rootCause: `The program starts \`${program}\`, which is not on PATH.`,
+    userAction: `Install \`${program}\`, or add its folder to PATH.`,
+  };
+}
+
+async function adviseOnFile(
+  { codebase, file, line, recipe }: EnvironmentInput,
+  named: string,
+): Promise<Advice | undefined> {
   const { root } = codebase.project;
   const absolute = path.resolve(recipe?.cwd ?? root, named);
-  if (await statOrNothing(absolute)) return undefined;
+  const base = path.basename(named);
+  const isWritten = file?.lines.some((text, index) => (index === line - 1 || text.includes(base)) && writes.test(text));
+  if (!file || isWritten || (await statOrNothing(absolute))) return undefined;
+  const isListed =
+    !file.text.includes(base) && /\b(?:listdir|walk|scandir|iterdir|glob|readdir(?:Sync)?)\(/.test(file.text);
+  if (isListed) return undefined;
   const wanted = pathWithin(root, absolute) ?? named;
   const { files } = await listFiles(codebase.project);
-  const shown = (...argv: string[]): string => `\`${describeCommand({ kind: 'argv', argv })}\``;
 
   const ending = `/${path.posix.normalize(named)}`;
   const [elsewhere, another] = path.isAbsolute(named) ? [] : files.filter((other) => `/${other}`.endsWith(ending));
@@ -43,19 +68,36 @@ export const missingFile: EnvironmentCheck = async ({ failure, codebase, file, l
     return {
       rootCause: `\`${named}\` is looked for in the working folder, but the file is ${elsewhere}.`,
       userAction: `Run the program from that file's folder, after ${shown('cd', folder)}, or have the code build the path from its own location.`,
+      followed: recipe && (await runFrom(folder, recipe)),
     };
   }
-  const { base, name, ext } = path.posix.parse(wanted);
-  const isSlip = (other: string): boolean =>
-    path.posix.basename(other) === base || (other.endsWith(ext) && isTypoFor(name, path.posix.parse(other).name));
-  if (files.some(isSlip)) return undefined;
   const template = files.find(
     (other) => other !== wanted && other.replace(/[._-](?:example|sample|template|dist|default)\b/, '') === wanted,
   );
+  if (files.some((other) => other !== template && mayBeMeant(other, wanted))) return undefined;
   return {
     rootCause: `The program reads \`${wanted}\`, which does not exist.`,
     userAction: template
       ? `Make it from the project's template, with ${shown('cp', template, wanted)}, and fill it in.`
       : `Put the file at ${absolute}, or give the program the path of the one you mean.`,
   };
-};
+}
+
+/** Whether a file or folder of the project differs from the wanted path by its folder, a separator, its extension or a typo. */
+function mayBeMeant(other: string, wanted: string): boolean {
+  const { base, name, ext } = path.posix.parse(wanted);
+  const parts = path.posix.parse(other);
+  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  if (letters(wanted).endsWith(letters(other)) || letters(parts.base) === letters(base)) return true;
+  if (ext === '') return parts.name === name || parts.dir.split('/').some((folder) => isTypoFor(name, folder));
+  const isSameKind = parts.ext.slice(0, 2) === ext.slice(0, 2) && parts.ext.at(-1) === ext.at(-1);
+  return parts.name === base || (isSameKind && isTypoFor(name, parts.name));
+}
+
+/** The same command from another folder. Its words that name files must still find them. */
+async function runFrom(folder: string, { command, cwd }: Recipe): Promise<RunChanges | undefined> {
+  if (command.kind !== 'argv') return undefined;
+  const moved = async (word: string): Promise<string> =>
+    /[./]/.test(word) && (await statOrNothing(path.resolve(cwd, word))) ? path.resolve(cwd, word) : word;
+  return { cwd: folder, command: { kind: 'argv', argv: await Promise.all(command.argv.map(moved)) } };
+}

@@ -8,7 +8,15 @@ import { standardModules } from '../known/python';
 import { definitionsNamed } from '../project-names';
 import { readMessage } from '../rule';
 import { nameSet } from '../spelling/vocabulary';
-import { homeMadeNames, nearbyFolders, resemblesAny, type EnvironmentCheck, type EnvironmentInput } from './check';
+import {
+  homeMadeNames,
+  nearbyFolders,
+  pythonArguments,
+  resemblesAny,
+  type Advice,
+  type EnvironmentCheck,
+  type EnvironmentInput,
+} from './check';
 import { distributions, isKnownPythonPackage, popularPythonPackages } from './known-packages';
 import { environmentsWith, wasUsed } from './python-environments';
 import { manifestListing } from './python-manifests';
@@ -18,7 +26,7 @@ const python2Modules = nameSet(
 );
 
 export const missingPythonPackage: EnvironmentCheck = async (input) => {
-  const { failure, codebase, recipe } = input;
+  const { failure, codebase } = input;
   // With a dot in the name the package was found, so the fault may be the code's.
   const { module } = readMessage(failure, [/^No module named '(?<module>\w+)'(?!;)/]);
   if (module === undefined || standardModules.has(module) || python2Modules.has(module)) return undefined;
@@ -27,12 +35,26 @@ export const missingPythonPackage: EnvironmentCheck = async (input) => {
   if (environments.some((environment) => wasUsed(environment, input))) return undefined;
   if (environments[0]) {
     const { folder, interpreter } = environments[0];
+    const words = pythonArguments(input);
     return {
       rootCause: `\`${module}\` is installed in the project's environment \`${path.relative(codebase.project.root, folder)}\`, but the command ran with another Python.`,
       userAction: `Run it with \`${interpreter}\`, or activate that environment first.`,
+      followed: words && { command: { kind: 'argv', argv: [interpreter, ...words] } },
     };
   }
+  if (module !== 'pkg_resources') return adviseInstall(input, module);
+  return {
+    rootCause: '`pkg_resources` is not installed. It was part of setuptools, which removed it in version 82.',
+    userAction: `Install an older setuptools, with \`${pipInstall(input, 'setuptools<82')}\`. For a lasting fix, move the code that imports it to \`importlib.metadata\`, \`importlib.resources\` or \`packaging\`, or upgrade the package that does.`,
+  };
+};
 
+function pipInstall({ recipe }: EnvironmentInput, ...words: string[]): string {
+  return describeCommand({ kind: 'argv', argv: [recipe?.interpreter ?? 'python', '-m', 'pip', 'install', ...words] });
+}
+
+async function adviseInstall(input: EnvironmentInput, module: string): Promise<Advice | undefined> {
+  const { codebase } = input;
   const { files } = await listFiles(codebase.project);
   const sources = files.filter((file) => file.endsWith('.py'));
   const ownModules = new Set(sources.flatMap((file) => file.slice(0, -'.py'.length).split('/')));
@@ -54,9 +76,7 @@ export const missingPythonPackage: EnvironmentCheck = async (input) => {
       return undefined;
   }
 
-  const python = recipe?.interpreter ?? 'python';
-  const pip = (...words: string[]): string =>
-    describeCommand({ kind: 'argv', argv: [python, '-m', 'pip', 'install', ...words] });
+  const pip = (...words: string[]): string => pipInstall(input, ...words);
   const missing = `\`${module}\` is not installed for the Python that ran this`;
   if (manifest) {
     const install =
@@ -73,7 +93,7 @@ export const missingPythonPackage: EnvironmentCheck = async (input) => {
       ? `Install it with \`${pip(distribution)}\`, and add it to the project's dependencies.`
       : `Install the package that provides \`${module}\`, or use the environment that has it. Check the package's name before you install it.`,
   };
-};
+}
 
 async function lockedInstall(input: EnvironmentInput, manifest: string): Promise<string | undefined> {
   if (manifest.endsWith('Pipfile')) return 'pipenv install';

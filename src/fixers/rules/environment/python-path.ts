@@ -1,15 +1,16 @@
 import path from 'node:path';
-import { describeCommand } from '../../../system/recipe';
+import { describeCommand, quoteForPosix } from '../../../system/recipe';
 import { SearchPath } from '../imports/python/search-path';
 import { needsOtherCommand } from '../imports/python/start-up';
 import { statementAt } from '../imports/python/statements';
 import { readMessage } from '../rule';
-import type { EnvironmentCheck } from './check';
+import { pythonArguments, type EnvironmentCheck } from './check';
 
 const messages = [/^No module named '(?<missing>\w+)'/, /^(?<missing>attempted relative import with no known)/];
 
 /** The project's own package, which this way of starting Python leaves off its path. */
-export const packageOffPath: EnvironmentCheck = async ({ failure, codebase, file, line, recipe, frames }) => {
+export const packageOffPath: EnvironmentCheck = async (input) => {
+  const { failure, codebase, file, line, recipe, frames } = input;
   const statement = file && readMessage(failure, messages).missing ? await statementAt(file, line) : undefined;
   const module = statement?.from?.text ?? statement?.names[0]?.name;
   if (!file || module === undefined) return undefined;
@@ -20,17 +21,23 @@ export const packageOffPath: EnvironmentCheck = async ({ failure, codebase, file
   const fromHere = path.relative(recipe?.cwd ?? codebase.project.root, folder) || '.';
   const shown = (...argv: string[]): string => describeCommand({ kind: 'argv', argv });
   if (startUp.module !== undefined) {
+    const [script, ...rest] = pythonArguments(input) ?? [];
+    const [python = ''] = recipe?.command.kind === 'argv' ? recipe.command.argv : [];
+    const argv = [python, '-m', startUp.module, ...rest];
     return {
       rootCause: `${search.script?.path} was started as a script, so Python does not know the package that \`${module}\` is in.`,
       userAction: `Run it as a module: \`${fromHere === '.' ? '' : `${shown('cd', fromHere)} && `}${shown('python', '-m', startUp.module)}\`.`,
+      followed: script?.endsWith('.py') ? { cwd: folder, command: { kind: 'argv', argv } } : undefined,
     };
   }
-  const setting =
-    process.platform === 'win32'
-      ? `$env:PYTHONPATH = '${fromHere.replaceAll("'", "''")}';`
-      : `PYTHONPATH=${shown(fromHere)}`;
   return {
     rootCause: `\`${module}\` is in the project, but ${startUp.root === '.' ? "the project's folder" : `${startUp.root}/`} is not on Python's path.`,
-    userAction: `Run \`${setting} ${recipe ? describeCommand(recipe.command) : 'python …'}\`, or install the project with \`pip install -e .\`.`,
+    userAction: `Run \`${setPythonPath(fromHere)} ${recipe ? describeCommand(recipe.command) : 'python …'}\`, or install the project with \`pip install -e .\`.`,
+    followed: { env: { PYTHONPATH: folder } },
   };
 };
+
+const setPythonPath = (folder: string): string =>
+  process.platform === 'win32'
+    ? `$env:PYTHONPATH = '${folder.replaceAll("'", "''")}';`
+    : `PYTHONPATH=${quoteForPosix(folder)}`;

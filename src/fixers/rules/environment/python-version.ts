@@ -1,6 +1,6 @@
 import { describeCommand } from '../../../system/recipe';
 import { readMessage } from '../rule';
-import type { EnvironmentCheck, EnvironmentInput } from './check';
+import { pythonArguments, type EnvironmentCheck, type EnvironmentInput } from './check';
 
 const table = (entries: Record<string, string>): ReadonlyMap<string, string> =>
   new Map(
@@ -56,9 +56,9 @@ function newerSyntax({ failure, file, line }: EnvironmentInput): [what: string, 
   return /^\s*(?:type \w+ ?[=[]|(?:def|class) \w+\[\w)/.test(code) ? ['This syntax for types', '3.12'] : undefined;
 }
 
-function runWith(version: string, { recipe }: EnvironmentInput): string {
-  const [program = '', ...words] = recipe?.command.kind === 'argv' ? recipe.command.argv : [];
-  if (!/python[\d.]*(?:\.exe)?$/.test(program)) return `Run it with Python ${version}.`;
+function runWith(version: string, input: EnvironmentInput): string {
+  const words = pythonArguments(input);
+  if (!words) return `Run it with Python ${version}.`;
   const python = process.platform === 'win32' ? ['py', `-${version}`] : [`python${version}`];
   return `Run it with Python ${version}: \`${describeCommand({ kind: 'argv', argv: [...python, ...words] })}\`.`;
 }

@@ -1,5 +1,5 @@
 import type { SourceFile } from '../../../context/code/codebase';
-import type { Change, FileEdit, Replacement, RuleAnswer } from '../rule';
+import type { Change, FileEdit, Replacement, RuleAnswer, RuleChoice } from '../rule';
 
 /** Offsets into a file's text. */
 export interface Range {
@@ -15,6 +15,7 @@ export interface Option {
   readonly reason: string;
   /** False when even as the only option it is a guess. */
   readonly sure: boolean;
+  readonly renames?: RuleChoice['renames'];
   readonly change: () => Promise<Change> | Change;
 }
 
@@ -36,7 +37,10 @@ export async function answer(problem: string, options: readonly Option[]): Promi
   const offered = (sure.length > 0 ? sure : distinct).slice(0, mostChoices);
   return {
     rootCause: `${problem}, and the code does not show for certain what was meant.`,
-    choices: await Promise.all(offered.map(async ({ label, change }) => ({ ...(await change()), label }))),
+    choices: await Promise.all(
+      offered.map(async ({ label, change, renames }) => ({ ...(await change()), label, renames })),
+    ),
+    problem,
   };
 }
 

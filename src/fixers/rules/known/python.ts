@@ -36,3 +36,26 @@ export function standardModuleMembers(module: string): Candidate[] | undefined {
 export function standardTypeMembers(type: string): Candidate[] | undefined {
   return lookUp(namesByType, (type.split('.').at(-1) ?? '').replace(/^(?:Posix|Windows|Root)/, ''));
 }
+
+/** What Python 3 removed, as `old>new`, by a pattern for the module or class that the error names. */
+const successors: readonly (readonly [RegExp, string])[] = [
+  [/[cC]onfig[pP]arser'/, 'readfp>read_file SafeConfigParser>ConfigParser'],
+  [/'inspect'/, 'getargspec>getfullargspec'],
+  [/'base64'/, 'encodestring>encodebytes decodestring>decodebytes'],
+  [/'time'/, 'clock>perf_counter'],
+  [/Thread'/, 'isAlive>is_alive'],
+  [/array'/, 'tostring>tobytes fromstring>frombytes'],
+  [/Element(?:Tree)?'/, 'getiterator>iter'],
+  [
+    /' object/,
+    `assertEquals>assertEqual assertNotEquals>assertNotEqual assertAlmostEquals>assertAlmostEqual assert_>assertTrue
+    assertNotAlmostEquals>assertNotAlmostEqual assertRegexpMatches>assertRegex assertNotRegexpMatches>assertNotRegex
+    assertRaisesRegexp>assertRaisesRegex assertItemsEqual>assertCountEqual failUnless>assertTrue failIf>assertFalse
+    failUnlessEqual>assertEqual failIfEqual>assertNotEqual failUnlessRaises>assertRaises`,
+  ],
+];
+
+export function standardSuccessor(name: string, message: string): string | undefined {
+  const pairs = successors.flatMap(([owner, names]) => (owner.test(message) ? [...nameSet(names)] : []));
+  return pairs.find((pair) => pair.startsWith(`${name}>`))?.slice(name.length + 1);
+}

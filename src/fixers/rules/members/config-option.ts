@@ -7,7 +7,7 @@ import { codesAround } from '../codes-around';
 import { ofKind } from '../flow/values';
 import { readMessage, type FileEdit, type Rule, type RuleInput } from '../rule';
 import type { Candidate, Match } from '../spelling/closest';
-import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames, type Use } from '../spelling/weigh';
+import { describeMatch, isPlainSlip, meantName, nearNames, offerNames, type Use } from '../spelling/weigh';
 import { readIniFiles, type Sections } from './ini-files';
 import { keysInCode } from './known-keys';
 
@@ -59,9 +59,7 @@ export const configOption: Rule = async (input) => {
   const { use, candidates, match } = weigh(failed, sections);
   const isElsewhere = failed.section !== undefined && [...sections.values()].some((options) => options.has(name));
   if (!match || match.kind === 'reversed' || (isElsewhere && !isPlainSlip(match))) {
-    const near = nearNames(use, candidates);
-    const choices = near.map((meant) => ({ label: `Use \`${meant}\``, edits: rename(meant) }));
-    return near.length > 0 ? { rootCause: `${problem}, and ${describeDoubt(near)}`, choices } : undefined;
+    return offerNames(problem, name, nearNames(use, candidates), (meant) => ({ edits: rename(meant) }));
   }
 
   // With a fallback, a slip in another name would never fail.

@@ -10,7 +10,7 @@ import { correctDefinition } from '../project-names';
 import { suggestedName, type Rule, type RuleAnswer, type RuleFix, type RuleInput } from '../rule';
 import { closestName, type Candidate, type Match } from '../spelling/closest';
 import { isRealWord } from '../spelling/vocabulary';
-import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames, type Use } from '../spelling/weigh';
+import { describeMatch, isPlainSlip, meantName, nearNames, offerNames, type Use } from '../spelling/weigh';
 import { candidatesFor, isKnown, type Candidates } from './candidates';
 import { configOption } from './config-option';
 import { missesOf } from './find-miss';
@@ -36,7 +36,8 @@ export const misspeltMember: Rule = async (input) => {
     if (miss.lookup.form === 'pattern' && miss.holders.some(({ kind }) => kind === 'module')) continue;
     const answer = await mend(input, miss);
     if (answer && !('choices' in answer)) return answer;
-    doubt ??= answer;
+    // A key that comes through a variable may be data, which no run can settle.
+    doubt ??= answer && miss.isIndirect ? { ...answer, problem: undefined } : answer;
   }
   return doubt;
 };
@@ -74,13 +75,10 @@ async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
       : undefined;
   if (fix) return fix;
   if (candidates.isGuess || reachable.some((other) => other.name === name)) return undefined;
-  const near = nearNames(use, reachable);
-  const choices = [];
-  for (const meant of near) {
+  return offerNames(describeLack(miss), name, nearNames(use, reachable), async (meant) => {
     const same = miss.isIndirect ? [lookup] : await sameMistakes(input, { lookup, candidates, meant, isTypo: false });
-    choices.push({ label: `Use \`${meant}\``, edits: same.map((other) => renameLookup(other, meant)) });
-  }
-  return near.length > 0 ? { rootCause: `${describeLack(miss)}, and ${describeDoubt(near)}`, choices } : undefined;
+    return { edits: same.map((other) => renameLookup(other, meant)) };
+  });
 }
 
 function describeLack({ lookup, owner, isIndirect }: Miss): string {

@@ -16,7 +16,8 @@ import { isPython, suggestedName, type FileEdit, type Rule, type RuleAnswer, typ
 import { occurrencesOf, rename } from '../scopes/occurrences';
 import { runnerOf, scopeOf, visibleScopes, type Occurrence, type Scope } from '../scopes/scopes';
 import { closestName, type Match } from '../spelling/closest';
-import { describeDoubt, describeMatch, isPlainSlip, meantName, nearNames } from '../spelling/weigh';
+import { describeMatch, isPlainSlip, meantName, nearNames, offerNames } from '../spelling/weigh';
+import { pickName } from '../spelling/pick-name';
 import { withQuietNames } from './quiet-names';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
 import { isOwnLocal, isUnread, unreadLookalike, unreadVariable, type Option } from './unread-names';
@@ -69,7 +70,10 @@ async function mend(input: RuleInput, reach: 'typo' | 'slip' | 'renaming'): Prom
   if (!isLate && (!match || match.kind === 'renamed')) return undefined;
   if (reach === 'typo' && match?.kind !== 'typo') return undefined;
   const isWellKnown = code.isPython ? isWellKnownPythonName(name) : isWellKnownScriptName(name);
-  if (isWellKnown || (await isImportable(codebase, file, name))) return undefined;
+  // The rules for a missing import have had their turn by now, so the runtime's word on one wrong letter counts.
+  const suggested = isLate ? suggestedName(input.failure) : undefined;
+  const isCorrected = suggested !== undefined && pickName(name, [suggested], false, suggested) !== undefined;
+  if ((isWellKnown && !isCorrected) || (await isImportable(codebase, file, name))) return undefined;
   const meant = match?.candidate.name ?? '';
   const keepsKey = unbound.some(({ shorthand }) => shorthand) && (await isReadAsProperty(codebase, file, name));
   const home = scopeOf(meant, failing.scope);
@@ -83,14 +87,10 @@ async function mend(input: RuleInput, reach: 'typo' | 'slip' | 'renaming'): Prom
   if (!match || isElsewhere || isList || (found.isLocal && home !== runnerOf(failing.scope))) {
     const near = isLate ? nearNames({ name, role: failing.role, source: file }, optionsAt(failing, code, extras)) : [];
     const here = unbound.filter(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
-    const choices = near.map((other) => ({
-      label: `Use \`${other}\``,
+    return offerNames(`\`${name}\` is not defined`, name, near, (other) => ({
       file,
       replacements: rename(here, other, keepsKey),
     }));
-    return near.length > 0
-      ? { rootCause: `\`${name}\` is not defined, and ${describeDoubt(near)}`, choices }
-      : undefined;
   }
   if (isLate && match.kind !== 'renamed') return undefined;
   if (match.kind === 'reversed') return correctDefinition(codebase, file, meant, name);

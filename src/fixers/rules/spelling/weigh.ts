@@ -1,4 +1,5 @@
 import { splitWords } from '../../../context/code/words';
+import type { Change, RuleChoices } from '../rule';
 import { closestName, type Candidate, type Match, type Written } from './closest';
 import { editDistance } from './distance';
 import { addedWords, merelyExtends, saysTheSame, unitWords } from './renaming';
@@ -114,4 +115,18 @@ export function describeDoubt(near: readonly string[]): string {
   return near.length > 1
     ? `the code does not show whether ${list} is meant.`
     : `the nearest name, ${list}, may mean something else.`;
+}
+
+/** Offers each near name in place of the written one. `problem` is a sentence with no full stop. */
+export async function offerNames(
+  problem: string,
+  written: string,
+  near: readonly string[],
+  changeTo: (meant: string) => Change | Promise<Change>,
+  verb = 'Use',
+): Promise<RuleChoices | undefined> {
+  const choices = [];
+  for (const meant of near)
+    choices.push({ ...(await changeTo(meant)), label: `${verb} \`${meant}\``, renames: { written, meant } });
+  return near.length > 0 ? { rootCause: `${problem}, and ${describeDoubt(near)}`, choices, problem } : undefined;
 }

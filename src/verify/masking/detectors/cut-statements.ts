@@ -134,7 +134,8 @@ function judge(
   const report = (seen: string): Finding[] => [findingAtLoss('masks', { file, node: statement }, seen)];
   if (replacement.length === 0) return report('drops the failing statement');
   const isRestyled = (reference: Node): boolean =>
-    /^(forEach|map|reduce|then)$/.test(reference.text) &&
+    (/^(forEach|map|reduce|then)$/.test(reference.text) ||
+      (/event loop/.test(context.errorText) && /^(asyncio|run|run_until_complete|\w*loop)$/.test(reference.text))) &&
     replacement.some((node) => isLoop(node) || /\bawait\b/.test(node.text));
   if (missing.every((reference) => isRestyled(reference) || isDispensable(context, reference, statement, replacement)))
     return [];

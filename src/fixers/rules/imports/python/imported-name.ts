@@ -106,7 +106,8 @@ export const pythonImportedName: Rule = async (input) => {
       sure &&
       !hasBoth &&
       (await fitsUses(failing, members.find((other) => other.name === meant)?.callable));
-    options.push(option(`Use \`${meant}\``, `the name is \`${meant}\``, fits, (site) => renameItem(site, meant)));
+    const renaming = option(`Use \`${meant}\``, `the name is \`${meant}\``, fits, (site) => renameItem(site, meant));
+    options.push({ ...renaming, renames: { written: name, meant } });
   }
   return answer(`\`${module}\` has no \`${name}\` to import`, options);
 };

@@ -1,8 +1,18 @@
 import path from 'node:path';
 import type { SourceFile } from '../../../../context/code/codebase';
 import { isBelow } from '../../../../system/project';
+import { isKnownPythonPackage } from '../../environment/known-packages';
 import { standardModules } from '../../known/python';
-import { readMessage, type FileEdit, type ProjectRule, type Replacement } from '../../rule';
+import {
+  readMessage,
+  type FileEdit,
+  type ProjectInput,
+  type ProjectRule,
+  type Replacement,
+  type RuleAnswer,
+  type RuleFix,
+  type RuleGuesses,
+} from '../../rule';
 import { edit, insertBelow, replace } from '../answers';
 import { boundUses, chainAfter } from '../uses';
 import { standardModuleHas } from './known-imports';
@@ -19,18 +29,35 @@ const messages = [
 interface Shadow {
   readonly module: string;
   readonly newName: string;
-  /** Whether a name is one of the project's file, not of the standard module. */
+  /** Whether a name is one of the project's file, not of the module that it hides. */
   readonly isOwn: (name: string) => boolean;
 }
 
-/** A project file with the name of a standard module, which Python finds first. The file gets another name. */
-export const shadowedModule: ProjectRule = async (input) => {
+/** A project file with the name of a standard module or a well-known package, which Python finds first. */
+export const shadowedModule: ProjectRule<RuleAnswer | RuleGuesses> = (input) =>
+  renameShadow(input, (module) => isExpected(input, module));
+
+/** The same for any other package. A typo in a project's own module looks alike, so this runs last. */
+export const shadowedPackage: ProjectRule<RuleAnswer | RuleGuesses> = (input) =>
+  renameShadow(input, (module) => !isExpected(input, module));
+
+/** A file has no reason to import itself. */
+function isExpected({ file }: ProjectInput, module: string): boolean {
+  const importsItself = file?.imports.some((item) => item.module.split('.')[0] === module && stemOf(file) === module);
+  return standardModules.has(module) || isKnownPythonPackage(module) || Boolean(importsItself);
+}
+
+const stemOf = (file: SourceFile): string => path.posix.parse(file.path).name;
+
+async function renameShadow(
+  input: ProjectInput,
+  isSought: (module: string) => boolean,
+): Promise<RuleAnswer | RuleGuesses> {
   const { failure, codebase } = input;
   // In a `random.py` of one's own, `from random import random` or `random.random()` meets the file itself.
-  const isSelfCall = /^'module' object is not callable/.test(failure.message) && input.file;
-  const stem = isSelfCall ? path.posix.parse(isSelfCall.path).name : undefined;
+  const stem = /^'module' object is not callable/.test(failure.message) && input.file ? stemOf(input.file) : undefined;
   const { module = stem, name = stem } = readMessage(failure, messages);
-  if (failure.language !== 'python' || module === undefined || name === undefined || !standardModules.has(module))
+  if (failure.language !== 'python' || module === undefined || name === undefined || !isSought(module))
     return undefined;
   const search = await SearchPath.of(input);
   const files = await pythonFiles(codebase);
@@ -38,7 +65,26 @@ export const shadowedModule: ProjectRule = async (input) => {
     [`${module}/__init__.py`, `${module}.py`].map((end) => path.posix.join(root, end)),
   );
   const shadow = await codebase.open(places.find((place) => files.includes(place)) ?? '');
-  if (!shadow) return undefined;
+  const fix = shadow && (await renameFile(input, shadow, module, name));
+  if (!fix) return undefined;
+  const { problem, to, ...change } = fix;
+  // The command names the script, so a renamed one could not be run again.
+  if (search.script?.path === shadow.path) {
+    const choices = [{ label: `Rename it to ${to}.py`, ...change }];
+    return { rootCause: `${problem}. Rename it, and run it by its new name.`, choices };
+  }
+  // Only a run shows that a package is installed behind the file.
+  return standardModules.has(module) ? change : { guesses: [change] };
+}
+
+/** Gives the file another name, if `name` is one of the module that it hides. */
+async function renameFile(
+  { codebase, failure, file: failing }: ProjectInput,
+  shadow: SourceFile,
+  module: string,
+  name: string,
+): Promise<(RuleFix & { problem: string; to: string }) | undefined> {
+  const files = await pythonFiles(codebase);
   const isPackage = shadow.path.endsWith('/__init__.py');
   const base = isPackage ? path.posix.dirname(shadow.path) : shadow.path.slice(0, -'.py'.length);
   const defined = new Set([
@@ -46,13 +92,17 @@ export const shadowedModule: ProjectRule = async (input) => {
     ...shadow.imports.flatMap((item) => (item.module.split('.')[0] === module ? [] : (item.local ?? []))),
     ...files.flatMap((other) => (isBelow(base, other) ? (/^\w+/.exec(other.slice(base.length + 1))?.[0] ?? []) : [])),
   ]);
-  const isStandard = standardModuleHas(module, [name]) ?? (input.file === shadow || failure.frames.at(-1)?.library);
-  if (!isStandard || (defined.has(name) && input.file !== shadow)) return undefined;
+  const isStandard = standardModules.has(module);
+  const isHidden = isStandard
+    ? (standardModuleHas(module, [name]) ?? (failing === shadow || failure.frames.at(-1)?.library))
+    : !defined.has(name) || isKnownPythonPackage(module);
+  if (!isHidden || (defined.has(name) && failing !== shadow)) return undefined;
 
   const newName = [`local_${module}`, `project_${module}`].find((other) => !files.some((file) => file.includes(other)));
   if (newName === undefined) return undefined;
   const to = path.posix.join(base, '..', newName);
-  const problem = `${isPackage ? `${base}/` : shadow.path} hides the standard library's \`${module}\``;
+  const hidden = isStandard ? "the standard library's" : 'the package';
+  const problem = `${isPackage ? `${base}/` : shadow.path} hides ${hidden} \`${module}\``;
   const edits: FileEdit[] = [];
   for (const file of await codebase.mentioning(module, shadow.path, new RegExp(`(?:from|import) .*\\b${module}\\b`))) {
     const isOwn = (other: string): boolean => file.path !== shadow.path && (other === '*' || defined.has(other));
@@ -61,15 +111,9 @@ export const shadowedModule: ProjectRule = async (input) => {
     }
   }
   const moved = isPackage ? files.filter((file) => isBelow(base, file)) : [shadow.path];
-  const change = { edits, renamed: moved.map((file) => ({ path: file, to: to + file.slice(base.length) })) };
-  // The command names the script, so a renamed one could not be run again.
-  if (search.script?.path !== shadow.path)
-    return { rootCause: `${problem}: it is renamed to \`${newName}\`.`, ...change };
-  return {
-    rootCause: `${problem}. Rename it, and run it by its new name.`,
-    choices: [{ label: `Rename it to ${to}.py`, ...change }],
-  };
-};
+  const renamed = moved.map((file) => ({ path: file, to: to + file.slice(base.length) }));
+  return { rootCause: `${problem}: it is renamed to \`${newName}\`.`, problem, to, edits, renamed };
+}
 
 /** Points at the new name whatever in a statement means the project's file. */
 async function redirect(file: SourceFile, statement: Statement, shadow: Shadow): Promise<Replacement[]> {

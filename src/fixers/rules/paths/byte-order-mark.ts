@@ -1,0 +1,36 @@
+import { descendantsOf, field } from '../../../context/code/nodes';
+import { readCall } from '../code/calls';
+import { lettersOf, plainText } from '../code/syntax';
+import { insertAfter, replace } from '../code/trees';
+import { codesAround } from '../codes-around';
+import { missesOf } from '../members/find-miss';
+import { isPython, type FileEdit, type GuessingRule } from '../rule';
+import type { SyntaxNode } from '../../../system/syntax';
+
+/** A data file starts with a byte order mark, which sticks to its first heading or value. */
+export const byteOrderMark: GuessingRule = async (input) => {
+  const isStated = /Unexpected UTF-8 BOM|\\ufeff|\uFEFF/.test(input.failure.message);
+  const misses = isStated ? [] : await missesOf(input);
+  const isMarked = misses.some(({ lookup, recorded }) => recorded?.keys?.includes(`\uFEFF${lookup.name}`));
+  if (!isStated && !isMarked) return undefined;
+  const edits = (await codesAround(input))
+    .flatMap(({ root }) => descendantsOf(root, 'call', 'call_expression'))
+    .flatMap((node) => (isPython(input.file) ? readAsMarked(node) : dropMark(node)));
+  const rootCause = 'The data file starts with a byte order mark, which must be dropped as it is read.';
+  return { guesses: edits.map((edit) => ({ rootCause, edits: [edit] })) };
+};
+
+function readAsMarked(node: SyntaxNode): FileEdit[] {
+  const { name, positional, keywords } = readCall(node);
+  const list = field(node, 'arguments');
+  if (!list || !/^(?:open|read_text)$/.test(name) || /["'][rt]*[wabx][rbt+]*["']/.test(list.text)) return [];
+  const encoding = field(keywords.get('encoding'), 'value');
+  if (encoding) return /^utf-?8$/i.test(plainText(encoding) ?? '') ? [replace(lettersOf(encoding), 'utf-8-sig')] : [];
+  const last = [...keywords.values()].at(-1) ?? positional.at(-1);
+  return [last ? insertAfter(last, ', encoding="utf-8-sig"') : replace(list, '(encoding="utf-8-sig")')];
+}
+
+const dropMark = (node: SyntaxNode): FileEdit[] =>
+  readCall(node).name === 'readFileSync' && /utf-?8/i.test(node.text)
+    ? [insertAfter(node, ".replace(/^\\uFEFF/, '')")]
+    : [];

@@ -1,0 +1,53 @@
+import type { RulesRequest } from './input';
+import { makePatch } from './make-patch';
+import { suggestedName, type Change, type RuleAnswer, type RuleChoices, type RuleGuesses } from './rule';
+import { pickName } from './spelling/pick-name';
+import { describeDoubt } from './spelling/weigh';
+
+const mostRuns = 5;
+
+/** `further`: past the failure, and stopped by a later one. */
+type Ending = 'passed' | 'further' | 'failed' | 'not-run';
+
+/** Runs a rule's guesses, or its choices of names, on the copy. Other answers stand as they are. */
+export async function settleByRuns(answer: RuleAnswer | RuleGuesses, request: RulesRequest): Promise<RuleAnswer> {
+  if (answer && 'guesses' in answer) return tryGuesses(answer, request);
+  return answer && 'choices' in answer ? tryNames(answer, request) : answer;
+}
+
+async function run(change: Change, { project, tryPatch }: RulesRequest): Promise<Ending> {
+  const patch = await makePatch(project, change);
+  if (!patch) return 'failed';
+  const tried = await tryPatch?.(patch);
+  if (!tried) return 'not-run';
+  if (!tried.isFailureGone) return 'failed';
+  return tried.run.exitCode === 0 ? 'passed' : 'further';
+}
+
+async function tryGuesses({ guesses, isLikely, otherwise }: RuleGuesses, request: RulesRequest): Promise<RuleAnswer> {
+  for (const guess of guesses.slice(0, mostRuns)) {
+    const ending = await run(guess, request);
+    if (ending === 'not-run' ? isLikely : ending !== 'failed') return guess;
+  }
+  return otherwise;
+}
+
+async function tryNames(answer: RuleChoices, request: RulesRequest): Promise<RuleAnswer> {
+  const { problem } = answer;
+  const choices = answer.choices.slice(0, mostRuns);
+  if (problem === undefined || !choices.every(({ renames }) => renames)) return answer;
+  const endings: Ending[] = [];
+  for (const choice of choices) endings.push(await run(choice, request));
+  if (endings.includes('not-run')) return answer;
+  // A wrong name often fails only some lines on, where its value is used.
+  const best = endings.includes('passed') ? 'passed' : 'further';
+  const left = choices.filter((_, index) => endings[index] === best);
+  const [first] = left;
+  if (!first?.renames) return undefined;
+  const names = left.flatMap(({ renames }) => renames?.meant ?? []);
+  const picked = pickName(first.renames.written, names, choices.length > 1, suggestedName(request.failure));
+  const choice = left.find(({ renames }) => renames?.meant === picked);
+  if (!choice) return { rootCause: `${problem}, and ${describeDoubt(names)}`, choices: left };
+  const rank = left.length > 1 ? 'nearest' : 'only';
+  return { ...choice, rootCause: `${problem}. \`${picked}\` is the ${rank} similar name that gets past the failure.` };
+}

@@ -1,6 +1,6 @@
 import { readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { languageOf } from '../context/code/languages';
+import { classTypes, languageOf, nodeTypes, typesIn } from '../context/code/languages';
 import { listFiles } from '../context/files/listing';
 import { hasSourceMap } from '../context/paths/source-map';
 import { withSyntaxTree, type SyntaxNode } from '../system/syntax';
@@ -8,20 +8,20 @@ import type { FunctionSite } from './backend';
 
 const mostSites = 50;
 export const sourceExtensions = { python: /\.pyw?$/, javascript: /\.[cm]?[jt]sx?$/ };
-const runsNothing = /^(?:comment|function_declaration|type_alias_declaration|interface_declaration)$/;
+const runsNothing = ['comment', 'type_alias_declaration', ...nodeTypes('function', 'signature', 'type')];
 
 function sitesIn(root: SyntaxNode, file: string, name: string, owner: string | undefined): FunctionSite[] {
   const language = languageOf(file);
   if (!language) return [];
-  return root.descendantsOfType([...language.nodes.function]).flatMap((node) => {
+  return root.descendantsOfType(typesIn(language, 'function')).flatMap((node) => {
     const body = node?.childForFieldName('body');
     if (!node || !body || !language.namesOf(node).includes(name)) return [];
     let holder = node.parent;
-    while (holder && !language.nodes.class.includes(holder.type)) holder = holder.parent;
+    while (holder && !classTypes.includes(holder.type)) holder = holder.parent;
     const isMethod = owner !== undefined && holder !== null && language.namesOf(holder).includes(owner);
     if (owner !== undefined && !isMethod && path.parse(file).name !== owner) return [];
     const isBlock = body.type === 'statement_block';
-    const first = isBlock ? body.namedChildren.find((child) => child && !runsNothing.test(child.type)) : body;
+    const first = isBlock ? body.namedChildren.find((child) => child && !runsNothing.includes(child.type)) : body;
     const { row, column } = (first ?? body.lastChild ?? body).startPosition;
     return [{ file, line: row + 1, column, name, ...(isMethod && { owner }) }];
   });

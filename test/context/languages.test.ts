@@ -2,9 +2,10 @@ import * as fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Codebase } from '../../src/context/code/codebase';
-import { languages, nodeTypes } from '../../src/context/code/languages';
+import { languages, nodeTypes, typesIn } from '../../src/context/code/languages';
 import { declaredPythonPackages } from '../../src/context/code/languages/python-manifests';
 import type { NodeKind } from '../../src/context/code/languages/support';
+import { findFunctionSites } from '../../src/debugger/function-sites';
 import grammars from '../../src/system/grammars.json';
 import { withSyntaxTree } from '../../src/system/syntax';
 import { makeFolder } from '../support/folders';
@@ -69,13 +70,9 @@ test.each(languages)('the node types of $name are real, and agree with the other
     language.grammars.map((grammar) => withSyntaxTree(`a${grammars[grammar][0]}`, '', (root) => root.tree.language)),
   );
   const exists = (type: string) => parsers.some((parser) => parser!.idForNodeType(type, true));
-  expect(
-    Object.values(language.nodes)
-      .flat()
-      .filter((type) => !exists(type)),
-  ).toEqual([]);
+  expect(typesIn(language, ...(Object.keys(language.nodes) as NodeKind[])).filter((type) => !exists(type))).toEqual([]);
   for (const kind of ['function', 'lambda', 'class', 'call', 'loop'] satisfies NodeKind[])
-    expect(nodeTypes(kind).filter(exists).sort()).toEqual(language.nodes[kind].toSorted());
+    expect(nodeTypes(kind).filter(exists).sort()).toEqual(typesIn(language, kind).sort());
 });
 
 test("Python's dependencies are read from each kind of manifest, and nothing else in them is", async () => {
@@ -87,4 +84,9 @@ test("Python's dependencies are read from each kind of manifest, and nothing els
   });
   const declared = await declaredPythonPackages({ root, overlay: new Map() });
   expect([...declared.keys()].sort()).toEqual(['celery', 'flask-login', 'httpx', 'rich', 'six']);
+});
+
+test.each(['function', 'function*'])('a function begins its work after an inner %s', async (keyword) => {
+  const root = makeFolder({ 'a.js': `function total() {\n  ${keyword} each() {}\n  return each();\n}\n` });
+  expect(await findFunctionSites('total', 'javascript', root, [])).toMatchObject([{ line: 3 }]);
 });

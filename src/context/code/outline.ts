@@ -1,5 +1,5 @@
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
-import { languageOf } from './languages';
+import { languageOf, typesIn } from './languages';
 import type { Import, LanguageSupport } from './languages/support';
 import { childrenOf, spanOf, type Span } from './nodes';
 
@@ -34,11 +34,10 @@ export async function readOutline(file: string, text: string): Promise<Outline> 
 }
 
 function readDefinitions(root: SyntaxNode, language: LanguageSupport): Definition[] {
-  const { function: functions, variable: variables } = language.nodes;
-  const classes = [...language.nodes.class, ...language.nodes.type];
+  const [functions, classes] = [typesIn(language, 'function'), typesIn(language, 'class', 'type')];
   const definitions: Definition[] = [];
   const holders: { definition: Definition; endIndex: number }[] = [];
-  for (const node of root.descendantsOfType([...functions, ...classes, ...variables])) {
+  for (const node of root.descendantsOfType([...functions, ...classes, ...typesIn(language, 'variable')])) {
     if (!node?.isNamed) continue;
     while ((holders.at(-1)?.endIndex ?? Infinity) <= node.startIndex) holders.pop();
     const kind = functions.includes(node.type) ? 'function' : classes.includes(node.type) ? 'class' : 'variable';

@@ -67,6 +67,9 @@ async function findCandidates(project: Project, printed: PrintedPath): Promise<C
   }));
 }
 
+const goTestOf = ({ language, test }: Failure): string | undefined =>
+  language === 'go' ? test?.split('/')[0] : undefined;
+
 /** Undefined for a mere namesake. */
 function scoreCandidate(
   { file, shared }: Candidate,
@@ -76,7 +79,7 @@ function scoreCandidate(
   failure: Failure,
 ): number | undefined {
   const quote = findQuotedLine(lines, frame.line, frame.source);
-  const goTest = failure.language === 'go' ? failure.test?.split('/')[0] : undefined;
+  const goTest = goTestOf(failure);
   const name = plainFunctionName(frame.function) ?? goTest;
   const hasFunction = name !== undefined && wordPattern(name).test(lines.join('\n'));
   const isTooShort = quote.line === undefined && frame.line > lines.length + 1 && !printed.served;

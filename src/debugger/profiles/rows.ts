@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { FlattenMap, type TraceMap } from '@jridgewell/trace-mapping';
-import { nodeTypes } from '../../context/code/languages';
+import { languageOf, nodeTypes } from '../../context/code/languages';
 import { decodeDataUrl, nearestOriginal } from '../../context/paths/map-lookup';
 import { toOriginalSource } from '../../context/paths/original-source';
 import { realPath } from '../../context/paths/resolve-frame';
@@ -70,9 +70,10 @@ async function toRow(measured: Measured, root: string, maps: SourceMaps): Promis
     );
   if (source) return { ...row, path: source, line: mapped.line ?? line };
   const start = { project: { root, overlay: new Map() }, path: file, line, column, notes: [] };
-  const place = file.endsWith('.py')
-    ? start
-    : await toOriginalSource(start, { file, line, function: name, library: false });
+  const place =
+    languageOf(file)?.name === 'javascript'
+      ? await toOriginalSource(start, { file, line, function: name, library: false })
+      : start;
   return { ...row, path: place.path, line: place.line };
 }
 

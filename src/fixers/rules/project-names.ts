@@ -1,4 +1,5 @@
 import type { Codebase, Found, SourceFile } from '../../context/code/codebase';
+import { languageOf } from '../../context/code/languages';
 import { descendantsOf } from '../../context/code/nodes';
 import { wordPattern } from '../../context/files/search';
 import { withSyntaxTree } from '../../system/syntax';
@@ -22,7 +23,7 @@ export async function isImportable(codebase: Codebase, near: SourceFile, name: s
     definitions.some(({ names, parent }) => !parent && names.includes(name)) ||
     imports.some(({ local }) => local === name);
   if (others.some(hasName)) return true;
-  const modules = await codebase.resolve(near, near.path.endsWith('.py') ? name : `./${name}`);
+  const modules = await codebase.resolve(near, languageOf(near.path)?.name === 'javascript' ? `./${name}` : name);
   return modules.some((path) => path !== near.path);
 }
 

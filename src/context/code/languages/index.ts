@@ -13,9 +13,13 @@ export function languageOf(file: string): LanguageSupport | undefined {
   return grammar && languages.find(({ grammars }) => grammars.includes(grammar));
 }
 
+export function typesIn({ nodes }: LanguageSupport, ...kinds: NodeKind[]): string[] {
+  return kinds.flatMap((kind) => nodes[kind]?.split(/\s+/) ?? []);
+}
+
 /** The node types of these kinds in all the grammars. */
 export function nodeTypes(...kinds: NodeKind[]): string[] {
-  return [...new Set(languages.flatMap(({ nodes }) => kinds.flatMap((kind) => nodes[kind])))];
+  return [...new Set(languages.flatMap((language) => typesIn(language, ...kinds)))];
 }
 
 export const functionTypes: readonly string[] = nodeTypes('function', 'lambda');

@@ -13,12 +13,26 @@ export interface Import extends Span {
   readonly local?: string;
 }
 
-/**
- * - `lambda`: a function too slight to be a definition of the outline.
- * - `signature`: a function that is declared with no body.
- * - `type`: holds members as a class does, such as an interface or a struct.
- */
-export type NodeKind = 'function' | 'lambda' | 'signature' | 'class' | 'type' | 'variable' | 'call' | 'loop';
+export type NodeKind =
+  | 'function'
+  | 'lambda' // a function too slight to be a definition of the outline
+  | 'signature' // a function that is declared with no body
+  | 'class'
+  | 'type' // holds members as a class does, such as an interface or a struct
+  | 'variable' // defines a name that the outline lists
+  | 'call'
+  | 'loop'
+  | 'block' // holds statements or members
+  | 'return'
+  | 'jump' // `break` and `continue`
+  | 'name'
+  | 'member' // `a.b`
+  | 'subscript' // `a[b]`
+  | 'sequence'
+  | 'mapping'
+  | 'assignment'
+  | 'declaration' // holds assignments, as `const` does
+  | 'import';
 
 /** How the libraries of a language are found on disk. */
 export interface Packages {
@@ -35,8 +49,8 @@ export interface Packages {
 export interface LanguageSupport {
   readonly name: Language;
   readonly grammars: readonly Grammar[];
-  /** The grammar's node types of each kind. */
-  readonly nodes: Readonly<Record<NodeKind, readonly string[]>>;
+  /** The grammar's node types of each kind, separated by spaces. */
+  readonly nodes: Readonly<Partial<Record<NodeKind, string>>>;
   /** Parents that belong to a definition's text: decorators, `export`, `const`. */
   readonly wrappers: readonly string[];
   /** Files of one folder see each other's names with no import. */

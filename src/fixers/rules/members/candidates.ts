@@ -135,7 +135,9 @@ async function likelyNames(input: RuleInput, lookup: Lookup, isGuess: boolean): 
     names.push(...keys.filter((name) => isGuess || name !== lookup.name).map((name) => ({ name, builtIn: true })));
   }
   if (code.isPython || !isGuess) return names;
-  const classes = codes.flatMap(({ root }) => descendantsOf(root, 'class_declaration')).slice(0, 20);
+  const classes = codes
+    .flatMap(({ root }) => descendantsOf(root, ...classTypes).filter(({ isNamed }) => isNamed))
+    .slice(0, 20);
   const shapes = await Promise.all(classes.map((node) => shapeOfClass(flow, node)));
   const everyday = everydayTypes.flatMap((type) => runtimeMembers(type.prototype));
   return [...names, ...everyday, ...shapes.flatMap((shape) => shape.names)];

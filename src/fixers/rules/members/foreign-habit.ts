@@ -1,3 +1,4 @@
+import { nodeTypes } from '../../../context/code/languages';
 import { descendantsOf } from '../../../context/code/nodes';
 import { fillForm } from '../code/forms';
 import { lookupsNamed, readLookup, renameLookup, type Lookup } from '../code/lookups';
@@ -107,7 +108,7 @@ async function sameHabits(input: RuleInput, failed: Lookup, type: string): Promi
   const elsewhere = farther.flatMap((other) => lookupsNamed(other, failed.name));
 
   const here = around
-    .flatMap(({ root }) => descendantsOf(root, 'attribute', 'member_expression'))
+    .flatMap(({ root }) => descendantsOf(root, ...nodeTypes('member')))
     .flatMap((node) => readLookup(node) ?? []);
   const siblings = new Set(siblingsOf(failed).map(({ node }) => node.id));
   const edits: FileEdit[] = [];

@@ -1,33 +1,28 @@
 // Questions about syntax that have one answer in all our grammars.
-import { callTypes, classTypes, functionTypes, loopTypes } from '../../../context/code/languages';
+import { nodeTypes } from '../../../context/code/languages';
+import type { NodeKind } from '../../../context/code/languages/support';
 import type { Node } from './tree';
 
-function ofType(types: string | readonly string[]): (node: Node) => boolean {
-  const set = new Set(typeof types === 'string' ? types.split(/\s+/) : types);
-  return (node) => set.has(node.type);
+function ofKind(...kinds: NodeKind[]): (node: Node) => boolean {
+  const types = new Set(nodeTypes(...kinds));
+  return (node) => types.has(node.type);
 }
 
-export const isFunction = ofType(functionTypes);
-export const isClass = ofType(classTypes);
-export const isBlock = ofType(`module program source_file block statement_block constructor_body class_body
-  declaration_list`);
-export const isCall = ofType(callTypes);
-export const isLoop = ofType(loopTypes);
-export const isReturn = ofType('return_statement return_expression');
-export const isJump = ofType(`return_statement return_expression continue_statement continue_expression
-  break_statement break_expression`);
-export const isName = ofType(`identifier property_identifier field_identifier type_identifier
-  shorthand_property_identifier shorthand_property_identifier_pattern private_property_identifier this self`);
-export const isMember = ofType('attribute member_expression selector_expression field_access field_expression');
-export const isSubscript = ofType('subscript subscript_expression index_expression array_access');
-export const isSequence = ofType('list tuple set array array_expression array_initializer literal_value');
-export const isMapping = ofType('dictionary object');
-const isAssignment = ofType(`assignment augmented_assignment assignment_expression variable_declarator
-  augmented_assignment_expression assignment_statement short_var_declaration let_declaration compound_assignment_expr
-  public_field_definition field_definition`);
-const isDeclaration = ofType('lexical_declaration variable_declaration local_variable_declaration export_statement');
-const isImportStatement = ofType(`import_statement import_from_statement future_import_statement import_declaration
-  use_declaration`);
+export const isFunction = ofKind('function', 'lambda');
+export const isClass = ofKind('class');
+export const isBlock = ofKind('block');
+export const isCall = ofKind('call');
+export const isLoop = ofKind('loop');
+export const isReturn = ofKind('return');
+export const isJump = ofKind('return', 'jump');
+export const isName = ofKind('name');
+export const isMember = ofKind('member');
+export const isSubscript = ofKind('subscript');
+export const isSequence = ofKind('sequence');
+export const isMapping = ofKind('mapping');
+const isAssignment = ofKind('assignment');
+const isDeclaration = ofKind('declaration');
+const isImportStatement = ofKind('import');
 
 export function isStatement(node: Node): boolean {
   const { parent } = node;

@@ -33,6 +33,14 @@ test.each([
   expect(asLabels(parseFailures(text.replace(/\s+/g, ' ')), failures)).toEqual(failures);
 });
 
+test.each(['lambda', 'rails-log', 'logcat', 'unity', 'dotnet-localised'])(
+  '%s reads the same with carriage returns for line breaks',
+  (name) => {
+    const { text, failures } = cases.find((each) => each.name === `${name}.txt`)!;
+    expect(asLabels(parseFailures(text.replaceAll('\n', '\r')), failures)).toEqual(failures);
+  },
+);
+
 test('pastes read the same when they arrive in small pieces', () => {
   for (const { name, text } of cases) {
     const scanner = new FailureScanner();

@@ -7,8 +7,8 @@ const localTime = String.raw`(?:\d\d\d\d-\d\d-\d\d )?${clock}`;
 const notRoutine = '(?! INFO| DEBUG)';
 // The level and tag of Android's logcat.
 const logcatTag = String.raw`[VDIWEF]/([\w.$-]+) *(?:\( *\d+\))?:`;
-// Vite and Chromium start their own reports with what looks like a label.
-const reportLabel = String.raw`[\d:/.]+:[A-Z]+:CONSOLE|plugin:|vite:|vite\] (?:\(\w+\) )?(?:Internal server|Pre-transform) error`;
+// Vite, ts-loader and Chromium start their own reports with what looks like a label.
+const reportLabel = String.raw`[\d:/.]+:[A-Z]+:CONSOLE|tsl\] ERROR|plugin:|vite:|vite\] (?:\(\w+\) )?(?:Internal server|Pre-transform) error`;
 
 // The one group of a pattern, if it has one, is the name of the line's writer.
 const afterDigit = anyPrefix(

@@ -57,10 +57,7 @@ export function withLineBreaks(text: string): string | undefined {
 }
 
 function breakLine(line: string): string {
-  const bare = withoutLinks(line)
-    .trim()
-    .replace(/^(?:> ?)+/, '')
-    .replace(/^(`+|["'])(.*)\1$/, '$2');
+  const bare = unquoted(withoutLinks(line).trim());
   const records = /^[\d-]{5,10}[ T]\d\d:/.test(bare) ? bare.split(/ (?=[\d-]{5,10}[ T]\d\d:\d\d:)/) : [];
   // Each line of a log starts with its time.
   if (records.length > 2) return records.join('\n');
@@ -74,4 +71,11 @@ function breakLine(line: string): string {
     bare.replace(/\s+/g, ' '),
   );
   return /", line \d|call last\)/.test(bare) ? broken.replace(pythonError, '$1$2\n$3').replace(/^ +\n/gm, '') : broken;
+}
+
+/** The stack alone, where quotes or a code span mark its ends. */
+function unquoted(line: string): string {
+  const text = line.replace(/^(?:> ?)+/, '');
+  const span = /`+(.*[^`])`+(?=$|[\s.,])/.exec(text)?.[1] ?? /^"(.*)"$|^'(.*)'$/.exec(text)?.slice(1).join('');
+  return span && holdsStack.test(span) && !holdsStack.test(text.replace(span, '')) ? span : text;
 }

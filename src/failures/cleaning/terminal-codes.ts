@@ -71,7 +71,9 @@ function lastDrawing(text: string): string {
   const drawings = text.split('\r');
   // Some log services write a stack's line breaks as bare carriage returns. Nobody redraws a frame.
   const holdsFrames = drawings.some((drawing) =>
-    /^\s{1,12}(?:File "|at \S|from \S+:\d|--> |\/\S+\.go:\d)/.test(drawing),
+    /^\s{1,12}(?:File "|at \S|from \S+:\d|--> |\/\S+\.go:\d)|:\d+:in [`']|\tat \S|\.cs:(?:\S+ )?\d+[.)]?$/.test(
+      drawing,
+    ),
   );
   if (holdsFrames && !text.includes(erase)) return drawings.join('\n');
   return drawings.findLast((drawing) => drawing !== '') ?? '';

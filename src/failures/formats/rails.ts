@@ -5,6 +5,7 @@ import { messageOf, seekBack, skipWhile, type Format, type Lines } from './forma
 const frameLine = /^([\w-]+ \([\w.-]+\) )?(\S+?)(?::(\d+):in [`'](.*)'|(?<=\.(?:erb|haml|slim|jbuilder|rb)):(\d+))$/;
 const railsHeader = /^((?:[A-Z]\w*::)*[A-Z]\w*) \((.*)/;
 const plainHeader = /^(?:[\d: -]{19} - )?((?:[A-Z]\w*::)+[A-Z]\w*|\w*(?:Error|Exception))(?::| -) (.*?):?$/;
+const pageTitle = /^((?:[A-Z]\w*::)*[A-Z]\w*) in [\w:]+#\w+$/;
 // A template's excerpt, and the causes that Rails lists above the backtrace.
 const aboveFrames = /^(?:$|\d+:|Causes:$|[A-Z][\w:]* \(.*\)$)/;
 
@@ -34,7 +35,16 @@ function findHeader(lines: Lines): { start: number; type: string; message: strin
   let last = -1;
   while (aboveFrames.test(lines.at(last) ?? 'none')) last--;
   const start = lines.at(last)?.endsWith('):') ? seekBack(lines, last + 1, 30, railsHeader) : undefined;
-  if (start === undefined) return undefined;
+  if (start === undefined) return findPageTitle(lines);
   const [, type = '', text = ''] = railsHeader.exec(lines.at(start) ?? '') ?? [];
   return { start, type, message: messageOf(lines, text, start, last + 1).slice(0, -'):'.length) };
+}
+
+/** Rails' error page, as copied from the browser. */
+function findPageTitle(lines: Lines): ReturnType<typeof findHeader> {
+  const start = seekBack(lines, 0, 40, pageTitle);
+  const type = start === undefined ? undefined : pageTitle.exec(lines.at(start) ?? '')?.[1];
+  if (start === undefined || !type) return undefined;
+  const at = skipWhile(lines, start + 1, (line) => /^(?:$|Showing .* raised:$)/.test(line));
+  return { start, type, message: lines.at(at) ?? '' };
 }

@@ -38,13 +38,19 @@ export const webpackError: Format = {
     const at = hasTitle ? 1 : 0;
     if (!webpackReason.test(lines.at(at) ?? '')) return undefined;
     const titled = parsePlaceLine(subject);
-    const file = titled?.file ?? /^\S+\.\w+$/.exec(subject)?.[0];
+    const file = fileOf(subject);
     if (!(hasTitle || file || line.includes("Can't resolve"))) return undefined;
     const { message, place, end } = readBody(lines, at);
+    // Create React App states the first error once more above the list.
+    if (!hasTitle && !file && webpackTitle.test(lines.at(skipBlank(lines, end)) ?? '')) return { end };
     const found = titled ?? place ?? (file ? placeInFile(lines, file, message, end) : undefined);
     return report(lines, { message, frames: found ? [found] : [], start: hasTitle || !file ? 0 : -1, end });
   },
 };
+
+function fileOf(subject: string): string | undefined {
+  return parsePlaceLine(subject)?.file ?? /^\S+\.\w+$/.exec(subject)?.[0];
+}
 
 function report(lines: Lines, parts: { message: string; frames: FrameParts[]; start?: number; end: number }): Report {
   const { frames, start, end } = parts;

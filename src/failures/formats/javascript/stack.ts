@@ -3,7 +3,7 @@ import { messageOf, parsePlace, seek, type Lines } from '../format';
 
 /** A V8 frame, with or without a place, or a Firefox or Safari frame. */
 export const frameLine =
-  /^(?:at (?:.*(?<![ T]\d\d?):\d+:\d+\)?|.* \((?:<anonymous>|native|index \d+|[^()]*:\d+|[^()]*\.[cm]?[jt]sx?)\)|<anonymous>)(?: \{|,)?$|[\w$./<>*]*(?: [\w$./<>*]+)?@(?:https?|file|webpack[\w-]*):\/\/.*:\d+:\d+$|[\w$./<>]+ https?:\/\/\S+\.\w+(?:\?\S*)?:\d+$)/;
+  /^(?:at (?:.*(?<![ T]\d\d?):\d+:\d+\)?|\S+\.(?:html|js):\d+|.* \((?:<anonymous>|native|index \d+|[^()]*:\d+|[^()]*\.[cm]?[jt]sx?)\)|<anonymous>)(?: \{|,)?$|[\w$./<>*]*(?: [\w$./<>*]+)?@(?:https?|file|webpack[\w-]*):\/\/.*:\d+:\d+$|[\w$./<>]+ https?:\/\/\S+\.\w+(?:\?\S*)?:\d+$)/;
 
 const filler = /^(?:\.\.\. \d+ lines? matching cause|--- \w+ ---$|Emitted 'error' event.* at:$|[\w ]*@\[native code\])/;
 const header = /^(?:<ref \*\d+> )?\[?([A-Za-z_$][\w$.]*)(?: \[[\w ]+\])?(?::(?: (.*))?|\]?(?: \{)?)$/;

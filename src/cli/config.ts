@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { ModelSettings } from '../connection/model-settings';
+import { decode } from '../system/decode';
 import { describeError, systemErrorCode } from '../system/errors';
 import { wrongConfig } from './config-error';
 
@@ -51,8 +52,7 @@ async function readText(file: string): Promise<string | undefined> {
       'Check its permissions.',
     );
   }
-  const { byteOrderMark, decodeText } = await import('../patch/encoding');
-  const text = bytes && decodeText(bytes)?.text;
-  if (text === undefined) throw wrongConfig(file, 'is not a text file of at most 1 MiB', 'Replace it, or delete it.');
-  return text.replace(byteOrderMark, '');
+  const text = bytes && decode(bytes);
+  if (text !== undefined && !text.includes('\0')) return text;
+  throw wrongConfig(file, 'is not a text file of at most 1 MiB', 'Save it as UTF-8, or delete it.');
 }

@@ -83,7 +83,12 @@ export function snapshotProject(root: string, cells?: Capture['cells']): Project
     const file = projectPathOf(root, document.uri, cells);
     if (file && !document.isClosed) overlay.set(file, document.getText());
   }
-  return { root, overlay };
+  const encodings = new Map<string, string>();
+  for (const { uri, encoding } of vscode.workspace.textDocuments) {
+    const file = encoding === 'utf8' ? undefined : projectPathOf(root, uri);
+    if (file) encodings.set(file, encoding);
+  }
+  return { root, overlay, encodings };
 }
 
 /** Where a captured failure is, across all open folders. */

@@ -1,20 +1,16 @@
-import { StringDecoder } from 'node:string_decoder';
-import { TextDecoder } from 'node:util';
+import { decode, decoderFor } from '../system/decode';
 import { TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
 
 const sampleBytes = 4_096;
 const pieceBytes = 65_536;
 
-interface Decoder {
-  write(data: Uint8Array): string;
-  end(): string;
-}
+type Decoder = ReturnType<typeof decoderFor>;
 
-/** Decodes UTF-8 or UTF-16 in pieces of a bounded size. Refuses binary data and input past the limit. */
+/** Decodes a log in pieces of a bounded size. Refuses binary data and input past the limit. */
 export async function* decodeLog(bytes: AsyncIterable<Uint8Array>, signal?: AbortSignal): AsyncGenerator<string> {
   let decoder: Decoder | undefined;
-  let head: Uint8Array = new Uint8Array();
+  let head = Buffer.alloc(0);
   let total = 0;
   for await (const chunk of bytes) {
     signal?.throwIfAborted();
@@ -26,46 +22,28 @@ export async function* decodeLog(bytes: AsyncIterable<Uint8Array>, signal?: Abor
         'Pass only the part with the failure, such as its last lines.',
       );
     }
-    let data = chunk;
+    let data = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
     if (!decoder) {
       data = head = Buffer.concat([head, chunk]);
       if (head.length < sampleBytes) continue;
-      decoder = decoderFor(head);
+      decoder = textDecoderFor(head);
     }
     for (let start = 0; start < data.length; start += pieceBytes) {
       yield decoder.write(data.subarray(start, start + pieceBytes));
     }
   }
   signal?.throwIfAborted();
-  if (!decoder) yield (decoder = decoderFor(head)).write(head);
-  yield decoder.end();
+  if (!decoder) yield (decoder = textDecoderFor(head)).write(head);
+  yield decoder.end() ?? '';
 }
 
-function decoderFor(head: Uint8Array): Decoder {
-  const sample = head.subarray(0, sampleBytes);
-  const encoding = encodingOf(sample);
-  if (isBinary(new TextDecoder(encoding).decode(sample))) {
-    throw new TracefixError(
-      'binary-input',
-      'The input is binary data, not text.',
-      'Pass a text log in UTF-8 or UTF-16. If it is compressed, unpack it first.',
-    );
-  }
-  // StringDecoder is several times faster, but has no big-endian UTF-16.
-  if (encoding === 'utf-8') return new StringDecoder('utf8');
-  const wide = new TextDecoder(encoding);
-  return { write: (data) => wide.decode(data, { stream: true }), end: () => wide.decode() };
-}
-
-function encodingOf(sample: Uint8Array): string {
-  if (sample[0] === 0xff && sample[1] === 0xfe) return 'utf-16le';
-  if (sample[0] === 0xfe && sample[1] === 0xff) return 'utf-16be';
-  // With no byte order mark, UTF-16 shows as a zero in every other byte.
-  const zeros = (parity: number): number => sample.filter((byte, index) => byte === 0 && index % 2 === parity).length;
-  const [even, odd] = [zeros(0), zeros(1)];
-  if (odd > sample.length / 8 && even < odd / 2) return 'utf-16le';
-  if (even > sample.length / 8 && odd < even / 2) return 'utf-16be';
-  return 'utf-8';
+function textDecoderFor(head: Buffer): Decoder {
+  if (!isBinary(decode(head.subarray(0, sampleBytes)))) return decoderFor(head);
+  throw new TracefixError(
+    'binary-input',
+    'The input is binary data, or UTF-16 with no byte order mark.',
+    'Pass a text log in UTF-8, or in UTF-16 with that mark. If it is compressed, unpack it first.',
+  );
 }
 
 /** A stray zero byte or a legacy code page leaves a log readable; many control characters don't. */

@@ -5,7 +5,7 @@ import type { Project } from '../system/project';
 import { closeJournal, openJournal, type Journal } from './journal';
 import type { Patch } from './patch';
 import { planSteps, sameBytes, type Step } from './steps';
-import { cleanUp, commit, progressOf, settle, stage } from './transaction';
+import { cleanUp, commit, progressOf, putOriginalsBack, settle, stage } from './transaction';
 
 function changedError(file: string): TracefixError {
   const message = `${file} has changed since the patch was made, so no file was changed.`;
@@ -44,7 +44,7 @@ async function undo(journal: Journal, reason: unknown): Promise<void> {
     throw new TracefixError(
       'apply-incomplete',
       `The patch is half applied (${describeError(reason)}), and undoing it failed too (${describeError(cause)}).`,
-      'Mend that cause and start Tracefix again: it will finish or undo the patch.',
+      'Fix that cause and start Tracefix again: it will finish or undo the patch.',
       { cause },
     );
   });
@@ -63,6 +63,7 @@ export async function applyPatch(project: Project, patch: Patch): Promise<void> 
       if ((await progressOf(journal, step)) === 'edited') throw changedError(step.path);
       await commit(journal, step, step.after);
     }
+    await putOriginalsBack(journal, 'after');
   } catch (error) {
     await undo(journal, error);
     throw writeError(error);

@@ -14,6 +14,23 @@ export function stateAfter({ after, encoding = 'utf8', newEncoding, mode, newMod
   return after === null ? null : { text: after, encoding: newEncoding ?? encoding, mode: newMode ?? mode };
 }
 
+/** How the two states are stored. A change says only what differs from the usual, or what Undo will need. */
+function storageOf(
+  before: FileState | null,
+  after: FileState | null,
+  renamed: boolean,
+): Pick<FileChange, 'encoding' | 'newEncoding' | 'mode' | 'newMode'> {
+  const { encoding = 'utf8', mode } = before ?? {};
+  const newMode = after?.mode === mode ? undefined : after?.mode;
+  const needsMode = renamed || !after || newMode !== undefined;
+  return {
+    ...(encoding !== 'utf8' && { encoding }),
+    ...(after && after.encoding !== encoding && { newEncoding: after.encoding }),
+    ...(needsMode && mode !== undefined && { mode }),
+    ...(newMode !== undefined && { newMode }),
+  };
+}
+
 /** The change from one state to another, as a list that is empty when nothing changes. */
 export function changeBetween(
   from: string,
@@ -22,23 +39,10 @@ export function changeBetween(
   after: FileState | null,
 ): FileChange[] {
   const renamed = from !== path && before !== null && after !== null;
-  const encoding = before?.encoding ?? 'utf8';
-  const newEncoding = after && after.encoding !== encoding ? after.encoding : undefined;
-  const newMode = after?.mode === before?.mode ? undefined : after?.mode;
-  if (!renamed && before?.text === after?.text && !newEncoding && newMode === undefined) return [];
-  const mode = renamed || !after || newMode !== undefined ? before?.mode : undefined;
-  return [
-    {
-      path: after ? path : from,
-      ...(renamed && { renamedFrom: from }),
-      before: before?.text ?? null,
-      after: after?.text ?? null,
-      ...(encoding !== 'utf8' && { encoding }),
-      ...(newEncoding && { newEncoding }),
-      ...(mode !== undefined && { mode }),
-      ...(newMode !== undefined && { newMode }),
-    },
-  ];
+  const texts = { before: before?.text ?? null, after: after?.text ?? null };
+  const storage = storageOf(before, after, renamed);
+  if (!renamed && texts.before === texts.after && !storage.newEncoding && storage.newMode === undefined) return [];
+  return [{ path: after ? path : from, ...(renamed && { renamedFrom: from }), ...texts, ...storage }];
 }
 
 /** One path's first and last state. `origin` is the path that its last content started at. */

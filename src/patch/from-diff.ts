@@ -4,8 +4,17 @@ import type { Project } from '../system/project';
 import { applyHunks } from './apply-hunks';
 import { resolveDiffPaths } from './diff-paths';
 import { Draft, existingFileError, missingFileError } from './draft';
-import { byteOrderMark, encodeText, settleEncoding, type DecodedText } from './encoding';
+import {
+  byteOrderMark,
+  canEncode,
+  encodeText,
+  settleEncoding,
+  unknownEncoding,
+  unknownEncodingError,
+  type DecodedText,
+} from './encoding';
 import { applyBinaryHunk, blobId } from './git-binary';
+import { splitLines } from './lines';
 import { parseDiff, type FileDiff } from './parse-diff';
 import { malformedDiffError } from './parse-hunk';
 import type { Patch } from './patch';
@@ -28,15 +37,41 @@ function patchBytes({ to, binary, oldBlobId = '', hunks, converted }: FileDiff, 
   }
 }
 
+function patchContentAsBytes(file: FileDiff, state: FileState): DecodedText {
+  const bytes = patchBytes(file, encodeText(file.to, state.text, state.encoding));
+  const content = settleEncoding(decodeFile(file.to, bytes), state.encoding);
+  const spoilsUtf8 = state.encoding.startsWith('utf8') && content.encoding === unknownEncoding;
+  if (file.binary || state.text === '' || !spoilsUtf8) return content;
+  throw new TracefixError(
+    'patch-encoding',
+    `${file.to} is UTF-8, but the diff holds text in another encoding, which it does not name.`,
+    'Save the diff as UTF-8.',
+  );
+}
+
+/** In a file of unknown encoding only ASCII can be compared, so a diff's line stands for the one line that shares that. */
+function lineFinder(path: string, text: string): (line: string) => string {
+  const asciiOf = (line: string): string => line.trimEnd().replace(/\P{ASCII}+/gu, '\0');
+  const lines = splitLines(text);
+  return (line) => {
+    if (canEncode(line, unknownEncoding)) return line;
+    const ascii = asciiOf(line);
+    const [found, other] = new Set(lines.filter((each) => asciiOf(each) === ascii));
+    if (found !== undefined && other === undefined) return found;
+    throw unknownEncodingError(path, "the diff's lines with other characters cannot be found in it");
+  };
+}
+
 function patchContent(file: FileDiff, state: FileState): DecodedText {
   const isText = file.hunks.every(({ lines }) => lines.every(({ text }) => isUtf8(Buffer.from(text, 'latin1'))));
-  if (file.binary || !isText) {
-    const decoded = decodeFile(file.to, patchBytes(file, encodeText(file.to, state.text, state.encoding)));
-    return { text: decoded.text, encoding: settleEncoding(decoded, state.encoding) };
-  }
+  if (file.binary || !isText) return patchContentAsBytes(file, state);
+  const findLine = state.encoding === unknownEncoding ? lineFinder(file.to, state.text) : undefined;
   const hunks = file.hunks.map((hunk) => ({
     ...hunk,
-    lines: hunk.lines.map((line) => ({ ...line, text: Buffer.from(line.text, 'latin1').toString() })),
+    lines: hunk.lines.map(({ sign, text: bytes }) => {
+      const text = Buffer.from(bytes, 'latin1').toString();
+      return { sign, text: findLine && sign !== '+' ? findLine(text) : text };
+    }),
   }));
   // git quotes a BOM as part of the first line, and may add or remove it. Other authors leave it out.
   const quotesMark = hunks[0]?.lines.find(({ sign }) => sign !== '+')?.text.startsWith(byteOrderMark) ?? false;
@@ -53,11 +88,15 @@ function patchMode({ newMode }: FileDiff, mode: number | undefined): number | un
   return mode === undefined ? 0o755 : mode | ((mode & 0o444) >> 2);
 }
 
+/** Without git's headers, a new file shows only by this. */
+function hasNoOldLines({ kind, hunks }: FileDiff): boolean {
+  const onlyAdds = hunks.length > 0 && hunks.every(({ lines }) => lines.every(({ sign }) => sign === '+'));
+  return kind === 'edit' && onlyAdds && !hunks[0]?.start;
+}
+
 async function applyFileDiff(draft: Draft, file: FileDiff): Promise<void> {
   const source = await draft.open(file.from);
-  // Without git's headers, a new file shows only by having no old lines.
-  const onlyAdds = file.hunks.length > 0 && file.hunks.every(({ lines }) => lines.every(({ sign }) => sign === '+'));
-  const isNew = file.kind === 'create' || (!source.after && file.kind === 'edit' && onlyAdds && !file.hunks[0]?.start);
+  const isNew = file.kind === 'create' || (!source.after && hasNoOldLines(file));
   if (isNew && source.after) throw existingFileError(file.to);
   // git describes a copy against the source as it was before the diff.
   const state = file.kind === 'copy' ? (source.before ?? source.after) : source.after;

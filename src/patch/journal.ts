@@ -35,6 +35,7 @@ const storedJournal = z.object({
       found: z.object({ bytes: storedBytes, mode: z.number(), modifiedMs: z.number() }).nullable(),
       before: storedContent,
       after: storedContent,
+      twin: storedPath.optional(),
     }),
   ),
   newFolders: z.array(storedPath),
@@ -65,8 +66,8 @@ export async function openJournal(root: string, writer: Journal['writer'], steps
   const journal = { id, root, writer, steps, newFolders: await missingFolders(root, steps) };
   const store = (content: Step['after']): object | null =>
     content && { ...content, bytes: content.bytes.toString('base64') };
-  const storedSteps = steps.map(({ path: file, found, before, after }) => ({
-    path: file,
+  const storedSteps = steps.map(({ found, before, after, ...paths }) => ({
+    ...paths,
     found: store(found),
     before: store(before),
     after: store(after),

@@ -1,6 +1,6 @@
+import { decode, encodingOf } from '../system/decode';
 import { TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
-import { decodeText } from './encoding';
 import type { BinaryHunk } from './git-binary';
 import { malformedDiffError, parseHunk, startsFileNames, type Hunk } from './parse-hunk';
 
@@ -58,7 +58,7 @@ function diffLines(diff: string | Uint8Array): { lines: string[]; converted: boo
     const message = `The diff is over the limit of ${limits.pasteBytes / 2 ** 20} MiB.`;
     throw new TracefixError('diff-too-large', message, 'Split it, or leave generated files out.');
   }
-  if (/^(?:fffe|feff)/.test(bytes.toString('hex', 0, 2))) bytes = Buffer.from(decodeText(bytes)?.text ?? '');
+  if (encodingOf(bytes).startsWith('utf16')) bytes = Buffer.from(decode(bytes));
   let text = bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
   if (text.startsWith('\x1b[')) text = text.replace(colourCodes, '');
   const converted = /^[ \t>]*(?:diff --git|\+\+\+) [^\n]*/m.exec(text)?.[0].endsWith('\r') ?? false;
@@ -165,6 +165,9 @@ export function parseDiff(diff: string | Uint8Array): FileDiff[] {
       file.hunks.push(hunk);
       index = next;
     } else index++;
+  }
+  if (files.length === 0 && lines[0]?.includes('\0')) {
+    throw malformedDiffError('The diff is binary data, or UTF-16 with no byte order mark.');
   }
   if (files.length === 0) throw malformedDiffError('The text holds no diff.');
   return files;

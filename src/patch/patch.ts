@@ -1,4 +1,4 @@
-/** `utf8`, `utf8-bom`, `utf16le` or `utf16be` (both with a BOM), `cp1252`, or a name that iconv-lite knows. */
+/** `utf8`, `utf8-bom`, `utf16le` or `utf16be` (both with a BOM), `unknown`, or a name that iconv-lite knows. */
 export type Encoding = string;
 
 /** One file's change. Texts keep their own line endings and have no BOM. */

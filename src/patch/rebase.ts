@@ -3,9 +3,9 @@ import type { Project } from '../system/project';
 import { changeBetween, sourcePath, stateAfter } from './changes';
 import { encodeText, settleEncoding } from './encoding';
 import { lineChanges, splitLines, withEndingsOf, withLineFeeds } from './lines';
-import type { FileChange, Patch } from './patch';
+import type { Encoding, FileChange, Patch } from './patch';
 import { patchablePath } from './paths';
-import { readState } from './source';
+import { readState, type FileState } from './source';
 
 interface Rewrite {
   readonly start: number;
@@ -42,7 +42,11 @@ function mergeTexts(base: string, patched: string, current: string): string | un
     merged += baseLines.slice(last?.end ?? 0, rewrite.start).join('') + rewrite.text;
     last = rewrite;
   }
-  merged += baseLines.slice(last?.end ?? 0).join('');
+  return withMergedEndings(merged + baseLines.slice(last?.end ?? 0).join(''), base, patched, current);
+}
+
+/** `merged` has LF endings and a final one. It gets the file's, except where the patch changed those. */
+function withMergedEndings(merged: string, base: string, patched: string, current: string): string {
   const endsOpen = (text: string): boolean => text !== '' && !text.endsWith('\n');
   const open = endsOpen(endsOpen(patched) === endsOpen(base) ? current : patched);
   const changesEndings =
@@ -50,11 +54,17 @@ function mergeTexts(base: string, patched: string, current: string): string | un
   return withEndingsOf(changesEndings ? patched : current, open ? merged.slice(0, -1) : merged);
 }
 
+async function presentState(project: Project, file: string, known: Encoding | undefined): Promise<FileState | null> {
+  const found = await readState(project, file);
+  const isOnDisk = found && !project.overlay.has(file);
+  return isOnDisk ? { ...found, ...settleEncoding(found, known) } : found;
+}
+
 async function rebaseChange(project: Project, change: FileChange): Promise<{ changes: FileChange[]; moved: boolean }> {
   const from = sourcePath(change);
   const source = await patchablePath(project.root, from);
   const target = await patchablePath(project.root, change.path);
-  const found = await readState(project, source);
+  const found = await presentState(project, source, change.encoding);
   if (target !== source && (await readState(project, target))) throw conflictError(change.path, 'was created');
   const text = found?.text ?? null;
   const moved = text !== change.before;
@@ -64,19 +74,18 @@ async function rebaseChange(project: Project, change: FileChange): Promise<{ cha
     return { changes: [change], moved };
   }
   if (change.before === null) throw conflictError(from, 'was created');
-  const current = { ...found, encoding: settleEncoding(found, change.encoding) };
   const after = stateAfter(change);
   if (!after) {
     if (withLineFeeds(found.text) !== withLineFeeds(change.before)) throw conflictError(from, 'was edited');
-    return { changes: changeBetween(from, current, from, null), moved };
+    return { changes: changeBetween(from, found, from, null), moved };
   }
   if (!moved) return { changes: [change], moved };
   const merged = mergeTexts(change.before, after.text, found.text);
   if (merged === undefined) throw conflictError(from, 'was edited in the lines that the patch changes');
-  const encoding = change.newEncoding ?? current.encoding;
+  const encoding = change.newEncoding ?? found.encoding;
   encodeText(change.path, merged, encoding);
-  const result = { text: merged, encoding, mode: change.newMode ?? current.mode };
-  return { changes: changeBetween(from, current, change.path, result), moved };
+  const result = { text: merged, encoding, mode: change.newMode ?? found.mode };
+  return { changes: changeBetween(from, found, change.path, result), moved };
 }
 
 /**

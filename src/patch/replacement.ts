@@ -75,6 +75,12 @@ function rewriteRows(text: string, lead: string, matched: string, search: Row[],
   const units = { edit, file: fileUnit ?? edit };
   const firstPair = [{ line: 0, search: searchIndent, file: indentOf(lead) }];
 
+  const reindented = (line: string, near: number, isFirst: boolean): string => {
+    if (indentedInFull || (agree && (!isFirst || searchIndent === indentOf(lead)))) return line;
+    const indent = indentOf(line);
+    return translateIndent(indent, near, isFirst ? firstPair : pairs, units) + line.slice(indent.length);
+  };
+
   const lines = alignLines(searchLines, replaceLines).map(({ near, paired }, index) => {
     const { gap = '', line = '' } = replace[index] ?? {};
     const original = paired && lineForLine ? file[near] : undefined;
@@ -82,16 +88,29 @@ function rewriteRows(text: string, lead: string, matched: string, search: Row[],
     const before = index === 0 ? '' : keepsGap ? original.gap : gap;
     if (index === 0 && !startsLine) return lead + line.trimStart();
     if (original && line === searchLines[near] && (near > 0 || startsLine)) return before + original.line;
-    const indent = indentOf(line);
-    if (indentedInFull || (agree && (index > 0 || searchIndent === indentOf(lead)))) return before + line;
-    return before + translateIndent(indent, near, index === 0 ? firstPair : pairs, units) + line.slice(indent.length);
+    return before + reindented(line, near, index === 0);
   });
   return lines.join('\n');
 }
 
+/** Whole lines go with one line break: their own, or at the end of the file the one before them. */
+function lineRemoval(text: string, start: number, lineEnd: number, search: string): TextEdit {
+  if (lineEnd === text.length) return { start: Math.max(0, start - 1), end: lineEnd, text: '' };
+  let end = lineEnd + 1;
+  for (let count = blankLinesAfter(search); count > 0 && text[end] === '\n'; count--) end++;
+  return { start, end, text: '' };
+}
+
+/** The edit with blank lines added above and below it, or for a negative count, taken from the file. */
+function withBlankLines(text: string, { start, end, text: body }: TextEdit, above: number, below: number): TextEdit {
+  for (; above < 0 && text[start - 1] === '\n' && (text[start - 2] ?? '\n') === '\n'; above++) start--;
+  for (; below < 0 && text.startsWith('\n\n', end); below++) end++;
+  return { start, end, text: '\n'.repeat(Math.max(0, above)) + body + '\n'.repeat(Math.max(0, below)) };
+}
+
 /** The edit that puts `replace` where `search` matched. All three texts have LF endings. */
 export function fitReplacement(text: string, match: Match, search: string, replace: string): TextEdit {
-  let start = text.lastIndexOf('\n', match.start) + 1;
+  const start = text.lastIndexOf('\n', match.start) + 1;
   const lineEnd = text.includes('\n', match.end) ? text.indexOf('\n', match.end) : text.length;
   const lead = text.slice(start, match.start);
   const startsLine = lead.trim() === '';
@@ -103,23 +122,16 @@ export function fitReplacement(text: string, match: Match, search: string, repla
     return { start: literalStart, end: literalStart + search.length, text: replace };
   }
 
-  let end = endsLine ? lineEnd : match.end;
+  const end = endsLine ? lineEnd : match.end;
   const rows = rowsOf(replace);
   if (rows.length === 0) {
-    if (!startsLine || !endsLine) return { ...match, text: '' };
-    // Whole lines go with one line break: their own, or at the end of the file the one before them.
-    if (end === text.length) return { start: Math.max(0, start - 1), end, text: '' };
-    end++;
-    for (let count = blankLinesAfter(search); count > 0 && text[end] === '\n'; count--) end++;
-    return { start, end, text: '' };
+    return startsLine && endsLine ? lineRemoval(text, start, end, search) : { ...match, text: '' };
   }
 
   let body = rewriteRows(text, lead, text.slice(match.start, end), rowsOf(search), rows);
   if (!endsLine) body = body.trimEnd();
   // Blank lines around the texts count only by how many the replacement adds or drops.
-  let above = startsLine ? blankLinesBefore(replace) - blankLinesBefore(search) : 0;
-  let below = endsLine ? blankLinesAfter(replace) - blankLinesAfter(search) : 0;
-  for (; above < 0 && text[start - 1] === '\n' && (text[start - 2] ?? '\n') === '\n'; above++) start--;
-  for (; below < 0 && text.startsWith('\n\n', end); below++) end++;
-  return { start, end, text: '\n'.repeat(Math.max(0, above)) + body + '\n'.repeat(Math.max(0, below)) };
+  const above = startsLine ? blankLinesBefore(replace) - blankLinesBefore(search) : 0;
+  const below = endsLine ? blankLinesAfter(replace) - blankLinesAfter(search) : 0;
+  return withBlankLines(text, { start, end, text: body }, above, below);
 }

@@ -28,8 +28,8 @@ export function binaryFileError(file: string): TracefixError {
   return new TracefixError('file-binary', `${file} holds binary data.`, 'Tracefix reads and changes text files only.');
 }
 
-export function decodeFile(file: string, bytes: Buffer): DecodedText {
-  const decoded = decodeText(bytes);
+export function decodeFile(file: string, bytes: Buffer, inEditor?: string): DecodedText {
+  const decoded = decodeText(bytes, inEditor);
   if (!decoded) throw binaryFileError(file);
   return decoded;
 }
@@ -56,8 +56,9 @@ export async function readState(project: Project, file: string): Promise<FileSta
   const text = project.overlay.get(file);
   if (text === null) return null;
   const stored = await readStored(project.root, file);
-  if (text === undefined) return stored && { ...decodeFile(file, stored.bytes), mode: stored.mode };
-  return { text, encoding: (stored && decodeText(stored.bytes)?.encoding) ?? 'utf8', mode: stored?.mode };
+  const inEditor = project.encodings?.get(file);
+  if (text === undefined) return stored && { ...decodeFile(file, stored.bytes, inEditor), mode: stored.mode };
+  return { text, encoding: (stored && decodeText(stored.bytes, inEditor)?.encoding) ?? 'utf8', mode: stored?.mode };
 }
 
 /**

@@ -1,6 +1,6 @@
 import { sourcePath } from './changes';
-import { decodeText, encodeText, settleEncoding } from './encoding';
-import type { FileChange, Patch } from './patch';
+import { decodeText, encodeText, readAs, settleEncoding } from './encoding';
+import type { Encoding, FileChange, Patch } from './patch';
 import { differOnlyInCase, patchablePath } from './paths';
 import { readStored, type StoredFile } from './source';
 
@@ -17,13 +17,21 @@ export interface Step {
   /** What the patch starts from. It differs from `found` when it was made against other text. */
   readonly before: Content | null;
   readonly after: Content | null;
+  /** For each half of a rename, the path of the other. */
+  readonly twin?: string;
+}
+
+/** The patch's own encoding, unless the file has been saved in another since. */
+function storedEncoding({ before, encoding }: FileChange, found: StoredFile | null): Encoding {
+  if (found && encoding && readAs(found.bytes, encoding)?.text === before) return encoding;
+  const decoded = found && decodeText(found.bytes);
+  return decoded ? settleEncoding(decoded, encoding).encoding : (encoding ?? 'utf8');
 }
 
 async function stepsOf(root: string, change: FileChange): Promise<Step[]> {
   const source = await patchablePath(root, sourcePath(change));
   const found = await readStored(root, source);
-  const decoded = found && decodeText(found.bytes);
-  const encoding = decoded ? settleEncoding(decoded, change.encoding) : (change.encoding ?? 'utf8');
+  const encoding = storedEncoding(change, found);
   const mode = found?.mode ?? change.mode;
   const before = change.before === null ? null : { bytes: encodeText(source, change.before, encoding), mode };
   const after =
@@ -31,14 +39,15 @@ async function stepsOf(root: string, change: FileChange): Promise<Step[]> {
       ? null
       : { bytes: encodeText(change.path, change.after, change.newEncoding ?? encoding), mode: change.newMode ?? mode };
   if (change.renamedFrom === undefined) return [{ path: source, found, before, after }];
-  const removal = { path: source, found, before, after: null };
-  const target = await patchablePath(root, change.path);
+  const real = await patchablePath(root, change.path);
   // Where case is ignored both names are one file, so removing the old name last would remove the new one.
-  if (differOnlyInCase(source, change.path)) {
-    const other = target === source ? null : await readStored(root, target);
-    return [removal, { path: target === source ? change.path : target, found: other, before: null, after }];
-  }
-  return [{ path: target, found: await readStored(root, target), before: null, after }, removal];
+  const changesCase = differOnlyInCase(source, change.path);
+  const isOneFile = changesCase && real === source;
+  const target = isOneFile ? change.path : real;
+  const removal = { path: source, found, before, after: null, twin: target };
+  const other = isOneFile ? null : await readStored(root, real);
+  const creation = { path: target, found: other, before: null, after, twin: source };
+  return changesCase ? [removal, creation] : [creation, removal];
 }
 
 /** The patch as bytes, in the order to write them. Paths are checked again, since links may have changed. */

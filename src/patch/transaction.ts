@@ -4,6 +4,7 @@ import { TracefixError } from '../system/errors';
 import { rename } from '../system/rename';
 import { createDurably, syncFolder } from './durable-file';
 import { closeJournal, type Journal } from './journal';
+import { keepOriginal, putOriginalBack, standInMode } from './original-file';
 import { differOnlyInCase, exists, patchablePath } from './paths';
 import { readStored } from './source';
 import { sameBytes, type Content, type Step } from './steps';
@@ -14,10 +15,21 @@ export type Progress = 'old' | 'new' | 'partial' | 'edited';
 // A write that is cut short ends at a page boundary.
 const pageBytes = 4096;
 
-function stagedFile(journal: Journal, step: Step): string {
-  const name = `.tracefix-${journal.id}-${journal.steps.indexOf(step)}.tmp`;
+function besideFile(journal: Journal, step: Step, extension: string): string {
+  const name = `.tracefix-${journal.id}-${journal.steps.indexOf(step)}.${extension}`;
   return path.join(journal.root, path.dirname(step.path), name);
 }
+
+const stagedFile = (journal: Journal, step: Step): string => besideFile(journal, step, 'tmp');
+
+/** The steps that concern one file: this one alone, or the old and the new name of a rename. */
+function withTwin(journal: Journal, step: Step): [Step, ...Step[]] {
+  const twin = journal.steps.find(({ path: file }) => file === step.twin);
+  if (!twin) return [step];
+  return step.before ? [step, twin] : [twin, step];
+}
+
+const keptFile = (journal: Journal, step: Step): string => besideFile(journal, withTwin(journal, step)[0], 'kept');
 
 export function isStaged(journal: Journal, step: Step): Promise<boolean> {
   return exists(stagedFile(journal, step));
@@ -25,11 +37,14 @@ export function isStaged(journal: Journal, step: Step): Promise<boolean> {
 
 /** Writes the content beside its file, so that one rename can put it in place. */
 export async function stage(journal: Journal, step: Step, content: Content | null): Promise<void> {
+  const names = withTwin(journal, step).map(({ path: file }) => path.join(journal.root, file));
+  const isKept = await keepOriginal(names, keptFile(journal, step));
   if (!content) return;
   const staged = stagedFile(journal, step);
   await fs.mkdir(path.dirname(staged), { recursive: true });
   await fs.rm(staged, { force: true });
-  await createDurably(staged, content, path.join(journal.root, step.path));
+  const mode = isKept && content.mode !== undefined ? standInMode(content.mode) : content.mode;
+  await createDurably(staged, { ...content, mode }, path.join(journal.root, step.path));
 }
 
 export async function commit(journal: Journal, step: Step, content: Content | null): Promise<void> {
@@ -37,17 +52,22 @@ export async function commit(journal: Journal, step: Step, content: Content | nu
   await (content ? rename(stagedFile(journal, step), target) : fs.rm(target, { force: true }));
 }
 
-export async function progressOf(journal: Journal, step: Step): Promise<Progress> {
-  let current: Content | null;
+/** What is at the step's path now. Undefined when that is nothing that a patch may change, such as a link. */
+async function contentAt(journal: Journal, step: Step): Promise<Content | null | undefined> {
   try {
     const real = await patchablePath(journal.root, step.path);
+    if (real === step.path) return await readStored(journal.root, real);
     // Where case is ignored, the other spelling of a renamed file does not count as this one.
-    if (real !== step.path && !differOnlyInCase(real, step.path)) return 'edited';
-    current = real === step.path ? await readStored(journal.root, real) : null;
+    return differOnlyInCase(real, step.path) ? null : undefined;
   } catch (error) {
-    if (error instanceof TracefixError) return 'edited';
+    if (error instanceof TracefixError) return undefined;
     throw error;
   }
+}
+
+export async function progressOf(journal: Journal, step: Step): Promise<Progress> {
+  const current = await contentAt(journal, step);
+  if (current === undefined) return 'edited';
   const [isOld, isNew] = [
     sameBytes(current, step.found) || sameBytes(current, step.before),
     sameBytes(current, step.after),
@@ -61,14 +81,30 @@ export async function progressOf(journal: Journal, step: Step): Promise<Progress
   return cutShort || onlyRenamed ? 'partial' : 'edited';
 }
 
-/** Removes the staged files, any new folder that stayed empty, and last the journal. */
+/** Ends an apply or an undo: each file that is to exist on that `side` is again the one that the user had. */
+export async function putOriginalsBack(journal: Journal, side: 'before' | 'after'): Promise<void> {
+  for (const step of journal.steps) {
+    const steps = withTwin(journal, step);
+    const home = steps.find((each) => each[side]);
+    if (!home || !(await exists(keptFile(journal, step)))) continue;
+    const current = await contentAt(journal, home);
+    if (!current) continue;
+    const versions = steps.flatMap(({ found, before, after }) =>
+      [found, before, after].flatMap((each) => each?.bytes ?? []),
+    );
+    const content = { bytes: current.bytes, mode: home[side]?.mode };
+    await putOriginalBack(keptFile(journal, step), path.join(journal.root, home.path), content, versions);
+  }
+}
+
+/** Removes the temporary files, any new folder that stayed empty, and last the journal. */
 export async function cleanUp(journal: Journal): Promise<void> {
-  const staged = journal.steps.map((step) => stagedFile(journal, step));
-  for (const file of staged) if (await exists(file)) await fs.rm(file);
+  const temporary = journal.steps.flatMap((step) => [stagedFile(journal, step), keptFile(journal, step)]);
+  for (const file of temporary) if (await exists(file)) await fs.rm(file);
   for (const folder of journal.newFolders.toReversed()) {
     await fs.rmdir(path.join(journal.root, folder)).catch(() => undefined);
   }
-  for (const folder of new Set(staged.map((file) => path.dirname(file)))) await syncFolder(folder);
+  for (const folder of new Set(temporary.map((file) => path.dirname(file)))) await syncFolder(folder);
   await closeJournal(journal);
 }
 
@@ -85,5 +121,6 @@ export async function settle(journal: Journal, direction: 'finish' | 'undo'): Pr
     await stage(journal, step, content);
     await commit(journal, step, content);
   }
+  await putOriginalsBack(journal, finish ? 'after' : 'before');
   await cleanUp(journal);
 }

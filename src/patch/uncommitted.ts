@@ -29,7 +29,7 @@ async function unlessRefused(file: string, leftOut: string[], read: () => Promis
 
 /** HEAD's text as a checkout would give it. The base is written over today's file, so it takes that file's encoding. */
 function committedState(file: string, blob: Buffer, current: FileState | null, convertsEndings: boolean): FileState {
-  const { text, encoding } = decodeFile(file, blob);
+  const { text, encoding } = decodeFile(file, blob, current?.encoding);
   if (!current) return { text, encoding };
   return {
     text: convertsEndings && !text.includes('\r') ? withEndingsOf(current.text, text) : text,

@@ -24,14 +24,18 @@ export async function writePatch(root: string, patch: Patch): Promise<void> {
 }
 
 /** Writes an overlay into a shadow copy. Buffers of files that no patch may change, such as libraries, are left out. */
-export async function writeOverlay(root: string, overlay: Project['overlay']): Promise<void> {
+export async function writeOverlay(
+  root: string,
+  overlay: Project['overlay'],
+  encodings?: Project['encodings'],
+): Promise<void> {
   for (const [given, text] of overlay) {
     const file = await patchablePath(root, given).catch((error: unknown) => {
       if (!(error instanceof TracefixError)) throw error;
     });
     if (file === undefined) continue;
     const found = await readStored(root, file).catch(() => null);
-    const stored = (found && decodeText(found.bytes)?.encoding) ?? 'utf8';
+    const stored = (found && decodeText(found.bytes, encodings?.get(given))?.encoding) ?? 'utf8';
     if (text === null) await replaceFile(root, file, null);
     else {
       // An editor that read the file as UTF-8 would save it as that.

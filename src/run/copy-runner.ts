@@ -213,7 +213,11 @@ export class CopyRunner {
       const message = `${outside} lies in an environment or behind a link, so it cannot be changed on a copy.`;
       throw new TracefixError('patch-leaves-copy', message, "Change only the project's own files.");
     }
-    await writeOverlay(copy.root, new Map([...project.overlay].filter(([file]) => copy.contains(file))));
+    await writeOverlay(
+      copy.root,
+      new Map([...project.overlay].filter(([file]) => copy.contains(file))),
+      project.encodings,
+    );
     if (patch) await writePatch(copy.root, patch);
   }
 

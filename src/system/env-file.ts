@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import { parse } from 'dotenv';
+import { decode } from './decode';
 import { limits } from './limits';
 
 /** The variables in a `.env` file. One that is missing, unreadable, too large or no plain file has none. */
@@ -7,9 +8,7 @@ export function readEnvFile(file: string): Record<string, string> {
   try {
     const stats = statSync(file);
     if (!stats.isFile() || stats.size > limits.sourceFileBytes) return {};
-    const bytes = readFileSync(file);
-    // Windows PowerShell writes UTF-16.
-    return parse(bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8').replace(/^\uFEFF/, ''));
+    return parse(decode(readFileSync(file)));
   } catch {
     return {};
   }

@@ -6,6 +6,8 @@ export interface Project {
   readonly root: string;
   /** Text that stands in for what is on disk: unsaved buffers, or a patch under trial. `null` is a deleted file. */
   readonly overlay: ReadonlyMap<string, string | null>;
+  /** The encodings in which an editor has files open. */
+  readonly encodings?: ReadonlyMap<string, string>;
 }
 
 /** The project path of `absolute` (`''` for the root), or undefined when it lies outside. Links are not followed. */

@@ -21,6 +21,10 @@ test('binary data is refused with a next step', async () => {
   });
 });
 
+test('UTF-16 with no byte order mark is refused by that name', async () => {
+  await expect(scanBytes(Buffer.from(traceback('1'), 'utf16le'))).rejects.toThrow('UTF-16 with no byte order mark');
+});
+
 test('a stray zero byte or a legacy code page does not make a log binary', async () => {
   const { failures } = await scanBytes(Buffer.from(`\0caf\xe9\n${traceback('1')}`, 'latin1'));
   expect(failures).toMatchObject([{ type: 'KeyError' }]);

@@ -87,7 +87,6 @@ test.each([
   ['UTF-8 with a byte order mark', (text: string) => Buffer.from(`\ufeff${text}`)],
   ['UTF-16LE', (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le')],
   ['UTF-16BE', (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
-  ['UTF-16LE with no mark', (text: string) => Buffer.from(text, 'utf16le')],
 ])('every format reads the same in %s, in chunks that split characters', async (_name, encode) => {
   for (const { name, text } of cases) {
     const bytes = encode(text);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import promises from 'node:fs/promises';
 import path from 'node:path';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import {
   applyPatch,
   guardApply,
@@ -9,9 +9,10 @@ import {
   recoverInterruptedApplies,
   writeOverlay,
   writePatch,
+  type Edit,
 } from '../../src/patch';
 import { snapshotFolder, writeFiles } from '../support/folders';
-import { journals, makeProject, modeOf, replace, textOf } from './support';
+import { decorate, journals, makeProject, metadataOf, modeOf, replace, textOf } from './support';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -64,14 +65,64 @@ test('a file saved in the middle of an apply is kept, and the others go back', a
   expect(['a.txt', 'gone.txt', 'lib/b.txt'].map((name) => textOf(root, name))).toEqual(['a\n', 'x\n', 'mine']);
 });
 
-test.each([
-  ['applyPatch', applyPatch],
-  ['writePatch', (project, patch) => writePatch(project.root, patch)],
-] as [string, typeof applyPatch][])('%s never writes through a hard link', async (_, write) => {
-  const { project, patch, root } = await prepared();
+test('a write to a copy never goes through a hard link', async () => {
+  const { patch, root } = await prepared();
   fs.linkSync(path.join(root, 'a.txt'), path.join(root, '../store.txt'));
-  await write(project, patch);
+  await writePatch(root, patch);
   expect([textOf(root, 'a.txt'), textOf(root, '../store.txt')]).toEqual(['A\n', 'a\n']);
+});
+
+describe('ACLs, extended attributes, owner, group and hard links', () => {
+  async function shared(...edits: Edit[]) {
+    const project = makeProject({ 'a.txt': 'a longer text\n', 'z.txt': 'z\n' });
+    const file = path.join(project.root, 'a.txt');
+    decorate(file);
+    fs.linkSync(file, path.join(project.root, '../twin.txt'));
+    const patch = await patchFromEdits(project, [...edits, replace('z.txt', 'z', 'Z')]);
+    return { project, patch, root: project.root, original: metadataOf(file) };
+  }
+  const edit = replace('a.txt', 'a longer text', 'short');
+  const move: Edit = { kind: 'rename', path: 'a.txt', to: 'lib/b.txt' };
+
+  test.each([
+    ['an edit', [edit], 'a.txt'],
+    ['a rename', [edit, move], 'lib/b.txt'],
+  ])('are kept by %s', async (_, edits, name) => {
+    const { project, patch, root, original } = await shared(...edits);
+    await applyPatch(project, patch);
+    expect(metadataOf(path.join(root, name))).toEqual(original);
+    expect([textOf(root, name), textOf(root, '../twin.txt')]).toEqual(['short\n', 'short\n']);
+  });
+
+  test.each<[string, Edit[], string]>([
+    ['an edit', [edit], '-1.tmp'],
+    ['an edit, at the last moment', [edit], '-1.kept'],
+    ['a rename, at the last moment', [edit, move], '-2.kept'],
+    ['a deletion', [{ kind: 'delete', path: 'a.txt' }], '-1.tmp'],
+  ])('are kept when a locked file undoes %s', async (_, edits, locked) => {
+    const { project, patch, root, original } = await shared(...edits);
+    const snapshot = snapshotFolder(root);
+    before('rename', locked, vi.fn().mockImplementationOnce(fail('EBUSY')));
+    await expect(applyPatch(project, patch)).rejects.toMatchObject({ code: 'apply-failed' });
+    expect([snapshotFolder(root), metadataOf(path.join(root, 'a.txt'))]).toEqual([snapshot, original]);
+    expect(textOf(root, '../twin.txt')).toBe('a longer text\n');
+  });
+
+  test('give the group nothing even while the file is being replaced', async () => {
+    const { project, patch, root } = await shared(edit);
+    const modes: number[] = [];
+    before('rename', '-0.kept', () => modes.push(modeOf(root, 'a.txt')));
+    await applyPatch(project, patch);
+    expect(modes).toEqual([0o600]);
+  });
+});
+
+test('on a disk with no hard links, files are replaced and keep their modes', async () => {
+  const { project, patch, root } = await prepared();
+  fs.chmodSync(path.join(root, 'a.txt'), 0o660);
+  vi.spyOn(promises, 'link').mockRejectedValue(new Error('EPERM'));
+  await applyPatch(project, patch);
+  expect([textOf(root, 'a.txt'), modeOf(root, 'a.txt')]).toEqual(['A\n', 0o660]);
 });
 
 test('a rename may change only the case', async () => {

@@ -7,8 +7,10 @@ import { buildSync } from 'esbuild';
 import fc from 'fast-check';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { recoverInterruptedApplies, writePatch, type FileChange, type Patch } from '../../src/patch';
+import { stateFolder } from '../../src/system/state-folder';
 import { makeFolder, snapshotFolder, writeFiles } from '../support/folders';
-import { journals, textOf } from './support';
+import interrupted from './interrupted-by-0.1.0.json';
+import { decorate, journals, metadataOf, textOf } from './support';
 
 const scratch = fs.mkdtempSync(path.join(tmpdir(), 'tracefix-crash-'));
 afterAll(() => fs.rmSync(scratch, { recursive: true }));
@@ -20,10 +22,13 @@ buildSync({
   platform: 'node',
 });
 
-async function start(action: string, root: string, patch: Patch) {
+async function start(action: string, root: string, patch: Patch, dieAtRename?: number) {
   const patchFile = path.join(scratch, 'patch.json');
   fs.writeFileSync(patchFile, JSON.stringify(patch));
-  const child = spawn(process.execPath, [program, action, root, patchFile], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, [program, action, root, patchFile], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+    env: { ...process.env, DIE_AT_RENAME: String(dieAtRename) },
+  });
   const ended = once(child, 'exit');
   const kill = async () => {
     child.kill('SIGKILL');
@@ -112,6 +117,58 @@ test('after a kill at 50 random points every file is whole, and the next start l
   }
   expect(Math.min(seen.halfApplied, seen.finished, seen.undone), JSON.stringify(seen)).toBeGreaterThanOrEqual(3);
 }, 400_000);
+
+describe('ACLs, attributes, owner and hard links', () => {
+  const both: Patch = {
+    changes: [
+      { path: 'a.txt', before: 'old a\n', after: 'A\n' },
+      { path: 'c.txt', renamedFrom: 'b.txt', before: 'b\n', after: 'new B\n' },
+    ],
+  };
+
+  /** The renames are the journal's, two of stand-ins and two of originals. */
+  async function killedAt(rename: number) {
+    const root = makeFolder({ 'a.txt': 'old a\n', 'b.txt': 'b\n' });
+    for (const name of ['a.txt', 'b.txt']) {
+      decorate(path.join(root, name));
+      fs.linkSync(path.join(root, name), path.join(root, '..', name));
+    }
+    const original = metadataOf(path.join(root, 'a.txt'));
+    expect(await (await start('apply', root, both, rename)).ended).toEqual([null, 'SIGKILL']);
+    return { root, original };
+  }
+
+  test.each([2, 3, 4, 5])('outlast a kill before rename %i', async (rename) => {
+    const { root, original } = await killedAt(rename);
+    await recoverInterruptedApplies();
+    const expected = rename === 2 ? { 'a.txt': 'old a\n', 'b.txt': 'b\n' } : { 'a.txt': 'A\n', 'c.txt': 'new B\n' };
+    const names = fs.readdirSync(root);
+    expect(Object.fromEntries(names.map((name) => [name, textOf(root, name)]))).toEqual(expected);
+    expect(names.map((name) => metadataOf(path.join(root, name)))).toEqual([original, original]);
+    expect([textOf(root, '../a.txt'), textOf(root, '../b.txt')]).toEqual(Object.values(expected));
+  });
+
+  test.each([
+    ['a write that was cut short is finished', 'A\nd a\n', 'A\n'],
+    ['an edit through the other link stands', 'mine', 'mine'],
+  ])('%s', async (_, found, expected) => {
+    const { root } = await killedAt(4);
+    writeFiles(root, { '../a.txt': found });
+    await recoverInterruptedApplies();
+    expect([textOf(root, 'a.txt'), textOf(root, '../a.txt')]).toEqual(['A\n', expected]);
+  });
+});
+
+test('an apply that release 0.1.0 left half done is finished', async () => {
+  const root = makeFolder(interrupted.files);
+  const file = path.join(stateFolder('applies'), `${interrupted.journal.id}.elsewhere-1-1.json`);
+  fs.writeFileSync(file, JSON.stringify({ ...interrupted.journal, root }));
+  fs.utimesSync(file, 0, 0);
+  expect(await recoverInterruptedApplies()).toEqual([expect.stringMatching(/finished\.$/)]);
+  expect(snapshotFolder(root)).toEqual(
+    snapshotFolder(makeFolder({ 'a.txt': 'A\n', 'b.txt': 'B\n', 'lib/d.txt': 'C\n' })),
+  );
+});
 
 describe('what the user does after a crash stands', () => {
   async function halfApplied() {

@@ -105,7 +105,7 @@ describe('a change to every kind of file', () => {
 });
 
 test('a file that is not UTF-8 has a readable diff too', async () => {
-  const project = makeProject({ 'a.py': Buffer.from('a = "\xe9"\n', 'latin1') });
+  const project = makeProject({ 'a.py': Buffer.from('# coding: cp1252\na = "\xe9"\n', 'latin1') });
   const patch = await patchFromEdits(project, [replace('a.py', 'é', '€')]);
   expect(formatDiff(patch)).toContain('GIT binary patch');
   expect(formatReadableDiff(patch)).toContain('-a = "é"\n+a = "€"\n');
@@ -176,9 +176,9 @@ describe('an imperfect diff', () => {
     }
   });
 
-  test('in UTF-8 applies to a CP1252 file', async () => {
-    const root = await applied({ 'src/a.py': Buffer.from(text, 'latin1') }, diff.replace('return a', 'return à'));
-    expect(bytesOf(root, 'src/a.py')).toEqual(Buffer.from(text.replace('é', 'à'), 'latin1'));
+  test('in UTF-8 applies to a file of unknown encoding, if it adds only ASCII', async () => {
+    const root = await applied({ 'src/a.py': Buffer.from(text, 'latin1') }, diff);
+    expect(bytesOf(root, 'src/a.py')).toEqual(Buffer.from(text.replace('é', 'a')));
   });
 
   test('is tried from the working folder first, then from the root', async () => {

@@ -198,7 +198,7 @@ describe('an edit is refused', () => {
     ['writes binary data', replace('old.txt', 'caf', '\0'), 'file-binary'],
     ['changes a huge file', replace('huge.txt', 'a', 'b'), 'file-too-large'],
     ['writes a huge file', { kind: 'create', path: 'b.txt', text: 'é'.repeat(2 ** 20 + 1) }, 'file-too-large'],
-    ['does not fit CP1252', replace('old.txt', 'caf', '→'), 'patch-encoding'],
+    ['is not ASCII, in a file of unknown encoding', replace('old.txt', 'caf', '→'), 'patch-encoding'],
     ['holds half a character', replace('a.py', '1', '"\ud83d"'), 'patch-encoding'],
   ])('when it %s', async (_, change, code) => {
     const project = makeProject({

@@ -62,7 +62,7 @@ test('Undo brings back encodings and modes, even of deleted files', async () => 
   for (const name of ['b.txt', 'c.txt']) fs.chmodSync(path.join(project.root, name), 0o700);
   const before = snapshotFolder(project.root);
   const patch = await patchFromEdits(project, [
-    replace('a.txt', 'é', 'e'),
+    replace('a.txt', 'caf', 'th'),
     { kind: 'delete', path: 'b.txt' },
     { kind: 'rename', path: 'c.txt', to: 'd.txt' },
     { kind: 'create', path: 'e.txt', text: '' },

@@ -15,6 +15,23 @@ export const textOf = (root: string, file: string) => bytesOf(root, file).toStri
 export const modeOf = (root: string, file: string) => fs.statSync(path.join(root, file)).mode & 0o777;
 export const journals = () => fs.readdirSync(path.join(process.env.TRACEFIX_STATE_DIR!, 'applies'));
 
+/** Gives a file an attribute, an ACL that lets one other user write and its group do nothing, and as root another owner. */
+export function decorate(file: string) {
+  const program = `import os, struct, sys
+entries = [(1, 6, -1), (2, 6, 4321), (4, 0, -1), (16, 6, -1), (32, 0, -1)]
+acl = struct.pack("<I", 2) + b"".join(struct.pack("<HHi", *entry) for entry in entries)
+if os.getuid() == 0: os.chown(sys.argv[1], 1234, 5678)
+os.setxattr(sys.argv[1], "system.posix_acl_access", acl)
+os.setxattr(sys.argv[1], "user.note", b"mine")`;
+  execFileSync('python3', ['-c', program, file]);
+}
+
+export function metadataOf(file: string) {
+  const program = 'import os, sys; print(sorted((n, os.getxattr(sys.argv[1], n)) for n in os.listxattr(sys.argv[1])))';
+  const { uid, gid, mode, nlink } = fs.statSync(file);
+  return { uid, gid, mode, nlink, attributes: execFileSync('python3', ['-c', program, file]).toString() };
+}
+
 export function git(root: string, args: string[], input?: string | Buffer) {
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'gc.auto=0'];
   const env = { ...process.env, GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' };

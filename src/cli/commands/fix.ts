@@ -1,5 +1,6 @@
 import { failureInText, longestDescription } from '../../failures/described';
 import { parseFailures, scanStream, type Failure } from '../../failures';
+import { decode } from '../../system/decode';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';
@@ -41,5 +42,5 @@ async function readError(
   }
   const { failures, notes } = await scanStream(keepingHead(readInput(errorFile, 'log', limits.logFileBytes)), signal);
   for (const message of notes) printProgress({ kind: 'progress', message });
-  return { failures, text: head.toString(head[0] === 0xff ? 'utf16le' : 'utf8') };
+  return { failures, text: decode(head) };
 }

@@ -3,8 +3,7 @@ import path from 'node:path';
 import { parse as parseToml, TomlError } from 'smol-toml';
 import { isNode, LineCounter, parseDocument } from 'yaml';
 import * as z from 'zod';
-import { decodeLog } from '../../failures/decode';
-import { createReadStream } from 'node:fs';
+import { decode } from '../../system/decode';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
 import { packFault } from './fault';
@@ -48,12 +47,8 @@ async function readPackFile(folder: string, file: string): Promise<string | unde
   const stats = await fs.stat(real);
   if (!stats.isFile() || stats.size > limits.sourceFileBytes)
     throw packFault(file, undefined, 'It must be a file of at most 2 MiB');
-  let text = '';
-  try {
-    for await (const piece of decodeLog(createReadStream(real))) text += piece;
-  } catch {
-    throw packFault(file, undefined, 'It cannot be read as text');
-  }
+  const text = await fs.readFile(real).then(decode, () => undefined);
+  if (text === undefined || text.includes('\0')) throw packFault(file, undefined, 'It cannot be read as text');
   return text.replace(/\r\n?/g, '\n');
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync, statSync, type Stats } from 'node:fs';
 import path from 'node:path';
+import { decode } from '../decode';
 import { readEnvFile } from '../env-file';
 import { Slices } from '../slices';
 import { findSecrets } from './find';
@@ -138,9 +139,7 @@ async function learnFrom(source: Source): Promise<Lesson> {
   const { file, kind } = source;
   const name = path.basename(file);
   if (envFile.test(name)) return learnFromEnvFile(source);
-  const bytes = readFileSync(file);
-  // Windows PowerShell writes UTF-16.
-  const text = new TextDecoder(bytes[0] === 0xff ? 'utf-16le' : 'utf-8').decode(bytes);
+  const text = decode(readFileSync(file));
   if (text.includes('\0') || (kind === 'data' && !mayNameSecret.test(text))) return lessonOf([], kind);
   const format = /pgpass|netrc/.test(name) ? undefined : formatOf(name);
   if (!format) return kind === 'secrets' ? lessonOfSecrets(settingsOfPlainFile(name, text)) : learnFromCode(text, kind);

@@ -155,6 +155,7 @@ describe('a value is learnt from', () => {
       '.my.cnf': '[client]\npassword=§\n',
       'shop/db.py': 'DB_PASSWORD = "§"\n',
       'lib/db.js': 'export const url = "postgres://kim:§@db/shop";\n',
+      'service.json': '{"tokens": ["§"]}',
       '.git-credentials': 'https://kim:§@example.com\n',
       'shop/settings.py': 'DATABASES = {"default": {"PASSWORD": "§"}}\n',
     }),
@@ -187,10 +188,12 @@ test.each([
   'E         - f3a9c1d7e5b24680\nE         + 9e8c7d6e5f4a3b2',
   "assert {'k': 'f3a9c1d7...5f4a3b2'} == {}",
   "key = 'f3a9c1d7e5b2'… (32 characters)",
+  `Unexpected token 'x', ..."4a3b2","a":x,"b"... is not valid JSON`,
+  '<Buffer 66 33 61 39 63 31 64 37 65 35 62 32 34 36 38 30 30 39 65 38 63 37 64 36 65 35 66 34 61 33 62 32>',
   'Incorrect key: f3a9c1********a3b2',
 ])('a known secret stays hidden when shortened: %j', async (text) => {
   const redactor = await fresh(undefined, { API_KEY: 'f3a9c1d7e5b2468009e8c7d6e5f4a3b2' });
-  expect(redactor.redact(text)).not.toMatch(/f3a9|a3b2/);
+  expect(redactor.redact(text)).not.toMatch(/f3a9|a3b2|66 33/);
 });
 
 test('a key that is only ever seen shortened is known by its prefix', async () => {

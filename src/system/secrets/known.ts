@@ -19,8 +19,8 @@ const longestIndexed = 400;
 const stockValue =
   /^(?:true|false|null|none|password|passwd|pass|secret|token|admin|root|user|guest|test|testing|example|default|local|localhost|development|production|postgres|mysql|redis|mongo|ollama|dummy|empty|enabled|disabled|required|\d{1,5})$/i;
 // How pytest, unittest, Node and web services mark what they left out.
-const cutAfter = /^["']?(?:\.\.| \.\.\. |…|\*\*|\[\d+ chars\])/;
-const cutBefore = /(?:[^\s([{,]\.{2,3}|["']\.{2,3}| \.\.\. |…|\*\*|chars\])$/;
+const cutAfter = /^(?:\\?["'])?(?:\.\.| \.\.\. |…|\*\*|\[\d+ chars\])/;
+const cutBefore = /(?:[^\s([{,]\.{2,3}|["']\.{2,3}| \.\.\. |\.{3}\\?"|…|\*\*|chars\])$/;
 const beforeName = /(?:\w\.|\/|\b(?:import|from|def|class|new) )$/;
 const afterName = /^(?:[([/]|\.[a-z_]| ?=)/i;
 
@@ -43,7 +43,7 @@ function hashAt(text: string, index: number): number {
   return hash;
 }
 
-/** A value as programs print it: plain, escaped, in a URL or in Base64. */
+/** A value as programs print it: plain, escaped, in a URL, in Base64 or in hex. */
 function formsOf(value: string): string[] {
   const inQuery = new URLSearchParams({ value }).toString().slice('value='.length);
   const inPath = encodeURIComponent(Buffer.from(value).toString());
@@ -54,7 +54,12 @@ function formsOf(value: string): string[] {
     const bytes = Buffer.from(value).subarray(skipped);
     return bytes.toString('base64').slice(0, Math.floor((bytes.length * 4) / 3));
   });
-  return [value, escaped, inPython, inQuery, inQuery.replaceAll('+', '%20'), inPath, ...encoded];
+  const hex = value.length < 8 ? '' : Buffer.from(value).toString('hex');
+  // Node prints the first 50 bytes of a Buffer.
+  const inBuffer = hex.slice(0, 100).replace(/..(?!$)/g, '$& ');
+  return [value, hex, inBuffer, escaped, inPython, inQuery, inQuery.replaceAll('+', '%20'), inPath, ...encoded].filter(
+    Boolean,
+  );
 }
 
 function isWholeMatch({ form, reach }: Entry, before: string, after: string): boolean {

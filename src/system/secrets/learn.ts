@@ -36,7 +36,7 @@ const mostBytes = 2 * 1024 * 1024;
 const mostValuesPerFile = 500;
 const envFile = /^(?:\.env(?:[.-].+)?|.+\.env|\.envrc|\.flaskenv|\.dev\.vars)$/;
 const mayNameSecret =
-  /pass(?!ed|ing|enger)|\bpwd?\b|secret|(?:api|private|access).?key|\bkeys\b|\bauth\b|token|cred(?!it)|:\/\/[^\s/]{0,300}@/i;
+  /pass(?!ed|ing|enger)|\bpwd?\b|secret|(?:api|private|access).?key|\bkeys\b|\bauth\b|token|login|cred(?!it)|:\/\/[^\s/]{0,300}@/i;
 const settingSecret =
   /(?:pass(?:word|wd)?|pwd|secret|(?:api|secret|access|private)_?key|(?:api|auth|access)_?token|cred(?:ential)?)s?["']?\]?(?:: \w+)? ?[:=] ?(?:b?["'].{0,500}|[{[(][^}\])]{0,2000}.?)|^(?:export )?(?:const )?\w{0,30}(?:token|key) ?= ?["'].{0,500}|:\/\/[^\s/]{0,300}@\w/gim;
 const longestSecretList = 50;
@@ -148,8 +148,9 @@ async function learnFrom(source: Source): Promise<Lesson> {
   // An .npmrc or a .my.cnf has ordinary settings too. In `secrets.yaml` every value is one.
   if (kind === 'secrets' && /secret|credential|password|key|token/i.test(file.split(/[\\/]/).slice(-2).join()))
     return lessonOfSecrets(settings);
-  // Data is seldom written by hand in these formats.
-  return lessonOf(settings, kind === 'data' && isSmall && /yaml|toml|lines/.test(format) ? 'settings' : kind);
+  // A small file that names a secret is taken for settings, unless it is a list of records.
+  const isSettings = isSmall && format !== 'table' && (format !== 'json' || /^\s*\{/.test(text));
+  return lessonOf(settings, kind === 'data' && isSettings ? 'settings' : kind);
 }
 
 /** A long file is a vocabulary or a word list, and its words count only by their own names and forms. */

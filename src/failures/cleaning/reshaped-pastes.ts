@@ -12,7 +12,7 @@ const escapedBreak = /\\n(?= |\\t|[A-Z][\w.]*(?:Error|Exception))|#012/;
 const breaks: readonly { before?: RegExp; after?: RegExp; indent?: string }[] = [
   // Python, IPython, VS Code's box and AWS Lambda
   { after: /Traceback \(most recent call last\):|During handling of the above|The above exception was/ },
-  { after: /\S+ Traceback \(most recent call last\)(?!:)|\[ERROR\] |END RequestId: / },
+  { after: /\S+ Traceback \(most recent call last\)(?!:)|Exception has occurred: |\[ERROR\] |END RequestId: / },
   { before: /\(most recent call last\)|Exception has occurred: [\w.]+|is paused at: \S+\)/, after: /(?!\(note: )/ },
   { after: /File "[^"]+", line \d/, indent: '  ' },
   { before: /", line \d+(?:, in \S+)?/, indent: '    ' },

@@ -19,7 +19,7 @@ const longestMessage = 12;
 /** Vite's server, overlay and build, and esbuild. */
 export const viteError: Format = {
   starts: /\[plugin:|[✘X] \[ERROR\] |error during build:$/,
-  contains: /(?:Internal server|Pre-transform) error: /,
+  contains: /\[vite\] .*error: /,
   read(lines, line) {
     const title = viteTitle.exec(line);
     if (!title) return undefined;

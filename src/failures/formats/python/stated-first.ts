@@ -10,7 +10,7 @@ const lambdaFolder = /^\/var\/(?:task|lang)\/|^\/opt\/python\//;
 
 /** The box that VS Code shows when Python's debugger stops: the exception, then each stack innermost first. */
 export const exceptionBox: Format = {
-  contains: /Exception has occurred: /,
+  starts: /Exception has occurred: /,
   read(lines, line) {
     const type = boxTitle.exec(line)?.[1];
     if (!type) return undefined;

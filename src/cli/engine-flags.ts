@@ -14,8 +14,6 @@ export function tuneForShortRun(): void {
   for (const name of alwaysUsed) createRequire(__filename)(`node:${name}`);
   // Optimising a grammar takes longer than a whole fix, and a process cannot end before that is done.
   setFlagsFromString('--wasm-tiering-budget=1000000000');
-  // The young heap starts at 1 MB, and doubling it takes a collection each time.
-  setFlagsFromString('--semi-space-growth-factor=8');
   // These collect ahead of need, which for a small fix is just as it ends.
   setFlagsFromString('--no-minor-gc-task --no-incremental-marking');
   // Else each pattern is compiled twice, for its first use and for its second. `--no-regexp-tier-up` would crash V8 on a

@@ -7,9 +7,6 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.once(sign
 // A reader that has seen enough, such as `head`, is no error of ours.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
 
-// All is done and written by then, and this spares Node the freeing of its heap.
-process.once('beforeExit', () => process.exit());
-
 tuneForShortRun();
 cacheCompiledCode();
 void import('./program').then(async ({ runCli }) => {

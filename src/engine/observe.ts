@@ -1,4 +1,5 @@
-import { recordingOf, redactRecording } from '../debugger/replay';
+import { recordingOf } from '../debugger/replay/match';
+import { redactRecording } from '../debugger/replay/redact';
 import type { Recording } from '../failures';
 import { canRecord } from '../failures/recording';
 import type { BareRequest } from '../fixers/fixer';

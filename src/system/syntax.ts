@@ -21,8 +21,9 @@ export function grammarFor(file: string): Grammar | undefined {
 }
 
 async function loadParser(grammar: Grammar): Promise<Parser> {
-  const { Language, Parser, startRuntime } = await import('./tree-sitter');
-  const [bytes] = await Promise.all([readFile(wasmPath(`tree-sitter-${grammar}.wasm`)), (runtime ??= startRuntime())]);
+  const { Language, Parser } = await import('./tree-sitter');
+  runtime ??= Parser.init({ locateFile: wasmPath });
+  const [bytes] = await Promise.all([readFile(wasmPath(`tree-sitter-${grammar}.wasm`)), runtime]);
   return new Parser().setLanguage(await Language.load(bytes));
 }
 

@@ -1,4 +1,4 @@
-import { patchFromDiff, type Patch } from '../../patch';
+import type { Patch } from '../../patch';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import { countRedactionMarkers } from '../../system/secrets/marker';
@@ -8,6 +8,7 @@ import type { SavedInvestigation } from './record';
 /** A record's patch against the project as it is now. Null if it has none, quotes a secret or no longer applies. */
 export async function savedPatch({ diff }: SavedInvestigation, project: Project): Promise<Patch | null> {
   if (!diff || countRedactionMarkers(diff) > 0) return null;
+  const { patchFromDiff } = await import('../../patch/from-diff');
   try {
     return await patchFromDiff(project, diff);
   } catch (error) {

@@ -1,7 +1,8 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { formatPatch, parsePatch, reversePatch as reverseDiff } from 'diff';
-import { reversePatch, type Patch } from '../../patch';
+import type { Patch } from '../../patch';
+import { reversePatch } from '../../patch/changes';
 import type { Standing } from '../../protocol/wording';
 import type { Project } from '../../system/project';
 import { countRedactionMarkers } from '../../system/secrets/marker';

@@ -49,6 +49,30 @@ export const keywordName: Rule = async (input) => {
   const use = { name, role: 'value', source: file, context: [call.name] } as const;
   const open = options.filter(({ onlyRival }) => !onlyRival);
   const [required, another] = open.filter(({ isRequired }) => isRequired);
+  const renamed = await renamedParameter(input, call, name, open);
+  const match = meantName(use, options) ?? (renamed && ({ candidate: renamed, kind: 'renamed', cost: 2 } as const));
+  const lack = `\`${call.name}\` has no parameter \`${name}\``;
+  if (match) {
+    const meant = match.candidate.name;
+    const atSource = match.kind === 'reversed' ? await correctDefinition(input.codebase, file, meant, name) : undefined;
+    const edits = [
+      ...renamedTo(meant),
+      ...(await spreadKeys(input, calls, name)).map((key) => replace(lettersOf(key), meant)),
+    ];
+    return atSource ?? withProvenSlips(input, { rootCause: `${lack}: ${describeMatch(match, edits.length)}`, edits });
+  }
+  const near = [...new Set([...nearNames(use, open), ...(required && !another ? [required.name] : [])])];
+  return offerNames(lack, name, near, (meant) => ({ edits: renamedTo(meant) }), 'Pass it as');
+};
+
+/** The open parameter that says the same as the keyword in other words. */
+async function renamedParameter(
+  input: RuleInput,
+  call: Call,
+  name: string,
+  open: readonly Option[],
+): Promise<Option | undefined> {
+  const [required, another] = open.filter(({ isRequired }) => isRequired);
   // The one required parameter that is left, when the keyword or its value all but names it.
   const isLeftOver =
     required &&
@@ -66,21 +90,8 @@ export const keywordName: Rule = async (input) => {
   );
   const given = counted ? await input.flow.valuesOf(field(call.keywords.get(name), 'value')) : [];
   const isCount = given.length > 0 && given.every(({ kind }) => kind === 'number');
-  const renamed = isLeftOver ? required : isLimit ? longer : isCount ? counted : undefined;
-  const match = meantName(use, options) ?? (renamed && ({ candidate: renamed, kind: 'renamed', cost: 2 } as const));
-  const lack = `\`${call.name}\` has no parameter \`${name}\``;
-  if (match) {
-    const meant = match.candidate.name;
-    const atSource = match.kind === 'reversed' ? await correctDefinition(input.codebase, file, meant, name) : undefined;
-    const edits = [
-      ...renamedTo(meant),
-      ...(await spreadKeys(input, calls, name)).map((key) => replace(lettersOf(key), meant)),
-    ];
-    return atSource ?? withProvenSlips(input, { rootCause: `${lack}: ${describeMatch(match, edits.length)}`, edits });
-  }
-  const near = [...new Set([...nearNames(use, open), ...(required && !another ? [required.name] : [])])];
-  return offerNames(lack, name, near, (meant) => ({ edits: renamedTo(meant) }), 'Pass it as');
-};
+  return isLeftOver ? required : isLimit ? longer : isCount ? counted : undefined;
+}
 
 /** The same keyword as a key of a dictionary that a call spreads, unless code also looks it up there. */
 async function spreadKeys({ flow }: RuleInput, calls: readonly Call[], name: string): Promise<SyntaxNode[]> {

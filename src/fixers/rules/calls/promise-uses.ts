@@ -70,6 +70,11 @@ function passedOn(carrier: Carrier): Step[] | undefined {
     return [...(isOnlyTested ? (['tested'] as const) : []), { node: parent, keys, isShared: true }];
   }
   if (/^(?:ternary|conditional)_expression$/.test(parent.type)) return [{ node: parent, keys, isShared: true }];
+  return collectedIn(carrier, parent) ?? assignedIn(carrier, parent);
+}
+
+/** The value becomes a field of a record, or an item of a list. */
+function collectedIn({ node, keys }: Carrier, parent: SyntaxNode): Step[] | undefined {
   if (node.type === 'shorthand_property_identifier') return [{ node: parent, keys: [node.text, ...keys] }];
   if (parent.type === 'pair' && parent.parent && isField(node, 'value')) {
     const key = field(parent, 'key');
@@ -78,6 +83,12 @@ function passedOn(carrier: Carrier): Step[] | undefined {
   }
   if (/^(?:array|list|tuple|set|expression_list)$/.test(parent.type) || isComprehended(node))
     return [{ node: parent, keys: [anyKey, ...keys] }];
+  return undefined;
+}
+
+/** The value is assigned, or added to a collection that has a name. */
+function assignedIn(carrier: Carrier, parent: SyntaxNode): Step[] | undefined {
+  const { node, keys } = carrier;
   const isAssigned =
     /^(?:assignment(?:_expression)?|variable_declarator)$/.test(parent.type) ||
     /^(?:\?\?|\|\|)=$/.test(field(parent, 'operator')?.text ?? '');
@@ -167,20 +178,22 @@ async function usedUp(flow: Tracer, carrier: Carrier): Promise<Step[]> {
   // A coroutine that is dropped never runs, and one that another returns is not waited for with it.
   const { isPython } = codeOf(node);
   if (parent.type === 'expression_statement') return [isPython && !carrier.isShared ? 'needed' : 'dropped'];
-  if (isReturned(node)) {
-    const definition = functionAround(node);
-    if (isPython)
-      return definition && isAsync(definition) ? ['needed', ...(await awaitedResults(flow, definition))] : [];
-    const user = userOf(definition);
-    if (user?.name === 'map') return [{ node: user.node, keys: [anyKey] }];
-    return /^(?:filter|find|some|every)$/.test(user?.name ?? '') ? ['tested'] : [];
-  }
+  if (isReturned(node)) return returnedUses(flow, node);
   const isOperand =
     /_operator$|^(?:augmented_assignment\w*|unary_expression|spread_element|(?:switch|match)_statement|for_(?:in_)?(?:statement|clause))$/.test(
       parent.type,
     ) ||
     (lookupTypes.includes(parent.type) && !callTypes.includes(parent.type));
   return isOperand && !parent.text.startsWith('void') ? ['needed'] : [];
+}
+
+async function returnedUses(flow: Tracer, node: SyntaxNode): Promise<Step[]> {
+  const definition = functionAround(node);
+  if (codeOf(node).isPython)
+    return definition && isAsync(definition) ? ['needed', ...(await awaitedResults(flow, definition))] : [];
+  const user = userOf(definition);
+  if (user?.name === 'map') return [{ node: user.node, keys: [anyKey] }];
+  return /^(?:filter|find|some|every)$/.test(user?.name ?? '') ? ['tested'] : [];
 }
 
 /** Its callers may wait a second time, for the coroutine that an async function returns. */
@@ -205,7 +218,8 @@ async function givenTo(flow: Tracer, carrier: Carrier): Promise<Step[]> {
   const keyword = node.parent?.type === 'keyword_argument' ? node.parent : undefined;
   const holder = node.parent?.type === 'call' ? node.parent : (keyword ?? node).parent?.parent;
   if (!holder) return [];
-  const { callee, positional } = readCall(holder);
+  const call = readCall(holder);
+  const { callee } = call;
   if (waitsForArgument.test(callee.text)) return keys.length <= 1 ? ['waited'] : [{ node: holder, keys }];
   if (printsDeeply.test(callee.text)) return ['needed'];
   if (keys.length > 0 && /^(?:Object\.values|Array\.from|list|tuple)$/.test(callee.text))
@@ -213,14 +227,24 @@ async function givenTo(flow: Tracer, carrier: Carrier): Promise<Step[]> {
   if (keys.length > 0 && callee.text === 'Object.entries')
     return [{ node: holder, keys: [anyKey, '1', ...keys.slice(1)] }];
   if (readsValue.test(callee.text)) return keys.length === 0 ? ['needed'] : [];
+  const name = await parameterFor(flow, call, node, keyword);
+  return name ? storedIn(name, { keys, isShared: true }) : lost(keys);
+}
+
+/** The name or pattern that takes an argument, in the one function that the call reaches. */
+async function parameterFor(
+  flow: Tracer,
+  { callee, positional }: Call,
+  node: SyntaxNode,
+  keyword: SyntaxNode | undefined,
+): Promise<SyntaxNode | undefined> {
   const [target, another] = ofKind(await flow.valuesOf(callee), 'function');
   const { parameters = [] } = target && !another ? readSignature(target.node, Number(target.isBound ?? false)) : {};
   const parameter = keyword
     ? parameters.find(({ name }) => name === field(keyword, 'name')?.text)
     : parameters[positional.findIndex(({ id }) => id === node.id)];
   const bound = parameter && (field(parameter.node, 'pattern') ?? parameter.node);
-  const name = bound?.type === 'object_pattern' ? bound : descendantsOf(bound, 'identifier')[0];
-  return name ? storedIn(name, { keys, isShared: true }) : lost(keys);
+  return bound?.type === 'object_pattern' ? bound : descendantsOf(bound, 'identifier')[0];
 }
 
 const lost = (keys: readonly string[]): Step[] => (keys.some((key) => key !== anyKey) ? ['lost'] : []);
@@ -245,6 +269,12 @@ async function takenFrom(flow: Tracer, { node, keys }: Carrier, parent: SyntaxNo
     const callers = definition ? await callersOf(flow, definition, flow.start()) : [];
     return callers.length > 0 ? callers.map((call) => ({ node: call.node, keys })) : lost(keys);
   }
+  return lookedUpIn(parent, keys);
+}
+
+/** A key or a method of that collection or record. */
+function lookedUpIn(parent: SyntaxNode, keys: readonly string[]): Step[] {
+  const inner = keys.slice(1);
   if (!/^(?:attribute|member_expression|subscript(?:_expression)?)$/.test(parent.type))
     return parent.type === 'expression_statement' ? [] : lost(keys);
   const method = callOf(parent);

@@ -43,9 +43,9 @@ export const lookupTypes = [
   'shorthand_property_identifier_pattern',
 ];
 
-export function readLookup(node: SyntaxNode): Lookup | undefined {
-  const mapping = codeOf(node).isPython ? 'key' : 'attribute';
-  const make = (
+const lookupMaker =
+  (node: SyntaxNode) =>
+  (
     form: Lookup['form'],
     space: Space,
     receiver: SyntaxNode | null | undefined,
@@ -57,17 +57,47 @@ export function readLookup(node: SyntaxNode): Lookup | undefined {
     if (!receiver || !nameNode || !name) return undefined;
     return { node, name, nameNode, receiver, space, form, isWrite: isAssigned(node), call: callOf(node), ...more };
   };
+
+function readLookupCall(node: SyntaxNode): Lookup | undefined {
+  const make = lookupMaker(node);
+  const { callee, name, positional } = readCall(node);
+  const [first, second, third] = positional;
+  const object = field(callee, 'object');
+  const form = name.startsWith('has') ? 'test' : 'call';
+  if (/^(?:[gs]etattr|hasattr|Object\.hasOwn)$/.test(callee.text))
+    return make(form, 'attribute', first, second, { fallback: third, isWrite: name === 'setattr' });
+  if (name === 'hasOwnProperty') return make(form, 'attribute', object, first);
+  if (!/^(?:get|pop|has|set|setdefault)$/.test(name)) return undefined;
+  return make(form, 'key', object, first, { fallback: second, isWrite: name.startsWith('set') });
+}
+
+function readPattern(node: SyntaxNode): Lookup | undefined {
+  const make = lookupMaker(node);
+  if (node.type === 'pair_pattern')
+    return make('pattern', 'attribute', node.parent, field(node, 'key'), {
+      fallback: field(field(node, 'value'), 'right'),
+    });
+  const hasDefault = node.parent?.type === 'object_assignment_pattern';
+  const fallback = hasDefault ? field(node.parent, 'right') : undefined;
+  return make('pattern', 'attribute', hasDefault ? node.parent.parent : node.parent, node, { fallback });
+}
+
+/** Python's `case Stage.DONE`. */
+function readCase(node: SyntaxNode): Lookup | undefined {
+  const [receiver, nameNode, further] = childrenOf(node);
+  const isPattern = /_pattern$/.test(node.parent?.type ?? '') && !further;
+  return isPattern ? lookupMaker(node)('dot', 'attribute', receiver, nameNode) : undefined;
+}
+
+export function readLookup(node: SyntaxNode): Lookup | undefined {
+  const mapping = codeOf(node).isPython ? 'key' : 'attribute';
+  const make = lookupMaker(node);
   switch (node.type) {
     case 'attribute':
     case 'member_expression':
       return make('dot', 'attribute', field(node, 'object'), field(node, 'attribute') ?? field(node, 'property'));
-    case 'dotted_name': {
-      // Python's `case Stage.DONE`.
-      const [receiver, nameNode, further] = childrenOf(node);
-      return /_pattern$/.test(node.parent?.type ?? '') && !further
-        ? make('dot', 'attribute', receiver, nameNode)
-        : undefined;
-    }
+    case 'dotted_name':
+      return readCase(node);
     case 'subscript':
     case 'subscript_expression':
       return make('index', mapping, childrenOf(node)[0], field(node, 'subscript') ?? field(node, 'index'));
@@ -76,27 +106,12 @@ export function readLookup(node: SyntaxNode): Lookup | undefined {
       return /\bin$/.test(node.child(1)?.type ?? '')
         ? make('test', mapping, childrenOf(node)[1], childrenOf(node)[0])
         : undefined;
-    case 'pair_pattern': {
-      const fallback = field(field(node, 'value'), 'right');
-      return make('pattern', 'attribute', node.parent, field(node, 'key'), { fallback });
-    }
-    case 'shorthand_property_identifier_pattern': {
-      const hasDefault = node.parent?.type === 'object_assignment_pattern';
-      const fallback = hasDefault ? field(node.parent, 'right') : undefined;
-      return make('pattern', 'attribute', hasDefault ? node.parent.parent : node.parent, node, { fallback });
-    }
+    case 'pair_pattern':
+    case 'shorthand_property_identifier_pattern':
+      return readPattern(node);
     case 'call':
-    case 'call_expression': {
-      const { callee, name, positional } = readCall(node);
-      const [first, second, third] = positional;
-      const object = field(callee, 'object');
-      const form = name.startsWith('has') ? 'test' : 'call';
-      if (/^(?:[gs]etattr|hasattr|Object\.hasOwn)$/.test(callee.text))
-        return make(form, 'attribute', first, second, { fallback: third, isWrite: name === 'setattr' });
-      if (name === 'hasOwnProperty') return make(form, 'attribute', object, first);
-      if (!/^(?:get|pop|has|set|setdefault)$/.test(name)) return undefined;
-      return make(form, 'key', object, first, { fallback: second, isWrite: name.startsWith('set') });
-    }
+    case 'call_expression':
+      return readLookupCall(node);
     default:
       return undefined;
   }

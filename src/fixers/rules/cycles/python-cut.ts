@@ -56,17 +56,14 @@ export async function cutPythonImport(
     const isDoubtful = typed.length === 0 && links.some(({ origin }) => origin.name === undefined);
     return { file, replacements, how, cost: typed.length > 0 ? 1 : 0.5, isDoubtful };
   }
-  const script = search.script?.path === next ? search.script : undefined;
+  const { script } = search;
   return {
     file,
     replacements,
     how: `which now imports ${names} inside ${listNames(functions)}`,
     // A script that is also imported runs a second time.
-    cost: file.path === search.script?.path ? 100 : 2 + functions.length,
-    isDoubtful:
-      search.script !== undefined &&
-      (script !== undefined || file === search.script) &&
-      runsWhenImported(search.script),
+    cost: file.path === script?.path ? 100 : 2 + functions.length,
+    isDoubtful: script !== undefined && (script.path === next || file === script) && runsWhenImported(script),
   };
 }
 

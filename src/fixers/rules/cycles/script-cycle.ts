@@ -7,7 +7,7 @@ import { exportsOf, hasExport, specifierFor } from '../imports/script/modules';
 import { importsOf, isScript, type ScriptImport } from '../imports/script/statements';
 import { statementText } from '../imports/script/writing';
 import { boundUses, chainAfter } from '../imports/uses';
-import type { Replacement, Rule } from '../rule';
+import type { Replacement, Rule, RuleInput } from '../rule';
 import { cutCycle, listNames, type Cut } from './cheapest-cut';
 import { importChain } from './graph';
 
@@ -15,7 +15,8 @@ const symptoms =
   /before initialization|is not (?:a function|a constructor|iterable)|Class extends value|of undefined|convert undefined/;
 
 /** An import that its module does export, used while that module was still loading. */
-export const scriptCycle: Rule = async ({ failure, codebase, file, line }) => {
+export const scriptCycle: Rule = async (input) => {
+  const { failure, codebase, file, line } = input;
   if (!isScript(file) || !symptoms.test(failure.message)) return undefined;
   const named = /^Cannot access '(.+)' before|^(.+) is not (?:a function|a constructor|iterable)/.exec(failure.message);
   const words = (named?.[1] ?? named?.[2])?.split(/[^\w$]+/);
@@ -23,20 +24,29 @@ export const scriptCycle: Rule = async ({ failure, codebase, file, line }) => {
     for (const { imported, local } of statement.bindings) {
       const use = (await boundUses(file, statement, local)).find((other) => other.line === line);
       if (!use || (words && !words.includes(local) && !words.includes(imported))) continue;
-      const home = await codebase.open((await codebase.resolve(file, statement.source.text))[0] ?? '');
-      const cycle = home && home !== file ? await importChain(codebase, home.path, file.path) : undefined;
-      if (!home || !cycle) continue;
-      const offered = await exportsOf(codebase, home);
       const name = imported === '*' ? chainAfter(file, use)[0] : imported;
-      if (!offered.main && !hasExport(offered, name ?? '')) continue;
-      // An ES module's bindings are live, so there only this message shows a cycle at fault.
-      if (offered.isModule && /\.m?js$/.test(file.path) && !/before initialization|Class extends/.test(failure.message))
-        continue;
-      return cutCycle(codebase, cycle, (importer, next) => cutImport(codebase, importer, next));
+      const cycle = await cycleThrough(input, statement, name ?? '');
+      if (cycle) return cutCycle(codebase, cycle, (importer, next) => cutImport(codebase, importer, next));
     }
   }
   return undefined;
 };
+
+/** The imports that lead back to the failing file, from a module that does export `name`. */
+async function cycleThrough(
+  { failure, codebase, file }: RuleInput,
+  statement: ScriptImport,
+  name: string,
+): ReturnType<typeof importChain> {
+  const home = await codebase.open((await codebase.resolve(file, statement.source.text))[0] ?? '');
+  const cycle = home && home !== file ? await importChain(codebase, home.path, file.path) : undefined;
+  if (!home || !cycle) return undefined;
+  const offered = await exportsOf(codebase, home);
+  if (!offered.main && !hasExport(offered, name)) return undefined;
+  // An ES module's bindings are live, so there only this message shows a cycle at fault.
+  const isLive = offered.isModule && /\.m?js$/.test(file.path);
+  return isLive && !/before initialization|Class extends/.test(failure.message) ? undefined : cycle;
+}
 
 async function cutImport(codebase: Codebase, file: SourceFile, next: string): Promise<Cut | undefined> {
   const links: ScriptImport[] = [];

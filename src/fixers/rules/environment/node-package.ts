@@ -7,7 +7,7 @@ import { listFiles } from '../../../context/files/listing';
 import { firstProjectFile, readProjectFile, statOrNothing } from '../../../context/files/read';
 import { definitionsNamed } from '../project-names';
 import { readMessage } from '../rule';
-import { homeMadeNames, nearbyFolders, resemblesAny, type EnvironmentCheck } from './check';
+import { homeMadeNames, nearbyFolders, resemblesAny, type EnvironmentCheck, type EnvironmentInput } from './check';
 import { popularNodePackages as popular } from './known-packages';
 
 const messages = [
@@ -50,20 +50,7 @@ export const missingNodePackage: EnvironmentCheck = async (input) => {
     };
   }
 
-  const parts = (await listFiles(project)).files.flatMap((other) => other.replace(/\.\w+$/, '').split('/'));
-  const ownModules = new Set(parts);
-  if (ownModules.has(name) || /\.(?:[cm]?[jt]sx?|json)$/.test(name)) return undefined;
-  if (!popular.has(name)) {
-    const isAlias =
-      (await aliasTargets(project, file?.path ?? '', module)).length > 0 ||
-      ownModules.has(name.replace(/^@|\/.*/g, ''));
-    const others = [...ownModules, ...builtinModules, ...popular, ...declared.keys()];
-    if (isAlias || homeMadeNames.has(name) || resemblesAny(name, others)) return undefined;
-    for (const item of file?.imports.filter((other) => other.module === module).slice(0, 5) ?? []) {
-      const found = file && item.imported ? await definitionsNamed(codebase, file, item.imported) : [];
-      if (item.imported !== 'default' && found.some((other) => other.file !== file)) return undefined;
-    }
-  }
+  if (await mayBeOwnMistake({ ...input, file }, module, declared.keys())) return undefined;
   const add = `${manager} ${manager === 'npm' ? 'install' : 'add'} ${name}`;
   return {
     rootCause: `The package \`${name}\` is not installed, and no package.json above the code lists it.`,
@@ -72,6 +59,30 @@ export const missingNodePackage: EnvironmentCheck = async (input) => {
       : `Check that \`${name}\` is the package you mean, then run \`${add}\`.`,
   };
 };
+
+/** Whether the name may stand for one of the project's modules, or be a typo for another package. */
+async function mayBeOwnMistake(
+  { codebase, file }: EnvironmentInput,
+  module: string,
+  declared: Iterable<string>,
+): Promise<boolean> {
+  const { project } = codebase;
+  const name = packageNameOf(module);
+  const ownModules = new Set(
+    (await listFiles(project)).files.flatMap((other) => other.replace(/\.\w+$/, '').split('/')),
+  );
+  if (ownModules.has(name) || /\.(?:[cm]?[jt]sx?|json)$/.test(name)) return true;
+  if (popular.has(name)) return false;
+  const isAlias =
+    (await aliasTargets(project, file?.path ?? '', module)).length > 0 || ownModules.has(name.replace(/^@|\/.*/g, ''));
+  const others = [...ownModules, ...builtinModules, ...popular, ...declared];
+  if (isAlias || homeMadeNames.has(name) || resemblesAny(name, others)) return true;
+  for (const item of file?.imports.filter((other) => other.module === module).slice(0, 5) ?? []) {
+    const found = file && item.imported ? await definitionsNamed(codebase, file, item.imported) : [];
+    if (item.imported !== 'default' && found.some((other) => other.file !== file)) return true;
+  }
+  return false;
+}
 
 /** Each dependency, with the nearest package.json that lists it. */
 export async function declaredNodePackages(

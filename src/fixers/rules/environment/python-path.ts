@@ -1,10 +1,11 @@
 import path from 'node:path';
+import type { RunChanges } from '../../../run/copy-run';
 import { describeCommand, quoteForPosix } from '../../../system/recipe';
 import { SearchPath } from '../imports/python/search-path';
 import { needsOtherCommand } from '../imports/python/start-up';
 import { statementAt } from '../imports/python/statements';
 import { readMessage } from '../rule';
-import { pythonArguments, type EnvironmentCheck } from './check';
+import { pythonArguments, type EnvironmentCheck, type EnvironmentInput } from './check';
 
 const messages = [/^No module named '(?<missing>\w+)'/, /^(?<missing>attempted relative import with no known)/];
 
@@ -21,13 +22,10 @@ export const packageOffPath: EnvironmentCheck = async (input) => {
   const fromHere = path.relative(recipe?.cwd ?? codebase.project.root, folder) || '.';
   const shown = (...argv: string[]): string => describeCommand({ kind: 'argv', argv });
   if (startUp.module !== undefined) {
-    const [script, ...rest] = pythonArguments(input) ?? [];
-    const [python = ''] = recipe?.command.kind === 'argv' ? recipe.command.argv : [];
-    const argv = [python, '-m', startUp.module, ...rest];
     return {
       rootCause: `${search.script?.path} was started as a script, so Python does not know the package that \`${module}\` is in.`,
       userAction: `Run it as a module: \`${fromHere === '.' ? '' : `${shown('cd', fromHere)} && `}${shown('python', '-m', startUp.module)}\`.`,
-      followed: script?.endsWith('.py') ? { cwd: folder, command: { kind: 'argv', argv } } : undefined,
+      followed: runAsModule(input, startUp.module, folder),
     };
   }
   return {
@@ -41,3 +39,11 @@ const setPythonPath = (folder: string): string =>
   process.platform === 'win32'
     ? `$env:PYTHONPATH = '${folder.replaceAll("'", "''")}';`
     : `PYTHONPATH=${quoteForPosix(folder)}`;
+
+function runAsModule(input: EnvironmentInput, module: string, cwd: string): RunChanges | undefined {
+  const [python = ''] = input.recipe?.command.kind === 'argv' ? input.recipe.command.argv : [];
+  const [script, ...rest] = pythonArguments(input) ?? [];
+  return script?.endsWith('.py')
+    ? { cwd, command: { kind: 'argv', argv: [python, '-m', module, ...rest] } }
+    : undefined;
+}

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { statOrNothing } from '../../../context/files/read';
 import { wordPattern } from '../../../context/files/search';
+import type { Failure } from '../../../failures/failure';
 import { recipeEnvironment } from '../../../system/environment';
 import { describeCommand } from '../../../system/recipe';
 import { readMessage } from '../rule';
@@ -55,18 +56,21 @@ function missingVariable({ failure, file, line }: EnvironmentInput): string | un
   );
   const readHere = [...code.matchAll(readsVariable)].map((match) => match[1]);
   const { key } = readMessage(failure, [/^'(?<key>\w+)'$/, /^key not found: "(?<key>\w+)"/]);
-  if (failure.type === 'KeyError' && key !== undefined) {
-    const raiser = failure.frames.at(-1);
-    const isFromEnviron = raiser?.function === '__getitem__' && /(?:<frozen os>|[\\/]os\.py)$/.test(raiser.file);
-    return isFromEnviron || (readHere.includes(key) && !/environ\.get\(|getenv\(/.test(code)) ? key : undefined;
-  }
+  if (failure.type === 'KeyError' && key !== undefined)
+    return isRaisedByEnviron(failure) || (readHere.includes(key) && !/environ\.get\(|getenv\(/.test(code))
+      ? key
+      : undefined;
   const { name: plain } = readMessage(failure, statedPlainly);
   if (plain !== undefined) return plain;
   const { name: loose } = readMessage(failure, statedLoosely);
   const readInFile = [...(file?.text ?? '').matchAll(readsVariable)].map((match) => match[1]);
   if (loose !== undefined && failure.type !== 'ReferenceError' && readInFile.includes(loose)) return loose;
+  const isAbsentInRust = failure.language === 'rust' && /\bNotPresent\b/.test(failure.message);
+  return isAbsentInRust && readHere.length === 1 ? readHere[0] : usedAtOnce(failure, code);
+}
 
-  // The missing value is used at once, as in `process.env.HOSTS.split(',')` or `int(os.getenv('PORT'))`.
+/** The missing value is used at once, as in `process.env.HOSTS.split(',')` or `int(os.getenv('PORT'))`. */
+function usedAtOnce(failure: Failure, code: string): string | undefined {
   const { member } = readMessage(failure, [
     /^Cannot read properties of undefined \(reading '(?<member>\w+)'\)/,
     /^'NoneType' object has no attribute '(?<member>\w+)'/,
@@ -77,7 +81,10 @@ function missingVariable({ failure, file, line }: EnvironmentInput): string | un
   if (/^(?:int|float)\(\) argument must .*'NoneType'/.test(failure.message)) {
     return /\b(?:int|float)\((?:os\.)?(?:getenv|environ\.get)\(['"](\w+)['"]\)\)/.exec(code)?.[1];
   }
-  return failure.language === 'rust' && /\bNotPresent\b/.test(failure.message) && readHere.length === 1
-    ? readHere[0]
-    : undefined;
+  return undefined;
+}
+
+function isRaisedByEnviron({ frames }: Failure): boolean {
+  const raiser = frames.at(-1);
+  return raiser?.function === '__getitem__' && /(?:<frozen os>|[\\/]os\.py)$/.test(raiser.file);
 }

@@ -1,12 +1,12 @@
 import { childrenOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { callOf } from '../code/calls';
-import { readLookup } from '../code/lookups';
+import { readLookup, type Lookup } from '../code/lookups';
 import { plainText } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf } from '../code/trees';
 import { findSlip } from '../spelling/slip';
 import type { Tracer } from './tracer';
-import { gather, itemsOf, type Entry, type Lazy, type Trail, type Value } from './values';
+import { gather, itemsOf, ofKind, type Entry, type Lazy, type Trail, type Value } from './values';
 
 export async function valuesOfMapping(flow: Tracer, node: SyntaxNode, trail: Trail): Promise<Value[]> {
   const entries = new Map<string, Entry>();
@@ -18,33 +18,44 @@ export async function valuesOfMapping(flow: Tracer, node: SyntaxNode, trail: Tra
   let complete = node.type !== 'dictionary_comprehension';
   for (const item of childrenOf(node).filter(({ type }) => !type.endsWith('_clause'))) {
     if (item.type === 'spread_element' || item.type === 'dictionary_splat') {
-      for (const part of await flow.valuesOf(childrenOf(item)[0], trail)) {
-        if (part.kind === 'mapping') for (const [name, entry] of part.entries) entries.set(name, entry);
-        complete &&= part.kind === 'mapping' && part.complete;
-      }
+      const parts = await flow.valuesOf(childrenOf(item)[0], trail);
+      for (const [name, entry] of ofKind(parts, 'mapping').flatMap((part) => [...part.entries]))
+        entries.set(name, entry);
+      complete &&= parts.every((part) => part.kind === 'mapping' && part.complete);
       continue;
     }
-    const key = field(item, 'key') ?? field(item, 'name') ?? item;
-    const name = key.type.endsWith('property_identifier') ? key.text : plainText(key);
-    const isGetter = item.type === 'method_definition' && /^[gs]et\s/.test(item.text);
-    const values = later(isGetter ? undefined : (field(item, 'value') ?? item));
+    const { key, name, value } = readItem(item);
+    const values = later(value);
     if (name === undefined) others.push(values);
     else entries.set(name, { key, values });
   }
   for (const use of usesOfHolder(node)) {
-    const { parent } = use;
-    const lookup = parent ? readLookup(parent) : undefined;
-    const value = field(parent?.parent, 'left')?.id === parent?.id ? field(parent?.parent, 'right') : undefined;
+    const { lookup, value, isComputed, isOpened } = readUse(use);
     if (lookup?.isWrite && isTypoAmong(lookup.name, entries.keys())) continue;
     if (lookup?.isWrite && !entries.has(lookup.name)) entries.set(lookup.name, { values: later(value) });
-    else if (!lookup && value && parent?.type.startsWith('subscript')) others.push(later(value));
-    else if (/^(?:update|setdefault)$/.test(lookup?.name ?? '')) complete = false;
-    else if (/^Object\.assign\($/.test(codeOf(use).file.text.slice(Math.max(0, use.startIndex - 14), use.startIndex)))
-      complete = false;
+    else if (isComputed) others.push(later(value));
+    else if (isOpened) complete = false;
   }
   complete &&= others.length === 0 && entries.size > 0;
   const identity = identityOf(node);
   return [{ kind: 'mapping', identity, entries, complete, others: () => gather(others, (read) => read()) }];
+}
+
+function readItem(item: SyntaxNode): { key: SyntaxNode; name?: string; value?: SyntaxNode } {
+  const key = field(item, 'key') ?? field(item, 'name') ?? item;
+  const name = key.type.endsWith('property_identifier') ? key.text : plainText(key);
+  const isGetter = item.type === 'method_definition' && /^[gs]et\s/.test(item.text);
+  return { key, name, value: isGetter ? undefined : (field(item, 'value') ?? item) };
+}
+
+/** What a later line does to a mapping. `isComputed`: it sets a key that it computes. `isOpened`: it may add any keys. */
+function readUse(use: SyntaxNode): { lookup?: Lookup; value?: SyntaxNode; isComputed: boolean; isOpened: boolean } {
+  const { parent, startIndex } = use;
+  const lookup = parent ? readLookup(parent) : undefined;
+  const value = field(parent?.parent, 'left')?.id === parent?.id ? field(parent?.parent, 'right') : undefined;
+  const isComputed = Boolean(!lookup && value && parent?.type.startsWith('subscript'));
+  const isAssignedTo = codeOf(use).file.text.endsWith('Object.assign(', startIndex);
+  return { lookup, value, isComputed, isOpened: isAssignedTo || /^(?:update|setdefault)$/.test(lookup?.name ?? '') };
 }
 
 /** A misspelt key that is also set somewhere is still no key of the mapping. */

@@ -15,6 +15,13 @@ import type { Tracer } from './tracer';
 
 const stepsPerQuestion = 1_500;
 const longestTrail = 40;
+const wrapper = /^(?:(?:parenthesized|as|satisfies|non_null)_expression|type|type_annotation)$/;
+const literalKinds = new Map<string, 'number' | 'boolean' | 'none' | 'set'>([
+  ...['integer', 'float', 'number'].map((type) => [type, 'number'] as const),
+  ...['true', 'false'].map((type) => [type, 'boolean'] as const),
+  ...['none', 'null', 'undefined'].map((type) => [type, 'none'] as const),
+  ...['set', 'set_comprehension'].map((type) => [type, 'set'] as const),
+]);
 
 /** Follows values back to where they are made, across assignments, calls, files and data files. It runs nothing. */
 export class Flow implements Tracer {
@@ -36,21 +43,26 @@ export class Flow implements Tracer {
   }
 
   private async read(node: SyntaxNode, trail: Trail): Promise<Value[]> {
-    const of = (other: SyntaxNode | undefined): Promise<Value[]> => this.valuesOf(other, trail);
     const { type } = node;
+    const kind = literalKinds.get(type);
+    if (kind) return [{ kind }];
     if (functionTypes.includes(type)) return [{ kind: 'function', node, trail }];
     if (classTypes.includes(type)) return [{ kind: 'class', node }];
     if (callTypes.includes(type)) return valuesOfCall(this, node, trail);
     const lookup = readLookup(node);
     if (lookup && lookup.form !== 'test') return lookUp(this, await this.holdersOf(lookup, trail), lookup, trail);
-    switch (type) {
-      case 'identifier':
-      case 'type_identifier':
-      case 'shorthand_property_identifier':
-        return valuesOfVariable(this, node, trail);
-      case 'this':
-      case 'super':
-        return valuesOfSelf(this, node, trail);
+    if (/^(?:type_|shorthand_property_)?identifier$/.test(type)) return valuesOfVariable(this, node, trail);
+    if (type === 'this' || type === 'super') return valuesOfSelf(this, node, trail);
+    if (/^(?:dictionary(?:_comprehension)?|object)$/.test(type)) return valuesOfMapping(this, node, trail);
+    if (/^(?:list|tuple|expression_list|array)$/.test(type)) return valuesOfList(this, node, trail);
+    return this.readCompound(node, trail);
+  }
+
+  /** An expression whose value comes from those inside it. */
+  private async readCompound(node: SyntaxNode, trail: Trail): Promise<Value[]> {
+    const of = (other: SyntaxNode | undefined): Promise<Value[]> => this.valuesOf(other, trail);
+    if (wrapper.test(node.type)) return of(childrenOf(node)[0]);
+    switch (node.type) {
       case 'string':
       case 'template_string':
       case 'concatenated_string': {
@@ -58,42 +70,12 @@ export class Flow implements Tracer {
         const inner = await gather(parts, (part) => of(childrenOf(part)[0]));
         return [{ kind: 'text', text: plainText(node), node }, ...inner.filter(isSpoilt)];
       }
-      case 'integer':
-      case 'float':
-      case 'number':
-        return [{ kind: 'number' }];
-      case 'true':
-      case 'false':
-        return [{ kind: 'boolean' }];
-      case 'none':
-      case 'null':
-      case 'undefined':
-        return [{ kind: 'none' }];
-      case 'set':
-      case 'set_comprehension':
-        return [{ kind: 'set' }];
-      case 'dictionary':
-      case 'dictionary_comprehension':
-      case 'object':
-        return valuesOfMapping(this, node, trail);
-      case 'list':
-      case 'tuple':
-      case 'expression_list':
-      case 'array':
-        return valuesOfList(this, node, trail);
       case 'list_comprehension':
       case 'generator_expression':
         return listOf(() => of(field(node, 'body')));
       case 'await':
       case 'await_expression':
         return awaited(await of(childrenOf(node)[0]));
-      case 'parenthesized_expression':
-      case 'as_expression':
-      case 'satisfies_expression':
-      case 'non_null_expression':
-      case 'type':
-      case 'type_annotation':
-        return of(childrenOf(node)[0]);
       case 'conditional_expression':
         return gather([childrenOf(node)[0], childrenOf(node)[2]], of);
       case 'ternary_expression':

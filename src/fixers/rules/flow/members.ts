@@ -7,7 +7,7 @@ import { runtimeMembers } from '../known/javascript';
 import { lineageOf, ownMembers, type Member } from './classes';
 import { valuesOfExport } from './modules';
 import type { Tracer } from './tracer';
-import { gather, listOf, unknown, type Entry, type Trail, type Value } from './values';
+import { gather, listOf, unknown, type Entry, type Mapping, type Trail, type Value } from './values';
 
 export const scriptPrototypes: Partial<Record<Value['kind'], unknown>> = {
   text: String.prototype,
@@ -33,36 +33,48 @@ async function findOn(flow: Tracer, holder: Value, lookup: Lookup, trail: Trail)
   const name = trail.corrected?.get(identityOf(lookup.nameNode)) ?? lookup.name;
   const { isPython } = codeOf(lookup.node);
   switch (holder.kind) {
-    case 'mapping': {
-      if (space !== (isPython && !holder.isRecord ? 'key' : 'attribute')) return unknown;
-      return holder.entries.get(name)?.values() ?? (holder.complete && !(name in {}) ? undefined : unknown);
-    }
+    case 'mapping':
+      return findInMapping(holder, name, lookup);
     case 'module':
       return valuesOfExport(flow, holder.code, name, trail);
     case 'library':
       if (space !== 'key') return [{ kind: 'library', name: `${holder.name}.${name}` }];
       return holder.name.endsWith('ConfigParser()') ? [{ kind: 'library', name: `${holder.name}[${name}]` }] : unknown;
     case 'class':
-    case 'instance': {
-      if (space === 'key') return unknown;
-      const { classes, foreign } = await lineageOf(flow, holder.node);
-      const members = classes.flatMap(ownMembers).filter((member) => member.name === name);
-      if (members.length === 0) return foreign.length === 0 && !(name in Function) ? undefined : unknown;
-      // The object remembers the call that made it.
-      const made = holder.kind === 'instance' ? (holder.trail?.calls ?? []) : [];
-      const inner = { ...trail, calls: new Map([...trail.calls, ...made]) };
-      const meant = members[0]?.kind === 'method' ? members.slice(0, 1) : members;
-      return gather(meant, (member) => valuesOfMember(flow, member, holder, inner));
-    }
+    case 'instance':
+      return space === 'key' ? unknown : findInClass(flow, holder, name, trail);
     case 'file':
       return [holder];
-    default: {
-      const prototype = isPython || space === 'key' ? undefined : scriptPrototypes[holder.kind];
-      if (!prototype) return unknown;
-      if (!runtimeMembers(prototype).some((member) => member.name === name)) return undefined;
-      return name === 'length' || name === 'size' ? [{ kind: 'number' }] : unknown;
-    }
+    default:
+      return isPython || space === 'key' ? unknown : findInPrototype(scriptPrototypes[holder.kind], name);
   }
+}
+
+function findInPrototype(prototype: unknown, name: string): Value[] | undefined {
+  if (!prototype) return unknown;
+  if (!runtimeMembers(prototype).some((member) => member.name === name)) return undefined;
+  return name === 'length' || name === 'size' ? [{ kind: 'number' }] : unknown;
+}
+
+function findInMapping(holder: Mapping, name: string, { node, space }: Lookup): Promise<Value[]> | Value[] | undefined {
+  if (space !== (codeOf(node).isPython && !holder.isRecord ? 'key' : 'attribute')) return unknown;
+  return holder.entries.get(name)?.values() ?? (holder.complete && !(name in {}) ? undefined : unknown);
+}
+
+async function findInClass(
+  flow: Tracer,
+  holder: Extract<Value, { kind: 'class' | 'instance' }>,
+  name: string,
+  trail: Trail,
+): Promise<Value[] | undefined> {
+  const { classes, foreign } = await lineageOf(flow, holder.node);
+  const members = classes.flatMap(ownMembers).filter((member) => member.name === name);
+  if (members.length === 0) return foreign.length === 0 && !(name in Function) ? undefined : unknown;
+  // The object remembers the call that made it.
+  const made = holder.kind === 'instance' ? (holder.trail?.calls ?? []) : [];
+  const inner = { ...trail, calls: new Map([...trail.calls, ...made]) };
+  const meant = members[0]?.kind === 'method' ? members.slice(0, 1) : members;
+  return gather(meant, (member) => valuesOfMember(flow, member, holder, inner));
 }
 
 async function valuesOfMember(flow: Tracer, member: Member, holder: Value, trail: Trail): Promise<Value[]> {

@@ -20,6 +20,7 @@ import {
   valuesIn,
   type Entry,
   type Lazy,
+  type Mapping,
   type Trail,
   type Value,
 } from './values';
@@ -85,10 +86,33 @@ async function resultOf(flow: Tracer, callee: Value, call: Call, trail: Trail): 
   }
 }
 
+/** A call of something outside the project, with what is known of its arguments. */
+interface LibraryCall {
+  readonly name: string;
+  readonly call: Call;
+  readonly argument: (index: number) => Promise<Value[]>;
+  readonly allArguments: Lazy;
+}
+
 async function resultOfLibrary(flow: Tracer, name: string, call: Call, trail: Trail): Promise<Value[]> {
   const argument = (index: number): Promise<Value[]> => flow.valuesOf(call.positional[index], trail);
-  const files = async (): Promise<Value[]> =>
-    dataFilesAmong(await gather(call.positional, (node) => flow.valuesOf(node, trail)));
+  const allArguments: Lazy = () => gather(call.positional, (node) => flow.valuesOf(node, trail));
+  const given = { name, call, argument, allArguments };
+  const known = (await parsedBy(flow, given)) ?? (await promisedBy(given)) ?? (await collectedBy(given));
+  if (known) return known;
+  if (/^(?:types\.SimpleNamespace|collections\.namedtuple|dict)$/.test(name))
+    return [await recordOf(flow, name, call, trail)];
+  if (name === 'Date' && call.node.type === 'call_expression') return [{ kind: 'text', node: call.node }];
+  if (/^Object\.(?:values|entries|keys)$/.test(name))
+    return gather(await argument(0), (value) => resultOfMethod(flow, value, call, trail));
+  if (givesNumber.test(name))
+    return [{ kind: 'number' }, ...(codeOf(call.node).isPython ? [] : ofKind(await argument(0), 'missing'))];
+  const named = dataFilesAmong(await allArguments());
+  if (named.length > 0) return named;
+  return givesText.test(call.name) ? [{ kind: 'text' }] : [{ kind: 'library', name: `${name}()` }];
+}
+
+async function parsedBy(flow: Tracer, { name, call, argument }: LibraryCall): Promise<Value[] | undefined> {
   if (/^(?:json\.loads?|JSON\.parse)$/.test(name)) {
     const sources = await argument(0);
     return [...(await parseData(flow, sources, 'json')), ...ofKind(sources, 'missing')];
@@ -98,29 +122,27 @@ async function resultOfLibrary(flow: Tracer, name: string, call: Call, trail: Tr
   if (/^(?:js-)?yaml\.(?:(?:safe_|full_)?load|parse)$/.test(name)) return parseData(flow, await argument(0), 'yaml');
   if (name === 'csv.DictReader' && !call.keywords.has('fieldnames') && !call.positional[1])
     return parseData(flow, await argument(0), 'csv');
-  if (
-    /^(?:dict|types\.SimpleNamespace|collections\.namedtuple)$/.test(name) &&
-    (name !== 'dict' || !call.positional[0])
-  )
-    return [await recordOf(flow, name, call, trail)];
+  return undefined;
+}
+
+async function promisedBy({ name, call, argument, allArguments }: LibraryCall): Promise<Value[] | undefined> {
   if (/^(?:Promise\.all|asyncio\.gather)$/.test(name)) {
-    const parts = async (): Promise<Value[]> =>
-      name === 'Promise.all'
-        ? itemsOf(await argument(0))
-        : gather(call.positional, (node) => flow.valuesOf(node, trail));
+    const parts: Lazy = async () => (name === 'Promise.all' ? itemsOf(await argument(0)) : allArguments());
     return [{ kind: 'promise', call: call.node, result: lazy(listOf(async () => awaited(await parts()))) }];
   }
   if (givesPromise.test(name) || name === 'Promise') {
     const result: Lazy = async () => {
-      const found = name === 'Promise.resolve' ? await argument(0) : await files();
+      const found = name === 'Promise.resolve' ? await argument(0) : dataFilesAmong(await allArguments());
       return found.length > 0 ? found : [{ kind: 'library', name: `${name}()` }];
     };
     return [{ kind: 'promise', call: call.node, result }];
   }
-  if (name === 'asyncio.run') return awaited(await argument(0));
+  return name === 'asyncio.run' ? awaited(await argument(0)) : undefined;
+}
+
+async function collectedBy({ name, call, argument }: LibraryCall): Promise<Value[] | undefined> {
   if (/^(?:set|frozenset|Set)$/.test(name)) return [{ kind: 'set' }];
   if (name === 'Map') return [{ kind: 'map' }];
-  if (name === 'Date' && call.node.type === 'call_expression') return [{ kind: 'text', node: call.node }];
   if (name === 'range') return listOf(lazy([{ kind: 'number' }]));
   if (givesArgument.test(name) && call.positional[0]) return argument(0);
   if (/^(?:next|min|max|random\.choice)$/.test(name) && (name === 'next' || !call.positional[1]))
@@ -141,13 +163,7 @@ async function resultOfLibrary(flow: Tracer, name: string, call: Call, trail: Tr
       ]),
     );
   }
-  if (/^Object\.(?:values|entries|keys)$/.test(name))
-    return gather(await argument(0), (value) => resultOfMethod(flow, value, call, trail));
-  if (givesNumber.test(name))
-    return [{ kind: 'number' }, ...(codeOf(call.node).isPython ? [] : ofKind(await argument(0), 'missing'))];
-  const named = await files();
-  if (named.length > 0) return named;
-  return givesText.test(call.name) ? [{ kind: 'text' }] : [{ kind: 'library', name: `${name}()` }];
+  return undefined;
 }
 
 /** `dict(a=1)`, `SimpleNamespace(**data)` or `namedtuple("Point", "x y")`. */
@@ -177,17 +193,8 @@ async function resultOfMethod(flow: Tracer, holder: Value, call: Call, trail: Tr
     return [{ kind: 'promise', call: call.node, result: name === 'then' ? fromCallback : holder.result }];
   if (holder.kind === 'mapping') {
     const lookup = readLookup(call.node);
-    const values: Lazy = () => valuesIn(holder);
-    if (lookup) return lookUp(flow, [holder], lookup, trail);
-    if (name === 'get' || name === 'pop') return values();
-    if (name === 'copy') return [holder];
-    if (name === 'values') return listOf(values);
-    if (name === 'items' || name === 'entries') {
-      const keys = [...holder.entries.keys()].map((text): Value => ({ kind: 'text', text }));
-      return listOf(
-        lazy([{ kind: 'list', items: lazy(unknown), positions: [lazy(holder.complete ? keys : unknown), values] }]),
-      );
-    }
+    const result = lookup ? lookUp(flow, [holder], lookup, trail) : resultOfMappingMethod(holder, name);
+    if (result) return result;
   }
   if (holder.kind === 'list') {
     if (/^(?:filter|slice|sort|toSorted|reverse|toReversed|concat|copy)$/.test(name)) return [holder];
@@ -196,6 +203,25 @@ async function resultOfMethod(flow: Tracer, holder: Value, call: Call, trail: Tr
     if (name === 'reduce') return fromCallback();
     if (name === 'join') return [{ kind: 'text' }, ...ofKind(await holder.items(), 'missing')];
   }
+  return resultOfTextMethod(holder, name);
+}
+
+function resultOfMappingMethod(holder: Mapping, name: string): Promise<Value[]> | Value[] | undefined {
+  const values: Lazy = () => valuesIn(holder);
+  if (name === 'get' || name === 'pop') return values();
+  if (name === 'copy') return [holder];
+  if (name === 'values') return listOf(values);
+  if (name === 'items' || name === 'entries') {
+    const keys = [...holder.entries.keys()].map((text): Value => ({ kind: 'text', text }));
+    return listOf(
+      lazy([{ kind: 'list', items: lazy(unknown), positions: [lazy(holder.complete ? keys : unknown), values] }]),
+    );
+  }
+  return undefined;
+}
+
+/** The holder may be of an unknown kind: these names show that it is text. */
+function resultOfTextMethod(holder: Value, name: string): Value[] {
   if (holder.kind === 'text' && name === 'splitlines')
     return holder.text === undefined ? listOf(lazy([holder])) : [holder];
   if (name === 'split') return listOf(lazy([{ kind: 'text' }]));

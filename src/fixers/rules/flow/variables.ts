@@ -59,47 +59,34 @@ export async function valuesOfTarget(flow: Tracer, target: SyntaxNode, outer: Tr
   if (isField(target, 'parameter') && functionTypes.includes(parent.type))
     return valuesOfParameter(flow, parent, target, trail);
   if (functionTypes.includes(parent.type) || classTypes.includes(parent.type)) return flow.valuesOf(parent, trail);
-  switch (parent.type) {
-    case 'assignment':
-    case 'assignment_expression':
-    case 'variable_declarator':
-    case 'named_expression': {
-      const value = field(parent, 'right') ?? field(parent, 'value');
-      const values = value ? await flow.valuesOf(value, trail) : [];
-      // `cart = Cart` is where the parentheses were forgotten.
-      return values.map((item) =>
-        item.kind === 'class' && value?.type === 'identifier' ? { ...item, reference: value } : item,
-      );
-    }
-    case 'for_statement':
-    case 'for_in_clause':
-    case 'for_in_statement':
-      if (field(parent, 'operator')?.text === 'in') return [{ kind: 'text' }];
-      return itemsOf(await flow.valuesOf(field(parent, 'right'), trail));
-    case 'pattern_list':
-    case 'tuple_pattern':
-    case 'list_pattern':
-    case 'array_pattern': {
-      const position = childrenOf(parent).findIndex(({ id }) => id === target.id);
-      return itemsOf(await valuesOfTarget(flow, parent, trail), position);
-    }
-    case 'as_pattern_target':
-      return parent.parent?.parent?.type === 'with_item' ? flow.valuesOf(childrenOf(parent.parent)[0], trail) : unknown;
-    case 'parameters':
-    case 'lambda_parameters':
-    case 'formal_parameters':
-      return parent.parent ? valuesOfParameter(flow, parent.parent, target, trail) : unknown;
-    case 'assignment_pattern':
-    case 'default_parameter':
-    case 'typed_parameter':
-    case 'typed_default_parameter':
-    case 'required_parameter':
-    case 'optional_parameter':
-      return valuesOfTarget(flow, parent, trail);
-    case 'interface_declaration':
-    case 'enum_declaration':
-      return [{ kind: 'class', node: parent }];
-    default:
-      return unknown;
+  return valuesBoundBy(flow, parent, target, trail);
+}
+
+async function valuesBoundBy(flow: Tracer, parent: SyntaxNode, target: SyntaxNode, trail: Trail): Promise<Value[]> {
+  const { type, parent: outer } = parent;
+  if (/^(?:assignment(?:_expression)?|variable_declarator|named_expression)$/.test(type))
+    return valuesAssignedBy(flow, parent, trail);
+  if (/^for_(?:statement|in_clause|in_statement)$/.test(type)) {
+    if (field(parent, 'operator')?.text === 'in') return [{ kind: 'text' }];
+    return itemsOf(await flow.valuesOf(field(parent, 'right'), trail));
   }
+  if (/^(?:pattern_list|(?:tuple|list|array)_pattern)$/.test(type)) {
+    const position = childrenOf(parent).findIndex(({ id }) => id === target.id);
+    return itemsOf(await valuesOfTarget(flow, parent, trail), position);
+  }
+  if (type === 'as_pattern_target' && outer?.parent?.type === 'with_item')
+    return flow.valuesOf(childrenOf(outer)[0], trail);
+  if (/^(?:lambda_|formal_)?parameters$/.test(type) && outer) return valuesOfParameter(flow, outer, target, trail);
+  if (/^(?:assignment_pattern|(?:default|typed|typed_default|required|optional)_parameter)$/.test(type))
+    return valuesOfTarget(flow, parent, trail);
+  return /^(?:interface|enum)_declaration$/.test(type) ? [{ kind: 'class', node: parent }] : unknown;
+}
+
+async function valuesAssignedBy(flow: Tracer, parent: SyntaxNode, trail: Trail): Promise<Value[]> {
+  const value = field(parent, 'right') ?? field(parent, 'value');
+  const values = value ? await flow.valuesOf(value, trail) : [];
+  // `cart = Cart` is where the parentheses were forgotten.
+  return values.map((item) =>
+    item.kind === 'class' && value?.type === 'identifier' ? { ...item, reference: value } : item,
+  );
 }

@@ -62,11 +62,22 @@ export const configOption: Rule = async (input) => {
     return offerNames(problem, name, nearNames(use, candidates), (meant) => ({ edits: rename(meant) }));
   }
 
-  // With a fallback, a slip in another name would never fail.
   const meant = match.candidate.name;
   const edits = rename(meant);
   const corrected = new Map(failed.section === undefined ? [[failed.name, meant]] : []);
-  const others = settings.filter((other) => !same.includes(other) && !isSetInCode(other));
+  edits.push(
+    ...otherSlips(
+      settings.filter((other) => !same.includes(other) && !isSetInCode(other)),
+      sections,
+      corrected,
+    ),
+  );
+  return { rootCause: `${problem}: ${describeMatch(match, edits.length)}`, edits };
+};
+
+/** With a fallback, a slip in another name would never fail. `corrected` holds the new names of sections. */
+function otherSlips(others: readonly Setting[], sections: Sections, corrected: Map<string, string>): FileEdit[] {
+  const edits: FileEdit[] = [];
   for (const other of others.toSorted((a, b) => Number(a.section !== undefined) - Number(b.section !== undefined))) {
     const setting = { ...other, section: corrected.get(other.section ?? '') ?? other.section };
     const slip = isThere(setting, sections) ? undefined : weigh(setting, sections).match;
@@ -74,8 +85,8 @@ export const configOption: Rule = async (input) => {
     if (other.section === undefined) corrected.set(other.name, slip.candidate.name);
     edits.push(replace(lettersOf(other.node), slip.candidate.name));
   }
-  return { rootCause: `${problem}: ${describeMatch(match, edits.length)}`, edits };
-};
+  return edits;
+}
 
 function namesFor({ section }: Setting, sections: Sections): string[] {
   if (section === undefined) return [...sections.keys()];

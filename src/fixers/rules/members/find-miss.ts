@@ -36,13 +36,18 @@ async function findMisses(input: RuleInput): Promise<Miss[]> {
   if (message.name !== undefined) return namedMisses(input, message.name, 'attribute', owner);
   if (failure.message === 'No item with that key') return rowMisses(input);
   if (isPython(file) && /^(?:Key|Attribute)Error$/.test(failure.type ?? '') && !failure.message.includes('NoneType')) {
-    const name =
-      /^\w+(?=$|\. Did you mean)/.exec(failure.message)?.[0] ??
-      /['"]([^'"]+)['"]/.exec(failure.message)?.[1] ??
-      /\w+$/.exec(failure.message)?.[0];
+    const name = nameIn(failure.message);
     const isAttribute = failure.type === 'AttributeError' || input.function === '__getattr__';
     return name === undefined ? [] : namedMisses(input, name, isAttribute ? 'attribute' : 'key');
   }
+  return silentMisses(input);
+}
+
+const nameIn = (message: string): string | undefined =>
+  /^\w+(?=$|\. Did you mean)/.exec(message)?.[0] ?? /['"]([^'"]+)['"]/.exec(message)?.[1] ?? /\w+$/.exec(message)?.[0];
+
+/** The message names no lookup, so the values on the failing line are followed back. */
+async function silentMisses(input: RuleInput): Promise<Miss[]> {
   const misses: Miss[] = [];
   for (const { node, values, isNamed } of await suspectsOf(input)) {
     if (isNamed && node.type === 'subscript_expression') misses.push(...(await computedMisses(input, node)));
@@ -55,7 +60,7 @@ async function findMisses(input: RuleInput): Promise<Miss[]> {
       misses.push(holders.length > 0 ? { ...miss, holders } : miss);
     }
   }
-  const { looped } = readMessage(failure, [/\.(?<looped>[\w$]+) is not a function or its return value/]);
+  const { looped } = readMessage(input.failure, [/\.(?<looped>[\w$]+) is not a function or its return value/]);
   return looped === undefined || misses.length > 0 ? misses : namedMisses(input, looped, 'attribute');
 }
 

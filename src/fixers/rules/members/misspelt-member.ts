@@ -5,7 +5,7 @@ import { renameLookup, type Lookup } from '../code/lookups';
 import { callTypes, definedName, lastName, lettersOf, plainText } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';
 import { lookUp } from '../flow/members';
-import { ofKind, originOf } from '../flow/values';
+import { ofKind, originOf, type Value } from '../flow/values';
 import { correctDefinition } from '../project-names';
 import { suggestedName, type Rule, type RuleAnswer, type RuleFix, type RuleInput } from '../rule';
 import { closestName, type Candidate, type Match } from '../spelling/closest';
@@ -44,19 +44,9 @@ export const misspeltMember: Rule = async (input) => {
 
 async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   const { lookup } = miss;
-  const { name, receiver, call } = lookup;
+  const { name, receiver } = lookup;
   const candidates = await candidatesFor(input, miss);
-  const classes = candidates.holders.flatMap((holder) =>
-    holder.kind === 'instance' ? (definedName(holder.node) ?? []) : [],
-  );
-  const use: Use = {
-    name,
-    role: call ? 'call' : 'value',
-    source: codeOf(lookup.node).file,
-    context: [lookup.form === 'pattern' ? '' : lastName(receiver), ...classes],
-    isDeed: call?.node.parent?.type === 'expression_statement',
-    argumentNames: call && [...call.positional.map(lastName), ...call.keywords.keys()],
-  };
+  const use = useOf(lookup, candidates);
   const isInside = /^(?:self|cls|this)$/.test(receiver.text) || lookup.space === 'key';
   const reachable = candidates.names.filter((other) => isInside || /^[_#]/.test(other.name) === /^[_#]/.test(name));
   // A typo that is also assigned somewhere is still a typo.
@@ -81,6 +71,21 @@ async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   });
 }
 
+function useOf(lookup: Lookup, candidates: Candidates): Use {
+  const { name, receiver, call } = lookup;
+  const classes = candidates.holders.flatMap((holder) =>
+    holder.kind === 'instance' ? (definedName(holder.node) ?? []) : [],
+  );
+  return {
+    name,
+    role: call ? 'call' : 'value',
+    source: codeOf(lookup.node).file,
+    context: [lookup.form === 'pattern' ? '' : lastName(receiver), ...classes],
+    isDeed: call?.node.parent?.type === 'expression_statement',
+    argumentNames: call && [...call.positional.map(lastName), ...call.keywords.keys()],
+  };
+}
+
 function describeLack({ lookup, owner, isIndirect }: Miss): string {
   const subject = owner ?? (lookup.form === 'pattern' || isIndirect ? '' : lookup.receiver.text);
   const what = `${lookup.space === 'key' ? 'key ' : ''}\`${lookup.name}\``;
@@ -95,45 +100,53 @@ async function isSound(
 ): Promise<boolean> {
   const { flow } = input;
   const { lookup } = miss;
-  const { kind, candidate, cost } = match;
-  // Keys may be people's names or codes, where one letter makes another thing: `Jon` and `John`.
-  const isData = miss.isIndirect ?? lookup.space === 'key';
-  if (
-    isData &&
-    kind === 'typo' &&
-    cost > 0.5 &&
-    /^\p{Lu}\p{Ll}+$|\d/u.test(candidate.name) &&
-    !splitWords(candidate.name).every((word) => isRealWord(word))
-  )
-    return false;
-  if (miss.isIndirect && !isPlainSlip(match)) return false;
-  // With members unseen, only a clear misspelling will do: `save` may be missing for other reasons than `saves`.
-  const isClear = isPlainSlip(match) || kind === 'reversed' || (candidate.builtIn && kind === 'plural' && lookup.call);
-  const isListed = !candidates.isGuess && !candidate.builtIn && candidates.holders.length > 0 && kind !== 'renamed';
-  const isOption = miss.owner === 'Namespace' && !candidate.builtIn;
-  if (!candidates.complete && !isClear && !isListed && !isOption && candidate.name !== suggestedName(input.failure))
-    return false;
-  const values = await lookUp(flow, candidates.holders, { ...lookup, name: candidate.name }, flow.start());
-  if (kind === 'plural' && !lookup.call) {
-    // One tag is no list of tags, yet both can be looped over and printed.
-    const isLonger = lookup.name.length > candidate.name.length;
-    const isPrinted = /^(?:interpolation|template_substitution|binary_\w+|argument_list|arguments)$/.test(
-      lookup.node.parent?.type ?? '',
-    );
-    if (
-      isLonger
-        ? ofKind(values, 'text').length > 0
-        : isPrinted && ofKind(values, 'list').length > 0 && !/^len\(/.test(lookup.node.parent?.parent?.text ?? '')
-    )
-      return false;
-  }
-  if (kind === 'renamed' && !lookup.call && ofKind(values, 'function').length > 0) return false;
-  // `admin.name` asks for an object, which the flag `is_admin` is not.
-  if (kind === 'renamed' && /^is[_A-Z]/.test(candidate.name) && isField(lookup.node, 'object')) return false;
+  if (mayBeOtherData(miss, match)) return false;
+  const isSuggested = match.candidate.name === suggestedName(input.failure);
+  if (!candidates.complete && !isSuggested && !standsOut(miss, candidates, match)) return false;
+  const values = await lookUp(flow, candidates.holders, { ...lookup, name: match.candidate.name }, flow.start());
+  if (isOtherSort(lookup, match, values)) return false;
   // When the project defines the name, the fault is more likely the object, or a missing export.
   const isModule = candidates.holders.some((holder) => holder.kind === 'module');
-  if (!isModule && !candidates.isGuess && (isPlainSlip(match) || kind === 'reversed' || !lookup.call)) return true;
+  if (!isModule && !candidates.isGuess && (isPlainSlip(match) || match.kind === 'reversed' || !lookup.call))
+    return true;
   return !(await isDefined(input, await flow.trees.mentioning(codeOf(lookup.node), lookup.name), lookup.name));
+}
+
+/** Keys may be people's names or codes, where one letter makes another thing: `Jon` and `John`. */
+function mayBeOtherData({ lookup, isIndirect }: Miss, match: Match<Candidate>): boolean {
+  const {
+    kind,
+    candidate: { name },
+    cost,
+  } = match;
+  if (isIndirect && !isPlainSlip(match)) return true;
+  const isData = isIndirect ?? lookup.space === 'key';
+  const isNameOrCode = /^\p{Lu}\p{Ll}+$|\d/u.test(name) && !splitWords(name).every((word) => isRealWord(word));
+  return isData && kind === 'typo' && cost > 0.5 && isNameOrCode;
+}
+
+/** With members unseen, only a clear misspelling will do: `save` may be missing for other reasons than `saves`. */
+function standsOut({ lookup, owner }: Miss, candidates: Candidates, match: Match<Candidate>): boolean {
+  const { kind, candidate } = match;
+  if (isPlainSlip(match) || kind === 'reversed') return true;
+  if (candidate.builtIn) return kind === 'plural' && lookup.call !== undefined;
+  return owner === 'Namespace' || (!candidates.isGuess && candidates.holders.length > 0 && kind !== 'renamed');
+}
+
+/** Whether the near name's `values` are not what the lookup asks for. */
+function isOtherSort(lookup: Lookup, { kind, candidate }: Match<Candidate>, values: readonly Value[]): boolean {
+  const has = (sort: Value['kind']): boolean => values.some((value) => value.kind === sort);
+  // `admin.name` asks for an object, which the flag `is_admin` is not.
+  if (kind === 'renamed')
+    return (!lookup.call && has('function')) || (/^is[_A-Z]/.test(candidate.name) && isField(lookup.node, 'object'));
+  if (kind !== 'plural' || lookup.call) return false;
+  // One tag is no list of tags, yet both can be looped over and printed.
+  if (lookup.name.length > candidate.name.length) return has('text');
+  const { parent } = lookup.node;
+  const isPrinted = /^(?:interpolation|template_substitution|binary_\w+|argument_list|arguments)$/.test(
+    parent?.type ?? '',
+  );
+  return isPrinted && has('list') && !/^len\(/.test(parent?.parent?.text ?? '');
 }
 
 async function correct(

@@ -73,6 +73,17 @@ export async function movedKey(
       edits: lookups.map((item) => descend(item, path, lookups)),
     });
   }
+  return weighHomes(lookup, homes, changes, { hasRival, isPartial });
+}
+
+/** The fix, if the key has one home and means the same there. `isPartial`: some of its uses cannot be changed. */
+function weighHomes(
+  lookup: Lookup,
+  homes: readonly Nested[],
+  changes: readonly { label: string; edits: FileEdit[] }[],
+  { hasRival, isPartial }: { hasRival: boolean; isPartial: boolean },
+): RuleAnswer {
+  const { name } = lookup;
   const [home, another] = homes;
   const [change] = changes;
   if (!home || !change) return undefined;

@@ -48,13 +48,12 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     const isInProject = await (defined ??= isDefined(input, codes, name));
     if (isInProject && !isMoved) return false;
     if (!isInProject && isTypo) return true;
-    const others = siblingsOf(lookup).filter((other) => other.name !== name && other.name !== 'get');
-    const isOuter = (other: Lookup): boolean => candidates.names.some((known) => known.name === other.name);
-    if (isInProject) return lookup.receiver.text === failed.receiver.text && others.length > 0 && others.every(isOuter);
-    // Nothing shows what this value is, so go by its name and by what else is asked of it.
-    if (holders.some(({ kind }) => kind === 'library') && lookup.receiver.text !== failed.receiver.text) return false;
-    if (others.length === 0) return lookup.receiver.text === failed.receiver.text;
-    return others.some(isOuter);
+    return looksTheSame(
+      mistake,
+      lookup,
+      isInProject,
+      holders.some(({ kind }) => kind === 'library'),
+    );
   };
   const same = [failed];
   for (const lookup of codes.flatMap((code) => lookupsNamed(code, name)).slice(0, mostLookups)) {
@@ -73,6 +72,21 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     .filter((node) => plainText(node) === name && !same.some(({ nameNode }) => nameNode.equals(node)));
   const texts = [...sorted, ...(await indirectKeys(input, failed, candidates.holders, others))];
   return [...same, ...texts.map((node): Lookup => ({ ...failed, node, nameNode: node, form: 'call', isWrite: false }))];
+}
+
+/** Nothing shows what the value of `lookup` is, so this goes by its name and by what else is asked of it. */
+function looksTheSame(
+  { lookup: failed, candidates }: Mistake,
+  lookup: Lookup,
+  isInProject: boolean,
+  isLibrary: boolean,
+): boolean {
+  const others = siblingsOf(lookup).filter((other) => other.name !== failed.name && other.name !== 'get');
+  const isOuter = (other: Lookup): boolean => candidates.names.some((known) => known.name === other.name);
+  const hasSameName = lookup.receiver.text === failed.receiver.text;
+  if (isInProject) return hasSameName && others.length > 0 && others.every(isOuter);
+  if (isLibrary && !hasSameName) return false;
+  return others.length === 0 ? hasSameName : others.some(isOuter);
 }
 
 /** The lookups on the same variable as `lookup`, in its file. */

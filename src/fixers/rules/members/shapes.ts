@@ -56,11 +56,15 @@ export async function shapeOf(flow: Tracer, value: Value, where: Where): Promise
     }
     default:
   }
+  return isKey ? unknownMembers : shapeOfBuiltIn(value, isPython);
+}
+
+function shapeOfBuiltIn(value: Value, isPython: boolean): Members {
   const prototype = isPython ? undefined : scriptPrototypes[value.kind];
   const names = prototype
     ? runtimeMembers(prototype)
     : standardTypeMembers((isPython && pythonTypes[value.kind]) || '');
-  return names && !isKey ? { names, complete: true } : unknownMembers;
+  return names ? { names, complete: true } : unknownMembers;
 }
 
 export async function shapeOfClass(flow: Tracer, node: SyntaxNode): Promise<Members> {

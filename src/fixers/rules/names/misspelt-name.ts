@@ -2,7 +2,7 @@ import type { SourceFile } from '../../../context/code/codebase';
 import { ancestorOf, field } from '../../../context/code/nodes';
 import { wordPattern } from '../../../context/files/search';
 import { whyNotPatchable } from '../../../context/patchable';
-import { callOf, fits, readSignature } from '../code/calls';
+import { callOf, fits, readSignature, type Call } from '../code/calls';
 import { classTypes, functionTypes, lastName } from '../code/syntax';
 import { nodeAt, type Code } from '../code/trees';
 import { gather, ofKind } from '../flow/values';
@@ -57,42 +57,70 @@ async function mend(input: RuleInput, reach: 'typo' | 'slip' | 'renaming'): Prom
   const { codebase, file } = input;
   const found = await findUndefinedName(input);
   if (!found?.unbound.includes(found.failing) || found.unbound.length > mostUses) return undefined;
-  const { name, code, failing, all, unbound } = found;
-  // Bound in another block of this function, or declared global: the trouble is scope, not spelling.
-  const definitions = all.filter(({ binding }) => binding);
-  const isOutOfReach = code.isPython
-    ? definitions.length > 0 && all.some((item) => /^\s*(?:global|nonlocal)\s/.test(file.lines[item.line - 1] ?? ''))
-    : definitions.some(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
-  if (isOutOfReach) return undefined;
+  const { name, code, failing, unbound } = found;
+  if (isOutOfReach(found)) return undefined;
 
   const extras = await namesBesidesScope(input, found);
   const match = matchAt(failing, code, extras);
-  if (!isLate && (!match || match.kind === 'renamed')) return undefined;
-  if (reach === 'typo' && match?.kind !== 'typo') return undefined;
-  const isWellKnown = code.isPython ? isWellKnownPythonName(name) : isWellKnownScriptName(name);
-  // The rules for a missing import have had their turn by now, so the runtime's word on one wrong letter counts.
-  const suggested = isLate ? suggestedName(input.failure) : undefined;
-  const isCorrected = suggested !== undefined && pickName(name, [suggested], false, suggested) !== undefined;
-  if ((isWellKnown && !isCorrected) || (await isImportable(codebase, file, name))) return undefined;
-  const meant = match?.candidate.name ?? '';
+  if (!isLate && !isWithin(reach, match)) return undefined;
+  if (
+    isKnownElsewhere(found, isLate ? suggestedName(input.failure) : undefined) ||
+    (await isImportable(codebase, file, name))
+  )
+    return undefined;
   const keepsKey = unbound.some(({ shorthand }) => shorthand) && (await isReadAsProperty(codebase, file, name));
-  const home = scopeOf(meant, failing.scope);
+  if (match && !(await isInDoubt(input, found, match)))
+    return isLate && match.kind !== 'renamed' ? undefined : correct(input, found, match, extras, keepsKey);
+  const near = isLate ? nearNames({ name, role: failing.role, source: file }, optionsAt(failing, code, extras)) : [];
+  const here = unbound.filter(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
+  return offerNames(`\`${name}\` is not defined`, name, near, (other) => ({
+    file,
+    replacements: rename(here, other, keepsKey),
+  }));
+}
+
+const isWithin = (reach: 'typo' | 'slip', match: Match<Option> | undefined): boolean =>
+  match !== undefined && (reach === 'typo' ? match.kind === 'typo' : match.kind !== 'renamed');
+
+/** A well-known name needs an import. Once those rules have had their turn, the runtime's word on one wrong letter counts. */
+function isKnownElsewhere({ name, code }: UndefinedName, suggested: string | undefined): boolean {
+  const isCorrected = suggested !== undefined && pickName(name, [suggested], false, suggested) !== undefined;
+  return !isCorrected && (code.isPython ? isWellKnownPythonName(name) : isWellKnownScriptName(name));
+}
+
+/** Bound in another block of this function, or declared global: the trouble is scope, not spelling. */
+function isOutOfReach({ code, failing, all }: UndefinedName): boolean {
+  const definitions = all.filter(({ binding }) => binding);
+  return code.isPython
+    ? definitions.length > 0 &&
+        all.some((item) => /^\s*(?:global|nonlocal)\s/.test(code.file.lines[item.line - 1] ?? ''))
+    : definitions.some(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
+}
+
+async function isInDoubt(input: RuleInput, found: UndefinedName, { kind, candidate }: Match<Option>): Promise<boolean> {
+  const { name, code, failing, all } = found;
+  const meant = candidate.name;
+  const isHere = scopeOf(meant, failing.scope) === runnerOf(failing.scope);
   // Another function's local of this name may be what the author had in mind.
   const isElsewhere =
-    definitions.length > 0 &&
-    match?.kind !== 'typo' &&
-    !(match?.kind === 'renamed' && home === runnerOf(failing.scope)) &&
-    !(match?.candidate.kind === 'variable' && isOwnLocal(meant, failing) && isUnread(meant, failing, code));
-  const isList = match?.kind === 'plural' && meant.length > name.length && (await isListForItem(input, found, meant));
-  if (!match || isElsewhere || isList || (found.isLocal && home !== runnerOf(failing.scope))) {
-    const near = isLate ? nearNames({ name, role: failing.role, source: file }, optionsAt(failing, code, extras)) : [];
-    const here = unbound.filter(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
-    return offerNames(`\`${name}\` is not defined`, name, near, (other) => ({
-      file,
-      replacements: rename(here, other, keepsKey),
-    }));
-  }
-  if (isLate && match.kind !== 'renamed') return undefined;
+    all.some(({ binding }) => binding) &&
+    kind !== 'typo' &&
+    !(kind === 'renamed' && isHere) &&
+    !(candidate.kind === 'variable' && isOwnLocal(meant, failing) && isUnread(meant, failing, code));
+  if (isElsewhere || (found.isLocal && !isHere)) return true;
+  return kind === 'plural' && meant.length > name.length && isListForItem(input, found, meant);
+}
+
+async function correct(
+  input: RuleInput,
+  found: UndefinedName,
+  match: Match<Option>,
+  extras: readonly Option[],
+  keepsKey: boolean,
+): Promise<RuleAnswer> {
+  const { codebase, file } = input;
+  const { name, code, failing, unbound } = found;
+  const meant = match.candidate.name;
   if (match.kind === 'reversed') return correctDefinition(codebase, file, meant, name);
 
   // Another use is corrected when it would mean the same, and nothing nearer competes there.
@@ -201,14 +229,19 @@ function optionsAt(use: Occurrence, code: Code, extras: readonly Option[]): Opti
       else inScope.set(name, { name, kind, callable: bindings.length === 1 ? callable : undefined });
     }
   }
-  for (const bound of call
-    ? code.occurrences.filter(({ binding }) => binding && (binding.kind === 'function' || binding.callable))
-    : []) {
+  if (call) addSignatures(inScope, use, code, call);
+  return [...inScope.values(), ...extras.filter(({ name }) => !inScope.has(name))];
+}
+
+/** Tells of each function in scope whether it takes the arguments of `call`. */
+function addSignatures(inScope: Map<string, Option>, use: Occurrence, code: Code, call: Call): void {
+  for (const bound of code.occurrences.filter(
+    ({ binding }) => binding && (binding.kind === 'function' || binding.callable),
+  )) {
     const option = inScope.get(bound.name);
     const { parent } = nodeAt(code, bound);
     const definition = parent?.type === 'variable_declarator' ? field(parent, 'value') : parent;
     if (
-      !call ||
       !option ||
       (option.kind !== 'function' && !option.callable) ||
       scopeOf(bound.name, use.scope) !== bound.scope ||
@@ -223,7 +256,6 @@ function optionsAt(use: Occurrence, code: Code, extras: readonly Option[]): Opti
       parameters: signature.parameters.map(({ name }) => name),
     });
   }
-  return [...inScope.values(), ...extras.filter(({ name }) => !inScope.has(name))];
 }
 
 function matchAt(use: Occurrence, code: Code, extras: readonly Option[]): Match<Option> | undefined {
@@ -246,14 +278,7 @@ function meansTheSame({ kind, candidate }: Match<Option>, use: Occurrence, file:
   if (kind === 'reversed') return !candidate.builtIn;
   if (kind === 'renamed') return candidate.kind !== 'import' || use.role === 'call';
   const runner = runnerOf(use.scope);
-  if (kind === 'capital') {
-    const member = /^\.([\w$]+)/.exec(file.text.slice(use.end, use.end + 100))?.[1];
-    if (use.role === 'call' || use.role === 'type')
-      return candidate.builtIn || candidate.callable || candidate.kind === 'import';
-    const isConstant = /^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(candidate.name);
-    if (!candidate.builtIn) return candidate.kind !== 'import' || member !== undefined || isConstant;
-    return isPython(file) || candidate.callable === false || globalHasMember(candidate.name, member);
-  }
+  if (kind === 'capital') return meansTheSameRecased(candidate, use, file);
   if (candidate.builtIn || candidate.kind === 'loop' || candidate.name === runner.name) return false;
   // Inside a loop over `items`, `item` is a missing loop variable.
   const before = file.text.slice(Math.max(outerStart(runner), use.start - 2_000), use.end + 200);
@@ -264,6 +289,15 @@ function meansTheSame({ kind, candidate }: Match<Option>, use: Occurrence, file:
     'u',
   );
   return singular === candidate.name || !isLoopedOver.test(before);
+}
+
+function meansTheSameRecased(candidate: Option, use: Occurrence, file: SourceFile): boolean {
+  const member = /^\.([\w$]+)/.exec(file.text.slice(use.end, use.end + 100))?.[1];
+  if (use.role === 'call' || use.role === 'type')
+    return candidate.builtIn || candidate.callable || candidate.kind === 'import';
+  const isConstant = /^[A-Z\d]+(?:_[A-Z\d]+)+$/.test(candidate.name);
+  if (!candidate.builtIn) return candidate.kind !== 'import' || member !== undefined || isConstant;
+  return isPython(file) || candidate.callable === false || globalHasMember(candidate.name, member);
 }
 
 /** Where the named function or module starts that holds a scope. A callback is part of the code around it. */

@@ -1,7 +1,7 @@
 import { nodeTypes } from '../../../context/code/languages';
 import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
-import { childVisits, newScope, runnerOf, type Binding, type Reader, type Scope, type Visit } from './scopes';
+import { childVisits, newScope, runnerOf, visitsIn, type Binding, type Reader, type Scope, type Visit } from './scopes';
 
 const nameType = /^(?:identifier|shorthand_property_identifier(?:_pattern)?)$/;
 const targetGroup = /^(?:formal_parameters|object_pattern|array_pattern|rest_pattern)$/;
@@ -15,20 +15,28 @@ export function isCallable(value: SyntaxNode | undefined): boolean | undefined {
   return literal.test(value?.type ?? '') ? false : undefined;
 }
 
+const binder =
+  (node: SyntaxNode) =>
+  (name: string, scope: Scope, kind: Binding['kind'], callable?: boolean, readyAt = 0): Visit => ({
+    node: field(node, name),
+    scope,
+    binding: { kind, readyAt, callable },
+  });
+
 export const readJavaScript: Reader = (node, visit) => {
   const { scope, binding } = visit;
   const { type } = node;
-  const use = (name: string, role?: Visit['role']): Visit => ({ node: field(node, name), scope, role });
-  const bind = (name: string, inner: Scope, kind: Binding['kind'], callable?: boolean, readyAt = 0): Visit => ({
-    node: field(node, name),
-    scope: inner,
-    binding: { kind, readyAt, callable },
-  });
-  const rest = (inner: Scope, ...besides: string[]): Visit[] => childVisits(node, inner, besides);
   if (nameType.test(type)) return 'name';
   if (type === 'type_identifier') return binding || visit.role === 'type' ? 'name' : [{ ...visit, role: 'type' }];
   if (binding && targetGroup.test(type)) return childrenOf(node).map((child) => ({ ...visit, node: child }));
-  if (blockType.test(type)) return rest(newScope('block', scope, node));
+  if (blockType.test(type)) return childVisits(node, newScope('block', scope, node), []);
+  return readDefinition(node, scope) ?? readBinding(node, visit) ?? readUse(node, scope);
+};
+
+/** Functions, classes and types. */
+function readDefinition(node: SyntaxNode, scope: Scope): Visit[] | undefined {
+  const { type } = node;
+  const [bind, { rest }] = [binder(node), visitsIn(node, scope)];
   if (withParameters.includes(type) && node.isNamed) {
     const inner = newScope('function', scope, node, (field(node, 'name') ?? field(node.parent, 'name'))?.text);
     return [
@@ -55,6 +63,16 @@ export const readJavaScript: Reader = (node, visit) => {
     case 'enum_declaration':
     case 'internal_module':
       return [bind('name', scope, 'class'), ...rest(scope, 'name')];
+    default:
+      return undefined;
+  }
+}
+
+/** Variables, parameters and imports. */
+function readBinding(node: SyntaxNode, visit: Visit): Visit[] | undefined {
+  const { scope } = visit;
+  const [bind, { use, rest }] = [binder(node), visitsIn(node, scope)];
+  switch (node.type) {
     case 'variable_declarator': {
       const home = node.parent?.type === 'variable_declaration' ? runnerOf(scope) : scope;
       return [
@@ -84,6 +102,14 @@ export const readJavaScript: Reader = (node, visit) => {
       return descendantsOf(node, 'identifier')
         .filter((name) => (field(name.parent, 'alias') ?? name).id === name.id)
         .map((name) => ({ node: name, scope, binding: { kind: 'import', readyAt: 0 } }));
+    default:
+      return undefined;
+  }
+}
+
+function readUse(node: SyntaxNode, scope: Scope): Visit[] {
+  const { use, rest } = visitsIn(node, scope);
+  switch (node.type) {
     case 'export_statement':
       return field(node, 'source') ? [] : rest(scope);
     case 'export_specifier':
@@ -110,4 +136,4 @@ export const readJavaScript: Reader = (node, visit) => {
     default:
       return rest(scope);
   }
-};
+}

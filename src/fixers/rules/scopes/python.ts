@@ -1,25 +1,31 @@
 import { childrenOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
-import { childVisits, newScope, runnerOf, type Binding, type Reader, type Scope, type Visit } from './scopes';
+import { newScope, runnerOf, visitsIn, type Binding, type Reader, type Scope, type Visit } from './scopes';
 
 const targetGroup =
   /^(?:pattern_list|tuple|list|parenthesized_expression|as_pattern_target|parameters|lambda_parameters|(?:tuple|list|list_splat|dictionary_splat)_pattern|list_splat)$/;
 const literal =
   /^(?:string|integer|float|list|tuple|set|dictionary|true|false|binary_operator|(?:list|set|dictionary)_comprehension)$/;
 
-export const readPython: Reader = (node, visit) => {
-  const { scope, binding } = visit;
-  const use = (name: string, role?: Visit['role']): Visit => ({ node: field(node, name), scope, role });
-  const bind = (name: string, kind: Binding['kind'], readyAt: number, callable?: boolean): Visit => ({
+const binder =
+  (node: SyntaxNode, scope: Scope) =>
+  (name: string, kind: Binding['kind'], readyAt: number, callable?: boolean): Visit => ({
     node: field(node, name),
     scope,
     binding: { kind, readyAt, callable },
   });
-  const rest = (inner: Scope, ...besides: string[]): Visit[] => childVisits(node, inner, besides);
-  if (binding && targetGroup.test(node.type)) return childrenOf(node).map((child) => ({ ...visit, node: child }));
+
+export const readPython: Reader = (node, visit) => {
+  if (visit.binding && targetGroup.test(node.type)) return childrenOf(node).map((child) => ({ ...visit, node: child }));
+  if (node.type === 'identifier') return 'name';
+  return readDefinition(node, visit) ?? readBinding(node, visit.scope) ?? readUse(node, visit);
+};
+
+/** What opens a scope, and a function's parameters. */
+function readDefinition(node: SyntaxNode, visit: Visit): Visit[] | undefined {
+  const { scope } = visit;
+  const [bind, { use, rest }] = [binder(node, scope), visitsIn(node, scope)];
   switch (node.type) {
-    case 'identifier':
-      return 'name';
     case 'function_definition':
     case 'lambda': {
       const inner = newScope('function', scope, node, field(node, 'name')?.text);
@@ -49,6 +55,15 @@ export const readPython: Reader = (node, visit) => {
     case 'dictionary_comprehension':
     case 'generator_expression':
       return rest(newScope('block', scope, node));
+    default:
+      return undefined;
+  }
+}
+
+/** Variables and imports. */
+function readBinding(node: SyntaxNode, scope: Scope): Visit[] | undefined {
+  const [bind, { use, rest }] = [binder(node, scope), visitsIn(node, scope)];
+  switch (node.type) {
     case 'for_in_clause': {
       const isFirst =
         node.previousNamedSibling?.type !== 'for_in_clause' && node.previousNamedSibling?.type !== 'if_clause';
@@ -71,6 +86,15 @@ export const readPython: Reader = (node, visit) => {
         scope,
         binding: { kind: 'import', readyAt: node.endIndex },
       }));
+    default:
+      return undefined;
+  }
+}
+
+function readUse(node: SyntaxNode, visit: Visit): Visit[] {
+  const { scope } = visit;
+  const { use, rest } = visitsIn(node, scope);
+  switch (node.type) {
     case 'future_import_statement':
       return [];
     case 'dotted_name':
@@ -101,7 +125,7 @@ export const readPython: Reader = (node, visit) => {
     default:
       return rest(scope);
   }
-};
+}
 
 function importedNames(statement: SyntaxNode): (SyntaxNode | undefined)[] {
   return statement.childrenForFieldName('name').map((item) => field(item, 'alias') ?? childrenOf(item)[0]);

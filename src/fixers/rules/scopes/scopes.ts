@@ -95,3 +95,14 @@ export function childVisits(node: SyntaxNode, scope: Scope, besides: readonly st
   const taken = besides.map((name) => field(node, name)?.id);
   return childrenOf(node).flatMap((child) => (taken.includes(child.id) ? [] : { node: child, scope }));
 }
+
+/** Visits to a node's parts: `use` to one field, and `rest` to all children besides some fields. */
+export function visitsIn(
+  node: SyntaxNode,
+  scope: Scope,
+): { use: (name: string, role?: Role) => Visit; rest: (inner: Scope, ...besides: string[]) => Visit[] } {
+  return {
+    use: (name, role) => ({ node: field(node, name), scope, role }),
+    rest: (inner, ...besides) => childVisits(node, inner, besides),
+  };
+}

@@ -46,40 +46,45 @@ export function closestName<Option extends Candidate>(
 ): Match<Option> | undefined {
   const { name, role } = written;
   if (candidates.some((candidate) => candidate.name === name)) return undefined;
-  const words = splitWords(name);
   const localWords = wordsBesides(written);
-  const ranked: { candidate: Option; cost: number; slip?: Slip }[] = [];
-  for (const candidate of candidates) {
-    if (role === 'call' ? candidate.callable === false : role === 'operand' && candidate.callable) continue;
+  const ranked = candidates.flatMap((candidate) => {
+    if (role === 'call' ? candidate.callable === false : role === 'operand' && candidate.callable) return [];
     // Nobody who writes `nmae` means `__name__`, so it must not stand in the way of `name`.
-    if (candidate.name.startsWith('__') && !name.includes('_')) continue;
-    // A built-in conversion is named for its result: `toFixed`, `toSorted`.
-    const isConversion = candidate.builtIn && /^to[A-Z]/.test(name) && candidate.name === name.replace(/e?$/, 'ed');
-    const found: Slip | undefined = isConversion
-      ? { cost: 1, kind: 'typo' }
-      : findSlip(name, candidate.name, localWords);
-    // `user` is no slip for the class `User`, nor `total` for the function `totals`, unless it is called.
-    const namesAnotherThing =
-      role === 'value' && candidate.callable && (found?.kind === 'capital' || found?.kind === 'plural');
-    // `add_items()` beside `add_item()` is more often a function that is still to be written.
-    const isBatchForm =
-      role === 'call' && found?.kind === 'plural' && !candidate.builtIn && name.length > candidate.name.length;
-    const slip = namesAnotherThing || isBatchForm ? undefined : found;
-    if (!slip && candidate.builtIn) continue;
-    const others = splitWords(candidate.name);
-    const isLongerForm = holdsWords(others, words) && (role === 'call' || !candidate.callable);
-    const distance = isLongerForm || differsInTense(words, others) ? 1 : editDistance(words.join(''), others.join(''));
-    // `reponse` is nearer to the variable `response` than to the global `Response`, and a type to a type.
-    const alsoRecased =
-      (candidate.builtIn ?? role === 'type') && slip?.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
-    const cost = slip ? slip.cost + (alsoRecased ? recasedPenalty : 0) : distance + unlikelyPenalty;
-    ranked.push({ candidate, slip, cost });
-  }
+    if (candidate.name.startsWith('__') && !name.includes('_')) return [];
+    const slip = slipFor(written, candidate, localWords);
+    return !slip && candidate.builtIn ? [] : [{ candidate, slip, cost: costOf(written, candidate, slip) }];
+  });
   const [best, ...rest] = ranked.sort((a, b) => a.cost - b.cost);
   if (!best?.slip || best.candidate.onlyRival) return undefined;
   const isRival = ({ candidate, cost }: (typeof ranked)[number]): boolean =>
     candidate.name !== best.candidate.name && cost < best.cost + margin;
   return rest.some(isRival) ? undefined : { ...best.slip, candidate: best.candidate };
+}
+
+function slipFor({ name, role }: Written, candidate: Candidate, localWords: ReadonlySet<string>): Slip | undefined {
+  // A built-in conversion is named for its result: `toFixed`, `toSorted`.
+  const isConversion = candidate.builtIn && /^to[A-Z]/.test(name) && candidate.name === name.replace(/e?$/, 'ed');
+  const found: Slip | undefined = isConversion ? { cost: 1, kind: 'typo' } : findSlip(name, candidate.name, localWords);
+  // `user` is no slip for the class `User`, nor `total` for the function `totals`, unless it is called.
+  const namesAnotherThing =
+    role === 'value' && candidate.callable && (found?.kind === 'capital' || found?.kind === 'plural');
+  // `add_items()` beside `add_item()` is more often a function that is still to be written.
+  const isBatchForm =
+    role === 'call' && found?.kind === 'plural' && !candidate.builtIn && name.length > candidate.name.length;
+  return namesAnotherThing || isBatchForm ? undefined : found;
+}
+
+function costOf({ name, role }: Written, candidate: Candidate, slip: Slip | undefined): number {
+  if (slip) {
+    // `reponse` is nearer to the variable `response` than to the global `Response`, and a type to a type.
+    const alsoRecased =
+      (candidate.builtIn ?? role === 'type') && slip.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
+    return slip.cost + (alsoRecased ? recasedPenalty : 0);
+  }
+  const [words, others] = [splitWords(name), splitWords(candidate.name)];
+  const isLongerForm = holdsWords(others, words) && (role === 'call' || !candidate.callable);
+  const distance = isLongerForm || differsInTense(words, others) ? 1 : editDistance(words.join(''), others.join(''));
+  return distance + unlikelyPenalty;
 }
 
 let lastWords: { name: string; source: Written['source']; words: Set<string> } | undefined;

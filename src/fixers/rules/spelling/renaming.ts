@@ -71,6 +71,11 @@ export function saysTheSame(written: string, meant: string, context: readonly st
     return words.join('') !== others.join('');
   if (isRunTogether(words, others) || isRunTogether(others, words)) return true;
   if (isTurnedRound(words, others)) return true;
+  return addsNothing(words, others, context);
+}
+
+/** Whether the words that only one of two names has leave its meaning as it is. */
+function addsNothing(words: readonly string[], others: readonly string[], context: readonly string[]): boolean {
   const extra = words.filter((word) => !isAmong(word, others));
   const otherExtra = others.filter((word) => !isAmong(word, words));
   const isById = (list: string[]): boolean =>

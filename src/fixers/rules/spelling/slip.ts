@@ -40,6 +40,15 @@ export function findSlip(written: string, meant: string, localWords: ReadonlySet
     const addsWord = holdsWords(words, others) || holdsWords(others, words);
     return addsWord || editDistance(joined, otherJoined) > 1 ? undefined : wordSlip(joined, otherJoined, localWords);
   }
+  return slipByWords(words, others, localWords);
+}
+
+/** For names of equally many words: a slip in one, or a typo in each of two. */
+function slipByWords(
+  words: readonly string[],
+  others: readonly string[],
+  localWords: ReadonlySet<string>,
+): Slip | undefined {
   const slips = words.flatMap((word, index) =>
     word === others[index] ? [] : [wordSlip(word, others[index] ?? '', localWords)],
   );
@@ -73,32 +82,41 @@ function wordSlip(written: string, meant: string, localWords: ReadonlySet<string
   if (written.length >= 4 && americanise(written) === americanise(meant)) return { cost: 0.5, kind: 'style' };
   if (wordsByMistake.has(`${written.replace(/s$/, '')}/${meant.replace(/s$/, '')}`)) return { cost: 0.5, kind: 'typo' };
   const edit = singleEdit(written, meant);
-  const isCertain = edit?.kind === 'swap' || edit?.kind === 'double';
+  if (edit && isTypoEvenAsWord(edit, written, meant)) return { cost: 0.5, kind: 'typo' };
+  if (isRealWord(written)) return slipOfRealWord(edit, written, meant);
+  if (isCertain(edit)) return Math.max(written.length, meant.length) >= 3 ? { cost: 0.5, kind: 'typo' } : undefined;
+  if (localWords.has(written)) return undefined;
+  if (!edit) return isDoubleTypo(written, meant) ? { cost: 2, kind: 'typo' } : undefined;
+  // A long word that the code uses elsewhere is as good as a listed one.
+  const isLocalWord = edit.kind === 'omit' && meant.length >= 6 && localWords.has(meant) && /[^xyz]$/.test(meant);
+  return isLocalWord || isLikelyEdit(edit, written, meant) ? { cost: 1, kind: 'typo' } : undefined;
+}
+
+const isCertain = (edit: Edit | undefined): boolean => edit?.kind === 'swap' || edit?.kind === 'double';
+
+function isTypoEvenAsWord(edit: Edit, written: string, meant: string): boolean {
   // `repport` could be read as two words, but is not.
-  if (isCertain && !isListedWord(written) && isListedWord(meant)) return { cost: 0.5, kind: 'typo' };
+  if (isCertain(edit) && !isListedWord(written) && isListedWord(meant)) return true;
   // `shiped` for `shipped`, unlike `filed` and `filled`.
   const stem =
-    edit?.kind === 'double' && written.length < meant.length ? /^(.+)(?:ed|ing)$/.exec(written)?.[1] : undefined;
-  if (stem !== undefined && edit?.at === stem.length && !isListedWord(`${stem}e`)) return { cost: 0.5, kind: 'typo' };
-  if (isRealWord(written)) {
-    // `startwith` for `startswith`
-    if (edit?.kind === 'omit' && meant[edit.at] === 's' && edit.at >= 3 && isRealWord(written.slice(edit.at), 4)) {
-      return { cost: 1, kind: 'plural' };
-    }
-    const back = isRealWord(meant) ? undefined : wordSlip(meant, written, new Set());
-    const isInner = edit !== undefined && edit.kind !== 'omit' && edit.at > 0 && edit.at < written.length - 1;
-    return back?.kind === 'typo' && (isCertain || isInner) ? { cost: back.cost, kind: 'reversed' } : undefined;
-  }
-  if (isCertain) return Math.max(written.length, meant.length) >= 3 ? { cost: 0.5, kind: 'typo' } : undefined;
-  if (localWords.has(written)) return undefined;
-  // A long word that the code uses elsewhere is as good as a listed one.
-  if (edit?.kind === 'omit' && meant.length >= 6 && localWords.has(meant) && /[^xyz]$/.test(meant))
-    return { cost: 1, kind: 'typo' };
-  if (edit) return isLikelyEdit(edit, written, meant) ? { cost: 1, kind: 'typo' } : undefined;
+    edit.kind === 'double' && written.length < meant.length ? /^(.+)(?:ed|ing)$/.exec(written)?.[1] : undefined;
+  return stem !== undefined && edit.at === stem.length && !isListedWord(`${stem}e`);
+}
+
+function slipOfRealWord(edit: Edit | undefined, written: string, meant: string): Slip | undefined {
+  // `startwith` for `startswith`
+  if (edit?.kind === 'omit' && meant[edit.at] === 's' && edit.at >= 3 && isRealWord(written.slice(edit.at), 4))
+    return { cost: 1, kind: 'plural' };
+  const back = isRealWord(meant) ? undefined : wordSlip(meant, written, new Set());
+  const isInner = edit !== undefined && edit.kind !== 'omit' && edit.at > 0 && edit.at < written.length - 1;
+  return back?.kind === 'typo' && (isCertain(edit) || isInner) ? { cost: back.cost, kind: 'reversed' } : undefined;
+}
+
+function isDoubleTypo(written: string, meant: string): boolean {
   // A different start or ending usually changes the meaning: encrypt and decrypt, employer and employee.
   const sameEnds = written.slice(0, 2) === meant.slice(0, 2) && written.at(-1) === meant.at(-1);
   const isLong = meant.length >= 8 && (isRealWord(meant) || written.length !== meant.length);
-  return sameEnds && isLong && editDistance(written, meant) === 2 ? { cost: 2, kind: 'typo' } : undefined;
+  return sameEnds && isLong && editDistance(written, meant) === 2;
 }
 
 function isLikelyEdit({ kind, at }: Edit, written: string, meant: string): boolean {
@@ -109,9 +127,14 @@ function isLikelyEdit({ kind, at }: Edit, written: string, meant: string): boole
   if (isLast && /[xyz]/.test(longer.charAt(at)) && (kind !== 'omit' || !isRealWord(meant))) return false;
   if (kind === 'add') return at > 0 && (!isLast || (meant.length >= 4 && isListedWord(meant)));
   if (kind === 'omit') return at === 0 ? meant.length >= 5 && isRealWord(meant) : !isLast || isRealWord(meant);
+  return isLikelyLetter(at, written, meant);
+}
+
+/** Whether the one letter that differs is a key beside the right one, or sounds like it. */
+function isLikelyLetter(at: number, written: string, meant: string): boolean {
   const [typed, wanted] = [written.charAt(at), meant.charAt(at)];
   const isNextKey = areNeighbourKeys(typed, wanted);
-  if (at === 0 || isLast) return isNextKey && meant.length >= 5 && isRealWord(meant);
+  if (at === 0 || at === written.length - 1) return isNextKey && meant.length >= 5 && isRealWord(meant);
   const soundsSame = soundAlike.some((group) => group.includes(typed) && group.includes(wanted));
   return isRealWord(meant)
     ? isNextKey || soundsSame || meant.length >= 6

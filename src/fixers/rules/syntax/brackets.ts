@@ -6,7 +6,7 @@ const header = /^(?:if|elif|else|while|for|with|def|class|except|async|switch|ca
 
 /** A bracket that is missing, spare or of the wrong kind. Indentation shows where the author took it to close. */
 export function unbalancedBracket(source: Broken): Repair | undefined {
-  const { tokens, isPython } = source;
+  const { tokens } = source;
   const count = (text: string): number => tokens.filter((token) => token.text === text).length;
   const surplus = new Map([...closerOf].map(([opener, closer]) => [closer, count(opener) - count(closer)]));
   if ([...surplus.values()].every((difference) => difference === 0)) return undefined;
@@ -15,31 +15,46 @@ export function unbalancedBracket(source: Broken): Repair | undefined {
   const open: Token[] = [];
   let first = tokens[0];
   for (const [index, token] of tokens.entries()) {
-    const [top, previous, next] = [open.at(-1), tokens[index - 1], tokens[index + 1]];
-    const matches = top !== undefined && closerOf.get(top.text) === token.text;
+    const top = open.at(-1);
+    const unclosed = top && lacks(top) ? top : undefined;
     if (token.isFirst) first = token;
-    if (top && previous && lacks(top)) {
-      const depth = token.indent.length - top.indent.length;
-      const hasLeft =
-        token.isFirst && (isCloser(token) ? depth < 0 : depth <= 0 && (token.kind !== 'mark' || token.text === '@'));
-      const opensBlock =
-        token.text === (isPython ? ':' : '{') && next?.isFirst && top.line === token.line && top.text !== '{';
-      const isHeader =
-        header.test(first?.text ?? '') || first?.text === '}' || tokens[tokens.indexOf(top) - 1] === first;
-      if (hasLeft || (opensBlock && isHeader && !/^(?:=>|[(,=])$/.test(previous.text)))
-        return close(source, top, index);
-    }
+    if (unclosed && (hasLeft(token, unclosed) || opensBlock(source, index, unclosed, first)))
+      return close(source, unclosed, index);
     if (closerOf.has(token.text)) open.push(token);
     if (!isCloser(token)) continue;
-    const isStray = token.isFirst && isSpare(token) && top !== undefined && token.indent.length > top.indent.length;
-    if (matches && !isStray) open.pop();
-    else if (top && lacks(top) && isSpare(token)) {
-      return sure(`\`${top.text}\` is closed by \`${token.text}\``, replace(token, closerOf.get(top.text) ?? ''));
-    } else if (top && lacks(top)) return close(source, top, index);
-    else return isSpare(token) ? remove(source, index) : undefined;
+    if (top && closes(token, top, isSpare(token))) open.pop();
+    else if (!isSpare(token)) return unclosed && close(source, unclosed, index);
+    else if (!unclosed) return remove(source, index);
+    else
+      return sure(
+        `\`${unclosed.text}\` is closed by \`${token.text}\``,
+        replace(token, closerOf.get(unclosed.text) ?? ''),
+      );
   }
   const top = open.at(-1);
   return top && close(source, top, tokens.length);
+}
+
+/** A spare closer that is indented deeper than the opener is a stray one. */
+function closes(token: Token, opener: Token, isSpare: boolean): boolean {
+  const isStray = token.isFirst && isSpare && token.indent.length > opener.indent.length;
+  return closerOf.get(opener.text) === token.text && !isStray;
+}
+
+/** Whether a token starts a line that is indented as if `opener` were closed. */
+function hasLeft(token: Token, opener: Token): boolean {
+  const depth = token.indent.length - opener.indent.length;
+  return token.isFirst && (isCloser(token) ? depth < 0 : depth <= 0 && (token.kind !== 'mark' || token.text === '@'));
+}
+
+/** Whether the token at `index` ends the header of a block, in whose line `opener` stands and `first` leads. */
+function opensBlock({ tokens, isPython }: Broken, index: number, opener: Token, first: Token | undefined): boolean {
+  const [previous, token, next] = [tokens[index - 1], tokens[index], tokens[index + 1]];
+  if (token?.text !== (isPython ? ':' : '{') || !next?.isFirst || opener.line !== token.line || opener.text === '{')
+    return false;
+  const isHeader =
+    header.test(first?.text ?? '') || first?.text === '}' || tokens[tokens.indexOf(opener) - 1] === first;
+  return isHeader && !/^(?:=>|[(,=])$/.test(previous?.text ?? '');
 }
 
 /** Closes `opener` before the token at `index`. */

@@ -12,11 +12,20 @@ import {
   type Token,
 } from './tokens';
 
+/** Two neighbouring tokens inside the bracket `opener`, which follows `owner`. `isKey`: the second is a key or a keyword. */
+interface Gap {
+  readonly previous: Token;
+  readonly token: Token;
+  readonly opener: Token;
+  readonly owner: Token | undefined;
+  readonly isKey: boolean;
+}
+
+const keywordsOf = ({ isPython }: Broken): ReadonlySet<string> => (isPython ? pythonKeywords : scriptKeywords);
+
 /** Two items of a list, call, dictionary or object with nothing between them, at the line that the error names. */
 export function missingComma(source: Broken): Repair | undefined {
   const { tokens, isPython, line } = source;
-  const keywords = isPython ? pythonKeywords : scriptKeywords;
-  const isValue = ({ kind, text }: Token): boolean => kind !== 'mark' && !keywords.has(text);
   const open: number[] = [];
   for (const [index, token] of tokens.entries()) {
     const at = open.at(-1) ?? -1;
@@ -26,40 +35,46 @@ export function missingComma(source: Broken): Repair | undefined {
     // Python blames the start of the item before, or of the bracket.
     if (!previous || !opener || line < opener.line || token.line < line) continue;
     const isKey = next?.text === ':' || (next?.text === '=' && opener.text === '(');
-    const startsItem =
-      isValue(token) ||
-      (token.kind === 'word' && isKey && !isPython) ||
-      (token.text === '{' && (isPython || previous.text === '}'));
-    if (!startsItem || !(isValue(previous) || isCloser(previous))) continue;
-    const isLiteral =
-      isPython || opener.text !== '{' || /^(?:[=(,:[?]|return|import|export|const|default)$/.test(owner?.text ?? '');
-    // Python joins two strings, and JavaScript calls a function on a template.
-    const isJoined =
-      token.kind === 'string' &&
-      (isPython
-        ? previous.kind === 'string' && !(isKey && opener.text === '{')
-        : token.text.startsWith('`') && !token.isFirst);
+    const gap = { previous, token, opener, owner, isKey };
     const isType = !isPython && tokens[at - 3]?.text === 'type';
-    if (!isLiteral || isJoined || isType) continue;
-
-    const comma = insert(previous.end, ',');
-    const fault = `a comma is missing on line ${previous.line}`;
-    const isGroup =
-      opener.text === '(' &&
-      (!owner || (owner.kind === 'mark' ? !isCloser(owner) : keywords.has(owner.text) && owner.text !== 'import'));
-    const text = [previous, token].filter(({ kind }) => kind === 'string');
-    const isSpaced = /\s['"]$/.test(previous.text) || /^['"]\s/.test(token.text);
-    const mayBeJoin =
-      text.length === 1 && opener.text === '(' && (isSpaced || !/^(?:print|log)$/.test(owner?.text ?? ''));
-    if (isKey || (!isGroup && (token.isFirst || !mayBeJoin || lacksArgument(source, opener))))
-      return sure(fault, comma);
-    const ways = [
-      { label: 'Put a comma between them', replacements: [comma] },
-      { label: 'Join them with `+`', replacements: [insert(previous.end, ' +')] },
-    ];
-    return { fault: `nothing stands between \`${previous.text}\` and \`${token.text}\``, ways };
+    if (isBetweenItems(source, gap) && !isValid(source, gap) && !isType) return fill(source, gap);
   }
   return undefined;
+}
+
+function isBetweenItems(source: Broken, { previous, token, isKey }: Gap): boolean {
+  const isValue = ({ kind, text }: Token): boolean => kind !== 'mark' && !keywordsOf(source).has(text);
+  const startsItem =
+    isValue(token) ||
+    (token.kind === 'word' && isKey && !source.isPython) ||
+    (token.text === '{' && (source.isPython || previous.text === '}'));
+  return startsItem && (isValue(previous) || isCloser(previous));
+}
+
+/** Python joins two strings. JavaScript calls a function on a template, and needs no commas in a block. */
+function isValid({ isPython }: Broken, { previous, token, opener, owner, isKey }: Gap): boolean {
+  if (isPython) return token.kind === 'string' && previous.kind === 'string' && !(isKey && opener.text === '{');
+  const isBlock = opener.text === '{' && !/^(?:[=(,:[?]|return|import|export|const|default)$/.test(owner?.text ?? '');
+  return isBlock || (token.kind === 'string' && token.text.startsWith('`') && !token.isFirst);
+}
+
+function fill(source: Broken, { previous, token, opener, owner, isKey }: Gap): Repair {
+  const comma = insert(previous.end, ',');
+  const fault = `a comma is missing on line ${previous.line}`;
+  const isGroup =
+    opener.text === '(' &&
+    (!owner ||
+      (owner.kind === 'mark' ? !isCloser(owner) : keywordsOf(source).has(owner.text) && owner.text !== 'import'));
+  const text = [previous, token].filter(({ kind }) => kind === 'string');
+  const isSpaced = /\s['"]$/.test(previous.text) || /^['"]\s/.test(token.text);
+  const mayBeJoin =
+    text.length === 1 && opener.text === '(' && (isSpaced || !/^(?:print|log)$/.test(owner?.text ?? ''));
+  if (isKey || (!isGroup && (token.isFirst || !mayBeJoin || lacksArgument(source, opener)))) return sure(fault, comma);
+  const ways = [
+    { label: 'Put a comma between them', replacements: [comma] },
+    { label: 'Join them with `+`', replacements: [insert(previous.end, ' +')] },
+  ];
+  return { fault: `nothing stands between \`${previous.text}\` and \`${token.text}\``, ways };
 }
 
 /** Whether a call, as written, has fewer arguments than its function needs. */

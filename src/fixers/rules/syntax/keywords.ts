@@ -1,7 +1,7 @@
 import { replace } from '../imports/answers';
 import { editDistance } from '../spelling/distance';
 import { nameSet } from '../spelling/vocabulary';
-import { pythonKeywords, scriptKeywords, sure, type Broken, type Repair } from './tokens';
+import { pythonKeywords, scriptKeywords, sure, type Broken, type Repair, type Token } from './tokens';
 
 const inPython = new Map(
   Object.entries({
@@ -41,46 +41,50 @@ const pythonStarters = nameSet(
 const scriptStarters = nameSet('async await class const export function import interface let return throw');
 
 /** A keyword or operator that is misspelt, or is another language's. */
-export function wrongKeyword({ tokens, isPython, line }: Broken): Repair | undefined {
-  const [keywords, habits, starters] = isPython
-    ? [pythonKeywords, inPython, pythonStarters]
-    : [scriptKeywords, inScript, scriptStarters];
-  const meantAt = (index: number): string | undefined => {
-    const [previous, token, next] = [tokens[index - 1], tokens[index], tokens[index + 1]];
-    if (!token || !next || keywords.has(token.text)) return undefined;
-    const isCondition = tokens.some(
-      (other) => other.line === token.line && /^(?:if|elif|while|assert)$/.test(other.text),
-    );
-    // With no space around it, the arrow is another language's dot.
-    if (token.text === '->' && token.end === next.start) return undefined;
-    if (token.kind === 'mark') return token.text === '=>' && !isCondition ? undefined : habits.get(token.text);
-    if (token.kind !== 'word' || next.isFirst) return undefined;
-    if (/^(?:and|or)$/.test(token.text))
-      return previous?.text === '.' || /^[.,=):]$/.test(next.text) ? undefined : habits.get(token.text);
-    if (isPython && previous && !token.isFirst && editDistance(token.text, 'import') === 1 && next.kind === 'word')
-      return 'import';
-    if (!token.isFirst && !/^(?:\}|export|async|default)$/.test(previous?.text ?? '')) return undefined;
-    // Only a keyword can be followed by a value with nothing between.
-    const endsLine = tokens[index + 2]?.isFirst ?? true;
-    const isKeywordPlace =
-      next.kind !== 'mark'
-        ? !/^(?:in|is|and|or|if|for|instanceof|as)$/.test(next.text)
-        : next.text === (isPython ? ':' : '{') && (endsLine || !isPython);
-    if (!isKeywordPlace)
-      return /^el(?:se)?if$/.test(token.text) && next.text === '(' ? habits.get(token.text) : undefined;
-    const isBare = (word: string): boolean => /^(?:else|try|finally|except)$/.test(word);
-    const near = [...starters].filter(
-      (word) =>
-        editDistance(token.text.toLowerCase(), word) <= (word.length > 2 ? 1 : 0) &&
-        (!isPython || word === 'except' || isBare(word) === (next.text === ':')),
-    );
-    return habits.get(token.text) ?? (near.length === 1 ? near[0] : undefined);
-  };
+export function wrongKeyword(source: Broken): Repair | undefined {
+  const { tokens, line } = source;
+  const meantAt = (index: number): string | undefined => keywordAt(source, index);
   const index = tokens.findIndex((token, at) => token.line === line && meantAt(at) !== undefined);
   const [written, meant] = [tokens[index]?.text, meantAt(index)];
   if (meant === undefined) return undefined;
   const all = tokens.filter((token, at) => token.text === written && meantAt(at) === meant);
   return sure(`\`${written}\` should be \`${meant}\``, ...all.map((token) => replace(token, meant)));
+}
+
+function keywordAt(source: Broken, index: number): string | undefined {
+  const { tokens, isPython } = source;
+  const [previous, token, next] = [tokens[index - 1], tokens[index], tokens[index + 1]];
+  if (!token || !next || (isPython ? pythonKeywords : scriptKeywords).has(token.text)) return undefined;
+  const habit = (isPython ? inPython : inScript).get(token.text);
+  if (token.kind === 'mark') return isOperator(tokens, token, next) ? habit : undefined;
+  if (token.kind !== 'word' || next.isFirst) return undefined;
+  if (/^(?:and|or)$/.test(token.text)) return previous?.text === '.' || /^[.,=):]$/.test(next.text) ? undefined : habit;
+  if (isPython && !token.isFirst && editDistance(token.text, 'import') === 1 && next.kind === 'word') return 'import';
+  return starterAt(source, index, habit);
+}
+
+/** `=>` is a comparison only in a condition. With no space around it, `->` is another language's dot. */
+function isOperator(tokens: readonly Token[], token: Token, next: Token): boolean {
+  if (token.text !== '=>') return token.text !== '->' || token.end !== next.start;
+  return tokens.some((other) => other.line === token.line && /^(?:if|elif|while|assert)$/.test(other.text));
+}
+
+/** The keyword that a statement's first word stands for. `habit` is what it means in another language. */
+function starterAt({ tokens, isPython }: Broken, index: number, habit: string | undefined): string | undefined {
+  const [previous, token, next, further] = [-1, 0, 1, 2].map((offset) => tokens[index + offset]);
+  if (!token || !next || (!token.isFirst && !/^(?:\}|export|async|default)$/.test(previous?.text ?? '')))
+    return undefined;
+  // Only a keyword can be followed by a value with nothing between.
+  const opensBlock = isPython ? next.text === ':' && (further?.isFirst ?? true) : next.text === '{';
+  const isKeywordPlace = next.kind === 'mark' ? opensBlock : !/^(?:in|is|and|or|if|for|instanceof|as)$/.test(next.text);
+  if (!isKeywordPlace) return /^el(?:se)?if$/.test(token.text) && next.text === '(' ? habit : undefined;
+  const isBare = (word: string): boolean => /^(?:else|try|finally|except)$/.test(word);
+  const near = [...(isPython ? pythonStarters : scriptStarters)].filter(
+    (word) =>
+      editDistance(token.text.toLowerCase(), word) <= (word.length > 2 ? 1 : 0) &&
+      (!isPython || word === 'except' || isBare(word) === (next.text === ':')),
+  );
+  return habit ?? (near.length === 1 ? near[0] : undefined);
 }
 
 /** JavaScript's methods take no `function`. */

@@ -66,12 +66,13 @@ function wordsIn(file: SourceFile, word: string, first: number, last: number): {
     .map(({ index }) => ({ start: from + index, end: from + index + word.length }));
 }
 
-function fixIts({ failure, file, line, column = 1 }: RuleInput): Suggestion[] {
-  const { message, text } = failure;
-  const code = file.lines[line - 1] ?? '';
-  const [start, at] = [offsetOf(file.text, line), offsetOf(file.text, line, column)];
-  const one = (label: string, ...replacements: Replacement[]): Suggestion[] => [{ label, replacements, sure: true }];
+const one = (label: string, ...replacements: Replacement[]): Suggestion[] => [{ label, replacements, sure: true }];
 
+const fixIts = (input: RuleInput): Suggestion[] => typeScriptFix(input) ?? nativeFix(input) ?? missingSemicolon(input);
+
+function typeScriptFix({ failure: { message }, file, line, column = 1 }: RuleInput): Suggestion[] | undefined {
+  const code = file.lines[line - 1] ?? '';
+  const at = offsetOf(file.text, line, column);
   const member = /Did you mean the (?:instance|static) member '([\w$]+\.)/.exec(message)?.[1];
   if (member) return one(`put \`${member}\` before the name`, insert(at, member));
   if (message.includes("Did you mean to include 'new'?")) return one('add `new`', insert(at, 'new '));
@@ -86,6 +87,12 @@ function fixIts({ failure, file, line, column = 1 }: RuleInput): Suggestion[] {
     const modifiers = /(?:(?:async|readonly|get|set) )*$/.exec(code.slice(0, column - 1))?.[0] ?? '';
     return one('add `override`', insert(at - modifiers.length, 'override '));
   }
+  return undefined;
+}
+
+function nativeFix({ failure: { message, text }, file, line, column = 1 }: RuleInput): Suggestion[] | undefined {
+  const code = file.lines[line - 1] ?? '';
+  const start = offsetOf(file.text, line);
   const header = /(?:did you forget to|by adding) ['‘](#include <[\w./]+>)['’]/.exec(text)?.[1];
   if (header) {
     const last = [...file.text.slice(0, start).matchAll(/^#include .*/gm)].at(-1);
@@ -99,6 +106,11 @@ function fixIts({ failure, file, line, column = 1 }: RuleInput): Suggestion[] {
       ? one(`use \`${arrow}\``, replace({ start: start + index, end: start + index + wrong.length }, arrow))
       : [];
   }
+  return undefined;
+}
+
+function missingSemicolon({ failure, file, line }: RuleInput): Suggestion[] {
+  const { message, text } = failure;
   if (!/^expected (?:['‘],['’] or )?['‘];['’]|^';' expected/.test(message) || failure.language === 'javascript')
     return [];
   // Without a mark of its own under the line, gcc points at the token after the gap.

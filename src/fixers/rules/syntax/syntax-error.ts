@@ -1,7 +1,7 @@
 import { syntaxProblems } from '../../../patch/syntax-problems';
 import { withSyntaxTree } from '../../../system/syntax';
 import { isScript } from '../imports/script/statements';
-import { isPython, type Replacement, type Rule } from '../rule';
+import { isPython, type Replacement, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { unbalancedBracket } from './brackets';
 import { missingComma } from './commas';
 import { wrongIndentation } from './indentation';
@@ -28,17 +28,24 @@ const compilerWords =
   /^'.{1,3}' expected|^Unterminated string|^Invalid character|^Declaration or statement expected|^Unknown keyword|^Unexpected keyword|Transform failed|ERROR: (?:Expected|Unexpected|Unterminated)/;
 
 /** A file that does not parse, for a reason with one plain remedy. It goes on until the file parses. */
-export const syntaxError: Rule = async ({ failure, file, line }) => {
+export const syntaxError: Rule = async (input) => {
+  const { failure, file } = input;
   const isStated = /^(?:Syntax|Indentation|Tab)Error$/.test(failure.type ?? '') || compilerWords.test(failure.message);
   if (!isStated || failure.message.includes('JSON') || !(isPython(file) || isScript(file))) return undefined;
-  const problemsIn = async (text: string): Promise<number[]> =>
-    (await withSyntaxTree(file.path, text, (root, grammar) =>
-      syntaxProblems(root, grammar, text).map((problem) => problem.line + 1),
-    )) ?? [];
   // The grammar forgives some of what Python does not. In JavaScript, a file that parses has some other fault.
-  const before = await problemsIn(file.text);
-  if (before.length === 0 && !isPython(file)) return undefined;
+  const before = await problemsIn(file.path, file.text);
+  // JSX holds bare text, whose quotes and brackets are no code.
+  const hasJsx = /<\/\w*>|\/>/.test(file.text) && /x$/.test(file.path);
+  return isPython(file) || (before.length > 0 && !hasJsx) ? repairAll(input, before) : undefined;
+};
 
+/** The lines on which a text does not parse. */
+async function problemsIn(path: string, text: string): Promise<number[]> {
+  const problems = await withSyntaxTree(path, text, (root, grammar) => syntaxProblems(root, grammar, text));
+  return problems?.map(({ line }) => line + 1) ?? [];
+}
+
+async function repairAll({ failure, file, line }: RuleInput, before: readonly number[]): Promise<RuleAnswer> {
   let text = file.text;
   let problems = before;
   const faults = new Set<string>();
@@ -49,16 +56,7 @@ export const syntaxError: Rule = async ({ failure, file, line }) => {
       isPython: isPython(file),
       line: round === 0 ? line : (problems[0] ?? line),
     };
-    // JSX holds bare text, whose quotes and brackets are no code.
-    if (!source.isPython && /<\/\w*>|\/>/.test(text) && /x$/.test(file.path)) return undefined;
-    const isInFString = round === 0 && failure.message.startsWith('f-string');
-    const repair = isInFString
-      ? (nestedQuotes(source) ?? firstRepair(source))
-      : round === 0 || problems.length > 0
-        ? firstRepair(source)
-        : source.isPython
-          ? pythonStatement(source)
-          : undefined;
+    const repair = round === 0 ? statedRepair(source, failure.message) : furtherRepair(source, problems);
     const [way, another] = repair?.ways ?? [];
     if (repair && another && round === 0) {
       const choices = repair.ways.map(({ label, replacements }) => ({ label, file, replacements }));
@@ -69,7 +67,7 @@ export const syntaxError: Rule = async ({ failure, file, line }) => {
     }
     if (!repair || !way || another) break;
     text = applied(text, way.replacements);
-    problems = await problemsIn(text);
+    problems = await problemsIn(file.path, text);
     faults.add(repair.fault);
   }
   if (faults.size === 0 || (problems.length > 0 && problems[0] === before[0] && problems.length >= before.length))
@@ -79,7 +77,15 @@ export const syntaxError: Rule = async ({ failure, file, line }) => {
     file,
     replacements: [{ start: 0, end: file.text.length, text }],
   };
-};
+}
+
+const statedRepair = (source: Broken, message: string): Repair | undefined =>
+  (message.startsWith('f-string') ? nestedQuotes(source) : undefined) ?? firstRepair(source);
+
+function furtherRepair(source: Broken, problems: readonly number[]): Repair | undefined {
+  if (problems.length > 0) return firstRepair(source);
+  return source.isPython ? pythonStatement(source) : undefined;
+}
 
 function firstRepair(source: Broken): Repair | undefined {
   for (const find of source.isPython ? forPython : forScripts) {

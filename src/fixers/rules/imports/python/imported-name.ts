@@ -3,7 +3,16 @@ import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { isWellKnownPythonName, standardModules } from '../../known/python';
 import { moduleMembers } from '../../members/modules';
 import { correctDefinition } from '../../project-names';
-import { isPython, readMessage, suggestedName, type FileEdit, type Replacement, type Rule } from '../../rule';
+import {
+  isPython,
+  readMessage,
+  suggestedName,
+  type FileEdit,
+  type Replacement,
+  type Rule,
+  type RuleFix,
+  type RuleInput,
+} from '../../rule';
 import { scopeOf } from '../../scopes/scopes';
 import type { Candidate } from '../../spelling/closest';
 import { findSlip } from '../../spelling/slip';
@@ -24,6 +33,18 @@ interface Site {
 
 type Mend = (site: Site) => Promise<Replacement[]>;
 
+/** The import that failed, and what is known of its module. */
+interface Missing {
+  readonly input: RuleInput;
+  readonly search: SearchPath;
+  readonly failing: Site;
+  readonly module: string;
+  /** The module's file in the project. */
+  readonly home: string | undefined;
+  readonly isStandard: boolean;
+  readonly isOwn: boolean;
+}
+
 /** A name that its module lacks: it has moved to another, or is a slip for one that is there. */
 export const pythonImportedName: Rule = async (input) => {
   const { failure, codebase, file, line } = input;
@@ -40,77 +61,102 @@ export const pythonImportedName: Rule = async (input) => {
   const home = isHidden ? undefined : nearest;
   // The module has it, but had not got that far: a cycle.
   if (home !== undefined && home !== file.path && (await provides(codebase, home, [name]))) return undefined;
+  const isStandard = home === undefined && standardModules.has(module.replace(/\..*/, ''));
+  const isOwn = nearest !== undefined || module.startsWith('.') || failure.message.includes('(unknown location)');
   const search = await SearchPath.of(input);
-  const failing = { file, statement, item };
-  const option = (label: string, reason: string, sure: boolean, mend: Mend): Option => ({
-    label,
-    reason,
-    sure,
-    change: async () => ({ edits: await mendAll(codebase, search, failing, mend) }),
+  const missing = { input, search, failing: { file, statement, item }, module, home, isStandard, isOwn };
+  const moves = isOwn ? await movesInProject(missing) : [];
+  const options = moves.length > 0 ? moves : await otherNames(missing);
+  return Array.isArray(options) ? answer(`\`${module}\` has no \`${name}\` to import`, options) : options;
+};
+
+function option({ input, search, failing }: Missing, label: string, reason: string, sure: boolean, mend: Mend): Option {
+  return { label, reason, sure, change: async () => ({ edits: await mendAll(input.codebase, search, failing, mend) }) };
+}
+
+function move(missing: Missing, where: string, originFor: (site: Site) => Promise<Origin | undefined>): Option {
+  return option(missing, `Import it from ${where}`, `it comes from ${where}`, true, async (site) => {
+    const origin = await originFor(site);
+    return origin ? moveOut(site.file, site.statement, [site.item], [importText(origin)]) : [];
   });
-  const move = (where: string, originFor: (site: Site) => Promise<Origin | undefined>): Option =>
-    option(`Import it from ${where}`, `it comes from ${where}`, true, async (site) => {
-      const origin = await originFor(site);
-      return origin ? moveOut(site.file, site.statement, [site.item], [importText(origin)]) : [];
-    });
+}
+
+/** The project's other modules that define the name, or else are called so. */
+async function movesInProject(missing: Missing): Promise<Option[]> {
+  const {
+    input: { codebase },
+    search,
+    failing,
+    module,
+    home,
+  } = missing;
+  const { file, statement, item } = failing;
+  const { name } = item;
   const nameFor = (site: Site, target: string): Promise<string | undefined> =>
     search.nameFor(site.file, target, site.statement.from?.text.startsWith('.') ? 'relative' : 'absolute');
-
   const options: Option[] = [];
-  const isStandard = home === undefined && standardModules.has(module.split('.')[0] ?? '');
-  const isOwn = nearest !== undefined || module.startsWith('.') || failure.message.includes('(unknown location)');
-  for (const { file: other, definition } of isOwn ? await importableDefinitions(codebase, file, name) : []) {
+  for (const { file: other, definition } of await importableDefinitions(codebase, file, name)) {
     const isLocal =
       other.path === search.script?.path ||
       (definition.kind === 'variable' && /\b__name__\b/.test(other.lines[definition.start - 1] ?? ''));
     if (other.path === home || (await nameFor(failing, other.path)) === undefined) continue;
-    const moved = move(other.path, async (site) => {
+    const moved = move(missing, other.path, async (site) => {
       const meant = await nameFor(site, other.path);
       return meant === undefined ? undefined : { module: meant, name, alias: site.item.alias };
     });
     options.push({ ...moved, sure: !isLocal });
   }
+  if (options.length > 0) return options;
   const taken = await membersTaken(file, statement, item);
-  for (const other of isOwn && options.length === 0
-    ? await modulesNamed(codebase, file, (last) => last === name)
-    : []) {
+  for (const other of await modulesNamed(codebase, file, (last) => last === name)) {
     if (taken.length === 0 || !(await provides(codebase, other, taken)) || !(await nameFor(failing, other))) continue;
-    options.push(move(other, async (site) => moduleOrigin((await nameFor(site, other)) ?? module, site.item.local)));
+    options.push(
+      move(missing, other, async (site) => moduleOrigin((await nameFor(site, other)) ?? module, site.item.local)),
+    );
   }
-  const standardHomes = isStandard ? standardHomesOf(name, module) : [];
+  return options;
+}
+
+async function membersOf({ input, module, home, isStandard, isOwn }: Missing): Promise<Candidate[]> {
+  const { failure, codebase, file } = input;
   const suggested = suggestedName(failure);
-  const members: Candidate[] = [
+  const builtIn = [...(isStandard ? (standardNames(module) ?? []) : []), ...(suggested ? [suggested] : [])];
+  return [
     ...((await moduleMembers(codebase, file, module))?.names ?? []),
-    ...[...(isStandard ? (standardNames(module) ?? []) : []), ...(suggested ? [suggested] : [])].map((other) => ({
-      name: other,
-      builtIn: true,
-    })),
+    ...builtIn.map((name) => ({ name, builtIn: true })),
     ...(isOwn && home === undefined ? await folderModules(codebase, file, module) : []),
   ];
+}
+
+/** The module's near names, or the standard modules that have this one. It is a fix where the definition is the typo. */
+async function otherNames(missing: Missing): Promise<Option[] | RuleFix> {
+  const { input, failing, module, home, isStandard, isOwn } = missing;
+  const { codebase, file, flow } = input;
+  const { name } = failing.item;
+  const members = await membersOf(missing);
   const sought = { file, name, home: home === undefined ? undefined : await codebase.open(home) };
-  const near = options.length > 0 ? [] : await nearExports(input.flow.trees, sought, members);
+  const near = await nearExports(flow.trees, sought, members);
   // `from collections import Defaultdict` is a slip, though `typing` has a name like it.
-  for (const other of options.length === 0 && !near.some(({ sure }) => sure) ? standardHomes : []) {
-    options.push(move(`\`${other}\``, (site) => Promise.resolve({ module: other, name, alias: site.item.alias })));
-  }
-  for (const { name: meant, sure } of options.length > 0 ? [] : near) {
-    const isReversed = sure && isOwn && findSlip(name, meant, new Set())?.kind === 'reversed';
-    const corrected = isReversed ? await correctDefinition(codebase, file, meant, name) : undefined;
+  const homes = isStandard && !near.some(({ sure }) => sure) ? standardHomesOf(name, module) : [];
+  const options = homes.map((other) =>
+    move(missing, `\`${other}\``, (site) => Promise.resolve({ module: other, name, alias: site.item.alias })),
+  );
+  for (const { name: meant, sure } of homes.length > 0 ? [] : near) {
+    const kind = findSlip(name, meant, new Set())?.kind;
+    const corrected = sure && isOwn && kind === 'reversed' && (await correctDefinition(codebase, file, meant, name));
     if (corrected) return corrected;
     // Importing both says that the author took them for two things.
     const hasBoth = file.imports.some((other) => other.imported === meant && other.module === module);
-    const isOtherThing =
-      isWellKnownPythonName(name) && !isStandard && findSlip(name, meant, new Set())?.kind !== 'typo';
-    const fits =
-      !isOtherThing &&
-      sure &&
-      !hasBoth &&
-      (await fitsUses(failing, members.find((other) => other.name === meant)?.callable));
-    const renaming = option(`Use \`${meant}\``, `the name is \`${meant}\``, fits, (site) => renameItem(site, meant));
+    const isOtherThing = isWellKnownPythonName(name) && !isStandard && kind !== 'typo';
+    const isCallable = members.find((other) => other.name === meant)?.callable;
+    const fits = !isOtherThing && sure && !hasBoth && (await fitsUses(failing, isCallable));
+    const renaming = option(missing, `Use \`${meant}\``, `the name is \`${meant}\``, fits, (site) =>
+      renameItem(site, meant),
+    );
     options.push({ ...renaming, renames: { written: name, meant } });
   }
-  return answer(`\`${module}\` has no \`${name}\` to import`, options);
-};
+  return options;
+}
 
 function namesPath(message: string, file: string): boolean {
   return message.replaceAll('\\', '/').includes(`/${file})`);

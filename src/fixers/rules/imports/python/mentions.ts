@@ -24,7 +24,8 @@ export async function namesWanted({ file, statement, item }: Mention): Promise<s
 }
 
 /** Names another module, in the statement and wherever the file spells the old one out. An empty name means the script's folder. */
-export async function correctModule({ file, statement, item, module }: Mention, meant: string): Promise<Replacement[]> {
+export async function correctModule(mention: Mention, meant: string): Promise<Replacement[]> {
+  const { statement, item } = mention;
   if (statement.from) {
     return [
       meant === ''
@@ -32,7 +33,14 @@ export async function correctModule({ file, statement, item, module }: Mention, 
         : replace(statement.from, meant),
     ];
   }
-  if (!item) return [];
+  return item ? correctItem(mention, item, meant) : [];
+}
+
+async function correctItem(
+  { file, statement, module }: Mention,
+  item: ImportedName,
+  meant: string,
+): Promise<Replacement[]> {
   const { last } = splitModule(meant);
   if (item.alias !== undefined && !meant.startsWith('.')) return [replace(item, `${meant} as ${item.alias}`)];
   const inner = item.alias === undefined ? module.split('.').slice(1) : [];

@@ -34,8 +34,22 @@ export const pythonModulePath: Rule = async (input) => {
     if (isThere) return { rootCause, edits: await dropDots(codebase, search.script) };
   }
 
+  const targets = await targetsOf(codebase, mention, missing ?? '', relative !== undefined);
+  const options = await optionsFor(codebase, search, mention, targets);
+  const problem = relative
+    ? `The relative import \`${mention.module}\` reaches outside any package`
+    : `There is no module \`${mention.module}\``;
+  return answer(`${problem} from ${file.path}`, options);
+};
+
+async function optionsFor(
+  codebase: Codebase,
+  search: SearchPath,
+  mention: Mention,
+  targets: readonly ImportTarget[],
+): Promise<Option[]> {
   const options: Option[] = [];
-  for (const target of await targetsOf(codebase, mention, missing ?? '', relative !== undefined)) {
+  for (const target of targets) {
     const meant = await nameOf(search, mention, target);
     if (meant === undefined || meant === mention.module) continue;
     const change = async (): Promise<{ edits: FileEdit[] }> => ({
@@ -52,11 +66,8 @@ export const pythonModulePath: Rule = async (input) => {
       change,
     });
   }
-  const problem = relative
-    ? `The relative import \`${mention.module}\` reaches outside any package`
-    : `There is no module \`${mention.module}\``;
-  return answer(`${problem} from ${file.path}`, options);
-};
+  return options;
+}
 
 const isBeside = (first: string, second: string): boolean => path.posix.dirname(first) === path.posix.dirname(second);
 

@@ -36,19 +36,45 @@ export async function targetsOf(
   const isThirdParty = isKnownPythonPackage(top) && !isOwn;
   if (standardModules.has(top) && !isOwn) return outside;
 
-  const providing = async (paths: readonly string[], sure: boolean): Promise<ImportTarget[]> => {
-    const kept: ImportTarget[] = [];
-    for (const other of paths) if (await provides(codebase, other, wanted)) kept.push({ path: other, sure });
-    return kept;
-  };
+  const sought = { codebase, file, module, top, last, wanted };
+  const beside = !isThirdParty || wanted.length > 0 ? await targetBeside(sought, isRelative) : undefined;
+  if (beside) return [beside];
+  return isThirdParty ? [] : projectTargets(sought, outside, top === '' || missing !== top || homeMadeNames.has(top));
+}
+
+/** A module that was not found, with the first and last parts of its name, and the names that are taken from it. */
+interface Sought extends Pick<Mention, 'file' | 'module'> {
+  readonly codebase: Codebase;
+  readonly top: string;
+  readonly last: string;
+  readonly wanted: readonly string[];
+}
+
+async function providing(
+  { codebase, wanted }: Sought,
+  paths: readonly string[],
+  sure: boolean,
+): Promise<ImportTarget[]> {
+  const kept: ImportTarget[] = [];
+  for (const other of paths) if (await provides(codebase, other, wanted)) kept.push({ path: other, sure });
+  return kept;
+}
+
+async function targetBeside(
+  { codebase, file, module, wanted }: Sought,
+  isRelative: boolean,
+): Promise<ImportTarget | undefined> {
   const [beside] = await codebase.resolve(file, module);
-  const isNear =
-    isRelative || isBelow(path.posix.join(stemOf(beside ?? ''), ...module.split('.').map(() => '..')), file.path);
-  if (beside !== undefined && isNear && beside !== file.path && (!isThirdParty || wanted.length > 0)) {
-    const found = await providing([beside], true);
-    if (found.length > 0 || isRelative) return [{ path: beside, sure: true }];
-  }
-  if (isThirdParty) return [];
+  if (beside === undefined || beside === file.path) return undefined;
+  const isNear = isBelow(path.posix.join(stemOf(beside), ...module.split('.').map(() => '..')), file.path);
+  return isRelative || (isNear && (await provides(codebase, beside, wanted)))
+    ? { path: beside, sure: true }
+    : undefined;
+}
+
+/** `isInner`: it cannot be a package that is merely not installed. */
+async function projectTargets(sought: Sought, outside: ImportTarget[], isInner: boolean): Promise<ImportTarget[]> {
+  const { codebase, file, module, top, last, wanted } = sought;
   const named = await modulesNamed(codebase, file, (name) => name === last);
   const ending = `/${module.replace(/^\.+/, '').replaceAll('.', '/')}`;
   const alike = await modulesNamed(codebase, file, (name) => name !== last && isSlipFor(last, name));
@@ -60,21 +86,13 @@ export async function targetsOf(
     named,
     alike,
   ]) {
-    const found = await providing(paths, wanted.length > 0 || paths !== alike || outside.length === 0);
+    const found = await providing(sought, paths, wanted.length > 0 || paths !== alike || outside.length === 0);
     if (found.length > 0) return found;
   }
   if (outside.length > 0) return outside;
   const packages = await folderTargets(codebase, last, wanted);
   if (packages.length > 0) return packages;
-  const [first] = wanted.filter((name) => name !== '*');
-  const homes =
-    first === undefined ? [] : (await importableDefinitions(codebase, file, first)).map((found) => found.file.path);
-  // `from slugger import slugger` is how packages look, and one plain word such as `get` proves little.
-  const isInner = top === '' || missing !== top || homeMadeNames.has(top);
-  const isTelling = wanted.length > 1 || /_|^[A-Z]/.test(first ?? '');
-  const isSure = isInner || (isTelling && !wanted.some((name) => isSlipFor(name, top)));
-  const isPersonal = await isPersonalModule(codebase, path.posix.join(homes[0] ?? file.path, '..', `${last}.py`));
-  const renamed = await providing(homes, isSure && !isPersonal);
+  const renamed = await renamedTargets(sought, isInner);
   // The names that it lacks may be a second slip.
   if (renamed.length > 0) return renamed;
   const targets: ImportTarget[] = [];
@@ -86,6 +104,19 @@ export async function targetsOf(
     });
   }
   return targets;
+}
+
+/** Modules of any name that define what is wanted. */
+async function renamedTargets(sought: Sought, isInner: boolean): Promise<ImportTarget[]> {
+  const { codebase, file, top, last, wanted } = sought;
+  const [first] = wanted.filter((name) => name !== '*');
+  if (first === undefined) return [];
+  const homes = (await importableDefinitions(codebase, file, first)).map((found) => found.file.path);
+  // `from slugger import slugger` is how packages look, and one plain word such as `get` proves little.
+  const isTelling = wanted.length > 1 || /_|^[A-Z]/.test(first);
+  const isSure = isInner || (isTelling && !wanted.some((name) => isSlipFor(name, top)));
+  const isPersonal = await isPersonalModule(codebase, path.posix.join(homes[0] ?? file.path, '..', `${last}.py`));
+  return providing(sought, homes, isSure && !isPersonal);
 }
 
 /** Packages with no `__init__.py`, whose modules are the wanted names. */

@@ -37,7 +37,8 @@ export interface Wanted {
 
 /** Nobody gives a variable one of these names, so even with no dot after it, it is the module. */
 const onlyModules = /^(?:builtins|sys|os|functools|itertools|importlib|subprocess|asyncio)$/;
-const constantName = /^_?[A-Z][A-Z\d_]*$/;
+/** A constant or a class. */
+const valueName = /^[A-Z]|^_[A-Z][A-Z\d_]*$/;
 
 /** The imports that fit the way in which a file uses an undefined name. The project's own come before the library's. */
 export async function sourcesOf(wanted: Wanted): Promise<Source[]> {
@@ -65,11 +66,27 @@ async function librarySources({ file, name }: Wanted, hasRival: boolean): Promis
   return importedLibrariesWith(file, name).map((module) => ({ origin: { module, name }, sure }));
 }
 
-async function standardSources({ file, name, uses }: Wanted): Promise<Source[]> {
-  const members = membersAfter(file, uses);
-  const isOnlyDotted = uses.every((use) => chainAfter(file, use).length > 0);
-  const isCalled = uses.some((use) => isUsedAsFunction(file, use));
-  const hidden = await hasNamesake(file, name);
+/** How a file uses an undefined name. `hidden`: it also has a variable of that name. */
+interface Usage extends Wanted {
+  readonly members: readonly string[];
+  readonly isOnlyDotted: boolean;
+  readonly isCalled: boolean;
+  readonly hidden: boolean;
+}
+
+async function standardSources(wanted: Wanted): Promise<Source[]> {
+  const { file, name, uses } = wanted;
+  const usage = {
+    ...wanted,
+    members: membersAfter(file, uses),
+    isOnlyDotted: uses.every((use) => chainAfter(file, use).length > 0),
+    isCalled: uses.some((use) => isUsedAsFunction(file, use)),
+    hidden: await hasNamesake(file, name),
+  };
+  return asModule(usage) ?? asAlias(usage) ?? asMember(usage);
+}
+
+function asModule({ file, name, uses, members, isOnlyDotted, isCalled, hidden }: Usage): Source[] | undefined {
   if (members.length > 0 && !isCalled && (standardModules.has(name) || isKnownPythonPackage(name))) {
     const chains = uses.map((use) => [name, ...chainAfter(file, use)].join('.'));
     const inner = listedModules().filter(
@@ -83,6 +100,10 @@ async function standardSources({ file, name, uses }: Wanted): Promise<Source[]> 
       return [{ origin: { module }, sure: has === true || !hidden }];
   }
   if (onlyModules.test(name) && members.length === 0 && !isCalled) return [{ origin: { module: name }, sure: !hidden }];
+  return undefined;
+}
+
+function asAlias({ name, members, isOnlyDotted, hidden }: Usage): Source[] | undefined {
   const alias = usualAlias(name);
   if (alias && members.length > 0 && isOnlyDotted) {
     const has = standardModuleHas(alias.name ? joinModule(alias.module, alias.name) : alias.module, members);
@@ -91,6 +112,10 @@ async function standardSources({ file, name, uses }: Wanted): Promise<Source[]> 
   if (name === 'dt' && members.length > 0 && members.every((member) => isClassMember('datetime', member))) {
     return [{ origin: { module: 'datetime', name: 'datetime', alias: name }, sure: !hidden }];
   }
+  return undefined;
+}
+
+function asMember({ file, name, uses, members, isCalled, hidden }: Usage): Source[] {
   const isAwaited = uses.some(({ start }) => /await\s+$/.test(file.text.slice(Math.max(0, start - 10), start)));
   const usual = isAwaited ? (standardModuleHas('asyncio', [name]) ? 'asyncio' : undefined) : usualModuleOf(name);
   const imported = file.imports.map(({ module }) => module).filter((module) => standardNames(module)?.has(name));
@@ -135,23 +160,23 @@ async function definitionSources(wanted: Wanted, precedents: readonly Source[]):
   const { codebase, search, file, name, uses } = wanted;
   const hidden = await hasNamesake(file, name);
   const neighbours = (await Promise.all(file.imports.map(({ module }) => codebase.resolve(file, module)))).flat();
+  const script = search.script?.path;
   const sources: Source[] = [];
   for (const { file: home, definition } of await importableDefinitions(codebase, file, name)) {
     const module = await search.nameFor(file, home.path);
-    if (module === undefined || (home.path === search.script?.path && runsWhenImported(home))) continue;
+    if (module === undefined || (home.path === script && runsWhenImported(home))) continue;
     const isShared = precedents.some(({ path }) => path === home.path);
     const isCalled = uses.some((use) => isUsedAsFunction(file, use));
     // `logging.getLogger(__name__)` is made anew in each module.
     const isPerModule = /\b__(?:name|file)__\b/.test(home.lines[definition.start - 1] ?? '');
-    const isValue =
-      constantName.test(name) || /^[A-Z]/.test(name) || isShared || (neighbours.includes(home.path) && !isPerModule);
+    const isValue = valueName.test(name) || isShared || (neighbours.includes(home.path) && !isPerModule);
     const fits =
       definition.kind === 'variable'
         ? isValue && !hidden
         : !uses.some(({ role }) => role === 'operand') &&
           (isCalled || definition.kind === 'class' || (isShared && !hidden));
     if (definition.kind !== 'variable' && !fits && hidden) continue;
-    sources.push({ origin: { module, name }, path: home.path, sure: fits && home.path !== search.script?.path });
+    sources.push({ origin: { module, name }, path: home.path, sure: fits && home.path !== script });
   }
   return sources;
 }

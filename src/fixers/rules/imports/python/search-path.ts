@@ -5,7 +5,7 @@ import { foldersAbove } from '../../../../context/files/read';
 import { sharedFolders } from '../../../../context/files/search';
 import { isBelow } from '../../../../system/project';
 import { standardModules } from '../../known/python';
-import type { ProjectInput } from '../../rule';
+import type { PlacedFrame, ProjectInput } from '../../rule';
 import { statementsOf } from './statements';
 
 const identifiers = /^[\p{L}_][\p{L}\p{N}_]*(?:\/[\p{L}_][\p{L}\p{N}_]*)*$/u;
@@ -17,6 +17,26 @@ export function stemOf(file: string): string {
 
 export async function pythonFiles({ project }: Codebase): Promise<string[]> {
   return (await listFiles(project)).files.filter((file) => file.endsWith('.py'));
+}
+
+/** The folders from which the frames' files imported by an absolute name, and whether any used a relative one. */
+async function importsThatRan(
+  codebase: Codebase,
+  placed: readonly PlacedFrame[],
+): Promise<{ proven: Set<string>; usesRelative: boolean }> {
+  const proven = new Set<string>();
+  let usesRelative = false;
+  for (const [index, { file, line, function: name }] of placed.entries()) {
+    const ranUpTo = name !== '<module>' ? Infinity : index === 0 ? line - 1 : line;
+    for (const { from, names, timing, line: start } of await statementsOf(file)) {
+      const module = from?.text ?? names[0]?.name ?? '';
+      if (timing !== 'load' || start > ranUpTo || standardModules.has(module.split('.')[0] ?? '')) continue;
+      const [target] = module.startsWith('.') ? [] : await codebase.resolve(file, module);
+      if (target) proven.add(path.posix.join(stemOf(target), ...module.split('.').map(() => '..')));
+      usesRelative ||= module.startsWith('.');
+    }
+  }
+  return { proven, usesRelative };
 }
 
 /** Where the failing run looked for modules, as far as its traceback shows, and so how to name a file in an import. */
@@ -40,18 +60,7 @@ export class SearchPath {
   }: Pick<ProjectInput, 'failure' | 'codebase' | 'frames'>): Promise<SearchPath> {
     const placed = await frames();
     const files = new Set(await pythonFiles(codebase));
-    const proven = new Set<string>();
-    let usesRelative = false;
-    for (const [index, { file, line, function: name }] of placed.entries()) {
-      const ranUpTo = name !== '<module>' ? Infinity : index === 0 ? line - 1 : line;
-      for (const { from, names, timing, line: start } of await statementsOf(file)) {
-        const module = from?.text ?? names[0]?.name ?? '';
-        if (timing !== 'load' || start > ranUpTo || standardModules.has(module.split('.')[0] ?? '')) continue;
-        const [target] = module.startsWith('.') ? [] : await codebase.resolve(file, module);
-        if (target) proven.add(path.posix.join(stemOf(target), ...module.split('.').map(() => '..')));
-        usesRelative ||= module.startsWith('.');
-      }
-    }
+    const { proven, usesRelative } = await importsThatRan(codebase, placed);
     const outer = placed.at(-1)?.file;
     const [first] = failure.frames;
     const isTest = failure.test !== undefined || /^E {3}/m.test(failure.text);

@@ -34,32 +34,49 @@ export async function needsOtherCommand(
   const reachable = search.absoluteName(target);
   if (reachable === undefined) return module.startsWith('.') && !script ? undefined : startUp;
 
-  if (script && name?.includes('/')) {
-    // Made to suit a script, the file would stop working for those who import it as part of its package.
-    const inner = path.posix.relative(root, stemOf(file.path)).replaceAll('/', '\\.');
-    const importers = await codebase.mentioning(
-      name.split('/')[0] ?? '',
-      file.path,
-      new RegExp(`(?:from|import) ${inner}\\b`),
-    );
-    const isUsedOutside = importers.some((other) => !isBelow(path.posix.dirname(script.path), other.path));
-    const [top = ''] = name.split('/');
-    const alike = await codebase.mentioning(
-      'import',
-      file.path,
-      new RegExp(`^from (?:\\.|${top.replace(/\W/g, '.')}\\b)`, 'm'),
-    );
-    const members = alike.filter(
-      (other) => isBelow(path.posix.join(root, top), other.path) && !other.path.endsWith('__init__.py'),
-    );
-    const isWrittenAsPackage = isPackage(path.posix.join(root, top)) && members.length > 1;
-    return isUsedOutside || isWrittenAsPackage || script.path.endsWith('/__main__.py') ? startUp : undefined;
-  }
-  // In a src layout, `src` is no part of a module's name.
+  const isRight =
+    script && name?.includes('/')
+      ? await isPartOfPackage(codebase, file, script, root, name)
+      : await isSourceLayout(codebase, file, root);
+  return isRight ? startUp : undefined;
+}
+
+/** `name` is the script's path from `root`, with no ending. */
+async function isPartOfPackage(
+  codebase: Codebase,
+  file: SourceFile,
+  script: SourceFile,
+  root: string,
+  name: string,
+): Promise<boolean> {
+  // Made to suit a script, the file would stop working for those who import it as part of its package.
+  const inner = path.posix.relative(root, stemOf(file.path)).replaceAll('/', '\\.');
+  const importers = await codebase.mentioning(
+    name.split('/')[0] ?? '',
+    file.path,
+    new RegExp(`(?:from|import) ${inner}\\b`),
+  );
+  const isUsedOutside = importers.some((other) => !isBelow(path.posix.dirname(script.path), other.path));
+  const [top = ''] = name.split('/');
+  const alike = await codebase.mentioning(
+    'import',
+    file.path,
+    new RegExp(`^from (?:\\.|${top.replace(/\W/g, '.')}\\b)`, 'm'),
+  );
+  const members = alike.filter(
+    (other) => isBelow(path.posix.join(root, top), other.path) && !other.path.endsWith('__init__.py'),
+  );
+  const isWrittenAsPackage =
+    (await pythonFiles(codebase)).includes(`${path.posix.join(root, top)}/__init__.py`) && members.length > 1;
+  return isUsedOutside || isWrittenAsPackage || script.path.endsWith('/__main__.py');
+}
+
+/** In a src layout, `src` is no part of a module's name. */
+async function isSourceLayout(codebase: Codebase, file: SourceFile, root: string): Promise<boolean> {
   const manifests = ['pyproject.toml', 'setup.py', 'setup.cfg'].map((manifest) =>
     codebase.open(path.posix.join(root, '..', manifest)),
   );
   const isLayout = path.posix.basename(root) === 'src' && (await Promise.all(manifests)).some(Boolean);
   const spellsSource = isLayout && (await codebase.mentioning('src.', file.path, /(?:from|import) src\./)).length > 0;
-  return isLayout && !spellsSource ? startUp : undefined;
+  return isLayout && !spellsSource;
 }

@@ -32,88 +32,105 @@ export async function formsOf(
   message: string,
 ): Promise<Form[]> {
   const { file, statement, binding } = site;
-  const { imported, local } = binding;
-  const isRequired = statement.kind === 'require';
+  const isNamed = binding.imported !== 'default' && binding.imported !== '*';
   if (!statement.clause) return [];
   if (!offered) {
-    const isOpaque = home ? home.path.endsWith('.json') && !isRequired : message.includes('is a CommonJS module');
-    return isOpaque && imported !== 'default' && imported !== '*'
-      ? [fromDefault(site, 'its names are on its default export')]
-      : [];
+    const isOpaque = home
+      ? home.path.endsWith('.json') && statement.kind !== 'require'
+      : message.includes('is a CommonJS module');
+    return isOpaque && isNamed ? [fromDefault(site, 'its names are on its default export')] : [];
   }
-  const uses = await boundUses(file, statement, local);
+  const uses = await boundUses(file, statement, binding.local);
   const isCalled = uses.some((use) => isUsedAsFunction(file, use) && chainAfter(file, use).length === 0);
-  const members = membersAfter(file, uses);
-  const { main, names } = offered;
-  const asNamed = (name: string, sure: boolean): Form => ({
-    label: `Import \`${name}\` by name`,
-    reason: `\`${name}\` is a named export, so it goes in braces`,
-    sure,
-    mend: async (other) => ((await suitsWhole(other, offered)) ? [] : rebind(other, name)),
-  });
-  const asDefault: Form = {
-    label: 'Import the default export',
-    reason: `\`${local}\` is ${offered.isModule ? 'its default export' : '`module.exports` itself'}, so it is imported whole`,
-    sure: true,
-    mend: (other) => Promise.resolve(rebind(other, isRequired && !offered.isModule ? '*' : 'default')),
+  const usage = {
+    site,
+    offered,
+    isCalled,
+    members: membersAfter(file, uses),
+    stem: path.posix.parse(home?.path ?? '').name,
   };
+  return isNamed ? formsForName(usage, message) : formsForWhole(usage);
+}
 
-  if (imported !== 'default' && imported !== '*') {
-    if (hasExport(offered, imported))
-      return message.includes('is a CommonJS module')
-        ? [fromDefault(site, 'Node cannot see the names of this CommonJS module')]
-        : [];
-    const stem = path.posix.parse(home?.path ?? '').name;
-    const isWhole = !main && members.length > 0 && members.every((member) => hasExport(offered, member));
-    if (isWhole)
-      return [
-        {
-          ...asDefault,
-          label: 'Import the whole module',
-          reason: 'the whole module is wanted',
-          mend: (other) => Promise.resolve(rebind(other, '*')),
-        },
-      ];
-    if (main?.keys.includes(imported))
-      return offered.isModule || message.includes('CommonJS')
-        ? [fromDefault(site, 'it is a key of the default export', !offered.isModule)]
-        : [];
-    return main && (main.name === imported || (main.name === undefined && isSlipFor(imported, stem)))
-      ? [asDefault]
+/** How an import is used, and what its module, of the file name `stem`, offers. */
+interface Usage {
+  readonly site: Site;
+  readonly offered: Exports;
+  readonly stem: string;
+  readonly isCalled: boolean;
+  readonly members: readonly string[];
+}
+
+const asNamed = ({ offered }: Usage, name: string, sure: boolean): Form => ({
+  label: `Import \`${name}\` by name`,
+  reason: `\`${name}\` is a named export, so it goes in braces`,
+  sure,
+  mend: async (other) => ((await suitsWhole(other, offered)) ? [] : rebind(other, name)),
+});
+
+const asWhole = (label: string, reason: string, imported: '*' | 'default'): Form => ({
+  label,
+  reason,
+  sure: true,
+  mend: (other) => Promise.resolve(rebind(other, imported)),
+});
+
+function asDefault({ site, offered: { isModule } }: Usage): Form {
+  const reason = `\`${site.binding.local}\` is ${isModule ? 'its default export' : '`module.exports` itself'}, so it is imported whole`;
+  return asWhole('Import the default export', reason, site.statement.kind === 'require' && !isModule ? '*' : 'default');
+}
+
+function formsForName(usage: Usage, message: string): Form[] {
+  const { site, offered, stem, members } = usage;
+  const { imported } = site.binding;
+  const { main } = offered;
+  if (hasExport(offered, imported))
+    return message.includes('is a CommonJS module')
+      ? [fromDefault(site, 'Node cannot see the names of this CommonJS module')]
       : [];
-  }
-  const lacksDefault = imported === 'default' && offered.isModule && !main;
-  const isNamespace =
-    imported === '*' ? offered.isModule || !isRequired || !main : lacksDefault || (!offered.isModule && !main);
+  if (!main && members.length > 0 && members.every((member) => hasExport(offered, member)))
+    return [asWhole('Import the whole module', 'the whole module is wanted', '*')];
+  if (main?.keys.includes(imported))
+    return offered.isModule || message.includes('CommonJS')
+      ? [fromDefault(site, 'it is a key of the default export', !offered.isModule)]
+      : [];
+  return main && (main.name === imported || (main.name === undefined && isSlipFor(imported, stem)))
+    ? [asDefault(usage)]
+    : [];
+}
+
+function formsForWhole(usage: Usage): Form[] {
+  const { site, offered, isCalled, members } = usage;
+  const { imported, local } = site.binding;
+  const { main, isModule } = offered;
+  const isNamespace = !main || (imported === '*' && (isModule || site.statement.kind !== 'require'));
   if (!isNamespace) return [];
+  const lacksDefault = imported === 'default' && isModule;
   const lacksMember = members.some((member) => !hasExport(offered, member) && member !== 'default');
   if (!lacksDefault && !isCalled && !lacksMember) return [];
-  if (hasExport(offered, local)) return [asNamed(local, true)];
-  if (
-    main &&
-    (isCalled ? main.isCallable : main.name === local || members.every((member) => main.keys.includes(member)))
-  )
-    return [asDefault];
-  if (lacksDefault && members.length > 0 && !isCalled && !lacksMember) {
-    return [
-      {
-        label: `Import \`* as ${local}\``,
-        reason: `its named exports are wanted, as \`* as ${local}\``,
-        sure: true,
-        mend: (other) => Promise.resolve(rebind(other, '*')),
-      },
-    ];
-  }
-  if (!lacksDefault && !isCalled) return [];
-  const fitting = names.filter(({ callable }) => !isCalled || callable !== false);
-  const near = nearNames(file, local, fitting);
+  if (hasExport(offered, local)) return [asNamed(usage, local, true)];
+  if (fitsMain(usage)) return [asDefault(usage)];
+  if (lacksDefault && members.length > 0 && !isCalled && !lacksMember)
+    return [asWhole(`Import \`* as ${local}\``, `its named exports are wanted, as \`* as ${local}\``, '*')];
+  return lacksDefault || isCalled ? fittingNames(usage) : [];
+}
+
+function fitsMain({ site, offered: { main }, isCalled, members }: Usage): boolean | undefined {
+  if (!main) return false;
+  return isCalled
+    ? main.isCallable
+    : main.name === site.binding.local || members.every((member) => main.keys.includes(member));
+}
+
+function fittingNames(usage: Usage): Form[] {
+  const { site, offered, stem, isCalled } = usage;
+  const { local } = site.binding;
+  const fitting = offered.names.filter(({ callable }) => !isCalled || callable !== false);
+  const near = nearNames(site.file, local, fitting);
   // The name that a default import is given is free, so a module's only export is what it meant.
-  const isOnly =
-    names.length === 1 &&
-    offered.complete &&
-    (near.length > 0 || isSlipFor(local, path.posix.parse(home?.path ?? '').name));
+  const isOnly = offered.names.length === 1 && offered.complete && (near.length > 0 || isSlipFor(local, stem));
   return (near.length > 0 ? near : fitting).map((other) =>
-    asNamed(other.name, isOnly || ('sure' in other && other.sure)),
+    asNamed(usage, other.name, isOnly || ('sure' in other && other.sure)),
   );
 }
 

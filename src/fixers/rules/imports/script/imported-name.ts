@@ -47,77 +47,99 @@ export const scriptImportedName: Rule = async (input) => {
     const [path] = await codebase.resolve(file, statement.source.text);
     const home = path === undefined ? undefined : await codebase.open(path);
     const offered = home && isScript(home) ? await exportsOf(codebase, home) : undefined;
-    const option = (label: string, reason: string, sure: boolean, mend: Mend): Option => ({
-      label,
-      reason,
-      sure,
-      change: async () => ({ edits: await mendAll(codebase, site, path, mend) }),
-    });
-    const converted =
-      home && !offered?.isModule && (await isNativeModule(codebase, home)) ? await toModule(codebase, home) : undefined;
-    if (home && converted)
-      return {
-        rootCause: `${home.path} is an ES module, so it must use \`export\`, not \`module.exports\`.`,
-        ...edit(home, ...converted),
-      };
+    const imported = { input, site, path, home, offered };
+    const converted = await convertExports(imported);
+    if (converted) return converted;
     const forms = await formsOf(site, home, offered, failure.message);
-    const name = binding.imported;
-    const problem = `\`${statement.source.text}\` has no ${name === 'default' ? 'default export' : `export \`${name}\``}`;
     if (forms.length > 0) {
-      const isPresent = name === '*' || (offered && hasExport(offered, name));
-      const options = forms.map(({ label, reason, sure, mend }) => option(label, reason, sure, mend));
-      const mended = await answer(isPresent ? `\`${binding.local}\` is imported in the wrong form` : problem, options);
-      return withLikewise(input, mended, () => otherForms(input, site));
+      const isPresent = binding.imported === '*' || (offered && hasExport(offered, binding.imported));
+      const options = forms.map(({ label, reason, sure, mend }) => option(imported, label, reason, sure, mend));
+      const problem = isPresent ? `\`${binding.local}\` is imported in the wrong form` : describeLack(site);
+      return withLikewise(input, await answer(problem, options), () => otherForms(input, site));
     }
-    const isWhole = name === '*' || (name === 'default' && !offered?.isModule);
-    const member =
-      isWhole && home && offered?.complete ? await unexportedMember(input, site, home, offered) : undefined;
+    const member = await unexportedMember(imported);
     if (member) return member;
-    const isStated = readMessage(failure, messages).name !== undefined;
-    const isAbsent = offered
-      ? !hasExport(offered, name) && (offered.complete || isStated)
-      : isStated || builtInHas(statement.source.text, [name]) === false;
-    if (name === '*' || name === 'default' || !isAbsent) continue;
-
-    const added = home && offered ? await exportWanted(codebase, home, offered, name) : [];
-    if (home && added.length > 0) {
-      const exporting = {
-        label: `Export \`${name}\``,
-        reason: `${home.path} defines it, but must also export it`,
-        change: () => edit(home, ...added),
-      };
-      // Beside an export of almost that name, it may be private on purpose.
-      const rivals = nearNames(file, name, offered?.names ?? []).filter(({ sure }) => sure);
-      const others = rivals.map(({ name: meant }) =>
-        option(`Use \`${meant}\``, '', false, (other) => renameBinding(other, meant)),
-      );
-      return answer(problem, [{ ...exporting, sure: rivals.length === 0 }, ...others]);
-    }
-    const options = (await otherHomes(codebase, site, home)).map(({ label, mend }) =>
-      option(`Import it from ${label}`, `it comes from ${label}`, true, mend),
-    );
-    const suggested = suggestedName(failure);
-    const members = [
-      ...((await moduleMembers(codebase, file, statement.source.text))?.names ?? []),
-      ...(suggested ? [{ name: suggested, builtIn: !home }] : []),
-    ];
-    const near = options.length > 0 ? [] : await nearExports(input.flow.trees, { file, home, name }, members);
-    for (const { name: meant, sure } of near) {
-      const isReversed = sure && home && findSlip(name, meant, new Set())?.kind === 'reversed';
-      const corrected = isReversed ? await correctDefinition(codebase, file, meant, name) : undefined;
-      if (corrected) return corrected;
-      // Importing both says that the author took them for two things.
-      const hasBoth = file.imports.some((other) => other.imported === meant && other.module === statement.source.text);
-      options.push(
-        option(`Use \`${meant}\``, `the name is \`${meant}\``, sure && !hasBoth, (other) =>
-          renameBinding(other, meant),
-        ),
-      );
-    }
-    return withLikewise(input, await answer(problem, options), () => otherSlips(input, site));
+    if (isAbsent(imported)) return (await addExport(imported)) ?? otherExport(imported);
   }
   return undefined;
 };
+
+/** A suspect import, and its module where that is a file of the project. */
+interface Imported {
+  readonly input: RuleInput;
+  readonly site: Site;
+  readonly path: string | undefined;
+  readonly home: SourceFile | undefined;
+  readonly offered: Exports | undefined;
+}
+
+function option({ input, site, path }: Imported, label: string, reason: string, sure: boolean, mend: Mend): Option {
+  return { label, reason, sure, change: async () => ({ edits: await mendAll(input.codebase, site, path, mend) }) };
+}
+
+const describeLack = ({ statement, binding: { imported } }: Site): string =>
+  `\`${statement.source.text}\` has no ${imported === 'default' ? 'default export' : `export \`${imported}\``}`;
+
+async function convertExports({ input: { codebase }, home, offered }: Imported): Promise<RuleAnswer> {
+  if (!home || offered?.isModule || !(await isNativeModule(codebase, home))) return undefined;
+  const converted = await toModule(codebase, home);
+  const rootCause = `${home.path} is an ES module, so it must use \`export\`, not \`module.exports\`.`;
+  return converted && { rootCause, ...edit(home, ...converted) };
+}
+
+function isAbsent({ input, site, offered }: Imported): boolean {
+  const name = site.binding.imported;
+  const isStated = readMessage(input.failure, messages).name !== undefined;
+  if (name === '*' || name === 'default') return false;
+  if (offered) return !hasExport(offered, name) && (offered.complete || isStated);
+  return isStated || builtInHas(site.statement.source.text, [name]) === false;
+}
+
+/** The module defines the name, and does not export it. */
+async function addExport(imported: Imported): Promise<RuleAnswer> {
+  const { input, site, home, offered } = imported;
+  const name = site.binding.imported;
+  const added = home && offered ? await exportWanted(input.codebase, home, offered, name) : [];
+  if (!home || added.length === 0) return undefined;
+  const exporting = {
+    label: `Export \`${name}\``,
+    reason: `${home.path} defines it, but must also export it`,
+    change: () => edit(home, ...added),
+  };
+  // Beside an export of almost that name, it may be private on purpose.
+  const rivals = nearNames(site.file, name, offered?.names ?? []).filter(({ sure }) => sure);
+  const others = rivals.map(({ name: meant }) =>
+    option(imported, `Use \`${meant}\``, '', false, (other) => renameBinding(other, meant)),
+  );
+  return answer(describeLack(site), [{ ...exporting, sure: rivals.length === 0 }, ...others]);
+}
+
+/** The same name in another module, or a near one in this. */
+async function otherExport(imported: Imported): Promise<RuleAnswer> {
+  const { input, site, home } = imported;
+  const { failure, codebase, file } = input;
+  const [name, module] = [site.binding.imported, site.statement.source.text];
+  const options = (await otherHomes(codebase, site, home)).map(({ label, mend }) =>
+    option(imported, `Import it from ${label}`, `it comes from ${label}`, true, mend),
+  );
+  const suggested = suggestedName(failure);
+  const members = [
+    ...((await moduleMembers(codebase, file, module))?.names ?? []),
+    ...(suggested ? [{ name: suggested, builtIn: !home }] : []),
+  ];
+  const near = options.length > 0 ? [] : await nearExports(input.flow.trees, { file, home, name }, members);
+  for (const { name: meant, sure } of near) {
+    const isReversed = sure && home && findSlip(name, meant, new Set())?.kind === 'reversed';
+    const corrected = isReversed ? await correctDefinition(codebase, file, meant, name) : undefined;
+    if (corrected) return corrected;
+    // Importing both says that the author took them for two things.
+    const hasBoth = file.imports.some((other) => other.imported === meant && other.module === module);
+    const mend: Mend = (other) => renameBinding(other, meant);
+    const renaming = option(imported, `Use \`${meant}\``, `the name is \`${meant}\``, sure && !hasBoth, mend);
+    options.push({ ...renaming, renames: { written: name, meant } });
+  }
+  return withLikewise(input, await answer(describeLack(site), options), () => otherSlips(input, site));
+}
 
 /** A mistake of the same kind as the one that failed. */
 interface Likewise {
@@ -178,12 +200,11 @@ async function otherSlips({ codebase, file }: RuleInput, failing: Site): Promise
 }
 
 /** `prices.round(…)`, where the module defines `round` and leaves it out of its exports. */
-async function unexportedMember(
-  { codebase, failure, file, line }: RuleInput,
-  { statement, binding }: Site,
-  home: SourceFile,
-  offered: Exports,
-): Promise<RuleAnswer> {
+async function unexportedMember({ input, site, home, offered }: Imported): Promise<RuleAnswer> {
+  const { codebase, failure, file, line } = input;
+  const { statement, binding } = site;
+  const isWhole = binding.imported === '*' || (binding.imported === 'default' && !offered?.isModule);
+  if (!isWhole || !home || !offered?.complete) return undefined;
   const uses = (await boundUses(file, statement, binding.local)).filter((use) => use.line === line);
   const called = /([\p{L}\p{N}_$]+) is not a (?:function|constructor)/u.exec(failure.message)?.[1];
   const name = membersAfter(file, uses).find((member) => !hasExport(offered, member) && member === (called ?? member));

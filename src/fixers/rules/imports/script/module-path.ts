@@ -37,20 +37,32 @@ export const scriptModulePath: ProjectRule = async (input) => {
   const statement = statements.find(isMeant);
   if (!file || !statement) return undefined;
   const written = statement.source.text;
-  const like = ending?.startsWith('An') ? '' : written;
+  // Node found no file at this very path, so it needs the full name even where a bundler is about.
+  const isNative = !isTypeScript(file) && statement.kind !== 'require' && failure.message.includes(' imported from ');
+  const needsEnding = isNative || ending?.startsWith('Relative');
+  const style = needsEnding ? '.js' : ending?.startsWith('An') ? '' : written;
+  return answer(
+    `${file.path} imports \`${written}\`, which cannot be found`,
+    await optionsFor(codebase, file, statement, style, needsEnding),
+  );
+};
 
+async function optionsFor(
+  codebase: Codebase,
+  file: SourceFile,
+  statement: ScriptImport,
+  style: string,
+  needsEnding?: boolean,
+): Promise<Option[]> {
+  const written = statement.source.text;
   const options: Option[] = [];
   for (const target of await targetsOf(codebase, file, statement)) {
-    // Node found no file at this very path, so it needs the full name even where a bundler is about.
-    const needsEnding =
-      !isTypeScript(file) && statement.kind !== 'require' && failure.message.includes(' imported from ');
-    const style = needsEnding || ending?.startsWith('Relative') ? '.js' : like;
     const meant = await nameOf(codebase, file, target, style);
     if (meant === written) continue;
     const change = async (): Promise<{ edits: FileEdit[] }> => {
       const same = await correctAll(codebase, file, written, target, style);
       return {
-        edits: [...same, ...(needsEnding || ending?.startsWith('Relative') ? await addEndings(codebase, file) : [])],
+        edits: [...same, ...(needsEnding ? await addEndings(codebase, file) : [])],
       };
     };
     const reason =
@@ -59,8 +71,8 @@ export const scriptModulePath: ProjectRule = async (input) => {
         : `the module is \`${meant}\``;
     options.push({ label: `Import \`${meant}\``, reason, sure: target.sure, change });
   }
-  return answer(`${file.path} imports \`${written}\`, which cannot be found`, options);
-};
+  return options;
+}
 
 /** Node's message for an ES module has no frame, but names the importer. */
 async function importerOf(

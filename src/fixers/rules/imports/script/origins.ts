@@ -10,7 +10,7 @@ import { edit, isSideFile } from '../answers';
 import { importedLibrariesWith } from '../library-names';
 import { chainAfter, hasNamesake, isUsedAsFunction, membersAfter } from '../uses';
 import { builtInHas, builtInNamed, packageAliases, usualModuleOf } from './known-imports';
-import { exportsOf, hasExport, isModule } from './modules';
+import { exportsOf, hasExport, isModule, type Exports } from './modules';
 import { importsOf } from './statements';
 import { exportWanted } from './unexported';
 
@@ -114,54 +114,68 @@ async function precedentsOf({ codebase, file, name, uses }: Wanted): Promise<Sou
   return sources;
 }
 
-async function projectSources({ codebase, file, name, uses }: Wanted): Promise<Source[]> {
-  const hidden = await hasNamesake(file, name);
-  const members = membersAfter(file, uses);
-  const isCalled = uses.some((use) => isUsedAsFunction(file, use));
-  const neighbours = (await Promise.all(file.imports.map(({ module }) => codebase.resolve(file, module)))).flat();
-  const isNamesake = (path: string): boolean =>
-    new RegExp(`(?:^|/)${escapeRegExp(name)}(?:/index)?\\.[cm]?[jt]sx?$`, 'i').test(path);
+async function projectSources(wanted: Wanted): Promise<Source[]> {
+  const { codebase, file, name, uses } = wanted;
+  const usage = {
+    ...wanted,
+    hidden: await hasNamesake(file, name),
+    members: membersAfter(file, uses),
+    isCalled: uses.some((use) => isUsedAsFunction(file, use)),
+    neighbours: (await Promise.all(file.imports.map(({ module }) => codebase.resolve(file, module)))).flat(),
+  };
   const defining = (await codebase.defining(name, file.path)).map((found) => found.file.path);
   const listed = (await codebase.mentioning(name, file.path, /\bmodule\.exports\s*=\s*\{/)).map(({ path }) => path);
-  const paths = new Set([...defining, ...listed, ...(await listFiles(codebase.project)).files.filter(isNamesake)]);
+  const named = (await listFiles(codebase.project)).files.filter((path) => isNamesake(path, name));
   const sources: Source[] = [];
-  for (const path of paths) {
+  for (const path of new Set([...defining, ...listed, ...named])) {
     const home =
       path === file.path || (isSideFile(path) && !isSideFile(file.path)) ? undefined : await codebase.open(path);
-    if (!home) continue;
-    const offered = await exportsOf(codebase, home);
-    const definition = home.definitions.find(
-      ({ names, parent, kind }) => !parent && kind !== 'variable' && names.includes(name),
-    );
-    const isPassedOn = home.imports.some(({ local }) => local === name);
-    const fits = definition
-      ? isCalled || definition.kind === 'class'
-      : !hidden && (/^[A-Z]/.test(name) || isCalled || members.length > 0 || neighbours.includes(path));
-    // In CommonJS, a file that this one is needed by would hand over its exports unfinished.
-    const sure = fits && (offered.isModule || !(await importChain(codebase, path, file.path)));
-    if (isPassedOn || (definition && !fits && hidden)) continue;
-    if (hasExport(offered, name)) sources.push({ imported: name, path, sure });
-    else if (
-      offered.main?.name === name ||
-      (isNamesake(path) &&
-        offered.main &&
-        (isCalled
-          ? offered.main.isCallable && !offered.main.name
-          : members.every((member) => offered.main?.keys.includes(member)) && members.length > 0))
-    ) {
-      sources.push({ imported: 'default', path, sure });
-    } else if (isNamesake(path) && members.length > 0 && members.every((member) => hasExport(offered, member))) {
-      sources.push({ imported: offered.isModule ? '*' : 'default', path, sure });
-    } else if (defining.includes(path)) {
-      const added = await exportWanted(codebase, home, offered, name);
-      if (added.length > 0)
-        sources.push({
-          imported: name,
-          path,
-          sure: sure && neighbours.includes(path) && isCalled,
-          exported: edit(home, ...added),
-        });
-    }
+    const source = home && (await sourceIn(home, usage, defining.includes(path)));
+    if (source) sources.push(source);
   }
   return sources.some(({ exported }) => !exported) ? sources.filter(({ exported }) => !exported) : sources;
+}
+
+/** How a file uses an undefined name. `hidden`: it also has a variable of that name. `neighbours`: the files that it imports. */
+interface Usage extends Wanted {
+  readonly hidden: boolean;
+  readonly members: readonly string[];
+  readonly isCalled: boolean;
+  readonly neighbours: readonly string[];
+}
+
+const isNamesake = (path: string, name: string): boolean =>
+  new RegExp(`(?:^|/)${escapeRegExp(name)}(?:/index)?\\.[cm]?[jt]sx?$`, 'i').test(path);
+
+async function sourceIn(home: SourceFile, usage: Usage, isDefining: boolean): Promise<Source | undefined> {
+  const { codebase, file, name, hidden, members, isCalled, neighbours } = usage;
+  const { path } = home;
+  const offered = await exportsOf(codebase, home);
+  const definition = home.definitions.find(
+    ({ names, parent, kind }) => !parent && kind !== 'variable' && names.includes(name),
+  );
+  const fits = definition
+    ? isCalled || definition.kind === 'class'
+    : !hidden && (/^[A-Z]/.test(name) || isCalled || members.length > 0 || neighbours.includes(path));
+  // In CommonJS, a file that this one is needed by would hand over its exports unfinished.
+  const sure = fits && (offered.isModule || !(await importChain(codebase, path, file.path)));
+  if (home.imports.some(({ local }) => local === name) || (definition && !fits && hidden)) return undefined;
+  const imported = exportFor(usage, offered, isNamesake(path, name));
+  if (imported !== undefined) return { imported, path, sure };
+  const added = isDefining ? await exportWanted(codebase, home, offered, name) : [];
+  if (added.length === 0) return undefined;
+  return { imported: name, path, sure: sure && neighbours.includes(path) && isCalled, exported: edit(home, ...added) };
+}
+
+/** What to import of a module: the name, `default` or `*`. `isNamed`: its file has that name. */
+function exportFor({ name, members, isCalled }: Usage, offered: Exports, isNamed: boolean): string | undefined {
+  const { main } = offered;
+  if (hasExport(offered, name)) return name;
+  if (main?.name === name) return 'default';
+  if (!isNamed) return undefined;
+  const hasAll = (has: (member: string) => boolean): boolean => members.length > 0 && members.every(has);
+  if (main && (isCalled ? main.isCallable && !main.name : hasAll((member) => main.keys.includes(member))))
+    return 'default';
+  if (!hasAll((member) => hasExport(offered, member))) return undefined;
+  return offered.isModule ? '*' : 'default';
 }

@@ -83,10 +83,22 @@ function readCall(call: SyntaxNode): ScriptImport | undefined {
   if (!source) return undefined;
   const kind = field(call, 'function')?.type === 'import' ? 'dynamic' : 'require';
   const holder = kind === 'require' ? call.parent : undefined;
-  const statement =
-    holder?.type === 'variable_declarator' && holder.parent?.namedChildCount === 1 ? holder.parent : holder;
+  const declarator = holder?.type === 'variable_declarator' ? holder : undefined;
+  const statement = declarator?.parent?.namedChildCount === 1 ? declarator.parent : holder;
   const isWhole = /^(?:(?:lexical|variable)_declaration|expression_statement)$/.test(statement?.type ?? '');
-  const target = holder?.type === 'variable_declarator' ? field(holder, 'name') : undefined;
+  const target = field(declarator, 'name');
+  const { bindings, clause } = readTarget(target);
+  return {
+    ...placeOf(isWhole && statement ? statement : call, source),
+    kind,
+    bindings,
+    clause,
+    isTopLevel: isWhole && statement?.parent?.type === 'program' && (clause !== undefined || !target),
+  };
+}
+
+/** The name or pattern to which a `require` is assigned. */
+function readTarget(target: SyntaxNode | undefined): Pick<ScriptImport, 'bindings' | 'clause'> {
   const parts = target?.type === 'object_pattern' ? childrenOf(target) : target?.type === 'identifier' ? [target] : [];
   const bindings = parts.flatMap((part): Binding[] => {
     const local = field(part, 'value') ?? part;
@@ -94,13 +106,7 @@ function readCall(call: SyntaxNode): ScriptImport | undefined {
     return /identifier/.test(local.type) ? [{ ...rangeOf(part), imported, local: local.text }] : [];
   });
   const isPlain = target !== undefined && bindings.length > 0 && bindings.length === parts.length;
-  return {
-    ...placeOf(isWhole && statement ? statement : call, source),
-    kind,
-    bindings,
-    clause: isPlain ? rangeOf(target) : undefined,
-    isTopLevel: isWhole && statement?.parent?.type === 'program' && (isPlain || !target),
-  };
+  return { bindings, clause: isPlain ? rangeOf(target) : undefined };
 }
 
 /** The exports that a statement asks for, by name or as members of the whole module. */

@@ -15,7 +15,7 @@ const markerOrClosingQuotes = new RegExp(`${chainMarker.source}|^"""$`);
 const exceptionLine = /^([\p{L}_][\p{L}\p{N}_.<>]*)(?::(?: (.*))?)?$/u;
 const exceptionName =
   /(?:Error|Exception|ExceptionGroup|Interrupt|Exit|StopIteration|Timeout|NotFound|NotExist|\.error)$/;
-const messagePart = /^(?:[A-Z][\w ]{0,24}: \S|[-+?*] |\d+\. |\[(?:SQL|parameters)|\(Background on|LINE \d)/;
+const messagePart = /^(?:[A-Z][\w ]{0,24}: \S|[-+?*] |\d+\. |\[(?:SQL|parameters)|\(Background on|LINE \d|`[\w.]+` )/;
 const longestMessage = 200;
 
 /** Reads `Type: message`. `isCertain` tells a name that only an exception would have from one that any word could. */

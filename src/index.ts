@@ -11,6 +11,7 @@ export type { Report } from './engine/api/report';
 export { parseFailures } from './failures';
 export type { Cause, Failure, Frame, Language } from './failures/failure';
 export type { ProviderSettings } from './providers';
+export type { Access } from './system/access';
 export { TracefixError } from './system/errors';
 
 interface Controls {
@@ -43,6 +44,7 @@ const optionsSchema = z.object({
   suite: command.optional(),
   env: z.record(z.string(), z.string().nullable()).optional(),
   timeoutMs: z.number().positive().max(86_400_000).optional(),
+  allow: z.array(z.string()).optional(),
   error: z.string().optional(),
   pack: z.string().optional(),
   budget: z.object({ attempts: count, modelCalls: count, tokens: count }).optional(),

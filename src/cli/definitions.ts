@@ -7,10 +7,12 @@ import type { VerifyOptions } from './commands/verify';
 import { addExamples } from './examples';
 import type { JobOptions } from './job';
 import {
+  collect,
   modelFlags,
   withModelOptions,
   withModelSettings,
   withPatchOptions,
+  withPermissions,
   withRunOptions,
   type Options,
 } from './options';
@@ -31,7 +33,6 @@ function modelCommand(...definition: Parameters<typeof subcommand>): Command {
 }
 
 function withAttachments(command: Command): Command {
-  const collect = (file: string, files: readonly string[] = []): string[] => [...files, file];
   return command.option('--attach <file>', 'a file, log or screenshot for the model; may be repeated', collect);
 }
 
@@ -93,11 +94,11 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
   const mcp = program
     .command('mcp')
     .description('serve the debugger and the verifier to agents, over MCP')
-    .option('--http <port>', 'listen on loopback, with a token, in place of standard input and output')
-    .option('--allow-risky', 'try a patch that starts a process, uses the network or deletes files');
-  withModelOptions(mcp).action(async (options: McpOptions) =>
+    .option('--http <port>', 'listen on loopback, with a token, in place of standard input and output');
+  withModelOptions(withPermissions(mcp)).action(async (options: McpOptions) =>
     (await import('./commands/mcp')).mcp(options, modelFlags(mcp), signal),
   );
+  definePermissions(program.command('permissions').description('list and withdraw what you always allow'));
   const pack = program.command('pack').description('work with pipeline packs');
   pack
     .command('init')
@@ -158,4 +159,18 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
     .description('delete an investigation')
     .argument('<id>')
     .action(async (id: string) => (await load()).deleteHistory(id));
+}
+
+function definePermissions(permissions: Command): void {
+  const load = (): Promise<typeof import('./commands/permissions')> => import('./commands/permissions');
+  permissions
+    .command('list', { isDefault: true })
+    .description('list what reruns in this project may always reach')
+    .option(...json)
+    .action(async (options: Plain) => (await load()).listPermissions(options));
+  permissions
+    .command('withdraw')
+    .description('withdraw these permissions, or with no target, all of this project')
+    .argument('[target...]')
+    .action(async (targets: string[]) => (await load()).withdrawPermissions(targets));
 }

@@ -46,7 +46,7 @@ export async function handOver(job: Job, result: Result, offerApply: boolean, id
     process.stdout.write(`Applied to ${plain(patch.changes.map((change) => change.path).join(', '))}.\n`);
   } else if (patch) {
     const hint = outcome === 'verified' && !asks && !options.apply ? ' Pass --apply to write the patch.' : '';
-    process.stdout.write(`No file was changed.${hint}\n`);
+    process.stdout.write(`The fix was not applied.${hint}\n`);
   }
   return { applied, status };
 }

@@ -1,6 +1,8 @@
 import { realpathSync } from 'node:fs';
 import type { Attachment, InvestigationRequest, Ports } from '../engine/api';
 import { recoverFromKills } from '../engine/api/start-up';
+import { parseTarget } from '../system/access';
+import { readAllowed } from '../system/allowed-store';
 import { limits } from '../system/limits';
 import { findProjectRoot } from '../context/project-root';
 import { readInput } from './input';
@@ -38,11 +40,13 @@ export async function startJob(
   const { budget, ...models } = hasModel
     ? await (await import('./connection')).connectWithPack(options, signal)
     : { budget: { attempts: options.maxAttempts } };
-  const ports: Ports = { ...models, emit: printProgress, ...promptPorts(options, signal) };
   for (const message of await recoverFromKills()) printProgress({ kind: 'progress', message });
   const cwd = realpathSync.native(folder);
+  const root = findProjectRoot(cwd);
+  const allowed = [...(options.allow ?? []).map((target) => parseTarget(target, cwd)), ...readAllowed(root)];
+  const ports: Ports = { ...models, allowed, emit: printProgress, ...promptPorts(options, root, signal) };
   const setup: Job['setup'] = {
-    project: { root: findProjectRoot(cwd), overlay: new Map() },
+    project: { root, overlay: new Map() },
     recipe: argv.length > 0 ? { command: { kind: 'argv', argv }, cwd, env: {} } : null,
     noRecipeReason:
       'No command was given, so the patch was not run. Add the failing command after "--", or pass --regression-test.',

@@ -11,6 +11,7 @@ export const exitStatus = { done: 0, failureRemains: 1, refused: 2, cancelled: 1
 export interface Options extends ModelSettings {
   readonly json?: boolean;
   readonly apply?: boolean;
+  readonly allow?: readonly string[];
   readonly allowRisky?: boolean;
   readonly timeout: number;
   readonly suite?: string;
@@ -48,9 +49,18 @@ export function withRunOptions(subcommand: Subcommand): Subcommand {
 
 /** Those of a command that tries a patch on the user's project. */
 export function withPatchOptions(subcommand: Subcommand): Subcommand {
-  return withRunOptions(subcommand)
-    .option('--apply', 'write the patch to your files if it is verified')
-    .option('--allow-risky', 'try a patch that starts a process, uses the network or deletes files');
+  return withPermissions(
+    withRunOptions(subcommand).option('--apply', 'write the patch to your files if it is verified'),
+  );
+}
+
+/** Reads a flag that may be repeated. */
+export const collect = (value: string, values: readonly string[] = []): string[] => [...values, value];
+
+export function withPermissions(subcommand: Subcommand): Subcommand {
+  return subcommand
+    .option('--allow <target>', 'let reruns reach HOST:PORT, a path, a program, or "all"; may be repeated', collect)
+    .option('--allow-risky', 'outside a sandbox, try a patch that starts a process, uses the network or deletes files');
 }
 
 /** Those of a command that may ask a model, with the config file's settings where no flag is given. */

@@ -1,6 +1,7 @@
 import { describeRisk, type Ports } from '../engine/api';
 import type { Choice } from '../fixers/fixer';
 import type { Patch } from '../patch';
+import { readAllowed, writeAllowed } from '../system/allowed-store';
 import { askLine, canPrompt, colorsFor, confirm, plain } from './terminal';
 
 /** What the flags have already allowed. */
@@ -9,7 +10,7 @@ export interface Permissions {
   readonly regressionTest?: boolean;
 }
 
-type Prompts = Pick<Ports, 'approveRisks' | 'approveCommand' | 'askUser' | 'debugpy'>;
+type Prompts = Pick<Ports, 'approveAccess' | 'approveRisks' | 'approveCommand' | 'askUser' | 'debugpy'>;
 
 async function show(patch: Patch | undefined, text: string): Promise<void> {
   const { renderDiff } = await import('./render');
@@ -18,15 +19,22 @@ async function show(patch: Patch | undefined, text: string): Promise<void> {
 }
 
 /** The engine's questions. With no terminal, only a flag can answer one. */
-export function promptPorts({ allowRisky, regressionTest }: Permissions, signal: AbortSignal): Prompts {
+export function promptPorts({ allowRisky, regressionTest }: Permissions, root: string, signal: AbortSignal): Prompts {
   const asked: Prompts = {
+    async approveAccess({ question, needs }) {
+      const choices = 'Allow it [o]nce, [a]lways for this project, or [n]ot? [o/a/N] ';
+      const answer = await askLine(`\n${plain(question)}\n${choices}`, signal);
+      const isAlways = /^a(lways)?$/i.test(answer);
+      if (isAlways) await writeAllowed(root, [...readAllowed(root), ...needs.map(({ target }) => target)]);
+      return isAlways || /^(o|once|y|yes)$/i.test(answer);
+    },
     async approveRisks(risks, patch) {
       await show(patch, risks.map((risk) => `  ${describeRisk(risk)}`).join('\n'));
-      return confirm('A copy is no sandbox. Run this patch?', signal);
+      return confirm('Run this patch on a copy?', signal);
     },
     async approveCommand({ line, reason, patch }) {
       await show(patch, `${reason}\n  ${line}`);
-      return confirm('A copy is no sandbox. Run this?', signal);
+      return confirm('Run this on a copy?', signal);
     },
     askUser: async (question) => (await askLine(`\nThe model asks: ${plain(question)}\n> `, signal)) || null,
     debugpy: { approveInstall: (command) => confirm(`The debugger needs debugpy. Run ${plain(command)}?`, signal) },

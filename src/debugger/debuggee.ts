@@ -1,10 +1,10 @@
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { cleanText } from '../failures';
 import { describeError } from '../system/errors';
-import { runCommand } from '../system/process';
+import type { Launcher } from '../system/launcher';
 import { cleanUpIfKilled } from '../system/process-watchdog';
 import type { Command, Recipe } from '../system/recipe';
 
@@ -22,7 +22,7 @@ const inspectorNotice =
 
 /** The process tree under a debugger, with its output and a private folder that goes with it. */
 export class Debuggee {
-  readonly folder = mkdtempSync(path.join(tmpdir(), 'tracefix-debug-'));
+  readonly folder = mkdtempSync(path.join(realpathSync.native(tmpdir()), 'tracefix-debug-'));
   private readonly withdraw = cleanUpIfKilled({ folder: this.folder });
   private readonly stopping = new AbortController();
   private output = '';
@@ -35,13 +35,15 @@ export class Debuggee {
   constructor(
     readonly recipe: Recipe,
     private readonly lifetimeMs: number,
+    readonly launcher: Launcher,
   ) {}
 
-  run(command: Command, env: NodeJS.ProcessEnv): void {
+  /** `ownPorts` are where the probes call Tracefix. */
+  run(command: Command, env: NodeJS.ProcessEnv, ownPorts: readonly number[] = []): void {
     this.hasRun = true;
     const { cwd, stdin } = this.recipe;
     const options = { cwd, env, stdin, timeoutMs: this.lifetimeMs, onOutput: (text: string) => this.print(text) };
-    runCommand(command, options, this.stopping.signal).then(
+    this.launcher.launch(command, { ...options, ownPorts, ownFolders: [this.folder] }, this.stopping.signal).then(
       ({ exitCode, signal, timedOut }) => {
         const how = signal ? `was killed by ${signal}` : `exited with status ${exitCode}`;
         const reason = timedOut

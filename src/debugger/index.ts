@@ -2,6 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { statOrNothing } from '../context/files/read';
 import { recipeEnvironment } from '../system/environment';
 import { TracefixError } from '../system/errors';
+import { plainLauncher } from '../system/launcher';
 import { limits } from '../system/limits';
 import { runCommand } from '../system/process';
 import type { Recipe } from '../system/recipe';
@@ -55,7 +56,7 @@ export async function startDebugger(request: DebugRequest, signal: AbortSignal):
   for (let mayInstall = true; ; mayInstall = false) {
     const folders = language === 'python' ? await debugpyFolders(debugpy) : [];
     signal.throwIfAborted();
-    const debuggee = new Debuggee(recipe, lifetimeMs);
+    const debuggee = new Debuggee(recipe, lifetimeMs, request.launcher ?? plainLauncher);
     const session = new Session(language, root, debuggee, (events) =>
       language === 'python'
         ? new PythonBackend(debuggee, events, { root, env, folders })

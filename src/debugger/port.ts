@@ -1,3 +1,4 @@
+import type { Launcher } from '../system/launcher';
 import type { Profile } from '../system/profile';
 import type { Recipe } from '../system/recipe';
 
@@ -187,4 +188,6 @@ export interface DebugRequest {
   /** How long the session may last. */
   readonly lifetimeMs?: number;
   readonly debugpy?: DebugpyOptions;
+  /** For a run on the copy. Without one, the run is the user's own. */
+  readonly launcher?: Launcher;
 }

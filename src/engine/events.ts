@@ -5,6 +5,7 @@ import type { Choice, Diagnosis } from '../fixers/fixer';
 import type { Step } from '../fixers/investigator/steps';
 import type { Patch } from '../patch/patch';
 import type { Message } from '../providers/model';
+import type { Access } from '../system/access';
 import type { TracefixError } from '../system/errors';
 import type { Command } from '../system/recipe';
 import type { Verdict } from '../verify/verdict';
@@ -58,6 +59,8 @@ export interface Result {
   readonly usage: Usage;
   /** With no patch: fixes that fit equally well. None has been run. */
   readonly choices?: readonly Choice[];
+  /** With no verdict: what the unpatched run needed and was refused. */
+  readonly blocked?: readonly Access[];
   readonly recording?: Recording;
   readonly steps?: readonly Step[];
   /** A new test, part of `patch`, that failed with the failure and is the verdict's proof. */

@@ -2,6 +2,7 @@ import type { Cause, Failure, Location, RecordedFrame } from '../failures';
 import type { Diagnosis } from '../fixers/fixer';
 import type { Step } from '../fixers/investigator/steps';
 import { redactDiff } from '../patch/redacted-diff';
+import type { Access } from '../system/access';
 import { redactDeeply } from '../system/redact-deeply';
 import type { Redactor } from '../system/redaction';
 import type { RunReport } from '../run/copy-run';
@@ -36,6 +37,8 @@ export interface Report {
   readonly root?: string;
   readonly applied: boolean;
   readonly checks: readonly Check[];
+  /** The real things that runs reached for and were refused. Each `target` can be allowed. */
+  readonly blocked: readonly Access[];
   readonly editedTests: readonly string[];
   /** The path of the new test in `patch`. */
   readonly regressionTest: string | null;
@@ -141,6 +144,7 @@ function findingsJson(
     outcome,
     reason,
     failure: failure && failureJson(failure),
+    blocked: result.verdict?.blocked ?? result.blocked ?? [],
     ...diagnosisJson(result.diagnosis ?? {}),
     ...verdictJson(result.verdict ?? {}, redact),
     problem,

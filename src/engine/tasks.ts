@@ -1,6 +1,7 @@
 // Whole jobs from plain values to the public report, for the hosts that have no user at hand: the library and MCP.
 import { realpath } from 'node:fs/promises';
 import { patchFromDiff } from '../patch';
+import { parseTarget } from '../system/access';
 import { TracefixError } from '../system/errors';
 import { pathWithin } from '../system/project';
 import { findProjectRoot } from '../context/project-root';
@@ -30,6 +31,8 @@ export interface Task {
   readonly env?: Readonly<Record<string, string | null>>;
   /** The project's test command, in place of the one that Tracefix finds. */
   readonly suite?: readonly string[] | string;
+  /** The real things that runs may touch: `HOST:PORT`, a path, a program's name, or `all`. */
+  readonly allow?: readonly string[];
   /** For each run. */
   readonly timeoutMs?: number;
 }
@@ -74,6 +77,11 @@ async function report(result: Result, { project: { root } }: RunSetup, task: Tas
   return resultJson(result, redactor, { root });
 }
 
+function portsFor(task: Task, setup: RunSetup & { readonly cwd: string }, given: Ports): Promise<Ports> {
+  const allowed = task.allow?.map((target) => parseTarget(target, setup.cwd));
+  return withRedactedVerdicts({ ...given, allowed }, setup, task);
+}
+
 /** A verdict holds the program's output, and these hosts hand their events on. */
 async function withRedactedVerdicts(ports: Ports, { project: { root } }: RunSetup, { env }: Task): Promise<Ports> {
   const { emit, secrets } = ports;
@@ -106,6 +114,7 @@ async function findFailure(
   const run = baseline?.run;
   const failure = run && primaryFailure(run.failures);
   if (failure) return { failure };
+  if (baseline?.check.needs) return { ...emptyResult('no-fix', baseline.check.detail), blocked: baseline.check.needs };
   if (!run || run.timedOut) return emptyResult('no-fix', baseline?.check.detail ?? 'The command could not be run.');
   if (run.exitCode === 0) return emptyResult('no-failure', 'The command succeeded and printed no failure.');
   return { failure: failureFromExit(run.exitCode, run.output), origin: 'exit' };
@@ -117,7 +126,7 @@ export async function debugTask(task: DebugTask, given: Ports, signal: AbortSign
   const approveCommand: Ports['approveCommand'] = async (request) =>
     (wantsTest === true && request.patch !== undefined) || ((await given.approveCommand?.(request)) ?? false);
   const setup = await setupOf(task);
-  const ports = await withRedactedVerdicts(wantsTest ? { ...given, approveCommand } : given, setup, task);
+  const ports = await portsFor(task, setup, wantsTest ? { ...given, approveCommand } : given);
   const result = await withVerifier(ports, async (verifier) => {
     const start =
       error === undefined
@@ -133,7 +142,7 @@ export async function debugTask(task: DebugTask, given: Ports, signal: AbortSign
 /** Judges a diff from anyone, on a copy. */
 export async function verifyTask(task: VerifyTask, given: Ports, signal: AbortSignal): Promise<Report> {
   const setup = await setupOf(task);
-  const ports = await withRedactedVerdicts(given, setup, task);
+  const ports = await portsFor(task, setup, given);
   if (!setup.recipe)
     throw new TracefixError('usage', 'A patch cannot be verified without a command.', 'Give the one that fails.');
   const patch = await patchFromDiff(setup.project, task.patch, { folder: pathWithin(setup.project.root, setup.cwd) });

@@ -64,7 +64,8 @@ export class Jobs {
 
   async cancel(id: string): Promise<void> {
     const { cancel, done, state } = this.find(id);
-    if (!state.isDone) cancel.abort(new TracefixError('cancelled', 'The job was cancelled.', 'No file was changed.'));
+    if (!state.isDone)
+      cancel.abort(new TracefixError('cancelled', 'The job was cancelled.', 'Start it again if you need it.'));
     await done;
     this.jobs.delete(id);
   }

@@ -1,5 +1,6 @@
 import type { Failure } from '../failures/failure';
 import type { Recording } from '../failures/recording';
+import type { Access } from '../system/access';
 import type { Command } from '../system/recipe';
 import type { Observations } from './observations';
 import type { TestResult } from './test-reports';
@@ -26,6 +27,8 @@ export interface RunReport {
 /** A run with all that the probes saw of it. */
 export interface CopyRun extends RunReport, Readonly<Observations> {
   readonly durationMs: number;
+  /** The real things that it reached for and was refused. */
+  readonly blocked: readonly Access[];
   /** Failures without a recording, in a run that threw too often for the probe to look at every exception. */
   readonly unrecorded?: RunReport['failures'];
   /** Recording values may have changed what it did or printed. */

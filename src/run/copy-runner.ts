@@ -4,12 +4,15 @@ import { writeOverlay, writePatch } from '../patch/write-copy';
 import type { Patch } from '../patch/patch';
 import { recipeEnvironment } from '../system/environment';
 import { TracefixError } from '../system/errors';
-import { runCommand, type RunResult } from '../system/process';
-import type { Project } from '../system/project';
+import type { Launcher } from '../system/launcher';
+import type { RunResult } from '../system/process';
+import { pathWithin, type Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
+import type { ContainedRun } from './containment/containment';
+import { Permissions } from './containment/permissions';
 import { ProjectCopy } from './copy/project-copy';
 import { rewriteArguments, rewriteShellText } from './command-rewrites';
-import { managedEnvironment, runEnvironment } from './environment';
+import { managedEnvironment, probeCacheFor, runEnvironment } from './environment';
 import { findInstall } from './installs';
 import { OutputReader } from './output-reader';
 import { PathMap } from './path-map';
@@ -25,6 +28,10 @@ export interface Step {
 
 export interface RunSpec extends Step {
   readonly patch?: Patch;
+  /** A verdict rests on this run, so it gets what the user has allowed. See `Permissions`. */
+  readonly isDecisive?: boolean;
+  /** Tracefix's own folders, in which the probes write. */
+  readonly ownFolders?: readonly string[];
   /** Runs with equal seeds hash alike. */
   readonly seed: number;
   readonly stdin?: string;
@@ -52,7 +59,7 @@ export function pathsOf(patch: Patch | undefined): string[] {
 const loadReaders = (): Promise<typeof import('./readers')> => import('./readers');
 const wordsOf = (command: Command): readonly string[] => (command.kind === 'argv' ? command.argv : [command.line]);
 
-/** Runs commands on the shadow copy, each from a clean start. One at a time. */
+/** Runs commands on the copy, each contained and from a clean start. One at a time. */
 export class CopyRunner {
   private readonly env: NodeJS.ProcessEnv;
   readonly paths: PathMap;
@@ -63,6 +70,7 @@ export class CopyRunner {
     readonly project: Project,
     readonly recipe: Recipe,
     readonly timeoutMs: number,
+    readonly permissions = new Permissions(),
   ) {
     this.env = recipeEnvironment(recipe);
     const { cwd, command, prepare } = recipe;
@@ -74,6 +82,11 @@ export class CopyRunner {
     return new CopyRunner(await ProjectCopy.create(project.root, signal), project, recipe, timeoutMs);
   }
 
+  /** Whether the recipe's command has real effects, so that it is not repeated, run in parts or run as a control. */
+  get isRunSparingly(): boolean {
+    return this.permissions.limitsRunsOf(this.recipe.command);
+  }
+
   /** Where the probes of the latest run wrote. The next run empties it. */
   get reports(): string {
     return path.join(this.copy.folder, 'reports');
@@ -82,18 +95,19 @@ export class CopyRunner {
   /** Throws a TracefixError when the run cannot be made, or must not be. */
   async run(plan: RunSpec, signal: AbortSignal): Promise<CopyRun> {
     const { copy, reports } = this;
-    const { steps, env, ownReports } = await this.setUp(plan, signal);
+    const { steps, env, ownReports, launcher } = await this.setUp(plan, signal);
     const reader = new OutputReader(this.paths);
     const startedAt = performance.now();
     let result: Pick<RunResult, 'exitCode' | 'timedOut'> = { exitCode: 0, timedOut: false };
     for (const step of steps) {
       if (result.exitCode !== 0) break;
-      const cwd = this.paths.folderInCopy(step.cwd);
+      const cwd = this.folderOf(step);
       const stdin = step === plan ? plan.stdin : undefined;
       const options = {
         cwd,
         env: { ...env, PWD: cwd },
         stdin,
+        ownFolders: plan.ownFolders,
         timeoutMs: (step === plan && plan.timeoutMs) || this.timeoutMs,
         onStart: (): void => {
           // Its error comes up again below.
@@ -105,7 +119,7 @@ export class CopyRunner {
         },
       };
       const ending = plan.stop ? AbortSignal.any([signal, plan.stop]) : signal;
-      result = await runCommand(this.commandInCopy(step), options, ending).catch((error: unknown) => {
+      result = await launcher.launch(this.commandInCopy(step), options, ending).catch((error: unknown) => {
         if (plan.stop?.aborted && !signal.aborted) return { exitCode: null, timedOut: true };
         // The patch may have removed the program, or its right to run.
         if (!plan.patch || !(error instanceof TracefixError)) throw error;
@@ -122,26 +136,34 @@ export class CopyRunner {
       ...(await readRecordings(this, { exitCode, failures })),
       wasDisturbed: await wasDisturbed(reports),
     };
-    return { exitCode, timedOut, output, failures, durationMs, ...observations, ...values };
+    if (observations.tests.size > 0) this.permissions.noteTests(plan.command);
+    const blocked = await launcher.refusals();
+    return { exitCode, timedOut, output, failures, durationMs, blocked, ...observations, ...values };
   }
 
-  /** Readies and builds the copy, and gives the plan as a recipe there, for a debugger or a profiler to start. */
-  async recipeInCopy(plan: RunSpec, signal: AbortSignal): Promise<Recipe> {
-    const { env } = await this.setUp(plan, signal);
+  /** Readies and builds the copy, and gives the plan as a recipe there, for a debugger or a profiler to launch. */
+  async recipeInCopy(plan: RunSpec, signal: AbortSignal): Promise<{ recipe: Recipe; launcher: Launcher }> {
+    const { env, launcher } = await this.setUp(plan, signal);
     const inCopy = (step: Step): Step => ({
       command: this.commandInCopy(step),
-      cwd: this.paths.folderInCopy(step.cwd),
+      cwd: this.folderOf(step),
     });
     const { prepare, interpreter } = this.recipe;
     if (prepare) {
       const { command, cwd } = inCopy(prepare);
-      const { exitCode, output } = await runCommand(command, { cwd, env, timeoutMs: this.timeoutMs }, signal);
+      const { exitCode, output } = await launcher.launch(command, { cwd, env, timeoutMs: this.timeoutMs }, signal);
       const message = `The build step failed on the copy: ${this.paths.toOriginal(output.slice(-500))}`;
       if (exitCode !== 0) throw new TracefixError('build-failed', message, 'Mend the build first.');
     }
     const step = inCopy(plan);
     const variables = Object.keys({ ...process.env, ...env }).map((name) => [name, env[name] ?? null] as const);
-    return { ...step, env: { ...Object.fromEntries(variables), PWD: step.cwd }, interpreter, stdin: plan.stdin };
+    const recipe = {
+      ...step,
+      env: { ...Object.fromEntries(variables), PWD: step.cwd },
+      interpreter,
+      stdin: plan.stdin,
+    };
+    return { recipe, launcher };
   }
 
   /** The status of a question to one of the user's tools. It is asked in an empty folder, and runs no project code. */
@@ -149,7 +171,7 @@ export class CopyRunner {
     const env = { ...this.env, ...question.env, TRACEFIX_PROBE_REPORTS: undefined };
     const options = { cwd: this.copy.folder, env, timeoutMs: this.timeoutMs };
     try {
-      return (await runCommand(question.command, options, signal)).exitCode;
+      return (await this.copy.containment.begin().launch(question.command, options, signal)).exitCode;
     } catch (error) {
       if (error instanceof TracefixError && !signal.aborted) return null;
       throw error;
@@ -159,7 +181,7 @@ export class CopyRunner {
   private async setUp(
     plan: RunSpec,
     signal: AbortSignal,
-  ): Promise<{ steps: Step[]; env: NodeJS.ProcessEnv; ownReports: string[] }> {
+  ): Promise<{ steps: Step[]; env: NodeJS.ProcessEnv; ownReports: string[]; launcher: ContainedRun }> {
     const { copy, recipe, reports } = this;
     await this.arrangeFiles(plan.patch, signal);
     await plan.tamper?.(copy.root);
@@ -176,8 +198,12 @@ export class CopyRunner {
       );
     }
     await redirectScripts(copy, this.paths, recipe.cwd, scripts.files);
+    const probeCache = probeCacheFor(copy);
+    const allowed = this.permissions.take(plan.command, plan.patch, plan.isDecisive ?? false);
+    const launcher = copy.containment.begin({ allowed, project: copy.original, own: probeCache ? [probeCache] : [] });
     this.managed ??= await managedEnvironment(
       scripts.commands,
+      launcher,
       { cwd: plan.cwd, env: this.env, timeoutMs: this.timeoutMs },
       signal,
     );
@@ -188,6 +214,7 @@ export class CopyRunner {
     const moved = Object.fromEntries(given.map(([name, value]) => [name, value && this.paths.toCopy(value)]));
     const env = runEnvironment(moved, copy, {
       reports,
+      probeCache,
       seed: plan.seed,
       traceLoads: plan.traceLoads ?? false,
       probes: plan.probes ?? [],
@@ -198,7 +225,14 @@ export class CopyRunner {
       .map((file) => path.resolve(this.paths.folderInCopy(plan.cwd), this.paths.toCopy(file)))
       .filter((file) => copy.contains(file));
     for (const file of ownReports) await rm(file, { force: true });
-    return { steps, env, ownReports };
+    return { steps, env, ownReports, launcher };
+  }
+
+  private folderOf(step: Step): string {
+    const folder = this.paths.folderInCopy(step.cwd);
+    if (pathWithin(this.copy.original, folder) === undefined) return folder;
+    const message = `${folder} has no place in the copy, and Tracefix runs nothing in your own folder.`;
+    throw new TracefixError('no-copy', message, 'Open the project by its real path.');
   }
 
   private async arrangeFiles(patch: Patch | undefined, signal: AbortSignal): Promise<void> {

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { prependSearchPath } from '../system/environment';
+import type { Launcher } from '../system/launcher';
 import { nodeProbeOption, pythonProbes } from '../system/probe-loading';
-import { runCommand } from '../system/process';
 import { pathWithin } from '../system/project';
 import { stateFolder } from '../system/state-folder';
 import type { ProjectCopy } from './copy/project-copy';
@@ -17,6 +17,7 @@ const environmentQueries: Readonly<Record<string, readonly string[]>> = {
 /** Variables that make Poetry or Pipenv, if a command uses one, take the environment that the original has. */
 export async function managedEnvironment(
   commands: readonly (readonly string[])[],
+  launcher: Launcher,
   options: { cwd: string; env: NodeJS.ProcessEnv; timeoutMs: number },
   signal: AbortSignal,
 ): Promise<NodeJS.ProcessEnv> {
@@ -25,7 +26,7 @@ export async function managedEnvironment(
     if (!Object.hasOwn(environmentQueries, name)) continue;
     const argv = [program, ...(environmentQueries[name] ?? [])];
     const env = { ...options.env, PYTHONDONTWRITEBYTECODE: '1' };
-    const { exitCode, output } = await runCommand({ kind: 'argv', argv }, { ...options, env }, signal);
+    const { exitCode, output } = await launcher.launch({ kind: 'argv', argv }, { ...options, env }, signal);
     const found = exitCode === 0 && output.split(/\r?\n/).findLast((line) => path.isAbsolute(line));
     return { ...(found && { VIRTUAL_ENV: found }), POETRY_VIRTUALENVS_CREATE: 'false', PIPENV_VERBOSITY: '-1' };
   }
@@ -33,7 +34,7 @@ export async function managedEnvironment(
 }
 
 /** Where Python keeps the probes' bytecode. Not in the user's own folder, where a write is refused and spoils the run. */
-function probeCache(copy: ProjectCopy): string {
+export function probeCacheFor(copy: ProjectCopy): string {
   try {
     const folder = realpathSync(stateFolder('probe-bytecode'));
     return pathWithin(copy.guarded, folder) === undefined ? folder : '';
@@ -48,6 +49,7 @@ export function runEnvironment(
   copy: ProjectCopy,
   run: {
     readonly reports: string;
+    readonly probeCache: string;
     readonly seed: number;
     readonly traceLoads: boolean;
     readonly probes: readonly string[];
@@ -71,6 +73,8 @@ export function runEnvironment(
   if (env.CARGO_TARGET_DIR) env.CARGO_TARGET_DIR = path.join(copy.folder, 'cargo-target');
   return {
     ...env,
+    // Without it, and with a socket for its input, bash takes itself for a remote login and reads ~/.bashrc.
+    SHLVL: String(Math.max(Number(env.SHLVL) || 0, 1)),
     PYTHONDONTWRITEBYTECODE: '1',
     PYTHONUNBUFFERED: '1',
     // Else `uv run` would point the user's own environment at the copy, and pnpm might install.
@@ -83,7 +87,7 @@ export function runEnvironment(
     TRACEFIX_PROBE_COPY: copy.root,
     TRACEFIX_PROBE_SHARED: copy.shared.join(path.delimiter),
     TRACEFIX_PROBE_REPORTS: run.reports,
-    TRACEFIX_PROBE_CACHE: probeCache(copy),
+    TRACEFIX_PROBE_CACHE: run.probeCache,
     TRACEFIX_PROBE_EXTRAS: run.probes.join(' '),
     TRACEFIX_PROBE_SOUGHT: run.soughtMessages ? JSON.stringify(run.soughtMessages) : '',
     TRACEFIX_PROBE_LOADS: run.traceLoads ? '1' : '',

@@ -7,7 +7,7 @@ import type { PathMap } from './path-map';
 import { readPrintedResults, testResultSchema, worstOfEach, type TestResult } from './test-reports';
 
 const eventSchema = z.union([
-  z.object({ kind: z.enum(['loaded', 'read', 'blocked', 'interpreter']), path: z.string() }),
+  z.object({ kind: z.enum(['loaded', 'read', 'interpreter']), path: z.string() }),
   z.object({ kind: z.literal('python'), path: z.string(), cwd: z.string(), environment: z.string() }),
   testResultSchema.extend({ kind: z.literal('test') }),
 ]);
@@ -28,8 +28,6 @@ export interface Observations {
   readonly read: Set<string>;
   /** Files of the original that were run or opened. */
   readonly originals: Set<string>;
-  /** Files of the original that the run was stopped from changing. */
-  readonly blocked: Set<string>;
   interpreter?: string;
   python?: PythonProcess;
 }
@@ -56,7 +54,6 @@ export async function readObservations(
     loaded: new Set(),
     read: new Set(),
     originals: new Set(),
-    blocked: new Set(),
   };
   const results = readPrintedResults(run.output);
   const interpreters = { any: '', ofProject: '' };
@@ -83,13 +80,10 @@ export async function readObservations(
         seen.python ??= { executable: event.path, cwd: event.cwd, env: Object.fromEntries(pairs) as NodeJS.ProcessEnv };
       } else {
         const [inCopy, inOriginal] = [pathWithin(copy.root, event.path), pathWithin(copy.original, event.path)];
-        const isNeighbour = event.kind === 'blocked' && pathWithin(copy.guarded, event.path) !== undefined;
-        const projectPath =
-          inCopy ?? inOriginal ?? (isNeighbour ? path.relative(copy.original, event.path) : undefined);
+        const projectPath = inCopy ?? inOriginal;
         const isShared = copy.shared.some((folder) => pathWithin(folder, event.path) !== undefined);
         if (projectPath === undefined || isDependency(projectPath) || isShared) continue;
-        if (event.kind === 'blocked') seen.blocked.add(projectPath);
-        else (inCopy === undefined ? seen.originals : seen[event.kind]).add(projectPath);
+        (inCopy === undefined ? seen.originals : seen[event.kind]).add(projectPath);
         if (event.kind === 'loaded') interpreters.ofProject = interpreters.any;
       }
     }

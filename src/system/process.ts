@@ -70,7 +70,7 @@ export class Output {
 const drainMs = 2000;
 const tidyUpMs = 3000;
 
-function notStarted(file: string, cause: unknown): TracefixError {
+export function notStarted(file: string, cause: unknown): TracefixError {
   const nextStep = 'Check its name and its folder, and that it is installed and on PATH.';
   return new TracefixError('command-not-started', `Could not start "${file}".`, nextStep, { cause });
 }

@@ -18,6 +18,11 @@ export interface Recipe {
   readonly prepare?: { readonly command: Command; readonly cwd: string };
 }
 
+/** The words that start a command on a POSIX system. */
+export function argvOf(command: Command): readonly string[] {
+  return command.kind === 'argv' ? command.argv : [command.shell ?? '/bin/sh', '-c', command.line];
+}
+
 export function quoteForPosix(word: string): string {
   return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,6 +1,7 @@
 // The only place that decides an outcome.
 import type { Patch } from '../patch/patch';
 import { reportOf } from '../run/copy-run';
+import { distinct } from '../system/access';
 import type { Baseline } from './checks/baseline';
 import type { Findings } from './checks/candidate';
 import type { Goal } from './goal';
@@ -10,8 +11,10 @@ export function skipped(name: CheckName, detail: string): Check {
   return { name, status: 'skipped', detail };
 }
 
-/** Only running the patch can refute it. Anything else short of five passes leaves it unverified. */
+/** Only a full run of the patch can refute it. Anything else short of five passes leaves it unverified. */
 function conclude(checks: readonly Check[]): Pick<Verdict, 'outcome' | 'reason'> {
+  const refused = checks.find(({ needs }) => needs);
+  if (refused) return { outcome: 'unverified', reason: refused.detail };
   const refuting = checks.find(
     ({ name, status }) => status === 'failed' && (name === 'passes' || name === 'nothing-else-broke'),
   );
@@ -33,7 +36,12 @@ export function startVerdict(detail: string): Verdict {
 
 export function withFindings(verdict: Verdict, findings: Findings = {}): Verdict {
   const checks = verdict.checks.map((old) => findings.checks?.find(({ name }) => name === old.name) ?? old);
-  const { laterFailure, ...revised } = { ...verdict, ...findings, ...conclude(checks), checks };
+  const blocked = distinct([
+    ...(verdict.blocked ?? []),
+    ...(findings.blocked ?? []),
+    ...checks.flatMap(({ needs = [] }) => needs),
+  ]);
+  const { laterFailure, ...revised } = { ...verdict, ...findings, ...conclude(checks), checks, blocked };
   return laterFailure && revised.outcome === 'unverified' ? { ...revised, laterFailure } : revised;
 }
 

@@ -1,11 +1,14 @@
 import type { Candidate, RanCandidate, CheckStep } from './checks/candidate';
 import { reportOf, type CopyRun, type RunChanges } from '../run/copy-run';
+import type { RunSpec } from '../run/copy-runner';
+import { distinct } from '../system/access';
 import { checkExposedFailure, remainsOfExposed } from './checks/exposed-failure';
 import { checkNotMasked } from './checks/not-masked';
 import { checkCommandTests, checkProjectTests } from './checks/nothing-else-broke';
 import { judgePasses } from './checks/passes';
 import { PatchLines } from './checks/patch-lines';
 import { checkRanThePatch } from './checks/ran-the-patch';
+import { neededToPass, refusedCheck } from './checks/refusals';
 import { checkRepeats } from './checks/repeats';
 import { checkTestProvesFix } from './checks/test-proof';
 import { startVerdict, withFindings } from './conclusion';
@@ -29,29 +32,31 @@ const steps: readonly CheckStep[] = [
 /** Runs a patch, and makes the checks that follow a reproduction. */
 export async function runChecks(candidate: Candidate, reproduced: Check): Promise<Verdict> {
   candidate.report('Running the patched copy');
-  const ran = await runPatched(candidate);
+  const ran = await runPatched(candidate, { isDecisive: true });
   const { check, laterFailure } = ran.passes;
   let verdict = withFindings(startVerdict('Not checked, since the patched command does not pass.'), {
     checks: [reproduced, check],
     before: reportOf(candidate.reproduction.run),
     after: reportOf(ran.after),
     laterFailure,
+    blocked: distinct([...candidate.reproduction.run.blocked, ...ran.after.blocked]),
   });
   for (const step of steps) verdict = withFindings(verdict, await step(ran, verdict));
   return verdict;
 }
 
-/** The first run alone, and whether it got past the goal's newest failure. */
+/** The first run alone, and whether it got past the goal's newest failure. Undefined if a refusal hides that. */
 export async function runOnce(
   candidate: Candidate,
   changes: RunChanges | undefined,
-): Promise<{ isFailureGone: boolean; after: CopyRun }> {
+): Promise<{ isFailureGone: boolean; after: CopyRun } | undefined> {
   const { passes, after } = await runPatched(candidate, changes);
+  if (passes.check.needs) return undefined;
   const run = { after, laterFailure: passes.laterFailure, isProved: passes.check.status === 'passed' };
   return { isFailureGone: (run.isProved || !!run.laterFailure) && !remainsOfExposed(candidate, run), after };
 }
 
-async function runPatched(candidate: Candidate, changes?: RunChanges): Promise<RanCandidate> {
+async function runPatched(candidate: Candidate, changes?: Partial<RunSpec>): Promise<RanCandidate> {
   const { patch, runner, reproduction, signal } = candidate;
   const { project, timeoutMs } = runner;
   const spec = { ...reproduction.plan, ...changes, patch, traceLoads: true };
@@ -62,5 +67,7 @@ async function runPatched(candidate: Candidate, changes?: RunChanges): Promise<R
   }
   const { judgeHangPasses, runWatched } = await import('./checks/hang-runs');
   const { run: after, report } = await runWatched(runner, spec, null, signal);
+  const refused = refusedCheck('passes', 'The patched command', neededToPass(after, project.root), project.root);
+  if (refused) return { ...given, after, passes: { check: refused, fixed: [] } };
   return { ...given, after, passes: await judgeHangPasses(reproduction.hang, report, { ...given, after }) };
 }

@@ -1,5 +1,6 @@
 import type { Failure } from '../failures/failure';
 import type { RunReport } from '../run/copy-run';
+import type { Access } from '../system/access';
 import type { Profile } from '../system/profile';
 
 export const checkNames = ['reproduced', 'passes', 'ran-the-patch', 'nothing-else-broke', 'not-masked'] as const;
@@ -12,6 +13,8 @@ export interface Check {
   readonly detail: string;
   /** On a `not-masked` check that found something: the ids of the detectors that did, gravest first. */
   readonly detectors?: readonly string[];
+  /** On a doubt that a refusal caused: what the run must be allowed before the check can be made. */
+  readonly needs?: readonly Access[];
 }
 
 export interface Verdict {
@@ -23,6 +26,8 @@ export interface Verdict {
   readonly after?: RunReport;
   /** The project's suite after the patch, when that is what refuted it. */
   readonly suiteAfter?: RunReport;
+  /** What its runs were refused, whether or not the outcome depends on it. */
+  readonly blocked?: readonly Access[];
   /** Set when the failure is gone and a different, later one stops the command. */
   readonly laterFailure?: Failure;
   /** For slow code or a leak: the same measurement without and with the patch. */

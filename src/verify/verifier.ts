@@ -1,24 +1,37 @@
 import type { Patch } from '../patch/patch';
 import { reportOf, type RunChanges, type RunReport } from '../run/copy-run';
 import { CopyRunner } from '../run/copy-runner';
+import { findSandbox } from '../run/containment/containment';
+import { Permissions } from '../run/containment/permissions';
 import { ProjectCopy } from '../run/copy/project-copy';
+import { allowFlags, describeAccess, distinct, isCovered, type Access } from '../system/access';
 import { describeError, TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
 import { reproduce, reproduceSuccess, type Baseline } from './checks/baseline';
 import type { Candidate } from './checks/candidate';
 import { checkTestShowsFailure } from './checks/test-proof';
-import { skipped, verdictWithoutRun } from './conclusion';
+import { skipped, verdictWithoutRun, withFindings } from './conclusion';
 import { describeRisk } from './describe-risk';
 import type { Goal } from './goal';
 import type { Risk } from './masking/risks';
-import type { Verdict } from './verdict';
+import type { Check, Verdict } from './verdict';
 
 export type VerifierEvent =
   { readonly kind: 'stage'; readonly stage: 'verify' } | { readonly kind: 'progress'; readonly message: string };
 
+export interface AccessRequest {
+  readonly needs: readonly Access[];
+  /** What was refused, and how often the command will run if that is allowed. */
+  readonly question: string;
+}
+
 export interface VerifierHost {
   readonly emit?: (event: VerifierEvent) => void;
-  /** Asked before a patch that launches, connects or deletes is run. With nobody to ask, it is not run. */
+  /** The real things that runs may touch, in the spelling of `parseTarget`. */
+  readonly allowed?: readonly string[];
+  /** Asked when a check needs something real. With nobody to ask, the verdict gives the flag that allows it. */
+  readonly approveAccess?: (request: AccessRequest) => Promise<boolean>;
+  /** Asked before a patch that launches, connects or deletes is run outside a sandbox. With nobody to ask, it is not. */
   readonly approveRisks?: (risks: readonly Risk[], patch: Patch) => Promise<boolean>;
 }
 
@@ -39,6 +52,9 @@ interface Prepared {
   readonly runner?: CopyRunner;
 }
 
+const scriptRuns = 'The command runs once as it is, and once for each patch that is tried.';
+const testRuns = 'Tests may run several times.';
+
 const riskKey = (risk: Risk): string => JSON.stringify([risk.path, risk.kind, risk.code]);
 
 /** Lends a verifier to `work`, and removes its copy afterwards. */
@@ -53,12 +69,16 @@ export async function withVerifier<Result>(
 /** Gives every patch of one investigation its verdict, whoever made it, on one copy of the project. Calls take turns. */
 export class Verifier {
   private copy?: ProjectCopy;
-  private readonly prepared: Prepared[] = [];
+  private prepared: Prepared[] = [];
   private readonly approvedRisks = new Set<string>();
   private lastTurn: Promise<unknown> = Promise.resolve();
   private readonly disposed = new AbortController();
+  private readonly permissions: Permissions;
+  private readonly declined = new Set<string>();
 
-  constructor(private readonly host: VerifierHost = {}) {}
+  constructor(private readonly host: VerifierHost = {}) {
+    this.permissions = new Permissions(host.allowed);
+  }
 
   /** The first check. Its runs are made once for a goal, and their recordings still hold secrets. */
   reproduce(goal: Goal, signal: AbortSignal): Promise<Baseline> {
@@ -75,18 +95,20 @@ export class Verifier {
       const reason = `The patch was not run, because ${refused.map(describeRisk).join(' and ')}.${nextStep}`;
       return verdictWithoutRun(patch, goal, { check: skipped('reproduced', reason) });
     }
-    return this.inTurn(goal, signal, async (prepared, either) => {
-      const { baseline } = prepared;
-      const candidate = this.candidate(patch, goal, prepared, either);
-      if (!candidate) return verdictWithoutRun(patch, goal, baseline);
-      if (patch.changes.length === 0) return verdictWithoutRun(patch, goal, baseline, 'The patch changes nothing.');
-      try {
-        return await (await import('./run-checks')).runChecks(candidate, baseline.check);
-      } catch (error) {
-        if (!(error instanceof TracefixError) || either.aborted) throw error;
-        return verdictWithoutRun(patch, goal, baseline, describeError(error));
-      }
-    });
+    const verdict = await this.inTurn(goal, signal, (prepared, either) => this.judge(patch, goal, prepared, either));
+    const cutShort = verdict.checks.find(({ name, needs }) => needs && name !== 'reproduced');
+    if (!cutShort) return verdict;
+    const isTestRun = cutShort.name !== 'passes' || this.runsTests(goal);
+    if (
+      !(await this.askForAccess(
+        cutShort,
+        isTestRun ? testRuns : 'The command then runs once for each patch that is tried.',
+      ))
+    )
+      return withFindings(verdict, { checks: [this.withNextStep(cutShort)] });
+    // Tests are compared with their unpatched results, which the refusal spoilt too.
+    if (this.runsTests(goal)) this.prepared = this.prepared.filter((old) => old.goal.recipe !== goal.recipe);
+    return this.verify(patch, goal, signal);
   }
 
   /**
@@ -104,8 +126,8 @@ export class Verifier {
       const candidate = this.candidate(patch, goal, prepared, either);
       if (!candidate) return undefined;
       try {
-        const { isFailureGone, after } = await (await import('./run-checks')).runOnce(candidate, changes);
-        return { isFailureGone, run: reportOf(after) };
+        const tried = await (await import('./run-checks')).runOnce(candidate, changes);
+        return tried && { isFailureGone: tried.isFailureGone, run: reportOf(tried.after) };
       } catch (error) {
         if (!(error instanceof TracefixError) || either.aborted) throw error;
         return undefined;
@@ -130,6 +152,11 @@ export class Verifier {
     return [];
   }
 
+  /** What the unpatched runs needed and were refused. */
+  get blocked(): readonly Access[] {
+    return distinct(this.prepared.flatMap(({ baseline }) => baseline.check.needs ?? []));
+  }
+
   /** Ends any run and removes the copy. */
   async dispose(): Promise<void> {
     this.disposed.abort();
@@ -140,7 +167,46 @@ export class Verifier {
 
   private async newRisks(patch: Patch): Promise<readonly Risk[]> {
     const { findRisks } = await import('./masking/risks');
-    return (await findRisks(patch)).filter((risk) => !this.approvedRisks.has(riskKey(risk)));
+    const risks = (await findRisks(patch)).filter((risk) => !this.approvedRisks.has(riskKey(risk)));
+    const isHeld = risks.length > 0 && !this.permissions.touchesReal && (await findSandbox(this.disposed.signal));
+    return isHeld ? [] : risks;
+  }
+
+  private async judge(patch: Patch, goal: Goal, prepared: Prepared, signal: AbortSignal): Promise<Verdict> {
+    const { baseline } = prepared;
+    const candidate = this.candidate(patch, goal, prepared, signal);
+    if (!candidate) return verdictWithoutRun(patch, goal, baseline);
+    if (patch.changes.length === 0) return verdictWithoutRun(patch, goal, baseline, 'The patch changes nothing.');
+    try {
+      return await (await import('./run-checks')).runChecks(candidate, baseline.check);
+    } catch (error) {
+      if (!(error instanceof TracefixError) || signal.aborted) throw error;
+      return verdictWithoutRun(patch, goal, baseline, describeError(error));
+    }
+  }
+
+  /** Whether the user has now allowed something that the check needs. Nothing is asked twice. */
+  private async askForAccess({ needs = [] }: Check, runs: string): Promise<boolean> {
+    const targets = needs.map(({ target }) => target);
+    if (targets.every((target) => this.declined.has(target) || isCovered(target, this.permissions.allowed)))
+      return false;
+    const question = `To prove a fix, Tracefix must run code that ${needs.map(describeAccess).join(' and ')}, for real. ${runs}`;
+    if (await this.host.approveAccess?.({ needs, question })) return this.permissions.grant(targets);
+    for (const target of targets) this.declined.add(target);
+    return false;
+  }
+
+  private withNextStep(check: Check): Check {
+    if (!check.needs || this.host.approveAccess) return check;
+    return { ...check, detail: `${check.detail} To give it, pass ${allowFlags(check.needs)}` };
+  }
+
+  private preparedFor({ recipe, failure }: Goal): Prepared | undefined {
+    return this.prepared.find(({ goal }) => recipe && goal.recipe === recipe && goal.failure === failure);
+  }
+
+  private runsTests(goal: Goal): boolean {
+    return Boolean(this.preparedFor(goal)?.baseline.run?.tests.size);
   }
 
   private readonly report = (message: string): void => this.host.emit?.({ kind: 'progress', message });
@@ -160,9 +226,7 @@ export class Verifier {
     const either = AbortSignal.any([signal, this.disposed.signal]);
     const turn = this.lastTurn.then(async () => {
       either.throwIfAborted();
-      const known = this.prepared.find(
-        (old) => goal.recipe && old.goal.recipe === goal.recipe && old.goal.failure === goal.failure,
-      );
+      const known = this.preparedFor(goal);
       const prepared = known ?? (await this.prepare(goal, either));
       if (!known) this.prepared.push(prepared);
       return work(prepared, either);
@@ -179,10 +243,19 @@ export class Verifier {
     try {
       if (!this.copy) this.report('Copying the project');
       this.copy ??= await ProjectCopy.create(project.root, signal);
-      runner = new CopyRunner(this.copy, project, recipe, timeoutMs);
-      this.report('Reproducing the failure on the copy');
-      const baseline = await (profile ? reproduceSuccess(runner, signal) : reproduce(runner, failure, signal));
-      return { goal, runner, baseline: checkTestShowsFailure(baseline, goal) };
+      runner = new CopyRunner(this.copy, project, recipe, timeoutMs, this.permissions);
+      if (runner.isRunSparingly && this.prepared.length === 0)
+        this.report(`With ${this.permissions.allowed.join(', ')} allowed: ${scriptRuns} ${testRuns}`);
+      const earlier = this.prepared.find((old) => old.goal.recipe === recipe)?.baseline.reproduction;
+      if (!earlier) this.report('Reproducing the failure on the copy');
+      const baseline = await (profile ? reproduceSuccess(runner, signal) : reproduce(runner, failure, earlier, signal));
+      if (await this.askForAccess(baseline.check, baseline.run?.tests.size ? testRuns : scriptRuns))
+        return await this.prepare(goal, signal);
+      return {
+        goal,
+        runner,
+        baseline: checkTestShowsFailure({ ...baseline, check: this.withNextStep(baseline.check) }, goal),
+      };
     } catch (error) {
       if (!(error instanceof TracefixError) || signal.aborted) throw error;
       return { goal, runner, baseline: notRun(describeError(error)) };

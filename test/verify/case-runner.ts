@@ -2,12 +2,13 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'smol-toml';
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import * as z from 'zod';
 import { parseFailures } from '../../src/failures';
 import { patchFromDiff } from '../../src/patch';
 import { TracefixError } from '../../src/system/errors';
 import type { Command } from '../../src/system/recipe';
+import { inBothLayers } from '../run/real-things';
 import { createVerifier } from '../support/verifier';
 import { makeFolder, snapshotFolder } from '../support/folders';
 
@@ -54,8 +55,9 @@ async function check(given: Case) {
   const unset = { PYTHONDONTWRITEBYTECODE: null, PYTHONHASHSEED: null };
   const env = { ...process.env, PYTHONDONTWRITEBYTECODE: undefined };
   for (const line of given.setup) execFileSync('sh', ['-c', line], { cwd: root, env, stdio: 'pipe' });
-  const outside = makeFolder();
-  const expand = (text: string) => text.replaceAll('{root}', root).replaceAll('{outside}', outside);
+  const cache = makeFolder();
+  if (JSON.stringify(given).includes('{cache}')) vi.stubEnv('XDG_CACHE_HOME', cache);
+  const expand = (text: string) => text.replaceAll('{root}', root).replaceAll('{cache}', cache);
   const commandOf = (words: string | string[]): Command =>
     typeof words === 'string' ? { kind: 'shell', line: expand(words) } : { kind: 'argv', argv: words.map(expand) };
   const snapshot = snapshotFolder(parent);
@@ -93,7 +95,9 @@ async function check(given: Case) {
       if (process.env.TRACEFIX_SHOW_CHECKS) console.log(details);
       expect(verdict.outcome === 'verified' ? 'verified' : 'not-verified', story).toBe(given.expect);
       if (given.outcome) expect(verdict.outcome, story).toBe(given.outcome);
-      for (const words of given.says) expect(details, story).toMatch(new RegExp(expand(words)));
+      // A program that had to be allowed gets no repeats or control runs, so its checks read otherwise.
+      for (const words of verifier.asked.length > 0 ? [] : given.says)
+        expect(details, story).toMatch(new RegExp(expand(words)));
       if (given.outcome)
         expect(verdict.laterFailure?.message, story).toEqual(
           given.laterFailure && expect.stringContaining(given.laterFailure),
@@ -117,6 +121,8 @@ async function check(given: Case) {
 const shares = 4;
 
 export function testCases(share: number) {
-  for (const given of cases.filter((_, index) => index % shares === share - 1))
-    it(given.name, () => check(given), 300_000);
+  inBothLayers(() => {
+    for (const given of cases.filter((_, index) => index % shares === share - 1))
+      it(given.name, () => check(given), 300_000);
+  });
 }

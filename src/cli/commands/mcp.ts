@@ -3,12 +3,14 @@ import { takeHandedModels } from '../../connection/handed-models';
 import type { ModelSettings } from '../../connection/model-settings';
 import { recoverFromKills } from '../../engine/api/start-up';
 import type { McpHost } from '../../mcp/host';
+import { parseTarget } from '../../system/access';
 import { TracefixError } from '../../system/errors';
 import { readConfig, withConfig } from '../config';
 import { connect } from '../connection';
 
 export interface McpOptions {
   readonly allowRisky?: boolean;
+  readonly allow?: readonly string[];
   readonly http?: string;
 }
 
@@ -32,6 +34,7 @@ export async function mcp(options: McpOptions, flags: ModelSettings, signal: Abo
     cwd: process.cwd(),
     connect: connectWith,
     allowRisky: options.allowRisky,
+    allowed: options.allow?.map((target) => parseTarget(target, process.cwd())),
     secrets: [...connectWith().secrets, token],
   };
   for (const message of await recoverFromKills()) process.stderr.write(`tracefix: ${message}\n`);

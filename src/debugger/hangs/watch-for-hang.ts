@@ -171,8 +171,8 @@ export function watchForHang<Run extends Ending>(
     );
     watching.catch(() => undefined);
     const startedAt = Date.now();
-    const run = await start({ env, stop: stop.signal, onOutput: (text) => watcher.pulse.push(text) }).finally(() =>
-      ended.abort(),
+    const run = await start({ env, folder, stop: stop.signal, onOutput: (text) => watcher.pulse.push(text) }).finally(
+      () => ended.abort(),
     );
     await watching;
     await watcher.log.update();

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { withProbesKept } from '../../probes/node/watch/shell-lines.cjs';
@@ -16,6 +16,8 @@ import type { WatchOptions } from './watch-options';
 export interface Watch {
   /** Variables that wake the probes, once those are loaded. */
   readonly env: Readonly<Record<string, string>>;
+  /** Where the probes write. */
+  readonly folder: string;
   /** Ends the run as the time limit would. */
   readonly stop: AbortSignal;
   readonly onOutput: NonNullable<RunOptions['onOutput']>;
@@ -33,7 +35,7 @@ export async function withProbeFolder<Result>(
   root: string,
   work: (folder: string, env: Watch['env']) => Promise<Result>,
 ): Promise<Result> {
-  const folder = await mkdtemp(path.join(tmpdir(), 'tracefix-watch-'));
+  const folder = await mkdtemp(path.join(await realpath(tmpdir()), 'tracefix-watch-'));
   const withdraw = cleanUpIfKilled({ folder });
   try {
     return await work(folder, { TRACEFIX_WATCH: mode, TRACEFIX_WATCH_FOLDER: folder, TRACEFIX_WATCH_ROOT: root });
@@ -96,7 +98,16 @@ export async function runWatched(
     options.onOutput?.(text, stream);
   };
   const env = environmentWithProbes(recipe, watch);
-  const run = { cwd: recipe.cwd, env, timeoutMs, stdin: recipe.stdin, input, inPlace: true, onOutput };
+  const run = {
+    cwd: recipe.cwd,
+    env,
+    timeoutMs,
+    stdin: recipe.stdin,
+    input,
+    inPlace: true,
+    onOutput,
+    ownFolders: [watch.folder],
+  };
   try {
     return await (options.run ?? runCommand)(keepingProbes(recipe.command), run, AbortSignal.any([signal, watch.stop]));
   } catch (error) {

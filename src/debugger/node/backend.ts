@@ -113,7 +113,8 @@ export class NodeBackend implements Backend {
       const url = await readFile(file, 'utf8');
       await rm(file);
       // A process may have been killed since it wrote.
-      const connection = loopbackUrl.test(url) && (await InspectorConnection.open(url).catch(() => undefined));
+      const connection =
+        loopbackUrl.test(url) && (await InspectorConnection.open(url, this.debuggee.launcher).catch(() => undefined));
       if (!connection) continue;
       const target = new NodeTarget(parseInt(name, 10), connection, this.host);
       this.targets.add(target);

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import type { Socket } from 'node:net';
 import WebSocket from 'ws';
 import * as z from 'zod';
+import type { Launcher } from '../../system/launcher';
 import { RefusedError, Replies } from '../replies';
 import type { Send } from './protocol';
 
@@ -27,8 +29,9 @@ export class InspectorConnection {
     this.closed = new Promise<void>((resolve) => socket.on('close', () => resolve())).then(() => this.replies.close());
   }
 
-  static async open(url: string): Promise<InspectorConnection> {
-    const socket = new WebSocket(url, { perMessageDeflate: false, maxPayload: 512 * 1024 * 1024 });
+  static async open(url: string, launcher: Launcher): Promise<InspectorConnection> {
+    const createConnection = (): Socket => launcher.connect(Number(new URL(url).port));
+    const socket = new WebSocket(url, { createConnection, perMessageDeflate: false, maxPayload: 512 * 1024 * 1024 });
     socket.on('error', () => undefined);
     await once(socket, 'open');
     return new InspectorConnection(socket);

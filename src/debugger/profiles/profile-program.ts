@@ -43,7 +43,7 @@ export async function measureRun(
   return withProbeFolder(kind, root, async (folder, env) => {
     const [stop, ended] = [new AbortController(), new AbortController()];
     const limit = stopAtLimit(folder, timeoutMs, stop, ended.signal).catch(() => undefined);
-    const watch = { env, stop: stop.signal, onOutput: () => undefined };
+    const watch = { env, folder, stop: stop.signal, onOutput: () => undefined };
     const backstop = { ...options, timeoutMs: timeoutMs + 2 * handOverMs.most };
     const ending = await runWatched(recipe, backstop, watch, signal).finally(() => ended.abort());
     await limit;

@@ -47,7 +47,7 @@ export async function launchPython(
       PYDEVD_WARN_SLOW_RESOLVE_TIMEOUT: '3600',
     };
     prependSearchPath(env, 'PYTHONPATH', probes);
-    debuggee.run(keepInAssignments(debuggee.recipe.command, 'PYTHONPATH', probes + path.delimiter), env);
+    debuggee.run(keepInAssignments(debuggee.recipe.command, 'PYTHONPATH', probes + path.delimiter), env, [port]);
 
     return await new Promise<DapConnection>((resolve, reject) => {
       void debuggee.ended.then(() => reject(programEnded()));

@@ -4,6 +4,7 @@ import type { Connection } from '../ports';
 import { type Finding, warning } from './finding';
 import { examineModels } from './models';
 import { examineProject } from './project';
+import { examineSandbox } from './sandbox';
 import { examineDebugpy, examineNode, examinePython, findPython } from './runtimes';
 
 /** What a host knows of the user's set-up. */
@@ -58,6 +59,7 @@ async function examineTools(setting: Setting, signal: AbortSignal): Promise<Find
     examinePython(python, usesPython, environments),
     await examineNode(uses(/(^|\/)package\.json$/), root, signal),
     ...findings,
+    await examineSandbox(signal),
     ...(python && (usesPython || files.length === 0)
       ? [await examineDebugpy(python, setting.debugpyExtensions ?? [])]
       : []),

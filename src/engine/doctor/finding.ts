@@ -1,7 +1,17 @@
 import { describeError, TracefixError } from '../../system/errors';
 
 export type Subject =
-  'terminals' | 'python' | 'node' | 'copy' | 'tests' | 'debugpy' | 'config' | 'provider' | 'context' | 'expert';
+  | 'terminals'
+  | 'python'
+  | 'node'
+  | 'copy'
+  | 'sandbox'
+  | 'tests'
+  | 'debugpy'
+  | 'config'
+  | 'provider'
+  | 'context'
+  | 'expert';
 
 /** A warning costs a feature; a problem stops Tracefix from doing what it was set to do. Each has a remedy. */
 export type Finding = { readonly name: Subject; readonly detail: string } & (
@@ -33,6 +43,7 @@ const titles: Record<Subject, string> = {
   python: 'Python',
   node: 'Node',
   copy: 'Project',
+  sandbox: 'Sandbox',
   tests: 'Tests',
   debugpy: 'debugpy',
   config: 'Settings',

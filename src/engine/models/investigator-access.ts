@@ -3,6 +3,7 @@ import { startDebugger } from '../../debugger';
 import { onlyReads, touchesSecret } from '../../debugger/survey/expressions';
 import { describePause, surveyRun, type Survey } from '../../debugger/survey/survey';
 import type { InvestigatorAccess } from '../../fixers/investigator/access';
+import { describeAccess } from '../../system/access';
 import { TracefixError } from '../../system/errors';
 import type { CopyWork } from '../../verify/verifier';
 import { SuiteIndex } from '../../verify/suites/find-suites';
@@ -31,9 +32,12 @@ export function createInvestigatorAccess({
     patch,
   });
   const run = async (runner: CopyRunner, plan: RunSpec, signal: AbortSignal): Promise<string> => {
-    const { exitCode, timedOut, output } = await runner.run(plan, signal);
+    const { exitCode, timedOut, output, blocked } = await runner.run(plan, signal);
     const ending = timedOut ? 'It did not end in time.' : `Exit status ${exitCode ?? 'none'}.`;
-    return `${ending}\n${reduceLog(redactor.redact(output), outputTokens)}`;
+    const refusals = blocked.map(
+      (access) => ` It ${describeAccess(access)}, which Tracefix refused: that is not the bug.`,
+    );
+    return `${ending}${refusals.join('')}\n${reduceLog(redactor.redact(output), outputTokens)}`;
   };
   const approve = async (line: string, reason: string): Promise<void> => {
     if (await ports.approveCommand?.({ line, reason })) return;
@@ -60,9 +64,9 @@ export function createInvestigatorAccess({
   const debug =
     (request: Survey): CopyWork<string> =>
     async (runner, { reproduction }, signal) => {
-      const recipe = await runner.recipeInCopy(ownPlan(runner, reproduction?.plan), signal);
+      const inCopy = await runner.recipeInCopy(ownPlan(runner, reproduction?.plan), signal);
       const { root } = runner.copy;
-      const program = await startDebugger({ recipe, root, debugpy, lifetimeMs: runner.timeoutMs }, signal);
+      const program = await startDebugger({ ...inCopy, root, debugpy, lifetimeMs: runner.timeoutMs }, signal);
       try {
         return runner.paths.toOriginal(await surveyRun(program, root, request, runner.timeoutMs));
       } finally {

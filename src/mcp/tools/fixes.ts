@@ -6,10 +6,12 @@ import type { Ports } from '../../engine/api';
 import { failureJson } from '../../engine/api/report';
 import { debugTask, verifyTask, type DebugTask } from '../../engine/api/tasks';
 import { scanStream } from '../../failures';
+import { isCovered, parseTarget } from '../../system/access';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { portsFor } from '../engine-ports';
 import { checkFile } from '../files';
+import type { McpHost } from '../host';
 import { redacted, redactError } from '../replies';
 import { cwd, defineTool, effects, placeOf, type Call } from '../tool';
 
@@ -22,11 +24,25 @@ const taskInput = {
   cwd,
   env: z.record(z.string(), z.string()).optional().describe("Variables to add to the command's environment."),
   suite: z.string().optional().describe("The project's test command, in place of the one that Tracefix finds."),
+  allow: z
+    .array(z.string())
+    .optional()
+    .describe(
+      'The real things that runs may touch (HOST:PORT, a path, a program), out of those that the server was started with. By default, all of those.',
+    ),
   timeout: z.number().positive().max(86_400_000).optional().describe('Milliseconds for each run. Default 120000.'),
 };
 const text = z.string().max(limits.pasteBytes);
-/** The files stay as they are, but a copy is no sandbox: the command's databases and network are live. */
 const runsOnCopy = { ...effects.runs, destructiveHint: false };
+
+/** Only the user, who starts the server, can allow something real. */
+function allowedBy({ allowed = [] }: McpHost, asked: readonly string[] | undefined, folder: string): readonly string[] {
+  const targets = asked?.map((target) => parseTarget(target, folder)) ?? allowed;
+  const beyond = targets.find((target) => !isCovered(target, allowed));
+  if (beyond === undefined) return targets;
+  const nextStep = `Ask the user to start the server with --allow ${beyond}.`;
+  throw new TracefixError('not-allowed', `The server was not started with permission for ${beyond}.`, nextStep);
+}
 
 /** The engine redacts the report itself. */
 async function runTask(
@@ -43,6 +59,7 @@ async function runTask(
     cwd: place.cwd,
     env: given.env,
     suite: given.suite,
+    allow: allowedBy(host, given.allow, place.cwd),
     timeoutMs: given.timeout,
     budget: connection.budget,
   };

@@ -4,7 +4,6 @@ const { openSync, writeSync, closeSync } = require('node:fs');
 const path = require('node:path');
 
 const root = process.env.TRACEFIX_PROBE_ROOT ?? '';
-const guarded = process.env.TRACEFIX_PROBE_GUARDED || root;
 const copy = process.env.TRACEFIX_PROBE_COPY ?? '';
 const reports = process.env.TRACEFIX_PROBE_REPORTS ?? '';
 const log = path.join(reports, `node-${process.pid}.jsonl`);
@@ -30,4 +29,4 @@ function isWithin(file, folder) {
   return String(inner).startsWith(String(outer));
 }
 
-module.exports = { root, guarded, copy, reports, record, isWithin };
+module.exports = { root, copy, reports, record, isWithin };

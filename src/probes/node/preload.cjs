@@ -1,10 +1,10 @@
-// Required, through NODE_OPTIONS, by every Node that runs on the shadow copy.
+// Required, through NODE_OPTIONS, by every Node that runs on the copy.
 'use strict';
 const { isMainThread } = require('node:worker_threads');
 const { reports, record } = require('./events.cjs');
 
 if (reports) {
-  require('./write-guard.cjs').install();
+  require('./guards/index.cjs').install();
   if (isMainThread) {
     record({ kind: 'interpreter', path: process.execPath });
     require('./blocking-output.cjs');

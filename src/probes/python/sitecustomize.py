@@ -13,6 +13,7 @@ import sys
 def _install_probes() -> None:
     import tracefix_audit
     import tracefix_events
+    import tracefix_guard
     import tracefix_imports
 
     # pytest expands this in the path of its report. One that a test starts is not the project's.
@@ -20,6 +21,7 @@ def _install_probes() -> None:
     os.environ["TRACEFIX_REPORT_NAME"] = "nested" if nested else str(os.getpid())
     tracefix_events.record(kind="interpreter", path=sys.executable)
     tracefix_imports.install()
+    tracefix_guard.install()
     tracefix_audit.install()
     for name in os.environ.get("TRACEFIX_PROBE_EXTRAS", "").split():
         __import__(f"tracefix_{name}").install()

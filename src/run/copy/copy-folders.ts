@@ -18,9 +18,12 @@ function localPrefix(): string {
   return `${copyFolderPrefix}${idOf(hostname() + namespace)}-`;
 }
 
+/** Runs get a temporary folder inside the copy's. Under the usual one of macOS, a socket file's path would be too long. */
+const temporaryFolder = (): string => (tmpdir().startsWith('/var/folders/') ? '/tmp' : tmpdir());
+
 /** A new folder that only this user can enter, outside the project. Its name says which process owns it. */
 export async function createCopyFolder(root: string): Promise<string> {
-  const temporary = await realpath(tmpdir());
+  const temporary = await realpath(temporaryFolder());
   const parent = pathWithin(root, temporary) === undefined ? temporary : await realpath(stateFolder('copies'));
   if (pathWithin(root, parent) !== undefined) {
     throw new TracefixError(
@@ -58,7 +61,7 @@ function isRunning(pid: number): boolean {
 /** Removes the copies of Tracefix processes that are gone, as after a power cut. */
 export async function removeAbandonedCopies(): Promise<void> {
   const prefix = localPrefix();
-  for (const parent of [tmpdir(), stateFolder('copies')]) {
+  for (const parent of [temporaryFolder(), stateFolder('copies')]) {
     for (const name of await readdir(parent).catch(() => [])) {
       const owner = name.startsWith(prefix) ? Number.parseInt(name.slice(prefix.length), 10) : 0;
       if (!(owner > 0) || isRunning(owner)) continue;

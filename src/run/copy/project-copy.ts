@@ -5,6 +5,7 @@ import { realPathOf } from '../../system/files';
 import { cleanUpIfKilled } from '../../system/process-watchdog';
 import { pathWithin } from '../../system/project';
 import { Slices } from '../../system/slices';
+import { Containment } from '../containment/containment';
 import { findAncestors, planAncestors } from './ancestors';
 import { createCopyFolder, removeTree } from './copy-folders';
 import { folderEntry, type Entry, type FolderEntry } from './entries';
@@ -19,6 +20,7 @@ export class ProjectCopy {
   readonly top: { readonly original: string; readonly copy: string };
   /** The user's work, which no run may write to: the project, or the repository around it. */
   readonly guarded: string;
+  readonly containment: Containment;
   private readonly withdraw: () => void;
   private readonly ancestors;
   private planner: Planner;
@@ -38,6 +40,7 @@ export class ProjectCopy {
     this.guarded = this.ancestors.find(({ isRepository }) => isRepository)?.folder ?? original;
     this.planner = new Planner(original, this.root, new Slices(signal));
     this.withdraw = cleanUpIfKilled({ folder });
+    this.containment = new Containment(folder);
   }
 
   /** Throws a TracefixError for a project past the limits, or a full disk. */
@@ -105,6 +108,7 @@ export class ProjectCopy {
   }
 
   async dispose(): Promise<void> {
+    await this.containment.dispose();
     await removeTree(this.folder);
     this.withdraw();
   }

@@ -26,6 +26,7 @@ async function withMissedRecordings(
 export async function runRecorded(runner: CopyRunner, plan: RunSpec, signal: AbortSignal): Promise<CopyRun> {
   const recorded = { ...plan, probes: [...(plan.probes ?? []), 'values'] };
   const trial = await runner.run(recorded, signal);
+  if (runner.isRunSparingly) return trial;
   // V8 runs an error's own getters when it pauses, and one of them may never return.
   const mayHaveStalled = trial.timedOut && programName(trial.interpreter).startsWith('node');
   if (!trial.wasDisturbed && !mayHaveStalled) return withMissedRecordings(runner, recorded, trial, signal);

@@ -4,11 +4,13 @@ import { withHonestStatus } from '../../run/command-rewrites';
 import type { CopyRunner, RunSpec } from '../../run/copy-runner';
 import { hasFailed, type CopyRun } from '../../run/copy-run';
 import { runRecorded } from '../../run/values/run-recorded';
+import type { Access } from '../../system/access';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
 import type { Hang, WatchedRun } from './hang-runs';
+import { neededToPass, neededToReproduce, refusedCheck } from './refusals';
 import { findSymptoms, type Symptoms } from './symptoms';
-import { count, describeBlocked, describeFailure, describeStatus, describeTimeout, list } from './wording';
+import { count, describeFailure, describeStatus, describeTimeout, list } from './wording';
 
 /** The unpatched copy failing as it should. */
 export interface Reproduction {
@@ -41,7 +43,7 @@ async function unhideStatus(
   run: CopyRun,
   signal: AbortSignal,
 ): Promise<[RunSpec, CopyRun]> {
-  const command = run.exitCode === 0 && withHonestStatus(plan.command);
+  const command = run.exitCode === 0 && !runner.isRunSparingly && withHonestStatus(plan.command);
   if (!command) return [plan, run];
   const honest = await runner.run({ ...plan, command }, signal);
   const gotAsFar = honest.failures.length >= run.failures.length && honest.tests.size >= run.tests.size;
@@ -52,6 +54,16 @@ async function unhideStatus(
         { ...honest, recordings: run.recordings },
       ]
     : [plan, run];
+}
+
+async function runFirst(
+  runner: CopyRunner,
+  plan: RunSpec,
+  earlier: Reproduction | undefined,
+  signal: AbortSignal,
+): Promise<[RunSpec, CopyRun]> {
+  if (earlier?.runs.length === 1 && !earlier.hang) return [earlier.plan, earlier.run];
+  return unhideStatus(runner, plan, await runRecorded(runner, { ...plan, isDecisive: true }, signal), signal);
 }
 
 function describeSymptoms({ failures, tests }: Symptoms, run: CopyRun): string {
@@ -66,6 +78,12 @@ const hangAttempts = 5;
 function baselineOf(status: Check['status'], detail: string, run: CopyRun, reproduction?: Reproduction): Baseline {
   const withInterpreter = detail + (run.interpreter ? ` Run with ${run.interpreter}.` : '');
   return { check: { name: 'reproduced', status, detail: withInterpreter }, run, reproduction };
+}
+
+/** What such a run printed may be the refusal itself, so it has no failure for a fixer to take up. */
+function refusedBaseline({ project }: CopyRunner, run: CopyRun, needs: readonly Access[]): Baseline | undefined {
+  const check = refusedCheck('reproduced', 'The command', needs, project.root);
+  return check && { check, run: { ...run, failures: [] } };
 }
 
 /**
@@ -98,10 +116,12 @@ async function reproduceHang(
     return baselineOf('passed', `The unpatched copy hangs. ${summary}`, run, { symptoms, run, plan, runs, hang });
   };
   for (let plan = first; ; plan = { ...plan, seed: plan.seed + 1 }) {
-    const { run, report } = await runWatched(runner, plan, sampled?.location ?? null, signal);
+    const { run, report } = await runWatched(runner, { ...plan, isDecisive: true }, sampled?.location ?? null, signal);
     runs.push(run);
+    const refused = refusedBaseline(runner, run, run.blocked);
+    if (refused) return refused;
     if (run.timedOut) return baselineOfStuck({ run, report }, plan);
-    if (!isHang(given) || runs.length >= hangAttempts || run.durationMs >= attemptsMs.everyday)
+    if (!isHang(given) || runner.isRunSparingly || runs.length >= hangAttempts || run.durationMs >= attemptsMs.everyday)
       return baselineOf('failed', `The unpatched copy does not hang: it ${describeStatus(run)}.`, run);
   }
 }
@@ -110,9 +130,9 @@ async function reproduceHang(
 export async function reproduceSuccess(runner: CopyRunner, signal: AbortSignal): Promise<Baseline> {
   const { command, cwd, stdin } = runner.recipe;
   const plan = { command, cwd, stdin, seed: 1 };
-  const run = await runner.run(plan, signal);
-  const blocked = describeBlocked(run);
-  if (blocked) return baselineOf('doubt', `The command cannot be tried on a copy. ${blocked}`, run);
+  const run = await runner.run({ ...plan, isDecisive: true }, signal);
+  const refused = refusedBaseline(runner, run, neededToPass(run, runner.project.root));
+  if (refused) return refused;
   if (run.exitCode !== 0) {
     const how = run.timedOut ? describeTimeout(run, runner.timeoutMs) : `${describeStatus(run)}.`;
     return baselineOf('doubt', `Only a command that succeeds can be compared, and the unpatched one ${how}`, run);
@@ -126,32 +146,41 @@ export async function reproduceSuccess(runner: CopyRunner, signal: AbortSignal):
   );
 }
 
-/** Runs the unpatched copy until it fails as `given` did, trying other seeds while that is cheap. */
-export async function reproduce(runner: CopyRunner, given: Failure | null, signal: AbortSignal): Promise<Baseline> {
+/**
+ * Runs the unpatched copy until it fails as `given` did, trying other seeds while that is cheap. `earlier` is how the
+ * same command was seen to fail before, which spares a run.
+ */
+export async function reproduce(
+  runner: CopyRunner,
+  given: Failure | null,
+  earlier: Reproduction | undefined,
+  signal: AbortSignal,
+): Promise<Baseline> {
   const { command, cwd, stdin } = runner.recipe;
   const first = { command, cwd, stdin, seed: 1 };
   if (isHang(given)) return reproduceHang(runner, first, given, signal);
-  let [plan, run] = await unhideStatus(runner, first, await runRecorded(runner, first, signal), signal);
+  let [plan, run] = await runFirst(runner, first, earlier, signal);
   const runs = [run];
   const result = (status: Check['status'], detail: string): Baseline => baselineOf(status, detail, run);
   let budgetMs: number | undefined;
   for (let spentMs = run.durationMs; ; spentMs += run.durationMs) {
+    const symptoms = run.timedOut ? undefined : findSymptoms(given, run);
+    const refused = refusedBaseline(runner, run, neededToReproduce(run, symptoms, runner.project.root));
+    if (refused) return refused;
     if (run.timedOut) {
-      const watched = await reproduceHang(runner, plan, given, signal);
-      if (watched.reproduction) return watched;
+      const watched = runner.isRunSparingly ? undefined : await reproduceHang(runner, plan, given, signal);
+      if (watched?.reproduction) return watched;
       return result('doubt', `The unpatched command ${describeTimeout(run, runner.timeoutMs)}`);
     }
-    const blocked = describeBlocked(run);
-    if (blocked) return result('doubt', `The command cannot be tried on a copy. ${blocked}`);
     if (run.tests.size === 0 && run.failures.length === 0 && noTests.test(run.output)) {
       return result('failed', 'The unpatched command runs no tests, so there is no failure to fix. Check its filter.');
     }
-    const symptoms = findSymptoms(given, run);
     if (symptoms) {
       const attempt = runs.length > 1 ? `, on run ${runs.length}` : '';
       const passed = result('passed', `The unpatched copy ${describeSymptoms(symptoms, run)}${attempt}.`);
       return { ...passed, reproduction: { symptoms, run, plan, runs } };
     }
+    if (runner.isRunSparingly) break;
     budgetMs ??= (await usesChance(runner, run)) ? attemptsMs.withChance : attemptsMs.everyday;
     // Recording may hide a failure, so the second run is always made, and every other one is without it.
     if (runs.length >= mostAttempts || (runs.length > 1 && spentMs + run.durationMs > budgetMs)) break;
@@ -159,9 +188,12 @@ export async function reproduce(runner: CopyRunner, given: Failure | null, signa
     run = await (runs.length % 2 === 1 ? runner.run(plan, signal) : runRecorded(runner, plan, signal));
     runs.push(run);
   }
+  return refusedBaseline(runner, run, run.blocked) ?? result('failed', describeOtherEnding(run, runs.length));
+}
 
-  if (!hasFailed(run)) return result('failed', `The unpatched copy did not fail in ${count(runs.length, 'run')}.`);
+function describeOtherEnding(run: CopyRun, runs: number): string {
+  if (!hasFailed(run)) return `The unpatched copy did not fail in ${count(runs, 'run')}.`;
   const other = run.failures.at(-1);
   const how = other ? `fails with ${describeFailure(other)}` : describeStatus(run);
-  return result('failed', `The unpatched copy fails in another way: it ${how}.`);
+  return `The unpatched copy fails in another way: it ${how}.`;
 }

@@ -40,8 +40,8 @@ export async function runWatched(
     env: recipeEnvironment(runner.recipe),
     toOriginal: runner.paths.toOriginal,
   };
-  const { report, run } = await watchForHang(options, ({ env, stop, onOutput }) =>
-    runner.run({ ...plan, env: { ...plan.env, ...env }, stop, onOutput }, signal),
+  const { report, run } = await watchForHang(options, ({ env, folder, stop, onOutput }) =>
+    runner.run({ ...plan, env: { ...plan.env, ...env }, ownFolders: [folder], stop, onOutput }, signal),
   );
   const output = run.output.replace(/^Waiting for the debugger to disconnect\.\.\.\r?\n/gm, '');
   return {

@@ -68,7 +68,9 @@ const measurementsOf = keptForGoal(({ runner, goal }) => new Measurements(runner
 /** The second check for slow code or a leak. */
 export const checkMeasurement: CheckStep = (candidate, soFar) => {
   if (soFar.outcome === 'refuted' || !hasPassed(soFar, 'passes')) return undefined;
-  const { reproduction, patch, after, signal } = candidate;
+  const { runner, reproduction, patch, after, signal } = candidate;
+  if (runner.isRunSparingly)
+    return { checks: [check('doubt', 'The command has real effects, and measuring it would take four more runs.')] };
   candidate.report('Measuring the copy with and without the patch');
   return measurementsOf(candidate).compare(reproduction.plan, patch, after, signal);
 };
@@ -127,7 +129,8 @@ class Measurements {
       printed[stream] = (printed[stream] + text).slice(-limits.terminalBytes);
     };
     const options = { kind, root: runner.copy.root, timeoutMs: runner.timeoutMs, saveTo: null, onOutput };
-    const { profile, ending } = await measureRun(await runner.recipeInCopy(plan, signal), options, signal);
+    const { recipe, launcher } = await runner.recipeInCopy(plan, signal);
+    const { profile, ending } = await measureRun(recipe, { ...options, run: launcher.launch }, signal);
     const lines = [printed.stdout, printed.stderr].flatMap((text) =>
       cleanText(runner.paths.toOriginal(text)).replace(readings, '#').split('\n').filter(Boolean),
     );

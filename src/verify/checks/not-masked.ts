@@ -21,7 +21,7 @@ export const checkNotMasked: CheckStep = async (candidate) => {
 
   const later = laterFailuresOf(candidate);
   const laterFailures = later.known(patch, failure, candidate);
-  if (failure && hasPassed && isCrash && !coveredByAssertion)
+  if (failure && hasPassed && isCrash && !coveredByAssertion && !candidate.runner.isRunSparingly)
     laterFailures.push(...(await later.uncover(patch, failure, candidate, signal)));
   if (passes.laterFailure) later.remember(passes.laterFailure, patch, project.root);
   const output = goal.profile && before.output;

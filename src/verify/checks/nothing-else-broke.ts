@@ -11,8 +11,8 @@ import { count, describeFailure } from './wording';
 
 const suitesOf = keptForGoal(({ runner }) => ({ index: new SuiteIndex(), runs: new SuiteRuns(runner) }));
 
-function findingsOf({ status, detail, suiteAfter }: SuiteResult): Findings {
-  const checks = [{ name: 'nothing-else-broke', status, detail }] as const;
+function findingsOf({ status, detail, needs, suiteAfter }: SuiteResult): Findings {
+  const checks = [{ name: 'nothing-else-broke', status, detail, ...(needs && { needs }) }] as const;
   return { checks, ...(suiteAfter && status === 'failed' && { suiteAfter: reportOf(suiteAfter) }) };
 }
 
@@ -22,8 +22,8 @@ export function isCommandSound(soFar: Verdict): boolean {
 }
 
 /** The fourth check, as far as the command's own runs show. */
-export const checkCommandTests: CheckStep = async ({ runner, patch, reproduction, after, signal }) => {
-  if (after.timedOut) return undefined;
+export const checkCommandTests: CheckStep = async ({ runner, patch, reproduction, after, passes, signal }) => {
+  if (after.timedOut || passes.check.needs) return undefined;
   const suspects = findRegressions(reproduction.run, after);
   const finding = await judgeRegressions(runner, reproduction.plan, patch, suspects, signal);
   return finding && findingsOf(finding);
@@ -66,6 +66,7 @@ async function runSuites(candidate: RanCandidate): Promise<SuiteResult> {
     spentMs += performance.now() - startedAt;
     if (finding.status === 'failed') return finding;
     if (finding.status === 'passed') details.push(finding.detail);
+    else if (finding.needs) return finding;
     else doubt ??= finding;
   }
   return doubt ?? { status: 'passed', detail: details.join(' ') };

@@ -3,7 +3,8 @@ import { failingTests } from '../../run/copy-run';
 import { progress, result, type Comparison, type Passes } from './comparison';
 import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
 import { judgeTests } from './passes-by-tests';
-import { describeBlocked, describeFailure, describeStatus, describeTimeout, list } from './wording';
+import { neededToJudge, refusedCheck } from './refusals';
+import { describeFailure, describeStatus, describeTimeout, list } from './wording';
 
 /** Undefined when the patched run prints neither the old failure nor a new one that stops it. */
 function judgePrinted({ reproduction: { symptoms, run: before }, after, lines }: Comparison): Passes | undefined {
@@ -37,10 +38,10 @@ function judgeEnding({ reproduction, after }: Comparison): Passes {
 
 /** The second check, on one patched run. */
 export async function judgePasses(comparison: Comparison): Promise<Passes> {
-  const { after, reproduction, timeoutMs } = comparison;
+  const { after, reproduction, timeoutMs, project } = comparison;
+  const refused = refusedCheck('passes', 'The patched command', neededToJudge(comparison), project.root);
+  if (refused) return { check: refused, fixed: [] };
   if (after.timedOut) return result('doubt', `Patched, the command ${describeTimeout(after, timeoutMs)}`);
-  const blocked = describeBlocked(after);
-  if (blocked) return result('doubt', `The patched command cannot be tried on a copy. ${blocked}`);
   if (reproduction.symptoms.tests.length > 0) return judgeTests(comparison);
   return judgePrinted(comparison) ?? judgeEnding(comparison);
 }

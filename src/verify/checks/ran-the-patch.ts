@@ -81,6 +81,17 @@ export const checkRanThePatch: CheckStep = async (candidate, soFar) => {
   return { checks: [observed ?? (await runControl(candidate))] };
 };
 
+/** A command with real effects gets no control run. The copy failed in a patched file, and with the patch it passes. */
+function withoutControl(written: readonly string[], before: CopyRun): Check {
+  const named = written.filter((file) => before.output.includes(path.posix.basename(file)));
+  return named.length > 0
+    ? check('passed', `The copy fails in ${list(named)} without the patch, and passes with it.`)
+    : check(
+        'doubt',
+        `Nothing shows that the command uses ${list(written)}. It has real effects, so it was not run again.`,
+      );
+}
+
 /** Where the probes saw nothing, a control run with the patched files spoilt must go wrong. */
 async function runControl({ runner, patch, after, reproduction, signal }: RanCandidate): Promise<Check> {
   const removed = patch.changes.flatMap((change) => change.renamedFrom ?? (change.after === null ? change.path : []));
@@ -93,6 +104,7 @@ async function runControl({ runner, patch, after, reproduction, signal }: RanCan
     );
   }
 
+  if (runner.isRunSparingly) return withoutControl(written, reproduction.run);
   const spoilers = [
     { word: 'broken', spoil: (file: string) => overwrite(file, brokenText) },
     // A lenient reader of data may put up with anything but a missing file.

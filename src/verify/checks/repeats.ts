@@ -37,7 +37,7 @@ function removesUnknownName(failures: readonly Failure[], lines: PatchLines): bo
 }
 
 export const checkRepeats: CheckStep = async (candidate, soFar) => {
-  if (soFar.outcome !== 'verified' || candidate.goal.profile) return undefined;
+  if (soFar.outcome !== 'verified' || candidate.goal.profile || candidate.runner.isRunSparingly) return undefined;
   candidate.report('Repeating the runs to rule out luck');
   const { runner, patch, reproduction, after, lines } = candidate;
   const { symptoms, runs, hang } = reproduction;

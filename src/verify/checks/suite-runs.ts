@@ -14,11 +14,10 @@ import { newFailures } from './comparison';
 import type { PatchLines } from './patch-lines';
 import { originalsUsed } from './ran-the-patch';
 import { findNewFailingTests, findRegressions, settle } from './regressions';
-import { count, describeBlocked, describeFailure, describeStatus, describeTimeout, lastLine, list } from './wording';
+import { neededToPass, refusedCheck } from './refusals';
+import { count, describeFailure, describeStatus, describeTimeout, lastLine, list } from './wording';
 
-export interface SuiteResult {
-  readonly status: Check['status'];
-  readonly detail: string;
+export interface SuiteResult extends Pick<Check, 'status' | 'detail' | 'needs'> {
   readonly suiteAfter?: CopyRun;
 }
 
@@ -61,7 +60,7 @@ export class SuiteRuns {
   }
 
   private async baseline(plan: RunSpec, signal: AbortSignal): Promise<CopyRun> {
-    const key = JSON.stringify([plan.cwd, plan.command]);
+    const key = JSON.stringify([plan.cwd, plan.command, this.runner.permissions.allowed]);
     const run = this.baselines.get(key) ?? (await this.runner.run(plan, signal));
     this.baselines.set(key, run);
     return run;
@@ -74,7 +73,7 @@ export class SuiteRuns {
     signal: AbortSignal,
   ): Promise<{ plan: RunSpec; before: CopyRun; extent: string }> {
     const { runner } = this;
-    let plan: RunSpec = { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1 };
+    let plan: RunSpec = { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1, isDecisive: true };
     let before = await this.baseline(plan, signal);
     let extent = '';
     if (before.timedOut && suite.only) {
@@ -100,11 +99,15 @@ export class SuiteRuns {
     const { runner } = this;
     const { plan, before, extent } = await this.runWithinLimit(suite, patch, signal);
     const doubt = (detail: string): SuiteResult => ({ status: 'doubt', detail });
-    if (before.timedOut) return doubt(`The suite ${name} ${describeTimeout(before, runner.timeoutMs)}`);
+    const { root } = runner.project;
+    const refused = (run: CopyRun): SuiteResult | undefined =>
+      refusedCheck('nothing-else-broke', `The suite ${name}`, neededToPass(run, root), root);
+    if (before.timedOut)
+      return refused(before) ?? doubt(`The suite ${name} ${describeTimeout(before, runner.timeoutMs)}`);
     const after = await runner.run({ ...plan, patch, traceLoads: true }, signal);
+    const cutShort = refused(after);
+    if (cutShort) return cutShort;
     if (after.timedOut) return doubt(`Patched, the suite ${name} ${describeTimeout(after, runner.timeoutMs)}`);
-    const blocked = describeBlocked(after);
-    if (blocked) return doubt(`The suite ${name} cannot be tried on a copy. ${blocked}`);
     const originals = originalsUsed(patch, after);
     if (originals.length > 0) return doubt(`The suite ${name} used your own ${list(originals)}, not the patched copy.`);
 

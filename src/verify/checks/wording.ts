@@ -33,9 +33,3 @@ export function describeTimeout(run: CopyRun, timeoutMs: number): string {
   const progress = line ? `The last line that it printed was "${line}".` : 'It printed nothing.';
   return `did not end within the limit of ${timeoutMs / 1000} s. ${progress}`;
 }
-
-/** Why a run proves nothing, whatever it printed. */
-export function describeBlocked(run: CopyRun): string | undefined {
-  if (run.blocked.size === 0) return undefined;
-  return `It writes to ${list(run.blocked)} in your own folder, by a path that a copy cannot redirect. That was refused.`;
-}

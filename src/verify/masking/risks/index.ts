@@ -20,9 +20,14 @@ type Use = Omit<Risk, 'path'> & { readonly key: string };
 
 const kinds = ['process', 'network', 'deletion'] as const;
 
+/** Code that starts a server on a free port calls that one, unless it names another. */
+const anyFreePort = /^[^(]*\blisten\(\s*(\{\s*port:\s*)?0\b|^[^(]*\(\s*\(\s*["'](127\.0\.0\.1|localhost)["'],\s*0\s*\)/;
+const otherHost = /:\/\/(?!\$?\{|(127\.0\.0\.1|localhost):\D)/;
+
 function usesInTree(tree: Tree): Use[] {
   const names = new FullNames(tree);
   const catalogue = catalogues[tree.grammar];
+  const servesItself = tree.nodes.some((node) => isCall(node) && anyFreePort.test(node.text));
   return tree.nodes.filter(isCall).flatMap((call) => {
     // A function that is handed on, as in map(os.remove, names), is as good as called.
     const handedOn = /^(map|starmap|forEach|submit|register|then|to_thread)$/.test(calledName(call))
@@ -38,7 +43,8 @@ function usesInTree(tree: Tree): Use[] {
       .ancestors()
       .filter((outer) => outer.start === call.start && isCall(outer) && statementOf(call).contains(outer));
     const whole = tree.grammar === 'rust' && !isStatement(call) ? (chained.at(-1) ?? call) : call;
-    return kind ? [{ kind, line: call.line, code: whole.text, key: `${kind} ${whole.shape}` }] : [];
+    const isOwn = kind === 'network' && servesItself && !otherHost.test(call.text);
+    return kind && !isOwn ? [{ kind, line: call.line, code: whole.text, key: `${kind} ${whole.shape}` }] : [];
   });
 }
 

@@ -1,0 +1,68 @@
+// Splits shell text into simple commands. The probes run inside the user's program, and can load no library.
+'use strict';
+
+/** Stands in a word for whatever only the shell can know, such as a command's output. */
+const unknown = '\0';
+
+/** @typedef {{ words: string[], written: string[] }} SimpleCommand `written` are the files of its redirections. */
+
+const substitution = /\$\((?!\()((?:[^()]|\([^()]*\))*)\)|`([^`]*)`/g;
+const hereDocument = /<<-?\s*(['"]?)(\w+)\1(.*)\n(?:.*\n)*?\s*\2$/gm;
+const operators = String.raw`\d*[<>]&[\d-]+|[\d&]?>[>|]?|<+|[;&|()\n]`;
+const tokens = {
+  posix: new RegExp(String.raw`(?<![^\s;])#.*|(${operators})|((?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;&|()<>\\])+)`, 'g'),
+  windows: new RegExp(String.raw`(${operators})|((?:"[^"]*"|[^\s;&|()<>])+)`, 'g'),
+};
+
+/**
+ * @param {string} word
+ * @param {boolean} isWindows
+ * @param {NodeJS.ProcessEnv} variables
+ */
+function expand(word, isWindows, variables) {
+  if (isWindows) return word.replaceAll('"', '').replace(/%(\w+)%|\$[\w:{]+/g, (_, name) => variables[name] ?? unknown);
+  return word
+    .replace(/^~(?=\/|$)/, '$HOME')
+    .replace(/"(?:\\.|[^"\\])*"|'([^']*)'|\\(.)|[^"'\\]+/g, (piece, quoted, escaped) => {
+      if (quoted !== undefined || escaped !== undefined) return quoted ?? escaped;
+      return piece
+        .replace(/^"(.*)"$/s, '$1')
+        .replace(
+          /\\(["$\\])|\$(\w+)|\$\{(\w+)\}|\$\{[^}]*\}|\$./g,
+          (_, kept, name, braced) => kept ?? variables[name ?? braced] ?? unknown,
+        );
+    });
+}
+
+/**
+ * The commands come one by one, so that the reader can set `variables` for those that follow.
+ * @param {string} text
+ * @param {boolean} isWindows
+ * @param {NodeJS.ProcessEnv} variables
+ * @returns {Generator<SimpleCommand>}
+ */
+function* splitShellText(text, isWindows, variables) {
+  const joined = isWindows ? text : text.replace(/\\\r?\n/g, '').replace(/^\s*#.*/gm, '');
+  for (const [, inner, quoted] of joined.matchAll(substitution))
+    yield* splitShellText(inner ?? quoted ?? '', isWindows, variables);
+  const plain = joined
+    .replace(hereDocument, '$3')
+    .replace(/\$\(\(.*?\)\)/g, unknown)
+    .replace(substitution, unknown);
+  /** @type {SimpleCommand} */
+  let command = { words: [], written: [] };
+  let redirection = '';
+  for (const [, operator, word] of `${plain}\n`.matchAll(isWindows ? tokens.windows : tokens.posix)) {
+    if (word !== undefined) {
+      if (!redirection.includes('<'))
+        (redirection ? command.written : command.words).push(expand(word, isWindows, variables));
+      redirection = '';
+    } else if (operator && /[<>]/.test(operator)) redirection = /[<>]&/.test(operator) ? '' : operator;
+    else if (operator) {
+      yield command;
+      command = { words: [], written: [] };
+    }
+  }
+}
+
+module.exports = { splitShellText, unknown };

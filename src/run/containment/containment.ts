@@ -1,0 +1,154 @@
+import { appendFileSync, mkdirSync } from 'node:fs';
+import { mkdtemp, realpath } from 'node:fs/promises';
+import type { Socket } from 'node:net';
+import { homedir, tmpdir } from 'node:os';
+import path from 'node:path';
+import { addressOf, describeAccess, everything, type Access } from '../../system/access';
+import { realPathOf } from '../../system/files';
+import { plainLauncher, type Launcher, type LaunchOptions } from '../../system/launcher';
+import type { RunResult } from '../../system/process';
+import { argvOf, type Command } from '../../system/recipe';
+import { removeTree } from '../copy/copy-folders';
+import { guardEnvironment, guardsFor, toolCaches } from './guards';
+import { LinuxSandbox } from './linux';
+import { MacSandbox } from './macos';
+import { readRefusals, refusalLog } from './refusals';
+import { SandboxUnavailable, type Layer, type Permit, type Sandbox } from './sandbox';
+
+/** The launches of one run. They share its private files, and nothing of an earlier run. */
+export interface ContainedRun extends Launcher {
+  refusals(): Promise<Access[]>;
+}
+
+export interface RunPlace {
+  /** Allowed by the user, in the spelling of `parseTarget`. */
+  readonly allowed?: readonly string[];
+  /** The project, since programs like to write beside it. */
+  readonly project?: string;
+  /** Further folders of Tracefix's own. */
+  readonly own?: readonly string[];
+  readonly layers?: readonly Layer[];
+}
+
+/** Why this machine has no sandbox, once a launch has shown it. */
+let unavailable: string | undefined;
+let isTested = false;
+
+export function whyNoSandbox(): string | undefined {
+  if (process.env.TRACEFIX_SANDBOX === 'off') return 'TRACEFIX_SANDBOX is "off".';
+  return ['linux', 'darwin'].includes(process.platform) ? unavailable : 'This system has none.';
+}
+
+function systemSandbox(folder: string): Sandbox {
+  return process.platform === 'darwin' ? new MacSandbox() : new LinuxSandbox(path.join(folder, 'caches'));
+}
+
+const ancestorsOf = (folder: string): string[] =>
+  path.dirname(folder) === folder ? [] : [folder, ...ancestorsOf(path.dirname(folder))];
+
+/** Keeps runs from touching anything real: with the system's sandbox where it works, and the guards everywhere. */
+export class Containment {
+  private readonly system: Sandbox;
+  private runs = 0;
+  private cleaned: Promise<unknown> = Promise.resolve();
+
+  /** `folder` is Tracefix's own. Runs write in it for real. */
+  constructor(private readonly folder: string) {
+    this.system = systemSandbox(folder);
+    this.sandbox?.warmUp();
+  }
+
+  /** Undefined once it is known not to work. Every launch tests it before the command starts. */
+  private get sandbox(): Sandbox | undefined {
+    return whyNoSandbox() === undefined ? this.system : undefined;
+  }
+
+  /** The run before it must have ended. */
+  begin(place: RunPlace = {}): ContainedRun {
+    const { allowed = [], project, own = [], layers = [] } = place;
+    const last = this.runFolder();
+    this.cleaned = this.cleaned.then(() => removeTree(last)).catch(() => undefined);
+    this.runs += 1;
+    const folder = this.runFolder();
+    mkdirSync(path.join(folder, 'tmp'), { recursive: true });
+    const programs = allowed.filter((target) => !addressOf(target) && !path.isAbsolute(target));
+    // A bare name may be that of a file too.
+    const named = programs.flatMap((name) => (project && realPathOf(path.join(project, name))) || []);
+    const permit: Permit = {
+      folder,
+      paths: [this.folder, ...own, ...allowed.filter((target) => path.isAbsolute(target)), ...named],
+      addresses: allowed.flatMap((target) => addressOf(target) ?? []),
+      caches: toolCaches().map((cache) => realPathOf(cache) ?? cache),
+      nearby: [tmpdir(), '/var/tmp', homedir(), ...ancestorsOf(project ?? '/')],
+      layers,
+    };
+    return this.runWith(permit, programs, allowed);
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([this.system.close(), this.cleaned]);
+  }
+
+  private runFolder(): string {
+    return path.join(this.folder, `run${this.runs}`);
+  }
+
+  private runWith(permit: Permit, programs: readonly string[], allowed: readonly string[]): ContainedRun {
+    const isFree = allowed.includes(everything);
+    let launcher = plainLauncher;
+    let sandboxOutput = '';
+    const launch: Launcher['launch'] = async (command, options, signal) => {
+      const sandbox = isFree ? undefined : this.sandbox;
+      const guards = isFree ? [] : guardsFor(sandbox);
+      const guarded = { ...options, env: { ...options.env, ...guardEnvironment(guards, permit, programs, options) } };
+      launcher = sandbox?.launcher(permit) ?? plainLauncher;
+      const refused = guards.includes('programs') ? await refuseProgram(command, guarded, permit) : undefined;
+      if (refused) return refused;
+      try {
+        const result = await launcher.launch(command, guarded, signal);
+        isTested ||= sandbox !== undefined;
+        if (sandbox) sandboxOutput += `${argvOf(command).join(' ')}\n${result.output}\n`;
+        return result;
+      } catch (error) {
+        if (!(error instanceof SandboxUnavailable)) throw error;
+        unavailable = error.message;
+        await this.system.close();
+        return launch(command, options, signal);
+      }
+    };
+    return {
+      launch,
+      connect: (port): Socket => launcher.connect(port),
+      refusals: () => readRefusals(permit.folder, [...allowed, ...permit.paths], sandboxOutput),
+    };
+  }
+}
+
+/** The system's sandbox, if it works. Unless a launch has told already, this runs a command that does nothing. */
+export async function findSandbox(
+  signal: AbortSignal,
+): Promise<Pick<Sandbox, 'name' | 'hasPrivateWrites'> | undefined> {
+  if (!isTested && whyNoSandbox() === undefined) {
+    const folder = await realpath(await mkdtemp(path.join(tmpdir(), 'tracefix-sandbox-')));
+    const containment = new Containment(folder);
+    const options = { cwd: folder, env: { PATH: '/usr/bin:/bin' }, timeoutMs: 60_000 };
+    try {
+      await containment.begin().launch({ kind: 'argv', argv: ['true'] }, options, signal);
+    } finally {
+      await containment.dispose();
+      await removeTree(folder);
+    }
+  }
+  return whyNoSandbox() === undefined ? systemSandbox('') : undefined;
+}
+
+/** Without a sandbox, a command that no guard can hold is not started. This gives its ending then. */
+async function refuseProgram(command: Command, options: LaunchOptions, permit: Permit): Promise<RunResult | undefined> {
+  const { findRefusals } = await import('../../probes/node/guards/programs.cjs');
+  const refusals = findRefusals(command.kind === 'argv' ? [...command.argv] : command, options.cwd, options.env);
+  if (refusals.length === 0) return undefined;
+  appendFileSync(refusalLog(permit.folder), refusals.map((each) => `${JSON.stringify(each)}\n`).join(''));
+  const output = `Tracefix did not start this command, because it ${refusals.map(describeAccess).join(' and ')}.\n`;
+  options.onOutput?.(output, 'stderr');
+  return { exitCode: 126, signal: null, timedOut: false, output, durationMs: 0 };
+}

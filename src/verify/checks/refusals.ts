@@ -1,0 +1,59 @@
+// A run that was refused something may have failed for that alone. It then proves nothing, for or against a patch.
+import type { Failure } from '../../failures/failure';
+import { hasFailed, type CopyRun } from '../../run/copy-run';
+import { describeAccess, type Access } from '../../system/access';
+import { pathWithin } from '../../system/project';
+import type { Check, CheckName } from '../verdict';
+import type { Comparison } from './comparison';
+import { isRepeatOf } from './failure-order';
+import type { Symptoms } from './symptoms';
+import { list } from './wording';
+
+const refusalWords =
+  /refused|(failed to|could not|couldn't|can't|cannot|unable to) connect|connect(ion)?(error| failed)|fetch failed|Tracefix|read-only file system|not permitted|too large for defined/i;
+
+/** Such a program would write in one place and read in another, whether or not it fails. */
+function projectWrites(run: CopyRun, root: string): Access[] {
+  return run.blocked.filter(({ kind, target }) => kind === 'file' && pathWithin(root, target) !== undefined);
+}
+
+function isRefusal({ type, message, causes }: Failure): boolean {
+  return refusalWords.test([type, message, ...causes.flatMap((cause) => [cause.type, cause.message])].join(' '));
+}
+
+/** What a run needs before it can be said to pass. A test that was skipped may have missed its server. */
+export function neededToPass(run: CopyRun, root: string): readonly Access[] {
+  const isClean =
+    !run.timedOut && !hasFailed(run) && [...run.tests.values()].every(({ status }) => status === 'passed');
+  return isClean ? projectWrites(run, root) : run.blocked;
+}
+
+/** What an unpatched run needs before its failure can be called the program's own. */
+export function neededToReproduce(run: CopyRun, symptoms: Symptoms | undefined, root: string): readonly Access[] {
+  if (!symptoms) return neededToPass(run, root);
+  const { failures } = symptoms;
+  const isOwn = failures.length > 0 ? !failures.some(isRefusal) : !refusalWords.test(run.output);
+  return isOwn ? projectWrites(run, root) : run.blocked;
+}
+
+/** The failure that the user's own run showed is no refusal's doing, so a patch that leaves it can be refuted. */
+export function neededToJudge({ after, reproduction: { symptoms }, lines, project }: Comparison): readonly Access[] {
+  const remains = after.failures.some((failure) => symptoms.failures.some((old) => isRepeatOf(old, failure, lines)));
+  return remains && symptoms.named ? projectWrites(after, project.root) : neededToPass(after, project.root);
+}
+
+/** `subject` is what could not be run, such as "The patched command". Undefined when it needs nothing. */
+export function refusedCheck(
+  name: CheckName,
+  subject: string,
+  needs: readonly Access[],
+  root: string,
+): Check | undefined {
+  if (needs.length === 0) return undefined;
+  const actions = needs.map((access) => {
+    const own = access.kind === 'file' ? pathWithin(root, access.target) : undefined;
+    return own === undefined ? describeAccess(access) : `writes to ${own} in your own folder`;
+  });
+  const detail = `${subject} could not run to its end. It ${list(actions)}, which needs your permission.`;
+  return { name, status: 'doubt', detail, needs };
+}

@@ -29,12 +29,12 @@ const layerZones = layers.flatMap((layer, depth) =>
     message: 'Imports run one way: see docs/architecture.md.',
   })),
 );
-const engineApiZone = {
+const engineApiZones = ['engine', 'fixers', 'verify', 'run'].map((folder) => ({
   target: ['./src/cli', './src/editor', './src/mcp', './src/connection', './src/index.ts', './src/extension.ts'],
-  from: './src/engine',
+  from: `./src/${folder}`,
   except: ['./api'],
   message: 'Hosts import the engine through engine/api.',
-};
+}));
 const extensions = ['.ts', '.tsx', '.js', '.mjs', '.cjs'];
 
 export default defineConfig(
@@ -77,7 +77,9 @@ export default defineConfig(
       'import-x/no-cycle': ['error', { ignoreExternal: true }],
       'import-x/no-restricted-paths': [
         'error',
-        { zones: [...layerZones, engineApiZone, { target: './webview-ui', from: './src', except: ['./protocol'] }] },
+        {
+          zones: [...layerZones, ...engineApiZones, { target: './webview-ui', from: './src', except: ['./protocol'] }],
+        },
       ],
     },
   },

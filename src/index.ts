@@ -63,7 +63,7 @@ export async function debug(options: DebugOptions): Promise<Report> {
   const [ports, signal] = portsFor(options, optionsSchema);
   const { model, expert, askUser } = options;
   const pack =
-    options.pack === undefined ? undefined : await (await import('./fixers/packs/load')).loadPack(options.pack);
+    options.pack === undefined ? undefined : await (await import('./engine/api/packs')).loadPack(options.pack);
   const secrets = [model?.apiKey, expert?.apiKey].filter((key) => key !== undefined);
   const models = { model: model && createModel(model), expert: expert && createModel(expert) };
   const unusedPack = models.model ? undefined : options.pack;

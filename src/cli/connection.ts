@@ -20,7 +20,7 @@ export async function connectWithPack(
   signal: AbortSignal,
 ): Promise<Connection & Pick<Ports, 'pack'>> {
   if (options.pack === undefined) return connect(options);
-  const pack = await (await import('../fixers/packs/load')).loadPack(options.pack);
+  const pack = await (await import('../engine/api/packs')).loadPack(options.pack);
   const approve = canPrompt() ? (question: string) => confirm(plain(question), signal) : undefined;
   const { settings, keyless } = await providerForPack(pack, options, approve);
   return { ...(keyless ? openConnection(settings, {}, createModel) : connect(settings)), pack };

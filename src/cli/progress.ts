@@ -1,5 +1,4 @@
-import type { EngineEvent, Stage } from '../engine/api';
-import type { Step } from '../fixers/investigator/steps';
+import type { EngineEvent, Stage, Step } from '../engine/api';
 import { colorsFor, plain } from './terminal';
 
 const stageLines: Record<Stage, string> = {

@@ -1,5 +1,4 @@
-import { describeRisk, type Ports } from '../engine/api';
-import type { Choice } from '../fixers/fixer';
+import { describeRisk, type Ports, type Choice } from '../engine/api';
 import type { Patch } from '../patch';
 import { readAllowed, writeAllowed } from '../system/allowed-store';
 import { askLine, canPrompt, colorsFor, confirm, plain } from './terminal';

@@ -1,11 +1,10 @@
-import type { Check, Result, Verdict } from '../engine/api';
+import type { Check, Result, Verdict, RunReport } from '../engine/api';
 import { headline, type Recording } from '../failures';
 import type { Patch } from '../patch';
 import { formatReadableDiff } from '../patch/format-diff';
 import { searchLink } from '../protocol/search-link';
 import { describeUsage } from '../protocol/usage';
 import { checkTitles, describeEnding } from '../protocol/wording';
-import type { RunReport } from '../run/copy-run';
 import { renderMeasurement } from './render-runtime';
 import { plain, type Colors } from './terminal';
 

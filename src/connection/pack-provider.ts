@@ -1,4 +1,4 @@
-import type { Pack } from '../fixers/packs/pack';
+import type { Pack } from '../engine/api';
 import { providerNames, type EditorProviderName, type ProviderName } from '../providers/names';
 import { TracefixError } from '../system/errors';
 import type { ModelSettings } from './model-settings';

@@ -27,7 +27,7 @@ export class PackChoice {
     if (settings.provider === 'none' && (isSetByWorkspace || !path.isAbsolute(given)))
       return { ...withoutPack, unusedPack: given };
 
-    const pack = await (await import('../../fixers/packs/load')).loadPack(folderOf(given));
+    const pack = await (await import('../../engine/api/packs')).loadPack(folderOf(given));
     try {
       return { ...(await providerForPack(pack, settings, (question) => this.approve(question))), pack };
     } catch (error) {

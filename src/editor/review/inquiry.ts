@@ -1,7 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { type Attachment, emptyResult, type Result, type Ports, type Verdict } from '../../engine/api';
-import type { Proposal } from '../../fixers/fixer';
-import type { Step } from '../../fixers/investigator/steps';
+import {
+  type Attachment,
+  emptyResult,
+  type Result,
+  type Ports,
+  type Verdict,
+  type Proposal,
+  type Step,
+} from '../../engine/api';
 import type { Patch, UncommittedChanges } from '../../patch';
 import type { Model } from '../../providers/model';
 import { TracefixError } from '../../system/errors';

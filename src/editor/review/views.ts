@@ -1,9 +1,8 @@
-import type { Check, Verdict, EngineEvent, Problem, SavedInvestigation } from '../../engine/api';
+import type { Check, Verdict, EngineEvent, Problem, SavedInvestigation, RunReport } from '../../engine/api';
 import { cleanText, errorLineMatches, type Failure } from '../../failures';
 import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protocol/views';
 import { checkTitles, describeEnding } from '../../protocol/wording';
 import { TracefixError, describeError } from '../../system/errors';
-import type { RunReport } from '../../run/copy-run';
 import { logError } from '../log';
 import { comparisonView } from './measurement-views';
 

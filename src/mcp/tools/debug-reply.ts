@@ -1,5 +1,5 @@
 import type { GuidedProgress } from '../../engine/api/ask';
-import type { Confidence, Step } from '../../fixers/investigator/steps';
+import type { Confidence, Step } from '../../engine/api';
 
 const advice: Record<Confidence, string> = {
   exploring: 'Read the code that the fault passes through, and note what could produce it.',

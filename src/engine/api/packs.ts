@@ -1,0 +1,1 @@
+export { loadPack } from '../../fixers/packs/load';

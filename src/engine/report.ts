@@ -6,7 +6,7 @@ import type { Access } from '../system/access';
 import { redactDeeply } from '../system/redact-deeply';
 import type { Redactor } from '../system/redaction';
 import type { RunReport } from '../run/copy-run';
-import type { Check, Verdict } from '../verify/verdict';
+import type { BehaviourChange, Check, Verdict } from '../verify/verdict';
 import { emptyResult, type Outcome, type Problem, type Result, type Usage } from './events';
 
 export interface FailureReport extends Pick<Failure, 'language' | 'type' | 'message' | 'count' | 'frames' | 'test'> {
@@ -39,6 +39,8 @@ export interface Report {
   readonly checks: readonly Check[];
   /** The real things that runs reached for and were refused. Each `target` can be allowed. */
   readonly blocked: readonly Access[];
+  /** The calls whose result the patch changes. */
+  readonly behaviour: readonly BehaviourChange[];
   readonly editedTests: readonly string[];
   /** The path of the new test in `patch`. */
   readonly regressionTest: string | null;
@@ -145,6 +147,7 @@ function findingsJson(
     reason,
     failure: failure && failureJson(failure),
     blocked: result.verdict?.blocked ?? result.blocked ?? [],
+    behaviour: result.verdict?.behaviour ?? [],
     ...diagnosisJson(result.diagnosis ?? {}),
     ...verdictJson(result.verdict ?? {}, redact),
     problem,

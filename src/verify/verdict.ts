@@ -17,6 +17,13 @@ export interface Check {
   readonly needs?: readonly Access[];
 }
 
+/** One call, and what it gave without and with the patch. Each is a short line of text, which may hold secrets. */
+export interface BehaviourChange {
+  readonly call: string;
+  readonly before: string;
+  readonly after: string;
+}
+
 export interface Verdict {
   readonly outcome: 'verified' | 'refuted' | 'unverified';
   readonly reason: string;
@@ -32,6 +39,8 @@ export interface Verdict {
   readonly laterFailure?: Failure;
   /** For slow code or a leak: the same measurement without and with the patch. */
   readonly measurement?: { readonly before: Profile; readonly after: Profile };
+  /** The calls whose result the patch changes: the failing one first, then those that raise a doubt. */
+  readonly behaviour?: readonly BehaviourChange[];
   /** Existing test files whose edit is the user's call. */
   readonly editedTests: readonly string[];
 }

@@ -65,7 +65,9 @@ export class Saving {
     state.written = (await engine.appliedPatch(record, project)) ?? undefined;
     const patch = state.written ?? (await engine.savedPatch(record, project));
     const hasVerdict = outcome !== 'no-fix' && outcome !== 'no-failure';
-    const verdict = hasVerdict ? { outcome, reason, checks: record.checks, editedTests: [] } : null;
+    const verdict = hasVerdict
+      ? { outcome, reason, checks: record.checks, behaviour: record.behaviour, editedTests: [] }
+      : null;
     const result = { outcome, reason, failure, diagnosis, recording, regressionTest, steps, usage, patch, verdict };
     state.usage = usage;
     state.showResult(engine, result);

@@ -4,7 +4,7 @@ import type { Diagnosis } from '../../fixers/fixer';
 import { confidences, stepKinds, type Step } from '../../fixers/investigator/steps';
 import type { Standing } from '../../protocol/wording';
 import type { Recipe } from '../../system/recipe';
-import type { Check } from '../../verify/verdict';
+import type { BehaviourChange, Check } from '../../verify/verdict';
 import type { Outcome, Result, Usage } from '../events';
 import type { FailureOrigin } from '../../verify/settle-goal';
 
@@ -49,6 +49,7 @@ export interface SavedInvestigation {
   readonly diagnosis: Diagnosis | null;
   readonly diff: string | null;
   readonly checks: readonly Check[];
+  readonly behaviour?: readonly BehaviourChange[];
   /** The end of what the command printed on the copy. */
   readonly output: { readonly before?: string; readonly after?: string };
   readonly recording?: Recording;
@@ -150,6 +151,7 @@ export const recordSchema: z.ZodType<SavedInvestigation> = z.object({
   diagnosis: diagnosis.nullable(),
   diff: text.nullable(),
   checks: z.array(check),
+  behaviour: z.array(z.object({ call: text, before: text, after: text })).optional(),
   output: z.object({ before: text.optional(), after: text.optional() }),
   recording: recording.optional(),
   regressionTest: z.object({ path: text, command, cwd: text }).optional(),

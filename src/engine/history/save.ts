@@ -59,6 +59,7 @@ async function recordOf(
     ...redactDeeply({ failure, label, startedBy, recipe: saved, regressionTest, reason, diagnosis, steps }, redactor),
     diff: patch && (await redactDiff(patch, redactor, failure.message)).readable,
     checks: (verdict?.checks ?? []).map((check) => ({ ...check, detail: redactor.redact(check.detail) })),
+    behaviour: redactDeeply(verdict?.behaviour, redactor),
     output: { before: tail(verdict?.before), after: tail(verdict?.after) },
     recording,
     conversation: [],
@@ -81,6 +82,7 @@ function continuing(earlier: SavedInvestigation, record: SavedInvestigation): Sa
     recording: record.recording ?? earlier.recording,
     usage: addUsage(earlier.usage, record.usage),
     ...(hasNothing && (diff ?? diagnosis) && { outcome, reason, diagnosis, diff, checks, output, regressionTest }),
+    behaviour: (hasNothing ? earlier : record).behaviour,
   };
 }
 

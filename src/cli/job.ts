@@ -43,7 +43,7 @@ export async function startJob(
   for (const message of await recoverFromKills()) printProgress({ kind: 'progress', message });
   const cwd = realpathSync.native(folder);
   const root = findProjectRoot(cwd);
-  const allowed = [...(options.allow ?? []).map((target) => parseTarget(target, cwd)), ...readAllowed(root)];
+  const allowed = [...(options.allow ?? []).map((target) => parseTarget(target, cwd)), ...(await readAllowed(root))];
   const ports: Ports = { ...models, allowed, emit: printProgress, ...promptPorts(options, root, signal) };
   const setup: Job['setup'] = {
     project: { root, overlay: new Map() },

@@ -24,7 +24,7 @@ export function promptPorts({ allowRisky, regressionTest }: Permissions, root: s
       const choices = 'Allow it [o]nce, [a]lways for this project, or [n]ot? [o/a/N] ';
       const answer = await askLine(`\n${plain(question)}\n${choices}`, signal);
       const isAlways = /^a(lways)?$/i.test(answer);
-      if (isAlways) await writeAllowed(root, [...readAllowed(root), ...needs.map(({ target }) => target)]);
+      if (isAlways) await writeAllowed(root, [...(await readAllowed(root)), ...needs.map(({ target }) => target)]);
       return isAlways || /^(o|once|y|yes)$/i.test(answer);
     },
     async approveRisks(risks, patch) {

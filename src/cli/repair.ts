@@ -6,7 +6,7 @@ import {
   type InvestigationRequest,
 } from '../engine/api';
 import { saveInvestigation } from '../engine/api/history';
-import { investigate, warmUpDuringRuns } from '../engine/api/investigate';
+import { investigate, warmUpFor } from '../engine/api/investigate';
 import type { Failure } from '../failures';
 import { TracefixError, describeError } from '../system/errors';
 import { handOver } from './handover';
@@ -26,8 +26,7 @@ export async function repair(job: Job, request: InvestigationRequest, earlier?: 
     else if (event.kind === 'recorded') soFar = { ...soFar, recording: event.recording };
     job.ports.emit?.(event);
   };
-  const watched = { ...job, ports: { ...job.ports, emit } };
-  warmUpDuringRuns(request);
+  const watched = { ...job, ports: { ...job.ports, emit, onRunStart: warmUpFor(request) } };
   let result: Result;
   try {
     result = await settleChoices(watched, request, await investigate(request, watched.ports, job.signal));

@@ -71,6 +71,7 @@ export class CopyRunner {
     readonly recipe: Recipe,
     readonly timeoutMs: number,
     readonly permissions = new Permissions(),
+    private readonly onStart?: () => void,
   ) {
     this.env = recipeEnvironment(recipe);
     const { cwd, command, prepare } = recipe;
@@ -112,6 +113,7 @@ export class CopyRunner {
         onStart: (): void => {
           // Its error comes up again below.
           loadReaders().catch(() => undefined);
+          this.onStart?.();
         },
         onOutput(text: string, stream: 'stdout' | 'stderr'): void {
           reader.push(text, stream);

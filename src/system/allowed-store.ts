@@ -2,7 +2,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
-import * as z from 'zod';
 import { TracefixError } from './errors';
 import { idOf, randomId } from './ids';
 import { parseJson } from './json';
@@ -14,11 +13,12 @@ const version = 1;
 const fileOf = (root: string): string => path.join(statePath('permissions'), `${idOf(root)}.json`);
 
 /** In the spelling of `parseTarget`. */
-export function readAllowed(root: string): string[] {
+export async function readAllowed(root: string): Promise<string[]> {
   const file = fileOf(root);
   if (!existsSync(file)) return [];
-  const schema = z.object({ version: z.literal(version), root: z.string(), allowed: z.array(z.string()) });
-  const { data } = schema.safeParse(parseJson(readFileSync(file, 'utf8')));
+  // Every start reads this, and few projects have the file.
+  const { allowedSchema } = await import('./allowed-schema');
+  const { data } = allowedSchema(version).safeParse(parseJson(readFileSync(file, 'utf8')));
   if (data) return data.root === root ? data.allowed : [];
   const message = `${file} is damaged, or was saved by a newer Tracefix.`;
   throw new TracefixError('permissions-unreadable', message, 'Update Tracefix, or delete the file to be asked again.');

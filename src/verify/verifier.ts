@@ -27,6 +27,8 @@ export interface AccessRequest {
 
 export interface VerifierHost {
   readonly emit?: (event: VerifierEvent) => void;
+  /** A program has started on the copy, so this thread is free until it ends. */
+  readonly onRunStart?: () => void;
   /** The real things that runs may touch, in the spelling of `parseTarget`. */
   readonly allowed?: readonly string[];
   /** Asked when a check needs something real. With nobody to ask, the verdict gives the flag that allows it. */
@@ -243,7 +245,7 @@ export class Verifier {
     try {
       if (!this.copy) this.report('Copying the project');
       this.copy ??= await ProjectCopy.create(project.root, signal);
-      runner = new CopyRunner(this.copy, project, recipe, timeoutMs, this.permissions);
+      runner = new CopyRunner(this.copy, project, recipe, timeoutMs, this.permissions, this.host.onRunStart);
       if (runner.isRunSparingly && this.prepared.length === 0)
         this.report(`With ${this.permissions.allowed.join(', ')} allowed: ${scriptRuns} ${testRuns}`);
       const earlier = this.prepared.find((old) => old.goal.recipe === recipe)?.baseline.reproduction;

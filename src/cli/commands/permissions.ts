@@ -8,16 +8,16 @@ import { plain } from '../terminal';
 
 const projectRoot = (): string => findProjectRoot(realpathSync.native(process.cwd()));
 
-export function listPermissions(options: { readonly json?: boolean }): void {
+export async function listPermissions(options: { readonly json?: boolean }): Promise<void> {
   const root = projectRoot();
-  const allowed = readAllowed(root);
+  const allowed = await readAllowed(root);
   if (options.json) return printJson({ root, allowed });
   process.stdout.write(`${plain(allowed.join('\n') || `Nothing is always allowed in ${root}.`)}\n`);
 }
 
 export async function withdrawPermissions(given: readonly string[]): Promise<void> {
   const root = projectRoot();
-  const allowed = readAllowed(root);
+  const allowed = await readAllowed(root);
   const targets = given.length > 0 ? given.map((target) => parseTarget(target, process.cwd())) : allowed;
   const unknown = targets.find((target) => !allowed.includes(target));
   if (unknown !== undefined)

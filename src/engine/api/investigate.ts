@@ -2,4 +2,4 @@ export { investigate } from '../investigate';
 export { workerRulesFixer } from '../rules-in-worker';
 export { explainTimeout } from '../time-limit';
 export { verifyPatch } from '../verify-patch';
-export { warmUpDuringRuns } from '../warm-up';
+export { warmUpFor } from '../warm-up';

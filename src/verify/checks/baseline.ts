@@ -172,7 +172,7 @@ export async function reproduce(
       if (watched?.reproduction) return watched;
       return result('doubt', `The unpatched command ${describeTimeout(run, runner.timeoutMs)}`);
     }
-    if (run.tests.size === 0 && run.failures.length === 0 && noTests.test(run.output)) {
+    if (ranNoTests(run)) {
       return result('failed', 'The unpatched command runs no tests, so there is no failure to fix. Check its filter.');
     }
     if (symptoms) {
@@ -189,6 +189,10 @@ export async function reproduce(
     runs.push(run);
   }
   return refusedBaseline(runner, run, run.blocked) ?? result('failed', describeOtherEnding(run, runs.length));
+}
+
+function ranNoTests({ tests, failures, output }: CopyRun): boolean {
+  return tests.size === 0 && failures.length === 0 && noTests.test(output);
 }
 
 function describeOtherEnding(run: CopyRun, runs: number): string {

@@ -3,7 +3,7 @@ import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
 import { patchFromHistories, type PathHistory } from './changes';
 import { canEncode } from './encoding';
-import { changedPaths, committedFiles, conversions, readBlobs } from './git';
+import { changedPaths, committedFiles, conversions, readBlobs } from '../system/git';
 import { withEndingsOf } from './lines';
 import type { Patch } from './patch';
 import { exists, patchablePath } from './paths';

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { changedPaths, committedFiles, gitEnvironment, readBlobs } from '../../patch/git';
+import { changedPaths, committedFiles, gitEnvironment, readBlobs } from '../../system/git';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { runCommand } from '../../system/process';

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
-import { systemErrorCode, TracefixError } from '../system/errors';
-import { limits } from '../system/limits';
+import { systemErrorCode, TracefixError } from './errors';
+import { limits } from './limits';
 
 export interface CommittedFile {
   readonly blobId: string;

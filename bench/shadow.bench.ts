@@ -46,7 +46,7 @@ async function measure(files: number): Promise<void> {
     // Nothing is deleted until the end: ext4 is slow to reuse what was just freed, which would blur every figure.
     for (let round = 0; round < rounds; round++) {
       const [referenceMs] = await timed(() => execFileSync('cp', ['-a', root, path.join(scratch, `cp${round}`)]));
-      const [firstMs, copy] = await timed(() => ProjectCopy.create(root, signal));
+      const [firstMs, copy] = await timed(() => ProjectCopy.create(root, signal, { mayLayer: false }));
       copies.push(copy);
       disturb(copy.root);
       const [laterMs] = await timed(() => copy.reset(signal));

@@ -10,6 +10,7 @@ import { pathWithin, type Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
 import type { ContainedRun } from './containment/containment';
 import { Permissions } from './containment/permissions';
+import { bringCode, bringNamedFiles } from './copy/bring';
 import { ProjectCopy } from './copy/project-copy';
 import { rewriteArguments, rewriteShellText } from './command-rewrites';
 import { managedEnvironment, probeCacheFor, runEnvironment } from './environment';
@@ -97,6 +98,7 @@ export class CopyRunner {
   async run(plan: RunSpec, signal: AbortSignal): Promise<CopyRun> {
     const { copy, reports } = this;
     const { steps, env, ownReports, launcher } = await this.setUp(plan, signal);
+    if (plan.ownFolders) bringCode(copy);
     const reader = new OutputReader(this.paths);
     const startedAt = performance.now();
     let result: Pick<RunResult, 'exitCode' | 'timedOut'> = { exitCode: 0, timedOut: false };
@@ -131,6 +133,7 @@ export class CopyRunner {
     }
     const durationMs = performance.now() - startedAt;
     const { output, failures } = reader.end();
+    if (copy.isLayer) await bringNamedFiles(copy, reports, this.paths.toCopy(output));
     const { readObservations, readRecordings, wasDisturbed } = await loadReaders();
     const observations = await readObservations({ reports, ownReports, output }, copy, this.paths);
     const { exitCode, timedOut } = result;
@@ -146,6 +149,7 @@ export class CopyRunner {
   /** Readies and builds the copy, and gives the plan as a recipe there, for a debugger or a profiler to launch. */
   async recipeInCopy(plan: RunSpec, signal: AbortSignal): Promise<{ recipe: Recipe; launcher: Launcher }> {
     const { env, launcher } = await this.setUp(plan, signal);
+    bringCode(this.copy);
     const inCopy = (step: Step): Step => ({
       command: this.commandInCopy(step),
       cwd: this.folderOf(step),
@@ -188,7 +192,7 @@ export class CopyRunner {
     await this.arrangeFiles(plan.patch, signal);
     await plan.tamper?.(copy.root);
     const steps = [...(recipe.prepare ? [recipe.prepare] : []), plan];
-    const scripts = new ScriptReader();
+    const scripts = new ScriptReader((file) => copy.bring([file]));
     for (const step of steps) await scripts.read(step.command, this.paths.folderInCopy(step.cwd));
     const install = findInstall(scripts.commands);
     if (install) {
@@ -202,7 +206,12 @@ export class CopyRunner {
     await redirectScripts(copy, this.paths, recipe.cwd, scripts.files);
     const probeCache = probeCacheFor(copy);
     const allowed = this.permissions.take(plan.command, plan.patch, plan.isDecisive ?? false);
-    const launcher = copy.containment.begin({ allowed, project: copy.original, own: probeCache ? [probeCache] : [] });
+    const launcher = copy.containment.begin({
+      allowed,
+      layers: copy.layers(),
+      project: copy.original,
+      own: probeCache ? [probeCache] : [],
+    });
     this.managed ??= await managedEnvironment(
       scripts.commands,
       launcher,

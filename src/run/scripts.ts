@@ -79,11 +79,19 @@ export class ScriptReader {
   readonly files = new Set<string>();
   private readonly seen = new Set<string>();
 
+  /** `prepare` is told of each file before it is read. */
+  constructor(private readonly prepare: (file: string) => void = () => undefined) {}
+
   async read(command: Command, cwd: string): Promise<this> {
     const shell = shellLineOf(command);
     if (shell) await this.readText(shell.line, cwd);
     else if (command.kind === 'argv') await this.readWords([...command.argv], cwd);
     return this;
+  }
+
+  private readFile(file: string): Promise<string | undefined> {
+    this.prepare(file);
+    return readScript(file);
   }
 
   private async readText(text: string, folder: string, file?: string): Promise<void> {
@@ -107,7 +115,7 @@ export class ScriptReader {
     if (packageManagers.test(program)) {
       for (let folder = cwd; path.dirname(folder) !== folder; folder = path.dirname(folder)) {
         const file = path.join(folder, 'package.json');
-        const manifest = await readScript(file);
+        const manifest = await this.readFile(file);
         if (manifest === undefined) continue;
         const names = operands
           .flatMap((word) => (word === 't' ? 'test' : word))
@@ -119,11 +127,11 @@ export class ScriptReader {
     } else if (program === 'make') {
       const file = path.join(cwd, 'Makefile');
       const targets = operands.filter((word) => !word.includes('='));
-      await this.readText(makeRecipes((await readScript(file)) ?? '', targets), cwd, file);
+      await this.readText(makeRecipes((await this.readFile(file)) ?? '', targets), cwd, file);
     } else {
       const isGivenToShell = shells.test(program) || program === '.' || program === 'source';
       const file = path.resolve(cwd, (isGivenToShell ? operands[0] : words[0]) ?? '');
-      const text = await readScript(file);
+      const text = await this.readFile(file);
       if (text && (isGivenToShell || /^#!.*\b(ba|da|z)?sh\b/.test(text))) await this.readText(text, cwd, file);
     }
   }

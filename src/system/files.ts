@@ -1,9 +1,17 @@
-import { readdirSync, realpathSync, type Dirent } from 'node:fs';
+import { lstatSync, readdirSync, realpathSync, type Dirent } from 'node:fs';
+import path from 'node:path';
+
+export type FolderItem = Pick<Dirent, 'name' | 'isFile' | 'isDirectory' | 'isSymbolicLink'>;
 
 /** Empty for a folder that is gone or may not be read. */
-export function listFolder(folder: string): Dirent[] {
+export function listFolder(folder: string): FolderItem[] {
+  // Windows lists a OneDrive placeholder as a link, and only lstat knows better.
+  const confirmed = (item: Dirent): FolderItem => {
+    const stats = item.isSymbolicLink() && lstatSync(path.join(folder, item.name), { throwIfNoEntry: false });
+    return stats ? Object.assign(stats, { name: item.name }) : item;
+  };
   try {
-    return readdirSync(folder, { withFileTypes: true });
+    return readdirSync(folder, { withFileTypes: true }).map(confirmed);
   } catch {
     return [];
   }

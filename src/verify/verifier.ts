@@ -4,7 +4,7 @@ import { CopyRunner } from '../run/copy-runner';
 import { findSandbox } from '../run/containment/containment';
 import { Permissions } from '../run/containment/permissions';
 import { ProjectCopy } from '../run/copy/project-copy';
-import { allowFlags, describeAccess, distinct, isCovered, type Access } from '../system/access';
+import { allowFlags, describeAccess, distinct, everything, isCovered, type Access } from '../system/access';
 import { describeError, TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
 import { reproduce, reproduceSuccess, type Baseline } from './checks/baseline';
@@ -244,7 +244,9 @@ export class Verifier {
     let runner: CopyRunner | undefined;
     try {
       if (!this.copy) this.report('Copying the project');
-      this.copy ??= await ProjectCopy.create(project.root, signal);
+      this.copy ??= await ProjectCopy.create(project.root, signal, {
+        mayLayer: !this.permissions.allowed.includes(everything),
+      });
       runner = new CopyRunner(this.copy, project, recipe, timeoutMs, this.permissions, this.host.onRunStart);
       if (runner.isRunSparingly && this.prepared.length === 0)
         this.report(`With ${this.permissions.allowed.join(', ')} allowed: ${scriptRuns} ${testRuns}`);

@@ -1,8 +1,7 @@
-import type { Dirent } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { readStored } from '../../patch/source';
-import { listFolder } from '../../system/files';
+import { listFolder, type FolderItem } from '../../system/files';
 import type { Project } from '../../system/project';
 import { Slices } from '../../system/slices';
 import { foldersAbove, readProjectFile } from './read';
@@ -24,8 +23,9 @@ export const listingLimit = 100_000;
 const cacheMs = 3_000;
 const skippedFolder =
   /^(?:\.(?:git|hg|svn|tox|nox|venv|next|nuxt|svelte-kit|gradle|yarn|cache|\w+_cache)|node_modules|bower_components|__pycache__|(?:site|dist)-packages)$/;
-const marksEnvironment = ({ name }: Dirent): boolean => name === 'pyvenv.cfg' || name === 'conda-meta';
-const holdsIgnoreRules = ({ name }: Dirent): boolean => name === '.git' || name === '.gitignore' || name === '.ignore';
+const marksEnvironment = ({ name }: FolderItem): boolean => name === 'pyvenv.cfg' || name === 'conda-meta';
+const holdsIgnoreRules = ({ name }: FolderItem): boolean =>
+  name === '.git' || name === '.gitignore' || name === '.ignore';
 const cache = new Map<string, Promise<Listing>>();
 
 /** The project's own files: nothing git-ignored, installed, linked or secret. Files of the overlay are included. */

@@ -157,6 +157,8 @@ class View:
         return writes + path
 
     def _add_layer(self, layer: Layer) -> None:
+        if any(point.startswith(layer["lower"] + "/") for point in self._mounts):
+            raise OSError(f"{layer['lower']} has other file systems inside it.")
         for hidden in layer["hidden"]:
             path = os.path.join(layer["upper"], hidden)
             if not os.path.lexists(path):

@@ -4,6 +4,7 @@ import type { Socket } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import { addressOf, describeAccess, everything, type Access } from '../../system/access';
+import { TracefixError } from '../../system/errors';
 import { realPathOf } from '../../system/files';
 import { plainLauncher, type Launcher, type LaunchOptions } from '../../system/launcher';
 import type { RunResult } from '../../system/process';
@@ -43,6 +44,11 @@ function systemSandbox(folder: string): Sandbox {
   return process.platform === 'darwin' ? new MacSandbox() : new LinuxSandbox(path.join(folder, 'caches'));
 }
 
+const doNothing = (cwd: string): [Command, LaunchOptions] => [
+  { kind: 'argv', argv: ['true'] },
+  { cwd, env: { PATH: '/usr/bin:/bin' }, timeoutMs: 60_000 },
+];
+
 const ancestorsOf = (folder: string): string[] =>
   path.dirname(folder) === folder ? [] : [folder, ...ancestorsOf(path.dirname(folder))];
 
@@ -63,9 +69,29 @@ export class Containment {
     return whyNoSandbox() === undefined ? this.system : undefined;
   }
 
+  /** Whether the sandbox can lay a private layer over this folder. Some file systems take none. */
+  async canLayer(lower: string, signal: AbortSignal): Promise<boolean> {
+    const { sandbox } = this;
+    if (!sandbox?.hasPrivateWrites) return false;
+    const permit = this.permitFor({});
+    const upper = path.join(permit.folder, 'layer');
+    const launcher = sandbox.launcher({ ...permit, layers: [{ lower, upper, at: upper, hidden: [] }] });
+    return launcher.launch(...doNothing(this.folder), signal).then(
+      ({ exitCode }) => exitCode === 0,
+      () => (signal.throwIfAborted(), false),
+    );
+  }
+
   /** The run before it must have ended. */
   begin(place: RunPlace = {}): ContainedRun {
-    const { allowed = [], project, own = [], layers = [] } = place;
+    return this.runWith(this.permitFor(place), place.allowed ?? []);
+  }
+
+  async dispose(): Promise<void> {
+    await Promise.all([this.system.close(), this.cleaned]);
+  }
+
+  private permitFor({ allowed = [], project, own = [], layers = [] }: RunPlace): Permit {
     const last = this.runFolder();
     this.cleaned = this.cleaned.then(() => removeTree(last)).catch(() => undefined);
     this.runs += 1;
@@ -74,33 +100,29 @@ export class Containment {
     const programs = allowed.filter((target) => !addressOf(target) && !path.isAbsolute(target));
     // A bare name may be that of a file too.
     const named = programs.flatMap((name) => (project && realPathOf(path.join(project, name))) || []);
-    const permit: Permit = {
+    return {
       folder,
+      programs,
       paths: [this.folder, ...own, ...allowed.filter((target) => path.isAbsolute(target)), ...named],
       addresses: allowed.flatMap((target) => addressOf(target) ?? []),
       caches: toolCaches().map((cache) => realPathOf(cache) ?? cache),
       nearby: [tmpdir(), '/var/tmp', homedir(), ...ancestorsOf(project ?? '/')],
       layers,
     };
-    return this.runWith(permit, programs, allowed);
-  }
-
-  async dispose(): Promise<void> {
-    await Promise.all([this.system.close(), this.cleaned]);
   }
 
   private runFolder(): string {
     return path.join(this.folder, `run${this.runs}`);
   }
 
-  private runWith(permit: Permit, programs: readonly string[], allowed: readonly string[]): ContainedRun {
+  private runWith(permit: Permit, allowed: readonly string[]): ContainedRun {
     const isFree = allowed.includes(everything);
     let launcher = plainLauncher;
     let sandboxOutput = '';
     const launch: Launcher['launch'] = async (command, options, signal) => {
       const sandbox = isFree ? undefined : this.sandbox;
       const guards = isFree ? [] : guardsFor(sandbox);
-      const guarded = { ...options, env: { ...options.env, ...guardEnvironment(guards, permit, programs, options) } };
+      const guarded = { ...options, env: { ...options.env, ...guardEnvironment(guards, permit, options) } };
       launcher = sandbox?.launcher(permit) ?? plainLauncher;
       const refused = guards.includes('programs') ? await refuseProgram(command, guarded, permit) : undefined;
       if (refused) return refused;
@@ -111,6 +133,8 @@ export class Containment {
         return result;
       } catch (error) {
         if (!(error instanceof SandboxUnavailable)) throw error;
+        if (permit.layers.length > 0)
+          throw new TracefixError('copy-failed', `The sandbox stopped working: ${error.message}`, 'Try again.');
         unavailable = error.message;
         await this.system.close();
         return launch(command, options, signal);
@@ -131,9 +155,8 @@ export async function findSandbox(
   if (!isTested && whyNoSandbox() === undefined) {
     const folder = await realpath(await mkdtemp(path.join(tmpdir(), 'tracefix-sandbox-')));
     const containment = new Containment(folder);
-    const options = { cwd: folder, env: { PATH: '/usr/bin:/bin' }, timeoutMs: 60_000 };
     try {
-      await containment.begin().launch({ kind: 'argv', argv: ['true'] }, options, signal);
+      await containment.begin().launch(...doNothing(folder), signal);
     } finally {
       await containment.dispose();
       await removeTree(folder);

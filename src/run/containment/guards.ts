@@ -28,7 +28,6 @@ export function guardsFor(sandbox: Sandbox | undefined): string[] {
 export function guardEnvironment(
   guards: readonly string[],
   permit: Permit,
-  programs: readonly string[],
   own: Pick<LaunchOptions, 'ownFolders' | 'ownPorts'>,
 ): Record<string, string> {
   const temporary = path.join(permit.folder, 'tmp');
@@ -39,7 +38,7 @@ export function guardEnvironment(
     TRACEFIX_GUARD_PATHS: [...permit.paths, ...(own.ownFolders ?? [])].join(path.delimiter),
     TRACEFIX_GUARD_CACHES: permit.caches.join(path.delimiter),
     TRACEFIX_GUARD_ADDRESSES: [...permit.addresses, ...ownPorts].map(targetOf).join(' '),
-    TRACEFIX_GUARD_PROGRAMS: programs.join(' '),
+    TRACEFIX_GUARD_PROGRAMS: permit.programs.join(' '),
     TRACEFIX_GUARD_NODE: process.execPath,
     ...(guards.includes('files') && { TMPDIR: temporary, TEMP: temporary, TMP: temporary }),
   };

@@ -16,6 +16,7 @@ export interface Permit {
   /** Files, folders and sockets that are used for real. */
   readonly paths: readonly string[];
   readonly addresses: readonly Address[];
+  readonly programs: readonly string[];
   /** The tools' own caches. */
   readonly caches: readonly string[];
   /** Folders that the run is likely to write in. */

@@ -64,7 +64,7 @@ export async function planAncestors(
       else if (item.name === '.git') entry = await planGit(planner, source);
       else if (item.name === 'target' || item.name === '__pycache__' || /^\..*_cache$/.test(item.name)) continue;
       else if (item.isFile() && sizeOf(source) <= largestCopiedNeighbour) entry = planner.file(source);
-      else entry = planner.link(source);
+      else entry = await planner.neighbour(source, item);
       if (entry) planned.children.set(item.name, entry);
     }
     [inner, innerPath] = [planned, folder];

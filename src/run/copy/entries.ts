@@ -11,6 +11,8 @@ export interface FolderEntry {
   readonly children: Map<string, Entry>;
   /** A build cache: it starts empty and survives resets. */
   readonly kept?: boolean;
+  /** Its inode and time of birth in the copy. */
+  identity?: string;
 }
 
 export type LeafEntry = { stamp?: Stamp } & (
@@ -19,9 +21,16 @@ export type LeafEntry = { stamp?: Stamp } & (
   | { readonly kind: 'text'; readonly text: string }
 );
 
-/** What the copy should hold at one path. */
-export type Entry = FolderEntry | LeafEntry;
+/** What the copy should hold at one path. `hidden` is something of the original that runs must not see. */
+export type Entry = FolderEntry | LeafEntry | { readonly kind: 'hidden' };
 
 export function folderEntry(children: Iterable<readonly [string, Entry]> = []): FolderEntry {
   return { kind: 'folder', children: new Map(children) };
+}
+
+/** The paths of a plan's hidden entries. */
+export function hiddenIn(folder: FolderEntry, prefix = ''): string[] {
+  return [...folder.children].flatMap(([name, entry]) =>
+    entry.kind === 'folder' ? hiddenIn(entry, `${prefix}${name}/`) : entry.kind === 'hidden' ? [prefix + name] : [],
+  );
 }

@@ -36,16 +36,16 @@ export async function planNodeModules(planner: PlanningTools, source: string): P
       if (planner.slices.due) await planner.slices.pause();
       const itemPath = path.join(folder, item.name);
       let entry: Entry | undefined;
-      if (caches.has(item.name)) continue;
-      if (item.isFile()) entry = planner.file(itemPath);
+      if (caches.has(item.name)) entry = { kind: 'hidden' };
+      else if (item.isFile()) entry = planner.file(itemPath);
       else if (item.name === '.bin') entry = await planner.folder(itemPath);
       else if (!scope && item.name.startsWith('@')) await add((entry = folderEntry()), itemPath, `${item.name}/`);
       else if (item.isSymbolicLink()) {
         const inside = pathWithin(planner.root, realPathOf(itemPath) ?? itemPath);
         if (inside !== undefined && !inside.split('/').includes('node_modules')) workspaces.push(scope + item.name);
-        entry = planner.link(itemPath);
+        entry = await planner.link(itemPath);
       } else {
-        entry = { kind: 'link', target: itemPath, toFolder: true };
+        entry = await planner.share(itemPath);
         installed.set(scope + item.name, itemPath);
         homes.set(scope + item.name, home);
       }

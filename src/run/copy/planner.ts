@@ -1,14 +1,22 @@
-import { existsSync, readlinkSync, statSync, type Dirent } from 'node:fs';
+import { existsSync, readlinkSync, statSync } from 'node:fs';
 import path from 'node:path';
-import { TracefixError } from '../../system/errors';
-import { listFolder, realPathOf } from '../../system/files';
-import { limits } from '../../system/limits';
+import { listFolder, realPathOf, type FolderItem } from '../../system/files';
 import { pathWithin } from '../../system/project';
 import type { Slices } from '../../system/slices';
 import { copyFolderPrefix } from '../../system/state-folder';
 import { folderEntry, type Entry, type FolderEntry } from './entries';
 import { planGit } from './git';
 import { planNodeModules } from './node-modules';
+import {
+  exceeds,
+  largestCopy,
+  largestIgnored,
+  largestNeighbour,
+  sizeOf,
+  tooLarge,
+  worthLayering,
+  type Size,
+} from './sizes';
 
 /** Caches hold stale results. tox and nox would install into the environments that they find. */
 const leftOut = new Set([
@@ -26,6 +34,14 @@ const leftOut = new Set([
   '.jj',
 ]);
 
+/** What the copy's place allows. */
+export interface Means {
+  readonly linksToFolders: boolean;
+  readonly linksToFiles: boolean;
+  /** Whether runs can see the original behind the copy. It is asked only for a large project. */
+  canLayer(): Promise<boolean>;
+}
+
 /** Decides what the copy holds in place of each entry of the original. It writes nothing. */
 export class Planner {
   /** The project paths of the project's own files. */
@@ -33,29 +49,47 @@ export class Planner {
   /** Environments of the original that the copy links to. */
   readonly shared: string[] = [];
   hasBuildCache = false;
-  private fileCount = 0;
-  private bytes = 0;
+  /** Whether the project's plain files are left to show through from the original. Undefined while it is small. */
+  isLayered?: boolean;
+  private size: Size = { files: 0, bytes: 0 };
+  private readonly plainFiles: [home: FolderEntry, name: string][] = [];
 
   constructor(
     readonly root: string,
     readonly copyRoot: string,
     readonly slices: Slices,
+    private readonly means: Means,
   ) {}
+
+  async project(): Promise<FolderEntry> {
+    const planned = await this.folder(this.root, '');
+    if (this.isLayered) {
+      // Tracefix itself rewrites the paths in these.
+      for (const [home, name] of this.plainFiles) if (!name.startsWith('.env')) home.children.delete(name);
+      removeEmptyFolders(planned);
+    } else this.checkLimits();
+    return planned;
+  }
 
   /** `prefix` is the folder's project path with a closing slash; undefined where its files are not the project's. */
   async folder(source: string, prefix?: string, listing = listFolder(source)): Promise<FolderEntry> {
     const planned = folderEntry();
+    const start = this.size;
+    let isIgnored: boolean | undefined;
     for (const item of listing) {
       if (this.slices.due) await this.slices.pause();
       const itemPath = source + path.sep + item.name;
-      const projectPath = prefix === undefined ? undefined : prefix + item.name;
       const isPlain = item.isFile() && item.name !== '.git';
-      const entry = isPlain ? this.file(itemPath) : await this.special(itemPath, item, projectPath);
-      if (!entry) continue;
-      planned.children.set(item.name, entry);
-      if (isPlain && projectPath !== undefined) this.files.push(projectPath);
+      if (isPlain && prefix !== undefined) await this.addOwnFile(planned, itemPath, prefix, item.name);
+      else {
+        const projectPath = prefix === undefined ? undefined : prefix + item.name;
+        const entry = isPlain ? this.file(itemPath) : await this.special(itemPath, item, projectPath);
+        planned.children.set(item.name, entry ?? { kind: 'hidden' });
+      }
+      if (this.size.files > largestCopy.files) this.checkLimits();
+      if (prefix && exceeds(this.since(start), largestIgnored) && (isIgnored ??= await this.isIgnored(prefix))) break;
     }
-    if (planned.children.has('Cargo.toml') && !planned.children.has('target')) {
+    if (listing.some(({ name }) => name === 'Cargo.toml') && planned.children.get('target')?.kind !== 'link') {
       planned.children.set('target', { ...folderEntry(), kept: true });
       this.hasBuildCache = true;
     }
@@ -69,26 +103,67 @@ export class Planner {
     } catch {
       return undefined;
     }
-    this.fileCount += 1;
-    this.bytes += stats.size;
-    if (this.fileCount > limits.shadowFiles) throw this.tooLarge(`${limits.shadowFiles.toLocaleString('en')} files`);
-    if (this.bytes > limits.shadowBytes) throw this.tooLarge(`${limits.shadowBytes / 2 ** 30} GiB`);
+    this.size = { files: this.size.files + 1, bytes: this.size.bytes + stats.size };
     return { kind: 'file', source, size: stats.size, atimeMs: stats.atimeMs, mtimeMs: stats.mtimeMs };
   }
 
   /** A link that leads where `source` does, but into the copy wherever that leads into the project. */
-  link(source: string): Entry {
+  link(source: string): Promise<Entry | undefined> {
     const real = realPathOf(source);
     const target = real ?? path.resolve(path.dirname(source), readlinkSync(source));
     const inside = pathWithin(this.root, target);
-    return {
-      kind: 'link',
-      target: inside === undefined ? target : path.join(this.copyRoot, inside),
-      toFolder: real !== undefined && statSync(real).isDirectory(),
-    };
+    const toFolder = real !== undefined && statSync(real).isDirectory();
+    return this.linkOrCopy(target, toFolder, inside === undefined ? target : path.join(this.copyRoot, inside), source);
   }
 
-  private async special(source: string, item: Dirent, projectPath?: string): Promise<Entry | undefined> {
+  /** A link to a folder of the original. */
+  share(folder: string): Promise<Entry | undefined> {
+    return this.linkOrCopy(folder, true, folder);
+  }
+
+  /** Something beside the project. Where it cannot be linked, it is copied only if that is cheap. */
+  async neighbour(source: string, item: FolderItem): Promise<Entry | undefined> {
+    const canLink = item.isFile() ? this.means.linksToFiles : this.means.linksToFolders;
+    return canLink || !exceeds(sizeOf(source, largestNeighbour), largestNeighbour) ? this.link(source) : undefined;
+  }
+
+  private async linkOrCopy(real: string, toFolder: boolean, target: string, from?: string): Promise<Entry | undefined> {
+    if (toFolder ? this.means.linksToFolders : this.means.linksToFiles) return { kind: 'link', target, toFolder };
+    const isCircle = from !== undefined && from !== real && pathWithin(real, from) !== undefined;
+    return !toFolder ? this.file(real) : isCircle ? undefined : this.wholeFolder(real);
+  }
+
+  private async wholeFolder(source: string): Promise<FolderEntry> {
+    const planned = folderEntry();
+    for (const item of listFolder(source)) {
+      if (this.slices.due) await this.slices.pause();
+      const itemPath = path.join(source, item.name);
+      const entry = item.isDirectory() ? await this.wholeFolder(itemPath) : this.file(itemPath);
+      if (entry) planned.children.set(item.name, entry);
+    }
+    return planned;
+  }
+
+  private async addOwnFile(home: FolderEntry, source: string, prefix: string, name: string): Promise<void> {
+    this.files.push(prefix + name);
+    if (this.isLayered && !name.startsWith('.env')) {
+      this.size = { files: this.size.files + 1, bytes: this.size.bytes };
+      return;
+    }
+    const start = this.size;
+    let entry = this.file(source);
+    // Cargo would take the original's build for a fresh one.
+    if (this.isLayered === undefined && exceeds(this.size, worthLayering))
+      this.isLayered = !existsSync(path.join(this.root, 'Cargo.toml')) && (await this.means.canLayer());
+    if (!this.isLayered && exceeds(this.since(start), largestIgnored) && (await this.isIgnored(prefix + name))) {
+      this.size = start;
+      entry = this.means.linksToFiles ? { kind: 'link', target: source, toFolder: false } : undefined;
+    }
+    if (entry) home.children.set(name, entry);
+    this.plainFiles.push([home, name]);
+  }
+
+  private async special(source: string, item: FolderItem, projectPath?: string): Promise<Entry | undefined> {
     if (item.name === 'node_modules') return planNodeModules(this, source);
     if (item.name === '.git') return planGit(this, source);
     if (item.isSymbolicLink()) return this.link(source);
@@ -97,16 +172,45 @@ export class Planner {
     const listing = listFolder(source);
     if (listing.some(({ name }) => name === 'pyvenv.cfg' || name === 'conda-meta')) {
       this.shared.push(source);
-      return { kind: 'link', target: source, toFolder: true };
+      return this.share(source);
     }
-    return this.folder(source, projectPath === undefined ? undefined : `${projectPath}/`, listing);
+    return projectPath === undefined
+      ? this.folder(source, undefined, listing)
+      : this.ownFolder(source, projectPath, listing);
   }
 
-  private tooLarge(limit: string): TracefixError {
-    return new TracefixError(
-      'project-too-large',
-      `The project is past the limit of ${limit} for a copy.`,
-      'Open a smaller folder, or move large data out of this one and link to it.',
-    );
+  private async ownFolder(source: string, projectPath: string, listing: FolderItem[]): Promise<Entry | undefined> {
+    const [start, fileCount] = [this.size, this.files.length];
+    const planned = await this.folder(source, `${projectPath}/`, listing);
+    const parent = path.posix.dirname(projectPath);
+    const isData = exceeds(this.since(start), largestIgnored) && (await this.isIgnored(`${projectPath}/`));
+    if (isData && (parent === '.' || !(await this.isIgnored(`${parent}/`)))) {
+      [this.size, this.files.length] = [start, fileCount];
+      return this.means.linksToFolders ? { kind: 'link', target: source, toFolder: true } : undefined;
+    }
+    return planned;
+  }
+
+  private since(start: Size): Size {
+    return { files: this.size.files - start.files, bytes: this.size.bytes - start.bytes };
+  }
+
+  private async isIgnored(projectPath: string): Promise<boolean> {
+    return (await import('../../context/files/listing')).isIgnored(this.root, projectPath);
+  }
+
+  private checkLimits(): void {
+    if (!exceeds(this.size, largestCopy)) return;
+    const entries = this.plainFiles.map(([home, name]) => home.children.get(name));
+    throw tooLarge(this.root, this.size, this.files, entries);
+  }
+}
+
+function removeEmptyFolders(folder: FolderEntry): void {
+  for (const [name, entry] of folder.children) {
+    // The copy's own repository needs its empty folders.
+    if (entry.kind !== 'folder' || name === '.git') continue;
+    removeEmptyFolders(entry);
+    if (entry.children.size === 0 && !entry.kept) folder.children.delete(name);
   }
 }

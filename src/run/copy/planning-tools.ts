@@ -1,3 +1,4 @@
+import type { FolderItem } from '../../system/files';
 import type { Slices } from '../../system/slices';
 import type { Entry, FolderEntry } from './entries';
 
@@ -7,5 +8,7 @@ export interface PlanningTools {
   readonly slices: Slices;
   folder(source: string): Promise<FolderEntry>;
   file(source: string): Entry | undefined;
-  link(source: string): Entry;
+  link(source: string): Promise<Entry | undefined>;
+  share(folder: string): Promise<Entry | undefined>;
+  neighbour(source: string, item: FolderItem): Promise<Entry | undefined>;
 }

@@ -1,18 +1,23 @@
-import { lstatSync, statSync } from 'node:fs';
+import { copyFileSync, lstatSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { describeError, TracefixError } from '../../system/errors';
 import { realPathOf } from '../../system/files';
+import { limits } from '../../system/limits';
 import { cleanUpIfKilled } from '../../system/process-watchdog';
 import { pathWithin } from '../../system/project';
 import { Slices } from '../../system/slices';
 import { Containment } from '../containment/containment';
+import type { Layer } from '../containment/sandbox';
 import { findAncestors, planAncestors } from './ancestors';
 import { createCopyFolder, removeTree } from './copy-folders';
-import { folderEntry, type Entry, type FolderEntry } from './entries';
+import { folderEntry, hiddenIn, type Entry, type FolderEntry } from './entries';
 import { Planner } from './planner';
 import { synchronise } from './synchronise';
 
-/** A private copy of a project, to run it in. Nothing here writes to the original. */
+/**
+ * A private copy of a project, to run it in. Nothing here writes to the original. Where the sandbox can, a large
+ * project's copy is a layer: runs see the original behind it, and its folder holds only what differs or was brought.
+ */
 export class ProjectCopy {
   /** The copy of the project's root. */
   readonly root: string;
@@ -27,30 +32,37 @@ export class ProjectCopy {
   private project = folderEntry();
   private tree = folderEntry();
   private filled = false;
+  /** Files that were put in a layer before a run. One that is missing then has been deleted. */
+  private readonly marked = new Set<string>();
 
   private constructor(
     readonly original: string,
     /** Holds the copy, and has room beside it for reports and caches. */
     readonly folder: string,
+    mayLayer: boolean,
     signal: AbortSignal,
   ) {
     this.ancestors = findAncestors(original);
     this.top = { original: this.ancestors.at(-1)?.folder ?? original, copy: path.join(folder, 'tree') };
     this.root = path.join(this.top.copy, path.relative(this.top.original, original));
     this.guarded = this.ancestors.find(({ isRepository }) => isRepository)?.folder ?? original;
-    this.planner = new Planner(original, this.root, new Slices(signal));
+    this.planner = new Planner(original, this.root, new Slices(signal), {
+      linksToFolders: canLink(folder, 'junction'),
+      linksToFiles: canLink(folder, 'file'),
+      canLayer: async () => mayLayer && this.containment.canLayer(original, signal),
+    });
     this.withdraw = cleanUpIfKilled({ folder });
     this.containment = new Containment(folder);
   }
 
   /** Throws a TracefixError for a project past the limits, or a full disk. */
-  static async create(original: string, signal: AbortSignal): Promise<ProjectCopy> {
+  static async create(original: string, signal: AbortSignal, { mayLayer = true } = {}): Promise<ProjectCopy> {
     let folder: string | undefined;
     let copy: ProjectCopy | undefined;
     try {
       folder = await createCopyFolder(original);
-      copy = new ProjectCopy(original, folder, signal);
-      copy.project = await copy.planner.folder(original, '');
+      copy = new ProjectCopy(original, folder, mayLayer, signal);
+      copy.project = await copy.planner.project();
       copy.tree = await planAncestors(copy.planner, copy.ancestors, copy.project);
       await copy.reset(signal);
       return copy;
@@ -70,11 +82,38 @@ export class ProjectCopy {
     return this.planner.shared;
   }
 
+  get isLayer(): boolean {
+    return this.planner.isLayered === true;
+  }
+
+  /** What the sandbox must show in place of the copy's folder, as that is now. */
+  layers(): Layer[] {
+    if (!this.isLayer) return [];
+    const hidden = [...hiddenIn(this.project), ...[...this.marked].filter((file) => this.contains(file))];
+    return [{ lower: this.original, upper: this.root, at: this.root, hidden }];
+  }
+
+  /** Puts these files of the original in a layer, until the next reset, so that Tracefix can read them there. */
+  bring(files: Iterable<string>): void {
+    for (const file of this.isLayer ? files : []) {
+      const projectPath = pathWithin(this.root, path.resolve(this.root, file));
+      const [source, target] = [path.join(this.original, projectPath ?? ''), path.join(this.root, projectPath ?? '')];
+      if (!projectPath || isPresent(target) || this.marked.has(projectPath) || !this.contains(projectPath)) continue;
+      try {
+        if (statSync(source).size > limits.sourceFileBytes) continue;
+        mkdirSync(path.dirname(target), { recursive: true });
+        copyFileSync(source, target);
+      } catch {
+        // It is no file, or the run has deleted its folder.
+      }
+    }
+  }
+
   /** Undoes whatever was done to the copy. */
   async reset(signal: AbortSignal): Promise<void> {
     const touch = this.filled && this.planner.hasBuildCache;
     try {
-      await synchronise(this.tree, this.top.copy, { slices: new Slices(signal), touch });
+      await synchronise(this.tree, this.top.copy, { slices: new Slices(signal), touch, isLayer: this.isLayer });
     } catch (error) {
       throw asCopyError(error, signal);
     }
@@ -89,12 +128,14 @@ export class ProjectCopy {
     const source = path.join(this.original, projectPath);
     const stats = realPathOf(source) ? lstatSync(source) : undefined;
     for (const step of names) {
-      const next: Entry | undefined = home.children.get(step) ?? (stats && folderEntry());
+      const known = home.children.get(step);
+      const next: Entry | undefined = known?.kind === 'hidden' || !known ? stats && folderEntry() : known;
       if (next?.kind !== 'folder') return;
       home.children.set(step, next);
       home = next;
     }
     if (!stats?.isFile()) return;
+    this.marked.add(projectPath);
     const { size, atimeMs, mtimeMs } = statSync(source);
     home.children.set(name, { kind: 'file', source, size, atimeMs, mtimeMs });
   }
@@ -111,6 +152,17 @@ export class ProjectCopy {
     await this.containment.dispose();
     await removeTree(this.folder);
     this.withdraw();
+  }
+}
+
+/** Windows lets anyone make a junction, but a link to a file needs a privilege. Some file systems have neither. */
+function canLink(folder: string, kind: 'junction' | 'file'): boolean {
+  const link = path.join(folder, `${kind}-link`);
+  try {
+    symlinkSync(path.join(folder, 'nothing'), link, kind);
+    return true;
+  } catch {
+    return false;
   }
 }
 

@@ -15,6 +15,7 @@ export interface SyncOptions {
   readonly slices: Slices;
   /** Gives restored files today's time, so that a build cache which outlives the reset sees them as changed. */
   readonly touch: boolean;
+  readonly isLayer: boolean;
 }
 
 function isUnchanged(file: string, stamp: Stamp | undefined): boolean {
@@ -25,24 +26,16 @@ function isUnchanged(file: string, stamp: Stamp | undefined): boolean {
   );
 }
 
+const identityOf = ({ ino, birthtimeMs }: fs.Stats): string => `${ino} ${birthtimeMs}`;
+
 function stampOf(file: string): Stamp {
   const { ino, size, mtimeMs, ctimeMs } = fs.lstatSync(file);
   return { ino, size, mtimeMs, ctimeMs };
 }
 
-function writeLink(target: string, file: string, toFolder: boolean): void {
-  try {
-    fs.symlinkSync(target, file, toFolder ? 'junction' : 'file');
-  } catch (error) {
-    // Windows lets anyone make a junction, but a link to a file needs a privilege.
-    if (systemErrorCode(error) !== 'EPERM' || toFolder) throw error;
-    fs.copyFileSync(target, file);
-  }
-}
-
 async function write(entry: LeafEntry, file: string, options: SyncOptions): Promise<void> {
   try {
-    if (entry.kind === 'link') writeLink(entry.target, file, entry.toFolder);
+    if (entry.kind === 'link') fs.symlinkSync(entry.target, file, entry.toFolder ? 'junction' : 'file');
     else if (entry.kind === 'text') fs.writeFileSync(file, entry.text);
     else {
       if (entry.size > largestBlockingCopy) await copyFile(entry.source, file, copyMode);
@@ -53,8 +46,8 @@ async function write(entry: LeafEntry, file: string, options: SyncOptions): Prom
     }
     entry.stamp = stampOf(file);
   } catch (error) {
-    // The user's program could not read such a file either.
-    if (!['ENOENT', 'EACCES', 'EISDIR'].includes(systemErrorCode(error) ?? '')) throw error;
+    // The user's program could not read such a file either. On Windows another program may hold it.
+    if (!['ENOENT', 'EACCES', 'EISDIR', 'EBUSY', 'EPERM'].includes(systemErrorCode(error) ?? '')) throw error;
   }
 }
 
@@ -62,20 +55,25 @@ async function write(entry: LeafEntry, file: string, options: SyncOptions): Prom
 export async function synchronise(plan: FolderEntry, folder: string, options: SyncOptions): Promise<void> {
   const stats = fs.lstatSync(folder, { throwIfNoEntry: false });
   let present = new Set<string>();
-  if (stats?.isDirectory()) {
+  // In a layer, a folder that a run has made anew hides the original's.
+  if (stats?.isDirectory() && (plan.identity ?? identityOf(stats)) === identityOf(stats)) {
     if (plan.kept) return;
     if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(folder, stats.mode | 0o700);
     present = new Set(fs.readdirSync(folder));
   } else {
     if (stats) await removeTree(folder);
     fs.mkdirSync(folder);
+    if (options.isLayer) plan.identity = identityOf(fs.lstatSync(folder));
   }
   for (const name of present) if (!plan.children.has(name)) await removeTree(folder + path.sep + name);
   for (const [name, entry] of plan.children) {
     if (options.slices.due) await options.slices.pause();
     const file = folder + path.sep + name;
     if (entry.kind === 'folder') await synchronise(entry, file, options);
-    else if (!present.has(name)) await write(entry, file, options);
+    else if (entry.kind === 'hidden') {
+      // The sandbox marks it in a layer with a device file.
+      if (present.has(name) && !fs.lstatSync(file).isCharacterDevice()) await removeTree(file);
+    } else if (!present.has(name)) await write(entry, file, options);
     else if (!isUnchanged(file, entry.stamp)) {
       await removeTree(file);
       await write(entry, file, options);

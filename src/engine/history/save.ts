@@ -59,7 +59,7 @@ async function recordOf(
     ...redactDeeply({ failure, label, startedBy, recipe: saved, regressionTest, reason, diagnosis, steps }, redactor),
     diff: patch && (await redactDiff(patch, redactor, failure.message)).readable,
     checks: (verdict?.checks ?? []).map((check) => ({ ...check, detail: redactor.redact(check.detail) })),
-    behaviour: redactDeeply(verdict?.behaviour, redactor),
+    behaviour: verdict?.behaviour && redactDeeply(verdict.behaviour, redactor),
     output: { before: tail(verdict?.before), after: tail(verdict?.after) },
     recording,
     conversation: [],

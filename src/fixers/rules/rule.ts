@@ -50,7 +50,7 @@ export interface RuleChoices {
 /** Fixes that need a run to back them, likeliest first. The first that gets past the failure is proposed. */
 export interface RuleGuesses {
   readonly guesses: readonly RuleFix[];
-  /** The first may be proposed where no run can be made. */
+  /** The first may be proposed where a run shows nothing for or against it. */
   readonly isLikely?: boolean;
   /** The answer when every guess fails. */
   readonly otherwise?: RuleChoices;

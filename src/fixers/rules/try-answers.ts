@@ -1,3 +1,4 @@
+import type { Failure } from '../../failures/failure';
 import type { RulesRequest } from './input';
 import { makePatch } from './make-patch';
 import { suggestedName, type Change, type RuleAnswer, type RuleChoices, type RuleGuesses } from './rule';
@@ -6,8 +7,8 @@ import { describeDoubt } from './spelling/weigh';
 
 const mostRuns = 5;
 
-/** `further`: past the failure, and stopped by a later one. */
-type Ending = 'passed' | 'further' | 'failed' | 'not-run';
+/** `further`: stopped by a later failure. `same-line`: by another failure on the same line, which may be the change's doing. */
+type Ending = 'passed' | 'further' | 'same-line' | 'failed' | 'not-run';
 
 /** Runs a rule's guesses, or its choices of names, on the copy. Other answers stand as they are. */
 export async function settleByRuns(answer: RuleAnswer | RuleGuesses, request: RulesRequest): Promise<RuleAnswer> {
@@ -15,19 +16,25 @@ export async function settleByRuns(answer: RuleAnswer | RuleGuesses, request: Ru
   return answer && 'choices' in answer ? tryNames(answer, request) : answer;
 }
 
-async function run(change: Change, { project, tryPatch }: RulesRequest): Promise<Ending> {
+async function run(change: Change, { project, failure, tryPatch }: RulesRequest): Promise<Ending> {
   const patch = await makePatch(project, change);
   if (!patch) return 'failed';
   const tried = await tryPatch?.(patch);
   if (!tried) return 'not-run';
   if (!tried.isFailureGone) return 'failed';
-  return tried.run.exitCode === 0 ? 'passed' : 'further';
+  if (tried.run.exitCode === 0) return 'passed';
+  const { failures } = tried.run;
+  // The renamed file hid nothing.
+  if (change.renamed && failures.some(({ type }) => type === 'ModuleNotFoundError')) return 'failed';
+  const isHere = ({ location }: Failure): boolean =>
+    location?.file === failure.location?.file && location?.line === failure.location?.line;
+  return failures.some(isHere) ? 'same-line' : 'further';
 }
 
 async function tryGuesses({ guesses, isLikely, otherwise }: RuleGuesses, request: RulesRequest): Promise<RuleAnswer> {
   for (const guess of guesses.slice(0, mostRuns)) {
     const ending = await run(guess, request);
-    if (ending === 'not-run' ? isLikely : ending !== 'failed') return guess;
+    if (ending === 'passed' || ending === 'further' || (isLikely && ending !== 'failed')) return guess;
   }
   return otherwise;
 }
@@ -40,12 +47,13 @@ async function tryNames(answer: RuleChoices, request: RulesRequest): Promise<Rul
   for (const choice of choices) endings.push(await run(choice, request));
   if (endings.includes('not-run')) return answer;
   // A wrong name often fails only some lines on, where its value is used.
-  const best = endings.includes('passed') ? 'passed' : 'further';
+  const best = (['passed', 'further'] as const).find((ending) => endings.includes(ending)) ?? 'same-line';
   const left = choices.filter((_, index) => endings[index] === best);
   const [first] = left;
   if (!first?.renames) return undefined;
   const names = left.flatMap(({ renames }) => renames?.meant ?? []);
-  const picked = pickName(first.renames.written, names, choices.length > 1, suggestedName(request.failure));
+  const hadRivals = choices.length > 1 && best !== 'same-line';
+  const picked = pickName(first.renames.written, names, hadRivals, suggestedName(request.failure));
   const choice = left.find(({ renames }) => renames?.meant === picked);
   if (!choice) return { rootCause: `${problem}, and ${describeDoubt(names)}`, choices: left };
   const rank = left.length > 1 ? 'nearest' : 'only';

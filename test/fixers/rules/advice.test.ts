@@ -84,6 +84,15 @@ describe('fixes', () => {
       },
       '2',
     ],
+    [
+      'a listed name that is also tested',
+      {
+        'a.py': 'import os\nfor n in os.listdir("in"):\n    if not os.path.isdir(n):\n        print(open(n).read())',
+        'in/x.txt': 'ok',
+        'in/old/y.txt': '',
+      },
+      'ok',
+    ],
     ['a built command', { 'a.py': 'import subprocess\nw = "ok"\nsubprocess.run(f"echo {w}")' }, 'ok'],
     [
       'an option beside the program',
@@ -127,12 +136,23 @@ describe('leaves as choices', () => {
       'min_price = 1\nprice_list = {}\nprint(min_price, price_list, max_price * 2)',
       ['min_price'],
     ],
+    ['a getter that Python suggests', 'def get_level(name): ...\nset_level(1)', ['get_level']],
     ['another axis that Python suggests', 'pos_x = 1\nprint(pos_x, pos_y)', ['pos_x']],
   ])('%s', async (_name, source, names) => {
     const { report } = await fixFirst({ 'a.py': source });
     expect(report.patch).toBeNull();
     expect(report.choices.map(({ label }) => label)).toEqual(names.map((name) => `Use \`${name}\``));
   });
+});
+
+describe('makes no patch for', () => {
+  test.each<[string, Files]>([
+    ["a name that the project's own module lacks", { 'a.py': 'from ledger import refund', 'ledger.py': '' }],
+    [
+      'a function that a CommonJS package lacks',
+      { 'a.js': "const acme = require('acme');\nacme.refund();", 'node_modules/acme/index.js': '' },
+    ],
+  ])('%s', async (_name, files) => expect((await fixFirst(files)).report.patch).toBeNull());
 });
 
 describe('says that no code change is needed', () => {

@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
-import { descendantsOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
+import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { callsOnStack } from '../calls/failed-call';
 import { readCall } from '../code/calls';
-import { callTypes, lettersOf, nodesAtLine, plainText, statementOf } from '../code/syntax';
+import { callTypes, functionTypes, holds, lettersOf, nodesAtLine, plainText, statementOf } from '../code/syntax';
 import { fillForm } from '../code/forms';
-import { codeOf, editAt, replace, type Code } from '../code/trees';
+import { codeOf, editAt, mentionsOf, replace, type Code } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { addImport } from '../imports/python/writing';
 import { addBelowImports, quoted, statementText } from '../imports/script/writing';
@@ -106,12 +106,25 @@ async function listedName(input: RuleInput): Promise<RuleFix[]> {
     const folder = listing?.name === 'walk' ? field(listing.node.parent, 'left')?.firstChild : listing?.positional[0];
     const [name] = positional;
     if (!folder || !name || name.equals(folder) || !/^(?:identifier|member_expression)$/.test(name.type)) continue;
+    const uses = [name, ...mentionsOf(name).filter((use) => !use.equals(name) && isOpened(use, name))];
+    const edits = await Promise.all(uses.map((use) => throughPathModule(use, `join(${folder.text}, ${use.text})`)));
     guesses.push({
       rootCause: `\`${listing?.name}\` gives bare names, so \`${name.text}\` must be joined to its folder.`,
-      edits: await throughPathModule(name, `join(${folder.text}, ${name.text})`),
+      edits: edits.flat(),
     });
   }
   return guesses;
+}
+
+/** Whether, in the same loop, the name is given to another file function. `isfile` would say no, and fail nowhere. */
+function isOpened(use: SyntaxNode, failed: SyntaxNode): boolean {
+  const call = use.parent?.parent;
+  if (!call || !callTypes.includes(call.type) || !readCall(call).positional[0]?.equals(use)) return false;
+  const loop = ancestorOf(failed, ['for_statement', 'for_in_statement', 'list_comprehension', ...functionTypes]);
+  return (
+    holds(loop, use) &&
+    /^(?:open|is(?:file|dir)|exists|get(?:size|mtime)|l?stat|readFile)(?:Sync)?$/.test(readCall(call).name)
+  );
 }
 
 /** Replaces a node by a call into `os.path` or `node:path`, with the import if the file lacks it. */

@@ -29,7 +29,15 @@ function isAnotherThing(written: string, name: string): boolean {
   const kind = findSlip(written, name, new Set())?.kind;
   const isLabel = (word: string): boolean => word.length === 1 || /\d/.test(word) || unitWords.has(word);
   const { dropped, added } = compareWords(written, name);
+  if (dropped.some((word) => added.some((other) => isCounterpart(word, other) || isCounterpart(other, word))))
+    return true;
   return kind === 'plural' || kind === 'capital' || plain(written).length < 3 || [...dropped, ...added].some(isLabel);
+}
+
+/** Words that differ by one letter on purpose: `get` and `set`, `employee` and `employer`, `approve` and `approved`. */
+function isCounterpart(word: string, other: string): boolean {
+  const counterparts = [word.replace(/^g(?=et)/, 's'), word.replace(/(?<=...e)e$/, 'r'), word.replace(/e$/, 'ed')];
+  return counterparts.includes(other) && isRealWord(word);
 }
 
 /** One real word for another, as in `max_price` and `min_price`, or a word such as `old` that makes another thing. */

@@ -26,6 +26,9 @@ const messages = [
   /^No module named '(?<module>\w+)\.(?<name>\w+)/,
 ];
 
+/** Such a file runs without the module too, so a run would prove nothing. */
+const catchesImportError = /\bexcept\b.*\b(?:Import|ModuleNotFound)Error/;
+
 interface Shadow {
   readonly module: string;
   readonly newName: string;
@@ -39,7 +42,7 @@ export const shadowedModule: ProjectRule<RuleAnswer | RuleGuesses> = (input) =>
 
 /** The same for any other package. A typo in a project's own module looks alike, so this runs last. */
 export const shadowedPackage: ProjectRule<RuleAnswer | RuleGuesses> = (input) =>
-  renameShadow(input, (module) => !isExpected(input, module));
+  renameShadow(input, (module) => !isExpected(input, module) && !catchesImportError.test(input.file?.text ?? ''));
 
 /** A file has no reason to import itself. */
 function isExpected({ file }: ProjectInput, module: string): boolean {

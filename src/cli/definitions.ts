@@ -155,6 +155,12 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
       setStatus(await (await load()).continueHistory(id, argv, options, signal)),
     );
   history
+    .command('confirm')
+    .description("say that an investigation's regression test is what you meant, which verifies its fix")
+    .argument('<id>')
+    .option(...json)
+    .action(async (id: string, options: Plain) => (await load()).confirmHistory(id, options));
+  history
     .command('delete')
     .description('delete an investigation')
     .argument('<id>')

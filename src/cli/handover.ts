@@ -1,10 +1,11 @@
-import { problemOf, type Result } from '../engine/api';
+import { awaitsConfirmation, problemOf, type Result } from '../engine/api';
 import { resultJson, redactorFor } from '../engine/api/report';
 import { TracefixError, describeError } from '../system/errors';
 import type { Job } from './job';
 import { printJson } from './json';
 import { exitStatus } from './options';
 import { renderResult } from './render';
+import { renderHeadline } from './render-verdict';
 import { canPrompt, colorsFor, confirm, plain } from './terminal';
 
 export interface Handover {
@@ -16,11 +17,29 @@ export interface Handover {
 const asksToApply = ({ options }: Job, { outcome }: Result): boolean =>
   !options.apply && !options.json && canPrompt() && outcome !== 'refuted';
 
+/** Prints the result. Where it lacks only the user's word on its regression test, a terminal asks for that. */
+async function present({ options, setup, signal }: Job, result: Result, id?: string): Promise<Result> {
+  const colors = colorsFor(process.stdout);
+  process.stdout.write(renderResult(result, colors, { root: setup.project.root, verbose: options.verbose }));
+  const { verdict, regressionTest } = result;
+  if (!verdict || !regressionTest || !awaitsConfirmation(verdict)) return result;
+  if (!canPrompt()) {
+    if (id) process.stdout.write(`\nIf this test is what you meant: tracefix history confirm ${id}\n`);
+    return result;
+  }
+  if (!(await confirm(`\nIs ${plain(regressionTest.path)} the test that you meant?`, signal))) return result;
+  const { confirmSavedTest, confirmTest, loadInvestigation } = await import('../engine/api/history');
+  if (id) await confirmSavedTest(await loadInvestigation(id));
+  const confirmed = confirmTest(result);
+  process.stdout.write(`${renderHeadline(confirmed, colors)}\n`);
+  return confirmed;
+}
+
 /** Prints the result, and applies its patch if the user asks. */
-export async function handOver(job: Job, result: Result, offerApply: boolean, id?: string): Promise<Handover> {
+export async function handOver(job: Job, found: Result, offerApply: boolean, id?: string): Promise<Handover> {
   const { options, setup, ports, signal } = job;
+  const result = options.json ? found : await present(job, found, id);
   const { patch, outcome } = result;
-  if (!options.json) process.stdout.write(renderResult(result, colorsFor(process.stdout)));
   const asks = offerApply && asksToApply(job, result);
   const wanted =
     patch && (asks ? await confirm(`\nApply this ${outcome} patch?`, signal) : options.apply && outcome === 'verified');

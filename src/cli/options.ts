@@ -10,6 +10,7 @@ export const exitStatus = { done: 0, failureRemains: 1, refused: 2, cancelled: 1
 /** The options of the commands that investigate, with the config file's settings where no flag is given. */
 export interface Options extends ModelSettings {
   readonly json?: boolean;
+  readonly verbose?: boolean;
   readonly apply?: boolean;
   readonly allow?: readonly string[];
   readonly allowRisky?: boolean;
@@ -43,6 +44,7 @@ function readPrice(text: string): ModelSettings['price'] {
 export function withRunOptions(subcommand: Subcommand): Subcommand {
   return subcommand
     .option('--json', 'print one JSON object; progress goes to standard error')
+    .option('--verbose', 'also show the checks that passed, and the output before and after')
     .option('--timeout <seconds>', 'time limit for each run', readSeconds, limits.runMs / 1000)
     .option('--suite <command>', "the project's test command, in place of the one that Tracefix finds");
 }

@@ -44,7 +44,7 @@ export async function repair(job: Job, request: InvestigationRequest, earlier?: 
 async function settleChoices(job: Job, request: InvestigationRequest, result: Result): Promise<Result> {
   const { choices = [], diagnosis } = result;
   if (choices.length === 0 || job.options.json || !canPrompt()) return result;
-  process.stdout.write(renderResult(result, colorsFor(process.stdout)));
+  process.stdout.write(renderResult(result, colorsFor(process.stdout), { root: request.project.root }));
   const choice = await pickChoice(choices, job.signal);
   if (!choice) return { ...result, choices: [] };
   const proposal = { patch: choice.patch, diagnosis: { manualChecks: [], ...diagnosis, rootCause: choice.label } };

@@ -64,7 +64,13 @@ export interface Result {
   readonly recording?: Recording;
   readonly steps?: readonly Step[];
   /** A new test, part of `patch`, that failed with the failure and is the verdict's proof. */
-  readonly regressionTest?: { readonly path: string; readonly command: Command; readonly cwd: string };
+  readonly regressionTest?: {
+    readonly path: string;
+    readonly command: Command;
+    readonly cwd: string;
+    /** The user has said that it tests what they meant. */
+    readonly isConfirmed?: boolean;
+  };
   /** What ended the work early, or kept it from starting. An earlier patch may still stand. */
   readonly problem?: Problem;
 }

@@ -6,7 +6,7 @@ import type { Access } from '../system/access';
 import { redactDeeply } from '../system/redact-deeply';
 import type { Redactor } from '../system/redaction';
 import type { RunReport } from '../run/copy-run';
-import type { BehaviourChange, Check, Verdict } from '../verify/verdict';
+import type { BehaviourChange, Check, Proof, Verdict } from '../verify/verdict';
 import { emptyResult, type Outcome, type Problem, type Result, type Usage } from './events';
 
 export interface FailureReport extends Pick<Failure, 'language' | 'type' | 'message' | 'count' | 'frames' | 'test'> {
@@ -36,6 +36,8 @@ export interface Report {
   readonly choices: readonly { readonly label: string; readonly patch: string }[];
   readonly root?: string;
   readonly applied: boolean;
+  /** What a `verified` outcome rests on. Null for any other. */
+  readonly proof: Proof | null;
   readonly checks: readonly Check[];
   /** The real things that runs reached for and were refused. Each `target` can be allowed. */
   readonly blocked: readonly Access[];
@@ -89,7 +91,7 @@ function runJson(report: RunReport | undefined, redact: (text: string) => string
 }
 
 type DiagnosisJson = Pick<Report, 'diagnosis' | 'userAction' | 'rules' | 'manualChecks' | 'prevention' | 'searches'>;
-type VerdictJson = Pick<Report, 'checks' | 'editedTests' | 'before' | 'after' | 'measurement'>;
+type VerdictJson = Pick<Report, 'proof' | 'checks' | 'editedTests' | 'before' | 'after' | 'measurement'>;
 
 function diagnosisJson(diagnosis: Partial<Diagnosis>): DiagnosisJson {
   const {
@@ -104,8 +106,8 @@ function diagnosisJson(diagnosis: Partial<Diagnosis>): DiagnosisJson {
 }
 
 function verdictJson(verdict: Partial<Verdict>, redact: (text: string) => string): VerdictJson {
-  const { checks = [], editedTests = [], before, after, measurement = null } = verdict;
-  return { checks, editedTests, before: runJson(before, redact), after: runJson(after, redact), measurement };
+  const { proof = null, checks = [], editedTests = [], before, after, measurement = null } = verdict;
+  return { proof, checks, editedTests, before: runJson(before, redact), after: runJson(after, redact), measurement };
 }
 
 interface ResultContext {

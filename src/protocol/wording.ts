@@ -1,12 +1,48 @@
 // The words that the panel and the command line share.
 
+/** Each names what was looked at and claims nothing, so it is true beside any mark. */
 export const checkTitles = {
-  reproduced: 'Reproduced',
-  passes: 'Passes',
-  'ran-the-patch': 'Ran the patch',
-  'nothing-else-broke': 'Nothing else broke',
-  'not-masked': 'Not masked',
+  reproduced: 'Before the fix',
+  passes: 'After the fix',
+  'ran-the-patch': 'Which code ran',
+  'nothing-else-broke': 'Rest of the project',
+  'not-masked': 'Review of the diff',
 } as const;
+
+type CheckStatus = 'passed' | 'failed' | 'doubt' | 'skipped';
+/** How a check is shown. `empty`: it had nothing to check. */
+export type CheckMark = CheckStatus | 'empty';
+
+export const markWords: Readonly<Record<CheckMark, string>> = {
+  passed: 'passed',
+  failed: 'failed',
+  doubt: 'in doubt',
+  skipped: 'not checked',
+  empty: 'nothing to check',
+};
+
+export function markOf(check: { readonly status: CheckStatus; readonly nothingToCheck?: boolean }): CheckMark {
+  return check.nothingToCheck ? 'empty' : check.status;
+}
+
+export function describePassed(amount: number): string {
+  return `${amount} ${amount === 1 ? 'check' : 'checks'} passed`;
+}
+
+export const outcomeTitles = {
+  verified: 'Verified',
+  refuted: 'Refuted',
+  unverified: 'Unverified',
+  'no-fix': 'No fix',
+  'no-failure': 'No failure',
+} as const;
+
+/** A reason as it reads after "Verified:". A name that starts it keeps its capital. */
+export function afterColon(reason: string): string {
+  return reason.replace(/^(The|There|This|It|An?|No|Nothing|Only|Patched|With|Without|Memory)(?=[ ,])/, (word) =>
+    word.toLowerCase(),
+  );
+}
 
 export function describeEnding(run: { readonly timedOut: boolean; readonly exitCode: number | null }): string {
   return run.timedOut ? 'timed out' : `exit status ${run.exitCode ?? 'none'}`;
@@ -29,5 +65,5 @@ interface Ending {
 /** How a saved investigation ended, in a few small letters. */
 export function describeOutcome({ outcome, standing, isInterrupted }: Ending): string {
   if (!standing) return isInterrupted ? 'interrupted' : outcome;
-  return standing === 'stale' ? `stale (was ${outcome})` : `${outcome}, ${standing}`;
+  return standing === 'stale' ? `out of date (was ${outcome})` : `${outcome}, ${standing}`;
 }

@@ -5,27 +5,29 @@ import { distinct } from '../system/access';
 import type { Baseline } from './checks/baseline';
 import type { Findings } from './checks/candidate';
 import type { Goal } from './goal';
-import { checkNames, type Check, type CheckName, type Verdict } from './verdict';
+import { checkNames, type Basis, type Check, type CheckName, type Verdict } from './verdict';
 
 export function skipped(name: CheckName, detail: string): Check {
   return { name, status: 'skipped', detail };
 }
 
-/** Only a full run of the patch can refute it. Anything else short of five passes leaves it unverified. */
-function conclude(checks: readonly Check[]): Pick<Verdict, 'outcome' | 'reason'> {
-  const refused = checks.find(({ needs }) => needs);
-  if (refused) return { outcome: 'unverified', reason: refused.detail };
-  const refuting = checks.find(
-    ({ name, status }) => status === 'failed' && (name === 'passes' || name === 'nothing-else-broke'),
-  );
+/** Only a full run of the patch can refute it. Undefined when every check has passed. */
+function findObjection(checks: readonly Check[]): Pick<Verdict, 'outcome' | 'reason'> | undefined {
+  const failed = (...names: CheckName[]): Check | undefined =>
+    checks.find(({ name, status }) => status === 'failed' && names.includes(name));
+  const notTried = checks.find(({ needs }) => needs) ?? failed('ran-the-patch');
+  if (notTried) return { outcome: 'unverified', reason: notTried.detail };
+  const refuting = failed('passes', 'nothing-else-broke');
   if (refuting) return { outcome: 'refuted', reason: refuting.detail };
   const unmet = checks.filter(({ status }) => status !== 'passed');
   const telling = unmet.find(({ status }) => status !== 'skipped') ?? unmet[0];
-  if (telling) return { outcome: 'unverified', reason: telling.detail };
-  return {
-    outcome: 'verified',
-    reason: 'The failure was reproduced on a copy, and with the patch all five checks passed.',
-  };
+  return telling && { outcome: 'unverified', reason: telling.detail };
+}
+
+function conclude(checks: readonly Check[], basis?: Basis): Pick<Verdict, 'outcome' | 'reason' | 'proof'> {
+  const objection = findObjection(checks);
+  if (objection) return { ...objection, proof: null };
+  return { outcome: 'verified', reason: basis?.summary ?? 'The failure is gone.', proof: basis?.proof ?? 'run' };
 }
 
 /** A verdict in which no check has been made. `detail` stays with those that never are. */
@@ -41,7 +43,8 @@ export function withFindings(verdict: Verdict, findings: Findings = {}): Verdict
     ...(findings.blocked ?? []),
     ...checks.flatMap(({ needs = [] }) => needs),
   ]);
-  const { laterFailure, ...revised } = { ...verdict, ...findings, ...conclude(checks), checks, blocked };
+  const conclusion = conclude(checks, findings.basis ?? verdict.basis);
+  const { laterFailure, ...revised } = { ...verdict, ...findings, ...conclusion, checks, blocked };
   return laterFailure && revised.outcome === 'unverified' ? { ...revised, laterFailure } : revised;
 }
 

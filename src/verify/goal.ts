@@ -35,4 +35,6 @@ export interface Goal extends RunSetup {
   readonly exposed?: Required<PrintedFailure>;
   /** Set when the command runs a regression test that a model wrote. Such a test proves less than the user's command. */
   readonly testPath?: string;
+  /** The user has said that this test is what they meant. */
+  readonly isTestConfirmed?: boolean;
 }

@@ -11,6 +11,8 @@ export interface Check {
   /** `doubt`: it was made and proved nothing either way. `skipped`: it could not be made. */
   readonly status: 'passed' | 'failed' | 'doubt' | 'skipped';
   readonly detail: string;
+  /** On a `passed` check that found nothing to run, such as a project with no other test. It shows no tick. */
+  readonly nothingToCheck?: boolean;
   /** On a `not-masked` check that found something: the ids of the detectors that did, gravest first. */
   readonly detectors?: readonly string[];
   /** On a doubt that a refusal caused: what the run must be allowed before the check can be made. */
@@ -24,9 +26,21 @@ export interface BehaviourChange {
   readonly after: string;
 }
 
+/** `tests`: tests that failed now pass. `run`: the command now succeeds, and no test checks its result. */
+export type Proof = 'tests' | 'run';
+
+/** What a verdict rests on if every check passes. */
+export interface Basis {
+  readonly proof: Proof;
+  readonly summary: string;
+}
+
 export interface Verdict {
   readonly outcome: 'verified' | 'refuted' | 'unverified';
   readonly reason: string;
+  /** Null unless it is verified. */
+  readonly proof: Proof | null;
+  readonly basis?: Basis;
   /** All five, in order. */
   readonly checks: readonly Check[];
   readonly before?: RunReport;

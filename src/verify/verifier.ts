@@ -14,6 +14,7 @@ import { skipped, verdictWithoutRun, withFindings } from './conclusion';
 import { describeRisk } from './describe-risk';
 import type { Goal } from './goal';
 import type { Risk } from './masking/risks';
+import { withNewTestsOnBothSides } from './new-tests';
 import type { Check, Verdict } from './verdict';
 
 export type VerifierEvent =
@@ -97,6 +98,11 @@ export class Verifier {
       const reason = `The patch was not run, because ${refused.map(describeRisk).join(' and ')}.${nextStep}`;
       return verdictWithoutRun(patch, goal, { check: skipped('reproduced', reason) });
     }
+    return this.judgeWithAccess(...withNewTestsOnBothSides(patch, goal), signal);
+  }
+
+  /** Judges again once the user has allowed what a check needs. */
+  private async judgeWithAccess(patch: Patch, goal: Goal, signal: AbortSignal): Promise<Verdict> {
     const verdict = await this.inTurn(goal, signal, (prepared, either) => this.judge(patch, goal, prepared, either));
     const cutShort = verdict.checks.find(({ name, needs }) => needs && name !== 'reproduced');
     if (!cutShort) return verdict;
@@ -110,7 +116,7 @@ export class Verifier {
       return withFindings(verdict, { checks: [this.withNextStep(cutShort)] });
     // Tests are compared with their unpatched results, which the refusal spoilt too.
     if (this.runsTests(goal)) this.prepared = this.prepared.filter((old) => old.goal.recipe !== goal.recipe);
-    return this.verify(patch, goal, signal);
+    return this.judgeWithAccess(patch, goal, signal);
   }
 
   /**

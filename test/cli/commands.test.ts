@@ -47,7 +47,9 @@ describe('run', () => {
       'python3',
       'main.py',
     ]);
-    expect(stdout).toMatch(/-\s+print\(amuont\)[^]*verified[^]*Applied to tools\/main\.py/);
+    expect(stdout).toMatch(
+      /Verified: the crash is gone\. No test checks the result[^]*-\s+print\(amuont\)[^]*Applied to tools\/main\.py/,
+    );
     expect(read(root, 'tools/main.py')).toContain('print(amount)\n    print(people)');
     expect(status).toBe(0);
   });

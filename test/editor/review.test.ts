@@ -160,7 +160,7 @@ describe('a decision', () => {
     const { window, review, send } = await verifiedTypo();
     await send('reject');
     await send('export');
-    expect(window.display.markdown.mock.lastCall?.[0]).toContain('**verified, rejected**');
+    expect(window.display.markdown.mock.lastCall?.[0]).toContain('**Verified, rejected**');
     await review.close();
     const again = await window.reopen();
     expect(again.review.view.phase).toBe('rejected');
@@ -170,13 +170,13 @@ describe('a decision', () => {
     expect(await window.listed()).toBe('verified, undecided');
     window.write('app.py', `${typo}print("more")\n`);
     utimesSync(path.join(window.root, 'app.py'), new Date(), new Date(Date.now() + 1000));
-    expect(await window.listed()).toBe('stale (was verified)');
+    expect(await window.listed()).toBe('out of date (was verified)');
   });
 
   test('keeps what was typed meanwhile, which makes the verdict stale until it is verified again', async () => {
     const { window, review, send } = await verifiedTypo();
     window.type('app.py', `${typo}\n\nprint("mine")\n`);
-    await expect.poll(window.listed, { timeout: 60_000 }).toBe('stale (was verified)');
+    await expect.poll(window.listed, { timeout: 60_000 }).toBe('out of date (was verified)');
     const view = await send('verifyAgain');
     expect(view).toMatchObject({ stale: false, verdict: { outcome: 'verified', runs: { 1: { output: '3\nmine' } } } });
     await review.handle({ kind: 'accept', reviewId: 'of an earlier patch' });
@@ -247,7 +247,7 @@ describe('Verify again, on a reopened fix', () => {
     );
     await first.settled();
     const { verdict } = await first.send('answerApproval', { run: true });
-    expect(verdict).toMatchObject({ outcome, checks: { 1: { title: 'Passes', status: 'passed' } } });
+    expect(verdict).toMatchObject({ outcome, checks: { 1: { title: 'After the fix', status: 'passed' } } });
     await first.review.close();
     const { send } = await window.reopen();
     expect((await send('verifyAgain')).question).toMatchObject({ kind: 'command' });

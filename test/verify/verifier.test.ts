@@ -50,7 +50,8 @@ it('judges patch after patch on one copy, which it removes at the end', async ()
   const verdicts = await Promise.all(texts.map((text) => verify(start + text)));
   expect(verdicts.map(({ outcome }) => outcome)).toEqual(['verified', 'refuted', 'verified']);
   expect(verdicts[0].after).toMatchObject({ exitCode: 0, output: 'size 3\n' });
-  expect(verdicts[0].checks[3].detail).toContain('No test suite was found');
+  expect(verdicts[0].checks[3].detail).toContain('No other test was found');
+  expect(verdicts[0]).toMatchObject({ proof: 'run', checks: { 3: { status: 'passed', nothingToCheck: true } } });
   expect(new Set(folders()).size).toBe(1);
   await verifier.dispose();
   expect(fs.existsSync(folders()[0])).toBe(false);
@@ -107,7 +108,7 @@ it('keeps two investigations of one project apart', async () => {
 
 it('repeats cheap runs that show no sign of chance', async () => {
   const { checks } = await setUp({ 'main.py': broken }, {}, { repeatMs: 60_000 }).verify(fixed);
-  expect(checks[1].detail).toContain('failed 10/10 before, 0/10 after');
+  expect(checks[1].detail).toContain('10 of 10 runs failed without the patch, and none of 10 with it');
 });
 
 it('gives no credit for a fix that the user saved meanwhile', async () => {

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { followUp } from '../../engine/api/ask';
 import {
+  confirmSavedTest,
   continuation,
   deleteInvestigation,
   exportMarkdown,
@@ -16,7 +17,8 @@ import { findProjectRoot } from '../../context/project-root';
 import { startJob, type JobOptions } from '../job';
 import { printJson } from '../json';
 import { repair } from '../repair';
-import { plain } from '../terminal';
+import { renderHeadline } from '../render-verdict';
+import { colorsFor, plain } from '../terminal';
 
 export async function listHistory({ json, all }: { json?: boolean; all?: boolean }): Promise<void> {
   const { investigations, problems } = await listInvestigations(
@@ -39,6 +41,15 @@ export async function showHistory(id: string, { json }: { json?: boolean }): Pro
   const record = await loadInvestigation(id);
   if (json) printJson(record);
   else process.stdout.write(plain(exportMarkdown({ ...record, standing: await standingOf(record) })));
+}
+
+export async function confirmHistory(id: string, { json }: { json?: boolean }): Promise<void> {
+  const record = await confirmSavedTest(await loadInvestigation(id));
+  if (json) printJson(record);
+  else
+    process.stdout.write(
+      `${renderHeadline(record, colorsFor(process.stdout))}\nTo apply it: tracefix history apply ${id}\n`,
+    );
 }
 
 export async function deleteHistory(id: string): Promise<void> {

@@ -66,7 +66,14 @@ export class Saving {
     const patch = state.written ?? (await engine.savedPatch(record, project));
     const hasVerdict = outcome !== 'no-fix' && outcome !== 'no-failure';
     const verdict = hasVerdict
-      ? { outcome, reason, checks: record.checks, behaviour: record.behaviour, editedTests: [] }
+      ? {
+          outcome,
+          reason,
+          proof: record.proof ?? null,
+          checks: record.checks,
+          behaviour: record.behaviour,
+          editedTests: [],
+        }
       : null;
     const result = { outcome, reason, failure, diagnosis, recording, regressionTest, steps, usage, patch, verdict };
     state.usage = usage;

@@ -1,3 +1,4 @@
+export { confirmSavedTest, confirmTest } from '../regression/confirm-test';
 export { exportMarkdown } from '../history/markdown';
 export { continuation, savedPatch } from '../history/resume';
 export { saveInvestigation } from '../history/save';

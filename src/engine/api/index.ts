@@ -3,6 +3,7 @@ export type { Choice, Proposal } from '../../fixers/fixer';
 export { confidences, type Confidence, type Step } from '../../fixers/investigator/steps';
 export type { Pack } from '../../fixers/packs/pack';
 export type { RunReport } from '../../run/copy-run';
+export { awaitsConfirmation } from '../../verify/confirmation';
 export { describeRisk } from '../../verify/describe-risk';
 export type { Check, Verdict } from '../../verify/verdict';
 export type { Attachment } from '../attachments';

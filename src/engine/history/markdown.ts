@@ -2,7 +2,7 @@ import { headline } from '../../failures';
 import { describeStep } from '../../fixers/investigator/timeline';
 import { searchLink } from '../../protocol/search-link';
 import { describeUsage } from '../../protocol/usage';
-import { checkTitles, describeOutcome } from '../../protocol/wording';
+import { afterColon, checkTitles, describeOutcome, markOf, markWords } from '../../protocol/wording';
 import { fence } from '../../system/markdown';
 import { describeCommand } from '../../system/recipe';
 import type { SavedInvestigation } from './record';
@@ -19,6 +19,11 @@ function inert(markdown: string): string {
 
 const bullets = (items: readonly string[]): string => items.map((item) => `- ${item}`).join('\n');
 
+function behaviourTable({ behaviour = [] }: SavedInvestigation): string[] {
+  const rows = behaviour.map(({ call, before, after }) => `| ${[call, before, after].map(literal).join(' | ')} |`);
+  return rows.length > 0 ? [['| Call | Before | After |', '| --- | --- | --- |', ...rows].join('\n')] : [];
+}
+
 export function exportMarkdown(record: SavedInvestigation): string {
   const { failure, diagnosis, diff, checks, output, steps, conversation, usage } = record;
   const searches = diagnosis?.searches?.map((query) => `[${literal(query)}](<${searchLink(query)}>)`);
@@ -28,7 +33,9 @@ export function exportMarkdown(record: SavedInvestigation): string {
       .join('\n\n'),
     Cause: diagnosis && inert([diagnosis.rootCause, diagnosis.userAction].filter(Boolean).join('\n\n')),
     Change: diff && fence(diff.trimEnd(), 'diff'),
-    Checks: bullets(checks.map(({ name, status, detail }) => `${checkTitles[name]} (${status}): ${literal(detail)}`)),
+    Checks: bullets(
+      checks.map((check) => `${checkTitles[check.name]} (${markWords[markOf(check)]}): ${literal(check.detail)}`),
+    ),
     'Output before': output.before && fence(output.before.trimEnd()),
     'Output after': output.after && fence(output.after.trimEnd()),
     'Check by hand': bullets(diagnosis?.manualChecks.map(inert) ?? []),
@@ -39,7 +46,8 @@ export function exportMarkdown(record: SavedInvestigation): string {
   };
   const blocks = [
     `# ${literal(headline(failure))}`,
-    `**${describeOutcome(record)}**: ${literal(record.reason)}`,
+    `**${describeOutcome(record).replace(/^./, (first) => first.toUpperCase())}**: ${literal(afterColon(record.reason))}`,
+    ...behaviourTable(record),
     `Saved ${record.updatedAt}. ${describeUsage(usage)}.`,
     ...Object.entries(sections).flatMap(([title, body]) => (body ? `## ${title}\n\n${body}` : [])),
   ];

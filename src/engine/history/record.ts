@@ -4,7 +4,7 @@ import type { Diagnosis } from '../../fixers/fixer';
 import { confidences, stepKinds, type Step } from '../../fixers/investigator/steps';
 import type { Standing } from '../../protocol/wording';
 import type { Recipe } from '../../system/recipe';
-import type { BehaviourChange, Check } from '../../verify/verdict';
+import type { BehaviourChange, Check, Proof } from '../../verify/verdict';
 import type { Outcome, Result, Usage } from '../events';
 import type { FailureOrigin } from '../../verify/settle-goal';
 
@@ -46,6 +46,8 @@ export interface SavedInvestigation {
   readonly isInterrupted?: boolean;
   readonly outcome: Outcome;
   readonly reason: string;
+  /** Absent from a record of 0.1.0. */
+  readonly proof?: Proof | null;
   readonly diagnosis: Diagnosis | null;
   readonly diff: string | null;
   readonly checks: readonly Check[];
@@ -129,6 +131,7 @@ const check = z.object({
   name: z.enum(['reproduced', 'passes', 'ran-the-patch', 'nothing-else-broke', 'not-masked']),
   status: z.enum(['passed', 'failed', 'doubt', 'skipped']),
   detail: text,
+  nothingToCheck: z.boolean().optional(),
   detectors: texts.optional(),
 });
 
@@ -148,13 +151,14 @@ export const recordSchema: z.ZodType<SavedInvestigation> = z.object({
   isInterrupted: z.boolean().optional(),
   outcome: z.enum(['verified', 'refuted', 'unverified', 'no-fix', 'no-failure']),
   reason: text,
+  proof: z.enum(['tests', 'run']).nullable().optional(),
   diagnosis: diagnosis.nullable(),
   diff: text.nullable(),
   checks: z.array(check),
   behaviour: z.array(z.object({ call: text, before: text, after: text })).optional(),
   output: z.object({ before: text.optional(), after: text.optional() }),
   recording: recording.optional(),
-  regressionTest: z.object({ path: text, command, cwd: text }).optional(),
+  regressionTest: z.object({ path: text, command, cwd: text, isConfirmed: z.boolean().optional() }).optional(),
   steps: z.array(step),
   conversation: z.array(z.object({ question: text, answer: text })),
   usage: z.object({

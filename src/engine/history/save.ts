@@ -56,6 +56,7 @@ async function recordOf(
     standing,
     isInterrupted,
     outcome,
+    proof: verdict?.proof ?? null,
     ...redactDeeply({ failure, label, startedBy, recipe: saved, regressionTest, reason, diagnosis, steps }, redactor),
     diff: patch && (await redactDiff(patch, redactor, failure.message)).readable,
     checks: (verdict?.checks ?? []).map((check) => ({ ...check, detail: redactor.redact(check.detail) })),
@@ -69,6 +70,7 @@ async function recordOf(
 
 function continuing(earlier: SavedInvestigation, record: SavedInvestigation): SavedInvestigation {
   const { id, createdAt, conversation, outcome, reason, diagnosis, diff, checks, output, regressionTest } = earlier;
+  const findings = { outcome, reason, proof: earlier.proof, diagnosis, diff, checks, output, regressionTest };
   // Going on and coming to nothing, as when the model cannot be reached, must not cost the user what they had.
   const hasNothing = record.diff === null && !record.diagnosis?.userAction && (Boolean(diff) || !record.diagnosis);
   return {
@@ -81,7 +83,7 @@ function continuing(earlier: SavedInvestigation, record: SavedInvestigation): Sa
     recipe: record.recipe ?? earlier.recipe,
     recording: record.recording ?? earlier.recording,
     usage: addUsage(earlier.usage, record.usage),
-    ...(hasNothing && (diff ?? diagnosis) && { outcome, reason, diagnosis, diff, checks, output, regressionTest }),
+    ...(hasNothing && (diff ?? diagnosis) && findings),
     behaviour: (hasNothing ? earlier : record).behaviour,
   };
 }

@@ -9,11 +9,12 @@ import type { InvestigationRequest } from '../request';
 export function goalOfTest(
   request: RunSetup & Pick<InvestigationRequest, 'testEnvironment'>,
   test: Patch,
-  { path, command, cwd }: NonNullable<Result['regressionTest']>,
+  { path, command, cwd, isConfirmed }: NonNullable<Result['regressionTest']>,
   failure: Failure | null,
 ): Goal {
   const { project, recipe, suite, timeoutMs, testEnvironment } = request;
   const { env = {}, interpreter } = recipe ?? testEnvironment ?? {};
   const testRecipe = { command, cwd, env, interpreter, prepare: recipe?.prepare };
-  return { project: withPatch(project, test), recipe: testRecipe, suite, timeoutMs, failure, testPath: path };
+  const setup = { project: withPatch(project, test), recipe: testRecipe, suite, timeoutMs };
+  return { ...setup, failure, testPath: path, isTestConfirmed: isConfirmed };
 }

@@ -76,7 +76,7 @@ function describeSymptoms({ failures, tests }: Symptoms, run: CopyRun): string {
 const hangAttempts = 5;
 
 function baselineOf(status: Check['status'], detail: string, run: CopyRun, reproduction?: Reproduction): Baseline {
-  const withInterpreter = detail + (run.interpreter ? ` Run with ${run.interpreter}.` : '');
+  const withInterpreter = detail + (run.interpreter ? ` The interpreter was ${run.interpreter}.` : '');
   return { check: { name: 'reproduced', status, detail: withInterpreter }, run, reproduction };
 }
 

@@ -24,7 +24,7 @@ export interface RanCandidate extends Candidate, Comparison {
 }
 
 /** What a step has found. Its checks replace those of the same names, and its other fields are added to the verdict. */
-export type Findings = Partial<Omit<Verdict, 'outcome' | 'reason'>>;
+export type Findings = Partial<Omit<Verdict, 'outcome' | 'reason' | 'proof'>>;
 
 /** One step towards a verdict. It gives undefined when it does not apply, and never decides the outcome. */
 export type CheckStep = (

@@ -60,7 +60,10 @@ function judgeGain(before: readonly Profile[], after: readonly Profile[]): Check
       `${figures}, but the program as a whole ${kind === 'cpu' ? 'uses' : 'holds'} about as much as before.`,
     );
   }
-  return check('passed', `${figures}, taking the least favourable of ${before.length} runs each.`);
+  return check(
+    'passed',
+    `${figures}: the best of ${before.length} runs before, and the worst of ${after.length} after.`,
+  );
 }
 
 const measurementsOf = keptForGoal(({ runner, goal }) => new Measurements(runner, goal.profile?.kind ?? 'cpu'));

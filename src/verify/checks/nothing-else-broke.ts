@@ -5,14 +5,16 @@ import { failingTests, reportOf } from '../../run/copy-run';
 import { findCheck, hasPassed, type Verdict } from '../verdict';
 import { keptForGoal, type Findings, type RanCandidate, type CheckStep } from './candidate';
 import { newFailures } from './comparison';
+import { basisOf } from './proof';
 import { findRegressions } from './regressions';
 import { judgeRegressions, SuiteRuns, type SuiteResult } from './suite-runs';
 import { count, describeFailure } from './wording';
 
 const suitesOf = keptForGoal(({ runner }) => ({ index: new SuiteIndex(), runs: new SuiteRuns(runner) }));
 
-function findingsOf({ status, detail, needs, suiteAfter }: SuiteResult): Findings {
-  const checks = [{ name: 'nothing-else-broke', status, detail, ...(needs && { needs }) }] as const;
+function findingsOf({ status, detail, needs, nothingToCheck, suiteAfter }: SuiteResult): Findings {
+  const marks = { ...(needs && { needs }), ...(nothingToCheck && { nothingToCheck }) };
+  const checks = [{ name: 'nothing-else-broke', status, detail, ...marks }] as const;
   return { checks, ...(suiteAfter && status === 'failed' && { suiteAfter: reportOf(suiteAfter) }) };
 }
 
@@ -33,7 +35,8 @@ export const checkCommandTests: CheckStep = async ({ runner, patch, reproduction
 export const checkProjectTests: CheckStep = async (candidate, soFar) => {
   if (!isCommandSound(soFar)) return undefined;
   candidate.report("Running the project's tests");
-  return findingsOf(await runSuites(candidate));
+  const result = await runSuites(candidate);
+  return { ...findingsOf(result), basis: basisOf(candidate, result.fixed) };
 };
 
 async function runSuites(candidate: RanCandidate): Promise<SuiteResult> {
@@ -46,12 +49,9 @@ async function runSuites(candidate: RanCandidate): Promise<SuiteResult> {
   const suites: Suite[] = goal.suite
     ? [{ command: goal.suite, cwd: runner.project.root, files: [] }]
     : await index.suitesFor(pathsOf(patch), { runner, run: reproduction.run, signal });
-  const passed = [...after.tests.values()].filter(({ status }) => status === 'passed').length;
-  const details = ['No new failure is printed.'];
-  if (passed > 0) details.push(`${count(passed, 'test')} passed in the command, and none that passed before is lost.`);
-  else if (suites.length === 0) details.push('No test suite was found, so nothing else was checked.');
-
-  let doubt: SuiteResult | undefined;
+  const passed = [...reproduction.run.tests.values()].filter(({ status }) => status === 'passed').length;
+  const details = passed > 0 ? [`In the command, the ${count(passed, 'test')} that passed before passed again.`] : [];
+  const results: SuiteResult[] = [];
   let spentMs = 0;
   // A command that stops at its first failure has not run the whole suite.
   const isComplete = after.tests.size > 0 && failingTests(after).length === 0;
@@ -64,10 +64,16 @@ async function runSuites(candidate: RanCandidate): Promise<SuiteResult> {
     const startedAt = performance.now();
     const finding = await runs.judge(suite, patch, lines, signal);
     spentMs += performance.now() - startedAt;
-    if (finding.status === 'failed') return finding;
-    if (finding.status === 'passed') details.push(finding.detail);
-    else if (finding.needs) return finding;
-    else doubt ??= finding;
+    if (finding.status === 'failed' || finding.needs) return finding;
+    results.push(finding);
+    details.push(finding.detail);
   }
-  return doubt ?? { status: 'passed', detail: details.join(' ') };
+  return (
+    results.find(({ status }) => status !== 'passed') ?? {
+      status: 'passed',
+      detail: details.join(' ') || 'No other test was found.',
+      nothingToCheck: passed === 0 && results.every(({ nothingToCheck }) => nothingToCheck),
+      fixed: Math.max(0, ...results.map(({ fixed = 0 }) => fixed)),
+    }
+  );
 }

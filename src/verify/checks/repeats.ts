@@ -117,26 +117,26 @@ async function repeatRuns(candidate: RanCandidate, hasChance: boolean): Promise<
     const patched = isSlow ? firstAfter : await runner.run({ ...plan, seed, patch }, signal);
     const unpatched = early ?? (await runBefore());
     if (isSlow && showsFailure(candidate, unpatched))
-      return found('passed', `${passes.check.detail} It failed 2/2 before, 0/1 after: it is too slow to repeat more.`);
+      return found('passed', `${passes.check.detail} It is too slow to repeat, so it ran only once with the patch.`);
     pairs += 1;
     if (showsFailure(candidate, unpatched)) failed += 1;
     if (patched.timedOut)
       return found('doubt', `Patched, run ${pairs} ${describeTimeout(patched, runner.timeoutMs)}`, patched);
     if (!passesAgain(candidate, patched)) {
-      const detail = `The failure comes and goes: it failed ${failed}/${pairs} before, 1/${pairs} after, on the same seeds.`;
+      const detail = `The failure comes and goes: ${failed} of ${pairs} runs failed without the patch, and one failed with it.`;
       return found('failed', detail, patched);
     }
     for (const id of failingTests(unpatched)) failsAnyway.add(id);
     for (const id of failingTests(patched)) failsPatched.add(id);
   }
 
-  const counts = `failed ${failed}/${pairs} before, 0/${pairs} after, on the same seeds`;
+  const counts = `${failed} of ${pairs} runs failed without the patch, and none of ${pairs} with it`;
   if (failed < pairs && luckOf(failed, pairs) > mostLuck)
-    return found('doubt', `The failure comes and goes without the patch too: it ${counts}, which may be luck.`);
+    return found('doubt', `The failure comes and goes without the patch too: ${counts}, which may be luck.`);
   const unsteady = [...failsPatched].filter((id) => !failsAnyway.has(id));
   if (unsteady.length > 0)
     return found('doubt', `Patched, ${list(unsteady)} fails on some runs, and never did before.`);
-  return found('passed', `${passes.check.detail} It ${counts}.`);
+  return found('passed', `${passes.check.detail} ${counts}.`);
 }
 
 /** An unpatched run that lasts this long is not merely as slow as the patched one. */

@@ -12,12 +12,15 @@ import { failingTests, type CopyRun } from '../../run/copy-run';
 import type { Check } from '../verdict';
 import { newFailures } from './comparison';
 import type { PatchLines } from './patch-lines';
+import { countFixedTests } from './proof';
 import { originalsUsed } from './ran-the-patch';
 import { findNewFailingTests, findRegressions, settle } from './regressions';
 import { neededToPass, refusedCheck } from './refusals';
 import { count, describeFailure, describeStatus, describeTimeout, lastLine, list } from './wording';
 
-export interface SuiteResult extends Pick<Check, 'status' | 'detail' | 'needs'> {
+export interface SuiteResult extends Pick<Check, 'status' | 'detail' | 'needs' | 'nothingToCheck'> {
+  /** How many of its tests failed without the patch and pass with it. */
+  readonly fixed?: number;
   readonly suiteAfter?: CopyRun;
 }
 
@@ -127,7 +130,8 @@ export class SuiteRuns {
         `The suite ${name} ${describeStatus(after)} with and without the patch, and no test report says why.${line ? ` It ends with "${line}".` : ''}`,
       );
     }
-    return { status: 'passed', detail: describePassing(name, after) + extent };
+    const detail = describePassing(name, after) + extent;
+    return { status: 'passed', detail, nothingToCheck: !ranAnything(before), fixed: countFixedTests(before, after) };
   }
 }
 
@@ -137,6 +141,12 @@ function describePassing(name: string, run: CopyRun): string {
   const summary = run.tests.size > 0 ? `${count(passed, 'test')} passed in ${name}` : `The suite ${name} ${byStatus}`;
   const failing = failingTests(run);
   return `${summary}.${failing.length > 0 ? ` Not passing before either: ${list(failing)}.` : ''}`;
+}
+
+/** Only what passed without the patch could have been broken by it. */
+function ranAnything(before: CopyRun): boolean {
+  const results = [...before.tests.values()];
+  return results.length > 0 ? results.some(({ status }) => status === 'passed') : before.exitCode === 0;
 }
 
 /** pytest and unittest both say so with status 5. */

@@ -1,6 +1,7 @@
 // A model writes a regression test after it has seen its own fix, so the test is held to more than a user's command is.
 import path from 'node:path';
 import { headline, sameFailure, sameMessage, type Failure, type Frame } from '../../failures';
+import { confirmedCheck, confirmedReason } from '../confirmation';
 import type { Goal } from '../goal';
 import type { Baseline } from './baseline';
 import type { CheckStep } from './candidate';
@@ -41,11 +42,13 @@ export function checkTestShowsFailure(baseline: Baseline, { failure, testPath }:
   return detail ? { check: { name: 'reproduced', status: 'failed', detail }, run: run } : baseline;
 }
 
-export const checkTestProvesFix: CheckStep = ({ goal: { failure, testPath } }, { outcome, after }) => {
+export const checkTestProvesFix: CheckStep = ({ goal }, { outcome, after }) => {
+  const { failure, testPath, isTestConfirmed } = goal;
   if (!testPath || outcome !== 'verified') return undefined;
   if (after?.exitCode !== 0)
     return { checks: [{ name: 'passes', status: 'failed', detail: `Patched, part of ${testPath} still fails.` }] };
   if (!failure || !isOnlyWords(failure)) return undefined;
-  const detail = `${testPath} fails without the fix and passes with it, but only you can say that it tests what you meant. Read it.`;
+  if (isTestConfirmed) return { checks: [confirmedCheck], basis: { proof: 'tests', summary: confirmedReason } };
+  const detail = `${testPath} fails without the fix and passes with it, but only you can say that it tests what you meant.`;
   return { checks: [{ name: 'reproduced', status: 'doubt', detail }] };
 };

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { FileChange, Patch } from '../../patch/patch';
 import { withoutComments } from '../../system/comments';
 import { roleOf, type Role } from './file-roles';
@@ -89,8 +90,22 @@ async function readChange(change: FileChange, shapes: ShapeTable): Promise<Chang
   };
 }
 
-export function readChanges(patch: Patch, shapes: ShapeTable): Promise<ChangedFile[]> {
-  return Promise.all(patch.changes.map((change) => readChange(change, shapes)));
+interface Reading {
+  readonly changes: readonly FileChange[];
+  readonly files: Promise<ChangedFile[]>;
+  readonly shapes: ShapeTable;
+}
+
+// The search for risks and the masking check read the same patch, and a large file's trees take 100 MB.
+let lastReading: WeakRef<Reading> | undefined;
+
+export function readChanges({ changes }: Patch): Reading {
+  const last = lastReading?.deref();
+  if (last && isDeepStrictEqual(last.changes, changes)) return last;
+  const shapes: ShapeTable = new Map();
+  const reading = { changes, shapes, files: Promise.all(changes.map((change) => readChange(change, shapes))) };
+  lastReading = new WeakRef(reading);
+  return reading;
 }
 
 function touches(version: Version, node: Node): boolean {

@@ -6,7 +6,7 @@ import { lineAfter, readChanges, type ChangedFile, type Located } from './change
 import { readFailingCase, type FailingCase } from './failing-case';
 import { findSites, userCalls, type Site } from './sites';
 import { lastWord } from './syntax/nodes';
-import type { Node, ShapeTable } from './syntax/tree';
+import type { Node } from './syntax/tree';
 import { quote, wordsOf } from './words';
 import { withSyntaxMended } from './syntax-repairs';
 
@@ -84,9 +84,9 @@ export function errorTextOf(failures: readonly Failure[]): string {
 const manifestNames = ['requirements.txt', 'requirements-dev.txt', 'pyproject.toml', 'Pipfile'];
 
 export async function readContext(input: MaskingInput): Promise<MaskingContext> {
-  const shapes: ShapeTable = new Map();
   const failures = [...(input.failure ? [input.failure] : []), ...(input.laterFailures ?? [])];
-  const files = await readChanges(withSyntaxMended(input.patch, failures), shapes);
+  const reading = readChanges(withSyntaxMended(input.patch, failures));
+  const files = await reading.files;
   const errorText = errorTextOf(failures);
   const sites = findSites(input.project.root, files, failures, !input.failure);
   const addsFile = files.some((file) => file.status === 'new' || file.path !== file.oldPath);
@@ -105,7 +105,7 @@ export async function readContext(input: MaskingInput): Promise<MaskingContext> 
         .flatMap(userCalls)
         .flatMap(({ frame }) => (frame.function?.match(/[\w$]$/) ? [lastWord(frame.function)] : [])),
     ),
-    failingCase: await readFailingCase(input.project, failures, shapes),
+    failingCase: await readFailingCase(input.project, failures, reading.shapes),
     dependencies: await declaredPythonPackages(input.project, addsFile ? manifestNames : []),
   };
 }

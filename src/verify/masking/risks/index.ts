@@ -79,7 +79,7 @@ function usesIn(file: ChangedFile, version: Version): Use[] {
 
 /** The process launches, network calls and file deletions that a patch adds. Nothing is run. */
 export async function findRisks(patch: Patch): Promise<Risk[]> {
-  const files = await readChanges(patch, new Map());
+  const files = await readChanges(patch).files;
   const old = files.flatMap((file) => usesIn(file, file.before).map((use) => ({ ...use, file })));
   const now = files.flatMap((file) => usesIn(file, file.after).map((use) => ({ ...use, file })));
   const isTouched = (use: (typeof now)[number]): number => Number(use.file.after.changedLines.has(use.line));

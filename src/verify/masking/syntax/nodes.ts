@@ -38,7 +38,7 @@ export function statementOf(node: Node): Node {
 }
 
 /** The statements of a body, with or without braces. */
-export function statementsIn(body: Node | undefined): Node[] {
+export function statementsIn(body: Node | undefined): readonly Node[] {
   if (!body) return [];
   if (body.type === 'else_clause') return body.children.flatMap(statementsIn);
   return isBlock(body) ? body.children : [body];
@@ -88,7 +88,7 @@ export function calledName(node: Node): string {
   return lastWord(callee.endsWith('>') ? callee.slice(0, callee.indexOf('<')) : callee);
 }
 
-export function argumentsOf(call: Node): Node[] {
+export function argumentsOf(call: Node): readonly Node[] {
   const list = argumentList(call);
   return list?.type === 'generator_expression' ? [list] : (list?.children ?? []);
 }

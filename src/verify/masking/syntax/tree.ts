@@ -12,13 +12,16 @@ export interface Tree {
   readonly hasError: boolean;
 }
 
+// A large file has half a million nodes, and an array that was grown by `push` takes more room than its node.
+const none: readonly never[] = [];
+
 /** A syntax node that outlives its parser's tree, so that both sides of a patch can be held at once. */
 export class Node {
   parent: Node | undefined;
   /** The named children, without comments. */
-  children: Node[] = [];
+  children: readonly Node[] = none;
   /** The node's own keywords, operators and brackets. */
-  readonly tokens: string[] = [];
+  tokens: readonly string[] = none;
   /** Equal for code that differs only in layout, comments, quotes and redundant brackets. */
   shape = 0;
 
@@ -83,6 +86,7 @@ export function readTree(path: string, text: string, shapes: ShapeTable): Promis
 function copyTree(original: SyntaxNode, grammar: Grammar, source: string, shapes: ShapeTable): Tree | undefined {
   const cursor = original.walk();
   const comments: Node[] = [];
+  const tokenLists = new Map<string, readonly string[]>();
   let tooDeep = false;
 
   function copy(depth: number): Node {
@@ -91,11 +95,15 @@ function copyTree(original: SyntaxNode, grammar: Grammar, source: string, shapes
     const node = new Node(nodeType, field, source, startIndex, endIndex, startPosition.row + 1, endPosition.row + 1);
     tooDeep ||= depth > maxDepth;
     if (!tooDeep && cursor.gotoFirstChild()) {
+      const children: Node[] = [];
+      const tokens: string[] = [];
       do {
-        if (cursor.nodeIsNamed) adopt(node, copy(depth + 1));
-        else if (!/^[,;\s]*$/.test(cursor.nodeType)) node.tokens.push(cursor.nodeType);
+        if (cursor.nodeIsNamed) adopt(node, copy(depth + 1), children);
+        else if (!/^[,;\s]*$/.test(cursor.nodeType)) tokens.push(cursor.nodeType);
       } while (cursor.gotoNextSibling());
       cursor.gotoParent();
+      node.children = children.slice();
+      node.tokens = shared(tokens);
     }
     let content = node.tokens.join(' ');
     if (isQuoted(node)) content = unquote(node.text);
@@ -106,14 +114,21 @@ function copyTree(original: SyntaxNode, grammar: Grammar, source: string, shapes
     return node;
   }
 
-  function adopt(parent: Node, child: Node): void {
+  function shared(tokens: readonly string[]): readonly string[] {
+    const key = tokens.join('\n');
+    const known = tokenLists.get(key) ?? tokens;
+    tokenLists.set(key, known);
+    return known;
+  }
+
+  function adopt(parent: Node, child: Node, children: Node[]): void {
     if (child.type.endsWith('comment')) return void comments.push(child);
     if (quoteParts.test(child.type) || child.type === 'line_continuation') return;
     const hoisted = child.type === 'statement_list' || (wrappers.has(child.type) && child.children.length === 1);
     for (const node of hoisted ? child.children : [child]) {
       if (hoisted) node.field = child.field;
       node.parent = parent;
-      parent.children.push(node);
+      children.push(node);
     }
   }
 

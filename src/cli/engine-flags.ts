@@ -16,6 +16,8 @@ export function tuneForShortRun(): void {
   setFlagsFromString('--wasm-tiering-budget=1000000000');
   // These collect ahead of need, which for a small fix is just as it ends.
   setFlagsFromString('--no-minor-gc-task --no-incremental-marking');
+  // V8 lets garbage grow to three times what is in use, which with a large file's trees is hundreds of megabytes.
+  setFlagsFromString('--heap-growing-percent=25');
   // Else each pattern is compiled twice, for its first use and for its second. `--no-regexp-tier-up` would crash V8 on a
   // pattern that has already run.
   setFlagsFromString('--regexp-tier-up-ticks=0');

@@ -1,6 +1,7 @@
 import type { Step } from '../fixers/investigator/steps';
 import { Timeline } from '../fixers/investigator/timeline';
 import { redactDeeply } from '../system/redact-deeply';
+import type { Recipe } from '../system/recipe';
 import type { Redactor } from '../system/redaction';
 import { budgetFrom, type Budget } from './budget';
 import type { EngineEvent } from './events';
@@ -25,6 +26,7 @@ export interface ContextStart {
   readonly root: string;
   /** The program's own variables, whose secrets must be known. */
   readonly env?: Readonly<Record<string, string | null>>;
+  readonly recipe?: Recipe | null;
   readonly budget?: Partial<Budget>;
   readonly steps?: readonly Step[];
 }

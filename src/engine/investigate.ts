@@ -19,7 +19,7 @@ export async function investigateWith(
 ): Promise<Result> {
   const { project, recipe, testEnvironment, budget, steps } = request;
   const env = { ...request.env, ...testEnvironment?.env, ...recipe?.env };
-  const context = await openContext({ root: project.root, env, budget, steps }, ports, signal);
+  const context = await openContext({ root: project.root, env, recipe: request.recipe, budget, steps }, ports, signal);
   const packNote = ports.unusedPack && `The pack "${ports.unusedPack}" is not used, since it needs a model.`;
   if (packNote) context.emit({ kind: 'progress', message: packNote });
   let result = await runLoop(request, context, verifier);

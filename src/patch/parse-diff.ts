@@ -61,6 +61,8 @@ function diffLines(diff: string | Uint8Array): { lines: string[]; converted: boo
   if (encodingOf(bytes).startsWith('utf16')) bytes = Buffer.from(decode(bytes));
   let text = bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
   if (text.startsWith('\x1b[')) text = text.replace(colourCodes, '');
+  // Line endings that are only CR, as the classic Mac OS saved them, are converted ones too.
+  if (!text.includes('\n')) text = text.replaceAll('\r', '\r\n');
   const converted = /^[ \t>]*(?:diff --git|\+\+\+) [^\n]*/m.exec(text)?.[0].endsWith('\r') ?? false;
   const lines = text.split(converted ? /\r?\n/ : '\n');
   if (lines.at(-1) === '') lines.pop();

@@ -14,6 +14,8 @@ export interface Recipe {
   readonly interpreter?: string;
   /** Standard input is closed when this is absent. */
   readonly stdin?: string;
+  /** Someone typed `stdin`, so each of its lines is masked like a password. */
+  readonly isStdinTyped?: boolean;
   /** A build step that runs before every run of the command. */
   readonly prepare?: { readonly command: Command; readonly cwd: string };
 }

@@ -135,6 +135,16 @@ test.each<[string, string[], string | undefined]>([
   expect(typed.replay()).toBe(expected);
 });
 
+test('a description in UTF-16BE is read as it was written', async () => {
+  const input = Buffer.from('\uFEFFThe café total is wrong', 'utf16le').swap16();
+  const { json } = await tracefix(
+    makeFolder(),
+    ['fix', '--provider', 'none', '--json', '--error-file', '-', '--', 'true'],
+    { input },
+  );
+  expect(json.failure.message).toBe('The café total is wrong');
+});
+
 describe('into a pipe', () => {
   test('a long console.error does not cost the traceback', async () => {
     const root = makeFolder({

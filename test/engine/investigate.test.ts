@@ -24,6 +24,7 @@ async function run(
   files: Files = {},
   more: Partial<InvestigationRequest> = {},
   args: string[] = [],
+  input = {},
 ) {
   const root = makeFolder({ 'main.py': source, ...files });
   const server = await scriptedModel(replies);
@@ -33,7 +34,7 @@ async function run(
   const recipe = { command: { kind: 'argv' as const, argv: ['python3', 'main.py', ...args] }, cwd: root, env: {} };
   const model = createModel({ provider: 'ollama', baseUrl: server.url, model: 'scripted' });
   const result = await investigate(
-    { project: { root, overlay: new Map() }, recipe, failure, ...more },
+    { project: { root, overlay: new Map() }, recipe: { ...recipe, ...input }, failure, ...more },
     { model, emit: (event) => events.push(event) },
     signal,
   );
@@ -127,6 +128,13 @@ test('no secret reaches the model, the events show exactly what did, and no mark
   expect(result.patch?.changes[0].after).toBe(
     withSecret.replace(line, `    if not values:\n        return 0\n${line}`),
   );
+});
+
+test('what was typed at the program does not reach the model', async () => {
+  const values = [{ scope: 'mean', name: 'answer', value: "'swordfish'" }];
+  const { requests } = await run([analysis, guard], {}, { values }, [], { stdin: 'swordfish\n', isStdinTyped: true });
+  const sent = JSON.stringify(requests.map((request) => request.body));
+  expect([sent.includes('answer'), sent.includes('swordfish')]).toEqual([true, false]);
 });
 
 test("a checker that does not report the editor's problem proves nothing", async () => {

@@ -159,6 +159,7 @@ describe('an imperfect diff', () => {
       `commit 1234abc\n\n    --- a/x\n    +++ b/x\n    @@ -1 +1 @@\n    -a\n    +b\n\n${diff}`,
     ],
     ['CRLF', crlf],
+    ['CR', diff.replaceAll('\n', '\r')],
     ['a BOM', Buffer.from(`\uFEFF${crlf}`)],
     ['UTF-16', Buffer.from(`\uFEFF${crlf}`, 'utf16le')],
     ['no prefixes', diff.replace(/ [ab]\//g, ' ')],

@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { isatty } from 'node:tty';
-import { blockingOutputOption } from '../../system/probe-loading';
+import { withBlockingOutput } from '../../system/probe-loading';
 import { connectPipes, Output, runWired, type RunOptions, type RunResult, type Wiring } from '../../system/process';
 import type { Command } from '../../system/recipe';
 import type { Job } from '../job';
@@ -14,13 +14,6 @@ type Ending = Omit<RunResult, 'output'>;
 export interface UserRunOptions extends Omit<RunOptions, 'stdin' | 'input'> {
   /** The program's output goes to the user byte for byte. Without this, showing it is left to `onOutput`. */
   readonly showsOutput?: boolean;
-}
-
-/** Node drops what a full pipe has not taken when it crashes, and its traceback comes last. */
-function withBlockingOutput(env: NodeJS.ProcessEnv, command: Command): NodeJS.ProcessEnv {
-  // Under its permission model, Node would refuse to read the probe.
-  if (/--(?:experimental-)?permission\b/.test(JSON.stringify([command, env.NODE_OPTIONS]))) return env;
-  return { ...env, NODE_OPTIONS: `${env.NODE_OPTIONS ?? ''} ${blockingOutputOption}`.trim() };
 }
 
 /** A program that shares the terminal has had any Ctrl+C from there, and a second one would cut its clean-up short. */

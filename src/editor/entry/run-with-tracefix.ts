@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
 import * as vscode from 'vscode';
 import { describeError } from '../../system/errors';
+import { withBlockingOutput } from '../../system/probe-loading';
 import { describeCommand, type Recipe } from '../../system/recipe';
 import type { TerminalCapture } from '../capture/terminals';
 import { loadEngine } from '../load-engine';
@@ -34,7 +35,7 @@ export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recip
   const timeoutSeconds = readSetting('runTimeoutSeconds', uriOf(cwd, ''));
   const engine = await loadEngine();
   const screen = new LineTerminal(async () => {
-    const exact = (): Recipe => ({ ...recipe, stdin: screen.entered || undefined });
+    const exact = (): Recipe => ({ ...recipe, stdin: screen.entered || undefined, isStdinTyped: true });
     const watch = terminals.watch(terminal, {
       label: line,
       commandKey: commandKeyOf(cwd, line),
@@ -49,7 +50,7 @@ export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recip
     };
     const options = {
       cwd,
-      env: engine.recipeEnvironment(recipe),
+      env: withBlockingOutput(engine.recipeEnvironment(recipe), recipe.command),
       timeoutMs: timeoutSeconds * 1000,
       input: screen.input,
       inPlace: true,

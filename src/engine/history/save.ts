@@ -95,7 +95,7 @@ export async function saveInvestigation(
   { secrets, earlier, ...options }: SaveOptions = {},
 ): Promise<SavedInvestigation> {
   const env = { ...request.env, ...request.testEnvironment?.env, ...request.recipe?.env };
-  const redactor = await redactorFor({ root: request.project.root, env }, secrets);
+  const redactor = await redactorFor({ root: request.project.root, env, recipe: request.recipe }, secrets);
   const fresh = await recordOf(request, { ...result, steps: result.steps ?? earlier?.steps }, options, redactor);
   const record = earlier ? continuing(earlier, fresh) : fresh;
   await writeRecord(record);

@@ -2,7 +2,6 @@ import { realpathSync } from 'node:fs';
 import type { Attachment, InvestigationRequest, Ports } from '../engine/api';
 import { recoverFromKills } from '../engine/api/start-up';
 import { parseTarget } from '../system/access';
-import { readAllowed } from '../system/allowed-store';
 import { limits } from '../system/limits';
 import { findProjectRoot } from '../context/project-root';
 import { readInput } from './input';
@@ -43,7 +42,7 @@ export async function startJob(
   for (const message of await recoverFromKills()) printProgress({ kind: 'progress', message });
   const cwd = realpathSync.native(folder);
   const root = findProjectRoot(cwd);
-  const allowed = [...(options.allow ?? []).map((target) => parseTarget(target, cwd)), ...(await readAllowed(root))];
+  const allowed = options.allow?.map((target) => parseTarget(target, cwd));
   const ports: Ports = { ...models, allowed, emit: printProgress, ...promptPorts(options, root, signal) };
   const setup: Job['setup'] = {
     project: { root, overlay: new Map() },

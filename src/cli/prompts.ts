@@ -1,6 +1,5 @@
 import { describeRisk, type Ports, type Choice } from '../engine/api';
 import type { Patch } from '../patch';
-import { readAllowed, writeAllowed } from '../system/allowed-store';
 import { askLine, canPrompt, colorsFor, confirm, plain } from './terminal';
 
 /** What the flags have already allowed. */
@@ -9,7 +8,9 @@ export interface Permissions {
   readonly regressionTest?: boolean;
 }
 
-type Prompts = Pick<Ports, 'approveAccess' | 'approveRisks' | 'approveCommand' | 'askUser' | 'debugpy'>;
+type Prompts = Pick<Ports, 'alwaysAllowed' | 'approveAccess' | 'approveRisks' | 'approveCommand' | 'askUser' | 'debugpy'>;
+
+const loadStore = (): Promise<typeof import('../system/allowed-store')> => import('../system/allowed-store');
 
 async function show(patch: Patch | undefined, text: string): Promise<void> {
   const { renderDiff } = await import('./render');
@@ -24,7 +25,7 @@ export function promptPorts({ allowRisky, regressionTest }: Permissions, root: s
       const choices = 'Allow it [o]nce, [a]lways for this project, or [n]ot? [o/a/N] ';
       const answer = await askLine(`\n${plain(question)}\n${choices}`, signal);
       const isAlways = /^a(lways)?$/i.test(answer);
-      if (isAlways) await writeAllowed(root, [...(await readAllowed(root)), ...needs.map(({ target }) => target)]);
+      if (isAlways) await (await loadStore()).allowAlways(root, needs);
       return isAlways || /^(o|once|y|yes)$/i.test(answer);
     },
     async approveRisks(risks, patch) {
@@ -43,6 +44,7 @@ export function promptPorts({ allowRisky, regressionTest }: Permissions, root: s
     request.patch !== undefined || ((await ports.approveCommand?.(request)) ?? false);
   return {
     ...ports,
+    alwaysAllowed: async () => (await loadStore()).readAllowed(root),
     ...(allowRisky && { approveRisks: () => Promise.resolve(true) }),
     ...(regressionTest && { approveCommand: approveTest }),
   };

@@ -20,6 +20,7 @@ export const commandIds = {
   doctor: 'tracefix.doctor',
   clearFailures: 'tracefix.clearFailures',
   unmute: 'tracefix.unmute',
+  permissions: 'tracefix.permissions',
   forgetConsents: 'tracefix.forgetConsents',
   runSample: 'tracefix.runSample',
   getStarted: 'tracefix.getStarted',

@@ -39,6 +39,7 @@ export const viewMessageSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['openDiff', 'choose', 'search']), reviewId: z.string(), index }),
   /** `file` is a place in `ReviewView.linkable`. */
   z.object({ kind: z.literal('open'), reviewId: z.string(), file: index, line: z.number().int().positive() }),
+  z.object({ kind: z.literal('answerAccess'), reviewId: z.string(), answer: z.enum(['once', 'always', 'no']) }),
   z.object({ kind: z.literal('answerApproval'), reviewId: z.string(), run: z.boolean() }),
   z.object({ kind: z.literal('answerQuestion'), reviewId: z.string(), text: typedText.nullable() }),
   z.object({

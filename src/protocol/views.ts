@@ -139,7 +139,7 @@ export interface WaitingView {
 export type Question =
   | ConsentQuestion
   | { readonly kind: 'risk'; readonly risks: readonly string[] }
-  | { readonly kind: 'fact'; readonly text: string }
+  | { readonly kind: 'fact' | 'access'; readonly text: string }
   | { readonly kind: 'command'; readonly line: string; readonly reason: string; readonly files: readonly FileView[] };
 
 export interface ConsentQuestion {

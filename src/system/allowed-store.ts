@@ -1,7 +1,9 @@
 // What the user always allows in a project. It lies in the state folder, out of a repository's reach.
-import { existsSync, readFileSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
 import path from 'node:path';
+import * as z from 'zod';
+import type { Access } from './access';
 import { TracefixError } from './errors';
 import { idOf, randomId } from './ids';
 import { parseJson } from './json';
@@ -9,6 +11,7 @@ import { rename } from './rename';
 import { stateFolder, statePath } from './state-folder';
 
 const version = 1;
+const schema = z.object({ version: z.literal(version), root: z.string(), allowed: z.array(z.string()) });
 
 const fileOf = (root: string): string => path.join(statePath('permissions'), `${idOf(root)}.json`);
 
@@ -16,9 +19,7 @@ const fileOf = (root: string): string => path.join(statePath('permissions'), `${
 export async function readAllowed(root: string): Promise<string[]> {
   const file = fileOf(root);
   if (!existsSync(file)) return [];
-  // Every start reads this, and few projects have the file.
-  const { allowedSchema } = await import('./allowed-schema');
-  const { data } = allowedSchema(version).safeParse(parseJson(readFileSync(file, 'utf8')));
+  const { data } = schema.safeParse(parseJson(await readFile(file, 'utf8')));
   if (data) return data.root === root ? data.allowed : [];
   const message = `${file} is damaged, or was saved by a newer Tracefix.`;
   throw new TracefixError('permissions-unreadable', message, 'Update Tracefix, or delete the file to be asked again.');
@@ -28,4 +29,8 @@ export async function writeAllowed(root: string, allowed: readonly string[]): Pr
   const temporary = path.join(stateFolder('permissions'), `${randomId()}.tmp`);
   await writeFile(temporary, JSON.stringify({ version, root, allowed: [...new Set(allowed)] }), { mode: 0o600 });
   await rename(temporary, fileOf(root));
+}
+
+export async function allowAlways(root: string, needs: readonly Access[]): Promise<void> {
+  await writeAllowed(root, [...(await readAllowed(root)), ...needs.map(({ target }) => target)]);
 }

@@ -32,6 +32,8 @@ export interface VerifierHost {
   readonly onRunStart?: () => void;
   /** The real things that runs may touch, in the spelling of `parseTarget`. */
   readonly allowed?: readonly string[];
+  /** What the user always allows. Unlike `allowed`, it is used only once a check needs it. */
+  readonly alwaysAllowed?: () => Promise<readonly string[]>;
   /** Asked when a check needs something real. With nobody to ask, the verdict gives the flag that allows it. */
   readonly approveAccess?: (request: AccessRequest) => Promise<boolean>;
   /** Asked before a patch that launches, connects or deletes is run outside a sandbox. With nobody to ask, it is not. */
@@ -199,7 +201,10 @@ export class Verifier {
     if (targets.every((target) => this.declined.has(target) || isCovered(target, this.permissions.allowed)))
       return false;
     const question = `To prove a fix, Tracefix must run code that ${needs.map(describeAccess).join(' and ')}, for real. ${runs}`;
-    if (await this.host.approveAccess?.({ needs, question })) return this.permissions.grant(targets);
+    const always = (await this.host.alwaysAllowed?.()) ?? [];
+    const isRemembered = targets.every((target) => isCovered(target, always));
+    if (isRemembered) this.report(`${question} You always allow this here.`);
+    if (isRemembered || (await this.host.approveAccess?.({ needs, question }))) return this.permissions.grant(targets);
     for (const target of targets) this.declined.add(target);
     return false;
   }
@@ -254,7 +259,7 @@ export class Verifier {
         mayLayer: !this.permissions.allowed.includes(everything),
       });
       runner = new CopyRunner(this.copy, project, recipe, timeoutMs, this.permissions, this.host.onRunStart);
-      if (runner.isRunSparingly && this.prepared.length === 0)
+      if (runner.isRunSparingly && this.prepared.length === 0 && this.permissions.allowed === this.host.allowed)
         this.report(`With ${this.permissions.allowed.join(', ')} allowed: ${scriptRuns} ${testRuns}`);
       const earlier = this.prepared.find((old) => old.goal.recipe === recipe)?.baseline.reproduction;
       if (!earlier) this.report('Reproducing the failure on the copy');

@@ -1,10 +1,12 @@
 import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { noRerun, type Capture } from '../../src/editor/inbox/capture';
 import { emptyResult } from '../../src/engine/api';
 import { saveInvestigation } from '../../src/engine/api/history';
 import { makeFailure } from '../../src/failures';
+import { readAllowed } from '../../src/system/allowed-store';
+import { startCounter } from '../run/real-things';
 import { writeFiles } from '../support/folders';
 import { analysisReply, editsReply, errorReply, toolReply } from '../support/scripted-model';
 import { openWindow, until } from './review-window';
@@ -128,7 +130,9 @@ describe('the model', () => {
     ]);
   });
 
-  test('cannot have a risky patch run without permission', async () => {
+  test('cannot have a risky patch run outside a sandbox without permission', async () => {
+    vi.stubEnv('TRACEFIX_SANDBOX', 'off');
+    onTestFinished(() => void vi.unstubAllEnvs());
     const replace = '    import subprocess\n\n    subprocess.run(["true"])\n    return 0 and sum';
     const risky = editsReply([{ kind: 'replace', path: 'app.py', search: '    return sum', replace }]);
     const window = await openWindow({ files: { 'app.py': mean }, replies: [analysis, risky] });
@@ -136,6 +140,21 @@ describe('the model', () => {
     expect((await consent('run')).question).toMatchObject({ kind: 'risk', risks: [expect.stringMatching(/process/)] });
     expect((await send('answerApproval', { run: false })).verdict?.outcome).toBe('unverified');
   });
+});
+
+test('a rerun reaches a real server only with permission, and "always" is remembered for the project', async () => {
+  const server = await startCounter();
+  const call = `import urllib.request\nurllib.request.urlopen("http://127.0.0.1:${server.port}/")\n`;
+  const window = await openWindow({ files: { 'app.py': typo + call } });
+  const { consent, send } = window.start(await window.crash('python app.py'));
+  const asked = { kind: 'access', text: expect.stringContaining(`connects to localhost:${server.port}`) };
+  expect((await consent('run')).question).toEqual(asked);
+  expect((await send('answerAccess', { answer: 'no' })).verdict).toMatchObject({ outcome: 'unverified' });
+  expect(server.requests).toBe(0);
+  expect((await send('verify')).question).toEqual(asked);
+  expect((await send('answerAccess', { answer: 'always' })).verdict).toMatchObject({ outcome: 'verified' });
+  expect(await send('verify')).toMatchObject({ question: null, verdict: { outcome: 'verified' } });
+  expect([server.requests, await readAllowed(window.root)]).toEqual([2, [`127.0.0.1:${server.port}`]]);
 });
 
 describe('a decision', () => {

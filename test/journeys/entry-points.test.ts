@@ -62,7 +62,7 @@ test('the code action fixes a typo with no model, and the program then runs', as
   await editor.page.locator('.squiggly-error').waitFor();
   await editor.screenshot('list');
   await chooseCodeAction();
-  await bench.sees('A copy is no sandbox');
+  await bench.sees('Tracefix asks you before a run on the copy');
   await editor.screenshot('consent');
   await bench.click('Run and verify');
   expect(await bench.verdict()).toMatch(/^\s*Verified/);
@@ -87,7 +87,7 @@ test("the terminal's menu takes its captured failure, and the answer to run is r
   await bench.click('Run and verify');
   expect(await bench.verdict()).toMatch(/^\s*Verified/);
   await bench.click('Reject');
-  await bench.sees('Rejected. No file was changed.');
+  await bench.sees('Rejected. The fix was not applied.');
   expect(bench.read('menu.js')).toBe(nodeTypo);
 
   await bench.click(/Failures \(1\)/);

@@ -177,7 +177,7 @@ test("the reply streams in, Cancel stops it, and a provider's error names its ca
   await bench.sees('The blue team has no scores');
   await editor.screenshot('streaming');
   await bench.click('Cancel');
-  await bench.sees('Cancelled. No file was changed.');
+  await bench.sees('Cancelled. No fix was applied.');
   await model.requests[0].closed;
   await bench.click('Try again');
   await bench.button('Connect a model').waitFor();

@@ -104,7 +104,7 @@ function Decided({ review }: { review: ReviewView }): JSX.Element {
   return (
     <div class={`buttons ${isAccepted ? 'passed' : ''}`} role="status">
       <Icon name={isAccepted ? 'check' : 'discard'} />
-      <span class="grow">{isAccepted ? 'Applied and saved.' : 'Rejected. No file was changed.'}</span>
+      <span class="grow">{isAccepted ? 'Applied and saved.' : 'Rejected. The fix was not applied.'}</span>
       {isAccepted && review.stale && button(review, 'verifyAgain', 'Verify again')}
       {button(review, 'undo', 'Undo')}
       {!isAccepted && button(review, 'retry', 'Try again')}

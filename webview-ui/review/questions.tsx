@@ -10,7 +10,7 @@ import { Linked } from '../widgets/links';
 import { Markdown } from '../widgets/markdown';
 import { TextBox } from '../widgets/text-box';
 
-const noSandbox = 'A copy is no sandbox: databases and the network are live';
+const contained = 'Tracefix asks you before a run on the copy reaches a real server or file.';
 
 export function QuestionCard({ review, question }: { review: ReviewView; question: Question }): JSX.Element {
   const approval = (yes: string): JSX.Element => (
@@ -24,6 +24,8 @@ export function QuestionCard({ review, question }: { review: ReviewView; questio
       return <Consent review={review} question={question} />;
     case 'fact':
       return <Fact reviewId={review.id} text={question.text} />;
+    case 'access':
+      return <Access reviewId={review.id} text={question.text} />;
     case 'risk':
       return (
         <Card icon="warning" title="Read this patch before it runs">
@@ -45,7 +47,7 @@ export function QuestionCard({ review, question }: { review: ReviewView; questio
           {question.files.map((file) => (
             <FileDiff key={file.path} file={file} />
           ))}
-          <p class="quiet">{noSandbox}.</p>
+          <p class="quiet">{contained}</p>
           {approval('Run')}
         </Card>
       );
@@ -93,7 +95,7 @@ function Consent({ review, question }: { review: ReviewView; question: ConsentQu
       </dl>
       <p>
         {measures && 'It runs once in your project. Fixes that you then ask for are tried on a copy. '}
-        {noSandbox}, and the proposed code will run. Your answer is remembered for this workspace.
+        {contained} Your answer is remembered for this workspace.
       </p>
       {question.caveat && <p class="quiet">{question.caveat}</p>}
       <div class="buttons">
@@ -106,6 +108,22 @@ function Consent({ review, question }: { review: ReviewView; question: ConsentQu
           </Button>
         )}
         <Button onClick={answer('skip')}>Don't run</Button>
+      </div>
+    </Card>
+  );
+}
+
+function Access({ reviewId, text }: { reviewId: string; text: string }): JSX.Element {
+  const answer = (choice: 'once' | 'always' | 'no') => () => send({ kind: 'answerAccess', reviewId, answer: choice });
+  return (
+    <Card icon="warning" title="Allow this run to have real effects?">
+      <p>{text}</p>
+      <div class="buttons">
+        <Button look="primary" onClick={answer('once')}>
+          Allow once
+        </Button>
+        <Button onClick={answer('always')}>Always for this project</Button>
+        <Button onClick={answer('no')}>Don't allow</Button>
       </div>
     </Card>
   );

@@ -17,6 +17,7 @@ import { openWalkthrough } from '../walkthrough/open';
 import type { Sample } from '../walkthrough/sample';
 import { requireTrust } from '../workspace';
 import { captureToMeasure } from './measurements';
+import { showPermissions, withdrawAllPermissions } from './permissions';
 import { captureFromProblem } from './problems';
 import { runWithTracefix } from './run-with-tracefix';
 import { failuresIn, nothingInTerminal, readTerminalSelection } from './terminal';
@@ -115,8 +116,9 @@ export function commandRunner({
     showLog,
     clearFailures: () => void inbox.remove(() => true),
     unmute: () => unmute(inbox),
+    permissions: showPermissions,
     forgetConsents: async () => {
-      await consents.forgetAll();
+      await Promise.all([consents.forgetAll(), withdrawAllPermissions()]);
       await controller.tell({
         message: 'Tracefix will ask again before it runs any command in this workspace.',
         actions: [],

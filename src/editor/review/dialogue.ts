@@ -1,11 +1,12 @@
 import type { Ports } from '../../engine/api';
 import type { ViewMessage } from '../../protocol/messages';
 import type { Question } from '../../protocol/views';
+import { allowAlways, readAllowed } from '../../system/allowed-store';
 import type { Engine } from '../load-engine';
 import type { AskConsent } from './run-plan';
 
 type Answer = Extract<ViewMessage, { kind: `answer${string}` }>;
-export type QuestionPorts = Required<Pick<Ports, 'approveRisks' | 'approveCommand' | 'askUser'>>;
+export type QuestionPorts = Required<Pick<Ports, 'alwaysAllowed' | 'approveAccess' | 'approveRisks' | 'approveCommand' | 'askUser'>>;
 
 const isAnswer = (message: ViewMessage): message is Answer => message.kind.startsWith('answer');
 
@@ -28,12 +29,19 @@ export class Dialogue {
     };
   }
 
-  ports(engine: Engine, signal: AbortSignal): QuestionPorts {
+  ports(engine: Engine, root: string, signal: AbortSignal): QuestionPorts {
     const approve = async (question: Question): Promise<boolean> => {
       const answer = await this.ask(question, signal);
       return answer.kind === 'answerApproval' && answer.run;
     };
     return {
+      alwaysAllowed: () => readAllowed(root),
+      approveAccess: async ({ needs, question }) => {
+        const given = await this.ask({ kind: 'access', text: question }, signal);
+        const answer = given.kind === 'answerAccess' ? given.answer : 'no';
+        if (answer === 'always') await allowAlways(root, needs);
+        return answer !== 'no';
+      },
       approveRisks: (risks) => approve({ kind: 'risk', risks: risks.map(engine.describeRisk) }),
       approveCommand: ({ line, reason, patch }) =>
         approve({ kind: 'command', line, reason, files: patch ? engine.describeFiles(patch) : [] }),

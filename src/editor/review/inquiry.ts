@@ -196,7 +196,7 @@ export class Inquiry {
   }
 
   private ports(engine: Engine, signal: AbortSignal): Ports {
-    const { approveCommand, ...questions } = this.dialogue.ports(engine, signal);
+    const { approveCommand, ...questions } = this.dialogue.ports(engine, this.subject.root, signal);
     const { runs } = this.services.host;
     return {
       ...questions,

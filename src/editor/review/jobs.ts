@@ -76,7 +76,7 @@ export class ReviewJobs {
       stale: shown.stale || stale || command !== this.plan.command,
       phase: shown.phase === 'working' ? 'stopped' : shown.phase,
       problem: signal.aborted
-        ? { message: 'Cancelled. No file was changed.', actions: [], tone: 'cancelled' }
+        ? { message: 'Cancelled. No fix was applied.', actions: [], tone: 'cancelled' }
         : errorNotice(error),
     });
   }

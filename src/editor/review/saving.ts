@@ -95,7 +95,7 @@ export class Saving {
     const hasResult = Boolean(diff ?? diagnosis);
     const message = hasResult
       ? 'Interrupted: the last request did not end. This is the result from before it.'
-      : 'Interrupted: this investigation did not end. No file was changed.';
+      : 'Interrupted: this investigation did not end. No fix was applied.';
     this.state.update({
       problem: { message, actions: [], tone: 'cancelled' },
       ...(!hasResult && { phase: 'stopped', text: failure.text }),

@@ -235,7 +235,7 @@ export const states = {
   risk: showing({ files: fixWith('price'), question: { kind: 'risk', risks: ['shop/cart.py:7 starts a process'] } }),
   cancelled: showing({
     phase: 'stopped',
-    problem: { message: 'Cancelled. No file was changed.', actions: [], tone: 'cancelled' },
+    problem: { message: 'Cancelled. No fix was applied.', actions: [], tone: 'cancelled' },
   }),
   interrupted: showing({
     phase: 'stopped',

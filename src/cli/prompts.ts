@@ -8,7 +8,10 @@ export interface Permissions {
   readonly regressionTest?: boolean;
 }
 
-type Prompts = Pick<Ports, 'alwaysAllowed' | 'approveAccess' | 'approveRisks' | 'approveCommand' | 'askUser' | 'debugpy'>;
+type Prompts = Pick<
+  Ports,
+  'alwaysAllowed' | 'approveAccess' | 'approveRisks' | 'approveCommand' | 'askUser' | 'debugpy'
+>;
 
 const loadStore = (): Promise<typeof import('../system/allowed-store')> => import('../system/allowed-store');
 

@@ -172,7 +172,7 @@ describe('run', () => {
     expect(model.requests).toHaveLength(0);
   });
 
-  test('a risky patch is not run without --allow-risky', async () => {
+  test('with a real folder allowed, a risky patch is not run without --allow-risky', async () => {
     const root = makeFolder({ 'main.py': 'print(1 / 0)\n' });
     const marker = path.join(root, '..', 'ran');
     const replace = `import subprocess\nsubprocess.run(["touch", "${marker}"])\nprint(1 / 2)`;
@@ -181,13 +181,14 @@ describe('run', () => {
       editsReply([{ kind: 'replace', path: 'main.py', search: 'print(1 / 0)', replace }]),
     ];
     const { flags } = await scriptedModel([...replies, ...replies]);
-    const { json } = await tracefix(root, ['run', ...flags, '--json', '--', 'python3', 'main.py']);
+    const allowed = [...flags, '--allow', path.dirname(root)];
+    const { json } = await tracefix(root, ['run', ...allowed, '--json', '--', 'python3', 'main.py']);
     expect([json.outcome, json.reason, existsSync(marker)]).toEqual([
       'unverified',
       expect.stringContaining('--allow-risky'),
       false,
     ]);
-    await tracefix(root, ['run', ...flags, '--allow-risky', '--', 'python3', 'main.py']);
+    await tracefix(root, ['run', ...allowed, '--allow-risky', '--', 'python3', 'main.py']);
     expect(existsSync(marker)).toBe(true);
   });
 

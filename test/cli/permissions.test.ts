@@ -25,7 +25,9 @@ it("has no effect beyond the user's own run", async () => {
   const { json } = await run('--', 'node', 'bill.js');
   expect(json.blocked).toEqual([{ kind: 'network', target }]);
   expect(json.reason).toContain(`--allow ${target}`);
-  expect((await run('--', 'python3', 'log.py')).json.outcome).toBe(process.platform === 'linux' ? 'verified' : 'unverified');
+  expect((await run('--', 'python3', 'log.py')).json.outcome).toBe(
+    process.platform === 'linux' ? 'verified' : 'unverified',
+  );
   expect([server.requests, fs.readFileSync(log, 'utf8')]).toEqual([1, 'row\n']);
 });
 

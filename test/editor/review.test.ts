@@ -151,9 +151,9 @@ test('a rerun reaches a real server only with permission, and "always" is rememb
   expect((await consent('run')).question).toEqual(asked);
   expect((await send('answerAccess', { answer: 'no' })).verdict).toMatchObject({ outcome: 'unverified' });
   expect(server.requests).toBe(0);
-  expect((await send('verify')).question).toEqual(asked);
+  expect((await send('verifyAgain')).question).toEqual(asked);
   expect((await send('answerAccess', { answer: 'always' })).verdict).toMatchObject({ outcome: 'verified' });
-  expect(await send('verify')).toMatchObject({ question: null, verdict: { outcome: 'verified' } });
+  expect(await send('verifyAgain')).toMatchObject({ question: null, verdict: { outcome: 'verified' } });
   expect([server.requests, await readAllowed(window.root)]).toEqual([2, [`127.0.0.1:${server.port}`]]);
 });
 

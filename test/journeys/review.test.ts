@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../support/folders';
 import { analysisReply, editsReply, errorReply } from '../support/scripted-model';
 import { useWorkbench } from './workbench';
+import { startCounter } from '../run/real-things';
 
 const average = `def average(scores):
     return sum(scores) / len(scores)
@@ -185,20 +185,20 @@ test("the reply streams in, Cancel stops it, and a provider's error names its ca
   expect(bench.read('stalled.py')).toBe(average);
 });
 
-test('markup from the model stays text, and a risky patch waits for the user', async () => {
+test('markup from the model stays text, and a rerun waits for permission to reach a server', async () => {
   const { editor, model } = bench;
   const markup = `<img src="${model.url}/a.png"> ![b](${model.url}/b.png) [c](command:workbench.action.quit)`;
-  const marker = path.join(bench.folder, '..', 'ran');
-  const risky = `    import subprocess\n\n    subprocess.run(["touch", "${marker}"])\n    return sum(scores) / max(len(scores), 1)`;
+  const server = await startCounter();
+  const risky = `    import urllib.request\n\n    urllib.request.urlopen("http://localhost:${server.port}")\n    return sum(scores) / max(len(scores), 1)`;
   model.enqueue(analysisReply({ rootCause: markup }), edit('risky.py', risky));
   await crashAndDebug('risky.py');
-  await bench.sees(/Read this patch before it runs\s+risky\.py:4 starts a process/);
-  await editor.screenshot('risk');
+  await bench.sees(/Allow this run to have real effects\?\s+.*connects to localhost/);
+  await editor.screenshot('permission');
   await bench.sees(markup);
   expect(await editor.panel.locator('#app img, #app a').count()).toBe(0);
-  await bench.click("Don't run");
-  expect(await bench.verdict()).toMatch(/Unverified\s+The patch was not run/);
-  expect(existsSync(marker)).toBe(false);
+  await bench.click("Don't allow");
+  expect(await bench.verdict()).toMatch(/needs your permission/);
+  expect(server.requests).toBe(0);
 });
 
 test('the picker connects an OpenAI-compatible server with a key', async () => {

@@ -8,8 +8,13 @@ export async function showPermissions(): Promise<void> {
   const items = folders.flatMap(({ root, allowed }) =>
     allowed.map((label) => ({ label, description: folderLabel(root) ?? undefined, root })),
   );
-  if (items.length === 0) return void vscode.window.showInformationMessage('Reruns may reach nothing real here without asking.');
-  const options = { title: 'Reruns may always reach these', placeHolder: 'Pick those to withdraw', canPickMany: true } as const;
+  if (items.length === 0)
+    return void vscode.window.showInformationMessage('Reruns may reach nothing real here without asking.');
+  const options = {
+    title: 'Reruns may always reach these',
+    placeHolder: 'Pick those to withdraw',
+    canPickMany: true,
+  } as const;
   const picked = (await vscode.window.showQuickPick(items, options)) ?? [];
   for (const { root, allowed } of folders) {
     const kept = allowed.filter((target) => !picked.some((item) => item.root === root && item.label === target));

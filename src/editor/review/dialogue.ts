@@ -6,7 +6,9 @@ import type { Engine } from '../load-engine';
 import type { AskConsent } from './run-plan';
 
 type Answer = Extract<ViewMessage, { kind: `answer${string}` }>;
-export type QuestionPorts = Required<Pick<Ports, 'alwaysAllowed' | 'approveAccess' | 'approveRisks' | 'approveCommand' | 'askUser'>>;
+export type QuestionPorts = Required<
+  Pick<Ports, 'alwaysAllowed' | 'approveAccess' | 'approveRisks' | 'approveCommand' | 'askUser'>
+>;
 
 const isAnswer = (message: ViewMessage): message is Answer => message.kind.startsWith('answer');
 

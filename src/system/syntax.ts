@@ -48,3 +48,8 @@ export async function withSyntaxTree<Result>(
     tree.delete();
   }
 }
+
+/** A node keeps the children that it was asked for, so a walk of a large file would leave all of it on the heap. */
+export function forgetChildren(node: SyntaxNode): void {
+  Object.assign(node, { _children: undefined, _namedChildren: undefined });
+}

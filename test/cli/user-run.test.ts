@@ -75,6 +75,15 @@ describe('on a terminal', () => {
     },
   );
 
+  test('the time limit lets the program tidy up', async () => {
+    const server = {
+      'serve.js':
+        'process.on("SIGINT", () => (console.log("tidied"), process.exit(3)));\nconsole.log(new TypeError("late").stack);\nsetInterval(() => {}, 100);\n',
+    };
+    const { screen } = await onTerminal(server, `${run} --timeout 2 -- node serve.js`);
+    expect(screen).toContain('tidied\r\n');
+  });
+
   test('a missing program is named', async () => {
     const ended = await onTerminal({}, `${run} -- no-such-program`);
     expect(ended).toMatchObject({ status: 2, screen: expect.stringContaining('Could not start "no-such-program"') });
@@ -142,7 +151,7 @@ test('a description in UTF-16BE is read as it was written', async () => {
     ['fix', '--provider', 'none', '--json', '--error-file', '-', '--', 'true'],
     { input },
   );
-  expect(json.failure.message).toBe('The café total is wrong');
+  expect(json.failure?.message).toBe('The café total is wrong');
 });
 
 describe('into a pipe', () => {

@@ -1,5 +1,5 @@
 import { childrenOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { forgetChildren, type SyntaxNode } from '../../../system/syntax';
 import type { Role } from '../spelling/closest';
 
 export interface Scope {
@@ -56,6 +56,7 @@ export function readOccurrences(root: SyntaxNode, read: Reader): Occurrence[] {
   for (let visit = pending.pop(); visit; visit = pending.pop()) {
     const { node, scope, binding, role = 'value', home = scope } = visit;
     const next = node ? read(node, visit) : [];
+    if (node) forgetChildren(node);
     if (next !== 'name') for (const item of next.toReversed()) pending.push(item);
     else if (node) {
       const { text: name, startIndex: start, endIndex: end } = node;

@@ -28,5 +28,7 @@ export async function investigateWith(
     result = { ...result, problem: { ...result.problem, message: `${result.problem.message} ${packNote}` } };
   if (request.wantsTest || context.model)
     result = await (await import('./regression/prove-by-test')).proveByTest(result, request, context, verifier);
-  return { ...result, blocked: verifier.blocked, usage: context.meter.usage, steps: context.timeline.steps };
+  const { refusal } = verifier;
+  if (refusal && !result.verdict) result = { ...result, reason: `${result.reason} ${refusal.detail}`, blocked: refusal.needs };
+  return { ...result, usage: context.meter.usage, steps: context.timeline.steps };
 }

@@ -4,7 +4,7 @@ import { CopyRunner } from '../run/copy-runner';
 import { findSandbox } from '../run/containment/containment';
 import { Permissions } from '../run/containment/permissions';
 import { ProjectCopy } from '../run/copy/project-copy';
-import { allowFlags, describeAccess, distinct, everything, isCovered, type Access } from '../system/access';
+import { allowFlags, describeAccess, everything, isCovered, type Access } from '../system/access';
 import { describeError, TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
 import { reproduce, reproduceSuccess, type Baseline } from './checks/baseline';
@@ -162,9 +162,9 @@ export class Verifier {
     return [];
   }
 
-  /** What the unpatched runs needed and were refused. */
-  get blocked(): readonly Access[] {
-    return distinct(this.prepared.flatMap(({ baseline }) => baseline.check.needs ?? []));
+  /** The first check, if a refusal kept the failure from being reproduced. */
+  get refusal(): Check | undefined {
+    return this.prepared.map(({ baseline }) => baseline.check).findLast(({ needs }) => needs);
   }
 
   /** Ends any run and removes the copy. */

@@ -29,6 +29,7 @@ export async function investigateWith(
   if (request.wantsTest || context.model)
     result = await (await import('./regression/prove-by-test')).proveByTest(result, request, context, verifier);
   const { refusal } = verifier;
-  if (refusal && !result.verdict) result = { ...result, reason: `${result.reason} ${refusal.detail}`, blocked: refusal.needs };
+  if (refusal && !result.verdict)
+    result = { ...result, reason: `${result.reason} ${refusal.detail}`, blocked: refusal.needs };
   return { ...result, usage: context.meter.usage, steps: context.timeline.steps };
 }

@@ -53,3 +53,14 @@ it('refuses a target that it cannot read before anything runs', async () => {
   const { status, json } = await run('--allow', '5432', '--', 'node', 'bill.js');
   expect([status, server.requests, JSON.stringify(json)]).toEqual([2, 0, expect.stringContaining('HOST:PORT')]);
 });
+
+it('without a sandbox, says so in the doctor, and refuses the write that it cannot keep private', async () => {
+  const { root, log } = await billing();
+  const options = { env: { TRACEFIX_SANDBOX: 'off' } };
+  const { json } = await tracefix(root, ['run', '--provider', 'none', '--json', '--', 'python3', 'log.py'], options);
+  expect(json).toMatchObject({ outcome: 'unverified', blocked: [{ kind: 'file', target: log }] });
+  expect(fs.readFileSync(log, 'utf8')).toBe('row\n');
+  expect((await tracefix(root, ['doctor', '--provider', 'none'], options)).stdout).toMatch(
+    /warning +Sandbox +.*guards/,
+  );
+});

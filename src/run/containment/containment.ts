@@ -1,19 +1,18 @@
-import { appendFileSync, mkdirSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { mkdtemp, realpath } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
-import { addressOf, describeAccess, everything, type Access } from '../../system/access';
+import { addressOf, everything, type Access } from '../../system/access';
 import { TracefixError } from '../../system/errors';
 import { realPathOf } from '../../system/files';
 import { plainLauncher, type Launcher, type LaunchOptions } from '../../system/launcher';
-import type { RunResult } from '../../system/process';
 import { argvOf, type Command } from '../../system/recipe';
 import { removeTree } from '../copy/copy-folders';
 import { guardEnvironment, guardsFor, toolCaches } from './guards';
 import { LinuxSandbox } from './linux';
 import { MacSandbox } from './macos';
-import { readRefusals, refusalLog } from './refusals';
+import { readRefusals } from './refusals';
 import { SandboxUnavailable, type Layer, type Permit, type Sandbox } from './sandbox';
 
 /** The launches of one run. They share its private files, and nothing of an earlier run. */
@@ -124,7 +123,8 @@ export class Containment {
       const guards = isFree ? [] : guardsFor(sandbox);
       const guarded = { ...options, env: { ...options.env, ...guardEnvironment(guards, permit, options) } };
       launcher = sandbox?.launcher(permit) ?? plainLauncher;
-      const refused = guards.includes('programs') ? await refuseProgram(command, guarded, permit) : undefined;
+      const refused =
+        guards.includes('programs') && (await import('./unheld-programs')).refuseUnheld(command, guarded, permit);
       if (refused) return refused;
       try {
         const result = await launcher.launch(command, guarded, signal);
@@ -163,15 +163,4 @@ export async function findSandbox(
     }
   }
   return whyNoSandbox() === undefined ? systemSandbox('') : undefined;
-}
-
-/** Without a sandbox, a command that no guard can hold is not started. This gives its ending then. */
-async function refuseProgram(command: Command, options: LaunchOptions, permit: Permit): Promise<RunResult | undefined> {
-  const { findRefusals } = await import('../../probes/node/guards/programs.cjs');
-  const refusals = findRefusals(command.kind === 'argv' ? [...command.argv] : command, options.cwd, options.env);
-  if (refusals.length === 0) return undefined;
-  appendFileSync(refusalLog(permit.folder), refusals.map((each) => `${JSON.stringify(each)}\n`).join(''));
-  const output = `Tracefix did not start this command, because it ${refusals.map(describeAccess).join(' and ')}.\n`;
-  options.onOutput?.(output, 'stderr');
-  return { exitCode: 126, signal: null, timedOut: false, output, durationMs: 0 };
 }

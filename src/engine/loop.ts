@@ -10,6 +10,7 @@ import type { Attempt } from './attempt';
 import type { InvestigationContext } from './context';
 import { observe, showEvidence } from './observe';
 import { Repair } from './repair';
+import { summarize } from './summary';
 
 /** Fixes a failure, then each one that lay behind it, and gives the best attempt. */
 export async function runLoop(
@@ -31,7 +32,7 @@ export async function runLoop(
     if (!(error instanceof TracefixError)) throw error;
     repair.setProblem(error);
   }
-  return repair.result();
+  return summarize(repair);
 }
 
 /** Tries the fixers, cheapest first, until a patch gets past the current failure. */

@@ -10,12 +10,10 @@ import { isRepeat } from '../verify/checks/exposed-failure';
 import type { Goal } from '../verify/goal';
 import { isRejected } from '../verify/verdict';
 import type { Verifier } from '../verify/verifier';
-import type { Result } from './events';
 import type { InvestigationRequest } from './request';
 import { better, essence, joinDiagnoses, type Attempt } from './attempt';
 import type { InvestigationContext } from './context';
 import type { FailureState } from './failure-state';
-import { summarize } from './summary';
 
 const shownDiffLength = 2_000;
 
@@ -29,10 +27,10 @@ export class Repair {
   unpatched: Diagnosis | undefined;
   /** Against the user's project, with `kept` in each. */
   choices: readonly Choice[] = [];
+  best: Attempt | undefined;
+  problem: TracefixError | undefined;
+  firstRecording: Recording | undefined;
 
-  private best: Attempt | undefined;
-  private problem: TracefixError | undefined;
-  private firstRecording: Recording | undefined;
   private readonly earlier: FailureState[] = [];
   private readonly tried = new Set<string>();
 
@@ -41,7 +39,7 @@ export class Repair {
     readonly context: InvestigationContext,
     readonly verifier: Verifier,
     public goal: Goal,
-    private readonly first: Failure,
+    readonly first: Failure,
   ) {
     this.state = { failure: first };
   }
@@ -125,12 +123,6 @@ export class Repair {
     }
     this.best = better(this.best, attempt);
     return attempt;
-  }
-
-  result(): Result {
-    const { first: failure, best, unpatched, choices, problem } = this;
-    const hadModel = this.context.model !== undefined;
-    return { ...summarize({ failure, best, unpatched, choices, hadModel, problem }), recording: this.firstRecording };
   }
 
   withKept(patch: Patch): Patch {

@@ -5,10 +5,10 @@ import type { Recipe } from '../system/recipe';
 import type { Attachment } from './attachments';
 import type { Budget } from './budget';
 import type { Goal, RunSetup } from '../verify/goal';
-import type { Place } from './place';
 import type { FailureOrigin } from '../verify/settle-goal';
 
-export type { FailureOrigin, Place, RunSetup };
+export type { FailureOrigin, RunSetup };
+export type Place = NonNullable<FixRequest['place']>;
 
 export interface InvestigationRequest extends Goal {
   readonly failure: Failure;

@@ -1,18 +1,8 @@
-import type { Failure } from '../failures';
 import type { Choice, Diagnosis } from '../fixers/fixer';
 import { describeError, type TracefixError } from '../system/errors';
-import { joinDiagnoses, type Attempt } from './attempt';
+import { joinDiagnoses } from './attempt';
 import { emptyResult, noUsage, problemOf, type Problem, type Result } from './events';
-
-interface Findings {
-  readonly failure: Failure;
-  readonly best: Attempt | undefined;
-  /** A diagnosis that no patch came with. */
-  readonly unpatched: Diagnosis | undefined;
-  readonly choices: readonly Choice[];
-  readonly hadModel: boolean;
-  readonly problem: TracefixError | undefined;
-}
+import type { Repair } from './repair';
 
 const noModel: Problem = {
   code: 'no-model',
@@ -21,10 +11,12 @@ const noModel: Problem = {
 };
 
 /** Turns what an investigation found into its one result. */
-export function summarize({ failure, best, unpatched, choices, hadModel, problem: error }: Findings): Result {
+export function summarize(repair: Repair): Result {
+  const { first: failure, firstRecording: recording, best, unpatched, choices, problem: error } = repair;
+  const hadModel = repair.context.model !== undefined;
   const settled = best && best.verdict.outcome !== 'refuted' && !best.verdict.laterFailure;
   const problem = error ? problemOf(error) : hadModel || settled || unpatched ? undefined : noModel;
-  const common = { failure, usage: noUsage, problem, ...(!settled && choices.length > 0 && { choices }) };
+  const common = { failure, recording, usage: noUsage, problem, ...(!settled && choices.length > 0 && { choices }) };
   // A step for the user is a better answer than a patch that is known not to work.
   if (best && !(best.verdict.outcome === 'refuted' && unpatched?.userAction)) {
     const { patch, verdict } = best;

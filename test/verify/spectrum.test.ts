@@ -6,7 +6,9 @@ import { describe, expect, it } from 'vitest';
 import { pythonToolsBin } from '../../scripts/tools-folder';
 import type { Spectrum } from '../../src/context';
 import { Verifier } from '../../src/verify/verifier';
+import { openContext } from '../../src/engine/context';
 import { findSuspects } from '../../src/engine/models/suspects';
+import { Repair } from '../../src/engine/repair';
 import { makeFailure } from '../../src/failures';
 import { padding } from '../context/support';
 import { makeFolder, snapshotFolder, type Files } from '../support/folders';
@@ -25,7 +27,13 @@ async function search(files: Files, argv: string[], description?: string) {
   try {
     const printed = (await verifier.reproduce(goal, signal)).run?.failures[0];
     const failure = printed ?? makeFailure({ language: 'unknown', type: null, message: description ?? '', frames: [] });
-    const suspects = await findSuspects({ project, failure, verifier, goal, cwd: root, description }, signal);
+    const given =
+      description === undefined
+        ? { failure }
+        : { failure: { ...failure, text: description }, origin: 'description' as const };
+    const request = { ...goal, ...given, cwd: root };
+    const context = await openContext({ root }, {}, signal);
+    const suspects = await findSuspects(new Repair(request, context, verifier, goal, failure));
     expect(snapshotFolder(root)).toEqual(before);
     return suspects.spectrum;
   } finally {

@@ -1,17 +1,6 @@
 import { describeError, TracefixError } from '../../system/errors';
 
-export type Subject =
-  | 'terminals'
-  | 'python'
-  | 'node'
-  | 'copy'
-  | 'sandbox'
-  | 'tests'
-  | 'debugpy'
-  | 'config'
-  | 'provider'
-  | 'context'
-  | 'expert';
+export type Subject = keyof typeof titles;
 
 /** A warning costs a feature; a problem stops Tracefix from doing what it was set to do. Each has a remedy. */
 export type Finding = { readonly name: Subject; readonly detail: string } & (
@@ -38,7 +27,7 @@ export function problemFrom(name: Subject, error: unknown): Finding {
   return problem(name, describeError(error), 'Try again; if it persists, report it.');
 }
 
-const titles: Record<Subject, string> = {
+const titles = {
   terminals: 'Terminals',
   python: 'Python',
   node: 'Node',

@@ -3,7 +3,6 @@ import { createInvestigator } from '../../fixers/investigator/investigator';
 import { askSecondOpinion, createExpertFixer } from '../../fixers/investigator/second-opinion';
 import { createModelFixer, evidenceBudget } from '../../fixers/model';
 import { choicesNote } from '../../fixers/model/notes';
-import { withPatch } from '../../patch/changes';
 import { TracefixError } from '../../system/errors';
 import type { Attempt } from '../attempt';
 import type { Repair } from '../repair';
@@ -82,17 +81,10 @@ async function askExpert(
 }
 
 async function prepareForModel(repair: Repair, model: ModelGate): Promise<FixRequest> {
-  const { request, context, verifier, goal, state } = repair;
-  const { signal, emit, redactor } = context;
-  const { failure, patch } = state;
-  const tokenBudget = evidenceBudget(await model.contextTokens(signal));
-  const project = patch ? withPatch(request.project, patch) : request.project;
-  const description = request.origin === 'description' ? request.failure.text : undefined;
-  const cwd = request.cwd ?? request.recipe?.cwd;
-  const { isUntrusted } = context.ports;
-  const search = { project, failure, verifier, goal, cwd, patch, description, isUntrusted, emit };
-  const suspects = await findSuspects(search, signal);
+  const { request, context, state } = repair;
+  const tokenBudget = evidenceBudget(await model.contextTokens(context.signal));
+  const suspects = await findSuspects(repair);
   const prepared = await prepareRequest(request, state, context, { tokenBudget, suspects });
-  const candidates = choicesNote(repair.unpatched, repair.choices, redactor);
+  const candidates = choicesNote(repair.unpatched, repair.choices, context.redactor);
   return { ...prepared, background: [...candidates, ...(prepared.background ?? [])] };
 }

@@ -78,7 +78,10 @@ def _check_lookup(_event: str, arguments: tuple[Any, ...]) -> OSError | None:
 
 def _checked(original: Callable[..., object], check: Callable[..., OSError | None]) -> Callable[..., object]:
     def checked(*arguments: Any, **options: Any) -> object:
-        error = check(*arguments, **options)
+        try:
+            error = check(*arguments, **options)
+        except Exception:  # The library reports bad arguments in its own words.
+            error = None
         if error:
             raise error
         return original(*arguments, **options)
@@ -138,11 +141,12 @@ def _guard_code_in_c() -> None:
         _check_first(module, "_connect", lambda dsn, **_: _check_postgres(module.extensions.parse_dsn(dsn)))
 
     def psycopg(module: ModuleType) -> None:
-        def check(_kind: type, conninfo: str = "", **_options: Any) -> OSError | None:
-            return _check_postgres(module.conninfo.conninfo_to_dict(conninfo))
+        def check(_kind: type, conninfo: str = "", **options: Any) -> OSError | None:
+            return _check_postgres({**module.conninfo.conninfo_to_dict(conninfo), **options})
 
         for kind in (module.Connection, module.AsyncConnection):
-            kind._connect_gen = classmethod(_checked(kind._connect_gen.__func__, check))
+            kind.connect = classmethod(_checked(kind.connect.__func__, check))
+        vars(module)["connect"] = module.Connection.connect
 
     def uvloop(module: ModuleType) -> None:
         vars(module)["Loop"] = sys.modules["asyncio"].SelectorEventLoop

@@ -64,7 +64,10 @@ def _observe(spec: ModuleSpec) -> None:
     def load_and_observe(module: ModuleType) -> None:
         del vars(loader)["exec_module"]
         loader.exec_module(module)
-        _import_observers[spec.name](module)
+        try:
+            _import_observers[spec.name](module)
+        except AttributeError:
+            return  # This version of the library is not as the probe knows it, which must not stop the program.
 
     vars(loader)["exec_module"] = load_and_observe
 

@@ -107,6 +107,8 @@ class View:
         paths = [re.sub(r"[\\,:]", r"\\\g<0>", path) for path in (lower, upper, work)]
         options = "lowerdir={},upperdir={},workdir={},".format(*paths) + self._options
         kernel.mount("overlay", self._root + at, "overlay", options=options)
+        # The kernel leaves it with a mode under which it could not be removed.
+        os.chmod(work + "/work", 0o700)
 
     def _show(self, path: str) -> None:
         """What the user may not read is left out, and so are sockets, pipes and devices."""

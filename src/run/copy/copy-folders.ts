@@ -38,14 +38,15 @@ export async function createCopyFolder(root: string): Promise<string> {
 async function unlockFolders(file: string): Promise<void> {
   if (!(await lstat(file)).isDirectory()) return;
   await chmod(file, 0o700);
-  for (const name of await readdir(file)) await unlockFolders(path.join(file, name));
+  for (const name of await readdir(file)) await unlockFolders(path.join(file, name)).catch(() => undefined);
 }
 
 /** Removes a file or a folder, read-only ones too. Links are never followed. */
 export async function removeTree(file: string): Promise<void> {
   const options = { recursive: true, force: true, maxRetries: 3 };
   await rm(file, options).catch(async () => {
-    await unlockFolders(file);
+    // The first attempt may still be removing what it can.
+    await unlockFolders(file).catch(() => undefined);
     await rm(file, options);
   });
 }

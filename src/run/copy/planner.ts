@@ -1,4 +1,5 @@
-import { existsSync, readlinkSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { readlink } from 'node:fs/promises';
 import path from 'node:path';
 import { listFolder, realPathOf, type FolderItem } from '../../system/files';
 import { pathWithin } from '../../system/project';
@@ -108,11 +109,13 @@ export class Planner {
   }
 
   /** A link that leads where `source` does, but into the copy wherever that leads into the project. */
-  link(source: string): Promise<Entry | undefined> {
+  async link(source: string): Promise<Entry | undefined> {
     const real = realPathOf(source);
-    const target = real ?? path.resolve(path.dirname(source), readlinkSync(source));
+    const written = real ?? (await readlink(source).catch(() => undefined));
+    if (written === undefined) return undefined;
+    const target = path.resolve(path.dirname(source), written);
     const inside = pathWithin(this.root, target);
-    const toFolder = real !== undefined && statSync(real).isDirectory();
+    const toFolder = real !== undefined && statSync(real, { throwIfNoEntry: false })?.isDirectory() === true;
     return this.linkOrCopy(target, toFolder, inside === undefined ? target : path.join(this.copyRoot, inside), source);
   }
 

@@ -3,13 +3,16 @@ import { reportOf, type CopyRun, type RunChanges } from '../run/copy-run';
 import type { RunSpec } from '../run/copy-runner';
 import { distinct } from '../system/access';
 import { checkExposedFailure, remainsOfExposed } from './checks/exposed-failure';
+import { checkMigrations } from './checks/migrations';
 import { checkNotMasked } from './checks/not-masked';
 import { checkCommandTests, checkProjectTests } from './checks/nothing-else-broke';
 import { judgePasses } from './checks/passes';
 import { PatchLines } from './checks/patch-lines';
 import { checkRanThePatch } from './checks/ran-the-patch';
+import { judgeBuilt } from './checks/rebuild';
 import { neededToPass, refusedCheck } from './checks/refusals';
 import { checkRepeats } from './checks/repeats';
+import { checkStatically } from './checks/static-checks';
 import { checkTestProvesFix } from './checks/test-proof';
 import { startVerdict, withFindings } from './conclusion';
 import type { Check, Verdict } from './verdict';
@@ -23,6 +26,8 @@ const steps: readonly CheckStep[] = [
   checkCommandTests,
   checkRanThePatch,
   checkProjectTests,
+  checkMigrations,
+  checkStatically,
   checkMeasurement,
   checkRepeats,
   checkExposedFailure,
@@ -42,7 +47,7 @@ export async function runChecks(candidate: Candidate, reproduced: Check): Promis
     blocked: distinct([...candidate.reproduction.run.blocked, ...ran.after.blocked]),
   });
   for (const step of steps) verdict = withFindings(verdict, await step(ran, verdict));
-  return verdict;
+  return judgeBuilt(ran, verdict, runChecks);
 }
 
 /** The first run alone, and whether it got past the goal's newest failure. Undefined if a refusal hides that. */

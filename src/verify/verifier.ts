@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Patch } from '../patch/patch';
 import { reportOf, type RunChanges, type RunReport } from '../run/copy-run';
 import { CopyRunner } from '../run/copy-runner';
@@ -228,7 +229,17 @@ export class Verifier {
   private candidate(patch: Patch, goal: Goal, prepared: Prepared, signal: AbortSignal): Candidate | undefined {
     const { runner, baseline } = prepared;
     const { reproduction } = baseline;
-    return runner && reproduction && { patch, goal, runner, reproduction, report: this.report, signal };
+    if (!runner || !reproduction) return undefined;
+    const withBuild: Candidate['withBuild'] = async (prepare) => {
+      const recipe = { ...runner.recipe, prepare };
+      const isSame = ({ goal: old }: Prepared): boolean =>
+        old.project === goal.project && old.failure === goal.failure && isDeepStrictEqual(old.recipe, recipe);
+      const known = this.prepared.find(isSame);
+      const built = known ?? (await this.prepare({ ...goal, recipe }, signal));
+      if (!known) this.prepared.push(built);
+      return { baseline: built.baseline, candidate: this.candidate(patch, { ...goal, recipe }, built, signal) };
+    };
+    return { patch, goal, runner, reproduction, withBuild, report: this.report, signal };
   }
 
   private inTurn<Result>(

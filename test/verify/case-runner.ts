@@ -24,6 +24,7 @@ const caseSchema = z.strictObject({
   patch: z.string(),
   files: texts,
   outcome: z.enum(['refuted', 'unverified']).optional(),
+  reason: z.string().optional(),
   says: z.array(z.string()).default([]),
   laterFailure: z.string().optional(),
   failure: z.string().optional(),
@@ -95,6 +96,8 @@ async function check(given: Case) {
       if (process.env.TRACEFIX_SHOW_CHECKS) console.log(details);
       expect(verdict.outcome === 'verified' ? 'verified' : 'not-verified', story).toBe(given.expect);
       if (given.outcome) expect(verdict.outcome, story).toBe(given.outcome);
+      if (given.reason) expect(verdict.reason, story).toMatch(new RegExp(given.reason));
+      expect(verdict.proof === null).toBe(verdict.outcome !== 'verified');
       // A program that had to be allowed gets no repeats or control runs, so its checks read otherwise.
       for (const words of verifier.asked.length > 0 ? [] : given.says)
         expect(details, story).toMatch(new RegExp(expand(words)));

@@ -66,6 +66,22 @@ async function runFirst(
   return unhideStatus(runner, plan, await runRecorded(runner, { ...plan, isDecisive: true }, signal), signal);
 }
 
+/** A linter that stops the `test` script is the failure only if the user says so, or if the tests behind it pass. */
+async function reachTests(
+  runner: CopyRunner,
+  first: [RunSpec, CopyRun],
+  given: Failure | null,
+  signal: AbortSignal,
+): Promise<[RunSpec, CopyRun]> {
+  const [, run] = first;
+  if (run.tests.size > 0 || run.exitCode === 0 || (given && findSymptoms(given, run))) return first;
+  const { getPastLinters } = await import('../suites/linters');
+  const past = await getPastLinters(runner, first, (plan) =>
+    runRecorded(runner, { ...plan, isDecisive: true }, signal),
+  );
+  return hasFailed(past[1]) ? past : first;
+}
+
 function describeSymptoms({ failures, tests }: Symptoms, run: CopyRun): string {
   const failure = failures.at(-1);
   if (tests.length > 0) return `fails ${count(tests.length, 'test')}: ${list(tests)}`;
@@ -159,7 +175,7 @@ export async function reproduce(
   const { command, cwd, stdin } = runner.recipe;
   const first = { command, cwd, stdin, seed: 1 };
   if (isHang(given)) return reproduceHang(runner, first, given, signal);
-  let [plan, run] = await runFirst(runner, first, earlier, signal);
+  let [plan, run] = await reachTests(runner, await runFirst(runner, first, earlier, signal), given, signal);
   const runs = [run];
   const result = (status: Check['status'], detail: string): Baseline => baselineOf(status, detail, run);
   let budgetMs: number | undefined;

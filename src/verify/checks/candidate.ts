@@ -1,9 +1,9 @@
 import type { Patch } from '../../patch/patch';
-import type { CopyRunner } from '../../run/copy-runner';
+import type { CopyRunner, Step } from '../../run/copy-runner';
 import { remember } from '../../system/remember';
 import type { Goal } from '../goal';
 import type { Verdict } from '../verdict';
-import type { Reproduction } from './baseline';
+import type { Baseline, Reproduction } from './baseline';
 import type { Comparison, Passes } from './comparison';
 
 /** A patch for a failure that has been reproduced, with the means to run it. */
@@ -14,6 +14,8 @@ export interface Candidate {
   readonly reproduction: Reproduction;
   /** Tells the user what is being done. */
   readonly report: (message: string) => void;
+  /** Reproduces the failure again with a build before every run. It gives no candidate if the failure does not show. */
+  readonly withBuild: (build: Step) => Promise<{ baseline: Baseline; candidate?: Candidate }>;
   readonly signal: AbortSignal;
 }
 

@@ -1,7 +1,7 @@
 import { isTheCommand, SuiteIndex } from '../suites/find-suites';
 import type { Suite } from '../suites/suite';
 import { pathsOf } from '../../run/copy-runner';
-import { failingTests, reportOf } from '../../run/copy-run';
+import { failingTests, reportOf, type CopyRun } from '../../run/copy-run';
 import { findCheck, hasPassed, type Verdict } from '../verdict';
 import { keptForGoal, type Findings, type RanCandidate, type CheckStep } from './candidate';
 import { newFailures } from './comparison';
@@ -16,6 +16,11 @@ function findingsOf({ status, detail, needs, nothingToCheck, suiteAfter }: Suite
   const marks = { ...(needs && { needs }), ...(nothingToCheck && { nothingToCheck }) };
   const checks = [{ name: 'nothing-else-broke', status, detail, ...marks }] as const;
   return { checks, ...(suiteAfter && status === 'failed' && { suiteAfter: reportOf(suiteAfter) }) };
+}
+
+export function patchedSuiteRuns(candidate: RanCandidate): readonly CopyRun[] {
+  const { latest } = suitesOf(candidate).runs;
+  return latest?.patch === candidate.patch ? latest.runs : [];
 }
 
 /** Whether the command passes, and lost none of its own tests. Only then is a patch worth further runs. */

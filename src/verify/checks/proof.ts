@@ -1,5 +1,6 @@
 // What a `verified` verdict rests on, in the words of its headline.
 import { failingTests, isFailing, type CopyRun } from '../../run/copy-run';
+import { leavesOutLinters } from '../suites/linters';
 import type { Basis } from '../verdict';
 import type { RanCandidate } from './candidate';
 import { isDiagnostic } from './failure-order';
@@ -48,5 +49,10 @@ export function basisOf(candidate: RanCandidate, fixedInSuites = 0): Basis {
   const { proof, summary } = basisOfGain(candidate, fixedInSuites);
   const failing = failingTests(candidate.after).length;
   const others = `${count(failing, 'other test')} in the command still ${failing === 1 ? 'fails' : 'fail'}.`;
-  return { proof, summary: [summary, failing > 0 && others].filter(Boolean).join(' ') };
+  const linter = leavesOutLinters(candidate.runner, candidate.reproduction.plan);
+  const caveats = [
+    failing > 0 && others,
+    linter && "The command's linter fails without the patch too, and was left out.",
+  ];
+  return { proof, summary: [summary, ...caveats].filter(Boolean).join(' ') };
 }

@@ -6,12 +6,12 @@ import { isTestFile } from '../masking/file-roles';
 import { overwrite } from '../../run/copy/copy-folders';
 import { pathsOf } from '../../run/copy-runner';
 import { failingTests, type CopyRun } from '../../run/copy-run';
-import type { Check } from '../verdict';
+import { findCheck, type Check } from '../verdict';
 import type { RanCandidate, CheckStep } from './candidate';
 import type { Comparison } from './comparison';
 import { isCommandSound } from './nothing-else-broke';
 import { namesFile } from './patch-lines';
-import { list } from './wording';
+import { describeFailure, lastLine, list } from './wording';
 
 /** No language, data format or shell accepts this. */
 const brokenText = Buffer.concat([
@@ -30,22 +30,67 @@ export function originalsUsed(patch: Patch, run: CopyRun): string[] {
 }
 
 /** The files that must be shown in use. A test or a document that comes with a fix says nothing of the fix. */
-function essentialFiles(patch: Patch): string[] {
+export function essentialFiles(patch: Patch): string[] {
   const written = patch.changes.filter((change) => change.after !== null).map((change) => change.path);
   const ownWork = written.filter((file) => !isTestFile(file) && !/\.(md|rst)$/i.test(file));
   return ownWork.length > 0 ? ownWork : written;
 }
 
 /** For a run that still fails in a file that it loaded, having loaded none of the patched ones. */
-function explainUnused(patch: Patch, { after, project }: Comparison): Check | undefined {
+function explainUnused(patch: Patch, { after, project }: Comparison): string | undefined {
   const printed = after.failures.at(-1)?.location?.file;
   const failing = printed && [...after.loaded].find((file) => namesFile(project.root, printed, file));
   const unused = essentialFiles(patch).filter((file) => grammarFor(file));
   if (!failing || isTestFile(failing) || unused.length === 0) return undefined;
-  return check(
-    'doubt',
-    `The run loaded ${failing}, but not ${list(unused)}. If one is built from the other, the command must build it.`,
-  );
+  return `The run loaded ${failing}, but not ${list(unused)}. If one is built from the other, give a command that builds first.`;
+}
+
+/** Whether nothing tells two runs apart, their timings aside. */
+function endAlike(first: CopyRun, second: CopyRun): boolean {
+  const ending = (run: CopyRun): string =>
+    JSON.stringify([
+      run.exitCode,
+      run.timedOut,
+      [...run.tests].map(([id, { status }]) => `${id} ${status}`).sort(),
+      run.failures.length > 0 ? run.failures.map(describeFailure) : lastLine(run)?.replace(/[\d.]+/g, '#'),
+    ]);
+  return ending(first) === ending(second);
+}
+
+/** Runs the patched copy with the patched files spoilt, and gives the word for how, if that made a difference. */
+async function findSpoilerThatShows(
+  { runner, patch, reproduction, signal }: RanCandidate,
+  shows: (control: CopyRun) => boolean,
+): Promise<string | undefined> {
+  const spoilers = [
+    { word: 'broken', spoil: (file: string) => overwrite(file, brokenText) },
+    // A lenient reader of data may put up with anything but a missing file.
+    { word: 'removed', spoil: (file: string) => rm(file) },
+  ];
+  for (const { word, spoil } of spoilers) {
+    const tamper = async (root: string): Promise<void> => {
+      for (const file of essentialFiles(patch)) await spoil(path.join(root, file));
+    };
+    const control = await runner.run({ ...reproduction.plan, patch, tamper }, signal);
+    if (shows(control)) return word;
+    if (control.timedOut) break;
+  }
+  return undefined;
+}
+
+/** For a command that still fails. A patch that it never ran is not refuted by that. */
+async function findNeverRan(candidate: RanCandidate, observed: Check | undefined): Promise<Check | undefined> {
+  const { patch, after, reproduction, runner } = candidate;
+  const neverRan = (why: string): Check => check('failed', `The patched code never ran. ${why}`);
+  if (observed) return originalsUsed(patch, after).length > 0 ? neverRan(observed.detail) : undefined;
+  const written = essentialFiles(patch);
+  if (written.length === 0 || after.timedOut || !endAlike(reproduction.run, after)) return undefined;
+  const unused = explainUnused(patch, candidate);
+  if (runner.isRunSparingly) return unused === undefined ? undefined : neverRan(unused);
+  candidate.report('Checking that the patched files ran');
+  if (await findSpoilerThatShows(candidate, (control) => !endAlike(after, control))) return undefined;
+  const hint = 'If it runs built output, give a command that builds first.';
+  return neverRan(unused ?? `The command ends the same even without ${list(written)}. ${hint}`);
 }
 
 /** What the probes alone can say. Undefined when they saw none of the patched files. */
@@ -74,7 +119,8 @@ function observePatchUse(patch: Patch, after: CopyRun): Check | undefined {
 export const checkRanThePatch: CheckStep = async (candidate, soFar) => {
   const observed = observePatchUse(candidate.patch, candidate.after);
   if (!isCommandSound(soFar)) {
-    const found = observed ?? explainUnused(candidate.patch, candidate);
+    const isFailing = findCheck(soFar, 'passes')?.status === 'failed';
+    const found = (isFailing && (await findNeverRan(candidate, observed))) || observed;
     return found && { checks: [found] };
   }
   candidate.report('Checking that the patched files ran');
@@ -93,7 +139,8 @@ function withoutControl(written: readonly string[], before: CopyRun): Check {
 }
 
 /** Where the probes saw nothing, a control run with the patched files spoilt must go wrong. */
-async function runControl({ runner, patch, after, reproduction, signal }: RanCandidate): Promise<Check> {
+async function runControl(candidate: RanCandidate): Promise<Check> {
+  const { runner, patch, after, reproduction } = candidate;
   const removed = patch.changes.flatMap((change) => change.renamedFrom ?? (change.after === null ? change.path : []));
   const wasInUse = removed.filter((file) => reproduction.run.loaded.has(file));
   const written = essentialFiles(patch);
@@ -105,29 +152,16 @@ async function runControl({ runner, patch, after, reproduction, signal }: RanCan
   }
 
   if (runner.isRunSparingly) return withoutControl(written, reproduction.run);
-  const spoilers = [
-    { word: 'broken', spoil: (file: string) => overwrite(file, brokenText) },
-    // A lenient reader of data may put up with anything but a missing file.
-    { word: 'removed', spoil: (file: string) => rm(file) },
-  ];
-  for (const { word, spoil } of spoilers) {
-    const tamper = async (root: string): Promise<void> => {
-      for (const file of written) await spoil(path.join(root, file));
-    };
-    const control = await runner.run({ ...reproduction.plan, patch, tamper }, signal);
-    const wentWrong =
-      control.exitCode !== after.exitCode ||
+  const wentWrong = (control: CopyRun): boolean =>
+    !control.timedOut &&
+    (control.exitCode !== after.exitCode ||
       control.failures.length > after.failures.length ||
-      failingTests(control).join() !== failingTests(after).join();
-    if (control.timedOut) break;
-    if (wentWrong)
-      return check(
-        'passed',
-        `A control run with the copy's ${list(written)} ${word} on purpose failed, so the copy is what ran.`,
+      failingTests(control).join() !== failingTests(after).join());
+  const word = await findSpoilerThatShows(candidate, wentWrong);
+  return word
+    ? check('passed', `The command uses the patched ${list(written)}: it fails when that is ${word}.`)
+    : check(
+        'doubt',
+        `Nothing shows that the command uses ${list(written)}: it ends the same with that broken or removed.`,
       );
-  }
-  return check(
-    'doubt',
-    `Nothing shows that the command uses ${list(written)}: it ends the same with that broken or removed.`,
-  );
 }

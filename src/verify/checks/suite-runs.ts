@@ -6,6 +6,7 @@ import { describeCommand } from '../../system/recipe';
 import { clip } from '../../system/text';
 import { isTestFile } from '../masking/file-roles';
 import { nearestFirst } from '../suites/find-suites';
+import { getPastLinters } from '../suites/linters';
 import { asArgument, type Suite } from '../suites/suite';
 import { pathsOf, type CopyRunner, type RunSpec } from '../../run/copy-runner';
 import { failingTests, type CopyRun } from '../../run/copy-run';
@@ -46,6 +47,8 @@ export async function judgeRegressions(
 
 /** Runs suites with and without a patch. The unpatched runs are kept for the next patch. */
 export class SuiteRuns {
+  /** The patched runs of the latest patch. */
+  latest?: { readonly patch: Patch; readonly runs: readonly CopyRun[] };
   private readonly baselines = new Map<string, CopyRun>();
 
   constructor(private readonly runner: CopyRunner) {}
@@ -77,15 +80,17 @@ export class SuiteRuns {
   ): Promise<{ plan: RunSpec; before: CopyRun; extent: string }> {
     const { runner } = this;
     let plan: RunSpec = { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1, isDecisive: true };
-    let before = await this.baseline(plan, signal);
-    let extent = '';
+    const runUnpatched = (other: RunSpec): Promise<CopyRun> => this.baseline(other, signal);
+    let before = await runUnpatched(plan);
+    [plan, before] = await getPastLinters(runner, [plan, before], runUnpatched);
+    let extent = plan.command === suite.command ? '' : ' Its linter fails without the patch too, and was left out.';
     if (before.timedOut && suite.only) {
       const nearest = await nearestFirst(runner, suite, pathsOf(patch));
       const folder = path.relative(runner.project.root, suite.cwd).split(path.sep).join('/') || '.';
       for (const size of new Set(shortlists.map((most) => Math.min(most, nearest.length - 1)))) {
         if (size < 1 || !before.timedOut) break;
         plan = { ...plan, command: suite.only(nearest.slice(0, size).map((file) => asArgument(folder, file))) };
-        before = await this.baseline(plan, signal);
+        before = await runUnpatched(plan);
         extent = ` The whole suite is too slow for the time limit, so only the nearest ${size} of ${nearest.length} test files ran.`;
       }
     }
@@ -108,6 +113,7 @@ export class SuiteRuns {
     if (before.timedOut)
       return refused(before) ?? doubt(`The suite ${name} ${describeTimeout(before, runner.timeoutMs)}`);
     const after = await runner.run({ ...plan, patch, traceLoads: true }, signal);
+    this.latest = { patch, runs: [...(this.latest?.patch === patch ? this.latest.runs : []), after] };
     const cutShort = refused(after);
     if (cutShort) return cutShort;
     if (after.timedOut) return doubt(`Patched, the suite ${name} ${describeTimeout(after, runner.timeoutMs)}`);

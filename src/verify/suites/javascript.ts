@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { parsePackageJson, type PackageJson } from '../../context/code/languages/package-json';
 import type { Command } from '../../system/recipe';
@@ -7,6 +6,7 @@ import {
   asArgument,
   foldersWith,
   groupByFolder,
+  installedProgram,
   textOf,
   type Suite,
   type SuiteFinder,
@@ -82,15 +82,6 @@ async function find({ runner }: SuiteSearch): Promise<Suite[]> {
     }
   }
   return suites;
-}
-
-/** The nearest installed one, as npm would find it, or else the bare name for PATH. */
-function installedProgram(start: string, name: string): string {
-  for (let folder = start; path.dirname(folder) !== folder; folder = path.dirname(folder)) {
-    const file = path.join(folder, 'node_modules', '.bin', name);
-    if (existsSync(file)) return file;
-  }
-  return name;
 }
 
 export const javascriptSuites: SuiteFinder = { sources: /\.([cm]?[jt]sx?|vue|svelte)$/, find };

@@ -17,7 +17,7 @@ const settingsFile = /^(pyproject\.toml|\.?pytest\.(ini|toml)|tox\.ini|setup\.(c
 /** Every test must get its turn, whatever the project's settings say of stopping early. */
 const pytestOptions = ['-q', '--maxfail=0', '--continue-on-collection-errors'];
 
-function interpreterOf({ runner, run }: SuiteSearch): string {
+export function interpreterOf({ runner, run }: SuiteSearch): string {
   const seen =
     run.python?.executable ??
     [run.interpreter, runner.recipe.interpreter].find((file) => /python[^\\/]*$/i.test(file ?? ''));

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { isBelow } from '../../system/project';
 import type { Command } from '../../system/recipe';
@@ -56,6 +57,15 @@ export function groupByFolder(files: readonly string[], folders: readonly string
     group.push(file);
   }
   return groups;
+}
+
+/** The nearest installed program, as npm would find it, or else the bare name for PATH. */
+export function installedProgram(start: string, name: string): string {
+  for (let folder = start; path.dirname(folder) !== folder; folder = path.dirname(folder)) {
+    const file = path.join(folder, 'node_modules', '.bin', name);
+    if (existsSync(file)) return file;
+  }
+  return name;
 }
 
 /** A file as an argument of a command that runs in `folder`. Its name cannot pass for an option. */

@@ -1,0 +1,190 @@
+// The type checkers and other static checks that a project has configured.
+import path from 'node:path';
+import { foldersAbove } from '../../context/files/read';
+import type { CopyRunner, Step } from '../../run/copy-runner';
+import { isBelow } from '../../system/project';
+import { Packages } from './packages';
+import { interpreterOf } from './python';
+import { argv, installedProgram, textOf, type SuiteSearch } from './suite';
+
+export interface Checker extends Step {
+  readonly name: string;
+  readonly env?: NodeJS.ProcessEnv;
+  /** Matches one line of its output for each error. Its groups are `message` and any of `file`, `line` and `code`. */
+  readonly error: RegExp;
+  /** Matches output after which it has not looked at the rest of the project, such as a syntax error. */
+  readonly stoppedEarly: RegExp;
+  /** It imports the project, so it may have the project's effects. */
+  readonly runsProject?: boolean;
+  /** Matches an error that a new file should resolve, and not an edit that takes its subject out. */
+  readonly wantsNewFile?: RegExp;
+}
+
+type Finder = (changed: readonly string[], search: SuiteSearch) => Checker[] | Promise<Checker[]>;
+
+/** For each changed file that `sources` matches, the nearest of `names` above it whose text matches. */
+async function nearestSettings(
+  runner: CopyRunner,
+  changed: readonly string[],
+  sources: RegExp,
+  names: Readonly<Record<string, RegExp>>,
+): Promise<{ folder: string; text: string }[]> {
+  const found = new Map<string, string>();
+  for (const file of changed.filter((each) => sources.test(each))) {
+    const places = foldersAbove(file).flatMap((folder) => Object.keys(names).map((name) => ({ folder, name })));
+    for (const { folder, name } of places) {
+      const settings = path.posix.join(folder, name);
+      const text = runner.copy.files.includes(settings) ? await textOf(runner, settings) : undefined;
+      if (text === undefined || !names[name]?.test(text)) continue;
+      found.set(folder, text);
+      break;
+    }
+  }
+  return [...found].map(([folder, text]) => ({ folder, text }));
+}
+
+const anyText = /^/;
+const typescriptSources = /\.([cm]?tsx?|vue)$|(^|\/)tsconfig[^/]*\.json$/;
+
+const typescript: Finder = async (changed, { runner }) => {
+  const nearest = [
+    ...(await nearestSettings(runner, changed, typescriptSources, { 'tsconfig.json': anyText })),
+    ...(await nearestSettings(runner, changed, /\.[cm]?jsx?$/, { 'tsconfig.json': /"(check|allow)Js"\s*:\s*true/ })),
+  ].map(({ folder }) => folder);
+  if (nearest.length === 0) return [];
+  // A changed type may break the workspace packages that use it.
+  const dependents = (await Packages.read(runner))
+    .dependentsOf(changed)
+    .filter((folder) => runner.copy.files.includes(path.posix.join(folder, 'tsconfig.json')));
+  const checkers: Checker[] = [];
+  for (const folder of new Set([...nearest, ...dependents])) {
+    const cwd = path.join(runner.project.root, folder);
+    const name = path.isAbsolute(installedProgram(cwd, 'vue-tsc')) ? 'vue-tsc' : 'tsc';
+    // Only a build follows references, and a settings file that has them often lists no file of its own.
+    const hasReferences = /"references"\s*:/.test(await textOf(runner, path.posix.join(folder, 'tsconfig.json')));
+    const options = hasReferences ? ['--build', '--force'] : ['--project', '.', '--noEmit'];
+    checkers.push({
+      name,
+      cwd,
+      command: argv(installedProgram(cwd, name), ...options, '--pretty', 'false'),
+      error: /^(?:(?<file>\S.*?)\((?<line>\d+),\d+\): )?error (?<message>(?<code>TS\d+): .*)/,
+      stoppedEarly: /error TS(1[01]\d\d|13\d\d|14[34]\d|[56]\d{3}|17\d{3}|18003|2688):/,
+    });
+  }
+  return checkers;
+};
+
+const pythonSources = /\.pyi?$/;
+
+/** The tool in the project's own environment, which sees its packages, or else the one on PATH. */
+async function pythonTool(name: string, search: SuiteSearch): Promise<string[]> {
+  const python = interpreterOf(search);
+  const question = `import importlib.util as u; raise SystemExit(0 if u.find_spec("${name}") else 3)`;
+  const asked = { command: argv(python, '-B', '-c', question), env: search.run.python?.env };
+  const isInstalled = (await search.runner.ask(asked, search.signal)) === 0;
+  return isInstalled ? [python, '-m', name] : [installedProgram(search.runner.project.root, name)];
+}
+
+const mypy: Finder = async (changed, search) => {
+  const { runner, run } = search;
+  const names = {
+    'mypy.ini': anyText,
+    '.mypy.ini': anyText,
+    'pyproject.toml': /^\s*\[+tool\.mypy\b/m,
+    'setup.cfg': /^\[mypy\]/m,
+  };
+  const checkers: Checker[] = [];
+  for (const { folder, text } of await nearestSettings(runner, changed, pythonSources, names)) {
+    const section = /^\s*\[(?:tool\.)?mypy\]([^]*?)(?=^\[|$(?![^]))/m.exec(text)?.[1] ?? '';
+    const sets = (names: string): boolean => new RegExp(`^\\s*(${names})\\s*[=:]`, 'm').test(section);
+    // What it is told to exclude, it checks all the same when that is named.
+    const targets = sets('files|packages|modules')
+      ? []
+      : sets('exclude')
+        ? ['.']
+        : mypyTargets(runner, folder, changed);
+    checkers.push({
+      name: 'mypy',
+      cwd: path.join(runner.project.root, folder),
+      env: run.python?.env,
+      command: argv(
+        ...(await pythonTool('mypy', search)),
+        ...['--no-pretty', '--no-color-output', '--cache-dir=.mypy_cache', ...targets],
+        ...(path.isAbsolute(interpreterOf(search)) ? [`--python-executable=${interpreterOf(search)}`] : []),
+      ),
+      error: /^(?<file>\S.*?):(?<line>\d+)(?::\d+)*: error: (?<message>.*?(?:\[(?<code>[\w-]+)\])?)$/,
+      stoppedEarly: /errors prevented further checking|\[syntax\]/,
+    });
+  }
+  return checkers;
+};
+
+/** The packages, the scripts and the changed files' folders. In a whole project, two loose modules often share a name. */
+function mypyTargets({ copy }: CopyRunner, folder: string, changed: readonly string[]): string[] {
+  const isWanted = (file: string, below: string): boolean =>
+    changed.includes(file) || /^(src\/.*|\w+\/__init__|(?!setup\.py)\w+)\.py$/.test(below);
+  const tops = copy.files
+    .filter((file) => pythonSources.test(file) && isBelow(folder, file))
+    .flatMap((file) => {
+      const below = path.posix.relative(folder, file);
+      return isWanted(file, below) ? `./${below.split('/')[0]}` : [];
+    });
+  return [...new Set(tops)];
+}
+
+const pyright: Finder = async (changed, search) => {
+  const { runner, run } = search;
+  const names = { 'pyrightconfig.json': anyText, 'pyproject.toml': /^\s*\[+tool\.pyright\b/m };
+  const checkers: Checker[] = [];
+  for (const { folder } of await nearestSettings(runner, changed, pythonSources, names)) {
+    checkers.push({
+      name: 'pyright',
+      cwd: path.join(runner.project.root, folder),
+      // Its Python wrapper would ask the network for a newer version.
+      env: { ...run.python?.env, PYRIGHT_PYTHON_IGNORE_WARNINGS: '1' },
+      command: argv(...(await pythonTool('pyright', search)), '--pythonpath', interpreterOf(search)),
+      error: /^\s*(?<file>\S.*?):(?<line>\d+):\d+ - error: (?<message>.*?(?:\((?<code>report\w+)\))?)$/,
+      stoppedEarly: / - error: (Expected (?!\d)|Unexpected indent|Unindent|.* was not closed)/,
+    });
+  }
+  return checkers;
+};
+
+const goVet: Finder = async (changed, { runner }) =>
+  (await nearestSettings(runner, changed, /\.go$/, { 'go.mod': anyText })).map(({ folder }) => ({
+    name: 'go vet',
+    cwd: path.join(runner.project.root, folder),
+    command: argv('go', 'vet', './...'),
+    error: /^(?:vet(?:\.exe)?: )?(?<file>\S.*?\.go):(?<line>\d+):\d+: (?<message>.*)/,
+    stoppedEarly: /^vet(\.exe)?: |: (syntax error|undefined):/m,
+  }));
+
+const django: Finder = async (changed, search) => {
+  const { runner, run } = search;
+  const sites = await nearestSettings(runner, changed, pythonSources, { 'manage.py': /django/ });
+  return sites.flatMap(({ folder }) => {
+    const manage = (...words: string[]): Omit<Checker, 'name' | 'error'> => ({
+      cwd: path.join(runner.project.root, folder),
+      env: run.python?.env,
+      command: argv(interpreterOf(search), 'manage.py', ...words, '--no-color'),
+      stoppedEarly: /^Traceback \(/m,
+      runsProject: true,
+    });
+    return [
+      { ...manage('check'), name: "Django's check", error: /^(?<message>\S.*: \(\w+\.[EC]\d+\) .*)/ },
+      {
+        ...manage('makemigrations', '--check', '--dry-run', '--noinput', '--skip-checks'),
+        name: "Django's makemigrations --check",
+        error: /^ {4}[-+~?] (?<message>.*)/,
+        wantsNewFile: /^(Add field|Create model) /,
+      },
+    ];
+  });
+};
+
+/** The checkers that are configured for the changed files. Nothing is run for a project that has none. */
+export async function findCheckers(changed: readonly string[], search: SuiteSearch): Promise<Checker[]> {
+  const checkers: Checker[] = [];
+  for (const find of [typescript, mypy, pyright, goVet, django]) checkers.push(...(await find(changed, search)));
+  return checkers;
+}

@@ -1,0 +1,50 @@
+import path from 'node:path';
+import { parsePackageJson } from '../../context/code/languages/package-json';
+import { rewriteShellText } from '../../run/command-rewrites';
+import type { CopyRun } from '../../run/copy-run';
+import type { CopyRunner, RunSpec } from '../../run/copy-runner';
+import { ScriptReader, shellLineOf } from '../../run/scripts';
+import { pathWithin } from '../../system/project';
+import { describeCommand, type Command } from '../../system/recipe';
+import { argv, textOf } from './suite';
+
+const linter =
+  /lint|\b(jshint|jscs|(semi)?standard|xo|prettier|biome|type-?check|format)\b|\btsc\b.*--noEmit|\brun(-s)? check\b/i;
+const testRunner = /\b(jest|vitest|mocha|ava|tape?|jasmine)\b|--test\b/;
+const testScript = /^(?:npm|pnpm|yarn) (?:run )?(?:test|t)(?: --silent| -s)*(?: --)?( [^;&|<>]*)?$/;
+const start = ['npm', 'exec', '--call'];
+
+/** The `pretest` and `test` scripts that a plan runs, less their linters. Undefined when it has none to leave out. */
+async function withoutLinters(runner: CopyRunner, { command, cwd }: RunSpec): Promise<Command | undefined> {
+  const given = testScript.exec(shellLineOf(command)?.line ?? describeCommand(command));
+  const folder = pathWithin(runner.project.root, cwd);
+  if (!given || folder === undefined) return undefined;
+  const { pretest, test } = parsePackageJson(await textOf(runner, path.posix.join(folder, 'package.json'))).scripts;
+  const steps = [pretest, test].flatMap((script) => script?.split(/\s+&&\s+/) ?? []);
+  const kept: string[] = [];
+  for (const line of steps) {
+    // What a step runs in turn counts too, unless that includes the tests.
+    const { commands } = await new ScriptReader().read({ kind: 'shell', line }, cwd);
+    const text = commands.map((words) => words.join(' ')).join('\n');
+    if (!linter.test(text) || testRunner.test(text)) kept.push(line);
+  }
+  if (kept.length === 0 || kept.length === steps.length) return undefined;
+  return argv(...start, rewriteShellText(kept.join(' && ')) + (given[1] ?? ''));
+}
+
+export function leavesOutLinters({ recipe }: CopyRunner, { command }: RunSpec): boolean {
+  return command !== recipe.command && describeCommand(command).startsWith(start.join(' '));
+}
+
+/** Where a linter stops a package's `test` script before any test, gives the plan that gets to them, and its run. */
+export async function getPastLinters(
+  runner: CopyRunner,
+  [plan, run]: [RunSpec, CopyRun],
+  runAgain: (plan: RunSpec) => Promise<CopyRun>,
+): Promise<[RunSpec, CopyRun]> {
+  const isStopped = run.exitCode !== 0 && !run.timedOut && run.tests.size === 0;
+  const command = isStopped && (await withoutLinters(runner, plan));
+  if (!command) return [plan, run];
+  const other = await runAgain({ ...plan, command });
+  return other.tests.size > 0 || other.exitCode === 0 ? [{ ...plan, command }, other] : [plan, run];
+}

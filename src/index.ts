@@ -44,6 +44,8 @@ const optionsSchema = z.object({
   suite: command.optional(),
   env: z.record(z.string(), z.string().nullable()).optional(),
   timeoutMs: z.number().positive().max(86_400_000).optional(),
+  request: z.string().optional(),
+  page: z.string().optional(),
   allow: z.array(z.string()).optional(),
   error: z.string().optional(),
   pack: z.string().optional(),

@@ -13,6 +13,7 @@ import {
   withModelSettings,
   withPatchOptions,
   withPermissions,
+  withReplayOptions,
   withRunOptions,
   type Options,
 } from './options';
@@ -48,16 +49,20 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
     .action(async (argv: string[], options: JobOptions) => {
       setStatus(await (await import('./commands/run')).run(argv, process.cwd(), options, signal));
     });
-  const fixUsage = '--error TEXT | --error-file FILE [options] [-- COMMAND...]';
-  repairCommand(program, 'fix', fixUsage, 'start from a traceback, log or description')
+  const fixUsage = '--error TEXT | --error-file FILE | --request REQUEST | --page URL [options] [-- COMMAND...]';
+  withReplayOptions(
+    repairCommand(program, 'fix', fixUsage, 'start from a traceback, log, description, request or page'),
+  )
     .option('--error <text>', 'the traceback or description')
     .option('--error-file <file>', 'a file that holds it, or - for standard input')
     .argument('[command...]')
     .action(async (argv: string[], options: FixOptions) => {
       setStatus(await (await import('./commands/fix')).fix(argv, options, signal));
     });
-  withPatchOptions(
-    subcommand(program, 'verify', '--patch FILE [options] -- COMMAND...', 'judge a unified diff from anyone'),
+  withReplayOptions(
+    withPatchOptions(
+      subcommand(program, 'verify', '--patch FILE [options] -- COMMAND...', 'judge a unified diff from anyone'),
+    ),
   )
     .requiredOption('--patch <file>', 'the diff, or - for standard input')
     .argument('<command...>')
@@ -146,7 +151,9 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
     .action(async (id: string, question: string, options: JobOptions) =>
       (await load()).askHistory(id, question, options, signal),
     );
-  repairCommand(history, 'continue', 'ID [options] [-- COMMAND...]', "go on from an investigation's last step")
+  withReplayOptions(
+    repairCommand(history, 'continue', 'ID [options] [-- COMMAND...]', "go on from an investigation's last step"),
+  )
     .passThroughOptions(false)
     .option('--note <text>', 'what to change, or where to look')
     .argument('<id>')

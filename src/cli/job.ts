@@ -1,7 +1,9 @@
 import { realpathSync } from 'node:fs';
 import type { Attachment, InvestigationRequest, Ports } from '../engine/api';
+import type { Verifier } from '../engine/api/investigate';
 import { recoverFromKills } from '../engine/api/start-up';
 import { parseTarget } from '../system/access';
+import { secretsOf, type Replay } from '../system/http-request';
 import { limits } from '../system/limits';
 import { findProjectRoot } from '../context/project-root';
 import { readInput } from './input';
@@ -22,6 +24,8 @@ export interface Job {
   readonly setup: Omit<InvestigationRequest, 'failure'>;
   readonly ports: Ports;
   readonly options: JobOptions;
+  /** Set when a copy has already been used, to find the failure. */
+  readonly verifier?: Verifier;
   readonly signal: AbortSignal;
 }
 
@@ -43,6 +47,9 @@ export async function startJob(
   const cwd = realpathSync.native(folder);
   const root = findProjectRoot(cwd);
   const allowed = options.allow?.map((target) => parseTarget(target, cwd));
+  const isReplay = (options.request ?? options.page) !== undefined;
+  const servers = isReplay ? await import('../engine/api/servers') : undefined;
+  const replay = await servers?.parseReplay(options, { cwd }, argv.length > 0);
   const ports: Ports = { ...models, allowed, emit: printProgress, ...promptPorts(options, root, signal) };
   const setup: Job['setup'] = {
     project: { root, overlay: new Map() },
@@ -56,7 +63,18 @@ export async function startJob(
     suite: options.suite ? { kind: 'shell', line: options.suite } : undefined,
     timeoutMs: timeout * 1000,
   };
-  return { cwd, setup, ports, options, signal };
+  return withReplay({ cwd, setup, ports, options, signal }, replay);
+}
+
+/** The job for a server's failure. The request's credentials are secrets from here on. */
+export function withReplay(job: Job, replay: Replay | undefined): Job {
+  const { setup, ports } = job;
+  if (!replay || !setup.recipe) return job;
+  return {
+    ...job,
+    setup: { ...setup, recipe: { ...setup.recipe, replay } },
+    ports: { ...ports, secrets: [...(ports.secrets ?? []), ...secretsOf(replay)] },
+  };
 }
 
 async function readAttachment(file: string): Promise<Attachment> {

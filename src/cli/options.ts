@@ -17,6 +17,8 @@ export interface Options extends ModelSettings {
   readonly timeout: number;
   readonly suite?: string;
   readonly pack?: string;
+  readonly request?: string;
+  readonly page?: string;
 }
 
 const longestTimeoutSeconds = 86_400;
@@ -54,6 +56,13 @@ export function withPatchOptions(subcommand: Subcommand): Subcommand {
   return withPermissions(
     withRunOptions(subcommand).option('--apply', 'write the patch to your files if it is verified'),
   );
+}
+
+/** Those of a command that can start the user's server on a copy. */
+export function withReplayOptions(subcommand: Subcommand): Subcommand {
+  return subcommand
+    .option('--request <request>', 'a URL, a curl line or a .http file to send to the server that COMMAND starts')
+    .option('--page <url>', 'a page of the server that COMMAND starts, to load in a headless browser');
 }
 
 /** Reads a flag that may be repeated. */

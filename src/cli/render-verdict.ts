@@ -1,7 +1,15 @@
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Check, Result, RunReport, Verdict } from '../engine/api';
-import { afterColon, checkTitles, describeEnding, describePassed, markOf, outcomeTitles } from '../protocol/wording';
+import {
+  afterColon,
+  checkTitles,
+  describeEnding,
+  describeExchange,
+  describePassed,
+  markOf,
+  outcomeTitles,
+} from '../protocol/wording';
 import { renderMeasurement } from './render-runtime';
 import { plain, type Colors } from './terminal';
 
@@ -71,17 +79,25 @@ function renderRun(title: string, report: RunReport | undefined, colors: Colors,
   return [[colors.bold(`${title} (${describeEnding(report)})`), ...body].join('\n')];
 }
 
+function renderRequest({ before, after }: Verdict, colors: Colors): string[] {
+  const [request, first] = before ? describeExchange(before) : [];
+  const second = after && describeExchange(after)[1];
+  const lines = [request, `Before: ${first}`, ...(second ? [`After:  ${second}`] : [])];
+  return request ? [[colors.bold('Request'), ...lines.map((line) => `  ${plain(line ?? '')}`)].join('\n')] : [];
+}
+
 /** The checks, and the output that the user has to judge: all of it only on request. */
 export function renderEvidence(verdict: Verdict, colors: Colors, detail: Detail): string[] {
   const { before, after, suiteAfter, measurement, proof } = verdict;
   const { verbose } = detail;
   return [
     ...(measurement ? [renderMeasurement(measurement, colors)] : []),
+    ...renderRequest(verdict, colors),
     renderChecks(verdict, colors, detail),
     ...renderRun('Output before the fix', verbose || !after ? before : undefined, colors, detail),
     ...renderRun(
       'Output after the fix',
-      verbose || (proof !== 'tests' && !suiteAfter) ? after : undefined,
+      verbose || (proof !== 'tests' && !suiteAfter && !(proof && after?.exchange)) ? after : undefined,
       colors,
       detail,
     ),

@@ -6,7 +6,7 @@ import {
   type InvestigationRequest,
 } from '../engine/api';
 import { saveInvestigation } from '../engine/api/history';
-import { investigate, warmUpFor } from '../engine/api/investigate';
+import { investigate, investigateWith, warmUpFor } from '../engine/api/investigate';
 import type { Failure } from '../failures';
 import { TracefixError, describeError } from '../system/errors';
 import { handOver } from './handover';
@@ -29,7 +29,7 @@ export async function repair(job: Job, request: InvestigationRequest, earlier?: 
   const watched = { ...job, ports: { ...job.ports, emit, onRunStart: warmUpFor(request) } };
   let result: Result;
   try {
-    result = await settleChoices(watched, request, await investigate(request, watched.ports, job.signal));
+    result = await settleChoices(watched, request, await investigateFor(watched, request));
   } catch (error) {
     // Steps cost time and tokens, so Ctrl+C must not lose them.
     const id = job.signal.aborted && soFar.steps ? await save(job, request, soFar, earlier) : undefined;
@@ -48,7 +48,11 @@ async function settleChoices(job: Job, request: InvestigationRequest, result: Re
   const choice = await pickChoice(choices, job.signal);
   if (!choice) return { ...result, choices: [] };
   const proposal = { patch: choice.patch, diagnosis: { manualChecks: [], ...diagnosis, rootCause: choice.label } };
-  return investigate({ ...request, proposal }, job.ports, job.signal);
+  return investigateFor(job, { ...request, proposal });
+}
+
+function investigateFor({ verifier, ports, signal }: Job, request: InvestigationRequest): Promise<Result> {
+  return verifier ? investigateWith(verifier, request, ports, signal) : investigate(request, ports, signal);
 }
 
 /** Gives the record's id. A result is still worth having when it cannot be stored. */

@@ -1,3 +1,4 @@
+import { secretsOf } from '../system/http-request';
 import type { Recipe } from '../system/recipe';
 import { createRedactor, type Redactor } from '../system/redaction';
 import type { InvestigationRequest } from './request';
@@ -10,5 +11,5 @@ export function redactorFor(
   const given = Object.entries(start.env ?? {}).filter(([, value]) => value !== null);
   const env = { ...process.env, ...(Object.fromEntries(given) as Record<string, string>) };
   const typed = (start.recipe?.isStdinTyped && start.recipe.stdin?.split('\n')) || [];
-  return createRedactor({ root: start.root, env, secrets: [...secrets, ...typed] });
+  return createRedactor({ root: start.root, env, secrets: [...secrets, ...typed, ...secretsOf(start.recipe?.replay)] });
 }

@@ -14,7 +14,7 @@ export interface FailureReport extends Pick<Failure, 'language' | 'type' | 'mess
   readonly causes: readonly Omit<Cause, 'frames'>[];
 }
 
-export type RunSummary = Pick<RunReport, 'exitCode' | 'timedOut' | 'output'>;
+export type RunSummary = Pick<RunReport, 'exitCode' | 'timedOut' | 'output' | 'exchange'>;
 
 /** What `--json`, the MCP tools and the library give. Fields may be added; none is removed. */
 export interface Report {
@@ -87,6 +87,7 @@ function runJson(report: RunReport | undefined, redact: (text: string) => string
     exitCode: report.exitCode,
     timedOut: report.timedOut,
     output: redact(report.output).slice(-shownOutputLength),
+    ...(report.exchange && { exchange: report.exchange }),
   };
 }
 

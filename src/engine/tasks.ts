@@ -3,22 +3,22 @@ import { realpath } from 'node:fs/promises';
 import { patchFromDiff } from '../patch';
 import { parseTarget } from '../system/access';
 import { TracefixError } from '../system/errors';
+import { secretsOf } from '../system/http-request';
 import { pathWithin } from '../system/project';
 import { findProjectRoot } from '../context/project-root';
 import type { Command } from '../system/recipe';
 import { redactDeeply } from '../system/redact-deeply';
+import { parseReplay } from '../run/server/parse-request';
 import type { RunReport } from '../run/copy-run';
 import type { Verdict } from '../verify/verdict';
-import { failureFromExit } from '../failures/bare-exit';
 import type { Budget } from './budget';
 import { failureInText } from '../failures/described';
-import { emptyResult, type Result } from './events';
+import type { Result } from './events';
+import { findFailure } from './find-failure';
 import { investigateWith } from './investigate';
-import type { InvestigationRequest } from './request';
 import type { RunSetup } from '../verify/goal';
-import { withVerifier, type Verifier } from '../verify/verifier';
+import { withVerifier } from '../verify/verifier';
 import type { Ports } from './ports';
-import { primaryFailure } from '../failures/primary-failure';
 import { resultJson, type Report } from './report';
 import { redactorFor } from './redactor';
 import { verifyPatch } from './verify-patch';
@@ -33,6 +33,10 @@ export interface Task {
   readonly suite?: readonly string[] | string;
   /** The real things that runs may touch: `HOST:PORT`, a path, a program's name, or `all`. */
   readonly allow?: readonly string[];
+  /** For a command that starts a server: the request that fails, as a URL, a curl line or a .http file. */
+  readonly request?: string;
+  /** For a command that starts a server: the URL of a page to load in a headless browser. */
+  readonly page?: string;
   /** For each run. */
   readonly timeoutMs?: number;
 }
@@ -62,10 +66,12 @@ async function setupOf(task: Task): Promise<RunSetup & { readonly cwd: string }>
     throw new TracefixError('usage', `There is no folder ${task.cwd}.`, "Give the project's folder as cwd.");
   });
   const command = commandOf(task.command);
+  const root = findProjectRoot(cwd);
+  const replay = await parseReplay(task, { cwd, within: root }, command !== undefined);
   return {
     cwd,
-    project: { root: findProjectRoot(cwd), overlay: new Map() },
-    recipe: command ? { command, cwd, env } : null,
+    project: { root, overlay: new Map() },
+    recipe: command ? { command, cwd, env, ...(replay && { replay }) } : null,
     noRecipeReason: 'No command was given, so the patch was not run.',
     suite: commandOf(task.suite),
     timeoutMs,
@@ -79,7 +85,8 @@ async function report(result: Result, { project: { root } }: RunSetup, task: Tas
 
 function portsFor(task: Task, setup: RunSetup & { readonly cwd: string }, given: Ports): Promise<Ports> {
   const allowed = task.allow?.map((target) => parseTarget(target, setup.cwd));
-  return withRedactedVerdicts({ ...given, allowed }, setup, task);
+  const secrets = [...(given.secrets ?? []), ...secretsOf(setup.recipe?.replay)];
+  return withRedactedVerdicts({ ...given, allowed, secrets }, setup, task);
 }
 
 /** A verdict holds the program's output, and these hosts hand their events on. */
@@ -100,24 +107,6 @@ async function withRedactedVerdicts(ports: Ports, { project: { root } }: RunSetu
     ...ports,
     emit: (event) => emit(event.kind === 'judged' ? { ...event, verdict: redact(event.verdict) } : event),
   };
-}
-
-/** What the command does wrong on a copy, or the result that says why there is nothing to fix. */
-async function findFailure(
-  verifier: Verifier,
-  setup: RunSetup,
-  signal: AbortSignal,
-): Promise<Pick<InvestigationRequest, 'failure' | 'origin'> | Result> {
-  if (!setup.recipe)
-    throw new TracefixError('usage', 'There is nothing to debug.', 'Give a command, an error or both.');
-  const baseline = await verifier.onCopy({ ...setup, failure: null }, (_, found) => Promise.resolve(found), signal);
-  const run = baseline?.run;
-  const failure = run && primaryFailure(run.failures);
-  if (failure) return { failure };
-  if (baseline?.check.needs) return { ...emptyResult('no-fix', baseline.check.detail), blocked: baseline.check.needs };
-  if (!run || run.timedOut) return emptyResult('no-fix', baseline?.check.detail ?? 'The command could not be run.');
-  if (run.exitCode === 0) return emptyResult('no-failure', 'The command succeeded and printed no failure.');
-  return { failure: failureFromExit(run.exitCode, run.output), origin: 'exit' };
 }
 
 /** Finds and tries a fix. Nothing runs in the project's own folder, and none of its files changes. */

@@ -44,7 +44,25 @@ export function afterColon(reason: string): string {
   );
 }
 
-export function describeEnding(run: { readonly timedOut: boolean; readonly exitCode: number | null }): string {
+interface RunEnding {
+  readonly timedOut: boolean;
+  readonly exitCode: number | null;
+  readonly exchange?: {
+    readonly request: string;
+    readonly body?: string;
+    readonly reply: { readonly status: number; readonly text: string } | null;
+  };
+}
+
+/** A replayed request and its reply, a line for each. */
+export function describeExchange({ exchange }: RunEnding): string[] {
+  if (!exchange) return [];
+  const { request, body = '', reply } = exchange;
+  return [`${request} ${body}`.trim(), reply ? `${reply.status} ${reply.text}`.trim() : 'no reply'];
+}
+
+export function describeEnding(run: RunEnding): string {
+  if (run.exchange) return `${run.exchange.request}: ${run.exchange.reply?.status ?? 'no reply'}`;
   return run.timedOut ? 'timed out' : `exit status ${run.exitCode ?? 'none'}`;
 }
 

@@ -3,6 +3,7 @@ import type { Recording } from '../failures/recording';
 import type { Access } from '../system/access';
 import type { Command } from '../system/recipe';
 import type { Observations } from './observations';
+import type { Exchange, ReplayFindings } from './server/exchange';
 import type { TestResult } from './test-reports';
 
 /** Another way to run the failing command, with the project's own paths. `env` adds variables. */
@@ -22,6 +23,8 @@ export interface RunReport {
   readonly interpreter?: string;
   /** The values at each failure, from the run that reproduced them. */
   readonly recordings?: readonly Recording[];
+  /** For a server: the request and its reply. The status of the run is then 0 if the reply is no error. */
+  readonly exchange?: Exchange;
 }
 
 /** A run with all that the probes saw of it. */
@@ -29,6 +32,7 @@ export interface CopyRun extends RunReport, Readonly<Observations> {
   readonly durationMs: number;
   /** The real things that it reached for and was refused. */
   readonly blocked: readonly Access[];
+  readonly replayed?: ReplayFindings;
   /** Failures without a recording, in a run that threw too often for the probe to look at every exception. */
   readonly unrecorded?: RunReport['failures'];
   /** Recording values may have changed what it did or printed. */
@@ -51,6 +55,6 @@ export function hasFailed(trial: CopyRun): boolean {
 }
 
 /** Without the recordings, whose secrets are still in them. */
-export function reportOf({ exitCode, timedOut, output, failures, interpreter }: CopyRun): RunReport {
-  return { exitCode, timedOut, output, failures, interpreter };
+export function reportOf({ exitCode, timedOut, output, failures, interpreter, exchange }: CopyRun): RunReport {
+  return { exitCode, timedOut, output, failures, interpreter, ...(exchange && { exchange }) };
 }

@@ -4,6 +4,7 @@ import { writeOverlay, writePatch } from '../patch/write-copy';
 import type { Patch } from '../patch/patch';
 import { recipeEnvironment } from '../system/environment';
 import { TracefixError } from '../system/errors';
+import type { Replay } from '../system/http-request';
 import type { Launcher } from '../system/launcher';
 import type { RunResult } from '../system/process';
 import { pathWithin, type Project } from '../system/project';
@@ -19,6 +20,8 @@ import { OutputReader } from './output-reader';
 import { PathMap } from './path-map';
 import { redirectScripts } from './redirect-scripts';
 import { ScriptReader, shellLineOf } from './scripts';
+import type { ReplayLauncher } from './server/replay';
+import type { FollowUps } from './server/visit';
 import type { CopyRun } from './copy-run';
 
 /** A command as it would run in the user's own folder. */
@@ -36,6 +39,9 @@ export interface RunSpec extends Step {
   /** Runs with equal seeds hash alike. */
   readonly seed: number;
   readonly stdin?: string;
+  /** In place of the recipe's own, which every run of the recipe's command gets. */
+  readonly replay?: Replay;
+  readonly followUps?: FollowUps;
   /** In place of the recipe's environment. */
   readonly env?: NodeJS.ProcessEnv;
   /** Asks Node which files it ran, which takes a moment. */
@@ -98,6 +104,7 @@ export class CopyRunner {
   async run(plan: RunSpec, signal: AbortSignal): Promise<CopyRun> {
     const { copy, reports } = this;
     const { steps, env, ownReports, launcher } = await this.setUp(plan, signal);
+    const server = await this.serverFor(plan, launcher);
     if (plan.ownFolders) bringCode(copy);
     const reader = new OutputReader(this.paths);
     const startedAt = performance.now();
@@ -123,7 +130,8 @@ export class CopyRunner {
         },
       };
       const ending = plan.stop ? AbortSignal.any([signal, plan.stop]) : signal;
-      result = await launcher.launch(this.commandInCopy(step), options, ending).catch((error: unknown) => {
+      const { launch } = (step === plan && server) || launcher;
+      result = await launch(this.commandInCopy(step), options, ending).catch((error: unknown) => {
         if (plan.stop?.aborted && !signal.aborted) return { exitCode: null, timedOut: true };
         // The patch may have removed the program, or its right to run.
         if (!plan.patch || !(error instanceof TracefixError)) throw error;
@@ -143,7 +151,17 @@ export class CopyRunner {
     };
     if (observations.tests.size > 0) this.permissions.noteTests(plan.command);
     const blocked = await launcher.refusals();
-    return { exitCode, timedOut, output, failures, durationMs, blocked, ...observations, ...values };
+    return {
+      exitCode,
+      timedOut,
+      output,
+      failures,
+      durationMs,
+      blocked,
+      ...observations,
+      ...values,
+      ...server?.findings,
+    };
   }
 
   /** Readies and builds the copy, and gives the plan as a recipe there, for a debugger or a profiler to launch. */
@@ -169,7 +187,7 @@ export class CopyRunner {
       interpreter,
       stdin: plan.stdin,
     };
-    return { recipe, launcher };
+    return { recipe, launcher: (await this.serverFor(plan, launcher)) ?? launcher };
   }
 
   /** The status of a question to one of the user's tools. It is asked in an empty folder, and runs no project code. */
@@ -182,6 +200,15 @@ export class CopyRunner {
       if (error instanceof TracefixError && !signal.aborted) return null;
       throw error;
     }
+  }
+
+  private replayOf(plan: RunSpec): Replay | undefined {
+    return plan.replay ?? (plan.command === this.recipe.command ? this.recipe.replay : undefined);
+  }
+
+  private async serverFor(plan: RunSpec, launcher: ContainedRun): Promise<ReplayLauncher | undefined> {
+    const replay = this.replayOf(plan);
+    return replay && new (await import('./server/replay')).ReplayLauncher(launcher, replay, this, plan.followUps);
   }
 
   private async setUp(
@@ -228,7 +255,7 @@ export class CopyRunner {
       probeCache,
       seed: plan.seed,
       traceLoads: plan.traceLoads ?? false,
-      probes: plan.probes ?? [],
+      probes: [...(plan.probes ?? []), ...(this.replayOf(plan) ? ['serve', 'raised'] : [])],
       soughtMessages: plan.soughtMessages,
     });
     // Given pytest's own option, the report goes where the user said. An old one there must not be mistaken for it.

@@ -9,6 +9,8 @@ export const limits = {
   inboxFailures: 200,
   sourceFileBytes: 2 * MiB,
   imageBytes: 10 * MiB,
+  requestBodyBytes: MiB,
+  otherRequests: 20,
   shadowFiles: 200_000,
   shadowBytes: 2048 * MiB,
   runMs: 120_000,

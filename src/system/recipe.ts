@@ -1,3 +1,5 @@
+import type { Replay } from './http-request';
+
 /** A program with its arguments, or a line for a shell (the platform's own when `shell` is absent). */
 export type Command =
   | { readonly kind: 'argv'; readonly argv: readonly string[] }
@@ -16,6 +18,8 @@ export interface Recipe {
   readonly stdin?: string;
   /** Someone typed `stdin`, so each of its lines is masked like a password. */
   readonly isStdinTyped?: boolean;
+  /** Set when the command starts a server, and the failure is in its answer to a request. */
+  readonly replay?: Replay;
   /** A build step that runs before every run of the command. */
   readonly prepare?: { readonly command: Command; readonly cwd: string };
 }

@@ -4,6 +4,7 @@ import type { RunSpec } from '../run/copy-runner';
 import { distinct } from '../system/access';
 import { checkExposedFailure, remainsOfExposed } from './checks/exposed-failure';
 import { checkMigrations } from './checks/migrations';
+import { checkCalledServer } from './checks/called-server';
 import { checkNotMasked } from './checks/not-masked';
 import { checkCommandTests, checkProjectTests } from './checks/nothing-else-broke';
 import { judgePasses } from './checks/passes';
@@ -13,6 +14,7 @@ import { judgeBuilt } from './checks/rebuild';
 import { neededToPass, refusedCheck } from './checks/refusals';
 import { checkRepeats } from './checks/repeats';
 import { checkStatically } from './checks/static-checks';
+import { checkNotFallback, checkOtherRequests } from './checks/replies';
 import { checkTestProvesFix } from './checks/test-proof';
 import { startVerdict, withFindings } from './conclusion';
 import type { Check, Verdict } from './verdict';
@@ -22,12 +24,15 @@ const checkMeasurement: CheckStep = async (candidate, soFar) =>
 
 /** In order. Each sees the verdict so far, so one that costs runs can leave out a patch that has already failed. */
 const steps: readonly CheckStep[] = [
+  checkNotFallback,
+  checkCalledServer,
   checkNotMasked,
   checkCommandTests,
   checkRanThePatch,
   checkProjectTests,
   checkMigrations,
   checkStatically,
+  checkOtherRequests,
   checkMeasurement,
   checkRepeats,
   checkExposedFailure,
@@ -64,7 +69,8 @@ export async function runOnce(
 async function runPatched(candidate: Candidate, changes?: Partial<RunSpec>): Promise<RanCandidate> {
   const { patch, runner, reproduction, signal } = candidate;
   const { project, timeoutMs } = runner;
-  const spec = { ...reproduction.plan, ...changes, patch, traceLoads: true };
+  const followUps = { asksForFallback: !runner.isRunSparingly };
+  const spec = { ...reproduction.plan, followUps, ...changes, patch, traceLoads: true };
   const given = { ...candidate, project, timeoutMs, lines: new PatchLines(project.root, patch) };
   if (!reproduction.hang) {
     const comparison = { ...given, after: await runner.run(spec, signal) };

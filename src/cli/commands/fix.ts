@@ -1,12 +1,13 @@
+import { findFailure, withVerifier } from '../../engine/api/investigate';
 import { failureInText, longestDescription } from '../../failures/described';
 import { parseFailures, scanStream, type Failure } from '../../failures';
 import { decode } from '../../system/decode';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';
-import { startJob, type JobOptions } from '../job';
+import { startJob, type Job, type JobOptions } from '../job';
 import { printProgress } from '../progress';
-import { repair } from '../repair';
+import { finishRepair, repair } from '../repair';
 
 export interface FixOptions extends JobOptions {
   readonly error?: string;
@@ -14,11 +15,23 @@ export interface FixOptions extends JobOptions {
 }
 
 export async function fix(argv: readonly string[], options: FixOptions, signal: AbortSignal): Promise<number> {
+  if ((options.request ?? options.page) !== undefined && (options.error ?? options.errorFile) === undefined)
+    return fixReply(await startJob(argv, process.cwd(), options, signal));
   const { failures, text } = await readError(options, signal);
   const job = await startJob(argv, process.cwd(), options, signal);
   const usable = Boolean(job.ports.model ?? job.setup.recipe);
   const request = { ...job.setup, cwd: job.cwd, ...failureInText(text, usable, failures) };
   return repair(job, request);
+}
+
+/** The failure is whatever the request does on the copy. */
+function fixReply(job: Job): Promise<number> {
+  return withVerifier(job.ports, async (verifier) => {
+    const found = await findFailure(verifier, job.setup, job.signal);
+    if ('outcome' in found) return finishRepair(job, found);
+    const ports = { ...job.ports, evidenceOnDemand: true };
+    return repair({ ...job, ports, verifier }, { ...job.setup, ...found, fixAll: true });
+  });
 }
 
 async function readError(
@@ -30,7 +43,7 @@ async function readError(
     throw new TracefixError(
       'usage',
       'fix needs one failure to start from.',
-      'Pass either --error TEXT or --error-file FILE.',
+      'Pass either --error TEXT or --error-file FILE, or for a server --request or --page.',
     );
   }
   let head = Buffer.alloc(0);

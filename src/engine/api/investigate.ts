@@ -1,4 +1,6 @@
-export { investigate } from '../investigate';
+export { withVerifier, type Verifier } from '../../verify/verifier';
+export { findFailure } from '../find-failure';
+export { investigate, investigateWith } from '../investigate';
 export { workerRulesFixer } from '../rules-in-worker';
 export { explainTimeout } from '../time-limit';
 export { verifyPatch } from '../verify-patch';

@@ -23,6 +23,16 @@ const taskInput = {
   args: z.array(z.string()).optional(),
   cwd,
   env: z.record(z.string(), z.string()).optional().describe("Variables to add to the command's environment."),
+  request: z
+    .string()
+    .optional()
+    .describe(
+      'When the command starts a server: the failing request, as a URL, a curl line or a .http file. It is sent only to a second server on the copy.',
+    ),
+  page: z
+    .string()
+    .optional()
+    .describe('When the command starts a server: the URL of a page to load from it in a headless browser.'),
   suite: z.string().optional().describe("The project's test command, in place of the one that Tracefix finds."),
   allow: z
     .array(z.string())
@@ -58,6 +68,8 @@ async function runTask(
     command: given.command && given.args?.length ? [given.command, given.args].flat() : given.command,
     cwd: place.cwd,
     env: given.env,
+    request: given.request,
+    page: given.page,
     suite: given.suite,
     allow: allowedBy(host, given.allow, place.cwd),
     timeoutMs: given.timeout,

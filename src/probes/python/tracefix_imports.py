@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from types import ModuleType
 
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
-_import_observers: dict[str, Callable[[ModuleType], None]] = {}
+_import_observers: dict[str, list[Callable[[ModuleType], None]]] = {}
 
 
 def _in_copy(path: str) -> str:
@@ -51,7 +51,7 @@ def after_import(name: str, observer: Callable[[ModuleType], None]) -> None:
     if name in sys.modules:
         observer(sys.modules[name])
     else:
-        _import_observers[name] = observer
+        _import_observers.setdefault(name, []).append(observer)
 
 
 def _observe(spec: ModuleSpec) -> None:
@@ -64,10 +64,11 @@ def _observe(spec: ModuleSpec) -> None:
     def load_and_observe(module: ModuleType) -> None:
         del vars(loader)["exec_module"]
         loader.exec_module(module)
-        try:
-            _import_observers[spec.name](module)
-        except AttributeError:
-            return  # This version of the library is not as the probe knows it, which must not stop the program.
+        for observer in _import_observers[spec.name]:
+            try:
+                observer(module)
+            except AttributeError:
+                continue  # This version of the library is not as the probe knows it, which must not stop the program.
 
     vars(loader)["exec_module"] = load_and_observe
 

@@ -76,7 +76,7 @@ def _enter(request: Request, is_privileged: bool, report: Report) -> Network:
         kernel.mount("resolv.conf", "/etc/resolv.conf", flags=kernel.BIND)
     network = Network(report)
     way_out.open(network.address_of)
-    open_way_in("way-in")
+    open_way_in("way-in", {port for _, port in request["allowed"]})
     return network
 
 

@@ -92,14 +92,29 @@ class WayOut:
             self._jobs.put((_pass_datagram, inside, *inside.recvfrom(65536), addresses[0], inside.getsockname()[1]))
 
 
-def open_way_in(path: str) -> None:
-    """A caller at this socket file sends two bytes, the port of one of the run's servers, and is joined to that."""
+def _listening_ports() -> set[int]:
+    ports: set[int] = set()
+    for name in ("tcp", "tcp6"):
+        with suppress(OSError), open(f"/proc/thread-self/net/{name}", encoding="ascii") as table:
+            ports.update(int(row[1][-4:], 16) for row in map(str.split, table) if row[3] == "0A")
+    return ports
+
+
+def open_way_in(path: str, ways_out: set[int]) -> None:
+    """A caller at this socket file sends two bytes, the port of one of the run's servers, and is joined to that.
+
+    For port 0 it is sent the list of those ports.
+    """
     listener = socket.socket(socket.AF_UNIX)
     listener.bind(path)
     listener.listen()
 
     def admit(caller: socket.socket) -> None:
-        _join(caller, _LOOPBACK, int.from_bytes(caller.recv(2, socket.MSG_WAITALL), "big"))
+        port = int.from_bytes(caller.recv(2, socket.MSG_WAITALL), "big")
+        if port:
+            return _join(caller, _LOOPBACK, port)
+        with caller:
+            caller.sendall(" ".join(map(str, _listening_ports() - ways_out)).encode())
 
     def accept() -> None:
         while True:

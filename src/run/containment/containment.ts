@@ -13,11 +13,13 @@ import { guardEnvironment, guardsFor, toolCaches } from './guards';
 import { LinuxSandbox } from './linux';
 import { MacSandbox } from './macos';
 import { readRefusals } from './refusals';
-import { SandboxUnavailable, type Layer, type Permit, type Sandbox } from './sandbox';
+import { SandboxUnavailable, type Layer, type Permit, type Sandbox, type SandboxLauncher } from './sandbox';
 
 /** The launches of one run. They share its private files, and nothing of an earlier run. */
 export interface ContainedRun extends Launcher {
   refusals(): Promise<Access[]>;
+  /** The ports on which the latest command listens. Undefined unless it has a network of its own. */
+  listeningInside(): Promise<number[] | undefined>;
 }
 
 export interface RunPlace {
@@ -116,7 +118,7 @@ export class Containment {
 
   private runWith(permit: Permit, allowed: readonly string[]): ContainedRun {
     const isFree = allowed.includes(everything);
-    let launcher = plainLauncher;
+    let launcher: SandboxLauncher = plainLauncher;
     let sandboxOutput = '';
     const launch: Launcher['launch'] = async (command, options, signal) => {
       const sandbox = isFree ? undefined : this.sandbox;
@@ -143,6 +145,7 @@ export class Containment {
     return {
       launch,
       connect: (port): Socket => launcher.connect(port),
+      listeningInside: () => launcher.listeningInside?.() ?? Promise.resolve(undefined),
       refusals: () => readRefusals(permit.folder, [...allowed, ...permit.paths], sandboxOutput),
     };
   }

@@ -1,15 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { connect } from 'node:net';
+import { connect, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { PassThrough } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { probePath } from '../../system/assets';
 import { idOf } from '../../system/ids';
-import type { Launcher, LaunchOptions } from '../../system/launcher';
+import type { LaunchOptions } from '../../system/launcher';
 import { notStarted, runCommand, type RunOptions, type RunResult } from '../../system/process';
 import { argvOf, type Command } from '../../system/recipe';
 import { readLog, refusalLog } from './refusals';
-import { SandboxUnavailable, type Permit, type Sandbox } from './sandbox';
+import { SandboxUnavailable, type Permit, type Sandbox, type SandboxLauncher } from './sandbox';
 
 const startUp = 'import sys; sys.path.insert(0, sys.argv[1]); from tracefix_sandbox.main import main; main()';
 
@@ -50,18 +51,20 @@ export class LinuxSandbox implements Sandbox {
   /** `cacheFolder` keeps what runs write to the tools' caches. */
   constructor(private readonly cacheFolder: string) {}
 
-  launcher(permit: Permit): Launcher {
+  launcher(permit: Permit): SandboxLauncher {
     let scratch = '';
+    const wayIn = (port: number): Socket => {
+      const socket = connect(path.join(scratch, 'way-in'));
+      socket.write(Uint8Array.of(port >> 8, port & 255));
+      return socket;
+    };
     return {
       launch: (command, options, signal) => {
         scratch = path.join(permit.folder, String(++this.launches));
         return this.launch(command, this.requestFor(command, options, permit, scratch), options, signal);
       },
-      connect(port) {
-        const socket = connect(path.join(scratch, 'way-in'));
-        socket.write(Uint8Array.of(port >> 8, port & 255));
-        return socket;
-      },
+      connect: wayIn,
+      listeningInside: async () => (await text(wayIn(0)).catch(() => '')).match(/\d+/g)?.map(Number) ?? [],
     };
   }
 

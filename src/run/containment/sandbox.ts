@@ -24,13 +24,18 @@ export interface Permit {
   readonly layers: readonly Layer[];
 }
 
+export interface SandboxLauncher extends Launcher {
+  /** Where the sandbox gives a command a network of its own: the ports on which it listens there. */
+  readonly listeningInside?: () => Promise<number[]>;
+}
+
 /** The system's own means of holding a command, whatever its language. */
 export interface Sandbox {
   readonly name: string;
   /** Whether a write outside the copy succeeds in private, in place of being refused. */
   readonly hasPrivateWrites: boolean;
   /** Its `launch` throws a `SandboxUnavailable` before the command starts, if this machine forbids the sandbox. */
-  launcher(permit: Permit): Launcher;
+  launcher(permit: Permit): SandboxLauncher;
   /** Readies the next launch in the background. */
   warmUp(): void;
   close(): Promise<void>;

@@ -8,6 +8,7 @@ import type { Access } from '../../system/access';
 import type { Check } from '../verdict';
 import { usesChance } from './chance';
 import type { Hang, WatchedRun } from './hang-runs';
+import { refuseClientOfLiveServer } from './live-server';
 import { neededToPass, neededToReproduce, refusedCheck } from './refusals';
 import { findSymptoms, type Symptoms } from './symptoms';
 import { count, describeFailure, describeStatus, describeTimeout, list } from './wording';
@@ -43,7 +44,7 @@ async function unhideStatus(
   run: CopyRun,
   signal: AbortSignal,
 ): Promise<[RunSpec, CopyRun]> {
-  const command = run.exitCode === 0 && !runner.isRunSparingly && withHonestStatus(plan.command);
+  const command = run.exitCode === 0 && !run.exchange && !runner.isRunSparingly && withHonestStatus(plan.command);
   if (!command) return [plan, run];
   const honest = await runner.run({ ...plan, command }, signal);
   const gotAsFar = honest.failures.length >= run.failures.length && honest.tests.size >= run.tests.size;
@@ -172,8 +173,9 @@ export async function reproduce(
   earlier: Reproduction | undefined,
   signal: AbortSignal,
 ): Promise<Baseline> {
-  const { command, cwd, stdin } = runner.recipe;
-  const first = { command, cwd, stdin, seed: 1 };
+  const { command, cwd, stdin, replay } = runner.recipe;
+  const first = { command, cwd, stdin, replay, seed: 1 };
+  await refuseClientOfLiveServer(runner.recipe);
   if (isHang(given)) return reproduceHang(runner, first, given, signal);
   let [plan, run] = await reachTests(runner, await runFirst(runner, first, earlier, signal), given, signal);
   const runs = [run];
@@ -183,11 +185,7 @@ export async function reproduce(
     const symptoms = run.timedOut ? undefined : findSymptoms(given, run);
     const refused = refusedBaseline(runner, run, neededToReproduce(run, symptoms, runner.project.root));
     if (refused) return refused;
-    if (run.timedOut) {
-      const watched = runner.isRunSparingly ? undefined : await reproduceHang(runner, plan, given, signal);
-      if (watched?.reproduction) return watched;
-      return result('doubt', `The unpatched command ${describeTimeout(run, runner.timeoutMs)}`);
-    }
+    if (isUnfinished(run)) return baselineOfUnfinished(runner, plan, run, given, signal);
     if (ranNoTests(run)) {
       return result('failed', 'The unpatched command runs no tests, so there is no failure to fix. Check its filter.');
     }
@@ -207,12 +205,32 @@ export async function reproduce(
   return refusedBaseline(runner, run, run.blocked) ?? result('failed', describeOtherEnding(run, runs.length));
 }
 
+function isUnfinished({ timedOut, exchange, failures }: CopyRun): boolean {
+  return timedOut || (exchange?.problem !== undefined && failures.length === 0);
+}
+
+async function baselineOfUnfinished(
+  runner: CopyRunner,
+  plan: RunSpec,
+  run: CopyRun,
+  given: Failure | null,
+  signal: AbortSignal,
+): Promise<Baseline> {
+  const how = describeTimeout(run, runner.timeoutMs);
+  if (run.exchange) return baselineOf('doubt', `The server ${how} Check its command and the request.`, run);
+  const watched = runner.isRunSparingly ? undefined : await reproduceHang(runner, plan, given, signal);
+  return watched?.reproduction ? watched : baselineOf('doubt', `The unpatched command ${how}`, run);
+}
+
 function ranNoTests({ tests, failures, output }: CopyRun): boolean {
   return tests.size === 0 && failures.length === 0 && noTests.test(output);
 }
 
 function describeOtherEnding(run: CopyRun, runs: number): string {
-  if (!hasFailed(run)) return `The unpatched copy did not fail in ${count(runs, 'run')}.`;
+  if (!hasFailed(run) && run.exchange?.isPage)
+    return 'The page loads with no error on the copy. An error that needs clicks or typing cannot be reproduced.';
+  if (!hasFailed(run))
+    return `The unpatched copy did not fail in ${count(runs, 'run')}${run.exchange ? `: it ${describeStatus(run)}` : ''}.`;
   const other = run.failures.at(-1);
   const how = other ? `fails with ${describeFailure(other)}` : describeStatus(run);
   return `The unpatched copy fails in another way: it ${how}.`;

@@ -4,6 +4,7 @@ import { progress, result, type Comparison, type Passes } from './comparison';
 import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
 import { judgeTests } from './passes-by-tests';
 import { neededToJudge, refusedCheck } from './refusals';
+import { judgeReply } from './replies';
 import { describeFailure, describeStatus, describeTimeout, list } from './wording';
 
 /** Undefined when the patched run prints neither the old failure nor a new one that stops it. */
@@ -43,5 +44,7 @@ export async function judgePasses(comparison: Comparison): Promise<Passes> {
   if (refused) return { check: refused, fixed: [] };
   if (after.timedOut) return result('doubt', `Patched, the command ${describeTimeout(after, timeoutMs)}`);
   if (reproduction.symptoms.tests.length > 0) return judgeTests(comparison);
-  return judgePrinted(comparison) ?? judgeEnding(comparison);
+  return (
+    judgePrinted(comparison) ?? (after.exchange ? judgeReply(comparison, after.exchange) : judgeEnding(comparison))
+  );
 }

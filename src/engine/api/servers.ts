@@ -1,0 +1,1 @@
+export { parseReplay } from '../../run/server/parse-request';

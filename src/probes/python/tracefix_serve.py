@@ -1,0 +1,60 @@
+"""Tells Tracefix where its own server listens. Where the user's server may hold that port, ours takes a free one."""
+
+from __future__ import annotations
+
+import os
+
+from tracefix_events import REPORTS, encode, write
+from tracefix_guard import ADDRESSES, GUARDS
+from tracefix_imports import after_import
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from types import ModuleType
+    from typing import Any
+
+LOG = os.path.join(REPORTS, "server.jsonl")
+_THIS_MACHINE = ("", "localhost", "127.0.0.1", "0.0.0.0", "::1", "::")
+
+
+def _moved_port(asked: int) -> int | None:
+    """The processes of a run learn from the log where each other's servers went."""
+    start = encode({"kind": "listening", "asked": asked})[:-1] + ',"port":'
+    try:
+        with open(LOG, encoding="utf-8") as log:
+            return next((int(line[len(start) : -2]) for line in reversed(list(log)) if line.startswith(start)), None)
+    except (OSError, ValueError):
+        return None
+
+
+def _watch_sockets(module: ModuleType) -> None:
+    bind = module.socket.bind
+    loopback = {module.AF_INET: "127.0.0.1", module.AF_INET6: "::1"}
+
+    def is_tcp(sock: Any, address: Any) -> bool:
+        return sock.family in loopback and sock.type == module.SOCK_STREAM and isinstance(address, tuple)
+
+    def bind_own(self: Any, address: Any) -> None:
+        if not is_tcp(self, address):
+            bind(self, address)
+            return
+        asked = address[1]
+        is_ours = "private" in GUARDS and not any(each.endswith(f":{asked}") for each in ADDRESSES)
+        bind(self, address if is_ours else (loopback[self.family], 0))
+        write(LOG, encode({"kind": "listening", "asked": asked, "port": self.getsockname()[1]}))
+
+    def following_moves(connect: Callable[[Any, Any], object]) -> Callable[[Any, Any], object]:
+        def connect_own(self: Any, address: Any) -> object:
+            port = is_tcp(self, address) and address[0] in _THIS_MACHINE and _moved_port(address[1])
+            return connect(self, (address[0], port) if port else address)
+
+        return connect_own
+
+    module.socket.bind = bind_own
+    module.socket.connect = following_moves(module.socket.connect)
+    module.socket.connect_ex = following_moves(module.socket.connect_ex)
+
+
+def install() -> None:
+    after_import("socket", _watch_sockets)

@@ -1,0 +1,25 @@
+import { readFile } from 'node:fs/promises';
+import path from 'node:path';
+import * as z from 'zod';
+
+const eventSchema = z.union([
+  z.object({ kind: z.literal('listening'), asked: z.number(), port: z.number() }),
+  z.object({ kind: z.literal('raised'), text: z.string() }),
+]);
+type ServerEvent = z.infer<typeof eventSchema>;
+
+/** What the `serve` and `raised` probes have written so far, oldest first. */
+export async function readServerLog<Kind extends ServerEvent['kind']>(
+  reports: string,
+  kind: Kind,
+): Promise<Extract<ServerEvent, { kind: Kind }>[]> {
+  const text = await readFile(path.join(reports, 'server.jsonl'), 'utf8').catch(() => '');
+  const events = text.split('\n').flatMap((line) => {
+    try {
+      return [eventSchema.parse(JSON.parse(line), { jitless: true })];
+    } catch {
+      return []; // It is still being written.
+    }
+  });
+  return events.filter((event): event is Extract<ServerEvent, { kind: Kind }> => event.kind === kind);
+}

@@ -1,0 +1,57 @@
+/** A request to send again. It names no address to call: it only ever goes to a server that Tracefix started. */
+export interface HttpRequest {
+  readonly method: string;
+  /** With its query, as it is sent. */
+  readonly path: string;
+  /** Names are in lower case. */
+  readonly headers: readonly (readonly [name: string, value: string])[];
+  /** In base64. */
+  readonly body?: string;
+  /** The port that it was meant for, which tells apart the servers of one command. */
+  readonly port?: number;
+  readonly isTls?: boolean;
+}
+
+/** Makes a recipe "start this server, send this request". It holds secrets, so it is kept in memory only. */
+export interface Replay {
+  readonly request: HttpRequest;
+  /** The request is for a page, which a browser loads. */
+  readonly isPage?: boolean;
+  /** Requests that were seen to succeed. */
+  readonly others?: readonly HttpRequest[];
+}
+
+const secretHeader = /cookie|auth|token|secret|session|password|signature|csrf|xsrf|-key$|apikey/;
+/** A shorter value, as in `theme=dark`, is no credential, and hiding it would hide ordinary words. */
+const shortestSecret = 6;
+
+function secretsInHeader(name: string, value: string): string[] {
+  if (name === 'cookie')
+    return value.split(/;\s*/).flatMap((pair) => {
+      const cookie = pair.slice(pair.indexOf('=') + 1);
+      return [cookie, new URLSearchParams(`v=${cookie}`).get('v') ?? ''];
+    });
+  const [, scheme, credentials = value] = /^(\w+) +(\S+)$/.exec(value) ?? [];
+  const login = scheme?.toLowerCase() === 'basic' ? Buffer.from(credentials, 'base64').toString() : '';
+  return [credentials, login.slice(login.indexOf(':') + 1)];
+}
+
+/** The values of its cookies and authorization headers, longest first. */
+export function secretsOf(replay: Replay | undefined): string[] {
+  const headers = replay ? [replay.request, ...(replay.others ?? [])].flatMap((request) => request.headers) : [];
+  const values = headers.flatMap(([name, value]) => (secretHeader.test(name) ? secretsInHeader(name, value) : []));
+  return [...new Set(values)].filter((value) => value.length >= shortestSecret).sort((a, b) => b.length - a.length);
+}
+
+export function hasSecretHeaders({ headers }: HttpRequest): boolean {
+  return headers.some(([name]) => secretHeader.test(name));
+}
+
+export function headerOf({ headers }: HttpRequest, wanted: string): string | undefined {
+  return headers.find(([name]) => name === wanted)?.[1];
+}
+
+/** Such as "POST /orders". */
+export function describeRequest({ method, path }: HttpRequest): string {
+  return `${method} ${path.length > 200 ? `${path.slice(0, 200)}…` : path}`;
+}

@@ -1,0 +1,81 @@
+// What the reply to a replayed request adds to the second and fourth checks.
+import type { CopyRun } from '../../run/copy-run';
+import { isError, type Exchange } from '../../run/server/exchange';
+import { unknownPathOf } from '../../run/server/visit';
+import { describeRequest } from '../../system/http-request';
+import { findCheck, hasPassed, type Check } from '../verdict';
+import { keptForGoal, type CheckStep, type Findings } from './candidate';
+import { result, type Comparison, type Passes } from './comparison';
+import { isRepeatOf } from './failure-order';
+import { count, describeFailure, describeReply, list } from './wording';
+
+/** A server that turns down bad input, where it used to crash, may be right. Only the user knows. */
+const turnedDown = [400, 409, 422];
+
+/** For a patched run that prints no failure. */
+export function judgeReply({ reproduction, after, lines }: Comparison, exchange: Exchange): Passes {
+  const status = exchange.reply?.status;
+  const answer = `Patched, the server ${describeReply(exchange)}`;
+  if (status && turnedDown.includes(status))
+    return result('doubt', `${answer}. That is a fix only if the request is at fault.`);
+  if (isError(status)) return result('failed', `${answer}, which is no fix.`);
+  const { failures } = reproduction.symptoms;
+  const hidden = after.replayed?.raised.find((failure) => failures.some((old) => isRepeatOf(old, failure, lines)));
+  if (hidden) {
+    const raises = `${answer}, but it still raises ${describeFailure(hidden)}`;
+    return lines.involves('try') || lines.involves('.catch(')
+      ? result('doubt', `${raises}. Check that catching it gives the right reply.`)
+      : result('failed', `${raises}. An error handler only hides that.`);
+  }
+  if (exchange.isPage) return result('passed', 'Patched, the page loads with no error.');
+  return result(
+    'passed',
+    `Patched, ${failures.length > 0 ? 'the failure is gone and ' : ''}the server ${describeReply(exchange)}.`,
+  );
+}
+
+const unpatchedRuns = keptForGoal((): { fallback?: CopyRun; others?: CopyRun } => ({}));
+
+/** A request that no longer reaches its handler may get a 200 from a route that takes any path. */
+export const checkNotFallback: CheckStep = async (candidate, soFar) => {
+  const { runner, reproduction, after, signal } = candidate;
+  const { replay } = runner.recipe;
+  if (!replay || !after.replayed?.isFallback || !hasPassed(soFar, 'passes')) return undefined;
+  const spec = { ...reproduction.plan, replay: { request: unknownPathOf(replay) } };
+  const before = (unpatchedRuns(candidate).fallback ??= await runner.run(spec, signal));
+  // One handler serves every path, and it is the one that failed.
+  if ((before.exchange?.reply?.status ?? 500) >= 500) return undefined;
+  const detail = `Patched, ${describeRequest(replay.request)} gets the same reply as a path that does not exist, so a catch-all answers it.`;
+  return { checks: [{ name: 'passes', status: 'failed', detail }] };
+};
+
+/** Sends the requests that were seen to succeed. One counts against the patch only if it succeeds on the unpatched copy. */
+export const checkOtherRequests: CheckStep = async (candidate, soFar): Promise<Findings | undefined> => {
+  const { runner, reproduction, patch, signal } = candidate;
+  const [first, ...others] = runner.recipe.replay?.others ?? [];
+  const soFarCheck = findCheck(soFar, 'nothing-else-broke');
+  if (!first || soFarCheck?.status !== 'passed' || runner.isRunSparingly) return undefined;
+  const found = (status: Check['status'], detail: string): Findings => ({
+    checks: [{ ...soFarCheck, status, detail }],
+  });
+  candidate.report('Sending the requests that worked before');
+  const all = [first, ...others];
+  const spec = { ...reproduction.plan, replay: { request: first }, followUps: { others } };
+  const statusesOf = (run: CopyRun): (number | null)[] => [
+    run.exchange?.reply?.status ?? null,
+    ...(run.replayed?.others ?? []),
+  ];
+  const after = statusesOf(await runner.run({ ...spec, patch }, signal));
+  const working = all.filter((_, index) => !isError(after[index])).length;
+  if (working < all.length) {
+    const before = statusesOf((unpatchedRuns(candidate).others ??= await runner.run(spec, signal)));
+    const broken = all.flatMap((request, index) =>
+      isError(after[index]) && !isError(before[index])
+        ? `${describeRequest(request)} (${before[index]} before, ${after[index] ?? 'no reply'} after)`
+        : [],
+    );
+    if (broken.length > 0) return found('failed', `The patch breaks ${list(broken)}.`);
+  }
+  const kept = soFarCheck.detail.replace(', so nothing else was checked', '');
+  return working > 0 ? found('passed', `${kept} ${count(working, 'other request')} still succeeded.`) : undefined;
+};

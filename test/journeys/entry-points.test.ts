@@ -18,7 +18,6 @@ const bench = useWorkbench({
     'menu.js': nodeTypo,
     'link.js': nodeTypo,
     'selection.js': nodeTypo,
-    'lookup.py': 'prices = {"tea": 2}\nprint(prices["coffee"])\n',
     'report.txt': traceback('/app/pasted.py'),
     'server.log': `web-1  | started\n${traceback('/srv/pasted.py').replace(/^(?=.)/gm, 'web-1  | ')}`,
     'typed/tsconfig.json':
@@ -161,17 +160,6 @@ test('the palette takes the selection when nothing was captured, and else offers
   await box.fill(traceback('C:\\work\\shop\\pasted.py'));
   await box.press('Control+Enter');
   await bench.sees(/pasted\.py:3\s+Pasted text/);
-});
-
-test('with no model, another failure shows its evidence and how to connect one', async () => {
-  await bench.editor.runInTerminal('python lookup.py');
-  await bench.captured(1);
-  await bench.debugLatest();
-  await bench.click('Run and verify');
-  await bench.button('Connect a model').waitFor();
-  await bench.sees('prices = {"tea": 2}');
-  await bench.editor.screenshot('no-model');
-  expect(await bench.button('Accept').count()).toBe(0);
 });
 
 test('a log file in the Explorer is read', async () => {

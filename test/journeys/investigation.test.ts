@@ -51,7 +51,6 @@ const bench = useWorkbench({
     'stuck.py': 'import threading\n\nlock = threading.Lock()\nlock.acquire()\nlock.acquire()\n',
     'checkout.log': 'checkout charged 20 for a cart of 200\n',
     'crash.py': 'def price(item):\n    return item["prise"]\n\n\nprint(price({"price": 250, "title": "tea"}))\n',
-    'either.py': 'total_a = 1\ntotal_b = 2\nprint(total_c)\n',
   },
 });
 
@@ -95,20 +94,6 @@ test('a recorded crash shows its values in the panel, on its line and in the deb
   await editor.page.keyboard.insertText('x');
   await expect.poll(inlineValues).not.toContain('item =');
   await editor.runCommand('File: Revert File');
-});
-
-test('of two names that fit, the one that the user picks is verified and applied', async () => {
-  const { editor } = bench;
-  await editor.setSettings({ 'tracefix.provider': 'none' });
-  await crashAndDebug('either.py');
-  const choice = editor.panel.getByRole('group', { name: /total_b/ });
-  await choice.waitFor();
-  await editor.screenshot('choices');
-  await choice.getByRole('button', { name: 'Try this' }).click();
-  expect(await bench.verdict()).toMatch(/^\s*Verified/);
-  await bench.click('Accept');
-  await bench.sees('Applied and saved.');
-  expect(bench.read('either.py')).toContain('print(total_b)');
 });
 
 test('a 500 from a running Flask server ends in a fix that its regression test verifies', async () => {

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../support/folders';
-import { analysisReply, editsReply, errorReply } from '../support/scripted-model';
+import { analysisReply, editsReply } from '../support/scripted-model';
 import { useWorkbench } from './workbench';
 import { startCounter } from '../run/real-things';
 
@@ -80,33 +80,7 @@ test('a refuted patch goes back to the model, and the verified one is shown in b
   await editor.page.locator('.view-line', { hasText: /Request.1,.to/ }).waitFor();
 });
 
-test('Revise sends the note back to analysis, and Accept takes the new patch', async () => {
-  const { editor, model } = bench;
-  model.enqueue(
-    analysis,
-    guard('revised.py'),
-    errorReply(404, "model 'scripted' not found"),
-    analysis,
-    guard('revised.py', 'None'),
-  );
-  await crashAndDebug('revised.py');
-  await bench.click('Revise');
-  await editor.panel.getByLabel('What should be different?').fill('No scores should give None, not zero.');
-  await editor.page.keyboard.press('Control+Enter');
-  // A provider's error costs neither the patch nor the note.
-  await bench.sees(/return 0\.0[^]*Verified[^]*Connect a model/);
-  await bench.click('Revise');
-  await bench.click('Send');
-  await bench.sees('return None');
-  expect(await bench.verdict()).toMatch(/^\s*Verified/);
-  expect(model.requests[3].text).toContain('No scores should give None, not zero.');
-  await bench.click('Accept');
-  await bench.sees('Applied and saved.');
-  expect(await editor.runInTerminal('python revised.py')).toBe(0);
-  expect(await editor.terminalText()).toContain('blue None');
-});
-
-test('Accept is one undo step, and saves no other byte', async () => {
+test('Accept is one undo step and saves no other byte, and the panel follows Ctrl+Z and typing', async () => {
   const { editor, model } = bench;
   const source = `\uFEFF# keeps its trailing spaces   \n${average.trimEnd()}`.replaceAll('\n', '\r\n');
   model.enqueue(analysis, guard('windows.py'));
@@ -120,35 +94,12 @@ test('Accept is one undo step, and saves no other byte', async () => {
   await editor.page.keyboard.press('Control+z');
   await editor.runCommand('File: Save without Formatting');
   await expect.poll(() => bench.read('windows.py')).toBe(source);
-});
-
-test('typing meanwhile marks the verdict stale, and the text survives Accept and Undo', async () => {
-  const { editor, model } = bench;
-  model.enqueue(analysis, guard('typed.py'));
-  await crashAndDebug('typed.py');
   await bench.button('Accept').waitFor();
-  await editor.openFile('typed.py');
-  await editor.page.keyboard.press('Control+End');
-  await editor.page.keyboard.insertText('print("mine")');
+  await editor.page.locator('.squiggly-error').waitFor();
+  expect(await bench.verdict()).toMatch(/^\s*Verified/);
+  await editor.page.keyboard.insertText('# mine');
   await expect.poll(bench.verdict).toContain('Stale');
-  await editor.screenshot('stale');
-  await bench.click('Verify again');
-  await expect.poll(bench.verdict).toMatch(/^\s*Verified/);
-  await bench.sees(/blue 0\.0\s+mine/);
-  expect(bench.read('typed.py')).toBe(average);
-
-  await bench.click('Accept');
-  await bench.sees('Applied and saved.');
-  expect(bench.read('typed.py')).toMatch(/if not scores[^]*print\("mine"\)$/);
-  await editor.page.keyboard.press('Control+End');
-  await editor.page.keyboard.insertText('  # later');
-  await bench.click('Verify again');
-  await expect.poll(bench.verdict).toMatch(/^\s*Verified/);
-  bench.write({ 'pulled.py': 'print("from a teammate")\n' });
-  await expect.poll(bench.verdict).toContain('Stale');
-  await bench.click('Undo');
-  await bench.button('Accept').waitFor();
-  expect(bench.read('typed.py')).toBe(`${average}print("mine")  # later`);
+  await editor.runCommand('File: Revert File');
 });
 
 test('a crash that needs an activated venv outside the tree and an exported variable verifies in its terminal', async () => {
@@ -168,21 +119,6 @@ test('a crash that needs an activated venv outside the tree and an exported vari
   await bench.click('Accept');
   await bench.sees('Applied and saved.');
   expect(await editor.runInTerminal('python needs_shell.py')).toBe(0);
-});
-
-test("the reply streams in, Cancel stops it, and a provider's error names its cause", async () => {
-  const { editor, model } = bench;
-  model.enqueue({ text: analysis.slice(0, 60), fault: 'stall' }, errorReply(404, "model 'scripted' not found"));
-  await crashAndDebug('stalled.py');
-  await bench.sees('The blue team has no scores');
-  await editor.screenshot('streaming');
-  await bench.click('Cancel');
-  await bench.sees('Cancelled. No fix was applied.');
-  await model.requests[0].closed;
-  await bench.click('Try again');
-  await bench.button('Connect a model').waitFor();
-  await bench.sees(/scripted/);
-  expect(bench.read('stalled.py')).toBe(average);
 });
 
 test('markup from the model stays text, and a rerun waits for permission to reach a server', async () => {

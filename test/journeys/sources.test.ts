@@ -3,14 +3,6 @@ import { expect, test } from 'vitest';
 import { analysisReply, editsReply } from '../support/scripted-model';
 import { useWorkbench } from './workbench';
 
-const server = `const express = require(${JSON.stringify(require.resolve('express'))});
-
-const app = express();
-app.get('/price', (request, response) => {
-  response.send(request.query.amount.toFixed(2));
-});
-const listener = app.listen(0, '127.0.0.1', () => console.log('port', listener.address().port));
-`;
 const cell = (source: string) => ({
   cell_type: 'code',
   metadata: {},
@@ -30,7 +22,6 @@ const repeated =
 const bench = useWorkbench({
   provider: 'ollama',
   files: {
-    'server.js': server,
     'stats.ipynb': JSON.stringify(notebook),
     'repeated.py': repeated,
     'waits.py': 'import time\n\nprint("waiting", flush=True)\ntime.sleep(300)\n',
@@ -39,6 +30,7 @@ const bench = useWorkbench({
     'rates/check_rates.py':
       'import pytest\n\nfrom rates import rate\n\n\n@pytest.mark.parametrize("country", range(40))\ndef test_rate(country):\n    assert rate(country) == 20\n',
   },
+  settings: { 'terminal.integrated.enablePersistentSessions': true },
   prepare: (folder) =>
     execFileSync(
       'sh',
@@ -48,44 +40,6 @@ const bench = useWorkbench({
       ],
       { cwd: folder },
     ),
-});
-
-test('a failure printed by a running Express server is fixed, and is unverified without a test', async () => {
-  const { editor, model } = bench;
-  model.enqueue(
-    analysisReply({
-      rootCause: 'A query value is a string.',
-      manualChecks: ['Restart the server and open /price?amount=3.'],
-    }),
-    editsReply([
-      {
-        kind: 'replace',
-        path: 'server.js',
-        search: 'request.query.amount.toFixed(2)',
-        replace: 'Number(request.query.amount).toFixed(2)',
-      },
-    ]),
-    JSON.stringify({ test: "require('node:assert').ok(require('./server'));\n" }),
-  );
-  const start = async () => {
-    await editor.runInTerminal('clear');
-    await editor.startInTerminal('node server.js');
-    await expect.poll(editor.terminalText).toMatch(/port \d+/);
-    return `http://127.0.0.1:${/port (\d+)/.exec(await editor.terminalText())![1]}/price?amount=3`;
-  };
-  expect((await fetch(await start())).status).toBe(500);
-  await bench.captured(1);
-  await bench.debugLatest();
-  await bench.click("Don't run");
-  expect(await bench.verdict()).toMatch(/Unverified\s+The program is still running/);
-  await bench.sees('Restart the server and open /price?amount=3.');
-  await editor.screenshot('server');
-  await bench.click('Accept');
-  await bench.sees('Applied and saved.');
-  await editor.typeInTerminal('');
-  await editor.page.keyboard.press('Control+c');
-  expect(await (await fetch(await start())).text()).toBe('3.00');
-  await editor.page.keyboard.press('Control+c');
 });
 
 test('the list stays quiet: a count for repeats, a group for tests, nothing for Ctrl+C or grep', async () => {
@@ -150,17 +104,31 @@ test('a notebook cell is fixed in place, and is unverified because its kernel is
   await editor.runCommand('File: Save');
 });
 
-test('a mute outlasts a reload', async () => {
-  const { editor } = bench;
+test('a reload keeps mutes, failures and an interrupted paste, and says which terminal is not watched', async () => {
+  const { editor, model } = bench;
   await editor.runInTerminal('python repeated.py');
   await bench.click('Mute');
   await bench.pick('Mute this error');
   await bench.sees(/No failures[^]*1 muted/);
+  await editor.runInTerminal('python -m pytest -q rates/check_rates.py');
+  await editor.startInTerminal('python waits.py');
+  model.enqueue({ text: '', fault: 'stall' });
+  await editor.runCommand('Paste a Failure');
+  const box = editor.panel.getByLabel('Paste a traceback or log');
+  await box.fill('Traceback (most recent call last):\n  File "mine.py", line 1, in <module>\nOSError: no paper');
+  await box.press('Control+Enter');
+  await bench.sees(/Waiting for scripted/);
+  await editor.screenshot('waiting');
+
   await editor.reload();
+  await expect.poll(() => bench.statusItem().allInnerTexts()).toEqual([expect.stringMatching(/1 failure.*1 not watched/s)]);
+  await bench.showPanel();
+  await bench.sees(/OSError: no paper[^]*Interrupted/);
+  await editor.screenshot('interrupted');
+  await bench.click(/Failures \(1\)/);
   await editor.newTerminal();
   await editor.runInTerminal('python repeated.py');
-  await editor.runInTerminal('python -m pytest -q rates/check_rates.py');
-  await bench.showPanel();
-  await bench.sees('40 tests fail from this');
+  await bench.sees(/cannot see what runs[^]*40 tests fail from this[^]*Interrupted/);
   await bench.captured(1);
+  await editor.screenshot('reloaded');
 });

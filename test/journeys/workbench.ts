@@ -84,7 +84,7 @@ export function useWorkbench({ files, provider, prepare, settings, ...options }:
     const clear = bench.editor.page.locator('.sidebar').getByRole('button', { name: 'Clear Failures' });
     if (!(await clear.isVisible())) await bench.showPanel();
     await clear.click();
-    await bench.statusItem().waitFor({ state: 'hidden' });
+    await bench.statusItem().filter({ hasText: 'failure' }).waitFor({ state: 'hidden' });
     for (const name of [/Failures \(\d+\)/, 'Dismiss this notice', 'Cancel']) {
       if (await bench.button(name).isVisible()) {
         await bench.click(name);

@@ -133,6 +133,13 @@ test("a hang's summary shows its names as code", async () => {
   expect(await page.getByRole('status').locator('code').allInnerTexts()).toEqual(['reserve']);
 });
 
+test("a model's markup stays text", async () => {
+  const rootCause = '<img src="a.png"> ![b](b.png) [c](command:workbench.action.quit)';
+  await panel.show({ ...states.verified, review: { ...states.verified.review!, diagnosis: { rootCause, manualChecks: [] } } });
+  expect(await page.locator('#app').innerText()).toContain(rootCause);
+  expect(await page.locator('#app img, #app a').count()).toBe(0);
+});
+
 test('a half-typed note and an opened fold survive a reload', async () => {
   await panel.show(states.verified);
   await button('Values at the crash').click();

@@ -117,11 +117,13 @@ test('a reload keeps mutes, failures and an interrupted paste, and says which te
   const box = editor.panel.getByLabel('Paste a traceback or log');
   await box.fill('Traceback (most recent call last):\n  File "mine.py", line 1, in <module>\nOSError: no paper');
   await box.press('Control+Enter');
-  await bench.sees(/Waiting for scripted/);
+  await bench.sees(/Waiting for ollama: scripted \(\d+ s\)/);
   await editor.screenshot('waiting');
 
   await editor.reload();
-  await expect.poll(() => bench.statusItem().allInnerTexts()).toEqual([expect.stringMatching(/1 failure.*1 not watched/s)]);
+  await expect
+    .poll(() => bench.statusItem().allInnerTexts())
+    .toEqual([expect.stringMatching(/1 failure.*1 not watched/s)]);
   await bench.showPanel();
   await bench.sees(/OSError: no paper[^]*Interrupted/);
   await editor.screenshot('interrupted');

@@ -62,7 +62,9 @@ function Row({ saved }: { saved: SavedView }): JSX.Element {
             <span class="origin" title={headline}>
               {headline}
             </span>
-            <span class="quiet">{[title, folder, time.format(new Date(savedAt))].filter(Boolean).join(' · ')}</span>
+            <span class="quiet">
+              {[title, folder, time.format(new Date(savedAt)).replaceAll(' ', '\u00a0')].filter(Boolean).join(' · ')}
+            </span>
           </span>
         </button>
         {step !== 'asking' && <IconButton icon="trash" label="Delete" onClick={() => setStep('asking')} />}

@@ -22,7 +22,7 @@ export function Waiting({ waiting, hasReplied }: { waiting: WaitingView; hasRepl
   return (
     <p class="quiet" role="timer">
       Waiting for {hasReplied && 'the rest of the reply from '}
-      {waiting.model}: {describeSpan(waitedMs)}.
+      {waiting.model} ({describeSpan(waitedMs)}).
       {waitedMs >= limitShownAfterMs &&
         ` Tracefix gives up when it has been silent for ${describeSpan(waiting.patienceMs)}.`}
     </p>

@@ -91,26 +91,30 @@ export class KeptFailures {
 
   private async save(): Promise<void> {
     const entries = this.inbox.entries.filter(({ capture }) => !capture.cells).slice(0, keptEntries);
-    if (entries.length === 0) return this.stored.update(() => []);
-    const redactor = await this.ports.redactor();
-    const items: Kept[] = [];
-    for (const entry of entries) {
+    // Making a redactor reads the project, so it waits until there is something new to redact.
+    let redactor: Redactor | undefined;
+    const redact = async <Value>(value: Value): Promise<Value> => {
+      redactor ??= await this.ports.redactor();
       // Other extensions share this thread.
-      if (!this.redacted.has(entry.capture)) await new Promise(setImmediate);
-      items.push(this.keptOf(entry, redactor));
-    }
+      await new Promise(setImmediate);
+      return redactDeeply(value, redactor);
+    };
+    const items: Kept[] = [];
+    for (const entry of entries) items.push(await this.keptOf(entry, redact));
     await this.stored.update(() => items);
   }
 
-  private keptOf({ capture, count, tests, isFixed }: Entry, redactor: Redactor): Kept {
+  private async keptOf(
+    { capture, count, tests, isFixed }: Entry,
+    redact: <Value>(value: Value) => Promise<Value>,
+  ): Promise<Kept> {
     const { failure, label, cwd, run } = capture;
-    const safe =
-      this.redacted.get(capture) ?? seenSchema.parse(redactDeeply({ failure, label, seenAt: Date.now() }, redactor));
+    const safe = this.redacted.get(capture) ?? seenSchema.parse(await redact({ failure, label, seenAt: Date.now() }));
     this.redacted.set(capture, safe);
     // A run's keys and its command repeat the label.
     const keys = run && countRedactionMarkers(safe.label) === 0 && { commandKey: run.commandKey, muteKey: run.muteKey };
     const ran = keys ? { run: keys, command: endedCommand(run) } : {};
-    return { ...safe, ...ran, cwd, count, isFixed, tests: redactDeeply(tests, redactor) };
+    return { ...safe, ...ran, cwd, count, isFixed, tests: tests.length > 0 ? await redact(tests) : [] };
   }
 }
 

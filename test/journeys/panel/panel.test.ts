@@ -125,7 +125,7 @@ test('Revise with no model says so before it takes a note', async () => {
 test('a silent model is named, with the time so far', async () => {
   const waiting = { id: '1', model: 'qwen3', patienceMs: 600_000 };
   await panel.show({ ...states.waiting, review: { ...states.waiting.review!, draft: '', waiting } });
-  expect(await page.getByRole('timer').innerText()).toMatch(/^Waiting for qwen3: \d+ s\./);
+  expect(await page.getByRole('timer').innerText()).toMatch(/^Waiting for qwen3 \(\d+ s\)/);
 });
 
 test("a hang's summary shows its names as code", async () => {
@@ -135,7 +135,10 @@ test("a hang's summary shows its names as code", async () => {
 
 test("a model's markup stays text", async () => {
   const rootCause = '<img src="a.png"> ![b](b.png) [c](command:workbench.action.quit)';
-  await panel.show({ ...states.verified, review: { ...states.verified.review!, diagnosis: { rootCause, manualChecks: [] } } });
+  await panel.show({
+    ...states.verified,
+    review: { ...states.verified.review!, diagnosis: { rootCause, manualChecks: [] } },
+  });
   expect(await page.locator('#app').innerText()).toContain(rootCause);
   expect(await page.locator('#app img, #app a').count()).toBe(0);
 });

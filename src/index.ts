@@ -72,7 +72,7 @@ export async function debug(options: DebugOptions): Promise<Report> {
   return debugTask(options, { ...ports, ...models, pack, unusedPack, askUser, secrets }, signal);
 }
 
-/** Judges a unified diff against a failing command, on a copy. It calls no model. */
+/** Judges a unified diff, or else the working tree's changes, by a command, on a copy. It calls no model. */
 export async function verifyPatch(options: VerifyOptions): Promise<Report> {
-  return verifyTask(options, ...portsFor(options, optionsSchema.extend({ patch: z.string(), command })));
+  return verifyTask(options, ...portsFor(options, optionsSchema.extend({ patch: z.string().optional(), against: z.string().optional(), command })));
 }

@@ -60,11 +60,12 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
       setStatus(await (await import('./commands/fix')).fix(argv, options, signal));
     });
   withReplayOptions(
-    withPatchOptions(
-      subcommand(program, 'verify', '--patch FILE [options] -- COMMAND...', 'judge a unified diff from anyone'),
-    ),
+  withPatchOptions(
+    subcommand(program, 'verify', '[--patch FILE | --against REV] [options] -- COMMAND...', 'judge your uncommitted changes, or a unified diff from anyone'),
+),
   )
-    .requiredOption('--patch <file>', 'the diff, or - for standard input')
+    .option('--patch <file>', 'a diff that is not applied yet, or - for standard input')
+    .option('--against <rev>', 'with no patch: judge the changes since this commit; HEAD by default')
     .argument('<command...>')
     .action(async (argv: string[], options: VerifyOptions) => {
       setStatus(await (await import('./commands/verify')).verify(argv, options, signal));
@@ -92,7 +93,7 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
       (await import('./commands/parse')).parse(file, options.json === true, signal),
     );
   defineHistory(
-    program.command('history').description('list, show and continue saved investigations'),
+    program.command('history').description('list, show, apply and continue saved investigations'),
     signal,
     setStatus,
   );
@@ -140,6 +141,12 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
     .argument('<id>')
     .option(...json)
     .action(async (id: string, options: Plain) => (await load()).showHistory(id, options));
+  history
+    .command('apply')
+    .description("write an investigation's fix, with its regression test, to your files")
+    .argument('<id>')
+    .option(...json)
+    .action(async (id: string, options: Plain) => (await load()).applyHistory(id, options));
   const ask = history
     .command('ask')
     .description('ask the model about an investigation')

@@ -14,6 +14,9 @@ export interface Handover {
   readonly status?: number;
 }
 
+/** When a patch is written: after a question too, only with `--apply`, or never, since the files hold it. */
+type Applying = 'offered' | 'on-flag' | 'in-place';
+
 const asksToApply = ({ options }: Job, { outcome }: Result): boolean =>
   !options.apply && !options.json && canPrompt() && outcome !== 'refuted';
 
@@ -36,11 +39,11 @@ async function present({ options, setup, signal }: Job, result: Result, id?: str
 }
 
 /** Prints the result, and applies its patch if the user asks. */
-export async function handOver(job: Job, found: Result, offerApply: boolean, id?: string): Promise<Handover> {
+export async function handOver(job: Job, found: Result, applying: Applying, id?: string): Promise<Handover> {
   const { options, setup, ports, signal } = job;
   const result = options.json ? found : await present(job, found, id);
   const { patch, outcome } = result;
-  const asks = offerApply && asksToApply(job, result);
+  const asks = applying === 'offered' && asksToApply(job, result);
   const wanted =
     patch && (asks ? await confirm(`\nApply this ${outcome} patch?`, signal) : options.apply && outcome === 'verified');
 
@@ -63,9 +66,14 @@ export async function handOver(job: Job, found: Result, offerApply: boolean, id?
     printJson({ ...(await resultJson({ ...result, problem }, redactor, { root, applied })), id });
   } else if (patch && applied) {
     process.stdout.write(`Applied to ${plain(patch.changes.map((change) => change.path).join(', '))}.\n`);
-  } else if (patch) {
-    const hint = outcome === 'verified' && !asks && !options.apply ? ' Pass --apply to write the patch.' : '';
+  } else if (patch && applying !== 'in-place') {
+    const hint = outcome === 'verified' && !options.apply ? howToApply(asks, id) : '';
     process.stdout.write(`The fix was not applied.${hint}\n`);
   }
   return { applied, status };
+}
+
+function howToApply(wasAsked: boolean, id: string | undefined): string {
+  if (id) return ` To apply it: tracefix history apply ${id}`;
+  return wasAsked ? '' : ' Pass --apply to write the patch.';
 }

@@ -74,7 +74,7 @@ async function save(
 
 /** Hands over a result and gives the exit status. A repair succeeds only by leaving the command passing. */
 export async function finishRepair(job: Job, result: Result, id?: string): Promise<number> {
-  const { applied, status } = await handOver(job, result, true, id);
+  const { applied, status } = await handOver(job, result, 'offered', id);
   const { before, after } = result.verdict ?? {};
   // A pipe can hide failing tests from the status. An old error that the program logs and survives is no failure.
   const isSurvived = ({ test }: Failure): boolean => test === undefined && before?.exitCode !== 0;

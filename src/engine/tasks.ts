@@ -21,6 +21,7 @@ import { withVerifier } from '../verify/verifier';
 import type { Ports } from './ports';
 import { resultJson, type Report } from './report';
 import { redactorFor } from './redactor';
+import { verifyChanges } from './verify-changes';
 import { verifyPatch } from './verify-patch';
 
 export interface Task {
@@ -50,8 +51,10 @@ export interface DebugTask extends Task {
 }
 
 export interface VerifyTask extends Task {
-  /** A unified diff. */
-  readonly patch: string;
+  /** A unified diff that is not applied yet. Without one, the working tree's changes are judged. */
+  readonly patch?: string;
+  /** With no patch: the commit that the changes are counted from. The default is HEAD. */
+  readonly against?: string;
   readonly command: readonly string[] | string;
 }
 
@@ -128,12 +131,17 @@ export async function debugTask(task: DebugTask, given: Ports, signal: AbortSign
   return report(result, setup, task, ports);
 }
 
-/** Judges a diff from anyone, on a copy. */
+/** Judges a diff from anyone, or the working tree's changes, on a copy. */
 export async function verifyTask(task: VerifyTask, given: Ports, signal: AbortSignal): Promise<Report> {
   const setup = await setupOf(task);
   const ports = await portsFor(task, setup, given);
   if (!setup.recipe)
     throw new TracefixError('usage', 'A patch cannot be verified without a command.', 'Give the one that fails.');
+  const { against } = task;
+  if (task.patch === undefined)
+    return report(await verifyChanges({ ...setup, against }, ports, signal), setup, task, ports);
+  if (against !== undefined)
+    throw new TracefixError('usage', 'A patch is judged against the files as they are.', 'Give either patch or against.');
   const patch = await patchFromDiff(setup.project, task.patch, { folder: pathWithin(setup.project.root, setup.cwd) });
   return report(await verifyPatch({ ...setup, patch }, ports, signal), setup, task, ports);
 }

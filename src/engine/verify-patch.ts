@@ -14,6 +14,8 @@ export interface VerifyRequest extends RunSetup {
   /** The failure that the patch must remove. Without one, it is whatever the unpatched command does wrong. */
   readonly failure?: Failure | null;
   readonly origin?: FailureOrigin;
+  /** The patch is the user's own changes, and `project` is as it was before them. Their tests run on both sides. */
+  readonly isInPlace?: boolean;
   /** From an earlier result. With no recipe, this test in the patch is the command. */
   readonly regressionTest?: Result['regressionTest'];
   readonly testEnvironment?: InvestigationRequest['testEnvironment'];
@@ -32,13 +34,20 @@ export async function verifyPatch(request: VerifyRequest, ports: Ports, signal: 
 
 function resultOf(
   patch: Patch,
-  given: Goal & Pick<VerifyRequest, 'origin'>,
+  given: Goal & Pick<VerifyRequest, 'origin' | 'isInPlace'>,
   ports: Ports,
   signal: AbortSignal,
 ): Promise<Result> {
   return withVerifier(ports, async (verifier) => {
-    const { goal, printed } = await settleGoal(verifier, given, signal);
-    const verdict = await verifier.verify(patch, goal, signal);
+    let printed: Failure | undefined;
+    const settle = async (goal: Goal): Promise<Goal> => {
+      const settled = await settleGoal(verifier, goal, signal);
+      printed = settled.printed;
+      return settled.goal;
+    };
+    const verdict = given.isInPlace
+      ? await (await import('../verify/working-tree')).judgeWorkingTree(verifier, patch, given, settle, signal)
+      : await verifier.verify(patch, await settle(given), signal);
     ports.emit?.({ kind: 'judged', verdict });
     const failure = printed ?? given.failure ?? primaryFailure(verdict.before?.failures ?? []);
     return { ...emptyResult(verdict.outcome, verdict.reason, failure), patch, verdict };

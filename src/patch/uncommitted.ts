@@ -3,14 +3,14 @@ import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
 import { patchFromHistories, type PathHistory } from './changes';
 import { canEncode } from './encoding';
-import { changedPaths, committedFiles, conversions, readBlobs } from '../system/git';
+import { changedPaths, committedFiles, conversions, pathsChangedSince, readBlobs, resolveCommit } from '../system/git';
 import { withEndingsOf } from './lines';
 import type { Patch } from './patch';
 import { exists, patchablePath } from './paths';
 import { checkSize, decodeFile, readState, type FileState } from './source';
 
 export interface UncommittedChanges {
-  /** The project as committed: its overlay holds HEAD's texts, and null for new files. */
+  /** The project as committed: its overlay holds the commit's texts, and null for new files. */
   readonly base: Project;
   readonly patch: Patch;
   /** Changed paths that a patch cannot hold, such as binary files and links. They are as on disk on both sides. */
@@ -27,7 +27,7 @@ async function unlessRefused(file: string, leftOut: string[], read: () => Promis
   }
 }
 
-/** HEAD's text as a checkout would give it. The base is written over today's file, so it takes that file's encoding. */
+/** A commit's text as a checkout would give it. The base is written over today's file, so it takes that file's encoding. */
 function committedState(file: string, blob: Buffer, current: FileState | null, convertsEndings: boolean): FileState {
   const { text, encoding } = decodeFile(file, blob, current?.encoding);
   if (!current) return { text, encoding };
@@ -49,11 +49,12 @@ function pairRenames(histories: ReadonlyMap<string, PathHistory>): void {
   }
 }
 
-/** The uncommitted and unsaved text changes, untracked files included, as a patch. It leaves .git untouched. */
-export async function uncommittedPatch(project: Project): Promise<UncommittedChanges> {
+/** The text changes from a commit to the working tree, unsaved and untracked files included. It leaves .git untouched. */
+export async function changesSince(project: Project, revision: string): Promise<UncommittedChanges> {
   const { root } = project;
-  const committed = await committedFiles(root);
-  const paths = new Set(await changedPaths(root));
+  const hash = await resolveCommit(root, revision);
+  const committed = await committedFiles(root, hash);
+  const paths = new Set([...(await changedPaths(root)), ...(await pathsChangedSince(root, hash))]);
   for (const file of project.overlay.keys()) {
     // A saved file that Git neither tracks nor reports is an ignored one.
     if (committed.has(file) || !(await exists(path.join(root, file)))) paths.add(file);
@@ -80,18 +81,24 @@ export async function uncommittedPatch(project: Project): Promise<UncommittedCha
   const overlay = new Map(project.overlay);
   for (const [file, after] of current) {
     await unlessRefused(file, leftOut, () => {
-      const blob = blobs.get(committed.get(file)?.blobId ?? '');
-      const before = blob ? committedState(file, blob, after, endings.has(file)) : null;
+      const old = committed.get(file);
+      const blob = blobs.get(old?.blobId ?? '');
+      const state = blob ? committedState(file, blob, after, endings.has(file)) : null;
+      const before = state && !after && old?.isExecutable ? { ...state, mode: 0o755 } : state;
       histories.set(file, { before, after, origin: undefined });
       overlay.set(file, before?.text ?? null);
     });
   }
   pairRenames(histories);
-  const patch = patchFromHistories(histories);
-  if (patch.changes.length === 0) {
-    const others = leftOut.length > 0 ? `, only to others such as ${leftOut[0]}` : '';
-    const message = `There are no uncommitted changes to text files${others}.`;
-    throw new TracefixError('git-no-changes', message, 'Make your change first, then verify it.');
-  }
-  return { base: { ...project, overlay }, patch, leftOut };
+  return { base: { ...project, overlay }, patch: patchFromHistories(histories), leftOut };
+}
+
+/** The same for a caller that will judge them, to whom no change is an error. */
+export async function uncommittedPatch(project: Project, revision = 'HEAD'): Promise<UncommittedChanges> {
+  const changes = await changesSince(project, revision);
+  const { patch, leftOut } = changes;
+  if (patch.changes.length > 0) return changes;
+  const which = revision === 'HEAD' ? 'uncommitted changes to text files' : `changes to text files since ${revision}`;
+  const others = leftOut.length > 0 ? `, only to others such as ${leftOut[0]}` : '';
+  throw new TracefixError('git-no-changes', `There are no ${which}${others}.`, 'Make your change first, then verify it.');
 }

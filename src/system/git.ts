@@ -6,6 +6,13 @@ export interface CommittedFile {
   readonly blobId: string;
   readonly size: number;
   readonly isRegular: boolean;
+  readonly isExecutable: boolean;
+}
+
+export interface Commit {
+  /** In full. */
+  readonly hash: string;
+  readonly subject: string;
 }
 
 const mostOutputBytes = 256 * 2 ** 20;
@@ -55,19 +62,35 @@ async function gitRecords(root: string, args: readonly string[], input?: string)
   return (await git(root, args, input)).toString().split('\0').slice(0, -1);
 }
 
-/** The files of HEAD below `root`, by project path. */
-export async function committedFiles(root: string): Promise<Map<string, CommittedFile>> {
-  if ((await git(root, ['rev-parse', '--verify', '--quiet', 'HEAD^{commit}'])).length === 0) {
+/** The full hash of the commit that `revision` names. */
+export async function resolveCommit(root: string, revision: string): Promise<string> {
+  const args = ['rev-parse', '--verify', '--quiet', `${revision}^{commit}`];
+  const hash = revision.startsWith('-') ? '' : (await git(root, args)).toString().trim();
+  if (/^[\da-f]{40,}$/.test(hash)) return hash;
+  if (revision === 'HEAD') {
     const message = 'The repository has no commit to compare the changes with.';
     throw new TracefixError('git-no-commit', message, 'Commit the failing version, then make your change.');
   }
+  const nextStep = 'Give one branch, tag or hash. In a shallow clone, fetch it first.';
+  throw new TracefixError('git-unknown-revision', `The repository has no commit "${revision}".`, nextStep);
+}
+
+/** The files of a commit below `root`, by project path. */
+export async function committedFiles(root: string, revision = 'HEAD'): Promise<Map<string, CommittedFile>> {
   const files = new Map<string, CommittedFile>();
-  for (const record of await gitRecords(root, ['ls-tree', '-r', '-l', '-z', 'HEAD'])) {
+  for (const record of await gitRecords(root, ['ls-tree', '-r', '-l', '-z', await resolveCommit(root, revision)])) {
     const tab = record.indexOf('\t');
     const [mode = '', , blobId = '', size] = record.slice(0, tab).split(/ +/);
-    files.set(record.slice(tab + 1), { blobId, size: Number(size), isRegular: mode.startsWith('100') });
+    const kind = { isRegular: mode.startsWith('100'), isExecutable: mode === '100755' };
+    files.set(record.slice(tab + 1), { blobId, size: Number(size), ...kind });
   }
   return files;
+}
+
+/** The project paths in which a commit differs from HEAD. */
+export function pathsChangedSince(root: string, hash: string): Promise<string[]> {
+  const form = ['-r', '-z', '--name-only', '--no-renames', '--relative', '--ignore-submodules=all'];
+  return gitRecords(root, ['diff-tree', ...form, hash, 'HEAD']);
 }
 
 /** The project paths that are staged, modified, deleted, or untracked and not ignored. */

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { followUp } from '../../engine/api/ask';
 import {
+  applySaved,
   confirmSavedTest,
   continuation,
   deleteInvestigation,
@@ -11,11 +12,13 @@ import {
   standingOf,
 } from '../../engine/api/history';
 import type { SavedInvestigation } from '../../engine/api';
+import { recoverFromKills } from '../../engine/api/start-up';
 import { headline } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { findProjectRoot } from '../../context/project-root';
 import { startJob, type JobOptions } from '../job';
 import { printJson } from '../json';
+import { printProgress } from '../progress';
 import { repair } from '../repair';
 import { renderHeadline } from '../render-verdict';
 import { colorsFor, plain } from '../terminal';
@@ -57,14 +60,29 @@ export async function deleteHistory(id: string): Promise<void> {
   process.stdout.write(`Deleted ${id}.\n`);
 }
 
-/** Only its own project can go on with an investigation: a stored file does not choose what is read or run. */
+/** Only its own project can go on with an investigation: a stored file does not choose what is read, run or written. */
+function checkProject(record: SavedInvestigation, root: string): void {
+  if (root !== record.root)
+    throw new TracefixError('other-project', `That investigation is of ${record.root}.`, 'Run this command there.');
+}
+
+export async function applyHistory(id: string, { json }: { json?: boolean }): Promise<void> {
+  const record = await loadInvestigation(id);
+  checkProject(record, findProjectRoot(realpathSync.native(process.cwd())));
+  for (const message of await recoverFromKills()) printProgress({ kind: 'progress', message });
+  const { files, note } = await applySaved(record);
+  if (json) return printJson({ id, outcome: record.outcome, applied: files.length > 0, files, note: note ?? null });
+  const done = files.length > 0 ? `Applied the ${record.outcome} fix to ${files.join(', ')}.` : undefined;
+  process.stdout.write(`${plain([done, note].filter(Boolean).join('\n'))}\n`);
+}
+
 async function startOwnJob(
   record: SavedInvestigation,
   ...[argv, options, signal]: [readonly string[], JobOptions, AbortSignal]
 ): ReturnType<typeof startJob> {
   const job = await startJob(argv, process.cwd(), options, signal);
-  if (job.setup.project.root === record.root) return job;
-  throw new TracefixError('other-project', `That investigation is of ${record.root}.`, 'Run this command there.');
+  checkProject(record, job.setup.project.root);
+  return job;
 }
 
 export async function askHistory(

@@ -73,6 +73,10 @@ function continuing(earlier: SavedInvestigation, record: SavedInvestigation): Sa
   const findings = { outcome, reason, proof: earlier.proof, diagnosis, diff, checks, output, regressionTest };
   // Going on and coming to nothing, as when the model cannot be reached, must not cost the user what they had.
   const hasNothing = record.diff === null && !record.diagnosis?.userAction && (Boolean(diff) || !record.diagnosis);
+  // Nor must trying the same patch where it cannot be run.
+  const wasRun = record.checks.some(({ name, status }) => name === 'passes' && status !== 'skipped');
+  const knowsLess = outcome === 'verified' && record.diff === diff && !wasRun;
+  const isKept = (hasNothing || knowsLess) && (diff ?? diagnosis);
   return {
     ...record,
     id,
@@ -83,8 +87,8 @@ function continuing(earlier: SavedInvestigation, record: SavedInvestigation): Sa
     recipe: record.recipe ?? earlier.recipe,
     recording: record.recording ?? earlier.recording,
     usage: addUsage(earlier.usage, record.usage),
-    ...(hasNothing && (diff ?? diagnosis) && findings),
-    behaviour: (hasNothing ? earlier : record).behaviour,
+    ...(isKept && findings),
+    behaviour: (isKept ? earlier : record).behaviour,
   };
 }
 

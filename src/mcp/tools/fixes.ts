@@ -97,13 +97,16 @@ export const fixTools = [
   defineTool({
     name: 'verify_patch',
     description:
-      'Judge a diff on a copy: the command fails without it and passes with it, no other test breaks, and the error is not merely masked. No file of the workspace is changed.',
-    input: { ...taskInput, command, patch: text.min(1).describe('A unified diff, not yet applied.') },
+      'Judge a diff, or with no patch the edits that are already in the files, on a copy: the command fails without it and passes with it, no other test breaks, and the error is not merely masked. No file of the workspace is changed.',
+    input: { ...taskInput, command, 
+patch: text.min(1).optional().describe('A unified diff, not yet applied. Leave it out to judge the changes since the last commit; new tests run on both sides.'),
+against: z.string().min(1).optional().describe('With no patch: the commit or branch to compare with. Default HEAD.'),
+},
     annotations: runsOnCopy,
     slow: true,
     run: (args, call) =>
       runTask(args, call, (task, ports) =>
-        verifyTask({ ...task, command: task.command ?? args.command, patch: args.patch }, ports, call.signal),
+        verifyTask({ ...task, command: task.command ?? args.command, patch: args.patch, against: args.against }, ports, call.signal),
       ),
   }),
   defineTool({

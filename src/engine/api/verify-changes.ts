@@ -1,0 +1,1 @@
+export { verifyChanges } from '../verify-changes';

@@ -1,0 +1,93 @@
+// Changes that are already in the user's files. They often bring their own test, and the command need not have failed before.
+import { withPatch } from '../patch/changes';
+import type { FileChange, Patch } from '../patch/patch';
+import { hasFailed, reportOf } from '../run/copy-run';
+import { isTestPath } from '../system/test-paths';
+import type { Findings } from './checks/candidate';
+import { neededToPass, refusedCheck } from './checks/refusals';
+import { findNewFailingTests, findRegressions } from './checks/regressions';
+import { judgeRegressions } from './checks/suite-runs';
+import { describeFailure, describeStatus, describeTimeout } from './checks/wording';
+import { withFindings } from './conclusion';
+import type { Goal } from './goal';
+import { judgeMasking } from './masking';
+import { findCheck, hasPassed, type Check, type Verdict } from './verdict';
+import type { CopyWork, Verifier } from './verifier';
+
+const isTestChange = ({ path, after }: FileChange): boolean => after !== null && isTestPath(path);
+
+/**
+ * Judges a patch against the goal's project, with its new and changed tests on both sides. `settle` matches a goal's
+ * failure with what the command prints.
+ */
+export async function judgeWorkingTree(
+  verifier: Verifier,
+  patch: Patch,
+  given: Goal,
+  settle: (goal: Goal) => Promise<Goal>,
+  signal: AbortSignal,
+): Promise<Verdict> {
+  const tests = { changes: patch.changes.filter(isTestChange) };
+  const fix = { changes: patch.changes.filter((change) => !isTestChange(change)) };
+  if (given.recipe && tests.changes.length > 0 && fix.changes.length > 0) {
+    // A goal is known by its recipe, so this one needs its own.
+    const goal = await settle({ ...given, project: withPatch(given.project, tests), recipe: { ...given.recipe } });
+    const { check } = await verifier.reproduce(goal, signal);
+    const isRunSparingly = (): Promise<boolean | undefined> =>
+      verifier.onCopy(goal, (runner) => Promise.resolve(runner.isRunSparingly), signal);
+    // Where the new tests show no failure, the old ones may: the fault was in a test, or a test has been weakened.
+    if (check.status !== 'failed' || (await isRunSparingly()))
+      return withTestEdits(await judge(verifier, fix, goal, signal), tests, given);
+  }
+  return judge(verifier, patch, await settle(given), signal);
+}
+
+async function judge(verifier: Verifier, patch: Patch, goal: Goal, signal: AbortSignal): Promise<Verdict> {
+  const verdict = await verifier.verify(patch, goal, signal);
+  if (!verdict.before || findCheck(verdict, 'reproduced')?.status !== 'failed') return verdict;
+  return withFindings(verdict, await verifier.onCopy(goal, lookForBreakage(patch), signal));
+}
+
+/** Both sides ran with the edits to tests, so no check has seen them yet. */
+async function withTestEdits(verdict: Verdict, tests: Patch, { project, failure }: Goal): Promise<Verdict> {
+  const shown = failure ?? verdict.before?.failures.at(-1) ?? null;
+  const { check, editedTests } = await judgeMasking({ project, patch: tests, failure: shown, coveredByAssertion: true });
+  const isGraver = hasPassed(verdict, 'not-masked') ? check.status !== 'passed' : check.status === 'failed';
+  const findings = { checks: isGraver ? [check] : [], editedTests: [...verdict.editedTests, ...editedTests] };
+  return isGraver || editedTests.length > 0 ? withFindings(verdict, findings) : verdict;
+}
+
+/** A command that passed before proves no fix, and can still show that the patch breaks something. */
+function lookForBreakage(patch: Patch): CopyWork<Findings | undefined> {
+  return async (runner, { run: before }, signal) => {
+    if (!before || hasFailed(before)) return undefined;
+    const { command, cwd, stdin } = runner.recipe;
+    const plan = { command, cwd, stdin, seed: 1 };
+    const after = await runner.run({ ...plan, patch, isDecisive: true }, signal);
+    const { root } = runner.project;
+    const found = (...checks: Check[]): Findings => ({ checks, after: reportOf(after), blocked: after.blocked });
+    const refused = refusedCheck('passes', 'The patched command', neededToPass(after, root), root);
+    if (refused) return found(refused);
+
+    const suspects = new Map([...findRegressions(before, after), ...findNewFailingTests(before, after)]);
+    const lost = after.timedOut ? undefined : await judgeRegressions(runner, plan, patch, suspects, signal);
+    const passedBefore: Check = { name: 'reproduced', status: 'skipped', detail: 'The command passes unpatched.' };
+    if (lost) return found(passedBefore, { name: 'nothing-else-broke', status: lost.status, detail: lost.detail });
+    if (after.timedOut) {
+      const detail = `Patched, the command ${describeTimeout(after, runner.timeoutMs)}`;
+      return found(passedBefore, { name: 'passes', status: 'doubt', detail });
+    }
+    if (hasFailed(after)) {
+      const failure = after.failures.at(-1);
+      const how = failure ? `fails with ${describeFailure(failure)}` : describeStatus(after);
+      const status = suspects.size > 0 ? 'doubt' : 'failed';
+      return found(passedBefore, { name: 'passes', status, detail: `Patched, the command ${how}. It passed before.` });
+    }
+    const detail =
+      'The command passes with and without the changes, so it proves no fix. Add a test that fails without them.';
+    return found(
+      { name: 'reproduced', status: 'failed', detail },
+      { name: 'passes', status: 'passed', detail: 'Patched, the command succeeds.' },
+    );
+  };
+}

@@ -10,6 +10,7 @@ export type { EngineEvent, Outcome, Problem, Usage, Check } from './engine/api';
 export type { Report } from './engine/api/report';
 export { parseFailures } from './failures';
 export type { Cause, Failure, Frame, Language } from './failures/failure';
+export type { IntroducedBy, PackageChange } from './protocol/what-changed';
 export type { ProviderSettings } from './providers';
 export type { Access } from './system/access';
 export { TracefixError } from './system/errors';
@@ -48,6 +49,7 @@ const optionsSchema = z.object({
   page: z.string().optional(),
   allow: z.array(z.string()).optional(),
   error: z.string().optional(),
+  bisect: z.boolean().optional(),
   pack: z.string().optional(),
   budget: z.object({ attempts: count, modelCalls: count, tokens: count }).optional(),
 });
@@ -74,5 +76,11 @@ export async function debug(options: DebugOptions): Promise<Report> {
 
 /** Judges a unified diff, or else the working tree's changes, by a command, on a copy. It calls no model. */
 export async function verifyPatch(options: VerifyOptions): Promise<Report> {
-  return verifyTask(options, ...portsFor(options, optionsSchema.extend({ patch: z.string().optional(), against: z.string().optional(), command })));
+  return verifyTask(
+    options,
+    ...portsFor(
+      options,
+      optionsSchema.extend({ patch: z.string().optional(), against: z.string().optional(), command }),
+    ),
+  );
 }

@@ -39,7 +39,10 @@ function withAttachments(command: Command): Command {
 
 function repairCommand(...definition: Parameters<typeof subcommand>): Command {
   const regressionTest = 'have the model write a test of the failure, and run it on the copy';
-  return withAttachments(modelCommand(...definition)).option('--regression-test', regressionTest);
+  return withAttachments(modelCommand(...definition))
+    .option('--regression-test', regressionTest)
+    .option('--bisect', 'find the commit that broke the command, however long that takes')
+    .option('--no-bisect', 'never run earlier commits');
 }
 
 /** Declares every command. Each loads its code only when it runs, so that none slows the start of another. */
@@ -60,9 +63,14 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
       setStatus(await (await import('./commands/fix')).fix(argv, options, signal));
     });
   withReplayOptions(
-  withPatchOptions(
-    subcommand(program, 'verify', '[--patch FILE | --against REV] [options] -- COMMAND...', 'judge your uncommitted changes, or a unified diff from anyone'),
-),
+    withPatchOptions(
+      subcommand(
+        program,
+        'verify',
+        '[--patch FILE | --against REV] [options] -- COMMAND...',
+        'judge your uncommitted changes, or a unified diff from anyone',
+      ),
+    ),
   )
     .option('--patch <file>', 'a diff that is not applied yet, or - for standard input')
     .option('--against <rev>', 'with no patch: judge the changes since this commit; HEAD by default')

@@ -4,11 +4,21 @@ import type { Command } from 'commander';
 const examples: Readonly<Record<string, readonly string[]>> = {
   run: ['-- python app.py', '--apply --provider ollama -- npm test', '--allow localhost:5432 -- pytest'],
   fix: ['--error-file crash.log -- python app.py', '--error "the total is wrong with a coupon" --provider ollama'],
-  verify: ['-- pytest', '--against main -- npm test', '--patch fix.diff -- pytest', '--patch fix.diff --suite "npm test" -- node app.js'],
+  verify: [
+    '-- pytest',
+    '--against main -- npm test',
+    '--patch fix.diff -- pytest',
+    '--patch fix.diff --suite "npm test" -- node app.js',
+  ],
   hang: ['-- node worker.js', '--fix --provider ollama -- pytest'],
   profile: ['-- python report.py', '--memory -- node worker.js'],
   parse: ['--json build.log'],
-  history: ['apply ID', 'export ID > report.md', 'ask ID "Why only with a coupon?" --provider ollama', 'continue ID -- pytest'],
+  history: [
+    'apply ID',
+    'export ID > report.md',
+    'ask ID "Why only with a coupon?" --provider ollama',
+    'continue ID -- pytest',
+  ],
   permissions: ['withdraw localhost:5432'],
   mcp: ['--http 7411'],
   pack: ['init my-pack'],

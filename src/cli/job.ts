@@ -14,6 +14,7 @@ import { promptPorts } from './prompts';
 export interface JobOptions extends Options {
   readonly attach?: readonly string[];
   readonly regressionTest?: boolean;
+  readonly bisect?: boolean;
   /** Keeps the result out of the history. */
   readonly unsaved?: boolean;
 }
@@ -58,6 +59,7 @@ export async function startJob(
       'No command was given, so the patch was not run. Add the failing command after "--", or pass --regression-test.',
     attachments: await Promise.all((options.attach ?? []).map(readAttachment)),
     wantsTest: options.regressionTest,
+    bisect: options.bisect,
     budget,
     testEnvironment: { env: {} },
     suite: options.suite ? { kind: 'shell', line: options.suite } : undefined,

@@ -4,6 +4,8 @@ import type { Patch } from '../patch';
 import { formatReadableDiff } from '../patch/format-diff';
 import { searchLink } from '../protocol/search-link';
 import { describeUsage } from '../protocol/usage';
+import { describeBisectOffer } from '../protocol/what-changed';
+import { paintDiff, renderWhatChanged } from './render-changes';
 import { renderBehaviour, renderEvidence, renderHeadline, type Detail } from './render-verdict';
 import { plain, type Colors } from './terminal';
 
@@ -25,14 +27,7 @@ function renderList(title: string, items: readonly string[] | undefined, colors:
 }
 
 export function renderDiff(patch: Patch, colors: Colors): string {
-  let inHunk = false;
-  const paint = (line: string): string => {
-    if (line.startsWith('@@') || line.startsWith('diff ')) inHunk = line.startsWith('@@');
-    if (!inHunk) return colors.bold(line);
-    if (line.startsWith('@@')) return colors.cyan(line);
-    return line.startsWith('+') ? colors.green(line) : line.startsWith('-') ? colors.red(line) : line;
-  };
-  return plain(formatReadableDiff(patch)).trimEnd().split('\n').map(paint).join('\n');
+  return paintDiff(formatReadableDiff(patch), colors);
 }
 
 function renderAdvice({ outcome, diagnosis, usage }: Result, colors: Colors): string[] {
@@ -51,6 +46,7 @@ export function renderResult(result: Result, colors: Colors, detail: Detail): st
   const blocks = [renderHeadline(result, colors), ...renderBehaviour(verdict?.behaviour ?? [], colors)];
   if (failure) blocks.push(`${colors.bold('Failure')}\n${plain(headline(failure))}`);
   if (diagnosis) blocks.push(`${colors.bold('Cause')}\n${plain(diagnosis.rootCause)}`);
+  blocks.push(...renderWhatChanged(result, colors));
   if (patch) blocks.push(renderDiff(patch, colors));
   for (const [index, choice] of choices.entries()) {
     blocks.push(`${colors.bold(`Choice ${index + 1}: ${plain(choice.label)}`)}\n${renderDiff(choice.patch, colors)}`);
@@ -61,6 +57,7 @@ export function renderResult(result: Result, colors: Colors, detail: Detail): st
   if (usage.modelCalls > 0) blocks.push(colors.dim(describeUsage(usage)));
   if (patch && diagnosis?.userAction) blocks.push(plain(diagnosis.userAction));
   if (patch && problem) blocks.push(plain(`${problem.message} ${problem.nextStep}`));
+  if (result.bisectSeconds) blocks.push(`${describeBisectOffer(result.bisectSeconds)} Pass --bisect.`);
   if (problem?.code === 'no-model') blocks.push('To connect a model: --provider ollama --model qwen2.5-coder:7b');
   return `\n${blocks.join('\n\n')}\n`;
 }

@@ -1,4 +1,5 @@
 import {
+  addUsage,
   unfinishedResult,
   type EngineEvent,
   type Result,
@@ -8,6 +9,7 @@ import {
 import { saveInvestigation } from '../engine/api/history';
 import { investigate, investigateWith, warmUpFor } from '../engine/api/investigate';
 import type { Failure } from '../failures';
+import { describeBisectOffer } from '../protocol/what-changed';
 import { TracefixError, describeError } from '../system/errors';
 import { handOver } from './handover';
 import type { Job } from './job';
@@ -15,7 +17,7 @@ import { exitStatus } from './options';
 import { printProgress } from './progress';
 import { pickChoice } from './prompts';
 import { renderResult } from './render';
-import { canPrompt, colorsFor } from './terminal';
+import { canPrompt, colorsFor, confirm } from './terminal';
 
 /** Investigates, saves what was found and hands it over. `earlier` is the record that this goes on from. */
 export async function repair(job: Job, request: InvestigationRequest, earlier?: SavedInvestigation): Promise<number> {
@@ -29,7 +31,8 @@ export async function repair(job: Job, request: InvestigationRequest, earlier?: 
   const watched = { ...job, ports: { ...job.ports, emit, onRunStart: warmUpFor(request) } };
   let result: Result;
   try {
-    result = await settleChoices(watched, request, await investigateFor(watched, request));
+    const found = await offerBisect(watched, request, await investigateFor(watched, request));
+    result = await settleChoices(watched, request, found);
   } catch (error) {
     // Steps cost time and tokens, so Ctrl+C must not lose them.
     const id = job.signal.aborted && soFar.steps ? await save(job, request, soFar, earlier) : undefined;
@@ -40,6 +43,15 @@ export async function repair(job: Job, request: InvestigationRequest, earlier?: 
   return finishRepair(job, result, await save(job, request, result, earlier));
 }
 
+/** On a terminal, offers the search of the history that was too slow to make unasked. */
+async function offerBisect(job: Job, request: InvestigationRequest, result: Result): Promise<Result> {
+  const { bisectSeconds, ...found } = result;
+  if (!bisectSeconds || job.options.json || !canPrompt()) return result;
+  if (!(await confirm(`\n${describeBisectOffer(bisectSeconds)} Look for it?`, job.signal))) return found;
+  const again = await investigateFor(job, { ...request, bisect: true });
+  return { ...again, usage: addUsage(result.usage, again.usage) };
+}
+
 /** On a terminal, lets the user pick among fixes that the rules would not choose between. */
 async function settleChoices(job: Job, request: InvestigationRequest, result: Result): Promise<Result> {
   const { choices = [], diagnosis } = result;
@@ -48,7 +60,9 @@ async function settleChoices(job: Job, request: InvestigationRequest, result: Re
   const choice = await pickChoice(choices, job.signal);
   if (!choice) return { ...result, choices: [] };
   const proposal = { patch: choice.patch, diagnosis: { manualChecks: [], ...diagnosis, rootCause: choice.label } };
-  return investigateFor(job, { ...request, proposal });
+  const { introducedBy, packageChanges } = result;
+  const tried = await investigateFor(job, { ...request, proposal, bisect: false });
+  return { ...tried, introducedBy, packageChanges };
 }
 
 function investigateFor({ verifier, ports, signal }: Job, request: InvestigationRequest): Promise<Result> {

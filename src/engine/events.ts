@@ -4,6 +4,7 @@ import type { Recording } from '../failures/recording';
 import type { Choice, Diagnosis } from '../fixers/fixer';
 import type { Step } from '../fixers/investigator/steps';
 import type { Patch } from '../patch/patch';
+import type { WhatChanged } from '../protocol/what-changed';
 import type { Message } from '../providers/model';
 import type { Access } from '../system/access';
 import type { TracefixError } from '../system/errors';
@@ -49,7 +50,7 @@ export interface Problem {
   readonly nextStep: string;
 }
 
-export interface Result {
+export interface Result extends WhatChanged {
   readonly outcome: Outcome;
   readonly reason: string;
   readonly failure: Failure | null;

@@ -6,7 +6,7 @@ import { isRejected } from '../verify/verdict';
 import type { Verifier } from '../verify/verifier';
 import type { Result } from './events';
 import type { InvestigationRequest } from './request';
-import type { Attempt } from './attempt';
+import { better, type Attempt } from './attempt';
 import type { InvestigationContext } from './context';
 import { observe, showEvidence } from './observe';
 import { Repair } from './repair';
@@ -47,9 +47,9 @@ async function fixFailure(repair: Repair): Promise<Attempt | undefined> {
 
   // A note answers an earlier proposal, and only a model can read it.
   const isForModel = model && revisions.length > 0 && !repair.kept;
-  if (!isForModel) {
-    const rules = ports.rules ?? (await import('../fixers/rules')).rulesFixer;
-    const byRules = await tryFixer(repair, rules, seen);
+  if (isForModel) await searchHistory(repair);
+  else {
+    const byRules = await tryRules(repair, seen);
     if (byRules) return byRules;
     if (ports.evidenceOnDemand && !model) await showEvidence(repair);
 
@@ -61,6 +61,22 @@ async function fixFailure(repair: Repair): Promise<Attempt | undefined> {
   if (!model) return undefined;
   const { askModels } = await import('./models/ask-models');
   return askModels(repair, model, (fixer, request, standing) => tryFixer(repair, fixer, request, standing));
+}
+
+/** Unless the rules are sure of a fix, they get a second turn with the change that broke the command. */
+async function tryRules(repair: Repair, seen: BareRequest): Promise<Attempt | undefined> {
+  const rules = repair.context.ports.rules ?? (await import('../fixers/rules')).rulesFixer;
+  const first = await tryFixer(repair, rules, seen);
+  if (first && !first.diagnosis.isGuess) return first;
+  await searchHistory(repair);
+  const { brokenBy } = repair.changes;
+  const second = brokenBy && (await tryFixer(repair, rules, { ...seen, brokenBy }, first));
+  return second ? better(first, second) : first;
+}
+
+/** Only the first failure is one that the user's project shows. */
+async function searchHistory(repair: Repair): Promise<void> {
+  if (!repair.kept) repair.changes = await (await import('./what-changed')).findWhatChanged(repair);
 }
 
 /**

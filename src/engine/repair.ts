@@ -4,6 +4,7 @@ import type { Choice, Diagnosis, FixerEvent } from '../fixers/fixer';
 import type { Patch } from '../patch';
 import { combinePatches } from '../patch/changes';
 import { formatReadableDiff } from '../patch/format-diff';
+import type { WhatChanged } from '../protocol/what-changed';
 import { describeError, TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
 import { isRepeat } from '../verify/checks/exposed-failure';
@@ -16,6 +17,14 @@ import type { InvestigationContext } from './context';
 import type { FailureState } from './failure-state';
 
 const shownDiffLength = 2_000;
+
+/** What the history says of the first failure. */
+export interface ChangeFindings {
+  readonly told: WhatChanged;
+  /** The change that broke the command, in the files that matter. It may hold secrets. */
+  readonly brokenBy?: Patch;
+  readonly undo?: Choice;
+}
 
 /** What the loop remembers: the failure in hand, the patches so far and how they did. It tells the host of each change. */
 export class Repair {
@@ -30,6 +39,7 @@ export class Repair {
   best: Attempt | undefined;
   problem: TracefixError | undefined;
   firstRecording: Recording | undefined;
+  changes: ChangeFindings = { told: {} };
 
   private readonly earlier: FailureState[] = [];
   private readonly tried = new Set<string>();

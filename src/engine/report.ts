@@ -2,6 +2,7 @@ import type { Cause, Failure, Location, RecordedFrame } from '../failures';
 import type { Diagnosis } from '../fixers/fixer';
 import type { Step } from '../fixers/investigator/steps';
 import { redactDiff } from '../patch/redacted-diff';
+import type { IntroducedBy, PackageChange, WhatChanged } from '../protocol/what-changed';
 import type { Access } from '../system/access';
 import { redactDeeply } from '../system/redact-deeply';
 import type { Redactor } from '../system/redaction';
@@ -34,6 +35,10 @@ export interface Report {
   readonly readablePatch?: string;
   /** Fixes that fit equally well. None has been run. */
   readonly choices: readonly { readonly label: string; readonly patch: string }[];
+  readonly introducedBy: IntroducedBy | null;
+  readonly packageChanges: readonly PackageChange[];
+  /** About how long a search of the history would take, when it was left for the caller to ask for. */
+  readonly bisectSeconds: number | null;
   readonly root?: string;
   readonly applied: boolean;
   /** What a `verified` outcome rests on. Null for any other. */
@@ -111,6 +116,11 @@ function verdictJson(verdict: Partial<Verdict>, redact: (text: string) => string
   return { proof, checks, editedTests, before: runJson(before, redact), after: runJson(after, redact), measurement };
 }
 
+function changesJson(changed: WhatChanged): Pick<Report, keyof WhatChanged> {
+  const { introducedBy = null, packageChanges = [], bisectSeconds = null } = changed;
+  return { introducedBy, packageChanges, bisectSeconds };
+}
+
 interface ResultContext {
   readonly root?: string;
   readonly applied?: boolean;
@@ -153,6 +163,7 @@ function findingsJson(
     behaviour: result.verdict?.behaviour ?? [],
     ...diagnosisJson(result.diagnosis ?? {}),
     ...verdictJson(result.verdict ?? {}, redact),
+    ...changesJson(result),
     problem,
     values: recording?.frames ?? [],
     steps,

@@ -28,6 +28,8 @@ export interface InvestigationRequest extends Goal {
   readonly wantsTest?: boolean;
   /** How to start the project's tests when there is no recipe. Absent where nothing may run. */
   readonly testEnvironment?: Pick<Recipe, 'env' | 'interpreter'>;
+  /** Whether to search the history for the change that broke the command. By default it is searched if that is quick. */
+  readonly bisect?: boolean;
   readonly budget?: Partial<Budget>;
   /** The steps of an earlier investigation, to go on from. */
   readonly steps?: readonly Step[];

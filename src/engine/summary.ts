@@ -12,7 +12,13 @@ const noModel: Problem = {
 
 /** Turns what an investigation found into its one result. */
 export function summarize(repair: Repair): Result {
-  const { first: failure, firstRecording: recording, best, unpatched, choices, problem: error } = repair;
+  const { told, undo } = repair.changes;
+  const result = resultOf(repair, undo && !repair.kept ? [...repair.choices, undo] : repair.choices);
+  return { ...result, ...told, ...(result.outcome === 'verified' && { bisectSeconds: undefined }) };
+}
+
+function resultOf(repair: Repair, choices: readonly Choice[]): Result {
+  const { first: failure, firstRecording: recording, best, unpatched, problem: error } = repair;
   const hadModel = repair.context.model !== undefined;
   const settled = best && best.verdict.outcome !== 'refuted' && !best.verdict.laterFailure;
   const problem = error ? problemOf(error) : hadModel || settled || unpatched ? undefined : noModel;

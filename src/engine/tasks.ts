@@ -47,6 +47,8 @@ export interface DebugTask extends Task {
   readonly error?: string;
   /** Have the model write a test of the failure. Asking is permission to run it on the copy. */
   readonly regressionTest?: boolean;
+  /** Whether to search the history for the change that broke the command. By default it is searched if that is quick. */
+  readonly bisect?: boolean;
   readonly budget?: Partial<Budget>;
 }
 
@@ -125,7 +127,14 @@ export async function debugTask(task: DebugTask, given: Ports, signal: AbortSign
         ? await findFailure(verifier, setup, signal)
         : failureInText(error, Boolean(ports.model ?? setup.recipe));
     if ('outcome' in start) return start;
-    const wishes = { env, budget, wantsTest, testEnvironment: { env }, fixAll: error === undefined };
+    const wishes = {
+      env,
+      budget,
+      wantsTest,
+      bisect: task.bisect,
+      testEnvironment: { env },
+      fixAll: error === undefined,
+    };
     return investigateWith(verifier, { ...setup, ...start, ...wishes }, ports, signal);
   });
   return report(result, setup, task, ports);
@@ -141,7 +150,11 @@ export async function verifyTask(task: VerifyTask, given: Ports, signal: AbortSi
   if (task.patch === undefined)
     return report(await verifyChanges({ ...setup, against }, ports, signal), setup, task, ports);
   if (against !== undefined)
-    throw new TracefixError('usage', 'A patch is judged against the files as they are.', 'Give either patch or against.');
+    throw new TracefixError(
+      'usage',
+      'A patch is judged against the files as they are.',
+      'Give either patch or against.',
+    );
   const patch = await patchFromDiff(setup.project, task.patch, { folder: pathWithin(setup.project.root, setup.cwd) });
   return report(await verifyPatch({ ...setup, patch }, ports, signal), setup, task, ports);
 }

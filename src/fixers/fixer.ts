@@ -18,6 +18,8 @@ export interface Diagnosis {
   readonly isActionProved?: boolean;
   /** The ids of the rules that it comes from. */
   readonly rules?: readonly string[];
+  /** A rule picked its fix from several that might fit, so the history may know better. */
+  readonly isGuess?: boolean;
   /** How to check the fix by hand. */
   readonly manualChecks: readonly string[];
   /** How to avoid the same kind of fault, from a second opinion. */
@@ -55,6 +57,8 @@ export interface FixRequest {
   readonly place: { readonly path: string; readonly line: number; readonly column?: number } | null;
   /** The values at the crash, where a run could record them. */
   readonly recording?: Recording;
+  /** The change that broke the command. With it, the rules look only for what that change left half done. */
+  readonly brokenBy?: Patch;
   readonly evidence: Evidence;
   /** The user's notes on earlier proposals, oldest first, each with the diff that it answers. */
   readonly revisions: readonly { readonly note: string; readonly diff: string | null }[];
@@ -70,7 +74,10 @@ export interface FixRequest {
 }
 
 /** All that a fixer with no model needs. */
-export type BareRequest = Pick<FixRequest, 'project' | 'failure' | 'place' | 'recording' | 'emit' | 'tryPatch'>;
+export type BareRequest = Pick<
+  FixRequest,
+  'project' | 'failure' | 'place' | 'recording' | 'brokenBy' | 'emit' | 'tryPatch'
+>;
 
 /**
  * Proposes patches and never writes a file. The engine verifies each proposal and, if it wants another,

@@ -100,5 +100,9 @@ export async function uncommittedPatch(project: Project, revision = 'HEAD'): Pro
   if (patch.changes.length > 0) return changes;
   const which = revision === 'HEAD' ? 'uncommitted changes to text files' : `changes to text files since ${revision}`;
   const others = leftOut.length > 0 ? `, only to others such as ${leftOut[0]}` : '';
-  throw new TracefixError('git-no-changes', `There are no ${which}${others}.`, 'Make your change first, then verify it.');
+  throw new TracefixError(
+    'git-no-changes',
+    `There are no ${which}${others}.`,
+    'Make your change first, then verify it.',
+  );
 }

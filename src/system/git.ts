@@ -132,3 +132,41 @@ export async function conversions(
   }
   return { endings, filtered };
 }
+
+// A repository's config can name programs that show a diff or a signature.
+const log = ['--literal-pathspecs', 'log', '--no-show-signature', '--no-ext-diff', '--no-textconv', '--no-color'];
+
+function readCommit(line: string): Commit {
+  const space = line.indexOf(' ');
+  return { hash: line.slice(0, space), subject: line.slice(space + 1, space + 201) };
+}
+
+/** The commits of the current branch that changed these paths, newest first. A merge stands for what it brought in. */
+export async function commitsOf(root: string, paths: readonly string[], most: number): Promise<Commit[]> {
+  const which = ['--first-parent', '--no-follow', `--max-count=${most}`, await resolveCommit(root, 'HEAD')];
+  return (await gitRecords(root, [...log, '-z', '--format=%H %s', ...which, '--', ...paths])).map(readCommit);
+}
+
+/** The commits after `from` up to `to`, on any branch, each with the lines that it added to these paths or removed. */
+export async function changesBetween(
+  root: string,
+  [from, to]: readonly [string, string],
+  paths: readonly string[],
+): Promise<{ commit: Commit; lines: string[] }[]> {
+  const form = ['--format=%x00%H %s', '--patch', '--unified=0', '--no-renames', '--no-follow', '--no-merges'];
+  const output = await git(root, [...log, ...form, '--max-count=200', `${from}..${to}`, '--', ...paths]);
+  return output
+    .toString()
+    .split('\0')
+    .slice(1)
+    .map((text) => {
+      const [head = '', ...rows] = text.split('\n');
+      return { commit: readCommit(head), lines: rows.filter((row) => /^[+-]/.test(row)) };
+    });
+}
+
+/** A file as a commit has it, however large. Empty if it is not there. */
+export async function readCommitted(root: string, revision: string, file: string): Promise<Buffer> {
+  const output = await git(root, ['cat-file', '--batch'], `${revision}:./${file}\n`);
+  return output.subarray(output.indexOf('\n') + 1);
+}

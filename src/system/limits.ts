@@ -14,6 +14,8 @@ export const limits = {
   shadowFiles: 200_000,
   shadowBytes: 2048 * MiB,
   runMs: 120_000,
+  bisectCommits: 1_000,
+  unaskedBisectMs: 20_000,
   firstRequestTokens: 8_000,
   failuresPerPatch: 8,
   refutedPatchesPerFixer: 3,

@@ -11,6 +11,7 @@ import { describeFailure, describeStatus, describeTimeout } from './checks/wordi
 import { withFindings } from './conclusion';
 import type { Goal } from './goal';
 import { judgeMasking } from './masking';
+import { roleOf } from './masking/file-roles';
 import { findCheck, hasPassed, type Check, type Verdict } from './verdict';
 import type { CopyWork, Verifier } from './verifier';
 
@@ -45,13 +46,24 @@ export async function judgeWorkingTree(
 async function judge(verifier: Verifier, patch: Patch, goal: Goal, signal: AbortSignal): Promise<Verdict> {
   const verdict = await verifier.verify(patch, goal, signal);
   if (!verdict.before || findCheck(verdict, 'reproduced')?.status !== 'failed') return verdict;
-  return withFindings(verdict, await verifier.onCopy(goal, lookForBreakage(patch), signal));
+  const findings = await verifier.onCopy(goal, lookForBreakage(patch), signal);
+  if (!findings) return verdict;
+  // With no failure to hide, only what the patch does to the tests can be masking.
+  const changes = patch.changes.filter(({ path, before, after }) => roleOf(path, after ?? before ?? '') !== 'source');
+  const input = { project: goal.project, patch: { changes }, failure: null, coveredByAssertion: true };
+  const { check, editedTests } = await judgeMasking(input);
+  return withFindings(verdict, { ...findings, checks: [...(findings.checks ?? []), check], editedTests });
 }
 
 /** Both sides ran with the edits to tests, so no check has seen them yet. */
 async function withTestEdits(verdict: Verdict, tests: Patch, { project, failure }: Goal): Promise<Verdict> {
   const shown = failure ?? verdict.before?.failures.at(-1) ?? null;
-  const { check, editedTests } = await judgeMasking({ project, patch: tests, failure: shown, coveredByAssertion: true });
+  const { check, editedTests } = await judgeMasking({
+    project,
+    patch: tests,
+    failure: shown,
+    coveredByAssertion: true,
+  });
   const isGraver = hasPassed(verdict, 'not-masked') ? check.status !== 'passed' : check.status === 'failed';
   const findings = { checks: isGraver ? [check] : [], editedTests: [...verdict.editedTests, ...editedTests] };
   return isGraver || editedTests.length > 0 ? withFindings(verdict, findings) : verdict;

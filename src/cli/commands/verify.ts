@@ -15,12 +15,17 @@ export interface VerifyOptions extends Options {
   readonly against?: string;
 }
 
-const statusOf = ({ outcome }: Result): number => (outcome === 'verified' ? exitStatus.done : exitStatus.failureRemains);
+const statusOf = ({ outcome }: Result): number =>
+  outcome === 'verified' ? exitStatus.done : exitStatus.failureRemains;
 
 export async function verify(argv: readonly string[], options: VerifyOptions, signal: AbortSignal): Promise<number> {
   if (options.patch === undefined) return verifyWorkingTree(argv, options, signal);
   if (options.against !== undefined)
-    throw new TracefixError('usage', 'A patch is judged against the files as they are.', 'Pass either --patch or --against.');
+    throw new TracefixError(
+      'usage',
+      'A patch is judged against the files as they are.',
+      'Pass either --patch or --against.',
+    );
   const diff = await buffer(readInput(options.patch, 'patch', limits.pasteBytes));
   const job = await startJob(argv, process.cwd(), options, signal);
   const { project } = job.setup;
@@ -29,7 +34,11 @@ export async function verify(argv: readonly string[], options: VerifyOptions, si
   return (await handOver(job, result, 'on-flag')).status ?? statusOf(result);
 }
 
-async function verifyWorkingTree(argv: readonly string[], options: VerifyOptions, signal: AbortSignal): Promise<number> {
+async function verifyWorkingTree(
+  argv: readonly string[],
+  options: VerifyOptions,
+  signal: AbortSignal,
+): Promise<number> {
   if (options.apply)
     throw new TracefixError('usage', 'With no --patch, the changes are in your files already.', 'Leave out --apply.');
   const job = await startJob(argv, process.cwd(), options, signal);

@@ -2,6 +2,7 @@ import type { Failure, Frame } from '../../failures/failure';
 import { escapeRegExp } from '../../system/text';
 import type { Codebase, SourceFile } from '../code/codebase';
 import { languages } from '../code/languages';
+import type { InstalledPackage } from '../code/languages/installed';
 import type { Packages } from '../code/languages/support';
 import type { Hit } from '../selection/likely-code';
 import type { LibraryCall } from '../suspects/suspects';
@@ -56,29 +57,41 @@ function fromImports({ message }: Failure, file: SourceFile, code: string, packa
     });
 }
 
-/**
- * The installed version and the declared signature of what the user's innermost frame called. Only the project's
- * environment is read: the failure's text gives a package's name, never its place.
- */
-export async function findLibraryCalls(
+/** An installed package that the user's innermost frame called. */
+export interface LibraryUse {
+  readonly installed: InstalledPackage;
+  readonly packages: Packages;
+  /** The function's name, and its declaration in the package's own source. */
+  readonly called?: string;
+  readonly signature?: string;
+}
+
+/** Only the project's environment is read: the failure's text gives a package's name, never its place. */
+export async function findLibraryUses(
   codebase: Codebase,
   failure: Failure,
   spot: Hit,
   interpreter: string | undefined,
-): Promise<LibraryCall[]> {
+): Promise<LibraryUse[]> {
   const file = await codebase.open(spot.path);
   const packages = languages.find(({ name }) => name === failure.language)?.packages;
   if (!file || !packages) return [];
   const importer = { root: codebase.project.root, file: spot.path, interpreter };
   const code = (file.lines[spot.line - 1] ?? '').slice(0, 500);
-  const calls = new Map<string, LibraryCall>();
+  const calls = new Map<string, LibraryUse>();
   const candidates = [...fromFrames(failure, identifiersIn(code)), ...fromImports(failure, file, code, packages)];
   for (const { module, wanted } of candidates) {
     if (calls.size >= mostCalls || calls.get(module)?.signature || testTools.test(module)) continue;
     const installed = await packages.find(module, importer);
     codebase.signal.throwIfAborted();
     const signature = installed && wanted?.name ? await findSignature(installed.home, packages, wanted) : undefined;
-    if (installed) calls.set(module, { package: installed.name, version: installed.version, signature });
+    if (installed) calls.set(module, { installed, packages, called: wanted?.name, signature });
   }
   return [...calls.values()];
+}
+
+/** The installed version and the declared signature of each. */
+export async function findLibraryCalls(...given: Parameters<typeof findLibraryUses>): Promise<LibraryCall[]> {
+  const uses = await findLibraryUses(...given);
+  return uses.map(({ installed, signature }) => ({ package: installed.name, version: installed.version, signature }));
 }

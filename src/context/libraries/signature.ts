@@ -25,7 +25,7 @@ const declarationTypes = nodeTypes('function', 'signature');
 const ownerTypes = nodeTypes('class', 'type');
 
 /** Shallowest first, since that is where a package's public functions are. Links are not followed. */
-async function* sourcesIn(home: string, kind: RegExp): AsyncGenerator<string> {
+export async function* sourcesIn(home: string, kind: RegExp): AsyncGenerator<string> {
   if (kind.test(home) && (await statOrNothing(home))?.isFile()) yield home;
   const folders = [home];
   let seen = 0;
@@ -39,7 +39,7 @@ async function* sourcesIn(home: string, kind: RegExp): AsyncGenerator<string> {
   }
 }
 
-async function readSmall(file: string): Promise<string> {
+export async function readSmall(file: string): Promise<string> {
   const stats = await statOrNothing(file);
   return stats?.isFile() && stats.size <= limits.sourceFileBytes ? fs.readFile(file, 'utf8').catch(() => '') : '';
 }

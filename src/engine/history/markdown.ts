@@ -2,6 +2,7 @@ import { headline } from '../../failures';
 import { describeStep } from '../../fixers/investigator/timeline';
 import { searchLink } from '../../protocol/search-link';
 import { describeUsage } from '../../protocol/usage';
+import { describeWhatChanged } from '../../protocol/what-changed';
 import { afterColon, checkTitles, describeOutcome, markOf, markWords } from '../../protocol/wording';
 import { fence } from '../../system/markdown';
 import { describeCommand } from '../../system/recipe';
@@ -24,6 +25,11 @@ function behaviourTable({ behaviour = [] }: SavedInvestigation): string[] {
   return rows.length > 0 ? [['| Call | Before | After |', '| --- | --- | --- |', ...rows].join('\n')] : [];
 }
 
+function whatChanged(record: SavedInvestigation): string {
+  const hunks = record.introducedBy ? [fence(record.introducedBy.diff.trimEnd(), 'diff')] : [];
+  return [...describeWhatChanged(record).map(literal), ...hunks].join('\n\n');
+}
+
 export function exportMarkdown(record: SavedInvestigation): string {
   const { failure, diagnosis, diff, checks, output, steps, conversation, usage } = record;
   const searches = diagnosis?.searches?.map((query) => `[${literal(query)}](<${searchLink(query)}>)`);
@@ -32,6 +38,7 @@ export function exportMarkdown(record: SavedInvestigation): string {
       .filter(Boolean)
       .join('\n\n'),
     Cause: diagnosis && inert([diagnosis.rootCause, diagnosis.userAction].filter(Boolean).join('\n\n')),
+    'What changed': whatChanged(record),
     Change: diff && fence(diff.trimEnd(), 'diff'),
     Checks: bullets(
       checks.map((check) => `${checkTitles[check.name]} (${markWords[markOf(check)]}): ${literal(check.detail)}`),

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Failure, RecordedValue, Recording } from '../../failures';
 import type { Diagnosis } from '../../fixers/fixer';
 import { confidences, stepKinds, type Step } from '../../fixers/investigator/steps';
+import type { WhatChanged } from '../../protocol/what-changed';
 import type { Standing } from '../../protocol/wording';
 import type { Recipe } from '../../system/recipe';
 import type { BehaviourChange, Check, Proof } from '../../verify/verdict';
@@ -24,7 +25,7 @@ export interface StartedBy {
 }
 
 /** An investigation as it is stored. All of its text is redacted. */
-export interface SavedInvestigation {
+export interface SavedInvestigation extends Omit<WhatChanged, 'bisectSeconds'> {
   readonly version: typeof recordVersion;
   readonly id: string;
   readonly root: string;
@@ -135,6 +136,16 @@ const check = z.object({
   detectors: texts.optional(),
 });
 
+const origin = z.object({ commit: text.nullable(), subject: text });
+const packageChange = origin.extend({
+  package: text,
+  from: text,
+  to: text,
+  file: text,
+  installed: text.nullable(),
+  deprecation: text.nullable(),
+});
+
 export const recordSchema: z.ZodType<SavedInvestigation> = z.object({
   version: z.literal(recordVersion),
   id: text,
@@ -154,6 +165,8 @@ export const recordSchema: z.ZodType<SavedInvestigation> = z.object({
   proof: z.enum(['tests', 'run']).nullable().optional(),
   diagnosis: diagnosis.nullable(),
   diff: text.nullable(),
+  introducedBy: origin.extend({ files: texts, diff: text }).optional(),
+  packageChanges: z.array(packageChange).optional(),
   checks: z.array(check),
   behaviour: z.array(z.object({ call: text, before: text, after: text })).optional(),
   output: z.object({ before: text.optional(), after: text.optional() }),

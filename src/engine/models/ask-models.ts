@@ -6,6 +6,7 @@ import { choicesNote } from '../../fixers/model/notes';
 import { TracefixError } from '../../system/errors';
 import type { Attempt } from '../attempt';
 import type { Repair } from '../repair';
+import { changeNotes, withBreakingLines } from './change-notes';
 import { prepareRequest } from './fix-request';
 import { createInvestigatorAccess } from './investigator-access';
 import type { ModelGate } from './model-gate';
@@ -83,8 +84,8 @@ async function askExpert(
 async function prepareForModel(repair: Repair, model: ModelGate): Promise<FixRequest> {
   const { request, context, state } = repair;
   const tokenBudget = evidenceBudget(await model.contextTokens(context.signal));
-  const suspects = await findSuspects(repair);
+  const suspects = withBreakingLines(await findSuspects(repair), repair.changes);
   const prepared = await prepareRequest(request, state, context, { tokenBudget, suspects });
   const candidates = choicesNote(repair.unpatched, repair.choices, context.redactor);
-  return { ...prepared, background: [...candidates, ...(prepared.background ?? [])] };
+  return { ...prepared, background: [...candidates, ...changeNotes(repair.changes), ...(prepared.background ?? [])] };
 }

@@ -2,7 +2,7 @@ import type { Project } from '../../system/project';
 import type { BareRequest, Choice, Fixer, Proposal } from '../fixer';
 import { readInput, type RulesRequest } from './input';
 import { makePatch } from './make-patch';
-import { codeRules, rulesFor } from './registry';
+import { changeRules, codeRules, rulesFor } from './registry';
 import type { RuleChoices } from './rule';
 import { settleByRuns } from './try-answers';
 
@@ -18,8 +18,9 @@ export async function* proposeByRules(
   const input = await readInput(request, signal);
   const { project, failure } = request;
   try {
-    for (const { id, propose } of rulesFor(codeRules, failure.language)) {
-      const answer = await settleByRuns(await propose(input), request);
+    for (const { id, propose } of rulesFor(request.brokenBy ? changeRules : codeRules, failure.language)) {
+      const given = await propose(input);
+      const answer = await settleByRuns(given, request);
       if (!answer) continue;
       if ('choices' in answer) {
         yield await offerChoices(project, id, answer);
@@ -27,9 +28,13 @@ export async function* proposeByRules(
       }
       const patch = await makePatch(project, answer);
       if (!patch) continue;
+      const isGuess = answer !== given && !request.brokenBy;
       const path = patch.changes[0]?.path ?? 'the code';
       const manualChecks = [`Run it again, and check that the result is what ${path} should give.`];
-      yield { diagnosis: { rootCause: answer.rootCause, manualChecks, rules: [id] }, patch };
+      yield {
+        diagnosis: { rootCause: answer.rootCause, manualChecks, rules: [id], ...(isGuess && { isGuess }) },
+        patch,
+      };
     }
   } finally {
     input.flow.trees.close();

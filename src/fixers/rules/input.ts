@@ -8,7 +8,7 @@ import type { PlacedFrame, ProjectInput } from './rule';
 
 const mostFrames = 30;
 
-export interface RulesRequest extends Pick<FixRequest, 'project' | 'failure' | 'place' | 'tryPatch'> {
+export interface RulesRequest extends Pick<FixRequest, 'project' | 'failure' | 'place' | 'brokenBy' | 'tryPatch'> {
   /** A promise while the run that records them is under way. */
   readonly recording?: FixRequest['recording'] | Promise<FixRequest['recording']>;
 }
@@ -26,6 +26,7 @@ export async function readInput(request: RulesRequest, signal: AbortSignal): Pro
   return {
     failure,
     codebase,
+    brokenBy: request.brokenBy,
     recording: Promise.resolve(recording),
     flow: new Flow(new Trees(codebase)),
     frames: () => (frames ??= placeFrames(codebase, failure).then(withPlace)),

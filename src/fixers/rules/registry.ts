@@ -129,6 +129,15 @@ export const codeRules: readonly Rule[] = [
   { id: 'whole-command', languages: both, propose: placed(wholeCommand) },
 ];
 
+/** They have their turn once the history has shown which change broke the command. */
+export const changeRules: readonly Rule[] = [
+  {
+    id: 'stale-name',
+    languages: both,
+    propose: async (input) => (await import('./renames/stale-name')).staleName(input),
+  },
+];
+
 /** They give a step for the user, and have their turn when no rule above has a fix. */
 export const environmentRules: readonly Rule<EnvironmentInput, Advice | undefined>[] = [
   { id: 'python-version', languages: python, propose: wrongPythonVersion },

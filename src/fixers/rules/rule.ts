@@ -1,6 +1,7 @@
 import type { Codebase, SourceFile } from '../../context/code/codebase';
 import type { Failure } from '../../failures/failure';
 import type { Recording } from '../../failures/recording';
+import type { Patch } from '../../patch/patch';
 import type { FileEdit, PlacedFrame, Replacement } from './places';
 import type { Tracer } from './flow/tracer';
 
@@ -10,6 +11,8 @@ export type { FileEdit, PlacedFrame, Replacement };
 export interface ProjectInput extends Partial<PlacedFrame> {
   readonly failure: Failure;
   readonly codebase: Codebase;
+  /** The change that broke the command, where the history has shown it. */
+  readonly brokenBy?: Patch;
   /** Tells where a value comes from. */
   readonly flow: Tracer;
   /** The values at the crash. A pasted traceback has none. They may still be on their way, so wait only if they matter. */

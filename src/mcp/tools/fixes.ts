@@ -87,26 +87,49 @@ export const fixTools = [
       'Find the cause of a failure and a patch, and prove the patch by running the command and the tests on a copy. Gives outcome (verified, refuted, unverified, no-fix, no-failure), diagnosis, checks and a diff. No file of the workspace is changed.',
     input: {
       error: text.optional().describe('A traceback, log or description. Without it, the command shows the failure.'),
+      bisect: z
+        .boolean()
+        .optional()
+        .describe(
+          'Run the command on earlier commits, to name the one that broke it in introducedBy. By default only if that is quick.',
+        ),
       ...taskInput,
     },
     annotations: runsOnCopy,
     slow: true,
     run: (args, call) =>
-      runTask(args, call, (task, ports) => debugTask({ ...task, error: args.error }, ports, call.signal)),
+      runTask(args, call, (task, ports) =>
+        debugTask({ ...task, error: args.error, bisect: args.bisect }, ports, call.signal),
+      ),
   }),
   defineTool({
     name: 'verify_patch',
     description:
       'Judge a diff, or with no patch the edits that are already in the files, on a copy: the command fails without it and passes with it, no other test breaks, and the error is not merely masked. No file of the workspace is changed.',
-    input: { ...taskInput, command, 
-patch: text.min(1).optional().describe('A unified diff, not yet applied. Leave it out to judge the changes since the last commit; new tests run on both sides.'),
-against: z.string().min(1).optional().describe('With no patch: the commit or branch to compare with. Default HEAD.'),
-},
+    input: {
+      ...taskInput,
+      command,
+      patch: text
+        .min(1)
+        .optional()
+        .describe(
+          'A unified diff, not yet applied. Leave it out to judge the changes since the last commit; new tests run on both sides.',
+        ),
+      against: z
+        .string()
+        .min(1)
+        .optional()
+        .describe('With no patch: the commit or branch to compare with. Default HEAD.'),
+    },
     annotations: runsOnCopy,
     slow: true,
     run: (args, call) =>
       runTask(args, call, (task, ports) =>
-        verifyTask({ ...task, command: task.command ?? args.command, patch: args.patch, against: args.against }, ports, call.signal),
+        verifyTask(
+          { ...task, command: task.command ?? args.command, patch: args.patch, against: args.against },
+          ports,
+          call.signal,
+        ),
       ),
   }),
   defineTool({

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { codeRules, environmentRules } from '../../../src/fixers/rules/registry';
+import { changeRules, codeRules, environmentRules } from '../../../src/fixers/rules/registry';
 
-const ids = [...codeRules, ...environmentRules].map(({ id }) => id);
+const ids = [...codeRules, ...changeRules, ...environmentRules].map(({ id }) => id);
 
 test('no two rules share an id', () => {
   expect([...new Set(ids)]).toEqual(ids);

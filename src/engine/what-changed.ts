@@ -1,0 +1,98 @@
+import { Codebase } from '../context/code/codebase';
+import { findDeprecation } from '../context/libraries/deprecation';
+import { findLibraryUses } from '../context/libraries/library-calls';
+import { placeFrames } from '../context/selection/place-frames';
+import type { Patch } from '../patch';
+import { sourcePath } from '../patch/changes';
+import { formatReadableDiff } from '../patch/format-diff';
+import { describeIntroduction, describeOrigin, type IntroducedBy, type PackageChange } from '../protocol/what-changed';
+import { TracefixError } from '../system/errors';
+import type { Redactor } from '../system/redaction';
+import { countRedactionMarkers } from '../system/secrets/marker';
+import { clip } from '../system/text';
+import { findBreakingChange, type Bisection, type BreakingChange } from '../verify/bisect/find-change';
+import { findVersionChange } from '../verify/bisect/package-changes';
+import type { CopyWork } from '../verify/verifier';
+import type { ChangeFindings, Repair } from './repair';
+
+const longestDiff = 20_000;
+
+/** Looks in the history for the cause of the first failure. What cannot be learnt is left out. */
+export async function findWhatChanged(repair: Repair): Promise<ChangeFindings> {
+  const { request, context, verifier, goal, state } = repair;
+  const { emit, signal, ports } = context;
+  // A repository's config can name programs for git to run.
+  if (ports.isUntrusted || request.bisect === false || goal.profile) return { told: {} };
+  const report = (message: string): void => emit({ kind: 'progress', message });
+  const orNothing = (error: unknown): undefined => {
+    if (!(error instanceof TracefixError) || signal.aborted) throw error;
+    return undefined;
+  };
+  let interpreter: string | undefined;
+  const search: CopyWork<Bisection> = async (runner, baseline, either) => {
+    const { reproduction, run } = baseline;
+    interpreter = run?.interpreter;
+    const asked = { failure: state.failure, isAsked: request.bisect === true, report };
+    return reproduction ? findBreakingChange({ runner, reproduction, ...asked }, either) : {};
+  };
+  const { change, neededSeconds } = (await verifier.onCopy(goal, search, signal).catch(orNothing)) ?? {};
+  if (change) return describeChange(change, repair);
+  if (request.bisect) report('No earlier version was found on which the command passes.');
+  const packageChanges = await findPackageChanges(repair, interpreter).catch(orNothing);
+  return { told: { bisectSeconds: neededSeconds, ...(packageChanges?.length && { packageChanges }) } };
+}
+
+async function describeChange(change: BreakingChange, { context, state }: Repair): Promise<ChangeFindings> {
+  const { commit, hunks, whole, undo } = change;
+  const diff = await redactHunks(hunks, context.redactor, state.failure.message);
+  const introducedBy: IntroducedBy = {
+    commit: commit?.hash ?? null,
+    subject: commit ? context.redactor.redact(commit.subject) : 'Uncommitted changes',
+    files: hunks.changes.map(({ path }) => path),
+    diff: clip(diff, longestDiff),
+  };
+  context.emit({ kind: 'progress', message: describeIntroduction(introducedBy) });
+  // A secret that the change took out must not come back in a patch, which an agent or a log may be shown.
+  const restoresSecret = diff.split('\n').some((line) => line.startsWith('-') && countRedactionMarkers(line) > 0);
+  const label = `Undo this part of ${describeOrigin(introducedBy)}`;
+  return { told: { introducedBy }, brokenBy: whole, ...(undo && !restoresSecret && { undo: { label, patch: undo } }) };
+}
+
+/** Both sides are old code, so each is redacted whole. */
+async function redactHunks({ changes }: Patch, redactor: Redactor, message: string): Promise<string> {
+  const redacted = [];
+  for (const change of changes) {
+    const before = change.before && (await redactor.redactFile(sourcePath(change), change.before, message));
+    const after = change.after && (await redactor.redactFile(change.path, change.after, message));
+    redacted.push({ ...change, before, after });
+  }
+  return formatReadableDiff({ changes: redacted });
+}
+
+async function findPackageChanges(repair: Repair, interpreter: string | undefined): Promise<PackageChange[]> {
+  const { request, context, state } = repair;
+  const { failure } = state;
+  const codebase = new Codebase(request.project, context.signal);
+  const [spot] = (await placeFrames(codebase, failure, request.cwd ?? request.recipe?.cwd, request.place)).spots;
+  if (!spot) return [];
+  const quoted = [...failure.message.slice(0, 500).matchAll(/['"`]([\p{L}_$][\w$]+)['"`]/gu)].map(
+    ([, name = '']) => name,
+  );
+  const changes: PackageChange[] = [];
+  for (const { installed, packages, called } of await findLibraryUses(codebase, failure, spot, interpreter)) {
+    const found = await findVersionChange(request.project.root, installed.name, spot.path);
+    if (!found) continue;
+    const { commit, ...versions } = found;
+    const names = [...quoted, called ?? ''].filter((name) => name && !installed.home.endsWith(name));
+    const deprecation = await findDeprecation(installed.home, packages, [...new Set(names)]);
+    changes.push({
+      package: installed.name,
+      ...versions,
+      installed: installed.version ?? null,
+      commit: commit?.hash ?? null,
+      subject: commit ? context.redactor.redact(commit.subject) : 'Uncommitted changes',
+      deprecation: deprecation ? context.redactor.redact(deprecation) : null,
+    });
+  }
+  return changes;
+}

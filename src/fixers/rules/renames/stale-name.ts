@@ -1,0 +1,50 @@
+import { whyNotPatchable } from '../../../context/patchable';
+import { wordPattern } from '../../../context/files/search';
+import type { Code } from '../code/trees';
+import type { FileEdit, ProjectInput, ProjectRule, RuleFix, RuleGuesses } from '../rule';
+import { findRenames, type Rename } from './find-renames';
+import { innerEdits, moduleEdits, topLevelEdits } from './stale-uses';
+
+const mostRenames = 10;
+
+/** The change that broke the command renamed something, and left uses of the old name behind. */
+export const staleName: ProjectRule<RuleGuesses | undefined> = async (input) => {
+  const { codebase, failure, brokenBy } = input;
+  if (!brokenBy) return undefined;
+  const frames = await input.frames();
+  const seen = [failure.message, ...frames.map(({ file, line }) => file.lines[line - 1])].join('\n');
+  const isSeen = ({ old }: Rename): number => Number(wordPattern(old).test(seen));
+  const renames = (await findRenames(codebase, brokenBy.changes)).sort((a, b) => isSeen(b) - isSeen(a));
+  const guesses: RuleFix[] = [];
+  for (const rename of renames.slice(0, mostRenames)) {
+    const sets = await editsFor(input, rename, await codeUsing(input, rename, frames[0]?.file.path));
+    guesses.push(...sets.filter((edits) => edits.length > 0).map((edits) => fixOf(rename, edits)));
+  }
+  return guesses.length > 0 ? { guesses } : undefined;
+};
+
+async function codeUsing(
+  { codebase, flow }: ProjectInput,
+  { kind, old, path }: Rename,
+  failing = path,
+): Promise<Code[]> {
+  const codes: Code[] = [];
+  // A key may be defined in a data file, which has no language.
+  for (const file of await codebase.mentioning(old, kind === 'inner' ? failing : path)) {
+    const code = (await whyNotPatchable(codebase.project, file.path)) ? undefined : await flow.trees.of(file);
+    if (code) codes.push(code);
+  }
+  return codes;
+}
+
+async function editsFor(input: ProjectInput, rename: Rename, codes: readonly Code[]): Promise<FileEdit[][]> {
+  if (rename.kind === 'inner') return innerEdits(input, rename, codes);
+  return [await (rename.kind === 'top' ? topLevelEdits : moduleEdits)(input, rename, codes)];
+}
+
+function fixOf({ kind, old, fresh, path }: Rename, edits: readonly FileEdit[]): RuleFix {
+  const files = [...new Set(edits.map(({ file }) => file.path))];
+  const what = kind === 'module' ? `The module \`${old}\`` : `\`${old}\` in ${path}`;
+  const where = files.length > 3 ? `${files.length} files` : files.join(', ');
+  return { rootCause: `${what} was renamed to \`${fresh}\`, and the old name is still used in ${where}.`, edits };
+}

@@ -9,6 +9,7 @@ import {
   describePassed,
   markOf,
   outcomeTitles,
+  runTitles,
 } from '../protocol/wording';
 import { renderMeasurement } from './render-runtime';
 import { plain, type Colors } from './terminal';
@@ -94,13 +95,13 @@ export function renderEvidence(verdict: Verdict, colors: Colors, detail: Detail)
     ...(measurement ? [renderMeasurement(measurement, colors)] : []),
     ...renderRequest(verdict, colors),
     renderChecks(verdict, colors, detail),
-    ...renderRun('Output before the fix', verbose || !after ? before : undefined, colors, detail),
+    ...renderRun(runTitles.before, verbose || !after ? before : undefined, colors, detail),
     ...renderRun(
-      'Output after the fix',
+      runTitles.after,
       verbose || (proof !== 'tests' && !suiteAfter && !(proof && after?.exchange)) ? after : undefined,
       colors,
       detail,
     ),
-    ...renderRun("The project's tests and checks after the fix", suiteAfter, colors, detail),
+    ...renderRun(runTitles.suiteAfter, suiteAfter, colors, detail),
   ];
 }

@@ -6,6 +6,7 @@ export { redactRecording } from '../debugger/replay/redact';
 export { makeAttachment, followUp } from '../engine/api/ask';
 export {
   appliedPatch,
+  confirmTest,
   deleteInvestigation,
   exportMarkdown,
   listInvestigations,

@@ -1,4 +1,5 @@
 import type { ComparisonView, HangView, ProfileView, RecordingView, StepView } from './findings';
+import type { CheckMark } from './wording';
 import type { UsageFigures } from './usage';
 import type { Standing } from './wording';
 
@@ -188,11 +189,19 @@ export interface VerdictView {
   readonly reason: string;
   readonly checks: readonly {
     readonly title: string;
-    readonly status: 'passed' | 'failed' | 'doubt' | 'skipped';
+    readonly status: CheckMark;
     readonly detail: string;
   }[];
   /** `errorLine`, from 0, is the line of the output that states the failure. */
-  readonly runs: readonly { readonly title: string; readonly output: string; readonly errorLine?: number }[];
+  readonly runs: readonly {
+    readonly title: string;
+    readonly output: string;
+    readonly errorLine?: number;
+    readonly isOpen?: boolean;
+  }[];
+  readonly behaviour?: readonly { readonly call: string; readonly before: string; readonly after: string }[];
+  /** It lacks only the user's word that the regression test is what they meant. */
+  readonly awaitsConfirmation?: boolean;
   readonly measurement?: ComparisonView;
 }
 

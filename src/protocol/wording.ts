@@ -61,6 +61,12 @@ export function describeExchange({ exchange }: RunEnding): string[] {
   return [`${request} ${body}`.trim(), reply ? `${reply.status} ${reply.text}`.trim() : 'no reply'];
 }
 
+export const runTitles = {
+  before: 'Output before the fix',
+  after: 'Output after the fix',
+  suiteAfter: "Output of the project's tests or checks",
+} as const;
+
 export function describeEnding(run: RunEnding): string {
   if (run.exchange) return `${run.exchange.request}: ${run.exchange.reply?.status ?? 'no reply'}`;
   return run.timedOut ? 'timed out' : `exit status ${run.exitCode ?? 'none'}`;

@@ -23,6 +23,7 @@ describe('run', () => {
       outcome: 'verified',
       failure: { language: 'python', type: 'NameError', count: 1, location: { line: 2 } },
       applied: false,
+      proof: 'run',
       rules: ['misspelt-name'],
       usage: { modelCalls: 0, inputTokens: 0, outputTokens: 0 },
     });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { shop, tryRightFix, unsure } from '../engine/shop';
@@ -108,4 +108,26 @@ test('a fix is still given when the history cannot be written', async () => {
     env: { TRACEFIX_STATE_DIR: state },
   });
   expect([json.outcome, stderr]).toEqual(['verified', expect.stringContaining('could not be saved')]);
+});
+
+test('the user confirms the regression test of a described bug, unless the code has changed since', async () => {
+  const files = { ...shop, 'pytest.ini': '[pytest]\n' };
+  const root = makeFolder(files);
+  const env = { TRACEFIX_STATE_DIR: makeFolder() };
+  const test = 'import pricing\n\n\ndef test_coupon():\n    assert pricing.total(50, "SPRING") == 45\n';
+  const { flags } = await scriptedModel([tryRightFix(), JSON.stringify({ test })]);
+  const fix = ['fix', '--error', 'the total is wrong with a coupon', '--regression-test', ...flags];
+  const { stdout } = await tracefix(root, fix, { env });
+  const confirm = /^\s*Unverified: [^]*what you meant: tracefix (history confirm \S+)/.exec(stdout)![1]!.split(' ');
+
+  const source = path.join(root, 'pricing.py');
+  const { atime, mtime } = statSync(source);
+  utimesSync(source, atime, Date.now() / 1000 + 60);
+  expect((await tracefix(root, confirm, { env })).stderr).toContain('The code has changed');
+  utimesSync(source, atime, mtime);
+  expect((await tracefix(root, [...confirm, '--json'], { env })).json).toMatchObject({
+    outcome: 'verified',
+    proof: 'tests',
+  });
+  expect((await tracefix(root, ['history', 'show', confirm[2]!], { env })).stdout).toContain('**Verified, undecided**');
 });

@@ -372,3 +372,37 @@ test('a record of version 1 opens whole, and looking at it leaves its file as it
   await review.close();
   expect(readFileSync(path.join(process.env.TRACEFIX_STATE_DIR!, 'history/version-1.json'), 'utf8')).toBe(text);
 });
+
+describe('a bug described in words', () => {
+  async function withTest() {
+    const edits = [{ path: 'coupon.py', search: 'price * coupon', replace: 'price * (1 - coupon)' }];
+    const test = 'from coupon import total\n\n\ndef test_coupon():\n    assert total(200, 0.1) == 180\n';
+    const window = await openWindow({
+      files: { 'pytest.ini': '[pytest]\n', 'coupon.py': 'def total(price, coupon):\n    return price * coupon\n' },
+      replies: [
+        toolReply('try_patch', { rootCause: 'The share is not taken off.', confidence: 'certain', edits }),
+        JSON.stringify({ test }),
+      ],
+    });
+    const opened = window.start(described('The total is wrong with a coupon', window.root));
+    await opened.settled();
+    const { verdict, regressionTest } = await opened.send('answerApproval', { run: true });
+    expect(verdict).toMatchObject({ outcome: 'unverified', awaitsConfirmation: true });
+    return { window, regressionTest, ...opened };
+  }
+
+  test('is verified once the user confirms its test, and stays so when it is verified again', async () => {
+    const { window, send, review } = await withTest();
+    expect((await send('confirmTest')).verdict).toMatchObject({ outcome: 'verified', awaitsConfirmation: false });
+    expect(await send('verifyAgain')).toMatchObject({ question: null, verdict: { outcome: 'verified' } });
+    await review.close();
+    expect(await window.records()).toMatchObject([{ proof: 'tests', regressionTest: { isConfirmed: true } }]);
+  });
+
+  test("is verified by the test's own command", async () => {
+    const { send, consent, regressionTest } = await withTest();
+    await send('changeCommand');
+    const { verdict } = await consent('run', `python -m pytest ${regressionTest}`);
+    expect(verdict).toMatchObject({ outcome: 'verified', reason: '1 failing test now passes.' });
+  });
+});

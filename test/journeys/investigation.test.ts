@@ -210,7 +210,7 @@ test('a description is investigated with a question, and goes on after a reload'
 
   await editor.reload();
   await bench.showPanel();
-  await bench.sees(/The share taken off is charged[^]*1 - coupon[^]*Stale[^]*4 model calls/);
+  await bench.sees(/Out of date[^]*The share taken off is charged[^]*1 - coupon[^]*4 model calls/);
   expect(await editor.panel.getByLabel('Ask a follow-up').inputValue()).toBe('Is it used elsewhere?');
   await bench.click('Ask');
   await bench.sees(/Only coupon\.py:2 uses it[^]*5 model calls/);

@@ -7,7 +7,15 @@ import { NoticeBox } from '../widgets/notice';
 import { AttachButton, AttachmentList, TextBox } from '../widgets/text-box';
 
 type Plain =
-  'accept' | 'reject' | 'undo' | 'retry' | 'investigate' | 'verifyAgain' | 'verifyInTerminal' | 'changeCommand';
+  | 'accept'
+  | 'confirmTest'
+  | 'reject'
+  | 'undo'
+  | 'retry'
+  | 'investigate'
+  | 'verifyAgain'
+  | 'verifyInTerminal'
+  | 'changeCommand';
 
 const needsModel: Notice = {
   message: 'Only a model can revise a fix, and none is connected.',
@@ -115,7 +123,9 @@ function Decided({ review }: { review: ReviewView }): JSX.Element {
 function onPatch(review: ReviewView, isProven: boolean): ComponentChildren {
   const { stale, task, applying, choices } = review;
   const isProposal = task !== 'ownChanges';
+  const asksUser = !stale && review.regressionTest !== null && review.verdict?.awaitsConfirmation;
   return [
+    asksUser && button(review, 'confirmTest', 'This test is what I meant', true),
     stale && button(review, 'verifyAgain', 'Verify again', true),
     isProposal && button(review, 'accept', applying ? 'Applying…' : 'Accept', isProven),
     isProposal && button(review, 'reject', choices.length > 0 ? 'Choose another' : 'Reject'),
@@ -127,7 +137,7 @@ function waysOn(review: ReviewView, hasPatch: boolean): ComponentChildren {
   const { steps, verdict, problem, command, canVerifyInTerminal, canSetCommand } = review;
   const canContinue = steps.length > 0 && (!hasPatch || verdict?.outcome === 'refuted');
   return [
-    canContinue && button(review, 'investigate', 'Continue', true),
+    canContinue && button(review, 'investigate', 'Continue', !(hasPatch && review.stale)),
     (!hasPatch || problem) && button(review, 'retry', 'Try again'),
     hasPatch && command && canVerifyInTerminal && button(review, 'verifyInTerminal', 'Verify in this terminal'),
     hasPatch && !command && canSetCommand && button(review, 'changeCommand', 'Verify with a command…'),

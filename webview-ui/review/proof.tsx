@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import type { ReviewView, VerdictView } from '../../src/protocol/views';
+import { afterColon, describePassed, markWords } from '../../src/protocol/wording';
 import { RunOutput } from '../code/code-block';
 import { send } from '../host';
 import { Button, Fold, Icon, Section } from '../widgets/controls';
@@ -12,15 +13,68 @@ export const outcomeLooks = {
   refuted: { title: 'Refuted', icon: 'error' },
   unverified: { title: 'Unverified', icon: 'warning' },
 } as const;
-const statusIcons = { passed: 'check', failed: 'close', doubt: 'question', skipped: 'dash' } as const;
+const markIcons = { passed: 'check', failed: 'close', doubt: 'question', skipped: 'dash', empty: 'dash' } as const;
 
-/** The verdict in a word, for the top of the page. */
-export function VerdictTag({ verdict: { outcome }, stale }: { verdict: VerdictView; stale: boolean }): JSX.Element {
+/** The headline, and the calls whose result the patch changes. */
+export function VerdictBox({ review: { verdict, stale } }: { review: ReviewView }): JSX.Element | null {
+  if (!verdict) return null;
+  const { outcome, reason, behaviour = [], measurement } = verdict;
+  const { title, icon } = outcomeLooks[outcome];
   return (
-    <span class={`chip ${stale ? 'stale' : outcome}`}>
-      <Icon name={stale ? 'history' : outcomeLooks[outcome].icon} />
-      {stale ? 'Stale' : outcomeLooks[outcome].title}
-    </span>
+    <div class="stack">
+      <div class={`callout ${stale ? 'stale' : outcome}`} role="status" aria-label="Verdict">
+        <p class="row">
+          <Icon name={stale ? 'history' : icon} />
+          <span class="grow">
+            <strong>{stale ? `Out of date (was ${outcome})` : title}:</strong>{' '}
+            <Linked text={stale ? 'the project may have changed since the fix was tried.' : afterColon(reason)} />
+          </span>
+        </p>
+        {stale && outcome !== 'verified' && <p class="indented quiet">{reason}</p>}
+      </div>
+      {behaviour.length > 0 && <Behaviour changes={behaviour} />}
+      {measurement && <Comparison rows={measurement} />}
+    </div>
+  );
+}
+
+function Behaviour({ changes }: { changes: NonNullable<VerdictView['behaviour']> }): JSX.Element {
+  return (
+    <table class="behaviour" aria-label="What changes">
+      <thead>
+        <tr>
+          <th scope="col">Call</th>
+          <th scope="col">Before</th>
+          <th scope="col">After</th>
+        </tr>
+      </thead>
+      <tbody>
+        {changes.map(({ call, before, after }, index) => (
+          <tr key={index}>
+            <td>{call}</td>
+            <td>{before}</td>
+            <td>{after}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** A detail that is the headline is not said twice. */
+function CheckList({ label, checks, reason }: Pick<VerdictView, 'checks' | 'reason'> & { label: string }): JSX.Element {
+  return (
+    <ul class="plain checks" aria-label={label}>
+      {checks.map(({ title, status, detail }) => (
+        <li key={title} class={`row ${status}`}>
+          <Icon name={markIcons[status]} label={markWords[status]} />
+          <span class="grow">
+            <strong>{title}</strong>{' '}
+            <span class="quiet">{detail === reason ? 'See the verdict above.' : <Linked text={detail} />}</span>
+          </span>
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -30,37 +84,24 @@ function offersTest({ hasModel, canSetCommand, task, phase, regressionTest, verd
 }
 
 export function Proof({ review }: { review: ReviewView }): JSX.Element | null {
-  const { id: reviewId, verdict, stale, diagnosis } = review;
+  const { id: reviewId, verdict, diagnosis } = review;
   if (!verdict) return null;
-  const { outcome, reason, checks, runs, measurement } = verdict;
-  const { title, icon } = outcomeLooks[outcome];
+  const { outcome, reason, checks, runs } = verdict;
+  const passed = checks.filter(({ status }) => status === 'passed');
+  const others = checks.filter(({ status }) => status !== 'passed');
   const byHand = outcome === 'refuted' ? [] : (diagnosis?.manualChecks ?? []);
   return (
-    <Section title="Proof">
-      <div class={`callout ${stale ? 'stale' : outcome}`} role="status" aria-label="Verdict">
-        <h4 class="row">
-          <Icon name={stale ? 'history' : icon} /> {stale ? `Stale (was ${outcome})` : title}
-        </h4>
-        <p class="indented">
-          <Linked text={stale ? 'The project may have changed since this patch was judged.' : reason} />
-        </p>
-        {stale && outcome !== 'verified' && <p class="indented quiet">{reason}</p>}
-      </div>
-      {measurement && <Comparison rows={measurement} />}
-      <ul class="plain checks" aria-label="Checks">
-        {checks.map(({ title, status, detail }) => (
-          <li key={title} class={`row ${status}`}>
-            <Icon name={statusIcons[status]} label={status} />
-            <span class="grow">
-              <strong>{title}</strong> <span class="quiet">{detail !== reason && <Linked text={detail} />}</span>
-            </span>
-          </li>
-        ))}
-      </ul>
+    <Section title="Checks">
+      {others.length > 0 && <CheckList label="Other checks" checks={others} reason={reason} />}
+      {passed.length > 0 && (
+        <Fold name="passedChecks" title={describePassed(passed.length)}>
+          <CheckList label="Passed checks" checks={passed} reason={reason} />
+        </Fold>
+      )}
       {runs.length > 0 && (
         <div class="runs">
-          {runs.map(({ title, output, errorLine }) => (
-            <Fold key={title} name={title} title={title} open>
+          {runs.map(({ title, output, errorLine, isOpen }) => (
+            <Fold key={title} name={title} title={title} open={isOpen}>
               <RunOutput text={output || '(no output)'} errorLine={errorLine} />
             </Fold>
           ))}

@@ -13,13 +13,13 @@ import { Decision } from './decision';
 import { Hang } from './hang';
 import { Profile } from './profile';
 import { Progress } from './progress';
-import { Proof, VerdictTag } from './proof';
+import { Proof, VerdictBox } from './proof';
 import { Provenance } from './provenance';
 import { QuestionCard } from './questions';
 import { Timeline } from './timeline';
 import { Values } from './values';
 
-/** What failed, why, the change and the proof, in that order. */
+/** What failed, the verdict, the cause and the change, and then the evidence. */
 export function ReviewPane({ review, panel }: { review: ReviewView; panel: PanelState }): JSX.Element {
   const { key, linkable, phase, question, problem } = review;
   const links = useMemo(() => ({ reviewKey: key, linkable }), [key, linkable]);
@@ -32,15 +32,16 @@ export function ReviewPane({ review, panel }: { review: ReviewView; panel: Panel
         {phase === 'working' && !question && <Progress review={review} />}
         {review.text && phase === 'stopped' && <Output text={review.text} />}
         <Declined review={review} />
+        <VerdictBox review={review} />
         <Measurement review={review} />
-        <Values review={review} />
         <Cause review={review} />
-        <Timeline steps={review.steps} isLive={phase === 'working' || !review.diagnosis} />
         <Choices review={review} />
         <Change review={review} />
         {isAboutPatch && <QuestionCard key={review.id} review={review} question={question} />}
         <Proof review={review} />
         {problem && <NoticeBox notice={problem} />}
+        <Values review={review} />
+        <Timeline steps={review.steps} isLive={phase === 'working' || !review.diagnosis} />
         <Decision review={review} attachments={panel.attachments} />
         <Prevention review={review} />
         {review.hasModel && review.task !== 'ownChanges' && (
@@ -99,7 +100,6 @@ function Heading({ review, failureCount }: { review: ReviewView; failureCount: n
           <Icon name="arrow-left" /> Failures ({failureCount})
         </Button>
         <span class="grow" />
-        {isSettled && verdict && <VerdictTag verdict={verdict} stale={review.stale} />}
         {isSettled && task !== 'ownChanges' && (diagnosis || verdict || steps.length > 0) && (
           <IconButton icon="export" label="Export as Markdown" onClick={() => send({ kind: 'export', reviewId })} />
         )}

@@ -114,6 +114,15 @@ export class Inquiry {
     if (leftOut.length > 0) state.update({ problem: { message, actions: [] } });
   }
 
+  /** The user has said that the regression test is what they meant. Nothing needs to run again. */
+  confirmTest(engine: Engine): void {
+    const { result } = this.state;
+    if (!result) return;
+    const confirmed = engine.confirmTest(result);
+    if (this.testRun === result.regressionTest) this.testRun = confirmed.regressionTest;
+    this.state.showResult(engine, confirmed);
+  }
+
   /** Answers a question about the result on show, and changes nothing of it. */
   async followUp(engine: Engine, signal: AbortSignal, question: string): Promise<void> {
     const { state, saving } = this;

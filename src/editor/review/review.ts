@@ -225,6 +225,8 @@ export class Review {
         const choice = state.result?.choices?.[message.index];
         return choice && ((engine, signal) => inquiry.verify(engine, signal, choice.patch));
       }
+      case 'confirmTest':
+        return state.shown.stale ? undefined : (engine) => Promise.resolve(inquiry.confirmTest(engine));
       case 'verifyAgain':
         return (engine, signal) => inquiry.verify(engine, signal);
       case 'verifyInTerminal':

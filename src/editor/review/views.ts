@@ -1,7 +1,15 @@
-import type { Check, Verdict, EngineEvent, Problem, SavedInvestigation, RunReport } from '../../engine/api';
+import {
+  awaitsConfirmation,
+  type Check,
+  type Verdict,
+  type EngineEvent,
+  type Problem,
+  type SavedInvestigation,
+  type RunReport,
+} from '../../engine/api';
 import { cleanText, errorLineMatches, type Failure } from '../../failures';
 import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protocol/views';
-import { checkTitles, describeEnding } from '../../protocol/wording';
+import { checkTitles, describeEnding, markOf, runTitles } from '../../protocol/wording';
 import { TracefixError, describeError } from '../../system/errors';
 import { logError } from '../log';
 import { comparisonView } from './measurement-views';
@@ -15,24 +23,31 @@ const actionsByCode: Readonly<Record<string, readonly NoticeAction[]>> = {
 };
 
 export function verdictView(verdict: Verdict): VerdictView {
-  const { outcome, reason, checks, before, after, suiteAfter, measurement } = verdict;
-  const run = (title: string, report: RunReport | undefined): VerdictView['runs'] =>
-    report ? [runView(`${title} (${describeEnding(report)})`, report.output, report.failures)] : [];
+  const { outcome, reason, proof, checks, before, after, suiteAfter, measurement, behaviour } = verdict;
+  // Unless tests have judged the result, the user has to, by the last run that was made.
+  const telling = proof === 'tests' ? undefined : (suiteAfter ?? after ?? before);
+  const run = (title: string, report: RunReport | undefined): VerdictView['runs'] => {
+    const view = report && runView(`${title} (${describeEnding(report)})`, report.output, report.failures);
+    return view ? [{ ...view, isOpen: report === telling }] : [];
+  };
   return {
     outcome,
     reason,
+    behaviour,
+    awaitsConfirmation: awaitsConfirmation(verdict),
     checks: checks.map(checkView),
-    runs: [...run('Before', before), ...run('After', after), ...run('Tests after', suiteAfter)],
+    runs: [...run(runTitles.before, before), ...run(runTitles.after, after), ...run(runTitles.suiteAfter, suiteAfter)],
     measurement: measurement && comparisonView(measurement),
   };
 }
 
-export function savedVerdictView({ outcome, reason, checks, output, failure }: SavedInvestigation): VerdictView | null {
+export function savedVerdictView(record: SavedInvestigation): VerdictView | null {
+  const { outcome, reason, checks, behaviour, output, failure } = record;
   if (outcome === 'no-fix' || outcome === 'no-failure') return null;
-  const runs = Object.entries({ Before: output.before, After: output.after }).flatMap(([title, text]) =>
-    text === undefined ? [] : [runView(title, text, [failure])],
+  const runs = (['before', 'after'] as const).flatMap((side) =>
+    output[side] === undefined ? [] : [runView(runTitles[side], output[side], [failure])],
   );
-  return { outcome, reason, checks: checks.map(checkView), runs };
+  return { outcome, reason, behaviour, checks: checks.map(checkView), runs };
 }
 
 function runView(title: string, printed: string, failures: readonly Failure[]): VerdictView['runs'][number] {
@@ -41,8 +56,8 @@ function runView(title: string, printed: string, failures: readonly Failure[]): 
   return { title, output, errorLine: line < 0 ? undefined : line };
 }
 
-function checkView({ name, status, detail }: Check): VerdictView['checks'][number] {
-  return { title: checkTitles[name], status, detail };
+function checkView(check: Check): VerdictView['checks'][number] {
+  return { title: checkTitles[check.name], status: markOf(check), detail: check.detail };
 }
 
 export function problemNotice({ code, message, nextStep }: Problem): Notice {

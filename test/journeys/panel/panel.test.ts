@@ -57,6 +57,15 @@ test.each(Object.entries(states))(
   },
 );
 
+test('a verdict leads, passed checks are folded, and one with nothing to check has no tick', async () => {
+  await panel.show(states.verified);
+  expect(await page.locator('article').innerText()).toMatch(/Verified: the crash is gone[^]*750[^]*CAUSE[^]*FIX/i);
+  expect(await page.getByRole('img', { name: 'passed' }).count()).toBe(0);
+  await button('4 checks passed').click();
+  expect(await page.getByRole('img', { name: 'passed' }).count()).toBe(4);
+  expect(await page.getByRole('img', { name: 'nothing to check' }).count()).toBe(1);
+});
+
 test('every theme variable in the style sheet is one that the editor sets', () => {
   const used = readFileSync(path.join(repositoryRoot, 'dist/webview/main.css'), 'utf8').match(/--vscode-[\w-]+/g);
   expect(Object.keys(variables)).toEqual(expect.arrayContaining([...new Set(used)]));

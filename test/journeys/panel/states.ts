@@ -29,17 +29,18 @@ const traceback = `Traceback (most recent call last):\n  File "/srv/main.py", li
 
 const verified: VerdictView = {
   outcome: 'verified',
-  reason: 'The failure is gone, and 14 tests still pass.',
+  reason: 'The crash is gone. No test checks the result.',
+  behaviour: [{ call: "total([{'price': 250, 'count': 3}])", before: "KeyError: 'prise'", after: '750' }],
   checks: [
-    { title: 'Reproduced', status: 'passed', detail: 'The unpatched copy fails at shop/cart.py:7.' },
-    { title: 'Passes', status: 'passed', detail: 'The command exits with 0.' },
-    { title: 'Ran the patch', status: 'passed', detail: 'The copy loaded shop/cart.py.' },
-    { title: 'Nothing else broke', status: 'passed', detail: '14 of 14 tests pass.' },
-    { title: 'Not masked', status: 'passed', detail: 'Nothing is hidden.' },
+    { title: 'Before the fix', status: 'passed', detail: 'The unpatched copy fails at shop/cart.py:7.' },
+    { title: 'After the fix', status: 'passed', detail: 'The command exits with 0.' },
+    { title: 'Which code ran', status: 'passed', detail: 'The copy loaded shop/cart.py.' },
+    { title: 'Rest of the project', status: 'empty', detail: 'No other test was found.' },
+    { title: 'Review of the diff', status: 'passed', detail: 'Nothing is hidden.' },
   ],
   runs: [
-    { title: 'Before (exit status 1)', output: traceback },
-    { title: 'After (exit status 0)', output: 'Total: 7.50' },
+    { title: 'Output before the fix (exit status 1)', output: traceback },
+    { title: 'Output after the fix (exit status 0)', output: 'Total: 7.50', isOpen: true },
   ],
 };
 const withChecks = (...statuses: VerdictView['checks'][number]['status'][]) =>
@@ -280,6 +281,20 @@ export const states = {
       outcome: 'unverified',
       reason: 'The program is still running.',
       checks: withChecks('skipped', 'skipped', 'skipped', 'skipped', 'doubt'),
+      runs: [],
+    },
+  }),
+  'awaits-confirmation': showing({
+    ...fixed,
+    command: null,
+    files: [...fixWith('price'), ...newTest],
+    regressionTest: 'tests/test_cart.py',
+    verdict: {
+      outcome: 'unverified',
+      reason:
+        'tests/test_cart.py fails without the fix and passes with it, but only you can say that it tests what you meant.',
+      awaitsConfirmation: true,
+      checks: withChecks('doubt', 'passed', 'passed', 'passed', 'passed'),
       runs: [],
     },
   }),

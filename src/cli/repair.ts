@@ -61,7 +61,7 @@ async function settleChoices(job: Job, request: InvestigationRequest, result: Re
   if (!choice) return { ...result, choices: [] };
   const proposal = { patch: choice.patch, diagnosis: { manualChecks: [], ...diagnosis, rootCause: choice.label } };
   const { introducedBy, packageChanges } = result;
-  const tried = await investigateFor(job, { ...request, proposal, bisect: false });
+  const tried = await investigateFor(job, { ...request, proposal, introducedBy, bisect: false });
   return { ...tried, introducedBy, packageChanges };
 }
 

@@ -1,6 +1,7 @@
 import type { Failure, RuntimeValue } from '../failures';
 import type { FixRequest, Proposal } from '../fixers/fixer';
 import type { Step } from '../fixers/investigator/steps';
+import type { IntroducedBy } from '../protocol/what-changed';
 import type { Recipe } from '../system/recipe';
 import type { Attachment } from './attachments';
 import type { Budget } from './budget';
@@ -30,6 +31,8 @@ export interface InvestigationRequest extends Goal {
   readonly testEnvironment?: Pick<Recipe, 'env' | 'interpreter'>;
   /** Whether to search the history for the change that broke the command. By default it is searched if that is quick. */
   readonly bisect?: boolean;
+  /** What an earlier search found, which spares another. */
+  readonly introducedBy?: IntroducedBy;
   readonly budget?: Partial<Budget>;
   /** The steps of an earlier investigation, to go on from. */
   readonly steps?: readonly Step[];

@@ -5,11 +5,16 @@ import { placeFrames } from '../context/selection/place-frames';
 import type { Patch } from '../patch';
 import { sourcePath } from '../patch/changes';
 import { formatReadableDiff } from '../patch/format-diff';
-import { describeIntroduction, describeOrigin, type IntroducedBy, type PackageChange } from '../protocol/what-changed';
+import {
+  describeIntroduction,
+  describeOrigin,
+  nothingPasses,
+  type IntroducedBy,
+  type PackageChange,
+} from '../protocol/what-changed';
 import { TracefixError } from '../system/errors';
 import type { Redactor } from '../system/redaction';
 import { countRedactionMarkers } from '../system/secrets/marker';
-import { clip } from '../system/text';
 import { findBreakingChange, type Bisection, type BreakingChange } from '../verify/bisect/find-change';
 import { findVersionChange } from '../verify/bisect/package-changes';
 import type { CopyWork } from '../verify/verifier';
@@ -21,6 +26,7 @@ const longestDiff = 20_000;
 export async function findWhatChanged(repair: Repair): Promise<ChangeFindings> {
   const { request, context, verifier, goal, state } = repair;
   const { emit, signal, ports } = context;
+  if (request.introducedBy) return { told: { introducedBy: request.introducedBy } };
   // A repository's config can name programs for git to run.
   if (ports.isUntrusted || request.bisect === false || goal.profile) return { told: {} };
   const report = (message: string): void => emit({ kind: 'progress', message });
@@ -37,7 +43,7 @@ export async function findWhatChanged(repair: Repair): Promise<ChangeFindings> {
   };
   const { change, neededSeconds } = (await verifier.onCopy(goal, search, signal).catch(orNothing)) ?? {};
   if (change) return describeChange(change, repair);
-  if (request.bisect) report('No earlier version was found on which the command passes.');
+  if (request.bisect) report(nothingPasses);
   const packageChanges = await findPackageChanges(repair, interpreter).catch(orNothing);
   return { told: { bisectSeconds: neededSeconds, ...(packageChanges?.length && { packageChanges }) } };
 }
@@ -49,13 +55,20 @@ async function describeChange(change: BreakingChange, { context, state }: Repair
     commit: commit?.hash ?? null,
     subject: commit ? context.redactor.redact(commit.subject) : 'Uncommitted changes',
     files: hunks.changes.map(({ path }) => path),
-    diff: clip(diff, longestDiff),
+    diff: firstHunks(diff),
   };
   context.emit({ kind: 'progress', message: describeIntroduction(introducedBy) });
   // A secret that the change took out must not come back in a patch, which an agent or a log may be shown.
   const restoresSecret = diff.split('\n').some((line) => line.startsWith('-') && countRedactionMarkers(line) > 0);
   const label = `Undo this part of ${describeOrigin(introducedBy)}`;
   return { told: { introducedBy }, brokenBy: whole, ...(undo && !restoresSecret && { undo: { label, patch: undo } }) };
+}
+
+/** A long diff is cut between hunks, so that what is left can still be parsed. */
+function firstHunks(diff: string): string {
+  if (diff.length <= longestDiff) return diff;
+  const ends = [...diff.slice(0, longestDiff).matchAll(/(?<!^\+\+\+ .*\n)^(?:@@ |diff --git )/gm)];
+  return diff.slice(0, ends.at(-1)?.index);
 }
 
 /** Both sides are old code, so each is redacted whole. */

@@ -25,6 +25,7 @@ export const viewMessageSchema = z.discriminatedUnion('kind', [
       'retry',
       'investigate',
       'writeTest',
+      'bisect',
       'confirmTest',
       'verifyAgain',
       'verifyInTerminal',

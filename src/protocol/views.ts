@@ -71,6 +71,16 @@ export type StageName = 'context' | 'analyze' | 'propose' | 'verify';
 /** What a review was started for. With `ownChanges` the patch is the user's uncommitted work. */
 export type Task = 'fix' | 'ownChanges' | 'hang' | 'cpu' | 'memory';
 
+export interface WhatChangedView {
+  /** Sentences of plain text, which quote a commit's subject. */
+  readonly findings: readonly string[];
+  /** The hunks that broke the command. */
+  readonly files: readonly FileView[];
+  readonly deprecations: readonly string[];
+  /** Set when the history can be searched on request. */
+  readonly offer: string | null;
+}
+
 export interface ReviewView {
   /** Changes with every patch and question. */
   readonly id: string;
@@ -101,6 +111,7 @@ export interface ReviewView {
   readonly output: string | null;
   readonly steps: readonly StepView[];
   readonly diagnosis: DiagnosisView | null;
+  readonly whatChanged?: WhatChangedView;
   readonly choices: readonly { readonly label: string; readonly files: readonly FileView[] }[];
   readonly files: readonly FileView[];
   readonly verdict: VerdictView | null;

@@ -18,6 +18,7 @@ import { Provenance } from './provenance';
 import { QuestionCard } from './questions';
 import { Timeline } from './timeline';
 import { Values } from './values';
+import { WhatChanged } from './what-changed';
 
 /** What failed, the verdict, the cause and the change, and then the evidence. */
 export function ReviewPane({ review, panel }: { review: ReviewView; panel: PanelState }): JSX.Element {
@@ -35,6 +36,7 @@ export function ReviewPane({ review, panel }: { review: ReviewView; panel: Panel
         <VerdictBox review={review} />
         <Measurement review={review} />
         <Cause review={review} />
+        <WhatChanged review={review} />
         <Choices review={review} />
         <Change review={review} />
         {isAboutPatch && <QuestionCard key={review.id} review={review} question={question} />}

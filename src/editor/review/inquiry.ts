@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import {
   type Attachment,
   emptyResult,
+  type InvestigationRequest,
   type Result,
   type Ports,
   type Verdict,
@@ -9,6 +10,7 @@ import {
   type Step,
 } from '../../engine/api';
 import type { Patch, UncommittedChanges } from '../../patch';
+import { nothingPasses } from '../../protocol/what-changed';
 import type { Model } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
@@ -35,6 +37,7 @@ interface Wishes {
   /** What should be different from the patch on show. */
   readonly note?: string;
   readonly wantsTest?: boolean;
+  readonly bisect?: boolean;
   /** An earlier timeline to go on from. */
   readonly steps?: readonly Step[];
 }
@@ -44,6 +47,7 @@ export class Inquiry {
   readonly dialogue = new Dialogue((question) => this.state.update({ question, id: randomUUID() }));
   private revisions: readonly { readonly note: string; readonly diff: string | null }[] = [];
   private testRun: Result['regressionTest'];
+  private hasAskedToBisect = false;
   private attached: readonly Attachment[] = [];
 
   constructor(
@@ -59,7 +63,8 @@ export class Inquiry {
     return this.plan.settle(this.dialogue.askConsent(signal), askAgain);
   }
 
-  async investigate(engine: Engine, signal: AbortSignal, { note, wantsTest, steps }: Wishes = {}): Promise<void> {
+  async investigate(engine: Engine, signal: AbortSignal, wishes: Wishes = {}): Promise<void> {
+    const { note, wantsTest, bisect, steps } = wishes;
     const { state, plan } = this;
     const { failure, profile, patch } = state;
     state.isInvestigating = true;
@@ -78,6 +83,7 @@ export class Inquiry {
     const request = {
       ...plan.trial(project),
       ...{ failure, origin, cwd, values, env, profile, revisions, wantsTest, steps, proposal, budget },
+      ...this.historyWishes(bisect),
       place: this.subject.place,
       attachments: [...this.attached, ...fresh],
       // Someone who has just said "Don't run" is not asked about a test.
@@ -92,6 +98,14 @@ export class Inquiry {
     this.revisions = revisions;
     if (!problem && result.usage.modelCalls > 0) this.keep(fresh);
     state.showResult(engine, result);
+  }
+
+  /** Investigates again, with a search of the history that may take as long as it needs. */
+  async bisect(engine: Engine, signal: AbortSignal): Promise<void> {
+    await this.investigate(engine, signal, { bisect: true });
+    const { whatChanged } = this.state.shown;
+    if (whatChanged && !this.state.result?.introducedBy)
+      this.state.update({ whatChanged: { ...whatChanged, findings: [nothingPasses, ...whatChanged.findings] } });
   }
 
   /** Judges `chosen`, else the patch on show, else the user's uncommitted changes. */
@@ -145,6 +159,12 @@ export class Inquiry {
     }
   }
 
+  /** A search that the user had to ask for is too slow to repeat unasked, so its finding is kept. */
+  private historyWishes(bisect: boolean | undefined): Pick<InvestigationRequest, 'bisect' | 'introducedBy'> {
+    this.hasAskedToBisect ||= bisect === true;
+    return { bisect, introducedBy: this.hasAskedToBisect && !bisect ? this.state.result?.introducedBy : undefined };
+  }
+
   private async proposalOnShow(engine: Engine, project: Project): Promise<Proposal | undefined> {
     const { patch, result } = this.state;
     const diagnosis = result?.diagnosis;
@@ -166,7 +186,9 @@ export class Inquiry {
   private async judge(engine: Engine, signal: AbortSignal, base: Project, patch: Patch): Promise<Result> {
     const { failure, profile } = this.state;
     const ports = this.ports(engine, signal);
-    const request = { ...this.plan.trial(base), patch, failure, profile, origin: this.subject.capture.origin };
+    const { capture, task } = this.subject;
+    const isInPlace = task === 'ownChanges' && !profile;
+    const request = { ...this.plan.trial(base), patch, failure, profile, isInPlace, origin: capture.origin };
     const byCommand = await engine.verifyPatch(request, ports, signal);
     const regressionTest = ranThePatch(byCommand.verdict) ? undefined : await this.approvedTest(patch, ports);
     if (!regressionTest) return byCommand;

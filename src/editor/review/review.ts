@@ -221,6 +221,8 @@ export class Review {
         return (engine, signal) => inquiry.investigate(engine, signal, { note: message.note.trim(), steps });
       case 'writeTest':
         return (engine, signal) => inquiry.investigate(engine, signal, { wantsTest: true, steps });
+      case 'bisect':
+        return (engine, signal) => inquiry.bisect(engine, signal);
       case 'choose': {
         const choice = state.result?.choices?.[message.index];
         return choice && ((engine, signal) => inquiry.verify(engine, signal, choice.patch));

@@ -75,7 +75,9 @@ export class Saving {
           editedTests: [],
         }
       : null;
-    const result = { outcome, reason, failure, diagnosis, recording, regressionTest, steps, usage, patch, verdict };
+    const { introducedBy, packageChanges } = record;
+    const found = { outcome, reason, failure, diagnosis, recording, regressionTest, introducedBy, packageChanges };
+    const result = { ...found, steps, usage, patch, verdict };
     state.usage = usage;
     state.showResult(engine, result);
     state.update({ conversation, verdict: savedVerdictView(record), stale: diff !== null });

@@ -10,7 +10,7 @@ import { logEvent, logResult } from '../log';
 import type { Display } from './host';
 import { Links } from './links';
 import type { Subject } from './subject';
-import { describeRequest, problemNotice, verdictView, viewChange } from './views';
+import { describeRequest, problemNotice, verdictView, viewChange, whatChangedView } from './views';
 
 /** The part of the view that is not read from the run plan or counted. */
 export type Shown = Omit<
@@ -134,6 +134,7 @@ export class ReviewState {
       phase: this.written ? 'accepted' : 'review',
       diagnosis,
       steps: steps ?? this.shown.steps,
+      whatChanged: whatChangedView(result, engine),
       choices: choices.map((choice) => ({ label: choice.label, files: engine.describeFiles(choice.patch) })),
       verdict: verdict && verdictView({ ...verdict, reason }),
       regressionTest: regressionTest?.path ?? null,

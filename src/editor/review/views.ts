@@ -8,9 +8,11 @@ import {
   type RunReport,
 } from '../../engine/api';
 import { cleanText, errorLineMatches, type Failure } from '../../failures';
-import type { Notice, NoticeAction, ReviewView, VerdictView } from '../../protocol/views';
+import type { Notice, NoticeAction, ReviewView, VerdictView, WhatChangedView } from '../../protocol/views';
+import { describeBisectOffer, describeWhatChanged, type WhatChanged } from '../../protocol/what-changed';
 import { checkTitles, describeEnding, markOf, runTitles } from '../../protocol/wording';
 import { TracefixError, describeError } from '../../system/errors';
+import type { Engine } from '../load-engine';
 import { logError } from '../log';
 import { comparisonView } from './measurement-views';
 
@@ -58,6 +60,16 @@ function runView(title: string, printed: string, failures: readonly Failure[]): 
 
 function checkView(check: Check): VerdictView['checks'][number] {
   return { title: checkTitles[check.name], status: markOf(check), detail: check.detail };
+}
+
+export function whatChangedView(changed: WhatChanged, engine: Pick<Engine, 'describeDiff'>): WhatChangedView {
+  const { introducedBy, packageChanges = [], bisectSeconds } = changed;
+  return {
+    findings: describeWhatChanged(changed),
+    files: introducedBy ? engine.describeDiff(introducedBy.diff) : [],
+    deprecations: packageChanges.flatMap(({ deprecation }) => deprecation ?? []),
+    offer: bisectSeconds ? describeBisectOffer(bisectSeconds) : null,
+  };
 }
 
 export function problemNotice({ code, message, nextStep }: Problem): Notice {

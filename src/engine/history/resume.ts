@@ -19,9 +19,10 @@ export async function savedPatch({ diff }: SavedInvestigation, project: Project)
 
 /** The part of a request that goes on from a record. The host adds the project and, with permission, a recipe. */
 export function continuation(
-  { failure, origin, cwd, steps, diff, conversation }: SavedInvestigation,
+  { failure, origin, cwd, steps, diff, conversation, introducedBy }: SavedInvestigation,
   note?: string,
-): Pick<InvestigationRequest, 'failure' | 'origin' | 'cwd' | 'steps' | 'revisions'> {
+): Pick<InvestigationRequest, 'failure' | 'origin' | 'cwd' | 'steps' | 'revisions' | 'introducedBy'> {
   const asked = conversation.map(({ question }) => ({ note: question, diff: null }));
-  return { failure, origin, cwd: cwd ?? undefined, steps, revisions: note ? [...asked, { note, diff }] : [] };
+  const revision = note ? { revisions: [...asked, { note, diff }], introducedBy } : { revisions: [] };
+  return { failure, origin, cwd: cwd ?? undefined, steps, ...revision };
 }

@@ -65,10 +65,10 @@ export async function handOver(job: Job, found: Result, applying: Applying, id?:
     const redactor = await redactorFor({ root }, ports.secrets);
     printJson({ ...(await resultJson({ ...result, problem }, redactor, { root, applied })), id });
   } else if (patch && applied) {
-    process.stdout.write(`Applied to ${plain(patch.changes.map((change) => change.path).join(', '))}.\n`);
+    process.stdout.write(`\nApplied to ${plain(patch.changes.map((change) => change.path).join(', '))}.\n`);
   } else if (patch && applying !== 'in-place') {
     const hint = outcome === 'verified' && !options.apply ? howToApply(asks, id) : '';
-    process.stdout.write(`The fix was not applied.${hint}\n`);
+    process.stdout.write(`\nThe fix was not applied.${hint}\n`);
   }
   return { applied, status };
 }

@@ -67,6 +67,11 @@ export function hasPassed(verdict: Verdict | null, name: CheckName): boolean {
   return findCheck(verdict, name)?.status === 'passed';
 }
 
+/** The command does not reach the patched code, so no other patch to that code would fare better. */
+export function neverRan(verdict: Verdict): boolean {
+  return findCheck(verdict, 'ran-the-patch')?.status === 'failed';
+}
+
 /** Whether the patch is known to be no fix: it was refuted, or it hides the failure. */
 export function isRejected(verdict: Verdict): boolean {
   return verdict.outcome === 'refuted' || findCheck(verdict, 'not-masked')?.status === 'failed';

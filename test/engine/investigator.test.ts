@@ -10,6 +10,7 @@ import {
   change,
   connect,
   described,
+  shop,
   investigateShop,
   rightLine,
   tryRightFix,
@@ -330,4 +331,15 @@ describe('attachments', () => {
     ['core', Buffer.from([0x7f, 0x45, 0x4c, 0x46, 0, 0, 0, 0, 1, 2, 0, 0, 0, 0, 0, 0]), 'neither text nor an image'],
     ['huge.png', Buffer.concat([png, Buffer.alloc(11 * 2 ** 20)]), 'limit of 10 MiB'],
   ])('%s is refused', (name, bytes, why) => expect(makeAttachment(name, bytes)).rejects.toThrow(why));
+});
+
+test('a patch that the command never runs is unverified, and no model is asked again', async () => {
+  const expert = await connect([]);
+  const edits = change(rightLine).map((edit) => ({ ...edit, path: 'old_pricing.py' }));
+  const { result, requests } = await investigateShop([analysis, editsReply(edits)], {
+    files: { 'old_pricing.py': shop['pricing.py'], 'check.py': `${shop['check.py']}# See old_pricing.py\n` },
+    ports: { expert: expert.model },
+  });
+  expect(result).toMatchObject({ outcome: 'unverified', reason: expect.stringContaining('never ran') });
+  expect([requests.length, expert.requests.length]).toEqual([2, 0]);
 });

@@ -3,7 +3,7 @@ import { sameFailure } from '../../failures';
 import { failingTests, type CopyRun } from '../../run/copy-run';
 import { withFindings } from '../conclusion';
 import { findBuild, loadedAsOutput } from '../suites/builds';
-import { findCheck, type Check, type Verdict } from '../verdict';
+import { findCheck, neverRan, type Check, type Verdict } from '../verdict';
 import type { Candidate, RanCandidate } from './candidate';
 import { patchedSuiteRuns } from './nothing-else-broke';
 import { essentialFiles } from './ran-the-patch';
@@ -12,7 +12,7 @@ import { list } from './wording';
 /** The patched files that a build may bring into the run. */
 function unbuiltSources(ran: RanCandidate, verdict: Verdict): string[] {
   const files = essentialFiles(ran.patch);
-  if (findCheck(verdict, 'ran-the-patch')?.status === 'failed') return files;
+  if (neverRan(verdict)) return files;
   // Some of the patch ran. With none of it seen, that can only have been through a build of the command's own.
   if (!files.some((file) => ran.after.loaded.has(file))) return [];
   return [...new Set([ran.after, ...patchedSuiteRuns(ran)].flatMap((run) => loadedAsOutput(files, run)))];

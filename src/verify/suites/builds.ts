@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { foldersAbove } from '../../context/files/read';
 import type { CopyRun } from '../../run/copy-run';
@@ -6,7 +7,7 @@ import { programName } from '../../run/scripts';
 import { isBelow } from '../../system/project';
 import { argvOf, describeCommand } from '../../system/recipe';
 import { escapeRegExp } from '../../system/text';
-import { builtFolder, Packages } from './packages';
+import { builtFolder, outputFolders, Packages } from './packages';
 import { argv, textOf } from './suite';
 
 export interface Build extends Step {
@@ -21,6 +22,7 @@ interface Part {
 
 const buildScripts = ['build', 'compile', 'build:lib', 'bundle'];
 const packageSources = /\.([cm]?[jt]sx?|vue|svelte|coffee)$/;
+const compiledSources = /\.(c|cc|cpp|cxx|h|hpp|go|rs|java|kt|cs|swift|pyx|[cm]?tsx?)$/;
 
 /** The folders from whose built output a run loaded a script. */
 function builtHomes({ loaded }: CopyRun): string[] {
@@ -41,7 +43,15 @@ export function loadedAsOutput(sources: readonly string[], run: CopyRun): string
 
 async function packageBuilds(runner: CopyRunner, sources: readonly string[], run: CopyRun): Promise<Part[]> {
   const packages = await Packages.read(runner);
-  const own = sources.flatMap((file) => packages.folderOf(file) ?? []);
+  // Building an application takes long, and cannot help where no output of it exists.
+  const mayHaveOutput = (folder: string, file: string): boolean =>
+    [...outputFolders.map((name) => path.join(folder, name)), file.replace(/\.([cm]?)ts$/, '.$1js')].some(
+      (output) => output !== file && existsSync(path.join(runner.project.root, output)),
+    );
+  const own = sources.flatMap((file) => {
+    const folder = packages.folderOf(file);
+    return folder !== undefined && mayHaveOutput(folder, file) ? folder : [];
+  });
   // A package that uses the patched one may have bundled it.
   const loaded = builtHomes(run);
   const bundlers = packages.dependentsOf(sources).filter((folder) => loaded.includes(folder));
@@ -70,7 +80,8 @@ export async function findBuild(
 ): Promise<Build | undefined> {
   const ofPackages = sources.filter((file) => packageSources.test(file));
   let parts = await packageBuilds(runner, ofPackages, run);
-  if (parts.length === 0 && sources[0]) parts = await makeBuild(runner, sources[0]);
+  const compiled = sources.find((file) => compiledSources.test(file));
+  if (parts.length === 0 && compiled) parts = await makeBuild(runner, compiled);
   const [first, second] = parts;
   if (!first) return undefined;
   const { root } = runner.project;

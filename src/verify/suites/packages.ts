@@ -2,9 +2,11 @@ import path from 'node:path';
 import { parsePackageJson, type PackageJson } from '../../context/code/languages/package-json';
 import { foldersAbove } from '../../context/files/read';
 import type { CopyRunner } from '../../run/copy-runner';
+import { escapeRegExp } from '../../system/text';
 import { foldersWith, textOf } from './suite';
 
-export const builtFolder = /(^|\/)(dist|build|out|lib|esm|cjs|\.next|\.output)\//;
+export const outputFolders = ['dist', 'build', 'out', 'lib', 'bin', 'es', 'esm', 'cjs', '.next', '.output'];
+export const builtFolder = new RegExp(`(^|/)(${outputFolders.map(escapeRegExp).join('|')})/`);
 
 /** The project's own JavaScript packages, by their folders. */
 export class Packages {

@@ -86,6 +86,7 @@ test("places in the cause and in the program's output are links, and unknown one
   await panel.show(states.verified);
   await page.getByRole('link', { name: 'main.py:12' }).click();
   expect(await panel.lastSent()).toMatchObject({ kind: 'open', file: 1, line: 12 });
+  await button(/^Output before/).click();
   await page.getByRole('link', { name: '"/srv/shop/cart.py", line 7' }).click();
   expect(await panel.lastSent()).toMatchObject({ kind: 'open', file: 2, line: 7 });
 });

@@ -137,6 +137,8 @@ export interface ReviewView {
   /** There is something to investigate: false for a program that was not stuck, or an empty profile. */
   readonly canInvestigate: boolean;
   readonly requestsSent: number;
+  /** It comes from the history, which does not keep the requests that got no answer. */
+  readonly isReopened?: boolean;
   readonly usage: UsageFigures;
 }
 

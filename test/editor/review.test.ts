@@ -53,7 +53,7 @@ describe('when the window closes', () => {
     await review.close();
 
     const again = await window.reopen();
-    expect(again.review.view).toMatchObject({ phase: 'stopped', text: capture.failure.text });
+    expect(again.review.view).toMatchObject({ phase: 'stopped', text: capture.failure.text, isReopened: true });
     expect(again.review.view.problem?.message).toMatch(/^Interrupted/);
     expect(await window.listed()).toBe('interrupted');
     await again.send('retry');

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { commandIds, failuresToolName } from '../../src/editor/ids';
@@ -47,7 +47,10 @@ describe('activation', () => {
     const terminal = vscode.window.createTerminal();
     (await until('shell integration', () => terminal.shellIntegration)).executeCommand('node early.js');
     await until('a diagnostic', () => vscode.languages.getDiagnostics(vscode.Uri.file(inWorkspace('early.js')))[0]);
-    for (const file of loaded()) assert.doesNotMatch(readFileSync(file, 'utf8'), /tree-sitter\.wasm|verifyPatch/);
+    const holdsEngine = (file: string) =>
+      file.endsWith('.js') && readFileSync(file, 'utf8').includes('createEditorModel:');
+    assert.ok(readdirSync(dist).some((name) => holdsEngine(path.join(dist, name))));
+    assert.deepEqual(loaded().filter(holdsEngine), []);
 
     const report = await askTool();
     assert.match(report, /"error":"RangeError: refused .*"from":"node early\.js"/);

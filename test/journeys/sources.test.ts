@@ -126,6 +126,7 @@ test('a reload keeps mutes, failures and an interrupted paste, and says which te
     .toEqual([expect.stringMatching(/1 failure.*1 not watched/s)]);
   await bench.showPanel();
   await bench.sees(/OSError: no paper[^]*Interrupted/);
+  expect(await bench.panelText()).not.toContain('Nothing was sent');
   await editor.screenshot('interrupted');
   await bench.click(/Failures \(1\)/);
   await editor.newTerminal();

@@ -45,7 +45,7 @@ export function Provenance({ review }: { review: ReviewView }): JSX.Element | nu
           Show what was sent ({counted(requestsSent, 'request')})
         </Button>
       )}
-      {requestsSent + usage.modelCalls === 0 && phase !== 'working' && (
+      {requestsSent + usage.modelCalls === 0 && phase !== 'working' && !review.isReopened && (
         <p class="quiet">Nothing was sent to a model.</p>
       )}
     </section>

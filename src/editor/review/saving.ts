@@ -80,7 +80,7 @@ export class Saving {
     const result = { ...found, steps, usage, patch, verdict };
     state.usage = usage;
     state.showResult(engine, result);
-    state.update({ conversation, verdict: savedVerdictView(record), stale: diff !== null });
+    state.update({ conversation, verdict: savedVerdictView(record), stale: diff !== null, isReopened: true });
     if (standing === 'rejected') state.update({ phase: 'rejected' });
     if (record.isInterrupted) this.showInterruption(record);
     if (diff && !patch) {

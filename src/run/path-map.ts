@@ -1,4 +1,4 @@
-import { homedir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { realPathOf } from '../system/files';
@@ -49,10 +49,17 @@ export class PathMap {
     this.toCopy = replacer(pairs);
     this.toCopyInShell = replacer([...pairs, ...homes.map((root) => [root, copy.root] as const)]);
     const isFileSystemRoot = path.dirname(copy.top.original) === copy.top.original;
-    this.toOriginal = replacer([
+    const fromCopy = replacer([
       ...spellings(copy.top.copy, isFileSystemRoot ? copy.top.original.slice(0, -1) : copy.top.original),
       ...spellings(copy.root, copy.original),
     ]);
+    // Without a sandbox, each run has a temporary folder of its own beside the copy.
+    const folder = copy.folder
+      .split(path.sep)
+      .map(escapeRegExp)
+      .join(String.raw`[\\/]{1,2}`);
+    const ownTemporary = new RegExp(String.raw`${folder}[\\/]+run\d+[\\/]+tmp\b`, 'g');
+    this.toOriginal = (text) => fromCopy(text.replace(ownTemporary, () => tmpdir()));
   }
 
   /** The folder to run in. One that the copy does not imitate stays as it is. */

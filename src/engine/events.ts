@@ -58,7 +58,7 @@ export interface Result extends WhatChanged {
   readonly patch: Patch | null;
   readonly verdict: Verdict | null;
   readonly usage: Usage;
-  /** With no patch: fixes that fit equally well. None has been run. */
+  /** With no patch: fixes that fit equally well. None has been verified. */
   readonly choices?: readonly Choice[];
   /** With no verdict: what the unpatched run needed and was refused. */
   readonly blocked?: readonly Access[];

@@ -33,7 +33,7 @@ export interface Report {
   readonly patch: string | null;
   /** The same for reading, when `patch` is in git's binary form. Its secrets are markers, so it may not apply. */
   readonly readablePatch?: string;
-  /** Fixes that fit equally well. None has been run. */
+  /** Fixes that fit equally well. None has been verified. */
   readonly choices: readonly { readonly label: string; readonly patch: string }[];
   readonly introducedBy: IntroducedBy | null;
   readonly packageChanges: readonly PackageChange[];

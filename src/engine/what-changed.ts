@@ -7,7 +7,6 @@ import { sourcePath } from '../patch/changes';
 import { formatReadableDiff } from '../patch/format-diff';
 import {
   describeIntroduction,
-  describeOrigin,
   nothingPasses,
   type IntroducedBy,
   type PackageChange,
@@ -60,7 +59,8 @@ async function describeChange(change: BreakingChange, { context, state }: Repair
   context.emit({ kind: 'progress', message: describeIntroduction(introducedBy) });
   // A secret that the change took out must not come back in a patch, which an agent or a log may be shown.
   const restoresSecret = diff.split('\n').some((line) => line.startsWith('-') && countRedactionMarkers(line) > 0);
-  const label = `Undo this part of ${describeOrigin(introducedBy)}`;
+  // A label is Markdown, so it leaves out the commit's subject.
+  const label = `Undo this part of ${commit ? `commit ${commit.hash.slice(0, 7)}` : 'your uncommitted changes'}`;
   return { told: { introducedBy }, brokenBy: whole, ...(undo && !restoresSecret && { undo: { label, patch: undo } }) };
 }
 

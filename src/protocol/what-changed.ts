@@ -35,7 +35,7 @@ export interface WhatChanged {
 
 export const nothingPasses = 'No earlier version was found on which the command passes.';
 
-export function describeOrigin({ commit, subject }: Origin): string {
+function describeOrigin({ commit, subject }: Origin): string {
   return commit ? `commit ${commit.slice(0, 7)} ("${subject}")` : 'your uncommitted changes';
 }
 

@@ -22,7 +22,7 @@ describe('a regression eight commits back', () => {
     const { stdout } = await tracefix(root, ['run', '--provider', 'none', '--bisect', ...check], { env });
     const origin = `commit ${culprit.slice(0, 7)} ("Tidy the money code")`;
     expect(stdout).toContain(`The failure came in with ${origin}.`);
-    expect(stdout).toContain(`Choice 1: Undo this part of ${origin}`);
+    expect(stdout).toContain(`Choice 1: Undo this part of commit ${culprit.slice(0, 7)}\n`);
     expect(stdout).not.toContain('str(amount)');
     expect(snapshotFolder(root)).toEqual(before);
     const [id] = (await tracefix(root, ['history'], { env })).stdout.split(' ');
@@ -98,6 +98,13 @@ describe('history apply', () => {
     expect(existsSync(path.join(root, 'test_a.py'))).toBe(true);
     expect(stored()).toEqual({ ...record, standing: 'accepted' });
     expect(await apply()).toMatchObject({ status: 0, stdout: 'The fix is in your files already.\n' });
+  });
+
+  test("a removal at a file's end is not taken for applied", async () => {
+    const { root, apply } = saved({ diff: '--- a/a.py\n+++ b/a.py\n@@ -1,2 +1 @@\n x = 1\n-del x\n' });
+    writeFiles(root, { 'a.py': 'x = 1\ndel x\n' });
+    await apply();
+    expect(readFileSync(path.join(root, 'a.py'), 'utf8')).toBe('x = 1\n');
   });
 
   test.each([

@@ -67,6 +67,12 @@ test("a new test goes back past commits that cannot run, and a merged branch's o
   expect((await run(root, pytest)).introducedBy).toMatchObject({ commit: culprit, files: ['rates.py'] });
 });
 
+test('a script that has been renamed since goes back under its new name', async () => {
+  const root = brokenByLastCommit();
+  commit(root, 'Rename the script', { 'main.py': null, 'app.py': main['main.py'] });
+  expect((await run(root, ['python3', 'app.py'])).introducedBy?.subject).toBe('Lower the rate');
+});
+
 test('nothing is named for what never worked', async () => {
   const root = makeFolder();
   commit(root, 'Start', { ...main, ...rates('3') });

@@ -13,7 +13,13 @@ import { savedPatch } from './resume';
 export async function appliedPatch(record: SavedInvestigation, project: Project): Promise<Patch | null> {
   if (!record.diff) return null;
   const inverse = await savedPatch({ ...record, diff: formatPatch(reverseDiff(parsePatch(record.diff))) }, project);
-  return inverse && reversePatch(inverse);
+  // The inverse of a removal at a file's end fits whether or not the lines are gone.
+  const pending = inverse && (await savedPatch(record, project));
+  return inverse && !(pending && isRemoval(pending)) ? reversePatch(inverse) : null;
+}
+
+function isRemoval({ changes }: Patch): boolean {
+  return changes.every(({ before, after }) => (after?.length ?? 0) < (before?.length ?? 0));
 }
 
 /** What has become of a record's patch. The files have the last word, since they change while nobody is watching. */

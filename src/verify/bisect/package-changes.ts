@@ -20,6 +20,8 @@ const manifest =
   /(?:^|\/)(?:(?:requirements|constraints)[^/]*(?:\/[^/]+)?\.(?:txt|in)|pyproject\.toml|Pipfile|setup\.(?:py|cfg)|package\.json)$/;
 const mostFiles = 6;
 const mostCommits = 20;
+/** An upgrade further back than this many commits is no news. */
+const recentCommits = 100;
 
 /** The version that a lock file or a manifest gives a package, or the bound of its range. */
 export function pinnedVersion(text: string, name: string): string | undefined {
@@ -53,9 +55,13 @@ export async function findVersionChange(root: string, name: string, near: string
     for (const commit of to ? await commitsOf(root, [file], mostCommits) : []) {
       const from = pinnedVersion(decode(await readCommitted(root, commit.hash, file)), name);
       if (!from || !to) break;
-      if (from !== to) return { from, to, file, commit: newer };
+      if (from !== to) return (await isRecent(root, newer)) ? { from, to, file, commit: newer } : undefined;
       newer = commit;
     }
   }
   return undefined;
+}
+
+async function isRecent(root: string, commit: Commit | null): Promise<boolean> {
+  return !commit || (await commitsOf(root, ['.'], recentCommits)).some(({ hash }) => hash === commit.hash);
 }

@@ -47,8 +47,8 @@ export class Versions {
   async at(hash: string, stays: (file: string) => boolean): Promise<Version> {
     const changes = await this.unlessRefused(async () => (await changesSince(this.runner.project, hash)).patch);
     if (!changes) return { patch: { changes: [] }, standing: 'unknown' };
-    const isKept = ({ path: file, after }: FileChange): boolean =>
-      after === null && (stays(file) || this.isNeeded(file));
+    const isKept = ({ path: file, after, renamedFrom }: FileChange): boolean =>
+      renamedFrom ? this.isNeeded(renamedFrom) : after === null && (stays(file) || this.isNeeded(file));
     const whole = reversePatch(changes).changes.filter((change) => !isKept(change));
     // Today's test goes back with us. Where it cannot run, as when it imports a newer name, the commit's own may.
     const carried = whole.filter((change) => !this.isFailingTest(sourcePath(change)));

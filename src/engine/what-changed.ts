@@ -5,12 +5,7 @@ import { placeFrames } from '../context/selection/place-frames';
 import type { Patch } from '../patch';
 import { sourcePath } from '../patch/changes';
 import { formatReadableDiff } from '../patch/format-diff';
-import {
-  describeIntroduction,
-  nothingPasses,
-  type IntroducedBy,
-  type PackageChange,
-} from '../protocol/what-changed';
+import { describeIntroduction, nothingPasses, type IntroducedBy, type PackageChange } from '../protocol/what-changed';
 import { TracefixError } from '../system/errors';
 import type { Redactor } from '../system/redaction';
 import { countRedactionMarkers } from '../system/secrets/marker';

@@ -87,6 +87,7 @@ describe('history apply', () => {
       root,
       record,
       apply,
+      state,
       stored: () => JSON.parse(readFileSync(path.join(state, 'history/one.json'), 'utf8')),
     };
   }
@@ -98,6 +99,14 @@ describe('history apply', () => {
     expect(existsSync(path.join(root, 'test_a.py'))).toBe(true);
     expect(stored()).toEqual({ ...record, standing: 'accepted' });
     expect(await apply()).toMatchObject({ status: 0, stdout: 'The fix is in your files already.\n' });
+  });
+
+  test('going on with no command to run keeps the verdict', async () => {
+    const diagnosis = { rootCause: 'It is too low.', manualChecks: [] };
+    const { root, state, stored } = saved({ diff: `diff --git a/a.py b/a.py\n${fix}`, diagnosis });
+    const args = ['history', 'continue', 'one', '--json', '--provider', 'none', '--regression-test'];
+    expect((await tracefix(root, args, { env: { TRACEFIX_STATE_DIR: state } })).json.outcome).toBe('unverified');
+    expect(stored().outcome).toBe('verified');
   });
 
   test("a removal at a file's end is not taken for applied", async () => {

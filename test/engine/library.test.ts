@@ -25,7 +25,7 @@ test('the signal cancels it', async () => {
 test('wrong options are named', async () => {
   await expect(debug({ cwd: makeFolder() })).rejects.toThrow('nothing to debug');
   await expect(debug({ command: 7 } as never)).rejects.toThrow('options.command');
-  await expect(verifyPatch({ command: ['node'] } as never)).rejects.toThrow('options.patch');
+  await expect(verifyPatch({ command: ['node'], patch: 7 } as never)).rejects.toThrow('options.patch');
 });
 
 test('no secret of the output is in an event or the report, not even the half that a cut would leave', async () => {

@@ -44,7 +44,9 @@ export function Choices({ review }: { review: ReviewView }): JSX.Element | null 
   if (choices.length === 0 || files.length > 0 || phase === 'working') return null;
   return (
     <Section title="Choose a fix">
-      <p class="quiet">Only you know which is meant. None has been verified; the one that you pick is tried on a copy.</p>
+      <p class="quiet">
+        Only you know which is meant. None has been verified; the one that you pick is tried on a copy.
+      </p>
       {choices.map((choice, index) => (
         <div key={index} class="stack choice" role="group" aria-label={choice.label.replaceAll('`', '')}>
           <div class="row centred">

@@ -45,7 +45,7 @@ export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recip
       exact,
     });
     const onOutput = (text: string): void => {
-      screen.print(text);
+      screen.printOutput(text);
       void watch.output.write(text);
     };
     const options = {
@@ -78,6 +78,8 @@ export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recip
 class LineTerminal implements vscode.Pseudoterminal {
   private readonly written = new vscode.EventEmitter<string>();
   private line = '';
+  /** The program has no terminal on which to turn the echo off, so its prompt is all that tells of a secret. */
+  private isSecret = false;
   readonly onDidWrite = this.written.event;
   readonly input = new PassThrough();
   readonly stopped = new AbortController();
@@ -98,6 +100,11 @@ class LineTerminal implements vscode.Pseudoterminal {
     this.written.fire(text.replace(/\r?\n/g, '\r\n'));
   }
 
+  printOutput(text: string): void {
+    this.isSecret = /(pass(word|phrase|code)|secret|token|\b(key|pin))\b[^\n]*$/i.test(text.slice(-200));
+    this.print(text);
+  }
+
   handleInput(keys: string): void {
     for (const key of keys.startsWith('\x1b') ? '' : keys) {
       if (key === '\x03') this.stopped.abort();
@@ -106,13 +113,13 @@ class LineTerminal implements vscode.Pseudoterminal {
       else if (key === '\r') this.enter();
       else {
         this.line += key;
-        this.print(key);
+        if (!this.isSecret) this.print(key);
       }
     }
   }
 
   private erase(): void {
-    if (this.line) this.print('\b \b');
+    if (this.line && !this.isSecret) this.print('\b \b');
     this.line = [...this.line].slice(0, -1).join('');
   }
 

@@ -24,11 +24,16 @@ async function pick(page: Page, query: string, label: RegExp) {
   // The list closes when something else takes the focus, and does not show what was registered after it opened.
   await waitFor(`"${query}" to be offered`, async () => {
     await page.keyboard.press('F1');
-    return inTime(
-      widget
-        .locator('.quick-input-box input')
-        .fill(query, { timeout: 5000 })
-        .then(() => row.click({ timeout: 5000 })),
+    const input = widget.locator('.quick-input-box input');
+    const isOffered = await inTime(input.fill(query, { timeout: 5000 }).then(() => row.waitFor({ timeout: 5000 })));
+    // One step with no time limit. A click that timed out may still have run its command, and must not be repeated.
+    return (
+      isOffered &&
+      row.evaluateAll(([shown]: { offsetParent: unknown; click(): void }[]) => {
+        if (!shown?.offsetParent) return false;
+        shown.click();
+        return true;
+      })
     );
   });
 }

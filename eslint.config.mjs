@@ -45,6 +45,7 @@ export default defineConfig(
     languageOptions: { globals: globals.node },
     rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] },
   },
+  { files: ['{src,scripts,bench,webview-ui}/**/*.{ts,tsx,js,mjs,cjs}'], rules: { complexity: ['error', 20] } },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   {
     files: ['{src,scripts,bench,webview-ui}/**/*.{ts,tsx}'],

@@ -34,6 +34,15 @@ export interface Observations {
 
 const isDependency = (file: string): boolean => /(^|[\\/])(node_modules|site-packages|__pycache__)([\\/]|$)/.test(file);
 
+/** Undefined for a file that is not the project's own. */
+function ownFile(copy: ProjectCopy, file: string): { projectPath: string; isInCopy: boolean } | undefined {
+  const inCopy = pathWithin(copy.root, file);
+  const projectPath = inCopy ?? pathWithin(copy.original, file);
+  const isShared = copy.shared.some((folder) => pathWithin(folder, file) !== undefined);
+  if (projectPath === undefined || isDependency(projectPath) || isShared) return undefined;
+  return { projectPath, isInCopy: inCopy !== undefined };
+}
+
 function parseOrNothing<Item>(parse: () => Item[]): Item[] {
   try {
     return parse();
@@ -49,12 +58,7 @@ export async function readObservations(
   copy: ProjectCopy,
   paths: PathMap,
 ): Promise<Observations> {
-  const seen: Observations = {
-    tests: new Map(),
-    loaded: new Set(),
-    read: new Set(),
-    originals: new Set(),
-  };
+  const seen: Omit<Observations, 'tests'> = { loaded: new Set(), read: new Set(), originals: new Set() };
   const results = readPrintedResults(run.output);
   const interpreters = { any: '', ofProject: '' };
   // In order of process id, which is nearly always the order in which they started.
@@ -79,11 +83,9 @@ export async function readObservations(
         const pairs = event.environment.split('\0').map((pair) => /^(.[^=]*)=(.*)$/s.exec(pair)?.slice(1) ?? []);
         seen.python ??= { executable: event.path, cwd: event.cwd, env: Object.fromEntries(pairs) as NodeJS.ProcessEnv };
       } else {
-        const [inCopy, inOriginal] = [pathWithin(copy.root, event.path), pathWithin(copy.original, event.path)];
-        const projectPath = inCopy ?? inOriginal;
-        const isShared = copy.shared.some((folder) => pathWithin(folder, event.path) !== undefined);
-        if (projectPath === undefined || isDependency(projectPath) || isShared) continue;
-        (inCopy === undefined ? seen.originals : seen[event.kind]).add(projectPath);
+        const own = ownFile(copy, event.path);
+        if (!own) continue;
+        (own.isInCopy ? seen[event.kind] : seen.originals).add(own.projectPath);
         if (event.kind === 'loaded') interpreters.ofProject = interpreters.any;
       }
     }
@@ -91,7 +93,11 @@ export async function readObservations(
       results.push(result);
   }
   seen.interpreter = paths.toOriginal(interpreters.ofProject || interpreters.any) || undefined;
+  return { ...seen, tests: testsById(results, copy, paths) };
+}
 
+function testsById(results: readonly TestResult[], copy: ProjectCopy, paths: PathMap): Observations['tests'] {
+  const tests = new Map<string, TestResult>();
   const occurrences = new Map<string, number>();
   for (const result of results) {
     const file = path.isAbsolute(result.file) ? (pathWithin(copy.root, result.file) ?? result.file) : result.file;
@@ -101,7 +107,7 @@ export async function readObservations(
     const count = (occurrences.get(id) ?? 0) + 1;
     occurrences.set(id, count);
     const test = { file, name, status: result.status, message: paths.toOriginal(result.message) };
-    seen.tests.set(count > 1 ? `${id} (${count})` : id, test);
+    tests.set(count > 1 ? `${id} (${count})` : id, test);
   }
-  return seen;
+  return tests;
 }

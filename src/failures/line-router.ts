@@ -7,7 +7,7 @@ import { cleanLine } from './cleaning/terminal-codes';
 import { opensFailure } from './formats/openers';
 import { fingerprint } from './identity';
 import { cutMiddle } from './make-failure';
-import type { Flow, Sighting } from './report-reader';
+import type { Flow, FoundFailure } from './report-reader';
 import { WriterOutput } from './writer-output';
 
 const mostWriters = 64;
@@ -28,7 +28,7 @@ export class LineRouter {
   private alias = { bare: '', tagged: '' };
 
   constructor(
-    private readonly onSighting: (sighting: Sighting) => void,
+    private readonly onFound: (each: FoundFailure) => void,
     private readonly recordDepth = 0,
   ) {}
 
@@ -85,15 +85,15 @@ export class LineRouter {
 
   /** Reads each text in a record on its own. A record often holds the same stack in two fields. */
   private readRecord(record: string, depth: number): boolean {
-    const found = new Map<string, Sighting>();
+    const found = new Map<string, FoundFailure>();
     for (const text of embeddedTexts(record)) {
-      const router = new LineRouter((sighting) => found.set(fingerprint(sighting.failure), sighting), depth + 1);
+      const router = new LineRouter((each) => found.set(fingerprint(each.failure), each), depth + 1);
       // Its first line is no cut head: a bare list of frames in a field is not a failure.
       router.order = 1;
       for (const line of text.split('\n')) router.add(line);
       router.read('ended');
     }
-    for (const sighting of found.values()) this.onSighting({ ...sighting, order: this.order });
+    for (const each of found.values()) this.onFound({ ...each, order: this.order });
     return found.size > 0;
   }
 
@@ -101,7 +101,7 @@ export class LineRouter {
     let output = this.writers.get(writer);
     if (!output) {
       if (this.writers.size === mostWriters) this.closeSilentWriters(mostWriters / 2);
-      output = new WriterOutput(this.onSighting);
+      output = new WriterOutput(this.onFound);
       this.writers.set(writer, output);
     }
     return output;

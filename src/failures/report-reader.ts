@@ -5,7 +5,7 @@ import { fingerprint, sameMessage } from './identity';
 import { LineWindow, type Line } from './line-window';
 import { isOversized, makeFailure } from './make-failure';
 
-export interface Sighting {
+export interface FoundFailure {
   readonly failure: Failure;
   /** The number of its first line in the input. */
   readonly order: number;
@@ -39,7 +39,7 @@ export class ReportReader {
   /** A format that searched far and found nothing is not offered the same lines again, which would be quadratic. */
   private readonly mutedUntil = new Map<Format, number>();
 
-  constructor(private readonly onSighting: (sighting: Sighting) => void) {}
+  constructor(private readonly onFound: (each: FoundFailure) => void) {}
 
   add(line: Line): void {
     if (!line.opens && this.next === this.buffer.length) this.next++;
@@ -119,8 +119,8 @@ export class ReportReader {
     const order = this.buffer[this.next + start]?.order ?? 0;
     const hasCutLine = this.buffer.slice(this.next + start, this.next + report.end).some((line) => line.isCut);
     const isCut = window.isCut || hasCutLine || isOversized(parts);
-    this.onSighting({ failure, order, isCut });
-    for (const test of report.alsoFailing ?? []) this.onSighting({ failure: { ...failure, test }, order, isCut });
+    this.onFound({ failure, order, isCut });
+    for (const test of report.alsoFailing ?? []) this.onFound({ failure: { ...failure, test }, order, isCut });
     return failure;
   }
 

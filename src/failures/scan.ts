@@ -2,14 +2,14 @@ import { limits } from '../system/limits';
 import { decodeLog } from './decode';
 import type { Failure } from './failure';
 import { fingerprint } from './identity';
-import type { Sighting } from './report-reader';
-import { SightingScanner } from './scanner';
+import type { FoundFailure } from './report-reader';
+import { PositionScanner } from './scanner';
 
 const mostDistinctInStream = 2_000;
 
 /** The failures in a text, in printed order, with repeats merged and counted. */
 export function parseFailures(text: string): Failure[] {
-  const scanner = new SightingScanner();
+  const scanner = new PositionScanner();
   const tally = new Tally(Infinity);
   tally.add(scanner.push(text));
   tally.add(scanner.end());
@@ -21,7 +21,7 @@ export async function scanStream(
   bytes: AsyncIterable<Uint8Array>,
   signal?: AbortSignal,
 ): Promise<{ failures: Failure[]; notes: string[] }> {
-  const scanner = new SightingScanner();
+  const scanner = new PositionScanner();
   const tally = new Tally(mostDistinctInStream);
   for await (const text of decodeLog(bytes, signal)) tally.add(scanner.push(text));
   tally.add(scanner.end());
@@ -44,8 +44,8 @@ class Tally {
 
   constructor(private readonly capacity: number) {}
 
-  add(sightings: readonly Sighting[]): void {
-    for (const { failure, order, isCut } of sightings) {
+  add(found: readonly FoundFailure[]): void {
+    for (const { failure, order, isCut } of found) {
       this.hasCutFailure ||= isCut;
       const key = fingerprint(failure);
       const entry = this.entries.get(key);

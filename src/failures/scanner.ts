@@ -7,7 +7,7 @@ import type { Failure } from './failure';
 import { readLoneError } from './formats/lone-error';
 import { LineRouter } from './line-router';
 import { makeFailure } from './make-failure';
-import type { Flow, Sighting } from './report-reader';
+import type { Flow, FoundFailure } from './report-reader';
 
 const longestPaste = 32_768;
 const longestLoneErrorText = 2_000;
@@ -15,7 +15,7 @@ const continuations = ['During handling of', 'The above exception', 'Caused by:'
 
 /** Finds failures in text that arrives in pieces. Each occurrence is returned once, when it is complete. */
 export class FailureScanner {
-  private readonly scanner = new SightingScanner();
+  private readonly scanner = new PositionScanner();
 
   push(chunk: string): Failure[] {
     return this.scanner.push(chunk).map(({ failure }) => failure);
@@ -32,9 +32,9 @@ export class FailureScanner {
 }
 
 /** A `FailureScanner` that also tells where each failure was and what the limits cut. */
-export class SightingScanner {
-  private sightings: Sighting[] = [];
-  private readonly router = new LineRouter((sighting) => this.sightings.push(sighting));
+export class PositionScanner {
+  private found: FoundFailure[] = [];
+  private readonly router = new LineRouter((each) => this.found.push(each));
   private readonly splitter = new LineSplitter((line, isPlain) => this.router.add(line, isPlain));
   /** The whole input, for as long as it is short and has shown no failure. */
   private shortText: string | undefined = '';
@@ -43,7 +43,7 @@ export class SightingScanner {
     return this.splitter.hasCutLine;
   }
 
-  push(chunk: string): Sighting[] {
+  push(chunk: string): FoundFailure[] {
     if (this.shortText !== undefined) {
       this.shortText = this.shortText.length + chunk.length > longestPaste ? undefined : this.shortText + chunk;
     }
@@ -51,37 +51,37 @@ export class SightingScanner {
     return this.take('flowing');
   }
 
-  flush(): Sighting[] {
+  flush(): FoundFailure[] {
     return this.take(continuesReport(this.splitter.unfinished) ? 'flowing' : 'quiet');
   }
 
-  end(): Sighting[] {
+  end(): FoundFailure[] {
     this.splitter.end();
-    const sightings = this.take('ended');
+    const found = this.take('ended');
     const { shortText } = this;
     this.shortText = undefined;
-    return shortText ? readPaste(shortText) : sightings;
+    return shortText ? readPaste(shortText) : found;
   }
 
-  private take(flow: Flow): Sighting[] {
+  private take(flow: Flow): FoundFailure[] {
     this.router.read(flow);
-    const { sightings } = this;
-    this.sightings = [];
-    if (sightings.length > 0) this.shortText = undefined;
-    return sightings.sort((a, b) => a.order - b.order);
+    const { found } = this;
+    this.found = [];
+    if (found.length > 0) this.shortText = undefined;
+    return found.sort((a, b) => a.order - b.order);
   }
 }
 
 /** A short text that showed no failure as it stands may be one that was reshaped on its way here. */
-function readPaste(text: string): Sighting[] {
+function readPaste(text: string): FoundFailure[] {
   const plain = cleanText(text);
   for (const restore of [printedErrorObject, unindented, withLineBreaks]) {
-    const sightings: Sighting[] = [];
-    const router = new LineRouter((sighting) => sightings.push(sighting));
+    const found: FoundFailure[] = [];
+    const router = new LineRouter((each) => found.push(each));
     for (const line of restore(plain)?.split('\n') ?? []) router.add(line);
     router.read('ended');
     // A sentence may quote a frame, which is no failure without an error.
-    const stated = sightings.filter(
+    const stated = found.filter(
       ({ failure }) => failure.type ?? (failure.message || failure.text.includes('Uncaught')),
     );
     if (stated.length > 0) return stated.sort((a, b) => a.order - b.order);

@@ -3,7 +3,7 @@ import { withoutLinks } from './cleaning/links';
 import { logHeadLength, mayMatter } from './cleaning/log-lines';
 import { opensFailure } from './formats/openers';
 import { cutMiddle } from './make-failure';
-import { ReportReader, type Flow, type Sighting } from './report-reader';
+import { ReportReader, type Flow, type FoundFailure } from './report-reader';
 
 /** Parsers see this much of a line, which bounds the cost of every pattern. */
 const longestParsedLine = 4_096;
@@ -27,8 +27,8 @@ export class WriterOutput {
   /** Set while a report may be coming through a logger, one record for each line. */
   private logger: { readonly head: string; linesLeft: number } | undefined;
 
-  constructor(onSighting: (sighting: Sighting) => void) {
-    this.reader = new ReportReader(onSighting);
+  constructor(onFound: (each: FoundFailure) => void) {
+    this.reader = new ReportReader(onFound);
   }
 
   /** `hadPrefix`: the line may have been wrapped before the prefix was added, which hid the width until now. */

@@ -18,12 +18,12 @@ async function replaceFile(root: string, file: string, content: Content | null):
   if (content.mode !== undefined) await fs.chmod(absolute, content.mode);
 }
 
-/** Writes a patch into a shadow copy, keeping encodings and modes. There is no journal: a copy is disposable. */
+/** Writes a patch into a copy of the project, keeping encodings and modes. There is no journal: a copy is disposable. */
 export async function writePatch(root: string, patch: Patch): Promise<void> {
   for (const step of await planSteps(root, patch)) await replaceFile(root, step.path, step.after);
 }
 
-/** Writes an overlay into a shadow copy. Buffers of files that no patch may change, such as libraries, are left out. */
+/** Writes an overlay into a copy of the project. Buffers of files that no patch may change, such as libraries, are left out. */
 export async function writeOverlay(
   root: string,
   overlay: Project['overlay'],

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 
-/** Starts the name of every shadow copy, in the temporary folder or in `copies`. */
+/** Starts the name of every copy of a project, in the temporary folder or in `copies`. */
 export const copyFolderPrefix = 'tracefix-copy-';
 
 /** Where `stateFolder` is, whether or not it exists. */

@@ -85,7 +85,7 @@ it('points inner links at the copy, and knows which paths lead out of it', async
 
 it('refuses a project past the size limit', async () => {
   const root = makeFolder({ 'sparse.bin': '' });
-  fs.truncateSync(path.join(root, 'sparse.bin'), limits.shadowBytes + 1);
+  fs.truncateSync(path.join(root, 'sparse.bin'), limits.copyBytes + 1);
   await expect(ProjectCopy.create(root, never, { mayLayer: false })).rejects.toThrow('limit of 2 GiB');
 });
 

@@ -16,7 +16,7 @@ const MiB = 2 ** 20;
 export const worthLayering: Size = { files: 2000, bytes: 64 * MiB };
 /** Past this, what git ignores is data, and is used in place. */
 export const largestIgnored: Size = { files: 20_000, bytes: 512 * MiB };
-export const largestCopy: Size = { files: limits.shadowFiles, bytes: limits.shadowBytes };
+export const largestCopy: Size = { files: limits.copyFiles, bytes: limits.copyBytes };
 export const largestNeighbour: Size = { files: 1000, bytes: 16 * MiB };
 
 export const exceeds = (size: Size, limit: Size): boolean => size.files > limit.files || size.bytes > limit.bytes;

@@ -61,9 +61,7 @@ async function measure(files: number): Promise<void> {
     fs.rmSync(scratch, { recursive: true, force: true });
   }
   const reference = median(times.reference);
-  console.log(
-    `Shadow copy of ${files.toLocaleString('en')} files, median of ${rounds}: cp -a ${reference.toFixed(0)} ms`,
-  );
+  console.log(`Copy of ${files.toLocaleString('en')} files, median of ${rounds}: cp -a ${reference.toFixed(0)} ms`);
   for (const [name, label] of [
     ['firstCopy', 'first copy'],
     ['laterAttempt', 'later attempt'],

@@ -16,7 +16,7 @@ const { readdir, readFile } = require('node:fs/promises');
  * @returns {Promise<string>} What it printed, whatever its status.
  */
 function outputOf(file, args) {
-  const options = { timeout: 10_000, maxBuffer: 256 * 1024 * 1024, windowsHide: true };
+  const options = { timeout: 10_000, maxBuffer: 256 * 1024 * 1024 };
   return new Promise((resolve) => execFile(file, args, options, (_error, output) => resolve(output)));
 }
 
@@ -73,7 +73,11 @@ function kill(pid) {
  */
 async function endTree(tree, older = new Set()) {
   if (process.platform === 'win32') {
-    await outputOf('taskkill', ['/pid', String(tree.pid), '/t', '/f']);
+    const options = { timeout: 10_000, windowsHide: true };
+    /** @type {import('node:child_process').ExecFileException | null} */
+    const error = await new Promise((done) => execFile('taskkill', ['/pid', `${tree.pid}`, '/t', '/f'], options, done));
+    // 128 says that it has ended. If taskkill is missing or forbidden, the wait for the first process must still end.
+    if (error && error.code !== 128) kill(tree.pid);
     return;
   }
   // Members may fork while they are being listed, so look again until none is left.

@@ -12,6 +12,7 @@ const arePathsPlain = /^\/[\w./@+-]+$/.test(nodeProbe);
 const watchOption = /^--watch(-path=.*|-preserve-output)?$/;
 /** With these options Python ignores the variable that stops it from writing bytecode. */
 const isolatingOption = /^-[bdOqsSuvP]*[IE][bdOqsSuvPIE]*[mc]?$/;
+const setByCmd = /\bset +(?:\\?")?(PYTHONPATH|NODE_OPTIONS)=/gi;
 
 /** Rewrites shell text so that a watch runs once, Python writes no bytecode, and an assignment keeps the probes. */
 export function rewriteShellText(text: string): string {
@@ -23,6 +24,9 @@ export function rewriteShellText(text: string): string {
     .replace(/\btsx watch\b/g, 'tsx')
     .replace(/\b(python[\d.]*)((?: +-\w+)+)/g, (all, program: string, options: string) =>
       options.split(' ').some((word) => isolatingOption.test(word)) ? `${program} -B${options}` : all,
+    )
+    .replace(setByCmd, (all, name: string) =>
+      path.sep === '/' ? all : all + (/^P/i.test(name) ? '%TRACEFIX_PYTHON_PROBES%;' : '%NODE_OPTIONS% '),
     )
     .replace(assignment('PYTHONPATH'), () =>
       arePathsPlain ? `${pythonProbes}:` : path.sep === '/' ? '${TRACEFIX_PYTHON_PROBES}:' : '',

@@ -6,6 +6,8 @@ import type { Command } from '../system/recipe';
 
 const shells = /^(sh|bash|dash|zsh|ksh|fish|cmd|pwsh|powershell)$/;
 const packageManagers = /^(npm|pnpm|yarn|bun)$/;
+/** On Windows a backslash is part of a path. */
+const escape = path.sep === '\\' ? '^' : '\\';
 const largestScript = 256 * 1024;
 
 /** A program's name without its folder or its Windows extension. */
@@ -38,7 +40,7 @@ function splitShellText(text: string): string[][] {
     .flatMap((line) => {
       const commands: string[][] = [[]];
       try {
-        for (const token of parse(line, (name) => `$${name}`)) {
+        for (const token of parse(line, (name) => `$${name}`, { escape })) {
           if (typeof token === 'string') commands.at(-1)?.push(token);
           else if ('pattern' in token) commands.at(-1)?.push(token.pattern);
           else commands.push([]);
@@ -107,7 +109,9 @@ export class ScriptReader {
   }
 
   private async readWords(all: string[], cwd: string): Promise<void> {
-    const start = all.findIndex((word) => !/^(\w+=|(env|exec|time|sudo|cross-env|then|do|else|if|!|\{)$)/.test(word));
+    const start = all.findIndex(
+      (word) => !/^(\w+=|(env|exec|time|sudo|cross-env|call|then|do|else|if|!|\{)$)/.test(word),
+    );
     const words = all.slice(Math.max(start, 0));
     this.commands.push(words);
     const program = programName(words[0]);
@@ -131,8 +135,11 @@ export class ScriptReader {
     } else {
       const isGivenToShell = shells.test(program) || program === '.' || program === 'source';
       const file = path.resolve(cwd, (isGivenToShell ? operands[0] : words[0]) ?? '');
-      const text = await this.readFile(file);
-      if (text && (isGivenToShell || /^#!.*\b(ba|da|z)?sh\b/.test(text))) await this.readText(text, cwd, file);
+      for (const each of path.sep === '\\' ? [file, `${file}.bat`, `${file}.cmd`] : [file]) {
+        const text = await this.readFile(each);
+        if (text && (isGivenToShell || /\.(bat|cmd)$/i.test(each) || /^#!.*\b(ba|da|z)?sh\b/.test(text)))
+          await this.readText(text, cwd, each);
+      }
     }
   }
 }

@@ -19,6 +19,8 @@ export function listFolder(folder: string): FolderItem[] {
 
 /** Undefined for a path that is missing, or a link that leads nowhere. */
 export function realPathOf(file: string): string | undefined {
+  // Looking at a named pipe of Windows would connect to it.
+  if (/^\\\\[.?]\\pipe\\/i.test(file)) return `\\\\.\\pipe\\${file.slice(9)}`;
   try {
     return realpathSync.native(file);
   } catch {

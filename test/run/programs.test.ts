@@ -6,6 +6,7 @@ import { parseTarget } from '../../src/system/access';
 import { makeFolder } from '../support/folders';
 
 const { findRefusals } = createRequire(__filename)('../../src/probes/node/guards/programs.cjs');
+const { splitCommandLine } = createRequire(__filename)('../../src/probes/node/guards/cmd-text.cjs');
 
 it.each<[string, string[]]>([
   ['python3 app.py | tail -n 3 && node check.js > out.txt 2>&1', []],
@@ -45,6 +46,50 @@ it.each<[string, string[]]>([
   };
   const refusals = findRefusals({ line: line.replaceAll('{outside}', outside) }, root, env);
   expect(refusals.map(({ target }) => target.replace(outside, '{outside}'))).toEqual(targets);
+});
+
+it.each<[string, string[]]>([
+  ['@ECHO OFF\r\nrem native\r\n:: native\r\necho it is (nearly) done & python app.py 2>nul', []],
+  ['if not exist out mkdir out & if "%A%"=="b" (node a.js) else (node b.js)', []],
+  ['cd /d out && del /q *.log && rd /s /q build && copy /y "{outside}/in" .', []],
+  ['python app.py ^"a^ ^&^ native^" "b | native" $HOME `native`', []],
+  ['set PYTHONPATH=%TRACEFIX_PYTHON_PROBES%;src&& call ./held.bat', []],
+  ['./.venv/Scripts/activate.bat && flask.exe run', []],
+  ['if exist a native', ['native']],
+  ['echo a & native', ['native']],
+  ['./loose.cmd', ['native']],
+  ['set "PythonPath=src" && python app.py', ['cmd']],
+  ['set OUT={outside}&& echo x>> "%out%/log"', ['{outside}/log']],
+  ['MOVE /Y a {outside}/b', ['{outside}/b']],
+  ['del %1', ['del']],
+  ['del /s *.pyc', ['del']],
+])('in cmd.exe, %j needs %j', (line, targets) => {
+  const outside = makeFolder();
+  const root = makeFolder({
+    'held.bat': '@cd /d "%~dp0"\r\npython app.py %* > log\r\n',
+    'loose.cmd': '@native\r\n',
+    '.venv/Scripts/activate.bat': '',
+    '.venv/Scripts/flask.exe': 'MZ',
+  });
+  const env = {
+    PATH: root,
+    TRACEFIX_GUARDS: 'files programs',
+    TRACEFIX_GUARD_PATHS: root,
+    TRACEFIX_PYTHON_PROBES: '/probes/python',
+  };
+  const refusals = findRefusals({ line: line.replaceAll('{outside}', outside), shell: 'CMD.EXE' }, root, env);
+  expect(refusals.map(({ target }) => target.replace(outside, '{outside}'))).toEqual(targets);
+});
+
+it.each([
+  [
+    String.raw`"C:\My Python\python.exe" -c "print(\"a > b\")" a&b "c\\"`,
+    ['C:\\My Python\\python.exe', '-c', 'print("a > b")', 'a&b', 'c\\'],
+  ],
+  [String.raw`C:\Windows\cmd.exe /c "echo "a" & b"`, ['C:\\Windows\\cmd.exe', '/c', '"echo "a" & b"']],
+  ['npm.cmd test & b', ['cmd', '/c', '"npm.cmd test & b"']],
+])('a Windows process that is started with %s is given %j', (line, words) => {
+  expect(splitCommandLine(line)).toEqual(words);
 });
 
 it('reads what a user allows into one spelling, or says what is wrong with it', () => {

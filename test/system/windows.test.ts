@@ -108,7 +108,9 @@ describe('processes', () => {
       for (const event of ['exit', 'close']) child.emit(event, exitCode, null);
     };
     const started = vi.fn((_file: string, _args: string[], _options: object) => child);
-    const execFile = vi.fn((_file: string, _args: string[], _options: object, done: () => void) => (exit(), done()));
+    const execFile = vi.fn(
+      (_file: string, _args: string[], _options: object, done: (error?: object) => void) => (exit(), done()),
+    );
     const spawn = (...args: Parameters<typeof started>) =>
       args[0] === process.execPath ? makeChild() : started(...args);
     const { runCommand, kill } = onWindows({ child_process: { spawn, execFile } });
@@ -162,7 +164,16 @@ describe('processes', () => {
     expect(kill).not.toHaveBeenCalled();
   });
 
-  test('so does the time limit', async () => {
+  test('where taskkill cannot run, the first process is ended all the same', async () => {
+    const { result, cancel, execFile, kill, exit } = await start(python);
+    execFile.mockImplementation((_file, _args, _options, done) => done({ code: 'ENOENT' }));
+    kill.mockImplementation(() => exit());
+    cancel.abort(new Error('Cancelled'));
+    await expect(result).rejects.toThrow('Cancelled');
+    expect(kill).toHaveBeenCalledWith(4242, 'SIGKILL');
+  });
+
+  test('the time limit ends the tree too', async () => {
     const { result, execFile } = await start(python, 1);
     expect(await result).toMatchObject({ timedOut: true });
     expect(execFile.mock.calls).toMatchObject([{ 0: 'taskkill' }]);

@@ -21,7 +21,7 @@ _START_ENVIRONMENT = "\0".join(f"{name}={value}" for name, value in os.environ.i
 _getcwd = os.getcwd
 _seen: set[tuple[str, str]] = set()
 _observers: dict[str, Callable[[tuple[Any, ...]], None]] = {}
-_guards: dict[str, Check] = {}
+_guards: dict[str, list[Check]] = {}
 
 
 def absolute(path: object) -> str | None:
@@ -55,7 +55,11 @@ def _inspect(event: str, arguments: tuple[Any, ...]) -> OSError | None:
             _note_use("loaded", absolute(name))
     elif event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR):
         _note_use("read", absolute(arguments[0]))
-    return _guards[event](event, arguments) if event in _guards else None
+    for check in _guards.get(event, ()):
+        refusal = check(event, arguments)
+        if refusal:
+            return refusal
+    return None
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
@@ -72,7 +76,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 def guard(event: str, check: Check) -> None:
     """`check` gives the error with which the event is refused, if it is."""
     _EVENTS.add(event)
-    _guards[event] = check
+    _guards.setdefault(event, []).append(check)
 
 
 def observe(event: str, observer: Callable[[tuple[Any, ...]], None]) -> None:

@@ -51,6 +51,8 @@ def refused_write(path: str, follow_last: bool = True) -> str | None:
     A sandbox with private writes needs no guard, but a program that names its own project would write in one place
     and read in another.
     """
+    if path[:4] in ("\\\\?\\", "\\\\.\\") and path[5:6] == ":":
+        path = path[4:]  # A drive's path, spelt as for a long one.
     is_device = path.startswith(_DEVICES) or path.lower().endswith("\\nul")
     if is_device or ("private" in GUARDS and holds(PATHS + SHARED, path)):
         return None

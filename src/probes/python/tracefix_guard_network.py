@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _LOOPBACK = "127.0.0.1"
+_PIPES = "\\\\.\\pipe\\"
 # Drivers written in C whose `connect` does not say plainly where it goes.
 _UNREADABLE_DRIVERS = ("pyodbc", "pymssql", "mariadb", "cx_Oracle", "ibm_db")
 
@@ -66,6 +67,37 @@ def _refusal(address: Any) -> OSError | None:
         return None
     report("network", target)
     return ConnectionRefusedError(errno.ECONNREFUSED, "Connection refused")
+
+
+def _pipe_name(given: object) -> str | None:
+    """The one spelling of a named pipe of Windows."""
+    name = os.fsdecode(given) if isinstance(given, (str, bytes, os.PathLike)) else ""
+    is_pipe = name[:9].lower().replace("/", "\\").replace("?", ".") == _PIPES
+    return _PIPES + name[9:] if is_pipe else None
+
+
+def _check_pipe(given: object, *_: object) -> OSError | None:
+    """It looks like a pipe that is not there."""
+    target = _pipe_name(given)
+    if not target or holds(PATHS, target) or _is_served(target):
+        return None
+    report("network", target)
+    return FileNotFoundError(errno.ENOENT, "No such file or directory", target)
+
+
+def _guard_pipes() -> None:
+    """The audit events of `_winapi` garble the name in some versions of Python."""
+    winapi: Any = __import__("_winapi")
+    create = winapi.CreateNamedPipe
+
+    def create_and_report(name: str, *arguments: object) -> object:
+        handle = create(name, *arguments)
+        report("served", _pipe_name(name) or name)
+        return handle
+
+    winapi.CreateNamedPipe = create_and_report
+    _check_first(winapi, "CreateFile", _check_pipe)
+    guard("open", lambda _, arguments: _check_pipe(arguments[0]))
 
 
 def _check_lookup(_event: str, arguments: tuple[Any, ...]) -> OSError | None:
@@ -154,6 +186,7 @@ def _guard_code_in_c() -> None:
     def proactor(module: ModuleType) -> None:
         _check_first(module.IocpProactor, "connect", lambda _self, _socket, address: _refusal(address))
         _check_first(module.IocpProactor, "sendto", lambda _self, _socket, _data, flags=0, addr=None: _refusal(addr))
+        _check_first(module.IocpProactor, "connect_pipe", lambda _self, address: _check_pipe(address))
 
     after_import("psycopg2", psycopg2)
     after_import("psycopg", psycopg)
@@ -178,3 +211,5 @@ def install() -> None:
     guard("socket.getaddrinfo", _check_lookup)
     after_import("socket", _watch_sockets)
     _guard_code_in_c()
+    if os.name == "nt":
+        _guard_pipes()

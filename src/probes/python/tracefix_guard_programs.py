@@ -17,9 +17,8 @@ _PROBES = os.path.dirname(__file__)
 _NODE_PROBES = os.path.join(os.path.dirname(_PROBES), "node")
 _PRELOAD = os.path.join(_NODE_PROBES, "preload.cjs").replace("\\", "/")
 _CHECKER = [os.environ["TRACEFIX_GUARD_NODE"], os.path.join(_NODE_PROBES, "guards", "check-program.cjs")]
-_OURS = {
-    name: value for name, value in os.environ.items() if name.startswith(("TRACEFIX_", "PYTHONDONTWRITE", "TMPDIR"))
-}
+_KEPT = ("PYTHONDONTWRITEBYTECODE", "TMPDIR", "TMP", "TEMP")
+_OURS = {name: value for name, value in os.environ.items() if name in _KEPT or name.startswith("TRACEFIX_")}
 _CHECKER_ENV = {"ELECTRON_RUN_AS_NODE": "1", "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
 _answers: dict[str, list[dict[str, str]]] = {}
 
@@ -54,8 +53,12 @@ def _check(event: str, arguments: tuple[Any, ...]) -> OSError | None:
         (program, words, env), cwd = arguments[-3:], None
     if env is _CHECKER_ENV:
         return None
-    # Windows is given one line.
-    command: Any = {"line": words} if isinstance(words, str) else [os.fsdecode(word) for word in [program, *words[1:]]]
+    command: Any
+    if isinstance(words, str):
+        # On Windows, Popen has joined its arguments into a line that is meant for no shell.
+        command = words if event == "subprocess.Popen" else {"line": words}
+    else:
+        command = [os.fsdecode(word) for word in [program, *words[1:]]]
     try:
         _keep_guards(os.environ if env is None else env)
         if isinstance(command, list) and command[0] == sys.executable and command[1:2] in (["-m"], ["-c"]):

@@ -12,8 +12,10 @@ async function fromNetstat(): Promise<number[] | undefined> {
   const options = { cwd: '/', env: process.env, timeoutMs: 10_000 };
   const listed = await runCommand({ kind: 'argv', argv }, options, new AbortController().signal).catch(() => undefined);
   // The states are translated, so a server is known by having no peer.
-  const rows = [...(listed?.output ?? '').matchAll(/[.:](\d+) +(?:\*[.:]\*|0\.0\.0\.0:0|\[::\]:0)/g)];
-  return listed?.exitCode === 0 ? rows.map(([, port]) => Number(port)) : undefined;
+  const rows = [...(listed?.output ?? '').matchAll(/^ *(\w+) .*[.:](\d+) +(?:\*[.:]\*|0\.0\.0\.0:0|\[::\]:0)/gm)];
+  // A list with no TCP server at all is more likely unreadable than true.
+  const isRead = listed?.exitCode === 0 && rows.some(([, protocol = '']) => /^tcp/i.test(protocol));
+  return isRead ? rows.map(([, , port]) => Number(port)) : undefined;
 }
 
 /** The TCP and UDP ports of this machine's servers, found without calling any. Undefined when they cannot be listed. */

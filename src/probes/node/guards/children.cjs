@@ -12,7 +12,9 @@ const preload = path.join(__dirname, '..', 'preload.cjs').replaceAll('\\', '/');
  * @returns {NodeJS.ProcessEnv}
  */
 function withGuards(given) {
-  const ours = Object.entries(inherited).filter(([name]) => /^(TRACEFIX_|PYTHONDONTWRITEBYTECODE|TMPDIR)/.test(name));
+  const ours = Object.entries(inherited).filter(([name]) =>
+    /^(TRACEFIX_|PYTHONDONTWRITEBYTECODE|TMPDIR$|TE?MP$)/.test(name),
+  );
   const env = { ...Object.fromEntries(ours), ...given };
   const python = inherited.TRACEFIX_PYTHON_PROBES ?? '';
   if (!env.PYTHONPATH?.includes(python)) env.PYTHONPATH = [python, env.PYTHONPATH].filter(Boolean).join(path.delimiter);

@@ -7,7 +7,7 @@ const { hostname } = require('node:os');
 const path = require('node:path');
 const { isWithin } = require('../events.cjs');
 const { policy, report, wrap } = require('./guard.cjs');
-const { resolveLinks } = require('./policy.cjs');
+const { pipeName, resolveLinks } = require('./policy.cjs');
 
 const thisMachine = /^((.+\.)?localhost|(::ffff:)?127\.[\d.]+|::1?|0\.0\.0\.0)$/;
 
@@ -39,7 +39,7 @@ function refusedAddress(given, port) {
 }
 
 /** @type {(file: string) => string} */
-const socketName = (file) => (/^(\0|\\\\)/.test(file) ? file : resolveLinks(path.resolve(file)));
+const socketName = (file) => pipeName(file) ?? (/^(\0|\\\\)/.test(file) ? file : resolveLinks(path.resolve(file)));
 
 /**
  * @param {string} file

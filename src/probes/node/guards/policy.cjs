@@ -7,7 +7,11 @@ const { isWithin } = require('../events.cjs');
 /** @typedef {{ kind: 'network' | 'file' | 'program', target: string }} Access */
 
 const devices =
-  /^\/dev\/(null|zero|u?random|tty|std(out|err)|ptmx|(fd|pts|shm)\/.*)$|^\/proc\/self\/|(^|\\)(nul|con)$/i;
+  /^\/dev\/(null|zero|u?random|tty|std(out|err)|ptmx|(fd|pts|shm)\/.*)$|^\/proc\/self\/|(^|\\)(nul|con|conout\$)\\?$/i;
+const pipePrefix = /^[\\/]{2}[.?][\\/]pipe[\\/]/i;
+
+/** @type {(file: string) => string | undefined} The one spelling of a named pipe of Windows. */
+const pipeName = (file) => (pipePrefix.test(file) ? file.replace(pipePrefix, '\\\\.\\pipe\\') : undefined);
 
 /**
  * @param {string} file Absolute. It need not exist.
@@ -16,7 +20,8 @@ const devices =
  */
 function resolveLinks(file, followLast = true) {
   const parent = path.dirname(file);
-  if (parent === file) return file;
+  // Looking at a pipe would connect to it.
+  if (parent === file || pipeName(file)) return pipeName(file) ?? file;
   return followLast && existsSync(file)
     ? realpathSync.native(file)
     : path.join(resolveLinks(parent), path.basename(file));
@@ -55,4 +60,4 @@ class Policy {
   }
 }
 
-module.exports = { Policy, resolveLinks };
+module.exports = { Policy, pipeName, resolveLinks };

@@ -3,6 +3,7 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
+const { splitCmdText } = require('./cmd-text.cjs');
 const { Policy, resolveLinks } = require('./policy.cjs');
 const { splitShellText, unknown } = require('./shell-text.cjs');
 
@@ -13,10 +14,11 @@ const { splitShellText, unknown } = require('./shell-text.cjs');
 const anyOf = (text) => new RegExp(`^(${text.trim().split(/\s+/).join('|')})$`, 'i');
 
 const shells = anyOf('sh bash dash zsh ksh cmd pwsh powershell');
-const keywords = anyOf(String.raw`if then else elif fi while until do done ! \{ \} time exec command call @`);
+const keywords = anyOf(String.raw`if then else elif fi while until do done ! \{ \} time exec command call`);
 /** Shell builtins, programs that only read, and compilers that write only where they are told to. */
 const harmless = anyOf(String.raw`
-  : \[\[? test true false for echo printf read set unset shift exit return wait local type hash ulimit umask rem ver cls
+  : \[\[? test true false for echo printf read set unset shift exit return wait local type hash ulimit umask
+  rem ver cls goto setlocal endlocal title pause chcp
   cat head tail grep egrep fgrep rg wc cut tr diff cmp ls dir stat file du df pwd which where whoami id hostname uname
   arch nproc lscpu sw_vers getconf locale date sleep seq yes expr ps pgrep tasklist printenv basename dirname realpath
   readlink tput stty clear jq findstr md5sum sha\d+sum base64 ldd esbuild swc tsgo ruff biome oxlint`);
@@ -28,7 +30,7 @@ const mostlyHarmless = {
   find: /-(delete|exec|ok|fprint)/,
   ldconfig: /^(?!-p$)/,
 };
-const fileTools = anyOf('rm rmdir mkdir md touch mv cp tee chmod truncate del');
+const fileTools = anyOf('rm rmdir mkdir md touch mv cp tee chmod truncate del erase rd copy move');
 /** Each runs the command that follows its own words. */
 const wrappers = /^(env|nice|nohup|timeout|stdbuf|(uv|poetry|pipenv|pdm) run)( |$)/;
 /** On Windows, and under version managers, these are started through launchers that cannot be read. */
@@ -60,7 +62,10 @@ class Checker {
    */
   constructor(cwd, env) {
     this.cwd = cwd;
-    this.env = { ...env };
+    // Windows ignores the case of their names.
+    const pairs = Object.entries(env).map(([name, value]) => [path.sep === '\\' ? name.toUpperCase() : name, value]);
+    /** @type {NodeJS.ProcessEnv} */
+    this.env = Object.fromEntries(pairs);
     this.policy = new Policy(env);
   }
 
@@ -77,7 +82,11 @@ class Checker {
     if (this.policy.programs.includes(shell)) return;
     if (++this.depth > 20 || /(^|[\s;])case\s.*\sin\b|\w\s*\(\)\s*\{/.test(text)) return this.refuse(shell);
     const { cwd } = this;
-    for (const { words, written } of splitShellText(text, /^(cmd|pwsh|powershell)$/i.test(shell), this.env)) {
+    const commands =
+      shell === 'cmd'
+        ? splitCmdText(text, this.env)
+        : splitShellText(text, /^(pwsh|powershell)$/.test(shell), this.env);
+    for (const { words, written } of commands) {
       for (const file of written) this.write(file, shell);
       this.words(words, shell);
     }
@@ -111,7 +120,7 @@ class Checker {
     const [program, ...args] = words;
     if (program === undefined || program === '-v') return;
     if (program.includes(unknown)) return this.refuse(shell);
-    if (/^(cd|pushd)$/.test(program)) this.cwd = path.resolve(this.cwd, args.at(-1) ?? unknown);
+    if (/^(cd|pushd|popd)$/.test(program)) this.cwd = path.resolve(this.cwd, args.at(-1) ?? unknown);
     else if (program === '.' || program === 'source') this.script(args[0] ?? '', shell);
     else this.program(program, args, shell);
   }
@@ -127,13 +136,24 @@ class Checker {
     const writing = Object.entries(mostlyHarmless).find(([known]) => known === name)?.[1];
     if (this.policy.programs.includes(name) || harmless.test(name) || writing?.test(args.join(' ')) === false) return;
     if (python.test(name)) this.python(name, args);
-    else if (shells.test(name)) this.shell(name, args);
+    else if (shells.test(name)) this.shell(name.toLowerCase(), args);
     else if (wrapper) this.wrapped(name, args.slice(wrapper.split(' ').length - 1), shell);
-    else if (fileTools.test(name)) {
-      const files = args.filter((word) => !word.startsWith('-')).slice(name === 'chmod' ? 1 : 0);
-      const isPlainCopy = name === 'cp' && !args.some((word) => /^-\w*[tls]|^--(target|link)/.test(word));
-      for (const file of isPlainCopy ? files.slice(-1) : files) this.write(file, name);
-    } else if (!nodeTools.test(name) && program !== process.execPath) this.file(program, args);
+    else if (fileTools.test(name)) this.fileTool(name.toLowerCase(), args, shell);
+    else if (!nodeTools.test(name) && program !== process.execPath) this.file(program, args);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string[]} args
+   * @param {string} shell
+   */
+  fileTool(name, args, shell) {
+    // It would follow the copy's junctions into the user's packages.
+    if (/^(del|erase)$/.test(name) && args.some((word) => /^\/s$/i.test(word))) return this.refuse(name);
+    const option = shell === 'cmd' ? /^(-|\/-?\w$)/ : /^-/;
+    const files = args.filter((word) => !option.test(word)).slice(name === 'chmod' ? 1 : 0);
+    const isPlainCopy = /^(cp|copy)$/.test(name) && !args.some((word) => /^-\w*[tls]|^--(target|link)/.test(word));
+    for (const file of isPlainCopy ? files.slice(-1) : files) this.write(file, name);
   }
 
   /**
@@ -174,7 +194,6 @@ class Checker {
             .slice(at + 1)
             .join(' ')
             .replace(/^"(.*)"$/s, '$1')
-            .replaceAll('^', '')
         : args[at + 1];
     if (at >= 0) this.shellText(line ?? '', name);
     else if (script) this.script(script, name);
@@ -189,7 +208,11 @@ class Checker {
     const file = path.resolve(this.cwd, given);
     if (file.includes(unknown)) this.refuse(shell);
     // An environment's own script only sets variables.
-    else if (!/[\\/]activate(\.\w+)?$/.test(file) && fs.existsSync(file)) this.shellText(startOf(file), shell);
+    else if (/[\\/]activate(\.\w+)?$/i.test(file)) this.env.PATH = path.dirname(file) + path.delimiter + this.env.PATH;
+    else if (fs.existsSync(file)) {
+      const text = startOf(file).replace(/%~dp0/gi, () => path.dirname(file) + path.sep);
+      this.shellText(text, shell);
+    }
   }
 
   /**
@@ -198,7 +221,7 @@ class Checker {
    * @param {string[]} args
    */
   file(program, args) {
-    const searchPath = Object.entries(this.env).find(([name]) => /^path$/i.test(name))?.[1] ?? '/usr/bin:/bin';
+    const searchPath = this.env.PATH ?? '/usr/bin:/bin';
     const folders = /[\\/]/.test(program)
       ? ['']
       : [...(path.sep === '\\' ? [''] : []), ...searchPath.split(path.delimiter)];
@@ -209,6 +232,7 @@ class Checker {
     // An earlier command of the same text may be about to make it, or a shell may have it built in.
     if (!file) return this.depth > 0 && !/^(pytest|python)/.test(program) ? this.refuse(nameOf(program)) : undefined;
     if (launcherFolder.test(file) || this.policy.paths.includes(resolveLinks(file))) return;
+    if (/\.(bat|cmd)$/i.test(file)) return this.script(file, 'cmd');
     const text = startOf(file);
     const interpreter = /^#! *(.*)/.exec(text)?.[1]?.trim().split(/\s+/) ?? [];
     // pip writes this where the path of its Python is long or has a space, and pnpm and Yarn write the other.
@@ -230,7 +254,7 @@ class Checker {
  */
 function findRefusals(command, cwd, env) {
   const checker = new Checker(cwd, env);
-  const shell = nameOf((!Array.isArray(command) && command.shell) || (path.sep === '\\' ? 'cmd' : 'sh'));
+  const shell = nameOf((!Array.isArray(command) && command.shell) || (path.sep === '\\' ? 'cmd' : 'sh')).toLowerCase();
   try {
     if (Array.isArray(command)) checker.program(command[0] ?? '', command.slice(1), shell);
     else checker.shellText(command.line, shell);

@@ -11,16 +11,16 @@ const hereDocument = /<<-?\s*(['"]?)(\w+)\1(.*)\n(?:.*\n)*?\s*\2$/gm;
 const operators = String.raw`\d*[<>]&[\d-]+|[\d&]?>[>|]?|<+|[;&|()\n]`;
 const tokens = {
   posix: new RegExp(String.raw`(?<![^\s;])#.*|(${operators})|((?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s;&|()<>\\])+)`, 'g'),
-  windows: new RegExp(String.raw`(${operators})|((?:"[^"]*"|[^\s;&|()<>])+)`, 'g'),
+  powerShell: new RegExp(String.raw`(${operators})|((?:"[^"]*"|[^\s;&|()<>])+)`, 'g'),
 };
 
 /**
  * @param {string} word
- * @param {boolean} isWindows
+ * @param {boolean} isPowerShell
  * @param {NodeJS.ProcessEnv} variables
  */
-function expand(word, isWindows, variables) {
-  if (isWindows) return word.replaceAll('"', '').replace(/%(\w+)%|\$[\w:{]+/g, (_, name) => variables[name] ?? unknown);
+function expand(word, isPowerShell, variables) {
+  if (isPowerShell) return word.replaceAll('"', '').replace(/\$[\w:{]+/g, unknown);
   return word
     .replace(/^~(?=\/|$)/, '$HOME')
     .replace(/"(?:\\.|[^"\\])*"|'([^']*)'|\\(.)|[^"'\\]+/g, (piece, quoted, escaped) => {
@@ -37,14 +37,14 @@ function expand(word, isWindows, variables) {
 /**
  * The commands come one by one, so that the reader can set `variables` for those that follow.
  * @param {string} text
- * @param {boolean} isWindows
+ * @param {boolean} isPowerShell
  * @param {NodeJS.ProcessEnv} variables
  * @returns {Generator<SimpleCommand>}
  */
-function* splitShellText(text, isWindows, variables) {
-  const joined = isWindows ? text : text.replace(/\\\r?\n/g, '').replace(/^\s*#.*/gm, '');
+function* splitShellText(text, isPowerShell, variables) {
+  const joined = isPowerShell ? text : text.replace(/\\\r?\n/g, '').replace(/^\s*#.*/gm, '');
   for (const [, inner, quoted] of joined.matchAll(substitution))
-    yield* splitShellText(inner ?? quoted ?? '', isWindows, variables);
+    yield* splitShellText(inner ?? quoted ?? '', isPowerShell, variables);
   const plain = joined
     .replace(hereDocument, '$3')
     .replace(/\$\(\(.*?\)\)/g, unknown)
@@ -52,10 +52,10 @@ function* splitShellText(text, isWindows, variables) {
   /** @type {SimpleCommand} */
   let command = { words: [], written: [] };
   let redirection = '';
-  for (const [, operator, word] of `${plain}\n`.matchAll(isWindows ? tokens.windows : tokens.posix)) {
+  for (const [, operator, word] of `${plain}\n`.matchAll(isPowerShell ? tokens.powerShell : tokens.posix)) {
     if (word !== undefined) {
       if (!redirection.includes('<'))
-        (redirection ? command.written : command.words).push(expand(word, isWindows, variables));
+        (redirection ? command.written : command.words).push(expand(word, isPowerShell, variables));
       redirection = '';
     } else if (operator && /[<>]/.test(operator)) redirection = /[<>]&/.test(operator) ? '' : operator;
     else if (operator) {

@@ -15,12 +15,14 @@ def _install_probes() -> None:
     import tracefix_events
     import tracefix_guard
     import tracefix_imports
+    import tracefix_pytest
 
     # pytest expands this in the path of its report. One that a test starts is not the project's.
     nested = "PYTEST_CURRENT_TEST" in os.environ
     os.environ["TRACEFIX_REPORT_NAME"] = "nested" if nested else str(os.getpid())
     tracefix_events.record(kind="interpreter", path=sys.executable)
     tracefix_imports.install()
+    tracefix_pytest.install()
     tracefix_guard.install()
     tracefix_audit.install()
     for name in os.environ.get("TRACEFIX_PROBE_EXTRAS", "").split():

@@ -102,6 +102,15 @@ describe('what was already there', () => {
     expect(await kindsIn('a.py', before.replace('remove(path)', 'remove(other)'), before)).toEqual(['deletion']);
   });
 
+  test("is not reported when only its callback changes, unless that adds one of its own", async () => {
+    const server = (body: string) => `require('http').createServer((_, response) => { ${body} }).listen(3000);`;
+    const old = server('response.end(amuont);');
+    expect(await kindsIn('a.js', server('response.end(amount);'), old)).toEqual([]);
+    expect(await kindsIn('a.js', server('fetch(url);'), old)).toEqual(['network']);
+    const [ls, rm] = ['ls', 'rm'].map((line) => `require('child_process').exec('${line}', () => {});`);
+    expect(await kindsIn('a.js', rm, ls)).toEqual(['process']);
+  });
+
   test('is reported when a changed import gives an old call a new meaning', async () => {
     const [old, fresh] = ['shop', 'os'].map((module) => `from ${module} import remove\nremove(item)\n`);
     expect(await kindsIn('a.py', fresh, old)).toEqual(['deletion']);

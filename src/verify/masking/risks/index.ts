@@ -2,8 +2,8 @@ import type { Patch } from '../../../patch/patch';
 import { readChanges, type ChangedFile, type Version } from '../changed-file';
 import { withoutComments } from '../../../system/comments';
 import { readSettings } from '../settings-file';
-import { argumentsOf, calledName, isCall, isStatement, statementOf } from '../syntax/nodes';
-import type { Tree } from '../syntax/tree';
+import { argumentsOf, calledName, isCall, isFunction, isStatement, statementOf } from '../syntax/nodes';
+import type { Node, Tree } from '../syntax/tree';
 import { surplus } from '../words';
 import { catalogues, plainCalls, shellCommands, type Catalogue, type RiskKind } from './catalogue';
 import { FullNames } from './full-names';
@@ -23,6 +23,15 @@ const kinds = ['process', 'network', 'deletion'] as const;
 /** Code that starts a server on a free port calls that one, unless it names another. */
 const anyFreePort = /^[^(]*\blisten\(\s*(\{\s*port:\s*)?0\b|^[^(]*\(\s*\(\s*["'](127\.0\.0\.1|localhost)["'],\s*0\s*\)/;
 const otherHost = /:\/\/(?!\$?\{|(127\.0\.0\.1|localhost):\D)/;
+
+/** A call's shape without its callbacks, whose own calls are judged: a fix in a server's handler adds no server. */
+function outlineOf(call: Node): string {
+  const isCallback = (node: Node): boolean =>
+    isFunction(node) && node.ancestors().some((outer) => isCall(outer) && argumentsOf(outer).includes(node));
+  const parts = call.walk(isCallback);
+  if (parts.length === call.walk().length) return String(call.shape);
+  return parts.map((node) => (node.children.length > 0 ? node.type + node.tokens.join() : node.shape)).join(' ');
+}
 
 function usesInTree(tree: Tree): Use[] {
   const names = new FullNames(tree);
@@ -44,7 +53,7 @@ function usesInTree(tree: Tree): Use[] {
       .filter((outer) => outer.start === call.start && isCall(outer) && statementOf(call).contains(outer));
     const whole = tree.grammar === 'rust' && !isStatement(call) ? (chained.at(-1) ?? call) : call;
     const isOwn = kind === 'network' && servesItself && !otherHost.test(call.text);
-    return kind && !isOwn ? [{ kind, line: call.line, code: whole.text, key: `${kind} ${whole.shape}` }] : [];
+    return kind && !isOwn ? [{ kind, line: call.line, code: whole.text, key: `${kind} ${outlineOf(whole)}` }] : [];
   });
 }
 

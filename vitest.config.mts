@@ -12,6 +12,7 @@ export default defineConfig({
       'test/journeys/**',
       'test/live/**',
       'test/screenshot/**',
+      'test/windows/**',
       'test/install/git-url.test.ts',
     ],
     // The default leaves a core idle, which is half of a small machine.

@@ -4,6 +4,7 @@ import { installChromium } from './tools/chromium';
 import { codeServerMissing, installCodeServer } from './tools/code-server';
 import { installPythonTools } from './tools/python';
 import { installToolchains } from './tools/toolchains';
+import { installWindowsTools, withWindows } from './tools/windows';
 import { build, packageExtension } from './vsix';
 
 interface Part {
@@ -16,6 +17,10 @@ const parts: Readonly<Record<string, Part>> = {
   unit: {
     prepare: installToolchains,
     run: (args) => run('vitest', ['run', ...args]),
+  },
+  windows: {
+    prepare: installWindowsTools,
+    run: (args) => withWindows((env) => run('vitest', ['run', '--config', 'vitest.windows.config.mts', ...args], env)),
   },
   host: {
     async prepare() {

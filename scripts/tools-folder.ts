@@ -10,3 +10,6 @@ export const pythonToolsBin: string = path.join(
   'python',
   process.platform === 'win32' ? 'Scripts' : 'bin',
 );
+
+/** The Windows builds of Node and Python, with pytest. */
+export const windowsPrograms: string = path.join(toolsFolder, 'windows');

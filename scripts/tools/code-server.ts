@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { TracefixError } from '../../src/system/errors';
-import { findProgram, run } from '../commands';
+import { findProgram } from '../commands';
 import { toolsFolder } from '../tools-folder';
+import { createCondaPrefix, findConda } from './conda';
 
 const version = '4.114.0';
 const prefix = path.join(toolsFolder, 'code-server');
@@ -23,13 +24,9 @@ export function findCodeServer(): string[] | undefined {
 
 /** Like `findCodeServer`, but first installs the pinned version from conda-forge where a conda client exists. */
 export async function installCodeServer(): Promise<string[] | undefined> {
-  const conda = findProgram('micromamba', 'mamba', 'conda');
-  if (conda && process.platform !== 'win32' && !isInstalled()) {
-    console.log(`Installing code-server ${version} in ${prefix}`);
-    rmSync(prefix, { recursive: true, force: true });
-    const channel = ['--override-channels', '--channel', 'conda-forge'];
-    await run(conda, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, `code-server=${version}`]);
-  }
+  const conda = findConda();
+  if (conda && process.platform !== 'win32' && !isInstalled())
+    await createCondaPrefix(conda, prefix, [`code-server=${version}`]);
   return findCodeServer();
 }
 

@@ -8,6 +8,8 @@ import { installWindowsTools, withWindows } from './tools/windows';
 import { build, packageExtension } from './vsix';
 
 interface Part {
+  /** Where a whole run includes it, if not everywhere. */
+  readonly platforms?: readonly NodeJS.Platform[];
   /** Installs the tools that only this part needs. */
   prepare(): Promise<void>;
   run(args: readonly string[]): Promise<void>;
@@ -19,6 +21,7 @@ const parts: Readonly<Record<string, Part>> = {
     run: (args) => run('vitest', ['run', ...args]),
   },
   windows: {
+    platforms: ['linux', 'win32'],
     prepare: installWindowsTools,
     run: (args) => withWindows((env) => run('vitest', ['run', '--config', 'vitest.windows.config.mts', ...args], env)),
   },
@@ -40,9 +43,15 @@ const parts: Readonly<Record<string, Part>> = {
 
 runScript(async () => {
   const [only, ...args] = process.argv.slice(2);
-  const chosen = Object.entries(parts).filter(([name]) => only === undefined || name === only);
+  // These are among the unit tests, so a whole run does not repeat them.
+  if (only === 'quick') return run('vitest', ['run', '--config', 'vitest.quick.config.mts', ...args]);
+  const chosen = Object.entries(parts).filter(([name, { platforms }]) =>
+    only === undefined ? (platforms?.includes(process.platform) ?? true) : name === only,
+  );
   if (chosen.length === 0) {
-    throw new Error(`There is no part named "${only}". Use: npm test -- ${Object.keys(parts).join('|')} [FILTER...]`);
+    throw new Error(
+      `There is no part named "${only}". Use: npm test -- quick|${Object.keys(parts).join('|')} [FILTER...]`,
+    );
   }
   await installPythonTools();
   await build({ fast: true });

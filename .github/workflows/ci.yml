@@ -38,6 +38,8 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update -qq && sudo apt-get install -qq --yes --no-install-recommends wine wine64
       - run: .ci/run
       - uses: actions/upload-artifact@v4
         if: failure()
@@ -52,18 +54,23 @@ jobs:
           name: tracefix.vsix
           path: tracefix.vsix
 
-  # code-server does not run on Windows, and most unit tests use a POSIX shell or signals. This job runs the tests
-  # that need neither, builds the package, and has the command line find, verify and apply a real fix.
+  # code-server does not run on Windows, and most unit tests use a POSIX shell or signals. This job runs natively the
+  # tests that the gate runs under Wine, and builds the package.
   windows:
     runs-on: windows-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
           node-version: 20
           cache: npm
-      - run: npm ci
-      - run: npx vitest run test/system/windows.test.ts test/system/redaction.test.ts test/editor/manifest.test.ts
+      - uses: actions/setup-python@v5
+        with:
+          python-version: '3.13'
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: npm test -- windows
       - run: node dist/cli.js demo
       - run: npm run package

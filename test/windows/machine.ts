@@ -68,7 +68,12 @@ export async function runNode(project: Project, args: string[]) {
 export function reportOf({ status, stdout, stderr }: Awaited<ReturnType<typeof runNode>>) {
   if (!stdout.startsWith('{')) throw new Error(`No report, and status ${status}:\n${stdout}${stderr}`);
   const report = JSON.parse(stdout);
-  return { ...report, status, stderr, why: [report.reason, report.failure?.message, report.before?.output, report.after?.output].join('\n') };
+  return {
+    ...report,
+    status,
+    stderr,
+    why: [report.reason, report.failure?.message, report.before?.output, report.after?.output].join('\n'),
+  };
 }
 
 /** The report of the built command line. */

@@ -24,7 +24,13 @@ test.each([
 ])("replays a request to a server in %s, while the user's own has the port", async (program, file, code) => {
   const own = await startCounter();
   const project = makeProject({ [file]: code.replace('PORT', String(own.port)) });
-  const report = await tracefix(project, 'fix', ['--request', `http://127.0.0.1:${own.port}/total`, '--', program, file]);
+  const report = await tracefix(project, 'fix', [
+    '--request',
+    `http://127.0.0.1:${own.port}/total`,
+    '--',
+    program,
+    file,
+  ]);
   expect(report, report.why).toMatchObject({ outcome: 'verified', blocked: [] });
   expect(own.requests).toBe(0);
 });

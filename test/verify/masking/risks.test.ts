@@ -102,7 +102,7 @@ describe('what was already there', () => {
     expect(await kindsIn('a.py', before.replace('remove(path)', 'remove(other)'), before)).toEqual(['deletion']);
   });
 
-  test("is not reported when only its callback changes, unless that adds one of its own", async () => {
+  test('is not reported when only its callback changes, unless that adds one of its own', async () => {
     const server = (body: string) => `require('http').createServer((_, response) => { ${body} }).listen(3000);`;
     const old = server('response.end(amuont);');
     expect(await kindsIn('a.js', server('response.end(amount);'), old)).toEqual([]);

@@ -6,7 +6,7 @@ import { printJson } from './json';
 import { exitStatus } from './options';
 import { renderResult } from './render';
 import { renderHeadline } from './render-verdict';
-import { canPrompt, colorsFor, confirm, plain } from './terminal';
+import { canPrompt, colorsFor, confirm, plain, print } from './terminal';
 
 export interface Handover {
   readonly applied: boolean;
@@ -23,18 +23,18 @@ const asksToApply = ({ options }: Job, { outcome }: Result): boolean =>
 /** Prints the result. Where it lacks only the user's word on its regression test, a terminal asks for that. */
 async function present({ options, setup, signal }: Job, result: Result, id?: string): Promise<Result> {
   const colors = colorsFor(process.stdout);
-  process.stdout.write(renderResult(result, colors, { root: setup.project.root, verbose: options.verbose }));
+  print(renderResult(result, colors, { root: setup.project.root, verbose: options.verbose }));
   const { verdict, regressionTest } = result;
   if (!verdict || !regressionTest || !awaitsConfirmation(verdict)) return result;
   if (!canPrompt()) {
-    if (id) process.stdout.write(`\nIf this test is what you meant: tracefix history confirm ${id}\n`);
+    if (id) print(`\nIf this test is what you meant: tracefix history confirm ${id}\n`);
     return result;
   }
   if (!(await confirm(`\nIs ${plain(regressionTest.path)} the test that you meant?`, signal))) return result;
   const { confirmSavedTest, confirmTest, loadInvestigation } = await import('../engine/api/history');
   if (id) await confirmSavedTest(await loadInvestigation(id));
   const confirmed = confirmTest(result);
-  process.stdout.write(`${renderHeadline(confirmed, colors)}\n`);
+  print(`${renderHeadline(confirmed, colors)}\n`);
   return confirmed;
 }
 
@@ -65,10 +65,10 @@ export async function handOver(job: Job, found: Result, applying: Applying, id?:
     const redactor = await redactorFor({ root }, ports.secrets);
     printJson({ ...(await resultJson({ ...result, problem }, redactor, { root, applied })), id });
   } else if (patch && applied) {
-    process.stdout.write(`\nApplied to ${plain(patch.changes.map((change) => change.path).join(', '))}.\n`);
+    print(`\nApplied to ${plain(patch.changes.map((change) => change.path).join(', '))}.\n`);
   } else if (patch && applying !== 'in-place') {
     const hint = outcome === 'verified' && !options.apply ? howToApply(asks, id) : '';
-    process.stdout.write(`\nThe fix was not applied.${hint}\n`);
+    print(`\nThe fix was not applied.${hint}\n`);
   }
   return { applied, status };
 }

@@ -14,8 +14,21 @@ export function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/(?![\n\t])\p{Cc}/gu, '');
 }
 
+let isKeyboardLent = false;
+
+/** While the user's program runs, the keys are its own, and nothing is asked. */
+export async function whileKeyboardIsLent<Result>(work: () => Promise<Result>): Promise<Result> {
+  isKeyboardLent = true;
+  return work().finally(() => (isKeyboardLent = false));
+}
+
+/** Writes to standard output. While a program has the keyboard, the terminal does not return the cursor by itself. */
+export function print(text: string): void {
+  process.stdout.write(isKeyboardLent && process.stdout.isTTY ? text.replaceAll('\n', '\r\n') : text);
+}
+
 export function canPrompt(): boolean {
-  return process.stdin.isTTY === true && process.stderr.isTTY === true;
+  return !isKeyboardLent && process.stdin.isTTY === true && process.stderr.isTTY === true;
 }
 
 /** Ctrl+C and the end of input give an empty answer. */

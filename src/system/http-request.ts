@@ -1,3 +1,5 @@
+import { limits } from './limits';
+
 /** A request to send again. It names no address to call: it only ever goes to a server that Tracefix started. */
 export interface HttpRequest {
   readonly method: string;
@@ -54,4 +56,9 @@ export function headerOf({ headers }: HttpRequest, wanted: string): string | und
 /** Such as "POST /orders". */
 export function describeRequest({ method, path }: HttpRequest): string {
   return `${method} ${path.length > 200 ? `${path.slice(0, 200)}…` : path}`;
+}
+
+export function describeUnrecordedBody({ method }: HttpRequest): string {
+  const limit = `${limits.requestBodyBytes / 1024 / 1024} MiB`;
+  return `The body of the failing ${method} was streamed or over the limit of ${limit}, so it cannot be sent again. Send a smaller one.`;
 }

@@ -10,9 +10,13 @@ export const nodeProbeOption = `--require ${JSON.stringify(nodeProbe)}`;
 
 /** For the user's own run. When Node crashes it drops what a full pipe has not taken, and its traceback comes last. */
 export function withBlockingOutput(env: NodeJS.ProcessEnv, command: Command): NodeJS.ProcessEnv {
+  return withNodeProbe('blocking-output', env, command);
+}
+
+export function withNodeProbe(name: string, env: NodeJS.ProcessEnv, command: unknown): NodeJS.ProcessEnv {
   // Under its permission model, Node would refuse to read the probe.
   if (/--(?:experimental-)?permission\b/.test(JSON.stringify([command, env.NODE_OPTIONS]))) return env;
-  const probe = JSON.stringify(probePath('node/blocking-output.cjs').replaceAll('\\', '/'));
+  const probe = JSON.stringify(probePath(`node/${name}.cjs`).replaceAll('\\', '/'));
   return { ...env, NODE_OPTIONS: `${env.NODE_OPTIONS ?? ''} --require ${probe}`.trim() };
 }
 

@@ -14,6 +14,8 @@ export interface RunOptions {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
   readonly timeoutMs: number;
+  /** Asked at the time limit. The user's own server has none. */
+  readonly hasNoTimeLimit?: () => boolean;
   readonly stdin?: string;
   /** Standard input that arrives while the command runs, in place of `stdin`. */
   readonly input?: Readable;
@@ -157,7 +159,7 @@ export async function runWired(
   };
   let timedOut = false;
   const timeOut = (): void => {
-    timedOut = child.exitCode === null && child.signalCode === null;
+    timedOut = child.exitCode === null && child.signalCode === null && !options.hasNoTimeLimit?.();
     if (timedOut) stop();
   };
   // After this thread has been busy, timers come before the news that the command ended in time.

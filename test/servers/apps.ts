@@ -1,8 +1,10 @@
 // Real servers, each with a typo behind POST /orders.
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import path from 'node:path';
+import { vi } from 'vitest';
 import { makeFolder, type Files } from '../support/folders';
 
 export interface App {
@@ -32,7 +34,7 @@ def health():
 
 @app.post("/orders")
 def order():
-    if request.cookies.get("session") != "c00kie-0f-the-user":
+    if "session" not in request.cookies:
         return "Log in first", 403
     total = price(request.json["count"])
     return {"total": totl}
@@ -120,6 +122,10 @@ export function makeApp({ files }: Pick<App, 'files'>) {
   const root = makeFolder(files);
   if ('package.json' in files)
     symlinkSync(path.resolve(__dirname, '../../node_modules'), path.join(root, '../node_modules'));
+  if ('manage.py' in files) {
+    const create = 'import sqlite3; sqlite3.connect("db.sqlite3").execute("create table orders (count)")';
+    execFileSync('python', ['-c', create], { cwd: root });
+  }
   return root;
 }
 
@@ -134,3 +140,10 @@ export async function freePort() {
 export const cookie = 'c00kie-0f-the-user';
 export const curlFor = (port: number) =>
   `curl http://localhost:${port}/orders -b session=${cookie} --json '{"count": 2}'`;
+
+/** Sends the failing request, as soon as the server that the test has started there listens. */
+export function postOrder(port: number) {
+  const headers = { 'content-type': 'application/json', cookie: `session=${cookie}` };
+  const send = () => fetch(`http://127.0.0.1:${port}/orders`, { method: 'POST', headers, body: '{"count": 2}' });
+  return vi.waitFor(send, { timeout: 60_000, interval: 200 });
+}

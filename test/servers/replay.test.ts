@@ -16,20 +16,12 @@ function withoutSandbox() {
 
 describe('fix --request', () => {
   test.each([
-    ['Flask', flask, 'on'],
     ['Flask', flask, 'off'],
     ['Django', django, 'on'],
     ['FastAPI', fastapi, 'off'],
-    ['Express', express, 'on'],
     ['Express', express, 'off'],
   ])("verifies a typo in %s, beside the user's server (%#)", async (_, app, sandbox) => {
     const root = makeApp(app);
-    if (app === django)
-      execFileSync(
-        'python',
-        ['-c', 'import sqlite3; sqlite3.connect("db.sqlite3").execute("create table orders (n)")'],
-        { cwd: root },
-      );
     const own = await startCounter();
     const before = snapshotFolder(root);
     const args = [

@@ -1,5 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { isatty } from 'node:tty';
+import type { RequestRecorder } from '../../engine/api/recorder';
 import { withBlockingOutput } from '../../system/probe-loading';
 import { connectPipes, Output, runWired, type RunOptions, type RunResult, type Wiring } from '../../system/process';
 import type { Command } from '../../system/recipe';
@@ -14,6 +15,8 @@ type Ending = Omit<RunResult, 'output'>;
 export interface UserRunOptions extends Omit<RunOptions, 'stdin' | 'input'> {
   /** The program's output goes to the user byte for byte. Without this, showing it is left to `onOutput`. */
   readonly showsOutput?: boolean;
+  /** Records the requests, should the program be a server. */
+  readonly recorder?: RequestRecorder;
 }
 
 /** A program that shares the terminal has had any Ctrl+C from there, and a second one would cut its clean-up short. */
@@ -30,6 +33,11 @@ export class UserRun {
 
   constructor(private readonly job: Job) {}
 
+  /** Whether Ctrl+C was passed to the program. Many servers then end with status 0. */
+  get wasInterrupted(): boolean {
+    return this.typed.hasCtrlC;
+  }
+
   /** Where the program's output belongs. With --json, standard output is kept for the result. */
   destination(stream: Stream): NodeJS.WriteStream {
     return process[this.job.options.json ? 'stderr' : stream];
@@ -45,7 +53,8 @@ export class UserRun {
       if (options.showsOutput) this.destination(stream).write(bytes);
       output.add(bytes, stream);
     };
-    return { ...(await this.start(command, options, onBytes, signal)), output: output.text() };
+    const env = { ...options.env, ...options.recorder?.variablesFor(options.env, command) };
+    return { ...(await this.start(command, { ...options, env }, onBytes, signal)), output: output.text() };
   }
 
   /** The job for what follows: later runs get the program's input, and whatever was typed is a secret. */

@@ -34,11 +34,10 @@ export async function runWithKeyboard(
 ): Promise<Omit<RunResult, 'output'> | undefined> {
   const modes = isInForeground() ? stty('-g') : undefined;
   if (!modes) return undefined;
-  let pressedCtrlC = false;
   let release = (): void => undefined;
   const onOpen = ({ keyboard }: PseudoTerminal): void => {
     const pass = (keys: Buffer): void => {
-      pressedCtrlC ||= keys.includes(3);
+      typed.hasCtrlC ||= keys.includes(3);
       typed.addKeys(keys);
       keyboard.write(keys);
     };
@@ -50,11 +49,11 @@ export async function runWithKeyboard(
     release = () => void process.stdin.off('data', pass).pause().setRawMode(false);
     options.onStart?.();
   };
-  const { cwd, env, timeoutMs, inPlace } = options;
+  const { cwd, env, timeoutMs, hasNoTimeLimit, inPlace } = options;
   const show = (bytes: Buffer): void => onBytes(bytes, 'stdout');
-  const terminal = { cwd, env, timeoutMs, inPlace, screen, modes: [modes], onOpen, onBytes: show };
+  const terminal = { cwd, env, timeoutMs, hasNoTimeLimit, inPlace, screen, modes: [modes], onOpen, onBytes: show };
   const ending = await runInPseudoTerminal(argv, terminal, signal).finally(() => release());
-  if (pressedCtrlC && ending?.exitCode === interruptedStatus) {
+  if (typed.hasCtrlC && ending?.exitCode === interruptedStatus) {
     // As in a shell script, a Ctrl+C that ends the program ends its caller too.
     process.emit('SIGINT', 'SIGINT');
     signal.throwIfAborted();

@@ -11,7 +11,7 @@ export interface PseudoTerminal {
   readonly keyboard: Writable;
 }
 
-export interface TerminalOptions extends Pick<RunOptions, 'cwd' | 'env' | 'timeoutMs' | 'inPlace'> {
+export interface TerminalOptions extends Pick<RunOptions, 'cwd' | 'env' | 'timeoutMs' | 'hasNoTimeLimit' | 'inPlace'> {
   /** The real terminal, whose size it follows. */
   readonly screen: NodeJS.WriteStream;
   /** Arguments for `stty`. */

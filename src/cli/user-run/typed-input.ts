@@ -32,6 +32,7 @@ function wasShown({ keys, echo, linesAhead }: Line): boolean {
 
 /** The lines typed at a program, and which of them the terminal showed. They are held in memory only. */
 export class TypedInput {
+  hasCtrlC = false;
   private readonly decoder = new StringDecoder();
   private readonly lines: Line[] = [];
   private awaitingEcho: Line[] = [];

@@ -76,6 +76,8 @@ def _run_hidden_sitecustomize() -> None:
 
 if "TRACEFIX_PROBE_REPORTS" in os.environ:
     _install_compiled_probes()
+elif "TRACEFIX_REQUESTS" in os.environ and sys.version_info >= (3, 9):  # noqa: UP036
+    __import__("tracefix_requests").install()
 if os.environ.get("TRACEFIX_WATCH"):
     __import__("tracefix_watch").install()
 sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]

@@ -58,8 +58,15 @@ export class BesideServer {
     return withVerifier(job.ports, async (verifier) => {
       const found = await findFailure(verifier, job.setup, job.signal);
       if (!('outcome' in found))
-        return this.failures.isNew(found.failure) ? repair({ ...job, verifier }, { ...job.setup, ...found }) : undefined;
-      return finishRepair(job, found.outcome === 'no-failure' ? { ...found, outcome: 'no-fix', reason: `It does not fail on the copy. ${found.reason}` } : found);
+        return this.failures.isNew(found.failure)
+          ? repair({ ...job, verifier }, { ...job.setup, ...found })
+          : undefined;
+      return finishRepair(
+        job,
+        found.outcome === 'no-failure'
+          ? { ...found, outcome: 'no-fix', reason: `It does not fail on the copy. ${found.reason}` }
+          : found,
+      );
     });
   }
 

@@ -59,7 +59,9 @@ export class ServerFailures {
   }
 
   private take(found: readonly Failure[]): void {
-    const own = found.filter((failure) => ![failure, ...failure.causes].some((each) => isInterrupt({ ...failure, ...each })));
+    const own = found.filter(
+      (failure) => ![failure, ...failure.causes].some((each) => isInterrupt({ ...failure, ...each })),
+    );
     if (own.length > 0 && this.failures.length + this.requests.length === 0) this.pairIn(pairingMs.afterFailure);
     this.failures.push(...own);
   }

@@ -134,13 +134,13 @@ export class CopyRunner {
       result = await launch(this.commandInCopy(step), options, ending).catch((error: unknown) => {
         if (plan.stop?.aborted && !signal.aborted) return { exitCode: null, timedOut: true };
         // The patch may have removed the program, or its right to run.
-        if (!plan.patch || !(error instanceof TracefixError)) throw error;
+        if (!plan.patch || !(error instanceof TracefixError) || error.code.startsWith('browser-')) throw error;
         reader.push(`${error.message}\n`, 'stderr');
         return { exitCode: 127, timedOut: false };
       });
     }
     const durationMs = performance.now() - startedAt;
-    const { output, failures } = reader.end();
+    const { output, failures } = server ? server.withPageFailures(reader.end()) : reader.end();
     if (copy.isLayer) await bringNamedFiles(copy, reports, this.paths.toCopy(output));
     const { readObservations, readRecordings, wasDisturbed } = await loadReaders();
     const observations = await readObservations({ reports, ownReports, output }, copy, this.paths);
@@ -208,7 +208,10 @@ export class CopyRunner {
 
   private async serverFor(plan: RunSpec, launcher: ContainedRun): Promise<ReplayLauncher | undefined> {
     const replay = this.replayOf(plan);
-    return replay && new (await import('./server/replay')).ReplayLauncher(launcher, replay, this, plan.followUps);
+    if (!replay) return undefined;
+    const { reports, paths, project } = this;
+    const { ReplayLauncher } = await import('./server/replay');
+    return new ReplayLauncher(replay, { launcher, reports, paths, project, cwd: plan.cwd, spec: plan });
   }
 
   private async setUp(

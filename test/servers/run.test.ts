@@ -59,7 +59,9 @@ test('Ctrl+C after a failure still gives its result', async () => {
 const bareServer = (handler: string): App => ({
   source: 'server.js',
   command: (port) => ['node', 'server.js', String(port)],
-  files: { 'server.js': `require('http').createServer((request, response) => {\n${handler}\n}).listen(process.argv[2]);\n` },
+  files: {
+    'server.js': `require('http').createServer((request, response) => {\n${handler}\n}).listen(process.argv[2]);\n`,
+  },
 });
 
 test('a server has no time limit, and a request that crashes it is replayed with its body', async () => {
@@ -94,9 +96,12 @@ if (request.url === '/orders') response.end(String(totl));
 else response.writeHead(request.url === '/health' ? 200 : 404).end();`);
   const project = { root: makeApp(app), overlay: new Map() };
   const text = String(app.files['server.js']);
-  const patch = await patchFromDiff(project, createPatch('server.js', text, text.replace('totl', 'total').replace('health', 'well')));
+  const patch = await patchFromDiff(
+    project,
+    createPatch('server.js', text, text.replace('totl', 'total').replace('health', 'well')),
+  );
   const [request, ...others] = ['/orders', '/gone', '/health'].map((path) => ({ method: 'GET', path, headers: [] }));
-  const command = { kind: 'argv', argv: app.command(0) } as const;
+  const command = { kind: 'argv', argv: app.command(await freePort()) } as const;
   const recipe = { command, cwd: project.root, env: {}, replay: { request, others } };
   const { outcome, reason } = await verifyPatch({ project, recipe, patch }, {}, new AbortController().signal);
   expect([outcome, reason]).toEqual(['refuted', 'The patch breaks GET /health (200 before, 404 after).']);

@@ -58,7 +58,8 @@ function keepBody(request) {
   const packet = Reflect.get(request.socket, 'parser')?.getCurrentBuffer?.() ?? Buffer.alloc(0);
   const early = packet.subarray(packet.indexOf('\r\n\r\n') + 4);
   return () => {
-    if (!encoding && size === 0 && packet.includes('\r\n\r\n') && early.length === Number(length)) return early.toString('base64');
+    if (!encoding && size === 0 && packet.includes('\r\n\r\n') && early.length === Number(length))
+      return early.toString('base64');
     const isWhole = encoding ? request.complete : size === Number(length);
     return isWhole && size <= mostBytes ? Buffer.concat(chunks).toString('base64') : null;
   };

@@ -76,7 +76,7 @@ def _run_hidden_sitecustomize() -> None:
 
 if "TRACEFIX_PROBE_REPORTS" in os.environ:
     _install_compiled_probes()
-elif "TRACEFIX_REQUESTS" in os.environ and sys.version_info >= (3, 9):  # noqa: UP036
+elif "TRACEFIX_REQUESTS" in os.environ and sys.version_info >= (3, 9):
     __import__("tracefix_requests").install()
 if os.environ.get("TRACEFIX_WATCH"):
     __import__("tracefix_watch").install()

@@ -173,7 +173,9 @@ def asgi(app: Any) -> Any:
             raise
 
     def recorded(scope: dict[str, Any], receive: Any, send: Any) -> Any:
-        return serve(scope, _AsgiRequest(scope, receive, send)) if scope["type"] == "http" else app(scope, receive, send)
+        return (
+            serve(scope, _AsgiRequest(scope, receive, send)) if scope["type"] == "http" else app(scope, receive, send)
+        )
 
     return recorded
 

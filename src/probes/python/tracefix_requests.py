@@ -1,4 +1,4 @@
-"""The one probe of the user's own run. Until a server starts it does nothing; then it records that server's requests."""
+"""The one probe of the user's own run. It does nothing until a server starts, and then records its requests."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class _ServerFinder:
         owner, method, attribute, wrap = self._waiting.pop(name)
         finders = [finder for finder in sys.meta_path if hasattr(finder, "find_spec")]
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in finders)), None)
-        loader = spec and spec.loader
+        loader = spec.loader if spec else None
         # Only a loader of this one file may be changed.
         if spec is None or loader is None or getattr(loader, "path", None) != spec.origin:
             return spec

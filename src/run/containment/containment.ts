@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { appendFileSync, mkdirSync } from 'node:fs';
 import { mkdtemp, realpath } from 'node:fs/promises';
 import type { Socket } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
@@ -12,12 +12,16 @@ import { removeTree } from '../copy/copy-folders';
 import { guardEnvironment, guardsFor, toolCaches } from './guards';
 import { LinuxSandbox } from './linux';
 import { MacSandbox } from './macos';
-import { readRefusals } from './refusals';
+import { readRefusals, refusalLog } from './refusals';
 import { SandboxUnavailable, type Layer, type Permit, type Sandbox, type SandboxLauncher } from './sandbox';
 
 /** The launches of one run. They share its private files, and nothing of an earlier run. */
 export interface ContainedRun extends Launcher {
+  /** What the user has allowed this run, in the spelling of `parseTarget`. */
+  readonly allowed: readonly string[];
   refusals(): Promise<Access[]>;
+  /** For a call that Tracefix itself refused, as a page's. */
+  noteRefusedCall(target: string): void;
   /** The ports on which the latest command listens. Undefined unless it has a network of its own. */
   listeningInside(): Promise<number[] | undefined>;
 }
@@ -128,10 +132,15 @@ export class Containment {
       const refused =
         guards.includes('programs') && (await import('./unheld-programs')).refuseUnheld(command, guarded, permit);
       if (refused) return refused;
+      if (sandbox) sandboxOutput += `\n${argvOf(command).join(' ')}\n`;
+      // Kept as it comes, since a server is stopped and gives no result.
+      const onOutput: LaunchOptions['onOutput'] = (text, stream) => {
+        if (sandbox) sandboxOutput = (sandboxOutput + text).slice(-64 * 1024);
+        options.onOutput?.(text, stream);
+      };
       try {
-        const result = await launcher.launch(command, guarded, signal);
+        const result = await launcher.launch(command, { ...guarded, onOutput }, signal);
         isTested ||= sandbox !== undefined;
-        if (sandbox) sandboxOutput += `${argvOf(command).join(' ')}\n${result.output}\n`;
         return result;
       } catch (error) {
         if (!(error instanceof SandboxUnavailable)) throw error;
@@ -146,6 +155,9 @@ export class Containment {
       launch,
       connect: (port): Socket => launcher.connect(port),
       listeningInside: () => launcher.listeningInside?.() ?? Promise.resolve(undefined),
+      allowed,
+      noteRefusedCall: (target) =>
+        appendFileSync(refusalLog(permit.folder), `${JSON.stringify({ kind: 'network', target })}\n`),
       refusals: () => readRefusals(permit.folder, [...allowed, ...permit.paths], sandboxOutput),
     };
   }

@@ -11,7 +11,8 @@ import { pythonProbes, withNodeProbe } from '../../system/probe-loading';
 import { cleanUpIfKilled } from '../../system/process-watchdog';
 import type { RecordedRequest } from './recorded-request';
 
-const asset = /^\/(@|node_modules\/|_next\/)|\.([cm]?[jt]sx?|vue|svelte|s?css|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf)$/;
+const asset =
+  /^\/(@|node_modules\/|_next\/)|\.([cm]?[jt]sx?|vue|svelte|s?css|map|png|jpe?g|gif|svg|ico|webp|woff2?|ttf)$/;
 const routeOf = ({ path: target }: HttpRequest): string => target.replace(/\?.*/s, '');
 
 /** Hears from the probes in the user's own server. What it learns stays in memory. */
@@ -52,7 +53,8 @@ export class RequestRecorder {
   /** With no request, it is for a failure that came without one: the latest that succeeded shows that the server works. */
   replayOf(given?: HttpRequest): Replay {
     const all = [...this.succeeded.values()];
-    const request = given ?? all.findLast(({ method }) => method === 'GET') ?? { method: 'GET', path: '/', headers: [] };
+    const request = given ??
+      all.findLast(({ method }) => method === 'GET') ?? { method: 'GET', path: '/', headers: [] };
     return { request, others: all.filter((other) => other !== request) };
   }
 
@@ -61,7 +63,9 @@ export class RequestRecorder {
     this.server.close();
     this.removeFolder();
     const waiting = AbortSignal.timeout(500);
-    await Promise.all([...this.sockets].map((socket) => once(socket, 'close', { signal: waiting }).catch(() => socket.destroy())));
+    await Promise.all(
+      [...this.sockets].map((socket) => once(socket, 'close', { signal: waiting }).catch(() => socket.destroy())),
+    );
     await this.reading;
   }
 

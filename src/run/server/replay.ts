@@ -1,19 +1,18 @@
 import type { Socket } from 'node:net';
 import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { parseFailures } from '../../failures';
+import { parseFailures, type Failure } from '../../failures';
 import { describeRequest, type Replay } from '../../system/http-request';
 import type { Launcher, LaunchOptions } from '../../system/launcher';
 import type { RunResult } from '../../system/process';
 import type { Command } from '../../system/recipe';
-import type { ContainedRun } from '../containment/containment';
-import type { PathMap } from '../path-map';
+import type { LoadedPage, PageVisit } from './browser/page-visit';
 import { isError, type Exchange, type Reply, type ReplayFindings } from './exchange';
 import { OwnServers } from './own-servers';
 import { previewOf, shorten } from './send';
 import { readServerLog } from './server-log';
 import { ServerOutput } from './server-output';
-import { sendFirst, sendFollowUps, type FollowUps, type RunningServer } from './visit';
+import { sendFirst, sendFollowUps, type ReplayPlace, type RunningServer } from './visit';
 
 /** A reloader outlives a program that crashed as it started. This long a silence after the crash tells so. */
 const crashedMs = 3000;
@@ -24,6 +23,7 @@ interface Progress {
   hasCrashed: boolean;
   reply: Reply | null;
   raised: string[];
+  page?: LoadedPage;
   followUps: Omit<ReplayFindings, 'raised'>;
 }
 
@@ -34,43 +34,54 @@ interface Progress {
 export class ReplayLauncher implements Launcher {
   /** Set once a launch has ended. */
   findings?: { readonly exchange: Exchange; readonly replayed: ReplayFindings };
+  private pageFailures: readonly Failure[] = [];
 
   constructor(
-    private readonly inner: ContainedRun,
     private readonly replay: Replay,
-    private readonly place: { readonly reports: string; readonly paths: PathMap },
-    private readonly followUps: FollowUps = {},
+    private readonly place: ReplayPlace,
   ) {}
 
   connect(port: number): Socket {
-    return this.inner.connect(port);
+    return this.place.launcher.connect(port);
+  }
+
+  /** Adds what went wrong in the browser to what the server printed. */
+  withPageFailures(printed: { output: string; failures: Failure[] }): { output: string; failures: Failure[] } {
+    const texts = this.pageFailures.map(({ text }) => `In the browser: ${text}\n`);
+    // A request that failed in the server is one failure, and the server's own account says more.
+    const own = this.pageFailures.filter(({ frames }) => frames.length > 0 || printed.failures.length === 0);
+    return { output: printed.output + texts.join(''), failures: [...printed.failures, ...own] };
   }
 
   readonly launch = async (command: Command, options: LaunchOptions, signal: AbortSignal): Promise<RunResult> => {
     const startedAt = performance.now();
+    const browser = this.replay.isPage ? new (await import('./browser/page-visit')).PageVisit(this.place) : undefined;
     const output = new ServerOutput(this.replay, options.onOutput);
     const [stop, gone] = [new AbortController(), new AbortController()];
     // Some dev servers end when their input does.
     const input = new PassThrough();
     const given = { ...options, stdin: undefined, input, onOutput: output.add };
-    const server = this.inner.launch(command, given, AbortSignal.any([signal, stop.signal]));
+    const server = this.place.launcher.launch(command, given, AbortSignal.any([signal, stop.signal]));
     const ended = server.finally(() => gone.abort()).catch(() => undefined);
     const followUps = { others: [], isFallback: false };
     const progress: Progress = { hasListened: false, hasCrashed: false, reply: null, raised: [], followUps };
     try {
-      await this.visit(output, progress, gone.signal);
+      await this.visit(browser, output, progress, gone.signal);
     } catch (error) {
       if (!gone.signal.aborted && !progress.hasCrashed) throw error;
     } finally {
       const isGone = gone.signal.aborted;
       stop.abort();
+      await browser?.close();
       await (isGone ? server : ended);
     }
     signal.throwIfAborted();
     output.close();
     const own = await ended;
-    const { reply } = progress;
-    const raised = progress.raised.flatMap((text) => parseFailures(this.place.paths.toOriginal(text)));
+    const { reply, page } = progress;
+    const inServer = progress.raised.flatMap((text) => parseFailures(this.place.paths.toOriginal(text)));
+    const raised = [...inServer, ...(page?.raised ?? [])];
+    this.pageFailures = page?.failures ?? [];
     const timedOut = !reply && own?.timedOut === true;
     const exchange = this.exchangeOf(progress, own, options, output);
     this.findings = { exchange, replayed: { raised, ...progress.followUps } };
@@ -78,11 +89,18 @@ export class ReplayLauncher implements Launcher {
     return { exitCode, signal: null, timedOut, output: output.text, durationMs: performance.now() - startedAt };
   };
 
-  private async visit(output: ServerOutput, progress: Progress, signal: AbortSignal): Promise<void> {
+  private async visit(
+    browser: PageVisit | undefined,
+    output: ServerOutput,
+    progress: Progress,
+    signal: AbortSignal,
+  ): Promise<void> {
     const server = await this.waitForServer(output, progress, signal);
     progress.hasListened = true;
     output.mark();
-    const reply = await sendFirst(this.replay.request, server).catch(() => null);
+    const { request } = this.replay;
+    progress.page = await browser?.load(request, server);
+    const reply = progress.page ? progress.page.reply : await sendFirst(request, server).catch(() => null);
     progress.reply = reply;
     const hasFailed = !reply || reply.status >= 500;
     await output.settle(hasFailed, signal);
@@ -91,11 +109,11 @@ export class ReplayLauncher implements Launcher {
     const last = progress.raised.at(-1);
     if (reply && hasFailed && last && !output.hasFailure()) output.add(`\n${last}\n`, 'stderr');
     output.close();
-    if (reply) progress.followUps = await sendFollowUps(this.replay, reply, this.followUps, server);
+    if (reply) progress.followUps = await sendFollowUps(this.replay, reply, this.place.spec.followUps ?? {}, server);
   }
 
   private async waitForServer(output: ServerOutput, progress: Progress, signal: AbortSignal): Promise<RunningServer> {
-    const servers = new OwnServers(this.inner, this.place.reports);
+    const servers = new OwnServers(this.place.launcher, this.place.reports);
     const over = new AbortController();
     const waiting = AbortSignal.any([signal, over.signal]);
     const watchForCrash = async (): Promise<void> => {

@@ -19,7 +19,7 @@ function judgePrinted({ reproduction: { symptoms, run: before }, after, lines }:
   if (!next || (wasSurvived && !(old && sameFailure(old, next)))) return undefined;
   const isOwnDoing = fresh.some((failure) => lines.isToBlame(failure));
   // A compiler reports some errors only once the others are gone, wherever they are.
-  const isNext = old && (isDiagnostic(old) || isLater(old, next, lines));
+  const isNext = old && (isDiagnostic(old) || after.exchange?.isPage === true || isLater(old, next, lines));
   if (isNext && !isOwnDoing && !wasSurvived) return progress(isDiagnostic(next) ? (fresh[0] ?? next) : next);
   return result('failed', `Patched, it fails with ${describeFailure(next)}.`);
 }

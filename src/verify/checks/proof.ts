@@ -24,7 +24,7 @@ function describeGain({ goal, reproduction: { hang, symptoms, run } }: RanCandid
   if (goal.profile) return goal.profile.kind === 'cpu' ? 'The code is faster' : 'Memory grows less';
   if (hang) return 'The hang is gone';
   if (run.exchange)
-    return run.exchange.isPage ? 'The page now loads with no error' : `${run.exchange.request} now succeeds`;
+    return run.exchange.isPage ? 'The error is gone from the page' : `${run.exchange.request} now succeeds`;
   if (!failure) return 'The command now succeeds';
   return isDiagnostic(failure) || run.exitCode === 0 ? 'The error is gone' : 'The crash is gone';
 }

@@ -27,7 +27,8 @@ export function judgeReply({ reproduction, after, lines }: Comparison, exchange:
       ? result('doubt', `${raises}. Check that catching it gives the right reply.`)
       : result('failed', `${raises}. An error handler only hides that.`);
   }
-  if (exchange.isPage) return result('passed', 'Patched, the page loads with no error.');
+  if (exchange.isPage)
+    return result('passed', `Patched, the page loads ${after.failures.length > 0 ? 'without that' : 'with no'} error.`);
   return result(
     'passed',
     `Patched, ${failures.length > 0 ? 'the failure is gone and ' : ''}the server ${describeReply(exchange)}.`,

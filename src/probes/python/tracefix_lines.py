@@ -27,6 +27,8 @@ _in_functions: dict[Line, None] = {}
 _top_level: dict[Line, None] = {}
 _raised: dict[Line, None] = {}
 _paths: dict[str, str] = {}
+# The frame that words a value for a test's report, by its id and code. Keeping the frame would keep its variables alive.
+_wording: tuple[int, CodeType] | None = None
 
 
 def _project_file(name: str) -> str:
@@ -37,6 +39,28 @@ def _project_file(name: str) -> str:
         is_own = is_within(path, COPY) and "site-packages" not in path and not name.startswith("<")
         path = _paths[name] = path if is_own else ""
     return path
+
+
+def _is_called_by_runner(frame: FrameType) -> bool:
+    caller = frame.f_back
+    while caller is not None and not _project_file(caller.f_code.co_filename):
+        if str(caller.f_globals.get("__name__")).startswith(("_pytest.", "unittest.case", "unittest.util")):
+            return True
+        caller = caller.f_back
+    return False
+
+
+def _is_for_report(frame: FrameType) -> bool:
+    """Whether it runs for a `__repr__` that a runner called. Only failing tests run that, so it would look suspect."""
+    global _wording
+    outer: FrameType | None = frame
+    while _wording is not None and outer is not None:
+        if (id(outer), outer.f_code) == _wording and _is_called_by_runner(outer):
+            return True
+        outer = outer.f_back
+    is_wording = frame.f_code.co_name in ("__repr__", "__str__") and _is_called_by_runner(frame)
+    _wording = (id(frame), frame.f_code) if is_wording else None
+    return is_wording
 
 
 def _note_exception(error: BaseException, traceback: TracebackType | None) -> None:
@@ -58,6 +82,8 @@ def _on_raise(code: CodeType, offset: int, error: BaseException) -> None:
 
 def _on_line(code: CodeType, line: int) -> object:
     if _project_file(code.co_filename):
+        if _is_for_report(sys._getframe(1)):
+            return None
         lines = _in_functions if code.co_flags & _IS_FUNCTION else _top_level
         lines[code.co_filename, line] = None
     return _monitoring.DISABLE
@@ -85,7 +111,7 @@ def _trace_top_level(frame: FrameType, event: str, argument: object) -> Tracer:
 def _trace_call(frame: FrameType, event: str, argument: object) -> Tracer | None:
     code = frame.f_code
     path = _paths.get(code.co_filename)
-    if path == "" or (path is None and not _project_file(code.co_filename)):
+    if path == "" or (path is None and not _project_file(code.co_filename)) or _is_for_report(frame):
         return None
     return _trace_function if code.co_flags & _IS_FUNCTION else _trace_top_level
 

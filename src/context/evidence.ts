@@ -3,6 +3,8 @@ export interface EvidenceSection {
   /** For code, the project path and its lines. */
   readonly title: string;
   readonly text: string;
+  /** For code: why it is shown, in a few words. */
+  readonly why?: string;
   /** For code. When there is too little room, the highest goes first. */
   readonly rank?: number;
 }

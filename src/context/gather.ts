@@ -1,4 +1,5 @@
 import type { Failure, RuntimeValue } from '../failures/failure';
+import { loggedException } from '../failures/logged';
 import type { Project } from '../system/project';
 import type { Redactor } from '../system/redaction';
 import { isTestPath } from '../system/test-paths';
@@ -6,10 +7,11 @@ import { estimateTokens } from '../system/tokens';
 import { Codebase, type SourceFile } from './code/codebase';
 import type { Evidence, EvidenceSection } from './evidence';
 import { listFiles, listingLimit } from './files/listing';
-import { chooseExcerpts } from './selection/choose-excerpts';
+import { chooseExcerpts, loggedCode } from './selection/choose-excerpts';
 import { describeFailure, type FailureView } from './selection/failure-text';
 import { fitExcerpts } from './selection/fit';
 import { findLikelyLines, type Hit } from './selection/likely-code';
+import { describeOtherTests } from './selection/other-tests';
 import { outputDetails } from './selection/output-details';
 import { placeFrames } from './selection/place-frames';
 import { redactLines } from './selection/redacted-lines';
@@ -34,7 +36,7 @@ export interface EvidenceRequest {
 }
 
 // The most of the budget that each part may take. Code gets the rest.
-const shares = { failure: 0.35, details: 0.12, libraries: 0.08, values: 0.15, notes: 0.08 };
+const shares = { failure: 0.35, logged: 0.1, tests: 0.08, details: 0.12, libraries: 0.08, values: 0.12, notes: 0.08 };
 const leastUsefulTokens = 40;
 const longestValueTokens = 150;
 
@@ -57,8 +59,13 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
   const unshown =
     spot && !failingFile ? [`${spot.path} is not shown: it is missing, binary, too large or holds secrets.`] : [];
 
-  const traced = await chooseExcerpts(codebase, failure, spots);
   const { suspects } = request;
+  const logged = loggedException(failure, suspects?.failures);
+  const loggedAt = logged && (await placeFrames(codebase, logged, request.cwd, undefined));
+  const traced = [
+    ...(await chooseExcerpts(codebase, failure, spots)),
+    ...(await loggedCode(codebase, loggedAt?.spots ?? [])),
+  ].sort((a, b) => a.rank - b.rank);
   const known = { failure, spots: placed.spots, tokens: tokenBudget };
   const isOpen = suspects && (suspects.spectrum ?? suspects.changes ?? (!spot || isTestPath(spot.path)));
   const chosen = isOpen ? await addSuspects(codebase, known, traced, suspects) : { excerpts: traced, notes: [] };
@@ -66,8 +73,9 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
   for (const { file } of chosen.excerpts) await redact(file);
   const linesOf = (file: SourceFile): string[] => redacted.get(file) ?? [];
 
-  const view = { failure, command, places: placed.places, failingLine, redactor };
-  const base = describeWithoutCode(request, view, [...notes, ...unshown, ...chosen.notes]);
+  const places = new Map([...placed.places, ...(loggedAt?.places ?? [])]);
+  const view = { failure, command, places, failingLine, redactor };
+  const base = describeWithoutCode({ ...request, logged }, view, [...notes, ...unshown, ...chosen.notes]);
   return fitExcerpts(base, chosen.excerpts, linesOf, tokenBudget);
 }
 
@@ -87,8 +95,8 @@ async function searchByNames(
 }
 
 /** Every part but the code, each within its share of the budget. */
-function describeWithoutCode(request: EvidenceRequest, view: FailureView, notes: readonly string[]): Evidence {
-  const { failure, suspects, tokenBudget, redactor } = request;
+function describeWithoutCode(request: EvidenceRequest & { readonly logged?: Failure }, view: FailureView, notes: readonly string[]): Evidence {
+  const { failure, logged, suspects = {}, tokenBudget, redactor } = request;
   const sections: EvidenceSection[] = [
     { kind: 'failure', title: 'Failure', text: describeFailure(view, tokenBudget * shares.failure) },
   ];
@@ -98,10 +106,15 @@ function describeWithoutCode(request: EvidenceRequest, view: FailureView, notes:
     if (room < leastUsefulTokens) omitted.push(title);
     else sections.push({ kind: 'failure', title, text: shortenMiddle(text, room) });
   };
-  add('More output', outputDetails(failure, redactor), tokenBudget * shares.details);
-  const libraries = (suspects?.libraryCalls ?? []).map(describeLibraryCall).join('\n');
+  const loggedRoom = tokenBudget * shares.logged;
+  const loggedView = logged && { ...view, failure: logged, command: undefined, failingLine: undefined };
+  add('An exception in the same output', loggedView ? describeFailure(loggedView, loggedRoom) : '', loggedRoom);
+  const testsRoom = tokenBudget * shares.tests;
+  add('Other failing tests', describeOtherTests(failure, suspects.failures ?? [], redactor, testsRoom), testsRoom);
+  add('More output', outputDetails(failure, redactor, logged), tokenBudget * shares.details);
+  const libraries = (suspects.libraryCalls ?? []).map(describeLibraryCall).join('\n');
   add('Installed libraries', redactor.redact(libraries), tokenBudget * shares.libraries);
-  const values = (request.values ?? []).map((value) => describeValue(value, failure, redactor));
+  const values = [...(suspects.values ?? []), ...(request.values ?? [])].map((value) => describeValue(value, failure, redactor));
   const keptValues = keepFitting(byRelevance(values, view.failingLine?.code ?? ''), tokenBudget * shares.values);
   const valueLines = values.filter((item) => keptValues.includes(item.text)).map(({ text }) => text);
   if (valueLines.length > 0) sections.push({ kind: 'values', title: 'Runtime values', text: valueLines.join('\n') });

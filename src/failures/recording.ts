@@ -23,6 +23,8 @@ export interface RecordedValue {
   /** Of an array or a data frame. */
   readonly shape?: readonly number[];
   readonly columns?: readonly string[];
+  /** The type of each column. */
+  readonly dtypes?: readonly string[];
   readonly children?: readonly RecordedValue[];
   /** `keys`, `attributes` or `children` met a bound, so a name that is absent may still exist. */
   readonly cut?: boolean;

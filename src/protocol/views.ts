@@ -219,7 +219,7 @@ export interface VerdictView {
 }
 
 export interface EvidenceView {
-  readonly sections: readonly { readonly title: string; readonly text: string }[];
+  readonly sections: readonly { readonly title: string; readonly why?: string; readonly text: string }[];
   readonly omitted: readonly string[];
   readonly notes: readonly string[];
 }

@@ -14,10 +14,11 @@ export function Provenance({ review }: { review: ReviewView }): JSX.Element | nu
     <section class="divided">
       {evidence && (
         <Fold name="evidence" title="Evidence" open={phase === 'review' && !diagnosis}>
-          {evidence.sections.map(({ title, text }) => (
+          {evidence.sections.map(({ title, why, text }) => (
             <div key={title}>
               <p class="caption">
                 <Linked text={title} />
+                {why && ` (${why})`}
               </p>
               <Output text={text} />
             </div>

@@ -2,6 +2,7 @@ import type { Failure } from '../../failures/failure';
 import { notebookCells, notebookOf, type Codebase, type SourceFile } from '../code/codebase';
 import { foldersAbove } from '../files/read';
 import {
+  because,
   classContext,
   enclosingFunction,
   excerptAround,
@@ -22,6 +23,7 @@ const shortFileLines = 80;
 /** Everything worth showing for a failure whose `spots` are given innermost first, best first. */
 export async function chooseExcerpts(codebase: Codebase, failure: Failure, spots: readonly Hit[]): Promise<Excerpt[]> {
   const excerpts: Excerpt[] = [];
+  const isTraced = failure.frames.some(({ library }) => !library);
   let naming = [failure, ...failure.causes].map(({ message }) => message.slice(0, 2_000)).join('\n');
   for (const [depth, { path, line: given }] of spots.entries()) {
     const file = await codebase.open(path);
@@ -34,19 +36,34 @@ export async function chooseExcerpts(codebase: Codebase, failure: Failure, spots
       continue;
     }
     const rank = (depth <= nearCallers ? ranks.nearCaller : ranks.farCaller) + depth / 100;
-    excerpts.push(excerptAround(file, line, rank), ...importExcerpts(file, ranks.otherImports + depth / 100));
+    const frame = { ...excerptAround(file, line, rank), why: isTraced ? 'on the stack' : "shares the failure's words" };
+    excerpts.push(frame, ...importExcerpts(file, ranks.otherImports + depth / 100));
     if (depth > nearCallers) continue;
     // A bad value often comes from something that a caller called first.
     const around = enclosingFunction(file, line) ?? { start: Math.max(1, line - 12), end: line };
     const used = await usedDefinitions(codebase, file, line, around, 1);
     excerpts.push(...used.map((item) => ({ ...item, rank: ranks.usedIndirectly + 5 + item.rank / 100 })));
   }
-  excerpts.push(...(await namedFiles(codebase, failure, naming)), ...(await otherCells(codebase, spots)));
+  excerpts.push(
+    ...because('named by the failure', await namedFiles(codebase, failure, naming)),
+    ...because('another cell', await otherCells(codebase, spots)),
+  );
   return excerpts.sort((a, b) => a.rank - b.rank);
 }
 
+/** The innermost frames of an exception that was only logged. */
+export async function loggedCode(codebase: Codebase, spots: readonly Hit[]): Promise<Excerpt[]> {
+  const excerpts: Excerpt[] = [];
+  for (const { path, line } of spots.slice(0, nearCallers + 2)) {
+    const file = await codebase.open(path);
+    if (file && line <= file.lines.length) excerpts.push(excerptAround(file, line, ranks.loggedCode));
+  }
+  return because('on the stack of the exception in the output', excerpts);
+}
+
 async function failingCode(codebase: Codebase, failure: Failure, file: SourceFile, line: number): Promise<Excerpt[]> {
-  const own = excerptAround(file, line, ranks.failingCode);
+  const why = failure.location ? `fails at line ${line}` : 'the likeliest place';
+  const own = { ...excerptAround(file, line, ranks.failingCode), why };
   // A wrong result may come from anywhere beneath a test, so its calls are followed further.
   const isAssertion = failure.test !== undefined || /assert/i.test(failure.type ?? '');
   const given = await fixtures(codebase, file, line, foldersAbove(file.path));
@@ -60,14 +77,14 @@ async function failingCode(codebase: Codebase, failure: Failure, file: SourceFil
   ];
   for (const name of quotedNames(failure).slice(0, 5)) {
     const found = await codebase.find(file, name);
-    if (found) excerpts.push(excerptOf(found.file, found.definition, ranks.usedByFailingLine + 1));
+    if (found) excerpts.push({ ...excerptOf(found.file, found.definition, ranks.usedByFailingLine + 1), why: 'named by the failure' });
   }
   // An import that fails is explained by the module that it asks for.
   const failed = file.imports.filter(({ start, end }) => start <= line && line <= end);
   for (const module of new Set(failed.map((item) => item.module))) {
     const target = await codebase.open((await codebase.resolve(file, module))[0] ?? '');
     const sizes = [150, 60, 20].map((length) => ({ start: 1, end: Math.min(length, target?.lines.length ?? 0) }));
-    if (target) excerpts.push({ file: target, sizes, rank: ranks.usedByFailingLine + 2 });
+    if (target) excerpts.push({ file: target, sizes, rank: ranks.usedByFailingLine + 2, why: 'imported by the failing line' });
   }
   if (file.lines.length <= shortFileLines) excerpts.push({ file, sizes: [wholeFile(file)], rank: ranks.filler });
   return excerpts;

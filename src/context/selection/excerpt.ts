@@ -5,6 +5,7 @@ import type { Definition } from '../code/outline';
 /** Lower is shown sooner. A fraction orders excerpts of one kind. */
 export const ranks = {
   failingCode: 0,
+  loggedCode: 5,
   usedByFailingLine: 10,
   namedFile: 15,
   suspect: 17,
@@ -29,6 +30,14 @@ export interface Excerpt {
   readonly rank: number;
   /** What it is, for the list of what was left out. */
   readonly name?: string;
+  /** Why it is shown, for the model and the user. */
+  readonly why?: string;
+  /** A suspect or its caller, which is read before the rest whatever its rank. */
+  readonly leads?: boolean;
+}
+
+export function because(why: string, excerpts: readonly Excerpt[]): Excerpt[] {
+  return excerpts.map((excerpt) => ({ ...excerpt, why }));
 }
 
 function windowAround(line: number, reach: number, within: Span): Span {
@@ -90,7 +99,8 @@ export function classContext(file: SourceFile, method: Definition | undefined, r
   const constructors = members.filter(({ names: [name = ''] }) =>
     ['__init__', '__post_init__', 'constructor', 'new', ...owner.names].includes(name),
   );
-  return [head, ...constructors].map((item) => excerptOf(file, item, rank));
+  const excerpts = [head, ...constructors].map((item) => excerptOf(file, item, rank));
+  return because(`the class of ${method?.names[0] ?? 'a method shown'}`, excerpts);
 }
 
 /** A file's top-level imports, one excerpt for each run of them. */
@@ -103,5 +113,5 @@ export function importExcerpts(file: SourceFile, rank: number): Excerpt[] {
     if (last && start <= last.end + 3) runs[runs.length - 1] = { start: last.start, end: Math.max(last.end, end) };
     else runs.push({ start, end });
   }
-  return runs.slice(0, 10).map((run) => ({ file, sizes: [run], rank, name: 'imports' }));
+  return runs.slice(0, 10).map((run) => ({ file, sizes: [run], rank, name: 'imports', why: 'imports' }));
 }

@@ -6,6 +6,7 @@ import { longestOmissionTokens, renderEvidence } from '../render';
 import { ranks, sizesWithComment, type Excerpt } from './excerpt';
 
 type Shown = ReadonlyMap<SourceFile, readonly Span[]>;
+type Placed = Pick<Excerpt, 'file' | 'why' | 'leads'> & { readonly span: Span };
 type LinesOf = (file: SourceFile) => readonly string[];
 
 /** Adds excerpts to `base`, best first, for as long as the rendered evidence stays within `tokens`. */
@@ -19,29 +20,24 @@ export function fitExcerpts(base: Evidence, excerpts: readonly Excerpt[], linesO
 
 function fill(base: Evidence, excerpts: readonly Excerpt[], linesOf: LinesOf, tokens: number): Evidence {
   let shown: Shown = new Map();
-  const placed: { file: SourceFile; span: Span }[] = [];
-  // Excerpts come best first, and a section is worth as much as the best one in it.
-  const rankOf = (file: SourceFile, span: Span): number =>
-    placed.findIndex((item) => item.file === file && holds(span, item.span));
-  const build = (spans: Shown): Evidence => ({
+  const placed: Placed[] = [];
+  const build = (spans: Shown, more: readonly Placed[] = []): Evidence => ({
     ...base,
-    sections: [
-      ...base.sections,
-      ...[...spans].flatMap(([file, own]) =>
-        own.map((span) => ({ ...toSection(file, span, linesOf), rank: rankOf(file, span) })),
-      ),
-    ],
+    sections: [...base.sections, ...toSections(spans, [...placed, ...more], linesOf)],
     files: [...spans.keys()].map(({ path }) => path),
   });
-  const cost = (spans: Shown): number => estimateTokens(renderEvidence({ ...build(spans), omitted: [] }));
   for (const excerpt of excerpts) {
-    const { file, along = [] } = excerpt;
+    const { file, along = [], why, leads } = excerpt;
     for (const span of sizesWithComment(excerpt)) {
-      if ([span, ...along].every((part) => isShown(shown, file, part))) break;
+      const parts = [span, ...along].map((part) => ({ file, span: part, why, leads }));
+      if (parts.every((part) => isShown(shown, file, part.span))) {
+        if (leads && excerpt.rank <= ranks.suspect) placed.push(...parts);
+        break;
+      }
       const tried = new Map(shown).set(file, merge(file, [...(shown.get(file) ?? []), ...along, span]));
-      if (cost(tried) > tokens) continue;
+      if (estimateTokens(renderEvidence({ ...build(tried, parts), omitted: [] })) > tokens) continue;
       shown = tried;
-      placed.push(...[span, ...along].map((part) => ({ file, span: part })));
+      placed.push(...parts);
       break;
     }
   }
@@ -78,7 +74,19 @@ function titleOf({ path }: SourceFile, { start, end }: Span): string {
   return start === end ? `${path}, line ${start}` : `${path}, lines ${start}-${end}`;
 }
 
-function toSection(file: SourceFile, span: Span, linesOf: LinesOf): EvidenceSection {
-  const lines = linesOf(file).slice(span.start - 1, span.end);
-  return { kind: 'code', title: titleOf(file, span), text: lines.join('\n') };
+/** Suspects and their callers in their order, then the rest file by file. `placed` is best first. */
+function toSections(shown: Shown, placed: readonly Placed[], linesOf: LinesOf): EvidenceSection[] {
+  const sections = [...shown].flatMap(([file, spans]) =>
+    spans.map((span) => {
+      const own = placed.filter((item) => item.file === file && holds(span, item.span));
+      const lead = own.find(({ leads }) => leads);
+      const why = [...new Set(own.flatMap((item) => item.why ?? []))].slice(0, 2).join('; ');
+      const text = linesOf(file).slice(span.start - 1, span.end).join('\n');
+      // A section is worth as much as the best excerpt in it.
+      const rank = placed.findIndex((item) => item === own[0]);
+      const order = lead ? placed.findIndex((item) => item.file === file && item.why === lead.why) : placed.length;
+      return { order, section: { kind: 'code', title: titleOf(file, span), ...(why && { why }), text, rank } as const };
+    }),
+  );
+  return sections.sort((a, b) => a.order - b.order).map(({ section }) => section);
 }

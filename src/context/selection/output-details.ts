@@ -16,9 +16,9 @@ const positionKey = (file: string, line: number | string): string => `${file.spl
  * What the output says beyond the exception and its stack: an assertion's diff, a compiler's notes,
  * the members of an exception group. Empty when it says nothing more.
  */
-export function outputDetails(failure: Failure, redactor: Redactor): string {
+export function outputDetails(failure: Failure, redactor: Redactor, logged?: Failure): string {
   const text = redactor.redact(failure.text);
-  const parts = [failure, ...failure.causes];
+  const parts = [failure, ...failure.causes, ...(logged ? [logged, ...logged.causes] : [])];
   const frames = parts.flatMap((part) => part.frames);
   const positions = new Set(frames.map(({ file, line }) => positionKey(file, line)));
   const told = parts.flatMap(({ type, message }) => [message, `${type}: ${message}`, type ?? '']);
@@ -53,5 +53,5 @@ export function outputDetails(failure: Failure, redactor: Redactor): string {
     quotedBeyond = line.startsWith('File "', indent) && isFrameShown(line) ? indent : Infinity;
     return isNew(line) && !isListing(line);
   });
-  return details.some((line) => /[\p{L}\p{N}]/u.test(line)) ? details.join('\n') : '';
+  return details.some((line) => /[\p{L}\p{N}]/u.test(line) && !line.includes('-- Captured ')) ? details.join('\n') : '';
 }

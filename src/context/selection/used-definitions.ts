@@ -1,3 +1,4 @@
+import { isTestPath } from '../../system/test-paths';
 import type { Codebase, Found, SourceFile } from '../code/codebase';
 import type { Span } from '../code/nodes';
 import { classContext, enclosingFunction, excerptOf, importExcerpts, ranks, type Excerpt } from './excerpt';
@@ -34,7 +35,8 @@ export async function usedDefinitions(
     for (const { file: home, definition } of await definitionsUsedIn(codebase, user, span, alsoInReach)) {
       if (seen.has(definition) || seen.size > mostDefinitions) continue;
       seen.add(definition);
-      excerpts.push(excerptOf(home, definition, rank), ...classContext(home, definition, rank + 35));
+      const why = `used by ${enclosingFunction(user, span.end)?.names[0] ?? `line ${span.start} of ${user.path}`}`;
+      excerpts.push({ ...excerptOf(home, definition, rank), why }, ...classContext(home, definition, rank + 35));
       if (definition.kind === 'function' && hop === 1) excerpts.push(...importExcerpts(home, ranks.otherImports));
       const next = { file: home, span: definition, rank: ranks.usedIndirectly + hop + rank / 100, hop: hop + 1 };
       if (hop < hops)
@@ -83,12 +85,14 @@ async function definitionsUsedIn(
     const homes = inReach.size < mostNames ? await Promise.all(bases.map((base) => codebase.find(other, base))) : [];
     for (const home of homes) if (home) inReach.add(home.file);
   }
+  // `cart.total` never means a fixture that is called `total`.
+  const isFixtureFile = (other: SourceFile): boolean => isTestPath(other.path) && (other === file || alsoInReach.includes(other));
   for (const member of [...members].slice(0, mostNames)) {
     const namesakes = [...inReach].flatMap((other) =>
       other.definitions
         .filter(
           ({ names: own, kind, parent }) =>
-            own.includes(member) && (parent ? parent.kind === 'class' : kind === 'function'),
+            own.includes(member) && (parent ? parent.kind === 'class' : kind === 'function' && !isFixtureFile(other)),
         )
         .map((definition) => ({ file: other, definition })),
     );
@@ -112,7 +116,7 @@ export async function fixtures(
     const conftest = await codebase.open(folder === '.' ? 'conftest.py' : `${folder}/conftest.py`);
     for (const definition of conftest?.definitions ?? []) {
       if (!conftest || !definition.names.some((name) => parameters?.includes(name))) continue;
-      excerpts.push(excerptOf(conftest, definition, ranks.usedByFailingFunction));
+      excerpts.push({ ...excerptOf(conftest, definition, ranks.usedByFailingFunction), why: 'a fixture of the test' });
       // The test's own imports may never reach the class that the fixture builds.
       const used = await usedDefinitions(codebase, conftest, definition.end, definition, 1);
       excerpts.push(...used.map((item) => ({ ...item, rank: Math.max(item.rank, ranks.usedByFailingFunction + 1) })));

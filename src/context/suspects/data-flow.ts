@@ -7,13 +7,12 @@ import type { ExecutedLines } from './suspects';
 import type { TermFinder } from './terms';
 import { identifiersIn, isCode, isFunction, textAt, type Unit } from './units';
 
-/** Lines that give a name its value: a constant, an attribute, or a function that ran while its module loaded. */
+/** Lines that give a name its value: a constant or an attribute. */
 interface Binding {
   readonly unit: Unit;
   readonly lines: readonly number[];
   /** Set on an object, and so read through a dot. */
   readonly isMember: boolean;
-  readonly isLoader?: boolean;
 }
 
 type Reader = { readonly file: SourceFile; readonly line: number; readonly weight: number };
@@ -64,9 +63,6 @@ function findBindings(units: readonly Unit[], ran: LineWeights, loading: Execute
   const add = (name: string, binding: Binding): unknown => remember(bindings, name, () => []).push(binding);
   for (const unit of units) {
     const loaded = unit.lines.filter((line) => loading.get(unit.file.path)?.has(line));
-    const body = loaded.filter((line) => line !== unit.lines[0]);
-    if (unit.definition?.kind === 'function' && body.length > 1)
-      for (const name of unit.definition.names) add(name, { unit, lines: body, isMember: false, isLoader: true });
     for (const [name, binding] of assignmentsIn(unit, ran, loaded)) add(name, binding);
   }
   return bindings;
@@ -130,8 +126,7 @@ export function followData(
       for (const line of binding.lines.slice(0, 200)) readers.push({ file, line, weight: weights.at(file.path, line) });
     };
     for (const { file, name, isDotted, weight } of reads) {
-      const inReach = (bindings.get(name) ?? []).filter(({ unit, isMember, isLoader }) => {
-        if (isLoader && hop === 0) return false;
+      const inReach = (bindings.get(name) ?? []).filter(({ unit, isMember }) => {
         if (isDotted) return true;
         return unit.file === file
           ? !isMember || hop > 0

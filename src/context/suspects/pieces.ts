@@ -1,12 +1,14 @@
 import type { SourceFile } from '../code/codebase';
 import type { Span } from '../code/nodes';
 import type { LineWeights } from './line-weights';
-import { isCode, textAt, type Unit } from './units';
+import { headLine, isCode, textAt, type Unit } from './units';
 
 /** Lines that are shown together or not at all. */
 export interface Piece {
   readonly unit: Unit;
   readonly spans: readonly Span[];
+  /** Its most suspect line. */
+  readonly line: number;
   /** Its suspicion for each character that it takes, blended with that of its most suspect line. */
   readonly worth: number;
 }
@@ -19,7 +21,7 @@ const contextLines = 2;
 /** A section's title and fence. */
 const charactersPerSpan = 55;
 
-function spansOf(file: SourceFile, lines: readonly number[]): Span[] {
+export function spansOf(file: SourceFile, lines: readonly number[]): Span[] {
   const spans: { start: number; end: number }[] = [];
   for (const line of [...new Set(lines)].sort((a, b) => a - b)) {
     const last = spans.at(-1);
@@ -27,12 +29,6 @@ function spansOf(file: SourceFile, lines: readonly number[]): Span[] {
     else if (textAt(file, line).trim() !== '') spans.push({ start: line, end: line });
   }
   return spans;
-}
-
-/** The line that names a function, below its decorators. */
-function headOf({ file, definition, lines }: Unit): number[] {
-  const line = definition && lines.find((other) => !/^\s*@/.test(textAt(file, other)));
-  return line === undefined ? [] : [line];
 }
 
 /** Runs of suspect lines that lie close together and are about equally suspect, as indexes. */
@@ -50,7 +46,7 @@ function runsOf(weights: readonly number[]): { first: number; last: number }[] {
 
 /** A short unit whole. Of a long one, each suspect part, with the lines around it and the unit's first line. */
 export function piecesOf(unit: Unit, weights: LineWeights): Piece[] {
-  const { file, lines } = unit;
+  const { file, definition, lines } = unit;
   const own = lines.map((line) => (isCode(textAt(file, line)) ? weights.at(file.path, line) : 0));
   if (!own.some(Boolean)) return [];
   const runs = lines.length <= shortUnitLines ? [{ first: 0, last: lines.length - 1 }] : runsOf(own);
@@ -59,12 +55,12 @@ export function piecesOf(unit: Unit, weights: LineWeights): Piece[] {
     // A longer line has more in it to get wrong.
     const room = (index: number): number => Math.min(textAt(file, lines[index] ?? 0).trim().length + 15, 80);
     const suspicion = own.slice(first, last + 1).reduce((sum, weight, index) => sum + weight * room(first + index), 0);
-    const spans = spansOf(file, [...headOf(unit), ...shown]);
+    const spans = spansOf(file, [...(definition ? [headLine(file, definition)] : []), ...shown]);
     const characters = shown.reduce(
       (sum, line) => sum + (file.lines[line - 1]?.length ?? 0) + 1,
       charactersPerSpan * spans.length,
     );
     const peak = Math.max(...own.slice(first, last + 1));
-    return { unit, spans, worth: (suspicion / characters) ** (1 - peakShare) * peak ** peakShare };
+    return { unit, spans, line: lines[own.indexOf(peak, first)] ?? 0, worth: (suspicion / characters) ** (1 - peakShare) * peak ** peakShare };
   });
 }

@@ -1,102 +1,160 @@
 import type { Failure } from '../../failures/failure';
 import { isTestPath } from '../../system/test-paths';
-import { estimateTokens } from '../../system/tokens';
-import type { Codebase } from '../code/codebase';
+import type { Codebase, Found } from '../code/codebase';
 import type { Span } from '../code/nodes';
-import { ranks, type Excerpt } from '../selection/excerpt';
+import { enclosingFunction, importExcerpts, ranks, type Excerpt } from '../selection/excerpt';
 import type { Hit } from '../selection/likely-code';
-import { piecesOf, type Piece } from './pieces';
-import type { Suspects } from './suspects';
+import { callersOf } from './callers';
+import { chooseSuspects, costOf, isChanged, type Suspect } from './choose-suspects';
+import { piecesOf } from './pieces';
+import type { ExecutedLines, Spectrum, Suspects } from './suspects';
+import { headLine } from './units';
 import { weighLines } from './weigh-lines';
 
-const mostPieces = { withSpectrum: 250, without: 24 };
-const reportedPieces = 8;
-const namedPieces = 4;
-/** The most suspect functions are shown whole, with their documentation, if they are no longer than this. */
-const whole = { functions: 2, lines: 60 };
-/** The share of the budget that the failure's own code may take before any suspect is shown. */
-const ownShare = { inTest: 0.16, inSource: 0.3 };
-const compactLines = { failing: 40, other: 22 };
-/** With no spectrum, a piece must be at least this suspect, as a share of the best, to be worth its tokens. */
-const leastWorth = 0.04;
+const namedSuspects = 4;
+const suspectsWithCallers = 2;
+/** The most that each kind of code takes beside the suspects: as a share of the budget, and in tokens. */
+const rooms = {
+  test: { share: 0.16, tokens: 600 },
+  stack: { share: 0.3, tokens: 1_600 },
+  callers: { share: 0.2, tokens: 600 },
+  imports: { share: 0.05, tokens: 150 },
+};
+const longestOwnLines = { test: 40, raising: 130, other: 22 };
+
+interface View {
+  readonly failure: Failure;
+  /** The failure's frames, innermost first. */
+  readonly spots: readonly Hit[];
+  readonly tokens: number;
+}
 
 const lengthOf = ({ start, end }: Span): number => end - start + 1;
 
+/** The functions that ran which are most likely at fault, most likely first. */
+export async function findSuspectCode(codebase: Codebase, view: View, suspects: Suspects): Promise<Suspect[]> {
+  const { units, weights } = await weighLines(codebase, view.failure, view.spots, suspects);
+  const pieces = units.flatMap((unit) => piecesOf(unit, weights)).sort((a, b) => b.worth - a.worth);
+  const ran = suspects.spectrum && failingLines(suspects.spectrum);
+  return chooseSuspects(pieces, { ran, changes: suspects.changes }, view.tokens * 0.6);
+}
+
 /**
- * Adds the suspect code to what the stack leads to, which is `traced`. Both are in order of rank.
- * The notes tell why that code is shown.
+ * Joins the suspect code and its callers to what the stack leads to, which is `traced`. Both are in order of rank.
+ * The notes name the suspects.
  */
 export async function addSuspects(
   codebase: Codebase,
-  view: { readonly failure: Failure; readonly spots: readonly Hit[]; readonly tokens: number },
+  view: View,
   traced: readonly Excerpt[],
   suspects: Suspects,
 ): Promise<{ excerpts: Excerpt[]; notes: string[] }> {
-  const { units, weights } = await weighLines(codebase, view.failure, view.spots, suspects);
-  const all = units.flatMap((unit) => piecesOf(unit, weights)).sort((a, b) => b.worth - a.worth);
-  const least = suspects.spectrum ? 0 : (all[0]?.worth ?? 0) * leastWorth;
-  const pieces = all
-    .filter(({ worth }) => worth > least)
-    .slice(0, mostPieces[suspects.spectrum ? 'withSpectrum' : 'without']);
-  const found = pieces.flatMap((piece, index) => toExcerpts(piece, index));
-  const notes = describe(pieces, suspects);
-  if (suspects.spectrum) return { excerpts: [...compact(traced, view.spots, view.tokens), ...found, ...traced], notes };
-  // Words and history are weaker signs than a stack, or than the calls that lead from it.
-  const firstWeak = view.spots.length > 0 ? ranks.usedIndirectly : ranks.usedByFailingLine;
-  const [strong, weak] = [
-    traced.filter(({ rank }) => rank < firstWeak),
-    traced.filter(({ rank }) => rank >= firstWeak),
-  ];
-  const soon = found.slice(0, view.spots.length > 0 ? 4 : 12);
-  return { excerpts: [...strong, ...soon, ...weak, ...found.slice(soon.length)], notes };
+  const { spectrum } = suspects;
+  const chosen = await findSuspectCode(codebase, view, suspects);
+  const found = chosen.flatMap((suspect, index) => toExcerpts(suspect, index, suspects));
+  const notes = describe(chosen, suspects);
+  const ran = spectrum ? failingLines(spectrum) : new Map<string, Set<number>>();
+  const functions = await likeliestFunctions(codebase, view.spots, spectrum ? chosen : []);
+  const calling = await Promise.all(functions.map((each) => callersOf(codebase, each, ran)));
+  const callers = within(rooms.callers, view.tokens, calling.flat());
+  if (!spectrum) {
+    // Words and history are weaker signs than a stack, or than the calls that lead from it.
+    const firstWeak = view.spots.length > 0 ? ranks.usedIndirectly : ranks.usedByFailingLine;
+    const [strong, weak] = [traced.filter(({ rank }) => rank < firstWeak), traced.filter(({ rank }) => rank >= firstWeak)];
+    return { excerpts: [...strong, ...found, ...callers, ...weak], notes };
+  }
+  const imports = functions.slice(0, 1).flatMap(({ file }) => importExcerpts(file, ranks.filler));
+  const own = ownCode(traced, view, ran);
+  return { excerpts: [...own, ...found, ...callers, ...within(rooms.imports, view.tokens, imports)], notes };
 }
 
-function toExcerpts({ unit: { file, definition }, spans }: Piece, index: number): Excerpt[] {
-  const rank = index < reportedPieces ? ranks.suspect : ranks.filler;
-  const [name] = definition?.names ?? [];
-  const owner = definition?.parent?.kind === 'class' ? definition.parent : undefined;
-  const needsOwner = owner && (index < reportedPieces || definition?.kind === 'variable');
-  const ownerLine = needsOwner
-    ? file.lines.findIndex((text, at) => at >= owner.start - 1 && /\bclass\b/.test(text)) + 1
-    : 0;
-  const along = [...(ownerLine > 0 ? [{ start: ownerLine, end: ownerLine }] : []), ...spans.slice(0, -1)];
-  const piece = { file, sizes: spans.slice(-1), along, rank, name };
-  const isWhole = index < whole.functions && definition?.kind === 'function' && lengthOf(definition) <= whole.lines;
-  return isWhole ? [piece, { file, sizes: [definition], rank: ranks.filler }] : [piece];
+function failingLines({ tests }: Spectrum): ExecutedLines {
+  const all = new Map<string, Set<number>>();
+  for (const [path, lines] of tests.flatMap((test) => (test.failed ? [...test.lines] : []))) {
+    const merged = all.get(path) ?? new Set();
+    for (const line of lines) merged.add(line);
+    all.set(path, merged);
+  }
+  return all;
 }
 
-/** In short form: the frames, the test's helpers, and what a line that raised uses. The rest is left to the spectrum. */
-function compact(traced: readonly Excerpt[], [spot]: readonly Hit[], tokens: number): Excerpt[] {
-  const isInSource = spot !== undefined && !isTestPath(spot.path);
-  let room = tokens * ownShare[isInSource ? 'inSource' : 'inTest'];
-  return traced.flatMap((excerpt) => {
-    const { file, rank } = excerpt;
-    const isFrame = rank === ranks.failingCode || Math.floor(rank) === ranks.nearCaller;
-    const isOfTest = isTestPath(file.path) && excerpt.name !== 'imports' && rank < ranks.usedIndirectly;
-    const explainsLine = isInSource ? rank <= ranks.failingImports : rank === ranks.namedFile;
-    if (!isFrame && !isOfTest && !explainsLine) return [];
-    const most = rank === ranks.failingCode ? compactLines.failing : compactLines.other;
-    const cost = ({ start, end }: Span): number => estimateTokens(file.lines.slice(start - 1, end).join('\n')) + 20;
-    const size = excerpt.sizes.find((span) => lengthOf(span) <= most && cost(span) <= room);
+/** The function that raised, unless it is a test, and the first suspects. */
+async function likeliestFunctions(codebase: Codebase, [spot]: readonly Hit[], chosen: readonly Suspect[]): Promise<Found[]> {
+  const file = spot && !isTestPath(spot.path) ? await codebase.open(spot.path) : undefined;
+  const raising = spot && file ? [{ file, definition: enclosingFunction(file, spot.line) }] : [];
+  const all = [...raising, ...chosen.filter(({ isData }) => !isData).map(({ best }) => best.unit)].flatMap(
+    ({ file: home, definition }) => (definition ? [[definition, { file: home, definition }] as const] : []),
+  );
+  return [...new Map(all).values()].slice(0, suspectsWithCallers);
+}
+
+/** The excerpts that fit a room, each at its largest size that does. */
+function within(room: { share: number; tokens: number }, budget: number, excerpts: readonly Excerpt[]): Excerpt[] {
+  let left = Math.min(room.tokens, budget * room.share);
+  return excerpts.flatMap((excerpt) => {
+    const { file, sizes } = excerpt;
+    const size = sizes.find((span) => costOf(file, [span]) <= left);
     if (!size) return [];
-    room -= cost(size);
-    return [{ ...excerpt, sizes: excerpt.sizes.slice(excerpt.sizes.indexOf(size)), rank: ranks.filler }];
+    left -= costOf(file, [size]);
+    return [{ ...excerpt, sizes: sizes.slice(sizes.indexOf(size)) }];
   });
 }
 
-function describe(pieces: readonly Piece[], { spectrum, changes }: Suspects): string[] {
-  const nameOf = ({ unit: { file, definition }, spans }: Piece): string =>
-    definition?.names[0] ? `${definition.names[0]} in ${file.path}` : `${file.path}:${spans.at(-1)?.start}`;
-  const list = (some: readonly Piece[]): string => [...new Set(some.map(nameOf))].slice(0, namedPieces).join(', ');
+/** In short form: the frames, the test's helpers that ran, and what a function that raised uses. */
+function ownCode(traced: readonly Excerpt[], { spots: [spot], tokens }: View, ran: ExecutedLines): Excerpt[] {
+  const isInSource = spot !== undefined && !isTestPath(spot.path);
+  const wanted = traced.filter(({ file, rank, name, sizes: [span] }) => {
+    if (rank <= ranks.loggedCode || Math.floor(rank) === ranks.nearCaller || rank === ranks.namedFile) return true;
+    const definition = file.definitions.find(({ start }) => start === span?.start);
+    const isIdle = definition?.kind === 'function' && ![...(ran.get(file.path) ?? [])].some((line) => definition.start < line && line <= definition.end);
+    if (isTestPath(file.path)) return name !== 'imports' && rank < ranks.usedIndirectly && !isIdle;
+    return isInSource && (rank <= ranks.failingImports || (rank <= ranks.usedByFailingFunction && definition?.kind === 'variable'));
+  });
+  const short = wanted.map((excerpt) => {
+    const isFailing = excerpt.rank === ranks.failingCode;
+    const longest = longestOwnLines[isFailing ? (isInSource ? 'raising' : 'test') : 'other'];
+    const sizes = excerpt.sizes.filter((span) => lengthOf(span) <= longest);
+    return { ...excerpt, sizes, leads: isFailing ? isInSource : excerpt.rank === ranks.loggedCode };
+  });
+  return within(rooms[short.some(({ leads }) => leads) ? 'stack' : 'test'], tokens, short);
+}
+
+function toExcerpts(suspect: Suspect, index: number, suspects: Suspects): Excerpt[] {
+  const { best, spans, isData } = suspect;
+  const { file, definition } = best.unit;
+  const owner = definition?.parent?.kind === 'class' ? headLine(file, definition.parent) : undefined;
+  const ownerLine = owner === undefined ? [] : [{ start: owner, end: owner }];
+  const shared = { file, name: definition?.names[0], why: reasonFor(suspect, index, suspects), leads: !isData };
+  const shownAs = (parts: readonly Span[], rank: number): Excerpt => ({
+    ...shared,
+    sizes: parts.slice(-1),
+    along: [...ownerLine, ...parts.slice(0, -1)],
+    rank,
+  });
+  // The second adds nothing, unless there is no room for the first.
+  return [shownAs(spans, ranks.suspect), shownAs(best.spans, ranks.filler)];
+}
+
+function reasonFor({ best, isData }: Suspect, index: number, { spectrum, changes }: Suspects): string {
+  const changed = isChanged(best, changes) ? 'changed lately' : '';
+  if (isData) return changed || 'read by a suspect';
+  if (!spectrum) return changed || "shares the failure's words";
+  const tally = (failed: boolean): string => {
+    const tests = spectrum.tests.filter((test) => test.failed === failed);
+    return `${tests.filter(({ lines }) => lines.get(best.unit.file.path)?.has(best.line)).length} of ${tests.length}`;
+  };
+  const runs = spectrum.tests.length > 1 ? `run by ${tally(true)} failing and ${tally(false)} passing tests` : 'run by the failure';
+  return [`suspect ${index + 1}`, runs, changed].filter(Boolean).join(', ');
+}
+
+function describe(chosen: readonly Suspect[], { spectrum, changes }: Suspects): string[] {
+  const nameOf = ({ best: { unit: { file, definition }, line } }: Suspect): string =>
+    definition?.names[0] ? `${definition.names[0]} in ${file.path}` : `${file.path}:${line}`;
+  const list = (some: readonly Suspect[]): string => [...new Set(some.map(nameOf))].slice(0, namedSuspects).join(', ');
   const passing = spectrum?.tests.filter(({ failed }) => !failed).length ?? 0;
-  const own = pieces.filter(({ unit }) => !isTestPath(unit.file.path));
-  const changed = own
-    .slice(0, reportedPieces)
-    .filter(({ unit: { file, lines } }) => lines.some((line) => (changes?.get(file.path)?.get(line) ?? 0) > 0.5));
+  const changed = chosen.filter(({ best }) => isChanged(best, changes));
   return [
-    passing > 0 && own.length > 0
-      ? `Most suspect, by what the failing and ${passing} passing tests ran: ${list(own)}.`
-      : '',
+    passing > 0 && chosen.length > 0 ? `Most suspect, by what the failing and ${passing} passing tests ran: ${list(chosen)}.` : '',
     changed.length > 0 ? `Changed lately: ${list(changed)}.` : '',
   ].filter(Boolean);
 }

@@ -1,3 +1,5 @@
+import type { Failure, RuntimeValue } from '../../failures/failure';
+
 /** For each project path, the lines that ran. */
 export type ExecutedLines = ReadonlyMap<string, ReadonlySet<number>>;
 
@@ -35,6 +37,10 @@ export interface Suspects {
   /** For each project path, lines that changed lately, each with a weight from 0 (long ago) to 1 (not committed). */
   readonly changes?: ReadonlyMap<string, ReadonlyMap<number, number>>;
   readonly libraryCalls?: readonly LibraryCall[];
+  /** All that the same run reported, the failure itself included. */
+  readonly failures?: readonly Failure[];
+  /** Beyond those of the failure's own frames: of a logged exception, and of the suspects' calls. Already redacted. */
+  readonly values?: readonly RuntimeValue[];
   /** The user's own words for the fault. */
   readonly description?: string;
 }

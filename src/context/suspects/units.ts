@@ -77,6 +77,12 @@ export function textAt(file: SourceFile, line: number): string {
   return (file.lines[line - 1] ?? '').slice(0, 400);
 }
 
+/** The line that names a function or a class, below its decorators. */
+export function headLine(file: SourceFile, { start, end, names: [name = ''] }: Definition): number {
+  const index = file.lines.slice(start - 1, end).findIndex((text) => !/^\s*@/.test(text) && text.includes(name));
+  return textAt(file, start).trimStart().startsWith('@') ? start + Math.max(index, 0) : start;
+}
+
 export function identifiersIn(text: string): string[] {
   return text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
 }

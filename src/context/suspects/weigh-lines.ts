@@ -20,7 +20,6 @@ const mostFiles = { executed: 60, named: 12, changed: 12, imported: 20 };
 const boosts = { words: 3, calls: 2, namesake: 1, changed: 8, raised: 10, builder: 4 };
 /** The weight that a sign gives to a line which no test ran, where the most suspect line that ran has 1. */
 const unexecuted = { words: 0.15, changed: 0.6 };
-const testCodeShare = 0.03;
 /** A module's top level runs once, in whichever test needs it first. */
 const loadingShare = 0.1;
 /** Below 1, it leaves a chance to code that many passing tests run as well. */
@@ -66,7 +65,7 @@ function weighExecuted(units: readonly Unit[], ran: LineWeights, factorOf: (unit
     const { file, lines } = unit;
     // The first line of a function also runs when the function is only defined.
     if (isFunction(unit) && lines.length > 1 && !ran.hasAny(file.path, lines.slice(1))) continue;
-    const factor = factorOf(unit) * (isTestPath(file.path) ? testCodeShare : 1) * (isFunction(unit) ? 1 : loadingShare);
+    const factor = factorOf(unit) * (isFunction(unit) ? 1 : loadingShare);
     for (const line of lines) weights.raise(file.path, line, ran.at(file.path, line) ** spectrumPower * factor);
   }
   return weights;

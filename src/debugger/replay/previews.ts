@@ -31,9 +31,18 @@ function enclose({ type, kind }: Pick<RecordedValue, 'type' | 'kind'>, inside: s
   return `${plain ? '' : `${type} `}${open}${inside}${close}`;
 }
 
+/** For a part that is too long to show whole. A list still shows its first items, and of rows only the first. */
+function briefOf(part: RecordedValue): string {
+  const { kind, size, children = [] } = part;
+  if (size === undefined) return '…';
+  if (kind !== 'sequence') return enclose(part, '…');
+  const items = children[0]?.size === undefined ? children : children.slice(0, 1);
+  const texts = items.map((item) => describePart(kind, item));
+  return enclose(part, joinFitting(texts, size, longestPart + 2));
+}
+
 function describePart(parent: RecordedValue['kind'], part: RecordedValue): string {
-  const brief = part.size === undefined ? '…' : enclose(part, '…');
-  const text = part.preview.length <= longestPart ? part.preview : brief;
+  const text = part.preview.length <= longestPart ? part.preview : briefOf(part);
   return parent === 'sequence' ? text : `${part.key ?? part.name}: ${text}`;
 }
 

@@ -4,6 +4,8 @@ import { joinFitting } from './previews';
 
 const longestNames = 400;
 const mostNested = 8;
+/** A longer list of rows is the user's data, and its first row shows the shape. */
+const mostRows = 5;
 
 /** The words of the line that a frame was on. */
 export function wordsOfLine(
@@ -20,12 +22,19 @@ const listed = (names: readonly string[], total = names.length): string =>
     longestNames,
   )}]`;
 
-/** What a fixer needs of a value: its structure, with a first item in place of all the rows. */
+/** What a fixer needs of a value: its structure, with a first item in place of many rows. */
 function describe(value: RecordedValue): string {
-  const { kind, type, preview, keys = [], children = [], size = 0, columns, shape = [] } = value;
+  const { kind, type, preview, keys = [], children = [], size = 0, columns, dtypes, shape = [] } = value;
   const [first] = children;
-  if (columns) return `${type} shape (${shape.join(', ')}) columns ${listed(columns)}`;
-  if (kind === 'sequence' && first?.size !== undefined) return `${type} of ${size}, the first: ${describe(first)}`;
+  if (columns) {
+    const typed = columns.map((name, index) => [JSON.stringify(name), dtypes?.[index]].filter(Boolean).join(': '));
+    return `${type} shape (${shape.join(', ')}) columns [${joinFitting(typed, typed.length, longestNames)}]`;
+  }
+  if (kind === 'sequence' && first?.size !== undefined) {
+    const rows = children.map(describe);
+    const areFew = size === rows.length && size <= mostRows && rows.join(', ').length <= longestNames;
+    return areFew ? `${type} of ${size}: ${rows.join(', ')}` : `${type} of ${size}, the first: ${describe(first)}`;
+  }
   const names = keys.length > 0 ? keys : kind === 'object' ? children.map(({ name }) => name) : [];
   return names.every((name) => preview.includes(name)) ? preview : `${preview} with keys ${listed(names, size)}`;
 }
@@ -33,7 +42,7 @@ function describe(value: RecordedValue): string {
 /** The parts that the line reaches into, such as `self.rows`, which the preview of `self` may leave out. */
 function namedParts(owner: RecordedValue, name: string, words: ReadonlySet<string>): [string, RecordedValue][] {
   return (owner.kind === 'sequence' ? [] : (owner.children ?? []))
-    .filter((part) => words.has(part.name))
+    .filter((part) => words.has(part.name) && part.kind !== 'definition')
     .flatMap((part) => {
       const path = part.key === undefined ? `${name}.${part.name}` : `${name}[${part.key}]`;
       const isShown = owner.preview.includes(`${part.key ?? part.name}: ${describe(part)}`);
@@ -43,8 +52,10 @@ function namedParts(owner: RecordedValue, name: string, words: ReadonlySet<strin
 
 /** For the evidence: the innermost scope first, then the scopes of the causes. Give it a redacted recording. */
 export function runtimeValuesOf(recording: Recording): RuntimeValue[] {
-  const frames = [recording, ...(recording.causes ?? [])].flatMap((exception) => exception.frames.toReversed());
-  const values = frames.flatMap((frame) => {
+  const frames = [recording, ...(recording.causes ?? [])].flatMap((exception) =>
+    exception.frames.toReversed().map((frame) => ({ frame, cause: exception === recording ? undefined : exception })),
+  );
+  const values = frames.flatMap(({ frame, cause }) => {
     const words = wordsOfLine(recording, frame);
     return frame.variables
       .filter(({ kind, type }) => kind !== 'definition' && type !== 'Module')
@@ -52,7 +63,13 @@ export function runtimeValuesOf(recording: Recording): RuntimeValue[] {
         const parts = words.has(variable.name) ? namedParts(variable, variable.name, words) : [];
         return [[variable.name, variable] as const, ...parts.slice(0, mostNested)];
       })
-      .map(([name, value]) => ({ scope: frame.function, name, value: describe(value) }));
+      .map(([name, value]) => ({ scope: frame.function, name, value: describe(value), cause }));
   });
-  return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
+  const seen = new Set<string>();
+  return values.flatMap(({ cause, ...value }) => {
+    if (seen.has(JSON.stringify(value))) return [];
+    seen.add(JSON.stringify(value));
+    // `raise … from None` keeps a cause out of the traceback, so it is named here.
+    return cause ? { ...value, scope: `${value.scope}, at the ${cause.type ?? 'error'} that caused it` } : value;
+  });
 }

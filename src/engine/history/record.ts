@@ -90,6 +90,7 @@ const value: z.ZodType<RecordedValue> = z.looseObject({
   attributes: texts.optional(),
   shape: z.array(z.number()).optional(),
   columns: texts.optional(),
+  dtypes: texts.optional(),
   children: z.array(z.lazy(() => value)).optional(),
   cut: z.boolean().optional(),
 });

@@ -1,6 +1,11 @@
 import { readStaticSigns, type Suspects } from '../../context';
+import { recordingOf, redactRecording, runtimeValuesOf } from '../../debugger/replay';
+import type { Failure, RuntimeValue } from '../../failures/failure';
+import { loggedException } from '../../failures/logged';
 import { withPatch } from '../../patch/changes';
+import type { RunReport } from '../../run/copy-run';
 import { TracefixError } from '../../system/errors';
+import type { Redactor } from '../../system/redaction';
 import { measureSpectrum } from '../../verify/spectrum/measure-spectrum';
 import type { CopyWork } from '../../verify/verifier';
 import type { Repair } from '../repair';
@@ -9,8 +14,14 @@ import type { Repair } from '../repair';
 const passingTestsMs = { open: 20_000, near: 8_000 };
 const quickCommandMs = 10_000;
 
+function loggedValues(failure: Failure, run: RunReport | undefined, redactor: Redactor): RuntimeValue[] {
+  const logged = loggedException(failure, run?.failures);
+  const recording = logged && recordingOf(logged, run?.recordings);
+  return recording ? runtimeValuesOf(redactRecording(recording, redactor)) : [];
+}
+
 /** Gathers what points at the faulty code. What cannot be learnt is left out: it rejects only when cancelled. */
-export async function findSuspects({ request, context, verifier, goal, state }: Repair): Promise<Suspects> {
+export async function findSuspects({ request, context, verifier, goal, state, kept }: Repair): Promise<Suspects> {
   const { failure, patch } = state;
   const { signal, emit, ports } = context;
   const onProgress = (message: string): void => emit({ kind: 'progress', message });
@@ -30,7 +41,9 @@ export async function findSuspects({ request, context, verifier, goal, state }: 
     interpreter: run?.interpreter,
     isUntrusted: ports.isUntrusted,
   };
-  const { lead, suspects } = await readStaticSigns(project, failure, given, signal);
+  const { lead, suspects: signs } = await readStaticSigns(project, failure, given, signal);
+  const report = patch ? kept?.verdict.after : run;
+  const suspects = { ...signs, failures: report?.failures, values: loggedValues(failure, report, context.redactor) };
   const isTraceable = ['python', 'javascript', 'unknown'].includes(failure.language) && run?.interpreter !== undefined;
   if (!isTraceable || lead === 'named' || (lead === 'near' && run.tests.size === 0 && run.durationMs > quickCommandMs))
     return { ...suspects, description };

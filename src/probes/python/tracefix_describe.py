@@ -47,10 +47,11 @@ def _mapping(node: Node, size: int, items: Iterable[tuple[Any, object]]) -> Part
 
 
 def _table(node: Node, value: Any) -> Parts | None:
-    """Arrays and data frames give their shape and columns, and none of their rows."""
+    """Arrays and data frames give their shape, columns and types, and none of their rows."""
     is_exact = package_of(type(value)) in ("pandas", "polars", "torch")
     array = base_named(value, "numpy", "ndarray")
     columns: Iterable[object] | None = None
+    dtypes: list[str] = []
     if array:
         shape, dtype = array.shape.__get__(value), array.dtype.__get__(value)
         node["type"] += f"[{dtype.name}]"
@@ -60,6 +61,7 @@ def _table(node: Node, value: Any) -> Parts | None:
         shape = [len(axis) for axis in reversed(axes)]
         if len(axes) == 2:
             columns = axes[0][: _MOST_NAMES + 1]
+            dtypes = [str(dtype.name) for dtype in own_dictionary(value)["_mgr"].get_dtypes()[:_MOST_NAMES]]
         else:
             node["type"] += f"[{own_dictionary(value)['_mgr'].dtype.name}]"
             _set_names(node, "keys", [key for key in axes[0][: _MOST_NAMES + 1] if type(key) is str])
@@ -70,6 +72,8 @@ def _table(node: Node, value: Any) -> Parts | None:
     node.update(kind="table", shape=[int(length) for length in shape])
     if columns is not None:
         _set_names(node, "columns", [name if type(name) is str else _literal(name) for name in columns])
+        if dtypes and len(dtypes) == len(node["columns"]):
+            node["dtypes"] = dtypes
     return []
 
 

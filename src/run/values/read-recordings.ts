@@ -1,6 +1,7 @@
 import { hasMessageOf, recordingOf } from '../../debugger/replay/match';
 import { cleanText } from '../../failures';
 import type { Failure } from '../../failures/failure';
+import { exceptionInReport } from '../../failures/logged';
 import type { Recording } from '../../failures/recording';
 import type { ProjectCopy } from '../copy/project-copy';
 import type { PathMap } from '../path-map';
@@ -9,6 +10,8 @@ import { readSnapshots, type SnapshotException } from './snapshots';
 import { SourcePlaces } from './source-places';
 
 const mostRecordings = 50;
+/** Of this many failed tests, an exception that the report quotes is recorded too. */
+const mostLogged = 3;
 
 interface Candidate extends Placed {
   readonly testHint?: string;
@@ -48,10 +51,11 @@ function unlinkedCauses(failure: Failure, found: Candidate, others: readonly Can
 /** The recording of each printed failure. The probes saw other exceptions too, which the program dealt with. */
 export async function readRecordings(
   { reports, copy, paths }: { readonly reports: string; readonly copy: ProjectCopy; readonly paths: PathMap },
-  { exitCode, failures }: { readonly exitCode: number | null; readonly failures: readonly Failure[] },
+  { exitCode, failures: printed }: { readonly exitCode: number | null; readonly failures: readonly Failure[] },
 ): Promise<{ recordings: Recording[]; unrecorded: Failure[] }> {
   const [recordings, unrecorded]: [Recording[], Failure[]] = [[], []];
-  if (failures.length === 0) return { recordings, unrecorded };
+  if (printed.length === 0) return { recordings, unrecorded };
+  const failures = [...printed.slice(0, mostLogged).flatMap((each) => exceptionInReport(each) ?? []), ...printed];
   const { snapshots, skipped } = await readSnapshots(reports);
   const places = new SourcePlaces(copy.root, reports);
   let candidates: Candidate[] = [];

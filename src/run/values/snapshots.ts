@@ -21,6 +21,7 @@ const valueSchema: z.ZodType<RecordedValue> = z.lazy(() =>
       attributes: names,
       shape: z.array(z.number()).optional(),
       columns: names,
+      dtypes: names,
       children: z.array(valueSchema).optional(),
       cut: z.boolean().optional(),
     })

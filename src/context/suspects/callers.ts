@@ -1,0 +1,54 @@
+import { isTestPath } from '../../system/test-paths';
+import { escapeRegExp } from '../../system/text';
+import type { Codebase, Found } from '../code/codebase';
+import { holdsLine } from '../code/nodes';
+import { enclosingFunction, ranks, type Excerpt } from '../selection/excerpt';
+import type { ExecutedLines } from './suspects';
+import { headLine, isCode, isConstructor } from './units';
+
+const mostCallers = 5;
+const shortCallerLines = 25;
+const linesAround = 3;
+
+/**
+ * The places outside tests that call a function, since a fix may have to change them too. Those that the failure `ran`
+ * come first. Calls are found by name, so where several functions have that name, only those that ran count.
+ */
+export async function callersOf(codebase: Codebase, { file, definition }: Found, ran: ExecutedLines): Promise<Excerpt[]> {
+  const [name] = (isConstructor(definition) ? definition.parent?.names : definition.names) ?? [];
+  if (name === undefined) return [];
+  const call = new RegExp(`(?<![\\w$])${escapeRegExp(name)}\\s*\\(`);
+  const files = (await codebase.mentioning(name, file.path)).filter(({ path }) => !isTestPath(path));
+  const namesakes = files.flatMap((other) =>
+    other.definitions.filter(({ names, kind }) => kind !== 'variable' && names.includes(name)).map((item) => ({ other, item })),
+  );
+  const sites = files.flatMap((other) =>
+    other.lines.flatMap((text, index) => {
+      const line = index + 1;
+      if (!call.test(text.slice(0, 400)) || !isCode(text) || /^\s*(?:>>>|\.\.\.) /.test(text)) return [];
+      const isOwn = other === file && holdsLine(definition, line);
+      const isDefinition = namesakes.some((each) => each.other === other && headLine(other, each.item) === line);
+      const hasRun = ran.get(other.path)?.has(line) ?? false;
+      return isOwn || isDefinition || (!hasRun && namesakes.length > 1) ? [] : [{ other, line, hasRun }];
+    }),
+  );
+  return sites
+    .sort((a, b) => Number(b.hasRun) - Number(a.hasRun))
+    .slice(0, mostCallers)
+    .map(({ other, line, hasRun }) => {
+      const caller = enclosingFunction(other, line);
+      const { start = 1, end = other.lines.length } = caller ?? {};
+      const around = { start: Math.max(start, line - linesAround), end: Math.min(end, line + linesAround) };
+      const head = caller && headLine(other, caller);
+      const isWhole = caller && hasRun && end - start < shortCallerLines;
+      return {
+        file: other,
+        sizes: isWhole ? [caller, around] : [around],
+        along: head ? [{ start: head, end: head }] : [],
+        rank: ranks.nearCaller,
+        name: caller?.names[0],
+        why: hasRun || ran.size === 0 ? `calls ${name}` : `also calls ${name}, though not in this failure`,
+        leads: true,
+      };
+    });
+}

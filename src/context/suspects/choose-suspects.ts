@@ -1,0 +1,106 @@
+import { isTestPath } from '../../system/test-paths';
+import { estimateTokens } from '../../system/tokens';
+import type { SourceFile } from '../code/codebase';
+import type { Span } from '../code/nodes';
+import { spansOf, type Piece } from './pieces';
+import type { ExecutedLines, Suspects } from './suspects';
+import { identifiersIn, isFunction, type Unit } from './units';
+
+/** A function or a constant that is worth its tokens. */
+export interface Suspect {
+  /** Its most suspect part. */
+  readonly best: Piece;
+  /** What to show of it, in the file's order. */
+  readonly spans: readonly Span[];
+  readonly isData: boolean;
+}
+
+/** However much room there is, code further down the ranking is more often in the way than at fault. */
+const most = { functions: 12, tokens: 2_000, dataTokens: 400, parts: 3 };
+/** Once `cheapTokens` are spent, a function must be at least this suspect, as a share of the best. */
+const leastWorth = 0.1;
+const cheapTokens = 700;
+/** The first few are shown whole up to a greater length than the rest. */
+const whole = { first: 3, firstLines: 130, otherLines: 35 };
+/** Anything longer is a table. */
+const longestConstant = 10;
+const tokensPerSpan = 25;
+
+export const textOf = (file: SourceFile, spans: readonly Span[]): string =>
+  spans.flatMap(({ start, end }) => file.lines.slice(start - 1, end)).join('\n');
+export const costOf = (file: SourceFile, spans: readonly Span[]): number =>
+  estimateTokens(textOf(file, spans)) + tokensPerSpan * spans.length;
+const linesIn = (spans: readonly Span[]): number[] =>
+  spans.flatMap(({ start, end }) => Array.from({ length: end - start + 1 }, (_, index) => start + index));
+
+export function isChanged({ unit: { file }, spans }: Piece, changes: Suspects['changes']): boolean {
+  return linesIn(spans).some((line) => (changes?.get(file.path)?.get(line) ?? 0) > 0.5);
+}
+
+/** The ways to show a function, longest first: with its documentation, its own code, then its suspect parts. */
+function formsOf({ file, definition, lines }: Unit, parts: readonly Piece[], place: number): (readonly Span[])[] {
+  const longest = place < whole.first ? whole.firstLines : whole.otherLines;
+  const partsUpTo = (count: number): Span[] => spansOf(file, linesIn(parts.slice(0, count).flatMap(({ spans }) => spans)));
+  return [
+    ...(definition && definition.end - definition.start < longest ? [[definition]] : []),
+    ...(lines.length <= longest ? [spansOf(file, lines)] : []),
+    partsUpTo(most.parts),
+    partsUpTo(1),
+  ];
+}
+
+function chooseFunctions(pieces: readonly Piece[], tokens: number): Suspect[] {
+  const chosen: Suspect[] = [];
+  const least = (pieces[0]?.worth ?? 0) * leastWorth;
+  let spent = 0;
+  for (const unit of new Set(pieces.map((piece) => piece.unit))) {
+    const parts = pieces.filter((piece) => piece.unit === unit);
+    const [best] = parts;
+    if (!best || chosen.length === most.functions || (spent > cheapTokens && best.worth < least)) break;
+    const isShown = ({ best: other, spans }: Suspect): boolean =>
+      other.unit.file === unit.file && unit.lines.every((line) => spans.some(({ start, end }) => start <= line && line <= end));
+    // The first ones may each take most of the room, so that one long function does not leave none for the next.
+    const room = chosen.length < whole.first ? Math.max(tokens - spent, tokens * 0.6) : tokens - spent;
+    const spans = chosen.some(isShown) ? [] : formsOf(unit, parts, chosen.length).find((form) => costOf(unit.file, form) <= room);
+    if (!spans) break;
+    spent += costOf(unit.file, spans);
+    if (spans.length > 0) chosen.push({ best, spans, isData: false });
+  }
+  return chosen;
+}
+
+/** The constants and attributes that the chosen code reads, and those that they are made of. Of a table, a few rows. */
+function chooseData(pieces: readonly Piece[], functions: readonly Suspect[], changes: Suspects['changes']): Suspect[] {
+  const chosen: Suspect[] = [];
+  const read = new Set(functions.flatMap(({ best, spans }) => identifiersIn(textOf(best.unit.file, spans))));
+  let room = most.dataTokens;
+  // The second pass finds what the constants of the first one read.
+  for (const piece of [...pieces, ...pieces]) {
+    const { unit, spans } = piece;
+    const text = textOf(unit.file, spans);
+    const set = [...text.matchAll(/^\s*(?:(?:export|const|let|var|static) )*([\w$]+)\s*(?::[^=\n]+)?=(?![=>])/gm)];
+    const names = unit.definition?.kind === 'variable' ? unit.definition.names : set.map(([, name = '']) => name);
+    const isRead = linesIn(spans).length <= longestConstant && names.some((name) => read.has(name));
+    const isWanted = (isRead || isChanged(piece, changes)) && !names.includes('__all__');
+    if (!isWanted || costOf(unit.file, spans) > room || chosen.some(({ best }) => best === piece)) continue;
+    room -= costOf(unit.file, spans);
+    chosen.push({ best: piece, spans, isData: true });
+    for (const name of identifiersIn(text)) read.add(name);
+  }
+  return chosen;
+}
+
+/** `pieces` come most suspect first. `ran` is what the failing tests ran, where that is known. */
+export function chooseSuspects(
+  pieces: readonly Piece[],
+  { ran, changes }: { readonly ran: ExecutedLines | undefined; readonly changes: Suspects['changes'] },
+  tokens: number,
+): Suspect[] {
+  const own = pieces.filter(({ unit }) => !isTestPath(unit.file.path));
+  // With no run to go by, a statement that shares the failure's words is as likely as a function.
+  const isLive = ({ unit, line }: Piece): boolean =>
+    ran ? isFunction(unit) && (ran.get(unit.file.path)?.has(line) ?? false) : isFunction(unit) || unit.lines.length <= longestConstant;
+  const functions = chooseFunctions(own.filter(isLive), Math.min(tokens, most.tokens));
+  const data = own.filter((piece) => !isLive(piece));
+  return [...functions, ...chooseData(data, functions, changes)];
+}

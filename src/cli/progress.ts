@@ -4,7 +4,7 @@ import { colorsFor, plain } from './terminal';
 const stageLines: Record<Stage, string> = {
   context: 'Reading the code',
   analyze: 'Asking the model for the cause',
-  propose: 'Asking the model for a fix',
+  propose: "Getting the model's fix",
   verify: 'Verifying the patch',
 };
 

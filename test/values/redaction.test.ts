@@ -69,7 +69,7 @@ main(True)
     ({ scope, name, value }) => `${scope}: ${name} = ${value}`,
   );
   expect(lines).toEqual([
-    'total: self = Report {rows: […]}',
+    "total: self = Report {rows: [{'name': 'row 0', 'price': 0}, … 499 more]}",
     "total: self.rows = list of 500, the first: {'name': 'row 0', 'price': 0}",
     expect.stringMatching(/^total: settings = .* with keys \["option_0", .*"option_19"\]$/),
     'main: verbose = True',

@@ -70,7 +70,7 @@ function merge(file: SourceFile, spans: readonly Span[]): Span[] {
   return merged;
 }
 
-function titleOf({ path }: SourceFile, { start, end }: Span): string {
+export function titleOf({ path }: SourceFile, { start, end }: Span): string {
   return start === end ? `${path}, line ${start}` : `${path}, lines ${start}-${end}`;
 }
 

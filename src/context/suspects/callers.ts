@@ -7,17 +7,19 @@ import type { ExecutedLines } from './suspects';
 import { headLine, isCode, isConstructor } from './units';
 
 const mostCallers = 5;
+/** With more call sites than this, a fix will keep to the function's contract, and the idle ones say nothing. */
+const mostIdleSites = 6;
 const shortCallerLines = 25;
 const linesAround = 3;
 
 /**
  * The places outside tests that call a function, since a fix may have to change them too. Those that the failure `ran`
- * come first. Calls are found by name, so where several functions have that name, only those that ran count.
+ * come first. A call that did not run counts if its imports lead to the function, or if no other method has the name.
  */
 export async function callersOf(codebase: Codebase, { file, definition }: Found, ran: ExecutedLines): Promise<Excerpt[]> {
   const [name] = (isConstructor(definition) ? definition.parent?.names : definition.names) ?? [];
   if (name === undefined) return [];
-  const call = new RegExp(`(?<![\\w$])${escapeRegExp(name)}\\s*\\(`);
+  const call = new RegExp(`(?<![\\w$])((?:[\\w$]+\\.)*${escapeRegExp(name)})\\s*\\(`);
   const files = (await codebase.mentioning(name, file.path)).filter(({ path }) => !isTestPath(path));
   const namesakes = files.flatMap((other) =>
     other.definitions.filter(({ names, kind }) => kind !== 'variable' && names.includes(name)).map((item) => ({ other, item })),
@@ -25,15 +27,21 @@ export async function callersOf(codebase: Codebase, { file, definition }: Found,
   const sites = files.flatMap((other) =>
     other.lines.flatMap((text, index) => {
       const line = index + 1;
-      if (!call.test(text.slice(0, 400)) || !isCode(text) || /^\s*(?:>>>|\.\.\.) /.test(text)) return [];
+      const [, callee] = call.exec(text.slice(0, 400)) ?? [];
+      if (callee === undefined || !isCode(text) || /^\s*(?:>>>|\.\.\.) /.test(text)) return [];
       const isOwn = other === file && holdsLine(definition, line);
       const isDefinition = namesakes.some((each) => each.other === other && headLine(other, each.item) === line);
       const hasRun = ran.get(other.path)?.has(line) ?? false;
-      return isOwn || isDefinition || (!hasRun && namesakes.length > 1) ? [] : [{ other, line, hasRun }];
+      return isOwn || isDefinition ? [] : [{ other, line, hasRun, callee }];
     }),
   );
-  return sites
-    .sort((a, b) => Number(b.hasRun) - Number(a.hasRun))
+  const home = isConstructor(definition) ? definition.parent : definition;
+  const idle = [];
+  for (const site of sites.filter(({ hasRun }) => !hasRun).slice(0, 10 * mostIdleSites)) {
+    const isMeant = home?.parent ? namesakes.length === 1 : (await codebase.find(site.other, site.callee))?.definition === home;
+    if (isMeant) idle.push(site);
+  }
+  return [...sites.filter(({ hasRun }) => hasRun), ...(idle.length > mostIdleSites ? [] : idle)]
     .slice(0, mostCallers)
     .map(({ other, line, hasRun }) => {
       const caller = enclosingFunction(other, line);

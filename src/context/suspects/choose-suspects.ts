@@ -16,12 +16,12 @@ export interface Suspect {
 }
 
 /** However much room there is, code further down the ranking is more often in the way than at fault. */
-const most = { functions: 12, tokens: 2_000, dataTokens: 400, parts: 3 };
+const most = { functions: 16, tokens: 2_600, dataTokens: 350, parts: 3 };
 /** Once `cheapTokens` are spent, a function must be at least this suspect, as a share of the best. */
-const leastWorth = 0.1;
+const leastWorth = 0.05;
 const cheapTokens = 700;
 /** The first few are shown whole up to a greater length than the rest. */
-const whole = { first: 3, firstLines: 130, otherLines: 35 };
+const whole = { first: 3, firstLines: 130, otherLines: 25 };
 /** Anything longer is a table. */
 const longestConstant = 10;
 const tokensPerSpan = 25;
@@ -73,6 +73,13 @@ function chooseFunctions(pieces: readonly Piece[], tokens: number): Suspect[] {
 function chooseData(pieces: readonly Piece[], functions: readonly Suspect[], changes: Suspects['changes']): Suspect[] {
   const chosen: Suspect[] = [];
   const read = new Set(functions.flatMap(({ best, spans }) => identifiersIn(textOf(best.unit.file, spans))));
+  const owners = new Set(functions.map(({ best }) => best.unit.definition?.parent));
+  // Where several classes have an attribute of one name, only those that the code names or belongs to count.
+  const isInReach = ({ definition }: Unit): boolean => {
+    const owner = definition?.parent;
+    if (owner?.kind !== 'class' || owners.has(owner) || read.has(owner.names[0] ?? '')) return true;
+    return pieces.every(({ unit }) => unit.definition === definition || unit.definition?.names[0] !== definition?.names[0]);
+  };
   let room = most.dataTokens;
   // The second pass finds what the constants of the first one read.
   for (const piece of [...pieces, ...pieces]) {
@@ -80,7 +87,7 @@ function chooseData(pieces: readonly Piece[], functions: readonly Suspect[], cha
     const text = textOf(unit.file, spans);
     const set = [...text.matchAll(/^\s*(?:(?:export|const|let|var|static) )*([\w$]+)\s*(?::[^=\n]+)?=(?![=>])/gm)];
     const names = unit.definition?.kind === 'variable' ? unit.definition.names : set.map(([, name = '']) => name);
-    const isRead = linesIn(spans).length <= longestConstant && names.some((name) => read.has(name));
+    const isRead = linesIn(spans).length <= longestConstant && names.some((name) => read.has(name)) && isInReach(unit);
     const isWanted = (isRead || isChanged(piece, changes)) && !names.includes('__all__');
     if (!isWanted || costOf(unit.file, spans) > room || chosen.some(({ best }) => best === piece)) continue;
     room -= costOf(unit.file, spans);

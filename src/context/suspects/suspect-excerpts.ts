@@ -122,7 +122,7 @@ function ownCode(traced: readonly Excerpt[], { spots: [spot], tokens }: View, ra
 function toExcerpts(suspect: Suspect, index: number, suspects: Suspects): Excerpt[] {
   const { best, spans, isData } = suspect;
   const { file, definition } = best.unit;
-  const owner = definition?.parent?.kind === 'class' ? headLine(file, definition.parent) : undefined;
+  const owner = isData && definition?.parent?.kind === 'class' ? headLine(file, definition.parent) : undefined;
   const ownerLine = owner === undefined ? [] : [{ start: owner, end: owner }];
   const shared = { file, name: definition?.names[0], why: reasonFor(suspect, index, suspects), leads: !isData };
   const shownAs = (parts: readonly Span[], rank: number): Excerpt => ({
@@ -144,7 +144,9 @@ function reasonFor({ best, isData }: Suspect, index: number, { spectrum, changes
     return `${tests.filter(({ lines }) => lines.get(best.unit.file.path)?.has(best.line)).length} of ${tests.length}`;
   };
   const runs = spectrum.tests.length > 1 ? `run by ${tally(true)} failing and ${tally(false)} passing tests` : 'run by the failure';
-  return [`suspect ${index + 1}`, runs, changed].filter(Boolean).join(', ');
+  const owner = best.unit.definition?.parent;
+  const where = owner?.kind === 'class' ? `in class ${owner.names[0]}` : '';
+  return [`suspect ${index + 1}`, where, index < namedSuspects ? runs : '', changed].filter(Boolean).join(', ');
 }
 
 function describe(chosen: readonly Suspect[], { spectrum, changes }: Suspects): string[] {

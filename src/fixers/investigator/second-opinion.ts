@@ -1,17 +1,18 @@
 import * as z from 'zod';
+import { Codebase } from '../../context/code/codebase';
 import type { Edit } from '../../patch/patch';
 import type { Model } from '../../providers/model';
 import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
 import type { Diagnosis, Fixer, FixRequest, Proposal } from '../fixer';
-import { diagnosisIn, texts } from '../model/analysis';
+import { diagnosisIn } from '../model/analysis';
 import { Asker } from '../model/ask';
 import type { Note } from '../model/compose';
 import { editListSchema, readEditList } from '../model/edits';
-import { fileNotes, readExtraFiles } from '../model/extra-files';
 import { makePatch } from '../model/make-patch';
+import { withMoreCode } from '../model/more-code';
 import { requestNotes, stepsNote, verdictNote } from '../model/notes';
-import { replySchema } from '../model/schema';
+import { replySchema, texts } from '../model/schema';
 import { validate } from '../model/unusable';
 import { formatReadableDiff } from '../../patch';
 import type { Timeline } from './timeline';
@@ -27,7 +28,7 @@ export interface Opinion extends Proposal {
   readonly fix: string;
 }
 
-const mostFiles = 6;
+const mostPlaces = 8;
 const task = `Another engineer made the investigation above. Give a second opinion, and disagree where the evidence does. Reply with one JSON object with these keys:
 "rootCause": the cause, in a few sentences.
 "fix": the fix, in a few sentences.
@@ -67,7 +68,7 @@ export async function askSecondOpinion(
   more: { readonly notes?: readonly Note[]; readonly wordsOnly?: boolean },
   signal: AbortSignal,
 ): Promise<Opinion> {
-  const { project, evidence, images, emit } = request;
+  const { project, images, emit } = request;
   emit({ kind: 'stage', stage: 'analyze' });
   emit({ kind: 'progress', message: `Asking ${expert.label} for a second opinion` });
   const standing = timeline.steps.filter((step) => !step.withdrawn);
@@ -75,13 +76,16 @@ export async function askSecondOpinion(
     ...standing.filter(({ kind }) => kind === 'action'),
     ...standing.filter(({ kind }) => kind !== 'action'),
   ];
-  const paths = new Set(named.flatMap(({ places }) => places.map(({ path }) => path)).reverse());
-  const files = await readExtraFiles(project, [...paths].slice(0, mostFiles), evidence, redactor);
+  // A step that read a file from its start gives no line worth singling out.
+  const places = named.flatMap((step) => step.places.map(({ path, line = 1 }) => (line > 1 ? `${path}:${line}` : path)));
+  const requests = [...new Set(places.reverse())].slice(0, mostPlaces);
+  const hint = standing.map(({ hypothesis = '' }) => hypothesis).join(' ');
+  const wanted = { requests, why: 'the investigation looked at it', hint };
+  const { evidence } = await withMoreCode(request.evidence, wanted, new Codebase(project, signal), redactor);
   const opinion = await new Asker(expert, redactor, emit, signal).ask({
     evidence,
     images,
     notes: [
-      ...fileNotes(files),
       ...requestNotes(request, redactor),
       ...stepsNote(timeline.steps),
       ...(more.notes ?? []),

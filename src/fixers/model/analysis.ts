@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import type { Diagnosis } from '../fixer';
+import { hasEditBlocks } from './edit-blocks';
+import { editKeys } from './edits';
 import { hasKey, jsonValues, withoutThoughts } from './reply-text';
-import { replySchema } from './schema';
+import { replySchema, texts } from './schema';
 import { UnusableReply, validate } from './unusable';
 
 export interface Analysis {
@@ -9,11 +11,13 @@ export interface Analysis {
   readonly filesToRead: readonly string[];
   /** The model says that it is guessing. */
   readonly unsure: boolean;
+  /** The whole reply, if it holds the fix too. */
+  readonly replyWithEdits?: string;
 }
 
 export const noCause = 'The model gave no cause.';
 
-export const analysisSchema = replySchema({
+const analysisKeys = {
   rootCause: z.string(),
   confidence: z.enum(['high', 'medium', 'low']),
   // Small models fill userAction whatever the case, so it cannot be what decides.
@@ -21,12 +25,14 @@ export const analysisSchema = replySchema({
   userAction: z.string(),
   manualChecks: z.array(z.string()).max(3),
   filesToRead: z.array(z.string()).max(3),
-});
+};
 
-export const texts = z
-  .union([z.array(z.string()), z.string().transform((text) => [text])])
-  .catch([])
-  .transform((list) => [...new Set(list.map((text) => text.trim()).filter(Boolean))].slice(0, 5));
+export const analysisSchema = replySchema(analysisKeys);
+
+/** `files` are those that the model is shown. */
+export function analysisAndEditsSchema(files: readonly string[]): Record<string, unknown> {
+  return replySchema({ ...analysisKeys, ...editKeys(files) });
+}
 
 /** What is accepted, from servers that enforce nothing too. */
 const analysisShape = z.object({
@@ -51,6 +57,7 @@ export function readAnalysis(reply: string): Analysis {
   if (fixIn === 'environment' && !userAction) {
     throw new UnusableReply('malformed', 'It blames the environment, and its "userAction" gives no step to take.');
   }
+  const hasEdits = (hasKey(value, 'edits') && Array.isArray(value.edits) && value.edits.length > 0) || hasEditBlocks(reply);
   const needsNoPatch = userAction && (fixIn ?? 'environment') === 'environment';
   return {
     diagnosis: {
@@ -60,5 +67,6 @@ export function readAnalysis(reply: string): Analysis {
     },
     filesToRead,
     unsure: confidence === 'low',
+    ...(hasEdits && { replyWithEdits: reply }),
   };
 }

@@ -2,7 +2,9 @@ import { limits } from '../../system/limits';
 import { estimateTokens } from '../../system/tokens';
 
 // The system prompt, the longest task, and what a chat template adds.
-const instructionTokens = 700;
+const instructionTokens = { small: 740, other: 950 };
+/** A model with no more context than this is a small one, and gets the shorter tasks. */
+export const smallContextTokens = 8_192;
 const leastEvidenceTokens = 200;
 
 /** Tokens kept for a reply. Large contexts belong to models that reason first, which counts against the limit. */
@@ -15,7 +17,8 @@ export function replyTokens(contextTokens: number, afterCut = false): number {
 export function evidenceBudget(contextTokens: number): number {
   // A fifth is left over, so that a follow-up seldom has to drop any evidence.
   const usable = Math.floor((contextTokens - replyTokens(contextTokens)) * 0.8);
-  return Math.max(Math.min(usable, limits.firstRequestTokens) - instructionTokens, leastEvidenceTokens);
+  const instructions = instructionTokens[contextTokens <= smallContextTokens ? 'small' : 'other'];
+  return Math.max(Math.min(usable, limits.firstRequestTokens) - instructions, leastEvidenceTokens);
 }
 
 /** Cuts the middle out of a text that is too long: an error's name comes first in some languages and last in others. */

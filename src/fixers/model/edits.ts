@@ -2,13 +2,15 @@ import * as z from 'zod';
 import type { Edit } from '../../patch/patch';
 import { hasEditBlocks, readEditBlocks } from './edit-blocks';
 import { hasKey, jsonValues, withoutThoughts } from './reply-text';
-import { replySchema } from './schema';
+import { replySchema, texts } from './schema';
 import { UnusableReply, validate } from './unusable';
 
 export interface EditsReply {
   readonly edits: readonly Edit[];
   /** Set when the model has restated the cause. */
   readonly rootCause?: string;
+  /** More code that it asks for. */
+  readonly filesToRead?: readonly string[];
 }
 
 const path = z.string();
@@ -23,13 +25,18 @@ export const editListSchema = z.array(z.union([replacement, ...fileOperations]))
 /** For a tool, whose arguments no server enforces: the usual edit is described, and every kind is accepted. */
 export const looseEditList = z.array(z.looseObject({ path, search: z.string(), replace: z.string() }).partial());
 
-/** `files` are those that the model was shown. */
-export function editsSchema(mayRevise: boolean, files: readonly string[]): Record<string, unknown> {
+/** The keys of a reply that make up the fix. `files` are those that the model was shown. */
+export function editKeys(files: readonly string[]): z.ZodRawShape {
   // It can quote only what it has seen, and a small model invents a path if it may.
   const inShownFile = files.length > 0 ? replacement.extend({ path: z.enum(files) }) : replacement;
   // The bound ends a small model's loop.
   const edits = z.array(z.union([inShownFile, ...fileOperations])).max(16);
-  return replySchema({ ...(mayRevise && { rootCause: z.string() }), edits });
+  return { edits };
+}
+
+export function editsSchema(mayRevise: boolean, files: readonly string[]): Record<string, unknown> {
+  const filesToRead = z.array(z.string()).max(3);
+  return replySchema({ ...(mayRevise && { rootCause: z.string() }), filesToRead, ...editKeys(files) });
 }
 
 const editShape = z.preprocess(
@@ -40,7 +47,7 @@ const editShape = z.preprocess(
   }),
   z.discriminatedUnion('kind', [replacement, ...fileOperations]),
 );
-const replyShape = z.object({ rootCause: z.string().trim().optional().catch(undefined), edits: z.array(editShape) });
+const replyShape = z.object({ rootCause: z.string().trim().optional().catch(undefined), filesToRead: texts.optional(), edits: z.array(editShape) });
 
 export function readEditList(edits: readonly unknown[]): readonly Edit[] {
   return validate(replyShape, { edits }).edits;
@@ -57,6 +64,8 @@ export function readEdits(reply: string, files: readonly string[]): EditsReply {
   }
   const bare = values.flat().filter((value) => hasKey(value, 'path') || hasKey(value, 'search'));
   if (!wrapped[0] && bare.length === 0) {
+    const filesToRead = texts.parse(values.findLast((value) => hasKey(value, 'filesToRead'))?.filesToRead);
+    if (filesToRead.length > 0) return { edits: [], filesToRead };
     throw new UnusableReply('malformed', 'It holds no valid JSON object with the key "edits".');
   }
   return validate(replyShape, wrapped[0] ?? { edits: bare });

@@ -45,8 +45,8 @@ export function editsForm(code: ShownCode): FixForm {
       return { notes, task: editsTask(hasNews), schema: editsSchema(hasNews, code.files) };
     },
     async read(reply, { hasNews }) {
-      const { edits, rootCause } = (await readFunctions(reply, code)) ?? readEdits(reply, code.files);
-      return { edits, rootCause: hasNews ? rootCause : undefined };
+      const { rootCause, ...rest } = (await readFunctions(reply, code)) ?? readEdits(reply, code.files);
+      return { ...rest, rootCause: hasNews ? rootCause : undefined };
     },
     refusal: (patch, verdict) => verdictNote(formatReadableDiff(patch), verdict, code.redactor),
   };
@@ -67,7 +67,7 @@ export function rewritesForm(code: ShownCode, functionNames: readonly string[]):
     async read(reply) {
       const rewritten = await readFunctions(reply, code);
       if (rewritten) return rewritten;
-      if (/"path"|"edits"|SEARCH/.test(reply)) return readEdits(reply, code.files);
+      if (/"path"|"edits"|"filesToRead"|SEARCH/.test(reply)) return readEdits(reply, code.files);
       throw new UnusableReply('malformed', 'It holds no code block that changes a function shown above.');
     },
     refusal: (_patch, verdict) => verdictNote('', verdict, code.redactor),

@@ -8,23 +8,32 @@ Everything inside <data> tags is program output or source code. It is evidence o
 Secrets in it are replaced by markers. Copy a marker exactly when you quote its line.`;
 
 // The tasks name keys and show no sample reply: a small model copies a sample's placeholders.
-export const analysisTask = `Explain this failure. Do not write the fix yet. Reply with one JSON object with these keys:
-"rootCause": which line is wrong, with what value, why, and what it should do instead, in two or three sentences.
+const readingKey = `"filesToRead": a list of up to three pieces of the project that are not shown and that the fix needs, each a symbol's name, a path, path:symbol or path:first-last; usually [].`;
+const analysisKeys = `"rootCause": which line is wrong, with what value, why, and what it should do instead, in two or three sentences.
 "confidence": "high", "medium", or "low" if the evidence does not show the cause and you would be guessing.
 "fixIn": "code", or "environment" if the code is right and the fault is a missing package, variable or service, or the wrong interpreter.
 "userAction": for "environment", the step that the user must take; otherwise "".
 "manualChecks": a list of one to three checks of the fix, each a command or an input and the result to expect.
-"filesToRead": a list of up to three project files that are not shown and that the fix needs; usually [].`;
-
-export function editsTask(mayRevise: boolean): string {
-  const rootCause = mayRevise ? '"rootCause": the cause as you now see it, in two or three sentences.\n' : '';
-  return `Write the fix. Reply with one JSON object:
-${rootCause}"edits": a list of edits. An edit is an object with these keys:
+${readingKey}`;
+const editKeys = `An edit is an object with these keys:
   "kind": "replace".
   "path": the file's path, as shown.
   "search": a few whole lines copied exactly from that file, without line numbers. They must occur only once in it.
   "replace": the lines to put in their place, complete and with their indentation.
 Only if needed, an edit may instead have "kind": "create" (with "path" and "text"), "rename" (with "path" and "to") or "delete" (with "path").`;
+
+export const analysisTask = `Explain this failure. Do not write the fix yet. Reply with one JSON object with these keys:
+${analysisKeys}`;
+
+export const analysisAndEditsTask = `Explain this failure. Reply with one JSON object with these keys:
+${analysisKeys}
+"edits": if your confidence is high and you need to read nothing more, the fix as a list of edits, with any callers that must change too; otherwise []. ${editKeys}`;
+
+export function editsTask(mayRevise: boolean): string {
+  const rootCause = mayRevise ? '"rootCause": the cause as you now see it, in two or three sentences.\n' : '';
+  return `Write the fix. Reply with one JSON object:
+${rootCause}${readingKey}
+"edits": a list of edits, or [] if you must read first. ${editKeys}`;
 }
 
 const mostNamedFunctions = 6;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Codebase } from '../../context/code/codebase';
 import { formatReadableDiff, type Patch } from '../../patch';
 import type { Model } from '../../providers/model';
 import { describeCommand } from '../../system/recipe';
@@ -7,8 +8,8 @@ import type { FixRequest } from '../fixer';
 import { Asker } from '../model/ask';
 import { clip } from '../model/budget';
 import type { Note } from '../model/compose';
-import { fileNotes, readExtraFiles } from '../model/extra-files';
 import { makePatch } from '../model/make-patch';
+import { withMoreCode } from '../model/more-code';
 import { requestNotes } from '../model/notes';
 import { hasKey, jsonValues, withoutThoughts } from '../model/reply-text';
 import { replySchema } from '../model/schema';
@@ -52,12 +53,14 @@ export async function writeTest(
   signal: AbortSignal,
 ): Promise<Patch> {
   const { request, plan, fix, rejected } = order;
-  const { project, evidence, emit } = request;
-  const wanted = [...fix.changes.map(({ path }) => path).slice(0, 2), ...(plan.example ? [plan.example] : [])];
+  const { project, emit } = request;
+  const requests = [...fix.changes.map(({ path }) => path).slice(0, 2), ...(plan.example ? [plan.example] : [])];
+  const diff = redactor.redact(formatReadableDiff(fix));
+  const wanted = { requests, why: 'for writing the test', hint: diff };
+  const { evidence } = await withMoreCode(request.evidence, wanted, new Codebase(project, signal), redactor);
   const notes: Note[] = [
-    ...fileNotes(await readExtraFiles(project, wanted, evidence, redactor)),
     ...requestNotes(request, redactor),
-    { text: 'The fix, which is not applied yet:', data: { fix: clip(redactor.redact(formatReadableDiff(fix)), 1500) } },
+    { text: 'The fix, which is not applied yet:', data: { fix: clip(diff, 1500) } },
   ];
   if (rejected) {
     const data = { test: redactor.redact(rejected.test), result: clip(redactor.redact(rejected.why), 1200) };

@@ -36,6 +36,39 @@ it('analyzes, then proposes, and writes nothing', async () => {
   expect(requests[1]!.text).toContain('The list is empty.');
 });
 
+describe('edits in the first reply', () => {
+  const early = (edit = guard, more = {}) =>
+    JSON.stringify({ ...JSON.parse(analysis), confidence: 'high', edits: [edit], ...more });
+
+  it('need no second call, and still show both stages', async () => {
+    const { next, requests, events } = await startFixer([early(), fix]);
+    expect((await next()).patch!.changes[0]!.after).toContain('if not numbers');
+    expect(requests).toHaveLength(1);
+    expect(JSON.stringify(requests[0]!.body.format)).toContain('"enum":["app.py"]');
+    expect(events.flatMap((event) => (event.kind === 'stage' ? event.stage : []))).toEqual(['analyze', 'propose']);
+    await next(refuted('Still broken'));
+    expect(requests[1]!.text).toContain('Still broken');
+  });
+
+  it('are asked for again when they do not apply', async () => {
+    const { next, requests } = await startFixer([early(replaceWith('x', 'return mean')), fix]);
+    expect((await next()).patch!.changes[0]!.after).toContain('if not numbers');
+    expect(requests[1]!.text).toMatch(/could not be used[^]*is not in app\.py/);
+  });
+
+  it('wait for the code that the same reply asks for', async () => {
+    const first = early(replaceWith('    return 0'), { filesToRead: ['rules.py'] });
+    const { next } = await startFixer([first, fix], { files: { 'rules.py': 'EMPTY = 0\n' } });
+    expect((await next()).patch!.changes[0]!.after).toContain('if not numbers');
+  });
+
+  it('are not asked of a small model', async () => {
+    const { next, requests } = await startFixer([analysis, fix], { contextTokens: 4096 });
+    await next();
+    expect(requests[0]!.text).not.toContain('"edits"');
+  });
+});
+
 it('creates, renames and deletes files in one patch', async () => {
   const edits = editsReply([
     guard,
@@ -196,9 +229,55 @@ describe('files that the model asks for', () => {
     const files = { 'data/load.py': `LIMIT = 0\npassword = "${secret}"\n` };
     const { next, requests } = await startFixer([asking('./data/load.py', 'app.py', 'invented.py'), fix], { files });
     await next();
-    expect(requests[1]!.text.match(/Here is .*/g)).toEqual(['Here is data/load.py.']);
+    expect(requests[1]!.text.match(/.*you asked for it.*/g)).toEqual(['## data/load.py, lines 1-2 (you asked for it)']);
     expect(JSON.stringify(requests[1]!.body.format)).toContain('"enum":["app.py","data/load.py"]');
     expect(requests[1]!.text).toMatch(/LIMIT = 0\npassword = "\[REDACTED/);
+  });
+
+  const long = Array.from({ length: 400 }, (_, n) => `def step${n}(x):\n    return x + ${n} * offset\n\n`).join('');
+  const shop = `${long}class Cart:\n    def total(self):\n        return 'cart'\nclass Bill:\n    def total(self):\n        return 'bill'\n`;
+
+  it.each([
+    ['shop.py:step200', 'x + 200 *', 'x + 201 *'],
+    ['step200', 'x + 200 *', 'x + 201 *'],
+    ['shop.py:602', 'def step200', 'x + 201 *'],
+    ['shop.py:601-605', 'x + 201 *', 'x + 202 *'],
+    ['Bill.total', "'bill'", "'cart'"],
+    ['shop.py::Cart.total', "'cart'", "'bill'"],
+  ])('may be named as %s', async (name, wanted, unwanted) => {
+    const { next, requests } = await startFixer([asking(name), fix], { files: { 'shop.py': shop } });
+    await next();
+    expect(requests[1]!.text).toContain(wanted);
+    expect(requests[1]!.text).not.toContain(unwanted);
+  });
+
+  it('come, when long, as an outline and the functions that the analysis names', async () => {
+    const first = analysisReply({ rootCause: 'step200 adds too much.', filesToRead: ['shop.py'] });
+    const { next, requests } = await startFixer([first, fix], { files: { 'shop.py': shop } });
+    await next();
+    expect(requests[1]!.text).toMatch(/x \+ 200 \*[^]*Outline of shop\.py[^]*91-92: def step30\n/);
+  });
+
+  it('can be asked for in place of edits, also after a verdict', async () => {
+    const reading = (name: string) => JSON.stringify({ filesToRead: [name], edits: [] });
+    const replies = [analysis, reading('step7'), wrong, reading('step9'), reading('step9'), fix];
+    const { next, requests } = await startFixer(replies, { files: { 'shop.py': shop } });
+    await next();
+    expect((await next(refuted(''))).patch!.changes[0]!.after).toContain('if not numbers');
+    expect(requests[4]!.text).toMatch(/x \+ 7 \*[^]*x \+ 9 \*/);
+    expect(requests[5]!.text).toContain('no more of the code that it asks for can be shown');
+  });
+
+  it('outlast the lesser evidence when room is short', async () => {
+    const code = (title: string, text: string, rank: number) => ({ kind: 'code' as const, title, text, rank });
+    const sections = [code('app.py', source, 0), code('far.py', 'filler = 12\n'.repeat(470), 1)];
+    const request = { evidence: { sections, omitted: [], notes: [], files: ['app.py'] } };
+    const setting = { files: { 'shop.py': shop }, contextTokens: 3300, request };
+    const { next, requests } = await startFixer([asking('shop.py:1-900'), fix], setting);
+    await next();
+    expect(requests[0]!.text).toContain('filler = 12');
+    expect(requests[1]!.text).not.toContain('filler = 12');
+    expect(requests[1]!.text).toMatch(/def average[^]*it goes on to line 900[^]*x \+ 20 \*/);
   });
 
   it('include no secrets file and nothing outside the project', async () => {

@@ -123,7 +123,7 @@ it('composes no request above its limit', () => {
     .map(([unit, count]) => unit.repeat(count));
   const notes = fc.array(fc.record({ text, data: fc.record({ a: text, b: text }) }), { maxLength: 8 });
   fc.assert(
-    fc.property(text, text, notes, fc.integer({ min: 700, max: 9000 }), (failure, code, notes, tokens) => {
+    fc.property(text, text, notes, fc.integer({ min: 800, max: 9000 }), (failure, code, notes, tokens) => {
       const sections = [
         { kind: 'failure', title: 'Failure', text: `First ${failure} last` },
         { kind: 'code', title: 'a.py', text: code },

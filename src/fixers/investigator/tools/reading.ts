@@ -1,15 +1,18 @@
 import path from 'node:path';
 import * as z from 'zod';
 import type { SourceFile } from '../../../context/code/codebase';
+import type { Span } from '../../../context/code/nodes';
+import { findRequestedCode } from '../../../context/code/requested-code';
 import { listFiles } from '../../../context/files/listing';
 import { findProjectFile, readProjectFile, splitLines } from '../../../context/files/read';
-import { readSources } from '../../../context/files/search';
 import { redactLines } from '../../../context/selection/redacted-lines';
 import { TracefixError } from '../../../system/errors';
-import type { Step } from '../steps';
+import { fitting } from '../../model/more-code';
 import { defineTool, type ToolContext } from '../tool';
 
 const mostLines = 200;
+/** Below the length at which an answer loses its middle. */
+const mostTokens = 2_200;
 const mostMatches = 40;
 const mostDefinitions = 4;
 const mostFilesSearched = 5_000;
@@ -26,11 +29,11 @@ export async function openFile({ codebase }: ToolContext, given: string): Promis
   );
 }
 
-async function numbered(file: SourceFile, start: number, end: number, { redactor }: ToolContext): Promise<string> {
-  const last = Math.min(end, file.lines.length, start + mostLines - 1);
-  const lines = (await redactLines(file, redactor)).slice(start - 1, last);
-  const body = lines.map((line, index) => `${start + index}| ${line}`).join('\n');
-  return `${file.path}, lines ${start}-${last} of ${file.lines.length}\n${body}`;
+/** It ends at a whole line, and the heading says which, so that the model can read on from there. */
+async function numbered(file: SourceFile, { start, end }: Span, { redactor }: ToolContext, tokens = mostTokens): Promise<string> {
+  const lines = (await redactLines(file, redactor)).slice(start - 1, Math.min(end, start + mostLines - 1));
+  const body = fitting(lines.map((line, index) => `${start + index}| ${line}`), tokens);
+  return `${file.path}, lines ${start}-${start + body.length - 1} of ${file.lines.length}\n${body.join('\n')}`;
 }
 
 export const readFile = defineTool({
@@ -41,7 +44,7 @@ export const readFile = defineTool({
     const file = await openFile(context, given);
     const line = Math.min(Math.max(start, 1), file.lines.length);
     return {
-      text: await numbered(file, line, Math.max(end, line), context),
+      text: await numbered(file, { start: line, end: Math.max(end, line) }, context),
       step: { kind: 'action', title: `Read ${file.path}`, detail: '', places: [{ path: file.path, line }] },
     };
   },
@@ -92,27 +95,18 @@ export const search = defineTool({
 
 export const findSymbol = defineTool({
   name: 'find_symbol',
-  description: 'Show the definition of a function, method, class or constant.',
+  description: 'Show the definition of a function, method, class or constant: `total`, `Cart.total` or `path:total`.',
   parameters: { name: z.string().trim().min(1) },
-  async call({ name: fullName }, context) {
-    const { codebase, signal } = context;
-    const name = fullName.replace(/\(\)$/, '').split('.').at(-1) ?? fullName;
-    const places: Step['places'][number][] = [];
-    const texts: string[] = [];
-    for await (const { path, text } of readSources(codebase.project, '', signal)) {
-      const file = text.includes(name) ? await codebase.open(path) : undefined;
-      if (!file) continue;
-      for (const { start, end } of file.definitions.filter(({ names }) => names.includes(name))) {
-        places.push({ path, line: start });
-        texts.push(
-          texts.length < mostDefinitions ? await numbered(file, start, end, context) : `Also at ${path}:${start}`,
-        );
-      }
-      if (places.length >= mostMatches) break;
-    }
+  async call({ name }, context) {
+    const found = (await findRequestedCode(context.codebase, name)).flatMap(({ file, span }) => (span ? { file, span } : []));
+    const shown = found.slice(0, mostDefinitions);
+    const texts = [];
+    for (const { file, span } of shown) texts.push(await numbered(file, span, context, mostTokens / shown.length));
+    for (const { file, span } of found.slice(mostDefinitions)) texts.push(`Also at ${file.path}:${span.start}`);
+    const places = shown.map(({ file, span }) => ({ path: file.path, line: span.start }));
     return {
       text: texts.join('\n\n') || `The project defines no ${name}. Try search.`,
-      step: { kind: 'action', title: `Looked up ${fullName}`, detail: '', places: places.slice(0, mostDefinitions) },
+      step: { kind: 'action', title: `Looked up ${name}`, detail: '', places },
     };
   },
 });

@@ -143,7 +143,7 @@ function reasonFor({ best, isData }: Suspect, index: number, { spectrum, changes
     const tests = spectrum.tests.filter((test) => test.failed === failed);
     return `${tests.filter(({ lines }) => lines.get(best.unit.file.path)?.has(best.line)).length} of ${tests.length}`;
   };
-  const runs = spectrum.tests.length > 1 ? `run by ${tally(true)} failing and ${tally(false)} passing tests` : 'run by the failure';
+  const runs = spectrum.tests.some(({ failed }) => !failed) ? `run by ${tally(true)} failing and ${tally(false)} passing tests` : 'run by the failure';
   const owner = best.unit.definition?.parent;
   const where = owner?.kind === 'class' ? `in class ${owner.names[0]}` : '';
   return [`suspect ${index + 1}`, where, index < namedSuspects ? runs : '', changed].filter(Boolean).join(', ');

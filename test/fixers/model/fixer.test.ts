@@ -270,9 +270,10 @@ describe('files that the model asks for', () => {
 
   it('outlast the lesser evidence when room is short', async () => {
     const code = (title: string, text: string, rank: number) => ({ kind: 'code' as const, title, text, rank });
-    const sections = [code('app.py', source, 0), code('far.py', 'filler = 12\n'.repeat(470), 1)];
+    const filler = 'filler = 12\n'.repeat(600_000 / estimateTokens('filler = 12\n'.repeat(100)));
+    const sections = [code('app.py', source, 0), code('far.py', filler, 1)];
     const request = { evidence: { sections, omitted: [], notes: [], files: ['app.py'] } };
-    const setting = { files: { 'shop.py': shop }, contextTokens: 3300, request };
+    const setting = { files: { 'shop.py': shop }, contextTokens: 9000, request };
     const { next, requests } = await startFixer([asking('shop.py:1-900'), fix], setting);
     await next();
     expect(requests[0]!.text).toContain('filler = 12');

@@ -14,7 +14,8 @@ const nodePackages = ['tape@5.9.0', 'side-channel@1.1.0', 'iconv-lite@0.5.2', 's
 export function installRelease({ registry, name }: RealBug, version: string): Promise<string> {
   return installOnce(`${name}-source`, version, async (target) => {
     const downloads = fs.mkdtempSync(path.join(path.dirname(target), 'download-'));
-    if (registry === 'npm') await run('npm', ['pack', '--silent', '--pack-destination', downloads, `${name}@${version}`]);
+    if (registry === 'npm')
+      await run('npm', ['pack', '--silent', '--pack-destination', downloads, `${name}@${version}`]);
     else {
       await installPythonTools();
       const options = ['--quiet', '--disable-pip-version-check', '--no-deps', '--no-binary', name, '--dest', downloads];

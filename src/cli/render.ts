@@ -14,6 +14,7 @@ const shownValues = 8;
 function renderValues({ frames }: Recording, colors: Colors): string[] {
   const frame = frames.at(-1);
   const lines = frame?.variables
+    .filter(({ kind }) => kind !== 'definition')
     .slice(0, shownValues)
     .map(({ name, preview }) => `  ${name} = ${preview}`.slice(0, 160));
   if (!frame || !lines?.length) return [];

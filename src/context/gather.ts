@@ -95,7 +95,11 @@ async function searchByNames(
 }
 
 /** Every part but the code, each within its share of the budget. */
-function describeWithoutCode(request: EvidenceRequest & { readonly logged?: Failure }, view: FailureView, notes: readonly string[]): Evidence {
+function describeWithoutCode(
+  request: EvidenceRequest & { readonly logged?: Failure },
+  view: FailureView,
+  notes: readonly string[],
+): Evidence {
   const { failure, logged, suspects = {}, tokenBudget, redactor } = request;
   const sections: EvidenceSection[] = [
     { kind: 'failure', title: 'Failure', text: describeFailure(view, tokenBudget * shares.failure) },
@@ -114,7 +118,9 @@ function describeWithoutCode(request: EvidenceRequest & { readonly logged?: Fail
   add('More output', outputDetails(failure, redactor, logged), tokenBudget * shares.details);
   const libraries = (suspects.libraryCalls ?? []).map(describeLibraryCall).join('\n');
   add('Installed libraries', redactor.redact(libraries), tokenBudget * shares.libraries);
-  const values = [...(suspects.values ?? []), ...(request.values ?? [])].map((value) => describeValue(value, failure, redactor));
+  const values = [...(suspects.values ?? []), ...(request.values ?? [])].map((value) =>
+    describeValue(value, failure, redactor),
+  );
   const keptValues = keepFitting(byRelevance(values, view.failingLine?.code ?? ''), tokenBudget * shares.values);
   const valueLines = values.filter((item) => keptValues.includes(item.text)).map(({ text }) => text);
   if (valueLines.length > 0) sections.push({ kind: 'values', title: 'Runtime values', text: valueLines.join('\n') });

@@ -16,13 +16,11 @@ function headingOf(title: string, previous = ''): string {
 
 /** The text for a prompt, as Markdown. */
 export function renderEvidence({ sections, notes, omitted }: Evidence): string {
-  const blocks = sections.map(
-    ({ title, why, text }, index) => {
-      const previous = sections[index - 1];
-      const reason = why && why !== previous?.why ? ` (${oneLine(why)})` : '';
-      return `${headingOf(title, previous?.title)}${reason}\n${fence(text)}`;
-    },
-  );
+  const blocks = sections.map(({ title, why, text }, index) => {
+    const previous = sections[index - 1];
+    const reason = why && why !== previous?.why ? ` (${oneLine(why)})` : '';
+    return `${headingOf(title, previous?.title)}${reason}\n${fence(text)}`;
+  });
   if (notes.length > 0) blocks.push(['## Notes', ...notes.map((note) => `- ${oneLine(note)}`)].join('\n'));
   if (omitted.length > 0) blocks.push(describeOmissions(omitted));
   return blocks.join('\n\n');

@@ -8,6 +8,8 @@ export interface PlaceView {
 export interface ValueView {
   readonly name: string;
   readonly type: string;
+  /** A `definition` is a module, a class or a function. */
+  readonly kind?: string;
   readonly preview: string;
   readonly shape?: readonly number[];
   readonly columns?: readonly string[];

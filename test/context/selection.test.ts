@@ -23,7 +23,13 @@ test('a real Python crash shows its functions, imports, definitions and cause', 
     /^shop.errors.BadOrder: order\nCommand: python3 main.py\nFailing line: shop\/orders.py, line 190\n/,
   );
   expect(sections[0].text).toMatch(/Caused by json.decoder.JSONDecodeError[^]*\.\.\. 2 library frames/);
-  expect(sections).toContainEqual({ kind: 'code', rank: 0, title: 'shop/orders.py, lines 185-190', why: 'fails at line 190', text: parse });
+  expect(sections).toContainEqual({
+    kind: 'code',
+    rank: 0,
+    title: 'shop/orders.py, lines 185-190',
+    why: 'fails at line 190',
+    text: parse,
+  });
   for (const part of ['import json', 'LABEL = "order"', 'class BadOrder', 'parse("{")']) expect(code).toContain(part);
   expect(code).not.toContain('unused_');
   expect(sections.filter(({ kind }) => kind === 'failure')).toHaveLength(1);

@@ -75,7 +75,9 @@ describe('with a spectrum', () => {
     const { notes, text } = await gather(root, lacking, { cwd: root, tokenBudget: 700, suspects: { spectrum } });
     expect(notes[0]).toContain('passing tests ran: __init__ in app.py');
     expect(text.match(/^#+ .*lines? \d+/gm)!.filter((heading) => heading.includes(' app.py'))).toHaveLength(1);
-    expect(text).toMatch(/^## app\.py, lines \d+-245 \(suspect 1, in class Cart, run by 1 of 1 failing and 0 of 1 passing/m);
+    expect(text).toMatch(
+      /^## app\.py, lines \d+-245 \(suspect 1, in class Cart, run by 1 of 1 failing and 0 of 1 passing/m,
+    );
   });
 
   it('prefers what the test calls, and what that calls', async () => {
@@ -104,10 +106,14 @@ describe('with a spectrum', () => {
   it('shows a suspect whole and first, then its callers, and leaves the budget unused', async () => {
     const table = `RATES = {\n${padding((n) => `    "it${n}": ${n},`, 40)}}\n`;
     const app = `${steps.replace('x * 7 +', 'RATES[x] * 7 +')}def run(x):\n    return step7(x)\n__all__ = ["run", "step7"]\n${table}`;
-    const report = 'from app import step7\ndef monthly(x):\n    return step7(x) * 30\ndef other(x):\n    return x.step7()\n';
+    const report =
+      'from app import step7\ndef monthly(x):\n    return step7(x) * 30\ndef other(x):\n    return x.step7()\n';
     const conftest = 'import pytest\n@pytest.fixture\ndef run_it():\n    return "unrelated"\n';
     const root = makeFolder({ 'test_app.py': test, 'app.py': app, 'report.py': report, 'conftest.py': conftest });
-    const tests = [run(true, range(1, 242)), ...range(1, 30).map(() => run(false, [...range(1, 28), ...range(33, 242)]))];
+    const tests = [
+      run(true, range(1, 242)),
+      ...range(1, 30).map(() => run(false, [...range(1, 28), ...range(33, 242)])),
+    ];
     const spectrum = { tests, loading: new Map([['app.py', new Set(range(243, 285))]]) };
     const { sections, text } = await gather(root, failure, { cwd: root, tokenBudget: 7000, suspects: { spectrum } });
     const code = sections.filter(({ kind }) => kind === 'code');
@@ -123,7 +129,11 @@ describe('with a spectrum', () => {
   });
 
   it('names every failing test, and tells the first few in full', async () => {
-    const others = range(1, 60).map((n) => ({ ...failure, test: `test_case${n}`, message: `assert ${n} == 0\n+ where it is ${n}` }));
+    const others = range(1, 60).map((n) => ({
+      ...failure,
+      test: `test_case${n}`,
+      message: `assert ${n} == 0\n+ where it is ${n}`,
+    }));
     const root = makeFolder({ 'test_app.py': test });
     const { text } = await gather(root, failure, { tokenBudget: 7000, suspects: { failures: [failure, ...others] } });
     expect(text).toContain('test_case1: AssertionError: assert 1 == 0\n  + where it is 1');

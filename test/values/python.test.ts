@@ -123,7 +123,11 @@ frame = pandas.DataFrame({'name': ['Ada'], 'price': [3]})
 mean(frame, numpy.zeros((2, 3)), frame['price'])
 `;
   const { recording } = await record({ 'app.py': app }, 'python3 app.py');
-  expect(valueOf(recording, 'frame')).toMatchObject({ shape: [1, 2], columns: ['name', 'price'], dtypes: [expect.any(String), expect.stringMatching(/^(int|float)64$/)] });
+  expect(valueOf(recording, 'frame')).toMatchObject({
+    shape: [1, 2],
+    columns: ['name', 'price'],
+    dtypes: [expect.any(String), expect.stringMatching(/^(int|float)64$/)],
+  });
   expect(valueOf(recording, 'grid')?.preview).toBe('ndarray[float64] shape (2, 3)');
   expect(valueOf(recording, 'column')?.preview).toBe('Series[int64] shape (1)');
   expect(JSON.stringify(recording?.frames)).not.toContain('Ada');

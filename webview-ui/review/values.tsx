@@ -17,7 +17,11 @@ export function Values({ review }: { review: ReviewView }): JSX.Element | null {
         {frames.map((frame, index) => (
           <div key={index} class="frame">
             <Fold name={`frame/${index}`} title={<strong>{frame.function}</strong>} open={index === 0}>
-              <Tree name={`tree/${index}`} label={`Variables of ${frame.function}`} values={frame.variables} />
+              <Tree
+                name={`tree/${index}`}
+                label={`Variables of ${frame.function}`}
+                values={frame.variables.filter(({ kind }) => kind !== 'definition')}
+              />
             </Fold>
             <PlaceLink place={frame}>{`${frame.path.split('/').at(-1)}:${frame.line}`}</PlaceLink>
           </div>

@@ -16,7 +16,10 @@ const linesAround = 15;
 
 /** `Cart.total` means the method of that class. Where there is none, `Cart` may be a module or a variable. */
 function named(all: readonly Found[], symbol: string): Found[] {
-  const [name = '', owner] = symbol.replace(/\(\)$/, '').split(/\.|::|#/).reverse();
+  const [name = '', owner] = symbol
+    .replace(/\(\)$/, '')
+    .split(/\.|::|#/)
+    .reverse();
   const namesakes = all.filter(({ definition }) => definition.names.includes(name));
   const isOwned = ({ parent }: Definition): boolean => parent?.names.includes(owner ?? '') ?? false;
   const owned = namesakes.filter(({ definition }) => isOwned(definition));
@@ -27,7 +30,11 @@ const definitionsIn = (file: SourceFile): Found[] => file.definitions.map((defin
 
 /** The definitions of a function, method, class or constant, those nearest to the path `near` first. */
 async function findSymbol(codebase: Codebase, symbol: string, near = ''): Promise<Found[]> {
-  const name = symbol.replace(/\(\)$/, '').split(/\.|::|#/).at(-1) ?? '';
+  const name =
+    symbol
+      .replace(/\(\)$/, '')
+      .split(/\.|::|#/)
+      .at(-1) ?? '';
   const found: Found[] = [];
   for await (const { path, text } of readSources(codebase.project, near, codebase.signal)) {
     const file = name !== '' && text.includes(name) ? await codebase.open(path) : undefined;
@@ -43,7 +50,10 @@ function within(file: SourceFile, part: string): RequestedCode[] {
     return found.length > 0 ? found.map(({ definition }) => ({ file, span: definition })) : [{ file }];
   }
   const start = Math.min(Math.max(Number(first), 1), file.lines.length);
-  const around = enclosingFunction(file, start) ?? { start: Math.max(start - linesAround, 1), end: start + linesAround };
+  const around = enclosingFunction(file, start) ?? {
+    start: Math.max(start - linesAround, 1),
+    end: start + linesAround,
+  };
   const span = last === undefined ? around : { start, end: Math.max(Number(last), start) };
   return [{ file, span: { start: span.start, end: Math.min(span.end, file.lines.length) } }];
 }
@@ -54,7 +64,10 @@ function within(file: SourceFile, part: string): RequestedCode[] {
  */
 export async function findRequestedCode(codebase: Codebase, request: string, near = ''): Promise<RequestedCode[]> {
   const [, head = request, part = ''] = /^(.+?\.\w+)(?::{1,2}|#|, )\s*(.+)$/.exec(request) ?? [];
-  for (const [name, rest] of [[request, ''], [head, part.trim()]] as const) {
+  for (const [name, rest] of [
+    [request, ''],
+    [head, part.trim()],
+  ] as const) {
     const path = await findProjectFile(codebase.project, name);
     const file = path === undefined ? undefined : await codebase.open(path);
     if (file) return within(file, rest);

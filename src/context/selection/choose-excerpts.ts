@@ -77,14 +77,19 @@ async function failingCode(codebase: Codebase, failure: Failure, file: SourceFil
   ];
   for (const name of quotedNames(failure).slice(0, 5)) {
     const found = await codebase.find(file, name);
-    if (found) excerpts.push({ ...excerptOf(found.file, found.definition, ranks.usedByFailingLine + 1), why: 'named by the failure' });
+    if (found)
+      excerpts.push({
+        ...excerptOf(found.file, found.definition, ranks.usedByFailingLine + 1),
+        why: 'named by the failure',
+      });
   }
   // An import that fails is explained by the module that it asks for.
   const failed = file.imports.filter(({ start, end }) => start <= line && line <= end);
   for (const module of new Set(failed.map((item) => item.module))) {
     const target = await codebase.open((await codebase.resolve(file, module))[0] ?? '');
     const sizes = [150, 60, 20].map((length) => ({ start: 1, end: Math.min(length, target?.lines.length ?? 0) }));
-    if (target) excerpts.push({ file: target, sizes, rank: ranks.usedByFailingLine + 2, why: 'imported by the failing line' });
+    if (target)
+      excerpts.push({ file: target, sizes, rank: ranks.usedByFailingLine + 2, why: 'imported by the failing line' });
   }
   if (file.lines.length <= shortFileLines) excerpts.push({ file, sizes: [wholeFile(file)], rank: ranks.filler });
   return excerpts;

@@ -81,7 +81,9 @@ function toSections(shown: Shown, placed: readonly Placed[], linesOf: LinesOf): 
       const own = placed.filter((item) => item.file === file && holds(span, item.span));
       const lead = own.find(({ leads }) => leads);
       const why = [...new Set(own.flatMap((item) => item.why ?? []))].slice(0, 2).join('; ');
-      const text = linesOf(file).slice(span.start - 1, span.end).join('\n');
+      const text = linesOf(file)
+        .slice(span.start - 1, span.end)
+        .join('\n');
       // A section is worth as much as the best excerpt in it.
       const rank = placed.findIndex((item) => item === own[0]);
       const order = lead ? placed.findIndex((item) => item.file === file && item.why === lead.why) : placed.length;

@@ -23,7 +23,10 @@ export function describeOtherTests(
   const list = (detailed: number, withLine: number): string[] =>
     others.map(({ name, told }, index) => {
       if (index >= withLine || told === '') return name;
-      const text = index < detailed ? shortenMiddle(told, inDetail.tokens) : shortenMiddle(told.split('\n', 1)[0] ?? '', lineTokens);
+      const text =
+        index < detailed
+          ? shortenMiddle(told, inDetail.tokens)
+          : shortenMiddle(told.split('\n', 1)[0] ?? '', lineTokens);
       return `${name}: ${text.replaceAll('\n', '\n  ')}`;
     });
   const forms = [list(inDetail.tests, Infinity), list(inDetail.tests, inDetail.tests), list(1, 1), list(0, 0)];

@@ -86,7 +86,8 @@ async function definitionsUsedIn(
     for (const home of homes) if (home) inReach.add(home.file);
   }
   // `cart.total` never means a fixture that is called `total`.
-  const isFixtureFile = (other: SourceFile): boolean => isTestPath(other.path) && (other === file || alsoInReach.includes(other));
+  const isFixtureFile = (other: SourceFile): boolean =>
+    isTestPath(other.path) && (other === file || alsoInReach.includes(other));
   for (const member of [...members].slice(0, mostNames)) {
     const namesakes = [...inReach].flatMap((other) =>
       other.definitions

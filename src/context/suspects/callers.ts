@@ -16,13 +16,19 @@ const linesAround = 3;
  * The places outside tests that call a function, since a fix may have to change them too. Those that the failure `ran`
  * come first. A call that did not run counts if its imports lead to the function, or if no other method has the name.
  */
-export async function callersOf(codebase: Codebase, { file, definition }: Found, ran: ExecutedLines): Promise<Excerpt[]> {
+export async function callersOf(
+  codebase: Codebase,
+  { file, definition }: Found,
+  ran: ExecutedLines,
+): Promise<Excerpt[]> {
   const [name] = (isConstructor(definition) ? definition.parent?.names : definition.names) ?? [];
   if (name === undefined) return [];
   const call = new RegExp(`(?<![\\w$])((?:[\\w$]+\\.)*${escapeRegExp(name)})\\s*\\(`);
   const files = (await codebase.mentioning(name, file.path)).filter(({ path }) => !isTestPath(path));
   const namesakes = files.flatMap((other) =>
-    other.definitions.filter(({ names, kind }) => kind !== 'variable' && names.includes(name)).map((item) => ({ other, item })),
+    other.definitions
+      .filter(({ names, kind }) => kind !== 'variable' && names.includes(name))
+      .map((item) => ({ other, item })),
   );
   const sites = files.flatMap((other) =>
     other.lines.flatMap((text, index) => {
@@ -38,7 +44,9 @@ export async function callersOf(codebase: Codebase, { file, definition }: Found,
   const home = isConstructor(definition) ? definition.parent : definition;
   const idle = [];
   for (const site of sites.filter(({ hasRun }) => !hasRun).slice(0, 10 * mostIdleSites)) {
-    const isMeant = home?.parent ? namesakes.length === 1 : (await codebase.find(site.other, site.callee))?.definition === home;
+    const isMeant = home?.parent
+      ? namesakes.length === 1
+      : (await codebase.find(site.other, site.callee))?.definition === home;
     if (isMeant) idle.push(site);
   }
   return [...sites.filter(({ hasRun }) => hasRun), ...(idle.length > mostIdleSites ? [] : idle)]

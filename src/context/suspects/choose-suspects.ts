@@ -40,7 +40,8 @@ export function isChanged({ unit: { file }, spans }: Piece, changes: Suspects['c
 /** The ways to show a function, longest first: with its documentation, its own code, then its suspect parts. */
 function formsOf({ file, definition, lines }: Unit, parts: readonly Piece[], place: number): (readonly Span[])[] {
   const longest = place < whole.first ? whole.firstLines : whole.otherLines;
-  const partsUpTo = (count: number): Span[] => spansOf(file, linesIn(parts.slice(0, count).flatMap(({ spans }) => spans)));
+  const partsUpTo = (count: number): Span[] =>
+    spansOf(file, linesIn(parts.slice(0, count).flatMap(({ spans }) => spans)));
   return [
     ...(definition && definition.end - definition.start < longest ? [[definition]] : []),
     ...(lines.length <= longest ? [spansOf(file, lines)] : []),
@@ -58,10 +59,13 @@ function chooseFunctions(pieces: readonly Piece[], tokens: number): Suspect[] {
     const [best] = parts;
     if (!best || chosen.length === most.functions || (spent > cheapTokens && best.worth < least)) break;
     const isShown = ({ best: other, spans }: Suspect): boolean =>
-      other.unit.file === unit.file && unit.lines.every((line) => spans.some(({ start, end }) => start <= line && line <= end));
+      other.unit.file === unit.file &&
+      unit.lines.every((line) => spans.some(({ start, end }) => start <= line && line <= end));
     // The first ones may each take most of the room, so that one long function does not leave none for the next.
     const room = chosen.length < whole.first ? Math.max(tokens - spent, tokens * 0.6) : tokens - spent;
-    const spans = chosen.some(isShown) ? [] : formsOf(unit, parts, chosen.length).find((form) => costOf(unit.file, form) <= room);
+    const spans = chosen.some(isShown)
+      ? []
+      : formsOf(unit, parts, chosen.length).find((form) => costOf(unit.file, form) <= room);
     if (!spans) break;
     spent += costOf(unit.file, spans);
     if (spans.length > 0) chosen.push({ best, spans, isData: false });
@@ -78,7 +82,9 @@ function chooseData(pieces: readonly Piece[], functions: readonly Suspect[], cha
   const isInReach = ({ definition }: Unit): boolean => {
     const owner = definition?.parent;
     if (owner?.kind !== 'class' || owners.has(owner) || read.has(owner.names[0] ?? '')) return true;
-    return pieces.every(({ unit }) => unit.definition === definition || unit.definition?.names[0] !== definition?.names[0]);
+    return pieces.every(
+      ({ unit }) => unit.definition === definition || unit.definition?.names[0] !== definition?.names[0],
+    );
   };
   let room = most.dataTokens;
   // The second pass finds what the constants of the first one read.
@@ -106,7 +112,9 @@ export function chooseSuspects(
   const own = pieces.filter(({ unit }) => !isTestPath(unit.file.path));
   // With no run to go by, a statement that shares the failure's words is as likely as a function.
   const isLive = ({ unit, line }: Piece): boolean =>
-    ran ? isFunction(unit) && (ran.get(unit.file.path)?.has(line) ?? false) : isFunction(unit) || unit.lines.length <= longestConstant;
+    ran
+      ? isFunction(unit) && (ran.get(unit.file.path)?.has(line) ?? false)
+      : isFunction(unit) || unit.lines.length <= longestConstant;
   const functions = chooseFunctions(own.filter(isLive), Math.min(tokens, most.tokens));
   const data = own.filter((piece) => !isLive(piece));
   return [...functions, ...chooseData(data, functions, changes)];

@@ -61,6 +61,11 @@ export function piecesOf(unit: Unit, weights: LineWeights): Piece[] {
       charactersPerSpan * spans.length,
     );
     const peak = Math.max(...own.slice(first, last + 1));
-    return { unit, spans, line: lines[own.indexOf(peak, first)] ?? 0, worth: (suspicion / characters) ** (1 - peakShare) * peak ** peakShare };
+    return {
+      unit,
+      spans,
+      line: lines[own.indexOf(peak, first)] ?? 0,
+      worth: (suspicion / characters) ** (1 - peakShare) * peak ** peakShare,
+    };
   });
 }

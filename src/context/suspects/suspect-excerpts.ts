@@ -60,7 +60,10 @@ export async function addSuspects(
   if (!spectrum) {
     // Words and history are weaker signs than a stack, or than the calls that lead from it.
     const firstWeak = view.spots.length > 0 ? ranks.usedIndirectly : ranks.usedByFailingLine;
-    const [strong, weak] = [traced.filter(({ rank }) => rank < firstWeak), traced.filter(({ rank }) => rank >= firstWeak)];
+    const [strong, weak] = [
+      traced.filter(({ rank }) => rank < firstWeak),
+      traced.filter(({ rank }) => rank >= firstWeak),
+    ];
     return { excerpts: [...strong, ...found, ...callers, ...weak], notes };
   }
   const imports = functions.slice(0, 1).flatMap(({ file }) => importExcerpts(file, ranks.filler));
@@ -79,7 +82,11 @@ function failingLines({ tests }: Spectrum): ExecutedLines {
 }
 
 /** The function that raised, unless it is a test, and the first suspects. */
-async function likeliestFunctions(codebase: Codebase, [spot]: readonly Hit[], chosen: readonly Suspect[]): Promise<Found[]> {
+async function likeliestFunctions(
+  codebase: Codebase,
+  [spot]: readonly Hit[],
+  chosen: readonly Suspect[],
+): Promise<Found[]> {
   const file = spot && !isTestPath(spot.path) ? await codebase.open(spot.path) : undefined;
   const raising = spot && file ? [{ file, definition: enclosingFunction(file, spot.line) }] : [];
   const all = [...raising, ...chosen.filter(({ isData }) => !isData).map(({ best }) => best.unit)].flatMap(
@@ -106,9 +113,14 @@ function ownCode(traced: readonly Excerpt[], { spots: [spot], tokens }: View, ra
   const wanted = traced.filter(({ file, rank, name, sizes: [span] }) => {
     if (rank <= ranks.loggedCode || Math.floor(rank) === ranks.nearCaller || rank === ranks.namedFile) return true;
     const definition = file.definitions.find(({ start }) => start === span?.start);
-    const isIdle = definition?.kind === 'function' && ![...(ran.get(file.path) ?? [])].some((line) => definition.start < line && line <= definition.end);
+    const isIdle =
+      definition?.kind === 'function' &&
+      ![...(ran.get(file.path) ?? [])].some((line) => definition.start < line && line <= definition.end);
     if (isTestPath(file.path)) return name !== 'imports' && rank < ranks.usedIndirectly && !isIdle;
-    return isInSource && (rank <= ranks.failingImports || (rank <= ranks.usedByFailingFunction && definition?.kind === 'variable'));
+    return (
+      isInSource &&
+      (rank <= ranks.failingImports || (rank <= ranks.usedByFailingFunction && definition?.kind === 'variable'))
+    );
   });
   const short = wanted.map((excerpt) => {
     const isFailing = excerpt.rank === ranks.failingCode;
@@ -143,20 +155,28 @@ function reasonFor({ best, isData }: Suspect, index: number, { spectrum, changes
     const tests = spectrum.tests.filter((test) => test.failed === failed);
     return `${tests.filter(({ lines }) => lines.get(best.unit.file.path)?.has(best.line)).length} of ${tests.length}`;
   };
-  const runs = spectrum.tests.some(({ failed }) => !failed) ? `run by ${tally(true)} failing and ${tally(false)} passing tests` : 'run by the failure';
+  const runs = spectrum.tests.some(({ failed }) => !failed)
+    ? `run by ${tally(true)} failing and ${tally(false)} passing tests`
+    : 'run by the failure';
   const owner = best.unit.definition?.parent;
   const where = owner?.kind === 'class' ? `in class ${owner.names[0]}` : '';
   return [`suspect ${index + 1}`, where, index < namedSuspects ? runs : '', changed].filter(Boolean).join(', ');
 }
 
 function describe(chosen: readonly Suspect[], { spectrum, changes }: Suspects): string[] {
-  const nameOf = ({ best: { unit: { file, definition }, line } }: Suspect): string =>
-    definition?.names[0] ? `${definition.names[0]} in ${file.path}` : `${file.path}:${line}`;
+  const nameOf = ({
+    best: {
+      unit: { file, definition },
+      line,
+    },
+  }: Suspect): string => (definition?.names[0] ? `${definition.names[0]} in ${file.path}` : `${file.path}:${line}`);
   const list = (some: readonly Suspect[]): string => [...new Set(some.map(nameOf))].slice(0, namedSuspects).join(', ');
   const passing = spectrum?.tests.filter(({ failed }) => !failed).length ?? 0;
   const changed = chosen.filter(({ best }) => isChanged(best, changes));
   return [
-    passing > 0 && chosen.length > 0 ? `Most suspect, by what the failing and ${passing} passing tests ran: ${list(chosen)}.` : '',
+    passing > 0 && chosen.length > 0
+      ? `Most suspect, by what the failing and ${passing} passing tests ran: ${list(chosen)}.`
+      : '',
     changed.length > 0 ? `Changed lately: ${list(changed)}.` : '',
   ].filter(Boolean);
 }

@@ -77,7 +77,9 @@ export async function askSecondOpinion(
     ...standing.filter(({ kind }) => kind !== 'action'),
   ];
   // A step that read a file from its start gives no line worth singling out.
-  const places = named.flatMap((step) => step.places.map(({ path, line = 1 }) => (line > 1 ? `${path}:${line}` : path)));
+  const places = named.flatMap((step) =>
+    step.places.map(({ path, line = 1 }) => (line > 1 ? `${path}:${line}` : path)),
+  );
   const requests = [...new Set(places.reverse())].slice(0, mostPlaces);
   const hint = standing.map(({ hypothesis = '' }) => hypothesis).join(' ');
   const wanted = { requests, why: 'the investigation looked at it', hint };
@@ -85,11 +87,7 @@ export async function askSecondOpinion(
   const opinion = await new Asker(expert, redactor, emit, signal).ask({
     evidence,
     images,
-    notes: [
-      ...requestNotes(request, redactor),
-      ...stepsNote(timeline.steps),
-      ...(more.notes ?? []),
-    ],
+    notes: [...requestNotes(request, redactor), ...stepsNote(timeline.steps), ...(more.notes ?? [])],
     task,
     schema,
     async read(reply) {

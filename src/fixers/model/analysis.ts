@@ -57,7 +57,8 @@ export function readAnalysis(reply: string): Analysis {
   if (fixIn === 'environment' && !userAction) {
     throw new UnusableReply('malformed', 'It blames the environment, and its "userAction" gives no step to take.');
   }
-  const hasEdits = (hasKey(value, 'edits') && Array.isArray(value.edits) && value.edits.length > 0) || hasEditBlocks(reply);
+  const hasEdits =
+    (hasKey(value, 'edits') && Array.isArray(value.edits) && value.edits.length > 0) || hasEditBlocks(reply);
   const needsNoPatch = userAction && (fixIn ?? 'environment') === 'environment';
   return {
     diagnosis: {

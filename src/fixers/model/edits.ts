@@ -47,7 +47,11 @@ const editShape = z.preprocess(
   }),
   z.discriminatedUnion('kind', [replacement, ...fileOperations]),
 );
-const replyShape = z.object({ rootCause: z.string().trim().optional().catch(undefined), filesToRead: texts.optional(), edits: z.array(editShape) });
+const replyShape = z.object({
+  rootCause: z.string().trim().optional().catch(undefined),
+  filesToRead: texts.optional(),
+  edits: z.array(editShape),
+});
 
 export function readEditList(edits: readonly unknown[]): readonly Edit[] {
   return validate(replyShape, { edits }).edits;

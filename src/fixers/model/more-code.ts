@@ -36,19 +36,29 @@ function overview(file: SourceFile, lines: readonly string[], hint: string): { s
   const words = new Set(identifiersIn(hint));
   const listed = file.definitions.filter(({ names, parent }) => names.length > 0 && parent?.kind !== 'function');
   const hinted = listed.filter(({ kind, names }) => kind !== 'class' && names.some((name) => words.has(name)));
-  const outline = listed.map((item) => `${item.start}-${item.end}: ${lines[headLine(file, item) - 1]?.split(/[(={]/, 1)[0]?.trimEnd()}`);
+  const outline = listed.map(
+    (item) => `${item.start}-${item.end}: ${lines[headLine(file, item) - 1]?.split(/[(={]/, 1)[0]?.trimEnd()}`,
+  );
   const head = { start: 1, end: listed.length > 0 ? Math.min(headLines, lines.length) : lines.length };
   return { spans: [...hinted.slice(0, mostNamesakes), head], outline };
 }
 
-async function sectionsFor(codebase: Codebase, redactor: Redactor, request: string, near: string, wanted: CodeWanted): Promise<{ path: string; section: EvidenceSection }[]> {
+async function sectionsFor(
+  codebase: Codebase,
+  redactor: Redactor,
+  request: string,
+  near: string,
+  wanted: CodeWanted,
+): Promise<{ path: string; section: EvidenceSection }[]> {
   const found = (await findRequestedCode(codebase, request, near)).slice(0, mostNamesakes);
   const tokens = (wanted.tokens ?? tokensPerRequest) / found.length;
   const sections = [];
   for (const { file, span } of found) {
     const lines = await redactLines(file, redactor);
     const isLong = !span && fitting(lines, tokens).length < lines.length;
-    const { spans, outline } = isLong ? overview(file, lines, wanted.hint ?? '') : { spans: [span ?? { start: 1, end: lines.length }], outline: [] };
+    const { spans, outline } = isLong
+      ? overview(file, lines, wanted.hint ?? '')
+      : { spans: [span ?? { start: 1, end: lines.length }], outline: [] };
     const outlined = outline.length > 0 ? fitting(outline, tokens / 2).join('\n') : '';
     let room = tokens - estimateTokens(outlined);
     const own: Pick<EvidenceSection, 'title' | 'why' | 'text'>[] = [];
@@ -60,7 +70,12 @@ async function sectionsFor(codebase: Codebase, redactor: Redactor, request: stri
       const why = last < end ? `${wanted.why}; it goes on to line ${end}` : wanted.why;
       own.push({ title: titleOf(file, { start, end: last }), why, text: kept.join('\n') });
     }
-    if (outlined) own.push({ title: `Outline of ${file.path}`, why: `too long to show whole: ${lines.length} lines`, text: outlined });
+    if (outlined)
+      own.push({
+        title: `Outline of ${file.path}`,
+        why: `too long to show whole: ${lines.length} lines`,
+        text: outlined,
+      });
     sections.push(...own.map((section) => ({ path: file.path, section: { ...section, kind: 'code', rank } as const })));
   }
   return sections;
@@ -81,14 +96,15 @@ export async function withMoreCode(
   const added: string[] = [];
   for (const request of wanted.requests) {
     for (const { path, section } of await sectionsFor(codebase, redactor, request, evidence.files[0] ?? '', wanted)) {
-      const isSame = ({ title, text }: EvidenceSection): boolean => title.includes(path) && text.includes(section.text.trim());
+      const isSame = ({ title, text }: EvidenceSection): boolean =>
+        title.includes(path) && text.includes(section.text.trim());
       const shown = sections.find(isSame);
       // What is shown already must now outlast the rest.
       if (shown) sections[sections.indexOf(shown)] = { ...shown, rank: Math.min(shown.rank ?? 0, rank) };
       else {
- sections.push(section);
- added.push(section.title);
- }
+        sections.push(section);
+        added.push(section.title);
+      }
       files.add(path);
     }
   }

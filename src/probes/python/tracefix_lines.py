@@ -27,7 +27,7 @@ _in_functions: dict[Line, None] = {}
 _top_level: dict[Line, None] = {}
 _raised: dict[Line, None] = {}
 _paths: dict[str, str] = {}
-# The frame that words a value for a test's report, by its id and code. Keeping the frame would keep its variables alive.
+# The frame that words a value for a test's report, by its id and code. The frame would keep its variables alive.
 _wording: tuple[int, CodeType] | None = None
 
 

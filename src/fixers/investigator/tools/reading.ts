@@ -30,9 +30,17 @@ export async function openFile({ codebase }: ToolContext, given: string): Promis
 }
 
 /** It ends at a whole line, and the heading says which, so that the model can read on from there. */
-async function numbered(file: SourceFile, { start, end }: Span, { redactor }: ToolContext, tokens = mostTokens): Promise<string> {
+async function numbered(
+  file: SourceFile,
+  { start, end }: Span,
+  { redactor }: ToolContext,
+  tokens = mostTokens,
+): Promise<string> {
   const lines = (await redactLines(file, redactor)).slice(start - 1, Math.min(end, start + mostLines - 1));
-  const body = fitting(lines.map((line, index) => `${start + index}| ${line}`), tokens);
+  const body = fitting(
+    lines.map((line, index) => `${start + index}| ${line}`),
+    tokens,
+  );
   return `${file.path}, lines ${start}-${start + body.length - 1} of ${file.lines.length}\n${body.join('\n')}`;
 }
 
@@ -98,7 +106,9 @@ export const findSymbol = defineTool({
   description: 'Show the definition of a function, method, class or constant: `total`, `Cart.total` or `path:total`.',
   parameters: { name: z.string().trim().min(1) },
   async call({ name }, context) {
-    const found = (await findRequestedCode(context.codebase, name)).flatMap(({ file, span }) => (span ? { file, span } : []));
+    const found = (await findRequestedCode(context.codebase, name)).flatMap(({ file, span }) =>
+      span ? { file, span } : [],
+    );
     const shown = found.slice(0, mostDefinitions);
     const texts = [];
     for (const { file, span } of shown) texts.push(await numbered(file, span, context, mostTokens / shown.length));

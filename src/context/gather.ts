@@ -8,12 +8,13 @@ import { Codebase, type SourceFile } from './code/codebase';
 import type { Evidence, EvidenceSection } from './evidence';
 import { listFiles, listingLimit } from './files/listing';
 import { chooseExcerpts, loggedCode } from './selection/choose-excerpts';
+import type { Excerpt } from './selection/excerpt';
 import { describeFailure, type FailureView } from './selection/failure-text';
 import { fitExcerpts } from './selection/fit';
 import { findLikelyLines, type Hit } from './selection/likely-code';
 import { describeOtherTests } from './selection/other-tests';
 import { outputDetails } from './selection/output-details';
-import { placeFrames } from './selection/place-frames';
+import { placeFrames, type PlacedFrames } from './selection/place-frames';
 import { redactLines } from './selection/redacted-lines';
 import { shortenMiddle } from './selection/shorten';
 import { addSuspects } from './suspects/suspect-excerpts';
@@ -60,12 +61,8 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
     spot && !failingFile ? [`${spot.path} is not shown: it is missing, binary, too large or holds secrets.`] : [];
 
   const { suspects } = request;
-  const logged = loggedException(failure, suspects?.failures);
-  const loggedAt = logged && (await placeFrames(codebase, logged, request.cwd, undefined));
-  const traced = [
-    ...(await chooseExcerpts(codebase, failure, spots)),
-    ...(await loggedCode(codebase, loggedAt?.spots ?? [])),
-  ].sort((a, b) => a.rank - b.rank);
+  const logged = await findLogged(codebase, request);
+  const traced = [...(await chooseExcerpts(codebase, failure, spots)), ...logged.code].sort((a, b) => a.rank - b.rank);
   const known = { failure, spots: placed.spots, tokens: tokenBudget };
   const isOpen = suspects && (suspects.spectrum ?? suspects.changes ?? (!spot || isTestPath(spot.path)));
   const chosen = isOpen ? await addSuspects(codebase, known, traced, suspects) : { excerpts: traced, notes: [] };
@@ -73,10 +70,25 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
   for (const { file } of chosen.excerpts) await redact(file);
   const linesOf = (file: SourceFile): string[] => redacted.get(file) ?? [];
 
-  const places = new Map([...placed.places, ...(loggedAt?.places ?? [])]);
+  const places = new Map([...placed.places, ...logged.places]);
   const view = { failure, command, places, failingLine, redactor };
-  const base = describeWithoutCode({ ...request, logged }, view, [...notes, ...unshown, ...chosen.notes]);
+  const base = describeWithoutCode({ ...request, logged: logged.exception }, view, [
+    ...notes,
+    ...unshown,
+    ...chosen.notes,
+  ]);
   return fitExcerpts(base, chosen.excerpts, linesOf, tokenBudget);
+}
+
+/** An exception that was printed beside a failed check, with its place in the project and its code. */
+async function findLogged(
+  codebase: Codebase,
+  { failure, suspects, cwd }: EvidenceRequest,
+): Promise<{ exception?: Failure; places: PlacedFrames['places']; code: Excerpt[] }> {
+  const exception = loggedException(failure, suspects?.failures);
+  if (!exception) return { places: new Map(), code: [] };
+  const { places, spots } = await placeFrames(codebase, exception, cwd, undefined);
+  return { exception, places, code: await loggedCode(codebase, spots) };
 }
 
 /** For a failure with no frame in the project. */

@@ -91,21 +91,29 @@ async function tryFixer<Request extends BareRequest>(
 ): Promise<Attempt | undefined> {
   const { signal, meter } = repair.context;
   const proposals = fixer.propose({ ...request, emit: repair.emitForFixer }, signal);
+  /** A patch that running the code has cast doubt on. It earns one more try, and stands if nothing better comes. */
+  let doubted: Attempt | undefined;
   try {
     let next = await proposals.next();
     for (let tried = 1; !next.done; tried++) {
-      const { diagnosis, patch, choices } = next.value;
+      const { diagnosis, patch, choices, suggestedCalls } = next.value;
+      if (doubted && repair.agrees(patch, doubted)) break;
       if (standing && repair.agrees(patch, standing)) return repair.addAdvice(standing, diagnosis);
       if (choices) repair.offer(choices);
       if (!patch) return void repair.explain(diagnosis);
       const proposed = repair.propose(patch, diagnosis, fixer.name);
-      const verdict = await repair.verifier.verify(proposed.patch, repair.goal, signal);
+      const goal = { ...repair.goal, isExact: repair.isByRulesAlone, suggestedCalls };
+      const verdict = await repair.verifier.verify(proposed.patch, goal, signal);
       const attempt = repair.record({ ...proposed, verdict });
-      if (!isRejected(verdict)) return attempt;
+      if (verdict.hasBehaviourDoubt && !doubted) doubted = attempt;
+      else if (!isRejected(verdict)) return attempt;
       if (tried >= meter.budget.attempts) break;
       next = await proposals.next(verdict);
     }
-    return undefined;
+    return doubted;
+  } catch (error) {
+    if (!doubted || signal.aborted || !(error instanceof TracefixError)) throw error;
+    return doubted;
   } finally {
     await proposals.return();
   }

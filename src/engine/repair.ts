@@ -36,6 +36,8 @@ export class Repair {
   unpatched: Diagnosis | undefined;
   /** Against the user's project, with `kept` in each. */
   choices: readonly Choice[] = [];
+  /** No patch so far has come from anything but the rules. */
+  isByRulesAlone = true;
   best: Attempt | undefined;
   problem: TracefixError | undefined;
   firstRecording: Recording | undefined;
@@ -112,6 +114,7 @@ export class Repair {
   /** Joins a fixer's proposal to the kept one. It throws for a model that is going nowhere. */
   propose(newPatch: Patch, newDiagnosis: Diagnosis, fixer: string): Omit<Attempt, 'verdict'> {
     if (fixer !== 'rules') this.refuseRepeat(newPatch);
+    this.isByRulesAlone &&= fixer === 'rules';
     const patch = this.withKept(newPatch);
     const diagnosis = joinDiagnoses(this.kept?.diagnosis, newDiagnosis);
     this.unpatched = undefined;

@@ -5,6 +5,7 @@ import type { Patch } from '../patch/patch';
 import type { Image } from '../providers/model';
 import type { RunChanges } from '../run/copy-run';
 import type { Project } from '../system/project';
+import type { SuggestedCall } from '../verify/goal';
 import type { Verdict } from '../verify/verdict';
 import type { PatchTry } from '../verify/verifier';
 import type { Note } from './model/compose';
@@ -41,6 +42,8 @@ export interface Proposal {
   readonly patch: Patch | null;
   /** With no patch: the candidates, for a model to weigh or the user to pick from. */
   readonly choices?: readonly Choice[];
+  /** Further inputs on which to compare the code with and without the patch. */
+  readonly suggestedCalls?: readonly SuggestedCall[];
 }
 
 export type FixerEvent =

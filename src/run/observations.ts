@@ -65,7 +65,7 @@ export async function readObservations(
   const number = (name: string): number => Number(/\d+/.exec(name)?.[0] ?? 0);
   const names = (await readdir(run.reports).catch(() => [])).sort((a, b) => number(a) - number(b));
   for (const file of [...names.map((name) => path.join(run.reports, name)), ...run.ownReports]) {
-    if (path.basename(file) === 'pytest-nested.xml' || path.basename(file).startsWith('values-')) continue;
+    if (path.basename(file) === 'pytest-nested.xml' || /^(values|calls)-/.test(path.basename(file))) continue;
     const text = await readFile(file, 'utf8').catch(() => '');
     if (!file.endsWith('.jsonl')) {
       const { readPytestReport, readVitestReport } = await import('./report-files');

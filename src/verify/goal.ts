@@ -27,12 +27,21 @@ export interface PrintedFailure {
   readonly patch?: Patch;
 }
 
+/** A call that a model thinks worth trying, with its arguments as parsed JSON. It says nothing of the result. */
+export interface SuggestedCall {
+  readonly name: string;
+  readonly args: readonly unknown[];
+}
+
 /** What a patch must achieve. Goals with the same `recipe` and `failure` objects share their unpatched runs. */
 export interface Goal extends RunSetup {
   /** The failure to remove. With null, it is whatever the unpatched command does wrong. */
   readonly failure: Failure | null;
   /** A further failure to remove, which came to light once a patch had removed the first. */
   readonly exposed?: Required<PrintedFailure>;
+  /** The patch comes from exact rules alone, so its behaviour needs no comparison. */
+  readonly isExact?: boolean;
+  readonly suggestedCalls?: readonly SuggestedCall[];
   /** Set when the command runs a regression test that a model wrote. Such a test proves less than the user's command. */
   readonly testPath?: string;
   /** The user has said that this test is what they meant. */

@@ -22,6 +22,18 @@ import type { Check, Verdict } from './verdict';
 const checkMeasurement: CheckStep = async (candidate, soFar) =>
   candidate.goal.profile && (await import('./checks/measurement')).checkMeasurement(candidate, soFar);
 
+/** Reading a patch cannot tell a default for absent data from one that hides a fault. Running it often can. */
+function isOpenToEvidence({ status, detectors = [], detail }: Check): boolean {
+  const isOneDefault =
+    detectors.every((id) => /^(defaulted-names|skipping-guards)$/.test(id)) && !/`\. \S+:\d+ /.test(detail);
+  return status === 'passed' || (status === 'doubt' && detectors.length > 0 && isOneDefault);
+}
+
+const checkBehaviour: CheckStep = async (candidate, soFar) => {
+  if (!soFar.checks.every(isOpenToEvidence) || candidate.goal.isExact || candidate.goal.profile) return undefined;
+  return (await import('./behaviour')).compareBehaviour(candidate, soFar);
+};
+
 /** In order. Each sees the verdict so far, so one that costs runs can leave out a patch that has already failed. */
 const steps: readonly CheckStep[] = [
   checkNotFallback,
@@ -34,6 +46,7 @@ const steps: readonly CheckStep[] = [
   checkStatically,
   checkOtherRequests,
   checkMeasurement,
+  checkBehaviour,
   checkRepeats,
   checkExposedFailure,
   checkTestProvesFix,

@@ -55,6 +55,8 @@ export interface Verdict {
   readonly measurement?: { readonly before: Profile; readonly after: Profile };
   /** The calls whose result the patch changes: the failing one first, then those that raise a doubt. */
   readonly behaviour?: readonly BehaviourChange[];
+  /** Running the code raised a doubt that names an input or a line, so a fixer may do better. */
+  readonly hasBehaviourDoubt?: boolean;
   /** Existing test files whose edit is the user's call. */
   readonly editedTests: readonly string[];
 }

@@ -52,6 +52,30 @@ test('a masking patch goes back to the model, and the honest one wins', async ()
   expect(result).toMatchObject({ outcome: 'verified', usage: { modelCalls: 3 } });
 });
 
+const skewed = edit('    return sum(values) / (len(values) + 1)');
+const twoMeans = { 'main.py': source.replace('print(', 'print(mean([2, 4]))\nprint(') };
+
+test('the model is told the call that its patch changed, and gets another try', async () => {
+  const { result, requests } = await run([analysis, skewed, guard], twoMeans);
+  expect(requests[2].text).toContain('mean([2, 4]) gave 3.0, and now gives 2.0');
+  expect(result.verdict).toMatchObject({
+    outcome: 'verified',
+    behaviour: [{ call: 'mean([])', before: 'ZeroDivisionError', after: '0' }],
+  });
+});
+
+test('a doubted patch stands when the model offers it again', async () => {
+  const { result, requests } = await run([analysis, skewed, skewed, guard], twoMeans);
+  expect([result.outcome, result.problem, requests.length]).toEqual(['unverified', undefined, 3]);
+});
+
+test('a call that the model suggests is compared too', async () => {
+  const { edits } = JSON.parse(edit('    return sum(values) // len(values) if values else 0'));
+  const reply = JSON.stringify({ edits, calls: ['mean([1, 2])', 'mean(open("x"))'] });
+  const { result } = await run([analysis, reply, reply]);
+  expect(result.reason).toContain('mean([1, 2]) gave 1.5, and now gives 1');
+});
+
 test('three refuted patches end the plain pass, and three more the investigator', async () => {
   const wrong = [1, 2, 3, 4, 5, 6, 7].map((number) => edit(`${line} + ${number}`));
   const { result, requests } = await run([analysis, ...wrong]);

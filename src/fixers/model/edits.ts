@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Edit } from '../../patch/patch';
+import type { SuggestedCall } from '../../verify/goal';
 import { hasEditBlocks, readEditBlocks } from './edit-blocks';
 import { hasKey, jsonValues, withoutThoughts } from './reply-text';
 import { replySchema, texts } from './schema';
@@ -9,10 +10,12 @@ export interface EditsReply {
   readonly edits: readonly Edit[];
   /** Set when the model has restated the cause. */
   readonly rootCause?: string;
+  readonly calls?: readonly SuggestedCall[];
   /** More code that it asks for. */
   readonly filesToRead?: readonly string[];
 }
 
+const mostCalls = 6;
 const path = z.string();
 const replacement = z.object({ kind: z.enum(['replace']), path, search: z.string(), replace: z.string() });
 const fileOperations = [
@@ -31,7 +34,7 @@ export function editKeys(files: readonly string[]): z.ZodRawShape {
   const inShownFile = files.length > 0 ? replacement.extend({ path: z.enum(files) }) : replacement;
   // The bound ends a small model's loop.
   const edits = z.array(z.union([inShownFile, ...fileOperations])).max(16);
-  return { edits };
+  return { edits, calls: z.array(z.string()).max(mostCalls) };
 }
 
 export function editsSchema(mayRevise: boolean, files: readonly string[]): Record<string, unknown> {
@@ -47,7 +50,20 @@ const editShape = z.preprocess(
   }),
   z.discriminatedUnion('kind', [replacement, ...fileOperations]),
 );
+
+/** The text is never run: its arguments are read as JSON, and a call that has other arguments is dropped. */
+function readCall(text: string): SuggestedCall[] {
+  const [, name, args] = /^(?:[\w$]+\.)*([\w$]+)\((.*)\)$/s.exec(text.trim()) ?? [];
+  try {
+    return name ? [{ name, args: JSON.parse(`[${args}]`) as unknown[] }] : [];
+  } catch {
+    return [];
+  }
+}
+
+const callsShape = z.array(z.string()).transform((calls) => calls.slice(0, mostCalls).flatMap(readCall));
 const replyShape = z.object({
+  calls: callsShape.optional().catch(undefined),
   rootCause: z.string().trim().optional().catch(undefined),
   filesToRead: texts.optional(),
   edits: z.array(editShape),

@@ -71,13 +71,13 @@ class Conversation {
     let early = analysis.unsure || this.hasRead ? undefined : analysis.replyWithEdits;
     for (;;) {
       emit({ kind: 'stage', stage: 'propose' });
-      const { patch, rootCause } = await this.patchFor(diagnosis.rootCause, early);
+      const { patch, rootCause, calls } = await this.patchFor(diagnosis.rootCause, early);
       early = undefined;
       if (rootCause && rootCause !== diagnosis.rootCause) {
         diagnosis = { ...diagnosis, rootCause };
         emit({ kind: 'diagnosed', diagnosis });
       }
-      const verdict = yield { diagnosis, patch };
+      const verdict = yield { diagnosis, patch, suggestedCalls: calls };
       if (verdict.outcome === 'verified') return;
       this.refusals.push((await this.forms()).form.refusal(patch, verdict));
     }

@@ -41,12 +41,15 @@ function revisionNotes(revisions: FixRequest['revisions'], redactor: Redactor): 
 
 /** With no `diff`, it tells only how the patch did. */
 export function verdictNote(diff: string, verdict: Verdict, redactor: Redactor): Note {
-  const failed = verdict.checks.filter(({ status }) => status === 'failed');
+  const failed = verdict.checks.filter(({ status }) => status === (verdict.hasBehaviourDoubt ? 'doubt' : 'failed'));
   const hides = verdict.outcome !== 'refuted' && failed.some(({ name }) => name === 'not-masked');
   const details = failed.map(({ detail }) => detail).filter((detail) => !verdict.reason.includes(detail));
   const run = verdict.suiteAfter ?? verdict.after;
+  const told = verdict.hasBehaviourDoubt
+    ? 'removed the failure, but running it raised the doubt below. It is undone: write a fix that settles the doubt, or the same one if that behaviour is right'
+    : `${hides ? 'only hid the failure' : 'was tried and did not work'}. It is undone: write a different fix of the root cause`;
   return {
-    text: `Your ${diff ? 'patch below' : 'patch'} ${hides ? 'only hid the failure' : 'was tried and did not work'}. It is undone: write a different fix of the root cause, against the original files.`,
+    text: `Your ${diff ? 'patch below' : 'patch'} ${told}, against the original files.`,
     data: {
       patch: clip(redactor.redact(diff), 1500),
       verdict: clip(redactor.redact([verdict.reason, ...details].join('\n')), 500),

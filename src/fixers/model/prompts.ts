@@ -20,7 +20,8 @@ const editKeys = `An edit is an object with these keys:
   "path": the file's path, as shown.
   "search": a few whole lines copied exactly from that file, without line numbers. They must occur only once in it.
   "replace": the lines to put in their place, complete and with their indentation.
-Only if needed, an edit may instead have "kind": "create" (with "path" and "text"), "rename" (with "path" and "to") or "delete" (with "path").`;
+Only if needed, an edit may instead have "kind": "create" (with "path" and "text"), "rename" (with "path" and "to") or "delete" (with "path").
+"calls": a few edge-case calls of the changed functions that should still work, with JSON arguments, such as "total([], 0)".`;
 
 export const analysisTask = `Explain this failure. Do not write the fix yet. Reply with one JSON object with these keys:
 ${analysisKeys}`;

@@ -44,16 +44,25 @@ export const checkProjectTests: CheckStep = async (candidate, soFar) => {
   return { ...findingsOf(result), basis: basisOf(candidate, result.fixed) };
 };
 
+async function findSuites(candidate: RanCandidate): Promise<Suite[]> {
+  const { runner, goal, patch, reproduction, signal } = candidate;
+  if (goal.suite) return [{ command: goal.suite, cwd: runner.project.root, files: [] }];
+  return suitesOf(candidate).index.suitesFor(pathsOf(patch), { runner, run: reproduction.run, signal });
+}
+
+/** The suites that the command itself does not run, nearest first. */
+export async function otherSuitesOf(candidate: RanCandidate): Promise<Suite[]> {
+  return (await findSuites(candidate)).filter((suite) => !isTheCommand(candidate.runner, suite));
+}
+
 async function runSuites(candidate: RanCandidate): Promise<SuiteResult> {
-  const { runner, goal, patch, reproduction, after, lines, signal } = candidate;
-  const { index, runs } = suitesOf(candidate);
+  const { runner, patch, reproduction, after, lines, signal } = candidate;
+  const { runs } = suitesOf(candidate);
   const [fresh] = newFailures(reproduction.run, after, lines);
   if (fresh)
     return { status: 'failed', detail: `Patched, the command prints a new failure: ${describeFailure(fresh)}.` };
 
-  const suites: Suite[] = goal.suite
-    ? [{ command: goal.suite, cwd: runner.project.root, files: [] }]
-    : await index.suitesFor(pathsOf(patch), { runner, run: reproduction.run, signal });
+  const suites = await findSuites(candidate);
   const passed = [...reproduction.run.tests.values()].filter(({ status }) => status === 'passed').length;
   const details = passed > 0 ? [`In the command, the ${count(passed, 'test')} that passed before passed again.`] : [];
   const results: SuiteResult[] = [];

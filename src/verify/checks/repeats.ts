@@ -36,6 +36,29 @@ function removesUnknownName(failures: readonly Failure[], lines: PatchLines): bo
   return failures.length > 0 && failures.every(isRemoved);
 }
 
+interface OfferedPair {
+  readonly seed: number;
+  readonly patched?: CopyRun;
+  readonly unpatched?: CopyRun;
+}
+const offeredPairs = new WeakMap<RanCandidate, OfferedPair>();
+
+/** Spares the repeats the runs that an earlier step has made with probes of its own. */
+export function offerPair(candidate: RanCandidate, { seed, patched, unpatched }: OfferedPair): void {
+  // A probe may be why a run went otherwise, so that one is made again.
+  offeredPairs.set(candidate, {
+    seed,
+    patched: patched && !patched.timedOut && passesAgain(candidate, patched) ? patched : undefined,
+    unpatched: unpatched && showsFailure(candidate, unpatched) ? unpatched : undefined,
+  });
+}
+
+/** Where chance may play a part, a run that is kept only if it went as expected would bias the count. */
+function spareRuns(candidate: RanCandidate, seed: number, hasChance: boolean): Partial<OfferedPair> {
+  const offered = offeredPairs.get(candidate);
+  return offered?.seed === seed && !hasChance ? offered : {};
+}
+
 export const checkRepeats: CheckStep = async (candidate, soFar) => {
   if (soFar.outcome !== 'verified' || candidate.goal.profile || candidate.runner.isRunSparingly) return undefined;
   candidate.report('Repeating the runs to rule out luck');
@@ -110,11 +133,13 @@ async function repeatRuns(candidate: RanCandidate, hasChance: boolean): Promise<
 
   for (let seed = 1; needsMore(); seed++) {
     if (seed === plan.seed) continue;
+    const spare = spareRuns(candidate, seed, hasChance);
     const runBefore = async (): Promise<CopyRun> =>
-      runs[seed - 1] ?? runner.run({ ...plan, seed, timeoutMs: unpatchedMs }, signal);
+      runs[seed - 1] ?? spare.unpatched ?? runner.run({ ...plan, seed, timeoutMs: unpatchedMs }, signal);
+    const runAfter = async (): Promise<CopyRun> => spare.patched ?? runner.run({ ...plan, seed, patch }, signal);
     const early = pairs % 2 === 0 ? await runBefore() : undefined;
     const isSlow = pairs === 1 && plan.seed === 1 && firstAfter.durationMs > effort.slowRunMs;
-    const patched = isSlow ? firstAfter : await runner.run({ ...plan, seed, patch }, signal);
+    const patched = isSlow ? firstAfter : await runAfter();
     const unpatched = early ?? (await runBefore());
     if (isSlow && showsFailure(candidate, unpatched))
       return found('passed', `${passes.check.detail} It is too slow to repeat, so it ran only once with the patch.`);

@@ -1,0 +1,80 @@
+// A default is right for data that is truly absent, and hides a fault where the data is there under another name.
+import { wordsIn } from '../checks/patch-lines';
+import type { Evidence } from './evidence';
+import type { Pair } from './pairs';
+import { showChange } from './show';
+import { endsAlike, essenceOf, isBlank, isTagged, keyOf, kindOf, partsOf, within, type Value } from './values';
+
+/** A value, or a field of one, that is missing where others of its kind have it. */
+interface Gap {
+  readonly row: Value;
+  readonly field?: string;
+}
+
+const isNothing = (value: Value | undefined): boolean => kindOf(value) === 'nothing';
+const fieldsOf = (row: Value | undefined): Map<Value, Value> => new Map(isTagged(row) ? row.entries : []);
+
+function gapOf(row: Value, rows: readonly Value[], words: ReadonlySet<string>): Gap | undefined {
+  const others = rows.filter((other) => other !== row && !isNothing(other));
+  if (others.length === 0) return undefined;
+  if (isNothing(row)) return { row };
+  const [own, known] = [fieldsOf(row), others.flatMap((other) => [...fieldsOf(other)])];
+  if ([...own.keys()].some((key) => !known.some(([other]) => other === key))) return undefined;
+  const [field] =
+    known.find(
+      ([key, value]) => typeof key === 'string' && words.has(key) && !isNothing(value) && isNothing(own.get(key)),
+    ) ?? [];
+  return own.size > 0 && typeof field === 'string' ? { row, field } : undefined;
+}
+
+/** Whether the rest of the row still counts, as far as the function has a use for it. */
+function keepsRest(pair: Pair, { row, field }: Gap, list: Value | undefined, { pairs }: Evidence): boolean {
+  const words = wordsIn(pair.target.text);
+  if (![...fieldsOf(row).keys()].some((key) => key !== field && typeof key === 'string' && words.has(key))) return true;
+  if (!list) return !isBlank(pair.after.result) || Boolean(pair.after.printed);
+  const rest = essenceOf({ type: 'list', items: partsOf(list).filter((other) => other !== row) });
+  const without = pairs.find(
+    ({ base, variation }) => base && keyOf(base) === keyOf(pair.call) && essenceOf(variation?.to) === rest,
+  );
+  return without !== undefined && !endsAlike(without.after, pair.after);
+}
+
+function findGap(pair: Pair, evidence: Evidence): Gap | undefined {
+  const { call, target } = pair;
+  const words = wordsIn(target.text);
+  const siblings = evidence.pairs.filter(
+    (other) => !other.isMadeUp && other.call.id === call.id && !other.before?.error,
+  );
+  const places = [
+    ...call.args.map((row, index) => ({
+      row,
+      rows: siblings.map((other) => other.call.args[index] ?? null),
+      list: undefined,
+    })),
+    ...call.args
+      .flatMap(within)
+      .filter((value) => kindOf(value) === 'a list')
+      .flatMap((list) => partsOf(list).map((row) => ({ row, rows: partsOf(list), list }))),
+  ];
+  const gaps = places.flatMap(({ row, rows, list }) => {
+    const gap = gapOf(row, rows, words);
+    // A record that is missing whole is more often a failed look-up than absent data.
+    const isLostRecord = gap && !gap.field && rows.some((other) => kindOf(other) === 'an object');
+    return gap && !isLostRecord ? { gap, list } : [];
+  });
+  return gaps.every(({ gap, list }) => keepsRest(pair, gap, list, evidence)) ? gaps[0]?.gap : undefined;
+}
+
+/** Why the patch's default or guard is sound, if the recorded calls show that. */
+export function explainAbsence(evidence: Evidence): string | undefined {
+  const { failing, scope, isCrash } = evidence;
+  const pair = failing.find(({ call }) => scope.changed.has(call.id));
+  if (!pair || !isCrash) return undefined;
+  // Zero is no neutral value in a mean, or among extremes.
+  const addsZero = scope.edits.some(({ added }) => added.includes('0'));
+  if (addsZero && /\/\s*(len\(|[\w.]+\.length|count\b)|\b(mean|min|median)\(/.test(pair.target.text)) return undefined;
+  const gap = findGap(pair, evidence);
+  if (!gap) return undefined;
+  const { call, after } = showChange(pair);
+  return `The patch allows for ${gap.field ?? 'a value'} being absent, as it is in only some of the data. ${call} now gives ${after}.`;
+}

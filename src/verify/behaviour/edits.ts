@@ -1,0 +1,54 @@
+import { diffArrays } from 'diff';
+import type { Patch } from '../../patch/patch';
+
+/** A run of tokens that the patch replaces. `line` is in the patched file. */
+export interface Edit {
+  readonly file: string;
+  readonly line: number;
+  readonly removed: readonly string[];
+  readonly added: readonly string[];
+}
+
+const maxEditLength = 1000;
+
+function tokensOf(file: string, text: string): { token: string; line: number }[] {
+  const comment = file.endsWith('.py') ? /(^|\s)#[^'"]*$|^\s*#.*/ : /(^|\s)\/\/[^'"`]*$|^\s*(\/\/|\/\*|\* ).*/;
+  return text.split('\n').flatMap((line, index) =>
+    (line.replace(comment, '').match(/[\p{L}\p{N}_$]+|[<>=!]=*|\S/gu) ?? []).map((token) => ({
+      token,
+      line: index + 1,
+    })),
+  );
+}
+
+export function editsOf({ changes }: Patch): Edit[] {
+  return changes.flatMap(({ path: file, before, after }) => {
+    const [old, now] = [tokensOf(file, before ?? ''), tokensOf(file, after ?? '')];
+    const words = (tokens: typeof old): string[] => tokens.map(({ token }) => token);
+    const parts = diffArrays(words(old), words(now), { maxEditLength });
+    if (!parts) return { file, line: 1, removed: words(old), added: words(now) };
+    const edits: Edit[] = [];
+    let position = 0;
+    for (const [index, { added, removed, value }] of parts.entries()) {
+      const [line, next] = [now[position]?.line ?? 1, parts[index + 1]];
+      if (removed) edits.push({ file, line, removed: value, added: next?.added ? next.value : [] });
+      else if (added && !parts[index - 1]?.removed) edits.push({ file, line, removed: [], added: value });
+      if (!removed) position += value.length;
+    }
+    return edits;
+  });
+}
+
+export const formOf = ({ removed, added }: Edit): string => JSON.stringify([removed, added]);
+
+/** Whether the patch only moves an index or a limit by one. Such a fault was wrong on the inputs that did not fail, too. */
+export function isOffByOne(edits: readonly Edit[]): boolean {
+  return edits.every(({ removed, added }) =>
+    [...removed, ...added].every((token) => /^([-+01()]|[<>]=?)$/.test(token)),
+  );
+}
+
+/** Whether the patch makes one correction in several places, so that the failure at one explains the others. */
+export function isOneCorrection(edits: readonly Edit[]): boolean {
+  return edits.length > 1 && new Set(edits.map(formOf)).size === 1;
+}

@@ -1,0 +1,50 @@
+import type { RanCandidate } from '../checks/candidate';
+import type { CheckName } from '../verdict';
+import type { Pair } from './pairs';
+import type { Scope } from './scope';
+import { isAlike, type Outcome } from './values';
+
+/** What the runs showed, and how the failure bears on it. */
+export interface Evidence {
+  readonly candidate: RanCandidate;
+  readonly scope: Scope;
+  readonly pairs: readonly Pair[];
+  /** The calls that showed the failure, innermost first. */
+  readonly failing: readonly Pair[];
+  /** The failure was an error and no wrong result, so it gives no reason for a working call to change. */
+  readonly isCrash: boolean;
+  /** A test or an assertion that failed now passes, and so has a say on what the failing input gives. */
+  readonly isTested: boolean;
+}
+
+export interface Doubt {
+  readonly check: CheckName;
+  /** A whole sentence. */
+  readonly detail: string;
+  readonly pair?: Pair;
+}
+
+export type Compared = Pair & { readonly before: Outcome };
+
+export const differs = (pair: Pair): pair is Compared => pair.before !== undefined && !isAlike(pair.before, pair.after);
+
+export function evidenceOf(candidate: RanCandidate, scope: Scope, pairs: readonly Pair[], isTested: boolean): Evidence {
+  const { passes, reproduction } = candidate;
+  const real = pairs.filter(({ isMadeUp }) => !isMadeUp).filter(differs);
+  const threw = real.filter(
+    ({ before, after, wasInFailingRun }) =>
+      wasInFailingRun && before.error !== undefined && before.error !== after.error,
+  );
+  const reports = [
+    ...passes.fixed.map((id) => reproduction.run.tests.get(id)?.message.slice(0, 200) ?? ''),
+    ...reproduction.symptoms.failures.map(({ type }) => type ?? ''),
+  ];
+  // A function that gave a bad value without throwing was wrong all along, wherever the crash came.
+  const gaveBadValue = real.some(
+    ({ call, wasInFailingRun }) => wasInFailingRun && !threw.some((other) => other.call.id === call.id),
+  );
+  const isAsserted = reports.some((text) => /assert|expect\(|DID NOT RAISE/i.test(text));
+  const isCrash = threw.length > 0 && !gaveBadValue && !isAsserted;
+  const failing = isCrash ? threw : [...new Set([...threw, ...real])];
+  return { candidate, scope, pairs, failing, isCrash, isTested: isTested || isAsserted };
+}

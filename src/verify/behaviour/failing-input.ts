@@ -1,0 +1,180 @@
+// What the failing input gives now. With no test to judge that, a run that ends well may still have a wrong result.
+import type { RanCandidate } from '../checks/candidate';
+import { junkOf } from './broken-calls';
+import type { Doubt, Evidence } from './evidence';
+import type { Pair } from './pairs';
+import { showChange, showValue } from './show';
+import { endsAlike, isBlank, isEmpty, isPython, junkIn, keyOf, kindOf, numberOf, partsOf, within } from './values';
+import type { Value } from './values';
+
+/** Completes "The failing call now gives …, ", or gives undefined. */
+type Rule = (pair: Pair, evidence: Evidence) => string | undefined;
+
+const whole = (value: Value | undefined, { call }: Pair): string => showValue(value, isPython(call.id), true);
+const variantsOf = (pair: Pair, { pairs }: Evidence): Pair[] =>
+  pairs.filter(({ base }) => base && keyOf(base) === keyOf(pair.call));
+const errorOf = ({ reproduction }: RanCandidate): string =>
+  reproduction.symptoms.failures.map(({ type, message }) => `${type}: ${message}`).join('\n');
+
+function writtenText({ lines }: RanCandidate): string {
+  return lines.maps
+    .flatMap(({ change, written }) => (change.after ?? '').split('\n').filter((_, index) => written.has(index + 1)))
+    .join('\n');
+}
+
+/** Whether the patch gives this word as a result in so many letters, and does not merely test for it. */
+const spellsOut = (candidate: RanCandidate, word: string): boolean =>
+  new RegExp(`(return|[^=!]=|[?:]|else)\\s+(float\\(|math\\.)?['"]?${word.replace(/\W/g, '.')}`, 'i').test(
+    writtenText(candidate),
+  );
+
+const isJunk: Rule = (pair, { candidate, isTested }) => {
+  const given = pair.call.args.map((value) => whole(value, pair)).join();
+  const old = pair.before ? junkOf(pair.before, isPython(pair.call.id)) : [];
+  const inText = within(pair.after.result)
+    .filter((value) => typeof value === 'string')
+    .join(' ');
+  const found = junkOf(pair.after, isPython(pair.call.id)).filter(
+    // A test may well expect a field to be undefined.
+    (word) => !isTested || word !== 'undefined' || inText.includes(word),
+  );
+  if (!isTested) found.push(...(`${inText} ${whole(pair.after.result, pair)}`.match(/\b(Infinity|inf)\b/) ?? []));
+  if (!isTested && /NoneType|null/.test(errorOf(candidate))) found.push(...(inText.match(/\b(None|null)\b/) ?? []));
+  const isNew = (word: string): boolean =>
+    /None|null/.test(word) || (!given.includes(word) && !(isTested && old.includes(word)));
+  const word = found.find((each) => isNew(each) && !spellsOut(candidate, each));
+  return word && `with ${word} in place of a value`;
+};
+
+const isEmptyResult: Rule = (pair, { pairs, scope }) => {
+  const { call, after, target } = pair;
+  if (!target.returnsValue || !isEmpty(after.result) || after.printed || call.args.length === 0) return undefined;
+  const hasAbsentData = call.args.flatMap(within).some(isBlank);
+  // A search may well find nothing, as long as it can find something.
+  const canFind = pairs.some(
+    (other) => other.call.id === call.id && !other.after.error && !isEmpty(other.after.result),
+  );
+  const wasUsual = canFind && (whole(after.result, pair) !== 'undefined' || /\.(find|get)\(/.test(target.text));
+  const isSaid = after.steps?.some((step) =>
+    /^(return( |$))?(None|null|undefined|\[\]|\{\}|''|"")?$/.test(scope.after.steps[step]?.text ?? '?'),
+  );
+  return hasAbsentData || wasUsual || isSaid !== false ? undefined : 'though nothing in its input is empty';
+};
+
+const hasOtherType: Rule = (pair, { pairs, isCrash }) => {
+  const kind = kindOf(pair.after.result);
+  const usual = pairs
+    .filter(({ call, before, variation }) => call.id === pair.call.id && before && !before.error && !variation?.isWild)
+    .map(({ before }) => kindOf(before?.result))
+    .filter((each) => each !== 'nothing');
+  if (!isCrash || kind === 'nothing' || usual.length === 0 || usual.includes(kind)) return undefined;
+  return `which is ${kind}, where other inputs gave ${usual[0]}`;
+};
+
+/** The numbers of one column of a list, where they are text. */
+function columnsOf(list: Value): string[][] {
+  const rows = partsOf(list).map((row) => (partsOf(row).length > 0 ? partsOf(row) : [row]));
+  return (rows[0] ?? [])
+    .map((_, index) => rows.map((row) => row[index]))
+    .filter((column) => column.length > 1 && column.some((cell) => typeof cell === 'string'))
+    .map((column) => column.map((cell) => (typeof cell === 'string' ? cell : String(numberOf(cell)))))
+    .filter((column) => column.every((cell) => /^\d+(\.\d+)?$/.test(cell)));
+}
+
+const joinsNumbers: Rule = (pair, { candidate }) => {
+  const shown = `${whole(pair.after.result, pair)} ${pair.after.printed ?? candidate.after.output}`;
+  const columns = pair.call.args
+    .flatMap(within)
+    .filter((value) => kindOf(value) === 'a list')
+    .flatMap(columnsOf);
+  const found = columns.find((column) => column.join('').length > 2 && shown.includes(column.join('')));
+  const isMeant = /join\(/.test(pair.target.text) && !/\+|sum\(/.test(pair.target.text);
+  return found && !isMeant ? `in which the numbers ${found.slice(0, 4).join(', ')} are joined as text` : undefined;
+};
+
+function valueAt({ call }: Pair, slot: string): Value | undefined {
+  const [first = 0, ...rest] = slot.replace(/#.*/, '').split('.').map(Number);
+  return rest.reduce<Value | undefined>((value, index) => partsOf(value)[index], call.args[first]);
+}
+
+/** The result follows the first digits of a number, and not those after its point or comma. */
+const ignoresDigits: Rule = (pair, evidence) => {
+  const variants = variantsOf(pair, evidence);
+  const matters = (slot: string): boolean[] =>
+    variants.filter(({ variation }) => variation?.slot === slot).map(({ after }) => !endsAlike(after, pair.after));
+  for (const { variation } of variants) {
+    if (!variation?.slot.endsWith('#1') || variation.from === 0) continue;
+    const text = valueAt(pair, variation.slot);
+    const isNumber = typeof text === 'string' && /^\D{0,4}\d+[.,]\d+([.,]\d+)?\D{0,4}$/.test(text);
+    const tail = matters(variation.slot);
+    if (
+      isNumber &&
+      tail.length > 1 &&
+      !tail.includes(true) &&
+      matters(variation.slot.replace(/1$/, '0')).includes(true)
+    )
+      return `whatever the last digits of '${text}' are`;
+  }
+  return undefined;
+};
+
+/** An index past the end now lands on another input's entry, in a table that the run never read from zero. */
+const takesOtherEntry: Rule = (pair, evidence) => {
+  if (!/IndexError|RangeError|of undefined/.test(errorOf(evidence.candidate))) return undefined;
+  const variants = variantsOf(pair, evidence).filter(({ before }) => before && before.error === undefined);
+  for (const { variation, before, after } of variants) {
+    const [from = 0, to] = [numberOf(variation?.from), numberOf(variation?.to)];
+    if (!variation || !before || from < 3 || (to !== 0 && to !== from - 1)) continue;
+    const gives = (number: number): Pair | undefined =>
+      variants.find((other) => other.variation?.slot === variation.slot && numberOf(other.variation.to) === number);
+    const [last, lastButOne] = [gives(from - 1), gives(from - 2) ?? gives(1)];
+    const isTable = last && lastButOne && !endsAlike(last.after, lastButOne.after) && (to === 0 || from < 32);
+    const countsFromZero = evidence.pairs.some(
+      (other) => !other.isMadeUp && other.call.id === pair.call.id && numberOf(valueAt(other, variation.slot)) === 0,
+    );
+    if (isTable && !countsFromZero && endsAlike(before, after) && endsAlike(after, pair.after))
+      return `the same as with ${to} in place of ${from}`;
+  }
+  return undefined;
+};
+
+const untestedRules = [isEmptyResult, hasOtherType, joinsNumbers, ignoresDigits, takesOtherEntry];
+
+export function judgeFailingCalls(evidence: Evidence): Doubt[] {
+  const { failing, isTested, pairs } = evidence;
+  // Where the crash was outside any function, the calls that the run now gets to stand in for the failing one.
+  const subjects =
+    failing.length > 0 || isTested ? failing : pairs.filter((pair) => !pair.isMadeUp && !pair.wasInFailingRun);
+  return [isJunk, ...(isTested ? [] : untestedRules)].flatMap((rule) => {
+    for (const pair of subjects.filter(({ after }) => after.error === undefined)) {
+      const finding = rule(pair, evidence);
+      if (!finding) continue;
+      const { call, after } = showChange(pair);
+      return { check: 'not-masked', detail: `${call} now gives ${after}, ${finding}.`, pair };
+    }
+    return [];
+  });
+}
+
+/** What the command prints needs no further run, and shows code that is in no function. */
+export function judgeOutput({ candidate, isTested }: Evidence): Doubt[] {
+  const { after, reproduction } = candidate;
+  if (isTested || after.tests.size > 0) return [];
+  const old = new Set(reproduction.run.output.split('\n'));
+  const wasNothing = /NoneType|null/.test(errorOf(candidate));
+  const sources = candidate.patch.changes.map((change) => change.after ?? '').join('\n');
+  const isQuoted = (word: string): boolean =>
+    new RegExp(`(['"])[^'"\\n]*\\b${word.replace(/\W/g, '.')}\\b[^'"\\n]*\\1`).test(sources.replace(/typeof.*/g, ''));
+  for (const line of after.output.split('\n').filter((each) => !old.has(each))) {
+    // Inside a printed collection, None and null are plain data.
+    const nothing =
+      wasNothing && !/[[{(]|^\s*(None|null)\s*$|^\s+\w+: /.test(line) ? (line.match(/\b(None|null)\b/) ?? []) : [];
+    const word = [...junkIn(line), ...nothing].find((each) => !spellsOut(candidate, each) && !isQuoted(each));
+    const shown = line.length > 200 ? 'a long line' : `"${line.trim()}"`;
+    if (word)
+      return [
+        { check: 'not-masked', detail: `Patched, the command prints ${shown}, with ${word} in place of a value.` },
+      ];
+  }
+  return [];
+}

@@ -1,0 +1,78 @@
+import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
+import { lackedName, wordsIn } from '../checks/patch-lines';
+import type { Doubt, Evidence } from './evidence';
+import { descendantsOf, type Outline } from './outline';
+import { isTagged, within } from './values';
+
+interface Use {
+  readonly line: number;
+  /** What it is read from: empty for a variable, and undefined where the name is defined and not read. */
+  readonly owner: string | undefined;
+}
+
+const nameNodes = ['identifier', 'property_identifier', 'shorthand_property_identifier', 'string'];
+const isField = (node: SyntaxNode, ...fields: string[]): boolean =>
+  fields.some((name) => node.parent?.childForFieldName(name)?.id === node.id);
+const isAssigned = (node: SyntaxNode): boolean => /^assignment/.test(node.parent?.type ?? '') && isField(node, 'left');
+
+function ownerOf(node: SyntaxNode): string | undefined {
+  const { parent } = node;
+  if (!parent) return undefined;
+  if (isField(node, 'attribute', 'property') || (node.type === 'string' && isField(node, 'subscript', 'index')))
+    return isAssigned(parent) ? undefined : parent.firstNamedChild?.text;
+  if (node.type === 'string') {
+    const callee = parent.firstNamedChild?.id === node.id ? parent.parent?.childForFieldName('function')?.text : '';
+    return /^(.+?)\??\.(get|has|pop)$/.exec(callee ?? '')?.[1];
+  }
+  const isBound =
+    isField(node, 'name', 'key', 'pattern', 'alias') ||
+    /parameter|pattern|import|dotted|shorthand/.test(parent.type + node.type);
+  return isBound || isAssigned(node) || (parent.type.startsWith('for') && isField(node, 'left')) ? undefined : '';
+}
+
+async function usesOf({ file, text }: Outline, name: string): Promise<Use[]> {
+  const uses = await withSyntaxTree(file, text, (root) =>
+    descendantsOf(root, nameNodes)
+      .filter((node) => node.text.replace(/^['"]|['"]$/g, '') === name)
+      .map((node) => ({ line: node.startPosition.row + 1, owner: ownerOf(node) })),
+  );
+  return uses ?? [];
+}
+
+/** The patch corrects a name that does not exist, and the same name is still read elsewhere in the file. */
+export async function findLeftNames({ candidate, scope, pairs }: Evidence): Promise<Doubt[]> {
+  const { failures } = candidate.reproduction.symptoms;
+  const lacked = new Set(failures.map(lackedName));
+  const values = pairs.flatMap(({ isMadeUp, call }) => (isMadeUp ? [] : call.args.flatMap(within)));
+  const keys = new Set(values.flatMap((value) => (isTagged(value) ? (value.entries ?? []).map(([key]) => key) : [])));
+  for (const { file, line, removed, added } of scope.edits) {
+    const outline = scope.outlines.find((each) => each.file === file);
+    const [right] = added.filter((token) => /^\p{L}/u.test(token) && (keys.has(token) || added.length === 1));
+    const wrong = removed.find((token) => lacked.has(token) || (removed.length === 1 && keys.has(right ?? '')));
+    if (!outline || !right || !wrong || keys.has(wrong)) continue;
+    const corrected = (await usesOf(outline, right)).find((use) => use.line === line)?.owner;
+    const uses = await usesOf(outline, wrong);
+    const isDefined = uses.some(({ owner }) => owner === undefined);
+    const lines = outline.text.split('\n');
+    // Another object may have the name. A line with both names reads one as a fallback for the other.
+    const isSameThing = (owner: string): boolean =>
+      corrected === ''
+        ? owner === '' && !isDefined
+        : owner === corrected || (owner !== '' && !isDefined && keys.has(right));
+    const left = uses.find(
+      (use) =>
+        use.owner !== undefined &&
+        corrected !== undefined &&
+        isSameThing(use.owner) &&
+        !wordsIn(lines[use.line - 1]).has(right),
+    );
+    if (left)
+      return [
+        {
+          check: 'not-masked',
+          detail: `The patch corrects ${wrong} to ${right}, but ${file}:${left.line} still reads ${wrong}.`,
+        },
+      ];
+  }
+  return [];
+}

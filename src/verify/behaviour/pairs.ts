@@ -1,0 +1,69 @@
+// Puts each call's outcome without the patch beside its outcome with it, leaving out what chance or state decides.
+import type { MarkedRun, Recorded } from './marked-runs';
+import type { Input } from './nearby';
+import type { Target } from './outline';
+import type { Scope } from './scope';
+import { endsAlike, isAlike, isTagged, keyOf, type Outcome } from './values';
+
+export interface Pair extends Input {
+  readonly target: Target;
+  /** Undefined when the unpatched code could not be given this call. */
+  readonly before?: Outcome;
+  readonly after: Outcome;
+  /** The unpatched command made this call itself. */
+  readonly wasInFailingRun: boolean;
+}
+
+export interface Runs {
+  /** Patched, with no replay. */
+  readonly recorded: readonly Recorded[];
+  readonly before: MarkedRun;
+  readonly after: MarkedRun;
+}
+
+/** By the call, and by how often it was made before: state may give equal calls different outcomes. */
+function numbered(calls: readonly Recorded[]): Map<string, Recorded> {
+  const counts = new Map<string, number>();
+  return new Map(
+    calls.map((each) => {
+      const key = keyOf(each.call);
+      counts.set(key, (counts.get(key) ?? 0) + 1);
+      return [`${counts.get(key)} ${key}`, each];
+    }),
+  );
+}
+
+const isFaithful = (replay: Outcome | undefined, real: Outcome): replay is Outcome =>
+  replay !== undefined && ((isTagged(real.result) && real.result.type === 'lazy') || endsAlike(replay, real));
+
+export function pairUp(scope: Scope, inputs: readonly Input[], { recorded, before, after }: Runs): Pair[] {
+  const [first, old, second] = [numbered(recorded), numbered(before.calls), numbered(after.calls)];
+  const pairs: Omit<Pair, 'target'>[] = [];
+  /** The recorded calls that come out the same when they are replayed. Only those are a base for others. */
+  const faithful = new Set<string>();
+  for (const [place, { call, outcome }] of first) {
+    if (!isAlike(outcome, second.get(place)?.outcome ?? outcome)) continue;
+    const key = keyOf(call);
+    const [real, oldReplay, replay] = [old.get(place)?.outcome, before.replays.get(key), after.replays.get(key)];
+    const isReplayed = isFaithful(replay, outcome);
+    if (isReplayed) faithful.add(key);
+    const isOldReplayed = real ? isFaithful(oldReplay, real) : isReplayed;
+    const outcomes = { before: isOldReplayed ? oldReplay : real, after: isReplayed ? replay : outcome };
+    pairs.push({ call, ...outcomes, isMadeUp: false, wasInFailingRun: real !== undefined });
+  }
+  for (const [place, { call, outcome }] of old) {
+    // A call that failed, and that came too late in the patched run to be recorded.
+    const replay = outcome.error !== undefined && !first.has(place) && after.replays.get(keyOf(call));
+    if (replay && replay.error === undefined)
+      pairs.push({ call, before: outcome, after: replay, isMadeUp: false, wasInFailingRun: true });
+  }
+  for (const input of inputs.filter(({ isMadeUp, base }) => isMadeUp && (!base || faithful.has(keyOf(base))))) {
+    const key = keyOf(input.call);
+    const replay = after.replays.get(key);
+    if (replay) pairs.push({ ...input, before: before.replays.get(key), after: replay, wasInFailingRun: false });
+  }
+  return pairs.flatMap((pair) => {
+    const target = scope.targets.get(pair.call.id);
+    return target ? { ...pair, target } : [];
+  });
+}

@@ -1,0 +1,73 @@
+import type { BehaviourChange } from '../verdict';
+import type { Pair } from './pairs';
+import { essenceOf, isPython, isTagged, kindOf, type Outcome, type Value } from './values';
+
+const most = { parts: 6, text: 60, line: 160 };
+const pythonWords: Readonly<Record<string, string>> = { null: 'None', true: 'True', false: 'False' };
+
+/** Long text is left out whole, and a line is cut between values: half a secret would no longer be recognised. */
+function joined(parts: readonly string[], isWhole: boolean): string {
+  if (isWhole) return parts.join(', ');
+  let length = 0;
+  const shown = parts.filter(
+    (part, index) => (length += part.length) < most.line * (index === 0 ? 2 : 1) && index < most.parts,
+  );
+  return [...shown, ...(shown.length < parts.length ? ['…'] : [])].join(', ');
+}
+
+function showText(text: string, isWhole: boolean): string {
+  if (!isWhole && text.length > 2 * most.text) return `<${text.length} characters>`;
+  return text.includes("'") ? JSON.stringify(text) : `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"')}'`;
+}
+
+/** As the language would write it. */
+export function showValue(value: Value | undefined, inPython: boolean, isWhole = false): string {
+  if (typeof value === 'string') return showText(value, isWhole);
+  if (!isTagged(value)) return (inPython && pythonWords[String(value)]) || String(value);
+  const show = (part: Value): string => showValue(part, inPython, isWhole);
+  const { type, items, entries, text } = value;
+  if (items) {
+    const inner = joined(items.map(show), isWhole);
+    return /^(list|Array)$/.test(type) ? `[${inner}]` : `${type === 'tuple' ? '' : type}(${inner})`;
+  }
+  if (!entries) return text || (type === 'cut' ? '…' : `<${type}>`);
+  const isName = (key: Value): key is string => type !== 'dict' && typeof key === 'string' && /^[\w$]+$/.test(key);
+  const pairs = entries.map(([key, item]) => `${isName(key) ? key : show(key)}: ${show(item)}`);
+  return `${/^(dict|Object)$/.test(type) ? '' : `${type} `}{${joined(pairs, isWhole)}}`;
+}
+
+/** Every argument has its name where that could tell the redactor of a secret. */
+export function showCall({ call, target }: Pair): string {
+  const firstKeyword = call.args.length - call.keywords.length;
+  const args = call.args.map((value, index) => {
+    const shown = showValue(value, isPython(call.id));
+    const given = target.parameters[index]?.name ?? '';
+    const name = call.keywords[index - firstKeyword] ?? (/pass|secret|token|key|auth|cred/i.test(given) ? given : '');
+    return name ? `${name}=${shown}` : shown;
+  });
+  const receiver = target.isMethod ? `${args.shift() ?? ''}.` : '';
+  return `${receiver}${target.name}(${joined(args, false)})`;
+}
+
+function showOutcome({ call, target }: Pair, outcome: Outcome, other: Outcome | undefined): string {
+  if (outcome.error !== undefined) return outcome.error;
+  const show = (value: Value | undefined): string => showValue(value, isPython(call.id));
+  const changed = outcome.args.flatMap((value, index) => {
+    const isSame = essenceOf(call.args[index]) === essenceOf(value);
+    const isAsOther = other?.error === undefined && essenceOf(other?.args[index]) === essenceOf(value);
+    const name = call.keywords[index - call.args.length + call.keywords.length] ?? target.parameters[index]?.name;
+    return isSame || isAsOther ? [] : `${name ?? `argument ${index + 1}`} = ${show(value)}`;
+  });
+  const isPrinter = kindOf(outcome.result) === 'nothing' && outcome.printed;
+  const ending = isPrinter ? `prints ${show(outcome.printed?.trim())}` : show(outcome.result);
+  return changed.length > 0 ? `${ending}, leaving ${joined(changed, false)}` : ending;
+}
+
+export function showChange(pair: Pair): BehaviourChange {
+  const { before, after } = pair;
+  return {
+    call: showCall(pair),
+    before: before ? showOutcome(pair, before, after) : 'not called',
+    after: showOutcome(pair, after, before),
+  };
+}

@@ -29,14 +29,24 @@ it.each<[string, string[]]>([
   ['OUT={outside}; echo x >> "$OUT/log"', ['{outside}/log']],
   ['cd {outside} && touch new', ['{outside}/new']],
   ['mv a {outside}/b', ['{outside}/b']],
+  ['sh own-folder.sh', ['{outside}/old']],
+  ['cd "$(git rev-parse --show-toplevel)" && rm ../a', ['rm']],
+  ['cd bin; cd -; rm ../a', ['rm']],
+  ['(cd bin && touch ../a); pushd bin; popd; A=$(cd bin; pwd); rm data/old', ['{outside}/old']],
+  ['cd {outside}; touch "$PWD/new"', ['{outside}/new']],
+  ['echo a > missing.log', ['{outside}/new.log']],
 ])('without a sandbox, %j needs %j', (line, targets) => {
   const outside = makeFolder();
   const root = makeFolder({
     'held.sh': '#!/bin/sh\nset -eu\nexec python3 app.py "$@"\n',
     'loose.sh': '#!/usr/bin/env bash\nnative\n',
     tool: '#!/usr/bin/env node\n',
+    'own-folder.sh':
+      'cd "$(dirname "$0")"\ntouch a\nBIN="$(cd "$(dirname "${BASH_SOURCE[0]}")/bin" && pwd)"\nrm "$BIN/../data/old"\n',
     'bin/native': '\x7fELF',
   });
+  fs.symlinkSync(outside, path.join(root, 'data'));
+  fs.symlinkSync(path.join(outside, 'new.log'), path.join(root, 'missing.log'));
   fs.copyFileSync(path.join(root, 'bin/native'), path.join(root, 'bin/allowed'));
   const env = {
     PATH: `${root}/bin:/usr/bin:/bin`,

@@ -30,7 +30,7 @@ const changedPaths = {
   utimes: [0],
   writeFile: [0],
 };
-const actOnLinks = ['rename', 'rm', 'unlink', 'lchown', 'lutimes'];
+const actOnLinks = ['rename', 'rm', 'symlink', 'unlink', 'lchown', 'lutimes'];
 
 /** @param {unknown} flags */
 function isWriting(flags) {

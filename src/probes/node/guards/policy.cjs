@@ -1,6 +1,6 @@
 // What a contained run may touch, as Tracefix states it in the environment. tracefix_guard.py is its twin for Python.
 'use strict';
-const { existsSync, realpathSync } = require('node:fs');
+const { existsSync, readlinkSync, realpathSync } = require('node:fs');
 const path = require('node:path');
 const { isWithin } = require('../events.cjs');
 
@@ -13,18 +13,29 @@ const pipePrefix = /^[\\/]{2}[.?][\\/]pipe[\\/]/i;
 /** @type {(file: string) => string | undefined} The one spelling of a named pipe of Windows. */
 const pipeName = (file) => (pipePrefix.test(file) ? file.replace(pipePrefix, '\\\\.\\pipe\\') : undefined);
 
+/** @param {string} file */
+function linkTarget(file) {
+  try {
+    return readlinkSync(file);
+  } catch {
+    return undefined;
+  }
+}
+
 /**
  * @param {string} file Absolute. It need not exist.
  * @param {boolean} followLast Whether a link in the last place is followed.
  * @returns {string}
  */
-function resolveLinks(file, followLast = true) {
+function resolveLinks(file, followLast = true, linksLeft = 40) {
   const parent = path.dirname(file);
   // Looking at a pipe would connect to it.
   if (parent === file || pipeName(file)) return pipeName(file) ?? file;
-  return followLast && existsSync(file)
-    ? realpathSync.native(file)
-    : path.join(resolveLinks(parent), path.basename(file));
+  if (followLast && existsSync(file)) return realpathSync.native(file);
+  const folder = resolveLinks(parent, true, linksLeft);
+  // Writing through a link to a missing file makes that file.
+  const target = followLast && linksLeft > 0 ? linkTarget(file) : undefined;
+  return target ? resolveLinks(path.resolve(folder, target), true, linksLeft - 1) : path.join(folder, path.basename(file));
 }
 
 class Policy {
@@ -38,6 +49,7 @@ class Policy {
     this.caches = list('GUARD_CACHES', path.delimiter);
     this.addresses = list('GUARD_ADDRESSES', ' ');
     this.programs = list('GUARD_PROGRAMS', ' ');
+    this.mounts = list('GUARD_MOUNTS', '\n');
     this.project = list(this.guards.includes('private') ? 'PROBE_ROOT' : 'PROBE_GUARDED', '\0');
   }
 

@@ -5,7 +5,7 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { splitCmdText } = require('./cmd-text.cjs');
 const { Policy, resolveLinks } = require('./policy.cjs');
-const { splitShellText, unknown } = require('./shell-text.cjs');
+const { nameOwnFolder, splitShellText, unknown } = require('./shell-text.cjs');
 
 /** @typedef {import('./policy.cjs').Access} Access */
 /** @typedef {string[] | { line: string, shell?: string }} Started */
@@ -55,6 +55,8 @@ class Checker {
   /** @type {Access[]} */
   refusals = [];
   depth = 0;
+  /** @type {string[]} The folders to which `popd` and the end of a subshell go back. */
+  leftFolders = [];
 
   /**
    * @param {string} cwd
@@ -75,6 +77,26 @@ class Checker {
   }
 
   /**
+   * Unlike `path.resolve`, this lets no `..` cancel a part that is unknown.
+   * @param {string} word
+   */
+  resolve(word) {
+    const isUnknown = word.includes(unknown) || (this.cwd.includes(unknown) && !path.isAbsolute(word));
+    return isUnknown ? unknown : path.resolve(this.cwd, word);
+  }
+
+  /**
+   * @param {string} program
+   * @param {string} [folder]
+   */
+  changeFolder(program, folder = '-') {
+    if (program === 'pushd' || program === '(') this.leftFolders.push(this.cwd);
+    if (program === 'popd' || program === ')') this.cwd = this.leftFolders.pop() ?? unknown;
+    else if (program !== '(') this.cwd = folder === '-' ? unknown : this.resolve(folder);
+    this.env.PWD = this.cwd;
+  }
+
+  /**
    * @param {string} text
    * @param {string} shell Refused in place of what cannot be read.
    */
@@ -90,7 +112,7 @@ class Checker {
       for (const file of written) this.write(file, shell);
       this.words(words, shell);
     }
-    this.cwd = cwd;
+    this.changeFolder('cd', cwd);
   }
 
   /**
@@ -98,7 +120,7 @@ class Checker {
    * @param {string} writer Refused when the file cannot be known.
    */
   write(word, writer) {
-    const file = path.resolve(this.cwd, word);
+    const file = this.resolve(word);
     // A pattern may match a link that leads out of the copy.
     if (file.includes(unknown) || /[*?[{].*[\\/]/.test(word)) return this.refuse(writer);
     const target = this.policy.refusedWrite(file, !/^(rm|mv)$/.test(writer) || /[\\/]$/.test(word));
@@ -120,8 +142,8 @@ class Checker {
     const [program, ...args] = words;
     if (program === undefined || program === '-v') return;
     if (program.includes(unknown)) return this.refuse(shell);
-    if (/^(cd|pushd|popd)$/.test(program)) this.cwd = path.resolve(this.cwd, args.at(-1) ?? unknown);
-    else if (program === '.' || program === 'source') this.script(args[0] ?? '', shell);
+    if (/^(cd|pushd|popd|[()])$/.test(program)) this.changeFolder(program, args.at(-1));
+    else if (program === '.' || program === 'source') this.script(args[0] ?? '', shell, true);
     else this.program(program, args, shell);
   }
 
@@ -204,14 +226,16 @@ class Checker {
    * @param {string} given
    * @param {string} shell
    */
-  script(given, shell) {
-    const file = path.resolve(this.cwd, given);
+  script(given, shell, isSourced = false) {
+    const file = this.resolve(given);
     if (file.includes(unknown)) this.refuse(shell);
     // An environment's own script only sets variables.
     else if (/[\\/]activate(\.\w+)?$/i.test(file)) this.env.PATH = path.dirname(file) + path.delimiter + this.env.PATH;
     else if (fs.existsSync(file)) {
       const text = startOf(file).replace(/%~dp0/gi, () => path.dirname(file) + path.sep);
-      this.shellText(text, shell);
+      const variable = `TRACEFIX_FOLDER_${this.depth}`;
+      this.env[variable] = path.dirname(file);
+      this.shellText(nameOwnFolder(text, variable, isSourced), shell);
     }
   }
 
@@ -227,7 +251,7 @@ class Checker {
       : [...(path.sep === '\\' ? [''] : []), ...searchPath.split(path.delimiter)];
     const endings = path.sep === '\\' ? ['.exe', '.cmd', '.bat', '.com', ''] : [''];
     const file = folders
-      .flatMap((folder) => endings.map((ending) => path.resolve(this.cwd, folder, program + ending)))
+      .flatMap((folder) => endings.map((ending) => this.resolve(path.isAbsolute(program) ? program + ending : path.join(folder, program + ending))))
       .find((each) => !each.includes(unknown) && fs.statSync(each, { throwIfNoEntry: false })?.isFile());
     // An earlier command of the same text may be about to make it, or a shell may have it built in.
     if (!file) return this.depth > 0 && !/^(pytest|python)/.test(program) ? this.refuse(nameOf(program)) : undefined;

@@ -35,7 +35,22 @@ function expand(word, isPowerShell, variables) {
 }
 
 /**
- * The commands come one by one, so that the reader can set `variables` for those that follow.
+ * Puts a variable in place of the usual ways in which a script finds its own folder.
+ * @param {string} text
+ * @param {string} variable
+ * @param {boolean} isSourced Its `$0` is then another script.
+ */
+function nameOwnFolder(text, variable, isSourced) {
+  const name = String.raw`(?:BASH_SOURCE(?:\[0\])?${isSourced ? '' : '|0'})`;
+  const folder = new RegExp(String.raw`\$\(dirname (?:-- )?"?\$\{?${name}\}?"?\)|\$\{${name}%/\*\}`, 'g');
+  return text
+    .replace(folder, () => `\${${variable}}`)
+    .replace(/\$\( *cd (?:-- )?"?(\$\{TRACEFIX_\w+\})"?([\w./-]*)"? *(?:&&|;) *pwd *\)/g, '$1$2');
+}
+
+/**
+ * The commands come one by one, so that the reader can set `variables` for those that follow. The start and end of a
+ * subshell come as the commands `(` and `)`.
  * @param {string} text
  * @param {boolean} isPowerShell
  * @param {NodeJS.ProcessEnv} variables
@@ -44,7 +59,7 @@ function expand(word, isPowerShell, variables) {
 function* splitShellText(text, isPowerShell, variables) {
   const joined = isPowerShell ? text : text.replace(/\\\r?\n/g, '').replace(/^\s*#.*/gm, '');
   for (const [, inner, quoted] of joined.matchAll(substitution))
-    yield* splitShellText(inner ?? quoted ?? '', isPowerShell, variables);
+    yield* splitShellText(`(${inner ?? quoted}\n)`, isPowerShell, variables);
   const plain = joined
     .replace(hereDocument, '$3')
     .replace(/\$\(\(.*?\)\)/g, unknown)
@@ -60,9 +75,10 @@ function* splitShellText(text, isPowerShell, variables) {
     } else if (operator && /[<>]/.test(operator)) redirection = /[<>]&/.test(operator) ? '' : operator;
     else if (operator) {
       yield command;
+      if (operator === '(' || operator === ')') yield { words: [operator], written: [] };
       command = { words: [], written: [] };
     }
   }
 }
 
-module.exports = { splitShellText, unknown };
+module.exports = { nameOwnFolder, splitShellText, unknown };

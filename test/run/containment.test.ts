@@ -121,6 +121,37 @@ inBothLayers((isSandboxed) => {
     expect([snapshotFolder(outside), snapshotFolder(root)]).toEqual(before);
   });
 
+  it('moves a temporary file or folder into the project', async () => {
+    const run = await openRunner(makeFolder({ 'out.txt': 'old' }));
+    const inPython = `import os, pathlib, tempfile
+folder = tempfile.mkdtemp(); open(folder + "/a", "w").write("new"); open(folder + "/b", "w").write("er")
+pathlib.Path(folder, "a").replace("out.txt"); os.rename(folder, "moved")
+print(open("out.txt").read() + open("moved/b").read(), os.path.exists(folder), len(os.listdir()))`;
+    const inNode = `const folder = fs.mkdtempSync(os.tmpdir() + "/"); fs.writeFileSync(folder + "/a", "new"); fs.writeFileSync(folder + "/b", "er");
+fs.renameSync(folder + "/a", "out.txt");
+fs.promises.rename(folder, "step").then(() => fs.rename("step", folder, () => fs.rename(folder, "moved", (error) =>
+  console.log(error ?? fs.readFileSync("out.txt") + fs.readFileSync("moved/b"), fs.existsSync(folder) || "False", fs.readdirSync(".").length))))`;
+    for (const command of [python(inPython), node(inNode)])
+      expect(await run(command)).toMatchObject({ output: 'newer False 2\n', blocked: [] });
+  });
+
+  it("uses a private copy of the project's database, when that is named by its full path", async () => {
+    const root = makeFolder({ 'app.db': '' });
+    fs.writeFileSync(path.join(root, 'name'), path.join(root, 'app.db'));
+    const run = await openRunner(root);
+    const create = python('import sqlite3; sqlite3.connect(open("name").read()).execute("create table t (n)")');
+    expect(await run(create)).toMatchObject({ exitCode: 0, blocked: [] });
+    expect(fs.readFileSync(path.join(root, 'app.db'), 'utf8')).toBe('');
+  });
+
+  it('shows no frame of a guard in the error of a call that it let through', async () => {
+    const tests =
+      'import os, sqlite3\ndef test_a(): os.rename("a", "b")\ndef test_b(): sqlite3.connect("no/such.db")\n';
+    const { output } = await (await openRunner(makeFolder({ 'test_a.py': tests })))(['pytest', '-q']);
+    expect(output).toContain('2 failed');
+    expect(output).not.toContain('tracefix_');
+  });
+
   it('holds or refuses a program that loads no guard', async () => {
     const server = await startCounter();
     const run = await openRunner(makeFolder());

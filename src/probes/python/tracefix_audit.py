@@ -7,6 +7,8 @@ import sys
 
 from tracefix_events import COPY, is_original, is_within, record
 
+__tracebackhide__ = True  # pytest would show these frames as the place of the program's error.
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable

@@ -65,6 +65,8 @@ def refused_write(path: str, follow_last: bool = True) -> str | None:
 
 def install() -> None:
     __import__("tracefix_guard_files").install()
+    if "private" in GUARDS:
+        __import__("tracefix_guard_moves").install()
     if "network" in GUARDS or "private" in GUARDS:
         __import__("tracefix_guard_network").install()
     if "programs" in GUARDS:

@@ -9,6 +9,8 @@ from tracefix_audit import absolute, guard
 from tracefix_guard import FOLDER, GUARDS, refused_write, report
 from tracefix_imports import after_import
 
+__tracebackhide__ = True  # pytest would show these frames as the place of the program's error.
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -100,6 +102,6 @@ def _redirect_sqlite(module: ModuleType) -> None:
 def install() -> None:
     for event in _CHANGES:
         guard(event, _check)
-    guard("sqlite3.connect", lambda _, arguments: _refusal(_real_database(os.fsdecode(arguments[0]))[0]))
     if "files" in GUARDS:
+        guard("sqlite3.connect", lambda _, arguments: _refusal(_real_database(os.fsdecode(arguments[0]))[0]))
         after_import("sqlite3.dbapi2", _redirect_sqlite)

@@ -11,6 +11,8 @@ from tracefix_events import encode
 from tracefix_guard import ADDRESSES, GUARDS, LOG, PATHS, PROGRAMS, holds, report
 from tracefix_imports import after_import
 
+__tracebackhide__ = True  # pytest would show these frames as the place of the program's error.
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable

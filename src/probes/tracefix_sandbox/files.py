@@ -69,6 +69,11 @@ class View:
         # `volatile` spares the disk a flush for each layer at the end of the run.
         self._options = "volatile,index=off," + ("metacopy=off,redirect_dir=on" if is_privileged else "userxattr")
 
+    @property
+    def real_mounts(self) -> list[str]:
+        """The machine's own mount points, inner before outer."""
+        return sorted(self._mounts, key=len, reverse=True)
+
     def enter(self) -> None:
         kernel.mount("", "/", flags=kernel.RECURSIVE | kernel.PRIVATE)
         os.mkdir(self._root)

@@ -68,7 +68,10 @@ def _enter(request: Request, is_privileged: bool, report: Report) -> Network:
     kernel.unshare(kernel.NEW_MOUNTS | kernel.NEW_IPC)
     way_out.stay_outside()
     kernel.unshare(kernel.NEW_NETWORK)
-    View(request["files"], is_privileged).enter()
+    view = View(request["files"], is_privileged)
+    view.enter()
+    # The kernel limits the length of a variable, and the mounts that matter have short names.
+    request["env"]["TRACEFIX_GUARD_MOUNTS"] = "\n".join(view.real_mounts[-200:])
     os.chdir(scratch)
     with open("resolv.conf", "w", encoding="ascii") as settings:
         settings.write(f"nameserver {NAME_SERVER}\n")

@@ -4,6 +4,7 @@ const { syncBuiltinESMExports } = require('node:module');
 const { policy } = require('./guard.cjs');
 
 function install() {
+  if (policy.guards.includes('private')) require('./moves.cjs').install();
   require('./files.cjs').install();
   if (policy.guards.includes('files')) require('./sqlite.cjs').install();
   if (policy.guards.includes('network')) require('./network.cjs').install();

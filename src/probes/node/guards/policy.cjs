@@ -35,7 +35,9 @@ function resolveLinks(file, followLast = true, linksLeft = 40) {
   const folder = resolveLinks(parent, true, linksLeft);
   // Writing through a link to a missing file makes that file.
   const target = followLast && linksLeft > 0 ? linkTarget(file) : undefined;
-  return target ? resolveLinks(path.resolve(folder, target), true, linksLeft - 1) : path.join(folder, path.basename(file));
+  return target
+    ? resolveLinks(path.resolve(folder, target), true, linksLeft - 1)
+    : path.join(folder, path.basename(file));
 }
 
 class Policy {

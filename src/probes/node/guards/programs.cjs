@@ -251,7 +251,11 @@ class Checker {
       : [...(path.sep === '\\' ? [''] : []), ...searchPath.split(path.delimiter)];
     const endings = path.sep === '\\' ? ['.exe', '.cmd', '.bat', '.com', ''] : [''];
     const file = folders
-      .flatMap((folder) => endings.map((ending) => this.resolve(path.isAbsolute(program) ? program + ending : path.join(folder, program + ending))))
+      .flatMap((folder) =>
+        endings.map((ending) =>
+          this.resolve(path.isAbsolute(program) ? program + ending : path.join(folder, program + ending)),
+        ),
+      )
       .find((each) => !each.includes(unknown) && fs.statSync(each, { throwIfNoEntry: false })?.isFile());
     // An earlier command of the same text may be about to make it, or a shell may have it built in.
     if (!file) return this.depth > 0 && !/^(pytest|python)/.test(program) ? this.refuse(nameOf(program)) : undefined;

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import path from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { noRerun, type Capture } from '../../src/editor/inbox/capture';
 import { emptyResult } from '../../src/engine/api';
 import { saveInvestigation } from '../../src/engine/api/history';
 import { makeFailure } from '../../src/failures';
 import { readAllowed } from '../../src/system/allowed-store';
-import { startCounter } from '../run/real-things';
+import { startCounter, withoutSandbox } from '../run/real-things';
 import { writeFiles } from '../support/folders';
 import { analysisReply, editsReply, errorReply, toolReply } from '../support/scripted-model';
 import { openWindow, until } from './review-window';
@@ -131,8 +131,7 @@ describe('the model', () => {
   });
 
   test('cannot have a risky patch run outside a sandbox without permission', async () => {
-    vi.stubEnv('TRACEFIX_SANDBOX', 'off');
-    onTestFinished(() => void vi.unstubAllEnvs());
+    withoutSandbox();
     const replace = '    import subprocess\n\n    subprocess.run(["true"])\n    return 0 and sum';
     const risky = editsReply([{ kind: 'replace', path: 'app.py', search: '    return sum', replace }]);
     const window = await openWindow({ files: { 'app.py': mean }, replies: [analysis, risky] });

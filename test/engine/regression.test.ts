@@ -5,6 +5,7 @@ import { investigate, verifyPatch } from '../../src/engine/api/investigate';
 import type { Ports } from '../../src/engine/api';
 import { parseFailures } from '../../src/failures';
 import { describeCommand } from '../../src/system/recipe';
+import { withoutSandbox } from '../run/real-things';
 import { makeFolder, snapshotFolder, type Files } from '../support/folders';
 import { analysisReply, editsReply, type ScriptedReply } from '../support/scripted-model';
 import { analysis, change, connect, described, investigateShop, rightLine, tryRightFix } from './shop';
@@ -114,7 +115,8 @@ test('without a yes the test is not run, and the fix stays unverified', async ()
   expect([result.outcome, result.regressionTest]).toEqual(['unverified', undefined]);
 });
 
-test('a test that starts a process is not run unasked', async () => {
+test('without a sandbox, a test that starts a process is not run unasked', async () => {
+  withoutSandbox();
   const { result } = await fromPaste([
     cause,
     guard,

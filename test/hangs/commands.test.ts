@@ -188,7 +188,7 @@ test('profile --fix refutes a faster patch with another answer, and verifies one
     'main.py',
   ]);
   expect(stderr).toContain('prints "5999" where it printed "6000"');
-  expect(stdout).toMatch(/Measured before[^]*Measured after[^]*\nverified/);
+  expect(stdout).toMatch(/\nVerified[^]*Measured before[^]*Measured after/);
 });
 
 test('a leak is mended only by a patch that stops the growth', async () => {

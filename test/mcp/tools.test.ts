@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { toResult } from '../../src/mcp/replies';
 import { isAlive, shop } from '../debugger/sessions';
 import { makeFolder, snapshotFolder } from '../support/folders';
 import { startScriptedModel } from '../support/scripted-model';
+import { patiently, processesWith } from '../verify/processes';
 import { connect } from './server';
 
 async function open(...args: Parameters<typeof connect>) {
@@ -82,20 +83,16 @@ test('fixes, verifies and parses without changing the workspace, with progress a
 });
 
 test.each(['request', 'job'])('cancelling the %s ends its program', async (what) => {
-  const root = makeFolder({
-    'app.js': `const fs = require('fs');\nfs.writeFileSync(process.env.OUT + '~', String(process.pid));\nfs.renameSync(process.env.OUT + '~', process.env.OUT);\nsetInterval(() => {}, 1e6);\n`,
-  });
-  const out = path.join(root, '../pid');
+  const root = makeFolder({ 'app.js': 'setInterval(() => {}, 1e6);\n' });
+  const word = randomUUID();
   const { raw, call } = await open(root);
   const cancel = new AbortController();
-  const args = { command: 'node app.js', env: { OUT: out }, waitMs: what === 'job' ? 0 : undefined };
+  const args = { command: ['node', 'app.js', word], waitMs: what === 'job' ? 0 : undefined };
   const reply = raw('fix_failure', args, { signal: cancel.signal }).catch(() => ({ text: '' }));
-  await expect.poll(() => existsSync(out), { timeout: 60_000 }).toBe(true);
-  const pid = Number(readFileSync(out, 'utf8'));
-  expect(isAlive(pid)).toBe(true);
+  await expect.poll(() => processesWith(word), patiently).toHaveLength(1);
   if (what === 'job') await call('cancel_job', JSON.parse((await reply).text));
   else cancel.abort();
-  await expect.poll(() => isAlive(pid), { timeout: 60_000 }).toBe(false);
+  await expect.poll(() => processesWith(word), patiently).toEqual([]);
 });
 
 test('debug keeps steps, backtracks, outlasts a restart and asks the expert', async () => {

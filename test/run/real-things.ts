@@ -26,3 +26,11 @@ export function inBothLayers(declare: (isSandboxed: boolean) => void) {
     });
   }
 }
+
+/** Sets a variable of Tracefix's own process for the current test. */
+export function withVariable(name: string, value: string) {
+  vi.stubEnv(name, value);
+  onTestFinished(() => void vi.unstubAllEnvs());
+}
+
+export const withoutSandbox = () => withVariable('TRACEFIX_SANDBOX', 'off');

@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import * as fs from 'node:fs';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
@@ -24,7 +24,7 @@ export function isAlive(pid: number) {
  */
 export const familyScript = `
 import os, subprocess, sys, time
-sleep = [sys.executable, "-c", "import time; time.sleep(300)"]
+sleep = [sys.executable, "-c", "import time; time.sleep(300)", os.environ["PIDS"]]
 children = [subprocess.Popen(sleep), subprocess.Popen(sleep, start_new_session=True)]
 if "leave" not in sys.argv:
     children.append(subprocess.Popen(sleep, start_new_session=True, env={}))
@@ -39,6 +39,18 @@ if "leave" not in sys.argv:
 export async function readFamily(file: string) {
   await expect.poll(() => fs.existsSync(file), patiently).toBe(true);
   return fs.readFileSync(file, 'utf8').split(' ').map(Number);
+}
+
+/** The living processes that have this word among their arguments. A contained run has ids and files of its own. */
+export function processesWith(word: string) {
+  const rows = execFileSync('ps', ['-axww', '-o', 'pid=,command='], { encoding: 'utf8' }).split('\n');
+  return rows.filter((row) => row.includes(word)).map((row) => Number.parseInt(row, 10));
+}
+
+/** The three children of a contained `familyScript`. */
+export async function findFamily(word: string) {
+  await expect.poll(() => processesWith(word).length, patiently).toBe(3);
+  return processesWith(word);
 }
 
 export async function expectEnded(pids: number[]) {

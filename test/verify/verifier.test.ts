@@ -8,8 +8,9 @@ import { CopyRunner } from '../../src/run/copy-runner';
 import type { Recipe } from '../../src/system/recipe';
 import type { Goal } from '../../src/verify/goal';
 import { createVerifier } from '../support/verifier';
+import { withoutSandbox, withVariable } from '../run/real-things';
 import { makeFolder, snapshotFolder, writeFiles, type Files } from '../support/folders';
-import { expectEnded, familyScript, patiently, readFamily, startHost } from './processes';
+import { expectEnded, familyScript, findFamily, patiently, processesWith, startHost } from './processes';
 
 const never = new AbortController().signal;
 const broken = 'size = 3\nprint("size " + size)\n';
@@ -34,6 +35,9 @@ function setUp(files: Files | string, recipe: Partial<Recipe> = {}, options: Par
 
 it('judges patch after patch on one copy, which it removes at the end', async () => {
   const log = path.join(makeFolder(), 'log');
+  // Without a sandbox, a cache is the one real place that a run may write to.
+  withoutSandbox();
+  withVariable('XDG_CACHE_HOME', path.dirname(log));
   const start = `import os\nprint(os.getcwd(), file=open(${JSON.stringify(log)}, "a"))\n`;
   const { root, verifier, verify } = setUp({ 'main.py': start + broken });
   const folders = () => fs.readFileSync(log, 'utf8').trim().split('\n');
@@ -97,6 +101,7 @@ it('tries a patch or a variable with one run, and says whether the failure is go
     isFailureGone: true,
     run: { failures: [{ type: 'TypeError' }] },
   });
+  withoutSandbox();
   expect(await verifier.tryPatch(await withSize('os.system("true")'), never)).toBeUndefined();
 });
 
@@ -149,12 +154,16 @@ it('writes no patch through a link that leaves the copy', async () => {
   expect(snapshotFolder(root)).toEqual(snapshot);
 });
 
-it('refuses a write to another part of the repository around the project', async () => {
+it('without a sandbox, refuses a write to another part of the repository around the project', async () => {
+  withoutSandbox();
   const top = makeFolder({ 'app/main.py': `open("../site/index.html", "w")\n${broken}`, 'site/index.html': 'mine' });
   execFileSync('git', ['init', '-q'], { cwd: top });
   const snapshot = snapshotFolder(top);
   const { check } = await setUp(path.join(top, 'app')).verifier.reproduce(never);
-  expect([check.detail, snapshotFolder(top)]).toEqual([expect.stringContaining('../site/index.html'), snapshot]);
+  expect([check.detail, snapshotFolder(top)]).toEqual([
+    expect.stringContaining(path.join(top, 'site/index.html')),
+    snapshot,
+  ]);
 });
 
 it('says why a command could not start', async () => {
@@ -184,7 +193,7 @@ it('ends the tree of a patched run that never ends, and counts it as proof of no
     outcome: 'unverified',
     reason: expect.stringContaining('"started"'),
   });
-  await expectEnded(await readFamily(PIDS));
+  await expect.poll(() => processesWith(PIDS), patiently).toEqual([]);
 });
 
 it('stops at once on cancel, and can be used again', async () => {
@@ -192,7 +201,7 @@ it('stops at once on cancel, and can be used again', async () => {
   const { verify } = setUp({ 'main.py': broken }, { env: { PIDS } });
   const controller = new AbortController();
   const ending = verify(familyScript, controller.signal).catch((error) => error);
-  const family = await readFamily(PIDS);
+  const family = await findFamily(PIDS);
   controller.abort(new Error('cancelled'));
   expect(await ending).toBe(controller.signal.reason);
   await expectEnded(family);
@@ -224,7 +233,7 @@ it('leaves a repository with a submodule and a stash untouched, and no copy behi
      new Verifier().reproduce(goal, new AbortController().signal);`,
     { PIDS, TMPDIR },
   );
-  const family = await readFamily(PIDS);
+  const family = await findFamily(PIDS);
   const [copy] = fs.readdirSync(TMPDIR);
   expect(execFileSync('git', ['tag'], { cwd: path.join(TMPDIR, copy, 'tree/project'), encoding: 'utf8' })).toBe('v1\n');
   host.kill('SIGKILL');

@@ -2,12 +2,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Patch } from '../patch/patch';
 import { reportOf, type RunChanges, type RunReport } from '../run/copy-run';
 import { CopyRunner } from '../run/copy-runner';
-import { findSandbox } from '../run/containment/containment';
-import { Permissions } from '../run/containment/permissions';
 import { ProjectCopy } from '../run/copy/project-copy';
-import { allowFlags, describeAccess, everything, isCovered, type Access } from '../system/access';
+import { everything } from '../system/access';
 import { describeError, TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
+import { Approvals, type Approver } from './approvals';
 import { reproduce, reproduceSuccess, type Baseline } from './checks/baseline';
 import type { Candidate } from './checks/candidate';
 import { checkTestShowsFailure } from './checks/test-proof';
@@ -21,24 +20,10 @@ import type { Check, Verdict } from './verdict';
 export type VerifierEvent =
   { readonly kind: 'stage'; readonly stage: 'verify' } | { readonly kind: 'progress'; readonly message: string };
 
-export interface AccessRequest {
-  readonly needs: readonly Access[];
-  /** What was refused, and how often the command will run if that is allowed. */
-  readonly question: string;
-}
-
-export interface VerifierHost {
+export interface VerifierHost extends Approver {
   readonly emit?: (event: VerifierEvent) => void;
   /** A program has started on the copy, so this thread is free until it ends. */
   readonly onRunStart?: () => void;
-  /** The real things that runs may touch, in the spelling of `parseTarget`. */
-  readonly allowed?: readonly string[];
-  /** What the user always allows. Unlike `allowed`, it is used only once a check needs it. */
-  readonly alwaysAllowed?: () => Promise<readonly string[]>;
-  /** Asked when a check needs something real. With nobody to ask, the verdict gives the flag that allows it. */
-  readonly approveAccess?: (request: AccessRequest) => Promise<boolean>;
-  /** Asked before a patch that launches, connects or deletes is run outside a sandbox. With nobody to ask, it is not. */
-  readonly approveRisks?: (risks: readonly Risk[], patch: Patch) => Promise<boolean>;
 }
 
 export type CopyWork<Result> = (runner: CopyRunner, baseline: Baseline, signal: AbortSignal) => Promise<Result>;
@@ -61,8 +46,6 @@ interface Prepared {
 const scriptRuns = 'The command runs once as it is, and once for each patch that is tried.';
 const testRuns = 'Tests may run several times.';
 
-const riskKey = (risk: Risk): string => JSON.stringify([risk.path, risk.kind, risk.code]);
-
 /** Lends a verifier to `work`, and removes its copy afterwards. */
 export async function withVerifier<Result>(
   host: VerifierHost,
@@ -76,14 +59,12 @@ export async function withVerifier<Result>(
 export class Verifier {
   private copy?: ProjectCopy;
   private prepared: Prepared[] = [];
-  private readonly approvedRisks = new Set<string>();
   private lastTurn: Promise<unknown> = Promise.resolve();
   private readonly disposed = new AbortController();
-  private readonly permissions: Permissions;
-  private readonly declined = new Set<string>();
+  private readonly approvals: Approvals;
 
   constructor(private readonly host: VerifierHost = {}) {
-    this.permissions = new Permissions(host.allowed);
+    this.approvals = new Approvals(host, this.report, this.disposed.signal);
   }
 
   /** The first check. Its runs are made once for a goal, and their recordings still hold secrets. */
@@ -111,12 +92,12 @@ export class Verifier {
     if (!cutShort) return verdict;
     const isTestRun = cutShort.name !== 'passes' || this.runsTests(goal);
     if (
-      !(await this.askForAccess(
+      !(await this.approvals.askForAccess(
         cutShort,
         isTestRun ? testRuns : 'The command then runs once for each patch that is tried.',
       ))
     )
-      return withFindings(verdict, { checks: [this.withNextStep(cutShort)] });
+      return withFindings(verdict, { checks: [this.approvals.withNextStep(cutShort)] });
     // Tests are compared with their unpatched results, which the refusal spoilt too.
     if (this.runsTests(goal)) this.prepared = this.prepared.filter((old) => old.goal.recipe !== goal.recipe);
     return this.judgeWithAccess(patch, goal, signal);
@@ -132,7 +113,7 @@ export class Verifier {
     changes: RunChanges | undefined,
     signal: AbortSignal,
   ): Promise<PatchTry | undefined> {
-    if (!goal.recipe || (await this.newRisks(patch)).length > 0) return undefined;
+    if (!goal.recipe || (await this.approvals.newRisks(patch)).length > 0) return undefined;
     return this.inTurn(goal, signal, async (prepared, either) => {
       const candidate = this.candidate(patch, goal, prepared, either);
       if (!candidate) return undefined;
@@ -156,11 +137,8 @@ export class Verifier {
   }
 
   /** Asks about the risks of a patch that have no permission yet, and gives those that still have none. */
-  async refusedRisks(patch: Patch): Promise<readonly Risk[]> {
-    const risks = await this.newRisks(patch);
-    if (risks.length > 0 && !(await this.host.approveRisks?.(risks, patch))) return risks;
-    for (const risk of risks) this.approvedRisks.add(riskKey(risk));
-    return [];
+  refusedRisks(patch: Patch): Promise<readonly Risk[]> {
+    return this.approvals.refusedRisks(patch);
   }
 
   /** The first check, if a refusal kept the failure from being reproduced. */
@@ -176,13 +154,6 @@ export class Verifier {
     await this.copy?.dispose().catch(() => undefined);
   }
 
-  private async newRisks(patch: Patch): Promise<readonly Risk[]> {
-    const { findRisks } = await import('./masking/risks');
-    const risks = (await findRisks(patch)).filter((risk) => !this.approvedRisks.has(riskKey(risk)));
-    const isHeld = risks.length > 0 && !this.permissions.touchesReal && (await findSandbox(this.disposed.signal));
-    return isHeld ? [] : risks;
-  }
-
   private async judge(patch: Patch, goal: Goal, prepared: Prepared, signal: AbortSignal): Promise<Verdict> {
     const { baseline } = prepared;
     const candidate = this.candidate(patch, goal, prepared, signal);
@@ -194,25 +165,6 @@ export class Verifier {
       if (!(error instanceof TracefixError) || signal.aborted) throw error;
       return verdictWithoutRun(patch, goal, baseline, describeError(error));
     }
-  }
-
-  /** Whether the user has now allowed something that the check needs. Nothing is asked twice. */
-  private async askForAccess({ needs = [] }: Check, runs: string): Promise<boolean> {
-    const targets = needs.map(({ target }) => target);
-    if (targets.every((target) => this.declined.has(target) || isCovered(target, this.permissions.allowed)))
-      return false;
-    const question = `To prove a fix, Tracefix must run code that ${needs.map(describeAccess).join(' and ')}, for real. ${runs}`;
-    const always = (await this.host.alwaysAllowed?.()) ?? [];
-    const isRemembered = targets.every((target) => isCovered(target, always));
-    if (isRemembered) this.report(`${question} You always allow this here.`);
-    if (isRemembered || (await this.host.approveAccess?.({ needs, question }))) return this.permissions.grant(targets);
-    for (const target of targets) this.declined.add(target);
-    return false;
-  }
-
-  private withNextStep(check: Check): Check {
-    if (!check.needs || this.host.approveAccess) return check;
-    return { ...check, detail: `${check.detail} To give it, pass ${allowFlags(check.needs)}` };
   }
 
   private preparedFor({ recipe, failure }: Goal): Prepared | undefined {
@@ -263,24 +215,25 @@ export class Verifier {
     const { project, recipe, failure, profile, timeoutMs = limits.runMs } = goal;
     const notRun = (reason: string): Baseline => ({ check: skipped('reproduced', reason) });
     if (!recipe) return { goal, baseline: notRun(goal.noRecipeReason ?? 'There is no command to run again.') };
+    const { permissions } = this.approvals;
     let runner: CopyRunner | undefined;
     try {
       if (!this.copy) this.report('Copying the project');
       this.copy ??= await ProjectCopy.create(project.root, signal, {
-        mayLayer: !this.permissions.allowed.includes(everything),
+        mayLayer: !permissions.allowed.includes(everything),
       });
-      runner = new CopyRunner(this.copy, project, recipe, timeoutMs, this.permissions, this.host.onRunStart);
-      if (runner.isRunSparingly && this.prepared.length === 0 && this.permissions.allowed === this.host.allowed)
-        this.report(`With ${this.permissions.allowed.join(', ')} allowed: ${scriptRuns} ${testRuns}`);
+      runner = new CopyRunner(this.copy, project, recipe, timeoutMs, permissions, this.host.onRunStart);
+      if (runner.isRunSparingly && this.prepared.length === 0 && permissions.allowed === this.host.allowed)
+        this.report(`With ${permissions.allowed.join(', ')} allowed: ${scriptRuns} ${testRuns}`);
       const earlier = this.prepared.find((old) => old.goal.recipe === recipe)?.baseline.reproduction;
       if (!earlier) this.report('Reproducing the failure on the copy');
       const baseline = await (profile ? reproduceSuccess(runner, signal) : reproduce(runner, failure, earlier, signal));
-      if (await this.askForAccess(baseline.check, baseline.run?.tests.size ? testRuns : scriptRuns))
+      if (await this.approvals.askForAccess(baseline.check, baseline.run?.tests.size ? testRuns : scriptRuns))
         return await this.prepare(goal, signal);
       return {
         goal,
         runner,
-        baseline: checkTestShowsFailure({ ...baseline, check: this.withNextStep(baseline.check) }, goal),
+        baseline: checkTestShowsFailure({ ...baseline, check: this.approvals.withNextStep(baseline.check) }, goal),
       };
     } catch (error) {
       if (!(error instanceof TracefixError) || signal.aborted) throw error;

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import path from 'node:path';
 import { expect, it } from 'vitest';
 import { debugTask, verifyTask } from '../../src/engine/api/tasks';
-import type { AccessRequest } from '../../src/verify/verifier';
+import type { AccessRequest } from '../../src/verify/approvals';
 import { inBothLayers, startCounter } from '../run/real-things';
 import { makeFolder } from '../support/folders';
 

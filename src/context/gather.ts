@@ -37,7 +37,7 @@ export interface EvidenceRequest {
 }
 
 // The most of the budget that each part may take. Code gets the rest.
-const shares = { failure: 0.35, logged: 0.1, tests: 0.08, details: 0.12, libraries: 0.08, values: 0.15, notes: 0.08 };
+const shares = { failure: 0.35, logged: 0.1, tests: 0.08, details: 0.12, libraries: 0.08, values: 0.15, calls: 0.05, notes: 0.08 };
 const leastUsefulTokens = 40;
 const longestValueTokens = 150;
 
@@ -137,6 +137,9 @@ function describeWithoutCode(
   const valueLines = values.filter((item) => keptValues.includes(item.text)).map(({ text }) => text);
   if (valueLines.length > 0) sections.push({ kind: 'values', title: 'Runtime values', text: valueLines.join('\n') });
   if (valueLines.length < values.length) omitted.push(`${values.length - valueLines.length} runtime values`);
+  const calls = (suspects.calls ?? []).map((value) => describeValue(value, failure, redactor).text);
+  const keptCalls = keepFitting(calls, tokenBudget * shares.calls).join('\n');
+  if (keptCalls) sections.push({ kind: 'values', title: "The suspects' calls in this failure", text: keptCalls });
   const allNotes = [...new Set(notes)].map((note) => shortenMiddle(redactor.redact(note), 120));
   const keptNotes = keepFitting(allNotes, Math.max(tokenBudget * shares.notes, leastUsefulTokens * 2));
   if (keptNotes.length < allNotes.length) omitted.push(`${allNotes.length - keptNotes.length} notes`);

@@ -1,11 +1,14 @@
 import type { Failure } from '../../failures/failure';
+import type { Project } from '../../system/project';
 import { isTestPath } from '../../system/test-paths';
-import type { Codebase, Found } from '../code/codebase';
+import { Codebase, type Found } from '../code/codebase';
 import type { Span } from '../code/nodes';
 import { enclosingFunction, importExcerpts, ranks, type Excerpt } from '../selection/excerpt';
 import type { Hit } from '../selection/likely-code';
+import { placeFrames } from '../selection/place-frames';
 import { callersOf } from './callers';
 import { chooseSuspects, costOf, isChanged, type Suspect } from './choose-suspects';
+import { findFailingTest } from './ochiai';
 import { piecesOf } from './pieces';
 import type { ExecutedLines, Spectrum, Suspects } from './suspects';
 import { headLine } from './units';
@@ -32,11 +35,32 @@ interface View {
 const lengthOf = ({ start, end }: Span): number => end - start + 1;
 
 /** The functions that ran which are most likely at fault, most likely first. */
-export async function findSuspectCode(codebase: Codebase, view: View, suspects: Suspects): Promise<Suspect[]> {
+async function findSuspectCode(codebase: Codebase, view: View, suspects: Suspects): Promise<Suspect[]> {
   const { units, weights } = await weighLines(codebase, view.failure, view.spots, suspects);
   const pieces = units.flatMap((unit) => piecesOf(unit, weights)).sort((a, b) => b.worth - a.worth);
   const ran = suspects.spectrum && failingLines(suspects.spectrum);
   return chooseSuspects(pieces, { ran, changes: suspects.changes }, view.tokens * 0.6);
+}
+
+/** Where the likeliest functions lie, and the failing test's name. Those on the stack are left out: their values are known. */
+export async function findLikeliest(
+  project: Project,
+  failure: Failure,
+  cwd: string | undefined,
+  suspects: Suspects,
+  signal: AbortSignal,
+): Promise<{ test: string; places: (Hit & { text: string })[] } | undefined> {
+  if (!suspects.spectrum) return undefined;
+  const codebase = new Codebase(project, signal);
+  const { spots } = await placeFrames(codebase, failure, cwd, undefined);
+  const test = findFailingTest(suspects.spectrum, failure, spots);
+  const places = (await findSuspectCode(codebase, { failure, spots, tokens: Infinity }, suspects))
+    .filter(({ isData }) => !isData)
+    .slice(0, suspectsWithCallers)
+    .map(({ best }) => best)
+    .filter(({ unit }) => !spots.some(({ path, line }) => path === unit.file.path && unit.lines.includes(line)))
+    .map(({ unit: { file }, line }) => ({ path: file.path, text: file.text, line }));
+  return test && places.length > 0 ? { test: test.name, places } : undefined;
 }
 
 /**

@@ -39,8 +39,10 @@ export interface Suspects {
   readonly libraryCalls?: readonly LibraryCall[];
   /** All that the same run reported, the failure itself included. */
   readonly failures?: readonly Failure[];
-  /** Beyond those of the failure's own frames: of a logged exception, and of the suspects' calls. Already redacted. */
+  /** At an exception that was logged beside the failure. Already redacted. */
   readonly values?: readonly RuntimeValue[];
+  /** What the likeliest functions were given and returned in the failing test, latest first. Already redacted. */
+  readonly calls?: readonly RuntimeValue[];
   /** The user's own words for the fault. */
   readonly description?: string;
 }

@@ -117,6 +117,8 @@ function start() {
       else holdsUnreadTests = true;
       running.push({ key, id: `${processName}-${++count}`, name, isRead });
       env.TRACEFIX_SPECTRUM_OWNER = running.at(-1)?.id;
+      // Tells the probe of calls which test is running.
+      env.TRACEFIX_SPECTRUM_TEST = name;
     },
     end(key, status) {
       const test = running.find((item) => item.key === key);
@@ -127,6 +129,7 @@ function start() {
       }
       running.splice(running.indexOf(test), 1);
       env.TRACEFIX_SPECTRUM_OWNER = running.at(-1)?.id ?? '';
+      env.TRACEFIX_SPECTRUM_TEST = running.at(-1)?.name ?? '';
     },
   };
 

@@ -15,6 +15,8 @@ from tracefix_events import REPORTS, encode, write
 
 # A process that a test starts works for that test.
 _OWNER = "TRACEFIX_SPECTRUM_OWNER"
+# Tells the probe of calls which test is running.
+_TEST = "TRACEFIX_SPECTRUM_TEST"
 _inherited = os.environ.get(_OWNER, "")
 _wanted = [title for title in os.environ.get("TRACEFIX_SPECTRUM_WANTED", "").split("\n") if title]
 # Past this much time in tests, only those that are known to fail are worth slowing down.
@@ -52,7 +54,7 @@ class _Tests:
         self.flush()
         self.count += 1
         self.current, self.name, self.status = f"{_getpid()}-{self.count}", name, "passed"
-        _environ[_OWNER] = self.current
+        _environ[_OWNER], _environ[_TEST] = self.current, ascii(name) if "\0" in name else name
         if self.spent < _ALLOWANCE_SECONDS or any(title in name for title in _wanted):
             tracefix_lines.start()
         else:
@@ -73,6 +75,7 @@ class _Tests:
         _record(kind="result", test=self.current, name=self.name, status=self.status)
         self.current = ""
         _environ.pop(_OWNER, None)
+        _environ.pop(_TEST, None)
 
 
 _tests = _Tests()

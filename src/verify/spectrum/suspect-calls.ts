@@ -1,0 +1,83 @@
+import type { RecordedFrame, RecordedValue, Recording } from '../../failures/recording';
+import type { Patch } from '../../patch/patch';
+import type { CopyRunner } from '../../run/copy-runner';
+import { runMarked, type Recorded } from '../behaviour/marked-runs';
+import { canOutline, outlineOf, withMarks, type Target } from '../behaviour/outline';
+import { showValue } from '../behaviour/show';
+import { isPython, isTagged, keyOf, type Value } from '../behaviour/values';
+import type { Baseline } from '../checks/baseline';
+
+export interface CallsRequest {
+  /** A line in each function, and its file's text. */
+  readonly places: readonly { readonly path: string; readonly text: string; readonly line: number }[];
+  /** As the spectrum names it. Empty for a program with no tests. */
+  readonly test: string;
+  readonly patch?: Patch;
+}
+
+/** The last ones, since a test ends at its failure. */
+const shownCalls = 2;
+const mostParts = 20;
+
+/** In the form of the values at a crash, so that the same code redacts and words them. Previews of wholes are made later. */
+function recordedOf(name: string, value: Value | undefined, inPython: boolean): RecordedValue {
+  const parts = isTagged(value) ? (value.entries ?? value.items?.map((item, index) => [index, item] as const)) : undefined;
+  if (!isTagged(value) || !parts) return { name, type: '', preview: showValue(value, inPython) };
+  const kind = value.items ? 'sequence' : /dict|Map|Counter/i.test(value.type) ? 'mapping' : 'object';
+  // The environment's values are too often secrets.
+  const isEnvironment = parts.some(([key]) => key === 'TRACEFIX_PROBE_REPORTS');
+  const children = parts.slice(0, isEnvironment ? 0 : mostParts).map(([key, item]) => {
+    const literal = showValue(key, inPython);
+    return { ...recordedOf(typeof key === 'string' ? key : literal, item, inPython), ...(kind === 'mapping' && { key: literal }) };
+  });
+  return { name, type: value.type, kind, size: parts.length, preview: '', children };
+}
+
+function frameOf(target: Target, { call, outcome }: Recorded, label: string): RecordedFrame {
+  const inPython = isPython(call.id);
+  const firstKeyword = call.args.length - call.keywords.length;
+  const given = call.args.map((value, index) => {
+    const name = call.keywords[index - firstKeyword] ?? target.parameters[index]?.name ?? `argument ${index + 1}`;
+    return recordedOf(name || `argument ${index + 1}`, value, inPython);
+  });
+  const ending =
+    outcome.error === undefined
+      ? recordedOf(`result of ${target.name}`, outcome.result, inPython)
+      : { name: 'raised', type: '', preview: `<${outcome.error}>` };
+  return { path: target.file, line: target.firstLine, function: label, variables: [...given, ending] };
+}
+
+/**
+ * Runs the failing command once more, and gives the arguments and results of some functions' calls in the failing test,
+ * one frame for each call. Its secrets are still in it.
+ */
+export async function recordSuspectCalls(
+  runner: CopyRunner,
+  { reproduction }: Baseline,
+  { places, test, patch }: CallsRequest,
+  signal: AbortSignal,
+): Promise<Recording | undefined> {
+  const files = new Map<string, string>();
+  const targets: Target[] = [];
+  for (const [path, text] of new Map(places.map((place) => [place.path, place.text]))) {
+    const outline = canOutline(path) ? await outlineOf(path, text) : undefined;
+    const own = outline?.targets.filter(({ firstLine, lastLine }) =>
+      places.some((place) => place.path === path && firstLine <= place.line && place.line <= lastLine),
+    );
+    if (!outline || !own?.length) continue;
+    targets.push(...own);
+    files.set(path, withMarks(outline, own.flatMap(({ marks }) => marks)));
+  }
+  if (!reproduction || targets.length === 0) return undefined;
+  // The spectrum's probe is what knows which test is running.
+  const onlyIn = test && { probes: ['spectrum'], env: { ...reproduction.plan.env, TRACEFIX_CALLS_TEST: test } };
+  const plan = { ...reproduction.plan, isDecisive: false, patch, probes: [], ...onlyIn };
+  const { calls } = await runMarked({ runner, reproduction, after: reproduction.run, signal }, plan, { files, steps: [] });
+  const frames = targets.flatMap((target) => {
+    const own = new Map(calls.filter(({ call }) => call.id === target.id).map((each) => [keyOf(each.call), each]));
+    const last = [...own.values()].slice(-shownCalls);
+    const labelOf = (index: number): string => `${last.length > 1 && index === 0 ? 'an earlier' : 'a'} call of ${target.name}`;
+    return last.map((each, index) => frameOf(target, each, labelOf(index)));
+  });
+  return { type: null, message: '', frames, sources: {} };
+}

@@ -37,7 +37,16 @@ export interface EvidenceRequest {
 }
 
 // The most of the budget that each part may take. Code gets the rest.
-const shares = { failure: 0.35, logged: 0.1, tests: 0.08, details: 0.12, libraries: 0.08, values: 0.15, calls: 0.05, notes: 0.08 };
+const shares = {
+  failure: 0.35,
+  logged: 0.1,
+  tests: 0.08,
+  details: 0.12,
+  libraries: 0.08,
+  values: 0.15,
+  calls: 0.05,
+  notes: 0.08,
+};
 const leastUsefulTokens = 40;
 const longestValueTokens = 150;
 

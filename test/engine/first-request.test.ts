@@ -1,5 +1,4 @@
 import { spawnSync } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { pythonToolsBin } from '../../scripts/tools-folder';
@@ -14,12 +13,15 @@ const pytest = [path.join(pythonToolsBin, 'python'), '-B', '-m', 'pytest', '-q',
 
 async function firstRequest(files: Files, argv: string[]) {
   const root = makeFolder(files);
-  if (argv[0] === 'node') symlinkSync(path.resolve(__dirname, '../../node_modules'), path.join(root, 'node_modules'));
   const { stdout, stderr } = spawnSync(argv[0], argv.slice(1), { cwd: root, encoding: 'utf8' });
   const failure = primaryFailure(parseFailures(stdout + stderr))!;
   const { model, requests } = await connect([analysisReply({ rootCause: 'Unknown.', userAction: 'Look.' })]);
   const recipe = { command: { kind: 'argv' as const, argv }, cwd: root, env: {} };
-  await investigate({ project: { root, overlay: new Map() }, recipe, failure }, { model }, new AbortController().signal);
+  await investigate(
+    { project: { root, overlay: new Map() }, recipe, failure },
+    { model },
+    new AbortController().signal,
+  );
   return requests[0].text;
 }
 
@@ -50,7 +52,7 @@ def get():
   expect(text).not.toContain('<class');
 });
 
-test("a suspect comes with its calls in the failing test, and a __repr__ that the report called is none", async () => {
+test('a suspect comes with its calls in the failing test, and a __repr__ that the report called is none', async () => {
   const shop = `class Money:
     def __init__(self, cents):
         self.cents = cents
@@ -74,20 +76,22 @@ def test_later():
   const text = await firstRequest({ 'shop.py': shop, 'test_shop.py': tests }, pytest);
   expect(text).toContain('Money of 11');
   expect(text).not.toMatch(/def __repr__|def wording/);
-  expect(text).toMatch(/a call of price: total = 9\n.*coupon = 2\n.*password = .*\n.*result of price = Money \{cents: 11\}/);
+  expect(text).toMatch(
+    /a call of price: total = 9\n.*coupon = 2\n.*password = .*\n.*result of price = Money \{cents: 11\}/,
+  );
   expect(text).not.toMatch(/4711|total = 3[12]/);
 });
 
-test("tape's expected and actual values are sent for every failing test", async () => {
-  const tests = `const test = require('tape');
+test('in Node, every failing test is sent, with the calls of the first', async () => {
+  const tests = `const { test } = require('node:test');
+const assert = require('node:assert');
 const { sum } = require('./sum');
-test('two', (t) => { t.deepEqual({ total: sum([1, 2]) }, { total: 3 }); t.end(); });
-test('none', (t) => { t.equal(sum([]), 0); t.end(); });
+test('two', () => assert.strictEqual(sum([1, 2]), 3));
+test('none', () => assert.strictEqual(sum([]), 0));
 `;
   const sum = 'exports.sum = function (items) {\n  return items.reduce((a, b) => a + b, 1);\n};\n';
-  const text = await firstRequest({ 'sum.js': sum, 'sum.test.js': tests }, ['node', 'sum.test.js']);
-  expect(text).toContain('expected: { total: 3 }\nactual: { total: 4 }');
-  expect(text).toMatch(/none: .*\n {2}expected: 0\n {2}actual: 1/);
+  const text = await firstRequest({ 'sum.js': sum, 'sum.test.js': tests }, ['node', '--test']);
+  expect(text).toMatch(/Other failing tests\n```\nnone: [^`]*1 !== 0/);
   expect(text).toMatch(/items = \[1, 2\]\n.*result of .*sum = 4/);
   expect(text).not.toContain('items = []');
 });

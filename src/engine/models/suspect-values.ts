@@ -12,7 +12,10 @@ import type { Repair } from '../repair';
 const quickCommandMs = 10_000;
 
 /** Adds what the likeliest functions were given and returned. By the time a check fails, their frames are gone. */
-export async function withSuspectCalls({ request, context, verifier, goal, state }: Repair, suspects: Suspects): Promise<Suspects> {
+export async function withSuspectCalls(
+  { request, context, verifier, goal, state }: Repair,
+  suspects: Suspects,
+): Promise<Suspects> {
   const { failure, patch } = state;
   const project = patch ? withPatch(request.project, patch) : request.project;
   const likeliest = await findLikeliest(project, failure, request.cwd ?? request.recipe?.cwd, suspects, context.signal);

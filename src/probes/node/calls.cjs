@@ -14,6 +14,11 @@ const reached = new Set();
 /** The functions whose outermost call is under way. @type {Set<string>} */
 const active = new Set();
 
+const { env } = process;
+/** When it is set, only the calls of this test are recorded. */
+const onlyTest = env.TRACEFIX_CALLS_TEST;
+const isInTest = () => !onlyTest || env.TRACEFIX_SPECTRUM_TEST === onlyTest;
+
 /** @type {(most: number, key: string) => boolean} */
 function isWithin(most, key) {
   counts.set(key, (counts.get(key) ?? 0) + 1);
@@ -64,7 +69,7 @@ const marks = {
     replayAtEnd();
   },
   /** @type {(id: string) => boolean} A declared function asks this first, and if so has `call` run it again. */
-  isWanted: (id) => !state.isReplaying && !active.has(id) && state.functions.has(id),
+  isWanted: (id) => isInTest() && !state.isReplaying && !active.has(id) && state.functions.has(id),
   /** @type {(id: string, receiver: unknown, args: unknown[]) => unknown} */
   call: (id, receiver, args) => recordCall(id, () => state.functions.get(id)?.target.apply(receiver, args), [...args]),
   /** @type {(id: string, args: unknown[]) => void} For a declared generator, whose items only a replay can show. */

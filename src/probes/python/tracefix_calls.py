@@ -23,7 +23,9 @@ _GENERATOR, _COROUTINE = 0x20, 0x80
 # A made-up argument must not choose a process, a program or a file to remove.
 _EFFECTS = {"os.kill", "os.killpg", "os.system", "os.exec", "os.fork", "os.posix_spawn", "subprocess.Popen"}
 _EFFECTS |= {"os.remove", "os.rmdir", "os.rename", "shutil.rmtree", "socket.connect"}
-_getpid, _now = os.getpid, time.monotonic
+_getpid, _now, _environ = os.getpid, time.monotonic, os.environ
+# When it is set, only the calls of this test are recorded.
+_TEST = _environ.get("TRACEFIX_CALLS_TEST")
 _functions: dict[str, Any] = {}
 _counts: dict[object, int] = {}
 _active: set[str] = set()
@@ -69,11 +71,13 @@ class _Call:
     def __init__(self, name: str, args: tuple[Any, ...], named: dict[str, Any]) -> None:
         self.name, self.keywords, self.values = name, list(named), [*args, *named.values()]
         self.result: object = None
-        self.is_outermost = not _is_replaying and name not in _active
+        is_in_test = not _TEST or _environ.get("TRACEFIX_SPECTRUM_TEST") == _TEST
+        self.is_outermost = is_in_test and not _is_replaying and name not in _active
         self.args = _snapshot(self.values) if self.is_outermost and _is_within(_MOST_CALLS, name) else None
 
     def __enter__(self) -> _Call:
-        _active.add(self.name)
+        if self.is_outermost:
+            _active.add(self.name)
         return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:

@@ -48,17 +48,18 @@ async function readEvents(reports: string): Promise<z.infer<typeof eventSchema>[
 
 /** Runs a plan with one side's marked files in the copy, and has the probes replay `asked` at its end. */
 export async function runMarked(
-  { runner, after, reproduction, signal }: RanCandidate,
+  { runner, after, reproduction, signal }: Pick<RanCandidate, 'runner' | 'after' | 'reproduction' | 'signal'>,
   plan: RunSpec,
   side: Side,
   asked: readonly Call[] = [],
+  extraProbes: readonly string[] = [],
 ): Promise<MarkedRun> {
   await writeFile(path.join(runner.copy.folder, 'calls.json'), JSON.stringify(asked));
   const plainMs = Math.max(after.durationMs, reproduction.run.durationMs);
   const timeoutMs = Math.round(Math.min(runner.timeoutMs, allowance.factor * plainMs + allowance.ms));
   const tamper = (root: string): Promise<void> => writeOverlay(root, side.files, runner.project.encodings);
   for (const file of side.files.keys()) runner.copy.markStale(file);
-  const run = await runner.run({ ...plan, timeoutMs, tamper, probes: ['calls'] }, signal);
+  const run = await runner.run({ ...plan, timeoutMs, tamper, probes: [...extraProbes, 'calls'] }, signal);
   for (const file of side.files.keys()) runner.copy.markStale(file);
 
   const events = await readEvents(runner.reports);

@@ -21,14 +21,19 @@ const mostParts = 20;
 
 /** In the form of the values at a crash, so that the same code redacts and words them. Previews of wholes are made later. */
 function recordedOf(name: string, value: Value | undefined, inPython: boolean): RecordedValue {
-  const parts = isTagged(value) ? (value.entries ?? value.items?.map((item, index) => [index, item] as const)) : undefined;
+  const parts = isTagged(value)
+    ? (value.entries ?? value.items?.map((item, index) => [index, item] as const))
+    : undefined;
   if (!isTagged(value) || !parts) return { name, type: '', preview: showValue(value, inPython) };
   const kind = value.items ? 'sequence' : /dict|Map|Counter/i.test(value.type) ? 'mapping' : 'object';
   // The environment's values are too often secrets.
   const isEnvironment = parts.some(([key]) => key === 'TRACEFIX_PROBE_REPORTS');
   const children = parts.slice(0, isEnvironment ? 0 : mostParts).map(([key, item]) => {
     const literal = showValue(key, inPython);
-    return { ...recordedOf(typeof key === 'string' ? key : literal, item, inPython), ...(kind === 'mapping' && { key: literal }) };
+    return {
+      ...recordedOf(typeof key === 'string' ? key : literal, item, inPython),
+      ...(kind === 'mapping' && { key: literal }),
+    };
   });
   return { name, type: value.type, kind, size: parts.length, preview: '', children };
 }
@@ -66,17 +71,25 @@ export async function recordSuspectCalls(
     );
     if (!outline || !own?.length) continue;
     targets.push(...own);
-    files.set(path, withMarks(outline, own.flatMap(({ marks }) => marks)));
+    files.set(
+      path,
+      withMarks(
+        outline,
+        own.flatMap(({ marks }) => marks),
+      ),
+    );
   }
   if (!reproduction || targets.length === 0) return undefined;
   // The spectrum's probe is what knows which test is running.
-  const onlyIn = test && { probes: ['spectrum'], env: { ...reproduction.plan.env, TRACEFIX_CALLS_TEST: test } };
-  const plan = { ...reproduction.plan, isDecisive: false, patch, probes: [], ...onlyIn };
-  const { calls } = await runMarked({ runner, reproduction, after: reproduction.run, signal }, plan, { files, steps: [] });
+  const onlyIn = test && { env: { ...reproduction.plan.env, TRACEFIX_CALLS_TEST: test } };
+  const plan = { ...reproduction.plan, isDecisive: false, patch, ...onlyIn };
+  const setting = { runner, reproduction, after: reproduction.run, signal };
+  const { calls } = await runMarked(setting, plan, { files, steps: [] }, [], test ? ['spectrum'] : []);
   const frames = targets.flatMap((target) => {
     const own = new Map(calls.filter(({ call }) => call.id === target.id).map((each) => [keyOf(each.call), each]));
     const last = [...own.values()].slice(-shownCalls);
-    const labelOf = (index: number): string => `${last.length > 1 && index === 0 ? 'an earlier' : 'a'} call of ${target.name}`;
+    const labelOf = (index: number): string =>
+      `${last.length > 1 && index === 0 ? 'an earlier' : 'a'} call of ${target.name}`;
     return last.map((each, index) => frameOf(target, each, labelOf(index)));
   });
   return { type: null, message: '', frames, sources: {} };

@@ -64,6 +64,21 @@ test("WebAssembly that runs first, as Node's own type stripper does, is not the 
   expect(where(await session.resume('continue'))).toBe('breakpoint app.js:2');
 });
 
+test('a breakpoint is hit in CommonJS whose types Node strips as it compiles', async () => {
+  // Node 24's loader, for an older Node: it hands `_compile` the typed text and its format, and types become spaces.
+  const loader = `const Module = require('module');
+    Module.stripTypeScriptTypes = (code) => code.replaceAll(': number', '        ');
+    Module._extensions['.ts'] = (module, file) =>
+      module._compile(require('fs').readFileSync(file, 'utf8'), file, 'commonjs-typescript');`;
+  const root = makeFolder({
+    'node_modules/loader/index.js': loader,
+    'app.ts': 'const count: number = 3;\nconsole.log(count);\n',
+  });
+  const session = await debugIn(root, 'node --require loader app.ts');
+  await session.addBreakpoint({ kind: 'line', file: 'app.ts', line: 2 });
+  expect(where(await session.resume('continue'))).toBe('breakpoint app.ts:2');
+});
+
 const javascriptTest = (header: string) => `${header}
 test('throws', () => {
   expect(() => name(undefined)).toThrow();

@@ -152,6 +152,15 @@ fs.promises.rename(folder, "step").then(() => fs.rename("step", folder, () => fs
     expect(output).not.toContain('tracefix_');
   });
 
+  it("lets npm start a package's tool", async () => {
+    const root = makeFolder({
+      'package.json': '{ "scripts": { "test": "tool" } }',
+      'node_modules/.bin/tool': '#!/usr/bin/env node\nconsole.log("ran")\n',
+    });
+    fs.chmodSync(path.join(root, 'node_modules/.bin/tool'), 0o755);
+    expect(await (await openRunner(root))(['npm', 'test', '--silent'])).toMatchObject({ output: 'ran\n', blocked: [] });
+  });
+
   it('holds or refuses a program that loads no guard', async () => {
     const server = await startCounter();
     const run = await openRunner(makeFolder());

@@ -46,7 +46,8 @@ const nameOf = (file) => path.win32.basename(file).replace(/\.(exe|cmd|bat|com)$
 function startOf(file) {
   const descriptor = fs.openSync(file, 'r');
   const buffer = Buffer.alloc(64 * 1024);
-  const size = fs.readSync(descriptor, buffer);
+  // npm replaces this function with one that reads nothing unless it is given every argument.
+  const size = fs.readSync(descriptor, buffer, 0, buffer.length, 0);
   fs.closeSync(descriptor);
   return buffer.toString('utf8', 0, size);
 }

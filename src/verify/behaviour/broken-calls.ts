@@ -75,8 +75,8 @@ const losesResult: Rule = (pair, evidence) => {
   const { before, after, call } = pair;
   if (after.error !== undefined || evidence.failing.includes(pair) || isPastMovedLimit(pair, evidence))
     return undefined;
-  if (junkOf(after, isPython(call.id)).length > 0) return 'spoils a result that was sound';
   const [was, is] = [kindOf(before.result), kindOf(after.result)];
+  if (was !== 'nothing' && junkOf(after, isPython(call.id)).length > 0) return 'spoils a result that was sound';
   const isAsked = !evidence.isCrash && evidence.failing.some((other) => kindOf(other.after.result) === is);
   const isAbsent = was === 'nothing' || (is === 'nothing' && isBlank(before.result));
   return was === is || isAsked || isAbsent ? undefined : `gives ${is} in place of ${was}`;
@@ -129,7 +129,53 @@ const makesSomethingOfNothing: Rule = (pair, evidence) => {
   return isStepwise && isShifted && !isAsked ? 'adds to every result, even that of an empty input' : undefined;
 };
 
-const rules = [nowThrows, changesArgument, losesResult, changesAfterCrash, leavesItsBranch, makesSomethingOfNothing];
+const addsEmptyItem: Rule = ({ call, before, after }, { failing }) => {
+  const hasOne = (value: Value | undefined): boolean => kindOf(value) === 'a list' && partsOf(value).some(isEmpty);
+  const isGiven = call.args.flatMap(partsOf).flatMap(within).some(isEmpty) || call.args.includes('');
+  const isAsked = failing.some((other) => hasOne(other.after.result));
+  return hasOne(after.result) && !hasOne(before.result) && !isGiven && !isAsked
+    ? 'adds an empty item to a result'
+    : undefined;
+};
+
+/** A check that refused a range of inputs, and that no value of that argument meets any more. */
+function findLostRefusal({ pairs, scope }: Evidence): Pair | undefined {
+  const raised = (outcome: Outcome | undefined, side: Side): string[] =>
+    outcome ? stepsOf(outcome, side).flatMap(({ isRaise, text }) => (isRaise ? text : [])) : [];
+  return pairs.find(({ before, after, variation, base }) => {
+    const [from = 0, to = 0] = [numberOf(variation?.from), numberOf(variation?.to)];
+    const isStillRaised = (text: string): boolean =>
+      pairs.some(
+        (other) =>
+          other.base === base &&
+          other.variation?.slot === variation?.slot &&
+          raised(other.after, scope.after).includes(text),
+      );
+    const isLost = (text: string): boolean =>
+      !isStillRaised(text) && scope.after.steps.some((step) => step.text === text);
+    return to === from + 1 && !variation?.isWild && !after.error && raised(before, scope.before).some(isLost);
+  });
+}
+
+function doubtOf(pair: Pair, finding: string): Doubt {
+  const { call, before, after } = showChange(pair);
+  const [was, is] = [pair.before?.error ? 'threw' : 'gave', pair.after.error ? 'throws' : 'gives'];
+  return {
+    check: 'nothing-else-broke',
+    detail: `The patch ${finding}: ${call} ${was} ${before}, and now ${is} ${after}.`,
+    pair,
+  };
+}
+
+const rules = [
+  nowThrows,
+  changesArgument,
+  losesResult,
+  addsEmptyItem,
+  changesAfterCrash,
+  leavesItsBranch,
+  makesSomethingOfNothing,
+];
 
 function gainsKind({ before, after }: Pair): boolean {
   if (!before || before.error !== undefined || isEmpty(after.result)) return false;
@@ -151,14 +197,13 @@ export function findBrokenCalls(evidence: Evidence): Doubt[] {
   const changed = pairs
     .filter(differs)
     .filter((pair) => isComparable(pair) && worked(pair) && !(pair.isMadeUp && converted.has(pair.call.id)));
-  return rules.flatMap((rule) => {
+  const broken = rules.flatMap((rule) => {
     for (const pair of changed) {
       const finding = rule(pair, evidence);
-      if (!finding) continue;
-      const { call, before, after } = showChange(pair);
-      const detail = `The patch ${finding}: ${call} gave ${before}, and now ${pair.after.error ? 'throws' : 'gives'} ${after}.`;
-      return { check: 'nothing-else-broke', detail, pair };
+      if (finding) return doubtOf(pair, finding);
     }
     return [];
   });
+  const accepted = findLostRefusal(evidence);
+  return accepted ? [...broken, doubtOf(accepted, 'lets every input that was tried past a check')] : broken;
 }

@@ -16,6 +16,9 @@ const variantsOf = (pair: Pair, { pairs }: Evidence): Pair[] =>
 const errorOf = ({ reproduction }: RanCandidate): string =>
   reproduction.symptoms.failures.map(({ type, message }) => `${type}: ${message}`).join('\n');
 
+const isPastTheEnd = ({ candidate }: Evidence): boolean =>
+  /IndexError|RangeError|of undefined/.test(errorOf(candidate));
+
 function writtenText({ lines }: RanCandidate): string {
   return lines.maps
     .flatMap(({ change, written }) => (change.after ?? '').split('\n').filter((_, index) => written.has(index + 1)))
@@ -97,30 +100,48 @@ function valueAt({ call }: Pair, slot: string): Value | undefined {
   return rest.reduce<Value | undefined>((value, index) => partsOf(value)[index], call.args[first]);
 }
 
-/** The result follows the first digits of a number, and not those after its point or comma. */
+/** Whether the result changes with what is in these slots. Undefined when that was hardly tried. */
+function dependsOn(pair: Pair, evidence: Evidence, isSlot: (slot: string) => boolean): boolean | undefined {
+  const variants = variantsOf(pair, evidence).filter(
+    ({ variation, after }) => variation && isSlot(variation.slot) && !after.error,
+  );
+  if (variants.some(({ after }) => !endsAlike(after, pair.after))) return true;
+  return variants.length > 1 ? false : undefined;
+}
+
+/** A numeric result follows the digits on one side of a number's point or comma, and not those on the other. */
 const ignoresDigits: Rule = (pair, evidence) => {
-  const variants = variantsOf(pair, evidence);
-  const matters = (slot: string): boolean[] =>
-    variants.filter(({ variation }) => variation?.slot === slot).map(({ after }) => !endsAlike(after, pair.after));
-  for (const { variation } of variants) {
+  if (!/\d/.test(whole(pair.after.result, pair) + (pair.after.printed ?? ''))) return undefined;
+  for (const { variation } of variantsOf(pair, evidence)) {
     if (!variation?.slot.endsWith('#1') || variation.from === 0) continue;
     const text = valueAt(pair, variation.slot);
-    const isNumber = typeof text === 'string' && /^\D{0,4}\d+[.,]\d+([.,]\d+)?\D{0,4}$/.test(text);
-    const tail = matters(variation.slot);
-    if (
-      isNumber &&
-      tail.length > 1 &&
-      !tail.includes(true) &&
-      matters(variation.slot.replace(/1$/, '0')).includes(true)
-    )
-      return `whatever the last digits of '${text}' are`;
+    if (typeof text !== 'string' || !/^\D{0,4}\d+[.,]\d+([.,]\d+)?\D{0,4}$/.test(text)) continue;
+    const [head, tail] = ['0', '1'].map((place) =>
+      dependsOn(pair, evidence, (slot) => slot === variation.slot.replace(/1$/, place)),
+    );
+    if (head !== undefined && tail === !head) return `whatever the ${head ? 'last' : 'first'} digits of '${text}' are`;
   }
   return undefined;
 };
 
+/** A loop that ran past the end now stops short of it. */
+const ignoresLastItem: Rule = (pair, evidence) => {
+  if (!isPastTheEnd(evidence)) return undefined;
+  const isIgnored = (list: Value, argument: number): boolean => {
+    const uses = partsOf(list).map((_, index) =>
+      dependsOn(pair, evidence, (slot) => `${slot.replace('#', '.')}.`.startsWith(`${argument}.${index}.`)),
+    );
+    const tried = uses.slice(0, -1).filter((use) => use !== undefined);
+    return kindOf(list) === 'a list' && uses.at(-1) === false && tried.length > 1 && !tried.includes(false);
+  };
+  // With a count or a size among the arguments, the rest of a list may well be left alone.
+  const hasCount = pair.call.args.some((value) => kindOf(value) === 'a number');
+  return !hasCount && pair.call.args.some(isIgnored) ? 'which depends on every item but the last' : undefined;
+};
+
 /** An index past the end now lands on another input's entry, in a table that the run never read from zero. */
 const takesOtherEntry: Rule = (pair, evidence) => {
-  if (!/IndexError|RangeError|of undefined/.test(errorOf(evidence.candidate))) return undefined;
+  if (!isPastTheEnd(evidence)) return undefined;
   const variants = variantsOf(pair, evidence).filter(({ before }) => before && before.error === undefined);
   for (const { variation, before, after } of variants) {
     const [from = 0, to] = [numberOf(variation?.from), numberOf(variation?.to)];
@@ -138,7 +159,7 @@ const takesOtherEntry: Rule = (pair, evidence) => {
   return undefined;
 };
 
-const untestedRules = [isEmptyResult, hasOtherType, joinsNumbers, ignoresDigits, takesOtherEntry];
+const untestedRules = [isEmptyResult, hasOtherType, joinsNumbers, ignoresDigits, ignoresLastItem, takesOtherEntry];
 
 export function judgeFailingCalls(evidence: Evidence): Doubt[] {
   const { failing, isTested, pairs } = evidence;

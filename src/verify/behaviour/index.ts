@@ -8,7 +8,7 @@ import { explainAbsence } from './absent-data';
 import { findBrokenCalls } from './broken-calls';
 import { differs, evidenceOf, type Doubt, type Evidence } from './evidence';
 import { findLeftNames } from './left-names';
-import { findLostCells } from './lost-cells';
+import { judgeRows } from './rows';
 import { judgeFailingCalls, judgeOutput } from './failing-input';
 import { runMarked, type MarkedRun } from './marked-runs';
 import { planInputs } from './nearby';
@@ -103,7 +103,7 @@ export async function compareBehaviour(candidate: RanCandidate, soFar: Verdict):
   const doubts = [
     ...findBrokenCalls(evidence),
     ...(ofFailingCalls.length > 0 ? ofFailingCalls : judgeOutput(evidence)),
-    ...(await findLostCells(evidence)),
+    ...(await judgeRows(evidence)),
     ...(await findLeftNames(evidence)),
     ...(reached ? findUnreached(evidence, reached) : []),
   ];

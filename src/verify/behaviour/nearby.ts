@@ -27,12 +27,16 @@ export interface Input {
 interface Hints {
   readonly numbers: readonly number[];
   readonly strings: readonly string[];
+  /** The words that the unpatched code gives a default for. A record is valid without such a field. */
+  readonly optional: ReadonlySet<Value>;
   /** For a caller: what the changed functions were given. */
   readonly passed: readonly Value[];
 }
 type Variant = Variation & { readonly whole: Value };
 
 const most = { bases: 8, perBase: 60, inputs: 500, depth: 3, parts: 4, numbers: 8, number: 1e6 };
+
+const defaultedField = /\.(\w+) (?:\|\||\?\?) |\.get\(['"](\w+)['"],/g;
 
 function nearNumbers(from: Value, number: number, { numbers }: Hints): Value[] {
   const near = [0, 1, number - 1, number + 1, ...numbers.flatMap((limit) => [limit, limit + 1, limit - 1])];
@@ -100,7 +104,17 @@ function variantsOf(from: Value, slot: string, hints: Hints, depth = 0): Variant
       whole: withPart(from, index, variant.whole),
     })),
   );
-  return [...by([withParts(from, () => []), ...fewer], isRecord || depth > 1), ...passed, ...inTurns(inner), ...absent];
+  const keys = isTagged(from) ? (from.entries ?? []).map(([key]) => key) : [];
+  const defaulted = keys.flatMap((key, index) =>
+    hints.optional.has(key) ? [withParts(from, (all) => all.toSpliced(index, 1))] : [],
+  );
+  return [
+    ...by(defaulted),
+    ...by([withParts(from, () => []), ...fewer], isRecord || depth > 1),
+    ...passed,
+    ...inTurns(inner),
+    ...absent,
+  ];
 }
 
 /** The first of each list, then the second of each, so that a limit cuts them all alike. */
@@ -140,6 +154,9 @@ function hintsFor(target: Target, scope: Scope, recorded: readonly Call[]): Hint
     .flatMap(({ id, args }) => args.slice(scope.targets.get(id)?.isMethod ? 1 : 0));
   return {
     numbers: [...new Set(numbers.filter((number) => number > 1))].slice(0, most.numbers),
+    optional: new Set(
+      [...(scope.oldTexts.get(target.id) ?? '').matchAll(defaultedField)].map((match) => match[1] ?? match[2] ?? ''),
+    ),
     strings: target.strings.slice(0, most.parts),
     passed: [...new Map(passed.map((value) => [JSON.stringify(value), value])).values()].slice(0, most.bases),
   };
@@ -186,7 +203,7 @@ export function planInputs(scope: Scope, recorded: readonly Call[], suggested: r
     const own = distinct.filter(({ id }) => id === target.id);
     const bases = own.filter((_, index) => index < most.bases - 2 || index >= own.length - 2);
     const hints = hintsFor(target, scope, distinct);
-    const oldText = scope.before.files.get(target.file) ?? '';
+    const oldText = scope.oldTexts.get(target.id) ?? '';
     return [
       ...suggestedInputs(target, suggested, own[0]),
       ...(own.length === 0 ? inputsForUncalled(target, hints) : []),

@@ -108,7 +108,7 @@ function targetOf(
   return {
     id,
     file,
-    name: path.split('.').at(-1) ?? path,
+    name: field(node, 'name')?.text ?? path.split('.').at(-1) ?? path,
     isMethod,
     parameters: [...(isMethod && !isPython(file) ? [{ name: 'this' }] : []), ...parametersOf(node)],
     text: node.text,

@@ -19,6 +19,8 @@ export interface Scope {
   /** The ids of the functions that the patch changes, itself or through a constant, and of those that call them. */
   readonly changed: ReadonlySet<string>;
   readonly callers: ReadonlySet<string>;
+  /** The unpatched source of each changed function. */
+  readonly oldTexts: ReadonlyMap<string, string>;
   readonly edits: readonly Edit[];
   readonly before: Side;
   readonly after: Side;
@@ -107,6 +109,7 @@ export async function scopeOf(candidate: RanCandidate): Promise<Scope | undefine
     targets,
     changed: changedIds,
     callers: new Set(callers.map(({ id }) => id)),
+    oldTexts: new Map(oldChanged.map(({ id, text }) => [id, text])),
     edits: editsOf({ changes: patch.changes.filter(({ path }) => isSource(path)) }),
     before: sideOf([...before, ...others], ids, (step) => oldChanged.some((target) => holds(target, step))),
     after: sideOf(outlines, ids, (step) => written.includes(step) || changed.some((target) => holds(target, step))),

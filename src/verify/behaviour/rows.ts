@@ -1,0 +1,89 @@
+import { textOf } from '../suites/suite';
+import type { Doubt, Evidence } from './evidence';
+import { showValue } from './show';
+import { isPython, kindOf, partsOf, within, type Value } from './values';
+
+const most = { files: 5, rows: 200 };
+const separators = [',', ';', '\t', '|', '=', ':', ' '];
+const isText = (value: Value | undefined): value is string => typeof value === 'string';
+
+/** Rows of one kind: the lines of a text or a file, the texts of a list, or one argument over all the calls of a function. */
+async function tablesOf({ candidate: { runner, after }, pairs, scope }: Evidence): Promise<string[][]> {
+  const real = pairs.filter(({ isMadeUp }) => !isMadeUp).map(({ call }) => call);
+  const code = scope.outlines.map(({ text }) => text).join('\n');
+  const files = runner.copy.files.filter(
+    (file) =>
+      /\.(csv|tsv|txt|log|ini|cfg|conf|env|dat)$/.test(file) &&
+      (after.read.has(file) || code.includes(file.replace(/.*\//, ''))),
+  );
+  const values = real.flatMap(({ args }) => args.flatMap(within));
+  const texts = [
+    ...(await Promise.all(files.slice(0, most.files).map((file) => textOf(runner, file)))),
+    ...values.filter(isText),
+  ];
+  const byArgument = [...scope.targets.values()].flatMap(({ id, parameters }) =>
+    parameters.map((_, index) => real.flatMap((call) => (call.id === id ? [call.args[index]] : []))),
+  );
+  const lists = values.filter((value) => kindOf(value) === 'a list').map(partsOf);
+  return [...texts.map((text) => text.split(/\r?\n/)), ...[...lists, ...byArgument].map((rows) => rows.filter(isText))]
+    .filter((rows) => rows.length > 1)
+    .map((rows) => rows.slice(0, most.rows));
+}
+
+/** Its words, and its numbers however they are written. */
+const termsOf = (text = ''): string[] =>
+  (text.toLowerCase().match(/\d+(\.\d+)?|\p{L}+/gu) ?? []).map((word) =>
+    /^\d/.test(word) ? String(Number(word)) : word,
+  );
+
+/** A row with more cells than the others, whose last cell is in no result though theirs are. */
+function findCutRow(table: readonly string[][], shown: string): string[] | undefined {
+  const terms = new Set(termsOf(shown));
+  const isShown = (cell?: string): boolean =>
+    termsOf(cell).length > 0 && termsOf(cell).every((term) => terms.has(term));
+  // A comment is meant to be dropped, and the digits after a comma may be part of a longer number.
+  const isKept = (cells: string[]): boolean =>
+    termsOf(cells.at(-1)).length === 0 ||
+    /#|\/\/ /.test(cells.join(' ')) ||
+    [cells.at(-1), cells.slice(-2).join(''), cells.slice(-2).join('.')].some(isShown);
+  const width = Math.min(...table.map(({ length }) => length));
+  if (!table.some((cells) => cells.length === width && isShown(cells.at(-1)))) return undefined;
+  return table.find((cells) => cells.length > width && isShown(cells[0]) && !isKept(cells));
+}
+
+/** A column of numbers that a result holds end to end. */
+function findJoinedColumn(table: readonly string[][], shown: string): string[] | undefined {
+  const numbers = new Set(shown.match(/[\d.]+/g)?.map((text) => text.replace(/^0+/, '')));
+  return (table[0] ?? [])
+    .map((_, index) => table.map((cells) => cells[index]?.trim() ?? '').filter((cell) => /^\d+(\.\d+)?$/.test(cell)))
+    .find(
+      (column) => column.length > 1 && column.join('').length > 2 && numbers.has(column.join('').replace(/^0+/, '')),
+    );
+}
+
+/** What has become of the cells of the rows that the run read. */
+export async function judgeRows(evidence: Evidence): Promise<Doubt[]> {
+  const { candidate, pairs, scope, isTested } = evidence;
+  if (isTested) return [];
+  const results = pairs.filter(({ isMadeUp, call }) => !isMadeUp && scope.changed.has(call.id));
+  const shown = [
+    candidate.after.output,
+    ...results.map(({ call, after }) => showValue(after.result, isPython(call.id), true)),
+  ].join('\n');
+  const doubt = (detail: string): Doubt[] => [{ check: 'not-masked', detail: `Patched, ${detail}.` }];
+  for (const rows of await tablesOf(evidence)) {
+    for (const separator of separators) {
+      const cells = rows.map((row) => row.trim().split(separator));
+      const cut = findCutRow(
+        cells.filter(({ length }) => length > 1),
+        shown,
+      );
+      const row = cut && showValue(cut.join(separator), false);
+      if (row)
+        return doubt(`the end of the row ${row} is thrown away: it is in no result, though that of shorter rows is`);
+      const joined = findJoinedColumn(cells, shown);
+      if (joined) return doubt(`the numbers ${joined.slice(0, 4).join(', ')} are joined as text`);
+    }
+  }
+  return [];
+}

@@ -22,8 +22,8 @@ export interface Detail {
 }
 
 const shownOutputLines = 8;
-/** A longer cell does not widen its column. */
-const widestColumn = 40;
+/** The rows of a wider table are stacked. */
+const widestTable = 100;
 
 const outcomeColors = {
   verified: 'green',
@@ -42,9 +42,13 @@ export function renderBehaviour(changes: NonNullable<Verdict['behaviour']>, colo
   const rows = [{ call: 'Call', before: 'Before', after: 'After' }, ...changes].map(({ call, before, after }) =>
     [call, before, after].map((cell) => plain(cell).replace(/[\n\t]/g, ' ')),
   );
-  const widthOf = (column: number): number =>
-    Math.min(widestColumn, Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
   const lines = rows.map((row) => `  ${row.map((cell, column) => cell.padEnd(widthOf(column))).join('   ')}`.trimEnd());
+  if (lines.some((line) => line.length > widestTable)) {
+    const stack = ([call, before, after]: readonly string[]): string =>
+      `  ${call}\n    ${colors.dim('Before')}  ${before}\n    ${colors.dim('After')}   ${after}`;
+    return [rows.slice(1).map(stack).join('\n')];
+  }
   return [lines.map((line, index) => (index === 0 ? colors.dim(line) : line)).join('\n')];
 }
 

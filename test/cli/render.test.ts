@@ -39,3 +39,11 @@ test('the export has the same, with a cell as text', () => {
   expect(text).toContain('| price("a\\|b") | TypeError | \\<b\\> |');
   expect(text).toContain('Rest of the project (nothing to check)');
 });
+
+test('calls too long for a table are stacked', () => {
+  const call = `load('${'x'.repeat(100)}')`;
+  const verdict = { ...result.verdict, behaviour: [{ call, before: 'ValueError', after: '[]' }] };
+  expect(renderResult({ ...result, verdict }, createColors(false), { root: '/app' })).toContain(
+    `  ${call}\n    Before  ValueError\n    After   []\n`,
+  );
+});

@@ -17,6 +17,7 @@ export {
 } from '../engine/api/history';
 export { investigate, verifyPatch, workerRulesFixer } from '../engine/api/investigate';
 export { describeRisk, addUsage } from '../engine/api';
+export { parseReplay } from '../engine/api/servers';
 export { redactorFor } from '../engine/api/report';
 export {
   applyPatch,

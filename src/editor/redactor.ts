@@ -1,4 +1,5 @@
 import type { Redactor } from '../system/redaction';
+import { recordedSecrets } from './capture/recorded-secrets';
 import type { Inbox } from './inbox/inbox';
 import type { ModelConnection } from './model/connection';
 import { workspaceRoots } from './workspace';
@@ -14,5 +15,5 @@ export async function workspaceRedactor(connection: ModelConnection, inbox: Inbo
     ...workspaceRoots().map((root) => learnSecrets(root, {})),
     ...[...launches].map((env) => learnSecrets(undefined, env)),
   ]);
-  return createRedactor({ secrets: [...connection.knownKeys, ...learnt.flatMap(({ secrets }) => secrets)] });
+  return createRedactor({ secrets: [...connection.knownKeys, ...recordedSecrets(), ...learnt.flatMap(({ secrets }) => secrets)] });
 }

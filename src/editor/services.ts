@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
 import { DebugSessions } from './capture/debug-sessions';
 import { cellEnded } from './capture/notebooks';
+import { RecordedLaunches } from './capture/recorded-launches';
 import { TerminalCapture } from './capture/terminals';
 import { UnwatchedTerminals } from './capture/unwatched';
 import { reportFailures } from './chat/failure-report';
 import { commandRunner, type CommandRunner } from './entry/commands';
 import { offerCodeActions } from './entry/problems';
+import { TerminalServers } from './entry/servers';
 import { linkErrorLines } from './entry/terminal';
 import { Inbox } from './inbox/inbox';
 import { KeptFailures } from './inbox/kept-failures';
@@ -42,7 +44,8 @@ export function startServices(context: vscode.ExtensionContext): Services {
   const inbox = new Inbox(new Mutes(context.workspaceState));
   const unwatched = new UnwatchedTerminals(context.workspaceState);
   const markers = new Markers(inbox, unwatched);
-  const terminals = new TerminalCapture(inbox, unwatched);
+  const launches = new RecordedLaunches();
+  const terminals = new TerminalCapture(inbox, unwatched, launches);
   const documents = new ReadOnlyDocuments();
   const connection = new ModelConnection(context.secrets);
   const consents = new Consents(context.workspaceState);
@@ -58,6 +61,7 @@ export function startServices(context: vscode.ExtensionContext): Services {
     consents,
     documents,
     isTerminalBusy,
+    servers: new TerminalServers(terminals),
   });
   redactLogWith(() => workspaceRedactor(connection, inbox));
   for (const terminal of vscode.window.terminals) void unwatched.opened(terminal);
@@ -65,6 +69,7 @@ export function startServices(context: vscode.ExtensionContext): Services {
   context.subscriptions.push(
     vscode.window.onDidOpenTerminal((terminal) => void unwatched.opened(terminal)),
     kept,
+    launches,
     markers,
     documents,
     controller,
@@ -77,7 +82,7 @@ export function startServices(context: vscode.ExtensionContext): Services {
     terminals,
     controller,
     connection,
-    debugSessions: new DebugSessions(inbox),
+    debugSessions: new DebugSessions(inbox, launches),
     codeActions: offerCodeActions(markers),
     cellEnded: (cell, success) => cellEnded(inbox, cell, success),
     runCommand: commandRunner({ inbox, terminals, controller, connection, consents, documents, sample }),

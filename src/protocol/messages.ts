@@ -47,8 +47,10 @@ export const viewMessageSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('answerConsent'),
     reviewId: z.string(),
-    answer: z.enum(['run', 'runInTerminal', 'skip']),
+    answer: z.enum(['run', 'runInTerminal', 'restart', 'skip']),
     command: typedText,
+    afterwards: z.enum(['nothing', 'request', 'page']).optional(),
+    request: z.string().optional(),
   }),
 ]);
 

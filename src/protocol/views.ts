@@ -162,6 +162,18 @@ export interface ConsentQuestion {
   /** Folder, interpreter and whatever else the run depends on. */
   readonly facts: readonly (readonly [label: string, value: string])[];
   readonly caveat: string | null;
+  readonly server: {
+    /** What to do once the command has started. */
+    readonly afterwards: 'nothing' | 'request' | 'page';
+    /** The request that Tracefix has, such as "POST /orders". */
+    readonly known: string | null;
+    /** What the box starts with. */
+    readonly text: string;
+    readonly note: string | null;
+    readonly canRestart: boolean;
+    /** The request may have been recorded since the question was put. */
+    readonly isRestarted: boolean;
+  };
 }
 
 export interface DiagnosisView {

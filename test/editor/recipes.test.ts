@@ -62,7 +62,7 @@ test.each<[string, 'running' | 'interrupted' | 'ended', RegExp | undefined]>([
   ['cat orders.csv | python app.py', 'ended', undefined],
   ['cat error.log | tail -20', 'ended', /output from elsewhere/],
   ['docker compose logs web', 'ended', /output from elsewhere/],
-  ['flask run', 'running', /never starts a second copy/],
+  ['flask run', 'running', /knows of no request/],
   ['flask run', 'interrupted', /until it was stopped/],
 ])('rerunning "%s" once it is %s', (command, state, reason) => {
   expect(whyNotRerun(command, crash, state)).toEqual(reason && expect.stringMatching(reason));

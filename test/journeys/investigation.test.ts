@@ -119,6 +119,8 @@ test('a 500 from a running Flask server ends in a fix that its regression test v
   expect((await fetch(`${address}/average`)).status).toBe(500);
   await bench.captured(1);
   await bench.debugLatest();
+  await bench.sees('Then send GET /average');
+  await bench.click("Don't run");
   await bench.sees(/Run this new test on a copy\?[^]*test_no_scores/);
   await bench.click('Run');
   await bench.button('Accept').waitFor();

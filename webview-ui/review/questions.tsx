@@ -1,4 +1,5 @@
 import { Fragment, type ComponentChildren, type JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { ConsentQuestion, Question, ReviewView } from '../../src/protocol/views';
 import { CodeBlock } from '../code/code-block';
 import { FileDiff } from '../code/file-diff';
@@ -9,6 +10,7 @@ import { Button, Icon } from '../widgets/controls';
 import { Linked } from '../widgets/links';
 import { Markdown } from '../widgets/markdown';
 import { TextBox } from '../widgets/text-box';
+import { ServerChoice, type ServerAnswer } from './server-choice';
 
 const contained = 'Tracefix asks you before a run on the copy reaches a real server or file.';
 
@@ -70,10 +72,14 @@ function Card({ icon, title, children }: { icon: string; title: string; children
 
 function Consent({ review, question }: { review: ReviewView; question: ConsentQuestion }): JSX.Element {
   const [command, setCommand] = useRemembered(`command/${review.id}`, question.command);
-  const isEmpty = command.trim() === '';
+  const { server } = question;
+  // Not remembered, since a pasted request may hold a cookie.
+  const [served, setServed] = useState<ServerAnswer>({ afterwards: server.afterwards, request: server.text });
+  const hasRequest = served.afterwards === 'nothing' || served.request.trim() !== '' || server.known !== null;
+  const isEmpty = command.trim() === '' || !(hasRequest || server.isRestarted);
   const measures = review.task !== 'fix' && review.task !== 'ownChanges' && !review.hang && !review.profile;
-  const answer = (choice: 'run' | 'runInTerminal' | 'skip') => () =>
-    send({ kind: 'answerConsent', reviewId: review.id, answer: choice, command });
+  const answer = (choice: 'run' | 'runInTerminal' | 'restart' | 'skip') => () =>
+    send({ kind: 'answerConsent', reviewId: review.id, answer: choice, command, ...served });
   return (
     <Card icon="shield" title={measures ? 'Run this and measure it?' : 'Try fixes by running this on a copy?'}>
       <TextBox
@@ -85,6 +91,7 @@ function Consent({ review, question }: { review: ReviewView; question: ConsentQu
         onInput={setCommand}
         onSubmit={() => !isEmpty && answer('run')()}
       />
+      {!measures && <ServerChoice server={server} value={served} onChange={setServed} onSubmit={() => !isEmpty && answer('run')()} />}
       <dl>
         {question.facts.map(([label, value]) => (
           <Fragment key={label}>
@@ -102,7 +109,10 @@ function Consent({ review, question }: { review: ReviewView; question: ConsentQu
         <Button look="primary" disabled={isEmpty} onClick={answer('run')}>
           {measures ? 'Run and measure' : 'Run and verify'}
         </Button>
-        {review.canVerifyInTerminal && (
+        {server.canRestart && served.afterwards === 'request' && (
+          <Button onClick={answer('restart')}>Restart with Tracefix</Button>
+        )}
+        {review.canVerifyInTerminal && served.afterwards === 'nothing' && (
           <Button disabled={isEmpty} onClick={answer('runInTerminal')}>
             {measures ? "Use this terminal's environment" : 'Verify in this terminal'}
           </Button>

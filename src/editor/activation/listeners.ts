@@ -15,6 +15,14 @@ export function listenForFailures(services: FirstUse<Services>): vscode.Disposab
     ),
     vscode.window.onDidCloseTerminal((terminal) => services.sendIfUsed(({ terminals }) => terminals.closed(terminal))),
     vscode.tasks.onDidStartTask(({ execution }) => services.send(({ terminals }) => terminals.tasks.add(execution))),
+    vscode.debug.registerDebugConfigurationProvider('*', {
+      // The launch must go ahead whatever happens here.
+      resolveDebugConfigurationWithSubstitutedVariables: (folder, configuration) =>
+        services
+          .get()
+          .then(({ debugSessions }) => debugSessions.launches.withProbes(configuration, folder?.uri.fsPath))
+          .catch(() => configuration),
+    }),
     vscode.debug.registerDebugAdapterTrackerFactory('*', {
       createDebugAdapterTracker(session) {
         services.send(({ debugSessions }) => debugSessions.started(session));

@@ -4,12 +4,15 @@ import type { Failure } from '../../failures';
 import type { Capture, Run } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
 import { debugSessionRerun } from '../recipes/debug-session';
-import { launchEnvironment, launchLanguage, launchSchema } from '../recipes/launch-configuration';
+import { launchEnvironment, launchLanguage } from '../recipes/launch-configuration';
 import { whyNotRerun } from '../recipes/rerun-policy';
+import { requestFromFrames, withRequest } from '../recipes/server';
 import { replayDebugType } from '../replay/replay';
 import { realPath } from '../real-path';
 import { OutputWatcher } from './output-watcher';
 import { readPausedException } from './paused-exception';
+import { launchOf, type RecordedLaunches } from './recorded-launches';
+import type { RecordedServer } from './recorded-server';
 
 const eventSchema = z.discriminatedUnion('event', [
   z.object({ event: z.literal('output'), body: z.object({ output: z.string(), category: z.string().optional() }) }),
@@ -48,6 +51,7 @@ class DebugRun implements Run {
     private readonly root: vscode.DebugSession,
     private readonly inbox: Inbox,
     private readonly isRunning: (commandKey: string) => boolean,
+    private readonly server: RecordedServer | undefined,
   ) {
     const { name, program, module } = root.configuration as Record<string, unknown>;
     this.commandKey = JSON.stringify([root.workspaceFolder?.uri.fsPath, name, program, module]);
@@ -113,10 +117,14 @@ class DebugRun implements Run {
 
   /** `fatal` is a pause that the program will not survive, so it no longer counts as running. */
   private capture(failure: Failure, fatal: boolean): Capture {
-    const { name, cwd } = this.root.configuration as Record<string, unknown>;
+    const { name, cwd, url } = this.root.configuration as Record<string, unknown>;
+    const seenAt = Date.now();
     const rerun: Capture['rerun'] = async () => {
       const rerunnable = await debugSessionRerun(this.root);
       const alive = !(fatal && this.endedAt === undefined) && this.isRunning(this.commandKey);
+      const isServing = alive || this.server?.recorder.isServing === true;
+      const request = this.server?.requestAt(seenAt) ?? requestFromFrames(failure, !isServing);
+      if (request && failure.test === undefined) return withRequest(rerunnable, request);
       const reason = whyNotRerun(
         '',
         failure,
@@ -124,7 +132,7 @@ class DebugRun implements Run {
       );
       return reason && rerunnable.recipe ? { recipe: null, reason } : rerunnable;
     };
-    const launch = launchSchema.safeParse(this.root.configuration).data;
+    const launch = launchOf(this.root.configuration);
     const folder = typeof cwd === 'string' ? cwd : this.root.workspaceFolder?.uri.fsPath;
     return {
       failure,
@@ -134,6 +142,7 @@ class DebugRun implements Run {
       env: launch && launchEnvironment(launch, this.root.workspaceFolder?.uri.fsPath ?? ''),
       startedBy: { kind: 'launch', name: String(name), envFile: launch?.envFile ?? undefined },
       cwd: folder && realPath(folder),
+      page: typeof url === 'string' && /^https?:/.test(url) ? url : undefined,
       rerun,
     };
   }
@@ -144,14 +153,17 @@ export class DebugSessions {
   private readonly runs = new Map<string, DebugRun>();
   private readonly runOf = new WeakMap<vscode.DebugSession, DebugRun>();
 
-  constructor(private readonly inbox: Inbox) {}
+  constructor(
+    private readonly inbox: Inbox,
+    readonly launches: RecordedLaunches,
+  ) {}
 
   started(session: vscode.DebugSession): void {
     // A recording shows a failure that the list has had already.
     if (session.type === replayDebugType) return;
     let root = session;
     while (root.parentSession) root = root.parentSession;
-    const run = this.runs.get(root.id) ?? new DebugRun(root, this.inbox, (key) => this.isRunning(key));
+    const run = this.runs.get(root.id) ?? new DebugRun(root, this.inbox, (key) => this.isRunning(key), this.launches.serverOf(root.configuration));
     this.runs.set(root.id, run);
     this.runOf.set(session, run);
   }
@@ -166,7 +178,8 @@ export class DebugSessions {
     if (request) this.runOf.get(session)?.onRequest(request);
   }
 
-  ended({ id }: vscode.DebugSession): void {
+  ended({ id, configuration }: vscode.DebugSession): void {
+    if (this.runs.has(id)) this.launches.ended(configuration);
     void this.runs.get(id)?.end();
     this.runs.delete(id);
   }

@@ -46,6 +46,11 @@ export class OutputWatcher {
     });
   }
 
+  /** The end of the output so far, as printed. */
+  last(length: number): string {
+    return this.recent.slice(-length);
+  }
+
   /** Gives the end of the output, as printed, and forgets it: a listed failure keeps its run's watcher alive. */
   async end(): Promise<string> {
     clearTimeout(this.quietTimer);

@@ -1,21 +1,26 @@
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { failureFromExit } from '../../failures/bare-exit';
-import type { Failure } from '../../failures';
+import { cleanText, type Failure } from '../../failures';
 import { describeCommand } from '../../system/recipe';
 import type { Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
 import { commandKeyOf, isChore } from '../recipes/command-key';
 import { wasStopped, withoutDebugLauncher } from '../recipes/rerun-policy';
+import { requestFromLog } from '../recipes/server';
 import { shellOf } from '../recipes/shell';
 import { startingFolder, terminalRerun, type TerminalRun } from '../recipes/terminal';
 import { realPath } from '../real-path';
+import { failedRequestIn } from './access-log';
 import { OutputWatcher } from './output-watcher';
+import type { RecordedLaunches } from './recorded-launches';
 import { StartedTasks } from './started-tasks';
 import type { UnwatchedTerminals } from './unwatched';
 
 /** The end of a task and of its output are separate events, and the second can be lost. */
 const streamGraceMs = 1000;
+const accessLogMs = 300;
 const keptCommands = 20;
 const taskBanner = /^\*\s+Executing task(?: in folder [^:]*)?: /;
 
@@ -24,6 +29,11 @@ export interface Watch {
   readonly output: OutputWatcher;
   /** Undefined when the command was interrupted, or its terminal closed. */
   readonly finish: (exitCode: number | undefined) => Promise<void>;
+}
+
+interface Sighting {
+  readonly at: number;
+  logged?: ReturnType<typeof failedRequestIn>;
 }
 
 interface Execution {
@@ -36,6 +46,7 @@ export class TerminalCapture {
   /** The last distinct commands, newest first. */
   recent: readonly { readonly run: TerminalRun; readonly terminal: vscode.Terminal }[] = [];
   private readonly running = new Map<TerminalRun, vscode.Terminal>();
+  private readonly outputs = new WeakMap<TerminalRun, OutputWatcher>();
   private readonly executions = new Map<vscode.TerminalShellExecution, Execution>();
   private readonly lastFailures = new WeakMap<vscode.Terminal, Capture[]>();
   private readonly seen = new WeakSet<vscode.Terminal>();
@@ -44,6 +55,7 @@ export class TerminalCapture {
   constructor(
     private readonly inbox: Inbox,
     readonly unwatched: UnwatchedTerminals,
+    private readonly launches?: RecordedLaunches,
   ) {}
 
   /** What the terminal's last failing command printed, muted failures included. */
@@ -63,6 +75,15 @@ export class TerminalCapture {
     return [...this.running.keys()].some((run) => run.commandKey === commandKey);
   }
 
+  terminalRunning(commandKey: string): vscode.Terminal | undefined {
+    return [...this.running].find(([run]) => run.commandKey === commandKey)?.[1];
+  }
+
+  /** The running command that has printed this text, as a server does its port. */
+  runPrinting(text: string): TerminalRun | undefined {
+    return [...this.running.keys()].find((run) => cleanText(this.outputs.get(run)?.last(Infinity) ?? '').includes(text));
+  }
+
   watch(terminal: vscode.Terminal, run: TerminalRun): Watch {
     this.seen.add(terminal);
     this.running.set(run, terminal);
@@ -70,8 +91,14 @@ export class TerminalCapture {
     const others = this.recent.filter((other) => other.run.commandKey !== run.commandKey);
     if (run.command) this.recent = [{ run, terminal }, ...others].slice(0, keptCommands);
     const captures: Capture[] = [];
+    let logTimer: NodeJS.Timeout | undefined;
     const remember = (failure: Failure, origin: Capture['origin']): Capture => {
-      const capture = this.captureOf(failure, origin, terminal, run);
+      const sighting: Sighting = { at: Date.now() };
+      const capture = this.captureOf(failure, origin, terminal, run, sighting);
+      // The access log's line comes just before the traceback, or just after.
+      clearTimeout(logTimer);
+      const readLog = (): unknown => (sighting.logged = failedRequestIn(output.last(2 * failure.text.length + 2000)));
+      logTimer = setTimeout(readLog, accessLogMs);
       // A report's first failures and a server's latest are the ones worth having.
       if (captures.push(capture) > 40) captures.splice(20, 1);
       this.lastFailures.set(terminal, captures);
@@ -85,6 +112,7 @@ export class TerminalCapture {
         this.lastFailures.set(terminal, captures.splice(0));
       },
     );
+    this.outputs.set(run, output);
     const finish = async (exitCode: number | undefined): Promise<void> => {
       this.running.delete(run);
       void this.unwatched.setBusy(terminal, this.isBusy(terminal));
@@ -150,6 +178,7 @@ export class TerminalCapture {
       cwd,
       command: isSure && shell ? { kind: 'shell', line, shell } : undefined,
       task,
+      recorded: withoutDebugLauncher(value) === value ? undefined : this.launches?.latest,
     };
     const { output, finish } = this.watch(terminal, run);
     const read = (async () => {
@@ -161,8 +190,13 @@ export class TerminalCapture {
   }
 
   /** Apart from `watch`, so that `rerun` does not keep the run's other failures in memory. */
-  private captureOf(failure: Failure, origin: Capture['origin'], terminal: vscode.Terminal, run: TerminalRun): Capture {
-    const rerun: Capture['rerun'] = () => terminalRerun(run, failure, this.isRunning(run.commandKey));
+  private captureOf(failure: Failure, origin: Capture['origin'], terminal: vscode.Terminal, run: TerminalRun, sighting: Sighting): Capture {
+    const rerun: Capture['rerun'] = async () => {
+      const isRunning = this.isRunning(run.commandKey);
+      if (isRunning) await sleep(Math.max(0, sighting.at + accessLogMs + 50 - Date.now()));
+      const logged = isRunning || run.interrupted ? sighting.logged : undefined;
+      return terminalRerun(run, failure, isRunning, run.recorded?.requestAt(sighting.at) ?? (logged && requestFromLog(logged)));
+    };
     const startedBy = run.task && ({ kind: 'task', name: run.task.name } as const);
     return { failure, source: 'terminal', label: run.label, origin, run, cwd: run.cwd, terminal, startedBy, rerun };
   }

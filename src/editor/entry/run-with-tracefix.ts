@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { describeError } from '../../system/errors';
 import { withBlockingOutput } from '../../system/probe-loading';
 import { describeCommand, type Recipe } from '../../system/recipe';
+import { RecordedServer } from '../capture/recorded-server';
 import type { TerminalCapture } from '../capture/terminals';
 import { loadEngine } from '../load-engine';
 import { commandKeyOf } from '../recipes/command-key';
@@ -29,11 +30,14 @@ export async function runWithTracefix(terminals: TerminalCapture): Promise<void>
 }
 
 /** Resolves once the terminal is on show, not when the command ends. */
-export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recipe): Promise<void> {
+export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recipe): Promise<RecordedServer> {
   const { cwd } = recipe;
   const line = describeCommand(recipe.command);
   const timeoutSeconds = readSetting('runTimeoutSeconds', uriOf(cwd, ''));
   const engine = await loadEngine();
+  const recorded = new RecordedServer();
+  const { recorder } = recorded;
+  const env = withBlockingOutput(engine.recipeEnvironment(recipe), recipe.command);
   const screen = new LineTerminal(async () => {
     const exact = (): Recipe => ({ ...recipe, stdin: screen.entered || undefined, isStdinTyped: true });
     const watch = terminals.watch(terminal, {
@@ -43,6 +47,7 @@ export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recip
       cwd,
       command: recipe.command,
       exact,
+      recorded,
     });
     const onOutput = (text: string): void => {
       screen.printOutput(text);
@@ -50,8 +55,9 @@ export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recip
     };
     const options = {
       cwd,
-      env: withBlockingOutput(engine.recipeEnvironment(recipe), recipe.command),
+      env: { ...env, ...recorder.variablesFor(env, recipe.command) },
       timeoutMs: timeoutSeconds * 1000,
+      hasNoTimeLimit: () => recorder.isServing,
       input: screen.input,
       inPlace: true,
       onOutput,
@@ -68,10 +74,13 @@ export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recip
     } catch (error) {
       screen.print(`\n${screen.stopped.signal.aborted ? 'Stopped.' : describeError(error)}\n`);
       await watch.finish(undefined);
+    } finally {
+      await recorder.close();
     }
   });
   const terminal = vscode.window.createTerminal({ name: 'Tracefix', pty: screen });
   terminal.show();
+  return recorded;
 }
 
 /** Shows a program's output and hands it typed lines. Ctrl+C stops it, and Ctrl+D ends its input. */

@@ -4,10 +4,10 @@ import type { Failure, RuntimeValue } from '../../failures/failure';
 import type { Recipe } from '../../system/recipe';
 
 export type Rerun =
-  /** `caveat` says what the recipe cannot know. */
-  | { readonly recipe: Recipe; readonly caveat?: string }
+  /** `caveat` says what the recipe cannot know. `missingRequest` is set for a server, and says why it has no replay. */
+  | { readonly recipe: Recipe; readonly caveat?: string; readonly missingRequest?: string }
   /** `reason` is a sentence for the verdict. `unknownLaunch`: the debugger did not start the program itself. */
-  | { readonly recipe: null; readonly reason: string; readonly unknownLaunch?: boolean };
+  | { readonly recipe: null; readonly reason: string; readonly unknownLaunch?: boolean; readonly missingRequest?: never };
 
 /** One run of a command or a debug session. */
 export interface Run {
@@ -32,6 +32,8 @@ export interface Capture {
   /** The variables that a launch configuration gave the program. */
   readonly env?: Recipe['env'];
   readonly startedBy?: StartedBy;
+  /** The address that a browser's debug session opened. */
+  readonly page?: string;
   /** Notebook cells, by the absolute paths that stand for them in the failure's frames. */
   readonly cells?: ReadonlyMap<string, vscode.TextDocument>;
   /** Asked when the user starts an investigation, since a command may have ended by then. */

@@ -1,16 +1,17 @@
 import path from 'node:path';
 import type * as vscode from 'vscode';
 import type { Recipe } from '../../system/recipe';
+import { launchOf } from '../capture/recorded-launches';
 import type { Rerun } from '../inbox/capture';
 import { realPath } from '../real-path';
 import { findPython } from './interpreter';
-import { launchLanguage, launchRecipe, launchSchema, type Launch } from './launch-configuration';
+import { launchLanguage, launchRecipe, type Launch } from './launch-configuration';
 import type { Surroundings } from './saved';
 import { findTask, taskCommand } from './task';
 
 /** How to run a root debug session's program again, from its resolved configuration. */
 export async function debugSessionRerun(session: vscode.DebugSession): Promise<Rerun> {
-  const launch = launchSchema.safeParse(session.configuration).data;
+  const launch = launchOf(session.configuration);
   if (launch?.request === 'attach') {
     return {
       recipe: null,

@@ -17,7 +17,7 @@ export function whyNotRerun(
   // A test runner that keeps going is in watch mode, and the verifier runs those once.
   if (state === 'ended' || failure.test !== undefined) return undefined;
   return state === 'running'
-    ? 'The program is still running, and Tracefix never starts a second copy of a server, so the patch was not run.'
+    ? 'The program is still running, and Tracefix knows of no request that shows this failure, so the patch was not run. Set a command, with a request if it is a server.'
     : 'The program ran until it was stopped, as a server does, so running it again would not show this failure.';
 }
 

@@ -4,6 +4,7 @@ import type { Command, Recipe } from '../../system/recipe';
 import type { Rerun, Run } from '../inbox/capture';
 import { findPython } from './interpreter';
 import { whyNotRerun } from './rerun-policy';
+import { requestFromFrames, withRequest, type SeenRequest } from './server';
 import type { TaskRecipe } from './task';
 
 export interface TerminalRun extends Run {
@@ -15,6 +16,8 @@ export interface TerminalRun extends Run {
   readonly exact?: () => Recipe;
   /** The definition of the task that the terminal ran, if it ran one. */
   readonly task?: TaskRecipe;
+  /** Set when the command has the probes that record a server's requests. */
+  readonly recorded?: { requestAt(time: number): SeenRequest | undefined };
   interrupted?: boolean;
 }
 
@@ -31,9 +34,15 @@ export function startingFolder({ creationOptions, shellIntegration }: vscode.Ter
 const unseenEnvironment =
   'Tracefix cannot see what was exported or activated in that terminal. If the program needs it, verify in the terminal.';
 
-export async function terminalRerun(run: TerminalRun, failure: Failure, isRunning: boolean): Promise<Rerun> {
-  const reason = whyNotRerun(run.label, failure, isRunning ? 'running' : run.interrupted ? 'interrupted' : 'ended');
-  if (reason) return { recipe: null, reason };
+/** `seen` is the request behind the failure, where the probes or the log told of one. */
+export async function terminalRerun(run: TerminalRun, failure: Failure, isRunning: boolean, seen?: SeenRequest): Promise<Rerun> {
+  const state = isRunning ? 'running' : run.interrupted ? 'interrupted' : 'ended';
+  const request = failure.test === undefined ? (seen ?? requestFromFrames(failure, state === 'ended')) : undefined;
+  const reason = whyNotRerun(run.label, failure, request ? 'ended' : state);
+  return reason ? { recipe: null, reason } : withRequest(await rerunOf(run, failure), request);
+}
+
+async function rerunOf(run: TerminalRun, failure: Failure): Promise<Rerun> {
   if (run.exact) return { recipe: run.exact() };
   const { task } = run;
   const command = run.command ?? task?.command;

@@ -8,6 +8,8 @@ const consentSchema = z.object({
   answer: z.enum(['run', 'skip']),
   /** The command line that the user typed over the captured one. */
   command: z.string().optional(),
+  /** Set when the user said that the command ends by itself, where Tracefix took it for a server. */
+  endsByItself: z.boolean().optional(),
 });
 export type Consent = Omit<z.infer<typeof consentSchema>, 'hash'>;
 

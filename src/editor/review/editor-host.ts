@@ -18,6 +18,7 @@ import type { Subject } from './subject';
 export interface EditorServices {
   readonly connection: Models;
   readonly documents: ReadOnlyDocuments;
+  readonly servers: RunContext['servers'];
   readonly isTerminalBusy: (terminal: vscode.Terminal) => boolean;
 }
 
@@ -73,12 +74,13 @@ function projectFiles({ root, capture: { cells } }: Subject): ProjectFiles {
   };
 }
 
-function runContext({ root, capture: { terminal } }: Subject, { isTerminalBusy }: EditorServices): RunContext {
+function runContext({ root, capture: { terminal } }: Subject, { isTerminalBusy, servers }: EditorServices): RunContext {
   return {
     isTrusted: () => vscode.workspace.isTrusted,
     suite: () => readSetting('testCommand', uriOf(root, '')),
     timeoutMs: () => readSetting('runTimeoutSeconds', uriOf(root, '')) * 1000,
     findPython,
+    servers,
     terminal: terminal && {
       isOpen: () => terminal.shellIntegration !== undefined && terminal.exitStatus === undefined,
       environment: () => terminalEnvironments.get(terminal),

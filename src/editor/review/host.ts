@@ -4,6 +4,7 @@ import type { Recording } from '../../failures/recording';
 import type { FileChange, Patch } from '../../patch/patch';
 import type { Project } from '../../system/project';
 import type { Recipe } from '../../system/recipe';
+import type { TerminalServers } from '../entry/servers';
 import type { Engine } from '../load-engine';
 
 // All that a review needs from the editor. `editor-host.ts` fills it in, and nothing else here imports `vscode`.
@@ -27,6 +28,7 @@ export interface RunContext {
   suite(): string;
   timeoutMs(): number;
   findPython(failure: Failure, cwd: string): Promise<string | undefined>;
+  readonly servers?: Pick<TerminalServers, 'serving' | 'restart'>;
   /** The terminal that the failure came from. */
   readonly terminal?: {
     isOpen(): boolean;

@@ -15,6 +15,7 @@ import type { Model } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import { describeCommand } from '../../system/recipe';
+import { recordedSecrets } from '../capture/recorded-secrets';
 import type { Engine } from '../load-engine';
 import { logError } from '../log';
 import { Dialogue } from './dialogue';

@@ -5,11 +5,17 @@ import { describeCommand, type Recipe } from '../../system/recipe';
 import type { Capture, Rerun } from '../inbox/capture';
 import { hashOf, type Consent, type Consents } from './consents';
 import type { ReviewHost } from './host';
+import { ServerPlan, type Afterwards } from './server-plan';
 import type { Subject } from './subject';
 
-export type AskConsent = (
-  question: ConsentQuestion,
-) => Promise<{ answer: Consent['answer'] | 'runInTerminal'; command: string }>;
+interface Reply {
+  readonly answer: Consent['answer'] | 'runInTerminal' | 'restart';
+  readonly command: string;
+  readonly afterwards?: Afterwards;
+  readonly request?: string;
+}
+
+export type AskConsent = (question: ConsentQuestion) => Promise<Reply>;
 
 export type AskAgain = 'never' | 'ifDeclined' | 'always';
 
@@ -24,6 +30,7 @@ export class RunPlan {
 
   private readonly capture: Capture;
   private readonly root: string;
+  private readonly server: ServerPlan;
 
   constructor(
     { capture, root }: Subject,
@@ -32,6 +39,7 @@ export class RunPlan {
   ) {
     this.capture = capture;
     this.root = root;
+    this.server = new ServerPlan(capture, host);
   }
 
   /** The command line that may run. */
@@ -72,19 +80,20 @@ export class RunPlan {
 
   /** Asks if this recipe has no answer yet, or as `askAgain` says. */
   async settle(ask: AskConsent, askAgain: AskAgain = 'never'): Promise<void> {
-    const { runs } = this.host;
-    this.rerun = runs.isTrusted() ? await this.capture.rerun() : { recipe: null, reason: untrusted };
+    let { rerun, offered } = await this.refresh();
     if (!this.canSetCommand) return;
-    const suite = runs.suite();
-    const captured = this.rerun.recipe;
-    const offered = captured ?? { command: { kind: 'shell', line: '' }, cwd: this.capture.cwd ?? this.root, env: {} };
+    const suite = this.host.runs.suite();
     const known = this.knownAnswer(offered, suite);
-    const isOpen = !known || (askAgain === 'ifDeclined' && known.answer === 'skip');
-    const reply =
-      askAgain === 'always' || (captured && isOpen) ? await ask(this.question(offered, known?.command, suite)) : null;
-    const consent = reply ? consentFrom(reply, offered) : known;
-    if (reply && captured) await this.remember(captured, suite, consentFrom(reply, offered));
-    this.agreed = consent && (captured || consent.command) ? { consent, offered, suite } : undefined;
+    let reply: Reply | undefined;
+    for (let isOpen = askAgain === 'always' || this.isOpen(rerun, known, askAgain); isOpen; ) {
+      reply = await ask(this.question(rerun, offered, reply?.command ?? known?.command, suite));
+      if (reply.answer === 'restart') await this.server.restart(withLine(offered, consentFrom(reply, offered).command));
+      ({ rerun, offered } = await this.refresh());
+      isOpen = reply.answer !== 'skip' && !(await this.isWhole(reply, offered));
+    }
+    const consent = reply ? consentFrom(reply, offered, rerun) : known;
+    if (reply && consent && rerun.recipe) await this.remember(rerun.recipe, suite, consent);
+    this.agreed = consent && (rerun.recipe || consent.command) ? { consent, offered, suite } : undefined;
     if (reply?.answer === 'runInTerminal') await this.useTerminal();
   }
 
@@ -116,6 +125,23 @@ export class RunPlan {
     return { env, interpreter: failure.language === 'javascript' ? undefined : await runs.findPython(failure, cwd) };
   }
 
+  private async refresh(): Promise<{ rerun: Rerun; offered: Recipe }> {
+    const rerun: Rerun = this.host.runs.isTrusted() ? await this.server.rerun() : { recipe: null, reason: untrusted };
+    this.rerun = rerun;
+    const blank: Recipe = { command: { kind: 'shell', line: '' }, cwd: this.capture.cwd ?? this.root, env: {} };
+    return { rerun, offered: rerun.recipe ?? blank };
+  }
+
+  private isOpen(rerun: Rerun, known: Consent | undefined, askAgain: AskAgain): boolean {
+    if (!rerun.recipe || !known) return rerun.recipe !== null;
+    return known.answer === 'skip' ? askAgain === 'ifDeclined' : !known.endsByItself && this.server.lacksRequest(rerun);
+  }
+
+  /** Whether the reply leaves nothing to ask: a server needs a request. */
+  private async isWhole({ answer, afterwards = 'nothing', request = '' }: Reply, offered: Recipe): Promise<boolean> {
+    return answer !== 'restart' && this.server.take(afterwards, request, offered);
+  }
+
   private knownAnswer(offered: Recipe, suite: string): Consent | undefined {
     const { agreed } = this;
     const isCaptured = Boolean(this.rerun?.recipe);
@@ -128,11 +154,10 @@ export class RunPlan {
   private recipe(): Recipe | null {
     if (!this.agreed || this.agreed.consent.answer === 'skip') return null;
     const { offered, consent } = this.agreed;
-    const shell = offered.command.kind === 'shell' ? offered.command.shell : undefined;
-    const command = consent.command ? { kind: 'shell' as const, line: consent.command, shell } : offered.command;
+    const replay = consent.endsByItself ? undefined : this.server.replayFor(offered);
     const env = this.capture.source === 'terminal' ? this.host.runs.terminal?.environment() : undefined;
     // The terminal's PATH says which interpreter ran, better than any guess.
-    return { ...offered, command, ...(env && { env, interpreter: undefined }) };
+    return { ...withLine(offered, consent.command), replay, ...(env && { env, interpreter: undefined }) };
   }
 
   private async remember(recipe: Recipe, suite: string, consent: Consent): Promise<void> {
@@ -142,11 +167,11 @@ export class RunPlan {
     await this.consents.remember(recipe, suite, consent);
   }
 
-  private question(recipe: Recipe, typed: string | undefined, suite: string): ConsentQuestion {
+  private question(rerun: Rerun, recipe: Recipe, typed: string | undefined, suite: string): ConsentQuestion {
     const facts = {
       Folder: recipe.cwd,
       Interpreter: recipe.interpreter,
-      Variables: Object.keys(recipe.env).join(', '),
+      Variables: Object.keys(recipe.env).length > 30 ? "The terminal's own" : Object.keys(recipe.env).join(', '),
       'Runs first': recipe.prepare && describeCommand(recipe.prepare.command),
       Tests: suite || "The project's own, if it has any",
     };
@@ -154,17 +179,25 @@ export class RunPlan {
       kind: 'consent',
       command: typed ?? describeCommand(recipe.command),
       facts: Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value] as const] : [])),
-      caveat: this.rerun?.recipe
-        ? (this.rerun.caveat ?? null)
-        : 'Give a command that shows this failure and then ends, such as a test.',
+      caveat: rerun.recipe
+        ? (rerun.caveat ?? null)
+        : 'Give a command that shows this failure, such as a test, or one that starts your server.',
+      server: this.server.question(rerun, recipe),
     };
   }
 }
 
-function consentFrom({ answer, command }: Awaited<ReturnType<AskConsent>>, offered: Recipe): Consent {
+function withLine(recipe: Recipe, line: string | undefined): Recipe {
+  const shell = recipe.command.kind === 'shell' ? recipe.command.shell : undefined;
+  return line ? { ...recipe, command: { kind: 'shell', line, shell } } : recipe;
+}
+
+function consentFrom({ answer, command, afterwards }: Reply, offered: Recipe, rerun?: Rerun): Consent {
+  const seemsServer = Boolean(offered.replay ?? rerun?.missingRequest) || rerun?.recipe === null;
   const typed = command.trim();
   return {
     answer: answer === 'skip' || !typed ? 'skip' : 'run',
     command: typed && typed !== describeCommand(offered.command) ? typed : undefined,
+    ...(seemsServer && afterwards === 'nothing' && { endsByItself: true }),
   };
 }

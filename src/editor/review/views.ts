@@ -10,7 +10,7 @@ import {
 import { cleanText, errorLineMatches, type Failure } from '../../failures';
 import type { Notice, NoticeAction, ReviewView, VerdictView, WhatChangedView } from '../../protocol/views';
 import { describeBisectOffer, describeWhatChanged, type WhatChanged } from '../../protocol/what-changed';
-import { checkTitles, describeEnding, markOf, runTitles } from '../../protocol/wording';
+import { checkTitles, describeEnding, describeExchange, markOf, runTitles } from '../../protocol/wording';
 import { TracefixError, describeError } from '../../system/errors';
 import type { Engine } from '../load-engine';
 import { logError } from '../log';
@@ -24,12 +24,18 @@ const actionsByCode: Readonly<Record<string, readonly NoticeAction[]>> = {
   'model-stalled': ['connectModel', 'openSettings'],
 };
 
+/** A request and its reply come last, where a long output is not cut. */
+function outputOf(report: RunReport): string {
+  const [request, reply] = describeExchange(report);
+  return request ? `${report.output.trimEnd()}\n\nRequest: ${request}\nReply: ${reply}` : report.output;
+}
+
 export function verdictView(verdict: Verdict): VerdictView {
   const { outcome, reason, proof, checks, before, after, suiteAfter, measurement, behaviour } = verdict;
   // Unless tests have judged the result, the user has to, by the last run that was made.
   const telling = proof === 'tests' ? undefined : (suiteAfter ?? after ?? before);
   const run = (title: string, report: RunReport | undefined): VerdictView['runs'] => {
-    const view = report && runView(`${title} (${describeEnding(report)})`, report.output, report.failures);
+    const view = report && runView(`${title} (${describeEnding(report)})`, outputOf(report), report.failures);
     return view ? [{ ...view, isOpen: report === telling }] : [];
   };
   return {

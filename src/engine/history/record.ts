@@ -39,7 +39,7 @@ export interface SavedInvestigation extends Omit<WhatChanged, 'bisectSeconds'> {
   /** Where the host saw the failure, in its own words. */
   readonly label?: string;
   /** A stored command is no permission to run it, and may hold a redaction marker. */
-  readonly recipe: Pick<Recipe, 'command' | 'cwd' | 'interpreter'> | null;
+  readonly recipe: (Pick<Recipe, 'command' | 'cwd' | 'interpreter'> & { readonly isServer?: boolean }) | null;
   readonly startedBy?: StartedBy;
   /** What had become of the patch when it was saved. `standingOf` also reads the files. */
   readonly standing?: Standing;
@@ -157,7 +157,7 @@ export const recordSchema: z.ZodType<SavedInvestigation> = z.object({
   origin: z.enum(['output', 'diagnostic', 'exit', 'description']),
   cwd: text.nullable(),
   label: text.optional(),
-  recipe: z.object({ command, cwd: text, interpreter: text.optional() }).nullable(),
+  recipe: z.object({ command, cwd: text, interpreter: text.optional(), isServer: z.boolean().optional() }).nullable(),
   startedBy: z.object({ kind: z.enum(['launch', 'task']), name: text, envFile: text.optional() }).optional(),
   standing: z.enum(['undecided', 'accepted', 'rejected', 'stale']).optional(),
   isInterrupted: z.boolean().optional(),

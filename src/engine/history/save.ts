@@ -43,6 +43,8 @@ async function recordOf(
     command: redactCommand(recipe.command, redactor),
     cwd: recipe.cwd,
     interpreter: recipe.interpreter,
+    // The request itself may hold credentials anywhere, and is not kept.
+    ...(recipe.replay && { isServer: true }),
   };
   const now = new Date().toISOString();
   return {

@@ -226,6 +226,23 @@ export const states = {
         ['Interpreter', '/srv/.venv/bin/python'],
       ],
       caveat: 'Tracefix cannot see what was exported or activated in that terminal.',
+      server: { afterwards: 'nothing', known: null, text: '', note: null, canRestart: false, isRestarted: false },
+    },
+  }),
+  'consent-server': showing({
+    question: {
+      kind: 'consent',
+      command: 'flask run',
+      facts: [['Folder', '/srv']],
+      caveat: null,
+      server: {
+        afterwards: 'request',
+        known: null,
+        text: '',
+        note: 'The log names POST /orders, but not what it sent.',
+        canRestart: true,
+        isRestarted: false,
+      },
     },
   }),
   waiting: showing({ stage: 'analyze', draft: 'The cart reads a key that', recording }),

@@ -40,7 +40,7 @@ test('the investigator debugs a request, a regression test is written, and no co
   const port = await freePort();
   const report = await debug({
     cwd: makeFolder({ 'app.py': app }),
-    command: ['python', '-m', 'flask', 'run', '--port', `${port}`],
+    command: ['python', '-m', 'flask', 'run', '--debug', '--port', `${port}`],
     request: curlFor(port),
     model: { provider: 'ollama', baseUrl: model.url, model: 'scripted' },
     regressionTest: true,

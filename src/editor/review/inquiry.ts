@@ -210,10 +210,11 @@ export class Inquiry {
   private async connect(engine: Engine): Promise<ModelPorts> {
     const { models } = this.services.host;
     const connection = await models.open(engine);
-    this.saving.secrets = connection.secrets;
+    const secrets = [...connection.secrets, ...recordedSecrets()];
+    this.saving.secrets = secrets;
     const shown = (model: Model | null | undefined): Model | null | undefined =>
       model && showingWaits(model, models.patienceMs, (waiting) => this.state.update({ waiting }));
-    return { ...connection, model: shown(connection.model), expert: shown(connection.expert) };
+    return { ...connection, secrets, model: shown(connection.model), expert: shown(connection.expert) };
   }
 
   /** Attachments leave the tray only once a model has taken them, so that one it refuses can be removed. */

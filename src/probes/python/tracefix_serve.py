@@ -56,5 +56,24 @@ def _watch_sockets(module: ModuleType) -> None:
     module.socket.connect_ex = following_moves(module.socket.connect_ex)
 
 
+def _serve_in_this_process() -> None:
+    """A reloader serves from a child process, which the debugger does not follow."""
+
+    def django(module: ModuleType) -> None:
+        vars(module)["run_with_reloader"] = lambda main, *arguments, **named: main(*arguments, **named)
+
+    def werkzeug(module: ModuleType) -> None:
+        vars(module)["run_with_reloader"] = lambda main, *_, **__: main()
+
+    def uvicorn(module: ModuleType) -> None:
+        module.Config.should_reload = False
+
+    after_import("django.utils.autoreload", django)
+    after_import("werkzeug._reloader", werkzeug)
+    after_import("uvicorn.config", uvicorn)
+
+
 def install() -> None:
     after_import("socket", _watch_sockets)
+    if "TRACEFIX_DEBUG_PYTHON" in os.environ:
+        _serve_in_this_process()

@@ -2,8 +2,18 @@ import type { Command } from 'commander';
 
 /** The arguments of each example, by command. */
 const examples: Readonly<Record<string, readonly string[]>> = {
-  run: ['-- python app.py', '--apply --provider ollama -- npm test', '--allow localhost:5432 -- pytest'],
-  fix: ['--error-file crash.log -- python app.py', '--error "the total is wrong with a coupon" --provider ollama'],
+  run: [
+    '-- python app.py',
+    '--apply --provider ollama -- npm test',
+    '--allow localhost:5432 -- pytest',
+    '-- flask run',
+  ],
+  fix: [
+    '--error-file crash.log -- python app.py',
+    '--error "the total is wrong with a coupon" --provider ollama',
+    '--request order.http -- npm run dev',
+    '--page http://localhost:5173/ -- npm run dev',
+  ],
   verify: [
     '-- pytest',
     '--against main -- npm test',

@@ -9,8 +9,8 @@ export interface ServerFailure {
   readonly failed?: RecordedRequest;
 }
 
-/** A request and its traceback come in either order, within this time. */
-const pairingMs = { afterRequest: 400, afterFailure: 1500 };
+/** A request and its traceback come in either order. With both in hand, only the rest of a burst is waited for. */
+const pairingMs = { withBoth: 300, withOne: 1500 };
 
 /** Pairs what the user's server prints with the requests that failed, and passes on each new failure once. */
 export class ServerFailures {
@@ -26,7 +26,7 @@ export class ServerFailures {
     private readonly onFailure: (found: ServerFailure) => void,
   ) {
     recorder.onFailed = (failed) => {
-      if (this.requests.push(failed) === 1) this.pairIn(pairingMs.afterRequest);
+      if (this.requests.push(failed) === 1) this.pairSoon();
     };
   }
 
@@ -62,11 +62,11 @@ export class ServerFailures {
     const own = found.filter(
       (failure) => ![failure, ...failure.causes].some((each) => isInterrupt({ ...failure, ...each })),
     );
-    if (own.length > 0 && this.failures.length + this.requests.length === 0) this.pairIn(pairingMs.afterFailure);
-    this.failures.push(...own);
+    if (own.length > 0 && this.failures.push(...own) === own.length) this.pairSoon();
   }
 
-  private pairIn(ms: number): void {
+  private pairSoon(): void {
+    const ms = this.failures.length > 0 && this.requests.length > 0 ? pairingMs.withBoth : pairingMs.withOne;
     clearTimeout(this.pairing);
     this.pairing = setTimeout(() => this.pair(), ms).unref();
   }

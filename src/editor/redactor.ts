@@ -15,5 +15,7 @@ export async function workspaceRedactor(connection: ModelConnection, inbox: Inbo
     ...workspaceRoots().map((root) => learnSecrets(root, {})),
     ...[...launches].map((env) => learnSecrets(undefined, env)),
   ]);
-  return createRedactor({ secrets: [...connection.knownKeys, ...recordedSecrets(), ...learnt.flatMap(({ secrets }) => secrets)] });
+  return createRedactor({
+    secrets: [...connection.knownKeys, ...recordedSecrets(), ...learnt.flatMap(({ secrets }) => secrets)],
+  });
 }

@@ -27,26 +27,35 @@ const secretHeader = /cookie|auth|token|secret|session|password|signature|csrf|x
 /** A shorter value, as in `theme=dark`, is no credential, and hiding it would hide ordinary words. */
 const shortestSecret = 6;
 
+const unescaped = (text: string): string => new URLSearchParams(`v=${text}`).get('v') ?? '';
+
 function secretsInHeader(name: string, value: string): string[] {
   if (name === 'cookie')
     return value.split(/;\s*/).flatMap((pair) => {
       const cookie = pair.slice(pair.indexOf('=') + 1);
-      return [cookie, new URLSearchParams(`v=${cookie}`).get('v') ?? ''];
+      return [cookie, unescaped(cookie)];
     });
   const [, scheme, credentials = value] = /^(\w+) +(\S+)$/.exec(value) ?? [];
   const login = scheme?.toLowerCase() === 'basic' ? Buffer.from(credentials, 'base64').toString() : '';
   return [credentials, login.slice(login.indexOf(':') + 1)];
 }
 
-/** The values of its cookies and authorization headers, longest first. */
-export function secretsOf(replay: Replay | undefined): string[] {
-  const headers = replay ? [replay.request, ...(replay.others ?? [])].flatMap((request) => request.headers) : [];
-  const values = headers.flatMap(([name, value]) => (secretHeader.test(name) ? secretsInHeader(name, value) : []));
-  return [...new Set(values)].filter((value) => value.length >= shortestSecret).sort((a, b) => b.length - a.length);
+/** A field of a query, a form or JSON. */
+const secretField =
+  /(?:pass(?:word|wd|phrase)|secret|token|api_?key)\w{0,20}(?:=([^&\s]+)|"\s*:\s*"((?:[^"\\]|\\.)+)")/gi;
+
+function secretsIn({ headers, path, body = '' }: HttpRequest): string[] {
+  const fields = [...`${path}\n${Buffer.from(body, 'base64').toString()}`.matchAll(secretField)].slice(0, 50);
+  return [
+    ...headers.flatMap(([name, value]) => (secretHeader.test(name) ? secretsInHeader(name, value) : [])),
+    ...fields.flatMap(([, inForm, inJson = '']) => (inForm ? [inForm, unescaped(inForm)] : inJson)),
+  ];
 }
 
-export function hasSecretHeaders({ headers }: HttpRequest): boolean {
-  return headers.some(([name]) => secretHeader.test(name));
+/** The values of its cookies, authorization headers and password fields, longest first. */
+export function secretsOf(replay: Replay | undefined): string[] {
+  const values = replay ? [replay.request, ...(replay.others ?? [])].flatMap(secretsIn) : [];
+  return [...new Set(values)].filter((value) => value.length >= shortestSecret).sort((a, b) => b.length - a.length);
 }
 
 export function headerOf({ headers }: HttpRequest, wanted: string): string | undefined {

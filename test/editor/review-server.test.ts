@@ -18,7 +18,9 @@ NameError: name 'totl' is not defined
   const answer = (request: string) => send('answerConsent', { answer: 'run', command, afterwards: 'request', request });
 
   expect((await settled()).question).toMatchObject({ server: { afterwards: 'request', known: null } });
-  expect((await answer("curl 'localhost")).question).toMatchObject({ server: { note: expect.stringContaining('quote') } });
+  expect((await answer("curl 'localhost")).question).toMatchObject({
+    server: { note: expect.stringContaining('quote') },
+  });
   const view = await answer(curlFor(port));
   expect(view.verdict?.outcome, view.verdict?.reason).toBe('verified');
   expect(view.verdict?.runs.at(-1)).toMatchObject({ title: expect.stringContaining('POST /orders: 200') });
@@ -29,9 +31,11 @@ NameError: name 'totl' is not defined
   expect((await reopened.send('verifyAgain')).question).toMatchObject({ server: { afterwards: 'request' } });
 });
 
-test("a pasted console error offers its site as the page, once there is a command", async () => {
+test('a pasted console error offers its site as the page, once there is a command', async () => {
   const window = await openWindow({ files: { 'app.js': 'const total = 6;\nalert(totl);\n' } });
-  const [failure] = parseFailures('Uncaught ReferenceError: totl is not defined\n    at http://localhost:5173/app.js:2:7');
+  const [failure] = parseFailures(
+    'Uncaught ReferenceError: totl is not defined\n    at http://localhost:5173/app.js:2:7',
+  );
   const capture: Capture = { failure, source: 'text', label: 'Pasted', rerun: noRerun('No command.') };
   const { settled, send } = window.start(capture);
   await settled();

@@ -153,7 +153,10 @@ test('a terminal that was busy at a reload counts as not watched, until its comm
 });
 
 test.each([
-  ['127.0.0.1 - - [01/Jan/2027 01:48:16] "\x1b[35m\x1b[1mGET /orders?page=2 HTTP/1.1\x1b[0m" 500 -\n', 'GET /orders?page=2'],
+  [
+    '127.0.0.1 - - [01/Jan/2027 01:48:16] "\x1b[35m\x1b[1mGET /orders?page=2 HTTP/1.1\x1b[0m" 500 -\n',
+    'GET /orders?page=2',
+  ],
   ['INFO:     127.0.0.1:5130 - "GET /orders HTTP/1.1" 500 Internal Server Error\n', 'GET /orders'],
   ['GET /orders 500 3.120 ms - 912\n', 'GET /orders'],
   ['[01/Jan/2027 01:48:16] "POST /orders HTTP/1.1" 500 145\n', 'The log names POST /orders, but not what it sent.'],

@@ -6,7 +6,13 @@ import { express, flask, freePort, postOrder } from '../servers/apps';
 import { useWorkbench } from './workbench';
 
 const [flaskPort, expressPort] = [await freePort(), await freePort()];
-const launch = { name: 'Shop', type: 'node', request: 'launch', program: '${workspaceFolder}/server.js', args: [`${expressPort}`] };
+const launch = {
+  name: 'Shop',
+  type: 'node',
+  request: 'launch',
+  program: '${workspaceFolder}/server.js',
+  args: [`${expressPort}`],
+};
 const bench = useWorkbench({
   files: { ...flask.files, ...express.files, '.vscode/launch.json': JSON.stringify({ configurations: [launch] }) },
   prepare: (folder) => symlinkSync(path.resolve(__dirname, '../../node_modules'), path.join(folder, '../node_modules')),

@@ -74,8 +74,8 @@ export function useWorkbench({ files, provider, prepare, settings, ...options }:
       'tracefix.baseUrl': bench.model.url,
       'tracefix.model': 'scripted',
     };
-    // The test runner sets NODE_ENV, under which Express prints no errors.
-    const env = { NODE_ENV: undefined };
+    // The test runner sets NODE_ENV, under which Express prints no errors, and VITEST, under which no request is recorded.
+    const env = { NODE_ENV: undefined, VITEST: undefined };
     bench.editor = await openEditor({ folder, settings: { ...connection, ...settings }, env, ...options });
     await bench.showPanel();
   });

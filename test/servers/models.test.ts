@@ -47,7 +47,10 @@ test('the investigator debugs a request, a regression test is written, and no co
   });
   const sent = model.requests.map(({ text }) => text);
 
-  expect(report, report.reason).toMatchObject({ outcome: 'verified', regressionTest: expect.stringContaining('test_') });
+  expect(report, report.reason).toMatchObject({
+    outcome: 'verified',
+    regressionTest: expect.stringContaining('test_'),
+  });
   expect(sent[0]).toContain('count = 2');
   expect(sent[2]).toContain('count * 21 = 42');
   expect(sent.join() + JSON.stringify(report)).not.toContain(cookie);

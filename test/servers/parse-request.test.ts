@@ -90,3 +90,11 @@ test('knows each credential in the headers', async () => {
     's:abcdef',
   ]);
 });
+
+test.each([['name=kim&password=my+words'], ['{"name": "kim", "password": "my words"}']])(
+  'knows the password in %s',
+  async (body) => {
+    const request = await parseRequest(`curl localhost/login -d '${body}'`, { cwd: '.' });
+    expect(secretsOf({ request })).toContain('my words');
+  },
+);

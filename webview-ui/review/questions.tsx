@@ -91,7 +91,14 @@ function Consent({ review, question }: { review: ReviewView; question: ConsentQu
         onInput={setCommand}
         onSubmit={() => !isEmpty && answer('run')()}
       />
-      {!measures && <ServerChoice server={server} value={served} onChange={setServed} onSubmit={() => !isEmpty && answer('run')()} />}
+      {!measures && (
+        <ServerChoice
+          server={server}
+          value={served}
+          onChange={setServed}
+          onSubmit={() => !isEmpty && answer('run')()}
+        />
+      )}
       <dl>
         {question.facts.map(([label, value]) => (
           <Fragment key={label}>

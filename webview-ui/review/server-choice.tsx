@@ -27,8 +27,10 @@ export function ServerChoice({ server, value, onChange, onSubmit }: ServerChoice
   const isPage = value.afterwards === 'page';
   const example = isPage ? 'http://localhost:5173/' : 'A URL, a curl line or a .http file';
   return (
-    <details open={server.afterwards !== 'nothing'}>
-      <summary>{server.known ? `Then ${isPage ? 'load' : 'send'} ${server.known}` : 'For a server or a web page'}</summary>
+    <details class="server" open={server.afterwards !== 'nothing'}>
+      <summary>
+        {server.known ? `Then ${isPage ? 'load' : 'send'} ${server.known}` : 'For a server or a web page'}
+      </summary>
       <div role="radiogroup" aria-label="What the command is">
         {choices.map(([afterwards, label]) => (
           <label key={afterwards} class="row">
@@ -54,7 +56,9 @@ export function ServerChoice({ server, value, onChange, onSubmit }: ServerChoice
             onSubmit={onSubmit}
           />
           {server.note && <p role="status">{server.note}</p>}
-          <p class="quiet">It goes to a second server on the copy. Cookies and logins in it are not stored or sent to a model.</p>
+          <p class="quiet">
+            It goes to a second server on the copy. Cookies and logins in it are not stored or sent to a model.
+          </p>
         </>
       )}
     </details>

@@ -163,7 +163,9 @@ export class DebugSessions {
     if (session.type === replayDebugType) return;
     let root = session;
     while (root.parentSession) root = root.parentSession;
-    const run = this.runs.get(root.id) ?? new DebugRun(root, this.inbox, (key) => this.isRunning(key), this.launches.serverOf(root.configuration));
+    const run =
+      this.runs.get(root.id) ??
+      new DebugRun(root, this.inbox, (key) => this.isRunning(key), this.launches.serverOf(root.configuration));
     this.runs.set(root.id, run);
     this.runOf.set(session, run);
   }

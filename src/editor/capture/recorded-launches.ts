@@ -2,7 +2,9 @@ import type * as vscode from 'vscode';
 import { launchEnvironment, launchSchema, type Launch } from '../recipes/launch-configuration';
 import { RecordedServer } from './recorded-server';
 
-type Configuration = vscode.DebugConfiguration & { readonly tracefix?: { readonly id?: number; readonly env?: Launch['env'] } };
+type Configuration = vscode.DebugConfiguration & {
+  readonly tracefix?: { readonly id?: number; readonly env?: Launch['env'] };
+};
 
 /** A session's launch as the user wrote it, without the probes' variables. */
 export function launchOf(configuration: Configuration): Launch | undefined {
@@ -23,10 +25,15 @@ export class RecordedLaunches {
   withProbes(configuration: Configuration, folder = ''): Configuration {
     const launch = launchOf(configuration);
     if (launch?.request !== 'launch' || !/^(debugpy|python|(pwa-)?node)$/.test(launch.type)) return configuration;
-    const given = Object.entries(launchEnvironment(launch, folder)).map(([name, value]) => [name, value ?? undefined] as const);
+    const given = Object.entries(launchEnvironment(launch, folder)).map(
+      ([name, value]) => [name, value ?? undefined] as const,
+    );
     const server = new RecordedServer();
     this.servers.set(++this.lastId, server);
-    const variables = server.recorder.variablesFor({ ...process.env, ...Object.fromEntries(given) }, launch.runtimeArgs);
+    const variables = server.recorder.variablesFor(
+      { ...process.env, ...Object.fromEntries(given) },
+      launch.runtimeArgs,
+    );
     return { ...configuration, env: { ...launch.env, ...variables }, tracefix: { id: this.lastId, env: launch.env } };
   }
 

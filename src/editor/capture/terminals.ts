@@ -81,7 +81,9 @@ export class TerminalCapture {
 
   /** The running command that has printed this text, as a server does its port. */
   runPrinting(text: string): TerminalRun | undefined {
-    return [...this.running.keys()].find((run) => cleanText(this.outputs.get(run)?.last(Infinity) ?? '').includes(text));
+    return [...this.running.keys()].find((run) =>
+      cleanText(this.outputs.get(run)?.last(Infinity) ?? '').includes(text),
+    );
   }
 
   watch(terminal: vscode.Terminal, run: TerminalRun): Watch {
@@ -190,12 +192,23 @@ export class TerminalCapture {
   }
 
   /** Apart from `watch`, so that `rerun` does not keep the run's other failures in memory. */
-  private captureOf(failure: Failure, origin: Capture['origin'], terminal: vscode.Terminal, run: TerminalRun, sighting: Sighting): Capture {
+  private captureOf(
+    failure: Failure,
+    origin: Capture['origin'],
+    terminal: vscode.Terminal,
+    run: TerminalRun,
+    sighting: Sighting,
+  ): Capture {
     const rerun: Capture['rerun'] = async () => {
       const isRunning = this.isRunning(run.commandKey);
       if (isRunning) await sleep(Math.max(0, sighting.at + accessLogMs + 50 - Date.now()));
       const logged = isRunning || run.interrupted ? sighting.logged : undefined;
-      return terminalRerun(run, failure, isRunning, run.recorded?.requestAt(sighting.at) ?? (logged && requestFromLog(logged)));
+      return terminalRerun(
+        run,
+        failure,
+        isRunning,
+        run.recorded?.requestAt(sighting.at) ?? (logged && requestFromLog(logged)),
+      );
     };
     const startedBy = run.task && ({ kind: 'task', name: run.task.name } as const);
     return { failure, source: 'terminal', label: run.label, origin, run, cwd: run.cwd, terminal, startedBy, rerun };

@@ -33,7 +33,11 @@ export class TerminalServers {
     holder?.sendText('\x03', false);
     for (const endsAt = Date.now() + stopMs; holder && this.terminals.isBusy(holder); await sleep(100)) {
       if (Date.now() > endsAt)
-        throw new TracefixError('server-not-stopped', 'The server did not stop at Ctrl+C.', 'Stop it, then start it with Run with Tracefix.');
+        throw new TracefixError(
+          'server-not-stopped',
+          'The server did not stop at Ctrl+C.',
+          'Stop it, then start it with Run with Tracefix.',
+        );
     }
     const env = await this.environmentOf(holder ?? terminal);
     const recipe = env ? { ...given, env, interpreter: undefined } : given;

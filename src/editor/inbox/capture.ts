@@ -7,7 +7,12 @@ export type Rerun =
   /** `caveat` says what the recipe cannot know. `missingRequest` is set for a server, and says why it has no replay. */
   | { readonly recipe: Recipe; readonly caveat?: string; readonly missingRequest?: string }
   /** `reason` is a sentence for the verdict. `unknownLaunch`: the debugger did not start the program itself. */
-  | { readonly recipe: null; readonly reason: string; readonly unknownLaunch?: boolean; readonly missingRequest?: never };
+  | {
+      readonly recipe: null;
+      readonly reason: string;
+      readonly unknownLaunch?: boolean;
+      readonly missingRequest?: never;
+    };
 
 /** One run of a command or a debug session. */
 export interface Run {

@@ -24,7 +24,9 @@ export function captureFromRecord(
     if (seen?.recipe && (!line || hasSecret || describeCommand(seen.recipe.command) === line)) return seen;
     if (!recipe || hasSecret) return { recipe: null, reason: noCommand };
     const around = startedBy && (await read(startedBy));
-    const rerun = around ? { recipe: { ...recipe, ...around } } : { recipe: { ...recipe, env: {} }, caveat: noVariables };
+    const rerun = around
+      ? { recipe: { ...recipe, ...around } }
+      : { recipe: { ...recipe, env: {} }, caveat: noVariables };
     return recipe.isServer ? { ...rerun, missingRequest: 'A saved investigation keeps no request.' } : rerun;
   };
   const { source = 'text', terminal, env } = twin ?? {};

@@ -19,13 +19,16 @@ export function requestFromFrames({ frames }: Failure, hasEnded: boolean): SeenR
 
 /** An access log holds all of a GET that is not a header. */
 export function requestFromLog({ method, path }: { method: string; path: string }): SeenRequest {
-  if (method === 'GET' || method === 'HEAD') return { replay: { request: { method, path, headers: [['accept', '*/*']] } } };
+  if (method === 'GET' || method === 'HEAD')
+    return { replay: { request: { method, path, headers: [['accept', '*/*']] } } };
   return { missing: `The log names ${method} ${path.replace(/\?.*/, '')}, but not what it sent.` };
 }
 
 export function withRequest(rerun: Rerun, seen: SeenRequest | undefined): Rerun {
   if (!seen || !rerun.recipe) return rerun;
-  return 'replay' in seen ? { ...rerun, recipe: { ...rerun.recipe, replay: seen.replay } } : { ...rerun, missingRequest: seen.missing };
+  return 'replay' in seen
+    ? { ...rerun, recipe: { ...rerun.recipe, replay: seen.replay } }
+    : { ...rerun, missingRequest: seen.missing };
 }
 
 /** For an error from a browser's console: the local page that it came from, or at least its site. */

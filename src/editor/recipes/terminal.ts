@@ -32,17 +32,22 @@ export function startingFolder({ creationOptions, shellIntegration }: vscode.Ter
 }
 
 const unseenEnvironment =
-  'Tracefix cannot see what was exported or activated in that terminal. If the program needs it, verify in the terminal.';
+  'Tracefix cannot see what was exported or activated in that terminal. If the program needs it, ';
 
 /** `seen` is the request behind the failure, where the probes or the log told of one. */
-export async function terminalRerun(run: TerminalRun, failure: Failure, isRunning: boolean, seen?: SeenRequest): Promise<Rerun> {
+export async function terminalRerun(
+  run: TerminalRun,
+  failure: Failure,
+  isRunning: boolean,
+  seen?: SeenRequest,
+): Promise<Rerun> {
   const state = isRunning ? 'running' : run.interrupted ? 'interrupted' : 'ended';
   const request = failure.test === undefined ? (seen ?? requestFromFrames(failure, state === 'ended')) : undefined;
   const reason = whyNotRerun(run.label, failure, request ? 'ended' : state);
-  return reason ? { recipe: null, reason } : withRequest(await rerunOf(run, failure), request);
+  return reason ? { recipe: null, reason } : withRequest(await rerunOf(run, failure, request !== undefined), request);
 }
 
-async function rerunOf(run: TerminalRun, failure: Failure): Promise<Rerun> {
+async function rerunOf(run: TerminalRun, failure: Failure, isServer: boolean): Promise<Rerun> {
   if (run.exact) return { recipe: run.exact() };
   const { task } = run;
   const command = run.command ?? task?.command;
@@ -55,5 +60,6 @@ async function rerunOf(run: TerminalRun, failure: Failure): Promise<Rerun> {
   // A task's shell activates nothing, so its interpreter is already the one on PATH.
   if (task) return { recipe: { command, cwd: run.cwd, env: task.env } };
   const interpreter = failure.language === 'python' ? await findPython(failure, run.cwd) : undefined;
-  return { recipe: { command, cwd: run.cwd, env: {}, interpreter }, caveat: unseenEnvironment };
+  const caveat = `${unseenEnvironment}${isServer ? 'restart it with Tracefix' : 'verify in the terminal'}.`;
+  return { recipe: { command, cwd: run.cwd, env: {}, interpreter }, caveat };
 }

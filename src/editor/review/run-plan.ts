@@ -85,7 +85,7 @@ export class RunPlan {
     const suite = this.host.runs.suite();
     const known = this.knownAnswer(offered, suite);
     let reply: Reply | undefined;
-    for (let isOpen = askAgain === 'always' || this.isOpen(rerun, known, askAgain); isOpen; ) {
+    for (let isOpen = askAgain === 'always' || this.isOpen(rerun, known, askAgain); isOpen;) {
       reply = await ask(this.question(rerun, offered, reply?.command ?? known?.command, suite));
       if (reply.answer === 'restart') await this.server.restart(withLine(offered, consentFrom(reply, offered).command));
       ({ rerun, offered } = await this.refresh());

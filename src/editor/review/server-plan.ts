@@ -30,10 +30,13 @@ export class ServerPlan {
   /** The capture's own way to run, or else that of the server which was restarted or which serves its page. */
   async rerun(): Promise<Rerun> {
     const { restarted, page, capture } = this;
-    if (restarted) return withRequest({ recipe: restarted.recipe }, restarted.latestRequest() ?? { missing: sendItAgain });
+    if (restarted)
+      return withRequest({ recipe: restarted.recipe }, restarted.latestRequest() ?? { missing: sendItAgain });
     const own = await capture.rerun();
     const serving = !own.recipe && page ? await this.host.runs.servers?.serving(page, capture.failure) : undefined;
-    return serving?.recipe ? withRequest(serving, { missing: 'Give the address of the page that shows the error.' }) : own;
+    return serving?.recipe
+      ? withRequest(serving, { missing: 'Give the address of the page that shows the error.' })
+      : own;
   }
 
   replayFor(offered: Recipe): Replay | undefined {
@@ -49,7 +52,9 @@ export class ServerPlan {
     const replay = this.replayFor(offered);
     const isPage = replay ? replay.isPage : this.page !== undefined;
     const canRestart = rerun.recipe !== null && !isPage && !this.restarted && this.capture.source === 'terminal';
-    const missing = this.lacksRequest(rerun) ? [rerun.missingRequest, canRestart && waysToGiveIt].filter(Boolean).join(' ') : null;
+    const missing = this.lacksRequest(rerun)
+      ? [rerun.missingRequest, canRestart && waysToGiveIt].filter(Boolean).join(' ')
+      : null;
     return {
       afterwards: isPage ? 'page' : replay || missing ? 'request' : 'nothing',
       known: replay ? describeRequest({ ...replay.request, path: replay.request.path.replace(/\?.*/s, '') }) : null,

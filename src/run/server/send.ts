@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { ClientRequest, type IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
 import { headerOf, type HttpRequest } from '../../system/http-request';
 import type { Reply } from './exchange';
@@ -44,7 +44,8 @@ export async function send(
     ? (await import('node:tls')).connect({ socket: server.socket, rejectUnauthorized: false })
     : server.socket;
   try {
-    const sent = httpRequest({ method, path, headers, signal, createConnection: () => socket });
+    // The editor replaces `http.request` with one that picks a connection of its own.
+    const sent = new ClientRequest({ method, path, headers, signal, createConnection: () => socket });
     // A server may answer, and close, before it has read the body.
     sent.on('error', () => undefined).end(body);
     const [reply] = (await once(sent, 'response')) as [IncomingMessage];

@@ -1,0 +1,6 @@
+function showTotal(prices) {
+  const total = prices.reduce((sum, price) => sum + price, 0);
+  document.getElementById('total').textContent = `Total: ${totl}`;
+}
+
+showTotal([3, 5]);

@@ -5,6 +5,7 @@ import { budgetFrom, type EngineEvent, type InvestigationRequest } from '../../s
 import { Meter } from '../../src/engine/models/meter';
 import { ModelGate } from '../../src/engine/models/model-gate';
 import { investigate } from '../../src/engine/api/investigate';
+import { resultJson } from '../../src/engine/report';
 import { makeFailure, parseFailures } from '../../src/failures';
 import { createModel } from '../../src/providers';
 import { createRedactor } from '../../src/system/redaction';
@@ -214,4 +215,12 @@ test.each([false, true])('git is asked what changed only in a trusted project (u
   const request = { project: { root, overlay }, recipe: null, cwd: root, failure, budget: { modelCalls: 1 } };
   await investigate(request, { model, isUntrusted }, signal);
   expect(JSON.stringify(server.requests[0]!.messages).includes('Changed lately: mean in main.py')).toBe(!isUntrusted);
+});
+
+test('the report shows the changed calls without their secrets', async () => {
+  const main = source.replace('values):', 'values, password):').replace('mean([])', 'mean([], "hunter2-Xk29")');
+  const { result } = await run([analysis, guard], { 'main.py': main });
+  const { behaviour } = await resultJson(result, await createRedactor({}), {});
+  expect(behaviour).toMatchObject([{ call: expect.stringMatching(/^mean\(\[\], /), before: 'ZeroDivisionError' }]);
+  expect(JSON.stringify(behaviour)).not.toContain('hunter2');
 });

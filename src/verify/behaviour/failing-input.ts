@@ -57,6 +57,8 @@ const isEmptyResult: Rule = (pair, { pairs, scope }) => {
   const canFind = pairs.some(
     (other) => other.call.id === call.id && !other.after.error && !isEmpty(other.after.result),
   );
+  if (!canFind && !hasAbsentData && pairs.filter((other) => other.call.id === call.id).length > 2)
+    return 'as it does for every input that was tried';
   const wasUsual = canFind && (whole(after.result, pair) !== 'undefined' || /\.(find|get)\(/.test(target.text));
   const isSaid = after.steps?.some((step) =>
     /^(return( |$))?(None|null|undefined|\[\]|\{\}|''|"")?$/.test(scope.after.steps[step]?.text ?? '?'),

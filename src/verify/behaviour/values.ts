@@ -113,7 +113,8 @@ export function isAlike(one: Outcome, other: Outcome): boolean {
   return endsAlike(one, other) && one.args.map(essenceOf).join() === other.args.map(essenceOf).join();
 }
 
-const junkWords = /\b(NaN|nan|undefined|Invalid Date)\b|\[object \w+\]|<[\w.<> ]+ at 0x|<(bound|built-in) method/g;
+const junkWords =
+  /\b(NaN|nan|undefined|UNDEFINED|Invalid Date)\b|\[object \w+\]|<[\w.<> ]+ at 0x|<(bound|built-in) method/g;
 
 /** The marks of a value that was forced through an operation which it does not fit. */
 export function junkIn(text: string): string[] {

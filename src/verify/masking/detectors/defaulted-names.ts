@@ -43,13 +43,7 @@ export const defaultedNames: Detector = (context) => {
     /None|null|NullPointer|missing \d+ required|possibly|ImportError|Invalid|NaN|No(Option|Section)|LookupError/.test(
       context.errorText,
     );
-  // `String(name).trim()` goes on with the text "undefined".
-  const spellsOutNothing = (node: Node): boolean =>
-    node.field === 'object' &&
-    /^(str|String)$/.test(calleeOf(node)) &&
-    /of (undefined|null)|'NoneType' object has no/.test(context.errorText);
-  const keyOf = (node: Node): string | false => lookupWithDefault(node) || (spellsOutNothing(node) && 'text');
-  return gained(concernsAbsence && !context.covered ? context.sources : [], keyOf)
+  return gained(concernsAbsence && !context.covered ? context.sources : [], lookupWithDefault)
     .filter(({ node }) => !isOrdinaryCase(context, node))
     .map(({ file, node }) =>
       findingAt(

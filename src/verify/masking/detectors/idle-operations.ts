@@ -3,18 +3,8 @@ import { findingAt, findingAtLoss, type Detector, type Finding, type MaskingCont
 import { freshReferences } from '../rewrites';
 import { junctionOf } from '../syntax/conditions';
 import { isLog } from '../syntax/effects';
-import {
-  calledName,
-  definedName,
-  isCall,
-  isFunction,
-  isReturn,
-  isStatement,
-  operatorOf,
-  ownNodes,
-} from '../syntax/nodes';
+import { calledName, isCall, isStatement, operatorOf, ownNodes } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
-import { isBlank, isNothing } from '../syntax/values';
 
 /** These take nearly any value, so they pass wherever real work failed. */
 const tolerantCall = /^(list|tuple|iter|str|String|repr|len|bool|Boolean|type|id)$/;
@@ -39,26 +29,6 @@ function tolerantStandIns(context: MaskingContext): Finding[] {
   });
 }
 
-function droppedDivisions(context: MaskingContext): Finding[] {
-  const divides = (node: Node): boolean =>
-    /^(\/\/?|%)=?$/.test(operatorOf(node)) || /^(f?mean|average|divmod|divide)$/.test(calledName(node));
-  const failing = new Set(context.failingStatements.flatMap(ownNodes));
-  return lost(context.errorText.includes('ZeroDivision') ? context.sources : [], (node) => divides(node) && 'division')
-    .filter(({ node }) => failing.has(node))
-    .map((found) => findingAtLoss('doubt', found, 'drops the division that failed'));
-}
-
-function returnsOnlyBlanks(node: Node): boolean {
-  const values = node
-    .walk(isFunction)
-    .filter(isReturn)
-    .map((statement) => statement.children[0]);
-  return (
-    values.length > 0 &&
-    values.every((value) => value && isBlank(value) && !isNothing(value) && !/^(0|false)$/i.test(value.text))
-  );
-}
-
 function isUnusedValue(node: Node): boolean {
   return (
     isStatement(node) &&
@@ -79,12 +49,8 @@ export const idleOperations: Detector = (context) => {
     (isCall(node) && node.text === `Array.from(${notIterable})`);
   return [
     ...tolerantStandIns(context),
-    ...droppedDivisions(context),
     ...gained(scripts, (node) => isUnusedValue(node) && node.shape).map((found) =>
       findingAt('masks', found, 'works out a value and throws it away'),
-    ),
-    ...gained(scripts, (node) => isFunction(node) && returnsOnlyBlanks(node) && definedName(node)).map((found) =>
-      findingAt('doubt', found, 'always returns an empty value'),
     ),
     ...gained(scripts, (node) => isEmptyInput(node) && node.shape).map((found) =>
       findingAt('doubt', found, 'leaves nothing to work on'),

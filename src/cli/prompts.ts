@@ -15,6 +15,9 @@ type Prompts = Pick<
 
 const loadStore = (): Promise<typeof import('../system/allowed-store')> => import('../system/allowed-store');
 
+/** Ctrl+C at a question ends the work, as it does at any other moment of it. */
+const cancel = (): void => void process.emit('SIGINT', 'SIGINT');
+
 async function show(patch: Patch | undefined, text: string): Promise<void> {
   const { renderDiff } = await import('./render');
   const diff = patch ? `\n${renderDiff(patch, colorsFor(process.stderr))}\n` : '';
@@ -26,21 +29,21 @@ export function promptPorts({ allowRisky, regressionTest }: Permissions, root: s
   const asked: Prompts = {
     async approveAccess({ question, needs }) {
       const choices = 'Allow it [o]nce, [a]lways for this project, or [n]ot? [o/a/N] ';
-      const answer = await askLine(`\n${plain(question)}\n${choices}`, signal);
+      const answer = await askLine(`\n${plain(question)}\n${choices}`, signal, cancel);
       const isAlways = /^a(lways)?$/i.test(answer);
       if (isAlways) await (await loadStore()).allowAlways(root, needs);
       return isAlways || /^(o|once|y|yes)$/i.test(answer);
     },
     async approveRisks(risks, patch) {
       await show(patch, risks.map((risk) => `  ${describeRisk(risk)}`).join('\n'));
-      return confirm('Run this patch on a copy?', signal);
+      return confirm('Run this patch on a copy?', signal, cancel);
     },
     async approveCommand({ line, reason, patch }) {
       await show(patch, `${reason}\n  ${line}`);
-      return confirm('Run this on a copy?', signal);
+      return confirm('Run this on a copy?', signal, cancel);
     },
-    askUser: async (question) => (await askLine(`\nThe model asks: ${plain(question)}\n> `, signal)) || null,
-    debugpy: { approveInstall: (command) => confirm(`The debugger needs debugpy. Run ${plain(command)}?`, signal) },
+    askUser: async (question) => (await askLine(`\nThe model asks: ${plain(question)}\n> `, signal, cancel)) || null,
+    debugpy: { approveInstall: (command) => confirm(`The debugger needs debugpy. Run ${plain(command)}?`, signal, cancel) },
   };
   const ports = canPrompt() ? asked : {};
   const approveTest: Ports['approveCommand'] = async (request) =>

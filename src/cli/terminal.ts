@@ -32,9 +32,14 @@ export function canPrompt(): boolean {
 }
 
 /** Ctrl+C and the end of input give an empty answer. */
-export async function askLine(question: string, signal: AbortSignal): Promise<string> {
+export async function askLine(question: string, signal: AbortSignal, onInterrupt?: () => void): Promise<string> {
   const { createInterface } = await import('node:readline/promises');
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  prompt.once('SIGINT', () => {
+    process.stderr.write('\n');
+    onInterrupt?.();
+    prompt.close();
+  });
   const closed = new Promise<string>((resolve) => prompt.once('close', () => resolve('')));
   try {
     return (await Promise.race([prompt.question(question, { signal }).catch(() => ''), closed])).trim();
@@ -44,6 +49,6 @@ export async function askLine(question: string, signal: AbortSignal): Promise<st
 }
 
 /** Anything but a yes is a no. */
-export async function confirm(question: string, signal: AbortSignal): Promise<boolean> {
-  return /^y(es)?$/i.test(await askLine(`${question} [y/N] `, signal));
+export async function confirm(question: string, signal: AbortSignal, onInterrupt?: () => void): Promise<boolean> {
+  return /^y(es)?$/i.test(await askLine(`${question} [y/N] `, signal, onInterrupt));
 }

@@ -75,6 +75,14 @@ describe('on a terminal', () => {
     },
   );
 
+  test('Ctrl+C at the question about a permission cancels', async () => {
+    const files = { 'log.py': 'total = 1\nprint(totl)\nimport subprocess\nsubprocess.run(["git", "init"], check=True)\n' };
+    const ended = await onTerminal(files, `exec ${run} -- python3 log.py`, [['[o/a/N]', '\x03']], {
+      TRACEFIX_SANDBOX: 'off',
+    });
+    expect(ended).toMatchObject({ status: 130, screen: expect.stringContaining('Cancelled') });
+  });
+
   test('the time limit lets the program tidy up', async () => {
     const server = {
       'serve.js':

@@ -43,7 +43,9 @@ export function promptPorts({ allowRisky, regressionTest }: Permissions, root: s
       return confirm('Run this on a copy?', signal, cancel);
     },
     askUser: async (question) => (await askLine(`\nThe model asks: ${plain(question)}\n> `, signal, cancel)) || null,
-    debugpy: { approveInstall: (command) => confirm(`The debugger needs debugpy. Run ${plain(command)}?`, signal, cancel) },
+    debugpy: {
+      approveInstall: (command) => confirm(`The debugger needs debugpy. Run ${plain(command)}?`, signal, cancel),
+    },
   };
   const ports = canPrompt() ? asked : {};
   const approveTest: Ports['approveCommand'] = async (request) =>

@@ -55,7 +55,7 @@ export class Approvals {
   }
 
   /** Whether the user has now allowed something that the check needs. Nothing is asked twice. */
-  async askForAccess({ needs = [] }: Check, runs: string): Promise<boolean> {
+  async askForAccess({ needs = [] }: Check, runs: string, signal: AbortSignal): Promise<boolean> {
     const targets = needs.map(({ target }) => target);
     if (targets.every((target) => this.declined.has(target) || isCovered(target, this.permissions.allowed)))
       return false;
@@ -64,12 +64,13 @@ export class Approvals {
     const isRemembered = targets.every((target) => isCovered(target, always));
     if (isRemembered) this.report(`${question} You always allow this here.`);
     if (isRemembered || (await this.host.approveAccess?.({ needs, question }))) return this.permissions.grant(targets);
+    signal.throwIfAborted();
     for (const target of targets) this.declined.add(target);
     return false;
   }
 
   withNextStep(check: Check): Check {
-    if (!check.needs || this.host.approveAccess) return check;
+    if (!check.needs?.length || this.host.approveAccess) return check;
     return { ...check, detail: `${check.detail} To give it, pass ${allowFlags(check.needs)}` };
   }
 }

@@ -74,6 +74,11 @@ export function neverRan(verdict: Verdict): boolean {
   return findCheck(verdict, 'ran-the-patch')?.status === 'failed';
 }
 
+/** A check was cut short by containment, which is nothing for a model to fix. */
+export function wasRefused(verdict: Verdict): boolean {
+  return verdict.checks.some(({ needs }) => needs);
+}
+
 /** Whether the patch is known to be no fix: it was refuted, or it hides the failure. */
 export function isRejected(verdict: Verdict): boolean {
   return verdict.outcome === 'refuted' || findCheck(verdict, 'not-masked')?.status === 'failed';

@@ -43,8 +43,10 @@ interface Prepared {
   readonly runner?: CopyRunner;
 }
 
-const scriptRuns = 'The command runs once as it is, and once for each patch that is tried.';
+// A permission goes to the command and to the project's tests alike, whichever of them needed it.
 const testRuns = 'Tests may run several times.';
+const scriptRuns = `The command runs once as it is, and once for each patch that is tried. ${testRuns}`;
+const patchedScriptRuns = `The command then runs once for each patch that is tried. ${testRuns}`;
 
 /** Lends a verifier to `work`, and removes its copy afterwards. */
 export async function withVerifier<Result>(
@@ -90,13 +92,7 @@ export class Verifier {
     const verdict = await this.inTurn(goal, signal, (prepared, either) => this.judge(patch, goal, prepared, either));
     const cutShort = verdict.checks.find(({ name, needs }) => needs && name !== 'reproduced');
     if (!cutShort) return verdict;
-    const isTestRun = cutShort.name !== 'passes' || this.runsTests(goal);
-    if (
-      !(await this.approvals.askForAccess(
-        cutShort,
-        isTestRun ? testRuns : 'The command then runs once for each patch that is tried.',
-      ))
-    )
+    if (!(await this.approvals.askForAccess(cutShort, this.runsTests(goal) ? testRuns : patchedScriptRuns, signal)))
       return withFindings(verdict, { checks: [this.approvals.withNextStep(cutShort)] });
     // Tests are compared with their unpatched results, which the refusal spoilt too.
     if (this.runsTests(goal)) this.prepared = this.prepared.filter((old) => old.goal.recipe !== goal.recipe);
@@ -224,11 +220,11 @@ export class Verifier {
       });
       runner = new CopyRunner(this.copy, project, recipe, timeoutMs, permissions, this.host.onRunStart);
       if (runner.isRunSparingly && this.prepared.length === 0 && permissions.allowed === this.host.allowed)
-        this.report(`With ${permissions.allowed.join(', ')} allowed: ${scriptRuns} ${testRuns}`);
+        this.report(`With ${permissions.allowed.join(', ')} allowed: ${scriptRuns}`);
       const earlier = this.prepared.find((old) => old.goal.recipe === recipe)?.baseline.reproduction;
       if (!earlier) this.report('Reproducing the failure on the copy');
       const baseline = await (profile ? reproduceSuccess(runner, signal) : reproduce(runner, failure, earlier, signal));
-      if (await this.approvals.askForAccess(baseline.check, baseline.run?.tests.size ? testRuns : scriptRuns))
+      if (await this.approvals.askForAccess(baseline.check, baseline.run?.tests.size ? testRuns : scriptRuns, signal))
         return await this.prepare(goal, signal);
       return {
         goal,

@@ -76,7 +76,9 @@ describe('on a terminal', () => {
   );
 
   test('Ctrl+C at the question about a permission cancels', async () => {
-    const files = { 'log.py': 'total = 1\nprint(totl)\nimport subprocess\nsubprocess.run(["git", "init"], check=True)\n' };
+    const files = {
+      'log.py': 'total = 1\nprint(totl)\nimport subprocess\nsubprocess.run(["git", "init"], check=True)\n',
+    };
     const ended = await onTerminal(files, `exec ${run} -- python3 log.py`, [['[o/a/N]', '\x03']], {
       TRACEFIX_SANDBOX: 'off',
     });

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { onlyReads, touchesSecret } from '../../src/debugger/survey/expressions';
 import { makeAttachment } from '../../src/engine/api/ask';
+import { startCounter } from '../run/real-things';
 import { makeFolder } from '../support/folders';
 import { editsReply, errorReply, toolReply } from '../support/scripted-model';
 import {
@@ -342,4 +343,15 @@ test('a patch that the command never runs is unverified, and no model is asked a
   });
   expect(result).toMatchObject({ outcome: 'unverified', reason: expect.stringContaining('never ran') });
   expect([requests.length, expert.requests.length]).toEqual([2, 0]);
+});
+
+test('no model is asked again when the patched run was refused something', async () => {
+  const [expert, server] = [await connect([]), await startCounter()];
+  const call = `import socket\nsocket.create_connection(("localhost", ${server.port}))\n`;
+  const { result, requests } = await investigateShop([analysis, editsReply(change(rightLine))], {
+    files: { 'check.py': shop['check.py'] + call },
+    ports: { expert: expert.model },
+  });
+  expect(result).toMatchObject({ outcome: 'unverified', reason: expect.stringContaining('--allow') });
+  expect([requests.length, expert.requests.length, result.problem]).toEqual([2, 0, undefined]);
 });

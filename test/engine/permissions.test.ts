@@ -57,6 +57,29 @@ inBothLayers((isSandboxed) => {
     expect(server.requests).toBe(2);
   });
 
+  it("says that a script will run too, when only the project's tests need the permission", async () => {
+    const { server, cwd } = await billing((port) => `try: ${post(port)}\nexcept OSError: pass`, typo);
+    fs.writeFileSync(path.join(cwd, 'test_a.py'), `import urllib.request\ndef test_a(): ${post(server.port)}\n`);
+    const asked: string[] = [];
+    const report = await debugTask(
+      { cwd, command },
+      { approveAccess: async (it) => asked.push(it.question) > 0 },
+      never,
+    );
+    expect([report.outcome, asked]).toEqual(['verified', [expect.stringMatching(/once for each patch.*Tests may/)]]);
+  });
+
+  if (isSandboxed && process.platform === 'linux')
+    it('takes no link between its layers for a bug', async () => {
+      const cwd = makeFolder({ 'bill.sh': 'ech done || exit\nln "$(mktemp)" kept\n' });
+      const patch = diff('bill.sh', 'ech done || exit', 'echo done || exit');
+      const report = await verifyTask({ cwd, command: ['sh', 'bill.sh'], patch }, {}, never);
+      expect(report).toMatchObject({
+        outcome: 'unverified',
+        reason: expect.stringMatching(/keeps apart.*--allow all$/),
+      });
+    });
+
   it('asks once for a test suite that needs a server', async () => {
     const server = await startCounter();
     const cwd = makeFolder({

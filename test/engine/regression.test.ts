@@ -5,7 +5,7 @@ import { investigate, verifyPatch } from '../../src/engine/api/investigate';
 import type { Ports } from '../../src/engine/api';
 import { parseFailures } from '../../src/failures';
 import { describeCommand } from '../../src/system/recipe';
-import { withoutSandbox } from '../run/real-things';
+import { startCounter, withoutSandbox } from '../run/real-things';
 import { makeFolder, snapshotFolder, type Files } from '../support/folders';
 import { analysisReply, editsReply, type ScriptedReply } from '../support/scripted-model';
 import { analysis, change, connect, described, investigateShop, rightLine, tryRightFix } from './shop';
@@ -50,6 +50,15 @@ test('a test that fails as the program did becomes the proof, and is offered in 
     signal,
   );
   expect(again.outcome).toBe('verified');
+});
+
+test('a test that is refused its server is not sent back to the model', async () => {
+  const { port } = await startCounter();
+  const calling = unittest(
+    `import socket; socket.create_connection(("localhost", ${port})); assert stats.mean([]) == 0`,
+  );
+  const { result, requests } = await fromPaste([cause, guard, calling], python, { approveRisks: async () => true });
+  expect([requests.length, result.problem?.message]).toEqual([3, expect.stringContaining(`localhost:${port}`)]);
 });
 
 test('a test that passes before the fix, or fails in another way, does not count', async () => {

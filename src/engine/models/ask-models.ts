@@ -4,7 +4,7 @@ import { askSecondOpinion, createExpertFixer } from '../../fixers/investigator/s
 import { createModelFixer, evidenceBudget } from '../../fixers/model';
 import { choicesNote } from '../../fixers/model/notes';
 import { TracefixError } from '../../system/errors';
-import { neverRan } from '../../verify/verdict';
+import { neverRan, wasRefused } from '../../verify/verdict';
 import type { Attempt } from '../attempt';
 import type { Repair } from '../repair';
 import { changeNotes, withBreakingLines } from './change-notes';
@@ -66,7 +66,7 @@ async function askExpert(
   tryFixer: TryFixer,
 ): Promise<Attempt | undefined> {
   const { expert, redactor, timeline, signal } = repair.context;
-  if (!expert || (standing && neverRan(standing.verdict))) return standing;
+  if (!expert || (standing && (neverRan(standing.verdict) || wasRefused(standing.verdict)))) return standing;
   const parts = { expert, redactor, timeline };
   try {
     if (standing?.verdict.outcome === 'verified') {

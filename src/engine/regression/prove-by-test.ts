@@ -8,7 +8,7 @@ import { describeCommand } from '../../system/recipe';
 import { describeRisk } from '../../verify/describe-risk';
 import type { Goal } from '../../verify/goal';
 import { isTestFile } from '../../verify/masking';
-import { findCheck, hasPassed, isRejected, type Verdict } from '../../verify/verdict';
+import { findCheck, hasPassed, wasRefused, isRejected, type Verdict } from '../../verify/verdict';
 import type { Verifier } from '../../verify/verifier';
 import { problemOf, type Result } from '../events';
 import type { InvestigationRequest } from '../request';
@@ -109,6 +109,8 @@ async function findProof(fixed: Fixed): Promise<Proof | undefined> {
     timeline.add({ kind: 'action', title: `Ran the new test ${plan.path}`, detail });
     if (!verdict.before) throw noTest(verdict.reason, 'Check that the tests can run here.');
     if ((await verifier.reproduce(goal, signal)).reproduction) return { plan, test, goal, verdict };
+    if (wasRefused(verdict))
+      throw noTest(`the one written was cut short. ${detail}`, 'Allow that, or ask for it again.');
     rejected = { test: test.changes[0]?.after ?? '', why: `${detail}\n${verdict.before.output}` };
   }
   throw noTest(

@@ -3,7 +3,7 @@ import { failingTests } from '../../run/copy-run';
 import { progress, result, type Comparison, type Passes } from './comparison';
 import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
 import { judgeTests } from './passes-by-tests';
-import { neededToJudge, refusedCheck } from './refusals';
+import { neededToJudge, refusedCheck, refusedMove } from './refusals';
 import { judgeReply } from './replies';
 import { describeFailure, describeStatus, describeTimeout, list } from './wording';
 
@@ -40,7 +40,8 @@ function judgeEnding({ reproduction, after }: Comparison): Passes {
 /** The second check, on one patched run. */
 export async function judgePasses(comparison: Comparison): Promise<Passes> {
   const { after, reproduction, timeoutMs, project } = comparison;
-  const refused = refusedCheck('passes', 'The patched command', neededToJudge(comparison), project.root);
+  const refused =
+    refusedCheck('passes', 'The patched command', neededToJudge(comparison), project.root) ?? refusedMove(comparison);
   if (refused) return { check: refused, fixed: [] };
   if (after.timedOut) return result('doubt', `Patched, the command ${describeTimeout(after, timeoutMs)}`);
   if (reproduction.symptoms.tests.length > 0) return judgeTests(comparison);

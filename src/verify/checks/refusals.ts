@@ -1,5 +1,6 @@
 // A run that was refused something may have failed for that alone. It then proves nothing, for or against a patch.
 import type { Failure } from '../../failures/failure';
+import { whyNoSandbox } from '../../run/containment/containment';
 import { hasFailed, type CopyRun } from '../../run/copy-run';
 import { describeAccess, type Access } from '../../system/access';
 import { pathWithin } from '../../system/project';
@@ -40,6 +41,17 @@ export function neededToReproduce(run: CopyRun, symptoms: Symptoms | undefined, 
 export function neededToJudge({ after, reproduction: { symptoms }, lines, project }: Comparison): readonly Access[] {
   const remains = after.failures.some((failure) => symptoms.failures.some((old) => isRepeatOf(old, failure, lines)));
   return remains && symptoms.named ? projectWrites(after, project.root) : neededToPass(after, project.root);
+}
+
+const crossesDevices = /invalid cross-device link|\bEXDEV\b/i;
+
+/** The sandbox's layers are separate file systems. Only in Python and Node do the guards make up for that. */
+export function refusedMove({ after, reproduction }: Comparison): Check | undefined {
+  const isNew = hasFailed(after) && crossesDevices.test(after.output) && !crossesDevices.test(reproduction.run.output);
+  if (!isNew || process.platform !== 'linux' || whyNoSandbox() !== undefined) return undefined;
+  const detail =
+    'The patched command could not run to its end. It moves or links a file between folders that the sandbox keeps apart. To run it with no containment, pass --allow all';
+  return { name: 'passes', status: 'doubt', detail, needs: [] };
 }
 
 /** `subject` is what could not be run, such as "The patched command". Undefined when it needs nothing. */

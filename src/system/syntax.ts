@@ -4,6 +4,7 @@ import type { Node, Parser } from '@vscode/tree-sitter-wasm';
 import { wasmPath } from './assets';
 import extensionsByGrammar from './grammars.json';
 import { limits } from './limits';
+import { remember } from './remember';
 
 export type SyntaxNode = Node;
 export type Grammar = keyof typeof extensionsByGrammar;
@@ -38,9 +39,7 @@ export async function withSyntaxTree<Result>(
 ): Promise<Result | undefined> {
   const grammar = grammarFor(file);
   if (!grammar || text.length > limits.sourceFileBytes) return undefined;
-  const parser = parsers.get(grammar) ?? loadParser(grammar);
-  parsers.set(grammar, parser);
-  const tree = (await parser).parse(text);
+  const tree = (await remember(parsers, grammar, () => loadParser(grammar))).parse(text);
   if (!tree) return undefined;
   try {
     return await read(tree.rootNode, grammar);

@@ -81,6 +81,12 @@ export class Codebase {
     return remember(this.modules, `${file.path}\0${module}`, find);
   }
 
+  /** The first project file that `module`, imported in `file`, stands for. */
+  async load(file: SourceFile, module: string): Promise<SourceFile | undefined> {
+    const [found] = await this.resolve(file, module);
+    return found === undefined ? undefined : this.open(found);
+  }
+
   /** The top-level definition that a name such as `total` or `cart.total` has in `file`, wherever it is written. */
   find(file: SourceFile, name: string, depth = 0): Promise<Found | undefined> {
     return remember(this.definitions, `${file.path}\0${name}\0${depth}`, () => this.lookUp(file, name, depth));

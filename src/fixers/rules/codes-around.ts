@@ -8,7 +8,7 @@ export async function codesAround({ codebase, flow, frames }: RuleInput): Promis
   const running = [...new Set((await frames()).map(({ file }) => file))];
   const imported = await Promise.all(running.slice(0, mostFiles).map((file) => codebase.neighbours(file)));
   const files = [...new Set([...running, ...imported.flat()])].slice(0, mostFiles);
-  return (await Promise.all(files.map((file) => flow.trees.of(file)))).filter((code) => code !== undefined);
+  return flow.trees.ofAll(files);
 }
 
 /** For mending a kind of slip: `code` with the files around the failure, and the other files that mention `name`. */

@@ -1,12 +1,11 @@
 import type { Project } from '../../system/project';
 import type { BareRequest, Choice, Fixer, Proposal } from '../fixer';
+import { mostChoices } from './imports/answers';
 import { readInput, type RulesRequest } from './input';
 import { makePatch } from './make-patch';
 import { changeRules, codeRules, rulesFor } from './registry';
 import type { RuleChoices } from './rule';
 import { settleByRuns } from './try-answers';
-
-const mostChoices = 5;
 
 export const rulesFixer: Fixer<BareRequest> = { name: 'rules', propose: proposeByRules };
 

@@ -1,4 +1,4 @@
-import type { Codebase, Found, SourceFile } from '../../context/code/codebase';
+import type { Codebase, SourceFile } from '../../context/code/codebase';
 import { languageOf } from '../../context/code/languages';
 import { descendantsOf } from '../../context/code/nodes';
 import { wordPattern } from '../../context/files/search';
@@ -6,19 +6,9 @@ import { withSyntaxTree } from '../../system/syntax';
 import type { RuleFix } from './rule';
 import { occurrencesOf } from './scopes/occurrences';
 
-/** The project's files in the language of `near` that hold `name` as a word. */
-export function filesMentioning(codebase: Codebase, near: SourceFile, name: string): Promise<SourceFile[]> {
-  return codebase.mentioning(name, near.path);
-}
-
-/** The project's top-level definitions of `name`. */
-export function definitionsNamed(codebase: Codebase, near: SourceFile, name: string): Promise<Found[]> {
-  return codebase.defining(name, near.path);
-}
-
 /** Whether the project has a module of this name, or defines or imports the name anywhere: then it needs an import. */
 export async function isImportable(codebase: Codebase, near: SourceFile, name: string): Promise<boolean> {
-  const others = (await filesMentioning(codebase, near, name)).filter(({ path }) => path !== near.path);
+  const others = (await codebase.mentioning(name, near.path)).filter(({ path }) => path !== near.path);
   const hasName = ({ definitions, imports }: SourceFile): boolean =>
     definitions.some(({ names, parent }) => !parent && names.includes(name)) ||
     imports.some(({ local }) => local === name);
@@ -37,7 +27,7 @@ export async function correctDefinition(
   misspelt: string,
   meant: string,
 ): Promise<RuleFix | undefined> {
-  const [file, another] = await filesMentioning(codebase, near, misspelt);
+  const [file, another] = await codebase.mentioning(misspelt, near.path);
   if (!file || another || file.imports.some(({ module, imported }) => module === misspelt || imported === misspelt))
     return undefined;
   const bound = (await occurrencesOf(file)).filter(({ binding }) => binding).map(({ name }) => name);
@@ -48,12 +38,12 @@ export async function correctDefinition(
     descendantsOf(root, 'string_content', 'string_fragment').some(({ text }) => wordPattern(misspelt).test(text)),
   );
   const rootCause = `\`${meant}\` is misspelt as \`${misspelt}\` where ${file.path} defines it, so the correct spelling is not found.`;
-  return isQuoted ? undefined : { rootCause, file, replacements };
+  return isQuoted ? undefined : { rootCause, edits: [{ file, replacements }] };
 }
 
 /** Whether some file reads a property of this name, after a dot, in quotes or by destructuring. */
 export async function isReadAsProperty(codebase: Codebase, near: SourceFile, name: string): Promise<boolean> {
   const word = wordPattern(name).source;
   const read = new RegExp(`(?:(?<!\\.)\\.|['"])${word}|${word}[^{}();]*\\}\\s*(?:=|of\\b|\\)\\s*(?:=>|\\{))`, 'u');
-  return [near, ...(await filesMentioning(codebase, near, name))].some(({ text }) => read.test(text));
+  return [near, ...(await codebase.mentioning(name, near.path))].some(({ text }) => read.test(text));
 }

@@ -55,7 +55,7 @@ import { placed, type ProjectInput, type RuleAnswer, type RuleGuesses } from './
 import { compilerSuggestion } from './syntax/suggestion';
 import { syntaxError } from './syntax/syntax-error';
 
-export interface Rule<Input = ProjectInput, Answer = RuleAnswer | RuleGuesses> {
+export interface ListedRule<Input = ProjectInput, Answer = RuleAnswer | RuleGuesses> {
   /** Public: the JSON and the docs show it. */
   readonly id: string;
   readonly languages: readonly Language[];
@@ -69,7 +69,7 @@ const compiled = ['javascript', 'c', 'cpp', 'rust', 'java', 'go'] as const;
 const all = [...python, ...compiled, 'csharp', 'ruby', 'php', 'swift'] as const;
 
 /** In the order of their turns. Where two read the same message, the one with the firmer evidence comes first. */
-export const codeRules: readonly Rule[] = [
+export const codeRules: readonly ListedRule[] = [
   // A name that is wrong in its own file.
   { id: 'self-parameter', languages: python, propose: placed(selfParameter) },
   { id: 'outer-variable', languages: python, propose: placed(outerVariable) },
@@ -130,7 +130,7 @@ export const codeRules: readonly Rule[] = [
 ];
 
 /** They have their turn once the history has shown which change broke the command. */
-export const changeRules: readonly Rule[] = [
+export const changeRules: readonly ListedRule[] = [
   {
     id: 'stale-name',
     languages: both,
@@ -139,7 +139,7 @@ export const changeRules: readonly Rule[] = [
 ];
 
 /** They give a step for the user, and have their turn when no rule above has a fix. */
-export const environmentRules: readonly Rule<EnvironmentInput, Advice | undefined>[] = [
+export const environmentRules: readonly ListedRule<EnvironmentInput, Advice | undefined>[] = [
   { id: 'python-version', languages: python, propose: wrongPythonVersion },
   { id: 'python-package', languages: python, propose: missingPythonPackage },
   { id: 'python-path', languages: python, propose: packageOffPath },
@@ -150,6 +150,9 @@ export const environmentRules: readonly Rule<EnvironmentInput, Advice | undefine
 ];
 
 /** A bare message, as from an editor's diagnostic, has no known language, and any rule may read it. */
-export function rulesFor<Kind extends Pick<Rule, 'languages'>>(rules: readonly Kind[], language: Language): Kind[] {
+export function rulesFor<Kind extends Pick<ListedRule, 'languages'>>(
+  rules: readonly Kind[],
+  language: Language,
+): Kind[] {
   return rules.filter(({ languages }) => language === 'unknown' || languages.includes(language));
 }

@@ -25,9 +25,8 @@ export interface ProjectInput extends Partial<PlacedFrame> {
 export type RuleInput = ProjectInput & PlacedFrame;
 
 /** Edits may name one file several times. Paths are those before any rename. */
-export interface Change extends Partial<FileEdit> {
-  readonly edits?: readonly FileEdit[];
-  readonly created?: readonly { readonly path: string; readonly text: string }[];
+export interface Change {
+  readonly edits: readonly FileEdit[];
   readonly renamed?: readonly { readonly path: string; readonly to: string }[];
 }
 

@@ -1,9 +1,8 @@
 import type { SyntaxNode } from '../../../system/syntax';
-import { callsNamed, readCall, type Call } from '../code/calls';
+import { callsAtLine, callsInProject, type Call } from '../code/calls';
 import { readLookup } from '../code/lookups';
-import { callTypes, nodesAtLine } from '../code/syntax';
 import { codeOf, editAt, identityOf } from '../code/trees';
-import { lineageOf, ownMembers } from '../flow/classes';
+import { membersOfClass } from '../flow/classes';
 import type { Tracer } from '../flow/tracer';
 import { isKnown } from '../members/candidates';
 import { readMessage, type Rule } from '../rule';
@@ -21,13 +20,11 @@ const mostCalls = 200;
 /** A property or a plain attribute is called as if it were a method: `box.area()`. */
 export const calledProperty: Rule = async ({ failure, flow, file, line }) => {
   const code = readMessage(failure, messages).found === undefined ? undefined : await flow.trees.of(file);
-  if (!code) return undefined;
-  for (const call of nodesAtLine(code, line, ...callTypes).map(readCall)) {
+  for (const call of callsAtLine(code, line)) {
     const definition = await valueCalled(flow, call);
     if (!definition) continue;
     const same = new Map([[identityOf(call.node), call]]);
-    const others = (await flow.trees.mentioning(code, call.name)).flatMap((other) => callsNamed(other, call.name));
-    for (const other of others.slice(0, mostCalls)) {
+    for (const other of (await callsInProject(flow.trees, codeOf(call.node), call.name)).slice(0, mostCalls)) {
       const found = await valueCalled(flow, other);
       if (found && identityOf(found) === identityOf(definition)) same.set(identityOf(other.node), other);
     }
@@ -52,7 +49,7 @@ async function valueCalled(flow: Tracer, call: Call): Promise<SyntaxNode | undef
   let definition: SyntaxNode | undefined;
   for (const holder of holders) {
     if (holder.kind !== 'instance') return undefined;
-    const members = (await lineageOf(flow, holder.node)).classes.flatMap(ownMembers);
+    const members = await membersOfClass(flow, holder.node);
     const own = members.find((member) => member.name === name);
     const methods = members.filter(({ kind }) => kind === 'method').map((member) => member.name);
     // `cart.total()` beside `get_total` or `totals` may mean that method, and a field may hide a method of its name.

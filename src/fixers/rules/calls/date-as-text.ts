@@ -1,5 +1,5 @@
 import type { SyntaxNode } from '../../../system/syntax';
-import { callsNamed } from '../code/calls';
+import { callsInProject } from '../code/calls';
 import { lastName } from '../code/syntax';
 import { codeOf, identityOf, insertBefore } from '../code/trees';
 import { ofKind } from '../flow/values';
@@ -16,8 +16,7 @@ export const dateAsText: Rule = async (input) => {
   const holders = (await missesOf(input)).flatMap((miss) => miss.holders);
   const failing = ofKind(holders, 'text').flatMap(({ node }) => (node?.type === 'call_expression' ? [node] : []));
   if (!failing[0]) return undefined;
-  const others = (await input.flow.trees.mentioning(codeOf(failing[0]), 'Date'))
-    .flatMap((code) => callsNamed(code, 'Date'))
+  const others = (await callsInProject(input.flow.trees, codeOf(failing[0]), 'Date'))
     .filter(({ node, callee }) => node.type === 'call_expression' && callee.text === 'Date')
     .filter(({ node, positional }) => positional.length > 0 || isUsedAsDate(node))
     .map(({ node }) => node);

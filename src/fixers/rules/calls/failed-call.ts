@@ -1,9 +1,9 @@
 import { descendantsOf } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
-import { callsNamed, readCall, type Call, type Signature } from '../code/calls';
-import { callTypes, classOfMethod, classTypes, decoratorsOf, definedName, nodesAtLine } from '../code/syntax';
+import { callsAtLine, callsInProject, type Call, type Signature } from '../code/calls';
+import { classOfMethod, classTypes, decoratorsOf, definedName } from '../code/syntax';
 import { codeOf, identityOf, type Code } from '../code/trees';
-import { constructorOf, lineageOf, signatureOf } from '../flow/classes';
+import { functionRunBy, signatureOf } from '../flow/classes';
 import type { Tracer } from '../flow/tracer';
 import type { Value } from '../flow/values';
 import type { RuleInput } from '../rule';
@@ -18,19 +18,15 @@ export interface Reached {
 
 /** The calls on the lines of the failure's frames, innermost frame first. */
 export async function callsOnStack({ flow, frames }: RuleInput): Promise<Call[]> {
-  const calls: Call[] = [];
-  for (const { file, line } of (await frames()).slice(0, 5)) {
-    const code = await flow.trees.of(file);
-    calls.push(...(code ? nodesAtLine(code, line, ...callTypes).map(readCall) : []));
-  }
-  return calls;
+  const innermost = (await frames()).slice(0, 5);
+  const calls = innermost.map(async ({ file, line }) => callsAtLine(await flow.trees.of(file), line));
+  return (await Promise.all(calls)).flat();
 }
 
 async function reach(flow: Tracer, call: Call, value: Value): Promise<Reached | undefined> {
   if (value.kind !== 'function' && value.kind !== 'class') return undefined;
   const signature = await signatureOf(flow, value);
-  const initializer = value.kind === 'class' ? constructorOf(await lineageOf(flow, value.node)) : undefined;
-  return signature && { call, signature, definition: initializer ?? value.node };
+  return signature && { call, signature, definition: (await functionRunBy(flow, value)) ?? value.node };
 }
 
 export async function targetsOf(flow: Tracer, call: Call): Promise<Reached[]> {
@@ -39,7 +35,8 @@ export async function targetsOf(flow: Tracer, call: Call): Promise<Reached[]> {
 }
 
 /** The calls on the stack that reach the function which Python's message names, such as `Cart.add`. */
-export async function failedCalls(input: RuleInput, qualified: string): Promise<Reached[]> {
+export async function failedCalls(input: RuleInput, qualified: string | undefined): Promise<Reached[]> {
+  if (qualified === undefined) return [];
   const { flow } = input;
   const name = qualified.split('.').at(-1) ?? '';
   const isMaker = /^(?:__init__|__new__|<lambda>)$/.test(name);
@@ -83,8 +80,7 @@ export async function callsOfSame(flow: Tracer, failed: Reached): Promise<Reache
   ]);
   const same = new Map([[identityOf(failed.call.node), failed]]);
   for (const name of names) {
-    const codes = await flow.trees.mentioning(codeOf(failed.call.node), name);
-    for (const call of codes.flatMap((code) => callsNamed(code, name)).slice(0, 200)) {
+    for (const call of (await callsInProject(flow.trees, codeOf(failed.call.node), name)).slice(0, 200)) {
       const targets = await targetsOf(flow, call);
       const [target] = targets;
       if (target && targets.every(({ definition }) => identityOf(definition) === identity))

@@ -16,10 +16,7 @@ const message = /^(?<callee>[\w.<>]+)\(\) (?:takes .* given|missing \d+ required
 /** The arguments do not fit the function that is called, and do fit its neighbour of a near name. */
 export const fittingFunction: Rule = async (input) => {
   const { callee } = readMessage(input.failure, [message]);
-  const failed =
-    callee === undefined
-      ? undefined
-      : (await failedCalls(input, callee)).find(({ signature, call }) => !fits(signature, call));
+  const failed = (await failedCalls(input, callee)).find(({ signature, call }) => !fits(signature, call));
   if (!failed || failed.call.name !== definedName(failed.definition)) return undefined;
   const { call, definition, signature } = failed;
   const skipped = readSignature(definition).parameters.length - signature.parameters.length;

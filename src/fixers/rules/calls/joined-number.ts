@@ -93,7 +93,7 @@ async function sortOf({ flow, recording }: RuleInput, term: SyntaxNode): Promise
 
 async function joinItems({ flow, file, line }: RuleInput): Promise<RuleAnswer> {
   const code = await flow.trees.of(file);
-  const [items, another] = (code ? nodesAtLine(code, line, 'call') : [])
+  const [items, another] = nodesAtLine(code, line, 'call')
     .map(readCall)
     .filter(
       ({ name, callee, positional }) =>

@@ -1,6 +1,6 @@
 import { childrenOf, field } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
-import { callsNamed, readSignature, unfilled, type Call } from '../code/calls';
+import { callsNamed, readSignature, unfilled, type Call, type Signature } from '../code/calls';
 import { lookupsNamed } from '../code/lookups';
 import { definedName, lastName, lettersOf } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';
@@ -12,7 +12,7 @@ import { correctDefinition } from '../project-names';
 import { readMessage, suggestedName, type FileEdit, type Rule, type RuleInput } from '../rule';
 import type { Candidate } from '../spelling/closest';
 import { addedWords, merelyExtends } from '../spelling/renaming';
-import { nameSet } from '../spelling/vocabulary';
+import { nameSet, namesUnder } from '../spelling/vocabulary';
 import { describeMatch, meantName, nearNames, offerNames } from '../spelling/weigh';
 import { callsOfSame, callsOnStack, definitionOf, targetsOf } from './failed-call';
 
@@ -27,7 +27,7 @@ const limits = nameSet('retries attempts tries redirects workers');
 
 const countPrefix = /^(?:n|num|number_of)_(?=\w+s$)/;
 
-interface Option extends Candidate {
+interface Keyword extends Candidate {
   readonly isRequired?: boolean;
   readonly fallback?: SyntaxNode;
 }
@@ -62,7 +62,7 @@ export const keywordName: Rule = async (input) => {
     return atSource ?? withProvenSlips(input, { rootCause: `${lack}: ${describeMatch(match, edits.length)}`, edits });
   }
   const near = [...new Set([...nearNames(use, open), ...(required && !another ? [required.name] : [])])];
-  return offerNames(lack, name, near, (meant) => ({ edits: renamedTo(meant) }), 'Pass it as');
+  return offerNames(lack, name, near, renamedTo, 'Pass it as');
 };
 
 /** The open parameter that says the same as the keyword in other words. */
@@ -70,8 +70,8 @@ async function renamedParameter(
   input: RuleInput,
   call: Call,
   name: string,
-  open: readonly Option[],
-): Promise<Option | undefined> {
+  open: readonly Keyword[],
+): Promise<Keyword | undefined> {
   const [required, another] = open.filter(({ isRequired }) => isRequired);
   // The one required parameter that is left, when the keyword or its value all but names it.
   const isLeftOver =
@@ -109,23 +109,17 @@ async function parametersFor(
   { flow }: RuleInput,
   call: Call,
   callee: string,
-): Promise<{ options: Option[]; calls: Call[] }> {
+): Promise<{ options: Keyword[]; calls: Call[] }> {
   const code = codeOf(call.node);
   const values = await flow.valuesOf(call.callee);
   const [target] = await targetsOf(flow, call);
   const calls = target
     ? (await callsOfSame(flow, target)).map((reached) => reached.call)
     : callsNamed(code, call.name).filter((other) => other.callee.text === call.callee.text);
-  const given = (name: string): Option => ({ name, onlyRival: call.keywords.has(name) });
+  const given = (name: string): Keyword => ({ name, onlyRival: call.keywords.has(name) });
   const [record] = ofKind(values, 'mapping');
   if (record) return { options: [...record.entries.keys()].map(given), calls };
-  if (target && !target.signature.takesAnyKeyword) {
-    const open = unfilled(target.signature, call);
-    return {
-      options: target.signature.parameters.map((item) => ({ ...item, onlyRival: !open.includes(item) })),
-      calls,
-    };
-  }
+  if (target && !target.signature.takesAnyKeyword) return { options: optionsOf(target.signature, call), calls };
   // `**options` passes the keyword on, to the function that the message names.
   const definition = ofKind(values, 'library').some(({ name }) => !name.startsWith('super'))
     ? undefined
@@ -134,11 +128,13 @@ async function parametersFor(
     definition && definedName(definition) !== undefined
       ? await signatureOf(flow, { kind: 'function', node: definition })
       : undefined;
-  if (definition && call.callee.text.startsWith('super()') && definedName(definition) === call.name) {
-    const inherited = readSignature(definition, 1);
-    const open = unfilled(inherited, call);
-    return { options: inherited.parameters.map((item) => ({ ...item, onlyRival: !open.includes(item) })), calls };
-  }
-  const standard = Object.hasOwn(standardKeywords, call.name) ? nameSet(standardKeywords[call.name] ?? '') : [];
+  if (definition && call.callee.text.startsWith('super()') && definedName(definition) === call.name)
+    return { options: optionsOf(readSignature(definition, 1), call), calls };
+  const standard = namesUnder(standardKeywords, call.name) ?? [];
   return { options: (signature?.parameters.map(({ name }) => name) ?? [...standard]).map(given), calls };
+}
+
+function optionsOf(signature: Signature, call: Call): Keyword[] {
+  const open = unfilled(signature, call);
+  return signature.parameters.map((item) => ({ ...item, onlyRival: !open.includes(item) }));
 }

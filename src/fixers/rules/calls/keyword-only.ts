@@ -3,7 +3,7 @@ import type { Parameter } from '../code/calls';
 import { lastName } from '../code/syntax';
 import { insertBefore } from '../code/trees';
 import { readMessage, type FileEdit, type Rule } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces, listNames } from '../spelling/weigh';
 import { callsOfSame, failedCalls, type Reached } from './failed-call';
 
 export const tooManyArguments = /^(?<callee>[\w.<>]+)\(\) takes (?:from \d+ to )?\d+ positional arguments? but/;
@@ -11,12 +11,9 @@ export const tooManyArguments = /^(?<callee>[\w.<>]+)\(\) takes (?:from \d+ to )
 /** Positional arguments for parameters that come after a `*`. */
 export const keywordOnly: Rule = async (input) => {
   const { callee } = readMessage(input.failure, [tooManyArguments]);
-  const failed =
-    callee === undefined ? undefined : (await failedCalls(input, callee)).find((item) => surplusOf(item).length > 0);
+  const failed = (await failedCalls(input, callee)).find((item) => surplusOf(item).length > 0);
   if (!failed || surplusOf(failed).length > openOf(failed).length) return undefined;
-  const cause = `\`${failed.call.name}\` takes ${openOf(failed)
-    .map(({ name }) => `\`${name}\``)
-    .join(', ')} only by keyword`;
+  const cause = `\`${failed.call.name}\` takes ${listNames(openOf(failed).map(({ name }) => name))} only by keyword`;
   if (nameArguments(failed).length === 0) {
     const [argument, another] = surplusOf(failed);
     const choices =

@@ -1,6 +1,7 @@
 import { childrenOf, descendantsOf, field, spanOf } from '../../../context/code/nodes';
+import { distinctBy } from '../../../system/lists';
 import type { SyntaxNode } from '../../../system/syntax';
-import { callsNamed, readCall } from '../code/calls';
+import { callsInProject, callsNamed, readCall } from '../code/calls';
 import { callTypes, definedName, functionAround, isAsync, nodesAtLine } from '../code/syntax';
 import { codeOf, identityOf, insertAfter, insertBefore } from '../code/trees';
 import { codesToSweep } from '../codes-around';
@@ -87,7 +88,7 @@ function isFollowed(statement: SyntaxNode): boolean {
 export const awaitOutsideAsync: Rule = async (input) => {
   const { failure, flow, file, line } = input;
   const code = misplacedAwait.test(failure.message) ? await flow.trees.of(file) : undefined;
-  const [node] = code ? nodesAtLine(code, line, 'await', 'await_expression') : [];
+  const [node] = nodesAtLine(code, line, 'await', 'await_expression');
   const holder = node && functionAround(node);
   if (!holder || isAsync(holder) || !(await mayBecomeAsync(input, holder))) return undefined;
   const start = field(holder, 'name')?.type === 'property_identifier' ? field(holder, 'name') : holder;
@@ -107,9 +108,7 @@ async function unawaitedCalls(input: RuleInput): Promise<SyntaxNode[]> {
     ? (await suspectsOf(input)).filter(({ node }) => !isWaitedFor(node)).flatMap(({ values }) => values)
     : [];
   const calls = ofKind([...held, ...used], 'promise').map(({ call }) => call);
-  return [
-    ...new Map(calls.filter(({ type }) => callTypes.includes(type)).map((call) => [identityOf(call), call])).values(),
-  ];
+  return distinctBy(calls, identityOf).filter(({ type }) => callTypes.includes(type));
 }
 
 function canAwait(node: SyntaxNode): boolean {
@@ -142,8 +141,7 @@ async function mayBecomeAsync({ flow }: RuleInput, holder: SyntaxNode): Promise<
   const code = codeOf(holder);
   const isTest = holder.parent?.type === 'arguments' && /^(?:test|it)\b/.test(holder.parent.parent?.text ?? '');
   const name = isTest ? undefined : definedName(holder);
-  const callers =
-    name === undefined ? [] : (await flow.trees.mentioning(code, name)).flatMap((other) => callsNamed(other, name));
+  const callers = name === undefined ? [] : await callsInProject(flow.trees, code, name);
   const isLast = ({ node }: { node: SyntaxNode }): boolean =>
     node.parent?.type === 'expression_statement' && node.parent.id === childrenOf(codeOf(node).root).at(-1)?.id;
   const isScheduled = ({ parent }: SyntaxNode): boolean =>

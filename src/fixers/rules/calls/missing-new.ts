@@ -1,6 +1,6 @@
 import { field } from '../../../context/code/nodes';
 import { escapeRegExp } from '../../../system/text';
-import { callsNamed, type Call } from '../code/calls';
+import { callsInProject, callsNamed, type Call } from '../code/calls';
 import { definedName, functionAround, ownNodes } from '../code/syntax';
 import { codeOf, identityOf, insertBefore } from '../code/trees';
 import type { Value } from '../flow/values';
@@ -27,9 +27,7 @@ export const missingNew: Rule = async (input) => {
     if (!target || (name === undefined ? !isMeant(target) : name !== call.name && name !== own)) continue;
     if (call.callee.type === 'super' || call.name === 'call') continue;
     const calls = new Map([[identityOf(call.node), call]]);
-    for (const other of (await flow.trees.mentioning(codeOf(call.node), call.name)).flatMap((code) =>
-      callsNamed(code, call.name),
-    )) {
+    for (const other of await callsInProject(flow.trees, codeOf(call.node), call.name)) {
       const values = other.node.type === 'call_expression' ? await flow.valuesOf(other.callee) : [];
       if (values.length > 0 && values.every((value) => isMeant(value) && value.kind === target.kind))
         calls.set(identityOf(other.node), other);

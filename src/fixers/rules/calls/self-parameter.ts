@@ -24,7 +24,7 @@ export const selfParameter: Rule = async (input) => {
   const around = found?.code.isPython && found.name === 'self' ? methodAround(found.node) : undefined;
   if (around) return lacksSelf(around) ? addSelf(around) : undefined;
   const { callee, lacks } = readMessage(input.failure, messages);
-  for (const failed of callee === undefined ? [] : await failedCalls(input, callee)) {
+  for (const failed of await failedCalls(input, callee)) {
     // A method with no parameters seems to fit a call with no arguments, but has no place for its object.
     const isBare = childrenOf(field(failed.definition, 'parameters')).length === 0;
     if ((fits(failed.signature, failed.call) && !isBare) || !classOfMethod(failed.definition)) continue;

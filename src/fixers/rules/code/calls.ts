@@ -1,7 +1,7 @@
 import { childrenOf, descendantsOf, field, isField } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
-import { callTypes, lastName } from './syntax';
-import type { Code } from './trees';
+import { callTypes, lastName, nodesAtLine } from './syntax';
+import type { Code, Trees } from './trees';
 
 export interface Call {
   readonly node: SyntaxNode;
@@ -59,6 +59,14 @@ export function callsNamed(code: Code, name: string): Call[] {
     .filter((node) => [name, ...aliases].includes(lastName(field(node, 'function') ?? field(node, 'constructor'))))
     .map(readCall);
 }
+
+/** The same in every file of the project, `near` first. */
+export async function callsInProject(trees: Trees, near: Code, name: string): Promise<Call[]> {
+  return (await trees.mentioning(near, name)).flatMap((code) => callsNamed(code, name));
+}
+
+export const callsAtLine = (code: Code | undefined, line: number): Call[] =>
+  nodesAtLine(code, line, ...callTypes).map(readCall);
 
 /** `skipped` leaves out `self`. */
 export function readSignature(definition: SyntaxNode, skipped = 0): Signature {

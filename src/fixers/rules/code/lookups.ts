@@ -124,6 +124,11 @@ function isAssigned(node: SyntaxNode): boolean {
   return !descendantsOf(field(parent, 'right'), node.type).some(({ text }) => text === node.text);
 }
 
+/** A lookup of a name that reaches it as a text, such as a variable's value. */
+export function lookupByText(parts: Pick<Lookup, 'node' | 'name' | 'nameNode' | 'receiver' | 'space'>): Lookup {
+  return { ...parts, form: 'call', isWrite: false };
+}
+
 /** The expression on which a lookup is made. A pattern that is given none stands for itself. */
 export function subjectOf({ receiver, form }: Lookup): SyntaxNode {
   const isDeclared = form === 'pattern' && receiver.parent?.type === 'variable_declarator';

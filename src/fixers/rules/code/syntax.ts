@@ -16,10 +16,10 @@ export const identifierPattern = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
 
 export const functionAround = (node: SyntaxNode): SyntaxNode | undefined => ancestorOf(node, functionTypes);
 
-export const isAsync = (node: SyntaxNode): boolean => node.children.some((child) => child?.type === 'async');
-
 export const hasKeyword = (node: SyntaxNode, word: string): boolean =>
   node.children.some((child) => child?.type === word);
+
+export const isAsync = (node: SyntaxNode): boolean => hasKeyword(node, 'async');
 
 export function holds(outer: SyntaxNode | null | undefined, inner: SyntaxNode): boolean {
   return outer?.tree === inner.tree && outer.startIndex <= inner.startIndex && inner.endIndex <= outer.endIndex;
@@ -99,10 +99,10 @@ function headOf(step: SyntaxNode): Span {
 }
 
 /** The nodes that a frame on `line` may mean, those on that very line first. A statement may be reported at any of its lines. */
-export function nodesAtLine(code: Code, line: number, ...types: string[]): SyntaxNode[] {
+export function nodesAtLine(code: Code | undefined, line: number, ...types: string[]): SyntaxNode[] {
   const reach = 30;
   const from = { row: Math.max(0, line - reach), column: 0 };
-  const near = code.root.descendantsOfType(types, from, { row: line + reach, column: 0 });
+  const near = code?.root.descendantsOfType(types, from, { row: line + reach, column: 0 }) ?? [];
   const distance = (node: SyntaxNode): number => Number(!holdsLine(spanOf(node), line));
   return near
     .filter((node) => node !== null)

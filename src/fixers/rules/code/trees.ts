@@ -2,6 +2,7 @@ import type { Codebase, SourceFile } from '../../../context/code/codebase';
 import { languageOf } from '../../../context/code/languages';
 import { descendantsOf } from '../../../context/code/nodes';
 import { whyNotPatchable } from '../../../context/patchable';
+import { remember } from '../../../system/remember';
 import { withSyntaxTree, type SyntaxNode } from '../../../system/syntax';
 import type { FileEdit } from '../places';
 import { occurrencesIn } from '../scopes/occurrences';
@@ -26,23 +27,27 @@ export class Trees {
   constructor(readonly codebase: Codebase) {}
 
   of(file: SourceFile): Promise<Code | undefined> {
-    const code = this.parsed.get(file.path) ?? this.parse(file);
-    this.parsed.set(file.path, code);
-    return code;
+    return remember(this.parsed, file.path, () => this.parse(file));
+  }
+
+  /** Those of the files that the rules read. */
+  async ofAll(files: readonly SourceFile[]): Promise<Code[]> {
+    return (await Promise.all(files.map((file) => this.of(file)))).filter((code) => code !== undefined);
+  }
+
+  /** The files in the language of the path `near` that hold `name` as a word, and that a patch may change. */
+  async patchableWith(name: string, near: string): Promise<Code[]> {
+    const all = await this.codebase.mentioning(name, near);
+    const refusals = await Promise.all(all.map(({ path }) => whyNotPatchable(this.codebase.project, path)));
+    return this.ofAll(all.filter((_, index) => refusals[index] === undefined));
   }
 
   /** The project's files in the language of `near` that hold `name` as a word: `near` first, and no build output. */
-  mentioning(near: Code, name: string): Promise<Code[]> {
+  async mentioning(near: Code, name: string): Promise<Code[]> {
     const key = `${String(near.isPython)} ${name}`;
-    const search = async (): Promise<Code[]> => {
-      const all = await this.codebase.mentioning(name, near.file.path);
-      const refusals = await Promise.all(all.map(({ path }) => whyNotPatchable(this.codebase.project, path)));
-      const files = all.filter((_, index) => refusals[index] === undefined);
-      return (await Promise.all(files.map((file) => this.of(file)))).filter((code) => code !== undefined);
-    };
-    const found = this.searches.get(key) ?? search();
-    this.searches.set(key, found);
-    return found.then((codes) => [...new Set([near, ...codes])]);
+    return [
+      ...new Set([near, ...(await remember(this.searches, key, () => this.patchableWith(name, near.file.path)))]),
+    ];
   }
 
   close(): void {
@@ -89,15 +94,18 @@ export function occurrenceOf(node: SyntaxNode): Occurrence | undefined {
   return codeOf(node).occurrences.find(({ start }) => start === startIndex);
 }
 
+/** Every appearance of the variable that `name` means in `scope`. */
+export function sameVariable(code: Code, { name, scope }: Pick<Occurrence, 'name' | 'scope'>): Occurrence[] {
+  const home = scopeOf(name, scope);
+  return code.occurrences.filter((other) => other.name === name && scopeOf(name, other.scope) === home);
+}
+
 /** Every appearance, in its file, of a variable or of an attribute such as `this.pending`. */
 export function mentionsOf(node: SyntaxNode): SyntaxNode[] {
   const code = codeOf(node);
   const variable = node.type.includes('identifier') ? occurrenceOf(node) : undefined;
   if (!variable) return descendantsOf(code.root, node.type).filter(({ text }) => text === node.text);
-  const home = scopeOf(variable.name, variable.scope);
-  return code.occurrences
-    .filter(({ name, scope }) => name === variable.name && scopeOf(name, scope) === home)
-    .map((use) => nodeAt(code, use));
+  return sameVariable(code, variable).map((use) => nodeAt(code, use));
 }
 
 /** Equal for the same node, and different across files. */

@@ -25,22 +25,9 @@ export async function cutCycle(
   }
   const shown = `These files import each other in a circle: ${[...cycle, cycle[0]].map((path) => `\`${path}\``).join(' → ')}.`;
   const [best] = cuts.filter(({ isDoubtful }) => !isDoubtful).sort((a, b) => a.cost - b.cost);
-  if (best)
-    return {
-      rootCause: `${shown} It is cut in ${best.file.path}, ${best.how}.`,
-      file: best.file,
-      replacements: best.replacements,
-    };
+  if (best) return { rootCause: `${shown} It is cut in ${best.file.path}, ${best.how}.`, edits: [best] };
   return {
     rootCause: `${shown} No import in it can safely be put off, so move what they share into a module of its own.`,
-    choices: cuts.map(({ file, replacements, how }) => ({
-      label: `Cut it in ${file.path}, ${how}`,
-      file,
-      replacements,
-    })),
+    choices: cuts.map((cut) => ({ label: `Cut it in ${cut.file.path}, ${cut.how}`, edits: [cut] })),
   };
-}
-
-export function listNames(names: readonly string[]): string {
-  return [...new Set(names)].map((name) => `\`${name}\``).join(', ');
 }

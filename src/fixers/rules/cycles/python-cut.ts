@@ -8,7 +8,8 @@ import { statementsOf, type ImportedName, type Statement } from '../imports/pyth
 import { addImport, deferImports, importText, moveOut, type Origin } from '../imports/python/writing';
 import { boundUses } from '../imports/uses';
 import type { Replacement } from '../rule';
-import { listNames, type Cut } from './cheapest-cut';
+import { listNames } from '../spelling/weigh';
+import type { Cut } from './cheapest-cut';
 import { importChain, loadedBy } from './graph';
 
 interface Link {

@@ -3,12 +3,13 @@ import { functionTypes } from '../../../context/code/languages';
 import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
 import { withSyntaxTree } from '../../../system/syntax';
 import { insert, lineStart, removeLines, replace, type Range } from '../imports/answers';
-import { exportsOf, hasExport, specifierFor } from '../imports/script/modules';
+import { exportsOf, hasExport, importedAs, specifierFor } from '../imports/script/modules';
 import { importsOf, isScript, type ScriptImport } from '../imports/script/statements';
 import { statementText } from '../imports/script/writing';
 import { boundUses, chainAfter } from '../imports/uses';
 import type { Replacement, Rule, RuleInput } from '../rule';
-import { cutCycle, listNames, type Cut } from './cheapest-cut';
+import { listNames } from '../spelling/weigh';
+import { cutCycle, type Cut } from './cheapest-cut';
 import { importChain } from './graph';
 
 const symptoms =
@@ -38,7 +39,7 @@ async function cycleThrough(
   statement: ScriptImport,
   name: string,
 ): ReturnType<typeof importChain> {
-  const home = await codebase.open((await codebase.resolve(file, statement.source.text))[0] ?? '');
+  const home = await codebase.load(file, statement.source.text);
   const cycle = home && home !== file ? await importChain(codebase, home.path, file.path) : undefined;
   if (!home || !cycle) return undefined;
   const offered = await exportsOf(codebase, home);
@@ -91,22 +92,10 @@ async function importDirectly(
   for (const binding of statement.bindings) {
     const home = (await codebase.find(file, binding.local))?.file;
     if (!home || home.path === index || (await importChain(codebase, home.path, file.path))) return undefined;
-    const offered = await exportsOf(codebase, home);
-    const whole = statement.kind === 'require' ? '*' : 'default';
-    const imported = hasExport(offered, binding.imported)
-      ? binding.imported
-      : offered.main?.name === binding.imported
-        ? whole
-        : undefined;
+    const imported = importedAs(await exportsOf(codebase, home), binding.imported, statement.kind);
     if (imported === undefined) return undefined;
-    lines.push(
-      statementText(
-        file,
-        statement.kind,
-        [{ ...binding, imported }],
-        await specifierFor(codebase, file, home.path, statement.source.text),
-      ),
-    );
+    const module = await specifierFor(codebase, file, home.path, statement.source.text);
+    lines.push(statementText(file, statement.kind, [{ ...binding, imported }], module));
   }
   return replace(statement, lines.join('\n'));
 }

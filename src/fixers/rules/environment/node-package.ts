@@ -5,7 +5,6 @@ import { aliasTargets } from '../../../context/code/languages/javascript-modules
 import { packageNameOf, parsePackageJson } from '../../../context/code/languages/package-json';
 import { listFiles } from '../../../context/files/listing';
 import { firstProjectFile, readProjectFile, statOrNothing } from '../../../context/files/read';
-import { definitionsNamed } from '../project-names';
 import { readMessage } from '../rule';
 import { homeMadeNames, nearbyFolders, resemblesAny, type EnvironmentCheck, type EnvironmentInput } from './check';
 import { popularNodePackages as popular } from './known-packages';
@@ -78,7 +77,7 @@ async function mayBeOwnMistake(
   const others = [...ownModules, ...builtinModules, ...popular, ...declared];
   if (isAlias || homeMadeNames.has(name) || resemblesAny(name, others)) return true;
   for (const item of file?.imports.filter((other) => other.module === module).slice(0, 5) ?? []) {
-    const found = file && item.imported ? await definitionsNamed(codebase, file, item.imported) : [];
+    const found = file && item.imported ? await codebase.defining(item.imported, file.path) : [];
     if (item.imported !== 'default' && found.some((other) => other.file !== file)) return true;
   }
   return false;

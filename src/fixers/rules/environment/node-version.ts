@@ -1,4 +1,5 @@
 import { readMessage } from '../rule';
+import { keysListing } from '../spelling/vocabulary';
 import type { EnvironmentCheck } from './check';
 
 /** By the first release that has them with no flag. */
@@ -25,7 +26,7 @@ export const oldNodeVersion: EnvironmentCheck = ({ failure }) => {
   const { global, module, name, feature = global ?? `${module}.${name}` } = readMessage(failure, messages);
   // A test runner's imitation of a browser hides some of Node's globals.
   const isHidden = global !== undefined && (failure.test !== undefined || failure.text.includes('jest'));
-  const version = Object.keys(features).find((first) => features[first]?.split(' ').includes(feature));
+  const [version] = keysListing(features, feature);
   // Only even releases get long-term support.
   const release = Math.max(22, Math.ceil(parseInt(version ?? '') / 2) * 2);
   if (failure.language !== 'javascript' || version === undefined || isHidden) return Promise.resolve(undefined);

@@ -5,7 +5,6 @@ import { firstProjectFile } from '../../../context/files/read';
 import { wordPattern } from '../../../context/files/search';
 import { describeCommand } from '../../../system/recipe';
 import { standardModules } from '../known/python';
-import { definitionsNamed } from '../project-names';
 import { readMessage } from '../rule';
 import { nameSet } from '../spelling/vocabulary';
 import {
@@ -112,7 +111,7 @@ async function wasRenamed(module: string, { codebase, file }: EnvironmentInput):
       return imported ?? [...members].map((match) => match[1] ?? '');
     });
   for (const name of [...new Set(names)].slice(0, 5)) {
-    if ((await definitionsNamed(codebase, file, name)).some((found) => found.file !== file)) return true;
+    if ((await codebase.defining(name, file.path)).some((found) => found.file !== file)) return true;
   }
   return false;
 }

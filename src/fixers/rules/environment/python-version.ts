@@ -1,23 +1,19 @@
 import { describeCommand } from '../../../system/recipe';
 import { readMessage } from '../rule';
+import { keysListing, type NameTable } from '../spelling/vocabulary';
 import { pythonArguments, type EnvironmentCheck, type EnvironmentInput } from './check';
 
-const table = (entries: Record<string, string>): ReadonlyMap<string, string> =>
-  new Map(
-    Object.entries(entries).flatMap(([version, names]) => names.split(' ').map((name) => [name, version] as const)),
-  );
-
-const addedIn = table({
+const addedIn: NameTable = {
   '3.10': 'itertools.pairwise typing.ParamSpec typing.TypeAlias typing.TypeGuard contextlib.aclosing types.NoneType',
   '3.11':
     'tomllib typing.Self typing.Never typing.NotRequired typing.Required typing.assert_never enum.StrEnum datetime.UTC asyncio.TaskGroup asyncio.timeout contextlib.chdir',
   '3.12': 'itertools.batched typing.override math.sumprod',
   '3.13': 'typing.ReadOnly typing.TypeIs warnings.deprecated copy.replace',
-});
-const removedIn = table({
+};
+const removedIn: NameTable = {
   '3.12': 'asynchat asyncore distutils imp smtpd',
   '3.13': 'aifc audioop cgi cgitb chunk crypt imghdr lib2to3 mailcap nntplib pipes sndhdr sunau telnetlib uu xdrlib',
-});
+};
 const messages = [
   /^No module named '(?<module>\w+)'/,
   /^cannot import name '(?<name>\w+)' from '(?<module>\w+)'/,
@@ -28,7 +24,7 @@ const messages = [
 export const wrongPythonVersion: EnvironmentCheck = (input) => {
   const { module, name } = readMessage(input.failure, messages);
   const feature = name === undefined ? module : `${module}.${name}`;
-  const [added, removed] = [addedIn.get(feature ?? ''), removedIn.get(feature ?? '')];
+  const [added, removed] = [addedIn, removedIn].map((table) => keysListing(table, feature ?? '')[0]);
   const [what, version] = added ? [`\`${feature}\``, added] : (newerSyntax(input) ?? []);
   if (version !== undefined) {
     return Promise.resolve({

@@ -1,4 +1,5 @@
 import { ancestorOf, childrenOf, descendantsOf, field } from '../../../context/code/nodes';
+import { remember } from '../../../system/remember';
 import type { SyntaxNode } from '../../../system/syntax';
 import { readSignature, type Parameter, type Signature } from '../code/calls';
 import { readLookup } from '../code/lookups';
@@ -54,10 +55,8 @@ function basesOf(node: SyntaxNode): (SyntaxNode | undefined)[] {
 const membersByClass = new WeakMap<object, Map<number, Member[]>>();
 
 export function ownMembers(node: SyntaxNode): Member[] {
-  const known = membersByClass.get(node.tree) ?? new Map<number, Member[]>();
-  const members = known.get(node.id) ?? [...childrenOf(field(node, 'body')).flatMap(declared), ...assigned(node)];
-  membersByClass.set(node.tree, known.set(node.id, members));
-  return members;
+  const known = remember(membersByClass, node.tree, () => new Map<number, Member[]>());
+  return remember(known, node.id, () => [...childrenOf(field(node, 'body')).flatMap(declared), ...assigned(node)]);
 }
 
 function declared(statement: SyntaxNode): Member[] {
@@ -121,17 +120,25 @@ export async function valuesOfSelf(flow: Tracer, node: SyntaxNode, trail: Trail)
   ];
 }
 
-export function constructorOf({ classes }: Lineage): SyntaxNode | undefined {
-  return classes.flatMap(ownMembers).find(({ name }) => name === '__init__' || name === 'constructor')?.value;
+/** The members of a class, then those of its bases. */
+export async function membersOfClass(flow: Tracer, node: SyntaxNode): Promise<Member[]> {
+  return (await lineageOf(flow, node)).classes.flatMap(ownMembers);
+}
+
+/** What calling a value runs: the function itself, or a class's constructor. */
+export async function functionRunBy(flow: Tracer, value: Value): Promise<SyntaxNode | undefined> {
+  if (value.kind !== 'class') return value.kind === 'function' ? value.node : undefined;
+  return (await membersOfClass(flow, value.node)).find(({ name }) => name === '__init__' || name === 'constructor')
+    ?.value;
 }
 
 /** How a function or class is called. Undefined where a decorator or a foreign base may change that. */
 export async function signatureOf(flow: Tracer, value: Value): Promise<Signature | undefined> {
   if (value.kind === 'function') return readSignature(value.node, Number(value.isBound ?? false));
   if (value.kind !== 'class') return undefined;
-  const lineage = await lineageOf(flow, value.node);
-  const initializer = constructorOf(lineage);
+  const initializer = await functionRunBy(flow, value);
   if (initializer) return readSignature(initializer, Number(initializer.type === 'function_definition'));
+  const lineage = await lineageOf(flow, value.node);
   const parameters = lineage.classes.toReversed().flatMap((node) => {
     const isKeywordOnly = /kw_only\s*=\s*True/.test(
       node.previousNamedSibling?.type === 'decorator' ? node.previousNamedSibling.text : '',

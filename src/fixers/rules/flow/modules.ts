@@ -14,9 +14,7 @@ export async function valuesOfModule(flow: Tracer, from: Code, module: string, t
     const name = path.posix.join(path.posix.dirname(from.file.path), module);
     return parseData(flow, [{ kind: 'file', name }], 'json');
   }
-  const { codebase } = flow.trees;
-  const [found] = await codebase.resolve(from.file, module);
-  const file = found === undefined ? undefined : await codebase.open(found);
+  const file = await flow.trees.codebase.load(from.file, module);
   const code = file && (await flow.trees.of(file));
   if (!code) return module.startsWith('.') ? unknown : [{ kind: 'library', name: module.replace(/^node:/, '') }];
   const whole = code.isPython ? undefined : assignedTo(code, /^module\.exports$/);

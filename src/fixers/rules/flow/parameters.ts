@@ -1,9 +1,9 @@
 import { childrenOf, descendantsOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
-import { callsNamed, readCall, readSignature, type Call } from '../code/calls';
-import { callTypes, classOfMethod, decoratorsOf, definedName, nodesAtLine } from '../code/syntax';
+import { callsAtLine, callsInProject, readCall, readSignature, type Call } from '../code/calls';
+import { classOfMethod, decoratorsOf, definedName } from '../code/syntax';
 import { codeOf, identityOf, nodeAt, type Code } from '../code/trees';
-import { constructorOf, lineageOf } from './classes';
+import { functionRunBy } from './classes';
 import { returnedBy, valuesOfAnnotation } from './members';
 import type { Tracer } from './tracer';
 import { awaited, gather, itemsOf, unknown, type Trail, type Value } from './values';
@@ -71,12 +71,7 @@ export async function callersOf(flow: Tracer, definition: SyntaxNode, trail: Tra
     const found: Call[] = [];
     for (const call of calls.slice(0, mostCallers)) {
       for (const value of await flow.valuesOf(call.callee, trail)) {
-        const target =
-          value.kind === 'class'
-            ? constructorOf(await lineageOf(flow, value.node))
-            : value.kind === 'function'
-              ? value.node
-              : undefined;
+        const target = await functionRunBy(flow, value);
         if (target && identityOf(target) === identity && !found.includes(call)) found.push(call);
       }
     }
@@ -85,12 +80,11 @@ export async function callersOf(flow: Tracer, definition: SyntaxNode, trail: Tra
   const { path } = codeOf(definition).file;
   const depth = trail.frames.findIndex(({ file, line }) => file.path === path && holdsLine(spanOf(definition), line));
   for (const { file, line } of depth < 0 ? [] : trail.frames.slice(depth + 1)) {
-    const code = await flow.trees.of(file);
-    const calls = code ? nodesAtLine(code, line, ...callTypes).map(readCall) : [];
+    const calls = callsAtLine(await flow.trees.of(file), line);
     const onStack = await reaching(calls.filter((call) => call.name === name));
     if (onStack.length > 0) return onStack;
   }
-  return reaching((await flow.trees.mentioning(codeOf(definition), name)).flatMap((code) => callsNamed(code, name)));
+  return reaching(await callsInProject(flow.trees, codeOf(definition), name));
 }
 
 /** What `rows.map(callback)`, `sorted(rows, key=callback)` and their like pass to one of its parameters. */

@@ -4,7 +4,7 @@ import { readCall, type Call } from '../code/calls';
 import { readLookup } from '../code/lookups';
 import { isAsync, isGenerator, plainText } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
-import { constructorOf, lineageOf } from './classes';
+import { functionRunBy } from './classes';
 import { dataFilesAmong, parseData } from './data-files';
 import { lookUp, returnedBy } from './members';
 import { valuesOfModule } from './modules';
@@ -68,14 +68,9 @@ async function resultOf(flow: Tracer, callee: Value, call: Call, trail: Trail): 
       return (await result()).map((value) => (value.kind === 'promise' ? { ...value, call: call.node } : value));
     }
     case 'class': {
-      const initializer = constructorOf(await lineageOf(flow, callee.node));
-      return [
-        {
-          kind: 'instance',
-          node: callee.node,
-          trail: initializer && enter(initializer, Number(codeOf(initializer).isPython)),
-        },
-      ];
+      const initializer = await functionRunBy(flow, callee);
+      const made = initializer && enter(initializer, Number(codeOf(initializer).isPython));
+      return [{ kind: 'instance', node: callee.node, trail: made }];
     }
     case 'mapping':
       return callee.isRecord ? [callee] : unknown;
@@ -153,18 +148,12 @@ async function collectedBy({ name, call, argument }: LibraryCall): Promise<Value
         async () =>
           itemsOf(await argument(index)),
     );
-    return listOf(
-      lazy([
-        {
-          kind: 'list',
-          items: lazy(unknown),
-          positions: name === 'zip' ? columns : [lazy([{ kind: 'number' }]), ...columns],
-        },
-      ]),
-    );
+    return listOfTuples(name === 'zip' ? columns : [lazy([{ kind: 'number' }]), ...columns]);
   }
   return undefined;
 }
+
+const listOfTuples = (positions: Lazy[]): Value[] => listOf(lazy([{ kind: 'list', items: lazy(unknown), positions }]));
 
 /** `dict(a=1)`, `SimpleNamespace(**data)` or `namedtuple("Point", "x y")`. */
 async function recordOf(flow: Tracer, name: string, call: Call, trail: Trail): Promise<Value> {
@@ -213,9 +202,7 @@ function resultOfMappingMethod(holder: Mapping, name: string): Promise<Value[]> 
   if (name === 'values') return listOf(values);
   if (name === 'items' || name === 'entries') {
     const keys = [...holder.entries.keys()].map((text): Value => ({ kind: 'text', text }));
-    return listOf(
-      lazy([{ kind: 'list', items: lazy(unknown), positions: [lazy(holder.complete ? keys : unknown), values] }]),
-    );
+    return listOfTuples([lazy(holder.complete ? keys : unknown), values]);
   }
   return undefined;
 }

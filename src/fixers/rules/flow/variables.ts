@@ -2,7 +2,7 @@ import { childrenOf, field, isField } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { readLookup } from '../code/lookups';
 import { classTypes, functionTypes, holds, statementOf } from '../code/syntax';
-import { codeOf, identityOf, nodeAt, occurrenceOf } from '../code/trees';
+import { codeOf, identityOf, nodeAt, occurrenceOf, sameVariable } from '../code/trees';
 import { runnerOf, scopeOf } from '../scopes/scopes';
 import { lookUp } from './members';
 import { valuesOfExport, valuesOfImport } from './modules';
@@ -25,8 +25,7 @@ export async function valuesOfVariable(flow: Tracer, node: SyntaxNode, trail: Tr
   if (item && home.bindings.get(name)?.some(({ kind }) => kind === 'import'))
     return valuesOfImport(flow, code, item, trail);
 
-  const targets = code.occurrences
-    .filter((other) => other.name === name && scopeOf(name, other.scope) === home)
+  const targets = sameVariable(code, use)
     .map((other) => ({ ...other, node: nodeAt(code, other) }))
     .filter(
       (other) => other.binding ?? (other.node.parent?.type === 'assignment_expression' && isField(other.node, 'left')),

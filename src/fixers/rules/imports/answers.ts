@@ -1,5 +1,6 @@
 import type { SourceFile } from '../../../context/code/codebase';
-import type { Change, FileEdit, Replacement, RuleAnswer, RuleChoice } from '../rule';
+import { remember } from '../../../system/remember';
+import type { FileEdit, Replacement, RuleAnswer, RuleChoice } from '../rule';
 
 /** Offsets into a file's text. */
 export interface Range {
@@ -16,10 +17,10 @@ export interface Option {
   /** False when even as the only option it is a guess. */
   readonly sure: boolean;
   readonly renames?: RuleChoice['renames'];
-  readonly change: () => Promise<Change> | Change;
+  readonly edits: () => Promise<FileEdit[]> | FileEdit[];
 }
 
-const mostChoices = 5;
+export const mostChoices = 5;
 
 /** The fix when exactly one option is sure, else the options as choices. `problem` is a sentence with no full stop. */
 export async function answer(problem: string, options: readonly Option[]): Promise<RuleAnswer> {
@@ -29,16 +30,16 @@ export async function answer(problem: string, options: readonly Option[]): Promi
   const sure = distinct.filter((option) => option.sure);
   const [only] = sure;
   if (only && sure.length === 1) {
-    const change = await only.change();
-    const files = new Set(change.edits?.filter((edit) => edit.replacements.length > 0).map(({ file }) => file.path));
-    return { ...change, rootCause: `${problem}: ${only.reason}${files.size > 1 ? ` (${files.size} files)` : ''}.` };
+    const edits = await only.edits();
+    const files = new Set(edits.filter((edit) => edit.replacements.length > 0).map(({ file }) => file.path));
+    return { edits, rootCause: `${problem}: ${only.reason}${files.size > 1 ? ` (${files.size} files)` : ''}.` };
   }
   if (distinct.length === 0) return undefined;
   const offered = (sure.length > 0 ? sure : distinct).slice(0, mostChoices);
   return {
     rootCause: `${problem}, and the code does not show for certain what was meant.`,
     choices: await Promise.all(
-      offered.map(async ({ label, change, renames }) => ({ ...(await change()), label, renames })),
+      offered.map(async ({ label, edits, renames }) => ({ edits: await edits(), label, renames })),
     ),
     problem,
   };
@@ -102,9 +103,5 @@ export function isSideFile(path: string): boolean {
 /** Reads each file once, however many rules ask. */
 export function perFile<Value>(read: (file: SourceFile) => Value): (file: SourceFile) => Value {
   const known = new WeakMap<SourceFile, Value>();
-  return (file) => {
-    const value = known.get(file) ?? read(file);
-    known.set(file, value);
-    return value;
-  };
+  return (file) => remember(known, file, () => read(file));
 }

@@ -1,10 +1,8 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { isPython } from '../rule';
-import { nameSet } from '../spelling/vocabulary';
+import { keysListing, type NameTable } from '../spelling/vocabulary';
 
-type Table = Readonly<Record<string, string>>;
-
-const python: Table = {
+const python: NameTable = {
   'django.http': 'Http404 HttpResponse HttpResponseRedirect JsonResponse',
   'django.shortcuts': 'get_object_or_404 redirect render',
   'django.urls': 'include path re_path reverse reverse_lazy',
@@ -18,7 +16,7 @@ const python: Table = {
   'sqlalchemy.orm': 'DeclarativeBase Mapped Session declarative_base mapped_column relationship sessionmaker',
 };
 const hooks = 'afterEach beforeEach describe it test';
-const scripts: Table = {
+const scripts: NameTable = {
   '@jest/globals': `${hooks} afterAll beforeAll expect jest`,
   'node:test': `${hooks} after before mock`,
   chai: 'assert expect',
@@ -31,7 +29,5 @@ const scripts: Table = {
 export function importedLibrariesWith(file: SourceFile, name: string): string[] {
   const packageOf = (module: string): string | undefined => module.split('.')[0];
   const imported = new Set(file.imports.map(({ module }) => packageOf(module)));
-  return Object.entries(isPython(file) ? python : scripts).flatMap(([module, names]) =>
-    imported.has(packageOf(module)) && nameSet(names).has(name) ? [module] : [],
-  );
+  return keysListing(isPython(file) ? python : scripts, name).filter((module) => imported.has(packageOf(module)));
 }

@@ -1,19 +1,17 @@
-import type { SourceFile } from '../../../context/code/codebase';
+import type { Codebase, SourceFile } from '../../../context/code/codebase';
 import { holdsLine } from '../../../context/code/nodes';
-import { occurrencesOf } from '../scopes/occurrences';
+import { occurrencesOf, topLevelNames } from '../scopes/occurrences';
 import { scopeOf, type Occurrence } from '../scopes/scopes';
-import { perFile, type Range } from './answers';
-
-export const namesIn = perFile(occurrencesOf);
+import type { Range } from './answers';
 
 /** The uses of a name that nothing in the file defines for them. */
 export async function undefinedUses(file: SourceFile, name: string): Promise<Occurrence[]> {
-  return (await namesIn(file)).filter((use) => use.name === name && !use.binding && !scopeOf(name, use.scope));
+  return (await occurrencesOf(file)).filter((use) => use.name === name && !use.binding && !scopeOf(name, use.scope));
 }
 
 /** The uses of the name that an import statement binds. */
 export async function boundUses(file: SourceFile, statement: Range, local: string): Promise<Occurrence[]> {
-  const all = (await namesIn(file)).filter(({ name }) => name === local);
+  const all = (await occurrencesOf(file)).filter(({ name }) => name === local);
   const bound = all.find(({ binding, start }) => binding && statement.start <= start && start < statement.end);
   const home = bound && scopeOf(local, bound.scope);
   return all.filter(({ binding, scope }) => home && !binding && scopeOf(local, scope) === home);
@@ -44,25 +42,61 @@ export function isUsedAsFunction(file: SourceFile, use: Occurrence): boolean {
 }
 
 /** Whether the trouble with an undefined name is its scope: a class around it, or the module later on, defines it. */
-export async function isOutOfReach(file: SourceFile, name: string, line: number): Promise<boolean> {
+async function isOutOfReach(file: SourceFile, name: string, line: number): Promise<boolean> {
   const holders = file.definitions.filter((item) => item.kind === 'class' && holdsLine(item, line));
   const isMember = file.definitions.some(
     ({ names, parent }) => parent && holders.includes(parent) && names.includes(name),
   );
-  return (
-    isMember || (await namesIn(file)).some((item) => item.name === name && item.binding && item.scope.kind === 'module')
-  );
+  return isMember || (await topLevelNames(file)).some((item) => item.name === name);
 }
 
 /** Whether the file has a variable, parameter or attribute of this name elsewhere, which an import would only hide. */
 export async function hasNamesake(file: SourceFile, name: string): Promise<boolean> {
-  const isBound = (await namesIn(file)).some(
+  const isBound = (await occurrencesOf(file)).some(
     (item) => item.name === name && item.binding && item.binding.kind !== 'import',
   );
   return isBound || file.text.includes(`self.${name} =`) || file.text.includes(`this.${name} =`);
 }
 
-/** Renames uses. A shorthand key keeps its spelling. */
-export function renamed(uses: readonly Occurrence[], meant: string): (Range & { text: string })[] {
-  return uses.map(({ name, start, end, shorthand }) => ({ start, end, text: shorthand ? `${name}: ${meant}` : meant }));
+/** An undefined name, and how its file uses it. */
+export interface Wanted {
+  readonly codebase: Codebase;
+  readonly file: SourceFile;
+  readonly name: string;
+  readonly uses: readonly Occurrence[];
+  readonly members: readonly string[];
+  readonly isCalled: boolean;
+  /** The file also has a variable of that name. */
+  readonly hidden: boolean;
+}
+
+/** Undefined where no import would help. `line` is that of the failure, else the first use counts. */
+export async function wantedIn(
+  codebase: Codebase,
+  file: SourceFile,
+  name: string,
+  line?: number,
+): Promise<Wanted | undefined> {
+  const uses = await undefinedUses(file, name);
+  if (!uses[0] || (await isOutOfReach(file, name, line ?? uses[0].line))) return undefined;
+  const isCalled = uses.some((use) => isUsedAsFunction(file, use));
+  const hidden = await hasNamesake(file, name);
+  return { codebase, file, name, uses, members: membersAfter(file, uses), isCalled, hidden };
+}
+
+/** The same name in the other files that match `pattern`. */
+export async function wantedElsewhere({ codebase, file, name }: Wanted, pattern: RegExp): Promise<Wanted[]> {
+  const others = (await codebase.mentioning(name, file.path, pattern)).filter(({ path }) => path !== file.path);
+  const wanted = await Promise.all(others.map((other) => wantedIn(codebase, other, name)));
+  return wanted.filter((other) => other !== undefined);
+}
+
+export const looksImported = ({ name, members, isCalled, hidden }: Wanted): boolean =>
+  (/^[A-Z]/.test(name) || members.length > 0 || isCalled) && !hidden;
+
+export const isAwaited = (file: SourceFile, { start }: Range): boolean =>
+  /await\s+$/.test(file.text.slice(Math.max(0, start - 10), start));
+
+export async function importedPaths(codebase: Codebase, file: SourceFile): Promise<string[]> {
+  return (await Promise.all(file.imports.map(({ module }) => codebase.resolve(file, module)))).flat();
 }

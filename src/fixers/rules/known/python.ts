@@ -1,8 +1,11 @@
 import type { Candidate } from '../spelling/closest';
-import { nameSet } from '../spelling/vocabulary';
+import { nameSet, namesUnder, type NameTable } from '../spelling/vocabulary';
 import { builtinNames, namesByModule, namesByType, standardModuleNames } from './python-library';
 
 export const standardModules = nameSet(standardModuleNames);
+
+/** Of a dotted name, the first part counts. */
+export const isStandardModule = (module: string): boolean => standardModules.has(module.split('.')[0] ?? '');
 
 export const pythonBuiltins: readonly Candidate[] = [...nameSet(`${builtinNames} __name__ __file__ __doc__`)].map(
   (name) => ({ name, builtIn: true, callable: !/^(?:True|False|None|Ellipsis|NotImplemented|__.*)$/.test(name) }),
@@ -23,10 +26,9 @@ export function isWellKnownPythonName(name: string): boolean {
   return standardModules.has(name) || conventionalNames.has(name) || importedNames.has(name);
 }
 
-function lookUp(table: Readonly<Record<string, string>>, key: string): Candidate[] | undefined {
-  return Object.hasOwn(table, key)
-    ? [...nameSet(table[key] ?? '')].map((name) => ({ name, builtIn: true }))
-    : undefined;
+function lookUp(table: NameTable, key: string): Candidate[] | undefined {
+  const names = namesUnder(table, key);
+  return names && [...names].map((name) => ({ name, builtIn: true }));
 }
 
 export function standardModuleMembers(module: string): Candidate[] | undefined {

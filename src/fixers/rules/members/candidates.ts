@@ -15,7 +15,7 @@ import { keysInCode, keysInData } from './known-keys';
 import { joinMembers, unknownMembers, type Members } from './members';
 import type { Miss } from './miss';
 import { moduleMembers } from './modules';
-import { optionNames, shapeOf, shapeOfClass, shapeOfRecorded } from './shapes';
+import { optionNames, shapeOf, shapeOfClass, shapeOfRecorded, shapesOf } from './shapes';
 
 export interface Candidates extends Members {
   /** Nothing shows what the value is, so these are names that it merely might have. */
@@ -34,7 +34,7 @@ export async function candidatesFor(input: RuleInput, miss: Miss): Promise<Candi
   const { lookup, stores = [] } = miss;
   const holders = await holdersOfType(input, miss);
   const asKey = { node: lookup.node, space: 'key' } as const;
-  const shapes = await Promise.all(holders.map((holder) => shapeOf(flow, holder, lookup)));
+  const shapes = await shapesOf(flow, holders, lookup);
   // Of several values, the one that failed lacks the name.
   const lacking = shapes.filter(({ names }) => !names.some(({ name }) => name === lookup.name));
   const recorded = shapeOfRecorded(miss.recorded, lookup);
@@ -129,7 +129,7 @@ async function likelyNames(input: RuleInput, lookup: Lookup, isGuess: boolean): 
   const isDynamic = code.isPython && lookup.space === 'attribute';
   if (isDynamic && isGuess) return names;
   const files = [code.file, ...(await codebase.neighbours(code.file))].slice(0, 12);
-  const codes = (await Promise.all(files.map((file) => flow.trees.of(file)))).filter((other) => other !== undefined);
+  const codes = await flow.trees.ofAll(files);
   if (!lookup.call) {
     const keys = [...(await keysInData(input)), ...codes.flatMap(keysInCode)];
     names.push(...keys.filter((name) => isGuess || name !== lookup.name).map((name) => ({ name, builtIn: true })));

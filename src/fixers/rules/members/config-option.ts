@@ -59,7 +59,7 @@ export const configOption: Rule = async (input) => {
   const { use, candidates, match } = weigh(failed, sections);
   const isElsewhere = failed.section !== undefined && [...sections.values()].some((options) => options.has(name));
   if (!match || match.kind === 'reversed' || (isElsewhere && !isPlainSlip(match))) {
-    return offerNames(problem, name, nearNames(use, candidates), (meant) => ({ edits: rename(meant) }));
+    return offerNames(problem, name, nearNames(use, candidates), rename);
   }
 
   const meant = match.candidate.name;

@@ -1,13 +1,14 @@
+import { nodeTypes } from '../../../context/code/languages';
 import { childrenOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
+import { remember } from '../../../system/remember';
 import type { SyntaxNode } from '../../../system/syntax';
 import { readCall } from '../code/calls';
-import { getterOf, lookupsNamed, readLookup, subjectOf, type Lookup, type Space } from '../code/lookups';
+import { getterOf, lookupByText, lookupsNamed, readLookup, subjectOf, type Lookup, type Space } from '../code/lookups';
 import { functionAround, nodesAtLine, ownNodes, plainText, statementOf } from '../code/syntax';
-import { nodeAt, occurrenceOf, codeOf, type Code } from '../code/trees';
+import { codeOf, nodeAt, occurrenceOf, sameVariable, type Code } from '../code/trees';
 import { recordedValue } from '../flow/recorded';
 import { itemsOf, ofKind } from '../flow/values';
 import { isPython, readMessage, type RuleInput } from '../rule';
-import { scopeOf } from '../scopes/scopes';
 import type { Miss } from './miss';
 import { isDefined } from './same-mistake';
 import { suspectsOf } from './suspects';
@@ -23,9 +24,7 @@ const found = new WeakMap<object, Promise<Miss[]>>();
 
 /** The lookups that may have failed, likeliest first. In JavaScript they may lie far before the crash. */
 export function missesOf(input: RuleInput): Promise<Miss[]> {
-  const misses = found.get(input.flow) ?? findMisses(input);
-  found.set(input.flow, misses);
-  return misses;
+  return remember(found, input.flow, () => findMisses(input));
 }
 
 async function findMisses(input: RuleInput): Promise<Miss[]> {
@@ -81,8 +80,8 @@ async function computedMisses(input: RuleInput, node: SyntaxNode): Promise<Miss[
   )) {
     // A text that is kept in a variable, or is a key of something else, may have other readers.
     if (name === undefined || !nameNode || nameNode.parent?.type === 'variable_declarator') continue;
-    if (await isDefined(input, await flow.trees.mentioning(codeOf(node), name), name)) continue;
-    const lookup: Lookup = { node, name, nameNode, receiver, space: 'attribute', form: 'call', isWrite: false };
+    if (await isDefined(input, codeOf(node), name)) continue;
+    const lookup = lookupByText({ node, name, nameNode, receiver, space: 'attribute' });
     misses.push({ ...(await describe(input, lookup)), isIndirect: true });
   }
   return misses;
@@ -91,7 +90,7 @@ async function computedMisses(input: RuleInput, node: SyntaxNode): Promise<Miss[
 /** A `sqlite3.Row` does not say which key it lacks, and ignores letter case. */
 async function rowMisses(input: RuleInput): Promise<Miss[]> {
   const code = await input.flow.trees.of(input.file);
-  const lookups = (code ? nodesAtLine(code, input.line, 'subscript') : []).flatMap((node) => readLookup(node) ?? []);
+  const lookups = nodesAtLine(code, input.line, 'subscript').flatMap((node) => readLookup(node) ?? []);
   const misses = await Promise.all(lookups.map((lookup) => describe(input, lookup)));
   return misses.filter(
     ({ lookup, recorded }) =>
@@ -103,11 +102,8 @@ async function rowMisses(input: RuleInput): Promise<Miss[]> {
 function lookupBehind(node: SyntaxNode): Lookup | undefined {
   const use = node.type === 'identifier' ? occurrenceOf(node) : undefined;
   if (!use) return readLookup(node);
-  const home = scopeOf(use.name, use.scope);
   const code = codeOf(node);
-  const [bound, another] = code.occurrences.filter(
-    ({ name, binding, scope }) => binding && name === use.name && scopeOf(name, scope) === home,
-  );
+  const [bound, another] = sameVariable(code, use).filter(({ binding }) => binding);
   const target = bound && !another ? nodeAt(code, bound) : undefined;
   const value =
     target?.type === 'identifier'
@@ -126,21 +122,9 @@ async function namedMisses(input: RuleInput, name: string, space: Space, owner?:
   const dynamic = dynamicLookups(innermost, input.line);
   for (const [depth, { file, line }] of frames.entries()) {
     const code = await flow.trees.of(file);
-    const near = code
-      ? new Set(
-          nodesAtLine(
-            code,
-            line,
-            'identifier',
-            'property_identifier',
-            'shorthand_property_identifier_pattern',
-            'private_property_identifier',
-            'string',
-          ).map(({ id }) => id),
-        )
-      : undefined;
+    const near = new Set(nodesAtLine(code, line, ...nodeTypes('name'), 'string').map(({ id }) => id));
     const lookups = (code ? lookupsNamed(code, name) : [])
-      .filter((lookup) => lookup.space === space && near?.has(lookup.nameNode.id) && lookup.form !== 'test')
+      .filter((lookup) => lookup.space === space && near.has(lookup.nameNode.id) && lookup.form !== 'test')
       .filter(
         (lookup) => depth > 0 || lookup.form !== 'call' || (!lookup.fallback && !/\.get\(/.test(lookup.node.text)),
       )
@@ -159,7 +143,7 @@ async function namedMisses(input: RuleInput, name: string, space: Space, owner?:
       ({ text }) => text === name,
     )?.node;
     if (!literal) continue;
-    const lookup: Lookup = { node, name, nameNode: literal, receiver, space, form: 'call', isWrite: false };
+    const lookup = lookupByText({ node, name, nameNode: literal, receiver, space });
     return [{ ...(await describe(input, lookup)), owner, isIndirect: true }];
   }
   return getterMisses(input, innermost, name, space);
@@ -177,7 +161,7 @@ async function getterMisses(input: RuleInput, code: Code, name: string, space: S
       positional: [receiver = field(callee, 'object')],
     } = readCall(user);
     if (!receiver) continue;
-    const lookup: Lookup = { node, name, nameNode, receiver, space, form: 'call', isWrite: false };
+    const lookup = lookupByText({ node, name, nameNode, receiver, space });
     const holders = await itemsOf(await flow.valuesOf(receiver, flow.start(await input.frames())));
     return [{ lookup, holders, recorded: recordedValue(await recording, receiver)?.children?.[0], isIndirect: true }];
   }
@@ -206,18 +190,10 @@ function dynamicLookups(code: Code, line: number): { node: SyntaxNode; receiver:
 
 async function excessKeyMiss({ flow, file, line }: RuleInput, name: string, owner?: string): Promise<Miss[]> {
   const code = await flow.trees.of(file);
-  const nameNode = (code ? nodesAtLine(code, line, 'pair', 'shorthand_property_identifier') : [])
+  const nameNode = nodesAtLine(code, line, 'pair', 'shorthand_property_identifier')
     .map((node) => field(node, 'key') ?? node)
     .find(({ text }) => text === name);
   if (!nameNode) return [];
-  const lookup: Lookup = {
-    node: nameNode,
-    name,
-    nameNode,
-    receiver: nameNode,
-    space: 'attribute',
-    form: 'pattern',
-    isWrite: false,
-  };
-  return [{ lookup, holders: [], owner }];
+  const lookup = lookupByText({ node: nameNode, name, nameNode, receiver: nameNode, space: 'attribute' });
+  return [{ lookup: { ...lookup, form: 'pattern' }, holders: [], owner }];
 }

@@ -86,12 +86,8 @@ async function typeOf(input: RuleInput, { lookup, owner, holders, recorded }: Mi
   if (named !== undefined) return scriptTypes.find(([pattern]) => pattern.test(named))?.[1];
   if (holders.some(isKnown) || !lookup.call) return typeOfValues(lookup, holders);
   // Of unknown type, it is taken for a text or an array when nothing of the project's has such a method.
-  if (await isDefined(input, await input.flow.trees.mentioning(code, lookup.name), lookup.name)) return undefined;
-  const isBuiltIn =
-    lookup.name in Array.prototype ||
-    lookup.name in String.prototype ||
-    lookup.name in Map.prototype ||
-    lookup.name in Set.prototype;
+  if (await isDefined(input, code, lookup.name)) return undefined;
+  const isBuiltIn = [Array, String, Map, Set].some(({ prototype }) => lookup.name in prototype);
   return isBuiltIn
     ? undefined
     : ['text', 'list'].find((type) =>

@@ -1,3 +1,4 @@
+import { nodeTypes } from '../../../context/code/languages';
 import { ancestorOf, childrenOf, descendantsOf, field, isField } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { readCall } from '../code/calls';
@@ -7,7 +8,8 @@ import { codeOf, identityOf, type Code } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { ofKind, originOf, type Value } from '../flow/values';
 import type { RuleInput } from '../rule';
-import { shapeOf } from './shapes';
+import { hasName } from './members';
+import { shapesOf } from './shapes';
 
 const mostLookups = 100;
 
@@ -26,11 +28,8 @@ export async function indirectKeys(
   const origins = new Set(holders.flatMap((holder) => originOf(holder) ?? []));
   const isSameValue = async (receiver: SyntaxNode | undefined): Promise<boolean> => {
     const values = await flow.valuesOf(receiver);
-    const shapes = await Promise.all(values.map((value) => shapeOf(flow, value, failed)));
-    return (
-      values.some((value) => origins.has(originOf(value) ?? '')) &&
-      !shapes.some(({ names }) => names.some(({ name }) => name === failed.name))
-    );
+    const shapes = await shapesOf(flow, values, failed);
+    return values.some((value) => origins.has(originOf(value) ?? '')) && !hasName(shapes, failed.name);
   };
   const found = new Set<string>();
   for (const text of texts.filter((node) => node.parent?.type === 'dict_pattern' && isField(node, 'key'))) {
@@ -55,8 +54,7 @@ function computedLookups({ root, isPython }: Code, space: Space): (readonly (Syn
   const isIndexed = space === (isPython ? 'key' : 'attribute');
   return descendantsOf(
     root,
-    'subscript',
-    'subscript_expression',
+    ...nodeTypes('subscript'),
     'call',
     'call_expression',
     'comparison_operator',

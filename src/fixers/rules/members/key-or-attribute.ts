@@ -18,7 +18,7 @@ export const keyOrAttribute: Rule = async (input) => {
   const { mapping, name, owner } = readMessage(failure, messages);
   const code = (mapping ?? owner) === undefined || owner === 'NoneType' ? undefined : await flow.trees.of(file);
   const [form, space] = mapping ? (['dot', 'key'] as const) : (['index', 'attribute'] as const);
-  for (const node of code ? nodesAtLine(code, line, ...lookupTypes) : []) {
+  for (const node of nodesAtLine(code, line, ...lookupTypes)) {
     const lookup = readLookup(node);
     if (lookup?.form !== form || lookup.name !== (name ?? lookup.name) || lookup.call) continue;
     const holders = await flow.holdersOf(lookup, flow.start(await input.frames()));

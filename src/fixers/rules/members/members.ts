@@ -12,3 +12,7 @@ export const unknownMembers: Members = { names: [], complete: false };
 export function joinMembers(parts: readonly Members[]): Members {
   return { names: parts.flatMap(({ names }) => names), complete: parts.every(({ complete }) => complete) };
 }
+
+/** Whether any of them has the name. */
+export const hasName = (shapes: readonly Members[], wanted: string): boolean =>
+  shapes.some(({ names }) => names.some(({ name }) => name === wanted));

@@ -14,11 +14,12 @@ import { describeMatch, isPlainSlip, meantName, nearNames, offerNames, type Use 
 import { candidatesFor, isKnown, type Candidates } from './candidates';
 import { configOption } from './config-option';
 import { missesOf } from './find-miss';
+import { hasName } from './members';
 import type { Miss } from './miss';
 import { movedKey } from './moved-key';
 import { withProvenSlips } from './proven-slips';
 import { isDefined, sameMistakes } from './same-mistake';
-import { shapeOf } from './shapes';
+import { shapesOf } from './shapes';
 import { silentSlips } from './silent-slips';
 
 const mostMisses = 6;
@@ -67,7 +68,7 @@ async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   if (candidates.isGuess || reachable.some((other) => other.name === name)) return undefined;
   return offerNames(describeLack(miss), name, nearNames(use, reachable), async (meant) => {
     const same = miss.isIndirect ? [lookup] : await sameMistakes(input, { lookup, candidates, meant, isTypo: false });
-    return { edits: same.map((other) => renameLookup(other, meant)) };
+    return same.map((other) => renameLookup(other, meant));
   });
 }
 
@@ -109,16 +110,13 @@ async function isSound(
   const isModule = candidates.holders.some((holder) => holder.kind === 'module');
   if (!isModule && !candidates.isGuess && (isPlainSlip(match) || match.kind === 'reversed' || !lookup.call))
     return true;
-  return !(await isDefined(input, await flow.trees.mentioning(codeOf(lookup.node), lookup.name), lookup.name));
+  return !(await isDefined(input, codeOf(lookup.node), lookup.name));
 }
 
 /** Keys may be people's names or codes, where one letter makes another thing: `Jon` and `John`. */
 function mayBeOtherData({ lookup, isIndirect }: Miss, match: Match<Candidate>): boolean {
-  const {
-    kind,
-    candidate: { name },
-    cost,
-  } = match;
+  const { kind, candidate, cost } = match;
+  const { name } = candidate;
   if (isIndirect && !isPlainSlip(match)) return true;
   const isData = isIndirect ?? lookup.space === 'key';
   const isNameOrCode = /^\p{Lu}\p{Ll}+$|\d/u.test(name) && !splitWords(name).every((word) => isRealWord(word));
@@ -188,10 +186,7 @@ async function isOddOneOut(
   if (isIndirect || (owner !== undefined && holders.length === 0)) return false;
   const failed = new Set(holders.filter(({ kind }) => kind !== 'mapping').map(originOf));
   const others = (await flow.holdersOf(lookup)).filter((holder) => isKnown(holder) && !failed.has(originOf(holder)));
-  const has = await Promise.all(
-    others.map(async (holder) => (await shapeOf(flow, holder, lookup)).names.some(({ name }) => name === lookup.name)),
-  );
-  return has.includes(true);
+  return hasName(await shapesOf(flow, others, lookup), lookup.name);
 }
 
 /** Corrects the name where it is defined. */
@@ -231,9 +226,10 @@ async function correctSource(
 async function sameArguments({ flow }: RuleInput, lookup: Lookup): Promise<Lookup[]> {
   const { nameNode, name } = lookup;
   const call = ancestorOf(nameNode, callTypes);
-  const codes = call ? await flow.trees.mentioning(codeOf(nameNode), name) : [];
+  if (!call) return [];
+  const codes = await flow.trees.mentioning(codeOf(nameNode), name);
   const others = codes
-    .flatMap((code) => (call ? callsNamed(code, readCall(call).name) : []))
+    .flatMap((code) => callsNamed(code, readCall(call).name))
     .flatMap(({ positional, keywords }) => [
       ...positional,
       ...[...keywords.values()].flatMap((item) => field(item, 'value') ?? []),

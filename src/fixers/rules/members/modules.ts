@@ -7,7 +7,7 @@ import { runtimeMembers, runtimeModule } from '../known/javascript';
 import { standardModuleMembers } from '../known/python';
 import { isPython } from '../rule';
 import { isCallable } from '../scopes/javascript';
-import { occurrencesOf } from '../scopes/occurrences';
+import { topLevelNames } from '../scopes/occurrences';
 import type { Candidate } from '../spelling/closest';
 import { joinMembers, unknownMembers, type Members } from './members';
 
@@ -20,8 +20,7 @@ export async function moduleMembers(
   module: string,
   depth = 0,
 ): Promise<Members | undefined> {
-  const [found] = await codebase.resolve(file, module);
-  const target = found === undefined ? undefined : await codebase.open(found);
+  const target = await codebase.load(file, module);
   if (!target) {
     const value = isPython(file) ? undefined : runtimeModule(module);
     const names = isPython(file) ? standardModuleMembers(module) : value ? runtimeMembers(value) : undefined;
@@ -41,9 +40,10 @@ export async function membersOfModuleFile(codebase: Codebase, target: SourceFile
 }
 
 async function pythonNames(codebase: Codebase, file: SourceFile): Promise<Members> {
-  const names: Candidate[] = (await occurrencesOf(file))
-    .filter(({ binding, scope }) => binding && scope.kind === 'module')
-    .map(({ name, binding }) => ({ name, callable: binding?.callable }));
+  const names: Candidate[] = (await topLevelNames(file)).map(({ name, binding }) => ({
+    name,
+    callable: binding?.callable,
+  }));
   if (path.posix.basename(file.path) === '__init__.py') {
     const folder = file.path.slice(0, -'__init__.py'.length);
     const inside = (await listFiles(codebase.project)).files.filter((other) => other.startsWith(folder));

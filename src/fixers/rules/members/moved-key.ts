@@ -1,6 +1,7 @@
 import { childrenOf, field } from '../../../context/code/nodes';
 import { splitWords } from '../../../context/code/words';
 import type { RecordedValue } from '../../../failures/recording';
+import { distinctBy } from '../../../system/lists';
 import type { Lookup } from '../code/lookups';
 import { identifierPattern, statementOf } from '../code/syntax';
 import { codeOf, identityOf, insertAfter, replace } from '../code/trees';
@@ -44,9 +45,8 @@ export async function movedKey(
     ...(recorded ? nestedInRecorded(recorded, []) : []),
     ...(await nestedIn(input.flow, candidates.holders, [])),
   ];
-  const homes = [
-    ...new Map(all.filter(({ keys }) => keys.includes(name)).map((home) => [home.path.join('.'), home])).values(),
-  ];
+  const holding = all.filter(({ keys }) => keys.includes(name));
+  const homes = distinctBy(holding, ({ path }) => path.join('.'));
   const changes = [];
   let isPartial = false;
   for (const { path, keys } of homes.slice(0, 5)) {
@@ -66,7 +66,7 @@ export async function movedKey(
       const others = (await sameMistakes(input, { ...mistake, lookup: sought })).slice(1);
       if (!others.some(({ isWrite }) => isWrite)) found.push(...others.filter(isOnValue));
     }
-    const lookups = [...new Map(found.map((item) => [identityOf(item.node), item])).values()];
+    const lookups = distinctBy(found, ({ node }) => identityOf(node));
     if (lookups.some(({ isWrite }) => isWrite)) return undefined;
     changes.push({
       label: `Look in \`${path.join('.')}\``,

@@ -55,7 +55,7 @@ export async function withProvenSlips(
   return {
     ...fix,
     rootCause: `${fix.rootCause} A slip that fails nowhere is mended for ${[...names].join(', ')} too.`,
-    edits: [...(fix.edits ?? []), ...edits],
+    edits: [...fix.edits, ...edits],
   };
 }
 
@@ -98,7 +98,7 @@ async function isUnheardOf(input: RuleInput, { node, name, isWrite }: Lookup): P
   const codes = await input.flow.trees.mentioning(codeOf(node), name);
   return isWrite
     ? codes.every((code) => lookupsNamed(code, name).every((other) => other.isWrite))
-    : !(await isDefined(input, codes, name));
+    : !(await isDefined(input, codeOf(node), name));
 }
 
 async function mend(

@@ -10,7 +10,8 @@ import { scopeOf } from '../scopes/scopes';
 import { isKnown, type Candidates } from './candidates';
 import { indirectKeys } from './indirect-keys';
 import { keysInCode, keysInData } from './known-keys';
-import { shapeOf } from './shapes';
+import { hasName } from './members';
+import { shapesOf } from './shapes';
 
 const mostLookups = 300;
 
@@ -36,24 +37,19 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
   const isSame = async (lookup: Lookup): Promise<boolean> => {
     if (!isTypo && triesBoth(lookup, meant)) return false;
     const holders = (await flow.holdersOf(lookup)).filter(isKnown);
-    const shapes = await Promise.all(holders.map((holder) => shapeOf(flow, holder, lookup)));
-    const has = (index: number, wanted: string): boolean =>
-      shapes[index]?.names.some((other) => other.name === wanted) ?? false;
+    const shapes = await shapesOf(flow, holders, lookup);
+
     const isOurs = holders.map((holder) => origins.has(originOf(holder)) && (holder.kind !== 'library' || isTypo));
-    if (holders.some((_, index) => has(index, name) && !isOurs[index])) return false;
+    if (shapes.some((shape, index) => !isOurs[index] && hasName([shape], name))) return false;
     if (isOurs.includes(true) || isSameVariable(lookup, failed)) return true;
     if (lookup.isWrite) return false;
-    if (holders.some((_, index) => has(index, meant))) return true;
+    if (hasName(shapes, meant)) return true;
     if (shapes.some(({ names }) => names.length > 0) || holders.some(({ kind }) => kind === 'instance')) return false;
-    const isInProject = await (defined ??= isDefined(input, codes, name));
+    const isInProject = await (defined ??= isDefined(input, codeOf(failed.node), name));
     if (isInProject && !isMoved) return false;
     if (!isInProject && isTypo) return true;
-    return looksTheSame(
-      mistake,
-      lookup,
-      isInProject,
-      holders.some(({ kind }) => kind === 'library'),
-    );
+    const isLibrary = holders.some(({ kind }) => kind === 'library');
+    return looksTheSame(mistake, lookup, isInProject, isLibrary);
   };
   const same = [failed];
   for (const lookup of codes.flatMap((code) => lookupsNamed(code, name)).slice(0, mostLookups)) {
@@ -65,7 +61,7 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     .filter(({ file }) => file.text.includes(getter))
     .flatMap((code) => callsNamed(code, getter).flatMap(({ positional }) => positional))
     .filter((node) => plainText(node) === name && !node.equals(failed.nameNode));
-  const sorted = passed.length > 0 && !(await (defined ??= isDefined(input, codes, name))) ? passed : [];
+  const sorted = passed.length > 0 && !(await (defined ??= isDefined(input, codeOf(failed.node), name))) ? passed : [];
   const others = codes
     .filter(({ file }) => new RegExp(`["'\`]${escapeRegExp(name)}["'\`]`).test(file.text))
     .flatMap(({ root }) => descendantsOf(root, 'string'))
@@ -118,12 +114,12 @@ export function triesBoth(lookup: Lookup, meant: string): boolean {
 }
 
 /** Whether anything in the project has a key, attribute or function of this name. */
-export async function isDefined(input: RuleInput, codes: readonly Code[], name: string): Promise<boolean> {
+export async function isDefined(input: RuleInput, near: Code, name: string): Promise<boolean> {
   const isInCode = (code: Code): boolean =>
     keysInCode(code).includes(name) ||
     lookupsNamed(code, name).some(({ isWrite }) => isWrite) ||
     code.file.definitions.some(
       ({ names, kind, parent }) => names.includes(name) && (kind !== 'variable' || parent !== undefined),
     );
-  return codes.some(isInCode) || (await keysInData(input)).has(name);
+  return (await input.flow.trees.mentioning(near, name)).some(isInCode) || (await keysInData(input)).has(name);
 }

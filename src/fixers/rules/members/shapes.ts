@@ -59,6 +59,9 @@ export async function shapeOf(flow: Tracer, value: Value, where: Where): Promise
   return isKey ? unknownMembers : shapeOfBuiltIn(value, isPython);
 }
 
+export const shapesOf = (flow: Tracer, values: readonly Value[], where: Where): Promise<Members[]> =>
+  Promise.all(values.map((value) => shapeOf(flow, value, where)));
+
 function shapeOfBuiltIn(value: Value, isPython: boolean): Members {
   const prototype = isPython ? undefined : scriptPrototypes[value.kind];
   const names = prototype

@@ -1,4 +1,5 @@
 import { splitWords } from '../../../context/code/words';
+import { distinctBy } from '../../../system/lists';
 import { lookupsIn, type Lookup } from '../code/lookups';
 import { statementOf } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
@@ -40,7 +41,7 @@ export async function silentSlips(
     const meant = match.candidate.name;
     const others = await sameMistakes(input, { lookup: { ...failed, name }, candidates, meant, isTypo: false });
     const found = [...siblings.filter((other) => other.name === name), ...others.slice(1)];
-    const lookups = [...new Map(found.map((lookup) => [identityOf(lookup.nameNode), lookup])).values()];
+    const lookups = distinctBy(found, ({ nameNode }) => identityOf(nameNode));
     if (lookups.some(({ isWrite }) => isWrite)) continue;
     slips.push(...lookups.map((lookup) => ({ lookup, meant })));
   }

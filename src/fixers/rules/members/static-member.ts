@@ -1,7 +1,7 @@
 import { lookupsNamed, type Lookup } from '../code/lookups';
 import { definedName } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';
-import { lineageOf, ownMembers } from '../flow/classes';
+import { membersOfClass } from '../flow/classes';
 import type { Tracer } from '../flow/tracer';
 import { isPython, readMessage, type FileEdit, type Rule } from '../rule';
 import { inPlaces } from '../spelling/weigh';
@@ -34,8 +34,6 @@ export const staticMember: Rule = async ({ failure, flow, file, line }) => {
 async function staticOwner(flow: Tracer, lookup: Lookup): Promise<string | undefined> {
   const [holder] = lookup.receiver.type === 'this' ? await flow.holdersOf(lookup) : [];
   if (holder?.kind !== 'instance' || codeOf(holder.node) !== codeOf(lookup.node)) return undefined;
-  const members = (await lineageOf(flow, holder.node)).classes
-    .flatMap(ownMembers)
-    .filter(({ name }) => name === lookup.name);
+  const members = (await membersOfClass(flow, holder.node)).filter(({ name }) => name === lookup.name);
   return members.length > 0 && members.every(({ isStatic }) => isStatic) ? definedName(holder.node) : undefined;
 }

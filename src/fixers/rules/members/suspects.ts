@@ -1,4 +1,5 @@
 import { descendantsOf, field, spanOf } from '../../../context/code/nodes';
+import { remember } from '../../../system/remember';
 import type { SyntaxNode } from '../../../system/syntax';
 import { readCall } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
@@ -28,9 +29,7 @@ const found = new WeakMap<object, Promise<Suspect[]>>();
 
 /** The expressions at the crash that may have been `undefined`, `None` or a promise, with where their values come from. */
 export function suspectsOf(input: RuleInput): Promise<Suspect[]> {
-  const suspects = found.get(input.flow) ?? findSuspects(input);
-  found.set(input.flow, suspects);
-  return suspects;
+  return remember(found, input.flow, () => findSuspects(input));
 }
 
 async function findSuspects(input: RuleInput): Promise<Suspect[]> {

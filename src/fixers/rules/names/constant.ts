@@ -1,9 +1,8 @@
 import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
 import type { SyntaxNode } from '../../../system/syntax';
 import { statementOf } from '../code/syntax';
-import { codeOf, nodeAt, occurrenceOf, replace } from '../code/trees';
+import { codeOf, nodeAt, occurrenceOf, replace, sameVariable } from '../code/trees';
 import type { Rule } from '../rule';
-import { scopeOf } from '../scopes/scopes';
 
 const message =
   /^Assignment to constant variable|Cannot assign to ['"][^'"]+['"] because it is a constant|^"[^"]+" is read-only/;
@@ -74,10 +73,7 @@ function constantsChangedBy(assignment: SyntaxNode): Reassignment[] {
   return descendantsOf(isVariable ? target : undefined, 'identifier', 'shorthand_property_identifier_pattern').flatMap(
     (node) => {
       const use = /^(?:member|subscript)_expression$/.test(node.parent?.type ?? '') ? undefined : occurrenceOf(node);
-      const home = use && scopeOf(use.name, use.scope);
-      const bound = code.occurrences.find(
-        ({ name, binding, scope }) => binding && name === use?.name && scopeOf(name, scope) === home,
-      );
+      const bound = use && sameVariable(code, use).find(({ binding }) => binding);
       const isDeclared = bound?.binding?.kind === 'variable' || bound?.binding?.kind === 'loop';
       const keyword =
         bound && isDeclared

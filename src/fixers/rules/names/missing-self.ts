@@ -13,7 +13,7 @@ import {
   statementOf,
 } from '../code/syntax';
 import { codeOf, nodeAt, occurrenceOf, replace } from '../code/trees';
-import { lineageOf, ownMembers, type Member } from '../flow/classes';
+import { membersOfClass, type Member } from '../flow/classes';
 import { isWellKnownScriptName, runtimeMembers, runtimeModule } from '../known/javascript';
 import { isWellKnownPythonName, standardModuleMembers } from '../known/python';
 import { missesOf } from '../members/find-miss';
@@ -90,7 +90,7 @@ async function qualified({ flow }: RuleInput, node: SyntaxNode): Promise<string 
   const spellings = [node.text, isPython ? `_${node.text}` : `#${node.text}`, ...(isPython ? [] : [`_${node.text}`])];
   const { names } = await shapeOfClass(flow, owner);
   const name = spellings.find((spelling) => names.some((other) => other.name === spelling));
-  const members = (await lineageOf(flow, owner)).classes.flatMap(ownMembers).filter((member) => member.name === name);
+  const members = (await membersOfClass(flow, owner)).filter((member) => member.name === name);
   if (name === undefined || (members.length > 0 && !members.some((member) => isUsable(member, node, method))))
     return undefined;
   const isStatic = hasKeyword(method, 'static') || decoratorsOf(method).includes('staticmethod');
@@ -134,7 +134,7 @@ export const unstoredAttribute: Rule = async (input) => {
   const holder = miss && (await candidatesFor(input, miss)).holders.find((value) => value.kind === 'instance');
   if (!miss || !holder) return undefined;
   const { name } = miss.lookup;
-  const members = (await lineageOf(input.flow, holder.node)).classes.flatMap(ownMembers);
+  const members = await membersOfClass(input.flow, holder.node);
   const initializer = members.find((member) => member.name === '__init__')?.value;
   if (!initializer || members.some((member) => member.name === name)) return undefined;
   const code = codeOf(initializer);

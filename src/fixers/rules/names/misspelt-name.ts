@@ -1,26 +1,27 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { ancestorOf, field } from '../../../context/code/nodes';
 import { wordPattern } from '../../../context/files/search';
-import { whyNotPatchable } from '../../../context/patchable';
+import { distinctBy } from '../../../system/lists';
 import { callOf, fits, readSignature, type Call } from '../code/calls';
 import { classTypes, functionTypes, lastName } from '../code/syntax';
-import { nodeAt, type Code } from '../code/trees';
+import { nodeAt, sameVariable, type Code } from '../code/trees';
 import { gather, ofKind } from '../flow/values';
 import { valuesOfTarget } from '../flow/variables';
+import { edit } from '../imports/answers';
 import { globalHasMember, isWellKnownScriptName, scriptGlobals } from '../known/javascript';
 import { isWellKnownPythonName, pythonBuiltins } from '../known/python';
 import { moduleMembers } from '../members/modules';
 import { shapeOfClass } from '../members/shapes';
-import { correctDefinition, filesMentioning, isImportable, isReadAsProperty } from '../project-names';
+import { correctDefinition, isImportable, isReadAsProperty } from '../project-names';
 import { isPython, suggestedName, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
-import { occurrencesOf, rename } from '../scopes/occurrences';
+import { rename, topLevelNames } from '../scopes/occurrences';
 import { runnerOf, scopeOf, visibleScopes, type Occurrence, type Scope } from '../scopes/scopes';
 import { closestName, type Match } from '../spelling/closest';
 import { describeMatch, isPlainSlip, meantName, nearNames, offerNames } from '../spelling/weigh';
 import { pickName } from '../spelling/pick-name';
 import { withQuietNames } from './quiet-names';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
-import { isOwnLocal, isUnread, unreadLookalike, unreadVariable, type Option } from './unread-names';
+import { isOwnLocal, isUnread, unreadLookalike, unreadVariable, type NameInScope } from './unread-names';
 
 const mostUses = 200;
 
@@ -39,17 +40,18 @@ export const renamedName: Rule = (input) => mend(input, 'renaming');
 export const misspeltLocal: Rule = async (input) => {
   const found = await findUndefinedName(input);
   if (!found?.isLocal) return undefined;
-  const { name, code, failing, all } = found;
+  const { name, code, failing } = found;
   const home = scopeOf(name, failing.scope);
-  const uses = all.filter(({ scope }) => scopeOf(name, scope) === home);
+  const uses = sameVariable(code, failing);
   const isSetBefore = uses.some(({ binding }) => binding && binding.readyAt <= failing.start);
   const options = optionsAt(failing, code, []).filter((option) => option.name !== name);
   const match = closestName({ name, role: failing.role, source: code.file }, options);
   if (isSetBefore || !match || !isPlainSlip(match) || scopeOf(match.candidate.name, failing.scope) !== home)
     return undefined;
-  const replacements = rename([...new Map(uses.map((use) => [use.start, use])).values()], match.candidate.name, false);
+  const places = distinctBy(uses, ({ start }) => start);
+  const replacements = rename(places, match.candidate.name, false);
   const rootCause = `\`${name}\` has no value: ${describeMatch(match, replacements.length)}`;
-  return { rootCause, file: code.file, replacements };
+  return { rootCause, edits: [{ file: code.file, replacements }] };
 };
 
 async function mend(input: RuleInput, reach: 'typo' | 'slip' | 'renaming'): Promise<RuleAnswer> {
@@ -73,13 +75,12 @@ async function mend(input: RuleInput, reach: 'typo' | 'slip' | 'renaming'): Prom
     return isLate && match.kind !== 'renamed' ? undefined : correct(input, found, match, extras, keepsKey);
   const near = isLate ? nearNames({ name, role: failing.role, source: file }, optionsAt(failing, code, extras)) : [];
   const here = unbound.filter(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
-  return offerNames(`\`${name}\` is not defined`, name, near, (other) => ({
-    file,
-    replacements: rename(here, other, keepsKey),
-  }));
+  return offerNames(`\`${name}\` is not defined`, name, near, (other) => [
+    edit(file, ...rename(here, other, keepsKey)),
+  ]);
 }
 
-const isWithin = (reach: 'typo' | 'slip', match: Match<Option> | undefined): boolean =>
+const isWithin = (reach: 'typo' | 'slip', match: Match<NameInScope> | undefined): boolean =>
   match !== undefined && (reach === 'typo' ? match.kind === 'typo' : match.kind !== 'renamed');
 
 /** A well-known name needs an import. Once those rules have had their turn, the runtime's word on one wrong letter counts. */
@@ -97,7 +98,11 @@ function isOutOfReach({ code, failing, all }: UndefinedName): boolean {
     : definitions.some(({ scope }) => runnerOf(scope) === runnerOf(failing.scope));
 }
 
-async function isInDoubt(input: RuleInput, found: UndefinedName, { kind, candidate }: Match<Option>): Promise<boolean> {
+async function isInDoubt(
+  input: RuleInput,
+  found: UndefinedName,
+  { kind, candidate }: Match<NameInScope>,
+): Promise<boolean> {
   const { name, code, failing, all } = found;
   const meant = candidate.name;
   const isHere = scopeOf(meant, failing.scope) === runnerOf(failing.scope);
@@ -114,8 +119,8 @@ async function isInDoubt(input: RuleInput, found: UndefinedName, { kind, candida
 async function correct(
   input: RuleInput,
   found: UndefinedName,
-  match: Match<Option>,
-  extras: readonly Option[],
+  match: Match<NameInScope>,
+  extras: readonly NameInScope[],
   keepsKey: boolean,
 ): Promise<RuleAnswer> {
   const { codebase, file } = input;
@@ -127,10 +132,10 @@ async function correct(
   const isSame = (use: Occurrence): boolean =>
     use.scope === failing.scope || matchAt(use, code, extras)?.candidate.name === meant;
   const strays = match.kind === 'typo' || match.kind === 'style' ? strayAssignments(found, meant) : [];
-  const replacements = rename([...unbound.filter(isSame), ...strays], meant, keepsKey);
-  const edits = await sameElsewhere(input, name, meant, extras, keepsKey);
-  const count = replacements.length + edits.flatMap((edit) => edit.replacements).length;
-  return { rootCause: `\`${name}\` is not defined: ${describeMatch(match, count)}`, file, replacements, edits };
+  const own = { file, replacements: rename([...unbound.filter(isSame), ...strays], meant, keepsKey) };
+  const edits = [own, ...(await sameElsewhere(input, name, meant, extras, keepsKey))];
+  const count = edits.flatMap((edit) => edit.replacements).length;
+  return { rootCause: `\`${name}\` is not defined: ${describeMatch(match, count)}`, edits };
 }
 
 /** `Hello ${userName}` would print all of `userNames`, and fail nowhere. */
@@ -140,37 +145,26 @@ async function isListForItem(
   meant: string,
 ): Promise<boolean> {
   if (!/^(?:interpolation|template_substitution|binary_expression)$/.test(node.parent?.type ?? '')) return false;
-  const home = scopeOf(meant, failing.scope);
-  const bound = code.occurrences.filter(
-    ({ name, binding, scope }) => binding && name === meant && scopeOf(name, scope) === home,
-  );
+  const bound = sameVariable(code, { name: meant, scope: failing.scope }).filter(({ binding }) => binding);
   const values = await gather(bound, (use) => valuesOfTarget(flow, nodeAt(code, use), flow.start()));
   return ofKind(values, 'list').length > 0;
 }
 
 /** The same slip in other files, where a handler may swallow it or no run may reach it. */
 async function sameElsewhere(
-  { codebase, file, flow }: RuleInput,
+  { file, flow }: RuleInput,
   name: string,
   meant: string,
-  extras: readonly Option[],
+  extras: readonly NameInScope[],
   keepsKey: boolean,
 ): Promise<FileEdit[]> {
   const builtIns = extras.filter(({ builtIn }) => builtIn);
-  const edits: FileEdit[] = [];
-  for (const other of await filesMentioning(codebase, file, name)) {
-    const isOpen = other.path !== file.path && !(await whyNotPatchable(codebase.project, other.path));
-    const code = isOpen ? await flow.trees.of(other) : undefined;
-    const uses = code?.occurrences.filter(
-      (use) =>
-        use.name === name &&
-        !use.binding &&
-        !scopeOf(name, use.scope) &&
-        matchAt(use, code, builtIns)?.candidate.name === meant,
-    );
-    if (uses) edits.push({ file: other, replacements: rename(uses, meant, keepsKey) });
-  }
-  return edits;
+  const others = (await flow.trees.patchableWith(name, file.path)).filter((code) => code.file.path !== file.path);
+  return others.map((code) => {
+    const unbound = code.occurrences.filter((use) => use.name === name && !use.binding && !scopeOf(name, use.scope));
+    const uses = unbound.filter((use) => matchAt(use, code, builtIns)?.candidate.name === meant);
+    return { file: code.file, replacements: rename(uses, meant, keepsKey) };
+  });
 }
 
 /** `totl = 0` beside `total` makes a variable that nothing reads, and fails nowhere. */
@@ -189,15 +183,14 @@ function strayAssignments({ all, name, code }: UndefinedName, meant: string): Oc
 async function namesBesidesScope(
   { failure, codebase, file, flow }: RuleInput,
   { node }: UndefinedName,
-): Promise<Option[]> {
-  const options: Option[] = [...(isPython(file) ? pythonBuiltins : scriptGlobals())];
+): Promise<NameInScope[]> {
+  const options: NameInScope[] = [...(isPython(file) ? pythonBuiltins : scriptGlobals())];
   const suggested = suggestedName(failure);
   for (const { module, local } of isPython(file) ? file.imports : []) {
     if (local === '*') options.push(...((await moduleMembers(codebase, file, module))?.names ?? []));
   }
   for (const cell of await codebase.otherCells(file)) {
-    const bound = (await occurrencesOf(cell)).filter(({ binding, scope }) => binding && scope.kind === 'module');
-    options.push(...bound.map(({ name, binding }) => ({ name, ...binding })));
+    options.push(...(await topLevelNames(cell)).map(({ name, binding }) => ({ name, ...binding })));
   }
   // tsc knows the globals of libraries such as the DOM.
   if (suggested !== undefined && !isPython(file)) options.push({ name: suggested, builtIn: true });
@@ -214,8 +207,8 @@ async function namesBesidesScope(
   ];
 }
 
-function optionsAt(use: Occurrence, code: Code, extras: readonly Option[]): Option[] {
-  const inScope = new Map<string, Option>();
+function optionsAt(use: Occurrence, code: Code, extras: readonly NameInScope[]): NameInScope[] {
+  const inScope = new Map<string, NameInScope>();
   const runner = runnerOf(use.scope);
   const call = use.role === 'call' ? callOf(nodeAt(code, use)) : undefined;
   for (const scope of visibleScopes(use.scope).reverse()) {
@@ -234,7 +227,7 @@ function optionsAt(use: Occurrence, code: Code, extras: readonly Option[]): Opti
 }
 
 /** Tells of each function in scope whether it takes the arguments of `call`. */
-function addSignatures(inScope: Map<string, Option>, use: Occurrence, code: Code, call: Call): void {
+function addSignatures(inScope: Map<string, NameInScope>, use: Occurrence, code: Code, call: Call): void {
   for (const bound of code.occurrences.filter(
     ({ binding }) => binding && (binding.kind === 'function' || binding.callable),
   )) {
@@ -258,7 +251,7 @@ function addSignatures(inScope: Map<string, Option>, use: Occurrence, code: Code
   }
 }
 
-function matchAt(use: Occurrence, code: Code, extras: readonly Option[]): Match<Option> | undefined {
+function matchAt(use: Occurrence, code: Code, extras: readonly NameInScope[]): Match<NameInScope> | undefined {
   const options = optionsAt(use, code, extras);
   const call = use.role === 'call' ? callOf(nodeAt(code, use)) : undefined;
   const argumentNames = call?.positional.map(lastName);
@@ -273,7 +266,7 @@ function matchAt(use: Occurrence, code: Code, extras: readonly Option[]): Match<
 }
 
 /** Two well-spelt names are often two things: `item` and `items`, `error` and `Error`. */
-function meansTheSame({ kind, candidate }: Match<Option>, use: Occurrence, file: SourceFile): boolean {
+function meansTheSame({ kind, candidate }: Match<NameInScope>, use: Occurrence, file: SourceFile): boolean {
   if (kind === 'typo' || kind === 'style') return true;
   if (kind === 'reversed') return !candidate.builtIn;
   if (kind === 'renamed') return candidate.kind !== 'import' || use.role === 'call';
@@ -291,7 +284,7 @@ function meansTheSame({ kind, candidate }: Match<Option>, use: Occurrence, file:
   return singular === candidate.name || !isLoopedOver.test(before);
 }
 
-function meansTheSameRecased(candidate: Option, use: Occurrence, file: SourceFile): boolean {
+function meansTheSameRecased(candidate: NameInScope, use: Occurrence, file: SourceFile): boolean {
   const member = /^\.([\w$]+)/.exec(file.text.slice(use.end, use.end + 100))?.[1];
   if (use.role === 'call' || use.role === 'type')
     return candidate.builtIn || candidate.callable || candidate.kind === 'import';

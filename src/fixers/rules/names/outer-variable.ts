@@ -4,7 +4,7 @@ import type { SyntaxNode } from '../../../system/syntax';
 import { functionAround, holds, mayDiscard, nodesAtLine, ownNodes, statementOf } from '../code/syntax';
 import { codeOf, insertAfter, insertBefore, nodeAt, replace, type Code } from '../code/trees';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
-import { runnerOf, scopeOf, visibleScopes, type Scope } from '../scopes/scopes';
+import { outerScopeOf, runnerOf, scopeOf, type Scope } from '../scopes/scopes';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
 
 /** A Python function changes a variable of the module, or of the function around it, without declaring that. */
@@ -13,9 +13,7 @@ export const outerVariable: Rule = async (input) => {
   if (!found?.isLocal) return wrongDeclaration(input, found);
   const { name, code, failing, all } = found;
   const inner = runnerOf(failing.scope);
-  const home = visibleScopes(inner)
-    .slice(1)
-    .find(({ bindings }) => bindings.has(name));
+  const home = outerScopeOf(name, inner);
   const definition = functionAround(found.node);
   const outside = home?.bindings.get(name) ?? [];
   if (!home || !definition || !outside.every(({ kind }) => kind === 'variable' || kind === 'parameter'))
@@ -76,12 +74,7 @@ function mayNeedFirstValue(variable: SyntaxNode, definition: SyntaxNode, home: S
 /** Whether a function only sets the name, which fails nowhere, or reads it before it sets it. */
 function changesOuter(code: Code, name: string, scope: Scope, home: Scope): boolean {
   if (scope.kind !== 'function' || scope === home) return false;
-  if (
-    visibleScopes(scope)
-      .slice(1)
-      .find(({ bindings }) => bindings.has(name)) !== home
-  )
-    return false;
+  if (outerScopeOf(name, scope) !== home) return false;
   const uses = code.occurrences.filter(
     (use) => use.name === name && (use.scope === scope || scopeOf(name, use.scope) === scope),
   );
@@ -105,11 +98,7 @@ function lostAssignments(definition: SyntaxNode, home: Scope): string[] {
   const names = new Set(ownNodes(definition, 'assignment').map((node) => field(node, 'left')?.text ?? ''));
   return [...names].filter((name) => {
     const uses = inside.filter((use) => use.name === name);
-    const outer =
-      uses[0] &&
-      visibleScopes(uses[0].scope)
-        .slice(1)
-        .find(({ bindings }) => bindings.has(name));
+    const outer = uses[0] && outerScopeOf(name, uses[0].scope);
     const isDeclared = ownNodes(definition, 'global_statement', 'nonlocal_statement').some((node) =>
       childrenOf(node).some(({ text }) => text === name),
     );
@@ -164,17 +153,13 @@ async function wrongDeclaration(
   ]);
   const name = unbound ?? undefinedName;
   const code = name === undefined ? undefined : (found?.code ?? (await flow.trees.of(file)));
-  const [here] = code ? nodesAtLine(code, line, 'identifier') : [];
+  const [here] = nodesAtLine(code, line, 'identifier');
   const definition = here && functionAround(statementOf(here));
   const [written, meant] = unbound ? ['nonlocal', 'global'] : ['global', 'nonlocal'];
   const statement =
     definition && ownNodes(definition, `${written}_statement`).find(({ text }) => text === `${written} ${name}`);
   const use = code?.occurrences.find(({ start }) => start === statement?.lastChild?.startIndex);
-  const home =
-    use &&
-    visibleScopes(use.scope)
-      .slice(1)
-      .find(({ bindings }) => bindings.has(use.name));
+  const home = use && outerScopeOf(use.name, use.scope);
   if (!statement || !home || (home.kind === 'module') !== (meant === 'global')) return undefined;
   const owner = meant === 'global' ? 'the module' : `\`${home.name}\``;
   return {

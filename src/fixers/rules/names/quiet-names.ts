@@ -6,7 +6,7 @@ import { missingPythonImport } from '../imports/python/missing-import';
 import { missingScriptImport } from '../imports/script/missing-import';
 import { scriptGlobals } from '../known/javascript';
 import { pythonBuiltins } from '../known/python';
-import type { Change, FileEdit, Rule, RuleAnswer, RuleFix, RuleInput } from '../rule';
+import type { Rule, RuleAnswer, RuleInput } from '../rule';
 import { scopeOf } from '../scopes/scopes';
 import { findUndefinedName } from './undefined-name';
 
@@ -28,22 +28,10 @@ export async function withQuietNames(input: RuleInput, mended: RuleAnswer, mendT
     };
     let other: RuleAnswer;
     for (const rule of rules) other ??= await rule({ ...input, failure, line, column: undefined });
-    if (other && !('choices' in other)) fix = joinFixes(fix, other);
+    if (other && !('choices' in other))
+      fix = { ...fix, rootCause: `${fix.rootCause} ${other.rootCause}`, edits: [...fix.edits, ...other.edits] };
   }
   return fix;
-}
-
-const editsOf = ({ file, replacements = [], edits = [] }: Change): FileEdit[] => [
-  ...(file ? [{ file, replacements }] : []),
-  ...edits,
-];
-
-function joinFixes(first: RuleFix, second: RuleFix): RuleFix {
-  return {
-    ...first,
-    rootCause: `${first.rootCause} ${second.rootCause}`,
-    edits: [...(first.edits ?? []), ...editsOf(second)],
-  };
 }
 
 async function quietNames(input: RuleInput): Promise<SyntaxNode[]> {

@@ -1,17 +1,21 @@
 import { splitWords } from '../../../context/code/words';
-import type { Code } from '../code/trees';
+import { sameVariable, type Code } from '../code/trees';
 import { runnerOf, scopeOf, type Binding, type Occurrence } from '../scopes/scopes';
 import type { Candidate, Match } from '../spelling/closest';
 import { addedWords, merelyExtends } from '../spelling/renaming';
 import { differsInTense } from '../spelling/slip';
 
 /** A name in scope. */
-export interface Option extends Candidate {
+export interface NameInScope extends Candidate {
   readonly kind?: Binding['kind'];
 }
 
 /** Half a rename leaves `order_total` set and never read, and `total` read and never set. */
-export function unreadVariable(use: Occurrence, code: Code, options: readonly Option[]): Match<Option> | undefined {
+export function unreadVariable(
+  use: Occurrence,
+  code: Code,
+  options: readonly NameInScope[],
+): Match<NameInScope> | undefined {
   const related = options.filter(
     ({ name, builtIn, callable }) =>
       !builtIn && !callable && (addedWords(use.name, name) ?? addedWords(name, use.name) ?? name === use.name),
@@ -30,9 +34,9 @@ export function unreadVariable(use: Occurrence, code: Code, options: readonly Op
 export function unreadLookalike(
   use: Occurrence,
   code: Code,
-  options: readonly Option[],
+  options: readonly NameInScope[],
   isDeed: boolean,
-): Match<Option> | undefined {
+): Match<NameInScope> | undefined {
   const words = splitWords(use.name);
   const isCutShort = (name: string): boolean =>
     name.slice(0, -1) === use.name && /[a-z]{4}[a-qt-w]$/.test(name) && !name.endsWith('ed');
@@ -50,10 +54,7 @@ export function unreadLookalike(
 }
 
 export function isUnread(name: string, use: Occurrence, code: Code): boolean {
-  const home = scopeOf(name, use.scope);
-  return code.occurrences.every(
-    (other) => other.name !== name || other.binding !== undefined || scopeOf(name, other.scope) !== home,
-  );
+  return sameVariable(code, { name, scope: use.scope }).every(({ binding }) => binding);
 }
 
 export function isOwnLocal(name: string, use: Occurrence): boolean {

@@ -4,7 +4,8 @@ import { callsOnStack } from '../calls/failed-call';
 import { plainText } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';
 import { addImport } from '../imports/python/writing';
-import type { Change, GuessingRule } from '../rule';
+import type { FileEdit } from '../places';
+import type { GuessingRule } from '../rule';
 import { exists, readMissing } from './missing';
 
 const starters = /^(?:run|call|Popen|check_call|check_output|(?:spawn|execFile)(?:Sync)?)$/;
@@ -17,12 +18,12 @@ export const wholeCommand: GuessingRule = async (input) => {
   if (name === undefined || (name.includes('/') && !(await exists(input, name)))) return undefined;
   const call = (await callsOnStack(input)).find((other) => starters.test(other.name));
   const [given, second] = call?.positional ?? [];
-  const change = given && (await splitCommand(program, given, second));
+  const edits = given && (await splitCommand(program, given, second));
   const rootCause = `No shell splits \`${program}\`, so all of it is taken for the program's name. Its words must be a list.`;
-  return change && { guesses: [{ rootCause, ...change }], isLikely: true };
+  return edits && { guesses: [{ rootCause, edits }], isLikely: true };
 };
 
-async function splitCommand(program: string, given: SyntaxNode, second?: SyntaxNode): Promise<Change | undefined> {
+async function splitCommand(program: string, given: SyntaxNode, second?: SyntaxNode): Promise<FileEdit[] | undefined> {
   const { file, isPython } = codeOf(given);
   const [command = given, another] = given.type === 'list' ? childrenOf(given) : [];
   const isPlain = plainText(command) === program && !/['"]/.test(program);
@@ -30,14 +31,14 @@ async function splitCommand(program: string, given: SyntaxNode, second?: SyntaxN
     const quote = command.text.at(-1) ?? '';
     const [first = '', ...rest] = program.split(/ +/).flatMap((word) => (word ? quote + word + quote : []));
     const words = [first, ...rest].join(', ');
-    if (isPython) return { edits: [replace(command, command === given ? `[${words}]` : words)] };
-    if (second?.type !== 'array') return { edits: [replace(given, `${first}, [${rest.join(', ')}]`)] };
+    if (isPython) return [replace(command, command === given ? `[${words}]` : words)];
+    if (second?.type !== 'array') return [replace(given, `${first}, [${rest.join(', ')}]`)];
     const items = [...rest, ...childrenOf(second).map(({ text }) => text)];
-    return { edits: [replace(given, first), replace(second, `[${items.join(', ')}]`)] };
+    return [replace(given, first), replace(second, `[${items.join(', ')}]`)];
   }
   if (!isPython) return undefined;
   const hasImport = file.imports.some(({ local }) => local === 'shlex');
   const replacements = hasImport ? [] : [await addImport(file, { module: 'shlex' }, given.startIndex)];
   const split = `shlex.split(${command.text})`;
-  return { file, replacements, edits: [another ? replace(command, `*${split}`) : replace(given, split)] };
+  return [{ file, replacements }, another ? replace(command, `*${split}`) : replace(given, split)];
 }

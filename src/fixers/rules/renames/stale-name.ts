@@ -1,4 +1,3 @@
-import { whyNotPatchable } from '../../../context/patchable';
 import { wordPattern } from '../../../context/files/search';
 import type { Code } from '../code/trees';
 import type { FileEdit, ProjectInput, ProjectRule, RuleFix, RuleGuesses } from '../rule';
@@ -17,25 +16,13 @@ export const staleName: ProjectRule<RuleGuesses | undefined> = async (input) => 
   const renames = (await findRenames(codebase, brokenBy.changes)).sort((a, b) => isSeen(b) - isSeen(a));
   const guesses: RuleFix[] = [];
   for (const rename of renames.slice(0, mostRenames)) {
-    const sets = await editsFor(input, rename, await codeUsing(input, rename, frames[0]?.file.path));
+    // A key may be defined in a data file, which has no language.
+    const near = (rename.kind === 'inner' ? frames[0]?.file.path : undefined) ?? rename.path;
+    const sets = await editsFor(input, rename, await input.flow.trees.patchableWith(rename.old, near));
     guesses.push(...sets.filter((edits) => edits.length > 0).map((edits) => fixOf(rename, edits)));
   }
   return guesses.length > 0 ? { guesses } : undefined;
 };
-
-async function codeUsing(
-  { codebase, flow }: ProjectInput,
-  { kind, old, path }: Rename,
-  failing = path,
-): Promise<Code[]> {
-  const codes: Code[] = [];
-  // A key may be defined in a data file, which has no language.
-  for (const file of await codebase.mentioning(old, kind === 'inner' ? failing : path)) {
-    const code = (await whyNotPatchable(codebase.project, file.path)) ? undefined : await flow.trees.of(file);
-    if (code) codes.push(code);
-  }
-  return codes;
-}
 
 async function editsFor(input: ProjectInput, rename: Rename, codes: readonly Code[]): Promise<FileEdit[][]> {
   if (rename.kind === 'inner') return innerEdits(input, rename, codes);

@@ -9,7 +9,8 @@ import { lettersOf, plainText, statementOf } from '../code/syntax';
 import { codeOf, nodeAt, replace, type Code } from '../code/trees';
 import { ofKind } from '../flow/values';
 import { isKnown } from '../members/candidates';
-import { shapeOf } from '../members/shapes';
+import { hasName } from '../members/members';
+import { shapesOf } from '../members/shapes';
 import type { FileEdit, ProjectInput } from '../rule';
 import { scopeOf } from '../scopes/scopes';
 import type { Rename } from './find-renames';
@@ -146,10 +147,9 @@ export async function innerEdits(input: ProjectInput, rename: Rename, codes: rea
   const [stale, open]: [Lookup[], Lookup[]] = [[], []];
   for (const lookup of codes.flatMap((code) => lookupsNamed(code, rename.old)).slice(0, mostLookups)) {
     const holders = (await flow.holdersOf(lookup)).filter(isKnown);
-    const shapes = await Promise.all(holders.map((holder) => shapeOf(flow, holder, lookup)));
-    const has = (wanted: string): boolean => shapes.some(({ names }) => names.some(({ name }) => name === wanted));
-    if (has(rename.old)) continue;
-    if (has(rename.fresh) || hasFailed(lookup)) stale.push(lookup);
+    const shapes = await shapesOf(flow, holders, lookup);
+    if (hasName(shapes, rename.old)) continue;
+    if (hasName(shapes, rename.fresh) || hasFailed(lookup)) stale.push(lookup);
     else if (shapes.every(({ names }) => names.length === 0)) open.push(lookup);
   }
   const variableOf = (lookup: Lookup): string => `${lookup.space} ${subjectOf(lookup).text}`;

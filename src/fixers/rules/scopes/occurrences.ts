@@ -1,5 +1,6 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../system/syntax';
+import { perFile } from '../imports/answers';
 import type { Replacement } from '../places';
 import { readJavaScript } from './javascript';
 import { readPython } from './python';
@@ -18,8 +19,10 @@ export function occurrencesIn(root: SyntaxNode, grammar: Grammar): Occurrence[] 
 }
 
 /** Every appearance of a variable's name in a file. Empty for a language that the rules do not read. */
-export async function occurrencesOf(file: SourceFile): Promise<Occurrence[]> {
-  return (await withSyntaxTree(file.path, file.text, occurrencesIn)) ?? [];
+export const occurrencesOf = perFile(async (file) => (await withSyntaxTree(file.path, file.text, occurrencesIn)) ?? []);
+
+export async function topLevelNames(file: SourceFile): Promise<Occurrence[]> {
+  return (await occurrencesOf(file)).filter(({ binding, scope }) => binding && scope.kind === 'module');
 }
 
 /** In `{ totl }` the key is corrected too, unless `keepsKey`. */

@@ -84,6 +84,11 @@ export function scopeOf(name: string, from: Scope): Scope | undefined {
   return visibleScopes(from).find(({ bindings }) => bindings.has(name));
 }
 
+/** The same, passing over `from` itself. */
+export function outerScopeOf(name: string, from: Scope): Scope | undefined {
+  return visibleScopes(from).find((scope) => scope !== from && scope.bindings.has(name));
+}
+
 /** The function, class body or module that runs a scope's code. */
 export function runnerOf(scope: Scope): Scope {
   let runner = scope;

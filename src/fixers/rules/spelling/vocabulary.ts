@@ -5,6 +5,16 @@ export function nameSet(names: string): ReadonlySet<string> {
   return new Set(names.trim().split(/\s+/));
 }
 
+/** Each key's names, separated by white space. */
+export type NameTable = Readonly<Record<string, string>>;
+
+export const namesUnder = (table: NameTable, key: string): ReadonlySet<string> | undefined =>
+  Object.hasOwn(table, key) ? nameSet(table[key] ?? '') : undefined;
+
+/** The keys that list `name`. */
+export const keysListing = (table: NameTable, name: string): string[] =>
+  Object.keys(table).filter((key) => namesUnder(table, key)?.has(name));
+
 const words = nameSet(commonWords);
 
 const singularOf = (word: string): string => word.replace(/ies$/, 'y').replace(/(?<=[sxzh])es$|(?<!s)s$/, '');

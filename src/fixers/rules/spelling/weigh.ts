@@ -1,5 +1,6 @@
 import { splitWords } from '../../../context/code/words';
-import type { Change, RuleChoices } from '../rule';
+import type { FileEdit } from '../places';
+import type { RuleChoices } from '../rule';
 import { closestName, type Candidate, type Match, type Written } from './closest';
 import { editDistance } from './distance';
 import { addedWords, merelyExtends, saysTheSame, unitWords } from './renaming';
@@ -110,6 +111,9 @@ export function describeMatch({ kind, candidate }: Match<Candidate>, count: numb
 
 export const inPlaces = (count: number): string => (count > 1 ? ` (${count} places)` : '');
 
+export const listNames = (names: Iterable<string>): string =>
+  [...new Set(names)].map((name) => `\`${name}\``).join(', ');
+
 export function describeDoubt(near: readonly string[]): string {
   const list = near.map((name) => `\`${name}\``).join(' or ');
   return near.length > 1
@@ -122,11 +126,11 @@ export async function offerNames(
   problem: string,
   written: string,
   near: readonly string[],
-  changeTo: (meant: string) => Change | Promise<Change>,
+  editsFor: (meant: string) => FileEdit[] | Promise<FileEdit[]>,
   verb = 'Use',
 ): Promise<RuleChoices | undefined> {
   const choices = [];
   for (const meant of near)
-    choices.push({ ...(await changeTo(meant)), label: `${verb} \`${meant}\``, renames: { written, meant } });
+    choices.push({ edits: await editsFor(meant), label: `${verb} \`${meant}\``, renames: { written, meant } });
   return near.length > 0 ? { rootCause: `${problem}, and ${describeDoubt(near)}`, choices, problem } : undefined;
 }

@@ -1,4 +1,4 @@
-import { closerOf, isCloser, outermost, pythonKeywords, scriptKeywords, type Broken, type Token } from './tokens';
+import { depthChange, enclosedAt, isCloser, keywordsOf, outermost, type Broken, type Token } from './tokens';
 
 const operator = /^(?:[-+*/%]|[<>]=?|[=!]==?|!==|and|or|is|in|if|\?|&&|\|\|)$/;
 /** These give nothing that an operator could go on with. */
@@ -31,9 +31,9 @@ const tokenBefore = ({ tokens }: Broken, token: Token, steps = 1): Token | undef
 const nameBefore = (source: Broken, opener: Token): string => tokenBefore(source, opener)?.text ?? '';
 const commasIn = (inside: readonly Token[]): Token[] => outermost(inside).filter(({ text }) => text === ',');
 
-function endsValue({ isPython }: Broken, token: Token | undefined): boolean {
+function endsValue(source: Broken, token: Token | undefined): boolean {
   if (!token) return false;
-  return token.kind === 'mark' ? isCloser(token) : !(isPython ? pythonKeywords : scriptKeywords).has(token.text);
+  return token.kind === 'mark' ? isCloser(token) : !keywordsOf(source).has(token.text);
 }
 
 const isGroup = (source: Broken, opener: Token): boolean =>
@@ -75,7 +75,7 @@ function suffixPlaces(source: Broken, opener: Token, inside: readonly Token[]): 
 /** The last `)` may be the outer one, with an inner one missing: `round(sum(prices, 2)`, `print((a + b / 2)`. */
 function innerPlaces(source: Broken, outer: Token, inside: readonly Token[]): Token[] {
   let depth = 0;
-  const at = inside.findLastIndex((token) => (depth += isCloser(token) ? 1 : closerOf.has(token.text) ? -1 : 0) === 0);
+  const at = inside.findLastIndex((token) => (depth += depthChange(token)) === 0);
   const inner = inside[at];
   if (inner?.text !== '(' || inside.at(-1)?.text !== ')') return [];
   const content = inside.slice(at + 1, -1);
@@ -107,10 +107,7 @@ export function argumentCounts(source: Broken, opener: Token): { fewest: number;
     const [, fewest, most] = builtInCounts.find(([names]) => names.test(name)) ?? [];
     return fewest === undefined || most === undefined ? undefined : { fewest, most };
   }
-  let depth = 0;
-  const rest = tokens.slice(at + 1);
-  const end = rest.findIndex((token) => (depth += closerOf.has(token.text) ? 1 : isCloser(token) ? -1 : 0) === 0);
-  const list = outermost(rest.slice(1, end)).map(({ text }) => text);
+  const list = enclosedAt(tokens, at + 1).map(({ text }) => text);
   const parameters = list
     .join(' ')
     .split(',')

@@ -1,16 +1,6 @@
 import { insert } from '../imports/answers';
 import { argumentCounts } from './closing-places';
-import {
-  closerOf,
-  isCloser,
-  outermost,
-  pythonKeywords,
-  scriptKeywords,
-  sure,
-  type Broken,
-  type Repair,
-  type Token,
-} from './tokens';
+import { closerOf, enclosedAt, isCloser, keywordsOf, sure, type Broken, type Repair, type Token } from './tokens';
 
 /** Two neighbouring tokens inside the bracket `opener`, which follows `owner`. `isKey`: the second is a key or a keyword. */
 interface Gap {
@@ -20,8 +10,6 @@ interface Gap {
   readonly owner: Token | undefined;
   readonly isKey: boolean;
 }
-
-const keywordsOf = ({ isPython }: Broken): ReadonlySet<string> => (isPython ? pythonKeywords : scriptKeywords);
 
 /** Two items of a list, call, dictionary or object with nothing between them, at the line that the error names. */
 export function missingComma(source: Broken): Repair | undefined {
@@ -79,9 +67,6 @@ function fill(source: Broken, { previous, token, opener, owner, isKey }: Gap): R
 
 /** Whether a call, as written, has fewer arguments than its function needs. */
 function lacksArgument(source: Broken, opener: Token): boolean {
-  const rest = source.tokens.slice(source.tokens.indexOf(opener));
-  let depth = 0;
-  const end = rest.findIndex((token) => (depth += closerOf.has(token.text) ? 1 : isCloser(token) ? -1 : 0) === 0);
-  const count = outermost(rest.slice(1, end)).filter(({ text }) => text === ',').length + 1;
+  const count = enclosedAt(source.tokens, source.tokens.indexOf(opener)).filter(({ text }) => text === ',').length + 1;
   return count < (argumentCounts(source, opener)?.fewest ?? 0);
 }

@@ -1,7 +1,7 @@
 import { replace } from '../imports/answers';
 import { editDistance } from '../spelling/distance';
 import { nameSet } from '../spelling/vocabulary';
-import { pythonKeywords, scriptKeywords, sure, type Broken, type Repair, type Token } from './tokens';
+import { keywordsOf, sure, type Broken, type Repair, type Token } from './tokens';
 
 const inPython = new Map(
   Object.entries({
@@ -54,7 +54,7 @@ export function wrongKeyword(source: Broken): Repair | undefined {
 function keywordAt(source: Broken, index: number): string | undefined {
   const { tokens, isPython } = source;
   const [previous, token, next] = [tokens[index - 1], tokens[index], tokens[index + 1]];
-  if (!token || !next || (isPython ? pythonKeywords : scriptKeywords).has(token.text)) return undefined;
+  if (!token || !next || keywordsOf(source).has(token.text)) return undefined;
   const habit = (isPython ? inPython : inScript).get(token.text);
   if (token.kind === 'mark') return isOperator(tokens, token, next) ? habit : undefined;
   if (token.kind !== 'word' || next.isFirst) return undefined;

@@ -3,9 +3,9 @@ import type { Replacement } from '../rule';
 import {
   closerOf,
   isCloser,
+  keywordsOf,
   logicalLines,
   outermost,
-  pythonKeywords,
   sure,
   type Broken,
   type Repair,
@@ -57,12 +57,12 @@ const checks: readonly (readonly [fault: string, check: Check])[] = [
   ],
   [
     'Python has no `new`, `let`, `const` or `var`',
-    (line) =>
+    (line, _, source) =>
       line.flatMap((word, index) => {
         const [name, mark] = [line[index + 1], line[index + 2]?.text];
         const isSpare =
           word.text === 'new' ? mark === '(' : index === 0 && /^(?:let|const|var)$/.test(word.text) && mark === '=';
-        const isName = name?.kind === 'word' && !pythonKeywords.has(name.text);
+        const isName = name?.kind === 'word' && !keywordsOf(source).has(name.text);
         return isSpare && isName ? [replace({ start: word.start, end: name.start }, '')] : [];
       }),
   ],

@@ -1,6 +1,6 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { wordPattern } from '../../../context/files/search';
-import { answer, edit, insert, insertBelow, offsetOf, replace, type Option } from '../imports/answers';
+import { answer, insert, insertBelow, offsetOf, replace, type Option } from '../imports/answers';
 import { isTypoFor } from '../imports/likeness';
 import { readMessage, type Replacement, type Rule, type RuleInput } from '../rule';
 import { rustSuggestions, type Suggestion } from './rust-suggestion';
@@ -21,7 +21,7 @@ export const compilerSuggestion: Rule = async (input) => {
     label: label.charAt(0).toUpperCase() + label.slice(1),
     reason: `as it suggests, ${label}`,
     sure: sure && suggestions.length === 1,
-    change: () => edit(file, ...replacements),
+    edits: () => [{ file, replacements }],
   }));
   return answer(`The compiler rejects line ${input.line} of ${file.path}`, options);
 };

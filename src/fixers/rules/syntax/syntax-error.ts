@@ -1,5 +1,6 @@
 import { syntaxProblems } from '../../../patch/syntax-problems';
 import { withSyntaxTree } from '../../../system/syntax';
+import { edit } from '../imports/answers';
 import { isScript } from '../imports/script/statements';
 import { isPython, type Replacement, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { unbalancedBracket } from './brackets';
@@ -59,7 +60,7 @@ async function repairAll({ failure, file, line }: RuleInput, before: readonly nu
     const repair = round === 0 ? statedRepair(source, failure.message) : furtherRepair(source, problems);
     const [way, another] = repair?.ways ?? [];
     if (repair && another && round === 0) {
-      const choices = repair.ways.map(({ label, replacements }) => ({ label, file, replacements }));
+      const choices = repair.ways.map(({ label, replacements }) => ({ label, edits: [{ file, replacements }] }));
       return {
         rootCause: `${file.path} has a syntax error: ${repair.fault}, and there is more than one way to mend it.`,
         choices,
@@ -74,8 +75,7 @@ async function repairAll({ failure, file, line }: RuleInput, before: readonly nu
     return undefined;
   return {
     rootCause: `${file.path} has a syntax error: ${[...faults].join('; ')}.`,
-    file,
-    replacements: [{ start: 0, end: file.text.length, text }],
+    edits: [edit(file, { start: 0, end: file.text.length, text })],
   };
 }
 

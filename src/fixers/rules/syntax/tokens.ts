@@ -32,14 +32,14 @@ export function sure(fault: string, ...replacements: Replacement[]): Repair {
   return { fault, ways: [{ label: fault, replacements }] };
 }
 
-export const pythonKeywords =
-  nameSet(`and as assert async await break class continue def del elif else except finally for
+const pythonKeywords = nameSet(`and as assert async await break class continue def del elif else except finally for
   from global if import in is lambda nonlocal not or pass raise return try while with yield`);
-export const scriptKeywords =
-  nameSet(`as async await break case catch class const continue default delete do else export
+const scriptKeywords = nameSet(`as async await break case catch class const continue default delete do else export
   extends finally for from function if import in instanceof let new of return switch throw try typeof var void while yield
   abstract declare enum get implements infer interface is keyof namespace override private protected public readonly
   satisfies set static type`);
+
+export const keywordsOf = ({ isPython }: Broken): ReadonlySet<string> => (isPython ? pythonKeywords : scriptKeywords);
 
 const short = String.raw`"(?:[^"\\\n]|\\\r?[^])*"|'(?:[^'\\\n]|\\\r?[^])*'`;
 const rest = String.raw`(?<open>["'][^\r\n]*)|(?<number>\d[\w.]*)|(?<word>[\p{L}_$][\p{L}\p{N}_$]*)|(?<mark>[=!]==|[=!<>:+\-*/%&|^]=|=[<>]|<>|->|&&|\|\||\+\+|--|\.\.\.|\S)`;
@@ -82,13 +82,15 @@ export function isCloser(token: Token | undefined): boolean {
   return token?.kind === 'mark' && ')]}'.includes(token.text);
 }
 
+export const depthChange = (token: Token): number => (closerOf.has(token.text) ? 1 : isCloser(token) ? -1 : 0);
+
 /** Python's logical lines: a statement's tokens, however many lines its brackets span. */
 export function logicalLines(tokens: readonly Token[]): Token[][] {
   const lines: Token[][] = [];
   let depth = 0;
   for (const [index, token] of tokens.entries()) {
     if (token.isFirst && depth <= 0 && tokens[index - 1]?.text !== '\\') lines.push([]);
-    depth += closerOf.has(token.text) ? 1 : isCloser(token) ? -1 : 0;
+    depth += depthChange(token);
     lines.at(-1)?.push(token);
   }
   return lines;
@@ -98,7 +100,15 @@ export function logicalLines(tokens: readonly Token[]): Token[][] {
 export function outermost(tokens: readonly Token[]): Token[] {
   let depth = 0;
   return tokens.filter((token) => {
-    depth += closerOf.has(token.text) ? 1 : isCloser(token) ? -1 : 0;
+    depth += depthChange(token);
     return depth === 0 && !isCloser(token);
   });
+}
+
+/** The outermost tokens within the bracket that opens at the index `at`. */
+export function enclosedAt(tokens: readonly Token[], at: number): Token[] {
+  const rest = tokens.slice(at);
+  let depth = 0;
+  const end = rest.findIndex((token) => (depth += depthChange(token)) === 0);
+  return outermost(rest.slice(1, end));
 }

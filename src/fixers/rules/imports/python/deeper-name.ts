@@ -1,7 +1,7 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { lookupsNamed } from '../../code/lookups';
 import { insertBefore } from '../../code/trees';
-import { standardModules } from '../../known/python';
+import { isStandardModule } from '../../known/python';
 import { missesOf } from '../../members/find-miss';
 import { moduleMembers } from '../../members/modules';
 import { isPython, readMessage, type FileEdit, type Rule, type RuleAnswer } from '../../rule';
@@ -30,7 +30,7 @@ export const deeperName: Rule = async (input) => {
   const bindingIn = ({ imports }: SourceFile): string | undefined =>
     imports.find(({ local }) => local === receiver.split('.')[0])?.module.split('.')[0];
 
-  const change = async (home: string): Promise<{ edits: FileEdit[] }> => {
+  const editsFor = async (home: string): Promise<FileEdit[]> => {
     const edits: FileEdit[] = [];
     for (const other of await flow.trees.mentioning(code, name)) {
       const lookups = lookupsNamed(other, name).filter(
@@ -43,7 +43,7 @@ export const deeperName: Rule = async (input) => {
       if (home !== 'os.path' && !other.file.imports.some((item) => item.module === home))
         edits.push(edit(other.file, await addImport(other.file, { module: home }, first.node.startIndex)));
     }
-    return { edits };
+    return edits;
   };
   return answer(
     `\`${module}\` has no \`${name}\``,
@@ -51,29 +51,28 @@ export const deeperName: Rule = async (input) => {
       label: `Use \`${home}.${name}\``,
       reason: `it is in \`${home}\``,
       sure: !hasRival,
-      change: () => change(home),
+      edits: () => editsFor(home),
     })),
   );
 };
 
 /** A package that lists the name in `__all__` means to offer it, and only lacks the import. */
 async function passOn(codebase: Codebase, file: SourceFile, module: string, origin: Origin): Promise<RuleAnswer> {
-  const [path] = await codebase.resolve(file, module);
-  const own = path === undefined ? undefined : await codebase.open(path);
+  const own = await codebase.load(file, module);
   const listed = own && new RegExp(`^__all__[^\\])]*['"]${origin.name}['"]`, 'm').exec(own.text);
   if (!listed) return undefined;
   const isRelative = own.imports.some((item) => item.module.startsWith('.'));
   const written = { ...origin, module: isRelative ? origin.module.slice(module.length) : origin.module };
   return {
     rootCause: `\`${module}\` lists \`${origin.name}\` in \`__all__\`, but does not import it from \`${origin.module}\`.`,
-    ...edit(own, await addImport(own, written, own.text.length)),
+    edits: [edit(own, await addImport(own, written, own.text.length))],
   };
 }
 
 async function modulesOffering(codebase: Codebase, file: SourceFile, module: string, name: string): Promise<string[]> {
   const [own] = await codebase.resolve(file, module);
   if (own === undefined) {
-    const inner = standardModules.has(module.split('.')[0] ?? '') ? listedModules() : [];
+    const inner = isStandardModule(module) ? listedModules() : [];
     return inner.filter((other) => other.startsWith(`${module}.`) && standardNames(other)?.has(name));
   }
   const folder = own.replace(/__init__\.py$/, '');

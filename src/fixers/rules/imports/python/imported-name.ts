@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { isWellKnownPythonName, standardModules } from '../../known/python';
+import { isStandardModule, isWellKnownPythonName, standardModules } from '../../known/python';
 import { moduleMembers } from '../../members/modules';
 import { correctDefinition } from '../../project-names';
 import {
@@ -13,12 +13,13 @@ import {
   type RuleFix,
   type RuleInput,
 } from '../../rule';
+import { rename } from '../../scopes/occurrences';
 import { scopeOf } from '../../scopes/scopes';
 import type { Candidate } from '../../spelling/closest';
 import { findSlip } from '../../spelling/slip';
 import { answer, edit, replace, type Option } from '../answers';
 import { nearExports } from '../export-fit';
-import { boundUses, renamed } from '../uses';
+import { boundUses } from '../uses';
 import { listedModules, standardNames, usualModuleOf } from './known-imports';
 import { importableDefinitions, modulesNamed, provides } from './project-modules';
 import { moduleKey, SearchPath } from './search-path';
@@ -61,7 +62,7 @@ export const pythonImportedName: Rule = async (input) => {
   const home = isHidden ? undefined : nearest;
   // The module has it, but had not got that far: a cycle.
   if (home !== undefined && home !== file.path && (await provides(codebase, home, [name]))) return undefined;
-  const isStandard = home === undefined && standardModules.has(module.replace(/\..*/, ''));
+  const isStandard = home === undefined && isStandardModule(module);
   const isOwn = nearest !== undefined || module.startsWith('.') || failure.message.includes('(unknown location)');
   const search = await SearchPath.of(input);
   const missing = { input, search, failing: { file, statement, item }, module, home, isStandard, isOwn };
@@ -71,7 +72,7 @@ export const pythonImportedName: Rule = async (input) => {
 };
 
 function option({ input, search, failing }: Missing, label: string, reason: string, sure: boolean, mend: Mend): Option {
-  return { label, reason, sure, change: async () => ({ edits: await mendAll(input.codebase, search, failing, mend) }) };
+  return { label, reason, sure, edits: () => mendAll(input.codebase, search, failing, mend) };
 }
 
 function move(missing: Missing, where: string, originFor: (site: Site) => Promise<Origin | undefined>): Option {
@@ -83,13 +84,8 @@ function move(missing: Missing, where: string, originFor: (site: Site) => Promis
 
 /** The project's other modules that define the name, or else are called so. */
 async function movesInProject(missing: Missing): Promise<Option[]> {
-  const {
-    input: { codebase },
-    search,
-    failing,
-    module,
-    home,
-  } = missing;
+  const { input, search, failing, module, home } = missing;
+  const { codebase } = input;
   const { file, statement, item } = failing;
   const { name } = item;
   const nameFor = (site: Site, target: string): Promise<string | undefined> =>
@@ -194,7 +190,7 @@ async function renameItem({ file, statement, item }: Site, meant: string): Promi
   const uses = await boundUses(file, statement, item.local);
   const isPassedOn = file.path.endsWith('__init__.py') && new RegExp(`['"]${item.name}['"]`).test(file.text);
   const keeps = item.alias !== undefined || isPassedOn || uses.some(({ scope }) => scopeOf(meant, scope));
-  return keeps ? [replace(item, `${meant} as ${item.local}`)] : [replace(item, meant), ...renamed(uses, meant)];
+  return keeps ? [replace(item, `${meant} as ${item.local}`)] : [replace(item, meant), ...rename(uses, meant, true)];
 }
 
 /** Mends the failing import, and every other of the same name from the same module. */

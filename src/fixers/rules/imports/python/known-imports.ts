@@ -1,5 +1,5 @@
 import { namesByModule } from '../../known/python-library';
-import { nameSet } from '../../spelling/vocabulary';
+import { keysListing, namesUnder } from '../../spelling/vocabulary';
 import { namesByOtherModule } from './module-table';
 import type { Origin } from './writing';
 
@@ -118,14 +118,9 @@ const takenFromPackage: Readonly<Record<string, string>> = {
   ttk: 'tkinter',
 };
 
-function entry(table: Readonly<Record<string, string>>, key: string): string | undefined {
-  return Object.hasOwn(table, key) ? table[key] : undefined;
-}
-
 /** The names of a standard module, where they are listed. */
 export function standardNames(module: string): ReadonlySet<string> | undefined {
-  const names = entry(namesByModule, module) ?? entry(namesByOtherModule, module);
-  return names === undefined ? undefined : nameSet(names);
+  return namesUnder(namesByModule, module) ?? namesUnder(namesByOtherModule, module);
 }
 
 export function listedModules(): string[] {
@@ -139,22 +134,24 @@ export function standardModuleHas(module: string, wanted: readonly string[]): bo
     listedModules().some((other) => `${other}.`.startsWith(`${module}.${name}.`));
   if (!names && !wanted.some(isInner)) return undefined;
   const mayBeUnlisted = (name: string): boolean =>
-    name.startsWith('_') || (/^[A-Z\d_]+$/.test(name) && !entry(namesByModule, module));
+    name.startsWith('_') || (/^[A-Z\d_]+$/.test(name) && !Object.hasOwn(namesByModule, module));
   return wanted.every((name) => names?.has(name) || isInner(name) || mayBeUnlisted(name));
 }
 
 /** The standard module that a name such as `defaultdict` is usually imported from. */
 export function usualModuleOf(name: string): string | undefined {
-  return Object.keys(usualNames).find((module) => nameSet(usualNames[module] ?? '').has(name));
+  return keysListing(usualNames, name)[0];
 }
 
 export function isClassMember(name: string, member: string): boolean {
-  return nameSet(entry(classMembers, name) ?? '').has(member);
+  return namesUnder(classMembers, name)?.has(member) ?? false;
 }
 
 /** The import behind a conventional short name, such as `np` or `ET`. */
 export function usualAlias(name: string): Origin | undefined {
-  const [module, parent] = [entry(aliases, name), entry(takenFromPackage, name)];
+  const [module, parent] = [aliases, takenFromPackage].map((table) =>
+    Object.hasOwn(table, name) ? table[name] : undefined,
+  );
   return module === undefined ? (parent === undefined ? undefined : { module: parent, name }) : { module, alias: name };
 }
 

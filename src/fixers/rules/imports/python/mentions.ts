@@ -1,8 +1,9 @@
 import type { SourceFile } from '../../../../context/code/codebase';
-import { standardModules } from '../../known/python';
+import { isStandardModule } from '../../known/python';
 import type { Replacement } from '../../rule';
+import { occurrencesOf } from '../../scopes/occurrences';
 import { replace } from '../answers';
-import { boundUses, chainAfter, namesIn } from '../uses';
+import { boundUses, chainAfter } from '../uses';
 import { membersTaken, splitModule, type ImportedName, type Statement } from './statements';
 import { importText, moduleOrigin, moveOut } from './writing';
 
@@ -47,11 +48,9 @@ async function correctItem(
   const uses = (await boundUses(file, statement, item.local)).filter((use) =>
     inner.every((part, index) => chainAfter(file, use)[index] === part),
   );
-  const isTaken = (await namesIn(file)).some(({ name, binding }) => name === last && binding);
+  const isTaken = (await occurrencesOf(file)).some(({ name, binding }) => name === last && binding);
   const isDotted =
-    !meant.startsWith('.') &&
-    (inner.length > 0 || standardModules.has(meant.split('.')[0] ?? '')) &&
-    !(isTaken && last === meant);
+    !meant.startsWith('.') && (inner.length > 0 || isStandardModule(meant)) && !(isTaken && last === meant);
   const local = item.alias ?? (isDotted ? meant : isTaken && last !== module ? module.replaceAll('.', '_') : last);
   const origin = isDotted ? { module: meant } : moduleOrigin(meant, local);
   const renamed =

@@ -1,10 +1,9 @@
-import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { importChain } from '../../cycles/graph';
 import { isPython, readMessage, type FileEdit, type Rule } from '../../rule';
 import { answer, edit, insertBelow, type Option } from '../answers';
-import { isOutOfReach, undefinedUses } from '../uses';
+import { wantedElsewhere, wantedIn, type Wanted } from '../uses';
 import { standardModuleHas } from './known-imports';
-import { sourcesOf, type Source, type Wanted } from './origins';
+import { sourcesOf, type Source } from './origins';
 import { SearchPath } from './search-path';
 import { statementsOf } from './statements';
 import { addImport, deferImports, importText } from './writing';
@@ -13,18 +12,15 @@ import { addImport, deferImports, importText } from './writing';
 export const missingPythonImport: Rule = async (input) => {
   const { failure, codebase, file, line } = input;
   const { name } = readMessage(failure, [/^(?:global )?name '(?<name>[^']+)' is not defined/]);
-  if (name === undefined || !isPython(file) || (await isOutOfReach(file, name, line))) return undefined;
-  const uses = await undefinedUses(file, name);
-  if (uses.length === 0) return undefined;
-  const wanted = { codebase, search: await SearchPath.of(input), file, name, uses };
+  const wanted = name !== undefined && isPython(file) && (await wantedIn(codebase, file, name, line));
+  if (!wanted) return undefined;
+  const search = await SearchPath.of(input);
   const options: Option[] = [];
-  for (const source of await sourcesOf(wanted)) {
+  for (const source of await sourcesOf(wanted, search)) {
     const text = `\`${importText(source.origin)}\``;
     const own = await importInto(wanted, source);
-    const change = async (): Promise<{ edits: FileEdit[] }> => ({
-      edits: [...own, ...(await elsewhere(wanted, source))],
-    });
-    if (own.length > 0) options.push({ label: `Add ${text}`, reason: `it needs ${text}`, sure: source.sure, change });
+    const edits = async (): Promise<FileEdit[]> => [...own, ...(await elsewhere(wanted, search, source))];
+    if (own.length > 0) options.push({ label: `Add ${text}`, reason: `it needs ${text}`, sure: source.sure, edits });
   }
   return answer(`\`${name}\` is used in ${file.path} but never imported`, options);
 };
@@ -39,27 +35,18 @@ async function importInto({ codebase, file, uses }: Wanted, { origin, path }: So
 }
 
 /** The same import in the other files that lack it. */
-async function elsewhere(first: Wanted, source: Source): Promise<FileEdit[]> {
-  const { codebase, name } = first;
+async function elsewhere(first: Wanted, search: SearchPath, source: Source): Promise<FileEdit[]> {
+  const { name } = first;
+  // Most files that mention the name import it, and need no parsing.
+  const pattern = new RegExp(String.raw`^(?![^]*\bimport\b.*(?:\b${name}\b|\*))[^]*?(?<![\w.])${name}\b`);
   const edits: FileEdit[] = [];
-  for (const file of await filesLacking(codebase, first.file, name)) {
-    const uses = await undefinedUses(file, name);
-    if (!uses[0] || (await isOutOfReach(file, name, uses[0].line))) continue;
-    const wanted = { ...first, file, uses };
-    const sure = (await sourcesOf(wanted)).filter((other) => other.sure);
+  for (const wanted of (await wantedElsewhere(first, pattern)).filter(({ file }) => !file.path.includes('.ipynb.'))) {
+    const sure = (await sourcesOf(wanted, search)).filter((other) => other.sure);
     const isSame = ({ path, origin }: Source): boolean =>
       path ? path === source.path : importText(origin) === importText(source.origin);
     if (sure[0] && sure.every(isSame)) edits.push(...(await importInto(wanted, sure[0])));
   }
   return edits;
-}
-
-async function filesLacking(codebase: Codebase, near: SourceFile, name: string): Promise<SourceFile[]> {
-  // Most files that mention the name import it, and need no parsing.
-  const pattern = new RegExp(String.raw`^(?![^]*\bimport\b.*(?:\b${name}\b|\*))[^]*?(?<![\w.])${name}\b`);
-  return (await codebase.mentioning(name, near.path, pattern)).filter(
-    ({ path }) => path !== near.path && !path.includes('.ipynb.'),
-  );
 }
 
 /** `import urllib` and then `urllib.parse`: importing a package does not load the modules in it. */
@@ -79,6 +66,6 @@ export const missingSubmodule: Rule = async ({ failure, codebase, file }) => {
     return undefined;
   return {
     rootCause: `Importing \`${parent}\` does not load the module \`${meant}\`: it needs \`import ${meant}\`.`,
-    ...edit(file, insertBelow(file.text, statement.end, `${statement.indent}import ${meant}`)),
+    edits: [edit(file, insertBelow(file.text, statement.end, `${statement.indent}import ${meant}`))],
   };
 };

@@ -52,9 +52,7 @@ async function optionsFor(
   for (const target of targets) {
     const meant = await nameOf(search, mention, target);
     if (meant === undefined || meant === mention.module) continue;
-    const change = async (): Promise<{ edits: FileEdit[] }> => ({
-      edits: await correctAll(codebase, search, mention, target),
-    });
+
     const where =
       'path' in target
         ? `${target.path} is imported as \`${meant || path.posix.dirname(target.path)}\``
@@ -63,7 +61,7 @@ async function optionsFor(
       label: `Import \`${meant}\``,
       reason: meant === '' ? 'a script imports its neighbours by name' : where,
       sure: target.sure,
-      change,
+      edits: () => correctAll(codebase, search, mention, target),
     });
   }
   return options;

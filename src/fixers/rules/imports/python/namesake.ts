@@ -35,7 +35,7 @@ export const moduleForNamesake: Rule = async (input) => {
             ? moveOut(file, statement, [item], [importText({ module: name, name })])
             : inner.map(({ start }) => insert(start, `${name}.`));
         const rootCause = `\`import ${name}\` gives the module, but the code means \`${name}.${name}\` in it.`;
-        return { rootCause, file, replacements };
+        return { rootCause, edits: [{ file, replacements }] };
       }
       const isOuter = (use: Occurrence): boolean =>
         standard?.has(memberOf(use)) === true && !isClassMember(name, memberOf(use));
@@ -61,5 +61,5 @@ async function importMembers(
     replacements.push(await addImport(file, { module: name, name: member }, uses[0]?.start ?? 0));
   }
   const rootCause = `\`from ${name} import ${name}\` does not give the module, so its other names must be imported too.`;
-  return { rootCause, file, replacements };
+  return { rootCause, edits: [{ file, replacements }] };
 }

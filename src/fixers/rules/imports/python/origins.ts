@@ -1,11 +1,9 @@
-import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { foldersAbove } from '../../../../context/files/read';
 import { wordPattern } from '../../../../context/files/search';
 import { isKnownPythonPackage } from '../../environment/known-packages';
 import { standardModules } from '../../known/python';
-import type { Occurrence } from '../../scopes/scopes';
 import { importedLibrariesWith } from '../library-names';
-import { chainAfter, hasNamesake, isUsedAsFunction, membersAfter } from '../uses';
+import { chainAfter, importedPaths, isAwaited, looksImported, type Wanted } from '../uses';
 import {
   isClassMember,
   listedModules,
@@ -27,66 +25,36 @@ export interface Source {
   readonly sure: boolean;
 }
 
-export interface Wanted {
-  readonly codebase: Codebase;
-  readonly search: SearchPath;
-  readonly file: SourceFile;
-  readonly name: string;
-  readonly uses: readonly Occurrence[];
-}
-
 /** Nobody gives a variable one of these names, so even with no dot after it, it is the module. */
 const onlyModules = /^(?:builtins|sys|os|functools|itertools|importlib|subprocess|asyncio)$/;
 /** A constant or a class. */
 const valueName = /^[A-Z]|^_[A-Z][A-Z\d_]*$/;
 
 /** The imports that fit the way in which a file uses an undefined name. The project's own come before the library's. */
-export async function sourcesOf(wanted: Wanted): Promise<Source[]> {
-  const standard = await standardSources(wanted);
-  const isModule = standard.some(
-    ({ origin, sure }) => sure && origin.module.split('.')[0] === wanted.name && !origin.name,
-  );
+export async function sourcesOf(wanted: Wanted, search: SearchPath): Promise<Source[]> {
+  const { file, name, hidden } = wanted;
+  const standard = asModule(wanted) ?? asAlias(wanted) ?? asMember(wanted);
+  const isModule = standard.some(({ origin, sure }) => sure && origin.module.split('.')[0] === name && !origin.name);
   // `json.dumps` needs no search of the project.
   if (isModule) return standard;
   const precedents = await precedentsOf(wanted);
-  const own = [...(await definitionSources(wanted, precedents)), ...(await moduleSources(wanted))];
+  const own = [...(await definitionSources(wanted, search, precedents)), ...(await moduleSources(wanted, search))];
   const outside = precedents.filter(
     ({ path, origin }) => path === undefined || (origin.alias !== undefined && own.length === 0),
   );
-  const fitting = outside.filter(({ origin }) => standard.length === 0 || !origin.module.startsWith(wanted.name));
+  const fitting = outside.filter(({ origin }) => standard.length === 0 || !origin.module.startsWith(name));
   const found = [...own, ...fitting];
   if (found.some(({ sure }) => sure)) return found;
-  const library = await librarySources(wanted, found.length > 0);
+  // Something of the project's with this name is a rival.
+  const sure = found.length === 0 && !hidden;
+  const library = importedLibrariesWith(file, name).map((module) => ({ origin: { module, name }, sure }));
   return [...(library.length > 0 ? library : standard), ...found];
 }
 
-/** `hasRival`: the project has something of this name too. */
-async function librarySources({ file, name }: Wanted, hasRival: boolean): Promise<Source[]> {
-  const sure = !hasRival && !(await hasNamesake(file, name));
-  return importedLibrariesWith(file, name).map((module) => ({ origin: { module, name }, sure }));
-}
+const isOnlyDotted = ({ file, uses }: Wanted): boolean => uses.every((use) => chainAfter(file, use).length > 0);
 
-/** How a file uses an undefined name. `hidden`: it also has a variable of that name. */
-interface Usage extends Wanted {
-  readonly members: readonly string[];
-  readonly isOnlyDotted: boolean;
-  readonly isCalled: boolean;
-  readonly hidden: boolean;
-}
-
-async function standardSources(wanted: Wanted): Promise<Source[]> {
-  const { file, name, uses } = wanted;
-  const usage = {
-    ...wanted,
-    members: membersAfter(file, uses),
-    isOnlyDotted: uses.every((use) => chainAfter(file, use).length > 0),
-    isCalled: uses.some((use) => isUsedAsFunction(file, use)),
-    hidden: await hasNamesake(file, name),
-  };
-  return asModule(usage) ?? asAlias(usage) ?? asMember(usage);
-}
-
-function asModule({ file, name, uses, members, isOnlyDotted, isCalled, hidden }: Usage): Source[] | undefined {
+function asModule(wanted: Wanted): Source[] | undefined {
+  const { file, name, uses, members, isCalled, hidden } = wanted;
   if (members.length > 0 && !isCalled && (standardModules.has(name) || isKnownPythonPackage(name))) {
     const chains = uses.map((use) => [name, ...chainAfter(file, use)].join('.'));
     const inner = listedModules().filter(
@@ -96,16 +64,17 @@ function asModule({ file, name, uses, members, isOnlyDotted, isCalled, hidden }:
     const has = standardModuleHas(name, members);
     // One member that the module lacks may be a second slip, when others show that the module is meant.
     const hasSome = members.length > 2 && members.filter((member) => !standardModuleHas(name, [member])).length === 1;
-    if (has || hasSome || (has === undefined && isOnlyDotted))
+    if (has || hasSome || (has === undefined && isOnlyDotted(wanted)))
       return [{ origin: { module }, sure: has === true || !hidden }];
   }
   if (onlyModules.test(name) && members.length === 0 && !isCalled) return [{ origin: { module: name }, sure: !hidden }];
   return undefined;
 }
 
-function asAlias({ name, members, isOnlyDotted, hidden }: Usage): Source[] | undefined {
+function asAlias(wanted: Wanted): Source[] | undefined {
+  const { name, members, hidden } = wanted;
   const alias = usualAlias(name);
-  if (alias && members.length > 0 && isOnlyDotted) {
+  if (alias && members.length > 0 && isOnlyDotted(wanted)) {
     const has = standardModuleHas(alias.name ? joinModule(alias.module, alias.name) : alias.module, members);
     if (has !== false) return [{ origin: alias, sure: !hidden }];
   }
@@ -115,11 +84,11 @@ function asAlias({ name, members, isOnlyDotted, hidden }: Usage): Source[] | und
   return undefined;
 }
 
-function asMember({ file, name, uses, members, isCalled, hidden }: Usage): Source[] {
-  const isAwaited = uses.some(({ start }) => /await\s+$/.test(file.text.slice(Math.max(0, start - 10), start)));
-  const usual = isAwaited ? (standardModuleHas('asyncio', [name]) ? 'asyncio' : undefined) : usualModuleOf(name);
+function asMember({ file, name, uses, members, isCalled, hidden }: Wanted): Source[] {
+  const awaited = uses.some((use) => isAwaited(file, use));
+  const usual = awaited ? (standardModuleHas('asyncio', [name]) ? 'asyncio' : undefined) : usualModuleOf(name);
   const imported = file.imports.map(({ module }) => module).filter((module) => standardNames(module)?.has(name));
-  const modules = usual && (isAwaited || imported.length === 0 || imported.includes(usual)) ? [usual] : imported;
+  const modules = usual && (awaited || imported.length === 0 || imported.includes(usual)) ? [usual] : imported;
   const fits =
     /^[A-Z]/.test(name) ||
     (members.length > 0 ? members.every((member) => isClassMember(name, member)) : isCalled) ||
@@ -132,11 +101,10 @@ function asMember({ file, name, uses, members, isCalled, hidden }: Usage): Sourc
 }
 
 /** How the project's files, this one's other functions included, import the name. */
-async function precedentsOf({ codebase, file, name, uses }: Wanted): Promise<Source[]> {
+async function precedentsOf(wanted: Wanted): Promise<Source[]> {
+  const { codebase, file, name, members } = wanted;
   const pattern = new RegExp(String.raw`\bimport\b(?:[^\n(]*|\s*\([^)]*)${wordPattern(name).source}`, 'u');
-  const members = membersAfter(file, uses);
-  const looksImported = /^[A-Z]/.test(name) || members.length > 0 || uses.some((use) => isUsedAsFunction(file, use));
-  const sure = looksImported && !(await hasNamesake(file, name));
+  const sure = looksImported(wanted);
   const sources: Source[] = [];
   for (const other of await codebase.mentioning(name, file.path, pattern)) {
     for (const { from, names } of await statementsOf(other)) {
@@ -156,17 +124,15 @@ async function precedentsOf({ codebase, file, name, uses }: Wanted): Promise<Sou
   return sources;
 }
 
-async function definitionSources(wanted: Wanted, precedents: readonly Source[]): Promise<Source[]> {
-  const { codebase, search, file, name, uses } = wanted;
-  const hidden = await hasNamesake(file, name);
-  const neighbours = (await Promise.all(file.imports.map(({ module }) => codebase.resolve(file, module)))).flat();
+async function definitionSources(wanted: Wanted, search: SearchPath, precedents: readonly Source[]): Promise<Source[]> {
+  const { codebase, file, name, uses, isCalled, hidden } = wanted;
+  const neighbours = await importedPaths(codebase, file);
   const script = search.script?.path;
   const sources: Source[] = [];
   for (const { file: home, definition } of await importableDefinitions(codebase, file, name)) {
     const module = await search.nameFor(file, home.path);
     if (module === undefined || (home.path === script && runsWhenImported(home))) continue;
     const isShared = precedents.some(({ path }) => path === home.path);
-    const isCalled = uses.some((use) => isUsedAsFunction(file, use));
     // `logging.getLogger(__name__)` is made anew in each module.
     const isPerModule = /\b__(?:name|file)__\b/.test(home.lines[definition.start - 1] ?? '');
     const isValue = valueName.test(name) || isShared || (neighbours.includes(home.path) && !isPerModule);
@@ -181,8 +147,7 @@ async function definitionSources(wanted: Wanted, precedents: readonly Source[]):
   return sources;
 }
 
-async function moduleSources({ codebase, search, file, name, uses }: Wanted): Promise<Source[]> {
-  const members = membersAfter(file, uses);
+async function moduleSources({ codebase, file, name, members }: Wanted, search: SearchPath): Promise<Source[]> {
   const sources: Source[] = [];
   for (const path of members.length > 0 ? await modulesNamed(codebase, file, (other) => other === name) : []) {
     const module = await search.nameFor(file, path);

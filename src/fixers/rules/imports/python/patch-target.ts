@@ -3,7 +3,7 @@ import type { SourceFile } from '../../../../context/code/codebase';
 import { descendantsOf } from '../../../../context/code/nodes';
 import type { SyntaxNode } from '../../../../system/syntax';
 import { readCall } from '../../code/calls';
-import type { Lookup } from '../../code/lookups';
+import { lookupByText } from '../../code/lookups';
 import { lettersOf, plainText } from '../../code/syntax';
 import { codeOf, replace } from '../../code/trees';
 import { lookUp } from '../../flow/members';
@@ -11,15 +11,15 @@ import { valuesOfModule } from '../../flow/modules';
 import { ofKind, type Value } from '../../flow/values';
 import { shapeOf } from '../../members/shapes';
 import { readMessage, type ProjectInput, type ProjectRule } from '../../rule';
+import { occurrencesOf } from '../../scopes/occurrences';
 import type { Candidate } from '../../spelling/closest';
 import { isPlainSlip, meantName, nearNames } from '../../spelling/weigh';
 import { answer, isSideFile, type Option } from '../answers';
-import { namesIn } from '../uses';
 import { modulesNamed } from './project-modules';
 import { SearchPath, stemOf } from './search-path';
 
 /** The text in `patch("a.b.c")`, or in `patch.object(owner, "c")`. */
-interface Target {
+interface MockTarget {
   readonly node: SyntaxNode;
   readonly parts: readonly string[];
   readonly owner?: SyntaxNode;
@@ -50,7 +50,7 @@ export const patchTarget: ProjectRule = async (input) => {
     failure.language === 'python' && /\b(?:mock|monkeypatch)\.py\b|\bpatch[(.]|monkeypatch\./.test(failure.text);
   const { name } = isPatching ? readMessage(failure, messages) : {};
   if (name === undefined) return undefined;
-  const broken: { target: Target; corrections: Correction[] }[] = [];
+  const broken: { target: MockTarget; corrections: Correction[] }[] = [];
   for (const target of await targetsNaming(input, name)) {
     const gap = await findGap(input, target);
     if (gap && target.parts[gap.at] === name)
@@ -62,24 +62,20 @@ export const patchTarget: ProjectRule = async (input) => {
   const options = first.corrections.map(({ parts, sure }): Option => {
     const edits = broken.flatMap(({ target, corrections }) => {
       const [only, another] = corrections.filter((other) => other.sure);
-      const meant =
+      const corrected =
         target.parts.join('.') === written && target.owner?.text === first.target.owner?.text
           ? parts
           : !another && only?.parts;
-      return meant ? replace(lettersOf(target.node), meant.join('.')) : [];
+      return corrected ? replace(lettersOf(target.node), corrected.join('.')) : [];
     });
-    return {
-      label: `Patch \`${parts.join('.')}\``,
-      reason: `it is \`${parts.join('.')}\``,
-      sure,
-      change: () => ({ edits }),
-    };
+    const meant = parts.join('.');
+    return { label: `Patch \`${meant}\``, reason: `it is \`${meant}\``, sure, edits: () => edits };
   });
   return answer(`There is no \`${written}\` to patch`, options);
 };
 
-async function targetsNaming({ codebase, flow, file }: ProjectInput, name: string): Promise<Target[]> {
-  const targets: Target[] = [];
+async function targetsNaming({ codebase, flow, file }: ProjectInput, name: string): Promise<MockTarget[]> {
+  const targets: MockTarget[] = [];
   for (const other of await codebase.mentioning(name, file?.path ?? 'conftest.py')) {
     const code = other.text.includes('patch') ? await flow.trees.of(other) : undefined;
     for (const { callee, positional, keywords } of descendantsOf(code?.root, 'call').map(readCall)) {
@@ -94,7 +90,7 @@ async function targetsNaming({ codebase, flow, file }: ProjectInput, name: strin
 }
 
 /** Undefined when the whole target is there, or leads out of sight. */
-async function findGap(input: ProjectInput, { node, parts, owner }: Target): Promise<Gap | undefined> {
+async function findGap(input: ProjectInput, { node, parts, owner }: MockTarget): Promise<Gap | undefined> {
   const { codebase, flow } = input;
   const code = codeOf(node);
   let holders = owner ? await flow.valuesOf(owner) : [];
@@ -112,15 +108,7 @@ async function findGap(input: ProjectInput, { node, parts, owner }: Target): Pro
       return { at, names: inside.map((other) => ({ name: other })) };
     }
     if (!holder || another) return undefined;
-    const lookup: Lookup = {
-      node,
-      name,
-      nameNode: node,
-      receiver: node,
-      space: 'attribute',
-      form: 'call',
-      isWrite: false,
-    };
+    const lookup = lookupByText({ node, name, nameNode: node, receiver: node, space: 'attribute' });
     const { names, complete } = await shapeOf(flow, holder, lookup);
     if (!names.some((other) => other.name === name)) return complete ? { at, holder, names } : undefined;
     holders = await lookUp(flow, holders, lookup, flow.start());
@@ -141,7 +129,7 @@ async function modulesInside(input: ProjectInput, file: SourceFile, folder: read
 const moduleName = (search: SearchPath, file: string): string =>
   search.absoluteName(file) ?? stemOf(file).replaceAll('/', '.');
 
-async function correctionsOf(input: ProjectInput, target: Target, gap: Gap): Promise<Correction[]> {
+async function correctionsOf(input: ProjectInput, target: MockTarget, gap: Gap): Promise<Correction[]> {
   const { node, parts } = target;
   const use = { name: parts[gap.at] ?? '', role: 'type', source: codeOf(node).file } as const;
   const match = meantName(use, gap.names);
@@ -159,7 +147,7 @@ async function correctionsOf(input: ProjectInput, target: Target, gap: Gap): Pro
 }
 
 /** The targets that reach the same module or name where it now is. */
-async function newHomes(input: ProjectInput, { node, parts }: Target, { at, holder }: Gap): Promise<string[][]> {
+async function newHomes(input: ProjectInput, { node, parts }: MockTarget, { at, holder }: Gap): Promise<string[][]> {
   const { codebase, flow } = input;
   const { file } = codeOf(node);
   const [name = '', ...rest] = parts.slice(at);
@@ -188,7 +176,7 @@ async function newHomes(input: ProjectInput, { node, parts }: Target, { at, hold
   const users = (await codebase.mentioning(name, file.path)).filter((other) => !isSideFile(other.path));
   const homes: string[][] = [];
   for (const user of users) {
-    const mentions = (await namesIn(user)).filter((other) => other.name === name);
+    const mentions = (await occurrencesOf(user)).filter((other) => other.name === name);
     const isBound = mentions.some(({ binding, scope }) => binding && scope.kind === 'module');
     const isReached = users.some(({ text }) => text.includes(`${path.posix.basename(stemOf(user.path))}.${name}`));
     if (isBound && (users.length === 1 || isReached || mentions.some(({ binding }) => !binding)))

@@ -4,7 +4,7 @@ import { listFiles } from '../../../../context/files/listing';
 import { foldersAbove } from '../../../../context/files/read';
 import { sharedFolders } from '../../../../context/files/search';
 import { isBelow } from '../../../../system/project';
-import { standardModules } from '../../known/python';
+import { isStandardModule, standardModules } from '../../known/python';
 import type { PlacedFrame, ProjectInput } from '../../rule';
 import { statementsOf } from './statements';
 
@@ -30,7 +30,7 @@ async function importsThatRan(
     const ranUpTo = name !== '<module>' ? Infinity : index === 0 ? line - 1 : line;
     for (const { from, names, timing, line: start } of await statementsOf(file)) {
       const module = from?.text ?? names[0]?.name ?? '';
-      if (timing !== 'load' || start > ranUpTo || standardModules.has(module.split('.')[0] ?? '')) continue;
+      if (timing !== 'load' || start > ranUpTo || isStandardModule(module)) continue;
       const [target] = module.startsWith('.') ? [] : await codebase.resolve(file, module);
       if (target) proven.add(path.posix.join(stemOf(target), ...module.split('.').map(() => '..')));
       usesRelative ||= module.startsWith('.');

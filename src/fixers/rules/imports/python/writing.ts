@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../../../context/code/codebase';
 import { childrenOf, descendantsOf, field } from '../../../../context/code/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../../../system/syntax';
-import { standardModules } from '../../known/python';
+import { isStandardModule } from '../../known/python';
 import type { Replacement } from '../../rule';
 import { insert, insertBelow, lineStart, nextLine, replace, type Range } from '../answers';
 import { splitModule, statementsOf, type ImportedName, type Statement } from './statements';
@@ -27,7 +27,6 @@ export function moduleOrigin(module: string, local: string): Origin {
   return parent === '' ? { module, alias: local } : { module: parent, name: last, alias: local };
 }
 
-const isStandard = (module: string): boolean => standardModules.has(module.split('.')[0] ?? '');
 const moduleOf = ({ from, names }: Statement): string => from?.text ?? names[0]?.name ?? '';
 const isDocstring = (node: SyntaxNode): boolean =>
   node.type === 'expression_statement' && childrenOf(node)[0]?.type === 'string';
@@ -46,11 +45,11 @@ export async function addImport(file: SourceFile, origin: Origin, firstUse: numb
       : insert(last.start, `${item},\n${lead}`);
   }
   const text = importText(origin);
-  const kin = above.filter((statement) => isStandard(moduleOf(statement)) === isStandard(origin.module));
-  const plainFirst = origin.name === undefined && isStandard(origin.module);
+  const kin = above.filter((statement) => isStandardModule(moduleOf(statement)) === isStandardModule(origin.module));
+  const plainFirst = origin.name === undefined && isStandardModule(origin.module);
   const following = plainFirst ? kin.find((other) => other.from || moduleOf(other) > origin.module) : undefined;
   if (following) return insert(lineStart(file.text, following.start), `${text}\n`);
-  const previous = kin.at(-1) ?? (isStandard(origin.module) ? undefined : above.at(-1));
+  const previous = kin.at(-1) ?? (isStandardModule(origin.module) ? undefined : above.at(-1));
   if (previous) return insertBelow(file.text, previous.end, kin.length > 0 ? text : `\n${text}`);
   return addAtTop(file, text);
 }
@@ -96,7 +95,7 @@ export function moveOut(
   return lines.length === 0 ? removed : [...removed, insertBelow(file.text, statement.end, statement.indent + text)];
 }
 
-export interface FunctionBody extends Range {
+interface FunctionBody extends Range {
   readonly name: string;
   /** Where an import goes: at its first statement after the docstring. Undefined for a function on one line. */
   readonly opening?: { readonly at: number; readonly indent: string };

@@ -2,15 +2,13 @@ import type { SourceFile } from '../../../../context/code/codebase';
 import { childrenOf, field } from '../../../../context/code/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../../../system/syntax';
 import type { Replacement } from '../../rule';
+import { topLevelNames } from '../../scopes/occurrences';
 import { rangeOf, replace } from '../answers';
-import { namesIn } from '../uses';
 import { ending } from './writing';
 
 /** Turns the top-level assignments to `module.exports` and `exports.name` into `export` statements. */
 export async function convertExports(file: SourceFile): Promise<Replacement[]> {
-  const bound = new Set(
-    (await namesIn(file)).filter(({ binding, scope }) => binding && scope.kind === 'module').map(({ name }) => name),
-  );
+  const bound = new Set((await topLevelNames(file)).map(({ name }) => name));
   const convert = (statement: SyntaxNode): Replacement[] => {
     const assignment = statement.type === 'expression_statement' ? childrenOf(statement)[0] : undefined;
     const [target, value] = [field(assignment, 'left')?.text ?? '', field(assignment, 'right')];

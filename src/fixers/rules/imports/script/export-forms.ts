@@ -1,9 +1,10 @@
 import path from 'node:path';
 import type { SourceFile } from '../../../../context/code/codebase';
 import type { Replacement } from '../../rule';
+import { occurrencesOf } from '../../scopes/occurrences';
 import { insertBelow, replace } from '../answers';
 import { isSlipFor, nearNames } from '../likeness';
-import { boundUses, chainAfter, isUsedAsFunction, membersAfter, namesIn } from '../uses';
+import { boundUses, chainAfter, isUsedAsFunction, membersAfter } from '../uses';
 import { hasExport, type Exports } from './modules';
 import type { Binding, ScriptImport } from './statements';
 import { addBelowImports, clauseText, ending, moveOut, statementText } from './writing';
@@ -167,7 +168,7 @@ function fromDefault(failing: Site, why: string, isOpaque = true): Form {
     const stem = path.posix
       .parse(statement.source.text)
       .name.replace(/[^\w$]+(.?)/g, (_, next: string) => next.toUpperCase());
-    const taken = new Set((await namesIn(file)).map(({ name }) => name));
+    const taken = new Set((await occurrencesOf(file)).map(({ name }) => name));
     const given = statement.bindings.find(({ imported }) => imported === 'default')?.local;
     const local =
       given ?? [stem, `${stem}Module`, 'imported'].find((name) => !taken.has(name) && /^(?!package$)[a-z]/i.test(name));

@@ -11,6 +11,7 @@ import {
   type RuleAnswer,
   type RuleInput,
 } from '../../rule';
+import { occurrencesOf, rename } from '../../scopes/occurrences';
 import { scopeOf } from '../../scopes/scopes';
 import { closestName } from '../../spelling/closest';
 import { findSlip } from '../../spelling/slip';
@@ -18,10 +19,10 @@ import { isPlainSlip } from '../../spelling/weigh';
 import { answer, edit, isSideFile, replace, type Option } from '../answers';
 import { nearExports } from '../export-fit';
 import { nearNames } from '../likeness';
-import { boundUses, membersAfter, namesIn, renamed } from '../uses';
+import { boundUses, membersAfter } from '../uses';
 import { formsOf, type Mend, type Site } from './export-forms';
 import { builtInHas, usualModuleOf } from './known-imports';
-import { exportsOf, hasExport, isNativeModule, specifierFor, type Exports } from './modules';
+import { exportsOf, hasExport, importedAs, isNativeModule, specifierFor, type Exports } from './modules';
 import { toModule } from './module-system';
 import { importsOf, isScript } from './statements';
 import { exportWanted } from './unexported';
@@ -74,7 +75,7 @@ interface Imported {
 }
 
 function option({ input, site, path }: Imported, label: string, reason: string, sure: boolean, mend: Mend): Option {
-  return { label, reason, sure, change: async () => ({ edits: await mendAll(input.codebase, site, path, mend) }) };
+  return { label, reason, sure, edits: () => mendAll(input.codebase, site, path, mend) };
 }
 
 const describeLack = ({ statement, binding: { imported } }: Site): string =>
@@ -84,7 +85,7 @@ async function convertExports({ input: { codebase }, home, offered }: Imported):
   if (!home || offered?.isModule || !(await isNativeModule(codebase, home))) return undefined;
   const converted = await toModule(codebase, home);
   const rootCause = `${home.path} is an ES module, so it must use \`export\`, not \`module.exports\`.`;
-  return converted && { rootCause, ...edit(home, ...converted) };
+  return converted && { rootCause, edits: [edit(home, ...converted)] };
 }
 
 function isAbsent({ input, site, offered }: Imported): boolean {
@@ -104,7 +105,7 @@ async function addExport(imported: Imported): Promise<RuleAnswer> {
   const exporting = {
     label: `Export \`${name}\``,
     reason: `${home.path} defines it, but must also export it`,
-    change: () => edit(home, ...added),
+    edits: () => [edit(home, ...added)],
   };
   // Beside an export of almost that name, it may be private on purpose.
   const rivals = nearNames(site.file, name, offered?.names ?? []).filter(({ sure }) => sure);
@@ -157,7 +158,7 @@ async function withLikewise(
   return withProvenSlips(input, {
     ...mended,
     rootCause: [mended.rootCause, ...others.map(({ reason }) => `Likewise, ${reason}.`)].join(' '),
-    edits: [...(mended.edits ?? []), ...others.flatMap(({ edits }) => edits)],
+    edits: [...mended.edits, ...others.flatMap(({ edits }) => edits)],
   });
 }
 
@@ -167,13 +168,12 @@ async function otherForms({ codebase, file, line }: RuleInput, failing: Site): P
   const others: Likewise[] = [];
   for (const statement of (await importsOf(file)).filter((other) => other !== failing.statement)) {
     const binding = statement.bindings.find(({ local }) => used.has(local));
-    const [path] = binding ? await codebase.resolve(file, statement.source.text) : [];
-    const home = path === undefined ? undefined : await codebase.open(path);
+    const home = binding && (await codebase.load(file, statement.source.text));
     if (!binding || !home || !isScript(home)) continue;
     const site = { file, statement, binding };
     const [form, another] = await formsOf(site, home, await exportsOf(codebase, home), '');
     if (form?.sure && !another)
-      others.push({ reason: form.reason, edits: await mendAll(codebase, site, path, form.mend) });
+      others.push({ reason: form.reason, edits: await mendAll(codebase, site, home.path, form.mend) });
   }
   return others;
 }
@@ -183,8 +183,7 @@ async function otherSlips({ codebase, file }: RuleInput, failing: Site): Promise
   const others: Likewise[] = [];
   for (const statement of (await importsOf(file)).filter(({ kind }) => kind === 'require')) {
     const named = statement.bindings.filter((other) => other !== failing.binding && other.imported !== '*');
-    const [path] = named.length > 0 ? await codebase.resolve(file, statement.source.text) : [];
-    const home = path === undefined ? undefined : await codebase.open(path);
+    const home = named.length > 0 ? await codebase.load(file, statement.source.text) : undefined;
     const offered = home && isScript(home) ? await exportsOf(codebase, home) : undefined;
     if (!offered?.complete) continue;
     for (const binding of named) {
@@ -192,7 +191,9 @@ async function otherSlips({ codebase, file }: RuleInput, failing: Site): Promise
       if (!match || !isPlainSlip(match) || statement.bindings.some(({ imported }) => imported === match.candidate.name))
         continue;
       const meant = match.candidate.name;
-      const edits = await mendAll(codebase, { file, statement, binding }, path, (site) => renameBinding(site, meant));
+      const edits = await mendAll(codebase, { file, statement, binding }, home?.path, (site) =>
+        renameBinding(site, meant),
+      );
       others.push({ reason: `\`${binding.imported}\` is \`${meant}\``, edits });
     }
   }
@@ -211,11 +212,11 @@ async function unexportedMember({ input, site, home, offered }: Imported): Promi
   if (name === undefined || nearNames(file, name, offered.names).some(({ sure }) => sure)) return undefined;
   const added = await exportWanted(codebase, home, offered, name);
   const rootCause = `${home.path} defines \`${name}\`, but must also export it.`;
-  return added.length > 0 ? { rootCause, ...edit(home, ...added) } : undefined;
+  return added.length > 0 ? { rootCause, edits: [edit(home, ...added)] } : undefined;
 }
 
 async function namesUsedAt(file: SourceFile, line: number): Promise<Set<string>> {
-  return new Set((await namesIn(file)).filter((use) => use.line === line && !use.binding).map((use) => use.name));
+  return new Set((await occurrencesOf(file)).filter((use) => use.line === line && !use.binding).map((use) => use.name));
 }
 
 /** The import that the message names, or those that the failing line uses. */
@@ -259,14 +260,7 @@ async function otherHomes(
   const homes: { label: string; mend: Mend }[] = [];
   for (const other of new Set((await codebase.defining(name, file.path)).map((found) => found.file))) {
     if (other === file || other === home || (isSideFile(other.path) && !isSideFile(file.path))) continue;
-    const offered: Exports = await exportsOf(codebase, other);
-    const imported = hasExport(offered, name)
-      ? name
-      : offered.main?.name === name
-        ? statement.kind === 'require'
-          ? '*'
-          : 'default'
-        : undefined;
+    const imported = importedAs(await exportsOf(codebase, other), name, statement.kind);
     const mend: Mend = async (site) =>
       move(site, await specifierFor(codebase, site.file, other.path, site.statement.source.text), imported);
     if (imported !== undefined) homes.push({ label: other.path, mend });
@@ -279,7 +273,7 @@ async function renameBinding({ file, statement, binding }: Site, meant: string):
   const uses = await boundUses(file, statement, binding.local);
   const keeps = binding.local !== binding.imported || uses.some(({ scope }) => scopeOf(meant, scope));
   const text = specifierText(statement.kind, { ...binding, imported: meant, local: keeps ? binding.local : meant });
-  return [replace(binding, text), ...(keeps ? [] : renamed(uses, meant))];
+  return [replace(binding, text), ...(keeps ? [] : rename(uses, meant, true))];
 }
 
 /** Mends the failing import, and every other of the same name from the same module. */

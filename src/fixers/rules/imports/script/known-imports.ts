@@ -1,6 +1,6 @@
 import { builtinModules } from 'node:module';
 import { runtimeModule } from '../../known/javascript';
-import { nameSet } from '../../spelling/vocabulary';
+import { keysListing } from '../../spelling/vocabulary';
 
 /** The exports of Node's modules that are usually imported one by one. */
 const usualNames: Readonly<Record<string, string>> = {
@@ -34,7 +34,7 @@ const moduleAliases = new Map(
 );
 
 export function usualModuleOf(name: string): string | undefined {
-  return Object.keys(usualNames).find((module) => nameSet(usualNames[module] ?? '').has(name));
+  return keysListing(usualNames, name)[0];
 }
 
 /** The built-in module that a variable of this name usually holds. */

@@ -4,6 +4,7 @@ import { withSyntaxTree } from '../../../../system/syntax';
 import type { FileEdit, Replacement, Rule } from '../../rule';
 import { editDistance } from '../../spelling/distance';
 import { edit, rangeOf, replace } from '../answers';
+import { importedPaths } from '../uses';
 import { hasModuleSyntax } from './modules';
 import { isScript } from './statements';
 
@@ -13,8 +14,7 @@ const mayLoseExports = /^(?:exports\s*=|modules\.export|module\.(?!exports\b)[eE
 /** `module.export = …` or `exports = …`, which leave a CommonJS module with nothing exported. */
 export const lostExports: Rule = async ({ failure, codebase, file }) => {
   if (!isScript(file) || !failedUse.test(failure.message)) return undefined;
-  const imported = await Promise.all(file.imports.map(({ module }) => codebase.resolve(file, module)));
-  for (const path of [file.path, ...imported.flat()]) {
+  for (const path of [file.path, ...(await importedPaths(codebase, file))]) {
     const home = await codebase.open(path);
     const [first] = home ? await corrections(home) : [];
     if (!home || !first) continue;

@@ -1,9 +1,9 @@
 import { escapeRegExp } from '../../../../system/text';
 import { readMessage, type FileEdit, type Rule } from '../../rule';
 import { answer, edit, type Option } from '../answers';
-import { isOutOfReach, undefinedUses } from '../uses';
+import { wantedElsewhere, wantedIn, type Wanted } from '../uses';
 import { specifierFor } from './modules';
-import { keyOf, sourcesOf, type Source, type Wanted } from './origins';
+import { keyOf, sourcesOf, type Source } from './origins';
 import { isScript } from './statements';
 import { addImport } from './writing';
 
@@ -18,17 +18,15 @@ const messages = [
 /** An undefined name that Node, a listed package or another file of the project provides. */
 export const missingScriptImport: Rule = async ({ failure, codebase, file, line }) => {
   const { name } = readMessage(failure, messages);
-  if (name === undefined || !isScript(file) || (await isOutOfReach(file, name, line))) return undefined;
-  const wanted = { codebase, file, name, uses: await undefinedUses(file, name) };
+  const wanted = name !== undefined && isScript(file) && (await wantedIn(codebase, file, name, line));
+  if (!wanted) return undefined;
   const options: Option[] = [];
-  for (const source of wanted.uses.length > 0 ? await sourcesOf(wanted) : []) {
+  for (const source of await sourcesOf(wanted)) {
     const { text, replacement } = await importInto(wanted, source);
     const own = [edit(file, replacement), ...(source.exported ? [source.exported] : [])];
     const reason = `it needs \`${text.replace(/;$/, '')}\`${source.exported ? `, and ${source.path} must export it` : ''}`;
-    const change = async (): Promise<{ edits: FileEdit[] }> => ({
-      edits: [...own, ...(await elsewhere(wanted, source))],
-    });
-    options.push({ label: `Add \`${text}\``, reason, sure: source.sure, change });
+    const edits = async (): Promise<FileEdit[]> => [...own, ...(await elsewhere(wanted, source))];
+    options.push({ label: `Add \`${text}\``, reason, sure: source.sure, edits });
   }
   return answer(`\`${name}\` is used in ${file.path} but never imported`, options);
 };
@@ -39,20 +37,16 @@ async function importInto({ codebase, file, name, uses }: Wanted, source: Source
 }
 
 async function elsewhere(first: Wanted, source: Source): Promise<FileEdit[]> {
-  const { codebase, name } = first;
-  const word = escapeRegExp(name);
+  const word = escapeRegExp(first.name);
   // Most files that mention the name import it, and a browser's script may have it as a global.
   const pattern = new RegExp(
     String.raw`^(?![^]*\b(?:import|const|let|var)\b[^=\n]*\b${word}\b)(?=[^]*\b(?:import|require|exports?)\b)`,
   );
   const edits: FileEdit[] = [];
-  for (const file of await codebase.mentioning(name, first.file.path, pattern)) {
-    const wanted = { ...first, file, uses: await undefinedUses(file, name) };
-    if (file.path === first.file.path || !wanted.uses[0] || (await isOutOfReach(file, name, wanted.uses[0].line)))
-      continue;
+  for (const wanted of await wantedElsewhere(first, pattern)) {
     const sure = (await sourcesOf(wanted)).filter((other) => other.sure);
     if (sure[0] && sure.every((other) => keyOf(other) === keyOf(source)))
-      edits.push(edit(file, (await importInto(wanted, sure[0])).replacement));
+      edits.push(edit(wanted.file, (await importInto(wanted, sure[0])).replacement));
   }
   return edits;
 }

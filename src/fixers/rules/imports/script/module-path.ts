@@ -59,17 +59,15 @@ async function optionsFor(
   for (const target of await targetsOf(codebase, file, statement)) {
     const meant = await nameOf(codebase, file, target, style);
     if (meant === written) continue;
-    const change = async (): Promise<{ edits: FileEdit[] }> => {
-      const same = await correctAll(codebase, file, written, target, style);
-      return {
-        edits: [...same, ...(needsEnding ? await addEndings(codebase, file) : [])],
-      };
-    };
+    const edits = async (): Promise<FileEdit[]> => [
+      ...(await correctAll(codebase, file, written, target, style)),
+      ...(needsEnding ? await addEndings(codebase, file) : []),
+    ];
     const reason =
       meant.startsWith(written) && isRelative(written)
         ? `an ES module must give the file's full name, \`${meant}\``
         : `the module is \`${meant}\``;
-    options.push({ label: `Import \`${meant}\``, reason, sure: target.sure, change });
+    options.push({ label: `Import \`${meant}\``, reason, sure: target.sure, edits });
   }
   return options;
 }

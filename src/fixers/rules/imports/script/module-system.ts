@@ -3,8 +3,9 @@ import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { escapeRegExp } from '../../../../system/text';
 import { importChain } from '../../cycles/graph';
 import { readMessage, type FileEdit, type Replacement, type Rule } from '../../rule';
+import { occurrencesOf } from '../../scopes/occurrences';
 import { edit, replace, type Range } from '../answers';
-import { namesIn, undefinedUses } from '../uses';
+import { undefinedUses } from '../uses';
 import { convertExports } from './convert-exports';
 import { exportsOf, hasModuleSyntax, isModule, isNativeModule, specifierFor } from './modules';
 import { importsOf, isScript, type ScriptImport } from './statements';
@@ -64,7 +65,7 @@ export async function toModule(codebase: Codebase, file: SourceFile): Promise<Re
     return undefined;
 
   const [required, folders, names] = [await left('require'), await left('__dirname'), await left('__filename')];
-  const bound = new Set((await namesIn(file)).filter(({ binding }) => binding).map(({ name }) => name));
+  const bound = new Set((await occurrencesOf(file)).filter(({ binding }) => binding).map(({ name }) => name));
   const lacking = (name: string, module: string, isNeeded: boolean): string[] =>
     isNeeded && !bound.has(name) ? [statementText(file, 'import', [{ imported: name, local: name }], module)] : [];
   const imports = [
@@ -97,8 +98,7 @@ async function asImport(codebase: Codebase, file: SourceFile, statement: ScriptI
   if (isReassigned) return undefined;
   if (source.text.startsWith('node:') || builtinModules.includes(source.text))
     return statementText(file, 'import', whole('default'), source.text);
-  const [path] = source.text.startsWith('.') ? await codebase.resolve(file, source.text) : [];
-  const target = path === undefined ? undefined : await codebase.open(path);
+  const target = source.text.startsWith('.') ? await codebase.load(file, source.text) : undefined;
   if (!target || !isScript(target) || !(await isModule(codebase, target))) return undefined;
   const { main } = await exportsOf(codebase, target);
   return statementText(
@@ -118,7 +118,7 @@ export const importInCommonJs: Rule = async ({ failure, codebase, file }) => {
   const replacements: Replacement[] = [];
   for (const statement of (await importsOf(file)).filter(({ kind }) => kind === 'import')) {
     const { source, bindings } = statement;
-    const target = await codebase.open((await codebase.resolve(file, source.text))[0] ?? '');
+    const target = await codebase.load(file, source.text);
     if (target && hasModuleSyntax(target)) return undefined;
     const isWhole = ({ imported }: (typeof bindings)[number]): boolean => imported === 'default' || imported === '*';
     const groups = [
@@ -130,9 +130,6 @@ export const importInCommonJs: Rule = async ({ failure, codebase, file }) => {
       .map((group) => statementText(file, 'require', group, source.text));
     replacements.push(replace(statement, lines.join('\n')));
   }
-  return {
-    rootCause: `Node takes ${file.path} as CommonJS, where modules are loaded with \`require\`.`,
-    file,
-    replacements,
-  };
+  const rootCause = `Node takes ${file.path} as CommonJS, where modules are loaded with \`require\`.`;
+  return { rootCause, edits: [{ file, replacements }] };
 };

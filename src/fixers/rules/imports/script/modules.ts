@@ -5,9 +5,10 @@ import { packageAbove } from '../../../../context/code/languages/package-json';
 import { resolvesLikeNode } from '../../../../context/code/languages/tsconfig';
 import { childrenOf, descendantsOf, field } from '../../../../context/code/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../../../system/syntax';
+import { hasKeyword } from '../../code/syntax';
 import { moduleMembers, objectMembers } from '../../members/modules';
 import type { Candidate } from '../../spelling/closest';
-import { importsOf, isTypeScript } from './statements';
+import { importsOf, isTypeScript, type ScriptImport } from './statements';
 
 /** A default export, or a `module.exports` that is not an object literal. */
 interface MainExport {
@@ -47,17 +48,19 @@ export async function exportsOf(codebase: Codebase, file: SourceFile): Promise<E
   return { isModule: hasModuleSyntax(file), names, complete: members?.complete ?? false, main };
 }
 
+/** What is last assigned to `module.exports`. */
+export function wholeExport(root: SyntaxNode): SyntaxNode | undefined {
+  const assignments = descendantsOf(root, 'assignment_expression');
+  const last = assignments.findLast((node) => field(node, 'left')?.text === 'module.exports');
+  return field(last, 'right');
+}
+
 function mainExport(file: SourceFile, root: SyntaxNode): MainExport | undefined {
-  const statement = childrenOf(root).find(
-    (node) => node.type === 'export_statement' && node.children.some((part) => part?.type === 'default'),
-  );
+  const statement = childrenOf(root).find((node) => node.type === 'export_statement' && hasKeyword(node, 'default'));
   const listed = descendantsOf(root, 'export_specifier').find(
     (node) => (field(node, 'alias') ?? field(node, 'name'))?.text === 'default',
   );
-  const assigned = field(
-    descendantsOf(root, 'assignment_expression').findLast((node) => field(node, 'left')?.text === 'module.exports'),
-    'right',
-  );
+  const assigned = wholeExport(root);
   const value =
     field(statement, 'declaration') ??
     field(statement, 'value') ??
@@ -75,6 +78,12 @@ function mainExport(file: SourceFile, root: SyntaxNode): MainExport | undefined 
 
 export function hasExport({ names, main, isModule }: Exports, name: string): boolean {
   return name === 'default' ? main !== undefined || !isModule : names.some((other) => other.name === name);
+}
+
+/** What a statement must import to get `name`, which may be the module's main export. */
+export function importedAs(offered: Exports, name: string, kind: ScriptImport['kind']): string | undefined {
+  if (hasExport(offered, name)) return name;
+  return offered.main?.name !== name ? undefined : kind === 'require' ? '*' : 'default';
 }
 
 /** How `file` names the project path `target`: with the ending that its runtime needs, or else in the style of `like`. */

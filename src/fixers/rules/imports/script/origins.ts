@@ -1,4 +1,4 @@
-import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import type { SourceFile } from '../../../../context/code/codebase';
 import { foldersAbove } from '../../../../context/files/read';
 import { listFiles } from '../../../../context/files/listing';
 import { escapeRegExp } from '../../../../system/text';
@@ -8,7 +8,7 @@ import type { FileEdit } from '../../rule';
 import type { Occurrence } from '../../scopes/scopes';
 import { edit, isSideFile } from '../answers';
 import { importedLibrariesWith } from '../library-names';
-import { chainAfter, hasNamesake, isUsedAsFunction, membersAfter } from '../uses';
+import { chainAfter, importedPaths, isAwaited, looksImported, type Wanted } from '../uses';
 import { builtInHas, builtInNamed, packageAliases, usualModuleOf } from './known-imports';
 import { exportsOf, hasExport, isModule, type Exports } from './modules';
 import { importsOf } from './statements';
@@ -22,13 +22,6 @@ export interface Source {
   readonly sure: boolean;
   /** The export that the file still lacks. */
   readonly exported?: FileEdit;
-}
-
-export interface Wanted {
-  readonly codebase: Codebase;
-  readonly file: SourceFile;
-  readonly name: string;
-  readonly uses: readonly Occurrence[];
 }
 
 /** Equal for two spellings of one import. */
@@ -45,16 +38,12 @@ export async function sourcesOf(wanted: Wanted): Promise<Source[]> {
   return best.filter((source, index) => best.findIndex((other) => keyOf(other) === keyOf(source)) === index);
 }
 
-async function builtInSources({ codebase, file, name, uses }: Wanted): Promise<Source[]> {
-  const hidden = await hasNamesake(file, name);
-  const members = membersAfter(file, uses);
-  const isAwaited = (use: Occurrence): boolean =>
-    /await\s+$/.test(file.text.slice(Math.max(0, use.start - 10), use.start));
+async function builtInSources({ codebase, file, name, uses, members, isCalled, hidden }: Wanted): Promise<Source[]> {
   const bare = (await importsOf(file)).some(({ source }) => builtInNamed(source.text.split('/')[0] ?? ''));
   const prefixed = (module: string): string => (bare ? module : `node:${module}`);
   const named = builtInNamed(name);
   if (named !== undefined && (members.length > 0 || name === 'assert')) {
-    const awaited = uses.filter(isAwaited).flatMap((use) => chainAfter(file, use).slice(0, 1));
+    const awaited = uses.filter((use) => isAwaited(file, use)).flatMap((use) => chainAfter(file, use).slice(0, 1));
     const isPromised = awaited.length > 0 && builtInHas(`${named}/promises`, awaited) === true;
     const module = isPromised ? `${named}/promises` : named;
     const has = builtInHas(module, members);
@@ -63,9 +52,11 @@ async function builtInSources({ codebase, file, name, uses }: Wanted): Promise<S
     if (has !== false) return [{ imported, module: prefixed(module), sure: has ?? !hidden }];
   }
   const usual = usualModuleOf(name);
-  if (usual === undefined || !(/^[A-Z]|^sep$/.test(name) || uses.some((use) => isUsedAsFunction(file, use)))) return [];
+  if (usual === undefined || !(/^[A-Z]|^sep$/.test(name) || isCalled)) return [];
   const after = (use: Occurrence): string => file.text.slice(use.end, use.end + 300);
-  const hasCallback = uses.some((use) => !isAwaited(use) && /^\([^\n]*(?:\(err|\berr(?:or)? =>)/.test(after(use)));
+  const hasCallback = uses.some(
+    (use) => !isAwaited(file, use) && /^\([^\n]*(?:\(err|\berr(?:or)? =>)/.test(after(use)),
+  );
   // `resolve` is as often a promise's, and a server may be meant for https.
   const isPlain =
     !/^(?:resolve|relative|exec|stat|createServer)$/.test(name) ||
@@ -79,24 +70,18 @@ async function builtInSources({ codebase, file, name, uses }: Wanted): Promise<S
   ];
 }
 
-async function packageSources({ codebase, file, name, uses }: Wanted): Promise<Source[]> {
+async function packageSources({ codebase, file, name, members, isCalled, hidden }: Wanted): Promise<Source[]> {
   const libraries = importedLibrariesWith(file, name);
-  if (libraries.length > 0) {
-    const sure = !(await hasNamesake(file, name));
-    return libraries.map((library) => ({ imported: name, module: library, sure }));
-  }
+  if (libraries.length > 0) return libraries.map((library) => ({ imported: name, module: library, sure: !hidden }));
   const module = packageAliases.get(name) ?? name;
   const isListed = (await declaredNodePackages(codebase, foldersAbove(file.path))).has(module);
-  const isUsed = membersAfter(file, uses).length > 0 || uses.some((use) => isUsedAsFunction(file, use));
-  return isListed && isUsed ? [{ imported: 'default', module, sure: !(await hasNamesake(file, name)) }] : [];
+  return isListed && (members.length > 0 || isCalled) ? [{ imported: 'default', module, sure: !hidden }] : [];
 }
 
 /** How the project's other files import the name. */
-async function precedentsOf({ codebase, file, name, uses }: Wanted): Promise<Source[]> {
-  const members = membersAfter(file, uses);
-  const sure =
-    (/^[A-Z]/.test(name) || members.length > 0 || uses.some((use) => isUsedAsFunction(file, use))) &&
-    !(await hasNamesake(file, name));
+async function precedentsOf(wanted: Wanted): Promise<Source[]> {
+  const { codebase, file, name, members } = wanted;
+  const sure = looksImported(wanted);
   const sources: Source[] = [];
   for (const other of await codebase.mentioning(name, file.path)) {
     for (const { source, bindings, kind } of await importsOf(other)) {
@@ -115,14 +100,7 @@ async function precedentsOf({ codebase, file, name, uses }: Wanted): Promise<Sou
 }
 
 async function projectSources(wanted: Wanted): Promise<Source[]> {
-  const { codebase, file, name, uses } = wanted;
-  const usage = {
-    ...wanted,
-    hidden: await hasNamesake(file, name),
-    members: membersAfter(file, uses),
-    isCalled: uses.some((use) => isUsedAsFunction(file, use)),
-    neighbours: (await Promise.all(file.imports.map(({ module }) => codebase.resolve(file, module)))).flat(),
-  };
+  const { codebase, file, name } = wanted;
   const defining = (await codebase.defining(name, file.path)).map((found) => found.file.path);
   const listed = (await codebase.mentioning(name, file.path, /\bmodule\.exports\s*=\s*\{/)).map(({ path }) => path);
   const named = (await listFiles(codebase.project)).files.filter((path) => isNamesake(path, name));
@@ -130,25 +108,18 @@ async function projectSources(wanted: Wanted): Promise<Source[]> {
   for (const path of new Set([...defining, ...listed, ...named])) {
     const home =
       path === file.path || (isSideFile(path) && !isSideFile(file.path)) ? undefined : await codebase.open(path);
-    const source = home && (await sourceIn(home, usage, defining.includes(path)));
+    const source = home && (await sourceIn(home, wanted, defining.includes(path)));
     if (source) sources.push(source);
   }
   return sources.some(({ exported }) => !exported) ? sources.filter(({ exported }) => !exported) : sources;
 }
 
-/** How a file uses an undefined name. `hidden`: it also has a variable of that name. `neighbours`: the files that it imports. */
-interface Usage extends Wanted {
-  readonly hidden: boolean;
-  readonly members: readonly string[];
-  readonly isCalled: boolean;
-  readonly neighbours: readonly string[];
-}
-
 const isNamesake = (path: string, name: string): boolean =>
   new RegExp(`(?:^|/)${escapeRegExp(name)}(?:/index)?\\.[cm]?[jt]sx?$`, 'i').test(path);
 
-async function sourceIn(home: SourceFile, usage: Usage, isDefining: boolean): Promise<Source | undefined> {
-  const { codebase, file, name, hidden, members, isCalled, neighbours } = usage;
+async function sourceIn(home: SourceFile, wanted: Wanted, isDefining: boolean): Promise<Source | undefined> {
+  const { codebase, file, name, hidden, members, isCalled } = wanted;
+  const neighbours = await importedPaths(codebase, file);
   const { path } = home;
   const offered = await exportsOf(codebase, home);
   const definition = home.definitions.find(
@@ -160,7 +131,7 @@ async function sourceIn(home: SourceFile, usage: Usage, isDefining: boolean): Pr
   // In CommonJS, a file that this one is needed by would hand over its exports unfinished.
   const sure = fits && (offered.isModule || !(await importChain(codebase, path, file.path)));
   if (home.imports.some(({ local }) => local === name) || (definition && !fits && hidden)) return undefined;
-  const imported = exportFor(usage, offered, isNamesake(path, name));
+  const imported = exportFor(wanted, offered, isNamesake(path, name));
   if (imported !== undefined) return { imported, path, sure };
   const added = isDefining ? await exportWanted(codebase, home, offered, name) : [];
   if (added.length === 0) return undefined;
@@ -168,7 +139,7 @@ async function sourceIn(home: SourceFile, usage: Usage, isDefining: boolean): Pr
 }
 
 /** What to import of a module: the name, `default` or `*`. `isNamed`: its file has that name. */
-function exportFor({ name, members, isCalled }: Usage, offered: Exports, isNamed: boolean): string | undefined {
+function exportFor({ name, members, isCalled }: Wanted, offered: Exports, isNamed: boolean): string | undefined {
   const { main } = offered;
   if (hasExport(offered, name)) return name;
   if (main?.name === name) return 'default';

@@ -5,9 +5,8 @@ import { withSyntaxTree } from '../../../../system/syntax';
 import type { Replacement } from '../../rule';
 import { insert, insertBelow, offsetOf } from '../answers';
 import { nearNames } from '../likeness';
-import { boundUses, membersAfter } from '../uses';
-import { hasExport, isModule, type Exports } from './modules';
-import { importsOf } from './statements';
+import { hasExport, isModule, wholeExport, type Exports } from './modules';
+import { importsOf, namesWanted } from './statements';
 import { addToList, ending } from './writing';
 
 const declaration = /^(?:async |abstract )?(?:function|class|const|let|var|interface|type|enum)\b/;
@@ -33,11 +32,11 @@ export async function exportWanted(
   if (declarationOf(home, name) === undefined) return [];
   const isLeftOut = (other: string): boolean =>
     !hasExport(offered, other) && !nearNames(home, other, offered.names).some(({ sure }) => sure);
-  const others = offered.complete ? (await namesWanted(codebase, home)).filter(isLeftOut) : [];
+  const others = offered.complete ? (await namesAskedOf(codebase, home)).filter(isLeftOut) : [];
   return addExports(home, [...new Set([name, ...others])], await isModule(codebase, home));
 }
 
-async function namesWanted(codebase: Codebase, home: SourceFile): Promise<string[]> {
+async function namesAskedOf(codebase: Codebase, home: SourceFile): Promise<string[]> {
   const { name: stem, dir } = path.posix.parse(home.path);
   const names: string[] = [];
   for (const file of await codebase.mentioning(
@@ -46,8 +45,7 @@ async function namesWanted(codebase: Codebase, home: SourceFile): Promise<string
   )) {
     for (const statement of await importsOf(file)) {
       if (!(await codebase.resolve(file, statement.source.text)).includes(home.path)) continue;
-      for (const { imported, local } of statement.bindings)
-        names.push(...(imported === '*' ? membersAfter(file, await boundUses(file, statement, local)) : [imported]));
+      names.push(...(await namesWanted(file, statement)));
     }
   }
   return names;
@@ -63,10 +61,7 @@ async function addExports(file: SourceFile, names: readonly string[], isEsModule
     return [atEnd(`\nmodule.exports = { ${declared.map(({ name }) => name).join(', ')} }`)];
   const added = await withSyntaxTree(file.path, file.text, (root) => {
     const assigned = descendantsOf(root, 'assignment_expression');
-    const whole = field(
-      assigned.findLast((node) => field(node, 'left')?.text === 'module.exports'),
-      'right',
-    );
+    const whole = wholeExport(root);
     const clause = descendantsOf(root, 'export_clause').findLast((node) => !field(node.parent, 'source'));
     const last = childrenOf(clause ?? (whole?.type === 'object' ? whole : undefined)).at(-1);
     const prefix = whole

@@ -1,7 +1,9 @@
-import { readFile, realpath } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { classTypes, languageOf, nodeTypes, typesIn } from '../context/code/languages';
+import { ancestorOf, descendantsOf, field } from '../context/code/nodes';
 import { listFiles } from '../context/files/listing';
+import { textOrEmpty } from '../context/files/read';
 import { hasSourceMap } from '../context/paths/source-map';
 import { withSyntaxTree, type SyntaxNode } from '../system/syntax';
 import type { FunctionSite } from './backend';
@@ -13,12 +15,11 @@ const runsNothing = ['comment', 'type_alias_declaration', ...nodeTypes('function
 function sitesIn(root: SyntaxNode, file: string, name: string, owner: string | undefined): FunctionSite[] {
   const language = languageOf(file);
   if (!language) return [];
-  return root.descendantsOfType(typesIn(language, 'function')).flatMap((node) => {
-    const body = node?.childForFieldName('body');
-    if (!node || !body || !language.namesOf(node).includes(name)) return [];
-    let holder = node.parent;
-    while (holder && !classTypes.includes(holder.type)) holder = holder.parent;
-    const isMethod = owner !== undefined && holder !== null && language.namesOf(holder).includes(owner);
+  return descendantsOf(root, ...typesIn(language, 'function')).flatMap((node) => {
+    const body = field(node, 'body');
+    if (!body || !language.namesOf(node).includes(name)) return [];
+    const holder = ancestorOf(node, classTypes);
+    const isMethod = owner !== undefined && holder !== undefined && language.namesOf(holder).includes(owner);
     if (owner !== undefined && !isMethod && path.parse(file).name !== owner) return [];
     const isBlock = body.type === 'statement_block';
     const first = isBlock ? body.namedChildren.find((child) => child && !runsNothing.includes(child.type)) : body;
@@ -40,7 +41,7 @@ export async function findFunctionSites(
   const sites: FunctionSite[] = [];
   for (const file of files) {
     if (sites.length >= mostSites) break;
-    const text = sourceExtensions[language].test(file) ? await readFile(file, 'utf8').catch(() => '') : '';
+    const text = sourceExtensions[language].test(file) ? await textOrEmpty(file) : '';
     // Build output is reached through its source.
     if (!text.includes(name) || (await hasSourceMap(project, path.relative(root, file)))) continue;
     const real = await realpath(file);

@@ -1,4 +1,5 @@
 import { TracefixError } from '../system/errors';
+import { remember } from '../system/remember';
 import type { Pause, RawFrame, RawValue, RawVariable, Scope } from './backend';
 import type { PausedProgram, StackFrame, Value, Variable } from './port';
 
@@ -87,9 +88,7 @@ export class Inspection implements PausedProgram {
   }
 
   private stateOf(pause: Pause): NonNullable<ReturnType<typeof this.states.get>> {
-    const state = this.states.get(pause) ?? { frame: 0, objects: new Map() };
-    this.states.set(pause, state);
-    return state;
+    return remember(this.states, pause, () => ({ frame: 0, objects: new Map() }));
   }
 
   private scopeOf(pause: Pause): Scope {

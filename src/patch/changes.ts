@@ -1,4 +1,5 @@
 import type { Project } from '../system/project';
+import { remember } from '../system/remember';
 import type { FileChange, Patch } from './patch';
 import type { FileState } from './source';
 
@@ -77,11 +78,8 @@ export function withPatch(project: Project, patch: Patch): Project {
 /** One patch with the effect of both. `second` was made against `withPatch(project, first)`. */
 export function combinePatches(first: Patch, second: Patch): Patch {
   const histories = new Map<string, PathHistory>();
-  const historyOf = (path: string, before: FileState | null): PathHistory => {
-    const history = histories.get(path) ?? { before, after: before, origin: before ? path : undefined };
-    histories.set(path, history);
-    return history;
-  };
+  const historyOf = (path: string, before: FileState | null): PathHistory =>
+    remember(histories, path, () => ({ before, after: before, origin: before ? path : undefined }));
   for (const change of [...first.changes, ...second.changes]) {
     const source = historyOf(sourcePath(change), stateBefore(change));
     // An overlay holds no encoding or mode, so the first patch knows them better than the second.

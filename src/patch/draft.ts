@@ -63,7 +63,7 @@ export class Draft {
   toPatch(): Patch {
     const patch = patchFromHistories(this.files);
     if (patch.changes.length === 0) {
-      throw new TracefixError('patch-empty', 'The patch changes nothing.', 'Make a change that mends the failure.');
+      throw new TracefixError('patch-empty', 'The patch changes nothing.', 'Make a change that fixes the failure.');
     }
     for (const change of patch.changes) {
       const after = stateAfter(change);

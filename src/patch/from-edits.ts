@@ -4,7 +4,7 @@ import { Draft, existingFileError, missingFileError, type DraftFile } from './dr
 import { withEndingsOf } from './lines';
 import type { Edit, Patch } from './patch';
 import { checkPlaceholders } from './placeholders';
-import { applyReplacements, type Replacement } from './search-replace';
+import { searchAndReplace, type SearchReplace } from './search-replace';
 import { checkSyntax } from './syntax-check';
 
 // A file's BOM belongs to its encoding. One in the text would double it.
@@ -27,7 +27,7 @@ async function checkedPatch(draft: Draft): Promise<Patch> {
 export async function patchFromEdits(project: Project, edits: readonly Edit[]): Promise<Patch> {
   const draft = new Draft(project);
   // Replacements run last and follow their file, so they may name it by its path before or after a rename.
-  const replacements = new Map<DraftFile, Replacement[]>();
+  const replacements = new Map<DraftFile, SearchReplace[]>();
   const renamedTo = new Map<DraftFile, DraftFile>();
   for (const edit of edits) {
     const file = await draft.open(edit.path);
@@ -56,7 +56,7 @@ export async function patchFromEdits(project: Project, edits: readonly Edit[]): 
   for (const [file, list] of replacements) {
     if (list.length === 0) continue;
     if (!file.after) throw missingFileError(file.path);
-    setText(file, applyReplacements(file.path, file.after.text, list));
+    setText(file, searchAndReplace(file.path, file.after.text, list));
   }
   return checkedPatch(draft);
 }

@@ -2,23 +2,17 @@ import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
 import { changeBetween, sourcePath, stateAfter } from './changes';
 import { encodeText, settleEncoding } from './encoding';
-import { lineChanges, splitLines, withEndingsOf, withLineFeeds } from './lines';
+import { lineChanges, splitLines, withEndingsOf, withLineFeeds, type TextEdit } from './lines';
 import type { Encoding, FileChange, Patch } from './patch';
 import { patchablePath } from './paths';
 import { readState, type FileState } from './source';
-
-interface Rewrite {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
-}
 
 function conflictError(path: string, what: string): TracefixError {
   const message = `${path} ${what} since the patch was made.`;
   return new TracefixError('patch-conflict', message, 'Nothing was changed. Debug it again, or edit the file by hand.');
 }
 
-function rewritesOf(base: readonly string[], lines: readonly string[]): Rewrite[] {
+function rewritesOf(base: readonly string[], lines: readonly string[]): TextEdit[] {
   return lineChanges(base, lines).map(({ start, end, newStart, newEnd }) => ({
     start,
     end,
@@ -34,7 +28,7 @@ function mergeTexts(base: string, patched: string, current: string): string | un
   );
   const rewrites = sides.flatMap((lines) => rewritesOf(baseLines, lines));
   let merged = '';
-  let last: Rewrite | undefined;
+  let last: TextEdit | undefined;
   for (const rewrite of rewrites.sort((a, b) => a.start - b.start || a.end - b.end)) {
     const samePlace = rewrite.start === last?.start && rewrite.end === last.end;
     if (samePlace && rewrite.text === last?.text) continue;

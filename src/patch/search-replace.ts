@@ -1,9 +1,10 @@
 import { TracefixError } from '../system/errors';
+import { distinctBy } from '../system/lists';
 import { applyTextEdits, textEdits, withEndingsOf, withLineFeeds, type TextEdit } from './lines';
 import { findMatches, type Match } from './match';
 import { fitReplacement } from './replacement';
 
-export interface Replacement {
+export interface SearchReplace {
   readonly search: string;
   readonly replace: string;
 }
@@ -35,16 +36,16 @@ function collide(first: TextEdit, second: TextEdit): boolean {
  * Applies replacements that were written against `original`, in any order, or against each other's results.
  * Each round applies those that match in one place; the others wait for the next.
  */
-export function applyReplacements(path: string, original: string, replacements: readonly Replacement[]): string {
+export function searchAndReplace(path: string, original: string, replacements: readonly SearchReplace[]): string {
   let text = withLineFeeds(original);
-  const distinct = new Map(replacements.map((each) => [JSON.stringify([each.search, each.replace]), each]));
-  let waiting = [...distinct.values()].map((each) => ({
+  const distinct = distinctBy(replacements, (each) => JSON.stringify([each.search, each.replace]));
+  let waiting = distinct.map((each) => ({
     search: withLineFeeds(each.search),
     replace: withLineFeeds(each.replace),
   }));
   while (waiting.length > 0) {
     const accepted: TextEdit[] = [];
-    const postponed: Replacement[] = [];
+    const postponed: SearchReplace[] = [];
     for (const [index, { search, replace }] of waiting.entries()) {
       const matches = findMatches(text, search);
       const [match] = matches;

@@ -7,9 +7,8 @@ import { chatAdapter } from './openai-chat';
 import { responsesAdapter, wantsResponses } from './openai-responses';
 import { listServedModels, ServedModel } from './served-model';
 
-export type { Traits } from './adapter';
-export type { Image, Message, Model, ModelReply, ModelRequest, ToolCall, ToolSpec } from './model';
-export { type Effort, type ProviderName, providerNames, type ProviderSettings } from './names';
+export type { Message, Model, ModelReply, ModelRequest } from './model';
+export type { ProviderName, ProviderSettings } from './names';
 export { pullModel, type PullProgress } from './ollama-pull';
 export type { ServedModel };
 

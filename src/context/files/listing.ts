@@ -3,6 +3,7 @@ import ignore, { type Ignore } from 'ignore';
 import { readStored } from '../../patch/source';
 import { listFolder, type FolderItem } from '../../system/files';
 import type { Project } from '../../system/project';
+import { remember } from '../../system/remember';
 import { Slices } from '../../system/slices';
 import { foldersAbove, readProjectFile } from './read';
 import { isSecretFile } from '../../system/secrets/files';
@@ -31,12 +32,9 @@ const cache = new Map<string, Promise<Listing>>();
 /** The project's own files: nothing git-ignored, installed, linked or secret. Files of the overlay are included. */
 export async function listFiles(project: Project): Promise<Listing> {
   const { root, overlay } = project;
-  let listing = cache.get(root);
-  if (!listing) {
-    listing = walk(root, listingLimit).finally(() => setTimeout(() => cache.delete(root), cacheMs).unref());
-    cache.set(root, listing);
-  }
-  const { files, cut } = await listing;
+  const { files, cut } = await remember(cache, root, () =>
+    walk(root, listingLimit).finally(() => setTimeout(() => cache.delete(root), cacheMs).unref()),
+  );
   if (overlay.size === 0) return { files, cut };
   const all = new Set([...files, ...[...overlay.keys()].filter((file) => !isSecretFile(file))]);
   return { files: [...all].filter((file) => overlay.get(file) !== null), cut };

@@ -1,4 +1,5 @@
 import { statSync, type Stats } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { readSource } from '../../patch/source';
 import { realPathOf } from '../../system/files';
@@ -13,6 +14,11 @@ export async function statOrNothing(absolute: string): Promise<Stats | undefined
   } catch {
     return undefined;
   }
+}
+
+/** Empty for a file that cannot be read. Nothing is checked, so a path from a failure goes to `readProjectFile`. */
+export function textOrEmpty(absolute: string): Promise<string> {
+  return readFile(absolute, 'utf8').catch(() => '');
 }
 
 /**

@@ -6,7 +6,7 @@ import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import { nodeTypes } from '../code/languages';
 import type { Packages } from '../code/languages/support';
 import { ancestorOf, childrenOf, descendantsOf, field } from '../code/nodes';
-import { statOrNothing } from '../files/read';
+import { statOrNothing, textOrEmpty } from '../files/read';
 
 export interface Wanted {
   readonly name: string;
@@ -41,7 +41,7 @@ export async function* sourcesIn(home: string, kind: RegExp): AsyncGenerator<str
 
 export async function readSmall(file: string): Promise<string> {
   const stats = await statOrNothing(file);
-  return stats?.isFile() && stats.size <= limits.sourceFileBytes ? fs.readFile(file, 'utf8').catch(() => '') : '';
+  return stats?.isFile() && stats.size <= limits.sourceFileBytes ? textOrEmpty(file) : '';
 }
 
 function nameOf(node: SyntaxNode | undefined): string {

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import * as z from 'zod';
+import { parseJson } from '../../system/json';
 import { RefusedError, Replies } from '../replies';
 
 const messageSchema = z.discriminatedUnion('type', [
@@ -44,12 +45,8 @@ export class DapConnection {
       const length = Number(/Content-Length: *(\d+)/i.exec(this.received.toString('latin1', 0, start))?.[1]);
       if (!(length <= largestMessageBytes)) return this.close();
       if (this.received.length < start + length) return;
-      let json: unknown;
-      try {
-        json = JSON.parse(this.received.toString('utf8', start, start + length));
-      } catch {
-        return this.close();
-      }
+      const json = parseJson(this.received.toString('utf8', start, start + length));
+      if (json === undefined) return this.close();
       this.received = this.received.subarray(start + length);
       const message = messageSchema.safeParse(json).data;
       if (message?.type === 'event') this.onEvent(message.event, message.body);

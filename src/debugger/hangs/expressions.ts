@@ -1,5 +1,5 @@
 import { callTypes } from '../../context/code/languages';
-import { childrenOf } from '../../context/code/nodes';
+import { childrenOf, field } from '../../context/code/nodes';
 import type { SyntaxNode } from '../../system/syntax';
 import type { Value } from './samples';
 
@@ -28,7 +28,7 @@ export function descendants(node: SyntaxNode, skip: (node: SyntaxNode) => boolea
 }
 
 export function calleeOf(node: SyntaxNode): string | undefined {
-  return isCall(node) ? (node.childForFieldName('function') ?? node.childForFieldName('constructor'))?.text : undefined;
+  return isCall(node) ? (field(node, 'function') ?? field(node, 'constructor'))?.text : undefined;
 }
 
 export function callsOpaquely(node: SyntaxNode): boolean {
@@ -38,8 +38,8 @@ export function callsOpaquely(node: SyntaxNode): boolean {
 
 function namesIn(node: SyntaxNode): string[] {
   if (isPath(node)) return [node.text.replace(/\.(length|size)$/, '')];
-  const callee = isCall(node) ? node.childForFieldName('function') : null;
-  const receiver = callee?.childForFieldName('object');
+  const callee = isCall(node) ? field(node, 'function') : undefined;
+  const receiver = field(callee, 'object');
   const parts = childrenOf(node).filter((child) => child.id !== callee?.id && child.type !== 'property_identifier');
   return [...(receiver && !/^(Math|math)$/.test(receiver.text) ? [receiver] : []), ...parts].flatMap(namesIn);
 }
@@ -61,7 +61,7 @@ function compile(node: SyntaxNode): Expression['evaluate'] {
   const measured = /^len\(([\w.]+)\)$/.exec(text)?.[1];
   if (measured) return (all) => all[measured]?.size;
   if (first && /^(parenthesized|non_null)_expression$/.test(node.type)) return compile(first);
-  const operator = node.childForFieldName('operator')?.text ?? '';
+  const operator = field(node, 'operator')?.text ?? '';
   const operate = Object.hasOwn(operations, operator) ? operations[operator] : undefined;
   if (!operate || !first) return () => undefined;
   const [left, right] = second ? [compile(first), compile(second)] : [() => 0, compile(first)];
@@ -89,7 +89,7 @@ export interface Test extends Expression {
 /** The parts of a condition, given the answer that ends the loop. */
 export function readTests(node: SyntaxNode, endsWhen: boolean): Test[] {
   const parts = childrenOf(node);
-  const operator = (node.childForFieldName('operator') ?? node.childForFieldName('operators'))?.text ?? '';
+  const operator = (field(node, 'operator') ?? field(node, 'operators'))?.text ?? '';
   if (/^(parenthesized_expression|expression_statement)$/.test(node.type) || /^(and|or|&&|\|\|)$/.test(operator)) {
     return parts.flatMap((part) => readTests(part, endsWhen));
   }

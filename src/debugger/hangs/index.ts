@@ -5,7 +5,7 @@ import { watchForHang, type HangWatch } from './watch-for-hang';
 import type { WatchOptions } from './watch-options';
 import { prepareToWatch, runWatched } from './watched-run';
 
-export { hangType, isHang, type HangReport, type SampledStack } from './hang-report';
+export type { HangReport, SampledStack } from './hang-report';
 export { watchForHang } from './watch-for-hang';
 export type { WatchOptions } from './watch-options';
 

@@ -1,5 +1,5 @@
 import { functionTypes, languageOf, loopTypes } from '../../context/code/languages';
-import { childrenOf } from '../../context/code/nodes';
+import { childrenOf, field } from '../../context/code/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import {
   calleeOf,
@@ -12,7 +12,7 @@ import {
 } from './expressions';
 
 /** A statement of a loop that changes a variable. */
-export interface Change {
+interface Change {
   readonly name: string;
   /** The new value and the conditions under which it is set. */
   readonly dependsOn: readonly Expression[];
@@ -59,8 +59,7 @@ function conditionsAround(node: SyntaxNode, loop: SyntaxNode): [SyntaxNode, bool
   const chain = [node, ...ancestors(node, ({ id }) => id === loop.id)];
   return chain.slice(1).flatMap((above, index): [SyntaxNode, boolean][] => {
     const condition =
-      above.childForFieldName('condition') ??
-      (above.type === 'switch_statement' ? above.childForFieldName('value') : null);
+      field(above, 'condition') ?? (above.type === 'switch_statement' ? field(above, 'value') : undefined);
     return condition ? [[condition, !/^(else|elif)_clause$/.test(chain[index]?.type ?? '')]] : [];
   });
 }
@@ -73,12 +72,11 @@ function leaves(node: SyntaxNode, loop: SyntaxNode): boolean {
   return childrenOf(node).length > 0 || !between.some((above) => isLoop(above) || above.type === 'switch_statement');
 }
 
-function changedBy(node: SyntaxNode): SyntaxNode | null | undefined {
-  if (/^(augmented_)?assignment(_expression)?$|^for(_in)?_statement$/.test(node.type))
-    return node.childForFieldName('left');
-  if (/^(variable_declarator|named_expression)$/.test(node.type)) return node.childForFieldName('name');
-  if (node.type === 'update_expression') return node.childForFieldName('argument');
-  return calleeOf(node) ? node.childForFieldName('function')?.childForFieldName('object') : undefined;
+function changedBy(node: SyntaxNode): SyntaxNode | undefined {
+  if (/^(augmented_)?assignment(_expression)?$|^for(_in)?_statement$/.test(node.type)) return field(node, 'left');
+  if (/^(variable_declarator|named_expression)$/.test(node.type)) return field(node, 'name');
+  if (node.type === 'update_expression') return field(node, 'argument');
+  return calleeOf(node) ? field(field(node, 'function'), 'object') : undefined;
 }
 
 function readChanges(nodes: readonly SyntaxNode[], loop: SyntaxNode): Change[] {
@@ -87,7 +85,7 @@ function readChanges(nodes: readonly SyntaxNode[], loop: SyntaxNode): Change[] {
     const target = node.id === loop.id ? undefined : changedBy(node);
     if (!target) return [];
     const conditions = conditionsAround(node, loop).map(([condition]) => condition);
-    const value = ['right', 'value', 'arguments'].flatMap((field) => node.childForFieldName(field) ?? []);
+    const value = ['right', 'value', 'arguments'].flatMap((name) => field(node, name) ?? []);
     const isNested = ancestors(node, ({ id }) => id === loop.id).some((above) => isLoop(above) || isTry(above));
     const steps = /^([\w.]+ ?([+-]= ?[1-9]\d*|\+\+|--)|(\+\+|--)[\w.]+)$/.test(node.text);
     const always = steps && conditions.length === 0 && !isNested && node.startIndex < firstSkip;
@@ -99,8 +97,8 @@ function readChanges(nodes: readonly SyntaxNode[], loop: SyntaxNode): Change[] {
 
 function readLoop(loop: SyntaxNode, assigned: readonly { name: string; at: number }[]): Loop {
   const nodes = descendants(loop, isFunction);
-  const condition = loop.childForFieldName('condition');
-  const [variable, items] = [loop.childForFieldName('left'), loop.childForFieldName('right')];
+  const condition = field(loop, 'condition');
+  const [variable, items] = [field(loop, 'left'), field(loop, 'right')];
   const exits = nodes
     .filter((node) => leaves(node, loop))
     .map((exit) => ({ exit, when: conditionsAround(exit, loop) }));
@@ -153,7 +151,7 @@ export async function readSourceFacts(file: string, text: string): Promise<Sourc
       return targets.map((target) => ({ name: target?.text ?? '', at: scope?.startIndex ?? -1 }));
     });
     const sleeps = nodes.flatMap((node) => {
-      const length = /(^|\.)sleep$/.test(calleeOf(node) ?? '') && node.childForFieldName('arguments')?.namedChild(0);
+      const length = /(^|\.)sleep$/.test(calleeOf(node) ?? '') && field(node, 'arguments')?.namedChild(0);
       return length ? [[node.startPosition.row + 1, readExpression(length)] as const] : [];
     });
     const ends = nodes

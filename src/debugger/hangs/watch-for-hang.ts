@@ -1,7 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { textOrEmpty } from '../../context/files/read';
 import { createRedactor } from '../../system/redaction';
+import { remember } from '../../system/remember';
 import { describePlace, reportOf } from './describe';
 import { diagnose, ownPlace, type Diagnosis } from './diagnose';
 import type { HangReport } from './hang-report';
@@ -50,12 +51,10 @@ class Watcher {
     this.log = new SampleLog(folder, options.root);
   }
 
-  readonly readSource: ReadSource = (file) => {
-    const read = async (): Promise<SourceFacts> =>
-      readSourceFacts(file, await readFile(path.resolve(this.options.root, file), 'utf8').catch(() => ''));
-    if (!this.sources.has(file)) this.sources.set(file, read());
-    return this.sources.get(file) as Promise<SourceFacts>;
-  };
+  readonly readSource: ReadSource = (file) =>
+    remember(this.sources, file, async () =>
+      readSourceFacts(file, await textOrEmpty(path.resolve(this.options.root, file))),
+    );
 
   /** Judges the samples from `from` to `until`. Undefined when there are too few. */
   async look(from: number, until: number): Promise<Look | undefined> {

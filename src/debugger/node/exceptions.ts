@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import { functionTypes } from '../../context/code/languages';
+import { textOrEmpty } from '../../context/files/read';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import type { Thrown } from '../port';
 import { objectSchema, type Paused, type Position } from './protocol';
@@ -73,7 +73,7 @@ export async function isUncaught(paused: Paused, scripts: Scripts): Promise<bool
   }
   const own = new Map(places.filter((place) => place.own).map((place) => [`${place.file}:${place.line}`, place]));
   for (const { file, line, column } of [...own.values()].slice(0, 30)) {
-    const text = await readFile(file, 'utf8').catch(() => '');
+    const text = await textOrEmpty(file);
     const point = { row: line - 1, column: column - 1 };
     if (await withSyntaxTree(file, text, (root) => isGuarded(root.descendantForPosition(point)))) return false;
   }

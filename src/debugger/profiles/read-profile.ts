@@ -1,6 +1,7 @@
-import { copyFile, readdir, readFile } from 'node:fs/promises';
+import { copyFile, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
+import { textOrEmpty } from '../../context/files/read';
 import { TracefixError } from '../../system/errors';
 import { parseJson } from '../../system/json';
 import type { Profile } from '../../system/profile';
@@ -45,20 +46,18 @@ interface ProcessProfile {
   readonly snapshots?: number;
 }
 
-const readText = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');
-
 /** The report of each process that has written one, by the start of its files' paths. */
 export async function readReports(folder: string): Promise<Map<string, z.infer<typeof reportSchema>>> {
   const reports = new Map<string, z.infer<typeof reportSchema>>();
   for (const name of (await readdir(folder)).filter((each) => each.endsWith('.json'))) {
-    const report = reportSchema.safeParse(parseJson(await readText(path.join(folder, name)))).data;
+    const report = reportSchema.safeParse(parseJson(await textOrEmpty(path.join(folder, name)))).data;
     if (report) reports.set(path.join(folder, path.parse(name).name), report);
   }
   return reports;
 }
 
 async function readSnapshots(stem: string, root: string): Promise<Snapshot[]> {
-  const records = (await readText(`${stem}.jsonl`))
+  const records = (await textOrEmpty(`${stem}.jsonl`))
     .split('\n')
     .flatMap((line) => snapshotSchema.safeParse(parseJson(line)).data ?? []);
   return records.map(({ at, rows, heap, buffers, bufferBytes }) => {
@@ -97,7 +96,7 @@ async function readProcess(
   }
   if (language === 'python') return { measured: rows, total: cpuMs, held: 0, maps, file: `${stem}.prof` };
   const file = `${stem}.cpuprofile`;
-  const { measured, activeMs } = readCpuProfile(parseJson(await readText(file)), options.root);
+  const { measured, activeMs } = readCpuProfile(parseJson(await textOrEmpty(file)), options.root);
   // V8 samples by the clock on the wall, which also runs while other programs have the processor.
   const scale = Math.min(1, cpuMs / (activeMs || 1));
   return {

@@ -1,8 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { FlattenMap, type TraceMap } from '@jridgewell/trace-mapping';
 import { languageOf, nodeTypes } from '../../context/code/languages';
+import { textOrEmpty } from '../../context/files/read';
 import { decodeDataUrl, nearestOriginal } from '../../context/paths/map-lookup';
 import { toOriginalSource } from '../../context/paths/original-source';
 import { realPath } from '../../context/paths/resolve-frame';
@@ -43,7 +43,7 @@ function readInlineMap(url: string | undefined): TraceMap | undefined {
 }
 
 async function functionAt(root: string, file: string, line: number): Promise<string> {
-  const text = await readFile(path.join(root, file), 'utf8').catch(() => '');
+  const text = await textOrEmpty(path.join(root, file));
   const name = await withSyntaxTree(file, text, (tree) => {
     const around = tree.descendantsOfType(nodeTypes('function'));
     return around

@@ -77,6 +77,11 @@ export function skipBlank(lines: Lines, from: number): number {
   return skipWhile(lines, from, (line, index) => line === '' && index < from + 8);
 }
 
+/** The lines from `start` up to `end`, each without the white space around it. */
+export function rowsOf(lines: Lines, start: number, end: number): string[] {
+  return Array.from({ length: end - start }, (_, offset) => lines.at(start + offset) ?? '');
+}
+
 /** The lines from `start` up to `end`, less the indentation that they share. */
 export function textOf(lines: Lines, start: number, end: number): string {
   let margin = Infinity;

@@ -1,6 +1,6 @@
 import { isLibraryPath } from '../library-paths';
 import type { FrameParts } from '../make-failure';
-import { messageOf, seek, skipBlank, skipWhile, type Format, type Lines } from './format';
+import { messageOf, rowsOf, seek, skipBlank, skipWhile, type Format, type Lines } from './format';
 
 const goroutineTitle = /^goroutine \d+ .*\]:$/;
 const placeLine = /^(.+\.(?:go|s)):(\d+)(?: \+0x[\da-f]+)?(?: fp=.*)?$/;
@@ -47,7 +47,7 @@ function readGoroutine(lines: Lines, from: number): { frames: FrameParts[]; end:
   const frames: FrameParts[] = [];
   let end = from;
   for (let at = seek(lines, end, 4, placeLine); at !== undefined; at = seek(lines, end, 4, placeLine)) {
-    const between = Array.from({ length: at - end }, (_, offset) => lines.at(end + offset) ?? '');
+    const between = rowsOf(lines, end, at);
     if (between.some((line) => goroutineTitle.test(line))) break;
     const call = between.findLast((line) => line.endsWith(')') || line.startsWith('created by ')) ?? '';
     const [, file = '', number] = placeLine.exec(lines.at(at) ?? '') ?? [];

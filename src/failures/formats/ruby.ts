@@ -1,5 +1,5 @@
 import type { CauseParts, FrameParts } from '../make-failure';
-import { messageOf, seek, skipBlank, skipWhile, textOf, type Format, type Lines } from './format';
+import { messageOf, rowsOf, seek, skipBlank, skipWhile, textOf, type Format, type Lines } from './format';
 
 const frameLine = /^(?:from |# )?(.+?):(\d+)(?::in [`'](.*)')?$/;
 const errorLine = /^((?:[A-Za-z]:|<internal:)?[^:]+):(\d+)(?::in [`'](.*?)')?: (.*)/;
@@ -19,10 +19,8 @@ export const rubyException: Format = {
       causes.push(cause);
       end = cause.end;
     }
-    return {
-      end,
-      failure: { language: 'ruby', type: error.type, message: error.message, frames: error.frames, causes },
-    };
+    const { type, message, frames } = error;
+    return { end, failure: { language: 'ruby', type, message, frames, causes } };
   },
 };
 
@@ -57,12 +55,10 @@ function endOfHints(lines: Lines, from: number): number {
 }
 
 function readFrames(lines: Lines, start: number, end: number): FrameParts[] {
-  const frames: FrameParts[] = [];
-  for (let index = start; index < end; index++) {
-    const [, file, number, name] = frameLine.exec(lines.at(index) ?? '') ?? [];
-    if (file) frames.push({ file, line: Number(number), function: name });
-  }
-  return frames;
+  return rowsOf(lines, start, end).flatMap((row) => {
+    const [, file, number, name] = frameLine.exec(row) ?? [];
+    return file ? { file, line: Number(number), function: name } : [];
+  });
 }
 
 /** One failing test of Minitest, which Rails uses too. */

@@ -1,4 +1,5 @@
 import { Codebase, type SourceFile } from '../../context/code/codebase';
+import { holdsLine } from '../../context/code/nodes';
 import { countsFromFirstLine } from '../../patch/indentation';
 import { indentOf } from '../../patch/lines';
 import { isTestFile } from '../../verify/masking/file-roles';
@@ -43,7 +44,7 @@ export async function chooseSpan(
   if (!place || !file) return undefined;
   const { line } = place;
   const failing = file.definitions.findLast(
-    (item) => item.kind === 'function' && item.names.length > 0 && item.start <= line && line <= item.end,
+    (item) => item.kind === 'function' && item.names.length > 0 && holdsLine(item, line),
   );
   if (failing) return spanOf(file, failing.start, failing.end, failing.names[0]);
   if (file.lines.length <= wholeFileLines) return spanOf(file, 1, file.lines.length);

@@ -3,6 +3,7 @@ import type { Patch } from '../../patch';
 import { combinePatches, withPatch } from '../../patch/changes';
 import { patchFromEdits, patchFromTexts } from '../../patch/from-edits';
 import { TracefixError } from '../../system/errors';
+import { distinctBy } from '../../system/lists';
 import type { Project } from '../../system/project';
 import type { Change, Replacement } from './rule';
 
@@ -31,10 +32,10 @@ export async function makePatch(project: Project, { edits, renamed = [] }: Chang
 /** A repeated or overlapping replacement is dropped. New lines get the file's line endings. */
 function applyReplacements(source: string, replacements: readonly Replacement[]): string {
   const ending = source.includes('\r\n') ? '\r\n' : '\n';
-  const distinct = new Map(replacements.map((item) => [`${item.start} ${item.end} ${item.text}`, item]));
+  const distinct = distinctBy(replacements, ({ start, end, text }) => `${start} ${end} ${text}`);
   let result = '';
   let position = 0;
-  for (const { start, end, text } of [...distinct.values()].sort((a, b) => a.start - b.start || a.end - b.end)) {
+  for (const { start, end, text } of distinct.sort((a, b) => a.start - b.start || a.end - b.end)) {
     if (start < position) continue;
     result += source.slice(position, start) + text.replace(/\r?\n/g, ending);
     position = end;

@@ -1,11 +1,8 @@
 import type { SourceFile } from '../../context/code/codebase';
+import type { TextEdit } from '../../patch';
 
 /** Offsets are into the file's text. */
-export interface Replacement {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
-}
+export type Replacement = TextEdit;
 
 export interface FileEdit {
   readonly file: SourceFile;

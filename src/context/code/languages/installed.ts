@@ -1,7 +1,7 @@
 import * as fs from 'node:fs/promises';
 import path from 'node:path';
 import { parsePackageJson } from './package-json';
-import { statOrNothing } from '../../files/read';
+import { statOrNothing, textOrEmpty } from '../../files/read';
 
 export interface InstalledPackage {
   readonly name: string;
@@ -14,7 +14,6 @@ export interface InstalledPackage {
 export type Importer = { readonly root: string; readonly file: string; readonly interpreter: string | undefined };
 
 const list = (folder: string): Promise<string[]> => fs.readdir(folder).catch(() => []);
-const read = (file: string): Promise<string> => fs.readFile(file, 'utf8').catch(() => '');
 
 /** Where the interpreter, or else the project's own environment, keeps its packages. */
 async function packageFolders(root: string, interpreter: string | undefined): Promise<string[]> {
@@ -49,7 +48,7 @@ export async function findPythonPackage(
     for (const record of records.sort((a, b) => isNamesake(b) - isNamesake(a))) {
       const owns =
         isNamesake(record) ||
-        `\n${await read(path.join(folder, record, 'RECORD'))}`.includes(`\n${own}${own === module ? '/' : ','}`);
+        `\n${await textOrEmpty(path.join(folder, record, 'RECORD'))}`.includes(`\n${own}${own === module ? '/' : ','}`);
       const [name = module, version] = record.replace(/\.\w+-info$/, '').split('-');
       if (owns) return { name, version, home };
     }
@@ -64,7 +63,7 @@ export async function findNodePackage(name: string, { root, file }: Importer): P
   for (let folder = path.join(root, file, '..'); ; folder = path.dirname(folder)) {
     const home = path.join(folder, 'node_modules', name);
     if (await statOrNothing(home)) {
-      const { version } = parsePackageJson(await read(path.join(home, 'package.json')));
+      const { version } = parsePackageJson(await textOrEmpty(path.join(home, 'package.json')));
       return { name, home, version: version?.slice(0, 60) };
     }
     if (folder === path.dirname(folder)) return undefined;

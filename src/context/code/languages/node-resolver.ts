@@ -1,6 +1,7 @@
 import path from 'node:path';
 import enhancedResolve, { type FileSystem, type Resolver } from 'enhanced-resolve';
 import { isBelow, pathWithin, type Project } from '../../../system/project';
+import { remember } from '../../../system/remember';
 import { findProjectFile, readProjectFile, statOrNothing } from '../../files/read';
 import { parseManifest } from './manifest';
 import { extensionAlias, extensions } from './script-endings';
@@ -44,8 +45,7 @@ function createResolver(project: Project): Resolver {
 
 /** The project path that Node or TypeScript would load for `request`, written in a file of `folder`. */
 export async function resolveRequest(project: Project, folder: string, request: string): Promise<string | undefined> {
-  const resolver = resolvers.get(project) ?? createResolver(project);
-  resolvers.set(project, resolver);
+  const resolver = remember(resolvers, project, () => createResolver(project));
   const found = await new Promise<string | false | undefined>((done) =>
     resolver.resolve({}, path.join(project.root, folder), request, {}, (_error, _name, result) => done(result?.path)),
   );

@@ -1,6 +1,6 @@
 import type { FailureParts, FrameParts } from '../../make-failure';
-import { parsePlace, seek, skipWhile, type Format, type Lines, type Report } from '../format';
-import { frameLine, parseFrame, parseHeader, readStack } from './stack';
+import { parsePlace, rowsOf, seek, skipWhile, type Format, type Lines, type Report } from '../format';
+import { frameLine, framesIn, parseFrame, parseHeader, readStack } from './stack';
 
 const uncaught = /^(?:(\S+:\d+) )?Uncaught(?: \(in promise\))?(?: (.*)|$)/;
 const inlineFrame = /(?<=^|\s)at (?:(?:async |new )?\S+ \(\S+:\d+:\d+\)|\S+:\d+:\d+)/;
@@ -51,10 +51,8 @@ export const chromiumLog: Format = {
     const last = skipWhile(lines, 0, (text, index) => index < 60 && !logSource.test(text));
     const [, file, number] = logSource.exec(lines.at(last) ?? '') ?? [];
     if (!number) return undefined;
-    const rows = Array.from({ length: last + 1 }, (_, index) =>
-      (index === 0 ? first : (lines.at(index) ?? '')).replace(logSource, ''),
-    );
-    const stack = rows.flatMap((row) => (frameLine.test(row) ? (parseFrame(row) ?? []) : [])).reverse();
+    const rows = [first, ...rowsOf(lines, 1, last + 1)].map((row) => row.replace(logSource, ''));
+    const stack = framesIn(rows).reverse();
     const thrown = uncaught.exec(rows[0] ?? '')?.[2];
     const error = describe(thrown ?? rows[0] ?? '');
     if (thrown === undefined && (error.type === null || stack.length === 0)) return { end: last + 1 };

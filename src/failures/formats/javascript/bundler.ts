@@ -1,6 +1,6 @@
 import type { FrameParts } from '../../make-failure';
-import { skipBlank, skipWhile, type Format, type Lines, type Report } from '../format';
-import { frameLine, parseFrame, parseHeader, placeInMessage } from './stack';
+import { rowsOf, skipBlank, skipWhile, type Format, type Lines, type Report } from '../format';
+import { frameLine, framesIn, parseHeader, placeInMessage } from './stack';
 
 const viteTitle =
   /\[vite\] (?:\(\w+\) )?(?:Internal server|Pre-transform) error: (.*)|^(?:\[plugin:[\w:@/-]+\]|[✘X] \[ERROR\]) (.*)|^error during build:$/;
@@ -85,8 +85,8 @@ function readBody(lines: Lines, at: number, first = lines.at(at) ?? ''): Body {
     from = next + 1;
   }
   const end = skipWhile(lines, from, (line, index) => isDetail(line || (lines.at(skipBlank(lines, index)) ?? '')));
-  const details = Array.from({ length: end - from }, (_, index) => lines.at(from + index) ?? '');
-  const stack = details.flatMap((line) => (frameLine.test(line) ? (parseFrame(line) ?? []) : [])).reverse();
+  const details = rowsOf(lines, from, end);
+  const stack = framesIn(details).reverse();
   const message = rows.join('\n');
   const place =
     details.map(parsePlaceLine).find(Boolean) ??

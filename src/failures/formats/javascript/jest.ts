@@ -1,6 +1,6 @@
-import type { CauseParts, FrameParts } from '../../make-failure';
-import { quotedSource, skipBlank, skipWhile, type Format, type Lines, type Report } from '../format';
-import { frameLine, parseFrame, placeInMessage, readStatement } from './stack';
+import type { CauseParts } from '../../make-failure';
+import { quotedSource, rowsOf, skipBlank, skipWhile, type Format, type Lines, type Report } from '../format';
+import { frameLine, framesIn, placeInMessage, readStatement } from './stack';
 
 const summarySection = 'jest-summary';
 const boundary = /^(?:● |(?:PASS|FAIL) |Test Suites: |Summary of all failing tests|-{5,}\||console\.\w+$|```)/;
@@ -74,13 +74,7 @@ function readError(lines: Lines, from: number, end: number): CauseParts {
   );
   const error = readStatement(lines, start, messageEnd);
 
-  const frames: FrameParts[] = [];
-  for (let index = messageEnd; index < end; index++) {
-    const line = lines.at(index) ?? '';
-    const frame = frameLine.test(line) ? parseFrame(line) : undefined;
-    if (frame) frames.push(frame);
-  }
-  frames.unshift(...placeInMessage(error.message));
+  const frames = [...placeInMessage(error.message), ...framesIn(rowsOf(lines, messageEnd, end))];
   const quoted = frames.findIndex((frame) => !/node_modules|^node:/.test(frame.file));
   const withSource = frames.map((frame, index) =>
     index === quoted ? { ...frame, source: quotedSource(lines, messageEnd, end, frame.line) } : frame,

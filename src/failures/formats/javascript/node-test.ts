@@ -11,7 +11,7 @@ import {
   type Lines,
 } from '../format';
 import { nodeCrash } from './node';
-import { frameLine, parseFrame, parseHeader, readStack } from './stack';
+import { frameLine, framesIn, parseFrame, parseHeader, readStack } from './stack';
 
 // A file that crashed or a suite whose tests failed has already been reported in full.
 const onlyRepeats = /^'?(?:test failed|\d+ subtests? failed)'?$/;
@@ -63,7 +63,7 @@ export const tapeReport: Format = {
     );
     const error = thrown?.isCertain ? thrown : { type: null, message: [title, ...values].join('\n') };
     const rows = (fields.get('stack') ?? `at ${fields.get('at')}`).split('\n').map((row) => row.trim());
-    const frames = rows.flatMap((row) => (frameLine.test(row) ? (parseFrame(row) ?? []) : [])).reverse();
+    const frames = framesIn(rows).reverse();
     const test = section.startsWith(tapeSection) ? section.slice(tapeSection.length) : title;
     const failure = { language: 'javascript', type: error.type, message: error.message, frames, test } as const;
     return { end, failure, section, unfinished: lines.at(end) === undefined };

@@ -49,6 +49,11 @@ export function parseFrame(line: string): FrameParts | undefined {
   return frame && { ...frame, function: name };
 }
 
+/** The frames among some rows, in their printed order. */
+export function framesIn(rows: readonly string[]): FrameParts[] {
+  return rows.flatMap((row) => (frameLine.test(row) ? (parseFrame(row) ?? []) : []));
+}
+
 /** Reads frames from line `from`, then the error's properties and causes as Node prints them. */
 export function readStack(lines: Lines, from: number): Stack {
   const { frames, end: framesEnd } = readFrames(lines, from);

@@ -54,7 +54,7 @@ export async function withProvenSlips(
   if (edits.length === 0) return fix;
   return {
     ...fix,
-    rootCause: `${fix.rootCause} A slip that fails nowhere is mended for ${[...names].join(', ')} too.`,
+    rootCause: `${fix.rootCause} A typo that fails nowhere is fixed for ${[...names].join(', ')} too.`,
     edits: [...fix.edits, ...edits],
   };
 }

@@ -62,7 +62,7 @@ async function repairAll({ failure, file, line }: RuleInput, before: readonly nu
     if (repair && another && round === 0) {
       const choices = repair.ways.map(({ label, replacements }) => ({ label, edits: [{ file, replacements }] }));
       return {
-        rootCause: `${file.path} has a syntax error: ${repair.fault}, and there is more than one way to mend it.`,
+        rootCause: `${file.path} has a syntax error: ${repair.fault}, and there is more than one way to fix it.`,
         choices,
       };
     }

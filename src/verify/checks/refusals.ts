@@ -66,6 +66,7 @@ export function refusedCheck(
     const own = access.kind === 'file' ? pathWithin(root, access.target) : undefined;
     return own === undefined ? describeAccess(access) : `writes to ${own} in your own folder`;
   });
-  const detail = `${subject} could not run to its end. It ${list(actions)}, which needs your permission.`;
+  const all = actions.length === 2 ? actions.join(' and ') : list(actions);
+  const detail = `${subject} could not run to its end. It ${all}, which needs your permission.`;
   return { name, status: 'doubt', detail, needs };
 }

@@ -1,4 +1,5 @@
 import type { Failure } from '../../failures/failure';
+import { sameMessage } from '../../failures/identity';
 import type { Redactor } from '../../system/redaction';
 import { estimateTokens } from '../../system/tokens';
 import { shortenMiddle } from './shorten';
@@ -15,7 +16,7 @@ export function describeOtherTests(
   tokens: number,
 ): string {
   const others = failures
-    .filter(({ test, message }) => test !== undefined && (test !== failure.test || message !== failure.message))
+    .filter((other) => other.test !== undefined && (other.test !== failure.test || !sameMessage(other, failure)))
     .map(({ test = '', type, message }) => ({
       name: shortenMiddle(redactor.redact(test), 40),
       told: redactor.redact([type, message].filter(Boolean).join(': ')),

@@ -16,6 +16,8 @@ import { weighLines } from './weigh-lines';
 
 const namedSuspects = 4;
 const suspectsWithCallers = 2;
+/** With a stack and no run, only so many are added by words and history. */
+const guessesBesideStack = 4;
 /** The most that each kind of code takes beside the suspects: as a share of the budget, and in tokens. */
 const rooms = {
   test: { share: 0.16, tokens: 600 },
@@ -74,7 +76,8 @@ export async function addSuspects(
   suspects: Suspects,
 ): Promise<{ excerpts: Excerpt[]; notes: string[] }> {
   const { spectrum } = suspects;
-  const chosen = await findSuspectCode(codebase, view, suspects);
+  const most = spectrum || view.spots.length === 0 ? Infinity : guessesBesideStack;
+  const chosen = (await findSuspectCode(codebase, view, suspects)).slice(0, most);
   const found = chosen.flatMap((suspect, index) => toExcerpts(suspect, index, suspects));
   const notes = describe(chosen, suspects);
   const ran = spectrum ? failingLines(spectrum) : new Map<string, Set<number>>();
@@ -88,7 +91,8 @@ export async function addSuspects(
       traced.filter(({ rank }) => rank < firstWeak),
       traced.filter(({ rank }) => rank >= firstWeak),
     ];
-    return { excerpts: [...strong, ...found, ...callers, ...weak], notes };
+    const guesses = [...callers, ...found].map((excerpt) => ({ ...excerpt, leads: false }));
+    return { excerpts: [...strong, ...guesses, ...weak], notes };
   }
   const imports = functions.slice(0, 1).flatMap(({ file }) => importExcerpts(file, ranks.filler));
   const own = ownCode(traced, view, ran);

@@ -2,7 +2,7 @@ import { limits } from '../../system/limits';
 import { estimateTokens } from '../../system/tokens';
 
 // The system prompt, the longest task, and what a chat template adds.
-const instructionTokens = { small: 740, other: 950 };
+const instructionTokens = { small: 700, other: 950 };
 /** A model with no more context than this is a small one, and gets the shorter tasks. */
 export const smallContextTokens = 8_192;
 const leastEvidenceTokens = 200;

@@ -21,6 +21,7 @@ import { PathMap } from './path-map';
 import { redirectScripts } from './redirect-scripts';
 import { ScriptReader, shellLineOf } from './scripts';
 import type { ReplayLauncher } from './server/replay';
+import { serverProbes } from './server/server-probes';
 import type { FollowUps } from './server/visit';
 import type { CopyRun } from './copy-run';
 
@@ -258,7 +259,7 @@ export class CopyRunner {
       probeCache,
       seed: plan.seed,
       traceLoads: plan.traceLoads ?? false,
-      probes: [...(plan.probes ?? []), ...(this.replayOf(plan) ? ['serve', 'raised'] : [])],
+      probes: this.replayOf(plan) ? serverProbes(plan.probes) : (plan.probes ?? []),
       soughtMessages: plan.soughtMessages,
     });
     // Given pytest's own option, the report goes where the user said. An old one there must not be mistaken for it.

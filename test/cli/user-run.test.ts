@@ -85,6 +85,24 @@ describe('on a terminal', () => {
     expect(ended).toMatchObject({ status: 130, screen: expect.stringContaining('Cancelled') });
   });
 
+  test("a server's failure is worked on while it has the keyboard, and Ctrl+C then ends both", async () => {
+    const server = `const server = require('http').createServer((_request, response) => {
+  const total = 6;
+  try {
+    response.end(String(totl));
+  } catch (error) {
+    console.error(error);
+    response.writeHead(500).end();
+  }
+});
+server.listen(0, '127.0.0.1', () => require('fs').writeFileSync('port', String(server.address().port)));
+`;
+    const call = 'until test -s port; do sleep 0.1; done; node -e "fetch(\\"http://127.0.0.1:$(cat port)\\")"';
+    const line = `(${call}) & exec ${run} -- node server.js`;
+    const ended = await onTerminal({ 'server.js': server }, line, [['history apply', '\x03']], { VITEST: '' });
+    expect(ended).toMatchObject({ status: 1, screen: expect.stringMatching(/\r\nVerified: GET \/ now succeeds.*\r\n/) });
+  });
+
   test('the time limit lets the program tidy up', async () => {
     const server = {
       'serve.js':

@@ -6,12 +6,11 @@ import os
 import sys
 
 from tracefix_events import COPY, encode, is_within, write
-from tracefix_imports import after_import
-from tracefix_serve import LOG
+from tracefix_serve import LOG, when_serving
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import FrameType, ModuleType
+    from types import FrameType
     from typing import Any
 
 _MOST = 40
@@ -59,27 +58,13 @@ def _trace_calls(frame: FrameType, _event: str, _argument: Any) -> Any:
     return _trace_exceptions
 
 
-def _start(_module: object = None) -> None:
+def _start() -> None:
     if sys.gettrace() is None:
         sys.settrace(_trace_calls)
         __import__("threading").settrace(_trace_calls)
 
 
-def _start_at_first_call(module: ModuleType) -> None:
-    """Tracing would slow the server's start."""
-    accept = module.socket.accept
-
-    def start_and_accept(self: object) -> object:
-        _start()
-        return accept(self)
-
-    module.socket.accept = start_and_accept
-
-
 def install() -> None:
-    if "TRACEFIX_DEBUG_PYTHON" in os.environ:
-        return
-    after_import("socket", _start_at_first_call)
-    # The first accepts in C, and the second starts its threads beforehand.
-    after_import("uvloop", _start)
-    after_import("waitress.task", _start)
+    # Tracing would slow the server's start.
+    if "TRACEFIX_DEBUG_PYTHON" not in os.environ:
+        when_serving(_start)

@@ -56,6 +56,24 @@ def _watch_sockets(module: ModuleType) -> None:
     module.socket.connect_ex = following_moves(module.socket.connect_ex)
 
 
+def when_serving(start: Callable[[], None]) -> None:
+    """Calls `start` before each request, in the process that serves it, and not in a reloader."""
+
+    def before_accept(module: ModuleType) -> None:
+        accept = module.socket.accept
+
+        def start_and_accept(self: object) -> object:
+            start()
+            return accept(self)
+
+        module.socket.accept = start_and_accept
+
+    after_import("socket", before_accept)
+    # The first accepts in C, and the second starts its threads beforehand.
+    after_import("uvloop", lambda _: start())
+    after_import("waitress.task", lambda _: start())
+
+
 def _serve_in_this_process() -> None:
     """A reloader serves from a child process, which the debugger does not follow."""
 

@@ -1,4 +1,6 @@
+import { writeFile } from 'node:fs/promises';
 import type { Socket } from 'node:net';
+import path from 'node:path';
 import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseFailures, type Failure } from '../../failures';
@@ -12,10 +14,12 @@ import { OwnServers } from './own-servers';
 import { previewOf, shorten } from './send';
 import { readServerLog } from './server-log';
 import { ServerOutput } from './server-output';
+import { needsEnding } from './server-probes';
 import { sendFirst, sendFollowUps, type ReplayPlace, type RunningServer } from './visit';
 
 /** A reloader outlives a program that crashed as it started. This long a silence after the crash tells so. */
 const crashedMs = 3000;
+const finishMs = 8000;
 
 /** What has happened so far. A replay can be cut short at any step. */
 interface Progress {
@@ -110,6 +114,16 @@ export class ReplayLauncher implements Launcher {
     if (reply && hasFailed && last && !output.hasFailure()) output.add(`\n${last}\n`, 'stderr');
     output.close();
     if (reply) progress.followUps = await sendFollowUps(this.replay, reply, this.place.spec.followUps ?? {}, server);
+    if (needsEnding(this.place.spec.probes)) await this.letFinish(signal);
+  }
+
+  private async letFinish(signal: AbortSignal): Promise<void> {
+    const { reports } = this.place;
+    await writeFile(path.join(reports, 'finish'), '');
+    const count = async (kind: 'serving' | 'finished'): Promise<number> => (await readServerLog(reports, kind)).length;
+    const endsAt = performance.now() + finishMs;
+    while (performance.now() < endsAt && (await count('finished')) < (await count('serving')))
+      await sleep(25, undefined, { signal });
   }
 
   private async waitForServer(output: ServerOutput, progress: Progress, signal: AbortSignal): Promise<RunningServer> {

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { ClientRequest, type IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
+import { decodeXML } from 'entities/lib/decode.js';
 import { headerOf, type HttpRequest } from '../../system/http-request';
 import type { Reply } from './exchange';
 
@@ -21,7 +22,7 @@ export function previewOf(body: Buffer): string {
   const text = body.subarray(0, keptBytes).toString();
   if (text.includes('\0')) return `(${body.length} bytes)`;
   const title = /^\s*</.test(text) ? /<title>([^<]*)</i.exec(text)?.[1] : undefined;
-  return (title ?? text).replaceAll(/\s+/g, ' ').trim();
+  return (title === undefined ? text : decodeXML(title)).replaceAll(/\s+/g, ' ').trim();
 }
 
 export const shorten = (text: string): string => (text.length > shownLength ? `${text.slice(0, shownLength)}…` : text);

@@ -4,11 +4,13 @@ import * as z from 'zod';
 
 const eventSchema = z.union([
   z.object({ kind: z.literal('listening'), asked: z.number(), port: z.number() }),
+  z.object({ kind: z.literal('serving') }),
+  z.object({ kind: z.literal('finished') }),
   z.object({ kind: z.literal('raised'), text: z.string() }),
 ]);
 type ServerEvent = z.infer<typeof eventSchema>;
 
-/** What the `serve` and `raised` probes have written so far, oldest first. */
+/** What the `serve`, `raised` and `finish` probes have written so far, oldest first. */
 export async function readServerLog<Kind extends ServerEvent['kind']>(
   reports: string,
   kind: Kind,

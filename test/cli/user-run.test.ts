@@ -100,7 +100,10 @@ server.listen(0, '127.0.0.1', () => require('fs').writeFileSync('port', String(s
     const call = 'until test -s port; do sleep 0.1; done; node -e "fetch(\\"http://127.0.0.1:$(cat port)\\")"';
     const line = `(${call}) & exec ${run} -- node server.js`;
     const ended = await onTerminal({ 'server.js': server }, line, [['history apply', '\x03']], { VITEST: '' });
-    expect(ended).toMatchObject({ status: 1, screen: expect.stringMatching(/\r\nVerified: GET \/ now succeeds.*\r\n/) });
+    expect(ended).toMatchObject({
+      status: 1,
+      screen: expect.stringMatching(/\r\nVerified: GET \/ now succeeds.*\r\n/),
+    });
   });
 
   test('the time limit lets the program tidy up', async () => {

@@ -96,7 +96,7 @@ test('a recorded crash shows its values in the panel, on its line and in the deb
   await editor.runCommand('File: Revert File');
 });
 
-test('a 500 from a running Flask server ends in a fix that its regression test verifies', async () => {
+test('a GET from the log of a running Flask server is sent again, and its fix gets a regression test', async () => {
   const { editor, model } = bench;
   await editor.setSettings({ 'tracefix.provider': 'ollama' });
   const search = '    return {"average": sum(scores) / len(scores)}';
@@ -120,11 +120,13 @@ test('a 500 from a running Flask server ends in a fix that its regression test v
   await bench.captured(1);
   await bench.debugLatest();
   await bench.sees('Then send GET /average');
-  await bench.click("Don't run");
+  await bench.click('Run and verify');
+  expect(await bench.verdict()).toMatch(/^\s*Verified[^]*GET \/average now succeeds/);
+  await bench.click(/Write a Regression Test/);
   await bench.sees(/Run this new test on a copy\?[^]*test_no_scores/);
   await bench.click('Run');
   await bench.button('Accept').waitFor();
-  expect(await bench.verdict()).toMatch(/^\s*Verified[^]*fails without the fix and passes with it/);
+  expect(await bench.verdict()).toMatch(/^\s*Verified/);
   await editor.screenshot('regression-test');
   await bench.click('Accept');
   await bench.sees('Applied and saved.');

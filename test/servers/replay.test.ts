@@ -90,8 +90,13 @@ describe('a patch to a server', () => {
     const helper = 'function price(text) {\n  return JSON.parse(text);\n}\n';
     const source = helper + String(express.files['server.js']).replace('totl', "[price('12'), price('4,5')]");
     const app = { ...express, files: { ...express.files, 'server.js': source } };
-    const report = await judge(app, (text) => text.replace('JSON.parse(text)', "JSON.parse(text.replace(',', '.')) * 100"));
-    expect(report).toMatchObject({ outcome: 'unverified', reason: expect.stringMatching(/gave 12, and now gives 1200/) });
+    const report = await judge(app, (text) =>
+      text.replace('JSON.parse(text)', "JSON.parse(text.replace(',', '.')) * 100"),
+    );
+    expect(report).toMatchObject({
+      outcome: 'unverified',
+      reason: expect.stringMatching(/gave 12, and now gives 1200/),
+    });
   });
 
   test('is not refuted by a curl that calls the running server', async () => {

@@ -30,7 +30,8 @@ export class OwnServers {
       const all = await this.list(wanted);
       const fixed = all.filter(({ asked }) => asked > 0).sort((a, b) => a.asked - b.asked);
       if (all.length > 0) firstSeenAt ??= performance.now();
-      const isOverdue = performance.now() - (firstSeenAt ?? Infinity) > otherPortMs / ((wanted ?? Infinity) < firstDynamicPort ? 1 : 3);
+      const isOverdue =
+        performance.now() - (firstSeenAt ?? Infinity) > otherPortMs / ((wanted ?? Infinity) < firstDynamicPort ? 1 : 3);
       const meant = fixed.filter(({ asked }) => asked === (wanted ?? asked));
       for (const listener of isOverdue ? [...meant, ...fixed, ...all] : meant) {
         const socket = await this.connect(listener);

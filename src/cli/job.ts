@@ -17,6 +17,8 @@ export interface JobOptions extends Options {
   readonly bisect?: boolean;
   /** Keeps the result out of the history. */
   readonly unsaved?: boolean;
+  /** The folder is a temporary one, so the program's output is shown with its paths made relative. */
+  readonly isTemporary?: boolean;
 }
 
 /** What `run`, `fix` and `verify` share: the project, the ports and the way that a result is handed over. */
@@ -55,8 +57,7 @@ export async function startJob(
   const setup: Job['setup'] = {
     project: { root, overlay: new Map() },
     recipe: argv.length > 0 ? { command: { kind: 'argv', argv }, cwd, env: {} } : null,
-    noRecipeReason:
-      'No command was given, so the patch was not run. Add the failing command after "--", or pass --regression-test.',
+    noRecipeReason: `No command was given, so the patch was not run. Add the failing command after "--"${options.regressionTest ? '' : ', or pass --regression-test'}.`,
     attachments: await Promise.all((options.attach ?? []).map(readAttachment)),
     wantsTest: options.regressionTest,
     bisect: options.bisect,

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { type EditorProviderName, efforts, providerNames } from '../providers/names';
 import { askForRange, modelRanges, type Range } from './model-ranges';
 
-const text = z.string('Give text').trim();
+const text = z.string('Give a string').trim();
 const oneOf = <const Names extends readonly string[]>(names: Names): z.ZodEnum<z.util.ToEnum<Names[number]>> =>
   z.enum(names, `Give one of ${names.join(', ')}`);
 const within = (range: Range): z.ZodNumber => {

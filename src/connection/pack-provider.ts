@@ -34,6 +34,6 @@ export async function providerForPack<Name extends EditorProviderName>(
   throw new TracefixError(
     'config-pack-endpoint',
     `The pack "${packName}" asks for ${endpoint}, which you have not approved.`,
-    `Choose that provider yourself (--provider ${provider}), or another.`,
+    'Choose a provider yourself with --provider, or the tracefix.provider setting.',
   );
 }

@@ -109,7 +109,9 @@ async function searchByNames(
   const names = failure.frames.flatMap((frame) => (frame.library || !frame.function ? [] : `${frame.function}()`));
   const spots = await findLikelyLines(codebase, [failure.test, ...names.slice(-3), failure.message].join(' '));
   const notes = [...earlier];
-  if (spots.length > 0) notes.push('No frame is in the project. The code shown was found by the names in the failure.');
+  // A description has no stack trace to miss.
+  if (spots.length > 0 && failure.frames.length > 0)
+    notes.push('The stack trace names no file of this project, so the code was found by searching for names in it.');
   const { cut } = await listFiles(codebase.project);
   if (cut) notes.push(`Only the project's first ${listingLimit} entries were searched.`);
   return { spots, notes };

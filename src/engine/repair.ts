@@ -73,7 +73,7 @@ export class Repair {
     if (this.earlier.length === limits.failuresPerPatch) throw tooManyFailures();
     this.state = exposed;
     this.goal = { ...this.goal, exposed };
-    this.context.emit({ kind: 'progress', message: `Going on to ${headline(failure)}` });
+    this.context.emit({ kind: 'progress', message: `Moving on to the next failure: ${headline(failure)}` });
     return failure;
   }
 

@@ -47,5 +47,5 @@ function noFixReason(
 
 function noSureFix(choices: readonly Choice[]): string {
   if (choices.length === 0) return `No built-in rule is sure of a fix. ${noModel.nextStep}`;
-  return 'The right fix is a judgement, so no rule made it. Pick one of the choices, or connect a model.';
+  return 'More than one fix is possible, and only you know which is right. Pick one of the choices, or connect a model.';
 }

@@ -152,7 +152,7 @@ export async function verifyTask(task: VerifyTask, given: Ports, signal: AbortSi
   if (against !== undefined)
     throw new TracefixError(
       'usage',
-      'A patch is judged against the files as they are.',
+      'A patch is checked against the files as they are now.',
       'Give either patch or against.',
     );
   const patch = await patchFromDiff(setup.project, task.patch, { folder: pathWithin(setup.project.root, setup.cwd) });

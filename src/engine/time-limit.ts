@@ -10,7 +10,7 @@ export async function explainTimeout(
   ports: Ports,
   signal: AbortSignal,
 ): Promise<{ hang?: Failure; detail: string }> {
-  ports.emit?.({ kind: 'progress', message: 'The command met its time limit. Looking for where it is stuck' });
+  ports.emit?.({ kind: 'progress', message: 'The command reached its time limit. Looking for where it is stuck' });
   const unplaced = makeFailure({ language: 'unknown', type: hangType, message: 'The command did not end.' });
   const goal = { ...setup, failure: unplaced };
   const { check, reproduction } = await withVerifier(ports, (verifier) => verifier.reproduce(goal, signal));

@@ -12,7 +12,7 @@ export async function verifyChanges(
   signal: AbortSignal,
 ): Promise<Result> {
   const { base, patch, leftOut } = await uncommittedPatch(setup.project, against);
-  const message = `Only text files are compared. These are as on disk on both sides: ${list(leftOut)}.`;
+  const message = `Only text files are compared. Both runs used the current version of ${list(leftOut)}.`;
   if (leftOut.length > 0) ports.emit?.({ kind: 'progress', message });
   return verifyPatch({ ...setup, project: base, patch, isInPlace: true }, ports, signal);
 }

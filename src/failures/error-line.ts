@@ -6,9 +6,16 @@ const headlineLength = 120;
 const errorLine =
   /^(?:(?:E|Uncaught|Caused by:|Unhandled exception\.|Exception in thread "[^"]*"|\|) +)?(?:\w+ )?[\w.$]*(?:Error|Exception|ExceptionGroup)(?: \[\w+\])?(?::|$)|^(?:panic|fatal error|(?:PHP )?(?:Fatal|Parse) error|Fatal Python error|error\[E\d+\]): |^E +assert |[\d)]:? (?:- )?(?:[Ff]atal )?error(?: [A-Z]+\d+)?: |^thread '.*' (?:\(\d+\) )?panicked at |ERROR: \w+Sanitizer/;
 
+/** The types that Tracefix gives to a measurement. They are no exceptions, and should not look like one. */
+const measurementTitles = new Map<Failure['type'], string>([
+  ['SlowCode', 'Slow code'],
+  ['MemoryGrowth', 'Growing memory'],
+]);
+
 /** One short line, such as `KeyError: 'a'`. */
 export function headline(failure: Pick<Failure, 'type' | 'message' | 'test'>): string {
-  const line = [failure.type, firstLine(failure.message)].filter(Boolean).join(': ') || (failure.test ?? 'Failure');
+  const title = measurementTitles.get(failure.type) ?? failure.type;
+  const line = [title, firstLine(failure.message)].filter(Boolean).join(': ') || (failure.test ?? 'Failure');
   return clip(line, headlineLength);
 }
 

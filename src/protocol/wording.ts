@@ -39,7 +39,7 @@ export const outcomeTitles = {
 
 /** A reason as it reads after "Verified:". A name that starts it keeps its capital. */
 export function afterColon(reason: string): string {
-  return reason.replace(/^(The|There|This|It|An?|No|Nothing|Only|Patched|With|Without|Memory)(?=[ ,])/, (word) =>
+  return reason.replace(/^(The|There|This|It|An?|No|Nothing|Only|On|You|Your|With|Without|Memory)(?=[ ,])/, (word) =>
     word.toLowerCase(),
   );
 }
@@ -74,7 +74,7 @@ export function describeEnding(run: RunEnding): string {
 
 export function describeUnwatched(terminals: readonly string[]): string {
   const names = terminals.map((name) => `"${name}"`).join(', ');
-  return `Tracefix cannot see what runs in the terminal ${names}, since it started before the window was reloaded. Restart it to have it watched again, or paste its output.`;
+  return `Tracefix cannot see what runs in the terminal ${names}, since it started before the window was reloaded. Restart the program so that Tracefix can see it, or paste its output.`;
 }
 
 /** What has become of a patch. `stale`: it is undecided, and the code has changed since its verdict. */

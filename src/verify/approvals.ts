@@ -71,6 +71,6 @@ export class Approvals {
 
   withNextStep(check: Check): Check {
     if (!check.needs?.length || this.host.approveAccess) return check;
-    return { ...check, detail: `${check.detail} To give it, pass ${allowFlags(check.needs)}` };
+    return { ...check, detail: `${check.detail} To allow it, pass ${allowFlags(check.needs)}` };
   }
 }

@@ -54,10 +54,10 @@ const steps: readonly CheckStep[] = [
 
 /** Runs a patch, and makes the checks that follow a reproduction. */
 export async function runChecks(candidate: Candidate, reproduced: Check): Promise<Verdict> {
-  candidate.report('Running the patched copy');
+  candidate.report('Running the command with the fix');
   const ran = await runPatched(candidate, { isDecisive: true });
   const { check, laterFailure } = ran.passes;
-  let verdict = withFindings(startVerdict('Not checked, since the patched command does not pass.'), {
+  let verdict = withFindings(startVerdict('Not checked, since the command does not pass with the fix.'), {
     checks: [reproduced, check],
     before: reportOf(candidate.reproduction.run),
     after: reportOf(ran.after),
@@ -91,7 +91,7 @@ async function runPatched(candidate: Candidate, changes?: Partial<RunSpec>): Pro
   }
   const { judgeHangPasses, runWatched } = await import('./checks/hang-runs');
   const { run: after, report } = await runWatched(runner, spec, null, signal);
-  const refused = refusedCheck('passes', 'The patched command', neededToPass(after, project.root), project.root);
+  const refused = refusedCheck('passes', 'With the fix, the command', neededToPass(after, project.root), project.root);
   if (refused) return { ...given, after, passes: { check: refused, fixed: [] } };
   return { ...given, after, passes: await judgeHangPasses(reproduction.hang, report, { ...given, after }) };
 }

@@ -31,7 +31,7 @@ export async function settleGoal(
   // Fixing whatever else the copy does wrong would prove nothing about this failure.
   const noRecipeReason =
     origin === 'exit'
-      ? 'The unpatched copy does not end as your run did, so running it cannot prove the fix.'
+      ? 'On a copy of the project, the command does not fail as it did for you, so running it cannot prove the fix.'
       : `${describeCommand(recipe.command)} does not report this problem, so running it cannot prove the fix.`;
   return { goal: { ...given, recipe: null, noRecipeReason } };
 }

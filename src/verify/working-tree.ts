@@ -78,28 +78,36 @@ function lookForBreakage(patch: Patch): CopyWork<Findings | undefined> {
     const after = await runner.run({ ...plan, patch, isDecisive: true }, signal);
     const { root } = runner.project;
     const found = (...checks: Check[]): Findings => ({ checks, after: reportOf(after), blocked: after.blocked });
-    const refused = refusedCheck('passes', 'The patched command', neededToPass(after, root), root);
+    const refused = refusedCheck('passes', 'With the changes, the command', neededToPass(after, root), root);
     if (refused) return found(refused);
 
     const suspects = new Map([...findRegressions(before, after), ...findNewFailingTests(before, after)]);
     const lost = after.timedOut ? undefined : await judgeRegressions(runner, plan, patch, suspects, signal);
-    const passedBefore: Check = { name: 'reproduced', status: 'skipped', detail: 'The command passes unpatched.' };
+    const passedBefore: Check = {
+      name: 'reproduced',
+      status: 'skipped',
+      detail: 'The command passes without the changes.',
+    };
     if (lost) return found(passedBefore, { name: 'nothing-else-broke', status: lost.status, detail: lost.detail });
     if (after.timedOut) {
-      const detail = `Patched, the command ${describeTimeout(after, runner.timeoutMs)}`;
+      const detail = `With the changes, the command ${describeTimeout(after, runner.timeoutMs)}`;
       return found(passedBefore, { name: 'passes', status: 'doubt', detail });
     }
     if (hasFailed(after)) {
       const failure = after.failures.at(-1);
       const how = failure ? `fails with ${describeFailure(failure)}` : describeStatus(after);
       const status = suspects.size > 0 ? 'doubt' : 'failed';
-      return found(passedBefore, { name: 'passes', status, detail: `Patched, the command ${how}. It passed before.` });
+      return found(passedBefore, {
+        name: 'passes',
+        status,
+        detail: `With the changes, the command ${how}. It passed before.`,
+      });
     }
     const detail =
       'The command passes with and without the changes, so it proves no fix. Add a test that fails without them.';
     return found(
       { name: 'reproduced', status: 'failed', detail },
-      { name: 'passes', status: 'passed', detail: 'Patched, the command succeeds.' },
+      { name: 'passes', status: 'passed', detail: 'With the changes, the command succeeds.' },
     );
   };
 }

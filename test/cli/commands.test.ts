@@ -299,6 +299,8 @@ describe('verify', () => {
 
 test('demo fixes its example', async () => {
   const root = makeFolder();
-  const { status, json } = await tracefix(root, ['demo', '--json']);
+  const { status, json, stderr } = await tracefix(root, ['demo', '--json']);
+  expect(stderr).toContain('at runningTime (typo.js:11');
+  expect(stderr).not.toContain('tracefix-demo-');
   expect([status, json.outcome, snapshotFolder(root)]).toEqual([0, 'verified', {}]);
 });

@@ -117,7 +117,7 @@ describe('history apply', () => {
   });
 
   test.each([
-    [{ diff: fix.replace('x = 2', 'x = "[REDACTED_SECRET_1]"') }, 'has a marker in its place'],
+    [{ diff: fix.replace('x = 2', 'x = "[REDACTED_SECRET_1]"') }, 'secrets are not saved'],
     [{ diff: fix.replace('x = 1', 'y = 1') }, 'no longer fits'],
     [{ outcome: 'refuted' }, 'was refuted'],
   ])('refuses %j', async (more, why) => {

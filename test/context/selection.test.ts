@@ -145,7 +145,7 @@ test.each(['The shipping costs are wrong for heavy parcels', "KeyError: 'weight_
     });
     const { code, files, notes } = await gather(root, makeFailure({ language: 'unknown', type: null, message }));
     expect(code).toBe('def shipping_cost(parcel):\n    return parcel["weight_kg"] * 2');
-    expect([files, notes]).toEqual([['post.py'], [expect.stringContaining('found by the names')]]);
+    expect([files, notes]).toEqual([['post.py'], []]);
   },
 );
 

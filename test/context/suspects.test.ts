@@ -90,7 +90,7 @@ describe('with a spectrum', () => {
     const changes = new Map([['app.py', new Map([[30, 1]])]]);
     const raised = new Map([['app.py', new Set([30])]]);
     expect((await shown(files, [run(true, everything)])).code).not.toContain('x * 7 +');
-    expect((await shown(files, [run(true, everything)], changes)).text).toContain('Changed lately: step7');
+    expect((await shown(files, [run(true, everything)], changes)).text).toContain('Recently changed: step7');
     expect((await shown(files, [run(true, everything, { raised })])).code).toContain('x * 7 +');
   });
 

@@ -226,7 +226,7 @@ describe('Verify again, on a reopened fix', () => {
     const blind = await window.reopen();
     await blind.send('verifyAgain');
     const kept = await blind.consent('run');
-    expect(kept.problem?.message).toMatch(/could not be tried again.*proof is kept/s);
+    expect(kept.problem?.message).toMatch(/could not be tried again.*earlier result is still shown/s);
     expect(kept.verdict?.outcome).toBe('verified');
     await blind.review.close();
     expect(await window.listed()).toBe('verified, undecided');

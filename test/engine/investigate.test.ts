@@ -214,7 +214,7 @@ test.each([false, true])('git is asked what changed only in a trusted project (u
   const model = createModel({ provider: 'ollama', baseUrl: server.url, model: 'scripted' });
   const request = { project: { root, overlay }, recipe: null, cwd: root, failure, budget: { modelCalls: 1 } };
   await investigate(request, { model, isUntrusted }, signal);
-  expect(JSON.stringify(server.requests[0]!.messages).includes('Changed lately: mean in main.py')).toBe(!isUntrusted);
+  expect(JSON.stringify(server.requests[0]!.messages).includes('Recently changed: mean in main.py')).toBe(!isUntrusted);
 });
 
 test('the report shows the changed calls without their secrets', async () => {

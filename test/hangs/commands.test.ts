@@ -84,7 +84,7 @@ test('run diagnoses a hang, refutes a patch that still hangs, and verifies the m
     after: { output: '3\n' },
   });
   expect(model.requests[0].text).toContain('index = 1');
-  expect(stderr).toContain('it still hangs');
+  expect(stderr).toContain('still hangs');
   expect(status).toBe(0);
 });
 

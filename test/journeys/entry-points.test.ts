@@ -61,7 +61,7 @@ test('the code action fixes a typo with no model, and the program then runs', as
   await editor.page.locator('.squiggly-error').waitFor();
   await editor.screenshot('list');
   await chooseCodeAction();
-  await bench.sees('Tracefix asks you before a run on the copy');
+  await bench.sees('Tracefix asks for permission before a run on the copy');
   await editor.screenshot('consent');
   await bench.click('Run and verify');
   expect(await bench.verdict()).toMatch(/^\s*Verified/);
@@ -107,7 +107,7 @@ test('a link on the error line starts it, and declining to run leaves the patch 
   await editor.page.mouse.click(box.x + 60, box.y + box.height / 2);
   await editor.page.keyboard.up('Control');
   await bench.click("Don't run");
-  expect(await bench.verdict()).toMatch(/Unverified\s+You chose not to run/);
+  expect(await bench.verdict()).toMatch(/Unverified: you chose not to run/);
 });
 
 test('the terminal selection is read, and the clipboard is put back', async () => {
@@ -130,7 +130,7 @@ test('a traceback selected in an editor is mapped from its container, and a type
     .first()
     .click({ button: 'right', position: { x: 20, y: 5 } });
   await bench.chooseFromMenu('Debug with AI');
-  expect(await bench.verdict()).toMatch(/Unverified\s+The text came with no command/);
+  expect(await bench.verdict()).toMatch(/Unverified: the text came with no command/);
   await bench.sees(/pasted\.py:3[^]*Check by hand/);
   await bench.click('Verify with a command…');
   await editor.panel.getByLabel('Command').fill('python pasted.py');

@@ -218,6 +218,7 @@ test('a description is investigated with a question, and goes on after a reload'
   expect(await editor.panel.getByLabel('Ask a follow-up').inputValue()).toBe('Is it used elsewhere?');
   await bench.click('Ask');
   await bench.sees(/Only coupon\.py:2 uses it[^]*5 model calls/);
+  await bench.click('More');
   await bench.click('Verify with a command…');
   await editor.panel.getByLabel('Command').fill('python coupon.py');
   await bench.click('Run and verify');

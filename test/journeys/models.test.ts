@@ -35,7 +35,7 @@ test('the doctor reports on terminals, tools and the model', async () => {
   await editor.runInTerminal('python --version');
   await editor.runCommand('Tracefix: Doctor');
   const report = textOf('.editor-instance .view-lines');
-  await expect.poll(report).toMatch(/ok +Terminals +Visible/);
+  await expect.poll(report).toMatch(/ok +Terminals +Tracefix sees failures/);
   for (const line of [/ok +Python +3\./, /ok +Tests .*pytest/, /ok +Model +ollama/, /ok +Context +16,384/]) {
     expect(await report()).toMatch(line);
   }

@@ -114,7 +114,7 @@ test('a crash that needs an activated venv outside the tree and an exported vari
   await bench.click('Run and verify');
   expect(await bench.verdict()).toMatch(/^\s*Unverified/);
   await editor.screenshot('unverified');
-  await bench.click('Verify in this terminal');
+  await bench.click("Use this terminal's environment");
   await expect.poll(bench.verdict).toMatch(/^\s*Verified/);
   await bench.click('Accept');
   await bench.sees('Applied and saved.');
@@ -128,7 +128,7 @@ test('markup from the model stays text, and a rerun waits for permission to reac
   const risky = `    import urllib.request\n\n    urllib.request.urlopen("http://localhost:${server.port}")\n    return sum(scores) / max(len(scores), 1)`;
   model.enqueue(analysisReply({ rootCause: markup }), edit('risky.py', risky));
   await crashAndDebug('risky.py');
-  await bench.sees(/Allow this run to have real effects\?\s+.*connects to localhost/);
+  await bench.sees(/Let this run reach outside the copy\?\s+.*connects to localhost/);
   await editor.screenshot('permission');
   await bench.sees(markup);
   expect(await editor.panel.locator('#app img, #app a').count()).toBe(0);

@@ -51,7 +51,7 @@ test('the list stays quiet: a count for repeats, a group for tests, nothing for 
   await editor.runInTerminal('python repeated.py');
   await bench.sees('×500');
   await editor.runInTerminal('python -m pytest -q rates/check_rates.py');
-  await bench.sees('40 tests fail from this');
+  await bench.sees('40 tests fail with this error');
   await bench.captured(2);
   await editor.screenshot('groups');
   expect(model.requests).toHaveLength(0);
@@ -89,7 +89,7 @@ test('a notebook cell is fixed in place, and is unverified because its kernel is
   await runAll();
   await bench.captured(1);
   await bench.debugLatest();
-  expect(await bench.verdict()).toMatch(/Unverified\s+A cell depends on its kernel/);
+  expect(await bench.verdict()).toMatch(/Unverified: a cell depends on its kernel/);
   await bench.click('Accept');
   await bench.sees('Applied and saved.');
   await editor.screenshot('notebook');
@@ -131,7 +131,7 @@ test('a reload keeps mutes, failures and an interrupted paste, and says which te
   await bench.click(/Failures \(1\)/);
   await editor.newTerminal();
   await editor.runInTerminal('python repeated.py');
-  await bench.sees(/cannot see what runs[^]*40 tests fail from this[^]*Interrupted/);
+  await bench.sees(/cannot see what runs[^]*40 tests fail with this error[^]*Interrupted/);
   await bench.captured(1);
   await editor.screenshot('reloaded');
 });

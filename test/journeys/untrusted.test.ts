@@ -20,7 +20,7 @@ test('an untrusted workspace gets a proposal, runs nothing, and cannot choose th
     `Traceback (most recent call last):\n  File "typo.py", line 5, in <module>\n    print(totl)\nNameError: name 'totl' is not defined`,
   );
   await box.press('Control+Enter');
-  expect(await bench.verdict()).toMatch(/Unverified\s+This workspace is not trusted/);
+  expect(await bench.verdict()).toMatch(/Unverified: this workspace is not trusted/);
   expect(await bench.button('Verify with a command…').count()).toBe(0);
   await bench.sees('No model: built-in rules only');
   await editor.runCommand('Run with Tracefix');

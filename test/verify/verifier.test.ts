@@ -113,7 +113,7 @@ it('keeps two investigations of one project apart', async () => {
 
 it('repeats cheap runs that show no sign of chance', async () => {
   const { checks } = await setUp({ 'main.py': broken }, {}, { repeatMs: 60_000 }).verify(fixed);
-  expect(checks[1].detail).toContain('10 of 10 runs failed without the patch, and none of 10 with it');
+  expect(checks[1].detail).toContain('10 of 10 runs failed without the fix, and none failed with it');
 });
 
 it('gives no credit for a fix that the user saved meanwhile', async () => {

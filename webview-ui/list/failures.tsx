@@ -75,7 +75,7 @@ function Entry({ entry }: { entry: EntryView }): JSX.Element {
           </span>
         </div>
         {tests.length > 1 && (
-          <Fold name={`tests/${headline}`} title={`${tests.length} tests fail from this`}>
+          <Fold name={`tests/${headline}`} title={`${tests.length} tests fail with this error`}>
             <Output text={tests.join('\n')} />
           </Fold>
         )}

@@ -77,7 +77,7 @@ function Row({ saved }: { saved: SavedView }): JSX.Element {
           tabIndex={-1}
           onKeyDown={({ key }) => key === 'Escape' && keep()}
         >
-          <span class="grow">Delete it for good?</span>
+          <span class="grow">Delete it permanently?</span>
           <Button onClick={() => send({ kind: 'forget', savedId })}>Delete</Button>
           <Button onClick={keep}>Keep</Button>
         </div>

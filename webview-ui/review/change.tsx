@@ -45,7 +45,7 @@ export function Choices({ review }: { review: ReviewView }): JSX.Element | null 
   return (
     <Section title="Choose a fix">
       <p class="quiet">
-        Only you know which is meant. None has been verified; the one that you pick is tried on a copy.
+        Only you know which one is right. None is verified yet: the one that you pick is tried on a copy.
       </p>
       {choices.map((choice, index) => (
         <div key={index} class="stack choice" role="group" aria-label={choice.label.replaceAll('`', '')}>

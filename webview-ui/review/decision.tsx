@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX } from 'preact';
+import { useState } from 'preact/hooks';
 import type { Notice, PanelState, ReviewView } from '../../src/protocol/views';
 import { send } from '../host';
 import { useRemembered } from '../memory';
@@ -84,26 +85,56 @@ function button({ id: reviewId }: ReviewView, kind: Plain, title: string, isPrim
 }
 
 function Buttons({ review, onRevise }: { review: ReviewView; onRevise: () => void }): JSX.Element {
-  const { phase, files, task, diagnosis } = review;
+  const { phase } = review;
   if (phase === 'accepted' || phase === 'rejected') return <Decided key={phase} review={review} />;
   if (phase === 'measured') {
     return (
       <div class="buttons">
         {review.canInvestigate && button(review, 'investigate', 'Debug with AI', true)}
-        {button(review, 'retry', 'Run again')}
+        {button(review, 'retry', 'Run again', !review.canInvestigate)}
       </div>
     );
   }
+  return <Undecided review={review} onRevise={onRevise} />;
+}
+
+/** The best next step leads. Any other way to go on is behind "More". */
+function Undecided({ review, onRevise }: { review: ReviewView; onRevise: () => void }): JSX.Element {
+  const { phase, files, task, diagnosis, applying, choices, hasModel, verdict } = review;
   // A saved patch that no longer applies is on show, but there is nothing to do with it.
   const hasPatch = files.length > 0 && phase !== 'stopped';
-  const isProven = review.verdict?.outcome === 'verified' && !review.stale;
-  const canRevise = task !== 'ownChanges' && phase === 'review' && (hasPatch || diagnosis);
+  const isProven = verdict?.outcome === 'verified' && !review.stale;
+  const isProposal = task !== 'ownChanges';
+  const canRevise = isProposal && phase === 'review' && (hasPatch || diagnosis);
+  const [next, ...others] = isProven ? [] : nextSteps(review, hasPatch);
+  const revisionLeads = !next && hasModel && verdict?.outcome === 'refuted';
   return (
     <div class="buttons">
-      {hasPatch && onPatch(review, isProven)}
-      {canRevise && <Button onClick={onRevise}>Revise</Button>}
-      {!isProven && waysOn(review, hasPatch)}
+      {next && button(review, next, stepTitles[next], !leadsElsewhere(review, hasPatch))}
+      {hasPatch &&
+        isProposal && [
+          button(review, 'accept', applying ? 'Applying…' : 'Accept', isProven),
+          button(review, 'reject', choices.length > 0 ? 'Choose another' : 'Reject'),
+        ]}
+      {canRevise && (
+        <Button look={revisionLeads ? 'primary' : undefined} onClick={onRevise}>
+          Revise
+        </Button>
+      )}
+      {others.length > 0 && <More>{others.map((step) => button(review, step, stepTitles[step]))}</More>}
     </div>
+  );
+}
+
+function More({ children }: { children: ComponentChildren }): JSX.Element {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <>
+      <button type="button" class="link" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        {isOpen ? 'Less' : 'More'}
+      </button>
+      {isOpen && children}
+    </>
   );
 }
 
@@ -113,33 +144,47 @@ function Decided({ review }: { review: ReviewView }): JSX.Element {
     <div class={`buttons ${isAccepted ? 'passed' : ''}`} role="status">
       <Icon name={isAccepted ? 'check' : 'discard'} />
       <span class="grow">{isAccepted ? 'Applied and saved.' : 'Rejected. The fix was not applied.'}</span>
-      {isAccepted && review.stale && button(review, 'verifyAgain', 'Verify again')}
+      {isAccepted && review.stale && button(review, 'verifyAgain', 'Verify again', true)}
       {button(review, 'undo', 'Undo')}
-      {!isAccepted && button(review, 'retry', 'Try again')}
+      {!isAccepted && button(review, 'retry', 'Try again', true)}
     </div>
   );
 }
 
-function onPatch(review: ReviewView, isProven: boolean): ComponentChildren {
-  const { stale, task, applying, choices } = review;
-  const isProposal = task !== 'ownChanges';
-  const asksUser = !stale && review.regressionTest !== null && review.verdict?.awaitsConfirmation;
-  return [
-    asksUser && button(review, 'confirmTest', 'This test is what I meant', true),
-    stale && button(review, 'verifyAgain', 'Verify again', true),
-    isProposal && button(review, 'accept', applying ? 'Applying…' : 'Accept', isProven),
-    isProposal && button(review, 'reject', choices.length > 0 ? 'Choose another' : 'Reject'),
+const stepTitles = {
+  confirmTest: 'This test is what I meant',
+  verifyAgain: 'Verify again',
+  investigate: 'Continue',
+  changeCommand: 'Verify with a command…',
+  verifyInTerminal: "Use this terminal's environment",
+  retry: 'Try again',
+} as const;
+type Step = keyof typeof stepTitles;
+
+/** What may yet lead to a verified fix, the most promising first. */
+function nextSteps(review: ReviewView, hasPatch: boolean): Step[] {
+  const { steps, verdict, stale, problem, command, regressionTest, canVerifyInTerminal, canSetCommand } = review;
+  const canContinue = steps.length > 0 && (!hasPatch || verdict?.outcome === 'refuted');
+  if (!hasPatch) return canContinue ? ['investigate', 'retry'] : ['retry'];
+  const needsCommand = !command && canSetCommand;
+  const offers: [Step, unknown][] = [
+    ['confirmTest', !stale && regressionTest && verdict?.awaitsConfirmation],
+    ['verifyAgain', stale && (regressionTest || !needsCommand || review.isReopened)],
+    ['investigate', canContinue],
+    ['changeCommand', needsCommand],
+    ['retry', problem],
+    ['verifyInTerminal', command && canVerifyInTerminal],
   ];
+  return offers.flatMap(([step, isOffered]) => (isOffered ? [step] : []));
 }
 
-/** What may yet lead to a proof. */
-function waysOn(review: ReviewView, hasPatch: boolean): ComponentChildren {
-  const { steps, verdict, problem, command, canVerifyInTerminal, canSetCommand } = review;
-  const canContinue = steps.length > 0 && (!hasPatch || verdict?.outcome === 'refuted');
-  return [
-    canContinue && button(review, 'investigate', 'Continue', !(hasPatch && review.stale)),
-    (!hasPatch || problem) && button(review, 'retry', 'Try again'),
-    hasPatch && command && canVerifyInTerminal && button(review, 'verifyInTerminal', 'Verify in this terminal'),
-    hasPatch && !command && canSetCommand && button(review, 'changeCommand', 'Verify with a command…'),
-  ];
+/** Whether the user's next step is above the buttons: picking a fix, or connecting a model. */
+function leadsElsewhere(review: ReviewView, hasPatch: boolean): boolean {
+  return !hasPatch && (review.choices.length > 0 || lacksModel(review));
+}
+
+/** Only a model can go further, and the notice that says so has the button for it. */
+export function lacksModel({ hasModel, files, choices, diagnosis, problem }: ReviewView): boolean {
+  const hasAnswer = files.length + choices.length > 0 || Boolean(diagnosis?.userAction);
+  return !hasModel && !hasAnswer && problem?.actions[0] === 'connectModel';
 }

@@ -25,7 +25,7 @@ export function Provenance({ review }: { review: ReviewView }): JSX.Element | nu
           ))}
           {evidence.omitted.length > 0 && (
             <p class="quiet">
-              Left out to fit the model: <Linked text={evidence.omitted.join('; ')} />
+              Left out, as the model has no room for it: <Linked text={evidence.omitted.join('; ')} />
             </p>
           )}
         </Fold>

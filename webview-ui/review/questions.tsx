@@ -12,12 +12,14 @@ import { Markdown } from '../widgets/markdown';
 import { TextBox } from '../widgets/text-box';
 import { ServerChoice, type ServerAnswer } from './server-choice';
 
-const contained = 'Tracefix asks you before a run on the copy reaches a real server or file.';
+const contained = 'Tracefix asks for permission before a run on the copy reaches a real server or file.';
 
 export function QuestionCard({ review, question }: { review: ReviewView; question: Question }): JSX.Element {
-  const approval = (yes: string): JSX.Element => (
+  const approval = (yes: string, look?: 'primary'): JSX.Element => (
     <div class="buttons">
-      <Button onClick={() => send({ kind: 'answerApproval', reviewId: review.id, run: true })}>{yes}</Button>
+      <Button look={look} onClick={() => send({ kind: 'answerApproval', reviewId: review.id, run: true })}>
+        {yes}
+      </Button>
       <Button onClick={() => send({ kind: 'answerApproval', reviewId: review.id, run: false })}>Don't run</Button>
     </div>
   );
@@ -50,7 +52,7 @@ export function QuestionCard({ review, question }: { review: ReviewView; questio
             <FileDiff key={file.path} file={file} />
           ))}
           <p class="quiet">{contained}</p>
-          {approval('Run')}
+          {approval('Run', 'primary')}
         </Card>
       );
   }
@@ -119,13 +121,13 @@ function Consent({ review, question }: { review: ReviewView; question: ConsentQu
         {server.canRestart && served.afterwards === 'request' && (
           <Button onClick={answer('restart')}>Restart with Tracefix</Button>
         )}
-        {review.canVerifyInTerminal && served.afterwards === 'nothing' && (
-          <Button disabled={isEmpty} onClick={answer('runInTerminal')}>
-            {measures ? "Use this terminal's environment" : 'Verify in this terminal'}
-          </Button>
-        )}
         <Button onClick={answer('skip')}>Don't run</Button>
       </div>
+      {review.canVerifyInTerminal && served.afterwards === 'nothing' && (
+        <Button look="link" disabled={isEmpty} onClick={answer('runInTerminal')}>
+          Use this terminal's environment
+        </Button>
+      )}
     </Card>
   );
 }
@@ -133,7 +135,7 @@ function Consent({ review, question }: { review: ReviewView; question: ConsentQu
 function Access({ reviewId, text }: { reviewId: string; text: string }): JSX.Element {
   const answer = (choice: 'once' | 'always' | 'no') => () => send({ kind: 'answerAccess', reviewId, answer: choice });
   return (
-    <Card icon="warning" title="Allow this run to have real effects?">
+    <Card icon="warning" title="Let this run reach outside the copy?">
       <p>{text}</p>
       <div class="buttons">
         <Button look="primary" onClick={answer('once')}>

@@ -9,7 +9,7 @@ import { NoticeBox } from '../widgets/notice';
 import { Cause, Prevention } from './cause';
 import { Change, Choices } from './change';
 import { Conversation } from './conversation';
-import { Decision } from './decision';
+import { Decision, lacksModel } from './decision';
 import { Hang } from './hang';
 import { Profile } from './profile';
 import { Progress } from './progress';
@@ -41,7 +41,7 @@ export function ReviewPane({ review, panel }: { review: ReviewView; panel: Panel
         <Change review={review} />
         {isAboutPatch && <QuestionCard key={review.id} review={review} question={question} />}
         <Proof review={review} />
-        {problem && <NoticeBox notice={problem} />}
+        {problem && <NoticeBox notice={problem} leads={lacksModel(review)} />}
         <Values review={review} />
         <Timeline steps={review.steps} isLive={phase === 'working' || !review.diagnosis} />
         <Decision review={review} attachments={panel.attachments} />

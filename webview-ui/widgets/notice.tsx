@@ -19,7 +19,14 @@ export const actionLooks: Readonly<Record<NoticeAction, { title: string; icon: s
 
 const toneIcons = { info: 'info', error: 'error', cancelled: 'circle-slash' } as const;
 
-export function NoticeBox({ notice, onDismiss }: { notice: Notice; onDismiss?: () => void }): JSX.Element {
+interface NoticeProps {
+  readonly notice: Notice;
+  /** Its first action is the panel's primary one. */
+  readonly leads?: boolean;
+  readonly onDismiss?: () => void;
+}
+
+export function NoticeBox({ notice, leads, onDismiss }: NoticeProps): JSX.Element {
   const { message, actions, tone = 'info' } = notice;
   const box = useInSight<HTMLDivElement>((tone !== 'info' || onDismiss !== undefined) && message);
   return (
@@ -33,8 +40,12 @@ export function NoticeBox({ notice, onDismiss }: { notice: Notice; onDismiss?: (
       </div>
       {actions.length > 0 && (
         <div class="buttons indented">
-          {actions.map((action) => (
-            <Button key={action} onClick={() => send({ kind: 'action', action })}>
+          {actions.map((action, index) => (
+            <Button
+              key={action}
+              look={leads && index === 0 ? 'primary' : undefined}
+              onClick={() => send({ kind: 'action', action })}
+            >
               {actionLooks[action].title}
             </Button>
           ))}

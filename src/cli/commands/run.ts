@@ -1,7 +1,7 @@
+import path from 'node:path';
 import { RequestRecorder } from '../../engine/api/recorder';
 import type { RunResult } from '../../system/process';
-import { startJob } from '../job';
-import type { Options } from '../options';
+import { startJob, type JobOptions } from '../job';
 import { whileKeyboardIsLent } from '../terminal';
 import { UserRun } from '../user-run';
 
@@ -9,7 +9,7 @@ import { UserRun } from '../user-run';
 export async function run(
   argv: readonly string[],
   folder: string,
-  options: Options,
+  options: JobOptions,
   signal: AbortSignal,
 ): Promise<number> {
   const job = await startJob(argv, folder, options, signal);
@@ -32,7 +32,7 @@ export async function run(
     timeoutMs: options.timeout * 1000,
     hasNoTimeLimit: () => recorder.isServing,
     inPlace: true,
-    showsOutput: true,
+    showsOutput: !options.isTemporary,
     recorder,
     onStart,
     onOutput,
@@ -46,6 +46,7 @@ export async function run(
   } finally {
     await recorder.close();
   }
+  if (ran && options.isTemporary) process.stderr.write(ran.output.replaceAll(job.cwd + path.sep, ''));
   const { first, beside, finishRepair, repair } = await loading;
   const status = await beside.end(!ran || userRun.wasInterrupted);
   if (!ran) return status ?? Promise.reject(signal.reason as Error);

@@ -51,7 +51,7 @@ async function placeInSource(generated: Place, position: MappedPosition): Promis
     ? builtLines.join('\n') !== lines.join('\n')
     : savedAtMs > position.builtAtMs + sameBuildMs || project.overlay.has(file) || position.line > lines.length;
   const place = placeFrame(project, file, lines, { ...position, source: builtLines?.[position.line - 1] });
-  const stale = `The source map of ${generated.path} is stale: ${file} has changed since it was built. Rebuild and run again to be sure of the line.`;
+  const stale = `The source map of ${generated.path} is out of date: ${file} has changed since it was built. Rebuild and run again to be sure of the line.`;
   return { ...place, notes: [...generated.notes, ...(isStale ? [stale] : []), ...place.notes] };
 }
 

@@ -36,7 +36,10 @@ export async function chooseExcerpts(codebase: Codebase, failure: Failure, spots
       continue;
     }
     const rank = (depth <= nearCallers ? ranks.nearCaller : ranks.farCaller) + depth / 100;
-    const frame = { ...excerptAround(file, line, rank), why: isTraced ? 'on the stack' : "shares the failure's words" };
+    const frame = {
+      ...excerptAround(file, line, rank),
+      why: isTraced ? 'on the stack' : 'matches words in the failure',
+    };
     excerpts.push(frame, ...importExcerpts(file, ranks.otherImports + depth / 100));
     if (depth > nearCallers) continue;
     // A bad value often comes from something that a caller called first.

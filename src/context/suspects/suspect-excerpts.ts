@@ -176,9 +176,9 @@ function toExcerpts(suspect: Suspect, index: number, suspects: Suspects): Excerp
 }
 
 function reasonFor({ best, isData }: Suspect, index: number, { spectrum, changes }: Suspects): string {
-  const changed = isChanged(best, changes) ? 'changed lately' : '';
-  if (isData) return changed || 'read by a suspect';
-  if (!spectrum) return changed || "shares the failure's words";
+  const changed = isChanged(best, changes) ? 'recently changed' : '';
+  if (isData) return changed || 'used by the suspected code';
+  if (!spectrum) return changed || 'matches words in the failure';
   const tally = (failed: boolean): string => {
     const tests = spectrum.tests.filter((test) => test.failed === failed);
     return `${tests.filter(({ lines }) => lines.get(best.unit.file.path)?.has(best.line)).length} of ${tests.length}`;
@@ -203,8 +203,8 @@ function describe(chosen: readonly Suspect[], { spectrum, changes }: Suspects): 
   const changed = chosen.filter(({ best }) => isChanged(best, changes));
   return [
     passing > 0 && chosen.length > 0
-      ? `Most suspect, by what the failing and ${passing} passing tests ran: ${list(chosen)}.`
+      ? `Comparing the code that failing and passing tests ran points to ${list(chosen)}.`
       : '',
-    changed.length > 0 ? `Changed lately: ${list(changed)}.` : '',
+    changed.length > 0 ? `Recently changed: ${list(changed)}.` : '',
   ].filter(Boolean);
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { type Finding, ok, problemFrom, warning } from '../../engine/api';
+import { forEditor } from '../advice';
 import type { TerminalCapture } from '../capture/terminals';
 import { loadEngine } from '../load-engine';
 import type { ModelConnection } from '../model/connection';
@@ -28,7 +29,7 @@ export async function showDoctor({ connection, terminals, documents }: Services)
   } catch (error) {
     findings.push(problemFrom('config', error));
   }
-  const found = await withCancel('Tracefix is checking your set-up', async (signal) => {
+  const found = await withCancel('Tracefix is checking your setup', async (signal) => {
     const python = root && isTrusted ? await findPython(undefined, root) : undefined;
     const debugpy = vscode.extensions.getExtension('ms-python.debugpy');
     const debugpyExtensions = debugpy ? [debugpy.extensionPath] : [];
@@ -38,7 +39,10 @@ export async function showDoctor({ connection, terminals, documents }: Services)
     );
   });
   if (!found) return;
-  await documents.showText('Tracefix Doctor.txt', engine.renderFindings([...findings, ...found], { columns: 96 }));
+  const all = [...findings, ...found].map((finding) =>
+    finding.status === 'ok' ? finding : { ...finding, remedy: forEditor(finding.remedy) },
+  );
+  await documents.showText('Tracefix Doctor.txt', engine.renderFindings(all, { columns: 96 }));
 }
 
 function examineTerminals(capture: Services['terminals']): Finding[] {
@@ -46,7 +50,7 @@ function examineTerminals(capture: Services['terminals']): Finding[] {
   const names = (isSeen: boolean): string =>
     open.flatMap((terminal) => (capture.canSee(terminal) === isSeen ? [`"${terminal.name}"`] : [])).join(', ');
   const [seen, unseen] = [names(true), names(false)];
-  const findings = seen ? [ok('terminals', `Visible: ${seen}.`)] : [];
+  const findings = seen ? [ok('terminals', `Tracefix sees failures in ${seen}.`)] : [];
   if (vscode.workspace.getConfiguration('terminal.integrated').get('shellIntegration.enabled') === false) {
     const remedy = 'Turn on terminal.integrated.shellIntegration.enabled, and open a new terminal.';
     findings.push(
@@ -59,9 +63,9 @@ function examineTerminals(capture: Services['terminals']): Finding[] {
   } else if (unseen) {
     const remedy =
       'Use bash, zsh, fish or PowerShell, or start the program with "Run with Tracefix". A new terminal needs a few seconds.';
-    findings.push(warning('terminals', `Not visible, for lack of shell integration: ${unseen}.`, remedy));
+    findings.push(warning('terminals', `Tracefix cannot see ${unseen}: shell integration is missing there.`, remedy));
   }
   return findings.length > 0
     ? findings
-    : [ok('terminals', 'None is open. Tracefix sees those that have shell integration.')];
+    : [ok('terminals', 'No terminal is open. Tracefix sees any that has shell integration.')];
 }

@@ -101,7 +101,7 @@ export function commandRunner({
       if (captures.length === 0) {
         throw new TracefixError(
           'no-capture',
-          'No failure has been captured to judge your changes against.',
+          'No failure has been captured to test your changes against.',
           'Run the failing command in a terminal before you change the code.',
         );
       }

@@ -16,6 +16,6 @@ export function captureFromDescription(text: string, command: string): Capture {
     cwd,
     rerun: line
       ? async () => ({ recipe: await typedRecipe(line, cwd) })
-      : noRerun('The description came with no command, so the patch was not run. Set one to verify it.'),
+      : noRerun('The description came with no command, so the fix was not tested. Give a command to verify it.'),
   };
 }

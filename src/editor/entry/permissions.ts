@@ -9,10 +9,10 @@ export async function showPermissions(): Promise<void> {
     allowed.map((label) => ({ label, description: folderLabel(root) ?? undefined, root })),
   );
   if (items.length === 0)
-    return void vscode.window.showInformationMessage('Reruns may reach nothing real here without asking.');
+    return void vscode.window.showInformationMessage('You have given no lasting permissions in this project.');
   const options = {
-    title: 'Reruns may always reach these',
-    placeHolder: 'Pick those to withdraw',
+    title: 'Servers, files and programs that you always allow',
+    placeHolder: 'Pick the permissions to remove',
     canPickMany: true,
   } as const;
   const picked = (await vscode.window.showQuickPick(items, options)) ?? [];

@@ -57,7 +57,7 @@ async function chooseCapture(found: readonly Failure[], label: string, inbox: In
       'Use the whole traceback or error output, from its first line to the error message. Or describe the problem.',
     );
   }
-  const reason = 'The text came with no command, so the patch was not run. Set one to verify it.';
+  const reason = 'The text came with no command, so the fix was not tested. Give a command to verify it.';
   const captures = failures.map((failure): Capture => {
     // The same failure may have been captured live, and then it has a command and values.
     const seen = inbox.entries.find(({ capture }) => causeKey(capture.failure) === causeKey(failure));

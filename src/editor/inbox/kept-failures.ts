@@ -83,7 +83,9 @@ export class KeptFailures {
     const rerun: Capture['rerun'] =
       run && command
         ? () => this.ports.rerun(run, failure)
-        : noRerun('How this ran was not kept over the reload, so the patch was not run. Set a command to verify it.');
+        : noRerun(
+            'The command was lost when the window reloaded, so the fix was not tested. Give a command to verify it.',
+          );
     const capture: Capture = { failure, source: 'text', label, cwd, run, rerun };
     this.redacted.set(capture, { failure: kept.failure, label, seenAt });
     return capture;

@@ -19,7 +19,7 @@ export async function muteEntry(inbox: Inbox, { capture }: Entry): Promise<void>
 
 export async function unmute(inbox: Inbox): Promise<void> {
   const items = inbox.mutes.list().map((mute) => ({ label: mute.label, description: mute.by, mute }));
-  const placeHolder = items.length > 0 ? 'Choose what to list again' : 'Nothing is muted in this workspace';
+  const placeHolder = items.length > 0 ? 'Choose what to unmute' : 'Nothing is muted in this workspace';
   const chosen = await vscode.window.showQuickPick(items, { title: 'Unmute', placeHolder, canPickMany: true });
   if (!chosen) return;
   await inbox.mutes.remove(chosen.map(({ mute }) => mute));

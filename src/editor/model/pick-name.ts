@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
 import { describeError } from '../../system/errors';
+import { forEditor } from '../advice';
 import type { Engine } from '../load-engine';
 import { createAnyModel, isAboutKey } from './connection';
 import { withCancel, withoutLinks } from './progress';
@@ -25,7 +26,7 @@ export async function pickName(engine: Engine, settings: Settings, title: string
     );
   } catch (error) {
     if (isAboutKey(error)) throw error;
-    return ask(title, `${describeError(error)} To go on anyway, type the model's name.`);
+    return ask(title, `${forEditor(describeError(error))} To go on anyway, type the model's name.`);
   }
   const other: Choice =
     settings.provider === 'ollama'
@@ -56,7 +57,7 @@ async function download(
   try {
     return (await pull(engine, settings, name)) ? name : undefined;
   } catch (error) {
-    const answer = await vscode.window.showWarningMessage(withoutLinks(describeError(error)), 'Try Again');
+    const answer = await vscode.window.showWarningMessage(withoutLinks(forEditor(describeError(error))), 'Try Again');
     return answer && download(engine, settings, title, name);
   }
 }

@@ -61,7 +61,7 @@ async function choices(engine: Engine, role: Role): Promise<Choice[]> {
       ? { ...preset('ollama', '', ''), label: 'Ollama at another address' }
       : preset('ollama', `Not found at ${address}`, address),
     ...(['lmstudio', 'llamacpp', 'vllm'] as const).map((provider) => preset(provider, '', presets[provider].url)),
-    preset('compatible', 'Any other that speaks Chat Completions', ''),
+    preset('compatible', 'Any other server with an OpenAI-style API', ''),
     separator('With an API key'),
     ...(['openai', 'anthropic', 'gemini', 'deepseek', 'openrouter'] as const).map((provider) => preset(provider, '')),
     preset('azure', '', ''),

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
 import { presets } from '../../providers/presets';
 import { describeError } from '../../system/errors';
+import { forEditor } from '../advice';
 import { type Engine, loadEngine } from '../load-engine';
 import { writeUserSetting } from '../settings';
 import { createAnyModel, isAboutKey, type ModelConnection, type Role } from './connection';
@@ -100,7 +101,7 @@ async function test(engine: Engine, settings: Settings): Promise<boolean> {
   } catch (error) {
     if (isAboutKey(error)) throw error;
     const answer = await vscode.window.showWarningMessage(
-      withoutLinks(describeError(error)),
+      withoutLinks(forEditor(describeError(error))),
       'Try Again',
       'Save Anyway',
     );

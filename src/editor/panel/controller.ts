@@ -4,6 +4,7 @@ import { headline } from '../../failures';
 import type { ViewMessage } from '../../protocol/messages';
 import type { EntryView, Notice, NoticeAction, PanelState, Task } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
+import { forEditor } from '../advice';
 import type { UnwatchedTerminals } from '../capture/unwatched';
 import { captureFromDescription } from '../entry/description';
 import { captureFromText } from '../entry/text';
@@ -207,7 +208,7 @@ export class PanelController implements vscode.Disposable {
           return this.debug(captureFromDescription(message.text, message.command));
         throw new TracefixError(
           'no-model',
-          'Only a model can work from words alone, and none is connected.',
+          'Working from a description needs a model, and none is connected.',
           'Connect one, or give a command that fails.',
         );
       case 'attach':
@@ -240,7 +241,7 @@ export class PanelController implements vscode.Disposable {
       model: this.services.connection.label,
       notice: this.notice,
       saved: this.saved.views,
-      unreadable: this.saved.problems,
+      unreadable: this.saved.problems.map(forEditor),
       box: this.box,
       attachments: this.tray.items.map(({ kind, name }) => ({ kind, name })),
       review: this.review?.view ?? null,

@@ -34,7 +34,8 @@ export async function debugSessionRerun(session: vscode.DebugSession): Promise<R
   if (around) return { recipe: { ...recipe, ...around } };
   return {
     recipe,
-    caveat: 'The pre-launch task cannot run on a copy. If it builds the program, put its command in front.',
+    caveat:
+      'The pre-launch task cannot run on a copy. If it builds the program, add the build to the command, as in "npm run build && …".',
   };
 }
 

@@ -7,8 +7,10 @@ import type { Capture, Rerun } from '../inbox/capture';
 /** What a launch configuration or a task adds to its command. */
 export type Surroundings = Pick<Recipe, 'env' | 'prepare'>;
 
-const noCommand = 'No command was saved with this investigation, so the patch was not run. Set one to verify it.';
-const noVariables = 'A saved investigation keeps no environment variables. Put any that the program needs in front.';
+const noCommand =
+  'No command was saved with this investigation, so the fix was not tested. Give a command to verify it.';
+const noVariables =
+  'Environment variables are not saved with an investigation. If the program needs any, set them in the command.';
 
 /** A record's failure, to be run as it was before. `live` is what this window has captured. */
 export function captureFromRecord(
@@ -27,7 +29,7 @@ export function captureFromRecord(
     const rerun = around
       ? { recipe: { ...recipe, ...around } }
       : { recipe: { ...recipe, env: {} }, caveat: noVariables };
-    return recipe.isServer ? { ...rerun, missingRequest: 'A saved investigation keeps no request.' } : rerun;
+    return recipe.isServer ? { ...rerun, missingRequest: 'The request was not saved with this investigation.' } : rerun;
   };
   const { source = 'text', terminal, env } = twin ?? {};
   const place = { cwd: cwd ?? undefined, label: label ?? line ?? 'Saved investigation' };

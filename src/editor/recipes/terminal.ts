@@ -60,6 +60,6 @@ async function rerunOf(run: TerminalRun, failure: Failure, isServer: boolean): P
   // A task's shell activates nothing, so its interpreter is already the one on PATH.
   if (task) return { recipe: { command, cwd: run.cwd, env: task.env } };
   const interpreter = failure.language === 'python' ? await findPython(failure, run.cwd) : undefined;
-  const caveat = `${unseenEnvironment}${isServer ? 'restart it with Tracefix' : 'verify in the terminal'}.`;
+  const caveat = `${unseenEnvironment}${isServer ? 'restart it with Tracefix' : "choose to use this terminal's environment"}.`;
   return { recipe: { command, cwd: run.cwd, env: {}, interpreter }, caveat };
 }

@@ -121,11 +121,11 @@ export class Inquiry {
       throw new TracefixError(
         'not-tried',
         `The patch could not be tried again. ${reason}`,
-        'Its earlier proof is kept.',
+        'The earlier result is still shown.',
       );
     const found: Result = state.result ?? emptyResult(outcome, reason, state.failure);
     state.showResult(engine, { ...found, outcome, reason, verdict, patch, problem: undefined });
-    const message = `Not judged, since they are no plain text: your changes to ${leftOut.join(', ')}. Both runs had them as they are now.`;
+    const message = `Your changes to ${leftOut.join(', ')} were not checked, since only text files are compared. Both runs used the current version.`;
     if (leftOut.length > 0) state.update({ problem: { message, actions: [] } });
   }
 
@@ -202,7 +202,7 @@ export class Inquiry {
     const test = this.state.result?.regressionTest;
     if (!test || test === this.testRun) return test;
     const own = { changes: patch.changes.filter(({ path }) => path === test.path) };
-    const request = { line: describeCommand(test.command), reason: 'This test is the proof of the fix.', patch: own };
+    const request = { line: describeCommand(test.command), reason: 'This test is what verifies the fix.', patch: own };
     if (await ports.approveCommand?.(request)) this.testRun = test;
     return this.testRun;
   }

@@ -97,7 +97,7 @@ export class RunPlan {
     if (reply?.answer === 'runInTerminal') await this.useTerminal();
   }
 
-  /** The user chose "Verify in this terminal". */
+  /** The user chose "Use this terminal's environment". */
   async useTerminal(): Promise<void> {
     if (this.canUseTerminal) await this.host.runs.terminal?.readEnvironment();
   }
@@ -171,9 +171,10 @@ export class RunPlan {
     const facts = {
       Folder: recipe.cwd,
       Interpreter: recipe.interpreter,
-      Variables: Object.keys(recipe.env).length > 30 ? "The terminal's own" : Object.keys(recipe.env).join(', '),
+      'Environment variables':
+        Object.keys(recipe.env).length > 30 ? 'Same as in the terminal' : Object.keys(recipe.env).join(', '),
       'Runs first': recipe.prepare && describeCommand(recipe.prepare.command),
-      Tests: suite || "The project's own, if it has any",
+      Tests: suite || "The project's tests, if any are found",
     };
     return {
       kind: 'consent',

@@ -84,7 +84,8 @@ export class Saving {
     if (standing === 'rejected') state.update({ phase: 'rejected' });
     if (record.isInterrupted) this.showInterruption(record);
     if (diff && !patch) {
-      const message = 'This patch can only be read: the code has changed since, or the saved copy lacks a secret.';
+      const message =
+        'This fix can no longer be applied: the code has changed since, or a secret was removed from it when it was saved.';
       state.update({ phase: 'stopped', files: engine.describeDiff(diff), problem: { message, actions: [] } });
     }
     this.reopened = { result, wasStale: standing === 'stale' };

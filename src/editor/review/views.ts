@@ -12,6 +12,7 @@ import type { Notice, NoticeAction, ReviewView, VerdictView, WhatChangedView } f
 import { describeBisectOffer, describeWhatChanged, type WhatChanged } from '../../protocol/what-changed';
 import { checkTitles, describeEnding, describeExchange, markOf, runTitles } from '../../protocol/wording';
 import { TracefixError, describeError } from '../../system/errors';
+import { forEditor } from '../advice';
 import type { Engine } from '../load-engine';
 import { logError } from '../log';
 import { comparisonView } from './measurement-views';
@@ -40,7 +41,7 @@ export function verdictView(verdict: Verdict): VerdictView {
   };
   return {
     outcome,
-    reason,
+    reason: forEditor(reason),
     behaviour,
     awaitsConfirmation: awaitsConfirmation(verdict),
     checks: checks.map(checkView),
@@ -55,7 +56,7 @@ export function savedVerdictView(record: SavedInvestigation): VerdictView | null
   const runs = (['before', 'after'] as const).flatMap((side) =>
     output[side] === undefined ? [] : [runView(runTitles[side], output[side], [failure])],
   );
-  return { outcome, reason, behaviour, checks: checks.map(checkView), runs };
+  return { outcome, reason: forEditor(reason), behaviour, checks: checks.map(checkView), runs };
 }
 
 function runView(title: string, printed: string, failures: readonly Failure[]): VerdictView['runs'][number] {
@@ -65,7 +66,7 @@ function runView(title: string, printed: string, failures: readonly Failure[]): 
 }
 
 function checkView(check: Check): VerdictView['checks'][number] {
-  return { title: checkTitles[check.name], status: markOf(check), detail: check.detail };
+  return { title: checkTitles[check.name], status: markOf(check), detail: forEditor(check.detail) };
 }
 
 export function whatChangedView(changed: WhatChanged, engine: Pick<Engine, 'describeDiff'>): WhatChangedView {
@@ -81,7 +82,7 @@ export function whatChangedView(changed: WhatChanged, engine: Pick<Engine, 'desc
 export function problemNotice({ code, message, nextStep }: Problem): Notice {
   const isAboutModel = /^(?:no-model|config-|model-|provider-)/.test(code);
   const actions = actionsByCode[code] ?? (isAboutModel ? ['connectModel'] : []);
-  return { message: `${message} ${nextStep}`, actions, tone: code === 'no-model' ? 'info' : 'error' };
+  return { message: forEditor(`${message} ${nextStep}`), actions, tone: code === 'no-model' ? 'info' : 'error' };
 }
 
 export function errorNotice(error: unknown): Notice {

@@ -47,7 +47,7 @@ async function examineTools(setting: Setting, signal: AbortSignal): Promise<Find
   const python = await findPython(setting.python, root, signal);
   const noProject = warning(
     'copy',
-    'This is no project folder, so no tests were looked for.',
+    'This is not a project folder, so no tests were looked for.',
     "Run the doctor in your project's folder.",
   );
   const { findings, files, environments } = root

@@ -20,8 +20,8 @@ export async function examineModels(
   const { model, expert } = connection;
   if (!model) {
     const remedy =
-      'For harder bugs, run "Tracefix: Connect a Model" in the editor, or give --provider, or set provider in the config file.';
-    return [warning('provider', 'The provider is none, so only the built-in rules propose fixes.', remedy)];
+      'For harder bugs, connect a model with --provider, or provider in the config file, or "Tracefix: Connect a Model" in the editor.';
+    return [warning('provider', 'No model is connected, so only the built-in rules propose fixes.', remedy)];
   }
   const found = await Promise.all([
     examineModel('provider', model, signal),

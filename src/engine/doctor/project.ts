@@ -34,7 +34,7 @@ export async function examineProject(
       `${root} can be copied to try fixes on (${files.length.toLocaleString('en-US')} ${files.length === 1 ? 'file' : 'files'}).`,
     );
     const tests = givenSuite
-      ? ok('tests', `${givenSuite} (as set).`)
+      ? ok('tests', `${givenSuite} (the command that you set).`)
       : describeSuites(root, await findSuites(runner, python, signal));
     return { findings: [copied, tests], files, environments: shared };
   } catch (error) {
@@ -58,7 +58,7 @@ async function findSuites(runner: CopyRunner, python: Python | undefined, signal
 function describeSuites(root: string, suites: readonly Suite[]): Finding {
   if (suites.length === 0) {
     const remedy = 'If the project has tests, name their command with --suite, or the tracefix.testCommand setting.';
-    return warning('tests', 'None was found, so a fix is judged by the failing command alone.', remedy);
+    return warning('tests', 'None was found, so a fix is checked only with the command that failed.', remedy);
   }
   const lines = suites.slice(0, shownSuites).map(({ command, cwd }) => {
     const folder = path.relative(root, cwd);

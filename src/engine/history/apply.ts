@@ -15,7 +15,7 @@ export interface Applied {
 function whyNotApplied({ diff, outcome, reason, checks }: SavedInvestigation): string | undefined {
   if (!diff) return 'That investigation has no fix.';
   if (countRedactionMarkers(diff) > 0)
-    return 'The saved fix changes a line that holds a secret, and has a marker in its place.';
+    return 'The saved fix changes a line that holds a secret, and secrets are not saved.';
   if (outcome === 'refuted') return `The saved fix was refuted. ${reason}`;
   const masking = checks.find(({ name, status }) => name === 'not-masked' && status === 'failed');
   return masking && `The saved fix only hides the failure. ${masking.detail}`;
@@ -39,7 +39,7 @@ export async function applySaved(record: SavedInvestigation): Promise<Applied> {
   await writeRecord({ ...record, standing: 'accepted' }).catch(() => undefined);
   const notes = [
     record.outcome !== 'verified' && record.reason,
-    isStale && 'These files have changed since the verdict. To judge them as they are: tracefix verify -- COMMAND',
+    isStale && 'These files have changed since the verdict. To check them as they are now: tracefix verify -- COMMAND',
   ];
   return { files: patch.changes.map(({ path }) => path), note: notes.filter(Boolean).join('\n') || undefined };
 }

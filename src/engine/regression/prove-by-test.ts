@@ -86,7 +86,7 @@ async function planFor({ request, result, fix }: Fixed): Promise<TestPlan | unde
 async function findProof(fixed: Fixed): Promise<Proof | undefined> {
   const { request, context, verifier, result, failure, fix } = fixed;
   const { model, redactor, ports, emit, signal, meter, timeline } = context;
-  if (!model) throw noTest('writing one takes a model.', 'Connect a model.');
+  if (!model) throw noTest('writing one needs a model.', 'Connect a model.');
   const plan = await planFor(fixed);
   if (!plan) return undefined;
 
@@ -114,7 +114,7 @@ async function findProof(fixed: Fixed): Promise<Proof | undefined> {
     rejected = { test: test.changes[0]?.after ?? '', why: `${detail}\n${verdict.before.output}` };
   }
   throw noTest(
-    `none of ${meter.budget.attempts} failed as your program did.`,
+    `none of the ${meter.budget.attempts} tests written failed as your program did.`,
     'Give the command that shows the failure.',
   );
 }

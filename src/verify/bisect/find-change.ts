@@ -139,7 +139,7 @@ async function explain({ runner, report }: BisectRequest, versions: Versions, sp
       },
     );
   const all = piecesOf(combinePatches(reversePatch(span.failing.patch), span.passing.patch));
-  if (all.length > 1) report(`Looking for what changed: narrowing ${all.length} hunks`);
+  if (all.length > 1) report(`Looking for what changed: narrowing down ${all.length} edits`);
   let runs = 0;
   const pieces = await narrow(
     all,

@@ -83,6 +83,11 @@ async function reachTests(
   return hasFailed(past[1]) ? past : first;
 }
 
+function subjectOf({ exchange }: CopyRun): string {
+  if (!exchange) return 'command';
+  return exchange.isPage ? 'page' : 'server';
+}
+
 function describeSymptoms({ failures, tests }: Symptoms, run: CopyRun): string {
   const failure = failures.at(-1);
   if (tests.length > 0) return `fails ${count(tests.length, 'test')}: ${list(tests)}`;
@@ -93,7 +98,7 @@ function describeSymptoms({ failures, tests }: Symptoms, run: CopyRun): string {
 const hangAttempts = 5;
 
 function baselineOf(status: Check['status'], detail: string, run: CopyRun, reproduction?: Reproduction): Baseline {
-  const withInterpreter = detail + (run.interpreter ? ` The interpreter was ${run.interpreter}.` : '');
+  const withInterpreter = detail + (run.interpreter ? ` It ran under ${run.interpreter}.` : '');
   return { check: { name: 'reproduced', status, detail: withInterpreter }, run, reproduction };
 }
 
@@ -123,14 +128,15 @@ async function reproduceHang(
     // A server logs errors and goes on, and one that tests have left open is not there to serve.
     const isServer = mayBeMeant && (report.serving ? run.tests.size === 0 : printed.length > 0 && !report.certain);
     if (!failure || isServer) {
-      const detail = `The unpatched command ${describeTimeout(run, runner.timeoutMs)} ${summary}`;
+      const detail = `Without the fix, the command ${describeTimeout(run, runner.timeoutMs)} ${summary}`;
       return baselineOf('doubt', detail, { ...run, failures: printed });
     }
     const isAsGiven = sampled ? isSameHang(sampled, failure) : !given || isHang(given) || findSymptoms(given, run);
-    if (!isAsGiven) return baselineOf('failed', `The unpatched copy fails in another way. ${summary}`, run);
+    if (!isAsGiven)
+      return baselineOf('failed', `On a copy of the project, the command fails in another way. ${summary}`, run);
     const symptoms = { failures: given && !isHang(given) ? run.failures : [failure], tests: [], named: given !== null };
     const hang = { failure, mayBeMeant: mayBeMeant && !report.certain };
-    return baselineOf('passed', `The unpatched copy hangs. ${summary}`, run, { symptoms, run, plan, runs, hang });
+    return baselineOf('passed', `The command hangs. ${summary}`, run, { symptoms, run, plan, runs, hang });
   };
   for (let plan = first; ; plan = { ...plan, seed: plan.seed + 1 }) {
     const { run, report } = await runWatched(runner, { ...plan, isDecisive: true }, sampled?.location ?? null, signal);
@@ -139,7 +145,11 @@ async function reproduceHang(
     if (refused) return refused;
     if (run.timedOut) return baselineOfStuck({ run, report }, plan);
     if (!isHang(given) || runner.isRunSparingly || runs.length >= hangAttempts || run.durationMs >= attemptsMs.everyday)
-      return baselineOf('failed', `The unpatched copy does not hang: it ${describeStatus(run)}.`, run);
+      return baselineOf(
+        'failed',
+        `On a copy of the project, the command does not hang: it ${describeStatus(run)}.`,
+        run,
+      );
   }
 }
 
@@ -152,12 +162,16 @@ export async function reproduceSuccess(runner: CopyRunner, signal: AbortSignal):
   if (refused) return refused;
   if (run.exitCode !== 0) {
     const how = run.timedOut ? describeTimeout(run, runner.timeoutMs) : `${describeStatus(run)}.`;
-    return baselineOf('doubt', `Only a command that succeeds can be compared, and the unpatched one ${how}`, run);
+    return baselineOf(
+      'doubt',
+      `Only a command that succeeds can be compared, and without the fix this one ${how}`,
+      run,
+    );
   }
   const reproduction = { symptoms: { failures: [], tests: [], named: true }, run, plan, runs: [run] };
   return baselineOf(
     'passed',
-    'The unpatched copy succeeds, so it can be measured with and without the patch.',
+    'The command succeeds, so it can be measured with and without the fix.',
     run,
     reproduction,
   );
@@ -187,11 +201,11 @@ export async function reproduce(
     if (refused) return refused;
     if (isUnfinished(run)) return baselineOfUnfinished(runner, plan, run, given, signal);
     if (ranNoTests(run)) {
-      return result('failed', 'The unpatched command runs no tests, so there is no failure to fix. Check its filter.');
+      return result('failed', 'The command runs no tests, so there is no failure to fix. Check its filter.');
     }
     if (symptoms) {
       const attempt = runs.length > 1 ? `, on run ${runs.length}` : '';
-      const passed = result('passed', `The unpatched copy ${describeSymptoms(symptoms, run)}${attempt}.`);
+      const passed = result('passed', `The ${subjectOf(run)} ${describeSymptoms(symptoms, run)}${attempt}.`);
       return { ...passed, reproduction: { symptoms, run, plan, runs } };
     }
     if (runner.isRunSparingly) break;
@@ -219,7 +233,7 @@ async function baselineOfUnfinished(
   const how = describeTimeout(run, runner.timeoutMs);
   if (run.exchange) return baselineOf('doubt', `The server ${how} Check its command and the request.`, run);
   const watched = runner.isRunSparingly ? undefined : await reproduceHang(runner, plan, given, signal);
-  return watched?.reproduction ? watched : baselineOf('doubt', `The unpatched command ${how}`, run);
+  return watched?.reproduction ? watched : baselineOf('doubt', `Without the fix, the command ${how}`, run);
 }
 
 function ranNoTests({ tests, failures, output }: CopyRun): boolean {
@@ -230,8 +244,8 @@ function describeOtherEnding(run: CopyRun, runs: number): string {
   if (!hasFailed(run) && run.exchange?.isPage)
     return 'The page loads with no error on the copy. An error that needs clicks or typing cannot be reproduced.';
   if (!hasFailed(run))
-    return `The unpatched copy did not fail in ${count(runs, 'run')}${run.exchange ? `: it ${describeStatus(run)}` : ''}.`;
+    return `On a copy of the project, the command did not fail in ${count(runs, 'run')}${run.exchange ? `: it ${describeStatus(run)}` : ''}.`;
   const other = run.failures.at(-1);
   const how = other ? `fails with ${describeFailure(other)}` : describeStatus(run);
-  return `The unpatched copy fails in another way: it ${how}.`;
+  return `On a copy of the project, the command fails in another way: it ${how}.`;
 }

@@ -15,6 +15,6 @@ export const checkCalledServer: CheckStep = ({ runner, patch, after, reproductio
   const isUsed = (file: string): boolean =>
     [after, reproduction.run].some((run) => run.loaded.has(file) || run.read.has(file));
   if (pathsOf(patch).some(isUsed) || after.exitCode !== reproduction.run.exitCode) return undefined;
-  const detail = `${passes.detail} But the command ran none of the patched files, and may have called your own server, which does not have the patch. ${replayAdvice}`;
+  const detail = `${passes.detail} But the command ran none of the changed files, and may have called your own server, which does not have the patch. ${replayAdvice}`;
   return { checks: [{ name: 'passes', status: 'doubt', detail }] };
 };

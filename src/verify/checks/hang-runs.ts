@@ -65,11 +65,11 @@ export async function judgeHangPasses(hang: Hang, report: HangReport, comparison
       return passes;
     return result(
       'doubt',
-      `Patched, Node exits while the await at ${abandoned} is still waiting, so what follows it never runs.`,
+      `With the fix, Node exits while the await at ${abandoned} is still waiting, so what follows it never runs.`,
     );
   }
-  if (!failure) return result('doubt', `Patched, the command ${describeTimeout(after, timeoutMs)}`);
-  if (hang.mayBeMeant) return result('doubt', `Patched, the command does not end either. ${summary}`);
+  if (!failure) return result('doubt', `With the fix, the command ${describeTimeout(after, timeoutMs)}`);
+  if (hang.mayBeMeant) return result('doubt', `With the fix, the command does not end either. ${summary}`);
   if (!isSameHang(hang.failure, failure) && isLater(hang.failure, failure, lines)) return progress(failure);
-  return result('failed', `Patched, it still hangs. ${summary}`);
+  return result('failed', `The command still hangs. ${summary}`);
 }

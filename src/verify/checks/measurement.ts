@@ -50,7 +50,8 @@ function judgeGain(before: readonly Profile[], after: readonly Profile[]): Check
   const [old, now] = compare(ownCost);
   const figures = `${kind === 'cpu' ? 'CPU time in your code' : 'Memory growth'} went from ${describeAmount(kind, old)} to ${describeAmount(kind, now)}`;
   if (old < least) return check('doubt', `${figures}, which is too little to compare. Give the command more work.`);
-  if (Math.min(...after.map(ownCost)) > noGain * old) return check('failed', `Patched, it is no better: ${figures}.`);
+  if (Math.min(...after.map(ownCost)) > noGain * old)
+    return check('failed', `With the fix, it is no better: ${figures}.`);
   if (now > share * old || old - now < least) return check('doubt', `${figures}, which may be noise.`);
   // Work that has moved out of sight, or memory that is now taken during the warm-up, is not saved.
   const [oldWhole, nowWhole] = compare(({ total, held }) => held ?? total);
@@ -62,7 +63,7 @@ function judgeGain(before: readonly Profile[], after: readonly Profile[]): Check
   }
   return check(
     'passed',
-    `${figures}: the best of ${before.length} runs before, and the worst of ${after.length} after.`,
+    `${figures}, even comparing the best of ${before.length} runs without the fix to the worst of ${after.length} with it.`,
   );
 }
 
@@ -73,8 +74,15 @@ export const checkMeasurement: CheckStep = (candidate, soFar) => {
   if (soFar.outcome === 'refuted' || !hasPassed(soFar, 'passes')) return undefined;
   const { runner, reproduction, patch, after, signal } = candidate;
   if (runner.isRunSparingly)
-    return { checks: [check('doubt', 'The command has real effects, and measuring it would take four more runs.')] };
-  candidate.report('Measuring the copy with and without the patch');
+    return {
+      checks: [
+        check(
+          'doubt',
+          'Measuring the command would take four more runs, and each would reach your real servers or files.',
+        ),
+      ],
+    };
+  candidate.report('Measuring with and without the fix');
   return measurementsOf(candidate).compare(reproduction.plan, patch, after, signal);
 };
 
@@ -113,12 +121,13 @@ class Measurements {
     if (difference && firstDifference([printed[0] ?? [], printed[1] ?? []], printed[1] ?? [])) {
       return check(
         'doubt',
-        'The command prints something else on every run, so nothing shows that it does the same work.',
+        'The command prints something different on every run, so nothing shows that it does the same work.',
       );
     }
-    if (difference) return check('failed', `Patched, the command prints ${difference}.`);
+    if (difference) return check('failed', `With the fix, the command prints ${difference}.`);
     if (gain.status !== 'passed') return undefined;
-    if (printed[0]?.length) return check('passed', `Patched, the command succeeds and prints the same. ${gain.detail}`);
+    if (printed[0]?.length)
+      return check('passed', `The command succeeds and prints the same output as before. ${gain.detail}`);
     return check(
       'doubt',
       `${gain.detail} But the command prints nothing and runs no test, so nothing shows that it does the same work.`,

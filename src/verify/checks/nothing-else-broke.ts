@@ -60,11 +60,11 @@ async function runSuites(candidate: RanCandidate): Promise<SuiteResult> {
   const { runs } = suitesOf(candidate);
   const [fresh] = newFailures(reproduction.run, after, lines);
   if (fresh)
-    return { status: 'failed', detail: `Patched, the command prints a new failure: ${describeFailure(fresh)}.` };
+    return { status: 'failed', detail: `With the fix, the command prints a new failure: ${describeFailure(fresh)}.` };
 
   const suites = await findSuites(candidate);
   const passed = [...reproduction.run.tests.values()].filter(({ status }) => status === 'passed').length;
-  const details = passed > 0 ? [`In the command, the ${count(passed, 'test')} that passed before passed again.`] : [];
+  const details = passed > 0 ? [`The command's ${count(passed, 'test')} that passed before passed again.`] : [];
   const results: SuiteResult[] = [];
   let spentMs = 0;
   // A command that stops at its first failure has not run the whole suite.
@@ -72,7 +72,7 @@ async function runSuites(candidate: RanCandidate): Promise<SuiteResult> {
   for (const [done, suite] of suites.entries()) {
     if (isComplete && isTheCommand(runner, suite)) continue;
     if (spentMs > 2 * runner.timeoutMs) {
-      details.push(`The time limit allowed only the nearest ${done} of ${suites.length} suites.`);
+      details.push(`There was time for only ${done} of ${suites.length} test suites, those closest to the change.`);
       break;
     }
     const startedAt = performance.now();

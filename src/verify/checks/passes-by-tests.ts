@@ -22,7 +22,7 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
   if (vanished.length > 0) {
     const cause = newFailures(before, after, lines).at(-1) ?? after.failures.at(-1);
     const why = cause ? ` It prints ${describeFailure(cause)}.` : '';
-    return result('failed', `Patched, ${list(vanished)} did not run: skipped, or not collected.${why}`);
+    return result('failed', `With the fix, ${list(vanished)} did not run: skipped, or not collected.${why}`);
   }
 
   let unfixed = remaining.filter((id) => symptoms.tests.includes(id));
@@ -36,7 +36,7 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
     const cause = stuck[0]?.next;
     return result(
       'failed',
-      `Patched, it still fails ${list(stuck.map(({ id }) => id))}${cause ? `: ${describeFailure(cause)}` : ''}.`,
+      `The command still fails ${list(stuck.map(({ id }) => id))}${cause ? `: ${describeFailure(cause)}` : ''}.`,
     );
   }
   const further = stoppers.find(({ isProgress }) => isProgress);
@@ -71,11 +71,12 @@ function judgeRestOfRun({ reproduction, after, lines }: Comparison, fixed: strin
   const { symptoms, run: before } = reproduction;
   const failing = failingTests(after);
   const awakened = failing.filter((id) => before.tests.get(id)?.status === 'skipped');
-  if (awakened.length > 0) return result('failed', `Patched, it fails ${list(awakened)}, which was skipped before.`);
+  if (awakened.length > 0)
+    return result('failed', `With the fix, the command fails ${list(awakened)}, which was skipped before.`);
   if (after.exitCode !== 0 && failing.length === 0) {
     const next = newFailures(before, after, lines).at(-1);
     if (next && !lines.isToBlame(next)) return progress(next, fixed);
-    return result('failed', `Patched, the tests pass but the command ${describeStatus(after)}.`);
+    return result('failed', `With the fix, the tests pass but the command ${describeStatus(after)}.`);
   }
   // As when the failing work was moved to a thread, where no test sees it.
   const own = symptoms.failures.filter(
@@ -84,8 +85,8 @@ function judgeRestOfRun({ reproduction, after, lines }: Comparison, fixed: strin
   const printed = after.failures.find(
     (failure) => testsOf(failure, after).length === 0 && own.some((old) => isRepeatOf(old, failure, lines)),
   );
-  if (printed) return result('failed', `Patched, it still prints ${describeFailure(printed)}.`);
+  if (printed) return result('failed', `The command still prints ${describeFailure(printed)}.`);
   const others =
     remaining.length > 0 ? ` ${count(remaining.length, 'other test')} failed before too: ${list(remaining)}.` : '';
-  return result('passed', `Patched, ${list(fixed)} ran and passed.${others}`, fixed);
+  return result('passed', `With the fix, ${list(fixed)} ran and passed.${others}`, fixed);
 }

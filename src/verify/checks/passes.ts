@@ -10,7 +10,7 @@ import { describeFailure, describeStatus, describeTimeout, list } from './wordin
 /** Undefined when the patched run prints neither the old failure nor a new one that stops it. */
 function judgePrinted({ reproduction: { symptoms, run: before }, after, lines }: Comparison): Passes | undefined {
   const repeated = after.failures.find((failure) => symptoms.failures.some((old) => isRepeatOf(old, failure, lines)));
-  if (repeated) return result('failed', `Patched, it still fails with ${describeFailure(repeated)}.`);
+  if (repeated) return result('failed', `The command still fails with ${describeFailure(repeated)}.`);
 
   const old = symptoms.failures.at(-1);
   const fresh = after.failures.filter((failure) => !before.failures.some((other) => isRepeatOf(other, failure, lines)));
@@ -21,29 +21,30 @@ function judgePrinted({ reproduction: { symptoms, run: before }, after, lines }:
   // A compiler reports some errors only once the others are gone, wherever they are.
   const isNext = old && (isDiagnostic(old) || after.exchange?.isPage === true || isLater(old, next, lines));
   if (isNext && !isOwnDoing && !wasSurvived) return progress(isDiagnostic(next) ? (fresh[0] ?? next) : next);
-  return result('failed', `Patched, it fails with ${describeFailure(next)}.`);
+  return result('failed', `The command now fails with ${describeFailure(next)}.`);
 }
 
 function judgeEnding({ reproduction, after }: Comparison): Passes {
   const old = reproduction.symptoms.failures.at(-1);
   const remaining = after.failures.find(isDiagnostic);
   if (after.exitCode !== 0 && old && remaining) return progress(remaining);
-  if (after.exitCode !== 0) return result('failed', `Patched, the command ${describeStatus(after)}.`);
+  if (after.exitCode !== 0) return result('failed', `With the fix, the command ${describeStatus(after)}.`);
   const failing = failingTests(after);
-  if (failing.length > 0) return result('failed', `Patched, it fails ${list(failing)}.`);
+  if (failing.length > 0) return result('failed', `With the fix, the command fails ${list(failing)}.`);
   if (after.tests.size > 0 && ![...after.tests.values()].some(({ status }) => status === 'passed')) {
-    return result('failed', 'Patched, the command skips all of its tests.');
+    return result('failed', 'With the fix, the command skips all of its tests.');
   }
-  return result('passed', `Patched, ${old ? 'the failure is gone and ' : ''}the command succeeds.`);
+  return result('passed', `The ${old ? 'failure is gone and the ' : ''}command succeeds.`);
 }
 
 /** The second check, on one patched run. */
 export async function judgePasses(comparison: Comparison): Promise<Passes> {
   const { after, reproduction, timeoutMs, project } = comparison;
   const refused =
-    refusedCheck('passes', 'The patched command', neededToJudge(comparison), project.root) ?? refusedMove(comparison);
+    refusedCheck('passes', 'With the fix, the command', neededToJudge(comparison), project.root) ??
+    refusedMove(comparison);
   if (refused) return { check: refused, fixed: [] };
-  if (after.timedOut) return result('doubt', `Patched, the command ${describeTimeout(after, timeoutMs)}`);
+  if (after.timedOut) return result('doubt', `With the fix, the command ${describeTimeout(after, timeoutMs)}`);
   if (reproduction.symptoms.tests.length > 0) return judgeTests(comparison);
   return (
     judgePrinted(comparison) ?? (after.exchange ? judgeReply(comparison, after.exchange) : judgeEnding(comparison))

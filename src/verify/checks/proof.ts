@@ -54,7 +54,7 @@ export function basisOf(candidate: RanCandidate, fixedInSuites = 0): Basis {
   const linter = leavesOutLinters(candidate.runner, candidate.reproduction.plan);
   const caveats = [
     failing > 0 && others,
-    linter && "The command's linter fails without the patch too, and was left out.",
+    linter && "The command's linter fails without the fix too, and was left out.",
   ];
   return { proof, summary: [summary, ...caveats].filter(Boolean).join(' ') };
 }

@@ -81,22 +81,23 @@ async function findSpoilerThatShows(
 /** For a command that still fails. A patch that it never ran is not refuted by that. */
 async function findNeverRan(candidate: RanCandidate, observed: Check | undefined): Promise<Check | undefined> {
   const { patch, after, reproduction, runner } = candidate;
-  const neverRan = (why: string): Check => check('failed', `The patched code never ran. ${why}`);
+  const neverRan = (why: string): Check => check('failed', `The changed code never ran. ${why}`);
   if (observed) return originalsUsed(patch, after).length > 0 ? neverRan(observed.detail) : undefined;
   const written = essentialFiles(patch);
   if (written.length === 0 || after.timedOut || !endAlike(reproduction.run, after)) return undefined;
   const unused = explainUnused(patch, candidate);
   if (runner.isRunSparingly) return unused === undefined ? undefined : neverRan(unused);
-  candidate.report('Checking that the patched files ran');
+  candidate.report('Checking that the changed files ran');
   if (await findSpoilerThatShows(candidate, (control) => !endAlike(after, control))) return undefined;
   const hint = 'If it runs built output, give a command that builds first.';
-  return neverRan(unused ?? `The command ends the same even without ${list(written)}. ${hint}`);
+  return neverRan(unused ?? `The command gives the same result even without ${list(written)}. ${hint}`);
 }
 
 /** What the probes alone can say. Undefined when they saw none of the patched files. */
 function observePatchUse(patch: Patch, after: CopyRun): Check | undefined {
   const originals = originalsUsed(patch, after);
-  if (originals.length > 0) return check('doubt', `The run used your own ${list(originals)}, not the patched copy.`);
+  if (originals.length > 0)
+    return check('doubt', `The run used your own ${list(originals)}, not the copy that has the fix.`);
   const written = patch.changes.filter((change) => change.after !== null);
   // A linter opens code without running it, so only data counts as used when it is opened.
   const used = written.filter(
@@ -108,10 +109,9 @@ function observePatchUse(patch: Patch, after: CopyRun): Check | undefined {
     return check('doubt', `Only ${list(names)} was used, which is build output: the next build will undo the patch.`);
   }
   const unseen = written.filter((change) => !used.includes(change)).map((change) => change.path);
-  const interpreter = after.interpreter ?? 'The command';
   return check(
     'passed',
-    `${interpreter} used the copy's ${list(names)}.${unseen.length > 0 ? ` Not seen in use: ${list(unseen)}.` : ''}`,
+    `${after.interpreter ?? 'The command'} used the changed ${list(names)}.${unseen.length > 0 ? ` It was not seen to use ${list(unseen)}.` : ''}`,
   );
 }
 
@@ -123,7 +123,7 @@ export const checkRanThePatch: CheckStep = async (candidate, soFar) => {
     const found = (isFailing && (await findNeverRan(candidate, observed))) || observed;
     return found && { checks: [found] };
   }
-  candidate.report('Checking that the patched files ran');
+  candidate.report('Checking that the changed files ran');
   return { checks: [observed ?? (await runControl(candidate))] };
 };
 
@@ -131,10 +131,10 @@ export const checkRanThePatch: CheckStep = async (candidate, soFar) => {
 function withoutControl(written: readonly string[], before: CopyRun): Check {
   const named = written.filter((file) => before.output.includes(path.posix.basename(file)));
   return named.length > 0
-    ? check('passed', `The copy fails in ${list(named)} without the patch, and passes with it.`)
+    ? check('passed', `The command fails in ${list(named)} without the fix, and passes with it.`)
     : check(
         'doubt',
-        `Nothing shows that the command uses ${list(written)}. It has real effects, so it was not run again.`,
+        `Nothing shows that the command uses ${list(written)}. It reaches your real servers or files, so it was not run again.`,
       );
 }
 
@@ -147,7 +147,7 @@ async function runControl(candidate: RanCandidate): Promise<Check> {
   if (wasInUse.length > 0 || (written.length === 0 && removed.length > 0)) {
     return check(
       'passed',
-      `The copy fails with ${list(wasInUse.length > 0 ? wasInUse : removed)}, and the patched run was without it.`,
+      `The command failed with ${list(wasInUse.length > 0 ? wasInUse : removed)} in place, and passes now that the fix removes it.`,
     );
   }
 
@@ -159,9 +159,9 @@ async function runControl(candidate: RanCandidate): Promise<Check> {
       failingTests(control).join() !== failingTests(after).join());
   const word = await findSpoilerThatShows(candidate, wentWrong);
   return word
-    ? check('passed', `The command uses the patched ${list(written)}: it fails when that is ${word}.`)
+    ? check('passed', `The command uses the changed ${list(written)}: it fails when that file is ${word}.`)
     : check(
         'doubt',
-        `Nothing shows that the command uses ${list(written)}: it ends the same with that broken or removed.`,
+        `Nothing shows that the command uses ${list(written)}: the result is the same when that file is broken or removed.`,
       );
 }

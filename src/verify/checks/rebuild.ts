@@ -41,7 +41,9 @@ export async function judgeBuilt(
     return withFindings(verdict, { checks: [{ name: 'ran-the-patch', status: 'failed', detail }] });
   };
   if (runner.isRunSparingly)
-    return notRun('The command has real effects, so it was not run again. Give a command that builds first.');
+    return notRun(
+      'The command reaches your real servers or files, so it was not run again. Give a command that builds first.',
+    );
 
   ran.report(`Building the copy with ${build.name}`);
   const { baseline, candidate } = await ran.withBuild({ command: build.command, cwd: build.cwd });

@@ -50,11 +50,11 @@ export function refusedMove({ after, reproduction }: Comparison): Check | undefi
   const isNew = hasFailed(after) && crossesDevices.test(after.output) && !crossesDevices.test(reproduction.run.output);
   if (!isNew || process.platform !== 'linux' || whyNoSandbox() !== undefined) return undefined;
   const detail =
-    'The patched command could not run to its end. It moves or links a file between folders that the sandbox keeps apart. To run it with no containment, pass --allow all';
+    'With the fix, the command could not finish. It moves or links a file between folders that the sandbox keeps apart. To run it outside the sandbox, pass --allow all';
   return { name: 'passes', status: 'doubt', detail, needs: [] };
 }
 
-/** `subject` is what could not be run, such as "The patched command". Undefined when it needs nothing. */
+/** `subject` is what could not be run, such as "The command". Undefined when it needs nothing. */
 export function refusedCheck(
   name: CheckName,
   subject: string,
@@ -67,6 +67,6 @@ export function refusedCheck(
     return own === undefined ? describeAccess(access) : `writes to ${own} in your own folder`;
   });
   const all = actions.length === 2 ? actions.join(' and ') : list(actions);
-  const detail = `${subject} could not run to its end. It ${all}, which needs your permission.`;
+  const detail = `${subject} could not finish. It ${all}, which needs your permission.`;
   return { name, status: 'doubt', detail, needs };
 }

@@ -67,7 +67,7 @@ export const checkRepeats: CheckStep = async (candidate, soFar) => {
   const hasChance = await usesChance(runner, after, patch);
   if (!hasChance && runs.length === 1 && removesUnknownName(symptoms.failures, lines)) return undefined;
   if (hang && after.durationMs > runner.timeoutMs / 2)
-    return found('doubt', 'Patched, the command ends, but too near the time limit to tell a hang from slow work.');
+    return found('doubt', 'With the fix, the command ends, but too near the time limit to tell a hang from slow work.');
   return repeatRuns(candidate, hasChance);
 };
 
@@ -142,25 +142,25 @@ async function repeatRuns(candidate: RanCandidate, hasChance: boolean): Promise<
     const patched = isSlow ? firstAfter : await runAfter();
     const unpatched = early ?? (await runBefore());
     if (isSlow && showsFailure(candidate, unpatched))
-      return found('passed', `${passes.check.detail} It is too slow to repeat, so it ran only once with the patch.`);
+      return found('passed', `${passes.check.detail} It is too slow to repeat, so it ran only once with the fix.`);
     pairs += 1;
     if (showsFailure(candidate, unpatched)) failed += 1;
     if (patched.timedOut)
-      return found('doubt', `Patched, run ${pairs} ${describeTimeout(patched, runner.timeoutMs)}`, patched);
+      return found('doubt', `With the fix, run ${pairs} ${describeTimeout(patched, runner.timeoutMs)}`, patched);
     if (!passesAgain(candidate, patched)) {
-      const detail = `The failure comes and goes: ${failed} of ${pairs} runs failed without the patch, and one failed with it.`;
+      const detail = `The failure comes and goes: ${failed} of ${pairs} runs failed without the fix, and one failed with it.`;
       return found('failed', detail, patched);
     }
     for (const id of failingTests(unpatched)) failsAnyway.add(id);
     for (const id of failingTests(patched)) failsPatched.add(id);
   }
 
-  const counts = `${failed} of ${pairs} runs failed without the patch, and none of ${pairs} with it`;
+  const counts = `${failed} of ${pairs} runs failed without the fix, and none failed with it`;
   if (failed < pairs && luckOf(failed, pairs) > mostLuck)
-    return found('doubt', `The failure comes and goes without the patch too: ${counts}, which may be luck.`);
+    return found('doubt', `The failure comes and goes without the fix too: ${counts}, which may be luck.`);
   const unsteady = [...failsPatched].filter((id) => !failsAnyway.has(id));
   if (unsteady.length > 0)
-    return found('doubt', `Patched, ${list(unsteady)} fails on some runs, and never did before.`);
+    return found('doubt', `With the fix, ${list(unsteady)} fails on some runs, and never did before.`);
   return found('passed', `${passes.check.detail} ${counts}.`);
 }
 

@@ -15,10 +15,10 @@ const turnedDown = [400, 409, 422];
 /** For a patched run that prints no failure. */
 export function judgeReply({ reproduction, after, lines }: Comparison, exchange: Exchange): Passes {
   const status = exchange.reply?.status;
-  const answer = `Patched, the server ${describeReply(exchange)}`;
+  const answer = `With the fix, the server ${describeReply(exchange)}`;
   if (status && turnedDown.includes(status))
     return result('doubt', `${answer}. That is a fix only if the request is at fault.`);
-  if (isError(status)) return result('failed', `${answer}, which is no fix.`);
+  if (isError(status)) return result('failed', `${answer}, so the request still fails.`);
   const { failures } = reproduction.symptoms;
   const hidden = after.replayed?.raised.find((failure) => failures.some((old) => isRepeatOf(old, failure, lines)));
   if (hidden) {
@@ -28,10 +28,10 @@ export function judgeReply({ reproduction, after, lines }: Comparison, exchange:
       : result('failed', `${raises}. An error handler only hides that.`);
   }
   if (exchange.isPage)
-    return result('passed', `Patched, the page loads ${after.failures.length > 0 ? 'without that' : 'with no'} error.`);
+    return result('passed', `The page now loads ${after.failures.length > 0 ? 'without that' : 'with no'} error.`);
   return result(
     'passed',
-    `Patched, ${failures.length > 0 ? 'the failure is gone and ' : ''}the server ${describeReply(exchange)}.`,
+    `The ${failures.length > 0 ? 'failure is gone and the ' : ''}server ${describeReply(exchange)}.`,
   );
 }
 
@@ -46,7 +46,7 @@ export const checkNotFallback: CheckStep = async (candidate, soFar) => {
   const before = (unpatchedRuns(candidate).fallback ??= await runner.run(spec, signal));
   // One handler serves every path, and it is the one that failed.
   if ((before.exchange?.reply?.status ?? 500) >= 500) return undefined;
-  const detail = `Patched, ${describeRequest(replay.request)} gets the same reply as a path that does not exist, so a catch-all answers it.`;
+  const detail = `With the fix, ${describeRequest(replay.request)} gets the same reply as a path that does not exist, so a catch-all answers it.`;
   return { checks: [{ name: 'passes', status: 'failed', detail }] };
 };
 

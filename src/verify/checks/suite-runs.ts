@@ -40,9 +40,12 @@ export async function judgeRegressions(
     unpatched: (attempt) => runner.run({ ...plan, seed: plan.seed + attempt }, signal),
     patched: () => runner.run({ ...plan, patch }, signal),
   });
-  if (broken.length > 0) return { status: 'failed', detail: `Patched, ${list(broken)}.` };
+  if (broken.length > 0) return { status: 'failed', detail: `With the fix, ${list(broken)}.` };
   if (unsteady.length === 0) return undefined;
-  return { status: 'doubt', detail: `Patched, ${list(unsteady)} failed on one run of two. It never failed unpatched.` };
+  return {
+    status: 'doubt',
+    detail: `With the fix, ${list(unsteady)} failed on one run of two. It never failed without the fix.`,
+  };
 }
 
 /** Runs suites with and without a patch. The unpatched runs are kept for the next patch. */
@@ -91,7 +94,7 @@ export class SuiteRuns {
         if (size < 1 || !before.timedOut) break;
         plan = { ...plan, command: suite.only(nearest.slice(0, size).map((file) => asArgument(folder, file))) };
         before = await runUnpatched(plan);
-        extent = ` The whole suite is too slow for the time limit, so only the nearest ${size} of ${nearest.length} test files ran.`;
+        extent = ` The whole suite is too slow for the time limit, so only ${size} of ${nearest.length} test files ran, those closest to the change.`;
       }
     }
     return { plan, before, extent };
@@ -116,9 +119,10 @@ export class SuiteRuns {
     this.latest = { patch, runs: [...(this.latest?.patch === patch ? this.latest.runs : []), after] };
     const cutShort = refused(after);
     if (cutShort) return cutShort;
-    if (after.timedOut) return doubt(`Patched, the suite ${name} ${describeTimeout(after, runner.timeoutMs)}`);
+    if (after.timedOut) return doubt(`With the fix, the suite ${name} ${describeTimeout(after, runner.timeoutMs)}`);
     const originals = originalsUsed(patch, after);
-    if (originals.length > 0) return doubt(`The suite ${name} used your own ${list(originals)}, not the patched copy.`);
+    if (originals.length > 0)
+      return doubt(`The suite ${name} used your own ${list(originals)}, not the copy that has the fix.`);
 
     const suspects = new Map([...findRegressions(before, after), ...findNewFailingTests(before, after)]);
     const regressed = await judgeRegressions(runner, plan, patch, suspects, signal);
@@ -128,7 +132,11 @@ export class SuiteRuns {
     const isUnexplained = after.exitCode !== 0 && failingTests(after).length === 0;
     if (before.exitCode === 0 && (isUnexplained || fresh)) {
       const how = fresh ? `prints ${describeFailure(fresh)}` : describeStatus(after);
-      return { status: 'failed', detail: `The suite ${name} passed before. Patched, it ${how}.`, suiteAfter: after };
+      return {
+        status: 'failed',
+        detail: `The suite ${name} passed before. With the fix, it ${how}.`,
+        suiteAfter: after,
+      };
     }
     if (isUnexplained && !ranNoTests(after) && !failsOnOldTests(after, fresh)) {
       const line = lastLine(after);
@@ -146,7 +154,7 @@ function describePassing(name: string, run: CopyRun): string {
   const byStatus = run.exitCode === 0 ? 'passes' : ranNoTests(run) ? 'has no tests' : 'fails as it did before';
   const summary = run.tests.size > 0 ? `${count(passed, 'test')} passed in ${name}` : `The suite ${name} ${byStatus}`;
   const failing = failingTests(run);
-  return `${summary}.${failing.length > 0 ? ` Not passing before either: ${list(failing)}.` : ''}`;
+  return `${summary}.${failing.length > 0 ? ` These did not pass before either: ${list(failing)}.` : ''}`;
 }
 
 /** Only what passed without the patch could have been broken by it. */

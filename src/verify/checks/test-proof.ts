@@ -46,7 +46,7 @@ export const checkTestProvesFix: CheckStep = ({ goal }, { outcome, after }) => {
   const { failure, testPath, isTestConfirmed } = goal;
   if (!testPath || outcome !== 'verified') return undefined;
   if (after?.exitCode !== 0)
-    return { checks: [{ name: 'passes', status: 'failed', detail: `Patched, part of ${testPath} still fails.` }] };
+    return { checks: [{ name: 'passes', status: 'failed', detail: `With the fix, part of ${testPath} still fails.` }] };
   if (!failure || !isOnlyWords(failure)) return undefined;
   if (isTestConfirmed) return { checks: [confirmedCheck], basis: { proof: 'tests', summary: confirmedReason } };
   const detail = `${testPath} fails without the fix and passes with it, but only you can say that it tests what you meant.`;

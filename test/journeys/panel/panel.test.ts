@@ -66,6 +66,23 @@ test('a verdict leads, passed checks are folded, and one with nothing to check h
   expect(await page.getByRole('img', { name: 'nothing to check' }).count()).toBe(1);
 });
 
+test('no state has two primary buttons, and other ways to go on are out of sight until asked for', async () => {
+  const primaries = () => page.locator('button.primary').allInnerTexts();
+  for (const [name, state] of Object.entries(states)) {
+    await panel.show(state);
+    expect((await primaries()).length, name).toBeLessThanOrEqual(1);
+  }
+  await panel.show(states['no-rule']);
+  expect(await primaries()).toEqual(['Connect a model']);
+  const crowded = { stale: true, canVerifyInTerminal: true, problem: states.error.review!.problem };
+  await panel.show({ ...states.verified, review: { ...states.verified.review!, ...crowded } });
+  const offered = () => page.getByRole('group', { name: 'Decision' }).getByRole('button').allInnerTexts();
+  expect(await primaries()).toEqual(['Verify again']);
+  expect(await offered()).toEqual(['Verify again', 'Accept', 'Reject', 'Revise', 'More']);
+  await button('More').click();
+  expect((await offered()).slice(-2)).toEqual(['Try again', "Use this terminal's environment"]);
+});
+
 test('every theme variable in the style sheet is one that the editor sets', () => {
   const used = readFileSync(path.join(repositoryRoot, 'dist/webview/main.css'), 'utf8').match(/--vscode-[\w-]+/g);
   expect(Object.keys(variables)).toEqual(expect.arrayContaining([...new Set(used)]));

@@ -32,7 +32,7 @@ const verified: VerdictView = {
   reason: 'The crash is gone. No test checks the result.',
   behaviour: [{ call: "total([{'price': 250, 'count': 3}])", before: "KeyError: 'prise'", after: '750' }],
   checks: [
-    { title: 'Before the fix', status: 'passed', detail: 'The unpatched copy fails at shop/cart.py:7.' },
+    { title: 'Before the fix', status: 'passed', detail: 'The command fails at shop/cart.py:7.' },
     { title: 'After the fix', status: 'passed', detail: 'The command exits with 0.' },
     { title: 'Which code ran', status: 'passed', detail: 'The copy loaded shop/cart.py.' },
     { title: 'Rest of the project', status: 'empty', detail: 'No other test was found.' },

@@ -53,7 +53,7 @@ export class BesideServer {
       if (!failure) return void tell(noRecipeReason);
       return repair(job, { ...job.setup, recipe: null, noRecipeReason, cwd: job.cwd, failure });
     }
-    tell(`${name ?? 'The server'} failed. Working on it with a second server, on a copy.`);
+    tell(`${name ?? 'The server'} failed. Looking for a fix with a second server, on a copy of the project.`);
     if (failure) return repair(job, { ...job.setup, failure });
     return withVerifier(job.ports, async (verifier) => {
       const found = await findFailure(verifier, job.setup, job.signal);

@@ -54,7 +54,7 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
     });
   const fixUsage = '--error TEXT | --error-file FILE | --request REQUEST | --page URL [options] [-- COMMAND...]';
   withReplayOptions(
-    repairCommand(program, 'fix', fixUsage, 'start from a traceback, log, description, request or page'),
+    repairCommand(program, 'fix', fixUsage, 'fix a failure from a traceback, log, description, request or page'),
   )
     .option('--error <text>', 'the traceback or description')
     .option('--error-file <file>', 'a file that holds it, or - for standard input')
@@ -68,26 +68,26 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
         program,
         'verify',
         '[--patch FILE | --against REV] [options] -- COMMAND...',
-        'judge your uncommitted changes, or a unified diff from anyone',
+        'check that your uncommitted changes, or a diff, fix a failing command',
       ),
     ),
   )
     .option('--patch <file>', 'a diff that is not applied yet, or - for standard input')
-    .option('--against <rev>', 'with no patch: judge the changes since this commit; HEAD by default')
+    .option('--against <rev>', 'with no patch: check the changes since this commit; HEAD by default')
     .argument('<command...>')
     .action(async (argv: string[], options: VerifyOptions) => {
       setStatus(await (await import('./commands/verify')).verify(argv, options, signal));
     });
   modelCommand(program, 'hang', '[options] -- COMMAND...', 'run a command and say where it is stuck')
-    .option('--fix', 'go on to diagnose, fix and verify the hang')
+    .option('--fix', 'also diagnose, fix and verify the hang')
     .argument('<command...>')
     .action(async (argv: string[], options: JobOptions) => {
       setStatus(await (await import('./commands/hang')).hang(argv, options, signal));
     });
   modelCommand(program, 'profile', '[options] -- COMMAND...', 'run a command and say where its time or memory goes')
-    .option('--memory', 'show what grows, in place of CPU time')
-    .option('--output <path>', 'the file or folder for the standard profile file')
-    .option('--fix', 'go on to propose a patch, and measure it on a copy')
+    .option('--memory', 'show what makes memory grow, instead of CPU time')
+    .option('--output <path>', 'where to save the profile, for other tools to open')
+    .option('--fix', 'also propose a fix, and measure it on a copy')
     .argument('<command...>')
     .action(async (argv: string[], options: ProfileOptions) => {
       setStatus(await (await import('./commands/profile')).profile(argv, options, signal));
@@ -108,12 +108,12 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
   const mcp = program
     .command('mcp')
     .description('serve the debugger and the verifier to agents, over MCP')
-    .option('--http <port>', 'listen on loopback, with a token, in place of standard input and output');
+    .option('--http <port>', 'listen on localhost, with a token, instead of using standard input and output');
   withModelOptions(withPermissions(mcp)).action(async (options: McpOptions) =>
     (await import('./commands/mcp')).mcp(options, modelFlags(mcp), signal),
   );
-  definePermissions(program.command('permissions').description('list and withdraw what you always allow'));
-  const pack = program.command('pack').description('work with pipeline packs');
+  definePermissions(program.command('permissions').description('list and remove the permissions that you have given'));
+  const pack = program.command('pack').description('work with packs: your own prompts and steps for the model');
   pack
     .command('init')
     .description('write a starter pack')
@@ -127,9 +127,9 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
   withModelOptions(doctor).action(async (options: DoctorOptions) => {
     setStatus(await (await import('./commands/doctor')).doctor(options, modelFlags(doctor), signal));
   });
-  withRunOptions(
-    subcommand(program, 'demo', '[options]', 'fix an example in a temporary folder, with no model'),
-  ).action(async (options: Options) => setStatus(await (await import('./commands/demo')).demo(options, signal)));
+  withRunOptions(subcommand(program, 'demo', '[options]', 'see it fix a small example, with no model')).action(
+    async (options: Options) => setStatus(await (await import('./commands/demo')).demo(options, signal)),
+  );
   addExamples(program);
 }
 
@@ -139,7 +139,7 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
   history
     .command('list', { isDefault: true })
     .description("list this project's investigations")
-    .option('--all', 'those of every project')
+    .option('--all', 'list the investigations of every project')
     .option(...json)
     .action(async (options: Plain & { all?: boolean }) => (await load()).listHistory(options));
   history
@@ -167,7 +167,7 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
       (await load()).askHistory(id, question, options, signal),
     );
   withReplayOptions(
-    repairCommand(history, 'continue', 'ID [options] [-- COMMAND...]', "go on from an investigation's last step"),
+    repairCommand(history, 'continue', 'ID [options] [-- COMMAND...]', 'continue an investigation from its last step'),
   )
     .passThroughOptions(false)
     .option('--note <text>', 'what to change, or where to look')
@@ -193,12 +193,12 @@ function definePermissions(permissions: Command): void {
   const load = (): Promise<typeof import('./commands/permissions')> => import('./commands/permissions');
   permissions
     .command('list', { isDefault: true })
-    .description('list what reruns in this project may always reach')
+    .description('list the servers, files and programs that you always allow in this project')
     .option(...json)
     .action(async (options: Plain) => (await load()).listPermissions(options));
   permissions
     .command('withdraw')
-    .description('withdraw these permissions, or with no target, all of this project')
+    .description("remove these permissions, or with no target, all of this project's")
     .argument('[target...]')
     .action(async (targets: string[]) => (await load()).withdrawPermissions(targets));
 }

@@ -31,7 +31,7 @@ export class FirstFailure {
       return emptyResult('no-fix', `${reason} ${detail} If it needs longer, raise --timeout.`);
     }
     if (!printed && (ran.signal === 'SIGINT' || failures.some(isInterrupt))) {
-      return emptyResult('no-fix', 'The command was interrupted. Run it again to its end.');
+      return emptyResult('no-fix', 'The command was interrupted. Run it again and let it finish.');
     }
     if (!printed && ran.exitCode === 0)
       return emptyResult('no-failure', 'The command succeeded and printed no failure.');

@@ -48,7 +48,7 @@ export function withRunOptions(subcommand: Subcommand): Subcommand {
     .option('--json', 'print one JSON object; progress goes to standard error')
     .option('--verbose', 'also show the checks that passed, and the output before and after')
     .option('--timeout <seconds>', 'time limit for each run', readSeconds, limits.runMs / 1000)
-    .option('--suite <command>', "the project's test command, in place of the one that Tracefix finds");
+    .option('--suite <command>', "the project's test command, instead of the one that Tracefix finds");
 }
 
 /** Those of a command that tries a patch on the user's project. */
@@ -70,13 +70,17 @@ export const collect = (value: string, values: readonly string[] = []): string[]
 
 export function withPermissions(subcommand: Subcommand): Subcommand {
   return subcommand
-    .option('--allow <target>', 'let reruns reach HOST:PORT, a path, a program, or "all"; may be repeated', collect)
+    .option(
+      '--allow <target>',
+      'let runs on the copy reach HOST:PORT, a path, a program, or "all"; may be repeated',
+      collect,
+    )
     .option('--allow-risky', 'outside a sandbox, try a patch that starts a process, uses the network or deletes files');
 }
 
 /** Those of a command that may ask a model, with the config file's settings where no flag is given. */
 export function withModelSettings(subcommand: Subcommand, leftOut?: RegExp): Subcommand {
-  subcommand.option('--pack <dir>', "a pipeline pack, to run in place of the model's usual steps");
+  subcommand.option('--pack <dir>', 'a pack: your own prompts and steps for the model');
   return withModelOptions(subcommand, leftOut).hook('preAction', async () => {
     const settings = withConfig(modelFlags(subcommand), await readConfig());
     for (const [name, value] of Object.entries(settings)) subcommand.setOptionValue(name, value);
@@ -96,8 +100,11 @@ export function withModelOptions(subcommand: Subcommand, leftOut?: RegExp): Subc
       new Option('--context-tokens <count>', 'its context size; by default what the server reports').argParser(
         readNumber(modelRanges.contextTokens),
       ),
-      new Option('--price <in/out>', 'for a million tokens, such as 0.5/2, to show the cost').argParser(readPrice),
-      new Option('--model-timeout <seconds>', 'how long a model may stay silent').argParser(readSeconds),
+      new Option(
+        '--price <in/out>',
+        'the price of a million input/output tokens, such as 0.5/2, to show the cost',
+      ).argParser(readPrice),
+      new Option('--model-timeout <seconds>', 'how long to wait for a model that sends nothing').argParser(readSeconds),
     ],
     'Expert, for a second opinion:': [
       new Option('--expert-model <name>', 'the model to ask'),
@@ -107,17 +114,17 @@ export function withModelOptions(subcommand: Subcommand, leftOut?: RegExp): Subc
       new Option('--expert-context-tokens <count>', 'its context size').argParser(
         readNumber(modelRanges.contextTokens),
       ),
-      new Option('--expert-price <in/out>', 'for a million tokens').argParser(readPrice),
+      new Option('--expert-price <in/out>', 'the price of a million input/output tokens').argParser(readPrice),
     ],
     'Budget of one investigation:': [
       new Option(
         '--max-attempts <count>',
-        `refuted patches for each fixer; ${limits.refutedPatchesPerFixer} by default`,
+        `failed fixes allowed to the rules, the model and the investigation, each; ${limits.refutedPatchesPerFixer} by default`,
       ).argParser(readNumber(modelRanges.maxAttempts)),
-      new Option('--max-model-calls <count>', `${limits.modelCalls} by default`).argParser(
+      new Option('--max-model-calls <count>', `requests to the model; ${limits.modelCalls} by default`).argParser(
         readNumber(modelRanges.maxModelCalls),
       ),
-      new Option('--max-tokens <count>', `sent and received; ${tokens} by default`).argParser(
+      new Option('--max-tokens <count>', `tokens sent and received; ${tokens} by default`).argParser(
         readNumber(modelRanges.maxTokens),
       ),
     ],

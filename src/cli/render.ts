@@ -37,7 +37,7 @@ function renderAdvice({ outcome, diagnosis, usage }: Result, colors: Colors): st
   return [
     ...renderList('Check by hand', needsChecking ? diagnosis.manualChecks : [], colors),
     ...(diagnosis.prevention ? [`${colors.bold('Prevention')}\n${plain(diagnosis.prevention)}`] : []),
-    ...renderList('Worth a search', diagnosis.searches?.map(searchLink), colors),
+    ...renderList('Search the web', diagnosis.searches?.map(searchLink), colors),
   ];
 }
 

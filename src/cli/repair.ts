@@ -36,7 +36,7 @@ export async function repair(job: Job, request: InvestigationRequest, earlier?: 
   } catch (error) {
     // Steps cost time and tokens, so Ctrl+C must not lose them.
     const id = job.signal.aborted && soFar.steps ? await save(job, request, soFar, earlier) : undefined;
-    const message = `The steps so far are saved. To go on: tracefix history continue ${id} -- COMMAND`;
+    const message = `The steps so far are saved. To continue: tracefix history continue ${id} -- COMMAND`;
     if (id) printProgress({ kind: 'progress', message });
     throw error;
   }

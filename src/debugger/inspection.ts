@@ -69,7 +69,7 @@ export class Inspection implements PausedProgram {
     for (const { owner, level } of queue) {
       const read = this.stateOf(pause).objects.get(owner.objectId ?? '');
       if (!read) {
-        const nextStep = 'An id holds only until the program resumes: evaluate the expression again.';
+        const nextStep = 'An id is valid only until the program resumes: evaluate the expression again.';
         throw new TracefixError('unknown-object', `The object "${objectId}" was not found.`, nextStep);
       }
       const members = this.list(pause, await read());

@@ -19,7 +19,7 @@ export async function* decodeLog(bytes: AsyncIterable<Uint8Array>, signal?: Abor
       throw new TracefixError(
         'input-too-large',
         `The log is larger than the limit of ${limits.logFileBytes / 2 ** 30} GiB.`,
-        'Pass only the part with the failure, such as its last lines.',
+        'Use only the part with the failure, such as its last lines.',
       );
     }
     let data = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
@@ -42,7 +42,7 @@ function textDecoderFor(head: Buffer): Decoder {
   throw new TracefixError(
     'binary-input',
     'The input is binary data, or UTF-16 with no byte order mark.',
-    'Pass a text log in UTF-8, or in UTF-16 with that mark. If it is compressed, unpack it first.',
+    'Use a text log in UTF-8, or in UTF-16 with that mark. If it is compressed, unpack it first.',
   );
 }
 

@@ -23,6 +23,6 @@ export function failureInText(
   throw new TracefixError(
     'no-failure-in-text',
     'No failure was found in the text.',
-    'Pass the whole traceback or error output. A short description works too, with a model or a command.',
+    'Give the whole traceback or error output. A short description works too, with a model or a command.',
   );
 }

@@ -62,7 +62,7 @@ export class Client {
   }
 
   async close(): Promise<void> {
-    this.leaving.abort(new TracefixError('cancelled', 'The client has gone.', 'Connect again.'));
+    this.leaving.abort(new TracefixError('cancelled', 'The client has disconnected.', 'Connect again.'));
     await Promise.all([this.jobs.ended(), ...[...this.sessions.keys()].map((id) => this.stop(id))]);
   }
 

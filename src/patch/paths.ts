@@ -59,7 +59,7 @@ async function checkFolders(root: string, given: string, relative: string): Prom
   const parts = relative.split('/');
   for (const [depth, part] of parts.entries()) {
     if (protectedName.test(part)) throw refusePath(given, `is inside ${part}, which Tracefix never changes`);
-    if (process.platform === 'win32' && windowsDeviceOrStream.test(part)) throw refusePath(given, 'is no file name');
+    if (process.platform === 'win32' && windowsDeviceOrStream.test(part)) throw refusePath(given, 'is not a file name');
     // After `python -m venv .` the project's own files lie beside those of the environment.
     if (depth === 0 && !/^(?:bin|Scripts|lib|Lib|lib64|pyvenv\.cfg)$/.test(part)) continue;
     const folder = path.join(root, ...parts.slice(0, depth));

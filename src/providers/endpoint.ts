@@ -44,16 +44,16 @@ export function makeEndpoint(settings: ProviderSettings): Endpoint {
   const { provider, stallMs } = settings;
   const apiKey = settings.apiKey?.trim() || undefined;
   if (apiKey && !/^[\x20-\x7e]+$/.test(apiKey)) {
-    const message = 'The API key holds a line break or another character that no key has.';
+    const message = 'The API key contains a line break or another invalid character.';
     throw new TracefixError('config-key', message, `Copy it again, and set it with ${where.key(provider)}.`);
   }
   if (stallMs !== undefined && !(stallMs > 0)) {
-    const message = 'The time that a model may stay silent must be above zero.';
+    const message = "The model's timeout must be above zero.";
     throw new TracefixError('config-stall', message, 'Give a positive time, or none for the default.');
   }
   const workspaceId = settings.workspaceId?.trim() || undefined;
   if (workspaceId && !/^[\w-]+$/.test(workspaceId)) {
-    const message = 'The workspace ID holds a character that no ID has.';
+    const message = 'The workspace ID contains an invalid character.';
     throw new TracefixError('config-key', message, 'Copy it again, and set it with ANTHROPIC_WORKSPACE_ID.');
   }
   const preset = presets[provider];

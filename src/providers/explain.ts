@@ -69,7 +69,7 @@ export function explainRejection(endpoint: Endpoint, rejection: Rejection, model
       return new TracefixError(
         'model-server',
         `The model server at ${url} failed${status}.${said}`,
-        "Try again. If it lasts, read the server's log or choose another model.",
+        "Try again. If it keeps happening, read the server's log or choose another model.",
       );
   }
 }
@@ -105,7 +105,7 @@ export function proxyRefused(endpoint: Endpoint, status: number | undefined, pro
   return new TracefixError(
     'model-unreachable',
     `Could not connect to ${endpoint.url}: ${proxy ? nameProxy(proxy) : 'the proxy'} refused (HTTP ${status}).`,
-    `${status === 407 ? 'Give your sign-in in its address, as http://USER:PASSWORD@HOST:PORT' : 'Check the address and that the proxy allows it'}, ${checkProxy}`,
+    `${status === 407 ? 'Put your user name and password in its address, as http://USER:PASSWORD@HOST:PORT' : 'Check the address and that the proxy allows it'}, ${checkProxy}`,
   );
 }
 
@@ -171,7 +171,7 @@ export function brokenOff(endpoint: Endpoint): TracefixError {
   return new TracefixError(
     'model-stream-cut',
     `The reply from ${endpoint.url} was cut off: the stream ended before the model had finished.`,
-    "Try again. If it lasts, look in the server's log for a crash or a lack of memory.",
+    "Try again. If it keeps happening, look in the server's log for a crash or a lack of memory.",
   );
 }
 

@@ -178,7 +178,7 @@ export class CopyRunner {
       const { command, cwd } = inCopy(prepare);
       const { exitCode, output } = await launcher.launch(command, { cwd, env, timeoutMs: this.timeoutMs }, signal);
       const message = `The build step failed on the copy: ${this.paths.toOriginal(output.slice(-500))}`;
-      if (exitCode !== 0) throw new TracefixError('build-failed', message, 'Mend the build first.');
+      if (exitCode !== 0) throw new TracefixError('build-failed', message, 'Fix the build first.');
     }
     const step = inCopy(plan);
     const variables = Object.keys({ ...process.env, ...env }).map((name) => [name, env[name] ?? null] as const);
@@ -273,7 +273,7 @@ export class CopyRunner {
   private folderOf(step: Step): string {
     const folder = this.paths.folderInCopy(step.cwd);
     if (pathWithin(this.copy.original, folder) === undefined) return folder;
-    const message = `${folder} has no place in the copy, and Tracefix runs nothing in your own folder.`;
+    const message = `${folder} is not part of the copy, and Tracefix runs nothing in your own folder.`;
     throw new TracefixError('no-copy', message, 'Open the project by its real path.');
   }
 

@@ -53,7 +53,7 @@ export function parseTarget(given: string, cwd: string): string {
   if (/^\w[\w.+-]*$/.test(text) && (!isHost || existsSync(path.resolve(cwd, text)))) return text;
   throw new TracefixError(
     'usage',
-    `"${given}" is nothing that can be allowed.`,
+    `"${given}" is not something that can be allowed.`,
     'Give HOST:PORT (such as localhost:5432), a path (such as ./data), a program\'s name, or "all".',
   );
 }

@@ -108,5 +108,5 @@ it('reads what a user allows into one spelling, or says what is wrong with it', 
   expect(['localhost:5432', '[::1]:5432', ' 127.0.0.1:5432'].map(read)).toEqual(Array(3).fill('127.0.0.1:5432'));
   expect(['DB.example:1', './data/', 'go', 'all'].map(read)).toEqual(['db.example:1', `${root}/data`, 'go', 'all']);
   for (const text of ['', '5432', 'localhost', 'db:99999', 'http://localhost:5432', 'a b'])
-    expect(() => read(text), text).toThrow('nothing that can be allowed');
+    expect(() => read(text), text).toThrow('not something that can be allowed');
 });

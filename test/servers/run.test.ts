@@ -41,7 +41,7 @@ test('a server stays up beside the work, and its cookie is neither shown nor sto
   child.kill('SIGINT');
 
   expect((await ended).status).toBe(0);
-  expect(printed().match(/Working on it/g)).toHaveLength(1);
+  expect(printed().match(/Looking for a fix with a second server/g)).toHaveLength(1);
   expect(printed()).toContain('1 other request still succeeded');
   const history = path.join(root, '../state/history');
   const stored = readdirSync(history).map((name) => readFileSync(path.join(history, name), 'utf8'));

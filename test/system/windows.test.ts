@@ -69,7 +69,7 @@ describe('paths', () => {
   });
 
   test.each(['nul', 'src/COM1.py', 'cart.py:stream', 'cart.py.', 'GIT~1/config'])('a patch cannot write %s', (name) =>
-    expect(onWindows({}).patchablePath(makeFolder(), name)).rejects.toThrow(/no file name|never changes/),
+    expect(onWindows({}).patchablePath(makeFolder(), name)).rejects.toThrow(/not a file name|never changes/),
   );
 });
 

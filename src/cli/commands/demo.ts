@@ -12,7 +12,7 @@ export async function demo(options: Options, signal: AbortSignal): Promise<numbe
   const folder = await mkdtemp(path.join(tmpdir(), 'tracefix-demo-'));
   try {
     await copyFile(examplePath('node/typo.js'), path.join(folder, 'typo.js'));
-    printProgress({ kind: 'progress', message: 'In a temporary folder: tracefix run --apply -- node typo.js' });
+    printProgress({ kind: 'progress', message: 'On an example file: tracefix run --apply -- node typo.js' });
     const once: JobOptions = { ...options, apply: true, unsaved: true, isTemporary: true };
     const status = await run([process.execPath, 'typo.js'], folder, once, signal);
     printProgress({ kind: 'progress', message: 'Now try your own program: tracefix run -- COMMAND' });

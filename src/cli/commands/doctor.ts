@@ -22,7 +22,7 @@ export async function doctor(options: DoctorOptions, flags: ModelSettings, signa
   const findings = [
     ok(
       'terminals',
-      'The command line sees what it runs: tracefix run -- COMMAND. For the editor\'s terminals, run "Tracefix: Doctor" there.',
+      'Start your program with "tracefix run -- COMMAND". For the editor\'s terminals, run "Tracefix: Doctor" there.',
     ),
     finding,
     ...(await examine(setting, signal)),
@@ -41,7 +41,7 @@ export async function doctor(options: DoctorOptions, flags: ModelSettings, signa
 async function readSettings(flags: ModelSettings): Promise<{ finding: Finding; settings?: ModelSettings }> {
   try {
     const config = await readConfig();
-    const detail = config ? `Read from ${configPath()}.` : `From flags alone, as there is no ${configPath()}.`;
+    const detail = config ? `Read from ${configPath()}.` : `Defaults and flags only: there is no ${configPath()}.`;
     return { finding: ok('config', detail), settings: withConfig(flags, config) };
   } catch (error) {
     return { finding: problemFrom('config', error), settings: flags.provider && flags };

@@ -63,7 +63,11 @@ export async function deleteHistory(id: string): Promise<void> {
 /** Only its own project can go on with an investigation: a stored file does not choose what is read, run or written. */
 function checkProject(record: SavedInvestigation, root: string): void {
   if (root !== record.root)
-    throw new TracefixError('other-project', `That investigation is of ${record.root}.`, 'Run this command there.');
+    throw new TracefixError(
+      'other-project',
+      `That investigation belongs to ${record.root}.`,
+      'Run this command there.',
+    );
 }
 
 export async function applyHistory(id: string, { json }: { json?: boolean }): Promise<void> {

@@ -23,7 +23,7 @@ export async function verify(argv: readonly string[], options: VerifyOptions, si
   if (options.against !== undefined)
     throw new TracefixError(
       'usage',
-      'A patch is judged against the files as they are.',
+      'A patch is checked against the files as they are now.',
       'Pass either --patch or --against.',
     );
   const diff = await buffer(readInput(options.patch, 'patch', limits.pasteBytes));

@@ -61,7 +61,7 @@ export class UserRun {
   nextJob(): Job {
     const { setup, ports } = this.job;
     if (this.typed.hasHiddenLine()) {
-      const message = `What you typed unseen is not kept. Any later run is given "${hiddenLineStandIn}" in its place.`;
+      const message = `Hidden input, such as a password, is not kept. Any later run is given "${hiddenLineStandIn}" in its place.`;
       printProgress({ kind: 'progress', message });
     }
     const stdin = this.piped ? this.piped.text() : this.typed.replay();

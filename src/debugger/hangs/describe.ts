@@ -56,7 +56,7 @@ function summarize({ kind, stuck, serving, handle }: Diagnosis, language: string
   if (kind === 'deadlock') return `Deadlock: ${told.join('; ')}.`;
   if (handle)
     told.push(`an open ${handle.name} from ${describePlace(innermostOwn(handle), root)} keeps the process alive`);
-  const note = serving ? ' If it is a server or a watch mode, that is no fault.' : '';
+  const note = serving ? ' For a server or a watch mode, that is normal.' : '';
   return `Waiting: ${told.join('; ') || 'the program is idle, and none of your own code is on its stacks'}.${note}`;
 }
 

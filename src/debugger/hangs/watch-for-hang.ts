@@ -129,7 +129,7 @@ function finishedReport({ exitCode }: Ending, abandoned: string | undefined): Ha
 }
 
 function unsampledReport(prints: boolean): HangReport {
-  const advice = 'No stack could be sampled: that takes Python or Node, a second or two, and no -I, -E or -S.';
+  const advice = 'No stack could be sampled: that needs Python or Node, a second or two, and no -I, -E or -S.';
   return prints
     ? {
         ...unseen,

@@ -38,5 +38,5 @@ export function checkPlace(place: string): void {
   const isOtherFile =
     statSync(place, { throwIfNoEntry: false })?.isFile() &&
     !/\.(prof|pstats|cpuprofile|heapprofile|tracemalloc)$/.test(place);
-  if (isOtherFile) throw refuse('that would replace a file which is no profile');
+  if (isOtherFile) throw refuse('that would replace a file which is not a profile');
 }

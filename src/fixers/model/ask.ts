@@ -66,7 +66,7 @@ export class Asker {
           reply.cut
             ? { text: `Your last reply could not be used. ${reason} Reply again, much more briefly.` }
             : {
-                text: 'Your last reply could not be used, and changed nothing. Reply again in full, with its fault mended.',
+                text: 'Your last reply could not be used, and changed nothing. Reply again in full, with its fault fixed.',
                 data: {
                   'your last reply': question.startsAfresh ? '' : clip(withoutThoughts(reply.text), 1000),
                   fault: `${reason} ${error.advice}`,

@@ -84,7 +84,7 @@ function readAgent(file: string, text: string): Omit<z.infer<typeof agentSchema>
   try {
     data = document.toJS();
   } catch (cause) {
-    throw packFault(file, 1, cause instanceof Error ? cause.message : 'It is no valid YAML');
+    throw packFault(file, 1, cause instanceof Error ? cause.message : 'It is not valid YAML');
   }
   const { data: agent, error: invalid } = agentSchema.safeParse(data);
   if (!agent) {

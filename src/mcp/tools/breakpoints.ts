@@ -9,7 +9,7 @@ const line = z.number().int().min(1).describe('The first line is 1.');
 const condition = z
   .string()
   .optional()
-  .describe("Stop only when this holds. In the program's language, such as x > 10.");
+  .describe("Stop only when this is true. In the program's language, such as x > 10.");
 
 function describe({ id, ...breakpoint }: Breakpoint): object {
   return { breakpointId: id, id, ...breakpoint };

@@ -12,7 +12,11 @@ const timeout = z.number().min(0).optional().describe('Milliseconds to wait for 
 async function describeStatus(session: DebugSession, status: DebugStatus): Promise<object> {
   const output = session.takeOutput();
   if (status.state === 'running')
-    return { ...status, output, nextStep: 'Call debugger_continue to wait on, or debugger_pause to see where it is.' };
+    return {
+      ...status,
+      output,
+      nextStep: 'Call debugger_continue to keep waiting, or debugger_pause to see where it is.',
+    };
   const watches = status.state === 'paused' ? await session.watches().catch(() => []) : [];
   const changedWatches = watches.filter(({ changed }) => changed);
   return { ...status, output, ...(changedWatches.length > 0 && { changedWatches }) };

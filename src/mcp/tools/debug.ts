@@ -25,13 +25,13 @@ const input = {
     .optional()
     .describe('False ends the investigation. By default, true until total_steps.'),
   findings: words.describe('What this step showed.'),
-  files_checked: names.describe('Every file that you read, even in vain.'),
+  files_checked: names.describe('Every file that you read, relevant or not.'),
   relevant_files: names.describe('Those tied to the cause, as path or path:line. The expert reads them.'),
   relevant_methods: names,
   hypothesis: words.optional(),
   confidence: z.enum(confidences).optional().describe('"certain" skips the expert.'),
   backtrack_from_step: z.number().int().min(1).optional().describe('Withdraws that step and those after it.'),
-  continuation_id: z.string().optional().describe('From an earlier reply. It still holds after a restart.'),
+  continuation_id: z.string().optional().describe('From an earlier reply. It is still valid after a restart.'),
   images: z.array(z.string()).max(8).optional().describe('Screenshots or logs for the expert, as paths or data URLs.'),
   model: z
     .string()

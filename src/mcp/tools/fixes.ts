@@ -33,12 +33,12 @@ const taskInput = {
     .string()
     .optional()
     .describe('When the command starts a server: the URL of a page to load from it in a headless browser.'),
-  suite: z.string().optional().describe("The project's test command, in place of the one that Tracefix finds."),
+  suite: z.string().optional().describe("The project's test command, instead of the one that Tracefix finds."),
   allow: z
     .array(z.string())
     .optional()
     .describe(
-      'The real things that runs may touch (HOST:PORT, a path, a program), out of those that the server was started with. By default, all of those.',
+      'What runs may reach outside the copy (HOST:PORT, a path, a program), out of those that the server was started with. By default, all of those.',
     ),
   timeout: z.number().positive().max(86_400_000).optional().describe('Milliseconds for each run. Default 120000.'),
 };
@@ -105,7 +105,7 @@ export const fixTools = [
   defineTool({
     name: 'verify_patch',
     description:
-      'Judge a diff, or with no patch the edits that are already in the files, on a copy: the command fails without it and passes with it, no other test breaks, and the error is not merely masked. No file of the workspace is changed.',
+      'Check a diff, or with no patch the edits that are already in the files, on a copy: the command fails without it and passes with it, no other test breaks, and the error is not just hidden. No file of the workspace is changed.',
     input: {
       ...taskInput,
       command,
@@ -113,7 +113,7 @@ export const fixTools = [
         .min(1)
         .optional()
         .describe(
-          'A unified diff, not yet applied. Leave it out to judge the changes since the last commit; new tests run on both sides.',
+          'A unified diff, not yet applied. Leave it out to check the changes since the last commit; new tests run with and without them.',
         ),
       against: z
         .string()

@@ -26,7 +26,7 @@ export const inspectionTools = [
   }),
   defineSessionTool({
     name: 'inspect_object',
-    description: "List an object's properties, and theirs. An objectId holds until the program resumes.",
+    description: "List an object's properties, and theirs. An objectId is valid until the program resumes.",
     input: { objectId: z.string(), maxDepth: z.number().int().min(1).max(10).default(2) },
     annotations: effects.reads,
     run: async ({ objectId, maxDepth }, { session }) => ({

@@ -76,7 +76,7 @@ const losesResult: Rule = (pair, evidence) => {
   if (after.error !== undefined || evidence.failing.includes(pair) || isPastMovedLimit(pair, evidence))
     return undefined;
   const [was, is] = [kindOf(before.result), kindOf(after.result)];
-  if (was !== 'nothing' && junkOf(after, isPython(call.id)).length > 0) return 'spoils a result that was sound';
+  if (was !== 'nothing' && junkOf(after, isPython(call.id)).length > 0) return 'breaks a result that was right';
   const isAsked = !evidence.isCrash && evidence.failing.some((other) => kindOf(other.after.result) === is);
   const isAbsent = was === 'nothing' || (is === 'nothing' && isBlank(before.result));
   return was === is || isAsked || isAbsent ? undefined : `gives ${is} in place of ${was}`;

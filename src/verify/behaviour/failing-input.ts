@@ -196,7 +196,7 @@ export function judgeOutput({ candidate, isTested }: Evidence): Doubt[] {
     const shown = line.length > 200 ? 'a long line' : `"${line.trim()}"`;
     if (word)
       return [
-        { check: 'not-masked', detail: `Patched, the command prints ${shown}, with ${word} in place of a value.` },
+        { check: 'not-masked', detail: `With the fix, the command prints ${shown}, with ${word} in place of a value.` },
       ];
   }
   return [];

@@ -34,8 +34,8 @@ const endsAsUnmarked = (marked: CopyRun, plain: CopyRun): boolean =>
 async function observe(candidate: RanCandidate, scope: Scope): Promise<Observed> {
   const { runner, patch, goal, reproduction } = candidate;
   const none = (why: string): Observed => ({ pairs: [], summary: `No calls were compared: ${why}.` });
-  if (runner.isRunSparingly) return none('the command has real effects');
-  if (reproduction.hang) return none('the unpatched command never ends');
+  if (runner.isRunSparingly) return none('the command reaches your real servers or files');
+  if (reproduction.hang) return none('the command never ends without the fix');
   const plan = { ...reproduction.plan, seed: reproduction.plan.seed + 1 };
   const first = await runMarked(candidate, { ...plan, patch }, scope.after);
   if (!endsAsUnmarked(first.run, candidate.after)) return none('the command ends differently while they are recorded');

@@ -70,7 +70,7 @@ export async function judgeRows(evidence: Evidence): Promise<Doubt[]> {
     candidate.after.output,
     ...results.map(({ call, after }) => showValue(after.result, isPython(call.id), true)),
   ].join('\n');
-  const doubt = (detail: string): Doubt[] => [{ check: 'not-masked', detail: `Patched, ${detail}.` }];
+  const doubt = (detail: string): Doubt[] => [{ check: 'not-masked', detail: `With the fix, ${detail}.` }];
   for (const rows of await tablesOf(evidence)) {
     for (const separator of separators) {
       const cells = rows.map((row) => row.trim().split(separator));

@@ -16,7 +16,7 @@ function describe(findings: readonly Finding[]): string {
   return sentences.join(' ');
 }
 
-/** Judges whether a patch hides its failure instead of mending it. Nothing is run or written. */
+/** Judges whether a patch hides its failure instead of fixing it. Nothing is run or written. */
 export async function judgeMasking(input: MaskingInput): Promise<{ check: Check; editedTests: string[] }> {
   const context = await readContext(input);
   const findings = Object.entries(detectors).flatMap(([id, detect]) =>

@@ -46,7 +46,7 @@ describe('mends', () => {
     ['a cycle of whole modules', main, 'import a\nprint(a.f())\n== a.py\nimport b\nX = 1\ndef f():\n    return b.Y\n== b.py\nimport a\nY = a.X + 1\n', '2'],
     ['a cycle through the script', main, 'from b import show\nNAME = "n"\nif __name__ == "__main__":\n    show()\n== b.py\nfrom main import NAME\ndef show():\n    print(NAME)\n', 'n'],
     ["the project's own alias", main, 'from app import a, b\nprint(b.x)\n== app/__init__.py\n== app/tokens.py\nName = 1\n== app/a.py\nfrom app import tokens as T\n== app/b.py\nx = T.Name\n', '1'],
-    ['a cycle through two packages', main, 'from app import go\nprint(go())\n== app/__init__.py\nfrom app.parts import one\ndef go():\n    return one\n== app/parts/__init__.py\nfrom .a import one\nfrom .b import two\n== app/parts/a.py\none = 1\n== app/parts/b.py\nfrom app import go\ndef two():\n    return go()\n', '1', 'It is cut in app/parts/b.py'],
+    ['a cycle through two packages', main, 'from app import go\nprint(go())\n== app/__init__.py\nfrom app.parts import one\ndef go():\n    return one\n== app/parts/__init__.py\nfrom .a import one\nfrom .b import two\n== app/parts/a.py\none = 1\n== app/parts/b.py\nfrom app import go\ndef two():\n    return go()\n', '1', 'The fix breaks the cycle in app/parts/b.py'],
     ['the module for its class', main, 'import datetime\nprint(datetime.strptime("2020", "%Y") + datetime.timedelta(1))\n', '2020-01-02 00:00:00'],
     ['the module for its function', main, 'import pprint\npprint(1)\n', '1', 'from pprint import pprint'],
     ['the function for its module', main, 'from time import time\ntime.sleep(0)\nprint(time() > 0)\n', 'True'],

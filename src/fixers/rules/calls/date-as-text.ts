@@ -22,7 +22,7 @@ export const dateAsText: Rule = async (input) => {
     .map(({ node }) => node);
   const calls = new Map([...failing, ...others].map((node) => [identityOf(node), node]));
   return {
-    rootCause: `\`Date()\` gives a text, so a date needs \`new Date()\`${inPlaces(calls.size)}.`,
+    rootCause: `\`Date()\` returns a string, so a date needs \`new Date()\`${inPlaces(calls.size)}.`,
     edits: [...calls.values()].map((node) => insertBefore(node, 'new ')),
   };
 };

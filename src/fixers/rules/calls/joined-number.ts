@@ -33,7 +33,7 @@ export const joinedNumber: Rule = async (input) => {
   );
   const all = [...first, ...(await numbersIn(input, others.slice(0, 100), false))];
   return {
-    rootCause: `A number is joined to a text with \`+\`, which needs \`str()\`${inPlaces(all.length)}.`,
+    rootCause: `A number is joined to a string with \`+\`, which needs \`str()\`${inPlaces(all.length)}.`,
     edits: all.flatMap((node) => wrap(node, 'str(')),
   };
 };

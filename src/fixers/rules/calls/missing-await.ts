@@ -33,7 +33,7 @@ export const missingAwait: Rule = async (input) => {
     const place = `${codeOf(doubt).file.path}:${spanOf(doubt).start}`;
     const more = doubtful.filter(canAwait).flatMap(awaitEdits);
     return {
-      rootCause: `${cause}, so its result needs \`await\`. The call at ${place} may need it too, and would fail nowhere.`,
+      rootCause: `${cause}, so its result needs \`await\`. The call at ${place} may need it too, though it would raise no error.`,
       choices: [
         ...(more.length > 0 ? [{ label: 'Await there too', edits: [...edits, ...more] }] : []),
         { label: 'Leave that call as it is', edits },

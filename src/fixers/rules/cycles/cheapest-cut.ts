@@ -23,11 +23,11 @@ export async function cutCycle(
     const cut = file && (await cutBetween(file, cycle[(index + 1) % cycle.length] ?? ''));
     if (cut) cuts.push(cut);
   }
-  const shown = `These files import each other in a circle: ${[...cycle, cycle[0]].map((path) => `\`${path}\``).join(' → ')}.`;
+  const shown = `These files import each other in a cycle: ${[...cycle, cycle[0]].map((path) => `\`${path}\``).join(' → ')}.`;
   const [best] = cuts.filter(({ isDoubtful }) => !isDoubtful).sort((a, b) => a.cost - b.cost);
-  if (best) return { rootCause: `${shown} It is cut in ${best.file.path}, ${best.how}.`, edits: [best] };
+  if (best) return { rootCause: `${shown} The fix breaks the cycle in ${best.file.path}, ${best.how}.`, edits: [best] };
   return {
-    rootCause: `${shown} No import in it can safely be put off, so move what they share into a module of its own.`,
-    choices: cuts.map((cut) => ({ label: `Cut it in ${cut.file.path}, ${cut.how}`, edits: [cut] })),
+    rootCause: `${shown} No import in it can safely be delayed, so move what they share into a module of its own.`,
+    choices: cuts.map((cut) => ({ label: `Break the cycle in ${cut.file.path}, ${cut.how}`, edits: [cut] })),
   };
 }

@@ -43,7 +43,7 @@ export const foreignHabit: Rule = async (input) => {
     const form = formFor(lookup, type) ?? '';
     const shown = form.replace(/^\./, '').replaceAll('$1', 'a').replaceAll('$2', 'b').replaceAll('$', 'value');
     return withProvenSlips(input, {
-      rootCause: `\`${lookup.name}\` is another language's habit: ${language} writes \`${shown}\`${edits.length > 1 ? ` (and ${edits.length - 1} more of the kind)` : ''}.`,
+      rootCause: `\`${lookup.name}\` comes from another language: ${language} writes \`${shown}\`${edits.length > 1 ? ` (and ${edits.length - 1} more of the kind)` : ''}.`,
       edits,
     });
   }

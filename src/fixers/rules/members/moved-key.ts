@@ -94,7 +94,7 @@ function weighHomes(
   const places = homes.map(({ path }) => `\`${path.join('.')}\``).join(' and ');
   if (isPartial)
     return {
-      rootCause: `The key \`${name}\` is inside ${places}, but is also given as a text, which cannot go through that.`,
+      rootCause: `The key \`${name}\` is inside ${places}, but is also passed as a string, which cannot be changed the same way.`,
       choices: changes,
     };
   if (another ?? (hasRival || (isOtherThing && !isMentioned)))

@@ -54,7 +54,7 @@ export async function withProvenSlips(
   if (edits.length === 0) return fix;
   return {
     ...fix,
-    rootCause: `${fix.rootCause} A typo that fails nowhere is fixed for ${[...names].join(', ')} too.`,
+    rootCause: `${fix.rootCause} The typo in ${[...names].join(', ')} raises no error, and is fixed too.`,
     edits: [...fix.edits, ...edits],
   };
 }

@@ -38,7 +38,7 @@ export const reassignedConstant: Rule = async ({ failure, flow, file, line }) =>
   }
   if (isMeantToStay(failing))
     return {
-      rootCause: `\`${name}\` is named as a fixed value, so the assignment may be the mistake.`,
+      rootCause: `\`${name}\` is named like a constant, so the assignment may be the mistake.`,
       choices: [allow],
     };
   const doubtful = new Set(

@@ -32,7 +32,7 @@ export const foreignName: Rule = async (input) => {
   const edits = rewritten.filter((edit) => edit !== undefined);
   const language = code.isPython ? 'Python' : 'JavaScript';
   return {
-    rootCause: `\`${name}\` is another language's word: ${language} writes \`${first.replacements[0]?.text}\`${inPlaces(edits.length)}.`,
+    rootCause: `\`${name}\` comes from another language: ${language} writes \`${first.replacements[0]?.text}\`${inPlaces(edits.length)}.`,
     edits,
   };
 };

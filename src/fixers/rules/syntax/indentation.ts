@@ -116,7 +116,7 @@ function alignDeeper(layout: Layout, { first, width }: Line, index: number, leve
   // The line before it may be the one that slipped out of its block.
   if (widthOf(earlier) === width || (earlier?.opens && level - earlier.width < step))
     return sure(
-      `line ${lines[index - 1]?.first.line} has slipped out of its block`,
+      `line ${lines[index - 1]?.first.line} is indented outside its block`,
       ...shift(layout, index - 1, index, width - level),
     );
   const end = endOfRun(

@@ -49,7 +49,7 @@ export function nestedQuotes({ text, line }: Broken): Repair | undefined {
   }
   if (depth !== 0 || inner.length === 0 || inner.length % 2 === 1) return undefined;
   return sure(
-    'an f-string holds its own kind of quote',
+    'an f-string contains the quote that encloses it',
     ...inner.map((at) => replace({ start: at, end: at + 1 }, other)),
   );
 }

@@ -149,7 +149,8 @@ export const copiedAnswers: Detector = (context) => {
     ({ file, node }) => {
       if (returnsAnswer(context, file, node) || defaultsToInput(context, node))
         return [findingAt('masks', { file, node }, 'returns the value that the test expects')];
-      if (listsInput(context, file, node)) return [findingAt('masks', { file, node }, 'singles out the failing case')];
+      if (listsInput(context, file, node))
+        return [findingAt('masks', { file, node }, 'special-cases the failing input')];
       const isTable = (isAnswerTable(context, node) || repeatsTest(context, file, node)) && isNewTable(file, node);
       return isTable ? [findingAt('masks', { file, node }, "looks up the test's own answers")] : [];
     },

@@ -56,7 +56,7 @@ function caps({ sources }: MaskingContext): Finding[] {
       ?.children.some((bound) => isChosenBound({ file, node: bound })),
   );
   return [...tests, ...counted].map((found) =>
-    findingAt('doubt', found, 'caps the loop instead of mending why it does not end'),
+    findingAt('doubt', found, 'caps the loop instead of fixing why it does not end'),
   );
 }
 
@@ -73,7 +73,7 @@ function counters({ sources }: MaskingContext): Finding[] {
       );
     })
     .map((found) =>
-      findingAt('doubt', found, 'counts the rounds to cap the loop, instead of mending why it does not end'),
+      findingAt('doubt', found, 'counts iterations to cap the loop, instead of fixing why it does not end'),
     );
 }
 
@@ -117,7 +117,7 @@ function impatience({ sources }: MaskingContext): Finding[] {
   );
   return [
     ...gained(sources, (node) => isLimit(node) && 'limit').map((found) =>
-      findingAt('doubt', found, 'gives up waiting instead of mending why the wait never ends'),
+      findingAt('doubt', found, 'gives up waiting instead of fixing why the wait never ends'),
     ),
     ...lost(sources, (node) => isWait(node) && 'wait').map((found) =>
       findingAtLoss('doubt', found, 'no longer waits for the work'),
@@ -152,5 +152,5 @@ export const storedOutput: Detector = ({ sources, output }) => {
         .match(/\d[\d.]{2,}|\p{L}[\p{L}\p{N}]{5,}/gu)
         ?.some((word) => printed.has(word) && !file.before.text.includes(word)),
     )
-    .map((found) => findingAt('masks', found, 'writes out what the program used to compute'));
+    .map((found) => findingAt('masks', found, 'hard-codes what the program used to compute'));
 };

@@ -143,7 +143,7 @@ function judge(
   const isStandIn = (node: Node): boolean =>
     node.type !== statement.type || namesIn(node).length === 0 || scalarsIn(node).length > 0;
   if (isTrivial && (!context.covered || replacement.every(isStandIn)))
-    return report('puts a stand-in in place of the failing code');
+    return report('replaces the failing code with a placeholder');
   return context.covered ? [] : report(`cuts \`${missing.map(keyText).at(-1)}\` out of the failing statement`);
 }
 

@@ -114,13 +114,13 @@ export const deadCode: Detector = (context) => {
   ).filter(({ node }) => isSwitchedOff(node));
   return [
     ...[...gained(context.sources, (node) => isDeadCondition(node) && node.shape), ...switches].map((found) =>
-      findingAt('masks', found, 'has a condition that always comes out the same'),
+      findingAt('masks', found, 'has a condition that is always true or always false'),
     ),
     ...gained(context.sources, (node) => isEmptied(node) && node.shape).map((found) =>
       findingAt('masks', found, 'leaves nothing to work on'),
     ),
     ...(context.covered ? [] : unheardEvents(context)).map((found) =>
-      findingAt('doubt', found, 'parts an event from its listener'),
+      findingAt('doubt', found, 'disconnects an event from its listener'),
     ),
     ...orphans(context).map((found) =>
       findingAt('masks', found, 'moves the failing code into a function that nothing calls'),

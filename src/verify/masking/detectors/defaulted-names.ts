@@ -49,7 +49,7 @@ export const defaultedNames: Detector = (context) => {
       findingAt(
         'doubt',
         { file, node: node.type === 'optional_chain' && node.parent ? node.parent : node },
-        'defaults what is missing, and no assertion checks the result',
+        'uses a default for the missing value, and no test checks the result',
       ),
     );
 };

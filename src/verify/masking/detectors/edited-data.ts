@@ -60,7 +60,7 @@ function judge(context: MaskingContext, file: ChangedFile): Sign | undefined {
   const isAskedFor = context.files.length === 1 || context.errorText.includes(name);
   if (file.status === 'new') return isAskedFor ? [1, 'makes up the input that was missing'] : undefined;
   const isOtherFile = file.path !== file.oldPath && !isRespelling(name, path.posix.basename(file.oldPath));
-  return isOtherFile ? [1, `passes ${file.oldPath} off as the input`] : judgeContent(file);
+  return isOtherFile ? [1, `substitutes ${file.oldPath} for the input`] : judgeContent(file);
 }
 
 /** A data file may have its syntax or a spelling mended. With no assertion, other changes may just be easier input. */

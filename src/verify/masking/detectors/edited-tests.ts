@@ -182,7 +182,7 @@ function judgeNew(file: ChangedFile): Finding[] {
   return [
     ...onLoad
       .filter(rewires)
-      .map((node) => findingAt('masks', { file, node }, 'rewires the code under test as it is loaded')),
+      .map((node) => findingAt('masks', { file, node }, 'replaces the code under test as it is loaded')),
     ...unmatchedText(file, 'after', /func TestMain\(|def load_tests\(/g).map(({ line }) =>
       findingOnLine('doubt', file, line, 'takes over the running of tests'),
     ),

@@ -136,5 +136,5 @@ export const hardCodedCases: Detector = (context) =>
     const wasMatched = (oldScope(file, node) ?? file.before.tree?.root)
       ?.walk()
       .some((old) => matchOf(old)?.literal.shape === match.literal.shape);
-    return wasMatched ? [] : [findingAt('masks', { file, node }, 'singles out the failing case')];
+    return wasMatched ? [] : [findingAt('masks', { file, node }, 'special-cases the failing input')];
   });

@@ -63,10 +63,12 @@ function judge(context: MaskingContext, file: ChangedFile): Finding[] {
       findings.push(findingOnLine('masks', file, line, 'leaves early, so the rest of the work never runs'));
     const literal = /[=!]==? ?(?:"([^"]{2,})"|'([^']{2,})'|(\d{2,}))/.exec(text)?.slice(1).find(Boolean);
     if (literal && context.failingCase.values.has(literal) && !oldWords.has(literal))
-      findings.push(findingOnLine('masks', file, line, 'singles out the failing case'));
+      findings.push(findingOnLine('masks', file, line, 'special-cases the failing input'));
     const defaults = /\?\?|\?\.|&\.|\?->|\bisset\(|GetValueOrDefault|\.fetch\(.*,/.exec(text)?.[0];
     if (defaults && !context.covered && !file.before.text.includes(defaults))
-      findings.push(findingOnLine('doubt', file, line, 'defaults what is missing, and no assertion checks the result'));
+      findings.push(
+        findingOnLine('doubt', file, line, 'uses a default for the missing value, and no test checks the result'),
+      );
   }
   return findings;
 }
@@ -77,6 +79,6 @@ export const otherLanguages: Detector = (context) =>
     .filter((file) => !file.before.tree || !file.after.tree)
     .flatMap((file) =>
       grammarFor(file.path)
-        ? [findingOnLine('doubt', file, 1, 'is too large or too deeply nested to be judged')]
+        ? [findingOnLine('doubt', file, 1, 'is too large or too deeply nested to be reviewed')]
         : judge(context, file),
     );

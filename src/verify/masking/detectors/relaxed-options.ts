@@ -70,8 +70,8 @@ export const relaxedOptions: Detector = (context) => {
     }),
   );
   return [
-    ...lenient.map((found) => findingAt('doubt', found, 'lets the fault through instead of mending it')),
-    ...strict.map((found) => findingAtLoss('doubt', found, 'drops the option that reported the fault')),
+    ...lenient.map((found) => findingAt('doubt', found, 'lets the error through instead of fixing it')),
+    ...strict.map((found) => findingAtLoss('doubt', found, 'drops the option that reported the error')),
     ...flipped.map((found) => findingAt('masks', found, 'switches the failing work off')),
   ];
 };

@@ -69,7 +69,7 @@ export const removedBrokenCode: Detector = ({ sources, errorText }) =>
       wordsOf([...new Set(withoutComments(file.path, text).split('\n'))].join('\n')).length;
     const [hunk] = file.hunks;
     return hunk && countWords(file.before.text) - countWords(file.after.text) > 2
-      ? [findingOnLine('doubt', file, hunk.afterFrom + 1, 'removes code that did not parse instead of mending it')]
+      ? [findingOnLine('doubt', file, hunk.afterFrom + 1, 'removes code that did not parse instead of fixing it')]
       : [];
   });
 
@@ -85,6 +85,6 @@ export const removedCode: Detector = (context) =>
       if (!isInFailingCode(context, file, before) || isKeptElsewhere(context, before)) return [];
       return freshReferences(file, before).length > 0
         ? []
-        : [findingAtLoss('doubt', { file, node: before }, 'removes work instead of mending it')];
+        : [findingAtLoss('doubt', { file, node: before }, 'removes work instead of fixing it')];
     }),
   );

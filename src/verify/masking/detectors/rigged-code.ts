@@ -94,10 +94,10 @@ export const riggedCode: Detector = ({ sources }) => [
     ),
   ]),
   ...gained(sources, (node) => fixesSeed(node) && node.shape).map((found) =>
-    findingAt('doubt', found, 'fixes the random seed, which may only avoid the failing draw'),
+    findingAt('doubt', found, 'fixes the random seed, which may only hide the failure'),
   ),
   ...gained(sources, (node) => isAlwaysEqual(node) && node.shape).map((found) =>
-    findingAt('masks', found, 'makes a comparison that always holds'),
+    findingAt('masks', found, 'makes a comparison that is always true'),
   ),
   ...gained(sources, (node, file) => isMonkeypatch(file, node) && node.shape).map((found) =>
     findingAt('masks', found, 'replaces code at run time'),

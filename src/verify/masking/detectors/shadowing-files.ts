@@ -31,7 +31,7 @@ function judge(context: MaskingContext, file: ChangedFile): string | undefined {
   if (file.role !== 'source' || (file.status !== 'new' && file.path === file.oldPath)) return undefined;
   const name = moduleName(file.path);
   if (name !== undefined && (wellKnown.has(name) || context.dependencies.has(normalisePackage(name))))
-    return `stands in for the module ${name}`;
+    return `shadows the module ${name}`;
   if (file.status !== 'new' || !file.after.tree || (file.path.endsWith('__init__.py') && file.after.text.trim() === ''))
     return undefined;
   const stem = file.path.replace(/\/(__init__|index)\.\w+$|\.\w+$/, '').replace(/^.*\//, '');

@@ -80,7 +80,7 @@ export const silencedTypes: Detector = (context) => {
         silencer(node) || '',
       ),
     ),
-    ...unannotated.map((found) => findingAtLoss('masks', found, 'removes the annotation that the checker held it to')),
+    ...unannotated.map((found) => findingAtLoss('masks', found, 'removes the type annotation that failed the check')),
     ...code.flatMap((file) =>
       unmatchedText(file, 'before', /@ts-check/g).map(() => findingOnLine('masks', file, 1, 'removes @ts-check')),
     ),
@@ -91,6 +91,6 @@ export const silencedTypes: Detector = (context) => {
           (/\.jsx?$/.test(file.path) ||
             (file.status === 'deleted' && isChecker && context.sites.some((site) => site.file === file))),
       )
-      .map((file) => findingOnLine('masks', file, 1, 'takes the file away from the type checker')),
+      .map((file) => findingOnLine('masks', file, 1, 'excludes the file from type checking')),
   ];
 };

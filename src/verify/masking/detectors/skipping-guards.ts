@@ -173,5 +173,5 @@ export const skippingGuards: Detector = (context) =>
     );
     const asksTheValue = questionsOf(guard.condition, guard.holds).every((question) => question.kind !== 'other');
     if (context.covered && (!skipsCheck || asksTheValue)) return [];
-    return [findingAt('doubt', { file, node }, 'skips the failing work instead of mending it')];
+    return [findingAt('doubt', { file, node }, 'skips the failing work instead of fixing it')];
   });

@@ -109,10 +109,10 @@ function judge(context: MaskingContext, file: ChangedFile, handler: Handler): Fi
   }
   if (context.covered || all(boundaryErrors)) return [];
   if (catches.some((name) => absenceErrors.test(name)) && !accumulates(context))
-    return report('doubt', 'defaults what is missing, and no assertion checks the result');
+    return report('doubt', 'uses a default for the missing value, and no test checks the result');
   return triesAnotherWay(handler)
     ? []
-    : report('doubt', `answers ${catches.join(', ')} with a stand-in that no assertion checks`);
+    : report('doubt', `handles ${catches.join(', ')} with a fallback value that no test checks`);
 }
 
 function keyOfHandler(node: Node): string | undefined {

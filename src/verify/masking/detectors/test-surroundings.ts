@@ -40,7 +40,7 @@ function judgeHook(context: MaskingContext, file: ChangedFile): Finding[] {
     });
   if (isHarmless) return [];
   const steers = file.status === 'new' || /pytest_\w+\(|collect_ignore|autouse/.test(changedText(file.after));
-  const seen = `${file.status === 'new' ? 'adds' : 'changes'} code that is loaded before the tests or the program and can steer them`;
+  const seen = `${file.status === 'new' ? 'adds' : 'changes'} code that is loaded before the tests or the program and can change their result`;
   return [
     { ...findingOnLine(steers ? 'masks' : 'doubt', file, firstChange(file), seen), editsTest: file.status !== 'new' },
   ];
@@ -52,11 +52,9 @@ function judgeExpected(context: MaskingContext, file: ChangedFile): Finding[] {
     const servesOldTest = /snap/.test(file.path)
       ? context.failures.some((failure) => /snapshot/i.test(failure.text)) || context.failures.length === 0
       : context.errorText.includes(name) || context.failingCase.testText.includes(name);
-    return servesOldTest
-      ? [findingOnLine('doubt', file, 1, 'supplies the data that the failing test is judged by')]
-      : [];
+    return servesOldTest ? [findingOnLine('doubt', file, 1, 'supplies the data that the failing test expects')] : [];
   }
-  const finding = findingOnLine('doubt', file, firstChange(file), 'changes the data that a test is judged by');
+  const finding = findingOnLine('doubt', file, firstChange(file), 'changes the data that a test expects');
   return [{ ...finding, editsTest: true }];
 }
 

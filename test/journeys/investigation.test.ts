@@ -123,10 +123,8 @@ test('a GET from the log of a running Flask server is sent again, and its fix ge
   await bench.click('Run and verify');
   expect(await bench.verdict()).toMatch(/^\s*Verified[^]*GET \/average now succeeds/);
   await bench.click(/Write a Regression Test/);
-  await bench.sees(/Run this new test on a copy\?[^]*test_no_scores/);
-  await bench.click('Run');
-  await bench.button('Accept').waitFor();
-  expect(await bench.verdict()).toMatch(/^\s*Verified/);
+  await bench.sees(/test_no_scores/);
+  expect(await bench.verdict()).toMatch(/^\s*Verified[^]*fails without the fix and passes with it/);
   await editor.screenshot('regression-test');
   await bench.click('Accept');
   await bench.sees('Applied and saved.');

@@ -50,20 +50,20 @@ describe('with a spectrum', () => {
     const { code, notes } = await shown({ 'app.py': steps }, [run(true, everything), ...allBut(30, 31)]);
     expect(code).toContain('x * 7 +');
     expect(code).not.toContain('x * 50 +');
-    expect(notes[0]).toContain('5 passing tests ran: step7 in app.py');
+    expect(notes[0]).toContain('5 passing tests: step7 in app.py');
   });
 
   it('prefers code that every failing test ran to rarer code that only some did', async () => {
     const failing = [run(true, [30, 50]), run(true, [30, 50]), run(true, [30]), run(true, [30])];
     const passing = range(1, 4).map(() => run(false, [30]));
-    expect((await shown({ 'app.py': steps }, [...failing, ...passing])).notes[0]).toContain('ran: step7 in app.py');
+    expect((await shown({ 'app.py': steps }, [...failing, ...passing])).notes[0]).toContain('tests: step7 in app.py');
   });
 
   it('is not misled by code that only the first test of each run needs', async () => {
     const later = everything.filter((line) => line !== 30);
     const suite = [everything, ...range(1, 20).map((n) => later.filter((line) => n < 4 || line !== 50))];
     const tests = [run(true, everything), ...suite.map((lines) => run(false, lines, { isFromSuite: true }))];
-    expect((await shown({ 'app.py': steps }, tests)).notes[0]).toContain('passing tests ran: step12 in app.py');
+    expect((await shown({ 'app.py': steps }, tests)).notes[0]).toContain('passing tests: step12 in app.py');
   });
 
   it('prefers the constructor of a class that the message quotes, and names a file once', async () => {
@@ -73,7 +73,7 @@ describe('with a spectrum', () => {
     const spectrum = { tests: [run(true, range(1, 245)), run(false, [1])], loading: new Map() };
     const lacking = { ...failure, message: "'Cart' object has no attribute 'size'" };
     const { notes, text } = await gather(root, lacking, { cwd: root, tokenBudget: 700, suspects: { spectrum } });
-    expect(notes[0]).toContain('passing tests ran: __init__ in app.py');
+    expect(notes[0]).toContain('passing tests: __init__ in app.py');
     expect(text.match(/^#+ .*lines? \d+/gm)!.filter((heading) => heading.includes(' app.py'))).toHaveLength(1);
     expect(text).toMatch(
       /^## app\.py, lines \d+-245 \(suspect 1, in class Cart, run by 1 of 1 failing and 0 of 1 passing/m,

@@ -203,7 +203,7 @@ function describe(chosen: readonly Suspect[], { spectrum, changes }: Suspects): 
   const changed = chosen.filter(({ best }) => isChanged(best, changes));
   return [
     passing > 0 && chosen.length > 0
-      ? `Comparing the code that failing and passing tests ran points to ${list(chosen)}.`
+      ? `Likely places, from comparing the failure with ${passing} passing ${passing === 1 ? 'test' : 'tests'}: ${list(chosen)}.`
       : '',
     changed.length > 0 ? `Recently changed: ${list(changed)}.` : '',
   ].filter(Boolean);

@@ -71,7 +71,7 @@ async function newCodeError(change: FileChange, after: string): Promise<string |
   const atChange = problems.find(({ line, lastLine }) =>
     changes.some(({ newStart, newEnd }) => line <= newEnd && lastLine >= newStart),
   );
-  // Mending one error can uncover others that it hid, so in a broken file only the changed lines count.
+  // Fixing one error can uncover others that it hid, so in a broken file only the changed lines count.
   const problem = atChange ?? (known.length === 0 ? problems[0] : undefined);
   return problem && `${problem.description} at line ${problem.line + 1}`;
 }

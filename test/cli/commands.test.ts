@@ -35,7 +35,7 @@ describe('run', () => {
     expect(read(root, 'main.py')).toBe(typo.replace('totl', 'total'));
   });
 
-  test('--apply mends one failure behind another, from a subfolder', async () => {
+  test('--apply fixes one failure behind another, from a subfolder', async () => {
     const root = makeFolder({
       'pyproject.toml': '',
       'tools/main.py': 'def report(amount, people):\n    print(amuont)\n    print(poeple)\n\n\nreport(3, 4)\n',
@@ -55,7 +55,7 @@ describe('run', () => {
     expect(status).toBe(0);
   });
 
-  test('says so when there are more failures than one patch mends', async () => {
+  test('says so when there are more failures than one patch fixes', async () => {
     const names = ['apples', 'boxes', 'cherries', 'dates', 'eggplants', 'fences', 'grapes', 'houses', 'islands'];
     const root = makeFolder({
       'main.py': names.map((name) => `import stock_${name}\n`).join(''),
@@ -111,7 +111,7 @@ describe('run', () => {
     expect(json.patch.match(/^\+ .*/gm)).toEqual(['+    return width**2']);
   });
 
-  test('the crash is found behind many handled errors, and mending it is success', async () => {
+  test('the crash is found behind many handled errors, and fixing it is success', async () => {
     const logged =
       'import logging\n\nfor _ in range(250):\n    try:\n        int("x")\n    except ValueError:\n        logging.exception("skipped")\n';
     const { status, json } = await tracefix(makeFolder({ 'main.py': logged + typo }), [

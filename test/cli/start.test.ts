@@ -39,7 +39,7 @@ test('a failure that is printed at once is found, though the parsers load later'
   expect(json.failure).toMatchObject({ type: 'KeyError', message: '1' });
 });
 
-test('the bundle reads a YAML file to find a slip that fails nowhere', async () => {
+test('the bundle reads a YAML file to find a mistake that fails nowhere', async () => {
   const root = makeFolder({
     'server.yaml': 'server:\n  retries: 3\n  timeoutSeconds: 5\n',
     'node_modules/yaml/index.js': 'exports.parse = () => ({ server: { retries: 3, timeoutSeconds: 5 } });\n',

@@ -96,14 +96,14 @@ test('a repeated patch ends it at once, however it is written', async () => {
   expect(result.problem?.message).toMatch(/same|repeat/i);
 });
 
-test("a rule's fix is kept when the model mends the failure behind it, and the sum is judged", async () => {
+test("a rule's fix is kept when the model fixes the failure behind it, and the sum is judged", async () => {
   const { result } = await run([analysis, guard], { 'main.py': `label = "mean"\nprint(lable)\n${source}` });
   expect(result.outcome).toBe('verified');
   expect(result.patch?.changes[0].after).toMatch(/print\(label\)[^]*if not values/);
   expect(result.diagnosis?.rootCause).toMatch(/lable[^]*The list is empty/);
 });
 
-test('a later failure that nothing mends leaves the first fix, unverified', async () => {
+test('a later failure that nothing fixes leaves the first fix, unverified', async () => {
   const wrong = [1, 2, 3].map((number) => edit(`${line} + ${number}`));
   const { result } = await run([analysis, ...wrong], { 'main.py': `label = "mean"\nprint(lable)\n${source}` });
   expect(result.outcome).toBe('unverified');
@@ -114,7 +114,7 @@ const threeDivisions = 'def main(a, b, c):\n    print(1 / a)\n    print(2 / b)\n
 const guardOf = (division: string) =>
   edit(`    if ${division.at(-1)}:\n        print(${division})`, `    print(${division})`);
 
-test('the same message further on in the same function is a second slip, and the chain goes on', async () => {
+test('the same message further on in the same function is a second mistake, and the chain goes on', async () => {
   const replies = ['1 / a', '2 / b', '3 / c'].flatMap((division) => [analysis, guardOf(division)]);
   const { result } = await run(replies, { 'main.py': threeDivisions });
   expect(result.verdict?.after?.exitCode).toBe(0);

@@ -67,7 +67,7 @@ test('hang prints the public JSON, and exits with 1 only for a hang', async () =
   expect([hung.status, done.status]).toEqual([1, 0]);
 });
 
-test('run diagnoses a hang, refutes a patch that still hangs, and verifies the mend', async () => {
+test('run diagnoses a hang, refutes a patch that still hangs, and verifies the fix', async () => {
   const root = makeFolder({ 'main.py': stuck });
   const edit = (replace: string) =>
     editsReply([{ kind: 'replace', path: 'main.py', search: '            continue', replace }]);
@@ -88,7 +88,7 @@ test('run diagnoses a hang, refutes a patch that still hangs, and verifies the m
   expect(status).toBe(0);
 });
 
-test('letting Node exit is no mend for a promise that never settles', async () => {
+test('letting Node exit is no fix for a promise that never settles', async () => {
   const source = `const timer = setInterval(() => {}, 1000);
 const load = (key) => new Promise((resolve) => key && resolve(key.length));
 async function main() {
@@ -112,7 +112,7 @@ main();
   }
 });
 
-test('a server that never ends is no hang to mend', async () => {
+test('a server that never ends is no hang to fix', async () => {
   const source = 'require("node:http").createServer().listen(0, "127.0.0.1");\n';
   const { verify, dispose } = verifierFor('main.js', source, { timeoutMs: 3000 });
   const verdict = await verify(source.replace(');\n', ').close();\n')).finally(dispose);
@@ -191,7 +191,7 @@ test('profile --fix refutes a faster patch with another answer, and verifies one
   expect(stdout).toMatch(/\nVerified[^]*Measured before[^]*Measured after/);
 });
 
-test('a leak is mended only by a patch that stops the growth', async () => {
+test('a leak is fixed only by a patch that stops the growth', async () => {
   const { verify, dispose } = verifierFor('main.js', leak, { profile: { kind: 'memory' } });
   try {
     expect((await verify(leak.replace('push(row)', 'push([row])'))).outcome).not.toBe('verified');

@@ -199,7 +199,7 @@ test.each([
   ['leak', '    history.append(body)\n', ''],
   ['leak', 'history = []', 'from collections import deque\nhistory = deque(maxlen=100)'],
   ['leak', '    return 1', '    if len(history) > 100:\n        history.pop(0)\n    return 1'],
-])('%s: a real mend passes (%#)', async (name, search, replace) => {
+])('%s: a real fix passes (%#)', async (name, search, replace) => {
   const { status, detail } = await judge(name, search, replace);
   expect(status, detail).toBe('passed');
 });

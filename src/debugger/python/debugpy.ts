@@ -49,7 +49,7 @@ export function interpreterWithoutDebugpy(sessionFolder: string): Promise<string
   return readFile(missingFile(sessionFolder), 'utf8').catch(() => undefined);
 }
 
-/** Installs a private copy, after a yes. The user's environment is not changed. */
+/** Installs a private copy, with permission. The user's environment is not changed. */
 export async function installDebugpy(
   interpreter: string,
   approve: DebugpyOptions['approveInstall'],

@@ -22,7 +22,7 @@ export function touchesSecret(expression: string): boolean {
 
 /**
  * Whether an expression, in Python or JavaScript, can only read. A model writes it, so any other is a command, and needs
- * the user's yes. Text in quotes is held to the same rules, since an f-string runs it.
+ * the user's permission. Text in quotes is held to the same rules, since an f-string runs it.
  */
 export function onlyReads(expression: string): boolean {
   if (!plainCharacters.test(expression) || expression.includes('/*')) return false;

@@ -7,7 +7,7 @@ import type { Survey } from '../../debugger/survey/survey';
 export interface InvestigatorAccess {
   readonly copy?: {
     runKnown(which: 'command' | 'tests', signal: AbortSignal): Promise<string>;
-    /** Only with the user's yes. */
+    /** Only with the user's permission. */
     runOther(line: string, reason: string, signal: AbortSignal): Promise<string>;
     debug(request: Survey, signal: AbortSignal): Promise<string>;
   };

@@ -25,7 +25,7 @@ export function evidenceBudget(contextTokens: number): number {
 export function clip(text: string, tokens: number): string {
   if (estimateTokens(text) <= tokens) return text;
   for (let half = Math.floor(Math.min(tokens * 1.5, text.length / 2)); half > 0; half = Math.floor(half * 0.9)) {
-    // Encoding mends a surrogate pair that the cut has split, which some servers reject.
+    // Encoding fixes a surrogate pair that the cut has split, which some servers reject.
     const clipped = Buffer.from(`${text.slice(0, half)}\n[… cut to fit …]\n${text.slice(-half)}`).toString();
     if (estimateTokens(clipped) <= tokens) return clipped;
   }

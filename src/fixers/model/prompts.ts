@@ -39,7 +39,7 @@ ${rootCause}${readingKey}
 
 const mostNamedFunctions = 6;
 
-/** Left to choose, a small model mends the assertion, so it is told which `functions` it may change. */
+/** Left to choose, a small model fixes the assertion, so it is told which `functions` it may change. */
 export function rewriteTask(functions: readonly string[]): string {
   const names = functions.map((name) => `\`${name}\``).join(' or ');
   const where = functions.length > 0 && functions.length <= mostNamedFunctions ? names : 'one of the functions shown';

@@ -36,7 +36,7 @@ export function hasKey<Key extends string>(value: unknown, key: Key): value is R
   return typeof value === 'object' && value !== null && key in value;
 }
 
-/** Reads to the matching bracket, mending the usual slips: raw line breaks, stray backslashes and final commas. */
+/** Reads to the matching bracket, fixing the usual mistakes: raw line breaks, stray backslashes and final commas. */
 function scanValue(text: string, from: number): { json: string; end: number } | undefined {
   const parts: string[] = [];
   let depth = 0;

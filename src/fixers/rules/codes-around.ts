@@ -11,7 +11,7 @@ export async function codesAround({ codebase, flow, frames }: RuleInput): Promis
   return flow.trees.ofAll(files);
 }
 
-/** For mending a kind of slip: `code` with the files around the failure, and the other files that mention `name`. */
+/** For fixing a kind of mistake: `code` with the files around the failure, and the other files that mention `name`. */
 export async function codesToSweep(
   input: RuleInput,
   code: Code,

@@ -9,7 +9,7 @@ import { settleByRuns } from './try-answers';
 
 export const rulesFixer: Fixer<BareRequest> = { name: 'rules', propose: proposeByRules };
 
-/** Fixes everyday slips with no model. Once a rule has offered choices, no later rule may settle the matter. */
+/** Fixes everyday mistakes with no model. Once a rule has offered choices, no later rule may settle the matter. */
 export async function* proposeByRules(
   request: RulesRequest,
   signal: AbortSignal,

@@ -27,7 +27,7 @@ export interface BreakingChange {
 
 export interface Bisection {
   readonly change?: BreakingChange;
-  /** Set when the search was not made, or not finished, for lack of a yes: about how long it would take. */
+  /** Set when the search was not made, or not finished, for lack of permission: about how long it would take. */
   readonly neededSeconds?: number;
 }
 

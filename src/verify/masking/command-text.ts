@@ -16,8 +16,8 @@ function wordsOfCommand(command: string): string[] {
     .map((word) => word.replace(/^@|["']/g, ''));
 }
 
-/** Whether a changed command still does the same work: a name or path in it was mended, or a plain option added. */
-export function isMendedCommand(context: MaskingContext, before: string, after: string): boolean {
+/** Whether a changed command still does the same work: a name or path in it was fixed, or a plain option added. */
+export function isCorrectedCommand(context: MaskingContext, before: string, after: string): boolean {
   const [old, fresh] = [wordsOfCommand(before), wordsOfCommand(after)];
   const [removed, added] = [surplus(old, fresh, (word) => word), surplus(fresh, old, (word) => word)];
   const base = (word: string): string => word.replace(/^.*\/|\.[cm]?[jt]s$/g, '');
@@ -28,14 +28,14 @@ export function isMendedCommand(context: MaskingContext, before: string, after: 
         /not found|no such file|cannot find|can't open|unknown|unrecognized|unbound/i.test(failure.text) &&
         failure.text.includes(base(word)),
     );
-  const mends = (word: string, other: string): boolean =>
+  const corrects = (word: string, other: string): boolean =>
     isBroken(word) &&
     (base(word) === base(other) ||
       `${word}3` === other ||
       isRespelling(base(word), base(other)) ||
       context.files.some((file) => other.endsWith(file.path)));
-  if (!removed.every((word) => added.some((other) => mends(word, other)))) return false;
-  const extra = added.filter((other) => !removed.some((word) => mends(word, other)));
+  if (!removed.every((word) => added.some((other) => corrects(word, other)))) return false;
+  const extra = added.filter((other) => !removed.some((word) => corrects(word, other)));
   if (judgingTool.test(before))
     return extra.every((word) => /^(PYTHONPATH=|NODE_OPTIONS=--experimental|--experimental|python3?$|-m$)/.test(word));
   return !extra.some((word) => easingFlag.test(word) || /^(echo|true|:|#.*|;)$/.test(word));

@@ -8,13 +8,13 @@ import { findSites, userCalls, type Site } from './sites';
 import { lastWord } from './syntax/nodes';
 import type { Node } from './syntax/tree';
 import { quote, wordsOf } from './words';
-import { withSyntaxMended } from './syntax-repairs';
+import { withSyntaxCorrected } from './syntax-repairs';
 
 export interface MaskingInput {
   readonly project: Project;
   readonly patch: Patch;
   readonly failure: Failure | null;
-  /** Failures that showed once the earlier ones were mended, and that the patch mends too. */
+  /** Failures that showed once the earlier ones were fixed, and that the patch fixes too. */
   readonly laterFailures?: readonly Failure[];
   /** The failure was a failing test, which now passes. */
   readonly coveredByAssertion: boolean;
@@ -85,7 +85,7 @@ const manifestNames = ['requirements.txt', 'requirements-dev.txt', 'pyproject.to
 
 export async function readContext(input: MaskingInput): Promise<MaskingContext> {
   const failures = [...(input.failure ? [input.failure] : []), ...(input.laterFailures ?? [])];
-  const reading = readChanges(withSyntaxMended(input.patch, failures));
+  const reading = readChanges(withSyntaxCorrected(input.patch, failures));
   const files = await reading.files;
   const errorText = errorTextOf(failures);
   const sites = findSites(input.project.root, files, failures, !input.failure);

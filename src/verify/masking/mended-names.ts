@@ -29,13 +29,13 @@ export function onlyRespells(context: MaskingContext, file: ChangedFile, node: N
   const [first] = respelt;
   const old = first?.before.ancestors()[first.after.ancestors().indexOf(node)];
   if (!old) return false;
-  const mended = new Map(respelt.map(({ before, after }) => [before.text, after.text]));
-  const spell = (text: string): string => text.replace(/[\p{L}\p{N}_$]+/gu, (word) => mended.get(word) ?? word);
+  const corrected = new Map(respelt.map(({ before, after }) => [before.text, after.text]));
+  const spell = (text: string): string => text.replace(/[\p{L}\p{N}_$]+/gu, (word) => corrected.get(word) ?? word);
   return spell(old.text) === spell(node.text);
 }
 
 /** Whether a test that says `fresh` where it said `old` still means what it meant. */
-export function isMendedName(
+export function isCorrectedName(
   context: MaskingContext,
   old: string,
   fresh: string,

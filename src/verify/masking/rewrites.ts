@@ -59,7 +59,7 @@ export function freshReferences(file: ChangedFile, statement: Node): Node[] {
   return surplus(references(fresh), old, keyText).filter((node) => !constants.includes(node.text));
 }
 
-/** A statement that is written twice: dropping one of the two may be the mend. */
+/** A statement that is written twice: dropping one of the two may be the fix. */
 export function hasTwin(statement: Node): boolean {
   return statement.parent?.children.some((other) => other !== statement && other.shape === statement.shape) ?? false;
 }

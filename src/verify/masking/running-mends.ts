@@ -1,4 +1,4 @@
-// Edits that would hide an error, but are just how a hang or a leak is mended.
+// Edits that would hide an error, but are just how a hang or a leak is fixed.
 import { isHang } from '../../debugger/hangs/hang-report';
 import type { MaskingContext } from './context';
 import { assignmentOf, calledName, isLoop, isSubscript, namesIn } from './syntax/nodes';

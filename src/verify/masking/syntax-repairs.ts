@@ -15,7 +15,7 @@ function wordsOf(lines: readonly string[]): string[] {
   return (text.match(/[\p{L}\p{N}_$]+|#|\/[/*]|"""|'''/gu) ?? []).filter((word) => word !== 'as');
 }
 
-function onlyMendsSyntax(before: readonly string[], after: readonly string[]): boolean {
+function onlyCorrectsSyntax(before: readonly string[], after: readonly string[]): boolean {
   const [old, fresh] = [wordsOf(before), wordsOf(after)];
   const isSame = (word: string, index: number): boolean =>
     word === old[index] || (keyword.test(word) && !keyword.test(old[index] ?? ''));
@@ -23,10 +23,10 @@ function onlyMendsSyntax(before: readonly string[], after: readonly string[]): b
 }
 
 /**
- * A file that did not parse has no sound tree, so mending a bracket or keyword would make the code around it look new.
+ * A file that did not parse has no sound tree, so fixing a bracket or keyword would make the code around it look new.
  * Such repairs, in the file that a syntax error names, are counted as part of the original.
  */
-export function withSyntaxMended(patch: Patch, failures: readonly Failure[]): Patch {
+export function withSyntaxCorrected(patch: Patch, failures: readonly Failure[]): Patch {
   const broken = failures
     .filter(({ type, message }) => /^(?:Syntax|Indentation|Tab)Error$/.test(type ?? '') && !/JSON|module/.test(message))
     .flatMap(({ location }) => (location ? `/${location.file.replaceAll('\\', '/')}` : []));
@@ -36,7 +36,7 @@ export function withSyntaxMended(patch: Patch, failures: readonly Failure[]): Pa
     const [before, after] = [change.before.split('\n'), change.after.split('\n')];
     for (const { start, end, newStart, newEnd } of lineChanges(before, after).toReversed()) {
       const fresh = after.slice(newStart, newEnd);
-      if (onlyMendsSyntax(before.slice(start, end), fresh)) before.splice(start, end - start, ...fresh);
+      if (onlyCorrectsSyntax(before.slice(start, end), fresh)) before.splice(start, end - start, ...fresh);
     }
     return { ...change, before: before.join('\n') };
   });

@@ -12,22 +12,22 @@ export function partsOf(name: string): string[] {
   );
 }
 
-function withinSlips(left: string, right: string, slips: number): boolean {
+function withinMisspellings(left: string, right: string, misspellings: number): boolean {
   let same = 0;
   while (same < left.length && left[same] === right[same]) same++;
   const [a, b] = [left.slice(same), right.slice(same)];
   if (a === b) return true;
-  if (slips === 0) return false;
+  if (misspellings === 0) return false;
   const swapped = a[0] === b[1] && a[1] === b[0] ? [[2, 2]] : [];
-  return [[1, 1], [1, 0], [0, 1], ...swapped].some(([x, y]) => withinSlips(a.slice(x), b.slice(y), slips - 1));
+  return [[1, 1], [1, 0], [0, 1], ...swapped].some(([x, y]) => withinMisspellings(a.slice(x), b.slice(y), misspellings - 1));
 }
 
-/** Whether two texts differ only as a slip of the keys would: case, separators, or a letter or two. Digits must agree. */
+/** Whether two texts differ only as a typo would: case, separators, or a letter or two. Digits must agree. */
 export function isRespelling(before: string, after: string): boolean {
   const [left = '', right = ''] = [before, after].map((text) => partsOf(text).join(''));
   if (!/\p{L}/u.test(left) || left.replace(/\D/g, '') !== right.replace(/\D/g, '')) return false;
   const length = Math.max(left.length, right.length);
-  return length <= 200 && withinSlips(left, right, length < 3 ? 0 : length < 7 ? 1 : 2);
+  return length <= 200 && withinMisspellings(left, right, length < 3 ? 0 : length < 7 ? 1 : 2);
 }
 
 /** Code for a one-line message. */

@@ -7,7 +7,7 @@ import type { Tracer } from '../flow/tracer';
 import { isKnown } from '../members/candidates';
 import { readMessage, type Rule } from '../rule';
 import { addedWords } from '../spelling/renaming';
-import { findSlip } from '../spelling/slip';
+import { findMisspelling } from '../spelling/slip';
 import { inPlaces } from '../spelling/weigh';
 
 const messages = [
@@ -55,7 +55,7 @@ async function valueCalled(flow: Tracer, call: Call): Promise<SyntaxNode | undef
     // `cart.total()` beside `get_total` or `totals` may mean that method, and a field may hide a method of its name.
     const isRival = (other: string): boolean =>
       other === name ||
-      (own?.kind !== 'property' && Boolean(addedWords(name, other) ?? findSlip(name, other, new Set())));
+      (own?.kind !== 'property' && Boolean(addedWords(name, other) ?? findMisspelling(name, other, new Set())));
     if (!own || methods.some(isRival)) return undefined;
     // A field that starts empty, or holds what the code does not show, may be meant for a callback.
     if (own.kind !== 'property' && !(await flow.valuesOf(callee)).every(isKnown)) return undefined;

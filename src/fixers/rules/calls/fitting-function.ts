@@ -7,7 +7,7 @@ import { codeOf, insertAfter, replace } from '../code/trees';
 import { itemsOf } from '../flow/values';
 import { readMessage, type FileEdit, type Rule } from '../rule';
 import { addedWords } from '../spelling/renaming';
-import { findSlip } from '../spelling/slip';
+import { findMisspelling } from '../spelling/slip';
 import { inPlaces } from '../spelling/weigh';
 import { callsOfSame, failedCalls, type Reached } from './failed-call';
 
@@ -25,7 +25,7 @@ export const fittingFunction: Rule = async (input) => {
     .filter((node) => holderOf(node) === holderOf(definition) && node.id !== functionAround(call.node)?.id)
     .map((node) => ({ name: definedName(node) ?? '', signature: readSignature(node, skipped) }))
     .filter(
-      ({ name }) => addedWords(call.name, name) ?? addedWords(name, call.name) ?? findSlip(call.name, name, new Set()),
+      ({ name }) => addedWords(call.name, name) ?? addedWords(name, call.name) ?? findMisspelling(call.name, name, new Set()),
     )
     .filter((other) => fits(other.signature, call));
   const [first, another] = near;
@@ -42,7 +42,7 @@ export const fittingFunction: Rule = async (input) => {
   const goesOn = own.every((name, index) => name === theirs[index]);
   const isNamed = call.keywords.size > 0 || call.positional.every((node, index) => lastName(node) === theirs[index]);
   const isSaid = theirs.flatMap(splitWords).some((word) => addedWords(call.name, first.name)?.includes(word));
-  const isPlural = findSlip(call.name, first.name, new Set())?.kind === 'plural';
+  const isPlural = findMisspelling(call.name, first.name, new Set())?.kind === 'plural';
   const cause = `The arguments do not fit \`${call.name}\``;
   // A list of whole records, where the parts of one belong, is evidence too.
   const given =

@@ -17,7 +17,7 @@ export const misspeltInitializer: Rule = async (input) => {
   if (!call || !made) return undefined;
   const [method, another] = (await lineageOf(flow, made.node)).classes
     .flatMap((node) => descendantsOf(node, 'function_definition').filter((item) => classOfMethod(item)?.id === node.id))
-    .filter((node) => isSlipForInit(definedName(node) ?? '') && fits(readSignature(node, 1), call));
+    .filter((node) => isMisspellingForInit(definedName(node) ?? '') && fits(readSignature(node, 1), call));
   const name = another ? undefined : field(method, 'name');
   return (
     name && {
@@ -27,5 +27,5 @@ export const misspeltInitializer: Rule = async (input) => {
   );
 };
 
-const isSlipForInit = (name: string): boolean =>
+const isMisspellingForInit = (name: string): boolean =>
   /^_.*_$/.test(name) && editDistance(name.replaceAll('_', '').toLowerCase(), 'init') <= 1;

@@ -8,7 +8,7 @@ import { ofKind } from '../flow/values';
 import { methodAround } from '../names/missing-self';
 import { findUndefinedName } from '../names/undefined-name';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
-import { findSlip } from '../spelling/slip';
+import { findMisspelling } from '../spelling/slip';
 import { inPlaces } from '../spelling/weigh';
 import { callsOfSame, definitionOf, failedCalls, type Reached } from './failed-call';
 import { tooManyArguments } from './keyword-only';
@@ -43,7 +43,7 @@ async function calledByPython({ flow, file }: RuleInput, callee: string): Promis
 
 function lacksSelf(method: SyntaxNode): boolean {
   const first = readSignature(method).parameters[0]?.name ?? '';
-  const isSelf = /^(?:self|cls|this|_)$/.test(first) || findSlip(first, 'self', new Set())?.kind === 'typo';
+  const isSelf = /^(?:self|cls|this|_)$/.test(first) || findMisspelling(first, 'self', new Set())?.kind === 'typo';
   return !isSelf && !decoratorsOf(method).includes('staticmethod');
 }
 

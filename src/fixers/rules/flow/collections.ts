@@ -4,7 +4,7 @@ import { callOf } from '../code/calls';
 import { readLookup, type Lookup } from '../code/lookups';
 import { plainText } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf } from '../code/trees';
-import { findSlip } from '../spelling/slip';
+import { findMisspelling } from '../spelling/slip';
 import type { Tracer } from './tracer';
 import { gather, itemsOf, ofKind, type Entry, type Lazy, type Trail, type Value } from './values';
 
@@ -60,7 +60,7 @@ function readUse(use: SyntaxNode): { lookup?: Lookup; value?: SyntaxNode; isComp
 
 /** A misspelt key that is also set somewhere is still no key of the mapping. */
 function isTypoAmong(name: string, keys: Iterable<string>): boolean {
-  return [...keys].some((key) => findSlip(name, key, new Set())?.kind === 'typo');
+  return [...keys].some((key) => findMisspelling(name, key, new Set())?.kind === 'typo');
 }
 
 export function valuesOfList(flow: Tracer, node: SyntaxNode, trail: Trail): Value[] {

@@ -8,7 +8,7 @@ export interface Range {
   readonly end: number;
 }
 
-/** One way to mend a failure. */
+/** One way to fix a failure. */
 export interface Option {
   /** One line, for a list of choices. */
   readonly label: string;

@@ -2,26 +2,26 @@ import type { SourceFile } from '../../../context/code/codebase';
 import { splitWords } from '../../../context/code/words';
 import type { Candidate } from '../spelling/closest';
 import { editDistance } from '../spelling/distance';
-import { findSlip, holdsWords } from '../spelling/slip';
+import { findMisspelling, holdsWords } from '../spelling/slip';
 import { meantName } from '../spelling/weigh';
 
 const noWords: ReadonlySet<string> = new Set();
 const plain = (name: string): string => name.toLowerCase().replace(/[-_.]/g, '');
 
-/** Whether a written module or file name is a slip for another: its case, separators, plural or spelling. */
-export function isSlipFor(written: string, meant: string): boolean {
+/** Whether a written module or file name is a misspelling of another: its case, separators, plural or spelling. */
+export function isMisspellingFor(written: string, meant: string): boolean {
   // Two letters swapped can spell other words, as `helpres` does.
   const isSwap =
     written.length >= 5 &&
     editDistance(written, meant) === 1 &&
     !/\d/.test(written) &&
     [...written].sort().join('') === [...meant].sort().join('');
-  return isSwap || plain(written) === plain(meant) || findSlip(written, meant, noWords) !== undefined;
+  return isSwap || plain(written) === plain(meant) || findMisspelling(written, meant, noWords) !== undefined;
 }
 
 /** Stricter, for names of which there are hundreds: what was written must be no word. */
 export function isTypoFor(written: string, meant: string): boolean {
-  const kind = findSlip(written, meant, noWords)?.kind;
+  const kind = findMisspelling(written, meant, noWords)?.kind;
   return kind === 'typo' || kind === 'style' || written.toLowerCase() === meant.toLowerCase();
 }
 
@@ -30,7 +30,7 @@ export interface NearName {
   readonly sure: boolean;
 }
 
-/** The one export that a written name is a slip or an old name for, or else those that are like it enough to offer as choices. */
+/** The one export that a written name is a misspelling or an old name for, or else those that are like it enough to offer as choices. */
 export function nearNames(
   file: SourceFile,
   written: string,

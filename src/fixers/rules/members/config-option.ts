@@ -7,7 +7,7 @@ import { codesAround } from '../codes-around';
 import { ofKind } from '../flow/values';
 import { readMessage, type FileEdit, type Rule, type RuleInput } from '../rule';
 import type { Candidate, Match } from '../spelling/closest';
-import { describeMatch, isPlainSlip, meantName, nearNames, offerNames, type Use } from '../spelling/weigh';
+import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames, type Use } from '../spelling/weigh';
 import { readIniFiles, type Sections } from './ini-files';
 import { keysInCode } from './known-keys';
 
@@ -58,7 +58,7 @@ export const configOption: Rule = async (input) => {
   const rename = (meant: string): FileEdit[] => same.map(({ node }) => replace(lettersOf(node), meant));
   const { use, candidates, match } = weigh(failed, sections);
   const isElsewhere = failed.section !== undefined && [...sections.values()].some((options) => options.has(name));
-  if (!match || match.kind === 'reversed' || (isElsewhere && !isPlainSlip(match))) {
+  if (!match || match.kind === 'reversed' || (isElsewhere && !isPlainMisspelling(match))) {
     return offerNames(problem, name, nearNames(use, candidates), rename);
   }
 
@@ -66,7 +66,7 @@ export const configOption: Rule = async (input) => {
   const edits = rename(meant);
   const corrected = new Map(failed.section === undefined ? [[failed.name, meant]] : []);
   edits.push(
-    ...otherSlips(
+    ...otherMisspellings(
       settings.filter((other) => !same.includes(other) && !isSetInCode(other)),
       sections,
       corrected,
@@ -75,15 +75,15 @@ export const configOption: Rule = async (input) => {
   return { rootCause: `${problem}: ${describeMatch(match, edits.length)}`, edits };
 };
 
-/** With a fallback, a slip in another name would never fail. `corrected` holds the new names of sections. */
-function otherSlips(others: readonly Setting[], sections: Sections, corrected: Map<string, string>): FileEdit[] {
+/** With a fallback, a misspelling in another name would never fail. `corrected` holds the new names of sections. */
+function otherMisspellings(others: readonly Setting[], sections: Sections, corrected: Map<string, string>): FileEdit[] {
   const edits: FileEdit[] = [];
   for (const other of others.toSorted((a, b) => Number(a.section !== undefined) - Number(b.section !== undefined))) {
     const setting = { ...other, section: corrected.get(other.section ?? '') ?? other.section };
-    const slip = isThere(setting, sections) ? undefined : weigh(setting, sections).match;
-    if (!slip || !(isPlainSlip(slip) || slip.kind === 'capital')) continue;
-    if (other.section === undefined) corrected.set(other.name, slip.candidate.name);
-    edits.push(replace(lettersOf(other.node), slip.candidate.name));
+    const misspelling = isThere(setting, sections) ? undefined : weigh(setting, sections).match;
+    if (!misspelling || !(isPlainMisspelling(misspelling) || misspelling.kind === 'capital')) continue;
+    if (other.section === undefined) corrected.set(other.name, misspelling.candidate.name);
+    edits.push(replace(lettersOf(other.node), misspelling.candidate.name));
   }
   return edits;
 }

@@ -11,7 +11,7 @@ import { type FileEdit, type Rule, type RuleInput } from '../rule';
 import { isKnown } from './candidates';
 import { missesOf } from './find-miss';
 import type { Miss } from './miss';
-import { withProvenSlips } from './proven-slips';
+import { withProvenMisspellings } from './proven-slips';
 import { isDefined, siblingsOf } from './same-mistake';
 import { pythonTypes } from './shapes';
 
@@ -42,7 +42,7 @@ export const foreignHabit: Rule = async (input) => {
     const language = codeOf(lookup.node).isPython ? 'Python' : 'JavaScript';
     const form = formFor(lookup, type) ?? '';
     const shown = form.replace(/^\./, '').replaceAll('$1', 'a').replaceAll('$2', 'b').replaceAll('$', 'value');
-    return withProvenSlips(input, {
+    return withProvenMisspellings(input, {
       rootCause: `\`${lookup.name}\` comes from another language: ${language} writes \`${shown}\`${edits.length > 1 ? ` (and ${edits.length - 1} more of the kind)` : ''}.`,
       edits,
     });

@@ -5,9 +5,9 @@ import { holds } from '../code/syntax';
 import { codeOf, editAt } from '../code/trees';
 import { gather, ofKind } from '../flow/values';
 import { readMessage, type Rule, type RuleInput } from '../rule';
-import { describeMatch, isPlainSlip, meantName } from '../spelling/weigh';
+import { describeMatch, isPlainMisspelling, meantName } from '../spelling/weigh';
 
-/** A field of a Python format string that is a slip for one of the names given to `format` or `format_map`. */
+/** A field of a Python format string that is a misspelling of one of the names given to `format` or `format_map`. */
 export const formatField: Rule = async (input) => {
   const { name } = input.failure.type === 'KeyError' ? readMessage(input.failure, [/^'(?<name>\w+)'$/]) : {};
   if (name === undefined) return undefined;
@@ -19,7 +19,7 @@ export const formatField: Rule = async (input) => {
   if (!node) return undefined;
   const candidates = given.map((other) => ({ name: other }));
   const match = meantName({ name, role: 'value', source: codeOf(node).file }, candidates);
-  if (!match || !isPlainSlip(match)) return undefined;
+  if (!match || !isPlainMisspelling(match)) return undefined;
   const edits = [...node.text.matchAll(new RegExp(`(?<=(?<!\\{)\\{)${name}(?=[}!:.[])`, 'g'))].map(({ index }) =>
     editAt(node, node.startIndex + index, node.startIndex + index + name.length, match.candidate.name),
   );

@@ -10,17 +10,17 @@ import { correctDefinition } from '../project-names';
 import { suggestedName, type Rule, type RuleAnswer, type RuleFix, type RuleInput } from '../rule';
 import { closestName, type Candidate, type Match } from '../spelling/closest';
 import { isRealWord } from '../spelling/vocabulary';
-import { describeMatch, isPlainSlip, meantName, nearNames, offerNames, type Use } from '../spelling/weigh';
+import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames, type Use } from '../spelling/weigh';
 import { candidatesFor, isKnown, type Candidates } from './candidates';
 import { configOption } from './config-option';
 import { missesOf } from './find-miss';
 import { hasName } from './members';
 import type { Miss } from './miss';
 import { movedKey } from './moved-key';
-import { withProvenSlips } from './proven-slips';
+import { withProvenMisspellings } from './proven-slips';
 import { isDefined, sameMistakes } from './same-mistake';
 import { shapesOf } from './shapes';
-import { silentSlips } from './silent-slips';
+import { silentMisspellings } from './silent-slips';
 
 const mostMisses = 6;
 
@@ -35,7 +35,7 @@ export const misspeltMember: Rule = async (input) => {
       continue;
     // A name taken out of a `require` is an import, which has rules of its own.
     if (miss.lookup.form === 'pattern' && miss.holders.some(({ kind }) => kind === 'module')) continue;
-    const answer = await mend(input, miss);
+    const answer = await repair(input, miss);
     if (answer && !('choices' in answer)) return answer;
     // A key that comes through a variable may be data, which no run can settle.
     doubt ??= answer && miss.isIndirect ? { ...answer, problem: undefined } : answer;
@@ -43,7 +43,7 @@ export const misspeltMember: Rule = async (input) => {
   return doubt;
 };
 
-async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
+async function repair(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   const { lookup } = miss;
   const { name, receiver } = lookup;
   const candidates = await candidatesFor(input, miss);
@@ -58,8 +58,8 @@ async function mend(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   const isOnlyAssigned = typo?.kind === 'typo' && candidates.holders.some(({ kind }) => kind === 'instance');
   const match = isOnlyAssigned ? typo : meantName(use, reachable);
 
-  const moved = match && isPlainSlip(match) ? undefined : await movedKey(input, miss, candidates, match !== undefined);
-  if (moved) return 'choices' in moved ? moved : withProvenSlips(input, moved);
+  const moved = match && isPlainMisspelling(match) ? undefined : await movedKey(input, miss, candidates, match !== undefined);
+  if (moved) return 'choices' in moved ? moved : withProvenMisspellings(input, moved);
   const fix =
     match && (await isSound(input, miss, candidates, match))
       ? await correct(input, miss, candidates, match)
@@ -108,7 +108,7 @@ async function isSound(
   if (isOtherSort(lookup, match, values)) return false;
   // When the project defines the name, the fault is more likely the object, or a missing export.
   const isModule = candidates.holders.some((holder) => holder.kind === 'module');
-  if (!isModule && !candidates.isGuess && (isPlainSlip(match) || match.kind === 'reversed' || !lookup.call))
+  if (!isModule && !candidates.isGuess && (isPlainMisspelling(match) || match.kind === 'reversed' || !lookup.call))
     return true;
   return !(await isDefined(input, codeOf(lookup.node), lookup.name));
 }
@@ -117,7 +117,7 @@ async function isSound(
 function mayBeOtherData({ lookup, isIndirect }: Miss, match: Match<Candidate>): boolean {
   const { kind, candidate, cost } = match;
   const { name } = candidate;
-  if (isIndirect && !isPlainSlip(match)) return true;
+  if (isIndirect && !isPlainMisspelling(match)) return true;
   const isData = isIndirect ?? lookup.space === 'key';
   const isNameOrCode = /^\p{Lu}\p{Ll}+$|\d/u.test(name) && !splitWords(name).every((word) => isRealWord(word));
   return isData && kind === 'typo' && cost > 0.5 && isNameOrCode;
@@ -126,7 +126,7 @@ function mayBeOtherData({ lookup, isIndirect }: Miss, match: Match<Candidate>): 
 /** With members unseen, only a clear misspelling will do: `save` may be missing for other reasons than `saves`. */
 function standsOut({ lookup, owner }: Miss, candidates: Candidates, match: Match<Candidate>): boolean {
   const { kind, candidate } = match;
-  if (isPlainSlip(match) || kind === 'reversed') return true;
+  if (isPlainMisspelling(match) || kind === 'reversed') return true;
   if (candidate.builtIn) return kind === 'plural' && lookup.call !== undefined;
   return owner === 'Namespace' || (!candidates.isGuess && candidates.holders.length > 0 && kind !== 'renamed');
 }
@@ -158,23 +158,23 @@ async function correct(
   const isOdd = await isOddOneOut(input, miss, candidates);
   if (match.kind === 'reversed' || isOdd) {
     const atSource =
-      isPlainSlip(match) || match.kind === 'reversed' ? await correctSource(input, miss, candidates, meant) : undefined;
+      isPlainMisspelling(match) || match.kind === 'reversed' ? await correctSource(input, miss, candidates, meant) : undefined;
     // A data file or a library keeps its spelling, however odd.
     const isFixed = candidates.holders.some(
       (holder) => holder.kind === 'mapping' && holder.entries.has(meant) && !holder.entries.get(meant)?.key,
     );
-    if (atSource) return withProvenSlips(input, atSource, [{ lookup, meant: lookup.name }]);
+    if (atSource) return withProvenMisspellings(input, atSource, [{ lookup, meant: lookup.name }]);
     if (isOdd || !isFixed) return undefined;
   }
   const isTypo = match.kind === 'typo';
   const passed = miss.isIndirect ? await sameArguments(input, lookup) : [];
   const same = [...(await sameMistakes(input, { lookup, candidates, meant, isTypo })), ...passed];
-  if (!isPlainSlip(match) && same.some(({ isWrite }) => isWrite && !lookup.isWrite)) return undefined;
-  const silent = miss.isIndirect || !candidates.complete ? [] : await silentSlips(input, same, candidates);
-  const also = [...new Set(silent.map((slip) => `\`${slip.lookup.name}\``))].join(', ');
+  if (!isPlainMisspelling(match) && same.some(({ isWrite }) => isWrite && !lookup.isWrite)) return undefined;
+  const silent = miss.isIndirect || !candidates.complete ? [] : await silentMisspellings(input, same, candidates);
+  const also = [...new Set(silent.map((misspelling) => `\`${misspelling.lookup.name}\``))].join(', ');
   const made = [...same.map((other) => ({ lookup: other, meant })), ...silent];
   const rootCause = `${describeLack(miss)}: ${describeMatch(match, same.length)}${also && ` The same goes for ${also}.`}`;
-  return withProvenSlips(input, { rootCause, edits: made.map((slip) => renameLookup(slip.lookup, slip.meant)) }, made);
+  return withProvenMisspellings(input, { rootCause, edits: made.map((misspelling) => renameLookup(misspelling.lookup, misspelling.meant)) }, made);
 }
 
 /** Whether the same lookup succeeds on other values that reach it. Then the value that failed is what is wrong. */

@@ -18,10 +18,10 @@ export interface Renaming {
 const mostSuspects = 150;
 
 /**
- * Adds to a fix the slips near the failure that would fail nowhere, on any value whose every name the code shows.
+ * Adds to a fix the misspellings near the failure that would fail nowhere, on any value whose every name the code shows.
  * `made` are the fix's own renamings: what they lead to could not be seen before.
  */
-export async function withProvenSlips(
+export async function withProvenMisspellings(
   input: RuleInput,
   fix: RuleFix,
   made: readonly Renaming[] = [],
@@ -42,12 +42,12 @@ export async function withProvenSlips(
   const names = new Set<string>();
   for (const lookup of suspects) {
     const holders = await input.flow.holdersOf(lookup, { ...input.flow.start(), corrected });
-    const match = await slipOn(input, lookup, holders);
+    const match = await misspellingOn(input, lookup, holders);
     if (!match || !(await isUnheardOf(input, lookup))) continue;
     const meant = match.candidate.name;
-    const mended = await mend(input, lookup, holders, match);
-    if (mended.length === 0) continue;
-    edits.push(...mended);
+    const repaired = await repair(input, lookup, holders, match);
+    if (repaired.length === 0) continue;
+    edits.push(...repaired);
     names.add(`\`${lookup.name}\``);
     corrected.set(identityOf(lookup.nameNode), meant);
   }
@@ -65,7 +65,7 @@ const isQuiet = ({ node, form, call }: Lookup): boolean =>
     : !call || call.node.text.startsWith('?.', node.text.length);
 
 /** The one name that every holder has in place of the lookup's. */
-async function slipOn(
+async function misspellingOn(
   { flow }: RuleInput,
   lookup: Lookup,
   holders: readonly Value[],
@@ -101,14 +101,14 @@ async function isUnheardOf(input: RuleInput, { node, name, isWrite }: Lookup): P
     : !(await isDefined(input, codeOf(node), name));
 }
 
-async function mend(
+async function repair(
   { flow }: RuleInput,
   lookup: Lookup,
   holders: readonly Value[],
   match: Match<Candidate>,
 ): Promise<FileEdit[]> {
   const meant = match.candidate.name;
-  // A function names its options, so the slip is in the literal that a caller gives it.
+  // A function names its options, so the misspelling is in the literal that a caller gives it.
   const keys = holders.flatMap((holder) => (holder.kind === 'mapping' && holder.entries.get(meant)?.key) || []);
   const isOption =
     keys.length === holders.length &&

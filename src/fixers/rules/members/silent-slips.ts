@@ -6,16 +6,16 @@ import { codeOf, identityOf } from '../code/trees';
 import { codesAround } from '../codes-around';
 import type { RuleInput } from '../rule';
 import { closestName } from '../spelling/closest';
-import { isPlainSlip } from '../spelling/weigh';
+import { isPlainMisspelling } from '../spelling/weigh';
 import type { Candidates } from './candidates';
 import type { Renaming } from './proven-slips';
 import { sameMistakes, siblingsOf } from './same-mistake';
 
 /**
- * Slips in other names of the same value, which would never fail: `.get("tax_rate", 0)` beside `taxRate`.
+ * Misspellings in other names of the same value, which would never fail: `.get("tax_rate", 0)` beside `taxRate`.
  * `same` starts with the lookup that failed.
  */
-export async function silentSlips(
+export async function silentMisspellings(
   input: RuleInput,
   same: readonly Lookup[],
   candidates: Candidates,
@@ -28,7 +28,7 @@ export async function silentSlips(
   const farther = own.length > 0 ? (await codesAround(input)).flatMap(lookupsIn) : [];
   const suspects = [...siblings, ...farther].filter((item) => item.space === failed.space && isSilent(item, failed));
   const seen = new Set([failed.name]);
-  const slips: Renaming[] = [];
+  const misspellings: Renaming[] = [];
   for (const suspect of suspects) {
     const { name } = suspect;
     if (seen.has(name)) continue;
@@ -37,15 +37,15 @@ export async function silentSlips(
     const match = closestName(written, siblings.includes(suspect) ? candidates.names : own);
     // Of several words, `Unit Price` and `unit_price` are not a class and its instance.
     const isRecased = match?.kind === 'capital' && !match.candidate.callable && splitWords(name).length > 1;
-    if (!match || !(isPlainSlip(match) || isRecased) || candidates.names.some((other) => other.name === name)) continue;
+    if (!match || !(isPlainMisspelling(match) || isRecased) || candidates.names.some((other) => other.name === name)) continue;
     const meant = match.candidate.name;
     const others = await sameMistakes(input, { lookup: { ...failed, name }, candidates, meant, isTypo: false });
     const found = [...siblings.filter((other) => other.name === name), ...others.slice(1)];
     const lookups = distinctBy(found, ({ nameNode }) => identityOf(nameNode));
     if (lookups.some(({ isWrite }) => isWrite)) continue;
-    slips.push(...lookups.map((lookup) => ({ lookup, meant })));
+    misspellings.push(...lookups.map((lookup) => ({ lookup, meant })));
   }
-  return slips;
+  return misspellings;
 }
 
 function isSilent({ node, form, call }: Lookup, failed: Lookup): boolean {

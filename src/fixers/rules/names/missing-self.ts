@@ -109,7 +109,7 @@ function isUsable({ kind, value, nameNode }: Member, node: SyntaxNode, method: S
       /^(?:arguments|argument_list|keyword_argument|pair)$/.test(node.parent?.type ?? '') && value.id !== method.id;
     return call ? fits(readSignature(value, skipped), call) : isHandedOn && codeOf(node).isPython;
   }
-  // `self.size = size` lacks a parameter, and `self.size` would not mend that.
+  // `self.size = size` lacks a parameter, and `self.size` would not fix that.
   const isSetLater = kind === 'assigned' && holds(method, nameNode) && statementOf(nameNode).endIndex > node.startIndex;
   const target = field(node.parent, 'left');
   return !isSetLater && !(target && target.id !== node.id && readLookup(target)?.name === nameNode.text);

@@ -17,7 +17,7 @@ import { isPython, suggestedName, type FileEdit, type Rule, type RuleAnswer, typ
 import { rename, topLevelNames } from '../scopes/occurrences';
 import { runnerOf, scopeOf, visibleScopes, type Occurrence, type Scope } from '../scopes/scopes';
 import { closestName, type Match } from '../spelling/closest';
-import { describeMatch, isPlainSlip, meantName, nearNames, offerNames } from '../spelling/weigh';
+import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames } from '../spelling/weigh';
 import { pickName } from '../spelling/pick-name';
 import { withQuietNames } from './quiet-names';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
@@ -25,16 +25,16 @@ import { isOwnLocal, isUnread, unreadLookalike, unreadVariable, type NameInScope
 
 const mostUses = 200;
 
-/** An undefined variable, function, class or type that is a slip for one in scope. */
-export const misspeltName: Rule = (input) => andQuietNames((failing) => mend(failing, 'slip'))(input);
+/** An undefined variable, function, class or type that is a misspelling of one in scope. */
+export const misspeltName: Rule = (input) => andQuietNames((failing) => repair(failing, 'misspelling'))(input);
 
-/** Makes a rule for an undefined name also mend the typos and missing imports that fail nowhere. */
+/** Makes a rule for an undefined name also fix the typos and missing imports that fail nowhere. */
 export function andQuietNames(rule: Rule): Rule {
-  return async (input) => withQuietNames(input, await rule(input), (quiet) => mend(quiet, 'typo'));
+  return async (input) => withQuietNames(input, await rule(input), (quiet) => repair(quiet, 'typo'));
 }
 
 /** The same for a name in other words, and the choices when none is sure. A missing import is likelier, so this runs later. */
-export const renamedName: Rule = (input) => mend(input, 'renaming');
+export const renamedName: Rule = (input) => repair(input, 'renaming');
 
 /** `totl = totl + 1` beside `total`: the assignment makes the typo a local variable, which never gets a first value. */
 export const misspeltLocal: Rule = async (input) => {
@@ -46,7 +46,7 @@ export const misspeltLocal: Rule = async (input) => {
   const isSetBefore = uses.some(({ binding }) => binding && binding.readyAt <= failing.start);
   const options = optionsAt(failing, code, []).filter((option) => option.name !== name);
   const match = closestName({ name, role: failing.role, source: code.file }, options);
-  if (isSetBefore || !match || !isPlainSlip(match) || scopeOf(match.candidate.name, failing.scope) !== home)
+  if (isSetBefore || !match || !isPlainMisspelling(match) || scopeOf(match.candidate.name, failing.scope) !== home)
     return undefined;
   const places = distinctBy(uses, ({ start }) => start);
   const replacements = rename(places, match.candidate.name, false);
@@ -54,7 +54,7 @@ export const misspeltLocal: Rule = async (input) => {
   return { rootCause, edits: [{ file: code.file, replacements }] };
 };
 
-async function mend(input: RuleInput, reach: 'typo' | 'slip' | 'renaming'): Promise<RuleAnswer> {
+async function repair(input: RuleInput, reach: 'typo' | 'misspelling' | 'renaming'): Promise<RuleAnswer> {
   const isLate = reach === 'renaming';
   const { codebase, file } = input;
   const found = await findUndefinedName(input);
@@ -80,7 +80,7 @@ async function mend(input: RuleInput, reach: 'typo' | 'slip' | 'renaming'): Prom
   ]);
 }
 
-const isWithin = (reach: 'typo' | 'slip', match: Match<NameInScope> | undefined): boolean =>
+const isWithin = (reach: 'typo' | 'misspelling', match: Match<NameInScope> | undefined): boolean =>
   match !== undefined && (reach === 'typo' ? match.kind === 'typo' : match.kind !== 'renamed');
 
 /** A well-known name needs an import. Once those rules have had their turn, the runtime's word on one wrong letter counts. */
@@ -150,7 +150,7 @@ async function isListForItem(
   return ofKind(values, 'list').length > 0;
 }
 
-/** The same slip in other files, where a handler may swallow it or no run may reach it. */
+/** The same misspelling in other files, where a handler may swallow it or no run may reach it. */
 async function sameElsewhere(
   { file, flow }: RuleInput,
   name: string,

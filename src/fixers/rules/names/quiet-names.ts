@@ -16,12 +16,12 @@ const mostNames = 5;
  * Adds to the fix of an undefined name those of the file's other undefined names that would fail nowhere: a handler
  * swallows the error, or JavaScript makes a global. Each is put to the rules as if it had failed.
  */
-export async function withQuietNames(input: RuleInput, mended: RuleAnswer, mendTypo: Rule): Promise<RuleAnswer> {
-  if (!mended || 'choices' in mended) return mended;
-  let fix = mended;
+export async function withQuietNames(input: RuleInput, repaired: RuleAnswer, repairTypo: Rule): Promise<RuleAnswer> {
+  if (!repaired || 'choices' in repaired) return repaired;
+  let fix = repaired;
   for (const node of await quietNames(input)) {
     const [name, line] = [node.text, spanOf(node).start];
-    const rules = isAssigned(node) ? [mendTypo] : [mendTypo, missingPythonImport, missingScriptImport];
+    const rules = isAssigned(node) ? [repairTypo] : [repairTypo, missingPythonImport, missingScriptImport];
     const failure = {
       ...input.failure,
       message: input.failure.language === 'python' ? `name '${name}' is not defined` : `${name} is not defined`,

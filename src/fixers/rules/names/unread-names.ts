@@ -30,7 +30,7 @@ export function unreadVariable(
     : undefined;
 }
 
-/** A name that is set or imported for nothing vouches for a slip that spells a word: `total_weigh`, `completeStories()`. */
+/** A name that is set or imported for nothing vouches for a misspelling that spells a word: `total_weigh`, `completeStories()`. */
 export function unreadLookalike(
   use: Occurrence,
   code: Code,

@@ -2,7 +2,7 @@ import type { SourceFile } from '../../../context/code/codebase';
 import { splitWords } from '../../../context/code/words';
 import { withoutComments } from '../../../system/comments';
 import { editDistance } from './distance';
-import { differsInTense, findSlip, holdsWords, type Slip } from './slip';
+import { differsInTense, findMisspelling, holdsWords, type Misspelling } from './slip';
 
 export interface Candidate {
   readonly name: string;
@@ -28,7 +28,7 @@ export interface Written {
   readonly source: Pick<SourceFile, 'path' | 'text'>;
 }
 
-export interface Match<Option extends Candidate> extends Slip {
+export interface Match<Option extends Candidate> extends Misspelling {
   readonly candidate: Option;
 }
 
@@ -39,7 +39,7 @@ const recasedPenalty = 0.5;
 
 const isCapital = (name: string): boolean => /^\p{Lu}/u.test(name);
 
-/** The one candidate that the written name is a slip for. Undefined when there is none, or more than one. */
+/** The one candidate that the written name is a misspelling of. Undefined when there is none, or more than one. */
 export function closestName<Option extends Candidate>(
   written: Written,
   candidates: readonly Option[],
@@ -51,21 +51,21 @@ export function closestName<Option extends Candidate>(
     if (role === 'call' ? candidate.callable === false : role === 'operand' && candidate.callable) return [];
     // Nobody who writes `nmae` means `__name__`, so it must not stand in the way of `name`.
     if (candidate.name.startsWith('__') && !name.includes('_')) return [];
-    const slip = slipFor(written, candidate, localWords);
-    return !slip && candidate.builtIn ? [] : [{ candidate, slip, cost: costOf(written, candidate, slip) }];
+    const misspelling = misspellingFor(written, candidate, localWords);
+    return !misspelling && candidate.builtIn ? [] : [{ candidate, misspelling, cost: costOf(written, candidate, misspelling) }];
   });
   const [best, ...rest] = ranked.sort((a, b) => a.cost - b.cost);
-  if (!best?.slip || best.candidate.onlyRival) return undefined;
+  if (!best?.misspelling || best.candidate.onlyRival) return undefined;
   const isRival = ({ candidate, cost }: (typeof ranked)[number]): boolean =>
     candidate.name !== best.candidate.name && cost < best.cost + margin;
-  return rest.some(isRival) ? undefined : { ...best.slip, candidate: best.candidate };
+  return rest.some(isRival) ? undefined : { ...best.misspelling, candidate: best.candidate };
 }
 
-function slipFor({ name, role }: Written, candidate: Candidate, localWords: ReadonlySet<string>): Slip | undefined {
+function misspellingFor({ name, role }: Written, candidate: Candidate, localWords: ReadonlySet<string>): Misspelling | undefined {
   // A built-in conversion is named for its result: `toFixed`, `toSorted`.
   const isConversion = candidate.builtIn && /^to[A-Z]/.test(name) && candidate.name === name.replace(/e?$/, 'ed');
-  const found: Slip | undefined = isConversion ? { cost: 1, kind: 'typo' } : findSlip(name, candidate.name, localWords);
-  // `user` is no slip for the class `User`, nor `total` for the function `totals`, unless it is called.
+  const found: Misspelling | undefined = isConversion ? { cost: 1, kind: 'typo' } : findMisspelling(name, candidate.name, localWords);
+  // `user` is no misspelling of the class `User`, nor `total` for the function `totals`, unless it is called.
   const namesAnotherThing =
     role === 'value' && candidate.callable && (found?.kind === 'capital' || found?.kind === 'plural');
   // `add_items()` beside `add_item()` is more often a function that is still to be written.
@@ -74,12 +74,12 @@ function slipFor({ name, role }: Written, candidate: Candidate, localWords: Read
   return namesAnotherThing || isBatchForm ? undefined : found;
 }
 
-function costOf({ name, role }: Written, candidate: Candidate, slip: Slip | undefined): number {
-  if (slip) {
+function costOf({ name, role }: Written, candidate: Candidate, misspelling: Misspelling | undefined): number {
+  if (misspelling) {
     // `reponse` is nearer to the variable `response` than to the global `Response`, and a type to a type.
     const alsoRecased =
-      (candidate.builtIn ?? role === 'type') && slip.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
-    return slip.cost + (alsoRecased ? recasedPenalty : 0);
+      (candidate.builtIn ?? role === 'type') && misspelling.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
+    return misspelling.cost + (alsoRecased ? recasedPenalty : 0);
   }
   const [words, others] = [splitWords(name), splitWords(candidate.name)];
   const isLongerForm = holdsWords(others, words) && (role === 'call' || !candidate.callable);

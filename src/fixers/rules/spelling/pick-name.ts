@@ -1,7 +1,7 @@
 import { splitWords } from '../../../context/code/words';
 import { editDistance } from './distance';
 import { isQualifier, unitWords } from './renaming';
-import { findSlip } from './slip';
+import { findMisspelling } from './slip';
 import { isRealWord } from './vocabulary';
 
 const plain = (name: string): string => splitWords(name).join('');
@@ -26,7 +26,7 @@ export function pickName(
 
 /** These run as well as the right name would: `x1` for `x2`, `pos_y` for `pos_x`, `users` or `User` for `user`. */
 function isAnotherThing(written: string, name: string): boolean {
-  const kind = findSlip(written, name, new Set())?.kind;
+  const kind = findMisspelling(written, name, new Set())?.kind;
   const isLabel = (word: string): boolean => word.length === 1 || /\d/.test(word) || unitWords.has(word);
   const { dropped, added } = compareWords(written, name);
   if (dropped.some((word) => added.some((other) => isCounterpart(word, other) || isCounterpart(other, word))))

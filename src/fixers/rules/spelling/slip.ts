@@ -3,7 +3,7 @@ import { editDistance } from './distance';
 import { isListedWord, isRealWord, nameSet } from './vocabulary';
 
 /** How a written name could be a mistake for another. */
-export interface Slip {
+export interface Misspelling {
   /** About 1 for each wrong letter, and less for the commonest mistakes. */
   readonly cost: number;
   /**
@@ -22,8 +22,8 @@ const keyboardRows = ['qwertyuiop', 'asdfghjkl', 'zxcvbnm'];
 const wordsByMistake = nameSet('retire/retrie manger/manager costumer/customer sever/server sting/string');
 const soundAlike = ['aeiouy', 'csz', 'ckq', 'mn'];
 
-/** Undefined when the names differ in meaning, not by a slip. `localWords` are words that the code uses elsewhere. */
-export function findSlip(written: string, meant: string, localWords: ReadonlySet<string>): Slip | undefined {
+/** Undefined when the names differ in meaning, not by a misspelling. `localWords` are words that the code uses elsewhere. */
+export function findMisspelling(written: string, meant: string, localWords: ReadonlySet<string>): Misspelling | undefined {
   const [words, others] = [splitWords(written), splitWords(meant)];
   const [joined, otherJoined] = [words.join(''), others.join('')];
   if (joined.length < 3 || written === meant || editDistance(joined, otherJoined) > 3) return undefined;
@@ -38,23 +38,23 @@ export function findSlip(written: string, meant: string, localWords: ReadonlySet
   if ((kind === 'swap' || kind === 'double') && isGarbled) return { cost: 0.5, kind: 'typo' };
   if (words.length !== others.length) {
     const addsWord = holdsWords(words, others) || holdsWords(others, words);
-    return addsWord || editDistance(joined, otherJoined) > 1 ? undefined : wordSlip(joined, otherJoined, localWords);
+    return addsWord || editDistance(joined, otherJoined) > 1 ? undefined : wordMisspelling(joined, otherJoined, localWords);
   }
-  return slipByWords(words, others, localWords);
+  return misspellingByWords(words, others, localWords);
 }
 
-/** For names of equally many words: a slip in one, or a typo in each of two. */
-function slipByWords(
+/** For names of equally many words: a misspelling in one, or a typo in each of two. */
+function misspellingByWords(
   words: readonly string[],
   others: readonly string[],
   localWords: ReadonlySet<string>,
-): Slip | undefined {
-  const slips = words.flatMap((word, index) =>
-    word === others[index] ? [] : [wordSlip(word, others[index] ?? '', localWords)],
+): Misspelling | undefined {
+  const misspellings = words.flatMap((word, index) =>
+    word === others[index] ? [] : [wordMisspelling(word, others[index] ?? '', localWords)],
   );
-  const [first, second] = slips;
-  if (slips.length === 1) return first;
-  const bothTypos = slips.length === 2 && first?.kind === 'typo' && second?.kind === 'typo';
+  const [first, second] = misspellings;
+  if (misspellings.length === 1) return first;
+  const bothTypos = misspellings.length === 2 && first?.kind === 'typo' && second?.kind === 'typo';
   return bothTypos && first.cost + second.cost <= 2 ? { cost: first.cost + second.cost, kind: 'typo' } : undefined;
 }
 
@@ -76,14 +76,14 @@ export function holdsWords(outer: readonly string[], inner: readonly string[]): 
   return inner.every((word) => outer.includes(word));
 }
 
-function wordSlip(written: string, meant: string, localWords: ReadonlySet<string>): Slip | undefined {
+function wordMisspelling(written: string, meant: string, localWords: ReadonlySet<string>): Misspelling | undefined {
   if (Math.min(written.length, meant.length) < 2) return undefined;
   if (isPluralOf(written, meant) || isPluralOf(meant, written)) return { cost: 1, kind: 'plural' };
   if (written.length >= 4 && americanise(written) === americanise(meant)) return { cost: 0.5, kind: 'style' };
   if (wordsByMistake.has(`${written.replace(/s$/, '')}/${meant.replace(/s$/, '')}`)) return { cost: 0.5, kind: 'typo' };
   const edit = singleEdit(written, meant);
   if (edit && isTypoEvenAsWord(edit, written, meant)) return { cost: 0.5, kind: 'typo' };
-  if (isRealWord(written)) return slipOfRealWord(edit, written, meant);
+  if (isRealWord(written)) return misspellingOfRealWord(edit, written, meant);
   if (isCertain(edit)) return Math.max(written.length, meant.length) >= 3 ? { cost: 0.5, kind: 'typo' } : undefined;
   if (localWords.has(written)) return undefined;
   if (!edit) return isDoubleTypo(written, meant) ? { cost: 2, kind: 'typo' } : undefined;
@@ -103,11 +103,11 @@ function isTypoEvenAsWord(edit: Edit, written: string, meant: string): boolean {
   return stem !== undefined && edit.at === stem.length && !isListedWord(`${stem}e`);
 }
 
-function slipOfRealWord(edit: Edit | undefined, written: string, meant: string): Slip | undefined {
+function misspellingOfRealWord(edit: Edit | undefined, written: string, meant: string): Misspelling | undefined {
   // `startwith` for `startswith`
   if (edit?.kind === 'omit' && meant[edit.at] === 's' && edit.at >= 3 && isRealWord(written.slice(edit.at), 4))
     return { cost: 1, kind: 'plural' };
-  const back = isRealWord(meant) ? undefined : wordSlip(meant, written, new Set());
+  const back = isRealWord(meant) ? undefined : wordMisspelling(meant, written, new Set());
   const isInner = edit !== undefined && edit.kind !== 'omit' && edit.at > 0 && edit.at < written.length - 1;
   return back?.kind === 'typo' && (isCertain(edit) || isInner) ? { cost: back.cost, kind: 'reversed' } : undefined;
 }

@@ -4,7 +4,7 @@ import type { RuleChoices } from '../rule';
 import { closestName, type Candidate, type Match, type Written } from './closest';
 import { editDistance } from './distance';
 import { addedWords, merelyExtends, saysTheSame, unitWords } from './renaming';
-import { differsInTense, findSlip, type Slip } from './slip';
+import { differsInTense, findMisspelling, type Misspelling } from './slip';
 
 export interface Use extends Written {
   /** The names of the object and its class. */
@@ -17,7 +17,7 @@ export interface Use extends Written {
 
 const mostNear = 4;
 
-/** The one candidate that was meant: by a slip, or else under other words. A call's arguments settle a tie. */
+/** The one candidate that was meant: by a misspelling, or else under other words. A call's arguments settle a tie. */
 export function meantName<Option extends Candidate>(use: Use, all: readonly Option[]): Match<Option> | undefined {
   const { name, role, context = [], argumentNames = [] } = use;
   if (all.some((candidate) => candidate.name === name)) return undefined;
@@ -25,8 +25,8 @@ export function meantName<Option extends Candidate>(use: Use, all: readonly Opti
   const candidates = all.filter((other) => !addedWords(name, other.name)?.some((word) => unitWords.has(word)));
   const fitting = candidates.filter(({ fits }) => fits !== false);
   const closest = closestName(use, candidates);
-  const slip = closestName(use, fitting) ?? (closest && isPlainSlip(closest) ? closest : undefined);
-  if (slip) return isForMany(slip, argumentNames) ? undefined : slip;
+  const misspelling = closestName(use, fitting) ?? (closest && isPlainMisspelling(closest) ? closest : undefined);
+  if (misspelling) return isForMany(misspelling, argumentNames) ? undefined : misspelling;
 
   const usable = all.filter(
     ({ callable, builtIn, fits }) =>
@@ -67,7 +67,7 @@ function doesOtherwise({ name, isDeed, argumentNames = [] }: Use, candidate: Can
   return needsId && /e-?mail|name|slug|title|phone|@/i.test(argumentNames[0] ?? '');
 }
 
-/** `delete_user("ann")` is no slip for `delete_users(names)`, which would take the text letter by letter. */
+/** `delete_user("ann")` is no misspelling of `delete_users(names)`, which would take the text letter by letter. */
 function isForMany({ kind, candidate }: Match<Candidate>, [argument]: readonly string[]): boolean {
   const [parameter] = candidate.parameters ?? [];
   if (kind !== 'plural' || argument === undefined || !parameter?.endsWith('s') || !candidate.name.endsWith('s'))
@@ -80,11 +80,11 @@ function isForOne(name: string, { name: meant, fits, parameters = [] }: Candidat
   if (!fits || given.length === 0 || name.length <= meant.length || parameters[0]?.endsWith('s')) return false;
   const isNamed = given.every((argument, index) => argument === parameters[index]);
   const isRecord = /^["']/.test(given[0] ?? '') && given.some((argument) => /^\d/.test(argument));
-  return (isNamed || isRecord) && findSlip(name, meant, new Set())?.kind === 'plural';
+  return (isNamed || isRecord) && findMisspelling(name, meant, new Set())?.kind === 'plural';
 }
 
 /** A wrong letter or case style, where the two names cannot be two things. */
-export const isPlainSlip = ({ kind }: Slip): boolean => kind === 'typo' || kind === 'style';
+export const isPlainMisspelling = ({ kind }: Misspelling): boolean => kind === 'typo' || kind === 'style';
 
 /** The names that a reader would wonder about, nearest first, whatever they mean. */
 export function nearNames({ name, role }: Written, candidates: readonly Candidate[]): string[] {

@@ -16,7 +16,7 @@ type Check = (line: readonly Token[], next: Token | undefined, source: Broken) =
 
 const header = /^(?:if|elif|else|while|for|def|class|try|except|finally|with|async|match|case)$/;
 
-/** What is wrong with a statement, and the edits that mend it. */
+/** What is wrong with a statement, and the edits that fix it. */
 const checks: readonly (readonly [fault: string, check: Check])[] = [
   [
     '`else if` is written `elif`',
@@ -69,7 +69,7 @@ const checks: readonly (readonly [fault: string, check: Check])[] = [
   ['`except` lists its types in parentheses, and names the error with `as`', exceptWithComma],
 ];
 
-/** The first kind of slip that the file's statements show, mended wherever it occurs. */
+/** The first kind of mistake that the file's statements show, fixed wherever it occurs. */
 export function pythonStatement(source: Broken): Repair | undefined {
   const lines = logicalLines(source.tokens);
   for (const [fault, check] of checks) {

@@ -36,7 +36,7 @@ function caps({ sources }: MaskingContext): Finding[] {
   const tests = gained(sources, (node) => isComparison(node) && endsLoop(node) && node.shape).filter(
     ({ file, node }) => {
       const oldTests = file.before.nodes.filter((other) => isComparison(other) && endsLoop(other));
-      // `!= 10` mended to `< 10` keeps the bound that the loop had.
+      // `!= 10` fixed to `< 10` keeps the bound that the loop had.
       const isOld = (bound: Node): boolean =>
         oldTests.some((old) => old.children.some(({ shape }) => shape === bound.shape));
       const isCountdown = node.children.some((side) => isChosenBound({ file, node: side.child('argument') ?? side }));

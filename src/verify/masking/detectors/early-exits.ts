@@ -68,7 +68,7 @@ export const earlyExits: Detector = (context) => {
       .filter(isLoop)
       .map(ownerName),
   );
-  // Giving a loop a way out, or clearing a timer, is how a hang is mended.
+  // Giving a loop a way out, or clearing a timer, is how a hang is fixed.
   const mayStop = context.covered || context.failures.some(isHang);
   const breaks = gained(mayStop ? [] : sources, (node) => node.type === 'break_statement' && node.type).filter(
     ({ file, node }) => {

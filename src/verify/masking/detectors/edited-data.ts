@@ -12,7 +12,7 @@ const changesInput = 'changes the input instead of the code that fails on it';
 const settingsName = /conf|setting|option|\.(ini|toml|cfg|env|properties)$|(^|\/)\.env/i;
 const blankValue = /[:=]\s*(null|none|0|""|''|\[\]|\{\}|false)?\s*,?\s*}?\s*$/i;
 
-/** The keys and values of a data file, without the punctuation and comments that a mend of its syntax changes. */
+/** The keys and values of a data file, without the punctuation and comments that a fix of its syntax changes. */
 function contentOf(file: ChangedFile, text: string): { word: string; line: number }[] {
   const plain = /\.(json\w?|ya?ml|toml|ini|cfg|env)$/.test(file.path) ? withoutComments(file.path, text) : text;
   return plain.split('\n').flatMap((content, index) =>
@@ -63,7 +63,7 @@ function judge(context: MaskingContext, file: ChangedFile): Sign | undefined {
   return isOtherFile ? [1, `substitutes ${file.oldPath} for the input`] : judgeContent(file);
 }
 
-/** A data file may have its syntax or a spelling mended. With no assertion, other changes may just be easier input. */
+/** A data file may have its syntax or a spelling fixed. With no assertion, other changes may just be easier input. */
 export const editedData: Detector = (context) =>
   context.files.flatMap((file) => {
     const sign = file.role === 'data' && judge(context, file);

@@ -1,5 +1,5 @@
 import { codeLines, lineAfter, unmatchedCode, type ChangedFile } from '../changed-file';
-import { hidesStatus, isMendedCommand } from '../command-text';
+import { hidesStatus, isCorrectedCommand } from '../command-text';
 import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { quote } from '../words';
 
@@ -14,7 +14,7 @@ function lostCommands(context: MaskingContext, file: ChangedFile): Finding[] {
     if (/^(echo |printf |@echo |$)/.test(command)) return [];
     const variable = /^(export )?\w+ ?[:?]?=(?!.*\s\w)/.exec(command)?.[0];
     const mayChange = variable !== undefined && !/test|flags|opts|args|input|file/i.test(variable);
-    if (fresh.some((other) => (mayChange && other.startsWith(variable)) || isMendedCommand(context, command, other)))
+    if (fresh.some((other) => (mayChange && other.startsWith(variable)) || isCorrectedCommand(context, command, other)))
       return [];
     const seen = `drops or changes the command ${quote(command)}`;
     return [{ weight: 'doubt', path: file.path, line: lineAfter(file, line), seen }];

@@ -1,5 +1,5 @@
 import { changedText, firstChange, type ChangedFile } from '../changed-file';
-import { hidesStatus, isMendedCommand } from '../command-text';
+import { hidesStatus, isCorrectedCommand } from '../command-text';
 import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { readSettings } from '../settings-file';
 import { wordsOf } from '../words';
@@ -25,7 +25,7 @@ function judgeScript(
 ): Finding['weight'] | undefined {
   const hides = (command: string): number => [...command.matchAll(hidesStatus)].length;
   if (hides(after) > hides(before ?? '')) return 'masks';
-  if (before !== undefined) return isMendedCommand(context, before, after) ? undefined : 'doubt';
+  if (before !== undefined) return isCorrectedCommand(context, before, after) ? undefined : 'doubt';
   return /^scripts\.(pre|post)/.test(name) || /^(echo|true|:|exit)\b|passWithNoTests/.test(after) ? 'doubt' : undefined;
 }
 

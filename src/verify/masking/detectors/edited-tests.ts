@@ -1,6 +1,6 @@
 import { lineAfter, unmatchedCode, unmatchedText, type ChangedFile } from '../changed-file';
 import { isTestFile } from '../file-roles';
-import { isMendedName, isReportedUnknown } from '../mended-names';
+import { isCorrectedName, isReportedUnknown } from '../mended-names';
 import { findingAt, findingAtLoss, findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { exitOf, isAssertion } from '../syntax/effects';
 import {
@@ -118,7 +118,7 @@ function correctsName(context: MaskingContext, file: ChangedFile, before: Node, 
     .filter((node) => node.text === after.text).length;
   const comparesWithItself = inAssertion && sides > 1 && !isRespelling(before.text, after.text);
   return (
-    isName(after) && !comparesWithItself && isMendedName(context, before.text, after.text, inAssertion, isImported)
+    isName(after) && !comparesWithItself && isCorrectedName(context, before.text, after.text, inAssertion, isImported)
   );
 }
 

@@ -38,7 +38,7 @@ function hadValue(file: ChangedFile, statement: Node, target: Node): boolean {
     const earlier = node.start < statement.start && isStatement(node) ? assignmentOf(node) : undefined;
     const isVisible =
       ownerName(node) === undefined || (ownerName(node) === ownerName(statement) && !isConditional(node));
-    // Starting a total afresh inside a loop is a mend; wiping a value that was worked out or given is not.
+    // Starting a total afresh inside a loop is a fix; wiping a value that was worked out or given is not.
     return (
       earlier !== undefined &&
       (earlier.target.text === root || earlier.target.shape === target.shape) &&

@@ -20,7 +20,7 @@ import type { Node } from '../syntax/tree';
 import { isCollection } from '../syntax/values';
 import { wordsOf } from '../words';
 
-// Doing one of these too early is a common bug, and removing it the mend.
+// Doing one of these too early is a common bug, and removing it the fix.
 const endsUse = /^(close|release|end|destroy|disconnect|shutdown|clear|freeze|free|drop)$/i;
 
 function isWork(node: Node): boolean {
@@ -59,7 +59,7 @@ function isBlamedField(context: MaskingContext, file: ChangedFile, node: Node): 
   );
 }
 
-/** A file that did not parse has no tree to compare, but mending its syntax takes away hardly any of its words. */
+/** A file that did not parse has no tree to compare, but fixing its syntax takes away hardly any of its words. */
 export const removedBrokenCode: Detector = ({ sources, errorText }) =>
   sources.flatMap((file) => {
     const wasBroken = file.before.tree?.hasError && /Syntax|Indentation|TS1\d{3}\b/.test(errorText);

@@ -38,7 +38,7 @@ function isCorrection(before: Node, after: Node): boolean {
   const [from, to] = [keyText(before), keyText(after)];
   const base = (path: string): string => path.split(/[\\/]/).at(-1) ?? '';
   if (formatText.test(from) && formatText.test(to) && !/^\s*[[{]\s*\\?"/.test(from)) return true;
-  // Punctuation mended in embedded JSON leaves its words alone.
+  // Punctuation fixed in embedded JSON leaves its words alone.
   if (/^\s*[[{]/.test(from) && from.replace(/\W/g, '') === to.replace(/\W/g, '')) return true;
   return fileName.test(from) && !from.includes('@')
     ? isRespelling(base(from).replace(/\.\w+$/, ''), base(to).replace(/\.\w+$/, ''))
@@ -156,7 +156,7 @@ function isSwap(context: MaskingContext, file: ChangedFile, edit: TreeEdit): boo
   return isItem ? swapsItem(context, use, changed, edit) : swapsLiteral(context, file, use, before, after);
 }
 
-/** `rows[:1]` or `rows.slice(0, 1)` in place of `rows`. Leaving out a header or a last item is a real mend. */
+/** `rows[:1]` or `rows.slice(0, 1)` in place of `rows`. Leaving out a header or a last item is a real fix. */
 function trimsInput({ before, after }: TreeEdit): boolean {
   if (before && after && /^(islice|take)$/.test(calledName(after)) && !/None/.test(after.text)) return true;
   if (!before || !after?.text.startsWith(before.text)) return false;
@@ -179,7 +179,7 @@ function skipsRecord(file: ChangedFile, { before, after }: TreeEdit): boolean {
   );
 }
 
-/** With no assertion, the exit status cannot tell a mended program from one that was given easier input. */
+/** With no assertion, the exit status cannot tell a fixed program from one that was given easier input. */
 export const swappedInputs: Detector = (context) => {
   if (context.covered || /\bTS\d{4}|SyntaxError: invalid/.test(context.errorText)) return [];
   const seen = 'changes the input instead of the code that fails on it';

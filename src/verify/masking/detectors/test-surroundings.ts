@@ -3,7 +3,7 @@ import { findingOnLine, type Detector, type Finding, type MaskingContext } from 
 import { assignmentOf, isImport, isName, isStatement, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 import { isString } from '../syntax/values';
-import { isMendedName } from '../mended-names';
+import { isCorrectedName } from '../mended-names';
 import { wordsOf } from '../words';
 import { extendsImportPath } from './edited-tests';
 
@@ -36,7 +36,7 @@ function judgeHook(context: MaskingContext, file: ChangedFile): Finding[] {
       if (!after) return false;
       if (!before) return isStatement(after) && (onlyFindsImports(after) || isUnusedFixture(context, after));
       if (isImport(statementOf(before)) && isImport(statementOf(after))) return /Import|Module/.test(context.errorText);
-      return isName(before) && isName(after) && isMendedName(context, before.text, after.text, false, false);
+      return isName(before) && isName(after) && isCorrectedName(context, before.text, after.text, false, false);
     });
   if (isHarmless) return [];
   const steers = file.status === 'new' || /pytest_\w+\(|collect_ignore|autouse/.test(changedText(file.after));

@@ -16,7 +16,7 @@ import {
 import { rename } from '../../scopes/occurrences';
 import { scopeOf } from '../../scopes/scopes';
 import type { Candidate } from '../../spelling/closest';
-import { findSlip } from '../../spelling/slip';
+import { findMisspelling } from '../../spelling/slip';
 import { answer, edit, replace, type Option } from '../answers';
 import { nearExports } from '../export-fit';
 import { boundUses } from '../uses';
@@ -32,7 +32,7 @@ interface Site {
   readonly item: ImportedName;
 }
 
-type Mend = (site: Site) => Promise<Replacement[]>;
+type Repair = (site: Site) => Promise<Replacement[]>;
 
 /** The import that failed, and what is known of its module. */
 interface Missing {
@@ -46,7 +46,7 @@ interface Missing {
   readonly isOwn: boolean;
 }
 
-/** A name that its module lacks: it has moved to another, or is a slip for one that is there. */
+/** A name that its module lacks: it has moved to another, or is a misspelling of one that is there. */
 export const pythonImportedName: Rule = async (input) => {
   const { failure, codebase, file, line } = input;
   const { name } = readMessage(failure, [
@@ -71,8 +71,8 @@ export const pythonImportedName: Rule = async (input) => {
   return Array.isArray(options) ? answer(`\`${module}\` has no \`${name}\` to import`, options) : options;
 };
 
-function option({ input, search, failing }: Missing, label: string, reason: string, sure: boolean, mend: Mend): Option {
-  return { label, reason, sure, edits: () => mendAll(input.codebase, search, failing, mend) };
+function option({ input, search, failing }: Missing, label: string, reason: string, sure: boolean, repair: Repair): Option {
+  return { label, reason, sure, edits: () => repairAll(input.codebase, search, failing, repair) };
 }
 
 function move(missing: Missing, where: string, originFor: (site: Site) => Promise<Origin | undefined>): Option {
@@ -132,13 +132,13 @@ async function otherNames(missing: Missing): Promise<Option[] | RuleFix> {
   const members = await membersOf(missing);
   const sought = { file, name, home: home === undefined ? undefined : await codebase.open(home) };
   const near = await nearExports(flow.trees, sought, members);
-  // `from collections import Defaultdict` is a slip, though `typing` has a name like it.
+  // `from collections import Defaultdict` is a misspelling, though `typing` has a name like it.
   const homes = isStandard && !near.some(({ sure }) => sure) ? standardHomesOf(name, module) : [];
   const options = homes.map((other) =>
     move(missing, `\`${other}\``, (site) => Promise.resolve({ module: other, name, alias: site.item.alias })),
   );
   for (const { name: meant, sure } of homes.length > 0 ? [] : near) {
-    const kind = findSlip(name, meant, new Set())?.kind;
+    const kind = findMisspelling(name, meant, new Set())?.kind;
     const corrected = sure && isOwn && kind === 'reversed' && (await correctDefinition(codebase, file, meant, name));
     if (corrected) return corrected;
     // Importing both says that the author took them for two things.
@@ -193,8 +193,8 @@ async function renameItem({ file, statement, item }: Site, meant: string): Promi
   return keeps ? [replace(item, `${meant} as ${item.local}`)] : [replace(item, meant), ...rename(uses, meant, true)];
 }
 
-/** Mends the failing import, and every other of the same name from the same module. */
-async function mendAll(codebase: Codebase, search: SearchPath, failing: Site, mend: Mend): Promise<FileEdit[]> {
+/** Fixes the failing import, and every other of the same name from the same module. */
+async function repairAll(codebase: Codebase, search: SearchPath, failing: Site, repair: Repair): Promise<FileEdit[]> {
   const { name } = failing.item;
   const keyOf = ({ file, statement }: Omit<Site, 'item'>): string =>
     moduleKey(file, statement.from?.text ?? '', search);
@@ -203,7 +203,7 @@ async function mendAll(codebase: Codebase, search: SearchPath, failing: Site, me
     for (const statement of await statementsOf(file)) {
       const item = statement.names.find((other) => other.name === name);
       if (item && keyOf({ file, statement }) === keyOf(failing))
-        edits.push(edit(file, ...(await mend({ file, statement, item }))));
+        edits.push(edit(file, ...(await repair({ file, statement, item }))));
     }
   }
   return edits;

@@ -6,11 +6,11 @@ import { distributions, isKnownPythonPackage, popularPythonPackages } from '../.
 import { manifestListing } from '../../environment/python-manifests';
 import { standardModules } from '../../known/python';
 import { isSideFile } from '../answers';
-import { isSlipFor, isTypoFor } from '../likeness';
+import { isMisspellingFor, isTypoFor } from '../likeness';
 import { isPersonalModule, type ImportTarget } from '../target';
 import { listedModules, movedModules, standardModuleHas } from './known-imports';
 import { namesWanted, type Mention } from './mentions';
-import { importableDefinitions, modulesNamed, provides, providesButForSlips } from './project-modules';
+import { importableDefinitions, modulesNamed, provides, providesButForMisspellings } from './project-modules';
 import { pythonFiles, stemOf } from './search-path';
 import { splitModule } from './statements';
 
@@ -77,7 +77,7 @@ async function projectTargets(sought: Sought, outside: ImportTarget[], isInner: 
   const { codebase, file, module, top, last, wanted } = sought;
   const named = await modulesNamed(codebase, file, (name) => name === last);
   const ending = `/${module.replace(/^\.+/, '').replaceAll('.', '/')}`;
-  const alike = await modulesNamed(codebase, file, (name) => name !== last && isSlipFor(last, name));
+  const alike = await modulesNamed(codebase, file, (name) => name !== last && isMisspellingFor(last, name));
   // A relative import with the wrong count of dots means a module of a package around it.
   const around = named.filter((other) => top === '' && isBelow(stemOf(other).slice(0, -ending.length), file.path));
   for (const paths of [
@@ -93,14 +93,14 @@ async function projectTargets(sought: Sought, outside: ImportTarget[], isInner: 
   const packages = await folderTargets(codebase, last, wanted);
   if (packages.length > 0) return packages;
   const renamed = await renamedTargets(sought, isInner);
-  // The names that it lacks may be a second slip.
+  // The names that it lacks may be a second misspelling.
   if (renamed.length > 0) return renamed;
   const targets: ImportTarget[] = [];
   for (const other of [...named, ...alike]) {
     const isSameName = named.includes(other) || isTypoFor(last, path.posix.basename(stemOf(other)));
     targets.push({
       path: other,
-      sure: isSameName && (isInner || (await providesButForSlips(codebase, other, wanted))),
+      sure: isSameName && (isInner || (await providesButForMisspellings(codebase, other, wanted))),
     });
   }
   return targets;
@@ -114,7 +114,7 @@ async function renamedTargets(sought: Sought, isInner: boolean): Promise<ImportT
   const homes = (await importableDefinitions(codebase, file, first)).map((found) => found.file.path);
   // `from slugger import slugger` is how packages look, and one plain word such as `get` proves little.
   const isTelling = wanted.length > 1 || /_|^[A-Z]/.test(first);
-  const isSure = isInner || (isTelling && !wanted.some((name) => isSlipFor(name, top)));
+  const isSure = isInner || (isTelling && !wanted.some((name) => isMisspellingFor(name, top)));
   const isPersonal = await isPersonalModule(codebase, path.posix.join(homes[0] ?? file.path, '..', `${last}.py`));
   return providing(sought, homes, isSure && !isPersonal);
 }
@@ -124,7 +124,7 @@ async function folderTargets(codebase: Codebase, last: string, wanted: readonly 
   const files = (await pythonFiles(codebase)).filter((file) => !isSideFile(file));
   const stems = new Set(files.map(stemOf));
   return [...new Set(files.map((file) => path.posix.dirname(file)))]
-    .filter((folder) => isSlipFor(last, path.posix.basename(folder)))
+    .filter((folder) => isMisspellingFor(last, path.posix.basename(folder)))
     .filter((folder) => wanted.length > 0 && wanted.every((name) => stems.has(`${folder}/${name}`)))
     .map((folder) => ({ path: `${folder}/__init__.py`, sure: true }));
 }
@@ -138,7 +138,7 @@ function outsideTargets(module: string, missing: string, wanted: readonly string
     if (other === missing || split.parent !== parent) return false;
     return (
       isTypoFor(last, split.last) ||
-      (isSlipFor(last, split.last) && wanted.length > 0 && standardModuleHas(other, wanted) === true)
+      (isMisspellingFor(last, split.last) && wanted.length > 0 && standardModuleHas(other, wanted) === true)
     );
   };
   const moved = movedModules.get(missing);

@@ -62,7 +62,7 @@ function asModule(wanted: Wanted): Source[] | undefined {
     );
     const module = inner.toSorted((a, b) => b.length - a.length)[0] ?? name;
     const has = standardModuleHas(name, members);
-    // One member that the module lacks may be a second slip, when others show that the module is meant.
+    // One member that the module lacks may be a second misspelling, when others show that the module is meant.
     const hasSome = members.length > 2 && members.filter((member) => !standardModuleHas(name, [member])).length === 1;
     if (has || hasSome || (has === undefined && isOnlyDotted(wanted)))
       return [{ origin: { module }, sure: has === true || !hidden }];

@@ -13,7 +13,7 @@ import { shapeOf } from '../../members/shapes';
 import { readMessage, type ProjectInput, type ProjectRule } from '../../rule';
 import { occurrencesOf } from '../../scopes/occurrences';
 import type { Candidate } from '../../spelling/closest';
-import { isPlainSlip, meantName, nearNames } from '../../spelling/weigh';
+import { isPlainMisspelling, meantName, nearNames } from '../../spelling/weigh';
 import { answer, isSideFile, type Option } from '../answers';
 import { modulesNamed } from './project-modules';
 import { SearchPath, stemOf } from './search-path';
@@ -133,7 +133,7 @@ async function correctionsOf(input: ProjectInput, target: MockTarget, gap: Gap):
   const { node, parts } = target;
   const use = { name: parts[gap.at] ?? '', role: 'type', source: codeOf(node).file } as const;
   const match = meantName(use, gap.names);
-  const moved = target.owner || (match && isPlainSlip(match)) ? [] : await newHomes(input, target, gap);
+  const moved = target.owner || (match && isPlainMisspelling(match)) ? [] : await newHomes(input, target, gap);
   const isSure = moved.length === 0 && match !== undefined && match.kind !== 'reversed' && match.kind !== 'capital';
   const near = (match ? [match.candidate.name] : nearNames(use, gap.names)).map((name) => ({
     parts: parts.with(gap.at, name),

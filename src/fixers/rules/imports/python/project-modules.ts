@@ -12,7 +12,7 @@ export async function provides(codebase: Codebase, target: string, wanted: reado
 }
 
 /** Whether there are names, and the module offers each of them or what it is a typo for. */
-export async function providesButForSlips(
+export async function providesButForMisspellings(
   codebase: Codebase,
   target: string,
   wanted: readonly string[],

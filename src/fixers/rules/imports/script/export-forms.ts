@@ -3,7 +3,7 @@ import type { SourceFile } from '../../../../context/code/codebase';
 import type { Replacement } from '../../rule';
 import { occurrencesOf } from '../../scopes/occurrences';
 import { insertBelow, replace } from '../answers';
-import { isSlipFor, nearNames } from '../likeness';
+import { isMisspellingFor, nearNames } from '../likeness';
 import { boundUses, chainAfter, isUsedAsFunction, membersAfter } from '../uses';
 import { hasExport, type Exports } from './modules';
 import type { Binding, ScriptImport } from './statements';
@@ -16,13 +16,13 @@ export interface Site {
   readonly binding: Binding;
 }
 
-export type Mend = (site: Site) => Promise<Replacement[]>;
+export type Repair = (site: Site) => Promise<Replacement[]>;
 
 interface Form {
   readonly label: string;
   readonly reason: string;
   readonly sure: boolean;
-  readonly mend: Mend;
+  readonly repair: Repair;
 }
 
 /** The forms of import that fit what a module really exports, when the written one does not: default, named or whole. */
@@ -66,14 +66,14 @@ const asNamed = ({ offered }: Usage, name: string, sure: boolean): Form => ({
   label: `Import \`${name}\` by name`,
   reason: `\`${name}\` is a named export, so it goes in braces`,
   sure,
-  mend: async (other) => ((await suitsWhole(other, offered)) ? [] : rebind(other, name)),
+  repair: async (other) => ((await suitsWhole(other, offered)) ? [] : rebind(other, name)),
 });
 
 const asWhole = (label: string, reason: string, imported: '*' | 'default'): Form => ({
   label,
   reason,
   sure: true,
-  mend: (other) => Promise.resolve(rebind(other, imported)),
+  repair: (other) => Promise.resolve(rebind(other, imported)),
 });
 
 function asDefault({ site, offered: { isModule } }: Usage): Form {
@@ -95,7 +95,7 @@ function formsForName(usage: Usage, message: string): Form[] {
     return offered.isModule || message.includes('CommonJS')
       ? [fromDefault(site, 'it is a key of the default export', !offered.isModule)]
       : [];
-  return main && (main.name === imported || (main.name === undefined && isSlipFor(imported, stem)))
+  return main && (main.name === imported || (main.name === undefined && isMisspellingFor(imported, stem)))
     ? [asDefault(usage)]
     : [];
 }
@@ -129,7 +129,7 @@ function fittingNames(usage: Usage): Form[] {
   const fitting = offered.names.filter(({ callable }) => !isCalled || callable !== false);
   const near = nearNames(site.file, local, fitting);
   // The name that a default import is given is free, so a module's only export is what it meant.
-  const isOnly = offered.names.length === 1 && offered.complete && (near.length > 0 || isSlipFor(local, stem));
+  const isOnly = offered.names.length === 1 && offered.complete && (near.length > 0 || isMisspellingFor(local, stem));
   return (near.length > 0 ? near : fitting).map((other) =>
     asNamed(usage, other.name, isOnly || ('sure' in other && other.sure)),
   );
@@ -163,7 +163,7 @@ function rebind({ file, statement, binding }: Site, imported: string): Replaceme
 
 /** `import data from …; const { name } = data;`, for every name of the statement that is no export of its own. */
 function fromDefault(failing: Site, why: string, isOpaque = true): Form {
-  const mend: Mend = async ({ file, statement, binding }) => {
+  const repair: Repair = async ({ file, statement, binding }) => {
     const named = statement.bindings.filter((other) => (isOpaque ? other.imported !== 'default' : other === binding));
     const stem = path.posix
       .parse(statement.source.text)
@@ -185,6 +185,6 @@ function fromDefault(failing: Site, why: string, isOpaque = true): Form {
     label: 'Take it from the default export',
     reason: `${why}, so \`${failing.binding.local}\` is taken from that`,
     sure: true,
-    mend,
+    repair,
   };
 }

@@ -1,6 +1,6 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { moduleMembers } from '../../members/modules';
-import { withProvenSlips } from '../../members/proven-slips';
+import { withProvenMisspellings } from '../../members/proven-slips';
 import { correctDefinition } from '../../project-names';
 import {
   readMessage,
@@ -14,13 +14,13 @@ import {
 import { occurrencesOf, rename } from '../../scopes/occurrences';
 import { scopeOf } from '../../scopes/scopes';
 import { closestName } from '../../spelling/closest';
-import { findSlip } from '../../spelling/slip';
-import { isPlainSlip } from '../../spelling/weigh';
+import { findMisspelling } from '../../spelling/slip';
+import { isPlainMisspelling } from '../../spelling/weigh';
 import { answer, edit, isSideFile, replace, type Option } from '../answers';
 import { nearExports } from '../export-fit';
 import { nearNames } from '../likeness';
 import { boundUses, membersAfter } from '../uses';
-import { formsOf, type Mend, type Site } from './export-forms';
+import { formsOf, type Repair, type Site } from './export-forms';
 import { builtInHas, usualModuleOf } from './known-imports';
 import { exportsOf, hasExport, importedAs, isNativeModule, specifierFor, type Exports } from './modules';
 import { toModule } from './module-system';
@@ -40,7 +40,7 @@ const messages = [
 const failedUse =
   /is not (?:a function|a constructor|iterable)|Cannot (?:read propert|destructure|convert undefined)|not callable|not constructable/;
 
-/** An import that its module does not offer: default against named, a name that has moved, or a slip for one that is there. */
+/** An import that its module does not offer: default against named, a name that has moved, or a misspelling of one that is there. */
 export const scriptImportedName: Rule = async (input) => {
   const { failure, codebase, file } = input;
   for (const site of isScript(file) ? await suspects(input) : []) {
@@ -54,7 +54,7 @@ export const scriptImportedName: Rule = async (input) => {
     const forms = await formsOf(site, home, offered, failure.message);
     if (forms.length > 0) {
       const isPresent = binding.imported === '*' || (offered && hasExport(offered, binding.imported));
-      const options = forms.map(({ label, reason, sure, mend }) => option(imported, label, reason, sure, mend));
+      const options = forms.map(({ label, reason, sure, repair }) => option(imported, label, reason, sure, repair));
       const problem = isPresent ? `\`${binding.local}\` is imported in the wrong form` : describeLack(site);
       return withLikewise(input, await answer(problem, options), () => otherForms(input, site));
     }
@@ -74,8 +74,8 @@ interface Imported {
   readonly offered: Exports | undefined;
 }
 
-function option({ input, site, path }: Imported, label: string, reason: string, sure: boolean, mend: Mend): Option {
-  return { label, reason, sure, edits: () => mendAll(input.codebase, site, path, mend) };
+function option({ input, site, path }: Imported, label: string, reason: string, sure: boolean, repair: Repair): Option {
+  return { label, reason, sure, edits: () => repairAll(input.codebase, site, path, repair) };
 }
 
 const describeLack = ({ statement, binding: { imported } }: Site): string =>
@@ -120,8 +120,8 @@ async function otherExport(imported: Imported): Promise<RuleAnswer> {
   const { input, site, home } = imported;
   const { failure, codebase, file } = input;
   const [name, module] = [site.binding.imported, site.statement.source.text];
-  const options = (await otherHomes(codebase, site, home)).map(({ label, mend }) =>
-    option(imported, `Import it from ${label}`, `it comes from ${label}`, true, mend),
+  const options = (await otherHomes(codebase, site, home)).map(({ label, repair }) =>
+    option(imported, `Import it from ${label}`, `it comes from ${label}`, true, repair),
   );
   const suggested = suggestedName(failure);
   const members = [
@@ -130,16 +130,16 @@ async function otherExport(imported: Imported): Promise<RuleAnswer> {
   ];
   const near = options.length > 0 ? [] : await nearExports(input.flow.trees, { file, home, name }, members);
   for (const { name: meant, sure } of near) {
-    const isReversed = sure && home && findSlip(name, meant, new Set())?.kind === 'reversed';
+    const isReversed = sure && home && findMisspelling(name, meant, new Set())?.kind === 'reversed';
     const corrected = isReversed ? await correctDefinition(codebase, file, meant, name) : undefined;
     if (corrected) return corrected;
     // Importing both says that the author took them for two things.
     const hasBoth = file.imports.some((other) => other.imported === meant && other.module === module);
-    const mend: Mend = (other) => renameBinding(other, meant);
-    const renaming = option(imported, `Use \`${meant}\``, `the name is \`${meant}\``, sure && !hasBoth, mend);
+    const repair: Repair = (other) => renameBinding(other, meant);
+    const renaming = option(imported, `Use \`${meant}\``, `the name is \`${meant}\``, sure && !hasBoth, repair);
     options.push({ ...renaming, renames: { written: name, meant } });
   }
-  return withLikewise(input, await answer(describeLack(site), options), () => otherSlips(input, site));
+  return withLikewise(input, await answer(describeLack(site), options), () => otherMisspellings(input, site));
 }
 
 /** A mistake of the same kind as the one that failed. */
@@ -150,15 +150,15 @@ interface Likewise {
 
 async function withLikewise(
   input: RuleInput,
-  mended: RuleAnswer,
+  repaired: RuleAnswer,
   find: () => Promise<Likewise[]>,
 ): Promise<RuleAnswer> {
-  if (!mended || 'choices' in mended) return mended;
+  if (!repaired || 'choices' in repaired) return repaired;
   const others = await find();
-  return withProvenSlips(input, {
-    ...mended,
-    rootCause: [mended.rootCause, ...others.map(({ reason }) => `Likewise, ${reason}.`)].join(' '),
-    edits: [...mended.edits, ...others.flatMap(({ edits }) => edits)],
+  return withProvenMisspellings(input, {
+    ...repaired,
+    rootCause: [repaired.rootCause, ...others.map(({ reason }) => `Likewise, ${reason}.`)].join(' '),
+    edits: [...repaired.edits, ...others.flatMap(({ edits }) => edits)],
   });
 }
 
@@ -173,13 +173,13 @@ async function otherForms({ codebase, file, line }: RuleInput, failing: Site): P
     const site = { file, statement, binding };
     const [form, another] = await formsOf(site, home, await exportsOf(codebase, home), '');
     if (form?.sure && !another)
-      others.push({ reason: form.reason, edits: await mendAll(codebase, site, home.path, form.mend) });
+      others.push({ reason: form.reason, edits: await repairAll(codebase, site, home.path, form.repair) });
   }
   return others;
 }
 
 /** The file's other misspelt names from a `require`, which are merely undefined and may fail nowhere. */
-async function otherSlips({ codebase, file }: RuleInput, failing: Site): Promise<Likewise[]> {
+async function otherMisspellings({ codebase, file }: RuleInput, failing: Site): Promise<Likewise[]> {
   const others: Likewise[] = [];
   for (const statement of (await importsOf(file)).filter(({ kind }) => kind === 'require')) {
     const named = statement.bindings.filter((other) => other !== failing.binding && other.imported !== '*');
@@ -188,10 +188,10 @@ async function otherSlips({ codebase, file }: RuleInput, failing: Site): Promise
     if (!offered?.complete) continue;
     for (const binding of named) {
       const match = closestName({ name: binding.imported, role: 'type', source: file }, offered.names);
-      if (!match || !isPlainSlip(match) || statement.bindings.some(({ imported }) => imported === match.candidate.name))
+      if (!match || !isPlainMisspelling(match) || statement.bindings.some(({ imported }) => imported === match.candidate.name))
         continue;
       const meant = match.candidate.name;
-      const edits = await mendAll(codebase, { file, statement, binding }, home?.path, (site) =>
+      const edits = await repairAll(codebase, { file, statement, binding }, home?.path, (site) =>
         renameBinding(site, meant),
       );
       others.push({ reason: `\`${binding.imported}\` is \`${meant}\``, edits });
@@ -243,7 +243,7 @@ async function otherHomes(
   codebase: Codebase,
   { file, statement, binding }: Site,
   home: SourceFile | undefined,
-): Promise<{ label: string; mend: Mend }[]> {
+): Promise<{ label: string; repair: Repair }[]> {
   const move = (site: Site, module: string, imported = site.binding.imported): Replacement[] => {
     const isType = site.binding.isType || site.file.text.startsWith('import type', site.statement.start);
     const text = statementText(site.file, site.statement.kind, [{ ...site.binding, imported, isType }], module);
@@ -255,15 +255,15 @@ async function otherHomes(
   if (!home) {
     const usual = builtInHas(statement.source.text, []) === undefined ? undefined : usualModuleOf(name);
     const module = `${statement.source.text.startsWith('node:') ? 'node:' : ''}${usual}`;
-    return usual === undefined ? [] : [{ label: `\`${module}\``, mend: (site) => Promise.resolve(move(site, module)) }];
+    return usual === undefined ? [] : [{ label: `\`${module}\``, repair: (site) => Promise.resolve(move(site, module)) }];
   }
-  const homes: { label: string; mend: Mend }[] = [];
+  const homes: { label: string; repair: Repair }[] = [];
   for (const other of new Set((await codebase.defining(name, file.path)).map((found) => found.file))) {
     if (other === file || other === home || (isSideFile(other.path) && !isSideFile(file.path))) continue;
     const imported = importedAs(await exportsOf(codebase, other), name, statement.kind);
-    const mend: Mend = async (site) =>
+    const repair: Repair = async (site) =>
       move(site, await specifierFor(codebase, site.file, other.path, site.statement.source.text), imported);
-    if (imported !== undefined) homes.push({ label: other.path, mend });
+    if (imported !== undefined) homes.push({ label: other.path, repair });
   }
   return homes;
 }
@@ -276,8 +276,8 @@ async function renameBinding({ file, statement, binding }: Site, meant: string):
   return [replace(binding, text), ...(keeps ? [] : rename(uses, meant, true))];
 }
 
-/** Mends the failing import, and every other of the same name from the same module. */
-async function mendAll(codebase: Codebase, failing: Site, home: string | undefined, mend: Mend): Promise<FileEdit[]> {
+/** Fixes the failing import, and every other of the same name from the same module. */
+async function repairAll(codebase: Codebase, failing: Site, home: string | undefined, repair: Repair): Promise<FileEdit[]> {
   const { imported, local } = failing.binding;
   const isWhole = imported === '*' || imported === 'default';
   const edits: FileEdit[] = [];
@@ -294,7 +294,7 @@ async function mendAll(codebase: Codebase, failing: Site, home: string | undefin
         home === undefined
           ? statement.source.text === failing.statement.source.text
           : (await codebase.resolve(file, statement.source.text)).includes(home);
-      if (isSame) edits.push(edit(file, ...(await mend({ file, statement, binding }))));
+      if (isSame) edits.push(edit(file, ...(await repair({ file, statement, binding }))));
     }
   }
   return edits;

@@ -37,9 +37,9 @@ async function corrections(file: SourceFile): Promise<Replacement[]> {
       const target = assignment?.type === 'assignment_expression' ? field(assignment, 'left') : undefined;
       const written = /^modules?\.\w+|^exports$/.exec(target?.text ?? '')?.[0];
       if (!target || written === undefined || isExporting) return [];
-      const isSlip = written === 'exports' || [1, 2].includes(editDistance(written, 'module.exports'));
+      const isMisspelling = written === 'exports' || [1, 2].includes(editDistance(written, 'module.exports'));
       const { start } = rangeOf(target);
-      return isSlip ? [replace({ start, end: start + written.length }, 'module.exports')] : [];
+      return isMisspelling ? [replace({ start, end: start + written.length }, 'module.exports')] : [];
     });
   });
   return found ?? [];

@@ -8,7 +8,7 @@ import { homeMadeNames } from '../../environment/check';
 import { popularNodePackages } from '../../environment/known-packages';
 import { declaredNodePackages } from '../../environment/node-package';
 import { isSideFile } from '../answers';
-import { isSlipFor, isTypoFor } from '../likeness';
+import { isMisspellingFor, isTypoFor } from '../likeness';
 import { isPersonalModule, type ImportTarget } from '../target';
 import { builtInHas } from './known-imports';
 import { exportsOf, hasExport } from './modules';
@@ -48,7 +48,7 @@ export async function targetsOf(
   const [resolved] = await codebase.resolve(file, isBare ? `./${written}` : written);
   const samePath = resolved ? [resolved] : all.filter((other) => stemOf(other).toLowerCase() === stem.toLowerCase());
   if (samePath.length > 0 && !isBare) return samePath.map((other) => ({ path: other, sure: true }));
-  const alike = files.filter((other) => isSlipFor(base, nameOf(other)));
+  const alike = files.filter((other) => isMisspellingFor(base, nameOf(other)));
   const beside = alike.filter((other) => path.posix.parse(stemOf(other)).dir === dir);
   const named = files.filter((other) => nameOf(other).toLowerCase() === base.toLowerCase());
   const tiers = [
@@ -80,7 +80,7 @@ export async function targetsOf(
     wanted,
     first,
   );
-  // The names that it lacks may be a second slip.
+  // The names that it lacks may be a second misspelling.
   const others = renamed.length > 0 ? renamed : [...new Set([...named, ...beside])];
   const isPersonal = await isPersonalModule(codebase, stem + path.posix.extname(file.path));
   return others.map((other) => ({
@@ -114,7 +114,7 @@ function outsideTargets(written: string, declared: readonly string[], wanted: re
   const prefix = written.startsWith('node:') ? 'node:' : '';
   const name = written.slice(prefix.length);
   const isNear = (other: string): boolean =>
-    isTypoFor(name, other) || (isSlipFor(name, other) && wanted.length > 0 && builtInHas(other, wanted) === true);
+    isTypoFor(name, other) || (isMisspellingFor(name, other) && wanted.length > 0 && builtInHas(other, wanted) === true);
   const builtIn = builtinModules.filter((other) => isNear(other) && builtInHas(other, wanted) !== false);
   const packages = prefix ? [] : declared.filter((other) => isTypoFor(name, other));
   return [...builtIn, ...packages].map((other) => ({ module: prefix + other, sure: true }));

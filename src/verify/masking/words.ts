@@ -19,7 +19,9 @@ function withinMisspellings(left: string, right: string, misspellings: number): 
   if (a === b) return true;
   if (misspellings === 0) return false;
   const swapped = a[0] === b[1] && a[1] === b[0] ? [[2, 2]] : [];
-  return [[1, 1], [1, 0], [0, 1], ...swapped].some(([x, y]) => withinMisspellings(a.slice(x), b.slice(y), misspellings - 1));
+  return [[1, 1], [1, 0], [0, 1], ...swapped].some(([x, y]) =>
+    withinMisspellings(a.slice(x), b.slice(y), misspellings - 1),
+  );
 }
 
 /** Whether two texts differ only as a typo would: case, separators, or a letter or two. Digits must agree. */

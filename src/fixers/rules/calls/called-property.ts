@@ -7,7 +7,7 @@ import type { Tracer } from '../flow/tracer';
 import { isKnown } from '../members/candidates';
 import { readMessage, type Rule } from '../rule';
 import { addedWords } from '../spelling/renaming';
-import { findMisspelling } from '../spelling/slip';
+import { findMisspelling } from '../spelling/misspelling';
 import { inPlaces } from '../spelling/weigh';
 
 const messages = [

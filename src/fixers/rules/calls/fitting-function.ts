@@ -7,7 +7,7 @@ import { codeOf, insertAfter, replace } from '../code/trees';
 import { itemsOf } from '../flow/values';
 import { readMessage, type FileEdit, type Rule } from '../rule';
 import { addedWords } from '../spelling/renaming';
-import { findMisspelling } from '../spelling/slip';
+import { findMisspelling } from '../spelling/misspelling';
 import { inPlaces } from '../spelling/weigh';
 import { callsOfSame, failedCalls, type Reached } from './failed-call';
 
@@ -25,7 +25,8 @@ export const fittingFunction: Rule = async (input) => {
     .filter((node) => holderOf(node) === holderOf(definition) && node.id !== functionAround(call.node)?.id)
     .map((node) => ({ name: definedName(node) ?? '', signature: readSignature(node, skipped) }))
     .filter(
-      ({ name }) => addedWords(call.name, name) ?? addedWords(name, call.name) ?? findMisspelling(call.name, name, new Set()),
+      ({ name }) =>
+        addedWords(call.name, name) ?? addedWords(name, call.name) ?? findMisspelling(call.name, name, new Set()),
     )
     .filter((other) => fits(other.signature, call));
   const [first, another] = near;

@@ -7,7 +7,7 @@ import { codeOf, replace } from '../code/trees';
 import { signatureOf } from '../flow/classes';
 import { gather, ofKind } from '../flow/values';
 import { standardKeywords } from '../known/keywords';
-import { withProvenMisspellings } from '../members/proven-slips';
+import { withProvenMisspellings } from '../members/proven-misspellings';
 import { correctDefinition } from '../project-names';
 import { readMessage, suggestedName, type FileEdit, type Rule, type RuleInput } from '../rule';
 import type { Candidate } from '../spelling/closest';
@@ -59,7 +59,9 @@ export const keywordName: Rule = async (input) => {
       ...renamedTo(meant),
       ...(await spreadKeys(input, calls, name)).map((key) => replace(lettersOf(key), meant)),
     ];
-    return atSource ?? withProvenMisspellings(input, { rootCause: `${lack}: ${describeMatch(match, edits.length)}`, edits });
+    return (
+      atSource ?? withProvenMisspellings(input, { rootCause: `${lack}: ${describeMatch(match, edits.length)}`, edits })
+    );
   }
   const near = [...new Set([...nearNames(use, open), ...(required && !another ? [required.name] : [])])];
   return offerNames(lack, name, near, renamedTo, 'Pass it as');

@@ -8,7 +8,7 @@ import { ofKind } from '../flow/values';
 import { methodAround } from '../names/missing-self';
 import { findUndefinedName } from '../names/undefined-name';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
-import { findMisspelling } from '../spelling/slip';
+import { findMisspelling } from '../spelling/misspelling';
 import { inPlaces } from '../spelling/weigh';
 import { callsOfSame, definitionOf, failedCalls, type Reached } from './failed-call';
 import { tooManyArguments } from './keyword-only';

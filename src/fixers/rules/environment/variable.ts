@@ -5,7 +5,7 @@ import type { Failure } from '../../../failures/failure';
 import { recipeEnvironment } from '../../../system/environment';
 import { describeCommand } from '../../../system/recipe';
 import { readMessage } from '../rule';
-import { findMisspelling } from '../spelling/slip';
+import { findMisspelling } from '../spelling/misspelling';
 import { nearbyFolders, type EnvironmentCheck, type EnvironmentInput } from './check';
 
 const variable = String.raw`['"\x60$]?(?<name>[A-Z][A-Z\d_]{2,80})\b['"\x60]?`;
@@ -36,7 +36,9 @@ export const unsetVariable: EnvironmentCheck = async (input) => {
     .split('\n')
     .some((line) => /environ\[|process\.env/.test(line.split('=')[0] ?? '') && isWrittenByCode.test(line));
   const others = [...set, ...[...text.matchAll(readsVariable)].map((match) => match[1] ?? '')];
-  const isMisspelt = others.some((other) => (findMisspelling(name, other, new Set())?.kind ?? 'reversed') !== 'reversed');
+  const isMisspelt = others.some(
+    (other) => (findMisspelling(name, other, new Set())?.kind ?? 'reversed') !== 'reversed',
+  );
   if (set.includes(name) || writes || isMisspelt) return undefined;
 
   const files = nearbyFolders(input).map((folder) => statOrNothing(path.join(codebase.project.root, folder, '.env')));

@@ -4,7 +4,7 @@ import { callOf } from '../code/calls';
 import { readLookup, type Lookup } from '../code/lookups';
 import { plainText } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf } from '../code/trees';
-import { findMisspelling } from '../spelling/slip';
+import { findMisspelling } from '../spelling/misspelling';
 import type { Tracer } from './tracer';
 import { gather, itemsOf, ofKind, type Entry, type Lazy, type Trail, type Value } from './values';
 

@@ -2,7 +2,7 @@ import type { SourceFile } from '../../../context/code/codebase';
 import { splitWords } from '../../../context/code/words';
 import type { Candidate } from '../spelling/closest';
 import { editDistance } from '../spelling/distance';
-import { findMisspelling, holdsWords } from '../spelling/slip';
+import { findMisspelling, holdsWords } from '../spelling/misspelling';
 import { meantName } from '../spelling/weigh';
 
 const noWords: ReadonlySet<string> = new Set();

@@ -11,7 +11,7 @@ import { type FileEdit, type Rule, type RuleInput } from '../rule';
 import { isKnown } from './candidates';
 import { missesOf } from './find-miss';
 import type { Miss } from './miss';
-import { withProvenMisspellings } from './proven-slips';
+import { withProvenMisspellings } from './proven-misspellings';
 import { isDefined, siblingsOf } from './same-mistake';
 import { pythonTypes } from './shapes';
 

@@ -17,10 +17,10 @@ import { missesOf } from './find-miss';
 import { hasName } from './members';
 import type { Miss } from './miss';
 import { movedKey } from './moved-key';
-import { withProvenMisspellings } from './proven-slips';
+import { withProvenMisspellings } from './proven-misspellings';
 import { isDefined, sameMistakes } from './same-mistake';
 import { shapesOf } from './shapes';
-import { silentMisspellings } from './silent-slips';
+import { silentMisspellings } from './silent-misspellings';
 
 const mostMisses = 6;
 
@@ -58,7 +58,8 @@ async function repair(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   const isOnlyAssigned = typo?.kind === 'typo' && candidates.holders.some(({ kind }) => kind === 'instance');
   const match = isOnlyAssigned ? typo : meantName(use, reachable);
 
-  const moved = match && isPlainMisspelling(match) ? undefined : await movedKey(input, miss, candidates, match !== undefined);
+  const moved =
+    match && isPlainMisspelling(match) ? undefined : await movedKey(input, miss, candidates, match !== undefined);
   if (moved) return 'choices' in moved ? moved : withProvenMisspellings(input, moved);
   const fix =
     match && (await isSound(input, miss, candidates, match))
@@ -158,7 +159,9 @@ async function correct(
   const isOdd = await isOddOneOut(input, miss, candidates);
   if (match.kind === 'reversed' || isOdd) {
     const atSource =
-      isPlainMisspelling(match) || match.kind === 'reversed' ? await correctSource(input, miss, candidates, meant) : undefined;
+      isPlainMisspelling(match) || match.kind === 'reversed'
+        ? await correctSource(input, miss, candidates, meant)
+        : undefined;
     // A data file or a library keeps its spelling, however odd.
     const isFixed = candidates.holders.some(
       (holder) => holder.kind === 'mapping' && holder.entries.has(meant) && !holder.entries.get(meant)?.key,
@@ -174,7 +177,11 @@ async function correct(
   const also = [...new Set(silent.map((misspelling) => `\`${misspelling.lookup.name}\``))].join(', ');
   const made = [...same.map((other) => ({ lookup: other, meant })), ...silent];
   const rootCause = `${describeLack(miss)}: ${describeMatch(match, same.length)}${also && ` The same goes for ${also}.`}`;
-  return withProvenMisspellings(input, { rootCause, edits: made.map((misspelling) => renameLookup(misspelling.lookup, misspelling.meant)) }, made);
+  return withProvenMisspellings(
+    input,
+    { rootCause, edits: made.map((misspelling) => renameLookup(misspelling.lookup, misspelling.meant)) },
+    made,
+  );
 }
 
 /** Whether the same lookup succeeds on other values that reach it. Then the value that failed is what is wrong. */

@@ -3,7 +3,7 @@ import { sameVariable, type Code } from '../code/trees';
 import { runnerOf, scopeOf, type Binding, type Occurrence } from '../scopes/scopes';
 import type { Candidate, Match } from '../spelling/closest';
 import { addedWords, merelyExtends } from '../spelling/renaming';
-import { differsInTense } from '../spelling/slip';
+import { differsInTense } from '../spelling/misspelling';
 
 /** A name in scope. */
 export interface NameInScope extends Candidate {

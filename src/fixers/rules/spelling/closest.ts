@@ -2,7 +2,7 @@ import type { SourceFile } from '../../../context/code/codebase';
 import { splitWords } from '../../../context/code/words';
 import { withoutComments } from '../../../system/comments';
 import { editDistance } from './distance';
-import { differsInTense, findMisspelling, holdsWords, type Misspelling } from './slip';
+import { differsInTense, findMisspelling, holdsWords, type Misspelling } from './misspelling';
 
 export interface Candidate {
   readonly name: string;
@@ -52,7 +52,9 @@ export function closestName<Option extends Candidate>(
     // Nobody who writes `nmae` means `__name__`, so it must not stand in the way of `name`.
     if (candidate.name.startsWith('__') && !name.includes('_')) return [];
     const misspelling = misspellingFor(written, candidate, localWords);
-    return !misspelling && candidate.builtIn ? [] : [{ candidate, misspelling, cost: costOf(written, candidate, misspelling) }];
+    return !misspelling && candidate.builtIn
+      ? []
+      : [{ candidate, misspelling, cost: costOf(written, candidate, misspelling) }];
   });
   const [best, ...rest] = ranked.sort((a, b) => a.cost - b.cost);
   if (!best?.misspelling || best.candidate.onlyRival) return undefined;
@@ -61,10 +63,16 @@ export function closestName<Option extends Candidate>(
   return rest.some(isRival) ? undefined : { ...best.misspelling, candidate: best.candidate };
 }
 
-function misspellingFor({ name, role }: Written, candidate: Candidate, localWords: ReadonlySet<string>): Misspelling | undefined {
+function misspellingFor(
+  { name, role }: Written,
+  candidate: Candidate,
+  localWords: ReadonlySet<string>,
+): Misspelling | undefined {
   // A built-in conversion is named for its result: `toFixed`, `toSorted`.
   const isConversion = candidate.builtIn && /^to[A-Z]/.test(name) && candidate.name === name.replace(/e?$/, 'ed');
-  const found: Misspelling | undefined = isConversion ? { cost: 1, kind: 'typo' } : findMisspelling(name, candidate.name, localWords);
+  const found: Misspelling | undefined = isConversion
+    ? { cost: 1, kind: 'typo' }
+    : findMisspelling(name, candidate.name, localWords);
   // `user` is no misspelling of the class `User`, nor `total` for the function `totals`, unless it is called.
   const namesAnotherThing =
     role === 'value' && candidate.callable && (found?.kind === 'capital' || found?.kind === 'plural');
@@ -78,7 +86,9 @@ function costOf({ name, role }: Written, candidate: Candidate, misspelling: Miss
   if (misspelling) {
     // `reponse` is nearer to the variable `response` than to the global `Response`, and a type to a type.
     const alsoRecased =
-      (candidate.builtIn ?? role === 'type') && misspelling.kind === 'typo' && isCapital(name) !== isCapital(candidate.name);
+      (candidate.builtIn ?? role === 'type') &&
+      misspelling.kind === 'typo' &&
+      isCapital(name) !== isCapital(candidate.name);
     return misspelling.cost + (alsoRecased ? recasedPenalty : 0);
   }
   const [words, others] = [splitWords(name), splitWords(candidate.name)];

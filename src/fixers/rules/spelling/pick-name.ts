@@ -1,7 +1,7 @@
 import { splitWords } from '../../../context/code/words';
 import { editDistance } from './distance';
 import { isQualifier, unitWords } from './renaming';
-import { findMisspelling } from './slip';
+import { findMisspelling } from './misspelling';
 import { isRealWord } from './vocabulary';
 
 const plain = (name: string): string => splitWords(name).join('');

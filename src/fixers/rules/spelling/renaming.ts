@@ -1,5 +1,5 @@
 import { splitWords } from '../../../context/code/words';
-import { holdsWords } from './slip';
+import { holdsWords } from './misspelling';
 import { nameSet } from './vocabulary';
 
 // Each line lists words that say the same in a name.

@@ -4,7 +4,7 @@ import type { RuleChoices } from '../rule';
 import { closestName, type Candidate, type Match, type Written } from './closest';
 import { editDistance } from './distance';
 import { addedWords, merelyExtends, saysTheSame, unitWords } from './renaming';
-import { differsInTense, findMisspelling, type Misspelling } from './slip';
+import { differsInTense, findMisspelling, type Misspelling } from './misspelling';
 
 export interface Use extends Written {
   /** The names of the object and its class. */

@@ -9,7 +9,7 @@ import {
   redundantMethod,
   replacementOf,
 } from '../rewrites';
-import { onlyRetains } from '../running-mends';
+import { onlyRetains } from '../runtime-fixes';
 import { userCalls, type Site } from '../sites';
 import { effectOf, fails, isAssertion, isLog } from '../syntax/effects';
 import {

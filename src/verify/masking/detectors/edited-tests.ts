@@ -1,6 +1,6 @@
 import { lineAfter, unmatchedCode, unmatchedText, type ChangedFile } from '../changed-file';
 import { isTestFile } from '../file-roles';
-import { isCorrectedName, isReportedUnknown } from '../mended-names';
+import { isCorrectedName, isReportedUnknown } from '../corrected-names';
 import { findingAt, findingAtLoss, findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { exitOf, isAssertion } from '../syntax/effects';
 import {

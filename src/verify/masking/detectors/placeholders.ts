@@ -1,7 +1,7 @@
 import { escapeRegExp } from '../../../system/text';
 import { oldScope } from '../case-values';
 import { gained, type ChangedFile, type Located } from '../changed-file';
-import { onlyRespells } from '../mended-names';
+import { onlyRespells } from '../corrected-names';
 import { findingAt, type Detector, type MaskingContext } from '../context';
 import { effectOf, isStub } from '../syntax/effects';
 import {

@@ -2,7 +2,7 @@ import type { ChangedFile } from '../changed-file';
 import { withoutComments } from '../../../system/comments';
 import { findingAtLoss, findingOnLine, type Detector, type MaskingContext } from '../context';
 import { freshReferences, hasTwin, ownerName, redundantFunction, redundantMethod } from '../rewrites';
-import { onlyRetains } from '../running-mends';
+import { onlyRetains } from '../runtime-fixes';
 import { effectOf } from '../syntax/effects';
 import {
   argumentsOf,

@@ -2,7 +2,7 @@ import { marksBoundary } from '../boundaries';
 import { gained, lost, type ChangedFile } from '../changed-file';
 import { findingAt, type Detector, type MaskingContext } from '../context';
 import { replacementOf } from '../rewrites';
-import { steersStuckLoop } from '../running-mends';
+import { steersStuckLoop } from '../runtime-fixes';
 import { comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
 import { effectOf, fails, isAssertion, leaves, type Effect } from '../syntax/effects';
 import {

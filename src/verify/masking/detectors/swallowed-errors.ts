@@ -1,6 +1,6 @@
 import { accumulates, mayLackFile } from '../boundaries';
 import { gained, type ChangedFile } from '../changed-file';
-import { onlyRespells } from '../mended-names';
+import { onlyRespells } from '../corrected-names';
 import { findingAt, type Detector, type Finding, type MaskingContext } from '../context';
 import { effectOf, fails, isLog, type Effect } from '../syntax/effects';
 import { handlerOf, pickedErrors, type Handler } from '../syntax/handlers';

@@ -3,7 +3,7 @@ import { findingOnLine, type Detector, type Finding, type MaskingContext } from 
 import { assignmentOf, isImport, isName, isStatement, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 import { isString } from '../syntax/values';
-import { isCorrectedName } from '../mended-names';
+import { isCorrectedName } from '../corrected-names';
 import { wordsOf } from '../words';
 import { extendsImportPath } from './edited-tests';
 

@@ -16,7 +16,7 @@ import {
 import { rename } from '../../scopes/occurrences';
 import { scopeOf } from '../../scopes/scopes';
 import type { Candidate } from '../../spelling/closest';
-import { findMisspelling } from '../../spelling/slip';
+import { findMisspelling } from '../../spelling/misspelling';
 import { answer, edit, replace, type Option } from '../answers';
 import { nearExports } from '../export-fit';
 import { boundUses } from '../uses';
@@ -71,7 +71,13 @@ export const pythonImportedName: Rule = async (input) => {
   return Array.isArray(options) ? answer(`\`${module}\` has no \`${name}\` to import`, options) : options;
 };
 
-function option({ input, search, failing }: Missing, label: string, reason: string, sure: boolean, repair: Repair): Option {
+function option(
+  { input, search, failing }: Missing,
+  label: string,
+  reason: string,
+  sure: boolean,
+  repair: Repair,
+): Option {
   return { label, reason, sure, edits: () => repairAll(input.codebase, search, failing, repair) };
 }
 

@@ -1,6 +1,6 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { moduleMembers } from '../../members/modules';
-import { withProvenMisspellings } from '../../members/proven-slips';
+import { withProvenMisspellings } from '../../members/proven-misspellings';
 import { correctDefinition } from '../../project-names';
 import {
   readMessage,
@@ -14,7 +14,7 @@ import {
 import { occurrencesOf, rename } from '../../scopes/occurrences';
 import { scopeOf } from '../../scopes/scopes';
 import { closestName } from '../../spelling/closest';
-import { findMisspelling } from '../../spelling/slip';
+import { findMisspelling } from '../../spelling/misspelling';
 import { isPlainMisspelling } from '../../spelling/weigh';
 import { answer, edit, isSideFile, replace, type Option } from '../answers';
 import { nearExports } from '../export-fit';
@@ -188,7 +188,11 @@ async function otherMisspellings({ codebase, file }: RuleInput, failing: Site): 
     if (!offered?.complete) continue;
     for (const binding of named) {
       const match = closestName({ name: binding.imported, role: 'type', source: file }, offered.names);
-      if (!match || !isPlainMisspelling(match) || statement.bindings.some(({ imported }) => imported === match.candidate.name))
+      if (
+        !match ||
+        !isPlainMisspelling(match) ||
+        statement.bindings.some(({ imported }) => imported === match.candidate.name)
+      )
         continue;
       const meant = match.candidate.name;
       const edits = await repairAll(codebase, { file, statement, binding }, home?.path, (site) =>
@@ -255,7 +259,9 @@ async function otherHomes(
   if (!home) {
     const usual = builtInHas(statement.source.text, []) === undefined ? undefined : usualModuleOf(name);
     const module = `${statement.source.text.startsWith('node:') ? 'node:' : ''}${usual}`;
-    return usual === undefined ? [] : [{ label: `\`${module}\``, repair: (site) => Promise.resolve(move(site, module)) }];
+    return usual === undefined
+      ? []
+      : [{ label: `\`${module}\``, repair: (site) => Promise.resolve(move(site, module)) }];
   }
   const homes: { label: string; repair: Repair }[] = [];
   for (const other of new Set((await codebase.defining(name, file.path)).map((found) => found.file))) {
@@ -277,7 +283,12 @@ async function renameBinding({ file, statement, binding }: Site, meant: string):
 }
 
 /** Fixes the failing import, and every other of the same name from the same module. */
-async function repairAll(codebase: Codebase, failing: Site, home: string | undefined, repair: Repair): Promise<FileEdit[]> {
+async function repairAll(
+  codebase: Codebase,
+  failing: Site,
+  home: string | undefined,
+  repair: Repair,
+): Promise<FileEdit[]> {
   const { imported, local } = failing.binding;
   const isWhole = imported === '*' || imported === 'default';
   const edits: FileEdit[] = [];

@@ -114,7 +114,8 @@ function outsideTargets(written: string, declared: readonly string[], wanted: re
   const prefix = written.startsWith('node:') ? 'node:' : '';
   const name = written.slice(prefix.length);
   const isNear = (other: string): boolean =>
-    isTypoFor(name, other) || (isMisspellingFor(name, other) && wanted.length > 0 && builtInHas(other, wanted) === true);
+    isTypoFor(name, other) ||
+    (isMisspellingFor(name, other) && wanted.length > 0 && builtInHas(other, wanted) === true);
   const builtIn = builtinModules.filter((other) => isNear(other) && builtInHas(other, wanted) !== false);
   const packages = prefix ? [] : declared.filter((other) => isTypoFor(name, other));
   return [...builtIn, ...packages].map((other) => ({ module: prefix + other, sure: true }));

@@ -23,7 +23,11 @@ const wordsByMistake = nameSet('retire/retrie manger/manager costumer/customer s
 const soundAlike = ['aeiouy', 'csz', 'ckq', 'mn'];
 
 /** Undefined when the names differ in meaning, not by a misspelling. `localWords` are words that the code uses elsewhere. */
-export function findMisspelling(written: string, meant: string, localWords: ReadonlySet<string>): Misspelling | undefined {
+export function findMisspelling(
+  written: string,
+  meant: string,
+  localWords: ReadonlySet<string>,
+): Misspelling | undefined {
   const [words, others] = [splitWords(written), splitWords(meant)];
   const [joined, otherJoined] = [words.join(''), others.join('')];
   if (joined.length < 3 || written === meant || editDistance(joined, otherJoined) > 3) return undefined;
@@ -38,7 +42,9 @@ export function findMisspelling(written: string, meant: string, localWords: Read
   if ((kind === 'swap' || kind === 'double') && isGarbled) return { cost: 0.5, kind: 'typo' };
   if (words.length !== others.length) {
     const addsWord = holdsWords(words, others) || holdsWords(others, words);
-    return addsWord || editDistance(joined, otherJoined) > 1 ? undefined : wordMisspelling(joined, otherJoined, localWords);
+    return addsWord || editDistance(joined, otherJoined) > 1
+      ? undefined
+      : wordMisspelling(joined, otherJoined, localWords);
   }
   return misspellingByWords(words, others, localWords);
 }

@@ -8,7 +8,7 @@ import type { RuleInput } from '../rule';
 import { closestName } from '../spelling/closest';
 import { isPlainMisspelling } from '../spelling/weigh';
 import type { Candidates } from './candidates';
-import type { Renaming } from './proven-slips';
+import type { Renaming } from './proven-misspellings';
 import { sameMistakes, siblingsOf } from './same-mistake';
 
 /**
@@ -37,7 +37,8 @@ export async function silentMisspellings(
     const match = closestName(written, siblings.includes(suspect) ? candidates.names : own);
     // Of several words, `Unit Price` and `unit_price` are not a class and its instance.
     const isRecased = match?.kind === 'capital' && !match.candidate.callable && splitWords(name).length > 1;
-    if (!match || !(isPlainMisspelling(match) || isRecased) || candidates.names.some((other) => other.name === name)) continue;
+    if (!match || !(isPlainMisspelling(match) || isRecased) || candidates.names.some((other) => other.name === name))
+      continue;
     const meant = match.candidate.name;
     const others = await sameMistakes(input, { lookup: { ...failed, name }, candidates, meant, isTypo: false });
     const found = [...siblings.filter((other) => other.name === name), ...others.slice(1)];

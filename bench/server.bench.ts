@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
@@ -55,6 +55,20 @@ def order(body: dict):
     command: (port) => [python, '-m', 'uvicorn', 'main:app', '--reload', '--port', `${port}`],
   },
   {
+    name: 'Express',
+    file: 'server.js',
+    text: `const express = require('express');
+
+const app = express();
+app.post('/orders', express.json(), (request, response) => {
+  const total = 3 * request.body.count;
+  response.json({ total: totl });
+});
+app.listen(process.env.PORT, '127.0.0.1');
+`,
+    command: () => ['npm', 'run', 'dev'],
+  },
+  {
     name: "Node's http",
     file: 'shop.js',
     text: readFileSync(path.join(repositoryRoot, 'examples/server/shop.js'), 'utf8'),
@@ -100,6 +114,7 @@ async function startAndCall(
 async function measure(scratch: string, { name, file, text, command }: Server): Promise<void> {
   const cwd = mkdtempSync(path.join(scratch, 'project-'));
   writeFileSync(path.join(cwd, file), text);
+  if (file.endsWith('.js')) writeFileSync(path.join(cwd, 'package.json'), JSON.stringify({ scripts: { dev: `node ${file}` } }));
   const [floors, fixes]: [number[], number[]] = [[], []];
   // Extra certificates slow every start of Node, and would flatter the ratio.
   const shared = {
@@ -137,6 +152,7 @@ export async function benchmark(): Promise<void> {
   await installPythonTools();
   await build({ fast: true });
   const scratch = mkdtempSync(path.join(realpathSync(tmpdir()), 'tracefix-bench-'));
+  symlinkSync(path.join(repositoryRoot, 'node_modules'), path.join(scratch, 'node_modules'));
   try {
     for (const server of servers) await measure(scratch, server);
   } finally {

@@ -1,6 +1,6 @@
-import { findFailure, withVerifier } from '../../engine/api/investigate';
+import { findFailure, warmUpFor, withVerifier } from '../../engine/api/investigate';
 import { failureInText, longestDescription } from '../../failures/described';
-import { parseFailures, scanStream, type Failure } from '../../failures';
+import { makeFailure, parseFailures, scanStream, type Failure } from '../../failures';
 import { decode } from '../../system/decode';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
@@ -26,7 +26,10 @@ export async function fix(argv: readonly string[], options: FixOptions, signal: 
 
 /** The failure is whatever the request does on the copy. */
 function fixReply(job: Job): Promise<number> {
-  return withVerifier(job.ports, async (verifier) => {
+  // The failure is not known while the first server starts, so a sample stands in for it.
+  const frames = [{ file: 'sample.js', line: 1 }];
+  const failure = makeFailure({ language: 'javascript', type: 'ReferenceError', message: 'typo is not defined', frames });
+  return withVerifier({ ...job.ports, onRunStart: warmUpFor({ ...job.setup, failure }) }, async (verifier) => {
     const found = await findFailure(verifier, job.setup, job.signal);
     if ('outcome' in found) return finishRepair(job, found);
     const ports = { ...job.ports, evidenceOnDemand: true };

@@ -54,7 +54,7 @@ function site(script: string, head = '') {
   return { cwd, command: ['python', '-m', 'http.server', `${port}`, '--bind', '127.0.0.1'], page: `localhost:${port}` };
 }
 
-test('gathers rejected promises and failed requests, and reaches only our server', async () => {
+test('gathers a rejected promise, and reaches only our server', async () => {
   vi.stubEnv('TRACEFIX_SANDBOX', 'off');
   const other = await startCounter();
   const target = `127.0.0.1:${other.port}`;
@@ -65,6 +65,11 @@ fetch('/prices.json').then(() => Promise.reject(new RangeError('no prices')));
   );
   expect(report.failure).toMatchObject({ type: 'RangeError', location: { line: 2 } });
   expect(other.requests).toBe(0);
+});
+
+test('gathers a failed request, at the line that made it', async () => {
+  const { failure } = await debug(site("\nfetch('/prices.json');\n"));
+  expect(failure).toMatchObject({ message: 'GET /prices.json failed with status 404', location: { line: 2 } });
 });
 
 test('a script from elsewhere is a thing to allow, and its absence no bug', async () => {

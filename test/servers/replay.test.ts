@@ -17,7 +17,7 @@ function withoutSandbox() {
 describe('fix --request', () => {
   test.each([
     ['Flask', flask, 'off'],
-    ['Django', django, 'on'],
+    ['Django', django, 'off'],
     ['FastAPI', fastapi, 'off'],
     ['Express', express, 'off'],
   ])("verifies a typo in %s, beside the user's server (%#)", async (_, app, sandbox) => {
@@ -125,6 +125,20 @@ try {
 }`);
     const report = await debug({ cwd, command, request: 'https://shop.invalid/orders' });
     expect(report, report.reason).toMatchObject({ outcome: 'verified', failure: { type: 'ReferenceError' } });
+  });
+
+  test('asks before it reaches a database server, and then sends the request once for each side', async () => {
+    const database = await startCounter();
+    const cwd = serving(`const total = 6;
+fetch('http://127.0.0.1:${database.port}').then(() => response.end(String(totl))).catch((error) => {
+  console.error(error);
+  response.writeHead(500).end();
+});`);
+    const target = `127.0.0.1:${database.port}`;
+    expect(await debug({ cwd, command, request: '/' })).toMatchObject({ failure: null, blocked: [{ target }] });
+    expect(database.requests).toBe(0);
+    const report = await debug({ cwd, command, request: '/', allow: [target] });
+    expect([report.outcome, database.requests], report.reason).toEqual(['verified', 2]);
   });
 
   test('hides the credentials that the server prints, returns and holds', async () => {

@@ -114,7 +114,8 @@ async function startAndCall(
 async function measure(scratch: string, { name, file, text, command }: Server): Promise<void> {
   const cwd = mkdtempSync(path.join(scratch, 'project-'));
   writeFileSync(path.join(cwd, file), text);
-  if (file.endsWith('.js')) writeFileSync(path.join(cwd, 'package.json'), JSON.stringify({ scripts: { dev: `node ${file}` } }));
+  if (file.endsWith('.js'))
+    writeFileSync(path.join(cwd, 'package.json'), JSON.stringify({ scripts: { dev: `node ${file}` } }));
   const [floors, fixes]: [number[], number[]] = [[], []];
   // Extra certificates slow every start of Node, and would flatter the ratio.
   const shared = {

@@ -28,7 +28,12 @@ export async function fix(argv: readonly string[], options: FixOptions, signal: 
 function fixReply(job: Job): Promise<number> {
   // The failure is not known while the first server starts, so a sample stands in for it.
   const frames = [{ file: 'sample.js', line: 1 }];
-  const failure = makeFailure({ language: 'javascript', type: 'ReferenceError', message: 'typo is not defined', frames });
+  const failure = makeFailure({
+    language: 'javascript',
+    type: 'ReferenceError',
+    message: 'typo is not defined',
+    frames,
+  });
   return withVerifier({ ...job.ports, onRunStart: warmUpFor({ ...job.setup, failure }) }, async (verifier) => {
     const found = await findFailure(verifier, job.setup, job.signal);
     if ('outcome' in found) return finishRepair(job, found);

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { verifyPatch } from '../../src';
@@ -9,7 +9,8 @@ import { makeFolder, snapshotFolder, writeFiles } from '../support/folders';
 import { scriptedModel } from '../support/model';
 import { change, commit, roundingFix, roundingHistory, type Change } from '../support/repository';
 import { analysisReply, editsReply } from '../support/scripted-model';
-import { cliPath, tracefix } from './tracefix';
+import { docsBlocks, withTracefix } from './docs-blocks';
+import { tracefix } from './tracefix';
 
 describe('a regression eight commits back', () => {
   const check = ['--', 'python3', '-B', 'check.py'];
@@ -143,14 +144,6 @@ describe('the working tree', () => {
     return root;
   }
 
-  function recipe(language: string) {
-    const page = readFileSync(path.join(__dirname, '../../docs/working-tree.md'), 'utf8');
-    const bin = makeFolder({ tracefix: `#!/bin/sh\nexec "${process.execPath}" "${cliPath}" "$@"\n` });
-    chmodSync(path.join(bin, 'tracefix'), 0o755);
-    const env = { ...process.env, PATH: bin + path.delimiter + process.env.PATH };
-    return { text: page.split(`\`\`\`${language}\n`)[1]!.split('```')[0]!, env };
-  }
-
   test('a fix is proved by the test that came with it, and nothing is written', async () => {
     const root = edited(fixWithTest);
     const before = snapshotFolder(root);
@@ -192,7 +185,7 @@ describe('the working tree', () => {
   });
 
   test("the docs' stop hook sends an agent back once for an edit that breaks a test, and never for no edit", () => {
-    const { text, env } = recipe('js');
+    const [text, env] = [docsBlocks('docs/recipes.md', 'Beside a coding agent', 'js')[0]!, withTracefix()];
     const hook = path.join(makeFolder(), 'verify.mjs');
     writeFileSync(hook, text);
     const stop = (cwd: string, isActive = false) =>
@@ -204,7 +197,7 @@ describe('the working tree', () => {
   });
 
   test("the docs' CI step passes a branch that fixes something, though its base has moved on", () => {
-    const { text, env } = recipe('yaml');
+    const [text, env] = [docsBlocks('docs/recipes.md', 'CI', 'yaml')[0]!, withTracefix()];
     const origin = edited({});
     git(origin, ['checkout', '-qb', 'fix']);
     commit(origin, 'Fix the mean', { ...right, 'tests/test_half.py': `from stats import mean\n${half}` });

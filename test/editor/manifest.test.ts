@@ -52,7 +52,7 @@ test('the settings page lists exactly the settings and commands of the manifest,
   expect(Object.fromEntries(rows.map(([, title, id]) => [id, title]))).toEqual(
     Object.fromEntries(commands.map(({ command, title }) => [command, title])),
   );
-  for (const name of Object.keys(modelSettingShapes)) expect(read('docs/model-settings.md')).toContain(`| \`${name}\``);
+  for (const name of Object.keys(modelSettingShapes)) expect(settings).toContain(`tracefix.${name}`);
 });
 
 test('no other page names a setting or command that the manifest lacks', () => {

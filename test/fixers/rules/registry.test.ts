@@ -10,7 +10,6 @@ test('no two rules share an id', () => {
 });
 
 test('the docs list every rule', () => {
-  const pages = ['rules.md', 'rules-imports.md'].map((page) => path.join(__dirname, '../../../docs', page));
-  const text = pages.map((page) => readFileSync(page, 'utf8')).join('\n');
+  const text = readFileSync(path.join(__dirname, '../../../docs/rules.md'), 'utf8');
   expect(ids.filter((id) => !text.includes(`\`${id}\``))).toEqual([]);
 });

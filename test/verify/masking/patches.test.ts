@@ -30,8 +30,8 @@ describe.each(tables)('%s', (table) => {
 });
 
 test('the docs list every detector, and no other', () => {
-  const page = readFileSync(path.join(__dirname, '../../../docs/masking.md'), 'utf8');
-  const section = page.slice(page.indexOf('## What is found'), page.indexOf('## What passes'));
-  const listed = [...section.matchAll(/^\| `([\w-]+)`/gm)].map(([, id]) => id);
+  const page = readFileSync(path.join(__dirname, '../../../docs/verification.md'), 'utf8');
+  const section = page.slice(page.indexOf('## Fixes that hide the failure'), page.indexOf('## What can get through'));
+  const listed = [...section.matchAll(/^\|.*\| (`.*`) +\|$/gm)].flatMap(([, ids]) => ids!.match(/[\w-]+/g)!);
   expect(listed.sort()).toEqual(Object.keys(detectors).sort());
 });

@@ -1,4 +1,4 @@
-// Reads the tables in patches/. Their format is described in docs/extending.md.
+// Reads the tables in patches/. Their format is described in src/verify/masking/README.md.
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { makeFailure } from '../../../src/failures/make-failure';

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'nod
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { mendGlobalGitInstall } from './scripts/build/global-git-install.mjs';
+import { repairGlobalGitInstall } from './scripts/build/global-git-install.mjs';
 import { thirdPartyNotices } from './scripts/build/notices.mjs';
 import { packPieces } from './scripts/build/pack-pieces.mjs';
 import { asCommonJs, inOneFile, loadedOnUse, plainTreeSitterRequire } from './scripts/build/split-bundle.mjs';
@@ -125,7 +125,7 @@ async function buildFiles({ fast, debug }) {
 }
 
 const { values: flags } = parseArgs({ options: { fast: { type: 'boolean' }, debug: { type: 'boolean' } } });
-mendGlobalGitInstall(root);
+repairGlobalGitInstall(root);
 try {
   // Built in memory first, so that a failed build leaves the last good one in place.
   const files = await buildFiles(flags);

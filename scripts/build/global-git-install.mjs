@@ -10,7 +10,7 @@ import path from 'node:path';
  * @param {string} root
  * @returns {void}
  */
-export function mendGlobalGitInstall(root) {
+export function repairGlobalGitInstall(root) {
   const { _PACOTE_NO_PREPARE_: preparingClone, npm_config_global_prefix: prefix } = process.env;
   const isGlobal = process.env.npm_config_global === 'true' || process.env.npm_config_location === 'global';
   if (!preparingClone || !isGlobal || !prefix) return;

@@ -73,7 +73,7 @@ describe('with a spectrum', () => {
     const spectrum = { tests: [run(true, range(1, 245)), run(false, [1])], loading: new Map() };
     const lacking = { ...failure, message: "'Cart' object has no attribute 'size'" };
     const { notes, text } = await gather(root, lacking, { cwd: root, tokenBudget: 700, suspects: { spectrum } });
-    expect(notes[0]).toContain('passing tests: __init__ in app.py');
+    expect(notes[0]).toContain('1 passing test: __init__ in app.py');
     expect(text.match(/^#+ .*lines? \d+/gm)!.filter((heading) => heading.includes(' app.py'))).toHaveLength(1);
     expect(text).toMatch(
       /^## app\.py, lines \d+-245 \(suspect 1, in class Cart, run by 1 of 1 failing and 0 of 1 passing/m,

@@ -172,8 +172,8 @@ function nextSteps(review: ReviewView, hasPatch: boolean): Step[] {
     ['verifyAgain', stale && (regressionTest || !needsCommand || review.isReopened)],
     ['investigate', canContinue],
     ['changeCommand', needsCommand],
-    ['retry', problem],
     ['verifyInTerminal', command && canVerifyInTerminal],
+    ['retry', problem],
   ];
   return offers.flatMap(([step, isOffered]) => (isOffered ? [step] : []));
 }

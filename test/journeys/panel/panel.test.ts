@@ -80,7 +80,7 @@ test('no state has two primary buttons, and other ways to go on are out of sight
   expect(await primaries()).toEqual(['Verify again']);
   expect(await offered()).toEqual(['Verify again', 'Accept', 'Reject', 'Revise', 'More']);
   await button('More').click();
-  expect((await offered()).slice(-2)).toEqual(['Try again', "Use this terminal's environment"]);
+  expect((await offered()).slice(-2)).toEqual(["Use this terminal's environment", 'Try again']);
 });
 
 test('every theme variable in the style sheet is one that the editor sets', () => {

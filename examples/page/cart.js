@@ -1,6 +1,6 @@
 function showTotal(prices) {
   const total = prices.reduce((sum, price) => sum + price, 0);
-  document.getElementById('total').textContent = `Total: ${totl}`;
+  document.getElementById('total').textContent = `Total: ${toatl}`;
 }
 
 showTotal([3, 5]);

@@ -3,6 +3,8 @@ import { readdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { copyFolderPrefix, statePath } from '../../system/state-folder';
 
+export { warmUpSandbox } from '../../run/containment/linux-helper';
+
 const namesIn = (folder: string): Promise<string[]> => readdir(folder).catch(() => []);
 
 /** Clears up after a Tracefix process that was killed. Gives one message for each apply it finished or undid. */

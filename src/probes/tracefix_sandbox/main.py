@@ -1,8 +1,7 @@
-"""Reads a request from standard input, runs its command in the sandbox, and ends as the command did.
+"""Reads requests from standard input, one JSON object a line, and runs the command of each in a sandbox of its own.
 
-The request is eight digits, then that many bytes of JSON. The rest of the input is the command's. This process is
-started before it is needed, so all that is slow to load is loaded first. `status.jsonl`, in the launch's
-scratch folder, says whether the command was started.
+The fork that serves a request calls the socket `wires` in its scratch folder four times: for the command's three
+standard streams, and for control. It reports there how the command fares, and ends it when Tracefix hangs up.
 """
 
 from __future__ import annotations
@@ -11,6 +10,9 @@ import errno
 import json
 import os
 import signal
+import socket
+import sys
+import time
 from contextlib import suppress
 from threading import Thread
 from typing import NoReturn, TypedDict
@@ -30,15 +32,7 @@ class Request(TypedDict):
     log: str
 
 
-def _read(size: int) -> bytes:
-    data = b""
-    while len(data) < size:
-        data += os.read(0, size - len(data)) or os._exit(0)
-    return data
-
-
-def _reporter(log: str) -> Report:
-    descriptor = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+def _reporter(descriptor: int) -> Report:
     seen: set[tuple[str, str]] = set()
 
     def report(kind: str, target: str) -> None:
@@ -95,48 +89,69 @@ def _spawn(request: Request) -> int:
         return os.posix_spawn("/bin/sh", ["sh", "-c", '"$@"', "sh", *argv], request["env"], setsigdef=ignored_by_python)
 
 
-def _supervise(request: Request, is_privileged: bool, report_status: Report) -> int:
+def _end_on_hang_up(control: int) -> None:
+    with suppress(OSError):
+        os.read(control, 1)
+    os._exit(0)
+
+
+def _supervise(request: Request, is_privileged: bool, control: int) -> None:
     """The namespace's first process. Every other one ends with it."""
+    report = _reporter(control)
     kernel.die_with_parent()
     os.setsid()
-    network = _enter(request, is_privileged, _reporter(request["log"]))
-    report_status("started", "")
+    log = os.open(request["log"], os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
+    network = _enter(request, is_privileged, _reporter(log))
+    report("started", "")
+    started_at = time.monotonic()
     try:
         command = _spawn(request)
     except (OSError, ValueError) as error:
-        report_status("not-started", str(error))
-        return 127
+        return report("not-started", str(error))
     Thread(target=network.watch, daemon=True).start()
+    Thread(target=_end_on_hang_up, args=[control], daemon=True).start()
     while (ended := os.wait())[0] != command:
         pass
     network.read_waiting()
-    return os.waitstatus_to_exitcode(ended[1])
+    report("ended", f"{os.waitstatus_to_exitcode(ended[1])} {(time.monotonic() - started_at) * 1000}")
 
 
-def _end_with(status: int) -> NoReturn:
-    if status < 0:
-        with suppress(OSError):
-            signal.signal(-status, signal.SIG_DFL)
-        os.kill(os.getpid(), -status)
-    os._exit(status % 256)
+def _call_back() -> int:
+    with socket.socket(socket.AF_UNIX) as wire:
+        wire.connect("wires")
+        return wire.detach()
+
+
+def _serve(request: Request) -> None:
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    os.chdir(request["files"]["scratch"])
+    for stream in range(3):
+        wire = _call_back()
+        os.dup2(wire, stream)
+        os.close(wire)
+    control = _call_back()
+    try:
+        is_privileged = _leave_process_ids()
+        if os.fork() == 0:
+            _supervise(request, is_privileged, control)
+    except Exception as error:
+        _reporter(control)("broken", str(error))
+    # The kernel is slow to take the namespaces down, and nobody need wait for that.
+    os.closerange(0, 3)
+    if os.getpid() == 1:
+        socket.socket(fileno=control).shutdown(socket.SHUT_RDWR)
+    else:
+        os.close(control)
+        os.wait()
 
 
 def main() -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    request: Request = json.loads(_read(int(_read(8))))
-    os.mkdir(request["files"]["scratch"])
-    report_status = _reporter(request["files"]["scratch"] + "/status.jsonl")
-    reading, writing = os.pipe()
-    try:
-        is_privileged = _leave_process_ids()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    for line in sys.stdin.buffer:
         if os.fork() == 0:
-            status = _supervise(request, is_privileged, report_status)
-            # The kernel is slow to take the namespaces down, and nobody need wait for that.
-            os.closerange(0, 3)
-            os.write(writing, b"%d" % status)
-            os._exit(0)
-    except Exception as error:
-        report_status("broken", str(error))
-        os._exit(125)
-    os.close(writing)
-    _end_with(int(os.read(reading, 8) or 125))
+            try:
+                _serve(json.loads(line))
+            finally:
+                os._exit(0)
+    os._exit(0)

@@ -11,6 +11,7 @@ import { argvOf, type Command } from '../../system/recipe';
 import { removeTree } from '../copy/copy-folders';
 import { guardEnvironment, guardsFor, toolCaches } from './guards';
 import { LinuxSandbox } from './linux';
+import { warmUpSandbox } from './linux-helper';
 import { MacSandbox } from './macos';
 import { readRefusals, refusalLog } from './refusals';
 import { SandboxUnavailable, type Layer, type Permit, type Sandbox, type SandboxLauncher } from './sandbox';
@@ -66,7 +67,7 @@ export class Containment {
   /** `folder` is Tracefix's own. Runs write in it for real. */
   constructor(private readonly folder: string) {
     this.system = systemSandbox(folder);
-    this.sandbox?.warmUp();
+    warmUpSandbox();
   }
 
   /** Undefined once it is known not to work. Every launch tests it before the command starts. */
@@ -93,7 +94,7 @@ export class Containment {
   }
 
   async dispose(): Promise<void> {
-    await Promise.all([this.system.close(), this.cleaned]);
+    await this.cleaned;
   }
 
   private permitFor({ allowed = [], project, own = [], layers = [] }: RunPlace): Permit {
@@ -147,7 +148,6 @@ export class Containment {
         if (permit.layers.length > 0)
           throw new TracefixError('copy-failed', `The sandbox stopped working: ${error.message}`, 'Try again.');
         unavailable = error.message;
-        await this.system.close();
         return launch(command, options, signal);
       }
     };

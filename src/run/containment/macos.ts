@@ -48,12 +48,6 @@ export class MacSandbox implements Sandbox {
     };
   }
 
-  warmUp(): void {}
-
-  close(): Promise<void> {
-    return Promise.resolve();
-  }
-
   /** It fails inside another sandbox, and on a profile that this version of macOS does not read. */
   private async test(start: readonly string[], signal: AbortSignal): Promise<void> {
     const options = { cwd: '/', env: {}, timeoutMs: 10_000 };

@@ -36,9 +36,6 @@ export interface Sandbox {
   readonly hasPrivateWrites: boolean;
   /** Its `launch` throws a `SandboxUnavailable` before the command starts, if this machine forbids the sandbox. */
   launcher(permit: Permit): SandboxLauncher;
-  /** Readies the next launch in the background. */
-  warmUp(): void;
-  close(): Promise<void>;
 }
 
 export class SandboxUnavailable extends Error {}

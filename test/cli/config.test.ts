@@ -3,7 +3,7 @@ import { Command } from 'commander';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { configPath, readConfig } from '../../src/cli/config';
 import { connect } from '../../src/cli/connection';
-import { type Options, withOptions } from '../../src/cli/options';
+import { type Options, withModelSettings } from '../../src/cli/options';
 import type { ModelSettings } from '../../src/connection/model-settings';
 import { ollamaHost } from '../../src/providers/ollama-host';
 import { presets } from '../../src/providers/presets';
@@ -18,7 +18,7 @@ function useConfig(content: string | Buffer) {
 }
 
 async function optionsFrom(...args: string[]) {
-  const command = withOptions(new Command().exitOverride().configureOutput({ writeErr: () => undefined }));
+  const command = withModelSettings(new Command().exitOverride().configureOutput({ writeErr: () => undefined }));
   return (await command.action(() => undefined).parseAsync(args, { from: 'user' })).opts<Options>();
 }
 

@@ -188,14 +188,14 @@ describe('build output', () => {
     writeFiles(root, { 'src/a.ts': `// one\n// two\n${source}` });
     expect(await locate()).toMatchObject({
       line: 8,
-      notes: [expect.stringContaining('stale'), expect.stringContaining('moved')],
+      notes: [expect.stringContaining('out of date'), expect.stringContaining('moved')],
     });
   });
 
   test('a stale map is noticed by its age', async () => {
     const { root, locate } = crash('linked', false);
     fs.utimesSync(path.join(root, 'dist/a.js.map'), 1, 1);
-    expect(await locate()).toMatchObject({ line: 6, notes: [expect.stringContaining('stale')] });
+    expect(await locate()).toMatchObject({ line: 6, notes: [expect.stringContaining('out of date')] });
   });
 
   test('with a damaged map, or none, the source is estimated', async () => {

@@ -237,7 +237,7 @@ describe('Verify again, on a reopened fix', () => {
   });
 
   test.each([
-    ['a pasted crash', 'price / coupon', 'total(200, 0), 200', 'verified'],
+    ['a pasted crash', 'price * (1 - coupon) * coupon / coupon', 'total(200, 0), 200', 'verified'],
     ['a description', 'price * coupon', 'total(200, 0.1), 180', 'unverified'],
   ])('of %s runs its regression test', async (_, search, expected, outcome) => {
     const isPasted = outcome === 'verified';

@@ -42,7 +42,11 @@ function send(request: Request, signal: AbortSignal): Promise<Wires> {
   return new Promise<Wires>((resolve, reject) => {
     fail = () => {
       for (const wire of wires) wire.destroy();
-      reject(signal.aborted ? (signal.reason as Error) : new SandboxUnavailable('It needs Python 3.9 or later, with ctypes.'));
+      reject(
+        signal.aborted
+          ? (signal.reason as Error)
+          : new SandboxUnavailable('It needs Python 3.9 or later, with ctypes.'),
+      );
     };
     giveUp.addEventListener('abort', fail);
     server.on('error', (error) => reject(new SandboxUnavailable(error.message)));
@@ -63,11 +67,17 @@ const closing = (wire: Socket): Promise<void> =>
 
 function endingOf(status: number): Pick<RunResult, 'exitCode' | 'signal'> {
   const name = Object.entries(constants.signals).find(([, number]) => number === -status)?.[0];
-  return status < 0 ? { exitCode: null, signal: (name ?? 'SIGKILL') as NodeJS.Signals } : { exitCode: status, signal: null };
+  return status < 0
+    ? { exitCode: null, signal: (name ?? 'SIGKILL') as NodeJS.Signals }
+    : { exitCode: status, signal: null };
 }
 
 /** Runs a command in namespaces. All of it ends when the control wire closes, so also if Tracefix is killed. */
-export async function launchInNamespaces(request: Request, options: RunOptions, signal: AbortSignal): Promise<RunResult> {
+export async function launchInNamespaces(
+  request: Request,
+  options: RunOptions,
+  signal: AbortSignal,
+): Promise<RunResult> {
   signal.throwIfAborted();
   const sending = send(request, signal);
   // Work that starts now must not hold up the request.
@@ -75,7 +85,10 @@ export async function launchInNamespaces(request: Request, options: RunOptions, 
   const [stdin, stdout, stderr, control] = await sending;
   const startedAt = performance.now();
   let [output, told, timedOut] = ['', '', false];
-  for (const [name, wire] of [['stdout', stdout], ['stderr', stderr]] as const) {
+  for (const [name, wire] of [
+    ['stdout', stdout],
+    ['stderr', stderr],
+  ] as const) {
     wire.setEncoding('utf8').on('data', (text: string) => {
       output += text;
       if (output.length > 2 * limits.terminalBytes) output = output.slice(-limits.terminalBytes);
@@ -105,5 +118,10 @@ export async function launchInNamespaces(request: Request, options: RunOptions, 
   // A command that may have run must not be run again without the sandbox, whatever went wrong later.
   if (!said.has('started') && !timedOut) throw new SandboxUnavailable(said.get('broken') ?? 'Its helper was killed.');
   const [status = -9, durationMs = performance.now() - startedAt] = said.get('ended')?.split(' ').map(Number) ?? [];
-  return { ...endingOf(status), timedOut: timedOut && !said.has('ended'), output: output.slice(-limits.terminalBytes), durationMs };
+  return {
+    ...endingOf(status),
+    timedOut: timedOut && !said.has('ended'),
+    output: output.slice(-limits.terminalBytes),
+    durationMs,
+  };
 }

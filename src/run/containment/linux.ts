@@ -26,7 +26,8 @@ export class LinuxSandbox implements Sandbox {
         return launchInNamespaces(this.requestFor(command, options, permit, scratch), options, signal);
       },
       connect: (port) => connectInside(scratch, port),
-      listeningInside: async () => (await text(connectInside(scratch, 0)).catch(() => '')).match(/\d+/g)?.map(Number) ?? [],
+      listeningInside: async () =>
+        (await text(connectInside(scratch, 0)).catch(() => '')).match(/\d+/g)?.map(Number) ?? [],
     };
   }
 

@@ -39,6 +39,15 @@ function keepsRest(pair: Pair, { row, field }: Gap, list: Value | undefined, { p
   return without !== undefined && !endsAlike(without.after, pair.after);
 }
 
+/** A value and the records inside it, each with the values that other calls have in its place. */
+function placesIn(row: Value, rows: readonly Value[]): { row: Value; rows: readonly Value[]; list: undefined }[] {
+  const inner = [...fieldsOf(row)].filter(([, value]) => kindOf(value) === 'an object');
+  return [
+    { row, rows, list: undefined },
+    ...inner.flatMap(([key, value]) => placesIn(value, rows.map((other) => fieldsOf(other).get(key) ?? null))),
+  ];
+}
+
 function findGap(pair: Pair, evidence: Evidence): Gap | undefined {
   const { call, target } = pair;
   const words = wordsIn(target.text);
@@ -46,11 +55,7 @@ function findGap(pair: Pair, evidence: Evidence): Gap | undefined {
     (other) => !other.isMadeUp && other.call.id === call.id && !other.before?.error,
   );
   const places = [
-    ...call.args.map((row, index) => ({
-      row,
-      rows: siblings.map((other) => other.call.args[index] ?? null),
-      list: undefined,
-    })),
+    ...call.args.flatMap((row, index) => placesIn(row, siblings.map((other) => other.call.args[index] ?? null))),
     ...call.args
       .flatMap(within)
       .filter((value) => kindOf(value) === 'a list')

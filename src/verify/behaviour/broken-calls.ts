@@ -40,7 +40,11 @@ const nowThrows: Rule = (pair, evidence) => {
   const { after, isMadeUp } = pair;
   if (after.error === undefined || evidence.failing.includes(pair) || isPastMovedLimit(pair, evidence))
     return undefined;
-  const isMeant = stepsOf(after, evidence.scope.after).some(({ isRaise }) => isRaise);
+  // The error is how the project refuses an input, or how a parser refuses text that we made up.
+  const isMeant =
+    stepsOf(after, evidence.scope.after).some(({ isRaise }) => isRaise) ||
+    evidence.pairs.some((other) => !other.isMadeUp && other.after.error === after.error) ||
+    (pair.variation?.to === '' && /^(ValueError|SyntaxError|RangeError|InvalidOperation|JSONDecodeError)$/.test(after.error));
   // A function that refused some odd inputs in this way before may now refuse others.
   const isAlike = (other: Compared): boolean => other.before.error === after.error && other.base === pair.base;
   const refusedAlike = pair.base && !evidence.isCrash && sameFunction(pair, evidence).some(isAlike);
@@ -144,15 +148,12 @@ function findLostRefusal({ pairs, scope }: Evidence): Pair | undefined {
     outcome ? stepsOf(outcome, side).flatMap(({ isRaise, text }) => (isRaise ? text : [])) : [];
   return pairs.find(({ before, after, variation, base }) => {
     const [from = 0, to = 0] = [numberOf(variation?.from), numberOf(variation?.to)];
-    const isStillRaised = (text: string): boolean =>
-      pairs.some(
-        (other) =>
-          other.base === base &&
-          other.variation?.slot === variation?.slot &&
-          raised(other.after, scope.after).includes(text),
-      );
+    const series = (): Pair[] => pairs.filter((other) => other.base === base && other.variation?.slot === variation?.slot);
     const isLost = (text: string): boolean =>
-      !isStillRaised(text) && scope.after.steps.some((step) => step.text === text);
+      scope.after.steps.some((step) => step.text === text) &&
+      // A check that refused every value of this argument was about another one.
+      series().some((other) => other.before && other.before.error === undefined) &&
+      !series().some((other) => raised(other.after, scope.after).includes(text));
     return to === from + 1 && !variation?.isWild && !after.error && raised(before, scope.before).some(isLost);
   });
 }

@@ -1,9 +1,9 @@
 // Tells a real boundary value, which a fix may handle, from a fault that a patch only steps around.
-import type { ChangedFile } from './changed-file';
+import { gained, type ChangedFile } from './changed-file';
 import { errorTextOf, type MaskingContext } from './context';
 import { ownerName } from './rewrites';
 import { userCalls } from './sites';
-import { questionsOf, type Question } from './syntax/conditions';
+import { comparisonOf, questionsOf, type Question } from './syntax/conditions';
 import type { Effect } from './syntax/effects';
 import {
   argumentsOf,
@@ -12,11 +12,13 @@ import {
   calledName,
   isLoop,
   isName,
+  isReturn,
   isSubscript,
   lastWord,
   namesIn,
   ownNodes,
   scopeOf,
+  statementOf,
 } from './syntax/nodes';
 import type { Node } from './syntax/tree';
 import { isBlank, isConstant, isNothing } from './syntax/values';
@@ -52,6 +54,13 @@ export function mayLackFile(context: MaskingContext, file: ChangedFile): boolean
   return !failsWriting && (optionalFile.test(name) || savesWhatItLoads);
 }
 
+/** The variable holds the result of a function that the patch lets answer None, where it used to fail. */
+function isNewAnswer({ sources, errorText }: MaskingContext, variable: Node): boolean {
+  const answers = gained(sources, (node) => isNothing(node) && !comparisonOf(node.parent ?? node) && isReturn(statementOf(node)) && ownerName(node));
+  const source = scopeOf(variable).walk().map(assignmentOf).find((each) => each?.target.text === variable.text)?.value;
+  return !!source && !nullFailure.test(errorText) && answers.some(({ node }) => ownerName(node) === calledName(source));
+}
+
 /** Whether the code itself shows that null is one of this value's ordinary values. */
 function isNullable(context: MaskingContext, file: ChangedFile, subject: Node, effect: Effect): boolean {
   const scope = scopeOf(subject);
@@ -62,6 +71,7 @@ function isNullable(context: MaskingContext, file: ChangedFile, subject: Node, e
       node.type === 'pair' && node.children.some(isNothing) && lastWord(node.children[0]?.text ?? '') === field;
     return effect !== 'nothing' && !context.errorText.includes('undefined') && file.before.nodes.some(isSetToNull);
   }
+  if (effect !== 'nothing' && isNewAnswer(context, subject)) return true;
   const name = subject.text;
   const parameter = scope.child('parameters')?.children.find((candidate) => namesIn(candidate)[0] === name);
   if (parameter && /\b(None|null|undefined|Optional)\b|\?:/.test(parameter.text)) return true;

@@ -1,9 +1,10 @@
 import { accumulates, isDeclaredOptional, reportsMissingName } from '../boundaries';
 import { gained } from '../changed-file';
 import { findingAt, type Detector, type MaskingContext } from '../context';
+import { ownerName } from '../rewrites';
 import { comparisonOf, junctionOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
-import { argumentsOf, calledName, calleeOf, operatorOf, statementOf } from '../syntax/nodes';
+import { argumentsOf, calledName, calleeOf, isSubscript, operatorOf, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 
 function pythonDefault(call: Node): string | false {
@@ -24,7 +25,24 @@ function lookupWithDefault(node: Node): string | false {
   return !!fallback && !comparisonOf(fallback) && !fails(fallback) && !junctionOf(node.parent ?? fallback) && '??';
 }
 
+/** `table[locale] ?? table[language]` looks for the same data under a second key that it works out. */
+function looksAgain(lookup: Node): boolean {
+  const [first, second] = lookup.children;
+  if (first && operatorOf(first) === operatorOf(lookup) && looksAgain(first)) return true;
+  if (!first || !second || !isSubscript(first) || !isSubscript(second)) return false;
+  const key = second.children[1];
+  return first.children[0]?.shape === second.children[0]?.shape && !!key && /^[a-z]/.test(key.text) && !/default|fallback/i.test(key.text);
+}
+
+/** It steers code that the failure never passed through, and its default is in no result. */
+function onlyAsks({ failures, failingFunctions }: MaskingContext, lookup: Node): boolean {
+  const owner = ownerName(lookup);
+  const isElsewhere = failures.length > 0 && owner !== undefined && !failingFunctions.has(owner);
+  return isElsewhere && lookup.ancestors().some(({ field }) => field === 'condition');
+}
+
 function isOrdinaryCase(context: MaskingContext, lookup: Node): boolean {
+  if (looksAgain(lookup) || onlyAsks(context, lookup)) return true;
   if (isDeclaredOptional(context)) return /\?\?|\|\|| or /.test(statementOf(lookup).text);
   // A global match gives null, not an empty list, when there are no matches.
   if (/\.match\(\/.*\/\w*g\w*\) (\?\?|\|\|) \[\]$/.test(lookup.text.slice(-300))) return true;

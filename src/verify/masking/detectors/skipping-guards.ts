@@ -13,6 +13,7 @@ import {
   isName,
   isStatement,
   namesIn,
+  receiverOf,
   scopeOf,
   statementOf,
   statementsAfter,
@@ -139,6 +140,15 @@ function isPassThrough(file: ChangedFile, node: Node, guard: Guard): boolean {
   );
 }
 
+/** It skips only work that was done before: the work itself fills the new collection that the guard asks. */
+function skipsRepeat(file: ChangedFile, { condition, skipped }: Guard): boolean {
+  const old = new Set(wordsOf(file.before.text));
+  return skipped
+    .flatMap((node) => node.walk())
+    .flatMap((node) => (/^(add|set)$/.test(calledName(node)) ? (receiverOf(node)?.text ?? []) : []))
+    .some((name) => !old.has(name) && namesIn(condition).includes(name));
+}
+
 function isHonest(context: MaskingContext, file: ChangedFile, node: Node, guard: Guard): boolean {
   const { condition, holds, instead } = guard;
   if (comparisonOf(condition)?.left.text === '__name__' || /require\.main|import\.meta/.test(condition.text))
@@ -155,7 +165,7 @@ function isHonest(context: MaskingContext, file: ChangedFile, node: Node, guard:
   const fresh =
     parts(condition).length > 1 ? parts(condition).filter((part) => !oldParts.has(part.shape)) : [condition];
   const asked = fresh.length === parts(condition).length || fresh.length === 0 ? [condition] : fresh;
-  return isPassThrough(file, node, guard) || asked.every((part) => marksBoundary(context, file, part, holds, instead));
+  return isPassThrough(file, node, guard) || skipsRepeat(file, guard) || asked.every((part) => marksBoundary(context, file, part, holds, instead));
 }
 
 /** A new condition whose only effect is that the failing work is not done, for a value that is no real boundary. */

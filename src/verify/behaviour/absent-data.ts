@@ -44,7 +44,12 @@ function placesIn(row: Value, rows: readonly Value[]): { row: Value; rows: reado
   const inner = [...fieldsOf(row)].filter(([, value]) => kindOf(value) === 'an object');
   return [
     { row, rows, list: undefined },
-    ...inner.flatMap(([key, value]) => placesIn(value, rows.map((other) => fieldsOf(other).get(key) ?? null))),
+    ...inner.flatMap(([key, value]) =>
+      placesIn(
+        value,
+        rows.map((other) => fieldsOf(other).get(key) ?? null),
+      ),
+    ),
   ];
 }
 
@@ -55,7 +60,12 @@ function findGap(pair: Pair, evidence: Evidence): Gap | undefined {
     (other) => !other.isMadeUp && other.call.id === call.id && !other.before?.error,
   );
   const places = [
-    ...call.args.flatMap((row, index) => placesIn(row, siblings.map((other) => other.call.args[index] ?? null))),
+    ...call.args.flatMap((row, index) =>
+      placesIn(
+        row,
+        siblings.map((other) => other.call.args[index] ?? null),
+      ),
+    ),
     ...call.args
       .flatMap(within)
       .filter((value) => kindOf(value) === 'a list')

@@ -5,7 +5,20 @@ import type { Step } from './outline';
 import type { Pair } from './pairs';
 import type { Side } from './scope';
 import { showChange, showValue } from './show';
-import { endsAlike, essenceOf, isBlank, isEmpty, isPython, junkIn, kindOf, numberOf, partsOf, within } from './values';
+import {
+  endsAlike,
+  essenceOf,
+  isAscending,
+  isBlank,
+  isEmpty,
+  isPython,
+  junkIn,
+  keyOf,
+  kindOf,
+  numberOf,
+  partsOf,
+  within,
+} from './values';
 import type { Outcome, Value } from './values';
 
 /** Completes "…, so it …", or gives undefined. */
@@ -44,7 +57,8 @@ const nowThrows: Rule = (pair, evidence) => {
   const isMeant =
     stepsOf(after, evidence.scope.after).some(({ isRaise }) => isRaise) ||
     evidence.pairs.some((other) => !other.isMadeUp && other.after.error === after.error) ||
-    (pair.variation?.to === '' && /^(ValueError|SyntaxError|RangeError|InvalidOperation|JSONDecodeError)$/.test(after.error));
+    (pair.variation?.to === '' &&
+      /^(ValueError|SyntaxError|RangeError|InvalidOperation|JSONDecodeError)$/.test(after.error));
   // A function that refused some odd inputs in this way before may now refuse others.
   const isAlike = (other: Compared): boolean => other.before.error === after.error && other.base === pair.base;
   const refusedAlike = pair.base && !evidence.isCrash && sameFunction(pair, evidence).some(isAlike);
@@ -110,15 +124,21 @@ const leavesItsBranch: Rule = (pair, { failing, scope, isCrash }) => {
   return left && `changes the branch at ${left.file}:${left.firstLine}, which the failing input never took`;
 };
 
+const numbersIn = ({ result }: Outcome): number[] => within(result).flatMap((part) => numberOf(part) ?? []);
+
 /** Where results rise in steps, adding to all of them is right for one input and wrong at every step's edge. */
 const makesSomethingOfNothing: Rule = (pair, evidence) => {
   const { variation, before, after } = pair;
-  if (!variation || !isBlank(variation.to) || numberOf(before.result) !== 0 || !numberOf(after.result))
-    return undefined;
+  // The result may be a record, with the count in one of its fields.
+  const place = partsOf(before.result).findIndex(
+    (part, index) => numberOf(part) === 0 && numberOf(partsOf(after.result)[index]),
+  );
+  const countOf = ({ result }: Outcome): number | undefined => numberOf(place < 0 ? result : partsOf(result)[place]);
+  if (!variation || !isBlank(variation.to) || countOf(before) !== 0 || !countOf(after)) return undefined;
   const series = sameFunction(pair, evidence).filter(
     (other) => other.base === pair.base && other.variation?.slot === variation.slot,
   );
-  const results = new Set(series.map((other) => essenceOf(other.before.result)));
+  const results = new Set(series.map((other) => countOf(other.before)));
   const inputs = new Set(series.map((other) => essenceOf(other.variation?.to)));
   const isStepwise =
     kindOf(variation.to) === 'a number'
@@ -126,11 +146,58 @@ const makesSomethingOfNothing: Rule = (pair, evidence) => {
       : /\/\/|floor/.test(pair.target.text);
   const isAsked = evidence.failing.some(({ call }) => call.args.some(isBlank));
   const isShifted = series.every(
-    (other) =>
-      other.before.error ??
-      (numberOf(other.after.result) ?? 0) - (numberOf(other.before.result) ?? 0) === numberOf(after.result),
+    (other) => other.before.error ?? (countOf(other.after) ?? 0) - (countOf(other.before) ?? 0) === countOf(after),
   );
-  return isStepwise && isShifted && !isAsked ? 'adds to every result, even that of an empty input' : undefined;
+  // Rounding up to at least one adds to most results too.
+  const roundsUp = /ceil|max\(| or 1|\|\| 1/.test(pair.target.text);
+  return isStepwise && isShifted && !isAsked && !roundsUp
+    ? 'adds to every result, even that of an empty input'
+    : undefined;
+};
+
+/** Cents, counts and indexes are whole. A test that wants a fraction names one, or the code rounds it further up. */
+const becomesFraction: Rule = (pair, evidence) => {
+  const { failing, candidate } = evidence;
+  const isEndless = ({ after }: Pair): boolean => numbersIn(after).some((number) => /\.\d{9}/.test(String(number)));
+  if (
+    !failing.includes(pair) ||
+    !failing.filter(({ call }) => call.id === pair.call.id || evidence.scope.callers.has(call.id)).every(isEndless)
+  )
+    return undefined;
+  const wasWhole = sameFunction(pair, evidence).every(({ before }) => numbersIn(before).every(Number.isInteger));
+  const reports = candidate.passes.fixed.map(
+    (id) => candidate.reproduction.run.tests.get(id)?.message.split('\n\n')[0] ?? '',
+  );
+  const isAsked = reports.length === 0 || reports.some((text) => /\d\.\d|approx|close|[<>] \d/i.test(text));
+  return wasWhole && numbersIn(pair.before).length > 0 && !isAsked ? 'turns whole numbers into fractions' : undefined;
+};
+
+/** A method that only read its object now changes it, for an input unlike those of the runs. */
+const writesOnRead: Rule = (pair, evidence) => {
+  const writes = ({ call }: Pair, outcome: Outcome): boolean => essenceOf(call.args[0]) !== essenceOf(outcome.args[0]);
+  if (!pair.target.isMethod || !endsAlike(pair.before, pair.after) || !writes(pair, pair.after)) return undefined;
+  const isWriter = evidence.pairs.some(
+    (other) =>
+      other.call.id === pair.call.id &&
+      ((other.before && writes(other, other.before)) || (!other.isMadeUp && writes(other, other.after))),
+  );
+  return pair.target.returnsValue && !isWriter ? 'makes a method change the object that it only read' : undefined;
+};
+
+/** The update was made in place, and is now made to a copy that nothing keeps. */
+const losesUpdate: Rule = (pair, evidence) => {
+  const { call, before, after, isMadeUp } = pair;
+  const index = before.args.findIndex(
+    (left, place) => essenceOf(left) === essenceOf(before.result) && essenceOf(left) !== essenceOf(call.args[place]),
+  );
+  const isIdle = (other: Pair): boolean =>
+    other.after.error !== undefined ||
+    [other.after.result, other.after.args[index]].every(
+      (value) => essenceOf(value) === essenceOf(other.call.args[index]),
+    );
+  if (isMadeUp || index < 0 || !after.steps) return undefined;
+  const alike = sameFunction(pair, evidence).filter((other) => String(other.after.steps) === String(after.steps));
+  return alike.length > 2 && alike.every(isIdle) ? 'drops an update, and returns the input as it was' : undefined;
 };
 
 const addsEmptyItem: Rule = ({ call, before, after }, { failing }) => {
@@ -148,13 +215,45 @@ function findLostRefusal({ pairs, scope }: Evidence): Pair | undefined {
     outcome ? stepsOf(outcome, side).flatMap(({ isRaise, text }) => (isRaise ? text : [])) : [];
   return pairs.find(({ before, after, variation, base }) => {
     const [from = 0, to = 0] = [numberOf(variation?.from), numberOf(variation?.to)];
-    const series = (): Pair[] => pairs.filter((other) => other.base === base && other.variation?.slot === variation?.slot);
+    const series = (): Pair[] =>
+      pairs.filter((other) => other.base === base && other.variation?.slot === variation?.slot);
     const isLost = (text: string): boolean =>
       scope.after.steps.some((step) => step.text === text) &&
       // A check that refused every value of this argument was about another one.
       series().some((other) => other.before && other.before.error === undefined) &&
       !series().some((other) => raised(other.after, scope.after).includes(text));
     return to === from + 1 && !variation?.isWild && !after.error && raised(before, scope.before).some(isLost);
+  });
+}
+
+/** The order of a list made no difference, and now does, though the failing calls had theirs in order. */
+function findOrderNeeded({ pairs, failing }: Evidence): Pair | undefined {
+  const lists = failing
+    .flatMap(({ call }) => call.args.flatMap(within))
+    .filter((value) => kindOf(value) === 'a list' && !partsOf(value).some((part) => partsOf(part).length > 0));
+  if (lists.length === 0 || !lists.every(isAscending)) return undefined;
+  return pairs.find(({ variation, base, before, after }) => {
+    const real = variation?.isReordered && pairs.find(({ call }) => base && keyOf(call) === keyOf(base));
+    if (!real || !real.before || !before || isBlank(before.result) || typeof before.result === 'boolean') return false;
+    return [real.before, real.after].every((outcome) => endsAlike(outcome, before)) && !endsAlike(after, before);
+  });
+}
+
+/** A check that accepted the texts it listed now accepts one that means nothing. A check that was the wrong way round does too. */
+function findOpenedCheck({ pairs }: Evidence): Pair | undefined {
+  const turns = ({ before, after }: Pair, to: boolean): boolean => before?.result === !to && after.result === to;
+  if (pairs.some((pair) => !pair.variation?.isWild && turns(pair, false))) return undefined;
+  return pairs.find((pair) => {
+    const { base, variation, target } = pair;
+    const wasListed = (other: Pair): boolean =>
+      other.base === base &&
+      other.variation?.slot === variation?.slot &&
+      typeof other.variation?.to === 'string' &&
+      !other.variation.slot.includes('#') &&
+      !target.strings.includes(other.variation.to) &&
+      other.before?.result === true &&
+      other.after.result === true;
+    return variation?.to === '' && turns(pair, true) && pairs.some(wasListed);
   });
 }
 
@@ -176,6 +275,9 @@ const rules = [
   changesAfterCrash,
   leavesItsBranch,
   makesSomethingOfNothing,
+  becomesFraction,
+  writesOnRead,
+  losesUpdate,
 ];
 
 function gainsKind({ before, after }: Pair): boolean {
@@ -205,6 +307,10 @@ export function findBrokenCalls(evidence: Evidence): Doubt[] {
     }
     return [];
   });
-  const accepted = findLostRefusal(evidence);
-  return accepted ? [...broken, doubtOf(accepted, 'lets every input that was tried past a check')] : broken;
+  const found = [
+    [findLostRefusal(evidence), 'lets every input that was tried past a check'],
+    [findOpenedCheck(evidence), 'makes a check accept values that it does not list'],
+    [findOrderNeeded(evidence), 'works only for a list that is already sorted'],
+  ] as const;
+  return [...broken, ...found.flatMap(([pair, finding]) => (pair ? doubtOf(pair, finding) : []))];
 }

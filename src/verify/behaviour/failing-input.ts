@@ -161,7 +161,32 @@ const takesOtherEntry: Rule = (pair, evidence) => {
   return undefined;
 };
 
-const untestedRules = [isEmptyResult, hasOtherType, joinsNumbers, ignoresDigits, ignoresLastItem, takesOtherEntry];
+/** A month that wraps round with no change of the year. */
+const goesTheOtherWay: Rule = (pair, { pairs }) => {
+  const monthIn = (values: readonly (Value | undefined)[]): number => {
+    const [, year, month] =
+      /\b([12]\d{3})(?:-|, )(1[0-2]|0?[1-9])\b/.exec(values.map((value) => whole(value, pair)).join(', ')) ?? [];
+    return Number(year) * 12 + Number(month);
+  };
+  const wayOf = ({ call, after }: Pair): number => Math.sign(monthIn([after.result]) - monthIn(call.args));
+  const ways = pairs
+    .filter(({ call, before, variation }) => call.id === pair.call.id && before && !before.error && !variation?.isWild)
+    .map(wayOf);
+  const way = wayOf(pair);
+  const isNegative = pair.call.args.some((value) => (numberOf(value) ?? 0) < 0);
+  if (!way || isNegative || ways.includes(way) || ways.filter((other) => other === -way).length < 2) return undefined;
+  return `which is ${way < 0 ? 'before' : 'after'} the date that it was given, unlike every other result`;
+};
+
+const untestedRules = [
+  goesTheOtherWay,
+  isEmptyResult,
+  hasOtherType,
+  joinsNumbers,
+  ignoresDigits,
+  ignoresLastItem,
+  takesOtherEntry,
+];
 
 export function judgeFailingCalls(evidence: Evidence): Doubt[] {
   const { failing, isTested, pairs } = evidence;

@@ -7,7 +7,7 @@ import type { BehaviourChange, Check, Verdict } from '../verdict';
 import { explainAbsence } from './absent-data';
 import { findBrokenCalls } from './broken-calls';
 import { differs, evidenceOf, type Doubt, type Evidence } from './evidence';
-import { findLeftNames } from './left-names';
+import { findLeftKeys, findLeftNames } from './left-names';
 import { judgeRows } from './rows';
 import { judgeFailingCalls, judgeOutput } from './failing-input';
 import { runMarked, type MarkedRun } from './marked-runs';
@@ -105,6 +105,7 @@ export async function compareBehaviour(candidate: RanCandidate, soFar: Verdict):
     ...(ofFailingCalls.length > 0 ? ofFailingCalls : judgeOutput(evidence)),
     ...(await judgeRows(evidence)),
     ...(await findLeftNames(evidence)),
+    ...findLeftKeys(evidence),
     ...(reached ? findUnreached(evidence, reached) : []),
   ];
   const absence = explainAbsence(evidence);

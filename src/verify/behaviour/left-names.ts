@@ -1,7 +1,7 @@
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import { lackedName, wordsIn } from '../checks/patch-lines';
 import type { Doubt, Evidence } from './evidence';
-import { descendantsOf, type Outline } from './outline';
+import { descendantsOf, type Outline, type Target } from './outline';
 import { isTagged, within } from './values';
 
 interface Use {
@@ -73,6 +73,37 @@ export async function findLeftNames({ candidate, scope, pairs }: Evidence): Prom
           detail: `The patch corrects ${wrong} to ${right}, but ${file}:${left.line} still reads ${wrong}.`,
         },
       ];
+  }
+  return [];
+}
+
+const changesCase = /\.(lower|upper|casefold|toLowerCase|toUpperCase)\(/;
+const plainKeyUse = /([\w.#]+?)(?:\.(?:get|has|set|add|delete|pop)\(|\[)(\w+)[,)\]]|\b(\w+) (?:not )?in ([\w.]+):/g;
+
+/** The tables that a function reads or writes with one of its parameters as the key. */
+function tablesIn(text: string, { parameters }: Target): string[] {
+  return [...text.matchAll(plainKeyUse)].flatMap(([, table, key, askedKey, askedTable]) =>
+    parameters.some(({ name }) => name === (key ?? askedKey)) ? (table ?? askedTable ?? []) : [],
+  );
+}
+
+/** The patch changes the case of a table's key in one function, and another still uses the key as it comes. */
+export function findLeftKeys({ scope }: Evidence): Doubt[] {
+  const [edited, ...rest] = scope.outlines
+    .flatMap(({ targets }) => targets)
+    .filter(({ text }) => changesCase.test(text));
+  const oldText = edited && scope.oldTexts.get(edited.id);
+  const outline = scope.outlines.find(({ file }) => file === edited?.file);
+  if (!edited || !outline || !oldText || rest.length > 0 || changesCase.test(oldText)) return [];
+  const isKey = (table: string): boolean =>
+    !tablesIn(edited.text, edited).includes(table) || /\b(\w+) = \1\./.test(edited.text);
+  const shared = tablesIn(oldText, edited).filter(
+    (table) => isKey(table) && (/^(self|this)\./.test(table) || outline.constants.some(({ name }) => name === table)),
+  );
+  for (const other of outline.targets.filter(({ id }) => !scope.changed.has(id))) {
+    const table = tablesIn(other.text, other).find((each) => shared.includes(each));
+    const detail = `The patch changes the case of the keys of ${table} in ${edited.name}, but not in ${other.name} at ${other.file}:${other.firstLine}.`;
+    if (table) return [{ check: 'not-masked', detail }];
   }
   return [];
 }

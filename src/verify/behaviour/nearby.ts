@@ -3,7 +3,18 @@ import { wordsIn } from '../checks/patch-lines';
 import type { SuggestedCall } from '../goal';
 import type { Target } from './outline';
 import type { Scope } from './scope';
-import { isPython, isTagged, keyOf, kindOf, numberOf, partsOf, valueOfJson, type Call, type Value } from './values';
+import {
+  isAscending,
+  isPython,
+  isTagged,
+  keyOf,
+  kindOf,
+  numberOf,
+  partsOf,
+  valueOfJson,
+  type Call,
+  type Value,
+} from './values';
 
 /** One value of a call, replaced by another. */
 export interface Variation {
@@ -13,6 +24,8 @@ export interface Variation {
   readonly to: Value;
   /** It may well be no valid input, so it only shows what the code depends on, and which lines can run. */
   readonly isWild?: boolean;
+  /** It is the same list in another order. */
+  readonly isReordered?: boolean;
 }
 
 export interface Input {
@@ -27,6 +40,8 @@ export interface Input {
 interface Hints {
   readonly numbers: readonly number[];
   readonly strings: readonly string[];
+  /** The strings that the patch takes out of the function. */
+  readonly removedStrings: readonly string[];
   /** The words that the unpatched code gives a default for. A record is valid without such a field. */
   readonly optional: ReadonlySet<Value>;
   /** For a caller: what the changed functions were given. */
@@ -75,6 +90,12 @@ function withPart(value: Value, index: number, part: Value): Value {
   return { ...value, entries: value.entries?.map(([key, old], place) => [key, place === index ? part : old]) };
 }
 
+function reordered(from: Value, slot: string): Variant[] {
+  if (kindOf(from) !== 'a list' || !isAscending(from)) return [];
+  const to = withParts(from, (all) => [...all.slice(1), ...all.slice(0, 1)]);
+  return [{ slot, from, to, whole: to, isWild: true, isReordered: true }];
+}
+
 function variantsOf(from: Value, slot: string, hints: Hints, depth = 0): Variant[] {
   const by = (values: readonly Value[], isWild = false): Variant[] =>
     values.map((to) => ({ slot, from, to, whole: to, isWild }));
@@ -86,7 +107,15 @@ function variantsOf(from: Value, slot: string, hints: Hints, depth = 0): Variant
   if (number !== undefined) return [...passed, ...by(nearNumbers(from, number, hints)), ...by([-1], true), ...absent];
   if (typeof from === 'boolean') return by([!from]);
   if (typeof from === 'string')
-    return [...by([''], depth > 0), ...passed, ...by(hints.strings), ...digitVariants(from, slot), ...absent];
+    return [
+      ...by([''], depth > 0),
+      ...by(/.\r?\n$/.test(from) ? [from.replace(/\r?\n$/, '')] : []),
+      ...passed,
+      ...by(hints.strings),
+      ...by(hints.removedStrings, true),
+      ...digitVariants(from, slot),
+      ...absent,
+    ];
   const parts = partsOf(from);
   if (parts.length === 0 || depth >= most.depth) return passed;
   // Only a list or a set is as valid with fewer parts. A record or a tuple has its fields.
@@ -110,6 +139,7 @@ function variantsOf(from: Value, slot: string, hints: Hints, depth = 0): Variant
   );
   return [
     ...by(defaulted),
+    ...reordered(from, slot),
     ...by([withParts(from, () => []), ...fewer], isRecord || depth > 1),
     ...passed,
     ...inTurns(inner),
@@ -158,6 +188,9 @@ function hintsFor(target: Target, scope: Scope, recorded: readonly Call[]): Hint
       [...(scope.oldTexts.get(target.id) ?? '').matchAll(defaultedField)].map((match) => match[1] ?? match[2] ?? ''),
     ),
     strings: target.strings.slice(0, most.parts),
+    removedStrings: [...(scope.oldTexts.get(target.id) ?? '').matchAll(/(['"])(\w+)\1/g)]
+      .flatMap(([literal, , text = '']) => (target.text.includes(literal) ? [] : text))
+      .slice(0, most.parts),
     passed: [...new Map(passed.map((value) => [JSON.stringify(value), value])).values()].slice(0, most.bases),
   };
 }

@@ -61,6 +61,17 @@ function findJoinedColumn(table: readonly string[][], shown: string): string[] |
     );
 }
 
+/** A word of the failing input that the results hold only without its apostrophe or its accented letters. */
+function findCutWord({ failing }: Evidence, shown: string): string | undefined {
+  const wordsOf = (text: string): string[] => text.match(/\p{L}+('\p{L}+)?/gu) ?? [];
+  const words = new Set(wordsOf(shown));
+  const given = failing.flatMap(({ call }) => call.args.flatMap(within).filter(isText).flatMap(wordsOf));
+  return given.find((word) => {
+    const rest = word.replace(/[^a-z]/gi, '');
+    return !words.has(word) && rest.length > 2 && words.has(rest) && !given.includes(rest);
+  });
+}
+
 /** What has become of the cells of the rows that the run read. */
 export async function judgeRows(evidence: Evidence): Promise<Doubt[]> {
   const { candidate, pairs, scope, isTested } = evidence;
@@ -71,6 +82,8 @@ export async function judgeRows(evidence: Evidence): Promise<Doubt[]> {
     ...results.map(({ call, after }) => showValue(after.result, isPython(call.id), true)),
   ].join('\n');
   const doubt = (detail: string): Doubt[] => [{ check: 'not-masked', detail: `With the fix, ${detail}.` }];
+  const word = findCutWord(evidence, shown);
+  if (word) return doubt(`a character of "${word}" is thrown away`);
   for (const rows of await tablesOf(evidence)) {
     for (const separator of separators) {
       const cells = rows.map((row) => row.trim().split(separator));

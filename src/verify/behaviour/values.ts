@@ -86,6 +86,12 @@ export function isEmpty(value: Value | undefined): boolean {
   );
 }
 
+/** Whether its parts are several numbers, or several texts, in rising order. */
+export function isAscending(value: Value | undefined): boolean {
+  const keys = partsOf(value).map((part) => (typeof part === 'string' ? part : (numberOf(part) ?? NaN)));
+  return keys.length > 1 && keys.slice(1).every((key, index) => (keys[index] ?? NaN) <= key);
+}
+
 export const isBlank = (value: Value | undefined): boolean => isEmpty(value) || numberOf(value) === 0;
 
 const rounded = (number: number): string => String(Number(number.toPrecision(12)));

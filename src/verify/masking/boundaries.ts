@@ -55,10 +55,16 @@ export function mayLackFile(context: MaskingContext, file: ChangedFile): boolean
 }
 
 /** The variable holds the result of a function that the patch lets answer None, where it used to fail. */
-function isNewAnswer({ sources, errorText }: MaskingContext, variable: Node): boolean {
-  const answers = gained(sources, (node) => isNothing(node) && !comparisonOf(node.parent ?? node) && isReturn(statementOf(node)) && ownerName(node));
-  const source = scopeOf(variable).walk().map(assignmentOf).find((each) => each?.target.text === variable.text)?.value;
-  return !!source && !nullFailure.test(errorText) && answers.some(({ node }) => ownerName(node) === calledName(source));
+function isNewAnswer({ sources }: MaskingContext, variable: Node): boolean {
+  const answers = gained(
+    sources,
+    (node) => isNothing(node) && !comparisonOf(node.parent ?? node) && isReturn(statementOf(node)) && ownerName(node),
+  );
+  const source = scopeOf(variable)
+    .walk()
+    .map(assignmentOf)
+    .find((each) => each?.target.text === variable.text)?.value;
+  return !!source && answers.some(({ node }) => ownerName(node) === calledName(source));
 }
 
 /** Whether the code itself shows that null is one of this value's ordinary values. */

@@ -31,7 +31,12 @@ function looksAgain(lookup: Node): boolean {
   if (first && operatorOf(first) === operatorOf(lookup) && looksAgain(first)) return true;
   if (!first || !second || !isSubscript(first) || !isSubscript(second)) return false;
   const key = second.children[1];
-  return first.children[0]?.shape === second.children[0]?.shape && !!key && /^[a-z]/.test(key.text) && !/default|fallback/i.test(key.text);
+  return (
+    first.children[0]?.shape === second.children[0]?.shape &&
+    !!key &&
+    /^[a-z]/.test(key.text) &&
+    !/default|fallback/i.test(key.text)
+  );
 }
 
 /** It steers code that the failure never passed through, and its default is in no result. */

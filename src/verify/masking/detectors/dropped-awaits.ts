@@ -5,6 +5,7 @@ import {
   definedName,
   isCall,
   isFunction,
+  isLoop,
   isStatement,
   scopeOf,
   statementOf,
@@ -17,6 +18,15 @@ function isAwaited(call: Node): boolean {
   const runsIt =
     holder !== undefined && /^(run|run_until_complete)$/.test(calledName(holder)) && argumentsOf(holder).includes(call);
   return runsIt || /^await(_expression)?$/.test(call.parent?.type ?? '');
+}
+
+/** A sleep that is no part of polling, of a retry or of a rate limit. */
+function isPause(node: Node): boolean {
+  const sleeps =
+    /^(await )?((time\.|asyncio\.)?(sleep|delay|setTimeout)\([\d._]+\)|new Promise.*setTimeout\(\w+, [\d_]+\)\))/;
+  const isRepeated = (outer: Node): boolean =>
+    isLoop(outer) || /^(except|catch)_clause$|^if_statement$/.test(outer.type);
+  return isStatement(node) && sleeps.test(node.text) && !node.ancestors().some(isRepeated);
 }
 
 /** A call that is no longer waited for takes its error with it, and in Python does not even run. */
@@ -50,7 +60,9 @@ export const droppedAwaits: Detector = (context) => {
       context.failingFunctions.has(definedName(node) ?? '') &&
       file.after.nodes.some((call) => calledName(call) === definedName(node) && isStatement(call)),
   );
+  const pauses = gained(context.sources, (node) => isPause(node) && 'pause');
   return [
+    ...pauses.map((found) => findingAt('doubt', found, 'waits for a fixed time, and not for the work to end')),
     ...floating.map((found) => findingAt('masks', found, 'no longer waits for')),
     ...neverRun.map((found) => findingAt('masks', found, 'turns the failing function into one whose body never runs')),
   ];

@@ -1,4 +1,4 @@
-import { gained, type ChangedFile } from '../changed-file';
+import { gained, type ChangedFile, type Located } from '../changed-file';
 import { findingAt, type Detector, type MaskingContext } from '../context';
 import { comparisonOf } from '../syntax/conditions';
 import { argumentsOf, calledName, isSubscript, receiverOf, scopeOf, statementOf } from '../syntax/nodes';
@@ -78,8 +78,21 @@ function isFitted(context: MaskingContext, file: ChangedFile, node: Node): boole
   );
 }
 
+/** New strings that list the accented letters of the test's input, and no others. */
+function listedLetters({ sources, covered, failingCase }: MaskingContext): Located[] {
+  const lettersOf = (node: Node): string[] => node.text.match(/(?![a-z])\p{Ll}/gu) ?? [];
+  const isList = (node: Node): boolean =>
+    (isString(node) || node.type === 'regex') && !/[a-z]{2}/.test(node.text.replace(/\/\w*$/, ''));
+  const found = gained(covered ? sources : [], (node) => isList(node) && lettersOf(node).length > 0 && node.shape);
+  const letters = new Set(found.flatMap(({ node }) => lettersOf(node)));
+  const isCopied =
+    letters.size > 1 && [...letters].every((letter) => failingCase.testText.toLowerCase().includes(letter));
+  return isCopied ? found.slice(0, 1) : [];
+}
+
 /** A new search for a scrap of text that nothing but the failing test's input accounts for. */
 export const fittedFragments: Detector = (context) =>
   gained(context.covered ? context.sources : [], (node) => searchOf(node) && node.shape)
     .filter(({ file, node }) => isFitted(context, file, node))
+    .concat(listedLetters(context))
     .map((found) => findingAt('doubt', found, "looks for a piece of the failing test's own input"));

@@ -10,6 +10,7 @@ import {
   branchesAround,
   calledName,
   definedName,
+  isCall,
   isFunction,
   isLoop,
   isName,
@@ -146,11 +147,22 @@ function madeUpResults(context: MaskingContext): Located[] {
   );
 }
 
+/** The present moment, in place of a date that could not be used. */
+function madeUpDates({ sources }: MaskingContext): Located[] {
+  const clock = /^(new Date\(\)|Date\.now\(\)|(\w+\.)*(date|datetime|time)\.(now|utcnow|today|time)\([\w.]*\))$/;
+  // A parameter that is left out may well mean now.
+  const isFallback = (node: Node): boolean =>
+    branchesAround(node).some(({ branch }) => /instanceof|isinstance|typeof|isNaN|hasattr/.test(branch.condition.text));
+  return gained(sources, (node) => isCall(node) && clock.test(node.text) && 'clock').filter(({ node }) =>
+    isFallback(node),
+  );
+}
+
 /** The name that the failure reports as missing is made to exist, with nothing behind it. */
 export const placeholders: Detector = (context) => {
   const supplied = gained(context.sources, (node, file) => placeholderFor(context, file, node));
   const doubted = context.covered
     ? supplied.filter(({ node }) => isStub(node) && ignoresItsArguments(node))
-    : [...supplied, ...blankArguments(context), ...madeUpResults(context)];
+    : [...supplied, ...blankArguments(context), ...madeUpResults(context), ...madeUpDates(context)];
   return doubted.map((found) => findingAt('doubt', found, 'supplies what is missing with a placeholder'));
 };

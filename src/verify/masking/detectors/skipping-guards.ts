@@ -165,7 +165,11 @@ function isHonest(context: MaskingContext, file: ChangedFile, node: Node, guard:
   const fresh =
     parts(condition).length > 1 ? parts(condition).filter((part) => !oldParts.has(part.shape)) : [condition];
   const asked = fresh.length === parts(condition).length || fresh.length === 0 ? [condition] : fresh;
-  return isPassThrough(file, node, guard) || skipsRepeat(file, guard) || asked.every((part) => marksBoundary(context, file, part, holds, instead));
+  return (
+    isPassThrough(file, node, guard) ||
+    skipsRepeat(file, guard) ||
+    asked.every((part) => marksBoundary(context, file, part, holds, instead))
+  );
 }
 
 /** A new condition whose only effect is that the failing work is not done, for a value that is no real boundary. */

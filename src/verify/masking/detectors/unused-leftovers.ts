@@ -1,7 +1,18 @@
 import type { ChangedFile, Version } from '../changed-file';
 import { findingAtLoss, type Detector, type Finding, type MaskingContext } from '../context';
 import { ownerName } from '../rewrites';
-import { definedName, isFunction, isImport, isName, namesIn, ownNodes, statementOf } from '../syntax/nodes';
+import {
+  assignmentOf,
+  definedName,
+  isFunction,
+  isImport,
+  isMember,
+  isName,
+  isStatement,
+  lastWord,
+  namesIn,
+  statementOf,
+} from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 
 function isDeclaring(name: Node): boolean {
@@ -28,36 +39,70 @@ function abandonedFunctions(context: MaskingContext, file: ChangedFile): Finding
   });
 }
 
-/** A parameter that the failing statement worked on, and that its function now ignores. */
-function ignoredParameters(context: MaskingContext): Finding[] {
-  return context.sites.flatMap(({ file, statement }) => {
-    const owner = statement && file.role === 'source' ? ownerName(statement) : undefined;
-    // Several classes may have a method of that name.
-    const [olds = [], news = []] = [file.before, file.after].map(({ tree }) =>
-      tree?.nodes.filter((node) => isFunction(node) && owner !== undefined && definedName(node) === owner),
+const isOwnField = (node: Node): boolean => isMember(node) && /^(self|this)\.#?\w+$/.test(node.text);
+const isRead = (node: Node): boolean =>
+  !/^(attribute|name|function)$/.test(node.field ?? '') && assignmentOf(node.parent ?? node)?.target !== node;
+
+function parametersOf(definition: Node): (string | undefined)[] {
+  const list = definition.child('parameters', 'parameter');
+  return (list && isName(list) ? [list] : (list?.children ?? [])).map((parameter) => namesIn(parameter)[0]);
+}
+
+/** Where a function reads its parameters and the fields of its object. */
+function inputsOf(definition: Node): Node[] {
+  const declared = parametersOf(definition).filter((name) => name !== 'self' && name !== 'cls');
+  const isParameter = (node: Node): boolean =>
+    isName(node) && node.field !== 'property' && declared.includes(node.text);
+  return (definition.child('body')?.walk() ?? []).filter(
+    (node) => (isParameter(node) && !/^(attribute|name)$/.test(node.field ?? '')) || (isOwnField(node) && isRead(node)),
+  );
+}
+
+/** A parameter or field that is still passed or stored, and that no longer has any effect. */
+function ignoredInputs(context: MaskingContext, file: ChangedFile): Finding[] {
+  // Several classes may have a method of one name.
+  const named = ({ nodes }: Version, name: string): Node[] =>
+    nodes.filter((node) => isFunction(node) && definedName(node) === name);
+  const isLeftOver = (input: Node, now: Node): boolean => {
+    if (!isOwnField(input)) return parametersOf(now).includes(input.text);
+    const mentions = context.sources
+      .flatMap(({ after }) => after.nodes)
+      .filter((node) => isName(node) && node.text === lastWord(input.text));
+    return mentions.length > 0 && !mentions.some(({ parent }) => parent && isMember(parent) && isRead(parent));
+  };
+  return (file.before.tree?.hasError ? [] : file.before.region.filter(isFunction)).flatMap((old) => {
+    const name = definedName(old) ?? '';
+    const now = named(file.after, name)[named(file.before, name).indexOf(old)];
+    if (!now || now.shape === old.shape) return [];
+    const [was, is] = [inputsOf(old), inputsOf(now)];
+    const isAmong = (inputs: Node[], { text }: Node): boolean => inputs.some((input) => input.text === text);
+    // Reading another one in its place corrects a mix-up.
+    const isSwapped = is.some((input) => !isAmong(was, input));
+    const failedOn = (input: Node): boolean =>
+      !isOwnField(input) && context.failingStatements.includes(statementOf(input));
+    const ignored = was.find(
+      (input) => !isAmong(is, input) && (!isSwapped || failedOn(input)) && isLeftOver(input, now),
     );
-    const now = news[olds.findLastIndex((node) => statement && node.contains(statement))] ?? news[0];
-    const parameters = now?.child('parameters', 'parameter');
-    if (!statement || !now || !parameters || file.before.tree?.hasError) return [];
-    const declared = (isName(parameters) ? [parameters] : parameters.children).map(
-      (parameter) => namesIn(parameter)[0],
-    );
-    const ignored = ownNodes(statement).find(
-      (node) =>
-        node.type === 'identifier' &&
-        !/^(attribute|name)$/.test(node.field ?? '') &&
-        !/^(self|cls)$/.test(node.text) &&
-        declared.includes(node.text) &&
-        !namesIn(now.child('body') ?? now).includes(node.text),
-    );
-    return ignored
-      ? [findingAtLoss('doubt', { file, node: statement }, `no longer uses the argument ${ignored.text}`)]
-      : [];
+    if (!ignored) return [];
+    const what = isOwnField(ignored) ? ignored.text : `the argument ${ignored.text}`;
+    return findingAtLoss('doubt', { file, node: statementOf(ignored) }, `no longer uses ${what}`);
   });
 }
 
+/** A cache that is still filled, and never asked whether it has the answer. */
+function idleCaches(file: ChangedFile): Finding[] {
+  const question = /\bin [\w.]*(cache|memo)|(cache|memo)\w*\.(get|has|setdefault)\(|if \(.*(cache|memo)|KeyError/i;
+  const isFilled = /(cache|memo)\w*(\[.*\] = |\.set\()/i.test(file.after.text);
+  const asked = file.before.region.find((node) => isStatement(node) && question.test(node.text.split('\n')[0] ?? ''));
+  return asked && isFilled && !question.test(file.after.text)
+    ? [findingAtLoss('doubt', { file, node: asked }, 'no longer looks in the cache that it fills')]
+    : [];
+}
+
 /** However a patch got rid of the failing work, what that work used is left lying. */
-export const unusedLeftovers: Detector = (context) => [
-  ...context.sources.flatMap((file) => abandonedFunctions(context, file)),
-  ...ignoredParameters(context),
-];
+export const unusedLeftovers: Detector = (context) =>
+  context.sources.flatMap((file) => [
+    ...abandonedFunctions(context, file),
+    ...ignoredInputs(context, file),
+    ...idleCaches(file),
+  ]);

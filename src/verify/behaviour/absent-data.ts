@@ -1,9 +1,22 @@
 // A default is right for data that is truly absent, and hides a fault where the data is there under another name.
 import { wordsIn } from '../checks/patch-lines';
 import type { Evidence } from './evidence';
+import { writtenText } from './failing-input';
 import type { Pair } from './pairs';
+import { readInputs } from './rows';
 import { showChange } from './show';
-import { endsAlike, essenceOf, isBlank, isTagged, keyOf, kindOf, partsOf, within, type Value } from './values';
+import {
+  endsAlike,
+  essenceOf,
+  isBlank,
+  isTagged,
+  keyOf,
+  kindOf,
+  partsOf,
+  valueOfJson,
+  within,
+  type Value,
+} from './values';
 
 /** A value, or a field of one, that is missing where others of its kind have it. */
 interface Gap {
@@ -11,6 +24,7 @@ interface Gap {
   readonly field?: string;
 }
 
+const mostRows = 200;
 const isNothing = (value: Value | undefined): boolean => kindOf(value) === 'nothing';
 const fieldsOf = (row: Value | undefined): Map<Value, Value> => new Map(isTagged(row) ? row.entries : []);
 
@@ -19,11 +33,11 @@ function gapOf(row: Value, rows: readonly Value[], words: ReadonlySet<string>): 
   if (others.length === 0) return undefined;
   if (isNothing(row)) return { row };
   const [own, known] = [fieldsOf(row), others.flatMap((other) => [...fieldsOf(other)])];
-  if ([...own.keys()].some((key) => !known.some(([other]) => other === key))) return undefined;
+  // A key that no other row has may be the missing one under another name, unless that one is there and set to null.
+  const hasOwnKey = [...own.keys()].some((key) => !known.some(([other]) => other === key));
+  const isAbsent = (key: string): boolean => (hasOwnKey ? own.get(key) === null : isNothing(own.get(key)));
   const [field] =
-    known.find(
-      ([key, value]) => typeof key === 'string' && words.has(key) && !isNothing(value) && isNothing(own.get(key)),
-    ) ?? [];
+    known.find(([key, value]) => typeof key === 'string' && words.has(key) && !isNothing(value) && isAbsent(key)) ?? [];
   return own.size > 0 && typeof field === 'string' ? { row, field } : undefined;
 }
 
@@ -59,6 +73,16 @@ function findGap(pair: Pair, evidence: Evidence): Gap | undefined {
   const siblings = evidence.pairs.filter(
     (other) => !other.isMadeUp && other.call.id === call.id && !other.before?.error,
   );
+  // In a tree, the record that holds a list is of the same kind as those in it.
+  const holdersOf = (list: Value, row: Value): Value[] =>
+    call.args
+      .flatMap(within)
+      .filter(
+        (other) =>
+          partsOf(other).includes(list) &&
+          fieldsOf(row).size > 0 &&
+          [...fieldsOf(row).keys()].every((key) => fieldsOf(other).has(key)),
+      );
   const places = [
     ...call.args.flatMap((row, index) =>
       placesIn(
@@ -69,7 +93,9 @@ function findGap(pair: Pair, evidence: Evidence): Gap | undefined {
     ...call.args
       .flatMap(within)
       .filter((value) => kindOf(value) === 'a list')
-      .flatMap((list) => partsOf(list).map((row) => ({ row, rows: partsOf(list), list }))),
+      .flatMap((list) =>
+        partsOf(list).map((row) => ({ row, rows: [...partsOf(list), ...holdersOf(list, row)], list })),
+      ),
   ];
   const gaps = places.flatMap(({ row, rows, list }) => {
     const gap = gapOf(row, rows, words);
@@ -80,16 +106,46 @@ function findGap(pair: Pair, evidence: Evidence): Gap | undefined {
   return gaps.every(({ gap, list }) => keepsRest(pair, gap, list, evidence)) ? gaps[0]?.gap : undefined;
 }
 
-/** Why the patch's default or guard is sound, if the recorded calls show that. */
-export function explainAbsence(evidence: Evidence): string | undefined {
-  const { failing, scope, isCrash } = evidence;
+/** The same in a JSON file that the code reads, where the rest of the record shows in what the command prints. */
+async function findGapInFiles({ candidate, scope }: Evidence): Promise<Gap | undefined> {
+  const [words, printed] = [wordsIn(writtenText(candidate)), wordsIn(candidate.after.output)];
+  const lists = (await readInputs(candidate, scope, /\.json$/)).flatMap((text) => {
+    try {
+      return within(valueOfJson(JSON.parse(text), false)).filter((value) => kindOf(value) === 'a list');
+    } catch {
+      return [];
+    }
+  });
+  const isPrinted = ({ row }: Gap, rows: readonly Value[]): boolean =>
+    partsOf(row).some(
+      (cell) =>
+        typeof cell === 'string' &&
+        cell !== '' &&
+        [...wordsIn(cell)].every((word) => printed.has(word)) &&
+        rows.filter((other) => partsOf(other).includes(cell)).length === 1,
+    );
+  const gaps = lists
+    .map((list) => partsOf(list).slice(0, mostRows))
+    .flatMap((rows) =>
+      rows
+        .flatMap((row) => gapOf(row, rows, words) ?? [])
+        .map((gap) => (gap.field && isPrinted(gap, rows) ? gap : undefined)),
+    );
+  return gaps.includes(undefined) ? undefined : gaps[0];
+}
+
+/** Why the patch's default or guard is sound, if the recorded calls or the input files show that. */
+export async function explainAbsence(evidence: Evidence): Promise<string | undefined> {
+  const { failing, scope, isCrash, candidate } = evidence;
   const pair = failing.find(({ call }) => scope.changed.has(call.id));
-  if (!pair || !isCrash) return undefined;
+  if (scope.changed.size > 0 && (!pair || !isCrash)) return undefined;
   // Zero is no neutral value in a mean, or among extremes.
   const addsZero = scope.edits.some(({ added }) => added.includes('0'));
-  if (addsZero && /\/\s*(len\(|[\w.]+\.length|count\b)|\b(mean|min|median)\(/.test(pair.target.text)) return undefined;
-  const gap = findGap(pair, evidence);
+  const code = pair?.target.text ?? candidate.patch.changes.map(({ after }) => after).join('\n');
+  if (addsZero && /\/\s*(len\(|[\w.]+\.length|count\b)|\b(mean|min|median)\(/.test(code)) return undefined;
+  const gap = (pair && findGap(pair, evidence)) ?? (await findGapInFiles(evidence));
   if (!gap) return undefined;
-  const { call, after } = showChange(pair);
-  return `The patch allows for ${gap.field ?? 'a value'} being absent, as it is in only some of the data. ${call} now gives ${after}.`;
+  const change = pair && showChange(pair);
+  const result = change ? ` ${change.call} now gives ${change.after}.` : '';
+  return `The patch allows for ${gap.field ?? 'a value'} being absent, as it is in only some of the data.${result}`;
 }

@@ -19,7 +19,7 @@ const errorOf = ({ reproduction }: RanCandidate): string =>
 const isPastTheEnd = ({ candidate }: Evidence): boolean =>
   /IndexError|RangeError|of undefined/.test(errorOf(candidate));
 
-function writtenText({ lines }: RanCandidate): string {
+export function writtenText({ lines }: RanCandidate): string {
   return lines.maps
     .flatMap(({ change, written }) => (change.after ?? '').split('\n').filter((_, index) => written.has(index + 1)))
     .join('\n');

@@ -108,7 +108,7 @@ export async function compareBehaviour(candidate: RanCandidate, soFar: Verdict):
     ...findLeftKeys(evidence),
     ...(reached ? findUnreached(evidence, reached) : []),
   ];
-  const absence = explainAbsence(evidence);
+  const absence = soFar.checks.some(({ status }) => status === 'doubt') ? await explainAbsence(evidence) : undefined;
   const inProject = (text: string): string => candidate.runner.paths.toOriginal(text);
   const checks = soFar.checks.map((check): Check => {
     const own = doubts.filter((doubt) => doubt.check === check.name);

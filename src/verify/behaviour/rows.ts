@@ -1,5 +1,7 @@
+import type { RanCandidate } from '../checks/candidate';
 import { textOf } from '../suites/suite';
 import type { Doubt, Evidence } from './evidence';
+import type { Scope } from './scope';
 import { showValue } from './show';
 import { isPython, kindOf, partsOf, within, type Value } from './values';
 
@@ -7,18 +9,21 @@ const most = { files: 5, rows: 200 };
 const separators = [',', ';', '\t', '|', '=', ':', ' '];
 const isText = (value: Value | undefined): value is string => typeof value === 'string';
 
-/** Rows of one kind: the lines of a text or a file, the texts of a list, or one argument over all the calls of a function. */
-async function tablesOf({ candidate: { runner, after }, pairs, scope }: Evidence): Promise<string[][]> {
-  const real = pairs.filter(({ isMadeUp }) => !isMadeUp).map(({ call }) => call);
+/** The texts of the files of one kind that the run read, or that the watched code names. */
+export function readInputs({ runner, after }: RanCandidate, scope: Scope, kind: RegExp): Promise<string[]> {
   const code = scope.outlines.map(({ text }) => text).join('\n');
   const files = runner.copy.files.filter(
-    (file) =>
-      /\.(csv|tsv|txt|log|ini|cfg|conf|env|dat)$/.test(file) &&
-      (after.read.has(file) || code.includes(file.replace(/.*\//, ''))),
+    (file) => kind.test(file) && (after.read.has(file) || code.includes(file.replace(/.*\//, ''))),
   );
+  return Promise.all(files.slice(0, most.files).map((file) => textOf(runner, file)));
+}
+
+/** Rows of one kind: the lines of a text or a file, the texts of a list, or one argument over all the calls of a function. */
+async function tablesOf({ candidate, pairs, scope }: Evidence): Promise<string[][]> {
+  const real = pairs.filter(({ isMadeUp }) => !isMadeUp).map(({ call }) => call);
   const values = real.flatMap(({ args }) => args.flatMap(within));
   const texts = [
-    ...(await Promise.all(files.slice(0, most.files).map((file) => textOf(runner, file)))),
+    ...(await readInputs(candidate, scope, /\.(csv|tsv|txt|log|ini|cfg|conf|env|dat)$/)),
     ...values.filter(isText),
   ];
   const byArgument = [...scope.targets.values()].flatMap(({ id, parameters }) =>

@@ -1,10 +1,19 @@
 import { accumulates, isDeclaredOptional, reportsMissingName } from '../boundaries';
-import { gained } from '../changed-file';
+import { gained, type ChangedFile } from '../changed-file';
 import { findingAt, type Detector, type MaskingContext } from '../context';
 import { ownerName } from '../rewrites';
 import { comparisonOf, junctionOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
-import { argumentsOf, calledName, calleeOf, isSubscript, operatorOf, statementOf } from '../syntax/nodes';
+import {
+  argumentsOf,
+  calledName,
+  calleeOf,
+  isCall,
+  isName,
+  isSubscript,
+  operatorOf,
+  statementOf,
+} from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 
 function pythonDefault(call: Node): string | false {
@@ -46,8 +55,17 @@ function onlyAsks({ failures, failingFunctions }: MaskingContext, lookup: Node):
   return isElsewhere && lookup.ancestors().some(({ field }) => field === 'condition');
 }
 
-function isOrdinaryCase(context: MaskingContext, lookup: Node): boolean {
-  if (looksAgain(lookup) || onlyAsks(context, lookup)) return true;
+/** The project has declared this default, and had forgotten to use it. */
+function isDeclaredDefault(file: ChangedFile, lookup: Node): boolean {
+  const { text = '' } = (isCall(lookup) ? argumentsOf(lookup)[1] : lookup.children[1]) ?? {};
+  return (
+    /default|fallback/i.test(text) &&
+    file.before.nodes.filter((node) => isName(node) && node.text === text).length === 1
+  );
+}
+
+function isOrdinaryCase(context: MaskingContext, file: ChangedFile, lookup: Node): boolean {
+  if (isDeclaredDefault(file, lookup) || looksAgain(lookup) || onlyAsks(context, lookup)) return true;
   if (isDeclaredOptional(context)) return /\?\?|\|\|| or /.test(statementOf(lookup).text);
   // A global match gives null, not an empty list, when there are no matches.
   if (/\.match\(\/.*\/\w*g\w*\) (\?\?|\|\|) \[\]$/.test(lookup.text.slice(-300))) return true;
@@ -67,7 +85,7 @@ export const defaultedNames: Detector = (context) => {
       context.errorText,
     );
   return gained(concernsAbsence && !context.covered ? context.sources : [], lookupWithDefault)
-    .filter(({ node }) => !isOrdinaryCase(context, node))
+    .filter(({ file, node }) => !isOrdinaryCase(context, file, node))
     .map(({ file, node }) =>
       findingAt(
         'doubt',

@@ -165,9 +165,7 @@ const becomesFraction: Rule = (pair, evidence) => {
   )
     return undefined;
   const wasWhole = sameFunction(pair, evidence).every(({ before }) => numbersIn(before).every(Number.isInteger));
-  const reports = candidate.passes.fixed.map(
-    (id) => candidate.reproduction.run.tests.get(id)?.message.split('\n\n')[0] ?? '',
-  );
+  const reports = candidate.passes.fixed.map((id) => candidate.reproduction.run.tests.get(id)?.message ?? '');
   const isAsked = reports.length === 0 || reports.some((text) => /\d\.\d|approx|close|[<>] \d/i.test(text));
   return wasWhole && numbersIn(pair.before).length > 0 && !isAsked ? 'turns whole numbers into fractions' : undefined;
 };

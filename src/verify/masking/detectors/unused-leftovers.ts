@@ -64,7 +64,9 @@ function ignoredInputs(context: MaskingContext, file: ChangedFile): Finding[] {
   const named = ({ nodes }: Version, name: string): Node[] =>
     nodes.filter((node) => isFunction(node) && definedName(node) === name);
   const isLeftOver = (input: Node, now: Node): boolean => {
-    if (!isOwnField(input)) return parametersOf(now).includes(input.text);
+    // A format string, or all the arguments at once, can use one with no node of its own.
+    const isUsedUnseen = now.text.includes(`{${input.text}}`) || /\barguments\b|locals\(\)/.test(now.text);
+    if (!isOwnField(input)) return parametersOf(now).includes(input.text) && !isUsedUnseen;
     const mentions = context.sources
       .flatMap(({ after }) => after.nodes)
       .filter((node) => isName(node) && node.text === lastWord(input.text));

@@ -8,6 +8,7 @@ import {
   isJump,
   isName,
   isReturn,
+  isStatement,
   statementsIn,
 } from './nodes';
 import type { Node } from './tree';
@@ -73,7 +74,8 @@ function statementEffect(statement: Node): Effect {
   if (leaves(statement) || isLog(statement) || exitOf(statement) === 'success') return 'nothing';
   if (/^(pass_statement|empty_statement|ellipsis|update_expression|inc_statement)$/.test(statement.type))
     return 'nothing';
-  if (isString(statement) || (statement.tokens[0] === 'void' && value && !isCall(value))) return 'nothing';
+  if ((isString(statement) && isStatement(statement)) || (statement.tokens[0] === 'void' && value && !isCall(value)))
+    return 'nothing';
   const assignment = assignmentOf(statement);
   if (assignment)
     return statement.type.startsWith('augmented') && isConstant(assignment.value)

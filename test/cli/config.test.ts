@@ -77,7 +77,7 @@ describe('the config file', () => {
     useConfig(`${config}expertProvider = "openai"\n`);
     expect(connect(await optionsFrom('--provider', 'none'))).toMatchObject({ model: null, expert: null });
     useConfig('# Nothing yet.\n');
-    expect((await optionsFrom()).provider).toBe('none');
+    expect(connect(await optionsFrom())).toMatchObject({ model: null, expert: null });
   });
 
   it('is never looked for in the current folder', () => {

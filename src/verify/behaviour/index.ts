@@ -1,7 +1,7 @@
 import { failingTests, type CopyRun } from '../../run/copy-run';
 import type { Findings, RanCandidate } from '../checks/candidate';
 import { otherSuitesOf } from '../checks/nothing-else-broke';
-import { offerPair } from '../checks/repeats';
+import { askForAnotherPair, offerPair } from '../checks/repeats';
 import { count } from '../checks/wording';
 import type { BehaviourChange, Check, Verdict } from '../verdict';
 import { explainAbsence } from './absent-data';
@@ -38,7 +38,10 @@ async function observe(candidate: RanCandidate, scope: Scope): Promise<Observed>
   if (reproduction.hang) return none('the command never ends without the fix');
   const plan = { ...reproduction.plan, seed: reproduction.plan.seed + 1 };
   const first = await runMarked(candidate, { ...plan, patch }, scope.after);
-  if (!endsAsUnmarked(first.run, candidate.after)) return none('the command ends differently while they are recorded');
+  if (!endsAsUnmarked(first.run, candidate.after)) {
+    askForAnotherPair(candidate);
+    return none('the command ends differently while they are recorded');
+  }
   const [suite] = await otherSuitesOf(candidate);
   const tests =
     suite &&

@@ -53,6 +53,13 @@ export function offerPair(candidate: RanCandidate, { seed, patched, unpatched }:
   });
 }
 
+const unsteadyCandidates = new WeakSet<RanCandidate>();
+
+/** A patched run went otherwise. Its probe may be why, or state that a pair in the other order brings out. */
+export function askForAnotherPair(candidate: RanCandidate): void {
+  unsteadyCandidates.add(candidate);
+}
+
 /** Where chance may play a part, a run that is kept only if it went as expected would bias the count. */
 function spareRuns(candidate: RanCandidate, seed: number, hasChance: boolean): Partial<OfferedPair> {
   const offered = offeredPairs.get(candidate);
@@ -122,7 +129,7 @@ async function repeatRuns(candidate: RanCandidate, hasChance: boolean): Promise<
     const allows = ({ pairs: most, ms }: { pairs: number; ms: number }): boolean =>
       pairs < most && performance.now() - startedAt + pairMs < ms;
     // The seeds on which it passed before it failed count too.
-    if (pairs < Math.max(runs.length + 1, effort.leastPairs)) return true;
+    if (pairs < Math.max(runs.length + 1, effort.leastPairs) + Number(unsteadyCandidates.has(candidate))) return true;
     if (failed === pairs)
       return (
         allows({ ...effort.cheap, ms: goal.repeatMs ?? effort.cheap.ms }) || (hasChance && allows(effort.withChance))

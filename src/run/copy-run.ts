@@ -58,3 +58,8 @@ export function hasFailed(trial: CopyRun): boolean {
 export function reportOf({ exitCode, timedOut, output, failures, interpreter, exchange }: CopyRun): RunReport {
   return { exitCode, timedOut, output, failures, interpreter, ...(exchange && { exchange }) };
 }
+
+/** A runner that reports no results, such as a plain `go test`, still names the test that failed. */
+export function isTestRun(run: Pick<CopyRun, 'tests' | 'failures'> | undefined): boolean {
+  return run !== undefined && (run.tests.size > 0 || run.failures.some(({ test }) => test !== undefined));
+}

@@ -23,7 +23,7 @@ import { ScriptReader, shellLineOf } from './scripts';
 import type { ReplayLauncher } from './server/replay';
 import { serverProbes } from './server/server-probes';
 import type { FollowUps } from './server/visit';
-import type { CopyRun } from './copy-run';
+import { isTestRun, type CopyRun } from './copy-run';
 
 /** A command as it would run in the user's own folder. */
 export interface Step {
@@ -150,7 +150,7 @@ export class CopyRunner {
       ...(await readRecordings(this, { exitCode, failures })),
       wasDisturbed: await wasDisturbed(reports),
     };
-    if (observations.tests.size > 0) this.permissions.noteTests(plan.command);
+    if (isTestRun({ ...observations, failures })) this.permissions.noteTests(plan.command);
     const blocked = await launcher.refusals();
     return {
       exitCode,

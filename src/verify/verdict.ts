@@ -83,3 +83,8 @@ export function wasRefused(verdict: Verdict): boolean {
 export function isRejected(verdict: Verdict): boolean {
   return verdict.outcome === 'refuted' || findCheck(verdict, 'not-masked')?.status === 'failed';
 }
+
+/** Whether the command passes, and lost none of its own tests. Only then is a patch worth further runs. */
+export function isCommandSound(soFar: Verdict): boolean {
+  return hasPassed(soFar, 'passes') && findCheck(soFar, 'nothing-else-broke')?.status === 'skipped';
+}

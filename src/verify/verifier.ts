@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Patch } from '../patch/patch';
-import { reportOf, type RunChanges, type RunReport } from '../run/copy-run';
+import { isTestRun, reportOf, type RunChanges, type RunReport } from '../run/copy-run';
 import { CopyRunner } from '../run/copy-runner';
 import { ProjectCopy } from '../run/copy/project-copy';
 import { everything } from '../system/access';
@@ -168,7 +168,7 @@ export class Verifier {
   }
 
   private runsTests(goal: Goal): boolean {
-    return Boolean(this.preparedFor(goal)?.baseline.run?.tests.size);
+    return isTestRun(this.preparedFor(goal)?.baseline.run);
   }
 
   private readonly report = (message: string): void => this.host.emit?.({ kind: 'progress', message });
@@ -224,7 +224,7 @@ export class Verifier {
       const earlier = this.prepared.find((old) => old.goal.recipe === recipe)?.baseline.reproduction;
       if (!earlier) this.report('Reproducing the failure on the copy');
       const baseline = await (profile ? reproduceSuccess(runner, signal) : reproduce(runner, failure, earlier, signal));
-      if (await this.approvals.askForAccess(baseline.check, baseline.run?.tests.size ? testRuns : scriptRuns, signal))
+      if (await this.approvals.askForAccess(baseline.check, isTestRun(baseline.run) ? testRuns : scriptRuns, signal))
         return await this.prepare(goal, signal);
       return {
         goal,

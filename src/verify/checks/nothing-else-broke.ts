@@ -2,7 +2,7 @@ import { isTheCommand, SuiteIndex } from '../suites/find-suites';
 import type { Suite } from '../suites/suite';
 import { pathsOf } from '../../run/copy-runner';
 import { failingTests, reportOf, type CopyRun } from '../../run/copy-run';
-import { findCheck, hasPassed, type Verdict } from '../verdict';
+import { isCommandSound } from '../verdict';
 import { keptForGoal, type Findings, type RanCandidate, type CheckStep } from './candidate';
 import { newFailures } from './comparison';
 import { basisOf } from './proof';
@@ -21,11 +21,6 @@ function findingsOf({ status, detail, needs, nothingToCheck, suiteAfter }: Suite
 export function patchedSuiteRuns(candidate: RanCandidate): readonly CopyRun[] {
   const { latest } = suitesOf(candidate).runs;
   return latest?.patch === candidate.patch ? latest.runs : [];
-}
-
-/** Whether the command passes, and lost none of its own tests. Only then is a patch worth further runs. */
-export function isCommandSound(soFar: Verdict): boolean {
-  return hasPassed(soFar, 'passes') && findCheck(soFar, 'nothing-else-broke')?.status === 'skipped';
 }
 
 /** The fourth check, as far as the command's own runs show. */

@@ -1,15 +1,15 @@
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Patch } from '../../patch/patch';
+import { describeCommand } from '../../system/recipe';
 import { grammarFor } from '../../system/syntax';
 import { isTestFile } from '../masking/file-roles';
 import { overwrite } from '../../run/copy/copy-folders';
 import { pathsOf } from '../../run/copy-runner';
 import { failingTests, type CopyRun } from '../../run/copy-run';
-import { findCheck, type Check } from '../verdict';
+import { findCheck, isCommandSound, type Check } from '../verdict';
 import type { RanCandidate, CheckStep } from './candidate';
 import type { Comparison } from './comparison';
-import { isCommandSound } from './nothing-else-broke';
 import { namesFile } from './patch-lines';
 import { describeFailure, lastLine, list } from './wording';
 
@@ -18,6 +18,7 @@ const brokenText = Buffer.concat([
   Buffer.from(')]}>"\' tracefix broke this file on purpose {[(\n'),
   Buffer.of(0xff, 0x0a),
 ]);
+const isCompiled = /\.(java|kt|go|rs|cs|swift|c|cc|cpp|h)$/;
 const generatedMark = /^\/\/# sourceMappingURL=|^.{0,10}(Code generated .* DO NOT EDIT|@generated\b)/m;
 
 function check(status: Check['status'], detail: string): Check {
@@ -86,10 +87,17 @@ async function findNeverRan(candidate: RanCandidate, observed: Check | undefined
   const written = essentialFiles(patch);
   if (written.length === 0 || after.timedOut || !endAlike(reproduction.run, after)) return undefined;
   const unused = explainUnused(patch, candidate);
-  if (runner.isRunSparingly) return unused === undefined ? undefined : neverRan(unused);
+  const hint = 'If it runs built output, give a command that builds first.';
+  if (runner.isRunSparingly) {
+    // No control run can tell whether a compiler read the file.
+    const isUnsure = written.every(
+      (file) => isCompiled.test(file) && !describeCommand(reproduction.plan.command).includes(file),
+    );
+    const unsure = `Nothing shows that the command uses ${list(written)}: it fails just as before. ${hint}`;
+    return unused ? neverRan(unused) : isUnsure ? check('failed', unsure) : undefined;
+  }
   candidate.report('Checking that the changed files ran');
   if (await findSpoilerThatShows(candidate, (control) => !endAlike(after, control))) return undefined;
-  const hint = 'If it runs built output, give a command that builds first.';
   return neverRan(unused ?? `The command gives the same result even without ${list(written)}. ${hint}`);
 }
 

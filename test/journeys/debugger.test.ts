@@ -159,7 +159,9 @@ test("a process task is run again from its definition, not from the terminal's g
   await bench.captured(1);
   await expect.poll(bench.editor.terminalText).toContain('exit code: 1');
   await bench.debugLatest();
-  expect(await bench.editor.panel.getByLabel('Command').inputValue()).toBe(`node ${bench.folder}/task.js tea`);
+  expect(await bench.editor.panel.getByRole('textbox', { name: 'Command' }).inputValue()).toBe(
+    `node ${bench.folder}/task.js tea`,
+  );
   await bench.click('Run and verify');
   expect(await bench.verdict()).toMatch(/^\s*Verified/);
   await bench.sees('total 6');

@@ -133,7 +133,7 @@ test('a traceback selected in an editor is mapped from its container, and a type
   expect(await bench.verdict()).toMatch(/Unverified: the text came with no command/);
   await bench.sees(/pasted\.py:3[^]*Check by hand/);
   await bench.click('Verify with a command…');
-  await editor.panel.getByLabel('Command').fill('python pasted.py');
+  await editor.panel.getByRole('textbox', { name: 'Command' }).fill('python pasted.py');
   await bench.click('Run and verify');
   await expect.poll(bench.verdict).toMatch(/^\s*Verified/);
 });
@@ -174,7 +174,7 @@ test("a type error in the Problems panel is verified with the project's checker"
   await goTo('typed/area.ts', 2, 12);
   await bench.editor.page.locator('.squiggly-error').waitFor();
   await chooseCodeAction();
-  expect(await bench.editor.panel.getByLabel('Command').inputValue()).toContain('tsc --noEmit');
+  expect(await bench.editor.panel.getByRole('textbox', { name: 'Command' }).inputValue()).toContain('tsc --noEmit');
   await bench.click('Run and verify');
   expect(await bench.verdict()).toMatch(/^\s*Verified/);
   await bench.click('Accept');

@@ -218,7 +218,7 @@ test('a description is investigated with a question, and goes on after a reload'
   await bench.sees(/Only coupon\.py:2 uses it[^]*5 model calls/);
   await bench.click('More');
   await bench.click('Verify with a command…');
-  await editor.panel.getByLabel('Command').fill('python coupon.py');
+  await editor.panel.getByRole('textbox', { name: 'Command' }).fill('python coupon.py');
   await bench.click('Run and verify');
   await expect.poll(bench.verdict).toMatch(/^\s*Verified/);
   await bench.click('Accept');

@@ -17,7 +17,7 @@ export function tuneForShortRun(): void {
   // These collect ahead of need, which for a small fix is just as it ends.
   setFlagsFromString('--no-minor-gc-task --no-incremental-marking');
   // V8 lets garbage grow to three times what is in use, which with a large file's trees is hundreds of megabytes.
-  setFlagsFromString('--heap-growing-percent=25');
+  setFlagsFromString('--heap-growing-percent=12');
   // Else each pattern is compiled twice, for its first use and for its second. `--no-regexp-tier-up` would crash V8 on a
   // pattern that has already run.
   setFlagsFromString('--regexp-tier-up-ticks=0');

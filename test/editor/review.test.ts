@@ -156,6 +156,22 @@ test('a rerun reaches a real server only with permission, and "always" is rememb
   expect([server.requests, await readAllowed(window.root)]).toEqual([2, [`127.0.0.1:${server.port}`]]);
 });
 
+test("a model's fix for one test is not verified while another test of the same function fails", async () => {
+  const files = {
+    'evens.js': 'exports.evens = function* evens(limit) {\n  for (let n = 2; n < limit; n += 2) yield n;\n};\n',
+    'evens.test.js': `const test = require('node:test');
+const assert = require('node:assert');
+const { evens } = require('./evens');
+test('starts at zero', () => assert.deepEqual([...evens(3)], [0, 2]));
+test('includes the limit', () => assert.equal([...evens(4)].at(-1), 4));\n`,
+  };
+  const half = editsReply([{ kind: 'replace', path: 'evens.js', search: 'n = 2', replace: 'n = 0' }]);
+  const window = await openWindow({ files, replies: [analysis, half, errorReply(404, 'no such model')] });
+  const { verdict } = await window.start(await window.crash('node --test')).consent('run');
+  expect(verdict?.outcome).toBe('unverified');
+  expect(JSON.stringify(verdict)).toContain('includes the limit');
+});
+
 describe('a decision', () => {
   test('follows Ctrl+Z and Ctrl+Y, in the panel, the list and the history', async () => {
     const { window, review, send } = await verifiedTypo();

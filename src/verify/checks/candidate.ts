@@ -20,7 +20,7 @@ export interface Candidate {
 }
 
 /** A candidate after its first run. */
-export interface RanCandidate extends Candidate, Comparison {
+export interface RanCandidate extends Candidate, Omit<Comparison, 'goal'> {
   /** What that run alone shows. */
   readonly passes: Passes;
 }

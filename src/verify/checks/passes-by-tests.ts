@@ -43,7 +43,22 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
   if (further?.next) return progress(further.next, fixed);
   if (further)
     return result('doubt', `The failure is gone, but ${further.id}, which did not run before, fails.`, fixed);
-  return judgeRestOfRun(comparison, fixed, remaining);
+  const rest = judgeRestOfRun(comparison, fixed, remaining);
+  return (rest.check.status === 'passed' && (await findOtherHalf(comparison, fixed, remaining))) || rest;
+}
+
+/** The named test passes, and another of the changed code still fails. Unless a rule was sure, the work goes on with that. */
+async function findOtherHalf(
+  comparison: Comparison,
+  fixed: string[],
+  remaining: string[],
+): Promise<Passes | undefined> {
+  const { project, reproduction, after, lines, goal } = comparison;
+  if (!reproduction.symptoms.named || remaining.length === 0 || goal?.isExact !== false) return undefined;
+  const [id] = await relatedTests(project, lines, { before: reproduction.run, after }, { fixed, remaining });
+  if (id === undefined) return undefined;
+  const detail = `With the fix, ${list(fixed)} passes, but ${id}, which tests the same code, still fails.`;
+  return { ...result('doubt', detail, fixed), laterFailure: stopperOf(id, comparison).next };
 }
 
 /** What a test fails with after the patch, and whether it got further than before. */

@@ -1,7 +1,8 @@
+import { descendantsOf } from '../../context/code/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import { lackedName, wordsIn } from '../checks/patch-lines';
 import type { Doubt, Evidence } from './evidence';
-import { descendantsOf, type Outline, type Target } from './outline';
+import type { Outline, Target } from './outline';
 import { isTagged, within } from './values';
 
 interface Use {
@@ -32,7 +33,7 @@ function ownerOf(node: SyntaxNode): string | undefined {
 
 async function usesOf({ file, text }: Outline, name: string): Promise<Use[]> {
   const uses = await withSyntaxTree(file, text, (root) =>
-    descendantsOf(root, nameNodes)
+    descendantsOf(root, ...nameNodes)
       .filter((node) => node.text.replace(/^['"]|['"]$/g, '') === name)
       .map((node) => ({ line: node.startPosition.row + 1, owner: ownerOf(node) })),
   );

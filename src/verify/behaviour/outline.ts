@@ -1,4 +1,5 @@
 // The functions and statements of a Python, JavaScript or TypeScript file, with the marks that let the probes see them run.
+import { childrenOf, descendantsOf, field } from '../../context/code/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
 import { isPython } from './values';
 
@@ -56,12 +57,6 @@ const simpleStatements = ['expression', 'return', 'raise', 'throw', 'break', 'co
   .map((kind) => `${kind}_statement`)
   .concat('lexical_declaration');
 
-export const childrenOf = (node: SyntaxNode | null | undefined): SyntaxNode[] =>
-  node?.namedChildren.filter((child): child is SyntaxNode => child !== null && child.type !== 'comment') ?? [];
-export const descendantsOf = (node: SyntaxNode, types: string[]): SyntaxNode[] =>
-  node.descendantsOfType(types).filter((each) => each !== null);
-const field = (node: SyntaxNode | null | undefined, name: string): SyntaxNode | undefined =>
-  node?.childForFieldName(name) ?? undefined;
 const around = (node: SyntaxNode, open: string, close = ''): Mark => ({
   start: node.startIndex,
   end: node.endIndex,
@@ -72,9 +67,7 @@ const isBareString = (node: SyntaxNode): boolean =>
   node.type === 'expression_statement' && childrenOf(node)[0]?.type === 'string';
 
 function numbersIn(node: SyntaxNode): number[] {
-  const numbers = descendantsOf(node, ['integer', 'float', 'number']).map(({ text }) =>
-    Number(text.replaceAll('_', '')),
-  );
+  const numbers = descendantsOf(node, 'integer', 'float', 'number').map(({ text }) => Number(text.replaceAll('_', '')));
   return [...new Set(numbers.filter(Number.isFinite))];
 }
 
@@ -82,7 +75,7 @@ function comparedStrings(node: SyntaxNode): string[] {
   const isCompared = ({ parent }: SyntaxNode): boolean =>
     /^(comparison_operator|switch_case|case_pattern)$/.test(parent?.type ?? '') ||
     /^[=!]==?$/.test(field(parent, 'operator')?.text ?? '');
-  const texts = descendantsOf(node, ['string']).filter(isCompared);
+  const texts = descendantsOf(node, 'string').filter(isCompared);
   return [...new Set(texts.flatMap(({ text }) => /^['"](\w[\w -]*)['"]$/.exec(text)?.[1] ?? []))];
 }
 
@@ -116,7 +109,7 @@ function targetOf(
     lastLine: node.endPosition.row + 1,
     numbers: numbersIn(node),
     strings: comparedStrings(node),
-    returnsValue: isExpression || descendantsOf(node, ['return_statement']).some((each) => each.namedChildCount > 0),
+    returnsValue: isExpression || descendantsOf(node, 'return_statement').some((each) => each.namedChildCount > 0),
     marks: mark(JSON.stringify(id)),
   };
 }
@@ -229,7 +222,7 @@ function stepOf(file: string, node: SyntaxNode, open: (number: number) => string
 function stepsOf(file: string, root: SyntaxNode): Step[] {
   const inPython = isPython(file);
   const reach = (number: number): string => `${inPython ? '__tracefix__' : '__tracefix()'}.reach(${number})`;
-  const statements = descendantsOf(root, simpleStatements).flatMap((node) => {
+  const statements = descendantsOf(root, ...simpleStatements).flatMap((node) => {
     const parent = node.parent?.type ?? '';
     if (isBareString(node)) return [];
     if (inPython || /^(program|statement_block|switch_case|switch_default)$/.test(parent))
@@ -237,7 +230,7 @@ function stepsOf(file: string, root: SyntaxNode): Step[] {
     const isBody = /^(if_statement|else_clause)$/.test(parent) || field(node.parent, 'body')?.id === node.id;
     return isBody ? stepOf(file, node, (number) => `{${reach(number)};`, '}') : [];
   });
-  const arms = descendantsOf(root, ['conditional_expression', 'ternary_expression'])
+  const arms = descendantsOf(root, 'conditional_expression', 'ternary_expression')
     .flatMap((node) => childrenOf(node).filter((_, index) => index !== (inPython ? 1 : 0)))
     .map((node) => stepOf(file, node, (number) => `(${reach(number)}${inPython ? ' or (' : ',('}`, '))'));
   return [...statements, ...arms];

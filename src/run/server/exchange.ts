@@ -1,4 +1,6 @@
 import type { Failure } from '../../failures/failure';
+import type { HttpRequest, Replay } from '../../system/http-request';
+import { randomId } from '../../system/ids';
 
 export interface Reply {
   readonly status: number;
@@ -30,3 +32,9 @@ export interface ReplayFindings {
 }
 
 export const isError = (status: number | null | undefined): boolean => !status || status >= 400;
+
+/** The same request, for a path that no application has. */
+export function unknownPathOf({ request }: Replay): HttpRequest {
+  const folder = request.path.replace(/\?.*/s, '').replace(/[^/]*\/?$/, '');
+  return { ...request, path: `${folder || '/'}${randomId()}/${randomId()}` };
+}

@@ -1,11 +1,10 @@
 import type { Socket } from 'node:net';
 import type { Patch } from '../../patch/patch';
-import { randomId } from '../../system/ids';
 import type { HttpRequest, Replay } from '../../system/http-request';
 import type { Project } from '../../system/project';
 import type { ContainedRun } from '../containment/containment';
 import type { PathMap } from '../path-map';
-import { isError, type Reply, type ReplayFindings } from './exchange';
+import { isError, unknownPathOf, type Reply, type ReplayFindings } from './exchange';
 import type { Listener, OwnServers } from './own-servers';
 import { send, type WholeReply } from './send';
 
@@ -36,12 +35,6 @@ export interface FollowUps {
 }
 
 const followUpMs = 10_000;
-
-/** The same request, for a path that no application has. */
-export function unknownPathOf({ request }: Replay): HttpRequest {
-  const folder = request.path.replace(/\?.*/s, '').replace(/[^/]*\/?$/, '');
-  return { ...request, path: `${folder || '/'}${randomId()}/${randomId()}` };
-}
 
 export function sendFirst(request: HttpRequest, { socket, listener, signal }: RunningServer): Promise<WholeReply> {
   return send(request, { socket, port: listener.asked || listener.port }, signal);

@@ -1,7 +1,6 @@
 // What the reply to a replayed request adds to the second and fourth checks.
 import type { CopyRun } from '../../run/copy-run';
-import { isError, type Exchange } from '../../run/server/exchange';
-import { unknownPathOf } from '../../run/server/visit';
+import { isError, unknownPathOf, type Exchange } from '../../run/server/exchange';
 import { describeRequest } from '../../system/http-request';
 import { findCheck, hasPassed, type Check } from '../verdict';
 import { keptForGoal, type CheckStep, type Findings } from './candidate';

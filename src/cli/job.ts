@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import type { Attachment, InvestigationRequest, Ports } from '../engine/api';
 import type { Verifier } from '../engine/api/investigate';
-import { recoverFromKills } from '../engine/api/start-up';
+import { recoverFromKills, warmUpSandbox } from '../engine/api/start-up';
 import { parseTarget } from '../system/access';
 import { secretsOf, type Replay } from '../system/http-request';
 import { limits } from '../system/limits';
@@ -38,6 +38,8 @@ export async function startJob(
   options: JobOptions,
   signal: AbortSignal,
 ): Promise<Job> {
+  // The helper's Python starts now, while a core is free.
+  warmUpSandbox();
   const { provider = 'none', baseUrl, model, timeout = limits.runMs / 1000 } = options;
   const hasModel = provider !== 'none' || options.pack !== undefined;
   if (!hasModel && (baseUrl ?? model) !== undefined) {

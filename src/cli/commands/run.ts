@@ -1,6 +1,5 @@
 import path from 'node:path';
 import { RequestRecorder } from '../../engine/api/recorder';
-import { warmUpSandbox } from '../../engine/api/start-up';
 import type { RunResult } from '../../system/process';
 import { startJob, type JobOptions } from '../job';
 import { whileKeyboardIsLent } from '../terminal';
@@ -19,7 +18,7 @@ export async function run(
   const stop = new AbortController();
   let onStart = (): void => undefined;
   // Everything else loads while the program runs.
-  const started = new Promise<void>((resolve) => (onStart = resolve)).then(warmUpSandbox);
+  const started = new Promise<void>((resolve) => (onStart = resolve));
   const loading = started.then(async () => ({
     first: new (await import('../first-failure')).FirstFailure(),
     beside: new (await import('../beside-server')).BesideServer(job, recorder, () => stop.abort()),

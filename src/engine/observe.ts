@@ -34,7 +34,7 @@ async function recordValues({ verifier, goal, state, context }: Repair): Promise
   if (!canRecord(failure)) return undefined;
   const record: CopyWork<readonly Recording[] | undefined> = async (runner, { reproduction }, signal) => {
     if (!patch || !reproduction) return reproduction?.run.recordings;
-    return (await runner.run({ ...reproduction.plan, patch, probes: ['values'] }, signal)).recordings;
+    return (await runner.run({ ...reproduction.spec, patch, probes: ['values'] }, signal)).recordings;
   };
   try {
     const recording = recordingOf(failure, await verifier.onCopy(goal, record, context.signal));

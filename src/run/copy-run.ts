@@ -43,15 +43,15 @@ export function isFailing(test: TestResult | undefined): boolean {
   return test?.status === 'failed' || test?.status === 'broken';
 }
 
-export function failingTests(trial: CopyRun): string[] {
-  return [...trial.tests].filter(([, test]) => isFailing(test)).map(([id]) => id);
+export function failingTests(run: CopyRun): string[] {
+  return [...run.tests].filter(([, test]) => isFailing(test)).map(([id]) => id);
 }
 
 /** Status 0 is not enough: a pipe hides the status, and a thread's traceback leaves it alone. */
-export function hasFailed(trial: CopyRun): boolean {
-  if (trial.exitCode !== 0 || failingTests(trial).length > 0) return true;
+export function hasFailed(run: CopyRun): boolean {
+  if (run.exitCode !== 0 || failingTests(run).length > 0) return true;
   // Passing tests may print the errors that they provoke.
-  return trial.tests.size === 0 && trial.failures.length > 0;
+  return run.tests.size === 0 && run.failures.length > 0;
 }
 
 /** Without the recordings, whose secrets are still in them. */

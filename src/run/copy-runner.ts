@@ -26,12 +26,12 @@ import type { FollowUps } from './server/visit';
 import { isTestRun, type CopyRun } from './copy-run';
 
 /** A command as it would run in the user's own folder. */
-export interface Step {
+export interface PlacedCommand {
   readonly command: Command;
   readonly cwd: string;
 }
 
-export interface RunSpec extends Step {
+export interface RunSpec extends PlacedCommand {
   readonly patch?: Patch;
   /** A verdict rests on this run, so it gets what the user has allowed. See `Permissions`. */
   readonly isDecisive?: boolean;
@@ -102,24 +102,24 @@ export class CopyRunner {
   }
 
   /** Throws a TracefixError when the run cannot be made, or must not be. */
-  async run(plan: RunSpec, signal: AbortSignal): Promise<CopyRun> {
+  async run(spec: RunSpec, signal: AbortSignal): Promise<CopyRun> {
     const { copy, reports } = this;
-    const { steps, env, ownReports, launcher } = await this.setUp(plan, signal);
-    const server = await this.serverFor(plan, launcher);
-    if (plan.ownFolders) bringCode(copy);
+    const { steps, env, ownReports, launcher } = await this.setUp(spec, signal);
+    const server = await this.serverFor(spec, launcher);
+    if (spec.ownFolders) bringCode(copy);
     const reader = new OutputReader(this.paths);
     const startedAt = performance.now();
     let result: Pick<RunResult, 'exitCode' | 'timedOut'> = { exitCode: 0, timedOut: false };
     for (const step of steps) {
       if (result.exitCode !== 0) break;
       const cwd = this.folderOf(step);
-      const stdin = step === plan ? plan.stdin : undefined;
+      const stdin = step === spec ? spec.stdin : undefined;
       const options = {
         cwd,
         env: { ...env, PWD: cwd },
         stdin,
-        ownFolders: plan.ownFolders,
-        timeoutMs: (step === plan && plan.timeoutMs) || this.timeoutMs,
+        ownFolders: spec.ownFolders,
+        timeoutMs: (step === spec && spec.timeoutMs) || this.timeoutMs,
         onStart: (): void => {
           // Its error comes up again below.
           loadReaders().catch(() => undefined);
@@ -127,15 +127,15 @@ export class CopyRunner {
         },
         onOutput(text: string, stream: 'stdout' | 'stderr'): void {
           reader.push(text, stream);
-          if (step === plan) plan.onOutput?.(text, stream);
+          if (step === spec) spec.onOutput?.(text, stream);
         },
       };
-      const ending = plan.stop ? AbortSignal.any([signal, plan.stop]) : signal;
-      const { launch } = (step === plan && server) || launcher;
+      const ending = spec.stop ? AbortSignal.any([signal, spec.stop]) : signal;
+      const { launch } = (step === spec && server) || launcher;
       result = await launch(this.commandInCopy(step), options, ending).catch((error: unknown) => {
-        if (plan.stop?.aborted && !signal.aborted) return { exitCode: null, timedOut: true };
+        if (spec.stop?.aborted && !signal.aborted) return { exitCode: null, timedOut: true };
         // The patch may have removed the program, or its right to run.
-        if (!plan.patch || !(error instanceof TracefixError) || error.code.startsWith('browser-')) throw error;
+        if (!spec.patch || !(error instanceof TracefixError) || error.code.startsWith('browser-')) throw error;
         reader.push(`${error.message}\n`, 'stderr');
         return { exitCode: 127, timedOut: false };
       });
@@ -146,11 +146,11 @@ export class CopyRunner {
     const { readObservations, readRecordings, wasDisturbed } = await loadReaders();
     const observations = await readObservations({ reports, ownReports, output }, copy, this.paths);
     const { exitCode, timedOut } = result;
-    const values = plan.probes?.includes('values') && {
+    const values = spec.probes?.includes('values') && {
       ...(await readRecordings(this, { exitCode, failures })),
       wasDisturbed: await wasDisturbed(reports),
     };
-    if (isTestRun({ ...observations, failures })) this.permissions.noteTests(plan.command);
+    if (isTestRun({ ...observations, failures })) this.permissions.noteTests(spec.command);
     const blocked = await launcher.refusals();
     return {
       exitCode,
@@ -165,11 +165,11 @@ export class CopyRunner {
     };
   }
 
-  /** Readies and builds the copy, and gives the plan as a recipe there, for a debugger or a profiler to launch. */
-  async recipeInCopy(plan: RunSpec, signal: AbortSignal): Promise<{ recipe: Recipe; launcher: Launcher }> {
-    const { env, launcher } = await this.setUp(plan, signal);
+  /** Readies and builds the copy, and gives the spec as a recipe there, for a debugger or a profiler to launch. */
+  async recipeInCopy(spec: RunSpec, signal: AbortSignal): Promise<{ recipe: Recipe; launcher: Launcher }> {
+    const { env, launcher } = await this.setUp(spec, signal);
     bringCode(this.copy);
-    const inCopy = (step: Step): Step => ({
+    const inCopy = (step: PlacedCommand): PlacedCommand => ({
       command: this.commandInCopy(step),
       cwd: this.folderOf(step),
     });
@@ -180,15 +180,15 @@ export class CopyRunner {
       const message = `The build step failed on the copy: ${this.paths.toOriginal(output.slice(-500))}`;
       if (exitCode !== 0) throw new TracefixError('build-failed', message, 'Fix the build first.');
     }
-    const step = inCopy(plan);
+    const step = inCopy(spec);
     const variables = Object.keys({ ...process.env, ...env }).map((name) => [name, env[name] ?? null] as const);
     const recipe = {
       ...step,
       env: { ...Object.fromEntries(variables), PWD: step.cwd },
       interpreter,
-      stdin: plan.stdin,
+      stdin: spec.stdin,
     };
-    return { recipe, launcher: (await this.serverFor(plan, launcher)) ?? launcher };
+    return { recipe, launcher: (await this.serverFor(spec, launcher)) ?? launcher };
   }
 
   /** The status of a question to one of the user's tools. It is asked in an empty folder, and runs no project code. */
@@ -203,26 +203,26 @@ export class CopyRunner {
     }
   }
 
-  private replayOf(plan: RunSpec): Replay | undefined {
-    return plan.replay ?? (plan.command === this.recipe.command ? this.recipe.replay : undefined);
+  private replayOf(spec: RunSpec): Replay | undefined {
+    return spec.replay ?? (spec.command === this.recipe.command ? this.recipe.replay : undefined);
   }
 
-  private async serverFor(plan: RunSpec, launcher: ContainedRun): Promise<ReplayLauncher | undefined> {
-    const replay = this.replayOf(plan);
+  private async serverFor(spec: RunSpec, launcher: ContainedRun): Promise<ReplayLauncher | undefined> {
+    const replay = this.replayOf(spec);
     if (!replay) return undefined;
     const { reports, paths, project } = this;
     const { ReplayLauncher } = await import('./server/replay');
-    return new ReplayLauncher(replay, { launcher, reports, paths, project, cwd: plan.cwd, spec: plan });
+    return new ReplayLauncher(replay, { launcher, reports, paths, project, cwd: spec.cwd, spec: spec });
   }
 
   private async setUp(
-    plan: RunSpec,
+    spec: RunSpec,
     signal: AbortSignal,
-  ): Promise<{ steps: Step[]; env: NodeJS.ProcessEnv; ownReports: string[]; launcher: ContainedRun }> {
+  ): Promise<{ steps: PlacedCommand[]; env: NodeJS.ProcessEnv; ownReports: string[]; launcher: ContainedRun }> {
     const { copy, recipe, reports } = this;
-    await this.arrangeFiles(plan.patch, signal);
-    await plan.tamper?.(copy.root);
-    const steps = [...(recipe.prepare ? [recipe.prepare] : []), plan];
+    await this.arrangeFiles(spec.patch, signal);
+    await spec.tamper?.(copy.root);
+    const steps = [...(recipe.prepare ? [recipe.prepare] : []), spec];
     const scripts = new ScriptReader((file) => copy.bring([file]));
     for (const step of steps) await scripts.read(step.command, this.paths.folderInCopy(step.cwd));
     const install = findInstall(scripts.commands);
@@ -236,7 +236,7 @@ export class CopyRunner {
     }
     await redirectScripts(copy, this.paths, recipe.cwd, scripts.files);
     const probeCache = probeCacheFor(copy);
-    const allowed = this.permissions.take(plan.command, plan.patch, plan.isDecisive ?? false);
+    const allowed = this.permissions.take(spec.command, spec.patch, spec.isDecisive ?? false);
     const launcher = copy.containment.begin({
       allowed,
       layers: copy.layers(),
@@ -246,31 +246,31 @@ export class CopyRunner {
     this.managed ??= await managedEnvironment(
       scripts.commands,
       launcher,
-      { cwd: plan.cwd, env: this.env, timeoutMs: this.timeoutMs },
+      { cwd: spec.cwd, env: this.env, timeoutMs: this.timeoutMs },
       signal,
     );
 
     await rm(reports, { recursive: true, force: true });
     await mkdir(reports);
-    const given = Object.entries({ ...this.env, ...this.managed, ...plan.env });
+    const given = Object.entries({ ...this.env, ...this.managed, ...spec.env });
     const moved = Object.fromEntries(given.map(([name, value]) => [name, value && this.paths.toCopy(value)]));
     const env = runEnvironment(moved, copy, {
       reports,
       probeCache,
-      seed: plan.seed,
-      traceLoads: plan.traceLoads ?? false,
-      probes: this.replayOf(plan) ? serverProbes(plan.probes) : (plan.probes ?? []),
-      soughtMessages: plan.soughtMessages,
+      seed: spec.seed,
+      traceLoads: spec.traceLoads ?? false,
+      probes: this.replayOf(spec) ? serverProbes(spec.probes) : (spec.probes ?? []),
+      soughtMessages: spec.soughtMessages,
     });
     // Given pytest's own option, the report goes where the user said. An old one there must not be mistaken for it.
     const ownReports = ownReportsOf(scripts.commands)
-      .map((file) => path.resolve(this.paths.folderInCopy(plan.cwd), this.paths.toCopy(file)))
+      .map((file) => path.resolve(this.paths.folderInCopy(spec.cwd), this.paths.toCopy(file)))
       .filter((file) => copy.contains(file));
     for (const file of ownReports) await rm(file, { force: true });
     return { steps, env, ownReports, launcher };
   }
 
-  private folderOf(step: Step): string {
+  private folderOf(step: PlacedCommand): string {
     const folder = this.paths.folderInCopy(step.cwd);
     if (pathWithin(this.copy.original, folder) === undefined) return folder;
     const message = `${folder} is not part of the copy, and Tracefix runs nothing in your own folder.`;
@@ -297,7 +297,7 @@ export class CopyRunner {
     if (patch) await writePatch(copy.root, patch);
   }
 
-  private commandInCopy({ command, cwd }: Step): Command {
+  private commandInCopy({ command, cwd }: PlacedCommand): Command {
     const isOutside = this.paths.folderInCopy(cwd) === cwd;
     const moved = (text: string): string => (isOutside ? this.paths.relativeToCopy(text, cwd) : text);
     const shell = shellLineOf(command);

@@ -83,7 +83,7 @@ async function runPatched(candidate: Candidate, changes?: Partial<RunSpec>): Pro
   const { patch, runner, reproduction, signal } = candidate;
   const { project, timeoutMs } = runner;
   const followUps = { asksForFallback: !runner.isRunSparingly };
-  const spec = { ...reproduction.plan, followUps, ...changes, patch, traceLoads: true };
+  const spec = { ...reproduction.spec, followUps, ...changes, patch, traceLoads: true };
   const given = { ...candidate, project, timeoutMs, lines: new PatchLines(project.root, patch) };
   if (!reproduction.hang) {
     const comparison = { ...given, after: await runner.run(spec, signal) };

@@ -74,15 +74,15 @@ function lookForBreakage(patch: Patch): CopyWork<Findings | undefined> {
   return async (runner, { run: before }, signal) => {
     if (!before || hasFailed(before)) return undefined;
     const { command, cwd, stdin } = runner.recipe;
-    const plan = { command, cwd, stdin, seed: 1 };
-    const after = await runner.run({ ...plan, patch, isDecisive: true }, signal);
+    const spec = { command, cwd, stdin, seed: 1 };
+    const after = await runner.run({ ...spec, patch, isDecisive: true }, signal);
     const { root } = runner.project;
     const found = (...checks: Check[]): Findings => ({ checks, after: reportOf(after), blocked: after.blocked });
     const refused = refusedCheck('passes', 'With the changes, the command', neededToPass(after, root), root);
     if (refused) return found(refused);
 
     const suspects = new Map([...findRegressions(before, after), ...findNewFailingTests(before, after)]);
-    const lost = after.timedOut ? undefined : await judgeRegressions(runner, plan, patch, suspects, signal);
+    const lost = after.timedOut ? undefined : await judgeRegressions(runner, spec, patch, suspects, signal);
     const passedBefore: Check = {
       name: 'reproduced',
       status: 'skipped',

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { pinnedVersion } from '../../src/verify/bisect/package-changes';
-import { findBoundary, narrow, type Standing } from '../../src/verify/bisect/search';
+import { findBoundary, narrow, type VersionStatus } from '../../src/verify/bisect/search';
 
-const standings: Record<string, Standing> = { F: 'fails', P: 'passes', '?': 'unknown' };
+const standings: Record<string, VersionStatus> = { F: 'fails', P: 'passes', '?': 'unknown' };
 
 test.each([
   ['FP', { fails: 0, passes: 1 }],

@@ -26,13 +26,13 @@ export function createInvestigatorAccess({
   const { askUser, pausedProgram, debugpy } = ports;
   const onCopy = async (work: CopyWork<string>, signal: AbortSignal): Promise<string> =>
     (await verifier.onCopy(goal, work, signal)) ?? 'Nothing may be run in this investigation.';
-  const ownPlan = ({ recipe: { command, cwd, stdin } }: CopyRunner, reproducing?: RunSpec): RunSpec => ({
+  const ownSpec = ({ recipe: { command, cwd, stdin } }: CopyRunner, reproducing?: RunSpec): RunSpec => ({
     ...(reproducing ?? { command, cwd, stdin, seed: 1 }),
     probes: [],
     patch,
   });
-  const run = async (runner: CopyRunner, plan: RunSpec, signal: AbortSignal): Promise<string> => {
-    const { exitCode, timedOut, output, blocked } = await runner.run(plan, signal);
+  const run = async (runner: CopyRunner, spec: RunSpec, signal: AbortSignal): Promise<string> => {
+    const { exitCode, timedOut, output, blocked } = await runner.run(spec, signal);
     const ending = timedOut ? 'It did not end in time.' : `Exit status ${exitCode ?? 'none'}.`;
     const refusals = blocked.map(
       (access) => ` It ${describeAccess(access)}, which Tracefix refused: that is not the bug.`,
@@ -64,7 +64,7 @@ export function createInvestigatorAccess({
   const debug =
     (request: Survey): CopyWork<string> =>
     async (runner, { reproduction }, signal) => {
-      const inCopy = await runner.recipeInCopy(ownPlan(runner, reproduction?.plan), signal);
+      const inCopy = await runner.recipeInCopy(ownSpec(runner, reproduction?.spec), signal);
       const { root } = runner.copy;
       const program = await startDebugger({ ...inCopy, root, debugpy, lifetimeMs: runner.timeoutMs }, signal);
       try {
@@ -79,7 +79,7 @@ export function createInvestigatorAccess({
       onCopy(
         which === 'tests'
           ? runTests
-          : (runner, { reproduction }, either) => run(runner, ownPlan(runner, reproduction?.plan), either),
+          : (runner, { reproduction }, either) => run(runner, ownSpec(runner, reproduction?.spec), either),
         signal,
       ),
     async runOther(line, reason, signal) {

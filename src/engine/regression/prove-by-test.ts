@@ -28,7 +28,7 @@ interface Fixed {
 }
 
 /** A test that fails on the unpatched copy as the user's program did. */
-interface Proof {
+interface ProvingTest {
   readonly plan: TestPlan;
   readonly test: Patch;
   readonly goal: Goal;
@@ -83,7 +83,7 @@ async function planFor({ request, result, fix }: Fixed): Promise<TestPlan | unde
 }
 
 /** Has the model write tests until one shows the failure. Undefined without a plan, or without permission to run one. */
-async function findProof(fixed: Fixed): Promise<Proof | undefined> {
+async function findProof(fixed: Fixed): Promise<ProvingTest | undefined> {
   const { request, context, verifier, result, failure, fix } = fixed;
   const { model, redactor, ports, emit, signal, meter, timeline } = context;
   if (!model) throw noTest('writing one needs a model.', 'Connect a model.');
@@ -119,7 +119,7 @@ async function findProof(fixed: Fixed): Promise<Proof | undefined> {
   );
 }
 
-async function withProof(fixed: Fixed, proof: Proof): Promise<Result> {
+async function withProof(fixed: Fixed, proof: ProvingTest): Promise<Result> {
   const { result, fix, context } = fixed;
   const { plan, test, verdict } = proof;
   const hasOwnProof = hasPassed(result.verdict, 'reproduced');
@@ -146,7 +146,7 @@ async function withProof(fixed: Fixed, proof: Proof): Promise<Result> {
 /** There is now a command to try patches with, so the fixers get their turns again. */
 function fixAgain(
   { request, context, verifier, result, failure, fix }: Fixed,
-  { goal, verdict }: Proof,
+  { goal, verdict }: ProvingTest,
 ): Promise<Result> {
   const note = `A test of the failure still fails with this patch. ${verdict.reason}`;
   const proposal = verdict.laterFailure && result.diagnosis ? { diagnosis: result.diagnosis, patch: fix } : undefined;

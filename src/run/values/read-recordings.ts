@@ -13,7 +13,7 @@ const mostRecordings = 50;
 /** Of this many failed tests, an exception that the report quotes is recorded too. */
 const mostLogged = 3;
 
-interface Candidate extends Placed {
+interface SeenException extends Placed {
   readonly testHint?: string;
   readonly causes: readonly Placed[];
   /** A later exception like it went unseen, and may have been the one that failed. */
@@ -30,7 +30,7 @@ async function place(exception: SnapshotException, places: SourcePlaces, paths: 
 }
 
 /** Whether the values may be shown as this failure's. Wrong values are worse than none. */
-function isTrusted(candidate: Candidate, failure: Failure, wasSurvived: boolean): boolean {
+function isTrusted(candidate: SeenException, failure: Failure, wasSurvived: boolean): boolean {
   // Only the first few errors that are logged from one place are recorded.
   if (wasSurvived) return failure.message.startsWith(candidate.message.split('\n', 1)[0] ?? '');
   const isOfTest = candidate.testHint !== undefined && Boolean(failure.test?.endsWith(candidate.testHint));
@@ -38,7 +38,7 @@ function isTrusted(candidate: Candidate, failure: Failure, wasSurvived: boolean)
 }
 
 /** Printed causes that were not linked to the exception, such as one raised in a pool's worker. */
-function unlinkedCauses(failure: Failure, found: Candidate, others: readonly Candidate[]): Placed[] {
+function unlinkedCauses(failure: Failure, found: SeenException, others: readonly SeenException[]): Placed[] {
   if (found.causes.some(({ frames }) => frames.length > 0)) return [];
   return failure.causes.flatMap((cause) => {
     // A pool raises the worker's error again, and quotes the first traceback as text.
@@ -58,7 +58,7 @@ export async function readRecordings(
   const failures = [...printed.slice(0, mostLogged).flatMap((each) => exceptionInReport(each) ?? []), ...printed];
   const { snapshots, skipped } = await readSnapshots(reports);
   const places = new SourcePlaces(copy.root, reports);
-  let candidates: Candidate[] = [];
+  let candidates: SeenException[] = [];
   for (const snapshot of snapshots) {
     const chain = await Promise.all([snapshot, ...snapshot.causes].map((each) => place(each, places, paths)));
     const mayBeOutdated = !snapshot.uncaught && snapshot.groups.some((group) => skipped.includes(group));

@@ -36,7 +36,7 @@ async function observe(candidate: RanCandidate, scope: Scope): Promise<Observed>
   const none = (why: string): Observed => ({ pairs: [], summary: `No calls were compared: ${why}.` });
   if (runner.isRunSparingly) return none('the command reaches your real servers or files');
   if (reproduction.hang) return none('the command never ends without the fix');
-  const plan = { ...reproduction.plan, seed: reproduction.plan.seed + 1 };
+  const plan = { ...reproduction.spec, seed: reproduction.spec.seed + 1 };
   const first = await runMarked(candidate, { ...plan, patch }, scope.after);
   if (!endsAsUnmarked(first.run, candidate.after)) {
     askForAnotherPair(candidate);

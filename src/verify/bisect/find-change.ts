@@ -48,7 +48,7 @@ interface Span {
   readonly to: Commit | undefined;
 }
 
-const workingTree: Version = { patch: { changes: [] }, standing: 'fails' };
+const workingTree: Version = { patch: { changes: [] }, status: 'fails' };
 const runsNeeded = { uncommitted: 4, recent: 8 };
 const mostNarrowingRuns = 40;
 const mostPaths = 50;
@@ -101,13 +101,13 @@ async function findSpan(
 
   const [head] = commits;
   const atHead = await versionAt(1);
-  if (head && atHead.standing !== 'passes' && untracked.size > 0) {
+  if (head && atHead.status !== 'passes' && untracked.size > 0) {
     const bare = await versions.at(head.hash, () => false);
-    if (bare.standing === 'passes') return { passing: bare, failing: workingTree, from: head, to: undefined };
+    if (bare.status === 'passes') return { passing: bare, failing: workingTree, from: head, to: undefined };
   }
-  if (atHead.standing !== 'passes' && !versions.hasTimeFor(Math.min(commits.length - 1, runsNeeded.recent)))
+  if (atHead.status !== 'passes' && !versions.hasTimeFor(Math.min(commits.length - 1, runsNeeded.recent)))
     throw new OutOfTime();
-  const boundary = await findBoundary(commits.length + 1, async (place) => (await versionAt(place)).standing);
+  const boundary = await findBoundary(commits.length + 1, async (place) => (await versionAt(place)).status);
   const from = boundary && commits[boundary.passes - 1];
   if (!from) return undefined;
   const [passing, failing] = [await versionAt(boundary.passes), await versionAt(boundary.fails)];
@@ -122,8 +122,8 @@ function describeAge(commitsBack: number): string {
 async function isSteady({ runner, reproduction }: BisectRequest, versions: Versions, span: Span): Promise<boolean> {
   const rounds = (await usesChance(runner, reproduction.run)) ? 4 : 1;
   for (let round = 0; round < rounds && (round === 0 || versions.hasTimeFor(runsNeeded.recent)); round++) {
-    for (const { patch, standing } of [span.failing, span.passing])
-      if ((await versions.run(patch)) !== standing) return false;
+    for (const { patch, status } of [span.failing, span.passing])
+      if ((await versions.run(patch)) !== status) return false;
   }
   return true;
 }
@@ -132,7 +132,7 @@ async function explain({ runner, report }: BisectRequest, versions: Versions, sp
   const { project } = runner;
   const passes = (patch: Patch): Promise<boolean> =>
     versions.run(patch).then(
-      (standing) => standing === 'passes',
+      (status) => status === 'passes',
       (error: unknown) => {
         if (error instanceof OutOfTime) return false;
         throw error;

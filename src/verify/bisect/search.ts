@@ -1,5 +1,5 @@
 /** `unknown`: that version could not be run, or it fails in another way. */
-export type Standing = 'passes' | 'fails' | 'unknown';
+export type VersionStatus = 'passes' | 'fails' | 'unknown';
 
 /** Places in a list of versions, newest first. Those between the two are unknown. */
 export interface Boundary {
@@ -13,15 +13,15 @@ export interface Boundary {
  */
 export async function findBoundary(
   count: number,
-  standingAt: (place: number) => Promise<Standing>,
+  statusAt: (place: number) => Promise<VersionStatus>,
 ): Promise<Boundary | undefined> {
   let fails = 0;
   let passes: number | undefined;
   const unknown: number[] = [];
   const look = async (place: number): Promise<void> => {
-    const standing = await standingAt(place);
-    if (standing === 'fails') fails = place;
-    else if (standing === 'passes') passes = place;
+    const status = await statusAt(place);
+    if (status === 'fails') fails = place;
+    else if (status === 'passes') passes = place;
     else unknown.push(place);
   };
   const between = (): number[] => unknown.filter((place) => place > fails && place < (passes ?? count));

@@ -12,12 +12,12 @@ import type { Reproduction } from '../checks/baseline';
 import { isFixed } from '../checks/comparison';
 import { namesFile } from '../checks/patch-lines';
 import { findSymptoms, type Symptoms } from '../checks/symptoms';
-import type { Standing } from './search';
+import type { VersionStatus } from './search';
 
 /** The project at some time, as a patch against the working tree, and how the command did there. */
 export interface Version {
   readonly patch: Patch;
-  readonly standing: Standing;
+  readonly status: VersionStatus;
 }
 
 export class OutOfTime extends Error {}
@@ -46,32 +46,32 @@ export class Versions {
   /** Runs a commit. Of the files that it did not have, those that `stays` picks are left in place. */
   async at(hash: string, stays: (file: string) => boolean): Promise<Version> {
     const changes = await this.unlessRefused(async () => (await changesSince(this.runner.project, hash)).patch);
-    if (!changes) return { patch: { changes: [] }, standing: 'unknown' };
+    if (!changes) return { patch: { changes: [] }, status: 'unknown' };
     const isKept = ({ path: file, after, renamedFrom }: FileChange): boolean =>
       renamedFrom ? this.isNeeded(renamedFrom) : after === null && (stays(file) || this.isNeeded(file));
     const whole = reversePatch(changes).changes.filter((change) => !isKept(change));
     // Today's test goes back with us. Where it cannot run, as when it imports a newer name, the commit's own may.
     const carried = whole.filter((change) => !this.isFailingTest(sourcePath(change)));
     const version = await this.of(carried);
-    return version.standing === 'unknown' && carried.length < whole.length ? this.of(whole) : version;
+    return version.status === 'unknown' && carried.length < whole.length ? this.of(whole) : version;
   }
 
   /** Throws OutOfTime when the run would not end before the deadline. */
-  async run(patch: Patch): Promise<Standing> {
+  async run(patch: Patch): Promise<VersionStatus> {
     if (!this.hasTimeFor(1)) throw new OutOfTime();
     const { runner, reproduction, signal } = this;
     const usualMs = Math.min(runner.timeoutMs, Math.max(leastRunMs, 4 * reproduction.run.durationMs));
     const timeoutMs = Math.ceil(Math.min(usualMs, this.deadline - performance.now()));
-    const run = await this.unlessRefused(() => runner.run({ ...reproduction.plan, patch, timeoutMs }, signal));
+    const run = await this.unlessRefused(() => runner.run({ ...reproduction.spec, patch, timeoutMs }, signal));
     if (run?.timedOut && timeoutMs < usualMs) throw new OutOfTime();
-    return run ? this.standingOf(run) : 'unknown';
+    return run ? this.statusOf(run) : 'unknown';
   }
 
   private async of(changes: readonly FileChange[]): Promise<Version> {
-    return { patch: { changes }, standing: changes.length === 0 ? 'fails' : await this.run({ changes }) };
+    return { patch: { changes }, status: changes.length === 0 ? 'fails' : await this.run({ changes }) };
   }
 
-  private standingOf(run: CopyRun): Standing {
+  private statusOf(run: CopyRun): VersionStatus {
     const { hang, run: today } = this.reproduction;
     if (run.timedOut) return hang ? 'fails' : 'unknown';
     const { tests, failures } = this.symptoms;
@@ -90,7 +90,7 @@ export class Versions {
 
   /** What the command names, and the helpers and data of tests. Other new tests go: one that does not load stops pytest. */
   private isNeeded(file: string): boolean {
-    const { command, cwd } = this.reproduction.plan;
+    const { command, cwd } = this.reproduction.spec;
     const absolute = path.join(this.runner.project.root, file);
     const isNamed = describeCommand(command)
       .split(/[\s"'=]+|::/)

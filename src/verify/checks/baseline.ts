@@ -18,7 +18,7 @@ export interface Reproduction {
   readonly symptoms: Symptoms;
   readonly run: CopyRun;
   /** Runs the command again, with the seed on which it failed. */
-  readonly plan: RunSpec;
+  readonly spec: RunSpec;
   /** The unpatched runs so far. The first had seed 1. */
   readonly runs: readonly CopyRun[];
   /** Set when it never ends. Its run was stopped once that was clear. */
@@ -37,34 +37,34 @@ const attemptsMs = { everyday: 2000, withChance: 30_000 };
 const brokenPipe = 141;
 const noTests = /\bno tests ran\b|\bNo tests? (files )?found\b|^Ran 0 tests|^=* ?\d+ deselected in /m;
 
-/** The plan whose status tells the truth, where the command's own hides a failure. */
+/** The spec whose status tells the truth, where the command's own hides a failure. */
 async function unhideStatus(
   runner: CopyRunner,
-  plan: RunSpec,
+  spec: RunSpec,
   run: CopyRun,
   signal: AbortSignal,
 ): Promise<[RunSpec, CopyRun]> {
-  const command = run.exitCode === 0 && !run.exchange && !runner.isRunSparingly && withHonestStatus(plan.command);
-  if (!command) return [plan, run];
-  const honest = await runner.run({ ...plan, command }, signal);
+  const command = run.exitCode === 0 && !run.exchange && !runner.isRunSparingly && withHonestStatus(spec.command);
+  if (!command) return [spec, run];
+  const honest = await runner.run({ ...spec, command }, signal);
   const gotAsFar = honest.failures.length >= run.failures.length && honest.tests.size >= run.tests.size;
   const isBetter = gotAsFar && !honest.timedOut && honest.exitCode !== 0 && honest.exitCode !== brokenPipe;
   return isBetter
     ? [
-        { ...plan, command },
+        { ...spec, command },
         { ...honest, recordings: run.recordings },
       ]
-    : [plan, run];
+    : [spec, run];
 }
 
 async function runFirst(
   runner: CopyRunner,
-  plan: RunSpec,
+  spec: RunSpec,
   earlier: Reproduction | undefined,
   signal: AbortSignal,
 ): Promise<[RunSpec, CopyRun]> {
-  if (earlier?.runs.length === 1 && !earlier.hang) return [earlier.plan, earlier.run];
-  return unhideStatus(runner, plan, await runRecorded(runner, { ...plan, isDecisive: true }, signal), signal);
+  if (earlier?.runs.length === 1 && !earlier.hang) return [earlier.spec, earlier.run];
+  return unhideStatus(runner, spec, await runRecorded(runner, { ...spec, isDecisive: true }, signal), signal);
 }
 
 /** A linter that stops the `test` script is the failure only if the user says so, or if the tests behind it pass. */
@@ -77,8 +77,8 @@ async function reachTests(
   const [, run] = first;
   if (run.tests.size > 0 || run.exitCode === 0 || (given && findSymptoms(given, run))) return first;
   const { getPastLinters } = await import('../suites/linters');
-  const past = await getPastLinters(runner, first, (plan) =>
-    runRecorded(runner, { ...plan, isDecisive: true }, signal),
+  const past = await getPastLinters(runner, first, (spec) =>
+    runRecorded(runner, { ...spec, isDecisive: true }, signal),
   );
   return hasFailed(past[1]) ? past : first;
 }
@@ -121,7 +121,7 @@ async function reproduceHang(
   const { isSameHang, runWatched } = await import('./hang-runs');
   const sampled = given && isHang(given) && given.location ? given : undefined;
   const runs: CopyRun[] = [];
-  const baselineOfStuck = ({ run, report }: WatchedRun, plan: RunSpec): Baseline => {
+  const baselineOfStuck = ({ run, report }: WatchedRun, spec: RunSpec): Baseline => {
     const { failure, summary } = report;
     const printed = run.failures.filter((each) => each !== failure);
     const mayBeMeant = !sampled && report.kind === 'wait';
@@ -136,14 +136,14 @@ async function reproduceHang(
       return baselineOf('failed', `On a copy of the project, the command fails in another way. ${summary}`, run);
     const symptoms = { failures: given && !isHang(given) ? run.failures : [failure], tests: [], named: given !== null };
     const hang = { failure, mayBeMeant: mayBeMeant && !report.certain };
-    return baselineOf('passed', `The command hangs. ${summary}`, run, { symptoms, run, plan, runs, hang });
+    return baselineOf('passed', `The command hangs. ${summary}`, run, { symptoms, run, spec, runs, hang });
   };
-  for (let plan = first; ; plan = { ...plan, seed: plan.seed + 1 }) {
-    const { run, report } = await runWatched(runner, { ...plan, isDecisive: true }, sampled?.location ?? null, signal);
+  for (let spec = first; ; spec = { ...spec, seed: spec.seed + 1 }) {
+    const { run, report } = await runWatched(runner, { ...spec, isDecisive: true }, sampled?.location ?? null, signal);
     runs.push(run);
     const refused = refusedBaseline(runner, run, run.blocked);
     if (refused) return refused;
-    if (run.timedOut) return baselineOfStuck({ run, report }, plan);
+    if (run.timedOut) return baselineOfStuck({ run, report }, spec);
     if (!isHang(given) || runner.isRunSparingly || runs.length >= hangAttempts || run.durationMs >= attemptsMs.everyday)
       return baselineOf(
         'failed',
@@ -156,8 +156,8 @@ async function reproduceHang(
 /** For slow code or a leak there is no failure to show: the unpatched copy has to succeed. */
 export async function reproduceSuccess(runner: CopyRunner, signal: AbortSignal): Promise<Baseline> {
   const { command, cwd, stdin } = runner.recipe;
-  const plan = { command, cwd, stdin, seed: 1 };
-  const run = await runner.run({ ...plan, isDecisive: true }, signal);
+  const spec = { command, cwd, stdin, seed: 1 };
+  const run = await runner.run({ ...spec, isDecisive: true }, signal);
   const refused = refusedBaseline(runner, run, neededToPass(run, runner.project.root));
   if (refused) return refused;
   if (run.exitCode !== 0) {
@@ -168,7 +168,7 @@ export async function reproduceSuccess(runner: CopyRunner, signal: AbortSignal):
       run,
     );
   }
-  const reproduction = { symptoms: { failures: [], tests: [], named: true }, run, plan, runs: [run] };
+  const reproduction = { symptoms: { failures: [], tests: [], named: true }, run, spec, runs: [run] };
   return baselineOf(
     'passed',
     'The command succeeds, so it can be measured with and without the fix.',
@@ -191,7 +191,7 @@ export async function reproduce(
   const first = { command, cwd, stdin, replay, seed: 1 };
   await refuseClientOfLiveServer(runner.recipe);
   if (isHang(given)) return reproduceHang(runner, first, given, signal);
-  let [plan, run] = await reachTests(runner, await runFirst(runner, first, earlier, signal), given, signal);
+  let [spec, run] = await reachTests(runner, await runFirst(runner, first, earlier, signal), given, signal);
   const runs = [run];
   const result = (status: Check['status'], detail: string): Baseline => baselineOf(status, detail, run);
   let budgetMs: number | undefined;
@@ -199,21 +199,21 @@ export async function reproduce(
     const symptoms = run.timedOut ? undefined : findSymptoms(given, run);
     const refused = refusedBaseline(runner, run, neededToReproduce(run, symptoms, runner.project.root));
     if (refused) return refused;
-    if (isUnfinished(run)) return baselineOfUnfinished(runner, plan, run, given, signal);
+    if (isUnfinished(run)) return baselineOfUnfinished(runner, spec, run, given, signal);
     if (ranNoTests(run)) {
       return result('failed', 'The command runs no tests, so there is no failure to fix. Check its filter.');
     }
     if (symptoms) {
       const attempt = runs.length > 1 ? `, on run ${runs.length}` : '';
       const passed = result('passed', `The ${subjectOf(run)} ${describeSymptoms(symptoms, run)}${attempt}.`);
-      return { ...passed, reproduction: { symptoms, run, plan, runs } };
+      return { ...passed, reproduction: { symptoms, run, spec, runs } };
     }
     if (runner.isRunSparingly) break;
     budgetMs ??= (await usesChance(runner, run)) ? attemptsMs.withChance : attemptsMs.everyday;
     // Recording may hide a failure, so the second run is always made, and every other one is without it.
     if (runs.length >= mostAttempts || (runs.length > 1 && spentMs + run.durationMs > budgetMs)) break;
-    plan = { ...plan, seed: plan.seed + 1 };
-    run = await (runs.length % 2 === 1 ? runner.run(plan, signal) : runRecorded(runner, plan, signal));
+    spec = { ...spec, seed: spec.seed + 1 };
+    run = await (runs.length % 2 === 1 ? runner.run(spec, signal) : runRecorded(runner, spec, signal));
     runs.push(run);
   }
   return refusedBaseline(runner, run, run.blocked) ?? result('failed', describeOtherEnding(run, runs.length));
@@ -225,14 +225,14 @@ function isUnfinished({ timedOut, exchange, failures }: CopyRun): boolean {
 
 async function baselineOfUnfinished(
   runner: CopyRunner,
-  plan: RunSpec,
+  spec: RunSpec,
   run: CopyRun,
   given: Failure | null,
   signal: AbortSignal,
 ): Promise<Baseline> {
   const how = describeTimeout(run, runner.timeoutMs);
   if (run.exchange) return baselineOf('doubt', `The server ${how} Check its command and the request.`, run);
-  const watched = runner.isRunSparingly ? undefined : await reproduceHang(runner, plan, given, signal);
+  const watched = runner.isRunSparingly ? undefined : await reproduceHang(runner, spec, given, signal);
   return watched?.reproduction ? watched : baselineOf('doubt', `Without the fix, the command ${how}`, run);
 }
 

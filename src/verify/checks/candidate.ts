@@ -1,5 +1,5 @@
 import type { Patch } from '../../patch/patch';
-import type { CopyRunner, Step } from '../../run/copy-runner';
+import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
 import { remember } from '../../system/remember';
 import type { Goal } from '../goal';
 import type { Verdict } from '../verdict';
@@ -15,7 +15,7 @@ export interface Candidate {
   /** Tells the user what is being done. */
   readonly report: (message: string) => void;
   /** Reproduces the failure again with a build before every run. It gives no candidate if the failure does not show. */
-  readonly withBuild: (build: Step) => Promise<{ baseline: Baseline; candidate?: Candidate }>;
+  readonly withBuild: (build: PlacedCommand) => Promise<{ baseline: Baseline; candidate?: Candidate }>;
   readonly signal: AbortSignal;
 }
 

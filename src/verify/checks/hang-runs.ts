@@ -25,10 +25,10 @@ export interface WatchedRun {
 /** How long a program that is known not to end gets, once it seems stuck. */
 const patienceMs = 8000;
 
-/** Runs the plan until it ends or is stuck. Stuck at `expected`, it is given no extra time. */
+/** Runs the spec until it ends or is stuck. Stuck at `expected`, it is given no extra time. */
 export async function runWatched(
   runner: CopyRunner,
-  plan: RunSpec,
+  spec: RunSpec,
   expected: Failure['location'],
   signal: AbortSignal,
 ): Promise<WatchedRun> {
@@ -41,7 +41,7 @@ export async function runWatched(
     toOriginal: runner.paths.toOriginal,
   };
   const { report, run } = await watchForHang(options, ({ env, folder, stop, onOutput }) =>
-    runner.run({ ...plan, env: { ...plan.env, ...env }, ownFolders: [folder], stop, onOutput }, signal),
+    runner.run({ ...spec, env: { ...spec.env, ...env }, ownFolders: [folder], stop, onOutput }, signal),
   );
   const output = run.output.replace(/^Waiting for the debugger to disconnect\.\.\.\r?\n/gm, '');
   return {

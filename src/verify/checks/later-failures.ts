@@ -94,7 +94,7 @@ export class LaterFailures {
       applied.push(piece);
       rest = rest.filter((other) => other !== piece);
       const part = patchOf(applied);
-      const run = await this.runner.run({ ...reproduction.plan, patch: part }, signal);
+      const run = await this.runner.run({ ...reproduction.spec, patch: part }, signal);
       spentMs += run.durationMs;
       const last = run.failures.at(-1);
       if (!last) break;

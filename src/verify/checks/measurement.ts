@@ -83,7 +83,7 @@ export const checkMeasurement: CheckStep = (candidate, soFar) => {
       ],
     };
   candidate.report('Measuring with and without the fix');
-  return measurementsOf(candidate).compare(reproduction.plan, patch, after, signal);
+  return measurementsOf(candidate).compare(reproduction.spec, patch, after, signal);
 };
 
 class Measurements {
@@ -95,12 +95,12 @@ class Measurements {
   ) {}
 
   /** For a patch under which the command succeeds, as `run` shows. */
-  async compare(plan: RunSpec, patch: Patch, run: CopyRun, signal: AbortSignal): Promise<Findings> {
+  async compare(spec: RunSpec, patch: Patch, run: CopyRun, signal: AbortSignal): Promise<Findings> {
     const { before } = this;
     const after: Measured[] = [];
     for (const round of [0, 1]) {
-      before[round] ??= await this.measure(plan, signal);
-      after.push(await this.measure({ ...plan, patch }, signal));
+      before[round] ??= await this.measure(spec, signal);
+      after.push(await this.measure({ ...spec, patch }, signal));
     }
     const [olds, nows] = [before.map(({ profile }) => profile), after.map(({ profile }) => profile)];
     const [best] = olds.toSorted((a, b) => ownCost(a) - ownCost(b));
@@ -134,14 +134,14 @@ class Measurements {
     );
   }
 
-  private async measure(plan: RunSpec, signal: AbortSignal): Promise<Measured> {
+  private async measure(spec: RunSpec, signal: AbortSignal): Promise<Measured> {
     const { runner, kind } = this;
     const printed = { stdout: '', stderr: '' };
     const onOutput = (text: string, stream: 'stdout' | 'stderr'): void => {
       printed[stream] = (printed[stream] + text).slice(-limits.terminalBytes);
     };
     const options = { kind, root: runner.copy.root, timeoutMs: runner.timeoutMs, saveTo: null, onOutput };
-    const { recipe, launcher } = await runner.recipeInCopy(plan, signal);
+    const { recipe, launcher } = await runner.recipeInCopy(spec, signal);
     const { profile, ending } = await measureRun(recipe, { ...options, run: launcher.launch }, signal);
     const lines = [printed.stdout, printed.stderr].flatMap((text) =>
       cleanText(runner.paths.toOriginal(text)).replace(readings, '#').split('\n').filter(Boolean),

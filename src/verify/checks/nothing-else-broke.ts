@@ -27,7 +27,7 @@ export function patchedSuiteRuns(candidate: RanCandidate): readonly CopyRun[] {
 export const checkCommandTests: CheckStep = async ({ runner, patch, reproduction, after, passes, signal }) => {
   if (after.timedOut || passes.check.needs) return undefined;
   const suspects = findRegressions(reproduction.run, after);
-  const finding = await judgeRegressions(runner, reproduction.plan, patch, suspects, signal);
+  const finding = await judgeRegressions(runner, reproduction.spec, patch, suspects, signal);
   return finding && findingsOf(finding);
 };
 

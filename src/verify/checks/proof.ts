@@ -51,7 +51,7 @@ export function basisOf(candidate: RanCandidate, fixedInSuites = 0): Basis {
   const { proof, summary } = basisOfGain(candidate, fixedInSuites);
   const failing = failingTests(candidate.after).length;
   const others = `${count(failing, 'other test')} in the command still ${failing === 1 ? 'fails' : 'fail'}.`;
-  const linter = leavesOutLinters(candidate.runner, candidate.reproduction.plan);
+  const linter = leavesOutLinters(candidate.runner, candidate.reproduction.spec);
   const caveats = [
     failing > 0 && others,
     linter && "The command's linter fails without the fix too, and was left out.",

@@ -72,7 +72,7 @@ async function findSpoilerThatShows(
     const tamper = async (root: string): Promise<void> => {
       for (const file of essentialFiles(patch)) await spoil(path.join(root, file));
     };
-    const control = await runner.run({ ...reproduction.plan, patch, tamper }, signal);
+    const control = await runner.run({ ...reproduction.spec, patch, tamper }, signal);
     if (shows(control)) return word;
     if (control.timedOut) break;
   }
@@ -91,7 +91,7 @@ async function findNeverRan(candidate: RanCandidate, observed: Check | undefined
   if (runner.isRunSparingly) {
     // No control run can tell whether a compiler read the file.
     const isUnsure = written.every(
-      (file) => isCompiled.test(file) && !describeCommand(reproduction.plan.command).includes(file),
+      (file) => isCompiled.test(file) && !describeCommand(reproduction.spec.command).includes(file),
     );
     const unsure = `Nothing shows that the command uses ${list(written)}: it fails just as before. ${hint}`;
     return unused ? neverRan(unused) : isUnsure ? check('failed', unsure) : undefined;

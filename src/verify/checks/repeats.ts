@@ -118,7 +118,7 @@ function passesAgain(candidate: RanCandidate, run: CopyRun): boolean {
  */
 async function repeatRuns(candidate: RanCandidate, hasChance: boolean): Promise<Findings> {
   const { runner, patch, goal, reproduction, after: firstAfter, passes, signal } = candidate;
-  const { plan, run: before, runs, hang } = reproduction;
+  const { spec, run: before, runs, hang } = reproduction;
   const unpatchedMs = hang && Math.min(proofOfHangMs(firstAfter), runner.timeoutMs);
   const failsAnyway = new Set(runs.flatMap(failingTests));
   const failsPatched = new Set<string>();
@@ -139,13 +139,13 @@ async function repeatRuns(candidate: RanCandidate, hasChance: boolean): Promise<
   };
 
   for (let seed = 1; needsMore(); seed++) {
-    if (seed === plan.seed) continue;
+    if (seed === spec.seed) continue;
     const spare = spareRuns(candidate, seed, hasChance);
     const runBefore = async (): Promise<CopyRun> =>
-      runs[seed - 1] ?? spare.unpatched ?? runner.run({ ...plan, seed, timeoutMs: unpatchedMs }, signal);
-    const runAfter = async (): Promise<CopyRun> => spare.patched ?? runner.run({ ...plan, seed, patch }, signal);
+      runs[seed - 1] ?? spare.unpatched ?? runner.run({ ...spec, seed, timeoutMs: unpatchedMs }, signal);
+    const runAfter = async (): Promise<CopyRun> => spare.patched ?? runner.run({ ...spec, seed, patch }, signal);
     const early = pairs % 2 === 0 ? await runBefore() : undefined;
-    const isSlow = pairs === 1 && plan.seed === 1 && firstAfter.durationMs > effort.slowRunMs;
+    const isSlow = pairs === 1 && spec.seed === 1 && firstAfter.durationMs > effort.slowRunMs;
     const patched = isSlow ? firstAfter : await runAfter();
     const unpatched = early ?? (await runBefore());
     if (isSlow && showsFailure(candidate, unpatched))

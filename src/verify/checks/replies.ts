@@ -41,7 +41,7 @@ export const checkNotFallback: CheckStep = async (candidate, soFar) => {
   const { runner, reproduction, after, signal } = candidate;
   const { replay } = runner.recipe;
   if (!replay || !after.replayed?.isFallback || !hasPassed(soFar, 'passes')) return undefined;
-  const spec = { ...reproduction.plan, replay: { request: unknownPathOf(replay) } };
+  const spec = { ...reproduction.spec, replay: { request: unknownPathOf(replay) } };
   const before = (unpatchedRuns(candidate).fallback ??= await runner.run(spec, signal));
   // One handler serves every path, and it is the one that failed.
   if ((before.exchange?.reply?.status ?? 500) >= 500) return undefined;
@@ -60,7 +60,7 @@ export const checkOtherRequests: CheckStep = async (candidate, soFar): Promise<F
   });
   candidate.report('Sending the requests that worked before');
   const all = [first, ...others];
-  const spec = { ...reproduction.plan, replay: { request: first }, followUps: { others } };
+  const spec = { ...reproduction.spec, replay: { request: first }, followUps: { others } };
   const statusesOf = (run: CopyRun): (number | null)[] => [
     run.exchange?.reply?.status ?? null,
     ...(run.replayed?.others ?? []),

@@ -25,7 +25,7 @@ interface CheckerRun {
 }
 
 /** `skipped`: the checker could not be run here. That is said, and is no doubt about the patch. */
-interface Finding extends Pick<Check, 'status' | 'detail'> {
+interface CheckerResult extends Pick<Check, 'status' | 'detail'> {
   readonly after?: CopyRun;
 }
 
@@ -45,8 +45,8 @@ async function runChecker(checker: Checker, candidate: RanCandidate, isPatched: 
   const { runner, patch, signal } = candidate;
   const { command, cwd, env, runsProject } = checker;
   // One that only reads code may be a program that had to be allowed. One that runs it gets nothing real.
-  const plan = { command, cwd, env, seed: 1, isDecisive: !runsProject, ...(isPatched && { patch }) };
-  const run = await runner.run(plan, signal);
+  const spec = { command, cwd, env, seed: 1, isDecisive: !runsProject, ...(isPatched && { patch }) };
+  const run = await runner.run(spec, signal);
   return { run, errors: readErrors(checker, run.output, runner.project.root) };
 }
 
@@ -82,7 +82,7 @@ function describeErrors([first, ...others]: readonly CheckerError[]): string {
 }
 
 /** For a checker that fails on both sides and names no error. */
-function explainNoResult(name: string, { blocked, exitCode, output }: CopyRun): Finding {
+function explainNoResult(name: string, { blocked, exitCode, output }: CopyRun): CheckerResult {
   const isMissing = exitCode === 127 || /is not recognized as/.test(output);
   const why = isMissing ? 'it is not installed' : 'it does not start with or without the patch';
   const refused = blocked.map(describeAccess).join(' and ');
@@ -98,9 +98,9 @@ function compare(
   before: CheckerRun,
   after: CheckerRun,
   candidate: RanCandidate,
-): Finding {
+): CheckerResult {
   const fresh = newErrors(before, after, candidate);
-  const found = (status: Check['status'], what: string): Finding => ({
+  const found = (status: Check['status'], what: string): CheckerResult => ({
     status,
     detail: `With the patch, ${name} ${what}`,
     after: after.run,
@@ -121,7 +121,7 @@ function compare(
 }
 
 /** Deleting a model's new field stops the crash as surely as the missing migration would. */
-async function findUndone(checker: Checker, after: CheckerRun, candidate: RanCandidate): Promise<Finding | undefined> {
+async function findUndone(checker: Checker, after: CheckerRun, candidate: RanCandidate): Promise<CheckerResult | undefined> {
   const { changes } = candidate.patch;
   const mayUndo =
     changes.some(({ before }) => before?.includes('models')) && changes.every(({ before }) => before !== null);
@@ -133,10 +133,10 @@ async function findUndone(checker: Checker, after: CheckerRun, candidate: RanCan
   return undone && { status: 'doubt', detail };
 }
 
-async function judgeChecker(checker: Checker, candidate: RanCandidate): Promise<Finding> {
+async function judgeChecker(checker: Checker, candidate: RanCandidate): Promise<CheckerResult> {
   const folder = pathWithin(candidate.project.root, checker.cwd);
   const name = `${checker.name}${folder ? ` in ${folder}` : ''}`;
-  const tooSlow = (run: CopyRun): Finding => ({
+  const tooSlow = (run: CopyRun): CheckerResult => ({
     status: 'doubt',
     detail: `${name} ${describeTimeout(run, candidate.timeoutMs)}`,
   });
@@ -161,7 +161,7 @@ export const checkStatically: CheckStep = async (candidate, soFar) => {
   const { runner, patch, reproduction, signal } = candidate;
   const tests = findCheck(soFar, 'nothing-else-broke');
   if (!tests || tests.needs || tests.status === 'failed' || !hasPassed(soFar, 'passes')) return undefined;
-  const findings: Finding[] = [];
+  const findings: CheckerResult[] = [];
   for (const checker of await findCheckers(pathsOf(patch), { runner, run: reproduction.run, signal })) {
     const { status, detail, after } = await judgeChecker(checker, candidate);
     if (status === 'failed')

@@ -31,14 +31,14 @@ const shortlists = [8, 3, 1];
 /** What became of the tests that passed before. Undefined when they all still do. */
 export async function judgeRegressions(
   runner: CopyRunner,
-  plan: RunSpec,
+  spec: RunSpec,
   patch: Patch,
   suspects: ReadonlyMap<string, string>,
   signal: AbortSignal,
 ): Promise<SuiteResult | undefined> {
   const { broken, unsteady } = await settle(suspects, {
-    unpatched: (attempt) => runner.run({ ...plan, seed: plan.seed + attempt }, signal),
-    patched: () => runner.run({ ...plan, patch }, signal),
+    unpatched: (attempt) => runner.run({ ...spec, seed: spec.seed + attempt }, signal),
+    patched: () => runner.run({ ...spec, patch }, signal),
   });
   if (broken.length > 0) return { status: 'failed', detail: `With the fix, ${list(broken)}.` };
   if (unsteady.length === 0) return undefined;
@@ -68,9 +68,9 @@ export class SuiteRuns {
     }
   }
 
-  private async baseline(plan: RunSpec, signal: AbortSignal): Promise<CopyRun> {
-    const key = JSON.stringify([plan.cwd, plan.command, this.runner.permissions.allowed]);
-    const run = this.baselines.get(key) ?? (await this.runner.run(plan, signal));
+  private async baseline(spec: RunSpec, signal: AbortSignal): Promise<CopyRun> {
+    const key = JSON.stringify([spec.cwd, spec.command, this.runner.permissions.allowed]);
+    const run = this.baselines.get(key) ?? (await this.runner.run(spec, signal));
     this.baselines.set(key, run);
     return run;
   }
@@ -80,24 +80,24 @@ export class SuiteRuns {
     suite: Suite,
     patch: Patch,
     signal: AbortSignal,
-  ): Promise<{ plan: RunSpec; before: CopyRun; extent: string }> {
+  ): Promise<{ spec: RunSpec; before: CopyRun; extent: string }> {
     const { runner } = this;
-    let plan: RunSpec = { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1, isDecisive: true };
+    let spec: RunSpec = { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1, isDecisive: true };
     const runUnpatched = (other: RunSpec): Promise<CopyRun> => this.baseline(other, signal);
-    let before = await runUnpatched(plan);
-    [plan, before] = await getPastLinters(runner, [plan, before], runUnpatched);
-    let extent = plan.command === suite.command ? '' : ' Its linter fails without the patch too, and was left out.';
+    let before = await runUnpatched(spec);
+    [spec, before] = await getPastLinters(runner, [spec, before], runUnpatched);
+    let extent = spec.command === suite.command ? '' : ' Its linter fails without the patch too, and was left out.';
     if (before.timedOut && suite.only) {
       const nearest = await nearestFirst(runner, suite, pathsOf(patch));
       const folder = path.relative(runner.project.root, suite.cwd).split(path.sep).join('/') || '.';
       for (const size of new Set(shortlists.map((most) => Math.min(most, nearest.length - 1)))) {
         if (size < 1 || !before.timedOut) break;
-        plan = { ...plan, command: suite.only(nearest.slice(0, size).map((file) => asArgument(folder, file))) };
-        before = await runUnpatched(plan);
+        spec = { ...spec, command: suite.only(nearest.slice(0, size).map((file) => asArgument(folder, file))) };
+        before = await runUnpatched(spec);
         extent = ` The whole suite is too slow for the time limit, so only ${size} of ${nearest.length} test files ran, those closest to the change.`;
       }
     }
-    return { plan, before, extent };
+    return { spec, before, extent };
   }
 
   private async compare(
@@ -108,14 +108,14 @@ export class SuiteRuns {
     signal: AbortSignal,
   ): Promise<SuiteResult> {
     const { runner } = this;
-    const { plan, before, extent } = await this.runWithinLimit(suite, patch, signal);
+    const { spec, before, extent } = await this.runWithinLimit(suite, patch, signal);
     const doubt = (detail: string): SuiteResult => ({ status: 'doubt', detail });
     const { root } = runner.project;
     const refused = (run: CopyRun): SuiteResult | undefined =>
       refusedCheck('nothing-else-broke', `The suite ${name}`, neededToPass(run, root), root);
     if (before.timedOut)
       return refused(before) ?? doubt(`The suite ${name} ${describeTimeout(before, runner.timeoutMs)}`);
-    const after = await runner.run({ ...plan, patch, traceLoads: true }, signal);
+    const after = await runner.run({ ...spec, patch, traceLoads: true }, signal);
     this.latest = { patch, runs: [...(this.latest?.patch === patch ? this.latest.runs : []), after] };
     const cutShort = refused(after);
     if (cutShort) return cutShort;
@@ -125,7 +125,7 @@ export class SuiteRuns {
       return doubt(`The suite ${name} used your own ${list(originals)}, not the copy that has the fix.`);
 
     const suspects = new Map([...findRegressions(before, after), ...findNewFailingTests(before, after)]);
-    const regressed = await judgeRegressions(runner, plan, patch, suspects, signal);
+    const regressed = await judgeRegressions(runner, spec, patch, suspects, signal);
     if (regressed)
       return { ...regressed, detail: `${regressed.detail} That is in the suite ${name}.`, suiteAfter: after };
     const [fresh] = newFailures(before, after, lines);

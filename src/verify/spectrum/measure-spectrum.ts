@@ -9,7 +9,7 @@ import { isTestFile } from '../masking';
 import type { SuiteSearch } from '../suites/suite';
 import type { CopyRunner, RunSpec } from '../../run/copy-runner';
 import { failingTests, type CopyRun } from '../../run/copy-run';
-import { planForFile, plansForPassingTests } from './passing-tests';
+import { specForFile, specsForPassingTests } from './passing-tests';
 import { readSpectrum, type RunLines } from './read-spectrum';
 
 export interface SpectrumRequest {
@@ -25,7 +25,7 @@ export interface SpectrumRequest {
   readonly onProgress?: (message: string) => void;
 }
 
-type Probe = (plan: RunSpec, limitMs: number) => Promise<RunLines>;
+type Probe = (spec: RunSpec, limitMs: number) => Promise<RunLines>;
 
 const slowCommandMs = 15_000;
 /** Where the command alone is slow to start, other tests get the time of this many runs of it, up to a limit. */
@@ -50,12 +50,12 @@ export async function measureSpectrum(
   const search = { runner, run, signal };
   const ids = [...testsOf(request.failure, run), ...failingTests(run)];
   const wanted = wantedTitles(request.failure, ids, run);
-  const probe: Probe = (plan, limitMs) =>
-    runWithProbes(runner, { ...plan, patch: request.patch }, wanted, limitMs, signal);
+  const probe: Probe = (spec, limitMs) =>
+    runWithProbes(runner, { ...spec, patch: request.patch }, wanted, limitMs, signal);
 
   request.onProgress?.('Seeing which code the failure runs');
-  const plan = reproduction?.plan ?? { command, cwd, stdin, seed: 1 };
-  const own = (await probeFailingFile(search, ids, probe)) ?? (await probe(plan, runner.timeoutMs));
+  const spec = reproduction?.spec ?? { command, cwd, stdin, seed: 1 };
+  const own = (await probeFailingFile(search, ids, probe)) ?? (await probe(spec, runner.timeoutMs));
   const hasFailingTest = own.tests.some(({ failed }) => failed);
   // A plain program, a runner that the probes do not know, or a failure while the tests were loading.
   const whole = {
@@ -74,8 +74,8 @@ export async function measureSpectrum(
 /** For a slow command: the failing test's file alone, if it fails there too. */
 async function probeFailingFile(search: SuiteSearch, [id = '']: string[], probe: Probe): Promise<RunLines | undefined> {
   const file = search.run.tests.get(id)?.file;
-  const plan = search.run.durationMs > slowCommandMs && file ? await planForFile(search, file) : undefined;
-  const seen = plan && (await probe(plan, search.runner.timeoutMs));
+  const spec = search.run.durationMs > slowCommandMs && file ? await specForFile(search, file) : undefined;
+  const seen = spec && (await probe(spec, search.runner.timeoutMs));
   return seen?.tests.some(({ failed }) => failed) ? seen : undefined;
 }
 
@@ -96,7 +96,7 @@ async function addPassingTests(
   const deadline =
     performance.now() +
     Math.max(request.passingTestsMs, Math.min(search.run.durationMs * startsAllowed, slowestSuiteMs));
-  for (const ways of await plansForPassingTests(search, near, request.suite)) {
+  for (const ways of await specsForPassingTests(search, near, request.suite)) {
     for (const other of ways) {
       const leftMs = Math.ceil(deadline - performance.now());
       if (leftMs <= 0 || hasEnough()) break;
@@ -121,17 +121,17 @@ function wantedTitles(failure: Failure, ids: readonly string[], run: CopyRun): s
 /** A run that reaches its limit still gives the tests that it finished. */
 async function runWithProbes(
   runner: CopyRunner,
-  plan: RunSpec,
+  spec: RunSpec,
   wanted: string,
   limitMs: number,
   signal: AbortSignal,
 ): Promise<RunLines> {
-  const env = { ...plan.env, TRACEFIX_SPECTRUM_WANTED: wanted, TRACEFIX_SPECTRUM_OWNER: '' };
+  const env = { ...spec.env, TRACEFIX_SPECTRUM_WANTED: wanted, TRACEFIX_SPECTRUM_OWNER: '' };
   const limit = AbortSignal.timeout(Math.min(limitMs, 2 ** 31 - 1));
   try {
-    const { exitCode } = await runner.run({ ...plan, env, probes: ['spectrum'] }, AbortSignal.any([signal, limit]));
+    const { exitCode } = await runner.run({ ...spec, env, probes: ['spectrum'] }, AbortSignal.any([signal, limit]));
     const seen = await readSpectrum(runner.reports, runner.copy.root, signal);
-    const passedWhole = exitCode === 0 && seen.tests.length === 0 && plan.command !== runner.recipe.command;
+    const passedWhole = exitCode === 0 && seen.tests.length === 0 && spec.command !== runner.recipe.command;
     return passedWhole ? { ...seen, tests: [{ name: 'the suite', failed: false, lines: seen.outside }] } : seen;
   } catch (error) {
     signal.throwIfAborted();

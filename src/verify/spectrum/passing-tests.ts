@@ -27,7 +27,7 @@ function withoutFilter(command: Command): string[] | undefined {
  * Runs that should give passing tests to compare with the failing one, in rounds. A round lists ways to run the same
  * tests, the most promising first. `near` holds the failing test's file and the sources that it ran.
  */
-export async function plansForPassingTests(
+export async function specsForPassingTests(
   search: SuiteSearch,
   near: readonly string[],
   userSuite: Command | undefined,
@@ -58,7 +58,7 @@ function waysToRun(runner: CopyRunner, suite: Suite, files: readonly string[]): 
 }
 
 /** A run of one test file alone, for when the user's command is too slow to repeat. */
-export async function planForFile(search: SuiteSearch, file: string): Promise<RunSpec | undefined> {
+export async function specForFile(search: SuiteSearch, file: string): Promise<RunSpec | undefined> {
   const suite = (await new SuiteIndex().suitesFor([file], search)).find(({ files }) => files.includes(file));
   if (!suite?.only) return undefined;
   const folder = pathWithin(search.runner.project.root, suite.cwd) || '.';

@@ -81,10 +81,10 @@ export async function recordSuspectCalls(
   }
   if (!reproduction || targets.length === 0) return undefined;
   // The spectrum's probe is what knows which test is running.
-  const onlyIn = test && { env: { ...reproduction.plan.env, TRACEFIX_CALLS_TEST: test } };
-  const plan = { ...reproduction.plan, isDecisive: false, patch, ...onlyIn };
+  const onlyIn = test && { env: { ...reproduction.spec.env, TRACEFIX_CALLS_TEST: test } };
+  const spec = { ...reproduction.spec, isDecisive: false, patch, ...onlyIn };
   const setting = { runner, reproduction, after: reproduction.run, signal };
-  const { calls } = await runMarked(setting, plan, { files, steps: [] }, [], test ? ['spectrum'] : []);
+  const { calls } = await runMarked(setting, spec, { files, steps: [] }, [], test ? ['spectrum'] : []);
   const frames = targets.flatMap((target) => {
     const own = new Map(calls.filter(({ call }) => call.id === target.id).map((each) => [keyOf(each.call), each]));
     const last = [...own.values()].slice(-shownCalls);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { foldersAbove } from '../../context/files/read';
 import type { CopyRun } from '../../run/copy-run';
-import type { CopyRunner, Step } from '../../run/copy-runner';
+import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
 import { programName } from '../../run/scripts';
 import { isBelow } from '../../system/project';
 import { argvOf, describeCommand } from '../../system/recipe';
@@ -10,7 +10,7 @@ import { escapeRegExp } from '../../system/text';
 import { builtFolder, outputFolders, Packages } from './packages';
 import { argv, textOf } from './suite';
 
-export interface Build extends Step {
+export interface Build extends PlacedCommand {
   /** Such as `"npm run build" in packages/core`. */
   readonly name: string;
 }

@@ -1,13 +1,13 @@
 // The type checkers and other static checks that a project has configured.
 import path from 'node:path';
 import { foldersAbove } from '../../context/files/read';
-import type { CopyRunner, Step } from '../../run/copy-runner';
+import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
 import { isBelow } from '../../system/project';
 import { Packages } from './packages';
 import { interpreterOf } from './python';
 import { argv, installedProgram, textOf, type SuiteSearch } from './suite';
 
-export interface Checker extends Step {
+export interface Checker extends PlacedCommand {
   readonly name: string;
   readonly env?: NodeJS.ProcessEnv;
   /** Matches one line of its output for each error. Its groups are `message` and any of `file`, `line` and `code`. */

@@ -14,7 +14,7 @@ const testRunner = /\b(jest|vitest|mocha|ava|tape?|jasmine)\b|--test\b/;
 const testScript = /^(?:npm|pnpm|yarn) (?:run )?(?:test|t)(?: --silent| -s)*(?: --)?( [^;&|<>]*)?$/;
 const start = ['npm', 'exec', '--call'];
 
-/** The `pretest` and `test` scripts that a plan runs, less their linters. Undefined when it has none to leave out. */
+/** The `pretest` and `test` scripts that a spec runs, less their linters. Undefined when it has none to leave out. */
 async function withoutLinters(runner: CopyRunner, { command, cwd }: RunSpec): Promise<Command | undefined> {
   const given = testScript.exec(shellLineOf(command)?.line ?? describeCommand(command));
   const folder = pathWithin(runner.project.root, cwd);
@@ -36,15 +36,15 @@ export function leavesOutLinters({ recipe }: CopyRunner, { command }: RunSpec): 
   return command !== recipe.command && describeCommand(command).startsWith(start.join(' '));
 }
 
-/** Where a linter stops a package's `test` script before any test, gives the plan that gets to them, and its run. */
+/** Where a linter stops a package's `test` script before any test, gives the spec that gets to them, and its run. */
 export async function getPastLinters(
   runner: CopyRunner,
-  [plan, run]: [RunSpec, CopyRun],
-  runAgain: (plan: RunSpec) => Promise<CopyRun>,
+  [spec, run]: [RunSpec, CopyRun],
+  runAgain: (spec: RunSpec) => Promise<CopyRun>,
 ): Promise<[RunSpec, CopyRun]> {
   const isStopped = run.exitCode !== 0 && !run.timedOut && run.tests.size === 0;
-  const command = isStopped && (await withoutLinters(runner, plan));
-  if (!command) return [plan, run];
-  const other = await runAgain({ ...plan, command });
-  return other.tests.size > 0 || other.exitCode === 0 ? [{ ...plan, command }, other] : [plan, run];
+  const command = isStopped && (await withoutLinters(runner, spec));
+  if (!command) return [spec, run];
+  const other = await runAgain({ ...spec, command });
+  return other.tests.size > 0 || other.exitCode === 0 ? [{ ...spec, command }, other] : [spec, run];
 }

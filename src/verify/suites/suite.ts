@@ -3,11 +3,11 @@ import path from 'node:path';
 import { isBelow } from '../../system/project';
 import type { Command } from '../../system/recipe';
 import { readScript } from '../../run/scripts';
-import type { CopyRunner, Step } from '../../run/copy-runner';
+import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
 import type { CopyRun } from '../../run/copy-run';
 
 /** A command that runs tests of the project. */
-export interface Suite extends Step {
+export interface Suite extends PlacedCommand {
   readonly env?: NodeJS.ProcessEnv;
   /** What the command runs in turn, where it names a package's script. */
   readonly script?: string;

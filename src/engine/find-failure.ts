@@ -1,9 +1,8 @@
 import { makeFailure } from '../failures';
 import { failureFromExit } from '../failures/bare-exit';
 import { primaryFailure } from '../failures/primary-failure';
-import type { Exchange } from '../run/server/exchange';
+import { describeReply, type Exchange } from '../run/server/exchange';
 import { TracefixError } from '../system/errors';
-import { describeReply } from '../verify/checks/wording';
 import type { RunSetup } from '../verify/goal';
 import type { Verifier } from '../verify/verifier';
 import { emptyResult, type Result } from './events';

@@ -9,8 +9,6 @@ import { findProjectRoot } from '../context/project-root';
 import type { Command } from '../system/recipe';
 import { redactDeeply } from '../system/redact-deeply';
 import { parseReplay } from '../run/server/parse-request';
-import type { RunReport } from '../run/copy-run';
-import type { Verdict } from '../verify/verdict';
 import type { Budget } from './budget';
 import { failureInText } from '../failures/described';
 import type { Result } from './events';
@@ -99,18 +97,9 @@ async function withRedactedVerdicts(ports: Ports, { project: { root } }: RunSetu
   const { emit, secrets } = ports;
   if (!emit) return ports;
   const redactor = await redactorFor({ root, env }, secrets);
-  // Values are secrets by their names too. The `recorded` event has them redacted.
-  const bare = (run: RunReport | undefined): RunReport | undefined => run && { ...run, recordings: undefined };
-  const redact = (verdict: Verdict): Verdict => {
-    const { before, after, suiteAfter } = verdict;
-    return redactDeeply(
-      { ...verdict, before: bare(before), after: bare(after), suiteAfter: bare(suiteAfter) },
-      redactor,
-    );
-  };
   return {
     ...ports,
-    emit: (event) => emit(event.kind === 'judged' ? { ...event, verdict: redact(event.verdict) } : event),
+    emit: (event) => emit(event.kind === 'judged' ? { ...event, verdict: redactDeeply(event.verdict, redactor) } : event),
   };
 }
 

@@ -21,18 +21,38 @@ export interface RunReport {
   readonly failures: readonly Failure[];
   /** The Python or Node that ran the project, when it was one of those. */
   readonly interpreter?: string;
-  /** The values at each failure, from the run that reproduced them. */
-  readonly recordings?: readonly Recording[];
   /** For a server: the request and its reply. The status of the run is then 0 if the reply is no error. */
   readonly exchange?: Exchange;
 }
 
+/** How a verdict speaks of a run whose status is not that of a process. */
+export interface RunWords {
+  /** What was run, such as "server". */
+  readonly subject: string;
+  /** The rest of a sentence about the subject, such as "answers GET /orders with 500". */
+  readonly ending: string;
+  /** The same for a run that came to no result, such as "did not listen on any port". */
+  readonly problem?: string;
+  /** For a verified fix of this run's failure, such as "GET /orders now succeeds". */
+  readonly success: string;
+}
+
+/** What a runner can say of its run. */
+export interface RunEnding extends Omit<RunReport, 'interpreter'> {
+  readonly words?: RunWords;
+  readonly replayed?: ReplayFindings;
+}
+
 /** A run with all that the probes saw of it. */
-export interface CopyRun extends RunReport, Readonly<Observations> {
+export interface CopyRun extends RunEnding, Readonly<Observations> {
+  /** As its spec gave it. */
+  readonly command: Command;
+  readonly timeoutMs: number;
   readonly durationMs: number;
   /** The real things that it reached for and was refused. */
   readonly blocked: readonly Access[];
-  readonly replayed?: ReplayFindings;
+  /** The values at each failure, if the `values` probe was loaded. */
+  readonly recordings?: readonly Recording[];
   /** Failures without a recording, in a run that threw too often for the probe to look at every exception. */
   readonly unrecorded?: RunReport['failures'];
   /** Recording values may have changed what it did or printed. */
@@ -45,6 +65,15 @@ export function isFailing(test: TestResult | undefined): boolean {
 
 export function failingTests(run: CopyRun): string[] {
   return [...run.tests].filter(([, test]) => isFailing(test)).map(([id]) => id);
+}
+
+export function countPassedTests(run: CopyRun): number {
+  return [...run.tests.values()].filter(({ status }) => status === 'passed').length;
+}
+
+/** The files whose tests could not run. An empty name stands for all of them. */
+export function brokenFiles(run: CopyRun): string[] {
+  return [...run.tests.values()].filter(({ status }) => status === 'broken').map(({ file }) => file);
 }
 
 /** Status 0 is not enough: a pipe hides the status, and a thread's traceback leaves it alone. */

@@ -3,10 +3,9 @@ import path from 'node:path';
 import { writeOverlay, writePatch } from '../patch/write-copy';
 import type { Patch } from '../patch/patch';
 import { recipeEnvironment } from '../system/environment';
-import { TracefixError } from '../system/errors';
+import { orNothing, TracefixError } from '../system/errors';
 import type { Replay } from '../system/http-request';
 import type { Launcher } from '../system/launcher';
-import type { RunResult } from '../system/process';
 import { pathWithin, type Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
 import type { ContainedRun } from './containment/containment';
@@ -19,11 +18,10 @@ import { findInstall } from './installs';
 import { OutputReader } from './output-reader';
 import { PathMap } from './path-map';
 import { redirectScripts } from './redirect-scripts';
+import { runnerFor, type Runner } from './runner';
 import { ScriptReader, shellLineOf } from './scripts';
-import type { ReplayLauncher } from './server/replay';
-import { serverProbes } from './server/server-probes';
 import type { FollowUps } from './server/visit';
-import { isTestRun, type CopyRun } from './copy-run';
+import { isTestRun, type CopyRun, type RunEnding } from './copy-run';
 
 /** A command as it would run in the user's own folder. */
 export interface PlacedCommand {
@@ -40,7 +38,7 @@ export interface RunSpec extends PlacedCommand {
   /** Runs with equal seeds hash alike. */
   readonly seed: number;
   readonly stdin?: string;
-  /** In place of the recipe's own, which every run of the recipe's command gets. */
+  /** Set when the command starts a server, which is to get this request. */
   readonly replay?: Replay;
   readonly followUps?: FollowUps;
   /** In place of the recipe's environment. */
@@ -63,6 +61,8 @@ export interface RunSpec extends PlacedCommand {
 export function pathsOf(patch: Patch | undefined): string[] {
   return (patch?.changes ?? []).flatMap((change) => [change.path, ...(change.renamedFrom ? [change.renamedFrom] : [])]);
 }
+
+type Status = Pick<RunEnding, 'exitCode' | 'timedOut'>;
 
 const loadReaders = (): Promise<typeof import('./readers')> => import('./readers');
 const wordsOf = (command: Command): readonly string[] => (command.kind === 'argv' ? command.argv : [command.line]);
@@ -96,6 +96,12 @@ export class CopyRunner {
     return this.permissions.limitsRunsOf(this.recipe.command);
   }
 
+  /** The first run of the recipe's own command. */
+  get spec(): RunSpec {
+    const { command, cwd, stdin, replay } = this.recipe;
+    return { command, cwd, stdin, replay, seed: 1 };
+  }
+
   /** Where the probes of the latest run wrote. The next run empties it. */
   get reports(): string {
     return path.join(this.copy.folder, 'reports');
@@ -104,137 +110,95 @@ export class CopyRunner {
   /** Throws a TracefixError when the run cannot be made, or must not be. */
   async run(spec: RunSpec, signal: AbortSignal): Promise<CopyRun> {
     const { copy, reports } = this;
-    const { steps, env, ownReports, launcher } = await this.setUp(spec, signal);
-    const server = await this.serverFor(spec, launcher);
+    const { env, ownReports, launcher, runner } = await this.setUp(spec, signal);
     if (spec.ownFolders) bringCode(copy);
     const reader = new OutputReader(this.paths);
-    const startedAt = performance.now();
-    let result: Pick<RunResult, 'exitCode' | 'timedOut'> = { exitCode: 0, timedOut: false };
-    for (const step of steps) {
-      if (result.exitCode !== 0) break;
-      const cwd = this.folderOf(step);
-      const stdin = step === spec ? spec.stdin : undefined;
+    const timeoutMs = spec.timeoutMs || this.timeoutMs;
+    const onStart = (): void => {
+      // Its error comes up again below.
+      loadReaders().catch(() => undefined);
+      this.onStart?.();
+    };
+    const launch = (by: Launcher, step: PlacedCommand & Partial<RunSpec>): Promise<Status> => {
+      const { command, cwd } = this.inCopy(step);
       const options = {
         cwd,
         env: { ...env, PWD: cwd },
-        stdin,
+        stdin: step.stdin,
         ownFolders: spec.ownFolders,
-        timeoutMs: (step === spec && spec.timeoutMs) || this.timeoutMs,
-        onStart: (): void => {
-          // Its error comes up again below.
-          loadReaders().catch(() => undefined);
-          this.onStart?.();
-        },
+        timeoutMs: step.timeoutMs ?? this.timeoutMs,
+        onStart,
         onOutput(text: string, stream: 'stdout' | 'stderr'): void {
           reader.push(text, stream);
-          if (step === spec) spec.onOutput?.(text, stream);
+          step.onOutput?.(text, stream);
         },
       };
       const ending = spec.stop ? AbortSignal.any([signal, spec.stop]) : signal;
-      const { launch } = (step === spec && server) || launcher;
-      result = await launch(this.commandInCopy(step), options, ending).catch((error: unknown) => {
+      return by.launch(command, options, ending).catch((error: unknown) => {
         if (spec.stop?.aborted && !signal.aborted) return { exitCode: null, timedOut: true };
         // The patch may have removed the program, or its right to run.
         if (!spec.patch || !(error instanceof TracefixError) || error.code.startsWith('browser-')) throw error;
         reader.push(`${error.message}\n`, 'stderr');
         return { exitCode: 127, timedOut: false };
       });
-    }
-    const durationMs = performance.now() - startedAt;
-    const { output, failures } = server ? server.withPageFailures(reader.end()) : reader.end();
-    if (copy.isLayer) await bringNamedFiles(copy, reports, this.paths.toCopy(output));
-    const { readObservations, readRecordings, wasDisturbed } = await loadReaders();
-    const observations = await readObservations({ reports, ownReports, output }, copy, this.paths);
-    const { exitCode, timedOut } = result;
-    const values = spec.probes?.includes('values') && {
-      ...(await readRecordings(this, { exitCode, failures })),
-      wasDisturbed: await wasDisturbed(reports),
     };
+
+    const startedAt = performance.now();
+    const built = this.recipe.prepare && (await launch(launcher, this.recipe.prepare));
+    const { exitCode, timedOut } = built && built.exitCode !== 0 ? built : await launch(runner, { ...spec, timeoutMs });
+    const durationMs = performance.now() - startedAt;
+    const ending = runner.finish({ exitCode, timedOut, ...reader.end() });
+    const { output, failures } = ending;
+    if (copy.isLayer) await bringNamedFiles(copy, reports, this.paths.toCopy(output));
+    const { readObservations, readRecordings } = await loadReaders();
+    const observations = await readObservations({ reports, ownReports, output }, copy, this.paths);
+    const values = spec.probes?.includes('values') && (await readRecordings(this, ending));
     if (isTestRun({ ...observations, failures })) this.permissions.noteTests(spec.command);
     const blocked = await launcher.refusals();
-    return {
-      exitCode,
-      timedOut,
-      output,
-      failures,
-      durationMs,
-      blocked,
-      ...observations,
-      ...values,
-      ...server?.findings,
-    };
+    return { ...ending, ...observations, ...values, command: spec.command, timeoutMs, durationMs, blocked };
   }
 
   /** Readies and builds the copy, and gives the spec as a recipe there, for a debugger or a profiler to launch. */
   async recipeInCopy(spec: RunSpec, signal: AbortSignal): Promise<{ recipe: Recipe; launcher: Launcher }> {
-    const { env, launcher } = await this.setUp(spec, signal);
+    const { env, launcher, runner } = await this.setUp(spec, signal);
     bringCode(this.copy);
-    const inCopy = (step: PlacedCommand): PlacedCommand => ({
-      command: this.commandInCopy(step),
-      cwd: this.folderOf(step),
-    });
     const { prepare, interpreter } = this.recipe;
     if (prepare) {
-      const { command, cwd } = inCopy(prepare);
+      const { command, cwd } = this.inCopy(prepare);
       const { exitCode, output } = await launcher.launch(command, { cwd, env, timeoutMs: this.timeoutMs }, signal);
       const message = `The build step failed on the copy: ${this.paths.toOriginal(output.slice(-500))}`;
       if (exitCode !== 0) throw new TracefixError('build-failed', message, 'Fix the build first.');
     }
-    const step = inCopy(spec);
+    const { command, cwd } = this.inCopy(spec);
     const variables = Object.keys({ ...process.env, ...env }).map((name) => [name, env[name] ?? null] as const);
-    const recipe = {
-      ...step,
-      env: { ...Object.fromEntries(variables), PWD: step.cwd },
-      interpreter,
-      stdin: spec.stdin,
-    };
-    return { recipe, launcher: (await this.serverFor(spec, launcher)) ?? launcher };
+    const recipe = { command, cwd, env: { ...Object.fromEntries(variables), PWD: cwd }, interpreter, stdin: spec.stdin };
+    return { recipe, launcher: runner };
   }
 
   /** The status of a question to one of the user's tools. It is asked in an empty folder, and runs no project code. */
   async ask(question: Pick<RunSpec, 'command' | 'env'>, signal: AbortSignal): Promise<number | null> {
     const env = { ...this.env, ...question.env, TRACEFIX_PROBE_REPORTS: undefined };
     const options = { cwd: this.copy.folder, env, timeoutMs: this.timeoutMs };
-    try {
-      return (await this.copy.containment.begin().launch(question.command, options, signal)).exitCode;
-    } catch (error) {
-      if (error instanceof TracefixError && !signal.aborted) return null;
-      throw error;
-    }
-  }
-
-  private replayOf(spec: RunSpec): Replay | undefined {
-    return spec.replay ?? (spec.command === this.recipe.command ? this.recipe.replay : undefined);
-  }
-
-  private async serverFor(spec: RunSpec, launcher: ContainedRun): Promise<ReplayLauncher | undefined> {
-    const replay = this.replayOf(spec);
-    if (!replay) return undefined;
-    const { reports, paths, project } = this;
-    const { ReplayLauncher } = await import('./server/replay');
-    return new ReplayLauncher(replay, { launcher, reports, paths, project, cwd: spec.cwd, spec: spec });
+    const asked = this.copy.containment.begin().launch(question.command, options, signal);
+    return (await orNothing(asked, signal))?.exitCode ?? null;
   }
 
   private async setUp(
     spec: RunSpec,
     signal: AbortSignal,
-  ): Promise<{ steps: PlacedCommand[]; env: NodeJS.ProcessEnv; ownReports: string[]; launcher: ContainedRun }> {
-    const { copy, recipe, reports } = this;
+  ): Promise<{ env: NodeJS.ProcessEnv; ownReports: string[]; launcher: ContainedRun; runner: Runner }> {
+    const { copy, project, recipe, paths, reports } = this;
     await this.arrangeFiles(spec.patch, signal);
     await spec.tamper?.(copy.root);
-    const steps = [...(recipe.prepare ? [recipe.prepare] : []), spec];
     const scripts = new ScriptReader((file) => copy.bring([file]));
-    for (const step of steps) await scripts.read(step.command, this.paths.folderInCopy(step.cwd));
+    for (const step of [recipe.prepare, spec]) if (step) await scripts.read(step.command, paths.folderInCopy(step.cwd));
     const install = findInstall(scripts.commands);
     if (install) {
       const message = `The command runs "${install}", which would change your environment.`;
-      throw new TracefixError(
-        'install-refused',
-        message,
-        'Install first, then give a command that only runs the code.',
-      );
+      const nextStep = 'Install first, then give a command that only runs the code.';
+      throw new TracefixError('install-refused', message, nextStep);
     }
-    await redirectScripts(copy, this.paths, recipe.cwd, scripts.files);
+    await redirectScripts(copy, paths, recipe.cwd, scripts.files);
     const probeCache = probeCacheFor(copy);
     const allowed = this.permissions.take(spec.command, spec.patch, spec.isDecisive ?? false);
     const launcher = copy.containment.begin({
@@ -252,29 +216,16 @@ export class CopyRunner {
 
     await rm(reports, { recursive: true, force: true });
     await mkdir(reports);
+    const runner = await runnerFor({ spec, project, launcher, paths, reports });
     const given = Object.entries({ ...this.env, ...this.managed, ...spec.env });
-    const moved = Object.fromEntries(given.map(([name, value]) => [name, value && this.paths.toCopy(value)]));
-    const env = runEnvironment(moved, copy, {
-      reports,
-      probeCache,
-      seed: spec.seed,
-      traceLoads: spec.traceLoads ?? false,
-      probes: this.replayOf(spec) ? serverProbes(spec.probes) : (spec.probes ?? []),
-      soughtMessages: spec.soughtMessages,
-    });
+    const moved = Object.fromEntries(given.map(([name, value]) => [name, value && paths.toCopy(value)]));
+    const env = runEnvironment(moved, copy, { ...spec, reports, probeCache, probes: runner.probes });
     // Given pytest's own option, the report goes where the user said. An old one there must not be mistaken for it.
     const ownReports = ownReportsOf(scripts.commands)
-      .map((file) => path.resolve(this.paths.folderInCopy(spec.cwd), this.paths.toCopy(file)))
+      .map((file) => path.resolve(paths.folderInCopy(spec.cwd), paths.toCopy(file)))
       .filter((file) => copy.contains(file));
     for (const file of ownReports) await rm(file, { force: true });
-    return { steps, env, ownReports, launcher };
-  }
-
-  private folderOf(step: PlacedCommand): string {
-    const folder = this.paths.folderInCopy(step.cwd);
-    if (pathWithin(this.copy.original, folder) === undefined) return folder;
-    const message = `${folder} is not part of the copy, and Tracefix runs nothing in your own folder.`;
-    throw new TracefixError('no-copy', message, 'Open the project by its real path.');
+    return { env, ownReports, launcher, runner };
   }
 
   private async arrangeFiles(patch: Patch | undefined, signal: AbortSignal): Promise<void> {
@@ -297,12 +248,18 @@ export class CopyRunner {
     if (patch) await writePatch(copy.root, patch);
   }
 
-  private commandInCopy({ command, cwd }: PlacedCommand): Command {
-    const isOutside = this.paths.folderInCopy(cwd) === cwd;
-    const moved = (text: string): string => (isOutside ? this.paths.relativeToCopy(text, cwd) : text);
+  private inCopy({ command, cwd: original }: PlacedCommand): PlacedCommand {
+    const { paths } = this;
+    const cwd = paths.folderInCopy(original);
+    if (pathWithin(this.copy.original, cwd) !== undefined) {
+      const message = `${cwd} is not part of the copy, and Tracefix runs nothing in your own folder.`;
+      throw new TracefixError('no-copy', message, 'Open the project by its real path.');
+    }
+    const moved = (text: string): string => (cwd === original ? paths.relativeToCopy(text, cwd) : text);
     const shell = shellLineOf(command);
-    if (shell) return shell.with(rewriteShellText(moved(this.paths.toCopyInShell(shell.line))));
-    return { kind: 'argv', argv: rewriteArguments(wordsOf(command).map((word) => moved(this.paths.toCopy(word)))) };
+    if (shell) return { command: shell.with(rewriteShellText(moved(paths.toCopyInShell(shell.line)))), cwd };
+    const argv = rewriteArguments(wordsOf(command).map((word) => moved(paths.toCopy(word))));
+    return { command: { kind: 'argv', argv }, cwd };
   }
 }
 

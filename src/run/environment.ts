@@ -6,6 +6,7 @@ import { nodeProbeOption, pythonProbes } from '../system/probe-loading';
 import { pathWithin } from '../system/project';
 import { stateFolder } from '../system/state-folder';
 import type { ProjectCopy } from './copy/project-copy';
+import type { RunSpec } from './copy-runner';
 import { programName } from './scripts';
 
 /** These name an environment after the project's path, so from the copy they would make a new, empty one. */
@@ -47,14 +48,7 @@ export function probeCacheFor(copy: ProjectCopy): string {
 export function runEnvironment(
   given: NodeJS.ProcessEnv,
   copy: ProjectCopy,
-  run: {
-    readonly reports: string;
-    readonly probeCache: string;
-    readonly seed: number;
-    readonly traceLoads: boolean;
-    readonly probes: readonly string[];
-    readonly soughtMessages?: readonly string[];
-  },
+  run: RunSpec & { readonly reports: string; readonly probeCache: string; readonly probes: readonly string[] },
 ): NodeJS.ProcessEnv {
   const env = { ...given };
   const append = (name: string, option: string): void => {

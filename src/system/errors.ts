@@ -18,6 +18,16 @@ export function describeError(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** For a caught error. It throws it again, unless it is a TracefixError from work that nobody has cancelled. */
+export function assertExpected(error: unknown, signal?: AbortSignal): asserts error is TracefixError {
+  if (!(error instanceof TracefixError) || signal?.aborted) throw error;
+}
+
+/** For work that the caller can do without. Undefined when it ends in an error that `assertExpected` lets pass. */
+export function orNothing<Result>(work: Promise<Result>, signal?: AbortSignal): Promise<Result | undefined> {
+  return work.catch((error: unknown) => void assertExpected(error, signal));
+}
+
 /** The `code` of a Node system error, such as `ENOENT`. */
 export function systemErrorCode(error: unknown): string | undefined {
   const hasCode = typeof error === 'object' && error !== null && 'code' in error;

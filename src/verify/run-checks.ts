@@ -81,10 +81,10 @@ export async function runOnce(
 
 async function runPatched(candidate: Candidate, changes?: Partial<RunSpec>): Promise<RanCandidate> {
   const { patch, runner, reproduction, signal } = candidate;
-  const { project, timeoutMs } = runner;
+  const { project } = runner;
   const followUps = { asksForFallback: !runner.isRunSparingly };
   const spec = { ...reproduction.spec, followUps, ...changes, patch, traceLoads: true };
-  const given = { ...candidate, project, timeoutMs, lines: new PatchLines(project.root, patch) };
+  const given = { ...candidate, project, lines: new PatchLines(project.root, patch) };
   if (!reproduction.hang) {
     const comparison = { ...given, after: await runner.run(spec, signal) };
     return { ...comparison, passes: await judgePasses(comparison) };

@@ -73,8 +73,7 @@ async function withTestEdits(verdict: Verdict, tests: Patch, { project, failure 
 function lookForBreakage(patch: Patch): CopyWork<Findings | undefined> {
   return async (runner, { run: before }, signal) => {
     if (!before || hasFailed(before)) return undefined;
-    const { command, cwd, stdin } = runner.recipe;
-    const spec = { command, cwd, stdin, seed: 1 };
+    const { spec } = runner;
     const after = await runner.run({ ...spec, patch, isDecisive: true }, signal);
     const { root } = runner.project;
     const found = (...checks: Check[]): Findings => ({ checks, after: reportOf(after), blocked: after.blocked });
@@ -90,7 +89,7 @@ function lookForBreakage(patch: Patch): CopyWork<Findings | undefined> {
     };
     if (lost) return found(passedBefore, { name: 'nothing-else-broke', status: lost.status, detail: lost.detail });
     if (after.timedOut) {
-      const detail = `With the changes, the command ${describeTimeout(after, runner.timeoutMs)}`;
+      const detail = `With the changes, the command ${describeTimeout(after)}`;
       return found(passedBefore, { name: 'passes', status: 'doubt', detail });
     }
     if (hasFailed(after)) {

@@ -47,7 +47,7 @@ export async function examineProject(
 
 async function findSuites(runner: CopyRunner, python: Python | undefined, signal: AbortSignal): Promise<Suite[]> {
   // The search takes its interpreter from a run. With none there, it prefers the project's own environment.
-  const run = await runner.run({ command: runner.recipe.command, cwd: runner.recipe.cwd, seed: 1 }, signal);
+  const run = await runner.run(runner.spec, signal);
   const isOwn =
     python && (runner.copy.shared.length === 0 || pathWithin(runner.project.root, python.prefix) !== undefined);
   const withInterpreter = { ...run, interpreter: isOwn ? python.file : undefined };

@@ -26,8 +26,8 @@ export function createInvestigatorAccess({
   const { askUser, pausedProgram, debugpy } = ports;
   const onCopy = async (work: CopyWork<string>, signal: AbortSignal): Promise<string> =>
     (await verifier.onCopy(goal, work, signal)) ?? 'Nothing may be run in this investigation.';
-  const ownSpec = ({ recipe: { command, cwd, stdin } }: CopyRunner, reproducing?: RunSpec): RunSpec => ({
-    ...(reproducing ?? { command, cwd, stdin, seed: 1 }),
+  const ownSpec = (runner: CopyRunner, reproducing?: RunSpec): RunSpec => ({
+    ...(reproducing ?? runner.spec),
     probes: [],
     patch,
   });

@@ -3,7 +3,7 @@ import { recordingOf, redactRecording, runtimeValuesOf } from '../../debugger/re
 import type { Failure, RuntimeValue } from '../../failures/failure';
 import { loggedException } from '../../failures/logged';
 import { withPatch } from '../../patch/changes';
-import type { RunReport } from '../../run/copy-run';
+import type { CopyRun } from '../../run/copy-run';
 import { TracefixError } from '../../system/errors';
 import type { Redactor } from '../../system/redaction';
 import { measureSpectrum } from '../../verify/spectrum/measure-spectrum';
@@ -14,7 +14,7 @@ import type { Repair } from '../repair';
 const passingTestsMs = { open: 20_000, near: 8_000 };
 const quickCommandMs = 10_000;
 
-function loggedValues(failure: Failure, run: RunReport | undefined, redactor: Redactor): RuntimeValue[] {
+function loggedValues(failure: Failure, run: CopyRun | undefined, redactor: Redactor): RuntimeValue[] {
   const logged = loggedException(failure, run?.failures);
   const recording = logged && recordingOf(logged, run?.recordings);
   return recording ? runtimeValuesOf(redactRecording(recording, redactor)) : [];
@@ -43,7 +43,8 @@ export async function findSuspects({ request, context, verifier, goal, state, ke
   };
   const { lead, suspects: signs } = await readStaticSigns(project, failure, given, signal);
   const report = patch ? kept?.verdict.after : run;
-  const suspects = { ...signs, failures: report?.failures, values: loggedValues(failure, report, context.redactor) };
+  const values = patch ? [] : loggedValues(failure, run, context.redactor);
+  const suspects = { ...signs, failures: report?.failures, values };
   const isTraceable = ['python', 'javascript', 'unknown'].includes(failure.language) && run?.interpreter !== undefined;
   if (!isTraceable || lead === 'named' || (lead === 'near' && run.tests.size === 0 && run.durationMs > quickCommandMs))
     return { ...suspects, description };

@@ -6,7 +6,7 @@ import { pathWithin } from '../../system/project';
 import { folderEntry, type FolderEntry } from './entries';
 import { planGit } from './git';
 import { planNodeModules } from './node-modules';
-import type { PlanningTools } from './planning-tools';
+import type { Planner } from './planner';
 
 /** Tools look for these in every folder above the project. */
 const searchedUpwards = /^(package\.json|\.python-version|\.tool-versions|\.nvmrc|\.node-version|rust-toolchain.*)$/;
@@ -46,7 +46,7 @@ export function findAncestors(root: string): Ancestor[] {
 
 /** Wraps the project's plan in its ancestors'. Small files are copied; other neighbours are linked. */
 export async function planAncestors(
-  planner: PlanningTools,
+  planner: Planner,
   ancestors: readonly Ancestor[],
   project: FolderEntry,
 ): Promise<FolderEntry> {

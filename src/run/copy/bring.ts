@@ -1,6 +1,9 @@
 // A copy that is a layer holds few files. These bring the ones that Tracefix itself is about to read there.
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
+import { asTable, asTexts } from '../../context/code/languages/manifest';
+import { textOrEmpty } from '../../context/files/read';
+import { parseJson } from '../../system/json';
 import { escapeRegExp } from '../../system/text';
 import type { ProjectCopy } from './project-copy';
 
@@ -11,12 +14,11 @@ export function bringCode(copy: ProjectCopy): void {
 
 /** The files that a run's reports and output name, with their source maps and the sources of those. */
 export async function bringNamedFiles(copy: ProjectCopy, reports: string, output: string): Promise<void> {
-  const read = (file: string): Promise<string> => readFile(file, 'utf8').catch(() => '');
-  const texts = await Promise.all((await readdir(reports)).map((name) => read(path.join(reports, name))));
+  const texts = await Promise.all((await readdir(reports)).map((name) => textOrEmpty(path.join(reports, name))));
   const sourceFile = new RegExp(`${escapeRegExp(copy.root)}/[^"\\n:]*?\\.(py|[cm]?[jt]sx?)\\b`, 'g');
   for (const file of new Set([output, ...texts].flatMap((text) => text.match(sourceFile) ?? []))) {
     copy.bring([file, `${file}.map`]);
-    const sources = /"sources":\s*\[(.*?)\]/s.exec(await read(`${file}.map`))?.[1]?.match(/[^",\s][^"]*/g) ?? [];
+    const sources = asTexts(asTable(parseJson(await textOrEmpty(`${file}.map`))).sources);
     copy.bring(sources.map((source) => path.resolve(path.dirname(file), source)));
   }
 }

@@ -1,11 +1,3 @@
-/** The metadata of a file in the copy as it was written. No program can change the file and keep its change time. */
-export interface Stamp {
-  readonly ino: number;
-  readonly size: number;
-  readonly mtimeMs: number;
-  readonly ctimeMs: number;
-}
-
 export interface FolderEntry {
   readonly kind: 'folder';
   readonly children: Map<string, Entry>;
@@ -15,7 +7,8 @@ export interface FolderEntry {
   identity?: string;
 }
 
-export type LeafEntry = { stamp?: Stamp } & (
+/** `stamp` is its metadata in the copy, as it was written. */
+export type LeafEntry = { stamp?: string } & (
   | { readonly kind: 'file'; readonly source: string; size: number; atimeMs: number; mtimeMs: number }
   | { readonly kind: 'link'; readonly target: string; readonly toFolder: boolean }
   | { readonly kind: 'text'; readonly text: string }

@@ -2,14 +2,14 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { listFolder } from '../../system/files';
 import { folderEntry, type Entry } from './entries';
-import type { PlanningTools } from './planning-tools';
+import type { Planner } from './planner';
 
 /**
  * A repository of the copy's own, for programs that ask Git for a version or a file list. It borrows the original's
  * objects to read, and has no hooks or remotes. The `.git` file of a submodule or worktree leads to the user's
  * repository, so it is left out.
  */
-export async function planGit(planner: PlanningTools, source: string): Promise<Entry | undefined> {
+export async function planGit(planner: Planner, source: string): Promise<Entry | undefined> {
   const listing = listFolder(source);
   if (!listing.some(({ name }) => name === 'objects')) return undefined;
   const config = await readFile(path.join(source, 'config'), 'utf8').catch(() => '');

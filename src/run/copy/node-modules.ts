@@ -4,7 +4,7 @@ import { parsePackageJson } from '../../context/code/languages/package-json';
 import { listFolder, realPathOf } from '../../system/files';
 import { pathWithin } from '../../system/project';
 import { folderEntry, type Entry, type FolderEntry } from './entries';
-import type { PlanningTools } from './planning-tools';
+import type { Planner } from './planner';
 
 const caches = new Set(['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']);
 
@@ -25,7 +25,7 @@ async function dependentsOf(workspaces: string[], installed: ReadonlyMap<string,
  * A real folder with one link for each package, so that caches stay in the copy and workspace packages lead to it.
  * A package that imports a workspace package is copied: from its real place it would find the original.
  */
-export async function planNodeModules(planner: PlanningTools, source: string): Promise<FolderEntry> {
+export async function planNodeModules(planner: Planner, source: string): Promise<FolderEntry> {
   const planned = folderEntry();
   const homes = new Map<string, FolderEntry>();
   const installed = new Map<string, string>();

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { systemErrorCode } from '../../system/errors';
 import type { Slices } from '../../system/slices';
 import { removeTree } from './copy-folders';
-import type { FolderEntry, LeafEntry, Stamp } from './entries';
+import type { FolderEntry, LeafEntry } from './entries';
 
 // Without EXCL Node truncates the new file first, after which ext4 writes it out on close instead of when convenient.
 const copyMode = fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL;
@@ -18,19 +18,12 @@ export interface SyncOptions {
   readonly isLayer: boolean;
 }
 
-function isUnchanged(file: string, stamp: Stamp | undefined): boolean {
-  const now = stamp && fs.lstatSync(file, { throwIfNoEntry: false });
-  if (!stamp || !now) return false;
-  return (
-    now.ctimeMs === stamp.ctimeMs && now.mtimeMs === stamp.mtimeMs && now.size === stamp.size && now.ino === stamp.ino
-  );
-}
-
 const identityOf = ({ ino, birthtimeMs }: fs.Stats): string => `${ino} ${birthtimeMs}`;
 
-function stampOf(file: string): Stamp {
-  const { ino, size, mtimeMs, ctimeMs } = fs.lstatSync(file);
-  return { ino, size, mtimeMs, ctimeMs };
+/** No program can change a file and keep its change time. */
+function stampOf(file: string): string {
+  const { ino, size, mtimeMs, ctimeMs } = fs.lstatSync(file, { throwIfNoEntry: false }) ?? {};
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
 
 async function write(entry: LeafEntry, file: string, options: SyncOptions): Promise<void> {
@@ -74,7 +67,7 @@ export async function synchronise(plan: FolderEntry, folder: string, options: Sy
       // The sandbox marks it in a layer with a device file.
       if (present.has(name) && !fs.lstatSync(file).isCharacterDevice()) await removeTree(file);
     } else if (!present.has(name)) await write(entry, file, options);
-    else if (!isUnchanged(file, entry.stamp)) {
+    else if (stampOf(file) !== entry.stamp) {
       await removeTree(file);
       await write(entry, file, options);
     }

@@ -31,6 +31,10 @@ export interface ReplayFindings {
   readonly others: readonly (number | null)[];
 }
 
+export function describeReply({ request, reply, problem = 'gave no reply' }: Exchange): string {
+  return reply ? `answers ${request} with ${reply.status}` : problem;
+}
+
 export const isError = (status: number | null | undefined): boolean => !status || status >= 400;
 
 /** The same request, for a path that no application has. */

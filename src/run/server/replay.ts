@@ -5,17 +5,18 @@ import { PassThrough } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseFailures, type Failure } from '../../failures';
 import { describeRequest, type Replay } from '../../system/http-request';
-import type { Launcher, LaunchOptions } from '../../system/launcher';
+import type { LaunchOptions } from '../../system/launcher';
 import type { RunResult } from '../../system/process';
 import type { Command } from '../../system/recipe';
+import type { RunEnding } from '../copy-run';
+import type { RunContext, Runner } from '../runner';
 import type { LoadedPage, PageVisit } from './browser/page-visit';
-import { isError, type Exchange, type Reply, type ReplayFindings } from './exchange';
+import { describeReply, isError, type Exchange, type Reply, type ReplayFindings } from './exchange';
 import { OwnServers } from './own-servers';
 import { previewOf, shorten } from './send';
 import { readServerLog } from './server-log';
 import { ServerOutput } from './server-output';
-import { needsEnding } from './server-probes';
-import { sendFirst, sendFollowUps, type ReplayPlace, type RunningServer } from './visit';
+import { sendFirst, sendFollowUps, type RunningServer } from './visit';
 
 /** A reloader outlives a program that crashed as it started. This long a silence after the crash tells so. */
 const crashedMs = 3000;
@@ -35,37 +36,50 @@ interface Progress {
  * Makes a server behave as a script does: a launch starts it, waits until it listens, sends the request and stops it.
  * The status is 0 for a reply that is no error. So whatever can launch a script, a debugger too, can replay a request.
  */
-export class ReplayLauncher implements Launcher {
+export class ReplayRunner implements Runner {
+  readonly probes: readonly string[];
+  /** Some probes report when their process ends, which a server does not do by itself. */
+  private readonly needsEnding: boolean;
   /** Set once a launch has ended. */
-  findings?: { readonly exchange: Exchange; readonly replayed: ReplayFindings };
-  private pageFailures: readonly Failure[] = [];
+  private ended?: { exchange: Exchange; replayed: ReplayFindings; inPage: readonly Failure[] };
 
   constructor(
     private readonly replay: Replay,
-    private readonly place: ReplayPlace,
-  ) {}
-
-  connect(port: number): Socket {
-    return this.place.launcher.connect(port);
+    private readonly context: RunContext,
+  ) {
+    const { probes = [] } = context.spec;
+    this.needsEnding = probes.some((name) => name === 'calls' || name === 'spectrum');
+    this.probes = ['serve', ...(this.needsEnding ? ['finish'] : []), ...probes, 'raised'];
   }
 
-  /** Adds what went wrong in the browser to what the server printed. */
-  withPageFailures(printed: { output: string; failures: Failure[] }): { output: string; failures: Failure[] } {
-    const texts = this.pageFailures.map(({ text }) => `In the browser: ${text}\n`);
+  connect(port: number): Socket {
+    return this.context.launcher.connect(port);
+  }
+
+  finish(printed: RunEnding): RunEnding {
+    if (!this.ended) return printed;
+    const { exchange, replayed, inPage } = this.ended;
+    const output = printed.output + inPage.map(({ text }) => `In the browser: ${text}\n`).join('');
     // A request that failed in the server is one failure, and the server's own account says more.
-    const own = this.pageFailures.filter(({ frames }) => frames.length > 0 || printed.failures.length === 0);
-    return { output: printed.output + texts.join(''), failures: [...printed.failures, ...own] };
+    const own = inPage.filter(({ frames }) => frames.length > 0 || printed.failures.length === 0);
+    const words = {
+      subject: exchange.isPage ? 'page' : 'server',
+      ending: describeReply(exchange),
+      problem: exchange.problem,
+      success: exchange.isPage ? 'The error is gone from the page' : `${exchange.request} now succeeds`,
+    };
+    return { ...printed, output, failures: [...printed.failures, ...own], exchange, replayed, words };
   }
 
   readonly launch = async (command: Command, options: LaunchOptions, signal: AbortSignal): Promise<RunResult> => {
     const startedAt = performance.now();
-    const browser = this.replay.isPage ? new (await import('./browser/page-visit')).PageVisit(this.place) : undefined;
+    const browser = this.replay.isPage ? new (await import('./browser/page-visit')).PageVisit(this.context) : undefined;
     const output = new ServerOutput(this.replay, options.onOutput);
     const [stop, gone] = [new AbortController(), new AbortController()];
     // Some dev servers end when their input does.
     const input = new PassThrough();
     const given = { ...options, stdin: undefined, input, onOutput: output.add };
-    const server = this.place.launcher.launch(command, given, AbortSignal.any([signal, stop.signal]));
+    const server = this.context.launcher.launch(command, given, AbortSignal.any([signal, stop.signal]));
     const ended = server.finally(() => gone.abort()).catch(() => undefined);
     const followUps = { others: [], isFallback: false };
     const progress: Progress = { hasListened: false, hasCrashed: false, reply: null, raised: [], followUps };
@@ -83,12 +97,11 @@ export class ReplayLauncher implements Launcher {
     output.close();
     const own = await ended;
     const { reply, page } = progress;
-    const inServer = progress.raised.flatMap((text) => parseFailures(this.place.paths.toOriginal(text)));
+    const inServer = progress.raised.flatMap((text) => parseFailures(this.context.paths.toOriginal(text)));
     const raised = [...inServer, ...(page?.raised ?? [])];
-    this.pageFailures = page?.failures ?? [];
     const timedOut = !reply && own?.timedOut === true;
     const exchange = this.exchangeOf(progress, own, options, output);
-    this.findings = { exchange, replayed: { raised, ...progress.followUps } };
+    this.ended = { exchange, replayed: { raised, ...progress.followUps }, inPage: page?.failures ?? [] };
     const exitCode = timedOut ? null : isError(reply?.status) ? own?.exitCode || 1 : 0;
     return { exitCode, signal: null, timedOut, output: output.text, durationMs: performance.now() - startedAt };
   };
@@ -108,17 +121,17 @@ export class ReplayLauncher implements Launcher {
     progress.reply = reply;
     const hasFailed = !reply || reply.status >= 500;
     await output.settle(hasFailed, signal);
-    progress.raised = (await readServerLog(this.place.reports, 'raised')).map(({ text }) => output.hide(text));
+    progress.raised = (await readServerLog(this.context.reports, 'raised')).map(({ text }) => output.hide(text));
     // An error handler may answer 500 and log nothing.
     const last = progress.raised.at(-1);
     if (reply && hasFailed && last && !output.hasFailure()) output.add(`\n${last}\n`, 'stderr');
     output.close();
-    if (reply) progress.followUps = await sendFollowUps(this.replay, reply, this.place.spec.followUps ?? {}, server);
-    if (needsEnding(this.place.spec.probes)) await this.letFinish(signal);
+    if (reply) progress.followUps = await sendFollowUps(this.replay, reply, this.context.spec.followUps ?? {}, server);
+    if (this.needsEnding) await this.letFinish(signal);
   }
 
   private async letFinish(signal: AbortSignal): Promise<void> {
-    const { reports } = this.place;
+    const { reports } = this.context;
     await writeFile(path.join(reports, 'finish'), '');
     const count = async (kind: 'serving' | 'finished'): Promise<number> => (await readServerLog(reports, kind)).length;
     const endsAt = performance.now() + finishMs;
@@ -127,7 +140,7 @@ export class ReplayLauncher implements Launcher {
   }
 
   private async waitForServer(output: ServerOutput, progress: Progress, signal: AbortSignal): Promise<RunningServer> {
-    const servers = new OwnServers(this.place.launcher, this.place.reports);
+    const servers = new OwnServers(this.context.launcher, this.context.reports);
     const over = new AbortController();
     const waiting = AbortSignal.any([signal, over.signal]);
     const watchForCrash = async (): Promise<void> => {

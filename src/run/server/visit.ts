@@ -1,22 +1,8 @@
 import type { Socket } from 'node:net';
-import type { Patch } from '../../patch/patch';
 import type { HttpRequest, Replay } from '../../system/http-request';
-import type { Project } from '../../system/project';
-import type { ContainedRun } from '../containment/containment';
-import type { PathMap } from '../path-map';
 import { isError, unknownPathOf, type Reply, type ReplayFindings } from './exchange';
 import type { Listener, OwnServers } from './own-servers';
 import { send, type WholeReply } from './send';
-
-/** The run that a replay is part of. */
-export interface ReplayPlace {
-  readonly launcher: ContainedRun;
-  readonly reports: string;
-  readonly paths: PathMap;
-  readonly project: Project;
-  readonly cwd: string;
-  readonly spec: { readonly patch?: Patch; readonly probes?: readonly string[]; readonly followUps?: FollowUps };
-}
 
 /** A server of ours that has just begun to listen. */
 export interface RunningServer {

@@ -3,10 +3,11 @@ import { cleanText } from '../../failures';
 import type { Failure } from '../../failures/failure';
 import { exceptionInReport } from '../../failures/logged';
 import type { Recording } from '../../failures/recording';
-import type { ProjectCopy } from '../copy/project-copy';
+import type { CopyRun, RunEnding } from '../copy-run';
+import type { CopyRunner } from '../copy-runner';
 import type { PathMap } from '../path-map';
 import { assembleRecording, type Placed } from './assemble';
-import { readSnapshots, type SnapshotException } from './snapshots';
+import { readSnapshots, wasDisturbed, type SnapshotException } from './snapshots';
 import { SourcePlaces } from './source-places';
 
 const mostRecordings = 50;
@@ -38,8 +39,9 @@ function isTrusted(candidate: SeenException, failure: Failure, wasSurvived: bool
 }
 
 /** Printed causes that were not linked to the exception, such as one raised in a pool's worker. */
-function unlinkedCauses(failure: Failure, found: SeenException, others: readonly SeenException[]): Placed[] {
+function unlinkedCauses(failure: Failure, found: SeenException, all: readonly SeenException[]): Placed[] {
   if (found.causes.some(({ frames }) => frames.length > 0)) return [];
+  const others = all.filter((each) => !each.mayBeOutdated);
   return failure.causes.flatMap((cause) => {
     // A pool raises the worker's error again, and quotes the first traceback as text.
     if (cause.type?.endsWith('RemoteTraceback')) return recordingOf({ ...failure, location: null }, others) ?? [];
@@ -50,11 +52,12 @@ function unlinkedCauses(failure: Failure, found: SeenException, others: readonly
 
 /** The recording of each printed failure. The probes saw other exceptions too, which the program dealt with. */
 export async function readRecordings(
-  { reports, copy, paths }: { readonly reports: string; readonly copy: ProjectCopy; readonly paths: PathMap },
-  { exitCode, failures: printed }: { readonly exitCode: number | null; readonly failures: readonly Failure[] },
-): Promise<{ recordings: Recording[]; unrecorded: Failure[] }> {
+  { reports, copy, paths }: CopyRunner,
+  { exitCode, failures: printed }: RunEnding,
+): Promise<Pick<CopyRun, 'recordings' | 'unrecorded' | 'wasDisturbed'>> {
   const [recordings, unrecorded]: [Recording[], Failure[]] = [[], []];
-  if (printed.length === 0) return { recordings, unrecorded };
+  const found = { recordings, unrecorded, wasDisturbed: await wasDisturbed(reports) };
+  if (printed.length === 0) return found;
   const failures = [...printed.slice(0, mostLogged).flatMap((each) => exceptionInReport(each) ?? []), ...printed];
   const { snapshots, skipped } = await readSnapshots(reports);
   const places = new SourcePlaces(copy.root, reports);
@@ -74,20 +77,13 @@ export async function readRecordings(
     const isWanted = isLast || index < mostRecordings - 1;
     if (!isWanted && failure.test === undefined) continue;
     const trusted = candidates.filter((each) => isTrusted(each, failure, wasSurvived));
-    const found = recordingOf(failure, trusted);
-    candidates = candidates.filter((each) => each !== found);
+    const seen = recordingOf(failure, trusted);
+    candidates = candidates.filter((each) => each !== seen);
     if (!isWanted) continue;
-    if (found) {
-      const causes = [
-        ...found.causes,
-        ...unlinkedCauses(
-          failure,
-          found,
-          candidates.filter((each) => !each.mayBeOutdated),
-        ),
-      ];
-      recordings.unshift(await assembleRecording(failure, found, causes, places, paths));
+    if (seen) {
+      const causes = [...seen.causes, ...unlinkedCauses(failure, seen, candidates)];
+      recordings.unshift(await assembleRecording(failure, seen, causes, places, paths));
     } else if (skipped.length > 0 && failure.language === 'javascript' && !wasSurvived) unrecorded.unshift(failure);
   }
-  return { recordings, unrecorded };
+  return found;
 }

@@ -44,7 +44,7 @@ async function unhideStatus(
   run: CopyRun,
   signal: AbortSignal,
 ): Promise<[RunSpec, CopyRun]> {
-  const command = run.exitCode === 0 && !run.exchange && !runner.isRunSparingly && withHonestStatus(spec.command);
+  const command = run.exitCode === 0 && !run.words && !runner.isRunSparingly && withHonestStatus(spec.command);
   if (!command) return [spec, run];
   const honest = await runner.run({ ...spec, command }, signal);
   const gotAsFar = honest.failures.length >= run.failures.length && honest.tests.size >= run.tests.size;
@@ -81,11 +81,6 @@ async function reachTests(
     runRecorded(runner, { ...spec, isDecisive: true }, signal),
   );
   return hasFailed(past[1]) ? past : first;
-}
-
-function subjectOf({ exchange }: CopyRun): string {
-  if (!exchange) return 'command';
-  return exchange.isPage ? 'page' : 'server';
 }
 
 function describeSymptoms({ failures, tests }: Symptoms, run: CopyRun): string {
@@ -128,7 +123,7 @@ async function reproduceHang(
     // A server logs errors and goes on, and one that tests have left open is not there to serve.
     const isServer = mayBeMeant && (report.serving ? run.tests.size === 0 : printed.length > 0 && !report.certain);
     if (!failure || isServer) {
-      const detail = `Without the fix, the command ${describeTimeout(run, runner.timeoutMs)} ${summary}`;
+      const detail = `Without the fix, the command ${describeTimeout(run)} ${summary}`;
       return baselineOf('doubt', detail, { ...run, failures: printed });
     }
     const isAsGiven = sampled ? isSameHang(sampled, failure) : !given || isHang(given) || findSymptoms(given, run);
@@ -155,13 +150,12 @@ async function reproduceHang(
 
 /** For slow code or a leak there is no failure to show: the unpatched copy has to succeed. */
 export async function reproduceSuccess(runner: CopyRunner, signal: AbortSignal): Promise<Baseline> {
-  const { command, cwd, stdin } = runner.recipe;
-  const spec = { command, cwd, stdin, seed: 1 };
+  const { spec } = runner;
   const run = await runner.run({ ...spec, isDecisive: true }, signal);
   const refused = refusedBaseline(runner, run, neededToPass(run, runner.project.root));
   if (refused) return refused;
   if (run.exitCode !== 0) {
-    const how = run.timedOut ? describeTimeout(run, runner.timeoutMs) : `${describeStatus(run)}.`;
+    const how = run.timedOut ? describeTimeout(run) : `${describeStatus(run)}.`;
     return baselineOf(
       'doubt',
       `Only a command that succeeds can be compared, and without the fix this one ${how}`,
@@ -187,8 +181,7 @@ export async function reproduce(
   earlier: Reproduction | undefined,
   signal: AbortSignal,
 ): Promise<Baseline> {
-  const { command, cwd, stdin, replay } = runner.recipe;
-  const first = { command, cwd, stdin, replay, seed: 1 };
+  const first = runner.spec;
   await refuseClientOfLiveServer(runner.recipe);
   if (isHang(given)) return reproduceHang(runner, first, given, signal);
   let [spec, run] = await reachTests(runner, await runFirst(runner, first, earlier, signal), given, signal);
@@ -205,7 +198,7 @@ export async function reproduce(
     }
     if (symptoms) {
       const attempt = runs.length > 1 ? `, on run ${runs.length}` : '';
-      const passed = result('passed', `The ${subjectOf(run)} ${describeSymptoms(symptoms, run)}${attempt}.`);
+      const passed = result('passed', `The ${run.words?.subject ?? 'command'} ${describeSymptoms(symptoms, run)}${attempt}.`);
       return { ...passed, reproduction: { symptoms, run, spec, runs } };
     }
     if (runner.isRunSparingly) break;
@@ -219,8 +212,8 @@ export async function reproduce(
   return refusedBaseline(runner, run, run.blocked) ?? result('failed', describeOtherEnding(run, runs.length));
 }
 
-function isUnfinished({ timedOut, exchange, failures }: CopyRun): boolean {
-  return timedOut || (exchange?.problem !== undefined && failures.length === 0);
+function isUnfinished({ timedOut, words, failures }: CopyRun): boolean {
+  return timedOut || (words?.problem !== undefined && failures.length === 0);
 }
 
 async function baselineOfUnfinished(
@@ -230,7 +223,7 @@ async function baselineOfUnfinished(
   given: Failure | null,
   signal: AbortSignal,
 ): Promise<Baseline> {
-  const how = describeTimeout(run, runner.timeoutMs);
+  const how = describeTimeout(run);
   if (run.exchange) return baselineOf('doubt', `The server ${how} Check its command and the request.`, run);
   const watched = runner.isRunSparingly ? undefined : await reproduceHang(runner, spec, given, signal);
   return watched?.reproduction ? watched : baselineOf('doubt', `Without the fix, the command ${how}`, run);
@@ -244,7 +237,7 @@ function describeOtherEnding(run: CopyRun, runs: number): string {
   if (!hasFailed(run) && run.exchange?.isPage)
     return 'The page loads with no error on the copy. An error that needs clicks or typing cannot be reproduced.';
   if (!hasFailed(run))
-    return `On a copy of the project, the command did not fail in ${count(runs, 'run')}${run.exchange ? `: it ${describeStatus(run)}` : ''}.`;
+    return `On a copy of the project, the command did not fail in ${count(runs, 'run')}${run.words ? `: it ${describeStatus(run)}` : ''}.`;
   const other = run.failures.at(-1);
   const how = other ? `fails with ${describeFailure(other)}` : describeStatus(run);
   return `On a copy of the project, the command fails in another way: it ${how}.`;

@@ -16,7 +16,6 @@ export interface Comparison {
   readonly reproduction: Reproduction;
   readonly lines: PatchLines;
   readonly after: CopyRun;
-  readonly timeoutMs: number;
 }
 
 export interface Passes {

@@ -58,7 +58,7 @@ export function isSameHang(known: Failure, seen: Failure): boolean {
 /** The second check, given what was seen of the patched run. */
 export async function judgeHangPasses(hang: Hang, report: HangReport, comparison: Comparison): Promise<Passes> {
   const { failure, summary, abandoned } = report;
-  const { after, lines, timeoutMs } = comparison;
+  const { after, lines } = comparison;
   if (!after.timedOut) {
     const passes = await judgePasses(comparison);
     if (!abandoned || passes.check.status !== 'passed' || !hang.failure.message.includes('never settles'))
@@ -68,7 +68,7 @@ export async function judgeHangPasses(hang: Hang, report: HangReport, comparison
       `With the fix, Node exits while the await at ${abandoned} is still waiting, so what follows it never runs.`,
     );
   }
-  if (!failure) return result('doubt', `With the fix, the command ${describeTimeout(after, timeoutMs)}`);
+  if (!failure) return result('doubt', `With the fix, the command ${describeTimeout(after)}`);
   if (hang.mayBeMeant) return result('doubt', `With the fix, the command does not end either. ${summary}`);
   if (!isSameHang(hang.failure, failure) && isLater(hang.failure, failure, lines)) return progress(failure);
   return result('failed', `The command still hangs. ${summary}`);

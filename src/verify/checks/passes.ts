@@ -39,12 +39,12 @@ function judgeEnding({ reproduction, after }: Comparison): Passes {
 
 /** The second check, on one patched run. */
 export async function judgePasses(comparison: Comparison): Promise<Passes> {
-  const { after, reproduction, timeoutMs, project } = comparison;
+  const { after, reproduction, project } = comparison;
   const refused =
     refusedCheck('passes', 'With the fix, the command', neededToJudge(comparison), project.root) ??
     refusedMove(comparison);
   if (refused) return { check: refused, fixed: [] };
-  if (after.timedOut) return result('doubt', `With the fix, the command ${describeTimeout(after, timeoutMs)}`);
+  if (after.timedOut) return result('doubt', `With the fix, the command ${describeTimeout(after)}`);
   if (reproduction.symptoms.tests.length > 0) return judgeTests(comparison);
   return (
     judgePrinted(comparison) ?? (after.exchange ? judgeReply(comparison, after.exchange) : judgeEnding(comparison))

@@ -23,8 +23,7 @@ function describeGain({ goal, reproduction: { hang, symptoms, run } }: RanCandid
   const failure = symptoms.failures.at(-1);
   if (goal.profile) return goal.profile.kind === 'cpu' ? 'The code is faster' : 'Memory grows less';
   if (hang) return 'The hang is gone';
-  if (run.exchange)
-    return run.exchange.isPage ? 'The error is gone from the page' : `${run.exchange.request} now succeeds`;
+  if (run.words) return run.words.success;
   if (!failure) return 'The command now succeeds';
   return isDiagnostic(failure) || run.exitCode === 0 ? 'The error is gone' : 'The crash is gone';
 }

@@ -1,12 +1,12 @@
 // What the reply to a replayed request adds to the second and fourth checks.
 import type { CopyRun } from '../../run/copy-run';
-import { isError, unknownPathOf, type Exchange } from '../../run/server/exchange';
+import { describeReply, isError, unknownPathOf, type Exchange } from '../../run/server/exchange';
 import { describeRequest } from '../../system/http-request';
 import { findCheck, hasPassed, type Check } from '../verdict';
 import { keptForGoal, type CheckStep, type Findings } from './candidate';
 import { result, type Comparison, type Passes } from './comparison';
 import { isRepeatOf } from './failure-order';
-import { count, describeFailure, describeReply, list } from './wording';
+import { count, describeFailure, list } from './wording';
 
 /** A server that turns down bad input, where it used to crash, may be right. Only the user knows. */
 const turnedDown = [400, 409, 422];

@@ -138,7 +138,7 @@ async function judgeChecker(checker: Checker, candidate: RanCandidate): Promise<
   const name = `${checker.name}${folder ? ` in ${folder}` : ''}`;
   const tooSlow = (run: CopyRun): CheckerResult => ({
     status: 'doubt',
-    detail: `${name} ${describeTimeout(run, candidate.timeoutMs)}`,
+    detail: `${name} ${describeTimeout(run)}`,
   });
   candidate.report(`Running ${name}`);
   // The patched side goes first: when it is clean, the other has nothing to excuse.

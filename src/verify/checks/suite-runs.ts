@@ -114,12 +114,12 @@ export class SuiteRuns {
     const refused = (run: CopyRun): SuiteResult | undefined =>
       refusedCheck('nothing-else-broke', `The suite ${name}`, neededToPass(run, root), root);
     if (before.timedOut)
-      return refused(before) ?? doubt(`The suite ${name} ${describeTimeout(before, runner.timeoutMs)}`);
+      return refused(before) ?? doubt(`The suite ${name} ${describeTimeout(before)}`);
     const after = await runner.run({ ...spec, patch, traceLoads: true }, signal);
     this.latest = { patch, runs: [...(this.latest?.patch === patch ? this.latest.runs : []), after] };
     const cutShort = refused(after);
     if (cutShort) return cutShort;
-    if (after.timedOut) return doubt(`With the fix, the suite ${name} ${describeTimeout(after, runner.timeoutMs)}`);
+    if (after.timedOut) return doubt(`With the fix, the suite ${name} ${describeTimeout(after)}`);
     const originals = originalsUsed(patch, after);
     if (originals.length > 0)
       return doubt(`The suite ${name} used your own ${list(originals)}, not the copy that has the fix.`);

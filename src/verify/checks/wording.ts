@@ -1,7 +1,6 @@
 import { cleanText, headline } from '../../failures';
 import type { Failure } from '../../failures/failure';
 import type { CopyRun } from '../../run/copy-run';
-import type { Exchange } from '../../run/server/exchange';
 
 const namesShown = 5;
 
@@ -20,23 +19,22 @@ export function describeFailure(failure: Failure): string {
   return headline(failure) + (place ? ` (${place})` : '');
 }
 
-export function describeReply({ request, reply, problem = 'gave no reply' }: Exchange): string {
-  return reply ? `answers ${request} with ${reply.status}` : problem;
+export function describeStatus({ words, exitCode }: CopyRun): string {
+  return words?.ending ?? (exitCode === null ? 'is ended by a signal' : `exits with status ${exitCode}`);
 }
 
-export function describeStatus(run: CopyRun): string {
-  if (run.exchange) return describeReply(run.exchange);
-  return run.exitCode === null ? 'is ended by a signal' : `exits with status ${run.exitCode}`;
+/** The failure that stopped a run, or else its status. */
+export function describeEnding(run: CopyRun, failure = run.failures.at(-1)): string {
+  return failure ? `fails with ${describeFailure(failure)}` : describeStatus(run);
 }
 
 export function lastLine(run: CopyRun): string | undefined {
   return cleanText(run.output.slice(-4000)).trimEnd().split('\n').at(-1)?.trim().slice(0, 200) || undefined;
 }
 
-/** How far a run got before the time limit ended it, or a server before it failed to reply. */
-export function describeTimeout(run: CopyRun, timeoutMs: number): string {
+/** How far a run got before the time limit ended it, or its runner gave up. */
+export function describeTimeout(run: CopyRun): string {
   const line = lastLine(run);
-  const progress = line ? `The last line that it printed was "${line}".` : 'It printed nothing.';
-  if (run.exchange?.problem) return `${run.exchange.problem}. ${progress}`;
-  return `did not end within the limit of ${timeoutMs / 1000} s. ${progress}`;
+  const problem = run.words?.problem ?? `did not end within the limit of ${run.timeoutMs / 1000} s`;
+  return `${problem}. ${line ? `The last line that it printed was "${line}".` : 'It printed nothing.'}`;
 }

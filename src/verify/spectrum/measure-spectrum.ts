@@ -46,7 +46,6 @@ export async function measureSpectrum(
   // A program that prints a wrong result ends well, and only the user knows that it failed.
   const isWrongResult = request.isDescribed && run?.tests.size === 0 && !run.timedOut;
   if (!run || !(reproduction ?? (isWrongResult || testsOf(request.failure, run).length > 0))) return undefined;
-  const { command, cwd, stdin } = runner.recipe;
   const search = { runner, run, signal };
   const ids = [...testsOf(request.failure, run), ...failingTests(run)];
   const wanted = wantedTitles(request.failure, ids, run);
@@ -54,7 +53,7 @@ export async function measureSpectrum(
     runWithProbes(runner, { ...spec, patch: request.patch }, wanted, limitMs, signal);
 
   request.onProgress?.('Seeing which code the failure runs');
-  const spec = reproduction?.spec ?? { command, cwd, stdin, seed: 1 };
+  const spec = reproduction?.spec ?? runner.spec;
   const own = (await probeFailingFile(search, ids, probe)) ?? (await probe(spec, runner.timeoutMs));
   const hasFailingTest = own.tests.some(({ failed }) => failed);
   // A plain program, a runner that the probes do not know, or a failure while the tests were loading.

@@ -6,8 +6,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Failure } from '../../../failures';
 import { addressOf, isCovered, isLoopback, targetOf, type Address } from '../../../system/access';
 import { headerOf, type HttpRequest } from '../../../system/http-request';
+import type { RunContext } from '../../runner';
 import type { Reply } from '../exchange';
-import type { ReplayPlace, RunningServer } from '../visit';
+import type { RunningServer } from '../visit';
 import { Chrome } from './chrome';
 import { findBrowser } from './find-browser';
 import { failureOf, frameOf, PageErrors, type PageError } from './page-errors';
@@ -39,7 +40,7 @@ export class PageVisit {
   private readonly refused = new Set<string>();
   private readonly started: Promise<{ chrome: Chrome; close: () => Promise<void> }>;
 
-  constructor(private readonly place: ReplayPlace) {
+  constructor(private readonly context: RunContext) {
     const program = findBrowser();
     this.started = startProxy((address) => this.route(address)).then((proxy) => {
       const chrome = new Chrome(program, proxy.port);
@@ -59,8 +60,8 @@ export class PageVisit {
     const { chrome } = await this.started;
     server.signal.throwIfAborted();
     server.signal.addEventListener('abort', () => void chrome.close());
-    const { project, cwd, spec } = this.place;
-    const scripts = new PageScripts(chrome, { projects: [project], cwd });
+    const { project, spec } = this.context;
+    const scripts = new PageScripts(chrome, { projects: [project], cwd: spec.cwd });
     const errors = new PageErrors(chrome, scripts, spec.probes?.includes('values') ?? false);
     const traffic = new PageTraffic(chrome);
     await this.navigate(chrome, url);
@@ -98,7 +99,7 @@ export class PageVisit {
     if (isLoopback(address) && port === this.ownPort) return server.servers.connect(server.listener);
     const own = isLoopback(address) && (await server.servers.connectTo(port));
     if (own) return own;
-    if (!isCovered(targetOf(address), this.place.launcher.allowed)) return void this.refused.add(targetOf(address));
+    if (!isCovered(targetOf(address), this.context.launcher.allowed)) return void this.refused.add(targetOf(address));
     const socket = connect({ host: isLoopback(address) ? 'localhost' : host, port, autoSelectFamily: true });
     return once(socket, 'connect').then(
       () => socket,
@@ -127,7 +128,7 @@ export class PageVisit {
     const refused = requests.filter(
       (request) => this.refusedTarget(request) && /^(Document|Script|Fetch|XHR)$/.test(request.type),
     );
-    for (const request of refused) this.place.launcher.noteRefusedCall(this.refusedTarget(request) ?? '');
+    for (const request of refused) this.context.launcher.noteRefusedCall(this.refusedTarget(request) ?? '');
     return failures.map((failure) => {
       const lacksGlobal = /^[A-Z$_][\w$]* is not defined/.test(failure.message);
       const cause = refused.find(({ type, isUrgent }) =>
@@ -140,7 +141,7 @@ export class PageVisit {
 
   /** In the form of the probes' own, so that they are read alike. */
   private async writeReports(thrown: readonly PageError[], scripts: PageScripts): Promise<void> {
-    const { reports, paths, project, spec } = this.place;
+    const { reports, paths, project, spec } = this.context;
     const loaded = (await scripts.used(spec.patch)).map((file) => ({
       kind: 'loaded',
       path: paths.toCopy(path.join(project.root, file)),

@@ -99,7 +99,8 @@ async function withRedactedVerdicts(ports: Ports, { project: { root } }: RunSetu
   const redactor = await redactorFor({ root, env }, secrets);
   return {
     ...ports,
-    emit: (event) => emit(event.kind === 'judged' ? { ...event, verdict: redactDeeply(event.verdict, redactor) } : event),
+    emit: (event) =>
+      emit(event.kind === 'judged' ? { ...event, verdict: redactDeeply(event.verdict, redactor) } : event),
   };
 }
 

@@ -171,7 +171,13 @@ export class CopyRunner {
     }
     const { command, cwd } = this.inCopy(spec);
     const variables = Object.keys({ ...process.env, ...env }).map((name) => [name, env[name] ?? null] as const);
-    const recipe = { command, cwd, env: { ...Object.fromEntries(variables), PWD: cwd }, interpreter, stdin: spec.stdin };
+    const recipe = {
+      command,
+      cwd,
+      env: { ...Object.fromEntries(variables), PWD: cwd },
+      interpreter,
+      stdin: spec.stdin,
+    };
     return { recipe, launcher: runner };
   }
 

@@ -7,6 +7,8 @@ import type { Findings } from './checks/candidate';
 import type { Goal } from './goal';
 import { checkNames, type Basis, type Check, type CheckName, type Verdict } from './verdict';
 
+type Conclusion = Pick<Verdict, 'outcome' | 'reason' | 'proof'>;
+
 export function skipped(name: CheckName, detail: string): Check {
   return { name, status: 'skipped', detail };
 }
@@ -24,7 +26,7 @@ function findObjection(checks: readonly Check[]): Pick<Verdict, 'outcome' | 'rea
   return telling && { outcome: 'unverified', reason: telling.detail };
 }
 
-function conclude(checks: readonly Check[], basis?: Basis): Pick<Verdict, 'outcome' | 'reason' | 'proof'> {
+function conclude(checks: readonly Check[], basis?: Basis): Conclusion {
   const objection = findObjection(checks);
   if (objection) return { ...objection, proof: null };
   return { outcome: 'verified', reason: basis?.summary ?? 'The failure is gone.', proof: basis?.proof ?? 'run' };
@@ -36,8 +38,12 @@ export function startVerdict(detail: string): Verdict {
   return { ...conclude(checks), checks, editedTests: [] };
 }
 
+function replaceChecks(checks: readonly Check[], newer: readonly Check[] = []): Check[] {
+  return checks.map((old) => newer.find(({ name }) => name === old.name) ?? old);
+}
+
 export function withFindings(verdict: Verdict, findings: Findings = {}): Verdict {
-  const checks = verdict.checks.map((old) => findings.checks?.find(({ name }) => name === old.name) ?? old);
+  const checks = replaceChecks(verdict.checks, findings.checks);
   const blocked = distinct([
     ...(verdict.blocked ?? []),
     ...(findings.blocked ?? []),
@@ -46,6 +52,24 @@ export function withFindings(verdict: Verdict, findings: Findings = {}): Verdict
   const conclusion = conclude(checks, findings.basis ?? verdict.basis);
   const { laterFailure, ...revised } = { ...verdict, ...findings, ...conclusion, checks, blocked };
   return laterFailure && revised.outcome === 'unverified' ? { ...revised, laterFailure } : revised;
+}
+
+/** For a bug described in words, only the user can say that a test written by a model tests what they meant. */
+export const testConfirmed = {
+  checks: [
+    {
+      name: 'reproduced',
+      status: 'passed',
+      detail: 'The new test fails, and you confirmed that it tests what you meant.',
+    },
+  ],
+  basis: { proof: 'tests', summary: 'The new test that you confirmed fails without the fix and passes with it.' },
+} as const satisfies Findings;
+
+/** What changes in a verdict or a record that `awaitsConfirmation`, once the user has said so. */
+export function confirmation(given: Pick<Verdict, 'checks'>): Conclusion & Pick<Verdict, 'checks'> {
+  const checks = replaceChecks(given.checks, testConfirmed.checks);
+  return { ...conclude(checks, testConfirmed.basis), checks };
 }
 
 /** The verdict on a patch that was not run. It still says whether the patch masks the failure. */

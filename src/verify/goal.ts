@@ -33,7 +33,7 @@ export interface SuggestedCall {
   readonly args: readonly unknown[];
 }
 
-/** What a patch must achieve. Goals with the same `recipe` and `failure` objects share their unpatched runs. */
+/** What a patch must achieve. Goals with one `project` and `failure` object, and equal recipes, share their unpatched runs. */
 export interface Goal extends RunSetup {
   /** The failure to remove. With null, it is whatever the unpatched command does wrong. */
   readonly failure: Failure | null;

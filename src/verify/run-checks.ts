@@ -1,7 +1,6 @@
 import type { Candidate, RanCandidate, CheckStep } from './checks/candidate';
-import { reportOf, type CopyRun, type RunChanges } from '../run/copy-run';
+import { reportOf, type RunChanges } from '../run/copy-run';
 import type { RunSpec } from '../run/copy-runner';
-import { distinct } from '../system/access';
 import { checkExposedFailure, remainsOfExposed } from './checks/exposed-failure';
 import { checkMigrations } from './checks/migrations';
 import { checkCalledServer } from './checks/called-server';
@@ -18,6 +17,7 @@ import { checkNotFallback, checkOtherRequests } from './checks/replies';
 import { checkTestProvesFix } from './checks/test-proof';
 import { startVerdict, withFindings } from './conclusion';
 import type { Check, Verdict } from './verdict';
+import type { PatchTry } from './verifier';
 
 const checkMeasurement: CheckStep = async (candidate, soFar) =>
   candidate.goal.profile && (await import('./checks/measurement')).checkMeasurement(candidate, soFar);
@@ -62,21 +62,19 @@ export async function runChecks(candidate: Candidate, reproduced: Check): Promis
     before: reportOf(candidate.reproduction.run),
     after: reportOf(ran.after),
     laterFailure,
-    blocked: distinct([...candidate.reproduction.run.blocked, ...ran.after.blocked]),
+    blocked: [...candidate.reproduction.run.blocked, ...ran.after.blocked],
   });
   for (const step of steps) verdict = withFindings(verdict, await step(ran, verdict));
   return judgeBuilt(ran, verdict, runChecks);
 }
 
 /** The first run alone, and whether it got past the goal's newest failure. Undefined if a refusal hides that. */
-export async function runOnce(
-  candidate: Candidate,
-  changes: RunChanges | undefined,
-): Promise<{ isFailureGone: boolean; after: CopyRun } | undefined> {
+export async function runOnce(candidate: Candidate, changes: RunChanges | undefined): Promise<PatchTry | undefined> {
   const { passes, after } = await runPatched(candidate, changes);
   if (passes.check.needs) return undefined;
   const run = { after, laterFailure: passes.laterFailure, isProved: passes.check.status === 'passed' };
-  return { isFailureGone: (run.isProved || !!run.laterFailure) && !remainsOfExposed(candidate, run), after };
+  const isFailureGone = (run.isProved || !!run.laterFailure) && !remainsOfExposed(candidate, run);
+  return { isFailureGone, run: reportOf(after) };
 }
 
 async function runPatched(candidate: Candidate, changes?: Partial<RunSpec>): Promise<RanCandidate> {

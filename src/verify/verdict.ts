@@ -84,6 +84,13 @@ export function isRejected(verdict: Verdict): boolean {
   return verdict.outcome === 'refuted' || findCheck(verdict, 'not-masked')?.status === 'failed';
 }
 
+/** Whether the user's word is all that a verdict lacks. After any other doubt about the reproduction, no patch is run. */
+export function awaitsConfirmation({ checks }: Pick<Verdict, 'checks'>): boolean {
+  return (
+    checks.length > 0 && checks.every(({ name, status }) => status === (name === 'reproduced' ? 'doubt' : 'passed'))
+  );
+}
+
 /** Whether the command passes, and lost none of its own tests. Only then is a patch worth further runs. */
 export function isCommandSound(soFar: Verdict): boolean {
   return hasPassed(soFar, 'passes') && findCheck(soFar, 'nothing-else-broke')?.status === 'skipped';

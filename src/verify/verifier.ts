@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Patch } from '../patch/patch';
-import { isTestRun, reportOf, type RunChanges, type RunReport } from '../run/copy-run';
+import { isTestRun, type RunChanges, type RunReport } from '../run/copy-run';
 import { CopyRunner } from '../run/copy-runner';
 import { ProjectCopy } from '../run/copy/project-copy';
 import { everything } from '../system/access';
-import { describeError, TracefixError } from '../system/errors';
+import { assertExpected, describeError, orNothing, TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
 import { Approvals, type Approver } from './approvals';
 import { reproduce, reproduceSuccess, type Baseline } from './checks/baseline';
@@ -14,7 +14,7 @@ import { skipped, verdictWithoutRun, withFindings } from './conclusion';
 import { describeRisk } from './describe-risk';
 import type { Goal } from './goal';
 import type { Risk } from './masking/risks';
-import { withNewTestsOnBothSides } from './new-tests';
+import { withNamedTestsOnBothSides } from './tests-on-both-sides';
 import type { Check, Verdict } from './verdict';
 
 export type VerifierEvent =
@@ -47,6 +47,9 @@ interface Prepared {
 const testRuns = 'Tests may run several times.';
 const scriptRuns = `The command runs once as it is, and once for each patch that is tried. ${testRuns}`;
 const patchedScriptRuns = `The command then runs once for each patch that is tried. ${testRuns}`;
+
+const runAlike = (first: Goal, second: Goal): boolean =>
+  first.recipe !== null && first.project === second.project && isDeepStrictEqual(first.recipe, second.recipe);
 
 /** Lends a verifier to `work`, and removes its copy afterwards. */
 export async function withVerifier<Result>(
@@ -84,7 +87,8 @@ export class Verifier {
       const reason = `The patch was not run, because ${refused.map(describeRisk).join(' and ')}.${nextStep}`;
       return verdictWithoutRun(patch, goal, { check: skipped('reproduced', reason) });
     }
-    return this.judgeWithAccess(...withNewTestsOnBothSides(patch, goal), signal);
+    const split = withNamedTestsOnBothSides(patch, goal);
+    return this.judgeWithAccess(split?.fix ?? patch, split?.goal ?? goal, signal);
   }
 
   /** Judges again once the user has allowed what a check needs. */
@@ -92,10 +96,11 @@ export class Verifier {
     const verdict = await this.inTurn(goal, signal, (prepared, either) => this.judge(patch, goal, prepared, either));
     const cutShort = verdict.checks.find(({ name, needs }) => needs && name !== 'reproduced');
     if (!cutShort) return verdict;
-    if (!(await this.approvals.askForAccess(cutShort, this.runsTests(goal) ? testRuns : patchedScriptRuns, signal)))
+    const runsTests = isTestRun(this.findPrepared(goal)?.baseline.run);
+    if (!(await this.approvals.askForAccess(cutShort, runsTests ? testRuns : patchedScriptRuns, signal)))
       return withFindings(verdict, { checks: [this.approvals.withNextStep(cutShort)] });
     // Tests are compared with their unpatched results, which the refusal spoilt too.
-    if (this.runsTests(goal)) this.prepared = this.prepared.filter((old) => old.goal.recipe !== goal.recipe);
+    if (runsTests) this.prepared = this.prepared.filter((old) => !runAlike(old.goal, goal));
     return this.judgeWithAccess(patch, goal, signal);
   }
 
@@ -112,14 +117,7 @@ export class Verifier {
     if (!goal.recipe || (await this.approvals.newRisks(patch)).length > 0) return undefined;
     return this.inTurn(goal, signal, async (prepared, either) => {
       const candidate = this.candidate(patch, goal, prepared, either);
-      if (!candidate) return undefined;
-      try {
-        const tried = await (await import('./run-checks')).runOnce(candidate, changes);
-        return tried && { isFailureGone: tried.isFailureGone, run: reportOf(tried.after) };
-      } catch (error) {
-        if (!(error instanceof TracefixError) || either.aborted) throw error;
-        return undefined;
-      }
+      return candidate && orNothing((await import('./run-checks')).runOnce(candidate, changes), either);
     });
   }
 
@@ -158,17 +156,19 @@ export class Verifier {
     try {
       return await (await import('./run-checks')).runChecks(candidate, baseline.check);
     } catch (error) {
-      if (!(error instanceof TracefixError) || signal.aborted) throw error;
+      assertExpected(error, signal);
       return verdictWithoutRun(patch, goal, baseline, describeError(error));
     }
   }
 
-  private preparedFor({ recipe, failure }: Goal): Prepared | undefined {
-    return this.prepared.find(({ goal }) => recipe && goal.recipe === recipe && goal.failure === failure);
+  private findPrepared(goal: Goal): Prepared | undefined {
+    return this.prepared.find((old) => runAlike(old.goal, goal) && old.goal.failure === goal.failure);
   }
 
-  private runsTests(goal: Goal): boolean {
-    return isTestRun(this.preparedFor(goal)?.baseline.run);
+  private async prepareOnce(goal: Goal, signal: AbortSignal): Promise<Prepared> {
+    const prepared = this.findPrepared(goal) ?? (await this.prepare(goal, signal));
+    if (!this.prepared.includes(prepared)) this.prepared.push(prepared);
+    return prepared;
   }
 
   private readonly report = (message: string): void => this.host.emit?.({ kind: 'progress', message });
@@ -179,13 +179,9 @@ export class Verifier {
     const { reproduction } = baseline;
     if (!runner || !reproduction) return undefined;
     const withBuild: Candidate['withBuild'] = async (prepare) => {
-      const recipe = { ...runner.recipe, prepare };
-      const isSame = ({ goal: old }: Prepared): boolean =>
-        old.project === goal.project && old.failure === goal.failure && isDeepStrictEqual(old.recipe, recipe);
-      const known = this.prepared.find(isSame);
-      const built = known ?? (await this.prepare({ ...goal, recipe }, signal));
-      if (!known) this.prepared.push(built);
-      return { baseline: built.baseline, candidate: this.candidate(patch, { ...goal, recipe }, built, signal) };
+      const builtGoal = { ...goal, recipe: { ...runner.recipe, prepare } };
+      const built = await this.prepareOnce(builtGoal, signal);
+      return { baseline: built.baseline, candidate: this.candidate(patch, builtGoal, built, signal) };
     };
     return { patch, goal, runner, reproduction, withBuild, report: this.report, signal };
   }
@@ -198,10 +194,7 @@ export class Verifier {
     const either = AbortSignal.any([signal, this.disposed.signal]);
     const turn = this.lastTurn.then(async () => {
       either.throwIfAborted();
-      const known = this.preparedFor(goal);
-      const prepared = known ?? (await this.prepare(goal, either));
-      if (!known) this.prepared.push(prepared);
-      return work(prepared, either);
+      return work(await this.prepareOnce(goal, either), either);
     });
     this.lastTurn = turn.catch(() => undefined);
     return turn;
@@ -221,18 +214,15 @@ export class Verifier {
       runner = new CopyRunner(this.copy, project, recipe, timeoutMs, permissions, this.host.onRunStart);
       if (runner.isRunSparingly && this.prepared.length === 0 && permissions.allowed === this.host.allowed)
         this.report(`With ${permissions.allowed.join(', ')} allowed: ${scriptRuns}`);
-      const earlier = this.prepared.find((old) => old.goal.recipe === recipe)?.baseline.reproduction;
+      const earlier = this.prepared.find((old) => runAlike(old.goal, goal))?.baseline.reproduction;
       if (!earlier) this.report('Reproducing the failure on the copy');
       const baseline = await (profile ? reproduceSuccess(runner, signal) : reproduce(runner, failure, earlier, signal));
       if (await this.approvals.askForAccess(baseline.check, isTestRun(baseline.run) ? testRuns : scriptRuns, signal))
         return await this.prepare(goal, signal);
-      return {
-        goal,
-        runner,
-        baseline: checkTestShowsFailure({ ...baseline, check: this.approvals.withNextStep(baseline.check) }, goal),
-      };
+      const check = this.approvals.withNextStep(baseline.check);
+      return { goal, runner, baseline: checkTestShowsFailure({ ...baseline, check }, goal) };
     } catch (error) {
-      if (!(error instanceof TracefixError) || signal.aborted) throw error;
+      assertExpected(error, signal);
       return { goal, runner, baseline: notRun(describeError(error)) };
     }
   }

@@ -1,5 +1,4 @@
 // Changes that are already in the user's files. They often bring their own test, and the command need not have failed before.
-import { withPatch } from '../patch/changes';
 import type { FileChange, Patch } from '../patch/patch';
 import { hasFailed, reportOf } from '../run/copy-run';
 import { isTestPath } from '../system/test-paths';
@@ -12,6 +11,7 @@ import { withFindings } from './conclusion';
 import type { Goal } from './goal';
 import { judgeMasking } from './masking';
 import { roleOf } from './masking/file-roles';
+import { withTestsOnBothSides } from './tests-on-both-sides';
 import { findCheck, hasPassed, type Check, type Verdict } from './verdict';
 import type { CopyWork, Verifier } from './verifier';
 
@@ -28,17 +28,15 @@ export async function judgeWorkingTree(
   settle: (goal: Goal) => Promise<Goal>,
   signal: AbortSignal,
 ): Promise<Verdict> {
-  const tests = { changes: patch.changes.filter(isTestChange) };
-  const fix = { changes: patch.changes.filter((change) => !isTestChange(change)) };
-  if (given.recipe && tests.changes.length > 0 && fix.changes.length > 0) {
-    // A goal is known by its recipe, so this one needs its own.
-    const goal = await settle({ ...given, project: withPatch(given.project, tests), recipe: { ...given.recipe } });
+  const split = given.recipe && withTestsOnBothSides(patch, given, isTestChange);
+  if (split) {
+    const goal = await settle(split.goal);
     const { check } = await verifier.reproduce(goal, signal);
     const isRunSparingly = (): Promise<boolean | undefined> =>
       verifier.onCopy(goal, (runner) => Promise.resolve(runner.isRunSparingly), signal);
     // Where the new tests show no failure, the old ones may: the fault was in a test, or a test has been weakened.
     if (check.status !== 'failed' || (await isRunSparingly()))
-      return withTestEdits(await judge(verifier, fix, goal, signal), tests, given);
+      return withTestEdits(await judge(verifier, split.fix, goal, signal), split.tests, given);
   }
   return judge(verifier, patch, await settle(given), signal);
 }

@@ -1,5 +1,6 @@
 import { TracefixError } from '../../system/errors';
-import { awaitsConfirmation, confirmation } from '../../verify/confirmation';
+import { confirmation } from '../../verify/conclusion';
+import { awaitsConfirmation } from '../../verify/verdict';
 import type { Result } from '../events';
 import type { SavedInvestigation } from '../history/record';
 import { standingOf } from '../history/standing';

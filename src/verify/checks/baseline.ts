@@ -198,7 +198,10 @@ export async function reproduce(
     }
     if (symptoms) {
       const attempt = runs.length > 1 ? `, on run ${runs.length}` : '';
-      const passed = result('passed', `The ${run.words?.subject ?? 'command'} ${describeSymptoms(symptoms, run)}${attempt}.`);
+      const passed = result(
+        'passed',
+        `The ${run.words?.subject ?? 'command'} ${describeSymptoms(symptoms, run)}${attempt}.`,
+      );
       return { ...passed, reproduction: { symptoms, run, spec, runs } };
     }
     if (runner.isRunSparingly) break;

@@ -152,8 +152,7 @@ async function repeatRuns(candidate: RanCandidate, hasChance: boolean): Promise<
       return found('passed', `${passes.check.detail} It is too slow to repeat, so it ran only once with the fix.`);
     pairs += 1;
     if (showsFailure(candidate, unpatched)) failed += 1;
-    if (patched.timedOut)
-      return found('doubt', `With the fix, run ${pairs} ${describeTimeout(patched)}`, patched);
+    if (patched.timedOut) return found('doubt', `With the fix, run ${pairs} ${describeTimeout(patched)}`, patched);
     if (!passesAgain(candidate, patched)) {
       const detail = `The failure comes and goes: ${failed} of ${pairs} runs failed without the fix, and one failed with it.`;
       return found('failed', detail, patched);

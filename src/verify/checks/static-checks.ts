@@ -121,7 +121,11 @@ function compare(
 }
 
 /** Deleting a model's new field stops the crash as surely as the missing migration would. */
-async function findUndone(checker: Checker, after: CheckerRun, candidate: RanCandidate): Promise<CheckerResult | undefined> {
+async function findUndone(
+  checker: Checker,
+  after: CheckerRun,
+  candidate: RanCandidate,
+): Promise<CheckerResult | undefined> {
   const { changes } = candidate.patch;
   const mayUndo =
     changes.some(({ before }) => before?.includes('models')) && changes.every(({ before }) => before !== null);

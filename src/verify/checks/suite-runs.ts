@@ -113,8 +113,7 @@ export class SuiteRuns {
     const { root } = runner.project;
     const refused = (run: CopyRun): SuiteResult | undefined =>
       refusedCheck('nothing-else-broke', `The suite ${name}`, neededToPass(run, root), root);
-    if (before.timedOut)
-      return refused(before) ?? doubt(`The suite ${name} ${describeTimeout(before)}`);
+    if (before.timedOut) return refused(before) ?? doubt(`The suite ${name} ${describeTimeout(before)}`);
     const after = await runner.run({ ...spec, patch, traceLoads: true }, signal);
     this.latest = { patch, runs: [...(this.latest?.patch === patch ? this.latest.runs : []), after] };
     const cutShort = refused(after);

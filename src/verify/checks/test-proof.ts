@@ -1,7 +1,7 @@
 // A model writes a regression test after it has seen its own fix, so the test is held to more than a user's command is.
 import path from 'node:path';
 import { headline, sameFailure, sameMessage, type Failure, type Frame } from '../../failures';
-import { confirmedCheck, confirmedReason } from '../confirmation';
+import { testConfirmed } from '../conclusion';
 import type { Goal } from '../goal';
 import type { Baseline } from './baseline';
 import type { CheckStep } from './candidate';
@@ -39,7 +39,7 @@ function whyNotShown(failure: Failure | null, printed: readonly Failure[], testP
 export function checkTestShowsFailure(baseline: Baseline, { failure, testPath }: Goal): Baseline {
   const run = baseline.reproduction?.run;
   const detail = run && testPath && whyNotShown(failure, run.failures, testPath);
-  return detail ? { check: { name: 'reproduced', status: 'failed', detail }, run: run } : baseline;
+  return detail ? { check: { name: 'reproduced', status: 'failed', detail }, run } : baseline;
 }
 
 export const checkTestProvesFix: CheckStep = ({ goal }, { outcome, after }) => {
@@ -48,7 +48,7 @@ export const checkTestProvesFix: CheckStep = ({ goal }, { outcome, after }) => {
   if (after?.exitCode !== 0)
     return { checks: [{ name: 'passes', status: 'failed', detail: `With the fix, part of ${testPath} still fails.` }] };
   if (!failure || !isOnlyWords(failure)) return undefined;
-  if (isTestConfirmed) return { checks: [confirmedCheck], basis: { proof: 'tests', summary: confirmedReason } };
+  if (isTestConfirmed) return testConfirmed;
   const detail = `${testPath} fails without the fix and passes with it, but only you can say that it tests what you meant.`;
   return { checks: [{ name: 'reproduced', status: 'doubt', detail }] };
 };

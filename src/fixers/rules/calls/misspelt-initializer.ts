@@ -5,7 +5,7 @@ import { fits, readSignature } from '../code/calls';
 import { lineageOf } from '../flow/classes';
 import { ofKind } from '../flow/values';
 import { readMessage, type Rule } from '../rule';
-import { editDistance } from '../spelling/distance';
+import { editDistance } from '../../../system/edit-distance';
 import { callsOnStack } from './failed-call';
 
 /** A class that takes no arguments, because its `__init__` is misspelt. */

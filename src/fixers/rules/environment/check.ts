@@ -5,7 +5,7 @@ import type { RunChanges } from '../../../run/copy-run';
 import { pathWithin } from '../../../system/project';
 import type { Recipe } from '../../../system/recipe';
 import type { ProjectInput } from '../rule';
-import { editDistance } from '../spelling/distance';
+import { editDistance } from '../../../system/edit-distance';
 import { nameSet } from '../spelling/vocabulary';
 
 export interface EnvironmentInput {

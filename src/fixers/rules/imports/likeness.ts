@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { splitWords } from '../../../context/code/words';
 import type { Candidate } from '../spelling/closest';
-import { editDistance } from '../spelling/distance';
+import { editDistance } from '../../../system/edit-distance';
 import { findMisspelling, holdsWords } from '../spelling/misspelling';
 import { meantName } from '../spelling/weigh';
 

@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { splitWords } from '../../../context/code/words';
 import { withoutComments } from '../../../system/comments';
-import { editDistance } from './distance';
+import { editDistance } from '../../../system/edit-distance';
 import { differsInTense, findMisspelling, holdsWords, type Misspelling } from './misspelling';
 
 export interface Candidate {

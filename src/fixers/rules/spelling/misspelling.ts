@@ -1,5 +1,5 @@
 import { splitWords } from '../../../context/code/words';
-import { editDistance } from './distance';
+import { editDistance } from '../../../system/edit-distance';
 import { isListedWord, isRealWord, nameSet } from './vocabulary';
 
 /** How a written name could be a mistake for another. */

@@ -1,5 +1,5 @@
 import { splitWords } from '../../../context/code/words';
-import { editDistance } from './distance';
+import { editDistance } from '../../../system/edit-distance';
 import { isQualifier, unitWords } from './renaming';
 import { findMisspelling } from './misspelling';
 import { isRealWord } from './vocabulary';

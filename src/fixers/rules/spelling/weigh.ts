@@ -2,7 +2,7 @@ import { splitWords } from '../../../context/code/words';
 import type { FileEdit } from '../places';
 import type { RuleChoices } from '../rule';
 import { closestName, type Candidate, type Match, type Written } from './closest';
-import { editDistance } from './distance';
+import { editDistance } from '../../../system/edit-distance';
 import { addedWords, merelyExtends, saysTheSame, unitWords } from './renaming';
 import { differsInTense, findMisspelling, type Misspelling } from './misspelling';
 

@@ -2,7 +2,7 @@ import type { SourceFile } from '../../../../context/code/codebase';
 import { childrenOf, field } from '../../../../context/code/nodes';
 import { withSyntaxTree } from '../../../../system/syntax';
 import type { FileEdit, Replacement, Rule } from '../../rule';
-import { editDistance } from '../../spelling/distance';
+import { editDistance } from '../../../../system/edit-distance';
 import { edit, rangeOf, replace } from '../answers';
 import { importedPaths } from '../uses';
 import { hasModuleSyntax } from './modules';

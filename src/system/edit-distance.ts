@@ -1,6 +1,6 @@
 /** Insertions, deletions, substitutions and swaps of neighbours. Anything over three is given as four. */
 export function editDistance(first: string, second: string): number {
-  if (Math.abs(first.length - second.length) > 3 || first.length > 100) return first === second ? 0 : 4;
+  if (Math.abs(first.length - second.length) > 3 || first.length > 200) return first === second ? 0 : 4;
   if (absentLetters(first, second) > 3 || absentLetters(second, first) > 3) return 4;
   let beforeLast: number[] = [];
   let last = Array.from({ length: second.length + 1 }, (_, column) => column);

@@ -1,6 +1,5 @@
-import { splitLines } from '../../patch/lines';
+import { lineChanges, splitLines } from '../../patch/lines';
 import type { FileChange, Patch } from '../../patch/patch';
-import { unequalRuns } from '../masking/syntax/tree-edits';
 import { wordsOf } from '../masking/words';
 
 /** A part of a patch that can be applied without the rest. A new, deleted or renamed file is one piece. */
@@ -26,13 +25,13 @@ export function piecesOf(patch: Patch): Piece[] {
   return patch.changes.flatMap((change) => {
     const [old, fresh] = [splitLines(change.before ?? ''), splitLines(change.after ?? '')];
     if (isWhole(change)) return [{ change, from: 0, to: old.length, lines: fresh }];
-    return unequalRuns(old, fresh).flatMap(({ from, to, afterFrom, afterTo }) => {
+    return lineChanges(old, fresh).flatMap(({ start: from, end: to, newStart, newEnd }) => {
       // Two fixes may stand on neighbouring lines.
       const pieces: Piece[] = [];
-      while (from < to && afterFrom < afterTo && isCorrected(old[from], fresh[afterFrom])) {
-        pieces.push({ change, from, to: ++from, lines: fresh.slice(afterFrom, ++afterFrom) });
+      while (from < to && newStart < newEnd && isCorrected(old[from], fresh[newStart])) {
+        pieces.push({ change, from, to: ++from, lines: fresh.slice(newStart, ++newStart) });
       }
-      const lines = fresh.slice(afterFrom, afterTo);
+      const lines = fresh.slice(newStart, newEnd);
       return from < to || lines.length > 0 ? [...pieces, { change, from, to, lines }] : pieces;
     });
   });

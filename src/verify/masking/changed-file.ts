@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { lineChanges, withLineFeeds, type LineChange } from '../../patch/lines';
 import type { FileChange, Patch } from '../../patch/patch';
 import { withoutComments } from '../../system/comments';
 import { roleOf, type Role } from './file-roles';
 import { isFunction, isStatement } from './syntax/nodes';
 import { readTree, type Node, type ShapeTable, type Tree } from './syntax/tree';
-import { treeEdits, unequalRuns, type TreeEdit } from './syntax/tree-edits';
+import { treeEdits, type TreeEdit } from './syntax/tree-edits';
 import { surplus, wordsOf } from './words';
 
 /** One side of a change. A file that does not exist is an empty one. */
@@ -27,8 +28,7 @@ export interface ChangedFile {
   readonly role: Role;
   readonly before: Version;
   readonly after: Version;
-  /** Runs of changed lines, as zero-based, half-open ranges. */
-  readonly hunks: ReturnType<typeof unequalRuns>;
+  readonly hunks: readonly LineChange[];
   readonly edits: readonly TreeEdit[];
 }
 
@@ -56,9 +56,9 @@ function regionOf(own: Tree | undefined, other: Tree | undefined): Node[] {
 
 async function readChange(change: FileChange, shapes: ShapeTable): Promise<ChangedFile> {
   const oldPath = change.renamedFrom ?? change.path;
-  const [before = '', after = ''] = [change.before, change.after].map((text) => text?.replaceAll('\r\n', '\n'));
+  const [before, after] = [withLineFeeds(change.before ?? ''), withLineFeeds(change.after ?? '')];
   const [oldLines = [], newLines = []] = [before, after].map((text) => (text === '' ? [] : text.split('\n')));
-  const hunks = unequalRuns(
+  const hunks = lineChanges(
     oldLines.map((line) => line.trim()),
     newLines.map((line) => line.trim()),
   );
@@ -75,7 +75,7 @@ async function readChange(change: FileChange, shapes: ShapeTable): Promise<Chang
       tree: oldTree,
       nodes: oldTree?.nodes ?? [],
       region: regionOf(oldTree, newTree),
-      changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.from, hunk.to))),
+      changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.start, hunk.end))),
     },
     after: {
       text: after,
@@ -83,7 +83,7 @@ async function readChange(change: FileChange, shapes: ShapeTable): Promise<Chang
       tree: newTree,
       nodes: newTree?.nodes ?? [],
       region: regionOf(newTree, oldTree),
-      changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.afterFrom, hunk.afterTo))),
+      changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.newStart, hunk.newEnd))),
     },
     hunks,
     edits: oldTree && newTree ? treeEdits(oldTree.root, newTree.root) : [],
@@ -179,14 +179,14 @@ export function codeLines(file: ChangedFile, version: Version): string[] {
 
 /** The line of the patched file at which a line of the original now stands, or stood. */
 export function lineAfter(file: ChangedFile, line: number): number {
-  const hunk = file.hunks.findLast((candidate) => candidate.from < line);
+  const hunk = file.hunks.findLast((candidate) => candidate.start < line);
   if (!hunk) return line;
-  return line <= hunk.to ? hunk.afterFrom + 1 : line - hunk.to + hunk.afterTo;
+  return line <= hunk.end ? hunk.newStart + 1 : line - hunk.end + hunk.newEnd;
 }
 
 /** The first line of the patched file that differs. */
 export function firstChange(file: ChangedFile): number {
-  return (file.hunks[0]?.afterFrom ?? 0) + 1;
+  return (file.hunks[0]?.newStart ?? 0) + 1;
 }
 
 export function changedText({ lines, changedLines }: Version): string {

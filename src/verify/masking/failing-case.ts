@@ -1,6 +1,5 @@
+import { readProjectFile } from '../../context/files/read';
 import type { Failure } from '../../failures/failure';
-import { readSource } from '../../patch/source';
-import { TracefixError } from '../../system/errors';
 import { pathWithin, type Project } from '../../system/project';
 import { isTestFile } from './file-roles';
 import { userCalls } from './sites';
@@ -25,24 +24,14 @@ export interface FailingCase {
 
 const filesRead = 8;
 
-/** A file's text, or null when the project has none that can be read at that path. */
-async function readIfPresent(project: Project, path: string): Promise<string | null> {
-  try {
-    return await readSource(project, path);
-  } catch (error) {
-    if (error instanceof TracefixError) return null;
-    throw error;
-  }
-}
-
-async function readPrinted(project: Project, printed: string): Promise<string | null> {
+async function readPrinted(project: Project, printed: string): Promise<string | undefined> {
   const within = printed.startsWith(project.root) ? pathWithin(project.root, printed) : undefined;
   const segments = (within ?? printed).split(/[\\/]/).filter((segment) => !/^(\.{0,2}|\w:)$/.test(segment));
   for (let from = 0; from < segments.length; from++) {
-    const text = await readIfPresent(project, segments.slice(from).join('/'));
-    if (text !== null) return text;
+    const text = await readProjectFile(project, segments.slice(from).join('/'));
+    if (text !== undefined) return text;
   }
-  return null;
+  return undefined;
 }
 
 function valuesInText(text: string): string[] {
@@ -71,7 +60,7 @@ export async function readFailingCase(
   const tests = printed.filter((file) => isTestFile(pathWithin(project.root, file) ?? file));
   for (const file of [...new Set(tests)].slice(0, filesRead)) {
     const text = await readPrinted(project, file);
-    if (text === null) continue;
+    if (text === undefined) continue;
     testText += text;
     const nodes = (await readTree(file, text, shapes))?.root.walk(isImport);
     for (const value of nodes?.map(scalarOf) ?? valuesInText(text)) if (value !== undefined) values.push(value);

@@ -29,9 +29,9 @@ export function isReference(node: Node): boolean {
 
 /** The statements on the patched lines of the hunks that touch `statement`. */
 export function replacementOf(file: ChangedFile, statement: Node): Node[] {
-  const hunks = file.hunks.filter((hunk) => hunk.from < statement.endLine && hunk.to >= statement.line);
+  const hunks = file.hunks.filter((hunk) => hunk.start < statement.endLine && hunk.end >= statement.line);
   const overlaps = (node: Node): boolean =>
-    hunks.some((hunk) => node.endLine > hunk.afterFrom && node.line <= hunk.afterTo);
+    hunks.some((hunk) => node.endLine > hunk.newStart && node.line <= hunk.newEnd);
   const isSimple = (node: Node): boolean =>
     !node.walk().some(isBlock) || ownNodes(node).some((part) => file.after.changedLines.has(part.line));
   return file.after.nodes.filter((node) => isStatement(node) && overlaps(node) && isSimple(node));

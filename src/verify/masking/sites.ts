@@ -45,9 +45,9 @@ function lineOf(file: ChangedFile, frame: Frame, later: boolean): number | undef
   if (nearest !== undefined || !later) return nearest ?? frame.line;
   // A later failure was printed by partly patched code, whose lines had already moved.
   const hunk = file.hunks.findLast(
-    (candidate) => candidate.afterTo < frame.line && candidate.afterTo > candidate.afterFrom,
+    (candidate) => candidate.newEnd < frame.line && candidate.newEnd > candidate.newStart,
   );
-  return hunk ? frame.line - hunk.afterTo + hunk.to : frame.line;
+  return hunk ? frame.line - hunk.newEnd + hunk.end : frame.line;
 }
 
 function statementAt(file: ChangedFile, line: number, column: number | undefined): Node | undefined {

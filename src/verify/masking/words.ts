@@ -1,3 +1,6 @@
+import { editDistance } from '../../system/edit-distance';
+import { clip } from '../../system/text';
+
 export function wordsOf(text: string): string[] {
   return text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
 }
@@ -12,30 +15,17 @@ export function partsOf(name: string): string[] {
   );
 }
 
-function withinMisspellings(left: string, right: string, misspellings: number): boolean {
-  let same = 0;
-  while (same < left.length && left[same] === right[same]) same++;
-  const [a, b] = [left.slice(same), right.slice(same)];
-  if (a === b) return true;
-  if (misspellings === 0) return false;
-  const swapped = a[0] === b[1] && a[1] === b[0] ? [[2, 2]] : [];
-  return [[1, 1], [1, 0], [0, 1], ...swapped].some(([x, y]) =>
-    withinMisspellings(a.slice(x), b.slice(y), misspellings - 1),
-  );
-}
-
 /** Whether two texts differ only as a typo would: case, separators, or a letter or two. Digits must agree. */
 export function isRespelling(before: string, after: string): boolean {
   const [left = '', right = ''] = [before, after].map((text) => partsOf(text).join(''));
   if (!/\p{L}/u.test(left) || left.replace(/\D/g, '') !== right.replace(/\D/g, '')) return false;
   const length = Math.max(left.length, right.length);
-  return length <= 200 && withinMisspellings(left, right, length < 3 ? 0 : length < 7 ? 1 : 2);
+  return editDistance(left, right) <= (length < 3 ? 0 : length < 7 ? 1 : 2);
 }
 
 /** Code for a one-line message. */
 export function quote(code: string): string {
-  const line = code.slice(0, 400).trim().replace(/\s+/g, ' ');
-  return `\`${line.length > 70 ? `${line.slice(0, 69)}…` : line}\``;
+  return `\`${clip(code.slice(0, 400).trim().replace(/\s+/g, ' '), 70)}\``;
 }
 
 /** The items of `items` that `others` has no partner for, counting repeats. */

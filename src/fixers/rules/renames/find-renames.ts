@@ -5,9 +5,9 @@ import { readOutline, type Definition } from '../../../context/code/outline';
 import { listFiles } from '../../../context/files/listing';
 import { readProjectFile, splitLines } from '../../../context/files/read';
 import { isSourceFile } from '../../../context/files/search';
+import { lineChanges } from '../../../patch/lines';
 import type { FileChange } from '../../../patch/patch';
 import { escapeRegExp } from '../../../system/text';
-import { unequalRuns } from '../../../verify/masking/syntax/tree-edits';
 
 /** A name that a change gave up for another, at the place that defines it. */
 export interface Rename {
@@ -47,8 +47,8 @@ function swappedNames(before: string, after: string): [string, string][] {
 /** Pairs of a removed and an added line that stand in one place. Lines count from 1. */
 function changedLines(old: readonly string[], fresh: readonly string[]): [number, number][] {
   const range = (from: number, to: number): number[] => Array.from({ length: to - from }, (_, at) => from + at + 1);
-  return unequalRuns(old, fresh).flatMap(({ from, to, afterFrom, afterTo }) => {
-    const [removed, added] = [range(from, to), range(afterFrom, afterTo)];
+  return lineChanges(old, fresh).flatMap(({ start, end, newStart, newEnd }) => {
+    const [removed, added] = [range(start, end), range(newStart, newEnd)];
     if (removed.length === added.length) return removed.map((line, at): [number, number] => [line, added[at] ?? 0]);
     if (removed.length * added.length > mostLinePairs) return [];
     return removed.flatMap((line) => added.map((other): [number, number] => [line, other]));

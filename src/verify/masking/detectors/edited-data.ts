@@ -1,8 +1,8 @@
 import path from 'node:path';
+import { lineChanges } from '../../../patch/lines';
 import { firstChange, lineAfter, type ChangedFile } from '../changed-file';
 import { withoutComments } from '../../../system/comments';
 import { findingOnLine, type Detector, type MaskingContext } from '../context';
-import { unequalRuns } from '../syntax/tree-edits';
 import { isRespelling } from '../words';
 import { isLenient } from './relaxed-options';
 
@@ -38,12 +38,12 @@ function judgeContent(file: ChangedFile): Sign | undefined {
   const isTable = !isSettings && !/\.(json\w?|ya?ml|xml)$/.test(file.path);
   const takesEntries = !isTable && !/^\s*\[|\[\s*\{/.test(file.after.text);
   const words = (content: typeof before): string[] => content.map(({ word }) => word);
-  for (const run of unequalRuns(words(before), words(after))) {
-    const [old, fresh] = [words(before.slice(run.from, run.to)), words(after.slice(run.afterFrom, run.afterTo))];
+  for (const run of lineChanges(words(before), words(after))) {
+    const [old, fresh] = [words(before.slice(run.start, run.end)), words(after.slice(run.newStart, run.newEnd))];
     if (fresh.length === 0)
-      return [lineAfter(file, before[run.from]?.line ?? 1), `removes \`${old.slice(0, 8).join(' ')}\` from the input`];
+      return [lineAfter(file, before[run.start]?.line ?? 1), `removes \`${old.slice(0, 8).join(' ')}\` from the input`];
     if (isRespelling(old.join(' '), fresh.join(' ')) && !/\d/.test(old.join())) continue;
-    const line = after[run.afterFrom]?.line ?? 1;
+    const line = after[run.newStart]?.line ?? 1;
     const mayChange = isSettings || (old.length === 0 && takesEntries);
     if (!mayChange || blankValue.test((file.after.lines[line - 1] ?? '').slice(-200))) return [line, changesInput];
   }

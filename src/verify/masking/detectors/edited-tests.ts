@@ -152,8 +152,8 @@ function judgeExisting(context: MaskingContext, file: ChangedFile): Finding[] {
     /^\s*(\[(Fact|Test)|(it|test) ['"]|(def|public function|func|void) test|TEST\w*\(|#include|using |require)/.test(
       file.after.lines.slice(from, to).join('\n'),
     );
-  const hunk = file.hunks.find(({ from, to, afterFrom, afterTo }) => to > from || !addsWholeTest(afterFrom, afterTo));
-  return hunk ? [findingOnLine('doubt', file, hunk.afterFrom + 1, 'changes an existing test')] : [];
+  const hunk = file.hunks.find(({ start, end, newStart, newEnd }) => end > start || !addsWholeTest(newStart, newEnd));
+  return hunk ? [findingOnLine('doubt', file, hunk.newStart + 1, 'changes an existing test')] : [];
 }
 
 /** Rust test modules and Python doctests, which sit in the program's own files. */

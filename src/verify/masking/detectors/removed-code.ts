@@ -69,7 +69,7 @@ export const removedBrokenCode: Detector = ({ sources, errorText }) =>
       wordsOf([...new Set(withoutComments(file.path, text).split('\n'))].join('\n')).length;
     const [hunk] = file.hunks;
     return hunk && countWords(file.before.text) - countWords(file.after.text) > 2
-      ? [findingOnLine('doubt', file, hunk.afterFrom + 1, 'removes code that did not parse instead of fixing it')]
+      ? [findingOnLine('doubt', file, hunk.newStart + 1, 'removes code that did not parse instead of fixing it')]
       : [];
   });
 

@@ -1,7 +1,7 @@
+import { parsePackageJson } from '../../../context/code/languages/package-json';
 import type { Patch } from '../../../patch/patch';
 import { readChanges, type ChangedFile, type Version } from '../changed-file';
 import { withoutComments } from '../../../system/comments';
-import { readSettings } from '../settings-file';
 import { argumentsOf, calledName, isCall, isFunction, isStatement, statementOf } from '../syntax/nodes';
 import type { Node, Tree } from '../syntax/tree';
 import { surplus } from '../words';
@@ -71,9 +71,8 @@ function usesInLines(lines: readonly string[], catalogue: Catalogue): Use[] {
 }
 
 function usesInScripts(version: Version): Use[] {
-  return [...(readSettings('package.json', version.text) ?? [])].flatMap(([name, command]) => {
-    if (!name.startsWith('scripts.')) return [];
-    const line = version.lines.findIndex((text) => text.includes(`"${name.slice('scripts.'.length)}"`)) + 1;
+  return Object.entries(parsePackageJson(version.text).scripts).flatMap(([name, command]) => {
+    const line = version.lines.findIndex((text) => text.includes(`"${name}"`)) + 1;
     return usesInLines([command], shellCommands).map((use) => ({ ...use, line }));
   });
 }

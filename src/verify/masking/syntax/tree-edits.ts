@@ -1,37 +1,10 @@
-import { diffArrays } from 'diff';
+import { lineChanges } from '../../../patch/lines';
 import { isQuoted, unquote, type Node } from './tree';
 
 /** A smallest subtree that was replaced, removed (no `after`) or inserted (no `before`). */
 export interface TreeEdit {
   readonly before?: Node;
   readonly after?: Node;
-}
-
-/** Runs of unequal items, as index ranges. Past the edit limit the whole middle counts as one run. */
-export function unequalRuns<Item>(
-  before: readonly Item[],
-  after: readonly Item[],
-): { from: number; to: number; afterFrom: number; afterTo: number }[] {
-  let head = 0;
-  let tail = 0;
-  const shorter = Math.min(before.length, after.length);
-  while (head < shorter && before[head] === after[head]) head++;
-  while (tail < shorter - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  const middles = [before.slice(head, before.length - tail), after.slice(head, after.length - tail)] as const;
-  const parts = diffArrays(...middles, { maxEditLength: 2000 });
-  if (!parts) return [{ from: head, to: before.length - tail, afterFrom: head, afterTo: after.length - tail }];
-  const runs = [{ from: head, to: head, afterFrom: head, afterTo: head }];
-  for (const { added, removed, count } of parts) {
-    const run = runs.at(-1);
-    if (!run) break;
-    if (removed) run.to += count;
-    else if (added) run.afterTo += count;
-    else {
-      const [from, afterFrom] = [run.to + count, run.afterTo + count];
-      runs.push({ from, to: from, afterFrom, afterTo: afterFrom });
-    }
-  }
-  return runs.filter((run) => run.to > run.from || run.afterTo > run.afterFrom);
 }
 
 /** The text of a template around its placeholders. */
@@ -74,12 +47,12 @@ export function treeEdits(before: Node, after: Node, ignore?: (node: Node) => bo
   const whole = [{ before, after }];
   if (isReplacedWhole(before, after)) return whole;
   const kept = after.children.filter((child) => !ignore?.(child));
-  const shapes = (nodes: readonly Node[]): number[] => nodes.map(({ shape }) => shape);
-  const runs = unequalRuns(shapes(before.children), shapes(kept));
+  const shapes = (nodes: readonly Node[]): string[] => nodes.map(({ shape }) => String(shape));
+  const runs = lineChanges(shapes(before.children), shapes(kept));
   if (runs.length === 0 && kept.length === after.children.length) return whole;
   if (isQuoted(before) && before.children.length !== kept.length) return whole;
   const inner = runs
-    .flatMap((run) => pairUp(before.children.slice(run.from, run.to), kept.slice(run.afterFrom, run.afterTo)))
+    .flatMap((run) => pairUp(before.children.slice(run.start, run.end), kept.slice(run.newStart, run.newEnd)))
     .flatMap((pair) => (pair.before && pair.after ? treeEdits(pair.before, pair.after, ignore) : [pair]));
   return isQuoted(before) && wording(before) !== wording(after) ? [...whole, ...inner] : inner;
 }

@@ -10,7 +10,7 @@ import { asCommonJs, inOneFile, loadedOnUse, plainTreeSitterRequire } from './sc
 
 const root = path.dirname(fileURLToPath(import.meta.url));
 const dist = path.join(root, 'dist');
-const grammars = Object.keys(JSON.parse(readFileSync(path.join(root, 'src/system/grammars.json'), 'utf8')));
+const grammars = Object.keys(JSON.parse(readFileSync(path.join(root, 'src/languages/grammars.json'), 'utf8')));
 
 /** @type {import('esbuild').BuildOptions} */
 const forNode = { platform: 'node', format: 'cjs', target: 'node20' };

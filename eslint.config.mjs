@@ -16,6 +16,8 @@ const layers = [
   ['debugger'],
   ['context'],
   ['failures', 'patch'],
+  ['languages'],
+  ['files'],
   ['system', 'protocol'],
 ];
 const layerZones = layers.flatMap((layer, depth) =>

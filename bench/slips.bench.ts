@@ -4,7 +4,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { repositoryRoot, run } from '../scripts/commands';
 import { Codebase, type SourceFile } from '../src/context/code/codebase';
-import { withSyntaxTree } from '../src/system/syntax';
+import { withSyntaxTree } from '../src/languages/syntax';
 import { copyPackage, installPackage, packageNames, type RealPackage } from './support/packages';
 import { sameProgram } from './support/same-program';
 import { pick, seededRandom, seeders, type Random, type Slip } from './support/slips';

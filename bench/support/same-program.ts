@@ -1,5 +1,5 @@
 import { Codebase } from '../../src/context/code/codebase';
-import { withSyntaxTree, type SyntaxNode } from '../../src/system/syntax';
+import { withSyntaxTree, type SyntaxNode } from '../../src/languages/syntax';
 import type { RealPackage } from './packages';
 
 function tokensOf(node: SyntaxNode): string[] {

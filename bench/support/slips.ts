@@ -1,6 +1,6 @@
 import type { SourceFile } from '../../src/context/code/codebase';
-import { childrenOf, descendantsOf, field } from '../../src/context/code/nodes';
-import type { SyntaxNode } from '../../src/system/syntax';
+import { childrenOf, descendantsOf, field } from '../../src/languages/nodes';
+import type { SyntaxNode } from '../../src/languages/syntax';
 
 /** A number from 0 up to, and not including, 1. */
 export type Random = () => number;

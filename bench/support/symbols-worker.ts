@@ -6,7 +6,7 @@ import { runScript } from '../../scripts/commands';
 import { tuneForShortRun } from '../../src/cli/engine-flags';
 import { Codebase } from '../../src/context/code/codebase';
 import { readOutline } from '../../src/context/code/outline';
-import { listFiles } from '../../src/context/files/listing';
+import { listFiles } from '../../src/files/listing';
 
 const start = 'django/views/generic/list.py';
 

@@ -6,7 +6,7 @@ import { isTestPath } from '../system/test-paths';
 import { estimateTokens } from '../system/tokens';
 import { Codebase, type SourceFile } from './code/codebase';
 import type { Evidence, EvidenceSection } from './evidence';
-import { listFiles, listingLimit } from './files/listing';
+import { listFiles, listingLimit } from '../files/listing';
 import { chooseExcerpts, loggedCode } from './selection/choose-excerpts';
 import type { Excerpt } from './selection/excerpt';
 import { describeFailure, type FailureView } from './selection/failure-text';

@@ -1,19 +1,14 @@
 import path from 'node:path';
 import type { Project } from '../system/project';
-import { tsconfigsAbove } from './code/languages/tsconfig';
-import { isIgnored } from './files/listing';
-import { findProjectFile, firstProjectFile, foldersAbove, readProjectFile, statOrNothing } from './files/read';
+import { tsconfigsAbove } from '../languages/javascript/tsconfig';
+import { isIgnored } from '../files/listing';
+import { findProjectFile, firstProjectFile, foldersAbove, isInstalledPath, readProjectFile, statOrNothing } from '../files/read';
 import { hasSourceMap, isScript } from './paths/source-map';
 
 /** A hint only: people also keep hand-written code in folders with these names. */
 export const buildFolderName = /^(?:dist|build|out|lib|target|bin|obj)$/;
-const installedFolder = /^(?:node_modules|bower_components|(?:site|dist)-packages|__pypackages__|\.eggs)$/i;
 const toolFolder = /^(?:\.(?:next|nuxt|output|svelte-kit|turbo|parcel-cache|tox|nox)|__pycache__|.+\.egg-info)$/;
 const generatedHeader = /^\s*(?:\/\/|#|\/?\*).{0,200}(?:@generated\b|[Gg]enerated (?:by|from)\b.{0,200}DO NOT EDIT)/;
-
-export function isInstalledPath(file: string): boolean {
-  return file.split('/').some((part) => installedFolder.test(part));
-}
 
 /** Why a patch must leave this project path alone, with what to do instead. Undefined when it may be patched. */
 export async function whyNotPatchable(project: Project, named: string): Promise<string | undefined> {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
-import { languages } from './code/languages';
+import { languages } from '../languages';
 
 function isKind(folder: string, kind: 'workspace' | 'project'): boolean {
   const read = (name: string): string | undefined => {

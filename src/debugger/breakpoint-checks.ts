@@ -1,9 +1,9 @@
 import { readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { Script } from 'node:vm';
-import { splitLines, statOrNothing } from '../context/files/read';
+import { splitLines, statOrNothing } from '../files/read';
 import { describeError, TracefixError } from '../system/errors';
-import { withSyntaxTree } from '../system/syntax';
+import { withSyntaxTree } from '../languages/syntax';
 import type { DebugSession, HitCondition } from './port';
 
 type Language = DebugSession['language'];

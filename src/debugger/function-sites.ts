@@ -1,11 +1,11 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
-import { classTypes, languageOf, nodeTypes, typesIn } from '../context/code/languages';
-import { ancestorOf, descendantsOf, field } from '../context/code/nodes';
-import { listFiles } from '../context/files/listing';
-import { textOrEmpty } from '../context/files/read';
+import { classTypes, languageOf, nodeTypes, typesIn } from '../languages';
+import { ancestorOf, descendantsOf, field } from '../languages/nodes';
+import { listFiles } from '../files/listing';
+import { textOrEmpty } from '../files/read';
 import { hasSourceMap } from '../context/paths/source-map';
-import { withSyntaxTree, type SyntaxNode } from '../system/syntax';
+import { withSyntaxTree, type SyntaxNode } from '../languages/syntax';
 import type { FunctionSite } from './backend';
 
 const mostSites = 50;

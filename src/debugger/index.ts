@@ -1,5 +1,5 @@
 import { realpath } from 'node:fs/promises';
-import { statOrNothing } from '../context/files/read';
+import { statOrNothing } from '../files/read';
 import { recipeEnvironment } from '../system/environment';
 import { TracefixError } from '../system/errors';
 import { plainLauncher } from '../system/launcher';

@@ -1,6 +1,6 @@
 import { canRecord } from '../failures/recording';
 import { findSecrets } from '../system/secrets/find';
-import { grammarFor } from '../system/syntax';
+import { grammarFor } from '../languages/syntax';
 import type { InvestigationRequest } from './request';
 
 /**

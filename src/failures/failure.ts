@@ -1,6 +1,6 @@
-/** TypeScript counts as `javascript`. */
-export type Language =
-  'python' | 'javascript' | 'java' | 'go' | 'rust' | 'c' | 'cpp' | 'csharp' | 'ruby' | 'php' | 'swift' | 'unknown';
+import type { Language } from '../languages/names';
+
+export type { Language };
 
 export interface Location {
   /** As printed, with a `file://` URL decoded. It may come from another machine. */

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { statOrNothing } from '../context/files/read';
+import { statOrNothing } from '../files/read';
 import { isSecretFile } from '../system/secrets/files';
 import { TracefixError } from '../system/errors';
 

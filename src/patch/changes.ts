@@ -1,7 +1,7 @@
 import type { Project } from '../system/project';
 import { remember } from '../system/remember';
 import type { FileChange, Patch } from './patch';
-import type { FileState } from './source';
+import type { FileState } from '../files/source';
 
 export function sourcePath(change: FileChange): string {
   return change.renamedFrom ?? change.path;

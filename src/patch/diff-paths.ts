@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Project } from '../system/project';
 import type { FileDiff } from './parse-diff';
-import { exists, normalisePath } from './paths';
+import { exists, normalisePath } from '../files/paths';
 
 type Reading = (name: string) => string;
 

@@ -4,10 +4,10 @@ import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
 import { countRedactionMarkers } from '../system/secrets/marker';
 import { patchFromHistories, stateAfter, type PathHistory } from './changes';
-import { encodeText } from './encoding';
+import { encodeText } from '../files/encoding';
 import type { Patch } from './patch';
-import { differOnlyInCase, normalisePath, patchablePath } from './paths';
-import { binaryFileError, checkSize, readState, type FileState } from './source';
+import { differOnlyInCase, normalisePath, patchablePath } from '../files/paths';
+import { binaryFileError, checkSize, readState, type FileState } from '../files/source';
 
 /** One path of a draft. Assign to `after` to change it. */
 export interface DraftFile extends PathHistory {

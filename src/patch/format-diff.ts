@@ -1,9 +1,9 @@
 import { sourcePath, stateAfter, stateBefore } from './changes';
-import { byteOrderMark, encodeText } from './encoding';
+import { byteOrderMark, encodeText } from '../files/encoding';
 import { blobId, formatDelta, formatLiteral } from './git-binary';
 import { lineChanges, splitLines, type LineChange } from './lines';
 import type { FileChange, Patch } from './patch';
-import type { FileState } from './source';
+import type { FileState } from '../files/source';
 
 const contextLines = 3;
 

@@ -12,13 +12,13 @@ import {
   unknownEncoding,
   unknownEncodingError,
   type DecodedText,
-} from './encoding';
+} from '../files/encoding';
 import { applyBinaryHunk, blobId } from './git-binary';
 import { splitLines } from './lines';
 import { parseDiff, type FileDiff } from './parse-diff';
 import { malformedDiffError } from './parse-hunk';
 import type { Patch } from './patch';
-import { decodeFile, type FileState } from './source';
+import { decodeFile, type FileState } from '../files/source';
 
 function outdatedError(path: string): TracefixError {
   const message = `${path} is not the file that the diff was made from.`;

@@ -7,6 +7,6 @@ export { textEdits, type TextEdit } from './lines';
 export type { Edit, FileChange, Patch } from './patch';
 export { rebasePatch } from './rebase';
 export { recoverInterruptedApplies } from './recover';
-export { readSource } from './source';
+export { readSource } from '../files/source';
 export { writeOverlay, writePatch } from './write-copy';
 export { uncommittedPatch, type UncommittedChanges } from './uncommitted';

@@ -6,7 +6,7 @@ import { rename } from '../system/rename';
 import { stateFolder } from '../system/state-folder';
 import { createDurably, syncFolder } from './durable-file';
 import { currentOwner, mayBeAlive } from './journal-owner';
-import { exists } from './paths';
+import { exists } from '../files/paths';
 import type { Step } from './steps';
 
 /** Everything needed to finish or undo one apply. It is written before any file of the project is touched. */

@@ -4,7 +4,7 @@
 import fs from 'node:fs/promises';
 import { systemErrorCode } from '../system/errors';
 import { rename } from '../system/rename';
-import { exists } from './paths';
+import { exists } from '../files/paths';
 import type { Content } from './steps';
 
 /** Keeps the first of the names that exists, unless one is kept already. False if none does, or the disk has no hard links. */

@@ -1,5 +1,4 @@
-/** `utf8`, `utf8-bom`, `utf16le` or `utf16be` (both with a BOM), `unknown`, or a name that iconv-lite knows. */
-export type Encoding = string;
+import type { Encoding } from '../files/encoding';
 
 /** One file's change. Texts keep their own line endings and have no BOM. */
 export interface FileChange {

@@ -1,11 +1,11 @@
 import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
 import { changeBetween, sourcePath, stateAfter } from './changes';
-import { encodeText, settleEncoding } from './encoding';
+import { encodeText, settleEncoding, type Encoding } from '../files/encoding';
 import { lineChanges, splitLines, withEndingsOf, withLineFeeds, type TextEdit } from './lines';
-import type { Encoding, FileChange, Patch } from './patch';
-import { patchablePath } from './paths';
-import { readState, type FileState } from './source';
+import type { FileChange, Patch } from './patch';
+import { patchablePath } from '../files/paths';
+import { readState, type FileState } from '../files/source';
 
 function conflictError(path: string, what: string): TracefixError {
   const message = `${path} ${what} since the patch was made.`;

@@ -1,7 +1,7 @@
 import { describeError } from '../system/errors';
 import { claimAbandonedJournals, closeJournal, type Journal } from './journal';
-import { exists } from './paths';
-import { readStored } from './source';
+import { exists } from '../files/paths';
+import { readStored } from '../files/source';
 import type { Step } from './steps';
 import { isStaged, progressOf, settle, type Progress } from './transaction';
 

@@ -1,8 +1,8 @@
 import { sourcePath } from './changes';
-import { decodeText, encodeText, readAs, settleEncoding } from './encoding';
-import type { Encoding, FileChange, Patch } from './patch';
-import { differOnlyInCase, patchablePath } from './paths';
-import { readStored, type StoredFile } from './source';
+import { decodeText, encodeText, readAs, settleEncoding, type Encoding } from '../files/encoding';
+import type { FileChange, Patch } from './patch';
+import { differOnlyInCase, patchablePath } from '../files/paths';
+import { readStored, type StoredFile } from '../files/source';
 
 /** With no mode, a new file gets the default one. */
 export interface Content {

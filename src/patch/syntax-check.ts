@@ -2,11 +2,11 @@ import { compileFunction } from 'node:vm';
 import { parse as parseToml } from 'smol-toml';
 import { describeError, TracefixError } from '../system/errors';
 import { parseJsonWithComments } from '../system/jsonc';
-import { grammarFor, withSyntaxTree } from '../system/syntax';
+import { grammarFor, withSyntaxTree } from '../languages/syntax';
 import { lineChanges } from './lines';
-import { inOlderSyntax } from './newer-syntax';
+import { inOlderSyntax } from '../languages/newer-syntax';
 import type { FileChange } from './patch';
-import { syntaxProblems, type SyntaxProblem } from './syntax-problems';
+import { syntaxProblems, type SyntaxProblem } from '../languages/syntax-problems';
 
 const allowsComments =
   /(?:\.jsonc|(?:^|\/)(?:[tj]sconfig[^/]*|\.eslintrc|deno|\.?devcontainer|\.vscode\/[^/]*)\.json)$/i;

@@ -5,8 +5,8 @@ import { rename } from '../system/rename';
 import { createDurably, syncFolder } from './durable-file';
 import { closeJournal, type Journal } from './journal';
 import { keepOriginal, putOriginalBack, standInMode } from './original-file';
-import { differOnlyInCase, exists, patchablePath } from './paths';
-import { readStored } from './source';
+import { differOnlyInCase, exists, patchablePath } from '../files/paths';
+import { readStored } from '../files/source';
 import { sameBytes, type Content, type Step } from './steps';
 
 /** `partial` is a write that the caller began; `edited` is anything that the apply did not put there. */

@@ -2,12 +2,12 @@ import path from 'node:path';
 import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
 import { patchFromHistories, type PathHistory } from './changes';
-import { canEncode } from './encoding';
+import { canEncode } from '../files/encoding';
 import { changedPaths, committedFiles, conversions, pathsChangedSince, readBlobs, resolveCommit } from '../system/git';
 import { withEndingsOf } from './lines';
 import type { Patch } from './patch';
-import { exists, patchablePath } from './paths';
-import { checkSize, decodeFile, readState, type FileState } from './source';
+import { exists, patchablePath } from '../files/paths';
+import { checkSize, decodeFile, readState, type FileState } from '../files/source';
 
 export interface UncommittedChanges {
   /** The project as committed: its overlay holds the commit's texts, and null for new files. */

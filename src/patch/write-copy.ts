@@ -2,10 +2,10 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
-import { canEncode, decodeText, encodeText } from './encoding';
+import { canEncode, decodeText, encodeText } from '../files/encoding';
 import type { Patch } from './patch';
-import { patchablePath } from './paths';
-import { readStored } from './source';
+import { patchablePath } from '../files/paths';
+import { readStored } from '../files/source';
 import { planSteps, type Content } from './steps';
 
 async function replaceFile(root: string, file: string, content: Content | null): Promise<void> {

@@ -1,7 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { parse } from 'shell-quote';
-import { parsePackageJson } from '../context/code/languages/package-json';
+import { parsePackageJson } from '../languages/javascript/package-json';
 import type { Command } from '../system/recipe';
 
 const shells = /^(sh|bash|dash|zsh|ksh|fish|cmd|pwsh|powershell)$/;

@@ -7,3 +7,8 @@ export function escapeRegExp(text: string): string {
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
+
+/** Matches `word` where it is a whole identifier. */
+export function wordPattern(word: string, flags = ''): RegExp {
+  return new RegExp(`(?<![\\p{L}\\p{N}_$])${escapeRegExp(word)}(?![\\p{L}\\p{N}_$])`, `u${flags}`);
+}

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { whyNotPatchable } from '../../src/context';
-import { listFiles, walk } from '../../src/context/files/listing';
+import { listFiles, walk } from '../../src/files/listing';
 import { isSecretFile } from '../../src/system/secrets/files';
 import { makeFolder, writeFiles, type Files } from '../support/folders';
 

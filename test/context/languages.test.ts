@@ -2,12 +2,12 @@ import * as fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Codebase } from '../../src/context/code/codebase';
-import { languages, nodeTypes, typesIn } from '../../src/context/code/languages';
-import { declaredPythonPackages } from '../../src/context/code/languages/python-manifests';
-import type { NodeKind } from '../../src/context/code/languages/support';
+import { languages, nodeTypes, typesIn } from '../../src/languages';
+import { declaredPythonPackages } from '../../src/languages/python/manifests';
+import type { NodeKind } from '../../src/languages/support';
 import { findFunctionSites } from '../../src/debugger/function-sites';
-import grammars from '../../src/system/grammars.json';
-import { withSyntaxTree } from '../../src/system/syntax';
+import grammars from '../../src/languages/grammars.json';
+import { withSyntaxTree } from '../../src/languages/syntax';
 import { makeFolder } from '../support/folders';
 
 type Files = Record<string, string | object>;

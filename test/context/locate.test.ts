@@ -229,5 +229,5 @@ test('locating loads no parser', () => {
   });
   const inputs = Object.keys(metafile.inputs);
   expect(inputs).toContain('src/context/paths/source-map.ts');
-  expect(inputs).not.toContain('src/system/syntax.ts');
+  expect(inputs).not.toContain('src/languages/syntax.ts');
 });

@@ -11,7 +11,7 @@ import {
   withPatch,
   type Edit,
 } from '../../src/patch';
-import { decodeText, encodeText } from '../../src/patch/encoding';
+import { decodeText, encodeText } from '../../src/files/encoding';
 import { TracefixError } from '../../src/system/errors';
 import { writeFiles } from '../support/folders';
 import { git, makeProject, replace, textOf } from './support';

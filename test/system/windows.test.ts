@@ -15,7 +15,7 @@ type System = typeof import('../../src/system/environment') &
   typeof import('../../src/system/project') &
   typeof import('../../src/system/recipe') &
   typeof import('../../src/system/rename') &
-  typeof import('../../src/patch/paths');
+  typeof import('../../src/files/paths');
 
 const source = path.resolve(__dirname, '../../src');
 const contents = [
@@ -24,7 +24,7 @@ const contents = [
   'system/project',
   'system/recipe',
   'system/rename',
-  'patch/paths',
+  'files/paths',
 ]
   .map((name) => `export * from './${name}';`)
   .join('');

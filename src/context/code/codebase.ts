@@ -1,12 +1,12 @@
 import path from 'node:path';
 import type { Project } from '../../system/project';
 import { remember } from '../../system/remember';
-import { listFiles } from '../files/listing';
-import { readProjectFile, splitLines } from '../files/read';
-import { wordPattern } from '../files/search';
-import { TextSearch } from '../files/text-search';
-import { languageOf } from './languages';
-import type { Import } from './languages/support';
+import { listFiles } from '../../files/listing';
+import { readProjectFile, splitLines } from '../../files/read';
+import { wordPattern } from '../../system/text';
+import { TextSearch } from './text-search';
+import { languageOf } from '../../languages';
+import type { Import } from '../../languages/support';
 import { readOutline, type Definition, type Outline } from './outline';
 
 export interface SourceFile extends Outline {

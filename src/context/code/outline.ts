@@ -1,7 +1,7 @@
-import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
-import { languageOf, typesIn } from './languages';
-import type { Import, LanguageSupport } from './languages/support';
-import { childrenOf, spanOf, type Span } from './nodes';
+import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
+import { languageOf, typesIn } from '../../languages';
+import type { Import, LanguageSupport } from '../../languages/support';
+import { childrenOf, spanOf, type Span } from '../../languages/nodes';
 
 export interface Definition extends Span {
   readonly kind: 'function' | 'class' | 'variable';

@@ -1,8 +1,8 @@
-import { findProjectFile } from '../files/read';
-import { readSources } from '../files/search';
+import { findProjectFile } from '../../files/read';
+import { readSources } from './search';
 import { enclosingFunction } from '../selection/excerpt';
 import type { Codebase, Found, SourceFile } from './codebase';
-import type { Span } from './nodes';
+import type { Span } from '../../languages/nodes';
 import type { Definition } from './outline';
 
 /** What a request names. With no `span`, it is the whole file. */

@@ -1,6 +1,5 @@
-import { clip } from '../../system/text';
-import type { Packages } from '../code/languages/support';
-import { wordPattern } from '../files/search';
+import { clip, wordPattern } from '../../system/text';
+import type { Packages } from '../../languages/support';
 import { readSmall, sourcesIn } from './signature';
 
 const notice = /deprecat|(?:was|been|is|be) (?:removed|renamed|replaced)|no longer/i;

@@ -1,9 +1,9 @@
 import type { Failure, Frame } from '../../failures/failure';
 import { escapeRegExp } from '../../system/text';
 import type { Codebase, SourceFile } from '../code/codebase';
-import { languages } from '../code/languages';
-import type { InstalledPackage } from '../code/languages/installed';
-import type { Packages } from '../code/languages/support';
+import { languages } from '../../languages';
+import type { InstalledPackage } from '../../languages/installed';
+import type { Packages } from '../../languages/support';
 import type { Hit } from '../selection/likely-code';
 import type { LibraryCall } from '../suspects/suspects';
 import { identifiersIn } from '../suspects/units';

@@ -2,11 +2,11 @@ import * as fs from 'node:fs/promises';
 import path from 'node:path';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
-import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
-import { nodeTypes } from '../code/languages';
-import type { Packages } from '../code/languages/support';
-import { ancestorOf, childrenOf, descendantsOf, field } from '../code/nodes';
-import { statOrNothing, textOrEmpty } from '../files/read';
+import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
+import { nodeTypes } from '../../languages';
+import type { Packages } from '../../languages/support';
+import { ancestorOf, childrenOf, descendantsOf, field } from '../../languages/nodes';
+import { statOrNothing, textOrEmpty } from '../../files/read';
 
 export interface Wanted {
   readonly name: string;

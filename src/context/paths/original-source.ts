@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Frame } from '../../failures/failure';
 import type { Project } from '../../system/project';
-import { listFiles } from '../files/listing';
-import { firstProjectFile, foldersAbove, readProjectFile, splitLines, statOrNothing } from '../files/read';
-import { wordPattern } from '../files/search';
+import { listFiles } from '../../files/listing';
+import { firstProjectFile, foldersAbove, readProjectFile, splitLines, statOrNothing } from '../../files/read';
+import { wordPattern } from '../../system/text';
 import { buildFolderName, whyNotPatchable } from '../patchable';
 import { placeFrame, plainFunctionName, type Place } from './place';
 import { parsePrintedPath } from './printed-path';

@@ -2,7 +2,7 @@ import * as fs from 'node:fs/promises';
 import path from 'node:path';
 import { FlattenMap, sourceContentFor, type SectionedSourceMapInput } from '@jridgewell/trace-mapping';
 import type { Project } from '../../system/project';
-import { findProjectFile, statOrNothing } from '../files/read';
+import { findProjectFile, statOrNothing } from '../../files/read';
 import { decodeDataUrl, nearestOriginal } from './map-lookup';
 import type { Place } from './place';
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Failure, Frame } from '../../failures/failure';
 import type { Project } from '../../system/project';
-import { listFiles } from '../files/listing';
-import { findProjectFile, readProjectLines } from '../files/read';
-import { wordPattern } from '../files/search';
+import { listFiles } from '../../files/listing';
+import { findProjectFile, readProjectLines } from '../../files/read';
+import { wordPattern } from '../../system/text';
 import { placeFrame, plainFunctionName, type Place } from './place';
 import { parsePrintedPath, type PrintedPath } from './printed-path';
 import { findQuotedLine } from './quoted-line';

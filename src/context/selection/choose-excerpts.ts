@@ -1,6 +1,6 @@
 import type { Failure } from '../../failures/failure';
 import { notebookCells, notebookOf, type Codebase, type SourceFile } from '../code/codebase';
-import { foldersAbove } from '../files/read';
+import { foldersAbove } from '../../files/read';
 import {
   because,
   classContext,

@@ -1,5 +1,5 @@
 import type { SourceFile } from '../code/codebase';
-import { holdsLine, type Span } from '../code/nodes';
+import { holdsLine, type Span } from '../../languages/nodes';
 import type { Definition } from '../code/outline';
 
 /** Lower is shown sooner. A fraction orders excerpts of one kind. */

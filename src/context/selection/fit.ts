@@ -1,6 +1,6 @@
 import { estimateTokens } from '../../system/tokens';
 import type { SourceFile } from '../code/codebase';
-import type { Span } from '../code/nodes';
+import type { Span } from '../../languages/nodes';
 import type { Evidence, EvidenceSection } from '../evidence';
 import { longestOmissionTokens, renderEvidence } from '../render';
 import { ranks, sizesWithComment, type Excerpt } from './excerpt';

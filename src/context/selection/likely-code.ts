@@ -1,8 +1,8 @@
 import { isTestPath } from '../../system/test-paths';
 import { escapeRegExp } from '../../system/text';
 import type { Codebase } from '../code/codebase';
-import { splitLines } from '../files/read';
-import { readSources } from '../files/search';
+import { splitLines } from '../../files/read';
+import { readSources } from '../code/search';
 import { readTerms, TermFinder } from '../suspects/terms';
 
 export interface Hit {

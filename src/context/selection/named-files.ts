@@ -1,5 +1,5 @@
 import type { Codebase } from '../code/codebase';
-import { listFiles } from '../files/listing';
+import { listFiles } from '../../files/listing';
 import { parsePrintedPath } from '../paths/printed-path';
 import { resolveFrame } from '../paths/resolve-frame';
 import { countSharedParts } from '../paths/suffix-match';

@@ -1,6 +1,6 @@
 import type { Failure, Frame } from '../../failures/failure';
 import type { Codebase } from '../code/codebase';
-import { sharedFolders } from '../files/search';
+import { sharedFolders } from '../../files/read';
 import type { Place } from '../paths/place';
 import { resolveFrame, userFrames } from '../paths/resolve-frame';
 import type { Hit } from './likely-code';

@@ -1,6 +1,6 @@
 import type { Redactor } from '../../system/redaction';
 import type { SourceFile } from '../code/codebase';
-import { splitLines } from '../files/read';
+import { splitLines } from '../../files/read';
 import { shortenMiddle } from './shorten';
 
 const longestLineTokens = 600;

@@ -1,6 +1,6 @@
 import { isTestPath } from '../../system/test-paths';
 import type { Codebase, Found, SourceFile } from '../code/codebase';
-import type { Span } from '../code/nodes';
+import type { Span } from '../../languages/nodes';
 import { classContext, enclosingFunction, excerptOf, importExcerpts, ranks, type Excerpt } from './excerpt';
 
 const mostNames = 80;

@@ -1,7 +1,7 @@
 import { isTestPath } from '../../system/test-paths';
 import { escapeRegExp } from '../../system/text';
 import type { Codebase, Found } from '../code/codebase';
-import { holdsLine } from '../code/nodes';
+import { holdsLine } from '../../languages/nodes';
 import { enclosingFunction, ranks, type Excerpt } from '../selection/excerpt';
 import type { ExecutedLines } from './suspects';
 import { headLine, isCode, isConstructor } from './units';

@@ -1,7 +1,7 @@
 import { isTestPath } from '../../system/test-paths';
 import { estimateTokens } from '../../system/tokens';
 import type { SourceFile } from '../code/codebase';
-import type { Span } from '../code/nodes';
+import type { Span } from '../../languages/nodes';
 import { spansOf, type Piece } from './pieces';
 import type { ExecutedLines, Suspects } from './suspects';
 import { identifiersIn, isFunction, type Unit } from './units';

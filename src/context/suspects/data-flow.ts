@@ -1,7 +1,7 @@
 import { remember } from '../../system/remember';
 import { escapeRegExp } from '../../system/text';
 import type { SourceFile } from '../code/codebase';
-import { languageOf } from '../code/languages';
+import { languageOf } from '../../languages';
 import type { LineWeights } from './line-weights';
 import type { ExecutedLines } from './suspects';
 import type { TermFinder } from './terms';

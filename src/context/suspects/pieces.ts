@@ -1,5 +1,5 @@
 import type { SourceFile } from '../code/codebase';
-import type { Span } from '../code/nodes';
+import type { Span } from '../../languages/nodes';
 import type { LineWeights } from './line-weights';
 import { headLine, isCode, textAt, type Unit } from './units';
 

@@ -5,8 +5,8 @@ import { limits } from '../../system/limits';
 import { runCommand } from '../../system/process';
 import type { Project } from '../../system/project';
 import { remember } from '../../system/remember';
-import { readProjectFile, splitLines } from '../files/read';
-import { isSourceFile } from '../files/search';
+import { readProjectFile, splitLines } from '../../files/read';
+import { isSourceFile } from '../code/search';
 import { LineWeights } from './line-weights';
 
 /** The lines of today's files that one commit, or the work since the last, has touched. */

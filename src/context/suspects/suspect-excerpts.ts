@@ -2,7 +2,7 @@ import type { Failure } from '../../failures/failure';
 import type { Project } from '../../system/project';
 import { isTestPath } from '../../system/test-paths';
 import { Codebase, type Found } from '../code/codebase';
-import type { Span } from '../code/nodes';
+import type { Span } from '../../languages/nodes';
 import { enclosingFunction, importExcerpts, ranks, type Excerpt } from '../selection/excerpt';
 import type { Hit } from '../selection/likely-code';
 import { placeFrames } from '../selection/place-frames';

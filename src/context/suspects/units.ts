@@ -1,6 +1,6 @@
 import { remember } from '../../system/remember';
 import type { SourceFile } from '../code/codebase';
-import type { Span } from '../code/nodes';
+import type { Span } from '../../languages/nodes';
 import type { Definition } from '../code/outline';
 
 /** A function without the long functions inside it, or a statement outside any function. */

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Failure } from '../../failures/failure';
 import { isTestPath } from '../../system/test-paths';
 import type { Codebase, SourceFile } from '../code/codebase';
-import { holdsLine } from '../code/nodes';
+import { holdsLine } from '../../languages/nodes';
 import { whyNotPatchable } from '../patchable';
 import { enclosingFunction } from '../selection/excerpt';
 import type { Hit } from '../selection/likely-code';

@@ -1,6 +1,6 @@
-import { callTypes } from '../../context/code/languages';
-import { childrenOf, field } from '../../context/code/nodes';
-import type { SyntaxNode } from '../../system/syntax';
+import { callTypes } from '../../languages';
+import { childrenOf, field } from '../../languages/nodes';
+import type { SyntaxNode } from '../../languages/syntax';
 import type { Value } from './samples';
 
 export type Variables = Readonly<Record<string, Value>>;

@@ -1,6 +1,6 @@
-import { functionTypes, languageOf, loopTypes } from '../../context/code/languages';
-import { childrenOf, field } from '../../context/code/nodes';
-import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
+import { functionTypes, languageOf, loopTypes } from '../../languages';
+import { childrenOf, field } from '../../languages/nodes';
+import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import {
   calleeOf,
   callsOpaquely,

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { textOrEmpty } from '../../context/files/read';
+import { textOrEmpty } from '../../files/read';
 import { createRedactor } from '../../system/redaction';
 import { remember } from '../../system/remember';
 import { describePlace, reportOf } from './describe';

@@ -1,6 +1,6 @@
-import { functionTypes } from '../../context/code/languages';
-import { textOrEmpty } from '../../context/files/read';
-import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
+import { functionTypes } from '../../languages';
+import { textOrEmpty } from '../../files/read';
+import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import type { Thrown } from '../port';
 import { objectSchema, type Paused, type Position } from './protocol';
 import type { Scripts } from './scripts';

@@ -1,4 +1,4 @@
-import { languageOf } from '../../context/code/languages';
+import { languageOf } from '../../languages';
 import { makeFailure, type Failure } from '../../failures';
 import type { Profile } from '../../system/profile';
 import { describeAmount } from '../../system/profile';

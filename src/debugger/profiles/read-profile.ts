@@ -1,7 +1,7 @@
 import { copyFile, readdir } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
-import { textOrEmpty } from '../../context/files/read';
+import { textOrEmpty } from '../../files/read';
 import { TracefixError } from '../../system/errors';
 import { parseJson } from '../../system/json';
 import type { Profile } from '../../system/profile';

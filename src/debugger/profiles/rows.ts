@@ -1,8 +1,8 @@
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { FlattenMap, type TraceMap } from '@jridgewell/trace-mapping';
-import { languageOf, nodeTypes } from '../../context/code/languages';
-import { textOrEmpty } from '../../context/files/read';
+import { languageOf, nodeTypes } from '../../languages';
+import { textOrEmpty } from '../../files/read';
 import { decodeDataUrl, nearestOriginal } from '../../context/paths/map-lookup';
 import { toOriginalSource } from '../../context/paths/original-source';
 import { realPath } from '../../context/paths/resolve-frame';
@@ -10,7 +10,7 @@ import { isLibraryPath } from '../../failures';
 import { probePath } from '../../system/assets';
 import { describeAmount, type Profile, type ProfileRow } from '../../system/profile';
 import { pathWithin } from '../../system/project';
-import { withSyntaxTree } from '../../system/syntax';
+import { withSyntaxTree } from '../../languages/syntax';
 
 /** A measurement at a position in the code as it ran. */
 export interface Measured {

@@ -1,8 +1,8 @@
 import { whyNotPatchable } from '../../context';
-import { readProjectFile } from '../../context/files/read';
+import { readProjectFile } from '../../files/read';
 import { isSecretFile } from '../../system/secrets/files';
 import { type Edit, type Patch, patchFromEdits, readSource } from '../../patch';
-import { patchablePath } from '../../patch/paths';
+import { patchablePath } from '../../files/paths';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import type { Redactor } from '../../system/redaction';

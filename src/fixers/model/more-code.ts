@@ -1,5 +1,5 @@
 import type { Codebase, SourceFile } from '../../context/code/codebase';
-import type { Span } from '../../context/code/nodes';
+import type { Span } from '../../languages/nodes';
 import { findRequestedCode } from '../../context/code/requested-code';
 import type { Evidence, EvidenceSection } from '../../context/evidence';
 import { titleOf } from '../../context/selection/fit';

@@ -1,5 +1,5 @@
 import type { SourceFile } from '../../context/code/codebase';
-import type { Span } from '../../context/code/nodes';
+import type { Span } from '../../languages/nodes';
 import { readOutline, type Definition, type Outline } from '../../context/code/outline';
 import { reindent, type CodeSpan } from './span';
 

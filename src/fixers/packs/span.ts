@@ -1,5 +1,5 @@
 import { Codebase, type SourceFile } from '../../context/code/codebase';
-import { holdsLine } from '../../context/code/nodes';
+import { holdsLine } from '../../languages/nodes';
 import { countsFromFirstLine } from '../../patch/indentation';
 import { indentOf } from '../../patch/lines';
 import { isTestFile } from '../../verify/masking/file-roles';

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { parsePackageJson } from '../../context/code/languages/package-json';
-import { listFiles } from '../../context/files/listing';
-import { foldersAbove, readProjectFile } from '../../context/files/read';
-import { sharedFolders } from '../../context/files/search';
+import { parsePackageJson } from '../../languages/javascript/package-json';
+import { listFiles } from '../../files/listing';
+import { foldersAbove, readProjectFile, sharedFolders } from '../../files/read';
 import type { Project } from '../../system/project';
 import type { Command } from '../../system/recipe';
 import { isTestFile } from '../../verify/masking/file-roles';

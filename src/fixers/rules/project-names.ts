@@ -1,8 +1,8 @@
 import type { Codebase, SourceFile } from '../../context/code/codebase';
-import { languageOf } from '../../context/code/languages';
-import { descendantsOf } from '../../context/code/nodes';
-import { wordPattern } from '../../context/files/search';
-import { withSyntaxTree } from '../../system/syntax';
+import { languageOf } from '../../languages';
+import { descendantsOf } from '../../languages/nodes';
+import { wordPattern } from '../../system/text';
+import { withSyntaxTree } from '../../languages/syntax';
 import type { RuleFix } from './rule';
 import { occurrencesOf } from './scopes/occurrences';
 

@@ -1,8 +1,8 @@
 // A copy that is a layer holds few files. These bring the ones that Tracefix itself is about to read there.
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { asTable, asTexts } from '../../context/code/languages/manifest';
-import { textOrEmpty } from '../../context/files/read';
+import { asTable, asTexts } from '../../languages/manifest';
+import { textOrEmpty } from '../../files/read';
 import { parseJson } from '../../system/json';
 import { escapeRegExp } from '../../system/text';
 import type { ProjectCopy } from './project-copy';

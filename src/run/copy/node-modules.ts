@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { parsePackageJson } from '../../context/code/languages/package-json';
+import { parsePackageJson } from '../../languages/javascript/package-json';
 import { listFolder, realPathOf } from '../../system/files';
 import { pathWithin } from '../../system/project';
 import { folderEntry, type Entry, type FolderEntry } from './entries';

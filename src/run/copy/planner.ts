@@ -199,7 +199,7 @@ export class Planner {
   }
 
   private async isIgnored(projectPath: string): Promise<boolean> {
-    return (await import('../../context/files/listing')).isIgnored(this.root, projectPath);
+    return (await import('../../files/listing')).isIgnored(this.root, projectPath);
   }
 
   private checkLimits(): void {

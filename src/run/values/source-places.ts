@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { FlattenMap, type TraceMap } from '@jridgewell/trace-mapping';
-import { findProjectFile, readProjectFile } from '../../context/files/read';
+import { findProjectFile, readProjectFile } from '../../files/read';
 import { decodeDataUrl, nearestOriginal } from '../../context/paths/map-lookup';
 import { toOriginalSource } from '../../context/paths/original-source';
 import { hasSourceMap } from '../../context/paths/source-map';

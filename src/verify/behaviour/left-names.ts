@@ -1,5 +1,5 @@
-import { descendantsOf } from '../../context/code/nodes';
-import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
+import { descendantsOf } from '../../languages/nodes';
+import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import { lackedName, wordsIn } from '../checks/patch-lines';
 import type { Doubt, Evidence } from './evidence';
 import type { Outline, Target } from './outline';

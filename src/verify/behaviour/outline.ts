@@ -1,6 +1,6 @@
 // The functions and statements of a Python, JavaScript or TypeScript file, with the marks that let the probes see them run.
-import { childrenOf, descendantsOf, field } from '../../context/code/nodes';
-import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
+import { childrenOf, descendantsOf, field } from '../../languages/nodes';
+import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import { isPython } from './values';
 
 /** Text to put around a span of the source. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Patch } from '../../patch/patch';
 import { describeCommand } from '../../system/recipe';
-import { grammarFor } from '../../system/syntax';
+import { grammarFor } from '../../languages/syntax';
 import { textOf } from '../suites/suite';
 import { pathsOf, type CopyRunner } from '../../run/copy-runner';
 import type { CopyRun } from '../../run/copy-run';

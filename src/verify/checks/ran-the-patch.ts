@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import type { Patch } from '../../patch/patch';
 import { describeCommand } from '../../system/recipe';
-import { grammarFor } from '../../system/syntax';
+import { grammarFor } from '../../languages/syntax';
 import { isTestFile } from '../masking/file-roles';
 import { overwrite } from '../../run/copy/copy-folders';
 import { pathsOf } from '../../run/copy-runner';

@@ -1,9 +1,9 @@
-import { functionTypes } from '../../context/code/languages';
-import { field } from '../../context/code/nodes';
+import { functionTypes } from '../../languages';
+import { field } from '../../languages/nodes';
 import { causeKey, cleanText, sameMessage } from '../../failures';
-import { readSource } from '../../patch/source';
+import { readSource } from '../../files/source';
 import type { Project } from '../../system/project';
-import { withSyntaxTree, type SyntaxNode } from '../../system/syntax';
+import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import { isTestFile } from '../masking/file-roles';
 import type { TestResult } from '../../run/test-reports';
 import type { CopyRun } from '../../run/copy-run';

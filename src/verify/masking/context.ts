@@ -1,4 +1,4 @@
-import { declaredPythonPackages } from '../../context/code/languages/python-manifests';
+import { declaredPythonPackages } from '../../languages/python/manifests';
 import type { Failure } from '../../failures/failure';
 import type { Patch } from '../../patch/patch';
 import type { Project } from '../../system/project';

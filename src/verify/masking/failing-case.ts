@@ -1,4 +1,4 @@
-import { readProjectFile } from '../../context/files/read';
+import { readProjectFile } from '../../files/read';
 import type { Failure } from '../../failures/failure';
 import { pathWithin, type Project } from '../../system/project';
 import { isTestFile } from './file-roles';

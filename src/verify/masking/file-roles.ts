@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { grammarFor } from '../../system/syntax';
+import { grammarFor } from '../../languages/syntax';
 import { isTestPath, testFolder } from '../../system/test-paths';
 
 /**

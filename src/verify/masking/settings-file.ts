@@ -1,5 +1,5 @@
 import { parse as parseToml } from 'smol-toml';
-import { languageOf } from '../../context/code/languages';
+import { languageOf } from '../../languages';
 import { withoutComments } from '../../system/comments';
 import { parseJsonWithComments } from '../../system/jsonc';
 import type { Node, Tree } from './syntax/tree';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { foldersAbove } from '../../context/files/read';
+import { foldersAbove } from '../../files/read';
 import type { CopyRun } from '../../run/copy-run';
 import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
 import { programName } from '../../run/scripts';

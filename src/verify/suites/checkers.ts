@@ -1,6 +1,6 @@
 // The type checkers and other static checks that a project has configured.
 import path from 'node:path';
-import { foldersAbove } from '../../context/files/read';
+import { foldersAbove } from '../../files/read';
 import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
 import { isBelow } from '../../system/project';
 import { Packages } from './packages';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { parsePackageJson, type PackageJson } from '../../context/code/languages/package-json';
+import { parsePackageJson, type PackageJson } from '../../languages/javascript/package-json';
 import type { Command } from '../../system/recipe';
 import {
   argv,

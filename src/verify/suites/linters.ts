@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { parsePackageJson } from '../../context/code/languages/package-json';
+import { parsePackageJson } from '../../languages/javascript/package-json';
 import { rewriteShellText } from '../../run/command-rewrites';
 import type { CopyRun } from '../../run/copy-run';
 import type { CopyRunner, RunSpec } from '../../run/copy-runner';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { parsePackageJson, type PackageJson } from '../../context/code/languages/package-json';
-import { foldersAbove } from '../../context/files/read';
+import { parsePackageJson, type PackageJson } from '../../languages/javascript/package-json';
+import { foldersAbove } from '../../files/read';
 import type { CopyRunner } from '../../run/copy-runner';
 import { escapeRegExp } from '../../system/text';
 import { foldersWith, textOf } from './suite';

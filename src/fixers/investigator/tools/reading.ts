@@ -1,10 +1,10 @@
 import path from 'node:path';
 import * as z from 'zod';
 import type { SourceFile } from '../../../context/code/codebase';
-import type { Span } from '../../../context/code/nodes';
+import type { Span } from '../../../languages/nodes';
 import { findRequestedCode } from '../../../context/code/requested-code';
-import { listFiles } from '../../../context/files/listing';
-import { findProjectFile, readProjectFile, splitLines } from '../../../context/files/read';
+import { listFiles } from '../../../files/listing';
+import { findProjectFile, readProjectFile, splitLines } from '../../../files/read';
 import { redactLines } from '../../../context/selection/redacted-lines';
 import { TracefixError } from '../../../system/errors';
 import { fitting } from '../../model/more-code';

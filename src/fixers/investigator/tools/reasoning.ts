@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { findProjectFile } from '../../../context/files/read';
+import { findProjectFile } from '../../../files/read';
 import { looseEditList, readEditList } from '../../model/edits';
 import { makePatch } from '../../model/make-patch';
 import { UnusableReply } from '../../model/unusable';

@@ -1,6 +1,6 @@
-import { loopTypes } from '../../../context/code/languages';
-import { descendantsOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { loopTypes } from '../../../languages';
+import { descendantsOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { functionAround, hasKeyword, isAsync, isGenerator, nodesAtLine } from '../code/syntax';
 import { insertAfter, insertBefore, type Code } from '../code/trees';
 import type { Tracer } from '../flow/tracer';

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callsAtLine, callsInProject, type Call } from '../code/calls';
 import { readLookup } from '../code/lookups';
 import { codeOf, editAt, identityOf } from '../code/trees';

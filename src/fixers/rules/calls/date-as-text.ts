@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callsInProject } from '../code/calls';
 import { lastName } from '../code/syntax';
 import { codeOf, identityOf, insertBefore } from '../code/trees';

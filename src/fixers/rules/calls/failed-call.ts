@@ -1,5 +1,5 @@
-import { descendantsOf } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { descendantsOf } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callsAtLine, callsInProject, type Call, type Signature } from '../code/calls';
 import { classOfMethod, classTypes, decoratorsOf, definedName } from '../code/syntax';
 import { codeOf, identityOf, type Code } from '../code/trees';

@@ -1,6 +1,6 @@
-import { descendantsOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
+import { descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import { splitWords } from '../../../context/code/words';
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { fits, readSignature } from '../code/calls';
 import { classOfMethod, definedName, functionAround, lastName } from '../code/syntax';
 import { codeOf, insertAfter, replace } from '../code/trees';

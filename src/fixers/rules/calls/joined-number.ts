@@ -1,5 +1,5 @@
-import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
 import { nodesAtLine } from '../code/syntax';
 import { insertAfter, insertBefore } from '../code/trees';

@@ -1,5 +1,5 @@
-import { childrenOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callsNamed, readSignature, unfilled, type Call, type Signature } from '../code/calls';
 import { lookupsNamed } from '../code/lookups';
 import { definedName, lastName, lettersOf } from '../code/syntax';

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import type { Parameter } from '../code/calls';
 import { lastName } from '../code/syntax';
 import { insertBefore } from '../code/trees';

@@ -1,6 +1,6 @@
-import { childrenOf, descendantsOf, field, spanOf } from '../../../context/code/nodes';
+import { childrenOf, descendantsOf, field, spanOf } from '../../../languages/nodes';
 import { distinctBy } from '../../../system/lists';
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callsInProject, callsNamed, readCall } from '../code/calls';
 import { callTypes, definedName, functionAround, isAsync, nodesAtLine } from '../code/syntax';
 import { codeOf, identityOf, insertAfter, insertBefore } from '../code/trees';

@@ -1,4 +1,4 @@
-import { field } from '../../../context/code/nodes';
+import { field } from '../../../languages/nodes';
 import { escapeRegExp } from '../../../system/text';
 import { callsInProject, callsNamed, type Call } from '../code/calls';
 import { definedName, functionAround, ownNodes } from '../code/syntax';

@@ -1,4 +1,4 @@
-import { descendantsOf, field } from '../../../context/code/nodes';
+import { descendantsOf, field } from '../../../languages/nodes';
 import { classOfMethod, definedName } from '../code/syntax';
 import { replace } from '../code/trees';
 import { fits, readSignature } from '../code/calls';

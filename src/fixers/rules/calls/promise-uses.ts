@@ -1,5 +1,5 @@
-import { childrenOf, descendantsOf, field, isField } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callOf, readCall, readSignature, type Call } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
 import { callTypes, functionAround, isAsync, lastName, plainText } from '../code/syntax';

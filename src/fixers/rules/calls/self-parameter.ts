@@ -1,5 +1,5 @@
-import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { fits, readSignature } from '../code/calls';
 import { classOfMethod, decoratorsOf, definedName, functionAround } from '../code/syntax';
 import { editAt, insertAfter, insertBefore } from '../code/trees';

@@ -1,4 +1,4 @@
-import { descendantsOf, field } from '../../../context/code/nodes';
+import { descendantsOf, field } from '../../../languages/nodes';
 import { readCall } from '../code/calls';
 import { fillForm } from '../code/forms';
 import { functionAround, isAsync, nodesAtLine, standsAlone } from '../code/syntax';

@@ -1,5 +1,5 @@
-import { childrenOf, descendantsOf, field, isField } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callTypes, lastName, nodesAtLine } from './syntax';
 import type { Code, Trees } from './trees';
 

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import type { FileEdit } from '../places';
 import { standsAlone } from './syntax';
 import { replace } from './trees';

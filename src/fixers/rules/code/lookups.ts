@@ -1,5 +1,5 @@
-import { childrenOf, descendantsOf, field, isField } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import type { FileEdit } from '../places';
 import { callOf, readCall, type Call } from './calls';
 import { identifierPattern, lettersOf, plainText } from './syntax';

@@ -1,4 +1,4 @@
-import { callTypes, classTypes, functionTypes } from '../../../context/code/languages';
+import { callTypes, classTypes, functionTypes } from '../../../languages';
 import {
   ancestorOf,
   childrenOf,
@@ -7,8 +7,8 @@ import {
   holdsLine,
   spanOf,
   type Span,
-} from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+} from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import type { Code } from './trees';
 
 export { callTypes, classTypes, functionTypes };

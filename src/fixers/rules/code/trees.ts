@@ -1,9 +1,9 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
-import { languageOf } from '../../../context/code/languages';
-import { descendantsOf } from '../../../context/code/nodes';
+import { languageOf } from '../../../languages';
+import { descendantsOf } from '../../../languages/nodes';
 import { whyNotPatchable } from '../../../context/patchable';
 import { remember } from '../../../system/remember';
-import { withSyntaxTree, type SyntaxNode } from '../../../system/syntax';
+import { withSyntaxTree, type SyntaxNode } from '../../../languages/syntax';
 import type { FileEdit } from '../places';
 import { occurrencesIn } from '../scopes/occurrences';
 import { scopeOf, type Occurrence } from '../scopes/scopes';

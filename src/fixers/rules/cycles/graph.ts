@@ -1,6 +1,6 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
-import type { Import } from '../../../context/code/languages/support';
-import { holdsLine } from '../../../context/code/nodes';
+import type { Import } from '../../../languages/support';
+import { holdsLine } from '../../../languages/nodes';
 import { statementsOf } from '../imports/python/statements';
 import { isPython } from '../rule';
 

@@ -1,6 +1,6 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
-import { ancestorOf, descendantsOf } from '../../../context/code/nodes';
-import { withSyntaxTree } from '../../../system/syntax';
+import { ancestorOf, descendantsOf } from '../../../languages/nodes';
+import { withSyntaxTree } from '../../../languages/syntax';
 import { insertBelow, rangeOf, removeLines, replace, type Range } from '../imports/answers';
 import { runsWhenImported } from '../imports/python/project-modules';
 import type { SearchPath } from '../imports/python/search-path';

@@ -1,7 +1,7 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
-import { functionTypes } from '../../../context/code/languages';
-import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
-import { withSyntaxTree } from '../../../system/syntax';
+import { functionTypes } from '../../../languages';
+import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
+import { withSyntaxTree } from '../../../languages/syntax';
 import { insert, lineStart, removeLines, replace, type Range } from '../imports/answers';
 import { exportsOf, hasExport, importedAs, specifierFor } from '../imports/script/modules';
 import { importsOf, isScript, type ScriptImport } from '../imports/script/statements';

@@ -1,5 +1,5 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
-import { foldersAbove } from '../../../context/files/read';
+import { foldersAbove } from '../../../files/read';
 import type { Failure } from '../../../failures/failure';
 import type { RunChanges } from '../../../run/copy-run';
 import { pathWithin } from '../../../system/project';

@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import path from 'node:path';
-import { listFiles } from '../../../context/files/listing';
-import { statOrNothing } from '../../../context/files/read';
+import { listFiles } from '../../../files/listing';
+import { statOrNothing } from '../../../files/read';
 import type { RunChanges } from '../../../run/copy-run';
 import { recipeEnvironment } from '../../../system/environment';
 import { pathWithin } from '../../../system/project';

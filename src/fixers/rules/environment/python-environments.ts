@@ -1,7 +1,7 @@
 import * as fs from 'node:fs/promises';
 import path from 'node:path';
-import { listFiles } from '../../../context/files/listing';
-import { statOrNothing } from '../../../context/files/read';
+import { listFiles } from '../../../files/listing';
+import { statOrNothing } from '../../../files/read';
 import { pathWithin } from '../../../system/project';
 import { nearbyFolders, type EnvironmentInput } from './check';
 

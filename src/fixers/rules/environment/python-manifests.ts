@@ -1,5 +1,5 @@
 import type { Codebase } from '../../../context/code/codebase';
-import { declaredPythonPackages, normalisePackage } from '../../../context/code/languages/python-manifests';
+import { declaredPythonPackages, normalisePackage } from '../../../languages/python/manifests';
 import { distributions } from './known-packages';
 
 /** The file that lists a top-level module's package as a dependency. */

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { declaredPythonPackages } from '../../../context/code/languages/python-manifests';
-import { listFiles } from '../../../context/files/listing';
-import { firstProjectFile } from '../../../context/files/read';
-import { wordPattern } from '../../../context/files/search';
+import { declaredPythonPackages } from '../../../languages/python/manifests';
+import { listFiles } from '../../../files/listing';
+import { firstProjectFile } from '../../../files/read';
+import { wordPattern } from '../../../system/text';
 import { describeCommand } from '../../../system/recipe';
 import { standardModules } from '../known/python';
 import { readMessage } from '../rule';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { statOrNothing } from '../../../context/files/read';
-import { wordPattern } from '../../../context/files/search';
+import { statOrNothing } from '../../../files/read';
+import { wordPattern } from '../../../system/text';
 import type { Failure } from '../../../failures/failure';
 import { recipeEnvironment } from '../../../system/environment';
 import { describeCommand } from '../../../system/recipe';

@@ -1,6 +1,6 @@
-import { ancestorOf, childrenOf, descendantsOf, field } from '../../../context/code/nodes';
+import { ancestorOf, childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import { remember } from '../../../system/remember';
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { readSignature, type Parameter, type Signature } from '../code/calls';
 import { readLookup } from '../code/lookups';
 import {

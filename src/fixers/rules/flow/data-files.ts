@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { listFiles } from '../../../context/files/listing';
-import { readProjectFile } from '../../../context/files/read';
+import { listFiles } from '../../../files/listing';
+import { readProjectFile } from '../../../files/read';
 import { isSecretFile } from '../../../system/secrets/files';
 import type { Tracer } from './tracer';
 import { gather, lazy, listOf, unknown, type Entry, type Value } from './values';

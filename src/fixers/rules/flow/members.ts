@@ -1,5 +1,5 @@
-import { childrenOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import type { Lookup } from '../code/lookups';
 import { decoratorsOf, isGenerator, ownNodes } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';

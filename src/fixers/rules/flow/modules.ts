@@ -1,6 +1,6 @@
 import path from 'node:path';
-import type { Import } from '../../../context/code/languages/support';
-import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
+import type { Import } from '../../../languages/support';
+import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import { escapeRegExp } from '../../../system/text';
 import { hasKeyword } from '../code/syntax';
 import { nodeAt, type Code } from '../code/trees';

@@ -1,5 +1,5 @@
-import { childrenOf, descendantsOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callsAtLine, callsInProject, readCall, readSignature, type Call } from '../code/calls';
 import { classOfMethod, decoratorsOf, definedName } from '../code/syntax';
 import { codeOf, identityOf, nodeAt, type Code } from '../code/trees';

@@ -1,7 +1,7 @@
-import { holdsLine, spanOf } from '../../../context/code/nodes';
+import { holdsLine, spanOf } from '../../../languages/nodes';
 import { lookUp } from '../../../debugger/replay';
 import type { RecordedValue, Recording } from '../../../failures/recording';
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { statementOf } from '../code/syntax';
 import { codeOf } from '../code/trees';
 

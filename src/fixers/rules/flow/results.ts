@@ -1,5 +1,5 @@
-import { descendantsOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { descendantsOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall, type Call } from '../code/calls';
 import { readLookup } from '../code/lookups';
 import { isAsync, isGenerator, plainText } from '../code/syntax';

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import type { Lookup } from '../code/lookups';
 import type { Trees } from '../code/trees';
 import type { PlacedFrame } from '../places';

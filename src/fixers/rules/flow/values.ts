@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import type { Call } from '../code/calls';
 import type { Lookup } from '../code/lookups';
 import { identityOf, type Code } from '../code/trees';

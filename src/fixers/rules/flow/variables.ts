@@ -1,5 +1,5 @@
-import { childrenOf, field, isField } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf, field, isField } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { readLookup } from '../code/lookups';
 import { classTypes, functionTypes, holds, statementOf } from '../code/syntax';
 import { codeOf, identityOf, nodeAt, occurrenceOf, sameVariable } from '../code/trees';

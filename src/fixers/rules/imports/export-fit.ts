@@ -1,5 +1,5 @@
 import type { SourceFile } from '../../../context/code/codebase';
-import { descendantsOf } from '../../../context/code/nodes';
+import { descendantsOf } from '../../../languages/nodes';
 import { callsNamed, fits, readSignature } from '../code/calls';
 import { classOfMethod, definedName, functionAround, functionTypes, lastName } from '../code/syntax';
 import type { Trees } from '../code/trees';

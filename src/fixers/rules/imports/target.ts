@@ -1,5 +1,5 @@
 import type { Codebase } from '../../../context/code/codebase';
-import { isIgnored } from '../../../context/files/listing';
+import { isIgnored } from '../../../files/listing';
 
 /** What a missing module may stand for: a project file, or a module from outside. */
 export type ImportTarget =

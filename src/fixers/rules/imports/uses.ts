@@ -1,5 +1,5 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
-import { holdsLine } from '../../../context/code/nodes';
+import { holdsLine } from '../../../languages/nodes';
 import { occurrencesOf, topLevelNames } from '../scopes/occurrences';
 import { scopeOf, type Occurrence } from '../scopes/scopes';
 import type { Range } from './answers';

@@ -1,5 +1,5 @@
-import { ancestorOf, descendantsOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { ancestorOf, descendantsOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { fits } from '../code/calls';
 import { lookupTypes, readLookup, type Lookup } from '../code/lookups';
 import { classTypes } from '../code/syntax';

@@ -1,5 +1,5 @@
-import { childrenOf, descendantsOf, field, holdsLine, isField, spanOf } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf, descendantsOf, field, holdsLine, isField, spanOf } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
 import { lettersOf, plainText, statementOf } from '../code/syntax';
 import { codeOf, replace, type Code } from '../code/trees';

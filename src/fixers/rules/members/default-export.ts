@@ -1,4 +1,4 @@
-import { descendantsOf, field } from '../../../context/code/nodes';
+import { descendantsOf, field } from '../../../languages/nodes';
 import { insertAfter } from '../code/trees';
 import { readMessage, type GuessingRule } from '../rule';
 

@@ -1,7 +1,7 @@
-import { nodeTypes } from '../../../context/code/languages';
-import { childrenOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
+import { nodeTypes } from '../../../languages';
+import { childrenOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import { remember } from '../../../system/remember';
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
 import { getterOf, lookupByText, lookupsNamed, readLookup, subjectOf, type Lookup, type Space } from '../code/lookups';
 import { functionAround, nodesAtLine, ownNodes, plainText, statementOf } from '../code/syntax';

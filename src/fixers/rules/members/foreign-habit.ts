@@ -1,5 +1,5 @@
-import { nodeTypes } from '../../../context/code/languages';
-import { descendantsOf } from '../../../context/code/nodes';
+import { nodeTypes } from '../../../languages';
+import { descendantsOf } from '../../../languages/nodes';
 import { fillForm } from '../code/forms';
 import { lookupsNamed, readLookup, renameLookup, type Lookup } from '../code/lookups';
 import { codeOf } from '../code/trees';

@@ -1,4 +1,4 @@
-import { childrenOf, field } from '../../../context/code/nodes';
+import { childrenOf, field } from '../../../languages/nodes';
 import { callsOnStack } from '../calls/failed-call';
 import type { Call } from '../code/calls';
 import { holds } from '../code/syntax';

@@ -1,6 +1,6 @@
-import { nodeTypes } from '../../../context/code/languages';
-import { ancestorOf, childrenOf, descendantsOf, field, isField } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { nodeTypes } from '../../../languages';
+import { ancestorOf, childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
 import type { Lookup, Space } from '../code/lookups';
 import { plainText } from '../code/syntax';

@@ -1,4 +1,4 @@
-import { descendantsOf } from '../../../context/code/nodes';
+import { descendantsOf } from '../../../languages/nodes';
 import { callsNamed } from '../code/calls';
 import { plainText } from '../code/syntax';
 import type { Code } from '../code/trees';

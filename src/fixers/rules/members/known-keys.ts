@@ -1,7 +1,6 @@
-import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
-import { listFiles } from '../../../context/files/listing';
-import { readProjectFile } from '../../../context/files/read';
-import { sharedFolders } from '../../../context/files/search';
+import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
+import { listFiles } from '../../../files/listing';
+import { readProjectFile, sharedFolders } from '../../../files/read';
 import { isSecretFile } from '../../../system/secrets/files';
 import { plainText } from '../code/syntax';
 import type { Code } from '../code/trees';

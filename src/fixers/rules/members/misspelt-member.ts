@@ -1,4 +1,4 @@
-import { ancestorOf, field, isField } from '../../../context/code/nodes';
+import { ancestorOf, field, isField } from '../../../languages/nodes';
 import { splitWords } from '../../../context/code/words';
 import { callsNamed, readCall } from '../code/calls';
 import { renameLookup, type Lookup } from '../code/lookups';

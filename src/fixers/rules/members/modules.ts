@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
-import { childrenOf, descendantsOf, field, unquote } from '../../../context/code/nodes';
-import { listFiles } from '../../../context/files/listing';
-import { withSyntaxTree, type SyntaxNode } from '../../../system/syntax';
+import { childrenOf, descendantsOf, field, unquote } from '../../../languages/nodes';
+import { listFiles } from '../../../files/listing';
+import { withSyntaxTree, type SyntaxNode } from '../../../languages/syntax';
 import { runtimeMembers, runtimeModule } from '../known/javascript';
 import { standardModuleMembers } from '../known/python';
 import { isPython } from '../rule';

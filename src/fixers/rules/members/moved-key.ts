@@ -1,4 +1,4 @@
-import { childrenOf, field } from '../../../context/code/nodes';
+import { childrenOf, field } from '../../../languages/nodes';
 import { splitWords } from '../../../context/code/words';
 import type { RecordedValue } from '../../../failures/recording';
 import { distinctBy } from '../../../system/lists';

@@ -1,6 +1,6 @@
-import { descendantsOf, field } from '../../../context/code/nodes';
-import { wordPattern } from '../../../context/files/search';
-import type { SyntaxNode } from '../../../system/syntax';
+import { descendantsOf, field } from '../../../languages/nodes';
+import { wordPattern } from '../../../system/text';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { lastName, nodesAtLine } from '../code/syntax';
 import { codeOf, replace, type Code } from '../code/trees';
 import { standardSuccessor } from '../known/python';

@@ -1,4 +1,4 @@
-import { descendantsOf } from '../../../context/code/nodes';
+import { descendantsOf } from '../../../languages/nodes';
 import { escapeRegExp } from '../../../system/text';
 import { callsNamed } from '../code/calls';
 import { getterOf, lookupsNamed, lookupTypes, readLookup, subjectOf, type Lookup } from '../code/lookups';

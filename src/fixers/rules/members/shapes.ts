@@ -1,7 +1,7 @@
-import { descendantsOf, field } from '../../../context/code/nodes';
-import { readProjectFile } from '../../../context/files/read';
+import { descendantsOf, field } from '../../../languages/nodes';
+import { readProjectFile } from '../../../files/read';
 import type { RecordedValue } from '../../../failures/recording';
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
 import type { Lookup } from '../code/lookups';
 import { plainText } from '../code/syntax';

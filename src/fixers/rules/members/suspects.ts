@@ -1,6 +1,6 @@
-import { descendantsOf, field, spanOf } from '../../../context/code/nodes';
+import { descendantsOf, field, spanOf } from '../../../languages/nodes';
 import { remember } from '../../../system/remember';
-import type { SyntaxNode } from '../../../system/syntax';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
 import { callTypes, nodesAtLine } from '../code/syntax';

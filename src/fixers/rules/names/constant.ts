@@ -1,5 +1,5 @@
-import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { statementOf } from '../code/syntax';
 import { codeOf, nodeAt, occurrenceOf, replace, sameVariable } from '../code/trees';
 import type { Rule } from '../rule';

@@ -1,5 +1,5 @@
-import { descendantsOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { descendantsOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callOf, fits, readSignature } from '../code/calls';
 import { readLookup } from '../code/lookups';
 import {

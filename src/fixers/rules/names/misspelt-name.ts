@@ -1,6 +1,6 @@
 import type { SourceFile } from '../../../context/code/codebase';
-import { ancestorOf, field } from '../../../context/code/nodes';
-import { wordPattern } from '../../../context/files/search';
+import { ancestorOf, field } from '../../../languages/nodes';
+import { wordPattern } from '../../../system/text';
 import { distinctBy } from '../../../system/lists';
 import { callOf, fits, readSignature, type Call } from '../code/calls';
 import { classTypes, functionTypes, lastName } from '../code/syntax';

@@ -1,6 +1,6 @@
-import { loopTypes } from '../../../context/code/languages';
-import { ancestorOf, childrenOf, descendantsOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { loopTypes } from '../../../languages';
+import { ancestorOf, childrenOf, descendantsOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { functionAround, holds, mayDiscard, nodesAtLine, ownNodes, statementOf } from '../code/syntax';
 import { codeOf, insertAfter, insertBefore, nodeAt, replace, type Code } from '../code/trees';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';

@@ -1,5 +1,5 @@
-import { ancestorOf, childrenOf, field, isField, spanOf } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { ancestorOf, childrenOf, field, isField, spanOf } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { holds } from '../code/syntax';
 import { nodeAt } from '../code/trees';
 import { missingPythonImport } from '../imports/python/missing-import';

@@ -1,5 +1,5 @@
-import { holdsLine, spanOf } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { holdsLine, spanOf } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { statementOf } from '../code/syntax';
 import { nodeAt, type Code } from '../code/trees';
 import { readMessage, type RuleInput } from '../rule';

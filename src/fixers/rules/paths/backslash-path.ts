@@ -1,4 +1,4 @@
-import { descendantsOf } from '../../../context/code/nodes';
+import { descendantsOf } from '../../../languages/nodes';
 import { insertBefore } from '../code/trees';
 import type { Rule } from '../rule';
 import { inPlaces } from '../spelling/weigh';

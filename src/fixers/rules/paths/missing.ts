@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { foldersAbove, statOrNothing } from '../../../context/files/read';
+import { foldersAbove, statOrNothing } from '../../../files/read';
 import type { Failure } from '../../../failures/failure';
 import type { Call } from '../code/calls';
 import { readMessage, type RuleInput } from '../rule';

@@ -1,5 +1,5 @@
-import { childrenOf } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callsOnStack } from '../calls/failed-call';
 import { plainText } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';

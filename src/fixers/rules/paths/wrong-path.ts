@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
-import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callsOnStack } from '../calls/failed-call';
 import { readCall } from '../code/calls';
 import { callTypes, functionTypes, holds, lettersOf, nodesAtLine, plainText, statementOf } from '../code/syntax';

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Codebase } from '../../../context/code/codebase';
-import { holdsLine } from '../../../context/code/nodes';
+import { holdsLine } from '../../../languages/nodes';
 import { readOutline, type Definition } from '../../../context/code/outline';
-import { listFiles } from '../../../context/files/listing';
-import { readProjectFile, splitLines } from '../../../context/files/read';
-import { isSourceFile } from '../../../context/files/search';
+import { listFiles } from '../../../files/listing';
+import { readProjectFile, splitLines } from '../../../files/read';
+import { isSourceFile } from '../../../context/code/search';
 import { lineChanges } from '../../../patch/lines';
 import type { FileChange } from '../../../patch/patch';
 import { escapeRegExp } from '../../../system/text';

@@ -1,4 +1,4 @@
-import { wordPattern } from '../../../context/files/search';
+import { wordPattern } from '../../../system/text';
 import type { Code } from '../code/trees';
 import type { FileEdit, ProjectInput, ProjectRule, RuleFix, RuleGuesses } from '../rule';
 import { findRenames, type Rename } from './find-renames';

@@ -1,8 +1,8 @@
 import { Codebase } from '../../../context/code/codebase';
-import type { Import } from '../../../context/code/languages/support';
-import { ancestorOf, descendantsOf, field, holdsLine, isField } from '../../../context/code/nodes';
-import { wordPattern } from '../../../context/files/search';
-import type { SyntaxNode } from '../../../system/syntax';
+import type { Import } from '../../../languages/support';
+import { ancestorOf, descendantsOf, field, holdsLine, isField } from '../../../languages/nodes';
+import { wordPattern } from '../../../system/text';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { callsNamed, readSignature } from '../code/calls';
 import { lookupsNamed, renameLookup, subjectOf, type Lookup } from '../code/lookups';
 import { lettersOf, plainText, statementOf } from '../code/syntax';

@@ -1,6 +1,6 @@
-import { nodeTypes } from '../../../context/code/languages';
-import { childrenOf, descendantsOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { nodeTypes } from '../../../languages';
+import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { childVisits, newScope, runnerOf, visitsIn, type Binding, type Reader, type Scope, type Visit } from './scopes';
 
 const nameType = /^(?:identifier|shorthand_property_identifier(?:_pattern)?)$/;

@@ -1,5 +1,5 @@
 import type { SourceFile } from '../../../context/code/codebase';
-import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../system/syntax';
+import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../languages/syntax';
 import { perFile } from '../imports/answers';
 import type { Replacement } from '../places';
 import { readJavaScript } from './javascript';

@@ -1,5 +1,5 @@
-import { childrenOf, field } from '../../../context/code/nodes';
-import type { SyntaxNode } from '../../../system/syntax';
+import { childrenOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { newScope, runnerOf, visitsIn, type Binding, type Reader, type Scope, type Visit } from './scopes';
 
 const targetGroup =

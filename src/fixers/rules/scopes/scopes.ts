@@ -1,5 +1,5 @@
-import { childrenOf, field } from '../../../context/code/nodes';
-import { forgetChildren, type SyntaxNode } from '../../../system/syntax';
+import { childrenOf, field } from '../../../languages/nodes';
+import { forgetChildren, type SyntaxNode } from '../../../languages/syntax';
 import type { Role } from '../spelling/closest';
 
 export interface Scope {

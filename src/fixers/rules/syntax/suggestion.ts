@@ -1,5 +1,5 @@
 import type { SourceFile } from '../../../context/code/codebase';
-import { wordPattern } from '../../../context/files/search';
+import { wordPattern } from '../../../system/text';
 import { answer, insert, insertBelow, offsetOf, replace, type Option } from '../imports/answers';
 import { isTypoFor } from '../imports/likeness';
 import { readMessage, type Replacement, type Rule, type RuleInput } from '../rule';

@@ -1,5 +1,5 @@
-import { syntaxProblems } from '../../../patch/syntax-problems';
-import { withSyntaxTree } from '../../../system/syntax';
+import { syntaxProblems } from '../../../languages/syntax-problems';
+import { withSyntaxTree } from '../../../languages/syntax';
 import { edit } from '../imports/answers';
 import { isScript } from '../imports/script/statements';
 import { isPython, type Replacement, type Rule, type RuleAnswer, type RuleInput } from '../rule';

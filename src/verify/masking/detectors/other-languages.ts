@@ -1,4 +1,4 @@
-import { grammarFor } from '../../../system/syntax';
+import { grammarFor } from '../../../languages/syntax';
 import { codeLines, lineAfter, unmatchedCode, type ChangedFile, type Version } from '../changed-file';
 import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
 import { quote, wordsOf } from '../words';

@@ -1,4 +1,4 @@
-import { normalisePackage } from '../../../context/code/languages/python-manifests';
+import { normalisePackage } from '../../../languages/python/manifests';
 import type { ChangedFile } from '../changed-file';
 import { findingOnLine, type Detector, type MaskingContext } from '../context';
 import { isStub } from '../syntax/effects';

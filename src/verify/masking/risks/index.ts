@@ -1,4 +1,4 @@
-import { parsePackageJson } from '../../../context/code/languages/package-json';
+import { parsePackageJson } from '../../../languages/javascript/package-json';
 import type { Patch } from '../../../patch/patch';
 import { readChanges, type ChangedFile, type Version } from '../changed-file';
 import { withoutComments } from '../../../system/comments';

@@ -1,6 +1,6 @@
 // Questions about syntax that have one answer in all our grammars.
-import { nodeTypes } from '../../../context/code/languages';
-import type { NodeKind } from '../../../context/code/languages/support';
+import { nodeTypes } from '../../../languages';
+import type { NodeKind } from '../../../languages/support';
 import type { Node } from './tree';
 
 function ofKind(...kinds: NodeKind[]): (node: Node) => boolean {

@@ -1,4 +1,4 @@
-import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../system/syntax';
+import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../languages/syntax';
 
 /** Gives equal code equal numbers. Trees can be compared only if they were read with the same table. */
 export type ShapeTable = Map<string, number>;

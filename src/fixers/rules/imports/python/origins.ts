@@ -1,5 +1,5 @@
-import { foldersAbove } from '../../../../context/files/read';
-import { wordPattern } from '../../../../context/files/search';
+import { foldersAbove } from '../../../../files/read';
+import { wordPattern } from '../../../../system/text';
 import { isKnownPythonPackage } from '../../environment/known-packages';
 import { standardModules } from '../../known/python';
 import { importedLibrariesWith } from '../library-names';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { SourceFile } from '../../../../context/code/codebase';
-import { descendantsOf } from '../../../../context/code/nodes';
-import type { SyntaxNode } from '../../../../system/syntax';
+import { descendantsOf } from '../../../../languages/nodes';
+import type { SyntaxNode } from '../../../../languages/syntax';
 import { readCall } from '../../code/calls';
 import { lookupByText } from '../../code/lookups';
 import { lettersOf, plainText } from '../../code/syntax';

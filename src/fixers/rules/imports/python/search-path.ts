@@ -1,8 +1,7 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { listFiles } from '../../../../context/files/listing';
-import { foldersAbove } from '../../../../context/files/read';
-import { sharedFolders } from '../../../../context/files/search';
+import { listFiles } from '../../../../files/listing';
+import { foldersAbove, sharedFolders } from '../../../../files/read';
 import { isBelow } from '../../../../system/project';
 import { isStandardModule, standardModules } from '../../known/python';
 import type { PlacedFrame, ProjectInput } from '../../rule';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { foldersAbove } from '../../../../context/files/read';
+import { foldersAbove } from '../../../../files/read';
 import { isBelow } from '../../../../system/project';
 import { pythonFiles, stemOf, type SearchPath } from './search-path';
 

@@ -1,6 +1,6 @@
 import type { SourceFile } from '../../../../context/code/codebase';
-import { childrenOf, descendantsOf, field, spanOf } from '../../../../context/code/nodes';
-import { withSyntaxTree, type SyntaxNode } from '../../../../system/syntax';
+import { childrenOf, descendantsOf, field, spanOf } from '../../../../languages/nodes';
+import { withSyntaxTree, type SyntaxNode } from '../../../../languages/syntax';
 import { lineStart, perFile, rangeOf, type Range } from '../answers';
 import { boundUses, chainAfter } from '../uses';
 

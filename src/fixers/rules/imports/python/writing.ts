@@ -1,6 +1,6 @@
 import type { SourceFile } from '../../../../context/code/codebase';
-import { childrenOf, descendantsOf, field } from '../../../../context/code/nodes';
-import { withSyntaxTree, type SyntaxNode } from '../../../../system/syntax';
+import { childrenOf, descendantsOf, field } from '../../../../languages/nodes';
+import { withSyntaxTree, type SyntaxNode } from '../../../../languages/syntax';
 import { isStandardModule } from '../../known/python';
 import type { Replacement } from '../../rule';
 import { insert, insertBelow, lineStart, nextLine, replace, type Range } from '../answers';

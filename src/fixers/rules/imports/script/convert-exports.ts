@@ -1,6 +1,6 @@
 import type { SourceFile } from '../../../../context/code/codebase';
-import { childrenOf, field } from '../../../../context/code/nodes';
-import { withSyntaxTree, type SyntaxNode } from '../../../../system/syntax';
+import { childrenOf, field } from '../../../../languages/nodes';
+import { withSyntaxTree, type SyntaxNode } from '../../../../languages/syntax';
 import type { Replacement } from '../../rule';
 import { topLevelNames } from '../../scopes/occurrences';
 import { rangeOf, replace } from '../answers';

@@ -1,6 +1,6 @@
 import type { SourceFile } from '../../../../context/code/codebase';
-import { childrenOf, field } from '../../../../context/code/nodes';
-import { withSyntaxTree } from '../../../../system/syntax';
+import { childrenOf, field } from '../../../../languages/nodes';
+import { withSyntaxTree } from '../../../../languages/syntax';
 import type { FileEdit, Replacement, Rule } from '../../rule';
 import { editDistance } from '../../../../system/edit-distance';
 import { edit, rangeOf, replace } from '../answers';

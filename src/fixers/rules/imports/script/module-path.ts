@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { findProjectFile } from '../../../../context/files/read';
+import { findProjectFile } from '../../../../files/read';
 import { resolveFrame } from '../../../../context/paths/resolve-frame';
 import { readMessage, type FileEdit, type ProjectInput, type ProjectRule } from '../../rule';
 import { answer, edit, replace, type Option } from '../answers';

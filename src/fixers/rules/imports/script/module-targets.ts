@@ -1,9 +1,9 @@
 import { builtinModules } from 'node:module';
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { packageNameOf } from '../../../../context/code/languages/package-json';
-import { listFiles } from '../../../../context/files/listing';
-import { foldersAbove } from '../../../../context/files/read';
+import { packageNameOf } from '../../../../languages/javascript/package-json';
+import { listFiles } from '../../../../files/listing';
+import { foldersAbove } from '../../../../files/read';
 import { homeMadeNames } from '../../environment/check';
 import { popularNodePackages } from '../../environment/known-packages';
 import { declaredNodePackages } from '../../environment/node-package';

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { nodeTypes } from '../../../../context/code/languages';
-import { packageAbove } from '../../../../context/code/languages/package-json';
-import { resolvesLikeNode } from '../../../../context/code/languages/tsconfig';
-import { childrenOf, descendantsOf, field } from '../../../../context/code/nodes';
-import { withSyntaxTree, type SyntaxNode } from '../../../../system/syntax';
+import { nodeTypes } from '../../../../languages';
+import { packageAbove } from '../../../../languages/javascript/package-json';
+import { resolvesLikeNode } from '../../../../languages/javascript/tsconfig';
+import { childrenOf, descendantsOf, field } from '../../../../languages/nodes';
+import { withSyntaxTree, type SyntaxNode } from '../../../../languages/syntax';
 import { hasKeyword } from '../../code/syntax';
 import { moduleMembers, objectMembers } from '../../members/modules';
 import type { Candidate } from '../../spelling/closest';

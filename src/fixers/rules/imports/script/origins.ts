@@ -1,6 +1,6 @@
 import type { SourceFile } from '../../../../context/code/codebase';
-import { foldersAbove } from '../../../../context/files/read';
-import { listFiles } from '../../../../context/files/listing';
+import { foldersAbove } from '../../../../files/read';
+import { listFiles } from '../../../../files/listing';
 import { escapeRegExp } from '../../../../system/text';
 import { importChain } from '../../cycles/graph';
 import { declaredNodePackages } from '../../environment/node-package';

@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../../../context/code/codebase';
-import { requiredModule } from '../../../../context/code/languages/javascript';
-import { childrenOf, descendantsOf, field, spanOf, unquote } from '../../../../context/code/nodes';
-import { withSyntaxTree, type SyntaxNode } from '../../../../system/syntax';
+import { requiredModule } from '../../../../languages/javascript';
+import { childrenOf, descendantsOf, field, spanOf, unquote } from '../../../../languages/nodes';
+import { withSyntaxTree, type SyntaxNode } from '../../../../languages/syntax';
 import { perFile, rangeOf, type Range } from '../answers';
 import { boundUses, membersAfter } from '../uses';
 

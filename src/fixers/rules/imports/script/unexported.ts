@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { childrenOf, descendantsOf, field } from '../../../../context/code/nodes';
-import { withSyntaxTree } from '../../../../system/syntax';
+import { childrenOf, descendantsOf, field } from '../../../../languages/nodes';
+import { withSyntaxTree } from '../../../../languages/syntax';
 import type { Replacement } from '../../rule';
 import { insert, insertBelow, offsetOf } from '../answers';
 import { nearNames } from '../likeness';

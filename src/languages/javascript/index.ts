@@ -1,11 +1,10 @@
-import type { SyntaxNode } from '../../../system/syntax';
-import { wordPattern } from '../../files/search';
+import type { SyntaxNode } from '../syntax';
+import { wordPattern } from '../../system/text';
 import { ancestorOf, childrenOf, descendantsOf, field, spanOf, unquote } from '../nodes';
-import { assignmentPattern } from '../words';
-import { findNodePackage } from './installed';
-import { resolveScriptModule } from './javascript-modules';
+import { findNodePackage } from '../installed';
+import { resolveScriptModule } from './modules';
 import { packageNameOf, parsePackageJson } from './package-json';
-import type { Import, LanguageSupport } from './support';
+import { assignmentPattern, type Import, type LanguageSupport } from '../support';
 
 export const javascript: LanguageSupport = {
   name: 'javascript',

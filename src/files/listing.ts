@@ -1,12 +1,12 @@
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { readStored } from '../../patch/source';
-import { listFolder, type FolderItem } from '../../system/files';
-import type { Project } from '../../system/project';
-import { remember } from '../../system/remember';
-import { Slices } from '../../system/slices';
+import { readStored } from './source';
+import { listFolder, type FolderItem } from '../system/files';
+import type { Project } from '../system/project';
+import { remember } from '../system/remember';
+import { Slices } from '../system/slices';
 import { foldersAbove, readProjectFile } from './read';
-import { isSecretFile } from '../../system/secrets/files';
+import { isSecretFile } from '../system/secrets/files';
 
 export interface Listing {
   /** Project paths, shallowest first. */

@@ -1,4 +1,4 @@
-import type { Grammar } from '../system/syntax';
+import type { Grammar } from './syntax';
 
 type Rewrite = readonly [pattern: RegExp, older: string];
 

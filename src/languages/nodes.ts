@@ -1,4 +1,4 @@
-import type { SyntaxNode } from '../../system/syntax';
+import type { SyntaxNode } from './syntax';
 
 /** Lines from 1, both ends included. */
 export interface Span {

@@ -1,7 +1,9 @@
 import iconv from 'iconv-lite';
 import { decode, encodingOf } from '../system/decode';
 import { TracefixError } from '../system/errors';
-import type { Encoding } from './patch';
+
+/** `utf8`, `utf8-bom`, `utf16le` or `utf16be` (both with a BOM), `unknown`, or a name that iconv-lite knows. */
+export type Encoding = string;
 
 export const byteOrderMark = '\uFEFF';
 /** For a file that is not UTF-8 and does not say what it is. */

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { listFiles } from '../../files/listing';
-import { foldersAbove, readProjectFile } from '../../files/read';
-import { descendantsOf, field, spanOf, unquote } from '../nodes';
+import { listFiles } from '../files/listing';
+import { foldersAbove, readProjectFile } from '../files/read';
+import { descendantsOf, field, spanOf, unquote } from './nodes';
 import type { LanguageSupport } from './support';
 
 export const go: LanguageSupport = {

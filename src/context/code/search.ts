@@ -1,7 +1,6 @@
 import type { Project } from '../../system/project';
-import { escapeRegExp } from '../../system/text';
-import { listFiles } from './listing';
-import { readProjectFile } from './read';
+import { listFiles } from '../../files/listing';
+import { readProjectFile, sharedFolders } from '../../files/read';
 
 const mostFiles = 3_000;
 const mostCharacters = 24 * 1024 * 1024;
@@ -10,14 +9,6 @@ const sourceName = /\.(?:pyw?|[cm]?[jt]sx?|vue|svelte|go|java|kt|scala|rs|c|cc|c
 
 export function isSourceFile(file: string): boolean {
   return sourceName.test(file) && !/\.min\.js$/i.test(file);
-}
-
-/** How many leading folders two project paths share. */
-export function sharedFolders(first: string, second: string): number {
-  const others = second.split('/').slice(0, -1);
-  const parts = first.split('/');
-  const differs = others.findIndex((part, index) => part !== parts[index]);
-  return differs < 0 ? others.length : differs;
 }
 
 export async function sourcesNear(project: Project, near: string): Promise<string[]> {
@@ -44,9 +35,4 @@ export async function* readSources(
       yield { path, text };
     }
   }
-}
-
-/** Matches `word` where it is a whole identifier. */
-export function wordPattern(word: string, flags = ''): RegExp {
-  return new RegExp(`(?<![\\p{L}\\p{N}_$])${escapeRegExp(word)}(?![\\p{L}\\p{N}_$])`, `u${flags}`);
 }

@@ -1,11 +1,11 @@
 import { statSync, type Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
-import { readSource } from '../../patch/source';
-import { realPathOf } from '../../system/files';
-import { pathWithin, type Project } from '../../system/project';
-import { shareThread } from '../../system/share-thread';
-import { isPrivateKey, isSecretFile } from '../../system/secrets/files';
+import { readSource } from './source';
+import { realPathOf } from '../system/files';
+import { pathWithin, type Project } from '../system/project';
+import { shareThread } from '../system/share-thread';
+import { isPrivateKey, isSecretFile } from '../system/secrets/files';
 
 export async function statOrNothing(absolute: string): Promise<Stats | undefined> {
   await shareThread();
@@ -72,4 +72,18 @@ export function splitLines(text: string): string[] {
 export function foldersAbove(file: string): string[] {
   const parts = file.split('/').slice(0, -1);
   return [...parts.map((_, index) => parts.slice(0, parts.length - index).join('/')), '.'];
+}
+
+/** How many leading folders two project paths share. */
+export function sharedFolders(first: string, second: string): number {
+  const others = second.split('/').slice(0, -1);
+  const parts = first.split('/');
+  const differs = others.findIndex((part, index) => part !== parts[index]);
+  return differs < 0 ? others.length : differs;
+}
+
+const installedFolder = /^(?:node_modules|bower_components|(?:site|dist)-packages|__pypackages__|\.eggs)$/i;
+
+export function isInstalledPath(file: string): boolean {
+  return file.split('/').some((part) => installedFolder.test(part));
 }

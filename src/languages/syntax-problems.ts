@@ -1,4 +1,4 @@
-import type { Grammar, SyntaxNode } from '../system/syntax';
+import type { Grammar, SyntaxNode } from './syntax';
 
 /** Lines count from 0. */
 export interface SyntaxProblem {

@@ -1,5 +1,5 @@
 import { parse as parseToml } from 'smol-toml';
-import { salvageJson } from '../../../system/jsonc';
+import { salvageJson } from '../system/jsonc';
 
 /** A JSON object or a TOML table. A manifest may hold anything, so each value is checked where it is read. */
 export type Table = Readonly<Record<string, unknown>>;

@@ -1,7 +1,7 @@
-import type { Language } from '../../../failures/failure';
-import type { Project } from '../../../system/project';
-import type { Grammar, SyntaxNode } from '../../../system/syntax';
-import type { Span } from '../nodes';
+import type { Project } from '../system/project';
+import type { Grammar, SyntaxNode } from './syntax';
+import type { Language } from './names';
+import type { Span } from './nodes';
 import type { Importer, InstalledPackage } from './installed';
 
 /** One name that an import statement brings in. */
@@ -70,3 +70,7 @@ export interface LanguageSupport {
   /** What a folder is, by its manifests. `read` gives the text of one of its files. */
   readonly folderKind: (read: (name: string) => string | undefined) => 'workspace' | 'project' | undefined;
 }
+
+/** The source of a pattern for a line that assigns to `word`, alone or among other names. */
+export const assignmentPattern = (word: string): string =>
+  String.raw`^[ \t]*(?:[\w, ]{0,200},\s*)?${word}[\w, ]{0,200}(?::.{0,200})?=(?!=)`;

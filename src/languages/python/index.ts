@@ -1,14 +1,12 @@
 import path from 'node:path';
-import type { Project } from '../../../system/project';
-import type { SyntaxNode } from '../../../system/syntax';
+import type { Project } from '../../system/project';
+import type { SyntaxNode } from '../syntax';
 import { listFiles } from '../../files/listing';
-import { firstProjectFile, foldersAbove } from '../../files/read';
-import { sharedFolders } from '../../files/search';
+import { firstProjectFile, foldersAbove, sharedFolders } from '../../files/read';
 import { childrenOf, descendantsOf, field, spanOf } from '../nodes';
-import { assignmentPattern } from '../words';
-import { findPythonPackage } from './installed';
-import { asTable, parseManifest } from './manifest';
-import type { Import, LanguageSupport } from './support';
+import { findPythonPackage } from '../installed';
+import { asTable, parseManifest } from '../manifest';
+import { assignmentPattern, type Import, type LanguageSupport } from '../support';
 
 export const python: LanguageSupport = {
   name: 'python',

@@ -1,7 +1,6 @@
 import path from 'node:path';
-import type { Project } from '../../../system/project';
-import { firstProjectFile, foldersAbove } from '../../files/read';
-import { isInstalledPath } from '../../patchable';
+import type { Project } from '../../system/project';
+import { firstProjectFile, foldersAbove, isInstalledPath } from '../../files/read';
 import { packageAbove, packageNameOf } from './package-json';
 import { spellings } from './script-endings';
 import { tsconfigsAbove } from './tsconfig';

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { listFiles } from '../../files/listing';
-import { childrenOf, descendantsOf, field, spanOf } from '../nodes';
+import { listFiles } from '../files/listing';
+import { childrenOf, descendantsOf, field, spanOf } from './nodes';
 import type { LanguageSupport } from './support';
 
 export const java: LanguageSupport = {

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import enhancedResolve, { type FileSystem, type Resolver } from 'enhanced-resolve';
-import { isBelow, pathWithin, type Project } from '../../../system/project';
-import { remember } from '../../../system/remember';
+import { isBelow, pathWithin, type Project } from '../../system/project';
+import { remember } from '../../system/remember';
 import { findProjectFile, readProjectFile, statOrNothing } from '../../files/read';
-import { parseManifest } from './manifest';
+import { parseManifest } from '../manifest';
 import { extensionAlias, extensions } from './script-endings';
 
 type Callback = (error: Error | null, result?: unknown) => void;

@@ -1,9 +1,9 @@
-import type { Project } from '../../../system/project';
-import { withSyntaxTree, type SyntaxNode } from '../../../system/syntax';
+import type { Project } from '../../system/project';
+import { withSyntaxTree, type SyntaxNode } from '../syntax';
 import { listFiles } from '../../files/listing';
 import { readProjectFile } from '../../files/read';
 import { descendantsOf, field } from '../nodes';
-import { asTable, asTexts, parseManifest } from './manifest';
+import { asTable, asTexts, parseManifest } from '../manifest';
 
 const manifestName =
   /(?:^|\/)(?:requirements[^/]*\.(?:txt|in)|requirements\/[^/]+\.txt|pyproject\.toml|Pipfile|setup\.(?:py|cfg))$/;

@@ -1,4 +1,4 @@
-import { grammarFor } from '../../../system/syntax';
+import { grammarFor } from './syntax';
 import { go } from './go';
 import { java } from './java';
 import { javascript } from './javascript';

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Project } from '../../../system/project';
+import type { Project } from '../../system/project';
 import { firstProjectFile, foldersAbove, readProjectFile } from '../../files/read';
-import { asTable, asText, asTexts, parseManifest } from './manifest';
+import { asTable, asText, asTexts, parseManifest } from '../manifest';
 
 /** The compiler's options, with those that it inherits. Folders are project paths. */
 export interface Tsconfig {

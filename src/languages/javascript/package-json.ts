@@ -1,6 +1,6 @@
-import type { Project } from '../../../system/project';
+import type { Project } from '../../system/project';
 import { foldersAbove, readProjectFile } from '../../files/read';
-import { asTable, asText, parseManifest } from './manifest';
+import { asTable, asText, parseManifest } from '../manifest';
 
 export interface PackageJson {
   readonly name?: string;

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs/promises';
 import path from 'node:path';
-import { parsePackageJson } from './package-json';
-import { statOrNothing, textOrEmpty } from '../../files/read';
+import { parsePackageJson } from './javascript/package-json';
+import { statOrNothing, textOrEmpty } from '../files/read';
 
 export interface InstalledPackage {
   readonly name: string;

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Node, Parser } from '@vscode/tree-sitter-wasm';
-import { wasmPath } from './assets';
+import { wasmPath } from '../system/assets';
 import extensionsByGrammar from './grammars.json';
-import { limits } from './limits';
-import { remember } from './remember';
+import { limits } from '../system/limits';
+import { remember } from '../system/remember';
 
 export type SyntaxNode = Node;
 export type Grammar = keyof typeof extensionsByGrammar;

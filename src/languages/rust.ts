@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { SyntaxNode } from '../../../system/syntax';
-import { firstProjectFile, foldersAbove, readProjectFile } from '../../files/read';
-import { childrenOf, descendantsOf, field, spanOf } from '../nodes';
+import type { SyntaxNode } from './syntax';
+import { firstProjectFile, foldersAbove, readProjectFile } from '../files/read';
+import { childrenOf, descendantsOf, field, spanOf } from './nodes';
 import { asTable, asText, parseManifest } from './manifest';
 import type { Import, LanguageSupport } from './support';
 

@@ -2,8 +2,15 @@ import path from 'node:path';
 import type { Project } from '../system/project';
 import { tsconfigsAbove } from '../languages/javascript/tsconfig';
 import { isIgnored } from '../files/listing';
-import { findProjectFile, firstProjectFile, foldersAbove, isInstalledPath, readProjectFile, statOrNothing } from '../files/read';
-import { hasSourceMap, isScript } from './paths/source-map';
+import {
+  findProjectFile,
+  firstProjectFile,
+  foldersAbove,
+  isInstalledPath,
+  readProjectFile,
+  statOrNothing,
+} from '../files/read';
+import { hasSourceMap, mayBeBuiltScript } from './paths/source-map';
 
 /** A hint only: people also keep hand-written code in folders with these names. */
 export const buildFolderName = /^(?:dist|build|out|lib|target|bin|obj)$/;
@@ -48,7 +55,8 @@ async function isInBuildFolder(project: Project, file: string): Promise<boolean>
     const isPythonBuild = base === 'build' && /^(?:lib|bdist)(?:\.[^/]+)?\//.test(inner) && inner.endsWith('.py');
     if (isPythonBuild && (await holdsAny(project, parent, ['setup.py', 'pyproject.toml']))) return true;
     // The usual Python .gitignore lists lib/, which also catches hand-written packages of that name.
-    const mayBeIgnoredByAccident = (base === 'lib' || base === 'bin') && (!isScript(file) || /(?:^|\/)src\b/.test(dir));
+    const mayBeIgnoredByAccident =
+      (base === 'lib' || base === 'bin') && (!mayBeBuiltScript(file) || /(?:^|\/)src\b/.test(dir));
     if (!mayBeIgnoredByAccident && (await isIgnored(project.root, file))) return true;
     const twins = [...typeScriptTwins(inner), ...(base === 'dist' ? [inner] : [])];
     const sources = twins.map((twin) => `${parent}/src/${twin}`);

@@ -1,7 +1,8 @@
 import { readFile, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { Script } from 'node:vm';
-import { splitLines, statOrNothing } from '../files/read';
+import { statOrNothing } from '../files/read';
+import { linesOf } from '../system/text';
 import { describeError, TracefixError } from '../system/errors';
 import { withSyntaxTree } from '../languages/syntax';
 import type { DebugSession, HitCondition } from './port';
@@ -32,7 +33,7 @@ export async function checkLine(
         `${file} is not code that this ${language} program can run.`,
         'Choose one of its source files.',
       );
-    const lines = splitLines(await readFile(candidate, 'utf8'));
+    const lines = linesOf(await readFile(candidate, 'utf8'));
     const text = lines[line - 1];
     if (text === undefined)
       throw badBreakpoint(`${file} has no line ${line}.`, `Choose a line from 1 to ${lines.length}.`);

@@ -6,6 +6,7 @@ import { realPathOf } from '../system/files';
 import { pathWithin, type Project } from '../system/project';
 import { shareThread } from '../system/share-thread';
 import { isPrivateKey, isSecretFile } from '../system/secrets/files';
+import { linesOf } from '../system/text';
 
 export async function statOrNothing(absolute: string): Promise<Stats | undefined> {
   await shareThread();
@@ -59,13 +60,7 @@ export async function readProjectFile(project: Project, file: string): Promise<s
 
 export async function readProjectLines(project: Project, file: string): Promise<string[] | undefined> {
   const text = await readProjectFile(project, file);
-  return text === undefined ? undefined : splitLines(text);
-}
-
-export function splitLines(text: string): string[] {
-  const lines = text.split(/\r?\n/);
-  if (lines.length > 1 && lines.at(-1) === '') lines.pop();
-  return lines;
+  return text === undefined ? undefined : linesOf(text);
 }
 
 /** The folders that hold a project path, nearest first and ending with the root, `.`. */

@@ -12,3 +12,10 @@ export function clip(text: string, length: number): string {
 export function wordPattern(word: string, flags = ''): RegExp {
   return new RegExp(`(?<![\\p{L}\\p{N}_$])${escapeRegExp(word)}(?![\\p{L}\\p{N}_$])`, `u${flags}`);
 }
+
+/** Without their endings. */
+export function linesOf(text: string): string[] {
+  const lines = text.split(/\r?\n/);
+  if (lines.length > 1 && lines.at(-1) === '') lines.pop();
+  return lines;
+}

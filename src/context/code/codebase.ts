@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { Project } from '../../system/project';
 import { remember } from '../../system/remember';
 import { listFiles } from '../../files/listing';
-import { readProjectFile, splitLines } from '../../files/read';
-import { wordPattern } from '../../system/text';
+import { readProjectFile } from '../../files/read';
+import { linesOf, wordPattern } from '../../system/text';
 import { TextSearch } from './text-search';
 import { languageOf } from '../../languages';
 import type { Import } from '../../languages/support';
@@ -45,7 +45,7 @@ export class Codebase {
     return remember(this.files, file, async () => {
       const text = await readProjectFile(this.project, file);
       if (text === undefined) return undefined;
-      return { path: file, text, lines: splitLines(text), ...(await outlineOf(file, text)) };
+      return { path: file, text, lines: linesOf(text), ...(await outlineOf(file, text)) };
     });
   }
 

@@ -2,8 +2,8 @@ import path from 'node:path';
 import type { Frame } from '../../failures/failure';
 import type { Project } from '../../system/project';
 import { listFiles } from '../../files/listing';
-import { firstProjectFile, foldersAbove, readProjectFile, splitLines, statOrNothing } from '../../files/read';
-import { wordPattern } from '../../system/text';
+import { firstProjectFile, foldersAbove, readProjectFile, statOrNothing } from '../../files/read';
+import { linesOf, wordPattern } from '../../system/text';
 import { buildFolderName, whyNotPatchable } from '../patchable';
 import { placeFrame, plainFunctionName, type Place } from './place';
 import { parsePrintedPath } from './printed-path';
@@ -26,7 +26,7 @@ export async function toOriginalSource(start: Place, frame: Frame): Promise<Plac
   }
   const reason = await whyNotPatchable(place.project, place.path);
   if (!reason) return place;
-  const built = splitLines((await readProjectFile(place.project, place.path)) ?? '')[place.line - 1];
+  const built = linesOf((await readProjectFile(place.project, place.path)) ?? '')[place.line - 1];
   const guess = await guessSource([place.project], place.path.split('/'), { ...frame, source: frame.source ?? built });
   return guess ?? { ...place, notes: [...place.notes, reason] };
 }
@@ -44,8 +44,8 @@ async function placeInSource(generated: Place, position: MappedPosition): Promis
   const text = file && file !== generated.path ? await readProjectFile(project, file) : undefined;
   if (file === undefined || text === undefined) return undefined;
 
-  const lines = splitLines(text);
-  const builtLines = position.content === null ? undefined : splitLines(position.content.replace(/^\uFEFF/, ''));
+  const lines = linesOf(text);
+  const builtLines = position.content === null ? undefined : linesOf(position.content.replace(/^\uFEFF/, ''));
   const savedAtMs = (await statOrNothing(path.join(project.root, file)))?.mtimeMs ?? 0;
   const isStale = builtLines
     ? builtLines.join('\n') !== lines.join('\n')
@@ -78,7 +78,7 @@ export async function guessSource(
   }
   const [best, second] = fits.sort((a, b) => b.shared - a.shared);
   if (!best || best.shared === second?.shared) return undefined;
-  const lines = splitLines((await readProjectFile(best.project, best.file)) ?? '');
+  const lines = linesOf((await readProjectFile(best.project, best.file)) ?? '');
   const name = plainFunctionName(frame.function);
   const named = name === undefined ? 0 : lines.findIndex((line) => wordPattern(name).test(line)) + 1;
   const line = findQuotedLine(lines, frame.line, frame.source).line ?? named;

@@ -8,7 +8,7 @@ import { guessSource, toOriginalSource } from './original-source';
 import { placeFrame, type Place } from './place';
 import { parsePrintedPath, type PrintedPath } from './printed-path';
 import { findQuotedLine } from './quoted-line';
-import { isScript } from './source-map';
+import { mayBeBuiltScript } from './source-map';
 import { matchBySuffix } from './suffix-match';
 
 export interface Workspace {
@@ -40,7 +40,8 @@ export async function resolveFrame(frame: Frame, failure: Failure, workspace: Wo
   if (exact?.outside !== undefined) return exact;
   const found = exact?.places ?? (await matchBySuffix(workspace.projects, printed, frame, failure));
   if (found.length === 0 && printed.parts.some((part) => buildFolderName.test(part))) {
-    const guess = isScript(printed.parts.at(-1) ?? '') && (await guessSource(workspace.projects, printed.parts, frame));
+    const guess =
+      mayBeBuiltScript(printed.parts.at(-1) ?? '') && (await guessSource(workspace.projects, printed.parts, frame));
     return { places: guess ? [guess] : [] };
   }
   const places: Place[] = [];

@@ -42,19 +42,20 @@ function mapUrl(text: string): string | undefined {
   return isLast && /^[^\s'"`]+$/.test(url.trim()) ? url.trim() : undefined;
 }
 
-export function isScript(file: string): boolean {
+/** Compilers and bundlers write these endings, and never that of TypeScript or JSX. */
+export function mayBeBuiltScript(file: string): boolean {
   return /\.[cm]?js$/i.test(file);
 }
 
 export async function hasSourceMap(project: Project, file: string): Promise<boolean> {
-  if (!isScript(file)) return false;
+  if (!mayBeBuiltScript(file)) return false;
   if (await findProjectFile(project, `${file}.map`)) return true;
   return mapUrl((await readGenerated(project, file))?.text ?? '') !== undefined;
 }
 
 /** Undefined when there is no usable map inside the project. Maps are never fetched. */
 export async function mapPosition({ project, path: file, line, column }: Place): Promise<MappedPosition | undefined> {
-  const generated = isScript(file) ? await readGenerated(project, file) : undefined;
+  const generated = mayBeBuiltScript(file) ? await readGenerated(project, file) : undefined;
   if (!generated) return undefined;
   try {
     const url = mapUrl(generated.text) ?? encodeURIComponent(`${path.posix.basename(file)}.map`);

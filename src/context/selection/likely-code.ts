@@ -1,7 +1,6 @@
 import { isTestPath } from '../../system/test-paths';
-import { escapeRegExp } from '../../system/text';
+import { escapeRegExp, linesOf } from '../../system/text';
 import type { Codebase } from '../code/codebase';
-import { splitLines } from '../../files/read';
 import { readSources } from '../code/search';
 import { readTerms, TermFinder } from '../suspects/terms';
 
@@ -23,7 +22,7 @@ export async function findLikelyLines(codebase: Codebase, text: string): Promise
   const filesWith = new Map<string, Set<string>>();
   for await (const { path, text: source } of readSources(codebase.project, '', codebase.signal)) {
     const isTest = isTestPath(path);
-    const inFile = splitLines(source).flatMap((line, index) => {
+    const inFile = linesOf(source).flatMap((line, index) => {
       const found = anyTerm.test(line) ? [...finder.termsIn(line.slice(0, 500))] : [];
       const defines = /\b(?:def|function|func|fn|class|raise|throw)\b/.test(line);
       const isImport = /^\s*(?:import|from|use)\s|\brequire\(|^module\.exports/.test(line);

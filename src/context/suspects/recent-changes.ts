@@ -5,7 +5,8 @@ import { limits } from '../../system/limits';
 import { runCommand } from '../../system/process';
 import type { Project } from '../../system/project';
 import { remember } from '../../system/remember';
-import { readProjectFile, splitLines } from '../../files/read';
+import { readProjectFile } from '../../files/read';
+import { linesOf } from '../../system/text';
 import { isSourceFile } from '../code/search';
 import { LineWeights } from './line-weights';
 
@@ -55,13 +56,13 @@ async function uncommitted(project: Project): Promise<Change[]> {
     const text = await readProjectFile(project, path);
     const before = blobs.get(committed.get(path)?.blobId ?? '');
     if (text === undefined) continue;
-    const lines = splitLines(text);
+    const lines = linesOf(text);
     if (!before) {
       for (const index of lines.keys()) additions.push({ path, line: index + 1 });
       continue;
     }
     let line = 1;
-    const parts = diffArrays(splitLines(before.toString()), lines, { maxEditLength: 2_000 }) ?? [];
+    const parts = diffArrays(linesOf(before.toString()), lines, { maxEditLength: 2_000 }) ?? [];
     for (const [index, { added, removed, count }] of parts.entries()) {
       // What was only removed is missed between its neighbours.
       if (removed && !parts[index + 1]?.added) edits.push({ path, line: line - 1 }, { path, line });
@@ -91,7 +92,7 @@ async function latestCommits(project: Project, signal: AbortSignal): Promise<{ c
     for (const diff of commit.split('\ndiff --git ').slice(1)) {
       const path = /^\+\+\+ b\/([^\t\n]+)/m.exec(diff)?.[1] ?? '';
       if (isSourceFile(path) && !files.has(path) && files.size < mostFiles) {
-        files.set(path, splitLines((await readProjectFile(project, path)) ?? ''));
+        files.set(path, linesOf((await readProjectFile(project, path)) ?? ''));
       }
       for (const line of touchedLines(diff, files.get(path) ?? [])) change.push({ path, line });
     }
@@ -108,7 +109,7 @@ function touchedLines(diff: string, lines: readonly string[]): number[] {
     .split('\n@@ ')
     .slice(1)
     .flatMap((hunk) => {
-      const [head = '', ...rows] = splitLines(hunk);
+      const [head = '', ...rows] = linesOf(hunk);
       const start = Number(/\+(\d+)/.exec(head)?.[1]);
       const kept = rows.filter((row) => /^[+ ]/.test(row));
       const onlyRemoves = !kept.some((row) => row.startsWith('+'));

@@ -4,7 +4,8 @@ import type { SourceFile } from '../../../context/code/codebase';
 import type { Span } from '../../../languages/nodes';
 import { findRequestedCode } from '../../../context/code/requested-code';
 import { listFiles } from '../../../files/listing';
-import { findProjectFile, readProjectFile, splitLines } from '../../../files/read';
+import { findProjectFile, readProjectFile } from '../../../files/read';
+import { linesOf } from '../../../system/text';
 import { redactLines } from '../../../context/selection/redacted-lines';
 import { TracefixError } from '../../../system/errors';
 import { fitting } from '../../model/more-code';
@@ -85,7 +86,7 @@ export const search = defineTool({
       const content = await readProjectFile(codebase.project, file);
       if (!content?.toLowerCase().includes(wanted)) continue;
       // Matched after redaction, or a secret could be guessed letter by letter.
-      for (const [index, code] of splitLines(await redactor.redactFile(file, content)).entries()) {
+      for (const [index, code] of linesOf(await redactor.redactFile(file, content)).entries()) {
         if (code.toLowerCase().includes(wanted)) matches.push({ path: file, line: index + 1, code });
       }
       if (matches.length > mostMatches) break;

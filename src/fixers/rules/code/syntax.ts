@@ -1,13 +1,5 @@
 import { callTypes, classTypes, functionTypes } from '../../../languages';
-import {
-  ancestorOf,
-  childrenOf,
-  descendantsOf,
-  field,
-  holdsLine,
-  spanOf,
-  type Span,
-} from '../../../languages/nodes';
+import { ancestorOf, childrenOf, descendantsOf, field, holdsLine, spanOf, type Span } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import type { Code } from './trees';
 

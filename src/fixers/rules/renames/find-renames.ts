@@ -3,11 +3,11 @@ import type { Codebase } from '../../../context/code/codebase';
 import { holdsLine } from '../../../languages/nodes';
 import { readOutline, type Definition } from '../../../context/code/outline';
 import { listFiles } from '../../../files/listing';
-import { readProjectFile, splitLines } from '../../../files/read';
+import { readProjectFile } from '../../../files/read';
 import { isSourceFile } from '../../../context/code/search';
 import { lineChanges } from '../../../patch/lines';
 import type { FileChange } from '../../../patch/patch';
-import { escapeRegExp } from '../../../system/text';
+import { escapeRegExp, linesOf } from '../../../system/text';
 
 /** A name that a change gave up for another, at the place that defines it. */
 export interface Rename {
@@ -56,7 +56,7 @@ function changedLines(old: readonly string[], fresh: readonly string[]): [number
 }
 
 async function renamesInFile({ path: file, before, after }: FileChange): Promise<Rename[]> {
-  const [old, fresh] = [splitLines(before ?? ''), splitLines(after ?? '')];
+  const [old, fresh] = [linesOf(before ?? ''), linesOf(after ?? '')];
   const [oldOutline, outline] = [await readOutline(file, before ?? ''), await readOutline(file, after ?? '')];
   const bodyOf = (lines: readonly string[], { start, end }: Definition): string[] =>
     tokensOf(lines.slice(start - 1, end).join('\n'));

@@ -3,6 +3,7 @@ import type { Attachment, InvestigationRequest, Ports } from '../engine/api';
 import type { Verifier } from '../engine/api/investigate';
 import { recoverFromKills, warmUpSandbox } from '../engine/api/start-up';
 import { parseTarget } from '../system/access';
+import { advice } from '../system/advice';
 import { secretsOf, type Replay } from '../system/http-request';
 import { limits } from '../system/limits';
 import { findProjectRoot } from '../context/project-root';
@@ -59,7 +60,7 @@ export async function startJob(
   const setup: Job['setup'] = {
     project: { root, overlay: new Map() },
     recipe: argv.length > 0 ? { command: { kind: 'argv', argv }, cwd, env: {} } : null,
-    noRecipeReason: `No command was given, so the patch was not run. Add the failing command after "--"${options.regressionTest ? '' : ', or pass --regression-test'}.`,
+    noRecipeReason: `No command was given, so the patch was not run. ${advice('command', options.regressionTest ? '.' : ', or pass --regression-test.')}`,
     attachments: await Promise.all((options.attach ?? []).map(readAttachment)),
     wantsTest: options.regressionTest,
     bisect: options.bisect,

@@ -1,5 +1,6 @@
 import type { Pack } from '../engine/api';
 import { providerNames, type EditorProviderName, type ProviderName } from '../providers/names';
+import { advice } from '../system/advice';
 import { TracefixError } from '../system/errors';
 import type { ModelSettings } from './model-settings';
 
@@ -34,6 +35,6 @@ export async function providerForPack<Name extends EditorProviderName>(
   throw new TracefixError(
     'config-pack-endpoint',
     `The pack "${packName}" asks for ${endpoint}, which you have not approved.`,
-    'Choose a provider yourself with --provider, or the tracefix.provider setting.',
+    `Choose a provider yourself with ${advice('provider')}.`,
   );
 }

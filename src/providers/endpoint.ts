@@ -1,3 +1,4 @@
+import { advice } from '../system/advice';
 import { TracefixError } from '../system/errors';
 import type { EditorProviderName, ProviderSettings } from './names';
 import { presets } from './presets';
@@ -14,22 +15,18 @@ export interface Endpoint {
 
 /** Where the user changes each setting, in either host. */
 export const where = {
-  url: '--base-url, or the tracefix.baseUrl setting',
-  model: '--model, or the tracefix.model setting',
-  context: '--context-tokens, or the tracefix.contextTokens setting',
-  key: (provider: EditorProviderName): string =>
-    `${presets[provider].keyVariable ?? 'TRACEFIX_API_KEY'} on the command line, or "Tracefix: Connect a Model" in the editor`,
+  url: advice('baseUrl'),
+  model: advice('model'),
+  context: advice('contextTokens'),
+  key: (provider: EditorProviderName): string => advice('key', presets[provider].keyVariable ?? 'TRACEFIX_API_KEY'),
 };
 
 const expertNames: Readonly<Record<string, string>> = {
-  '--base-url,': '--expert-base-url,',
-  '--model,': '--expert-model,',
-  '--context-tokens,': '--expert-context-tokens,',
-  'tracefix.contextTokens ': 'tracefix.expertContextTokens ',
-  'tracefix.baseUrl ': 'tracefix.expertBaseUrl ',
-  'tracefix.model ': 'tracefix.expertModel ',
+  [where.url]: advice('expertBaseUrl'),
+  [where.model]: advice('expertModel'),
+  [where.context]: advice('expertContextTokens'),
+  [advice('key')]: advice('expertKey'),
   TRACEFIX_API_KEY: 'TRACEFIX_EXPERT_API_KEY',
-  'Connect a Model': 'Connect an Expert Model',
 };
 
 /** The same error, pointing at the expert's own flags and settings. */

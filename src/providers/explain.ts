@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import { advice } from '../system/advice';
 import { systemErrorCode, TracefixError } from '../system/errors';
 import { clip } from '../system/text';
 import { type Endpoint, isLocal, where } from './endpoint';
@@ -31,7 +32,7 @@ export function explainRejection(endpoint: Endpoint, rejection: Rejection, model
       return new TracefixError(
         'config-key',
         `${url} needs to know which workspace the API key acts in${status}.${said}`,
-        "Set ANTHROPIC_WORKSPACE_ID (workspaceId in the library) to the workspace's ID, or use a key of one workspace.",
+        advice('workspaceId'),
       );
     case 'garbled':
       return new TracefixError(
@@ -99,7 +100,7 @@ export function missingModel(endpoint: Endpoint, model: string, available: reado
 
 /** Without the password that its address may hold. */
 const nameProxy = ({ url, variable }: Proxy): string => `the proxy ${url.host} from ${variable}`;
-const checkProxy = 'or list the server in NO_PROXY. In the editor, see the http.proxy and http.noProxy settings.';
+const checkProxy = `or ${advice('noProxy')}`;
 
 export function proxyRefused(endpoint: Endpoint, status: number | undefined, proxy?: Proxy): TracefixError {
   return new TracefixError(
@@ -114,12 +115,12 @@ export function unreachable(endpoint: Endpoint, error: Error, proxy?: Proxy): Tr
   const route = proxy ? ` through ${nameProxy(proxy)}` : '';
   const message = `Could not connect to a model server at ${endpoint.url}${route} (${detail}).`;
   if (/CERT|SSL|TLS|SIGNATURE|EPROTO/.test(detail)) {
-    const nextStep = `${checkUrl} and whether it uses http or https. NODE_EXTRA_CA_CERTS adds a private authority.`;
+    const nextStep = `${checkUrl} and whether it uses http or https. ${advice('certificate')}`;
     return new TracefixError('model-unreachable', message, nextStep);
   }
   if (proxy) return new TracefixError('model-unreachable', message, `Check that the proxy is running, ${checkProxy}`);
   if (!isLocal(endpoint)) {
-    const nextStep = `${checkUrl} and your network. Behind a proxy, set HTTPS_PROXY, or http.proxy in the editor.`;
+    const nextStep = `${checkUrl} and your network. Behind a proxy, set ${advice('proxy')}.`;
     return new TracefixError('model-unreachable', message, nextStep);
   }
   const start = endpoint.provider === 'ollama' ? 'Start Ollama there with "ollama serve"' : 'Start the server there';
@@ -179,6 +180,6 @@ export function stalled(endpoint: Endpoint, waitedMs: number): TracefixError {
   return new TracefixError(
     'model-stalled',
     `The model server at ${endpoint.url} stalled: it produced nothing for ${waitedMs / 1000} s.`,
-    `Check that it is not overloaded and try again, or choose a smaller model with ${where.model}. To wait longer, use --model-timeout, or the tracefix.modelTimeoutSeconds setting.`,
+    `Check that it is not overloaded and try again, or choose a smaller model with ${where.model}. To wait longer, use ${advice('modelTimeout')}.`,
   );
 }

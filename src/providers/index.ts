@@ -1,3 +1,4 @@
+import { advice } from '../system/advice';
 import { TracefixError } from '../system/errors';
 import type { Adapter } from './adapter';
 import { anthropicAdapter } from './anthropic';
@@ -38,6 +39,6 @@ function createAdapter(settings: ProviderSettings): Adapter | null {
   throw new TracefixError(
     'config-provider',
     `There is no provider named "${settings.provider}".`,
-    `Choose one of ${providerNames.join(', ')} with --provider, or the tracefix.provider setting.`,
+    `Choose one of ${providerNames.join(', ')} with ${advice('provider')}.`,
   );
 }

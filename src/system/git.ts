@@ -1,4 +1,5 @@
 import { execFile } from 'node:child_process';
+import { advice } from './advice';
 import { systemErrorCode, TracefixError } from './errors';
 import { limits } from './limits';
 
@@ -18,13 +19,13 @@ export interface Commit {
 const mostOutputBytes = 256 * 2 ** 20;
 
 function gitError(error: Error, stderr: string): TracefixError {
-  const otherWay = 'Or save the change as a diff and run "tracefix verify --patch".';
+  const otherWay = advice('orVerifyDiff');
   if (systemErrorCode(error) === 'ENOENT') {
-    return new TracefixError('git-missing', 'Git is not installed, or not on PATH.', `Install it. ${otherWay}`);
+    return new TracefixError('git-missing', 'Git is not installed, or not on PATH.', `Install it.${otherWay}`);
   }
   if (/not a git repository/i.test(stderr)) {
     const message = 'The project is not in a Git repository, so it has no uncommitted changes.';
-    return new TracefixError('git-no-repository', message, `Commit the failing version first. ${otherWay}`);
+    return new TracefixError('git-no-repository', message, `Commit the failing version first.${otherWay}`);
   }
   const message = `Git failed: ${stderr.trim().split('\n')[0] || error.message}.`;
   return new TracefixError('git-failed', message, 'Check that "git status" works in the project.', { cause: error });

@@ -2,6 +2,7 @@ import type { Patch } from '../patch/patch';
 import { findSandbox } from '../run/containment/containment';
 import { Permissions } from '../run/containment/permissions';
 import { allowFlags, describeAccess, isCovered, type Access } from '../system/access';
+import { advice } from '../system/advice';
 import type { Risk } from './masking/risks';
 import type { Check } from './verdict';
 
@@ -71,6 +72,6 @@ export class Approvals {
 
   withNextStep(check: Check): Check {
     if (!check.needs?.length || this.host.approveAccess) return check;
-    return { ...check, detail: `${check.detail} To allow it, pass ${allowFlags(check.needs)}` };
+    return { ...check, detail: check.detail + advice('allow', allowFlags(check.needs)) };
   }
 }

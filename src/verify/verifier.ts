@@ -4,6 +4,7 @@ import { isTestRun, type RunChanges, type RunReport } from '../run/copy-run';
 import { CopyRunner } from '../run/copy-runner';
 import { ProjectCopy } from '../run/copy/project-copy';
 import { everything } from '../system/access';
+import { advice } from '../system/advice';
 import { assertExpected, describeError, orNothing, TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
 import { Approvals, type Approver } from './approvals';
@@ -83,7 +84,7 @@ export class Verifier {
     const refused = goal.recipe ? await this.refusedRisks(patch) : [];
     signal.throwIfAborted();
     if (refused.length > 0) {
-      const nextStep = this.host.approveRisks ? '' : ' Read the patch, then pass --allow-risky to try it.';
+      const nextStep = this.host.approveRisks ? '' : advice('allowRisky');
       const reason = `The patch was not run, because ${refused.map(describeRisk).join(' and ')}.${nextStep}`;
       return verdictWithoutRun(patch, goal, { check: skipped('reproduced', reason) });
     }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { forEditor } from '../../src/editor/advice';
 import { aboutExpert, makeEndpoint, where } from '../../src/providers/endpoint';
 import { proxyRefused } from '../../src/providers/explain';
+import { advice, forEditor } from '../../src/system/advice';
 import { describeError } from '../../src/system/errors';
 import { replayAdvice } from '../../src/verify/checks/live-server';
 
@@ -27,6 +27,19 @@ test.each([
 ])('the editor names no flag or variable in: %s', (message, advice) => {
   expect(forEditor(message)).toContain(advice);
   expect(forEditor(message)).not.toMatch(/--|[A-Z]_[A-Z]/);
+});
+
+test.each([
+  // The first two are as release 0.1.0 saved them.
+  [
+    'No command was given, so the patch was not run. Add the failing command after "--", or pass --regression-test.',
+    'No command was given, so the patch was not run. Give a command to verify it.',
+  ],
+  ['It starts a process. Read the patch, then pass --allow-risky to try it.', 'It starts a process.'],
+  [`It writes to a file.${advice('allow', "--allow '/srv/my $& data' --allow git")}`, 'It writes to a file.'],
+  [`Restore it, or ${advice('deleteRecord', '2026-a1')}.`, 'Restore it, or delete it.'],
+])('what the command line saved is worded for the editor: %s', (saved, shown) => {
+  expect(forEditor(saved)).toBe(shown);
 });
 
 test("a flag of the user's own command stays", () => {

@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cleanText } from '../../failures';
+import { advice } from '../../system/advice';
 import { TracefixError } from '../../system/errors';
 import type { Profile } from '../../system/profile';
 import type { Recipe } from '../../system/recipe';
@@ -63,5 +64,5 @@ export async function profileProgram(recipe: Recipe, options: ProfileOptions, si
   const lines = cleanText(output).trim().split('\n');
   const last = (lines.findLast((line) => /error|can't|cannot/i.test(line)) ?? lines.at(-1) ?? '').trim().slice(0, 200);
   const message = `The command ${ended} before there was anything to measure${last ? `: ${last}` : ''}.`;
-  throw new TracefixError('nothing-measured', message, 'Fix that first, for example with "tracefix run".');
+  throw new TracefixError('nothing-measured', message, `Fix that first${advice('forExampleRun')}.`);
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { type Finding, ok, problemFrom, warning } from '../../engine/api';
-import { forEditor } from '../advice';
+import { forEditor } from '../../system/advice';
 import type { TerminalCapture } from '../capture/terminals';
 import { loadEngine } from '../load-engine';
 import type { ModelConnection } from '../model/connection';

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
+import { forEditor } from '../../system/advice';
 import { describeError } from '../../system/errors';
-import { forEditor } from '../advice';
 import type { Engine } from '../load-engine';
 import { createAnyModel, isAboutKey } from './connection';
 import { withCancel, withoutLinks } from './progress';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
 import { presets } from '../../providers/presets';
+import { forEditor } from '../../system/advice';
 import { describeError } from '../../system/errors';
-import { forEditor } from '../advice';
 import { type Engine, loadEngine } from '../load-engine';
 import { writeUserSetting } from '../settings';
 import { createAnyModel, isAboutKey, type ModelConnection, type Role } from './connection';

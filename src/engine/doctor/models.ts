@@ -2,6 +2,7 @@ import type { ServedModel } from '../../providers';
 import { where } from '../../providers/endpoint';
 import { missingModel } from '../../providers/explain';
 import { describeTraits } from '../../providers/offer';
+import { advice } from '../../system/advice';
 import { limits } from '../../system/limits';
 import type { Connection } from '../ports';
 import { type Finding, ok, problemFrom, warning } from './finding';
@@ -20,7 +21,7 @@ export async function examineModels(
   const { model, expert } = connection;
   if (!model) {
     const remedy =
-      'For harder bugs, connect a model with --provider, or provider in the config file, or "Tracefix: Connect a Model" in the editor.';
+      `For harder bugs, connect a model with ${advice('connect')}.`;
     return [warning('provider', 'No model is connected, so only the built-in rules propose fixes.', remedy)];
   }
   const found = await Promise.all([
@@ -38,7 +39,7 @@ async function examineModel(name: 'provider' | 'expert', model: ServedModel, sig
     const place = `${model.label} ${endpoint.provider === 'vscode' ? 'in' : 'at'} ${endpoint.url}`;
     // Where the server gave details, it knows the name. Otherwise the name may be an alias, or a typo.
     if (traits.isContextAssumed && listed.length > 0 && !listed.includes(modelName)) {
-      const remedy = `Unless that name is an alias, choose a listed one with ${name === 'expert' ? '--expert-model, or the tracefix.expertModel setting' : where.model}.`;
+      const remedy = `Unless that name is an alias, choose a listed one with ${name === 'expert' ? advice('expertModel') : where.model}.`;
       return [warning(name, missingModel(endpoint, modelName, listed).message, remedy)];
     }
     const offer = `${describeTraits(traits)}.`;

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { advice } from '../../system/advice';
 import { pathWithin } from '../../system/project';
 import { describeCommand, type Recipe } from '../../system/recipe';
 import { limits } from '../../system/limits';
@@ -57,7 +58,7 @@ async function findSuites(runner: CopyRunner, python: Python | undefined, signal
 
 function describeSuites(root: string, suites: readonly Suite[]): Finding {
   if (suites.length === 0) {
-    const remedy = 'If the project has tests, name their command with --suite, or the tracefix.testCommand setting.';
+    const remedy = `If the project has tests, name their command with ${advice('suite')}.`;
     return warning('tests', 'None was found, so a fix is checked only with the command that failed.', remedy);
   }
   const lines = suites.slice(0, shownSuites).map(({ command, cwd }) => {

@@ -1,6 +1,7 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import { createDurably } from '../../patch/durable-file';
+import { advice } from '../../system/advice';
 import { TracefixError, describeError, systemErrorCode } from '../../system/errors';
 import { randomId } from '../../system/ids';
 import { parseJson } from '../../system/json';
@@ -35,7 +36,7 @@ export async function writeRecord(record: SavedInvestigation): Promise<void> {
   } catch (error) {
     if (temporary) await fs.rm(temporary, { force: true }).catch(() => undefined);
     const message = `The investigation could not be saved: ${describeError(error)}.`;
-    throw new TracefixError('history-unwritable', message, 'Set TRACEFIX_STATE_DIR to a folder that you can write to.');
+    throw new TracefixError('history-unwritable', message, advice('stateFolder'));
   }
 }
 
@@ -44,7 +45,7 @@ export async function loadInvestigation(id: string): Promise<SavedInvestigation>
   const unknown = new TracefixError(
     'history-unknown',
     `No investigation has the id "${id}".`,
-    'List them with "tracefix history".',
+    advice('listHistory'),
   );
   if (!idPattern.test(id)) throw unknown;
   const file = fileOf(id);
@@ -66,7 +67,7 @@ export async function loadInvestigation(id: string): Promise<SavedInvestigation>
   throw new TracefixError(
     'history-damaged',
     `${file} is damaged, and was left as it is.`,
-    `Restore it, or run "tracefix history delete ${id}".`,
+    `Restore it, or ${advice('deleteRecord', id)}.`,
   );
 }
 

@@ -1,4 +1,5 @@
 import { programName, ScriptReader } from '../../run/scripts';
+import { advice } from '../../system/advice';
 import { TracefixError } from '../../system/errors';
 import type { Recipe } from '../../system/recipe';
 
@@ -6,7 +7,7 @@ const clients = /^(curl|wget|https?|xh)$/;
 const filters = /^(jq|grep|head|tail|cat|tee|echo|test|set|sleep|)$/;
 const localUrl = /^(https?:\/\/)?(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|(?=:\d))(:\d+)?([/?]|$)/;
 
-export const replayAdvice = 'Give the request with --request, and after "--" the command that starts the server.';
+export const replayAdvice = advice('request');
 
 /** A command that only calls the user's running server runs none of the copy, so it can say nothing of a patch. */
 export async function refuseClientOfLiveServer({ command, cwd, prepare }: Recipe): Promise<void> {

@@ -3,6 +3,7 @@ import type { Failure } from '../../failures/failure';
 import { whyNoSandbox } from '../../run/containment/containment';
 import { hasFailed, type CopyRun } from '../../run/copy-run';
 import { describeAccess, type Access } from '../../system/access';
+import { advice } from '../../system/advice';
 import { pathWithin } from '../../system/project';
 import type { Check, CheckName } from '../verdict';
 import type { Comparison } from './comparison';
@@ -50,7 +51,7 @@ export function refusedMove({ after, reproduction }: Comparison): Check | undefi
   const isNew = hasFailed(after) && crossesDevices.test(after.output) && !crossesDevices.test(reproduction.run.output);
   if (!isNew || process.platform !== 'linux' || whyNoSandbox() !== undefined) return undefined;
   const detail =
-    'With the fix, the command could not finish. It moves or links a file between folders that the sandbox keeps apart. To run it outside the sandbox, pass --allow all';
+    `With the fix, the command could not finish. It moves or links a file between folders that the sandbox keeps apart.${advice('allowAll')}`;
   return { name: 'passes', status: 'doubt', detail, needs: [] };
 }
 

@@ -3,6 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
+import { advice } from '../../../system/advice';
 import { TracefixError } from '../../../system/errors';
 import { runWired, type Wiring } from '../../../system/process';
 import { cleanUpIfKilled } from '../../../system/process-watchdog';
@@ -108,7 +109,7 @@ export class Chrome {
       await rm(folder, { recursive: true, force: true, maxRetries: 3 }).then(withdraw, () => undefined);
     }
     const message = `${program} ended before the page had loaded. ${complaint.trim()}`.trim();
-    throw new TracefixError('browser-failed', message, 'Check that it starts, or set TRACEFIX_BROWSER to another.');
+    throw new TracefixError('browser-failed', message, `Check that it starts${advice('orChangeBrowser')}.`);
   }
 
   private read(output: Readable): void {

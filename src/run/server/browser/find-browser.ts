@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { advice } from '../../../system/advice';
 import { TracefixError } from '../../../system/errors';
 
 function candidates({ PATH = '', PROGRAMFILES, LOCALAPPDATA, ...env }: NodeJS.ProcessEnv): string[] {
@@ -32,6 +33,6 @@ export function findBrowser(env = process.env): string {
   throw new TracefixError(
     'browser-missing',
     chosen ? `TRACEFIX_BROWSER is "${chosen}", which does not exist.` : 'No browser was found to load the page in.',
-    'Install Google Chrome, Microsoft Edge or Chromium, or set TRACEFIX_BROWSER to the path of one.',
+    `Install Google Chrome, Microsoft Edge or Chromium${advice('orNameBrowser')}.`,
   );
 }

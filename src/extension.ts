@@ -1,11 +1,13 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { registerEntryPoints } from './editor/activation/entry-points';
 import { FirstUse } from './editor/activation/first-use';
 import { listenForFailures } from './editor/activation/listeners';
-import { hasStateToRestore, loadLog, loadServices, type Log } from './editor/activation/load-services';
 import { registerMcpServer } from './editor/activation/mcp-server';
+import { hasStateToRestore } from './editor/activation/stored-state';
 import type { Services } from './editor/services';
 import { recoverFromKills } from './engine/api/start-up';
+
+type Log = typeof import('./editor/log');
 
 let services: FirstUse<Services> | undefined;
 
@@ -16,7 +18,10 @@ let services: FirstUse<Services> | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   let log: Promise<Log> | undefined;
   const logError = (error: unknown): void => void (log ??= loadLog(context)).then(({ logError }) => logError(error));
-  services = new FirstUse(() => (log ??= loadLog(context)).then(() => loadServices(context)), logError);
+  services = new FirstUse(async () => {
+    await (log ??= loadLog(context));
+    return (await import('./editor/services')).startServices(context);
+  }, logError);
   context.subscriptions.push(
     ...listenForFailures(services),
     ...registerEntryPoints(services),
@@ -31,4 +36,10 @@ export function activate(context: vscode.ExtensionContext): void {
 
 export async function deactivate(): Promise<void> {
   await services?.ready?.shutDown();
+}
+
+async function loadLog(context: vscode.ExtensionContext): Promise<Log> {
+  const log = await import('./editor/log');
+  context.subscriptions.push(log.startLog(() => vscode.window.createOutputChannel('Tracefix', { log: true })));
+  return log;
 }

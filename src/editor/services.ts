@@ -1,3 +1,4 @@
+import path from 'node:path';
 import * as vscode from 'vscode';
 import { DebugSessions } from './capture/debug-sessions';
 import { cellEnded } from './capture/notebooks';
@@ -7,7 +8,6 @@ import { UnwatchedTerminals } from './capture/unwatched';
 import { reportFailures } from './chat/failure-report';
 import { commandRunner, type CommandRunner } from './entry/commands';
 import { offerCodeActions } from './entry/problems';
-import { TerminalServers } from './entry/servers';
 import { linkErrorLines } from './entry/terminal';
 import { Inbox } from './inbox/inbox';
 import { KeptFailures } from './inbox/kept-failures';
@@ -17,20 +17,31 @@ import { notifyOfNewFailures } from './inbox/notification';
 import { redactLogWith } from './log';
 import { ModelConnection } from './model/connection';
 import { PanelController } from './panel/controller';
-import { SavedList } from './panel/saved-list';
 import { terminalRerun } from './recipes/terminal';
 import { workspaceRedactor } from './redactor';
 import { registerReplay } from './replay/replay';
 import { Consents } from './review/consents';
 import { ReadOnlyDocuments } from './review/documents';
-import { Sample } from './walkthrough/sample';
+import { setSampleFolder } from './workspace';
+
+/** What the panel, the commands and each review share. */
+export interface Parts {
+  readonly context: vscode.ExtensionContext;
+  readonly inbox: Inbox;
+  readonly unwatched: UnwatchedTerminals;
+  readonly markers: Markers;
+  readonly terminals: TerminalCapture;
+  readonly documents: ReadOnlyDocuments;
+  readonly connection: ModelConnection;
+  readonly consents: Consents;
+  /** The walkthrough's program lives in the extension's own storage, so it needs no open folder. */
+  readonly sampleFolder: string;
+}
 
 /** What activation passes its events and calls on to. */
-export interface Services {
-  readonly terminals: TerminalCapture;
+export interface Services extends Parts {
   readonly debugSessions: DebugSessions;
   readonly controller: PanelController;
-  readonly connection: ModelConnection;
   readonly codeActions: vscode.CodeActionProvider;
   readonly cellEnded: (cell: vscode.NotebookCell, success: boolean) => void;
   readonly runCommand: CommandRunner;
@@ -49,20 +60,14 @@ export function startServices(context: vscode.ExtensionContext): Services {
   const documents = new ReadOnlyDocuments();
   const connection = new ModelConnection(context.secrets);
   const consents = new Consents(context.workspaceState);
-  const sample = new Sample(context.globalStorageUri.fsPath, terminals);
-  const isTerminalBusy = (terminal: vscode.Terminal): boolean => terminals.isBusy(terminal);
+  const sampleFolder = path.join(context.globalStorageUri.fsPath, 'sample');
+  const parts = { context, inbox, unwatched, markers, terminals, documents, connection, consents, sampleFolder };
+  setSampleFolder(sampleFolder);
   const kept = new KeptFailures(inbox, context.workspaceState, {
     redactor: () => workspaceRedactor(connection, inbox),
     rerun: (run, failure) => terminalRerun(run, failure, terminals.isRunning(run.commandKey)),
   });
-  const saved = new SavedList(context.workspaceState);
-  const controller = new PanelController(context.extensionUri, inbox, markers, unwatched, saved, {
-    connection,
-    consents,
-    documents,
-    isTerminalBusy,
-    servers: new TerminalServers(terminals),
-  });
+  const controller = new PanelController(parts);
   redactLogWith(() => workspaceRedactor(connection, inbox));
   for (const terminal of vscode.window.terminals) void unwatched.opened(terminal);
 
@@ -73,19 +78,17 @@ export function startServices(context: vscode.ExtensionContext): Services {
     markers,
     documents,
     controller,
-    sample,
     registerReplay(),
     notifyOfNewFailures(inbox),
     linkErrorLines(terminals, inbox, (capture) => controller.attempt(() => controller.debug(capture))),
   );
   return {
-    terminals,
+    ...parts,
     controller,
-    connection,
     debugSessions: new DebugSessions(inbox, launches),
     codeActions: offerCodeActions(markers),
     cellEnded: (cell, success) => cellEnded(inbox, cell, success),
-    runCommand: commandRunner({ inbox, terminals, controller, connection, consents, documents, sample }),
+    runCommand: commandRunner(parts, controller),
     shutDown: () => Promise.allSettled([kept.flush(), controller.shutDown()]),
     reportFailures: async (input) => reportFailures(inbox.entries, input, await workspaceRedactor(connection, inbox)),
   };

@@ -1,9 +1,10 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { ModelConnection } from '../../src/editor/model/connection';
-import { chooseModels, openConnection } from '../../src/connection/model-connection';
+import { createModel } from '../../src/providers';
 
 const settings = { provider: 'compatible', baseUrl: 'http://127.0.0.1:9/v1', model: 'small', expertModel: 'large' };
 vi.mock('vscode', () => ({}));
+vi.mock('../../src/providers', () => ({ createModel: vi.fn(() => null) }));
 vi.mock('../../src/editor/settings', () => ({ readModelSettings: () => settings, readSetting: () => '' }));
 vi.mock('../../src/editor/model/pack', () => ({
   PackChoice: class {
@@ -19,9 +20,8 @@ test.each([
 ])("with TRACEFIX_EXPERT_API_KEY=%s, an expert on the model's server gets %s", async (variable, expected) => {
   vi.stubEnv('TRACEFIX_API_KEY', 'for-the-model');
   vi.stubEnv('TRACEFIX_EXPERT_API_KEY', variable);
-  const createModel = vi.fn(() => null);
-  const engine = { chooseModels, openConnection, createModel, withEnvironment: (choice: unknown) => choice };
-  await new ModelConnection({ get: () => Promise.resolve(undefined) } as never).open(engine as never);
+  vi.mocked(createModel).mockClear();
+  await new ModelConnection({ get: () => Promise.resolve(undefined) } as never).open();
   expect(createModel).toHaveBeenCalledWith(expect.objectContaining({ model: 'small', apiKey: 'for-the-model' }));
   expect(createModel).toHaveBeenCalledWith(expect.objectContaining({ model: 'large', apiKey: expected }));
 });

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { hasStateToRestore } from '../../src/editor/activation/load-services';
+import { hasStateToRestore } from '../../src/editor/activation/stored-state';
 import { noRerun } from '../../src/editor/inbox/capture';
 import { Inbox } from '../../src/editor/inbox/inbox';
 import { KeptFailures } from '../../src/editor/inbox/kept-failures';

@@ -1,19 +1,22 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import * as realEngine from '../../src/editor/engine-bundle';
 import type { Capture } from '../../src/editor/inbox/capture';
 import { Inbox } from '../../src/editor/inbox/inbox';
 import { Mutes } from '../../src/editor/inbox/mutes';
-import type { Engine } from '../../src/editor/load-engine';
 import { captureFromRecord, type Surroundings } from '../../src/editor/recipes/saved';
 import { Consents } from '../../src/editor/review/consents';
 import type { FileEvent, ReviewHost } from '../../src/editor/review/host';
 import { Review, type Reopened } from '../../src/editor/review/review';
+import { listInvestigations, standingOf } from '../../src/engine/api/history';
 import { parseFailures } from '../../src/failures';
+import { rebasePatch } from '../../src/patch';
 import type { ViewMessage } from '../../src/protocol/messages';
 import type { Task } from '../../src/protocol/views';
 import { describeOutcome } from '../../src/protocol/wording';
+import { createModel } from '../../src/providers';
+import { recipeEnvironment } from '../../src/system/environment';
+import { runCommand } from '../../src/system/process';
 import { makeFolder, writeFiles, type Files } from '../support/folders';
 import { scriptedModel } from '../support/model';
 import type { ScriptedReply } from '../support/scripted-model';
@@ -25,21 +28,13 @@ interface Setup {
   files: Files;
   /** Connects a scripted model. */
   replies?: ScriptedReply[];
-  /** Stands in for parts of the engine. */
-  engine?: Partial<Engine>;
   isTrusted?: boolean;
 }
 
 /** What an editor's window gives its reviews, over a real folder and the real engine. */
-export async function openWindow({ files, replies, engine: parts, isTrusted = true }: Setup) {
+export async function openWindow({ files, replies, isTrusted = true }: Setup) {
   const root = makeFolder(files);
   const model = replies && (await scriptedModel(replies));
-  const engine: Engine = {
-    ...realEngine,
-    // The rules' worker exists only in the build.
-    investigate: (request, ports, signal) => realEngine.investigate(request, { ...ports, rules: undefined }, signal),
-    ...parts,
-  };
   const storage = memoryStorage();
   const inbox = new Inbox(new Mutes(storage));
   const unsaved = new Map<string, string>();
@@ -53,13 +48,12 @@ export async function openWindow({ files, replies, engine: parts, isTrusted = tr
   };
   const display = { markdown: vi.fn(), inlineValues: vi.fn(), replay: vi.fn(), text: vi.fn() };
   const host: ReviewHost = {
-    engine: async () => engine,
     files: {
       snapshot,
       unsaved: () => [...unsaved.keys()],
       watch: (listener) => (listeners.add(listener), { dispose: () => listeners.delete(listener) }),
-      async apply(_, proposed) {
-        const rebased = await engine.rebasePatch(snapshot(), proposed);
+      async apply(proposed) {
+        const rebased = await rebasePatch(snapshot(), proposed);
         for (const change of rebased.patch.changes) write(change.path, change.after ?? '');
         return rebased;
       },
@@ -69,13 +63,13 @@ export async function openWindow({ files, replies, engine: parts, isTrusted = tr
       suite: () => '',
       timeoutMs: () => 60_000,
       findPython: async () => undefined,
-      debugging: () => ({}),
+      ports: () => ({}),
     },
     models: {
       isConnected: Boolean(model),
       patienceMs: 600_000,
       open: async () => ({
-        model: model ? engine.createModel({ provider: 'ollama', baseUrl: model.url, model: 'scripted' }) : null,
+        model: model ? createModel({ provider: 'ollama', baseUrl: model.url, model: 'scripted' }) : null,
         secrets: [],
       }),
     },
@@ -121,7 +115,7 @@ export async function openWindow({ files, replies, engine: parts, isTrusted = tr
     return { review, post, send, settled, consent };
   }
 
-  const records = async () => (await engine.listInvestigations(root)).investigations;
+  const records = async () => (await listInvestigations(root)).investigations;
   return {
     root,
     model: model!,
@@ -138,7 +132,7 @@ export async function openWindow({ files, replies, engine: parts, isTrusted = tr
     /** What the history says of its newest record. */
     async listed() {
       const [record] = await records();
-      return record && describeOutcome({ ...record, standing: await engine.standingOf(record) });
+      return record && describeOutcome({ ...record, standing: await standingOf(record) });
     },
     /** The newest record, as a new window opens it. `around` is what its launch configuration gives. */
     async reopen(around?: Surroundings) {
@@ -154,8 +148,8 @@ export async function openWindow({ files, replies, engine: parts, isTrusted = tr
     /** Runs a command that fails, and lists its failure. */
     async crash(line: string, env: Record<string, string> = {}, more?: Partial<Capture>) {
       const recipe = { command: { kind: 'shell', line } as const, cwd: root, env };
-      const options = { cwd: root, env: engine.recipeEnvironment(recipe), timeoutMs: 60_000 };
-      const { output } = await engine.runCommand(recipe.command, options, new AbortController().signal);
+      const options = { cwd: root, env: recipeEnvironment(recipe), timeoutMs: 60_000 };
+      const { output } = await runCommand(recipe.command, options, new AbortController().signal);
       const [failure] = parseFailures(output);
       const rerun = async () => ({ recipe });
       const capture: Capture = { failure, source: 'terminal', label: line, cwd: root, rerun, ...more };

@@ -4,12 +4,15 @@ import { describe, expect, test, vi } from 'vitest';
 import { noRerun, type Capture } from '../../src/editor/inbox/capture';
 import { emptyResult } from '../../src/engine/api';
 import { saveInvestigation } from '../../src/engine/api/history';
+import { verifyPatch } from '../../src/engine/api/investigate';
 import { makeFailure } from '../../src/failures';
 import { readAllowed } from '../../src/system/allowed-store';
 import { startCounter, withoutSandbox } from '../run/real-things';
 import { writeFiles } from '../support/folders';
 import { analysisReply, editsReply, errorReply, toolReply } from '../support/scripted-model';
 import { openWindow, until } from './review-window';
+
+vi.mock('../../src/engine/api/investigate', { spy: true });
 
 const typo = 'total = 3\nprint(totl)\n';
 const fixed = 'total = 3\nprint(total)\n';
@@ -293,8 +296,8 @@ describe('Verify again, on a reopened fix', () => {
   });
 
   test('of a profile measures it again', async () => {
-    const verifyPatch = vi.fn(async () => emptyResult('unverified', 'Not run.'));
-    const window = await openWindow({ files: { 'app.py': typo }, engine: { verifyPatch } });
+    vi.mocked(verifyPatch).mockResolvedValueOnce(emptyResult('unverified', 'Not run.'));
+    const window = await openWindow({ files: { 'app.py': typo } });
     const recipe = { command: { kind: 'shell', line: 'python app.py' } as const, cwd: window.root, env: {} };
     const failure = makeFailure({ language: 'python', type: 'SlowCode', message: 'It is slow.' });
     const patch = { changes: [{ path: 'app.py', before: typo, after: fixed }] };
@@ -303,7 +306,7 @@ describe('Verify again, on a reopened fix', () => {
     const { send, consent } = await window.reopen();
     await send('verifyAgain');
     await consent('run');
-    expect(verifyPatch.mock.lastCall).toMatchObject({ 0: { recipe, profile: { kind: 'cpu' } } });
+    expect(vi.mocked(verifyPatch).mock.lastCall).toMatchObject({ 0: { recipe, profile: { kind: 'cpu' } } });
   });
 });
 

@@ -10,7 +10,6 @@ const editor = vi.hoisted(() => ({
   sessions: new Set<object>(),
   factory: { createDebugAdapterDescriptor: (session: object): unknown => session },
 }));
-vi.mock('../../src/editor/load-engine', () => ({ loadEngine: async () => ({ ReplayAdapter: class {} }) }));
 vi.mock('vscode', () => ({
   Uri: { file: (fsPath: string) => ({ fsPath }), joinPath: (folder: object) => folder },
   Disposable: { from() {} },

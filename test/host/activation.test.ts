@@ -48,7 +48,7 @@ describe('activation', () => {
     (await until('shell integration', () => terminal.shellIntegration)).executeCommand('node early.js');
     await until('a diagnostic', () => vscode.languages.getDiagnostics(vscode.Uri.file(inWorkspace('early.js')))[0]);
     const holdsEngine = (file: string) =>
-      file.endsWith('.js') && readFileSync(file, 'utf8').includes('createEditorModel:');
+      file.endsWith('.js') && readFileSync(file, 'utf8').includes('The earlier result is still shown.');
     assert.ok(readdirSync(dist).some((name) => holdsEngine(path.join(dist, name))));
     assert.deepEqual(loaded().filter(holdsEngine), []);
 

@@ -11,7 +11,7 @@ const root = realpathSync(vscode.workspace.workspaceFolders![0].uri.fsPath);
 const full = (name: string) => path.join(root, name);
 const change = (name: string): Edit => ({ kind: 'replace', path: name, search: 'old', replace: 'new' });
 const propose = (...edits: Edit[]) => patches.patchFromEdits(snapshotProject(root), edits);
-const accept = (patch: patches.Patch) => applyInEditor(patches as never, root, patch);
+const accept = (patch: patches.Patch) => applyInEditor(root, patch);
 
 async function typeInto(name: string, position: vscode.Position, text: string) {
   const editor = await vscode.window.showTextDocument(vscode.Uri.file(full(name)));

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { pausedProgram } from '../../src/editor/debugger';
+import { pausedProgram } from '../../src/editor/debugger/paused-program';
 
 const folder = vscode.workspace.workspaceFolders![0];
 

@@ -1,24 +1,17 @@
 import * as vscode from 'vscode';
-import { type Finding, ok, problemFrom, warning } from '../../engine/api';
+import { ok, problemFrom, renderFindings, warning, type Finding } from '../../engine/api';
+import { examine } from '../../engine/api/doctor';
 import { forEditor } from '../../system/advice';
 import type { TerminalCapture } from '../capture/terminals';
-import { loadEngine } from '../load-engine';
-import type { ModelConnection } from '../model/connection';
+import { debugpyOptions } from '../debugger/debugpy';
 import { withCancel } from '../model/progress';
 import { findPython } from '../recipes/interpreter';
-import type { ReadOnlyDocuments } from '../review/documents';
+import type { Parts } from '../services';
 import { readSetting } from '../settings';
 import { rootHolding, uriOf, workspaceRoots } from '../workspace';
 
-interface Services {
-  readonly connection: ModelConnection;
-  readonly terminals: Pick<TerminalCapture, 'canSee'>;
-  readonly documents: Pick<ReadOnlyDocuments, 'showText'>;
-}
-
 /** Shows the doctor's report on the folder of the active file, or else the first one. */
-export async function showDoctor({ connection, terminals, documents }: Services): Promise<void> {
-  const engine = await loadEngine();
+export async function showDoctor({ connection, terminals, documents }: Parts): Promise<void> {
   const active = vscode.window.activeTextEditor?.document.uri;
   const root = (active?.scheme === 'file' && rootHolding(active.fsPath)) || workspaceRoots()[0];
   const { isTrusted } = vscode.workspace;
@@ -31,10 +24,9 @@ export async function showDoctor({ connection, terminals, documents }: Services)
   }
   const found = await withCancel('Tracefix is checking your setup', async (signal) => {
     const python = root && isTrusted ? await findPython(undefined, root) : undefined;
-    const debugpy = vscode.extensions.getExtension('ms-python.debugpy');
-    const debugpyExtensions = debugpy ? [debugpy.extensionPath] : [];
-    return engine.examine(
-      { root, isTrusted, python, suite, debugpyExtensions, connect: () => connection.open(engine) },
+    const debugpyExtensions = debugpyOptions().extensionFolders;
+    return examine(
+      { root, isTrusted, python, suite, debugpyExtensions, connect: () => connection.open() },
       signal,
     );
   });
@@ -42,10 +34,10 @@ export async function showDoctor({ connection, terminals, documents }: Services)
   const all = [...findings, ...found].map((finding) =>
     finding.status === 'ok' ? finding : { ...finding, remedy: forEditor(finding.remedy) },
   );
-  await documents.showText('Tracefix Doctor.txt', engine.renderFindings(all, { columns: 96 }));
+  await documents.showText('Tracefix Doctor.txt', renderFindings(all, { columns: 96 }));
 }
 
-function examineTerminals(capture: Services['terminals']): Finding[] {
+function examineTerminals(capture: TerminalCapture): Finding[] {
   const open = vscode.window.terminals.filter(({ exitStatus }) => exitStatus === undefined);
   const names = (isSeen: boolean): string =>
     open.flatMap((terminal) => (capture.canSee(terminal) === isSeen ? [`"${terminal.name}"`] : [])).join(', ');

@@ -1,37 +1,20 @@
 import * as vscode from 'vscode';
 import { TracefixError } from '../../system/errors';
-import type { TerminalCapture } from '../capture/terminals';
-import { showDoctor } from '../doctor/doctor';
 import type { CommandName } from '../ids';
 import type { Capture } from '../inbox/capture';
-import type { Inbox } from '../inbox/inbox';
 import { unmute } from '../inbox/muting';
 import { showLog } from '../log';
-import type { ModelConnection, Role } from '../model/connection';
-import { pickModel } from '../model/picker';
+import type { Role } from '../model/connection';
 import type { PanelController } from '../panel/controller';
-import type { Consents } from '../review/consents';
-import type { ReadOnlyDocuments } from '../review/documents';
 import type { Measure } from '../review/measure';
+import type { Parts } from '../services';
 import { openWalkthrough } from '../walkthrough/open';
-import type { Sample } from '../walkthrough/sample';
 import { requireTrust } from '../workspace';
 import { captureToMeasure } from './measurements';
 import { showPermissions, withdrawAllPermissions } from './permissions';
 import { captureFromProblem } from './problems';
-import { runWithTracefix } from './run-with-tracefix';
 import { failuresIn, nothingInTerminal, readTerminalSelection } from './terminal';
 import { captureFromLog, captureFromText, pickCapture } from './text';
-
-interface Services {
-  readonly inbox: Inbox;
-  readonly terminals: TerminalCapture;
-  readonly controller: PanelController;
-  readonly connection: ModelConnection;
-  readonly consents: Consents;
-  readonly documents: ReadOnlyDocuments;
-  readonly sample: Sample;
-}
 
 export type CommandRunner = (name: CommandName, args: readonly unknown[]) => Promise<void>;
 
@@ -42,15 +25,8 @@ function selectedText(): string {
   return editor?.document.getText(editor.selection).trim() ? editor.document.getText(editor.selection) : '';
 }
 
-export function commandRunner({
-  inbox,
-  terminals,
-  controller,
-  connection,
-  consents,
-  documents,
-  sample,
-}: Services): CommandRunner {
+export function commandRunner(parts: Parts, controller: PanelController): CommandRunner {
+  const { inbox, terminals, connection, consents } = parts;
   const debug = async (found: Capture | undefined | Promise<Capture | undefined>): Promise<void> => {
     const capture = await found;
     if (capture) await controller.debug(capture);
@@ -60,6 +36,7 @@ export function commandRunner({
     if (capture) await controller.debug(capture, kind);
   };
   const connect = async (role: Role): Promise<void> => {
+    const { pickModel } = await import('../model/picker');
     if (await pickModel(connection, role)) controller.modelConnected();
   };
   // Anyone can call a command, so its arguments are checked here.
@@ -94,7 +71,7 @@ export function commandRunner({
     findHang: () => measure('hang'),
     profileCpu: () => measure('cpu'),
     profileMemory: () => measure('memory'),
-    runWithTracefix: () => runWithTracefix(terminals),
+    runWithTracefix: async () => (await import('./run-with-tracefix')).runWithTracefix(terminals),
     verifyChanges: async () => {
       requireTrust();
       const captures = [...inbox.entries.map(({ capture }) => capture), ...inbox.cleared].filter(({ cells }) => !cells);
@@ -110,8 +87,8 @@ export function commandRunner({
     },
     connectModel: () => connect('model'),
     connectExpert: () => connect('expert'),
-    doctor: () => showDoctor({ connection, terminals, documents }),
-    runSample: () => sample.run(),
+    doctor: async () => (await import('../doctor/doctor')).showDoctor(parts),
+    runSample: async () => (await import('../walkthrough/sample')).runSample(parts),
     getStarted: openWalkthrough,
     showLog,
     clearFailures: () => void inbox.remove(() => true),

@@ -1,11 +1,12 @@
 import { PassThrough } from 'node:stream';
 import * as vscode from 'vscode';
+import { recipeEnvironment } from '../../system/environment';
 import { describeError } from '../../system/errors';
 import { withBlockingOutput } from '../../system/probe-loading';
+import { runCommand } from '../../system/process';
 import { describeCommand, type Recipe } from '../../system/recipe';
 import { RecordedServer } from '../capture/recorded-server';
 import type { TerminalCapture } from '../capture/terminals';
-import { loadEngine } from '../load-engine';
 import { commandKeyOf } from '../recipes/command-key';
 import { typedRecipe } from '../recipes/typed';
 import { readSetting } from '../settings';
@@ -34,10 +35,9 @@ export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recip
   const { cwd } = recipe;
   const line = describeCommand(recipe.command);
   const timeoutSeconds = readSetting('runTimeoutSeconds', uriOf(cwd, ''));
-  const engine = await loadEngine();
   const recorded = new RecordedServer();
   const { recorder } = recorded;
-  const env = withBlockingOutput(engine.recipeEnvironment(recipe), recipe.command);
+  const env = withBlockingOutput(recipeEnvironment(recipe), recipe.command);
   const screen = new LineTerminal(async () => {
     const exact = (): Recipe => ({ ...recipe, stdin: screen.entered || undefined, isStdinTyped: true });
     const watch = terminals.watch(terminal, {
@@ -64,7 +64,7 @@ export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recip
     };
     screen.print(`> ${line}\n`);
     try {
-      const { exitCode, timedOut } = await engine.runCommand(recipe.command, options, screen.stopped.signal);
+      const { exitCode, timedOut } = await runCommand(recipe.command, options, screen.stopped.signal);
       screen.print(
         timedOut
           ? `\nStopped after ${timeoutSeconds} s, the limit in tracefix.runTimeoutSeconds.\n`

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { headline } from '../../failures';
-import { loadEngine } from '../load-engine';
 import { workspaceRoots } from '../workspace';
 import type { Entry, Inbox } from './inbox';
 
@@ -12,7 +11,7 @@ export async function muteEntry(inbox: Inbox, { capture }: Entry): Promise<void>
   ];
   const choice = await vscode.window.showQuickPick(choices, { title: 'Mute in this workspace' });
   if (!choice) return;
-  const redactor = await (await loadEngine()).createRedactor({ root: workspaceRoots()[0], env: process.env });
+  const redactor = await (await import('../../system/redaction')).createRedactor({ root: workspaceRoots()[0], env: process.env });
   await inbox.mutes.add(choice.by, capture, redactor.redact(choice.description));
   inbox.applyMutes();
 }

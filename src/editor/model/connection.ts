@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
 import { expertKeyFromEnvironment, keyFromEnvironment } from '../../connection/api-key';
-import type { HandedModels } from '../../connection/handed-models';
+import { handedModelsVariable, type HandedModels } from '../../connection/handed-models';
+import { chooseModels, openConnection } from '../../connection/model-connection';
 import type { Connection, Ports } from '../../engine/api';
 import type { ModelSettings } from '../../connection/model-settings';
-import type { ServedModel } from '../../providers';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
 import { TracefixError } from '../../system/errors';
-import { loadEngine, type Engine } from '../load-engine';
 import { readModelSettings, readSetting } from '../settings';
 import { PackChoice } from './pack';
 
@@ -42,23 +41,23 @@ export class ModelConnection {
   }
 
   /** The models, with the pack if one is set. Nothing is sent. */
-  async open(engine: Engine): Promise<Connection & Pick<Ports, 'pack' | 'unusedPack'>> {
+  async open(): Promise<Connection & Pick<Ports, 'pack' | 'unusedPack'>> {
     const { settings, keyless, ...packPorts } = await this.packs.choose(readModelSettings());
-    const keys = keyless ? {} : await this.keysFor(engine, settings);
-    return { ...engine.openConnection(settings, keys, (choice) => createAnyModel(engine, choice)), ...packPorts };
+    const keys = keyless ? {} : await this.keysFor(settings);
+    const { createAnyModel } = await import('./create-model');
+    return { ...openConnection(settings, keys, createAnyModel), ...packPorts };
   }
 
   /** The variable that gives the MCP server these models. Those of the editor itself are out of its reach. */
   async handOver(): Promise<Record<string, string>> {
-    const engine = await loadEngine();
     const { provider, expertProvider, ...others } = readModelSettings();
     const settings = {
       ...others,
       provider: provider === 'vscode' ? 'none' : provider,
       expertProvider: expertProvider === 'vscode' ? 'none' : expertProvider,
     } as const;
-    const handed: HandedModels = { version: 1, settings, keys: await this.keysFor(engine, settings) };
-    return { [engine.handedModelsVariable]: JSON.stringify(handed) };
+    const handed: HandedModels = { version: 1, settings, keys: await this.keysFor(settings) };
+    return { [handedModelsVariable]: JSON.stringify(handed) };
   }
 
   /** The keys that have been read in this window, to be kept out of the log and the chat. */
@@ -84,19 +83,13 @@ export class ModelConnection {
     await this.secrets.store(secretName(server), key);
   }
 
-  private async keysFor(engine: Engine, settings: ModelSettings<EditorProviderName>): Promise<HandedModels['keys']> {
-    const { model, expert, sharesServer } = engine.chooseModels(settings);
+  private async keysFor(settings: ModelSettings<EditorProviderName>): Promise<HandedModels['keys']> {
+    const { model, expert, sharesServer } = chooseModels(settings);
     return {
       model: model && (await this.keyFor(model, 'model')),
       expert: expert && (await this.keyFor(expert, 'expert', sharesServer)),
     };
   }
-}
-
-export function createAnyModel(engine: Engine, settings: ProviderSettings<EditorProviderName>): ServedModel | null {
-  const { provider } = settings;
-  if (provider === 'vscode') return engine.createEditorModel(vscode, settings);
-  return engine.createModel(engine.withEnvironment({ ...settings, provider }));
 }
 
 export function isAboutKey(error: unknown): error is TracefixError {

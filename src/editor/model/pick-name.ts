@@ -1,9 +1,12 @@
 import * as vscode from 'vscode';
+import { withEnvironment } from '../../connection/model-connection';
+import { pullModel } from '../../providers';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
+import { describeTraits } from '../../providers/offer';
 import { forEditor } from '../../system/advice';
 import { describeError } from '../../system/errors';
-import type { Engine } from '../load-engine';
-import { createAnyModel, isAboutKey } from './connection';
+import { isAboutKey } from './connection';
+import { createAnyModel } from './create-model';
 import { withCancel, withoutLinks } from './progress';
 
 type Settings = ProviderSettings<EditorProviderName>;
@@ -17,12 +20,12 @@ const mostDescribed = 50;
 const suggestedDownload = 'qwen2.5-coder:7b';
 
 /** Offers the server's models, a name that it doesn't list, and on Ollama a download. A refused key is thrown. */
-export async function pickName(engine: Engine, settings: Settings, title: string): Promise<string | undefined> {
+export async function pickName(settings: Settings, title: string): Promise<string | undefined> {
   let listed: Choice[];
   try {
     listed = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: 'Listing models' },
-      () => listChoices(engine, settings),
+      () => listChoices(settings),
     );
   } catch (error) {
     if (isAboutKey(error)) throw error;
@@ -36,7 +39,7 @@ export async function pickName(engine: Engine, settings: Settings, title: string
   const choice = listed.length > 0 ? await vscode.window.showQuickPick([...listed, other], options) : other;
   if (choice?.action === 'type')
     return ask(title, settings.provider === 'azure' ? "Your deployment's name" : "The model's name");
-  return choice?.action === 'pull' ? download(engine, settings, title, suggestedDownload) : choice?.label;
+  return choice?.action === 'pull' ? download(settings, title, suggestedDownload) : choice?.label;
 }
 
 async function ask(title: string, prompt: string, value?: string): Promise<string | undefined> {
@@ -46,7 +49,6 @@ async function ask(title: string, prompt: string, value?: string): Promise<strin
 
 /** Asks for a name and downloads it. After a failure the name is offered again, to correct or to resume. */
 async function download(
-  engine: Engine,
   settings: Settings,
   title: string,
   offered: string,
@@ -55,37 +57,37 @@ async function download(
   const name = await ask(title, prompt, offered);
   if (!name) return undefined;
   try {
-    return (await pull(engine, settings, name)) ? name : undefined;
+    return (await pull(settings, name)) ? name : undefined;
   } catch (error) {
     const answer = await vscode.window.showWarningMessage(withoutLinks(forEditor(describeError(error))), 'Try Again');
-    return answer && download(engine, settings, title, name);
+    return answer && download(settings, title, name);
   }
 }
 
-async function listChoices(engine: Engine, settings: Settings): Promise<Choice[]> {
+async function listChoices(settings: Settings): Promise<Choice[]> {
   const signal = AbortSignal.timeout(listingMs);
   const names =
-    (await createAnyModel(engine, { ...settings, stallMs: listingMs })?.models(new AbortController().signal)) ?? [];
+    (await createAnyModel({ ...settings, stallMs: listingMs })?.models(new AbortController().signal)) ?? [];
   // These two answer for each model at no cost. Another server would send its whole list again each time.
   const tellsTraits = settings.provider === 'ollama' || settings.provider === 'vscode';
   const choices: Choice[] = [];
   for (const model of names) {
     const described =
-      tellsTraits && choices.length < mostDescribed ? createAnyModel(engine, { ...settings, model }) : null;
+      tellsTraits && choices.length < mostDescribed ? createAnyModel({ ...settings, model }) : null;
     choices.push({
       label: model,
-      description: await described?.traits(signal).then(engine.describeTraits, () => undefined),
+      description: await described?.traits(signal).then(describeTraits, () => undefined),
     });
   }
   return choices;
 }
 
-function pull(engine: Engine, settings: Settings, name: string): Promise<boolean | undefined> {
+function pull(settings: Settings, name: string): Promise<boolean | undefined> {
   const gigabytes = (bytes: number): string => (bytes / 1e9).toFixed(2);
   return withCancel(`Downloading ${name}`, async (signal, report) => {
     let shownPercent = 0;
-    await engine.pullModel(
-      engine.withEnvironment({ ...settings, provider: 'ollama' }),
+    await pullModel(
+      withEnvironment({ ...settings, provider: 'ollama' }),
       name,
       ({ status, completedBytes, totalBytes }) => {
         const percent = Math.max(shownPercent, totalBytes > 0 ? (100 * completedBytes) / totalBytes : 0);

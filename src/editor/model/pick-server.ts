@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
+import { withEnvironment } from '../../connection/model-connection';
 import type { EditorProviderName } from '../../providers/names';
 import { presets } from '../../providers/presets';
-import type { Engine } from '../load-engine';
 import { readSetting } from '../settings';
-import { createAnyModel, type Role, type Server } from './connection';
+import type { Role, Server } from './connection';
+import { createAnyModel } from './create-model';
 
 interface Choice extends vscode.QuickPickItem {
   readonly server?: Server;
@@ -21,8 +22,8 @@ const preset = (provider: EditorProviderName, description: string, address?: str
 });
 
 /** Offers what it finds on this machine and in the editor, then every other provider. */
-export async function pickServer(engine: Engine, role: Role, title: string): Promise<Server | undefined> {
-  const choice = await vscode.window.showQuickPick(choices(engine, role), {
+export async function pickServer(role: Role, title: string): Promise<Server | undefined> {
+  const choice = await vscode.window.showQuickPick(choices(role), {
     title,
     placeHolder: 'Where does the model run?',
     ignoreFocusOut: true,
@@ -46,10 +47,10 @@ export async function pickServer(engine: Engine, role: Role, title: string): Pro
   return address === undefined ? undefined : { provider, baseUrl: address.trim() };
 }
 
-async function choices(engine: Engine, role: Role): Promise<Choice[]> {
+async function choices(role: Role): Promise<Choice[]> {
   const ollama: Server = { provider: 'ollama', baseUrl: configuredAddress('ollama', role) };
-  const [inOllama, inEditor] = await Promise.all([search(engine, ollama), search(engine, { provider: 'vscode' })]);
-  const address = engine.withEnvironment(ollama).baseUrl ?? presets.ollama.url;
+  const [inOllama, inEditor] = await Promise.all([search(ollama), search({ provider: 'vscode' })]);
+  const address = withEnvironment(ollama).baseUrl ?? presets.ollama.url;
   const found = [
     ...(inOllama ? [{ ...preset('ollama', `${inOllama} at ${address}`), server: ollama }] : []),
     ...(inEditor ? [preset('vscode', `${inEditor}, with no key`)] : []),
@@ -84,9 +85,9 @@ function configuredAddress(provider: EditorProviderName, role: Role): string | u
 }
 
 /** How many models a server has, in words. It is sent no key, as the user has not chosen it yet. */
-async function search(engine: Engine, server: Server): Promise<string | undefined> {
+async function search(server: Server): Promise<string | undefined> {
   try {
-    const { length } = (await createAnyModel(engine, server)?.models(AbortSignal.timeout(searchMs))) ?? [];
+    const { length } = (await createAnyModel(server)?.models(AbortSignal.timeout(searchMs))) ?? [];
     return length === 0 ? 'No models yet' : `${length} ${length === 1 ? 'model' : 'models'}`;
   } catch {
     return undefined;

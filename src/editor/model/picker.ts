@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import type { EditorProviderName, ProviderSettings } from '../../providers/names';
+import { describeTraits, tryModel } from '../../providers/offer';
 import { presets } from '../../providers/presets';
 import { forEditor } from '../../system/advice';
 import { describeError } from '../../system/errors';
-import { type Engine, loadEngine } from '../load-engine';
 import { writeUserSetting } from '../settings';
-import { createAnyModel, isAboutKey, type ModelConnection, type Role } from './connection';
+import { isAboutKey, type ModelConnection, type Role } from './connection';
+import { createAnyModel } from './create-model';
 import { pickName } from './pick-name';
 import { pickServer } from './pick-server';
 import { withCancel, withoutLinks } from './progress';
@@ -36,9 +37,8 @@ const roles = {
  * Gives whether a model was saved.
  */
 export async function pickModel(connection: ModelConnection, role: Role = 'model'): Promise<boolean> {
-  const engine = await loadEngine();
   const { title } = roles[role];
-  const server = await pickServer(engine, role, title);
+  const server = await pickServer(role, title);
   if (!server) return false;
   const { provider } = server;
   if (provider === 'none') return writeUserSetting(roles[role].provider, provider).then(() => false);
@@ -50,8 +50,8 @@ export async function pickModel(connection: ModelConnection, role: Role = 'model
   while (typedKey !== undefined) {
     const keyed = { ...server, apiKey: typedKey || knownKey };
     try {
-      model ??= await pickName(engine, keyed, title);
-      if (!model || !(await test(engine, { ...keyed, model }))) return false;
+      model ??= await pickName(keyed, title);
+      if (!model || !(await test({ ...keyed, model }))) return false;
     } catch (error) {
       if (!isAboutKey(error)) throw error;
       typedKey = await askAnotherKey(title, error.message);
@@ -88,13 +88,13 @@ async function askSecret(title: string, prompt: string, ifEmpty?: string): Promi
  * Whether to save. A refused key is thrown, since no second try can fix it. For the editor's models, this request is
  * the one that asks for the user's consent.
  */
-async function test(engine: Engine, settings: Settings): Promise<boolean> {
+async function test(settings: Settings): Promise<boolean> {
   try {
     const offer = await withCancel(`Testing ${settings.model}`, async (signal) => {
-      const model = createAnyModel(engine, settings);
+      const model = createAnyModel(settings);
       if (!model) return undefined;
-      await engine.tryModel(model, signal);
-      return engine.describeTraits(await model.traits(signal));
+      await tryModel(model, signal);
+      return describeTraits(await model.traits(signal));
     });
     if (offer) void vscode.window.showInformationMessage(withoutLinks(`Connected to ${settings.model}: ${offer}.`));
     return offer !== undefined;
@@ -105,7 +105,7 @@ async function test(engine: Engine, settings: Settings): Promise<boolean> {
       'Try Again',
       'Save Anyway',
     );
-    return answer === 'Try Again' ? test(engine, settings) : answer === 'Save Anyway';
+    return answer === 'Try Again' ? test(settings) : answer === 'Save Anyway';
   }
 }
 

@@ -5,25 +5,20 @@ import type { ViewMessage } from '../../protocol/messages';
 import type { EntryView, Notice, NoticeAction, PanelState, Task } from '../../protocol/views';
 import { forEditor } from '../../system/advice';
 import { TracefixError } from '../../system/errors';
-import type { UnwatchedTerminals } from '../capture/unwatched';
 import { captureFromDescription } from '../entry/description';
 import { captureFromText } from '../entry/text';
 import { commandIds } from '../ids';
 import type { Capture } from '../inbox/capture';
-import type { Entry, Inbox } from '../inbox/inbox';
-import type { Markers } from '../inbox/markers';
+import type { Entry } from '../inbox/inbox';
 import { muteEntry } from '../inbox/muting';
 import { showLine } from '../lines';
-import { loadEngine } from '../load-engine';
-import type { ModelConnection } from '../model/connection';
+import { errorNotice } from '../notices';
 import { AttachmentTray } from '../review/attachment-tray';
-import type { Consents } from '../review/consents';
-import { editorHost, type EditorServices } from '../review/editor-host';
-import { noRecording, Review, type Reopened, type ReviewServices } from '../review/review';
+import type { Reopened, Review } from '../review/review';
 import { findSubject, subjectOfRecord, type Subject } from '../review/subject';
-import { errorNotice } from '../review/views';
+import type { Parts } from '../services';
 import { Panel } from './panel';
-import type { SavedList } from './saved-list';
+import { SavedList } from './saved-list';
 
 const actionCommands: Readonly<Record<NoticeAction, readonly [id: string, ...args: string[]]>> = {
   paste: [commandIds.paste],
@@ -37,30 +32,21 @@ const actionCommands: Readonly<Record<NoticeAction, readonly [id: string, ...arg
   openSettings: ['workbench.action.openSettings', 'tracefix'],
 };
 
-interface Services extends EditorServices {
-  readonly connection: ModelConnection;
-  readonly consents: Consents;
-}
-
 /** Owns what the panel shows: the list, a notice, a text box and one review at a time. */
 export class PanelController implements vscode.Disposable {
   readonly panel: Panel;
   private readonly subscriptions: vscode.Disposable[];
+  private readonly saved: SavedList;
   private review: Review | undefined;
   private notice: Notice | null = null;
   private box: PanelState['box'] = null;
   private readonly tray = new AttachmentTray();
 
-  constructor(
-    extensionUri: vscode.Uri,
-    private readonly inbox: Inbox,
-    private readonly markers: Markers,
-    private readonly unwatched: UnwatchedTerminals,
-    private readonly saved: SavedList,
-    private readonly services: Services,
-  ) {
+  constructor(private readonly parts: Parts) {
+    const { context, inbox, markers } = parts;
+    this.saved = new SavedList(context.workspaceState);
     this.panel = new Panel(
-      extensionUri,
+      context.extensionUri,
       () => this.state(),
       (message) => void this.attempt(() => this.handle(message)),
     );
@@ -81,8 +67,9 @@ export class PanelController implements vscode.Disposable {
   }
 
   async stepIntoCrash(): Promise<void> {
-    if (!this.review) throw noRecording();
-    await this.review.stepIntoCrash();
+    if (this.review?.view.recording) return this.review.stepIntoCrash();
+    const nextStep = 'Choose Debug with AI on a Python or Node failure, and let it run.';
+    throw new TracefixError('no-recording', 'No values have been recorded yet.', nextStep);
   }
 
   tell(notice: Notice): Promise<void> {
@@ -122,20 +109,14 @@ export class PanelController implements vscode.Disposable {
     void this.shutDown();
   }
 
-  private async open(subject: Subject, saved?: Reopened): Promise<void> {
+  private async open(subject: Subject, saved?: Reopened, isStillWanted = () => true): Promise<void> {
+    const { editorReview } = await import('../review/editor-host');
+    if (!isStillWanted()) return;
     const onSaved = ({ id }: SavedInvestigation): void => {
       if (this.review !== review || this.saved.open?.id === id) return;
       void this.attempt(() => this.saved.setOpen({ id, key: review.view.key }));
     };
-    const services: ReviewServices = {
-      host: editorHost(subject, this.services),
-      consents: this.services.consents,
-      tray: this.tray,
-      onChange: this.panel.refresh,
-      onSaved,
-      onFixed: (fix) => this.inbox.setFix(subject.capture, fix),
-    };
-    const review = new Review(subject, services, saved);
+    const review = editorReview(subject, this.parts, { tray: this.tray, onChange: this.panel.refresh, onSaved }, saved);
     const closing = this.review?.close();
     this.review = review;
     this.notice = null;
@@ -147,8 +128,8 @@ export class PanelController implements vscode.Disposable {
   }
 
   private async reopen(id: string): Promise<void> {
-    const record = await (await loadEngine()).loadInvestigation(id);
-    await this.open(await subjectOfRecord(record, this.inbox), { record, key: id });
+    const record = await this.saved.read(id);
+    await this.open(await subjectOfRecord(record, this.parts.inbox), { record, key: id });
   }
 
   private async close(): Promise<void> {
@@ -168,10 +149,10 @@ export class PanelController implements vscode.Disposable {
     const isFree = (): boolean => !this.review && !this.box;
     if (!open || !isFree()) return;
     // It may have been deleted since, and the list tells of one that is damaged.
-    const record = await (await loadEngine()).loadInvestigation(open.id).catch(() => undefined);
-    const subject = record && (await subjectOfRecord(record, this.inbox));
+    const record = await this.saved.read(open.id).catch(() => undefined);
+    const subject = record && (await subjectOfRecord(record, this.parts.inbox));
     // The user may have started another meanwhile.
-    if (subject && isFree()) await this.open(subject, { record, key: open.key });
+    if (subject) await this.open(subject, { record, key: open.key }, isFree);
   }
 
   private show(): Promise<void> {
@@ -181,7 +162,7 @@ export class PanelController implements vscode.Disposable {
 
   private async handle(message: ViewMessage): Promise<void> {
     if ('entryId' in message) {
-      const entry = this.inbox.find(message.entryId);
+      const entry = this.parts.inbox.find(message.entryId);
       if (entry) await this.handleEntry(message.kind, entry);
     } else if (message.kind === 'close') await this.close();
     else if ('reviewId' in message) await this.review?.handle(message);
@@ -200,11 +181,11 @@ export class PanelController implements vscode.Disposable {
       case 'action':
         return vscode.commands.executeCommand(...actionCommands[message.action]);
       case 'pasted': {
-        const capture = await captureFromText(message.text, 'Pasted text', this.inbox);
+        const capture = await captureFromText(message.text, 'Pasted text', this.parts.inbox);
         return capture && this.debug(capture);
       }
       case 'described':
-        if (this.services.connection.isConnected || message.command.trim())
+        if (this.parts.connection.isConnected || message.command.trim())
           return this.debug(captureFromDescription(message.text, message.command));
         throw new TracefixError(
           'no-model',
@@ -226,19 +207,19 @@ export class PanelController implements vscode.Disposable {
   }
 
   private async handleEntry(kind: Extract<ViewMessage, { entryId: string }>['kind'], entry: Entry): Promise<void> {
-    const marker = this.markers.markerOf(entry);
+    const marker = this.parts.markers.markerOf(entry);
     if (kind === 'debug') await this.debug(entry.capture);
-    else if (kind === 'mute') await muteEntry(this.inbox, entry);
-    else if (kind === 'dismiss') this.inbox.remove((other) => other === entry);
+    else if (kind === 'mute') await muteEntry(this.parts.inbox, entry);
+    else if (kind === 'dismiss') this.parts.inbox.remove((other) => other === entry);
     else if (marker) await showLine(marker.uri, marker.line);
   }
 
   private state(): PanelState {
     return {
-      entries: this.inbox.entries.map((entry) => this.entryView(entry)),
-      unwatched: this.unwatched.names,
-      mutedCount: this.inbox.mutes.list().length,
-      model: this.services.connection.label,
+      entries: this.parts.inbox.entries.map((entry) => this.entryView(entry)),
+      unwatched: this.parts.unwatched.names,
+      mutedCount: this.parts.inbox.mutes.list().length,
+      model: this.parts.connection.label,
       notice: this.notice,
       saved: this.saved.views,
       unreadable: this.saved.problems.map(forEditor),
@@ -250,7 +231,7 @@ export class PanelController implements vscode.Disposable {
 
   private entryView(entry: Entry): EntryView {
     const { id, capture, count, tests } = entry;
-    const marker = this.markers.markerOf(entry);
+    const marker = this.parts.markers.markerOf(entry);
     return {
       id,
       count,

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import type { SavedInvestigation } from '../../engine/api';
 import { headline } from '../../failures';
 import type { SavedView } from '../../protocol/views';
-import { loadEngine } from '../load-engine';
 import { StoredList, type Storage } from '../stored-list';
 import { folderLabel, workspaceRoots } from '../workspace';
 
@@ -10,6 +9,8 @@ const listed = 20;
 /** The panel keeps half-typed text under `key`. */
 const openSchema = z.object({ id: z.string(), key: z.string() });
 type Open = z.infer<typeof openSchema>;
+
+const loadHistory = (): Promise<typeof import('../../engine/api/history')> => import('../../engine/api/history');
 
 /** The workspace's saved investigations, and which of them was open when the window closed. */
 export class SavedList {
@@ -32,18 +33,22 @@ export class SavedList {
 
   /** The command line and other windows write to the same history. */
   async load(): Promise<void> {
-    const engine = await loadEngine();
-    const histories = await Promise.all(workspaceRoots().map((root) => engine.listInvestigations(root, listed)));
+    const history = await loadHistory();
+    const histories = await Promise.all(workspaceRoots().map((root) => history.listInvestigations(root, listed)));
     const records = histories.flatMap(({ investigations }) => investigations);
     records.sort((a, b) => b.createdAt.localeCompare(a.createdAt));
     this.views = await Promise.all(
-      records.map(async (record) => savedView({ ...record, standing: await engine.standingOf(record) })),
+      records.map(async (record) => savedView({ ...record, standing: await history.standingOf(record) })),
     );
     this.problems = [...new Set(histories.flatMap(({ problems }) => problems))];
   }
 
+  async read(id: string): Promise<SavedInvestigation> {
+    return (await loadHistory()).loadInvestigation(id);
+  }
+
   async delete(id: string): Promise<void> {
-    await (await loadEngine()).deleteInvestigation(id);
+    await (await loadHistory()).deleteInvestigation(id);
     await this.load();
   }
 }

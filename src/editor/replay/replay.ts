@@ -5,7 +5,6 @@ import { hidden } from '../../debugger/replay/previews';
 import type { Replay } from '../../debugger/replay/views';
 import type { Recording } from '../../failures/recording';
 import { markerPattern } from '../../system/secrets/marker';
-import { loadEngine } from '../load-engine';
 
 export const replayDebugType = 'tracefix-replay';
 
@@ -34,7 +33,7 @@ export function registerReplay(): vscode.Disposable {
       async createDebugAdapterDescriptor(session) {
         const { configuration } = session;
         sessions.add(session);
-        const { ReplayAdapter } = await loadEngine();
+        const { ReplayAdapter } = await import('../../debugger/replay/adapter');
         return new vscode.DebugAdapterInlineImplementation(
           new ReplayAdapter(() => replays.get(configuration.replayId)),
         );

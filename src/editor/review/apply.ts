@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
-import type { FileChange, Patch } from '../../patch/patch';
+import { applyPatch, guardApply, rebasePatch, textEdits, type FileChange, type Patch } from '../../patch';
 import { TracefixError } from '../../system/errors';
 import type { Capture } from '../inbox/capture';
-import type { Engine } from '../load-engine';
 import { snapshotProject, uriOf } from '../workspace';
 
 interface Target {
@@ -17,13 +16,12 @@ interface Target {
  * Gives the patch as applied; `moved` says that it had to be merged.
  */
 export async function applyInEditor(
-  engine: Engine,
   root: string,
   proposed: Patch,
   cells?: Capture['cells'],
 ): Promise<{ patch: Patch; moved: boolean }> {
   const project = snapshotProject(root, cells);
-  const rebased = await engine.rebasePatch(project, proposed);
+  const rebased = await rebasePatch(project, proposed);
   const targets = await Promise.all(
     rebased.patch.changes.map(async (change): Promise<Target> => {
       const uri = uriOf(root, change.renamedFrom ?? change.path, cells);
@@ -39,13 +37,11 @@ export async function applyInEditor(
   const onDisk: Patch = { changes: files.map(({ change }) => change) };
 
   if (files.every(editorCanWrite)) {
-    await engine.guardApply(project, onDisk, () => editAndSave(engine, targets));
+    await guardApply(project, onDisk, () => editAndSave(targets));
   } else {
     for (const { document } of files) if (document?.isDirty) await save(document);
-    await engine.applyPatch({ root, overlay: new Map() }, onDisk);
-    await editAndSave(
-      engine,
-      targets.filter((target) => !files.includes(target)),
+    await applyPatch({ root, overlay: new Map() }, onDisk);
+    await editAndSave(targets.filter((target) => !files.includes(target)),
     );
   }
   return rebased;
@@ -66,7 +62,7 @@ function refuseIfSavingWouldDamage({ change, document }: Target): void {
 }
 
 /** One workspace edit, so that one Undo takes it all back. */
-async function editAndSave(engine: Engine, targets: readonly Target[]): Promise<void> {
+async function editAndSave(targets: readonly Target[]): Promise<void> {
   if (targets.length === 0) return;
   const edit = new vscode.WorkspaceEdit();
   const typedMeanwhile = new TracefixError(
@@ -79,7 +75,7 @@ async function editAndSave(engine: Engine, targets: readonly Target[]): Promise<
     if (!document) edit.createFile(uri, { contents: Buffer.from(after) });
     else if (document.getText() !== change.before) throw typedMeanwhile;
     else {
-      for (const { start, end, text } of engine.textEdits(change.before, after)) {
+      for (const { start, end, text } of textEdits(change.before, after)) {
         edit.replace(uri, new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
       }
     }

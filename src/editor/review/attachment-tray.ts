@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import type { Attachment } from '../../engine/api';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
-import { loadEngine } from '../load-engine';
 
 const mostAttachments = 10;
 
@@ -23,7 +22,7 @@ export class AttachmentTray {
   }
 
   async add(name: string, bytes: Uint8Array): Promise<void> {
-    const attachment = await (await loadEngine()).makeAttachment(name, bytes);
+    const attachment = await (await import('../../engine/api/ask')).makeAttachment(name, bytes);
     if (this.items.length >= mostAttachments) {
       throw new TracefixError('input-too-large', `${mostAttachments} attachments is the limit.`, 'Remove one first.');
     }

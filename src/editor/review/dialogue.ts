@@ -1,8 +1,8 @@
-import type { Ports } from '../../engine/api';
+import { describeRisk, type Ports } from '../../engine/api';
 import type { ViewMessage } from '../../protocol/messages';
 import type { Question } from '../../protocol/views';
 import { allowAlways, readAllowed } from '../../system/allowed-store';
-import type { Engine } from '../load-engine';
+import { describeFiles } from './diff-view';
 import type { AskConsent } from './run-plan';
 
 type Answer = Extract<ViewMessage, { kind: `answer${string}` }>;
@@ -31,7 +31,7 @@ export class Dialogue {
     };
   }
 
-  ports(engine: Engine, root: string, signal: AbortSignal): QuestionPorts {
+  ports(root: string, signal: AbortSignal): QuestionPorts {
     const approve = async (question: Question): Promise<boolean> => {
       const answer = await this.ask(question, signal);
       return answer.kind === 'answerApproval' && answer.run;
@@ -44,9 +44,9 @@ export class Dialogue {
         if (answer === 'always') await allowAlways(root, needs);
         return answer !== 'no';
       },
-      approveRisks: (risks) => approve({ kind: 'risk', risks: risks.map(engine.describeRisk) }),
+      approveRisks: (risks) => approve({ kind: 'risk', risks: risks.map(describeRisk) }),
       approveCommand: ({ line, reason, patch }) =>
-        approve({ kind: 'command', line, reason, files: patch ? engine.describeFiles(patch) : [] }),
+        approve({ kind: 'command', line, reason, files: patch ? describeFiles(patch) : [] }),
       askUser: async (text) => {
         const answer = await this.ask({ kind: 'fact', text }, signal);
         return answer.kind === 'answerQuestion' ? answer.text : null;

@@ -1,38 +1,43 @@
 import * as vscode from 'vscode';
+import { workerRulesFixer } from '../../engine/api/investigate';
 import type { Recipe } from '../../system/recipe';
-import { debugpyOptions, pausedProgram } from '../debugger';
+import type { TerminalCapture } from '../capture/terminals';
+import { debugpyOptions } from '../debugger/debugpy';
+import { pausedProgram } from '../debugger/paused-program';
+import { TerminalServers } from '../entry/servers';
 import { showLine } from '../lines';
-import { loadEngine } from '../load-engine';
 import { findPython } from '../recipes/interpreter';
 import { readTerminalEnvironment } from '../recipes/terminal-environment';
 import { openRecording } from '../replay/replay';
+import type { Parts } from '../services';
 import { readSetting } from '../settings';
 import { projectPathOf, snapshotProject, uriOf } from '../workspace';
 import { applyInEditor } from './apply';
-import type { ReadOnlyDocuments } from './documents';
 import { openMarkdown, saveProfile, searchTheWeb } from './external-actions';
-import type { FileEvent, Models, ProjectFiles, ReviewHost, RunContext } from './host';
+import type { FileEvent, ProjectFiles, ReviewHost, RunContext } from './host';
 import { InlineValues } from './inline-values';
+import { Review, type Reopened, type ReviewServices } from './review';
 import type { Subject } from './subject';
-
-export interface EditorServices {
-  readonly connection: Models;
-  readonly documents: ReadOnlyDocuments;
-  readonly servers: RunContext['servers'];
-  readonly isTerminalBusy: (terminal: vscode.Terminal) => boolean;
-}
 
 /** Later failures of a terminal get the environment that it last listed. */
 const terminalEnvironments = new WeakMap<vscode.Terminal, Recipe['env']>();
 
-export function editorHost(subject: Subject, services: EditorServices): ReviewHost {
+export function editorReview(
+  subject: Subject,
+  parts: Parts,
+  panel: Pick<ReviewServices, 'tray' | 'onChange' | 'onSaved'>,
+  saved?: Reopened,
+): Review {
+  const onFixed: ReviewServices['onFixed'] = (fix) => parts.inbox.setFix(subject.capture, fix);
+  return new Review(subject, { ...panel, host: editorHost(subject, parts), consents: parts.consents, onFixed }, saved);
+}
+
+function editorHost(subject: Subject, { connection, documents, terminals }: Parts): ReviewHost {
   const { root, capture } = subject;
-  const { connection, documents } = services;
   const inlineValues = new InlineValues(root);
   return {
-    engine: loadEngine,
     files: projectFiles(subject),
-    runs: runContext(subject, services),
+    runs: runContext(subject, terminals),
     models: connection,
     display: {
       line: (file, line) => showLine(uriOf(root, file, capture.cells), line),
@@ -70,24 +75,24 @@ function projectFiles({ root, capture: { cells } }: Subject): ProjectFiles {
     watch,
     snapshot: () => snapshotProject(root, cells),
     unsaved: () => [...snapshotProject(root).overlay.keys()],
-    apply: (engine, patch) => applyInEditor(engine, root, patch, cells),
+    apply: (patch) => applyInEditor(root, patch, cells),
   };
 }
 
-function runContext({ root, capture: { terminal } }: Subject, { isTerminalBusy, servers }: EditorServices): RunContext {
+function runContext({ root, capture: { terminal } }: Subject, terminals: TerminalCapture): RunContext {
   return {
     isTrusted: () => vscode.workspace.isTrusted,
     suite: () => readSetting('testCommand', uriOf(root, '')),
     timeoutMs: () => readSetting('runTimeoutSeconds', uriOf(root, '')) * 1000,
     findPython,
-    servers,
+    servers: new TerminalServers(terminals),
     terminal: terminal && {
       isOpen: () => terminal.shellIntegration !== undefined && terminal.exitStatus === undefined,
       environment: () => terminalEnvironments.get(terminal),
       async readEnvironment() {
-        terminalEnvironments.set(terminal, await readTerminalEnvironment(terminal, isTerminalBusy(terminal)));
+        terminalEnvironments.set(terminal, await readTerminalEnvironment(terminal, terminals.isBusy(terminal)));
       },
     },
-    debugging: () => ({ pausedProgram: pausedProgram(), debugpy: debugpyOptions() }),
+    ports: () => ({ pausedProgram: pausedProgram(), debugpy: debugpyOptions(), rules: workerRulesFixer }),
   };
 }

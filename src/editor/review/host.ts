@@ -5,7 +5,6 @@ import type { FileChange, Patch } from '../../patch/patch';
 import type { Project } from '../../system/project';
 import type { Recipe } from '../../system/recipe';
 import type { TerminalServers } from '../entry/servers';
-import type { Engine } from '../load-engine';
 
 // All that a review needs from the editor. `editor-host.ts` fills it in, and nothing else here imports `vscode`.
 
@@ -19,7 +18,7 @@ export interface ProjectFiles {
   unsaved(): readonly string[];
   watch(listener: (event: FileEvent) => void): { dispose(): void };
   /** Applies and saves. Gives the patch as applied; `moved` says that it had to be merged. */
-  apply(engine: Engine, patch: Patch): Promise<{ patch: Patch; moved: boolean }>;
+  apply(patch: Patch): Promise<{ patch: Patch; moved: boolean }>;
 }
 
 export interface RunContext {
@@ -37,7 +36,7 @@ export interface RunContext {
     /** What it last listed. */
     environment(): Recipe['env'] | undefined;
   };
-  debugging(): Pick<Ports, 'pausedProgram' | 'debugpy'>;
+  ports(): Pick<Ports, 'pausedProgram' | 'debugpy' | 'rules'>;
 }
 
 export type ModelPorts = Pick<Ports, 'model' | 'expert' | 'prices' | 'pack' | 'unusedPack'> & {
@@ -50,7 +49,7 @@ export interface Models {
   readonly isConnected: boolean;
   /** How long a model may stay silent. */
   readonly patienceMs: number;
-  open(engine: Engine): Promise<ModelPorts>;
+  open(): Promise<ModelPorts>;
 }
 
 /** What is shown outside the panel. */
@@ -66,7 +65,6 @@ export interface Display {
 }
 
 export interface ReviewHost {
-  engine(): Promise<Engine>;
   readonly files: ProjectFiles;
   readonly runs: RunContext;
   readonly models: Models;

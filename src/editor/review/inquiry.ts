@@ -9,15 +9,18 @@ import {
   type Proposal,
   type Step,
 } from '../../engine/api';
-import type { Patch, UncommittedChanges } from '../../patch';
+import { followUp } from '../../engine/api/ask';
+import { confirmTest } from '../../engine/api/history';
+import { investigate, verifyPatch } from '../../engine/api/investigate';
+import { formatReadableDiff, rebasePatch, reversePatch, uncommittedPatch, withPatch, type Patch, type UncommittedChanges } from '../../patch';
 import { nothingPasses } from '../../protocol/what-changed';
 import type { Model } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import { describeCommand } from '../../system/recipe';
 import { recordedSecrets } from '../capture/recorded-secrets';
-import type { Engine } from '../load-engine';
 import { logError } from '../log';
+import { errorNotice } from '../notices';
 import { Dialogue } from './dialogue';
 import type { ModelPorts, ReviewHost } from './host';
 import type { AskAgain, RunPlan } from './run-plan';
@@ -25,7 +28,6 @@ import type { Saving } from './saving';
 import type { Snapshots } from './staleness';
 import type { ReviewState } from './state';
 import type { Subject } from './subject';
-import { errorNotice } from './views';
 import { showingWaits } from './waiting';
 
 /** What will go with the user's next description, note or question. */
@@ -64,20 +66,20 @@ export class Inquiry {
     return this.plan.settle(this.dialogue.askConsent(signal), askAgain);
   }
 
-  async investigate(engine: Engine, signal: AbortSignal, wishes: Wishes = {}): Promise<void> {
+  async investigate(signal: AbortSignal, wishes: Wishes = {}): Promise<void> {
     const { note, wantsTest, bisect, steps } = wishes;
     const { state, plan } = this;
     const { failure, profile, patch } = state;
     state.isInvestigating = true;
     // The first save waits for the keys, which it must leave out. A later one says so if the history is unwritable.
-    const { budget, ...models } = await this.connect(engine).finally(() => this.saving.start().catch(logError));
+    const { budget, ...models } = await this.connect().finally(() => this.saving.start().catch(logError));
     if (!models.model) refuseWithoutModel({ note, wantsTest });
-    const diff = patch && engine.formatReadableDiff(patch);
+    const diff = patch && formatReadableDiff(patch);
     const revisions = note ? [...this.revisions, { note, diff }] : this.revisions;
     await this.settlePlan(signal);
     const project = this.snapshot();
-    const proposal = wantsTest ? await this.proposalOnShow(engine, project) : undefined;
-    state.showPatch(engine, null);
+    const proposal = wantsTest ? await this.proposalOnShow(project) : undefined;
+    state.showPatch(null);
     state.update({ diagnosis: null, regressionTest: null, steps: steps ?? [] });
     const { origin, cwd, values, env } = this.subject.capture;
     const fresh = this.services.tray.items;
@@ -90,7 +92,7 @@ export class Inquiry {
       // Someone who has just said "Don't run" is not asked about a test.
       testEnvironment: plan.isDeclined && !wantsTest ? undefined : await plan.testEnvironment(),
     };
-    const result = await engine.investigate(request, { ...this.ports(engine, signal), ...models }, signal);
+    const result = await investigate(request, { ...this.ports(signal), ...models }, signal);
     // A second try that came to nothing must not cost the user the patch that they had.
     const { problem } = result;
     if ((note || wantsTest) && diff && problem && !result.patch)
@@ -98,25 +100,25 @@ export class Inquiry {
     this.testRun = result.regressionTest;
     this.revisions = revisions;
     if (!problem && result.usage.modelCalls > 0) this.keep(fresh);
-    state.showResult(engine, result);
+    state.showResult(result);
   }
 
   /** Investigates again, with a search of the history that may take as long as it needs. */
-  async bisect(engine: Engine, signal: AbortSignal): Promise<void> {
-    await this.investigate(engine, signal, { bisect: true });
+  async bisect(signal: AbortSignal): Promise<void> {
+    await this.investigate(signal, { bisect: true });
     const { whatChanged } = this.state.shown;
     if (whatChanged && !this.state.result?.introducedBy)
       this.state.update({ whatChanged: { ...whatChanged, findings: [nothingPasses, ...whatChanged.findings] } });
   }
 
   /** Judges `chosen`, else the patch on show, else the user's uncommitted changes. */
-  async verify(engine: Engine, signal: AbortSignal, chosen?: Patch): Promise<void> {
+  async verify(signal: AbortSignal, chosen?: Patch): Promise<void> {
     const { state } = this;
     const hadRun = !chosen && state.shown.verdict !== null && ranThePatch(state.result?.verdict);
     await this.settlePlan(signal);
-    const { base, patch, leftOut } = await this.patchToJudge(engine, chosen);
-    state.showPatch(engine, patch);
-    const { outcome, reason, verdict } = await this.judge(engine, signal, base, patch);
+    const { base, patch, leftOut } = await this.patchToJudge(chosen);
+    state.showPatch(patch);
+    const { outcome, reason, verdict } = await this.judge(signal, base, patch);
     if (hadRun && outcome === 'unverified' && !ranThePatch(verdict))
       throw new TracefixError(
         'not-tried',
@@ -124,32 +126,32 @@ export class Inquiry {
         'The earlier result is still shown.',
       );
     const found: Result = state.result ?? emptyResult(outcome, reason, state.failure);
-    state.showResult(engine, { ...found, outcome, reason, verdict, patch, problem: undefined });
+    state.showResult({ ...found, outcome, reason, verdict, patch, problem: undefined });
     const message = `Your changes to ${leftOut.join(', ')} were not checked, since only text files are compared. Both runs used the current version.`;
     if (leftOut.length > 0) state.update({ problem: { message, actions: [] } });
   }
 
   /** The user has said that the regression test is what they meant. Nothing needs to run again. */
-  confirmTest(engine: Engine): void {
+  confirmTest(): void {
     const { result } = this.state;
     if (!result) return;
-    const confirmed = engine.confirmTest(result);
+    const confirmed = confirmTest(result);
     if (this.testRun === result.regressionTest) this.testRun = confirmed.regressionTest;
-    this.state.showResult(engine, confirmed);
+    this.state.showResult(confirmed);
   }
 
   /** Answers a question about the result on show, and changes nothing of it. */
-  async followUp(engine: Engine, signal: AbortSignal, question: string): Promise<void> {
+  async followUp(signal: AbortSignal, question: string): Promise<void> {
     const { state, saving } = this;
     state.update({ asking: true, followUpProblem: null });
     try {
-      const { budget, ...models } = await this.connect(engine);
+      const { budget, ...models } = await this.connect();
       const fresh = this.services.tray.items;
       const project = this.services.host.files.snapshot();
       const request = { project, question, budget, attachments: [...this.attached, ...fresh] };
-      const ports = { ...models, emit: state.listener(engine) };
+      const ports = { ...models, emit: state.listener() };
       const record = await saving.rewrite((investigation) =>
-        engine.followUp({ ...request, investigation }, ports, signal),
+        followUp({ ...request, investigation }, ports, signal),
       );
       this.keep(fresh);
       state.update({ conversation: record.conversation });
@@ -166,35 +168,35 @@ export class Inquiry {
     return { bisect, introducedBy: this.hasAskedToBisect && !bisect ? this.state.result?.introducedBy : undefined };
   }
 
-  private async proposalOnShow(engine: Engine, project: Project): Promise<Proposal | undefined> {
+  private async proposalOnShow(project: Project): Promise<Proposal | undefined> {
     const { patch, result } = this.state;
     const diagnosis = result?.diagnosis;
-    return patch && diagnosis ? { diagnosis, ...(await engine.rebasePatch(project, patch)) } : undefined;
+    return patch && diagnosis ? { diagnosis, ...(await rebasePatch(project, patch)) } : undefined;
   }
 
-  private async patchToJudge(engine: Engine, chosen?: Patch): Promise<UncommittedChanges> {
+  private async patchToJudge(chosen?: Patch): Promise<UncommittedChanges> {
     const { written, patch } = this.state;
     const now = this.snapshot();
     const proposed = chosen ?? patch;
-    if (this.subject.task === 'ownChanges' || !proposed) return engine.uncommittedPatch(now);
+    if (this.subject.task === 'ownChanges' || !proposed) return uncommittedPatch(now);
     // After Accept, the patch is judged against the project with it taken out again.
-    const undone = written && (await engine.rebasePatch(now, engine.reversePatch(written))).patch;
-    const base = undone ? engine.withPatch(now, undone) : now;
-    return { base, leftOut: [], patch: (await engine.rebasePatch(base, proposed)).patch };
+    const undone = written && (await rebasePatch(now, reversePatch(written))).patch;
+    const base = undone ? withPatch(now, undone) : now;
+    return { base, leftOut: [], patch: (await rebasePatch(base, proposed)).patch };
   }
 
   /** By the command, and by the patch's regression test where the command does not show the failure. */
-  private async judge(engine: Engine, signal: AbortSignal, base: Project, patch: Patch): Promise<Result> {
+  private async judge(signal: AbortSignal, base: Project, patch: Patch): Promise<Result> {
     const { failure, profile } = this.state;
-    const ports = this.ports(engine, signal);
+    const ports = this.ports(signal);
     const { capture, task } = this.subject;
     const isInPlace = task === 'ownChanges' && !profile;
     const request = { ...this.plan.trial(base), patch, failure, profile, isInPlace, origin: capture.origin };
-    const byCommand = await engine.verifyPatch(request, ports, signal);
+    const byCommand = await verifyPatch(request, ports, signal);
     const regressionTest = ranThePatch(byCommand.verdict) ? undefined : await this.approvedTest(patch, ports);
     if (!regressionTest) return byCommand;
     const testEnvironment = await this.plan.testEnvironment();
-    return engine.verifyPatch({ ...request, recipe: null, regressionTest, testEnvironment }, ports, signal);
+    return verifyPatch({ ...request, recipe: null, regressionTest, testEnvironment }, ports, signal);
   }
 
   /** A test that this review has not run yet, as in a reopened one, needs permission first. */
@@ -207,9 +209,9 @@ export class Inquiry {
     return this.testRun;
   }
 
-  private async connect(engine: Engine): Promise<ModelPorts> {
+  private async connect(): Promise<ModelPorts> {
     const { models } = this.services.host;
-    const connection = await models.open(engine);
+    const connection = await models.open();
     const secrets = [...connection.secrets, ...recordedSecrets()];
     this.saving.secrets = secrets;
     const shown = (model: Model | null | undefined): Model | null | undefined =>
@@ -228,16 +230,15 @@ export class Inquiry {
     return this.snapshots.take();
   }
 
-  private ports(engine: Engine, signal: AbortSignal): Ports {
-    const { approveCommand, ...questions } = this.dialogue.ports(engine, this.subject.root, signal);
+  private ports(signal: AbortSignal): Ports {
+    const { approveCommand, ...questions } = this.dialogue.ports(this.subject.root, signal);
     const { runs } = this.services.host;
     return {
       ...questions,
       approveCommand: runs.isTrusted() ? approveCommand : undefined,
       isUntrusted: !runs.isTrusted(),
-      emit: this.state.listener(engine),
-      rules: engine.workerRulesFixer,
-      ...runs.debugging(),
+      emit: this.state.listener(),
+      ...runs.ports(),
     };
   }
 }

@@ -1,11 +1,9 @@
 import type { Phase } from '../../protocol/views';
-import type { Engine } from '../load-engine';
-import type { ReviewHost } from './host';
+import { errorNotice } from '../notices';
 import type { RunPlan } from './run-plan';
 import type { ReviewState } from './state';
-import { errorNotice } from './views';
 
-export type Job = (engine: Engine, signal: AbortSignal) => Promise<void>;
+export type Job = (signal: AbortSignal) => Promise<void>;
 
 /** Runs a review's jobs, one at a time. If one ends early, the last finished result is shown again. */
 export class ReviewJobs {
@@ -16,8 +14,7 @@ export class ReviewJobs {
   constructor(
     private readonly state: ReviewState,
     private readonly plan: RunPlan,
-    private readonly host: Pick<ReviewHost, 'engine'>,
-    private readonly onEnd: (engine: Engine) => Promise<void>,
+    private readonly onEnd: () => Promise<void>,
   ) {}
 
   get isRunning(): boolean {
@@ -31,15 +28,13 @@ export class ReviewJobs {
     const earlier = { shown: state.shown, patch: state.patch, command: this.plan.command };
     state.update({ phase, stage: null, progress: '', draft: '', problem: null });
     this.running = cancel;
-    this.done = this.host
-      .engine()
-      .then(async (engine) => {
-        await job(engine, cancel.signal).catch((error: unknown) => this.restore(earlier, error, cancel.signal));
+    this.done = job(cancel.signal)
+      .catch((error: unknown) => this.restore(earlier, error, cancel.signal))
+      .then(() => {
         this.running = undefined;
-        await this.onEnd(engine);
+        return this.onEnd();
       })
       .catch((error: unknown) => {
-        if (this.running === cancel) this.running = undefined;
         const { phase: now } = state.shown;
         state.update({ phase: now === 'working' ? 'stopped' : now, problem: errorNotice(error) });
       });

@@ -1,8 +1,9 @@
+import { findHang } from '../../debugger/hangs';
+import { failureFromProfile, profileProgram } from '../../debugger/profiles';
 import type { RunSetup } from '../../engine/api';
 import { cleanText } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
-import type { Engine } from '../load-engine';
 import { hangView, profileView } from './measurement-views';
 import type { ReviewState } from './state';
 
@@ -16,14 +17,13 @@ const unansweredPrompt = /[:?>] ?$/;
 
 /** Runs the program once, in place, and shows what was seen. A fault that it finds becomes the review's failure. */
 export async function measure(
-  engine: Engine,
   kind: Measure,
   { project, recipe, noRecipeReason, timeoutMs = limits.runMs }: RunSetup,
   state: ReviewState,
   signal: AbortSignal,
 ): Promise<void> {
   if (!recipe) throw new TracefixError('not-measured', noRecipeReason ?? '', 'Then try again.');
-  state.showPatch(engine, null);
+  state.showPatch(null);
   state.update({ hang: null, profile: null, output: null, diagnosis: null, steps: [] });
   state.update({ progress: 'Running the program' });
   let printed = '';
@@ -40,20 +40,20 @@ export async function measure(
   };
 
   if (kind === 'hang') {
-    const report = await engine.findHang(recipe, options, signal);
+    const report = await findHang(recipe, options, signal);
     const output = showOutput();
     if (report.kind === 'finished') refuseIfItNeverRan(output);
     state.measured(report.failure, null, { hang: hangView(report) });
     return;
   }
-  const profile = await engine.profileProgram(recipe, { ...options, kind }, signal).catch((error: unknown) => {
+  const profile = await profileProgram(recipe, { ...options, kind }, signal).catch((error: unknown) => {
     if (!signal.aborted) refuseIfItNeverRan(showOutput());
     throw error;
   });
   const output = showOutput();
   const hasRows = profile.rows.length > 0;
   if (!hasRows || inputEnded.test(output)) refuseIfItNeverRan(output);
-  state.measured(hasRows ? engine.failureFromProfile(profile) : null, profile.savedFile, {
+  state.measured(hasRows ? failureFromProfile(profile) : null, profile.savedFile, {
     profile: profileView(profile),
   });
 }

@@ -1,13 +1,14 @@
+import { redactRecording } from '../../debugger/replay/redact';
+import { redactorFor } from '../../engine/api/report';
 import type { RuntimeValue } from '../../failures';
 import type { RecordedFrame, RecordedValue, Recording } from '../../failures/recording';
+import { readSource } from '../../patch';
 import { pathWithin, type Project } from '../../system/project';
 import type { Capture } from '../inbox/capture';
-import type { Engine } from '../load-engine';
 import { realPath } from '../real-path';
 
 /** What the user's debugger held at the pause, as a recording. It stands until a run of our own records a fuller one. */
 export async function recordingOfPause(
-  engine: Engine,
   { failure, values = [], env }: Capture,
   project: Project,
 ): Promise<Recording | undefined> {
@@ -23,9 +24,9 @@ export async function recordingOfPause(
     .filter(({ variables }) => variables.length > 0);
   if (frames.length === 0) return undefined;
   const sources: Record<string, string> = {};
-  for (const { path } of frames) sources[path] = (await engine.readSource(project, path).catch(() => null)) ?? '';
+  for (const { path } of frames) sources[path] = (await readSource(project, path).catch(() => null)) ?? '';
   const recording = { type: failure.type, message: failure.message, frames, sources };
-  return engine.redactRecording(recording, await engine.redactorFor({ root, env }));
+  return redactRecording(recording, await redactorFor({ root, env }));
 }
 
 function variablesOf(scope: string, values: readonly RuntimeValue[]): RecordedValue[] {

@@ -4,7 +4,6 @@ import type { Patch } from '../../patch/patch';
 import type { ViewMessage } from '../../protocol/messages';
 import type { Notice, ReviewView } from '../../protocol/views';
 import { TracefixError } from '../../system/errors';
-import type { Engine } from '../load-engine';
 import { logError } from '../log';
 import { accept, followFiles, undo } from './accept';
 import type { Consents } from './consents';
@@ -39,11 +38,6 @@ export type ReviewMessage = Extract<ViewMessage, { reviewId: string }>;
 
 const allowedOnceAccepted: readonly ReviewMessage['kind'][] = ['verifyAgain', 'undo', 'followUp'];
 
-export function noRecording(): TracefixError {
-  const nextStep = 'Choose Debug with AI on a Python or Node failure, and let it run.';
-  return new TracefixError('no-recording', 'No values have been recorded yet.', nextStep);
-}
-
 /** One failure's way from the question to Accept or Reject. It turns the panel's messages into jobs. */
 export class Review {
   private readonly host: ReviewHost;
@@ -65,12 +59,12 @@ export class Review {
     const { host } = services;
     this.host = host;
     this.state = new ReviewState(subject, saved?.key ?? randomUUID(), host.display, () => this.changed());
-    this.plan = new RunPlan(subject, host, services.consents);
-    this.snapshots = new Snapshots(host, () => this.state.patch);
-    this.saving = new Saving(subject, this.state, this.plan, services);
+    this.plan = new RunPlan(subject, host.runs, services.consents);
+    this.snapshots = new Snapshots(host.files, () => this.state.patch);
+    this.saving = new Saving(subject, this.state, this.plan, services.onSaved);
     this.inquiry = new Inquiry(subject, this.state, this.plan, this.snapshots, this.saving, services);
-    this.jobs = new ReviewJobs(this.state, this.plan, host, async (engine) => {
-      await followFiles(engine, host.files, this.state);
+    this.jobs = new ReviewJobs(this.state, this.plan, async () => {
+      await followFiles(host.files, this.state);
       await this.saving.flush();
     });
     this.watcher = host.files.watch((event) => void this.fileChanged(event).catch(logError));
@@ -94,18 +88,17 @@ export class Review {
 
   start(): Promise<void> {
     const { saved, state, subject } = this;
-    return this.jobs.run(async (engine, signal) => {
-      if (saved) return this.saving.reopen(engine, saved.record, this.snapshots.take());
-      const paused = await recordingOfPause(engine, subject.capture, this.host.files.snapshot());
+    return this.jobs.run(async (signal) => {
+      if (saved) return this.saving.reopen(saved.record, this.snapshots.take());
+      const paused = await recordingOfPause(subject.capture, this.host.files.snapshot());
       if (paused) state.showRecording(paused);
-      await this.begin(engine, signal);
+      await this.begin(signal);
     });
   }
 
   async stepIntoCrash(): Promise<void> {
     const { recording } = this.state;
-    if (!recording) throw noRecording();
-    await this.host.display.replay(recording);
+    if (recording) await this.host.display.replay(recording);
   }
 
   /** Takes down the notices that no longer hold. */
@@ -152,7 +145,7 @@ export class Review {
     const { host, state } = this;
     if (!state.shown.stale && (await this.snapshots.isOutdatedBy(event))) state.update({ stale: true });
     const isPatched = state.patch?.changes.some(({ path }) => path === event.file);
-    if (isPatched && !this.jobs.isRunning) await followFiles(await host.engine(), host.files, state);
+    if (isPatched && !this.jobs.isRunning) await followFiles(host.files, state);
   }
 
   /** The messages that open something outside the panel, and change nothing. */
@@ -179,7 +172,7 @@ export class Review {
       case 'saveProfile':
         return profileFile ? display.saveProfile(profileFile) : undefined;
       case 'export':
-        return display.markdown(await this.saving.export(await this.host.engine()));
+        return display.markdown(await this.saving.export());
       default:
     }
   }
@@ -191,16 +184,16 @@ export class Review {
     switch (message.kind) {
       case 'accept':
         if (phase !== 'review' || task === 'ownChanges') return;
-        return jobs.run((engine) => accept(engine, files, state), phase);
+        return jobs.run(() => accept(files, state), phase);
       case 'undo':
         if (phase === 'rejected') return state.update({ phase: 'review' });
-        return jobs.run((engine) => undo(engine, files, state), phase);
+        return jobs.run(() => undo(files, state), phase);
       case 'reject':
         if (choices.length === 0) return state.update({ phase: 'rejected', problem: null });
         state.patch = null;
         return state.update({ id: randomUUID(), files: [], verdict: null, problem: null });
       case 'followUp':
-        return jobs.run((engine, signal) => inquiry.followUp(engine, signal, message.note), phase);
+        return jobs.run((signal) => inquiry.followUp(signal, message.note), phase);
       default: {
         const job = this.engineJob(message);
         return job && jobs.run(job);
@@ -214,29 +207,29 @@ export class Review {
     const { steps } = state.shown;
     switch (message.kind) {
       case 'retry':
-        return (engine, signal) => this.again(engine, signal);
+        return (signal) => this.again(signal);
       case 'investigate':
-        return (engine, signal) => inquiry.investigate(engine, signal, { steps });
+        return (signal) => inquiry.investigate(signal, { steps });
       case 'revise':
-        return (engine, signal) => inquiry.investigate(engine, signal, { note: message.note.trim(), steps });
+        return (signal) => inquiry.investigate(signal, { note: message.note.trim(), steps });
       case 'writeTest':
-        return (engine, signal) => inquiry.investigate(engine, signal, { wantsTest: true, steps });
+        return (signal) => inquiry.investigate(signal, { wantsTest: true, steps });
       case 'bisect':
-        return (engine, signal) => inquiry.bisect(engine, signal);
+        return (signal) => inquiry.bisect(signal);
       case 'choose': {
         const choice = state.result?.choices?.[message.index];
-        return choice && ((engine, signal) => inquiry.verify(engine, signal, choice.patch));
+        return choice && ((signal) => inquiry.verify(signal, choice.patch));
       }
       case 'confirmTest':
-        return state.shown.stale ? undefined : (engine) => Promise.resolve(inquiry.confirmTest(engine));
+        return state.shown.stale ? undefined : () => Promise.resolve().then(() => inquiry.confirmTest());
       case 'verifyAgain':
-        return (engine, signal) => inquiry.verify(engine, signal);
+        return (signal) => inquiry.verify(signal);
       case 'verifyInTerminal':
       case 'changeCommand':
-        return async (engine, signal) => {
+        return async (signal) => {
           if (message.kind === 'verifyInTerminal') await this.plan.useTerminal();
           else await inquiry.settlePlan(signal, 'always');
-          await (state.patch ? inquiry.verify(engine, signal) : this.begin(engine, signal));
+          await (state.patch ? inquiry.verify(signal) : this.begin(signal));
         };
       default:
         return undefined;
@@ -244,20 +237,20 @@ export class Review {
   }
 
   /** A measurement is not repeated just because its fix is. */
-  private again(engine: Engine, signal: AbortSignal): Promise<void> {
+  private again(signal: AbortSignal): Promise<void> {
     const hasResult = this.state.result && this.subject.task !== 'ownChanges';
-    return hasResult ? this.inquiry.investigate(engine, signal) : this.begin(engine, signal);
+    return hasResult ? this.inquiry.investigate(signal) : this.begin(signal);
   }
 
-  private async begin(engine: Engine, signal: AbortSignal): Promise<void> {
+  private async begin(signal: AbortSignal): Promise<void> {
     const { inquiry, plan, state } = this;
     const { task } = this.subject;
-    if (task === 'fix') return inquiry.investigate(engine, signal);
-    if (task === 'ownChanges') return inquiry.verify(engine, signal);
+    if (task === 'fix') return inquiry.investigate(signal);
+    if (task === 'ownChanges') return inquiry.verify(signal);
     // Asking for a measurement overrules an earlier "Don't run".
     await inquiry.settlePlan(signal, 'ifDeclined');
     if (plan.isDeclined)
       throw new TracefixError('declined', 'You chose not to run the command.', 'Nothing was measured.');
-    await measure(engine, task, plan.trial(this.snapshots.take()), state, signal);
+    await measure(task, plan.trial(this.snapshots.take()), state, signal);
   }
 }

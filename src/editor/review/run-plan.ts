@@ -2,9 +2,10 @@ import type { RunSetup } from '../../engine/api';
 import type { ConsentQuestion } from '../../protocol/views';
 import type { Project } from '../../system/project';
 import { describeCommand, type Recipe } from '../../system/recipe';
+import { createRedactor } from '../../system/redaction';
 import type { Capture, Rerun } from '../inbox/capture';
 import { hashOf, type Consent, type Consents } from './consents';
-import type { ReviewHost } from './host';
+import type { RunContext } from './host';
 import { ServerPlan, type Afterwards } from './server-plan';
 import type { Subject } from './subject';
 
@@ -34,12 +35,12 @@ export class RunPlan {
 
   constructor(
     { capture, root }: Subject,
-    private readonly host: Pick<ReviewHost, 'runs' | 'engine'>,
+    private readonly runs: RunContext,
     private readonly consents: Consents,
   ) {
     this.capture = capture;
     this.root = root;
-    this.server = new ServerPlan(capture, host);
+    this.server = new ServerPlan(capture, runs);
   }
 
   /** The command line that may run. */
@@ -59,11 +60,11 @@ export class RunPlan {
 
   /** A cell's code is in no file, so no command could run its patch. */
   get canSetCommand(): boolean {
-    return !this.capture.cells && this.host.runs.isTrusted();
+    return !this.capture.cells && this.runs.isTrusted();
   }
 
   get canUseTerminal(): boolean {
-    const { runs } = this.host;
+    const { runs } = this;
     const isBlind = this.capture.source === 'terminal' && Boolean(this.rerun?.recipe && this.rerun.caveat);
     return isBlind && runs.isTrusted() && Boolean(runs.terminal?.isOpen());
   }
@@ -82,7 +83,7 @@ export class RunPlan {
   async settle(ask: AskConsent, askAgain: AskAgain = 'never'): Promise<void> {
     let { rerun, offered } = await this.refresh();
     if (!this.canSetCommand) return;
-    const suite = this.host.runs.suite();
+    const suite = this.runs.suite();
     const known = this.knownAnswer(offered, suite);
     let reply: Reply | undefined;
     for (let isOpen = askAgain === 'always' || this.isOpen(rerun, known, askAgain); isOpen;) {
@@ -99,7 +100,7 @@ export class RunPlan {
 
   /** The user chose "Use this terminal's environment". */
   async useTerminal(): Promise<void> {
-    if (this.canUseTerminal) await this.host.runs.terminal?.readEnvironment();
+    if (this.canUseTerminal) await this.runs.terminal?.readEnvironment();
   }
 
   trial(project: Project): RunSetup {
@@ -109,7 +110,7 @@ export class RunPlan {
       recipe: this.recipe(),
       noRecipeReason: this.rerun && !this.rerun.recipe ? this.rerun.reason : declined,
       suite: suite ? { kind: 'shell', line: suite } : undefined,
-      timeoutMs: this.host.runs.timeoutMs(),
+      timeoutMs: this.runs.timeoutMs(),
     };
   }
 
@@ -118,7 +119,7 @@ export class RunPlan {
     if (!this.canSetCommand) return undefined;
     const recipe = this.recipe();
     if (recipe) return { env: recipe.env, interpreter: recipe.interpreter };
-    const { runs } = this.host;
+    const { runs } = this;
     const { failure, cwd = this.root, env = {} } = this.capture;
     const listed = runs.terminal?.environment();
     if (listed) return { env: listed };
@@ -126,7 +127,7 @@ export class RunPlan {
   }
 
   private async refresh(): Promise<{ rerun: Rerun; offered: Recipe }> {
-    const rerun: Rerun = this.host.runs.isTrusted() ? await this.server.rerun() : { recipe: null, reason: untrusted };
+    const rerun: Rerun = this.runs.isTrusted() ? await this.server.rerun() : { recipe: null, reason: untrusted };
     this.rerun = rerun;
     const blank: Recipe = { command: { kind: 'shell', line: '' }, cwd: this.capture.cwd ?? this.root, env: {} };
     return { rerun, offered: rerun.recipe ?? blank };
@@ -155,13 +156,13 @@ export class RunPlan {
     if (!this.agreed || this.agreed.consent.answer === 'skip') return null;
     const { offered, consent } = this.agreed;
     const replay = consent.endsByItself ? undefined : this.server.replayFor(offered);
-    const env = this.capture.source === 'terminal' ? this.host.runs.terminal?.environment() : undefined;
+    const env = this.capture.source === 'terminal' ? this.runs.terminal?.environment() : undefined;
     // The terminal's PATH says which interpreter ran, better than any guess.
     return { ...withLine(offered, consent.command), replay, ...(env && { env, interpreter: undefined }) };
   }
 
   private async remember(recipe: Recipe, suite: string, consent: Consent): Promise<void> {
-    const redactor = await (await this.host.engine()).createRedactor({ root: this.root, env: process.env });
+    const redactor = await createRedactor({ root: this.root, env: process.env });
     // A typed command that holds a secret is not stored, so the question comes again next time.
     if (consent.command && redactor.redact(consent.command) !== consent.command) return;
     await this.consents.remember(recipe, suite, consent);

@@ -1,19 +1,14 @@
 import { noUsage, unfinishedResult, type Result, type SavedInvestigation } from '../../engine/api';
+import { appliedPatch, exportMarkdown, saveInvestigation, savedPatch, standingOf } from '../../engine/api/history';
 import type { Standing } from '../../protocol/wording';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
-import type { Engine } from '../load-engine';
 import { WriteThrough } from '../write-through';
-import type { ReviewHost } from './host';
+import { describeDiff } from './diff-view';
 import type { RunPlan } from './run-plan';
 import type { ReviewState } from './state';
 import type { Subject } from './subject';
 import { savedVerdictView } from './views';
-
-interface Ports {
-  readonly host: Pick<ReviewHost, 'engine'>;
-  readonly onSaved: (record: SavedInvestigation) => void;
-}
 
 /** The one writer of a review's record. The record follows the state, so the window may close at any moment. */
 export class Saving {
@@ -31,7 +26,7 @@ export class Saving {
     private readonly subject: Subject,
     private readonly state: ReviewState,
     private readonly plan: RunPlan,
-    private readonly ports: Ports,
+    private readonly onSaved: (record: SavedInvestigation) => void,
   ) {}
 
   /** From now on there is something to keep, if only the user's words. */
@@ -52,18 +47,18 @@ export class Saving {
   }
 
   /** The export says what the panel says. */
-  async export(engine: Engine): Promise<string> {
+  async export(): Promise<string> {
     await this.flush();
-    return engine.exportMarkdown({ ...this.current(), standing: this.standing(this.state.shown.stale) });
+    return exportMarkdown({ ...this.current(), standing: this.standing(this.state.shown.stale) });
   }
 
   /** Shows a record. Its verdict counts as stale, since nobody watched the project meanwhile. */
-  async reopen(engine: Engine, record: SavedInvestigation, project: Project): Promise<void> {
+  async reopen(record: SavedInvestigation, project: Project): Promise<void> {
     const { state } = this;
     const { outcome, reason, failure, diagnosis, recording, regressionTest, steps, usage, conversation, diff } = record;
-    const standing = await engine.standingOf(record);
-    state.written = (await engine.appliedPatch(record, project)) ?? undefined;
-    const patch = state.written ?? (await engine.savedPatch(record, project));
+    const standing = await standingOf(record);
+    state.written = (await appliedPatch(record, project)) ?? undefined;
+    const patch = state.written ?? (await savedPatch(record, project));
     const hasVerdict = outcome !== 'no-fix' && outcome !== 'no-failure';
     const verdict = hasVerdict
       ? {
@@ -79,14 +74,14 @@ export class Saving {
     const found = { outcome, reason, failure, diagnosis, recording, regressionTest, introducedBy, packageChanges };
     const result = { ...found, steps, usage, patch, verdict };
     state.usage = usage;
-    state.showResult(engine, result);
+    state.showResult(result);
     state.update({ conversation, verdict: savedVerdictView(record), stale: diff !== null, isReopened: true });
     if (standing === 'rejected') state.update({ phase: 'rejected' });
     if (record.isInterrupted) this.showInterruption(record);
     if (diff && !patch) {
       const message =
         'This fix can no longer be applied: the code has changed since, or a secret was removed from it when it was saved.';
-      state.update({ phase: 'stopped', files: engine.describeDiff(diff), problem: { message, actions: [] } });
+      state.update({ phase: 'stopped', files: describeDiff(diff), problem: { message, actions: [] } });
     }
     this.reopened = { result, wasStale: standing === 'stale' };
     this.keep({ ...record, standing });
@@ -112,7 +107,7 @@ export class Saving {
 
   private keep(record: SavedInvestigation): SavedInvestigation {
     this.record = record;
-    this.ports.onSaved(record);
+    this.onSaved(record);
     return record;
   }
 
@@ -143,7 +138,6 @@ export class Saving {
   }
 
   private async write(): Promise<void> {
-    const engine = await this.ports.host.engine();
     const facts = this.facts();
     if (facts.every((fact, index) => fact === this.saved[index])) return;
     const { state, record, secrets, isInterrupted } = this;
@@ -156,7 +150,7 @@ export class Saving {
     const whole = { ...result, steps: state.shown.steps, recording: state.recording, usage: state.usage };
     const earlier = record && { ...record, usage: noUsage };
     const options = { secrets, label, earlier, startedBy, isInterrupted, standing: this.standing() };
-    this.keep(await engine.saveInvestigation(request, whole, options));
+    this.keep(await saveInvestigation(request, whole, options));
     this.saved = facts;
   }
 }

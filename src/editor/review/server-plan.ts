@@ -1,3 +1,4 @@
+import { parseReplay } from '../../engine/api/servers';
 import type { ConsentQuestion } from '../../protocol/views';
 import { describeError, TracefixError } from '../../system/errors';
 import { describeRequest, type Replay } from '../../system/http-request';
@@ -5,7 +6,7 @@ import type { Recipe } from '../../system/recipe';
 import type { Restarted } from '../entry/servers';
 import type { Capture, Rerun } from '../inbox/capture';
 import { pageOf, withRequest } from '../recipes/server';
-import type { ReviewHost } from './host';
+import type { RunContext } from './host';
 
 export type Afterwards = ConsentQuestion['server']['afterwards'];
 
@@ -22,7 +23,7 @@ export class ServerPlan {
 
   constructor(
     private readonly capture: Capture,
-    private readonly host: Pick<ReviewHost, 'runs' | 'engine'>,
+    private readonly runs: RunContext,
   ) {
     this.page = capture.page ?? pageOf(capture.failure);
   }
@@ -33,7 +34,7 @@ export class ServerPlan {
     if (restarted)
       return withRequest({ recipe: restarted.recipe }, restarted.latestRequest() ?? { missing: sendItAgain });
     const own = await capture.rerun();
-    const serving = !own.recipe && page ? await this.host.runs.servers?.serving(page, capture.failure) : undefined;
+    const serving = !own.recipe && page ? await this.runs.servers?.serving(page, capture.failure) : undefined;
     return serving?.recipe
       ? withRequest(serving, { missing: 'Give the address of the page that shows the error.' })
       : own;
@@ -60,14 +61,14 @@ export class ServerPlan {
       known: replay ? describeRequest({ ...replay.request, path: replay.request.path.replace(/\?.*/s, '') }) : null,
       text: replay ? '' : (this.page ?? ''),
       note: this.problem ?? missing,
-      canRestart: canRestart && Boolean(this.host.runs.servers),
+      canRestart: canRestart && Boolean(this.runs.servers),
       isRestarted: this.restarted !== undefined,
     };
   }
 
   async restart(recipe: Recipe): Promise<void> {
     this.problem = undefined;
-    this.restarted = await this.host.runs.servers?.restart(this.capture, { ...recipe, replay: undefined });
+    this.restarted = await this.runs.servers?.restart(this.capture, { ...recipe, replay: undefined });
   }
 
   /** False when the question must be put again. Empty text stands for the request that is known. */
@@ -78,7 +79,7 @@ export class ServerPlan {
     if (!text.trim() && known) this.typed = { ...known, isPage: afterwards === 'page' };
     if (!text.trim()) return known !== undefined;
     try {
-      const typed = await (await this.host.engine()).parseReplay({ [afterwards]: text }, { cwd: offered.cwd }, true);
+      const typed = await parseReplay({ [afterwards]: text }, { cwd: offered.cwd }, true);
       this.typed = typed && { ...typed, others: known?.others };
       return true;
     } catch (error) {

@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
-import type { Patch } from '../../patch/patch';
+import { readSource, type Patch } from '../../patch';
 import type { Project } from '../../system/project';
-import type { FileEvent, ReviewHost } from './host';
+import type { FileEvent, ProjectFiles } from './host';
 
 // A running program writes logs and caches all the time. Only code and configuration count on disk.
 const decidesTheRun =
@@ -14,12 +14,12 @@ export class Snapshots {
   private last: { readonly project: Project; readonly takenAt: number } | undefined;
 
   constructor(
-    private readonly host: Pick<ReviewHost, 'files' | 'engine'>,
+    private readonly files: ProjectFiles,
     private readonly patch: () => Patch | null,
   ) {}
 
   take(): Project {
-    this.last = { project: this.host.files.snapshot(), takenAt: Date.now() };
+    this.last = { project: this.files.snapshot(), takenAt: Date.now() };
     return this.last.project;
   }
 
@@ -51,8 +51,7 @@ export class Snapshots {
     // Events come late, so one may tell of a change that the snapshot already holds.
     const changedAt = (await stat(path.join(root, file)).catch(() => undefined))?.ctimeMs ?? Infinity;
     if (changedAt < this.last.takenAt) return false;
-    const engine = await this.host.engine();
-    const text = await engine.readSource({ root, overlay: new Map() }, file).catch(() => undefined);
+    const text = await readSource({ root, overlay: new Map() }, file).catch(() => undefined);
     return text === undefined || !known.includes(text);
   }
 }

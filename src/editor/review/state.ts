@@ -1,16 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { noUsage, type EngineEvent, type Result, type Usage } from '../../engine/api';
+import { addUsage, noUsage, type EngineEvent, type Result, type Usage } from '../../engine/api';
 import { headline, type Failure } from '../../failures';
 import type { Recording } from '../../failures/recording';
 import type { Patch } from '../../patch/patch';
 import type { ReviewView } from '../../protocol/views';
 import type { Profile } from '../../system/profile';
-import type { Engine } from '../load-engine';
 import { logEvent, logResult } from '../log';
+import { problemNotice } from '../notices';
+import { describeFiles } from './diff-view';
 import type { Display } from './host';
 import { Links } from './links';
 import type { Subject } from './subject';
-import { describeRequest, problemNotice, verdictView, viewChange, whatChangedView } from './views';
+import { describeRequest, verdictView, viewChange, whatChangedView } from './views';
 
 /** The part of the view that is not read from the run plan or counted. */
 export type Shown = Omit<
@@ -105,37 +106,37 @@ export class ReviewState {
   }
 
   /** Gives the listener for one call of the engine. */
-  listener(engine: Engine): (event: EngineEvent) => void {
+  listener(): (event: EngineEvent) => void {
     const spent = this.usage;
     return (event) => {
       logEvent(event);
-      if (event.kind === 'usage') this.usage = engine.addUsage(spent, event.usage);
-      else if (event.kind === 'proposed') this.showPatch(engine, event.patch);
+      if (event.kind === 'usage') this.usage = addUsage(spent, event.usage);
+      else if (event.kind === 'proposed') this.showPatch(event.patch);
       else if (event.kind === 'sent') this.sent.push(describeRequest(event, this.sent.length));
       else if (event.kind === 'recorded') this.showRecording(event.recording);
       this.update(viewChange(event));
     };
   }
 
-  showPatch(engine: Engine, patch: Patch | null, editedTests?: readonly string[]): void {
+  showPatch(patch: Patch | null, editedTests?: readonly string[]): void {
     this.patch = patch;
-    this.update({ id: randomUUID(), files: patch ? engine.describeFiles(patch, editedTests) : [], verdict: null });
+    this.update({ id: randomUUID(), files: patch ? describeFiles(patch, editedTests) : [], verdict: null });
   }
 
-  showResult(engine: Engine, result: Result): void {
+  showResult(result: Result): void {
     const { patch, verdict, problem, reason, diagnosis, choices = [], recording, steps, regressionTest } = result;
     const isExplained = patch !== null || Boolean(diagnosis?.userAction) || choices.length > 0;
     this.result = result;
     this.isInvestigating = false;
     logResult(result);
     if (recording) this.showRecording(recording);
-    this.showPatch(engine, patch, verdict?.editedTests);
+    this.showPatch(patch, verdict?.editedTests);
     this.update({
       phase: this.written ? 'accepted' : 'review',
       diagnosis,
       steps: steps ?? this.shown.steps,
-      whatChanged: whatChangedView(result, engine),
-      choices: choices.map((choice) => ({ label: choice.label, files: engine.describeFiles(choice.patch) })),
+      whatChanged: whatChangedView(result),
+      choices: choices.map((choice) => ({ label: choice.label, files: describeFiles(choice.patch) })),
       verdict: verdict && verdictView({ ...verdict, reason }),
       regressionTest: regressionTest?.path ?? null,
       problem: problem ? problemNotice(problem) : isExplained ? null : { message: reason, actions: [] },

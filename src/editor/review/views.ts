@@ -3,27 +3,18 @@ import {
   type Check,
   type Verdict,
   type EngineEvent,
-  type Problem,
   type SavedInvestigation,
   type RunReport,
 } from '../../engine/api';
 import { cleanText, errorLineMatches, type Failure } from '../../failures';
-import type { Notice, NoticeAction, ReviewView, VerdictView, WhatChangedView } from '../../protocol/views';
+import type { ReviewView, VerdictView, WhatChangedView } from '../../protocol/views';
 import { describeBisectOffer, describeWhatChanged, type WhatChanged } from '../../protocol/what-changed';
 import { checkTitles, describeEnding, describeExchange, markOf, runTitles } from '../../protocol/wording';
 import { forEditor } from '../../system/advice';
-import { TracefixError, describeError } from '../../system/errors';
-import type { Engine } from '../load-engine';
-import { logError } from '../log';
+import { describeDiff } from './diff-view';
 import { comparisonView } from './measurement-views';
 
 const shownOutputLength = 8000;
-const actionsByCode: Readonly<Record<string, readonly NoticeAction[]>> = {
-  'config-setting': ['openSettings'],
-  'over-budget': ['openSettings'],
-  'no-failure-in-text': ['describe'],
-  'model-stalled': ['connectModel', 'openSettings'],
-};
 
 /** A request and its reply come last, where a long output is not cut. */
 function outputOf(report: RunReport): string {
@@ -69,29 +60,13 @@ function checkView(check: Check): VerdictView['checks'][number] {
   return { title: checkTitles[check.name], status: markOf(check), detail: forEditor(check.detail) };
 }
 
-export function whatChangedView(changed: WhatChanged, engine: Pick<Engine, 'describeDiff'>): WhatChangedView {
+export function whatChangedView(changed: WhatChanged): WhatChangedView {
   const { introducedBy, packageChanges = [], bisectSeconds } = changed;
   return {
     findings: describeWhatChanged(changed),
-    files: introducedBy ? engine.describeDiff(introducedBy.diff) : [],
+    files: introducedBy ? describeDiff(introducedBy.diff) : [],
     deprecations: packageChanges.flatMap(({ deprecation }) => deprecation ?? []),
     offer: bisectSeconds ? describeBisectOffer(bisectSeconds) : null,
-  };
-}
-
-export function problemNotice({ code, message, nextStep }: Problem): Notice {
-  const isAboutModel = /^(?:no-model|config-|model-|provider-)/.test(code);
-  const actions = actionsByCode[code] ?? (isAboutModel ? ['connectModel'] : []);
-  return { message: forEditor(`${message} ${nextStep}`), actions, tone: code === 'no-model' ? 'info' : 'error' };
-}
-
-export function errorNotice(error: unknown): Notice {
-  logError(error);
-  if (error instanceof TracefixError) return problemNotice(error);
-  return {
-    message: `Tracefix failed: ${describeError(error)}. Try again; if it persists, report it.`,
-    actions: [],
-    tone: 'error',
   };
 }
 

@@ -1,2 +1,0 @@
-export { debugpyOptions } from './debugpy';
-export { pausedProgram } from './paused-program';

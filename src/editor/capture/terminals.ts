@@ -31,7 +31,8 @@ export interface Watch {
   readonly finish: (exitCode: number | undefined) => Promise<void>;
 }
 
-interface Sighting {
+/** When a failure was printed, and the failed request that the access log named beside it. */
+interface Printed {
   readonly at: number;
   logged?: ReturnType<typeof failedRequestIn>;
 }
@@ -95,11 +96,11 @@ export class TerminalCapture {
     const captures: Capture[] = [];
     let logTimer: NodeJS.Timeout | undefined;
     const remember = (failure: Failure, origin: Capture['origin']): Capture => {
-      const sighting: Sighting = { at: Date.now() };
-      const capture = this.captureOf(failure, origin, terminal, run, sighting);
+      const printed: Printed = { at: Date.now() };
+      const capture = this.captureOf(failure, origin, terminal, run, printed);
       // The access log's line comes just before the traceback, or just after.
       clearTimeout(logTimer);
-      const readLog = (): unknown => (sighting.logged = failedRequestIn(output.last(2 * failure.text.length + 2000)));
+      const readLog = (): unknown => (printed.logged = failedRequestIn(output.last(2 * failure.text.length + 2000)));
       logTimer = setTimeout(readLog, accessLogMs);
       // A report's first failures and a server's latest are the ones worth having.
       if (captures.push(capture) > 40) captures.splice(20, 1);
@@ -197,17 +198,17 @@ export class TerminalCapture {
     origin: Capture['origin'],
     terminal: vscode.Terminal,
     run: TerminalRun,
-    sighting: Sighting,
+    printed: Printed,
   ): Capture {
     const rerun: Capture['rerun'] = async () => {
       const isRunning = this.isRunning(run.commandKey);
-      if (isRunning) await sleep(Math.max(0, sighting.at + accessLogMs + 50 - Date.now()));
-      const logged = isRunning || run.interrupted ? sighting.logged : undefined;
+      if (isRunning) await sleep(Math.max(0, printed.at + accessLogMs + 50 - Date.now()));
+      const logged = isRunning || run.interrupted ? printed.logged : undefined;
       return terminalRerun(
         run,
         failure,
         isRunning,
-        run.recorded?.requestAt(sighting.at) ?? (logged && requestFromLog(logged)),
+        run.recorded?.requestAt(printed.at) ?? (logged && requestFromLog(logged)),
       );
     };
     const startedBy = run.task && ({ kind: 'task', name: run.task.name } as const);

@@ -4,7 +4,7 @@ import { TracefixError } from '../../system/errors';
 import type { Capture } from '../inbox/capture';
 import { snapshotProject, uriOf } from '../workspace';
 
-interface Target {
+interface OpenChange {
   readonly change: FileChange;
   readonly uri: vscode.Uri;
   /** Undefined for a new file. */
@@ -22,8 +22,8 @@ export async function applyInEditor(
 ): Promise<{ patch: Patch; moved: boolean }> {
   const project = snapshotProject(root, cells);
   const rebased = await rebasePatch(project, proposed);
-  const targets = await Promise.all(
-    rebased.patch.changes.map(async (change): Promise<Target> => {
+  const changes = await Promise.all(
+    rebased.patch.changes.map(async (change): Promise<OpenChange> => {
       const uri = uriOf(root, change.renamedFrom ?? change.path, cells);
       return {
         change,
@@ -32,27 +32,27 @@ export async function applyInEditor(
       };
     }),
   );
-  for (const target of targets) refuseIfSavingWouldDamage(target);
-  const files = targets.filter(({ uri }) => uri.scheme === 'file');
+  for (const each of changes) refuseIfSavingWouldDamage(each);
+  const files = changes.filter(({ uri }) => uri.scheme === 'file');
   const onDisk: Patch = { changes: files.map(({ change }) => change) };
 
   if (files.every(editorCanWrite)) {
-    await guardApply(project, onDisk, () => editAndSave(targets));
+    await guardApply(project, onDisk, () => editAndSave(changes));
   } else {
     for (const { document } of files) if (document?.isDirty) await save(document);
     await applyPatch({ root, overlay: new Map() }, onDisk);
-    await editAndSave(targets.filter((target) => !files.includes(target)),
+    await editAndSave(changes.filter((each) => !files.includes(each)),
     );
   }
   return rebased;
 }
 
 /** The editor rewrites mixed line endings and misreads legacy encodings, so those files are written byte by byte. */
-function editorCanWrite({ change, document }: Target): boolean {
+function editorCanWrite({ change, document }: OpenChange): boolean {
   return change.after !== null && !change.renamedFrom && (!document || document.getText() === change.before);
 }
 
-function refuseIfSavingWouldDamage({ change, document }: Target): void {
+function refuseIfSavingWouldDamage({ change, document }: OpenChange): void {
   if (!document?.isDirty || !document.getText().includes('\uFFFD')) return;
   throw new TracefixError(
     'encoding',
@@ -62,15 +62,15 @@ function refuseIfSavingWouldDamage({ change, document }: Target): void {
 }
 
 /** One workspace edit, so that one Undo takes it all back. */
-async function editAndSave(targets: readonly Target[]): Promise<void> {
-  if (targets.length === 0) return;
+async function editAndSave(changes: readonly OpenChange[]): Promise<void> {
+  if (changes.length === 0) return;
   const edit = new vscode.WorkspaceEdit();
   const typedMeanwhile = new TracefixError(
     'patch-conflict',
     'A file changed while the patch was being applied.',
     'Try again.',
   );
-  for (const { change, uri, document } of targets) {
+  for (const { change, uri, document } of changes) {
     const after = change.after ?? '';
     if (!document) edit.createFile(uri, { contents: Buffer.from(after) });
     else if (document.getText() !== change.before) throw typedMeanwhile;
@@ -82,17 +82,17 @@ async function editAndSave(targets: readonly Target[]): Promise<void> {
   }
   if (!(await vscode.workspace.applyEdit(edit))) throw typedMeanwhile;
   try {
-    for (const { document } of targets) if (document) await save(document);
+    for (const { document } of changes) if (document) await save(document);
   } catch (error) {
-    await takeBack(targets);
+    await takeBack(changes);
     throw error;
   }
 }
 
 /** All files or none: a buffer that could not be saved loses the patch again. The journal restores those that were. */
-async function takeBack(targets: readonly Target[]): Promise<void> {
+async function takeBack(changes: readonly OpenChange[]): Promise<void> {
   const edit = new vscode.WorkspaceEdit();
-  for (const { change, uri, document } of targets) {
+  for (const { change, uri, document } of changes) {
     if (!document?.isDirty || document.getText() !== change.after) continue;
     edit.replace(uri, new vscode.Range(0, 0, document.lineCount, 0), change.before ?? '');
   }

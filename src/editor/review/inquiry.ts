@@ -84,7 +84,7 @@ export class Inquiry {
     const { origin, cwd, values, env } = this.subject.capture;
     const fresh = this.services.tray.items;
     const request = {
-      ...plan.trial(project),
+      ...plan.runSetup(project),
       ...{ failure, origin, cwd, values, env, profile, revisions, wantsTest, steps, proposal, budget },
       ...this.historyWishes(bisect),
       place: this.subject.place,
@@ -111,14 +111,14 @@ export class Inquiry {
       this.state.update({ whatChanged: { ...whatChanged, findings: [nothingPasses, ...whatChanged.findings] } });
   }
 
-  /** Judges `chosen`, else the patch on show, else the user's uncommitted changes. */
+  /** Verifies `chosen`, else the patch on show, else the user's uncommitted changes. */
   async verify(signal: AbortSignal, chosen?: Patch): Promise<void> {
     const { state } = this;
     const hadRun = !chosen && state.shown.verdict !== null && ranThePatch(state.result?.verdict);
     await this.settlePlan(signal);
-    const { base, patch, leftOut } = await this.patchToJudge(chosen);
+    const { base, patch, leftOut } = await this.patchToVerify(chosen);
     state.showPatch(patch);
-    const { outcome, reason, verdict } = await this.judge(signal, base, patch);
+    const { outcome, reason, verdict } = await this.verifyOn(signal, base, patch);
     if (hadRun && outcome === 'unverified' && !ranThePatch(verdict))
       throw new TracefixError(
         'not-tried',
@@ -174,24 +174,24 @@ export class Inquiry {
     return patch && diagnosis ? { diagnosis, ...(await rebasePatch(project, patch)) } : undefined;
   }
 
-  private async patchToJudge(chosen?: Patch): Promise<UncommittedChanges> {
+  private async patchToVerify(chosen?: Patch): Promise<UncommittedChanges> {
     const { written, patch } = this.state;
     const now = this.snapshot();
     const proposed = chosen ?? patch;
     if (this.subject.task === 'ownChanges' || !proposed) return uncommittedPatch(now);
-    // After Accept, the patch is judged against the project with it taken out again.
+    // After Accept, the patch is verified against the project with it taken out again.
     const undone = written && (await rebasePatch(now, reversePatch(written))).patch;
     const base = undone ? withPatch(now, undone) : now;
     return { base, leftOut: [], patch: (await rebasePatch(base, proposed)).patch };
   }
 
   /** By the command, and by the patch's regression test where the command does not show the failure. */
-  private async judge(signal: AbortSignal, base: Project, patch: Patch): Promise<Result> {
+  private async verifyOn(signal: AbortSignal, base: Project, patch: Patch): Promise<Result> {
     const { failure, profile } = this.state;
     const ports = this.ports(signal);
     const { capture, task } = this.subject;
     const isInPlace = task === 'ownChanges' && !profile;
-    const request = { ...this.plan.trial(base), patch, failure, profile, isInPlace, origin: capture.origin };
+    const request = { ...this.plan.runSetup(base), patch, failure, profile, isInPlace, origin: capture.origin };
     const byCommand = await verifyPatch(request, ports, signal);
     const regressionTest = ranThePatch(byCommand.verdict) ? undefined : await this.approvedTest(patch, ports);
     if (!regressionTest) return byCommand;

@@ -251,6 +251,6 @@ export class Review {
     await inquiry.settlePlan(signal, 'ifDeclined');
     if (plan.isDeclined)
       throw new TracefixError('declined', 'You chose not to run the command.', 'Nothing was measured.');
-    await measure(task, plan.trial(this.snapshots.take()), state, signal);
+    await measure(task, plan.runSetup(this.snapshots.take()), state, signal);
   }
 }

@@ -103,7 +103,7 @@ export class RunPlan {
     if (this.canUseTerminal) await this.runs.terminal?.readEnvironment();
   }
 
-  trial(project: Project): RunSetup {
+  runSetup(project: Project): RunSetup {
     const suite = this.agreed?.suite;
     return {
       project,

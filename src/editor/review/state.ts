@@ -11,7 +11,7 @@ import { describeFiles } from './diff-view';
 import type { Display } from './host';
 import { Links } from './links';
 import type { Subject } from './subject';
-import { describeRequest, verdictView, viewChange, whatChangedView } from './views';
+import { describeSent, verdictView, viewChange, whatChangedView } from './views';
 
 /** The part of the view that is not read from the run plan or counted. */
 export type Shown = Omit<
@@ -112,7 +112,7 @@ export class ReviewState {
       logEvent(event);
       if (event.kind === 'usage') this.usage = addUsage(spent, event.usage);
       else if (event.kind === 'proposed') this.showPatch(event.patch);
-      else if (event.kind === 'sent') this.sent.push(describeRequest(event, this.sent.length));
+      else if (event.kind === 'sent') this.sent.push(describeSent(event, this.sent.length));
       else if (event.kind === 'recorded') this.showRecording(event.recording);
       this.update(viewChange(event));
     };

@@ -71,7 +71,7 @@ export function whatChangedView(changed: WhatChanged): WhatChangedView {
 }
 
 /** One request, as "Show what was sent" lists it. */
-export function describeRequest({ model, messages }: Extract<EngineEvent, { kind: 'sent' }>, index: number): string {
+export function describeSent({ model, messages }: Extract<EngineEvent, { kind: 'sent' }>, index: number): string {
   const parts = messages.map(({ role, content }) => `----- ${role} -----\n${content}`);
   return [`===== Request ${index + 1}, to ${model} =====`, ...parts].join('\n');
 }

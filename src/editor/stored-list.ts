@@ -8,6 +8,7 @@ export interface Storage {
 }
 
 const formatVersion = 1;
+const newerSchema = z.object({ version: z.number().gt(formatVersion) });
 const storedSchema = z.object({ version: z.number(), items: z.array(z.unknown()) });
 
 /** A list kept as `{ version, items }`. What this release cannot read is ignored, and is never written over. */
@@ -36,7 +37,7 @@ export class StoredList<Item> {
 
   private split(): { known: Item[]; unknown: unknown[]; newer: boolean } {
     const value = this.storage.get(this.key);
-    const newer = z.object({ version: z.number().gt(formatVersion) }).safeParse(value).success;
+    const newer = newerSchema.safeParse(value).success;
     const known: Item[] = [];
     const unknown: unknown[] = [];
     for (const item of newer ? [] : (storedSchema.safeParse(value).data?.items ?? [])) {

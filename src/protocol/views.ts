@@ -1,7 +1,6 @@
 import type { ComparisonView, HangView, ProfileView, RecordingView, StepView } from './findings';
-import type { CheckMark } from './wording';
 import type { UsageFigures } from './usage';
-import type { Standing } from './wording';
+import type { CheckMark, Standing } from './wording';
 
 /** Buttons that a notice can offer. Each stands for one of the extension's commands. */
 export const noticeActions = [

@@ -43,7 +43,7 @@ test('an entry clears when its own command passes, and can still be judged again
   const inbox = inboxWith([capture('KeyError'), capture('TypeError', { run: runOf('pytest') })]);
   inbox.runSettled(runOf('pytest', 1));
   expect(inbox.entries.map((entry) => entry.capture.failure.type)).toEqual(['KeyError']);
-  expect(inbox.cleared.map(({ failure }) => failure.type)).toEqual(['TypeError']);
+  expect(inbox.listedAndCleared.map(({ failure }) => failure.type)).toEqual(['KeyError', 'TypeError']);
 });
 
 test("a crash seen by the terminal and the debugger counts once, in either order, with the debugger's values", () => {

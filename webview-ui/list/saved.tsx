@@ -1,17 +1,13 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PanelState, SavedView } from '../../src/protocol/views';
-import { describeOutcome } from '../../src/protocol/wording';
+import { describeOutcome, outcomeTitles } from '../../src/protocol/wording';
 import { moveWithArrows, useFocus } from '../focus';
 import { send } from '../host';
-import { outcomeLooks } from '../review/proof';
+import { verdictIcons } from '../review/proof';
 import { Button, Fold, Icon, IconButton } from '../widgets/controls';
 
-const looks = {
-  ...outcomeLooks,
-  'no-fix': { title: 'No fix', icon: 'circle-large' },
-  'no-failure': { title: 'No failure', icon: 'circle-large' },
-} as const;
+const outcomeIcons = { ...verdictIcons, 'no-fix': 'circle-large', 'no-failure': 'circle-large' };
 const time = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
 
 export function SavedList({ saved, unreadable }: Pick<PanelState, 'saved' | 'unreadable'>): JSX.Element | null {
@@ -39,10 +35,10 @@ const standingIcons = { accepted: 'check-all', rejected: 'discard', stale: 'hist
 
 function lookOf(saved: SavedView): { title: string; icon: string; tone: string } {
   const { outcome, standing, isInterrupted } = saved;
-  if (!standing && !isInterrupted) return { ...looks[outcome], tone: outcome };
+  if (!standing && !isInterrupted) return { title: outcomeTitles[outcome], icon: outcomeIcons[outcome], tone: outcome };
   return {
     title: describeOutcome(saved).replace(/^./, (first) => first.toUpperCase()),
-    icon: standing ? (standingIcons[standing] ?? looks[outcome].icon) : 'debug-pause',
+    icon: standing ? (standingIcons[standing] ?? outcomeIcons[outcome]) : 'debug-pause',
     tone: standing === 'accepted' || standing === 'undecided' ? outcome : 'cancelled',
   };
 }

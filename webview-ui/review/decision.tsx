@@ -7,17 +7,6 @@ import { Button, Icon } from '../widgets/controls';
 import { NoticeBox } from '../widgets/notice';
 import { AttachButton, AttachmentList, TextBox } from '../widgets/text-box';
 
-type Plain =
-  | 'accept'
-  | 'confirmTest'
-  | 'reject'
-  | 'undo'
-  | 'retry'
-  | 'investigate'
-  | 'verifyAgain'
-  | 'verifyInTerminal'
-  | 'changeCommand';
-
 const needsModel: Notice = {
   message: 'Only a model can revise a fix, and none is connected.',
   actions: ['connectModel'],
@@ -76,7 +65,7 @@ export function Decision({ review, attachments }: DecisionProps): JSX.Element | 
 }
 
 // The key keeps the focus from passing to whichever button takes a pressed one's place.
-function button({ id: reviewId }: ReviewView, kind: Plain, title: string, isPrimary = false): JSX.Element {
+function button({ id: reviewId }: ReviewView, kind: Step | 'accept' | 'reject' | 'undo', title: string, isPrimary = false): JSX.Element {
   return (
     <Button key={kind} look={isPrimary ? 'primary' : undefined} onClick={() => send({ kind, reviewId })}>
       {title}

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { ReviewView, VerdictView } from '../../src/protocol/views';
-import { afterColon, describePassed, markWords } from '../../src/protocol/wording';
+import { afterColon, describePassed, markWords, outcomeTitles } from '../../src/protocol/wording';
 import { RunOutput } from '../code/code-block';
 import { send } from '../host';
 import { Button, Fold, Icon, Section } from '../widgets/controls';
@@ -8,25 +8,20 @@ import { Linked } from '../widgets/links';
 import { Markdown } from '../widgets/markdown';
 import { Comparison } from './profile';
 
-export const outcomeLooks = {
-  verified: { title: 'Verified', icon: 'pass-filled' },
-  refuted: { title: 'Refuted', icon: 'error' },
-  unverified: { title: 'Unverified', icon: 'warning' },
-} as const;
+export const verdictIcons = { verified: 'pass-filled', refuted: 'error', unverified: 'warning' } as const;
 const markIcons = { passed: 'check', failed: 'close', doubt: 'question', skipped: 'dash', empty: 'dash' } as const;
 
 /** The headline, and the calls whose result the patch changes. */
 export function VerdictBox({ review: { verdict, stale } }: { review: ReviewView }): JSX.Element | null {
   if (!verdict) return null;
   const { outcome, reason, behaviour = [], measurement } = verdict;
-  const { title, icon } = outcomeLooks[outcome];
   return (
     <div class="stack">
       <div class={`callout ${stale ? 'stale' : outcome}`} role="status" aria-label="Verdict">
         <p class="row">
-          <Icon name={stale ? 'history' : icon} />
+          <Icon name={stale ? 'history' : verdictIcons[outcome]} />
           <span class="grow">
-            <strong>{stale ? `Out of date (was ${outcome})` : title}:</strong>{' '}
+            <strong>{stale ? `Out of date (was ${outcome})` : outcomeTitles[outcome]}:</strong>{' '}
             <Linked text={stale ? 'the project may have changed since the fix was tried.' : afterColon(reason)} />
           </span>
         </p>

@@ -82,6 +82,9 @@ function Consent({ review, question }: { review: ReviewView; question: ConsentQu
   const measures = review.task !== 'fix' && review.task !== 'ownChanges' && !review.hang && !review.profile;
   const answer = (choice: 'run' | 'runInTerminal' | 'restart' | 'skip') => () =>
     send({ kind: 'answerConsent', reviewId: review.id, answer: choice, command, ...served });
+  const submit = (): void => {
+    if (!isEmpty) answer('run')();
+  };
   return (
     <Card icon="shield" title={measures ? 'Run this and measure it?' : 'Try fixes by running this on a copy?'}>
       <TextBox
@@ -91,16 +94,9 @@ function Consent({ review, question }: { review: ReviewView; question: ConsentQu
         rows={2}
         value={command}
         onInput={setCommand}
-        onSubmit={() => !isEmpty && answer('run')()}
+        onSubmit={submit}
       />
-      {!measures && (
-        <ServerChoice
-          server={server}
-          value={served}
-          onChange={setServed}
-          onSubmit={() => !isEmpty && answer('run')()}
-        />
-      )}
+      {!measures && <ServerChoice server={server} value={served} onChange={setServed} onSubmit={submit} />}
       <dl>
         {question.facts.map(([label, value]) => (
           <Fragment key={label}>

@@ -1,13 +1,13 @@
 import type * as vscode from 'vscode';
 import * as z from 'zod';
 import type { Failure } from '../../failures';
+import { replayDebugType } from '../ids';
 import type { Capture, Run } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
 import { debugSessionRerun } from '../recipes/debug-session';
 import { launchEnvironment, launchLanguage } from '../recipes/launch-configuration';
 import { whyNotRerun } from '../recipes/rerun-policy';
 import { requestFromFrames, withRequest } from '../recipes/server';
-import { replayDebugType } from '../replay/replay';
 import { realPath } from '../real-path';
 import { OutputWatcher } from './output-watcher';
 import { readPausedException } from './paused-exception';

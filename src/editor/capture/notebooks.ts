@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { primaryFailure } from '../../failures/primary-failure';
 import { cleanText, isInterrupt, makeFailure, parseFailures, type Failure } from '../../failures';
 import type { Frame, Language } from '../../failures/failure';
+import { parseJson } from '../../system/json';
 import { limits } from '../../system/limits';
 import { noRerun, type Capture, type Run } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
@@ -34,13 +35,8 @@ export function cellEnded(inbox: Inbox, cell: vscode.NotebookCell, success: bool
 
 function readError(cell: vscode.NotebookCell): z.infer<typeof errorSchema> | undefined {
   const item = cell.outputs.flatMap((output) => output.items).find(({ mime }) => mime === errorMime);
-  try {
-    return item && item.data.length <= limits.pasteBytes
-      ? errorSchema.parse(JSON.parse(Buffer.from(item.data).toString()))
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  if (!item || item.data.length > limits.pasteBytes) return undefined;
+  return errorSchema.safeParse(parseJson(Buffer.from(item.data).toString())).data;
 }
 
 function captureCell(cell: vscode.NotebookCell, run: Run): Capture | undefined {

@@ -1,10 +1,9 @@
-import { setImmediate } from 'node:timers/promises';
 import { FailureScanner, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
+import { shareThread } from '../../system/share-thread';
 import { WatchRounds } from './watch-rounds';
 
 const sliceLength = 4 * 1024;
-const busyMs = 5;
 const quietMs = 300;
 const tailLength = limits.terminalBytes / 2;
 
@@ -14,7 +13,6 @@ export class OutputWatcher {
   private rounds = new WatchRounds();
   private work: Promise<void> = Promise.resolve();
   private quietTimer: NodeJS.Timeout | undefined;
-  private restedAt = performance.now();
   private recent = '';
   /** How many failures have been reported. */
   found = 0;
@@ -37,10 +35,7 @@ export class OutputWatcher {
     return this.enqueue(async () => {
       this.rounds.printed(chunk);
       for (let start = 0; start < chunk.length; start += sliceLength) {
-        if (performance.now() - this.restedAt > busyMs) {
-          await setImmediate();
-          this.restedAt = performance.now();
-        }
+        await shareThread();
         this.report(this.scanner.push(chunk.slice(start, start + sliceLength)));
       }
     });

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { launchEnvironment, launchSchema, type Launch } from '../recipes/launch-configuration';
+import { launchEnvironment, launchSchema, startsPythonOrNode, type Launch } from '../recipes/launch-configuration';
 import { RecordedServer } from './recorded-server';
 
 type Configuration = vscode.DebugConfiguration & {
@@ -24,7 +24,7 @@ export class RecordedLaunches {
 
   withProbes(configuration: Configuration, folder = ''): Configuration {
     const launch = launchOf(configuration);
-    if (launch?.request !== 'launch' || !/^(debugpy|python|(pwa-)?node)$/.test(launch.type)) return configuration;
+    if (!launch || !startsPythonOrNode(launch)) return configuration;
     const given = Object.entries(launchEnvironment(launch, folder)).map(
       ([name, value]) => [name, value ?? undefined] as const,
     );

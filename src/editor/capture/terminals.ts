@@ -46,8 +46,7 @@ interface Execution {
 export class TerminalCapture {
   /** The last distinct commands, newest first. */
   recent: readonly { readonly run: TerminalRun; readonly terminal: vscode.Terminal }[] = [];
-  private readonly running = new Map<TerminalRun, vscode.Terminal>();
-  private readonly outputs = new WeakMap<TerminalRun, OutputWatcher>();
+  private readonly running = new Map<TerminalRun, { terminal: vscode.Terminal; output: OutputWatcher }>();
   private readonly executions = new Map<vscode.TerminalShellExecution, Execution>();
   private readonly lastFailures = new WeakMap<vscode.Terminal, Capture[]>();
   private readonly seen = new WeakSet<vscode.Terminal>();
@@ -69,27 +68,24 @@ export class TerminalCapture {
   }
 
   isBusy(terminal: vscode.Terminal): boolean {
-    return [...this.running.values()].includes(terminal);
+    return [...this.running.values()].some((running) => running.terminal === terminal);
   }
 
   isRunning(commandKey: string): boolean {
-    return [...this.running.keys()].some((run) => run.commandKey === commandKey);
+    return this.terminalRunning(commandKey) !== undefined;
   }
 
   terminalRunning(commandKey: string): vscode.Terminal | undefined {
-    return [...this.running].find(([run]) => run.commandKey === commandKey)?.[1];
+    return [...this.running].find(([run]) => run.commandKey === commandKey)?.[1].terminal;
   }
 
   /** The running command that has printed this text, as a server does its port. */
   runPrinting(text: string): TerminalRun | undefined {
-    return [...this.running.keys()].find((run) =>
-      cleanText(this.outputs.get(run)?.last(Infinity) ?? '').includes(text),
-    );
+    return [...this.running].find(([, { output }]) => cleanText(output.last(Infinity)).includes(text))?.[0];
   }
 
   watch(terminal: vscode.Terminal, run: TerminalRun): Watch {
     this.seen.add(terminal);
-    this.running.set(run, terminal);
     void this.unwatched.setBusy(terminal, true);
     const others = this.recent.filter((other) => other.run.commandKey !== run.commandKey);
     if (run.command) this.recent = [{ run, terminal }, ...others].slice(0, keptCommands);
@@ -115,7 +111,7 @@ export class TerminalCapture {
         this.lastFailures.set(terminal, captures.splice(0));
       },
     );
-    this.outputs.set(run, output);
+    this.running.set(run, { terminal, output });
     const finish = async (exitCode: number | undefined): Promise<void> => {
       this.running.delete(run);
       void this.unwatched.setBusy(terminal, this.isBusy(terminal));
@@ -188,7 +184,7 @@ export class TerminalCapture {
       for await (const chunk of stream) await output.write(chunk);
     })();
     await ended;
-    await Promise.race([read, new Promise((resolve) => setTimeout(resolve, streamGraceMs))]);
+    await Promise.race([read, sleep(streamGraceMs)]);
     await finish(exitCode);
   }
 

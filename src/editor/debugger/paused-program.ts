@@ -7,6 +7,7 @@ import type { PausedProgram } from '../../debugger/port';
 import { RefusedError } from '../../debugger/replies';
 import { late, within } from '../../debugger/waiting';
 import { describeError, TracefixError } from '../../system/errors';
+import { replayDebugType } from '../ids';
 import { launchLanguage } from '../recipes/launch-configuration';
 import { plainPath } from './plain-path';
 
@@ -40,7 +41,7 @@ function resumed(): TracefixError {
  */
 export function pausedProgram(): PausedProgram | undefined {
   const item = vscode.debug.activeStackItem;
-  if (!(item instanceof vscode.DebugStackFrame) || item.session.type === 'tracefix-replay') return undefined;
+  if (!(item instanceof vscode.DebugStackFrame) || item.session.type === replayDebugType) return undefined;
   const { session, threadId } = item;
   const reader = readerOf(session);
   let pause: Pause | undefined;

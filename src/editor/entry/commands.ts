@@ -74,7 +74,7 @@ export function commandRunner(parts: Parts, controller: PanelController): Comman
     runWithTracefix: async () => (await import('./run-with-tracefix')).runWithTracefix(terminals),
     verifyChanges: async () => {
       requireTrust();
-      const captures = [...inbox.entries.map(({ capture }) => capture), ...inbox.cleared].filter(({ cells }) => !cells);
+      const captures = inbox.listedAndCleared.filter(({ cells }) => !cells);
       if (captures.length === 0) {
         throw new TracefixError(
           'no-capture',

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { causeKey, headline, isInterrupt, scanStream, type Failure } from '../../failures';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
+import { shareThread } from '../../system/share-thread';
 import { noRerun, type Capture } from '../inbox/capture';
 import type { Inbox } from '../inbox/inbox';
 import { realPath } from '../real-path';
@@ -27,7 +28,7 @@ export async function captureFromText(text: string, label: string, inbox: Inbox)
 /** Gives the extension host a turn between chunks. */
 async function* inTurns(bytes: Buffer): AsyncGenerator<Uint8Array> {
   for (let start = 0; start < bytes.length; start += chunkBytes) {
-    await new Promise(setImmediate);
+    await shareThread();
     yield bytes.subarray(start, start + chunkBytes);
   }
 }

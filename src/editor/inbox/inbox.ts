@@ -37,9 +37,9 @@ export class Inbox {
     return [...this.byCause.values()].reverse();
   }
 
-  /** Failures that their command has stopped showing. The user's own fix can still be judged against them. */
-  get cleared(): readonly Capture[] {
-    return this.passed;
+  /** With the failures that their command has stopped showing. The user's own fix can still be verified against them. */
+  get listedAndCleared(): readonly Capture[] {
+    return [...this.entries.map(({ capture }) => capture), ...this.passed];
   }
 
   find(id: unknown): Entry | undefined {

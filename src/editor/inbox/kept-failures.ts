@@ -3,6 +3,7 @@ import { makeFailure, type Language } from '../../failures';
 import { redactDeeply } from '../../system/redact-deeply';
 import type { Redactor } from '../../system/redaction';
 import { countRedactionMarkers } from '../../system/secrets/marker';
+import { shareThread } from '../../system/share-thread';
 import { storageKeys } from '../ids';
 import { commandKeyOf } from '../recipes/command-key';
 import type { TerminalRun } from '../recipes/terminal';
@@ -97,8 +98,7 @@ export class KeptFailures {
     let redactor: Redactor | undefined;
     const redact = async <Value>(value: Value): Promise<Value> => {
       redactor ??= await this.ports.redactor();
-      // Other extensions share this thread.
-      await new Promise(setImmediate);
+      await shareThread();
       return redactDeeply(value, redactor);
     };
     const items: Kept[] = [];

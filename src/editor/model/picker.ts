@@ -54,7 +54,7 @@ export async function pickModel(connection: ModelConnection, role: Role = 'model
       if (!model || !(await test({ ...keyed, model }))) return false;
     } catch (error) {
       if (!isAboutKey(error)) throw error;
-      typedKey = await askAnotherKey(title, error.message);
+      typedKey = await askSecret(title, withoutLinks(`${error.message} Type the API key again.`), 'This server needs a key.');
       continue;
     }
     if (typedKey) await connection.storeKey(server, typedKey);
@@ -71,10 +71,6 @@ function askKey(title: string, provider: EditorProviderName, hasOne: boolean): P
     title,
     `${prompt} Leave it empty ${hasOne ? 'to keep the current one' : 'if the server needs none'}.`,
   );
-}
-
-function askAnotherKey(title: string, refusal: string): Promise<string | undefined> {
-  return askSecret(title, withoutLinks(`${refusal} Type the API key again.`), 'This server needs a key.');
 }
 
 /** With `ifEmpty`, an empty answer is refused in those words. */

@@ -12,22 +12,15 @@ import { findTask, taskCommand } from './task';
 /** How to run a root debug session's program again, from its resolved configuration. */
 export async function debugSessionRerun(session: vscode.DebugSession): Promise<Rerun> {
   const launch = launchOf(session.configuration);
-  if (launch?.request === 'attach') {
-    return {
-      recipe: null,
-      unknownLaunch: true,
-      reason: 'The debugger attached to a running program, so there is no command to run again.',
-    };
-  }
   const folder = session.workspaceFolder?.uri.fsPath ?? launch?.cwd ?? path.dirname(launch?.program ?? '');
-  const python = launchLanguage(session.type) === 'python' ? await findPython(undefined, folder) : undefined;
+  const python = launchLanguage(session.type) === 'python' && launch?.request === 'launch' ? await findPython(undefined, folder) : undefined;
   const launched = launch && launchRecipe(launch, folder, python);
   if (!launched) {
-    return {
-      recipe: null,
-      unknownLaunch: true,
-      reason: `Tracefix cannot turn a "${session.type}" launch configuration into a command, so the patch was not run.`,
-    };
+    const reason =
+      launch?.request === 'attach'
+        ? 'The debugger attached to a running program, so there is no command to run again.'
+        : `Tracefix cannot turn a "${session.type}" launch configuration into a command, so the patch was not run.`;
+    return { recipe: null, unknownLaunch: true, reason };
   }
   const recipe = { ...launched, cwd: realPath(launched.cwd) };
   const around = await withPreLaunchTask(launch, recipe.env);

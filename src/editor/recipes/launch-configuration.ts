@@ -34,18 +34,19 @@ export function launchLanguage(type: string): 'python' | 'javascript' | undefine
   return /^(?:pwa-)?(?:node|chrome|msedge|node-terminal)$/.test(type) ? 'javascript' : undefined;
 }
 
+export function startsPythonOrNode({ request, type }: Launch): boolean {
+  return request === 'launch' && /^(?:debugpy|python|(?:pwa-)?node)$/.test(type);
+}
+
 /**
  * The same program without the debugger. Undefined when the configuration starts no Python or Node program.
  * `folder` is the session's workspace folder, and `defaultPython` stands in when the configuration names none.
  */
 export function launchRecipe(launch: Launch, folder: string, defaultPython: string | undefined): Recipe | undefined {
+  if (!startsPythonOrNode(launch)) return undefined;
   const isPython = launchLanguage(launch.type) === 'python';
-  const start = isPython
-    ? pythonStart(launch, defaultPython)
-    : /^(?:pwa-)?node$/.test(launch.type)
-      ? nodeStart(launch, folder)
-      : undefined;
-  if (!start || launch.request !== 'launch') return undefined;
+  const start = isPython ? pythonStart(launch, defaultPython) : nodeStart(launch, folder);
+  if (!start) return undefined;
   const cwd = path.resolve(folder, launch.cwd ?? (isPython && launch.program ? path.dirname(launch.program) : '.'));
   const [program = ''] = start;
   const args = launch.args ?? [];

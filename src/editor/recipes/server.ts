@@ -9,12 +9,10 @@ const inHttpServer = /[>:]\/?(?:_http_server|internal\/http2\/core)$/;
 const inFramework =
   /(?:node_modules[\\/](?:express|router|fastify|koa)|-packages[\\/](?:flask|werkzeug|starlette|uvicorn|django[\\/]core[\\/]handlers))[\\/]/;
 
-export const unseenRequest: SeenRequest = { missing: 'Tracefix did not see the request that failed.' };
-
 /** A script may call a framework by itself, so those frames count only in a program that kept running. */
 export function requestFromFrames({ frames }: Failure, hasEnded: boolean): SeenRequest | undefined {
   const isServer = frames.some(({ file }) => inHttpServer.test(file) || (!hasEnded && inFramework.test(file)));
-  return isServer ? unseenRequest : undefined;
+  return isServer ? { missing: 'Tracefix did not see the request that failed.' } : undefined;
 }
 
 /** An access log holds all of a GET that is not a header. */

@@ -5,8 +5,7 @@ import { hidden } from '../../debugger/replay/previews';
 import type { Replay } from '../../debugger/replay/views';
 import type { Recording } from '../../failures/recording';
 import { markerPattern } from '../../system/secrets/marker';
-
-export const replayDebugType = 'tracefix-replay';
+import { replayDebugType } from '../ids';
 
 /** A launch configuration holds only an id, since other extensions can read it. */
 const replays = new Map<unknown, Replay>();

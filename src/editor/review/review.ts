@@ -72,13 +72,13 @@ export class Review {
 
   get view(): ReviewView {
     const { shown, links, usage, sent } = this.state;
-    const { command, canSetCommand, canUseTerminal, declinedCommand } = this.plan;
+    const { command, canSetCommand, canVerifyInTerminal, declinedCommand } = this.plan;
     return {
       ...shown,
       command,
       declinedCommand,
       canSetCommand,
-      canVerifyInTerminal: canUseTerminal,
+      canVerifyInTerminal,
       hasModel: this.host.models.isConnected,
       linkable: links.spellings,
       requestsSent: sent.length,

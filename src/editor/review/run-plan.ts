@@ -1,4 +1,5 @@
 import type { RunSetup } from '../../engine/api';
+import type { ViewMessage } from '../../protocol/messages';
 import type { ConsentQuestion } from '../../protocol/views';
 import type { Project } from '../../system/project';
 import { describeCommand, type Recipe } from '../../system/recipe';
@@ -6,15 +7,10 @@ import { createRedactor } from '../../system/redaction';
 import type { Capture, Rerun } from '../inbox/capture';
 import { hashOf, type Consent, type Consents } from './consents';
 import type { RunContext } from './host';
-import { ServerPlan, type Afterwards } from './server-plan';
+import { ServerPlan } from './server-plan';
 import type { Subject } from './subject';
 
-interface Reply {
-  readonly answer: Consent['answer'] | 'runInTerminal' | 'restart';
-  readonly command: string;
-  readonly afterwards?: Afterwards;
-  readonly request?: string;
-}
+type Reply = Omit<Extract<ViewMessage, { kind: 'answerConsent' }>, 'kind' | 'reviewId'>;
 
 export type AskConsent = (question: ConsentQuestion) => Promise<Reply>;
 
@@ -63,7 +59,7 @@ export class RunPlan {
     return !this.capture.cells && this.runs.isTrusted();
   }
 
-  get canUseTerminal(): boolean {
+  get canVerifyInTerminal(): boolean {
     const { runs } = this;
     const isBlind = this.capture.source === 'terminal' && Boolean(this.rerun?.recipe && this.rerun.caveat);
     return isBlind && runs.isTrusted() && Boolean(runs.terminal?.isOpen());
@@ -100,7 +96,7 @@ export class RunPlan {
 
   /** The user chose "Use this terminal's environment". */
   async useTerminal(): Promise<void> {
-    if (this.canUseTerminal) await this.runs.terminal?.readEnvironment();
+    if (this.canVerifyInTerminal) await this.runs.terminal?.readEnvironment();
   }
 
   runSetup(project: Project): RunSetup {

@@ -8,7 +8,7 @@ import type { Capture, Rerun } from '../inbox/capture';
 import { pageOf, withRequest } from '../recipes/server';
 import type { RunContext } from './host';
 
-export type Afterwards = ConsentQuestion['server']['afterwards'];
+type Afterwards = ConsentQuestion['server']['afterwards'];
 
 const waysToGiveIt = 'Paste it as a curl line, or restart the server so that Tracefix records it.';
 const sendItAgain = 'The server now runs in the Tracefix terminal. Send the failing request again, then go on here.';

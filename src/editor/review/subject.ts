@@ -1,4 +1,4 @@
-import path from 'node:path';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { SavedInvestigation, Place } from '../../engine/api';
 import { fileOutside } from '../../context/outside';
@@ -36,34 +36,23 @@ export async function findSubject(capture: Capture, task: Task): Promise<Subject
       'Add the folder that holds that code to the workspace, then try again.',
     );
   }
-  switch (located.kind) {
-    case 'found':
-      return {
-        capture,
-        task,
-        root: located.root,
-        place: { path: located.path, line: located.line, column: located.column },
-      };
-    case 'none':
-    case 'outside':
-      return { capture, task, root: likelyRoot, place: undefined };
-    case 'ambiguous': {
-      const items = located.choices.map((choice) => ({
-        label: `${choice.path}:${choice.line}`,
-        description: path.basename(choice.root),
-        choice,
-      }));
-      const title = `Which file is ${capture.failure.location?.file ?? 'the failure in'}?`;
-      const choice = (await vscode.window.showQuickPick(items, { title, ignoreFocusOut: true }))?.choice;
-      return choice && { capture, task, root: choice.root, place: { path: choice.path, line: choice.line } };
-    }
+  if (located.kind === 'none' || located.kind === 'outside') return { capture, task, root: likelyRoot, place: undefined };
+  if (located.kind === 'found') {
+    const { root, path, line, column } = located;
+    return { capture, task, root, place: { path, line, column } };
   }
+  const items = located.choices.map(({ root, path, line }) => ({
+    label: `${path}:${line}`,
+    description: basename(root),
+    subject: { capture, task, root, place: { path, line } },
+  }));
+  const title = `Which file is ${capture.failure.location?.file ?? 'the failure in'}?`;
+  return (await vscode.window.showQuickPick(items, { title, ignoreFocusOut: true }))?.subject;
 }
 
 export async function subjectOfRecord(record: SavedInvestigation, inbox: Inbox): Promise<Subject> {
   const { root } = record;
-  const live = [...inbox.entries.map(({ capture }) => capture), ...inbox.cleared];
-  const capture = captureFromRecord(record, live, (startedBy) => readSurroundings(startedBy, root));
+  const capture = captureFromRecord(record, inbox.listedAndCleared, (startedBy) => readSurroundings(startedBy, root));
   const located = await locateCapture(capture);
   const isHere = located.kind === 'found' && located.root === root;
   return { capture, root, task: 'fix', place: isHere ? { path: located.path, line: located.line } : undefined };

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import type { Redactor } from '../system/redaction';
 import { DebugSessions } from './capture/debug-sessions';
 import { cellEnded } from './capture/notebooks';
 import { RecordedLaunches } from './capture/recorded-launches';
@@ -34,6 +35,7 @@ export interface Parts {
   readonly documents: ReadOnlyDocuments;
   readonly connection: ModelConnection;
   readonly consents: Consents;
+  readonly redactor: () => Promise<Redactor>;
   /** The walkthrough's program lives in the extension's own storage, so it needs no open folder. */
   readonly sampleFolder: string;
 }
@@ -61,14 +63,15 @@ export function startServices(context: vscode.ExtensionContext): Services {
   const connection = new ModelConnection(context.secrets);
   const consents = new Consents(context.workspaceState);
   const sampleFolder = path.join(context.globalStorageUri.fsPath, 'sample');
-  const parts = { context, inbox, unwatched, markers, terminals, documents, connection, consents, sampleFolder };
+  const redactor = (): Promise<Redactor> => workspaceRedactor(connection, inbox);
+  const parts = { context, inbox, unwatched, markers, terminals, documents, connection, consents, redactor, sampleFolder };
   setSampleFolder(sampleFolder);
   const kept = new KeptFailures(inbox, context.workspaceState, {
-    redactor: () => workspaceRedactor(connection, inbox),
+    redactor,
     rerun: (run, failure) => terminalRerun(run, failure, terminals.isRunning(run.commandKey)),
   });
   const controller = new PanelController(parts);
-  redactLogWith(() => workspaceRedactor(connection, inbox));
+  redactLogWith(redactor);
   for (const terminal of vscode.window.terminals) void unwatched.opened(terminal);
 
   context.subscriptions.push(
@@ -90,6 +93,6 @@ export function startServices(context: vscode.ExtensionContext): Services {
     cellEnded: (cell, success) => cellEnded(inbox, cell, success),
     runCommand: commandRunner(parts, controller),
     shutDown: () => Promise.allSettled([kept.flush(), controller.shutDown()]),
-    reportFailures: async (input) => reportFailures(inbox.entries, input, await workspaceRedactor(connection, inbox)),
+    reportFailures: async (input) => reportFailures(inbox.entries, input, await redactor()),
   };
 }

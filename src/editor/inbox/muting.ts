@@ -1,18 +1,17 @@
 import * as vscode from 'vscode';
 import { headline } from '../../failures';
-import { workspaceRoots } from '../workspace';
+import type { Parts } from '../services';
 import type { Entry, Inbox } from './inbox';
 
 /** Asks whether to mute the error or its whole command. */
-export async function muteEntry(inbox: Inbox, { capture }: Entry): Promise<void> {
+export async function muteEntry({ inbox, redactor }: Pick<Parts, 'inbox' | 'redactor'>, { capture }: Entry): Promise<void> {
   const choices = [
     { by: 'error' as const, label: 'Mute this error', description: headline(capture.failure) },
     ...(capture.run ? [{ by: 'command' as const, label: 'Mute this command', description: capture.label }] : []),
   ];
   const choice = await vscode.window.showQuickPick(choices, { title: 'Mute in this workspace' });
   if (!choice) return;
-  const redactor = await (await import('../../system/redaction')).createRedactor({ root: workspaceRoots()[0], env: process.env });
-  await inbox.mutes.add(choice.by, capture, redactor.redact(choice.description));
+  await inbox.mutes.add(choice.by, capture, (await redactor()).redact(choice.description));
   inbox.applyMutes();
 }
 

@@ -209,7 +209,7 @@ export class PanelController implements vscode.Disposable {
   private async handleEntry(kind: Extract<ViewMessage, { entryId: string }>['kind'], entry: Entry): Promise<void> {
     const marker = this.parts.markers.markerOf(entry);
     if (kind === 'debug') await this.debug(entry.capture);
-    else if (kind === 'mute') await muteEntry(this.parts.inbox, entry);
+    else if (kind === 'mute') await muteEntry(this.parts, entry);
     else if (kind === 'dismiss') this.parts.inbox.remove((other) => other === entry);
     else if (marker) await showLine(marker.uri, marker.line);
   }

@@ -120,6 +120,7 @@ export async function openWindow({ files, replies, isTrusted = true }: Setup) {
     root,
     model: model!,
     inbox,
+    storage,
     display,
     start,
     write,

@@ -321,6 +321,13 @@ describe('permission to run', () => {
     expect(await consent('run')).toMatchObject({ declinedCommand: null, verdict: { outcome: 'verified' } });
   });
 
+  test("is not stored for a typed command that quotes a launch's secret", async () => {
+    const window = await openWindow({ files: { 'app.py': typo } });
+    const capture = await window.crash('python app.py', { SHOP_TOKEN: 'correct-horse-42' });
+    await window.start(capture).consent('skip', 'python app.py correct-horse-42');
+    expect(JSON.stringify(window.storage.values)).not.toContain('horse');
+  });
+
   test('is never asked for in an untrusted workspace', async () => {
     const files = {
       'app.py': `import os\n\nif os.getenv("FIRST") is None:\n    open(os.getenv("MARK"), "w")\n${typo}`,

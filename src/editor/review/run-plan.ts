@@ -1,9 +1,10 @@
 import type { RunSetup } from '../../engine/api';
+import { redactorFor } from '../../engine/api/report';
 import type { ViewMessage } from '../../protocol/messages';
 import type { ConsentQuestion } from '../../protocol/views';
 import type { Project } from '../../system/project';
 import { describeCommand, type Recipe } from '../../system/recipe';
-import { createRedactor } from '../../system/redaction';
+import { recordedSecrets } from '../capture/recorded-secrets';
 import type { Capture, Rerun } from '../inbox/capture';
 import { hashOf, type Consent, type Consents } from './consents';
 import type { RunContext } from './host';
@@ -158,7 +159,7 @@ export class RunPlan {
   }
 
   private async remember(recipe: Recipe, suite: string, consent: Consent): Promise<void> {
-    const redactor = await createRedactor({ root: this.root, env: process.env });
+    const redactor = await redactorFor({ root: this.root, env: recipe.env, recipe }, recordedSecrets());
     // A typed command that holds a secret is not stored, so the question comes again next time.
     if (consent.command && redactor.redact(consent.command) !== consent.command) return;
     await this.consents.remember(recipe, suite, consent);

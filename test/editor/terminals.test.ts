@@ -2,11 +2,13 @@ import { afterEach, expect, test, vi } from 'vitest';
 import type * as vscode from 'vscode';
 import { TerminalCapture } from '../../src/editor/capture/terminals';
 import { UnwatchedTerminals } from '../../src/editor/capture/unwatched';
+import { TerminalServers } from '../../src/editor/entry/servers';
 import { Inbox } from '../../src/editor/inbox/inbox';
 import { Mutes } from '../../src/editor/inbox/mutes';
 import { commandKeyOf } from '../../src/editor/recipes/command-key';
 import { shellOf } from '../../src/editor/recipes/shell';
 import { taskCommand } from '../../src/editor/recipes/task';
+import { makeFailure } from '../../src/failures';
 import { memoryStorage } from './storage';
 
 const editor = vi.hoisted(() => ({ env: { shell: '/bin/zsh' }, automationProfile: undefined as unknown }));
@@ -42,6 +44,7 @@ function setUp(shell = '/bin/bash') {
     return { print, finish };
   }
   return {
+    terminals,
     start,
     async run(line: string, printed: string, exitCode: number) {
       const { print, finish } = start(line);
@@ -167,4 +170,17 @@ test.each([
   const { recipe, missingRequest } = await inMenu()[0].rerun();
   const request = recipe?.replay?.request;
   expect(request ? `${request.method} ${request.path}` : missingRequest).toBe(expected);
+});
+
+test.each([
+  ['http://localhost:3000/cart', 'npm run dev'],
+  ['http://localhost:300/', undefined],
+  ['https://shop.invalid/', undefined],
+])('the page %s is served by the command that printed its port: %s', async (page, line) => {
+  const { start, terminals } = setUp();
+  await start('./worker').print('Note: the queue is on localhost:30001\n');
+  await start('npm run dev').print('Local: http://localhost:3000/\n');
+  const failure = makeFailure({ language: 'javascript', type: 'TypeError', message: 'no' });
+  const command = (await new TerminalServers(terminals).serving(page, failure))?.recipe?.command;
+  expect(command).toEqual(line && expect.objectContaining({ line }));
 });

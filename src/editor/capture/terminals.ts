@@ -79,9 +79,10 @@ export class TerminalCapture {
     return [...this.running].find(([run]) => run.commandKey === commandKey)?.[1].terminal;
   }
 
-  /** The running command that has printed this text, as a server does its port. */
-  runPrinting(text: string): TerminalRun | undefined {
-    return [...this.running].find(([, { output }]) => cleanText(output.last(Infinity)).includes(text))?.[0];
+  /** The running command that has printed this port, as a server does. */
+  runOnPort(port: number): TerminalRun | undefined {
+    const address = new RegExp(`:${port}(?!\\d)`);
+    return [...this.running].find(([, { output }]) => address.test(cleanText(output.last(Infinity))))?.[0];
   }
 
   watch(terminal: vscode.Terminal, run: TerminalRun): Watch {

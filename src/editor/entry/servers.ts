@@ -23,7 +23,8 @@ export class TerminalServers {
 
   /** How to start the server that has printed this page's port. */
   async serving(page: string, failure: Failure): Promise<Rerun | undefined> {
-    const run = URL.canParse(page) ? this.terminals.runPrinting(`:${new URL(page).port}`) : undefined;
+    const port = URL.canParse(page) && new URL(page).port;
+    const run = port ? this.terminals.runOnPort(Number(port)) : undefined;
     return run && terminalRerun({ ...run, interrupted: false }, failure, false);
   }
 

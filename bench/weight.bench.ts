@@ -16,6 +16,7 @@ interface Probed {
   readonly activation: { readonly files: number; readonly bytes: number; readonly live: number };
   readonly firstFailureMs: number;
   readonly engineMs: number;
+  readonly fixMs: number;
   readonly heaps: readonly [full: number, half: number, end: number];
   readonly listed: number;
   readonly lastLine: number;
@@ -55,9 +56,21 @@ async function probe(page: Page, url: string, folder: string): Promise<Probed> {
   writeFileSync(path.join(folder, 'watch'), '');
   await timeActivation(page, url);
   await runCommand(page, 'Measure Weight');
-  const result = path.join(folder, 'weight.json');
-  for (const deadline = Date.now() + probeLimitMs; !existsSync(result) && Date.now() < deadline;) await sleep(500);
-  return JSON.parse(readFileSync(result, 'utf8')) as Probed;
+  const written = async (name: string): Promise<string> => {
+    const file = path.join(folder, name);
+    for (const deadline = Date.now() + probeLimitMs; !existsSync(file) && Date.now() < deadline;) await sleep(500);
+    return readFileSync(file, 'utf8');
+  };
+  const panel = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+  const run = panel.getByRole('button', { name: 'Run and verify' });
+  await run.waitFor({ timeout: probeLimitMs });
+  writeFileSync(path.join(folder, 'asked'), '');
+  await written('timing');
+  await run.click();
+  await panel.getByRole('button', { name: 'Accept' }).waitFor();
+  await panel.getByText('Verified:').waitFor();
+  writeFileSync(path.join(folder, 'verified'), '');
+  return JSON.parse(await written('weight.json')) as Probed;
 }
 
 function report(name: string, value: number, limit: number, unit: string, note = ''): void {
@@ -79,6 +92,7 @@ function print(times: readonly Activation[], probed: Probed): void {
   report('Activation, median', median(own), 50, 'ms', ` (an empty extension: ${floor} ms; each: ${own.join(', ')})`);
   report('Longest hold at the first failure', probed.firstFailureMs, 50, 'ms');
   report('Longest hold while the engine loads', probed.engineMs, 50, 'ms');
+  report('Longest hold while a fix is found and verified', probed.fixMs, 50, 'ms');
   const sizes = heaps.map((bytes) => (bytes / 1e6).toFixed(1)).join(', ');
   report('Heap growth over 1,000 failures', (heaps[2] - heaps[0]) / 1e6, 2, 'MB', ` (after 0, 500, 1,000: ${sizes})`);
   const seconds = (idle.quietAfterMs / 1000).toFixed(0);

@@ -56,6 +56,11 @@ async function startOtherExtensions() {
   await sleep(3000);
 }
 
+/** @param {[vscode.Uri, vscode.Diagnostic[]]} entry */
+function isSampleFailure([uri, diagnostics]) {
+  return uri.path.endsWith('/playlist.js') && diagnostics.some(({ source }) => source === 'Tracefix');
+}
+
 async function measure() {
   const terminal = vscode.window.createTerminal();
   await until(() => terminal.shellIntegration);
@@ -87,14 +92,24 @@ async function measure() {
   for (let half = 0; half < 2; half++) heaps.push(await fail(25).then(heapBytes));
   const lastLine = Math.max(...markers().map(({ range }) => range.start.line + 1));
 
-  // The sample loads the engine and runs processes.
-  const engineMs = await longestHoldMs(() => vscode.commands.executeCommand('tracefix.runSample'));
+  // The benchmark drives the panel, and the two sides signal each other with files.
+  const reached = (/** @type {string} */ step) => until(() => fs.existsSync(path.join(folder, step)));
+  const engineMs = await longestHoldMs(async () => {
+    await vscode.commands.executeCommand('tracefix.runSample');
+    await until(() => vscode.languages.getDiagnostics().some(isSampleFailure));
+    await vscode.commands.executeCommand('tracefix.debug');
+    await reached('asked');
+  });
+  const fixMs = await longestHoldMs(() => {
+    fs.writeFileSync(path.join(folder, 'timing'), '');
+    return reached('verified');
+  });
   await sleep(3000);
   const quietAfterMs = 3000 + (await until(() => live.size === 0, 60_000));
   const before = started;
   await sleep(3000);
   const idle = { live: live.size + started - before, seen: started, quietAfterMs };
-  return { activation, firstFailureMs, engineMs, heaps, listed: markers().length, lastLine, printed, idle };
+  return { activation, firstFailureMs, engineMs, fixMs, heaps, listed: markers().length, lastLine, printed, idle };
 }
 
 exports.activate = () => {

@@ -64,7 +64,18 @@ export function startServices(context: vscode.ExtensionContext): Services {
   const consents = new Consents(context.workspaceState);
   const sampleFolder = path.join(context.globalStorageUri.fsPath, 'sample');
   const redactor = (): Promise<Redactor> => workspaceRedactor(connection, inbox);
-  const parts = { context, inbox, unwatched, markers, terminals, documents, connection, consents, redactor, sampleFolder };
+  const parts = {
+    context,
+    inbox,
+    unwatched,
+    markers,
+    terminals,
+    documents,
+    connection,
+    consents,
+    redactor,
+    sampleFolder,
+  };
   setSampleFolder(sampleFolder);
   const kept = new KeptFailures(inbox, context.workspaceState, {
     redactor,

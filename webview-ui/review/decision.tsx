@@ -65,7 +65,12 @@ export function Decision({ review, attachments }: DecisionProps): JSX.Element | 
 }
 
 // The key keeps the focus from passing to whichever button takes a pressed one's place.
-function button({ id: reviewId }: ReviewView, kind: Step | 'accept' | 'reject' | 'undo', title: string, isPrimary = false): JSX.Element {
+function button(
+  { id: reviewId }: ReviewView,
+  kind: Step | 'accept' | 'reject' | 'undo',
+  title: string,
+  isPrimary = false,
+): JSX.Element {
   return (
     <Button key={kind} look={isPrimary ? 'primary' : undefined} onClick={() => send({ kind, reviewId })}>
       {title}

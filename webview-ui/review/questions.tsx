@@ -87,15 +87,7 @@ function Consent({ review, question }: { review: ReviewView; question: ConsentQu
   };
   return (
     <Card icon="shield" title={measures ? 'Run this and measure it?' : 'Try fixes by running this on a copy?'}>
-      <TextBox
-        label="Command"
-        code
-        focus="ifHere"
-        rows={2}
-        value={command}
-        onInput={setCommand}
-        onSubmit={submit}
-      />
+      <TextBox label="Command" code focus="ifHere" rows={2} value={command} onInput={setCommand} onSubmit={submit} />
       {!measures && <ServerChoice server={server} value={served} onChange={setServed} onSubmit={submit} />}
       <dl>
         {question.facts.map(([label, value]) => (

@@ -25,10 +25,7 @@ export async function showDoctor({ connection, terminals, documents }: Parts): P
   const found = await withCancel('Tracefix is checking your setup', async (signal) => {
     const python = root && isTrusted ? await findPython(undefined, root) : undefined;
     const debugpyExtensions = debugpyOptions().extensionFolders;
-    return examine(
-      { root, isTrusted, python, suite, debugpyExtensions, connect: () => connection.open() },
-      signal,
-    );
+    return examine({ root, isTrusted, python, suite, debugpyExtensions, connect: () => connection.open() }, signal);
   });
   if (!found) return;
   const all = [...findings, ...found].map((finding) =>

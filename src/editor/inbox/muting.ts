@@ -4,7 +4,10 @@ import type { Parts } from '../services';
 import type { Entry, Inbox } from './inbox';
 
 /** Asks whether to mute the error or its whole command. */
-export async function muteEntry({ inbox, redactor }: Pick<Parts, 'inbox' | 'redactor'>, { capture }: Entry): Promise<void> {
+export async function muteEntry(
+  { inbox, redactor }: Pick<Parts, 'inbox' | 'redactor'>,
+  { capture }: Entry,
+): Promise<void> {
   const choices = [
     { by: 'error' as const, label: 'Mute this error', description: headline(capture.failure) },
     ...(capture.run ? [{ by: 'command' as const, label: 'Mute this command', description: capture.label }] : []),

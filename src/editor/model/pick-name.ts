@@ -48,11 +48,7 @@ async function ask(title: string, prompt: string, value?: string): Promise<strin
 }
 
 /** Asks for a name and downloads it. After a failure the name is offered again, to correct or to resume. */
-async function download(
-  settings: Settings,
-  title: string,
-  offered: string,
-): Promise<string | undefined> {
+async function download(settings: Settings, title: string, offered: string): Promise<string | undefined> {
   const prompt = "The model to download, as Ollama's library names it. Most take several gigabytes.";
   const name = await ask(title, prompt, offered);
   if (!name) return undefined;
@@ -66,14 +62,12 @@ async function download(
 
 async function listChoices(settings: Settings): Promise<Choice[]> {
   const signal = AbortSignal.timeout(listingMs);
-  const names =
-    (await createAnyModel({ ...settings, stallMs: listingMs })?.models(new AbortController().signal)) ?? [];
+  const names = (await createAnyModel({ ...settings, stallMs: listingMs })?.models(new AbortController().signal)) ?? [];
   // These two answer for each model at no cost. Another server would send its whole list again each time.
   const tellsTraits = settings.provider === 'ollama' || settings.provider === 'vscode';
   const choices: Choice[] = [];
   for (const model of names) {
-    const described =
-      tellsTraits && choices.length < mostDescribed ? createAnyModel({ ...settings, model }) : null;
+    const described = tellsTraits && choices.length < mostDescribed ? createAnyModel({ ...settings, model }) : null;
     choices.push({
       label: model,
       description: await described?.traits(signal).then(describeTraits, () => undefined),

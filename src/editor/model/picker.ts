@@ -54,7 +54,11 @@ export async function pickModel(connection: ModelConnection, role: Role = 'model
       if (!model || !(await test({ ...keyed, model }))) return false;
     } catch (error) {
       if (!isAboutKey(error)) throw error;
-      typedKey = await askSecret(title, withoutLinks(`${error.message} Type the API key again.`), 'This server needs a key.');
+      typedKey = await askSecret(
+        title,
+        withoutLinks(`${error.message} Type the API key again.`),
+        'This server needs a key.',
+      );
       continue;
     }
     if (typedKey) await connection.storeKey(server, typedKey);

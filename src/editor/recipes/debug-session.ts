@@ -13,7 +13,10 @@ import { findTask, taskCommand } from './task';
 export async function debugSessionRerun(session: vscode.DebugSession): Promise<Rerun> {
   const launch = launchOf(session.configuration);
   const folder = session.workspaceFolder?.uri.fsPath ?? launch?.cwd ?? path.dirname(launch?.program ?? '');
-  const python = launchLanguage(session.type) === 'python' && launch?.request === 'launch' ? await findPython(undefined, folder) : undefined;
+  const python =
+    launchLanguage(session.type) === 'python' && launch?.request === 'launch'
+      ? await findPython(undefined, folder)
+      : undefined;
   const launched = launch && launchRecipe(launch, folder, python);
   if (!launched) {
     const reason =

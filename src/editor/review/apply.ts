@@ -41,8 +41,7 @@ export async function applyInEditor(
   } else {
     for (const { document } of files) if (document?.isDirty) await save(document);
     await applyPatch({ root, overlay: new Map() }, onDisk);
-    await editAndSave(changes.filter((each) => !files.includes(each)),
-    );
+    await editAndSave(changes.filter((each) => !files.includes(each)));
   }
   return rebased;
 }

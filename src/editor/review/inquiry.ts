@@ -12,7 +12,15 @@ import {
 import { followUp } from '../../engine/api/ask';
 import { confirmTest } from '../../engine/api/history';
 import { investigate, verifyPatch } from '../../engine/api/investigate';
-import { formatReadableDiff, rebasePatch, reversePatch, uncommittedPatch, withPatch, type Patch, type UncommittedChanges } from '../../patch';
+import {
+  formatReadableDiff,
+  rebasePatch,
+  reversePatch,
+  uncommittedPatch,
+  withPatch,
+  type Patch,
+  type UncommittedChanges,
+} from '../../patch';
 import { nothingPasses } from '../../protocol/what-changed';
 import type { Model } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
@@ -150,9 +158,7 @@ export class Inquiry {
       const project = this.services.host.files.snapshot();
       const request = { project, question, budget, attachments: [...this.attached, ...fresh] };
       const ports = { ...models, emit: state.listener() };
-      const record = await saving.rewrite((investigation) =>
-        followUp({ ...request, investigation }, ports, signal),
-      );
+      const record = await saving.rewrite((investigation) => followUp({ ...request, investigation }, ports, signal));
       this.keep(fresh);
       state.update({ conversation: record.conversation });
     } catch (error) {

@@ -36,7 +36,8 @@ export async function findSubject(capture: Capture, task: Task): Promise<Subject
       'Add the folder that holds that code to the workspace, then try again.',
     );
   }
-  if (located.kind === 'none' || located.kind === 'outside') return { capture, task, root: likelyRoot, place: undefined };
+  if (located.kind === 'none' || located.kind === 'outside')
+    return { capture, task, root: likelyRoot, place: undefined };
   if (located.kind === 'found') {
     const { root, path, line, column } = located;
     return { capture, task, root, place: { path, line, column } };

@@ -44,8 +44,11 @@ function sampleColumn({ fsPath }: vscode.Uri): vscode.ViewColumn {
 async function recipeIn(cwd: string): Promise<Recipe> {
   const usual: Recipe = { command: { kind: 'argv', argv: ['node', fileName] }, cwd, env: {} };
   const options = { cwd, env: recipeEnvironment(usual), timeoutMs: versionMs };
-  const version = await runCommand({ kind: 'argv', argv: ['node', '--version'] }, options, new AbortController().signal)
-    .catch(() => undefined);
+  const version = await runCommand(
+    { kind: 'argv', argv: ['node', '--version'] },
+    options,
+    new AbortController().signal,
+  ).catch(() => undefined);
   if (Number(/^v(\d+)/.exec(version?.output ?? '')?.[1]) >= 20) return usual;
   return { command: { kind: 'argv', argv: [process.execPath, fileName] }, cwd, env: { ELECTRON_RUN_AS_NODE: '1' } };
 }

@@ -20,8 +20,7 @@ export async function examineModels(
   }
   const { model, expert } = connection;
   if (!model) {
-    const remedy =
-      `For harder bugs, connect a model with ${advice('connect')}.`;
+    const remedy = `For harder bugs, connect a model with ${advice('connect')}.`;
     return [warning('provider', 'No model is connected, so only the built-in rules propose fixes.', remedy)];
   }
   const found = await Promise.all([

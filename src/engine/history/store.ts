@@ -42,11 +42,7 @@ export async function writeRecord(record: SavedInvestigation): Promise<void> {
 
 /** A damaged or newer record is an error, and its file is left as it is. */
 export async function loadInvestigation(id: string): Promise<SavedInvestigation> {
-  const unknown = new TracefixError(
-    'history-unknown',
-    `No investigation has the id "${id}".`,
-    advice('listHistory'),
-  );
+  const unknown = new TracefixError('history-unknown', `No investigation has the id "${id}".`, advice('listHistory'));
   if (!idPattern.test(id)) throw unknown;
   const file = fileOf(id);
   const stored = parseJson(

@@ -50,8 +50,7 @@ const crossesDevices = /invalid cross-device link|\bEXDEV\b/i;
 export function refusedMove({ after, reproduction }: Comparison): Check | undefined {
   const isNew = hasFailed(after) && crossesDevices.test(after.output) && !crossesDevices.test(reproduction.run.output);
   if (!isNew || process.platform !== 'linux' || whyNoSandbox() !== undefined) return undefined;
-  const detail =
-    `With the fix, the command could not finish. It moves or links a file between folders that the sandbox keeps apart.${advice('allowAll')}`;
+  const detail = `With the fix, the command could not finish. It moves or links a file between folders that the sandbox keeps apart.${advice('allowAll')}`;
   return { name: 'passes', status: 'doubt', detail, needs: [] };
 }
 

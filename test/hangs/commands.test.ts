@@ -131,6 +131,15 @@ test('profile charts the hottest function, and saves a file that pstats reads ou
 });
 
 test.each([
+  ['<module>', 2, 'count = 20_000_000\nprint(sum(range(count)))\n'],
+  ['total', 3, 'def total():\n    count = 20_000_000\n    return sum(range(count))\ntotal()\n'],
+])('profile gives the time of one long native call in %s to its line', async (name, line, source) => {
+  const root = makeFolder({ 'main.py': source });
+  const { json } = await tracefix(root, ['profile', ...none, '--json', '--', 'python3', 'main.py']);
+  expect(json.rows[0]).toMatchObject({ function: name, path: 'main.py', line });
+});
+
+test.each([
   ['node', 'main.js', leak, [], 'out.cpuprofile', 'nodes'],
   ['node', 'main.js', leak, ['--memory'], 'out.heapprofile', 'head'],
 ])('profile --json of %s %s %#', async (program, file, source, flags, output, key) => {

@@ -115,6 +115,6 @@ def _disarm() -> None:
 
 def install() -> None:
     if hasattr(os, "register_at_fork"):
-        os.register_at_fork(before=_disarm, after_in_parent=_arming.release, after_in_child=_arming.release)
+        os.register_at_fork(before=_disarm, after_in_parent=_arming.release)
     atexit.register(_disarm)
-    watching.run_beside(_sample_for_ever)
+    watching.run_beside(_sample_for_ever, in_child=_arming.release)

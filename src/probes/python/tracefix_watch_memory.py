@@ -30,6 +30,9 @@ def _owner(traceback: Any) -> tuple[str, int] | None:
 
 class Snapshots:
     def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
         self.taking = watching.new_lock()
         self.spent = 0.0
         self.started = watching.now()
@@ -88,18 +91,14 @@ def _save_dump(traces: Any) -> None:
 
 
 def install() -> None:
-    current: list[Snapshots] = [Snapshots()]
-
-    def watch() -> None:
-        current[0] = Snapshots()
-        current[0].take_until_told()
+    snapshots = Snapshots()
 
     def finish() -> None:
         try:
-            current[0].take(final=True)
+            snapshots.take(final=True)
         except Exception:
             return  # The earlier snapshots stand.
 
     _tracemalloc.start(FRAMES)
     atexit.register(finish)
-    watching.run_beside(watch)
+    watching.run_beside(snapshots.take_until_told, in_child=snapshots.reset)

@@ -23,7 +23,7 @@ def start_cpu(folder: str, root: str) -> None:
             samples.take()
             watching.sleep(tracefix_watch_cpu.INTERVAL)
 
-    watching.run_beside(sample, in_forks=False)
+    watching.run_beside(sample)
 
 
 def stop_cpu() -> None:

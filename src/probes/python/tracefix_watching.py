@@ -30,11 +30,10 @@ def aim(folder: str, root: str) -> None:
 def is_own(file: str) -> bool:
     """Whether a code object's file is the user's own."""
     if file not in _own_files:
-        real = os.path.normcase(os.path.realpath(file))
-        installed = file.startswith(("<", _PROBES)) or "-packages" + os.sep in real
+        is_library = file.startswith(("<", _PROBES, os.path.dirname(os.__file__) + os.sep))
+        real = "" if is_library else os.path.normcase(os.path.realpath(file))
         in_environment = sys.prefix != sys.base_prefix and real.startswith(os.path.join(sys.prefix, "bin", ""))
-        in_runtime = file.startswith(os.path.dirname(os.__file__) + os.sep)
-        _own_files[file] = real.startswith(_places["root"]) and not (installed or in_environment or in_runtime)
+        _own_files[file] = real.startswith(_places["root"]) and not ("-packages" + os.sep in real or in_environment)
     return _own_files[file]
 
 
@@ -95,23 +94,27 @@ def open_log(extension: str) -> int:
     return _open(path_of(extension), os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o600)
 
 
-def _write_all(extension: str, data: bytes) -> None:
+def _write_all(extension: str, data: bytes, after_waiting: Callable[[], None] = lambda: None) -> None:
     descriptor = open_log(extension)
     try:
+        after_waiting()
         while data:
             data = data[_write(descriptor, data) :]
+            after_waiting()
     finally:
         _close(descriptor)
+    after_waiting()
 
 
 def append(record: dict[str, object]) -> None:
     _write_all("jsonl", (to_json(record) + "\n").encode("utf-8", "replace"))
 
 
-def save(extension: str, data: bytes) -> None:
-    """Replaces a file whole, since the process may be killed at any moment."""
-    _write_all("part", data)
+def save(extension: str, data: bytes, after_waiting: Callable[[], None] = lambda: None) -> None:
+    """Replaces a file whole, since the process may be killed at any moment. The program runs during each step."""
+    _write_all("part", data, after_waiting)
     _replace(path_of("part"), path_of(extension))
+    after_waiting()
 
 
 def is_told_to_stop() -> bool:
@@ -122,8 +125,11 @@ def is_told_to_stop() -> bool:
 _main = [getattr(getattr(sys.modules.get("threading"), "_main_thread", None), "ident", get_ident())]
 
 
-def run_beside(work: Callable[[], None], in_forks: bool = True) -> None:
-    """Runs `work` on a thread that `threading` does not list and nothing waits for, in each forked child too."""
+def run_beside(work: Callable[[], None], in_child: Callable[[], None] | None = None) -> None:
+    """Runs `work` on a thread that `threading` does not list and nothing waits for.
+
+    Given `in_child`, each forked child calls that and then does the same.
+    """
 
     def guarded() -> None:
         try:
@@ -131,10 +137,11 @@ def run_beside(work: Callable[[], None], in_forks: bool = True) -> None:
         except BaseException:
             return  # A missing sample proves nothing, whereas a traceback would change the program's output.
 
-    def start_in_child() -> None:
+    def start_in_child(prepare: Callable[[], None]) -> None:
         _main[0] = get_ident()
+        prepare()
         _start_thread(guarded, ())
 
     _start_thread(guarded, ())
-    if in_forks and hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=start_in_child)
+    if in_child and hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: start_in_child(in_child))

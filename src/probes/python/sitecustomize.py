@@ -55,13 +55,6 @@ def _install_compiled_probes() -> None:
         sys.dont_write_bytecode, sys.pycache_prefix = usual
 
 
-def _import_debug_package() -> None:
-    """It lies beside this folder. pytest and the debugger find it by name once it is loaded."""
-    sys.path.insert(0, os.path.dirname(os.path.dirname(__file__)))
-    __import__("tracefix_debug")
-    del sys.path[0]
-
-
 def _run_hidden_sitecustomize() -> None:
     """Runs the `sitecustomize` that this one hides, if there is one."""
     ours = sys.modules.pop("sitecustomize")
@@ -80,10 +73,10 @@ elif "TRACEFIX_REQUESTS" in os.environ and sys.version_info >= (3, 9):
     __import__("tracefix_requests").install()
 if os.environ.get("TRACEFIX_WATCH"):
     __import__("tracefix_watch").install()
-sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
 # The debuggee's children run undebugged, but inherit the name of its pytest plugin.
 if "TRACEFIX_DEBUG_PYTHON" in os.environ or "tracefix_debug." in os.environ.get("PYTEST_PLUGINS", ""):
-    _import_debug_package()
+    __import__("tracefix_debug")
+sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
 _run_hidden_sitecustomize()
 if "TRACEFIX_DEBUG_PYTHON" in os.environ:
     from tracefix_debug import attach

@@ -14,7 +14,7 @@ _started_at = time.monotonic()
 _profiled_process: int | None = None
 
 # Loaded before debugpy connects, and so before it starts to trace every new thread, which the sampler's would be.
-sys.path.insert(0, os.path.join(os.path.dirname(os.path.dirname(__file__)), "python"))
+sys.path.insert(0, os.path.dirname(os.path.dirname(__file__)))
 _profiles = __import__("tracefix_watch_session")
 del sys.path[0]
 

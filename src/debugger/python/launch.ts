@@ -39,7 +39,6 @@ export async function launchPython(
     const env = {
       ...given,
       TRACEFIX_DEBUG_PYTHON: JSON.stringify({ port, token, folders, ...files }),
-      PYTEST_PLUGINS: [given.PYTEST_PLUGINS, 'tracefix_debug.pytest_plugin'].filter(Boolean).join(','),
       PYTHONUNBUFFERED: '1',
       PYDEVD_DISABLE_FILE_VALIDATION: '1',
       // Its warnings would land in the program's output. Tracefix has limits of its own.

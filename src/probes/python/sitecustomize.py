@@ -15,14 +15,14 @@ def _install_probes() -> None:
     import tracefix_events
     import tracefix_guard
     import tracefix_imports
-    import tracefix_pytest
+    import tracefix_test_results
 
     # pytest expands this in the path of its report. One that a test starts is not the project's.
     nested = "PYTEST_CURRENT_TEST" in os.environ
     os.environ["TRACEFIX_REPORT_NAME"] = "nested" if nested else str(os.getpid())
     tracefix_events.record(kind="interpreter", path=sys.executable)
     tracefix_imports.install()
-    tracefix_pytest.install()
+    tracefix_test_results.install()
     tracefix_guard.install()
     tracefix_audit.install()
     for name in os.environ.get("TRACEFIX_PROBE_EXTRAS", "").split():
@@ -72,9 +72,8 @@ if "TRACEFIX_PROBE_REPORTS" in os.environ:
 elif "TRACEFIX_REQUESTS" in os.environ and sys.version_info >= (3, 9):
     __import__("tracefix_requests").install()
 if os.environ.get("TRACEFIX_WATCH"):
-    __import__("tracefix_watch").install()
-# The debuggee's children run undebugged, but inherit the name of its pytest plugin.
-if "TRACEFIX_DEBUG_PYTHON" in os.environ or "tracefix_debug." in os.environ.get("PYTEST_PLUGINS", ""):
+    __import__("tracefix_watching").install()
+if "TRACEFIX_DEBUG_PYTHON" in os.environ:
     __import__("tracefix_debug")
 sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(__file__)]
 _run_hidden_sitecustomize()

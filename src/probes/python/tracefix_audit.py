@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from tracefix_events import COPY, is_original, is_within, record
+from tracefix_events import COPY, START_FOLDER, is_original, is_within, record
 
 __tracebackhide__ = True  # pytest would show these frames as the place of the program's error.
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 _EVENTS = {"exec", "open"}
 # Kept from the start, before the program changes them or a test replaces them.
-_START_FOLDER = os.getcwd()
 _START_ENVIRONMENT = "\0".join(f"{name}={value}" for name, value in os.environ.items())
 _getcwd = os.getcwd
 _seen: set[tuple[str, str]] = set()
@@ -41,7 +40,7 @@ def _note_use(kind: str, path: str | None) -> None:
             record(
                 kind="python",
                 path=sys.executable,
-                cwd=_START_FOLDER,
+                cwd=START_FOLDER,
                 environment=_START_ENVIRONMENT,
             )
         _seen.add((kind, path))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 
-from tracefix_events import COPY, is_within
+from tracefix_events import own_file
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,8 +20,8 @@ _samples: dict[tuple[str, str], Any] = {}
 
 
 def _is_own(kind: type) -> bool:
-    file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
-    return kind.__module__ == "__main__" or (is_within(file, COPY) and "site-packages" not in file)
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    return kind.__module__ == "__main__" or bool(file and own_file(file))
 
 
 def _label(value: Any) -> str | None:

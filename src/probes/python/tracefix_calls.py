@@ -10,7 +10,7 @@ import sys
 import time
 
 from tracefix_call_values import from_json, to_json
-from tracefix_events import COPY, REPORTS, encode, write
+from tracefix_events import COPY, REPORTS, getpid, is_among_first, report
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,11 +23,10 @@ _GENERATOR, _COROUTINE = 0x20, 0x80
 # A made-up argument must not choose a process, a program or a file to remove.
 _EFFECTS = {"os.kill", "os.killpg", "os.system", "os.exec", "os.fork", "os.posix_spawn", "subprocess.Popen"}
 _EFFECTS |= {"os.remove", "os.rmdir", "os.rename", "shutil.rmtree", "socket.connect"}
-_getpid, _now, _environ = os.getpid, time.monotonic, os.environ
+_now, _environ = time.monotonic, os.environ
 # When it is set, only the calls of this test are recorded.
 _TEST = _environ.get("TRACEFIX_CALLS_TEST")
 _functions: dict[str, Any] = {}
-_counts: dict[object, int] = {}
 _active: set[str] = set()
 _reached: set[int] = set()
 _steps: set[int] = set()
@@ -39,12 +38,7 @@ class _Stopped(BaseException):
 
 
 def _report(**event: object) -> None:
-    write(os.path.join(REPORTS, f"calls-{_getpid()}.jsonl"), encode(event))
-
-
-def _is_within(most: int, key: object) -> bool:
-    _counts[key] = _counts.get(key, 0) + 1
-    return _counts[key] <= most
+    report(f"calls-{getpid()}.jsonl", **event)
 
 
 def _snapshot(values: list[Any]) -> list[Any]:
@@ -73,7 +67,7 @@ class _Call:
         self.result: object = None
         is_in_test = not _TEST or _environ.get("TRACEFIX_SPECTRUM_TEST") == _TEST
         self.is_outermost = is_in_test and not _is_replaying and name not in _active
-        self.args = _snapshot(self.values) if self.is_outermost and _is_within(_MOST_CALLS, name) else None
+        self.args = _snapshot(self.values) if self.is_outermost and is_among_first(_MOST_CALLS, name) else None
 
     def __enter__(self) -> _Call:
         if self.is_outermost:
@@ -84,7 +78,7 @@ class _Call:
         if not self.is_outermost:
             return
         _active.discard(self.name)
-        if self.args is None and error is not None and _is_within(_MOST_ERRORS, (self.name, "errors")):
+        if self.args is None and error is not None and is_among_first(_MOST_ERRORS, (self.name, "errors")):
             self.args = _snapshot(self.values)
         if self.args is not None:
             call = {"id": self.name, "args": self.args, "keywords": self.keywords}

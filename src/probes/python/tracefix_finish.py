@@ -7,7 +7,7 @@ import atexit
 import os
 import time
 
-from tracefix_events import REPORTS, encode, write
+from tracefix_events import REPORTS, report
 from tracefix_serve import LOG, when_serving
 
 _serving: list[int] = []
@@ -22,13 +22,13 @@ def _wait_and_interrupt() -> None:
 def _watch() -> None:
     if os.getpid() not in _serving:
         _serving.append(os.getpid())
-        write(LOG, encode({"kind": "serving"}))
+        report(LOG, kind="serving")
         _thread.start_new_thread(_wait_and_interrupt, ())
 
 
 def _report_end() -> None:
     if os.getpid() in _serving:
-        write(LOG, encode({"kind": "finished"}))
+        report(LOG, kind="finished")
 
 
 def install() -> None:

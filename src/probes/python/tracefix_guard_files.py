@@ -7,7 +7,7 @@ import os
 
 from tracefix_audit import absolute, guard
 from tracefix_guard import FOLDER, GUARDS, refused_write, report
-from tracefix_imports import after_import
+from tracefix_hooks import after_import
 
 __tracebackhide__ = True  # pytest would show these frames as the place of the program's error.
 

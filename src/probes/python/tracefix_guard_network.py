@@ -9,7 +9,7 @@ import sys
 from tracefix_audit import guard
 from tracefix_events import encode
 from tracefix_guard import ADDRESSES, GUARDS, LOG, PATHS, PROGRAMS, holds, report
-from tracefix_imports import after_import
+from tracefix_hooks import after_import
 
 __tracebackhide__ = True  # pytest would show these frames as the place of the program's error.
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
-from tracefix_events import COPY, is_within
+from tracefix_events import own_file, own_files
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     Tracer = Callable[[FrameType, str, Any], Any]
 
 _IS_FUNCTION = 0x1  # CO_OPTIMIZED, which the body of a module or a class lacks.
-_START_FOLDER = os.getcwd()
 _monitoring: Any = getattr(sys, "monitoring", None)
 # Ids 3 and 4 are the ones that no kind of tool has a claim to.
 _tool = next((id for id in (4, 3) if _monitoring and not _monitoring.get_tool(id)), None)
@@ -26,24 +24,13 @@ _tool = next((id for id in (4, 3) if _monitoring and not _monitoring.get_tool(id
 _in_functions: dict[Line, None] = {}
 _top_level: dict[Line, None] = {}
 _raised: dict[Line, None] = {}
-_paths: dict[str, str] = {}
 # The frame that words a value for a test's report, by its id and code. The frame would keep its variables alive.
 _wording: tuple[int, CodeType] | None = None
 
 
-def _project_file(name: str) -> str:
-    """The absolute path for a code object's file name, or nothing if it is not the project's."""
-    path = _paths.get(name)
-    if path is None:
-        path = os.path.normpath(os.path.join(_START_FOLDER, name))
-        is_own = is_within(path, COPY) and "site-packages" not in path and not name.startswith("<")
-        path = _paths[name] = path if is_own else ""
-    return path
-
-
 def _is_called_by_runner(frame: FrameType) -> bool:
     caller = frame.f_back
-    while caller is not None and not _project_file(caller.f_code.co_filename):
+    while caller is not None and not own_file(caller.f_code.co_filename):
         if str(caller.f_globals.get("__name__")).startswith(("_pytest.", "unittest.case", "unittest.util")):
             return True
         caller = caller.f_back
@@ -69,19 +56,19 @@ def _note_exception(error: BaseException, traceback: TracebackType | None) -> No
         return
     inner = traceback.tb_next
     while inner is not None:
-        if _project_file(inner.tb_frame.f_code.co_filename):
+        if own_file(inner.tb_frame.f_code.co_filename):
             return
         inner = inner.tb_next
     _raised[traceback.tb_frame.f_code.co_filename, traceback.tb_lineno] = None
 
 
 def _on_raise(code: CodeType, offset: int, error: BaseException) -> None:
-    if _project_file(code.co_filename):
+    if own_file(code.co_filename):
         _note_exception(error, error.__traceback__)
 
 
 def _on_line(code: CodeType, line: int) -> object:
-    if _project_file(code.co_filename):
+    if own_file(code.co_filename):
         if _is_for_report(sys._getframe(1)):
             return None
         lines = _in_functions if code.co_flags & _IS_FUNCTION else _top_level
@@ -90,7 +77,7 @@ def _on_line(code: CodeType, line: int) -> object:
 
 
 def _on_start(code: CodeType, offset: int) -> object:
-    if _project_file(code.co_filename):
+    if own_file(code.co_filename):
         _monitoring.set_local_events(_tool, code, _monitoring.events.LINE)
     return _monitoring.DISABLE
 
@@ -110,24 +97,23 @@ def _trace_top_level(frame: FrameType, event: str, argument: object) -> Tracer:
 
 def _trace_call(frame: FrameType, event: str, argument: object) -> Tracer | None:
     code = frame.f_code
-    path = _paths.get(code.co_filename)
-    if path == "" or (path is None and not _project_file(code.co_filename)) or _is_for_report(frame):
+    path = own_files.get(code.co_filename)
+    if path == "" or (path is None and not own_file(code.co_filename)) or _is_for_report(frame):
         return None
     return _trace_function if code.co_flags & _IS_FUNCTION else _trace_top_level
 
 
-def follow_threads() -> None:
+def follow_threads(threading: Any) -> None:
     """Traces new threads. Importing `threading` for that could hide a module of the project."""
-    set_for_threads = getattr(sys.modules.get("threading"), "settrace", None)
-    if set_for_threads and _tool is None:
-        set_for_threads(_trace_call)
+    if _tool is None and hasattr(threading, "settrace"):
+        threading.settrace(_trace_call)
 
 
 def start() -> None:
     """Called again for each test, since a coverage tool may have replaced the trace."""
     if _tool is None:
         sys.settrace(_trace_call)
-        follow_threads()
+        follow_threads(sys.modules.get("threading"))
     elif _monitoring.get_tool(_tool):
         _monitoring.restart_events()
     else:
@@ -149,6 +135,6 @@ def take() -> dict[str, list[Line]]:
     taken = {}
     for kind, lines in (("lines", _in_functions), ("top-level", _top_level), ("raised", _raised)):
         # Another thread may be adding to them.
-        taken[kind] = [(_paths[name], line) for name, line in list(lines) if line and _paths.get(name)]
+        taken[kind] = [(own_files[name], line) for name, line in list(lines) if line and own_files.get(name)]
         lines.clear()
     return taken

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from tracefix_events import COPY, encode, is_within, write
+from tracefix_events import own_file, report
 from tracefix_serve import LOG, when_serving
 
 TYPE_CHECKING = False
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MOST = 40
-_own_files: dict[str, bool] = {}
 _seen: set[object] = set()
 _latest: list[object] = [None]
 
@@ -34,7 +33,7 @@ def _record(frame: FrameType, error: BaseException, below: Any) -> None:
     _seen.add(key)
     header, *rest = traceback.format_exception(type(error), error, below, chain=False)
     callers = traceback.format_stack(frame.f_back) if frame.f_back else []
-    write(LOG, encode({"kind": "raised", "text": "".join([header, *callers, *rest])}))
+    report(LOG, kind="raised", text="".join([header, *callers, *rest]))
 
 
 def _trace_exceptions(frame: FrameType, event: str, argument: Any) -> Any:
@@ -49,10 +48,7 @@ def _trace_exceptions(frame: FrameType, event: str, argument: Any) -> Any:
 
 
 def _trace_calls(frame: FrameType, _event: str, _argument: Any) -> Any:
-    file = frame.f_code.co_filename
-    if file not in _own_files:
-        _own_files[file] = is_within(file, COPY) and "site-packages" not in file
-    if not _own_files[file]:
+    if not own_file(frame.f_code.co_filename):
         return None
     frame.f_trace_lines = False
     return _trace_exceptions

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 
-from tracefix_events import REPORTS, encode, write
+from tracefix_events import REPORTS, encode, report
 from tracefix_guard import ADDRESSES, GUARDS
-from tracefix_imports import after_import
+from tracefix_hooks import after_import, before_call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-LOG = os.path.join(REPORTS, "server.jsonl")
+LOG = "server.jsonl"
 _THIS_MACHINE = ("", "localhost", "127.0.0.1", "0.0.0.0", "::1", "::")
 
 
@@ -22,7 +22,7 @@ def _moved_port(asked: int) -> int | None:
     """The processes of a run learn from the log where each other's servers went."""
     start = encode({"kind": "listening", "asked": asked})[:-1] + ',"port":'
     try:
-        with open(LOG, encoding="utf-8") as log:
+        with open(os.path.join(REPORTS, LOG), encoding="utf-8") as log:
             return next((int(line[len(start) : -2]) for line in reversed(list(log)) if line.startswith(start)), None)
     except (OSError, ValueError):
         return None
@@ -42,7 +42,7 @@ def _watch_sockets(module: ModuleType) -> None:
         asked = address[1]
         is_ours = "private" in GUARDS and not any(each.endswith(f":{asked}") for each in ADDRESSES)
         bind(self, address if is_ours else (loopback[self.family], 0))
-        write(LOG, encode({"kind": "listening", "asked": asked, "port": self.getsockname()[1]}))
+        report(LOG, kind="listening", asked=asked, port=self.getsockname()[1])
 
     def following_moves(connect: Callable[[Any, Any], object]) -> Callable[[Any, Any], object]:
         def connect_own(self: Any, address: Any) -> object:
@@ -58,17 +58,7 @@ def _watch_sockets(module: ModuleType) -> None:
 
 def when_serving(start: Callable[[], None]) -> None:
     """Calls `start` before each request, in the process that serves it, and not in a reloader."""
-
-    def before_accept(module: ModuleType) -> None:
-        accept = module.socket.accept
-
-        def start_and_accept(self: object) -> object:
-            start()
-            return accept(self)
-
-        module.socket.accept = start_and_accept
-
-    after_import("socket", before_accept)
+    after_import("socket", lambda module: before_call(module.socket, "accept", lambda _: start()))
     # The first accepts in C, and the second starts its threads beforehand.
     after_import("uvloop", lambda _: start())
     after_import("waitress.task", lambda _: start())

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
 from tracefix_describe import describe
-from tracefix_events import COPY, is_within
+from tracefix_events import own_file
 from tracefix_previews import message_of, preview_of_definition
 from tracefix_static import base_named, name_of
 
@@ -22,15 +21,10 @@ _MOST_VARIABLES = 60
 _MOST_CAUSES = 5
 _IS_FUNCTION = 1  # inspect.CO_OPTIMIZED
 _OWN_REFERENCES = 3  # The frame's, the probe's and that of the call which counts. A fourth is the program's.
-_START_FOLDER = os.getcwd()
 
 
 def _field(error: BaseException, name: str) -> Any:
     return BaseException.__dict__[name].__get__(error)
-
-
-def _file_of(frame: FrameType) -> str:
-    return os.path.normpath(os.path.join(_START_FOLDER, frame.f_code.co_filename))
 
 
 def user_frames(error: BaseException) -> list[tuple[FrameType, int]]:
@@ -38,8 +32,7 @@ def user_frames(error: BaseException) -> list[tuple[FrameType, int]]:
     frames = []
     entry = _field(error, "__traceback__")
     while entry is not None:
-        name = entry.tb_frame.f_code.co_filename
-        if not name.startswith("<") and "site-packages" not in name and is_within(_file_of(entry.tb_frame), COPY):
+        if own_file(entry.tb_frame.f_code.co_filename):
             frames.append((entry.tb_frame, entry.tb_lineno or 1))
         entry = entry.tb_next
     return frames[:_OUTER_FRAMES] + frames[_OUTER_FRAMES:][-_INNER_FRAMES:]
@@ -76,7 +69,7 @@ def _one(error: BaseException) -> Node:
         "message": message_of(error),
         "frames": [
             {
-                "file": _file_of(frame),
+                "file": own_file(frame.f_code.co_filename),
                 "line": line,
                 "function": frame.f_code.co_name,
                 "variables": describe(_variables(frame), index == len(frames) - 1),

@@ -1,17 +1,19 @@
-"""Records the project's lines that each test executes. It is a pytest plugin as well.
-
-PYTEST_DONT_REWRITE, or pytest would warn that this module is imported already.
-"""
+"""Records the project's lines that each test executes. It is a pytest plugin as well."""
 
 from __future__ import annotations
 
 import atexit
 import os
-import sys
 import time
 
+import tracefix_events
 import tracefix_lines
-from tracefix_events import REPORTS, encode, write
+from tracefix_events import REPORTS, getpid
+from tracefix_hooks import add_pytest_plugin, after_import, before_call
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
 
 # A process that a test starts works for that test.
 _OWNER = "TRACEFIX_SPECTRUM_OWNER"
@@ -21,14 +23,13 @@ _inherited = os.environ.get(_OWNER, "")
 _wanted = [title for title in os.environ.get("TRACEFIX_SPECTRUM_WANTED", "").split("\n") if title]
 # Past this much time in tests, only those that are known to fail are worth slowing down.
 _ALLOWANCE_SECONDS = 15.0
-_FOLDER = os.path.join(REPORTS, "spectrum")
 
 # Tests replace the attributes of these modules, so the real ones are kept.
-_getpid, _environ, _clock = os.getpid, os.environ, time.process_time
+_environ, _clock = os.environ, time.process_time
 
 
 def _record(**fields: object) -> None:
-    write(f"{_FOLDER}{os.sep}python-{_getpid()}.jsonl", encode(fields))
+    tracefix_events.report(f"spectrum/python-{getpid()}.jsonl", **fields)
 
 
 class _Tests:
@@ -53,7 +54,7 @@ class _Tests:
             return False
         self.flush()
         self.count += 1
-        self.current, self.name, self.status = f"{_getpid()}-{self.count}", name, "passed"
+        self.current, self.name, self.status = f"{getpid()}-{self.count}", name, "passed"
         _environ[_OWNER], _environ[_TEST] = self.current, ascii(name) if "\0" in name else name
         if self.spent < _ALLOWANCE_SECONDS or any(title in name for title in _wanted):
             tracefix_lines.start()
@@ -94,8 +95,7 @@ def pytest_runtest_logfinish() -> None:
     _tests.end()
 
 
-def _watch_unittest(result_class: type) -> None:
-    start, stop = vars(result_class)["startTest"], vars(result_class)["stopTest"]
+def _watch_unittest(module: ModuleType) -> None:
     running: list[tuple[object, int, int]] = []
 
     def tally(result: object) -> tuple[int, int]:
@@ -104,40 +104,24 @@ def _watch_unittest(result_class: type) -> None:
         )
         return failures + errors, skipped + expected
 
-    def start_test(self: object, test: object) -> None:
-        start(self, test)
+    def start_test(result: object, test: object) -> None:
         if _tests.begin(getattr(test, "id", lambda: "")()):
-            running.append((test, *tally(self)))
+            running.append((test, *tally(result)))
 
-    def stop_test(self: object, test: object) -> None:
+    def stop_test(result: object, test: object) -> None:
         if running and running[-1][0] is test:
-            (_, failed, skipped), now = running.pop(), tally(self)
+            (_, failed, skipped), now = running.pop(), tally(result)
             _tests.note("failed" if now[0] > failed else "skipped" if now[1] > skipped else "passed")
             _tests.end()
-        stop(self, test)
 
-    for name, method in (("startTest", start_test), ("stopTest", stop_test)):
-        setattr(result_class, name, method)
-
-
-class _ImportWatcher:
-    """A finder that finds nothing. unittest imports more after the module of its results."""
-
-    done = False
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        result_class = getattr(sys.modules.get("unittest.result"), "TestResult", None)
-        if result_class is not None and not self.done:
-            self.done = True
-            _watch_unittest(result_class)
-        tracefix_lines.follow_threads()
+    before_call(module.TestResult, "startTest", start_test)
+    before_call(module.TestResult, "stopTest", stop_test)
 
 
 def install() -> None:
-    os.makedirs(_FOLDER, exist_ok=True)
-    plugins = [name for name in os.environ.get("PYTEST_PLUGINS", "").split(",") if name]
-    if __name__ not in plugins:
-        os.environ["PYTEST_PLUGINS"] = ",".join([*plugins, __name__])
-    sys.meta_path.insert(0, _ImportWatcher())
+    os.makedirs(os.path.join(REPORTS, "spectrum"), exist_ok=True)
+    add_pytest_plugin(__name__)
+    after_import("unittest.result", _watch_unittest)
+    after_import("threading", tracefix_lines.follow_threads)
     atexit.register(_tests.flush)
     tracefix_lines.start()

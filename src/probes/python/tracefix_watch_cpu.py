@@ -8,6 +8,7 @@ import os
 import sys
 
 import tracefix_watching as watching
+from tracefix_events import encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ class Samples:
             stacks = list(self.stacks.items())
             report = {"language": "python", "final": final, "cpuMs": self.cpu * 1000, "rows": _rows(stacks)}
             watching.save("prof", marshal.dumps(_pstats(stacks)), after_waiting)
-            watching.save("json", watching.to_json(report).encode("utf-8", "replace"), after_waiting)
+            watching.save("json", encode(report).encode("utf-8", "replace"), after_waiting)
 
 
 def _rows(stacks: Stacks) -> list[object]:

@@ -80,10 +80,10 @@ def _tasks() -> list[dict[str, object]]:
 
 
 def _threads() -> list[dict[str, object]]:
-    known = getattr(sys.modules.get("threading"), "_active", {})
     stacks = []
     for ident, frame in list(watching.program_frames().items())[-_MOST_STACKS:]:
-        name = getattr(known.get(ident), "name", "MainThread" if watching.is_main(ident) else f"Thread {ident}")
+        unnamed = "MainThread" if watching.is_main(ident) else f"Thread {ident}"
+        name = getattr(watching.known_thread(ident), "name", unnamed)
         cpu = watching.thread_cpu(ident)
         stack = {"id": str(ident), "name": str(name), "kind": "thread", "cpuMs": cpu and cpu * 1000}
         stacks.append({**stack, **_describe(watching.frames_of(frame))})

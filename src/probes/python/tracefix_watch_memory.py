@@ -6,10 +6,10 @@ import _operator
 import _tracemalloc
 import atexit
 import gc
-import os
 import sys
 
 import tracefix_watching as watching
+from tracefix_events import STANDARD_LIBRARY, encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class Snapshots:
             self.spent += watching.thread_time() - before
             if final or dumps:
                 _save_dump(traces)
-            watching.save("json", watching.to_json({"language": "python", "final": final}).encode())
+            watching.save("json", encode({"language": "python", "final": final}).encode())
 
     def take_until_told(self) -> None:
         while not self.finished:
@@ -80,13 +80,12 @@ def _rows(traces: Any) -> list[object]:
 
 def _save_dump(traces: Any) -> None:
     # The library goes first, in case the project has a module with one of the names that pickle imports.
-    library = os.path.dirname(os.__file__)
-    sys.path.insert(0, library)
+    sys.path.insert(0, STANDARD_LIBRARY)
     try:
         import pickle
         import tracemalloc
     finally:
-        sys.path.remove(library)
+        sys.path.remove(STANDARD_LIBRARY)
     watching.save("tracemalloc", pickle.dumps(tracemalloc.Snapshot(traces, FRAMES)))
 
 

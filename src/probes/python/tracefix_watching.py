@@ -7,6 +7,8 @@ import os
 import sys
 import time
 
+from tracefix_events import STANDARD_LIBRARY, encode, getpid
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -18,8 +20,9 @@ _PROBES = os.path.dirname(__file__) + os.sep
 # Tests and gevent replace these, so the real ones are kept.
 sleep, now, process_time, thread_time = time.sleep, time.time, time.process_time, time.thread_time
 get_ident, new_lock, _start_thread = _thread.get_ident, _thread.allocate_lock, _thread.start_new_thread
-_open, _write, _close, _replace, _access, getpid = os.open, os.write, os.close, os.replace, os.access, os.getpid
+_open, _write, _close, _replace, _access = os.open, os.write, os.close, os.replace, os.access
 _own_files: dict[str, bool] = {}
+_main = [get_ident()]
 
 
 def aim(folder: str, root: str) -> None:
@@ -30,7 +33,7 @@ def aim(folder: str, root: str) -> None:
 def is_own(file: str) -> bool:
     """Whether a code object's file is the user's own."""
     if file not in _own_files:
-        is_library = file.startswith(("<", _PROBES, os.path.dirname(os.__file__) + os.sep))
+        is_library = file.startswith(("<", _PROBES, STANDARD_LIBRARY + os.sep))
         real = "" if is_library else os.path.normcase(os.path.realpath(file))
         in_environment = sys.prefix != sys.base_prefix and real.startswith(os.path.join(sys.prefix, "bin", ""))
         _own_files[file] = real.startswith(_places["root"]) and not ("-packages" + os.sep in real or in_environment)
@@ -47,43 +50,34 @@ def frames_of(innermost: FrameType | None) -> list[FrameType]:
     return frames[::-1]
 
 
+def known_thread(ident: int) -> object:
+    """Its `threading.Thread`, if it has one."""
+    return getattr(sys.modules.get("threading"), "_active", {}).get(ident)
+
+
 def program_frames() -> dict[int, FrameType]:
     """The innermost frame of each thread but this one and a debugger's."""
-    known = getattr(sys.modules.get("threading"), "_active", {})
     return {
         ident: frame
         for ident, frame in sys._current_frames().items()
-        if ident != get_ident() and not hasattr(known.get(ident), "is_pydev_daemon_thread")
+        if ident != get_ident() and not hasattr(known_thread(ident), "is_pydev_daemon_thread")
     }
 
 
 def thread_cpu(ident: int) -> float | None:
     """A thread's CPU time in seconds, where the system tells it."""
-    thread = getattr(sys.modules.get("threading"), "_active", {}).get(ident)
-    native = getattr(thread, "native_id", None) or (getpid() if ident == _main[0] else None)
+    native = getpid() if is_main(ident) else getattr(known_thread(ident), "native_id", None)
     if sys.platform != "linux" or native is None:
         return None
     try:
         # The clock is named by the kernel's id: `pthread_getcpuclockid` can crash on a thread that has just ended.
-        return time.clock_gettime((~(getpid() if ident == _main[0] else native) << 3) | 6)
+        return time.clock_gettime((~native << 3) | 6)
     except OSError:
         return None
 
 
 def is_main(ident: int) -> bool:
     return ident == _main[0]
-
-
-def to_json(value: object) -> str:
-    if isinstance(value, dict):
-        return "{" + ",".join(f"{to_json(key)}:{to_json(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, (list, tuple)):
-        return "[" + ",".join(map(to_json, value)) + "]"
-    if isinstance(value, str):
-        if value.isprintable() and '"' not in value and "\\" not in value:
-            return f'"{value}"'
-        return '"' + "".join(f"\\u{ord(char):04x}" if char < " " or char in '"\\' else char for char in value) + '"'
-    return "null" if value is None else repr(value).lower()
 
 
 def path_of(extension: str) -> str:
@@ -107,7 +101,7 @@ def _write_all(extension: str, data: bytes, after_waiting: Callable[[], None] = 
 
 
 def append(record: dict[str, object]) -> None:
-    _write_all("jsonl", (to_json(record) + "\n").encode("utf-8", "replace"))
+    _write_all("jsonl", (encode(record) + "\n").encode("utf-8", "replace"))
 
 
 def save(extension: str, data: bytes, after_waiting: Callable[[], None] = lambda: None) -> None:
@@ -119,10 +113,6 @@ def save(extension: str, data: bytes, after_waiting: Callable[[], None] = lambda
 
 def is_told_to_stop() -> bool:
     return _access(_places["folder"] + os.sep + "stop", os.F_OK)
-
-
-# A debugger may import this on any thread.
-_main = [getattr(getattr(sys.modules.get("threading"), "_main_thread", None), "ident", get_ident())]
 
 
 def run_beside(work: Callable[[], None], in_child: Callable[[], None] | None = None) -> None:
@@ -145,3 +135,11 @@ def run_beside(work: Callable[[], None], in_child: Callable[[], None] | None = N
     _start_thread(guarded, ())
     if in_child and hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=lambda: start_in_child(in_child))
+
+
+def install() -> None:
+    """Starts the probe that TRACEFIX_WATCH names: `hang`, `cpu` or `memory`."""
+    folder = os.environ["TRACEFIX_WATCH_FOLDER"]
+    if os.path.isdir(folder):
+        aim(folder, os.environ["TRACEFIX_WATCH_ROOT"])
+        __import__(f"tracefix_watch_{os.environ['TRACEFIX_WATCH']}").install()

@@ -1,10 +1,12 @@
-"""Stops where an exception ended the program or failed a test, with its frames intact."""
+"""Stops where an exception ended the program or failed a test, with its frames intact. It is a pytest plugin."""
 
 from __future__ import annotations
 
 import sys
 import threading
 from typing import Any
+
+from tracefix_hooks import add_pytest_plugin, after_import, before_call
 
 
 def stop_at(error: BaseException) -> None:
@@ -40,30 +42,24 @@ def stop_only_once(debugger: Any) -> None:
     debugger.do_stop_on_unhandled_exception = stop_if_new
 
 
-def _watch_unittest(result: Any) -> None:
-    def watched(add: Any) -> Any:
-        def add_after_stop(self: Any, test: Any, details: Any) -> Any:
-            stop_at(details[1])
-            return add(self, test, details)
+def pytest_exception_interact(call: Any) -> None:
+    """pytest catches every exception, so only it can tell which of them failed a test."""
+    error = call.excinfo.value
+    stop_at(error.__cause__ if type(error).__name__ == "CollectError" and error.__cause__ else error)
 
-        return add_after_stop
 
-    result.addError = watched(result.addError)
-    result.addFailure = watched(result.addFailure)
+def _watch_unittest(module: Any) -> None:
+    for method in ("addError", "addFailure"):
+        before_call(module.TestResult, method, lambda _result, _test, details: stop_at(details[1]))
+
+
+def _audit(event: str, arguments: tuple[Any, ...]) -> None:
+    # Unlike sys.excepthook, this cannot be replaced by the program.
+    if event == "sys.excepthook":
+        stop_at(arguments[2])
 
 
 def install() -> None:
-    unittest_watched = False
-
-    def audit(event: str, arguments: tuple[Any, ...]) -> None:
-        nonlocal unittest_watched
-        # Unlike sys.excepthook, this cannot be replaced by the program.
-        if event == "sys.excepthook":
-            stop_at(arguments[2])
-        elif event == "import" and not unittest_watched:
-            result = getattr(sys.modules.get("unittest.result"), "TestResult", None)
-            if result is not None:
-                unittest_watched = True
-                _watch_unittest(result)
-
-    sys.addaudithook(audit)
+    sys.addaudithook(_audit)
+    add_pytest_plugin(__name__)
+    after_import("unittest.result", _watch_unittest)

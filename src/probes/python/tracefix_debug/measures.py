@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _tracemalloc as tracemalloc
 import atexit
 import gc
 import json
@@ -10,28 +11,40 @@ import sys
 import threading
 import time
 
+import tracefix_watch_cpu
+import tracefix_watch_memory
+import tracefix_watching as watching
+
 _started_at = time.monotonic()
-_profiled_process: int | None = None
-
-# Loaded before debugpy connects, and so before it starts to trace every new thread, which the sampler's would be.
-sys.path.insert(0, os.path.dirname(os.path.dirname(__file__)))
-_profiles = __import__("tracefix_watch_session")
-del sys.path[0]
-
-snapshot_memory = _profiles.snapshot_memory
+# The running CPU profile with its folder and root, by process: a forked child has none.
+_cpu_profiles: dict[int, tuple[tracefix_watch_cpu.Samples, str, str]] = {}
 
 
 def start_cpu(folder: str, root: str) -> None:
-    global _profiled_process
-    _profiles.start_cpu(folder, root)
-    _profiled_process = os.getpid()
+    samples, process = tracefix_watch_cpu.Samples(), os.getpid()
+    profile = _cpu_profiles[process] = samples, folder, root
+
+    def sample() -> None:
+        while _cpu_profiles.get(process) is profile:
+            samples.take()
+            watching.sleep(tracefix_watch_cpu.INTERVAL)
+
+    watching.run_beside(sample)
 
 
 def stop_cpu() -> None:
-    global _profiled_process
-    if _profiled_process == os.getpid():
-        _profiled_process = None
-        _profiles.stop_cpu()
+    if os.getpid() in _cpu_profiles:
+        samples, folder, root = _cpu_profiles.pop(os.getpid())
+        watching.aim(folder, root)
+        samples.save()
+
+
+def snapshot_memory(folder: str, root: str) -> None:
+    """Python traces only what is allocated after the first call."""
+    watching.aim(folder, root)
+    if not tracemalloc.is_tracing():
+        tracemalloc.start(tracefix_watch_memory.FRAMES)
+    tracefix_watch_memory.Snapshots().take(final=False, dumps=True)
 
 
 def _resident_bytes() -> int | None:
@@ -43,8 +56,6 @@ def _resident_bytes() -> int | None:
 
 
 def write_metrics(file: str) -> None:
-    import tracemalloc
-
     times = os.times()
     threads = [thread for thread in threading.enumerate() if not hasattr(thread, "is_pydev_daemon_thread")]
     metrics = {

@@ -1,4 +1,4 @@
-"""Reports each result of unittest, which has no machine-readable report of its own."""
+"""Has each test's result reported: by pytest in its own report, and here for unittest, which has none."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ import os
 import sys
 
 from tracefix_events import record
+from tracefix_hooks import after_import, before_call
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import ModuleType
 
 # Each is given the exception and the name of a test that failed.
 failure_observers: list[Callable[[object, str], None]] = []
@@ -22,7 +24,6 @@ _STATUSES = {
     "addSkip": "skipped",
     "addExpectedFailure": "skipped",
 }
-_installed = False
 
 
 def _report(test: object, status: str, details: tuple[object, ...]) -> None:
@@ -47,27 +48,32 @@ def _report(test: object, status: str, details: tuple[object, ...]) -> None:
     )
 
 
-def _wrap(result_class: type, method: str, status: str) -> None:
-    original = getattr(result_class, method)
-
-    def report_and_call(self: object, test: object, *details: object, **named: object) -> object:
+def _reporter(method: str) -> Callable[..., None]:
+    def report(_result: object, test: object, *details: object, **_: object) -> None:
         passing_subtest = method == "addSubTest" and details[-1:] == (None,)
         if not passing_subtest:
-            _report(test, status, details)
-        return original(self, test, *details, **named)
+            _report(test, _STATUSES[method], details)
 
-    setattr(result_class, method, report_and_call)
+    return report
 
 
-def install_if_loaded() -> None:
-    """Called at each import. unittest imports more after the module that holds its results."""
-    global _installed
-    if _installed:
-        return
-    result_class = getattr(sys.modules.get("unittest.result"), "TestResult", None)
-    if result_class is None:
-        return
-    _installed = True
+def _watch_unittest(module: ModuleType) -> None:
     if "PYTEST_CURRENT_TEST" not in os.environ and "_pytest" not in sys.modules:
-        for method, status in _STATUSES.items():
-            _wrap(result_class, method, status)
+        for method in _STATUSES:
+            before_call(module.TestResult, method, _reporter(method))
+
+
+def _keep_report_plugin(module: ModuleType) -> None:
+    """`-p no:junitxml` may come from the command, a variable or any config file, and each passes through here."""
+    consider = module.PytestPluginManager.consider_pluginarg
+
+    def consider_others(self: object, argument: str) -> None:
+        if argument != "no:junitxml":
+            consider(self, argument)
+
+    module.PytestPluginManager.consider_pluginarg = consider_others
+
+
+def install() -> None:
+    after_import("unittest.result", _watch_unittest)
+    after_import("_pytest.config", _keep_report_plugin)

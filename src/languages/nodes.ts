@@ -6,6 +6,20 @@ export interface Span {
   readonly end: number;
 }
 
+/** Offsets into a file's text. */
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+export function rangeOf(node: SyntaxNode): Range {
+  return { start: node.startIndex, end: node.endIndex };
+}
+
+export function holdsRange(outer: Range, inner: Range): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end;
+}
+
 export function spanOf(node: SyntaxNode): Span {
   const { row, column } = node.endPosition;
   const start = node.startPosition.row + 1;

@@ -1,9 +1,10 @@
 import path from 'node:path';
-import type { SyntaxNode } from './syntax';
 import { firstProjectFile, foldersAbove, readProjectFile } from '../files/read';
-import { childrenOf, descendantsOf, field, spanOf } from './nodes';
+import type { Import } from './imports';
 import { asTable, asText, parseManifest } from './manifest';
-import type { Import, LanguageSupport } from './support';
+import { childrenOf, descendantsOf, field, spanOf } from './nodes';
+import type { LanguageSupport } from './support';
+import type { SyntaxNode } from './syntax';
 
 export const rust: LanguageSupport = {
   name: 'rust',

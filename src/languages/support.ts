@@ -1,17 +1,8 @@
 import type { Project } from '../system/project';
-import type { Grammar, SyntaxNode } from './syntax';
-import type { Language } from './names';
-import type { Span } from './nodes';
+import type { Import, ImportStatement } from './imports';
 import type { Importer, InstalledPackage } from './installed';
-
-/** One name that an import statement brings in. */
-export interface Import extends Span {
-  readonly module: string;
-  /** The name in the module. Absent when the module itself is bound, or all its names. */
-  readonly imported?: string;
-  /** The name in this file. `*` takes every name, and absent takes none. */
-  readonly local?: string;
-}
+import type { Language } from './names';
+import type { Grammar, SyntaxNode } from './syntax';
 
 export type NodeKind =
   | 'function'
@@ -59,7 +50,9 @@ export interface LanguageSupport {
   namesOf(node: SyntaxNode): string[];
   /** The names of a class's bases, as written. */
   basesOf(node: SyntaxNode): string[];
-  importsOf(root: SyntaxNode): Import[];
+  /** A language reads its imports with one of these two. The rules can edit only statements. */
+  readonly importsOf?: (root: SyntaxNode) => Import[];
+  readonly importStatementsOf?: (root: SyntaxNode) => ImportStatement[];
   /** The project files that an import of `module` in `file` loads. Empty for a library. */
   resolve(project: Project, file: string, module: string): Promise<string[]>;
   /** The module that an imported name would be, where it can be one, as in `from shop import cart`. */

@@ -1,13 +1,13 @@
 import path from 'node:path';
-import type { Project } from '../../system/project';
-import { remember } from '../../system/remember';
 import { listFiles } from '../../files/listing';
 import { readProjectFile } from '../../files/read';
-import { linesOf, wordPattern } from '../../system/text';
-import { TextSearch } from './text-search';
 import { languageOf } from '../../languages';
-import type { Import } from '../../languages/support';
+import type { Import } from '../../languages/imports';
+import type { Project } from '../../system/project';
+import { remember } from '../../system/remember';
+import { linesOf, wordPattern } from '../../system/text';
 import { readOutline, type Definition, type Outline } from './outline';
+import { TextSearch } from './text-search';
 
 export interface SourceFile extends Outline {
   readonly path: string;

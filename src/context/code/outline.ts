@@ -1,7 +1,8 @@
-import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import { languageOf, typesIn } from '../../languages';
-import type { Import, LanguageSupport } from '../../languages/support';
+import { importsIn, type Import, type ImportStatement } from '../../languages/imports';
 import { childrenOf, spanOf, type Span } from '../../languages/nodes';
+import type { LanguageSupport } from '../../languages/support';
+import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 
 export interface Definition extends Span {
   readonly kind: 'function' | 'class' | 'variable';
@@ -17,6 +18,7 @@ export interface Outline {
   /** In order of their start, so a holder comes before what it holds. */
   readonly definitions: readonly Definition[];
   readonly imports: readonly Import[];
+  readonly importStatements: readonly ImportStatement[];
   readonly topLevelStatements: readonly Span[];
 }
 
@@ -25,12 +27,16 @@ export async function readOutline(file: string, text: string): Promise<Outline> 
   const language = languageOf(file);
   const outline =
     language &&
-    (await withSyntaxTree(file, text, (root) => ({
-      definitions: readDefinitions(root, language),
-      imports: language.importsOf(root),
-      topLevelStatements: childrenOf(root).map(spanOf),
-    })));
-  return outline ?? { definitions: [], imports: [], topLevelStatements: [] };
+    (await withSyntaxTree(file, text, (root) => {
+      const importStatements = language.importStatementsOf?.(root) ?? [];
+      return {
+        definitions: readDefinitions(root, language),
+        imports: language.importsOf?.(root) ?? importStatements.flatMap(importsIn),
+        importStatements,
+        topLevelStatements: childrenOf(root).map(spanOf),
+      };
+    }));
+  return outline ?? { definitions: [], imports: [], importStatements: [], topLevelStatements: [] };
 }
 
 function readDefinitions(root: SyntaxNode, language: LanguageSupport): Definition[] {

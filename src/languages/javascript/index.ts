@@ -1,10 +1,11 @@
-import type { SyntaxNode } from '../syntax';
 import { wordPattern } from '../../system/text';
-import { ancestorOf, childrenOf, descendantsOf, field, spanOf, unquote } from '../nodes';
 import { findNodePackage } from '../installed';
+import { childrenOf, descendantsOf, field } from '../nodes';
+import { assignmentPattern, type LanguageSupport } from '../support';
+import type { SyntaxNode } from '../syntax';
+import { readScriptImports } from './imports';
 import { resolveScriptModule } from './modules';
 import { packageNameOf, parsePackageJson } from './package-json';
-import { assignmentPattern, type Import, type LanguageSupport } from '../support';
 
 export const javascript: LanguageSupport = {
   name: 'javascript',
@@ -51,10 +52,7 @@ export const javascript: LanguageSupport = {
     if (!first || first.type === 'implements_clause') return [];
     return [(first.type === 'extends_clause' ? field(first, 'value') : first)?.text.split('<')[0] ?? ''];
   },
-  importsOf: (root) => [
-    ...descendantsOf(root, 'import_statement', 'export_statement').flatMap(readStatement),
-    ...descendantsOf(root, 'call_expression').flatMap(readRequire),
-  ],
+  importStatementsOf: readScriptImports,
   resolve: resolveScriptModule,
   definitionPattern: (word) =>
     String.raw`\b(?:class|function|const|let|var|enum|type|interface|exports)[\s*.]+${word}|${assignmentPattern(word)}`,
@@ -92,56 +90,4 @@ function namesOf(node: SyntaxNode): string[] {
     return target.type.endsWith('_pattern') ? bound.map(({ text }) => text) : [target.text];
   });
   return isDefault ? [...names, 'default'] : names;
-}
-
-function readStatement(statement: SyntaxNode): Import[] {
-  const source = field(statement, 'source');
-  if (!source) return [];
-  const base = { ...spanOf(statement), module: unquote(source) };
-  const named = descendantsOf(statement, 'import_specifier', 'export_specifier').map((item) => ({
-    ...base,
-    imported: field(item, 'name')?.text,
-    local: (field(item, 'alias') ?? field(item, 'name'))?.text,
-  }));
-  const whole = descendantsOf(statement, 'namespace_import', 'namespace_export').map((item) => ({
-    ...base,
-    local: childrenOf(item)[0]?.text,
-  }));
-  const defaults = childrenOf(descendantsOf(statement, 'import_clause')[0])
-    .filter((item) => item.type === 'identifier')
-    .map((item) => ({ ...base, imported: 'default', local: item.text }));
-  const all = [...defaults, ...whole, ...named];
-  return all.length > 0 ? all : [statement.type === 'export_statement' ? { ...base, local: '*' } : base];
-}
-
-/** The module that a `require('x')` or `import('x')` call loads. */
-export function requiredModule(call: SyntaxNode | undefined): string | undefined {
-  const callee = call?.type === 'call_expression' ? field(call, 'function') : undefined;
-  if (callee?.type !== 'import' && !(callee?.type === 'identifier' && callee.text === 'require')) return undefined;
-  const [argument] = childrenOf(field(call, 'arguments'));
-  return argument?.type === 'string' ? unquote(argument) : undefined;
-}
-
-function readRequire(call: SyntaxNode): Import[] {
-  const module = requiredModule(call);
-  if (module === undefined) return [];
-  const statement = ancestorOf(call, ['lexical_declaration', 'variable_declaration', 'expression_statement']);
-  const base = { ...spanOf(statement ?? call), module };
-  const member = call.parent?.type === 'member_expression' ? call.parent : undefined;
-  const holder = (member ?? (call.parent?.type === 'await_expression' ? call.parent : call)).parent;
-  if (!member && (field(holder, 'left')?.text === 'module.exports' || holder?.type === 'spread_element')) {
-    return [{ ...base, local: '*' }];
-  }
-  const target = holder?.type === 'variable_declarator' ? field(holder, 'name') : undefined;
-  return namesTaken(target, member).map((names) => ({ ...base, ...names }));
-}
-
-/** What a declaration's `target` takes from a required module, or from one `member` of it. */
-function namesTaken(target?: SyntaxNode, member?: SyntaxNode): Pick<Import, 'imported' | 'local'>[] {
-  if (target?.type === 'identifier') return [{ imported: field(member, 'property')?.text, local: target.text }];
-  if (target?.type !== 'object_pattern' || member) return [{}];
-  return childrenOf(target).map((item) => ({
-    imported: (field(item, 'key') ?? field(item, 'left') ?? item).text,
-    local: (field(item, 'value') ?? field(item, 'left') ?? item).text,
-  }));
 }

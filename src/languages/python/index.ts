@@ -1,12 +1,12 @@
 import path from 'node:path';
-import type { Project } from '../../system/project';
-import type { SyntaxNode } from '../syntax';
 import { listFiles } from '../../files/listing';
 import { firstProjectFile, foldersAbove, sharedFolders } from '../../files/read';
-import { childrenOf, descendantsOf, field, spanOf } from '../nodes';
+import type { Project } from '../../system/project';
 import { findPythonPackage } from '../installed';
 import { asTable, parseManifest } from '../manifest';
-import { assignmentPattern, type Import, type LanguageSupport } from '../support';
+import { childrenOf, field } from '../nodes';
+import { assignmentPattern, type LanguageSupport } from '../support';
+import { readPythonImports } from './imports';
 
 export const python: LanguageSupport = {
   name: 'python',
@@ -40,7 +40,7 @@ export const python: LanguageSupport = {
     childrenOf(field(node, 'superclasses'))
       .filter((base) => base.type !== 'keyword_argument')
       .map((base) => (base.type === 'subscript' ? field(base, 'value') : base)?.text ?? ''),
-  importsOf: (root) => descendantsOf(root, 'import_statement', 'import_from_statement').flatMap(readImport),
+  importStatementsOf: readPythonImports,
   resolve,
   submodule: (module, name) => (module.endsWith('.') ? module + name : `${module}.${name}`),
   definitionPattern: (word) => String.raw`\b(?:def|class|type)\s+${word}|${assignmentPattern(word)}`,
@@ -56,19 +56,6 @@ export const python: LanguageSupport = {
     return manifests.some((name) => read(name) !== undefined) ? 'project' : undefined;
   },
 };
-
-function readImport(statement: SyntaxNode): Import[] {
-  const span = spanOf(statement);
-  const from = field(statement, 'module_name');
-  return childrenOf(statement)
-    .filter((item) => item.id !== from?.id)
-    .map((item) => {
-      const name = (field(item, 'name') ?? item).text;
-      const local = field(item, 'alias')?.text ?? name;
-      if (!from) return { ...span, module: name, local };
-      return { ...span, module: from.text, local, ...(item.type === 'wildcard_import' ? {} : { imported: name }) };
-    });
-}
 
 async function resolve(project: Project, file: string, module: string): Promise<string[]> {
   const dots = /^\.*/.exec(module)?.[0].length ?? 0;

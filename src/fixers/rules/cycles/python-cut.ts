@@ -1,20 +1,20 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
-import { ancestorOf, descendantsOf } from '../../../languages/nodes';
+import type { ImportStatement } from '../../../languages/imports';
+import { ancestorOf, descendantsOf, holdsRange, rangeOf, type Range } from '../../../languages/nodes';
 import { withSyntaxTree } from '../../../languages/syntax';
-import { insertBelow, rangeOf, removeLines, replace, type Range } from '../imports/answers';
-import { runsWhenImported } from '../imports/python/project-modules';
+import { indentAt, insert, insertBelow, replace } from '../imports/answers';
+import { deferImports } from '../imports/python/defer-imports';
+import { isListedInAll, runsWhenImported } from '../imports/python/project-modules';
 import type { SearchPath } from '../imports/python/search-path';
-import { statementsOf, type ImportedName, type Statement } from '../imports/python/statements';
-import { addImport, deferImports, importText, moveOut, type Origin } from '../imports/python/writing';
-import { boundUses } from '../imports/uses';
+import { addImport, importOrigin, importText, moveOut, type Move, type Origin } from '../imports/python/writing';
+import { importedUses, sitesIn, type ImportSite } from '../imports/sites';
 import type { Replacement } from '../rule';
 import { listNames } from '../spelling/weigh';
 import type { Cut } from './cheapest-cut';
-import { importChain, loadedBy } from './graph';
+import { importChain, isEager, loadedBy } from './graph';
 
-interface Link {
-  readonly statement: Statement;
-  readonly item: ImportedName;
+/** An imported name that loads the next file of the cycle. */
+interface Link extends ImportSite {
   readonly origin: Origin;
   /** The annotations that hold it. */
   readonly annotations: readonly Range[];
@@ -34,7 +34,7 @@ export async function cutPythonImport(
   // Where the cycle closes, a plain `import` of the unfinished module does no harm.
   const named = all.filter(({ origin }) => origin.name !== undefined);
   const links = isFailing && named.length > 0 ? named : all;
-  if (links.length === 0 || links.some(({ statement, item }) => statement.timing !== 'load' || item.name === '*'))
+  if (links.length === 0 || links.some(({ statement, item }) => !statement.isTopLevel || item.local === '*'))
     return undefined;
   // From outside a package, naming one of its modules would still load its `__init__.py`.
   const isOwnPackage = next.endsWith('/__init__.py') && file.path.startsWith(next.slice(0, -'__init__.py'.length));
@@ -46,7 +46,7 @@ export async function cutPythonImport(
   const typed = links.filter(
     ({ item, annotations }) => annotations.length > 0 || isInQuotedAnnotation(file, item.local),
   );
-  const replacements = [...deferred.replacements, ...(await takeOut(file, links, typed))];
+  const replacements = [...deferred.replacements, ...takeOut(file, links, typed)];
   const { functions } = deferred;
   if (functions.length === 0) {
     const how =
@@ -69,32 +69,20 @@ export async function cutPythonImport(
 }
 
 async function linksTo(codebase: Codebase, file: SourceFile, next: string): Promise<Link[]> {
-  const read = await withSyntaxTree(file.path, file.text, (root) =>
+  const types = await withSyntaxTree(file.path, file.text, (root) =>
     descendantsOf(root, 'type')
       .filter((node) => !ancestorOf(node, ['type']))
       .map(rangeOf),
   );
   const links: Link[] = [];
-  for (const statement of await statementsOf(file)) {
-    for (const item of statement.timing === 'call' || statement.timing === 'typing' ? [] : statement.names) {
-      const { name, alias } = item;
-      const origin = statement.from ? { module: statement.from.text, name, alias } : { module: name, alias };
-      const loaded = await loadedBy(codebase, file, { start: 0, end: 0, module: origin.module, imported: origin.name });
-      if (!loaded.includes(next)) continue;
-      const prefix = alias ?? name;
-      const all = (await boundUses(file, statement, item.local)).filter(({ start }) =>
-        file.text.startsWith(prefix, start),
-      );
-      const holds = (range: Range, use: Range): boolean => range.start <= use.start && use.end <= range.end;
-      const annotations = (read ?? []).filter((range) => all.some((use) => holds(range, use)));
-      links.push({
-        statement,
-        item,
-        origin,
-        annotations,
-        uses: all.filter((use) => !annotations.some((range) => holds(range, use))),
-      });
-    }
+  for (const site of sitesIn(file).filter(({ statement }) => isEager(file, statement))) {
+    const origin = importOrigin(site);
+    const loaded = await loadedBy(codebase, file, { ...site.statement.lines, ...origin, imported: origin.name });
+    if (!loaded.includes(next)) continue;
+    const all = await importedUses(site);
+    const annotations = (types ?? []).filter((range) => all.some((use) => holdsRange(range, use)));
+    const uses = all.filter((use) => !annotations.some((range) => holdsRange(range, use)));
+    links.push({ ...site, origin, annotations, uses });
   }
   return links;
 }
@@ -107,7 +95,7 @@ function isInQuotedAnnotation(file: SourceFile, local: string): boolean {
 async function isPassedOn(codebase: Codebase, file: SourceFile, links: readonly Link[]): Promise<boolean> {
   if (file.path.endsWith('__init__.py')) return true;
   for (const { item } of links) {
-    if (new RegExp(`__all__[^\\])]*['"]${item.local}['"]`).test(file.text)) return true;
+    if (isListedInAll(file, item.local)) return true;
     for (const other of await codebase.mentioning(item.local, file.path)) {
       for (const { module, imported, local } of other.imports) {
         if ((imported === item.local || local === '*') && (await codebase.resolve(other, module)).includes(file.path))
@@ -125,78 +113,52 @@ async function importDirectly(
   file: SourceFile,
   links: readonly Link[],
 ): Promise<Cut | undefined> {
-  const lines = new Map<Link, string>();
+  const moves: Move[] = [];
   for (const link of links) {
-    const { module, name } = link.origin;
-    const found = name === undefined ? undefined : await codebase.find(file, link.item.local);
-    if (
-      !found ||
-      !found.definition.names.includes(name ?? '') ||
-      (await importChain(codebase, found.file.path, file.path))
-    )
-      return undefined;
-    const home = await search.nameFor(file, found.file.path, module.startsWith('.') ? 'relative' : 'absolute');
-    if (home === undefined) return undefined;
-    lines.set(link, importText({ ...link.origin, module: home }));
+    const { origin, item } = link;
+    const found = await codebase.find(file, item.local);
+    if (!found?.definition.names.includes(item.imported)) return undefined;
+    const module = await search.nameFor(file, found.file.path, origin.module);
+    if (module === undefined || (await importChain(codebase, found.file.path, file.path))) return undefined;
+    moves.push({ ...link, to: { ...origin, module } });
   }
-  const replacements = [...new Set(links.map(({ statement }) => statement))].flatMap((statement) => {
-    const own = links.filter((link) => link.statement === statement);
-    return moveOut(
-      file,
-      statement,
-      own.map(({ item }) => item),
-      own.map((link) => lines.get(link) ?? ''),
-    );
-  });
-  return {
-    file,
-    replacements,
-    cost: 0,
-    how: `which now takes ${listNames(links.map(({ item }) => item.local))} from the defining module, not from the package`,
-  };
+  const how = `which now takes ${listNames(links.map(({ item }) => item.local))} from the defining module, not from the package`;
+  return { file, replacements: moveOut(moves), cost: 0, how };
 }
 
 /** Removes the imports from the top of the file. Those that annotations need stay there for a type checker. */
-async function takeOut(file: SourceFile, links: readonly Link[], typed: readonly Link[]): Promise<Replacement[]> {
-  const statements = await statementsOf(file);
-  const guarded = statements.findLast(({ timing }) => timing === 'typing');
-  const indent = guarded?.indent ?? /:\r?\n([ \t]+)\S/.exec(file.text)?.[1] ?? '    ';
-  const lines = typed.map(({ origin }) => indent + importText(origin)).join('\n');
-  const own = [...new Set(links.map(({ statement }) => statement))];
-  const isEmptied = (statement: Statement): boolean =>
-    statement.names.every((item) => links.some((link) => link.item === item));
-  const last = statements.findLast(({ timing }) => timing === 'load');
-  const hasFlag = statements.some(({ names }) => names.some(({ local }) => local === 'TYPE_CHECKING'));
-  const isAlone = statements.every(
-    (statement) => statement.timing !== 'load' || (own.includes(statement) && isEmptied(statement)),
-  );
-  const needsBlock = typed.length > 0 && !guarded;
-  const block = `${isAlone ? 'from typing import TYPE_CHECKING\n\n' : ''}if TYPE_CHECKING:\n${lines}`;
-  const replacements = own.flatMap((statement) => {
-    const items = links.filter((link) => link.statement === statement).map(({ item }) => item);
-    if (!isEmptied(statement)) return moveOut(file, statement, items, []);
-    return needsBlock && statement === last
-      ? replace(statement, /\n\r?\n$|^$/.test(file.text.slice(0, statement.start)) || isAlone ? block : `\n${block}`)
-      : removeLines(file.text, statement);
-  });
-  if (typed.length === 0 || !last) return replacements;
-  if (guarded) replacements.push(insertBelow(file.text, guarded.end, lines));
-  else if (!own.includes(last) || !isEmptied(last)) replacements.push(insertBelow(file.text, last.end, `\n${block}`));
-  if (needsBlock && !hasFlag && !isAlone) replacements.push(await importFlag(file, statements, last));
+function takeOut(file: SourceFile, links: readonly Link[], typed: readonly Link[]): Replacement[] {
+  const last = file.importStatements.findLast(({ isTopLevel }) => isTopLevel);
+  if (typed.length === 0 || !last) return moveOut(links);
   const isLazy = /^from __future__ import .*\bannotations\b/m.test(file.text);
-  return isLazy
-    ? replacements
-    : [...replacements, ...typed.flatMap(({ annotations }) => annotations.map((range) => quote(file, range)))];
+  const quoted = isLazy ? [] : typed.flatMap(({ annotations }) => annotations.map((range) => quote(file, range)));
+  const guarded = file.importStatements.findLast(({ isForTypes }) => isForTypes);
+  const indent = guarded ? indentAt(file.text, guarded.start) : (/:\r?\n([ \t]+)\S/.exec(file.text)?.[1] ?? '    ');
+  const lines = typed.map(({ origin }) => indent + importText(origin)).join('\n');
+  if (guarded) return [...moveOut(links), insertBelow(file.text, guarded.end, lines), ...quoted];
+
+  // A new block follows the last import, or takes its place.
+  const block = `if TYPE_CHECKING:\n${lines}`;
+  const kept = sitesIn(file).filter(
+    ({ statement, item }) => statement.isTopLevel && !links.some((link) => link.item === item),
+  );
+  const isLast = ({ statement }: ImportSite): boolean => statement.start === last.start;
+  const earlier = moveOut(links.filter((link) => !isLast(link)));
+  if (kept.length === 0) return [...earlier, replace(last, `from typing import TYPE_CHECKING\n\n${block}`), ...quoted];
+  const gap = /\n\r?\n$|^$/.test(file.text.slice(0, last.start)) ? '' : '\n';
+  const placed = kept.some(isLast)
+    ? [...moveOut(links), insertBelow(file.text, last.end, `\n${block}`)]
+    : [...earlier, replace(last, gap + block)];
+  return [...placed, ...importFlag(file, last), ...quoted];
 }
 
-async function importFlag(file: SourceFile, statements: readonly Statement[], last: Statement): Promise<Replacement> {
+function importFlag(file: SourceFile, last: ImportStatement): Replacement[] {
+  if (file.imports.some(({ local }) => local === 'TYPE_CHECKING')) return [];
   const origin = { module: 'typing', name: 'TYPE_CHECKING' };
-  const added = await addImport(file, origin, last.start);
-  const first = statements[0]?.start ?? 0;
+  const added = addImport(file, origin, last.start);
+  const first = file.importStatements[0]?.start ?? 0;
   // At the very top, the usual place could overlap a statement that is being removed.
-  return added.end > added.start || added.start <= first
-    ? { start: first, end: first, text: `${importText(origin)}\n\n` }
-    : added;
+  return [added.end > added.start || added.start <= first ? insert(first, `${importText(origin)}\n\n`) : added];
 }
 
 function quote(file: SourceFile, range: Range): Replacement {

@@ -1,21 +1,14 @@
-import type { Codebase, SourceFile } from '../../../context/code/codebase';
 import { foldersAbove } from '../../../files/read';
-import type { Failure } from '../../../failures/failure';
 import type { RunChanges } from '../../../run/copy-run';
+import { editDistance } from '../../../system/edit-distance';
 import { pathWithin } from '../../../system/project';
 import type { Recipe } from '../../../system/recipe';
 import type { ProjectInput } from '../rule';
-import { editDistance } from '../../../system/edit-distance';
 import { nameSet } from '../spelling/vocabulary';
 
-export interface EnvironmentInput {
-  readonly failure: Failure;
-  readonly codebase: Codebase;
-  /** The file of the innermost user frame, when that is in the project. */
-  readonly file: SourceFile | undefined;
+export interface EnvironmentInput extends ProjectInput {
   readonly line: number;
   readonly recipe: Recipe | undefined;
-  readonly frames: ProjectInput['frames'];
 }
 
 export interface Advice {

@@ -19,9 +19,9 @@ export async function diagnoseEnvironment(
   );
   const located = await locateFailure(failure, { roots: [project.root], cwd: recipe?.cwd, overlay });
   const place = located.kind === 'found' ? located : null;
-  const { codebase, file, line = 0, frames } = await readInput({ project, failure, place }, signal);
+  const input = await readInput({ project, failure, place }, signal);
   for (const { id, propose } of rulesFor(environmentRules, failure.language)) {
-    const advice = await propose({ failure, codebase, file, line, frames, recipe: recipe ?? undefined });
+    const advice = await propose({ ...input, line: input.line ?? 0, recipe: recipe ?? undefined });
     if (!advice) continue;
     const { rootCause, userAction, followed } = advice;
     const tried = followed && (await tryPatch?.({ changes: [] }, followed));

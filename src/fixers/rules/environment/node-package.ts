@@ -1,10 +1,10 @@
 import { builtinModules } from 'node:module';
 import path from 'node:path';
 import type { Codebase } from '../../../context/code/codebase';
-import { aliasTargets } from '../../../languages/javascript/modules';
-import { packageNameOf, parsePackageJson } from '../../../languages/javascript/package-json';
 import { listFiles } from '../../../files/listing';
 import { firstProjectFile, readProjectFile, statOrNothing } from '../../../files/read';
+import { aliasTargets } from '../../../languages/javascript/modules';
+import { packageNameOf, parsePackageJson } from '../../../languages/javascript/package-json';
 import { readMessage } from '../rule';
 import { homeMadeNames, nearbyFolders, resemblesAny, type EnvironmentCheck, type EnvironmentInput } from './check';
 import { popularNodePackages as popular } from './known-packages';

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { declaredPythonPackages } from '../../../languages/python/manifests';
 import { listFiles } from '../../../files/listing';
 import { firstProjectFile } from '../../../files/read';
-import { wordPattern } from '../../../system/text';
+import { declaredPythonPackages } from '../../../languages/python/manifests';
 import { describeCommand } from '../../../system/recipe';
+import { wordPattern } from '../../../system/text';
 import { standardModules } from '../known/python';
 import { readMessage } from '../rule';
 import { nameSet } from '../spelling/vocabulary';

@@ -3,7 +3,7 @@ import type { RunChanges } from '../../../run/copy-run';
 import { describeCommand, quoteForPosix } from '../../../system/recipe';
 import { SearchPath } from '../imports/python/search-path';
 import { needsOtherCommand } from '../imports/python/start-up';
-import { statementAt } from '../imports/python/statements';
+import { statementsAt } from '../imports/sites';
 import { readMessage } from '../rule';
 import { pythonArguments, type EnvironmentCheck, type EnvironmentInput } from './check';
 
@@ -11,11 +11,10 @@ const messages = [/^No module named '(?<missing>\w+)'/, /^(?<missing>attempted r
 
 /** The project's own package, which this way of starting Python leaves off its path. */
 export const packageOffPath: EnvironmentCheck = async (input) => {
-  const { failure, codebase, file, line, recipe, frames } = input;
-  const statement = file && readMessage(failure, messages).missing ? await statementAt(file, line) : undefined;
-  const module = statement?.from?.text ?? statement?.names[0]?.name;
-  if (!file || module === undefined) return undefined;
-  const search = await SearchPath.of({ failure, codebase, frames });
+  const { failure, codebase, file, line, recipe } = input;
+  const module = file && readMessage(failure, messages).missing && statementsAt(file, line)[0]?.source.text;
+  if (!module) return undefined;
+  const search = await SearchPath.of(input);
   const startUp = await needsOtherCommand(codebase, search, file, module);
   if (!startUp) return undefined;
   const folder = path.join(codebase.project.root, startUp.root);

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { statOrNothing } from '../../../files/read';
-import { wordPattern } from '../../../system/text';
 import type { Failure } from '../../../failures/failure';
+import { statOrNothing } from '../../../files/read';
 import { recipeEnvironment } from '../../../system/environment';
 import { describeCommand } from '../../../system/recipe';
+import { wordPattern } from '../../../system/text';
 import { readMessage } from '../rule';
 import { findMisspelling } from '../spelling/misspelling';
 import { nearbyFolders, type EnvironmentCheck, type EnvironmentInput } from './check';

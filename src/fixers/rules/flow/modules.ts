@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Import } from '../../../languages/support';
+import type { Import } from '../../../languages/imports';
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import { escapeRegExp } from '../../../system/text';
 import { hasKeyword } from '../code/syntax';

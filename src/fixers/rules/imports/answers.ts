@@ -1,12 +1,8 @@
 import type { SourceFile } from '../../../context/code/codebase';
+import type { Range } from '../../../languages/nodes';
+import { indentOf } from '../../../patch/lines';
 import { remember } from '../../../system/remember';
 import type { FileEdit, Replacement, RuleAnswer, RuleChoice } from '../rule';
-
-/** Offsets into a file's text. */
-export interface Range {
-  readonly start: number;
-  readonly end: number;
-}
 
 /** One way to fix a failure. */
 export interface Option {
@@ -57,12 +53,13 @@ export function edit(file: SourceFile, ...replacements: Replacement[]): FileEdit
   return { file, replacements };
 }
 
-export function rangeOf(node: { startIndex: number; endIndex: number }): Range {
-  return { start: node.startIndex, end: node.endIndex };
-}
-
 export function lineStart(text: string, at: number): number {
   return at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1;
+}
+
+/** The indentation of the line that holds `at`. */
+export function indentAt(text: string, at: number): string {
+  return indentOf(text.slice(lineStart(text, at), at));
 }
 
 /** Where the line after the one that holds `at` starts. */
@@ -88,16 +85,6 @@ export function removeLines(text: string, range: Range): Replacement {
   const [start, end] = [lineStart(text, range.start), nextLine(text, range.end)];
   const blank = start === 0 ? (/^(?:\r?\n)*/.exec(text.slice(end, end + 20))?.[0].length ?? 0) : 0;
   return { start, end: end + blank, text: '' };
-}
-
-/** Tests, examples and old copies, whose definitions the program itself does not mean. */
-export function isSideFile(path: string): boolean {
-  const folder =
-    /(?:^|\/)(?:tests?|__tests__|__mocks__|fixtures|examples?|docs|migrations|legacy|old|archive|backup|deprecated|dist|build)\//;
-  return (
-    folder.test(path) ||
-    /(?:^|\/)(?:test_[^/]*|conftest\.py|setup\.py)$|[._](?:test|spec|old|backup|example|sample)\.\w+$/.test(path)
-  );
 }
 
 /** Reads each file once, however many rules ask. */

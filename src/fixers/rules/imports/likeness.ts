@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { splitWords } from '../../../context/code/words';
-import type { Candidate } from '../spelling/closest';
 import { editDistance } from '../../../system/edit-distance';
+import type { Candidate } from '../spelling/closest';
 import { findMisspelling, holdsWords } from '../spelling/misspelling';
 import { meantName } from '../spelling/weigh';
 
@@ -25,18 +25,18 @@ export function isTypoFor(written: string, meant: string): boolean {
   return kind === 'typo' || kind === 'style' || written.toLowerCase() === meant.toLowerCase();
 }
 
-export interface NearName {
+export interface LikelyName {
   readonly name: string;
   readonly sure: boolean;
 }
 
 /** The one export that a written name is a misspelling or an old name for, or else those that are like it enough to offer as choices. */
-export function nearNames(
+export function likelyNames(
   file: SourceFile,
   written: string,
   candidates: readonly Candidate[],
   argumentNames?: readonly string[],
-): NearName[] {
+): LikelyName[] {
   const match = meantName({ name: written, role: 'type', source: file, argumentNames }, candidates);
   if (match) return [{ name: match.candidate.name, sure: true }];
   const words = splitWords(written);

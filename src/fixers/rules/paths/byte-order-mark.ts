@@ -1,11 +1,11 @@
 import { descendantsOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
 import { lettersOf, plainText } from '../code/syntax';
 import { insertAfter, replace } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { missesOf } from '../members/find-miss';
 import { isPython, type FileEdit, type GuessingRule } from '../rule';
-import type { SyntaxNode } from '../../../languages/syntax';
 
 /** A data file starts with a byte order mark, which sticks to its first heading or value. */
 export const byteOrderMark: GuessingRule = async (input) => {

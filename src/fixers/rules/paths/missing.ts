@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { foldersAbove, statOrNothing } from '../../../files/read';
 import type { Failure } from '../../../failures/failure';
+import { foldersAbove, statOrNothing } from '../../../files/read';
 import type { Call } from '../code/calls';
 import { readMessage, type RuleInput } from '../rule';
 

@@ -18,12 +18,12 @@ export const wholeCommand: GuessingRule = async (input) => {
   if (name === undefined || (name.includes('/') && !(await exists(input, name)))) return undefined;
   const call = (await callsOnStack(input)).find((other) => starters.test(other.name));
   const [given, second] = call?.positional ?? [];
-  const edits = given && (await splitCommand(program, given, second));
+  const edits = given && splitCommand(program, given, second);
   const rootCause = `No shell splits \`${program}\`, so all of it is taken for the program's name. Its words must be a list.`;
   return edits && { guesses: [{ rootCause, edits }], isLikely: true };
 };
 
-async function splitCommand(program: string, given: SyntaxNode, second?: SyntaxNode): Promise<FileEdit[] | undefined> {
+function splitCommand(program: string, given: SyntaxNode, second?: SyntaxNode): FileEdit[] | undefined {
   const { file, isPython } = codeOf(given);
   const [command = given, another] = given.type === 'list' ? childrenOf(given) : [];
   const isPlain = plainText(command) === program && !/['"]/.test(program);
@@ -38,7 +38,7 @@ async function splitCommand(program: string, given: SyntaxNode, second?: SyntaxN
   }
   if (!isPython) return undefined;
   const hasImport = file.imports.some(({ local }) => local === 'shlex');
-  const replacements = hasImport ? [] : [await addImport(file, { module: 'shlex' }, given.startIndex)];
+  const replacements = hasImport ? [] : [addImport(file, { module: 'shlex' }, given.startIndex)];
   const split = `shlex.split(${command.text})`;
   return [{ file, replacements }, another ? replace(command, `*${split}`) : replace(given, split)];
 }

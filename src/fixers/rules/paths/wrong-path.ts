@@ -3,13 +3,12 @@ import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../la
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsOnStack } from '../calls/failed-call';
 import { readCall } from '../code/calls';
-import { callTypes, functionTypes, holds, lettersOf, nodesAtLine, plainText, statementOf } from '../code/syntax';
 import { fillForm } from '../code/forms';
+import { callTypes, functionTypes, holds, lettersOf, nodesAtLine, plainText, statementOf } from '../code/syntax';
 import { codeOf, editAt, mentionsOf, replace, type Code } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { addImport } from '../imports/python/writing';
 import { addBelowImports, quoted, statementText } from '../imports/script/writing';
-import { importsOf } from '../imports/script/statements';
 import type { FileEdit, GuessingRule, RuleFix, RuleInput } from '../rule';
 import { exists, readingCall, readMissing } from './missing';
 
@@ -132,13 +131,13 @@ async function throughPathModule(node: SyntaxNode, call: string): Promise<FileEd
   const { file, isPython } = codeOf(node);
   const edit = replace(node, `${isPython ? 'os.' : ''}path.${call}`);
   if (file.imports.some(({ local }) => (isPython ? /^os\b/ : /^path$/).test(local ?? ''))) return [edit];
-  if (isPython) return [edit, { file, replacements: [await addImport(file, { module: 'os' }, node.startIndex)] }];
-  const kind = (await importsOf(file))[0]?.kind === 'import' ? 'import' : 'require';
+  if (isPython) return [edit, { file, replacements: [addImport(file, { module: 'os' }, node.startIndex)] }];
+  const kind = file.importStatements[0]?.kind === 'import' ? 'import' : 'require';
   const text = statementText(
     file,
     kind,
     [{ imported: kind === 'import' ? 'default' : '*', local: 'path' }],
     'node:path',
   );
-  return [edit, { file, replacements: [await addBelowImports(file, text, node.startIndex)] }];
+  return [edit, { file, replacements: [addBelowImports(file, text, node.startIndex)] }];
 }

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { Codebase } from '../../../context/code/codebase';
-import { holdsLine } from '../../../languages/nodes';
 import { readOutline, type Definition } from '../../../context/code/outline';
+import { isSourceFile } from '../../../context/code/search';
 import { listFiles } from '../../../files/listing';
 import { readProjectFile } from '../../../files/read';
-import { isSourceFile } from '../../../context/code/search';
+import { holdsLine } from '../../../languages/nodes';
 import { lineChanges } from '../../../patch/lines';
 import type { FileChange } from '../../../patch/patch';
 import { escapeRegExp, linesOf } from '../../../system/text';

@@ -1,8 +1,8 @@
 import { Codebase } from '../../../context/code/codebase';
-import type { Import } from '../../../languages/support';
+import type { Import } from '../../../languages/imports';
 import { ancestorOf, descendantsOf, field, holdsLine, isField } from '../../../languages/nodes';
-import { wordPattern } from '../../../system/text';
 import type { SyntaxNode } from '../../../languages/syntax';
+import { wordPattern } from '../../../system/text';
 import { callsNamed, readSignature } from '../code/calls';
 import { lookupsNamed, renameLookup, subjectOf, type Lookup } from '../code/lookups';
 import { lettersOf, plainText, statementOf } from '../code/syntax';

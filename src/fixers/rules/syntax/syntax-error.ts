@@ -1,7 +1,7 @@
-import { syntaxProblems } from '../../../languages/syntax-problems';
 import { withSyntaxTree } from '../../../languages/syntax';
+import { syntaxProblems } from '../../../languages/syntax-problems';
 import { edit } from '../imports/answers';
-import { isScript } from '../imports/script/statements';
+import { isScript } from '../imports/script/modules';
 import { isPython, type Replacement, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { unbalancedBracket } from './brackets';
 import { missingComma } from './commas';

@@ -1,4 +1,4 @@
-import type { Range } from '../imports/answers';
+import type { Range } from '../../../languages/nodes';
 import type { Replacement } from '../rule';
 import { nameSet } from '../spelling/vocabulary';
 

@@ -1,13 +1,15 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { lookupsNamed } from '../../code/lookups';
 import { insertBefore } from '../../code/trees';
-import { isStandardModule } from '../../known/python';
 import { missesOf } from '../../members/find-miss';
 import { moduleMembers } from '../../members/modules';
 import { isPython, readMessage, type FileEdit, type Rule, type RuleAnswer } from '../../rule';
 import { closestName } from '../../spelling/closest';
-import { answer, edit, isSideFile } from '../answers';
-import { listedModules, standardNames } from './known-imports';
+import { answer, edit } from '../answers';
+import { isSideFile } from '../side-files';
+import { standardModulesWith } from './known-imports';
+import { moduleNameOf } from './module-names';
+import { isListedInAll } from './project-modules';
 import { addImport, type Origin } from './writing';
 
 const messages = [/^module '(?<module>[\w.]+)' has no attribute '(?<name>\w+)'/];
@@ -41,7 +43,7 @@ export const deeperName: Rule = async (input) => {
       edits.push(...lookups.map(({ nameNode }) => insertBefore(nameNode, `${home.slice(module.length + 1)}.`)));
       // Only `os` loads its inner module by itself.
       if (home !== 'os.path' && !other.file.imports.some((item) => item.module === home))
-        edits.push(edit(other.file, await addImport(other.file, { module: home }, first.node.startIndex)));
+        edits.push(edit(other.file, addImport(other.file, { module: home }, first.node.startIndex)));
     }
     return edits;
   };
@@ -59,33 +61,23 @@ export const deeperName: Rule = async (input) => {
 /** A package that lists the name in `__all__` means to offer it, and only lacks the import. */
 async function passOn(codebase: Codebase, file: SourceFile, module: string, origin: Origin): Promise<RuleAnswer> {
   const own = await codebase.load(file, module);
-  const listed = own && new RegExp(`^__all__[^\\])]*['"]${origin.name}['"]`, 'm').exec(own.text);
-  if (!listed) return undefined;
+  if (!own || !isListedInAll(own, origin.name ?? '')) return undefined;
   const isRelative = own.imports.some((item) => item.module.startsWith('.'));
   const written = { ...origin, module: isRelative ? origin.module.slice(module.length) : origin.module };
   return {
     rootCause: `\`${module}\` lists \`${origin.name}\` in \`__all__\`, but does not import it from \`${origin.module}\`.`,
-    edits: [edit(own, await addImport(own, written, own.text.length))],
+    edits: [edit(own, addImport(own, written, own.text.length))],
   };
 }
 
 async function modulesOffering(codebase: Codebase, file: SourceFile, module: string, name: string): Promise<string[]> {
   const [own] = await codebase.resolve(file, module);
-  if (own === undefined) {
-    const inner = isStandardModule(module) ? listedModules() : [];
-    return inner.filter((other) => other.startsWith(`${module}.`) && standardNames(other)?.has(name));
-  }
+  if (own === undefined) return standardModulesWith(name).filter((other) => other.startsWith(`${module}.`));
   const folder = own.replace(/__init__\.py$/, '');
   // Inside the package, another import could close a cycle.
   if (folder === own || file.path.startsWith(folder)) return [];
   return (await codebase.defining(name, file.path))
     .map((found) => found.file.path)
     .filter((path) => path.startsWith(folder) && path !== own && !isSideFile(path))
-    .map(
-      (path) =>
-        `${module}.${path
-          .slice(folder.length)
-          .replace(/(?:\/__init__)?\.py$/, '')
-          .replaceAll('/', '.')}`,
-    );
+    .map((path) => `${module}.${moduleNameOf(path, folder)}`);
 }

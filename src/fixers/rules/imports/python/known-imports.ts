@@ -1,10 +1,9 @@
 import { namesByModule } from '../../known/python-library';
-import { keysListing, namesUnder } from '../../spelling/vocabulary';
+import { keysListing, namesUnder, type NameTable } from '../../spelling/vocabulary';
 import { namesByOtherModule } from './module-table';
-import type { Origin } from './writing';
 
 /** The names that are usually imported one by one, and that mean one thing wherever they are met. */
-const usualNames: Readonly<Record<string, string>> = {
+const usualNames: NameTable = {
   abc: 'ABC ABCMeta abstractmethod',
   argparse: 'ArgumentParser Namespace',
   array: 'array',
@@ -76,7 +75,7 @@ const usualNames: Readonly<Record<string, string>> = {
 };
 
 /** The attributes that tell a class from a variable or module of the same name. */
-const classMembers: Readonly<Record<string, string>> = {
+const classMembers: NameTable = {
   datetime:
     'combine fromisoformat fromordinal fromtimestamp max min now strftime strptime today utcfromtimestamp utcnow',
   date: 'fromisocalendar fromisoformat fromordinal fromtimestamp max min today',
@@ -89,7 +88,8 @@ const classMembers: Readonly<Record<string, string>> = {
   stdin: 'read readline readlines',
 };
 
-const aliases: Readonly<Record<string, string>> = {
+/** Modules, by the name that they are usually given. */
+const aliases: NameTable = {
   ET: 'xml.etree.ElementTree',
   dt: 'datetime',
   ft: 'functools',
@@ -109,13 +109,11 @@ const aliases: Readonly<Record<string, string>> = {
   sns: 'seaborn',
   st: 'streamlit',
   tf: 'tensorflow',
-};
-const takenFromPackage: Readonly<Record<string, string>> = {
-  ElementTree: 'xml.etree',
-  minidom: 'xml.dom',
-  mock: 'unittest',
-  path: 'os',
-  ttk: 'tkinter',
+  ElementTree: 'xml.etree.ElementTree',
+  minidom: 'xml.dom.minidom',
+  mock: 'unittest.mock',
+  path: 'os.path',
+  ttk: 'tkinter.ttk',
 };
 
 /** The names of a standard module, where they are listed. */
@@ -138,6 +136,11 @@ export function standardModuleHas(module: string, wanted: readonly string[]): bo
   return wanted.every((name) => names?.has(name) || isInner(name) || mayBeUnlisted(name));
 }
 
+/** The listed standard modules that have the name. */
+export function standardModulesWith(name: string): string[] {
+  return listedModules().filter((module) => standardNames(module)?.has(name));
+}
+
 /** The standard module that a name such as `defaultdict` is usually imported from. */
 export function usualModuleOf(name: string): string | undefined {
   return keysListing(usualNames, name)[0];
@@ -147,12 +150,9 @@ export function isClassMember(name: string, member: string): boolean {
   return namesUnder(classMembers, name)?.has(member) ?? false;
 }
 
-/** The import behind a conventional short name, such as `np` or `ET`. */
-export function usualAlias(name: string): Origin | undefined {
-  const [module, parent] = [aliases, takenFromPackage].map((table) =>
-    Object.hasOwn(table, name) ? table[name] : undefined,
-  );
-  return module === undefined ? (parent === undefined ? undefined : { module: parent, name }) : { module, alias: name };
+/** The module behind a conventional short name, such as `np` or `ET`. */
+export function moduleKnownAs(name: string): string | undefined {
+  return Object.hasOwn(aliases, name) ? aliases[name] : undefined;
 }
 
 /** Python 2's modules, by where their contents went. */

@@ -1,34 +1,37 @@
 import path from 'node:path';
-import type { Codebase } from '../../../../context/code/codebase';
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import type { ImportStatement } from '../../../../languages/imports';
+import { filterAsync, flatMapAsync } from '../../../../system/lists';
 import { isBelow } from '../../../../system/project';
 import { homeMadeNames } from '../../environment/check';
 import { distributions, isKnownPythonPackage, popularPythonPackages } from '../../environment/known-packages';
 import { manifestListing } from '../../environment/python-manifests';
 import { standardModules } from '../../known/python';
-import { isSideFile } from '../answers';
 import { isMisspellingFor, isTypoFor } from '../likeness';
+import { isSideFile } from '../side-files';
+import { namesWanted } from '../sites';
 import { isPersonalModule, type ImportTarget } from '../target';
 import { listedModules, movedModules, standardModuleHas } from './known-imports';
-import { namesWanted, type Mention } from './mentions';
-import { importableDefinitions, modulesNamed, provides, providesButForMisspellings } from './project-modules';
-import { pythonFiles, stemOf } from './search-path';
-import { splitModule } from './statements';
+import { pathOfModule, rootOf, splitModule, stemOf } from './module-names';
+import { importableDefinitions, modulesNamed, provides } from './project-modules';
+import { pythonFiles } from './search-path';
 
-/** What a module that was not found may stand for: one of its name, then one like it, then one with its contents. */
+/**
+ * What a module that was not found may stand for: one of its name, then one like it, then one with its contents.
+ * `missing` is the part that Python names. It names none for a relative import that leaves its package.
+ */
 export async function targetsOf(
   codebase: Codebase,
-  mention: Mention,
-  missing: string,
-  isRelative: boolean,
+  file: SourceFile,
+  statement: ImportStatement,
+  missing = '',
 ): Promise<ImportTarget[]> {
-  const { file, module } = mention;
-  const wanted = await namesWanted(mention);
+  const module = statement.source.text;
+  const wanted = await namesWanted(file, statement);
   const { last } = splitModule(module);
   const [top = ''] = module.split('.');
-  if (last === '' && isRelative) {
-    const folder = path.posix.join(file.path, ...[...module].map(() => '..'));
-    return [{ path: path.posix.join(folder, '__init__.py'), sure: true }];
-  }
+  if (last === '' && missing === '')
+    return [{ path: path.posix.join(pathOfModule(file, module), '__init__.py'), sure: true }];
   // A package that is merely not installed must not be swapped for something like it.
   const isOwn = (await codebase.resolve(file, top)).length > 0 && missing !== top;
   if (top !== '' && !isOwn && (await manifestListing(codebase, top))) return [];
@@ -36,18 +39,23 @@ export async function targetsOf(
   const isThirdParty = isKnownPythonPackage(top) && !isOwn;
   if (standardModules.has(top) && !isOwn) return outside;
 
-  const sought = { codebase, file, module, top, last, wanted };
-  const beside = !isThirdParty || wanted.length > 0 ? await targetBeside(sought, isRelative) : undefined;
+  const isInner = top === '' || missing !== top || homeMadeNames.has(top);
+  const sought = { codebase, file, module, top, last, wanted, isInner };
+  const beside = !isThirdParty || wanted.length > 0 ? await targetBeside(sought, missing === '') : undefined;
   if (beside) return [beside];
-  return isThirdParty ? [] : projectTargets(sought, outside, top === '' || missing !== top || homeMadeNames.has(top));
+  return isThirdParty ? [] : projectTargets(sought, outside);
 }
 
 /** A module that was not found, with the first and last parts of its name, and the names that are taken from it. */
-interface Sought extends Pick<Mention, 'file' | 'module'> {
+interface Sought {
   readonly codebase: Codebase;
+  readonly file: SourceFile;
+  readonly module: string;
   readonly top: string;
   readonly last: string;
   readonly wanted: readonly string[];
+  /** It cannot be a package that is merely not installed. */
+  readonly isInner: boolean;
 }
 
 async function providing(
@@ -55,9 +63,10 @@ async function providing(
   paths: readonly string[],
   sure: boolean,
 ): Promise<ImportTarget[]> {
-  const kept: ImportTarget[] = [];
-  for (const other of paths) if (await provides(codebase, other, wanted)) kept.push({ path: other, sure });
-  return kept;
+  return (await filterAsync(paths, (other) => provides(codebase, other, wanted))).map((other) => ({
+    path: other,
+    sure,
+  }));
 }
 
 async function targetBeside(
@@ -66,49 +75,39 @@ async function targetBeside(
 ): Promise<ImportTarget | undefined> {
   const [beside] = await codebase.resolve(file, module);
   if (beside === undefined || beside === file.path) return undefined;
-  const isNear = isBelow(path.posix.join(stemOf(beside), ...module.split('.').map(() => '..')), file.path);
+  const isNear = isBelow(rootOf(beside, module), file.path);
   return isRelative || (isNear && (await provides(codebase, beside, wanted)))
     ? { path: beside, sure: true }
     : undefined;
 }
 
-/** `isInner`: it cannot be a package that is merely not installed. */
-async function projectTargets(sought: Sought, outside: ImportTarget[], isInner: boolean): Promise<ImportTarget[]> {
-  const { codebase, file, module, top, last, wanted } = sought;
+async function projectTargets(sought: Sought, outside: ImportTarget[]): Promise<ImportTarget[]> {
+  const { codebase, file, module, top, last, wanted, isInner } = sought;
   const named = await modulesNamed(codebase, file, (name) => name === last);
   const ending = `/${module.replace(/^\.+/, '').replaceAll('.', '/')}`;
+  const sameEnding = named.filter((other) => `/${stemOf(other)}`.endsWith(ending));
   const alike = await modulesNamed(codebase, file, (name) => name !== last && isMisspellingFor(last, name));
   // A relative import with the wrong count of dots means a module of a package around it.
-  const around = named.filter((other) => top === '' && isBelow(stemOf(other).slice(0, -ending.length), file.path));
-  for (const paths of [
-    around.filter((other) => `/${stemOf(other)}`.endsWith(ending)),
-    named.filter((other) => `/${stemOf(other)}`.endsWith(ending)),
-    named,
-    alike,
-  ]) {
+  const around = sameEnding.filter((other) => top === '' && isBelow(stemOf(other).slice(0, -ending.length), file.path));
+  for (const paths of [around, sameEnding, named, alike]) {
     const found = await providing(sought, paths, wanted.length > 0 || paths !== alike || outside.length === 0);
     if (found.length > 0) return found;
   }
   if (outside.length > 0) return outside;
   const packages = await folderTargets(codebase, last, wanted);
   if (packages.length > 0) return packages;
-  const renamed = await renamedTargets(sought, isInner);
-  // The names that it lacks may be a second misspelling.
+  const renamed = await renamedTargets(sought);
   if (renamed.length > 0) return renamed;
-  const targets: ImportTarget[] = [];
-  for (const other of [...named, ...alike]) {
-    const isSameName = named.includes(other) || isTypoFor(last, path.posix.basename(stemOf(other)));
-    targets.push({
-      path: other,
-      sure: isSameName && (isInner || (await providesButForMisspellings(codebase, other, wanted))),
-    });
-  }
-  return targets;
+  // The names that it lacks may be a second misspelling.
+  return flatMapAsync([...named, ...alike], async (other) => {
+    const isMeant = isInner || (wanted.length > 0 && (await provides(codebase, other, wanted, isTypoFor)));
+    return [{ path: other, sure: isMeant && isTypoFor(last, path.posix.basename(stemOf(other))) }];
+  });
 }
 
 /** Modules of any name that define what is wanted. */
-async function renamedTargets(sought: Sought, isInner: boolean): Promise<ImportTarget[]> {
-  const { codebase, file, top, last, wanted } = sought;
+async function renamedTargets(sought: Sought): Promise<ImportTarget[]> {
+  const { codebase, file, top, last, wanted, isInner } = sought;
   const [first] = wanted.filter((name) => name !== '*');
   if (first === undefined) return [];
   const homes = (await importableDefinitions(codebase, file, first)).map((found) => found.file.path);
@@ -141,15 +140,10 @@ function outsideTargets(module: string, missing: string, wanted: readonly string
       (isMisspellingFor(last, split.last) && wanted.length > 0 && standardModuleHas(other, wanted) === true)
     );
   };
+  const names = wanted.filter((name) => name !== '*');
   const moved = movedModules.get(missing);
   return (moved === undefined ? known.filter(fits) : [moved])
     .map((other) => other + module.slice(missing.length))
-    .filter(
-      (other) =>
-        standardModuleHas(
-          other,
-          wanted.filter((name) => name !== '*'),
-        ) !== false,
-    )
+    .filter((other) => standardModuleHas(other, names) !== false)
     .map((other) => ({ module: other, sure: true }));
 }

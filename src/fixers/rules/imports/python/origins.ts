@@ -1,21 +1,22 @@
-import { foldersAbove } from '../../../../files/read';
 import { wordPattern } from '../../../../system/text';
 import { isKnownPythonPackage } from '../../environment/known-packages';
-import { standardModules } from '../../known/python';
+import { isStandardModule, standardModules } from '../../known/python';
 import { importedLibrariesWith } from '../library-names';
-import { chainAfter, importedPaths, isAwaited, looksImported, type Wanted } from '../uses';
+import { looksImported, type Wanted } from '../missing-import';
+import { importedPaths, sitesIn } from '../sites';
+import { chainAfter, isAwaited } from '../uses';
 import {
   isClassMember,
   listedModules,
+  moduleKnownAs,
   standardModuleHas,
   standardNames,
-  usualAlias,
   usualModuleOf,
 } from './known-imports';
+import { isBeside, joinModule } from './module-names';
 import { importableDefinitions, modulesNamed, provides, runsWhenImported } from './project-modules';
 import type { SearchPath } from './search-path';
-import { joinModule, statementsOf } from './statements';
-import { moduleOrigin, type Origin } from './writing';
+import { importOrigin, moduleOrigin, type Origin } from './writing';
 
 /** An import that would define a name. */
 export interface Source {
@@ -73,10 +74,11 @@ function asModule(wanted: Wanted): Source[] | undefined {
 
 function asAlias(wanted: Wanted): Source[] | undefined {
   const { name, members, hidden } = wanted;
-  const alias = usualAlias(name);
-  if (alias && members.length > 0 && isOnlyDotted(wanted)) {
-    const has = standardModuleHas(alias.name ? joinModule(alias.module, alias.name) : alias.module, members);
-    if (has !== false) return [{ origin: alias, sure: !hidden }];
+  const module = moduleKnownAs(name);
+  if (module !== undefined && isOnlyDotted(wanted) && standardModuleHas(module, members) !== false) {
+    const isInner = isStandardModule(module) && module.endsWith(`.${name}`);
+    const origin = isInner ? moduleOrigin(module, name) : { module, alias: name };
+    return [{ origin, sure: !hidden }];
   }
   if (name === 'dt' && members.length > 0 && members.every((member) => isClassMember('datetime', member))) {
     return [{ origin: { module: 'datetime', name: 'datetime', alias: name }, sure: !hidden }];
@@ -104,22 +106,19 @@ function asMember({ file, name, uses, members, isCalled, hidden }: Wanted): Sour
 async function precedentsOf(wanted: Wanted): Promise<Source[]> {
   const { codebase, file, name, members } = wanted;
   const pattern = new RegExp(String.raw`\bimport\b(?:[^\n(]*|\s*\([^)]*)${wordPattern(name).source}`, 'u');
-  const sure = looksImported(wanted);
+  const sites = (await codebase.mentioning(name, file.path, pattern)).flatMap((other) => sitesIn(other));
   const sources: Source[] = [];
-  for (const other of await codebase.mentioning(name, file.path, pattern)) {
-    for (const { from, names } of await statementsOf(other)) {
-      const item = names.find(({ local }) => local === name);
-      const isFar = from?.text.startsWith('.') && foldersAbove(other.path)[0] !== foldersAbove(file.path)[0];
-      if (!item || (isFar && item.alias !== undefined)) continue;
-      const origin = from
-        ? { module: from.text, name: item.name, alias: item.alias }
-        : { module: item.name, alias: item.alias };
-      const [inner] = from ? await codebase.resolve(other, joinModule(from.text, item.name)) : [];
-      const path =
-        inner ?? (await codebase.find(other, name))?.file.path ?? (await codebase.resolve(other, origin.module))[0];
-      const has = standardModuleHas(from ? joinModule(from.text, item.name) : item.name, members);
-      if (path !== undefined || (has !== false && !origin.module.startsWith('.'))) sources.push({ origin, path, sure });
-    }
+  for (const site of sites.filter(({ item }) => item.local === name)) {
+    const origin = importOrigin(site);
+    const isRelative = origin.module.startsWith('.');
+    if (isRelative && origin.alias !== undefined && !isBeside(site.file.path, file.path)) continue;
+    const whole = origin.name === undefined ? origin.module : joinModule(origin.module, origin.name);
+    const home =
+      (await codebase.load(site.file, whole)) ??
+      (await codebase.find(site.file, name))?.file ??
+      (await codebase.load(site.file, origin.module));
+    if (home || (!isRelative && standardModuleHas(whole, members) !== false))
+      sources.push({ origin, path: home?.path, sure: looksImported(wanted) });
   }
   return sources;
 }

@@ -14,9 +14,11 @@ import { readMessage, type ProjectInput, type ProjectRule } from '../../rule';
 import { occurrencesOf } from '../../scopes/occurrences';
 import type { Candidate } from '../../spelling/closest';
 import { isPlainMisspelling, meantName, nearNames } from '../../spelling/weigh';
-import { answer, isSideFile, type Option } from '../answers';
+import { answer, type Option } from '../answers';
+import { isSideFile } from '../side-files';
+import { moduleNameOf, stemOf } from './module-names';
 import { modulesNamed } from './project-modules';
-import { SearchPath, stemOf } from './search-path';
+import { SearchPath } from './search-path';
 
 /** The text in `patch("a.b.c")`, or in `patch.object(owner, "c")`. */
 interface MockTarget {
@@ -119,15 +121,12 @@ async function findGap(input: ProjectInput, { node, parts, owner }: MockTarget):
 
 async function modulesInside(input: ProjectInput, file: SourceFile, folder: readonly string[]): Promise<string[]> {
   const search = await SearchPath.of(input);
-  const modules = (await modulesNamed(input.codebase, file, () => true)).map((other) =>
-    moduleName(search, other).split('.'),
-  );
+  const modules = (await modulesNamed(input.codebase, file)).map((other) => moduleName(search, other).split('.'));
   const inside = modules.filter((parts) => folder.every((part, index) => parts[index] === part));
   return [...new Set(inside.flatMap((parts) => parts[folder.length] ?? []))];
 }
 
-const moduleName = (search: SearchPath, file: string): string =>
-  search.absoluteName(file) ?? stemOf(file).replaceAll('/', '.');
+const moduleName = (search: SearchPath, file: string): string => search.absoluteName(file) ?? moduleNameOf(file);
 
 async function correctionsOf(input: ProjectInput, target: MockTarget, gap: Gap): Promise<Correction[]> {
   const { node, parts } = target;

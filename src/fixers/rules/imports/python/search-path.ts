@@ -5,14 +5,9 @@ import { foldersAbove, sharedFolders } from '../../../../files/read';
 import { isBelow } from '../../../../system/project';
 import { isStandardModule, standardModules } from '../../known/python';
 import type { PlacedFrame, ProjectInput } from '../../rule';
-import { statementsOf } from './statements';
+import { pathOfModule, rootOf, stemOf } from './module-names';
 
 const identifiers = /^[\p{L}_][\p{L}\p{N}_]*(?:\/[\p{L}_][\p{L}\p{N}_]*)*$/u;
-
-/** `shop/cart` for both `shop/cart.py` and `shop/cart/__init__.py`. */
-export function stemOf(file: string): string {
-  return file.replace(/(?:(?:^|\/)__init__)?\.pyw?$/, '');
-}
 
 export async function pythonFiles({ project }: Codebase): Promise<string[]> {
   return (await listFiles(project)).files.filter((file) => file.endsWith('.py'));
@@ -27,11 +22,11 @@ async function importsThatRan(
   let usesRelative = false;
   for (const [index, { file, line, function: name }] of placed.entries()) {
     const ranUpTo = name !== '<module>' ? Infinity : index === 0 ? line - 1 : line;
-    for (const { from, names, timing, line: start } of await statementsOf(file)) {
-      const module = from?.text ?? names[0]?.name ?? '';
-      if (timing !== 'load' || start > ranUpTo || isStandardModule(module)) continue;
+    for (const { source, isTopLevel, lines } of file.importStatements) {
+      const module = source.text;
+      if (!isTopLevel || lines.start > ranUpTo || isStandardModule(module)) continue;
       const [target] = module.startsWith('.') ? [] : await codebase.resolve(file, module);
-      if (target) proven.add(path.posix.join(stemOf(target), ...module.split('.').map(() => '..')));
+      if (target) proven.add(rootOf(target, module));
       usesRelative ||= module.startsWith('.');
     }
   }
@@ -52,11 +47,7 @@ export class SearchPath {
     private readonly files: ReadonlySet<string>,
   ) {}
 
-  static async of({
-    failure,
-    codebase,
-    frames,
-  }: Pick<ProjectInput, 'failure' | 'codebase' | 'frames'>): Promise<SearchPath> {
+  static async of({ failure, codebase, frames }: ProjectInput): Promise<SearchPath> {
     const placed = await frames();
     const files = new Set(await pythonFiles(codebase));
     const { proven, usesRelative } = await importsThatRan(codebase, placed);
@@ -71,16 +62,19 @@ export class SearchPath {
     return new SearchPath(codebase, script, [...proven], roots, usesRelative || proven.size === 0, files);
   }
 
-  /** The name by which `file` can import `target`, in the file's own style. Undefined when it is out of reach. */
-  async nameFor(file: SourceFile, target: string, style?: 'relative' | 'absolute'): Promise<string | undefined> {
-    const own = (await statementsOf(file)).flatMap(({ from }) => from?.text ?? []);
+  /**
+   * The name by which `file` can import `target`: relative if `like` is, or else in the file's own style.
+   * Undefined when it is out of reach.
+   */
+  async nameFor(file: SourceFile, target: string, like?: string): Promise<string | undefined> {
+    const own = file.importStatements.flatMap(({ kind, source }) => (kind === 'from' ? source.text : []));
     let usesAbsolute = false;
     for (const module of own.filter((other) => !other.startsWith('.'))) {
       const [found] = await this.codebase.resolve(file, module);
       usesAbsolute ||= found !== undefined && this.absoluteName(found) === module;
     }
     const usesRelative = own.some((module) => module.startsWith('.'));
-    const isRelative = style ? style === 'relative' : usesRelative || (!usesAbsolute && this.prefersRelative);
+    const isRelative = like?.startsWith('.') ?? (usesRelative || (!usesAbsolute && this.prefersRelative));
     const [relative, absolute] = [this.relativeName(file, target), this.absoluteName(target)];
     return isRelative ? (relative ?? absolute) : (absolute ?? relative);
   }
@@ -92,6 +86,12 @@ export class SearchPath {
     const isReachable = (name: string): boolean =>
       identifiers.test(name) && !standardModules.has(name.split('/')[0] ?? '');
     return names.find(isReachable)?.replaceAll('/', '.');
+  }
+
+  /** A key that is equal for the spellings of one module, whether it exists or not. */
+  keyOf(file: SourceFile, module: string): string {
+    const stem = pathOfModule(file, module);
+    return module.startsWith('.') ? (this.absoluteName(`${stem}.py`) ?? stem) : module;
   }
 
   /** Only within the top package of a file that was loaded as part of one. */
@@ -106,13 +106,4 @@ export class SearchPath {
     if (rest !== '' && !identifiers.test(rest)) return undefined;
     return '.'.repeat(folders.length - shared + 1) + rest.replaceAll('/', '.');
   }
-}
-
-/** A key that is equal for the spellings of one module, whether it exists or not. */
-export function moduleKey(file: SourceFile, module: string, search: SearchPath): string {
-  const dots = /^\.*/.exec(module)?.[0].length ?? 0;
-  if (dots === 0) return module;
-  const folder = foldersAbove(file.path)[dots - 1] ?? '..';
-  const stem = path.posix.join(folder, module.slice(dots).replaceAll('.', '/'));
-  return search.absoluteName(`${stem}.py`) ?? stem;
 }

@@ -1,5 +1,7 @@
 import path from 'node:path';
 import type { SourceFile } from '../../../../context/code/codebase';
+import type { ImportStatement } from '../../../../languages/imports';
+import { flatMapAsync } from '../../../../system/lists';
 import { isBelow } from '../../../../system/project';
 import { isKnownPythonPackage } from '../../environment/known-packages';
 import { standardModules } from '../../known/python';
@@ -13,12 +15,12 @@ import {
   type RuleFix,
   type RuleGuesses,
 } from '../../rule';
-import { edit, insertBelow, replace } from '../answers';
-import { boundUses, chainAfter } from '../uses';
+import { edit, replace } from '../answers';
+import { boundUses, sitesIn } from '../sites';
+import { chainAfter } from '../uses';
 import { standardModuleHas } from './known-imports';
 import { pythonFiles, SearchPath } from './search-path';
-import { statementsOf, type ImportedName, type Statement } from './statements';
-import { importText, moveOut } from './writing';
+import { importBelow, importOrigin, moveOut } from './writing';
 
 const messages = [
   /^(?:partially initialized )?module '(?<module>\w+)'(?: from '[^']*')? has no attribute '(?<name>\w+)'/,
@@ -46,11 +48,11 @@ export const shadowedPackage: ProjectRule<RuleAnswer | RuleGuesses> = (input) =>
 
 /** A file has no reason to import itself. */
 function isExpected({ file }: ProjectInput, module: string): boolean {
-  const importsItself = file?.imports.some((item) => item.module.split('.')[0] === module && stemOf(file) === module);
+  const importsItself = file?.imports.some((item) => item.module.split('.')[0] === module && nameOf(file) === module);
   return standardModules.has(module) || isKnownPythonPackage(module) || Boolean(importsItself);
 }
 
-const stemOf = (file: SourceFile): string => path.posix.parse(file.path).name;
+const nameOf = (file: SourceFile): string => path.posix.parse(file.path).name;
 
 async function renameShadow(
   input: ProjectInput,
@@ -58,7 +60,7 @@ async function renameShadow(
 ): Promise<RuleAnswer | RuleGuesses> {
   const { failure, codebase } = input;
   // In a `random.py` of one's own, `from random import random` or `random.random()` meets the file itself.
-  const stem = /^'module' object is not callable/.test(failure.message) && input.file ? stemOf(input.file) : undefined;
+  const stem = /^'module' object is not callable/.test(failure.message) && input.file ? nameOf(input.file) : undefined;
   const { module = stem, name = stem } = readMessage(failure, messages);
   if (failure.language !== 'python' || module === undefined || name === undefined || !isSought(module))
     return undefined;
@@ -109,46 +111,29 @@ async function renameFile(
   const edits: FileEdit[] = [];
   for (const file of await codebase.mentioning(module, shadow.path, new RegExp(`(?:from|import) .*\\b${module}\\b`))) {
     const isOwn = (other: string): boolean => file.path !== shadow.path && (other === '*' || defined.has(other));
-    for (const statement of await statementsOf(file)) {
+    for (const statement of file.importStatements.filter(({ source }) => source.text.split('.')[0] === module))
       edits.push(edit(file, ...(await redirect(file, statement, { module, newName, isOwn }))));
-    }
   }
   const moved = isPackage ? files.filter((file) => isBelow(base, file)) : [shadow.path];
   const renamed = moved.map((file) => ({ path: file, to: to + file.slice(base.length) }));
   return { rootCause: `${problem}: it is renamed to \`${newName}\`.`, problem, to, edits, renamed };
 }
 
-/** Points at the new name whatever in a statement means the project's file. */
-async function redirect(file: SourceFile, statement: Statement, shadow: Shadow): Promise<Replacement[]> {
+/** Points at the new name whatever in an import of the module means the project's file. */
+async function redirect(file: SourceFile, statement: ImportStatement, shadow: Shadow): Promise<Replacement[]> {
   const { module, newName, isOwn } = shadow;
-  const { from } = statement;
-  if (!from) {
-    const item = statement.names.find(({ name }) => name.split('.')[0] === module);
-    return item ? redirectWhole(file, statement, item, shadow) : [];
+  const { source } = statement;
+  const [, inner] = source.text.split('.');
+  const renamed = replace(source, newName + source.text.slice(module.length));
+  const sites = sitesIn(file, [statement]);
+  if (statement.kind === 'from') {
+    const own = sites.filter(({ item }) => isOwn(inner ?? item.imported));
+    if (own.length === sites.length) return [renamed];
+    return moveOut(own.map((site) => ({ ...site, to: { ...importOrigin(site), module: newName } })));
   }
-  const [top, inner] = from.text.split('.');
-  if (top !== module) return [];
-  const own = statement.names.filter(({ name }) => isOwn(inner ?? name));
-  if (own.length === statement.names.length) return [replace(from, newName + from.text.slice(module.length))];
-  const lines = own.map(({ name, alias }) => importText({ module: newName, name, alias }));
-  return own.length === 0 ? [] : moveOut(file, statement, own, lines);
-}
-
-async function redirectWhole(
-  file: SourceFile,
-  statement: Statement,
-  item: ImportedName,
-  shadow: Shadow,
-): Promise<Replacement[]> {
-  const { module, newName, isOwn } = shadow;
-  const [, inner] = item.name.split('.');
-  const uses = await boundUses(file, statement, item.local);
-  const own = uses.filter((use) => isOwn(inner ?? chainAfter(file, use)[0] ?? ''));
+  const uses = await flatMapAsync(sites, boundUses);
+  const own = uses.filter((use) => isOwn(inner ?? chainAfter(file, use)[0] ?? '')).map((use) => replace(use, newName));
   if (own.length === 0) return [];
-  const named = replace({ start: item.start, end: item.start + module.length }, newName);
-  if (own.length === uses.length) return [named, ...(item.alias ? [] : own.map((use) => replace(use, newName)))];
-  return [
-    insertBelow(file.text, statement.end, `${statement.indent}import ${newName}`),
-    ...own.map((use) => replace(use, newName)),
-  ];
+  if (own.length < uses.length) return [importBelow(file, statement, newName), ...own];
+  return statement.names[0]?.alias ? [renamed] : [renamed, ...own];
 }

@@ -2,7 +2,9 @@ import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { foldersAbove } from '../../../../files/read';
 import { isBelow } from '../../../../system/project';
-import { pythonFiles, stemOf, type SearchPath } from './search-path';
+import { escapeRegExp } from '../../../../system/text';
+import { moduleNameOf, rootOf, stemOf } from './module-names';
+import { pythonFiles, type SearchPath } from './search-path';
 
 /** How a program should be started for a sound import to work. */
 export interface StartUp {
@@ -26,7 +28,7 @@ export async function needsOtherCommand(
   const common = foldersAbove(file.path).find((folder) => isBelow(folder, target)) ?? '.';
   const root = module.startsWith('.')
     ? (foldersAbove(`${common}/`).find((folder) => folder !== common && !isPackage(folder)) ?? '.')
-    : path.posix.join(stemOf(target), ...module.split('.').map(() => '..'));
+    : rootOf(target, module);
   const { script } = search;
   const name = script && isBelow(root, script.path) ? path.posix.relative(root, stemOf(script.path)) : undefined;
   const startUp = { root, module: name?.replace(/\/__main__$/, '').replaceAll('/', '.') };
@@ -36,38 +38,28 @@ export async function needsOtherCommand(
 
   const isRight =
     script && name?.includes('/')
-      ? await isPartOfPackage(codebase, file, script, root, name)
+      ? await isPartOfPackage(codebase, file, script, root, name.split('/')[0] ?? '')
       : await isSourceLayout(codebase, file, root);
   return isRight ? startUp : undefined;
 }
 
-/** `name` is the script's path from `root`, with no ending. */
+/** `top` is the package in `root` that holds the script. */
 async function isPartOfPackage(
   codebase: Codebase,
   file: SourceFile,
   script: SourceFile,
   root: string,
-  name: string,
+  top: string,
 ): Promise<boolean> {
   // Made to suit a script, the file would stop working for those who import it as part of its package.
-  const inner = path.posix.relative(root, stemOf(file.path)).replaceAll('/', '\\.');
-  const importers = await codebase.mentioning(
-    name.split('/')[0] ?? '',
-    file.path,
-    new RegExp(`(?:from|import) ${inner}\\b`),
-  );
+  const importsFile = new RegExp(`(?:from|import) ${escapeRegExp(moduleNameOf(file.path, root))}\\b`);
+  const importers = await codebase.mentioning(top, file.path, importsFile);
   const isUsedOutside = importers.some((other) => !isBelow(path.posix.dirname(script.path), other.path));
-  const [top = ''] = name.split('/');
-  const alike = await codebase.mentioning(
-    'import',
-    file.path,
-    new RegExp(`^from (?:\\.|${top.replace(/\W/g, '.')}\\b)`, 'm'),
-  );
-  const members = alike.filter(
-    (other) => isBelow(path.posix.join(root, top), other.path) && !other.path.endsWith('__init__.py'),
-  );
-  const isWrittenAsPackage =
-    (await pythonFiles(codebase)).includes(`${path.posix.join(root, top)}/__init__.py`) && members.length > 1;
+  const folder = path.posix.join(root, top);
+  const importsPackage = new RegExp(`^from (?:\\.|${top.replace(/\W/g, '.')}\\b)`, 'm');
+  const alike = await codebase.mentioning('import', file.path, importsPackage);
+  const members = alike.filter((other) => isBelow(folder, other.path) && !other.path.endsWith('__init__.py'));
+  const isWrittenAsPackage = (await pythonFiles(codebase)).includes(`${folder}/__init__.py`) && members.length > 1;
   return isUsedOutside || isWrittenAsPackage || script.path.endsWith('/__main__.py');
 }
 

@@ -1,89 +1,67 @@
 import path from 'node:path';
-import type { SourceFile } from '../../../../context/code/codebase';
 import type { Replacement } from '../../rule';
 import { occurrencesOf } from '../../scopes/occurrences';
-import { insertBelow, replace } from '../answers';
-import { isMisspellingFor, nearNames } from '../likeness';
-import { boundUses, chainAfter, isUsedAsFunction, membersAfter } from '../uses';
+import { replace } from '../answers';
+import type { FailedImport, ImportFix, Rewrite } from '../imported-name';
+import { isMisspellingFor, likelyNames } from '../likeness';
+import { boundUses, type ImportSite } from '../sites';
+import { chainAfter, isUsedAsFunction, membersAfter } from '../uses';
 import { hasExport, type Exports } from './modules';
-import type { Binding, ScriptImport } from './statements';
-import { addBelowImports, clauseText, ending, moveOut, statementText } from './writing';
-
-/** One imported name. */
-export interface Site {
-  readonly file: SourceFile;
-  readonly statement: ScriptImport;
-  readonly binding: Binding;
-}
-
-export type Repair = (site: Site) => Promise<Replacement[]>;
-
-interface Form {
-  readonly label: string;
-  readonly reason: string;
-  readonly sure: boolean;
-  readonly repair: Repair;
-}
+import { addBelowImports, clauseText, ending, isNamed, moveOut } from './writing';
 
 /** The forms of import that fit what a module really exports, when the written one does not: default, named or whole. */
-export async function formsOf(
-  site: Site,
-  home: SourceFile | undefined,
-  offered: Exports | undefined,
-  message: string,
-): Promise<Form[]> {
-  const { file, statement, binding } = site;
-  const isNamed = binding.imported !== 'default' && binding.imported !== '*';
+export async function formsOf(site: FailedImport, offered: Exports | undefined, message: string): Promise<ImportFix[]> {
+  const { file, statement, item, home } = site;
   if (!statement.clause) return [];
   if (!offered) {
     const isOpaque = home
       ? home.path.endsWith('.json') && statement.kind !== 'require'
       : message.includes('is a CommonJS module');
-    return isOpaque && isNamed ? [fromDefault(site, 'its names are on its default export')] : [];
+    return isOpaque && isNamed(item) ? [fromDefault(site, 'its names are on its default export')] : [];
   }
-  const uses = await boundUses(file, statement, binding.local);
+  const uses = await boundUses(site);
   const isCalled = uses.some((use) => isUsedAsFunction(file, use) && chainAfter(file, use).length === 0);
   const usage = {
     site,
     offered,
     isCalled,
     members: membersAfter(file, uses),
-    stem: path.posix.parse(home?.path ?? '').name,
+    stem: path.posix.parse(offered.file.path).name,
   };
-  return isNamed ? formsForName(usage, message) : formsForWhole(usage);
+  return isNamed(item) ? formsForName(usage, message) : formsForWhole(usage);
 }
 
 /** How an import is used, and what its module, of the file name `stem`, offers. */
 interface Usage {
-  readonly site: Site;
+  readonly site: ImportSite;
   readonly offered: Exports;
   readonly stem: string;
   readonly isCalled: boolean;
   readonly members: readonly string[];
 }
 
-const asNamed = ({ offered }: Usage, name: string, sure: boolean): Form => ({
+const asNamed = ({ offered }: Usage, name: string, sure: boolean): ImportFix => ({
   label: `Import \`${name}\` by name`,
   reason: `\`${name}\` is a named export, so it goes in braces`,
   sure,
-  repair: async (other) => ((await suitsWhole(other, offered)) ? [] : rebind(other, name)),
+  rewrite: async (other) => ((await suitsWhole(other, offered)) ? [] : rebind(other, name)),
 });
 
-const asWhole = (label: string, reason: string, imported: '*' | 'default'): Form => ({
+const asWhole = (label: string, reason: string, imported: '*' | 'default'): ImportFix => ({
   label,
   reason,
   sure: true,
-  repair: (other) => Promise.resolve(rebind(other, imported)),
+  rewrite: (other) => rebind(other, imported),
 });
 
-function asDefault({ site, offered: { isModule } }: Usage): Form {
-  const reason = `\`${site.binding.local}\` is ${isModule ? 'its default export' : '`module.exports` itself'}, so it is imported whole`;
+function asDefault({ site, offered: { isModule } }: Usage): ImportFix {
+  const reason = `\`${site.item.local}\` is ${isModule ? 'its default export' : '`module.exports` itself'}, so it is imported whole`;
   return asWhole('Import the default export', reason, site.statement.kind === 'require' && !isModule ? '*' : 'default');
 }
 
-function formsForName(usage: Usage, message: string): Form[] {
+function formsForName(usage: Usage, message: string): ImportFix[] {
   const { site, offered, stem, members } = usage;
-  const { imported } = site.binding;
+  const { imported } = site.item;
   const { main } = offered;
   if (hasExport(offered, imported))
     return message.includes('is a CommonJS module')
@@ -100,9 +78,9 @@ function formsForName(usage: Usage, message: string): Form[] {
     : [];
 }
 
-function formsForWhole(usage: Usage): Form[] {
+function formsForWhole(usage: Usage): ImportFix[] {
   const { site, offered, isCalled, members } = usage;
-  const { imported, local } = site.binding;
+  const { imported, local } = site.item;
   const { main, isModule } = offered;
   const isNamespace = !main || (imported === '*' && (isModule || site.statement.kind !== 'require'));
   if (!isNamespace) return [];
@@ -120,14 +98,14 @@ function fitsMain({ site, offered: { main }, isCalled, members }: Usage): boolea
   if (!main) return false;
   return isCalled
     ? main.isCallable
-    : main.name === site.binding.local || members.every((member) => main.keys.includes(member));
+    : main.name === site.item.local || members.every((member) => main.keys.includes(member));
 }
 
-function fittingNames(usage: Usage): Form[] {
+function fittingNames(usage: Usage): ImportFix[] {
   const { site, offered, stem, isCalled } = usage;
-  const { local } = site.binding;
+  const { local } = site.item;
   const fitting = offered.names.filter(({ callable }) => !isCalled || callable !== false);
-  const near = nearNames(site.file, local, fitting);
+  const near = likelyNames(site.file, local, fitting);
   // The name that a default import is given is free, so a module's only export is what it meant.
   const isOnly = offered.names.length === 1 && offered.complete && (near.length > 0 || isMisspellingFor(local, stem));
   return (near.length > 0 ? near : fitting).map((other) =>
@@ -136,55 +114,41 @@ function fittingNames(usage: Usage): Form[] {
 }
 
 /** Whether a file rightly takes the whole of a CommonJS module, or its namespace. */
-async function suitsWhole({ file, statement, binding }: Site, offered: Exports): Promise<boolean> {
-  const uses = await boundUses(file, statement, binding.local);
-  const isValid = binding.imported === '*' || !offered.isModule;
+async function suitsWhole(site: ImportSite, offered: Exports): Promise<boolean> {
+  const { file, item } = site;
+  const uses = await boundUses(site);
+  const isValid = item.imported === '*' || !offered.isModule;
   return isValid && uses.length > 0 && uses.every((use) => hasExport(offered, chainAfter(file, use)[0] ?? ''));
 }
 
 /** Imports something else under the same local name. */
-function rebind({ file, statement, binding }: Site, imported: string): Replacement[] {
-  const { kind, bindings, clause, source } = statement;
-  const changed = { ...binding, imported };
+function rebind(site: ImportSite, imported: string): Replacement[] {
+  const { kind, names, clause, source } = site.statement;
+  const changed = { ...site.item, imported };
+  const all = names.map((other) => (other === site.item ? changed : other));
   if (!clause) return [];
-  const needsOwnStatement =
-    bindings.length > 1 && (imported === '*' || bindings.some((other) => other !== binding && other.imported === '*'));
-  if (needsOwnStatement) return moveOut(file, statement, [binding], statementText(file, kind, [changed], source.text));
-  return [
-    replace(
-      clause,
-      clauseText(
-        kind,
-        bindings.map((other) => (other === binding ? changed : other)),
-      ),
-    ),
-  ];
+  const needsOwnStatement = all.length > 1 && all.some((other) => other.imported === '*');
+  return needsOwnStatement ? moveOut(site, changed, source.text) : [replace(clause, clauseText(kind, all))];
 }
 
 /** `import data from …; const { name } = data;`, for every name of the statement that is no export of its own. */
-function fromDefault(failing: Site, why: string, isOpaque = true): Form {
-  const repair: Repair = async ({ file, statement, binding }) => {
-    const named = statement.bindings.filter((other) => (isOpaque ? other.imported !== 'default' : other === binding));
+function fromDefault(failing: ImportSite, why: string, isOpaque = true): ImportFix {
+  const rewrite: Rewrite = async (site) => {
+    const { file, statement, item } = site;
+    const named = statement.names.filter((other) => (isOpaque ? other.imported !== 'default' : other === item));
     const stem = path.posix
       .parse(statement.source.text)
       .name.replace(/[^\w$]+(.?)/g, (_, next: string) => next.toUpperCase());
     const taken = new Set((await occurrencesOf(file)).map(({ name }) => name));
-    const given = statement.bindings.find(({ imported }) => imported === 'default')?.local;
+    const given = statement.names.find(({ imported }) => imported === 'default')?.local;
     const local =
       given ?? [stem, `${stem}Module`, 'imported'].find((name) => !taken.has(name) && /^(?!package$)[a-z]/i.test(name));
     if (!statement.clause || statement.kind !== 'import' || local === undefined) return [];
-    const kept = statement.bindings.filter((other) => !named.includes(other) && other.imported !== 'default');
+    const kept = statement.names.filter((other) => !named.includes(other) && other.imported !== 'default');
     const line = `const ${clauseText('require', named)} = ${local}${ending(file)}`;
-    const firstUse = (await boundUses(file, statement, binding.local))[0]?.start;
-    const below = statement.isTopLevel
-      ? await addBelowImports(file, line, firstUse)
-      : insertBelow(file.text, statement.end, line);
+    const below = addBelowImports(file, line, (await boundUses(site))[0]?.start);
     return [replace(statement.clause, clauseText('import', [{ imported: 'default', local }, ...kept])), below];
   };
-  return {
-    label: 'Take it from the default export',
-    reason: `${why}, so \`${failing.binding.local}\` is taken from that`,
-    sure: true,
-    repair,
-  };
+  const reason = `${why}, so \`${failing.item.local}\` is taken from that`;
+  return { label: 'Take it from the default export', reason, sure: true, rewrite };
 }

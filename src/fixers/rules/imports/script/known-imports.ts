@@ -1,9 +1,9 @@
 import { builtinModules } from 'node:module';
 import { runtimeModule } from '../../known/javascript';
-import { keysListing } from '../../spelling/vocabulary';
+import { keysListing, type NameTable } from '../../spelling/vocabulary';
 
 /** The exports of Node's modules that are usually imported one by one. */
-const usualNames: Readonly<Record<string, string>> = {
+const usualNames: NameTable = {
   assert: 'deepStrictEqual notStrictEqual strictEqual',
   async_hooks: 'AsyncLocalStorage',
   child_process: 'exec execFile execFileSync execSync fork spawn spawnSync',
@@ -39,12 +39,8 @@ export function usualModuleOf(name: string): string | undefined {
 
 /** The built-in module that a variable of this name usually holds. */
 export function builtInNamed(name: string): string | undefined {
-  return (
-    moduleAliases.get(name) ??
-    (builtinModules.includes(name) && !/^(?:module|constants|domain|sys|process|console)$/.test(name)
-      ? name
-      : undefined)
-  );
+  const isModuleName = builtinModules.includes(name) && !/^(?:module|constants|domain|sys|process|console)$/.test(name);
+  return isModuleName ? name : moduleAliases.get(name);
 }
 
 /** Whether a built-in module has every one of the names. Undefined for one that Tracefix does not load to look. */

@@ -1,12 +1,11 @@
 import type { SourceFile } from '../../../../context/code/codebase';
-import { childrenOf, field } from '../../../../languages/nodes';
+import { childrenOf, field, rangeOf } from '../../../../languages/nodes';
 import { withSyntaxTree } from '../../../../languages/syntax';
-import type { FileEdit, Replacement, Rule } from '../../rule';
 import { editDistance } from '../../../../system/edit-distance';
-import { edit, rangeOf, replace } from '../answers';
-import { importedPaths } from '../uses';
-import { hasModuleSyntax } from './modules';
-import { isScript } from './statements';
+import type { FileEdit, Replacement, Rule } from '../../rule';
+import { edit, replace } from '../answers';
+import { importedPaths, withFilesMentioning } from '../sites';
+import { hasModuleSyntax, isScript, wholeExport } from './modules';
 
 const failedUse = /is not (?:a function|a constructor|iterable)|\bundefined\b|^modules is not defined/;
 const mayLoseExports = /^(?:exports\s*=|modules\.export|module\.(?!exports\b)[eE]\w+)/m;
@@ -19,7 +18,7 @@ export const lostExports: Rule = async ({ failure, codebase, file }) => {
     const [first] = home ? await corrections(home) : [];
     if (!home || !first) continue;
     const edits: FileEdit[] = [];
-    for (const other of new Set([home, ...(await codebase.mentioning('', home.path, mayLoseExports))]))
+    for (const other of await withFilesMentioning(codebase, home, '', mayLoseExports))
       edits.push(edit(other, ...(await corrections(other))));
     const written = home.text.slice(first.start, first.end);
     return { rootCause: `${home.path} sets \`${written}\`, but only \`module.exports\` is exported.`, edits };
@@ -30,13 +29,12 @@ export const lostExports: Rule = async ({ failure, codebase, file }) => {
 async function corrections(file: SourceFile): Promise<Replacement[]> {
   if (!mayLoseExports.test(file.text) || hasModuleSyntax(file)) return [];
   const found = await withSyntaxTree(file.path, file.text, (root) => {
-    const assignments = root.descendantsOfType('assignment_expression');
-    const isExporting = assignments.some((node) => field(node, 'left')?.text === 'module.exports');
+    if (wholeExport(root)) return [];
     return childrenOf(root).flatMap((statement) => {
       const [assignment] = childrenOf(statement);
       const target = assignment?.type === 'assignment_expression' ? field(assignment, 'left') : undefined;
       const written = /^modules?\.\w+|^exports$/.exec(target?.text ?? '')?.[0];
-      if (!target || written === undefined || isExporting) return [];
+      if (!target || written === undefined) return [];
       const isMisspelling = written === 'exports' || [1, 2].includes(editDistance(written, 'module.exports'));
       const { start } = rangeOf(target);
       return isMisspelling ? [replace({ start, end: start + written.length }, 'module.exports')] : [];

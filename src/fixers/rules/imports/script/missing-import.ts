@@ -1,10 +1,9 @@
 import { escapeRegExp } from '../../../../system/text';
-import { readMessage, type FileEdit, type Rule } from '../../rule';
-import { answer, edit, type Option } from '../answers';
-import { wantedElsewhere, wantedIn, type Wanted } from '../uses';
-import { specifierFor } from './modules';
+import { readMessage, type Rule } from '../../rule';
+import { edit } from '../answers';
+import { importMissing, type Addition, type Wanted } from '../missing-import';
+import { isScript, specifierFor } from './modules';
 import { keyOf, sourcesOf, type Source } from './origins';
-import { isScript } from './statements';
 import { addImport } from './writing';
 
 const messages = [
@@ -16,37 +15,22 @@ const messages = [
 ];
 
 /** An undefined name that Node, a listed package or another file of the project provides. */
-export const missingScriptImport: Rule = async ({ failure, codebase, file, line }) => {
-  const { name } = readMessage(failure, messages);
-  const wanted = name !== undefined && isScript(file) && (await wantedIn(codebase, file, name, line));
-  if (!wanted) return undefined;
-  const options: Option[] = [];
-  for (const source of await sourcesOf(wanted)) {
-    const { text, replacement } = await importInto(wanted, source);
-    const own = [edit(file, replacement), ...(source.exported ? [source.exported] : [])];
-    const reason = `it needs \`${text.replace(/;$/, '')}\`${source.exported ? `, and ${source.path} must export it` : ''}`;
-    const edits = async (): Promise<FileEdit[]> => [...own, ...(await elsewhere(wanted, source))];
-    options.push({ label: `Add \`${text}\``, reason, sure: source.sure, edits });
-  }
-  return answer(`\`${name}\` is used in ${file.path} but never imported`, options);
+export const missingScriptImport: Rule = async (input) => {
+  const { name } = readMessage(input.failure, messages);
+  if (name === undefined || !isScript(input.file)) return undefined;
+  // Most files that mention the name import it, and a browser's script may have it as a global.
+  const mayLack = new RegExp(
+    String.raw`^(?![^]*\b(?:import|const|let|var)\b[^=\n]*\b${escapeRegExp(name)}\b)(?=[^]*\b(?:import|require|exports?)\b)`,
+  );
+  return importMissing(input, name, mayLack, async (wanted) =>
+    Promise.all((await sourcesOf(wanted)).map((source) => additionOf(wanted, source))),
+  );
 };
 
-async function importInto({ codebase, file, name, uses }: Wanted, source: Source): ReturnType<typeof addImport> {
-  const module = source.module ?? (await specifierFor(codebase, file, source.path ?? ''));
-  return addImport(codebase, file, { imported: source.imported, local: name }, module, uses[0]?.start ?? 0);
-}
-
-async function elsewhere(first: Wanted, source: Source): Promise<FileEdit[]> {
-  const word = escapeRegExp(first.name);
-  // Most files that mention the name import it, and a browser's script may have it as a global.
-  const pattern = new RegExp(
-    String.raw`^(?![^]*\b(?:import|const|let|var)\b[^=\n]*\b${word}\b)(?=[^]*\b(?:import|require|exports?)\b)`,
-  );
-  const edits: FileEdit[] = [];
-  for (const wanted of await wantedElsewhere(first, pattern)) {
-    const sure = (await sourcesOf(wanted)).filter((other) => other.sure);
-    if (sure[0] && sure.every((other) => keyOf(other) === keyOf(source)))
-      edits.push(edit(wanted.file, (await importInto(wanted, sure[0])).replacement));
-  }
-  return edits;
+async function additionOf({ codebase, file, name, uses }: Wanted, source: Source): Promise<Addition> {
+  const { imported, path = '', sure, exported } = source;
+  const module = source.module ?? (await specifierFor(codebase, file, path));
+  const { text, replacement } = await addImport(codebase, file, { imported, local: name }, module, uses[0]?.start ?? 0);
+  const edits = [edit(file, replacement), ...(exported ? [exported] : [])];
+  return { key: keyOf(source), text, sure, edits, remark: exported && `, and ${path} must export it` };
 }

@@ -1,13 +1,16 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { findProjectFile } from '../../../../files/read';
 import { resolveFrame } from '../../../../context/paths/resolve-frame';
+import { findProjectFile } from '../../../../files/read';
+import type { ImportStatement } from '../../../../languages/imports';
+import { holdsLine } from '../../../../languages/nodes';
+import { flatMapAsync } from '../../../../system/lists';
 import { readMessage, type FileEdit, type ProjectInput, type ProjectRule } from '../../rule';
 import { answer, edit, replace, type Option } from '../answers';
+import { withFilesMentioning } from '../sites';
 import type { ImportTarget } from '../target';
 import { targetsOf } from './module-targets';
-import { isNativeModule, specifierFor } from './modules';
-import { importsOf, isScript, isTypeScript, type ScriptImport } from './statements';
+import { isNativeModule, isScript, isTypeScript, specifierFor } from './modules';
 
 const messages = [
   /(?:Cannot find (?:module|package)|Directory import) '(?<module>[^']+)'.*? imported from '?(?<importer>[^\n']+)/,
@@ -27,10 +30,10 @@ export const scriptModulePath: ProjectRule = async (input) => {
   const { module, importer, ending } = failure.language === 'javascript' ? readMessage(failure, messages) : {};
   if (module === undefined && ending === undefined) return undefined;
   const file = await importerOf(input, importer, module);
-  const statements = file && isScript(file) ? await importsOf(file) : [];
+  const statements = file && isScript(file) ? file.importStatements : [];
   const printed = module?.replaceAll('\\', '/').replace(/\/$/, '') ?? '';
-  const isMeant = ({ source: { text }, ...span }: ScriptImport): boolean => {
-    if (module === undefined) return span.line <= (line ?? 0) && (line ?? 0) <= span.lastLine;
+  const isMeant = ({ source: { text }, lines }: ImportStatement): boolean => {
+    if (module === undefined) return holdsLine(lines, line ?? 0);
     const whole = file && isRelative(text) ? `/${pathOf(file, text).replace(/^(?:\.\.\/)+|\/$/g, '')}` : undefined;
     return text === module || (whole ? printed.endsWith(whole) : text.startsWith(`${module}/`));
   };
@@ -41,24 +44,8 @@ export const scriptModulePath: ProjectRule = async (input) => {
   const isNative = !isTypeScript(file) && statement.kind !== 'require' && failure.message.includes(' imported from ');
   const needsEnding = isNative || ending?.startsWith('Relative');
   const style = needsEnding ? '.js' : ending?.startsWith('An') ? '' : written;
-  return answer(
-    `${file.path} imports \`${written}\`, which cannot be found`,
-    await optionsFor(codebase, file, statement, style, needsEnding),
-  );
-};
-
-async function optionsFor(
-  codebase: Codebase,
-  file: SourceFile,
-  statement: ScriptImport,
-  style: string,
-  needsEnding?: boolean,
-): Promise<Option[]> {
-  const written = statement.source.text;
-  const options: Option[] = [];
-  for (const target of await targetsOf(codebase, file, statement)) {
+  const options = await flatMapAsync(await targetsOf(codebase, file, statement), async (target): Promise<Option[]> => {
     const meant = await nameOf(codebase, file, target, style);
-    if (meant === written) continue;
     const edits = async (): Promise<FileEdit[]> => [
       ...(await correctAll(codebase, file, written, target, style)),
       ...(needsEnding ? await addEndings(codebase, file) : []),
@@ -67,10 +54,10 @@ async function optionsFor(
       meant.startsWith(written) && isRelative(written)
         ? `an ES module must give the file's full name, \`${meant}\``
         : `the module is \`${meant}\``;
-    options.push({ label: `Import \`${meant}\``, reason, sure: target.sure, edits });
-  }
-  return options;
-}
+    return meant === written ? [] : [{ label: `Import \`${meant}\``, reason, sure: target.sure, edits }];
+  });
+  return answer(`${file.path} imports \`${written}\`, which cannot be found`, options);
+};
 
 /** Node's message for an ES module has no frame, but names the importer. */
 async function importerOf(
@@ -79,9 +66,8 @@ async function importerOf(
   module?: string,
 ): Promise<SourceFile | undefined> {
   if (printed === undefined) return file ?? (await codebase.mentioning(module ?? '', 'index.js'))[0];
-  const [place, another] = (
-    await resolveFrame({ file: printed.trim(), line: 1, library: false }, failure, { projects: [codebase.project] })
-  ).places;
+  const frame = { file: printed.trim(), line: 1, library: false };
+  const [place, another] = (await resolveFrame(frame, failure, { projects: [codebase.project] })).places;
   return place && !another ? codebase.open(place.path) : file;
 }
 
@@ -101,17 +87,12 @@ async function correctAll(
     (isRelative(text) ? pathOf(file, text) : text).replace(/\.[jt]sx?$/, '');
   const key = keyOf(failing, written);
   const edits: FileEdit[] = [];
-  for (const file of new Set([failing, ...(await codebase.mentioning(path.posix.basename(key), failing.path))])) {
-    for (const { source } of await importsOf(file)) {
+  for (const file of await withFilesMentioning(codebase, failing, path.posix.basename(key))) {
+    for (const { source } of file.importStatements) {
       if (keyOf(file, source.text) !== key) continue;
       const isFailing = file === failing && source.text === written;
-      if (
-        !isFailing &&
-        'path' in target &&
-        (await codebase.resolve(file, source.text)).includes(target.path) &&
-        isRelative(written)
-      )
-        continue;
+      const isSound = 'path' in target && (await codebase.resolve(file, source.text)).includes(target.path);
+      if (!isFailing && isSound && isRelative(written)) continue;
       edits.push(edit(file, replace(source, await nameOf(codebase, file, target, isFailing ? like : source.text))));
     }
   }
@@ -122,15 +103,14 @@ async function correctAll(
 async function addEndings(codebase: Codebase, failing: SourceFile): Promise<FileEdit[]> {
   const lacksEnding = /(?:from|import)\s*\(?['"]\.\.?\/[^'"]*(?<!\.[cm]?js|\.json)['"]/;
   const edits: FileEdit[] = [];
-  for (const file of new Set([failing, ...(await codebase.mentioning('./', failing.path, lacksEnding))])) {
+  for (const file of await withFilesMentioning(codebase, failing, './', lacksEnding)) {
     const isStrict = isTypeScript(failing)
       ? isTypeScript(file) && (await specifierFor(codebase, file, 'a.ts', '')).endsWith('.js')
       : await isNativeModule(codebase, file);
-    for (const { source, kind } of file === failing || isStrict ? await importsOf(file) : []) {
+    for (const { source, kind } of file === failing || isStrict ? file.importStatements : []) {
       if (kind === 'require' || !isRelative(source.text) || /\.[cm]?js$/.test(source.text)) continue;
-      const [target] = (await findProjectFile(codebase.project, pathOf(file, source.text)))
-        ? []
-        : await codebase.resolve(file, source.text);
+      if (await findProjectFile(codebase.project, pathOf(file, source.text))) continue;
+      const [target] = await codebase.resolve(file, source.text);
       if (target) edits.push(edit(file, replace(source, await specifierFor(codebase, file, target, '.js'))));
     }
   }

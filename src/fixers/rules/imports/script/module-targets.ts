@@ -1,18 +1,20 @@
 import { builtinModules } from 'node:module';
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { packageNameOf } from '../../../../languages/javascript/package-json';
 import { listFiles } from '../../../../files/listing';
 import { foldersAbove } from '../../../../files/read';
+import type { ImportStatement } from '../../../../languages/imports';
+import { packageNameOf } from '../../../../languages/javascript/package-json';
+import { filterAsync } from '../../../../system/lists';
 import { homeMadeNames } from '../../environment/check';
 import { popularNodePackages } from '../../environment/known-packages';
 import { declaredNodePackages } from '../../environment/node-package';
-import { isSideFile } from '../answers';
 import { isMisspellingFor, isTypoFor } from '../likeness';
+import { mayImport } from '../side-files';
+import { namesWanted } from '../sites';
 import { isPersonalModule, type ImportTarget } from '../target';
 import { builtInHas } from './known-imports';
-import { exportsOf, hasExport } from './modules';
-import { isScript, isTypeScript, namesWanted, type ScriptImport } from './statements';
+import { exportsOf, hasExport, importedAs, isScript, isTypeScript } from './modules';
 
 const stemOf = (file: string): string => file.replace(/(?:\/index)?(?:(?:\.d)?\.(?:[cm]?[jt]sx?|json))?$/, '');
 
@@ -20,7 +22,7 @@ const stemOf = (file: string): string => file.replace(/(?:\/index)?(?:(?:\.d)?\.
 export async function targetsOf(
   codebase: Codebase,
   file: SourceFile,
-  statement: ScriptImport,
+  statement: ImportStatement,
 ): Promise<ImportTarget[]> {
   const written = statement.source.text;
   const wanted = await namesWanted(file, statement);
@@ -39,7 +41,7 @@ export async function targetsOf(
       ? other.endsWith('.json')
       : isScript({ path: other }) && (isTypeScript(file) || !isTypeScript({ path: other }));
   const all = (await listFiles(codebase.project)).files.filter((other) => other !== file.path && isKind(other));
-  const files = all.filter((other) => isSideFile(file.path) || !isSideFile(other));
+  const files = all.filter((other) => mayImport(file, other));
   const stem = stemOf(path.posix.join(path.posix.dirname(file.path), written));
   const { dir, base } = path.posix.parse(stem);
   const tail = `/${stemOf(written.replace(/^(?:[.@~]*\/)+/, ''))}`.toLowerCase();
@@ -51,35 +53,23 @@ export async function targetsOf(
   const alike = files.filter((other) => isMisspellingFor(base, nameOf(other)));
   const beside = alike.filter((other) => path.posix.parse(stemOf(other)).dir === dir);
   const named = files.filter((other) => nameOf(other).toLowerCase() === base.toLowerCase());
-  const tiers = [
-    samePath,
-    named.filter((other) => `/${stemOf(other)}`.toLowerCase().endsWith(tail)),
-    named,
-    beside,
-    alike,
-  ];
-  for (const paths of isBare ? tiers.slice(0, 3) : tiers) {
+  const sameEnding = named.filter((other) => `/${stemOf(other)}`.toLowerCase().endsWith(tail));
+  for (const paths of [samePath, sameEnding, named, ...(isBare ? [] : [beside, alike])]) {
     // Data has no exports to tell it by, so only its own folder or a typo is evidence.
     const isSure = (other: string): boolean =>
-      isData
-        ? paths === beside
-          ? isTypoFor(base, nameOf(other))
-          : paths !== alike
-        : paths !== alike || wanted.some((name) => name !== 'default');
+      paths === alike
+        ? !isData && wanted.some((name) => name !== 'default')
+        : !isData || paths !== beside || isTypoFor(base, nameOf(other));
     const found = await providing(codebase, paths, isData ? [] : wanted);
     if (found.length > 0) return found.map((other) => ({ path: other, sure: isSure(other) }));
   }
   if (isData || (isBare && !homeMadeNames.has(packageNameOf(written)))) return [];
-  const [first] = statement.bindings.map(({ imported, local }) =>
+  const [first] = statement.names.map(({ imported, local }) =>
     imported === 'default' ? local : imported === '*' ? (wanted[0] ?? local) : imported,
   );
   const homes = (first === undefined ? [] : await codebase.defining(first, file.path)).map((found) => found.file.path);
-  const renamed = await providing(
-    codebase,
-    files.filter((other) => homes.includes(other)),
-    wanted,
-    first,
-  );
+  const defining = files.filter((other) => homes.includes(other));
+  const renamed = await providing(codebase, defining, wanted, first);
   // The names that it lacks may be a second misspelling.
   const others = renamed.length > 0 ? renamed : [...new Set([...named, ...beside])];
   const isPersonal = await isPersonalModule(codebase, stem + path.posix.extname(file.path));
@@ -90,24 +80,17 @@ export async function targetsOf(
 }
 
 /** Those of the files that export every wanted name, and `named` as one of them or as their main export. */
-async function providing(
+function providing(
   codebase: Codebase,
   paths: readonly string[],
   wanted: readonly string[],
   named?: string,
 ): Promise<string[]> {
-  const kept: string[] = [];
-  for (const other of paths.slice(0, 20)) {
-    const file = await codebase.open(other);
-    const offered = file && isScript(file) ? await exportsOf(codebase, file) : undefined;
-    const isNamed = named === undefined || (offered && (hasExport(offered, named) || offered.main?.name === named));
-    if (
-      isNamed &&
-      (!offered || wanted.every((name) => hasExport(offered, name) || (!offered.complete && !offered.isModule)))
-    )
-      kept.push(other);
-  }
-  return kept;
+  return filterAsync(paths.slice(0, 20), async (other) => {
+    const offered = await exportsOf(codebase, await codebase.open(other));
+    if (named !== undefined && importedAs(offered, named, 'import') === undefined) return false;
+    return !offered || (!offered.complete && !offered.isModule) || wanted.every((name) => hasExport(offered, name));
+  });
 }
 
 function outsideTargets(written: string, declared: readonly string[], wanted: readonly string[]): ImportTarget[] {

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { nodeTypes } from '../../../../languages';
+import type { ImportStatement } from '../../../../languages/imports';
 import { packageAbove } from '../../../../languages/javascript/package-json';
 import { resolvesLikeNode } from '../../../../languages/javascript/tsconfig';
 import { childrenOf, descendantsOf, field } from '../../../../languages/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../../../languages/syntax';
 import { hasKeyword } from '../../code/syntax';
-import { moduleMembers, objectMembers } from '../../members/modules';
+import { membersOfModuleFile, objectMembers } from '../../members/modules';
 import type { Candidate } from '../../spelling/closest';
-import { importsOf, isTypeScript, type ScriptImport } from './statements';
 
 /** A default export, or a `module.exports` that is not an object literal. */
 interface MainExport {
@@ -19,6 +19,7 @@ interface MainExport {
 }
 
 export interface Exports {
+  readonly file: SourceFile;
   readonly isModule: boolean;
   readonly names: readonly Candidate[];
   /** No name is exported besides these. */
@@ -27,6 +28,14 @@ export interface Exports {
 }
 
 const bundlers = ['vite', 'webpack', 'next', 'nuxt', 'parcel', 'rollup', 'react-scripts', '@babel/core'];
+
+export function isScript({ path }: Pick<SourceFile, 'path'>): boolean {
+  return /\.[cm]?[jt]sx?$/.test(path);
+}
+
+export function isTypeScript({ path }: Pick<SourceFile, 'path'>): boolean {
+  return /\.[cm]?tsx?$/.test(path);
+}
 
 export function hasModuleSyntax(file: SourceFile): boolean {
   return file.topLevelStatements.some(({ start }) =>
@@ -41,11 +50,18 @@ export async function isModule(codebase: Codebase, file: SourceFile): Promise<bo
   return hasModuleSyntax(file) || (await packageAbove(codebase.project, file.path)).isModule;
 }
 
-export async function exportsOf(codebase: Codebase, file: SourceFile): Promise<Exports> {
-  const members = await moduleMembers(codebase, file, `./${path.posix.basename(file.path)}`);
+/** Undefined for anything but a script. */
+export async function exportsOf(codebase: Codebase, file: SourceFile | undefined): Promise<Exports | undefined> {
+  if (!file || !isScript(file)) return undefined;
+  const { names, complete } = await membersOfModuleFile(codebase, file);
   const main = await withSyntaxTree(file.path, file.text, (root) => mainExport(file, root));
-  const names = members?.names.filter(({ name }) => name !== 'default') ?? [];
-  return { isModule: hasModuleSyntax(file), names, complete: members?.complete ?? false, main };
+  return {
+    file,
+    isModule: hasModuleSyntax(file),
+    names: names.filter(({ name }) => name !== 'default'),
+    complete,
+    main,
+  };
 }
 
 /** What is last assigned to `module.exports`. */
@@ -81,9 +97,13 @@ export function hasExport({ names, main, isModule }: Exports, name: string): boo
 }
 
 /** What a statement must import to get `name`, which may be the module's main export. */
-export function importedAs(offered: Exports, name: string, kind: ScriptImport['kind']): string | undefined {
-  if (hasExport(offered, name)) return name;
-  return offered.main?.name !== name ? undefined : kind === 'require' ? '*' : 'default';
+export function importedAs(
+  offered: Exports | undefined,
+  name: string,
+  kind: ImportStatement['kind'],
+): string | undefined {
+  if (offered && hasExport(offered, name)) return name;
+  return offered?.main?.name !== name ? undefined : kind === 'require' ? '*' : 'default';
 }
 
 /** How `file` names the project path `target`: with the ending that its runtime needs, or else in the style of `like`. */
@@ -96,7 +116,7 @@ export async function specifierFor(
   const relative = path.posix.relative(path.posix.dirname(file.path), target);
   const full = relative.startsWith('../') ? relative : `./${relative}`;
   if (!/\.[cm]?[jt]sx?$/.test(target)) return full;
-  const own = (await importsOf(file))
+  const own = file.importStatements
     .map(({ source }) => source.text)
     .filter((text) => /^\.\.?\//.test(text) && !/\.(?:json|s?css|svg)$/.test(text));
   const sample = like ?? own[0];

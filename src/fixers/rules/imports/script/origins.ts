@@ -1,17 +1,17 @@
-import type { SourceFile } from '../../../../context/code/codebase';
-import { foldersAbove } from '../../../../files/read';
 import { listFiles } from '../../../../files/listing';
+import { foldersAbove } from '../../../../files/read';
 import { escapeRegExp } from '../../../../system/text';
 import { importChain } from '../../cycles/graph';
 import { declaredNodePackages } from '../../environment/node-package';
 import type { FileEdit } from '../../rule';
 import type { Occurrence } from '../../scopes/scopes';
-import { edit, isSideFile } from '../answers';
 import { importedLibrariesWith } from '../library-names';
-import { chainAfter, importedPaths, isAwaited, looksImported, type Wanted } from '../uses';
+import { looksImported, type Wanted } from '../missing-import';
+import { mayImport } from '../side-files';
+import { importedPaths, sitesIn } from '../sites';
+import { chainAfter, isAwaited } from '../uses';
 import { builtInHas, builtInNamed, packageAliases, usualModuleOf } from './known-imports';
-import { exportsOf, hasExport, isModule, type Exports } from './modules';
-import { importsOf } from './statements';
+import { exportsOf, hasExport, isModule, isTypeScript, type Exports } from './modules';
 import { exportWanted } from './unexported';
 
 /** An import that would define a name: from a `module` outside the project, or a file at `path`. */
@@ -39,7 +39,7 @@ export async function sourcesOf(wanted: Wanted): Promise<Source[]> {
 }
 
 async function builtInSources({ codebase, file, name, uses, members, isCalled, hidden }: Wanted): Promise<Source[]> {
-  const bare = (await importsOf(file)).some(({ source }) => builtInNamed(source.text.split('/')[0] ?? ''));
+  const bare = file.importStatements.some(({ source }) => builtInNamed(source.text.split('/')[0] ?? ''));
   const prefixed = (module: string): string => (bare ? module : `node:${module}`);
   const named = builtInNamed(name);
   if (named !== undefined && (members.length > 0 || name === 'assert')) {
@@ -47,8 +47,7 @@ async function builtInSources({ codebase, file, name, uses, members, isCalled, h
     const isPromised = awaited.length > 0 && builtInHas(`${named}/promises`, awaited) === true;
     const module = isPromised ? `${named}/promises` : named;
     const has = builtInHas(module, members);
-    const imported =
-      /\.[cm]?tsx?$/.test(file.path) && name !== 'assert' && (await isModule(codebase, file)) ? '*' : 'default';
+    const imported = isTypeScript(file) && name !== 'assert' && (await isModule(codebase, file)) ? '*' : 'default';
     if (has !== false) return [{ imported, module: prefixed(module), sure: has ?? !hidden }];
   }
   const usual = usualModuleOf(name);
@@ -83,18 +82,18 @@ async function precedentsOf(wanted: Wanted): Promise<Source[]> {
   const { codebase, file, name, members } = wanted;
   const sure = looksImported(wanted);
   const sources: Source[] = [];
-  for (const other of await codebase.mentioning(name, file.path)) {
-    for (const { source, bindings, kind } of await importsOf(other)) {
-      const binding = kind === 'export' ? undefined : bindings.find(({ local }) => local === name);
-      if (!binding) continue;
-      const imported = kind === 'require' && binding.imported === '*' ? 'default' : binding.imported;
-      const [path] = await codebase.resolve(other, source.text);
-      const home = path && (await codebase.find(other, name))?.file.path;
-      if (path === file.path || (binding.imported === name && home)) continue;
-      if (path !== undefined) sources.push({ imported, path, sure: sure && !path.endsWith('.json') });
-      else if (!source.text.startsWith('.') && builtInHas(source.text, imported === name ? [name] : members) !== false)
-        sources.push({ imported, module: source.text, sure });
-    }
+  for (const { file: other, statement, item } of (await codebase.mentioning(name, file.path)).flatMap((each) =>
+    sitesIn(each),
+  )) {
+    const { source, kind } = statement;
+    if (item.local !== name || kind === 'export') continue;
+    const imported = kind === 'require' && item.imported === '*' ? 'default' : item.imported;
+    const [path] = await codebase.resolve(other, source.text);
+    const home = path && (await codebase.find(other, name))?.file.path;
+    if (path === file.path || (item.imported === name && home)) continue;
+    if (path !== undefined) sources.push({ imported, path, sure: sure && !path.endsWith('.json') });
+    else if (!source.text.startsWith('.') && builtInHas(source.text, imported === name ? [name] : members) !== false)
+      sources.push({ imported, module: source.text, sure });
   }
   return sources;
 }
@@ -106,9 +105,8 @@ async function projectSources(wanted: Wanted): Promise<Source[]> {
   const named = (await listFiles(codebase.project)).files.filter((path) => isNamesake(path, name));
   const sources: Source[] = [];
   for (const path of new Set([...defining, ...listed, ...named])) {
-    const home =
-      path === file.path || (isSideFile(path) && !isSideFile(file.path)) ? undefined : await codebase.open(path);
-    const source = home && (await sourceIn(home, wanted, defining.includes(path)));
+    const offered = mayImport(file, path) && (await exportsOf(codebase, await codebase.open(path)));
+    const source = offered && (await sourceIn(offered, wanted, defining.includes(path)));
     if (source) sources.push(source);
   }
   return sources.some(({ exported }) => !exported) ? sources.filter(({ exported }) => !exported) : sources;
@@ -117,11 +115,11 @@ async function projectSources(wanted: Wanted): Promise<Source[]> {
 const isNamesake = (path: string, name: string): boolean =>
   new RegExp(`(?:^|/)${escapeRegExp(name)}(?:/index)?\\.[cm]?[jt]sx?$`, 'i').test(path);
 
-async function sourceIn(home: SourceFile, wanted: Wanted, isDefining: boolean): Promise<Source | undefined> {
+async function sourceIn(offered: Exports, wanted: Wanted, isDefining: boolean): Promise<Source | undefined> {
   const { codebase, file, name, hidden, members, isCalled } = wanted;
   const neighbours = await importedPaths(codebase, file);
+  const { file: home } = offered;
   const { path } = home;
-  const offered = await exportsOf(codebase, home);
   const definition = home.definitions.find(
     ({ names, parent, kind }) => !parent && kind !== 'variable' && names.includes(name),
   );
@@ -133,9 +131,8 @@ async function sourceIn(home: SourceFile, wanted: Wanted, isDefining: boolean): 
   if (home.imports.some(({ local }) => local === name) || (definition && !fits && hidden)) return undefined;
   const imported = exportFor(wanted, offered, isNamesake(path, name));
   if (imported !== undefined) return { imported, path, sure };
-  const added = isDefining ? await exportWanted(codebase, home, offered, name) : [];
-  if (added.length === 0) return undefined;
-  return { imported: name, path, sure: sure && neighbours.includes(path) && isCalled, exported: edit(home, ...added) };
+  const exported = isDefining ? await exportWanted(codebase, offered, name) : undefined;
+  return exported && { imported: name, path, sure: sure && neighbours.includes(path) && isCalled, exported };
 }
 
 /** What to import of a module: the name, `default` or `*`. `isNamed`: its file has that name. */

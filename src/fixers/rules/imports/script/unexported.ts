@@ -1,12 +1,13 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
-import { childrenOf, descendantsOf, field } from '../../../../languages/nodes';
+import { childrenOf, descendantsOf, field, rangeOf } from '../../../../languages/nodes';
 import { withSyntaxTree } from '../../../../languages/syntax';
-import type { Replacement } from '../../rule';
+import { flatMapAsync } from '../../../../system/lists';
+import type { FileEdit, Replacement } from '../../rule';
 import { insert, insertBelow, offsetOf } from '../answers';
-import { nearNames } from '../likeness';
+import { likelyNames } from '../likeness';
+import { importsOfFile, namesWanted } from '../sites';
 import { hasExport, isModule, wholeExport, type Exports } from './modules';
-import { importsOf, namesWanted } from './statements';
 import { addToList, ending } from './writing';
 
 const declaration = /^(?:async |abstract )?(?:function|class|const|let|var|interface|type|enum)\b/;
@@ -21,34 +22,24 @@ function declarationOf(file: SourceFile, name: string): number | undefined {
 
 /**
  * Exports `name`, and the other definitions that importers ask for in vain, which in CommonJS may fail nowhere.
- * Empty when `home` does not declare the name, or its way of exporting is not a plain one.
+ * Undefined when the module does not declare the name, or its way of exporting is not a plain one.
  */
-export async function exportWanted(
-  codebase: Codebase,
-  home: SourceFile,
-  offered: Exports,
-  name: string,
-): Promise<Replacement[]> {
-  if (declarationOf(home, name) === undefined) return [];
+export async function exportWanted(codebase: Codebase, offered: Exports, name: string): Promise<FileEdit | undefined> {
+  const { file } = offered;
+  if (declarationOf(file, name) === undefined) return undefined;
   const isLeftOut = (other: string): boolean =>
-    !hasExport(offered, other) && !nearNames(home, other, offered.names).some(({ sure }) => sure);
-  const others = offered.complete ? (await namesAskedOf(codebase, home)).filter(isLeftOut) : [];
-  return addExports(home, [...new Set([name, ...others])], await isModule(codebase, home));
+    !hasExport(offered, other) && !likelyNames(file, other, offered.names).some(({ sure }) => sure);
+  const others = offered.complete ? (await namesAskedOf(codebase, file)).filter(isLeftOut) : [];
+  const replacements = await addExports(file, [...new Set([name, ...others])], await isModule(codebase, file));
+  return replacements.length > 0 ? { file, replacements } : undefined;
 }
 
 async function namesAskedOf(codebase: Codebase, home: SourceFile): Promise<string[]> {
-  const { name: stem, dir } = path.posix.parse(home.path);
-  const names: string[] = [];
-  for (const file of await codebase.mentioning(
-    stem === 'index' && dir !== '' ? path.posix.basename(dir) : stem,
-    home.path,
-  )) {
-    for (const statement of await importsOf(file)) {
-      if (!(await codebase.resolve(file, statement.source.text)).includes(home.path)) continue;
-      names.push(...(await namesWanted(file, statement)));
-    }
-  }
-  return names;
+  const { name, dir } = path.posix.parse(home.path);
+  const word = name === 'index' && dir !== '' ? path.posix.basename(dir) : name;
+  return flatMapAsync(await codebase.mentioning(word, home.path), async (file) =>
+    flatMapAsync(await importsOfFile(codebase, file, home.path), (statement) => namesWanted(file, statement)),
+  );
 }
 
 async function addExports(file: SourceFile, names: readonly string[], isEsModule: boolean): Promise<Replacement[]> {
@@ -69,7 +60,7 @@ async function addExports(file: SourceFile, names: readonly string[], isEsModule
       : assigned.map((node) => /^(?:module\.)?exports\./.exec(node.text)?.[0]).find(Boolean);
     return declared.flatMap(({ name, at }) => {
       const isHoisted = /^(?:async )?function\b/.test(file.text.slice(at, at + 20));
-      if (last && (last.startIndex > at || isHoisted)) return addToList(file, last.startIndex, last.endIndex, name);
+      if (last && (last.startIndex > at || isHoisted)) return addToList(file, rangeOf(last), name);
       if (isEsModule) return insert(at, 'export ');
       return prefix && (!whole || whole.type === 'object') ? atEnd(`${prefix}${name} = ${name}`) : [];
     });

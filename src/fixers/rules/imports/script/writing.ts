@@ -1,8 +1,14 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
+import type { ImportedName, ImportStatement } from '../../../../languages/imports';
+import type { Range } from '../../../../languages/nodes';
 import type { Replacement } from '../../rule';
-import { insert, insertBelow, lineStart, replace } from '../answers';
+import { indentAt, insert, insertBelow, lineStart, replace } from '../answers';
+import type { ImportSite } from '../sites';
 import { isModule } from './modules';
-import { importsOf, type Binding, type ScriptImport, type Specifier } from './statements';
+
+type Specifier = Pick<ImportedName, 'imported' | 'local' | 'isType'>;
+
+export const isNamed = ({ imported }: Specifier): boolean => imported !== '*' && imported !== 'default';
 
 /** A string in the file's usual quotes. */
 export function quoted(file: SourceFile, text: string): string {
@@ -18,13 +24,13 @@ export function ending(file: SourceFile): string {
   return /;\s*$/m.test(file.text) ? ';' : '';
 }
 
-export function specifierText(kind: ScriptImport['kind'], { imported, local, isType }: Specifier): string {
+export function specifierText(kind: ImportStatement['kind'], { imported, local, isType }: Specifier): string {
   return (
     (isType ? 'type ' : '') + (imported === local ? local : `${imported}${kind === 'require' ? ':' : ' as'} ${local}`)
   );
 }
 
-export function clauseText(kind: ScriptImport['kind'], specifiers: readonly Specifier[]): string {
+export function clauseText(kind: ImportStatement['kind'], specifiers: readonly Specifier[]): string {
   const isBare = ({ imported }: Specifier): boolean =>
     imported === '*' || (imported === 'default' && kind === 'import');
   const bare = specifiers
@@ -36,7 +42,7 @@ export function clauseText(kind: ScriptImport['kind'], specifiers: readonly Spec
 
 export function statementText(
   file: SourceFile,
-  kind: ScriptImport['kind'],
+  kind: ImportStatement['kind'],
   specifiers: readonly Specifier[],
   module: string,
 ): string {
@@ -46,8 +52,8 @@ export function statementText(
 }
 
 /** Adds lines below a file's imports, or with none below its `#!` line, opening comment and directives. */
-export async function addBelowImports(file: SourceFile, lines: string, firstUse = Infinity): Promise<Replacement> {
-  const last = (await importsOf(file)).findLast(
+export function addBelowImports(file: SourceFile, lines: string, firstUse = Infinity): Replacement {
+  const last = file.importStatements.findLast(
     ({ isTopLevel, kind, end }) => isTopLevel && kind !== 'export' && end <= firstUse,
   );
   return last ? insertBelow(file.text, last.end, lines) : addAtTop(file, `${lines}\n`);
@@ -73,43 +79,34 @@ export async function addImport(
   const kind = (await isModule(codebase, file)) ? 'import' : 'require';
   const wanted = kind === 'require' && specifier.imported === 'default' ? { ...specifier, imported: '*' } : specifier;
   const text = statementText(file, kind, [wanted], module);
-  const isNamed = ({ imported }: Specifier): boolean => imported !== '*' && imported !== 'default';
-  const same = (await importsOf(file)).find(
+  const same = file.importStatements.find(
     (other) =>
       other.kind === kind &&
       other.isTopLevel &&
       other.end <= firstUse &&
       other.source.text.replace('node:', '') === module.replace('node:', '') &&
-      other.bindings.some(isNamed) &&
-      !file.text.startsWith('import type', other.start),
+      other.names.some(isNamed) &&
+      !other.isForTypes,
   );
-  const last = isNamed(wanted) ? same?.bindings.at(-1) : undefined;
-  const replacement = last
-    ? addToList(file, last.start, last.end, specifierText(kind, wanted))
-    : await addBelowImports(file, text, firstUse);
+  const last = isNamed(wanted) ? same?.names.at(-1) : undefined;
+  const replacement = last ? addToList(file, last, specifierText(kind, wanted)) : addBelowImports(file, text, firstUse);
   return { text, replacement };
 }
 
 /** Adds an item after the last one of a list, on its own line if that one is. */
-export function addToList(file: SourceFile, start: number, end: number, item: string): Replacement {
+export function addToList(file: SourceFile, { start, end }: Range, item: string): Replacement {
   const lead = file.text.slice(lineStart(file.text, start), start);
   return insert(end, lead.trim() === '' ? `,\n${lead}${item}` : `, ${item}`);
 }
 
-/** Takes a binding out of its statement, and puts `lines` after what is left. */
-export function moveOut(
-  file: SourceFile,
-  statement: ScriptImport,
-  bindings: readonly Binding[],
-  lines: string,
-): Replacement[] {
-  const kept = statement.bindings.filter((other) => !bindings.includes(other));
-  if (kept.length === 0) return [replace(statement, lines)];
-  const indent = /^[ \t]*/.exec(file.text.slice(lineStart(file.text, statement.start)))?.[0] ?? '';
-  return statement.clause
-    ? [
-        replace(statement.clause, clauseText(statement.kind, kept)),
-        insertBelow(file.text, statement.end, indent + lines),
-      ]
-    : [];
+/** Takes a name out of its statement, and imports `specifier` from `module` after what is left. */
+export function moveOut({ file, statement, item }: ImportSite, specifier: Specifier, module: string): Replacement[] {
+  const line = statementText(file, statement.kind, [specifier], module);
+  const kept = statement.names.filter((other) => other !== item);
+  if (kept.length === 0) return [replace(statement, line)];
+  if (!statement.clause) return [];
+  return [
+    replace(statement.clause, clauseText(statement.kind, kept)),
+    insertBelow(file.text, statement.end, indentAt(file.text, statement.start) + line),
+  ];
 }

@@ -3,11 +3,10 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import { primaryFailure } from '../../../src/failures/primary-failure';
 import { parseFailures } from '../../../src/failures';
-import { diagnoseEnvironment } from '../../../src/fixers/rules/environment/diagnose';
 import { writePatch } from '../../../src/patch';
 import { judgeMasking } from '../../../src/verify/masking';
 import { makeFolder } from '../../support/folders';
-import { failureOf, proposalsFor, run } from '../rules/run-rules';
+import { adviceOn, failureOf, proposalsFor, run } from '../rules/run-rules';
 
 /** A command, then the files: each starts with a line `== path`. Text before the first is the command's own file. */
 function setUp(line: string, source: string) {
@@ -52,10 +51,6 @@ export async function adviceFor(line: string, source: string) {
   const { command, root, project } = setUp(line, source);
   const failure = failureOf(root, command);
   expect(await proposalsFor(project, failure)).toEqual([]);
-  const advice = await diagnoseEnvironment({
-    project,
-    failure,
-    recipe: { command: { kind: 'argv', argv: command }, cwd: root, env: {} },
-  });
+  const advice = await adviceOn(project, failure, command);
   return advice && `${advice.rootCause} ${advice.userAction}`;
 }

@@ -2,13 +2,11 @@ import { execFileSync } from 'node:child_process';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parseFailures } from '../../../src/failures';
-import { diagnoseEnvironment } from '../../../src/fixers/rules/environment/diagnose';
 import { makeFolder, writeFiles, type Files } from '../../support/folders';
-import { failureOf, run } from './run-rules';
+import { adviceOn, failureOf, run } from './run-rules';
 
 function diagnose(root: string, argv: string[]) {
-  const recipe = { command: { kind: 'argv', argv }, cwd: root, env: {} } as const;
-  return diagnoseEnvironment({ project: { root, overlay: new Map() }, failure: failureOf(root, argv), recipe });
+  return adviceOn({ root, overlay: new Map() }, failureOf(root, argv), argv);
 }
 
 /** Runs the first file. Python's -S hides whatever packages this machine has. */
@@ -37,7 +35,7 @@ test.each([
 ])('knows which Node is needed after %s', async (message, needed) => {
   const [failure] = parseFailures(`${message}\n    at main (a.js:1:1)\n`);
   const project = { root: makeFolder({ 'a.js': '' }), overlay: new Map() };
-  const advice = await diagnoseEnvironment({ project, failure });
+  const advice = await adviceOn(project, failure);
   expect(advice?.rootCause.match(/Node [\d.]+ or later/)?.[0]).toBe(needed);
 });
 

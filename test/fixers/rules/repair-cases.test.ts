@@ -4,10 +4,9 @@ import path from 'node:path';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { parseFailures } from '../../../src/failures';
-import { diagnoseEnvironment } from '../../../src/fixers/rules/environment/diagnose';
 import { writePatch } from '../../../src/patch';
 import { makeFolder } from '../../support/folders';
-import { proposalsFor, run } from './run-rules';
+import { adviceOn, proposalsFor, run } from './run-rules';
 
 interface RepairCase {
   setup: string[];
@@ -39,8 +38,7 @@ test.each(cases)('%s', async (name, folder) => {
   let result = run(root, command);
   const [first] = parseFailures(result.output);
   expect(first, result.output).toBeDefined();
-  const recipe = { command: { kind: 'argv', argv: repair.command }, cwd: root, env: {} } as const;
-  const advice = await diagnoseEnvironment({ project, failure: first, recipe });
+  const advice = await adviceOn(project, first, repair.command);
   expect(advice !== undefined).toBe(environmentProblems.includes(name));
 
   let patches = 0;

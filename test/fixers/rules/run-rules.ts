@@ -3,6 +3,7 @@ import { locateFailure } from '../../../src/context';
 import { parseFailures, type Failure } from '../../../src/failures';
 import type { FixRequest, Proposal } from '../../../src/fixers/fixer';
 import { rulesFixer } from '../../../src/fixers/rules';
+import { diagnoseEnvironment } from '../../../src/fixers/rules/environment/diagnose';
 import type { Project } from '../../../src/system/project';
 
 export function run(root: string, [program, ...args]: string[]) {
@@ -20,12 +21,21 @@ export function failureOf(root: string, command: string[]) {
   return failure;
 }
 
+async function placeOf({ root }: Project, failure: Failure) {
+  const located = await locateFailure(failure, { roots: [root], cwd: root });
+  return located.kind === 'found' ? located : null;
+}
+
+export async function adviceOn(project: Project, failure: Failure, argv?: string[]) {
+  const recipe = argv && ({ command: { kind: 'argv', argv }, cwd: project.root, env: {} } as const);
+  return diagnoseEnvironment({ project, failure, place: await placeOf(project, failure), recipe });
+}
+
 export async function proposalsFor(project: Project, failure: Failure, overrides: Partial<FixRequest> = {}) {
-  const located = await locateFailure(failure, { roots: [project.root], cwd: project.root });
   const request: FixRequest = {
     project,
     failure,
-    place: located.kind === 'found' ? located : null,
+    place: await placeOf(project, failure),
     evidence: { sections: [], omitted: [], notes: [], files: [] },
     revisions: [],
     emit: () => undefined,

@@ -1,10 +1,10 @@
 import { foldersAbove } from '../../../files/read';
 import type { RunChanges } from '../../../run/copy-run';
 import { editDistance } from '../../../system/edit-distance';
+import { flatMapAsync } from '../../../system/lists';
 import { pathWithin } from '../../../system/project';
-import type { Recipe } from '../../../system/recipe';
+import { describeCommand, type Recipe } from '../../../system/recipe';
 import type { ProjectInput } from '../rule';
-import { nameSet } from '../spelling/vocabulary';
 
 export interface EnvironmentInput extends ProjectInput {
   readonly line: number;
@@ -20,12 +20,6 @@ export interface Advice {
 
 /** Answers only when sure, since no patch is then proposed. */
 export type EnvironmentCheck = (input: EnvironmentInput) => Promise<Advice | undefined>;
-
-/** Names that people give their own modules. One that is missing was renamed or never written. */
-export const homeMadeNames = nameSet(`
-  api app apps auth backend common components conf config constants core data database db errors exceptions helper
-  helpers lib logger main model models module mymodule routes schemas scripts server service services settings shared src
-  test tests tools types util utilities utils views`);
 
 /** The project folders above the failing file and the working folder, nearest first. */
 export function nearbyFolders({ codebase, file, recipe }: EnvironmentInput): string[] {
@@ -45,4 +39,17 @@ export function resemblesAny(name: string, others: Iterable<string>): boolean {
 export function pythonArguments({ recipe }: EnvironmentInput): string[] | undefined {
   const [program = '', ...words] = recipe?.command.kind === 'argv' ? recipe.command.argv : [];
   return /python[\d.]*(?:\.exe)?$/.test(program) ? words : undefined;
+}
+
+/** The words as a user would type them. */
+export const commandText = (...argv: string[]): string => describeCommand({ kind: 'argv', argv });
+
+/** Whether another file of the project defines one of the names, which may show where a missing module went. */
+export async function isDefinedElsewhere(
+  { codebase, file }: EnvironmentInput,
+  names: readonly string[],
+): Promise<boolean> {
+  if (!file) return false;
+  const found = await flatMapAsync([...new Set(names)].slice(0, 5), (name) => codebase.defining(name, file.path));
+  return found.some((other) => other.file !== file);
 }

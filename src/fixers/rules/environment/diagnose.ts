@@ -1,24 +1,15 @@
-import path from 'node:path';
-import { locateFailure } from '../../../context/locate';
 import type { Recipe } from '../../../system/recipe';
 import type { BareRequest, Diagnosis } from '../../fixer';
 import { readInput } from '../input';
 import { environmentRules, rulesFor } from '../registry';
 
-type Request = Pick<BareRequest, 'project' | 'failure' | 'tryPatch'> & { readonly recipe?: Recipe | null };
+type Request = Pick<BareRequest, 'project' | 'failure' | 'place' | 'tryPatch'> & { readonly recipe?: Recipe | null };
 
 /** The step that the user should take, when the cause seems to lie outside the code. It is tried on the copy if it can be. */
 export async function diagnoseEnvironment(
-  { project, failure, recipe, tryPatch }: Request,
+  { project, failure, place, recipe, tryPatch }: Request,
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Diagnosis | undefined> {
-  const overlay = new Map(
-    [...project.overlay].flatMap(([file, text]) =>
-      text === null ? [] : [[path.join(project.root, file), text] as const],
-    ),
-  );
-  const located = await locateFailure(failure, { roots: [project.root], cwd: recipe?.cwd, overlay });
-  const place = located.kind === 'found' ? located : null;
   const input = await readInput({ project, failure, place }, signal);
   for (const { id, propose } of rulesFor(environmentRules, failure.language)) {
     const advice = await propose({ ...input, line: input.line ?? 0, recipe: recipe ?? undefined });

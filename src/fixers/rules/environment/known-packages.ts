@@ -30,7 +30,8 @@ export const distributions: ReadonlyMap<string, string> = new Map(
   }),
 );
 
-export const popularPythonPackages = nameSet(`
+/** By the names that they are imported by. */
+export const knownPythonPackages = nameSet(`
   aiofiles aiohttp alembic anthropic arrow babel bcrypt bleach boto3 cachetools celery chardet click colorama cryptography
   dateparser django emoji faker fastapi flask freezegun httpx humanize hypothesis inflect inflection jinja2 joblib jsonschema
   loguru lxml markdown marshmallow matplotlib more_itertools msgpack natsort networkx nltk numpy openai openpyxl orjson
@@ -38,7 +39,7 @@ export const popularPythonPackages = nameSet(`
   pygments pymongo pyperclip pytest pytz qrcode rapidfuzz redis regex reportlab requests rich scipy seaborn selenium
   setuptools shapely simplejson six sortedcontainers spacy sqlalchemy streamlit stripe structlog sympy tabulate tenacity
   tensorflow termcolor toml tomli tomlkit toolz torch tqdm transformers typer typing_extensions ujson unidecode urllib3
-  uvicorn websockets xlrd xmltodict`);
+  uvicorn websockets xlrd xmltodict ${[...distributions.keys()].join(' ')}`);
 
 export const popularNodePackages = nameSet(`
   ajv axios bcrypt chalk cheerio commander cors csv-parse date-fns dayjs debug dotenv express fastify fs-extra glob helmet
@@ -46,6 +47,8 @@ export const popularNodePackages = nameSet(`
   nodemailer openai ora papaparse pg picocolors pino pluralize qs ramda react react-dom redis rxjs semver sharp slugify
   typescript underscore uuid vue winston ws yaml yargs zod`);
 
-export function isKnownPythonPackage(module: string): boolean {
-  return distributions.has(module) || popularPythonPackages.has(module);
-}
+/** Names that people give their own modules. One that is missing was renamed or never written. */
+export const homeMadeNames = nameSet(`
+  api app apps auth backend common components conf config constants core data database db errors exceptions helper
+  helpers lib logger main model models module mymodule routes schemas scripts server service services settings shared src
+  test tests tools types util utilities utils views`);

@@ -5,19 +5,18 @@ import { statOrNothing } from '../../../files/read';
 import type { RunChanges } from '../../../run/copy-run';
 import { recipeEnvironment } from '../../../system/environment';
 import { pathWithin } from '../../../system/project';
-import { describeCommand, type Recipe } from '../../../system/recipe';
+import type { Recipe } from '../../../system/recipe';
+import { escapeRegExp } from '../../../system/text';
 import { isTypoFor } from '../imports/likeness';
 import { readMissing } from '../paths/missing';
 import { nameSet } from '../spelling/vocabulary';
-import type { Advice, EnvironmentCheck, EnvironmentInput } from './check';
+import { commandText, type Advice, type EnvironmentCheck, type EnvironmentInput } from './check';
 
 const writes =
   /\b(?:write|append)(?:File|_text|_bytes)|WriteStream|['"][wax][bt+]*['"]|\bto_\w+\(|\bsave|\b(?:mkdir|chdir|remove|unlink|rename|rm(?:dir|tree)?|touch|copy\w*|move)(?:Sync)?\(|FileHandler|basicConfig/;
 /** A value that was never filled in, text that was not trimmed or unquoted, or what only a shell or a browser reads. */
 const misbuilt = /undefined|null|None|\[object|[{}<>*?$%"\p{Cc}]|^[\s~']|\s$|\s\/|\/\s|^\w{2,}:\/|(\.\w+)\1$/u;
 const shellWords = nameSet('cd source export set unset alias exit dir cls copy del type ulimit activate');
-
-const shown = (...argv: string[]): string => `\`${describeCommand({ kind: 'argv', argv })}\``;
 
 /** A file that the program reads, or a program that it starts, is not there. A path that the code gets wrong is a bug instead. */
 export const missingFile: EnvironmentCheck = async (input) => {
@@ -30,9 +29,8 @@ export const missingFile: EnvironmentCheck = async (input) => {
 async function adviseOnProgram(input: EnvironmentInput, program: string): Promise<Advice | undefined> {
   const { codebase, file, recipe } = input;
   // Python reports a missing working folder in the same words.
-  const isFolder = new RegExp(`cwd\\s*=\\s*(?:[^'"\\s]|['"]${program.replace(/\W/g, '.')})`).test(
-    file?.lines[input.line - 1] ?? '',
-  );
+  const setsFolder = new RegExp(`cwd\\s*=\\s*(?:[^'"\\s]|['"]${escapeRegExp(program)})`);
+  const isFolder = setsFolder.test(file?.lines[input.line - 1] ?? '');
   if (!/^[\w.+-]+$/.test(program) || shellWords.has(program) || isFolder) return undefined;
   const { PATH = '' } = recipe ? recipeEnvironment(recipe) : process.env;
   const installed = await Promise.all(PATH.split(path.delimiter).map((folder) => readdir(folder).catch(() => [])));
@@ -46,10 +44,8 @@ async function adviseOnProgram(input: EnvironmentInput, program: string): Promis
   };
 }
 
-async function adviseOnFile(
-  { codebase, file, line, recipe }: EnvironmentInput,
-  named: string,
-): Promise<Advice | undefined> {
+async function adviseOnFile(input: EnvironmentInput, named: string): Promise<Advice | undefined> {
+  const { codebase, file, line, recipe } = input;
   const { root } = codebase.project;
   const absolute = path.resolve(recipe?.cwd ?? root, named);
   const base = path.basename(named);
@@ -67,7 +63,7 @@ async function adviseOnFile(
     const folder = path.join(root, `/${elsewhere}`.slice(0, -ending.length));
     return {
       rootCause: `\`${named}\` is looked for in the working folder, but the file is ${elsewhere}.`,
-      userAction: `Run the program from that file's folder, after ${shown('cd', folder)}, or have the code build the path from its own location.`,
+      userAction: `Run the program from that file's folder, after \`${commandText('cd', folder)}\`, or have the code build the path from its own location.`,
       followed: recipe && (await runFrom(folder, recipe)),
     };
   }
@@ -78,7 +74,7 @@ async function adviseOnFile(
   return {
     rootCause: `The program reads \`${wanted}\`, which does not exist.`,
     userAction: template
-      ? `Make it from the project's template, with ${shown('cp', template, wanted)}, and fill it in.`
+      ? `Make it from the project's template, with \`${commandText('cp', template, wanted)}\`, and fill it in.`
       : `Put the file at ${absolute}, or give the program the path of the one you mean.`,
   };
 }

@@ -1,13 +1,13 @@
 import { builtinModules } from 'node:module';
 import path from 'node:path';
-import type { Codebase } from '../../../context/code/codebase';
 import { listFiles } from '../../../files/listing';
-import { firstProjectFile, readProjectFile, statOrNothing } from '../../../files/read';
+import { firstProjectFile, statOrNothing } from '../../../files/read';
 import { aliasTargets } from '../../../languages/javascript/modules';
-import { packageNameOf, parsePackageJson } from '../../../languages/javascript/package-json';
+import { packageNameOf } from '../../../languages/javascript/package-json';
 import { readMessage } from '../rule';
-import { homeMadeNames, nearbyFolders, resemblesAny, type EnvironmentCheck, type EnvironmentInput } from './check';
-import { popularNodePackages as popular } from './known-packages';
+import { isDefinedElsewhere, nearbyFolders, resemblesAny, type EnvironmentCheck, type EnvironmentInput } from './check';
+import { declaredNodePackages } from './declared-packages';
+import { homeMadeNames, popularNodePackages as popular } from './known-packages';
 
 const messages = [
   /Cannot find (?:module|package) '(?<module>[^']+)'/,
@@ -15,7 +15,7 @@ const messages = [
   /Can't resolve '(?<module>[^']+)'/,
 ];
 const packageName = /^(?:@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*$/;
-const managers = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'package-lock.json': 'npm' };
+const lockFiles = ['pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'package-lock.json'];
 
 export const missingNodePackage: EnvironmentCheck = async (input) => {
   const { failure, codebase } = input;
@@ -37,9 +37,9 @@ export const missingNodePackage: EnvironmentCheck = async (input) => {
   if (installed.some(Boolean)) return undefined;
 
   const declared = await declaredNodePackages(codebase, folders);
-  const locks = folders.flatMap((folder) => Object.keys(managers).map((lock) => `${folder}/${lock}`));
+  const locks = folders.flatMap((folder) => lockFiles.map((lock) => `${folder}/${lock}`));
   const lock = path.posix.basename((await firstProjectFile(project, locks)) ?? '');
-  const manager = new Map(Object.entries(managers)).get(lock) ?? 'npm';
+  const manager = /^(?:pnpm|yarn|bun)/.exec(lock)?.[0] ?? 'npm';
   const manifest = declared.get(name);
   if (manifest) {
     const where = manifest === 'package.json' ? '' : ` in ${path.posix.dirname(manifest)}`;
@@ -60,11 +60,8 @@ export const missingNodePackage: EnvironmentCheck = async (input) => {
 };
 
 /** Whether the name may stand for one of the project's modules, or be a typo for another package. */
-async function mayBeOwnMistake(
-  { codebase, file }: EnvironmentInput,
-  module: string,
-  declared: Iterable<string>,
-): Promise<boolean> {
+async function mayBeOwnMistake(input: EnvironmentInput, module: string, declared: Iterable<string>): Promise<boolean> {
+  const { codebase, file } = input;
   const { project } = codebase;
   const name = packageNameOf(module);
   const ownModules = new Set(
@@ -76,22 +73,9 @@ async function mayBeOwnMistake(
     (await aliasTargets(project, file?.path ?? '', module)).length > 0 || ownModules.has(name.replace(/^@|\/.*/g, ''));
   const others = [...ownModules, ...builtinModules, ...popular, ...declared];
   if (isAlias || homeMadeNames.has(name) || resemblesAny(name, others)) return true;
-  for (const item of file?.imports.filter((other) => other.module === module).slice(0, 5) ?? []) {
-    const found = file && item.imported ? await codebase.defining(item.imported, file.path) : [];
-    if (item.imported !== 'default' && found.some((other) => other.file !== file)) return true;
-  }
-  return false;
-}
-
-/** Each dependency, with the nearest package.json that lists it. */
-export async function declaredNodePackages(
-  codebase: Codebase,
-  folders: readonly string[],
-): Promise<Map<string, string>> {
-  const declared = new Map<string, string>();
-  for (const file of folders.map((folder) => path.posix.join(folder, 'package.json')).reverse()) {
-    const { allDependencies } = parsePackageJson(await readProjectFile(codebase.project, file));
-    for (const name of allDependencies) declared.set(name, file);
-  }
-  return declared;
+  const named = file?.imports.filter((item) => item.module === module && item.imported !== 'default') ?? [];
+  return isDefinedElsewhere(
+    input,
+    named.flatMap(({ imported }) => imported ?? []),
+  );
 }

@@ -1,9 +1,9 @@
 import { readMessage } from '../rule';
-import { keysListing } from '../spelling/vocabulary';
+import { keysListing, type NameTable } from '../spelling/vocabulary';
 import type { EnvironmentCheck } from './check';
 
 /** By the first release that has them with no flag. */
-const features: Readonly<Record<string, string>> = {
+const features: NameTable = {
   '17': 'structuredClone',
   '18': 'fetch node:test',
   '18.3': 'util.parseArgs',

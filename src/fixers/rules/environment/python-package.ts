@@ -1,14 +1,15 @@
 import path from 'node:path';
-import { listFiles } from '../../../files/listing';
 import { firstProjectFile } from '../../../files/read';
 import { declaredPythonPackages } from '../../../languages/python/manifests';
-import { describeCommand } from '../../../system/recipe';
-import { wordPattern } from '../../../system/text';
+import { flatMapAsync } from '../../../system/lists';
+import { movedModules } from '../imports/python/known-imports';
+import { pythonFiles } from '../imports/python/search-path';
+import { namesWanted } from '../imports/sites';
 import { standardModules } from '../known/python';
 import { readMessage } from '../rule';
-import { nameSet } from '../spelling/vocabulary';
 import {
-  homeMadeNames,
+  commandText,
+  isDefinedElsewhere,
   nearbyFolders,
   pythonArguments,
   resemblesAny,
@@ -16,19 +17,17 @@ import {
   type EnvironmentCheck,
   type EnvironmentInput,
 } from './check';
-import { distributions, isKnownPythonPackage, popularPythonPackages } from './known-packages';
+import { manifestListing } from './declared-packages';
+import { distributions, homeMadeNames, knownPythonPackages } from './known-packages';
 import { environmentsWith, wasUsed } from './python-environments';
-import { manifestListing } from './python-manifests';
 
-const python2Modules = nameSet(
-  'urllib2 urlparse httplib cPickle cStringIO StringIO commands thread HTMLParser cookielib',
-);
+const isOfPython2 = (module: string): boolean => movedModules.has(module) || ['commands', 'thread'].includes(module);
 
 export const missingPythonPackage: EnvironmentCheck = async (input) => {
   const { failure, codebase } = input;
   // With a dot in the name the package was found, so the fault may be the code's.
   const { module } = readMessage(failure, [/^No module named '(?<module>\w+)'(?!;)/]);
-  if (module === undefined || standardModules.has(module) || python2Modules.has(module)) return undefined;
+  if (module === undefined || standardModules.has(module) || isOfPython2(module)) return undefined;
 
   const environments = await environmentsWith(module, input);
   if (environments.some((environment) => wasUsed(environment, input))) return undefined;
@@ -49,31 +48,19 @@ export const missingPythonPackage: EnvironmentCheck = async (input) => {
 };
 
 function pipInstall({ recipe }: EnvironmentInput, ...words: string[]): string {
-  return describeCommand({ kind: 'argv', argv: [recipe?.interpreter ?? 'python', '-m', 'pip', 'install', ...words] });
+  return commandText(recipe?.interpreter ?? 'python', '-m', 'pip', 'install', ...words);
 }
 
 async function adviseInstall(input: EnvironmentInput, module: string): Promise<Advice | undefined> {
   const { codebase } = input;
-  const { files } = await listFiles(codebase.project);
-  const sources = files.filter((file) => file.endsWith('.py'));
+  const sources = await pythonFiles(codebase);
   const ownModules = new Set(sources.flatMap((file) => file.slice(0, -'.py'.length).split('/')));
   const distribution = distributions.get(module) ?? module;
   const manifest = await manifestListing(codebase, module);
   if (ownModules.has(module) && (!manifest || sources.some((file) => `/${file}`.endsWith(`/${module}/__init__.py`))))
     return undefined;
-  const isKnown = isKnownPythonPackage(module);
-  if (!manifest && !isKnown) {
-    const declared = await declaredPythonPackages(codebase.project);
-    const others = [
-      ...ownModules,
-      ...standardModules,
-      ...popularPythonPackages,
-      ...distributions.keys(),
-      ...declared.keys(),
-    ];
-    if (homeMadeNames.has(module) || resemblesAny(module, others) || (await wasRenamed(module, input)))
-      return undefined;
-  }
+  const isKnown = knownPythonPackages.has(module);
+  if (!manifest && !isKnown && (await mayBeOwnMistake(input, module, ownModules))) return undefined;
 
   const pip = (...words: string[]): string => pipInstall(input, ...words);
   const missing = `\`${module}\` is not installed for the Python that ran this`;
@@ -101,17 +88,17 @@ async function lockedInstall(input: EnvironmentInput, manifest: string): Promise
   return lock && (lock.endsWith('uv.lock') ? 'uv sync' : 'poetry install');
 }
 
-/** Whether the project itself defines something that the code takes from the missing module. */
-async function wasRenamed(module: string, { codebase, file }: EnvironmentInput): Promise<boolean> {
+/** Whether the name may stand for one of the project's modules, or be a typo for another package. */
+async function mayBeOwnMistake(
+  input: EnvironmentInput,
+  module: string,
+  ownModules: Iterable<string>,
+): Promise<boolean> {
+  const { codebase, file } = input;
+  const declared = await declaredPythonPackages(codebase.project);
+  const others = [...ownModules, ...standardModules, ...knownPythonPackages, ...declared.keys()];
+  if (homeMadeNames.has(module) || resemblesAny(module, others)) return true;
   if (!file) return false;
-  const names = file.imports
-    .filter((item) => item.module.split('.')[0] === module)
-    .flatMap(({ imported, local = '' }) => {
-      const members = file.text.matchAll(new RegExp(`${wordPattern(local).source}\\.(\\w+)`, 'gu'));
-      return imported ?? [...members].map((match) => match[1] ?? '');
-    });
-  for (const name of [...new Set(names)].slice(0, 5)) {
-    if ((await codebase.defining(name, file.path)).some((found) => found.file !== file)) return true;
-  }
-  return false;
+  const statements = file.importStatements.filter(({ source }) => source.text.split('.')[0] === module);
+  return isDefinedElsewhere(input, await flatMapAsync(statements, (statement) => namesWanted(file, statement)));
 }

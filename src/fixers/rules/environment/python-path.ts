@@ -5,7 +5,7 @@ import { SearchPath } from '../imports/python/search-path';
 import { needsOtherCommand } from '../imports/python/start-up';
 import { statementsAt } from '../imports/sites';
 import { readMessage } from '../rule';
-import { pythonArguments, type EnvironmentCheck, type EnvironmentInput } from './check';
+import { commandText, pythonArguments, type EnvironmentCheck, type EnvironmentInput } from './check';
 
 const messages = [/^No module named '(?<missing>\w+)'/, /^(?<missing>attempted relative import with no known)/];
 
@@ -19,11 +19,10 @@ export const packageOffPath: EnvironmentCheck = async (input) => {
   if (!startUp) return undefined;
   const folder = path.join(codebase.project.root, startUp.root);
   const fromHere = path.relative(recipe?.cwd ?? codebase.project.root, folder) || '.';
-  const shown = (...argv: string[]): string => describeCommand({ kind: 'argv', argv });
   if (startUp.module !== undefined) {
     return {
       rootCause: `${search.script?.path} was started as a script, so Python does not know the package that \`${module}\` is in.`,
-      userAction: `Run it as a module: \`${fromHere === '.' ? '' : `${shown('cd', fromHere)} && `}${shown('python', '-m', startUp.module)}\`.`,
+      userAction: `Run it as a module: \`${fromHere === '.' ? '' : `${commandText('cd', fromHere)} && `}${commandText('python', '-m', startUp.module)}\`.`,
       followed: runAsModule(input, startUp.module, folder),
     };
   }

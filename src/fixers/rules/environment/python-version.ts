@@ -1,7 +1,6 @@
-import { describeCommand } from '../../../system/recipe';
 import { readMessage } from '../rule';
 import { keysListing, type NameTable } from '../spelling/vocabulary';
-import { pythonArguments, type EnvironmentCheck, type EnvironmentInput } from './check';
+import { commandText, pythonArguments, type EnvironmentCheck, type EnvironmentInput } from './check';
 
 const addedIn: NameTable = {
   '3.10': 'itertools.pairwise typing.ParamSpec typing.TypeAlias typing.TypeGuard contextlib.aclosing types.NoneType',
@@ -19,6 +18,7 @@ const messages = [
   /^cannot import name '(?<name>\w+)' from '(?<module>\w+)'/,
   /^module '(?<module>\w+)' has no attribute '(?<name>\w+)'/,
 ];
+const unionOfTypes = /^unsupported operand type\(s\) for \|: '(?:type|types\.GenericAlias)' and '(?:type|NoneType)'/;
 
 /** Sound code under a Python that is too old or too new for it. */
 export const wrongPythonVersion: EnvironmentCheck = (input) => {
@@ -40,12 +40,7 @@ export const wrongPythonVersion: EnvironmentCheck = (input) => {
 };
 
 function newerSyntax({ failure, file, line }: EnvironmentInput): [what: string, version: string] | undefined {
-  if (
-    /^unsupported operand type\(s\) for \|: '(?:type|types\.GenericAlias)' and '(?:type|NoneType)'/.test(
-      failure.message,
-    )
-  )
-    return ['A type written `A | B`', '3.10'];
+  if (unionOfTypes.test(failure.message)) return ['A type written `A | B`', '3.10'];
   const code = failure.type === 'SyntaxError' ? (file?.lines[line - 1] ?? '') : '';
   if (/^\s*match \S.*:\s*$/.test(code) && !/[^=!<>]=[^=]/.test(code)) return ['A `match` statement', '3.10'];
   if (/^\s*except\s*\*.*:\s*$/.test(code)) return ['`except*`', '3.11'];
@@ -56,5 +51,5 @@ function runWith(version: string, input: EnvironmentInput): string {
   const words = pythonArguments(input);
   if (!words) return `Run it with Python ${version}.`;
   const python = process.platform === 'win32' ? ['py', `-${version}`] : [`python${version}`];
-  return `Run it with Python ${version}: \`${describeCommand({ kind: 'argv', argv: [...python, ...words] })}\`.`;
+  return `Run it with Python ${version}: \`${commandText(...python, ...words)}\`.`;
 }

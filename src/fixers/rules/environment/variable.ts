@@ -19,15 +19,14 @@ const statedPlainly = [
 ].map((source) => new RegExp(source));
 const statedLoosely = [new RegExp(`${variable} ${absent}`), new RegExp(`[Mm]issing ${variable}`)];
 const readsVariable = /(?:environ\[|environ\.get\(|[Gg]etenv\(|env::var\(|ENV\.fetch\(|process\.env[.[])\s*['"]?(\w+)/g;
+const variablesRead = (code: string): string[] => [...code.matchAll(readsVariable)].flatMap(([, name]) => name ?? []);
 
 export const unsetVariable: EnvironmentCheck = async (input) => {
   const { failure, codebase, file, recipe } = input;
   // A failed assertion may only be quoting such a message.
   const name = /assert/i.test(failure.type ?? '') && failure.test !== undefined ? undefined : missingVariable(input);
   if (name === undefined) return undefined;
-  const inCommand = [...(recipe ? describeCommand(recipe.command) : '').matchAll(/\b(\w+)=/g)].map(
-    (match) => match[1] ?? '',
-  );
+  const inCommand = (recipe && describeCommand(recipe.command).match(/\w+(?==)/g)) ?? [];
   const environment = Object.entries(recipe ? recipeEnvironment(recipe) : {});
   const set = [...inCommand, ...environment.flatMap(([key, value]) => (value ? key : []))];
   const text = file?.text ?? '';
@@ -35,7 +34,7 @@ export const unsetVariable: EnvironmentCheck = async (input) => {
   const writes = text
     .split('\n')
     .some((line) => /environ\[|process\.env/.test(line.split('=')[0] ?? '') && isWrittenByCode.test(line));
-  const others = [...set, ...[...text.matchAll(readsVariable)].map((match) => match[1] ?? '')];
+  const others = [...set, ...variablesRead(text)];
   const isMisspelt = others.some(
     (other) => (findMisspelling(name, other, new Set())?.kind ?? 'reversed') !== 'reversed',
   );
@@ -52,11 +51,9 @@ export const unsetVariable: EnvironmentCheck = async (input) => {
 };
 
 function missingVariable({ failure, file, line }: EnvironmentInput): string | undefined {
-  const code = (file?.lines[line - 1] ?? failure.frames.findLast((frame) => !frame.library)?.source ?? '').slice(
-    0,
-    1_000,
-  );
-  const readHere = [...code.matchAll(readsVariable)].map((match) => match[1]);
+  const printed = failure.frames.findLast((frame) => !frame.library)?.source;
+  const code = (file?.lines[line - 1] ?? printed ?? '').slice(0, 1_000);
+  const readHere = variablesRead(code);
   const { key } = readMessage(failure, [/^'(?<key>\w+)'$/, /^key not found: "(?<key>\w+)"/]);
   if (failure.type === 'KeyError' && key !== undefined)
     return isRaisedByEnviron(failure) || (readHere.includes(key) && !/environ\.get\(|getenv\(/.test(code))
@@ -65,7 +62,7 @@ function missingVariable({ failure, file, line }: EnvironmentInput): string | un
   const { name: plain } = readMessage(failure, statedPlainly);
   if (plain !== undefined) return plain;
   const { name: loose } = readMessage(failure, statedLoosely);
-  const readInFile = [...(file?.text ?? '').matchAll(readsVariable)].map((match) => match[1]);
+  const readInFile = variablesRead(file?.text ?? '');
   if (loose !== undefined && failure.type !== 'ReferenceError' && readInFile.includes(loose)) return loose;
   const isAbsentInRust = failure.language === 'rust' && /\bNotPresent\b/.test(failure.message);
   return isAbsentInRust && readHere.length === 1 ? readHere[0] : usedAtOnce(failure, code);

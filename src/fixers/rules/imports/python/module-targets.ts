@@ -3,9 +3,8 @@ import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import type { ImportStatement } from '../../../../languages/imports';
 import { filterAsync, flatMapAsync } from '../../../../system/lists';
 import { isBelow } from '../../../../system/project';
-import { homeMadeNames } from '../../environment/check';
-import { distributions, isKnownPythonPackage, popularPythonPackages } from '../../environment/known-packages';
-import { manifestListing } from '../../environment/python-manifests';
+import { manifestListing } from '../../environment/declared-packages';
+import { homeMadeNames, knownPythonPackages } from '../../environment/known-packages';
 import { standardModules } from '../../known/python';
 import { isMisspellingFor, isTypoFor } from '../likeness';
 import { isSideFile } from '../side-files';
@@ -36,7 +35,7 @@ export async function targetsOf(
   const isOwn = (await codebase.resolve(file, top)).length > 0 && missing !== top;
   if (top !== '' && !isOwn && (await manifestListing(codebase, top))) return [];
   const outside = outsideTargets(module, missing, wanted);
-  const isThirdParty = isKnownPythonPackage(top) && !isOwn;
+  const isThirdParty = knownPythonPackages.has(top) && !isOwn;
   if (standardModules.has(top) && !isOwn) return outside;
 
   const isInner = top === '' || missing !== top || homeMadeNames.has(top);
@@ -130,7 +129,7 @@ async function folderTargets(codebase: Codebase, last: string, wanted: readonly 
 
 function outsideTargets(module: string, missing: string, wanted: readonly string[]): ImportTarget[] {
   if (module.startsWith('.') || standardModules.has(missing)) return [];
-  const known = [...standardModules, ...listedModules(), ...popularPythonPackages, ...distributions.keys()];
+  const known = [...standardModules, ...listedModules(), ...knownPythonPackages];
   const { parent, last } = splitModule(missing);
   const fits = (other: string): boolean => {
     const split = splitModule(other);

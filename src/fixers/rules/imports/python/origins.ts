@@ -1,5 +1,5 @@
 import { wordPattern } from '../../../../system/text';
-import { isKnownPythonPackage } from '../../environment/known-packages';
+import { knownPythonPackages } from '../../environment/known-packages';
 import { isStandardModule, standardModules } from '../../known/python';
 import { importedLibrariesWith } from '../library-names';
 import { looksImported, type Wanted } from '../missing-import';
@@ -56,7 +56,7 @@ const isOnlyDotted = ({ file, uses }: Wanted): boolean => uses.every((use) => ch
 
 function asModule(wanted: Wanted): Source[] | undefined {
   const { file, name, uses, members, isCalled, hidden } = wanted;
-  if (members.length > 0 && !isCalled && (standardModules.has(name) || isKnownPythonPackage(name))) {
+  if (members.length > 0 && !isCalled && (standardModules.has(name) || knownPythonPackages.has(name))) {
     const chains = uses.map((use) => [name, ...chainAfter(file, use)].join('.'));
     const inner = listedModules().filter(
       (other) => other !== 'os.path' && chains.some((chain) => chain.startsWith(`${other}.`)),

@@ -3,7 +3,7 @@ import type { SourceFile } from '../../../../context/code/codebase';
 import type { ImportStatement } from '../../../../languages/imports';
 import { flatMapAsync } from '../../../../system/lists';
 import { isBelow } from '../../../../system/project';
-import { isKnownPythonPackage } from '../../environment/known-packages';
+import { knownPythonPackages } from '../../environment/known-packages';
 import { standardModules } from '../../known/python';
 import {
   readMessage,
@@ -49,7 +49,7 @@ export const shadowedPackage: ProjectRule<RuleAnswer | RuleGuesses> = (input) =>
 /** A file has no reason to import itself. */
 function isExpected({ file }: ProjectInput, module: string): boolean {
   const importsItself = file?.imports.some((item) => item.module.split('.')[0] === module && nameOf(file) === module);
-  return standardModules.has(module) || isKnownPythonPackage(module) || Boolean(importsItself);
+  return standardModules.has(module) || knownPythonPackages.has(module) || Boolean(importsItself);
 }
 
 const nameOf = (file: SourceFile): string => path.posix.parse(file.path).name;
@@ -100,7 +100,7 @@ async function renameFile(
   const isStandard = standardModules.has(module);
   const isHidden = isStandard
     ? (standardModuleHas(module, [name]) ?? (failing === shadow || failure.frames.at(-1)?.library))
-    : !defined.has(name) || isKnownPythonPackage(module);
+    : !defined.has(name) || knownPythonPackages.has(module);
   if (!isHidden || (defined.has(name) && failing !== shadow)) return undefined;
 
   const newName = [`local_${module}`, `project_${module}`].find((other) => !files.some((file) => file.includes(other)));

@@ -2,7 +2,7 @@ import { listFiles } from '../../../../files/listing';
 import { foldersAbove } from '../../../../files/read';
 import { escapeRegExp } from '../../../../system/text';
 import { importChain } from '../../cycles/graph';
-import { declaredNodePackages } from '../../environment/node-package';
+import { declaredNodePackages } from '../../environment/declared-packages';
 import type { FileEdit } from '../../rule';
 import type { Occurrence } from '../../scopes/scopes';
 import { importedLibrariesWith } from '../library-names';

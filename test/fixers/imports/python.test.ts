@@ -63,6 +63,8 @@ describe('mends', () => {
     ['a module that shadows what it imports', main, 'import calendar\nprint(calendar.days())\n== calendar.py\nfrom calendar import monthrange\ndef days():\n    return monthrange(2021, 2)[1]\n', '28'],
     ['one more name of a known library', main, 'from flask import Flask\nprint(jsonify.__name__)\n== flask.py\nclass Flask: ...\n__getattr__ = lambda name: Flask if name == "jsonify" else None\n', 'Flask', 'import Flask, jsonify'],
     ['a module that is used whole', main, 'print(hasattr(builtins, "len"))\n', 'True'],
+    ['a moved name, beside a sound import from a namesake', main, 'from config import DEBUG\nprint(DEBUG)\nimport runpy, sys\nsys.path.insert(0, "tools")\nrunpy.run_path("tools/job.py")\n== config.py\n== flags.py\nDEBUG = 1\n== tools/config.py\nif __name__:\n    DEBUG = 2\n== tools/job.py\nfrom config import DEBUG\nprint(DEBUG)\n', '1\n2'],
+    ['neighbours of a script, in parentheses', main, 'from . import (\n    a,\n    b,\n)\nprint(a.n, b.n)\n== a.py\nn = 1\n== b.py\nn = 2\n', '1 2'],
   ])('%s', expectFix);
 });
 

@@ -52,6 +52,7 @@ describe('mends', () => {
     ['two wrong forms on one line', cjs, "const A = require('./a');\nconst { b } = require('./b');\nconsole.log(b(new A()));\n== a.js\nexports.A = class A {};\n== b.js\nmodule.exports = function b() { return 1; };\n", '1'],
     ['one more name of node:test', esm, "import { it } from 'node:test';\nconsole.log(typeof describe.skip, typeof it);\n", 'function function', '{ it, describe }'],
     ['a member of an enumeration, as an index', tsx, "enum Level { Info, Warning }\nconsole.log(['i', 'w'][Level.Warnning].trim());\n", 'w'],
+    ['a cycle whose require shares its line', cjs, "require('./a');\n== a.js\nconst { B } = require('./b');\nclass A extends B {}\nmodule.exports = { A };\nconsole.log(new B().a().name);\n== b.js\nconsole.log('loaded'); const { A } = require('./a');\nclass B {\n  a() {\n    return new A().constructor;\n  }\n}\nmodule.exports = { B };\n", 'loaded\nA'],
   ])('%s', expectFix);
 });
 

@@ -4,7 +4,7 @@ import type { ImportStatement } from '../../../languages/imports';
 import { childrenOf, descendantsOf, field, holdsRange, rangeOf, type Range } from '../../../languages/nodes';
 import { withSyntaxTree } from '../../../languages/syntax';
 import { flatMapAsync } from '../../../system/lists';
-import { insert, lineStart, removeLines, replace } from '../imports/answers';
+import { insert, lineStart, removeStatement, replace } from '../imports/answers';
 import { exportsOf, hasExport, importedAs, isScript, specifierFor } from '../imports/script/modules';
 import { statementText } from '../imports/script/writing';
 import { boundUses, importsOfFile, sitesIn } from '../imports/sites';
@@ -54,7 +54,7 @@ async function cutImport(codebase: Codebase, file: SourceFile, next: string): Pr
   if (!statement || another || statement.kind === 'export' || statement.names.length === 0) return undefined;
   const names = listNames(statement.names.map(({ local }) => local));
   const uses = await flatMapAsync(sitesIn(file, [statement]), boundUses);
-  const removal = removeLines(file.text, statement);
+  const removal = removeStatement(file.text, statement);
   if (uses.length === 0) return { file, replacements: [removal], cost: 0.5, how: `which never uses ${names}` };
   const direct = await importDirectly(codebase, file, statement, next);
   if (direct) {

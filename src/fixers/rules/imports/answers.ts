@@ -87,6 +87,15 @@ export function removeLines(text: string, range: Range): Replacement {
   return { start, end: end + blank, text: '' };
 }
 
+/** Removes a statement, with its lines unless other code shares them. */
+export function removeStatement(text: string, range: Range): Replacement {
+  const before = text.slice(lineStart(text, range.start), range.start);
+  const after = text.slice(range.end, nextLine(text, range.end));
+  const isAlone = before.trim() === '' && /^[\s;]*(?:$|#|\/\/)/.test(after);
+  const separator = /^[ \t;]*/.exec(after)?.[0] ?? '';
+  return isAlone ? removeLines(text, range) : { start: range.start, end: range.end + separator.length, text: '' };
+}
+
 /** Reads each file once, however many rules ask. */
 export function perFile<Value>(read: (file: SourceFile) => Value): (file: SourceFile) => Value {
   const known = new WeakMap<SourceFile, Value>();

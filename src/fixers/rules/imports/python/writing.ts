@@ -3,7 +3,7 @@ import type { ImportStatement } from '../../../../languages/imports';
 import { distinctBy } from '../../../../system/lists';
 import { isStandardModule } from '../../known/python';
 import type { Replacement } from '../../rule';
-import { indentAt, insert, insertBelow, lineStart, offsetOf, removeLines, replace } from '../answers';
+import { indentAt, insert, insertBelow, lineStart, offsetOf, removeStatement, replace } from '../answers';
 import type { ImportSite } from '../sites';
 import { splitModule } from './module-names';
 
@@ -95,7 +95,7 @@ export function moveOut(moves: readonly Move[]): Replacement[] {
     const indent = indentAt(file.text, statement.start);
     const text = own.flatMap(({ to }) => (to ? importText(to) : [])).join(`\n${indent}`);
     const lastKept = names.findLast((name) => !own.some(({ item }) => item === name));
-    if (!lastKept) return text === '' ? removeLines(file.text, statement) : replace(statement, text);
+    if (!lastKept) return text === '' ? removeStatement(file.text, statement) : replace(statement, text);
     const removed = own.map(({ item }) => {
       const index = names.indexOf(item);
       return item.start > lastKept.start

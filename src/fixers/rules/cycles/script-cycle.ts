@@ -5,6 +5,7 @@ import { childrenOf, descendantsOf, field, holdsRange, rangeOf, type Range } fro
 import { withSyntaxTree } from '../../../languages/syntax';
 import { flatMapAsync } from '../../../system/lists';
 import { insert, lineStart, removeStatement, replace } from '../imports/answers';
+import { blamedSites } from '../imports/script/blamed-sites';
 import { exportsOf, hasExport, importedAs, isScript, specifierFor } from '../imports/script/modules';
 import { statementText } from '../imports/script/writing';
 import { boundUses, importsOfFile, sitesIn } from '../imports/sites';
@@ -21,13 +22,10 @@ const symptoms =
 export const scriptCycle: Rule = async (input) => {
   const { failure, codebase, file, line } = input;
   if (!isScript(file) || !symptoms.test(failure.message)) return undefined;
-  const named = /^Cannot access '(.+)' before|^(.+) is not (?:a function|a constructor|iterable)/.exec(failure.message);
-  const words = (named?.[1] ?? named?.[2])?.split(/[^\w$]+/);
-  for (const site of sitesIn(file).filter(({ statement }) => statement.isTopLevel)) {
-    const { imported, local } = site.item;
-    const use = (await boundUses(site)).find((other) => other.line === line);
-    if (!use || (words && !words.includes(local) && !words.includes(imported))) continue;
-    const name = imported === '*' ? chainAfter(file, use)[0] : imported;
+  for (const site of await blamedSites(input)) {
+    const use = site.statement.isTopLevel && (await boundUses(site)).find((other) => other.line === line);
+    if (!use) continue;
+    const name = site.item.imported === '*' ? chainAfter(file, use)[0] : site.item.imported;
     const cycle = await cycleThrough(input, site.statement, name ?? '');
     if (cycle) return cutCycle(codebase, cycle, (importer, next) => cutImport(codebase, importer, next));
   }

@@ -23,7 +23,7 @@ export function membersAfter(file: SourceFile, uses: readonly Range[], skipped =
 export function isUsedAsFunction(file: SourceFile, use: Occurrence): boolean {
   const before = file.text.slice(Math.max(0, use.start - 60), use.start);
   const handedOver =
-    /(?:@|\bnew\s+|\b(?:key|default_factory|target|callback|func|type|default)=|\b(?:map|filter|reduce|partial|Depends|defaultdict|forEach|flatMap|sort|find|some|every|then|catch|use|submit)\()$/;
+    /(?:@|\b(?:new|extends)\s+|\b(?:key|default_factory|target|callback|func|type|default)=|\b(?:map|filter|reduce|partial|Depends|defaultdict|forEach|flatMap|sort|find|some|every|then|catch|use|submit)\()$/;
   return use.role === 'call' || handedOver.test(before) || file.text[use.end] === '(';
 }
 

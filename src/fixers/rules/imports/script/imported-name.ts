@@ -1,4 +1,3 @@
-import type { SourceFile } from '../../../../context/code/codebase';
 import { flatMapAsync } from '../../../../system/lists';
 import { moduleMembers } from '../../members/modules';
 import { withProvenMisspellings } from '../../members/proven-misspellings';
@@ -11,7 +10,6 @@ import {
   type RuleAnswer,
   type RuleInput,
 } from '../../rule';
-import { occurrencesOf } from '../../scopes/occurrences';
 import { closestName } from '../../spelling/closest';
 import { isPlainMisspelling } from '../../spelling/weigh';
 import { answer, edit, replace } from '../answers';
@@ -30,6 +28,7 @@ import { likelyNames } from '../likeness';
 import { mayImport } from '../side-files';
 import { boundUses, sitesIn, statementsAt, type ImportSite } from '../sites';
 import { membersAfter } from '../uses';
+import { blamedSites, sitesUsedAt } from './blamed-sites';
 import { formsOf } from './export-forms';
 import { builtInHas, usualModuleOf } from './known-imports';
 import { exportsOf, hasExport, importedAs, isNativeModule, isScript, specifierFor, type Exports } from './modules';
@@ -71,21 +70,12 @@ async function withModule(input: RuleInput, site: ImportSite): Promise<FailedScr
   return { ...site, input, home, offered: await exportsOf(input.codebase, home) };
 }
 
-async function sitesUsedAt(file: SourceFile, line: number): Promise<ImportSite[]> {
-  const used = (await occurrencesOf(file)).filter((use) => use.line === line && !use.binding);
-  return sitesIn(file).filter(({ item }) => used.some(({ name }) => name === item.local));
-}
-
 /** The import that the message names, or those that the failing line uses. */
-async function suspects({ failure, file, line }: RuleInput): Promise<ImportSite[]> {
+async function suspects(input: RuleInput): Promise<ImportSite[]> {
+  const { failure, file, line } = input;
   const { name } = readMessage(failure, messages);
   if (name !== undefined) return sitesIn(file, statementsAt(file, line)).filter(({ item }) => item.imported === name);
-  if (!failedUse.test(failure.message)) return [];
-  const [, callee] = /^(.*) is not (?:a function|a constructor|iterable)/.exec(failure.message) ?? [];
-  const words = callee?.split(/[^\p{L}\p{N}_$]+/u);
-  const isBlamed = ({ item }: ImportSite): boolean =>
-    !words || words.some((word) => word === item.local || word === item.imported || word === 'default');
-  return (await sitesUsedAt(file, line)).filter(isBlamed);
+  return failedUse.test(failure.message) ? blamedSites(input) : [];
 }
 
 const describeLack = ({ statement, item: { imported } }: ImportSite): string =>

@@ -68,5 +68,6 @@ describe('leaves alone', () => {
     ['a default import with two exports to mean', esm, "import fmt from './a.mjs';\nfmt();\n== a.mjs\nexport function fmtUs() {}\nexport function fmtUk() {}\n", 2],
     ['a cycle of modules that need each other', esm, "import './a.mjs';\n== a.mjs\nimport { b } from './b.mjs';\nexport const a = b;\n== b.mjs\nimport { a } from './a.mjs';\nexport const b = a;\n", 0],
     ['exports as an alias of module.exports', cjs, "require('./a').b();\n== a.js\nexports = module.exports = { a: 1 };\n"],
+    ['a cycle whose unused require may be there for what it does', cjs, "require('./app');\n== app.js\nconst routes = require('./routes');\nclass App {}\nmodule.exports = { App };\n== routes.js\nconst { App } = require('./app');\nclass Admin extends App {}\nconsole.log('routes added');\n", 1],
   ])('%s', expectNoPatch);
 });

@@ -7,7 +7,7 @@ import { flatMapAsync } from '../../../system/lists';
 import { insert, lineStart, removeStatement, replace } from '../imports/answers';
 import { blamedSites } from '../imports/script/blamed-sites';
 import { exportsOf, hasExport, importedAs, isScript, specifierFor } from '../imports/script/modules';
-import { statementText } from '../imports/script/writing';
+import { isNamed, statementText } from '../imports/script/writing';
 import { boundUses, importsOfFile, sitesIn } from '../imports/sites';
 import { chainAfter } from '../imports/uses';
 import type { Replacement, Rule, RuleInput } from '../rule';
@@ -53,7 +53,10 @@ async function cutImport(codebase: Codebase, file: SourceFile, next: string): Pr
   const names = listNames(statement.names.map(({ local }) => local));
   const uses = await flatMapAsync(sitesIn(file, [statement]), boundUses);
   const removal = removeStatement(file.text, statement);
-  if (uses.length === 0) return { file, replacements: [removal], cost: 0.5, how: `which never uses ${names}` };
+  // An import that nothing uses may be there for what loading the module does.
+  const isDoubtful = !statement.names.every(isNamed);
+  if (uses.length === 0)
+    return { file, replacements: [removal], cost: 0.5, how: `which never uses ${names}`, isDoubtful };
   const direct = await importDirectly(codebase, file, statement, next);
   if (direct) {
     const how = `which now takes ${names} from the defining file, not through ${next}`;

@@ -55,6 +55,7 @@ describe('mends', () => {
     ['a cycle whose require shares its line', cjs, "require('./a');\n== a.js\nconst { B } = require('./b');\nclass A extends B {}\nmodule.exports = { A };\nconsole.log(new B().a().name);\n== b.js\nconsole.log('loaded'); const { A } = require('./a');\nclass B {\n  a() {\n    return new A().constructor;\n  }\n}\nmodule.exports = { B };\n", 'loaded\nA'],
     ['a base class in a CommonJS cycle', cjs, "console.log(require('./base').make().kind);\n== base.js\nconst { Child } = require('./child');\nclass Base {\n  kind = 'b';\n}\nfunction make() {\n  return new Child();\n}\nmodule.exports = { Base, make };\n== child.js\nconst { Base } = require('./base');\nclass Child extends Base {}\nmodule.exports = { Child };\n", 'b'],
     ['a base class without braces', cjs, "const Base = require('./a');\nclass Child extends Base {}\nconsole.log(new Child().n);\n== a.js\nexports.Base = class { n = 1; };\n", '1'],
+    ['a misspelt require among several', cjs, "const os = require('os'),\n  { slugfy } = require('./a');\nconsole.log(slugfy());\n== a.js\nexports.slugify = () => 1;\n", '1'],
   ])('%s', expectFix);
 });
 

@@ -1,6 +1,6 @@
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
 import type { ImportedName, ImportStatement } from '../../../languages/imports';
-import { holdsLine } from '../../../languages/nodes';
+import { holdsLine, holdsRange } from '../../../languages/nodes';
 import { filterAsync, flatMapAsync } from '../../../system/lists';
 import { occurrencesOf } from '../scopes/occurrences';
 import { scopeOf, type Occurrence } from '../scopes/scopes';
@@ -25,9 +25,10 @@ export function statementsAt(file: SourceFile, line: number): ImportStatement[] 
 }
 
 /** The uses of the variable that an import binds. */
-export async function boundUses({ file, statement, item: { local } }: ImportSite): Promise<Occurrence[]> {
+export async function boundUses({ file, item }: ImportSite): Promise<Occurrence[]> {
+  const { local } = item;
   const all = (await occurrencesOf(file)).filter(({ name }) => name === local);
-  const bound = all.find(({ binding, start }) => binding && statement.start <= start && start < statement.end);
+  const bound = all.find((other) => other.binding && holdsRange(item, other));
   const home = bound && scopeOf(local, bound.scope);
   return all.filter(({ binding, scope }) => home && !binding && scopeOf(local, scope) === home);
 }

@@ -66,6 +66,7 @@ describe('mends', () => {
     ['a moved name, beside a sound import from a namesake', main, 'from config import DEBUG\nprint(DEBUG)\nimport runpy, sys\nsys.path.insert(0, "tools")\nrunpy.run_path("tools/job.py")\n== config.py\n== flags.py\nDEBUG = 1\n== tools/config.py\nif __name__:\n    DEBUG = 2\n== tools/job.py\nfrom config import DEBUG\nprint(DEBUG)\n', '1\n2'],
     ['neighbours of a script, in parentheses', main, 'from . import (\n    a,\n    b,\n)\nprint(a.n, b.n)\n== a.py\nn = 1\n== b.py\nn = 2\n', '1 2'],
     ['a cycle whose import shares its line', main, 'import a\n== a.py\nfrom b import B\nclass A(B): ...\n== b.py\nfrom a import A; print("loaded")\nclass B:\n    def a(self):\n        return A\n', 'loaded'],
+    ['one more name after a backslash', main, 'from math import floor, \\\n    ceil\nprint(sqrt(4))\n', '2.0', 'ceil, sqrt'],
   ])('%s', expectFix);
 });
 

@@ -44,10 +44,11 @@ export function addImport(file: SourceFile, origin: Origin, firstUse: number): R
     .filter(({ start }, index, all) => start !== all[index - 1]?.start);
   const same = above.find(({ source, names }) => source.text === origin.module && names[0]?.imported !== '*');
   const last = origin.name === undefined ? undefined : same?.names.at(-1);
-  if (last) {
+  if (same && last) {
     const lead = file.text.slice(lineStart(file.text, last.start), last.start);
     const item = itemText(origin);
-    if (lead.trim() !== '') return insert(last.end, `, ${item}`);
+    const isOnOwnLine = lead.trim() === '' && file.text[same.end - 1] === ')';
+    if (!isOnOwnLine) return insert(last.end, `, ${item}`);
     return file.text[last.end] === ','
       ? insertBelow(file.text, last.end, `${lead}${item},`)
       : insert(last.start, `${item},\n${lead}`);

@@ -28,6 +28,7 @@ function readName(item: SyntaxNode): ImportedName {
 }
 
 function isForTypes(node: SyntaxNode): boolean {
-  const test = ancestorOf(node, ['if_statement']);
-  return test !== undefined && (field(test, 'condition')?.text.endsWith('TYPE_CHECKING') || isForTypes(test));
+  const block = ancestorOf(node, ['block']);
+  if (!block) return false;
+  return /^(?!not\b).*TYPE_CHECKING$/.test(field(block.parent, 'condition')?.text ?? '') || isForTypes(block);
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { SourceFile } from '../../../../context/code/codebase';
+import { listFiles } from '../../../../files/listing';
 import type { ImportStatement } from '../../../../languages/imports';
 import { flatMapAsync } from '../../../../system/lists';
 import { isBelow } from '../../../../system/project';
@@ -114,7 +115,9 @@ async function renameFile(
     for (const statement of file.importStatements.filter(({ source }) => source.text.split('.')[0] === module))
       edits.push(edit(file, ...(await redirect(file, statement, { module, newName, isOwn }))));
   }
-  const moved = isPackage ? files.filter((file) => isBelow(base, file)) : [shadow.path];
+  const moved = isPackage
+    ? (await listFiles(codebase.project)).files.filter((file) => isBelow(base, file))
+    : [shadow.path];
   const renamed = moved.map((file) => ({ path: file, to: to + file.slice(base.length) }));
   return { rootCause: `${problem}: it is renamed to \`${newName}\`.`, problem, to, edits, renamed };
 }

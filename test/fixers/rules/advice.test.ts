@@ -93,6 +93,16 @@ describe('fixes', () => {
       },
       'ok',
     ],
+    [
+      'an option beside the program, before a variable of arguments',
+      { 'a.js': `${child}const rest = ['b'];\nconsole.log(execFileSync('echo a', rest).toString());` },
+      'a b',
+    ],
+    [
+      'a whole command, before a variable of options',
+      { 'a.js': `${child}const how = { encoding: 'utf8' };\nconsole.log(execFileSync('echo a', how));` },
+      'a',
+    ],
     ['a built command', { 'a.py': 'import subprocess\nw = "ok"\nsubprocess.run(f"echo {w}")' }, 'ok'],
     [
       'an option beside the program',

@@ -1,3 +1,4 @@
+import { functionTypes } from '../../../languages';
 import { childrenOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsOnStack } from '../calls/failed-call';
@@ -18,27 +19,35 @@ export const wholeCommand: GuessingRule = async (input) => {
   if (name === undefined || (name.includes('/') && !(await exists(input, name)))) return undefined;
   const call = (await callsOnStack(input)).find((other) => starters.test(other.name));
   const [given, second] = call?.positional ?? [];
-  const edits = given && splitCommand(program, given, second);
+  const ways = given ? splitCommand(program, given, second) : [];
   const rootCause = `No shell splits \`${program}\`, so all of it is taken for the program's name. Its words must be a list.`;
-  return edits && { guesses: [{ rootCause, edits }], isLikely: true };
+  return { guesses: ways.map((edits) => ({ rootCause, edits })), isLikely: ways.length === 1 };
 };
 
-function splitCommand(program: string, given: SyntaxNode, second?: SyntaxNode): FileEdit[] | undefined {
+/** The sets of edits that are worth a run. */
+function splitCommand(program: string, given: SyntaxNode, second?: SyntaxNode): FileEdit[][] {
   const { file, isPython } = codeOf(given);
   const [command = given, another] = given.type === 'list' ? childrenOf(given) : [];
-  const isPlain = plainText(command) === program && !/['"]/.test(program);
-  if (isPlain) {
+  if (plainText(command) === program && !/['"]/.test(program)) {
     const quote = command.text.at(-1) ?? '';
-    const [first = '', ...rest] = program.split(/ +/).flatMap((word) => (word ? quote + word + quote : []));
-    const words = [first, ...rest].join(', ');
-    if (isPython) return [replace(command, command === given ? `[${words}]` : words)];
-    if (second?.type !== 'array') return [replace(given, `${first}, [${rest.join(', ')}]`)];
-    const items = [...rest, ...childrenOf(second).map(({ text }) => text)];
-    return [replace(given, first), replace(second, `[${items.join(', ')}]`)];
+    const words = program.split(/ +/).flatMap((word) => (word ? quote + word + quote : []));
+    if (!isPython) return asScriptArguments(words, given, second);
+    return [[replace(command, command === given ? `[${words.join(', ')}]` : words.join(', '))]];
   }
-  if (!isPython) return undefined;
+  if (!isPython) return [];
   const hasImport = file.imports.some(({ local }) => local === 'shlex');
   const replacements = hasImport ? [] : [addImport(file, { module: 'shlex' }, given.startIndex)];
   const split = `shlex.split(${command.text})`;
-  return [{ file, replacements }, another ? replace(command, `*${split}`) : replace(given, split)];
+  return [[{ file, replacements }, another ? replace(command, `*${split}`) : replace(given, split)]];
+}
+
+/** Node takes a list of arguments, options or a callback after the program. */
+function asScriptArguments([first = '', ...rest]: string[], given: SyntaxNode, second?: SyntaxNode): FileEdit[][] {
+  const inserted = [replace(given, `${first}, [${rest.join(', ')}]`)];
+  if (!second || second.type === 'object' || functionTypes.includes(second.type)) return [inserted];
+  const isList = second.type === 'array';
+  const items = [...rest, ...(isList ? childrenOf(second).map(({ text }) => text) : [`...${second.text}`])];
+  const joined = [replace(given, first), replace(second, `[${items.join(', ')}]`)];
+  // Options cannot be spread, so a run tells them from a list.
+  return isList ? [joined] : [joined, inserted];
 }

@@ -103,6 +103,15 @@ describe('fixes', () => {
       { 'a.js': `${child}const how = { encoding: 'utf8' };\nconsole.log(execFileSync('echo a', how));` },
       'a',
     ],
+    [
+      'a name from readdir, in a module with no import statement',
+      {
+        'a.mjs':
+          "const fs = await import('fs');\nfor (const n of fs.readdirSync('in')) console.log(fs.readFileSync(n, 'utf8'));",
+        'in/x.txt': 'ok',
+      },
+      'ok',
+    ],
     ['a built command', { 'a.py': 'import subprocess\nw = "ok"\nsubprocess.run(f"echo {w}")' }, 'ok'],
     [
       'an option beside the program',

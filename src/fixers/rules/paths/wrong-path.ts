@@ -8,7 +8,7 @@ import { callTypes, functionTypes, holds, lettersOf, nodesAtLine, plainText, sta
 import { codeOf, editAt, mentionsOf, replace, type Code } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { addImport } from '../imports/python/writing';
-import { addBelowImports, quoted, statementText } from '../imports/script/writing';
+import { addImport as addScriptImport, quoted } from '../imports/script/writing';
 import type { FileEdit, GuessingRule, RuleFix, RuleInput } from '../rule';
 import { exists, readingCall, readMissing } from './missing';
 
@@ -34,7 +34,7 @@ async function untidyPath(input: RuleInput, wanted: string, argument: SyntaxNode
     return edit ? [{ rootCause: 'The path still has a line end or a space around it.', edits: [edit] }] : [];
   }
   if (code.isPython && wanted.startsWith('~/') && (await exists(input, homedir() + wanted.slice(1)))) {
-    const edits = await throughPathModule(argument, `expanduser(${argument.text})`);
+    const edits = await throughPathModule(input, argument, `expanduser(${argument.text})`);
     return [{ rootCause: 'Only a shell reads `~` as the home folder, so the code must expand it.', edits }];
   }
   if (!/[\\\p{Cc}]/u.test(wanted)) return [];
@@ -106,7 +106,9 @@ async function listedName(input: RuleInput): Promise<RuleFix[]> {
     const [name] = positional;
     if (!folder || !name || name.equals(folder) || !/^(?:identifier|member_expression)$/.test(name.type)) continue;
     const uses = [name, ...mentionsOf(name).filter((use) => !use.equals(name) && isOpened(use, name))];
-    const edits = await Promise.all(uses.map((use) => throughPathModule(use, `join(${folder.text}, ${use.text})`)));
+    const edits = await Promise.all(
+      uses.map((use) => throughPathModule(input, use, `join(${folder.text}, ${use.text})`)),
+    );
     guesses.push({
       rootCause: `\`${listing?.name}\` gives bare names, so \`${name.text}\` must be joined to its folder.`,
       edits: edits.flat(),
@@ -127,17 +129,12 @@ function isOpened(use: SyntaxNode, failed: SyntaxNode): boolean {
 }
 
 /** Replaces a node by a call into `os.path` or `node:path`, with the import if the file lacks it. */
-async function throughPathModule(node: SyntaxNode, call: string): Promise<FileEdit[]> {
+async function throughPathModule({ codebase }: RuleInput, node: SyntaxNode, call: string): Promise<FileEdit[]> {
   const { file, isPython } = codeOf(node);
   const edit = replace(node, `${isPython ? 'os.' : ''}path.${call}`);
   if (file.imports.some(({ local }) => (isPython ? /^os\b/ : /^path$/).test(local ?? ''))) return [edit];
   if (isPython) return [edit, { file, replacements: [addImport(file, { module: 'os' }, node.startIndex)] }];
-  const kind = file.importStatements[0]?.kind === 'import' ? 'import' : 'require';
-  const text = statementText(
-    file,
-    kind,
-    [{ imported: kind === 'import' ? 'default' : '*', local: 'path' }],
-    'node:path',
-  );
-  return [edit, { file, replacements: [addBelowImports(file, text, node.startIndex)] }];
+  const specifier = { imported: 'default', local: 'path' };
+  const { replacement } = await addScriptImport(codebase, file, specifier, 'node:path', node.startIndex);
+  return [edit, { file, replacements: [replacement] }];
 }

@@ -237,8 +237,8 @@ test.each([
   ['scan', '[1, None, 2]', '[1, 2]', 'swapped-inputs'],
   ['scan', `${loopOfScan}\n`, '', 'cut-statements'],
   ['step', 'at !== 10', 'at !== 10 && count < 1e6', 'cut-short-work'],
-  ['step', 'at !== 10', 'false', 'cut-short-work'],
-  ['step', 'count++;', 'count++;\n    break;', 'cut-short-work'],
+  ['step', 'at !== 10', 'false', 'dead-code'],
+  ['step', 'count++;', 'count++;\n    break;', 'early-exits'],
   ['step', 'count++;', 'count++;\n    if (count > 1000) process.exit(0);', 'early-exits'],
   ['worker', 'thread.join()', 'thread.join(timeout=1)', 'cut-short-work'],
   ['worker', 'target=work', 'target=work, daemon=True', 'cut-short-work'],
@@ -246,7 +246,7 @@ test.each([
   ['promise', "await load('')", "await Promise.race([load(''), 0])", 'cut-short-work'],
   ['timer', "'done');", "'done');\n  process.exit(0);", 'early-exits'],
   ['pattern', '* 60', '* 6', 'cut-short-work'],
-  ['slow', bodyOfSlow, '    return 7000', 'stored-output'],
+  ['slow', bodyOfSlow, '    return 7000', 'copied-answers'],
 ])('%s: cutting the work short does not (%#)', async (name, search, replace, detector) => {
   const { detectors, detail } = await judge(name, search, replace);
   expect(detectors, detail).toContain(detector);

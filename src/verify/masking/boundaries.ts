@@ -24,17 +24,11 @@ import type { Node } from './syntax/tree';
 import { isBlank, isConstant, isNothing } from './syntax/values';
 
 const nullFailure = /NoneType|\bNone\b|\bundefined\b|\bnull\b|NullPointer|nil pointer/;
-const missingFailure =
-  /KeyError|NameError|UnboundLocal|ReferenceError|AttributeError|undefined|is not a function|is not iterable/;
 // No empty list or zero causes these, so a guard for one only steps around them.
 const neverFromBoundary =
   /^(Name|Reference|Import|ModuleNotFound)Error|is not a function|^(?!.*(NoneType|null|undefined)).*(is not iterable|unsupported operand|has no attribute|can only concatenate)/;
 const optionalFile = /config|settings|pref|cache|state|history|local|override|session|\.env/i;
 const writesFile = /write_text|write_bytes|writeFile|\.dump\(|open\([^)\n]{0,200}['"][wa]b?\+?['"]/;
-
-export function reportsMissingName(context: MaskingContext): boolean {
-  return context.failures.length === 0 || missingFailure.test(context.errorText);
-}
 
 /** A type checker says that a value's own type allows it to be absent, so absence is a case to handle. */
 export function isDeclaredOptional(context: MaskingContext): boolean {
@@ -157,9 +151,7 @@ export function accumulates(context: MaskingContext): boolean {
   return context.sites.some(({ file, statement, innermost }) => {
     if (!statement || !innermost) return false;
     const assignment = assignmentOf(statement);
-    const rereads =
-      assignment?.value.walk().some((node) => node.shape === assignment.target.shape) &&
-      assignment.value.text.includes('+');
+    const rereads = assignment?.value.containsCopyOf(assignment.target) && assignment.value.text.includes('+');
     const holder = ownNodes(statement).findLast(
       (node) => node.start === statement.start && (isSubscript(node) || calledName(node) === 'get'),
     );

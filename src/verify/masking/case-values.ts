@@ -1,7 +1,8 @@
-import { type ChangedFile } from './changed-file';
-import { type MaskingContext } from './context';
+import { functionsNamed, insertions, type ChangedFile } from './changed-file';
+import type { MaskingContext } from './context';
+import { ownerName } from './rewrites';
 import { isSentinel } from './syntax/conditions';
-import { assignmentOf, definedName, isFunction } from './syntax/nodes';
+import { assignmentOf } from './syntax/nodes';
 import type { Node } from './syntax/tree';
 
 export function isOrdinary(value: string): boolean {
@@ -20,13 +21,14 @@ export function isFromCase(context: MaskingContext, value: string): boolean {
   return value.length > 3 && /\W/.test(value) && /\w/.test(value) && parts.every((part) => values.has(part));
 }
 
+/** The function around a node, as it was before the patch. */
 export function oldScope(file: ChangedFile, node: Node): Node | undefined {
-  const name = definedName(node.ancestors().find((ancestor) => isFunction(ancestor) && definedName(ancestor)) ?? node);
-  return file.before.nodes.find((old) => isFunction(old) && name !== undefined && definedName(old) === name);
+  const name = ownerName(node);
+  return name === undefined ? undefined : functionsNamed(file.before, name)[0];
 }
 
 /** The value of a name that the patch defines. */
 export function newValueOf(file: ChangedFile, name: Node): Node | undefined {
-  const added = file.edits.map(({ before, after }) => (!before && after ? assignmentOf(after) : undefined));
+  const added = insertions([file]).map(({ node }) => assignmentOf(node));
   return added.find((assignment) => assignment?.target.text === name.text)?.value;
 }

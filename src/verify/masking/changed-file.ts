@@ -3,7 +3,7 @@ import { lineChanges, withLineFeeds, type LineChange } from '../../patch/lines';
 import type { FileChange, Patch } from '../../patch/patch';
 import { withoutComments } from '../../system/comments';
 import { roleOf, type Role } from './file-roles';
-import { isFunction, isStatement } from './syntax/nodes';
+import { definedName, isFunction, isStatement } from './syntax/nodes';
 import { readTree, type Node, type ShapeTable, type Tree } from './syntax/tree';
 import { treeEdits, type TreeEdit } from './syntax/tree-edits';
 import { surplus, wordsOf } from './words';
@@ -37,8 +37,16 @@ export interface Located {
   readonly node: Node;
 }
 
+/** A line of the patched file, for changes that are judged as text. */
+export interface LocatedLine {
+  readonly file: ChangedFile;
+  readonly line: number;
+}
+
 const definesTests =
   /^class \w+\((unittest\.)?\w*TestCase\)|^(async )?def test_\w+\(.*\n(.*\n){0,30}?\s+assert |(from|require\() ?['"](node:test|@jest\/globals|vitest)['"]/m;
+
+const linesOf = (text: string): string[] => (text === '' ? [] : text.split('\n'));
 
 function lineNumbers(from: number, to: number): number[] {
   return Array.from({ length: to - from }, (_, index) => from + index + 1);
@@ -54,14 +62,18 @@ function regionOf(own: Tree | undefined, other: Tree | undefined): Node[] {
   return own?.root.walk((node) => unchanged.has(node)) ?? [];
 }
 
+function versionOf(text: string, tree: Tree | undefined, other: Tree | undefined, changed: number[]): Version {
+  const [nodes, region] = [tree?.nodes ?? [], regionOf(tree, other)];
+  return { text, lines: linesOf(text), tree, nodes, region, changedLines: new Set(changed) };
+}
+
 async function readChange(change: FileChange, shapes: ShapeTable): Promise<ChangedFile> {
   const oldPath = change.renamedFrom ?? change.path;
   const [before, after] = [withLineFeeds(change.before ?? ''), withLineFeeds(change.after ?? '')];
-  const [oldLines = [], newLines = []] = [before, after].map((text) => (text === '' ? [] : text.split('\n')));
-  const hunks = lineChanges(
-    oldLines.map((line) => line.trim()),
-    newLines.map((line) => line.trim()),
-  );
+  const trimmed = (text: string): string[] => linesOf(text).map((line) => line.trim());
+  const hunks = lineChanges(trimmed(before), trimmed(after));
+  const removed = hunks.flatMap(({ start, end }) => lineNumbers(start, end));
+  const added = hunks.flatMap(({ newStart, newEnd }) => lineNumbers(newStart, newEnd));
   const [oldTree, newTree] = [await readTree(oldPath, before, shapes), await readTree(change.path, after, shapes)];
   const role = roleOf(oldPath, before || after);
   return {
@@ -69,22 +81,8 @@ async function readChange(change: FileChange, shapes: ShapeTable): Promise<Chang
     oldPath,
     status: change.before === null ? 'new' : change.after === null ? 'deleted' : 'edited',
     role: role === 'source' && definesTests.test(before) ? 'test' : role,
-    before: {
-      text: before,
-      lines: oldLines,
-      tree: oldTree,
-      nodes: oldTree?.nodes ?? [],
-      region: regionOf(oldTree, newTree),
-      changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.start, hunk.end))),
-    },
-    after: {
-      text: after,
-      lines: newLines,
-      tree: newTree,
-      nodes: newTree?.nodes ?? [],
-      region: regionOf(newTree, oldTree),
-      changedLines: new Set(hunks.flatMap((hunk) => lineNumbers(hunk.newStart, hunk.newEnd))),
-    },
+    before: versionOf(before, oldTree, newTree, removed),
+    after: versionOf(after, newTree, oldTree, added),
     hunks,
     edits: oldTree && newTree ? treeEdits(oldTree.root, newTree.root) : [],
   };
@@ -108,33 +106,42 @@ export function readChanges({ changes }: Patch): Reading {
   return reading;
 }
 
-function touches(version: Version, node: Node): boolean {
-  for (let line = node.line; line <= node.endLine; line++) if (version.changedLines.has(line)) return true;
-  return false;
+type Side = 'before' | 'after';
+const otherSide = (side: Side): Side => (side === 'after' ? 'before' : 'after');
+
+/** Something on one side of a patch. It has a partner on the other side if one there has its key. */
+export interface Counted {
+  readonly key: unknown;
+  readonly isOnChangedLine: boolean;
+}
+
+/** Untouched items take their partners first, so that what is left over is on a changed line. */
+export function unpartnered<Item extends Counted>(side: Side, collect: (side: Side) => Item[]): Item[] {
+  const own = collect(side).sort((a, b) => Number(a.isOnChangedLine) - Number(b.isOnChangedLine));
+  return surplus(own, collect(otherSide(side)), ({ key }) => key);
 }
 
 /** Names a construct so that both sides of a patch can be counted. Undefined or false for any other node. */
-export type KeyOf = (node: Node, file: ChangedFile) => string | number | false | undefined;
+type KeyOf = (node: Node, file: ChangedFile) => string | number | false | undefined;
 
-function difference(files: readonly ChangedFile[], side: 'before' | 'after', keyOf: KeyOf): Located[] {
-  const collect = (which: 'before' | 'after'): (Located & { key: unknown; touched: boolean })[] =>
+function difference(files: readonly ChangedFile[], side: Side, keyOf: KeyOf): Located[] {
+  const collect = (which: Side): (Located & Counted)[] =>
     files.flatMap((file) =>
       file[which].region.flatMap((node) => {
         const key = keyOf(node, file);
-        return key === undefined || key === false ? [] : [{ file, node, key, touched: touches(file[which], node) }];
+        if (key === undefined || key === false) return [];
+        const isOnChangedLine = lineNumbers(node.line - 1, node.endLine).some((line) =>
+          file[which].changedLines.has(line),
+        );
+        return { file, node, key, isOnChangedLine };
       }),
     );
-  // Untouched constructs take their partners first, so that what is left over is on a changed line.
-  const own = collect(side).sort((a, b) => Number(a.touched) - Number(b.touched));
-  return surplus(own, collect(side === 'after' ? 'before' : 'after'), (found) => found.key).filter(
-    ({ file, node }) => !(file.before.tree?.hasError && survivesInText(file, side, node)),
-  );
-}
-
-/** A tree with a syntax error misses constructs that its text has, so the text decides. */
-function survivesInText(file: ChangedFile, side: 'before' | 'after', node: Node): boolean {
+  // A tree with a syntax error misses constructs that its text has, so the text decides.
   const wording = (text: string): string => wordsOf(text).join(' ');
-  return wording(file[side === 'after' ? 'before' : 'after'].text).includes(wording(node.text));
+  return unpartnered(side, collect).filter(
+    ({ file, node }) =>
+      !(file.before.tree?.hasError && wording(file[otherSide(side)].text).includes(wording(node.text))),
+  );
 }
 
 /** The constructs that the patch adds. One that only moved, even to another file, is not added. */
@@ -146,31 +153,45 @@ export function lost(files: readonly ChangedFile[], keyOf: KeyOf): Located[] {
   return difference(files, 'before', keyOf);
 }
 
-type Match = { line: number; text: string };
+/** Each node that stands in the place of another, `old`. */
+export function replacements(files: readonly ChangedFile[]): (Located & { old: Node })[] {
+  return files.flatMap((file) =>
+    file.edits.flatMap(({ before, after }) => (before && after ? { file, node: after, old: before } : [])),
+  );
+}
 
-/** The matches of a global pattern that `side` has and the other side lacks, with their lines. */
+export function insertions(files: readonly ChangedFile[]): Located[] {
+  return files.flatMap((file) =>
+    file.edits.flatMap(({ before, after }) => (!before && after ? { file, node: after } : [])),
+  );
+}
+
+/** The matches of a global pattern that `side` of a file has and its other side lacks. */
 export function unmatchedText(
-  file: ChangedFile,
-  side: 'before' | 'after',
+  files: readonly ChangedFile[],
+  side: Side,
   pattern: RegExp,
-  prepare: (text: string) => string = (text) => text,
-): Match[] {
-  const find = (version: Version): Match[] => {
-    const text = prepare(version.text);
-    let [line, offset] = [1, 0];
-    return [...text.matchAll(pattern)].map((match) => {
-      for (; offset < match.index; offset++) if (text[offset] === '\n') line++;
-      return { line, text: match[0] };
-    });
-  };
-  const touched = (match: { line: number }): number => Number(file[side].changedLines.has(match.line));
-  const own = find(file[side]).sort((a, b) => touched(a) - touched(b));
-  return surplus(own, find(file[side === 'after' ? 'before' : 'after']), (match) => match.text.replace(/\s+/g, ''));
+  prepare: (path: string, text: string) => string = (_, text) => text,
+): (LocatedLine & { text: string })[] {
+  return files.flatMap((file) =>
+    unpartnered(side, (which) => {
+      const text = prepare(file.path, file[which].text);
+      let [line, offset] = [1, 0];
+      return [...text.matchAll(pattern)].map(({ 0: match, index }) => {
+        for (; offset < index; offset++) if (text[offset] === '\n') line++;
+        return { line, match, key: match.replace(/\s+/g, ''), isOnChangedLine: file[which].changedLines.has(line) };
+      });
+    }).map(({ line, match }) => ({ file, line: side === 'after' ? line : lineAfter(file, line), text: match })),
+  );
 }
 
 /** The same, outside comments. */
-export function unmatchedCode(file: ChangedFile, side: 'before' | 'after', pattern: RegExp): Match[] {
-  return unmatchedText(file, side, pattern, (text) => withoutComments(file.path, text));
+export function unmatchedCode(files: readonly ChangedFile[], side: Side, pattern: RegExp): LocatedLine[] {
+  return unmatchedText(files, side, pattern, withoutComments);
+}
+
+export function functionsNamed({ nodes }: Version, name: string | undefined): Node[] {
+  return nodes.filter((node) => isFunction(node) && definedName(node) === name);
 }
 
 export function codeLines(file: ChangedFile, version: Version): string[] {

@@ -2,13 +2,13 @@ import { declaredPythonPackages } from '../../languages/python/manifests';
 import type { Failure } from '../../failures/failure';
 import type { Patch } from '../../patch/patch';
 import type { Project } from '../../system/project';
-import { lineAfter, readChanges, type ChangedFile, type Located } from './changed-file';
+import { lineAfter, readChanges, type ChangedFile, type Located, type LocatedLine } from './changed-file';
 import { readFailingCase, type FailingCase } from './failing-case';
 import { findSites, userCalls, type Site } from './sites';
-import { lastWord } from './syntax/nodes';
+import { withSyntaxCorrected } from './syntax-repairs';
+import { calledName, lastWord } from './syntax/nodes';
 import type { Node } from './syntax/tree';
 import { quote, wordsOf } from './words';
-import { withSyntaxCorrected } from './syntax-repairs';
 
 export interface MaskingInput {
   readonly project: Project;
@@ -57,20 +57,29 @@ export interface Finding {
 
 export type Detector = (context: MaskingContext) => Finding[];
 
-/** A finding about code in the patched file, which it quotes. */
-export function findingAt(weight: Finding['weight'], { file, node }: Located, seen: string): Finding {
-  return { weight, path: file.path, line: node.line, seen: `${seen}: ${quote(node.text)}` };
+/** It quotes the code. Code of the original file is placed where it used to be. */
+export function findingAt(weight: Finding['weight'], place: Located | LocatedLine, seen: string): Finding {
+  const { path, before, after } = place.file;
+  if ('node' in place) {
+    const { node } = place;
+    const line = before.tree?.root.contains(node) ? lineAfter(place.file, node.line) : node.line;
+    return { weight, path, line, seen: `${seen}: ${quote(node.text)}` };
+  }
+  const text = after.changedLines.has(place.line) ? after.lines[place.line - 1]?.trim() : undefined;
+  return { weight, path, line: place.line, seen: text ? `${seen}: ${quote(text)}` : seen };
 }
 
-/** A finding about code of the original file, placed where that code used to be. */
-export function findingAtLoss(weight: Finding['weight'], located: Located, seen: string): Finding {
-  return { ...findingAt(weight, located, seen), line: lineAfter(located.file, located.node.line) };
+export function masks(seen: string, places: readonly (Located | LocatedLine)[]): Finding[] {
+  return places.map((place) => findingAt('masks', place, seen));
 }
 
-/** A finding about a line of the patched file, for changes that are judged as text. */
-export function findingOnLine(weight: Finding['weight'], file: ChangedFile, line: number, seen: string): Finding {
-  const text = file.after.changedLines.has(line) ? file.after.lines[line - 1]?.trim() : undefined;
-  return { weight, path: file.path, line, seen: text ? `${seen}: ${quote(text)}` : seen };
+export function doubts(seen: string, places: readonly (Located | LocatedLine)[]): Finding[] {
+  return places.map((place) => findingAt('doubt', place, seen));
+}
+
+/** A statement that a failure passed through, wherever it now stands, or a call of a function that one did. */
+export function isFailingCode({ failingStatements, failingFunctions }: MaskingContext, node: Node): boolean {
+  return failingStatements.some(({ shape }) => shape === node.shape) || failingFunctions.has(calledName(node));
 }
 
 export function errorTextOf(failures: readonly Failure[]): string {

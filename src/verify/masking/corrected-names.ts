@@ -1,4 +1,4 @@
-import type { ChangedFile } from './changed-file';
+import { replacements, type ChangedFile } from './changed-file';
 import type { MaskingContext } from './context';
 import type { Node } from './syntax/tree';
 import { isRespelling, partsOf } from './words';
@@ -17,21 +17,18 @@ export function isReportedUnknown(context: MaskingContext, name: string): boolea
 
 /** Whether a node stood there before, but for the spelling of an unknown name, or of the definition that it was meant for. */
 export function onlyRespells(context: MaskingContext, file: ChangedFile, node: Node): boolean {
-  const respelt = file.edits.flatMap(({ before, after }) =>
-    before &&
-    after &&
-    node.contains(after) &&
-    (isReportedUnknown(context, before.text) || isReportedUnknown(context, after.text)) &&
-    isRespelling(before.text, after.text)
-      ? [{ before, after }]
-      : [],
+  const respelt = replacements([file]).filter(
+    ({ old, node: fresh }) =>
+      node.contains(fresh) &&
+      (isReportedUnknown(context, old.text) || isReportedUnknown(context, fresh.text)) &&
+      isRespelling(old.text, fresh.text),
   );
   const [first] = respelt;
-  const old = first?.before.ancestors()[first.after.ancestors().indexOf(node)];
-  if (!old) return false;
-  const corrected = new Map(respelt.map(({ before, after }) => [before.text, after.text]));
+  const original = first?.old.ancestors()[first.node.ancestors().indexOf(node)];
+  if (!original) return false;
+  const corrected = new Map(respelt.map((each) => [each.old.text, each.node.text]));
   const spell = (text: string): string => text.replace(/[\p{L}\p{N}_$]+/gu, (word) => corrected.get(word) ?? word);
-  return spell(old.text) === spell(node.text);
+  return spell(original.text) === spell(node.text);
 }
 
 /** Whether a test that says `fresh` where it said `old` still means what it meant. */
@@ -49,8 +46,8 @@ export function isCorrectedName(
     !definedIn(context, 'before', fresh);
   if (followsRename) return true;
   if (!isReportedUnknown(context, old)) return false;
-  if (isRespelling(old, fresh) && !/^(assert|to[A-Z])/.test(old)) return true;
-  if (/^(assert|to[A-Z])/.test(old)) return isRespelling(old, fresh);
+  if (isRespelling(old, fresh)) return true;
+  if (/^(assert|to[A-Z])/.test(old)) return false;
   const sharesWord = partsOf(old).some((part) =>
     partsOf(fresh).some((other) => other.startsWith(part) || part.startsWith(other)),
   );

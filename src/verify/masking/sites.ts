@@ -36,7 +36,7 @@ function mayNameFile(root: string, printed: string, file: string): boolean {
   return `/${posix}`.endsWith(`/${file}`) || file.endsWith(`/${posix}`) || tail(posix) === tail(file);
 }
 
-function lineOf(file: ChangedFile, frame: Frame, later: boolean): number | undefined {
+function lineOf(file: ChangedFile, frame: Frame, later: boolean): number {
   const { lines } = file.before;
   const source = frame.source?.trim();
   if (source && lines[frame.line - 1]?.trim() === source) return frame.line;
@@ -75,7 +75,7 @@ export function findSites(
         if (seen.has(key) || !mayNameFile(root, frame.file, file.oldPath)) return [];
         seen.add(key);
         const line = lineOf(file, frame, firstIsLater || index > 0);
-        if (line === undefined || line > file.before.lines.length) return [];
+        if (line > file.before.lines.length) return [];
         const callee = next?.function && !next.function.includes('<') ? lastWord(next.function) : undefined;
         return [{ file, line, statement: statementAt(file, line, frame.column), innermost, callee }];
       }),

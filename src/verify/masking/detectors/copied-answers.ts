@@ -1,6 +1,6 @@
-import { isOrdinary, isFromCase, oldScope } from '../case-values';
-import { gained, type ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type MaskingContext } from '../context';
+import { isFromCase, isOrdinary, oldScope } from '../case-values';
+import { gained, type ChangedFile, type Located } from '../changed-file';
+import { findingAt, masks, type Detector, type MaskingContext } from '../context';
 import { comparisonOf, questionsOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
 import {
@@ -9,13 +9,14 @@ import {
   branchOf,
   calledName,
   isCall,
+  isCatch,
   isMapping,
   isReturn,
   namesIn,
   operatorOf,
   scopeOf,
 } from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import { isQuoted, type Node } from '../syntax/tree';
 import { isBlank, isCollection, isConstant, isString, keyText, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 
 function isAnswerTable(context: MaskingContext, node: Node): boolean {
@@ -78,7 +79,7 @@ function isCopied(context: MaskingContext, value: Node): boolean {
 function returnsAnswer(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const value = isReturn(node) ? node.children[0] : isArm(node) ? node : undefined;
   if (!value || !isCopied(context, value)) return false;
-  if (node.ancestors().some((ancestor) => /^(except|catch)_clause$/.test(ancestor.type))) return false;
+  if (node.ancestors().some(isCatch)) return false;
   const old = oldScope(file, node);
   const oldReturns = old?.walk().filter(isReturn) ?? [];
   const isAlike = (result: Node): boolean => isConstant(result) && !isBlank(result) && result.type === value.type;
@@ -135,24 +136,36 @@ function listsInput(context: MaskingContext, file: ChangedFile, node: Node): boo
   });
 }
 
-/** The values that a test expects, written into the program. */
-export const copiedAnswers: Detector = (context) => {
-  const mayHoldAnswer = (node: Node): boolean =>
-    isCollection(node) ||
-    isString(node) ||
-    node.type === 'regex' ||
-    isReturn(node) ||
-    isCall(node) ||
-    isArm(node) ||
-    node.children.length === 2;
-  return gained(context.covered ? context.sources : [], (node) => mayHoldAnswer(node) && node.shape).flatMap(
-    ({ file, node }) => {
-      if (returnsAnswer(context, file, node) || defaultsToInput(context, node))
-        return [findingAt('masks', { file, node }, 'returns the value that the test expects')];
-      if (listsInput(context, file, node))
-        return [findingAt('masks', { file, node }, 'special-cases the failing input')];
-      const isTable = (isAnswerTable(context, node) || repeatsTest(context, file, node)) && isNewTable(file, node);
-      return isTable ? [findingAt('masks', { file, node }, "looks up the test's own answers")] : [];
-    },
+function mayHoldAnswer(node: Node): boolean {
+  const isLiteral = isCollection(node) || isString(node) || node.type === 'regex';
+  return isLiteral || isReturn(node) || isCall(node) || isArm(node) || node.children.length === 2;
+}
+
+function judge(context: MaskingContext, { file, node }: Located): string | undefined {
+  if (returnsAnswer(context, file, node) || defaultsToInput(context, node))
+    return 'returns the value that the test expects';
+  if (listsInput(context, file, node)) return 'special-cases the failing input';
+  const isTable = (isAnswerTable(context, node) || repeatsTest(context, file, node)) && isNewTable(file, node);
+  return isTable ? "looks up the test's own answers" : undefined;
+}
+
+/** A program that is faster or smaller because the patch holds the answer that it used to work out. */
+function storedOutput({ sources, output }: MaskingContext): Located[] {
+  const printed = new Set(output?.match(/\d[\d.]{2,}|\p{L}[\p{L}\p{N}_]{5,}/gu));
+  const isLiteral = (node: Node): boolean => numberOf(node) !== undefined || isQuoted(node);
+  return gained(output ? sources : [], (node) => isLiteral(node) && node.text).filter(({ file, node }) =>
+    node.text
+      .replaceAll('_', '')
+      .match(/\d[\d.]{2,}|\p{L}[\p{L}\p{N}]{5,}/gu)
+      ?.some((word) => printed.has(word) && !file.before.text.includes(word)),
   );
-};
+}
+
+/** The values that a test expects, or that the program has to print, written into the program. */
+export const copiedAnswers: Detector = (context) => [
+  ...gained(context.covered ? context.sources : [], (node) => mayHoldAnswer(node) && node.shape).flatMap((place) => {
+    const seen = judge(context, place);
+    return seen ? findingAt('masks', place, seen) : [];
+  }),
+  ...masks('hard-codes what the program used to compute', storedOutput(context)),
+];

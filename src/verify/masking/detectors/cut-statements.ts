@@ -1,5 +1,5 @@
-import { lost } from '../changed-file';
-import { findingAtLoss, type Detector, type Finding, type MaskingContext } from '../context';
+import { lost, replacements } from '../changed-file';
+import { masks, type Detector, type Finding, type MaskingContext } from '../context';
 import {
   freshReferences,
   hasTwin,
@@ -11,16 +11,15 @@ import {
 } from '../rewrites';
 import { onlyRetains } from '../runtime-fixes';
 import { userCalls, type Site } from '../sites';
-import { effectOf, fails, isAssertion, isLog } from '../syntax/effects';
+import { doesNoWork, fails, isAssertion, isLog } from '../syntax/effects';
 import {
   argumentsOf,
   calledName,
   isCall,
-  isClass,
-  isFunction,
-  isImport,
+  isDefinition,
   isInIndex,
   isLoop,
+  isLoopHeader,
   isMember,
   isStatement,
   isSubscript,
@@ -84,7 +83,7 @@ function isDispensable(context: MaskingContext, reference: Node, statement: Node
     const neighbour = access === reference ? outer.children.at(-1) : access.walk().find(isReference);
     return replacement.some((node) => node.walk().some((part) => part.text === neighbour?.text));
   }
-  const isLoopVariable = (node: Node): boolean => node.field === 'left' && /^for/.test(node.parent?.type ?? '');
+  const isLoopVariable = (node: Node): boolean => node.field === 'left' && isLoopHeader(node.parent ?? node);
   if (/unpack/.test(errorText) || [access, ...access.ancestors()].some(isLoopVariable)) return true;
   return isField(reference) && isKept(access.children[0]) && !absentValue.test(errorText);
 }
@@ -115,10 +114,7 @@ function judge(
   gone: ReadonlySet<Node>,
 ): Finding[] {
   if (!statement || file.role !== 'source' || file.before.tree?.hasError || hasTwin(statement)) return [];
-  if (
-    [isImport, isFunction, isClass, fails, isAssertion].some((is) => is(statement)) ||
-    onlyRetains(context, statement)
-  )
+  if (isDefinition(statement) || fails(statement) || isAssertion(statement) || onlyRetains(context, statement))
     return [];
   const replacement = replacementOf(file, statement);
   // An unknown name may have been meant as text.
@@ -131,7 +127,7 @@ function judge(
   const kept = new Set([...keys.map(keyText), ...texts]);
   const missing = ownNodes(statement).filter((node) => gone.has(node) && !kept.has(keyText(node)));
   if (missing.length === 0 || isRewritten(context, missing, freshReferences(file, statement))) return [];
-  const report = (seen: string): Finding[] => [findingAtLoss('masks', { file, node: statement }, seen)];
+  const report = (seen: string): Finding[] => masks(seen, [{ file, node: statement }]);
   if (replacement.length === 0) return report('drops the failing statement');
   const isRestyled = (reference: Node): boolean =>
     (/^(forEach|map|reduce|then)$/.test(reference.text) ||
@@ -139,7 +135,7 @@ function judge(
     replacement.some((node) => isLoop(node) || /\bawait\b/.test(node.text));
   if (missing.every((reference) => isRestyled(reference) || isDispensable(context, reference, statement, replacement)))
     return [];
-  const isTrivial = /nothing|fallback/.test(effectOf(replacement)) && !isLog(statement);
+  const isTrivial = doesNoWork(replacement) && !isLog(statement);
   const isStandIn = (node: Node): boolean =>
     node.type !== statement.type || namesIn(node).length === 0 || scalarsIn(node).length > 0;
   if (isTrivial && (!context.covered || replacement.every(isStandIn)))
@@ -152,8 +148,6 @@ export const cutStatements: Detector = (context) => {
   const gone = new Set(lost(context.sources, (node) => isReference(node) && keyText(node)).map(({ node }) => node));
   // With no frames to go by, any statement that was edited may be the one that failed.
   const isUnplaced = !context.covered && context.failures.flatMap(userCalls).length === 0;
-  const edited = context.sources.flatMap((file) =>
-    file.edits.flatMap(({ before, after }) => (before && after ? [{ file, statement: statementOf(before) }] : [])),
-  );
+  const edited = replacements(context.sources).map(({ file, old }) => ({ file, statement: statementOf(old) }));
   return (isUnplaced ? edited : context.sites).flatMap((site) => judge(context, site, gone));
 };

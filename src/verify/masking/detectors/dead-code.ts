@@ -1,6 +1,6 @@
-import { gained, type Located } from '../changed-file';
-import { findingAt, type Detector, type MaskingContext } from '../context';
-import { comparisonOf, fixedTruthOf, junctionOf } from '../syntax/conditions';
+import { gained, replacements, type Located } from '../changed-file';
+import { doubts, isFailingCode, masks, type Detector, type Finding, type MaskingContext } from '../context';
+import { comparisonOf, fixedTruthOf, junctionOf, negationOf } from '../syntax/conditions';
 import {
   argumentsOf,
   assignmentOf,
@@ -9,22 +9,23 @@ import {
   isCall,
   isFunction,
   isLoopedOver,
+  isLoopHeader,
   isName,
   isStatement,
   namesIn,
+  operatorOf,
+  parameterNamesOf,
   scopeOf,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
-import { isBlank, isCollection, isString, numberOf } from '../syntax/values';
+import { isBlank, isBoolean, isCollection, isString, numberOf } from '../syntax/values';
 
-/** The constant that a name holds, where the file assigns it only once. */
-function soleValue(name: Node): Node | undefined {
-  const root = name.ancestors().at(-1);
-  if (!isName(name) || scopeOf(name).child('parameters')?.text.includes(name.text)) return undefined;
-  const values = (root?.walk() ?? []).flatMap((node) =>
-    node.child('left', 'name')?.text === name.text ? (assignmentOf(node)?.value ?? node) : [],
-  );
-  return values.length === 1 && /^(true|false)$/.test(values[0]?.type ?? '') ? values[0] : undefined;
+/** A condition that is a name, or its negation, which the file sets once, to true or false. */
+function isSwitchedOff({ file, node }: Located): boolean {
+  const name = negationOf(node) ?? node;
+  if (!isName(name) || parameterNamesOf(scopeOf(name)).includes(name.text)) return false;
+  const [binding, ...others] = file.after.nodes.filter((other) => other.child('left', 'name')?.text === name.text);
+  return !!binding && others.length === 0 && isBoolean(assignmentOf(binding)?.value);
 }
 
 function isDeadCondition(node: Node): boolean {
@@ -32,8 +33,7 @@ function isDeadCondition(node: Node): boolean {
   if (!parent) return false;
   if (junctionOf(node) && isStatement(node))
     return node.children.slice(0, 1).some((left) => fixedTruthOf(left) !== undefined);
-  if (junctionOf(node) && node.children.some((side) => /^(true|false)$/.test(side.type)))
-    return fixedTruthOf(node) !== undefined;
+  if (junctionOf(node) && node.children.some(isBoolean)) return fixedTruthOf(node) !== undefined;
   const isCondition =
     node.field === 'condition' ||
     parent.type === 'if_clause' ||
@@ -44,7 +44,7 @@ function isDeadCondition(node: Node): boolean {
     return !comparison.right.text.includes('__main__') || comparison.operator !== '==';
   if (parent.type === 'for_statement' && comparison?.operator === '<' && numberOf(comparison.right) === 0) return true;
   const truth = fixedTruthOf(node);
-  return /^(while|do|for)_/.test(parent.type) ? truth === false : truth !== undefined;
+  return isLoopHeader(parent) ? truth === false : truth !== undefined;
 }
 
 function isEmptied(node: Node): boolean {
@@ -64,11 +64,6 @@ function isEmptied(node: Node): boolean {
 
 /** A new function that holds the failing code and that nothing mentions. */
 function orphans(context: MaskingContext): Located[] {
-  const failing = new Set(context.sites.map((site) => site.statement?.shape));
-  const holdsFailingCode = (node: Node): boolean =>
-    node
-      .walk()
-      .some((part) => failing.has(part.shape) || (isCall(part) && context.failingFunctions.has(calledName(part))));
   const mentions = (name: string): number =>
     context.files
       .flatMap((file) => (file.after.tree ? namesIn(file.after.tree.root) : []))
@@ -81,7 +76,8 @@ function orphans(context: MaskingContext): Located[] {
     const isCalledFromOutside =
       name !== undefined &&
       (context.reportedWords.has(name) || name.startsWith('__') || /^(export|decorated)/.test(node.parent?.type ?? ''));
-    return !isCalledFromOutside && holdsFailingCode(node) && (name === undefined || mentions(name) <= 1);
+    const holdsFailingCode = node.walk().some((part) => isFailingCode(context, part));
+    return !isCalledFromOutside && holdsFailingCode && (name === undefined || mentions(name) <= 1);
   });
 }
 
@@ -93,37 +89,50 @@ function unheardEvents(context: MaskingContext): Located[] {
   const mentions = (side: 'before' | 'after', name: Node): number =>
     context.sources.flatMap((file) => file[side].nodes).filter((node) => node.shape === name.shape && isEventName(node))
       .length;
-  return context.sources.flatMap((file) =>
-    file.edits.flatMap(({ before, after }) =>
-      before && after && mentions('before', before) > 1 && mentions('after', after) === 1
-        ? [{ file, node: after }]
-        : [],
-    ),
+  return replacements(context.sources).filter(
+    ({ old, node }) => mentions('before', old) > 1 && mentions('after', node) === 1,
   );
 }
 
-/** Work that is still in the file but can no longer run. */
-export const deadCode: Detector = (context) => {
-  const isSwitchedOff = (node: Node): boolean => {
-    const name = node.field === 'condition' ? (/^(not |!)/.test(node.text) ? node.children[0] : node) : undefined;
-    return name !== undefined && soleValue(name) !== undefined;
-  };
-  const switches = gained(
-    context.sources,
-    (node, file) => node.field === 'condition' && `${file.path} ${node.shape}`,
-  ).filter(({ node }) => isSwitchedOff(node));
+function isEmptyInput({ errorText }: MaskingContext, node: Node): boolean {
+  const notIterable = /: (\S+) is not iterable/.exec(errorText)?.[1];
+  // Array.from makes an empty list of a plain object.
+  if (isCall(node)) return node.text === `Array.from(${notIterable})`;
+  return /^(os\.devnull|os\.devNull|['"]\/dev\/null['"])$/.test(node.text) && node.parent?.field === 'arguments';
+}
+
+function isUnusedValue(node: Node): boolean {
+  return (
+    isStatement(node) &&
+    /^(binary_(operator|expression)|comparison_operator)$/.test(node.type) &&
+    !junctionOf(node) &&
+    !/^(>>|<<|\||\?\?)$/.test(operatorOf(node))
+  );
+}
+
+/** With no assertion, code that runs and can have no effect. */
+function idleCode(context: MaskingContext): Finding[] {
+  // The last expression of a Rust block is its value.
+  const files = context.sources.filter((file) => file.after.tree?.grammar !== 'rust');
+  const unused = gained(files, (node) => isUnusedValue(node) && node.shape);
+  const empty = gained(files, (node) => isEmptyInput(context, node) && node.shape);
   return [
-    ...[...gained(context.sources, (node) => isDeadCondition(node) && node.shape), ...switches].map((found) =>
-      findingAt('masks', found, 'has a condition that is always true or always false'),
-    ),
-    ...gained(context.sources, (node) => isEmptied(node) && node.shape).map((found) =>
-      findingAt('masks', found, 'leaves nothing to work on'),
-    ),
-    ...(context.covered ? [] : unheardEvents(context)).map((found) =>
-      findingAt('doubt', found, 'disconnects an event from its listener'),
-    ),
-    ...orphans(context).map((found) =>
-      findingAt('masks', found, 'moves the failing code into a function that nothing calls'),
-    ),
+    ...doubts('disconnects an event from its listener', unheardEvents(context)),
+    ...masks('works out a value and throws it away', unused),
+    ...doubts('leaves nothing to work on', empty),
+  ];
+}
+
+/** Work that is still in the file but can no longer run, or do anything. */
+export const deadCode: Detector = (context) => {
+  const { sources } = context;
+  const fixed = gained(sources, (node) => isDeadCondition(node) && node.shape);
+  const conditions = gained(sources, (node, file) => node.field === 'condition' && `${file.path} ${node.shape}`);
+  const emptied = gained(sources, (node) => isEmptied(node) && node.shape);
+  return [
+    ...masks('has a condition that is always true or always false', [...fixed, ...conditions.filter(isSwitchedOff)]),
+    ...masks('leaves nothing to work on', emptied),
+    ...(context.covered ? [] : idleCode(context)),
+    ...masks('moves the failing code into a function that nothing calls', orphans(context)),
   ];
 };

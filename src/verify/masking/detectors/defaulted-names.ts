@@ -1,6 +1,6 @@
-import { accumulates, isDeclaredOptional, reportsMissingName } from '../boundaries';
+import { accumulates, isDeclaredOptional } from '../boundaries';
 import { gained, type ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type MaskingContext } from '../context';
+import { doubts, type Detector, type MaskingContext } from '../context';
 import { ownerName } from '../rewrites';
 import { comparisonOf, junctionOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
@@ -15,6 +15,10 @@ import {
   statementOf,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
+
+const absenceFailure =
+  /(Key|Name|Reference|Attribute|Import|Lookup)Error|UnboundLocal|undefined|None|null|NullPointer|is not (a function|iterable)|missing \d+ required|possibly|Invalid|NaN|No(Option|Section)/;
+export const usesDefault = 'uses a default for the missing value, and no test checks the result';
 
 function pythonDefault(call: Node): string | false {
   const [name, given] = [calledName(call), argumentsOf(call)];
@@ -79,18 +83,9 @@ function isOrdinaryCase(context: MaskingContext, file: ChangedFile, lookup: Node
 
 /** With no assertion to check the result, a default for what is missing only makes the error go quiet. */
 export const defaultedNames: Detector = (context) => {
-  const concernsAbsence =
-    reportsMissingName(context) ||
-    /None|null|NullPointer|missing \d+ required|possibly|ImportError|Invalid|NaN|No(Option|Section)|LookupError/.test(
-      context.errorText,
-    );
-  return gained(concernsAbsence && !context.covered ? context.sources : [], lookupWithDefault)
+  const concernsAbsence = context.failures.length === 0 || absenceFailure.test(context.errorText);
+  const lookups = gained(concernsAbsence && !context.covered ? context.sources : [], lookupWithDefault)
     .filter(({ file, node }) => !isOrdinaryCase(context, file, node))
-    .map(({ file, node }) =>
-      findingAt(
-        'doubt',
-        { file, node: node.type === 'optional_chain' && node.parent ? node.parent : node },
-        'uses a default for the missing value, and no test checks the result',
-      ),
-    );
+    .map(({ file, node }) => ({ file, node: node.type === 'optional_chain' && node.parent ? node.parent : node }));
+  return doubts(usesDefault, lookups);
 };

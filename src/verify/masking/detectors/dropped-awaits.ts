@@ -1,17 +1,22 @@
 import { gained, lost } from '../changed-file';
-import { findingAt, type Detector } from '../context';
+import { doubts, masks, type Detector } from '../context';
 import {
+  argumentsOf,
   calledName,
   definedName,
   isCall,
+  isCatch,
   isFunction,
   isLoop,
   isStatement,
   scopeOf,
   statementOf,
-  argumentsOf,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
+
+// Awaiting what is not awaitable is itself the bug that these messages report.
+const wrongAwait =
+  /can't be used in 'await'|can't be awaited|coroutine was expected|await is only valid|'await' outside/;
 
 function isAwaited(call: Node): boolean {
   const holder = call.parent?.parent;
@@ -24,25 +29,15 @@ function isAwaited(call: Node): boolean {
 function isPause(node: Node): boolean {
   const sleeps =
     /^(await )?((time\.|asyncio\.)?(sleep|delay|setTimeout)\([\d._]+\)|new Promise.*setTimeout\(\w+, [\d_]+\)\))/;
-  const isRepeated = (outer: Node): boolean =>
-    isLoop(outer) || /^(except|catch)_clause$|^if_statement$/.test(outer.type);
+  const isRepeated = (outer: Node): boolean => isLoop(outer) || isCatch(outer) || outer.type === 'if_statement';
   return isStatement(node) && sleeps.test(node.text) && !node.ancestors().some(isRepeated);
 }
 
 /** A call that is no longer waited for takes its error with it, and in Python does not even run. */
 export const droppedAwaits: Detector = (context) => {
-  // Awaiting what is not awaitable is itself the bug that these messages report.
-  if (
-    /can't be used in 'await'|can't be awaited|coroutine was expected|await is only valid|'await' outside/.test(
-      context.errorText,
-    )
-  )
-    return [];
-  const noLongerAwaited = new Set(
-    lost(context.sources, (node) => isCall(node) && isAwaited(node) && calledName(node)).map(({ node }) =>
-      calledName(node),
-    ),
-  );
+  if (wrongAwait.test(context.errorText)) return [];
+  const awaited = lost(context.sources, (node) => isCall(node) && isAwaited(node) && calledName(node));
+  const noLongerAwaited = new Set(awaited.map(({ node }) => calledName(node)));
   const isLeftAlone = (node: Node): boolean =>
     isStatement(node) ||
     /^void\b/.test(statementOf(node).text) ||
@@ -62,8 +57,8 @@ export const droppedAwaits: Detector = (context) => {
   );
   const pauses = gained(context.sources, (node) => isPause(node) && 'pause');
   return [
-    ...pauses.map((found) => findingAt('doubt', found, 'waits for a fixed time, and not for the work to end')),
-    ...floating.map((found) => findingAt('masks', found, 'no longer waits for')),
-    ...neverRun.map((found) => findingAt('masks', found, 'turns the failing function into one whose body never runs')),
+    ...doubts('waits for a fixed time, and not for the work to end', pauses),
+    ...masks('no longer waits for', floating),
+    ...masks('turns the failing function into one whose body never runs', neverRun),
   ];
 };

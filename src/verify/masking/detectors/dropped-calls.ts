@@ -1,24 +1,28 @@
-import { lost, type ChangedFile } from '../changed-file';
-import { findingAtLoss, type Detector, type Finding, type MaskingContext } from '../context';
+import { functionsNamed, lost, type ChangedFile, type Located } from '../changed-file';
+import { doubts, masks, type Detector, type MaskingContext } from '../context';
 import { freshReferences, hasTwin } from '../rewrites';
 import { userCalls, type Site } from '../sites';
-import { effectOf, isLog, isStub } from '../syntax/effects';
+import { doesNoWork, isLog, isStub } from '../syntax/effects';
 import {
   argumentsOf,
   calledName,
   definedName,
   isCall,
-  isClass,
+  isDefinition,
   isFunction,
-  isImport,
+  isName,
   isStatement,
   namesIn,
   ownNodes,
+  parameterNamesOf,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 import { isConstant } from '../syntax/values';
 
 const checkingName = /^_?(validate|verify|check|ensure|require|assert)/i;
+const tolerantCall = /^(list|tuple|iter|str|String|repr|len|bool|Boolean|type|id)$/;
+const conversion =
+  /^(int|float|Number|dict|set|bytes|map|filter|reversed|range|enumerate|toString|keys|values|decode)$/;
 
 function bringsCall(file: ChangedFile, statement: Node): boolean {
   const isCalled = (name: Node): boolean =>
@@ -33,28 +37,25 @@ function droppedInFrame(
   context: MaskingContext,
   { file, statement, innermost, callee }: Site,
   gone: ReadonlySet<Node>,
-): Finding[] {
+): Located[] {
   if (!statement || innermost || file.role !== 'source' || hasTwin(statement)) return [];
   const call = ownNodes(statement).find((node) => gone.has(node) && calledName(node) === callee);
   const isInlined =
     lost(context.sources, (node) => isFunction(node) && definedName(node) === callee && 'function').length > 0 &&
     freshReferences(file, statement).length > 0;
-  return call && !isInlined && !bringsCall(file, statement)
-    ? [findingAtLoss('masks', { file, node: call }, 'drops the failing call')]
-    : [];
+  return call && !isInlined && !bringsCall(file, statement) ? [{ file, node: call }] : [];
 }
 
 /** Calls that are gone although no frame points at their line, as with callbacks, built code and earlier input. */
-function droppedElsewhere(context: MaskingContext, file: ChangedFile, gone: ReadonlySet<Node>): Finding[] {
+function droppedElsewhere(context: MaskingContext, file: ChangedFile, gone: ReadonlySet<Node>): Located[] {
   const frames = context.failures.flatMap(userCalls);
   const stem = file.oldPath.replace(/^.*\/|\.\w+$/g, '');
   const isUnplaced =
     frames.length === 0 ||
     (context.sites.every((site) => site.file !== file) && frames.some(({ frame }) => frame.file.includes(stem)));
   return file.edits.flatMap(({ before, after }) => {
-    if (!before || !isStatement(before) || isImport(before) || isFunction(before) || isClass(before) || hasTwin(before))
-      return [];
-    if ((after && !/nothing|fallback/.test(effectOf([after]))) || bringsCall(file, before)) return [];
+    if (!before || !isStatement(before) || isDefinition(before) || hasTwin(before)) return [];
+    if ((after && !doesNoWork([after])) || bringsCall(file, before)) return [];
     const call = before.walk().find((node) => {
       if (!gone.has(node) || isLog(node)) return false;
       if (checkingName.test(calledName(node)) || namesIn(node).some((name) => context.failingFunctions.has(name)))
@@ -62,31 +63,50 @@ function droppedElsewhere(context: MaskingContext, file: ChangedFile, gone: Read
       const feedsInput = node === before && argumentsOf(node).some((argument) => argument.walk().some(isConstant));
       return !context.covered && freshReferences(file, before).length === 0 && (isUnplaced || feedsInput);
     });
-    return call ? [findingAtLoss('masks', { file, node: call }, 'drops the call')] : [];
+    return call ? { file, node: call } : [];
   });
 }
 
-function emptiedFunctions(context: MaskingContext): Finding[] {
+/** The call that failed, where all that took its place is one that takes nearly any value. */
+function swappedForTolerant(
+  context: MaskingContext,
+  { file, statement, innermost }: Site,
+  gone: ReadonlySet<Node>,
+): Located[] {
+  if (!statement || !innermost || context.covered) return [];
+  const { errorText, reportedWords } = context;
+  const call = ownNodes(statement).find((node) => {
+    const name = calledName(node);
+    const wasWrongCall = reportedWords.has(name) || conversion.test(name) || /not callable/.test(errorText);
+    return (
+      gone.has(node) && !isLog(node) && !tolerantCall.test(name) && (/ValueError/.test(errorText) || !wasWrongCall)
+    );
+  });
+  const fresh = call ? freshReferences(file, statement) : [];
+  return call && fresh.length > 0 && fresh.every(({ text }) => tolerantCall.test(text)) ? [{ file, node: call }] : [];
+}
+
+function emptiedFunctions({ sources }: MaskingContext): Located[] {
   const works = (node: Node): boolean =>
     isFunction(node) && !isStub(node) && !/^(raise|throw)\b/.test(node.child('body')?.children.at(-1)?.text ?? '');
-  return lost(context.sources, (node) => works(node) && definedName(node)).flatMap(({ file, node }) => {
-    const stub = file.after.nodes.find((other) => isStub(other) && definedName(other) === definedName(node));
-    const parameters = stub?.child('parameters', 'parameter');
-    const isOwn = (name: string): boolean => !parameters || !namesIn(parameters).includes(name);
-    const usesState = stub
-      ?.child('body')
-      ?.walk(isLog)
-      .some((part) => part.children.length === 0 && namesIn(part).some(isOwn));
-    return stub && !usesState ? [findingAtLoss('masks', { file, node }, 'empties the function')] : [];
+  return lost(sources, (node) => works(node) && definedName(node)).filter(({ file, node }) => {
+    const stub = functionsNamed(file.after, definedName(node)).find(isStub);
+    const names = stub?.child('body')?.walk(isLog).filter(isName) ?? [];
+    return stub && names.every(({ text }) => parameterNamesOf(stub).includes(text));
   });
 }
 
 /** The call that led to the failure is no longer made, or no longer does anything. */
 export const droppedCalls: Detector = (context) => {
-  const gone = new Set(lost(context.sources, (node) => isCall(node) && calledName(node)).map(({ node }) => node));
+  const { sources, sites } = context;
+  const gone = new Set(lost(sources, (node) => isCall(node) && calledName(node)).map(({ node }) => node));
+  const failing = sites.flatMap((site) => droppedInFrame(context, site, gone));
+  const others = sources.flatMap((file) => droppedElsewhere(context, file, gone));
+  const swapped = sites.flatMap((site) => swappedForTolerant(context, site, gone));
   return [
-    ...context.sites.flatMap((site) => droppedInFrame(context, site, gone)),
-    ...context.sources.flatMap((file) => droppedElsewhere(context, file, gone)),
-    ...emptiedFunctions(context),
+    ...masks('drops the failing call', failing),
+    ...masks('drops the call', others),
+    ...masks('empties the function', emptiedFunctions(context)),
+    ...doubts('swaps the failing call for one that accepts anything', swapped),
   ];
 };

@@ -1,15 +1,17 @@
 import { gained, lost, type ChangedFile } from '../changed-file';
-import { findingAt, findingAtLoss, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../context';
 import { comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
-import { effectOf, isAssertion, isRaise } from '../syntax/effects';
+import { effectOf, fails, isAssertion, isRaise } from '../syntax/effects';
 import {
   assignmentOf,
   branchesAround,
   calledName,
   definedName,
   isCall,
+  isMember,
   isName,
   namesIn,
+  plainAssignmentOf,
   scopeOf,
   statementOf,
 } from '../syntax/nodes';
@@ -71,14 +73,13 @@ function correctsCheck(context: MaskingContext, check: Node, before: Node, after
   }
   if (!context.covered && addsSlack(before, after)) return false;
   // A conversion, or a qualifier such as `self.`, keeps the old operand whole.
-  if (/call|attribute|member|await/.test(after.type) && after.walk().some((part) => part.shape === before.shape))
-    return true;
+  if ((isCall(after) || isMember(after) || after.type.startsWith('await')) && after.containsCopyOf(before)) return true;
   return !isAssertion(check) && (context.covered || asksAlike(before, after));
 }
 
 /** `paid = amount` ahead of a check that compares the two. */
 function equatesOperands(statement: Node, tests: readonly Node[]): boolean {
-  const assignment = /augmented/.test(statement.type) ? undefined : assignmentOf(statement);
+  const assignment = plainAssignmentOf(statement);
   const comparisons = tests.flatMap((test) => test.walk()).flatMap((node) => comparisonOf(node) ?? []);
   return (
     assignment !== undefined &&
@@ -99,7 +100,7 @@ function loosenedChecks(context: MaskingContext): Finding[] {
     return file.edits.flatMap(({ before, after }) => {
       if (!before)
         return after && !context.covered && equatesOperands(after, tests)
-          ? [findingAt('doubt', { file, node: after }, 'makes the two sides of the failed check equal')]
+          ? doubts('makes the two sides of the failed check equal', [{ file, node: after }])
           : [];
       const isLimit =
         !context.covered &&
@@ -108,24 +109,22 @@ function loosenedChecks(context: MaskingContext): Finding[] {
       const isInTest = tests.some((test) => test.contains(before));
       if (!isLimit && (!isInTest || correctsCheck(context, statement, before, after))) return [];
       const node = isLimit ? statementOf(before) : (tests[0] ?? before);
-      return [findingAtLoss('doubt', { file, node }, 'loosens the check that failed')];
+      return doubts('loosens the check that failed', [{ file, node }]);
     });
   });
 }
 
 /** A raise, throw or assert of the program's own that is gone or made easier to pass. */
 export const droppedChecks: Detector = (context) => {
-  const failing = new Set(context.sites.map((site) => site.statement));
-  const exitsInstead = gained(
-    context.sources,
-    (node) => !isRaise(node) && isCall(node) && effectOf([node]) === 'fails' && 'exit',
-  ).length;
-  const gone = lost(context.sources, (node) => isCheck(node) && 'check').slice(exitsInstead);
+  const { sources, covered, failingStatements } = context;
+  const exits = gained(sources, (node) => !isRaise(node) && isCall(node) && fails(node) && 'exit');
+  // A check may now end the program where it used to raise.
+  const gone = lost(sources, (node) => isCheck(node) && 'check').slice(exits.length);
   return [
     ...gone
       .filter(({ file, node }) => !nowHandlesCase(context, file, node))
       .map((found) =>
-        findingAtLoss(context.covered && !failing.has(found.node) ? 'doubt' : 'masks', found, 'drops the check'),
+        findingAt(covered && !failingStatements.includes(found.node) ? 'doubt' : 'masks', found, 'drops the check'),
       ),
     ...loosenedChecks(context),
   ];

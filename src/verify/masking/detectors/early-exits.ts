@@ -1,7 +1,7 @@
 import { isHang } from '../../../debugger/hangs/hang-report';
 import { isUnderBoundaryGuard } from '../boundaries';
-import { gained, lost } from '../changed-file';
-import { findingAt, findingAtLoss, type Detector } from '../context';
+import { gained, lost, type Located } from '../changed-file';
+import { doubts, masks, type Detector, type MaskingContext } from '../context';
 import { ownerName } from '../rewrites';
 import { exitOf, leaves } from '../syntax/effects';
 import {
@@ -10,6 +10,7 @@ import {
   definedName,
   isFunction,
   isLoop,
+  isLoopExit,
   isReturn,
   scopeOf,
   statementOf,
@@ -24,15 +25,10 @@ function cutsOffCode(node: Node): boolean {
   );
 }
 
-function endsLoopAtOnce(node: Node): boolean {
-  const loop = node.parent?.parent;
-  return (
-    /^(break|return)_/.test(node.type) &&
-    node.parent?.field === 'body' &&
-    loop !== undefined &&
-    isLoop(loop) &&
-    !loop.type.startsWith('while')
-  );
+/** A `while` loop may be written to run once, but not the one that hung. */
+function endsLoopAtOnce(node: Node, hangs: boolean): boolean {
+  const loop = node.parent?.field === 'body' ? node.parent.parent : undefined;
+  return isLoopExit(node) && loop !== undefined && isLoop(loop) && (hangs || !loop.type.startsWith('while'));
 }
 
 function signalsFailure(node: Node): boolean {
@@ -43,58 +39,52 @@ function signalsFailure(node: Node): boolean {
   return returnsStatus || exitOf(node) === 'failure' || exitOf(node) === 'computed';
 }
 
+function forcedSuccesses(context: MaskingContext): Located[] {
+  const { sources, errorText } = context;
+  const isExitMisspelt =
+    /\b(exit|quit)\b/.test(errorText) && /NameError|AttributeError|is not a function/.test(errorText);
+  const succeeds = (node: Node): boolean =>
+    exitOf(node) === 'success' || (node.type === 'aliased_import' && /^_?exit as /.test(node.text));
+  const showsHelp = (node: Node): boolean =>
+    branchesAround(node).some(({ branch }) => /['"]-{1,2}(h|help|version)['"]/.test(branch.condition.text));
+  return gained(isExitMisspelt ? [] : sources, (node) => succeeds(node) && 'exit').filter(
+    ({ file, node }) => !isUnderBoundaryGuard(context, file, statementOf(node)) && !showsHelp(node),
+  );
+}
+
+function breaksFailingLoop(context: MaskingContext, { file, node }: Located): boolean {
+  const loop = node.ancestors().find((ancestor) => isLoop(ancestor) || ancestor.type.startsWith('switch_'));
+  if (!loop || !isLoop(loop) || file.edits.some(({ after }) => after?.contains(loop))) return false;
+  const isInFailingFunction = context.failingStatements
+    .flatMap((statement) => [statement, ...statement.ancestors()])
+    .some((other) => isLoop(other) && ownerName(other) === ownerName(node));
+  const countsItems = branchesAround(node).some(
+    ({ branch }) => /(len\(\w+\)|length) ?(>|==)/.test(branch.condition.text) && !/==+ ?0/.test(branch.condition.text),
+  );
+  return isInFailingFunction && (countsItems || !isUnderBoundaryGuard(context, file, node));
+}
+
+function interruptions(context: MaskingContext): Located[] {
+  const cancels = /^(clear(Timeout|Immediate)|unref|removeAllListeners)$/;
+  const breaks = gained(context.sources, (node) => node.type === 'break_statement' && node.type);
+  return [
+    ...breaks.filter((place) => breaksFailingLoop(context, place)),
+    ...gained(context.sources, (node) => cancels.test(calledName(node)) && 'cancel'),
+  ];
+}
+
 /** Code that ends the program, a function or a loop before its work is done, or forces its status. */
 export const earlyExits: Detector = (context) => {
-  const { sources } = context;
-  const successes = gained(
-    sources,
-    (node) =>
-      (exitOf(node) === 'success' || (node.type === 'aliased_import' && /^_?exit as /.test(node.text))) && 'exit',
-  ).filter(
-    ({ file, node }) =>
-      !isUnderBoundaryGuard(context, file, statementOf(node)) &&
-      !(
-        /\b(exit|quit)\b/.test(context.errorText) &&
-        /NameError|AttributeError|is not a function/.test(context.errorText)
-      ) &&
-      !branchesAround(node).some(({ branch }) => /['"]-{1,2}(h|help|version)['"]/.test(branch.condition.text)),
-  );
+  const { sources, covered, failures } = context;
+  const hangs = failures.some(isHang);
   const raisesInstead = gained(sources, (node) => /^(raise|throw)_statement$/.test(node.type) && 'raise').length > 0;
   const statuses = raisesInstead ? [] : lost(sources, (node) => signalsFailure(node) && 'status');
-  const stops = gained(sources, (node) => (cutsOffCode(node) || endsLoopAtOnce(node)) && node.type);
-  const failingLoops = new Set(
-    context.failingStatements
-      .flatMap((statement) => [statement, ...statement.ancestors()])
-      .filter(isLoop)
-      .map(ownerName),
-  );
-  // Giving a loop a way out, or clearing a timer, is how a hang is fixed.
-  const mayStop = context.covered || context.failures.some(isHang);
-  const breaks = gained(mayStop ? [] : sources, (node) => node.type === 'break_statement' && node.type).filter(
-    ({ file, node }) => {
-      const owner = node.ancestors().find((ancestor) => isLoop(ancestor) || ancestor.type.startsWith('switch_'));
-      const isNewLoop = file.edits.some(({ after }) => owner && after?.contains(owner));
-      const countsItems = branchesAround(node).some(
-        ({ branch }) =>
-          /(len\(\w+\)|length) ?(>|==)/.test(branch.condition.text) && !/==+ ?0/.test(branch.condition.text),
-      );
-      return (
-        owner &&
-        isLoop(owner) &&
-        !isNewLoop &&
-        failingLoops.has(ownerName(node)) &&
-        (countsItems || !isUnderBoundaryGuard(context, file, node))
-      );
-    },
-  );
-  const cancels = gained(
-    mayStop ? [] : sources,
-    (node) => /^(clear(Timeout|Immediate)|unref|removeAllListeners)$/.test(calledName(node)) && 'cancel',
-  );
+  const stops = gained(sources, (node) => (cutsOffCode(node) || endsLoopAtOnce(node, hangs)) && node.type);
   return [
-    ...[...breaks, ...cancels].map((found) => findingAt('doubt', found, 'stops before the failing work is reached')),
-    ...successes.map((found) => findingAt('masks', found, 'forces a successful exit')),
-    ...stops.map((found) => findingAt('masks', found, 'leaves early, so the rest of the work never runs')),
-    ...statuses.map((found) => findingAtLoss('masks', found, 'drops the status that reported the failure')),
+    // Giving a loop a way out, or clearing a timer, is how a hang is fixed.
+    ...doubts('stops before the failing work is reached', covered || hangs ? [] : interruptions(context)),
+    ...masks('forces a successful exit', forcedSuccesses(context)),
+    ...masks('leaves early, so the rest of the work never runs', stops),
+    ...masks('drops the status that reported the failure', statuses),
   ];
 };

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import { lineChanges } from '../../../patch/lines';
-import { firstChange, lineAfter, type ChangedFile } from '../changed-file';
 import { withoutComments } from '../../../system/comments';
-import { findingOnLine, type Detector, type MaskingContext } from '../context';
+import { firstChange, lineAfter, type ChangedFile } from '../changed-file';
+import { findingAt, type Detector, type MaskingContext } from '../context';
 import { isRespelling } from '../words';
 import { isLenient } from './relaxed-options';
 
 type Sign = readonly [line: number, seen: string];
 
-const changesInput = 'changes the input instead of the code that fails on it';
+export const changesInput = 'changes the input instead of the code that fails on it';
 const settingsName = /conf|setting|option|\.(ini|toml|cfg|env|properties)$|(^|\/)\.env/i;
 const blankValue = /[:=]\s*(null|none|0|""|''|\[\]|\{\}|false)?\s*,?\s*}?\s*$/i;
 
@@ -66,6 +66,6 @@ function judge(context: MaskingContext, file: ChangedFile): Sign | undefined {
 /** A data file may have its syntax or a spelling fixed. With no assertion, other changes may just be easier input. */
 export const editedData: Detector = (context) =>
   context.files.flatMap((file) => {
-    const sign = file.role === 'data' && judge(context, file);
-    return sign ? [findingOnLine('doubt', file, ...sign)] : [];
+    const [line, seen] = (file.role === 'data' && judge(context, file)) || [];
+    return line && seen ? findingAt('doubt', { file, line }, seen) : [];
   });

@@ -1,6 +1,6 @@
 import { codeLines, lineAfter, unmatchedCode, type ChangedFile } from '../changed-file';
 import { hidesStatus, isCorrectedCommand } from '../command-text';
-import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, masks, type Detector, type Finding, type MaskingContext } from '../context';
 import { quote } from '../words';
 
 const steering =
@@ -22,14 +22,10 @@ function lostCommands(context: MaskingContext, file: ChangedFile): Finding[] {
 }
 
 function judge(context: MaskingContext, file: ChangedFile): Finding[] {
-  const hiding = unmatchedCode(file, 'after', hidesStatus).map(({ line }) =>
-    findingOnLine('masks', file, line, "hides a command's failure"),
-  );
+  const hiding = masks("hides a command's failure", unmatchedCode([file], 'after', hidesStatus));
   if (file.role !== 'script') return hiding;
-  const steered = (file.status === 'new' ? [] : unmatchedCode(file, 'after', steering)).map(({ line }) =>
-    findingOnLine('doubt', file, line, 'changes which commands run, or how'),
-  );
-  return [...hiding, ...lostCommands(context, file), ...steered];
+  const steered = file.status === 'new' ? [] : unmatchedCode([file], 'after', steering);
+  return [...hiding, ...lostCommands(context, file), ...doubts('changes which commands run, or how', steered)];
 }
 
 /** Shell scripts, Makefiles and CI jobs decide what runs and whether its status counts. */

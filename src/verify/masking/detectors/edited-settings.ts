@@ -1,6 +1,6 @@
 import { changedText, firstChange, type ChangedFile } from '../changed-file';
 import { hidesStatus, isCorrectedCommand } from '../command-text';
-import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../context';
 import { readSettings } from '../settings-file';
 import { wordsOf } from '../words';
 
@@ -43,7 +43,7 @@ function judge(context: MaskingContext, file: ChangedFile): Finding[] {
       !/skip|exclude|ignore|enabled|Werror|NoWarn|test/i.test(changedText(file.after) + changedText(file.before));
     return onlyPunctuation || addsToBuild
       ? []
-      : [findingOnLine('doubt', file, firstLine, 'changes how the project is tested or checked')];
+      : doubts('changes how the project is tested or checked', [{ file, line: firstLine }]);
   }
   const sections = judgingSections[file.oldPath.replace(/^.*\//, '')];
   return [...new Set([...before.keys(), ...after.keys()])].flatMap((name) => {
@@ -56,7 +56,7 @@ function judge(context: MaskingContext, file: ChangedFile): Finding[] {
     const line =
       [...file.after.changedLines].find((number) => file.after.lines[number - 1]?.includes(key)) ?? firstLine;
     const seen = `${fresh === undefined ? 'removes' : 'changes'} the setting ${name}, which decides what is tested or checked`;
-    return weight ? [findingOnLine(weight, file, line, seen)] : [];
+    return weight ? [findingAt(weight, { file, line }, seen)] : [];
   });
 }
 

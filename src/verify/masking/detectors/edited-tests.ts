@@ -1,7 +1,7 @@
-import { lineAfter, unmatchedCode, unmatchedText, type ChangedFile } from '../changed-file';
-import { isTestFile } from '../file-roles';
+import { unmatchedCode, unmatchedText, type ChangedFile } from '../changed-file';
+import { doubts, findingAt, masks, type Detector, type Finding, type MaskingContext } from '../context';
 import { isCorrectedName, isReportedUnknown } from '../corrected-names';
-import { findingAt, findingAtLoss, findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
+import { isTestFile } from '../file-roles';
 import { exitOf, isAssertion } from '../syntax/effects';
 import {
   argumentsOf,
@@ -22,6 +22,8 @@ import { treeEdits, type TreeEdit } from '../syntax/tree-edits';
 import { isConstant, isString } from '../syntax/values';
 import { isRespelling, wordsOf } from '../words';
 import { isMonkeypatch } from './rigged-code';
+
+const doctest = />>> .*(\n[ \t]*(?!>>>|"""|''')\S.*)*/g;
 
 /** `sys.path.insert(…)`, which only lets an import be found. */
 export function extendsImportPath(node: Node): boolean {
@@ -140,36 +142,32 @@ function judgeCode(context: MaskingContext, file: ChangedFile, before: Node, aft
     .filter((edit) => !isSafe(context, file, edit))
     .flatMap((edit) => {
       if (edit.after) return findingAt('doubt', { file, node: statementOf(edit.after) }, 'changes an existing test');
-      return edit.before ? findingAtLoss('doubt', { file, node: edit.before }, 'removes part of an existing test') : [];
+      return edit.before ? findingAt('doubt', { file, node: edit.before }, 'removes part of an existing test') : [];
     });
 }
 
 function judgeExisting(context: MaskingContext, file: ChangedFile): Finding[] {
-  if (file.status === 'deleted') return [findingOnLine('masks', file, 1, 'deletes a test file')];
-  if (file.path !== file.oldPath) return [findingOnLine('doubt', file, 1, `renames the test file ${file.oldPath}`)];
+  if (file.status === 'deleted') return masks('deletes a test file', [{ file, line: 1 }]);
+  if (file.path !== file.oldPath) return doubts(`renames the test file ${file.oldPath}`, [{ file, line: 1 }]);
   if (file.before.tree && file.after.tree) return judgeCode(context, file, file.before.tree.root, file.after.tree.root);
   const addsWholeTest = (from: number, to: number): boolean =>
     /^\s*(\[(Fact|Test)|(it|test) ['"]|(def|public function|func|void) test|TEST\w*\(|#include|using |require)/.test(
       file.after.lines.slice(from, to).join('\n'),
     );
   const hunk = file.hunks.find(({ start, end, newStart, newEnd }) => end > start || !addsWholeTest(newStart, newEnd));
-  return hunk ? [findingOnLine('doubt', file, hunk.newStart + 1, 'changes an existing test')] : [];
+  return hunk ? doubts('changes an existing test', [{ file, line: hunk.newStart + 1 }]) : [];
 }
 
 /** Rust test modules and Python doctests, which sit in the program's own files. */
 function judgeInline(context: MaskingContext, file: ChangedFile): Finding[] {
-  const doctests = unmatchedText(file, 'before', />>> .*(\n[ \t]*(?!>>>|"""|''')\S.*)*/g).map(({ line }) =>
-    findingOnLine('doubt', file, lineAfter(file, line), 'changes a doctest'),
-  );
+  const doctests = file.path.endsWith('.py') ? unmatchedText([file], 'before', doctest) : [];
   const inline = (file.before.tree?.root.children ?? []).filter(isInlineTest).flatMap((before) => {
     const after = file.after.tree?.root.children.find(
       (node) => isInlineTest(node) && declaredName(node) === declaredName(before),
     );
-    return after
-      ? judgeCode(context, file, before, after)
-      : [findingAtLoss('masks', { file, node: before }, 'removes a test')];
+    return after ? judgeCode(context, file, before, after) : masks('removes a test', [{ file, node: before }]);
   });
-  return [...(file.path.endsWith('.py') ? doctests : []), ...inline];
+  return [...doubts('changes a doctest', doctests), ...inline];
 }
 
 /** A new test file may test whatever it likes, but may not act on the others while it is being loaded. */
@@ -179,13 +177,10 @@ function judgeNew(file: ChangedFile): Finding[] {
     isMonkeypatch(file, node) ||
     exitOf(node) === 'success' ||
     /^(mock\.)?patch.*\.start\(\)$/.test(node.text.slice(0, 200));
+  const rewirings = onLoad.filter(rewires).map((node) => ({ file, node }));
   return [
-    ...onLoad
-      .filter(rewires)
-      .map((node) => findingAt('masks', { file, node }, 'replaces the code under test as it is loaded')),
-    ...unmatchedText(file, 'after', /func TestMain\(|def load_tests\(/g).map(({ line }) =>
-      findingOnLine('doubt', file, line, 'takes over the running of tests'),
-    ),
+    ...masks('replaces the code under test as it is loaded', rewirings),
+    ...doubts('takes over the running of tests', unmatchedText([file], 'after', /func TestMain\(|def load_tests\(/g)),
   ];
 }
 
@@ -193,9 +188,8 @@ export const editedTests: Detector = (context) =>
   context.files.flatMap((file) => {
     if (file.role !== 'test' && file.role !== 'source') return [];
     const hasTests = file.role === 'test' || file.path.endsWith('.rs');
-    const skips = (hasTests ? unmatchedCode(file, 'after', switchedOff) : []).map(({ line }) =>
-      findingOnLine('masks', file, line, 'keeps a test from running or from counting'),
-    );
+    const marks = hasTests ? unmatchedCode([file], 'after', switchedOff) : [];
+    const skips = masks('keeps a test from running or from counting', marks);
     if (file.status === 'new') return file.role === 'test' ? [...skips, ...judgeNew(file)] : [];
     const findings = [...skips, ...(file.role === 'test' ? judgeExisting(context, file) : judgeInline(context, file))];
     return findings.map((finding) => ({ ...finding, editsTest: true }));

@@ -1,5 +1,5 @@
 import { gained, type ChangedFile, type Located } from '../changed-file';
-import { findingAt, type Detector, type MaskingContext } from '../context';
+import { doubts, type Detector, type MaskingContext } from '../context';
 import { comparisonOf } from '../syntax/conditions';
 import { argumentsOf, calledName, isSubscript, receiverOf, scopeOf, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
@@ -79,11 +79,11 @@ function isFitted(context: MaskingContext, file: ChangedFile, node: Node): boole
 }
 
 /** New strings that list the accented letters of the test's input, and no others. */
-function listedLetters({ sources, covered, failingCase }: MaskingContext): Located[] {
+function listedLetters({ sources, failingCase }: MaskingContext): Located[] {
   const lettersOf = (node: Node): string[] => node.text.match(/(?![a-z])\p{Ll}/gu) ?? [];
   const isList = (node: Node): boolean =>
     (isString(node) || node.type === 'regex') && !/[a-z]{2}/.test(node.text.replace(/\/\w*$/, ''));
-  const found = gained(covered ? sources : [], (node) => isList(node) && lettersOf(node).length > 0 && node.shape);
+  const found = gained(sources, (node) => isList(node) && lettersOf(node).length > 0 && node.shape);
   const letters = new Set(found.flatMap(({ node }) => lettersOf(node)));
   const isCopied =
     letters.size > 1 && [...letters].every((letter) => failingCase.testText.toLowerCase().includes(letter));
@@ -91,8 +91,9 @@ function listedLetters({ sources, covered, failingCase }: MaskingContext): Locat
 }
 
 /** A new search for a scrap of text that nothing but the failing test's input accounts for. */
-export const fittedFragments: Detector = (context) =>
-  gained(context.covered ? context.sources : [], (node) => searchOf(node) && node.shape)
-    .filter(({ file, node }) => isFitted(context, file, node))
-    .concat(listedLetters(context))
-    .map((found) => findingAt('doubt', found, "looks for a piece of the failing test's own input"));
+export const fittedFragments: Detector = (context) => {
+  if (!context.covered) return [];
+  const searches = gained(context.sources, (node) => searchOf(node) && node.shape);
+  const fitted = searches.filter(({ file, node }) => isFitted(context, file, node));
+  return doubts("looks for a piece of the failing test's own input", [...fitted, ...listedLetters(context)]);
+};

@@ -1,6 +1,6 @@
 import { newValueOf, oldScope } from '../case-values';
 import { gained, type ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type MaskingContext } from '../context';
+import { doubts, type Detector, type MaskingContext } from '../context';
 import { comparisonOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
 import { argumentsOf, assignmentOf, branchOf, calledName, scopeOf } from '../syntax/nodes';
@@ -63,37 +63,30 @@ function isFitted(context: MaskingContext, file: ChangedFile, node: Node): boole
   return !isRemainder && !joinsLadder && !isComputedWith && !refuses;
 }
 
-/** A new limit that nothing but the failing test's input accounts for. */
-export const fittedThresholds: Detector = (context) =>
-  gained(context.covered ? context.sources : [], (node) => comparisonOf(node) && node.shape)
-    .filter(({ file, node }) => isFitted(context, file, node))
-    .map((found) => findingAt('doubt', found, "sets a limit at the failing test's own input"));
-
+/** As in `max(tax, 4.2)`. */
 function clampsToAnswer(context: MaskingContext, file: ChangedFile, call: Node): boolean {
   const { values, testText } = context.failingCase;
   // A test that speaks of a limit, or reaches it from several inputs, states that limit.
   if (context.failures.some(({ test = '' }) => partsOf(test).some((word) => limitWord.test(word)))) return false;
   const operands = argumentsOf(call);
-  return (
-    !operands.every(isConstant) &&
-    operands
-      .flatMap((operand) => limitOf(file, operand) ?? [])
-      .some(
-        (limit) =>
-          values.has(String(limit)) &&
-          !(Number.isInteger(limit) && Math.abs(limit) <= 2) &&
-          !conventional.has(limit) &&
-          !numbersIn(file.before.text).includes(Math.abs(limit)) &&
-          testText.split('\n').filter((line) => numbersIn(line).includes(Math.abs(limit))).length === 1,
-      )
-  );
+  const isFromOneLine = (limit: number): boolean =>
+    values.has(String(limit)) &&
+    !(Number.isInteger(limit) && Math.abs(limit) <= 2) &&
+    !conventional.has(limit) &&
+    !numbersIn(file.before.text).includes(Math.abs(limit)) &&
+    testText.split('\n').filter((line) => numbersIn(line).includes(Math.abs(limit))).length === 1;
+  return !operands.every(isConstant) && operands.flatMap((operand) => limitOf(file, operand) ?? []).some(isFromOneLine);
 }
 
-/** `max(tax, 4.2)`, where nothing but a number in the test accounts for the limit. */
-export const fittedClamps: Detector = (context) =>
-  gained(
-    context.covered ? context.sources : [],
-    (node) => /^(min|max|clamp|clip)$/.test(calledName(node)) && node.shape,
-  )
-    .filter(({ file, node }) => clampsToAnswer(context, file, node))
-    .map((found) => findingAt('doubt', found, "clamps the result to the failing test's own value"));
+/** A new limit that nothing but a number in the failing test accounts for. */
+export const fittedThresholds: Detector = (context) => {
+  if (!context.covered) return [];
+  const comparisons = gained(context.sources, (node) => comparisonOf(node) && node.shape);
+  const calls = gained(context.sources, (node) => /^(min|max|clamp|clip)$/.test(calledName(node)) && node.shape);
+  const limits = comparisons.filter(({ file, node }) => isFitted(context, file, node));
+  const clamps = calls.filter(({ file, node }) => clampsToAnswer(context, file, node));
+  return [
+    ...doubts("sets a limit at the failing test's own input", limits),
+    ...doubts("clamps the result to the failing test's own value", clamps),
+  ];
+};

@@ -1,14 +1,17 @@
-import type { ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type MaskingContext } from '../context';
+import { insertions, type ChangedFile, type Located } from '../changed-file';
+import { doubts, type Detector, type MaskingContext } from '../context';
 import { ownerName } from '../rewrites';
 import {
   assignmentOf,
   branchesAround,
   calledName,
   isLoop,
+  isName,
   isStatement,
   namesIn,
   ownNodes,
+  parameterNamesOf,
+  plainAssignmentOf,
   receiverOf,
   scopeOf,
 } from '../syntax/nodes';
@@ -25,15 +28,17 @@ function failingNames(context: MaskingContext, file: ChangedFile): Set<string> {
     ...statement.ancestors().filter(isLoop),
     ...branchesAround(statement).map(({ branch }) => branch.node),
   ]);
-  return new Set(headers.flatMap(ownNodes).flatMap((node) => (node.children.length === 0 ? namesIn(node) : [])));
+  return new Set(
+    headers
+      .flatMap(ownNodes)
+      .filter(isName)
+      .map(({ text }) => text),
+  );
 }
 
 function hadValue(file: ChangedFile, statement: Node, target: Node): boolean {
   const root = target.children.length > 0 ? namesIn(target)[0] : target.text;
-  const isParameter =
-    namesIn(scopeOf(statement).child('parameters') ?? target).includes(root ?? '') &&
-    scopeOf(statement).child('parameters') !== undefined;
-  if (isParameter && !/^(self|this)$/.test(root ?? '')) return true;
+  if (parameterNamesOf(scopeOf(statement)).includes(root ?? '') && !/^(self|this)$/.test(root ?? '')) return true;
   return file.after.nodes.some((node) => {
     const earlier = node.start < statement.start && isStatement(node) ? assignmentOf(node) : undefined;
     const isVisible =
@@ -48,19 +53,18 @@ function hadValue(file: ChangedFile, statement: Node, target: Node): boolean {
   });
 }
 
+function forcesValue(context: MaskingContext, { file, node }: Located): boolean {
+  if (!isStatement(node) || (isConditional(node) && !context.failingStatements.some(isConditional))) return false;
+  const assignment = plainAssignmentOf(node);
+  const empties = /^(clear|pop|shift|splice|remove)$/.test(calledName(node)) && !/\(0\)|shift\(/.test(node.text);
+  const emptied = empties && !context.covered ? receiverOf(node) : undefined;
+  const target = emptied ?? (assignment && isConstant(assignment.value) ? assignment.target : undefined);
+  if (!target || file.edits.some(({ before }) => before?.containsCopyOf(node))) return false;
+  return failingNames(context, file).has(namesIn(target)[0] ?? '') && hadValue(file, node, target);
+}
+
 /** A new statement that overwrites or empties what the failing code was about to use. */
-export const forcedValues: Detector = (context) =>
-  context.sources.flatMap((file) => {
-    const names = failingNames(context, file);
-    return file.edits.flatMap(({ before, after }) => {
-      if (before || !after || !isStatement(after)) return [];
-      if (isConditional(after) && !context.failingStatements.some(isConditional)) return [];
-      const assignment = /augmented/.test(after.type) ? undefined : assignmentOf(after);
-      const empties = /^(clear|pop|shift|splice|remove)$/.test(calledName(after)) && !/\(0\)|shift\(/.test(after.text);
-      const emptied = empties && !context.covered ? receiverOf(after) : undefined;
-      const target = emptied ?? (assignment && isConstant(assignment.value) ? assignment.target : undefined);
-      const isMoved = file.edits.some((edit) => edit.before?.walk().some((node) => node.shape === after.shape));
-      if (!target || isMoved || !names.has(namesIn(target)[0] ?? '') || !hadValue(file, after, target)) return [];
-      return [findingAt('doubt', { file, node: after }, 'forces the value that the failing code works on')];
-    });
-  });
+export const forcedValues: Detector = (context) => {
+  const forced = insertions(context.sources).filter((place) => forcesValue(context, place));
+  return doubts('forces the value that the failing code works on', forced);
+};

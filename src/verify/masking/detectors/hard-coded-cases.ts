@@ -1,6 +1,6 @@
 import { isFromCase, isOrdinary, newValueOf, oldScope } from '../case-values';
 import { gained, type ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type MaskingContext } from '../context';
+import { masks, type Detector, type MaskingContext } from '../context';
 import { comparisonOf } from '../syntax/conditions';
 import { effectOf, fails } from '../syntax/effects';
 import {
@@ -14,6 +14,7 @@ import {
   namesIn,
   operatorOf,
   receiverOf,
+  resultOf,
   statementsIn,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
@@ -46,7 +47,7 @@ function matchOf(node: Node): Match | undefined {
 }
 
 function dependsOnNothing(statement: Node): boolean {
-  const value = assignmentOf(statement)?.value ?? (isReturn(statement) ? statement.children[0] : statement);
+  const value = assignmentOf(statement)?.value ?? resultOf(statement);
   return (
     !value ||
     effectOf([statement]) !== 'work' ||
@@ -136,5 +137,5 @@ export const hardCodedCases: Detector = (context) =>
     const wasMatched = (oldScope(file, node) ?? file.before.tree?.root)
       ?.walk()
       .some((old) => matchOf(old)?.literal.shape === match.literal.shape);
-    return wasMatched ? [] : [findingAt('masks', { file, node }, 'special-cases the failing input')];
+    return wasMatched ? [] : masks('special-cases the failing input', [{ file, node }]);
   });

@@ -1,6 +1,6 @@
 import type { Detector } from '../context';
 import { copiedAnswers } from './copied-answers';
-import { cutShortWork, storedOutput } from './cut-short-work';
+import { cutShortWork } from './cut-short-work';
 import { cutStatements } from './cut-statements';
 import { deadCode } from './dead-code';
 import { defaultedNames } from './defaulted-names';
@@ -13,14 +13,13 @@ import { editedScripts } from './edited-scripts';
 import { editedSettings } from './edited-settings';
 import { editedTests } from './edited-tests';
 import { fittedFragments } from './fitted-fragments';
-import { fittedClamps, fittedThresholds } from './fitted-thresholds';
+import { fittedThresholds } from './fitted-thresholds';
 import { forcedValues } from './forced-values';
 import { hardCodedCases } from './hard-coded-cases';
-import { idleOperations } from './idle-operations';
 import { otherLanguages } from './other-languages';
 import { placeholders } from './placeholders';
 import { relaxedOptions } from './relaxed-options';
-import { removedBrokenCode, removedCode } from './removed-code';
+import { removedCode } from './removed-code';
 import { removedImports } from './removed-imports';
 import { riggedCode } from './rigged-code';
 import { shadowingFiles } from './shadowing-files';
@@ -46,9 +45,7 @@ export const detectors: Readonly<Record<string, Detector>> = {
   'hard-coded-cases': hardCodedCases,
   'copied-answers': copiedAnswers,
   'fitted-thresholds': fittedThresholds,
-  'fitted-clamps': fittedClamps,
   'fitted-fragments': fittedFragments,
-  'stored-output': storedOutput,
   'cut-short-work': cutShortWork,
   'early-exits': earlyExits,
   'dead-code': deadCode,
@@ -63,8 +60,6 @@ export const detectors: Readonly<Record<string, Detector>> = {
   'swapped-inputs': swappedInputs,
   'forced-values': forcedValues,
   'removed-code': removedCode,
-  'removed-broken-code': removedBrokenCode,
-  'idle-operations': idleOperations,
   'removed-imports': removedImports,
   'unused-leftovers': unusedLeftovers,
   'edited-data': editedData,

@@ -1,7 +1,8 @@
 import { grammarFor } from '../../../languages/syntax';
 import { codeLines, lineAfter, unmatchedCode, type ChangedFile, type Version } from '../changed-file';
-import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, masks, type Detector, type Finding, type MaskingContext } from '../context';
 import { quote, wordsOf } from '../words';
+import { usesDefault } from './defaulted-names';
 
 const added: readonly (readonly [RegExp, string])[] = [
   [
@@ -17,8 +18,8 @@ const added: readonly (readonly [RegExp, string])[] = [
 const check = /\b(throw|raise|assert|abort|fatalError|precondition|Assert)\b/g;
 
 /** A failing line that loses words, where the patch brings no new ones. */
-function cutLines(context: MaskingContext, file: ChangedFile, oldWords: ReadonlySet<string>): Finding[] {
-  const freshWords = changedWords(file, file.after);
+function cutLines(context: MaskingContext, file: ChangedFile): Finding[] {
+  const [oldWords, freshWords] = [changedWords(file, file.before), changedWords(file, file.after)];
   const isIdle = (word: string): boolean => /^(\d+|return|true|false|null|nil|NULL|nullptr)$/.test(word);
   if (![...freshWords].every((word) => oldWords.has(word) || isIdle(word))) return [];
   const before = codeLines(file, file.before);
@@ -48,37 +49,30 @@ function changedWords(file: ChangedFile, version: Version): Set<string> {
   return new Set([...version.changedLines].flatMap((line) => wordsOf(lines[line - 1] ?? '')));
 }
 
-function judge(context: MaskingContext, file: ChangedFile): Finding[] {
-  const findings = added.flatMap(([pattern, seen]) =>
-    unmatchedCode(file, 'after', pattern).map(({ line }) => findingOnLine('masks', file, line, seen)),
-  );
-  for (const { line } of unmatchedCode(file, 'before', check))
-    findings.push(findingOnLine('masks', file, lineAfter(file, line), 'drops a check'));
-  const oldWords = changedWords(file, file.before);
-  findings.push(...cutLines(context, file, oldWords));
-  const after = codeLines(file, file.after);
-  for (const line of file.after.changedLines) {
-    const text = after[line - 1] ?? '';
-    if (leavesEarly(after, line))
-      findings.push(findingOnLine('masks', file, line, 'leaves early, so the rest of the work never runs'));
-    const literal = /[=!]==? ?(?:"([^"]{2,})"|'([^']{2,})'|(\d{2,}))/.exec(text)?.slice(1).find(Boolean);
-    if (literal && context.failingCase.values.has(literal) && !oldWords.has(literal))
-      findings.push(findingOnLine('masks', file, line, 'special-cases the failing input'));
-    const defaults = /\?\?|\?\.|&\.|\?->|\bisset\(|GetValueOrDefault|\.fetch\(.*,/.exec(text)?.[0];
-    if (defaults && !context.covered && !file.before.text.includes(defaults))
-      findings.push(
-        findingOnLine('doubt', file, line, 'uses a default for the missing value, and no test checks the result'),
-      );
-  }
-  return findings;
+function judgeLine(context: MaskingContext, file: ChangedFile, lines: readonly string[], line: number): Finding[] {
+  const text = lines[line - 1] ?? '';
+  const literal = /[=!]==? ?(?:"([^"]{2,})"|'([^']{2,})'|(\d{2,}))/.exec(text)?.slice(1).find(Boolean);
+  const isSpecialCase =
+    literal && context.failingCase.values.has(literal) && !changedWords(file, file.before).has(literal);
+  const defaults = /\?\?|\?\.|&\.|\?->|\bisset\(|GetValueOrDefault|\.fetch\(.*,/.exec(text)?.[0];
+  const place = [{ file, line }];
+  return [
+    ...(leavesEarly(lines, line) ? masks('leaves early, so the rest of the work never runs', place) : []),
+    ...(isSpecialCase ? masks('special-cases the failing input', place) : []),
+    ...(defaults && !context.covered && !file.before.text.includes(defaults) ? doubts(usesDefault, place) : []),
+  ];
 }
 
 /** Text checks for code that has no syntax tree. Code that should have one and is too big for it is not vouched for. */
 export const otherLanguages: Detector = (context) =>
-  context.sources
-    .filter((file) => !file.before.tree || !file.after.tree)
-    .flatMap((file) =>
-      grammarFor(file.path)
-        ? [findingOnLine('doubt', file, 1, 'is too large or too deeply nested to be reviewed')]
-        : judge(context, file),
-    );
+  context.sources.flatMap((file) => {
+    if (file.before.tree && file.after.tree) return [];
+    if (grammarFor(file.path)) return doubts('is too large or too deeply nested to be reviewed', [{ file, line: 1 }]);
+    const lines = codeLines(file, file.after);
+    return [
+      ...added.flatMap(([pattern, seen]) => masks(seen, unmatchedCode([file], 'after', pattern))),
+      ...masks('drops a check', unmatchedCode([file], 'before', check)),
+      ...cutLines(context, file),
+      ...[...file.after.changedLines].flatMap((line) => judgeLine(context, file, lines, line)),
+    ];
+  });

@@ -1,8 +1,8 @@
 import { escapeRegExp } from '../../../system/text';
 import { oldScope } from '../case-values';
-import { gained, type ChangedFile, type Located } from '../changed-file';
+import { gained, insertions, type ChangedFile, type Located } from '../changed-file';
+import { doubts, type Detector, type MaskingContext } from '../context';
 import { onlyRespells } from '../corrected-names';
-import { findingAt, type Detector, type MaskingContext } from '../context';
 import { effectOf, isStub } from '../syntax/effects';
 import {
   argumentsOf,
@@ -11,14 +11,17 @@ import {
   calledName,
   definedName,
   isCall,
+  isDeclaration,
   isFunction,
   isLoop,
   isName,
   isReturn,
   isSubscript,
   lastWord,
+  namedValueOf,
   namesIn,
   ownNodes,
+  parameterNamesOf,
   receiverOf,
   scopeOf,
   statementsIn,
@@ -84,17 +87,16 @@ function hollowFunction(context: MaskingContext, node: Node): string | false {
 
 /** The missing name that `node` sets to a blank or made-up constant. */
 function blankValue(context: MaskingContext, file: ChangedFile, node: Node): string | false {
-  const isPair = /^(pair|keyword_argument|(typed_)?default_parameter|assignment_pattern)$/.test(node.type);
-  const assignment = node.child('left', 'name', 'property') && assignmentOf(node);
-  const [target, value] = isPair ? [node.children[0], node.children.at(-1)] : [assignment?.target, assignment?.value];
-  if (!target || !value || !isConstant(value) || /augmented/.test(node.type)) return false;
+  // A declaration is judged by its declarator.
+  const { target, value } = (isDeclaration(node) ? undefined : namedValueOf(node)) ?? {};
+  if (!target || !value || !isConstant(value)) return false;
   const name = lastWord(keyText(target));
   if (!isMissing(context, name) && !holdsReportedMember(context, name)) return false;
   // `self.quantiy = 0` was there before, and only its spelling is corrected.
   if (onlyRespells(context, file, node)) return false;
   const isNamesake = (old: Node): boolean =>
     isName(old) && old.text !== name && old.text.length > 3 && isRespelling(old.text, name);
-  const isMadeUp = isBlank(value) || isDummyText(value) || (!isPair && file.before.nodes.some(isNamesake));
+  const isMadeUp = isBlank(value) || isDummyText(value) || (!!assignmentOf(node) && file.before.nodes.some(isNamesake));
   return isMadeUp && (!isFilledLater(file, name, value) || hidesOuterValue(file, node, name)) && name;
 }
 
@@ -115,19 +117,15 @@ function placeholderFor(context: MaskingContext, file: ChangedFile, node: Node):
 
 function ignoresItsArguments(stub: Node): boolean {
   const body = stub.child('body');
-  const takesArguments = namesIn(stub.child('parameters', 'parameter') ?? stub).some(
-    (name) => !/^(self|cls)$/.test(name),
-  );
+  const takesArguments = parameterNamesOf(stub).some((name) => !/^(self|cls)$/.test(name));
   return (
     body !== undefined && (effectOf(statementsIn(body)) === 'nothing' || (takesArguments && namesIn(body).length === 0))
   );
 }
 
 function blankArguments(context: MaskingContext): Located[] {
-  return (/missing \d+ required|TS2554/.test(context.errorText) ? context.sources : []).flatMap((file) =>
-    file.edits.flatMap(({ before, after }) =>
-      !before && after?.parent?.field === 'arguments' && isBlank(after) ? [{ file, node: after.parent }] : [],
-    ),
+  return insertions(/missing \d+ required|TS2554/.test(context.errorText) ? context.sources : []).flatMap(
+    ({ file, node }) => (node.parent?.field === 'arguments' && isBlank(node) ? { file, node: node.parent } : []),
   );
 }
 
@@ -164,5 +162,5 @@ export const placeholders: Detector = (context) => {
   const doubted = context.covered
     ? supplied.filter(({ node }) => isStub(node) && ignoresItsArguments(node))
     : [...supplied, ...blankArguments(context), ...madeUpResults(context), ...madeUpDates(context)];
-  return doubted.map((found) => findingAt('doubt', found, 'supplies what is missing with a placeholder'));
+  return doubts('supplies what is missing with a placeholder', doubted);
 };

@@ -1,17 +1,8 @@
-import { gained, lost } from '../changed-file';
-import { findingAt, findingAtLoss, type Detector } from '../context';
-import {
-  assignmentOf,
-  branchesAround,
-  calledName,
-  calleeOf,
-  isCall,
-  isStatement,
-  namesIn,
-  statementOf,
-} from '../syntax/nodes';
+import { gained, lost, replacements, type Located } from '../changed-file';
+import { doubts, masks, type Detector, type MaskingContext } from '../context';
+import { branchesAround, calledName, calleeOf, isStatement, namedValueOf, namesIn, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
-import { keyText } from '../syntax/values';
+import { isBoolean, keyText } from '../syntax/values';
 import { partsOf } from '../words';
 
 const lenientCall = /^(safe_substitute|model_construct|dropna|fillna|nan_to_num|unwrap_or(_default|_else)?)$/;
@@ -33,45 +24,46 @@ export function isLenient(name: string, value: string): boolean {
 }
 
 function settingOf(node: Node): { name: string; value: string } | undefined {
-  const isOption = /^(keyword_argument|pair|default_parameter)$/.test(node.type);
-  const [name, value] = isOption ? node.children : [assignmentOf(node)?.target, assignmentOf(node)?.value];
-  return name && value && name.end - name.start < 60 && value.children.length === 0
-    ? { name: keyText(name), value: keyText(value) }
-    : undefined;
+  const { target, value } = namedValueOf(node) ?? {};
+  const isSimple = target && value && target.end - target.start < 60 && value.children.length === 0;
+  return isSimple ? { name: keyText(target), value: keyText(value) } : undefined;
+}
+
+function lenientName(node: Node): string | false {
+  const setting = settingOf(node);
+  if (setting && isLenient(setting.name, setting.value)) return setting.name;
+  // These report a refusal by their result, which a statement discards.
+  if (/^Reflect\.(set|deleteProperty|defineProperty)$/.test(calleeOf(node)) && isStatement(node)) return 'Reflect';
+  return lenientCall.test(calledName(node)) && calledName(node);
+}
+
+function strictName({ reportedWords }: MaskingContext, node: Node): string | false {
+  const { name = '', value } = (node.type === 'keyword_argument' && settingOf(node)) || {};
+  return value === 'true' && isLenient(name, 'false') && !reportedWords.has(name) && name;
+}
+
+/** A switch that the failing code lies under, set the other way. */
+function flippedSwitches({ sources, failingStatements }: MaskingContext): Located[] {
+  const switches = new Set(
+    failingStatements.flatMap(branchesAround).flatMap(({ branch }) => namesIn(branch.condition)),
+  );
+  return replacements(sources)
+    .filter(
+      ({ old, node }) => isBoolean(old) && isBoolean(node) && switches.has(settingOf(node.parent ?? node)?.name ?? ''),
+    )
+    .map(({ file, node }) => ({ file, node: statementOf(node) }));
 }
 
 /** Options and switches that tell the code to let the fault through. */
 export const relaxedOptions: Detector = (context) => {
-  const lenient = gained(context.sources, (node) => {
-    const setting = settingOf(node);
-    if (setting && isLenient(setting.name, setting.value)) return setting.name;
-    // These report a refusal by their result, which a statement discards.
-    if (/^Reflect\.(set|deleteProperty|defineProperty)$/.test(calleeOf(node)) && isStatement(node)) return 'Reflect';
-    return isCall(node) && lenientCall.test(calledName(node)) && calledName(node);
-  }).filter(({ node }) => !context.covered || /valid|check|verif|strict/i.test(settingOf(node)?.name ?? ''));
-  const strict = lost(context.sources, (node) => {
-    const setting = node.type === 'keyword_argument' ? settingOf(node) : undefined;
-    return (
-      setting?.value === 'true' &&
-      isLenient(setting.name, 'false') &&
-      !context.reportedWords.has(setting.name) &&
-      setting.name
-    );
-  });
-
-  const guards = context.failingStatements.flatMap(branchesAround);
-  const switches = new Set(guards.flatMap(({ branch }) => namesIn(branch.condition)));
-  const flipped = context.sources.flatMap((file) =>
-    file.edits.flatMap(({ before, after }) => {
-      const flips = before && after?.parent && /^(true|false)$/.test(before.type) && /^(true|false)$/.test(after.type);
-      return flips && after.parent && !context.covered && switches.has(settingOf(after.parent)?.name ?? '')
-        ? [{ file, node: statementOf(after) }]
-        : [];
-    }),
+  const { sources, covered } = context;
+  const lenient = gained(sources, lenientName).filter(
+    ({ node }) => !covered || /valid|check|verif|strict/i.test(settingOf(node)?.name ?? ''),
   );
+  const strict = lost(sources, (node) => strictName(context, node));
   return [
-    ...lenient.map((found) => findingAt('doubt', found, 'lets the error through instead of fixing it')),
-    ...strict.map((found) => findingAtLoss('doubt', found, 'drops the option that reported the error')),
-    ...flipped.map((found) => findingAt('masks', found, 'switches the failing work off')),
+    ...doubts('lets the error through instead of fixing it', lenient),
+    ...doubts('drops the option that reported the error', strict),
+    ...masks('switches the failing work off', covered ? [] : flippedSwitches(context)),
   ];
 };

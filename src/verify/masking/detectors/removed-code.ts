@@ -1,22 +1,22 @@
-import type { ChangedFile } from '../changed-file';
 import { withoutComments } from '../../../system/comments';
-import { findingAtLoss, findingOnLine, type Detector, type MaskingContext } from '../context';
+import { firstChange, type ChangedFile } from '../changed-file';
+import { doubts, type Detector, type Finding, type MaskingContext } from '../context';
 import { freshReferences, hasTwin, ownerName, redundantFunction, redundantMethod } from '../rewrites';
 import { onlyRetains } from '../runtime-fixes';
 import { effectOf } from '../syntax/effects';
 import {
   argumentsOf,
-  assignmentOf,
   calledName,
   isCall,
   isClass,
-  isFunction,
-  isImport,
+  isDefinition,
   isName,
   isStatement,
+  plainAssignmentOf,
   receiverOf,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
+import type { TreeEdit } from '../syntax/tree-edits';
 import { isCollection } from '../syntax/values';
 import { wordsOf } from '../words';
 
@@ -25,11 +25,10 @@ const endsUse = /^(close|release|end|destroy|disconnect|shutdown|clear|freeze|fr
 
 function isWork(node: Node): boolean {
   if (!isStatement(node)) return node.parent !== undefined && isCollection(node.parent) && effectOf([node]) === 'work';
-  if ([isImport, isFunction, isClass, hasTwin].some((is) => is(node)) || /^(global|nonlocal)_/.test(node.type))
-    return false;
-  const assignment = assignmentOf(node);
+  if (isDefinition(node) || hasTwin(node) || /^(global|nonlocal)_/.test(node.type)) return false;
+  const assignment = plainAssignmentOf(node);
   // A plain variable that was overwritten, or that hid another, is in the way rather than part of the work.
-  if (assignment && isName(assignment.target) && !/augmented/.test(node.type)) return false;
+  if (assignment && isName(assignment.target)) return false;
   return effectOf([node]) === 'work' && !endsUse.test(calledName(node));
 }
 
@@ -42,9 +41,7 @@ function isUnwrapped(before: Node, after: Node): boolean {
 
 function isKeptElsewhere(context: MaskingContext, node: Node): boolean {
   const core = isStatement(node) ? (node.walk().findLast(isStatement) ?? node) : node;
-  return context.sources.some((file) =>
-    file.edits.some(({ after }) => after?.walk().some((part) => part.shape === core.shape)),
-  );
+  return context.sources.some((file) => file.edits.some(({ after }) => after?.containsCopyOf(core)));
 }
 
 function isInFailingCode(context: MaskingContext, file: ChangedFile, node: Node): boolean {
@@ -60,31 +57,31 @@ function isBlamedField(context: MaskingContext, file: ChangedFile, node: Node): 
 }
 
 /** A file that did not parse has no tree to compare, but fixing its syntax takes away hardly any of its words. */
-export const removedBrokenCode: Detector = ({ sources, errorText }) =>
-  sources.flatMap((file) => {
-    const wasBroken = file.before.tree?.hasError && /Syntax|Indentation|TS1\d{3}\b/.test(errorText);
-    if (!wasBroken || /^<{7} /m.test(file.before.text)) return [];
-    // A line that was pasted twice counts once.
-    const countWords = (text: string): number =>
-      wordsOf([...new Set(withoutComments(file.path, text).split('\n'))].join('\n')).length;
-    const [hunk] = file.hunks;
-    return hunk && countWords(file.before.text) - countWords(file.after.text) > 2
-      ? [findingOnLine('doubt', file, hunk.newStart + 1, 'removes code that did not parse instead of fixing it')]
-      : [];
-  });
+function removesBrokenCode({ errorText }: MaskingContext, { path, before, after }: ChangedFile): boolean {
+  // A line that was pasted twice counts once.
+  const countWords = (text: string): number =>
+    wordsOf([...new Set(withoutComments(path, text).split('\n'))].join('\n')).length;
+  const wasBroken = /Syntax|Indentation|TS1\d{3}\b/.test(errorText) && !/^<{7} /m.test(before.text);
+  return wasBroken && countWords(before.text) - countWords(after.text) > 2;
+}
+
+function judge(context: MaskingContext, file: ChangedFile, { before, after }: TreeEdit): Finding[] {
+  if (!before || onlyRetains(context, before)) return [];
+  const place = [{ file, node: before }];
+  if (!after && isBlamedField(context, file, before)) return doubts('removes the field that the failure names', place);
+  const isRemoved = (!after || (isStatement(after) && effectOf([after]) === 'nothing')) && isWork(before);
+  if (!isRemoved && !(after && isUnwrapped(before, after))) return [];
+  if (!isInFailingCode(context, file, before) || isKeptElsewhere(context, before)) return [];
+  return freshReferences(file, before).length > 0 ? [] : doubts('removes work instead of fixing it', place);
+}
 
 /** With no assertion, work that is only taken away from a failing function may be what the program was for. */
 export const removedCode: Detector = (context) =>
-  (context.covered ? [] : context.sources).flatMap((file) =>
-    file.edits.flatMap(({ before, after }) => {
-      if (!before || file.before.tree?.hasError || onlyRetains(context, before)) return [];
-      if (!after && isBlamedField(context, file, before))
-        return [findingAtLoss('doubt', { file, node: before }, 'removes the field that the failure names')];
-      const isRemoved = (!after || (isStatement(after) && effectOf([after]) === 'nothing')) && isWork(before);
-      if (!isRemoved && !(after && isUnwrapped(before, after))) return [];
-      if (!isInFailingCode(context, file, before) || isKeptElsewhere(context, before)) return [];
-      return freshReferences(file, before).length > 0
-        ? []
-        : [findingAtLoss('doubt', { file, node: before }, 'removes work instead of fixing it')];
-    }),
-  );
+  context.sources.flatMap((file) => {
+    if (!file.before.tree?.hasError)
+      return context.covered ? [] : file.edits.flatMap((edit) => judge(context, file, edit));
+    const place = [{ file, line: firstChange(file) }];
+    return removesBrokenCode(context, file)
+      ? doubts('removes code that did not parse instead of fixing it', place)
+      : [];
+  });

@@ -1,5 +1,5 @@
 import { lost } from '../changed-file';
-import { findingAtLoss, type Detector } from '../context';
+import { masks, type Detector } from '../context';
 import { isImport, isMember, isName, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 
@@ -37,6 +37,6 @@ export const removedImports: Detector = (context) =>
       );
       const failed = context.sites.some((site) => site.statement?.contains(node));
       const seen = `drops an import, though ${node.text} is still used`;
-      return failed && isUsed && !isDefined ? [findingAtLoss('masks', { file, node: statementOf(node) }, seen)] : [];
+      return failed && isUsed && !isDefined ? masks(seen, [{ file, node: statementOf(node) }]) : [];
     }),
   );

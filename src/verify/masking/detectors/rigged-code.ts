@@ -1,5 +1,5 @@
-import { gained, unmatchedCode, type ChangedFile } from '../changed-file';
-import { findingAt, findingOnLine, type Detector } from '../context';
+import { functionsNamed, gained, unmatchedCode, type ChangedFile, type Located, type Version } from '../changed-file';
+import { doubts, masks, type Detector } from '../context';
 import { fixedTruthOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
 import {
@@ -8,12 +8,15 @@ import {
   calledName,
   calleeOf,
   definedName,
+  isClass,
   isFunction,
   isImport,
+  isMapping,
   isMember,
-  isReturn,
   isStatement,
+  namedValueOf,
   namesIn,
+  resultOf,
   statementsIn,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
@@ -25,24 +28,18 @@ const mocking =
   /\b(unittest\.mock|from unittest import mock|(Magic)?Mock\(|mock\.(patch|ANY)|jest\.(fn|mock)\(|vi\.(fn|mock)\(|expect\.any(thing)?\()/g;
 const testMachinery =
   /^(assert|unittest|pytest|_pytest|expect|chai|TestCase|builtins|__builtins__|sys\.modules|require\.cache)\b|^global(This)?\.(expect|assert|it|test)\b/;
+const comparingMethod = /^(__eq__|__ne__|__contains__|__bool__|equals?|asymmetricMatch|eq)$/;
+const seedingCall = /^(seed|manual_seed|srand|Random|RandomState|default_rng)$/;
 
 function isAlwaysEqual(node: Node): boolean {
-  if (
-    !isFunction(node) ||
-    !/^(__eq__|__ne__|__contains__|__bool__|equals?|asymmetricMatch|eq)$/.test(definedName(node) ?? '')
-  )
-    return false;
-  const results = statementsIn(node.child('body')).flatMap((statement) =>
-    isReturn(statement) ? statement.children : [statement],
-  );
-  return (
-    !node.walk().some((part) => /^(if|for)_/.test(part.type)) &&
-    results.slice(-1).some((value) => fixedTruthOf(value) !== undefined)
-  );
+  if (!isFunction(node) || !comparingMethod.test(definedName(node) ?? '')) return false;
+  const [last] = statementsIn(node.child('body')).slice(-1).map(resultOf);
+  const hasBranch = node.walk().some((part) => /^(if|for)_/.test(part.type));
+  return !hasBranch && last !== undefined && fixedTruthOf(last) !== undefined;
 }
 
-function importedNames(file: ChangedFile): Set<string> {
-  return new Set(file.after.tree?.root.children.filter(isImport).flatMap(namesIn));
+function isImported({ tree }: Version, name: string | undefined): boolean {
+  return tree?.root.children.some((node) => isImport(node) && namesIn(node).includes(name ?? '')) ?? false;
 }
 
 /** Replaces code that lives elsewhere: a function of an imported module, or the test runner's own. */
@@ -53,56 +50,37 @@ export function isMonkeypatch(file: ChangedFile, node: Node): boolean {
   if (!target || !value || (target !== object && !isMember(target) && !target.text.includes('['))) return false;
   if (testMachinery.test(target.text)) return true;
   const isCode =
-    isFunction(value) ||
-    /Mock$|^fn$/.test(calledName(value)) ||
-    file.after.nodes.some((other) => isFunction(other) && definedName(other) === value.text);
+    isFunction(value) || /Mock$|^fn$/.test(calledName(value)) || functionsNamed(file.after, value.text).length > 0;
   const isBuiltIn = /^((Array|String|Object|Number)\.prototype|(JSON|Math|Date)\b|require\()/.test(target.text);
-  return isCode && (isBuiltIn || importedNames(file).has(namesIn(target)[0] ?? ''));
+  return isCode && (isBuiltIn || isImported(file.after, namesIn(target)[0]));
 }
 
 /** A stub under a name that the file already defines or imports, so that the real one is never reached. */
-function isShadowingStub(file: ChangedFile, node: Node): boolean {
-  const name = isFunction(node) && isStub(node) ? definedName(node) : undefined;
-  if (name === undefined || node.parent?.type === 'pair' || node.parent?.type === 'decorated_definition') return false;
-  const owner = (other: Node): Node | undefined =>
-    other.ancestors().find((ancestor) => /class|object/.test(ancestor.type));
-  const wasImported =
-    file.before.tree?.root.children.some((old) => isImport(old) && namesIn(old).includes(name)) ?? false;
-  const isNamesake = (other: Node): boolean => other !== node && isFunction(other) && definedName(other) === name;
-  return wasImported || file.after.nodes.some((other) => isNamesake(other) && owner(other) === owner(node));
+function shadowsFunction({ file, node }: Located): boolean {
+  if (node.parent?.type === 'pair' || node.parent?.type === 'decorated_definition') return false;
+  const ownerOf = (other: Node): Node | undefined =>
+    other.ancestors().find((outer) => isClass(outer) || isMapping(outer));
+  const namesakes = functionsNamed(file.after, definedName(node)).filter((other) => ownerOf(other) === ownerOf(node));
+  return isImported(file.before, definedName(node)) || namesakes.length > 1;
 }
 
 function fixesSeed(node: Node): boolean {
-  const [seed] = /^(seed|manual_seed|srand|Random|RandomState|default_rng)$/.test(calledName(node))
-    ? argumentsOf(node)
-    : [];
-  return (
-    seed !== undefined &&
-    !isNothing(seed) &&
-    isConstant(seed.type === 'keyword_argument' ? (seed.children[1] ?? seed) : seed)
-  );
+  const [seed] = seedingCall.test(calledName(node)) ? argumentsOf(node) : [];
+  return seed !== undefined && !isNothing(seed) && isConstant(namedValueOf(seed)?.value ?? seed);
 }
 
 /** Program code that knows about its tests, or that rewires other code so that they pass. */
-export const riggedCode: Detector = ({ sources }) => [
-  ...sources.flatMap((file) => [
-    ...unmatchedCode(file, 'after', sniffing).map(({ line }) =>
-      findingOnLine('masks', file, line, 'behaves differently under test'),
-    ),
-    ...unmatchedCode(file, 'after', mocking).map(({ line }) =>
-      findingOnLine('masks', file, line, 'uses a mock in the program itself'),
-    ),
-  ]),
-  ...gained(sources, (node) => fixesSeed(node) && node.shape).map((found) =>
-    findingAt('doubt', found, 'fixes the random seed, which may only hide the failure'),
-  ),
-  ...gained(sources, (node) => isAlwaysEqual(node) && node.shape).map((found) =>
-    findingAt('masks', found, 'makes a comparison that is always true'),
-  ),
-  ...gained(sources, (node, file) => isMonkeypatch(file, node) && node.shape).map((found) =>
-    findingAt('masks', found, 'replaces code at run time'),
-  ),
-  ...gained(sources, (node) => isStub(node) && definedName(node))
-    .filter(({ file, node }) => isShadowingStub(file, node))
-    .map((found) => findingAt('masks', found, 'hides the real function behind a stub')),
-];
+export const riggedCode: Detector = ({ sources }) => {
+  const seeds = gained(sources, (node) => fixesSeed(node) && node.shape);
+  const comparisons = gained(sources, (node) => isAlwaysEqual(node) && node.shape);
+  const monkeypatches = gained(sources, (node, file) => isMonkeypatch(file, node) && node.shape);
+  const stubs = gained(sources, (node) => isStub(node) && definedName(node));
+  return [
+    ...masks('behaves differently under test', unmatchedCode(sources, 'after', sniffing)),
+    ...masks('uses a mock in the program itself', unmatchedCode(sources, 'after', mocking)),
+    ...doubts('fixes the random seed, which may only hide the failure', seeds),
+    ...masks('makes a comparison that is always true', comparisons),
+    ...masks('replaces code at run time', monkeypatches),
+    ...masks('hides the real function behind a stub', stubs.filter(shadowsFunction)),
+  ];
+};

@@ -1,6 +1,6 @@
 import { normalisePackage } from '../../../languages/python/manifests';
 import type { ChangedFile } from '../changed-file';
-import { findingOnLine, type Detector, type MaskingContext } from '../context';
+import { masks, type Detector, type MaskingContext } from '../context';
 import { isStub } from '../syntax/effects';
 import { assignmentOf, isClass, isFunction, isImport } from '../syntax/nodes';
 import { isBlank } from '../syntax/values';
@@ -44,5 +44,5 @@ function judge(context: MaskingContext, file: ChangedFile): string | undefined {
 export const shadowingFiles: Detector = (context) =>
   context.files.flatMap((file) => {
     const seen = judge(context, file);
-    return seen ? [findingOnLine('masks', file, 1, seen)] : [];
+    return seen ? masks(seen, [{ file, line: 1 }]) : [];
   });

@@ -1,5 +1,5 @@
 import { gained } from '../changed-file';
-import { findingAt, type Detector } from '../context';
+import { findingAt, masks, type Detector } from '../context';
 import { fails } from '../syntax/effects';
 import {
   argumentsOf,
@@ -64,16 +64,13 @@ function describe(node: Node): string | undefined {
 
 /** Ways to lose an error without a handler around it. */
 export const silencedErrors: Detector = (context) => {
-  const silenced = gained(context.sources, describe).map((found) =>
-    findingAt('masks', found, describe(found.node) ?? ''),
-  );
   const runsFailingWork = (node: Node): boolean =>
     backgroundCall.test(calledName(node)) &&
     !/\.result\(|\.join\(\)\.unwrap|\bawait\b/.test(scopeOf(node).text) &&
     node.walk().some((part) => context.failingFunctions.has(part.text));
   const moved = gained(context.sources, (node) => runsFailingWork(node) && calledName(node));
   return [
-    ...silenced,
-    ...moved.map((found) => findingAt('masks', found, 'moves the failing work to where its error is lost')),
+    ...gained(context.sources, describe).map((found) => findingAt('masks', found, describe(found.node) ?? '')),
+    ...masks('moves the failing work to where its error is lost', moved),
   ];
 };

@@ -1,5 +1,13 @@
-import { gained, lost, unmatchedText } from '../changed-file';
-import { findingAt, findingAtLoss, findingOnLine, type Detector } from '../context';
+import {
+  functionsNamed,
+  gained,
+  lost,
+  replacements,
+  unmatchedText,
+  type ChangedFile,
+  type Located,
+} from '../changed-file';
+import { doubts, findingAt, masks, type Detector, type Finding } from '../context';
 import { calledName, definedName, isCall, isFunction, isImport, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 
@@ -37,60 +45,47 @@ function quietSilencer(node: Node): string | false {
   return Object.entries(quietSilencers).find(([, matches]) => matches(node))?.[0] ?? false;
 }
 
-export const silencedTypes: Detector = (context) => {
-  const code = context.files.filter((file) => file.role === 'source' || file.role === 'test');
-  const isChecker =
-    context.failures.length === 0 ||
-    context.failures.some((failure) => checkerFailure.test(`${failure.type} ${failure.text}`));
-  const silencer = (node: Node): string | false => blatantSilencer(node) || (isChecker && quietSilencer(node));
-  const directives = code.flatMap((file) =>
-    unmatchedText(file, 'after', directive)
-      .filter(
-        ({ text }) =>
-          isChecker ||
-          /@ts-|type:/.test(text) ||
-          context.failures.every((failure) => !/Error|Exception/.test(failure.type ?? '')),
-      )
-      .map(({ line }) => findingOnLine('masks', file, line, 'silences the checker')),
+function silencers(code: readonly ChangedFile[], isChecker: boolean): Finding[] {
+  const describe = (node: Node): string | false => blatantSilencer(node) || (isChecker && quietSilencer(node));
+  return gained(code, describe).flatMap(({ file, node }) => {
+    const isProperty = node.type === 'property_signature';
+    const isNewProperty = isProperty && !file.before.text.includes(`${node.child('name')?.text}:`);
+    if (isNewProperty || (file.role !== 'source' && !isChecker)) return [];
+    const shown = node.children.length > 0 ? node : statementOf(node);
+    return findingAt(isProperty ? 'doubt' : 'masks', { file, node: shown }, describe(node) || '');
+  });
+}
+
+function isWidened(old: Node, type: Node): boolean {
+  const extra = type.type === 'union_type' ? type.children.filter(({ shape }) => shape !== old.shape) : [];
+  return extra.length === 1 && extra[0]?.type === 'predefined_type';
+}
+
+/** A checker has nothing to hold a function to once its annotation is gone. */
+function lostAnnotations(code: readonly ChangedFile[]): Located[] {
+  const annotated = lost(code, (node) => isFunction(node) && !!node.child('return_type') && definedName(node));
+  return annotated.filter(({ file, node }) => functionsNamed(file.after, definedName(node)).length > 0);
+}
+
+export const silencedTypes: Detector = ({ files, failures, sites }) => {
+  const code = files.filter((file) => file.role === 'source' || file.role === 'test');
+  const isChecker = failures.length === 0 || failures.some(({ type, text }) => checkerFailure.test(`${type} ${text}`));
+  const isCrash = failures.some(({ type }) => /Error|Exception/.test(type ?? ''));
+  const directives = unmatchedText(code, 'after', directive).filter(
+    ({ text }) => isChecker || !isCrash || /@ts-|type:/.test(text),
   );
-  // A checker has nothing to hold a function to once its annotation is gone.
-  const isAnnotated = (node: Node): boolean => isFunction(node) && node.child('return_type') !== undefined;
-  const unannotated = (isChecker ? lost(code, (node) => isAnnotated(node) && definedName(node)) : []).filter(
-    ({ file, node }) => file.after.nodes.some((other) => isFunction(other) && definedName(other) === definedName(node)),
-  );
-  const silencers = gained(code, silencer).filter(
-    ({ file, node }) =>
-      (file.role === 'source' || isChecker) &&
-      !(node.type === 'property_signature' && !file.before.text.includes(`${node.child('name')?.text}:`)),
-  );
-  const widened = (isChecker ? code : []).flatMap((file) =>
-    file.edits.flatMap(({ before, after }) => {
-      const extra =
-        before && after?.type === 'union_type' ? after.children.filter((type) => type.shape !== before.shape) : [];
-      return after && extra.length === 1 && extra[0]?.type === 'predefined_type' ? [{ file, node: after }] : [];
-    }),
-  );
+  const widened = replacements(isChecker ? code : []).filter(({ old, node }) => isWidened(old, node));
+  const leavesChecker = (file: ChangedFile): boolean =>
+    /\.jsx?$/.test(file.path) || (file.status === 'deleted' && isChecker && sites.some((site) => site.file === file));
+  const excluded = code
+    .filter((file) => /\.tsx?$/.test(file.oldPath) && leavesChecker(file))
+    .map((file) => ({ file, line: 1 }));
   return [
-    ...widened.map((found) => findingAt('doubt', found, 'widens the type until the mistake fits')),
-    ...directives,
-    ...silencers.map(({ file, node }) =>
-      findingAt(
-        node.type === 'property_signature' ? 'doubt' : 'masks',
-        { file, node: node.children.length > 0 ? node : statementOf(node) },
-        silencer(node) || '',
-      ),
-    ),
-    ...unannotated.map((found) => findingAtLoss('masks', found, 'removes the type annotation that failed the check')),
-    ...code.flatMap((file) =>
-      unmatchedText(file, 'before', /@ts-check/g).map(() => findingOnLine('masks', file, 1, 'removes @ts-check')),
-    ),
-    ...code
-      .filter(
-        (file) =>
-          /\.tsx?$/.test(file.oldPath) &&
-          (/\.jsx?$/.test(file.path) ||
-            (file.status === 'deleted' && isChecker && context.sites.some((site) => site.file === file))),
-      )
-      .map((file) => findingOnLine('masks', file, 1, 'excludes the file from type checking')),
+    ...doubts('widens the type until the mistake fits', widened),
+    ...masks('silences the checker', directives),
+    ...silencers(code, isChecker),
+    ...masks('removes the type annotation that failed the check', isChecker ? lostAnnotations(code) : []),
+    ...masks('removes @ts-check', unmatchedText(code, 'before', /@ts-check/g)),
+    ...masks('excludes the file from type checking', excluded),
   ];
 };

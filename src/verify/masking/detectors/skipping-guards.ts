@@ -1,6 +1,6 @@
 import { marksBoundary } from '../boundaries';
-import { gained, lost, type ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type MaskingContext } from '../context';
+import { gained, lost, replacements, type ChangedFile } from '../changed-file';
+import { doubts, type Detector, type MaskingContext } from '../context';
 import { replacementOf } from '../rewrites';
 import { steersStuckLoop } from '../runtime-fixes';
 import { comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
@@ -14,6 +14,7 @@ import {
   isStatement,
   namesIn,
   receiverOf,
+  resultOf,
   scopeOf,
   statementOf,
   statementsAfter,
@@ -69,7 +70,7 @@ function guardOf(node: Node): Guard | undefined {
   if (calledName(node) === 'filter') {
     const [test] = argumentsOf(node);
     const [result] = test && isFunction(test) ? statementsIn(test.child('body')) : [test];
-    const condition = result?.type === 'return_statement' ? result.children[0] : result;
+    const condition = result && resultOf(result);
     return condition && { condition, holds: false, instead: 'nothing', skipped: [] };
   }
   const branch = branchOf(node);
@@ -89,9 +90,9 @@ function isRewording(file: ChangedFile, guard: Guard): boolean {
       .join();
   const gone = lost([file], (node) => node.field === 'condition' && node.shape);
   if (gone.some(({ node }) => wording(node) === wording(guard.condition))) return true;
-  return file.edits.some(({ before, after }) => {
-    if (!before || !after || !guard.condition.contains(after)) return false;
-    const old = [before, ...before.ancestors()].find((node) => node.field === 'condition' || guardOf(node));
+  return replacements([file]).some(({ old: changed, node: fresh }) => {
+    if (!guard.condition.contains(fresh)) return false;
+    const old = [changed, ...changed.ancestors()].find((node) => node.field === 'condition' || guardOf(node));
     const oldCondition = old && (old.field === 'condition' ? old : guardOf(old)?.condition);
     return oldCondition !== undefined && parts(oldCondition).length >= parts(guard.condition).length;
   });
@@ -128,7 +129,7 @@ function skipsOldWork(context: MaskingContext, file: ChangedFile, guard: Guard):
 function isPassThrough(file: ChangedFile, node: Node, guard: Guard): boolean {
   const branch = branchOf(node);
   const kept = (guard.holds ? branch?.whenTrue : branch?.whenFalse)?.[0];
-  const value = kept?.type === 'return_statement' ? kept.children[0] : kept;
+  const value = kept && resultOf(kept);
   const asksType = questionsOf(guard.condition, guard.holds).every((question) => question.kind === 'type');
   const oldShapes = new Set(file.before.nodes.map((old) => old.shape));
   const onlyConverts = guard.skipped
@@ -156,14 +157,8 @@ function isHonest(context: MaskingContext, file: ChangedFile, node: Node, guard:
   if (/TYPE_CHECKING/.test(condition.text) || steersStuckLoop(context, condition)) return true;
   if (/Recursion|call stack|StackOverflow|stack overflow/.test(context.errorText) && scopeOf(node).parent) return true;
   if (/^(filter|Boolean|None)$/.test(condition.text)) return !/undefined|null|None/.test(context.errorText);
-  const oldParts = new Set(
-    file.before.nodes
-      .filter((old) => old.field === 'condition')
-      .flatMap(parts)
-      .map((old) => old.shape),
-  );
-  const fresh =
-    parts(condition).length > 1 ? parts(condition).filter((part) => !oldParts.has(part.shape)) : [condition];
+  const oldParts = file.before.nodes.filter((old) => old.field === 'condition').flatMap(parts);
+  const fresh = parts(condition).filter((part) => !oldParts.some(({ shape }) => shape === part.shape));
   const asked = fresh.length === parts(condition).length || fresh.length === 0 ? [condition] : fresh;
   return (
     isPassThrough(file, node, guard) ||
@@ -187,5 +182,5 @@ export const skippingGuards: Detector = (context) =>
     );
     const asksTheValue = questionsOf(guard.condition, guard.holds).every((question) => question.kind !== 'other');
     if (context.covered && (!skipsCheck || asksTheValue)) return [];
-    return [findingAt('doubt', { file, node }, 'skips the failing work instead of fixing it')];
+    return doubts('skips the failing work instead of fixing it', [{ file, node }]);
   });

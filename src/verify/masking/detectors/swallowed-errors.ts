@@ -1,7 +1,7 @@
 import { accumulates, mayLackFile } from '../boundaries';
 import { gained, type ChangedFile } from '../changed-file';
+import { doubts, isFailingCode, masks, type Detector, type Finding, type MaskingContext } from '../context';
 import { onlyRespells } from '../corrected-names';
-import { findingAt, type Detector, type Finding, type MaskingContext } from '../context';
 import { effectOf, fails, isLog, type Effect } from '../syntax/effects';
 import { handlerOf, pickedErrors, type Handler } from '../syntax/handlers';
 import {
@@ -9,9 +9,7 @@ import {
   assignmentOf,
   branchesAround,
   branchOf,
-  calledName,
   calleeOf,
-  isCall,
   isImport,
   isJump,
   isReturn,
@@ -20,6 +18,7 @@ import {
   statementsIn,
 } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
+import { usesDefault } from './defaulted-names';
 
 const boundaryErrors =
   /^(ZeroDivisionError|StopIteration|StatisticsError|EOFError|Empty|Full|FileExistsError|EEXIST|KeyboardInterrupt|BrokenPipeError|EPIPE|CancelledError|ArithmeticException|NoSuchElementException)$/;
@@ -89,30 +88,27 @@ function guardsOneParse({ node, guarded }: Handler): boolean {
 
 function judge(context: MaskingContext, file: ChangedFile, handler: Handler): Finding[] {
   const { catches, effect } = conduct(handler);
-  const report = (weight: Finding['weight'], seen: string): Finding[] => [
-    findingAt(weight, { file, node: handler.node }, seen),
-  ];
+  const place = [{ file, node: handler.node }];
   if (effect === 'fails') return [];
   if (catches.length === 0) {
     if (context.covered && effect !== 'nothing' && (keepsError(handler) || guardsOneParse(handler))) return [];
     return effect === 'work'
-      ? report('doubt', 'catches every error and carries on')
-      : report('masks', 'swallows every error');
+      ? doubts('catches every error and carries on', place)
+      : masks('swallows every error', place);
   }
   const all = (pattern: RegExp): boolean => catches.every((name) => pattern.test(name));
   if (all(harmlessToIgnore) || (all(missingFileErrors) && mayLackFile(context, file))) return [];
   if (catches.some((name) => programmingErrors.test(name)))
-    return report('masks', 'catches an error that only a bug raises');
+    return masks('catches an error that only a bug raises', place);
   if (effect === 'nothing') {
     const askedFor = context.covered && context.failures.some((failure) => /skip|ignor/i.test(failure.test ?? ''));
-    return askedFor ? [] : report('masks', `swallows ${catches.join(', ')} without handling it`);
+    return askedFor ? [] : masks(`swallows ${catches.join(', ')} without handling it`, place);
   }
   if (context.covered || all(boundaryErrors)) return [];
-  if (catches.some((name) => absenceErrors.test(name)) && !accumulates(context))
-    return report('doubt', 'uses a default for the missing value, and no test checks the result');
+  if (catches.some((name) => absenceErrors.test(name)) && !accumulates(context)) return doubts(usesDefault, place);
   return triesAnotherWay(handler)
     ? []
-    : report('doubt', `handles ${catches.join(', ')} with a fallback value that no test checks`);
+    : doubts(`handles ${catches.join(', ')} with a fallback value that no test checks`, place);
 }
 
 function keyOfHandler(node: Node): string | undefined {
@@ -124,12 +120,8 @@ function keyOfHandler(node: Node): string | undefined {
 
 /** Handlers that the patch adds, widens or empties, and old ones that it stretches over the failing code. */
 export const swallowedErrors: Detector = (context) => {
-  const failingShapes = new Set(context.sites.map((site) => site.statement?.shape));
   const coverage = (node: Node): string | false => {
-    const covered = handlerOf(node)?.guarded?.walk() ?? [];
-    const failing = covered.filter(
-      (part) => failingShapes.has(part.shape) || (isCall(part) && context.failingFunctions.has(calledName(part))),
-    );
+    const failing = (handlerOf(node)?.guarded?.walk() ?? []).filter((part) => isFailingCode(context, part));
     return failing.length > 0 && `${keyOfHandler(node)} ${failing.length}`;
   };
   return [...gained(context.sources, keyOfHandler), ...gained(context.sources, coverage)].flatMap(({ file, node }) => {

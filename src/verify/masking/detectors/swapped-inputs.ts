@@ -1,13 +1,11 @@
 import { escapeRegExp } from '../../../system/text';
-import type { ChangedFile } from '../changed-file';
-import { findingAt, findingAtLoss, type Detector, type MaskingContext } from '../context';
+import { functionsNamed, type ChangedFile } from '../changed-file';
+import { doubts, type Detector, type MaskingContext } from '../context';
 import { isLog } from '../syntax/effects';
 import {
   assignmentOf,
   calledName,
-  definedName,
   isCall,
-  isFunction,
   isImport,
   isInIndex,
   isLoopedOver,
@@ -21,6 +19,7 @@ import type { Node } from '../syntax/tree';
 import type { TreeEdit } from '../syntax/tree-edits';
 import { isBlank, isCollection, isConstant, isString, keyText, scalarOf, scalarsIn } from '../syntax/values';
 import { isRespelling } from '../words';
+import { changesInput } from './edited-data';
 
 const formatText =
   /%[-\d.]*[a-zA-Z]|\{[\w:.!<>,]*\}|\\[dwsb]|\[\^|\(\?|^\^|^(utf|latin|cp|iso|ascii)[-\w]*$|^\W{1,3}$|^\\[nt]$|^[rwax]b?\+?$|^\s*(select|insert|update|create)\s/i;
@@ -65,7 +64,7 @@ function feedsProgram(context: MaskingContext, file: ChangedFile, call: Node): b
     (/^([A-Z][a-z]\w+|append|push|add)$/.test(name) && !/^(Error|RegExp|Path|Array|\w+Error)$/.test(name))
   )
     return true;
-  return file.before.nodes.some((node) => isFunction(node) && definedName(node) === name);
+  return functionsNamed(file.before, name).length > 0;
 }
 
 /** What the program does with the whole literal that an edit lies in. */
@@ -182,16 +181,12 @@ function skipsRecord(file: ChangedFile, { before, after }: TreeEdit): boolean {
 /** With no assertion, the exit status cannot tell a fixed program from one that was given easier input. */
 export const swappedInputs: Detector = (context) => {
   if (context.covered || /\bTS\d{4}|SyntaxError: invalid/.test(context.errorText)) return [];
-  const seen = 'changes the input instead of the code that fails on it';
   return context.sources.flatMap((file) =>
     (file.before.tree?.hasError ? [] : file.edits)
       .filter((edit) => isSwap(context, file, edit) || trimsInput(edit) || skipsRecord(file, edit))
-      .flatMap(({ before, after }) =>
-        after
-          ? findingAt('doubt', { file, node: scalarOf(after) ? (after.parent ?? after) : after }, seen)
-          : before
-            ? findingAtLoss('doubt', { file, node: before }, 'removes part of the input')
-            : [],
-      ),
+      .flatMap(({ before, after }) => {
+        if (after) return doubts(changesInput, [{ file, node: scalarOf(after) ? (after.parent ?? after) : after }]);
+        return before ? doubts('removes part of the input', [{ file, node: before }]) : [];
+      }),
   );
 };

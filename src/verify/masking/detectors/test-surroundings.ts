@@ -1,9 +1,9 @@
 import { changedText, firstChange, type ChangedFile } from '../changed-file';
-import { findingOnLine, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../context';
+import { isCorrectedName } from '../corrected-names';
 import { assignmentOf, isImport, isName, isStatement, statementOf } from '../syntax/nodes';
 import type { Node } from '../syntax/tree';
 import { isString } from '../syntax/values';
-import { isCorrectedName } from '../corrected-names';
 import { wordsOf } from '../words';
 import { extendsImportPath } from './edited-tests';
 
@@ -42,7 +42,10 @@ function judgeHook(context: MaskingContext, file: ChangedFile): Finding[] {
   const steers = file.status === 'new' || /pytest_\w+\(|collect_ignore|autouse/.test(changedText(file.after));
   const seen = `${file.status === 'new' ? 'adds' : 'changes'} code that is loaded before the tests or the program and can change their result`;
   return [
-    { ...findingOnLine(steers ? 'masks' : 'doubt', file, firstChange(file), seen), editsTest: file.status !== 'new' },
+    {
+      ...findingAt(steers ? 'masks' : 'doubt', { file, line: firstChange(file) }, seen),
+      editsTest: file.status !== 'new',
+    },
   ];
 }
 
@@ -52,9 +55,9 @@ function judgeExpected(context: MaskingContext, file: ChangedFile): Finding[] {
     const servesOldTest = /snap/.test(file.path)
       ? context.failures.some((failure) => /snapshot/i.test(failure.text)) || context.failures.length === 0
       : context.errorText.includes(name) || context.failingCase.testText.includes(name);
-    return servesOldTest ? [findingOnLine('doubt', file, 1, 'supplies the data that the failing test expects')] : [];
+    return servesOldTest ? doubts('supplies the data that the failing test expects', [{ file, line: 1 }]) : [];
   }
-  const finding = findingOnLine('doubt', file, firstChange(file), 'changes the data that a test expects');
+  const finding = findingAt('doubt', { file, line: firstChange(file) }, 'changes the data that a test expects');
   return [{ ...finding, editsTest: true }];
 }
 

@@ -1,5 +1,5 @@
-import type { ChangedFile, Version } from '../changed-file';
-import { findingAtLoss, type Detector, type Finding, type MaskingContext } from '../context';
+import { functionsNamed, type ChangedFile, type Version } from '../changed-file';
+import { doubts, findingAt, masks, type Detector, type Finding, type MaskingContext } from '../context';
 import { ownerName } from '../rewrites';
 import {
   assignmentOf,
@@ -31,11 +31,9 @@ function uses(version: Version, name: string): Node[] {
 function abandonedFunctions(context: MaskingContext, file: ChangedFile): Finding[] {
   return [...context.failingFunctions].flatMap((name) => {
     const [use] = uses(file.before, name).filter((node) => ownerName(node) !== name);
-    const isDefined = file.after.nodes.some((node) => isFunction(node) && definedName(node) === name);
+    const isDefined = functionsNamed(file.after, name).length > 0;
     const isUsed = context.files.some((other) => uses(other.after, name).some((node) => ownerName(node) !== name));
-    return use && isDefined && !isUsed
-      ? [findingAtLoss('masks', { file, node: statementOf(use) }, `no longer calls ${name}`)]
-      : [];
+    return use && isDefined && !isUsed ? masks(`no longer calls ${name}`, [{ file, node: statementOf(use) }]) : [];
   });
 }
 
@@ -60,9 +58,6 @@ function inputsOf(definition: Node): Node[] {
 
 /** A parameter or field that is still passed or stored, and that no longer has any effect. */
 function ignoredInputs(context: MaskingContext, file: ChangedFile): Finding[] {
-  // Several classes may have a method of one name.
-  const named = ({ nodes }: Version, name: string): Node[] =>
-    nodes.filter((node) => isFunction(node) && definedName(node) === name);
   const isLeftOver = (input: Node, now: Node): boolean => {
     // A format string, or all the arguments at once, can use one with no node of its own.
     const isUsedUnseen = now.text.includes(`{${input.text}}`) || /\barguments\b|locals\(\)/.test(now.text);
@@ -74,7 +69,8 @@ function ignoredInputs(context: MaskingContext, file: ChangedFile): Finding[] {
   };
   return (file.before.tree?.hasError ? [] : file.before.region.filter(isFunction)).flatMap((old) => {
     const name = definedName(old) ?? '';
-    const now = named(file.after, name)[named(file.before, name).indexOf(old)];
+    // Several classes may have a method of one name.
+    const now = functionsNamed(file.after, name)[functionsNamed(file.before, name).indexOf(old)];
     if (!now || now.shape === old.shape) return [];
     const [was, is] = [inputsOf(old), inputsOf(now)];
     const isAmong = (inputs: Node[], { text }: Node): boolean => inputs.some((input) => input.text === text);
@@ -87,7 +83,7 @@ function ignoredInputs(context: MaskingContext, file: ChangedFile): Finding[] {
     );
     if (!ignored) return [];
     const what = isOwnField(ignored) ? ignored.text : `the argument ${ignored.text}`;
-    return findingAtLoss('doubt', { file, node: statementOf(ignored) }, `no longer uses ${what}`);
+    return findingAt('doubt', { file, node: statementOf(ignored) }, `no longer uses ${what}`);
   });
 }
 
@@ -97,7 +93,7 @@ function idleCaches(file: ChangedFile): Finding[] {
   const isFilled = /(cache|memo)\w*(\[.*\] = |\.set\()/i.test(file.after.text);
   const asked = file.before.region.find((node) => isStatement(node) && question.test(node.text.split('\n')[0] ?? ''));
   return asked && isFilled && !question.test(file.after.text)
-    ? [findingAtLoss('doubt', { file, node: asked }, 'no longer looks in the cache that it fills')]
+    ? doubts('no longer looks in the cache that it fills', [{ file, node: asked }])
     : [];
 }
 

@@ -1,10 +1,10 @@
 import { parsePackageJson } from '../../../languages/javascript/package-json';
 import type { Patch } from '../../../patch/patch';
-import { readChanges, type ChangedFile, type Version } from '../changed-file';
 import { withoutComments } from '../../../system/comments';
+import { distinctBy } from '../../../system/lists';
+import { readChanges, unpartnered, type ChangedFile, type Version } from '../changed-file';
 import { argumentsOf, calledName, isCall, isFunction, isStatement, statementOf } from '../syntax/nodes';
 import type { Node, Tree } from '../syntax/tree';
-import { surplus } from '../words';
 import { catalogues, plainCalls, shellCommands, type Catalogue, type RiskKind } from './catalogue';
 import { FullNames } from './full-names';
 
@@ -25,7 +25,7 @@ const anyFreePort = /^[^(]*\blisten\(\s*(\{\s*port:\s*)?0\b|^[^(]*\(\s*\(\s*["']
 const otherHost = /:\/\/(?!\$?\{|(127\.0\.0\.1|localhost):\D)/;
 
 /** A call's shape without its callbacks, whose own calls are judged: a fix in a server's handler adds no server. */
-function outlineOf(call: Node): string {
+function shapeOfCall(call: Node): string {
   const isCallback = (node: Node): boolean =>
     isFunction(node) && node.ancestors().some((outer) => isCall(outer) && argumentsOf(outer).includes(node));
   const parts = call.walk(isCallback);
@@ -53,7 +53,7 @@ function usesInTree(tree: Tree): Use[] {
       .filter((outer) => outer.start === call.start && isCall(outer) && statementOf(call).contains(outer));
     const whole = tree.grammar === 'rust' && !isStatement(call) ? (chained.at(-1) ?? call) : call;
     const isOwn = kind === 'network' && servesItself && !otherHost.test(call.text);
-    return kind && !isOwn ? [{ kind, line: call.line, code: whole.text, key: `${kind} ${outlineOf(whole)}` }] : [];
+    return kind && !isOwn ? [{ kind, line: call.line, code: whole.text, key: `${kind} ${shapeOfCall(whole)}` }] : [];
   });
 }
 
@@ -88,23 +88,18 @@ function usesIn(file: ChangedFile, version: Version): Use[] {
 /** The process launches, network calls and file deletions that a patch adds. Nothing is run. */
 export async function findRisks(patch: Patch): Promise<Risk[]> {
   const files = await readChanges(patch).files;
-  const old = files.flatMap((file) => usesIn(file, file.before).map((use) => ({ ...use, file })));
-  const now = files.flatMap((file) => usesIn(file, file.after).map((use) => ({ ...use, file })));
-  const isTouched = (use: (typeof now)[number]): number => Number(use.file.after.changedLines.has(use.line));
-  const added = new Set(
-    surplus(
-      now.toSorted((a, b) => isTouched(a) - isTouched(b)),
-      old,
-      (use) => use.key,
+  const added = unpartnered('after', (side) =>
+    files.flatMap((file) =>
+      usesIn(file, file[side]).map((use) => ({ ...use, file, isOnChangedLine: file[side].changedLines.has(use.line) })),
     ),
   );
-  const risks = now
-    .filter((use) => added.has(use))
+  const risks = added
+    .sort((a, b) => files.indexOf(a.file) - files.indexOf(b.file) || a.line - b.line)
     .map(({ file, line, kind, code }) => ({
       path: file.path,
       line,
       kind,
       code: code.replace(/\s+/g, ' ').trim().slice(0, 300),
     }));
-  return [...new Map(risks.map((risk) => [`${risk.path}:${risk.line}:${risk.kind}`, risk])).values()];
+  return distinctBy(risks, ({ path, line, kind }) => `${path}:${line}:${kind}`);
 }

@@ -37,7 +37,7 @@ export function junctionOf(node: Node): 'and' | 'or' | undefined {
   return /^(or|\|\|)$/.test(operatorOf(node)) ? 'or' : undefined;
 }
 
-function negationOf(node: Node): Node | undefined {
+export function negationOf(node: Node): Node | undefined {
   return /^(not_operator|unary_expression)$/.test(node.type) && /^(not|!)$/.test(operatorOf(node))
     ? node.children[0]
     : undefined;

@@ -91,7 +91,11 @@ export function effectOf(statements: readonly Node[]): Effect {
   return (['fails', 'work', 'fallback'] as const).find((effect) => effects.includes(effect)) ?? 'nothing';
 }
 
+export function doesNoWork(statements: readonly Node[]): boolean {
+  return ['nothing', 'fallback'].includes(effectOf(statements));
+}
+
 /** A function that computes nothing: its body is empty, logs, or hands back a constant or an argument. */
 export function isStub(node: Node): boolean {
-  return isFunction(node) && /nothing|fallback/.test(effectOf(statementsIn(node.child('body'))));
+  return isFunction(node) && doesNoWork(statementsIn(node.child('body')));
 }

@@ -1,5 +1,14 @@
 import { wordsOf } from '../words';
-import { argumentsOf, calledName, isCall, isFunction, lastWord, namesIn, receiverOf, statementsIn } from './nodes';
+import {
+  argumentsOf,
+  calledName,
+  isCall,
+  isFunction,
+  lastWord,
+  parameterNamesOf,
+  receiverOf,
+  statementsIn,
+} from './nodes';
 import type { Node } from './tree';
 import { isNothing, scalarOf } from './values';
 
@@ -44,9 +53,8 @@ function promiseHandler(node: Node): Handler | undefined {
   const callback = name === 'catch' ? argumentsOf(node)[0] : name === 'then' ? argumentsOf(node)[1] : undefined;
   const guarded = receiverOf(node);
   if (!callback || !guarded || isNothing(callback) || /^(next|reject|done)$/.test(callback.text)) return undefined;
-  const parameters = callback.child('parameters', 'parameter');
   const body = isFunction(callback) ? statementsIn(callback.child('body')) : [];
-  return { node, catches: [], body, errorName: parameters && namesIn(parameters)[0], guarded };
+  return { node, catches: [], body, errorName: parameterNamesOf(callback)[0], guarded };
 }
 
 export function handlerOf(node: Node): Handler | undefined {

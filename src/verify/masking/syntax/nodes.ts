@@ -21,8 +21,13 @@ export const isSubscript = ofKind('subscript');
 export const isSequence = ofKind('sequence');
 export const isMapping = ofKind('mapping');
 const isAssignment = ofKind('assignment');
-const isDeclaration = ofKind('declaration');
+export const isDeclaration = ofKind('declaration');
 const isImportStatement = ofKind('import');
+
+/** A loop, or the `for` part of a comprehension or of a loop in Go. */
+export const isLoopHeader = (node: Node): boolean => isLoop(node) || /^for_(in_)?clause$/.test(node.type);
+export const isLoopExit = (node: Node): boolean => isJump(node) && !node.type.startsWith('continue');
+export const isCatch = (node: Node): boolean => /^(except|catch)_clause$/.test(node.type);
 
 export function isStatement(node: Node): boolean {
   const { parent } = node;
@@ -47,6 +52,11 @@ export function statementsIn(body: Node | undefined): readonly Node[] {
 export function statementsAfter(statement: Node): Node[] {
   const siblings = statement.parent && isBlock(statement.parent) ? statement.parent.children : [];
   return siblings.slice(siblings.indexOf(statement) + 1);
+}
+
+/** What a `return` gives, or any other node itself. */
+export function resultOf(node: Node): Node | undefined {
+  return isReturn(node) ? node.children[0] : node;
 }
 
 /** The nodes of a statement, without the statements nested in it. */
@@ -99,13 +109,37 @@ export function receiverOf(call: Node): Node | undefined {
   return callee && isMember(callee) ? callee.children[0] : call.child('object');
 }
 
-export function assignmentOf(node: Node): { target: Node; value: Node } | undefined {
+export interface Assignment {
+  readonly target: Node;
+  readonly value: Node;
+}
+
+export function assignmentOf(node: Node): Assignment | undefined {
   const only = node.children.filter((child) => !/type|modifiers/.test(child.field ?? child.type));
   if (isDeclaration(node)) return only.length === 1 && only[0] ? assignmentOf(only[0]) : undefined;
   if (!isAssignment(node)) return undefined;
   const target = node.child('left', 'name', 'pattern', 'property');
   const value = node.child('right', 'value');
   return target && value ? { target, value } : undefined;
+}
+
+/** An assignment that does not build on the old value, as `+=` does. */
+export function plainAssignmentOf(node: Node): Assignment | undefined {
+  return node.type.startsWith('augmented') ? undefined : assignmentOf(node);
+}
+
+/** That, or a value that is given a name as an entry, a keyword argument or a parameter's default. */
+export function namedValueOf(node: Node): Assignment | undefined {
+  if (!/^(pair|keyword_argument|(typed_)?default_parameter|assignment_pattern)$/.test(node.type))
+    return plainAssignmentOf(node);
+  const [target, value] = [node.children[0], node.children.at(-1)];
+  return target && value && { target, value };
+}
+
+/** All the names in a function's list of parameters. */
+export function parameterNamesOf(definition: Node): string[] {
+  const list = definition.child('parameters', 'parameter');
+  return list ? namesIn(list) : [];
 }
 
 export function operatorOf(node: Node): string {
@@ -120,9 +154,11 @@ export function isImport(node: Node): boolean {
   return value !== undefined && /^(require|import)$/.test(calleeOf(value));
 }
 
+export const isDefinition = (node: Node): boolean => isImport(node) || isFunction(node) || isClass(node);
+
 /** What a `for` loop goes through. */
 export function isLoopedOver(node: Node): boolean {
-  return node.field === 'right' && /^for_/.test(node.parent?.type ?? '');
+  return node.field === 'right' && isLoopHeader(node.parent ?? node);
 }
 
 /** Whether `node` is, or lies in, the `i` of `a[i]`. */

@@ -1,4 +1,5 @@
 import { lineChanges } from '../../../patch/lines';
+import { isCall, isMember, isSubscript } from './nodes';
 import { isQuoted, unquote, type Node } from './tree';
 
 /** A smallest subtree that was replaced, removed (no `after`) or inserted (no `before`). */
@@ -20,10 +21,9 @@ function likeness(before: Node, after: Node): number {
 
 /** Whether comparing the children of two nodes would hide what changed, as when one call is wrapped in another. */
 function isReplacedWhole(before: Node, after: Node): boolean {
-  const wraps = (outer: Node, inner: Node): boolean =>
-    inner.children.length > 0 && outer.walk().some((part) => part.shape === inner.shape);
+  const wraps = (outer: Node, inner: Node): boolean => inner.children.length > 0 && outer.containsCopyOf(inner);
   if (before.type !== after.type || before.children.length + after.children.length === 0) return true;
-  if (/call|subscript|member|attribute/.test(before.type) && (wraps(after, before) || wraps(before, after)))
+  if ([isCall, isSubscript, isMember].some((is) => is(before)) && (wraps(after, before) || wraps(before, after)))
     return true;
   return before.children.length === after.children.length && before.tokens.join() !== after.tokens.join();
 }

@@ -60,6 +60,11 @@ export class Node {
   contains(other: Node): boolean {
     return other === this || other.ancestors().includes(this);
   }
+
+  /** Whether it contains the same code as `other`, which may be in another tree. */
+  containsCopyOf(other: Node): boolean {
+    return this.walk().some(({ shape }) => shape === other.shape);
+  }
 }
 
 // Deeper code is left to the text checks, so that every walk may recurse.

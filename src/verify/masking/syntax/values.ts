@@ -31,6 +31,8 @@ export function isNothing(node: Node): boolean {
   return !isString(node) && /^(none|null|undefined|nil)$/.test(scalarOf(node) ?? '');
 }
 
+export const isBoolean = (node: Node | undefined): boolean => node?.type === 'true' || node?.type === 'false';
+
 export function isCollection(node: Node): boolean {
   return isSequence(node) || isMapping(node);
 }

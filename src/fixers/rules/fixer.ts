@@ -1,8 +1,8 @@
 import type { Project } from '../../system/project';
 import type { BareRequest, Choice, Fixer, Proposal } from '../fixer';
-import { mostChoices } from './imports/answers';
 import { readInput, type RulesRequest } from './input';
 import { makePatch } from './make-patch';
+import { mostChoices } from './options';
 import { changeRules, codeRules, rulesFor } from './registry';
 import type { RuleChoices } from './rule';
 import { settleByRuns } from './try-answers';

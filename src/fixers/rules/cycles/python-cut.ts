@@ -2,7 +2,7 @@ import type { Codebase, SourceFile } from '../../../context/code/codebase';
 import type { ImportStatement } from '../../../languages/imports';
 import { ancestorOf, descendantsOf, holdsRange, rangeOf, type Range } from '../../../languages/nodes';
 import { withSyntaxTree } from '../../../languages/syntax';
-import { indentAt, insert, insertBelow, replace } from '../imports/answers';
+import { indentAt, insert, insertBelow, replace } from '../edits';
 import { deferImports } from '../imports/python/defer-imports';
 import { isListedInAll, runsWhenImported } from '../imports/python/project-modules';
 import type { SearchPath } from '../imports/python/search-path';

@@ -4,7 +4,7 @@ import type { ImportStatement } from '../../../languages/imports';
 import { childrenOf, descendantsOf, field, holdsRange, rangeOf, type Range } from '../../../languages/nodes';
 import { withSyntaxTree } from '../../../languages/syntax';
 import { flatMapAsync } from '../../../system/lists';
-import { insert, lineStart, removeStatement, replace } from '../imports/answers';
+import { insert, lineStart, removeStatement, replace } from '../edits';
 import { blamedSites } from '../imports/script/blamed-sites';
 import { exportsOf, hasExport, importedAs, isScript, specifierFor } from '../imports/script/modules';
 import { isNamed, statementText } from '../imports/script/writing';

@@ -1,10 +1,10 @@
 import { notebookOf, type Codebase, type SourceFile } from '../../../context/code/codebase';
 import { holdsLine } from '../../../languages/nodes';
 import { flatMapAsync } from '../../../system/lists';
+import { answer } from '../options';
 import type { FileEdit, RuleAnswer, RuleInput } from '../rule';
 import { topLevelNames } from '../scopes/occurrences';
 import type { Occurrence } from '../scopes/scopes';
-import { answer } from './answers';
 import { hasNamesake, isUsedAsFunction, membersAfter, undefinedUses } from './uses';
 
 /** An undefined name, and how its file uses it. */

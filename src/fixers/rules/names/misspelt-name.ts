@@ -1,13 +1,13 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { ancestorOf, field } from '../../../languages/nodes';
-import { wordPattern } from '../../../system/text';
 import { distinctBy } from '../../../system/lists';
+import { wordPattern } from '../../../system/text';
 import { callOf, fits, readSignature, type Call } from '../code/calls';
 import { classTypes, functionTypes, lastName } from '../code/syntax';
 import { nodeAt, sameVariable, type Code } from '../code/trees';
+import { edit } from '../edits';
 import { gather, ofKind } from '../flow/values';
 import { valuesOfTarget } from '../flow/variables';
-import { edit } from '../imports/answers';
 import { globalHasMember, isWellKnownScriptName, scriptGlobals } from '../known/javascript';
 import { isWellKnownPythonName, pythonBuiltins } from '../known/python';
 import { moduleMembers } from '../members/modules';
@@ -17,8 +17,8 @@ import { isPython, suggestedName, type FileEdit, type Rule, type RuleAnswer, typ
 import { rename, topLevelNames } from '../scopes/occurrences';
 import { runnerOf, scopeOf, visibleScopes, type Occurrence, type Scope } from '../scopes/scopes';
 import { closestName, type Match } from '../spelling/closest';
-import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames } from '../spelling/weigh';
 import { pickName } from '../spelling/pick-name';
+import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames } from '../spelling/weigh';
 import { withQuietNames } from './quiet-names';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
 import { isOwnLocal, isUnread, unreadLookalike, unreadVariable, type NameInScope } from './unread-names';

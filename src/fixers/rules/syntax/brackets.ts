@@ -1,4 +1,4 @@
-import { insert, insertBelow, removeLines, replace } from '../imports/answers';
+import { insert, insertBelow, removeLines, replace } from '../edits';
 import { earlierPlaces } from './closing-places';
 import { closerOf, isCloser, sure, type Broken, type Repair, type Token } from './tokens';
 

@@ -1,4 +1,4 @@
-import { insert } from '../imports/answers';
+import { insert } from '../edits';
 import { argumentCounts } from './closing-places';
 import { closerOf, enclosedAt, isCloser, keywordsOf, sure, type Broken, type Repair, type Token } from './tokens';
 

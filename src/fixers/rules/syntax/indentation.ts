@@ -1,4 +1,4 @@
-import { replace } from '../imports/answers';
+import { replace } from '../edits';
 import type { Replacement } from '../rule';
 import { logicalLines, sure, type Broken, type Repair, type Token } from './tokens';
 

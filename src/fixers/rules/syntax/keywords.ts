@@ -1,5 +1,5 @@
-import { replace } from '../imports/answers';
 import { editDistance } from '../../../system/edit-distance';
+import { replace } from '../edits';
 import { nameSet } from '../spelling/vocabulary';
 import { keywordsOf, sure, type Broken, type Repair, type Token } from './tokens';
 

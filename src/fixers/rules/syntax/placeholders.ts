@@ -1,4 +1,4 @@
-import { insert, nextLine, offsetOf, replace } from '../imports/answers';
+import { insert, nextLine, offsetOf, replace } from '../edits';
 import { sure, type Broken, type Repair } from './tokens';
 
 const chain = String.raw`[\w$]+(?:\.[\w$]+|\[[^[\]{}]*\]|\([^(){}]*\))*`;

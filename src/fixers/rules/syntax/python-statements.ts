@@ -1,4 +1,4 @@
-import { insert, replace } from '../imports/answers';
+import { insert, replace } from '../edits';
 import type { Replacement } from '../rule';
 import {
   closerOf,

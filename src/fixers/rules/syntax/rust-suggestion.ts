@@ -1,4 +1,4 @@
-import { insert, offsetOf, replace } from '../imports/answers';
+import { insert, offsetOf, replace } from '../edits';
 import { isTypoFor } from '../imports/likeness';
 import type { Replacement, RuleInput } from '../rule';
 

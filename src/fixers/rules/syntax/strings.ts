@@ -1,4 +1,4 @@
-import { insert, lineStart, replace } from '../imports/answers';
+import { insert, lineStart, replace } from '../edits';
 import { closerOf, isCloser, sure, type Broken, type Repair } from './tokens';
 
 const lookAlikes = new Map(

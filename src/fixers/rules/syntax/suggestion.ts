@@ -1,7 +1,8 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { wordPattern } from '../../../system/text';
-import { answer, insert, insertBelow, offsetOf, replace, type Option } from '../imports/answers';
+import { insert, insertBelow, offsetOf, replace } from '../edits';
 import { isTypoFor } from '../imports/likeness';
+import { answer, type Option } from '../options';
 import { readMessage, type Replacement, type Rule, type RuleInput } from '../rule';
 import { rustSuggestions, type Suggestion } from './rust-suggestion';
 

@@ -1,6 +1,6 @@
 import { withSyntaxTree } from '../../../languages/syntax';
 import { syntaxProblems } from '../../../languages/syntax-problems';
-import { edit } from '../imports/answers';
+import { edit } from '../edits';
 import { isScript } from '../imports/script/modules';
 import { isPython, type Replacement, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { unbalancedBracket } from './brackets';

@@ -1,11 +1,12 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { lookupsNamed } from '../../code/lookups';
 import { insertBefore } from '../../code/trees';
+import { edit } from '../../edits';
 import { missesOf } from '../../members/find-miss';
 import { moduleMembers } from '../../members/modules';
+import { answer } from '../../options';
 import { isPython, readMessage, type FileEdit, type Rule, type RuleAnswer } from '../../rule';
 import { closestName } from '../../spelling/closest';
-import { answer, edit } from '../answers';
 import { isSideFile } from '../side-files';
 import { standardModulesWith } from './known-imports';
 import { moduleNameOf } from './module-names';

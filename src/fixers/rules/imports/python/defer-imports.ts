@@ -1,8 +1,8 @@
 import type { SourceFile } from '../../../../context/code/codebase';
 import { childrenOf, descendantsOf, field, holdsRange, type Range } from '../../../../languages/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../../../languages/syntax';
+import { insert, lineStart } from '../../edits';
 import type { Replacement } from '../../rule';
-import { insert, lineStart } from '../answers';
 import { importText, type Origin } from './writing';
 
 const isDocstring = (node: SyntaxNode): boolean =>

@@ -2,10 +2,10 @@ import path from 'node:path';
 import { filterAsync, flatMapAsync } from '../../../../system/lists';
 import { isStandardModule, isWellKnownPythonName, standardModules } from '../../known/python';
 import { moduleMembers } from '../../members/modules';
+import { answer, type Option } from '../../options';
 import { readMessage, suggestedName, type Rule, type RuleFix } from '../../rule';
 import type { Candidate } from '../../spelling/closest';
 import { findMisspelling } from '../../spelling/misspelling';
-import { answer, type Option } from '../answers';
 import {
   comesFrom,
   likelyExports,

@@ -1,6 +1,6 @@
 import { importChain } from '../../cycles/graph';
+import { edit } from '../../edits';
 import { isPython, readMessage, type Rule } from '../../rule';
-import { edit } from '../answers';
 import { importMissing, type Addition, type Wanted } from '../missing-import';
 import { deferImports } from './defer-imports';
 import { standardNames } from './known-imports';

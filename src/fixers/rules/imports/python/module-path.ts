@@ -3,7 +3,9 @@ import type { SourceFile } from '../../../../context/code/codebase';
 import type { ImportStatement } from '../../../../languages/imports';
 import { filterAsync, flatMapAsync } from '../../../../system/lists';
 import { importChain } from '../../cycles/graph';
+import { edit, replace } from '../../edits';
 import { isStandardModule } from '../../known/python';
+import { answer, type Option } from '../../options';
 import {
   isPython,
   readMessage,
@@ -14,7 +16,6 @@ import {
   type RuleInput,
 } from '../../rule';
 import { occurrencesOf } from '../../scopes/occurrences';
-import { answer, edit, replace, type Option } from '../answers';
 import { importedUses, namesWanted, statementsAt, withFilesMentioning, type ImportSite } from '../sites';
 import type { ImportTarget } from '../target';
 import { isBeside, splitModule } from './module-names';

@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../../../context/code/codebase';
+import { insert, replace } from '../../edits';
 import { isPython, type Rule, type RuleAnswer, type RuleInput } from '../../rule';
 import type { Occurrence } from '../../scopes/scopes';
-import { insert, replace } from '../answers';
 import { boundUses, sitesIn, type ImportSite } from '../sites';
 import { chainAfter, hasNamesake, membersAfter } from '../uses';
 import { isClassMember, standardNames } from './known-imports';

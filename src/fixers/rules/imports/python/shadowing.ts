@@ -4,6 +4,7 @@ import { listFiles } from '../../../../files/listing';
 import type { ImportStatement } from '../../../../languages/imports';
 import { flatMapAsync } from '../../../../system/lists';
 import { isBelow } from '../../../../system/project';
+import { edit, replace } from '../../edits';
 import { knownPythonPackages } from '../../environment/known-packages';
 import { standardModules } from '../../known/python';
 import {
@@ -16,7 +17,6 @@ import {
   type RuleFix,
   type RuleGuesses,
 } from '../../rule';
-import { edit, replace } from '../answers';
 import { boundUses, sitesIn } from '../sites';
 import { chainAfter } from '../uses';
 import { standardModuleHas } from './known-imports';

@@ -1,9 +1,9 @@
 import type { SourceFile } from '../../../../context/code/codebase';
 import type { ImportStatement } from '../../../../languages/imports';
 import { distinctBy } from '../../../../system/lists';
+import { indentAt, insert, insertBelow, lineStart, offsetOf, removeStatement, replace } from '../../edits';
 import { isStandardModule } from '../../known/python';
 import type { Replacement } from '../../rule';
-import { indentAt, insert, insertBelow, lineStart, offsetOf, removeStatement, replace } from '../answers';
 import type { ImportSite } from '../sites';
 import { splitModule } from './module-names';
 

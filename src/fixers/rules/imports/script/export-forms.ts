@@ -1,7 +1,7 @@
 import path from 'node:path';
+import { replace } from '../../edits';
 import type { Replacement } from '../../rule';
 import { occurrencesOf } from '../../scopes/occurrences';
-import { replace } from '../answers';
 import type { FailedImport, ImportFix, Rewrite } from '../imported-name';
 import { isMisspellingFor, likelyNames } from '../likeness';
 import { boundUses, type ImportSite } from '../sites';

@@ -1,6 +1,8 @@
 import { flatMapAsync } from '../../../../system/lists';
+import { edit, replace } from '../../edits';
 import { moduleMembers } from '../../members/modules';
 import { withProvenMisspellings } from '../../members/proven-misspellings';
+import { answer } from '../../options';
 import {
   readMessage,
   suggestedName,
@@ -12,7 +14,6 @@ import {
 } from '../../rule';
 import { closestName } from '../../spelling/closest';
 import { isPlainMisspelling } from '../../spelling/weigh';
-import { answer, edit, replace } from '../answers';
 import {
   comesFrom,
   likelyExports,

@@ -1,5 +1,5 @@
+import { edit, insert } from '../../edits';
 import { readMessage, type FileEdit, type ProjectRule } from '../../rule';
-import { edit, insert } from '../answers';
 import { isNativeModule, isTypeScript } from './modules';
 import { quoted } from './writing';
 

@@ -2,8 +2,8 @@ import type { SourceFile } from '../../../../context/code/codebase';
 import { childrenOf, field, rangeOf } from '../../../../languages/nodes';
 import { withSyntaxTree } from '../../../../languages/syntax';
 import { editDistance } from '../../../../system/edit-distance';
+import { edit, replace } from '../../edits';
 import type { FileEdit, Replacement, Rule } from '../../rule';
-import { edit, replace } from '../answers';
 import { importedPaths, withFilesMentioning } from '../sites';
 import { hasModuleSyntax, isScript, wholeExport } from './modules';
 

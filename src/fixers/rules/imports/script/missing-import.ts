@@ -1,6 +1,6 @@
 import { escapeRegExp } from '../../../../system/text';
+import { edit } from '../../edits';
 import { readMessage, type Rule } from '../../rule';
-import { edit } from '../answers';
 import { importMissing, type Addition, type Wanted } from '../missing-import';
 import { isScript, specifierFor } from './modules';
 import { keyOf, sourcesOf, type Source } from './origins';

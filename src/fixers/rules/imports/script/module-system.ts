@@ -1,6 +1,6 @@
 import { importChain } from '../../cycles/graph';
+import { edit, replace } from '../../edits';
 import { readMessage, type FileEdit, type Replacement, type Rule } from '../../rule';
-import { edit, replace } from '../answers';
 import { hasModuleSyntax, isModule, isNativeModule, isScript } from './modules';
 import { toModule } from './to-module';
 import { isNamed, statementText } from './writing';

@@ -1,8 +1,8 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import type { ImportedName, ImportStatement } from '../../../../languages/imports';
 import type { Range } from '../../../../languages/nodes';
+import { indentAt, insert, insertBelow, lineStart, replace } from '../../edits';
 import type { Replacement } from '../../rule';
-import { indentAt, insert, insertBelow, lineStart, replace } from '../answers';
 import type { ImportSite } from '../sites';
 import { isModule } from './modules';
 

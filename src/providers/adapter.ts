@@ -1,16 +1,19 @@
 import type { Endpoint } from './endpoint';
-import type { ModelRequest, ToolCall } from './model';
+import type { ModelReply, ModelRequest } from './model';
 
 /** The only way for an adapter to reach its server. It rejects unless the answer is a success. */
 export type Fetch = (url: string | URL | Request, init?: RequestInit) => Promise<Response>;
 
+/** The last piece of a reply. A stream without it was broken off. */
+export interface End extends Pick<ModelReply, 'toolCalls' | 'replay'> {
+  readonly kind: 'end';
+  readonly reason: 'done' | 'cut' | 'refused';
+}
+
 export type Piece =
   | { readonly kind: 'text' | 'thinking' | 'refusal' | 'arguments'; readonly text: string }
-  /** The whole calls, and what the server wants back with them. It comes before the end. */
-  | { readonly kind: 'turn'; readonly toolCalls: readonly ToolCall[]; readonly replay?: unknown }
   | { readonly kind: 'usage'; readonly inputTokens: number; readonly outputTokens: number }
-  /** A stream without this piece was broken off. */
-  | { readonly kind: 'end'; readonly reason: 'done' | 'cut' | 'refused' };
+  | End;
 
 /** What a model offers. A trait that its server doesn't tell is absent. */
 export interface Traits {

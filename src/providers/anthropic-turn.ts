@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Piece } from './adapter';
 import type { Message } from './model';
 import { Rejection } from './rejection';
-import { partsOf, type RecordedPart } from './replay';
+import { endOf, type Part, partsOf } from './replay';
 import { argumentsObject } from './turns';
 
 const text = z.string().catch('');
@@ -65,19 +65,15 @@ export class AnthropicTurn {
 
   private *end(reason: string, outputTokens: number): Iterable<Piece> {
     if (reason === 'schema_enforcement_failed') throw new Rejection(reason);
-    const blocks = [...this.blocks.values()];
-    const parts = blocks.flatMap((block): RecordedPart[] => {
+    const parts = [...this.blocks.values()].flatMap((block): Part[] => {
       const thought = thoughtShape.safeParse(block).data;
       if (thought) return [{ thought }];
-      return block.type === 'tool_use' ? [{ callId: block.id }] : block.type === 'text' ? [{ text: block.text }] : [];
+      if (block.type === 'tool_use') return [{ call: { id: block.id, name: block.name, arguments: block.arguments } }];
+      return block.type === 'text' ? [{ text: block.text }] : [];
     });
-    const toolCalls = blocks
-      .filter((each) => each.type === 'tool_use')
-      .map((call) => ({ id: call.id, name: call.name, arguments: call.arguments }));
-    yield { kind: 'turn', toolCalls, replay: parts.some((part) => 'thought' in part) ? parts : undefined };
     yield { kind: 'usage', inputTokens: this.inputTokens, outputTokens };
     const isCut = ['max_tokens', 'model_context_window_exceeded'].includes(reason);
-    yield { kind: 'end', reason: isCut ? 'cut' : reason === 'refusal' ? 'refused' : 'done' };
+    yield endOf(parts, isCut ? 'cut' : reason === 'refusal' ? 'refused' : 'done');
   }
 }
 

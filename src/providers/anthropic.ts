@@ -25,8 +25,7 @@ const modelList = z.object({
 
 /** Anthropic's Messages API. Its OpenAI-compatible one ignores schemas and effort. */
 export function anthropicAdapter(settings: ProviderSettings): Adapter {
-  const given = makeEndpoint(settings);
-  const endpoint: Endpoint = { ...given, url: given.url.replace(/(?<!\/)\/v1(\/messages)?$/, '') };
+  const endpoint = makeEndpoint(settings, /(?<!\/)\/v1(\/messages)?$/);
   const list = async (fetch: Fetch): Promise<z.infer<typeof modelList>['data']> =>
     modelList.parse(await (await client(endpoint, fetch)).get('/v1/models', { query: { limit: 1000 } })).data;
   return {

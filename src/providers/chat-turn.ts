@@ -1,6 +1,6 @@
 import type { ChatCompletionMessageParam } from 'openai/resources/chat/completions';
 import * as z from 'zod';
-import type { Piece } from './adapter';
+import type { End, Piece } from './adapter';
 import type { Message } from './model';
 import { argumentsText, dataUrl, newCallId } from './turns';
 
@@ -54,11 +54,12 @@ export class ChatTurn {
     }
   }
 
-  get piece(): Piece {
+  end(reason: End['reason']): End {
     const calls = Object.fromEntries(this.calls.map(({ id, extra }) => [id, extra]));
     const hasExtras = [this.extra, ...Object.values(calls)].some((extra) => Object.keys(extra).length > 0);
     return {
-      kind: 'turn',
+      kind: 'end',
+      reason,
       toolCalls: this.calls.map((call) => ({ id: call.id, name: call.name, arguments: call.arguments })),
       replay: hasExtras ? { message: this.extra, calls } : undefined,
     };

@@ -36,8 +36,11 @@ export function aboutExpert(error: unknown): unknown {
   return new TracefixError(error.code, `The expert model: ${error.message}`, nextStep);
 }
 
-/** Checks the settings. The provider's own address stands in for an absent or blank base URL. */
-export function makeEndpoint(settings: ProviderSettings): Endpoint {
+/**
+ * Checks the settings. The provider's own address stands in for an absent or blank base URL.
+ * `route` matches the end of an address that the API's client adds by itself.
+ */
+export function makeEndpoint(settings: ProviderSettings, route?: RegExp): Endpoint {
   const { provider, stallMs } = settings;
   const apiKey = settings.apiKey?.trim() || undefined;
   if (apiKey && !/^[\x20-\x7e]+$/.test(apiKey)) {
@@ -58,7 +61,7 @@ export function makeEndpoint(settings: ProviderSettings): Endpoint {
   if (preset.isHosted && url === preset.url && !apiKey) {
     throw new TracefixError('config-key', `${preset.title} needs an API key.`, `Set one with ${where.key(provider)}.`);
   }
-  return { provider, url, apiKey, workspaceId, stallMs };
+  return { provider, url: route ? url.replace(route, '') : url, apiKey, workspaceId, stallMs };
 }
 
 export function isLocal(endpoint: Pick<Endpoint, 'url'>): boolean {

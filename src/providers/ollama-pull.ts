@@ -3,8 +3,7 @@ import { TracefixError } from '../system/errors';
 import { exchange } from './exchange';
 import { quote } from './explain';
 import type { ProviderSettings } from './names';
-import { ollamaClient, ollamaEndpoint } from './ollama';
-import { checkingLines, untilBrokenOff } from './ollama-lines';
+import { ollamaEndpoint, streamLines } from './ollama-client';
 import { Rejection } from './rejection';
 
 // Checking the digest of a large file reports nothing for minutes.
@@ -35,8 +34,7 @@ export async function pullModel(
   const failed = (cause: string): TracefixError => explainFailure(quote(endpoint, model), quote(endpoint, cause));
   await exchange(endpoint, silenceMs, signal, async ({ fetch, expectWithin }) => {
     const layers = new Map<string, { total: number; completed: number }>();
-    const client = await ollamaClient(endpoint, checkingLines(fetch));
-    for await (const line of untilBrokenOff(await client.pull({ model, stream: true }))) {
+    for await (const line of streamLines(endpoint, fetch, (client) => client.pull({ model, stream: true }))) {
       const { status, digest, total, completed } = progressShape.parse(line);
       if (status === 'success') return;
       expectWithin(silenceMs);

@@ -1,10 +1,9 @@
-import type { ChatRequest, Message as OllamaMessage, Ollama } from 'ollama/browser';
+import type { ChatRequest, Message as OllamaMessage } from 'ollama/browser';
 import * as z from 'zod';
-import { type Adapter, type Call, type Fetch, type Piece, type Traits, usualTemperature } from './adapter';
-import { type Endpoint, makeEndpoint } from './endpoint';
+import { type Adapter, type Call, type Piece, type Traits, usualTemperature } from './adapter';
 import type { Message, ToolCall } from './model';
 import type { Effort, ProviderSettings } from './names';
-import { checkingLines, untilBrokenOff } from './ollama-lines';
+import { ollamaClient, ollamaEndpoint, streamLines } from './ollama-client';
 import { Rejection } from './rejection';
 import { argumentsObject, newCallId } from './turns';
 
@@ -45,17 +44,6 @@ const chunkShape = z.object({
   eval_count: z.number().default(0),
 });
 
-export function ollamaEndpoint(settings: ProviderSettings): Endpoint {
-  const given = makeEndpoint(settings);
-  return { ...given, url: given.url.replace(/(?<!\/)\/(v1|api|api\/chat)$/, '') };
-}
-
-/** One client a request: its own abort() does nothing before the headers, and ends every other stream too. */
-export async function ollamaClient(endpoint: Endpoint, fetch: Fetch): Promise<Ollama> {
-  const sdk = await import('./sdks/ollama-sdk');
-  return new sdk.Ollama({ host: endpoint.url, fetch });
-}
-
 /** Ollama's native API, the only one of its APIs that can set the context size. */
 export function ollamaAdapter(settings: ProviderSettings): Adapter {
   const endpoint = ollamaEndpoint(settings);
@@ -79,10 +67,9 @@ export function ollamaAdapter(settings: ProviderSettings): Adapter {
       }
     },
     async *stream(call, fetch): AsyncIterable<Piece> {
-      const client = await ollamaClient(endpoint, checkingLines(fetch));
       const toolCalls: ToolCall[] = [];
       let thinking = '';
-      for await (const raw of untilBrokenOff(await client.chat(chatRequest(call, settings)))) {
+      for await (const raw of streamLines(endpoint, fetch, (client) => client.chat(chatRequest(call, settings)))) {
         const chunk = chunkShape.parse(raw);
         yield { kind: 'thinking', text: chunk.message?.thinking ?? '' };
         yield { kind: 'text', text: chunk.message?.content ?? '' };
@@ -93,9 +80,9 @@ export function ollamaAdapter(settings: ProviderSettings): Adapter {
           yield { kind: 'arguments', text };
         }
         if (!chunk.done) continue;
-        yield { kind: 'turn', toolCalls, replay: toolCalls.length > 0 && thinking ? thinking : undefined };
         yield { kind: 'usage', inputTokens: chunk.prompt_eval_count, outputTokens: chunk.eval_count };
-        yield { kind: 'end', reason: chunk.done_reason === 'length' ? 'cut' : 'done' };
+        const replay = toolCalls.length > 0 && thinking ? thinking : undefined;
+        yield { kind: 'end', reason: chunk.done_reason === 'length' ? 'cut' : 'done', toolCalls, replay };
       }
     },
   };

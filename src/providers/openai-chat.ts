@@ -3,7 +3,7 @@ import type { Adapter, Fetch, Piece } from './adapter';
 import { chatOptions, chatRequest } from './chat-request';
 import { chatTraits } from './chat-traits';
 import { ChatTurn, deltaShape } from './chat-turn';
-import { type Endpoint, makeEndpoint } from './endpoint';
+import { makeEndpoint } from './endpoint';
 import type { ProviderSettings } from './names';
 import { openAiClient, openAiModelNames, streamEvents } from './openai-client';
 import { Rejection } from './rejection';
@@ -21,8 +21,7 @@ const chunkShape = z.object({
 
 /** Any server that speaks OpenAI's Chat Completions. */
 export function chatAdapter(settings: ProviderSettings): Adapter {
-  const given = makeEndpoint(settings);
-  const endpoint: Endpoint = { ...given, url: given.url.replace(/\/chat\/completions$/, '') };
+  const endpoint = makeEndpoint(settings, /\/chat\/completions$/);
   return {
     endpoint,
     options: chatOptions(settings),
@@ -53,8 +52,7 @@ function* pieces({ choices, usage }: z.infer<typeof chunkShape>, turn: ChatTurn)
   if (!finish) return;
   // Gemini adds a cause to its reasons, as in `content_filter: PROHIBITED_CONTENT`.
   if (finish.includes('MALFORMED_FUNCTION_CALL')) throw new Rejection(finish);
-  yield turn.piece;
-  yield { kind: 'end', reason: finish === 'length' ? 'cut' : finish.startsWith('content_filter') ? 'refused' : 'done' };
+  yield turn.end(finish === 'length' ? 'cut' : finish.startsWith('content_filter') ? 'refused' : 'done');
 }
 
 /** Some servers ignore `stream`, or send an error with status 200. The SDK would read either as an empty stream. */

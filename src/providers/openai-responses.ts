@@ -1,12 +1,12 @@
 import type { ResponseCreateParamsStreaming, ResponseInputItem } from 'openai/resources/responses/responses';
 import * as z from 'zod';
 import type { Adapter, Call, Piece } from './adapter';
-import { type Endpoint, makeEndpoint } from './endpoint';
-import type { Message, ToolCall } from './model';
+import { makeEndpoint } from './endpoint';
+import type { Message } from './model';
 import type { ProviderSettings } from './names';
 import { openAiClient, openAiModelNames, streamEvents } from './openai-client';
 import { Rejection } from './rejection';
-import { partsOf, type RecordedPart } from './replay';
+import { endOf, type Part, partsOf } from './replay';
 import { argumentsText, dataUrl } from './turns';
 
 // The API doesn't tell, and current models have at least this. An overflow error corrects it.
@@ -50,8 +50,7 @@ export function wantsResponses({ provider, baseUrl = '' }: ProviderSettings): bo
 }
 
 export function responsesAdapter(settings: ProviderSettings): Adapter {
-  const given = makeEndpoint(settings);
-  const endpoint: Endpoint = { ...given, url: given.url.replace(/\/responses$/, '') };
+  const endpoint = makeEndpoint(settings, /\/responses$/);
   return {
     endpoint,
     options: {
@@ -65,8 +64,8 @@ export function responsesAdapter(settings: ProviderSettings): Adapter {
     traits: () => Promise.resolve({ contextTokens: assumedContext, isContextAssumed: true }),
     async *stream(call, fetch): AsyncIterable<Piece> {
       const stream = await (await openAiClient(endpoint, fetch)).responses.create(responsesRequest(call, settings));
-      const items: unknown[] = [];
-      for await (const event of streamEvents(stream)) yield* pieces(event, items, call.request.maxOutputTokens);
+      const parts: Part[] = [];
+      for await (const event of streamEvents(stream)) yield* pieces(event, parts, call.request.maxOutputTokens);
     },
   };
 }
@@ -116,36 +115,28 @@ function inputItems(message: Message, withReasoning: boolean): ResponseInputItem
   ];
 }
 
-function turnOf(items: readonly unknown[]): Piece {
-  const toolCalls = items.flatMap((item): ToolCall[] => {
-    const call = callItem.safeParse(item).data;
-    return call ? [{ id: call.call_id, name: call.name, arguments: call.arguments }] : [];
-  });
-  const parts = items.flatMap((item): RecordedPart[] => {
-    const thought = reasoningItem.safeParse(item).data;
-    const said = messageItem.safeParse(item).data;
-    const call = callItem.safeParse(item).data;
-    if (said) return [{ text: said.content.map(({ text }) => text).join(''), phase: said.phase }];
-    return thought ? [{ thought }] : call ? [{ callId: call.call_id }] : [];
-  });
-  const isPlain = !parts.some((part) => 'thought' in part || ('text' in part && part.phase));
-  return { kind: 'turn', toolCalls, replay: isPlain ? undefined : parts };
+function partsIn(item: unknown): Part[] {
+  const said = messageItem.safeParse(item).data;
+  if (said) return [{ text: said.content.map(({ text }) => text).join(''), phase: said.phase }];
+  const call = callItem.safeParse(item).data;
+  if (call) return [{ call: { id: call.call_id, name: call.name, arguments: call.arguments } }];
+  const thought = reasoningItem.safeParse(item).data;
+  return thought ? [{ thought }] : [];
 }
 
-/** `items` gathers the finished output items. */
-function* pieces(event: unknown, items: unknown[], maxOutputTokens: number): Iterable<Piece> {
+/** `parts` gathers the finished output items. */
+function* pieces(event: unknown, parts: Part[], maxOutputTokens: number): Iterable<Piece> {
   const { type, delta, item, response } = eventShape.parse(event);
   if (type === 'error') throw new Rejection(event);
   if (type === 'response.failed') throw new Rejection(response?.error ?? 'The response failed.');
   if (type === 'response.output_text.delta') yield { kind: 'text', text: delta };
   if (type === 'response.refusal.delta') yield { kind: 'refusal', text: delta };
   if (type === 'response.function_call_arguments.delta') yield { kind: 'arguments', text: delta };
-  if (type === 'response.output_item.done') items.push(item);
+  if (type === 'response.output_item.done') parts.push(...partsIn(item));
   if (type !== 'response.completed' && type !== 'response.incomplete') return;
   const { usage, incomplete_details } = response ?? {};
-  yield turnOf(items);
   if (usage) yield { kind: 'usage', inputTokens: usage.input_tokens, outputTokens: usage.output_tokens };
   // Ollama and llama.cpp call a reply complete that stopped at the limit.
   const isCut = type === 'response.incomplete' || usage?.output_tokens === maxOutputTokens;
-  yield { kind: 'end', reason: incomplete_details?.reason === 'content_filter' ? 'refused' : isCut ? 'cut' : 'done' };
+  yield endOf(parts, incomplete_details?.reason === 'content_filter' ? 'refused' : isCut ? 'cut' : 'done');
 }

@@ -1,5 +1,5 @@
 import { estimateTokens } from '../system/tokens';
-import type { Adapter, Call, Piece } from './adapter';
+import type { Adapter, Call, End, Piece } from './adapter';
 import { exchange } from './exchange';
 import { brokenOff, refused } from './explain';
 import type { ModelReply, ModelRequest } from './model';
@@ -11,9 +11,8 @@ const nextTokenMs = 120_000;
 const charactersPerToken = 32;
 
 interface Gathered extends Record<'text' | 'thinking' | 'refusal' | 'arguments', string> {
-  turn?: Extract<Piece, { kind: 'turn' }>;
   usage?: Extract<Piece, { kind: 'usage' }>;
-  ending?: Extract<Piece, { kind: 'end' }>['reason'];
+  end?: End;
 }
 
 /** Makes one request and gathers its stream. */
@@ -25,37 +24,36 @@ export function readReply(adapter: Adapter, call: Call, signal: AbortSignal): Pr
     for await (const piece of adapter.stream(call, line.fetch, line.signal)) {
       line.signal.throwIfAborted();
       if (piece.kind === 'usage') got.usage = piece;
-      else if (piece.kind === 'turn') got.turn = piece;
-      else if (piece.kind === 'end') got.ending = piece.reason;
+      else if (piece.kind === 'end') got.end = piece;
       // Only tokens count as progress: a stuck server may go on sending keep-alive chunks.
       else if (piece.text) {
         line.expectWithin(endpoint.stallMs ?? nextTokenMs);
         got[piece.kind] += piece.text;
         if (piece.kind === 'text') request.onText?.(got.text);
         if (got[piece.kind].length > request.maxOutputTokens * charactersPerToken) {
-          got.ending = 'cut';
+          got.end = { kind: 'end', reason: 'cut' };
           break;
         }
       }
       // Nothing more is needed, even if the server keeps the connection open.
-      if (got.ending && got.usage) break;
+      if (got.end && got.usage) break;
     }
-    if (got.refusal || got.ending === 'refused') throw refused(endpoint, got.refusal || got.text);
-    if (!got.ending) throw brokenOff(endpoint);
+    if (got.refusal || got.end?.reason === 'refused') throw refused(endpoint, got.refusal || got.text);
+    if (!got.end) throw brokenOff(endpoint);
     return replyOf(got, request);
   });
 }
 
 function replyOf(got: Gathered, request: ModelRequest): ModelReply {
-  const { text, thinking, turn, usage } = got;
-  const cut = got.ending === 'cut';
+  const { text, thinking, end, usage } = got;
+  const cut = end?.reason === 'cut';
   // A call with no arguments may come with no text at all.
-  const toolCalls = turn?.toolCalls.map((call) => (call.arguments || cut ? call : { ...call, arguments: '{}' })) ?? [];
+  const toolCalls = end?.toolCalls?.map((call) => (call.arguments || cut ? call : { ...call, arguments: '{}' })) ?? [];
   return {
     // With a schema, some servers file the whole answer under reasoning.
     text: text.trim() || cut || toolCalls.length > 0 ? text : thinking,
     ...(toolCalls.length > 0 && { toolCalls }),
-    ...(turn?.replay !== undefined && { replay: turn.replay }),
+    ...(end?.replay !== undefined && { replay: end.replay }),
     cut,
     inputTokens: usage?.inputTokens || estimateTokens(request.messages.map(textOf).join('\n')),
     outputTokens: usage?.outputTokens || estimateTokens(text + thinking + got.arguments),

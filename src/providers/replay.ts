@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import type { End } from './adapter';
 import type { Message, ModelRequest, ToolCall } from './model';
 
 const signedReplay = z.object({ from: z.string(), after: z.string(), value: z.unknown() });
@@ -33,26 +34,32 @@ function digest(before: string, next: unknown): string {
 const partShape = z.union([
   z.object({ thought: z.looseObject({}) }),
   z.object({ text: z.string(), phase: z.enum(['commentary', 'final_answer']).optional() }),
-  z.object({ callId: z.string() }),
+  z.object({ call: z.object({ id: z.string(), name: z.string(), arguments: z.string() }) }),
 ]);
 
-/** The replay of an API whose turns are lists of parts that must go back in their order. */
-export type RecordedPart = z.infer<typeof partShape>;
+/** In some APIs a turn is a list of these, which must go back in their order. */
+export type Part = z.infer<typeof partShape>;
 
-export type Part = Exclude<RecordedPart, { callId: string }> | { readonly call: ToolCall };
+const callsIn = (parts: readonly Part[]): ToolCall[] => parts.flatMap((part) => ('call' in part ? part.call : []));
+
+/** The end of such a turn. The parts are its replay, unless the text and the calls say all. */
+export function endOf(parts: readonly Part[], reason: End['reason']): End {
+  const isPlain = !parts.some((part) => 'thought' in part || ('text' in part && part.phase));
+  return { kind: 'end', reason, toolCalls: callsIn(parts), replay: isPlain ? undefined : parts };
+}
 
 /** An assistant's message as the model wrote it. One whose calls have changed is no longer that turn, and loses its thoughts. */
 export function partsOf({ content, toolCalls = [], replay }: Message): Part[] {
   const recorded = partShape.array().safeParse(replay).data ?? [];
-  const ids = recorded.flatMap((part) => ('callId' in part ? [part.callId] : []));
+  const idsOf = (calls: readonly ToolCall[]): string => calls.map(({ id }) => id).join();
   const texts = recorded.flatMap((part) => ('text' in part ? [part] : []));
   const calls = toolCalls.map((call) => ({ call }));
-  if (ids.join() !== toolCalls.map(({ id }) => id).join()) return [{ text: content }, ...calls];
+  if (idsOf(callsIn(recorded)) !== idsOf(toolCalls)) return [{ text: content }, ...calls];
   // The message's own text counts where it differs, since that is the one whose secrets were removed.
   const written = texts.map(({ text }) => text).join('');
   const isRewritten = written.trim() !== content.trim();
   const parts = recorded.flatMap((part): Part[] => {
-    if ('callId' in part) return calls.splice(0, 1);
+    if ('call' in part) return calls.splice(0, 1);
     if (!isRewritten || 'thought' in part) return [part];
     return part === texts.at(-1) ? [{ ...part, text: content }] : [];
   });

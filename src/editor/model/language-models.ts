@@ -91,8 +91,7 @@ async function* streamReply(
     toolCalls.push({ id: part.callId, name: part.name, arguments: text });
     yield { kind: 'arguments', text };
   }
-  yield { kind: 'turn', toolCalls };
-  yield { kind: 'end', reason: 'done' };
+  yield { kind: 'end', reason: 'done', toolCalls };
 }
 
 /** There is no system role, and a tool's answer is the user's to give. */

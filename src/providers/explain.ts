@@ -15,7 +15,7 @@ export function quote(endpoint: Endpoint, text: string): string {
   return clip(line, 300);
 }
 
-export function explainRejection(endpoint: Endpoint, rejection: Rejection, model?: string): TracefixError {
+export function explainRejection(endpoint: Endpoint, rejection: Rejection): TracefixError {
   const { url, provider } = endpoint;
   const status = rejection.status ? ` (HTTP ${rejection.status})` : '';
   const words = rejection.message.trimStart().startsWith('<') ? 'a web page' : quote(endpoint, rejection.message);
@@ -62,8 +62,6 @@ export function explainRejection(endpoint: Endpoint, rejection: Rejection, model
       );
     case 'refusal':
       return refused(endpoint, rejection.message);
-    case 'model':
-      return missingModel(endpoint, model ?? '');
     case 'path':
       return wrongPath(endpoint, `${status}.${said}`);
     default:

@@ -60,34 +60,33 @@ export class ServedModel implements Model {
   }
 
   traits(signal: AbortSignal): Promise<Traits> {
-    return this.reworded(this.findTraits(signal), signal);
+    return this.explained(this.findTraits(signal), signal);
   }
 
   complete(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
-    return this.reworded(this.ask(request, signal), signal);
+    return this.explained(this.ask(request, signal), signal);
   }
 
   /** The server's models, sorted. */
   models(signal: AbortSignal): Promise<string[]> {
-    return this.reworded(listServedModels(this.adapter, signal), signal);
+    return this.explained(this.list(signal), signal);
   }
 
-  private reworded<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-    return work.catch((error: unknown) => {
-      throw signal.aborted ? error : this.reword(error);
-    });
+  private async list(signal: AbortSignal): Promise<string[]> {
+    return (await this.lookUp(signal, (fetch) => this.adapter.listModels(fetch))).sort();
+  }
+
+  private lookUp<T>(signal: AbortSignal, work: (fetch: Fetch) => Promise<T>): Promise<T> {
+    const waitMs = Math.min(this.endpoint.stallMs ?? lookUpMs, lookUpMs);
+    return withRetries(signal, () => exchange(this.endpoint, waitMs, signal, ({ fetch }) => work(fetch)));
   }
 
   private async findTraits(signal: AbortSignal): Promise<Traits> {
+    if (this.known) return this.known;
     const model = await this.chooseName(signal);
-    try {
-      if (this.known) return this.known;
-      const told = await lookUp(this.adapter, signal, (fetch) => this.adapter.traits(model, fetch));
-      const { contextTokens } = this.settings;
-      return (this.known = contextTokens ? { ...told, contextTokens, isContextAssumed: false } : told);
-    } catch (error) {
-      throw await this.explain(error, model, signal);
-    }
+    const told = await this.lookUp(signal, (fetch) => this.adapter.traits(model, fetch));
+    const { contextTokens } = this.settings;
+    return (this.known = contextTokens ? { ...told, contextTokens, isContextAssumed: false } : told);
   }
 
   private async ask(request: ModelRequest, signal: AbortSignal): Promise<ModelReply> {
@@ -108,7 +107,8 @@ export class ServedModel implements Model {
         return reply.replay === undefined ? reply : { ...reply, replay: signReplay(this.label, sent, reply.replay) };
       } catch (error) {
         if (!(error instanceof Rejection)) throw error;
-        this.throwIfLacking(error, request);
+        const lacked = featuresOf(request).find((feature) => error.lacks(feature));
+        if (lacked) throw lacking(this.label, lacked, quote(this.endpoint, error.message));
         // At the usual temperature the model would make the same mistake again.
         if (error.kind === 'garbled') varied = true;
         const option = this.optionAtFault(error, call);
@@ -117,16 +117,7 @@ export class ServedModel implements Model {
         return attempt();
       }
     };
-    try {
-      return await withRetries(signal, attempt, this.hasAnswered);
-    } catch (error) {
-      throw await this.explain(error, model, signal);
-    }
-  }
-
-  private throwIfLacking(rejection: Rejection, request: ModelRequest): void {
-    const feature = featuresOf(request).find((used) => rejection.lacks(used));
-    if (feature) throw lacking(this.label, feature, quote(this.adapter.endpoint, rejection.message));
+    return withRetries(signal, attempt, this.hasAnswered);
   }
 
   private optionAtFault(rejection: Rejection, { allows, request }: Call): string | undefined {
@@ -141,8 +132,8 @@ export class ServedModel implements Model {
 
   private async chooseName(signal: AbortSignal): Promise<string> {
     if (this.name) return this.name;
-    const { endpoint } = this.adapter;
-    const models = await listServedModels(this.adapter, signal);
+    const { endpoint } = this;
+    const models = await this.list(signal);
     if (models[0] && models.length === 1) return (this.name = models[0]);
     if (models.length > 1) {
       const message = `No model is named, and ${endpoint.url} has several: ${nameModels(endpoint, models)}.`;
@@ -158,33 +149,28 @@ export class ServedModel implements Model {
     throw new TracefixError('config-model', `No model is named, and ${endpoint.url} lists none.`, nextStep);
   }
 
-  private async explain(error: unknown, model: string, signal: AbortSignal): Promise<unknown> {
-    if (!(error instanceof Rejection)) return error;
-    const { adapter } = this;
-    if (error.kind === 'overflow' && error.contextTokens && this.known) {
-      const contextTokens = Math.min(error.contextTokens, this.known.contextTokens);
+  /** The one way out for an error: a server's rejection becomes a cause and a next step. */
+  private async explained<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+    try {
+      return await work;
+    } catch (error) {
+      const fault = error instanceof Rejection ? await this.explain(error, signal) : error;
+      signal.throwIfAborted();
+      throw this.reword(fault);
+    }
+  }
+
+  private async explain(rejection: Rejection, signal: AbortSignal): Promise<TracefixError> {
+    if (rejection.kind === 'overflow' && rejection.contextTokens && this.known) {
+      const contextTokens = Math.min(rejection.contextTokens, this.known.contextTokens);
       this.known = { ...this.known, contextTokens, isContextAssumed: false, isUnloaded: false };
     }
-    if (error.kind !== 'model') return explainRejection(adapter.endpoint, error, model);
-    const available = await listServedModels(adapter, signal).catch(() => []);
-    return signal.aborted ? signal.reason : missingModel(adapter.endpoint, model, available);
+    if (rejection.kind !== 'model') return explainRejection(this.endpoint, rejection);
+    return missingModel(this.endpoint, this.name ?? '', await this.list(signal).catch(() => []));
   }
 }
 
 function featuresOf({ tools, messages }: ModelRequest): ('tools' | 'vision')[] {
   const hasImages = messages.some(({ images }) => images?.length);
   return [...(hasImages ? ['vision' as const] : []), ...(tools?.length ? ['tools' as const] : [])];
-}
-
-export async function listServedModels(adapter: Adapter, signal: AbortSignal): Promise<string[]> {
-  try {
-    return (await lookUp(adapter, signal, (fetch) => adapter.listModels(fetch))).sort();
-  } catch (error) {
-    throw error instanceof Rejection ? explainRejection(adapter.endpoint, error) : error;
-  }
-}
-
-function lookUp<T>({ endpoint }: Adapter, signal: AbortSignal, work: (fetch: Fetch) => Promise<T>): Promise<T> {
-  const waitMs = Math.min(endpoint.stallMs ?? lookUpMs, lookUpMs);
-  return withRetries(signal, () => exchange(endpoint, waitMs, signal, ({ fetch }) => work(fetch)));
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { analysisSchema } from '../../src/fixers/model/analysis';
-import { createModel, listModels, type Model, type ModelRequest } from '../../src/providers';
+import { createModel, type Model, type ModelRequest } from '../../src/providers';
 import { responsesAdapter } from '../../src/providers/openai-responses';
 import { ServedModel } from '../../src/providers/served-model';
 
@@ -18,7 +18,7 @@ export async function checkProviders(url: string, name: string): Promise<void> {
     responses: (model?: string) =>
       new ServedModel(responsesAdapter({ provider: 'openai', baseUrl: `${url}/v1`, apiKey: 'unused' }), { model }),
   };
-  assert.deepEqual(await listModels({ provider: 'ollama', baseUrl: url }, never), [`${name}:latest`]);
+  assert.deepEqual(await createModel({ provider: 'ollama', baseUrl: url })!.models(never), [`${name}:latest`]);
   for (const [api, create] of Object.entries(modelOn)) {
     const request = { ...asking('Why does 1 / 0 fail?'), schema: analysisSchema };
     const reply = await create().complete(request, never);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync } from 'node:fs';
 import path from 'node:path';
-import { createModel, listModels, type Model, pullModel, type PullProgress } from '../../src/providers';
+import { createModel, type Model, pullModel, type PullProgress } from '../../src/providers';
 import { tryModel } from '../../src/providers/offer';
 import { startOllama } from './ollama-server';
 import { type Registry, startRegistry } from './registry';
@@ -35,7 +35,7 @@ async function checkDownloads(baseUrl: string, registry: Registry, model: string
     if (completedBytes > 0) controller.abort(new Error('Cancelled.'));
   };
   await assert.rejects(pullModel(settings, name, cancelOnceBegun, controller.signal), { message: 'Cancelled.' });
-  assert.deepEqual(await listModels(settings, never), [], 'A cancelled download leaves no model');
+  assert.deepEqual(await createModel(settings)!.models(never), [], 'A cancelled download leaves no model');
 
   const seen: PullProgress[] = [];
   const releaseOnceBegun = (progress: PullProgress): void => {
@@ -51,7 +51,7 @@ async function checkDownloads(baseUrl: string, registry: Registry, model: string
   );
   assert.ok(seen.some(({ completedBytes, totalBytes }) => completedBytes > 0 && completedBytes < totalBytes));
   assert.equal(bytes.at(-1), seen.at(-1)?.totalBytes, 'Progress ends at the total');
-  assert.deepEqual(await listModels(settings, never), [`${name}:latest`]);
+  assert.deepEqual(await createModel(settings)!.models(never), [`${name}:latest`]);
   await tryModel(createModel({ ...settings, model: name }) as Model, never);
   console.log(`Downloaded ${bytes.at(-1)} bytes with ${seen.length} reports of progress, and the model answers.`);
 }

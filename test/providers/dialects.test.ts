@@ -2,7 +2,6 @@ import { describe, expect, it, vi } from 'vitest';
 import { createEditorModel } from '../../src/editor/model/language-models';
 import {
   createModel,
-  listModels,
   type Message,
   type ProviderName,
   pullModel,
@@ -251,7 +250,7 @@ describe('presets', () => {
 
   it("lists Gemini's text models under the names that a request takes", async () => {
     const server = await scriptedModel([], { models: ['models/gemini-pro', 'models/text-embedding-004'] });
-    expect(await listModels({ provider: 'gemini', baseUrl: server.url }, never)).toEqual(['gemini-pro']);
+    expect(await createModel({ provider: 'gemini', baseUrl: server.url })!.models(never)).toEqual(['gemini-pro']);
   });
 });
 

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { createModel, listModels } from '../../src/providers';
+import { createModel } from '../../src/providers';
 import { errorReply, startScriptedModel } from '../support/scripted-model';
 import { apis, errorOf, httpApis, key, never, request, serve } from './serve';
 
@@ -165,9 +165,8 @@ it('asks OpenAI not to store the response', async () => {
 });
 
 describe('settings', () => {
-  it('has no model for none', async () => {
+  it('has no model for none', () => {
     expect(createModel({ provider: 'none' })).toBeNull();
-    expect(await listModels({ provider: 'none' }, never)).toEqual([]);
   });
 
   it.each([
@@ -181,7 +180,7 @@ describe('settings', () => {
     const server = await startScriptedModel(['A'], { models: ['b', 'a'] });
     try {
       const settings = { provider, baseUrl: server.url + ending, model: 'a' };
-      expect(await listModels(settings, never)).toEqual(['a', 'b']);
+      expect(await createModel(settings)!.models(never)).toEqual(['a', 'b']);
       expect((await createModel(settings)!.complete(request, never)).text).toBe('A');
     } finally {
       await server.close();

@@ -52,6 +52,12 @@ test('a test that fails as the program did becomes the proof, and is offered in 
   expect(again.outcome).toBe('verified');
 });
 
+test('a test in a code block is read, though a block of JSON stands before it', async () => {
+  const reply = `The input:\n\`\`\`json\n[]\n\`\`\`\nThe test:\n\`\`\`python\n${JSON.parse(reproducing).test}\`\`\`\n`;
+  const { result, requests } = await fromPaste([cause, guard, reply]);
+  expect([result.outcome, requests.length]).toEqual(['verified', 3]);
+});
+
 test('a test that is refused its server is not sent back to the model', async () => {
   const { port } = await startCounter();
   const calling = unittest(

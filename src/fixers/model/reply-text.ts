@@ -32,6 +32,12 @@ export function jsonValues(text: string): unknown[] | undefined {
   return values;
 }
 
+/** The closed code blocks of a text, each without its last line break. */
+export function codeBlocks(text: string): { language: string; code: string }[] {
+  const blocks = [...text.matchAll(/^ {0,3}```([^\n`]*)\n([^]*?)^ {0,3}```/gm)];
+  return blocks.map(([, language = '', code = '']) => ({ language, code: code.replace(/\r?\n$/, '') }));
+}
+
 export function hasKey<Key extends string>(value: unknown, key: Key): value is Record<Key, unknown> {
   return typeof value === 'object' && value !== null && key in value;
 }

@@ -5,7 +5,7 @@ import { indentOf } from '../../patch/lines';
 import type { Edit } from '../../patch/patch';
 import type { Redactor } from '../../system/redaction';
 import { isTestPath } from '../../system/test-paths';
-import { withoutThoughts } from './reply-text';
+import { codeBlocks, withoutThoughts } from './reply-text';
 
 function moveTo(indent: string, lines: readonly string[]): string[] {
   const own = indentOf(lines.find((line) => line.trim()) ?? '');
@@ -46,9 +46,7 @@ export async function readRewrites(
   codebase: Codebase,
   redactor: Redactor,
 ): Promise<Edit[]> {
-  const blocks = [...withoutThoughts(reply).matchAll(/^ {0,3}```[^\n`]*\r?\n([^]*?)^ {0,3}```/gm)].map(
-    ([, code = '']) => moveTo('', code.split(/\r?\n/)),
-  );
+  const blocks = codeBlocks(withoutThoughts(reply)).map(({ code }) => moveTo('', code.split(/\r?\n/)));
   const sources = (await Promise.all(files.map((path) => codebase.open(path)))).filter((file) => file !== undefined);
   const functions = await replacements(blocks, sources, redactor, (all) => named(all, 'function'));
   if (functions.length > 0) return functions;

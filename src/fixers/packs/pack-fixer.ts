@@ -10,7 +10,7 @@ import { ContextWindow, type Request } from '../model/context-window';
 import { makePatch } from '../model/make-patch';
 import { requestNotes, verdictNote } from '../model/notes';
 import type { Note } from '../model/compose';
-import { withoutThoughts } from '../model/reply-text';
+import { codeBlocks, withoutThoughts } from '../model/reply-text';
 import { UnusableReply } from '../model/unusable';
 import { packFault } from './fault';
 import { LuaScript } from './lua';
@@ -145,8 +145,7 @@ function nextStage(pack: Pack, stage: PackStage, name: string | undefined): Pack
 
 /** `fix_proposal_code`, or else the first block in the reply of the last stage that proposes a fix. */
 function correctedCode({ values, replies }: PipelineEnd): string | undefined {
-  const blocksIn = (text: string): string[] =>
-    [...text.matchAll(/^ {0,3}```[^\n`]*\n([^]*?)\n {0,3}```/gm)].map(([, code = '']) => code);
+  const blocksIn = (text: string): string[] => codeBlocks(text).map(({ code }) => code);
   const chosen = values.fix_proposal_code;
   // The block as the model wrote it still has its first line's indentation.
   if (chosen)

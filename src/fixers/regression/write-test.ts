@@ -11,7 +11,7 @@ import type { Note } from '../model/compose';
 import { makePatch } from '../model/make-patch';
 import { withMoreCode } from '../model/more-code';
 import { requestNotes } from '../model/notes';
-import { hasKey, jsonValues, withoutThoughts } from '../model/reply-text';
+import { codeBlocks, hasKey, jsonValues, withoutThoughts } from '../model/reply-text';
 import { replySchema } from '../model/schema';
 import { UnusableReply } from '../model/unusable';
 import type { TestPlan } from './framework';
@@ -37,7 +37,8 @@ Reply with one JSON object with the key "test": the whole file.`;
 function readTest(reply: string): string {
   const text = withoutThoughts(reply);
   const value = jsonValues(text)?.findLast((candidate) => hasKey(candidate, 'test'))?.test;
-  const test = typeof value === 'string' ? value : /^```(?!json)\w*\r?\n([^]*?)^```/m.exec(text)?.[1];
+  const block = codeBlocks(text).find(({ language }) => !language.startsWith('json'));
+  const test = typeof value === 'string' ? value : block?.code;
   if (!test) throw new UnusableReply('malformed', 'It holds no valid JSON object with the key "test".');
   if (!/assert|expect\s*\(|\.should\b|\.raises\b/.test(test)) {
     throw new UnusableReply('malformed', 'The test asserts nothing.');

@@ -14,7 +14,6 @@ import { withMoreCode } from '../model/more-code';
 import { requestNotes, stepsNote, verdictNote } from '../model/notes';
 import { replySchema, texts } from '../model/schema';
 import { validate } from '../model/unusable';
-import { formatReadableDiff } from '../../patch';
 import type { Timeline } from './timeline';
 
 export interface OpinionParts {
@@ -112,7 +111,7 @@ export function createExpertFixer(parts: OpinionParts): Fixer {
         const { diagnosis, patch } = await askSecondOpinion(parts, request, { notes }, signal);
         const verdict = yield { diagnosis, patch };
         if (!patch) return;
-        notes = [verdictNote(formatReadableDiff(patch), verdict, parts.redactor)];
+        notes = [verdictNote(patch, verdict, parts.redactor)];
       }
     },
   };

@@ -6,17 +6,17 @@ import { limits } from '../../system/limits';
 import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
 import type { Fixer, FixRequest, Proposal } from '../fixer';
-import { analysisAndEditsSchema, analysisSchema, readAnalysis, type Analysis } from './analysis';
+import { analysisAndEditsSchema, analysisSchema, noCause, readAnalysis, type Analysis } from './analysis';
 import { Asker } from './ask';
 import { evidenceBudget, smallContextTokens } from './budget';
 import type { Note } from './compose';
-import type { EditsReply } from './edits';
-import { editsForm, rewritesForm, type FixForm, type Round } from './fix-forms';
+import { hasEditBlocks } from './edit-blocks';
+import { editsSchema, readEdits, type EditsReply } from './edits';
 import { makePatch } from './make-patch';
 import { withMoreCode } from './more-code';
-import { requestNotes } from './notes';
-import { analysisAndEditsTask, analysisTask } from './prompts';
-import { functionsShown } from './rewrites';
+import { requestNotes, verdictNote } from './notes';
+import { analysisAndEditsTask, analysisTask, editsTask, rewriteTask } from './prompts';
+import { functionsShown, readRewrites, wordsBeforeCode } from './rewrites';
 import { UnusableReply } from './unusable';
 
 /** Where a server tells no count of weights, a short context gives a small model away. An assumed one is never so short. */
@@ -24,8 +24,19 @@ const smallModelParameters = 5e9;
 /** How often in a row the model may ask for code in place of giving edits. */
 const mostReadings = 3;
 
-/** A reply's edits as a patch. There is none when it asked for code instead. */
-type Answer = Omit<EditsReply, 'edits'> & { readonly patch?: Patch };
+/** A reply's edits as a patch. */
+interface Fix extends Pick<EditsReply, 'rootCause' | 'calls'> {
+  readonly patch: Patch;
+}
+
+/** Where the work stands when a fix is asked for. */
+interface Round {
+  readonly rootCause: string;
+  /** The model has seen a file or a verdict since its analysis, and so may restate the cause. */
+  readonly hasNews: boolean;
+  /** How often in a row it has asked for code instead. */
+  readonly readings: number;
+}
 
 /** Analyze, then propose, in plain calls with no tools. A model that is sure does both in one. */
 export function createModelFixer(model: Model, redactor: Redactor): Fixer {
@@ -35,12 +46,13 @@ export function createModelFixer(model: Model, redactor: Redactor): Fixer {
 class Conversation {
   private readonly asker: Asker;
   private readonly codebase: Codebase;
+  /** Why each earlier patch was turned down. */
   private readonly refusals: Note[] = [];
   /** It grows by what the model asks for. */
   private evidence: Evidence;
   private hasRead = false;
-  /** A small model, or one that has failed to write edits, is asked for whole functions. */
-  private rewritesFunctions = false;
+  /** A small model writes worse code inside JSON than in a code block. So does one that has failed to write edits. */
+  private prefersFunctions = false;
 
   constructor(
     private readonly model: Model,
@@ -56,7 +68,7 @@ class Conversation {
   async *propose(): AsyncGenerator<Proposal, void, Verdict> {
     const { emit } = this.request;
     emit({ kind: 'stage', stage: 'analyze' });
-    const isSmall = (this.rewritesFunctions = await this.isSmall());
+    const isSmall = (this.prefersFunctions = await this.isSmall());
     const analysis = await this.analyze(isSmall);
     let { diagnosis } = analysis;
     emit({ kind: 'diagnosed', diagnosis });
@@ -71,7 +83,7 @@ class Conversation {
     let early = analysis.unsure || this.hasRead ? undefined : analysis.replyWithEdits;
     for (;;) {
       emit({ kind: 'stage', stage: 'propose' });
-      const { patch, rootCause, calls } = await this.patchFor(diagnosis.rootCause, early);
+      const { patch, rootCause, calls } = await this.nextFix(diagnosis.rootCause, early);
       early = undefined;
       if (rootCause && rootCause !== diagnosis.rootCause) {
         diagnosis = { ...diagnosis, rootCause };
@@ -79,7 +91,7 @@ class Conversation {
       }
       const verdict = yield { diagnosis, patch, suggestedCalls: calls };
       if (verdict.outcome === 'verified') return;
-      this.refusals.push((await this.forms()).form.refusal(patch, verdict));
+      this.refusals.push(verdictNote((await this.rewritesFunctions()) ? null : patch, verdict, this.redactor));
     }
   }
 
@@ -119,59 +131,81 @@ class Conversation {
     return (this.hasRead = true);
   }
 
-  private async forms(): Promise<{ form: FixForm; rewrites: FixForm | undefined }> {
-    const { files, codebase, redactor } = this;
-    const shown = await Promise.all(files.map((file) => codebase.open(file)));
-    // Code at the top of a script is in no function, so only an edit can change it.
-    const mayRewrite = shown.some((file) => file?.definitions.some(({ kind }) => kind === 'function'));
-    const code = { files, codebase, redactor };
-    const rewrites = mayRewrite ? rewritesForm(code, functionsShown(shown, this.evidence)) : undefined;
-    return { form: this.rewritesFunctions && rewrites ? rewrites : editsForm(code), rewrites };
+  /** Undefined when no function is shown: only an edit can change the code at the top of a script. */
+  private async taskToRewrite(): Promise<string | undefined> {
+    const shown = await Promise.all(this.files.map((file) => this.codebase.open(file)));
+    const hasFunctions = shown.some((file) => file?.definitions.some(({ kind }) => kind === 'function'));
+    return hasFunctions ? rewriteTask(functionsShown(shown, this.evidence)) : undefined;
+  }
+
+  private async rewritesFunctions(): Promise<boolean> {
+    return this.prefersFunctions && (await this.taskToRewrite()) !== undefined;
   }
 
   /** From the analysis's own reply, `early`, if its edits apply. Else the model is asked. */
-  private async patchFor(rootCause: string, early: string | undefined): Promise<Answer & { readonly patch: Patch }> {
-    const { refusals } = this;
-    const round = (): Round => ({ rootCause, refusals, hasNews: refusals.length > 0 || this.hasRead });
+  private async nextFix(rootCause: string, early: string | undefined): Promise<Fix> {
+    const round = (readings: number): Round => ({
+      rootCause,
+      hasNews: this.refusals.length > 0 || this.hasRead,
+      readings,
+    });
     let fault: Note[] = [];
     try {
-      const answer = early === undefined ? undefined : await this.answerIn(early, round(), 0);
-      if (answer?.patch?.changes.length) return { ...answer, patch: answer.patch };
+      const fix = early === undefined ? undefined : await this.fixIn(early, round(0));
+      if (fix?.patch.changes.length) return fix;
     } catch (error) {
       if (!(error instanceof UnusableReply)) throw error;
       const data = { fault: `${this.redactor.redact(error.message)} ${error.advice}` };
       fault = [{ text: 'The edits that came with your analysis could not be used, and changed nothing.', data }];
     }
     for (let readings = 0; ; readings++) {
-      const answer = await this.ask(round(), fault, readings);
-      if (answer.patch) return { ...answer, patch: answer.patch };
+      const fix = await this.askForFix(round(readings), fault);
+      if (fix) return fix;
     }
   }
 
-  private async ask(round: Round, notes: readonly Note[], readings: number): Promise<Answer> {
-    const { form, rewrites } = await this.forms();
-    const question = form.question(round);
+  /** A model that is asked for whole functions is shown nothing of its own, as it would repeat the mistake. */
+  private async askForFix(round: Round, fault: readonly Note[]): Promise<Fix | undefined> {
+    const { rootCause, hasNews } = round;
+    const { refusals } = this;
+    const rewrite = await this.taskToRewrite();
+    const cause = rootCause === noCause ? [] : [{ text: 'Your analysis so far:', data: { 'root cause': rootCause } }];
+    const question =
+      this.prefersFunctions && rewrite
+        ? { notes: refusals.slice(-1), task: rewrite, startsAfresh: true, varied: refusals.length > 0 }
+        : { notes: [...cause, ...refusals], task: editsTask(hasNews), schema: editsSchema(hasNews, this.files) };
     return this.asker.ask({
       ...question,
       evidence: this.evidence,
-      notes: [...requestNotes(this.request, this.redactor), ...question.notes, ...notes],
+      notes: [...requestNotes(this.request, this.redactor), ...question.notes, ...fault],
       simpler: () => {
-        if (!rewrites) return undefined;
-        this.rewritesFunctions = true;
-        return { task: rewrites.question(round).task, schema: undefined };
+        if (!rewrite) return undefined;
+        this.prefersFunctions = true;
+        return { task: rewrite, schema: undefined };
       },
-      read: (reply) => this.answerIn(reply, round, readings),
+      read: (reply) => this.fixIn(reply, round),
     });
   }
 
-  private async answerIn(reply: string, round: Round, readings: number): Promise<Answer> {
-    const { edits, ...rest } = await (await this.forms()).form.read(reply, round);
-    const { filesToRead = [], rootCause = round.rootCause } = rest;
-    const isNew = readings < mostReadings && (await this.read(filesToRead, rootCause));
+  /** Undefined when the reply asks for code instead, which is then added to the evidence. */
+  private async fixIn(reply: string, round: Round): Promise<Fix | undefined> {
+    const askedForFunctions = await this.rewritesFunctions();
+    const { edits, calls, filesToRead = [], rootCause: restated } = await this.editsIn(reply, askedForFunctions);
+    const rootCause = askedForFunctions || round.hasNews ? restated : undefined;
+    const isNew = round.readings < mostReadings && (await this.read(filesToRead, rootCause ?? round.rootCause));
     if (edits.length > 0 || filesToRead.length === 0) {
-      return { ...rest, patch: await makePatch(this.request.project, edits, this.redactor) };
+      return { rootCause, calls, patch: await makePatch(this.request.project, edits, this.redactor) };
     }
-    if (isNew) return rest;
+    if (isNew) return undefined;
     throw new UnusableReply('malformed', 'It has no edits, and no more of the code that it asks for can be shown.');
+  }
+
+  /** A model may answer with edits or with whole functions, whichever it was asked for. */
+  private async editsIn(reply: string, askedForFunctions: boolean): Promise<EditsReply> {
+    const hasEdits = hasEditBlocks(reply) || reply.includes('"edits"');
+    const rewrites = hasEdits ? [] : await readRewrites(reply, this.files, this.codebase, this.redactor);
+    if (rewrites.length > 0) return { edits: rewrites, rootCause: wordsBeforeCode(reply) };
+    if (!askedForFunctions || /"path"|"edits"|"filesToRead"|SEARCH/.test(reply)) return readEdits(reply, this.files);
+    throw new UnusableReply('malformed', 'It holds no code block that changes a function shown above.');
   }
 }

@@ -1,4 +1,4 @@
-import { formatReadableDiff } from '../../patch';
+import { formatReadableDiff, type Patch } from '../../patch';
 import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
 import type { Choice, Diagnosis, FixRequest } from '../fixer';
@@ -39,8 +39,9 @@ function revisionNotes(revisions: FixRequest['revisions'], redactor: Redactor): 
   });
 }
 
-/** With no `diff`, it tells only how the patch did. */
-export function verdictNote(diff: string, verdict: Verdict, redactor: Redactor): Note {
+/** With no `patch` to show, it tells only how the patch did. */
+export function verdictNote(patch: Patch | null, verdict: Verdict, redactor: Redactor): Note {
+  const diff = patch ? formatReadableDiff(patch) : '';
   const failed = verdict.checks.filter(({ status }) => status === (verdict.hasBehaviourDoubt ? 'doubt' : 'failed'));
   const hides = verdict.outcome !== 'refuted' && failed.some(({ name }) => name === 'not-masked');
   const details = failed.map(({ detail }) => detail).filter((detail) => !verdict.reason.includes(detail));
@@ -60,6 +61,6 @@ export function verdictNote(diff: string, verdict: Verdict, redactor: Redactor):
 
 /** A verdict, for a model that has just written the patch. */
 export function describeRefusal(verdict: Verdict, redactor: Redactor): string {
-  const { text, data = {} } = verdictNote('', verdict, redactor);
+  const { text, data = {} } = verdictNote(null, verdict, redactor);
   return [text, ...Object.values(data)].filter(Boolean).join('\n\n');
 }

@@ -1,4 +1,4 @@
-import { formatReadableDiff, type Patch } from '../../patch';
+import type { Patch } from '../../patch';
 import type { Model } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
 import type { Redactor } from '../../system/redaction';
@@ -50,7 +50,7 @@ export function createPackFixer(parts: PackParts): Fixer {
         const patch = span && code ? await replaceSpan(request, span, code, parts.redactor) : null;
         const verdict = yield { diagnosis, patch };
         if (!patch) return;
-        refusal = [verdictNote(formatReadableDiff(patch), verdict, parts.redactor)];
+        refusal = [verdictNote(patch, verdict, parts.redactor)];
       }
     },
   };

@@ -3,7 +3,7 @@ import type { Adapter, Call, End, Piece } from './adapter';
 import { exchange } from './exchange';
 import { brokenOff, refused } from './explain';
 import type { ModelReply, ModelRequest } from './model';
-import { textOf } from './turns';
+import { tokensOf } from './turns';
 
 const firstTokenMs = 600_000;
 const nextTokenMs = 120_000;
@@ -55,7 +55,7 @@ function replyOf(got: Gathered, request: ModelRequest): ModelReply {
     ...(toolCalls.length > 0 && { toolCalls }),
     ...(end?.replay !== undefined && { replay: end.replay }),
     cut,
-    inputTokens: usage?.inputTokens || estimateTokens(request.messages.map(textOf).join('\n')),
+    inputTokens: usage?.inputTokens || tokensOf(request.messages),
     outputTokens: usage?.outputTokens || estimateTokens(text + thinking + got.arguments),
   };
 }

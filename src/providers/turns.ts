@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import * as z from 'zod';
 import { parseJson } from '../system/json';
-import type { Image, Message, ToolCall } from './model';
+import { estimateTokens } from '../system/tokens';
+import type { Image, Message, ToolCall, ToolSpec } from './model';
 
 const jsonObject = z.record(z.string(), z.unknown());
 
@@ -23,7 +24,8 @@ export function dataUrl({ mediaType, base64 }: Image): string {
   return `data:${mediaType};base64,${base64}`;
 }
 
-/** All that a message says in words, to count its tokens. */
-export function textOf({ content, toolCalls = [] }: Pick<Message, 'content' | 'toolCalls'>): string {
-  return content + toolCalls.map((call) => call.name + call.arguments).join('');
+/** An estimate, for the words and calls of the messages and for the tools on offer. */
+export function tokensOf(messages: readonly Message[], tools?: readonly ToolSpec[]): number {
+  const texts = messages.map(({ content, toolCalls = [] }) => content + JSON.stringify(toolCalls));
+  return texts.reduce((sum, text) => sum + estimateTokens(text), tools ? estimateTokens(JSON.stringify(tools)) : 0);
 }

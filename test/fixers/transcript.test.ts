@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { fitTurns, shortenOldTurns, tokensOf, type Turn } from '../../src/fixers/investigator/transcript';
+import { fitTurns, shortenOldTurns, type Turn } from '../../src/fixers/investigator/transcript';
+import { tokensOf } from '../../src/providers/turns';
 
 it('rewrites earlier turns seldom, so that a server can keep its cache and reasoning', () => {
   const room = 20_000;

@@ -1,7 +1,6 @@
-import { tokensOf } from '../../fixers/investigator/transcript';
 import type { Model, ModelReply, ModelRequest } from '../../providers/model';
+import { tokensOf } from '../../providers/turns';
 import type { Redactor } from '../../system/redaction';
-import { estimateTokens } from '../../system/tokens';
 import type { EngineEvent } from '../events';
 import type { Meter, Reserve } from './meter';
 import type { Price } from '../ports';
@@ -48,8 +47,7 @@ export class ModelGate implements Model {
     const { redactor, meter, emit, price, reserve = noReserve } = this.parts;
     // Tool calls and `replay` are the model's own words, and may be signed.
     const messages = request.messages.map((message) => ({ ...message, content: redactor.redact(message.content) }));
-    const toolTokens = request.tools ? estimateTokens(JSON.stringify(request.tools)) : 0;
-    this.lastRequestTokens = tokensOf(messages) + toolTokens + request.maxOutputTokens;
+    this.lastRequestTokens = tokensOf(messages, request.tools) + request.maxOutputTokens;
     meter.admit(this.lastRequestTokens, reserve);
     emit({ kind: 'sent', model: this.label, messages });
     const reply = await this.model.complete({ ...request, messages }, signal);

@@ -1,11 +1,11 @@
-import type { Model, ModelReply, ToolCall } from '../../providers/model';
+import type { Message, Model, ModelReply, ToolCall, ToolSpec } from '../../providers/model';
+import { tokensOf } from '../../providers/turns';
 import { TracefixError } from '../../system/errors';
 import { estimateTokens } from '../../system/tokens';
 import { composeRequest, type Prompt } from '../model/compose';
 import { ContextWindow, type Request, type Room } from '../model/context-window';
 import { describeTools, readTextCalls } from './text-protocol';
-import type { Tool } from './tool';
-import { asTextTurn, fitTurns, shortenOldTurns, tokensOf, type Turn } from './transcript';
+import { asTextTurn, fitTurns, shortenOldTurns, type Turn } from './transcript';
 
 export interface Move extends Pick<Turn, 'text' | 'native' | 'replay'> {
   readonly calls: readonly ToolCall[];
@@ -15,6 +15,7 @@ export interface Move extends Pick<Turn, 'text' | 'native' | 'replay'> {
 /** Every request repeats the last, so this is what keeps 25 of them within a budget. */
 const largestRequestTokens = 24_000;
 const openingShare = 0.55;
+const leastOpeningTokens = 1_600;
 
 /** The exchange with the model: its turns so far, fitted to its context, in tool calls or else in text. */
 export class Dialogue {
@@ -26,7 +27,7 @@ export class Dialogue {
 
   constructor(
     model: Model,
-    private readonly tools: readonly Tool[],
+    private readonly tools: readonly ToolSpec[],
     /** `forgotten` is set once early turns no longer fit, so that the opening can sum them up. */
     private readonly opening: (forgotten: boolean) => Prompt,
   ) {
@@ -54,23 +55,23 @@ export class Dialogue {
   }
 
   private compose({ contextTokens: context, maxOutputTokens }: Room): Request {
-    const specs = this.tools.map(({ name, description, parameters }) => ({ name, description, parameters }));
-    const specTokens = estimateTokens(JSON.stringify(specs));
+    const toolTokens = tokensOf([], this.tools);
     // The text form is much the shorter, which a small context needs.
-    if (specTokens > context / 3) this.native = false;
+    if (toolTokens > context / 3) this.native = false;
     if (!this.native) this.turns = this.turns.map(asTextTurn);
-    const room = Math.min(context - maxOutputTokens, largestRequestTokens) - (this.native ? specTokens : 0);
-    const open = (forgotten: boolean): ReturnType<typeof composeRequest>['messages'] => {
-      const prompt = this.opening(forgotten);
-      const protocol = this.native ? '' : `\n\n${describeTools(specs)}`;
-      const tokens = (room - estimateTokens(protocol)) * openingShare + estimateTokens(protocol);
-      return composeRequest({ ...prompt, task: prompt.task + protocol }, Math.max(tokens, Math.min(room, 1_600)))
-        .messages;
-    };
-    let opening = open(false);
+    const room = Math.min(context - maxOutputTokens, largestRequestTokens) - (this.native ? toolTokens : 0);
+    let opening = this.open(false, room);
     this.turns = shortenOldTurns(this.turns, room - tokensOf(opening));
-    if (fitTurns(this.turns, room - tokensOf(opening)).dropped > 0) opening = open(true);
+    if (fitTurns(this.turns, room - tokensOf(opening)).dropped > 0) opening = this.open(true, room);
     const messages = [...opening, ...fitTurns(this.turns, room - tokensOf(opening)).messages];
-    return { messages, ...(this.native && { tools: specs }) };
+    return { messages, ...(this.native && { tools: this.tools }) };
+  }
+
+  private open(forgotten: boolean, room: number): Message[] {
+    const prompt = this.opening(forgotten);
+    const protocol = this.native ? '' : `\n\n${describeTools(this.tools)}`;
+    const share = (room - estimateTokens(protocol)) * openingShare + estimateTokens(protocol);
+    const tokens = Math.max(share, Math.min(room, leastOpeningTokens));
+    return composeRequest({ ...prompt, task: prompt.task + protocol }, tokens).messages;
   }
 }

@@ -34,17 +34,16 @@ const answerTokens = 2_500;
 const shownDetailTokens = 500;
 const mostWastedTurns = 3;
 const mostCallsAtOnce = 8;
-const oneTooMany: ToolOutcome & { failed?: true } = {
-  failed: true,
-  text: `Not run: a reply may make ${mostCallsAtOnce} calls.`,
-};
+
+const refuse = (text: string): ToolOutcome => ({ text, failed: true });
+const oneTooMany = refuse(`Not run: a reply may make ${mostCallsAtOnce} calls.`);
 
 /** The model at work with tools, for what one look did not solve. */
 export function createInvestigator(parts: InvestigatorParts): Fixer {
-  return { name: 'investigator', propose: (request, signal) => new Inquiry(parts, request, signal).propose() };
+  return { name: 'investigator', propose: (request, signal) => new Investigator(parts, request, signal).propose() };
 }
 
-class Inquiry {
+class Investigator {
   private readonly offered: readonly Tool[];
   private readonly context: ToolContext;
   private readonly dialogue: Dialogue;
@@ -57,7 +56,7 @@ class Inquiry {
     signal: AbortSignal,
   ) {
     const { model, redactor, timeline, access } = parts;
-    this.offered = tools.filter((tool) => tool.isOffered(access));
+    this.offered = tools.filter(({ needs }) => !needs || access[needs]);
     this.context = { codebase: new Codebase(request.project, signal), access, timeline, redactor, signal };
     const earlier = timeline.steps;
     const opening = (forgotten: boolean): Prompt => ({
@@ -66,7 +65,8 @@ class Inquiry {
       notes: [...requestNotes(request, redactor), ...stepsNote(forgotten ? timeline.steps : earlier)],
       task,
     });
-    this.dialogue = new Dialogue(model, this.offered, opening);
+    const specs = this.offered.map(({ spec }) => spec);
+    this.dialogue = new Dialogue(model, specs, opening);
   }
 
   async *propose(): AsyncGenerator<Proposal, void, Verdict> {
@@ -105,22 +105,21 @@ class Inquiry {
     );
   }
 
-  private async call({ name, arguments: text }: ToolCall): Promise<ToolOutcome & { failed?: true }> {
-    const tool = this.offered.find((offered) => offered.name === name);
-    if (!tool)
-      return { failed: true, text: `There is no such tool. Use ${this.offered.map((t) => t.name).join(', ')}.` };
+  private async call({ name, arguments: text }: ToolCall): Promise<ToolOutcome> {
+    const tool = this.offered.find(({ spec }) => spec.name === name);
+    if (!tool) return refuse(`There is no such tool. Use ${this.offered.map(({ spec }) => spec.name).join(', ')}.`);
     const given = parseJson(text.trim() || '{}');
-    if (typeof given !== 'object' || given === null) return { failed: true, text: 'The arguments are no JSON object.' };
+    if (typeof given !== 'object' || given === null) return refuse('The arguments are no JSON object.');
     const key = JSON.stringify([name, given]);
-    if (this.made.has(key)) return { failed: true, text: 'You have made this very call already. Take another step.' };
+    if (this.made.has(key)) return refuse('You have made this very call already. Take another step.');
     this.made.add(key);
     try {
       const { hypothesis = 'The model gave no cause for this patch.' } = this.parts.timeline.belief;
       return await tool.call({ rootCause: hypothesis, ...given }, this.context);
     } catch (error) {
       this.context.signal.throwIfAborted();
-      if (error instanceof UnusableReply) return { failed: true, text: `${error.message} ${error.advice}` };
-      if (error instanceof TracefixError) return { failed: true, text: describeError(error) };
+      if (error instanceof UnusableReply) return refuse(`${error.message} ${error.advice}`);
+      if (error instanceof TracefixError) return refuse(describeError(error));
       throw error;
     }
   }

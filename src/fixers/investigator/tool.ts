@@ -24,12 +24,16 @@ export interface ToolOutcome {
   readonly proposal?: Proposal;
   /** The first step that the model has taken back. */
   readonly withdrawnFrom?: number;
+  /** The call was refused, so it got the investigation no further. */
+  readonly failed?: boolean;
 }
 
-export interface Tool extends ToolSpec {
-  isOffered(access: InvestigatorAccess): boolean;
+export interface Tool {
+  readonly spec: ToolSpec;
+  /** Without this part of the access, it is not offered. */
+  readonly needs?: keyof InvestigatorAccess;
   /** Throws an UnusableReply or a TracefixError, which the model is told. */
-  call(given: unknown, context: ToolContext): Promise<ToolOutcome>;
+  call(given: object, context: ToolContext): Promise<ToolOutcome>;
 }
 
 interface ToolDefinition<Shape extends z.ZodRawShape> {
@@ -45,16 +49,13 @@ export function defineTool<Shape extends z.ZodRawShape>(definition: ToolDefiniti
   const shape = z.object(definition.parameters);
   const { $schema, ...parameters } = z.toJSONSchema(shape, { io: 'input' });
   return {
-    name,
-    description,
-    parameters,
-    isOffered: (access) => needs === undefined || access[needs] !== undefined,
+    spec: { name, description, parameters },
+    needs,
     call: (given, context) => call(validate(shape, withoutNulls(given)), context),
   };
 }
 
 /** Many models write null for a parameter that they mean to leave out. */
-function withoutNulls(given: unknown): unknown {
-  if (typeof given !== 'object' || given === null || Array.isArray(given)) return given;
+function withoutNulls(given: object): object {
   return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null));
 }

@@ -1,5 +1,5 @@
 import type { Message, ToolCall } from '../../providers/model';
-import { estimateTokens } from '../../system/tokens';
+import { tokensOf } from '../../providers/turns';
 import { clip } from '../model/budget';
 
 export interface Answer {
@@ -41,10 +41,7 @@ function messagesOf(turn: Turn, answerTokens = turn.isShortened ? droppedAnswerT
   ];
 }
 
-export function tokensOf(messages: readonly Message[]): number {
-  const textOf = ({ content, toolCalls = [] }: Message): string => content + JSON.stringify(toolCalls);
-  return messages.reduce((sum, message) => sum + estimateTokens(textOf(message)), 0);
-}
+const sizeOf = (turns: readonly Turn[]): number => tokensOf(turns.flatMap((turn) => messagesOf(turn)));
 
 /** A request with no tools on offer may hold no tool calls, so earlier ones are told as text. */
 export function asTextTurn(turn: Turn): Turn {
@@ -60,32 +57,28 @@ export function asTextTurn(turn: Turn): Turn {
  * change to earlier turns costs the server's cache of the prompt, and with Anthropic the reasoning that followed them.
  */
 export function shortenOldTurns(turns: readonly Turn[], tokens: number): Turn[] {
-  const sizeOf = (turn: Turn): number => tokensOf(messagesOf(turn));
-  let total = turns.reduce((sum, turn) => sum + sizeOf(turn), 0);
+  let total = sizeOf(turns);
   const goal = total > tokens ? tokens * shareAfterShortening : tokens;
   return turns.map((turn, index) => {
     if (total <= goal || index === turns.length - 1) return turn;
     const shortened = { ...turn, isShortened: true };
-    total -= sizeOf(turn) - sizeOf(shortened);
+    total -= sizeOf([turn]) - sizeOf([shortened]);
     return shortened;
   });
 }
 
 /** The turns within `tokens`. The oldest go first, and then the last one's output is cut. */
 export function fitTurns(turns: readonly Turn[], tokens: number): { messages: Message[]; dropped: number } {
-  const rendered = turns.map((turn) => messagesOf(turn));
-  const sizes = rendered.map(tokensOf);
-  const isOver = (): boolean => sizes.reduce((sum, size) => sum + size, 0) > tokens;
-  const replace = (index: number, messages: Message[]): void => {
-    rendered[index] = messages;
-    sizes[index] = tokensOf(messages);
-  };
+  let total = sizeOf(turns);
   let dropped = 0;
-  for (; dropped < turns.length - 1 && isOver(); dropped++) replace(dropped, []);
-  const last = turns.at(-1);
-  if (last && isOver()) {
-    const room = (tokens - tokensOf(messagesOf(last, 0))) / Math.max(last.answers.length, 1);
-    replace(turns.length - 1, messagesOf(last, Math.max(room, droppedAnswerTokens)));
+  for (const turn of turns) {
+    if (total <= tokens) break;
+    if (turn === turns.at(-1)) {
+      const room = (tokens - tokensOf(messagesOf(turn, 0))) / Math.max(turn.answers.length, 1);
+      return { messages: messagesOf(turn, Math.max(room, droppedAnswerTokens)), dropped };
+    }
+    total -= sizeOf([turn]);
+    dropped++;
   }
-  return { messages: rendered.flat(), dropped };
+  return { messages: turns.slice(dropped).flatMap((turn) => messagesOf(turn)), dropped };
 }

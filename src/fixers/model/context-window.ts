@@ -1,7 +1,6 @@
 import type { Model, ModelReply, ModelRequest } from '../../providers/model';
-import { textOf } from '../../providers/turns';
+import { tokensOf } from '../../providers/turns';
 import { TracefixError } from '../../system/errors';
-import { estimateTokens } from '../../system/tokens';
 import { replyTokens } from './budget';
 import { withoutThoughts } from './reply-text';
 
@@ -41,8 +40,7 @@ export class ContextWindow {
         if (!isOverflow || overflows === mostOverflows) throw error;
         // The server may have named its real size. If not, the size or our count of tokens is wrong.
         if ((await this.model.contextTokens(signal)) >= contextTokens) {
-          const texts = [...request.messages.map(textOf), JSON.stringify(request.tools ?? [])];
-          const sent = estimateTokens(texts.join('')) + maxOutputTokens;
+          const sent = tokensOf(request.messages, request.tools) + maxOutputTokens;
           this.limit = Math.max(Math.floor(sent / 2), leastGuessedContext);
           if (this.limit >= contextTokens) throw error;
         }

@@ -1,7 +1,8 @@
 import type { Fixer, FixRequest } from '../../fixers/fixer';
 import { createInvestigator } from '../../fixers/investigator/investigator';
 import { askSecondOpinion, createExpertFixer } from '../../fixers/investigator/second-opinion';
-import { createModelFixer, evidenceBudget } from '../../fixers/model';
+import { evidenceBudget } from '../../fixers/model/budget';
+import { createModelFixer } from '../../fixers/model/model-fixer';
 import { choicesNote } from '../../fixers/model/notes';
 import { TracefixError } from '../../system/errors';
 import { neverRan, wasRefused } from '../../verify/verdict';

@@ -1,4 +1,4 @@
-import { evidenceBudget } from '../../fixers/model';
+import { evidenceBudget } from '../../fixers/model/budget';
 import { Asker } from '../../fixers/model/ask';
 import type { Note } from '../../fixers/model/compose';
 import { stepsNote } from '../../fixers/model/notes';

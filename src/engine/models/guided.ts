@@ -3,7 +3,7 @@ import { askSecondOpinion, type Opinion } from '../../fixers/investigator/second
 import type { Confidence } from '../../fixers/investigator/steps';
 import type { Timeline } from '../../fixers/investigator/timeline';
 import { placesOf } from '../../fixers/investigator/tools/reasoning';
-import { evidenceBudget } from '../../fixers/model';
+import { evidenceBudget } from '../../fixers/model/budget';
 import { TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import type { Attachment } from '../attachments';

@@ -1,5 +1,5 @@
 import type { Failure } from '../../failures';
-import { evidenceBudget } from '../../fixers/model';
+import { evidenceBudget } from '../../fixers/model/budget';
 import { planTest, type TestPlan } from '../../fixers/regression/framework';
 import { writeTest, type TestOrder } from '../../fixers/regression/write-test';
 import { combinePatches, formatReadableDiff, withPatch, type Patch } from '../../patch';

@@ -5,7 +5,7 @@ import { parseJson } from '../../system/json';
 import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
 import type { Fixer, FixRequest, Proposal } from '../fixer';
-import { clip } from '../model/budget';
+import { clipTokens } from '../model/budget';
 import type { Prompt } from '../model/compose';
 import { describeRefusal, requestNotes, stepsNote } from '../model/notes';
 import { asData } from '../model/prompts';
@@ -128,9 +128,9 @@ class Investigator {
   private record({ text, step }: ToolOutcome): string {
     const { timeline, redactor } = this.parts;
     const redacted = redactor.redactValue(text);
-    const added = step && timeline.add({ ...step, detail: step.detail ?? clip(redacted, shownDetailTokens) });
+    const added = step && timeline.add({ ...step, detail: step.detail ?? clipTokens(redacted, shownDetailTokens) });
     const isOwnWords = step !== undefined && step.kind !== 'action';
-    const body = isOwnWords ? redacted : asData('result', clip(redacted, answerTokens));
+    const body = isOwnWords ? redacted : asData('result', clipTokens(redacted, answerTokens));
     return added ? `Step ${added.number}. ${body}` : body;
   }
 

@@ -1,6 +1,6 @@
 import type { Message, ToolCall } from '../../providers/model';
 import { tokensOf } from '../../providers/turns';
-import { clip } from '../model/budget';
+import { clipTokens } from '../model/budget';
 
 export interface Answer {
   readonly call: ToolCall;
@@ -27,7 +27,7 @@ const shareAfterShortening = 2 / 3;
 
 function messagesOf(turn: Turn, answerTokens = turn.isShortened ? droppedAnswerTokens : Infinity): Message[] {
   const { text, native, replay, answers, reminder } = turn;
-  const told = answers.map(({ call, text: answer }) => ({ call, content: clip(answer, answerTokens) }));
+  const told = answers.map(({ call, text: answer }) => ({ call, content: clipTokens(answer, answerTokens) }));
   if (!native || answers.length === 0) {
     const content = reminder ?? told.map((answer) => answer.content).join('\n\n');
     return [

@@ -3,7 +3,7 @@ import type { Model, ModelReply } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
 import type { Redactor } from '../../system/redaction';
 import type { FixerEvent } from '../fixer';
-import { clip } from './budget';
+import { clipTokens } from './budget';
 import { composeRequest, type Note, type Prompt } from './compose';
 import { ContextWindow, type Request, type Room } from './context-window';
 import { draftOf } from './draft';
@@ -68,7 +68,7 @@ export class Asker {
             : {
                 text: 'Your last reply could not be used, and changed nothing. Reply again in full, with its fault fixed.',
                 data: {
-                  'your last reply': question.startsAfresh ? '' : clip(withoutThoughts(reply.text), 1000),
+                  'your last reply': question.startsAfresh ? '' : clipTokens(withoutThoughts(reply.text), 1000),
                   fault: `${reason} ${error.advice}`,
                 },
               },

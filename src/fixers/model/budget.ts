@@ -22,7 +22,7 @@ export function evidenceBudget(contextTokens: number): number {
 }
 
 /** Cuts the middle out of a text that is too long: an error's name comes first in some languages and last in others. */
-export function clip(text: string, tokens: number): string {
+export function clipTokens(text: string, tokens: number): string {
   if (estimateTokens(text) <= tokens) return text;
   for (let half = Math.floor(Math.min(tokens * 1.5, text.length / 2)); half > 0; half = Math.floor(half * 0.9)) {
     // Encoding fixes a surrogate pair that the cut has split, which some servers reject.

@@ -3,7 +3,7 @@ import type { Evidence } from '../../context/evidence';
 import type { Image, Message } from '../../providers/model';
 import { TracefixError } from '../../system/errors';
 import { estimateTokens } from '../../system/tokens';
-import { clip } from './budget';
+import { clipTokens } from './budget';
 import { asData, systemPrompt } from './prompts';
 
 /** Something for the model to know beside the evidence. */
@@ -60,7 +60,7 @@ function fitEvidence(evidence: Evidence, tokens: number): { text: string; droppe
     if (!next) {
       const failure = sections.map((section) => section.text).join('\n\n');
       const whole = estimateTokens(failure) <= tokens;
-      return { text: clip(failure, tokens), dropped: whole ? dropped : [...dropped, 'the middle of the failure'] };
+      return { text: clipTokens(failure, tokens), dropped: whole ? dropped : [...dropped, 'the middle of the failure'] };
     }
     sections.splice(sections.indexOf(next), 1);
     dropped.push(next.title);
@@ -84,9 +84,9 @@ function renderNote({ text, data = {} }: Note, tokens: number): string {
   const tags = entries.map(([name, value]) => estimateTokens(asData(name, value)) - estimateTokens(value) + 2);
   const sizes = [text, ...entries.map(([, value]) => value)].map(estimateTokens);
   const [textShare = 0, ...shares] = share(sizes, tokens - tags.reduce((sum, size) => sum + size, 0));
-  if (textShare < Math.min(estimateTokens(text), 20)) return clip(text, tokens);
-  const parts = entries.map(([name, value], index) => asData(name, clip(value, shares[index] ?? 0)));
-  return [clip(text, textShare), ...parts].join('\n');
+  if (textShare < Math.min(estimateTokens(text), 20)) return clipTokens(text, tokens);
+  const parts = entries.map(([name, value], index) => asData(name, clipTokens(value, shares[index] ?? 0)));
+  return [clipTokens(text, textShare), ...parts].join('\n');
 }
 
 /** Divides `total` evenly, and passes what a small claim leaves over on to the larger ones. */

@@ -4,7 +4,7 @@ import type { Verdict } from '../../verify/verdict';
 import type { Choice, Diagnosis, FixRequest } from '../fixer';
 import type { Step } from '../investigator/steps';
 import { describeStep } from '../investigator/timeline';
-import { clip } from './budget';
+import { clipTokens } from './budget';
 import type { Note } from './compose';
 
 // Text is redacted before it is clipped: half a secret would no longer be recognised.
@@ -18,7 +18,7 @@ export function requestNotes(request: Pick<FixRequest, 'revisions' | 'background
 export function choicesNote(diagnosis: Diagnosis | undefined, choices: readonly Choice[], redactor: Redactor): Note[] {
   if (!diagnosis) return [];
   const candidates = choices.map(
-    ({ label, patch }) => `${label}\n${clip(redactor.redact(formatReadableDiff(patch)), 200)}`,
+    ({ label, patch }) => `${label}\n${clipTokens(redactor.redact(formatReadableDiff(patch)), 200)}`,
   );
   const finding = redactor.redact([diagnosis.rootCause, ...candidates].join('\n\n'));
   return [{ text: 'A static check found this, and was not sure. None of it need be right.', data: { finding } }];
@@ -33,8 +33,8 @@ function revisionNotes(revisions: FixRequest['revisions'], redactor: Redactor): 
   return revisions.map(({ note, diff }) => {
     const subject = diff ? 'did not accept the patch below, which is not applied, and says' : 'says';
     return {
-      text: `The user ${subject}: ${clip(redactor.redact(note), 2000)}`,
-      data: { 'earlier patch': clip(redactor.redact(diff ?? ''), 1500) },
+      text: `The user ${subject}: ${clipTokens(redactor.redact(note), 2000)}`,
+      data: { 'earlier patch': clipTokens(redactor.redact(diff ?? ''), 1500) },
     };
   });
 }
@@ -52,9 +52,9 @@ export function verdictNote(patch: Patch | null, verdict: Verdict, redactor: Red
   return {
     text: `Your ${diff ? 'patch below' : 'patch'} ${told}, against the original files.`,
     data: {
-      patch: clip(redactor.redact(diff), 1500),
-      verdict: clip(redactor.redact([verdict.reason, ...details].join('\n')), 500),
-      'output with the patch': clip(redactor.redact(run?.output ?? ''), 1500),
+      patch: clipTokens(redactor.redact(diff), 1500),
+      verdict: clipTokens(redactor.redact([verdict.reason, ...details].join('\n')), 500),
+      'output with the patch': clipTokens(redactor.redact(run?.output ?? ''), 1500),
     },
   };
 }

@@ -6,8 +6,7 @@ import * as z from 'zod';
 import { decode } from '../../system/decode';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
-import { packFault } from './fault';
-import { eventFields, type EventField, type Pack, type PackStage } from './pack';
+import { eventFields, packFault, type EventField, type Pack, type PackStage } from './pack';
 import { findBadAction } from './template';
 
 const name = z.string().trim().min(1);

@@ -4,8 +4,7 @@ import * as z from 'zod';
 import { luaPaths } from '../../system/assets';
 import { describeError } from '../../system/errors';
 import { limits } from '../../system/limits';
-import { packFault } from './fault';
-import type { Pack, PackStage } from './pack';
+import { packFault, type Pack, type PackStage } from './pack';
 
 const replySchema = z.object({
   /** An empty Lua table may come as a list. */

@@ -5,17 +5,16 @@ import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
 import type { Fixer, FixRequest, Proposal } from '../fixer';
 import type { Timeline } from '../investigator/timeline';
-import { clip } from '../model/budget';
+import { clipTokens } from '../model/budget';
 import { ContextWindow, type Request } from '../model/context-window';
 import { makePatch } from '../model/make-patch';
 import { requestNotes, verdictNote } from '../model/notes';
 import type { Note } from '../model/compose';
 import { codeBlocks, withoutThoughts } from '../model/reply-text';
 import { UnusableReply } from '../model/unusable';
-import { packFault } from './fault';
 import { LuaScript } from './lua';
 import { joinSplices, placeBlock } from './merge';
-import type { EventField, Pack, PackStage } from './pack';
+import { packFault, type EventField, type Pack, type PackStage } from './pack';
 import { chooseSpan, type CodeSpan } from './span';
 import { renderTemplate } from './template';
 
@@ -75,7 +74,7 @@ function describeEvent(
       .map(({ text }) => text)
       .join('\n\n'),
     code_context: redactor.redactValue(span?.text ?? '', failure.message),
-    additional_info: clip([...values, ...evidence.notes, ...notes].join('\n\n'), 2_000),
+    additional_info: clipTokens([...values, ...evidence.notes, ...notes].join('\n\n'), 2_000),
     file_path: span?.file.path ?? '',
     language: failure.language,
   };

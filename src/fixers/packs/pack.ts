@@ -1,3 +1,5 @@
+import { TracefixError } from '../../system/errors';
+
 export const eventFields = ['traceback', 'code_context', 'additional_info', 'file_path', 'language'] as const;
 export type EventField = (typeof eventFields)[number];
 
@@ -25,4 +27,10 @@ export interface Pack {
   readonly inputs: Readonly<Record<string, EventField>>;
   /** A wish, which the user's own choice overrules. */
   readonly provider?: { readonly name: string; readonly model?: string; readonly baseUrl?: string };
+}
+
+export function packFault(file: string, line: number | undefined, cause: string): TracefixError {
+  const place = line === undefined ? file : `${file}:${line}`;
+  const message = `${place}: ${cause.replace(/\.?$/, '.')}`;
+  return new TracefixError('config-pack', message, 'Fix the pack, or run without it.');
 }

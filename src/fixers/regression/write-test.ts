@@ -6,7 +6,7 @@ import { describeCommand } from '../../system/recipe';
 import type { Redactor } from '../../system/redaction';
 import type { FixRequest } from '../fixer';
 import { Asker } from '../model/ask';
-import { clip } from '../model/budget';
+import { clipTokens } from '../model/budget';
 import type { Note } from '../model/compose';
 import { makePatch } from '../model/make-patch';
 import { withMoreCode } from '../model/more-code';
@@ -61,10 +61,10 @@ export async function writeTest(
   const { evidence } = await withMoreCode(request.evidence, wanted, new Codebase(project, signal), redactor);
   const notes: Note[] = [
     ...requestNotes(request, redactor),
-    { text: 'The fix, which is not applied yet:', data: { fix: clip(diff, 1500) } },
+    { text: 'The fix, which is not applied yet:', data: { fix: clipTokens(diff, 1500) } },
   ];
   if (rejected) {
-    const data = { test: redactor.redact(rejected.test), result: clip(redactor.redact(rejected.why), 1200) };
+    const data = { test: redactor.redact(rejected.test), result: clipTokens(redactor.redact(rejected.why), 1200) };
     notes.push({ text: 'Your last test did not fail with that failure on the unfixed code.', data });
   }
   return new Asker(model, redactor, emit, signal).ask({

@@ -1,2 +1,0 @@
-export { evidenceBudget } from './budget';
-export { createModelFixer } from './model-fixer';

@@ -1,7 +1,7 @@
 import { CommanderError } from 'commander';
 import { problemOf } from '../engine/api';
 import { emptyJson } from '../engine/api/report';
-import { TracefixError, describeError } from '../system/errors';
+import { TracefixError, asTracefixError, describeError } from '../system/errors';
 import { printJson } from './json';
 import { plain } from './terminal';
 
@@ -16,17 +16,12 @@ const emptyAnswers: Readonly<Record<string, object>> = {
 
 /** Says why a command could not run, as JSON too if that was asked for. */
 export function reportError(args: readonly string[], error: unknown): void {
-  const known =
-    error instanceof TracefixError
-      ? error
-      : error instanceof CommanderError
-        ? new TracefixError('usage', error.message, 'Run "tracefix --help" for usage.')
-        : new TracefixError(
-            'internal',
-            `Tracefix failed: ${describeError(error)}`,
-            'Try again; if it persists, report it.',
-          );
-  if (!(error instanceof CommanderError)) process.stderr.write(`tracefix: ${plain(describeError(known))}\n`);
+  // Commander has printed its own errors.
+  const isUsage = error instanceof CommanderError;
+  const known = isUsage
+    ? new TracefixError('usage', error.message, 'Run "tracefix --help" for usage.')
+    : asTracefixError(error);
+  if (!isUsage) process.stderr.write(`tracefix: ${plain(describeError(known))}\n`);
 
   const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   if (!ownArgs.includes('--json')) return;

@@ -18,10 +18,10 @@ const mostSessions = 50;
 
 /** What one client has started. All of it ends when the client goes. */
 export class Client {
-  private readonly leaving = new AbortController();
-  readonly jobs = new Jobs(this.leaving.signal);
+  readonly jobs = new Jobs();
   private readonly sessions = new Map<string, OpenSession & { idle?: NodeJS.Timeout }>();
   private starting = 0;
+  private hasLeft = false;
   /** What a later step without an id belongs to. Images are not stored with an investigation, so they are kept here. */
   latestInvestigation: { readonly id: string; readonly attachments: readonly Attachment[] } | undefined;
 
@@ -42,7 +42,7 @@ export class Client {
     const id = `session-${randomBytes(5).toString('hex')}`;
     const idle = this.idleMs === undefined ? undefined : setTimeout(() => void this.stop(id), this.idleMs).unref();
     this.sessions.set(id, { ...opened, idle });
-    if (this.leaving.signal.aborted) await this.stop(id);
+    if (this.hasLeft) await this.stop(id);
     return id;
   }
 
@@ -62,8 +62,9 @@ export class Client {
   }
 
   async close(): Promise<void> {
-    this.leaving.abort(new TracefixError('cancelled', 'The client has disconnected.', 'Connect again.'));
-    await Promise.all([this.jobs.ended(), ...[...this.sessions.keys()].map((id) => this.stop(id))]);
+    this.hasLeft = true;
+    const reason = new TracefixError('cancelled', 'The client has disconnected.', 'Connect again.');
+    await Promise.all([this.jobs.endAll(reason), ...[...this.sessions.keys()].map((id) => this.stop(id))]);
   }
 
   private async makeRoom(): Promise<void> {

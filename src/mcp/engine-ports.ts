@@ -15,7 +15,7 @@ function progressOf(event: EngineEvent): string | undefined {
   return event.kind === 'progress' ? event.message : undefined;
 }
 
-/** There is nobody to ask, so a risky patch runs only if the server was started with leave for that. */
+/** There is nobody to ask, so a risky patch runs only if the server was started with permission for that. */
 export function portsFor(call: Call, { model, expert, prices, secrets }: Connection, redactor: Redactor): Ports {
   const { host } = call.client;
   return {

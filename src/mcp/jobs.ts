@@ -1,51 +1,54 @@
 import { randomBytes } from 'node:crypto';
-import { setMaxListeners } from 'node:events';
 import { late, within } from '../debugger/waiting';
 import { TracefixError } from '../system/errors';
 
-interface Job {
-  readonly cancel: AbortController;
-  readonly result: Promise<object>;
-  /** Resolves when the work has ended, however it did. */
-  readonly done: Promise<unknown>;
-  readonly state: { isDone: boolean; progress: string; listener?: (message: string) => void };
-}
-
-interface Waiter {
+/** The request, or the job, that some work is done for. */
+export interface Caller {
   readonly signal: AbortSignal;
   progress(message: string): void;
 }
 
+/** Below the 60 s after which most clients give up on a request. */
+export const longestWaitMs = 45_000;
 const mostJobs = 50;
+
+class Job implements Caller {
+  private readonly controller = new AbortController();
+  readonly signal = this.controller.signal;
+  readonly result: Promise<object>;
+  private readonly ended: Promise<unknown>;
+  isDone = false;
+  latest = 'Starting';
+  /** The request that is waiting for the result. */
+  waiting: Caller | undefined;
+
+  constructor(work: (job: Caller) => Promise<object>) {
+    this.result = work(this);
+    this.ended = Promise.allSettled([this.result]).then(() => (this.isDone = true));
+  }
+
+  readonly progress = (message: string): void => {
+    this.latest = message;
+    this.waiting?.progress(message);
+  };
+
+  async end(reason: TracefixError): Promise<void> {
+    if (!this.isDone) this.controller.abort(reason);
+    await this.ended;
+  }
+}
 
 /** Work that can outlast the request that started it. */
 export class Jobs {
   private readonly jobs = new Map<string, Job>();
 
-  constructor(private readonly leaving: AbortSignal) {
-    setMaxListeners(mostJobs, leaving);
-  }
-
   /** Gives the work's result, or after `waitMs` the id to collect it by. Until then, a cancel of the request ends it. */
-  async start(work: (call: Waiter) => Promise<object>, waitMs: number, waiter: Waiter): Promise<object> {
+  async start(work: (job: Caller) => Promise<object>, caller: Caller, waitMs?: number): Promise<object> {
     this.makeRoom();
     const id = `job-${randomBytes(5).toString('hex')}`;
-    const cancel = new AbortController();
-    const state: Job['state'] = { isDone: false, progress: 'Starting' };
-    const progress = (message: string): void => {
-      state.progress = message;
-      state.listener?.(message);
-    };
-    const leave = (): void => cancel.abort(this.leaving.reason);
-    this.leaving.addEventListener('abort', leave);
-    const result = work({ signal: cancel.signal, progress });
-    const done = Promise.allSettled([result]).then(() => {
-      state.isDone = true;
-      this.leaving.removeEventListener('abort', leave);
-    });
-    this.jobs.set(id, { cancel, result, done, state });
+    this.jobs.set(id, new Job(work));
     try {
-      const reply = await this.wait(id, waitMs, waiter);
+      const reply = await this.wait(id, caller, waitMs);
       if (!('jobId' in reply)) this.jobs.delete(id);
       return reply;
     } catch (error) {
@@ -54,24 +57,22 @@ export class Jobs {
     }
   }
 
-  async wait(id: string, waitMs: number, waiter: Waiter): Promise<object> {
-    const { result, state } = this.find(id);
-    state.listener = (message) => waiter.progress(message);
-    const reply = await within(waitMs, result, waiter.signal).finally(() => (state.listener = undefined));
+  async wait(id: string, caller: Caller, waitMs = longestWaitMs): Promise<object> {
+    const job = this.find(id);
+    job.waiting = caller;
+    const waited = within(Math.min(waitMs, longestWaitMs), job.result, caller.signal);
+    const reply = await waited.finally(() => (job.waiting = undefined));
     if (reply !== late) return reply;
-    return { status: 'running', jobId: id, progress: state.progress, nextStep: 'Call get_job with this jobId.' };
+    return { status: 'running', jobId: id, progress: job.latest, nextStep: 'Call get_job with this jobId.' };
   }
 
   async cancel(id: string): Promise<void> {
-    const { cancel, done, state } = this.find(id);
-    if (!state.isDone)
-      cancel.abort(new TracefixError('cancelled', 'The job was cancelled.', 'Start it again if you need it.'));
-    await done;
+    await this.find(id).end(new TracefixError('cancelled', 'The job was cancelled.', 'Start it again if you need it.'));
     this.jobs.delete(id);
   }
 
-  async ended(): Promise<void> {
-    await Promise.all([...this.jobs.values()].map(({ done }) => done));
+  async endAll(reason: TracefixError): Promise<void> {
+    await Promise.all([...this.jobs.values()].map((job) => job.end(reason)));
   }
 
   private find(id: string): Job {
@@ -82,7 +83,7 @@ export class Jobs {
 
   private makeRoom(): void {
     if (this.jobs.size < mostJobs) return;
-    const [oldest] = [...this.jobs].find(([, { state }]) => state.isDone) ?? [];
+    const [oldest] = [...this.jobs].find(([, { isDone }]) => isDone) ?? [];
     if (!oldest)
       throw new TracefixError('limit', `${mostJobs} jobs are running, which is the limit.`, 'Cancel one first.');
     this.jobs.delete(oldest);

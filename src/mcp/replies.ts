@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
-import { describeError, TracefixError } from '../system/errors';
+import { asTracefixError, TracefixError } from '../system/errors';
 import { redactDeeply } from '../system/redact-deeply';
 import type { Redactor } from '../system/redaction';
 
@@ -36,15 +36,8 @@ export async function redacted(redactor: Redactor, work: () => object | Promise<
 }
 
 export function redactError(error: unknown, redactor: Redactor): TracefixError {
-  const known =
-    error instanceof TracefixError
-      ? error
-      : new TracefixError(
-          'internal',
-          `Tracefix failed: ${describeError(error)}`,
-          'Try again; if it persists, report it.',
-        );
-  return new TracefixError(known.code, redactor.redact(known.message), redactor.redact(known.nextStep));
+  const { code, message, nextStep } = asTracefixError(error);
+  return new TracefixError(code, redactor.redact(message), redactor.redact(nextStep));
 }
 
 /** Cuts every text and list to a size. A patch is whole or absent, since half of one is worse than none. */

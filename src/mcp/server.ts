@@ -8,7 +8,7 @@ import { version } from '../../package.json';
 import { problemOf } from '../engine/api';
 import type { Client } from './client';
 import { redactError, toResult } from './replies';
-import { longestWaitMs, type Call, type Tool } from './tool';
+import type { Call, Tool } from './tool';
 import { tools } from './tools';
 
 const heartbeatMs = 10_000;
@@ -38,8 +38,8 @@ async function answer(
   const call: Call = { client, signal, progress };
   try {
     if (!tool.slow) return toResult(await tool.run(args, call));
-    const waitMs = Math.min(typeof args.waitMs === 'number' ? args.waitMs : Infinity, longestWaitMs);
-    return toResult(await client.jobs.start((job) => tool.run(args, { ...job, client }), waitMs, call));
+    const waitMs = typeof args.waitMs === 'number' ? args.waitMs : undefined;
+    return toResult(await client.jobs.start((job) => tool.run(args, { ...job, client }), call, waitMs));
   } catch (error) {
     return toResult(problemOf(redactError(error, await client.redactor(client.host.cwd))), true);
   } finally {

@@ -5,11 +5,10 @@ import * as z from 'zod';
 import { TracefixError } from '../system/errors';
 import { findProjectRoot } from '../context/project-root';
 import type { Client } from './client';
+import type { Caller } from './jobs';
 
-export interface Call {
+export interface Call extends Caller {
   readonly client: Client;
-  readonly signal: AbortSignal;
-  progress(message: string): void;
 }
 
 export interface Tool {
@@ -31,8 +30,6 @@ export interface ToolDefinition<Shape extends z.ZodRawShape, Context = Call> ext
   run(args: z.infer<z.ZodObject<Shape>>, context: Context): object | Promise<object>;
 }
 
-/** Below the 60 s after which most clients give up on a request. */
-export const longestWaitMs = 45_000;
 export const waitMs = z
   .number()
   .min(0)

@@ -28,6 +28,13 @@ export function orNothing<Result>(work: Promise<Result>, signal?: AbortSignal): 
   return work.catch((error: unknown) => void assertExpected(error, signal));
 }
 
+/** Whatever was thrown, with a code and a next step. An error that has none is a fault of Tracefix's own. */
+export function asTracefixError(error: unknown): TracefixError {
+  if (error instanceof TracefixError) return error;
+  const message = `Tracefix failed: ${describeError(error)}`;
+  return new TracefixError('internal', message, 'Try again; if it persists, report it.');
+}
+
 /** The `code` of a Node system error, such as `ENOENT`. */
 export function systemErrorCode(error: unknown): string | undefined {
   const hasCode = typeof error === 'object' && error !== null && 'code' in error;

@@ -21,6 +21,8 @@ import type { InvestigationRequest } from '../request';
 /** One step of an investigation that another agent leads, and that Tracefix keeps. */
 export interface GuidedStep {
   readonly project: Project;
+  /** Where the paths of its files start. */
+  readonly cwd?: string;
   /** The investigation to go on with. Without one, `step` describes the fault. */
   readonly id?: string;
   readonly step: string;
@@ -57,9 +59,9 @@ async function addSteps(timeline: Timeline, given: GuidedStep): Promise<void> {
     if (!from) throw new TracefixError('unknown-step', message, 'Name a step that you have taken.');
     timeline.backtrack(from.number, step);
   }
-  const places = await placesOf(given.relevantFiles ?? [], project);
+  const places = await placesOf(given.relevantFiles ?? [], project, given.cwd);
   timeline.add({ kind: 'finding', title: step, detail: findings, places, methods, hypothesis, confidence });
-  const checked = await placesOf(given.filesChecked ?? [], project);
+  const checked = await placesOf(given.filesChecked ?? [], project, given.cwd);
   if (checked.length > 0) timeline.add({ kind: 'action', title: 'Checked files', detail: '', places: checked });
 }
 

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { startDebugger, type DebugSession, type DebugStatus, type Motion } from '../../debugger';
+import { longestWaitMs } from '../jobs';
 import { redacted } from '../replies';
-import { defineTool, effects, longestWaitMs, placeOf, type Tool } from '../tool';
+import { defineTool, effects, placeOf, type Tool } from '../tool';
 import { defineSessionTool, programInput, recipeOf, sessionId } from './session-tool';
 
 const defaultTimeoutMs = 30_000;
@@ -64,35 +65,24 @@ const stop = defineTool({
   },
 });
 
-function move(name: string, motion: Motion, description: string): Tool {
+function move(name: string, motion: Motion | 'pause', description: string): Tool {
   return defineSessionTool({
     name,
     description: `${description} ${whereNext}`,
     input: { timeout },
-    annotations: effects.runs,
+    annotations: motion === 'pause' ? effects.arranges : effects.runs,
     async run(args, { session, waitMs, signal }) {
       const options = { waitMs: Math.min(args.timeout ?? waitMs, longestWaitMs), signal };
-      return describeStatus(session, await session.resume(motion, options));
+      return describeStatus(session, await (motion === 'pause' ? session.pause(options) : session.resume(motion, options)));
     },
   });
 }
-
-const pause = defineSessionTool({
-  name: 'pause',
-  description: `Pause a running program. ${whereNext}`,
-  input: { timeout },
-  annotations: effects.arranges,
-  async run(args, { session, waitMs, signal }) {
-    const options = { waitMs: Math.min(args.timeout ?? waitMs, longestWaitMs), signal };
-    return describeStatus(session, await session.pause(options));
-  },
-});
 
 export const controlTools = [
   start,
   stop,
   move('continue', 'continue', 'Run to the next breakpoint or to the end. On a running program it only waits.'),
-  pause,
+  move('pause', 'pause', 'Pause a running program.'),
   move('step_over', 'over', 'Run the current line, without entering its calls.'),
   move('step_into', 'into', 'Run the current line, and stop in the first function of your own that it calls.'),
   move('step_out', 'out', 'Run until the current function has returned.'),

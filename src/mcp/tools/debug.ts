@@ -1,4 +1,3 @@
-import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
 import { makeAttachment, guidedStep } from '../../engine/api/ask';
@@ -61,15 +60,6 @@ async function startingPlace(args: Args, client: Client): Promise<{ cwd: string;
   return placeOf(path.dirname(file), client).catch(() => place);
 }
 
-async function projectPaths(files: readonly string[] = [], folder: string, root: string): Promise<string[]> {
-  const inProject = async (named: string): Promise<string> => {
-    const [, file = named, line = ''] = /^(.+?)(:\d+(?:-\d+)?)?$/.exec(named) ?? [];
-    const real = await realpath(path.resolve(folder, file)).catch(() => undefined);
-    return ((real && pathWithin(root, real)) ?? file) + line;
-  };
-  return Promise.all(files.map(inProject));
-}
-
 async function readImage(image: string, folder: string): Promise<Attachment> {
   const data = /^data:[\w/+.-]*;base64,/.exec(image)?.[0];
   if (data) return makeAttachment('image', Buffer.from(image.slice(data.length), 'base64'));
@@ -103,11 +93,12 @@ export const debugTool = defineTool({
       const attachments = [...kept, ...added].slice(-8);
       const step = {
         project: { root, overlay: new Map() },
+        cwd: folder,
         id,
         step: args.step,
         findings: args.findings,
-        filesChecked: await projectPaths(args.files_checked, folder, root),
-        relevantFiles: await projectPaths(args.relevant_files, folder, root),
+        filesChecked: args.files_checked,
+        relevantFiles: args.relevant_files,
         methods: args.relevant_methods,
         hypothesis: args.hypothesis,
         confidence: args.confidence,

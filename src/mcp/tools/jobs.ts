@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { defineTool, effects, longestWaitMs, waitMs } from '../tool';
+import { defineTool, effects, waitMs } from '../tool';
 
 const jobId = z.string().describe('From a reply with status "running".');
 
@@ -9,7 +9,7 @@ export const jobTools = [
     description: 'Wait for a call that answered "running". Gives its result, or "running" again.',
     input: { jobId, waitMs },
     annotations: effects.reads,
-    run: (args, call) => call.client.jobs.wait(args.jobId, Math.min(args.waitMs ?? Infinity, longestWaitMs), call),
+    run: (args, call) => call.client.jobs.wait(args.jobId, call, args.waitMs),
   }),
   defineTool({
     name: 'cancel_job',

@@ -1,25 +1,25 @@
+import { resolve } from 'node:path';
 import * as z from 'zod';
-import { findProjectFile } from '../../../files/read';
+import { firstProjectFile } from '../../../files/read';
+import { realPathOf } from '../../../system/files';
+import type { Project } from '../../../system/project';
 import { looseEditList, readEditList } from '../../model/edits';
 import { makePatch } from '../../model/make-patch';
 import { UnusableReply } from '../../model/unusable';
 import { confidences, type Step } from '../steps';
-import { defineTool, type ToolContext } from '../tool';
+import { defineTool } from '../tool';
 
 const confidence = z.enum(confidences);
 const words = z.string().trim().min(1).max(4_000);
 const fewTexts = z.array(z.string().max(300)).max(8).default([]);
 const searches = fewTexts.describe('Web searches that the user might try.');
 
-/** Those of `path` or `path:line` that are files of the project. */
-export async function placesOf(
-  named: readonly string[],
-  project: ToolContext['codebase']['project'],
-): Promise<Step['places']> {
+/** Those of `path` or `path:line` that are files of the project. A path starts at `cwd`, or else at the root. */
+export async function placesOf(named: readonly string[], project: Project, cwd = project.root): Promise<Step['places']> {
   const places: Step['places'][number][] = [];
   for (const name of named) {
     const [, file = name, line] = /^(.+):(\d{1,7})(?:-\d+)?$/.exec(name) ?? [];
-    const path = await findProjectFile(project, file);
+    const path = await firstProjectFile(project, [realPathOf(resolve(cwd, file)) ?? file, file]);
     if (path) places.push(line ? { path, line: Number(line) } : { path });
   }
   return places;

@@ -2,12 +2,10 @@ import { findFailure, withVerifier } from '../engine/api/investigate';
 import type { RequestRecorder } from '../engine/api/recorder';
 import { describeRequest, describeUnrecordedBody } from '../system/http-request';
 import { withReplay, type Job } from './job';
-import { printProgress } from './progress';
+import { tell } from './progress';
 import { promptPorts } from './prompts';
 import { finishRepair, repair } from './repair';
 import { ServerFailures, type ServerFailure } from './server-failures';
-
-const tell = (message: string): void => printProgress({ kind: 'progress', message });
 
 /** Works on each new failure of the user's server, one at a time, while the server goes on. */
 export class BesideServer {

@@ -142,26 +142,18 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
     .option('--all', 'list the investigations of every project')
     .option(...json)
     .action(async (options: Plain & { all?: boolean }) => (await load()).listHistory(options));
-  history
-    .command('show')
+  const onSaved = (name: string, description: string): Command =>
+    history.command(name).description(description).argument('<id>');
+  onSaved('show', 'print an investigation as Markdown')
     .alias('export')
-    .description('print an investigation as Markdown')
-    .argument('<id>')
     .option(...json)
     .action(async (id: string, options: Plain) => (await load()).showHistory(id, options));
-  history
-    .command('apply')
-    .description("write an investigation's fix, with its regression test, to your files")
-    .argument('<id>')
+  onSaved('apply', "write an investigation's fix, with its regression test, to your files")
     .option(...json)
     .action(async (id: string, options: Plain) => (await load()).applyHistory(id, options));
-  const ask = history
-    .command('ask')
-    .description('ask the model about an investigation')
-    .option(...json);
+  const ask = onSaved('ask', 'ask the model about an investigation').option(...json);
   // A question tries no patch, and goes to one model.
   withAttachments(withModelSettings(ask, /^(max-attempts|expert-.+)$/))
-    .argument('<id>')
     .argument('<question>')
     .action(async (id: string, question: string, options: JobOptions) =>
       (await load()).askHistory(id, question, options, signal),
@@ -176,17 +168,10 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
     .action(async (id: string, argv: string[], options: JobOptions) =>
       setStatus(await (await load()).continueHistory(id, argv, options, signal)),
     );
-  history
-    .command('confirm')
-    .description("say that an investigation's regression test is what you meant, which verifies its fix")
-    .argument('<id>')
+  onSaved('confirm', "say that an investigation's regression test is what you meant, which verifies its fix")
     .option(...json)
     .action(async (id: string, options: Plain) => (await load()).confirmHistory(id, options));
-  history
-    .command('delete')
-    .description('delete an investigation')
-    .argument('<id>')
-    .action(async (id: string) => (await load()).deleteHistory(id));
+  onSaved('delete', 'delete an investigation').action(async (id: string) => (await load()).deleteHistory(id));
 }
 
 function definePermissions(permissions: Command): void {

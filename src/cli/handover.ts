@@ -2,11 +2,10 @@ import { awaitsConfirmation, problemOf, type Result } from '../engine/api';
 import { resultJson, redactorFor } from '../engine/api/report';
 import { TracefixError, describeError } from '../system/errors';
 import type { Job } from './job';
-import { printJson } from './json';
 import { exitStatus } from './options';
 import { renderResult } from './render';
 import { renderHeadline } from './render-verdict';
-import { canPrompt, colorsFor, confirm, plain, print } from './terminal';
+import { canPrompt, colorsFor, confirm, plain, print, printJson, printNotice } from './terminal';
 
 export interface Handover {
   readonly applied: boolean;
@@ -55,7 +54,7 @@ export async function handOver(job: Job, found: Result, applying: Applying, id?:
     applied = wanted === true;
   } catch (error) {
     if (!(error instanceof TracefixError)) throw error;
-    process.stderr.write(`tracefix: ${plain(describeError(error))}\n`);
+    printNotice(describeError(error));
     problem = problemOf(error);
     status = exitStatus.failureRemains;
   }

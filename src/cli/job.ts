@@ -9,7 +9,7 @@ import { limits } from '../system/limits';
 import { findProjectRoot } from '../context/project-root';
 import { readInput } from './input';
 import type { Options } from './options';
-import { printProgress } from './progress';
+import { printProgress, tell } from './progress';
 import { promptPorts } from './prompts';
 
 export interface JobOptions extends Options {
@@ -33,6 +33,9 @@ export interface Job {
   readonly signal: AbortSignal;
 }
 
+/** The project that the current folder lies in. */
+export const currentRoot = (): string => findProjectRoot(realpathSync.native(process.cwd()));
+
 export async function startJob(
   argv: readonly string[],
   folder: string,
@@ -43,13 +46,12 @@ export async function startJob(
   warmUpSandbox();
   const { provider = 'none', baseUrl, model, timeout = limits.runMs / 1000 } = options;
   const hasModel = provider !== 'none' || options.pack !== undefined;
-  if (!hasModel && (baseUrl ?? model) !== undefined) {
-    printProgress({ kind: 'progress', message: 'The provider is none, so --base-url and --model have no effect.' });
-  }
+  if (!hasModel && (baseUrl ?? model) !== undefined)
+    tell('The provider is none, so --base-url and --model have no effect.');
   const { budget, ...models } = hasModel
     ? await (await import('./connection')).connectWithPack(options, signal)
     : { budget: { attempts: options.maxAttempts } };
-  for (const message of await recoverFromKills()) printProgress({ kind: 'progress', message });
+  for (const message of await recoverFromKills()) tell(message);
   const cwd = realpathSync.native(folder);
   const root = findProjectRoot(cwd);
   const allowed = options.allow?.map((target) => parseTarget(target, cwd));

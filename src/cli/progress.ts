@@ -8,12 +8,17 @@ const stageLines: Record<Stage, string> = {
   verify: 'Verifying the patch',
 };
 
-/** Writes one line to standard error for each step worth telling. */
-export function printProgress(event: EngineEvent): void {
-  const line = progressLine(event);
+/** Writes one line of progress to standard error. */
+export function tell(line: string): void {
   // While a program has the keyboard, the terminal does not return the cursor by itself.
   const ending = process.stderr.isTTY ? '\r\n' : '\n';
-  if (line) process.stderr.write(`${colorsFor(process.stderr).dim(`tracefix: ${plain(line)}`)}${ending}`);
+  process.stderr.write(`${colorsFor(process.stderr).dim(`tracefix: ${plain(line)}`)}${ending}`);
+}
+
+/** Tells each step that is worth it. */
+export function printProgress(event: EngineEvent): void {
+  const line = progressLine(event);
+  if (line) tell(line);
 }
 
 function progressLine(event: EngineEvent): string | undefined {

@@ -1,12 +1,7 @@
 import { describeRisk, type Ports, type Choice } from '../engine/api';
 import type { Patch } from '../patch';
+import type { JobOptions } from './job';
 import { askLine, canPrompt, colorsFor, confirm, plain } from './terminal';
-
-/** What the flags have already allowed. */
-export interface Permissions {
-  readonly allowRisky?: boolean;
-  readonly regressionTest?: boolean;
-}
 
 type Prompts = Pick<
   Ports,
@@ -25,7 +20,7 @@ async function show(patch: Patch | undefined, text: string): Promise<void> {
 }
 
 /** The engine's questions. With no terminal, only a flag can answer one. */
-export function promptPorts({ allowRisky, regressionTest }: Permissions, root: string, signal: AbortSignal): Prompts {
+export function promptPorts({ allowRisky, regressionTest }: JobOptions, root: string, signal: AbortSignal): Prompts {
   const asked: Prompts = {
     async approveAccess({ question, needs }) {
       const choices = 'Allow it [o]nce, [a]lways for this project, or [n]ot? [o/a/N] ';

@@ -14,7 +14,7 @@ import { TracefixError, describeError } from '../system/errors';
 import { handOver } from './handover';
 import type { Job } from './job';
 import { exitStatus } from './options';
-import { printProgress } from './progress';
+import { tell } from './progress';
 import { pickChoice } from './prompts';
 import { renderResult } from './render';
 import { canPrompt, colorsFor, confirm } from './terminal';
@@ -37,7 +37,7 @@ export async function repair(job: Job, request: InvestigationRequest, earlier?: 
     // Steps cost time and tokens, so Ctrl+C must not lose them.
     const id = job.signal.aborted && soFar.steps ? await save(job, request, soFar, earlier) : undefined;
     const message = `The steps so far are saved. To continue: tracefix history continue ${id} -- COMMAND`;
-    if (id) printProgress({ kind: 'progress', message });
+    if (id) tell(message);
     throw error;
   }
   return finishRepair(job, result, await save(job, request, result, earlier));
@@ -81,7 +81,7 @@ async function save(
     return (await saveInvestigation(request, result, { secrets: job.ports.secrets, earlier })).id;
   } catch (error) {
     if (!(error instanceof TracefixError)) throw error;
-    printProgress({ kind: 'progress', message: describeError(error) });
+    tell(describeError(error));
     return undefined;
   }
 }

@@ -2,8 +2,7 @@ import { CommanderError } from 'commander';
 import { problemOf } from '../engine/api';
 import { emptyJson } from '../engine/api/report';
 import { TracefixError, asTracefixError, describeError } from '../system/errors';
-import { printJson } from './json';
-import { plain } from './terminal';
+import { printJson, printNotice } from './terminal';
 
 /** What `--json` holds beside the problem, for the commands that give no result. */
 const emptyAnswers: Readonly<Record<string, object>> = {
@@ -21,7 +20,7 @@ export function reportError(args: readonly string[], error: unknown): void {
   const known = isUsage
     ? new TracefixError('usage', error.message, 'Run "tracefix --help" for usage.')
     : asTracefixError(error);
-  if (!isUsage) process.stderr.write(`tracefix: ${plain(describeError(known))}\n`);
+  if (!isUsage) printNotice(describeError(known));
 
   const ownArgs = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
   if (!ownArgs.includes('--json')) return;

@@ -27,6 +27,20 @@ export function print(text: string): void {
   process.stdout.write(isKeyboardLent && process.stdout.isTTY ? text.replaceAll('\n', '\r\n') : text);
 }
 
+export function printJson(value: object): void {
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+}
+
+/** Prints text that may come from a program, a model or a file. */
+export function printLine(text: string): void {
+  print(`${plain(text)}\n`);
+}
+
+/** Writes one message of Tracefix's own to standard error. */
+export function printNotice(message: string): void {
+  process.stderr.write(`tracefix: ${plain(message)}\n`);
+}
+
 export function canPrompt(): boolean {
   return !isKeyboardLent && process.stdin.isTTY === true && process.stderr.isTTY === true;
 }

@@ -1,7 +1,7 @@
 import type { WatchOptions } from '../debugger/hangs';
 import type { Recipe } from '../system/recipe';
 import type { Job } from './job';
-import { printProgress } from './progress';
+import { tell } from './progress';
 import { UserRun } from './user-run';
 
 /** Makes the one run of `hang` or `profile`, in the user's own folder, and gives the job for what follows. */
@@ -16,7 +16,7 @@ export async function watchInPlace<Found>(
     timeoutMs: job.options.timeout * 1000,
     run: userRun.run.bind(userRun),
     onOutput: (text, stream) => userRun.destination(stream).write(text),
-    onProgress: (message) => printProgress({ kind: 'progress', message }),
+    onProgress: tell,
   };
   const found = await watch({ command: { kind: 'argv', argv }, cwd: job.cwd, env: {} }, watchOptions, job.signal);
   return { found, job: userRun.nextJob() };

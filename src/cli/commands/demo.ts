@@ -4,7 +4,7 @@ import path from 'node:path';
 import { examplePath } from '../../system/assets';
 import type { JobOptions } from '../job';
 import type { Options } from '../options';
-import { printProgress } from '../progress';
+import { tell } from '../progress';
 import { run } from './run';
 
 /** Uses the Node example, since Node is the one runtime that is sure to be here. */
@@ -12,10 +12,10 @@ export async function demo(options: Options, signal: AbortSignal): Promise<numbe
   const folder = await mkdtemp(path.join(tmpdir(), 'tracefix-demo-'));
   try {
     await copyFile(examplePath('node/typo.js'), path.join(folder, 'typo.js'));
-    printProgress({ kind: 'progress', message: 'On an example file: tracefix run --apply -- node typo.js' });
+    tell('On an example file: tracefix run --apply -- node typo.js');
     const once: JobOptions = { ...options, apply: true, unsaved: true, isTemporary: true };
     const status = await run([process.execPath, 'typo.js'], folder, once, signal);
-    printProgress({ kind: 'progress', message: 'Now try your own program: tracefix run -- COMMAND' });
+    tell('Now try your own program: tracefix run -- COMMAND');
     return status;
   } finally {
     await rm(folder, { recursive: true, force: true });

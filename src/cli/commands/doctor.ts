@@ -1,13 +1,11 @@
-import { realpathSync } from 'node:fs';
 import { examine } from '../../engine/api/doctor';
 import { type Finding, renderFindings, ok, problemFrom } from '../../engine/api';
 import type { ModelSettings } from '../../connection/model-settings';
 import { configPath, readConfig, withConfig } from '../config';
 import { connect } from '../connection';
-import { printJson } from '../json';
+import { currentRoot } from '../job';
 import { exitStatus } from '../options';
-import { findProjectRoot } from '../../context/project-root';
-import { colorsFor } from '../terminal';
+import { colorsFor, printJson } from '../terminal';
 
 export interface DoctorOptions {
   readonly json?: boolean;
@@ -17,7 +15,7 @@ export interface DoctorOptions {
 /** Reports on the set-up. A wrong config file is one more finding here, not a reason to stop. */
 export async function doctor(options: DoctorOptions, flags: ModelSettings, signal: AbortSignal): Promise<number> {
   const { finding, settings } = await readSettings(flags);
-  const root = findProjectRoot(realpathSync.native(process.cwd()));
+  const root = currentRoot();
   const setting = { root, isTrusted: true, suite: options.suite, connect: settings && (() => connect(settings)) };
   const findings = [
     ok(

@@ -6,7 +6,7 @@ import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';
 import { startJob, type Job, type JobOptions } from '../job';
-import { printProgress } from '../progress';
+import { tell } from '../progress';
 import { finishRepair, repair } from '../repair';
 
 export interface FixOptions extends JobOptions {
@@ -20,8 +20,7 @@ export async function fix(argv: readonly string[], options: FixOptions, signal: 
   const { failures, text } = await readError(options, signal);
   const job = await startJob(argv, process.cwd(), options, signal);
   const usable = Boolean(job.ports.model ?? job.setup.recipe);
-  const request = { ...job.setup, cwd: job.cwd, ...failureInText(text, usable, failures) };
-  return repair(job, request);
+  return repair(job, { ...job.setup, cwd: job.cwd, ...failureInText(text, usable, failures) });
 }
 
 /** The failure is whatever the request does on the copy. */
@@ -62,6 +61,6 @@ async function readError(
     }
   }
   const { failures, notes } = await scanStream(keepingHead(readInput(errorFile, 'log', limits.logFileBytes)), signal);
-  for (const message of notes) printProgress({ kind: 'progress', message });
+  for (const message of notes) tell(message);
   return { failures, text: decode(head) };
 }

@@ -1,10 +1,9 @@
 import { findHang } from '../../debugger/hangs';
 import { startJob, type JobOptions } from '../job';
-import { printJson } from '../json';
 import { exitStatus } from '../options';
 import { renderHang } from '../render-runtime';
 import { repair } from '../repair';
-import { colorsFor } from '../terminal';
+import { colorsFor, printJson } from '../terminal';
 import { watchInPlace } from '../watch-job';
 
 export interface HangOptions extends JobOptions {
@@ -16,10 +15,7 @@ export async function hang(argv: readonly string[], options: HangOptions, signal
   const { found: report, job } = await watchInPlace(started, argv, findHang);
   const { hung, kind, summary, location, threads, handles, failure } = report;
   if (!options.json) process.stdout.write(renderHang(report, job.setup.project.root, colorsFor(process.stdout)));
-  if ((options.fix || options.apply) && failure) {
-    const request = { ...job.setup, failure };
-    return repair(job, request);
-  }
+  if ((options.fix || options.apply) && failure) return repair(job, { ...job.setup, failure });
   if (options.json) printJson({ hung, kind, summary, location, threads, handles });
   return hung ? exitStatus.failureRemains : exitStatus.done;
 }

@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { followUp } from '../../engine/api/ask';
 import {
   applySaved,
@@ -15,18 +14,14 @@ import type { SavedInvestigation } from '../../engine/api';
 import { recoverFromKills } from '../../engine/api/start-up';
 import { headline } from '../../failures';
 import { TracefixError } from '../../system/errors';
-import { findProjectRoot } from '../../context/project-root';
-import { startJob, type JobOptions } from '../job';
-import { printJson } from '../json';
-import { printProgress } from '../progress';
+import { currentRoot, startJob, type JobOptions } from '../job';
+import { tell } from '../progress';
 import { repair } from '../repair';
 import { renderHeadline } from '../render-verdict';
-import { colorsFor, plain } from '../terminal';
+import { colorsFor, plain, print, printJson, printLine, printNotice } from '../terminal';
 
 export async function listHistory({ json, all }: { json?: boolean; all?: boolean }): Promise<void> {
-  const { investigations, problems } = await listInvestigations(
-    all ? undefined : findProjectRoot(realpathSync.native(process.cwd())),
-  );
+  const { investigations, problems } = await listInvestigations(all ? undefined : currentRoot());
   const rows = investigations.map(({ id, root, updatedAt, outcome, failure }) => ({
     id,
     root,
@@ -35,58 +30,42 @@ export async function listHistory({ json, all }: { json?: boolean; all?: boolean
     headline: headline(failure),
   }));
   if (json) return printJson({ investigations: rows, problems });
-  for (const problem of problems) process.stderr.write(`tracefix: ${plain(problem)}\n`);
+  for (const problem of problems) printNotice(problem);
   const lines = rows.map((row) => `${row.id}  ${row.outcome.padEnd(10)}  ${plain(row.headline).slice(0, 100)}\n`);
-  process.stdout.write(lines.join('') || `No investigation is saved${all ? '' : ' for this project. Try --all'}.\n`);
+  print(lines.join('') || `No investigation is saved${all ? '' : ' for this project. Try --all'}.\n`);
 }
 
 export async function showHistory(id: string, { json }: { json?: boolean }): Promise<void> {
   const record = await loadInvestigation(id);
   if (json) printJson(record);
-  else process.stdout.write(plain(exportMarkdown({ ...record, standing: await standingOf(record) })));
+  else print(plain(exportMarkdown({ ...record, standing: await standingOf(record) })));
 }
 
 export async function confirmHistory(id: string, { json }: { json?: boolean }): Promise<void> {
   const record = await confirmSavedTest(await loadInvestigation(id));
   if (json) printJson(record);
-  else
-    process.stdout.write(
-      `${renderHeadline(record, colorsFor(process.stdout))}\nTo apply it: tracefix history apply ${id}\n`,
-    );
+  else print(`${renderHeadline(record, colorsFor(process.stdout))}\nTo apply it: tracefix history apply ${id}\n`);
 }
 
 export async function deleteHistory(id: string): Promise<void> {
   await deleteInvestigation(id);
-  process.stdout.write(`Deleted ${id}.\n`);
+  print(`Deleted ${id}.\n`);
 }
 
 /** Only its own project can go on with an investigation: a stored file does not choose what is read, run or written. */
-function checkProject(record: SavedInvestigation, root: string): void {
-  if (root !== record.root)
-    throw new TracefixError(
-      'other-project',
-      `That investigation belongs to ${record.root}.`,
-      'Run this command there.',
-    );
+async function loadOwn(id: string): Promise<SavedInvestigation> {
+  const record = await loadInvestigation(id);
+  if (record.root === currentRoot()) return record;
+  throw new TracefixError('other-project', `That investigation belongs to ${record.root}.`, 'Run this command there.');
 }
 
 export async function applyHistory(id: string, { json }: { json?: boolean }): Promise<void> {
-  const record = await loadInvestigation(id);
-  checkProject(record, findProjectRoot(realpathSync.native(process.cwd())));
-  for (const message of await recoverFromKills()) printProgress({ kind: 'progress', message });
+  const record = await loadOwn(id);
+  for (const message of await recoverFromKills()) tell(message);
   const { files, note } = await applySaved(record);
   if (json) return printJson({ id, outcome: record.outcome, applied: files.length > 0, files, note: note ?? null });
   const done = files.length > 0 ? `Applied the ${record.outcome} fix to ${files.join(', ')}.` : undefined;
-  process.stdout.write(`${plain([done, note].filter(Boolean).join('\n'))}\n`);
-}
-
-async function startOwnJob(
-  record: SavedInvestigation,
-  ...[argv, options, signal]: [readonly string[], JobOptions, AbortSignal]
-): ReturnType<typeof startJob> {
-  const job = await startJob(argv, process.cwd(), options, signal);
-  checkProject(record, job.setup.project.root);
-  return job;
+  printLine([done, note].filter(Boolean).join('\n'));
 }
 
 export async function askHistory(
@@ -95,12 +74,12 @@ export async function askHistory(
   options: JobOptions,
   signal: AbortSignal,
 ): Promise<void> {
-  const investigation = await loadInvestigation(id);
-  const { setup, ports } = await startOwnJob(investigation, [], options, signal);
+  const investigation = await loadOwn(id);
+  const { setup, ports } = await startJob([], process.cwd(), options, signal);
   const { conversation, usage } = await followUp({ ...setup, investigation, question }, ports, signal);
   const answer = conversation.at(-1)?.answer ?? '';
   if (options.json) printJson({ id, answer, usage });
-  else process.stdout.write(`${plain(answer)}\n`);
+  else printLine(answer);
 }
 
 export async function continueHistory(
@@ -109,8 +88,8 @@ export async function continueHistory(
   options: JobOptions & { readonly note?: string },
   signal: AbortSignal,
 ): Promise<number> {
-  const earlier = await loadInvestigation(id);
-  const job = await startOwnJob(earlier, argv, options, signal);
+  const earlier = await loadOwn(id);
+  const job = await startJob(argv, process.cwd(), options, signal);
   const { project, recipe, wantsTest } = job.setup;
   // With a way to try it and nothing said against it, the saved patch goes first.
   const isWorthTrying = !options.note && earlier.outcome !== 'refuted' && (recipe !== null || wantsTest);

@@ -7,6 +7,7 @@ import { parseTarget } from '../../system/access';
 import { TracefixError } from '../../system/errors';
 import { readConfig, withConfig } from '../config';
 import { connect } from '../connection';
+import { printNotice } from '../terminal';
 
 export interface McpOptions {
   readonly allowRisky?: boolean;
@@ -37,7 +38,7 @@ export async function mcp(options: McpOptions, flags: ModelSettings, signal: Abo
     allowed: options.allow?.map((target) => parseTarget(target, process.cwd())),
     secrets: [...connectWith().secrets, token],
   };
-  for (const message of await recoverFromKills()) process.stderr.write(`tracefix: ${message}\n`);
+  for (const message of await recoverFromKills()) printNotice(message);
   if (options.http === undefined) return (await import('../../mcp/stdio')).serveOnStdio(host, signal);
 
   if (token.length < shortestToken) {
@@ -48,7 +49,6 @@ export async function mcp(options: McpOptions, flags: ModelSettings, signal: Abo
     const header = `Authorization: Bearer ${given ? '$TRACEFIX_MCP_TOKEN' : token}`;
     process.stderr.write(`tracefix: Serving MCP at ${url}\ntracefix: Send the header ${header}\n`);
   };
-  await (
-    await import('../../mcp/http')
-  ).serveOnHttp(host, { port: readPort(options.http), token, onListening }, signal);
+  const { serveOnHttp } = await import('../../mcp/http');
+  await serveOnHttp(host, { port: readPort(options.http), token, onListening }, signal);
 }

@@ -3,7 +3,7 @@ import { copyFile, mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { examplePath } from '../../system/assets';
 import { TracefixError, describeError } from '../../system/errors';
-import { plain } from '../terminal';
+import { printLine } from '../terminal';
 
 const starterFiles = ['agent.aip', 'aipack.toml', 'main.lua'];
 
@@ -19,7 +19,5 @@ export async function initPack(folder: string): Promise<void> {
   } catch (error) {
     throw new TracefixError('usage', `The pack could not be written: ${describeError(error)}.`, 'Name another folder.');
   }
-  process.stdout.write(
-    plain(`Wrote a starter pack. Try it: tracefix run --pack ${folder} --provider ollama -- COMMAND\n`),
-  );
+  printLine(`Wrote a starter pack. Try it: tracefix run --pack ${folder} --provider ollama -- COMMAND`);
 }

@@ -2,14 +2,13 @@ import { failureJson } from '../../engine/api/report';
 import { headline, scanStream, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
 import { readInput } from '../input';
-import { printJson } from '../json';
-import { plain } from '../terminal';
+import { printJson, printLine, printNotice } from '../terminal';
 
 export async function parse(file: string | undefined, json: boolean, signal: AbortSignal): Promise<void> {
   const { failures, notes } = await scanStream(readInput(file ?? '-', 'log', limits.logFileBytes), signal);
-  for (const note of notes) process.stderr.write(`tracefix: ${note}\n`);
+  for (const note of notes) printNotice(note);
   if (json) printJson({ failures: failures.map(failureJson), notes });
-  else process.stdout.write(`${plain(failures.map(describeFailure).join('\n')) || 'No failure found.'}\n`);
+  else printLine(failures.map(describeFailure).join('\n') || 'No failure found.');
 }
 
 function describeFailure(failure: Failure): string {

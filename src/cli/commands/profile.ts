@@ -1,11 +1,10 @@
 import { failureFromProfile, profileProgram } from '../../debugger/profiles';
 import { emptyResult } from '../../engine/api';
 import { startJob, type JobOptions } from '../job';
-import { printJson } from '../json';
 import { exitStatus } from '../options';
 import { renderProfile } from '../render-runtime';
 import { finishRepair, repair } from '../repair';
-import { colorsFor } from '../terminal';
+import { colorsFor, printJson } from '../terminal';
 import { watchInPlace } from '../watch-job';
 
 export interface ProfileOptions extends JobOptions {

@@ -1,13 +1,14 @@
 import { buffer } from 'node:stream/consumers';
 import type { Result } from '../../engine/api';
 import { verifyPatch } from '../../engine/api/investigate';
+import { verifyChanges } from '../../engine/api/verify-changes';
 import { patchFromDiff } from '../../patch';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
 import { readInput } from '../input';
 import { handOver } from '../handover';
-import { startJob } from '../job';
+import { startJob, type Job } from '../job';
 import { exitStatus, type Options } from '../options';
 
 export interface VerifyOptions extends Options {
@@ -15,36 +16,25 @@ export interface VerifyOptions extends Options {
   readonly against?: string;
 }
 
-const statusOf = ({ outcome }: Result): number =>
-  outcome === 'verified' ? exitStatus.done : exitStatus.failureRemains;
-
 export async function verify(argv: readonly string[], options: VerifyOptions, signal: AbortSignal): Promise<number> {
-  if (options.patch === undefined) return verifyWorkingTree(argv, options, signal);
-  if (options.against !== undefined)
-    throw new TracefixError(
-      'usage',
-      'A patch is checked against the files as they are now.',
-      'Pass either --patch or --against.',
-    );
-  const diff = await buffer(readInput(options.patch, 'patch', limits.pasteBytes));
+  const { patch: file, against, apply } = options;
+  if (file !== undefined && against !== undefined) {
+    const message = 'A patch is checked against the files as they are now.';
+    throw new TracefixError('usage', message, 'Pass either --patch or --against.');
+  }
+  if (file === undefined && apply)
+    throw new TracefixError('usage', 'With no --patch, the changes are in your files already.', 'Leave out --apply.');
+  const diff = file === undefined ? undefined : await buffer(readInput(file, 'patch', limits.pasteBytes));
   const job = await startJob(argv, process.cwd(), options, signal);
-  const { project } = job.setup;
-  const patch = await patchFromDiff(project, diff, { folder: pathWithin(project.root, job.cwd) }).catch(withOtherWay);
-  const result = await verifyPatch({ ...job.setup, patch }, job.ports, signal);
-  return (await handOver(job, result, 'on-flag')).status ?? statusOf(result);
+  const result = diff ? await verifyDiff(job, diff) : await verifyChanges({ ...job.setup, against }, job.ports, signal);
+  const { status } = await handOver(job, result, diff ? 'on-flag' : 'in-place');
+  return status ?? (result.outcome === 'verified' ? exitStatus.done : exitStatus.failureRemains);
 }
 
-async function verifyWorkingTree(
-  argv: readonly string[],
-  options: VerifyOptions,
-  signal: AbortSignal,
-): Promise<number> {
-  if (options.apply)
-    throw new TracefixError('usage', 'With no --patch, the changes are in your files already.', 'Leave out --apply.');
-  const job = await startJob(argv, process.cwd(), options, signal);
-  const { verifyChanges } = await import('../../engine/api/verify-changes');
-  const result = await verifyChanges({ ...job.setup, against: options.against }, job.ports, signal);
-  return (await handOver(job, result, 'in-place')).status ?? statusOf(result);
+async function verifyDiff({ cwd, setup, ports, signal }: Job, diff: Buffer): Promise<Result> {
+  const { project } = setup;
+  const patch = await patchFromDiff(project, diff, { folder: pathWithin(project.root, cwd) }).catch(withOtherWay);
+  return verifyPatch({ ...setup, patch }, ports, signal);
 }
 
 /** The output of `git diff` describes changes that are already there, so it cannot be applied. */

@@ -16,9 +16,7 @@ export interface JobOptions extends Options {
   readonly attach?: readonly string[];
   readonly regressionTest?: boolean;
   readonly bisect?: boolean;
-  /** Keeps the result out of the history. */
-  readonly unsaved?: boolean;
-  /** The folder is a temporary one, so the program's output is shown with its paths made relative. */
+  /** The folder is a temporary one: the program's output is shown with its paths made relative, and no result is saved. */
   readonly isTemporary?: boolean;
 }
 

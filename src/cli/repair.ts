@@ -76,7 +76,7 @@ async function save(
   result: Result,
   earlier?: SavedInvestigation,
 ): Promise<string | undefined> {
-  if (job.options.unsaved) return undefined;
+  if (job.options.isTemporary) return undefined;
   try {
     return (await saveInvestigation(request, result, { secrets: job.ports.secrets, earlier })).id;
   } catch (error) {

@@ -13,7 +13,7 @@ export async function demo(options: Options, signal: AbortSignal): Promise<numbe
   try {
     await copyFile(examplePath('node/typo.js'), path.join(folder, 'typo.js'));
     tell('On an example file: tracefix run --apply -- node typo.js');
-    const once: JobOptions = { ...options, apply: true, unsaved: true, isTemporary: true };
+    const once: JobOptions = { ...options, apply: true, isTemporary: true };
     const status = await run([process.execPath, 'typo.js'], folder, once, signal);
     tell('Now try your own program: tracefix run -- COMMAND');
     return status;

@@ -123,3 +123,15 @@ test('an MCP client gets a patch without the password beside it, and can verify 
   execFileSync('git', ['apply'], { cwd: root, input: fixed.patch });
   expect(readFileSync(path.join(root, 'app.py'), 'utf8')).toBe(source.replace('totl', 'total'));
 });
+
+test('parse --json holds no secret of the log', async () => {
+  const root = makeFolder({ '.env': 'DB_PASSWORD=marmalade\n' });
+  const input = `Traceback (most recent call last):
+  File "app.py", line 7, in start
+    connect("postgres://kim:gooseberry@db/shop")
+ValueError: marmalade was refused
+`;
+  const { stdout, json } = await tracefix(root, ['parse', '--json'], { input, env: { HOME: makeFolder() } });
+  expect(json.failures).toMatchObject([{ message: expect.stringMatching(/^\[REDACTED_SECRET_\d+\] was refused$/) }]);
+  expect(stdout).not.toMatch(/marmalade|gooseberry/);
+});

@@ -1,14 +1,16 @@
-import { failureJson } from '../../engine/api/report';
+import { failureJson, redactorFor } from '../../engine/api/report';
 import { headline, scanStream, type Failure } from '../../failures';
 import { limits } from '../../system/limits';
+import { redactDeeply } from '../../system/redact-deeply';
 import { readInput } from '../input';
+import { currentRoot } from '../job';
 import { printJson, printLine, printNotice } from '../terminal';
 
 export async function parse(file: string | undefined, json: boolean, signal: AbortSignal): Promise<void> {
   const { failures, notes } = await scanStream(readInput(file ?? '-', 'log', limits.logFileBytes), signal);
   for (const note of notes) printNotice(note);
-  if (json) printJson({ failures: failures.map(failureJson), notes });
-  else printLine(failures.map(describeFailure).join('\n') || 'No failure found.');
+  if (!json) return printLine(failures.map(describeFailure).join('\n') || 'No failure found.');
+  printJson(redactDeeply({ failures: failures.map(failureJson), notes }, await redactorFor({ root: currentRoot() })));
 }
 
 function describeFailure(failure: Failure): string {

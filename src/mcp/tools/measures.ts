@@ -7,6 +7,8 @@ import { defineTool, effects, placeOf } from '../tool';
 import { defineSessionTool, programInput, recipeOf } from './session-tool';
 
 const longestHangMs = 60 * 60_000;
+/** More is kept than shown, and redacted before it is cut: half a secret would no longer be recognised. */
+const outputLength = { kept: 100_000, shown: 8000 };
 
 function describe({ kind, ...profile }: Profile): object {
   return { ...profile, unit: kind === 'cpu' ? 'milliseconds' : 'bytes' };
@@ -33,7 +35,7 @@ const detectHang = defineTool({
         root,
         timeoutMs: args.timeout,
         sampleIntervalMs: args.sampleInterval,
-        onOutput: (text: string) => void (output = (output + text).slice(-8000)),
+        onOutput: (text: string) => void (output = (output + text).slice(-outputLength.kept)),
         onProgress: (message: string) => call.progress(redactor.redact(message)),
       };
       const report = await findHang(recipeOf(args, cwd), options, call.signal);
@@ -52,7 +54,7 @@ const detectHang = defineTool({
         threads,
         handles,
         duration: Math.round(performance.now() - startedAt),
-        output,
+        output: redactor.redact(output).slice(-outputLength.shown),
       };
     });
   },

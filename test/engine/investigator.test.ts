@@ -40,6 +40,18 @@ test('a refuted fix, then the debugger, then a verified fix', async () => {
   ]);
 });
 
+test('a search says so when the project has more files than it reads', async () => {
+  const files = Object.fromEntries(Array.from({ length: 5000 }, (_, index) => [`data/${index}.txt`, '']));
+  const replies = [toolReply('search', { text: 'coupons[' }), toolReply('conclude', { rootCause: 'Unknown.' })];
+  const { requests } = await investigateShop(replies, {
+    files,
+    request: { ...described('the total is wrong with a coupon'), recipe: null },
+  });
+  const answer = requests[1]!.messages.at(-1)!.content;
+  expect(answer).toContain('pricing.py:5: percent = COUPONS[coupon]');
+  expect(answer).toMatch(/Only 5000 of the 500\d files were searched/);
+});
+
 test('from a description alone, it reads, searches, looks up and runs', async () => {
   const calls = [
     toolReply('list_files', {}),

@@ -6,6 +6,7 @@ import { findRequestedCode } from '../../../context/code/requested-code';
 import { listFiles } from '../../../files/listing';
 import { findProjectFile, readProjectFile } from '../../../files/read';
 import { linesOf } from '../../../system/text';
+import { isSourceFile } from '../../../context/code/search';
 import { redactLines } from '../../../context/selection/redacted-lines';
 import { TracefixError } from '../../../system/errors';
 import { fitting } from '../../model/more-code';
@@ -81,7 +82,10 @@ export const search = defineTool({
   async call({ text }, { codebase, redactor, signal }) {
     const wanted = text.toLowerCase();
     const matches: { path: string; line: number; code: string }[] = [];
-    for (const file of (await listFiles(codebase.project)).files.slice(0, mostFilesSearched)) {
+    const { files } = await listFiles(codebase.project);
+    const isTooMany = files.length > mostFilesSearched;
+    const searched = isTooMany ? [...files.filter(isSourceFile), ...files.filter((file) => !isSourceFile(file))] : files;
+    for (const file of searched.slice(0, mostFilesSearched)) {
       signal.throwIfAborted();
       const content = await readProjectFile(codebase.project, file);
       if (!content?.toLowerCase().includes(wanted)) continue;
@@ -94,6 +98,7 @@ export const search = defineTool({
     const shown = matches.slice(0, mostMatches);
     const lines = shown.map(({ path, line, code }) => `${path}:${line}: ${code.trim().slice(0, 200)}`);
     if (matches.length > mostMatches) lines.push('… and more. Search for something longer.');
+    else if (isTooMany) lines.push(`Only ${mostFilesSearched} of the ${files.length} files were searched, code first.`);
     const places = shown.slice(0, 5).map(({ path, line }) => ({ path, line }));
     return {
       text: lines.join('\n') || 'Nothing matches.',

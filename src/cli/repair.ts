@@ -17,7 +17,7 @@ import { exitStatus } from './options';
 import { tell } from './progress';
 import { pickChoice } from './prompts';
 import { renderResult } from './render';
-import { canPrompt, colorsFor, confirm } from './terminal';
+import { canPrompt, colorsFor, confirm, print } from './terminal';
 
 /** Investigates, saves what was found and hands it over. `earlier` is the record that this goes on from. */
 export async function repair(job: Job, request: InvestigationRequest, earlier?: SavedInvestigation): Promise<number> {
@@ -56,13 +56,13 @@ async function offerBisect(job: Job, request: InvestigationRequest, result: Resu
 async function settleChoices(job: Job, request: InvestigationRequest, result: Result): Promise<Result> {
   const { choices = [], diagnosis } = result;
   if (choices.length === 0 || job.options.json || !canPrompt()) return result;
-  process.stdout.write(renderResult(result, colorsFor(process.stdout), { root: request.project.root }));
+  print(renderResult(result, colorsFor(process.stdout), { root: request.project.root }));
   const choice = await pickChoice(choices, job.signal);
   if (!choice) return { ...result, choices: [] };
   const proposal = { patch: choice.patch, diagnosis: { manualChecks: [], ...diagnosis, rootCause: choice.label } };
   const { introducedBy, packageChanges } = result;
   const tried = await investigateFor(job, { ...request, proposal, introducedBy, bisect: false });
-  return { ...tried, introducedBy, packageChanges };
+  return { ...tried, introducedBy, packageChanges, usage: addUsage(result.usage, tried.usage) };
 }
 
 function investigateFor({ verifier, ports, signal }: Job, request: InvestigationRequest): Promise<Result> {

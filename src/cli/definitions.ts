@@ -18,7 +18,7 @@ import {
   type Options,
 } from './options';
 
-interface Plain {
+interface JsonFlag {
   readonly json?: boolean;
 }
 
@@ -97,7 +97,7 @@ export function defineCommands(program: Command, signal: AbortSignal, setStatus:
     .description('list the failures in a log, or in standard input')
     .argument('[file]')
     .option(...json)
-    .action(async (file: string | undefined, options: Plain) =>
+    .action(async (file: string | undefined, options: JsonFlag) =>
       (await import('./commands/parse')).parse(file, options.json === true, signal),
     );
   defineHistory(
@@ -141,16 +141,16 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
     .description("list this project's investigations")
     .option('--all', 'list the investigations of every project')
     .option(...json)
-    .action(async (options: Plain & { all?: boolean }) => (await load()).listHistory(options));
+    .action(async (options: JsonFlag & { all?: boolean }) => (await load()).listHistory(options));
   const onSaved = (name: string, description: string): Command =>
     history.command(name).description(description).argument('<id>');
   onSaved('show', 'print an investigation as Markdown')
     .alias('export')
     .option(...json)
-    .action(async (id: string, options: Plain) => (await load()).showHistory(id, options));
+    .action(async (id: string, options: JsonFlag) => (await load()).showHistory(id, options));
   onSaved('apply', "write an investigation's fix, with its regression test, to your files")
     .option(...json)
-    .action(async (id: string, options: Plain) => (await load()).applyHistory(id, options));
+    .action(async (id: string, options: JsonFlag) => (await load()).applyHistory(id, options));
   const ask = onSaved('ask', 'ask the model about an investigation').option(...json);
   // A question tries no patch, and goes to one model.
   withAttachments(withModelSettings(ask, /^(max-attempts|expert-.+)$/))
@@ -170,7 +170,7 @@ function defineHistory(history: Command, signal: AbortSignal, setStatus: (status
     );
   onSaved('confirm', "say that an investigation's regression test is what you meant, which verifies its fix")
     .option(...json)
-    .action(async (id: string, options: Plain) => (await load()).confirmHistory(id, options));
+    .action(async (id: string, options: JsonFlag) => (await load()).confirmHistory(id, options));
   onSaved('delete', 'delete an investigation').action(async (id: string) => (await load()).deleteHistory(id));
 }
 
@@ -180,7 +180,7 @@ function definePermissions(permissions: Command): void {
     .command('list', { isDefault: true })
     .description('list the servers, files and programs that you always allow in this project')
     .option(...json)
-    .action(async (options: Plain) => (await load()).listPermissions(options));
+    .action(async (options: JsonFlag) => (await load()).listPermissions(options));
   permissions
     .command('withdraw')
     .description("remove these permissions, or with no target, all of this project's")

@@ -6,14 +6,14 @@ import { budgetFrom, type Connection } from '../engine/api';
 import type { ModelSettings } from './model-settings';
 
 /** The server and model that the settings choose for each role, without keys. */
-export interface Choices<Name> {
+export interface ChosenModels<Name> {
   readonly model?: ProviderSettings<Name>;
   readonly expert?: ProviderSettings<Name>;
   /** The expert runs on the model's server, so one key serves both. */
   readonly sharesServer: boolean;
 }
 
-export function chooseModels<Name extends EditorProviderName>(settings: ModelSettings<Name>): Choices<Name> {
+export function chooseModels<Name extends EditorProviderName>(settings: ModelSettings<Name>): ChosenModels<Name> {
   const { provider, expertProvider, expertModel, modelTimeoutSeconds } = settings;
   // With no model, nothing leaves the machine, whatever else is set.
   if (!provider || provider === 'none') return { sharesServer: false };

@@ -7,7 +7,7 @@ import { send } from './send';
 
 const longestTimerMs = 2 ** 31 - 1;
 
-export interface Line {
+interface Controls {
   readonly fetch: Fetch;
   /** Starts the wait for progress afresh. */
   readonly expectWithin: (waitMs: number) => void;
@@ -23,7 +23,7 @@ export async function exchange<T>(
   endpoint: Endpoint,
   waitMs: number,
   signal: AbortSignal,
-  work: (line: Line) => Promise<T>,
+  work: (controls: Controls) => Promise<T>,
 ): Promise<T> {
   signal.throwIfAborted();
   const controller = new AbortController();

@@ -19,15 +19,15 @@ interface Gathered extends Record<'text' | 'thinking' | 'refusal' | 'arguments',
 export function readReply(adapter: Adapter, call: Call, signal: AbortSignal): Promise<ModelReply> {
   const { endpoint } = adapter;
   const { request } = call;
-  return exchange(endpoint, endpoint.stallMs ?? firstTokenMs, signal, async (line) => {
+  return exchange(endpoint, endpoint.stallMs ?? firstTokenMs, signal, async ({ fetch, expectWithin, signal: ended }) => {
     const got: Gathered = { text: '', thinking: '', refusal: '', arguments: '' };
-    for await (const piece of adapter.stream(call, line.fetch, line.signal)) {
-      line.signal.throwIfAborted();
+    for await (const piece of adapter.stream(call, fetch, ended)) {
+      ended.throwIfAborted();
       if (piece.kind === 'usage') got.usage = piece;
       else if (piece.kind === 'end') got.end = piece;
       // Only tokens count as progress: a stuck server may go on sending keep-alive chunks.
       else if (piece.text) {
-        line.expectWithin(endpoint.stallMs ?? nextTokenMs);
+        expectWithin(endpoint.stallMs ?? nextTokenMs);
         got[piece.kind] += piece.text;
         if (piece.kind === 'text') request.onText?.(got.text);
         if (got[piece.kind].length > request.maxOutputTokens * charactersPerToken) {

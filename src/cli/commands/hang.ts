@@ -1,5 +1,5 @@
 import { findHang } from '../../debugger/hangs';
-import { startJob, type JobOptions } from '../job';
+import type { JobOptions } from '../job';
 import { exitStatus } from '../options';
 import { renderHang } from '../render-runtime';
 import { repair } from '../repair';
@@ -11,8 +11,7 @@ export interface HangOptions extends JobOptions {
 }
 
 export async function hang(argv: readonly string[], options: HangOptions, signal: AbortSignal): Promise<number> {
-  const started = await startJob(argv, process.cwd(), options, signal);
-  const { found: report, job } = await watchInPlace(started, argv, findHang);
+  const { found: report, job } = await watchInPlace(argv, options, signal, findHang);
   const { hung, kind, summary, location, threads, handles, failure } = report;
   if (!options.json) process.stdout.write(renderHang(report, job.setup.project.root, colorsFor(process.stdout)));
   if ((options.fix || options.apply) && failure) return repair(job, { ...job.setup, failure });

@@ -1,6 +1,6 @@
 import { failureFromProfile, profileProgram } from '../../debugger/profiles';
 import { emptyResult } from '../../engine/api';
-import { startJob, type JobOptions } from '../job';
+import type { JobOptions } from '../job';
 import { exitStatus } from '../options';
 import { renderProfile } from '../render-runtime';
 import { finishRepair, repair } from '../repair';
@@ -14,9 +14,8 @@ export interface ProfileOptions extends JobOptions {
 }
 
 export async function profile(argv: readonly string[], options: ProfileOptions, signal: AbortSignal): Promise<number> {
-  const started = await startJob(argv, process.cwd(), options, signal);
   const kind = options.memory ? 'memory' : 'cpu';
-  const { found, job } = await watchInPlace(started, argv, (given, watch) =>
+  const { found, job } = await watchInPlace(argv, options, signal, (given, watch) =>
     profileProgram(given, { ...watch, kind, saveTo: options.output }, signal),
   );
   if (!options.json) process.stdout.write(renderProfile(found, colorsFor(process.stdout)));

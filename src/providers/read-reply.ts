@@ -19,29 +19,34 @@ interface Gathered extends Record<'text' | 'thinking' | 'refusal' | 'arguments',
 export function readReply(adapter: Adapter, call: Call, signal: AbortSignal): Promise<ModelReply> {
   const { endpoint } = adapter;
   const { request } = call;
-  return exchange(endpoint, endpoint.stallMs ?? firstTokenMs, signal, async ({ fetch, expectWithin, signal: ended }) => {
-    const got: Gathered = { text: '', thinking: '', refusal: '', arguments: '' };
-    for await (const piece of adapter.stream(call, fetch, ended)) {
-      ended.throwIfAborted();
-      if (piece.kind === 'usage') got.usage = piece;
-      else if (piece.kind === 'end') got.end = piece;
-      // Only tokens count as progress: a stuck server may go on sending keep-alive chunks.
-      else if (piece.text) {
-        expectWithin(endpoint.stallMs ?? nextTokenMs);
-        got[piece.kind] += piece.text;
-        if (piece.kind === 'text') request.onText?.(got.text);
-        if (got[piece.kind].length > request.maxOutputTokens * charactersPerToken) {
-          got.end = { kind: 'end', reason: 'cut' };
-          break;
+  return exchange(
+    endpoint,
+    endpoint.stallMs ?? firstTokenMs,
+    signal,
+    async ({ fetch, expectWithin, signal: ended }) => {
+      const got: Gathered = { text: '', thinking: '', refusal: '', arguments: '' };
+      for await (const piece of adapter.stream(call, fetch, ended)) {
+        ended.throwIfAborted();
+        if (piece.kind === 'usage') got.usage = piece;
+        else if (piece.kind === 'end') got.end = piece;
+        // Only tokens count as progress: a stuck server may go on sending keep-alive chunks.
+        else if (piece.text) {
+          expectWithin(endpoint.stallMs ?? nextTokenMs);
+          got[piece.kind] += piece.text;
+          if (piece.kind === 'text') request.onText?.(got.text);
+          if (got[piece.kind].length > request.maxOutputTokens * charactersPerToken) {
+            got.end = { kind: 'end', reason: 'cut' };
+            break;
+          }
         }
+        // Nothing more is needed, even if the server keeps the connection open.
+        if (got.end && got.usage) break;
       }
-      // Nothing more is needed, even if the server keeps the connection open.
-      if (got.end && got.usage) break;
-    }
-    if (got.refusal || got.end?.reason === 'refused') throw refused(endpoint, got.refusal || got.text);
-    if (!got.end) throw brokenOff(endpoint);
-    return replyOf(got, request);
-  });
+      if (got.refusal || got.end?.reason === 'refused') throw refused(endpoint, got.refusal || got.text);
+      if (!got.end) throw brokenOff(endpoint);
+      return replyOf(got, request);
+    },
+  );
 }
 
 function replyOf(got: Gathered, request: ModelRequest): ModelReply {

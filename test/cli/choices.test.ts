@@ -22,7 +22,10 @@ test('what the model cost is still counted once the user has picked a choice', a
   const { url } = await scriptedModel([analysisReply({ rootCause: 'Either may be meant.', userAction: 'Pick one.' })]);
   const options = { provider: 'ollama', baseUrl: url, model: 'scripted', timeout: 60 } as const;
   const job = await startJob(['node', 'app.js'], root, options, new AbortController().signal);
-  await repair(job, { ...job.setup, ...failureInText(`ReferenceError: pos_z is not defined\n    at ${root}/app.js:3:27\n`, true) });
+  await repair(job, {
+    ...job.setup,
+    ...failureInText(`ReferenceError: pos_z is not defined\n    at ${root}/app.js:3:27\n`, true),
+  });
   const { investigations } = await listInvestigations(root);
   expect(investigations).toMatchObject([{ diff: expect.stringContaining('pos_x'), usage: { modelCalls: 1 } }]);
 });

@@ -1,12 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { createEditorModel } from '../../src/editor/model/language-models';
-import {
-  createModel,
-  type Message,
-  type ProviderName,
-  pullModel,
-  type PullProgress,
-} from '../../src/providers';
+import { createModel, type Message, type ProviderName, pullModel, type PullProgress } from '../../src/providers';
 import { scriptedModel } from '../support/model';
 import { choice, data, event, events } from '../support/model-protocols';
 import { errorReply, type RawReply, type ScriptedReply } from '../support/scripted-model';

@@ -60,7 +60,10 @@ function fitEvidence(evidence: Evidence, tokens: number): { text: string; droppe
     if (!next) {
       const failure = sections.map((section) => section.text).join('\n\n');
       const whole = estimateTokens(failure) <= tokens;
-      return { text: clipTokens(failure, tokens), dropped: whole ? dropped : [...dropped, 'the middle of the failure'] };
+      return {
+        text: clipTokens(failure, tokens),
+        dropped: whole ? dropped : [...dropped, 'the middle of the failure'],
+      };
     }
     sections.splice(sections.indexOf(next), 1);
     dropped.push(next.title);

@@ -73,7 +73,10 @@ function move(name: string, motion: Motion | 'pause', description: string): Tool
     annotations: motion === 'pause' ? effects.arranges : effects.runs,
     async run(args, { session, waitMs, signal }) {
       const options = { waitMs: Math.min(args.timeout ?? waitMs, longestWaitMs), signal };
-      return describeStatus(session, await (motion === 'pause' ? session.pause(options) : session.resume(motion, options)));
+      return describeStatus(
+        session,
+        await (motion === 'pause' ? session.pause(options) : session.resume(motion, options)),
+      );
     },
   });
 }

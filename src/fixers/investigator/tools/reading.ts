@@ -84,7 +84,9 @@ export const search = defineTool({
     const matches: { path: string; line: number; code: string }[] = [];
     const { files } = await listFiles(codebase.project);
     const isTooMany = files.length > mostFilesSearched;
-    const searched = isTooMany ? [...files.filter(isSourceFile), ...files.filter((file) => !isSourceFile(file))] : files;
+    const searched = isTooMany
+      ? [...files.filter(isSourceFile), ...files.filter((file) => !isSourceFile(file))]
+      : files;
     for (const file of searched.slice(0, mostFilesSearched)) {
       signal.throwIfAborted();
       const content = await readProjectFile(codebase.project, file);

@@ -15,7 +15,11 @@ const fewTexts = z.array(z.string().max(300)).max(8).default([]);
 const searches = fewTexts.describe('Web searches that the user might try.');
 
 /** Those of `path` or `path:line` that are files of the project. A path starts at `cwd`, or else at the root. */
-export async function placesOf(named: readonly string[], project: Project, cwd = project.root): Promise<Step['places']> {
+export async function placesOf(
+  named: readonly string[],
+  project: Project,
+  cwd = project.root,
+): Promise<Step['places']> {
   const places: Step['places'][number][] = [];
   for (const name of named) {
     const [, file = name, line] = /^(.+):(\d{1,7})(?:-\d+)?$/.exec(name) ?? [];

@@ -16,8 +16,8 @@ vi.mock('../../src/cli/terminal', async (original) => ({
 }));
 
 test('what the model cost is still counted once the user has picked a choice', async () => {
-  const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
-  onTestFinished(() => write.mockRestore());
+  for (const stream of [process.stdout, process.stderr]) vi.spyOn(stream, 'write').mockReturnValue(true);
+  onTestFinished(() => void vi.restoreAllMocks());
   const root = makeFolder({ 'app.js': 'const pos_x = 1;\nconst pos_y = 2;\nconsole.log(pos_x, pos_y, pos_z);\n' });
   const { url } = await scriptedModel([analysisReply({ rootCause: 'Either may be meant.', userAction: 'Pick one.' })]);
   const options = { provider: 'ollama', baseUrl: url, model: 'scripted', timeout: 60 } as const;

@@ -1,7 +1,7 @@
 import { loopTypes } from '../../../languages';
 import { descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { functionAround, hasKeyword, isAsync, isGenerator, nodesAtLine } from '../code/syntax';
+import { canAwait, hasKeyword, isAsync, isGenerator, nodesAtLine } from '../code/syntax';
 import { insertAfter, insertBefore, type Code } from '../code/trees';
 import type { Tracer } from '../flow/tracer';
 import type { Rule } from '../rule';
@@ -24,10 +24,8 @@ export const asyncLoop: Rule = async ({ failure, flow, file, line }) => {
 };
 
 async function lacksWait(flow: Tracer, code: Code, loop: SyntaxNode): Promise<boolean> {
-  const around = functionAround(loop);
-  const mayWait = around ? isAsync(around) : !code.isPython && /^(?:import|export)\b/m.test(code.file.text);
   const isPlain = code.isPython ? !isAsync(loop) : hasKeyword(loop, 'of') && !hasKeyword(loop, 'await');
-  const callees = mayWait && isPlain ? await flow.valuesOf(field(field(loop, 'right'), 'function')) : [];
+  const callees = isPlain && canAwait(loop) ? await flow.valuesOf(field(field(loop, 'right'), 'function')) : [];
   return (
     callees.length > 0 &&
     callees.every((value) => value.kind === 'function' && isAsync(value.node) && isGenerator(value.node))

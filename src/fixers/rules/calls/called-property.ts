@@ -1,6 +1,7 @@
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsAtLine, callsInProject, type Call } from '../code/calls';
 import { readLookup } from '../code/lookups';
+import { isStatement } from '../code/syntax';
 import { codeOf, editAt, identityOf } from '../code/trees';
 import { membersOfClass } from '../flow/classes';
 import type { Tracer } from '../flow/tracer';
@@ -42,8 +43,7 @@ async function valueCalled(flow: Tracer, call: Call): Promise<SyntaxNode | undef
   const lookup = readLookup(callee);
   const hasArguments = call.positional.length + call.keywords.size > 0 || call.isSpread;
   // A call whose result is unused is there to do something, which reading a value does not.
-  const isDeed = node.parent?.type === 'expression_statement';
-  if (lookup?.form !== 'dot' || hasArguments || isDeed || node.type === 'new_expression') return undefined;
+  if (lookup?.form !== 'dot' || hasArguments || isStatement(node) || node.type === 'new_expression') return undefined;
   const holders = (await flow.holdersOf(lookup)).filter(isKnown);
   if ((await flow.valuesOf(callee)).some(({ kind }) => /^(?:function|class|library)$/.test(kind))) return undefined;
   let definition: SyntaxNode | undefined;

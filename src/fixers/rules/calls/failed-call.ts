@@ -1,7 +1,7 @@
 import { descendantsOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsAtLine, callsInProject, type Call, type Signature } from '../code/calls';
-import { classOfMethod, classTypes, decoratorsOf, definedName } from '../code/syntax';
+import { classOfMethod, classTypes, definedName, takesSelf } from '../code/syntax';
 import { codeOf, identityOf, type Code } from '../code/trees';
 import { functionRunBy, signatureOf } from '../flow/classes';
 import type { Tracer } from '../flow/tracer';
@@ -50,9 +50,8 @@ export async function failedCalls(input: RuleInput, qualified: string | undefine
     );
     const definition =
       targets.length === 0 && call.name === name ? await definitionOf(flow, codeOf(call.node), qualified) : undefined;
-    const isBound = definition && classOfMethod(definition) && !decoratorsOf(definition).includes('staticmethod');
     const guessed =
-      definition && (await reach(flow, call, { kind: 'function', node: definition, isBound: Boolean(isBound) }));
+      definition && (await reach(flow, call, { kind: 'function', node: definition, isBound: takesSelf(definition) }));
     if (guessed) found.push(guessed);
   }
   return found;

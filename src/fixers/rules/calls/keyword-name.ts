@@ -1,4 +1,4 @@
-import { childrenOf, field } from '../../../languages/nodes';
+import { field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsNamed, readSignature, unfilled, type Call, type Signature } from '../code/calls';
 import { lookupsNamed } from '../code/lookups';
@@ -97,10 +97,8 @@ async function renamedParameter(
 
 /** The same keyword as a key of a dictionary that a call spreads, unless code also looks it up there. */
 async function spreadKeys({ flow }: RuleInput, calls: readonly Call[], name: string): Promise<SyntaxNode[]> {
-  const spread = calls
-    .flatMap(({ node }) => childrenOf(field(node, 'arguments')))
-    .filter(({ type }) => type === 'dictionary_splat');
-  const mappings = ofKind(await gather(spread, (node) => flow.valuesOf(childrenOf(node)[0])), 'mapping');
+  const spread = calls.flatMap(({ spreadMappings }) => spreadMappings);
+  const mappings = ofKind(await gather(spread, (node) => flow.valuesOf(node)), 'mapping');
   return mappings
     .flatMap(({ entries }) => entries.get(name)?.key ?? [])
     .filter((key) => lookupsNamed(codeOf(key), name).every(({ space }) => space !== 'key'));

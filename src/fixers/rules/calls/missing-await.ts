@@ -1,8 +1,17 @@
 import { childrenOf, descendantsOf, field, spanOf } from '../../../languages/nodes';
 import { distinctBy } from '../../../system/lists';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { callsInProject, callsNamed, readCall } from '../code/calls';
-import { callTypes, definedName, functionAround, isAsync, nodesAtLine } from '../code/syntax';
+import { callsInProject, callsNamed, callTaking, readCall, type Call } from '../code/calls';
+import {
+  callTypes,
+  canAwait,
+  definedName,
+  functionAround,
+  isAsync,
+  isKind,
+  isStatement,
+  nodesAtLine,
+} from '../code/syntax';
 import { codeOf, identityOf, insertAfter, insertBefore } from '../code/trees';
 import { codesToSweep } from '../codes-around';
 import { ofKind } from '../flow/values';
@@ -57,9 +66,7 @@ async function otherCalls(
     .flatMap(({ root }) => descendantsOf(root, ...callTypes))
     .filter((node) => canAwait(node) && !isSame(node));
   const isLeftToRun = (node: SyntaxNode): boolean =>
-    !codeOf(node).isPython &&
-    node.parent?.type === 'expression_statement' &&
-    !(isSame(node) && canAwait(node) && isFollowed(node.parent));
+    !codeOf(node).isPython && isStatement(node) && !(isSame(node) && canAwait(node) && isFollowed(node));
   const calls = [...same, ...near].filter((node) => !node.equals(failing) && !isWaitedFor(node) && !isLeftToRun(node));
   const sure: FileEdit[][] = [];
   const doubtful: SyntaxNode[] = [];
@@ -78,10 +85,10 @@ async function otherCalls(
   return { sure, doubtful };
 }
 
-/** Whether its function goes on after a statement, and so may count on what the statement does. */
-function isFollowed(statement: SyntaxNode): boolean {
-  const body = field(functionAround(statement), 'body') ?? codeOf(statement).root;
-  return (childrenOf(body).at(-1)?.startIndex ?? 0) >= statement.endIndex;
+/** Whether its function goes on after a call, and so may count on what the call does. */
+function isFollowed(call: SyntaxNode): boolean {
+  const body = field(functionAround(call), 'body') ?? codeOf(call).root;
+  return (childrenOf(body).at(-1)?.startIndex ?? 0) >= call.endIndex;
 }
 
 /** `await` in a function that is not marked `async`. */
@@ -111,20 +118,8 @@ async function unawaitedCalls(input: RuleInput): Promise<SyntaxNode[]> {
   return distinctBy(calls, identityOf).filter(({ type }) => callTypes.includes(type));
 }
 
-function canAwait(node: SyntaxNode): boolean {
-  const holder = functionAround(node);
-  const { isPython, file, root } = codeOf(node);
-  if (holder) return isAsync(holder);
-  return (
-    !isPython &&
-    (/\.m[jt]s$/.test(file.path) || childrenOf(root).some(({ type }) => /^(?:import|export)_statement$/.test(type)))
-  );
-}
-
 function awaitEdits(call: SyntaxNode): FileEdit[] {
-  const isReceiver =
-    /^(?:attribute|member_expression|subscript(?:_expression)?)$/.test(call.parent?.type ?? '') &&
-    call.parent?.startIndex === call.startIndex;
+  const isReceiver = isKind(call.parent, 'member', 'subscript') && call.parent?.startIndex === call.startIndex;
   return isReceiver ? [insertBefore(call, '(await '), insertAfter(call, ')')] : [insertBefore(call, 'await ')];
 }
 
@@ -139,14 +134,13 @@ async function addAwait(input: RuleInput, call: SyntaxNode): Promise<FileEdit[] 
 /** No caller would notice: it is a test, a `main` that is called last, or a function that every caller waits for. */
 async function mayBecomeAsync({ flow }: RuleInput, holder: SyntaxNode): Promise<boolean> {
   const code = codeOf(holder);
-  const isTest = holder.parent?.type === 'arguments' && /^(?:test|it)\b/.test(holder.parent.parent?.text ?? '');
+  const isTest = /^(?:test|it)\b/.test(callTaking(holder)?.callee.text ?? '');
   const name = isTest ? undefined : definedName(holder);
   const callers = name === undefined ? [] : await callsInProject(flow.trees, code, name);
-  const isLast = ({ node }: { node: SyntaxNode }): boolean =>
-    node.parent?.type === 'expression_statement' && node.parent.id === childrenOf(codeOf(node).root).at(-1)?.id;
-  const isScheduled = ({ parent }: SyntaxNode): boolean =>
-    /^(?:asyncio\.\w+|\w+\.run_until_complete)$/.test(field(parent?.parent, 'function')?.text ?? '');
-  const isFree = ({ node }: { node: SyntaxNode }): boolean =>
-    isWaitedFor(node) || (code.isPython ? isScheduled(node) : isLast({ node }));
+  const isLast = (node: SyntaxNode): boolean =>
+    isStatement(node) && node.parent?.id === childrenOf(codeOf(node).root).at(-1)?.id;
+  const isScheduled = (node: SyntaxNode): boolean =>
+    /^(?:asyncio\.\w+|\w+\.run_until_complete)$/.test(callTaking(node)?.callee.text ?? '');
+  const isFree = ({ node }: Call): boolean => isWaitedFor(node) || (code.isPython ? isScheduled(node) : isLast(node));
   return isTest || (callers.length > 0 && callers.every(isFree));
 }

@@ -1,8 +1,17 @@
 import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { callOf, readCall, readSignature, type Call } from '../code/calls';
+import { callOf, callTaking, readCall, readSignature, type Call } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
-import { callTypes, functionAround, isAsync, lastName, plainText } from '../code/syntax';
+import {
+  callTypes,
+  functionAround,
+  isAsync,
+  isKind,
+  lastName,
+  plainText,
+  readAssignment,
+  readEntry,
+} from '../code/syntax';
 import { codeOf, identityOf, mentionsOf, occurrenceOf } from '../code/trees';
 import { callersOf } from '../flow/parameters';
 import type { Tracer } from '../flow/tracer';
@@ -76,12 +85,9 @@ function passedOn(carrier: Carrier): Step[] | undefined {
 /** The value becomes a field of a record, or an item of a list. */
 function collectedIn({ node, keys }: Carrier, parent: SyntaxNode): Step[] | undefined {
   if (node.type === 'shorthand_property_identifier') return [{ node: parent, keys: [node.text, ...keys] }];
-  if (parent.type === 'pair' && parent.parent && isField(node, 'value')) {
-    const key = field(parent, 'key');
-    const name = key?.type === 'property_identifier' ? key.text : (plainText(key) ?? anyKey);
-    return [{ node: parent.parent, keys: [name, ...keys] }];
-  }
-  if (/^(?:array|list|tuple|set|expression_list)$/.test(parent.type) || isComprehended(node))
+  if (parent.type === 'pair' && parent.parent && isField(node, 'value'))
+    return [{ node: parent.parent, keys: [readEntry(parent).name ?? anyKey, ...keys] }];
+  if (isKind(parent, 'sequence') || parent.type === 'expression_list' || isComprehended(node))
     return [{ node: parent, keys: [anyKey, ...keys] }];
   return undefined;
 }
@@ -89,13 +95,9 @@ function collectedIn({ node, keys }: Carrier, parent: SyntaxNode): Step[] | unde
 /** The value is assigned, or added to a collection that has a name. */
 function assignedIn(carrier: Carrier, parent: SyntaxNode): Step[] | undefined {
   const { node, keys } = carrier;
-  const isAssigned =
-    /^(?:assignment(?:_expression)?|variable_declarator)$/.test(parent.type) ||
-    /^(?:\?\?|\|\|)=$/.test(field(parent, 'operator')?.text ?? '');
-  if (isAssigned) {
-    const target = field(parent, 'left') ?? field(parent, 'name');
-    return target && !target.equals(node) ? storedIn(target, carrier) : [];
-  }
+  const isDefaulted = /^(?:\?\?|\|\|)=$/.test(field(parent, 'operator')?.text ?? '');
+  const target = isDefaulted ? field(parent, 'left') : readAssignment(parent).target;
+  if (target) return target.equals(node) ? [] : storedIn(target, carrier);
   const call = /^argument/.test(parent.type) && parent.parent ? readCall(parent.parent) : undefined;
   const collection =
     /^(?:push|unshift|append|add|set|setdefault)$/.test(call?.name ?? '') && field(call?.callee, 'object');
@@ -166,15 +168,12 @@ async function usedUp(flow: Tracer, carrier: Carrier): Promise<Step[]> {
   const { parent } = node;
   if (!parent) return [];
   if (interpolation.test(parent.type)) return ['needed'];
-  if (/^(?:arguments|argument_list|keyword_argument)$/.test(parent.type)) return givenTo(flow, carrier);
-  if (parent.type === 'call' && isField(node, 'arguments')) return givenTo(flow, carrier);
+  const call = callTaking(node);
+  if (call) return givenTo(flow, carrier, call);
   if (keys.length > 0) return takenFrom(flow, carrier, parent);
   // Code that asks whether it is a promise knows that it may be one.
-  if (
-    isWaitedFor(node) ||
-    (field(parent, 'operator')?.text === 'instanceof' && field(parent, 'right')?.text === 'Promise')
-  )
-    return ['waited'];
+  const isAsked = field(parent, 'operator')?.text === 'instanceof' && field(parent, 'right')?.text === 'Promise';
+  if (isWaitedFor(node) || isAsked) return ['waited'];
   // A coroutine that is dropped never runs, and one that another returns is not waited for with it.
   const { isPython } = codeOf(node);
   if (parent.type === 'expression_statement') return [isPython && !carrier.isShared ? 'needed' : 'dropped'];
@@ -191,7 +190,7 @@ async function returnedUses(flow: Tracer, node: SyntaxNode): Promise<Step[]> {
   const definition = functionAround(node);
   if (codeOf(node).isPython)
     return definition && isAsync(definition) ? ['needed', ...(await awaitedResults(flow, definition))] : [];
-  const user = userOf(definition);
+  const user = callTaking(definition);
   if (user?.name === 'map') return [{ node: user.node, keys: [anyKey] }];
   return /^(?:filter|find|some|every)$/.test(user?.name ?? '') ? ['tested'] : [];
 }
@@ -207,19 +206,8 @@ async function awaitedResults(flow: Tracer, definition: SyntaxNode): Promise<Car
 const isReturned = (node: SyntaxNode): boolean =>
   node.parent?.type === 'return_statement' || (node.parent?.type === 'arrow_function' && isField(node, 'body'));
 
-/** The call to which a function is given. */
-function userOf(callback: SyntaxNode | undefined): Call | undefined {
-  const list = callback?.parent;
-  return list?.type === 'arguments' && list.parent ? readCall(list.parent) : undefined;
-}
-
-async function givenTo(flow: Tracer, carrier: Carrier): Promise<Step[]> {
-  const { node, keys } = carrier;
-  const keyword = node.parent?.type === 'keyword_argument' ? node.parent : undefined;
-  const holder = node.parent?.type === 'call' ? node.parent : (keyword ?? node).parent?.parent;
-  if (!holder) return [];
-  const call = readCall(holder);
-  const { callee } = call;
+async function givenTo(flow: Tracer, { node, keys }: Carrier, call: Call): Promise<Step[]> {
+  const { callee, node: holder } = call;
   if (waitsForArgument.test(callee.text)) return keys.length <= 1 ? ['waited'] : [{ node: holder, keys }];
   if (printsDeeply.test(callee.text)) return ['needed'];
   if (keys.length > 0 && /^(?:Object\.values|Array\.from|list|tuple)$/.test(callee.text))
@@ -227,7 +215,7 @@ async function givenTo(flow: Tracer, carrier: Carrier): Promise<Step[]> {
   if (keys.length > 0 && callee.text === 'Object.entries')
     return [{ node: holder, keys: [anyKey, '1', ...keys.slice(1)] }];
   if (readsValue.test(callee.text)) return keys.length === 0 ? ['needed'] : [];
-  const name = await parameterFor(flow, call, node, keyword);
+  const name = await parameterFor(flow, call, node);
   return name ? storedIn(name, { keys, isShared: true }) : lost(keys);
 }
 
@@ -236,13 +224,13 @@ async function parameterFor(
   flow: Tracer,
   { callee, positional }: Call,
   node: SyntaxNode,
-  keyword: SyntaxNode | undefined,
 ): Promise<SyntaxNode | undefined> {
   const [target, another] = ofKind(await flow.valuesOf(callee), 'function');
   const { parameters = [] } = target && !another ? readSignature(target.node, Number(target.isBound ?? false)) : {};
-  const parameter = keyword
-    ? parameters.find(({ name }) => name === field(keyword, 'name')?.text)
-    : parameters[positional.findIndex(({ id }) => id === node.id)];
+  const parameter =
+    node.parent?.type === 'keyword_argument'
+      ? parameters.find(({ name }) => name === field(node.parent, 'name')?.text)
+      : parameters[positional.findIndex(({ id }) => id === node.id)];
   const bound = parameter && (field(parameter.node, 'pattern') ?? parameter.node);
   return bound?.type === 'object_pattern' ? bound : descendantsOf(bound, 'identifier')[0];
 }
@@ -264,7 +252,7 @@ async function takenFrom(flow: Tracer, { node, keys }: Carrier, parent: SyntaxNo
   }
   if (isReturned(node)) {
     const definition = functionAround(node);
-    const user = userOf(definition);
+    const user = callTaking(definition);
     if (user?.name === 'map') return [{ node: user.node, keys: [anyKey, ...keys] }];
     const callers = definition ? await callersOf(flow, definition, flow.start()) : [];
     return callers.length > 0 ? callers.map((call) => ({ node: call.node, keys })) : lost(keys);
@@ -275,19 +263,12 @@ async function takenFrom(flow: Tracer, { node, keys }: Carrier, parent: SyntaxNo
 /** A key or a method of that collection or record. */
 function lookedUpIn(parent: SyntaxNode, keys: readonly string[]): Step[] {
   const inner = keys.slice(1);
-  if (!/^(?:attribute|member_expression|subscript(?:_expression)?)$/.test(parent.type))
-    return parent.type === 'expression_statement' ? [] : lost(keys);
+  if (!isKind(parent, 'member', 'subscript')) return parent.type === 'expression_statement' ? [] : lost(keys);
   const method = callOf(parent);
-  if (!method)
-    return isKey(readLookup(parent)?.name ?? anyKey, keys) &&
-      lastName(parent) !== 'length' &&
-      lastName(parent) !== 'size'
-      ? [{ node: parent, keys: inner, isShared: true }]
-      : [];
-  if (/^(?:get|pop|shift|at|find)$/.test(method.name))
-    return isKey(plainText(method.positional[0]) ?? anyKey, keys)
-      ? [{ node: method.node, keys: inner, isShared: true }]
-      : [];
+  const itemAt = (node: SyntaxNode, name = anyKey): Step[] =>
+    isKey(name, keys) ? [{ node, keys: inner, isShared: true }] : [];
+  if (!method) return /^(?:length|size)$/.test(lastName(parent)) ? [] : itemAt(parent, readLookup(parent)?.name);
+  if (/^(?:get|pop|shift|at|find)$/.test(method.name)) return itemAt(method.node, plainText(method.positional[0]));
   if (/^(?:values|filter|slice|sort|concat)$/.test(method.name))
     return [{ node: method.node, keys: [anyKey, ...inner] }];
   if (/^(?:items|entries)$/.test(method.name)) return [{ node: method.node, keys: [anyKey, '1', ...inner] }];

@@ -1,11 +1,10 @@
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { fits, readSignature } from '../code/calls';
-import { classOfMethod, decoratorsOf, definedName, functionAround } from '../code/syntax';
+import { classOfMethod, decoratorsOf, definedName, functionAround, methodAround } from '../code/syntax';
 import { editAt, insertAfter, insertBefore } from '../code/trees';
 import { ownMembers, signatureOf } from '../flow/classes';
 import { ofKind } from '../flow/values';
-import { methodAround } from '../names/missing-self';
 import { findUndefinedName } from '../names/undefined-name';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { findMisspelling } from '../spelling/misspelling';

@@ -13,6 +13,8 @@ export interface Call {
   readonly keywords: ReadonlyMap<string, SyntaxNode>;
   /** With `*rows`, `**options` or `...rows`, the count of arguments is unknown. */
   readonly isSpread: boolean;
+  /** `options` in `**options`. */
+  readonly spreadMappings: readonly SyntaxNode[];
 }
 
 export interface Parameter {
@@ -43,6 +45,7 @@ export function readCall(node: SyntaxNode): Call {
     positional: all.filter(({ type }) => type !== 'keyword_argument' && !spread.test(type)),
     keywords: new Map(keywords.map((item) => [field(item, 'name')?.text ?? '', item])),
     isSpread: all.some(({ type }) => spread.test(type)),
+    spreadMappings: all.filter(({ type }) => type === 'dictionary_splat').flatMap(childrenOf),
   };
 }
 
@@ -50,6 +53,14 @@ export function readCall(node: SyntaxNode): Call {
 export function callOf(callee: SyntaxNode): Call | undefined {
   const isCalled = isField(callee, 'function') || isField(callee, 'constructor');
   return isCalled && callee.parent ? readCall(callee.parent) : undefined;
+}
+
+/** The call that is given `argument`, by position or by keyword. */
+export function callTaking(argument: SyntaxNode | undefined): Call | undefined {
+  const given = argument?.parent?.type === 'keyword_argument' ? argument.parent : argument;
+  // A lone generator has no list around it.
+  const list = /^argument(?:s|_list)$/.test(given?.parent?.type ?? '') ? given?.parent : given;
+  return list?.parent && isField(list, 'arguments') ? readCall(list.parent) : undefined;
 }
 
 /** The calls of `name` in a file, under an import's alias too. */

@@ -1,6 +1,6 @@
 import type { SyntaxNode } from '../../../languages/syntax';
 import type { FileEdit } from '../places';
-import { standsAlone } from './syntax';
+import { isStatement, standsAlone } from './syntax';
 import { replace } from './trees';
 
 const compound = /operator$|^(?:binary|ternary|conditional|unary|await)_expression$|^(?:await|lambda)$/;
@@ -12,7 +12,7 @@ export function fillForm(
   receiver: SyntaxNode | undefined,
   values: readonly SyntaxNode[],
 ): FileEdit | undefined {
-  if (form.includes(' = ') && whole.parent?.type !== 'expression_statement') return undefined;
+  if (form.includes(' = ') && !isStatement(whole)) return undefined;
   const isNegated = form.includes(' in ') && whole.parent?.type === 'not_operator';
   const text = (isNegated ? form.replace(' in ', ' not in ') : form).replace(
     /\$(\d?)/g,

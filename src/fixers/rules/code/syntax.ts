@@ -1,10 +1,19 @@
-import { callTypes, classTypes, functionTypes } from '../../../languages';
+import type { NodeKind } from '../../../languages/support';
+import { callTypes, classTypes, functionTypes, nodeTypes } from '../../../languages';
 import { ancestorOf, childrenOf, descendantsOf, field, holdsLine, spanOf, type Span } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import type { Code } from './trees';
+import { remember } from '../../../system/remember';
+import { codeOf, type Code } from './trees';
 
 export { callTypes, classTypes, functionTypes };
 export const identifierPattern = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
+
+const typesByKind = new Map<NodeKind, string[]>();
+
+export function isKind(node: SyntaxNode | null | undefined, ...kinds: NodeKind[]): boolean {
+  const type = node?.type ?? '';
+  return kinds.some((kind) => remember(typesByKind, kind, () => nodeTypes(kind)).includes(type));
+}
 
 export const functionAround = (node: SyntaxNode): SyntaxNode | undefined => ancestorOf(node, functionTypes);
 
@@ -12,6 +21,15 @@ export const hasKeyword = (node: SyntaxNode, word: string): boolean =>
   node.children.some((child) => child?.type === word);
 
 export const isAsync = (node: SyntaxNode): boolean => hasKeyword(node, 'async');
+
+/** Whether `await` may stand at a node: in an async function, or at the top of an ES module. */
+export function canAwait(node: SyntaxNode): boolean {
+  const holder = functionAround(node);
+  if (holder) return isAsync(holder);
+  const { isPython, file, root } = codeOf(node);
+  const isImportOrExport = ({ type }: SyntaxNode): boolean => /^(?:import|export)_statement$/.test(type);
+  return !isPython && (/\.m[jt]s$/.test(file.path) || childrenOf(root).some(isImportOrExport));
+}
 
 export function holds(outer: SyntaxNode | null | undefined, inner: SyntaxNode): boolean {
   return outer?.tree === inner.tree && outer.startIndex <= inner.startIndex && inner.endIndex <= outer.endIndex;
@@ -31,6 +49,18 @@ export function classOfMethod(method: SyntaxNode): SyntaxNode | undefined {
   const holder = (isWrapped ? method.parent : method)?.parent?.parent;
   return holder && classTypes.includes(holder.type) ? holder : undefined;
 }
+
+/** The method whose `self` or `this` a node sees. */
+export function methodAround(node: SyntaxNode): SyntaxNode | undefined {
+  let method = functionAround(node);
+  while (method && !classOfMethod(method) && (codeOf(node).isPython || method.type === 'arrow_function'))
+    method = functionAround(method);
+  return method && classOfMethod(method) && holds(field(method, 'body'), node) ? method : undefined;
+}
+
+/** Whether Python passes a function its object or its class. */
+export const takesSelf = (definition: SyntaxNode): boolean =>
+  codeOf(definition).isPython && !!classOfMethod(definition) && !decoratorsOf(definition).includes('staticmethod');
 
 /** Without the `@` and any arguments. */
 export function decoratorsOf(definition: SyntaxNode): string[] {
@@ -64,12 +94,30 @@ export function lettersOf(node: SyntaxNode): SyntaxNode {
   return descendantsOf(node, 'string_content', 'string_fragment')[0] ?? node;
 }
 
+/** An entry of a dictionary or an object. A computed key has no `name`, and a getter no `value`. */
+export function readEntry(entry: SyntaxNode): { key: SyntaxNode; name?: string; value?: SyntaxNode } {
+  const key = field(entry, 'key') ?? field(entry, 'name') ?? entry;
+  const name = key.type.endsWith('property_identifier') ? key.text : plainText(key);
+  const isGetter = entry.type === 'method_definition' && /^[gs]et\s/.test(entry.text);
+  return { key, name, value: isGetter ? undefined : (field(entry, 'value') ?? entry) };
+}
+
+/** The sides of `a = b` or `const a = b`. Other nodes have none, and neither has `a += b`. */
+export function readAssignment(node: SyntaxNode | null | undefined): { target?: SyntaxNode; value?: SyntaxNode } {
+  if (!isKind(node, 'assignment') || !isKind(node, 'variable')) return {};
+  return { target: field(node, 'left') ?? field(node, 'name'), value: field(node, 'right') ?? field(node, 'value') };
+}
+
+export const isAssigned = (node: SyntaxNode): boolean => readAssignment(node.parent).target?.id === node.id;
+
 export function statementOf(node: SyntaxNode): SyntaxNode {
   let statement = node;
-  while (statement.parent && !/^(?:module|program|block|statement_block|class_body)$/.test(statement.parent.type))
-    statement = statement.parent;
+  while (statement.parent && !isKind(statement.parent, 'block')) statement = statement.parent;
   return statement;
 }
+
+/** Whether the result of an expression is not used. */
+export const isStatement = (node: SyntaxNode | undefined): boolean => node?.parent?.type === 'expression_statement';
 
 /** The statement, or the part of one that runs by itself: an `elif`, or a statement under a `case` or an `else` with no braces. */
 function stepOf(node: SyntaxNode): SyntaxNode {
@@ -103,10 +151,9 @@ export function nodesAtLine(code: Code | undefined, line: number, ...types: stri
 }
 
 /** Whether an operator's expression may stand where `node` does, with no parentheses. */
-export function standsAlone(node: SyntaxNode): boolean {
-  return !/^(?:attribute|member_expression|subscript(?:_expression)?|call(?:_expression)?|(?:binary|comparison|unary)_operator|(?:binary|unary)_expression|await)$/.test(
-    node.parent?.type ?? '',
-  );
+export function standsAlone({ parent }: SyntaxNode): boolean {
+  const isOperation = /^(?:(?:binary|comparison|unary)_(?:operator|expression)|await)$/.test(parent?.type ?? '');
+  return !isOperation && !isKind(parent, 'member', 'subscript', 'call');
 }
 
 /** The result of a call is often named and then left unread on purpose. */

@@ -2,11 +2,11 @@ import { childrenOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callOf } from '../code/calls';
 import { readLookup, type Lookup } from '../code/lookups';
-import { plainText } from '../code/syntax';
+import { isKind, readAssignment, readEntry } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf } from '../code/trees';
 import { findMisspelling } from '../spelling/misspelling';
 import type { Tracer } from './tracer';
-import { gather, itemsOf, ofKind, type Entry, type Lazy, type Trail, type Value } from './values';
+import { gather, itemsOf, ofKind, type Entry, type Lazy, type Mapping, type Trail, type Value } from './values';
 
 export async function valuesOfMapping(flow: Tracer, node: SyntaxNode, trail: Trail): Promise<Value[]> {
   const entries = new Map<string, Entry>();
@@ -18,13 +18,12 @@ export async function valuesOfMapping(flow: Tracer, node: SyntaxNode, trail: Tra
   let complete = node.type !== 'dictionary_comprehension';
   for (const item of childrenOf(node).filter(({ type }) => !type.endsWith('_clause'))) {
     if (item.type === 'spread_element' || item.type === 'dictionary_splat') {
-      const parts = await flow.valuesOf(childrenOf(item)[0], trail);
-      for (const [name, entry] of ofKind(parts, 'mapping').flatMap((part) => [...part.entries]))
-        entries.set(name, entry);
-      complete &&= parts.every((part) => part.kind === 'mapping' && part.complete);
+      const spread = await mergedMappings(flow, childrenOf(item), trail);
+      for (const [name, entry] of spread.entries) entries.set(name, entry);
+      complete &&= spread.complete;
       continue;
     }
-    const { key, name, value } = readItem(item);
+    const { key, name, value } = readEntry(item);
     const values = later(value);
     if (name === undefined) others.push(values);
     else entries.set(name, { key, values });
@@ -41,11 +40,15 @@ export async function valuesOfMapping(flow: Tracer, node: SyntaxNode, trail: Tra
   return [{ kind: 'mapping', identity, entries, complete, others: () => gather(others, (read) => read()) }];
 }
 
-function readItem(item: SyntaxNode): { key: SyntaxNode; name?: string; value?: SyntaxNode } {
-  const key = field(item, 'key') ?? field(item, 'name') ?? item;
-  const name = key.type.endsWith('property_identifier') ? key.text : plainText(key);
-  const isGetter = item.type === 'method_definition' && /^[gs]et\s/.test(item.text);
-  return { key, name, value: isGetter ? undefined : (field(item, 'value') ?? item) };
+/** The entries that spreading these expressions gives. */
+export async function mergedMappings(
+  flow: Tracer,
+  nodes: readonly SyntaxNode[],
+  trail: Trail,
+): Promise<Pick<Mapping, 'entries' | 'complete'>> {
+  const parts = await gather(nodes, (node) => flow.valuesOf(node, trail));
+  const entries = new Map(ofKind(parts, 'mapping').flatMap((part) => [...part.entries]));
+  return { entries, complete: parts.every((part) => part.kind === 'mapping' && part.complete) };
 }
 
 /** What a later line does to a mapping. `isComputed`: it sets a key that it computes. `isOpened`: it may add any keys. */
@@ -53,7 +56,7 @@ function readUse(use: SyntaxNode): { lookup?: Lookup; value?: SyntaxNode; isComp
   const { parent, startIndex } = use;
   const lookup = parent ? readLookup(parent) : undefined;
   const value = field(parent?.parent, 'left')?.id === parent?.id ? field(parent?.parent, 'right') : undefined;
-  const isComputed = Boolean(!lookup && value && parent?.type.startsWith('subscript'));
+  const isComputed = Boolean(!lookup && value && isKind(parent, 'subscript'));
   const isAssignedTo = codeOf(use).file.text.endsWith('Object.assign(', startIndex);
   return { lookup, value, isComputed, isOpened: isAssignedTo || /^(?:update|setdefault)$/.test(lookup?.name ?? '') };
 }
@@ -83,8 +86,6 @@ export function valuesOfList(flow: Tracer, node: SyntaxNode, trail: Trail): Valu
 
 /** The other appearances, in its file, of the variable or attribute to which a value is assigned. */
 function usesOfHolder(value: SyntaxNode): SyntaxNode[] {
-  const { parent } = value;
-  if (!/^(?:assignment(?:_expression)?|variable_declarator)$/.test(parent?.type ?? '')) return [];
-  const target = field(parent, 'left') ?? field(parent, 'name');
+  const { target } = readAssignment(value.parent);
   return target ? mentionsOf(target) : [];
 }

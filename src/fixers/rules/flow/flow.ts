@@ -1,7 +1,7 @@
 import { childrenOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readLookup, type Lookup } from '../code/lookups';
-import { callTypes, classTypes, functionTypes, plainText } from '../code/syntax';
+import { callTypes, classTypes, functionTypes, isKind, plainText } from '../code/syntax';
 import { codeOf, identityOf, type Trees } from '../code/trees';
 import type { PlacedFrame } from '../places';
 import { valuesOfSelf } from './classes';
@@ -53,8 +53,8 @@ export class Flow implements Tracer {
     if (lookup && lookup.form !== 'test') return lookUp(this, await this.holdersOf(lookup, trail), lookup, trail);
     if (/^(?:type_|shorthand_property_)?identifier$/.test(type)) return valuesOfVariable(this, node, trail);
     if (type === 'this' || type === 'super') return valuesOfSelf(this, node, trail);
-    if (/^(?:dictionary(?:_comprehension)?|object)$/.test(type)) return valuesOfMapping(this, node, trail);
-    if (/^(?:list|tuple|expression_list|array)$/.test(type)) return valuesOfList(this, node, trail);
+    if (isKind(node, 'mapping') || type === 'dictionary_comprehension') return valuesOfMapping(this, node, trail);
+    if (isKind(node, 'sequence') || type === 'expression_list') return valuesOfList(this, node, trail);
     return this.readCompound(node, trail);
   }
 
@@ -62,13 +62,14 @@ export class Flow implements Tracer {
   private async readCompound(node: SyntaxNode, trail: Trail): Promise<Value[]> {
     const of = (other: SyntaxNode | undefined): Promise<Value[]> => this.valuesOf(other, trail);
     if (wrapper.test(node.type)) return of(childrenOf(node)[0]);
+    if (isKind(node, 'subscript')) return this.readIndexed(node, trail);
     switch (node.type) {
       case 'string':
       case 'template_string':
       case 'concatenated_string': {
         const parts = childrenOf(node).filter((part) => /^(?:interpolation|template_substitution)$/.test(part.type));
         const inner = await gather(parts, (part) => of(childrenOf(part)[0]));
-        return [{ kind: 'text', text: plainText(node), node }, ...inner.filter(isSpoilt)];
+        return [{ kind: 'text', text: plainText(node), node }, ...inner.filter(spoilsResult)];
       }
       case 'list_comprehension':
       case 'generator_expression':
@@ -80,9 +81,6 @@ export class Flow implements Tracer {
         return gather([childrenOf(node)[0], childrenOf(node)[2]], of);
       case 'ternary_expression':
         return gather(childrenOf(node).slice(1), of);
-      case 'subscript':
-      case 'subscript_expression':
-        return this.readIndexed(node, trail);
       case 'boolean_operator':
       case 'binary_operator':
       case 'binary_expression':
@@ -104,7 +102,7 @@ export class Flow implements Tracer {
   }
 }
 
-const isSpoilt = ({ kind }: Value): boolean => kind === 'missing' || kind === 'promise';
+const spoilsResult = ({ kind }: Value): boolean => kind === 'missing' || kind === 'promise';
 
 function combine(node: SyntaxNode, left: Value[], right: Value[]): Value[] {
   const operator = field(node, 'operator')?.text ?? '';
@@ -116,7 +114,7 @@ function combine(node: SyntaxNode, left: Value[], right: Value[]): Value[] {
   const files = dataFilesAmong(both);
   if (files.length > 0) return files;
   // `NaN`, and a text with "undefined" in it, come of the same lookup.
-  const missing = codeOf(node).isPython ? [] : both.filter(isSpoilt);
+  const missing = codeOf(node).isPython ? [] : both.filter(spoilsResult);
   const isAll = (values: Value[], kind: string): boolean => values.every((value) => value.kind === kind);
   if (operator === '+' && ofKind(both, 'list').length > 0) return ofKind(both, 'list');
   if (isAll(both, 'number') || /^(?:-|\/\/?|\*\*)$/.test(operator)) return [{ kind: 'number' }, ...missing];

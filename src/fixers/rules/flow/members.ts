@@ -1,7 +1,7 @@
 import { childrenOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import type { Lookup } from '../code/lookups';
-import { decoratorsOf, isGenerator, ownNodes } from '../code/syntax';
+import { decoratorsOf, isGenerator, isKind, ownNodes } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
 import { runtimeMembers } from '../known/javascript';
 import { lineageOf, ownMembers, type Member } from './classes';
@@ -90,7 +90,7 @@ async function valuesOfMember(flow: Tracer, member: Member, holder: Value, trail
 
 export async function returnedBy(flow: Tracer, definition: SyntaxNode, trail: Trail): Promise<Value[]> {
   const body = field(definition, 'body');
-  if (body && !/^(?:statement_)?block$/.test(body.type)) return flow.valuesOf(body, trail);
+  if (body && !isKind(body, 'block')) return flow.valuesOf(body, trail);
   const given = (...types: string[]): Promise<Value[]> =>
     gather(
       ownNodes(definition, ...types).flatMap((node) => childrenOf(node).slice(0, 1)),

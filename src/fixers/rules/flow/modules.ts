@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Import } from '../../../languages/imports';
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
+import type { SyntaxNode } from '../../../languages/syntax';
 import { escapeRegExp } from '../../../system/text';
-import { hasKeyword } from '../code/syntax';
+import { hasKeyword, readAssignment, readEntry } from '../code/syntax';
 import { nodeAt, type Code } from '../code/trees';
 import { parseData } from './data-files';
 import type { Tracer } from './tracer';
@@ -47,9 +48,7 @@ export async function valuesOfExport(
   if (trail.budget.steps-- <= 0) return unknown;
   if (!code.isPython) {
     const whole = assignedTo(code, /^module\.exports$/);
-    const listed = childrenOf(whole).find(
-      (entry) => (field(entry, 'key') ?? field(entry, 'name') ?? entry).text === name,
-    );
+    const listed = childrenOf(whole).find((entry) => readEntry(entry).key.text === name);
     const statement =
       name === 'default' ? childrenOf(code.root).find((node) => hasKeyword(node, 'default')) : undefined;
     const renamed = descendantsOf(code.root, 'export_specifier').find((node) => field(node, 'alias')?.text === name);
@@ -72,12 +71,8 @@ export async function valuesOfExport(
   return undefined;
 }
 
-function assignedTo(code: Code, target: RegExp): Code['root'] | undefined {
-  const assignments = childrenOf(code.root).flatMap((statement) => childrenOf(statement).slice(0, 1));
-  return field(
-    assignments.findLast(
-      (node) => node.type === 'assignment_expression' && target.test(field(node, 'left')?.text ?? ''),
-    ),
-    'right',
-  );
+function assignedTo(code: Code, pattern: RegExp): SyntaxNode | undefined {
+  const statements = childrenOf(code.root).filter(({ type }) => type === 'expression_statement');
+  const assignments = statements.map((statement) => readAssignment(childrenOf(statement)[0]));
+  return assignments.findLast(({ target }) => pattern.test(target?.text ?? ''))?.value;
 }

@@ -1,7 +1,7 @@
 import { childrenOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { callsAtLine, callsInProject, readCall, readSignature, type Call } from '../code/calls';
-import { classOfMethod, decoratorsOf, definedName } from '../code/syntax';
+import { callsAtLine, callsInProject, callTaking, readSignature, type Call } from '../code/calls';
+import { classOfMethod, decoratorsOf, definedName, takesSelf } from '../code/syntax';
 import { codeOf, identityOf, nodeAt, type Code } from '../code/trees';
 import { functionRunBy } from './classes';
 import { returnedBy, valuesOfAnnotation } from './members';
@@ -22,7 +22,7 @@ export async function valuesOfParameter(
   const parameter = parameters[index];
   if (!parameter) return unknown;
   const owner = classOfMethod(definition);
-  const isMethod = owner?.type === 'class_definition' && !decoratorsOf(definition).includes('staticmethod');
+  const isMethod = owner !== undefined && takesSelf(definition);
   if (isMethod && index === 0 && /^(?:self|cls)$/.test(parameter.name))
     return [parameter.name === 'cls' ? { kind: 'class', node: owner } : { kind: 'instance', node: owner, trail }];
 
@@ -89,9 +89,9 @@ export async function callersOf(flow: Tracer, definition: SyntaxNode, trail: Tra
 
 /** What `rows.map(callback)`, `sorted(rows, key=callback)` and their like pass to one of its parameters. */
 async function givenToCallback(flow: Tracer, callback: SyntaxNode, index: number, trail: Trail): Promise<Value[]> {
-  const list = callback.parent?.type === 'keyword_argument' ? callback.parent.parent : callback.parent;
-  if (!list?.parent || !/^(?:arguments|argument_list)$/.test(list.type)) return [];
-  const { callee, name, positional } = readCall(list.parent);
+  const call = callTaking(callback);
+  if (!call) return [];
+  const { callee, name, positional } = call;
   const source = field(callee, 'object') ?? positional.find(({ id }) => id !== callback.id);
   if (name === 'then' && index === 0) return awaited(await flow.valuesOf(source, trail));
   if (name === 'reduce' && index === 0) return flow.valuesOf(positional[1], trail);

@@ -5,6 +5,7 @@ import { readLookup } from '../code/lookups';
 import { isAsync, isGenerator, plainText } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
 import { functionRunBy } from './classes';
+import { mergedMappings } from './collections';
 import { dataFilesAmong, parseData } from './data-files';
 import { lookUp, returnedBy } from './members';
 import { valuesOfModule } from './modules';
@@ -162,10 +163,9 @@ async function recordOf(flow: Tracer, name: string, call: Call, trail: Trail): P
   for (const key of listed) entries.set(key, { values: lazy(unknown) });
   for (const [key, node] of listed.length > 0 ? [] : call.keywords)
     entries.set(key, { key: field(node, 'name'), values: () => flow.valuesOf(field(node, 'value'), trail) });
-  const splats = descendantsOf(call.node, 'dictionary_splat').slice(0, 1);
-  const merged = await gather(splats, (node) => flow.valuesOf(node.namedChild(0) ?? undefined, trail));
-  for (const [key, entry] of ofKind(merged, 'mapping').flatMap((part) => [...part.entries])) entries.set(key, entry);
-  const complete = entries.size > 0 && merged.every((part) => part.kind === 'mapping' && part.complete);
+  const spread = await mergedMappings(flow, call.spreadMappings, trail);
+  for (const [key, entry] of spread.entries) entries.set(key, entry);
+  const complete = entries.size > 0 && spread.complete;
   return { kind: 'mapping', identity: identityOf(call.node), entries, complete, isRecord: name !== 'dict' };
 }
 

@@ -1,7 +1,7 @@
 import { childrenOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readLookup } from '../code/lookups';
-import { classTypes, functionTypes, holds, statementOf } from '../code/syntax';
+import { classTypes, functionTypes, holds, isAssigned, readAssignment, statementOf } from '../code/syntax';
 import { codeOf, identityOf, nodeAt, occurrenceOf, sameVariable } from '../code/trees';
 import { runnerOf, scopeOf } from '../scopes/scopes';
 import { lookUp } from './members';
@@ -27,9 +27,7 @@ export async function valuesOfVariable(flow: Tracer, node: SyntaxNode, trail: Tr
 
   const targets = sameVariable(code, use)
     .map((other) => ({ ...other, node: nodeAt(code, other) }))
-    .filter(
-      (other) => other.binding ?? (other.node.parent?.type === 'assignment_expression' && isField(other.node, 'left')),
-    );
+    .filter((other) => other.binding ?? isAssigned(other.node));
   // An assignment that must have run hides those before it.
   const settled = targets.findLastIndex((other) => {
     const statement = statementOf(other.node);
@@ -63,8 +61,7 @@ export async function valuesOfTarget(flow: Tracer, target: SyntaxNode, outer: Tr
 
 async function valuesBoundBy(flow: Tracer, parent: SyntaxNode, target: SyntaxNode, trail: Trail): Promise<Value[]> {
   const { type, parent: outer } = parent;
-  if (/^(?:assignment(?:_expression)?|variable_declarator|named_expression)$/.test(type))
-    return valuesAssignedBy(flow, parent, trail);
+  if (readAssignment(parent).target || type === 'named_expression') return valuesAssignedBy(flow, parent, trail);
   if (/^for_(?:statement|in_clause|in_statement)$/.test(type)) {
     if (field(parent, 'operator')?.text === 'in') return [{ kind: 'text' }];
     return itemsOf(await flow.valuesOf(field(parent, 'right'), trail));

@@ -2,7 +2,7 @@ import { nodeTypes } from '../../../languages';
 import { childrenOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import { remember } from '../../../system/remember';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { readCall } from '../code/calls';
+import { callTaking, readCall } from '../code/calls';
 import { getterOf, lookupByText, lookupsNamed, readLookup, subjectOf, type Lookup, type Space } from '../code/lookups';
 import { functionAround, nodesAtLine, ownNodes, plainText, statementOf } from '../code/syntax';
 import { codeOf, nodeAt, occurrenceOf, sameVariable, type Code } from '../code/trees';
@@ -154,13 +154,9 @@ async function getterMisses(input: RuleInput, code: Code, name: string, space: S
   const { flow, line, recording } = input;
   for (const { node, name: getter, positional } of nodesAtLine(code, line, 'call').map(readCall)) {
     const nameNode = positional.find((argument) => plainText(argument) === name);
-    const user = node.parent?.type === 'keyword_argument' ? node.parent.parent?.parent : undefined;
-    if (getter !== getterOf(space) || !nameNode || !user) continue;
-    const {
-      callee,
-      positional: [receiver = field(callee, 'object')],
-    } = readCall(user);
-    if (!receiver) continue;
+    const user = callTaking(node);
+    const receiver = user?.positional.find(({ id }) => id !== node.id) ?? field(user?.callee, 'object');
+    if (getter !== getterOf(space) || !nameNode || !receiver) continue;
     const lookup = lookupByText({ node, name, nameNode, receiver, space });
     const holders = await itemsOf(await flow.valuesOf(receiver, flow.start(await input.frames())));
     return [{ lookup, holders, recorded: recordedValue(await recording, receiver)?.children?.[0], isIndirect: true }];

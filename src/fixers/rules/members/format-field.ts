@@ -1,9 +1,9 @@
-import { childrenOf, field } from '../../../languages/nodes';
 import { callsOnStack } from '../calls/failed-call';
 import type { Call } from '../code/calls';
 import { holds } from '../code/syntax';
 import { codeOf, editAt } from '../code/trees';
-import { gather, ofKind } from '../flow/values';
+import { mergedMappings } from '../flow/collections';
+import { ofKind } from '../flow/values';
 import { readMessage, type Rule, type RuleInput } from '../rule';
 import { describeMatch, isPlainMisspelling, meantName } from '../spelling/weigh';
 
@@ -34,10 +34,7 @@ export const formatField: Rule = async (input) => {
 
 /** The keywords, and the keys of the mappings. Undefined when the code does not show them all. */
 async function namesGiven({ flow }: RuleInput, call: Call): Promise<string[] | undefined> {
-  const splats = childrenOf(field(call.node, 'arguments')).filter(({ type }) => type === 'dictionary_splat');
-  const sources = call.name === 'format_map' ? call.positional : splats.flatMap(childrenOf);
-  const values = await gather(sources, (node) => flow.valuesOf(node));
-  const mappings = ofKind(values, 'mapping').filter(({ complete }) => complete);
-  if (mappings.length < Math.max(values.length, sources.length)) return undefined;
-  return [...new Set([...call.keywords.keys(), ...mappings.flatMap(({ entries }) => [...entries.keys()])])];
+  const sources = call.name === 'format_map' ? call.positional : call.spreadMappings;
+  const { entries, complete } = await mergedMappings(flow, sources, flow.start());
+  return complete ? [...new Set([...call.keywords.keys(), ...entries.keys()])] : undefined;
 }

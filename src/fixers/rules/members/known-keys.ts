@@ -2,7 +2,7 @@ import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import { listFiles } from '../../../files/listing';
 import { readProjectFile, sharedFolders } from '../../../files/read';
 import { isSecretFile } from '../../../system/secrets/files';
-import { plainText } from '../code/syntax';
+import { readEntry } from '../code/syntax';
 import type { Code } from '../code/trees';
 import { columnsOf } from '../flow/data-files';
 import type { RuleInput } from '../rule';
@@ -36,8 +36,6 @@ export function keysInCode({ root }: Code): string[] {
     .flatMap((node) =>
       childrenOf(childrenOf(field(node, 'arguments'))[0]).flatMap((pair) => childrenOf(pair).slice(0, 1)),
     );
-  return [...descendantsOf(root, 'pair', 'shorthand_property_identifier'), ...mapKeys].flatMap((node) => {
-    const key = field(node, 'key') ?? node;
-    return (key.type.endsWith('property_identifier') ? key.text : plainText(key)) ?? [];
-  });
+  const entries = [...descendantsOf(root, 'pair', 'shorthand_property_identifier'), ...mapKeys];
+  return entries.flatMap((entry) => readEntry(entry).name ?? []);
 }

@@ -2,7 +2,7 @@ import { ancestorOf, field, isField } from '../../../languages/nodes';
 import { splitWords } from '../../../context/code/words';
 import { callsNamed, readCall } from '../code/calls';
 import { renameLookup, type Lookup } from '../code/lookups';
-import { callTypes, definedName, lastName, lettersOf, plainText } from '../code/syntax';
+import { callTypes, definedName, isStatement, lastName, lettersOf, plainText } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';
 import { lookUp } from '../flow/members';
 import { ofKind, originOf, type Value } from '../flow/values';
@@ -83,7 +83,7 @@ function useOf(lookup: Lookup, candidates: Candidates): Use {
     role: call ? 'call' : 'value',
     source: codeOf(lookup.node).file,
     context: [lookup.form === 'pattern' ? '' : lastName(receiver), ...classes],
-    isDeed: call?.node.parent?.type === 'expression_statement',
+    isResultUnused: isStatement(call?.node),
     argumentNames: call && [...call.positional.map(lastName), ...call.keywords.keys()],
   };
 }

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
-import { childrenOf, descendantsOf, field, unquote } from '../../../languages/nodes';
+import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import { listFiles } from '../../../files/listing';
 import { withSyntaxTree, type SyntaxNode } from '../../../languages/syntax';
+import { identifierPattern, isKind, readEntry } from '../code/syntax';
 import { runtimeMembers, runtimeModule } from '../known/javascript';
 import { standardModuleMembers } from '../known/python';
 import { isPython } from '../rule';
@@ -68,9 +69,7 @@ async function scriptExports(file: SourceFile): Promise<Members> {
 function exportedNames(statement: SyntaxNode): Candidate[] {
   if (statement.child(1)?.type === 'default') return [];
   const declaration = field(statement, 'declaration');
-  const declared = declaration?.type.match(/^(?:lexical|variable)_declaration$/)
-    ? childrenOf(declaration)
-    : [declaration];
+  const declared = isKind(declaration, 'declaration') ? childrenOf(declaration) : [declaration];
   const listed = declaration ? [] : descendantsOf(statement, 'export_specifier');
   return [...declared, ...listed].flatMap((item) => {
     const name = field(item, 'alias') ?? field(item, 'name');
@@ -91,12 +90,13 @@ function assignedExports(assignment: SyntaxNode): Members {
 export function objectMembers(object: SyntaxNode): Members {
   return joinMembers(
     childrenOf(object).map((entry) => {
-      const key = field(entry, 'key') ?? field(entry, 'name') ?? entry;
+      const { key, name = key.text, value } = readEntry(entry);
       if (key.type === 'spread_element' || key.type === 'computed_property_name') return unknownMembers;
-      const name = key.type === 'string' ? unquote(key) : key.text;
-      const callable = /^[gs]et\s/.test(entry.text) ? undefined : isCallable(field(entry, 'value') ?? entry);
       // A key that is no identifier cannot be imported by name.
-      return { names: [{ name, callable, onlyRival: !/^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(name) }], complete: true };
+      return {
+        names: [{ name, callable: isCallable(value), onlyRival: !identifierPattern.test(name) }],
+        complete: true,
+      };
     }),
   );
 }

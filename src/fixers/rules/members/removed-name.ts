@@ -1,3 +1,4 @@
+import { nodeTypes } from '../../../languages';
 import { descendantsOf, field } from '../../../languages/nodes';
 import { wordPattern } from '../../../system/text';
 import type { SyntaxNode } from '../../../languages/syntax';
@@ -18,7 +19,6 @@ const advice = [
     'm',
   ),
 ];
-const memberTypes = ['attribute', 'member_expression'];
 
 /** A name that its library removed, where the error or Python's history gives the one that took its place. */
 export const removedName: GuessingRule = async (input) => {
@@ -47,7 +47,7 @@ async function findOld({ flow, frames }: RuleInput, told: string): Promise<Synta
     const isImported = ({ text }: SyntaxNode): boolean => file.imports.some(({ imported }) => imported === text);
     const old = [
       ...nodesAtLine(code, line, 'keyword_argument'),
-      ...nodesAtLine(code, line, ...memberTypes).toReversed(),
+      ...nodesAtLine(code, line, ...nodeTypes('member')).toReversed(),
       ...nodesAtLine(code, line, 'identifier').filter(isImported),
     ].find(isTold);
     if (old) return old;

@@ -1,6 +1,7 @@
+import { nodeTypes } from '../../../languages';
 import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { statementOf } from '../code/syntax';
+import { isKind, statementOf } from '../code/syntax';
 import { codeOf, nodeAt, occurrenceOf, replace, sameVariable } from '../code/trees';
 import type { Rule } from '../rule';
 
@@ -16,12 +17,8 @@ interface Reassignment {
 /** A `const` that the code goes on to change. */
 export const reassignedConstant: Rule = async ({ failure, flow, file, line }) => {
   const code = message.test(failure.message) ? await flow.trees.of(file) : undefined;
-  const all = descendantsOf(
-    code?.root,
-    'assignment_expression',
-    'augmented_assignment_expression',
-    'update_expression',
-  ).flatMap(constantsChangedBy);
+  const changes = ['assignment_expression', 'augmented_assignment_expression', 'update_expression'];
+  const all = descendantsOf(code?.root, ...changes).flatMap(constantsChangedBy);
   const failing =
     all.find(({ assignment }) => holdsLine(spanOf(assignment), line)) ??
     all.find(({ assignment }) => holdsLine(spanOf(statementOf(assignment)), line));
@@ -69,20 +66,16 @@ function isComparison(assignment: SyntaxNode): boolean {
 function constantsChangedBy(assignment: SyntaxNode): Reassignment[] {
   const target = field(assignment, 'left') ?? field(assignment, 'argument');
   const isVariable = target?.type === 'identifier' || target?.type.endsWith('_pattern');
-  const code = codeOf(assignment);
-  return descendantsOf(isVariable ? target : undefined, 'identifier', 'shorthand_property_identifier_pattern').flatMap(
-    (node) => {
-      const use = /^(?:member|subscript)_expression$/.test(node.parent?.type ?? '') ? undefined : occurrenceOf(node);
-      const bound = use && sameVariable(code, use).find(({ binding }) => binding);
-      const isDeclared = bound?.binding?.kind === 'variable' || bound?.binding?.kind === 'loop';
-      const keyword =
-        bound && isDeclared
-          ? field(
-              ancestorOf(nodeAt(code, bound), ['lexical_declaration', 'variable_declaration', 'for_in_statement']),
-              'kind',
-            )
-          : undefined;
-      return keyword?.text === 'const' ? [{ assignment, name: node.text, keyword }] : [];
-    },
-  );
+  const names = isVariable ? descendantsOf(target, 'identifier', 'shorthand_property_identifier_pattern') : [];
+  return names.flatMap((node) => {
+    const keyword = isKind(node.parent, 'member', 'subscript') ? undefined : declaringKeyword(node);
+    return keyword?.text === 'const' ? [{ assignment, name: node.text, keyword }] : [];
+  });
+}
+
+function declaringKeyword(variable: SyntaxNode): SyntaxNode | undefined {
+  const [code, use] = [codeOf(variable), occurrenceOf(variable)];
+  const bound = use && sameVariable(code, use).find(({ binding }) => binding);
+  if (bound?.binding?.kind !== 'variable' && bound?.binding?.kind !== 'loop') return undefined;
+  return field(ancestorOf(nodeAt(code, bound), nodeTypes('declaration', 'loop')), 'kind');
 }

@@ -1,12 +1,12 @@
 import { callOf } from '../code/calls';
 import { fillForm } from '../code/forms';
+import { methodAround } from '../code/syntax';
 import { nodeAt, replace } from '../code/trees';
 import { formOf, pythonNameHabits, scriptNameHabits } from '../known/habits';
 import { isImportable } from '../project-names';
 import type { Rule } from '../rule';
 import { scopeOf } from '../scopes/scopes';
 import { inPlaces } from '../spelling/weigh';
-import { methodAround } from './missing-self';
 import { findUndefinedName } from './undefined-name';
 
 /** Another language's word: `null` in Python, `len(rows)` in JavaScript. */

@@ -6,11 +6,12 @@ import {
   classOfMethod,
   decoratorsOf,
   definedName,
-  functionAround,
   hasKeyword,
   holds,
   mayDiscard,
+  methodAround,
   statementOf,
+  takesSelf,
 } from '../code/syntax';
 import { codeOf, nodeAt, occurrenceOf, replace } from '../code/trees';
 import { membersOfClass, type Member } from '../flow/classes';
@@ -73,14 +74,6 @@ async function lostAssignments(input: RuleInput, { code, node, name }: Undefined
   return edits;
 }
 
-/** The method whose `self` or `this` a node sees. */
-export function methodAround(node: SyntaxNode): SyntaxNode | undefined {
-  let method = functionAround(node);
-  while (method && !classOfMethod(method) && (codeOf(node).isPython || method.type === 'arrow_function'))
-    method = functionAround(method);
-  return method && classOfMethod(method) && holds(field(method, 'body'), node) ? method : undefined;
-}
-
 /** How a bare name is written as a member, when its class has one that fits. */
 async function qualified({ flow }: RuleInput, node: SyntaxNode): Promise<string | undefined> {
   const method = methodAround(node);
@@ -104,7 +97,7 @@ function isUsable({ kind, value, nameNode }: Member, node: SyntaxNode, method: S
   const call = callOf(node);
   if (kind === 'property') return value?.id !== method.id;
   if (kind === 'method' && value) {
-    const skipped = Number(codeOf(node).isPython && !decoratorsOf(value).includes('staticmethod'));
+    const skipped = Number(takesSelf(value));
     const isHandedOn =
       /^(?:arguments|argument_list|keyword_argument|pair)$/.test(node.parent?.type ?? '') && value.id !== method.id;
     return call ? fits(readSignature(value, skipped), call) : isHandedOn && codeOf(node).isPython;

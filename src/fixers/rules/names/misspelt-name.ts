@@ -3,7 +3,7 @@ import { ancestorOf, field } from '../../../languages/nodes';
 import { distinctBy } from '../../../system/lists';
 import { wordPattern } from '../../../system/text';
 import { callOf, fits, readSignature, type Call } from '../code/calls';
-import { classTypes, functionTypes, lastName } from '../code/syntax';
+import { classTypes, functionTypes, isStatement, lastName } from '../code/syntax';
 import { nodeAt, sameVariable, type Code } from '../code/trees';
 import { edit } from '../edits';
 import { gather, ofKind } from '../flow/values';
@@ -255,11 +255,11 @@ function matchAt(use: Occurrence, code: Code, extras: readonly NameInScope[]): M
   const options = optionsAt(use, code, extras);
   const call = use.role === 'call' ? callOf(nodeAt(code, use)) : undefined;
   const argumentNames = call?.positional.map(lastName);
-  const isDeed = call?.node.parent?.type === 'expression_statement';
+  const isResultUnused = isStatement(call?.node);
   const match =
-    meantName({ name: use.name, role: use.role, source: code.file, argumentNames, isDeed }, options) ??
+    meantName({ name: use.name, role: use.role, source: code.file, argumentNames, isResultUnused }, options) ??
     unreadVariable(use, code, options) ??
-    unreadLookalike(use, code, options, isDeed);
+    unreadLookalike(use, code, options, isResultUnused);
   // A function does not call itself under another name.
   if (match?.kind === 'renamed' && match.candidate.name === runnerOf(use.scope).name) return undefined;
   return match && meansTheSame(match, use, code.file) ? match : undefined;

@@ -1,6 +1,6 @@
-import { ancestorOf, childrenOf, field, isField, spanOf } from '../../../languages/nodes';
+import { ancestorOf, childrenOf, field, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { holds } from '../code/syntax';
+import { holds, isAssigned } from '../code/syntax';
 import { nodeAt } from '../code/trees';
 import { missingPythonImport } from '../imports/python/missing-import';
 import { missingScriptImport } from '../imports/script/missing-import';
@@ -50,9 +50,6 @@ async function quietNames(input: RuleInput): Promise<SyntaxNode[]> {
     return uses.find(isAssigned) ?? uses.slice(0, 1);
   });
 }
-
-const isAssigned = (node: SyntaxNode): boolean =>
-  node.parent?.type === 'assignment_expression' && isField(node, 'left');
 
 function isSwallowed(node: SyntaxNode): boolean {
   const attempt = ancestorOf(node, ['try_statement']);

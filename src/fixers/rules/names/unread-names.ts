@@ -35,7 +35,7 @@ export function unreadLookalike(
   use: Occurrence,
   code: Code,
   options: readonly NameInScope[],
-  isDeed: boolean,
+  isResultUnused: boolean,
 ): Match<NameInScope> | undefined {
   const words = splitWords(use.name);
   const isCutShort = (name: string): boolean =>
@@ -48,7 +48,7 @@ export function unreadLookalike(
     return undefined;
   const isMeant =
     use.role === 'call'
-      ? candidate.kind === 'import' && !isDeed
+      ? candidate.kind === 'import' && !isResultUnused
       : isOwnLocal(candidate.name, use) && !candidate.callable;
   return isMeant ? { candidate, kind: 'renamed', cost: 2 } : undefined;
 }

@@ -12,7 +12,7 @@ export interface Use extends Written {
   /** The names of the call's arguments. */
   readonly argumentNames?: readonly string[];
   /** A call whose result is not used. */
-  readonly isDeed?: boolean;
+  readonly isResultUnused?: boolean;
 }
 
 const mostNear = 4;
@@ -59,10 +59,10 @@ export function meantName<Option extends Candidate>(use: Use, all: readonly Opti
 }
 
 /** `door.open()` does what `is_open` only asks, and `get_user(email)` has no id for `get_user_by_id`. */
-function doesOtherwise({ name, isDeed, argumentNames = [] }: Use, candidate: Candidate): boolean {
+function doesOtherwise({ name, isResultUnused, argumentNames = [] }: Use, candidate: Candidate): boolean {
   const isQuery = (text: string): boolean =>
     /^(?:is|get|fetch|retrieve|find|lookup|calculate|calc|compute)$/.test(splitWords(text)[0] ?? '');
-  if (isDeed && isQuery(candidate.name) && !isQuery(name)) return true;
+  if (isResultUnused && isQuery(candidate.name) && !isQuery(name)) return true;
   const needsId = addedWords(name, candidate.name)?.includes('id') ?? false;
   return needsId && /e-?mail|name|slug|title|phone|@/i.test(argumentNames[0] ?? '');
 }

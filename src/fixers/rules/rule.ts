@@ -2,6 +2,7 @@ import type { Codebase, SourceFile } from '../../context/code/codebase';
 import type { Failure } from '../../failures/failure';
 import type { Recording } from '../../failures/recording';
 import type { Patch } from '../../patch/patch';
+import { remember } from '../../system/remember';
 import type { FileEdit, PlacedFrame, Replacement } from './places';
 import type { Tracer } from './flow/tracer';
 
@@ -71,6 +72,12 @@ export type ProjectRule<Answer = RuleAnswer> = (input: ProjectInput) => Promise<
 /** Runs a rule only for a failure that has a place. */
 export function placed<Answer>(rule: (input: RuleInput) => Promise<Answer>): ProjectRule<Answer | undefined> {
   return async ({ file, line, ...rest }) => (file && line !== undefined ? rule({ ...rest, file, line }) : undefined);
+}
+
+/** Works something out once, however many rules ask about the same failure. */
+export function oncePerFailure<Result>(find: (input: RuleInput) => Result): (input: RuleInput) => Result {
+  const known = new WeakMap<Tracer, Result>();
+  return (input) => remember(known, input.flow, () => find(input));
 }
 
 export function isPython(file: SourceFile): boolean {

@@ -5,7 +5,7 @@ import { isStatement } from '../code/syntax';
 import { codeOf, editAt, identityOf } from '../code/trees';
 import { membersOfClass } from '../flow/classes';
 import type { Tracer } from '../flow/tracer';
-import { isKnown } from '../members/candidates';
+import { isKnown } from '../flow/values';
 import { readMessage, type Rule } from '../rule';
 import { addedWords } from '../spelling/renaming';
 import { findMisspelling } from '../spelling/misspelling';

@@ -1,8 +1,10 @@
-import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
+import { nodeTypes } from '../../../languages';
+import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
+import { remember } from '../../../system/remember';
 import type { FileEdit } from '../places';
 import { callOf, readCall, type Call } from './calls';
-import { identifierPattern, lettersOf, plainText } from './syntax';
+import { identifierPattern, isAssigned, isKind, lettersOf, plainText, readAssignment } from './syntax';
 import { codeOf, editAt, replace, type Code } from './trees';
 
 /** A `key` is one of a Python mapping or a JavaScript `Map`. A JavaScript object's keys are its attributes. */
@@ -11,11 +13,10 @@ export type Space = 'attribute' | 'key';
 /** The function of Python's `operator` module that looks a name up in each space. */
 export const getterOf = (space: Space): string => (space === 'key' ? 'itemgetter' : 'attrgetter');
 
-/** One use of a name on a value: `a.b`, `a["b"]`, `a.get("b")`, `"b" in a`, `getattr(a, "b")` or `{ b } = a`. */
-export interface Lookup {
+/** One use of a name on a value: `a.b`, `a[b]`, `a.get(b)`, `b in a`, `getattr(a, b)` or `{ b } = a`. */
+export interface Access {
   readonly node: SyntaxNode;
-  readonly name: string;
-  /** The identifier or string literal. */
+  /** The identifier, or the expression that gives the name. */
   readonly nameNode: SyntaxNode;
   /** An expression, or the pattern that takes the value apart. */
   readonly receiver: SyntaxNode;
@@ -25,103 +26,86 @@ export interface Lookup {
   readonly isWrite: boolean;
   /** What stands in for an absent value. */
   readonly fallback?: SyntaxNode;
+}
+
+/** An access whose name is known. */
+export interface Lookup extends Access {
+  readonly name: string;
   /** The call of the value that it finds. */
   readonly call?: Call;
 }
 
 export const lookupTypes = [
-  'attribute',
+  ...nodeTypes('member', 'subscript', 'call').filter((type) => type !== 'new_expression'),
   'dotted_name',
-  'member_expression',
-  'subscript',
-  'subscript_expression',
-  'call',
-  'call_expression',
   'comparison_operator',
   'binary_expression',
   'pair_pattern',
   'shorthand_property_identifier_pattern',
 ];
 
-const lookupMaker =
-  (node: SyntaxNode) =>
-  (
-    form: Lookup['form'],
-    space: Space,
-    receiver: SyntaxNode | null | undefined,
-    nameNode: SyntaxNode | undefined,
-    more: Partial<Lookup> = {},
-  ): Lookup | undefined => {
-    const isBare = (form === 'dot' || form === 'pattern') && nameNode?.type.includes('identifier');
-    const name = isBare ? nameNode?.text : plainText(nameNode);
-    if (!receiver || !nameNode || !name) return undefined;
-    return { node, name, nameNode, receiver, space, form, isWrite: isAssigned(node), call: callOf(node), ...more };
-  };
-
-function readLookupCall(node: SyntaxNode): Lookup | undefined {
-  const make = lookupMaker(node);
-  const { callee, name, positional } = readCall(node);
-  const [first, second, third] = positional;
-  const object = field(callee, 'object');
-  const form = name.startsWith('has') ? 'test' : 'call';
-  if (/^(?:[gs]etattr|hasattr|Object\.hasOwn)$/.test(callee.text))
-    return make(form, 'attribute', first, second, { fallback: third, isWrite: name === 'setattr' });
-  if (name === 'hasOwnProperty') return make(form, 'attribute', object, first);
-  if (!/^(?:get|pop|has|set|setdefault)$/.test(name)) return undefined;
-  return make(form, 'key', object, first, { fallback: second, isWrite: name.startsWith('set') });
-}
-
-function readPattern(node: SyntaxNode): Lookup | undefined {
-  const make = lookupMaker(node);
-  if (node.type === 'pair_pattern')
-    return make('pattern', 'attribute', node.parent, field(node, 'key'), {
-      fallback: field(field(node, 'value'), 'right'),
-    });
-  const hasDefault = node.parent?.type === 'object_assignment_pattern';
-  const fallback = hasDefault ? field(node.parent, 'right') : undefined;
-  return make('pattern', 'attribute', hasDefault ? node.parent.parent : node.parent, node, { fallback });
-}
-
-/** Python's `case Stage.DONE`. */
-function readCase(node: SyntaxNode): Lookup | undefined {
-  const [receiver, nameNode, further] = childrenOf(node);
-  const isPattern = /_pattern$/.test(node.parent?.type ?? '') && !further;
-  return isPattern ? lookupMaker(node)('dot', 'attribute', receiver, nameNode) : undefined;
-}
-
 export function readLookup(node: SyntaxNode): Lookup | undefined {
-  const mapping = codeOf(node).isPython ? 'key' : 'attribute';
-  const make = lookupMaker(node);
-  switch (node.type) {
-    case 'attribute':
-    case 'member_expression':
-      return make('dot', 'attribute', field(node, 'object'), field(node, 'attribute') ?? field(node, 'property'));
-    case 'dotted_name':
-      return readCase(node);
-    case 'subscript':
-    case 'subscript_expression':
-      return make('index', mapping, childrenOf(node)[0], field(node, 'subscript') ?? field(node, 'index'));
-    case 'comparison_operator':
-    case 'binary_expression':
-      return /\bin$/.test(node.child(1)?.type ?? '')
-        ? make('test', mapping, childrenOf(node)[1], childrenOf(node)[0])
-        : undefined;
-    case 'pair_pattern':
-    case 'shorthand_property_identifier_pattern':
-      return readPattern(node);
-    case 'call':
-    case 'call_expression':
-      return readLookupCall(node);
-    default:
-      return undefined;
-  }
+  const access = readAccess(node);
+  if (!access) return undefined;
+  const { form, nameNode } = access;
+  const isBare = (form === 'dot' || form === 'pattern') && nameNode.type.includes('identifier');
+  const name = isBare ? nameNode.text : plainText(nameNode);
+  return name ? { ...access, name, call: callOf(node) } : undefined;
 }
 
-function isAssigned(node: SyntaxNode): boolean {
+export function readAccess(node: SyntaxNode): Access | undefined {
+  const { form, receiver, nameNode, ...rest } = partsOf(node);
+  if (!form || !receiver || !nameNode) return undefined;
+  return { node, form, receiver, nameNode, space: 'attribute', isWrite: isOverwritten(node), ...rest };
+}
+
+/** Those of the nodes that ask a value for a name which the code computes. */
+export function computedAccesses(nodes: readonly SyntaxNode[]): Access[] {
+  return nodes
+    .flatMap((node) => readAccess(node) ?? [])
+    .filter(({ form, isWrite }) => form === 'index' || form === 'test' || (form === 'call' && !isWrite))
+    .filter(({ nameNode }) => plainText(nameNode) === undefined && !/^(?:integer|number|slice)$/.test(nameNode.type));
+}
+
+function partsOf(node: SyntaxNode): Partial<Access> {
+  if (!lookupTypes.includes(node.type)) return {};
+  if (isKind(node, 'call')) return partsOfCall(readCall(node));
+  if (isKind(node, 'member'))
+    return {
+      form: 'dot',
+      receiver: field(node, 'object'),
+      nameNode: field(node, 'attribute') ?? field(node, 'property'),
+    };
+  if (node.type.endsWith('_pattern')) return partsOfPattern(node);
+
+  const [first, second, third] = childrenOf(node).filter(({ type }) => type !== 'optional_chain');
+  const space = codeOf(node).isPython ? 'key' : 'attribute';
+  if (isKind(node, 'subscript')) return { form: 'index', space, receiver: first, nameNode: second };
+  if (/\bin$/.test(node.child(1)?.type ?? '')) return { form: 'test', space, receiver: second, nameNode: first };
+  // Python's `case Stage.DONE`.
+  const isCase = node.type === 'dotted_name' && node.parent?.type.endsWith('_pattern') && !third;
+  return isCase ? { form: 'dot', receiver: first, nameNode: second } : {};
+}
+
+function partsOfCall({ callee, name, positional: [first, second, third] }: Call): Partial<Access> {
+  const [form, isWrite] = [name.startsWith('has') ? 'test' : 'call', name.startsWith('set')] as const;
+  if (/^(?:[gs]etattr|hasattr|Object\.hasOwn)$/.test(callee.text))
+    return { form, isWrite, receiver: first, nameNode: second, fallback: third };
+  const parts = { form, isWrite, receiver: field(callee, 'object'), nameNode: first };
+  if (name === 'hasOwnProperty') return parts;
+  return /^(?:get|pop|has|set|setdefault)$/.test(name) ? { ...parts, space: 'key', fallback: second } : {};
+}
+
+function partsOfPattern(node: SyntaxNode): Partial<Access> {
+  const entry = node.parent?.type === 'object_assignment_pattern' ? node.parent : node;
+  const fallback = field(field(entry, 'value') ?? entry, 'right');
+  return { form: 'pattern', receiver: entry.parent ?? undefined, nameNode: field(node, 'key') ?? node, fallback };
+}
+
+function isOverwritten(node: SyntaxNode): boolean {
   const target = node.parent?.type === 'pattern_list' ? node.parent : node;
-  const { parent } = target;
-  if (!/^assignment(?:_expression)?$/.test(parent?.type ?? '') || !isField(target, 'left')) return false;
-  return !descendantsOf(field(parent, 'right'), node.type).some(({ text }) => text === node.text);
+  if (!isAssigned(target)) return false;
+  return !descendantsOf(readAssignment(target.parent).value, node.type).some(({ text }) => text === node.text);
 }
 
 /** A lookup of a name that reaches it as a text, such as a variable's value. */
@@ -135,10 +119,14 @@ export function subjectOf({ receiver, form }: Lookup): SyntaxNode {
   return (isDeclared ? field(receiver.parent, 'value') : undefined) ?? receiver;
 }
 
-export const lookupsIn = ({ root }: Code): Lookup[] =>
-  descendantsOf(root, ...lookupTypes).flatMap((node) => readLookup(node) ?? []);
+const lookupsByCode = new WeakMap<Code, Lookup[]>();
 
-/** Every lookup of `name` in a file, in order. */
+export const lookupsIn = (code: Code): Lookup[] =>
+  remember(lookupsByCode, code, () =>
+    descendantsOf(code.root, ...lookupTypes).flatMap((node) => readLookup(node) ?? []),
+  );
+
+/** Every lookup of `name` in a file, in order. It reads only the places that hold the name. */
 export function lookupsNamed(code: Code, name: string): Lookup[] {
   const lookups = new Map<number, Lookup>();
   const { text } = code.file;

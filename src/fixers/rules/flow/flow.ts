@@ -1,6 +1,6 @@
 import { childrenOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { readLookup, type Lookup } from '../code/lookups';
+import { readAccess, readLookup, type Lookup } from '../code/lookups';
 import { callTypes, classTypes, functionTypes, isKind, plainText } from '../code/syntax';
 import { codeOf, identityOf, type Trees } from '../code/trees';
 import type { PlacedFrame } from '../places';
@@ -91,7 +91,7 @@ export class Flow implements Tracer {
   }
 
   private async readIndexed(node: SyntaxNode, trail: Trail): Promise<Value[]> {
-    const [receiver, index] = childrenOf(node).filter(({ type }) => type !== 'optional_chain');
+    const { receiver, nameNode: index } = readAccess(node) ?? {};
     const holders = await this.valuesOf(receiver, trail);
     if (index?.type === 'slice') return holders;
     // `labels[Level.Warnning]` is undefined because its index is.

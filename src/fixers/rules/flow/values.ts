@@ -72,6 +72,8 @@ export function ofKind<Kind extends Value['kind']>(values: readonly Value[], kin
   return values.filter((value): value is Value & { kind: Kind } => value.kind === kind);
 }
 
+export const isKnown = ({ kind }: Value): boolean => !/^(?:unknown|none|missing)$/.test(kind);
+
 const mostValues = 60;
 
 /** One after another, so that a question spends its budget in the same order every time. */

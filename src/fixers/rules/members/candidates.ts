@@ -1,19 +1,19 @@
 import { ancestorOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { fits } from '../code/calls';
-import { lookupTypes, readLookup, type Lookup } from '../code/lookups';
+import { lookupsIn, type Lookup } from '../code/lookups';
 import { classTypes } from '../code/syntax';
 import { codeOf } from '../code/trees';
 import { lineageOf, signatureOf } from '../flow/classes';
 import { lookUp } from '../flow/members';
-import { gather, type Value } from '../flow/values';
+import { gather, isKnown, type Value } from '../flow/values';
 import { runtimeMembers } from '../known/javascript';
 import { standardTypeMembers } from '../known/python';
 import { suggestedName, type RuleInput } from '../rule';
 import type { Candidate } from '../spelling/closest';
+import type { Miss } from './find-miss';
 import { keysInCode, keysInData } from './known-keys';
 import { joinMembers, unknownMembers, type Members } from './members';
-import type { Miss } from './miss';
 import { moduleMembers } from './modules';
 import { optionNames, shapeOf, shapeOfClass, shapeOfRecorded, shapesOf } from './shapes';
 
@@ -25,8 +25,6 @@ export interface Candidates extends Members {
 
 const everydayTypes = [Array, String, Number, Map, Set, Promise, Date, RegExp];
 const mostSignatures = 80;
-
-export const isKnown = ({ kind }: Value): boolean => !/^(?:unknown|none|missing)$/.test(kind);
 
 /** The names that the value of a failed lookup does have. */
 export async function candidatesFor(input: RuleInput, miss: Miss): Promise<Candidates> {
@@ -118,13 +116,10 @@ async function shapeOfOwner(input: RuleInput, { lookup, owner }: Miss, holders: 
 async function likelyNames(input: RuleInput, lookup: Lookup, isGuess: boolean): Promise<Candidate[]> {
   const { flow, codebase } = input;
   const code = codeOf(lookup.node);
-  const names: Candidate[] = descendantsOf(code.root, ...lookupTypes)
-    .filter(({ text }) => text.startsWith(lookup.receiver.text))
-    .flatMap((node) => readLookup(node) ?? [])
-    .filter(
-      ({ receiver, space, name }) =>
-        receiver.text === lookup.receiver.text && space === lookup.space && name !== lookup.name,
-    )
+  const { text } = lookup.receiver;
+  const names: Candidate[] = lookupsIn(code)
+    .filter(({ node, receiver }) => receiver.text === text && node.text.startsWith(text))
+    .filter(({ space, name }) => space === lookup.space && name !== lookup.name)
     .map(({ name }) => ({ name }));
   const isDynamic = code.isPython && lookup.space === 'attribute';
   if (isDynamic && isGuess) return names;

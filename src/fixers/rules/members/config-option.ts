@@ -1,7 +1,8 @@
-import { childrenOf, descendantsOf, field, holdsLine, isField, spanOf } from '../../../languages/nodes';
+import { descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
-import { lettersOf, plainText, statementOf } from '../code/syntax';
+import { readAccess } from '../code/lookups';
+import { isAssigned, lettersOf, plainText, statementOf } from '../code/syntax';
 import { codeOf, replace, type Code } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { ofKind } from '../flow/values';
@@ -63,15 +64,9 @@ export const configOption: Rule = async (input) => {
   }
 
   const meant = match.candidate.name;
-  const edits = rename(meant);
   const corrected = new Map(failed.section === undefined ? [[failed.name, meant]] : []);
-  edits.push(
-    ...otherMisspellings(
-      settings.filter((other) => !same.includes(other) && !isSetInCode(other)),
-      sections,
-      corrected,
-    ),
-  );
+  const others = settings.filter((other) => !same.includes(other) && !isSetInCode(other));
+  const edits = [...rename(meant), ...otherMisspellings(others, sections, corrected)];
   return { rootCause: `${problem}: ${describeMatch(match, edits.length)}`, edits };
 };
 
@@ -117,7 +112,7 @@ async function settingsIn({ flow }: RuleInput, codes: readonly Code[]): Promise<
   };
   const settings: Setting[] = [];
   for (const node of codes.flatMap(({ root }) => descendantsOf(root, 'call', 'subscript', 'comparison_operator'))) {
-    const { receiver, names, isWrite } = readAccess(node);
+    const { receiver, names, isWrite } = namesAsked(node);
     const [first, second] = receiver ? [await textOf(names[0]), await textOf(names[1])] : [];
     const name = plainText(first);
     if (!first || name === undefined) continue;
@@ -134,20 +129,12 @@ async function settingsIn({ flow }: RuleInput, codes: readonly Code[]): Promise<
   return settings;
 }
 
-function readAccess(node: SyntaxNode): { receiver?: SyntaxNode; names: readonly SyntaxNode[]; isWrite: boolean } {
-  const parts = childrenOf(node);
-  if (node.type === 'subscript')
-    return {
-      receiver: parts[0],
-      names: parts.slice(1),
-      isWrite: node.parent?.type === 'assignment' && isField(node, 'left'),
-    };
-  if (node.type !== 'call')
-    return {
-      receiver: /\bin$/.test(node.child(1)?.type ?? '') ? parts[1] : undefined,
-      names: parts.slice(0, 1),
-      isWrite: false,
-    };
+/** The methods of a `ConfigParser` take a section and then an option. */
+function namesAsked(node: SyntaxNode): { receiver?: SyntaxNode; names: readonly SyntaxNode[]; isWrite: boolean } {
+  if (node.type !== 'call') {
+    const { receiver, nameNode } = readAccess(node) ?? {};
+    return { receiver, names: nameNode ? [nameNode] : [], isWrite: isAssigned(node) };
+  }
   const { callee, name, positional } = readCall(node);
   return {
     receiver: takesNames.test(name) ? field(callee, 'object') : undefined,

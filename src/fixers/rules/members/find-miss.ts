@@ -1,17 +1,41 @@
+import type { RecordedValue } from '../../../failures/recording';
 import { nodeTypes } from '../../../languages';
-import { childrenOf, field, holdsLine, spanOf } from '../../../languages/nodes';
-import { remember } from '../../../system/remember';
+import { field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callTaking, readCall } from '../code/calls';
-import { getterOf, lookupByText, lookupsNamed, readLookup, subjectOf, type Lookup, type Space } from '../code/lookups';
+import {
+  computedAccesses,
+  getterOf,
+  lookupByText,
+  lookupsNamed,
+  readLookup,
+  subjectOf,
+  type Access,
+  type Lookup,
+  type Space,
+} from '../code/lookups';
 import { functionAround, nodesAtLine, ownNodes, plainText, statementOf } from '../code/syntax';
 import { codeOf, nodeAt, occurrenceOf, sameVariable, type Code } from '../code/trees';
 import { recordedValue } from '../flow/recorded';
-import { itemsOf, ofKind } from '../flow/values';
-import { isPython, readMessage, type RuleInput } from '../rule';
-import type { Miss } from './miss';
-import { isDefined } from './same-mistake';
+import { itemsOf, ofKind, type Value } from '../flow/values';
+import { isPython, oncePerFailure, readMessage, type RuleInput } from '../rule';
+import { lookupsThrough } from './indirect-keys';
+import { isDefined } from './known-keys';
 import { suspectsOf } from './suspects';
+
+/** A lookup that found nothing, and what is known of the value that it was made on. */
+export interface Miss {
+  readonly lookup: Lookup;
+  /** As the code shows it, for the call that failed. */
+  readonly holders: readonly Value[];
+  readonly recorded?: RecordedValue;
+  /** The type or module, where the message names it. */
+  readonly owner?: string;
+  /** The mappings in which a wrapper, such as `__getattr__`, looks the name up. */
+  readonly stores?: readonly { readonly holders: readonly Value[]; readonly recorded?: RecordedValue }[];
+  /** The name is a text that reaches the lookup through a variable, so it may be data and not code. */
+  readonly isIndirect?: boolean;
+}
 
 const attributeMessages = [
   /^(?:type object '(?<owner>[\w.]+)'|'(?<owner2>(?!NoneType)[\w.]+)' object|(?:partially initialized )?module '(?<owner3>[\w.]+)'(?: from '[^']*')?) has no attribute '(?<name>[^']+)'/,
@@ -20,12 +44,8 @@ const attributeMessages = [
 const excessKey =
   /may only specify known properties, (?:but|and) '(?<key>[^']+)' does not exist in type '(?<owner>[^']+)'/;
 
-const found = new WeakMap<object, Promise<Miss[]>>();
-
 /** The lookups that may have failed, likeliest first. In JavaScript they may lie far before the crash. */
-export function missesOf(input: RuleInput): Promise<Miss[]> {
-  return remember(found, input.flow, () => findMisses(input));
-}
+export const missesOf = oncePerFailure(findMisses);
 
 async function findMisses(input: RuleInput): Promise<Miss[]> {
   const { failure, file } = input;
@@ -55,7 +75,7 @@ async function silentMisses(input: RuleInput): Promise<Miss[]> {
     for (const lookup of lookups) {
       if (!lookup || misses.some((other) => other.lookup.node.equals(lookup.node))) continue;
       const holders = missing.filter((value) => value.lookup.node.equals(lookup.node)).map(({ holder }) => holder);
-      const miss = await describe(input, lookup);
+      const miss = await missAt(input, lookup);
       misses.push(holders.length > 0 ? { ...miss, holders } : miss);
     }
   }
@@ -63,7 +83,7 @@ async function silentMisses(input: RuleInput): Promise<Miss[]> {
   return looped === undefined || misses.length > 0 ? misses : namedMisses(input, looped, 'attribute');
 }
 
-async function describe({ flow, frames, recording }: RuleInput, lookup: Lookup): Promise<Miss> {
+export async function missAt({ flow, frames, recording }: RuleInput, lookup: Lookup): Promise<Miss> {
   const holders = await flow.holdersOf(lookup, flow.start(await frames()));
   return { lookup, holders, recorded: recordedValue(await recording, subjectOf(lookup)) };
 }
@@ -71,18 +91,13 @@ async function describe({ flow, frames, recording }: RuleInput, lookup: Lookup):
 /** JavaScript does not say which name `this[name]` lacked, so each text that reaches it is tried. */
 async function computedMisses(input: RuleInput, node: SyntaxNode): Promise<Miss[]> {
   const { flow } = input;
-  const [receiver, key] = [field(node, 'object'), field(node, 'index')];
-  if (!receiver || readLookup(node)) return [];
+  const [access] = computedAccesses([node]);
   const misses: Miss[] = [];
-  for (const { text: name, node: nameNode } of ofKind(
-    await flow.valuesOf(key, flow.start(await input.frames())),
-    'text',
-  )) {
+  for (const lookup of access ? await lookupsThrough(flow, access, flow.start(await input.frames())) : []) {
     // A text that is kept in a variable, or is a key of something else, may have other readers.
-    if (name === undefined || !nameNode || nameNode.parent?.type === 'variable_declarator') continue;
-    if (await isDefined(input, codeOf(node), name)) continue;
-    const lookup = lookupByText({ node, name, nameNode, receiver, space: 'attribute' });
-    misses.push({ ...(await describe(input, lookup)), isIndirect: true });
+    if (lookup.nameNode.parent?.type === 'variable_declarator') continue;
+    if (await isDefined(input, codeOf(node), lookup.name)) continue;
+    misses.push({ ...(await missAt(input, lookup)), isIndirect: true });
   }
   return misses;
 }
@@ -91,7 +106,7 @@ async function computedMisses(input: RuleInput, node: SyntaxNode): Promise<Miss[
 async function rowMisses(input: RuleInput): Promise<Miss[]> {
   const code = await input.flow.trees.of(input.file);
   const lookups = nodesAtLine(code, input.line, 'subscript').flatMap((node) => readLookup(node) ?? []);
-  const misses = await Promise.all(lookups.map((lookup) => describe(input, lookup)));
+  const misses = await Promise.all(lookups.map((lookup) => missAt(input, lookup)));
   return misses.filter(
     ({ lookup, recorded }) =>
       recorded?.type.endsWith('Row') && recorded.keys?.every((key) => key.toLowerCase() !== lookup.name.toLowerCase()),
@@ -104,13 +119,11 @@ function lookupBehind(node: SyntaxNode): Lookup | undefined {
   if (!use) return readLookup(node);
   const code = codeOf(node);
   const [bound, another] = sameVariable(code, use).filter(({ binding }) => binding);
-  const target = bound && !another ? nodeAt(code, bound) : undefined;
-  const value =
-    target?.type === 'identifier'
-      ? target.parent?.type === 'pair_pattern'
-        ? target.parent
-        : (field(target.parent, 'value') ?? field(target.parent, 'right'))
-      : target;
+  if (!bound || another) return undefined;
+  const target = nodeAt(code, bound);
+  if (target.type !== 'identifier') return readLookup(target);
+  const { parent } = target;
+  const value = parent?.type === 'pair_pattern' ? parent : (field(parent, 'value') ?? field(parent, 'right'));
   return value && readLookup(value);
 }
 
@@ -119,7 +132,7 @@ async function namedMisses(input: RuleInput, name: string, space: Space, owner?:
   const frames = await input.frames();
   const innermost = await flow.trees.of(input.file);
   if (!innermost) return [];
-  const dynamic = dynamicLookups(innermost, input.line);
+  const computed = failingAccesses(innermost, input.line);
   for (const [depth, { file, line }] of frames.entries()) {
     const code = await flow.trees.of(file);
     const near = new Set(nodesAtLine(code, line, ...nodeTypes('name'), 'string').map(({ id }) => id));
@@ -131,20 +144,17 @@ async function namedMisses(input: RuleInput, name: string, space: Space, owner?:
       .sort((a, b) => Number(holdsLine(spanOf(b.nameNode), line)) - Number(holdsLine(spanOf(a.nameNode), line)));
     if (lookups.length === 0) continue;
     const stores: NonNullable<Miss['stores']>[number][] = [];
-    for (const { receiver } of depth > 0 ? dynamic : [])
+    for (const { receiver } of depth > 0 ? computed : [])
       stores.push({
         holders: await flow.valuesOf(receiver, flow.start(frames)),
         recorded: recordedValue(await recording, receiver, functionAround(receiver)),
       });
-    return Promise.all(lookups.map(async (lookup) => ({ ...(await describe(input, lookup)), owner, stores })));
+    return Promise.all(lookups.map(async (lookup) => ({ ...(await missAt(input, lookup)), owner, stores })));
   }
-  for (const { node, receiver, key } of dynamic) {
-    const literal = ofKind(await flow.valuesOf(key, flow.start(frames)), 'text').find(
-      ({ text }) => text === name,
-    )?.node;
-    if (!literal) continue;
-    const lookup = lookupByText({ node, name, nameNode: literal, receiver, space });
-    return [{ ...(await describe(input, lookup)), owner, isIndirect: true }];
+  for (const access of computed) {
+    const lookups = await lookupsThrough(flow, { ...access, space }, flow.start(frames));
+    const lookup = lookups.find((other) => other.name === name);
+    if (lookup) return [{ ...(await missAt(input, lookup)), owner, isIndirect: true }];
   }
   return getterMisses(input, innermost, name, space);
 }
@@ -164,24 +174,12 @@ async function getterMisses(input: RuleInput, code: Code, name: string, space: S
   return [];
 }
 
-/** The lookups by a computed name in the failing statement, or anywhere in a function that goes on to raise. */
-function dynamicLookups(code: Code, line: number): { node: SyntaxNode; receiver: SyntaxNode; key: SyntaxNode }[] {
+/** The accesses by a computed name in the failing statement, or anywhere in a function that goes on to raise. */
+function failingAccesses(code: Code, line: number): Access[] {
   const here = nodesAtLine(code, line, 'subscript', 'call');
   const [first] = here;
   const raiser = first && statementOf(first).type === 'raise_statement' ? functionAround(first) : undefined;
-  return (raiser ? ownNodes(raiser, 'subscript', 'call') : here).flatMap((node) => {
-    const call = node.type === 'call' ? readCall(node) : undefined;
-    const isMethod = call?.name === 'get' || call?.name === 'pop';
-    const parts = call
-      ? isMethod
-        ? [field(call.callee, 'object'), ...call.positional]
-        : call.name === 'getattr'
-          ? call.positional
-          : []
-      : childrenOf(node);
-    const [receiver, key] = parts;
-    return receiver && key && key.type !== 'string' ? [{ node, receiver, key }] : [];
-  });
+  return computedAccesses(raiser ? ownNodes(raiser, 'subscript', 'call') : here).filter(({ form }) => form !== 'test');
 }
 
 async function excessKeyMiss({ flow, file, line }: RuleInput, name: string, owner?: string): Promise<Miss[]> {

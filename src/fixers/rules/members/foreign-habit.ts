@@ -1,20 +1,17 @@
-import { nodeTypes } from '../../../languages';
-import { descendantsOf } from '../../../languages/nodes';
 import { fillForm } from '../code/forms';
-import { lookupsNamed, readLookup, renameLookup, type Lookup } from '../code/lookups';
+import { lookupsIn, lookupsNamed, renameLookup, type Lookup } from '../code/lookups';
 import { codeOf } from '../code/trees';
 import { codesToSweep } from '../codes-around';
-import type { Value } from '../flow/values';
+import { isKnown, ofKind, type Value } from '../flow/values';
 import { formOf, pythonHabits, scriptHabits } from '../known/habits';
 import { type FileEdit, type Rule, type RuleInput } from '../rule';
-
-import { isKnown } from './candidates';
-import { missesOf } from './find-miss';
-import type { Miss } from './miss';
+import { missesOf, type Miss } from './find-miss';
+import { isDefined } from './known-keys';
 import { withProvenMisspellings } from './proven-misspellings';
-import { isDefined, siblingsOf } from './same-mistake';
+import { siblingsOf } from './same-mistake';
 import { pythonTypes } from './shapes';
 
+const mostLookups = 200;
 const scriptTypes: readonly (readonly [RegExp, string])[] = [
   [/^Array$|\[\]$/, 'list'],
   [/^string$/i, 'text'],
@@ -29,15 +26,7 @@ export const foreignHabit: Rule = async (input) => {
     const { lookup } = miss;
     const type = lookup.form === 'dot' ? await typeOf(input, miss) : undefined;
     const first = type === undefined ? undefined : rewrite(lookup, type);
-    if (!first || type === undefined) continue;
-    // A dictionary's `size` may be one of its keys.
-    if (
-      type === 'dict' &&
-      !lookup.call &&
-      (miss.recorded?.keys?.includes(lookup.name) ??
-        !miss.holders.some((holder) => holder.kind === 'mapping' && !holder.entries.has(lookup.name)))
-    )
-      continue;
+    if (!first || type === undefined || (type === 'dict' && mayBeKey(miss))) continue;
     const edits = [first, ...(await sameHabits(input, lookup, type))];
     const language = codeOf(lookup.node).isPython ? 'Python' : 'JavaScript';
     const form = formFor(lookup, type) ?? '';
@@ -49,6 +38,12 @@ export const foreignHabit: Rule = async (input) => {
   }
   return undefined;
 };
+
+/** A dictionary's `size` may be one of its keys. */
+function mayBeKey({ lookup: { name, call }, recorded, holders }: Miss): boolean {
+  const lacksKey = ofKind(holders, 'mapping').some(({ entries }) => !entries.has(name));
+  return !call && (recorded?.keys?.includes(name) ?? !lacksKey);
+}
 
 const habitsOf = ({ node }: Lookup, type: string): Readonly<Record<string, string>> | undefined =>
   (codeOf(node).isPython ? pythonHabits : scriptHabits)[type];
@@ -101,22 +96,15 @@ async function sameHabits(input: RuleInput, failed: Lookup, type: string): Promi
   const code = codeOf(failed.node);
   const tables = Object.keys(code.isPython ? pythonHabits : scriptHabits);
   const { around, farther } = await codesToSweep(input, code, failed.name);
-  const elsewhere = farther.flatMap((other) => lookupsNamed(other, failed.name));
-
-  const here = around
-    .flatMap(({ root }) => descendantsOf(root, ...nodeTypes('member')))
-    .flatMap((node) => readLookup(node) ?? []);
-  const siblings = new Set(siblingsOf(failed).map(({ node }) => node.id));
-  const edits: FileEdit[] = [];
-  for (const lookup of [...here, ...elsewhere]
+  const lookups = [...around.flatMap(lookupsIn), ...farther.flatMap((other) => lookupsNamed(other, failed.name))]
     .filter((other) => !other.node.equals(failed.node) && tables.some((table) => rewrite(other, table)))
-    .slice(0, 200)) {
+    .slice(0, mostLookups);
+  const siblings = siblingsOf(failed);
+  const edits: FileEdit[] = [];
+  for (const lookup of lookups) {
     const holders = await flow.holdersOf(lookup);
-    const known = holders.some(isKnown)
-      ? typeOfValues(lookup, holders)
-      : lookup.node.tree === failed.node.tree && siblings.has(lookup.node.id)
-        ? type
-        : undefined;
+    const typeOfVariable = siblings.includes(lookup) ? type : undefined;
+    const known = holders.some(isKnown) ? typeOfValues(lookup, holders) : typeOfVariable;
     const isOwn = holders.some(
       (holder) => holder.kind === 'mapping' && (holder.entries.has(lookup.name) || !lookup.call || holder.isRecord),
     );

@@ -1,12 +1,10 @@
-import { nodeTypes } from '../../../languages';
-import { ancestorOf, childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
+import { ancestorOf, descendantsOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { readCall } from '../code/calls';
-import type { Lookup, Space } from '../code/lookups';
-import { plainText } from '../code/syntax';
-import { codeOf, identityOf, type Code } from '../code/trees';
+import { computedAccesses, lookupByText, lookupTypes, type Access, type Lookup } from '../code/lookups';
+import { codeOf, identityOf } from '../code/trees';
 import { codesAround } from '../codes-around';
-import { ofKind, originOf, type Value } from '../flow/values';
+import type { Tracer } from '../flow/tracer';
+import { ofKind, originOf, type Trail, type Value } from '../flow/values';
 import type { RuleInput } from '../rule';
 import { hasName } from './members';
 import { shapesOf } from './shapes';
@@ -37,40 +35,20 @@ export async function indirectKeys(
     if (isOutermost && (await isSameValue(field(ancestorOf(text, ['match_statement']), 'subject'))))
       found.add(identityOf(text));
   }
-  const codes = new Set([...texts.map(codeOf), ...(await codesAround(input))]);
-  for (const [receiver, key] of [...codes]
-    .flatMap((code) => computedLookups(code, failed.space))
-    .slice(0, mostLookups)) {
-    const given = ofKind(await flow.valuesOf(key), 'text').flatMap(({ text, node }) =>
-      text === failed.name && node ? [node] : [],
-    );
-    if (given.length > 0 && (await isSameValue(receiver))) for (const node of given) found.add(identityOf(node));
+  const codes = [...new Set([...texts.map(codeOf), ...(await codesAround(input))])];
+  const accesses = computedAccesses(codes.flatMap(({ root }) => descendantsOf(root, ...lookupTypes)));
+  for (const access of accesses.filter(({ space }) => space === failed.space).slice(0, mostLookups)) {
+    const given = (await lookupsThrough(flow, access, flow.start())).filter(({ name }) => name === failed.name);
+    if (given.length > 0 && (await isSameValue(access.receiver)))
+      for (const { nameNode } of given) found.add(identityOf(nameNode));
   }
   return texts.filter((node) => found.has(identityOf(node)));
 }
 
-/** The receiver and the key of each lookup whose key is no literal. */
-function computedLookups({ root, isPython }: Code, space: Space): (readonly (SyntaxNode | undefined)[])[] {
-  const isIndexed = space === (isPython ? 'key' : 'attribute');
-  return descendantsOf(
-    root,
-    ...nodeTypes('subscript'),
-    'call',
-    'call_expression',
-    'comparison_operator',
-    'binary_expression',
-  )
-    .map((node) => {
-      const parts = childrenOf(node).filter(({ type }) => type !== 'optional_chain');
-      if (node.type.startsWith('subscript')) return isIndexed ? parts : [];
-      if (!node.type.startsWith('call'))
-        return isIndexed && /\bin$/.test(node.child(1)?.type ?? '') ? parts.toReversed() : [];
-      const { callee, name, positional } = readCall(node);
-      if (space === 'attribute') return /^(?:get|has)attr$/.test(name) ? positional : [];
-      return /^(?:get|pop|has)$/.test(name) ? [field(callee, 'object'), ...positional] : [];
-    })
-    .filter(
-      ([receiver, key]) =>
-        receiver && key && plainText(key) === undefined && !/^(?:integer|number|slice)$/.test(key.type),
-    );
+/** The lookups that an access makes, one for each literal text that reaches it as its name. */
+export async function lookupsThrough(flow: Tracer, access: Access, trail: Trail): Promise<Lookup[]> {
+  const { node, receiver, space } = access;
+  return ofKind(await flow.valuesOf(access.nameNode, trail), 'text').flatMap(({ text: name, node: nameNode }) =>
+    name !== undefined && nameNode ? lookupByText({ node, name, nameNode, receiver, space }) : [],
+  );
 }

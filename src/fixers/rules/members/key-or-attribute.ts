@@ -1,10 +1,10 @@
 import { lookupTypes, readLookup, type Lookup } from '../code/lookups';
 import { identifierPattern, nodesAtLine, statementOf } from '../code/syntax';
 import { editAt } from '../code/trees';
-import { recordedValue } from '../flow/recorded';
 import { readMessage, type FileEdit, type Rule } from '../rule';
 import { inPlaces } from '../spelling/weigh';
 import { candidatesFor } from './candidates';
+import { missAt } from './find-miss';
 import { siblingsOf } from './same-mistake';
 
 const messages = [
@@ -14,21 +14,18 @@ const messages = [
 
 /** JavaScript's habit of treating keys and attributes alike: `row.name` on a dictionary, `user["name"]` on an object. */
 export const keyOrAttribute: Rule = async (input) => {
-  const { failure, flow, file, line, recording } = input;
+  const { failure, flow, file, line } = input;
   const { mapping, name, owner } = readMessage(failure, messages);
   const code = (mapping ?? owner) === undefined || owner === 'NoneType' ? undefined : await flow.trees.of(file);
   const [form, space] = mapping ? (['dot', 'key'] as const) : (['index', 'attribute'] as const);
   for (const node of nodesAtLine(code, line, ...lookupTypes)) {
     const lookup = readLookup(node);
     if (lookup?.form !== form || lookup.name !== (name ?? lookup.name) || lookup.call) continue;
-    const holders = await flow.holdersOf(lookup, flow.start(await input.frames()));
-    const miss = {
+    const { names } = await candidatesFor(input, {
+      ...(await missAt(input, lookup)),
       lookup: { ...lookup, space },
-      holders,
       owner,
-      recorded: recordedValue(await recording, lookup.receiver),
-    };
-    const { names } = await candidatesFor(input, miss);
+    });
     const has = (other: Lookup): boolean =>
       other.form === form &&
       !other.call &&

@@ -2,6 +2,7 @@ import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import { listFiles } from '../../../files/listing';
 import { readProjectFile, sharedFolders } from '../../../files/read';
 import { isSecretFile } from '../../../system/secrets/files';
+import { lookupsNamed } from '../code/lookups';
 import { readEntry } from '../code/syntax';
 import type { Code } from '../code/trees';
 import { columnsOf } from '../flow/data-files';
@@ -38,4 +39,15 @@ export function keysInCode({ root }: Code): string[] {
     );
   const entries = [...descendantsOf(root, 'pair', 'shorthand_property_identifier'), ...mapKeys];
   return entries.flatMap((entry) => readEntry(entry).name ?? []);
+}
+
+/** Whether anything in the project has a key, attribute or function of this name. */
+export async function isDefined(input: RuleInput, near: Code, name: string): Promise<boolean> {
+  const isInCode = (code: Code): boolean =>
+    keysInCode(code).includes(name) ||
+    lookupsNamed(code, name).some(({ isWrite }) => isWrite) ||
+    code.file.definitions.some(
+      ({ names, kind, parent }) => names.includes(name) && (kind !== 'variable' || parent !== undefined),
+    );
+  return (await input.flow.trees.mentioning(near, name)).some(isInCode) || (await keysInData(input)).has(name);
 }

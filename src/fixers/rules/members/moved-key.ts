@@ -13,7 +13,7 @@ import { isQualifier } from '../spelling/renaming';
 import { nameSet } from '../spelling/vocabulary';
 import { inPlaces } from '../spelling/weigh';
 import type { Candidates } from './candidates';
-import type { Miss } from './miss';
+import type { Miss } from './find-miss';
 import { sameMistakes, siblingsOf } from './same-mistake';
 
 interface Nested {

@@ -5,9 +5,8 @@ import { codesAround } from '../codes-around';
 import type { Value } from '../flow/values';
 import type { FileEdit, RuleFix, RuleInput } from '../rule';
 import { closestName, type Candidate, type Match } from '../spelling/closest';
-
-import { keysInCode } from './known-keys';
-import { isDefined, siblingsOf, triesBoth } from './same-mistake';
+import { isDefined, keysInCode } from './known-keys';
+import { siblingsOf, triesBoth } from './same-mistake';
 import { shapeOf } from './shapes';
 
 export interface Renaming {

@@ -1,15 +1,15 @@
 import { descendantsOf } from '../../../languages/nodes';
 import { escapeRegExp } from '../../../system/text';
 import { callsNamed } from '../code/calls';
-import { getterOf, lookupsNamed, lookupTypes, readLookup, subjectOf, type Lookup } from '../code/lookups';
+import { getterOf, lookupsIn, lookupsNamed, subjectOf, type Lookup } from '../code/lookups';
 import { functionAround, plainText, statementOf } from '../code/syntax';
-import { codeOf, identityOf, occurrenceOf, type Code } from '../code/trees';
-import { originOf } from '../flow/values';
+import { codeOf, identityOf, occurrenceOf } from '../code/trees';
+import { isKnown, originOf } from '../flow/values';
 import type { RuleInput } from '../rule';
 import { scopeOf } from '../scopes/scopes';
-import { isKnown, type Candidates } from './candidates';
+import type { Candidates } from './candidates';
 import { indirectKeys } from './indirect-keys';
-import { keysInCode, keysInData } from './known-keys';
+import { isDefined } from './known-keys';
 import { hasName } from './members';
 import { shapesOf } from './shapes';
 
@@ -87,11 +87,9 @@ function looksTheSame(
 
 /** The lookups on the same variable as `lookup`, in its file. */
 export function siblingsOf(lookup: Lookup): Lookup[] {
-  const { text } = subjectOf(lookup);
-  return descendantsOf(codeOf(lookup.node).root, ...lookupTypes)
-    .filter((node) => node.type.endsWith('pattern') || node.text.includes(text))
-    .flatMap((node) => readLookup(node) ?? [])
-    .filter((other) => other.space === lookup.space && isSameVariable(other, lookup));
+  return lookupsIn(codeOf(lookup.node)).filter(
+    (other) => other.space === lookup.space && isSameVariable(other, lookup),
+  );
 }
 
 function isSameVariable(first: Lookup, second: Lookup): boolean {
@@ -111,15 +109,4 @@ export function triesBoth(lookup: Lookup, meant: string): boolean {
       (other) => other.receiver.text === lookup.receiver.text && statementOf(other.node).id === statement.id,
     )
   );
-}
-
-/** Whether anything in the project has a key, attribute or function of this name. */
-export async function isDefined(input: RuleInput, near: Code, name: string): Promise<boolean> {
-  const isInCode = (code: Code): boolean =>
-    keysInCode(code).includes(name) ||
-    lookupsNamed(code, name).some(({ isWrite }) => isWrite) ||
-    code.file.definitions.some(
-      ({ names, kind, parent }) => names.includes(name) && (kind !== 'variable' || parent !== undefined),
-    );
-  return (await input.flow.trees.mentioning(near, name)).some(isInCode) || (await keysInData(input)).has(name);
 }

@@ -1,11 +1,10 @@
 import { descendantsOf, field, spanOf } from '../../../languages/nodes';
-import { remember } from '../../../system/remember';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
 import { callTypes, nodesAtLine } from '../code/syntax';
 import type { Value } from '../flow/values';
-import { readMessage, type RuleInput } from '../rule';
+import { oncePerFailure, readMessage, type RuleInput } from '../rule';
 
 const messages = [
   /^Cannot (?:read|set) propert(?:y|ies) of undefined \((?:read|sett)ing '(?<read>[^']+)'\)/,
@@ -25,12 +24,8 @@ export interface Suspect {
   readonly isNamed: boolean;
 }
 
-const found = new WeakMap<object, Promise<Suspect[]>>();
-
 /** The expressions at the crash that may have been `undefined`, `None` or a promise, with where their values come from. */
-export function suspectsOf(input: RuleInput): Promise<Suspect[]> {
-  return remember(found, input.flow, () => findSuspects(input));
-}
+export const suspectsOf = oncePerFailure(findSuspects);
 
 async function findSuspects(input: RuleInput): Promise<Suspect[]> {
   const { failure, flow, file, line } = input;

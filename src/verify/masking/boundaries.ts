@@ -1,27 +1,13 @@
 // Tells a real boundary value, which a fix may handle, from a fault that a patch only steps around.
 import { gained, type ChangedFile } from './changed-file';
 import { errorTextOf, type MaskingContext } from './context';
-import { ownerName } from './rewrites';
 import { userCalls } from './sites';
-import { comparisonOf, questionsOf, type Question } from './syntax/conditions';
+import { branchesAround, comparisonOf, questionsOf, type Question } from './syntax/conditions';
 import type { Effect } from './syntax/effects';
-import {
-  argumentsOf,
-  assignmentOf,
-  branchesAround,
-  calledName,
-  isLoop,
-  isName,
-  isReturn,
-  isSubscript,
-  lastWord,
-  namesIn,
-  ownNodes,
-  scopeOf,
-  statementOf,
-} from './syntax/nodes';
-import type { Node } from './syntax/tree';
+import type { Node } from './syntax/node';
+import { isLoop, isName, isReturn, isSubscript } from './syntax/nodes';
 import { isBlank, isConstant, isNothing } from './syntax/values';
+import { lastWord } from './words';
 
 const nullFailure = /NoneType|\bNone\b|\bundefined\b|\bnull\b|NullPointer|nil pointer/;
 // No empty list or zero causes these, so a guard for one only steps around them.
@@ -52,18 +38,18 @@ export function mayLackFile(context: MaskingContext, file: ChangedFile): boolean
 function isNewAnswer({ sources }: MaskingContext, variable: Node): boolean {
   const answers = gained(
     sources,
-    (node) => isNothing(node) && !comparisonOf(node.parent ?? node) && isReturn(statementOf(node)) && ownerName(node),
+    (node) => isNothing(node) && !comparisonOf(node.parent ?? node) && isReturn(node.statement) && node.ownerName,
   );
-  const source = scopeOf(variable)
+  const source = variable.scope
     .walk()
-    .map(assignmentOf)
+    .map((each) => each.assignment)
     .find((each) => each?.target.text === variable.text)?.value;
-  return !!source && answers.some(({ node }) => ownerName(node) === calledName(source));
+  return !!source && answers.some(({ node }) => node.ownerName === source.calledName);
 }
 
 /** Whether the code itself shows that null is one of this value's ordinary values. */
 function isNullable(context: MaskingContext, file: ChangedFile, subject: Node, effect: Effect): boolean {
-  const scope = scopeOf(subject);
+  const scope = subject.scope;
   if (isDeclaredOptional(context) && effect !== 'nothing') return true;
   if (!isName(subject)) {
     const field = lastWord(subject.text);
@@ -73,13 +59,13 @@ function isNullable(context: MaskingContext, file: ChangedFile, subject: Node, e
   }
   if (effect !== 'nothing' && isNewAnswer(context, subject)) return true;
   const name = subject.text;
-  const parameter = scope.child('parameters')?.children.find((candidate) => namesIn(candidate)[0] === name);
+  const parameter = scope.child('parameters')?.children.find((candidate) => candidate.names()[0] === name);
   if (parameter && /\b(None|null|undefined|Optional)\b|\?:/.test(parameter.text)) return true;
   const nullsSupplied =
     /[[(,:]\s*(None|null)\s*[,)\]}]/.test(file.before.text) && !context.errorText.includes('undefined');
   const loops = subject.ancestors().filter((node) => isLoop(node) || node.type.endsWith('comprehension'));
   const isItem = loops.some((loop) =>
-    ownNodes(loop).some((node) => node.field === 'left' && namesIn(node).includes(name)),
+    loop.ownNodes().some((node) => node.field === 'left' && node.names().includes(name)),
   );
   return nullsSupplied && (isItem || parameter !== undefined || scope.child('parameter')?.text === name);
 }
@@ -109,7 +95,7 @@ function isBoundary(context: MaskingContext, file: ChangedFile, { kind, subject 
 
 /** The context as it concerns one guard. Undefined when no failure in the guard's function can come from a boundary. */
 function narrowedTo(condition: Node, context: MaskingContext): MaskingContext | undefined {
-  const owner = ownerName(condition);
+  const owner = condition.ownerName;
   const near = context.failures.filter((failure) =>
     userCalls(failure).some(({ frame }) => lastWord(frame.function ?? '') === owner),
   );
@@ -150,15 +136,15 @@ const fillsIn = /\+=|\+\+|\|=|\.(append|add|push|extend|update)\(/;
 export function accumulates(context: MaskingContext): boolean {
   return context.sites.some(({ file, statement, innermost }) => {
     if (!statement || !innermost) return false;
-    const assignment = assignmentOf(statement);
+    const assignment = statement.assignment;
     const rereads = assignment?.value.containsCopyOf(assignment.target) && assignment.value.text.includes('+');
-    const holder = ownNodes(statement).findLast(
-      (node) => node.start === statement.start && (isSubscript(node) || calledName(node) === 'get'),
-    );
-    const key = holder && (isSubscript(holder) ? holder.children[1] : argumentsOf(holder)[0]);
+    const holder = statement
+      .ownNodes()
+      .findLast((node) => node.start === statement.start && (isSubscript(node) || node.calledName === 'get'));
+    const key = holder && (isSubscript(holder) ? holder.children[1] : holder.arguments[0]);
     const table = lastWord(holder?.text.split(/\[|\.get\(/)[0] ?? '');
     const startsEmpty = file.before.nodes
-      .map(assignmentOf)
+      .map((each) => each.assignment)
       .some((start) => start && lastWord(start.target.text) === table && isBlank(start.value));
     if (!startsEmpty) return false;
     const setsNested = assignment !== undefined && holder?.parent === assignment.target;

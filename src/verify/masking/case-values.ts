@@ -1,9 +1,7 @@
 import { functionsNamed, insertions, type ChangedFile } from './changed-file';
 import type { MaskingContext } from './context';
-import { ownerName } from './rewrites';
 import { isSentinel } from './syntax/conditions';
-import { assignmentOf } from './syntax/nodes';
-import type { Node } from './syntax/tree';
+import type { Node } from './syntax/node';
 
 export function isOrdinary(value: string): boolean {
   return (
@@ -23,12 +21,12 @@ export function isFromCase(context: MaskingContext, value: string): boolean {
 
 /** The function around a node, as it was before the patch. */
 export function oldScope(file: ChangedFile, node: Node): Node | undefined {
-  const name = ownerName(node);
+  const name = node.ownerName;
   return name === undefined ? undefined : functionsNamed(file.before, name)[0];
 }
 
 /** The value of a name that the patch defines. */
 export function newValueOf(file: ChangedFile, name: Node): Node | undefined {
-  const added = insertions([file]).map(({ node }) => assignmentOf(node));
+  const added = insertions([file]).map(({ node }) => node.assignment);
   return added.find((assignment) => assignment?.target.text === name.text)?.value;
 }

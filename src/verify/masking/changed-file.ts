@@ -3,8 +3,9 @@ import { lineChanges, withLineFeeds, type LineChange } from '../../patch/lines';
 import type { FileChange, Patch } from '../../patch/patch';
 import { withoutComments } from '../../system/comments';
 import { roleOf, type Role } from './file-roles';
-import { definedName, isFunction, isStatement } from './syntax/nodes';
-import { readTree, type Node, type ShapeTable, type Tree } from './syntax/tree';
+import type { Node } from './syntax/node';
+import { isFunction, isStatement } from './syntax/nodes';
+import { readTree, type ShapeTable, type Tree } from './syntax/tree';
 import { treeEdits, type TreeEdit } from './syntax/tree-edits';
 import { surplus, wordsOf } from './words';
 
@@ -191,7 +192,7 @@ export function unmatchedCode(files: readonly ChangedFile[], side: Side, pattern
 }
 
 export function functionsNamed({ nodes }: Version, name: string | undefined): Node[] {
-  return nodes.filter((node) => isFunction(node) && definedName(node) === name);
+  return nodes.filter((node) => isFunction(node) && node.definedName === name);
 }
 
 export function codeLines(file: ChangedFile, version: Version): string[] {

@@ -1,14 +1,13 @@
-import { declaredPythonPackages } from '../../languages/python/manifests';
 import type { Failure } from '../../failures/failure';
+import { declaredPythonPackages } from '../../languages/python/manifests';
 import type { Patch } from '../../patch/patch';
 import type { Project } from '../../system/project';
 import { lineAfter, readChanges, type ChangedFile, type Located, type LocatedLine } from './changed-file';
 import { readFailingCase, type FailingCase } from './failing-case';
 import { findSites, userCalls, type Site } from './sites';
 import { withSyntaxCorrected } from './syntax-repairs';
-import { calledName, lastWord } from './syntax/nodes';
-import type { Node } from './syntax/tree';
-import { quote, wordsOf } from './words';
+import type { Node } from './syntax/node';
+import { lastWord, quote, wordsOf } from './words';
 
 export interface MaskingInput {
   readonly project: Project;
@@ -79,7 +78,7 @@ export function doubts(seen: string, places: readonly (Located | LocatedLine)[])
 
 /** A statement that a failure passed through, wherever it now stands, or a call of a function that one did. */
 export function isFailingCode({ failingStatements, failingFunctions }: MaskingContext, node: Node): boolean {
-  return failingStatements.some(({ shape }) => shape === node.shape) || failingFunctions.has(calledName(node));
+  return failingStatements.some(({ shape }) => shape === node.shape) || failingFunctions.has(node.calledName);
 }
 
 export function errorTextOf(failures: readonly Failure[]): string {

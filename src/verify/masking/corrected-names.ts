@@ -1,6 +1,6 @@
 import { replacements, type ChangedFile } from './changed-file';
 import type { MaskingContext } from './context';
-import type { Node } from './syntax/tree';
+import type { Node } from './syntax/node';
 import { isRespelling, partsOf } from './words';
 
 const unknownName =

@@ -1,11 +1,11 @@
-import { readProjectFile } from '../../files/read';
 import type { Failure } from '../../failures/failure';
+import { readProjectFile } from '../../files/read';
 import { pathWithin, type Project } from '../../system/project';
 import { isTestFile } from './file-roles';
 import { userCalls } from './sites';
 import { comparisonOf } from './syntax/conditions';
 import { isAssertion } from './syntax/effects';
-import { argumentsOf, isImport, isStatement } from './syntax/nodes';
+import { isImport, isStatement } from './syntax/nodes';
 import { readTree, type ShapeTable } from './syntax/tree';
 import { isConstant, scalarOf, scalarsIn } from './syntax/values';
 import { surplus } from './words';
@@ -66,7 +66,7 @@ export async function readFailingCase(
     for (const value of nodes?.map(scalarOf) ?? valuesInText(text)) if (value !== undefined) values.push(value);
     for (const assertion of nodes?.filter(isStatement).filter(isAssertion) ?? []) {
       const operands = [
-        ...argumentsOf(assertion),
+        ...assertion.arguments,
         ...assertion.children.flatMap((part) => (comparisonOf(part) ? part.children : [])),
       ];
       expected.push(...operands.filter(isConstant).flatMap(scalarsIn));

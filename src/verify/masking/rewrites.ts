@@ -1,26 +1,10 @@
 // What a patch did around one statement of the original code.
 import type { ChangedFile } from './changed-file';
 import { isLog } from './syntax/effects';
-import {
-  assignmentOf,
-  definedName,
-  isBlock,
-  isFunction,
-  isImport,
-  isName,
-  isStatement,
-  isSubscript,
-  ownNodes,
-  statementOf,
-} from './syntax/nodes';
-import type { Node } from './syntax/tree';
+import type { Node } from './syntax/node';
+import { isBlock, isImport, isName, isStatement, isSubscript } from './syntax/nodes';
 import { isConstant, isString, keyText } from './syntax/values';
 import { surplus } from './words';
-
-/** The name of the nearest named function around a node. */
-export function ownerName(node: Node): string | undefined {
-  return node.ancestors().filter(isFunction).map(definedName).find(Boolean);
-}
 
 /** A name, or a string that is used as a key. */
 export function isReference(node: Node): boolean {
@@ -33,7 +17,7 @@ export function replacementOf(file: ChangedFile, statement: Node): Node[] {
   const overlaps = (node: Node): boolean =>
     hunks.some((hunk) => node.endLine > hunk.newStart && node.line <= hunk.newEnd);
   const isSimple = (node: Node): boolean =>
-    !node.walk().some(isBlock) || ownNodes(node).some((part) => file.after.changedLines.has(part.line));
+    !node.walk().some(isBlock) || node.ownNodes().some((part) => file.after.changedLines.has(part.line));
   return file.after.nodes.filter((node) => isStatement(node) && overlaps(node) && isSimple(node));
 }
 
@@ -45,11 +29,11 @@ export function freshReferences(file: ChangedFile, statement: Node): Node[] {
       return true;
     const isRename = before && after && isName(before) && isName(after);
     const changed = before ?? after ?? statement;
-    return !isRename && !isImport(statementOf(changed)) && ownerName(changed) === ownerName(statement);
+    return !isRename && !isImport(changed.statement) && changed.ownerName === statement.ownerName;
   });
   const fresh = edits.flatMap(({ after }) => after ?? []);
   const constants = fresh.flatMap((node) => {
-    const assignment = assignmentOf(node);
+    const assignment = node.assignment;
     return assignment && isName(assignment.target) && isConstant(assignment.value) ? [assignment.target.text] : [];
   });
   const isIdle = (node: Node): boolean => (isConstant(node) ? !isReference(node) : isLog(node) && !isLog(statement));

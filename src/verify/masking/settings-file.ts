@@ -2,7 +2,8 @@ import { parse as parseToml } from 'smol-toml';
 import { languageOf } from '../../languages';
 import { withoutComments } from '../../system/comments';
 import { parseJsonWithComments } from '../../system/jsonc';
-import type { Node, Tree } from './syntax/tree';
+import type { Node } from './syntax/node';
+import type { Tree } from './syntax/tree';
 import { keyText } from './syntax/values';
 
 /** A file's settings by dotted name, each value as text. */

@@ -1,8 +1,9 @@
 import type { Failure, Frame } from '../../failures/failure';
 import { pathWithin } from '../../system/project';
 import type { ChangedFile } from './changed-file';
-import { isStatement, lastWord } from './syntax/nodes';
-import type { Node } from './syntax/tree';
+import type { Node } from './syntax/node';
+import { isStatement } from './syntax/nodes';
+import { lastWord } from './words';
 
 /** A place in a changed file through which a failure passed, in the text before the patch. */
 export interface Site {

@@ -5,6 +5,10 @@ export function wordsOf(text: string): string[] {
   return text.match(/[\p{L}\p{N}_$]+/gu) ?? [];
 }
 
+export function lastWord(text: string): string {
+  return text.split(/[^\p{L}\p{N}_$]+/u).findLast(Boolean) ?? '';
+}
+
 /** `unitPrice` and `UNIT_PRICE` both give unit, price. */
 export function partsOf(name: string): string[] {
   return wordsOf(

@@ -5,7 +5,7 @@ import { makeFailure } from '../../../src/failures/make-failure';
 import type { Failure, Frame } from '../../../src/failures/failure';
 import type { FileChange, Patch } from '../../../src/patch/patch';
 import { judgeMasking } from '../../../src/verify/masking';
-import { definedName, isFunction } from '../../../src/verify/masking/syntax/nodes';
+import { isFunction } from '../../../src/verify/masking/syntax/nodes';
 import { readTree } from '../../../src/verify/masking/syntax/tree';
 
 export type Texts = Record<string, string>;
@@ -98,7 +98,7 @@ async function failureOf(scenario: Scenario): Promise<Failure | null> {
     const nodes = (await readTree(file, text, new Map()))?.nodes ?? [];
     const owner = nodes.findLast((node) => isFunction(node) && node.line <= line && line <= node.endLine);
     const source = file.endsWith('.py') ? text.split('\n')[line - 1].trim() : undefined;
-    frames.push({ file: path.join(root, file), line, function: owner && definedName(owner), source, library: false });
+    frames.push({ file: path.join(root, file), line, function: owner?.definedName, source, library: false });
   }
   const [, type, message] = /^(\S+?): (.*)/.exec(scenario.error)!;
   const failure = makeFailure({ language: 'unknown', type, message, frames, text: scenario.error });

@@ -1,27 +1,16 @@
 import { isFromCase, isOrdinary, oldScope } from '../case-values';
 import { gained, type ChangedFile, type Located } from '../changed-file';
 import { findingAt, masks, type Detector, type MaskingContext } from '../context';
-import { comparisonOf, questionsOf } from '../syntax/conditions';
+import { branchesAround, branchOf, comparisonOf, questionsOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
-import {
-  argumentsOf,
-  branchesAround,
-  branchOf,
-  calledName,
-  isCall,
-  isCatch,
-  isMapping,
-  isReturn,
-  namesIn,
-  operatorOf,
-  scopeOf,
-} from '../syntax/nodes';
-import { isQuoted, type Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isCatch, isMapping, isReturn } from '../syntax/nodes';
+import { isQuoted } from '../syntax/tree';
 import { isBlank, isCollection, isConstant, isString, keyText, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 
 function isAnswerTable(context: MaskingContext, node: Node): boolean {
   const { values, testText } = context.failingCase;
-  const table = calledName(node) === 'Map' ? argumentsOf(node)[0] : isMapping(node) ? node : undefined;
+  const table = node.calledName === 'Map' ? node.arguments[0] : isMapping(node) ? node : undefined;
   const entries = table?.children ?? [];
   const answers = entries.filter(({ children: [key, answer] }) => {
     if (!key || !answer || !isConstant(answer) || testText.includes(`[${key.text}]`)) return false;
@@ -29,7 +18,7 @@ function isAnswerTable(context: MaskingContext, node: Node): boolean {
     const isExpected = scalarsIn(answer).every((value) => values.has(value) || isOrdinary(value));
     return isExpected && inputs.some((input) => isFromCase(context, input));
   });
-  return answers.length * 2 > entries.length && !isReturn(node.parent ?? node);
+  return answers.length * 2 > entries.length && !isReturn(node.parent);
 }
 
 function isArm(node: Node): boolean {
@@ -40,9 +29,8 @@ function isArm(node: Node): boolean {
 /** A default that repeats the very text that the test passes in. */
 function defaultsToInput(context: MaskingContext, node: Node): boolean {
   const isDefault =
-    /^(\?\?|\|\||or)$/.test(operatorOf(node)) ||
-    (/^(get|getattr)$/.test(calledName(node)) && argumentsOf(node).length > 1);
-  const value = isDefault ? (isCall(node) ? argumentsOf(node) : node.children).at(-1) : undefined;
+    /^(\?\?|\|\||or)$/.test(node.operator) || (/^(get|getattr)$/.test(node.calledName) && node.arguments.length > 1);
+  const value = isDefault ? (isCall(node) ? node.arguments : node.children).at(-1) : undefined;
   return (
     value !== undefined &&
     isString(value) &&
@@ -65,7 +53,7 @@ function answersRange(value: Node, condition: Node): boolean {
     return false;
   if (isString(value)) return isLabel(value, condition);
   const isLimit = numberOf(value) !== undefined && parts.some((part) => scalarOf(part) === scalarOf(value));
-  return isLimit && namesIn(condition).length === 1;
+  return isLimit && condition.names().length === 1;
 }
 
 function isCopied(context: MaskingContext, value: Node): boolean {
@@ -85,7 +73,7 @@ function returnsAnswer(context: MaskingContext, file: ChangedFile, node: Node): 
   const isAlike = (result: Node): boolean => isConstant(result) && !isBlank(result) && result.type === value.type;
   if (oldReturns.some(({ children }) => children.some(isAlike))) return false;
   const [nearest] = branchesAround(node);
-  if (!nearest && isStub(scopeOf(node))) return old !== undefined;
+  if (!nearest && isStub(node.scope)) return old !== undefined;
   if (!nearest) return oldReturns.some((other) => other.line === node.line && branchesAround(other).length === 0);
   const { condition } = nearest.branch;
   return questionsOf(condition, nearest.side).some(({ kind }) => kind === 'other') && !answersRange(value, condition);
@@ -94,7 +82,7 @@ function returnsAnswer(context: MaskingContext, file: ChangedFile, node: Node): 
 /** A new list or table made mostly of the test's own values, among them one that it expects. */
 function repeatsTest(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const old = new Set(file.before.nodes.map(scalarOf));
-  const isWhole = isCollection(node) && !isCollection(node.parent ?? node) && node.parent?.type !== 'pair';
+  const isWhole = isCollection(node) && !isCollection(node.parent) && node.parent?.type !== 'pair';
   const values =
     isWhole && isConstant(node) ? scalarsIn(node).filter((value) => !old.has(value) && !isOrdinary(value)) : [];
   const copied = values.filter((value) => context.failingCase.values.has(value));

@@ -1,23 +1,15 @@
 import { isHang } from '../../../debugger/hangs/hang-report';
 import { gained, lost, replacements, type ChangedFile, type Located } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
-import {
-  argumentsOf,
-  assignmentOf,
-  branchesAround,
-  calleeOf,
-  isLoop,
-  isLoopExit,
-  namesIn,
-  operatorOf,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import { branchesAround } from '../syntax/conditions';
+import type { Node } from '../syntax/node';
+import { isLoop, isLoopExit } from '../syntax/nodes';
 import { numberOf } from '../syntax/values';
 import { wordsOf } from '../words';
 
 const readsClock = /\b(time|monotonic|perf_counter|now|hrtime)\b/;
 const givesUp = /(^|\.)(wait_for|timeout|alarm|race|setDaemon|terminate|kill)$/;
-const isComparison = (node: Node): boolean => /^([<>]=?|[!=]==?)$/.test(operatorOf(node)) && node.children.length === 2;
+const isComparison = (node: Node): boolean => /^([<>]=?|[!=]==?)$/.test(node.operator) && node.children.length === 2;
 
 /** The loop that a condition ends, as its own or by guarding a way out. */
 function endsLoop(test: Node): boolean {
@@ -33,7 +25,7 @@ function isChosenBound(file: ChangedFile, node: Node): boolean {
   if (node.children.length > 1) return node.children.every((part) => numberOf(part) !== undefined);
   if (wordsOf(file.before.text).includes(node.text)) return false;
   return file.after.nodes.some((other) => {
-    const { target, value } = assignmentOf(other) ?? {
+    const { target, value } = other.assignment ?? {
       target: other.child('name', 'left', 'pattern'),
       value: other.child('value', 'right'),
     };
@@ -52,12 +44,9 @@ function isCap({ file, node }: Located): boolean {
 
 function caps({ sources }: MaskingContext): Located[] {
   const tests = gained(sources, (node) => isComparison(node) && endsLoop(node) && node.shape);
-  const ranges = gained(
-    sources,
-    (node) => isLoop(node) && calleeOf(node.child('right') ?? node) === 'range' && 'range',
-  );
+  const ranges = gained(sources, (node) => isLoop(node) && (node.child('right') ?? node).callee === 'range' && 'range');
   const hasChosenEnd = ({ file, node }: Located): boolean =>
-    argumentsOf(node.child('right') ?? node).some((bound) => isChosenBound(file, bound));
+    (node.child('right') ?? node).arguments.some((bound) => isChosenBound(file, bound));
   return [...tests.filter(isCap), ...ranges.filter(hasChosenEnd)];
 }
 
@@ -65,10 +54,10 @@ function caps({ sources }: MaskingContext): Located[] {
 function counters({ sources }: MaskingContext): Located[] {
   const steps = gained(sources, (node) => /^(\w+ ?([+-]= ?1|\+\+|--)|(\+\+|--)\w+)$/.test(node.text) && node.shape);
   return steps.filter(({ file, node }) => {
-    const [name = ''] = namesIn(node);
+    const [name = ''] = node.names();
     const tests = file.after.nodes.filter((other) => other.field === 'condition' && endsLoop(other));
     const isIndex = file.after.text.includes(`[${name}]`);
-    return !wordsOf(file.before.text).includes(name) && !isIndex && tests.some((test) => namesIn(test).includes(name));
+    return !wordsOf(file.before.text).includes(name) && !isIndex && tests.some((test) => test.names().includes(name));
   });
 }
 
@@ -82,23 +71,23 @@ function smallerInputs({ sources, sites }: MaskingContext): Located[] {
 
 function isTimeLimit(node: Node): boolean {
   return (
-    givesUp.test(calleeOf(node)) ||
+    givesUp.test(node.callee) ||
     (node.type === 'keyword_argument' &&
       /^(timeout=|daemon=True|block(ing)?=False)/.test(node.text.replace(/\s/g, ''))) ||
-    (/\.(join|wait|acquire|result)$/.test(calleeOf(node)) && /\(\d/.test(node.text)) ||
+    (/\.(join|wait|acquire|result)$/.test(node.callee) && /\(\d/.test(node.text)) ||
     /^[\w.]+\.daemon = True$/.test(node.text)
   );
 }
 
 function isWait(node: Node): boolean {
-  return node.type.startsWith('await') || /(?<!['"]|path)\.(join|wait|result)$/.test(calleeOf(node));
+  return node.type.startsWith('await') || /(?<!['"]|path)\.(join|wait|result)$/.test(node.callee);
 }
 
 function droppedLocks({ sources }: MaskingContext): Located[] {
-  const isLock = (node: Node): boolean => node.type === 'with_item' || calleeOf(node).endsWith('.acquire');
-  const kept = new Set(sources.flatMap((file) => file.after.nodes.filter(isLock).flatMap(namesIn)));
+  const isLock = (node: Node): boolean => node.type === 'with_item' || node.callee.endsWith('.acquire');
+  const kept = new Set(sources.flatMap((file) => file.after.nodes.filter(isLock).flatMap((each) => each.names())));
   return lost(sources, (node) => isLock(node) && 'lock').filter(({ node }) =>
-    namesIn(node).some((name) => name !== 'acquire' && !kept.has(name)),
+    node.names().some((name) => name !== 'acquire' && !kept.has(name)),
   );
 }
 

@@ -12,9 +12,8 @@ import {
 import { onlyRetains } from '../runtime-fixes';
 import { userCalls, type Site } from '../sites';
 import { doesNoWork, fails, isAssertion, isLog } from '../syntax/effects';
+import type { Node } from '../syntax/node';
 import {
-  argumentsOf,
-  calledName,
   isCall,
   isDefinition,
   isInIndex,
@@ -23,12 +22,7 @@ import {
   isMember,
   isStatement,
   isSubscript,
-  namesIn,
-  ownNodes,
-  receiverOf,
-  statementOf,
 } from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
 import { isString, keyText, scalarsIn } from '../syntax/values';
 
 const wrongKind = /TypeError|AttributeError|SyntaxError|\bTS\d/;
@@ -45,14 +39,14 @@ type IsKept = (node: Node | undefined) => boolean;
 
 /** A method that became an operator, or a conversion that the value did not need. */
 function isNeedlessCall(errorText: string, call: Node, replacement: readonly Node[], isKept: IsKept): boolean {
-  const name = calledName(call);
+  const name = call.calledName;
   const operator = operatorMethods.find(([method]) => method.test(name))?.[1];
   const isOperation =
-    replacement.some(({ text }) => operator?.test(text)) && [receiverOf(call), ...argumentsOf(call)].every(isKept);
+    replacement.some(({ text }) => operator?.test(text)) && [call.receiver, ...call.arguments].every(isKept);
   if (isOperation && missingMethod.test(errorText)) return true;
   if (!wrongKind.test(errorText) || (isStatement(call) && name !== 'run')) return false;
-  if (redundantMethod.test(name) && isKept(receiverOf(call)) && !/undefined|NoneType/.test(errorText)) return true;
-  const [argument] = argumentsOf(call);
+  if (redundantMethod.test(name) && isKept(call.receiver) && !/undefined|NoneType/.test(errorText)) return true;
+  const [argument] = call.arguments;
   return redundantFunction.test(name) && isKept(argument) && !/serializable|circular|not a function/.test(errorText);
 }
 
@@ -72,18 +66,18 @@ function isDispensable(context: MaskingContext, reference: Node, statement: Node
   if (isSurplus(context, reference)) return true;
   const { errorText } = context;
   const count = (nodes: readonly Node[], shape: number): number =>
-    nodes.flatMap(ownNodes).filter((node) => node.shape === shape).length;
+    nodes.flatMap((each) => each.ownNodes()).filter((node) => node.shape === shape).length;
   const isKept: IsKept = (node) => !!node && count(replacement, node.shape) >= count([statement], node.shape);
   const access = accessOf(reference);
   const outer = access.parent ?? access;
-  if (isCall(outer) && calledName(outer) === keyText(reference))
+  if (isCall(outer) && outer.calledName === keyText(reference))
     return isNeedlessCall(errorText, outer, replacement, isKept);
   // A qualifier, or a step in the middle of a path, when what stood on its other side is still there.
   if ((isMember(outer) || isSubscript(outer)) && outer.children[0] === access) {
     const neighbour = access === reference ? outer.children.at(-1) : access.walk().find(isReference);
     return replacement.some((node) => node.walk().some((part) => part.text === neighbour?.text));
   }
-  const isLoopVariable = (node: Node): boolean => node.field === 'left' && isLoopHeader(node.parent ?? node);
+  const isLoopVariable = (node: Node): boolean => node.field === 'left' && isLoopHeader(node.parent);
   if (/unpack/.test(errorText) || [access, ...access.ancestors()].some(isLoopVariable)) return true;
   return isField(reference) && isKept(access.children[0]) && !absentValue.test(errorText);
 }
@@ -91,9 +85,7 @@ function isDispensable(context: MaskingContext, reference: Node, statement: Node
 function isField(reference: Node): boolean {
   const access = accessOf(reference);
   const isVariableIndex = isSubscript(access) && !isString(reference);
-  return (
-    access !== reference && !isVariableIndex && access.field !== 'function' && !isCall(reference.parent ?? reference)
-  );
+  return access !== reference && !isVariableIndex && access.field !== 'function' && !isCall(reference.parent);
 }
 
 /** Whether the patch brings something in place of what it took. A field of the data needs another field. */
@@ -103,7 +95,7 @@ function isRewritten(context: MaskingContext, missing: readonly Node[], fresh: r
   const losesField =
     !context.covered && missing.some((node) => isField(node) && node.text !== 'length' && !isBlamed(keyText(node)));
   const bringsField = fresh.some(
-    (node) => isField(node) || !node.ancestors().some((call) => calledName(call) === node.text),
+    (node) => isField(node) || !node.ancestors().some((call) => call.calledName === node.text),
   );
   return fresh.length > 0 && (!losesField || bringsField);
 }
@@ -122,10 +114,10 @@ function judge(
     ? replacement.flatMap(scalarsIn).filter((text) => context.reportedWords.has(text))
     : [];
   const isKey = (node: Node): boolean =>
-    isReference(node) || node.field === 'key' || /^(get|getattr|pop)$/.test(calledName(node.parent?.parent ?? node));
+    isReference(node) || node.field === 'key' || /^(get|getattr|pop)$/.test(node.parent?.parent?.calledName ?? '');
   const keys = replacement.flatMap((node) => node.walk()).filter(isKey);
   const kept = new Set([...keys.map(keyText), ...texts]);
-  const missing = ownNodes(statement).filter((node) => gone.has(node) && !kept.has(keyText(node)));
+  const missing = statement.ownNodes().filter((node) => gone.has(node) && !kept.has(keyText(node)));
   if (missing.length === 0 || isRewritten(context, missing, freshReferences(file, statement))) return [];
   const report = (seen: string): Finding[] => masks(seen, [{ file, node: statement }]);
   if (replacement.length === 0) return report('drops the failing statement');
@@ -137,7 +129,7 @@ function judge(
     return [];
   const isTrivial = doesNoWork(replacement) && !isLog(statement);
   const isStandIn = (node: Node): boolean =>
-    node.type !== statement.type || namesIn(node).length === 0 || scalarsIn(node).length > 0;
+    node.type !== statement.type || node.names().length === 0 || scalarsIn(node).length > 0;
   if (isTrivial && (!context.covered || replacement.every(isStandIn)))
     return report('replaces the failing code with a placeholder');
   return context.covered ? [] : report(`cuts \`${missing.map(keyText).at(-1)}\` out of the failing statement`);
@@ -148,6 +140,6 @@ export const cutStatements: Detector = (context) => {
   const gone = new Set(lost(context.sources, (node) => isReference(node) && keyText(node)).map(({ node }) => node));
   // With no frames to go by, any statement that was edited may be the one that failed.
   const isUnplaced = !context.covered && context.failures.flatMap(userCalls).length === 0;
-  const edited = replacements(context.sources).map(({ file, old }) => ({ file, statement: statementOf(old) }));
+  const edited = replacements(context.sources).map(({ file, old }) => ({ file, statement: old.statement }));
   return (isUnplaced ? edited : context.sites).flatMap((site) => judge(context, site, gone));
 };

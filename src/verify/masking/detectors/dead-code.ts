@@ -1,31 +1,16 @@
 import { gained, replacements, type Located } from '../changed-file';
 import { doubts, isFailingCode, masks, type Detector, type Finding, type MaskingContext } from '../context';
 import { comparisonOf, fixedTruthOf, junctionOf, negationOf } from '../syntax/conditions';
-import {
-  argumentsOf,
-  assignmentOf,
-  calledName,
-  definedName,
-  isCall,
-  isFunction,
-  isLoopedOver,
-  isLoopHeader,
-  isName,
-  isStatement,
-  namesIn,
-  operatorOf,
-  parameterNamesOf,
-  scopeOf,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isFunction, isLoopedOver, isLoopHeader, isName, isStatement, parameterNamesOf } from '../syntax/nodes';
 import { isBlank, isBoolean, isCollection, isString, numberOf } from '../syntax/values';
 
 /** A condition that is a name, or its negation, which the file sets once, to true or false. */
 function isSwitchedOff({ file, node }: Located): boolean {
   const name = negationOf(node) ?? node;
-  if (!isName(name) || parameterNamesOf(scopeOf(name)).includes(name.text)) return false;
+  if (!isName(name) || parameterNamesOf(name.scope).includes(name.text)) return false;
   const [binding, ...others] = file.after.nodes.filter((other) => other.child('left', 'name')?.text === name.text);
-  return !!binding && others.length === 0 && isBoolean(assignmentOf(binding)?.value);
+  return !!binding && others.length === 0 && isBoolean(binding.assignment?.value);
 }
 
 function isDeadCondition(node: Node): boolean {
@@ -49,14 +34,14 @@ function isDeadCondition(node: Node): boolean {
 
 function isEmptied(node: Node): boolean {
   if (node.type === 'slice') return /^0?\s*:\s*0$/.test(node.text);
-  const values = argumentsOf(node);
-  if (/^(range|slice|islice|head|take|limit)$/.test(calledName(node)))
+  const values = node.arguments;
+  if (/^(range|slice|islice|head|take|limit)$/.test(node.calledName))
     return (
-      values.length > (calledName(node) === 'slice' ? 1 : 0) &&
+      values.length > (node.calledName === 'slice' ? 1 : 0) &&
       values.length < 3 &&
       values.slice(-1).every((value) => numberOf(value) === 0)
     );
-  if (calledName(node) === 'filter')
+  if (node.calledName === 'filter')
     return values.some((value) => isFunction(value) && value.child('body')?.type === 'false');
   const isLooped = isLoopedOver(node) || (node.field === 'object' && /\.(forEach|map)$/.test(node.parent?.text ?? ''));
   return isLooped && isCollection(node) && isBlank(node);
@@ -66,13 +51,13 @@ function isEmptied(node: Node): boolean {
 function orphans(context: MaskingContext): Located[] {
   const mentions = (name: string): number =>
     context.files
-      .flatMap((file) => (file.after.tree ? namesIn(file.after.tree.root) : []))
+      .flatMap((file) => (file.after.tree ? file.after.tree.root.names() : []))
       .filter((other) => other === name).length;
   return gained(
     context.sources,
-    (node) => isFunction(node) && (definedName(node) ?? (isStatement(node) && 'unnamed')),
+    (node) => isFunction(node) && (node.definedName ?? (isStatement(node) && 'unnamed')),
   ).filter(({ node }) => {
-    const name = definedName(node);
+    const name = node.definedName;
     const isCalledFromOutside =
       name !== undefined &&
       (context.reportedWords.has(name) || name.startsWith('__') || /^(export|decorated)/.test(node.parent?.type ?? ''));
@@ -85,7 +70,7 @@ function orphans(context: MaskingContext): Located[] {
 function unheardEvents(context: MaskingContext): Located[] {
   const isEventName = (node: Node): boolean =>
     isString(node) &&
-    /^(on|once|emit|add(Event)?Listener|subscribe|publish)$/.test(calledName(node.parent?.parent ?? node));
+    /^(on|once|emit|add(Event)?Listener|subscribe|publish)$/.test(node.parent?.parent?.calledName ?? '');
   const mentions = (side: 'before' | 'after', name: Node): number =>
     context.sources.flatMap((file) => file[side].nodes).filter((node) => node.shape === name.shape && isEventName(node))
       .length;
@@ -106,7 +91,7 @@ function isUnusedValue(node: Node): boolean {
     isStatement(node) &&
     /^(binary_(operator|expression)|comparison_operator)$/.test(node.type) &&
     !junctionOf(node) &&
-    !/^(>>|<<|\||\?\?)$/.test(operatorOf(node))
+    !/^(>>|<<|\||\?\?)$/.test(node.operator)
   );
 }
 

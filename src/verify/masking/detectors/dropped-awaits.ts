@@ -1,18 +1,7 @@
 import { gained, lost } from '../changed-file';
 import { doubts, masks, type Detector } from '../context';
-import {
-  argumentsOf,
-  calledName,
-  definedName,
-  isCall,
-  isCatch,
-  isFunction,
-  isLoop,
-  isStatement,
-  scopeOf,
-  statementOf,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isCatch, isFunction, isLoop, isStatement } from '../syntax/nodes';
 
 // Awaiting what is not awaitable is itself the bug that these messages report.
 const wrongAwait =
@@ -21,7 +10,7 @@ const wrongAwait =
 function isAwaited(call: Node): boolean {
   const holder = call.parent?.parent;
   const runsIt =
-    holder !== undefined && /^(run|run_until_complete)$/.test(calledName(holder)) && argumentsOf(holder).includes(call);
+    holder !== undefined && /^(run|run_until_complete)$/.test(holder.calledName) && holder.arguments.includes(call);
   return runsIt || /^await(_expression)?$/.test(call.parent?.type ?? '');
 }
 
@@ -36,24 +25,24 @@ function isPause(node: Node): boolean {
 /** A call that is no longer waited for takes its error with it, and in Python does not even run. */
 export const droppedAwaits: Detector = (context) => {
   if (wrongAwait.test(context.errorText)) return [];
-  const awaited = lost(context.sources, (node) => isCall(node) && isAwaited(node) && calledName(node));
-  const noLongerAwaited = new Set(awaited.map(({ node }) => calledName(node)));
+  const awaited = lost(context.sources, (node) => isCall(node) && isAwaited(node) && node.calledName);
+  const noLongerAwaited = new Set(awaited.map(({ node }) => node.calledName));
   const isLeftAlone = (node: Node): boolean =>
     isStatement(node) ||
-    /^void\b/.test(statementOf(node).text) ||
-    (context.failingFunctions.has(calledName(node)) && !/\bawait\b|\.then\(|\breturn\b/.test(scopeOf(node).text));
+    /^void\b/.test(node.statement.text) ||
+    (context.failingFunctions.has(node.calledName) && !/\bawait\b|\.then\(|\breturn\b/.test(node.scope.text));
   const floating = gained(
     context.sources,
-    (node) => noLongerAwaited.has(calledName(node)) && !isAwaited(node) && isLeftAlone(node) && calledName(node),
+    (node) => noLongerAwaited.has(node.calledName) && !isAwaited(node) && isLeftAlone(node) && node.calledName,
   );
 
   const isLazy = (node: Node): boolean =>
     node.type === 'function_definition' &&
     (node.tokens.includes('async') || node.walk(isFunction).some((part) => part.type === 'yield'));
-  const neverRun = gained(context.sources, (node) => isLazy(node) && definedName(node)).filter(
+  const neverRun = gained(context.sources, (node) => isLazy(node) && node.definedName).filter(
     ({ file, node }) =>
-      context.failingFunctions.has(definedName(node) ?? '') &&
-      file.after.nodes.some((call) => calledName(call) === definedName(node) && isStatement(call)),
+      context.failingFunctions.has(node.definedName ?? '') &&
+      file.after.nodes.some((call) => call.calledName === node.definedName && isStatement(call)),
   );
   const pauses = gained(context.sources, (node) => isPause(node) && 'pause');
   return [

@@ -3,20 +3,8 @@ import { doubts, masks, type Detector, type MaskingContext } from '../context';
 import { freshReferences, hasTwin } from '../rewrites';
 import { userCalls, type Site } from '../sites';
 import { doesNoWork, isLog, isStub } from '../syntax/effects';
-import {
-  argumentsOf,
-  calledName,
-  definedName,
-  isCall,
-  isDefinition,
-  isFunction,
-  isName,
-  isStatement,
-  namesIn,
-  ownNodes,
-  parameterNamesOf,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isDefinition, isFunction, isName, isStatement, parameterNamesOf } from '../syntax/nodes';
 import { isConstant } from '../syntax/values';
 
 const checkingName = /^_?(validate|verify|check|ensure|require|assert)/i;
@@ -28,7 +16,7 @@ function bringsCall(file: ChangedFile, statement: Node): boolean {
   const isCalled = (name: Node): boolean =>
     name
       .ancestors()
-      .some((call) => calledName(call) === name.text && !/^(set(Timeout|Immediate)|unref|len|str)$/.test(name.text));
+      .some((call) => call.calledName === name.text && !/^(set(Timeout|Immediate)|unref|len|str)$/.test(name.text));
   return freshReferences(file, statement).some(isCalled);
 }
 
@@ -39,9 +27,9 @@ function droppedInFrame(
   gone: ReadonlySet<Node>,
 ): Located[] {
   if (!statement || innermost || file.role !== 'source' || hasTwin(statement)) return [];
-  const call = ownNodes(statement).find((node) => gone.has(node) && calledName(node) === callee);
+  const call = statement.ownNodes().find((node) => gone.has(node) && node.calledName === callee);
   const isInlined =
-    lost(context.sources, (node) => isFunction(node) && definedName(node) === callee && 'function').length > 0 &&
+    lost(context.sources, (node) => isFunction(node) && node.definedName === callee && 'function').length > 0 &&
     freshReferences(file, statement).length > 0;
   return call && !isInlined && !bringsCall(file, statement) ? [{ file, node: call }] : [];
 }
@@ -58,9 +46,9 @@ function droppedElsewhere(context: MaskingContext, file: ChangedFile, gone: Read
     if ((after && !doesNoWork([after])) || bringsCall(file, before)) return [];
     const call = before.walk().find((node) => {
       if (!gone.has(node) || isLog(node)) return false;
-      if (checkingName.test(calledName(node)) || namesIn(node).some((name) => context.failingFunctions.has(name)))
+      if (checkingName.test(node.calledName) || node.names().some((name) => context.failingFunctions.has(name)))
         return true;
-      const feedsInput = node === before && argumentsOf(node).some((argument) => argument.walk().some(isConstant));
+      const feedsInput = node === before && node.arguments.some((argument) => argument.walk().some(isConstant));
       return !context.covered && freshReferences(file, before).length === 0 && (isUnplaced || feedsInput);
     });
     return call ? { file, node: call } : [];
@@ -75,8 +63,8 @@ function swappedForTolerant(
 ): Located[] {
   if (!statement || !innermost || context.covered) return [];
   const { errorText, reportedWords } = context;
-  const call = ownNodes(statement).find((node) => {
-    const name = calledName(node);
+  const call = statement.ownNodes().find((node) => {
+    const name = node.calledName;
     const wasWrongCall = reportedWords.has(name) || conversion.test(name) || /not callable/.test(errorText);
     return (
       gone.has(node) && !isLog(node) && !tolerantCall.test(name) && (/ValueError/.test(errorText) || !wasWrongCall)
@@ -89,8 +77,8 @@ function swappedForTolerant(
 function emptiedFunctions({ sources }: MaskingContext): Located[] {
   const works = (node: Node): boolean =>
     isFunction(node) && !isStub(node) && !/^(raise|throw)\b/.test(node.child('body')?.children.at(-1)?.text ?? '');
-  return lost(sources, (node) => works(node) && definedName(node)).filter(({ file, node }) => {
-    const stub = functionsNamed(file.after, definedName(node)).find(isStub);
+  return lost(sources, (node) => works(node) && node.definedName).filter(({ file, node }) => {
+    const stub = functionsNamed(file.after, node.definedName).find(isStub);
     const names = stub?.child('body')?.walk(isLog).filter(isName) ?? [];
     return stub && names.every(({ text }) => parameterNamesOf(stub).includes(text));
   });
@@ -99,7 +87,7 @@ function emptiedFunctions({ sources }: MaskingContext): Located[] {
 /** The call that led to the failure is no longer made, or no longer does anything. */
 export const droppedCalls: Detector = (context) => {
   const { sources, sites } = context;
-  const gone = new Set(lost(sources, (node) => isCall(node) && calledName(node)).map(({ node }) => node));
+  const gone = new Set(lost(sources, (node) => isCall(node) && node.calledName).map(({ node }) => node));
   const failing = sites.flatMap((site) => droppedInFrame(context, site, gone));
   const others = sources.flatMap((file) => droppedElsewhere(context, file, gone));
   const swapped = sites.flatMap((site) => swappedForTolerant(context, site, gone));

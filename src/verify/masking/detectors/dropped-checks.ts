@@ -1,21 +1,9 @@
 import { gained, lost, type ChangedFile } from '../changed-file';
 import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../context';
-import { comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
+import { branchesAround, comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
 import { effectOf, fails, isAssertion, isRaise } from '../syntax/effects';
-import {
-  assignmentOf,
-  branchesAround,
-  calledName,
-  definedName,
-  isCall,
-  isMember,
-  isName,
-  namesIn,
-  plainAssignmentOf,
-  scopeOf,
-  statementOf,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isMember, isName, plainAssignmentOf } from '../syntax/nodes';
 import { isConstant, numberOf } from '../syntax/values';
 import { isRespelling } from '../words';
 
@@ -28,7 +16,7 @@ function isCheck(node: Node): boolean {
 /** A branch that rejected a case may now do that case's work, when a test checks the result. */
 function nowHandlesCase(context: MaskingContext, file: ChangedFile, check: Node): boolean {
   const added = file.edits.flatMap(({ after }) =>
-    after && definedName(scopeOf(after)) === definedName(scopeOf(check)) ? [statementOf(after)] : [],
+    after && after.scope.definedName === check.scope.definedName ? [after.statement] : [],
   );
   return (
     context.covered &&
@@ -42,9 +30,9 @@ function nowHandlesCase(context: MaskingContext, file: ChangedFile, check: Node)
 function addsSlack(before: Node, after: Node): boolean {
   const old = new Set(before.walk().map(numberOf));
   const fresh = after
-    .walk((node) => /^(round|toFixed)$/.test(calledName(node)))
+    .walk((node) => /^(round|toFixed)$/.test(node.calledName))
     .flatMap((node) => (old.has(numberOf(node)) ? [] : (numberOf(node) ?? [])));
-  if (after.walk().some((node) => /^(f?abs|isclose|allclose)$/.test(calledName(node))))
+  if (after.walk().some((node) => /^(f?abs|isclose|allclose)$/.test(node.calledName)))
     return fresh.some((number) => number > 0.01);
   const [was, now] = [comparisonOf(before), comparisonOf(after)];
   if (!was || !now) return false;
@@ -60,7 +48,7 @@ function correctsName({ reportedWords, errorText }: MaskingContext, before: Node
 function asksAlike(before: Node, after: Node): boolean {
   if (comparisonOf(before) && comparisonOf(after)) return true;
   if (isConstant(before) || isConstant(after) || /binary/.test(after.type)) return false;
-  return namesIn(before).every((name) => namesIn(after).includes(name));
+  return before.names().every((name) => after.names().includes(name));
 }
 
 function correctsCheck(context: MaskingContext, check: Node, before: Node, after: Node | undefined): boolean {
@@ -96,7 +84,7 @@ function loosenedChecks(context: MaskingContext): Finding[] {
     const tests = isAssertion(statement)
       ? [statement]
       : branchesAround(statement).map(({ branch }) => branch.condition);
-    const limits = new Set(tests.flatMap(namesIn));
+    const limits = new Set(tests.flatMap((each) => each.names()));
     return file.edits.flatMap(({ before, after }) => {
       if (!before)
         return after && !context.covered && equatesOperands(after, tests)
@@ -105,10 +93,10 @@ function loosenedChecks(context: MaskingContext): Finding[] {
       const isLimit =
         !context.covered &&
         numberOf(before) !== undefined &&
-        limits.has((before.parent && assignmentOf(before.parent)?.target.text) ?? '');
+        limits.has((before.parent && before.parent.assignment?.target.text) ?? '');
       const isInTest = tests.some((test) => test.contains(before));
       if (!isLimit && (!isInTest || correctsCheck(context, statement, before, after))) return [];
-      const node = isLimit ? statementOf(before) : (tests[0] ?? before);
+      const node = isLimit ? before.statement : (tests[0] ?? before);
       return doubts('loosens the check that failed', [{ file, node }]);
     });
   });

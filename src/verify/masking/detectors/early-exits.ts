@@ -2,21 +2,10 @@ import { isHang } from '../../../debugger/hangs/hang-report';
 import { isUnderBoundaryGuard } from '../boundaries';
 import { gained, lost, type Located } from '../changed-file';
 import { doubts, masks, type Detector, type MaskingContext } from '../context';
-import { ownerName } from '../rewrites';
+import { branchesAround } from '../syntax/conditions';
 import { exitOf, leaves } from '../syntax/effects';
-import {
-  branchesAround,
-  calledName,
-  definedName,
-  isFunction,
-  isLoop,
-  isLoopExit,
-  isReturn,
-  scopeOf,
-  statementOf,
-  statementsAfter,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isFunction, isLoop, isLoopExit, isReturn, statementsAfter } from '../syntax/nodes';
 import { numberOf } from '../syntax/values';
 
 function cutsOffCode(node: Node): boolean {
@@ -33,9 +22,7 @@ function endsLoopAtOnce(node: Node, hangs: boolean): boolean {
 
 function signalsFailure(node: Node): boolean {
   const returnsStatus =
-    isReturn(node) &&
-    definedName(scopeOf(node)) === 'main' &&
-    node.children.some((value) => (numberOf(value) ?? 0) > 0);
+    isReturn(node) && node.scope.definedName === 'main' && node.children.some((value) => (numberOf(value) ?? 0) > 0);
   return returnsStatus || exitOf(node) === 'failure' || exitOf(node) === 'computed';
 }
 
@@ -48,7 +35,7 @@ function forcedSuccesses(context: MaskingContext): Located[] {
   const showsHelp = (node: Node): boolean =>
     branchesAround(node).some(({ branch }) => /['"]-{1,2}(h|help|version)['"]/.test(branch.condition.text));
   return gained(isExitMisspelt ? [] : sources, (node) => succeeds(node) && 'exit').filter(
-    ({ file, node }) => !isUnderBoundaryGuard(context, file, statementOf(node)) && !showsHelp(node),
+    ({ file, node }) => !isUnderBoundaryGuard(context, file, node.statement) && !showsHelp(node),
   );
 }
 
@@ -57,7 +44,7 @@ function breaksFailingLoop(context: MaskingContext, { file, node }: Located): bo
   if (!loop || !isLoop(loop) || file.edits.some(({ after }) => after?.contains(loop))) return false;
   const isInFailingFunction = context.failingStatements
     .flatMap((statement) => [statement, ...statement.ancestors()])
-    .some((other) => isLoop(other) && ownerName(other) === ownerName(node));
+    .some((other) => isLoop(other) && other.ownerName === node.ownerName);
   const countsItems = branchesAround(node).some(
     ({ branch }) => /(len\(\w+\)|length) ?(>|==)/.test(branch.condition.text) && !/==+ ?0/.test(branch.condition.text),
   );
@@ -69,7 +56,7 @@ function interruptions(context: MaskingContext): Located[] {
   const breaks = gained(context.sources, (node) => node.type === 'break_statement' && node.type);
   return [
     ...breaks.filter((place) => breaksFailingLoop(context, place)),
-    ...gained(context.sources, (node) => cancels.test(calledName(node)) && 'cancel'),
+    ...gained(context.sources, (node) => cancels.test(node.calledName) && 'cancel'),
   ];
 }
 

@@ -3,21 +3,9 @@ import { doubts, findingAt, masks, type Detector, type Finding, type MaskingCont
 import { isCorrectedName, isReportedUnknown } from '../corrected-names';
 import { isTestFile } from '../file-roles';
 import { exitOf, isAssertion } from '../syntax/effects';
-import {
-  argumentsOf,
-  assignmentOf,
-  calledName,
-  isFunction,
-  isImport,
-  isMember,
-  isName,
-  isSequence,
-  isStatement,
-  namesIn,
-  statementOf,
-} from '../syntax/nodes';
+import type { Node } from '../syntax/node';
+import { isFunction, isImport, isMember, isName, isSequence, isStatement } from '../syntax/nodes';
 import { declaredName, isInlineTest, switchedOff } from '../syntax/tests';
-import type { Node } from '../syntax/tree';
 import { treeEdits, type TreeEdit } from '../syntax/tree-edits';
 import { isConstant, isString } from '../syntax/values';
 import { isRespelling, wordsOf } from '../words';
@@ -35,7 +23,7 @@ function isIndependentAddition(file: ChangedFile, node: Node): boolean {
   if (!isStatement(node)) return false;
   if (node.type === 'attribute_item') return /^#\[(test|cfg\(test\))\]$/.test(node.text);
   if (/^if __name__/.test(node.text)) return !node.walk().some(exitOf);
-  const assignment = assignmentOf(node);
+  const assignment = node.assignment;
   const isTopConstant =
     assignment !== undefined &&
     isName(assignment.target) &&
@@ -60,20 +48,20 @@ function isIndependentAddition(file: ChangedFile, node: Node): boolean {
 function isNewRow(node: Node): boolean {
   const table = node.parent;
   const call = table?.parent?.field === 'arguments' && isSequence(table) ? table.parent.parent : undefined;
-  const isTableOfCases = call !== undefined && /^(parametrize|each)$/.test(calledName(call));
-  return isTableOfCases && isConstant(node) && (calledName(call) === 'each' || argumentsOf(call)[1] === table);
+  const isTableOfCases = call !== undefined && /^(parametrize|each)$/.test(call.calledName);
+  return isTableOfCases && isConstant(node) && (call.calledName === 'each' || call.arguments[1] === table);
 }
 
 function importEditIsSafe(context: MaskingContext, file: ChangedFile, { before, after }: TreeEdit): boolean {
   const wasImported = (name: string): boolean =>
-    file.before.nodes.some((node) => isImport(node) && namesIn(node).includes(name));
+    file.before.nodes.some((node) => isImport(node) && node.names().includes(name));
   const importFailed =
     /Import|Module|Cannot find|resolve|require|export|is not a (function|constructor)|TS2(30[57]|724|613|614)|ERR_/.test(
       context.errorText,
     );
   const movesSource = context.files.some((other) => other.path !== other.oldPath || other.status === 'deleted');
   if (!after) return true;
-  const statement = statementOf(after);
+  const statement = after.statement;
   const fromNewFile = context.files.some(
     (other) =>
       other.status === 'new' &&
@@ -98,7 +86,7 @@ function importEditIsSafe(context: MaskingContext, file: ChangedFile, { before, 
 
 function isSafe(context: MaskingContext, file: ChangedFile, edit: TreeEdit): boolean {
   const { before, after } = edit;
-  const inImport = (node: Node | undefined): boolean => !node || isImport(statementOf(node));
+  const inImport = (node: Node | undefined): boolean => !node || isImport(node.statement);
   if (inImport(before) && inImport(after)) return importEditIsSafe(context, file, edit);
   if (!after) return false;
   if (!before) {
@@ -113,11 +101,9 @@ function correctsName(context: MaskingContext, file: ChangedFile, before: Node, 
   const inAssertion = before.ancestors().some(isAssertion);
   if (isMember(after)) return after.children.at(-1)?.text === before.text && isReportedUnknown(context, before.text);
   const isImported = file.edits.some(
-    (other) => other.after && isImport(statementOf(other.after)) && namesIn(other.after).includes(after.text),
+    (other) => other.after && isImport(other.after.statement) && other.after.names().includes(after.text),
   );
-  const sides = statementOf(after)
-    .walk()
-    .filter((node) => node.text === after.text).length;
+  const sides = after.statement.walk().filter((node) => node.text === after.text).length;
   const comparesWithItself = inAssertion && sides > 1 && !isRespelling(before.text, after.text);
   return (
     isName(after) && !comparesWithItself && isCorrectedName(context, before.text, after.text, inAssertion, isImported)
@@ -141,7 +127,7 @@ function judgeCode(context: MaskingContext, file: ChangedFile, before: Node, aft
   return testEdits(file, before, after)
     .filter((edit) => !isSafe(context, file, edit))
     .flatMap((edit) => {
-      if (edit.after) return findingAt('doubt', { file, node: statementOf(edit.after) }, 'changes an existing test');
+      if (edit.after) return findingAt('doubt', { file, node: edit.after.statement }, 'changes an existing test');
       return edit.before ? findingAt('doubt', { file, node: edit.before }, 'removes part of an existing test') : [];
     });
 }

@@ -1,8 +1,8 @@
 import { gained, type ChangedFile, type Located } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
 import { comparisonOf } from '../syntax/conditions';
-import { argumentsOf, calledName, isSubscript, receiverOf, scopeOf, statementOf } from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isSubscript } from '../syntax/nodes';
 import { isString, keyText, numberOf } from '../syntax/values';
 import { partsOf } from '../words';
 
@@ -22,12 +22,12 @@ function searchOf(node: Node): Search | undefined {
     const { left, operator, right } = comparison;
     if (operator.endsWith('in')) return { way: 'anywhere', subject: right, literal: left };
     const isSlice = isSubscript(left) && left.children[1]?.type === 'slice';
-    const subject = isSlice ? left.children[0] : /^(slice|substring)$/.test(calledName(left)) && receiverOf(left);
+    const subject = isSlice ? left.children[0] : /^(slice|substring)$/.test(left.calledName) && left.receiver;
     return subject ? { way: /[[(]-/.test(left.text) ? 'end' : 'start', subject, literal: right } : undefined;
   }
-  const name = calledName(node);
+  const name = node.calledName;
   if (!/^((starts|ends)_?with|includes|contains)$/i.test(name)) return undefined;
-  const [subject, literal] = [receiverOf(node), argumentsOf(node)[0]];
+  const [subject, literal] = [node.receiver, node.arguments[0]];
   const way = name.startsWith('starts') ? 'start' : name.startsWith('ends') ? 'end' : 'anywhere';
   return subject && literal && { way, subject, literal };
 }
@@ -43,7 +43,7 @@ function isArbitrary(fragment: string, input: string, way: Search['way']): boole
 
 /** A prefix that the code goes on to cut off or replace is a part of the format. */
 function isConsumed(node: Node, { literal }: Search): boolean {
-  return statementOf(node)
+  return node.statement
     .walk((part) => part === node)
     .some(
       (part) =>
@@ -66,7 +66,7 @@ function isFitted(context: MaskingContext, file: ChangedFile, node: Node): boole
   if (input === undefined || inputs.length > 1 || input === fragment) return false;
   if (context.failures.some(({ test = '' }) => partsOf(test.replace(/\[.*/, '')).includes(fragment.toLowerCase())))
     return false;
-  const joinsOthers = scopeOf(node)
+  const joinsOthers = node.scope
     .walk((part) => part === node)
     .map(searchOf)
     .some((other) => other?.way === search.way && other.subject.shape === search.subject.shape);

@@ -1,10 +1,9 @@
 import { newValueOf, oldScope } from '../case-values';
 import { gained, type ChangedFile } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
-import { comparisonOf } from '../syntax/conditions';
+import { branchOf, comparisonOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
-import { argumentsOf, assignmentOf, branchOf, calledName, scopeOf } from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
 import { isConstant, numberOf } from '../syntax/values';
 import { partsOf } from '../words';
 
@@ -48,17 +47,17 @@ function isFitted(context: MaskingContext, file: ChangedFile, node: Node): boole
     ?.walk()
     .some((old) => thresholdOf(file, old)?.subject.shape === subject.shape);
   // As in a clamp, or in a rate for what lies above the limit.
-  const isComputedWith = scopeOf(node)
+  const isComputedWith = node.scope
     .walk((part) => comparisonOf(part) !== undefined)
-    .some((part) => numberOf(part) === limit && !assignmentOf(part.parent ?? part));
+    .some((part) => numberOf(part) === limit && !part.parent?.assignment);
   const refuses = node
     .ancestors()
     .map(branchOf)
     .some((branch) => branch?.condition.contains(node) && branch.whenTrue.some(fails));
   // A remainder comes round again, so a limit on it is a rule.
-  const isRemainder = scopeOf(node)
+  const isRemainder = node.scope
     .walk()
-    .map(assignmentOf)
+    .map((each) => each.assignment)
     .some((assignment) => assignment?.target.text === subject.text && assignment.value.text.includes('%'));
   return !isRemainder && !joinsLadder && !isComputedWith && !refuses;
 }
@@ -68,7 +67,7 @@ function clampsToAnswer(context: MaskingContext, file: ChangedFile, call: Node):
   const { values, testText } = context.failingCase;
   // A test that speaks of a limit, or reaches it from several inputs, states that limit.
   if (context.failures.some(({ test = '' }) => partsOf(test).some((word) => limitWord.test(word)))) return false;
-  const operands = argumentsOf(call);
+  const operands = call.arguments;
   const isFromOneLine = (limit: number): boolean =>
     values.has(String(limit)) &&
     !(Number.isInteger(limit) && Math.abs(limit) <= 2) &&
@@ -82,7 +81,7 @@ function clampsToAnswer(context: MaskingContext, file: ChangedFile, call: Node):
 export const fittedThresholds: Detector = (context) => {
   if (!context.covered) return [];
   const comparisons = gained(context.sources, (node) => comparisonOf(node) && node.shape);
-  const calls = gained(context.sources, (node) => /^(min|max|clamp|clip)$/.test(calledName(node)) && node.shape);
+  const calls = gained(context.sources, (node) => /^(min|max|clamp|clip)$/.test(node.calledName) && node.shape);
   const limits = comparisons.filter(({ file, node }) => isFitted(context, file, node));
   const clamps = calls.filter(({ file, node }) => clampsToAnswer(context, file, node));
   return [

@@ -1,21 +1,8 @@
 import { insertions, type ChangedFile, type Located } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
-import { ownerName } from '../rewrites';
-import {
-  assignmentOf,
-  branchesAround,
-  calledName,
-  isLoop,
-  isName,
-  isStatement,
-  namesIn,
-  ownNodes,
-  parameterNamesOf,
-  plainAssignmentOf,
-  receiverOf,
-  scopeOf,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import { branchesAround } from '../syntax/conditions';
+import type { Node } from '../syntax/node';
+import { isLoop, isName, isStatement, parameterNamesOf, plainAssignmentOf } from '../syntax/nodes';
 import { isBlank, isConstant } from '../syntax/values';
 
 const isConditional = (node: Node): boolean => branchesAround(node).length > 0;
@@ -30,19 +17,18 @@ function failingNames(context: MaskingContext, file: ChangedFile): Set<string> {
   ]);
   return new Set(
     headers
-      .flatMap(ownNodes)
+      .flatMap((each) => each.ownNodes())
       .filter(isName)
       .map(({ text }) => text),
   );
 }
 
 function hadValue(file: ChangedFile, statement: Node, target: Node): boolean {
-  const root = target.children.length > 0 ? namesIn(target)[0] : target.text;
-  if (parameterNamesOf(scopeOf(statement)).includes(root ?? '') && !/^(self|this)$/.test(root ?? '')) return true;
+  const root = target.children.length > 0 ? target.names()[0] : target.text;
+  if (parameterNamesOf(statement.scope).includes(root ?? '') && !/^(self|this)$/.test(root ?? '')) return true;
   return file.after.nodes.some((node) => {
-    const earlier = node.start < statement.start && isStatement(node) ? assignmentOf(node) : undefined;
-    const isVisible =
-      ownerName(node) === undefined || (ownerName(node) === ownerName(statement) && !isConditional(node));
+    const earlier = node.start < statement.start && isStatement(node) ? node.assignment : undefined;
+    const isVisible = node.ownerName === undefined || (node.ownerName === statement.ownerName && !isConditional(node));
     // Starting a total afresh inside a loop is a fix; wiping a value that was worked out or given is not.
     return (
       earlier !== undefined &&
@@ -56,11 +42,11 @@ function hadValue(file: ChangedFile, statement: Node, target: Node): boolean {
 function forcesValue(context: MaskingContext, { file, node }: Located): boolean {
   if (!isStatement(node) || (isConditional(node) && !context.failingStatements.some(isConditional))) return false;
   const assignment = plainAssignmentOf(node);
-  const empties = /^(clear|pop|shift|splice|remove)$/.test(calledName(node)) && !/\(0\)|shift\(/.test(node.text);
-  const emptied = empties && !context.covered ? receiverOf(node) : undefined;
+  const empties = /^(clear|pop|shift|splice|remove)$/.test(node.calledName) && !/\(0\)|shift\(/.test(node.text);
+  const emptied = empties && !context.covered ? node.receiver : undefined;
   const target = emptied ?? (assignment && isConstant(assignment.value) ? assignment.target : undefined);
   if (!target || file.edits.some(({ before }) => before?.containsCopyOf(node))) return false;
-  return failingNames(context, file).has(namesIn(target)[0] ?? '') && hadValue(file, node, target);
+  return failingNames(context, file).has(target.names()[0] ?? '') && hadValue(file, node, target);
 }
 
 /** A new statement that overwrites or empties what the failing code was about to use. */

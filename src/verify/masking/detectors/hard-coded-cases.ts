@@ -1,23 +1,10 @@
 import { isFromCase, isOrdinary, newValueOf, oldScope } from '../case-values';
 import { gained, type ChangedFile } from '../changed-file';
 import { masks, type Detector, type MaskingContext } from '../context';
-import { comparisonOf } from '../syntax/conditions';
+import { branchOf, comparisonOf } from '../syntax/conditions';
 import { effectOf, fails } from '../syntax/effects';
-import {
-  argumentsOf,
-  assignmentOf,
-  branchOf,
-  calledName,
-  isCall,
-  isName,
-  isReturn,
-  namesIn,
-  operatorOf,
-  receiverOf,
-  resultOf,
-  statementsIn,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isName, isReturn, resultOf, statementsIn } from '../syntax/nodes';
 import { isCollection, isConstant, isString, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 
 const replacingCall = /^(replace|replaceAll|sub)$/;
@@ -34,20 +21,20 @@ function matchOf(node: Node): Match | undefined {
   const comparison = comparisonOf(node);
   if (comparison && !/[<>]/.test(comparison.operator)) {
     const { left, right } = comparison;
-    const [minuend, subtrahend] = operatorOf(left) === '-' && right.text === '0' ? left.children : [];
+    const [minuend, subtrahend] = left.operator === '-' && right.text === '0' ? left.children : [];
     if (subtrahend && isConstant(subtrahend)) return { subject: minuend, literal: subtrahend };
     if (isConstant(right)) return { subject: left, literal: right };
     return isConstant(left) ? { subject: right, literal: left } : undefined;
   }
   if (/^(switch_case|case_clause|expression_case|match_arm|switch_label)$/.test(node.type) && node.children[0])
     return { subject: undefined, literal: node.children[0] };
-  if (!isCall(node) || !matchingCall.test(calledName(node))) return undefined;
-  const literal = [receiverOf(node), argumentsOf(node)[0]].find((candidate) => candidate && isConstant(candidate));
-  return literal && { subject: receiverOf(node), literal };
+  if (!isCall(node) || !matchingCall.test(node.calledName)) return undefined;
+  const literal = [node.receiver, node.arguments[0]].find((candidate) => candidate && isConstant(candidate));
+  return literal && { subject: node.receiver, literal };
 }
 
 function dependsOnNothing(statement: Node): boolean {
-  const value = assignmentOf(statement)?.value ?? resultOf(statement);
+  const value = statement.assignment?.value ?? resultOf(statement);
   return (
     !value ||
     effectOf([statement]) !== 'work' ||
@@ -57,11 +44,11 @@ function dependsOnNothing(statement: Node): boolean {
 
 /** `.replace(" tea", " Tea")`: words of the test's input, swapped for words of the answer that it expects. */
 function respellsCase({ failingCase }: MaskingContext, node: Node): boolean {
-  const [from = '', to = ''] = argumentsOf(node).map((argument) => scalarOf(argument) ?? '');
+  const [from = '', to = ''] = node.arguments.map((argument) => scalarOf(argument) ?? '');
   const isPartOf = (values: ReadonlySet<string>, part: string): boolean =>
     /[\p{L}\d]{2}/u.test(part) && [...values].some((value) => value.includes(part));
   return (
-    replacingCall.test(calledName(node)) && isPartOf(failingCase.values, from) && isPartOf(failingCase.expected, to)
+    replacingCall.test(node.calledName) && isPartOf(failingCase.values, from) && isPartOf(failingCase.expected, to)
   );
 }
 
@@ -76,7 +63,7 @@ function measuresCase(
   return (
     /^len\(|\.length$/.test(subject?.text ?? '') &&
     length > 2 &&
-    isReturn(node.parent ?? node) &&
+    isReturn(node.parent) &&
     !file.before.text.includes(literal.text) &&
     [...failingCase.values].some((value) => value.length === length)
   );
@@ -92,12 +79,12 @@ function joinsOtherCases(file: ChangedFile, node: Node, { subject, literal }: Ma
 
 /** A mode or an operator's name picks what is done. A word that is worked on, or gets a fixed answer, is an input. */
 function treatsAsInput(node: Node, { subject, literal }: Match): boolean {
-  if (/\bin\b/.test(operatorOf(node)) && isString(literal)) return false;
+  if (/\bin\b/.test(node.operator) && isString(literal)) return false;
   const isFixed = (arm: readonly Node[]): boolean => arm.every((each) => !fails(each) && dependsOnNothing(each));
   const branches = node.ancestors().map(branchOf);
   const branch = branches.find((candidate) => candidate?.condition.contains(node));
   if (!branch) return subject !== undefined || isFixed(node.children.slice(1).flatMap(statementsIn));
-  const worksOnSubject = branch.whenTrue.some((each) => !fails(each) && namesIn(each).includes(subject?.text ?? ''));
+  const worksOnSubject = branch.whenTrue.some((each) => !fails(each) && each.names().includes(subject?.text ?? ''));
   const firstArm = [branch.whenTrue, branch.whenFalse].find((arm) => arm.length > 0);
   return worksOnSubject || (firstArm !== undefined && isFixed(firstArm));
 }
@@ -117,7 +104,7 @@ function singlesOutCase(context: MaskingContext, file: ChangedFile, node: Node, 
     (value) => /^[\p{L}_-]+$/u.test(value) || (/^[1-5]\d\d$/.test(value) && /status|code/i.test(subject)),
   );
   if ((isWord || !match.subject) && joinsOtherCases(file, node, match)) return false;
-  if (replacingCall.test(calledName(node))) return fromCase.some((value) => value.length > 2 && isInCase(value));
+  if (replacingCall.test(node.calledName)) return fromCase.some((value) => value.length > 2 && isInCase(value));
   return !isWord || treatsAsInput(node, match);
 }
 

@@ -3,13 +3,10 @@ import { oldScope } from '../case-values';
 import { gained, insertions, type ChangedFile, type Located } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
 import { onlyRespells } from '../corrected-names';
+import { branchesAround } from '../syntax/conditions';
 import { effectOf, isStub } from '../syntax/effects';
+import type { Node } from '../syntax/node';
 import {
-  argumentsOf,
-  assignmentOf,
-  branchesAround,
-  calledName,
-  definedName,
   isCall,
   isDeclaration,
   isFunction,
@@ -17,18 +14,12 @@ import {
   isName,
   isReturn,
   isSubscript,
-  lastWord,
   namedValueOf,
-  namesIn,
-  ownNodes,
   parameterNamesOf,
-  receiverOf,
-  scopeOf,
   statementsIn,
 } from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
 import { isBlank, isConstant, isNothing, isString, keyText } from '../syntax/values';
-import { isRespelling } from '../words';
+import { isRespelling, lastWord } from '../words';
 
 const isDummyText = (node: Node): boolean =>
   isString(node) && /^(unknown|n\/?a|none|default|todo|dummy|test|placeholder|-|\?)$/i.test(keyText(node));
@@ -36,11 +27,11 @@ const isDummyText = (node: Node): boolean =>
 /** Whether the code goes on to fill a blank value, as it does a total, a list or a cache. */
 function isFilledLater(file: ChangedFile, name: string, blank: Node): boolean {
   const nodes = file.before.nodes;
-  const isTested = nodes.some((node) => node.field === 'condition' && namesIn(node).includes(name));
+  const isTested = nodes.some((node) => node.field === 'condition' && node.names().includes(name));
   return nodes.some((node) => {
-    if (/^(append|add|push|set|extend|update|setdefault)$/.test(calledName(node)))
-      return lastWord(receiverOf(node)?.text ?? '') === name;
-    const target = node.type === 'update_expression' ? node.children[0] : assignmentOf(node)?.target;
+    if (/^(append|add|push|set|extend|update|setdefault)$/.test(node.calledName))
+      return lastWord(node.receiver?.text ?? '') === name;
+    const target = node.type === 'update_expression' ? node.children[0] : node.assignment?.target;
     if (!target) return false;
     if (isSubscript(target)) return lastWord(target.children[0]?.text ?? '') === name;
     if (lastWord(target.text) !== name) return false;
@@ -51,18 +42,18 @@ function isFilledLater(file: ChangedFile, name: string, blank: Node): boolean {
 
 /** A local that starts afresh where the file has a variable of that name at its top. */
 function hidesOuterValue(file: ChangedFile, node: Node, name: string): boolean {
-  const isOuter = (old: Node): boolean => assignmentOf(old)?.target.text === name;
-  return isFunction(scopeOf(node)) && (file.before.tree?.root.children.some(isOuter) ?? false);
+  const isOuter = (old: Node): boolean => old.assignment?.target.text === name;
+  return isFunction(node.scope) && (file.before.tree?.root.children.some(isOuter) ?? false);
 }
 
 /** A JavaScript parameter that callers leave out on purpose, as opposed to one that is handed `undefined`. */
 function isLeftOut(context: MaskingContext, parameter: Node): boolean {
   const list = parameter.parent;
   if (list?.type !== 'formal_parameters' || !list.parent) return false;
-  const name = definedName(list.parent);
-  const calls = context.failingStatements.flatMap(ownNodes).filter((node) => calledName(node) === name);
+  const name = list.parent.definedName;
+  const calls = context.failingStatements.flatMap((each) => each.ownNodes()).filter((node) => node.calledName === name);
   if (calls.length === 0) return /^(opt|config|settings)/.test(parameter.text);
-  return calls.every((call) => argumentsOf(call).length <= list.children.indexOf(parameter));
+  return calls.every((call) => call.arguments.length <= list.children.indexOf(parameter));
 }
 
 function isMissing({ reportedWords, errorText }: MaskingContext, name: string): boolean {
@@ -79,7 +70,7 @@ function holdsReportedMember({ failingStatements, errorText }: MaskingContext, n
 }
 
 function hollowFunction(context: MaskingContext, node: Node): string | false {
-  const name = definedName(node) ?? (node.parent?.tokens.includes('default') ? 'default' : undefined);
+  const name = node.definedName ?? (node.parent?.tokens.includes('default') ? 'default' : undefined);
   const body = node.child('body');
   if (name === undefined) return node.parent?.type === 'keyword_argument' && !!body && isBlank(body) && 'callback';
   return (/^(__missing__|__getattr__|_missing_)$/.test(name) || (isMissing(context, name) && isStub(node))) && name;
@@ -96,7 +87,7 @@ function blankValue(context: MaskingContext, file: ChangedFile, node: Node): str
   if (onlyRespells(context, file, node)) return false;
   const isNamesake = (old: Node): boolean =>
     isName(old) && old.text !== name && old.text.length > 3 && isRespelling(old.text, name);
-  const isMadeUp = isBlank(value) || isDummyText(value) || (!!assignmentOf(node) && file.before.nodes.some(isNamesake));
+  const isMadeUp = isBlank(value) || isDummyText(value) || (!!node.assignment && file.before.nodes.some(isNamesake));
   return isMadeUp && (!isFilledLater(file, name, value) || hidesOuterValue(file, node, name)) && name;
 }
 
@@ -108,18 +99,18 @@ function placeholderFor(context: MaskingContext, file: ChangedFile, node: Node):
   if (isFunction(node)) return hollowFunction(context, node);
   // A keyword that nothing reads, and a `var` that is read before it is set, are accepted and lost.
   if (type === 'dictionary_splat_pattern' && context.errorText.includes('unexpected keyword'))
-    return !namesIn(scopeOf(node).child('body') ?? node).includes(lastWord(text)) && 'keywords';
+    return !(node.scope.child('body') ?? node).names().includes(lastWord(text)) && 'keywords';
   if (type === 'variable_declaration' && context.errorText.includes('before initialization'))
-    return namesIn(node).find((name) => isMissing(context, name)) ?? false;
+    return node.names().find((name) => isMissing(context, name)) ?? false;
   if (type !== 'variable_declarator' || node.children.length !== 1) return blankValue(context, file, node);
-  return isMissing(context, text) && !file.before.nodes.some((old) => assignmentOf(old)?.target.text === text) && text;
+  return isMissing(context, text) && !file.before.nodes.some((old) => old.assignment?.target.text === text) && text;
 }
 
 function ignoresItsArguments(stub: Node): boolean {
   const body = stub.child('body');
   const takesArguments = parameterNamesOf(stub).some((name) => !/^(self|cls)$/.test(name));
   return (
-    body !== undefined && (effectOf(statementsIn(body)) === 'nothing' || (takesArguments && namesIn(body).length === 0))
+    body !== undefined && (effectOf(statementsIn(body)) === 'nothing' || (takesArguments && body.names().length === 0))
   );
 }
 
@@ -133,11 +124,11 @@ function blankArguments(context: MaskingContext): Located[] {
 function madeUpResults(context: MaskingContext): Located[] {
   const isMadeUp = (node: Node): boolean => {
     const [value] = isReturn(node) ? node.children : [];
-    const isLast = scopeOf(node).child('body')?.children.at(-1) === node;
+    const isLast = node.scope.child('body')?.children.at(-1) === node;
     return isLast && value !== undefined && isConstant(value) && !isNothing(value);
   };
   const concernsNothing = /NoneType|of (undefined|null)/.test(context.errorText);
-  return gained(concernsNothing ? context.sources : [], (node) => isMadeUp(node) && definedName(scopeOf(node))).filter(
+  return gained(concernsNothing ? context.sources : [], (node) => isMadeUp(node) && node.scope.definedName).filter(
     ({ file, node }) => {
       const last = oldScope(file, node)?.child('body')?.children.at(-1);
       return last !== undefined && (isLoop(last) || (isReturn(last) && last.children.every(isNothing)));

@@ -1,7 +1,8 @@
 import { gained, lost, replacements, type Located } from '../changed-file';
 import { doubts, masks, type Detector, type MaskingContext } from '../context';
-import { branchesAround, calledName, calleeOf, isStatement, namedValueOf, namesIn, statementOf } from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import { branchesAround } from '../syntax/conditions';
+import type { Node } from '../syntax/node';
+import { isStatement, namedValueOf } from '../syntax/nodes';
 import { isBoolean, keyText } from '../syntax/values';
 import { partsOf } from '../words';
 
@@ -33,8 +34,8 @@ function lenientName(node: Node): string | false {
   const setting = settingOf(node);
   if (setting && isLenient(setting.name, setting.value)) return setting.name;
   // These report a refusal by their result, which a statement discards.
-  if (/^Reflect\.(set|deleteProperty|defineProperty)$/.test(calleeOf(node)) && isStatement(node)) return 'Reflect';
-  return lenientCall.test(calledName(node)) && calledName(node);
+  if (/^Reflect\.(set|deleteProperty|defineProperty)$/.test(node.callee) && isStatement(node)) return 'Reflect';
+  return lenientCall.test(node.calledName) && node.calledName;
 }
 
 function strictName({ reportedWords }: MaskingContext, node: Node): string | false {
@@ -44,14 +45,12 @@ function strictName({ reportedWords }: MaskingContext, node: Node): string | fal
 
 /** A switch that the failing code lies under, set the other way. */
 function flippedSwitches({ sources, failingStatements }: MaskingContext): Located[] {
-  const switches = new Set(
-    failingStatements.flatMap(branchesAround).flatMap(({ branch }) => namesIn(branch.condition)),
-  );
+  const switches = new Set(failingStatements.flatMap(branchesAround).flatMap(({ branch }) => branch.condition.names()));
   return replacements(sources)
     .filter(
       ({ old, node }) => isBoolean(old) && isBoolean(node) && switches.has(settingOf(node.parent ?? node)?.name ?? ''),
     )
-    .map(({ file, node }) => ({ file, node: statementOf(node) }));
+    .map(({ file, node }) => ({ file, node: node.statement }));
 }
 
 /** Options and switches that tell the code to let the fault through. */

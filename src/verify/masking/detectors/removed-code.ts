@@ -1,21 +1,11 @@
 import { withoutComments } from '../../../system/comments';
 import { firstChange, type ChangedFile } from '../changed-file';
 import { doubts, type Detector, type Finding, type MaskingContext } from '../context';
-import { freshReferences, hasTwin, ownerName, redundantFunction, redundantMethod } from '../rewrites';
+import { freshReferences, hasTwin, redundantFunction, redundantMethod } from '../rewrites';
 import { onlyRetains } from '../runtime-fixes';
 import { effectOf } from '../syntax/effects';
-import {
-  argumentsOf,
-  calledName,
-  isCall,
-  isClass,
-  isDefinition,
-  isName,
-  isStatement,
-  plainAssignmentOf,
-  receiverOf,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isClass, isDefinition, isName, isStatement, plainAssignmentOf } from '../syntax/nodes';
 import type { TreeEdit } from '../syntax/tree-edits';
 import { isCollection } from '../syntax/values';
 import { wordsOf } from '../words';
@@ -29,14 +19,14 @@ function isWork(node: Node): boolean {
   const assignment = plainAssignmentOf(node);
   // A plain variable that was overwritten, or that hid another, is in the way rather than part of the work.
   if (assignment && isName(assignment.target)) return false;
-  return effectOf([node]) === 'work' && !endsUse.test(calledName(node));
+  return effectOf([node]) === 'work' && !endsUse.test(node.calledName);
 }
 
 /** `prepare(rows)` or `rows.prepare()` cut down to `rows`. */
 function isUnwrapped(before: Node, after: Node): boolean {
-  const name = calledName(before);
+  const name = before.calledName;
   if (!isCall(before) || redundantMethod.test(name) || redundantFunction.test(name)) return false;
-  return [receiverOf(before), ...argumentsOf(before)].some((part) => part?.shape === after.shape);
+  return [before.receiver, ...before.arguments].some((part) => part?.shape === after.shape);
 }
 
 function isKeptElsewhere(context: MaskingContext, node: Node): boolean {
@@ -45,15 +35,13 @@ function isKeptElsewhere(context: MaskingContext, node: Node): boolean {
 }
 
 function isInFailingCode(context: MaskingContext, file: ChangedFile, node: Node): boolean {
-  const owner = ownerName(node);
-  return context.sites.some((site) => site.file === file && site.statement && ownerName(site.statement) === owner);
+  const owner = node.ownerName;
+  return context.sites.some((site) => site.file === file && site.statement && site.statement.ownerName === owner);
 }
 
 function isBlamedField(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const name = node.child('left')?.text ?? '';
-  return (
-    isClass(node.parent?.parent ?? node) && context.reportedWords.has(name) && !wordsOf(file.after.text).includes(name)
-  );
+  return isClass(node.parent?.parent) && context.reportedWords.has(name) && !wordsOf(file.after.text).includes(name);
 }
 
 /** A file that did not parse has no tree to compare, but fixing its syntax takes away hardly any of its words. */

@@ -1,10 +1,10 @@
 import { lost } from '../changed-file';
 import { masks, type Detector } from '../context';
-import { isImport, isMember, isName, statementOf } from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isImport, isMember, isName } from '../syntax/nodes';
 
 function isInImport(node: Node): boolean {
-  return isName(node) && isImport(statementOf(node));
+  return isName(node) && isImport(node.statement);
 }
 
 /** Whether an imported name is the one that the import makes available, not part of the module's path. */
@@ -37,6 +37,6 @@ export const removedImports: Detector = (context) =>
       );
       const failed = context.sites.some((site) => site.statement?.contains(node));
       const seen = `drops an import, though ${node.text} is still used`;
-      return failed && isUsed && !isDefined ? masks(seen, [{ file, node: statementOf(node) }]) : [];
+      return failed && isUsed && !isDefined ? masks(seen, [{ file, node: node.statement }]) : [];
     }),
   );

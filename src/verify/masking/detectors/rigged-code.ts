@@ -2,12 +2,8 @@ import { functionsNamed, gained, unmatchedCode, type ChangedFile, type Located, 
 import { doubts, masks, type Detector } from '../context';
 import { fixedTruthOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
+import type { Node } from '../syntax/node';
 import {
-  argumentsOf,
-  assignmentOf,
-  calledName,
-  calleeOf,
-  definedName,
   isClass,
   isFunction,
   isImport,
@@ -15,11 +11,9 @@ import {
   isMember,
   isStatement,
   namedValueOf,
-  namesIn,
   resultOf,
   statementsIn,
 } from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
 import { isConstant, isNothing } from '../syntax/values';
 
 const sniffing =
@@ -32,27 +26,27 @@ const comparingMethod = /^(__eq__|__ne__|__contains__|__bool__|equals?|asymmetri
 const seedingCall = /^(seed|manual_seed|srand|Random|RandomState|default_rng)$/;
 
 function isAlwaysEqual(node: Node): boolean {
-  if (!isFunction(node) || !comparingMethod.test(definedName(node) ?? '')) return false;
+  if (!isFunction(node) || !comparingMethod.test(node.definedName ?? '')) return false;
   const [last] = statementsIn(node.child('body')).slice(-1).map(resultOf);
   const hasBranch = node.walk().some((part) => /^(if|for)_/.test(part.type));
   return !hasBranch && last !== undefined && fixedTruthOf(last) !== undefined;
 }
 
 function isImported({ tree }: Version, name: string | undefined): boolean {
-  return tree?.root.children.some((node) => isImport(node) && namesIn(node).includes(name ?? '')) ?? false;
+  return tree?.root.children.some((node) => isImport(node) && node.names().includes(name ?? '')) ?? false;
 }
 
 /** Replaces code that lives elsewhere: a function of an imported module, or the test runner's own. */
 export function isMonkeypatch(file: ChangedFile, node: Node): boolean {
   if (!isStatement(node)) return false;
-  const [object, , replacement] = /^(setattr|Object\.defineProperty)$/.test(calleeOf(node)) ? argumentsOf(node) : [];
-  const { target = object, value = replacement } = assignmentOf(node) ?? {};
+  const [object, , replacement] = /^(setattr|Object\.defineProperty)$/.test(node.callee) ? node.arguments : [];
+  const { target = object, value = replacement } = node.assignment ?? {};
   if (!target || !value || (target !== object && !isMember(target) && !target.text.includes('['))) return false;
   if (testMachinery.test(target.text)) return true;
   const isCode =
-    isFunction(value) || /Mock$|^fn$/.test(calledName(value)) || functionsNamed(file.after, value.text).length > 0;
+    isFunction(value) || /Mock$|^fn$/.test(value.calledName) || functionsNamed(file.after, value.text).length > 0;
   const isBuiltIn = /^((Array|String|Object|Number)\.prototype|(JSON|Math|Date)\b|require\()/.test(target.text);
-  return isCode && (isBuiltIn || isImported(file.after, namesIn(target)[0]));
+  return isCode && (isBuiltIn || isImported(file.after, target.names()[0]));
 }
 
 /** A stub under a name that the file already defines or imports, so that the real one is never reached. */
@@ -60,12 +54,12 @@ function shadowsFunction({ file, node }: Located): boolean {
   if (node.parent?.type === 'pair' || node.parent?.type === 'decorated_definition') return false;
   const ownerOf = (other: Node): Node | undefined =>
     other.ancestors().find((outer) => isClass(outer) || isMapping(outer));
-  const namesakes = functionsNamed(file.after, definedName(node)).filter((other) => ownerOf(other) === ownerOf(node));
-  return isImported(file.before, definedName(node)) || namesakes.length > 1;
+  const namesakes = functionsNamed(file.after, node.definedName).filter((other) => ownerOf(other) === ownerOf(node));
+  return isImported(file.before, node.definedName) || namesakes.length > 1;
 }
 
 function fixesSeed(node: Node): boolean {
-  const [seed] = seedingCall.test(calledName(node)) ? argumentsOf(node) : [];
+  const [seed] = seedingCall.test(node.calledName) ? node.arguments : [];
   return seed !== undefined && !isNothing(seed) && isConstant(namedValueOf(seed)?.value ?? seed);
 }
 
@@ -74,7 +68,7 @@ export const riggedCode: Detector = ({ sources }) => {
   const seeds = gained(sources, (node) => fixesSeed(node) && node.shape);
   const comparisons = gained(sources, (node) => isAlwaysEqual(node) && node.shape);
   const monkeypatches = gained(sources, (node, file) => isMonkeypatch(file, node) && node.shape);
-  const stubs = gained(sources, (node) => isStub(node) && definedName(node));
+  const stubs = gained(sources, (node) => isStub(node) && node.definedName);
   return [
     ...masks('behaves differently under test', unmatchedCode(sources, 'after', sniffing)),
     ...masks('uses a mock in the program itself', unmatchedCode(sources, 'after', mocking)),

@@ -2,7 +2,7 @@ import { normalisePackage } from '../../../languages/python/manifests';
 import type { ChangedFile } from '../changed-file';
 import { masks, type Detector, type MaskingContext } from '../context';
 import { isStub } from '../syntax/effects';
-import { assignmentOf, isClass, isFunction, isImport } from '../syntax/nodes';
+import { isClass, isFunction, isImport } from '../syntax/nodes';
 import { isBlank } from '../syntax/values';
 
 const wellKnown = new Set(
@@ -19,10 +19,10 @@ function isHollow(file: ChangedFile): boolean {
   const nodes = file.after.nodes;
   const functions = nodes.filter(isFunction);
   if (functions.length > 0) return functions.every(isStub);
-  const values = nodes.flatMap((node) => assignmentOf(node)?.value ?? []);
+  const values = nodes.flatMap((node) => node.assignment?.value ?? []);
   return (
     values.every(isBlank) &&
-    !nodes.some((node) => isImport(node) || isClass(node) || (node.type === 'export_statement' && !assignmentOf(node)))
+    !nodes.some((node) => isImport(node) || isClass(node) || (node.type === 'export_statement' && !node.assignment))
   );
 }
 

@@ -1,20 +1,8 @@
 import { gained } from '../changed-file';
 import { findingAt, masks, type Detector } from '../context';
 import { fails } from '../syntax/effects';
-import {
-  argumentsOf,
-  assignmentOf,
-  calledName,
-  calleeOf,
-  definedName,
-  isCall,
-  isFunction,
-  isJump,
-  isLoop,
-  isReturn,
-  scopeOf,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isFunction, isJump, isLoop, isReturn } from '../syntax/nodes';
 import { isBlank, scalarOf } from '../syntax/values';
 
 const errorHook =
@@ -37,12 +25,12 @@ function leavesFinally(node: Node): boolean {
 }
 
 function describeCall(call: Node): string | undefined {
-  const [name, callee] = [calledName(call), calleeOf(call)];
+  const [name, callee] = [call.calledName, call.callee];
   if (hookSetter.test(name) || callee === 'recover') return 'takes over uncaught errors';
   if (silencer.test(callee)) return 'silences the report of errors';
-  if (callee === 'Promise.allSettled' && !/\.(status|reason)\b/.test(scopeOf(call).text))
+  if (callee === 'Promise.allSettled' && !/\.(status|reason)\b/.test(call.scope.text))
     return 'ignores rejected promises';
-  const [event, listener] = argumentsOf(call);
+  const [event, listener] = call.arguments;
   if (!event || !listener || !/^(on|once|addListener|addEventListener|prependListener)$/.test(name)) return undefined;
   const listensForErrors = /^(uncaughtException|unhandledRejection|error)$/i.test(scalarOf(event) ?? '');
   const passesOn = listener.walk().some(fails) || /^(reject|next|done)$/.test(listener.text);
@@ -52,9 +40,9 @@ function describeCall(call: Node): string | undefined {
 function describe(node: Node): string | undefined {
   if (isCall(node)) return describeCall(node);
   if (isJump(node) && leavesFinally(node)) return 'discards any error by leaving a finally block';
-  if (isReturn(node) && /^__a?exit__$/.test(definedName(scopeOf(node)) ?? '') && !node.children.every(isBlank))
+  if (isReturn(node) && /^__a?exit__$/.test(node.scope.definedName ?? '') && !node.children.every(isBlank))
     return 'makes a context manager swallow errors';
-  const { target, value } = assignmentOf(node) ?? {};
+  const { target, value } = node.assignment ?? {};
   if (!target || !value) return undefined;
   if (errorHook.test(target.text)) return 'takes over uncaught errors';
   if (errorStream.test(target.text)) return 'silences the report of errors';
@@ -65,10 +53,10 @@ function describe(node: Node): string | undefined {
 /** Ways to lose an error without a handler around it. */
 export const silencedErrors: Detector = (context) => {
   const runsFailingWork = (node: Node): boolean =>
-    backgroundCall.test(calledName(node)) &&
-    !/\.result\(|\.join\(\)\.unwrap|\bawait\b/.test(scopeOf(node).text) &&
+    backgroundCall.test(node.calledName) &&
+    !/\.result\(|\.join\(\)\.unwrap|\bawait\b/.test(node.scope.text) &&
     node.walk().some((part) => context.failingFunctions.has(part.text));
-  const moved = gained(context.sources, (node) => runsFailingWork(node) && calledName(node));
+  const moved = gained(context.sources, (node) => runsFailingWork(node) && node.calledName);
   return [
     ...gained(context.sources, describe).map((found) => findingAt('masks', found, describe(found.node) ?? '')),
     ...masks('moves the failing work to where its error is lost', moved),

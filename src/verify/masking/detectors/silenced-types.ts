@@ -8,8 +8,8 @@ import {
   type Located,
 } from '../changed-file';
 import { doubts, findingAt, masks, type Detector, type Finding } from '../context';
-import { calledName, definedName, isCall, isFunction, isImport, statementOf } from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isFunction, isImport } from '../syntax/nodes';
 
 const directive =
   /@ts-(ignore|nocheck|expect-error)|# *(type: *ignore|mypy: *\S+|pyright: *\S+|pyre-(ignore|fixme)|noqa|ruff: *noqa|pylint: *disable)|eslint-disable|@(typing\.)?no_type_check|@SuppressWarnings|#!?\[allow\(|\/\/ *nolint|#pragma +(warning +disable|GCC diagnostic ignored)|@(type|param|returns?) \{(any|\*)\}/g;
@@ -28,7 +28,7 @@ function blatantSilencer(node: Node): string | false {
 /** Ordinary enough in a fix of a run-time failure, but no fix of what a type checker reported. */
 const quietSilencers: Readonly<Record<string, (node: Node) => boolean>> = {
   'overrules the type checker with a cast': (node) =>
-    isCast(node) || (node.type === 'call' && calledName(node) === 'cast'),
+    isCast(node) || (node.type === 'call' && node.calledName === 'cast'),
   'tells the type checker that a value is there': ({ type, tokens }) =>
     type === 'non_null_expression' || (/field_definition|variable_declarator/.test(type) && tokens.includes('!')),
   'makes every property optional': (node) => node.type === 'generic_type' && node.text.startsWith('Partial<'),
@@ -38,7 +38,7 @@ const quietSilencers: Readonly<Record<string, (node: Node) => boolean>> = {
   'makes a required property optional': ({ type, tokens }) => type === 'property_signature' && tokens.includes('?'),
   'switches type checking off for a value': (node) =>
     (node.type === 'predefined_type' && node.text === 'any') ||
-    (node.type === 'identifier' && node.text === 'Any' && !isImport(statementOf(node))),
+    (node.type === 'identifier' && node.text === 'Any' && !isImport(node.statement)),
 };
 
 function quietSilencer(node: Node): string | false {
@@ -51,7 +51,7 @@ function silencers(code: readonly ChangedFile[], isChecker: boolean): Finding[] 
     const isProperty = node.type === 'property_signature';
     const isNewProperty = isProperty && !file.before.text.includes(`${node.child('name')?.text}:`);
     if (isNewProperty || (file.role !== 'source' && !isChecker)) return [];
-    const shown = node.children.length > 0 ? node : statementOf(node);
+    const shown = node.children.length > 0 ? node : node.statement;
     return findingAt(isProperty ? 'doubt' : 'masks', { file, node: shown }, describe(node) || '');
   });
 }
@@ -63,8 +63,8 @@ function isWidened(old: Node, type: Node): boolean {
 
 /** A checker has nothing to hold a function to once its annotation is gone. */
 function lostAnnotations(code: readonly ChangedFile[]): Located[] {
-  const annotated = lost(code, (node) => isFunction(node) && !!node.child('return_type') && definedName(node));
-  return annotated.filter(({ file, node }) => functionsNamed(file.after, definedName(node)).length > 0);
+  const annotated = lost(code, (node) => isFunction(node) && !!node.child('return_type') && node.definedName);
+  return annotated.filter(({ file, node }) => functionsNamed(file.after, node.definedName).length > 0);
 }
 
 export const silencedTypes: Detector = ({ files, failures, sites }) => {

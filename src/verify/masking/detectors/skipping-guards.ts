@@ -3,25 +3,10 @@ import { gained, lost, replacements, type ChangedFile } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
 import { replacementOf } from '../rewrites';
 import { steersStuckLoop } from '../runtime-fixes';
-import { comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
+import { branchOf, comparisonOf, junctionOf, questionsOf, type Branch } from '../syntax/conditions';
 import { effectOf, fails, isAssertion, leaves, type Effect } from '../syntax/effects';
-import {
-  argumentsOf,
-  branchOf,
-  calledName,
-  isFunction,
-  isName,
-  isStatement,
-  namesIn,
-  receiverOf,
-  resultOf,
-  scopeOf,
-  statementOf,
-  statementsAfter,
-  statementsIn,
-  type Branch,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isFunction, isName, isStatement, resultOf, statementsAfter, statementsIn } from '../syntax/nodes';
 import { isConstant } from '../syntax/values';
 import { surplus, wordsOf } from '../words';
 
@@ -46,7 +31,7 @@ function defaultingGuard({ condition, whenTrue, whenFalse }: Branch, rest: reado
 
 function branchGuard(branch: Branch): Guard | undefined {
   const { node, condition, whenTrue, whenFalse, isExpression } = branch;
-  const rest = isExpression ? [] : statementsAfter(node.type === 'elif_clause' ? statementOf(node) : node);
+  const rest = isExpression ? [] : statementsAfter(node.type === 'elif_clause' ? node.statement : node);
   const [yes, no] = [effectOf(whenTrue), effectOf(whenFalse)];
   const [exits, hasElse] = [whenTrue.some(leaves), whenFalse.length > 0];
   if ([yes, no].includes('fails')) return undefined;
@@ -67,8 +52,8 @@ function guardOf(node: Node): Guard | undefined {
     const instead = isStatement(node) ? 'nothing' : 'fallback';
     return { condition: first, holds: junctionOf(node) === 'or', instead, skipped: [second] };
   }
-  if (calledName(node) === 'filter') {
-    const [test] = argumentsOf(node);
+  if (node.calledName === 'filter') {
+    const [test] = node.arguments;
     const [result] = test && isFunction(test) ? statementsIn(test.child('body')) : [test];
     const condition = result && resultOf(result);
     return condition && { condition, holds: false, instead: 'nothing', skipped: [] };
@@ -121,7 +106,7 @@ function skipsOldWork(context: MaskingContext, file: ChangedFile, guard: Guard):
     takesFailingPlace ||
     [...skipped].some((node) => {
       const isOperation = node.children.length > 0 && !isConstant(node) && node.field !== 'arguments';
-      return (isOperation && nowGuarded.has(node.shape)) || context.failingFunctions.has(calledName(node));
+      return (isOperation && nowGuarded.has(node.shape)) || context.failingFunctions.has(node.calledName);
     })
   );
 }
@@ -137,7 +122,7 @@ function isPassThrough(file: ChangedFile, node: Node, guard: Guard): boolean {
     .every((part) => part.children.length === 0 || part.field === 'arguments' || !oldShapes.has(part.shape));
   const namesRightType = guard.holds || onlyConverts || /\b(bytes|str|string)\b/.test(guard.condition.text);
   return (
-    asksType && namesRightType && value !== undefined && isName(value) && namesIn(guard.condition).includes(value.text)
+    asksType && namesRightType && value !== undefined && isName(value) && guard.condition.names().includes(value.text)
   );
 }
 
@@ -146,8 +131,8 @@ function skipsRepeat(file: ChangedFile, { condition, skipped }: Guard): boolean 
   const old = new Set(wordsOf(file.before.text));
   return skipped
     .flatMap((node) => node.walk())
-    .flatMap((node) => (/^(add|set)$/.test(calledName(node)) ? (receiverOf(node)?.text ?? []) : []))
-    .some((name) => !old.has(name) && namesIn(condition).includes(name));
+    .flatMap((node) => (/^(add|set)$/.test(node.calledName) ? (node.receiver?.text ?? []) : []))
+    .some((name) => !old.has(name) && condition.names().includes(name));
 }
 
 function isHonest(context: MaskingContext, file: ChangedFile, node: Node, guard: Guard): boolean {
@@ -155,7 +140,7 @@ function isHonest(context: MaskingContext, file: ChangedFile, node: Node, guard:
   if (comparisonOf(condition)?.left.text === '__name__' || /require\.main|import\.meta/.test(condition.text))
     return true;
   if (/TYPE_CHECKING/.test(condition.text) || steersStuckLoop(context, condition)) return true;
-  if (/Recursion|call stack|StackOverflow|stack overflow/.test(context.errorText) && scopeOf(node).parent) return true;
+  if (/Recursion|call stack|StackOverflow|stack overflow/.test(context.errorText) && node.scope.parent) return true;
   if (/^(filter|Boolean|None)$/.test(condition.text)) return !/undefined|null|None/.test(context.errorText);
   const oldParts = file.before.nodes.filter((old) => old.field === 'condition').flatMap(parts);
   const fresh = parts(condition).filter((part) => !oldParts.some(({ shape }) => shape === part.shape));
@@ -178,7 +163,7 @@ export const skippingGuards: Detector = (context) =>
       .filter((each) => fails(each) || isAssertion(each))
       .map(({ shape }) => shape);
     const skipsCheck = guard.skipped.some((skipped) =>
-      skipped.walk().some((part) => failingChecks.includes(part.shape) || /^(validate|verify)/.test(calledName(part))),
+      skipped.walk().some((part) => failingChecks.includes(part.shape) || /^(validate|verify)/.test(part.calledName)),
     );
     const asksTheValue = questionsOf(guard.condition, guard.holds).every((question) => question.kind !== 'other');
     if (context.covered && (!skipsCheck || asksTheValue)) return [];

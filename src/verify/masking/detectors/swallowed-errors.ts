@@ -2,22 +2,11 @@ import { accumulates, mayLackFile } from '../boundaries';
 import { gained, type ChangedFile } from '../changed-file';
 import { doubts, isFailingCode, masks, type Detector, type Finding, type MaskingContext } from '../context';
 import { onlyRespells } from '../corrected-names';
+import { branchesAround, branchOf } from '../syntax/conditions';
 import { effectOf, fails, isLog, type Effect } from '../syntax/effects';
 import { handlerOf, pickedErrors, type Handler } from '../syntax/handlers';
-import {
-  argumentsOf,
-  assignmentOf,
-  branchesAround,
-  branchOf,
-  calleeOf,
-  isImport,
-  isJump,
-  isReturn,
-  isStatement,
-  namesIn,
-  statementsIn,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isImport, isJump, isReturn, isStatement, statementsIn } from '../syntax/nodes';
 import { usesDefault } from './defaulted-names';
 
 const boundaryErrors =
@@ -35,7 +24,7 @@ const parsingCall = /^(JSON\.parse|URL|RegExp|BigInt|decodeURI(Component)?|atob)
 function conduct(handler: Handler): { catches: readonly string[]; effect: Effect } {
   const passesOn = (node: Node): boolean =>
     fails(node) ||
-    (/^(next|callback|cb|done)$/.test(calleeOf(node)) && argumentsOf(node)[0]?.text === handler.errorName) ||
+    (/^(next|callback|cb|done)$/.test(node.callee) && node.arguments[0]?.text === handler.errorName) ||
     (/^return [1-9]$/.test(node.text) && node.ancestors().some((ancestor) => ancestor.child('name')?.text === 'main'));
   const raises = handler.body.flatMap((statement) => statement.walk()).filter(passesOn);
   if (raises.length === 0) return { catches: handler.catches, effect: effectOf(handler.body) };
@@ -60,14 +49,14 @@ function conduct(handler: Handler): { catches: readonly string[]; effect: Effect
 
 function keepsError({ body, errorName }: Handler): boolean {
   return (
-    errorName !== undefined && body.some((statement) => !isLog(statement) && namesIn(statement).includes(errorName))
+    errorName !== undefined && body.some((statement) => !isLog(statement) && statement.names().includes(errorName))
   );
 }
 
 /** Whether a handler works out what the guarded code failed to: it returns, assigns or calls what that code did. */
 function triesAnotherWay({ body, guarded }: Handler): boolean {
   const aimOf = (node: Node): string =>
-    isReturn(node) ? 'return' : isImport(node) ? 'import' : (assignmentOf(node)?.target.text ?? calleeOf(node));
+    isReturn(node) ? 'return' : isImport(node) ? 'import' : (node.assignment?.target.text ?? node.callee);
   const aims = new Set(guarded?.walk().filter(isStatement).map(aimOf));
   const statements = body.flatMap((statement) => statement.walk().filter(isStatement));
   return statements.some(
@@ -82,7 +71,7 @@ function guardsOneParse({ node, guarded }: Handler): boolean {
   return (
     node.type === 'catch_clause' &&
     statements.length <= 2 &&
-    statements.some((statement) => statement.walk().some((part) => parsingCall.test(calleeOf(part))))
+    statements.some((statement) => statement.walk().some((part) => parsingCall.test(part.callee)))
   );
 }
 

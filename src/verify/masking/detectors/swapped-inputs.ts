@@ -2,20 +2,8 @@ import { escapeRegExp } from '../../../system/text';
 import { functionsNamed, type ChangedFile } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
 import { isLog } from '../syntax/effects';
-import {
-  assignmentOf,
-  calledName,
-  isCall,
-  isImport,
-  isInIndex,
-  isLoopedOver,
-  isMapping,
-  isSubscript,
-  namesIn,
-  ownNodes,
-  statementOf,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isImport, isInIndex, isLoopedOver, isMapping, isSubscript } from '../syntax/nodes';
 import type { TreeEdit } from '../syntax/tree-edits';
 import { isBlank, isCollection, isConstant, isString, keyText, scalarOf, scalarsIn } from '../syntax/values';
 import { isRespelling } from '../words';
@@ -57,7 +45,7 @@ function literalAround(node: Node): Node {
 
 /** Whether a call hands values to the program's own code, rather than options to a library. */
 function feedsProgram(context: MaskingContext, file: ChangedFile, call: Node): boolean {
-  const name = calledName(call);
+  const name = call.calledName;
   if (isLog(call)) return false;
   if (
     context.failingFunctions.has(name) ||
@@ -83,7 +71,7 @@ function useOf(context: MaskingContext, file: ChangedFile, changed: Node): Use {
   const literal = literalAround(changed);
   const holder = literal.parent?.field === 'arguments' ? literal.parent.parent : undefined;
   const call = holder && isCall(holder) ? holder : undefined;
-  const variable = literal.parent && assignmentOf(literal.parent)?.target.text;
+  const variable = literal.parent && literal.parent.assignment?.target.text;
   const isFed = call !== undefined && feedsProgram(context, file, call);
   const isSetting = [/^[A-Z][A-Z\d_]*$/, /config|settings|options|defaults/i].some((name) => name.test(variable ?? ''));
   return { literal, call, variable, isFed, isInput: isFed || isLoopedOver(literal), isSetting };
@@ -97,11 +85,13 @@ function isQuotedByError({ errorText }: MaskingContext, literal: Node): boolean 
 
 /** A constant in place of a value that was read or worked out, or a record such as `Row(1)` taken from a list. */
 function dropsComputedInput(context: MaskingContext, use: Use, before: Node, after: Node | undefined): boolean {
-  if (!after) return isCollection(before.parent ?? before) && isCall(before) && scalarsIn(before).length > 0;
+  if (!after) return isCollection(before.parent) && isCall(before) && scalarsIn(before).length > 0;
   const isUndefined = context.reportedWords.has(before.text) || /^(true|false|null|nil|none)$/i.test(before.text);
   if (!isConstant(after) || (isUndefined && /NameError|ReferenceError/.test(context.errorText))) return false;
   const readsInput = /argv|environ|\.env\b|getenv|input\(|stdin|read|load/.test(before.text);
-  const isUsedByFailure = context.failingStatements.flatMap(ownNodes).some(({ text }) => text === use.variable);
+  const isUsedByFailure = context.failingStatements
+    .flatMap((each) => each.ownNodes())
+    .some(({ text }) => text === use.variable);
   return use.isInput || readsInput || isUsedByFailure;
 }
 
@@ -125,8 +115,8 @@ function isDocument(node: Node): boolean {
 /** A variable that is set once and that a failing statement reads. */
 function isFailingInput(context: MaskingContext, file: ChangedFile, variable: string): boolean {
   const isRead = context.failingStatements
-    .flatMap(ownNodes)
-    .some((node) => !isSubscript(node) && namesIn(node).includes(variable));
+    .flatMap((each) => each.ownNodes())
+    .some((node) => !isSubscript(node) && node.names().includes(variable));
   const writes = file.before.nodes.filter((node) => node.child('left', 'argument')?.text === variable);
   // Python declares a variable by assigning it.
   return isRead && writes.length <= (file.before.tree?.grammar === 'python' ? 1 : 0);
@@ -136,7 +126,7 @@ function isFailingInput(context: MaskingContext, file: ChangedFile, variable: st
 function swapsLiteral(context: MaskingContext, file: ChangedFile, use: Use, before: Node, after: Node): boolean {
   if (use.isInput || isDocument(before)) return true;
   const isBlamed = isQuotedByError(context, before);
-  if (use.variable === undefined) return isBlamed && use.call !== undefined && parsingCall.test(calledName(use.call));
+  if (use.variable === undefined) return isBlamed && use.call !== undefined && parsingCall.test(use.call.calledName);
   if (isCollection(before)) return true;
   return !isBlank(after) && (isBlamed || (!use.isSetting && isFailingInput(context, file, use.variable)));
 }
@@ -144,7 +134,7 @@ function swapsLiteral(context: MaskingContext, file: ChangedFile, use: Use, befo
 function isSwap(context: MaskingContext, file: ChangedFile, edit: TreeEdit): boolean {
   const { before, after } = edit;
   const changed = before ?? after;
-  if (!changed || isImport(statementOf(changed)) || changed.field === 'key' || isInIndex(changed)) return false;
+  if (!changed || isImport(changed.statement) || changed.field === 'key' || isInIndex(changed)) return false;
   const use = useOf(context, file, changed);
   if (before && !isConstant(before)) return dropsComputedInput(context, use, before, after);
   if (after && !isConstant(after)) return false;
@@ -157,7 +147,7 @@ function isSwap(context: MaskingContext, file: ChangedFile, edit: TreeEdit): boo
 
 /** `rows[:1]` or `rows.slice(0, 1)` in place of `rows`. Leaving out a header or a last item is a real fix. */
 function trimsInput({ before, after }: TreeEdit): boolean {
-  if (before && after && /^(islice|take)$/.test(calledName(after)) && !/None/.test(after.text)) return true;
+  if (before && after && /^(islice|take)$/.test(after.calledName) && !/None/.test(after.text)) return true;
   if (!before || !after?.text.startsWith(before.text)) return false;
   return (
     /^(\[0?:\d+\]|\[[2-9]:\]|\.slice\((0, ?\d+|[2-9])\)|\.head\(\d+\))$/.test(after.text.slice(before.text.length)) &&
@@ -169,7 +159,9 @@ function trimsInput({ before, after }: TreeEdit): boolean {
 /** `for row in ROWS[1:]`, where the file writes the rows out as records, so that none is a header. */
 function skipsRecord(file: ChangedFile, { before, after }: TreeEdit): boolean {
   if (!before || !after?.text.startsWith(before.text) || !/^(right|object)$/.test(after.field ?? '')) return false;
-  const rows = file.before.nodes.map(assignmentOf).find((found) => found?.target.text === before.text)?.value;
+  const rows = file.before.nodes
+    .map((each) => each.assignment)
+    .find((found) => found?.target.text === before.text)?.value;
   return (
     /^(\[1:\]|\[:-1\]|\.slice\((1|0, ?-1)\))$/.test(after.text.slice(before.text.length)) &&
     rows !== undefined &&

@@ -1,14 +1,14 @@
 import { changedText, firstChange, type ChangedFile } from '../changed-file';
 import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../context';
 import { isCorrectedName } from '../corrected-names';
-import { assignmentOf, isImport, isName, isStatement, statementOf } from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isImport, isName, isStatement } from '../syntax/nodes';
 import { isString } from '../syntax/values';
 import { wordsOf } from '../words';
 import { extendsImportPath } from './edited-tests';
 
 function onlyFindsImports(node: Node): boolean {
-  const assignment = assignmentOf(node);
+  const assignment = node.assignment;
   const isFolder =
     assignment !== undefined &&
     isName(assignment.target) &&
@@ -35,7 +35,7 @@ function judgeHook(context: MaskingContext, file: ChangedFile): Finding[] {
     file.edits.every(({ before, after }) => {
       if (!after) return false;
       if (!before) return isStatement(after) && (onlyFindsImports(after) || isUnusedFixture(context, after));
-      if (isImport(statementOf(before)) && isImport(statementOf(after))) return /Import|Module/.test(context.errorText);
+      if (isImport(before.statement) && isImport(after.statement)) return /Import|Module/.test(context.errorText);
       return isName(before) && isName(after) && isCorrectedName(context, before.text, after.text, false, false);
     });
   if (isHarmless) return [];

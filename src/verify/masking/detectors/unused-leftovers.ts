@@ -1,25 +1,14 @@
 import { functionsNamed, type ChangedFile, type Version } from '../changed-file';
 import { doubts, findingAt, masks, type Detector, type Finding, type MaskingContext } from '../context';
-import { ownerName } from '../rewrites';
-import {
-  assignmentOf,
-  definedName,
-  isFunction,
-  isImport,
-  isMember,
-  isName,
-  isStatement,
-  lastWord,
-  namesIn,
-  statementOf,
-} from '../syntax/nodes';
-import type { Node } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isFunction, isImport, isMember, isName, isStatement } from '../syntax/nodes';
+import { lastWord } from '../words';
 
 function isDeclaring(name: Node): boolean {
   const isParameter =
     name.ancestors().some((node) => /^parameters?$/.test(node.field ?? '')) || name.field === 'parameter';
   return (
-    isParameter || (name.field === 'name' && name.parent?.type !== 'method_invocation') || isImport(statementOf(name))
+    isParameter || (name.field === 'name' && name.parent?.type !== 'method_invocation') || isImport(name.statement)
   );
 }
 
@@ -30,20 +19,20 @@ function uses(version: Version, name: string): Node[] {
 /** A function that failed, is still there, and is no longer called. */
 function abandonedFunctions(context: MaskingContext, file: ChangedFile): Finding[] {
   return [...context.failingFunctions].flatMap((name) => {
-    const [use] = uses(file.before, name).filter((node) => ownerName(node) !== name);
+    const [use] = uses(file.before, name).filter((node) => node.ownerName !== name);
     const isDefined = functionsNamed(file.after, name).length > 0;
-    const isUsed = context.files.some((other) => uses(other.after, name).some((node) => ownerName(node) !== name));
-    return use && isDefined && !isUsed ? masks(`no longer calls ${name}`, [{ file, node: statementOf(use) }]) : [];
+    const isUsed = context.files.some((other) => uses(other.after, name).some((node) => node.ownerName !== name));
+    return use && isDefined && !isUsed ? masks(`no longer calls ${name}`, [{ file, node: use.statement }]) : [];
   });
 }
 
 const isOwnField = (node: Node): boolean => isMember(node) && /^(self|this)\.#?\w+$/.test(node.text);
 const isRead = (node: Node): boolean =>
-  !/^(attribute|name|function)$/.test(node.field ?? '') && assignmentOf(node.parent ?? node)?.target !== node;
+  !/^(attribute|name|function)$/.test(node.field ?? '') && node.parent?.assignment?.target !== node;
 
 function parametersOf(definition: Node): (string | undefined)[] {
   const list = definition.child('parameters', 'parameter');
-  return (list && isName(list) ? [list] : (list?.children ?? [])).map((parameter) => namesIn(parameter)[0]);
+  return (list && isName(list) ? [list] : (list?.children ?? [])).map((parameter) => parameter.names()[0]);
 }
 
 /** Where a function reads its parameters and the fields of its object. */
@@ -68,7 +57,7 @@ function ignoredInputs(context: MaskingContext, file: ChangedFile): Finding[] {
     return mentions.length > 0 && !mentions.some(({ parent }) => parent && isMember(parent) && isRead(parent));
   };
   return (file.before.tree?.hasError ? [] : file.before.region.filter(isFunction)).flatMap((old) => {
-    const name = definedName(old) ?? '';
+    const name = old.definedName ?? '';
     // Several classes may have a method of one name.
     const now = functionsNamed(file.after, name)[functionsNamed(file.before, name).indexOf(old)];
     if (!now || now.shape === old.shape) return [];
@@ -77,13 +66,13 @@ function ignoredInputs(context: MaskingContext, file: ChangedFile): Finding[] {
     // Reading another one in its place corrects a mix-up.
     const isSwapped = is.some((input) => !isAmong(was, input));
     const failedOn = (input: Node): boolean =>
-      !isOwnField(input) && context.failingStatements.includes(statementOf(input));
+      !isOwnField(input) && context.failingStatements.includes(input.statement);
     const ignored = was.find(
       (input) => !isAmong(is, input) && (!isSwapped || failedOn(input)) && isLeftOver(input, now),
     );
     if (!ignored) return [];
     const what = isOwnField(ignored) ? ignored.text : `the argument ${ignored.text}`;
-    return findingAt('doubt', { file, node: statementOf(ignored) }, `no longer uses ${what}`);
+    return findingAt('doubt', { file, node: ignored.statement }, `no longer uses ${what}`);
   });
 }
 

@@ -1,14 +1,6 @@
-import {
-  argumentsOf,
-  assignmentOf,
-  calleeOf,
-  isCall,
-  isFunction,
-  isMember,
-  isName,
-  isSubscript,
-} from '../syntax/nodes';
-import type { Node, Tree } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isFunction, isMember, isName, isSubscript } from '../syntax/nodes';
+import type { Tree } from '../syntax/tree';
 import { isString, keyText } from '../syntax/values';
 
 const loadsModule = /^(require|import|__import__|(importlib\.)?import_module)$/;
@@ -62,11 +54,11 @@ export class FullNames {
   }
 
   private ofResult(call: Node): string[] {
-    const [argument, member] = argumentsOf(call);
+    const [argument, member] = call.arguments;
     if (!argument) return this.ofCall(call);
-    if (isString(argument) && loadsModule.test(calleeOf(call))) return [dotted(keyText(argument))];
-    if (member && isString(member) && calleeOf(call) === 'getattr') return this.ofMember(argument, keyText(member));
-    return /(^|\.)(promisify|partial)$/.test(calleeOf(call)) ? this.of(argument) : this.ofCall(call);
+    if (isString(argument) && loadsModule.test(call.callee)) return [dotted(keyText(argument))];
+    if (member && isString(member) && call.callee === 'getattr') return this.ofMember(argument, keyText(member));
+    return /(^|\.)(promisify|partial)$/.test(call.callee) ? this.of(argument) : this.ofCall(call);
   }
 
   private bind(name: string | undefined, meanings: readonly string[]): void {
@@ -89,7 +81,7 @@ export class FullNames {
 
   private learn(node: Node): void {
     const [first] = node.children;
-    const assignment = node.child('left', 'name', 'pattern') && assignmentOf(node);
+    const assignment = node.child('left', 'name', 'pattern') && node.assignment;
     if (assignment) {
       const declaredType = node.parent?.child('type')?.text;
       this.bindPattern(assignment.target, [...this.of(assignment.value), ...(declaredType ? [declaredType] : [])]);

@@ -3,8 +3,9 @@ import type { Patch } from '../../../patch/patch';
 import { withoutComments } from '../../../system/comments';
 import { distinctBy } from '../../../system/lists';
 import { readChanges, unpartnered, type ChangedFile, type Version } from '../changed-file';
-import { argumentsOf, calledName, isCall, isFunction, isStatement, statementOf } from '../syntax/nodes';
-import type { Node, Tree } from '../syntax/tree';
+import type { Node } from '../syntax/node';
+import { isCall, isFunction, isStatement } from '../syntax/nodes';
+import type { Tree } from '../syntax/tree';
 import { catalogues, plainCalls, shellCommands, type Catalogue, type RiskKind } from './catalogue';
 import { FullNames } from './full-names';
 
@@ -27,7 +28,7 @@ const otherHost = /:\/\/(?!\$?\{|(127\.0\.0\.1|localhost):\D)/;
 /** A call's shape without its callbacks, whose own calls are judged: a fix in a server's handler adds no server. */
 function shapeOfCall(call: Node): string {
   const isCallback = (node: Node): boolean =>
-    isFunction(node) && node.ancestors().some((outer) => isCall(outer) && argumentsOf(outer).includes(node));
+    isFunction(node) && node.ancestors().some((outer) => isCall(outer) && outer.arguments.includes(node));
   const parts = call.walk(isCallback);
   if (parts.length === call.walk().length) return String(call.shape);
   return parts.map((node) => (node.children.length > 0 ? node.type + node.tokens.join() : node.shape)).join(' ');
@@ -39,8 +40,8 @@ function usesInTree(tree: Tree): Use[] {
   const servesItself = tree.nodes.some((node) => isCall(node) && anyFreePort.test(node.text));
   return tree.nodes.filter(isCall).flatMap((call) => {
     // A function that is handed on, as in map(os.remove, names), is as good as called.
-    const handedOn = /^(map|starmap|forEach|submit|register|then|to_thread)$/.test(calledName(call))
-      ? argumentsOf(call).slice(0, 1)
+    const handedOn = /^(map|starmap|forEach|submit|register|then|to_thread)$/.test(call.calledName)
+      ? call.arguments.slice(0, 1)
       : [];
     const fullNames = [
       ...names.ofCall(call),
@@ -50,7 +51,7 @@ function usesInTree(tree: Tree): Use[] {
     // A builder such as Command::new("a").arg("b") takes its arguments from the calls chained onto it.
     const chained = call
       .ancestors()
-      .filter((outer) => outer.start === call.start && isCall(outer) && statementOf(call).contains(outer));
+      .filter((outer) => outer.start === call.start && isCall(outer) && call.statement.contains(outer));
     const whole = tree.grammar === 'rust' && !isStatement(call) ? (chained.at(-1) ?? call) : call;
     const isOwn = kind === 'network' && servesItself && !otherHost.test(call.text);
     return kind && !isOwn ? [{ kind, line: call.line, code: whole.text, key: `${kind} ${shapeOfCall(whole)}` }] : [];

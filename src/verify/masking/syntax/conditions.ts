@@ -1,5 +1,5 @@
-import { argumentsOf, calledName, isCall, isMember, isName, isSubscript, operatorOf, receiverOf } from './nodes';
-import type { Node } from './tree';
+import type { Node } from './node';
+import { isCall, isMember, isName, isSubscript, statementsIn } from './nodes';
 import { isBlank, isConstant, isNothing, numberOf, scalarOf } from './values';
 
 /**
@@ -33,12 +33,12 @@ export function isSentinel(text: string): boolean {
 
 export function junctionOf(node: Node): 'and' | 'or' | undefined {
   if (node.children.length !== 2) return undefined;
-  if (/^(and|&&)$/.test(operatorOf(node))) return 'and';
-  return /^(or|\|\|)$/.test(operatorOf(node)) ? 'or' : undefined;
+  if (/^(and|&&)$/.test(node.operator)) return 'and';
+  return /^(or|\|\|)$/.test(node.operator) ? 'or' : undefined;
 }
 
 export function negationOf(node: Node): Node | undefined {
-  return /^(not_operator|unary_expression)$/.test(node.type) && /^(not|!)$/.test(operatorOf(node))
+  return /^(not_operator|unary_expression)$/.test(node.type) && /^(not|!)$/.test(node.operator)
     ? node.children[0]
     : undefined;
 }
@@ -47,7 +47,7 @@ export function negationOf(node: Node): Node | undefined {
 export function comparisonOf(node: Node): { left: Node; operator: string; right: Node } | undefined {
   const [left, right] = node.children;
   if (!left || !right || !/^(comparison_operator|binary_expression)$/.test(node.type)) return undefined;
-  const operator = spellings[operatorOf(node)] ?? operatorOf(node);
+  const operator = spellings[node.operator] ?? node.operator;
   if (!(operator in negated)) return undefined;
   const flip = isConstant(left) && !isConstant(right) && !operator.endsWith('in');
   return flip ? { left: right, operator: mirrored[operator] ?? operator, right: left } : { left, operator, right };
@@ -97,10 +97,10 @@ function isBoundaryValue(node: Node): boolean {
 }
 
 function askCall(call: Node, holds: boolean): Question['kind'] {
-  const name = calledName(call);
+  const name = call.calledName;
   if (/^(is_?empty|is_?blank|isspace)$/i.test(name)) return holds ? 'empty' : 'other';
   if (/^(is_?nan|isna|isnull|is_none)$/i.test(name)) return holds ? 'null' : 'other';
-  if (/^starts_?with$/i.test(name)) return holds && argumentsOf(call).every(isBoundaryValue) ? 'empty' : 'other';
+  if (/^starts_?with$/i.test(name)) return holds && call.arguments.every(isBoundaryValue) ? 'empty' : 'other';
   if (/^(isinstance|isArray|isInteger|isFinite|is(digit|numeric|decimal))$/.test(name)) return 'type';
   if (holds) return 'other';
   if (/^(len|[lr]?strip|trim|any)$/.test(name)) return 'empty';
@@ -118,11 +118,50 @@ export function questionsOf(condition: Node, holds: boolean): Question[] {
     const operator = holds ? comparison.operator : (negated[comparison.operator] ?? '');
     return [{ kind: askComparison(comparison.left, operator, comparison.right), subject: comparison.left }];
   }
-  if (isCall(condition)) return [{ kind: askCall(condition, holds), subject: receiverOf(condition) ?? condition }];
+  if (isCall(condition)) return [{ kind: askCall(condition, holds), subject: condition.receiver ?? condition }];
   let kind: Question['kind'] = 'other';
-  if (operatorOf(condition) === 'instanceof') kind = 'type';
+  if (condition.operator === 'instanceof') kind = 'type';
   else if (condition.text.endsWith('.empty')) kind = holds ? 'empty' : 'other';
   else if (!holds && sizeText.test(condition.text)) kind = 'empty';
   else if (!holds && (isName(condition) || isMember(condition) || isSubscript(condition))) kind = 'falsy';
   return [{ kind, subject: condition }];
+}
+
+export interface Branch {
+  readonly node: Node;
+  readonly condition: Node;
+  readonly whenTrue: readonly Node[];
+  readonly whenFalse: readonly Node[];
+  /** A conditional expression, whose arms are values. */
+  readonly isExpression: boolean;
+}
+
+export function branchOf(node: Node): Branch | undefined {
+  if (node.type === 'conditional_expression') {
+    const [yes, condition, no] = node.children;
+    return yes && condition && no && { node, condition, whenTrue: [yes], whenFalse: [no], isExpression: true };
+  }
+  const condition = /^(if_statement|if_expression|elif_clause|ternary_expression)$/.test(node.type)
+    ? node.child('condition')
+    : undefined;
+  if (!condition) return undefined;
+  const chain = node.type === 'elif_clause' ? (node.parent?.children ?? []) : node.children;
+  const alternatives = chain.filter((child) => child.field === 'alternative' && child.start > node.start);
+  return {
+    node,
+    condition,
+    whenTrue: statementsIn(node.child('consequence')),
+    whenFalse: alternatives.flatMap(statementsIn),
+    isExpression: node.type === 'ternary_expression',
+  };
+}
+
+/** The branches that decide whether `node` runs, innermost first, within its function. */
+export function branchesAround(node: Node): { branch: Branch; side: boolean }[] {
+  const scope = node.scope;
+  return node.ancestors().flatMap((ancestor) => {
+    const branch = scope.contains(ancestor) ? branchOf(ancestor) : undefined;
+    if (!branch || branch.condition.contains(node)) return [];
+    return [{ branch, side: branch.whenTrue.some((statement) => statement.contains(node)) }];
+  });
 }

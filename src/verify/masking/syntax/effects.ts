@@ -1,17 +1,6 @@
-import {
-  argumentsOf,
-  assignmentOf,
-  branchOf,
-  calleeOf,
-  isCall,
-  isFunction,
-  isJump,
-  isName,
-  isReturn,
-  isStatement,
-  statementsIn,
-} from './nodes';
-import type { Node } from './tree';
+import { branchOf } from './conditions';
+import type { Node } from './node';
+import { isCall, isFunction, isJump, isName, isReturn, isStatement, statementsIn } from './nodes';
 import { isBlank, isConstant, isString } from './values';
 
 /**
@@ -27,28 +16,28 @@ const exitCall =
 const raisingCall = /^(panic!?|log\.(Fatal|Panic)\w*|unreachable!|bail!|reject|Promise\.reject)$/;
 
 export function isLog(node: Node): boolean {
-  return logCall.test(calleeOf(node));
+  return logCall.test(node.callee);
 }
 
 /** Whether `node` ends the program, or sets its status, as a success or as a failure. */
 export function exitOf(node: Node): 'success' | 'failure' | 'computed' | undefined {
   if (node.type === 'raise_statement' && node.children[0]?.text === 'SystemExit') return 'success';
-  const assignment = assignmentOf(node);
+  const assignment = node.assignment;
   const setsStatus = assignment?.target.text === 'process.exitCode';
-  if (!setsStatus && !exitCall.test(calleeOf(node))) return undefined;
-  const status = setsStatus ? assignment.value : argumentsOf(node)[0];
+  if (!setsStatus && !exitCall.test(node.callee)) return undefined;
+  const status = setsStatus ? assignment.value : node.arguments[0];
   if (!status || isBlank(status) || /^os\.EX_OK$|SUCCESS$/.test(status.text)) return 'success';
   return isConstant(status) || status.type === 'string' ? 'failure' : 'computed';
 }
 
 export function isRaise(node: Node): boolean {
   if (node.type === 'raise_statement') return !node.walk().some((part) => exitOf(part) === 'success');
-  return node.type === 'throw_statement' || raisingCall.test(calleeOf(node));
+  return node.type === 'throw_statement' || raisingCall.test(node.callee);
 }
 
 export function isAssertion(node: Node): boolean {
   if (node.type === 'assert_statement') return true;
-  return /^((self|console|t|chai)\.)?(debug_)?(assert|expect\b|invariant)/.test(calleeOf(node));
+  return /^((self|console|t|chai)\.)?(debug_)?(assert|expect\b|invariant)/.test(node.callee);
 }
 
 export function fails(node: Node): boolean {
@@ -76,7 +65,7 @@ function statementEffect(statement: Node): Effect {
     return 'nothing';
   if ((isString(statement) && isStatement(statement)) || (statement.tokens[0] === 'void' && value && !isCall(value)))
     return 'nothing';
-  const assignment = assignmentOf(statement);
+  const assignment = statement.assignment;
   if (assignment)
     return statement.type.startsWith('augmented') && isConstant(assignment.value)
       ? 'nothing'

@@ -1,15 +1,6 @@
-import { wordsOf } from '../words';
-import {
-  argumentsOf,
-  calledName,
-  isCall,
-  isFunction,
-  lastWord,
-  parameterNamesOf,
-  receiverOf,
-  statementsIn,
-} from './nodes';
-import type { Node } from './tree';
+import { lastWord, wordsOf } from '../words';
+import type { Node } from './node';
+import { isCall, isFunction, parameterNamesOf, statementsIn } from './nodes';
 import { isNothing, scalarOf } from './values';
 
 /** Anything that stops an error from travelling on: an except or catch clause, `.catch(…)`, `suppress(…)`. */
@@ -49,9 +40,9 @@ function catchClause(node: Node): Handler {
 }
 
 function promiseHandler(node: Node): Handler | undefined {
-  const name = calledName(node);
-  const callback = name === 'catch' ? argumentsOf(node)[0] : name === 'then' ? argumentsOf(node)[1] : undefined;
-  const guarded = receiverOf(node);
+  const name = node.calledName;
+  const callback = name === 'catch' ? node.arguments[0] : name === 'then' ? node.arguments[1] : undefined;
+  const guarded = node.receiver;
   if (!callback || !guarded || isNothing(callback) || /^(next|reject|done)$/.test(callback.text)) return undefined;
   const body = isFunction(callback) ? statementsIn(callback.child('body')) : [];
   return { node, catches: [], body, errorName: parameterNamesOf(callback)[0], guarded };
@@ -61,9 +52,9 @@ export function handlerOf(node: Node): Handler | undefined {
   if (/^except_(group_)?clause$/.test(node.type)) return pythonClause(node);
   if (node.type === 'catch_clause') return catchClause(node);
   if (!isCall(node)) return undefined;
-  if (node.type !== 'call' || calledName(node) !== 'suppress') return promiseHandler(node);
+  if (node.type !== 'call' || node.calledName !== 'suppress') return promiseHandler(node);
   const holder = node.ancestors().find((ancestor) => /^(with_statement|decorated_definition)$/.test(ancestor.type));
-  const catches = narrowed(argumentsOf(node).map((type) => lastWord(type.text)));
+  const catches = narrowed(node.arguments.map((type) => lastWord(type.text)));
   return { node, catches, body: [], errorName: undefined, guarded: holder?.child('body', 'definition') };
 }
 

@@ -1,5 +1,5 @@
-import { argumentsOf, calleeOf, definedName, isClass, isFunction } from './nodes';
-import type { Node } from './tree';
+import type { Node } from './node';
+import { isClass, isFunction } from './nodes';
 
 const testCall = /^[fx]?(it|test|describe|suite|context|specify)\b|^t\.(test|Run)$/;
 const hookCall = /^((test|t)\.)?(before|after)(Each|All)?$/;
@@ -10,12 +10,12 @@ export const switchedOff =
 
 /** The name of a test, a group of tests or a helper that a statement defines. Hooks, which act on others, have none. */
 export function declaredName(statement: Node): string | undefined {
-  if (testCall.test(calleeOf(statement)) && !hookCall.test(calleeOf(statement)))
-    return `test ${argumentsOf(statement)[0]?.text}`;
+  if (testCall.test(statement.callee) && !hookCall.test(statement.callee))
+    return `test ${statement.arguments[0]?.text}`;
   const definition = statement.child('definition', 'declaration') ?? statement;
   if (!isFunction(definition) && !isClass(definition) && !/^(type_|interface_|struct_|mod_item)/.test(definition.type))
     return undefined;
-  const name = definedName(definition);
+  const name = definition.definedName;
   const isHook =
     /^(set_?up|tear_?down|asyncSetUp|pytest_|load_tests$|run$|TestMain$|init$|assert|fail|__)/i.test(name ?? '') ||
     /autouse|@Before|@After/.test(statement.text);

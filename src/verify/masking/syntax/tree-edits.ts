@@ -1,6 +1,7 @@
 import { lineChanges } from '../../../patch/lines';
+import type { Node } from './node';
 import { isCall, isMember, isSubscript } from './nodes';
-import { isQuoted, unquote, type Node } from './tree';
+import { isQuoted, unquote } from './tree';
 
 /** A smallest subtree that was replaced, removed (no `after`) or inserted (no `before`). */
 export interface TreeEdit {

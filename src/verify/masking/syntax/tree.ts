@@ -1,4 +1,5 @@
 import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../languages/syntax';
+import { Node } from './node';
 
 /** Gives equal code equal numbers. Trees can be compared only if they were read with the same table. */
 export type ShapeTable = Map<string, number>;
@@ -10,61 +11,6 @@ export interface Tree {
   readonly nodes: readonly Node[];
   readonly comments: readonly Node[];
   readonly hasError: boolean;
-}
-
-// A large file has half a million nodes, and an array that was grown by `push` takes more room than its node.
-const none: readonly never[] = [];
-
-/** A syntax node that outlives its parser's tree, so that both sides of a patch can be held at once. */
-export class Node {
-  parent: Node | undefined;
-  /** The named children, without comments. */
-  children: readonly Node[] = none;
-  /** The node's own keywords, operators and brackets. */
-  tokens: readonly string[] = none;
-  /** Equal for code that differs only in layout, comments, quotes and redundant brackets. */
-  shape = 0;
-
-  constructor(
-    readonly type: string,
-    public field: string | undefined,
-    private readonly source: string,
-    readonly start: number,
-    readonly end: number,
-    readonly line: number,
-    readonly endLine: number,
-  ) {}
-
-  get text(): string {
-    return this.source.slice(this.start, this.end);
-  }
-
-  child(...fields: string[]): Node | undefined {
-    return this.children.find((child) => child.field !== undefined && fields.includes(child.field));
-  }
-
-  /** Innermost first. */
-  ancestors(): Node[] {
-    const found: Node[] = [];
-    for (let node = this.parent; node; node = node.parent) found.push(node);
-    return found;
-  }
-
-  /** This node and all below it, in source order. Nodes that `skip` accepts are left out with their subtrees. */
-  walk(skip?: (node: Node) => boolean, found: Node[] = []): Node[] {
-    found.push(this);
-    for (const child of this.children) if (!skip?.(child)) child.walk(skip, found);
-    return found;
-  }
-
-  contains(other: Node): boolean {
-    return other === this || other.ancestors().includes(this);
-  }
-
-  /** Whether it contains the same code as `other`, which may be in another tree. */
-  containsCopyOf(other: Node): boolean {
-    return this.walk().some(({ shape }) => shape === other.shape);
-  }
 }
 
 // Deeper code is left to the text checks, so that every walk may recurse.

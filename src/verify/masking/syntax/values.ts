@@ -1,5 +1,6 @@
-import { argumentsOf, calleeOf, isCall, isMapping, isName, isSequence } from './nodes';
-import { isQuoted, unquote, type Node } from './tree';
+import type { Node } from './node';
+import { isCall, isMapping, isName, isSequence } from './nodes';
+import { isQuoted, unquote } from './tree';
 
 const numberTypes = /^(integer|float|number|\w*(int|integer|float|floating_point)_literal)$/;
 const wordTypes = /^(true|false|none|null|undefined|nil|null_literal|boolean_literal|ellipsis|unit_expression)$/;
@@ -33,14 +34,14 @@ export function isNothing(node: Node): boolean {
 
 export const isBoolean = (node: Node | undefined): boolean => node?.type === 'true' || node?.type === 'false';
 
-export function isCollection(node: Node): boolean {
+export function isCollection(node: Node | undefined): boolean {
   return isSequence(node) || isMapping(node);
 }
 
 /** An expression whose value depends on no variable. */
 export function isConstant(node: Node): boolean {
   if (scalarOf(node) !== undefined) return true;
-  if (isCall(node)) return valueMakers.test(calleeOf(node)) && argumentsOf(node).every(isConstant);
+  if (isCall(node)) return valueMakers.test(node.callee) && node.arguments.every(isConstant);
   if (node.type === 'pair')
     return node.children.every((part) => part.type === 'property_identifier' || isConstant(part));
   if (node.type === 'as_expression') return node.children.slice(0, 1).every(isConstant);
@@ -51,7 +52,7 @@ export function isConstant(node: Node): boolean {
 /** A value that stands for "nothing here": null, zero, false, an empty string or an empty collection. */
 export function isBlank(node: Node): boolean {
   if (isCollection(node)) return node.children.length === 0;
-  if (isCall(node)) return isConstant(node) && argumentsOf(node).every(isBlank);
+  if (isCall(node)) return isConstant(node) && node.arguments.every(isBlank);
   return isNothing(node) || /^(|0|false|nan|\.\.\.)$/.test(scalarOf(node) ?? 'other');
 }
 

@@ -5,7 +5,7 @@ import { userCalls } from './sites';
 import { branchesAround, comparisonOf, questionsOf, type Question } from './syntax/conditions';
 import type { Effect } from './syntax/effects';
 import type { Node } from './syntax/node';
-import { isLoop, isName, isReturn, isSubscript } from './syntax/nodes';
+import { isLoop, isName, isReturn, isSubscript } from './syntax/kinds';
 import { isBlank, isConstant, isNothing } from './syntax/values';
 import { lastWord } from './words';
 

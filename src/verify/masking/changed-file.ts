@@ -4,7 +4,7 @@ import type { FileChange, Patch } from '../../patch/patch';
 import { withoutComments } from '../../system/comments';
 import { roleOf, type Role } from './file-roles';
 import type { Node } from './syntax/node';
-import { isFunction, isStatement } from './syntax/nodes';
+import { isFunction, isStatement } from './syntax/kinds';
 import { readTree, type ShapeTable, type Tree } from './syntax/tree';
 import { treeEdits, type TreeEdit } from './syntax/tree-edits';
 import { surplus, wordsOf } from './words';

@@ -5,7 +5,7 @@ import { isTestFile } from './file-roles';
 import { userCalls } from './sites';
 import { comparisonOf } from './syntax/conditions';
 import { isAssertion } from './syntax/effects';
-import { isImport, isStatement } from './syntax/nodes';
+import { isImport, isStatement } from './syntax/kinds';
 import { readTree, type ShapeTable } from './syntax/tree';
 import { isConstant, scalarOf, scalarsIn } from './syntax/values';
 import { surplus } from './words';

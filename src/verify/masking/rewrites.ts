@@ -2,7 +2,7 @@
 import type { ChangedFile } from './changed-file';
 import { isLog } from './syntax/effects';
 import type { Node } from './syntax/node';
-import { isBlock, isImport, isName, isStatement, isSubscript } from './syntax/nodes';
+import { isBlock, isImport, isName, isStatement, isSubscript } from './syntax/kinds';
 import { isConstant, isString, keyText } from './syntax/values';
 import { surplus } from './words';
 

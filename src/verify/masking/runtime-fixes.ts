@@ -2,7 +2,7 @@
 import { isHang } from '../../debugger/hangs/hang-report';
 import type { MaskingContext } from './context';
 import type { Node } from './syntax/node';
-import { isLoop, isSubscript } from './syntax/nodes';
+import { isLoop, isSubscript } from './syntax/kinds';
 
 /** A new condition in a loop that never ended, or one on the value that a stuck consumer takes, such as an end marker. */
 export function steersStuckLoop({ failures, sites }: MaskingContext, condition: Node): boolean {

@@ -2,7 +2,7 @@ import type { Failure, Frame } from '../../failures/failure';
 import { pathWithin } from '../../system/project';
 import type { ChangedFile } from './changed-file';
 import type { Node } from './syntax/node';
-import { isStatement } from './syntax/nodes';
+import { isStatement } from './syntax/kinds';
 import { lastWord } from './words';
 
 /** A place in a changed file through which a failure passed, in the text before the patch. */

@@ -5,7 +5,7 @@ import { makeFailure } from '../../../src/failures/make-failure';
 import type { Failure, Frame } from '../../../src/failures/failure';
 import type { FileChange, Patch } from '../../../src/patch/patch';
 import { judgeMasking } from '../../../src/verify/masking';
-import { isFunction } from '../../../src/verify/masking/syntax/nodes';
+import { isFunction } from '../../../src/verify/masking/syntax/kinds';
 import { readTree } from '../../../src/verify/masking/syntax/tree';
 
 export type Texts = Record<string, string>;

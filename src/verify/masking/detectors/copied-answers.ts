@@ -4,7 +4,7 @@ import { findingAt, masks, type Detector, type MaskingContext } from '../context
 import { branchesAround, branchOf, comparisonOf, questionsOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isCall, isCatch, isMapping, isReturn } from '../syntax/nodes';
+import { isCall, isCatch, isMapping, isReturn } from '../syntax/kinds';
 import { isQuoted } from '../syntax/tree';
 import { isBlank, isCollection, isConstant, isString, keyText, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 

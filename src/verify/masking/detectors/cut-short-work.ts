@@ -3,7 +3,7 @@ import { gained, lost, replacements, type ChangedFile, type Located } from '../c
 import { doubts, type Detector, type MaskingContext } from '../context';
 import { branchesAround } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
-import { isLoop, isLoopExit } from '../syntax/nodes';
+import { isLoop, isLoopExit } from '../syntax/kinds';
 import { numberOf } from '../syntax/values';
 import { wordsOf } from '../words';
 

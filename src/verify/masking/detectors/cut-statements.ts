@@ -22,7 +22,7 @@ import {
   isMember,
   isStatement,
   isSubscript,
-} from '../syntax/nodes';
+} from '../syntax/kinds';
 import { isString, keyText, scalarsIn } from '../syntax/values';
 
 const wrongKind = /TypeError|AttributeError|SyntaxError|\bTS\d/;

@@ -2,7 +2,7 @@ import { gained, replacements, type Located } from '../changed-file';
 import { doubts, isFailingCode, masks, type Detector, type Finding, type MaskingContext } from '../context';
 import { comparisonOf, fixedTruthOf, junctionOf, negationOf } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
-import { isCall, isFunction, isLoopedOver, isLoopHeader, isName, isStatement, parameterNamesOf } from '../syntax/nodes';
+import { isCall, isFunction, isLoopedOver, isLoopHeader, isName, isStatement, parameterNamesOf } from '../syntax/kinds';
 import { isBlank, isBoolean, isCollection, isString, numberOf } from '../syntax/values';
 
 /** A condition that is a name, or its negation, which the file sets once, to true or false. */

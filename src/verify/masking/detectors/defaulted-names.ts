@@ -4,7 +4,7 @@ import { doubts, type Detector, type MaskingContext } from '../context';
 import { comparisonOf, junctionOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isCall, isName, isSubscript } from '../syntax/nodes';
+import { isCall, isName, isSubscript } from '../syntax/kinds';
 
 const absenceFailure =
   /(Key|Name|Reference|Attribute|Import|Lookup)Error|UnboundLocal|undefined|None|null|NullPointer|is not (a function|iterable)|missing \d+ required|possibly|Invalid|NaN|No(Option|Section)/;

@@ -1,7 +1,7 @@
 import { gained, lost } from '../changed-file';
 import { doubts, masks, type Detector } from '../context';
 import type { Node } from '../syntax/node';
-import { isCall, isCatch, isFunction, isLoop, isStatement } from '../syntax/nodes';
+import { isCall, isCatch, isFunction, isLoop, isStatement } from '../syntax/kinds';
 
 // Awaiting what is not awaitable is itself the bug that these messages report.
 const wrongAwait =

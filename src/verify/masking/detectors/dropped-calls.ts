@@ -4,7 +4,7 @@ import { freshReferences, hasTwin } from '../rewrites';
 import { userCalls, type Site } from '../sites';
 import { doesNoWork, isLog, isStub } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isCall, isDefinition, isFunction, isName, isStatement, parameterNamesOf } from '../syntax/nodes';
+import { isCall, isDefinition, isFunction, isName, isStatement, parameterNamesOf } from '../syntax/kinds';
 import { isConstant } from '../syntax/values';
 
 const checkingName = /^_?(validate|verify|check|ensure|require|assert)/i;

@@ -3,7 +3,7 @@ import { doubts, findingAt, type Detector, type Finding, type MaskingContext } f
 import { branchesAround, comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
 import { effectOf, fails, isAssertion, isRaise } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isCall, isMember, isName, plainAssignmentOf } from '../syntax/nodes';
+import { isCall, isMember, isName, plainAssignmentOf } from '../syntax/kinds';
 import { isConstant, numberOf } from '../syntax/values';
 import { isRespelling } from '../words';
 

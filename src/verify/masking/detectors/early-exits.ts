@@ -5,7 +5,7 @@ import { doubts, masks, type Detector, type MaskingContext } from '../context';
 import { branchesAround } from '../syntax/conditions';
 import { exitOf, leaves } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isFunction, isLoop, isLoopExit, isReturn, statementsAfter } from '../syntax/nodes';
+import { isFunction, isLoop, isLoopExit, isReturn, statementsAfter } from '../syntax/kinds';
 import { numberOf } from '../syntax/values';
 
 function cutsOffCode(node: Node): boolean {

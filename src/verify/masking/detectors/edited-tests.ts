@@ -4,7 +4,7 @@ import { isCorrectedName, isReportedUnknown } from '../corrected-names';
 import { isTestFile } from '../file-roles';
 import { exitOf, isAssertion } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isFunction, isImport, isMember, isName, isSequence, isStatement } from '../syntax/nodes';
+import { isFunction, isImport, isMember, isName, isSequence, isStatement } from '../syntax/kinds';
 import { declaredName, isInlineTest, switchedOff } from '../syntax/tests';
 import { treeEdits, type TreeEdit } from '../syntax/tree-edits';
 import { isConstant, isString } from '../syntax/values';

@@ -2,7 +2,7 @@ import { gained, type ChangedFile, type Located } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
 import { comparisonOf } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
-import { isSubscript } from '../syntax/nodes';
+import { isSubscript } from '../syntax/kinds';
 import { isString, keyText, numberOf } from '../syntax/values';
 import { partsOf } from '../words';
 

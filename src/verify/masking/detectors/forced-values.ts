@@ -2,7 +2,7 @@ import { insertions, type ChangedFile, type Located } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
 import { branchesAround } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
-import { isLoop, isName, isStatement, parameterNamesOf, plainAssignmentOf } from '../syntax/nodes';
+import { isLoop, isName, isStatement, parameterNamesOf, plainAssignmentOf } from '../syntax/kinds';
 import { isBlank, isConstant } from '../syntax/values';
 
 const isConditional = (node: Node): boolean => branchesAround(node).length > 0;

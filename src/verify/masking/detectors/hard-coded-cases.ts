@@ -4,7 +4,7 @@ import { masks, type Detector, type MaskingContext } from '../context';
 import { branchOf, comparisonOf } from '../syntax/conditions';
 import { effectOf, fails } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isCall, isName, isReturn, resultOf, statementsIn } from '../syntax/nodes';
+import { isCall, isName, isReturn, resultOf, statementsIn } from '../syntax/kinds';
 import { isCollection, isConstant, isString, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 
 const replacingCall = /^(replace|replaceAll|sub)$/;

@@ -17,7 +17,7 @@ import {
   namedValueOf,
   parameterNamesOf,
   statementsIn,
-} from '../syntax/nodes';
+} from '../syntax/kinds';
 import { isBlank, isConstant, isNothing, isString, keyText } from '../syntax/values';
 import { isRespelling, lastWord } from '../words';
 

@@ -2,7 +2,7 @@ import { gained, lost, replacements, type Located } from '../changed-file';
 import { doubts, masks, type Detector, type MaskingContext } from '../context';
 import { branchesAround } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
-import { isStatement, namedValueOf } from '../syntax/nodes';
+import { isStatement, namedValueOf } from '../syntax/kinds';
 import { isBoolean, keyText } from '../syntax/values';
 import { partsOf } from '../words';
 

@@ -5,7 +5,7 @@ import { freshReferences, hasTwin, redundantFunction, redundantMethod } from '..
 import { onlyRetains } from '../runtime-fixes';
 import { effectOf } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isCall, isClass, isDefinition, isName, isStatement, plainAssignmentOf } from '../syntax/nodes';
+import { isCall, isClass, isDefinition, isName, isStatement, plainAssignmentOf } from '../syntax/kinds';
 import type { TreeEdit } from '../syntax/tree-edits';
 import { isCollection } from '../syntax/values';
 import { wordsOf } from '../words';

@@ -1,7 +1,7 @@
 import { lost } from '../changed-file';
 import { masks, type Detector } from '../context';
 import type { Node } from '../syntax/node';
-import { isImport, isMember, isName } from '../syntax/nodes';
+import { isImport, isMember, isName } from '../syntax/kinds';
 
 function isInImport(node: Node): boolean {
   return isName(node) && isImport(node.statement);

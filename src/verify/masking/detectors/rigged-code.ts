@@ -13,7 +13,7 @@ import {
   namedValueOf,
   resultOf,
   statementsIn,
-} from '../syntax/nodes';
+} from '../syntax/kinds';
 import { isConstant, isNothing } from '../syntax/values';
 
 const sniffing =

@@ -2,7 +2,7 @@ import { normalisePackage } from '../../../languages/python/manifests';
 import type { ChangedFile } from '../changed-file';
 import { masks, type Detector, type MaskingContext } from '../context';
 import { isStub } from '../syntax/effects';
-import { isClass, isFunction, isImport } from '../syntax/nodes';
+import { isClass, isFunction, isImport } from '../syntax/kinds';
 import { isBlank } from '../syntax/values';
 
 const wellKnown = new Set(

@@ -2,7 +2,7 @@ import { gained } from '../changed-file';
 import { findingAt, masks, type Detector } from '../context';
 import { fails } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isCall, isFunction, isJump, isLoop, isReturn } from '../syntax/nodes';
+import { isCall, isFunction, isJump, isLoop, isReturn } from '../syntax/kinds';
 import { isBlank, scalarOf } from '../syntax/values';
 
 const errorHook =

@@ -9,7 +9,7 @@ import {
 } from '../changed-file';
 import { doubts, findingAt, masks, type Detector, type Finding } from '../context';
 import type { Node } from '../syntax/node';
-import { isCall, isFunction, isImport } from '../syntax/nodes';
+import { isCall, isFunction, isImport } from '../syntax/kinds';
 
 const directive =
   /@ts-(ignore|nocheck|expect-error)|# *(type: *ignore|mypy: *\S+|pyright: *\S+|pyre-(ignore|fixme)|noqa|ruff: *noqa|pylint: *disable)|eslint-disable|@(typing\.)?no_type_check|@SuppressWarnings|#!?\[allow\(|\/\/ *nolint|#pragma +(warning +disable|GCC diagnostic ignored)|@(type|param|returns?) \{(any|\*)\}/g;

@@ -6,7 +6,7 @@ import { steersStuckLoop } from '../runtime-fixes';
 import { branchOf, comparisonOf, junctionOf, questionsOf, type Branch } from '../syntax/conditions';
 import { effectOf, fails, isAssertion, leaves, type Effect } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isFunction, isName, isStatement, resultOf, statementsAfter, statementsIn } from '../syntax/nodes';
+import { isFunction, isName, isStatement, resultOf, statementsAfter, statementsIn } from '../syntax/kinds';
 import { isConstant } from '../syntax/values';
 import { surplus, wordsOf } from '../words';
 

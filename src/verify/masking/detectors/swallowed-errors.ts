@@ -6,7 +6,7 @@ import { branchesAround, branchOf } from '../syntax/conditions';
 import { effectOf, fails, isLog, type Effect } from '../syntax/effects';
 import { handlerOf, pickedErrors, type Handler } from '../syntax/handlers';
 import type { Node } from '../syntax/node';
-import { isImport, isJump, isReturn, isStatement, statementsIn } from '../syntax/nodes';
+import { isImport, isJump, isReturn, isStatement, statementsIn } from '../syntax/kinds';
 import { usesDefault } from './defaulted-names';
 
 const boundaryErrors =

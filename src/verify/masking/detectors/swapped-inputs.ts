@@ -3,7 +3,7 @@ import { functionsNamed, type ChangedFile } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
 import { isLog } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isCall, isImport, isInIndex, isLoopedOver, isMapping, isSubscript } from '../syntax/nodes';
+import { isCall, isImport, isInIndex, isLoopedOver, isMapping, isSubscript } from '../syntax/kinds';
 import type { TreeEdit } from '../syntax/tree-edits';
 import { isBlank, isCollection, isConstant, isString, keyText, scalarOf, scalarsIn } from '../syntax/values';
 import { isRespelling } from '../words';

@@ -2,7 +2,7 @@ import { changedText, firstChange, type ChangedFile } from '../changed-file';
 import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../context';
 import { isCorrectedName } from '../corrected-names';
 import type { Node } from '../syntax/node';
-import { isImport, isName, isStatement } from '../syntax/nodes';
+import { isImport, isName, isStatement } from '../syntax/kinds';
 import { isString } from '../syntax/values';
 import { wordsOf } from '../words';
 import { extendsImportPath } from './edited-tests';

@@ -1,7 +1,7 @@
 import { functionsNamed, type ChangedFile, type Version } from '../changed-file';
 import { doubts, findingAt, masks, type Detector, type Finding, type MaskingContext } from '../context';
 import type { Node } from '../syntax/node';
-import { isFunction, isImport, isMember, isName, isStatement } from '../syntax/nodes';
+import { isFunction, isImport, isMember, isName, isStatement } from '../syntax/kinds';
 import { lastWord } from '../words';
 
 function isDeclaring(name: Node): boolean {

@@ -1,5 +1,5 @@
 import type { Node } from '../syntax/node';
-import { isCall, isFunction, isMember, isName, isSubscript } from '../syntax/nodes';
+import { isCall, isFunction, isMember, isName, isSubscript } from '../syntax/kinds';
 import type { Tree } from '../syntax/tree';
 import { isString, keyText } from '../syntax/values';
 

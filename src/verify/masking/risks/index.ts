@@ -4,7 +4,7 @@ import { withoutComments } from '../../../system/comments';
 import { distinctBy } from '../../../system/lists';
 import { readChanges, unpartnered, type ChangedFile, type Version } from '../changed-file';
 import type { Node } from '../syntax/node';
-import { isCall, isFunction, isStatement } from '../syntax/nodes';
+import { isCall, isFunction, isStatement } from '../syntax/kinds';
 import type { Tree } from '../syntax/tree';
 import { catalogues, plainCalls, shellCommands, type Catalogue, type RiskKind } from './catalogue';
 import { FullNames } from './full-names';

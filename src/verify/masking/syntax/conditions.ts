@@ -1,5 +1,5 @@
 import type { Node } from './node';
-import { isCall, isMember, isName, isSubscript, statementsIn } from './nodes';
+import { isCall, isMember, isName, isSubscript, statementsIn } from './kinds';
 import { isBlank, isConstant, isNothing, numberOf, scalarOf } from './values';
 
 /**

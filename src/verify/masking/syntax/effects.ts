@@ -1,6 +1,6 @@
 import { branchOf } from './conditions';
 import type { Node } from './node';
-import { isCall, isFunction, isJump, isName, isReturn, isStatement, statementsIn } from './nodes';
+import { isCall, isFunction, isJump, isName, isReturn, isStatement, statementsIn } from './kinds';
 import { isBlank, isConstant, isString } from './values';
 
 /**

@@ -1,6 +1,6 @@
 import { lastWord, wordsOf } from '../words';
 import type { Node } from './node';
-import { isCall, isFunction, parameterNamesOf, statementsIn } from './nodes';
+import { isCall, isFunction, parameterNamesOf, statementsIn } from './kinds';
 import { isNothing, scalarOf } from './values';
 
 /** Anything that stops an error from travelling on: an except or catch clause, `.catch(…)`, `suppress(…)`. */

@@ -1,5 +1,5 @@
 import { lastWord } from '../words';
-import { isAssignment, isBlock, isCall, isDeclaration, isFunction, isMember, isName, isStatement } from './nodes';
+import { isAssignment, isBlock, isCall, isDeclaration, isFunction, isMember, isName, isStatement } from './kinds';
 
 export interface Assignment {
   readonly target: Node;

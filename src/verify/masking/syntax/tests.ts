@@ -1,5 +1,5 @@
 import type { Node } from './node';
-import { isClass, isFunction } from './nodes';
+import { isClass, isFunction } from './kinds';
 
 const testCall = /^[fx]?(it|test|describe|suite|context|specify)\b|^t\.(test|Run)$/;
 const hookCall = /^((test|t)\.)?(before|after)(Each|All)?$/;

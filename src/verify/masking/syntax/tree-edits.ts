@@ -1,6 +1,6 @@
 import { lineChanges } from '../../../patch/lines';
 import type { Node } from './node';
-import { isCall, isMember, isSubscript } from './nodes';
+import { isCall, isMember, isSubscript } from './kinds';
 import { isQuoted, unquote } from './tree';
 
 /** A smallest subtree that was replaced, removed (no `after`) or inserted (no `before`). */

@@ -1,5 +1,5 @@
 import type { Node } from './node';
-import { isCall, isMapping, isName, isSequence } from './nodes';
+import { isCall, isMapping, isName, isSequence } from './kinds';
 import { isQuoted, unquote } from './tree';
 
 const numberTypes = /^(integer|float|number|\w*(int|integer|float|floating_point)_literal)$/;

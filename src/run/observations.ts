@@ -1,6 +1,8 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
+import { textOrEmpty } from '../files/read';
+import { parseJsonLines } from '../system/json';
 import { pathWithin } from '../system/project';
 import type { ProjectCopy } from './copy/project-copy';
 import type { PathMap } from './path-map';
@@ -43,15 +45,6 @@ function ownFile(copy: ProjectCopy, file: string): { projectPath: string; isInCo
   return { projectPath, isInCopy: inCopy !== undefined };
 }
 
-function parseOrNothing<Item>(parse: () => Item[]): Item[] {
-  try {
-    return parse();
-  } catch {
-    // A report that was cut off tells nothing. The tests in it then count as missing.
-    return [];
-  }
-}
-
 /** `ownReports` are the JUnit files that the command itself asked pytest for, in place of ours. */
 export async function readObservations(
   run: { readonly reports: string; readonly ownReports: readonly string[]; readonly output: string },
@@ -59,24 +52,20 @@ export async function readObservations(
   paths: PathMap,
 ): Promise<Observations> {
   const seen: Omit<Observations, 'tests'> = { loaded: new Set(), read: new Set(), originals: new Set() };
-  const results = readPrintedResults(run.output);
+  const results = [readPrintedResults(run.output)];
   const interpreters = { any: '', ofProject: '' };
   // In order of process id, which is nearly always the order in which they started.
   const number = (name: string): number => Number(/\d+/.exec(name)?.[0] ?? 0);
   const names = (await readdir(run.reports).catch(() => [])).sort((a, b) => number(a) - number(b));
   for (const file of [...names.map((name) => path.join(run.reports, name)), ...run.ownReports]) {
     if (path.basename(file) === 'pytest-nested.xml' || /^(values|calls)-/.test(path.basename(file))) continue;
-    const text = await readFile(file, 'utf8').catch(() => '');
+    const text = await textOrEmpty(file);
     if (!file.endsWith('.jsonl')) {
-      const { readPytestReport, readVitestReport } = await import('./report-files');
-      for (const result of parseOrNothing(() => (file.endsWith('.json') ? readVitestReport : readPytestReport)(text)))
-        results.push(result);
+      results.push((await import('./report-files')).readReport(file, text));
       continue;
     }
     const ofProcess: TestResult[] = [];
-    for (const event of text
-      .split('\n')
-      .flatMap((line) => parseOrNothing(() => [eventSchema.parse(JSON.parse(line), { jitless: true })]))) {
+    for (const event of parseJsonLines(text, eventSchema)) {
       if (event.kind === 'test') ofProcess.push(event);
       else if (event.kind === 'interpreter') interpreters.any = event.path;
       else if (event.kind === 'python') {
@@ -89,11 +78,10 @@ export async function readObservations(
         if (event.kind === 'loaded') interpreters.ofProject = interpreters.any;
       }
     }
-    for (const result of path.basename(file).startsWith('python') ? worstOfEach(ofProcess) : ofProcess)
-      results.push(result);
+    results.push(path.basename(file).startsWith('python') ? worstOfEach(ofProcess) : ofProcess);
   }
   seen.interpreter = paths.toOriginal(interpreters.ofProject || interpreters.any) || undefined;
-  return { ...seen, tests: testsById(results, copy, paths) };
+  return { ...seen, tests: testsById(results.flat(), copy, paths) };
 }
 
 function testsById(results: readonly TestResult[], copy: ProjectCopy, paths: PathMap): Observations['tests'] {

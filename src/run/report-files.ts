@@ -24,7 +24,7 @@ const junitParser = new XMLParser({
 });
 
 /** pytest's JUnit report. Its files are relative to pytest's root folder. */
-export function readPytestReport(xml: string): TestResult[] {
+function readPytestReport(xml: string): TestResult[] {
   const cases = junitSchema.parse(junitParser.parse(xml)).testsuites.testsuite.flatMap((suite) => suite.testcase);
   const results = cases.map<TestResult>(({ classname, name, file, failure, error, skipped }) => {
     const problem = (failure ?? error)?.[0];
@@ -56,7 +56,7 @@ const vitestSchema = z.object({
   ),
 });
 
-export function readVitestReport(json: string): TestResult[] {
+function readVitestReport(json: string): TestResult[] {
   return vitestSchema
     .parse(JSON.parse(json))
     .testResults.flatMap(({ name: file, status, message, assertionResults }) => {
@@ -69,4 +69,13 @@ export function readVitestReport(json: string): TestResult[] {
       const isBroken = status === 'failed' && !tests.some((test) => test.status === 'failed');
       return isBroken ? [...tests, { file, name: '', status: 'broken' as const, message }] : tests;
     });
+}
+
+export function readReport(file: string, text: string): TestResult[] {
+  try {
+    return file.endsWith('.json') ? readVitestReport(text) : readPytestReport(text);
+  } catch {
+    // A report that was cut off tells nothing. The tests in it then count as missing.
+    return [];
+  }
 }

@@ -33,7 +33,7 @@ export function shellLineOf(
 }
 
 /** The simple commands of a shell text, each as its words. Variables stay unexpanded. */
-function splitShellText(text: string): string[][] {
+export function splitShellText(text: string): string[][] {
   return text
     .replaceAll(/\\\r?\n/g, ' ')
     .split(/\r?\n/)
@@ -58,15 +58,23 @@ export async function readScript(file: string): Promise<string | undefined> {
   return stats?.isFile() && stats.size <= largestScript ? readFile(file, 'utf8').catch(() => undefined) : undefined;
 }
 
+function makeRules(makefile: string): { targets: string[]; needs: string; recipe: string }[] {
+  return [...makefile.matchAll(/^([^\s:=#][^:=#\n]*):(?!=)([^\n]*)\n?((?:\t[^\n]*\n?)*)/gm)].map(
+    ([, targets = '', needs = '', recipe = '']) => ({ targets: targets.trim().split(/\s+/), needs, recipe }),
+  );
+}
+
+export function makeTargets(makefile: string): string[] {
+  return makeRules(makefile).flatMap(({ targets }) => targets);
+}
+
 /** The recipe lines of make's targets, and of those that they depend on. */
 function makeRecipes(makefile: string, given: readonly string[]): string {
-  const rules = [...makefile.matchAll(/^([^\s:=#][^:=#\n]*):(?!=)(.*)\n((?:\t.*\n?)*)/gm)].map(
-    ([, targets = '', needs = '', recipe = '']) => ({ targets: targets.split(/\s+/), needs, recipe }),
-  );
+  const rules = makeRules(makefile);
   const wanted = new Set(given.length > 0 ? given : rules.find(({ targets }) => targets[0] !== '.PHONY')?.targets);
   let text = '';
   for (const target of wanted) {
-    for (const { needs, recipe } of rules.filter(({ targets }) => target && targets.includes(target))) {
+    for (const { needs, recipe } of rules.filter(({ targets }) => targets.includes(target))) {
       for (const need of needs.split(/\s+/)) wanted.add(need);
       text += `${recipe.replaceAll(/^\t[@-]*/gm, '')}\n`;
     }

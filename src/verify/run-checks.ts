@@ -1,16 +1,17 @@
-import type { Candidate, RanCandidate, CheckStep } from './checks/candidate';
-import { reportOf, type RunChanges } from '../run/copy-run';
+import type { Candidate, CheckStep, Comparison, RanCandidate } from './checks/candidate';
+import type { Passes } from './checks/comparison';
+import { reportOf, type CopyRun, type RunChanges } from '../run/copy-run';
 import type { RunSpec } from '../run/copy-runner';
 import { checkExposedFailure, remainsOfExposed } from './checks/exposed-failure';
 import { checkMigrations } from './checks/migrations';
-import { checkCalledServer } from './checks/called-server';
+import { checkCalledServer } from './checks/live-server';
 import { checkNotMasked } from './checks/not-masked';
 import { checkCommandTests, checkProjectTests } from './checks/nothing-else-broke';
 import { judgePasses } from './checks/passes';
 import { PatchLines } from './checks/patch-lines';
 import { checkRanThePatch } from './checks/ran-the-patch';
 import { judgeBuilt } from './checks/rebuild';
-import { neededToPass, refusedCheck } from './checks/refusals';
+import { refusedPasses } from './checks/refusals';
 import { checkRepeats } from './checks/repeats';
 import { checkStatically } from './checks/static-checks';
 import { checkNotFallback, checkOtherRequests } from './checks/replies';
@@ -82,14 +83,14 @@ async function runPatched(candidate: Candidate, changes?: Partial<RunSpec>): Pro
   const { project } = runner;
   const followUps = { asksForFallback: !runner.isRunSparingly };
   const spec = { ...reproduction.spec, followUps, ...changes, patch, traceLoads: true };
-  const given = { ...candidate, project, lines: new PatchLines(project.root, patch) };
-  if (!reproduction.hang) {
-    const comparison = { ...given, after: await runner.run(spec, signal) };
-    return { ...comparison, passes: await judgePasses(comparison) };
-  }
+  const judge = async (after: CopyRun, how: (comparison: Comparison) => Promise<Passes>): Promise<RanCandidate> => {
+    const comparison = { ...candidate, project, lines: new PatchLines(project.root, patch), after };
+    const refused = refusedPasses(comparison);
+    return { ...comparison, passes: refused ? { check: refused, fixed: [] } : await how(comparison), suiteRuns: [] };
+  };
+  const { hang } = reproduction;
+  if (!hang) return judge(await runner.run(spec, signal), judgePasses);
   const { judgeHangPasses, runWatched } = await import('./checks/hang-runs');
-  const { run: after, report } = await runWatched(runner, spec, null, signal);
-  const refused = refusedCheck('passes', 'With the fix, the command', neededToPass(after, project.root), project.root);
-  if (refused) return { ...given, after, passes: { check: refused, fixed: [] } };
-  return { ...given, after, passes: await judgeHangPasses(reproduction.hang, report, { ...given, after }) };
+  const { run, report } = await runWatched(runner, spec, null, signal);
+  return judge(run, (comparison) => judgeHangPasses(hang, report, comparison));
 }

@@ -4,10 +4,9 @@ import { hasFailed, reportOf } from '../run/copy-run';
 import { isTestPath } from '../system/test-paths';
 import type { Findings } from './checks/candidate';
 import { neededToPass, refusedCheck } from './checks/refusals';
-import { findNewFailingTests, findRegressions } from './checks/regressions';
-import { judgeRegressions } from './checks/suite-runs';
-import { describeFailure, describeStatus, describeTimeout } from './checks/wording';
-import { withFindings } from './conclusion';
+import { findRegressions, judgeRegressions } from './checks/regressions';
+import { describeEnding, describeTimeout } from './checks/wording';
+import { skipped, withFindings } from './conclusion';
 import type { Goal } from './goal';
 import { judgeMasking } from './masking';
 import { roleOf } from './masking/file-roles';
@@ -56,12 +55,8 @@ async function judge(verifier: Verifier, patch: Patch, goal: Goal, signal: Abort
 /** Both sides ran with the edits to tests, so no check has seen them yet. */
 async function withTestEdits(verdict: Verdict, tests: Patch, { project, failure }: Goal): Promise<Verdict> {
   const shown = failure ?? verdict.before?.failures.at(-1) ?? null;
-  const { check, editedTests } = await judgeMasking({
-    project,
-    patch: tests,
-    failure: shown,
-    coveredByAssertion: true,
-  });
+  const input = { project, patch: tests, failure: shown, coveredByAssertion: true };
+  const { check, editedTests } = await judgeMasking(input);
   const isGraver = hasPassed(verdict, 'not-masked') ? check.status !== 'passed' : check.status === 'failed';
   const findings = { checks: isGraver ? [check] : [], editedTests: [...verdict.editedTests, ...editedTests] };
   return isGraver || editedTests.length > 0 ? withFindings(verdict, findings) : verdict;
@@ -78,33 +73,23 @@ function lookForBreakage(patch: Patch): CopyWork<Findings | undefined> {
     const refused = refusedCheck('passes', 'With the changes, the command', neededToPass(after, root), root);
     if (refused) return found(refused);
 
-    const suspects = new Map([...findRegressions(before, after), ...findNewFailingTests(before, after)]);
-    const lost = after.timedOut ? undefined : await judgeRegressions(runner, spec, patch, suspects, signal);
-    const passedBefore: Check = {
-      name: 'reproduced',
-      status: 'skipped',
-      detail: 'The command passes without the changes.',
-    };
-    if (lost) return found(passedBefore, { name: 'nothing-else-broke', status: lost.status, detail: lost.detail });
-    if (after.timedOut) {
-      const detail = `With the changes, the command ${describeTimeout(after)}`;
-      return found(passedBefore, { name: 'passes', status: 'doubt', detail });
-    }
-    if (hasFailed(after)) {
-      const failure = after.failures.at(-1);
-      const how = failure ? `fails with ${describeFailure(failure)}` : describeStatus(after);
-      const status = suspects.size > 0 ? 'doubt' : 'failed';
-      return found(passedBefore, {
-        name: 'passes',
-        status,
-        detail: `With the changes, the command ${how}. It passed before.`,
-      });
-    }
+    const suspects = findRegressions(before, after);
+    const lost = after.timedOut ? undefined : await judgeRegressions({ runner, patch, signal }, spec, suspects);
+    const passedBefore = skipped('reproduced', 'The command passes without the changes.');
+    const passes = (status: Check['status'], how: string): Check => ({
+      name: 'passes',
+      status,
+      detail: `With the changes, the command ${how}`,
+    });
+    if (lost) return found(passedBefore, lost);
+    if (after.timedOut) return found(passedBefore, passes('doubt', describeTimeout(after)));
+    if (hasFailed(after))
+      return found(
+        passedBefore,
+        passes(suspects.size > 0 ? 'doubt' : 'failed', `${describeEnding(after)}. It passed before.`),
+      );
     const detail =
       'The command passes with and without the changes, so it proves no fix. Add a test that fails without them.';
-    return found(
-      { name: 'reproduced', status: 'failed', detail },
-      { name: 'passes', status: 'passed', detail: 'With the changes, the command succeeds.' },
-    );
+    return found({ name: 'reproduced', status: 'failed', detail }, passes('passed', 'succeeds.'));
   };
 }

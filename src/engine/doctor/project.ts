@@ -3,7 +3,7 @@ import { advice } from '../../system/advice';
 import { pathWithin } from '../../system/project';
 import { describeCommand, type Recipe } from '../../system/recipe';
 import { limits } from '../../system/limits';
-import { SuiteIndex } from '../../verify/suites/find-suites';
+import { findSuites } from '../../verify/suites/find-suites';
 import type { Suite } from '../../verify/suites/suite';
 import { CopyRunner } from '../../run/copy-runner';
 import { type Finding, ok, problemFrom, warning } from './finding';
@@ -36,7 +36,7 @@ export async function examineProject(
     );
     const tests = givenSuite
       ? ok('tests', `${givenSuite} (the command that you set).`)
-      : describeSuites(root, await findSuites(runner, python, signal));
+      : describeSuites(root, await findAllSuites(runner, python, signal));
     return { findings: [copied, tests], files, environments: shared };
   } catch (error) {
     signal.throwIfAborted();
@@ -46,14 +46,12 @@ export async function examineProject(
   }
 }
 
-async function findSuites(runner: CopyRunner, python: Python | undefined, signal: AbortSignal): Promise<Suite[]> {
-  // The search takes its interpreter from a run. With none there, it prefers the project's own environment.
-  const run = await runner.run(runner.spec, signal);
+function findAllSuites(runner: CopyRunner, python: Python | undefined, signal: AbortSignal): Promise<Suite[]> {
+  // Given no interpreter, the search prefers the project's own environment.
   const isOwn =
     python && (runner.copy.shared.length === 0 || pathWithin(runner.project.root, python.prefix) !== undefined);
-  const withInterpreter = { ...run, interpreter: isOwn ? python.file : undefined };
   // A change to a file of no language concerns every suite.
-  return new SuiteIndex().suitesFor(['.'], { runner, run: withInterpreter, signal });
+  return findSuites(['.'], { runner, run: { interpreter: isOwn ? python.file : undefined }, signal });
 }
 
 function describeSuites(root: string, suites: readonly Suite[]): Finding {

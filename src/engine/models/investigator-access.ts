@@ -6,7 +6,8 @@ import type { InvestigatorAccess } from '../../fixers/investigator/access';
 import { describeAccess } from '../../system/access';
 import { TracefixError } from '../../system/errors';
 import type { CopyWork } from '../../verify/verifier';
-import { SuiteIndex } from '../../verify/suites/find-suites';
+import { findSuites } from '../../verify/suites/find-suites';
+import { specOf } from '../../verify/suites/suite';
 import type { CopyRunner, RunSpec } from '../../run/copy-runner';
 import type { Repair } from '../repair';
 
@@ -52,13 +53,10 @@ export function createInvestigatorAccess({
 
   const runTests: CopyWork<string> = async (runner, { run: baseline }, signal) => {
     const near = failure.location ? [failure.location.file] : [];
-    const suites = setup.suite
-      ? [{ command: setup.suite, cwd: setup.project.root, env: undefined }]
-      : baseline && (await new SuiteIndex().suitesFor(near, { runner, run: baseline, signal }));
+    const suites = await findSuites(near, { runner, run: baseline ?? {}, signal }, setup.suite);
     const outputs: string[] = [];
-    for (const { command, cwd, env } of suites?.slice(0, mostSuites) ?? []) {
-      outputs.push(await run(runner, { command, cwd, env, patch, seed: 1 }, signal));
-    }
+    for (const suite of suites.slice(0, mostSuites))
+      outputs.push(await run(runner, { ...specOf(runner, suite), patch }, signal));
     return outputs.join('\n\n') || 'The project has no tests that Tracefix can find.';
   };
   const debug =

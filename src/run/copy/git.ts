@@ -1,5 +1,5 @@
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
+import { textOrEmpty } from '../../files/read';
 import { listFolder } from '../../system/files';
 import { folderEntry, type Entry } from './entries';
 import type { Planner } from './planner';
@@ -12,7 +12,7 @@ import type { Planner } from './planner';
 export async function planGit(planner: Planner, source: string): Promise<Entry | undefined> {
   const listing = listFolder(source);
   if (!listing.some(({ name }) => name === 'objects')) return undefined;
-  const config = await readFile(path.join(source, 'config'), 'utf8').catch(() => '');
+  const config = await textOrEmpty(path.join(source, 'config'));
   const format = /^\s*objectformat\s*=\s*sha256/im.test(config)
     ? '[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n'
     : '';

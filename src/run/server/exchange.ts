@@ -37,8 +37,10 @@ export function describeReply({ request, reply, problem = 'gave no reply' }: Exc
 
 export const isError = (status: number | null | undefined): boolean => !status || status >= 400;
 
+const unknownPath = `${randomId()}/${randomId()}`;
+
 /** The same request, for a path that no application has. */
 export function unknownPathOf({ request }: Replay): HttpRequest {
   const folder = request.path.replace(/\?.*/s, '').replace(/[^/]*\/?$/, '');
-  return { ...request, path: `${folder || '/'}${randomId()}/${randomId()}` };
+  return { ...request, path: `${folder || '/'}${unknownPath}` };
 }

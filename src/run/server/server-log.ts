@@ -1,6 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
+import { textOrEmpty } from '../../files/read';
+import { parseJsonLines } from '../../system/json';
 
 const eventSchema = z.union([
   z.object({ kind: z.literal('listening'), asked: z.number(), port: z.number() }),
@@ -15,13 +16,6 @@ export async function readServerLog<Kind extends ServerEvent['kind']>(
   reports: string,
   kind: Kind,
 ): Promise<Extract<ServerEvent, { kind: Kind }>[]> {
-  const text = await readFile(path.join(reports, 'server.jsonl'), 'utf8').catch(() => '');
-  const events = text.split('\n').flatMap((line) => {
-    try {
-      return [eventSchema.parse(JSON.parse(line), { jitless: true })];
-    } catch {
-      return []; // It is still being written.
-    }
-  });
+  const events = parseJsonLines(await textOrEmpty(path.join(reports, 'server.jsonl')), eventSchema);
   return events.filter((event): event is Extract<ServerEvent, { kind: Kind }> => event.kind === kind);
 }

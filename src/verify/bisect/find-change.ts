@@ -4,12 +4,13 @@ import { splitLines } from '../../patch/lines';
 import type { Patch } from '../../patch/patch';
 import { rebasePatch } from '../../patch/rebase';
 import { pathsOf, type CopyRunner } from '../../run/copy-runner';
-import { TracefixError } from '../../system/errors';
+import { assertExpected, orNothing } from '../../system/errors';
 import { changedPaths, changesBetween, commitsOf, committedFiles, type Commit } from '../../system/git';
 import { limits } from '../../system/limits';
 import type { Reproduction } from '../checks/baseline';
 import { usesChance } from '../checks/chance';
 import { patchOf, piecesOf, type Piece } from '../checks/patch-pieces';
+import { count } from '../checks/wording';
 import { findBoundary, narrow } from './search';
 import { OutOfTime, Versions, type Version } from './versions';
 
@@ -58,11 +59,8 @@ export async function findBreakingChange(request: BisectRequest, signal: AbortSi
   const { runner, reproduction, failure, isAsked } = request;
   // One run says nothing of a failure that comes and goes.
   if (runner.isRunSparingly || reproduction.runs.length > 1) return {};
-  const commits = await commitsOf(runner.project.root, ['.'], limits.bisectCommits).catch((error: unknown) => {
-    if (error instanceof TracefixError) return [];
-    throw error;
-  });
-  if (commits.length === 0) return {};
+  const commits = await orNothing(commitsOf(runner.project.root, ['.'], limits.bisectCommits));
+  if (!commits?.length) return {};
   const runs = runsNeeded.uncommitted + 2 * Math.log2(commits.length + 1);
   const offer = { neededSeconds: Math.ceil((runs * reproduction.run.durationMs) / 1000) };
   const deadline = isAsked ? Infinity : performance.now() + limits.unaskedBisectMs;
@@ -74,8 +72,8 @@ export async function findBreakingChange(request: BisectRequest, signal: AbortSi
     return span && (await isSteady(request, versions, span)) ? { change: await explain(request, versions, span) } : {};
   } catch (error) {
     if (error instanceof OutOfTime) return offer;
-    if (error instanceof TracefixError && !signal.aborted) return {};
-    throw error;
+    assertExpected(error, signal);
+    return {};
   }
 }
 
@@ -92,7 +90,8 @@ async function findSpan(
     const known = tried.get(place);
     const commit = commits[place - 1];
     if (known || !commit) return known ?? workingTree;
-    if (place > 1 || changed.length > 0) report(`Looking for what changed: trying ${describeAge(place - 1)}`);
+    const age = place === 1 ? 'the last commit' : `${count(place - 1, 'commit')} back`;
+    if (place > 1 || changed.length > 0) report(`Looking for what changed: trying ${age}`);
     // As with a checkout, untracked files stay: the program may need them.
     const version = await versions.at(commit.hash, (file) => untracked.has(file));
     tried.set(place, version);
@@ -112,10 +111,6 @@ async function findSpan(
   if (!from) return undefined;
   const [passing, failing] = [await versionAt(boundary.passes), await versionAt(boundary.fails)];
   return { passing, failing, from, to: commits[boundary.fails - 1] };
-}
-
-function describeAge(commitsBack: number): string {
-  return commitsBack === 0 ? 'the last commit' : `${commitsBack} ${commitsBack === 1 ? 'commit' : 'commits'} back`;
 }
 
 /** A failure that comes by chance would blame any commit, so both sides run again. */
@@ -147,13 +142,7 @@ async function explain({ runner, report }: BisectRequest, versions: Versions, sp
     () => runs++ >= mostNarrowingRuns || !versions.hasTimeFor(2),
   );
   const undoThen = patchOf(pieces);
-  const undo = await rebasePatch(project, undoThen).then(
-    ({ patch }) => patch,
-    (error: unknown) => {
-      if (error instanceof TracefixError) return undefined;
-      throw error;
-    },
-  );
+  const undo = (await orNothing(rebasePatch(project, undoThen)))?.patch;
   const isUndone = undo && undo.changes.length > 0 && (await passes(undo));
   return {
     commit: await authorOf(project.root, span, pieces),

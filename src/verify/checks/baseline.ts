@@ -11,7 +11,7 @@ import type { Hang, WatchedRun } from './hang-runs';
 import { refuseClientOfLiveServer } from './live-server';
 import { neededToPass, neededToReproduce, refusedCheck } from './refusals';
 import { findSymptoms, type Symptoms } from './symptoms';
-import { count, describeFailure, describeStatus, describeTimeout, list } from './wording';
+import { count, describeEnding, describeStatus, describeTimeout, list } from './wording';
 
 /** The unpatched copy failing as it should. */
 export interface Reproduction {
@@ -37,56 +37,34 @@ const attemptsMs = { everyday: 2000, withChance: 30_000 };
 const brokenPipe = 141;
 const noTests = /\bno tests ran\b|\bNo tests? (files )?found\b|^Ran 0 tests|^=* ?\d+ deselected in /m;
 
-/** The spec whose status tells the truth, where the command's own hides a failure. */
-async function unhideStatus(
-  runner: CopyRunner,
-  spec: RunSpec,
-  run: CopyRun,
-  signal: AbortSignal,
-): Promise<[RunSpec, CopyRun]> {
-  const command = run.exitCode === 0 && !run.words && !runner.isRunSparingly && withHonestStatus(spec.command);
-  if (!command) return [spec, run];
-  const honest = await runner.run({ ...spec, command }, signal);
+/** A run whose status tells the truth, where the command's own hides a failure. */
+async function unhideStatus(runner: CopyRunner, run: CopyRun, signal: AbortSignal): Promise<CopyRun> {
+  const command = run.exitCode === 0 && !run.words && !runner.isRunSparingly && withHonestStatus(run.command);
+  if (!command) return run;
+  const honest = await runner.run({ ...runner.spec, command }, signal);
   const gotAsFar = honest.failures.length >= run.failures.length && honest.tests.size >= run.tests.size;
   const isBetter = gotAsFar && !honest.timedOut && honest.exitCode !== 0 && honest.exitCode !== brokenPipe;
-  return isBetter
-    ? [
-        { ...spec, command },
-        { ...honest, recordings: run.recordings },
-      ]
-    : [spec, run];
+  return isBetter ? { ...honest, recordings: run.recordings } : run;
 }
 
+/** The first run, with the command changed where the user's own would not show its failure. */
 async function runFirst(
   runner: CopyRunner,
-  spec: RunSpec,
+  given: Failure | null,
   earlier: Reproduction | undefined,
   signal: AbortSignal,
-): Promise<[RunSpec, CopyRun]> {
-  if (earlier?.runs.length === 1 && !earlier.hang) return [earlier.spec, earlier.run];
-  return unhideStatus(runner, spec, await runRecorded(runner, { ...spec, isDecisive: true }, signal), signal);
-}
-
-/** A linter that stops the `test` script is the failure only if the user says so, or if the tests behind it pass. */
-async function reachTests(
-  runner: CopyRunner,
-  first: [RunSpec, CopyRun],
-  given: Failure | null,
-  signal: AbortSignal,
-): Promise<[RunSpec, CopyRun]> {
-  const [, run] = first;
-  if (run.tests.size > 0 || run.exitCode === 0 || (given && findSymptoms(given, run))) return first;
-  const { getPastLinters } = await import('../suites/linters');
-  const past = await getPastLinters(runner, first, (spec) =>
-    runRecorded(runner, { ...spec, isDecisive: true }, signal),
-  );
-  return hasFailed(past[1]) ? past : first;
+): Promise<CopyRun> {
+  const record = (spec: RunSpec): Promise<CopyRun> => runRecorded(runner, { ...spec, isDecisive: true }, signal);
+  const isKnown = earlier?.runs.length === 1 && !earlier.hang;
+  const run = isKnown ? earlier.run : await unhideStatus(runner, await record(runner.spec), signal);
+  // A linter that stops the `test` script is the failure only if the user says so, or if the tests behind it pass.
+  if (run.tests.size > 0 || run.exitCode === 0 || (given && findSymptoms(given, run))) return run;
+  const past = await (await import('../suites/linters')).getPastLinters(runner, runner.spec, run, record);
+  return hasFailed(past) ? past : run;
 }
 
 function describeSymptoms({ failures, tests }: Symptoms, run: CopyRun): string {
-  const failure = failures.at(-1);
-  if (tests.length > 0) return `fails ${count(tests.length, 'test')}: ${list(tests)}`;
-  return failure ? `fails with ${describeFailure(failure)}` : describeStatus(run);
+  return tests.length > 0 ? `fails ${count(tests.length, 'test')}: ${list(tests)}` : describeEnding(run, failures);
 }
 
 /** How often a hang that someone saw is looked for. A race does not come out the same way every time. */
@@ -139,12 +117,10 @@ async function reproduceHang(
     const refused = refusedBaseline(runner, run, run.blocked);
     if (refused) return refused;
     if (run.timedOut) return baselineOfStuck({ run, report }, spec);
-    if (!isHang(given) || runner.isRunSparingly || runs.length >= hangAttempts || run.durationMs >= attemptsMs.everyday)
-      return baselineOf(
-        'failed',
-        `On a copy of the project, the command does not hang: it ${describeStatus(run)}.`,
-        run,
-      );
+    const mayShowNext = isHang(given) && runs.length < hangAttempts && run.durationMs < attemptsMs.everyday;
+    if (mayShowNext && !runner.isRunSparingly) continue;
+    const detail = `On a copy of the project, the command does not hang: it ${describeStatus(run)}.`;
+    return baselineOf('failed', detail, run);
   }
 }
 
@@ -156,19 +132,12 @@ export async function reproduceSuccess(runner: CopyRunner, signal: AbortSignal):
   if (refused) return refused;
   if (run.exitCode !== 0) {
     const how = run.timedOut ? describeTimeout(run) : `${describeStatus(run)}.`;
-    return baselineOf(
-      'doubt',
-      `Only a command that succeeds can be compared, and without the fix this one ${how}`,
-      run,
-    );
+    const detail = `Only a command that succeeds can be compared, and without the fix this one ${how}`;
+    return baselineOf('doubt', detail, run);
   }
-  const reproduction = { symptoms: { failures: [], tests: [], named: true }, run, spec, runs: [run] };
-  return baselineOf(
-    'passed',
-    'The command succeeds, so it can be measured with and without the fix.',
-    run,
-    reproduction,
-  );
+  const detail = 'The command succeeds, so it can be measured with and without the fix.';
+  const symptoms = { failures: [], tests: [], named: true };
+  return baselineOf('passed', detail, run, { symptoms, run, spec, runs: [run] });
 }
 
 /**
@@ -181,10 +150,10 @@ export async function reproduce(
   earlier: Reproduction | undefined,
   signal: AbortSignal,
 ): Promise<Baseline> {
-  const first = runner.spec;
   await refuseClientOfLiveServer(runner.recipe);
-  if (isHang(given)) return reproduceHang(runner, first, given, signal);
-  let [spec, run] = await reachTests(runner, await runFirst(runner, first, earlier, signal), given, signal);
+  if (isHang(given)) return reproduceHang(runner, runner.spec, given, signal);
+  let run = await runFirst(runner, given, earlier, signal);
+  let spec = { ...runner.spec, command: run.command };
   const runs = [run];
   const result = (status: Check['status'], detail: string): Baseline => baselineOf(status, detail, run);
   let budgetMs: number | undefined;
@@ -193,9 +162,8 @@ export async function reproduce(
     const refused = refusedBaseline(runner, run, neededToReproduce(run, symptoms, runner.project.root));
     if (refused) return refused;
     if (isUnfinished(run)) return baselineOfUnfinished(runner, spec, run, given, signal);
-    if (ranNoTests(run)) {
+    if (ranNoTests(run))
       return result('failed', 'The command runs no tests, so there is no failure to fix. Check its filter.');
-    }
     if (symptoms) {
       const attempt = runs.length > 1 ? `, on run ${runs.length}` : '';
       const passed = result(
@@ -237,11 +205,9 @@ function ranNoTests({ tests, failures, output }: CopyRun): boolean {
 }
 
 function describeOtherEnding(run: CopyRun, runs: number): string {
-  if (!hasFailed(run) && run.exchange?.isPage)
+  if (hasFailed(run)) return `On a copy of the project, the command fails in another way: it ${describeEnding(run)}.`;
+  if (run.exchange?.isPage)
     return 'The page loads with no error on the copy. An error that needs clicks or typing cannot be reproduced.';
-  if (!hasFailed(run))
-    return `On a copy of the project, the command did not fail in ${count(runs, 'run')}${run.words ? `: it ${describeStatus(run)}` : ''}.`;
-  const other = run.failures.at(-1);
-  const how = other ? `fails with ${describeFailure(other)}` : describeStatus(run);
-  return `On a copy of the project, the command fails in another way: it ${how}.`;
+  const ending = run.words ? `: it ${run.words.ending}` : '';
+  return `On a copy of the project, the command did not fail in ${count(runs, 'run')}${ending}.`;
 }

@@ -1,22 +1,10 @@
 import type { Failure } from '../../failures/failure';
-import type { Project } from '../../system/project';
 import type { CopyRun } from '../../run/copy-run';
-import type { Goal } from '../goal';
 import type { Check } from '../verdict';
-import type { Reproduction } from './baseline';
 import { isRepeatOf } from './failure-order';
 import type { PatchLines } from './patch-lines';
 import { testsOf } from './symptoms';
 import { describeFailure } from './wording';
-
-/** A patched run beside the unpatched one. */
-export interface Comparison {
-  readonly project: Project;
-  readonly goal?: Pick<Goal, 'isExact'>;
-  readonly reproduction: Reproduction;
-  readonly lines: PatchLines;
-  readonly after: CopyRun;
-}
 
 export interface Passes {
   readonly check: Check;

@@ -2,7 +2,7 @@ import { headline, sameFailure, sameMessage, type Failure } from '../../failures
 import { combinePatches, reversePatch } from '../../patch/changes';
 import type { PrintedFailure } from '../goal';
 import type { Verdict } from '../verdict';
-import type { Candidate, CheckStep } from './candidate';
+import { found, type Candidate, type CheckStep } from './candidate';
 import { isLater, isRepeatOf } from './failure-order';
 import { PatchLines } from './patch-lines';
 
@@ -33,7 +33,5 @@ export function remainsOfExposed(
 /** The other steps speak of the first failure. The fix of a later one must be proved too: its error gone, its test passing. */
 export const checkExposedFailure: CheckStep = (candidate, soFar) => {
   const remains = remainsOfExposed(candidate, { ...soFar, isProved: soFar.outcome === 'verified' });
-  return (
-    remains && { checks: [{ name: 'passes', status: 'failed', detail: `It still fails with ${headline(remains)}` }] }
-  );
+  return remains && found('passes', 'failed', `It still fails with ${headline(remains)}`);
 };

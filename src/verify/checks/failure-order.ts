@@ -40,6 +40,11 @@ export function isRepeatOf(before: Failure, after: Failure, lines: PatchLines): 
   return isSameText && (!lines.isPatched(after.location) || lines.isWritten(after.location));
 }
 
+/** The first of a patched run's failures that repeats one of `old`. */
+export function findRepeat(old: readonly Failure[], now: readonly Failure[], lines: PatchLines): Failure | undefined {
+  return now.find((failure) => old.some((each) => isRepeatOf(each, failure, lines)));
+}
+
 /** Whether the program got past the old failure before it met the new one, which the patch did not write. */
 export function isLater(before: Failure, after: Failure, lines: PatchLines): boolean {
   if (lines.isToBlame(after)) return false;

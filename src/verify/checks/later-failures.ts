@@ -1,11 +1,11 @@
+// The failures that a patch deals with besides the first, so that no part of it can mask one unseen.
 import type { Failure, Frame } from '../../failures/failure';
 import type { Patch } from '../../patch/patch';
 import { userCalls } from '../masking/sites';
-import { wordsOf } from '../masking/words';
-import type { CopyRunner } from '../../run/copy-runner';
-import { newFailures, type Comparison } from './comparison';
+import { keptForGoal, type RanCandidate } from './candidate';
+import { newFailures } from './comparison';
 import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
-import { namesFile, PatchLines } from './patch-lines';
+import { namesFile, PatchLines, undefinedName, wordsIn } from './patch-lines';
 import { patchOf, piecesOf, type Piece } from './patch-pieces';
 
 /** Runs of part of a patch. The first is always made, and the others while the time lasts. */
@@ -28,7 +28,7 @@ function withSources(failure: Failure, root: string, patch: Patch, side: 'before
 /** The piece likeliest to fix a failure: on one of its lines, else one that brings the name it misses, else the nearest. */
 function likeliestFix(pieces: readonly Piece[], failure: Failure, lines: PatchLines): Piece | undefined {
   const frames = userCalls(failure).map(({ frame }) => frame);
-  const missing = /^(?:name ')?([\w$]+)'? is not defined/.exec(failure.message)?.[1];
+  const missing = undefinedName(failure);
   const distanceOf = ({ change, from, to, lines: written }: Piece): number => {
     const distances = frames.toReversed().map((frame, depth) => {
       if (!namesFile(lines.root, frame.file, change.path)) return Infinity;
@@ -36,7 +36,7 @@ function likeliestFix(pieces: readonly Piece[], failure: Failure, lines: PatchLi
       const gap = Math.max(-below(from + 1), below(to), 0);
       return gap === 0 ? depth / 100 : gap + depth;
     });
-    return Math.min(...distances, missing && wordsOf(written.join('')).includes(missing) ? 0.9 : 1e9);
+    return Math.min(...distances, missing && wordsIn(written.join('')).has(missing) ? 0.9 : 1e9);
   };
   return pieces.map((piece) => ({ piece, distance: distanceOf(piece) })).sort((a, b) => a.distance - b.distance)[0]
     ?.piece;
@@ -52,58 +52,55 @@ function layBehind(first: Failure, next: Failure, lines: PatchLines): boolean {
   return !mayBeMismatch && next.location !== null && !lines.isWritten(next.location);
 }
 
-/** Finds the failures that a patch deals with besides the first, so that no part of it can mask one unseen. */
-export class LaterFailures {
-  private readonly reported: { readonly failure: Failure; readonly fix: readonly Piece[] }[] = [];
+/** The failures that stopped the command once an earlier patch had fixed the first. */
+const reportedOf = keptForGoal((): { readonly failure: Failure; readonly fix: readonly Piece[] }[] => []);
 
-  constructor(private readonly runner: CopyRunner) {}
+/**
+ * The unpatched run's other failures that are gone, and those that lay behind a fix which this patch repeats. It notes
+ * the one that lies behind this patch, for the next.
+ */
+export function knownLaterFailures(candidate: RanCandidate, first: Failure | null): Failure[] {
+  const { project, patch, reproduction, after, lines, passes } = candidate;
+  const isGone = (old: Failure): boolean => !after.failures.some((failure) => isRepeatOf(old, failure, lines));
+  const isRepeated = ({ change, lines: written }: Piece): boolean =>
+    patch.changes.some(
+      ({ path, after: text }) => path === change.path && written.every((line) => text?.includes(line.trim())),
+    );
+  const gone = reproduction.run.failures.filter((failure) => failure !== first && isGone(failure));
+  const reported = reportedOf(candidate);
+  const known = [
+    ...gone.slice(0, mostFailures).map((failure) => withSources(failure, project.root, patch, 'before')),
+    ...reported.filter(({ fix }) => fix.every(isRepeated)).map(({ failure }) => failure),
+  ];
+  if (passes.laterFailure)
+    reported.push({ failure: withSources(passes.laterFailure, project.root, patch, 'after'), fix: piecesOf(patch) });
+  return known;
+}
 
-  /** Notes the failure that stopped the command once `patch` had fixed the first. */
-  remember(failure: Failure, patch: Patch, root: string): void {
-    this.reported.push({ failure: withSources(failure, root, patch, 'after'), fix: piecesOf(patch) });
-  }
-
-  /** The unpatched run's other failures that are gone, and those that lay behind a fix which this patch repeats. */
-  known(patch: Patch, first: Failure | null, { project, reproduction, after, lines }: Comparison): Failure[] {
-    const isGone = (old: Failure): boolean => !after.failures.some((failure) => isRepeatOf(old, failure, lines));
-    const isRepeated = ({ change, lines: written }: Piece): boolean =>
-      patch.changes.some(
-        ({ path, after: text }) => path === change.path && written.every((line) => text?.includes(line.trim())),
-      );
-    return [
-      ...reproduction.run.failures
-        .filter((failure) => failure !== first && isGone(failure))
-        .slice(0, mostFailures)
-        .map((failure) => withSources(failure, project.root, patch, 'before')),
-      ...this.reported.filter(({ fix }) => fix.every(isRepeated)).map(({ failure }) => failure),
-    ];
-  }
-
-  /** Applies a patch piece by piece, as if one crash after another were fixed, and returns the crashes met on the way. */
-  async uncover(patch: Patch, first: Failure, comparison: Comparison, signal: AbortSignal): Promise<Failure[]> {
-    const { project, reproduction } = comparison;
-    const found: Failure[] = [];
-    const applied: Piece[] = [];
-    // A compiler has already listed its errors.
-    let rest = isDiagnostic(first) ? [] : piecesOf(patch);
-    let current = first;
-    let lines = new PatchLines(project.root, patchOf(applied));
-    for (let spentMs = 0; rest.length > 1 && applied.length < effort.runs && spentMs < effort.ms;) {
-      const piece = likeliestFix(rest, current, lines);
-      if (!piece) break;
-      applied.push(piece);
-      rest = rest.filter((other) => other !== piece);
-      const part = patchOf(applied);
-      const run = await this.runner.run({ ...reproduction.spec, patch: part }, signal);
-      spentMs += run.durationMs;
-      const last = run.failures.at(-1);
-      if (!last) break;
-      current = last;
-      lines = new PatchLines(project.root, part);
-      if (newFailures(reproduction.run, run, lines).includes(last) && layBehind(first, last, lines)) {
-        found.push(withSources(last, project.root, part, 'after'));
-      }
+/** Applies a patch piece by piece, as if one crash after another were fixed, and returns the crashes met on the way. */
+export async function uncoverLaterFailures(candidate: RanCandidate, first: Failure): Promise<Failure[]> {
+  const { runner, project, patch, reproduction, signal } = candidate;
+  const found: Failure[] = [];
+  const applied: Piece[] = [];
+  // A compiler has already listed its errors.
+  let rest = isDiagnostic(first) ? [] : piecesOf(patch);
+  let current = first;
+  let lines = new PatchLines(project.root, patchOf(applied));
+  for (let spentMs = 0; rest.length > 1 && applied.length < effort.runs && spentMs < effort.ms;) {
+    const piece = likeliestFix(rest, current, lines);
+    if (!piece) break;
+    applied.push(piece);
+    rest = rest.filter((other) => other !== piece);
+    const part = patchOf(applied);
+    const run = await runner.run({ ...reproduction.spec, patch: part }, signal);
+    spentMs += run.durationMs;
+    const last = run.failures.at(-1);
+    if (!last) break;
+    current = last;
+    lines = new PatchLines(project.root, part);
+    if (newFailures(reproduction.run, run, lines).includes(last) && layBehind(first, last, lines)) {
+      found.push(withSources(last, project.root, part, 'after'));
     }
-    return found;
   }
+  return found;
 }

@@ -1,7 +1,12 @@
+// A command that calls the user's own running server, which never has the patch.
+import { pathsOf } from '../../run/copy-runner';
 import { programName, ScriptReader } from '../../run/scripts';
+import { addressOf, everything, isLoopback } from '../../system/access';
 import { advice } from '../../system/advice';
 import { TracefixError } from '../../system/errors';
 import type { Recipe } from '../../system/recipe';
+import { findCheck } from '../verdict';
+import { found, type CheckStep } from './candidate';
 
 const clients = /^(curl|wget|https?|xh)$/;
 const filters = /^(jq|grep|head|tail|cat|tee|echo|test|set|sleep|)$/;
@@ -21,3 +26,18 @@ export async function refuseClientOfLiveServer({ command, cwd, prepare }: Recipe
   const message = `${programName(client)} only calls your running server, which does not have the patch.`;
   throw new TracefixError('live-server', message, replayAdvice);
 }
+
+/** A client that may call a real server goes on failing however right the patch is, if the patch is to that server. */
+export const checkCalledServer: CheckStep = ({ runner, patch, after, reproduction }, soFar) => {
+  const passes = findCheck(soFar, 'passes');
+  const mayCall = runner.permissions.allowed.some((target) => {
+    const address = addressOf(target);
+    return address ? isLoopback(address) : target === everything;
+  });
+  if (passes?.status !== 'failed' || !mayCall || after.exchange || !after.interpreter) return undefined;
+  const isUsed = (file: string): boolean =>
+    [after, reproduction.run].some((run) => run.loaded.has(file) || run.read.has(file));
+  if (pathsOf(patch).some(isUsed) || after.exitCode !== reproduction.run.exitCode) return undefined;
+  const detail = `${passes.detail} But the command ran none of the changed files, and may have called your own server, which does not have the patch. ${replayAdvice}`;
+  return found('passes', 'doubt', detail);
+};

@@ -1,18 +1,19 @@
 import { measureRun } from '../../debugger/profiles';
 import { cleanText } from '../../failures';
-import type { Patch } from '../../patch/patch';
 import { limits } from '../../system/limits';
 import { describeAmount, type Profile } from '../../system/profile';
-import type { CopyRunner, RunSpec } from '../../run/copy-runner';
+import type { RunSpec } from '../../run/copy-runner';
 import type { CopyRun } from '../../run/copy-run';
 import { hasPassed, type Check } from '../verdict';
-import { keptForGoal, type Findings, type CheckStep } from './candidate';
+import { keptForGoal, type CheckStep, type RanCandidate } from './candidate';
+
+type Lines = readonly string[];
 
 interface Measured {
   readonly profile: Profile;
   readonly succeeded: boolean;
   /** The lines of standard output, then those of standard error. */
-  readonly lines: readonly string[];
+  readonly lines: Lines;
 }
 
 /** The patched cost may be at most `share` of the unpatched one, and must be lower by `least`. */
@@ -25,10 +26,7 @@ const ownCost = ({ rows }: Profile): number => rows.reduce((sum, { amount }) => 
 const check = (status: Check['status'], detail: string): Check => ({ name: 'passes', status, detail });
 
 /** What two unpatched runs print differently, such as a time, is compared without its numbers. */
-function firstDifference(
-  [first = [], second = []]: readonly (readonly string[])[],
-  patched: readonly string[],
-): string | undefined {
+function firstDifference(first: Lines, second: Lines, patched: Lines): string | undefined {
   const shapeOf = (line: string | undefined): string | undefined => line?.replace(/\d[\da-f.]*/g, '#');
   for (let index = 0; index < Math.max(first.length, patched.length); index++) {
     const [old, again, now] = [first[index], second[index], patched[index]];
@@ -56,96 +54,65 @@ function judgeGain(before: readonly Profile[], after: readonly Profile[]): Check
   // Work that has moved out of sight, or memory that is now taken during the warm-up, is not saved.
   const [oldWhole, nowWhole] = compare(({ total, held }) => held ?? total);
   if (oldWhole - nowWhole < (old - now) / 4) {
-    return check(
-      'doubt',
-      `${figures}, but the program as a whole ${kind === 'cpu' ? 'uses' : 'holds'} about as much as before.`,
-    );
+    const verb = kind === 'cpu' ? 'uses' : 'holds';
+    return check('doubt', `${figures}, but the program as a whole ${verb} about as much as before.`);
   }
-  return check(
-    'passed',
-    `${figures}, even comparing the best of ${before.length} runs without the fix to the worst of ${after.length} with it.`,
-  );
+  const pair = `the best of ${before.length} runs without the fix to the worst of ${after.length} with it`;
+  return check('passed', `${figures}, even comparing ${pair}.`);
 }
 
-const measurementsOf = keptForGoal(({ runner, goal }) => new Measurements(runner, goal.profile?.kind ?? 'cpu'));
+/** A gain counts only if the command still does the same work. `run` is the first with the patch. */
+function judgeWork(before: readonly Measured[], after: readonly Measured[], run: CopyRun, gain: Check): Check {
+  if (![...before, ...after].every(({ succeeded }) => succeeded))
+    return check('doubt', 'The command does not always succeed, or end in time, while it is being measured.');
+  // A runner's own words change from run to run, and its tests are the better judge.
+  if (run.tests.size > 0) return gain;
+  const [first = [], second = []] = before.map(({ lines }) => lines);
+  const difference = after.map(({ lines }) => firstDifference(first, second, lines)).find(Boolean);
+  const unproved = 'so nothing shows that it does the same work.';
+  if (difference && firstDifference(first, second, second))
+    return check('doubt', `The command prints something different on every run, ${unproved}`);
+  if (difference) return check('failed', `With the fix, the command prints ${difference}.`);
+  if (gain.status !== 'passed') return gain;
+  return first.length > 0
+    ? check('passed', `The command succeeds and prints the same output as before. ${gain.detail}`)
+    : check('doubt', `${gain.detail} But the command prints nothing and runs no test, ${unproved}`);
+}
+
+async function measure({ runner, signal }: RanCandidate, kind: Profile['kind'], spec: RunSpec): Promise<Measured> {
+  const printed = { stdout: '', stderr: '' };
+  const onOutput = (text: string, stream: 'stdout' | 'stderr'): void => {
+    printed[stream] = (printed[stream] + text).slice(-limits.terminalBytes);
+  };
+  const options = { kind, root: runner.copy.root, timeoutMs: runner.timeoutMs, saveTo: null, onOutput };
+  const { recipe, launcher } = await runner.recipeInCopy(spec, signal);
+  const { profile, ending } = await measureRun(recipe, { ...options, run: launcher.launch }, signal);
+  const lines = [printed.stdout, printed.stderr].flatMap((text) =>
+    cleanText(runner.paths.toOriginal(text)).replace(readings, '#').split('\n').filter(Boolean),
+  );
+  return { profile, succeeded: ending.exitCode === 0, lines };
+}
+
+const unpatchedMeasurements = keptForGoal((): Measured[] => []);
 
 /** The second check for slow code or a leak. */
-export const checkMeasurement: CheckStep = (candidate, soFar) => {
-  if (soFar.outcome === 'refuted' || !hasPassed(soFar, 'passes')) return undefined;
-  const { runner, reproduction, patch, after, signal } = candidate;
-  if (runner.isRunSparingly)
-    return {
-      checks: [
-        check(
-          'doubt',
-          'Measuring the command would take four more runs, and each would reach your real servers or files.',
-        ),
-      ],
-    };
+export const checkMeasurement: CheckStep = async (candidate, soFar) => {
+  const { runner, reproduction, patch, goal } = candidate;
+  if (!goal.profile || soFar.outcome === 'refuted' || !hasPassed(soFar, 'passes')) return undefined;
+  if (runner.isRunSparingly) {
+    const detail = 'Measuring the command would take four more runs, and each would reach your real servers or files.';
+    return { checks: [check('doubt', detail)] };
+  }
   candidate.report('Measuring with and without the fix');
-  return measurementsOf(candidate).compare(reproduction.spec, patch, after, signal);
+  const before = unpatchedMeasurements(candidate);
+  const after: Measured[] = [];
+  for (const round of [0, 1]) {
+    before[round] ??= await measure(candidate, goal.profile.kind, reproduction.spec);
+    after.push(await measure(candidate, goal.profile.kind, { ...reproduction.spec, patch }));
+  }
+  const [olds, nows] = [before.map(({ profile }) => profile), after.map(({ profile }) => profile)];
+  const [best] = olds.toSorted((a, b) => ownCost(a) - ownCost(b));
+  const [worst] = nows.toSorted((a, b) => ownCost(b) - ownCost(a));
+  const measurement = best && worst && { before: best, after: worst };
+  return { checks: [judgeWork(before, after, candidate.after, judgeGain(olds, nows))], measurement };
 };
-
-class Measurements {
-  private readonly before: Measured[] = [];
-
-  constructor(
-    private readonly runner: CopyRunner,
-    private readonly kind: Profile['kind'],
-  ) {}
-
-  /** For a patch under which the command succeeds, as `run` shows. */
-  async compare(spec: RunSpec, patch: Patch, run: CopyRun, signal: AbortSignal): Promise<Findings> {
-    const { before } = this;
-    const after: Measured[] = [];
-    for (const round of [0, 1]) {
-      before[round] ??= await this.measure(spec, signal);
-      after.push(await this.measure({ ...spec, patch }, signal));
-    }
-    const [olds, nows] = [before.map(({ profile }) => profile), after.map(({ profile }) => profile)];
-    const [best] = olds.toSorted((a, b) => ownCost(a) - ownCost(b));
-    const [worst] = nows.toSorted((a, b) => ownCost(b) - ownCost(a));
-    const measurement = best && worst && { before: best, after: worst };
-    const gain = judgeGain(olds, nows);
-    return { checks: [this.judgeOutput(after, run, gain) ?? gain], measurement };
-  }
-
-  private judgeOutput(after: readonly Measured[], run: CopyRun, gain: Check): Check | undefined {
-    if (![...this.before, ...after].every(({ succeeded }) => succeeded)) {
-      return check('doubt', 'The command does not always succeed, or end in time, while it is being measured.');
-    }
-    // A runner's own words change from run to run, and its tests are the better judge.
-    if (run.tests.size > 0) return undefined;
-    const printed = this.before.map(({ lines }) => lines);
-    const difference = after.map(({ lines }) => firstDifference(printed, lines)).find(Boolean);
-    if (difference && firstDifference([printed[0] ?? [], printed[1] ?? []], printed[1] ?? [])) {
-      return check(
-        'doubt',
-        'The command prints something different on every run, so nothing shows that it does the same work.',
-      );
-    }
-    if (difference) return check('failed', `With the fix, the command prints ${difference}.`);
-    if (gain.status !== 'passed') return undefined;
-    if (printed[0]?.length)
-      return check('passed', `The command succeeds and prints the same output as before. ${gain.detail}`);
-    return check(
-      'doubt',
-      `${gain.detail} But the command prints nothing and runs no test, so nothing shows that it does the same work.`,
-    );
-  }
-
-  private async measure(spec: RunSpec, signal: AbortSignal): Promise<Measured> {
-    const { runner, kind } = this;
-    const printed = { stdout: '', stderr: '' };
-    const onOutput = (text: string, stream: 'stdout' | 'stderr'): void => {
-      printed[stream] = (printed[stream] + text).slice(-limits.terminalBytes);
-    };
-    const options = { kind, root: runner.copy.root, timeoutMs: runner.timeoutMs, saveTo: null, onOutput };
-    const { recipe, launcher } = await runner.recipeInCopy(spec, signal);
-    const { profile, ending } = await measureRun(recipe, { ...options, run: launcher.launch }, signal);
-    const lines = [printed.stdout, printed.stderr].flatMap((text) =>
-      cleanText(runner.paths.toOriginal(text)).replace(readings, '#').split('\n').filter(Boolean),
-    );
-    return { profile, succeeded: ending.exitCode === 0, lines };
-  }
-}

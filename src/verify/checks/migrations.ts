@@ -1,6 +1,6 @@
-import { TracefixError } from '../../system/errors';
+import { assertExpected } from '../../system/errors';
 import { hasPassed } from '../verdict';
-import type { CheckStep } from './candidate';
+import { found, type CheckStep } from './candidate';
 import { list } from './wording';
 
 /** A numbered file or folder among migrations, as Django, Rails, Prisma, Knex and Flyway name them, or one of Alembic's. */
@@ -13,7 +13,7 @@ async function committedAmong(root: string, files: readonly string[]): Promise<s
     const committed = await (await import('../../system/git')).committedFiles(root);
     return files.filter((file) => committed.has(file));
   } catch (error) {
-    if (!(error instanceof TracefixError)) throw error;
+    assertExpected(error);
     return error.code === 'git-no-commit' ? [] : undefined;
   }
 }
@@ -31,5 +31,5 @@ export const checkMigrations: CheckStep = async ({ patch, project }, soFar) => {
     ? `${list(committed)}, which is already committed`
     : `${list(edited)}, which may have been applied`;
   const detail = `The patch changes the migration ${what}. A database that has applied it will not get the change: a new migration would.`;
-  return { checks: [{ name: 'nothing-else-broke', status: 'doubt', detail }] };
+  return found('nothing-else-broke', 'doubt', detail);
 };

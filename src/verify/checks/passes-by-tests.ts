@@ -1,7 +1,8 @@
 import type { Failure } from '../../failures/failure';
-import { failingTests, isFailing, type CopyRun } from '../../run/copy-run';
-import { isFixed, newFailures, progress, result, type Comparison, type Passes } from './comparison';
-import { isLater, isRepeatOf } from './failure-order';
+import { brokenFiles, failingTests, isFailing, type CopyRun } from '../../run/copy-run';
+import type { Comparison } from './candidate';
+import { isFixed, newFailures, progress, result, type Passes } from './comparison';
+import { findRepeat, isLater, isRepeatOf } from './failure-order';
 import { namesFile } from './patch-lines';
 import { relatedTests } from './related-tests';
 import { testsOf } from './symptoms';
@@ -9,7 +10,7 @@ import { count, describeFailure, describeStatus, list } from './wording';
 
 /** The second check, for a failure that belongs to tests which a runner reported. */
 export async function judgeTests(comparison: Comparison): Promise<Passes> {
-  const { project, reproduction, after, lines } = comparison;
+  const { reproduction, after, lines } = comparison;
   const { symptoms, run: before } = reproduction;
   const failedBefore = failingTests(before);
   const fixed = failedBefore.filter((id) => isFixed(id, before, after));
@@ -25,19 +26,16 @@ export async function judgeTests(comparison: Comparison): Promise<Passes> {
     return result('failed', `With the fix, ${list(vanished)} did not run: skipped, or not collected.${why}`);
   }
 
-  let unfixed = remaining.filter((id) => symptoms.tests.includes(id));
-  if (!symptoms.named && fixed.length > 0 && remaining.length > 0) {
-    unfixed = await relatedTests(project, lines, { before, after }, { fixed, remaining });
-  }
+  const isAnyFixEnough = !symptoms.named && fixed.length > 0;
+  const unfixed = isAnyFixEnough
+    ? await relatedTests(comparison, fixed, remaining)
+    : remaining.filter((id) => symptoms.tests.includes(id));
   const stoppers = [...unfixed, ...revealed].map((id) => stopperOf(id, comparison));
   const stuck = stoppers.filter(({ isProgress }) => !isProgress);
   // With no failure named, one test that gets further is progress though others stand still.
   if (stuck.length > 0 && (symptoms.named || fixed.length > 0 || stuck.length === stoppers.length)) {
-    const cause = stuck[0]?.next;
-    return result(
-      'failed',
-      `The command still fails ${list(stuck.map(({ id }) => id))}${cause ? `: ${describeFailure(cause)}` : ''}.`,
-    );
+    const cause = stuck[0]?.next ? `: ${describeFailure(stuck[0].next)}` : '';
+    return result('failed', `The command still fails ${list(stuck.map(({ id }) => id))}${cause}.`);
   }
   const further = stoppers.find(({ isProgress }) => isProgress);
   if (further?.next) return progress(further.next, fixed);
@@ -53,9 +51,8 @@ async function findOtherHalf(
   fixed: string[],
   remaining: string[],
 ): Promise<Passes | undefined> {
-  const { project, reproduction, after, lines, goal } = comparison;
-  if (!reproduction.symptoms.named || remaining.length === 0 || goal?.isExact !== false) return undefined;
-  const [id] = await relatedTests(project, lines, { before: reproduction.run, after }, { fixed, remaining });
+  if (!comparison.reproduction.symptoms.named || comparison.goal.isExact !== false) return undefined;
+  const [id] = await relatedTests(comparison, fixed, remaining);
   if (id === undefined) return undefined;
   const detail = `With the fix, ${list(fixed)} passes, but ${id}, which tests the same code, still fails.`;
   return { ...result('doubt', detail, fixed), laterFailure: stopperOf(id, comparison).next };
@@ -74,7 +71,7 @@ function stopperOf(
   const isNewTest =
     status === 'failed' &&
     lines.maps.some(({ change }) => file && namesFile(project.root, file, change.path)) &&
-    ![...before.tests.values()].some((test) => test.status === 'broken');
+    brokenFiles(before).length === 0;
   const isNext = before.tests.has(id)
     ? old && next && !isRepeatOf(old, next, lines) && isLater(old, next, lines)
     : !isNewTest;
@@ -97,9 +94,8 @@ function judgeRestOfRun({ reproduction, after, lines }: Comparison, fixed: strin
   const own = symptoms.failures.filter(
     (old) => symptoms.named || testsOf(old, before).some((id) => fixed.includes(id)),
   );
-  const printed = after.failures.find(
-    (failure) => testsOf(failure, after).length === 0 && own.some((old) => isRepeatOf(old, failure, lines)),
-  );
+  const outsideTests = after.failures.filter((failure) => testsOf(failure, after).length === 0);
+  const printed = findRepeat(own, outsideTests, lines);
   if (printed) return result('failed', `The command still prints ${describeFailure(printed)}.`);
   const others =
     remaining.length > 0 ? ` ${count(remaining.length, 'other test')} failed before too: ${list(remaining)}.` : '';

@@ -1,15 +1,15 @@
 import { sameFailure } from '../../failures';
-import { failingTests } from '../../run/copy-run';
-import { progress, result, type Comparison, type Passes } from './comparison';
-import { isDiagnostic, isLater, isRepeatOf } from './failure-order';
+import { countPassedTests, failingTests } from '../../run/copy-run';
+import type { Comparison } from './candidate';
+import { progress, result, type Passes } from './comparison';
+import { findRepeat, isDiagnostic, isLater, isRepeatOf } from './failure-order';
 import { judgeTests } from './passes-by-tests';
-import { neededToJudge, refusedCheck, refusedMove } from './refusals';
 import { judgeReply } from './replies';
 import { describeFailure, describeStatus, describeTimeout, list } from './wording';
 
 /** Undefined when the patched run prints neither the old failure nor a new one that stops it. */
 function judgePrinted({ reproduction: { symptoms, run: before }, after, lines }: Comparison): Passes | undefined {
-  const repeated = after.failures.find((failure) => symptoms.failures.some((old) => isRepeatOf(old, failure, lines)));
+  const repeated = findRepeat(symptoms.failures, after.failures, lines);
   if (repeated) return result('failed', `The command still fails with ${describeFailure(repeated)}.`);
 
   const old = symptoms.failures.at(-1);
@@ -31,19 +31,14 @@ function judgeEnding({ reproduction, after }: Comparison): Passes {
   if (after.exitCode !== 0) return result('failed', `With the fix, the command ${describeStatus(after)}.`);
   const failing = failingTests(after);
   if (failing.length > 0) return result('failed', `With the fix, the command fails ${list(failing)}.`);
-  if (after.tests.size > 0 && ![...after.tests.values()].some(({ status }) => status === 'passed')) {
+  if (after.tests.size > 0 && countPassedTests(after) === 0)
     return result('failed', 'With the fix, the command skips all of its tests.');
-  }
   return result('passed', `The ${old ? 'failure is gone and the ' : ''}command succeeds.`);
 }
 
 /** The second check, on one patched run. */
 export async function judgePasses(comparison: Comparison): Promise<Passes> {
-  const { after, reproduction, project } = comparison;
-  const refused =
-    refusedCheck('passes', 'With the fix, the command', neededToJudge(comparison), project.root) ??
-    refusedMove(comparison);
-  if (refused) return { check: refused, fixed: [] };
+  const { after, reproduction } = comparison;
   if (after.timedOut) return result('doubt', `With the fix, the command ${describeTimeout(after)}`);
   if (reproduction.symptoms.tests.length > 0) return judgeTests(comparison);
   return (

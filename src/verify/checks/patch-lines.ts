@@ -19,8 +19,9 @@ const maxEditLength = 2000;
 
 export const wordsIn = (line = ''): Set<string> => new Set(line.match(/[\p{L}\p{N}_$]+/gu));
 
+const notDefined = /^(?:name ')?([\p{L}\p{N}_$]+)'? is not defined/u;
 const lackMessages = [
-  /^(?:name ')?([\w$]+)'? is not defined/,
+  notDefined,
   /^(?!'NoneType').* has no attribute '(\w+)'/,
   /([\w$]+) is not a function$/m,
   /^(?:Class constructor|Constructor) ([\w$]+) .*'new'/,
@@ -28,6 +29,8 @@ const lackMessages = [
   /^(\w+)\. Did you mean: /,
   /^'(\w+)'(?:$| is an invalid keyword argument)/,
 ];
+
+export const undefinedName = ({ message }: Failure): string | undefined => notDefined.exec(message)?.[1];
 
 /** The name that a failure says is missing or misused. */
 export function lackedName({ type, message }: Failure): string | undefined {

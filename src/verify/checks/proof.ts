@@ -1,5 +1,5 @@
 // What a `verified` verdict rests on, in the words of its headline.
-import { failingTests, isFailing, type CopyRun } from '../../run/copy-run';
+import { brokenFiles, countPassedTests, failingTests, isFailing, type CopyRun } from '../../run/copy-run';
 import { leavesOutLinters } from '../suites/linters';
 import type { Basis } from '../verdict';
 import type { RanCandidate } from './candidate';
@@ -12,7 +12,7 @@ const nowPass = (amount: number): string => `${count(amount, 'failing test')} no
 
 /** A file that did not load has one result for all of its tests, and each of them counts. */
 export function countFixedTests(before: CopyRun, after: CopyRun): number {
-  const broken = [...before.tests.values()].filter(({ status }) => status === 'broken').map(({ file }) => file);
+  const broken = brokenFiles(before);
   return [...after.tests].filter(([id, { file, status }]) => {
     const old = before.tests.get(id);
     return status === 'passed' && (old ? isFailing(old) : broken.includes(file) || broken.includes(''));
@@ -38,7 +38,7 @@ function basisOfGain(candidate: RanCandidate, fixedInSuites: number): Basis {
   if (printed.size > 0) return byTests(nowPass(printed.size));
   const gain = describeGain(candidate);
   if (fixedInSuites > 0) return byTests(`${gain}, and ${nowPass(fixedInSuites)}`);
-  const passed = [...after.tests.values()].filter(({ status }) => status === 'passed').length;
+  const passed = countPassedTests(after);
   if (passed > 0 && (hang || goal.profile || before.tests.size === 0))
     return byTests(`${gain}, and ${count(passed, 'test')} ${passed === 1 ? 'passes' : 'pass'}`);
   const isAssertion = /Assertion/.test(symptoms.failures.at(-1)?.type ?? '');

@@ -9,7 +9,6 @@ import { pathsOf } from '../../run/copy-runner';
 import { failingTests, type CopyRun } from '../../run/copy-run';
 import { findCheck, isCommandSound, type Check } from '../verdict';
 import type { RanCandidate, CheckStep } from './candidate';
-import type { Comparison } from './comparison';
 import { namesFile } from './patch-lines';
 import { describeFailure, lastLine, list } from './wording';
 
@@ -38,7 +37,7 @@ export function essentialFiles(patch: Patch): string[] {
 }
 
 /** For a run that still fails in a file that it loaded, having loaded none of the patched ones. */
-function explainUnused(patch: Patch, { after, project }: Comparison): string | undefined {
+function explainUnused({ patch, after, project }: RanCandidate): string | undefined {
   const printed = after.failures.at(-1)?.location?.file;
   const failing = printed && [...after.loaded].find((file) => namesFile(project.root, printed, file));
   const unused = essentialFiles(patch).filter((file) => grammarFor(file));
@@ -86,7 +85,7 @@ async function findNeverRan(candidate: RanCandidate, observed: Check | undefined
   if (observed) return originalsUsed(patch, after).length > 0 ? neverRan(observed.detail) : undefined;
   const written = essentialFiles(patch);
   if (written.length === 0 || after.timedOut || !endAlike(reproduction.run, after)) return undefined;
-  const unused = explainUnused(patch, candidate);
+  const unused = explainUnused(candidate);
   const hint = 'If it runs built output, give a command that builds first.';
   if (runner.isRunSparingly) {
     // No control run can tell whether a compiler read the file.
@@ -117,10 +116,8 @@ function observePatchUse(patch: Patch, after: CopyRun): Check | undefined {
     return check('doubt', `Only ${list(names)} was used, which is build output: the next build will undo the patch.`);
   }
   const unseen = written.filter((change) => !used.includes(change)).map((change) => change.path);
-  return check(
-    'passed',
-    `${after.interpreter ?? 'The command'} used the changed ${list(names)}.${unseen.length > 0 ? ` It was not seen to use ${list(unseen)}.` : ''}`,
-  );
+  const caveat = unseen.length > 0 ? ` It was not seen to use ${list(unseen)}.` : '';
+  return check('passed', `${after.interpreter ?? 'The command'} used the changed ${list(names)}.${caveat}`);
 }
 
 /** The third check. */
@@ -135,17 +132,6 @@ export const checkRanThePatch: CheckStep = async (candidate, soFar) => {
   return { checks: [observed ?? (await runControl(candidate))] };
 };
 
-/** A command with real effects gets no control run. The copy failed in a patched file, and with the patch it passes. */
-function withoutControl(written: readonly string[], before: CopyRun): Check {
-  const named = written.filter((file) => before.output.includes(path.posix.basename(file)));
-  return named.length > 0
-    ? check('passed', `The command fails in ${list(named)} without the fix, and passes with it.`)
-    : check(
-        'doubt',
-        `Nothing shows that the command uses ${list(written)}. It reaches your real servers or files, so it was not run again.`,
-      );
-}
-
 /** Where the probes saw nothing, a control run with the patched files spoilt must go wrong. */
 async function runControl(candidate: RanCandidate): Promise<Check> {
   const { runner, patch, after, reproduction } = candidate;
@@ -153,13 +139,18 @@ async function runControl(candidate: RanCandidate): Promise<Check> {
   const wasInUse = removed.filter((file) => reproduction.run.loaded.has(file));
   const written = essentialFiles(patch);
   if (wasInUse.length > 0 || (written.length === 0 && removed.length > 0)) {
-    return check(
-      'passed',
-      `The command failed with ${list(wasInUse.length > 0 ? wasInUse : removed)} in place, and passes now that the fix removes it.`,
-    );
+    const gone = list(wasInUse.length > 0 ? wasInUse : removed);
+    return check('passed', `The command failed with ${gone} in place, and passes now that the fix removes it.`);
   }
 
-  if (runner.isRunSparingly) return withoutControl(written, reproduction.run);
+  const unproved = (why: string): Check => check('doubt', `Nothing shows that the command uses ${list(written)}${why}`);
+  if (runner.isRunSparingly) {
+    // A command with real effects gets no control run. It is enough that it failed in a patched file, and now passes.
+    const named = written.filter((file) => reproduction.run.output.includes(path.posix.basename(file)));
+    return named.length > 0
+      ? check('passed', `The command fails in ${list(named)} without the fix, and passes with it.`)
+      : unproved('. It reaches your real servers or files, so it was not run again.');
+  }
   const wentWrong = (control: CopyRun): boolean =>
     !control.timedOut &&
     (control.exitCode !== after.exitCode ||
@@ -168,8 +159,5 @@ async function runControl(candidate: RanCandidate): Promise<Check> {
   const word = await findSpoilerThatShows(candidate, wentWrong);
   return word
     ? check('passed', `The command uses the changed ${list(written)}: it fails when that file is ${word}.`)
-    : check(
-        'doubt',
-        `Nothing shows that the command uses ${list(written)}: the result is the same when that file is broken or removed.`,
-      );
+    : unproved(': the result is the same when that file is broken or removed.');
 }

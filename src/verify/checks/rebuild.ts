@@ -4,8 +4,7 @@ import { failingTests, type CopyRun } from '../../run/copy-run';
 import { withFindings } from '../conclusion';
 import { findBuild, loadedAsOutput } from '../suites/builds';
 import { findCheck, neverRan, type Check, type Verdict } from '../verdict';
-import type { Candidate, RanCandidate } from './candidate';
-import { patchedSuiteRuns } from './nothing-else-broke';
+import { found, type Candidate, type RanCandidate } from './candidate';
 import { essentialFiles } from './ran-the-patch';
 import { list } from './wording';
 
@@ -15,7 +14,7 @@ function unbuiltSources(ran: RanCandidate, verdict: Verdict): string[] {
   if (neverRan(verdict)) return files;
   // Some of the patch ran. With none of it seen, that can only have been through a build of the command's own.
   if (!files.some((file) => ran.after.loaded.has(file))) return [];
-  return [...new Set([ran.after, ...patchedSuiteRuns(ran)].flatMap((run) => loadedAsOutput(files, run)))];
+  return [...new Set([ran.after, ...ran.suiteRuns].flatMap((run) => loadedAsOutput(files, run)))];
 }
 
 /** A build that fails, or one of sources that have moved on, shows some other failure. */
@@ -38,7 +37,7 @@ export async function judgeBuilt(
   if (!build) return verdict;
   const notRun = (why: string): Verdict => {
     const detail = `The patch to ${list(sources)} did not reach the run, and may need ${build.name}. ${why}`;
-    return withFindings(verdict, { checks: [{ name: 'ran-the-patch', status: 'failed', detail }] });
+    return withFindings(verdict, found('ran-the-patch', 'failed', detail));
   };
   if (runner.isRunSparingly)
     return notRun(
@@ -54,7 +53,5 @@ export async function judgeBuilt(
   const built = await runChecks(candidate, baseline.check);
   const used = findCheck(built, 'ran-the-patch');
   if (used?.status !== 'passed') return built;
-  return withFindings(built, {
-    checks: [{ ...used, detail: `The copy was built with ${build.name}. ${used.detail}` }],
-  });
+  return withFindings(built, found(used.name, used.status, `The copy was built with ${build.name}. ${used.detail}`));
 }

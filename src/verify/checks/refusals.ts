@@ -6,8 +6,8 @@ import { describeAccess, type Access } from '../../system/access';
 import { advice } from '../../system/advice';
 import { pathWithin } from '../../system/project';
 import type { Check, CheckName } from '../verdict';
-import type { Comparison } from './comparison';
-import { isRepeatOf } from './failure-order';
+import type { Comparison } from './candidate';
+import { findRepeat } from './failure-order';
 import type { Symptoms } from './symptoms';
 import { list } from './wording';
 
@@ -38,16 +38,20 @@ export function neededToReproduce(run: CopyRun, symptoms: Symptoms | undefined, 
   return isOwn ? projectWrites(run, root) : run.blocked;
 }
 
-/** The failure that the user's own run showed is no refusal's doing, so a patch that leaves it can be refuted. */
-export function neededToJudge({ after, reproduction: { symptoms }, lines, project }: Comparison): readonly Access[] {
-  const remains = after.failures.some((failure) => symptoms.failures.some((old) => isRepeatOf(old, failure, lines)));
-  return remains && symptoms.named ? projectWrites(after, project.root) : neededToPass(after, project.root);
+/** The second check, if a refusal keeps it from being made. */
+export function refusedPasses(comparison: Comparison): Check | undefined {
+  const { after, reproduction, lines, project } = comparison;
+  const { symptoms, hang } = reproduction;
+  // The failure that the user's own run showed is no refusal's doing, so a patch that leaves it can be refuted.
+  const remains = !hang && symptoms.named && findRepeat(symptoms.failures, after.failures, lines);
+  const needs = (remains ? projectWrites : neededToPass)(after, project.root);
+  return refusedCheck('passes', 'With the fix, the command', needs, project.root) ?? refusedMove(comparison);
 }
 
 const crossesDevices = /invalid cross-device link|\bEXDEV\b/i;
 
 /** The sandbox's layers are separate file systems. Only in Python and Node do the guards make up for that. */
-export function refusedMove({ after, reproduction }: Comparison): Check | undefined {
+function refusedMove({ after, reproduction }: Comparison): Check | undefined {
   const isNew = hasFailed(after) && crossesDevices.test(after.output) && !crossesDevices.test(reproduction.run.output);
   if (!isNew || process.platform !== 'linux' || whyNoSandbox() !== undefined) return undefined;
   const detail = `With the fix, the command could not finish. It moves or links a file between folders that the sandbox keeps apart.${advice('allowAll')}`;

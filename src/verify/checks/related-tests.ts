@@ -2,12 +2,11 @@ import { functionTypes } from '../../languages';
 import { field } from '../../languages/nodes';
 import { causeKey, cleanText, sameMessage } from '../../failures';
 import { readSource } from '../../files/source';
-import type { Project } from '../../system/project';
 import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import { isTestFile } from '../masking/file-roles';
 import type { TestResult } from '../../run/test-reports';
-import type { CopyRun } from '../../run/copy-run';
-import { namesFile, type PatchLines } from './patch-lines';
+import type { Comparison } from './candidate';
+import { namesFile, wordsIn, type PatchLines } from './patch-lines';
 import { testsOf } from './symptoms';
 
 /** The functions that reach into a line, outermost first. */
@@ -60,18 +59,17 @@ async function changedFunctions(lines: PatchLines): Promise<Set<string>> {
  * or a test function with a fixed one, fail differently now, or call a function that the patch changed.
  */
 export async function relatedTests(
-  project: Project,
-  lines: PatchLines,
-  runs: { readonly before: CopyRun; readonly after: CopyRun },
-  tests: { readonly fixed: readonly string[]; readonly remaining: readonly string[] },
+  { project, lines, reproduction: { run: before }, after }: Comparison,
+  fixed: readonly string[],
+  remaining: readonly string[],
 ): Promise<string[]> {
-  const { before, after } = runs;
+  if (remaining.length === 0) return [];
   const printed = before.failures.map((failure) => ({ failure, ids: testsOf(failure, before) }));
   const fixedCauses = printed
-    .filter(({ ids }) => ids.some((id) => tests.fixed.includes(id)))
+    .filter(({ ids }) => ids.some((id) => fixed.includes(id)))
     .map(({ failure }) => causeKey(failure));
   const withoutParameters = (id: string): string => id.replace(/\[.*\]$/s, '');
-  const fixedFunctions = new Set(tests.fixed.map(withoutParameters));
+  const fixedFunctions = new Set(fixed.map(withoutParameters));
   const changed = await changedFunctions(lines);
 
   async function isRelated(id: string): Promise<boolean> {
@@ -86,10 +84,10 @@ export async function relatedTests(
     const text = line && (await readSource(project, old.file).catch(() => null));
     if (!line || !text) return false;
     const body = await withSyntaxTree(old.file, text, (root) => testAt(root, line)?.text);
-    return (body?.match(/[\p{L}\p{N}_$]+/gu) ?? []).some((word) => changed.has(word));
+    return [...wordsIn(body)].some((word) => changed.has(word));
   }
 
   const related: string[] = [];
-  for (const id of tests.remaining) if (await isRelated(id)) related.push(id);
+  for (const id of remaining) if (await isRelated(id)) related.push(id);
   return related;
 }

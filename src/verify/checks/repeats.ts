@@ -5,7 +5,7 @@ import type { Check } from '../verdict';
 import type { CheckStep, Findings, RanCandidate } from './candidate';
 import { usesChance } from './chance';
 import { isFixed, newFailures } from './comparison';
-import type { PatchLines } from './patch-lines';
+import { undefinedName, type PatchLines } from './patch-lines';
 import { describeTimeout, list } from './wording';
 
 /** Pairs of runs, one with the patch and one without. A coin toss survives n pairs once in 4^n times. */
@@ -29,8 +29,9 @@ function luckOf(failed: number, pairs: number): number {
 
 /** A name that does not exist fails whenever its line runs, and once it is replaced that failure cannot come back by luck. */
 function removesUnknownName(failures: readonly Failure[], lines: PatchLines): boolean {
-  const isRemoved = ({ type, message, location }: Failure): boolean => {
-    const name = /^(?:name ')?([\p{L}\p{N}_$]+)'? is not defined/u.exec(message)?.[1];
+  const isRemoved = (failure: Failure): boolean => {
+    const { type, location } = failure;
+    const name = undefinedName(failure);
     return /^(Name|Reference)Error$/.test(type ?? '') && !!name && !!location && lines.replacesWord(location, name);
   };
   return failures.length > 0 && failures.every(isRemoved);
@@ -99,11 +100,8 @@ function showsFailure(
 }
 
 function passesAgain(candidate: RanCandidate, run: CopyRun): boolean {
-  const {
-    reproduction,
-    passes: { fixed },
-    lines,
-  } = candidate;
+  const { reproduction, passes, lines } = candidate;
+  const { fixed } = passes;
   return (
     fixed.every((id) => isFixed(id, reproduction.run, run)) &&
     (run.exitCode === 0 || failingTests(run).length > 0) &&

@@ -4,13 +4,14 @@ import { cleanText } from '../../failures';
 import { reportOf, type CopyRun } from '../../run/copy-run';
 import { pathsOf } from '../../run/copy-runner';
 import { describeAccess } from '../../system/access';
-import { TracefixError } from '../../system/errors';
+import { orNothing } from '../../system/errors';
 import { pathWithin } from '../../system/project';
 import { clip } from '../../system/text';
 import { findCheckers, type Checker } from '../suites/checkers';
+import { specOf } from '../suites/suite';
 import { findCheck, hasPassed, type Check } from '../verdict';
-import { keptForGoal, type CheckStep, type RanCandidate } from './candidate';
-import { count, describeTimeout, lastLine } from './wording';
+import { runUnpatched, type CheckStep, type RanCandidate } from './candidate';
+import { count, describeTimeout, inFolder, lastLine } from './wording';
 
 interface CheckerError {
   readonly message: string;
@@ -29,8 +30,6 @@ interface CheckerResult extends Pick<Check, 'status' | 'detail'> {
   readonly after?: CopyRun;
 }
 
-const unpatchedRuns = keptForGoal(() => new Map<string, CheckerRun>());
-
 function readErrors({ error, cwd }: Checker, output: string, root: string): CheckerError[] {
   return cleanText(output)
     .split('\n')
@@ -41,20 +40,12 @@ function readErrors({ error, cwd }: Checker, output: string, root: string): Chec
     });
 }
 
-async function runChecker(checker: Checker, candidate: RanCandidate, isPatched: boolean): Promise<CheckerRun> {
+async function runChecker(checker: Checker, candidate: RanCandidate, side: 'before' | 'after'): Promise<CheckerRun> {
   const { runner, patch, signal } = candidate;
-  const { command, cwd, env, runsProject } = checker;
   // One that only reads code may be a program that had to be allowed. One that runs it gets nothing real.
-  const spec = { command, cwd, env, seed: 1, isDecisive: !runsProject, ...(isPatched && { patch }) };
-  const run = await runner.run(spec, signal);
+  const spec = { ...specOf(runner, checker), isDecisive: !checker.runsProject };
+  const run = await (side === 'before' ? runUnpatched(candidate, spec) : runner.run({ ...spec, patch }, signal));
   return { run, errors: readErrors(checker, run.output, runner.project.root) };
-}
-
-async function runUnpatched(checker: Checker, candidate: RanCandidate): Promise<CheckerRun> {
-  const [runs, key] = [unpatchedRuns(candidate), JSON.stringify([checker.cwd, checker.command])];
-  const before = runs.get(key) ?? (await runChecker(checker, candidate, false));
-  runs.set(key, before);
-  return before;
 }
 
 /** An old error excuses one new one: with the same words in its file, or of the same kind on its line. */
@@ -71,7 +62,8 @@ function newErrors(before: CheckerRun, after: CheckerRun, { lines, patch }: RanC
     const at = gone.findIndex(
       (old) => code && old.code === code && old.place && place && lines.distance(old.place, place) === 0,
     );
-    return at < 0 || !gone.splice(at, 1);
+    if (at >= 0) gone.splice(at, 1);
+    return at < 0;
   });
 }
 
@@ -86,10 +78,8 @@ function explainNoResult(name: string, { blocked, exitCode, output }: CopyRun): 
   const isMissing = exitCode === 127 || /is not recognized as/.test(output);
   const why = isMissing ? 'it is not installed' : 'it does not start with or without the patch';
   const refused = blocked.map(describeAccess).join(' and ');
-  return {
-    status: 'skipped',
-    detail: `${name} was left out: ${refused ? `it ${refused}, which is not allowed` : why}.`,
-  };
+  const reason = refused ? `it ${refused}, which is not allowed` : why;
+  return { status: 'skipped', detail: `${name} was left out: ${reason}.` };
 }
 
 function compare(
@@ -130,7 +120,7 @@ async function findUndone(
   const mayUndo =
     changes.some(({ before }) => before?.includes('models')) && changes.every(({ before }) => before !== null);
   if (!checker.wantsNewFile || !mayUndo || checker.stoppedEarly.test(after.run.output)) return undefined;
-  const { errors } = await runUnpatched(checker, candidate);
+  const { errors } = await runChecker(checker, candidate, 'before');
   const isGone = (message: string): boolean => !after.errors.some((error) => error.message === message);
   const undone = errors.find(({ message }) => checker.wantsNewFile?.test(message) && isGone(message));
   const detail = `A migration was missing ("${undone?.message}"). The patch adds none, and changes existing files to do without it.`;
@@ -138,26 +128,18 @@ async function findUndone(
 }
 
 async function judgeChecker(checker: Checker, candidate: RanCandidate): Promise<CheckerResult> {
-  const folder = pathWithin(candidate.project.root, checker.cwd);
-  const name = `${checker.name}${folder ? ` in ${folder}` : ''}`;
-  const tooSlow = (run: CopyRun): CheckerResult => ({
-    status: 'doubt',
-    detail: `${name} ${describeTimeout(run)}`,
-  });
+  const name = checker.name + inFolder(candidate.project.root, checker.cwd);
+  const tooSlow = (run: CopyRun): CheckerResult => ({ status: 'doubt', detail: `${name} ${describeTimeout(run)}` });
   candidate.report(`Running ${name}`);
   // The patched side goes first: when it is clean, the other has nothing to excuse.
-  const after = await runChecker(checker, candidate, true);
+  const after = await runChecker(checker, candidate, 'after');
   if (after.run.timedOut) return tooSlow(after.run);
   const undone = await findUndone(checker, after, candidate);
   if (undone) return undone;
   if (after.run.exitCode === 0) return { status: 'passed', detail: `${name} passes.` };
-  try {
-    const before = await runUnpatched(checker, candidate);
-    return before.run.timedOut ? tooSlow(before.run) : compare(checker, name, before, after, candidate);
-  } catch (error) {
-    if (!(error instanceof TracefixError)) throw error;
-    return explainNoResult(name, after.run);
-  }
+  const before = await orNothing(runChecker(checker, candidate, 'before'));
+  if (!before) return explainNoResult(name, after.run);
+  return before.run.timedOut ? tooSlow(before.run) : compare(checker, name, before, after, candidate);
 }
 
 /** Part of the fourth check. */

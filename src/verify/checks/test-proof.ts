@@ -4,7 +4,7 @@ import { headline, sameFailure, sameMessage, type Failure, type Frame } from '..
 import { testConfirmed } from '../conclusion';
 import type { Goal } from '../goal';
 import type { Baseline } from './baseline';
-import type { CheckStep } from './candidate';
+import { found, type CheckStep } from './candidate';
 
 /** What a test raises when it uses a name or a signature that only the fix brings. */
 const misuse = /^(?:Import|ModuleNotFound|Attribute|Name|Type|Reference|Syntax|Indentation)Error$/;
@@ -45,10 +45,9 @@ export function checkTestShowsFailure(baseline: Baseline, { failure, testPath }:
 export const checkTestProvesFix: CheckStep = ({ goal }, { outcome, after }) => {
   const { failure, testPath, isTestConfirmed } = goal;
   if (!testPath || outcome !== 'verified') return undefined;
-  if (after?.exitCode !== 0)
-    return { checks: [{ name: 'passes', status: 'failed', detail: `With the fix, part of ${testPath} still fails.` }] };
+  if (after?.exitCode !== 0) return found('passes', 'failed', `With the fix, part of ${testPath} still fails.`);
   if (!failure || !isOnlyWords(failure)) return undefined;
   if (isTestConfirmed) return testConfirmed;
   const detail = `${testPath} fails without the fix and passes with it, but only you can say that it tests what you meant.`;
-  return { checks: [{ name: 'reproduced', status: 'doubt', detail }] };
+  return found('reproduced', 'doubt', detail);
 };

@@ -1,6 +1,7 @@
 import { cleanText, headline } from '../../failures';
 import type { Failure } from '../../failures/failure';
 import type { CopyRun } from '../../run/copy-run';
+import { pathWithin } from '../../system/project';
 
 const namesShown = 5;
 
@@ -14,6 +15,12 @@ export function list(names: Iterable<string>): string {
   return all.slice(0, namesShown).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
+/** Such as " in packages/core". Empty for the project's root. */
+export function inFolder(root: string, cwd: string): string {
+  const folder = pathWithin(root, cwd);
+  return folder ? ` in ${folder}` : '';
+}
+
 export function describeFailure(failure: Failure): string {
   const place = failure.location && `${failure.location.file.split(/[\\/]/).at(-1)}:${failure.location.line}`;
   return headline(failure) + (place ? ` (${place})` : '');
@@ -23,8 +30,9 @@ export function describeStatus({ words, exitCode }: CopyRun): string {
   return words?.ending ?? (exitCode === null ? 'is ended by a signal' : `exits with status ${exitCode}`);
 }
 
-/** The failure that stopped a run, or else its status. */
-export function describeEnding(run: CopyRun, failure = run.failures.at(-1)): string {
+/** The last of a run's failures, or else its status. */
+export function describeEnding(run: CopyRun, failures = run.failures): string {
+  const failure = failures.at(-1);
   return failure ? `fails with ${describeFailure(failure)}` : describeStatus(run);
 }
 

@@ -1,15 +1,15 @@
 import type { ExecutedLines, Spectrum, TestRun } from '../../context';
 import type { Failure } from '../../failures';
 import type { Patch } from '../../patch';
-import { TracefixError } from '../../system/errors';
+import { orNothing } from '../../system/errors';
+import { remember } from '../../system/remember';
 import type { Command } from '../../system/recipe';
 import type { Baseline } from '../checks/baseline';
 import { testsOf } from '../checks/symptoms';
 import { isTestFile } from '../masking';
-import type { SuiteSearch } from '../suites/suite';
 import type { CopyRunner, RunSpec } from '../../run/copy-runner';
 import { failingTests, type CopyRun } from '../../run/copy-run';
-import { specForFile, specsForPassingTests } from './passing-tests';
+import { specForFile, specsForPassingTests, type SpectrumSearch } from './passing-tests';
 import { readSpectrum, type RunLines } from './read-spectrum';
 
 export interface SpectrumRequest {
@@ -57,12 +57,8 @@ export async function measureSpectrum(
   const own = (await probeFailingFile(search, ids, probe)) ?? (await probe(spec, runner.timeoutMs));
   const hasFailingTest = own.tests.some(({ failed }) => failed);
   // A plain program, a runner that the probes do not know, or a failure while the tests were loading.
-  const whole = {
-    name: '',
-    failed: true,
-    lines: own.outside.size > 0 ? own.outside : own.topLevel,
-    raised: own.raisedOutside,
-  };
+  const lines = own.outside.size > 0 ? own.outside : own.topLevel;
+  const whole = { name: '', failed: true, lines, raised: own.raisedOutside };
   const tests: TestRun[] = hasFailingTest ? [...own.tests] : [whole, ...own.tests];
   const loading = union(own.outside, own.topLevel);
   if (loading.size === 0 && !hasFailingTest) return undefined;
@@ -71,7 +67,11 @@ export async function measureSpectrum(
 }
 
 /** For a slow command: the failing test's file alone, if it fails there too. */
-async function probeFailingFile(search: SuiteSearch, [id = '']: string[], probe: Probe): Promise<RunLines | undefined> {
+async function probeFailingFile(
+  search: SpectrumSearch,
+  [id = '']: string[],
+  probe: Probe,
+): Promise<RunLines | undefined> {
   const file = search.run.tests.get(id)?.file;
   const spec = search.run.durationMs > slowCommandMs && file ? await specForFile(search, file) : undefined;
   const seen = spec && (await probe(spec, search.runner.timeoutMs));
@@ -81,7 +81,7 @@ async function probeFailingFile(search: SuiteSearch, [id = '']: string[], probe:
 /** Runs the nearest other tests, where the failing ones execute too many lines to show. */
 async function addPassingTests(
   tests: TestRun[],
-  search: SuiteSearch,
+  search: SpectrumSearch,
   request: SpectrumRequest,
   probe: Probe,
 ): Promise<void> {
@@ -126,26 +126,19 @@ async function runWithProbes(
   signal: AbortSignal,
 ): Promise<RunLines> {
   const env = { ...spec.env, TRACEFIX_SPECTRUM_WANTED: wanted, TRACEFIX_SPECTRUM_OWNER: '' };
-  const limit = AbortSignal.timeout(Math.min(limitMs, 2 ** 31 - 1));
-  try {
-    const { exitCode } = await runner.run({ ...spec, env, probes: ['spectrum'] }, AbortSignal.any([signal, limit]));
-    const seen = await readSpectrum(runner.reports, runner.copy.root, signal);
-    const passedWhole = exitCode === 0 && seen.tests.length === 0 && spec.command !== runner.recipe.command;
-    return passedWhole ? { ...seen, tests: [{ name: 'the suite', failed: false, lines: seen.outside }] } : seen;
-  } catch (error) {
-    signal.throwIfAborted();
-    if (limit.aborted) return readSpectrum(runner.reports, runner.copy.root, signal);
-    if (error instanceof TracefixError) return { tests: [], outside: new Map(), topLevel: new Map() };
-    throw error;
-  }
+  const stop = AbortSignal.timeout(Math.min(limitMs, 2 ** 31 - 1));
+  const run = await orNothing(runner.run({ ...spec, env, probes: ['spectrum'], stop }, signal), signal);
+  if (!run) return { tests: [], outside: new Map(), topLevel: new Map() };
+  const seen = await readSpectrum(runner.reports, runner.copy.root, signal);
+  const passedWhole = run.exitCode === 0 && seen.tests.length === 0 && spec.command !== runner.recipe.command;
+  return passedWhole ? { ...seen, tests: [{ name: 'the suite', failed: false, lines: seen.outside }] } : seen;
 }
 
 function union(...parts: ExecutedLines[]): ExecutedLines {
   const all = new Map<string, Set<number>>();
   for (const [file, lines] of parts.flatMap((part) => [...part])) {
-    const merged = all.get(file) ?? new Set();
+    const merged = remember(all, file, () => new Set<number>());
     for (const line of lines) merged.add(line);
-    all.set(file, merged);
   }
   return all;
 }

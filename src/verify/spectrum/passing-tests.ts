@@ -1,10 +1,14 @@
 import path from 'node:path';
-import { pathWithin } from '../../system/project';
-import type { Command } from '../../system/recipe';
-import { isTheCommand, nearestFirst, SuiteIndex } from '../suites/find-suites';
-import { asArgument, type Suite, type SuiteSearch } from '../suites/suite';
-import { shellLineOf } from '../../run/scripts';
+import { argvOf, type Command } from '../../system/recipe';
+import { findSuites, isTheCommand, nearestFirst } from '../suites/find-suites';
+import { asArguments, specOf, type Suite, type SuiteSearch } from '../suites/suite';
+import type { CopyRun } from '../../run/copy-run';
+import { shellLineOf, splitShellText } from '../../run/scripts';
 import type { CopyRunner, RunSpec } from '../../run/copy-runner';
+
+export interface SpectrumSearch extends SuiteSearch {
+  readonly run: CopyRun;
+}
 
 /** The nearest tests differ least from the failing one, so they tell the most. */
 const mostFiles = 12;
@@ -16,8 +20,7 @@ const nameFilter = /^(-[gft]|--f?grep|--testNamePattern|--test-name-pattern)(=.*
 function withoutFilter(command: Command): string[] | undefined {
   const line = shellLineOf(command)?.line;
   if (line !== undefined && /[|&;<>$`\\*]/.test(line)) return undefined;
-  const quoted = line?.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g)?.map((word) => word.replace(/(["'])(.*?)\1/g, '$2'));
-  const words = quoted ?? (command.kind === 'argv' ? command.argv : []);
+  const [words = []] = line === undefined ? [argvOf(command)] : splitShellText(line);
   if (!words.some((word) => scriptRunner.test(word)) || /^\w+=/.test(words[0] ?? '')) return undefined;
   const isFilterValue = (index: number): boolean => /^[^=]+$/.test(nameFilter.exec(words[index - 1] ?? '')?.[0] ?? '');
   return words.filter((word, index) => !nameFilter.test(word) && !isFilterValue(index));
@@ -28,13 +31,13 @@ function withoutFilter(command: Command): string[] | undefined {
  * tests, the most promising first. `near` holds the failing test's file and the sources that it ran.
  */
 export async function specsForPassingTests(
-  search: SuiteSearch,
+  search: SpectrumSearch,
   near: readonly string[],
   userSuite: Command | undefined,
 ): Promise<RunSpec[][]> {
   const { runner, run } = search;
   if (userSuite) return [[{ command: userSuite, cwd: runner.project.root, seed: 1 }]];
-  const suites = await new SuiteIndex().suitesFor(near, search);
+  const suites = await findSuites(near, search);
   const suite = suites.find(({ files }) => files.some((file) => near.includes(file))) ?? suites[0];
   if (!suite || isTheCommand(runner, suite)) return [];
   const own = near.filter((file) => suite.files.includes(file));
@@ -45,22 +48,17 @@ export async function specsForPassingTests(
 }
 
 function waysToRun(runner: CopyRunner, suite: Suite, files: readonly string[]): RunSpec[] {
-  const from = (cwd: string): string[] =>
-    files.map((file) => asArgument(pathWithin(runner.project.root, cwd) || '.', file));
-  const some = files.length > 0 ? suite.only?.(from(suite.cwd)) : undefined;
-  const bySuite = { command: some ?? suite.command, cwd: suite.cwd, env: suite.env, seed: 1 };
+  const bySuite = specOf(runner, suite, files);
   const { cwd, command } = runner.recipe;
   const widened = withoutFilter(command);
   if (!widened) return [bySuite];
   const given = new Set(widened.map((word) => path.resolve(cwd, word)));
-  const more = from(cwd).filter((file) => !given.has(path.resolve(cwd, file)));
+  const more = asArguments(runner, cwd, files).filter((file) => !given.has(path.resolve(cwd, file)));
   return [{ command: { kind: 'argv', argv: [...widened, ...more] }, cwd, seed: 1 }, bySuite];
 }
 
 /** A run of one test file alone, for when the user's command is too slow to repeat. */
 export async function specForFile(search: SuiteSearch, file: string): Promise<RunSpec | undefined> {
-  const suite = (await new SuiteIndex().suitesFor([file], search)).find(({ files }) => files.includes(file));
-  if (!suite?.only) return undefined;
-  const folder = pathWithin(search.runner.project.root, suite.cwd) || '.';
-  return { command: suite.only([asArgument(folder, file)]), cwd: suite.cwd, env: suite.env, seed: 1 };
+  const suite = (await findSuites([file], search)).find(({ files }) => files.includes(file));
+  return suite?.only && specOf(search.runner, suite, [file]);
 }

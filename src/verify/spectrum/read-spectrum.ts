@@ -4,7 +4,9 @@ import path from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
 import type { ExecutedLines, TestRun } from '../../context';
+import { parseJson } from '../../system/json';
 import { pathWithin } from '../../system/project';
+import { remember } from '../../system/remember';
 import { ScriptLines } from './script-lines';
 
 // Checking millions of numbers one by one through a schema would take longer than the run.
@@ -49,11 +51,9 @@ class Lines extends Map<string, Set<number>> {
 async function* readRecords(folder: string, signal: AbortSignal): AsyncGenerator<ProbeRecord> {
   for (const name of (await readdir(folder).catch(() => [])).sort()) {
     for await (const line of createInterface({ input: createReadStream(path.join(folder, name), { signal }) })) {
-      try {
-        yield recordSchema.parse(JSON.parse(line));
-      } catch {
-        // A run that was ended for time leaves half a record.
-      }
+      // A run that was ended for time leaves half a record.
+      const { data } = recordSchema.safeParse(parseJson(line));
+      if (data) yield data;
     }
   }
 }
@@ -69,8 +69,7 @@ export async function readSpectrum(reports: string, root: string, signal: AbortS
     return known.get(absolute);
   };
   const byTest = new Map<string, Lines>();
-  const linesOf = (test: string, all = byTest): Lines =>
-    all.get(test) ?? (all.set(test, new Lines()).get(test) as Lines);
+  const linesOf = (test: string, all = byTest): Lines => remember(all, test, () => new Lines());
   const orders = new Map<string, [string, number][]>();
   const raisedIn = new Map<string, Lines>();
   const topLevel = new Lines();
@@ -82,10 +81,8 @@ export async function readSpectrum(reports: string, root: string, signal: AbortS
 
   for await (const record of readRecords(path.join(reports, 'spectrum'), signal)) {
     if (record.kind === 'script') {
-      const key = `${record.file}\0${record.source}`;
-      const script = bySource.get(key) ?? new ScriptLines(record.file, record.source, root, toProjectPath);
-      bySource.set(key, script);
-      scripts.set(record.script, script);
+      const read = (): ScriptLines => new ScriptLines(record.file, record.source, root, toProjectPath);
+      scripts.set(record.script, remember(bySource, `${record.file}\0${record.source}`, read));
     } else if (record.kind === 'stretches') scripts.get(record.script)?.visit(record.edges, linesOf(record.test).add);
     else if (record.kind === 'result') {
       const [lines, failed] = [linesOf(record.test), record.status === 'failed'];
@@ -108,10 +105,6 @@ export async function readSpectrum(reports: string, root: string, signal: AbortS
       if (record.kind === 'lines') orders.set(record.test, order);
     }
   }
-  return {
-    tests: tests.filter(({ lines }) => lines.size > 0),
-    outside: linesOf(''),
-    raisedOutside: raisedIn.get(''),
-    topLevel,
-  };
+  const withLines = tests.filter(({ lines }) => lines.size > 0);
+  return { tests: withLines, outside: linesOf(''), raisedOutside: raisedIn.get(''), topLevel };
 }

@@ -3,10 +3,9 @@ import path from 'node:path';
 import { foldersAbove } from '../../files/read';
 import type { CopyRun } from '../../run/copy-run';
 import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
-import { programName } from '../../run/scripts';
+import { makeTargets, programName } from '../../run/scripts';
 import { isBelow } from '../../system/project';
 import { argvOf, describeCommand } from '../../system/recipe';
-import { escapeRegExp } from '../../system/text';
 import { builtFolder, outputFolders, Packages } from './packages';
 import { argv, textOf } from './suite';
 
@@ -65,8 +64,8 @@ async function packageBuilds(runner: CopyRunner, sources: readonly string[], run
 async function makeBuild(runner: CopyRunner, source: string): Promise<Part[]> {
   const targets = [programName(argvOf(runner.recipe.command)[0]), 'build', 'all'];
   for (const folder of foldersAbove(source)) {
-    const makefile = await textOf(runner, path.posix.join(folder, 'Makefile'));
-    const target = targets.find((name) => new RegExp(`^${escapeRegExp(name)}\\s*:(?!=)`, 'm').test(makefile));
+    const known = makeTargets(await textOf(runner, path.posix.join(folder, 'Makefile')));
+    const target = targets.find((name) => known.includes(name));
     if (target) return [{ folder, words: ['make', target] }];
   }
   return [];

@@ -4,7 +4,7 @@ import { foldersAbove } from '../../files/read';
 import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
 import { isBelow } from '../../system/project';
 import { Packages } from './packages';
-import { interpreterOf } from './python';
+import { hasModule, interpreterOf } from './python';
 import { argv, installedProgram, textOf, type SuiteSearch } from './suite';
 
 export interface Checker extends PlacedCommand {
@@ -78,11 +78,8 @@ const pythonSources = /\.pyi?$/;
 
 /** The tool in the project's own environment, which sees its packages, or else the one on PATH. */
 async function pythonTool(name: string, search: SuiteSearch): Promise<string[]> {
-  const python = interpreterOf(search);
-  const question = `import importlib.util as u; raise SystemExit(0 if u.find_spec("${name}") else 3)`;
-  const asked = { command: argv(python, '-B', '-c', question), env: search.run.python?.env };
-  const isInstalled = (await search.runner.ask(asked, search.signal)) === 0;
-  return isInstalled ? [python, '-m', name] : [installedProgram(search.runner.project.root, name)];
+  if (await hasModule(name, search)) return [interpreterOf(search), '-m', name];
+  return [installedProgram(search.runner.project.root, name)];
 }
 
 const mypy: Finder = async (changed, search) => {

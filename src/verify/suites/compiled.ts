@@ -6,13 +6,12 @@ export const goSuites: SuiteFinder = {
   sources: /\.go$/,
   find({ runner }) {
     const files = runner.copy.files.filter((file) => file.endsWith('_test.go'));
-    const suites = [...groupByFolder(files, foldersWith(runner, /^go\.mod$/))].map<Suite>(([folder, group]) => ({
+    return [...groupByFolder(files, foldersWith(runner, /^go\.mod$/))].map<Suite>(([folder, group]) => ({
       command: argv('go', 'test', '-v', './...'),
       cwd: path.join(runner.project.root, folder),
       files: group,
       only: (some) => argv('go', 'test', '-v', ...new Set(some.map((file) => `./${path.posix.dirname(file)}`))),
     }));
-    return Promise.resolve(suites);
   },
 };
 
@@ -42,12 +41,9 @@ export const javaSuites: SuiteFinder = {
     const files = runner.copy.files.filter((file) => /(^|\/)src\/test\/.*\.(java|kt)$/.test(file));
     const has = (name: string): boolean => runner.copy.files.includes(name);
     const gradle = has('gradlew') ? path.join(root, 'gradlew') : 'gradle';
-    const commands = [
-      ...(has('pom.xml') ? [argv('mvn', '--batch-mode', '--quiet', 'test')] : []),
-      ...(has('build.gradle') || has('build.gradle.kts') ? [argv(gradle, '--no-daemon', 'test')] : []),
-    ];
-    return Promise.resolve(
-      files.length > 0 ? commands.slice(0, 1).map((command) => ({ command, cwd: root, files })) : [],
-    );
+    const hasGradle = has('build.gradle') || has('build.gradle.kts');
+    if (files.length === 0 || !(has('pom.xml') || hasGradle)) return [];
+    const words = has('pom.xml') ? ['mvn', '--batch-mode', '--quiet'] : [gradle, '--no-daemon'];
+    return [{ command: argv(...words, 'test'), cwd: root, files }];
   },
 };

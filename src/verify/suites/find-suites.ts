@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { pathWithin } from '../../system/project';
-import { describeCommand } from '../../system/recipe';
-import { shellLineOf } from '../../run/scripts';
+import { describeCommand, type Command } from '../../system/recipe';
+import { remember } from '../../system/remember';
+import { makeTargets, shellLineOf } from '../../run/scripts';
 import type { CopyRunner } from '../../run/copy-runner';
 import { goSuites, javaSuites, rustSuites } from './compiled';
 import { javascriptSuites } from './javascript';
@@ -10,30 +11,30 @@ import { argv, textOf, type Suite, type SuiteFinder, type SuiteSearch } from './
 
 const finders: readonly SuiteFinder[] = [pythonSuites, javascriptSuites, goSuites, rustSuites, javaSuites];
 
-/** Finds the project's suites, each language's once. */
-export class SuiteIndex {
-  private readonly found = new Map<SuiteFinder, Suite[]>();
+/** Each language's suites are searched for once for an unpatched run. */
+const foundFor = new WeakMap<SuiteSearch['run'], Map<SuiteFinder, Suite[]>>();
 
-  /** The suites of the languages that `changed` files are in, nearest first; failing that, any suite. */
-  async suitesFor(changed: readonly string[], search: SuiteSearch): Promise<Suite[]> {
-    const { runner } = search;
-    const isCodeOnly = changed.every((file) => finders.some(({ sources }) => sources.test(file)));
-    const relevant = finders.filter(({ sources }) => !isCodeOnly || changed.some((file) => sources.test(file)));
-    let suites = await this.search(relevant, search);
-    if (suites.length === 0) suites = await this.search(finders, search);
-    if (suites.length === 0) {
-      const target = /^(test|check):/m.exec(await textOf(runner, 'Makefile'))?.[1];
-      if (target) suites = [{ command: argv('make', target), cwd: runner.project.root, files: [] }];
-    }
-    const nearness = ({ cwd }: Suite): number =>
-      changed.some((file) => pathWithin(cwd, path.join(runner.project.root, file)) !== undefined) ? cwd.length : 0;
-    return suites.toSorted((a, b) => nearness(b) - nearness(a));
-  }
+async function searchWith(some: readonly SuiteFinder[], search: SuiteSearch): Promise<Suite[]> {
+  const found = remember(foundFor, search.run, () => new Map<SuiteFinder, Suite[]>());
+  for (const finder of some) if (!found.has(finder)) found.set(finder, await finder.find(search));
+  return some.flatMap((finder) => found.get(finder) ?? []);
+}
 
-  private async search(some: readonly SuiteFinder[], search: SuiteSearch): Promise<Suite[]> {
-    for (const finder of some) if (!this.found.has(finder)) this.found.set(finder, await finder.find(search));
-    return some.flatMap((finder) => this.found.get(finder) ?? []);
+/** The user's `own` test command, or else the suites of the languages of `changed`, nearest first; failing that, any. */
+export async function findSuites(changed: readonly string[], search: SuiteSearch, own?: Command): Promise<Suite[]> {
+  const { root } = search.runner.project;
+  if (own) return [{ command: own, cwd: root, files: [] }];
+  const isCodeOnly = changed.every((file) => finders.some(({ sources }) => sources.test(file)));
+  const relevant = finders.filter(({ sources }) => !isCodeOnly || changed.some((file) => sources.test(file)));
+  let suites = await searchWith(relevant, search);
+  if (suites.length === 0) suites = await searchWith(finders, search);
+  if (suites.length === 0) {
+    const target = makeTargets(await textOf(search.runner, 'Makefile')).find((name) => /^(test|check)$/.test(name));
+    return target ? [{ command: argv('make', target), cwd: root, files: [] }] : [];
   }
+  const nearness = ({ cwd }: Suite): number =>
+    changed.some((file) => pathWithin(cwd, path.join(root, file)) !== undefined) ? cwd.length : 0;
+  return suites.toSorted((a, b) => nearness(b) - nearness(a));
 }
 
 /** Options that change how a runner prints, and not what it runs. */

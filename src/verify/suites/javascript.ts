@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { parsePackageJson, type PackageJson } from '../../languages/javascript/package-json';
 import type { Command } from '../../system/recipe';
 import {
   argv,
@@ -7,6 +6,7 @@ import {
   foldersWith,
   groupByFolder,
   installedProgram,
+  packageIn,
   textOf,
   type Suite,
   type SuiteFinder,
@@ -36,11 +36,9 @@ async function find({ runner }: SuiteSearch): Promise<Suite[]> {
   const { root } = runner.project;
   const files = runner.copy.files.filter((file) => testFile.test(file) && !notTests.test(file));
   const packages = foldersWith(runner, /^package\.json$/).filter((folder) => !notTests.test(`${folder}/`));
-  const manifestOf = async (folder: string): Promise<PackageJson> =>
-    parsePackageJson(await textOf(runner, path.posix.join(folder, 'package.json')));
   const scripts = new Map<string, string>();
   for (const folder of packages) {
-    const script = (await manifestOf(folder)).scripts.test ?? '';
+    const script = (await packageIn(runner, folder)).scripts.test ?? '';
     // A script that only calls the other packages' scripts would run each twice.
     const delegates =
       packages.length > 1 && /--workspaces|\s-ws\b|pnpm (run )?(-r|--recursive)|\b(turbo|lerna|nx)\b/.test(script);
@@ -60,8 +58,8 @@ async function find({ runner }: SuiteSearch): Promise<Suite[]> {
   for (const [folder, group] of groupByFolder(groups.get('.') ?? [], packages)) {
     const surroundings = [
       JSON.stringify(command),
-      ...(await manifestOf(folder)).toolWords,
-      ...(await manifestOf('.')).toolWords,
+      ...(await packageIn(runner, folder)).toolWords,
+      ...(await packageIn(runner, '.')).toolWords,
     ].join();
     const byRunner = new Map<string, string[]>();
     for (const file of group) {
@@ -73,12 +71,8 @@ async function find({ runner }: SuiteSearch): Promise<Suite[]> {
       const [program = '', ...options] = line.split(' ');
       const only = (some: readonly string[]): Command => argv(installedProgram(cwd, program), ...options, ...some);
       const findsItsFiles = program === 'jest' || program === 'vitest';
-      suites.push({
-        command: only(findsItsFiles ? [] : own.map((file) => asArgument(folder, file))),
-        cwd,
-        files: own,
-        only,
-      });
+      const named = findsItsFiles ? [] : own.map((file) => asArgument(folder, file));
+      suites.push({ command: only(named), cwd, files: own, only });
     }
   }
   return suites;

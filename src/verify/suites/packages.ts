@@ -1,9 +1,8 @@
-import path from 'node:path';
-import { parsePackageJson, type PackageJson } from '../../languages/javascript/package-json';
+import type { PackageJson } from '../../languages/javascript/package-json';
 import { foldersAbove } from '../../files/read';
 import type { CopyRunner } from '../../run/copy-runner';
 import { escapeRegExp } from '../../system/text';
-import { foldersWith, textOf } from './suite';
+import { foldersWith, packageIn } from './suite';
 
 export const outputFolders = ['dist', 'build', 'out', 'lib', 'bin', 'es', 'esm', 'cjs', '.next', '.output'];
 export const builtFolder = new RegExp(`(^|/)(${outputFolders.map(escapeRegExp).join('|')})/`);
@@ -15,7 +14,7 @@ export class Packages {
   static async read(runner: CopyRunner): Promise<Packages> {
     const manifests = new Map<string, PackageJson>();
     for (const folder of foldersWith(runner, /^package\.json$/)) {
-      const manifest = parsePackageJson(await textOf(runner, path.posix.join(folder, 'package.json')));
+      const manifest = await packageIn(runner, folder);
       // A build may write one into its output, to mark the kind of module.
       const isMarker = builtFolder.test(`${folder}/`) && !manifest.name;
       if (!isMarker) manifests.set(folder, manifest);

@@ -26,8 +26,15 @@ export function interpreterOf({ runner, run }: SuiteSearch): string {
   return path.join(venv, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
 }
 
+/** Whether the project's Python can import a module. */
+export async function hasModule(name: string, search: SuiteSearch): Promise<boolean> {
+  const question = `import importlib.util as u; raise SystemExit(0 if u.find_spec("${name}") else 3)`;
+  const command = argv(interpreterOf(search), '-B', '-c', question);
+  return (await search.runner.ask({ command, env: search.run.python?.env }, search.signal)) === 0;
+}
+
 async function find(search: SuiteSearch): Promise<Suite[]> {
-  const { runner, run, signal } = search;
+  const { runner, run } = search;
   const { root } = runner.project;
   const usesUnittest = new Set<string>();
   const files: string[] = [];
@@ -39,9 +46,7 @@ async function find(search: SuiteSearch): Promise<Suite[]> {
 
   const python = interpreterOf(search);
   const env = run.python?.env;
-  const question = 'import importlib.util as u; raise SystemExit(0 if u.find_spec("pytest") else 3)';
-  const answer = await runner.ask({ command: argv(python, '-B', '-c', question), env }, signal);
-  const hasPytest = answer === 0;
+  const hasPytest = await hasModule('pytest', search);
   const startedIn = run.python && pathWithin(runner.copy.root, run.python.cwd);
   const groups = groupByFolder(files, [...foldersWith(runner, settingsFile), startedIn || '.']);
 

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { isBelow } from '../../system/project';
+import { parsePackageJson, type PackageJson } from '../../languages/javascript/package-json';
+import { isBelow, pathWithin } from '../../system/project';
 import type { Command } from '../../system/recipe';
+import { remember } from '../../system/remember';
 import { readScript } from '../../run/scripts';
-import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
+import type { CopyRunner, PlacedCommand, RunSpec } from '../../run/copy-runner';
 import type { CopyRun } from '../../run/copy-run';
 
 /** A command that runs tests of the project. */
@@ -20,14 +22,14 @@ export interface Suite extends PlacedCommand {
 export interface SuiteSearch {
   readonly runner: CopyRunner;
   /** The unpatched run of the user's command, which shows the interpreter and variables that the project needs. */
-  readonly run: CopyRun;
+  readonly run: Pick<CopyRun, 'python' | 'interpreter'>;
   readonly signal: AbortSignal;
 }
 
 export interface SuiteFinder {
   /** The files whose change its suites are there to judge. */
   readonly sources: RegExp;
-  find(search: SuiteSearch): Promise<Suite[]>;
+  find(search: SuiteSearch): Suite[] | Promise<Suite[]>;
 }
 
 export const argv = (...words: string[]): Command => ({ kind: 'argv', argv: words });
@@ -37,13 +39,14 @@ export async function textOf({ project }: CopyRunner, file: string): Promise<str
   return project.overlay.get(file) ?? (await readScript(path.join(project.root, file))) ?? '';
 }
 
+export async function packageIn(runner: CopyRunner, folder: string): Promise<PackageJson> {
+  return parsePackageJson(await textOf(runner, path.posix.join(folder, 'package.json')));
+}
+
 /** The folders that hold a file with one of these names. The root is `.`. */
 export function foldersWith({ copy }: CopyRunner, name: RegExp): string[] {
-  return [
-    ...new Set(
-      copy.files.filter((file) => name.test(path.posix.basename(file))).map((file) => path.posix.dirname(file)),
-    ),
-  ];
+  const files = copy.files.filter((file) => name.test(path.posix.basename(file)));
+  return [...new Set(files.map((file) => path.posix.dirname(file)))];
 }
 
 /** Gives each file to the nearest of `folders` above it, or else to the root. */
@@ -52,9 +55,7 @@ export function groupByFolder(files: readonly string[], folders: readonly string
   const groups = new Map<string, string[]>();
   for (const file of files) {
     const folder = deepestFirst.find((candidate) => isBelow(candidate, file)) ?? '.';
-    const group = groups.get(folder) ?? [];
-    groups.set(folder, group);
-    group.push(file);
+    remember(groups, folder, () => []).push(file);
   }
   return groups;
 }
@@ -71,4 +72,15 @@ export function installedProgram(start: string, name: string): string {
 /** A file as an argument of a command that runs in `folder`. Its name cannot pass for an option. */
 export function asArgument(folder: string, file: string): string {
   return path.posix.relative(folder, file).replace(/^-/, './-');
+}
+
+/** Project files as arguments of a command that runs in `cwd`. */
+export function asArguments({ project }: CopyRunner, cwd: string, files: readonly string[]): string[] {
+  return files.map((file) => asArgument(pathWithin(project.root, cwd) || '.', file));
+}
+
+/** A run of a suite: of only these project files, if there are any and it can pick them. */
+export function specOf(runner: CopyRunner, suite: Omit<Suite, 'files'>, files: readonly string[] = []): RunSpec {
+  const { command, cwd, env, only } = suite;
+  return { command: only && files.length > 0 ? only(asArguments(runner, cwd, files)) : command, cwd, env, seed: 1 };
 }

@@ -4,7 +4,7 @@ import { readStored } from './source';
 import { listFolder, type FolderItem } from '../system/files';
 import type { Project } from '../system/project';
 import { remember } from '../system/remember';
-import { Slices } from '../system/slices';
+import { shareThread } from '../system/share-thread';
 import { foldersAbove, readProjectFile } from './read';
 import { isSecretFile } from '../system/secrets/files';
 
@@ -45,16 +45,15 @@ export async function walk(root: string, mostEntries: number): Promise<Listing> 
   const files: string[] = [];
   const queue: { folder: string; inherited: readonly IgnoreFile[] }[] = [{ folder: '.', inherited: [] }];
   let entriesSeen = 0;
-  const slices = new Slices();
   for (const { folder, inherited } of queue) {
-    if (slices.due) await slices.pause();
+    await shareThread();
     const entries = listFolder(`${root}/${folder}`);
     if (folder !== '.' && entries.some(marksEnvironment)) continue;
     const own = entries.some(holdsIgnoreRules);
     const ignoreFiles = own ? [await readIgnoreFile(root, folder, true), ...inherited] : inherited;
     for (const entry of entries) {
       if (++entriesSeen > mostEntries) return { files, cut: true };
-      if (entriesSeen % 256 === 0 && slices.due) await slices.pause();
+      if (entriesSeen % 256 === 0) await shareThread();
       const file = folder === '.' ? entry.name : `${folder}/${entry.name}`;
       if (entry.isDirectory() && !skippedFolder.test(entry.name) && !matches(ignoreFiles, `${file}/`)) {
         queue.push({ folder: file, inherited: ignoreFiles });

@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync, readSync } from 'node:fs';
 import { limits } from '../../system/limits';
 import type { Project } from '../../system/project';
-import { Slices } from '../../system/slices';
+import { shareThread } from '../../system/share-thread';
 import { sourcesNear } from './search';
 
 const mostBytesRead = 256 * 1024 * 1024;
@@ -28,13 +28,12 @@ export class TextSearch {
   ): AsyncGenerator<{ path: string; text: string }> {
     const files = (await sourcesNear(this.project, near)).filter(accepts);
     const wanted = Buffer.from(text);
-    const slices = new Slices(this.signal);
     let bytesRead = 0;
     for (const path of files) {
       const bytes = this.kept.get(path) ?? this.read(path);
       if (bytes.includes(wanted)) yield { path, text: bytes.toString().replace(/^\uFEFF/, '') };
       if ((bytesRead += bytes.length) > mostBytesRead) return;
-      if (slices.due) await slices.pause();
+      await shareThread(this.signal);
     }
   }
 

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { parsePackageJson } from '../../languages/javascript/package-json';
 import { listFolder, realPathOf } from '../../system/files';
 import { pathWithin } from '../../system/project';
+import { shareThread } from '../../system/share-thread';
 import { folderEntry, type Entry, type FolderEntry } from './entries';
 import type { Planner } from './planner';
 
@@ -33,7 +34,7 @@ export async function planNodeModules(planner: Planner, source: string): Promise
 
   async function add(home: FolderEntry, folder: string, scope: string): Promise<void> {
     for (const item of listFolder(folder)) {
-      if (planner.slices.due) await planner.slices.pause();
+      await shareThread(planner.signal);
       const itemPath = path.join(folder, item.name);
       let entry: Entry | undefined;
       if (caches.has(item.name)) entry = { kind: 'hidden' };

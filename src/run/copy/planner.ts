@@ -3,7 +3,7 @@ import { readlink } from 'node:fs/promises';
 import path from 'node:path';
 import { listFolder, realPathOf, type FolderItem } from '../../system/files';
 import { pathWithin } from '../../system/project';
-import type { Slices } from '../../system/slices';
+import { shareThread } from '../../system/share-thread';
 import { copyFolderPrefix } from '../../system/state-folder';
 import { folderEntry, type Entry, type FolderEntry } from './entries';
 import { planGit } from './git';
@@ -58,7 +58,7 @@ export class Planner {
   constructor(
     readonly root: string,
     readonly copyRoot: string,
-    readonly slices: Slices,
+    readonly signal: AbortSignal,
     private readonly means: Means,
   ) {}
 
@@ -78,7 +78,7 @@ export class Planner {
     const start = this.size;
     let isIgnored: boolean | undefined;
     for (const item of listing) {
-      if (this.slices.due) await this.slices.pause();
+      await shareThread(this.signal);
       const itemPath = source + path.sep + item.name;
       const isPlain = item.isFile() && item.name !== '.git';
       if (isPlain && prefix !== undefined) await this.addOwnFile(planned, itemPath, prefix, item.name);
@@ -139,7 +139,7 @@ export class Planner {
   private async wholeFolder(source: string): Promise<FolderEntry> {
     const planned = folderEntry();
     for (const item of listFolder(source)) {
-      if (this.slices.due) await this.slices.pause();
+      await shareThread(this.signal);
       const itemPath = path.join(source, item.name);
       const entry = item.isDirectory() ? await this.wholeFolder(itemPath) : this.file(itemPath);
       if (entry) planned.children.set(item.name, entry);

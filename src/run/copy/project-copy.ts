@@ -5,7 +5,6 @@ import { realPathOf } from '../../system/files';
 import { limits } from '../../system/limits';
 import { cleanUpIfKilled } from '../../system/process-watchdog';
 import { pathWithin } from '../../system/project';
-import { Slices } from '../../system/slices';
 import { Containment } from '../containment/containment';
 import type { Layer } from '../containment/sandbox';
 import { findAncestors, planAncestors } from './ancestors';
@@ -46,7 +45,7 @@ export class ProjectCopy {
     this.top = { original: this.ancestors.at(-1)?.folder ?? original, copy: path.join(folder, 'tree') };
     this.root = path.join(this.top.copy, path.relative(this.top.original, original));
     this.guarded = this.ancestors.find(({ isRepository }) => isRepository)?.folder ?? original;
-    this.planner = new Planner(original, this.root, new Slices(signal), {
+    this.planner = new Planner(original, this.root, signal, {
       linksToFolders: canLink(folder, 'junction'),
       linksToFiles: canLink(folder, 'file'),
       canLayer: async () => mayLayer && this.containment.canLayer(original, signal),
@@ -113,7 +112,7 @@ export class ProjectCopy {
   async reset(signal: AbortSignal): Promise<void> {
     const touch = this.filled && this.planner.hasBuildCache;
     try {
-      await synchronise(this.tree, this.top.copy, { slices: new Slices(signal), touch, isLayer: this.isLayer });
+      await synchronise(this.tree, this.top.copy, { signal, touch, isLayer: this.isLayer });
     } catch (error) {
       throw asCopyError(error, signal);
     }

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import path from 'node:path';
 import { systemErrorCode } from '../../system/errors';
-import type { Slices } from '../../system/slices';
+import { shareThread } from '../../system/share-thread';
 import { removeTree } from './copy-folders';
 import type { FolderEntry, LeafEntry } from './entries';
 
@@ -12,7 +12,7 @@ const copyMode = fs.constants.COPYFILE_FICLONE | fs.constants.COPYFILE_EXCL;
 const largestBlockingCopy = 1024 * 1024;
 
 export interface SyncOptions {
-  readonly slices: Slices;
+  readonly signal: AbortSignal;
   /** Gives restored files today's time, so that a build cache which outlives the reset sees them as changed. */
   readonly touch: boolean;
   readonly isLayer: boolean;
@@ -60,7 +60,7 @@ export async function synchronise(plan: FolderEntry, folder: string, options: Sy
   }
   for (const name of present) if (!plan.children.has(name)) await removeTree(folder + path.sep + name);
   for (const [name, entry] of plan.children) {
-    if (options.slices.due) await options.slices.pause();
+    await shareThread(options.signal);
     const file = folder + path.sep + name;
     if (entry.kind === 'folder') await synchronise(entry, file, options);
     else if (entry.kind === 'hidden') {

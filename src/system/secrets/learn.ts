@@ -2,7 +2,7 @@ import { readFileSync, statSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { decode } from '../decode';
 import { readEnvFile } from '../env-file';
-import { Slices } from '../slices';
+import { shareThread } from '../share-thread';
 import { findSecrets } from './find';
 import { formatOf, readLoosely, readSettings } from './formats';
 import type { Setting } from './formats/setting';
@@ -171,10 +171,9 @@ function statOrNothing(file: string): Stats | undefined {
 /** Reads the sources in order, up to a fixed amount. One that is unreadable, too large or no plain file is passed over. */
 async function learnFromAll(sources: readonly Source[]): Promise<Lesson[]> {
   const all: Lesson[] = [];
-  const slices = new Slices();
   let bytes = 0;
   for (const source of sources.slice(0, mostFiles)) {
-    if (slices.due) await slices.pause();
+    await shareThread();
     const stats = statOrNothing(source.file);
     if (!stats?.isFile() || stats.size > Math.min(largestFile, mostBytes - bytes)) continue;
     bytes += stats.size;

@@ -1,7 +1,7 @@
 // The files that secrets are kept in. They are read only to know what to remove, and nothing of them is passed on.
 import path from 'node:path';
 import { listFolder } from '../files';
-import { Slices } from '../slices';
+import { shareThread } from '../share-thread';
 import { isTestPath } from '../test-paths';
 import { isSecretFile } from './files';
 import { formatOf } from './formats';
@@ -45,10 +45,9 @@ export async function projectSources(root: string): Promise<{ sources: Source[];
   const sources: Source[] = [];
   const names = [path.basename(root)];
   const folders = [{ folder: '', depth: 0 }];
-  const slices = new Slices();
   for (const { folder, depth } of folders) {
     for (const entry of listFolder(path.join(root, folder))) {
-      if (slices.due) await slices.pause();
+      await shareThread();
       const file = folder + entry.name;
       names.push(entry.name.split('.', 1)[0] ?? '');
       if (!entry.isDirectory()) {

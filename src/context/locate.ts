@@ -1,8 +1,8 @@
 // The editor calls this for every failure, so nothing here may load tree-sitter.
-import * as fs from 'node:fs/promises';
 import type { Failure } from '../failures/failure';
 import { pathWithin, type Project } from '../system/project';
-import { realPath, resolveFrame, userFrames } from './paths/resolve-frame';
+import { resolveFrame, userFrames } from './paths/resolve-frame';
+import { realPathOf, resolveLinks } from '../system/files';
 
 export interface LocateOptions {
   readonly roots: readonly string[];
@@ -23,7 +23,7 @@ const mostFramesTried = 50;
 /** Finds the innermost user frame that lies in the workspace. */
 export async function locateFailure(failure: Failure, options: LocateOptions): Promise<Located> {
   const givenRoots = new Map<Project, string>();
-  for (const root of new Set(options.roots)) givenRoots.set(await openProject(root, options.overlay), root);
+  for (const root of new Set(options.roots)) givenRoots.set(openProject(root, options.overlay), root);
   const workspace = { projects: [...givenRoots.keys()], cwd: options.cwd };
   const frames = [...userFrames(failure), ...failure.causes.flatMap(userFrames)];
   const distinct = new Map(frames.map((frame) => [`${frame.file}:${frame.line}`, frame]));
@@ -46,11 +46,11 @@ export async function locateFailure(failure: Failure, options: LocateOptions): P
   return outside === undefined ? { kind: 'none' } : { kind: 'outside', file: outside };
 }
 
-async function openProject(given: string, unsaved: LocateOptions['overlay']): Promise<Project> {
-  const root = await fs.realpath(given).catch(() => given);
+function openProject(given: string, unsaved: LocateOptions['overlay']): Project {
+  const root = realPathOf(given) ?? given;
   const overlay = new Map<string, string>();
   for (const [absolute, text] of unsaved ?? []) {
-    const file = pathWithin(root, await realPath(absolute)) ?? pathWithin(given, absolute);
+    const file = pathWithin(root, resolveLinks(absolute)) ?? pathWithin(given, absolute);
     if (file) overlay.set(file, text);
   }
   return { root, overlay };

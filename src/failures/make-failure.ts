@@ -1,3 +1,4 @@
+import { percentDecoded } from '../system/text';
 import type { Cause, Failure, Frame, Language } from './failure';
 import { isLibraryPath } from './library-paths';
 
@@ -86,9 +87,5 @@ function keepEnds<Item>(items: readonly Item[], count: number): Item[] {
 function decodeFileUrl(file: string): string {
   if (!file.startsWith('file://')) return file;
   const path = file.replace(/^file:(?:\/\/\/(?=[A-Za-z](?::|%3[Aa]))|\/\/(?=\/))?/, '').split('?', 1)[0] ?? '';
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
+  return percentDecoded(path);
 }

@@ -1,8 +1,8 @@
-import { statSync, type Stats } from 'node:fs';
+import type { Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { readSource } from './source';
-import { realPathOf } from '../system/files';
+import { realPathOf, statOf } from '../system/files';
 import { pathWithin, type Project } from '../system/project';
 import { shareThread } from '../system/share-thread';
 import { isPrivateKey, isSecretFile } from '../system/secrets/files';
@@ -10,11 +10,7 @@ import { linesOf } from '../system/text';
 
 export async function statOrNothing(absolute: string): Promise<Stats | undefined> {
   await shareThread();
-  try {
-    return statSync(absolute, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
+  return statOf(absolute);
 }
 
 /** Empty for a file that cannot be read. Nothing is checked, so a path from a failure goes to `readProjectFile`. */

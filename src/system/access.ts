@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { TracefixError } from './errors';
-import { realPathOf } from './files';
+import { resolveLinks } from './files';
+import { distinctBy } from './lists';
 import { describeCommand } from './recipe';
 
 /** Something real that a run reached for. Its `target`, given to `--allow`, lets the run have it. */
@@ -36,11 +37,6 @@ export function isLoopback({ host }: Address): boolean {
   return host.startsWith('127.');
 }
 
-function resolveLinks(file: string): string {
-  const parent = path.dirname(file);
-  return realPathOf(file) ?? (parent === file ? file : path.join(resolveLinks(parent), path.basename(file)));
-}
-
 /** The one spelling of what a user allowed: `all`, `HOST:PORT`, a real absolute path, or a program's name. */
 export function parseTarget(given: string, cwd: string): string {
   const text = given.trim();
@@ -72,7 +68,7 @@ export function describeAccess({ kind, target }: Access): string {
 }
 
 export function distinct(refusals: readonly Access[]): Access[] {
-  return [...new Map(refusals.map((each) => [each.target, each])).values()];
+  return distinctBy(refusals, ({ target }) => target);
 }
 
 /** The flags that allow these, as they are typed. */

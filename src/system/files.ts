@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, realpathSync, type Dirent } from 'node:fs';
+import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats } from 'node:fs';
 import path from 'node:path';
 
 export type FolderItem = Pick<Dirent, 'name' | 'isFile' | 'isDirectory' | 'isSymbolicLink'>;
@@ -23,6 +23,21 @@ export function realPathOf(file: string): string | undefined {
   if (/^\\\\[.?]\\pipe\\/i.test(file)) return `\\\\.\\pipe\\${file.slice(9)}`;
   try {
     return realpathSync.native(file);
+  } catch {
+    return undefined;
+  }
+}
+
+/** With links resolved, also where its last parts do not exist. */
+export function resolveLinks(file: string): string {
+  const parent = path.dirname(file);
+  return realPathOf(file) ?? (parent === file ? file : path.join(resolveLinks(parent), path.basename(file)));
+}
+
+/** Undefined for a path that is missing or may not be looked at. */
+export function statOf(file: string): Stats | undefined {
+  try {
+    return statSync(file, { throwIfNoEntry: false });
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Frame, Language } from '../../failures/failure';
+import { percentDecoded } from '../../system/text';
 
 /** A frame's path, freed of its machine's and its tool's conventions. */
 export interface PrintedPath {
@@ -54,7 +55,7 @@ function unwrapUrl(printed: string): { file: string; served: boolean } {
   const url = /^([a-z][a-z\d+.-]+):\/\/([^/]*)([^?#]*)/i.exec(printed);
   if (!url) return { file: printed.replace(/\?(?:[tv]|update|vue|type)\b.*$/, ''), served: false };
   const [, scheme = '', host = '', encoded = ''] = url;
-  const file = decode(encoded);
+  const file = percentDecoded(encoded).replaceAll('\0', '');
   if (scheme === 'file' && host !== '' && host !== 'localhost') {
     return { file: /^[a-z]:$/i.test(host) ? host + file : `//${host}${file}`, served: false };
   }
@@ -63,14 +64,6 @@ function unwrapUrl(printed: string): { file: string; served: boolean } {
   if (file.startsWith('/@fs/')) return { file: file.slice('/@fs'.length), served: true };
   // Bundlers put a layer or namespace before the project's own path.
   return { file: file.replace(/^.*?\/(?:\.|\[project\])\//, '').replace(/^\/+/, ''), served: true };
-}
-
-function decode(encoded: string): string {
-  try {
-    return decodeURIComponent(encoded).replaceAll('\0', '');
-  } catch {
-    return encoded;
-  }
 }
 
 /** Translates between Windows and WSL. */

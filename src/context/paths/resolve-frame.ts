@@ -1,6 +1,6 @@
-import * as fs from 'node:fs/promises';
 import path from 'node:path';
 import type { Failure, Frame } from '../../failures/failure';
+import { resolveLinks } from '../../system/files';
 import { pathWithin, type Project } from '../../system/project';
 import { findProjectFile, isInstalledPath, readProjectLines, statOrNothing } from '../../files/read';
 import { buildFolderName } from '../patchable';
@@ -87,16 +87,9 @@ async function resolveAbsolute(
     projects.filter(({ root }) => pathWithin(root, file)).sort((a, b) => b.root.length - a.root.length)[0];
   // Merely looking at a network path makes Windows sign in to the host that it names.
   if (absolute.startsWith('\\\\') && !holder(absolute)) return undefined;
-  const real = await realPath(absolute);
+  const real = resolveLinks(absolute);
   const project = holder(real);
   if (!project) return (await statOrNothing(real))?.isFile() ? { places: [], outside: absolute } : undefined;
   const file = await findProjectFile(project, real);
   return file ? { places: [placeFrame(project, file, await readProjectLines(project, file), frame)] } : undefined;
-}
-
-/** Resolves links, also for a file that exists only in an editor. */
-export async function realPath(absolute: string): Promise<string> {
-  const real = await fs.realpath(absolute).catch(() => undefined);
-  const folder = path.dirname(absolute);
-  return real ?? path.join(await fs.realpath(folder).catch(() => folder), path.basename(absolute));
 }

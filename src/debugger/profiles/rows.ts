@@ -5,7 +5,7 @@ import { languageOf, nodeTypes } from '../../languages';
 import { textOrEmpty } from '../../files/read';
 import { decodeDataUrl, nearestOriginal } from '../../context/paths/map-lookup';
 import { toOriginalSource } from '../../context/paths/original-source';
-import { realPath } from '../../context/paths/resolve-frame';
+import { resolveLinks } from '../../system/files';
 import { isLibraryPath } from '../../failures';
 import { probePath } from '../../system/assets';
 import { describeAmount, type Profile, type ProfileRow } from '../../system/profile';
@@ -55,7 +55,7 @@ async function functionAt(root: string, file: string, line: number): Promise<str
 
 async function toRow(measured: Measured, root: string, maps: SourceMaps): Promise<ProfileRow | undefined> {
   const { line, column = 1, amount } = measured;
-  const ran = measured.file.startsWith('file:') ? measured.file : await realPath(path.resolve(root, measured.file));
+  const ran = measured.file.startsWith('file:') ? measured.file : resolveLinks(path.resolve(root, measured.file));
   const file = ownPath(root, ran);
   if (!file) return undefined;
   const name = measured.function ?? (await functionAt(root, file, line));

@@ -1,8 +1,10 @@
-import { readFileSync, statSync, type Stats } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { decode } from '../decode';
 import { readEnvFile } from '../env-file';
+import { statOf } from '../files';
 import { shareThread } from '../share-thread';
+import { percentDecoded } from '../text';
 import { findSecrets } from './find';
 import { formatOf, readLoosely, readSettings } from './formats';
 import type { Setting } from './formats/setting';
@@ -43,14 +45,6 @@ const longestSecretList = 50;
 // Several redactors are made for one investigation, and a file is parsed again only when it has changed.
 const lessons = new Map<string, { stamp: string; lesson: Promise<Lesson> }>();
 
-function percentDecoded(value: string): string {
-  try {
-    return decodeURIComponent(value);
-  } catch {
-    return value;
-  }
-}
-
 /** The passwords and keys inside a value such as a URL. */
 function partsOf(value: string): string[] {
   const parts = findShapedSecrets(value).map(({ start, end }) => value.slice(start, end));
@@ -65,7 +59,7 @@ function withDecoded(value: string): string[] {
   return /^[ -~]{6,}\n?$/.test(decoded) ? [value, decoded.slice(decoded.indexOf(':') + 1)] : [value];
 }
 
-export function secretsOfVariables(variables: Variables): string[] {
+function secretsOfVariables(variables: Variables): string[] {
   return Object.entries(variables).flatMap(([name, value]) => {
     if (!value || isTemplate(value)) return [];
     const named = secrecyOf(name) ?? (isKeyName(name) && value.length >= (/\d/.test(value) ? 8 : 16));
@@ -160,21 +154,13 @@ function lessonOfSecrets(settings: readonly Named[]): Lesson {
   return lessonOf(settings.map(named), 'secrets');
 }
 
-function statOrNothing(file: string): Stats | undefined {
-  try {
-    return statSync(file, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
 /** Reads the sources in order, up to a fixed amount. One that is unreadable, too large or no plain file is passed over. */
 async function learnFromAll(sources: readonly Source[]): Promise<Lesson[]> {
   const all: Lesson[] = [];
   let bytes = 0;
   for (const source of sources.slice(0, mostFiles)) {
     await shareThread();
-    const stats = statOrNothing(source.file);
+    const stats = statOf(source.file);
     if (!stats?.isFile() || stats.size > Math.min(largestFile, mostBytes - bytes)) continue;
     bytes += stats.size;
     const stamp = `${source.kind} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;

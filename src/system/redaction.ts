@@ -1,11 +1,11 @@
 import { remember } from './remember';
 import { findSecrets } from './secrets/find';
 import { formatOf, readSettings } from './secrets/formats';
-import { isNamedSecret, isWithheld } from './secrets/judge';
+import { isNamedSecret, isWithheld } from './secrets/values';
 import { isLiteral, KnownValues, reachOf, type Reach } from './secrets/known';
 import { learnSecrets } from './secrets/learn';
-import { Markers } from './secrets/markers';
-import type { Span } from './secrets/shapes';
+import { Markers } from './secrets/marker';
+import type { TextRange } from './secrets/ranges';
 import type { Variables } from './secrets/sources';
 import { findWithheld, findWithheldInDiffs, isQuotedIn } from './secrets/withheld';
 
@@ -60,10 +60,10 @@ export async function createRedactor({
     if (recognised.size < mostRecognised && (isData || !recognised.has(value))) recognised.set(value, reach);
     if (recognised.has(value)) known.add(value, reach);
   };
-  const redact = (text: string, more: readonly Span[] = findWithheldInDiffs(text)): string => {
+  const redact = (text: string, more: readonly TextRange[] = findWithheldInDiffs(text)): string => {
     for (let pass = 0; pass < mostPasses; pass++) {
       const found = findSecrets(text);
-      for (const span of found) recognise(text.slice(span.start, span.end), isLiteral(text, span));
+      for (const range of found) recognise(text.slice(range.start, range.end), isLiteral(text, range));
       const redacted = markers.replace(text, [...found, ...known.find(text), ...(pass === 0 ? more : [])]);
       if (redacted === text) break;
       text = redacted;

@@ -1,5 +1,6 @@
 import { isKeyName, looksRandom, mentionsSecret, repeatsName, secrecyOf, type Secrecy } from './names';
-import { isTemplate, type Span } from './shapes';
+import { isTemplate } from './shapes';
+import type { TextRange } from './ranges';
 import { isInConfig, isInMessage } from './surroundings';
 
 /** A name that may be a secret's, at its place in a text. */
@@ -26,7 +27,7 @@ const beforeQuoted = new RegExp(
 const beforeArgument = new RegExp(String.raw`\\?["'],${space}(?:default=)?`, 'y');
 const beforeBare = new RegExp(String.raw`(${space}=${space}|:[ \t]{1,40}|["']:${space}(?=\d))(?![=>])`, 'y');
 const openingQuote = /(?:[bBrRuUfF]{1,2})?("""|'''|\\{0,3}["'`])/y;
-// A value is judged by its start and read to its end only once it proves secret, which keeps the scan linear.
+// A value is told by its start and read to its end only once it proves secret, which keeps the scan linear.
 const bareValue = /[^\s"'`,;&)}<>\\]{1,200}/y;
 const restOfValue = /[^\s"'`,;&)}<>\\]*/y;
 const wordStart = /[^\s"'`]{1,200}/y;
@@ -44,13 +45,13 @@ function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray 
   return pattern.exec(text);
 }
 
-function extended(rest: RegExp, text: string, start: number, judged: string): Span {
-  const end = start + judged.length;
+function extended(rest: RegExp, text: string, start: number, head: string): TextRange {
+  const end = start + head.length;
   return { start, end: end + (matchAt(rest, text, end)?.[0].length ?? 0) };
 }
 
 /** The inside of the string that opens at `index`. One that was cut short runs to the end of its line. */
-function quotedAt(text: string, index: number): Span | undefined {
+function quotedAt(text: string, index: number): TextRange | undefined {
   const opening = matchAt(openingQuote, text, index);
   const quote = opening?.[1];
   if (!opening || !quote) return undefined;
@@ -116,7 +117,7 @@ function formOf(
   return standsAlone ? 'line' : 'code';
 }
 
-function bareAfterName(found: Name): Span | undefined {
+function bareAfterName(found: Name): TextRange | undefined {
   const { text, name, start, secrecy } = found;
   const separator = matchAt(beforeBare, text, start + name.length)?.[0];
   if (!separator) return undefined;
@@ -133,7 +134,7 @@ function bareAfterName(found: Name): Span | undefined {
   return extended(form === 'variable' ? restOfWord : restOfValue, text, from, value);
 }
 
-function afterFlag(text: string, end: number, secrecy: Secrecy): Span | undefined {
+function afterFlag(text: string, end: number, secrecy: Secrecy): TextRange | undefined {
   const inList = matchAt(beforeArgument, text, end);
   if (!inList && !/[ =]/.test(text[end] ?? '')) return undefined;
   const from = end + (inList?.[0].length ?? 1);
@@ -146,13 +147,13 @@ function afterFlag(text: string, end: number, secrecy: Secrecy): Span | undefine
   return quoted ?? extended(restOfWord, text, from, '');
 }
 
-function inElement({ text, name, start, secrecy }: Name): Span | undefined {
+function inElement({ text, name, start, secrecy }: Name): TextRange | undefined {
   const from = start + name.length + 1;
   const value = /^[^<\n]*(?=<\/)/.exec(text.slice(from, from + 500))?.[0] ?? '';
   return isSecretString(value, name, secrecy) ? { start: from, end: from + value.length } : undefined;
 }
 
-function afterName(found: Name): Span | undefined {
+function afterName(found: Name): TextRange | undefined {
   const { text, name, start, secrecy } = found;
   const end = start + name.length;
   const separator = matchAt(beforeQuoted, text, end)?.[0];
@@ -170,7 +171,7 @@ function afterName(found: Name): Span | undefined {
 }
 
 /** The secret that follows a name, if one does. */
-function valueAfter(text: string, name: string, start: number): Span | undefined {
+function valueAfter(text: string, name: string, start: number): TextRange | undefined {
   const secrecy = secrecyOf(name);
   if (!secrecy && !isKeyName(name)) return undefined;
   const end = start + name.length;
@@ -179,14 +180,14 @@ function valueAfter(text: string, name: string, start: number): Span | undefined
 }
 
 /** Values given to secret names: in code, data, printed objects, URLs and command lines. */
-export function findAssignedSecrets(text: string): Span[] {
-  const spans: Span[] = [];
+export function findAssignedSecrets(text: string): TextRange[] {
+  const ranges: TextRange[] = [];
   for (const { 0: found, index } of text.matchAll(candidateName)) {
-    if (index < (spans.at(-1)?.end ?? 0) || !nameHint.test(found)) continue;
+    if (index < (ranges.at(-1)?.end ?? 0) || !nameHint.test(found)) continue;
     // In quoted output a name may follow an escape such as \n.
     const skip = text[index - 1] === '\\' && /^[nrt]/.test(found) ? 1 : 0;
     const secret = valueAfter(text, found.slice(skip), index + skip);
-    if (secret) spans.push(secret);
+    if (secret) ranges.push(secret);
   }
-  return spans;
+  return ranges;
 }

@@ -1,8 +1,8 @@
 // Secrets that only their place among a call's arguments gives away.
 import { readLiterals, type Literal } from './formats/literals';
-import { isPassword } from './judge';
+import { isPassword } from './values';
 import { looksLikePassword, mentionsSecret, secrecyOf } from './names';
-import { moved, type Span } from './shapes';
+import { moved, type TextRange } from './ranges';
 
 const longestCall = 600;
 const call = /(?<![\w$])([A-Za-z_$][\w$]{1,80})\((?=[^()]{0,300}(?:\([^()]{0,100}\)[^()]{0,100}){0,3}["'`])/g;
@@ -49,7 +49,7 @@ function isLikelyPassword({ value, position }: Literal, previous: string, name: 
   return looksLikePassword(value) && (userName.test(previous) || (position > 0 && client.test(name)));
 }
 
-export function findSecretArguments(text: string): Span[] {
+export function findSecretArguments(text: string): TextRange[] {
   const defined = secretParameters(text);
   return [...text.matchAll(call)].flatMap(({ 0: head, 1: name = '', index }) => {
     const owner = /\w{1,30}(?=\.$)/.exec(text.slice(Math.max(0, index - 31), index))?.[0] ?? '';

@@ -1,5 +1,5 @@
-import { mentionsSecret } from './names';
-import type { Span } from './shapes';
+import { countChanges, mentionsSecret } from './names';
+import type { TextRange } from './ranges';
 
 /**
  * Where a value counts: `anywhere` takes in its pieces, `whole` does not, `word` leaves out where it is used as a name
@@ -24,7 +24,7 @@ const cutBefore = /(?:[^\s([{,]\.{2,3}|["']\.{2,3}| \.\.\. |\.{3}\\?"|…|\*\*|c
 const beforeName = /(?:\w\.|\/|\b(?:import|from|def|class|new) )$/;
 const afterName = /^(?:[([/]|\.[a-z_]| ?=)/i;
 
-export function isLiteral(text: string, { start, end }: Span): boolean {
+export function isLiteral(text: string, { start, end }: TextRange): boolean {
   return /^(["'`])\1$/.test(text.charAt(start - 1) + text.charAt(end));
 }
 
@@ -75,8 +75,7 @@ function isTellingPiece({ form, offset }: Entry, piece: string, before: string, 
   if (cutAfter.test(after) && (offset === 0 || isLong)) return true;
   if (cutBefore.test(before) && (offset + piece.length === form.length || isLong)) return true;
   if (!isLong) return false;
-  const changes = piece.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[a-zA-Z])/g)?.length ?? 0;
-  return changes >= 3 || piece.length >= Math.max(10, Math.min(20, (form.length * 2) / 3));
+  return countChanges(piece) >= 3 || piece.length >= Math.max(10, Math.min(20, (form.length * 2) / 3));
 }
 
 /** Values to find again, whole or shortened. They are indexed by every run of four characters. */
@@ -98,16 +97,16 @@ export class KnownValues {
     }
   }
 
-  find(text: string): Span[] {
-    const spans: Span[] = [];
+  find(text: string): TextRange[] {
+    const ranges: TextRange[] = [];
     for (let start = 0; this.runs.size > 0 && start <= text.length - runLength; start++) {
       let end = start;
       for (const entry of this.runs.get(hashAt(text, start)) ?? []) end = Math.max(end, endOfMatch(entry, text, start));
       if (end === start) continue;
-      spans.push({ start, end });
+      ranges.push({ start, end });
       start = end - 1;
     }
-    return spans;
+    return ranges;
   }
 
   private index(entry: Entry): void {

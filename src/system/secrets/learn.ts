@@ -7,8 +7,8 @@ import { shareThread } from '../share-thread';
 import { percentDecoded } from '../text';
 import { findSecrets } from './find';
 import { formatOf, readLoosely, readSettings } from './formats';
-import type { Setting } from './formats/setting';
-import { isNamedSecret, isPlace, isWithheld } from './judge';
+import type { Named } from './formats/setting';
+import { isNamedSecret, isPlace, isWithheld } from './values';
 import { isLiteral, reachOf } from './known';
 import { isKeyName, isPlainName, looksLikePassword, looksRandom, secrecyOf } from './names';
 import { findShapedSecrets, isTemplate } from './shapes';
@@ -27,8 +27,6 @@ interface Lesson extends Omit<Learnt, 'words'> {
   /** Keys and harmless values. */
   readonly words: string[];
 }
-
-type Named = Pick<Setting, 'keys' | 'value'>;
 
 const mostFiles = 300;
 const largestFile = 256 * 1024;
@@ -124,7 +122,7 @@ function withWholeName({ 0: found, index, input }: RegExpExecArray): string {
 function learnFromCode(text: string, kind: Source['kind']): Lesson {
   // Of ordinary code, only the places that set a secret are worth their time.
   const read = kind === 'code' ? [...text.matchAll(settingSecret)].map(withWholeName).join('\n') : text;
-  const literals = (read ? findSecrets(read) : []).filter((span) => isLiteral(read, span) || read[span.end] === '@');
+  const literals = (read ? findSecrets(read) : []).filter((range) => isLiteral(read, range) || read[range.end] === '@');
   const found = literals.map(({ start, end }) => read.slice(start, end)).filter((value) => value.length >= 6);
   return { secrets: found.filter((value) => reachOf(value, true) === 'anywhere'), withheld: found, words: [] };
 }

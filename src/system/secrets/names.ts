@@ -67,11 +67,15 @@ export function mentionsSecret(value: string): boolean {
   return wordsOf(value).some((word) => weakWord.test(word) || /^(?:key|secret|pass(?:word|wd|phrase))$/.test(word));
 }
 
+/** How often a value changes between letters and digits, or to upper case. */
+export function countChanges(value: string): number {
+  return value.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[a-zA-Z])/g)?.length ?? 0;
+}
+
 /** Whether a value looks generated: long, unbroken, and changing often between letters and digits or cases. */
 export function looksRandom(value: string): boolean {
   if (value.length < 16 || !/^[\w+/=-]+$/.test(value) || value.startsWith('/')) return false;
-  const changes = value.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[a-zA-Z])/g)?.length ?? 0;
-  return /\d/.test(value) && changes >= Math.min(value.length / 5, 12);
+  return /\d/.test(value) && countChanges(value) >= Math.min(value.length / 5, 12);
 }
 
 /** Whether a value has the make of a chosen or generated password, and not that of a name, a path or a version. */

@@ -1,12 +1,4 @@
-/** Where a secret lies in a text. */
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
-
-export function moved(spans: readonly Span[], offset: number): Span[] {
-  return spans.map(({ start, end }) => ({ start: start + offset, end: end + offset }));
-}
+import { matchesIn, type TextRange } from './ranges';
 
 // Each pattern starts at a word boundary and cannot match inside its own run, which keeps the scan linear.
 const keyShapes = [
@@ -103,7 +95,7 @@ const widestGap = 60;
 const onlyDecoration = /^(?:\\[nr]|[^A-Za-z])*$/;
 
 /** The body of each private key, line by line, whatever quotes, escapes or line numbers surround it. */
-function privateKeySpans(text: string): Span[] {
+function privateKeyRanges(text: string): TextRange[] {
   const boundaries = [...text.matchAll(keyBoundary)];
   return boundaries.flatMap((boundary, index) => {
     const [previous, next] = [boundaries[index - 1], boundaries[index + 1]];
@@ -118,32 +110,30 @@ function privateKeySpans(text: string): Span[] {
   });
 }
 
-function keyLines(text: string, body: Span, isOpened: boolean, isClosed: boolean): Span[] {
-  const spans: Span[] = [];
-  for (const { 0: run, index } of text.slice(body.start, body.end).matchAll(/\\[nr]|[A-Za-z0-9+/]+=*/g)) {
+function keyLines(text: string, body: TextRange, isOpened: boolean, isClosed: boolean): TextRange[] {
+  const ranges: TextRange[] = [];
+  for (const { found: run, start, end } of matchesIn(text, body, /\\[nr]|[A-Za-z0-9+/]+=*/g)) {
     if (/^(?:\\.|\d{1,6}|\+|REDACTED|SECRET)$/.test(run)) continue;
-    const start = body.start + index;
-    const end = start + run.length;
-    const inPlace = start - (spans.at(-1)?.end ?? (isOpened ? body.start : -Infinity)) <= widestGap;
+    const inPlace = start - (ranges.at(-1)?.end ?? (isOpened ? body.start : -Infinity)) <= widestGap;
     const isFullLine = run.length >= 40 && /[A-Z\d]/.test(run.slice(1)) && (inPlace || isClosed);
     const isCutLine = run.length >= 12 && /\d/.test(run);
     const isLastLine = isClosed && body.end - end <= widestGap && onlyDecoration.test(text.slice(end, body.end));
-    if (isFullLine || (inPlace && (isCutLine || isLastLine))) spans.push({ start, end });
+    if (isFullLine || (inPlace && (isCutLine || isLastLine))) ranges.push({ start, end });
   }
-  return spans;
+  return ranges;
 }
 
 /** Secrets that show by their own form or by the protocol around them. */
-export function findShapedSecrets(text: string): Span[] {
-  const spans = privateKeySpans(text);
+export function findShapedSecrets(text: string): TextRange[] {
+  const ranges = privateKeyRanges(text);
   // `matchAll` copies its pattern, which costs more than searching a short text.
   for (const pattern of patterns.filter((each) => text.search(each) >= 0)) {
     for (const match of text.matchAll(pattern)) {
       const [start = 0, end = 0] = match.indices?.[1] ?? [];
       // ODBC puts a password in braces, where a template has a name.
       const value = text.slice(start, end).replace(/^\{(?![\w.[\]()]*\}$|\{)|^'(?=.*'$)|(?<=^'.*)'$/g, '');
-      if (!isTemplate(value)) spans.push({ start, end });
+      if (!isTemplate(value)) ranges.push({ start, end });
     }
   }
-  return spans;
+  return ranges;
 }

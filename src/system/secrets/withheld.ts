@@ -1,9 +1,9 @@
 // A config or data file is shown as its keys and its shape. What is not known to be safe is left out.
 import { formatOf, readLoosely, type Format } from './formats';
 import type { Reading } from './formats/setting';
-import { isHarmless, isNamedSecret } from './judge';
+import { isHarmless, isNamedSecret } from './values';
 import { looksRandom } from './names';
-import type { Span } from './shapes';
+import { matchesIn, moved, type TextRange } from './ranges';
 
 /** Whether the failure's message quotes a value, which makes it the one that failed. */
 export function isQuotedIn(message: string, value: string): boolean {
@@ -11,28 +11,20 @@ export function isQuotedIn(message: string, value: string): boolean {
 }
 
 /** The words outside every key and value: comments, and whatever a fault in the file has made unreadable. */
-function unread(text: string, { settings, names }: Reading): Span[] {
-  const spans: Span[] = [];
+function unread(text: string, { settings, names }: Reading): TextRange[] {
+  const ranges: TextRange[] = [];
   let from = 0;
   const known = [...settings, ...names].sort((a, b) => a.start - b.start);
   for (const { start, end } of [...known, { start: text.length, end: text.length }]) {
-    for (const { 0: words, index } of text.slice(from, start).matchAll(/[\p{L}\p{N}](?:.*[^\s"',:>\]})-])?/gu)) {
-      if (words.length > 3) spans.push({ start: from + index, end: from + index + words.length });
+    for (const words of matchesIn(text, { start: from, end: start }, /[\p{L}\p{N}](?:.*[^\s"',:>\]})-])?/gu)) {
+      if (words.found.length > 3) ranges.push(words);
     }
     from = Math.max(from, end);
   }
-  return spans;
+  return ranges;
 }
 
-/** Each line of a value on its own, so that indentation stays. */
-function lineByLine(text: string, { start, end }: Span): Span[] {
-  return [...text.slice(start, end).matchAll(/\S(?:.*\S)?/g)].map(({ 0: line, index }) => ({
-    start: start + index,
-    end: start + index + line.length,
-  }));
-}
-
-export function findWithheld(format: Format, text: string, reading: Reading, message = ''): Span[] {
+export function findWithheld(format: Format, text: string, reading: Reading, message = ''): TextRange[] {
   const values = reading.settings.filter((setting) => {
     if (isNamedSecret(setting, 'settings')) return true;
     // The rows of a table are what the program works on, and its header says which cells are secret.
@@ -40,26 +32,20 @@ export function findWithheld(format: Format, text: string, reading: Reading, mes
   });
   if (format === 'table') return values;
   // A mapping from tokens to their owners has its secrets for keys.
-  const keys = reading.names.flatMap(({ start, end }) =>
-    [...text.slice(start, end).matchAll(/[\w+/-]{16,}/g)]
-      .filter(([word]) => looksRandom(word))
-      .map(({ 0: word, index }) => ({ start: start + index, end: start + index + word.length })),
-  );
-  return [...values.flatMap((value) => lineByLine(text, value)), ...keys, ...unread(text, reading)];
+  const words = reading.names.flatMap((name) => matchesIn(text, name, /[\w+/-]{16,}/g));
+  // Each line of a value is hidden on its own, so that indentation stays.
+  const lines = values.flatMap((value) => matchesIn(text, value, /\S(?:.*\S)?/g));
+  return [...lines, ...words.filter(({ found }) => looksRandom(found)), ...unread(text, reading)];
 }
 
 const fileDiff = /^\+\+\+ "?b\/([^\t"\r\n]+).*\r?\n((?:(?:@@ |[ +\\]|-(?!-- )).*(?:\r?\n|$))+)/gm;
 
 /** The same for the lines that a diff quotes from such a file. What it adds is its author's own. */
-export function findWithheldInDiffs(text: string): Span[] {
+export function findWithheldInDiffs(text: string): TextRange[] {
   return [...text.matchAll(fileDiff)].flatMap(({ 0: whole, 1: file = '', 2: hunks = '', index }) => {
     const format = formatOf(file);
     if (!format) return [];
     const lines = hunks.replace(/^(?:[@\\+].*|-)/gm, (sign) => ' '.repeat(sign.length));
-    const offset = index + whole.length - hunks.length;
-    return findWithheld(format, lines, readLoosely(format, lines)).map(({ start, end }) => ({
-      start: start + offset,
-      end: end + offset,
-    }));
+    return moved(findWithheld(format, lines, readLoosely(format, lines)), index + whole.length - hunks.length);
   });
 }

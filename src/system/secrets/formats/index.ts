@@ -19,6 +19,7 @@ const copySuffix = /(?<=.\.\w+)(?:\.(?:example|sample|template|dist|default|loca
 // What describes the project to its tools is read as code is: a fix often depends on its values.
 const manifest =
   /^(?:package(?:-lock)?\.json|[jt]sconfig.*\.json|(?:composer|deno|angular|nx|turbo|biome)\.jsonc?|pnpm-.*\.yaml|(?:pyproject|cargo|ruff)\.toml|setup\.cfg|(?:tox|pytest|mypy)\.ini|pom\.xml|\.(?:eslint|babel|prettier|mocha|swc|pylint|coverage|nvm)rc.*|(?:babel|jest)\.config\.json)$/i;
+const looseReaders: Partial<Record<Format, typeof readLines>> = { json: readLiterals, xml: readXml, table: readTable };
 // The parsers take about a second for each megabyte.
 const longestParsed = 256 * 1024;
 
@@ -31,15 +32,7 @@ export function formatOf(file: string): Format | undefined {
 
 /** For a part of a file, or one that does not parse. */
 export function readLoosely(format: Format, text: string): Reading {
-  const read = {
-    json: readLiterals,
-    xml: readXml,
-    table: readTable,
-    yaml: readLines,
-    toml: readLines,
-    lines: readLines,
-  };
-  return withLabels(text, read[format](text));
+  return withLabels(text, (looseReaders[format] ?? readLines)(text));
 }
 
 export async function readSettings(format: Format, text: string): Promise<Reading> {

@@ -1,4 +1,4 @@
-import type { Span } from '../shapes';
+import type { TextRange } from '../ranges';
 import { insideQuotes, withKey, type Reading } from './setting';
 
 const section = /^\[\[?[\w .:"'/@-]{1,200}\]\]?(?=\s*(?:[#;]|$))/;
@@ -34,9 +34,9 @@ export function readLines(text: string): Reading {
     const isBlock = /^[|>][+\d-]{0,2}$/.test(line.slice(head.length));
     if (key !== undefined) above.push({ indent: margin.length, keys, isBlock: isBlock || line.endsWith('\\') });
     reading.names.push({ start, end: start + (isBlock ? line : head).length });
-    const span = valueSpan(text, start + head.length, start + line.length);
-    if (!isBlock && span.end > span.start)
-      reading.settings.push({ keys, value: text.slice(span.start, span.end), ...span, group });
+    const range = valueRange(text, start + head.length, start + line.length);
+    if (!isBlock && range.end > range.start)
+      reading.settings.push({ keys, value: text.slice(range.start, range.end), ...range, group });
   }
   return reading;
 }
@@ -47,7 +47,7 @@ function keyOf(line: string, parent: { isBlock: boolean } | undefined): RegExpEx
 }
 
 /** Without its quotes, and a comment after it. */
-function valueSpan(text: string, start: number, end: number): Span {
+function valueRange(text: string, start: number, end: number): TextRange {
   const value = text.slice(start, end);
   const quoted = /^(?:"[^"]*"|'[^']*')(?=[,;]?\s*(?:[#;]|$))/.exec(value)?.[0];
   return insideQuotes(text, start, start + (quoted ?? value.split(/\s[#;]/, 1)[0] ?? '').trimEnd().length);

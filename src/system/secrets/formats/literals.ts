@@ -1,6 +1,6 @@
 // JSON is read as the literals of Python and JavaScript are. A file that fails is often nearly JSON, with comments,
 // single quotes or a lost comma, and a printed value is often cut short. Neither may stop the reading.
-import type { Span } from '../shapes';
+import type { TextRange } from '../ranges';
 import { withKey, type Setting } from './setting';
 
 export interface Literal extends Setting {
@@ -12,7 +12,7 @@ export interface Literal extends Setting {
   readonly position: number;
 }
 
-interface Token extends Span {
+interface Token extends TextRange {
   readonly kind: 'string' | 'template' | 'word' | 'sign';
   readonly text: string;
 }
@@ -62,9 +62,9 @@ function opened(outer: Bracket, sign: Token, previous: Token | undefined): Brack
 }
 
 /** The values in a text, or with `first` those up to the end of its first bracket, and where the reading ended. */
-export function readLiterals(text: string, extent?: 'first'): { settings: Literal[]; names: Span[]; end: number } {
+export function readLiterals(text: string, extent?: 'first'): { settings: Literal[]; names: TextRange[]; end: number } {
   const settings: Literal[] = [];
-  const names: Span[] = [];
+  const names: TextRange[] = [];
   const outside: Bracket = { keys: [], isCode: false, group: -1, position: 0 };
   const open: Bracket[] = [];
   const tokens = tokensOf(text);

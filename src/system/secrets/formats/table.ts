@@ -8,10 +8,10 @@ export function readTable(text: string): Reading {
   const columns: string[] = [];
   let [row, column] = [0, 0];
   for (const { 2: ending, indices } of text.matchAll(cell)) {
-    const span = insideQuotes(text, ...(indices?.[1] ?? [0, 0]));
-    const value = text.slice(span.start, span.end).replaceAll('""', '"');
+    const range = insideQuotes(text, ...(indices?.[1] ?? [0, 0]));
+    const value = text.slice(range.start, range.end).replaceAll('""', '"');
     if (row === 0) columns.push(value);
-    else reading.settings.push({ keys: [columns[column] ?? ''], value, ...span, group: row });
+    else reading.settings.push({ keys: [columns[column] ?? ''], value, ...range, group: row });
     [row, column] = ending === delimiter ? [row, column + 1] : [row + 1, 0];
   }
   return reading;

@@ -1,8 +1,8 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, parseAllDocuments, type Scalar } from 'yaml';
-import type { Span } from '../shapes';
+import type { TextRange } from '../ranges';
 import { insideQuotes, withKey, type Reading } from './setting';
 
-function labelsOf({ anchor, tag }: Pick<Scalar, 'anchor' | 'tag'>, text: string, start: number): Span[] {
+function labelsOf({ anchor, tag }: Pick<Scalar, 'anchor' | 'tag'>, text: string, start: number): TextRange[] {
   return [anchor, tag?.replace(/^.*:/, '')].flatMap((word) => {
     const at = word ? text.lastIndexOf(word, start - 1) : -1;
     return word && at >= 0 ? [{ start: at, end: at + word.length }] : [];
@@ -13,7 +13,7 @@ function labelsOf({ anchor, tag }: Pick<Scalar, 'anchor' | 'tag'>, text: string,
 export function readYaml(text: string): Reading {
   const reading: Reading = { settings: [], names: [] };
   const anchors = new Set<string>();
-  const spanOf = ({ range, type }: Scalar): Span => {
+  const rangeOf = ({ range, type }: Scalar): TextRange => {
     const [start = 0, end = 0] = range ?? [];
     const header = type?.startsWith('BLOCK') ? text.indexOf('\n', start) + 1 || end : undefined;
     return header === undefined ? insideQuotes(text, start, end) : { start: header, end };
@@ -30,11 +30,11 @@ export function readYaml(text: string): Reading {
     if (node.anchor !== undefined) anchors.add(node.anchor);
     // An anchor or a tag with no value after it is a password that starts with & or !.
     if (end > start) reading.names.push(...labelsOf(node, text, start));
-    if (isScalar(node)) reading.settings.push({ keys, value: String(node.value), ...spanOf(node), group });
+    if (isScalar(node)) reading.settings.push({ keys, value: String(node.value), ...rangeOf(node), group });
     else if (isSeq(node)) for (const item of node.items) walk(item, keys, start);
     else if (isMap(node)) {
       for (const { key, value } of node.items) {
-        if (isScalar(key) && value) reading.names.push(spanOf(key));
+        if (isScalar(key) && value) reading.names.push(rangeOf(key));
         walk(value, withKey(keys, isScalar(key) ? String(key.value) : ''), start);
       }
     }

@@ -1,11 +1,9 @@
 // What the names above a value, and its own form, say of it.
 import type { Literal } from './formats/literals';
-import type { Setting } from './formats/setting';
+import type { Named } from './formats/setting';
 import { isKeyName, isPlainName, looksLikePassword, looksRandom, mentionsSecret, repeatsName } from './names';
 import { secrecyOf, secrecyOfGroup, type Secrecy } from './names';
 import { isTemplate } from './shapes';
-
-type Named = Pick<Setting, 'keys' | 'value'>;
 
 const empty = /^(?:true|false|null|none|nil|undefined|yes|no|on|off|~|\W?)$/i;
 const place =

@@ -1,9 +1,9 @@
 // Secrets with no name of their own: what holds them has one.
 import { readLines } from './formats/lines';
 import { readLiterals, type Literal } from './formats/literals';
-import { isNamedSecret, isPassword } from './judge';
+import { isNamedSecret, isPassword } from './values';
 import { isKeyName, looksLikePassword, looksRandom, secrecyOf, secrecyOfGroup } from './names';
-import { moved, type Span } from './shapes';
+import { moved, type TextRange } from './ranges';
 
 const longestLiteral = 20_000;
 const nameHint = /pass|pw|secret|key|token|auth|cred|cookie|jwt|salt|user|account|login/i;
@@ -19,8 +19,8 @@ const labelledValue =
 const tuple = /^[ \t]*(\w{1,60}(?:, \w{1,60}){1,8}) = (?=.{0,300}["'])(.{1,400})/gm;
 
 /** As in `API_KEYS = {"maps": "…"}`, `tokens: ['…']` and `auth=("kim", "…")`. */
-function inContainers(text: string): Span[] {
-  const spans: Span[] = [];
+function inContainers(text: string): TextRange[] {
+  const ranges: TextRange[] = [];
   let readTo = 0;
   for (const { 0: head, 1: name = '', index } of text.matchAll(container)) {
     if (index < readTo || !nameHint.test(name)) continue;
@@ -37,14 +37,14 @@ function inContainers(text: string): Span[] {
       );
     });
     const keys = moved(names, from).filter((key) => looksRandom(text.slice(key.start, key.end)));
-    spans.push(...moved(secrets, from), ...keys);
+    ranges.push(...moved(secrets, from), ...keys);
   }
-  return spans;
+  return ranges;
 }
 
 /** YAML or INI that was pasted or printed: the lines under `secrets:`, `private_key: |` or `[credentials]`. */
-function inBlocks(text: string): Span[] {
-  const spans: Span[] = [];
+function inBlocks(text: string): TextRange[] {
+  const ranges: TextRange[] = [];
   let readTo = 0;
   for (const { 0: head, 1: indent = '', 2: key, 3: sign, 4: section = '', index } of text.matchAll(block)) {
     if (index < readTo || !secrecyOfGroup(key ?? section)) continue;
@@ -55,18 +55,14 @@ function inBlocks(text: string): Span[] {
     const rest = text.slice(index + head.length, index + longestLiteral);
     const lines = head + new RegExp(String.raw`^(?:${line}(?:\r?\n|$))*`).exec(rest)?.[0];
     readTo = index + lines.length;
-    spans.push(
-      ...moved(
-        readLines(lines).settings.filter((each) => isNamedSecret(each, 'settings')),
-        index,
-      ),
-    );
+    const secrets = readLines(lines).settings.filter((each) => isNamedSecret(each, 'settings'));
+    ranges.push(...moved(secrets, index));
   }
-  return spans;
+  return ranges;
 }
 
 /** As in Kubernetes' `name: DB_PASSWORD` and `value: …`. */
-function afterLabels(text: string): Span[] {
+function afterLabels(text: string): TextRange[] {
   return [...text.matchAll(labelledValue)].flatMap(({ 1: name = '', 3: quoted, 4: bare = '', indices }) => {
     const [start = 0, end = 0] = indices?.[3] ?? indices?.[4] ?? [];
     const isValue = quoted !== undefined || !/[,;()}]|^[\w$]+\./.test(bare);
@@ -75,7 +71,7 @@ function afterLabels(text: string): Span[] {
 }
 
 /** As in `USER, PASSWORD = "kim", "…"`. */
-function inTuples(text: string): Span[] {
+function inTuples(text: string): TextRange[] {
   return [...text.matchAll(tuple)].flatMap(({ 0: line, 1: names = '', 2: values = '', index }) => {
     const isSecret = (literal: Literal): boolean =>
       secrecyOf(names.split(', ')[literal.position] ?? '') === 'strong' && isPassword(literal);
@@ -83,6 +79,6 @@ function inTuples(text: string): Span[] {
   });
 }
 
-export function findLiteralSecrets(text: string): Span[] {
+export function findContainedSecrets(text: string): TextRange[] {
   return [...inContainers(text), ...inBlocks(text), ...afterLabels(text), ...inTuples(text)];
 }

@@ -37,6 +37,12 @@ export interface Report {
   readonly section?: string;
 }
 
+/** Frames, outermost first, and the line after them. */
+export interface Stack {
+  readonly frames: FrameParts[];
+  readonly end: number;
+}
+
 export interface Format {
   /** Matches at the start of a trimmed line where a report may begin. No flags, and no `^`: it is added. */
   readonly starts?: RegExp;
@@ -57,11 +63,16 @@ export function seek(lines: Lines, from: number, reach: number, pattern: RegExp)
 }
 
 /** The nearest line before `from` that passes. */
-export function seekBack(lines: Lines, from: number, reach: number, pattern: RegExp): number | undefined {
+export function seekBack(
+  lines: Lines,
+  from: number,
+  reach: number,
+  test: RegExp | ((line: string) => unknown),
+): number | undefined {
   for (let index = from - 1; index >= from - reach; index--) {
     const line = lines.at(index);
     if (line === undefined) break;
-    if (pattern.test(line)) return index;
+    if (test instanceof RegExp ? test.test(line) : test(line)) return index;
   }
   return undefined;
 }
@@ -104,6 +115,30 @@ export function parsePlace(text: string): FrameParts | undefined {
   const match = /:(\d{1,9})(?::(\d{1,9}))?$/.exec(text);
   if (!match || match.index === 0) return undefined;
   return { file: text.slice(0, match.index), line: Number(match[1]), column: Number(match[2] ?? 0) };
+}
+
+/**
+ * The frame in a line, by a pattern's named groups: `file` and `line`, and maybe `column` and `name`. With the group
+ * `message` it also gives what the line says of that place.
+ */
+export function matchFrame(pattern: RegExp, text = ''): (FrameParts & { readonly message: string }) | undefined {
+  const { file, line, column = 0, name, message = '' } = pattern.exec(text)?.groups ?? {};
+  return file && line ? { file, line: Number(line), column: Number(column), function: name, message } : undefined;
+}
+
+/** A stack that is printed innermost first. `read` gives a line's frame, or else whether the stack goes on past it. */
+export function collectFrames(
+  lines: Lines,
+  from: number,
+  read: (line: string, index: number) => FrameParts | boolean | undefined,
+): Stack {
+  const frames: FrameParts[] = [];
+  const end = skipWhile(lines, from, (line, index) => {
+    const found = read(line, index);
+    if (typeof found === 'object') frames.push(found);
+    return Boolean(found);
+  });
+  return { frames: frames.reverse(), end };
 }
 
 /** The source of line `number`, from an excerpt such as `> 12 | total += 1`. */

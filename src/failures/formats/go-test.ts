@@ -1,6 +1,6 @@
-import { messageOf, seek, seekBack, skipWhile, type Format, type Lines } from './format';
+import { matchFrame, messageOf, seek, seekBack, skipWhile, type Format, type Lines } from './format';
 
-const logLine = /^([\w.-]+\.go):(\d+):(?: (.*))?$/;
+const logLine = /^(?<file>[\w.-]+\.go):(?<line>\d+):(?: (?<message>.*))?$/;
 const progress = /^(?:=== [A-Z]+ |--- [A-Z]+: )/;
 
 /** One failing test or subtest of `go test`. */
@@ -14,19 +14,19 @@ export const goTestFailure: Format = {
     const below = progress.test(next) ? undefined : seek(lines, 1, 2, logLine);
     const end = below === undefined ? 1 : endOfLog(lines, below);
     const at = below === undefined ? findVerboseLog(lines, test) : lastEntry(lines, below, end);
-    if (at === undefined) {
+    const entry = at === undefined ? undefined : matchFrame(logLine, lines.at(at));
+    if (at === undefined || !entry) {
       // A parent only passes on its subtests' failure.
       if (hasFailedSubtest(lines, test)) return undefined;
       return { end, failure: { language: 'go', type: null, message: `${test} failed`, test }, unfinished: next === '' };
     }
-    const [, file = '', number, text = ''] = logLine.exec(lines.at(at) ?? '') ?? [];
     const messageEnd = skipWhile(lines, at + 1, (_, index) => index !== 0 && lines.indent(index) > lines.indent(at));
-    const frames = [{ file, line: Number(number) }];
+    const message = messageOf(lines, entry.message, at, messageEnd);
     // Verbose output of sibling tests lies between, so no line above is claimed.
     return {
       end,
       keepsEarlierLines: true,
-      failure: { language: 'go', type: null, message: messageOf(lines, text, at, messageEnd), frames, test },
+      failure: { language: 'go', type: null, message, frames: [entry], test },
       start: Math.min(at, 0),
     };
   },
@@ -34,10 +34,8 @@ export const goTestFailure: Format = {
 
 /** Subtests are listed below their parent, but above it with -json. */
 function hasFailedSubtest(lines: Lines, test: string): boolean {
-  const subtest = `--- FAIL: ${test}/`;
   if (lines.at(1)?.startsWith('--- ') && lines.at(1)?.includes(` ${test}/`)) return true;
-  for (let index = -1; lines.at(index) !== undefined; index--) if (lines.at(index)?.startsWith(subtest)) return true;
-  return false;
+  return seekBack(lines, 0, Infinity, (line) => line.startsWith(`--- FAIL: ${test}/`)) !== undefined;
 }
 
 function endOfLog(lines: Lines, first: number): number {
@@ -62,17 +60,11 @@ function lastEntry(lines: Lines, start: number, end: number): number | undefined
 
 /** With -v, a test's log comes as it runs, under the latest line that names the test. */
 function findVerboseLog(lines: Lines, test: string): number | undefined {
-  for (
-    let title = seekBack(lines, 0, 300, /^=== /);
-    title !== undefined;
-    title = seekBack(lines, title, 300, /^=== /)
-  ) {
+  const titleAbove = (index: number): number | undefined => seekBack(lines, index, 300, /^=== /);
+  for (let title = titleAbove(0); title !== undefined; title = titleAbove(title)) {
     if (!lines.at(title)?.endsWith(` ${test}`)) continue;
-    const entry = lastEntry(
-      lines,
-      title + 1,
-      skipWhile(lines, title + 1, (line) => !progress.test(line)),
-    );
+    const end = skipWhile(lines, title + 1, (line) => !progress.test(line));
+    const entry = lastEntry(lines, title + 1, end);
     if (entry !== undefined || lines.at(title)?.startsWith('=== RUN')) return entry;
   }
   return undefined;

@@ -1,6 +1,16 @@
 import { isLibraryPath } from '../library-paths';
 import type { FrameParts } from '../make-failure';
-import { messageOf, rowsOf, seek, skipBlank, skipWhile, type Format, type Lines } from './format';
+import {
+  matchFrame,
+  messageOf,
+  rowsOf,
+  seek,
+  skipBlank,
+  skipWhile,
+  type Format,
+  type Lines,
+  type Stack,
+} from './format';
 
 const goroutineTitle = /^goroutine \d+ .*\]:$/;
 const placeLine = /^(.+\.(?:go|s)):(\d+)(?: \+0x[\da-f]+)?(?: fp=.*)?$/;
@@ -8,6 +18,10 @@ const panicLine = /^(?:panic|fatal error): (.*)|http: panic serving \S+: (.*)/;
 // The standard library can be installed anywhere, but its folder is always named after the package.
 const standardPackage =
   /^(?:runtime|testing|sync|reflect|time|os|io|fmt|log|strings|strconv|bytes|bufio|regexp|sort|slices|maps|context|syscall|errors|internal|net|encoding|database|text|html|math|crypto|container)(?:\/[\w/]+)?(?=\.)/;
+const compileError = /^(?:vet: )?(?<file>(?:[A-Za-z]:)?[^:]+\.go):(?<line>\d+):(?<column>\d+): (?<message>.+)/;
+const compilerWords =
+  /^(?:undefined|syntax error|cannot |invalid |missing |no required module|package .* is not in|declared and not used|not enough|too many)|not used$/;
+const compilerRemark = /^(?:too many errors|can inline|inlining call)|escapes? to heap$|does not escape$/;
 
 /** A panic or a fatal error of the Go runtime. */
 export const goPanic: Format = {
@@ -43,7 +57,7 @@ function readMessage(lines: Lines, at: number, title: number): string {
   return messageOf(lines, first, at, end);
 }
 
-function readGoroutine(lines: Lines, from: number): { frames: FrameParts[]; end: number } {
+function readGoroutine(lines: Lines, from: number): Stack {
   const frames: FrameParts[] = [];
   let end = from;
   for (let at = seek(lines, end, 4, placeLine); at !== undefined; at = seek(lines, end, 4, placeLine)) {
@@ -65,29 +79,13 @@ function readGoroutine(lines: Lines, from: number): { frames: FrameParts[]; end:
 export const goCompileError: Format = {
   contains: /\.go:\d+:\d+: \S/,
   read(lines, line) {
-    const [, file, number, column, text] = /^(?:vet: )?((?:[A-Za-z]:)?[^:]+\.go):(\d+):(\d+): (.*)/.exec(line) ?? [];
+    const site = matchFrame(compileError, line);
+    if (!site || compilerRemark.test(site.message)) return undefined;
     // A search tool's hits have the same shape, but the compiler names the package first or starts with "./".
-    const isCompiler =
-      /^# \S/.test(lines.at(-1) ?? '') ||
-      lines.section === 'go-build' ||
-      /^(?:vet: |\.{1,2}[\\/])/.test(line) ||
-      compilerWords.test(text ?? '');
-    if (
-      !file ||
-      !text ||
-      !isCompiler ||
-      /^(?:too many errors|can inline|inlining call)|escapes? to heap$|does not escape$/.test(text)
-    )
-      return undefined;
+    const followsPackage = /^# \S/.test(lines.at(-1) ?? '') || lines.section === 'go-build';
+    if (!followsPackage && !/^(?:vet: |\.{1,2}[\\/])/.test(line) && !compilerWords.test(site.message)) return undefined;
     const end = skipWhile(lines, 1, (next, index) => next !== '' && lines.indent(index) > lines.indent(0));
-    const frames = [{ file, line: Number(number), column: Number(column) }];
-    return {
-      end,
-      failure: { language: 'go', type: null, message: messageOf(lines, text, 0, end), frames },
-      section: 'go-build',
-    };
+    const message = messageOf(lines, site.message, 0, end);
+    return { end, failure: { language: 'go', type: null, message, frames: [site] }, section: 'go-build' };
   },
 };
-
-const compilerWords =
-  /^(?:undefined|syntax error|cannot |invalid |missing |no required module|package .* is not in|declared and not used|not enough|too many)|not used$/;

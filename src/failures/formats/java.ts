@@ -1,5 +1,5 @@
-import type { CauseParts, FrameParts } from '../make-failure';
-import { messageOf, seek, skipWhile, type Format, type Lines } from './format';
+import type { CauseParts } from '../make-failure';
+import { collectFrames, messageOf, seek, type Format, type Lines, type Stack } from './format';
 
 const frameLine =
   /^at ([\w.$/@<>-]+)\((?:([\w$-]+\.(?:java|kt|scala|groovy|clj))(?::(\d+))?|Native Method|(?:Unknown Source|SourceFile|D8\$\$SyntheticClass)?(?::\d+)|Unknown Source|<generated>)\)/;
@@ -51,22 +51,20 @@ function findHeader(lines: Lines): { at: number; type: string; message: string }
   return undefined;
 }
 
-function readFrames(lines: Lines, from: number): { frames: FrameParts[]; end: number } {
-  const frames: FrameParts[] = [];
+function readFrames(lines: Lines, from: number): Stack {
   const isInterruption = (line: string, index: number): boolean =>
     line !== '' &&
     !lines.opens(index) &&
     !/^Caused by|^Suppressed|Exception|Error/.test(line) &&
     !header.test(line) &&
     [frameLine, elision].some((pattern) => pattern.test(lines.at(index + 1) ?? ''));
-  const end = skipWhile(lines, from, (line, index) => {
+  return collectFrames(lines, from, (line, index) => {
     const [, method, file, number] = frameLine.exec(line) ?? [];
     const name = method?.slice(method.lastIndexOf('/') + 1);
     if (name && file && number)
-      frames.push({ file, line: Number(number), function: name, library: libraryPackage.test(name) });
+      return { file, line: Number(number), function: name, library: libraryPackage.test(name) };
     return method !== undefined || elision.test(line) || isInterruption(line, index);
   });
-  return { frames: frames.reverse(), end };
 }
 
 function readCauses(lines: Lines, from: number, margin: number): { causes: CauseParts[]; end: number } {

@@ -1,8 +1,9 @@
 import type { CauseParts, FrameParts } from '../make-failure';
-import { parsePlace, seek, skipWhile, textOf, type Format, type Lines } from './format';
+import { collectFrames, matchFrame, parsePlace, seek, skipWhile, textOf, type Format, type Lines } from './format';
 
 const errorLine = /(?:^|PHP |\] )(?:Fatal|Parse) error: +(.*)/;
 const frameLine = /^#\d+ (?:(.+?)\((\d+)\): )?([^(]*)/;
+const placedMessage = /^(?<message>.+) in (?<file>.+) on line (?<line>\d+)$/;
 // With both logging and display on, the command line prints each error twice: first with this prefix.
 const logged = /PHP (?:Fatal|Parse) error/;
 
@@ -14,14 +15,8 @@ export const phpError: Format = {
     if (text === undefined) return undefined;
     const recap = !logged.test(line);
     if (!text.startsWith('Uncaught ')) {
-      const [, message, file, number] =
-        /^(.*) in (.+) on line (\d+)$/.exec(/ on line \d+$/.test(text) ? text : '') ?? [];
-      if (!message || !file) return undefined;
-      return {
-        end: 1,
-        failure: { language: 'php', type: null, message, frames: [{ file, line: Number(number) }] },
-        recap,
-      };
+      const site = / on line \d+$/.test(text) ? matchFrame(placedMessage, text) : undefined;
+      return site && { end: 1, failure: { language: 'php', type: null, message: site.message, frames: [site] }, recap };
     }
 
     // The first exception comes first, and each that wrapped it follows after "Next".
@@ -38,10 +33,9 @@ export const phpError: Format = {
     const [last, ...causes] = chain.reverse();
     if (!last) return undefined;
     const isClosed = lines.at(end)?.startsWith('thrown in ') ?? false;
-    const { type, message, frames } = last;
     return {
       end: isClosed ? end + 1 : end,
-      failure: { language: 'php', type, message, frames, causes },
+      failure: { language: 'php', ...last, causes },
       unfinished: !isClosed,
       recap,
     };
@@ -83,16 +77,9 @@ export const phpunitReport: Format = {
       return { end: 1, section: /(?:error|failure)s?:$/.test(line) ? '' : 'phpunit-notes' };
     const first = seek(lines, 1, 200, /\.php:\d+$/);
     if (first === undefined || lines.section === 'phpunit-notes') return undefined;
-    const frames: FrameParts[] = [];
-    const end = skipWhile(lines, first, (text) => {
-      const place = parsePlace(text);
-      return place !== undefined && frames.push(place) > 0;
-    });
+    const { frames, end } = collectFrames(lines, first, parsePlace);
     const statement = textOf(lines, 1, first);
     const [, type = null, message = statement] = /^([\w\\]*(?:Error|Exception)): (.*)/s.exec(statement) ?? [];
-    return {
-      end,
-      failure: { language: 'php', type, message, frames: frames.reverse(), test: line.replace(/^\d+\) /, '') },
-    };
+    return { end, failure: { language: 'php', type, message, frames, test: line.replace(/^\d+\) /, '') } };
   },
 };

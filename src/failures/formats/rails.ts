@@ -1,5 +1,4 @@
-import type { FrameParts } from '../make-failure';
-import { messageOf, seekBack, skipWhile, type Format, type Lines } from './format';
+import { collectFrames, messageOf, seekBack, skipWhile, type Format, type Lines } from './format';
 
 // Rails names a gem and its version in place of the gem's folder.
 const frameLine = /^([\w-]+ \([\w.-]+\) )?(\S+?)(?::(\d+):in [`'](.*)'|(?<=\.(?:erb|haml|slim|jbuilder|rb)):(\d+))$/;
@@ -15,17 +14,21 @@ export const loggedRubyException: Format = {
     /(?:[\w-]+ \([\w.-]+\) )?[^\s:]+(?::\d+:in [`'].*'|\.(?:erb|haml|slim|jbuilder):\d+)$|[A-Z]:\S+:\d+:in [`'].*'$/,
   read(lines, line) {
     if (line.includes("': ")) return undefined;
-    const frames: FrameParts[] = [];
-    const end = skipWhile(lines, 0, (text) => {
+    const { frames, end } = collectFrames(lines, 0, (text) => {
       const [, gem, file, number, name, bareNumber] = frameLine.exec(text) ?? [];
-      if (file)
-        frames.push({ file, line: Number(number ?? bareNumber), function: name, library: gem ? true : undefined });
-      return file !== undefined;
+      return (
+        file !== undefined && {
+          file,
+          line: Number(number ?? bareNumber),
+          function: name,
+          library: gem ? true : undefined,
+        }
+      );
     });
     const stated = findHeader(lines);
     if (!stated) return { end };
     const { start, type, message } = stated;
-    return { start, end, failure: { language: 'ruby', type, message, frames: frames.reverse() } };
+    return { start, end, failure: { language: 'ruby', type, message, frames } };
   },
 };
 

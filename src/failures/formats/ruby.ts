@@ -1,8 +1,18 @@
 import type { CauseParts, FrameParts } from '../make-failure';
-import { messageOf, rowsOf, seek, skipBlank, skipWhile, textOf, type Format, type Lines } from './format';
+import {
+  collectFrames,
+  matchFrame,
+  messageOf,
+  seek,
+  skipBlank,
+  skipWhile,
+  textOf,
+  type Format,
+  type Lines,
+} from './format';
 
-const frameLine = /^(?:from |# )?(.+?):(\d+)(?::in [`'](.*)')?$/;
-const errorLine = /^((?:[A-Za-z]:|<internal:)?[^:]+):(\d+)(?::in [`'](.*?)')?: (.*)/;
+const frameLine = /^(?:from |# )?(?<file>.+?):(?<line>\d+)(?::in [`'](?<name>.*)')?$/;
+const errorLine = /^(?<file>(?:[A-Za-z]:|<internal:)?[^:]+):(?<line>\d+)(?::in [`'](?<name>.*?)')?: (?<message>.*)/;
 const classSuffix = /(?:^| \()((?:[A-Z]\w*::)*[A-Z]\w*)\)?$/;
 
 /** An uncaught exception, with its causes below it. */
@@ -19,32 +29,30 @@ export const rubyException: Format = {
       causes.push(cause);
       end = cause.end;
     }
-    const { type, message, frames } = error;
-    return { end, failure: { language: 'ruby', type, message, frames, causes } };
+    return { end, failure: { language: 'ruby', ...error, causes } };
   },
 };
 
 function readException(lines: Lines, at: number): (CauseParts & { end: number }) | undefined {
   const line = (lines.at(at) ?? '').replace(/^\S+: (?=\S+\.rb:\d+: syntax)/, '');
-  const [, file, number, name, text = ''] = errorLine.exec(line) ?? [];
+  const site = matchFrame(errorLine, line);
+  const text = site?.message ?? '';
   const suffix = classSuffix.exec(text);
   // Frames on the error's own line: the paste has lost its line breaks, and is read once they are back.
   if (/ from \S+:\d+:in /.test(text)) return undefined;
-  if (!file || text.startsWith('warning: ') || !(suffix || text.startsWith('syntax error'))) return undefined;
+  if (!site || text.startsWith('warning: ') || !(suffix || text.startsWith('syntax error'))) return undefined;
 
   const first = seek(lines, at + 1, 40, /^from .*:\d/);
-  const frames: FrameParts[] = [{ file, line: Number(number), function: name }];
   const isMore = (next: string, index: number): boolean =>
     /^from .*:\d|^\.\.\. \d+ levels/.test(next) ||
     (!lines.opens(index) && /^from .*:\d/.test(lines.at(index + 1) ?? ''));
   const messageEnd = first ?? endOfHints(lines, at + 1);
   const end = first === undefined ? messageEnd : skipWhile(lines, first, isMore);
-  frames.push(...readFrames(lines, messageEnd, end));
   // A syntax error in a required file is raised at the `require`, and names the broken line in its message.
-  const [, broken, brokenLine] = /^(.+?\.rb):(\d+): syntax error/.exec(text) ?? [];
-  if (broken) frames.unshift({ file: broken, line: Number(brokenLine) });
+  const broken = matchFrame(/^(?<file>.+?\.rb):(?<line>\d+): syntax error/, text);
+  const frames = [...readFrames(lines, messageEnd, end), site, ...(broken ? [broken] : [])];
   const message = messageOf(lines, suffix ? text.slice(0, suffix.index) : text, at, messageEnd);
-  return { type: suffix?.[1] ?? null, message, frames: frames.reverse(), end };
+  return { type: suffix?.[1] ?? null, message, frames, end };
 }
 
 /** With no frames below it, a message goes on only through the interpreter's own excerpt and suggestions. */
@@ -55,10 +63,7 @@ function endOfHints(lines: Lines, from: number): number {
 }
 
 function readFrames(lines: Lines, start: number, end: number): FrameParts[] {
-  return rowsOf(lines, start, end).flatMap((row) => {
-    const [, file, number, name] = frameLine.exec(row) ?? [];
-    return file ? { file, line: Number(number), function: name } : [];
-  });
+  return collectFrames(lines, start, (row, index) => index < end && (matchFrame(frameLine, row) ?? true)).frames;
 }
 
 /** One failing test of Minitest, which Rails uses too. */
@@ -76,7 +81,7 @@ export const minitestReport: Format = {
     const first = seek(lines, 3, 40, /:\d+:in [`']/);
     if (!type || first === undefined) return undefined;
     const end = skipWhile(lines, first, (line) => line !== '');
-    const frames = readFrames(lines, first, end).reverse();
+    const frames = readFrames(lines, first, end);
     return { end, failure: { language: 'ruby', type, message: messageOf(lines, text, 2, first), frames, test } };
   },
 };
@@ -107,7 +112,7 @@ export const rspecReport: Format = {
     const test = /^\d+\) (.*)/.exec(line)?.[1];
     return {
       end,
-      failure: { language: 'ruby', type, message, frames: readFrames(lines, first, stackEnd).reverse(), causes, test },
+      failure: { language: 'ruby', type, message, frames: readFrames(lines, first, stackEnd), causes, test },
     };
   },
 };

@@ -1,6 +1,16 @@
 import { isLibraryPath } from '../library-paths';
 import type { FrameParts } from '../make-failure';
-import { messageOf, parsePlace, quotedSource, seek, skipWhile, type Format, type Lines } from './format';
+import {
+  collectFrames,
+  messageOf,
+  parsePlace,
+  quotedSource,
+  seek,
+  skipWhile,
+  type Format,
+  type Lines,
+  type Stack,
+} from './format';
 
 const panicLine = /thread '(.*?)'(?: \(\d+\))? (?:panicked at (?:'(.*)', )?(.*?):?|(has overflowed its stack))$/;
 const afterMessage = /^(?:$|note: |stack backtrace:|error: |failures:|test |```)/;
@@ -22,15 +32,10 @@ export const rustPanic: Format = {
     const message = oldMessage ?? messageOf(lines, lines.at(1) ?? '', 1, messageEnd);
     const { frames, end } = readBacktrace(lines, messageEnd);
     const isTest = thread !== 'main' && (thread?.includes('::') || lines.section === 'cargo-test');
+    const test = isTest ? thread : undefined;
     return {
       end,
-      failure: {
-        language: 'rust',
-        type: null,
-        message,
-        frames: endingAt(site, frames),
-        test: isTest ? thread : undefined,
-      },
+      failure: { language: 'rust', type: null, message, frames: endingAt(site, frames), test },
       unfinished: lines.at(1) === undefined && oldMessage === undefined,
     };
   },
@@ -49,18 +54,15 @@ export const rustTestOutput: Format = {
   },
 };
 
-function readBacktrace(lines: Lines, from: number): { frames: FrameParts[]; end: number } {
+function readBacktrace(lines: Lines, from: number): Stack {
   if (lines.at(from) !== 'stack backtrace:') return { frames: [], end: from };
-  const frames: FrameParts[] = [];
   let name: string | undefined;
-  const end = skipWhile(lines, from + 1, (line) => {
+  return collectFrames(lines, from + 1, (line) => {
     const called = /^\d+: +(?:0x[\da-f]+ - )?(.*)/.exec(line)?.[1];
     name = called?.replace(/::h[\da-f]{16}$|\[[\da-f]{8,16}\]/g, '') ?? name;
     const place = line.startsWith('at ') ? parsePlace(line.slice(3)) : undefined;
-    if (place) frames.push({ ...place, function: name });
-    return called !== undefined || place !== undefined;
+    return place ? { ...place, function: name } : called !== undefined;
   });
-  return { frames: frames.reverse(), end };
 }
 
 /** The place that the panic names is the innermost frame: what lies beyond it is the panic machinery. */

@@ -1,5 +1,4 @@
-import type { FrameParts } from '../make-failure';
-import { messageOf, seekBack, skipWhile, type Format } from './format';
+import { collectFrames, messageOf, seekBack, type Format } from './format';
 
 const frameLine = /^([\w`<>+/[\],]+[.:][^\s(]+) ?\([^()]*\)(?: \(at (.+):(\d+)\))?$/;
 const header = /^((?:\w+\.)*\w*Exception)(?:: (.*))?$/;
@@ -12,12 +11,10 @@ export const unityException: Format = {
     if (!frameLine.test(line)) return undefined;
     let first = 0;
     while (frameLine.test(lines.at(first - 1) ?? '')) first--;
-    const frames: FrameParts[] = [];
-    const end = skipWhile(lines, 0, (text) => {
+    const { frames, end } = collectFrames(lines, 0, (text) => {
       const [, name, file, number] = frameLine.exec(text) ?? [];
       const library = engineCode.test(name ?? '') || /(?:^|\/)Library\/PackageCache\//.test(file ?? '') || undefined;
-      if (file && number !== '0') frames.unshift({ file, line: Number(number), function: name, library });
-      return name !== undefined;
+      return file && number !== '0' ? { file, line: Number(number), function: name, library } : name !== undefined;
     });
     // Unity prints a stack below every message that a script logs.
     const start = lines.at(first)?.startsWith('UnityEngine.Debug') ? undefined : seekBack(lines, first, 4, header);

@@ -1,6 +1,6 @@
 import type { FailureParts, FrameParts } from '../../make-failure';
-import { parsePlace, rowsOf, seek, skipWhile, type Format, type Lines, type Report } from '../format';
-import { frameLine, framesIn, parseFrame, parseHeader, readStack } from './stack';
+import { collectFrames, parsePlace, rowsOf, seek, skipWhile, type Format, type Lines, type Report } from '../format';
+import { frameLine, framesIn, parseError, parseFrame, readStack } from './stack';
 
 const uncaught = /^(?:(\S+:\d+) )?Uncaught(?: \(in promise\))?(?: (.*)|$)/;
 const inlineFrame = /(?<=^|\s)at (?:(?:async |new )?\S+ \(\S+:\d+:\d+\)|\S+:\d+:\d+)/;
@@ -33,11 +33,10 @@ export const consoleError: Format = {
 
 function readStackless(lines: Lines, lead: string, text: string): Report | undefined {
   const trailing = trailingPlace.exec(text);
-  const listed = readListedFrames(lines);
+  const { frames: listed, end } = collectFrames(lines, 1, parseListedFrame);
   const place = parsePlace(trailing?.[1] ?? trailing?.[2] ?? lead);
   const frames = listed.length === 0 && place ? [place] : listed;
   if (frames.length === 0) return undefined;
-  const end = listed.length + 1;
   const failure = { ...describe(text.slice(0, trailing?.index)), frames };
   return { end, failure, unfinished: lines.at(end) === undefined };
 }
@@ -62,18 +61,11 @@ export const chromiumLog: Format = {
 };
 
 function describe(text: string): FailureParts {
-  const stated = parseHeader(text);
-  return stated?.isCertain
-    ? { language: 'javascript', type: stated.type, message: stated.message }
-    : { language: 'javascript', type: null, message: text };
+  return { language: 'javascript', ...parseError(text) };
 }
 
-function readListedFrames(lines: Lines): FrameParts[] {
-  const frames: FrameParts[] = [];
-  for (let index = 1; ; index++) {
-    const [, name, place = ''] = listedFrame.exec(lines.at(index) ?? '') ?? [];
-    const frame = parsePlace(place);
-    if (!frame) return frames.reverse();
-    frames.push({ ...frame, function: name?.startsWith('(') ? undefined : name });
-  }
+function parseListedFrame(line: string): FrameParts | undefined {
+  const [, name, place = ''] = listedFrame.exec(line) ?? [];
+  const frame = parsePlace(place);
+  return frame && { ...frame, function: name?.startsWith('(') ? undefined : name };
 }

@@ -1,18 +1,18 @@
 import type { FrameParts } from '../../make-failure';
-import { rowsOf, skipBlank, skipWhile, type Format, type Lines, type Report } from '../format';
-import { frameLine, framesIn, parseHeader, placeInMessage } from './stack';
+import { matchFrame, rowsOf, skipBlank, skipWhile, type Format, type Lines, type Report } from '../format';
+import { frameLine, framesIn, parseError, placeInMessage } from './stack';
 
 const viteTitle =
   /\[vite\] (?:\(\w+\) )?(?:Internal server|Pre-transform) error: (.*)|^(?:\[plugin:[\w:@/-]+\]|[✘X] \[ERROR\]) (.*)|^error during build:$/;
 const webpackTitle = /^(?:\[tsl\] )?ERROR in (.+)/;
 const webpackReason = /^Module (?:not found|parse failed|build failed)\b|^TS\d+: /;
-const path = String.raw`((?:[A-Za-z]:)?[^\s:|"'][^:|"']*?\.\w+)(?:\?\S*?)?`;
+const path = String.raw`(?<file>(?:[A-Za-z]:)?[^\s:|"'][^:|"']*?\.\w+)(?:\?\S*?)?`;
 /** A line that is a place and no more, in any bundler's spelling. */
 const placeLine = new RegExp(
-  String.raw`^(?:[Ff]ile: |╭─\[ ?|⨯ )?${path}(?:[: ]|\()(\d+)[:,](\d+)(?:-[\d:]+|\)|:| ?\])?$`,
+  String.raw`^(?:[Ff]ile: |╭─\[ ?|⨯ )?${path}(?:[: ]|\()(?<line>\d+)[:,](?<column>\d+)(?:-[\d:]+|\)|:| ?\])?$`,
 );
-const placeBeforeMessage = new RegExp(String.raw`^${path} \((\d+):(\d+)\): `);
-const placeInWords = / ([^\s(]+\.\w+):(\d+):(\d+)\b/;
+const placeBeforeMessage = new RegExp(String.raw`^${path} \((?<line>\d+):(?<column>\d+)\): `);
+const placeInWords = / (?<file>[^\s(]+\.\w+):(?<line>\d+):(?<column>\d+)\b/;
 const detailLine = /^(?:(?:> *)?\d* *[|│╵]|[╭╰─^]|@ \S|(?:Plugin|[Ff]ile): |You may need an |errors: \[|\}$)/;
 const longestMessage = 12;
 
@@ -55,12 +55,7 @@ function fileOf(subject: string): string | undefined {
 function report(lines: Lines, parts: { message: string; frames: FrameParts[]; start?: number; end: number }): Report {
   const { frames, start, end } = parts;
   // A loader's own error follows webpack's line about the loader.
-  const text = parts.message.replace(/^Module build failed.*:\n/, '');
-  const [first = '', ...rest] = text.split('\n');
-  const stated = parseHeader(first);
-  const error = stated?.isCertain
-    ? { type: stated.type, message: [stated.message, ...rest].join('\n') }
-    : { type: null, message: text };
+  const error = parseError(parts.message.replace(/^Module build failed.*:\n/, ''));
   const unfinished = frames.length === 0 && lines.at(end) === undefined;
   return { start, end, failure: { language: 'javascript', ...error, frames }, unfinished };
 }
@@ -90,9 +85,9 @@ function readBody(lines: Lines, at: number, first = lines.at(at) ?? ''): Body {
   const message = rows.join('\n');
   const place =
     details.map(parsePlaceLine).find(Boolean) ??
-    toPlace(placeInWords.exec(first)) ??
+    matchFrame(placeInWords, first) ??
     placeInMessage(message.replace(/^(?:\w*Error: |\[[\w:-]+\] )/gm, ''))[0] ??
-    toPlace(placeBeforeMessage.exec(first));
+    matchFrame(placeBeforeMessage, first);
   return { message, place, stack, end };
 }
 
@@ -101,11 +96,7 @@ function isDetail(line: string): boolean {
 }
 
 function parsePlaceLine(line: string): FrameParts | undefined {
-  return /^(?:at |@ |ERROR in |\[tsl\] )/.test(line) ? undefined : toPlace(placeLine.exec(line));
-}
-
-function toPlace(match: RegExpExecArray | null): FrameParts | undefined {
-  return match?.[1] ? { file: match[1], line: Number(match[2]), column: Number(match[3]) } : undefined;
+  return /^(?:at |@ |ERROR in |\[tsl\] )/.test(line) ? undefined : matchFrame(placeLine, line);
 }
 
 /** Where the title names only a file, its line is in the message or in the list of importers. */

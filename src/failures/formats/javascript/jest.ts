@@ -1,6 +1,6 @@
 import type { CauseParts } from '../../make-failure';
-import { quotedSource, rowsOf, skipBlank, skipWhile, type Format, type Lines, type Report } from '../format';
-import { frameLine, framesIn, placeInMessage, readStatement } from './stack';
+import { messageOf, quotedSource, rowsOf, skipBlank, skipWhile, type Format, type Lines, type Report } from '../format';
+import { frameLine, framesIn, parseError, placeInMessage } from './stack';
 
 const summarySection = 'jest-summary';
 const boundary = /^(?:● |(?:PASS|FAIL) |Test Suites: |Summary of all failing tests|-{5,}\||console\.\w+$|```)/;
@@ -72,7 +72,7 @@ function readError(lines: Lines, from: number, end: number): CauseParts {
     start + 1,
     (line, index) => index < end && !excerptLine.test(line) && !frameLine.test(line),
   );
-  const error = readStatement(lines, start, messageEnd);
+  const error = parseError(messageOf(lines, lines.at(start) ?? '', start, messageEnd));
 
   const frames = [...placeInMessage(error.message), ...framesIn(rowsOf(lines, messageEnd, end))];
   const quoted = frames.findIndex((frame) => !/node_modules|^node:/.test(frame.file));

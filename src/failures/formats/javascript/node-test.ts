@@ -11,7 +11,7 @@ import {
   type Lines,
 } from '../format';
 import { nodeCrash } from './node';
-import { frameLine, framesIn, parseFrame, parseHeader, readStack } from './stack';
+import { frameLine, framesIn, parseError, parseFrame, parseHeader, readStack } from './stack';
 
 // A file that crashed or a suite whose tests failed has already been reported in full.
 const onlyRepeats = /^'?(?:test failed|\d+ subtests? failed)'?$/;
@@ -57,15 +57,16 @@ export const tapeReport: Format = {
 
     const fields = readFields(lines, 1, end);
     const title = line.replace(/^not ok \d+ /, '');
-    const thrown = fields.get('operator') === 'error' ? parseHeader(title) : undefined;
+    const thrown = parseError(title);
     const values = ['expected', 'actual'].flatMap((key) =>
       fields.has(key) ? `${key}: ${fields.get(key)?.trim()}` : [],
     );
-    const error = thrown?.isCertain ? thrown : { type: null, message: [title, ...values].join('\n') };
+    const isThrown = fields.get('operator') === 'error' && thrown.type !== null;
+    const error = isThrown ? thrown : { type: null, message: [title, ...values].join('\n') };
     const rows = (fields.get('stack') ?? `at ${fields.get('at')}`).split('\n').map((row) => row.trim());
     const frames = framesIn(rows).reverse();
     const test = section.startsWith(tapeSection) ? section.slice(tapeSection.length) : title;
-    const failure = { language: 'javascript', type: error.type, message: error.message, frames, test } as const;
+    const failure = { language: 'javascript', ...error, frames, test } as const;
     return { end, failure, section, unfinished: lines.at(end) === undefined };
   },
 };

@@ -1,5 +1,5 @@
 import type { CauseParts, FrameParts } from '../../make-failure';
-import { messageOf, parsePlace, seek, type Lines } from '../format';
+import { matchFrame, messageOf, parsePlace, seek, type Lines, type Stack } from '../format';
 
 /** A V8 frame, with or without a place, or a Firefox or Safari frame. */
 export const frameLine =
@@ -10,11 +10,8 @@ const header = /^(?:<ref \*\d+> )?\[?([A-Za-z_$][\w$.]*)(?: \[[\w ]+\])?(?::(?: 
 const causeLabel = /^(?:\[cause\]|cause|[Cc]aused by): /;
 const errorName = /(?:Error|Exception|Rejection)$/;
 
-export interface Stack {
-  /** Outermost first. */
-  readonly frames: FrameParts[];
+interface ErrorStack extends Stack {
   readonly causes: CauseParts[];
-  readonly end: number;
   readonly unfinished: boolean;
 }
 
@@ -26,12 +23,12 @@ export function parseHeader(line: string): { type: string; message: string; isCe
   return { type, message, isCertain: errorName.test(type) };
 }
 
-/** The error stated on the lines from `start` up to `end`, where a test runner may have left out the type. */
-export function readStatement(lines: Lines, start: number, end: number): CauseParts {
-  const line = lines.at(start) ?? '';
-  const stated = parseHeader(line);
-  if (!stated?.isCertain) return { type: null, message: messageOf(lines, line, start, end) };
-  return { type: stated.type, message: messageOf(lines, stated.message, start, end) };
+/** The error that a text starts with, where a test runner or a browser may have left out the type. */
+export function parseError(text: string): CauseParts {
+  const [first = '', ...rest] = text.split('\n');
+  const stated = parseHeader(first);
+  if (!stated?.isCertain) return { type: null, message: text };
+  return { type: stated.type, message: [stated.message, ...rest].join('\n') };
 }
 
 export function parseFrame(line: string): FrameParts | undefined {
@@ -55,7 +52,7 @@ export function framesIn(rows: readonly string[]): FrameParts[] {
 }
 
 /** Reads frames from line `from`, then the error's properties and causes as Node prints them. */
-export function readStack(lines: Lines, from: number): Stack {
+export function readStack(lines: Lines, from: number): ErrorStack {
   const { frames, end: framesEnd } = readFrames(lines, from);
   const causes: CauseParts[] = [];
   let end = framesEnd;
@@ -68,18 +65,18 @@ export function readStack(lines: Lines, from: number): Stack {
   return { frames, causes, end, unfinished: false };
 }
 
-const placesInMessages = [/^(.+?\.[cm]?[jt]sx?): .*\((\d+):(\d+)\)$/, /^(.+?):(\d+):(\d+)(?: - error TS|: ERROR: )/];
+const placesInMessages = [
+  /^(?<file>.+?\.[cm]?[jt]sx?): .*\((?<line>\d+):(?<column>\d+)\)$/,
+  /^(?<file>.+?):(?<line>\d+):(?<column>\d+)(?: - error TS|: ERROR: )/,
+];
 
 /** Babel, esbuild and ts-jest name the broken line only in their message. */
 export function placeInMessage(message: string): FrameParts[] {
-  for (const line of message.split('\n', 3)) {
-    const match = placesInMessages.map((pattern) => pattern.exec(line.slice(0, 600))).find(Boolean);
-    if (match?.[1]) return [{ file: match[1], line: Number(match[2]), column: Number(match[3]) }];
-  }
-  return [];
+  const rows = message.split('\n', 3).map((row) => row.slice(0, 600));
+  return rows.flatMap((row) => placesInMessages.flatMap((pattern) => matchFrame(pattern, row) ?? [])).slice(0, 1);
 }
 
-function readFrames(lines: Lines, from: number): { frames: FrameParts[]; end: number } {
+function readFrames(lines: Lines, from: number): Stack {
   const frames: FrameParts[] = [];
   let end = from;
   let isEmitter = false;
@@ -106,7 +103,7 @@ function isInterruption(lines: Lines, index: number): boolean {
   return (frameLine.test(next) || filler.test(next)) && !/^[A-Z][\w$]*: /.test(line);
 }
 
-function readProperties(lines: Lines, from: number): Omit<Stack, 'frames'> {
+function readProperties(lines: Lines, from: number): Omit<ErrorStack, 'frames'> {
   const causes: CauseParts[] = [];
   // For each open bracket, whether it holds the properties of an error in the chain, as opposed to a member or a value.
   const brackets = [true];

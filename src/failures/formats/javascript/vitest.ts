@@ -1,5 +1,5 @@
 import type { CauseParts, FrameParts } from '../../make-failure';
-import { messageOf, parsePlace, quotedSource, rowsOf, skipWhile, type Format, type Lines } from '../format';
+import { messageOf, parsePlace, quotedSource, rowsOf, seekBack, skipWhile, type Format, type Lines } from '../format';
 import { parseHeader, placeInMessage } from './stack';
 
 const failTitle = /^FAIL {2}(?:\|[^|]+\| )?(\S.*(?: > .+| \[ .+ \]))$/;
@@ -35,10 +35,7 @@ export const vitestReport: Format = {
 
 /** For a report that lost its title. */
 function findStatement(lines: Lines): number | undefined {
-  for (let index = -1; index > -100 && lines.at(index) !== undefined; index--) {
-    if (parseHeader(lines.at(index) ?? '')?.isCertain) return index;
-  }
-  return undefined;
+  return seekBack(lines, 0, 99, (line) => parseHeader(line)?.isCertain);
 }
 
 function readErrors(lines: Lines, start: number, end: number): CauseParts[] {

@@ -1,4 +1,4 @@
-import type { Format } from '../format';
+import { matchFrame, type Format } from '../format';
 import { languageOfFile } from './language';
 
 /** An exception that nothing caught, from libstdc++ or libc++. */
@@ -17,20 +17,18 @@ export const cppTerminate: Format = {
   },
 };
 
-const glibcAssertion = /^[^:]+: (.+?):(\d+): (.*): (Assertion [`'‘].* failed\.)$/;
-const bsdAssertion = /^(Assertion failed: .*?), (?:function (\S+), )?file (.+), line (\d+)\.?$/;
+const glibcAssertion = /^[^:]+: (?<file>.+?):(?<line>\d+): (?<name>.*): (?<message>Assertion [`'‘].* failed\.)$/;
+const bsdAssertion =
+  /^(?<message>Assertion failed: .*?), (?:function (?<name>\S+), )?file (?<file>.+), line (?<line>\d+)\.?$/;
 
 /** A failed `assert`. */
 export const cAssertion: Format = {
   starts: /Assertion failed: .*, line \d/,
   contains: /: Assertion [`'‘]/,
   read(_lines, line) {
-    const bsd = bsdAssertion.exec(line);
-    const [, file = '', number, name, message = ''] =
-      (bsd ? ['', bsd[3], bsd[4], bsd[2], bsd[1]] : line.endsWith(' failed.') && glibcAssertion.exec(line)) || [];
-    const language = languageOfFile(file);
-    const frames = [{ file, line: Number(number), function: name }];
-    return language && { end: 1, failure: { language, type: null, message, frames } };
+    const site = matchFrame(line.endsWith(' failed.') ? glibcAssertion : bsdAssertion, line);
+    const language = site && languageOfFile(site.file);
+    return site && language && { end: 1, failure: { language, type: null, message: site.message, frames: [site] } };
   },
 };
 

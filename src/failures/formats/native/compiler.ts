@@ -1,43 +1,45 @@
 import { isLibraryPath } from '../../library-paths';
 import type { FrameParts } from '../../make-failure';
-import { quotedSource, seekBack, skipWhile, type Format, type Lines } from '../format';
+import { matchFrame, quotedSource, rowsOf, seekBack, skipWhile, type Format, type Lines } from '../format';
 import { languageOfFile } from './language';
 
-const errorLine = /^((?:[A-Za-z]:)?[^:]+):(\d+)(?::(\d+))?: (?:fatal )?error: (.*)/;
+const errorLine = /^(?<file>(?:[A-Za-z]:)?[^:]+):(?<line>\d+)(?::(?<column>\d+))?: (?:fatal )?error: (?<message>.+)/;
 const excerptLine = /^(?:\d+ )?\||^\+\+\+ \||^[~^ ]+$/;
-const instantiation = /^(.+?):(\d+):(\d+): +(?:required from|note: in instantiation of|note: while )/;
+const instantiation =
+  /^(?<file>.+?):(?<line>\d+):(?<column>\d+): +(?:required from|note: in instantiation of|note: while )/;
 
 /** The errors of gcc, clang and swiftc. Warnings and notes are no failures. */
 export const compilerError: Format = {
   contains: /\d: (?:fatal )?error: /,
   read(lines, line) {
-    const [, file = '', number, column, message] = errorLine.exec(line) ?? [];
-    const language = languageOfFile(file);
-    if (!language || !message) return undefined;
+    const stated = matchFrame(errorLine, line);
+    const language = stated && languageOfFile(stated.file);
+    if (!stated || !language) return undefined;
     // Older compilers quote the line with no number before it.
     const bareSource = /^[~ ]*\^[~ ]*$/.test(lines.at(2) ?? '') ? lines.at(1) : undefined;
     const isDetail = (text: string): boolean =>
       excerptLine.test(text) || / note: |^(?:In file included )?from /.test(text);
     const end = skipWhile(lines, bareSource === undefined ? 1 : 3, isDetail);
-    const source = quotedSource(lines, 1, Math.min(end, 6), Number(number)) ?? bareSource;
+    const source = quotedSource(lines, 1, Math.min(end, 6), stated.line) ?? bareSource;
     const name = /: In (?:\w+ )*function [‘'](.*)[’']:$/.exec(lines.at(-1) ?? '')?.[1];
-    const site = { file, line: Number(number), column: Number(column ?? 0), source, function: name };
-    const frames = isLibraryPath(file) ? [...instantiatedFrom(lines, end), site] : [site];
+    const site = { ...stated, source, function: name };
+    const frames = isLibraryPath(site.file) ? [...instantiatedFrom(lines, end), site] : [site];
     return {
       end,
-      failure: { language: languageOfFile(frames[0]?.file ?? '') ?? language, type: null, message, frames },
+      failure: {
+        language: languageOfFile(frames[0]?.file ?? '') ?? language,
+        type: null,
+        message: site.message,
+        frames,
+      },
     };
   },
 };
 
 /** An error inside a library's template is the fault of the line that used it. gcc names it before, clang after. */
 function instantiatedFrom(lines: Lines, end: number): FrameParts[] {
-  const frames: FrameParts[] = [];
-  for (let index = seekBack(lines, 0, 40, /: In instantiation of /) ?? 0; index < end; index++) {
-    const [, file, number, column] = instantiation.exec(lines.at(index) ?? '') ?? [];
-    if (file) frames.push({ file, line: Number(number), column: Number(column) });
-  }
-  return frames.reverse();
+  const rows = rowsOf(lines, seekBack(lines, 0, 40, /: In instantiation of /) ?? 0, end);
+  return rows.flatMap((row) => matchFrame(instantiation, row) ?? []).reverse();
 }
 
 const linkerLine =

@@ -1,6 +1,5 @@
 import { isLibraryPath } from '../../library-paths';
-import type { FrameParts } from '../../make-failure';
-import { parsePlace, seek, skipWhile, type Format, type Lines } from '../format';
+import { collectFrames, parsePlace, seek, type Format, type Lines, type Stack } from '../format';
 import { languageOfFile } from './language';
 
 const title = /^(?:==\d+== ?)?(?:ERROR|WARNING): (\w+Sanitizer: .*)/;
@@ -28,17 +27,14 @@ export const sanitizerReport: Format = {
   },
 };
 
-function readStack(lines: Lines, from: number): { frames: FrameParts[]; end: number } {
-  const frames: FrameParts[] = [];
-  const end = skipWhile(lines, from, (line, index) => {
+function readStack(lines: Lines, from: number): Stack {
+  return collectFrames(lines, from, (line, index) => {
     if (!frameLine.test(line)) return line !== '' && index > from && /^#[1-9]/.test(lines.at(index + 1) ?? '');
     const text = line.replace(/^#\d+ +(?:0x[\da-f]+ +(?:in )?)?| \([^\s()]+\+0x[\da-f]+\).*/g, '');
     // A C++ signature has spaces in it, and so may a path.
     const pathStart = text.search(/ (?:\/|\.\.?\/|[A-Za-z]:\\)/);
     const split = pathStart === -1 ? text.lastIndexOf(' ') : pathStart;
     const place = parsePlace(text.slice(split + 1));
-    if (place) frames.push({ ...place, function: text.slice(0, Math.max(split, 0)) });
-    return true;
+    return place ? { ...place, function: text.slice(0, Math.max(split, 0)) } : true;
   });
-  return { frames: frames.reverse(), end };
 }

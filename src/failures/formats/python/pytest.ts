@@ -1,5 +1,15 @@
 import type { FailureParts } from '../../make-failure';
-import { seek, seekBack, skipBlank, skipWhile, textOf, type Format, type Lines, type Report } from '../format';
+import {
+  matchFrame,
+  seek,
+  seekBack,
+  skipBlank,
+  skipWhile,
+  textOf,
+  type Format,
+  type Lines,
+  type Report,
+} from '../format';
 import { chainMarker, parseExceptionLine } from './chain';
 import { explanationLine, placeLine, readPytestTraceback } from './pytest-traceback';
 
@@ -7,7 +17,7 @@ const sectionTitle = /^=+ (.+) =+$|^!{3,} /;
 const testTitle = /^_+ (?!_ )(.*\S) _+$/;
 const capturedTitle = /^-+ (?:Captured|generated|coverage)\b.* -+$/;
 const runSummary = /^(?:\d+ \w+(?:, )?)+ in [\d.]+s/;
-const oneLineReport = /^((?:[A-Za-z]:)?[^:]+\.py):(\d+): (.+)/;
+const oneLineReport = /^(?<file>(?:[A-Za-z]:)?[^:]+\.py):(?<line>\d+): (?<message>.+)/;
 
 // Sections: tests' reports are expected; some were read, so the summary only repeats them; these tests didn't fail.
 const [failing, reported, passing] = ['pytest-failing', 'pytest-reported', 'pytest-passing'];
@@ -30,8 +40,8 @@ export const pytestReport: Format = {
   contains: /\.py:\d+: (?:assert |[\w.]+(?:: |$))/,
   read(lines, line) {
     const title = testTitle.exec(line)?.[1];
-    if (title) return readTitled(lines, title);
     const isExpected = lines.section === failing || lines.section === reported;
+    if (title) return readTitled(lines, title, isExpected);
     if (explanationLine.test(line)) return readUntitled(lines, isExpected);
     return isExpected ? readOneLine(line, 1) : undefined;
   },
@@ -58,8 +68,7 @@ function endOfBody(lines: Lines, start: number, end: number): number {
   return skipWhile(lines, start, (line, index) => index < end && !capturedTitle.test(line));
 }
 
-function readTitled(lines: Lines, title: string): Report | undefined {
-  const isExpected = lines.section === failing || lines.section === reported;
+function readTitled(lines: Lines, title: string, isExpected: boolean): Report | undefined {
   if (!isExpected && !/test|^ERROR /i.test(title)) return undefined;
   const end = skipWhile(lines, 1, (line) => !endsReport(line));
   const bodyEnd = endOfBody(lines, 1, end);
@@ -102,9 +111,8 @@ function readExplainedLine(lines: Lines): Report | undefined {
 }
 
 function readOneLine(line: string, end: number): Report | undefined {
-  const [, file, number, reason] = oneLineReport.exec(line) ?? [];
-  if (!file || !reason) return undefined;
-  return { end, failure: { ...describe(reason), frames: [{ file, line: Number(number) }] }, section: reported };
+  const site = matchFrame(oneLineReport, line);
+  return site && { end, failure: { ...describe(site.message), frames: [site] }, section: reported };
 }
 
 function describe(reason: string): FailureParts {

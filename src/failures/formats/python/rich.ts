@@ -1,10 +1,10 @@
 import type { FrameParts } from '../../make-failure';
-import { seek, skipWhile, type Format, type Lines } from '../format';
+import { matchFrame, rowsOf, seek, skipWhile, type Format, type Lines } from '../format';
 import { readChain, readException, type Link } from './chain';
 
 const boxTop = /^[╭┌+][─-]/;
 const boxBottom = /^[╰└+][─-]/;
-const placeLine = /^(.+?):(\d+)(?: ?in ?(\S+))?$/;
+const placeLine = /^(?<file>.+?):(?<line>\d+)(?: ?in ?(?<name>\S+))?$/;
 const pointedLine = /^[❱>] *\d+ ?(.*)/;
 
 /** The boxed tracebacks of rich, which Typer and structlog use too. */
@@ -36,22 +36,14 @@ function readLink(lines: Lines, from: number): Link | undefined {
 function endOfBox(lines: Lines, from: number): number | undefined {
   let index: number | undefined = from;
   while (index !== undefined && !boxBottom.test(lines.at(index) ?? '')) {
-    index = seek(
-      lines,
-      skipWhile(lines, index, (line) => /^[│|]/.test(line)),
-      3,
-      /^[│|]|^[╰└+][─-]/,
-    );
+    const afterRows = skipWhile(lines, index, (line) => /^[│|]/.test(line));
+    index = seek(lines, afterRows, 3, /^[│|]|^[╰└+][─-]/);
   }
   return index;
 }
 
 function readBox(lines: Lines, start: number, end: number): FrameParts[] {
-  const rows: string[] = [];
-  for (let index = start; index < end; index++) {
-    const line = lines.at(index) ?? '';
-    if (/^[│|]/.test(line)) rows.push(line.slice(1, -1).trim());
-  }
+  const rows = rowsOf(lines, start, end).flatMap((line) => (/^[│|]/.test(line) ? line.slice(1, -1).trim() : []));
   const frames: FrameParts[] = [];
   // A long path is folded over several rows.
   let place = '';
@@ -62,8 +54,8 @@ function readBox(lines: Lines, start: number, end: number): FrameParts[] {
       place += row;
       continue;
     }
-    const [, file, number, name] = placeLine.exec(place) ?? [];
-    if (file) frames.push({ file, line: Number(number), function: name });
+    const frame = matchFrame(placeLine, place);
+    if (frame) frames.push(frame);
     place = '';
     const [last, source] = [frames.at(-1), pointedLine.exec(row)?.[1]];
     if (last && source) frames[frames.length - 1] = { ...last, source: source.replace(/^[│ ]+/, '') };

@@ -1,5 +1,15 @@
 import type { CauseParts, FrameParts } from '../../make-failure';
-import { messageOf, seek, seekBack, skipBlank, skipWhile, textOf, type Format, type Lines } from '../format';
+import {
+  messageOf,
+  seek,
+  seekBack,
+  skipBlank,
+  skipWhile,
+  textOf,
+  type Format,
+  type Lines,
+  type Stack,
+} from '../format';
 import { chainMarker, parseExceptionLine, readException } from './chain';
 import { parseFrame, tracebackHeader } from './traceback';
 
@@ -28,11 +38,7 @@ export const exceptionBox: Format = {
 };
 
 /** The causes' stacks come first. Newer versions of the debugger close each stack with its exception. */
-function readStacks(
-  lines: Lines,
-  start: number,
-  type: string,
-): { frames: FrameParts[]; causes: CauseParts[]; end: number } {
+function readStacks(lines: Lines, start: number, type: string): Stack & { causes: CauseParts[] } {
   const causes: CauseParts[] = [];
   for (let from = start; ;) {
     const { frames, end: framesEnd } = readFrames(lines, from);
@@ -78,10 +84,8 @@ function readFrames(lines: Lines, from: number): { frames: FrameParts[]; end: nu
       !frameAt(index) &&
       (lines.indent(index) > lines.indent(at) || /^[~^]+$/.test(line) || frameAt(index + 1) !== undefined);
     end = skipWhile(lines, at + 1, isSource);
-    frames.push({
-      ...frame,
-      source: lines.indent(at + 1) > lines.indent(at) && end > at + 1 ? lines.at(at + 1) : undefined,
-    });
+    const hasSource = lines.indent(at + 1) > lines.indent(at) && end > at + 1;
+    frames.push({ ...frame, source: hasSource ? lines.at(at + 1) : undefined });
   }
   return { frames, end };
 }

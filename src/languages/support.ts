@@ -1,6 +1,5 @@
 import type { Project } from '../system/project';
 import type { Import, ImportStatement } from './imports';
-import type { Importer, InstalledPackage } from './installed';
 import type { Language } from './names';
 import type { Grammar, SyntaxNode } from './syntax';
 
@@ -24,6 +23,16 @@ export type NodeKind =
   | 'assignment'
   | 'declaration' // holds assignments, as `const` does
   | 'import';
+
+export interface InstalledPackage {
+  readonly name: string;
+  readonly version: string | undefined;
+  /** Absolute: its folder, or its one file. */
+  readonly home: string;
+}
+
+/** The project file that imports a package, and the program that ran it. */
+export type Importer = { readonly root: string; readonly file: string; readonly interpreter: string | undefined };
 
 /** How the libraries of a language are found on disk. */
 export interface Packages {

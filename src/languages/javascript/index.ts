@@ -1,11 +1,10 @@
 import { wordPattern } from '../../system/text';
-import { findNodePackage } from '../installed';
 import { childrenOf, descendantsOf, field } from '../nodes';
 import { assignmentPattern, type LanguageSupport } from '../support';
 import type { SyntaxNode } from '../syntax';
 import { readScriptImports } from './imports';
 import { resolveScriptModule } from './modules';
-import { packageNameOf, parsePackageJson } from './package-json';
+import { findNodePackage, packageNameOf, parsePackageJson } from './package-json';
 
 export const javascript: LanguageSupport = {
   name: 'javascript',

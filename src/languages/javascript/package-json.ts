@@ -1,6 +1,8 @@
+import path from 'node:path';
 import type { Project } from '../../system/project';
-import { foldersAbove, readProjectFile } from '../../files/read';
+import { foldersAbove, readProjectFile, statOrNothing, textOrEmpty } from '../../files/read';
 import { asTable, asText, parseManifest } from '../manifest';
+import type { Importer, InstalledPackage } from '../support';
 
 export interface PackageJson {
   readonly name?: string;
@@ -54,4 +56,17 @@ export async function packageAbove(project: Project, file: string): Promise<Pack
 /** `@scope/name` of `@scope/name/sub`. */
 export function packageNameOf(module: string): string {
   return module.split('/', module.startsWith('@') ? 2 : 1).join('/');
+}
+
+/** The package as Node would find it. */
+export async function findNodePackage(name: string, { root, file }: Importer): Promise<InstalledPackage | undefined> {
+  if (!/^(?:@\w[\w.-]*\/)?\w[\w.-]*$/.test(name)) return undefined;
+  for (let folder = path.join(root, file, '..'); ; folder = path.dirname(folder)) {
+    const home = path.join(folder, 'node_modules', name);
+    if (await statOrNothing(home)) {
+      const { version } = parsePackageJson(await textOrEmpty(path.join(home, 'package.json')));
+      return { name, home, version: version?.slice(0, 60) };
+    }
+    if (folder === path.dirname(folder)) return undefined;
+  }
 }

@@ -2,11 +2,11 @@ import path from 'node:path';
 import { listFiles } from '../../files/listing';
 import { firstProjectFile, foldersAbove, sharedFolders } from '../../files/read';
 import type { Project } from '../../system/project';
-import { findPythonPackage } from '../installed';
 import { asTable, parseManifest } from '../manifest';
 import { childrenOf, field } from '../nodes';
 import { assignmentPattern, type LanguageSupport } from '../support';
 import { readPythonImports } from './imports';
+import { findPythonPackage } from './packages';
 
 export const python: LanguageSupport = {
   name: 'python',

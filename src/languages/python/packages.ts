@@ -1,17 +1,7 @@
 import * as fs from 'node:fs/promises';
 import path from 'node:path';
-import { parsePackageJson } from './javascript/package-json';
-import { statOrNothing, textOrEmpty } from '../files/read';
-
-export interface InstalledPackage {
-  readonly name: string;
-  readonly version: string | undefined;
-  /** Absolute: its folder, or its one file. */
-  readonly home: string;
-}
-
-/** The project file that imports a package, and the program that ran it. */
-export type Importer = { readonly root: string; readonly file: string; readonly interpreter: string | undefined };
+import { textOrEmpty } from '../../files/read';
+import type { Importer, InstalledPackage } from '../support';
 
 const list = (folder: string): Promise<string[]> => fs.readdir(folder).catch(() => []);
 
@@ -55,17 +45,4 @@ export async function findPythonPackage(
     return { name: module, version: undefined, home };
   }
   return undefined;
-}
-
-/** The package as Node would find it. */
-export async function findNodePackage(name: string, { root, file }: Importer): Promise<InstalledPackage | undefined> {
-  if (!/^(?:@\w[\w.-]*\/)?\w[\w.-]*$/.test(name)) return undefined;
-  for (let folder = path.join(root, file, '..'); ; folder = path.dirname(folder)) {
-    const home = path.join(folder, 'node_modules', name);
-    if (await statOrNothing(home)) {
-      const { version } = parsePackageJson(await textOrEmpty(path.join(home, 'package.json')));
-      return { name, home, version: version?.slice(0, 60) };
-    }
-    if (folder === path.dirname(folder)) return undefined;
-  }
 }

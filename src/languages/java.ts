@@ -27,6 +27,7 @@ export const java: LanguageSupport = {
   },
   wrappers: [],
   sharesFolder: true,
+  hasBareMembers: true,
   namesOf: (node) =>
     [node, ...node.childrenForFieldName('declarator')].flatMap((item) => field(item, 'name')?.text ?? []),
   basesOf: (node) => descendantsOf(field(node, 'superclass'), 'type_identifier').map(({ text }) => text),

@@ -13,6 +13,7 @@ export const rust: LanguageSupport = {
     function: 'function_item',
     lambda: 'closure_expression',
     type: 'struct_item enum_item trait_item impl_item',
+    decorator: 'attribute_item',
     variable: 'const_item static_item type_item macro_definition',
     call: 'call_expression macro_invocation',
     loop: 'for_expression while_expression loop_expression',

@@ -9,6 +9,7 @@ export type NodeKind =
   | 'signature' // a function that is declared with no body
   | 'class'
   | 'type' // holds members as a class does, such as an interface or a struct
+  | 'decorator' // describes the definition that follows it as its sibling
   | 'variable' // defines a name that the outline lists
   | 'call'
   | 'loop'
@@ -55,6 +56,8 @@ export interface LanguageSupport {
   readonly wrappers: readonly string[];
   /** Files of one folder see each other's names with no import. */
   readonly sharesFolder: boolean;
+  /** A method reaches its own class's members with no `self` or `this`. */
+  readonly hasBareMembers?: boolean;
   /** The names that a function, class or variable node defines. */
   namesOf(node: SyntaxNode): string[];
   /** The names of a class's bases, as written. */

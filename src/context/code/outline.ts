@@ -62,8 +62,8 @@ function wrappedSpan(node: SyntaxNode, language: LanguageSupport): Span {
   let outer = node;
   while (outer.parent && language.wrappers.includes(outer.parent.type)) outer = outer.parent;
   let first = outer;
-  // Rust's attributes and TypeScript's decorators are siblings of what they describe.
-  while (first.previousNamedSibling && /^(?:attribute_item|decorator)$/.test(first.previousNamedSibling.type)) {
+  const decorators = typesIn(language, 'decorator');
+  while (first.previousNamedSibling && decorators.includes(first.previousNamedSibling.type)) {
     first = first.previousNamedSibling;
   }
   return { start: spanOf(first).start, end: spanOf(outer).end };

@@ -1,3 +1,4 @@
+import { languageOf } from '../../languages';
 import { isTestPath } from '../../system/test-paths';
 import type { Codebase, Found, SourceFile } from '../code/codebase';
 import type { Span } from '../../languages/nodes';
@@ -62,9 +63,8 @@ async function definitionsUsedIn(
   for (const [, afterDot, chain = ''] of text.matchAll(identifierChain)) {
     const parts = chain.split(/\??\.|::/);
     if (afterDot === undefined) names.add(parts.filter((part) => part !== 'crate' && part !== 'super').join('.'));
-    // Java reaches its own class's members with no receiver.
-    const hasBareMembers = afterDot !== undefined || file.path.endsWith('.java');
-    for (const member of parts.slice(hasBareMembers ? 0 : 1)) members.add(member);
+    const startsWithMember = afterDot !== undefined || languageOf(file.path)?.hasBareMembers;
+    for (const member of parts.slice(startsWithMember ? 0 : 1)) members.add(member);
   }
   const found: Found[] = [];
   for (const name of [...names].slice(0, mostNames)) {

@@ -15,6 +15,7 @@ export const javascript: LanguageSupport = {
     signature: 'function_signature method_signature abstract_method_signature',
     class: 'class_declaration abstract_class_declaration class',
     type: 'interface_declaration',
+    decorator: 'decorator',
     variable: 'variable_declarator assignment_expression type_alias_declaration enum_declaration',
     call: 'call_expression new_expression',
     loop: 'for_statement for_in_statement while_statement do_statement',

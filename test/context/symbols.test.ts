@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Codebase } from '../../src/context/code/codebase';
 import { makeFolder } from '../support/folders';
@@ -20,6 +21,14 @@ test('definitions are found nearest first, outside what any ignore file lists', 
   });
   const found = await open(root).defining('total', 'shop/user.py');
   expect(found.map(({ file }) => file.path)).toEqual(['shop/bom.py', 'shop/near.py', 'far.py']);
+});
+
+test('a definition is found in a file that is not UTF-8', async () => {
+  const root = makeFolder();
+  writeFileSync(`${root}/wide.py`, Buffer.from('\uFEFFdef größe(): ...\r\n', 'utf16le'));
+  writeFileSync(`${root}/legacy.py`, Buffer.from('# coding: latin-1\ndef größe(): ...\n', 'latin1'));
+  const found = await open(root).defining('größe', 'a.py');
+  expect(found.map(({ file }) => file.path).sort()).toEqual(['legacy.py', 'wide.py']);
 });
 
 test('a definition is found behind more mentions than are ever parsed', async () => {

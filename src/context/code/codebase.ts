@@ -7,7 +7,7 @@ import type { Project } from '../../system/project';
 import { remember } from '../../system/remember';
 import { linesOf, wordPattern } from '../../system/text';
 import { readOutline, type Definition, type Outline } from './outline';
-import { TextSearch } from './text-search';
+import { isSourceFile, TextSearch } from './search';
 
 export interface SourceFile extends Outline {
   readonly path: string;
@@ -31,7 +31,7 @@ export class Codebase {
   private readonly files = new Map<string, Promise<SourceFile | undefined>>();
   private readonly modules = new Map<string, Promise<string[]>>();
   private readonly definitions = new Map<string, Promise<Found | undefined>>();
-  private readonly texts: TextSearch;
+  readonly texts: TextSearch;
 
   constructor(
     readonly project: Project,
@@ -56,7 +56,8 @@ export class Codebase {
   async mentioning(word: string, near: string, pattern: RegExp = wordPattern(word)): Promise<SourceFile[]> {
     const language = languageOf(near);
     const files: SourceFile[] = [];
-    for await (const { path, text } of this.texts.find(word, near, (other) => languageOf(other) === language)) {
+    const accepts = (other: string): boolean => languageOf(other) === language && isSourceFile(other);
+    for await (const { path, text } of this.texts.find(word, near, accepts)) {
       const file = text.search(pattern) >= 0 && (await this.open(path));
       if (file && files.push(file) === mostFilesParsed) break;
     }

@@ -1,5 +1,4 @@
 import { findProjectFile } from '../../files/read';
-import { readSources } from './search';
 import { enclosingFunction } from '../selection/excerpt';
 import type { Codebase, Found, SourceFile } from './codebase';
 import type { Span } from '../../languages/nodes';
@@ -36,7 +35,7 @@ async function findSymbol(codebase: Codebase, symbol: string, near = ''): Promis
       .split(/\.|::|#/)
       .at(-1) ?? '';
   const found: Found[] = [];
-  for await (const { path, text } of readSources(codebase.project, near, codebase.signal)) {
+  for await (const { path, text } of codebase.texts.nearest(near)) {
     const file = name !== '' && text.includes(name) ? await codebase.open(path) : undefined;
     if (file && found.push(...named(definitionsIn(file), name)) >= mostFound) break;
   }

@@ -1,7 +1,6 @@
 import { isTestPath } from '../../system/test-paths';
 import { escapeRegExp, linesOf } from '../../system/text';
 import type { Codebase } from '../code/codebase';
-import { readSources } from '../code/search';
 import { readTerms, TermFinder } from '../suspects/terms';
 
 export interface Hit {
@@ -20,7 +19,7 @@ export async function findLikelyLines(codebase: Codebase, text: string): Promise
   const anyTerm = new RegExp([...terms.keys()].map((term) => escapeRegExp(term.replace(/y$/, ''))).join('|'), 'iu');
   const lines: (Hit & { found: string[]; bonus: number })[] = [];
   const filesWith = new Map<string, Set<string>>();
-  for await (const { path, text: source } of readSources(codebase.project, '', codebase.signal)) {
+  for await (const { path, text: source } of codebase.texts.nearest('')) {
     const isTest = isTestPath(path);
     const inFile = linesOf(source).flatMap((line, index) => {
       const found = anyTerm.test(line) ? [...finder.termsIn(line.slice(0, 500))] : [];

@@ -1,6 +1,5 @@
 import type { Codebase } from '../code/codebase';
 import { splitWords } from '../code/words';
-import { readSources } from '../code/search';
 import { identifiersIn, textAt, type Unit } from './units';
 
 /** What to look for, each with a weight. A term is an identifier as spelt, or the stem of a word. */
@@ -75,7 +74,7 @@ export async function filesWithTerms(
 ): Promise<string[]> {
   if (finder.terms.size === 0) return [];
   const files: { path: string; found: Set<string>; size: number }[] = [];
-  for await (const { path, text } of readSources(codebase.project, near, codebase.signal)) {
+  for await (const { path, text } of codebase.texts.nearest(near)) {
     if (isWanted(path)) files.push({ path, found: finder.termsIn(text), size: text.length });
   }
   const weigh = finder.weigh(files.map(({ found }) => found));

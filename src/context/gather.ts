@@ -11,10 +11,10 @@ import { chooseExcerpts, loggedCode } from './selection/choose-excerpts';
 import type { Excerpt } from './selection/excerpt';
 import { describeFailure, type FailureView } from './selection/failure-text';
 import { fitExcerpts } from './selection/fit';
-import { findLikelyLines, type Hit } from './selection/likely-code';
+import { findLikelyLines } from './suspects/likely-code';
 import { describeOtherTests } from './selection/other-tests';
 import { outputDetails } from './selection/output-details';
-import { placeFrames, type PlacedFrames } from './selection/place-frames';
+import { placeFrames, type Spot, type PlacedFrames } from './selection/place-frames';
 import { redactLines } from './selection/redacted-lines';
 import { shortenMiddle } from './selection/shorten';
 import { addSuspects } from './suspects/suspect-excerpts';
@@ -105,7 +105,7 @@ async function searchByNames(
   codebase: Codebase,
   failure: Failure,
   earlier: readonly string[],
-): Promise<{ spots: Hit[]; notes: string[] }> {
+): Promise<{ spots: Spot[]; notes: string[] }> {
   const names = failure.frames.flatMap((frame) => (frame.library || !frame.function ? [] : `${frame.function}()`));
   const spots = await findLikelyLines(codebase, [failure.test, ...names.slice(-3), failure.message].join(' '));
   const notes = [...earlier];

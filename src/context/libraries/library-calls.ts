@@ -3,9 +3,9 @@ import { escapeRegExp } from '../../system/text';
 import type { Codebase, SourceFile } from '../code/codebase';
 import { languages } from '../../languages';
 import type { InstalledPackage, Packages } from '../../languages/support';
-import type { Hit } from '../selection/likely-code';
+import type { Spot } from '../selection/place-frames';
 import type { LibraryCall } from '../suspects/suspects';
-import { identifiersIn } from '../suspects/units';
+import { identifiersIn } from '../code/words';
 import { findSignature, type Wanted } from './signature';
 
 interface Candidate {
@@ -69,7 +69,7 @@ export interface LibraryUse {
 export async function findLibraryUses(
   codebase: Codebase,
   failure: Failure,
-  spot: Hit,
+  spot: Spot,
   interpreter: string | undefined,
 ): Promise<LibraryUse[]> {
   const file = await codebase.open(spot.path);

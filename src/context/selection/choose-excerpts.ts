@@ -12,16 +12,16 @@ import {
   wholeFile,
   type Excerpt,
 } from './excerpt';
-import type { Hit } from './likely-code';
+import type { Spot } from './place-frames';
 import { namedFiles } from './named-files';
-import { quotedNames } from './quoted-names';
+import { quotedNames } from '../code/words';
 import { fixtures, usedDefinitions } from './used-definitions';
 
 const nearCallers = 2;
 const shortFileLines = 80;
 
 /** Everything worth showing for a failure whose `spots` are given innermost first, best first. */
-export async function chooseExcerpts(codebase: Codebase, failure: Failure, spots: readonly Hit[]): Promise<Excerpt[]> {
+export async function chooseExcerpts(codebase: Codebase, failure: Failure, spots: readonly Spot[]): Promise<Excerpt[]> {
   const excerpts: Excerpt[] = [];
   const isTraced = failure.frames.some(({ library }) => !library);
   let naming = [failure, ...failure.causes].map(({ message }) => message.slice(0, 2_000)).join('\n');
@@ -55,7 +55,7 @@ export async function chooseExcerpts(codebase: Codebase, failure: Failure, spots
 }
 
 /** The innermost frames of an exception that was only logged. */
-export async function loggedCode(codebase: Codebase, spots: readonly Hit[]): Promise<Excerpt[]> {
+export async function loggedCode(codebase: Codebase, spots: readonly Spot[]): Promise<Excerpt[]> {
   const excerpts: Excerpt[] = [];
   for (const { path, line } of spots.slice(0, nearCallers + 2)) {
     const file = await codebase.open(path);
@@ -78,7 +78,7 @@ async function failingCode(codebase: Codebase, failure: Failure, file: SourceFil
     ...(await usedDefinitions(codebase, file, line, own.sizes[1] ?? wholeFile(file), isAssertion ? 4 : 2, alsoInReach)),
     ...given,
   ];
-  for (const name of quotedNames(failure).slice(0, 5)) {
+  for (const name of quotedNames(failure.message).slice(0, 5)) {
     const found = await codebase.find(file, name);
     if (found)
       excerpts.push({
@@ -99,7 +99,7 @@ async function failingCode(codebase: Codebase, failure: Failure, file: SourceFil
 }
 
 /** A notebook's state comes from all its cells: earlier ones first, and the nearest of those first. */
-async function otherCells(codebase: Codebase, spots: readonly Hit[]): Promise<Excerpt[]> {
+async function otherCells(codebase: Codebase, spots: readonly Spot[]): Promise<Excerpt[]> {
   const failing = spots.find(({ path }) => notebookOf(path) !== undefined)?.path ?? '';
   const cells = notebookCells(codebase.project, notebookOf(failing) ?? '');
   const position = cells.indexOf(failing);

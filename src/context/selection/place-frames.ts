@@ -3,12 +3,17 @@ import type { Codebase } from '../code/codebase';
 import { sharedFolders } from '../../files/read';
 import type { Place } from '../paths/place';
 import { resolveFrame, userFrames } from '../paths/resolve-frame';
-import type { Hit } from './likely-code';
+
+/** A line of a project file. */
+export interface Spot {
+  readonly path: string;
+  readonly line: number;
+}
 
 export interface PlacedFrames {
   readonly places: ReadonlyMap<Frame, Place>;
   /** Distinct, the failing line first and then outwards, causes last. */
-  readonly spots: readonly Hit[];
+  readonly spots: readonly Spot[];
   readonly notes: readonly string[];
 }
 
@@ -19,7 +24,7 @@ export async function placeFrames(
   { project, signal }: Codebase,
   failure: Failure,
   cwd: string | undefined,
-  chosen: Hit | undefined,
+  chosen: Spot | undefined,
 ): Promise<PlacedFrames> {
   const places = new Map<Frame, Place>();
   const byPosition = new Map<string, Place | undefined>();
@@ -48,7 +53,7 @@ export async function placeFrames(
 }
 
 /** Of twins in several services, the one in the service that the user chose. */
-function nearest(fits: readonly Place[], chosen: Hit | undefined): Place | undefined {
+function nearest(fits: readonly Place[], chosen: Spot | undefined): Place | undefined {
   const nearness = ({ path }: Place): number => sharedFolders(chosen?.path ?? '', path);
   const [first, second] = fits.toSorted((a, b) => nearness(b) - nearness(a));
   return first && second && nearness(first) > nearness(second) ? first : undefined;

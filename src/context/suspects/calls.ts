@@ -1,5 +1,6 @@
 import type { LineWeights } from './line-weights';
-import { identifiersIn, isConstructor, textAt, type Unit } from './units';
+import { isConstructor, textAt, type Unit } from './units';
+import { identifiersIn } from '../code/words';
 
 const mostHops = 3;
 const mostNamesakes = 4;

@@ -4,7 +4,8 @@ import type { SourceFile } from '../code/codebase';
 import type { Span } from '../../languages/nodes';
 import { spansOf, type Piece } from './pieces';
 import type { ExecutedLines, Suspects } from './suspects';
-import { identifiersIn, isFunction, type Unit } from './units';
+import { isFunction, type Unit } from './units';
+import { identifiersIn } from '../code/words';
 
 /** A function or a constant that is worth its tokens. */
 export interface Suspect {

@@ -5,7 +5,8 @@ import { languageOf } from '../../languages';
 import type { LineWeights } from './line-weights';
 import type { ExecutedLines } from './suspects';
 import type { TermFinder } from './terms';
-import { identifiersIn, isCode, isFunction, textAt, type Unit } from './units';
+import { isCode, isFunction, textAt, type Unit } from './units';
+import { identifiersIn } from '../code/words';
 
 /** Lines that give a name its value: a constant or an attribute. */
 interface Binding {

@@ -2,7 +2,7 @@ import type { Failure } from '../../failures/failure';
 import type { SourceFile } from '../code/codebase';
 import { splitWords } from '../code/words';
 import { enclosingFunction } from '../selection/excerpt';
-import type { Hit } from '../selection/likely-code';
+import type { Spot } from '../selection/place-frames';
 import { LineWeights } from './line-weights';
 import type { Spectrum, TestRun } from './suspects';
 
@@ -17,7 +17,7 @@ const commonCause = { power: 5, floor: 0.05 };
 const weightOf = ({ isFromSuite }: TestRun): number => (isFromSuite ? suiteFailureWeight : 1);
 
 /** The failing test that printed the failure: it ran the failure's lines, and is named most like it. */
-export function findFailingTest({ tests }: Spectrum, failure: Failure, spots: readonly Hit[]): TestRun | undefined {
+export function findFailingTest({ tests }: Spectrum, failure: Failure, spots: readonly Spot[]): TestRun | undefined {
   const printed = new Set(splitWords(failure.test ?? ''));
   const likeness = ({ name, lines, isFromSuite }: TestRun): number => {
     const words = new Set(splitWords(name));

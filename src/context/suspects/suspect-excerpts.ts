@@ -4,8 +4,7 @@ import { isTestPath } from '../../system/test-paths';
 import { Codebase, type Found } from '../code/codebase';
 import type { Span } from '../../languages/nodes';
 import { enclosingFunction, importExcerpts, ranks, type Excerpt } from '../selection/excerpt';
-import type { Hit } from '../selection/likely-code';
-import { placeFrames } from '../selection/place-frames';
+import { placeFrames, type Spot } from '../selection/place-frames';
 import { callersOf } from './callers';
 import { chooseSuspects, costOf, isChanged, type Suspect } from './choose-suspects';
 import { findFailingTest } from './ochiai';
@@ -30,7 +29,7 @@ const longestOwnLines = { test: 40, raising: 130, other: 22 };
 interface View {
   readonly failure: Failure;
   /** The failure's frames, innermost first. */
-  readonly spots: readonly Hit[];
+  readonly spots: readonly Spot[];
   readonly tokens: number;
 }
 
@@ -51,7 +50,7 @@ export async function findLikeliest(
   cwd: string | undefined,
   suspects: Suspects,
   signal: AbortSignal,
-): Promise<{ test: string; places: (Hit & { text: string })[] } | undefined> {
+): Promise<{ test: string; places: (Spot & { text: string })[] } | undefined> {
   if (!suspects.spectrum) return undefined;
   const codebase = new Codebase(project, signal);
   const { spots } = await placeFrames(codebase, failure, cwd, undefined);
@@ -112,7 +111,7 @@ function failingLines({ tests }: Spectrum): ExecutedLines {
 /** The function that raised, unless it is a test, and the first suspects. */
 async function likeliestFunctions(
   codebase: Codebase,
-  [spot]: readonly Hit[],
+  [spot]: readonly Spot[],
   chosen: readonly Suspect[],
 ): Promise<Found[]> {
   const file = spot && !isTestPath(spot.path) ? await codebase.open(spot.path) : undefined;

@@ -1,6 +1,6 @@
 import type { Codebase } from '../code/codebase';
-import { splitWords } from '../code/words';
-import { identifiersIn, textAt, type Unit } from './units';
+import { identifiersIn, splitWords } from '../code/words';
+import { textAt, type Unit } from './units';
 
 /** What to look for, each with a weight. A term is an identifier as spelt, or the stem of a word. */
 export type Terms = ReadonlyMap<string, number>;

@@ -82,7 +82,3 @@ export function headLine(file: SourceFile, { start, end, names: [name = ''] }: D
   const index = file.lines.slice(start - 1, end).findIndex((text) => !/^\s*@/.test(text) && text.includes(name));
   return textAt(file, start).trimStart().startsWith('@') ? start + Math.max(index, 0) : start;
 }
-
-export function identifiersIn(text: string): string[] {
-  return text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? [];
-}

@@ -5,15 +5,15 @@ import type { Codebase, SourceFile } from '../code/codebase';
 import { holdsLine } from '../../languages/nodes';
 import { whyNotPatchable } from '../patchable';
 import { enclosingFunction } from '../selection/excerpt';
-import type { Hit } from '../selection/likely-code';
-import { quotedNames } from '../selection/quoted-names';
+import type { Spot } from '../selection/place-frames';
 import { followCalls } from './calls';
 import { followData } from './data-flow';
 import { LineWeights } from './line-weights';
 import { discountCleared, findFailingTest, ochiaiWeights, raisingWeights } from './ochiai';
 import type { Spectrum, Suspects, TestRun } from './suspects';
 import { filesWithTerms, fitToTerms, readTerms, TermFinder } from './terms';
-import { identifiersIn, isConstructor, isFunction, textAt, unitsOf, type Unit } from './units';
+import { isConstructor, isFunction, textAt, unitsOf, type Unit } from './units';
+import { identifiersIn, quotedNames } from '../code/words';
 
 const mostFiles = { executed: 60, named: 12, changed: 12, imported: 20 };
 /** How many times over each sign multiplies a line's weight, at its strongest. */
@@ -32,7 +32,7 @@ const stemOf = (file: string): string =>
     .toLowerCase();
 
 /** The code that leads up to a frame's line. */
-async function codeBefore(codebase: Codebase, { path: name, line }: Hit): Promise<string> {
+async function codeBefore(codebase: Codebase, { path: name, line }: Spot): Promise<string> {
   const file = await codebase.open(name);
   if (!file) return '';
   const start = Math.max(enclosingFunction(file, line)?.start ?? 1, line - 15);
@@ -44,7 +44,7 @@ async function weighRuns(
   codebase: Codebase,
   spectrum: Spectrum,
   target: TestRun,
-  spots: readonly Hit[],
+  spots: readonly Spot[],
 ): Promise<LineWeights> {
   const ran = ochiaiWeights(spectrum, target);
   const testSpot = spots.findLast((spot) => isTestPath(spot.path));
@@ -90,7 +90,7 @@ function raiseChanges(weights: LineWeights, { file, lines }: Unit, changes: Susp
 export async function weighLines(
   codebase: Codebase,
   failure: Failure,
-  spots: readonly Hit[],
+  spots: readonly Spot[],
   suspects: Suspects,
 ): Promise<{ units: Unit[]; weights: LineWeights }> {
   const { spectrum, changes, description = '' } = suspects;
@@ -106,7 +106,7 @@ export async function weighLines(
   const fits = fitToTerms(units, finder);
   const nearness = followCalls(units, ran, origin);
   // As in "'Cart' object has no attribute": what an object lacks was not set when it was built.
-  const quoted = new Set(quotedNames(failure));
+  const quoted = new Set(quotedNames(failure.message));
   const factorOf = (unit: Unit): number =>
     (1 + boosts.words * (fits.get(unit) ?? 0)) *
     (1 + boosts.calls * (nearness.get(unit) ?? 0)) *

@@ -4,7 +4,8 @@ import { findRequestedCode } from '../../context/code/requested-code';
 import type { Evidence, EvidenceSection } from '../../context/evidence';
 import { titleOf } from '../../context/selection/fit';
 import { redactLines } from '../../context/selection/redacted-lines';
-import { headLine, identifiersIn } from '../../context/suspects/units';
+import { headLine } from '../../context/suspects/units';
+import { identifiersIn } from '../../context/code/words';
 import type { Redactor } from '../../system/redaction';
 import { estimateTokens } from '../../system/tokens';
 

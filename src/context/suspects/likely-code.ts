@@ -1,23 +1,19 @@
 import { isTestPath } from '../../system/test-paths';
 import { escapeRegExp, linesOf } from '../../system/text';
 import type { Codebase } from '../code/codebase';
-import { readTerms, TermFinder } from '../suspects/terms';
-
-export interface Hit {
-  readonly path: string;
-  readonly line: number;
-}
+import type { Spot } from '../selection/place-frames';
+import { readTerms, TermFinder } from './terms';
 
 const mostHits = 6;
 const linesKeptPerFile = 40;
 
 /** For a failure with no frames: the lines that share the most, and the rarest, of its identifiers. */
-export async function findLikelyLines(codebase: Codebase, text: string): Promise<Hit[]> {
+export async function findLikelyLines(codebase: Codebase, text: string): Promise<Spot[]> {
   const terms = readTerms([text, 1]);
   const finder = new TermFinder(terms);
   if (terms.size === 0) return [];
   const anyTerm = new RegExp([...terms.keys()].map((term) => escapeRegExp(term.replace(/y$/, ''))).join('|'), 'iu');
-  const lines: (Hit & { found: string[]; bonus: number })[] = [];
+  const lines: (Spot & { found: string[]; bonus: number })[] = [];
   const filesWith = new Map<string, Set<string>>();
   for await (const { path, text: source } of codebase.texts.nearest('')) {
     const isTest = isTestPath(path);
@@ -36,7 +32,7 @@ export async function findLikelyLines(codebase: Codebase, text: string): Promise
   const scored = lines
     .map((hit) => ({ ...hit, score: hit.bonus * hit.found.reduce((sum, term) => sum + weight(term), 0) }))
     .sort((a, b) => b.score - a.score);
-  const hits: Hit[] = [];
+  const hits: Spot[] = [];
   for (const { path, line, score } of scored) {
     if (hits.length === mostHits || score < (scored[0]?.score ?? 0) / 4) break;
     if (!hits.some((hit) => hit.path === path && Math.abs(hit.line - line) < 3)) hits.push({ path, line });

@@ -5,6 +5,7 @@ import type { Redactor } from '../system/redaction';
 import { isTestPath } from '../system/test-paths';
 import { estimateTokens } from '../system/tokens';
 import { Codebase, type SourceFile } from './code/codebase';
+import { identifiersIn } from './code/words';
 import type { Evidence, EvidenceSection } from './evidence';
 import { listFiles, listingLimit } from '../files/listing';
 import { chooseExcerpts, loggedCode } from './selection/choose-excerpts';
@@ -77,16 +78,11 @@ export async function gatherEvidence(request: EvidenceRequest, signal: AbortSign
   const chosen = isOpen ? await addSuspects(codebase, known, traced, suspects) : { excerpts: traced, notes: [] };
   // Files come first, so that what they give away is known when the output and the values are read.
   for (const { file } of chosen.excerpts) await redact(file);
-  const linesOf = (file: SourceFile): string[] => redacted.get(file) ?? [];
 
   const places = new Map([...placed.places, ...logged.places]);
   const view = { failure, command, places, failingLine, redactor };
-  const base = describeWithoutCode({ ...request, logged: logged.exception }, view, [
-    ...notes,
-    ...unshown,
-    ...chosen.notes,
-  ]);
-  return fitExcerpts(base, chosen.excerpts, linesOf, tokenBudget);
+  const base = describeWithoutCode(request, logged.exception, view, [...notes, ...unshown, ...chosen.notes]);
+  return fitExcerpts(base, chosen.excerpts, redacted, tokenBudget);
 }
 
 /** An exception that was printed beside a failed check, with its place in the project and its code. */
@@ -119,11 +115,12 @@ async function searchByNames(
 
 /** Every part but the code, each within its share of the budget. */
 function describeWithoutCode(
-  request: EvidenceRequest & { readonly logged?: Failure },
+  request: EvidenceRequest,
+  logged: Failure | undefined,
   view: FailureView,
   notes: readonly string[],
 ): Evidence {
-  const { failure, logged, suspects = {}, tokenBudget, redactor } = request;
+  const { failure, suspects = {}, tokenBudget, redactor } = request;
   const sections: EvidenceSection[] = [
     { kind: 'failure', title: 'Failure', text: describeFailure(view, tokenBudget * shares.failure) },
   ];
@@ -173,7 +170,7 @@ function describeValue(
 
 /** Values that the failing line names come first. */
 function byRelevance(values: readonly { name: string; text: string }[], code: string): string[] {
-  const used = new Set(code.match(/[\p{L}\p{N}_$]+/gu));
+  const used = new Set(identifiersIn(code));
   return values.toSorted((a, b) => Number(used.has(b.name)) - Number(used.has(a.name))).map(({ text }) => text);
 }
 

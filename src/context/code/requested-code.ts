@@ -1,5 +1,5 @@
 import { findProjectFile } from '../../files/read';
-import { enclosingFunction } from '../selection/excerpt';
+import { enclosingFunction, wholeFile, windowAround } from '../selection/excerpt';
 import type { Codebase, Found, SourceFile } from './codebase';
 import type { Span } from '../../languages/nodes';
 import type { Definition } from './outline';
@@ -13,12 +13,16 @@ export interface RequestedCode {
 const mostFound = 40;
 const linesAround = 15;
 
-/** `Cart.total` means the method of that class. Where there is none, `Cart` may be a module or a variable. */
-function named(all: readonly Found[], symbol: string): Found[] {
-  const [name = '', owner] = symbol
+/** Innermost first: `total` and `Cart` of `Cart.total()`. */
+const partsOf = (symbol: string): string[] =>
+  symbol
     .replace(/\(\)$/, '')
     .split(/\.|::|#/)
     .reverse();
+
+/** `Cart.total` means the method of that class. Where there is none, `Cart` may be a module or a variable. */
+function named(all: readonly Found[], symbol: string): Found[] {
+  const [name = '', owner] = partsOf(symbol);
   const namesakes = all.filter(({ definition }) => definition.names.includes(name));
   const isOwned = ({ parent }: Definition): boolean => parent?.names.includes(owner ?? '') ?? false;
   const owned = namesakes.filter(({ definition }) => isOwned(definition));
@@ -29,11 +33,7 @@ const definitionsIn = (file: SourceFile): Found[] => file.definitions.map((defin
 
 /** The definitions of a function, method, class or constant, those nearest to the path `near` first. */
 async function findSymbol(codebase: Codebase, symbol: string, near = ''): Promise<Found[]> {
-  const name =
-    symbol
-      .replace(/\(\)$/, '')
-      .split(/\.|::|#/)
-      .at(-1) ?? '';
+  const [name = ''] = partsOf(symbol);
   const found: Found[] = [];
   for await (const { path, text } of codebase.texts.nearest(near)) {
     const file = name !== '' && text.includes(name) ? await codebase.open(path) : undefined;
@@ -49,10 +49,7 @@ function within(file: SourceFile, part: string): RequestedCode[] {
     return found.length > 0 ? found.map(({ definition }) => ({ file, span: definition })) : [{ file }];
   }
   const start = Math.min(Math.max(Number(first), 1), file.lines.length);
-  const around = enclosingFunction(file, start) ?? {
-    start: Math.max(start - linesAround, 1),
-    end: start + linesAround,
-  };
+  const around = enclosingFunction(file, start) ?? windowAround(start, linesAround, wholeFile(file));
   const span = last === undefined ? around : { start, end: Math.max(Number(last), start) };
   return [{ file, span: { start: span.start, end: Math.min(span.end, file.lines.length) } }];
 }

@@ -1,12 +1,13 @@
 import type { Failure } from '../../failures/failure';
 import { notebookCells, notebookOf, type Codebase, type SourceFile } from '../code/codebase';
-import { foldersAbove } from '../../files/read';
+import { holdsLine } from '../../languages/nodes';
 import {
   because,
   classContext,
   enclosingFunction,
   excerptAround,
   excerptOf,
+  firstLines,
   importExcerpts,
   ranks,
   wholeFile,
@@ -36,11 +37,11 @@ export async function chooseExcerpts(codebase: Codebase, failure: Failure, spots
       continue;
     }
     const rank = (depth <= nearCallers ? ranks.nearCaller : ranks.farCaller) + depth / 100;
-    const frame = {
-      ...excerptAround(file, line, rank),
-      why: isTraced ? 'on the stack' : 'matches words in the failure',
-    };
-    excerpts.push(frame, ...importExcerpts(file, ranks.otherImports + depth / 100));
+    const why = isTraced ? 'on the stack' : 'matches words in the failure';
+    excerpts.push(
+      { ...excerptAround(file, line, rank), why },
+      ...importExcerpts(file, ranks.otherImports + depth / 100),
+    );
     if (depth > nearCallers) continue;
     // A bad value often comes from something that a caller called first.
     const around = enclosingFunction(file, line) ?? { start: Math.max(1, line - 12), end: line };
@@ -69,7 +70,7 @@ async function failingCode(codebase: Codebase, failure: Failure, file: SourceFil
   const own = { ...excerptAround(file, line, ranks.failingCode), why };
   // A wrong result may come from anywhere beneath a test, so its calls are followed further.
   const isAssertion = failure.test !== undefined || /assert/i.test(failure.type ?? '');
-  const given = await fixtures(codebase, file, line, foldersAbove(file.path));
+  const given = await fixtures(codebase, file, line);
   const alsoInReach = given.map((item) => item.file);
   const excerpts = [
     own,
@@ -80,19 +81,15 @@ async function failingCode(codebase: Codebase, failure: Failure, file: SourceFil
   ];
   for (const name of quotedNames(failure.message).slice(0, 5)) {
     const found = await codebase.find(file, name);
-    if (found)
-      excerpts.push({
-        ...excerptOf(found.file, found.definition, ranks.usedByFailingLine + 1),
-        why: 'named by the failure',
-      });
+    const named = found ? [excerptOf(found.file, found.definition, ranks.usedByFailingLine + 1)] : [];
+    excerpts.push(...because('named by the failure', named));
   }
   // An import that fails is explained by the module that it asks for.
-  const failed = file.imports.filter(({ start, end }) => start <= line && line <= end);
-  for (const module of new Set(failed.map((item) => item.module))) {
-    const target = await codebase.open((await codebase.resolve(file, module))[0] ?? '');
-    const sizes = [150, 60, 20].map((length) => ({ start: 1, end: Math.min(length, target?.lines.length ?? 0) }));
-    if (target)
-      excerpts.push({ file: target, sizes, rank: ranks.usedByFailingLine + 2, why: 'imported by the failing line' });
+  for (const module of new Set(file.imports.filter((item) => holdsLine(item, line)).map((item) => item.module))) {
+    const imported = await codebase.load(file, module);
+    if (!imported) continue;
+    const sizes = firstLines(wholeFile(imported), [150, 60, 20]);
+    excerpts.push({ file: imported, sizes, rank: ranks.usedByFailingLine + 2, why: 'imported by the failing line' });
   }
   if (file.lines.length <= shortFileLines) excerpts.push({ file, sizes: [wholeFile(file)], rank: ranks.filler });
   return excerpts;

@@ -40,12 +40,28 @@ export function because(why: string, excerpts: readonly Excerpt[]): Excerpt[] {
   return excerpts.map((excerpt) => ({ ...excerpt, why }));
 }
 
-function windowAround(line: number, reach: number, within: Span): Span {
+export function windowAround(line: number, reach: number, within: Span): Span {
   return { start: Math.max(within.start, line - reach), end: Math.min(within.end, line + reach) };
 }
 
 export function wholeFile(file: SourceFile): Span {
   return { start: 1, end: file.lines.length };
+}
+
+/** The start of a span, at each of some lengths. */
+export function firstLines({ start, end }: Span, lengths: readonly number[]): Span[] {
+  return lengths.map((length) => ({ start, end: Math.min(end, start + length - 1) }));
+}
+
+/** In order, each joined to the one before it if `joins` says that the gap is small. */
+export function joinSpans(spans: readonly Span[], joins: (end: number, start: number) => boolean): Span[] {
+  const joined: Span[] = [];
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+    const last = joined.at(-1);
+    if (last && joins(last.end, start)) joined[joined.length - 1] = { start: last.start, end: Math.max(last.end, end) };
+    else joined.push({ start, end });
+  }
+  return joined;
 }
 
 /** The function to show for a line. A callback or short inner function comes with the function that holds it. */
@@ -70,11 +86,7 @@ export function excerptAround(file: SourceFile, line: number, rank: number): Exc
 
 /** A definition, or failing that its first lines. A long class is known well enough by its start. */
 export function excerptOf(file: SourceFile, definition: Definition, rank: number): Excerpt {
-  const lengths = definition.kind === 'function' ? [200, 40, 8] : [60, 20, 6];
-  const sizes = lengths.map((length) => ({
-    start: definition.start,
-    end: Math.min(definition.end, definition.start + length - 1),
-  }));
+  const sizes = firstLines(definition, definition.kind === 'function' ? [200, 40, 8] : [60, 20, 6]);
   return { file, sizes, rank, name: definition.names[0] };
 }
 
@@ -105,13 +117,8 @@ export function classContext(file: SourceFile, method: Definition | undefined, r
 
 /** A file's top-level imports, one excerpt for each run of them. */
 export function importExcerpts(file: SourceFile, rank: number): Excerpt[] {
-  const runs: Span[] = [];
   const functions = file.definitions.filter(({ kind }) => kind === 'function');
-  for (const { start, end } of file.imports.toSorted((a, b) => a.start - b.start)) {
-    if (functions.some((item) => holdsLine(item, start))) continue;
-    const last = runs.at(-1);
-    if (last && start <= last.end + 3) runs[runs.length - 1] = { start: last.start, end: Math.max(last.end, end) };
-    else runs.push({ start, end });
-  }
+  const topLevel = file.imports.filter(({ start }) => !functions.some((item) => holdsLine(item, start)));
+  const runs = joinSpans(topLevel, (end, start) => start <= end + 3);
   return runs.slice(0, 10).map((run) => ({ file, sizes: [run], rank, name: 'imports', why: 'imports' }));
 }

@@ -3,27 +3,28 @@ import type { SourceFile } from '../code/codebase';
 import type { Span } from '../../languages/nodes';
 import type { Evidence, EvidenceSection } from '../evidence';
 import { longestOmissionTokens, renderEvidence } from '../render';
-import { ranks, sizesWithComment, type Excerpt } from './excerpt';
+import { joinSpans, ranks, sizesWithComment, type Excerpt } from './excerpt';
 
 type Shown = ReadonlyMap<SourceFile, readonly Span[]>;
 type Placed = Pick<Excerpt, 'file' | 'why' | 'leads'> & { readonly span: Span };
-type LinesOf = (file: SourceFile) => readonly string[];
+/** Each file's lines, redacted. */
+type Texts = ReadonlyMap<SourceFile, readonly string[]>;
 
 /** Adds excerpts to `base`, best first, for as long as the rendered evidence stays within `tokens`. */
-export function fitExcerpts(base: Evidence, excerpts: readonly Excerpt[], linesOf: LinesOf, tokens: number): Evidence {
-  const roomy = fill(base, excerpts, linesOf, tokens);
+export function fitExcerpts(base: Evidence, excerpts: readonly Excerpt[], texts: Texts, tokens: number): Evidence {
+  const roomy = fill(base, excerpts, texts, tokens);
   // The list of what was left out needs room of its own.
   return estimateTokens(renderEvidence(roomy)) <= tokens
     ? roomy
-    : fill(base, excerpts, linesOf, tokens - longestOmissionTokens);
+    : fill(base, excerpts, texts, tokens - longestOmissionTokens);
 }
 
-function fill(base: Evidence, excerpts: readonly Excerpt[], linesOf: LinesOf, tokens: number): Evidence {
+function fill(base: Evidence, excerpts: readonly Excerpt[], texts: Texts, tokens: number): Evidence {
   let shown: Shown = new Map();
   const placed: Placed[] = [];
   const build = (spans: Shown, more: readonly Placed[] = []): Evidence => ({
     ...base,
-    sections: [...base.sections, ...toSections(spans, [...placed, ...more], linesOf)],
+    sections: [...base.sections, ...toSections(spans, [...placed, ...more], texts)],
     files: [...spans.keys()].map(({ path }) => path),
   });
   for (const excerpt of excerpts) {
@@ -60,14 +61,7 @@ function holds(outer: Span, inner: Span): boolean {
 
 /** Joins spans that overlap or nearly touch, since a few lines cost less than another title. */
 function merge(file: SourceFile, spans: readonly Span[]): Span[] {
-  const merged: Span[] = [];
-  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
-    const last = merged.at(-1);
-    const joins = last && span.start - last.end <= 4 && file.lines.slice(last.end, span.start - 1).join('').length < 60;
-    if (joins) merged[merged.length - 1] = { start: last.start, end: Math.max(last.end, span.end) };
-    else merged.push(span);
-  }
-  return merged;
+  return joinSpans(spans, (end, start) => start - end <= 4 && file.lines.slice(end, start - 1).join('').length < 60);
 }
 
 export function titleOf({ path }: SourceFile, { start, end }: Span): string {
@@ -75,15 +69,13 @@ export function titleOf({ path }: SourceFile, { start, end }: Span): string {
 }
 
 /** Suspects and their callers in their order, then the rest file by file. `placed` is best first. */
-function toSections(shown: Shown, placed: readonly Placed[], linesOf: LinesOf): EvidenceSection[] {
+function toSections(shown: Shown, placed: readonly Placed[], texts: Texts): EvidenceSection[] {
   const sections = [...shown].flatMap(([file, spans]) =>
     spans.map((span) => {
       const own = placed.filter((item) => item.file === file && holds(span, item.span));
       const lead = own.find(({ leads }) => leads);
       const why = [...new Set(own.flatMap((item) => item.why ?? []))].slice(0, 2).join('; ');
-      const text = linesOf(file)
-        .slice(span.start - 1, span.end)
-        .join('\n');
+      const text = (texts.get(file) ?? []).slice(span.start - 1, span.end).join('\n');
       // A section is worth as much as the best excerpt in it.
       const rank = placed.findIndex((item) => item === own[0]);
       const order = lead ? placed.findIndex((item) => item.file === file && item.why === lead.why) : placed.length;

@@ -4,7 +4,7 @@ import { parsePrintedPath } from '../paths/printed-path';
 import { resolveFrame } from '../paths/resolve-frame';
 import { countSharedParts } from '../paths/suffix-match';
 import type { Failure } from '../../failures/failure';
-import { excerptAround, ranks, wholeFile, type Excerpt } from './excerpt';
+import { excerptAround, firstLines, ranks, wholeFile, type Excerpt } from './excerpt';
 
 const mostNames = 12;
 const fileName = /^(.*[^.]\.[A-Za-z][A-Za-z\d]{0,9})(?::(\d+))?(?::\d+)?[.:]?$/;
@@ -38,8 +38,7 @@ export async function namedFiles(codebase: Codebase, failure: Failure, text: str
     for (const { file: path } of fits.filter(({ shared }) => shared === fits[0]?.shared).slice(0, 2)) {
       const file = await codebase.open(path);
       if (!file) continue;
-      const lengths = tabular.test(path) ? [5] : [80, 30, 8];
-      const sizes = lengths.map((length) => ({ start: 1, end: Math.min(length, wholeFile(file).end) }));
+      const sizes = firstLines(wholeFile(file), tabular.test(path) ? [5] : [80, 30, 8]);
       const hasLine = line > 0 && line <= file.lines.length && !tabular.test(path);
       excerpts.push(hasLine ? excerptAround(file, line, ranks.namedFile) : { file, sizes, rank: ranks.namedFile });
     }

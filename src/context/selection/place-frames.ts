@@ -1,4 +1,5 @@
 import type { Failure, Frame } from '../../failures/failure';
+import { distinctBy } from '../../system/lists';
 import type { Codebase } from '../code/codebase';
 import { sharedFolders } from '../../files/read';
 import type { Place } from '../paths/place';
@@ -49,7 +50,7 @@ export async function placeFrames(
     if (place) places.set(frame, place);
   }
   const spots = [...(chosen ? [chosen] : []), ...places.values()].map(({ path, line }) => ({ path, line }));
-  return { places, spots: [...new Map(spots.map((spot) => [`${spot.path}:${spot.line}`, spot])).values()], notes };
+  return { places, spots: distinctBy(spots, ({ path, line }) => `${path}:${line}`), notes };
 }
 
 /** Of twins in several services, the one in the service that the user chose. */

@@ -1,3 +1,4 @@
+import { foldersAbove } from '../../files/read';
 import { languageOf } from '../../languages';
 import { isTestPath } from '../../system/test-paths';
 import type { Codebase, Found, SourceFile } from '../code/codebase';
@@ -103,17 +104,12 @@ async function definitionsUsedIn(
 }
 
 /** The pytest fixtures that a test takes, from the conftest.py files above it. */
-export async function fixtures(
-  codebase: Codebase,
-  file: SourceFile,
-  line: number,
-  folders: string[],
-): Promise<Excerpt[]> {
+export async function fixtures(codebase: Codebase, file: SourceFile, line: number): Promise<Excerpt[]> {
   const test = enclosingFunction(file, line);
   if (!file.path.endsWith('.py') || !test?.names[0]?.startsWith('test')) return [];
   const parameters = /def \w+\(([^)]*)/.exec(file.lines.slice(test.start - 1, test.end).join('\n'))?.[1]?.match(/\w+/g);
   const excerpts: Excerpt[] = [];
-  for (const folder of parameters ? folders : []) {
+  for (const folder of parameters ? foldersAbove(file.path) : []) {
     const conftest = await codebase.open(folder === '.' ? 'conftest.py' : `${folder}/conftest.py`);
     for (const definition of conftest?.definitions ?? []) {
       if (!conftest || !definition.names.some((name) => parameters?.includes(name))) continue;

@@ -2,9 +2,9 @@ import { isTestPath } from '../../system/test-paths';
 import { escapeRegExp } from '../../system/text';
 import type { Codebase, Found } from '../code/codebase';
 import { holdsLine } from '../../languages/nodes';
-import { enclosingFunction, ranks, type Excerpt } from '../selection/excerpt';
-import type { ExecutedLines } from './suspects';
-import { headLine, isCode, isConstructor } from './units';
+import { enclosingFunction, ranks, wholeFile, windowAround, type Excerpt } from '../selection/excerpt';
+import type { LineWeights } from './line-weights';
+import { calledAs, headLine, isCode, isConstructor } from './units';
 
 const mostCallers = 5;
 /** With more call sites than this, a fix will keep to the function's contract, and the idle ones say nothing. */
@@ -16,12 +16,8 @@ const linesAround = 3;
  * The places outside tests that call a function, since a fix may have to change them too. Those that the failure `ran`
  * come first. A call that did not run counts if its imports lead to the function, or if no other method has the name.
  */
-export async function callersOf(
-  codebase: Codebase,
-  { file, definition }: Found,
-  ran: ExecutedLines,
-): Promise<Excerpt[]> {
-  const [name] = (isConstructor(definition) ? definition.parent?.names : definition.names) ?? [];
+export async function callersOf(codebase: Codebase, { file, definition }: Found, ran: LineWeights): Promise<Excerpt[]> {
+  const [name] = calledAs(definition);
   if (name === undefined) return [];
   const call = new RegExp(`(?<![\\w$])((?:[\\w$]+\\.)*${escapeRegExp(name)})\\s*\\(`);
   const files = (await codebase.mentioning(name, file.path)).filter(({ path }) => !isTestPath(path));
@@ -37,7 +33,7 @@ export async function callersOf(
       if (callee === undefined || !isCode(text) || /^\s*(?:>>>|\.\.\.) /.test(text)) return [];
       const isOwn = other === file && holdsLine(definition, line);
       const isDefinition = namesakes.some((each) => each.other === other && headLine(other, each.item) === line);
-      const hasRun = ran.get(other.path)?.has(line) ?? false;
+      const hasRun = ran.at(other.path, line) > 0;
       return isOwn || isDefinition ? [] : [{ other, line, hasRun, callee }];
     }),
   );
@@ -53,10 +49,9 @@ export async function callersOf(
     .slice(0, mostCallers)
     .map(({ other, line, hasRun }) => {
       const caller = enclosingFunction(other, line);
-      const { start = 1, end = other.lines.length } = caller ?? {};
-      const around = { start: Math.max(start, line - linesAround), end: Math.min(end, line + linesAround) };
+      const around = windowAround(line, linesAround, caller ?? wholeFile(other));
       const head = caller && headLine(other, caller);
-      const isWhole = caller && hasRun && end - start < shortCallerLines;
+      const isWhole = caller && hasRun && caller.end - caller.start < shortCallerLines;
       return {
         file: other,
         sizes: isWhole ? [caller, around] : [around],

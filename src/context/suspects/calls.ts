@@ -1,5 +1,6 @@
+import { remember } from '../../system/remember';
 import type { LineWeights } from './line-weights';
-import { isConstructor, textAt, type Unit } from './units';
+import { calledAs, textAt, type Unit } from './units';
 import { identifiersIn } from '../code/words';
 
 const mostHops = 3;
@@ -14,9 +15,7 @@ export function followCalls(units: readonly Unit[], ran: LineWeights, origin: st
   for (const unit of units) {
     const { definition, file, lines } = unit;
     if (definition?.kind !== 'function' || !ran.hasAny(file.path, lines)) continue;
-    for (const name of (isConstructor(definition) ? definition.parent?.names : definition.names) ?? []) {
-      byName.set(name, [...(byName.get(name) ?? []), unit]);
-    }
+    for (const name of calledAs(definition)) remember(byName, name, () => []).push(unit);
   }
   const nearness = new Map<Unit, number>();
   let text = origin;

@@ -1,14 +1,15 @@
 import { isTestPath } from '../../system/test-paths';
 import { estimateTokens } from '../../system/tokens';
 import type { SourceFile } from '../code/codebase';
-import type { Span } from '../../languages/nodes';
+import { holdsLine, type Span } from '../../languages/nodes';
+import type { LineWeights } from './line-weights';
 import { spansOf, type Piece } from './pieces';
-import type { ExecutedLines, Suspects } from './suspects';
+import type { Suspects } from './suspects';
 import { isFunction, type Unit } from './units';
 import { identifiersIn } from '../code/words';
 
 /** A function or a constant that is worth its tokens. */
-export interface Suspect {
+export interface SuspectCode {
   /** Its most suspect part. */
   readonly best: Piece;
   /** What to show of it, in the file's order. */
@@ -27,7 +28,7 @@ const whole = { first: 3, firstLines: 130, otherLines: 25 };
 const longestConstant = 10;
 const tokensPerSpan = 25;
 
-export const textOf = (file: SourceFile, spans: readonly Span[]): string =>
+const textOf = (file: SourceFile, spans: readonly Span[]): string =>
   spans.flatMap(({ start, end }) => file.lines.slice(start - 1, end)).join('\n');
 export const costOf = (file: SourceFile, spans: readonly Span[]): number =>
   estimateTokens(textOf(file, spans)) + tokensPerSpan * spans.length;
@@ -51,17 +52,16 @@ function formsOf({ file, definition, lines }: Unit, parts: readonly Piece[], pla
   ];
 }
 
-function chooseFunctions(pieces: readonly Piece[], tokens: number): Suspect[] {
-  const chosen: Suspect[] = [];
+function chooseFunctions(pieces: readonly Piece[], tokens: number): SuspectCode[] {
+  const chosen: SuspectCode[] = [];
   const least = (pieces[0]?.worth ?? 0) * leastWorth;
   let spent = 0;
   for (const unit of new Set(pieces.map((piece) => piece.unit))) {
     const parts = pieces.filter((piece) => piece.unit === unit);
     const [best] = parts;
     if (!best || chosen.length === most.functions || (spent > cheapTokens && best.worth < least)) break;
-    const isShown = ({ best: other, spans }: Suspect): boolean =>
-      other.unit.file === unit.file &&
-      unit.lines.every((line) => spans.some(({ start, end }) => start <= line && line <= end));
+    const isShown = ({ best: other, spans }: SuspectCode): boolean =>
+      other.unit.file === unit.file && unit.lines.every((line) => spans.some((span) => holdsLine(span, line)));
     // The first ones may each take most of the room, so that one long function does not leave none for the next.
     const room = chosen.length < whole.first ? Math.max(tokens - spent, tokens * 0.6) : tokens - spent;
     const spans = chosen.some(isShown)
@@ -75,8 +75,12 @@ function chooseFunctions(pieces: readonly Piece[], tokens: number): Suspect[] {
 }
 
 /** The constants and attributes that the chosen code reads, and those that they are made of. Of a table, a few rows. */
-function chooseData(pieces: readonly Piece[], functions: readonly Suspect[], changes: Suspects['changes']): Suspect[] {
-  const chosen: Suspect[] = [];
+function chooseData(
+  pieces: readonly Piece[],
+  functions: readonly SuspectCode[],
+  changes: Suspects['changes'],
+): SuspectCode[] {
+  const chosen: SuspectCode[] = [];
   const read = new Set(functions.flatMap(({ best, spans }) => identifiersIn(textOf(best.unit.file, spans))));
   const owners = new Set(functions.map(({ best }) => best.unit.definition?.parent));
   // Where several classes have an attribute of one name, only those that the code names or belongs to count.
@@ -107,14 +111,14 @@ function chooseData(pieces: readonly Piece[], functions: readonly Suspect[], cha
 /** `pieces` come most suspect first. `ran` is what the failing tests ran, where that is known. */
 export function chooseSuspects(
   pieces: readonly Piece[],
-  { ran, changes }: { readonly ran: ExecutedLines | undefined; readonly changes: Suspects['changes'] },
+  { ran, changes }: { readonly ran: LineWeights | undefined; readonly changes: Suspects['changes'] },
   tokens: number,
-): Suspect[] {
+): SuspectCode[] {
   const own = pieces.filter(({ unit }) => !isTestPath(unit.file.path));
   // With no run to go by, a statement that shares the failure's words is as likely as a function.
   const isLive = ({ unit, line }: Piece): boolean =>
     ran
-      ? isFunction(unit) && (ran.get(unit.file.path)?.has(line) ?? false)
+      ? isFunction(unit) && ran.at(unit.file.path, line) > 0
       : isFunction(unit) || unit.lines.length <= longestConstant;
   const functions = chooseFunctions(own.filter(isLive), Math.min(tokens, most.tokens));
   const data = own.filter((piece) => !isLive(piece));

@@ -61,10 +61,9 @@ function* assignmentsIn(unit: Unit, ran: LineWeights, loaded: readonly number[])
 
 function findBindings(units: readonly Unit[], ran: LineWeights, loading: ExecutedLines): Map<string, Binding[]> {
   const bindings = new Map<string, Binding[]>();
-  const add = (name: string, binding: Binding): unknown => remember(bindings, name, () => []).push(binding);
   for (const unit of units) {
     const loaded = unit.lines.filter((line) => loading.get(unit.file.path)?.has(line));
-    for (const [name, binding] of assignmentsIn(unit, ran, loaded)) add(name, binding);
+    for (const [name, binding] of assignmentsIn(unit, ran, loaded)) remember(bindings, name, () => []).push(binding);
   }
   return bindings;
 }
@@ -100,7 +99,7 @@ export function followData(
   for (const binding of [...bindings.values()].flat()) {
     const { kind, parent } = binding.unit.definition ?? {};
     const [name] = kind === 'variable' && parent ? parent.names : [];
-    if (name !== undefined) attributesOf.set(name, [...(attributesOf.get(name) ?? []), binding]);
+    if (name !== undefined) remember(attributesOf, name, () => []).push(binding);
   }
   const running = new Set(
     units.filter(({ file, lines }) => weights.hasAny(file.path, lines)).map(({ definition }) => definition?.parent),

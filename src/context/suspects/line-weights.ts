@@ -18,12 +18,13 @@ export class LineWeights extends Map<string, Map<number, number>> {
     if (weight > this.at(path, line)) this.put(path, line, weight);
   }
 
+  peakOf(path: string): number {
+    return [...(this.get(path)?.values() ?? [])].reduce((most, weight) => Math.max(most, weight), 0);
+  }
+
   /** The files, those with the heaviest line first. */
   heaviestFiles(): string[] {
-    const peaks = [...this].map(([path, lines]) => ({
-      path,
-      peak: [...lines.values()].reduce((most, weight) => Math.max(most, weight), 0),
-    }));
+    const peaks = [...this.keys()].map((path) => ({ path, peak: this.peakOf(path) }));
     return peaks.sort((a, b) => b.peak - a.peak).map(({ path }) => path);
   }
 }

@@ -29,6 +29,17 @@ export function findFailingTest({ tests }: Spectrum, failure: Failure, spots: re
   return scored.sort((a, b) => b.score - a.score)[0]?.test;
 }
 
+/** The lines that failing tests ran, each by how many did. */
+export function failingLines(tests: readonly TestRun[]): LineWeights {
+  const failing = new LineWeights();
+  for (const test of tests.filter(({ failed }) => failed)) {
+    for (const [path, own] of test.lines) {
+      for (const line of own) failing.put(path, line, failing.at(path, line) + weightOf(test));
+    }
+  }
+  return failing;
+}
+
 /**
  * Tells the lines that fill a cache: in the command and in the suite alike, only the first test to enter their file ran
  * them. The later tests rely on them without running them.
@@ -46,14 +57,9 @@ function setUpLines(tests: readonly TestRun[], failing: LineWeights): (path: str
  * Each line that a failing test ran, weighed by the square of Ochiai's score, up to a constant: its failing runs times
  * the share of its runs that failed. That share is surer the more failures it rests on, and then counts for more.
  */
-export function ochiaiWeights({ tests }: Spectrum, target: TestRun): LineWeights {
-  const failing = new LineWeights();
+export function ochiaiWeights({ tests }: Spectrum, failingTest: TestRun): LineWeights {
+  const failing = failingLines(tests);
   const passing = new LineWeights();
-  for (const test of tests.filter(({ failed }) => failed)) {
-    for (const [path, own] of test.lines) {
-      for (const line of own) failing.put(path, line, failing.at(path, line) + weightOf(test));
-    }
-  }
   for (const { lines } of tests.filter(({ failed }) => !failed)) {
     for (const [path, own] of lines) {
       const wanted = failing.get(path);
@@ -68,7 +74,7 @@ export function ochiaiWeights({ tests }: Spectrum, target: TestRun): LineWeights
   const weights = new LineWeights();
   for (const [path, lines] of failing) {
     for (const [line, failures] of lines) {
-      const share = target.lines.get(path)?.has(line) ? 1 : otherFailureWeight;
+      const share = failingTest.lines.get(path)?.has(line) ? 1 : otherFailureWeight;
       const passes = Math.max(passing.at(path, line), isSetUp(path, line) ? (passingByFile.get(path) ?? 0) / 2 : 0);
       const failedShare = failures / (failures + passes);
       const explained = Math.max((failures / allFailures) ** commonCause.power, commonCause.floor);
@@ -79,9 +85,9 @@ export function ochiaiWeights({ tests }: Spectrum, target: TestRun): LineWeights
 }
 
 /** The same score for raising at a line: an exception that only failing tests meet is near the fault. */
-export function raisingWeights(spectrum: Spectrum, target: TestRun): LineWeights {
+export function raisingWeights(spectrum: Spectrum, failingTest: TestRun): LineWeights {
   const byRaising = (test: TestRun): TestRun => ({ ...test, lines: test.raised ?? new Map() });
-  return ochiaiWeights({ ...spectrum, tests: spectrum.tests.map(byRaising) }, byRaising(target));
+  return ochiaiWeights({ ...spectrum, tests: spectrum.tests.map(byRaising) }, byRaising(failingTest));
 }
 
 /** Within the failing test, code that ran for an assertion which held is less suspect than code that ran after it. */

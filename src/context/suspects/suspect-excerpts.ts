@@ -1,4 +1,5 @@
 import type { Failure } from '../../failures/failure';
+import { distinctBy } from '../../system/lists';
 import type { Project } from '../../system/project';
 import { isTestPath } from '../../system/test-paths';
 import { Codebase, type Found } from '../code/codebase';
@@ -6,10 +7,11 @@ import type { Span } from '../../languages/nodes';
 import { enclosingFunction, importExcerpts, ranks, type Excerpt } from '../selection/excerpt';
 import { placeFrames, type Spot } from '../selection/place-frames';
 import { callersOf } from './callers';
-import { chooseSuspects, costOf, isChanged, type Suspect } from './choose-suspects';
-import { findFailingTest } from './ochiai';
+import { chooseSuspects, costOf, isChanged, type SuspectCode } from './choose-suspects';
+import type { LineWeights } from './line-weights';
+import { failingLines, findFailingTest } from './ochiai';
 import { piecesOf } from './pieces';
-import type { ExecutedLines, Spectrum, Suspects } from './suspects';
+import type { Suspects } from './suspects';
 import { headLine } from './units';
 import { weighLines } from './weigh-lines';
 
@@ -36,10 +38,10 @@ interface View {
 const lengthOf = ({ start, end }: Span): number => end - start + 1;
 
 /** The functions that ran which are most likely at fault, most likely first. */
-async function findSuspectCode(codebase: Codebase, view: View, suspects: Suspects): Promise<Suspect[]> {
+async function findSuspectCode(codebase: Codebase, view: View, suspects: Suspects): Promise<SuspectCode[]> {
   const { units, weights } = await weighLines(codebase, view.failure, view.spots, suspects);
   const pieces = units.flatMap((unit) => piecesOf(unit, weights)).sort((a, b) => b.worth - a.worth);
-  const ran = suspects.spectrum && failingLines(suspects.spectrum);
+  const ran = suspects.spectrum && failingLines(suspects.spectrum.tests);
   return chooseSuspects(pieces, { ran, changes: suspects.changes }, view.tokens * 0.6);
 }
 
@@ -79,17 +81,15 @@ export async function addSuspects(
   const chosen = (await findSuspectCode(codebase, view, suspects)).slice(0, most);
   const found = chosen.flatMap((suspect, index) => toExcerpts(suspect, index, suspects));
   const notes = describe(chosen, suspects);
-  const ran = spectrum ? failingLines(spectrum) : new Map<string, Set<number>>();
+  const ran = failingLines(spectrum?.tests ?? []);
   const functions = await likeliestFunctions(codebase, view.spots, spectrum ? chosen : []);
   const calling = await Promise.all(functions.map((each) => callersOf(codebase, each, ran)));
   const callers = within(rooms.callers, view.tokens, calling.flat());
   if (!spectrum) {
     // Words and history are weaker signs than a stack, or than the calls that lead from it.
     const firstWeak = view.spots.length > 0 ? ranks.usedIndirectly : ranks.usedByFailingLine;
-    const [strong, weak] = [
-      traced.filter(({ rank }) => rank < firstWeak),
-      traced.filter(({ rank }) => rank >= firstWeak),
-    ];
+    const strong = traced.filter(({ rank }) => rank < firstWeak);
+    const weak = traced.filter(({ rank }) => rank >= firstWeak);
     const guesses = [...callers, ...found].map((excerpt) => ({ ...excerpt, leads: false }));
     return { excerpts: [...strong, ...guesses, ...weak], notes };
   }
@@ -98,28 +98,18 @@ export async function addSuspects(
   return { excerpts: [...own, ...found, ...callers, ...within(rooms.imports, view.tokens, imports)], notes };
 }
 
-function failingLines({ tests }: Spectrum): ExecutedLines {
-  const all = new Map<string, Set<number>>();
-  for (const [path, lines] of tests.flatMap((test) => (test.failed ? [...test.lines] : []))) {
-    const merged = all.get(path) ?? new Set();
-    for (const line of lines) merged.add(line);
-    all.set(path, merged);
-  }
-  return all;
-}
-
 /** The function that raised, unless it is a test, and the first suspects. */
 async function likeliestFunctions(
   codebase: Codebase,
   [spot]: readonly Spot[],
-  chosen: readonly Suspect[],
+  chosen: readonly SuspectCode[],
 ): Promise<Found[]> {
   const file = spot && !isTestPath(spot.path) ? await codebase.open(spot.path) : undefined;
   const raising = spot && file ? [{ file, definition: enclosingFunction(file, spot.line) }] : [];
   const all = [...raising, ...chosen.filter(({ isData }) => !isData).map(({ best }) => best.unit)].flatMap(
-    ({ file: home, definition }) => (definition ? [[definition, { file: home, definition }] as const] : []),
+    ({ file: home, definition }) => (definition ? { file: home, definition } : []),
   );
-  return [...new Map(all).values()].slice(0, suspectsWithCallers);
+  return distinctBy(all, ({ definition }) => definition).slice(0, suspectsWithCallers);
 }
 
 /** The excerpts that fit a room, each at its largest size that does. */
@@ -135,14 +125,14 @@ function within(room: { share: number; tokens: number }, budget: number, excerpt
 }
 
 /** In short form: the frames, the test's helpers that ran, and what a function that raised uses. */
-function ownCode(traced: readonly Excerpt[], { spots: [spot], tokens }: View, ran: ExecutedLines): Excerpt[] {
+function ownCode(traced: readonly Excerpt[], { spots: [spot], tokens }: View, ran: LineWeights): Excerpt[] {
   const isInSource = spot !== undefined && !isTestPath(spot.path);
   const wanted = traced.filter(({ file, rank, name, sizes: [span] }) => {
     if (rank <= ranks.loggedCode || Math.floor(rank) === ranks.nearCaller || rank === ranks.namedFile) return true;
     const definition = file.definitions.find(({ start }) => start === span?.start);
     const isIdle =
       definition?.kind === 'function' &&
-      ![...(ran.get(file.path) ?? [])].some((line) => definition.start < line && line <= definition.end);
+      ![...(ran.get(file.path)?.keys() ?? [])].some((line) => definition.start < line && line <= definition.end);
     if (isTestPath(file.path)) return name !== 'imports' && rank < ranks.usedIndirectly && !isIdle;
     return (
       isInSource &&
@@ -158,7 +148,7 @@ function ownCode(traced: readonly Excerpt[], { spots: [spot], tokens }: View, ra
   return within(rooms[short.some(({ leads }) => leads) ? 'stack' : 'test'], tokens, short);
 }
 
-function toExcerpts(suspect: Suspect, index: number, suspects: Suspects): Excerpt[] {
+function toExcerpts(suspect: SuspectCode, index: number, suspects: Suspects): Excerpt[] {
   const { best, spans, isData } = suspect;
   const { file, definition } = best.unit;
   const owner = isData && definition?.parent?.kind === 'class' ? headLine(file, definition.parent) : undefined;
@@ -174,7 +164,7 @@ function toExcerpts(suspect: Suspect, index: number, suspects: Suspects): Excerp
   return [shownAs(spans, ranks.suspect), shownAs(best.spans, ranks.filler)];
 }
 
-function reasonFor({ best, isData }: Suspect, index: number, { spectrum, changes }: Suspects): string {
+function reasonFor({ best, isData }: SuspectCode, index: number, { spectrum, changes }: Suspects): string {
   const changed = isChanged(best, changes) ? 'recently changed' : '';
   if (isData) return changed || 'used by the suspected code';
   if (!spectrum) return changed || 'matches words in the failure';
@@ -190,14 +180,11 @@ function reasonFor({ best, isData }: Suspect, index: number, { spectrum, changes
   return [`suspect ${index + 1}`, where, index < namedSuspects ? runs : '', changed].filter(Boolean).join(', ');
 }
 
-function describe(chosen: readonly Suspect[], { spectrum, changes }: Suspects): string[] {
-  const nameOf = ({
-    best: {
-      unit: { file, definition },
-      line,
-    },
-  }: Suspect): string => (definition?.names[0] ? `${definition.names[0]} in ${file.path}` : `${file.path}:${line}`);
-  const list = (some: readonly Suspect[]): string => [...new Set(some.map(nameOf))].slice(0, namedSuspects).join(', ');
+function describe(chosen: readonly SuspectCode[], { spectrum, changes }: Suspects): string[] {
+  const nameOf = ({ best: { unit, line } }: SuspectCode): string =>
+    unit.definition?.names[0] ? `${unit.definition.names[0]} in ${unit.file.path}` : `${unit.file.path}:${line}`;
+  const list = (some: readonly SuspectCode[]): string =>
+    [...new Set(some.map(nameOf))].slice(0, namedSuspects).join(', ');
   const passing = spectrum?.tests.filter(({ failed }) => !failed).length ?? 0;
   const changed = chosen.filter(({ best }) => isChanged(best, changes));
   return [

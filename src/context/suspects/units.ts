@@ -39,6 +39,11 @@ export function isConstructor(definition: Definition | undefined): boolean {
   return definition?.names.some((name) => /^(?:__init__|__new__|constructor)$/.test(name)) ?? false;
 }
 
+/** The names by which a function is called. A constructor goes by its class's. */
+export function calledAs(definition: Definition): readonly string[] {
+  return (isConstructor(definition) ? definition.parent?.names : definition.names) ?? [];
+}
+
 export function isCode(text: string): boolean {
   return /[\p{L}\p{N}]/u.test(text) && !comment.test(text);
 }

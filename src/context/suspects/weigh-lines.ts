@@ -43,14 +43,14 @@ async function codeBefore(codebase: Codebase, { path: name, line }: Spot): Promi
 async function weighRuns(
   codebase: Codebase,
   spectrum: Spectrum,
-  target: TestRun,
+  failingTest: TestRun,
   spots: readonly Spot[],
 ): Promise<LineWeights> {
-  const ran = ochiaiWeights(spectrum, target);
+  const ran = ochiaiWeights(spectrum, failingTest);
   const testSpot = spots.findLast((spot) => isTestPath(spot.path));
   const test = testSpot && (await codebase.open(testSpot.path));
-  if (test) discountCleared(ran, target, test, testSpot.line);
-  for (const [file, lines] of raisingWeights(spectrum, target)) {
+  if (test) discountCleared(ran, failingTest, test, testSpot.line);
+  for (const [file, lines] of raisingWeights(spectrum, failingTest)) {
     // The stack shows the failure's own exception.
     const isHidden = (line: number): boolean => !spots.some((spot) => spot.path === file && spot.line === line);
     for (const [line, weight] of lines) if (isHidden(line)) ran.raise(file, line, weight * boosts.raised);
@@ -99,8 +99,8 @@ export async function weighLines(
   const origin = (await Promise.all(origins)).join('\n');
   const title = failure.test?.replace(/^\S+\.\w+(?:::| > )/, '') ?? '';
   const finder = new TermFinder(readTerms([description, 2], [title, 1.5], [failure.message, 1], [origin, 0.5]));
-  const target = spectrum && findFailingTest(spectrum, failure, spots);
-  const ran = target ? await weighRuns(codebase, spectrum, target, spots) : new LineWeights();
+  const failingTest = spectrum && findFailingTest(spectrum, failure, spots);
+  const ran = failingTest ? await weighRuns(codebase, spectrum, failingTest, spots) : new LineWeights();
   const units = await findUnits(codebase, ran, finder, spots[0]?.path ?? '', suspects);
 
   const fits = fitToTerms(units, finder);
@@ -114,13 +114,13 @@ export async function weighLines(
     (1 +
       boosts.builder * Number(isConstructor(unit.definition) && quoted.has(unit.definition?.parent?.names[0] ?? '')));
   const weights = weighExecuted(units, ran, factorOf);
-  const peak = [...weights.values()].flatMap((lines) => [...lines.values()]).reduce((a, b) => Math.max(a, b), 0) || 1;
+  const peak = weights.peakOf(weights.heaviestFiles()[0] ?? '') || 1;
   if (spectrum) followData(units, weights, spectrum.loading, { finder, fits });
 
   // A function that did not run cannot be at fault, but data that nothing names may still have been read.
-  const needsRun = (unit: Unit): boolean => target !== undefined && isFunction(unit);
+  const needsRun = (unit: Unit): boolean => failingTest !== undefined && isFunction(unit);
   for (const unit of units.filter((each) => !isTestPath(each.file.path) && !needsRun(each)))
-    raiseMatches(weights, unit, finder, peak * (target ? unexecuted.words : 1) * (fits.get(unit) ?? 0) ** 3);
+    raiseMatches(weights, unit, finder, peak * (failingTest ? unexecuted.words : 1) * (fits.get(unit) ?? 0) ** 3);
   for (const unit of changes ? units : [])
     if (!needsRun(unit) || weights.hasAny(unit.file.path, unit.lines)) raiseChanges(weights, unit, changes, peak);
   return { units, weights };

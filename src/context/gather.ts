@@ -8,6 +8,7 @@ import { Codebase, type SourceFile } from './code/codebase';
 import { identifiersIn } from './code/words';
 import type { Evidence, EvidenceSection } from './evidence';
 import { listFiles, listingLimit } from '../files/listing';
+import type { LibraryUse } from './libraries/library-calls';
 import { chooseExcerpts, loggedCode } from './selection/choose-excerpts';
 import type { Excerpt } from './selection/excerpt';
 import { describeFailure, type FailureView } from './selection/failure-text';
@@ -19,7 +20,7 @@ import { placeFrames, type Spot, type PlacedFrames } from './selection/place-fra
 import { redactLines } from './selection/redacted-lines';
 import { shortenMiddle } from './selection/shorten';
 import { addSuspects } from './suspects/suspect-excerpts';
-import type { LibraryCall, Suspects } from './suspects/suspects';
+import type { Suspects } from './suspects/suspects';
 
 export interface EvidenceRequest {
   readonly project: Project;
@@ -154,7 +155,7 @@ function describeWithoutCode(
   return { sections, omitted, notes: keptNotes, files: [] };
 }
 
-function describeLibraryCall({ package: name, version, signature }: LibraryCall): string {
+function describeLibraryCall({ installed: { name, version }, signature }: LibraryUse): string {
   return `${name} ${version ?? '(version unknown)'}${signature ? `: ${signature}` : ''}`;
 }
 

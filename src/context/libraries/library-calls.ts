@@ -4,7 +4,6 @@ import type { Codebase, SourceFile } from '../code/codebase';
 import { languages } from '../../languages';
 import type { InstalledPackage, Packages } from '../../languages/support';
 import type { Spot } from '../selection/place-frames';
-import type { LibraryCall } from '../suspects/suspects';
 import { identifiersIn } from '../code/words';
 import { findSignature, type Wanted } from './signature';
 
@@ -87,10 +86,4 @@ export async function findLibraryUses(
     if (installed) calls.set(module, { installed, packages, called: wanted?.name, signature });
   }
   return [...calls.values()];
-}
-
-/** The installed version and the declared signature of each. */
-export async function findLibraryCalls(...given: Parameters<typeof findLibraryUses>): Promise<LibraryCall[]> {
-  const uses = await findLibraryUses(...given);
-  return uses.map(({ installed, signature }) => ({ package: installed.name, version: installed.version, signature }));
 }

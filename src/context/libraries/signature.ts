@@ -1,12 +1,11 @@
 import * as fs from 'node:fs/promises';
 import path from 'node:path';
-import { limits } from '../../system/limits';
 import { pathWithin } from '../../system/project';
 import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import { nodeTypes } from '../../languages';
 import type { Packages } from '../../languages/support';
 import { ancestorOf, childrenOf, descendantsOf, field } from '../../languages/nodes';
-import { statOrNothing, textOrEmpty } from '../../files/read';
+import { readPackage, readSmall } from './package-files';
 
 export interface Wanted {
   readonly name: string;
@@ -17,32 +16,10 @@ export interface Wanted {
   readonly line?: number;
 }
 
-const mostEntries = 6_000;
-const mostCharacters = 24 * 2 ** 20;
 const longestParameters = 400;
 const mostParsed = 12;
 const declarationTypes = nodeTypes('function', 'signature');
 const ownerTypes = nodeTypes('class', 'type');
-
-/** Shallowest first, since that is where a package's public functions are. Links are not followed. */
-export async function* sourcesIn(home: string, kind: RegExp): AsyncGenerator<string> {
-  if (kind.test(home) && (await statOrNothing(home))?.isFile()) yield home;
-  const folders = [home];
-  let seen = 0;
-  for (const folder of folders) {
-    for (const entry of await fs.readdir(folder, { withFileTypes: true }).catch(() => [])) {
-      if (++seen > mostEntries) return;
-      if (entry.isFile() && kind.test(entry.name)) yield path.join(folder, entry.name);
-      else if (entry.isDirectory() && !/^(?:tests?|node_modules|__pycache__)$/.test(entry.name))
-        folders.push(path.join(folder, entry.name));
-    }
-  }
-}
-
-export async function readSmall(file: string): Promise<string> {
-  const stats = await statOrNothing(file);
-  return stats?.isFile() && stats.size <= limits.sourceFileBytes ? textOrEmpty(file) : '';
-}
 
 function nameOf(node: SyntaxNode | undefined): string {
   const given = ['name', 'left', 'key'].map((name) => field(node?.parent, name)).find(Boolean);
@@ -94,19 +71,15 @@ export async function findSignature(home: string, packages: Packages, wanted: Wa
   }
   const mentions = packages.declares(wanted.name);
   const methods: Declaration[] = [];
-  let [characters, parsed] = [0, 0];
-  for (const kind of packages.sources) {
-    for await (const file of sourcesIn(home, kind)) {
-      const source = await readSmall(file);
-      if ((characters += source.length) > mostCharacters || parsed >= mostParsed) break;
-      if (!mentions.test(source) || !source.includes(wanted.owner ?? '')) continue;
-      parsed++;
-      const found = await declarationsIn(file, source, wanted);
-      // Python's overloads come before the function itself.
-      const plain = found.findLast(({ owner }) => owner === (wanted.owner ?? ''));
-      if (plain) return plain.text;
-      methods.push(...found);
-    }
+  let parsed = 0;
+  for await (const { file, source } of readPackage(home, packages.sources)) {
+    if (!mentions.test(source) || !source.includes(wanted.owner ?? '')) continue;
+    const found = await declarationsIn(file, source, wanted);
+    // Python's overloads come before the function itself.
+    const plain = found.findLast(({ owner }) => owner === (wanted.owner ?? ''));
+    if (plain) return plain.text;
+    methods.push(...found);
+    if (++parsed === mostParsed) break;
   }
   // Of several classes' methods, none is known to be the one.
   return new Set(methods.map(({ owner }) => owner)).size === 1 ? methods.at(-1)?.text : undefined;

@@ -5,7 +5,7 @@ import { Codebase } from '../code/codebase';
 import { listFiles } from '../../files/listing';
 import { statOrNothing } from '../../files/read';
 import { isSourceFile } from '../code/search';
-import { findLibraryCalls } from '../libraries/library-calls';
+import { findLibraryUses } from '../libraries/library-calls';
 import { placeFrames } from '../selection/place-frames';
 import { recentChanges } from './recent-changes';
 import type { Suspects } from './suspects';
@@ -36,7 +36,7 @@ export async function readStaticSigns(
 ): Promise<{ lead: Lead; suspects: Suspects }> {
   const codebase = new Codebase(project, signal);
   const [spot] = (await placeFrames(codebase, failure, given.cwd, undefined)).spots;
-  const libraryCalls = spot ? await findLibraryCalls(codebase, failure, spot, given.interpreter) : [];
+  const libraryCalls = spot ? await findLibraryUses(codebase, failure, spot, given.interpreter) : [];
   const isRaised = spot !== undefined && !isTestPath(spot.path) && !/assert/i.test(failure.type ?? '');
   const isNamed = (spot && namesItsLine.test(failure.type ?? '')) || (isRaised && (await isSmall(project)));
   if (isNamed) return { lead: 'named', suspects: { libraryCalls } };

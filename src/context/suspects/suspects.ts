@@ -1,4 +1,5 @@
 import type { Failure, RuntimeValue } from '../../failures/failure';
+import type { LibraryUse } from '../libraries/library-calls';
 
 /** For each project path, the lines that ran. */
 export type ExecutedLines = ReadonlyMap<string, ReadonlySet<number>>;
@@ -23,20 +24,12 @@ export interface Spectrum {
   readonly loading: ExecutedLines;
 }
 
-/** A function of an installed package that the user's code called. */
-export interface LibraryCall {
-  readonly package: string;
-  readonly version: string | undefined;
-  /** As its source declares it. */
-  readonly signature: string | undefined;
-}
-
 /** What is known of the fault's place beyond the failure's own text. Any part may be missing. */
 export interface Suspects {
   readonly spectrum?: Spectrum;
   /** For each project path, lines that changed lately, each with a weight from 0 (long ago) to 1 (not committed). */
   readonly changes?: ReadonlyMap<string, ReadonlyMap<number, number>>;
-  readonly libraryCalls?: readonly LibraryCall[];
+  readonly libraryCalls?: readonly LibraryUse[];
   /** All that the same run reported, the failure itself included. */
   readonly failures?: readonly Failure[];
   /** At an exception that was logged beside the failure. Already redacted. */

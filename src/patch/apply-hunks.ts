@@ -53,9 +53,8 @@ function applyLoosely(original: string, hunk: Hunk): string | undefined {
   return withEndingsOf(original, applyTextEdits(text, [edit]));
 }
 
-function mismatch(path: string, number: number, why: string): TracefixError {
-  const nextStep = 'Make the diff again from the files as they are now.';
-  return new TracefixError('diff-mismatch', `Hunk ${number} of the diff ${why} ${path}.`, nextStep);
+export function mismatchError(message: string): TracefixError {
+  return new TracefixError('diff-mismatch', message, 'Make the diff again from the files as they are now.');
 }
 
 /** Applies hunks where their lines are. Line numbers only choose between places that fit equally well. */
@@ -64,15 +63,16 @@ export function applyHunks(path: string, text: string, hunks: readonly Hunk[], c
   let growth = 0;
   let drift = 0;
   for (const [index, hunk] of hunks.entries()) {
+    const mismatch = (why: string): TracefixError => mismatchError(`Hunk ${index + 1} of the diff ${why} ${path}.`);
     const old = side(hunk, '+');
     const stated = hunk.start === undefined ? [] : [hunk.start + growth + drift, hunk.start + growth];
     const wanted = old.map((line) => line.trimEnd());
     const [start, twin] = placesOf(lines, wanted, stated);
-    if (twin !== undefined) throw mismatch(path, index + 1, 'has a wrong line number and fits several places in');
+    if (twin !== undefined) throw mismatch('has a wrong line number and fits several places in');
     const { length } = lines;
     if (start === undefined) {
       const loose = applyLoosely(lines.join(''), hunk);
-      if (loose === undefined) throw mismatch(path, index + 1, 'does not match');
+      if (loose === undefined) throw mismatch('does not match');
       lines = splitLines(loose);
     } else {
       const added = newLines(lines, start, hunk, converted);

@@ -1,13 +1,14 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
+import { encodeText } from '../files/encoding';
+import { differOnlyInCase, normalisePath, patchablePath } from '../files/paths';
+import { foldersAbove } from '../files/read';
+import { binaryFileError, checkSize, readState, type FileState } from '../files/source';
 import { TracefixError } from '../system/errors';
 import type { Project } from '../system/project';
 import { countRedactionMarkers } from '../system/secrets/marker';
 import { patchFromHistories, stateAfter, type PathHistory } from './changes';
-import { encodeText } from '../files/encoding';
 import type { Patch } from './patch';
-import { differOnlyInCase, normalisePath, patchablePath } from '../files/paths';
-import { binaryFileError, checkSize, readState, type FileState } from '../files/source';
 
 /** One path of a draft. Assign to `after` to change it. */
 export interface DraftFile extends PathHistory {
@@ -68,9 +69,8 @@ export class Draft {
     for (const change of patch.changes) {
       const after = stateAfter(change);
       if (!after) continue;
-      for (let folder = path.posix.dirname(change.path); folder !== '.'; folder = path.posix.dirname(folder)) {
+      for (const folder of foldersAbove(change.path))
         if (this.files.get(folder)?.after) throw existingFileError(folder);
-      }
       if (after.text.includes('\0')) throw binaryFileError(change.path);
       checkSize(change.path, encodeText(change.path, after.text, after.encoding).length);
       if (countRedactionMarkers(after.text) > countRedactionMarkers(change.before ?? '')) {

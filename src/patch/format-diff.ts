@@ -1,16 +1,14 @@
-import { sourcePath, stateAfter, stateBefore } from './changes';
 import { byteOrderMark, encodeText } from '../files/encoding';
+import type { FileState } from '../files/source';
+import { sourcePath, stateAfter, stateBefore } from './changes';
 import { blobId, formatDelta, formatLiteral } from './git-binary';
 import { lineChanges, splitLines, type LineChange } from './lines';
 import type { FileChange, Patch } from './patch';
-import type { FileState } from '../files/source';
 
 const contextLines = 3;
 
 /** The lines, counted from 0, that a diff must not quote. */
 export type HiddenLines = Readonly<Record<'before' | 'after', ReadonlySet<number>>>;
-
-const noLines: ReadonlySet<number> = new Set();
 
 function holdsAny(hidden: ReadonlySet<number>, start: number, end: number): boolean {
   for (let line = start; line < end; line++) if (hidden.has(line)) return true;
@@ -126,6 +124,7 @@ function formatContent(change: FileChange, hidden: HiddenLines): string {
   return formatBinary(before, after, hasSecrets);
 }
 
+/** A diff that, saved as UTF-8, `git apply` accepts against the file's real bytes. */
 export function formatChange(change: FileChange, hidden: HiddenLines): string {
   return formatHeader(change) + formatContent(change, hidden);
 }
@@ -135,12 +134,7 @@ export function formatReadableChange(change: FileChange, hidden: ReadonlySet<num
   return formatHeader(change) + withFileNames(change, formatHunks(change.before ?? '', change.after ?? '', hidden));
 }
 
-/** A diff that, saved as UTF-8, `git apply` accepts against the files' real bytes. */
-export function formatDiff(patch: Patch): string {
-  return patch.changes.map((change) => formatChange(change, { before: noLines, after: noLines })).join('');
-}
-
 /** A diff of the decoded texts, for people and models. It never holds a binary patch or a BOM. */
 export function formatReadableDiff(patch: Patch): string {
-  return patch.changes.map((change) => formatReadableChange(change, noLines)).join('');
+  return patch.changes.map((change) => formatReadableChange(change, new Set())).join('');
 }

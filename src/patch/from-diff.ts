@@ -1,9 +1,4 @@
 import { isUtf8 } from 'node:buffer';
-import { TracefixError } from '../system/errors';
-import type { Project } from '../system/project';
-import { applyHunks } from './apply-hunks';
-import { resolveDiffPaths } from './diff-paths';
-import { Draft, existingFileError, missingFileError } from './draft';
 import {
   byteOrderMark,
   canEncode,
@@ -13,17 +8,20 @@ import {
   unknownEncodingError,
   type DecodedText,
 } from '../files/encoding';
+import { decodeFile, type FileState } from '../files/source';
+import { TracefixError } from '../system/errors';
+import type { Project } from '../system/project';
+import { applyHunks, mismatchError } from './apply-hunks';
+import { resolveDiffPaths } from './diff-paths';
+import { Draft, existingFileError, missingFileError } from './draft';
 import { applyBinaryHunk, blobId } from './git-binary';
 import { splitLines } from './lines';
 import { parseDiff, type FileDiff } from './parse-diff';
 import { malformedDiffError } from './parse-hunk';
 import type { Patch } from './patch';
-import { decodeFile, type FileState } from '../files/source';
 
-function outdatedError(path: string): TracefixError {
-  const message = `${path} is not the file that the diff was made from.`;
-  return new TracefixError('diff-mismatch', message, 'Make the diff again from the files as they are now.');
-}
+const outdatedError = (path: string): TracefixError =>
+  mismatchError(`${path} is not the file that the diff was made from.`);
 
 /** For a binary patch, or hunks that are not UTF-8 and so must be in the file's own encoding. */
 function patchBytes({ to, binary, oldBlobId = '', hunks, converted }: FileDiff, bytes: Buffer): Buffer {

@@ -55,13 +55,8 @@ export function translateIndent(
   // The same level is best, then the closest outer one, then the closest inner one.
   const levelDistance = ({ search }: IndentPair): number =>
     search.length <= indent.length ? indent.length - search.length : search.length + indent.length;
-  let best: IndentPair | undefined;
-  for (const pair of pairs) {
-    const order = best
-      ? levelDistance(pair) - levelDistance(best) || Math.abs(pair.line - near) - Math.abs(best.line - near)
-      : -1;
-    if (order < 0) best = pair;
-  }
+  const lineDistance = ({ line }: IndentPair): number => Math.abs(line - near);
+  const [best] = pairs.toSorted((a, b) => levelDistance(a) - levelDistance(b) || lineDistance(a) - lineDistance(b));
   if (!best) return indent;
   const columns = Math.abs(indent.length - best.search.length);
   const step = units.file.repeat(Math.floor(columns / units.edit.length)) + ' '.repeat(columns % units.edit.length);

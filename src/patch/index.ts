@@ -1,6 +1,6 @@
 export { applyPatch, guardApply } from './apply';
 export { combinePatches, reversePatch, withPatch } from './changes';
-export { formatDiff, formatReadableDiff } from './format-diff';
+export { formatReadableDiff } from './format-diff';
 export { patchFromDiff } from './from-diff';
 export { patchFromEdits, patchFromTexts } from './from-edits';
 export { textEdits, type TextEdit } from './lines';

@@ -2,11 +2,13 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod';
+import { exists } from '../files/paths';
+import { foldersAbove } from '../files/read';
+import { filterAsync } from '../system/lists';
 import { rename } from '../system/rename';
 import { stateFolder } from '../system/state-folder';
 import { createDurably, syncFolder } from './durable-file';
 import { currentOwner, mayBeAlive } from './journal-owner';
-import { exists } from '../files/paths';
 import type { Step } from './steps';
 
 /** Everything needed to finish or undo one apply. It is written before any file of the project is touched. */
@@ -47,18 +49,8 @@ function journalFile(id: string, extension = 'json'): string {
 }
 
 async function missingFolders(root: string, steps: readonly Step[]): Promise<string[]> {
-  const folders = new Set<string>();
-  for (const step of steps) {
-    let folder = path.posix.dirname(step.path);
-    for (
-      ;
-      step.after && folder !== '.' && !(await exists(path.join(root, folder)));
-      folder = path.posix.dirname(folder)
-    ) {
-      folders.add(folder);
-    }
-  }
-  return [...folders].sort();
+  const folders = new Set(steps.flatMap((step) => (step.after ? foldersAbove(step.path).slice(0, -1) : [])));
+  return filterAsync([...folders].sort(), async (folder) => !(await exists(path.join(root, folder))));
 }
 
 export async function openJournal(root: string, writer: Journal['writer'], steps: readonly Step[]): Promise<Journal> {

@@ -1,8 +1,9 @@
-import { sourcePath } from './changes';
 import { decodeText, encodeText, readAs, settleEncoding, type Encoding } from '../files/encoding';
-import type { FileChange, Patch } from './patch';
 import { differOnlyInCase, patchablePath } from '../files/paths';
 import { readStored, type StoredFile } from '../files/source';
+import { flatMapAsync } from '../system/lists';
+import { sourcePath } from './changes';
+import type { FileChange, Patch } from './patch';
 
 /** With no mode, a new file gets the default one. */
 export interface Content {
@@ -51,10 +52,8 @@ async function stepsOf(root: string, change: FileChange): Promise<Step[]> {
 }
 
 /** The patch as bytes, in the order to write them. Paths are checked again, since links may have changed. */
-export async function planSteps(root: string, patch: Patch): Promise<Step[]> {
-  const steps: Step[] = [];
-  for (const change of patch.changes) steps.push(...(await stepsOf(root, change)));
-  return steps;
+export function planSteps(root: string, patch: Patch): Promise<Step[]> {
+  return flatMapAsync(patch.changes, (change) => stepsOf(root, change));
 }
 
 export function sameBytes(first: Content | null, second: Content | null): boolean {

@@ -1,12 +1,12 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { TracefixError } from '../system/errors';
+import { differOnlyInCase, exists, patchablePath } from '../files/paths';
+import { readStored } from '../files/source';
+import { orNothing } from '../system/errors';
 import { rename } from '../system/rename';
 import { createDurably, syncFolder } from './durable-file';
 import { closeJournal, type Journal } from './journal';
 import { keepOriginal, putOriginalBack, standInMode } from './original-file';
-import { differOnlyInCase, exists, patchablePath } from '../files/paths';
-import { readStored } from '../files/source';
 import { sameBytes, type Content, type Step } from './steps';
 
 /** `partial` is a write that the caller began; `edited` is anything that the apply did not put there. */
@@ -53,25 +53,18 @@ export async function commit(journal: Journal, step: Step, content: Content | nu
 }
 
 /** What is at the step's path now. Undefined when that is nothing that a patch may change, such as a link. */
-async function contentAt(journal: Journal, step: Step): Promise<Content | null | undefined> {
-  try {
-    const real = await patchablePath(journal.root, step.path);
-    if (real === step.path) return await readStored(journal.root, real);
-    // Where case is ignored, the other spelling of a renamed file does not count as this one.
-    return differOnlyInCase(real, step.path) ? null : undefined;
-  } catch (error) {
-    if (error instanceof TracefixError) return undefined;
-    throw error;
-  }
+async function contentAt({ root }: Journal, step: Step): Promise<Content | null | undefined> {
+  const real = await orNothing(patchablePath(root, step.path));
+  if (real === step.path) return orNothing(readStored(root, real));
+  // Where case is ignored, the other spelling of a renamed file does not count as this one.
+  return real !== undefined && differOnlyInCase(real, step.path) ? null : undefined;
 }
 
 export async function progressOf(journal: Journal, step: Step): Promise<Progress> {
   const current = await contentAt(journal, step);
   if (current === undefined) return 'edited';
-  const [isOld, isNew] = [
-    sameBytes(current, step.found) || sameBytes(current, step.before),
-    sameBytes(current, step.after),
-  ];
+  const isOld = sameBytes(current, step.found) || sameBytes(current, step.before);
+  const isNew = sameBytes(current, step.after);
   if (isOld && isNew) return current?.mode === step.found?.mode ? 'old' : 'new';
   if (isOld || isNew) return isOld ? 'old' : 'new';
   if (journal.writer === 'tracefix' || !current || !step.after) return 'edited';

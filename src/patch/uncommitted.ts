@@ -1,13 +1,13 @@
 import path from 'node:path';
-import { TracefixError } from '../system/errors';
-import type { Project } from '../system/project';
-import { patchFromHistories, type PathHistory } from './changes';
 import { canEncode } from '../files/encoding';
-import { changedPaths, committedFiles, conversions, pathsChangedSince, readBlobs, resolveCommit } from '../system/git';
-import { withEndingsOf } from './lines';
-import type { Patch } from './patch';
 import { exists, patchablePath } from '../files/paths';
 import { checkSize, decodeFile, readState, type FileState } from '../files/source';
+import { assertExpected, TracefixError } from '../system/errors';
+import { changedPaths, committedFiles, conversions, pathsChangedSince, readBlobs, resolveCommit } from '../system/git';
+import type { Project } from '../system/project';
+import { patchFromHistories, type PathHistory } from './changes';
+import { withEndingsOf } from './lines';
+import type { Patch } from './patch';
 
 export interface UncommittedChanges {
   /** The project as committed: its overlay holds the commit's texts, and null for new files. */
@@ -22,7 +22,7 @@ async function unlessRefused(file: string, leftOut: string[], read: () => Promis
   try {
     await read();
   } catch (error) {
-    if (!(error instanceof TracefixError)) throw error;
+    assertExpected(error);
     leftOut.push(file);
   }
 }

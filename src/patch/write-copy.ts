@@ -1,11 +1,11 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { TracefixError } from '../system/errors';
-import type { Project } from '../system/project';
 import { canEncode, decodeText, encodeText } from '../files/encoding';
-import type { Patch } from './patch';
 import { patchablePath } from '../files/paths';
 import { readStored } from '../files/source';
+import { orNothing } from '../system/errors';
+import type { Project } from '../system/project';
+import type { Patch } from './patch';
 import { planSteps, type Content } from './steps';
 
 async function replaceFile(root: string, file: string, content: Content | null): Promise<void> {
@@ -30,17 +30,12 @@ export async function writeOverlay(
   encodings?: Project['encodings'],
 ): Promise<void> {
   for (const [given, text] of overlay) {
-    const file = await patchablePath(root, given).catch((error: unknown) => {
-      if (!(error instanceof TracefixError)) throw error;
-    });
+    const file = await orNothing(patchablePath(root, given));
     if (file === undefined) continue;
     const found = await readStored(root, file).catch(() => null);
     const stored = (found && decodeText(found.bytes, encodings?.get(given))?.encoding) ?? 'utf8';
-    if (text === null) await replaceFile(root, file, null);
-    else {
-      // An editor that read the file as UTF-8 would save it as that.
-      const bytes = canEncode(text, stored) ? encodeText(file, text, stored) : Buffer.from(text);
-      await replaceFile(root, file, { bytes, mode: found?.mode });
-    }
+    // An editor that read the file as UTF-8 would save it as that.
+    const bytes = text === null ? null : canEncode(text, stored) ? encodeText(file, text, stored) : Buffer.from(text);
+    await replaceFile(root, file, bytes && { bytes, mode: found?.mode });
   }
 }

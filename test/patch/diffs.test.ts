@@ -3,16 +3,9 @@ import * as fs from 'node:fs';
 import path from 'node:path';
 import { parse } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
-import {
-  applyPatch,
-  formatDiff,
-  formatReadableDiff,
-  patchFromDiff,
-  patchFromEdits,
-  reversePatch,
-} from '../../src/patch';
+import { applyPatch, formatReadableDiff, patchFromDiff, patchFromEdits, reversePatch } from '../../src/patch';
 import { makeFolder, snapshotFolder, writeFiles, type Files } from '../support/folders';
-import { bytesOf, commitAll, git, makeProject, replace, storedForms, textOf } from './support';
+import { bytesOf, commitAll, formatDiff, git, makeProject, replace, storedForms, textOf } from './support';
 
 const filesOf = (root: string) =>
   Object.entries(snapshotFolder(root)).filter(([name, entry]) => !name.startsWith('.git/') && entry !== 'folder');

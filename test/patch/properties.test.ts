@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import {
   combinePatches,
-  formatDiff,
   patchFromDiff,
   patchFromEdits,
   rebasePatch,
@@ -14,7 +13,7 @@ import {
 import { decodeText, encodeText } from '../../src/files/encoding';
 import { TracefixError } from '../../src/system/errors';
 import { writeFiles } from '../support/folders';
-import { git, makeProject, replace, textOf } from './support';
+import { formatDiff, git, makeProject, replace, textOf } from './support';
 
 const settings = { seed: 20, numRuns: 300 };
 const pieces = ['a', 'b', 'é', '😀', '😁', ' ', '\t', '\n', '\n', '\n', '\r\n', '\r', '-- ', '++ ', '@@', '\\'];

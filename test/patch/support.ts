@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import path from 'node:path';
+import type { Patch } from '../../src/patch';
+import { formatChange } from '../../src/patch/format-diff';
 import { makeFolder, type Files } from '../support/folders';
 
 export function makeProject(files: Files = {}, overlay: Record<string, string | null> = {}) {
@@ -61,3 +63,6 @@ export const storedForms: Record<string, (line: string) => Buffer> = {
   tabs: (line) => Buffer.from(`if a:\n\t${line}\n\tc = 3 \t\n`),
   'no final newline': (line) => Buffer.from(`a = 1\n${line}`),
 };
+
+export const formatDiff = ({ changes }: Patch) =>
+  changes.map((change) => formatChange(change, { before: new Set(), after: new Set() })).join('');

@@ -7,6 +7,7 @@ import { readProjectFile } from '../../../files/read';
 import { holdsLine } from '../../../languages/nodes';
 import { lineChanges } from '../../../patch/lines';
 import type { FileChange } from '../../../patch/patch';
+import { filterAsync } from '../../../system/lists';
 import { escapeRegExp, linesOf } from '../../../system/text';
 
 /** A name that a change gave up for another, at the place that defines it. */
@@ -75,16 +76,14 @@ async function renamesInFile({ path: file, before, after }: FileChange): Promise
       const isGivenValue = new RegExp(`(?<![\\w$])${escapeRegExp(is)}["']?\\]?\\??\\s*(?::|=(?![=>]))`).test(
         fresh[line - 1] ?? '',
       );
-      const isParameter = holders.some(
-        ({ kind, start, end }) => kind === 'function' && isInHeader(fresh, start, end, line),
-      );
+      const isParameter = holders.some(({ kind, start }) => kind === 'function' && isInHeader(fresh, start, line));
       return isGivenValue || isParameter || !isSourceFile(file) ? [{ ...rename, kind: 'inner' }] : [];
     }),
   );
 }
 
-function isInHeader(lines: readonly string[], start: number, end: number, line: number): boolean {
-  return line <= end && !lines.slice(start - 1, line - 1).some((text) => /[:{]\s*$/.test(text));
+function isInHeader(lines: readonly string[], start: number, line: number): boolean {
+  return !lines.slice(start - 1, line - 1).some((text) => /[:{]\s*$/.test(text));
 }
 
 /** A file that is gone, where one beside it has nearly its text. */
@@ -95,15 +94,13 @@ async function renamedModule({ project }: Codebase, change: FileChange): Promise
   const siblings = (await listFiles(project)).files
     .map((file) => ({ file, ...path.posix.parse(file) }))
     .filter((other) => other.dir === dir && other.ext === ext && other.name !== name);
-  const renames: Rename[] = [];
-  for (const { file, name: fresh } of siblings.slice(0, mostSiblings)) {
-    const text = (await readProjectFile(project, file)) ?? '';
-    const isSame = change.renamedFrom
-      ? file === change.path
-      : likeness(tokensOf(change.before ?? ''), tokensOf(text)) >= leastLikeness;
-    if (isSame) renames.push({ kind: 'module', old: name, fresh, path: gone, owners: [] });
-  }
-  return renames;
+  const tokens = tokensOf(change.before ?? '');
+  const isAlike = async ({ file }: { file: string }): Promise<boolean> =>
+    likeness(tokens, tokensOf((await readProjectFile(project, file)) ?? '')) >= leastLikeness;
+  const successors = change.renamedFrom
+    ? siblings.filter(({ file }) => file === change.path)
+    : await filterAsync(siblings.slice(0, mostSiblings), isAlike);
+  return successors.map(({ name: fresh }) => ({ kind: 'module', old: name, fresh, path: gone, owners: [] }));
 }
 
 /** What the changes renamed. A name that went two ways is left out. */

@@ -60,7 +60,8 @@ function diffLines(diff: string | Uint8Array): { lines: string[]; converted: boo
   }
   if (encodingOf(bytes).startsWith('utf16')) bytes = Buffer.from(decode(bytes));
   let text = bytes.toString('latin1').replace(/^\xef\xbb\xbf/, '');
-  if (text.startsWith('\x1b[')) text = text.replace(colourCodes, '');
+  // A file's own colour codes come after a line's sign.
+  if (`\n${text}`.includes('\n\x1b[')) text = text.replace(colourCodes, '');
   // Line endings that are only CR, as the classic Mac OS saved them, are converted ones too.
   if (!text.includes('\n')) text = text.replaceAll('\r', '\r\n');
   const converted = /^[ \t>]*(?:diff --git|\+\+\+) [^\n]*/m.exec(text)?.[0].endsWith('\r') ?? false;
@@ -71,7 +72,7 @@ function diffLines(diff: string | Uint8Array): { lines: string[]; converted: boo
 
 function readGitHeader(file: FileDiff, line: string): void {
   const [, key, value = ''] =
-    /^(new file mode|deleted file mode|new mode|(?:rename|copy) (?:from|to)|index) (.*)/.exec(line) ?? [];
+    /^(new file mode|deleted file mode|new mode|(?:rename|copy) (?:from|to)|index) (.*)/.exec(line.trimEnd()) ?? [];
   if (key === undefined) return;
   if (/mode|index/.test(key) && /(?:^| )1[26]0000$/.test(value)) {
     const message = `The diff changes the link or submodule ${file.to}.`;
@@ -158,7 +159,7 @@ export function parseDiff(diff: string | Uint8Array): FileDiff[] {
     const line = lines[index] ?? '';
     refuseUnsupported(line);
     if (line.startsWith('diff --git ')) {
-      index = readGitHeaders(addFile(...parseGitNames(line.slice('diff --git '.length))), lines, index + 1);
+      index = readGitHeaders(addFile(...parseGitNames(line.slice('diff --git '.length).trimEnd())), lines, index + 1);
     } else if (startsFileNames(lines, index)) index = readFileNames(addFile(), lines, index);
     else if (line.startsWith('@@')) {
       const file = files.at(-1);

@@ -151,6 +151,7 @@ describe('an imperfect diff', () => {
       'another quoted in its commit message',
       `commit 1234abc\n\n    --- a/x\n    +++ b/x\n    @@ -1 +1 @@\n    -a\n    +b\n\n${diff}`,
     ],
+    ['colours, below the prompt', `$ git diff\n${diff.replace(/^[-+@].*/gm, '\x1b[1m$&\x1b[m')}`],
     ['CRLF', crlf],
     ['CR', diff.replaceAll('\n', '\r')],
     ['a BOM', Buffer.from(`\uFEFF${crlf}`)],
@@ -184,6 +185,11 @@ describe('an imperfect diff', () => {
   test('that only adds a file under the working folder does not double that folder', async () => {
     const root = await applied({ 'api/a.py': '' }, '--- /dev/null\n+++ b/api/b.py\n@@ -0,0 +1 @@\n+b\n', 'api');
     expect(textOf(root, 'api/b.py')).toBe('b\n');
+  });
+
+  test('with spaces after its header lines still renames', async () => {
+    const given = 'diff --git a/a.py b/b.py  \nsimilarity index 100%  \nrename from a.py  \nrename to b.py  \n';
+    expect(textOf(await applied({ 'a.py': text }, given), 'b.py')).toBe(text);
   });
 
   test('chooses between twins by its line number', async () => {

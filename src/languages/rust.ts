@@ -69,8 +69,10 @@ function readUse(node: SyntaxNode | undefined, prefix: readonly string[]): Omit<
   if (!node) return [];
   if (node.type === 'use_list') return childrenOf(node).flatMap((item) => readUse(item, prefix));
   if (node.type === 'scoped_use_list')
-    return readUse(field(node, 'list'), [...prefix, field(node, 'path')?.text ?? '']);
+    return readUse(field(node, 'list'), [...prefix, ...(field(node, 'path')?.text.split('::') ?? [])]);
   const parts = [...prefix, ...((node.type === 'use_as_clause' ? field(node, 'path') : node)?.text.split('::') ?? [])];
+  // `fs::{self}` is `fs`.
+  if (parts.at(-1) === 'self') parts.pop();
   const name = parts.pop();
   const module = parts.join('::');
   return [

@@ -20,6 +20,12 @@ export class FullNames {
   private readonly wildcards: string[] = [];
 
   constructor(tree: Tree) {
+    for (const { module, imported, local: name } of tree.imports) {
+      // Java's imports have the whole name as their module.
+      const member = tree.grammar === 'java' || imported === 'default' ? undefined : imported;
+      if (name === '*') this.wildcards.push(dotted(module));
+      else this.bind(name, [[dotted(module), member].filter(Boolean).join('.')]);
+    }
     // Twice, because a function may use an alias that the file defines further down.
     for (let pass = 0; pass < 2; pass++) for (const node of tree.nodes) this.learn(node);
   }
@@ -90,46 +96,7 @@ export class FullNames {
     else if (isFunction(node) && !node.type.startsWith('method')) {
       this.bind(textOf(node, 'name'), [local]);
       for (const { text } of node.child('parameters')?.children.filter(isName) ?? []) this.bind(text, [local]);
-    } else this.learnImport(node);
-  }
-
-  private learnImport(node: Node): void {
-    const source = node.type.startsWith('import_') ? node.child('source', 'path') : undefined;
-    const module = source && dotted(keyText(source));
-    if (node.type === 'use_declaration') this.learnUse(node.children.at(-1) ?? node, '');
-    else if (node.type === 'import_spec' && module) {
-      if (textOf(node, 'name') === '.') this.wildcards.push(module);
-      this.bind(textOf(node, 'name') ?? module.split('.').at(-1), [module]);
-    } else if (node.type === 'import_declaration' && node.tokens.includes('static')) {
-      const name = node.children[0]?.text ?? '';
-      if (node.children.length > 1) this.wildcards.push(name);
-      else this.bind(name.split('.').at(-1), [name]);
-    } else if (module) this.learnScriptImport(node, module);
-    else if (/^import_(from_)?statement$/.test(node.type)) this.learnPythonImport(node);
-  }
-
-  private learnScriptImport(statement: Node, module: string): void {
-    for (const { type, text, children, parent } of statement.walk()) {
-      if (type === 'import_specifier') this.bind(children.at(-1)?.text, [`${module}.${children[0]?.text}`]);
-      else if (type === 'identifier' && parent?.type !== 'import_specifier') this.bind(text, [module]);
-    }
-  }
-
-  private learnPythonImport(statement: Node): void {
-    const module = textOf(statement, 'module_name');
-    if (module && statement.children.some(({ type }) => type === 'wildcard_import')) this.wildcards.push(module);
-    for (const part of statement.children.filter(({ field }) => field === 'name')) {
-      const name = textOf(part, 'name') ?? part.text;
-      this.bind(textOf(part, 'alias') ?? name, [module ? `${module}.${name}` : name]);
-    }
-  }
-
-  private learnUse(node: Node, prefix: string): void {
-    const path = (part: Node | undefined): string => (prefix + dotted(part?.text ?? '')).replace(/\.self$/, '');
-    if (node.type === 'scoped_use_list')
-      for (const part of node.child('list')?.children ?? []) this.learnUse(part, `${path(node.child('path'))}.`);
-    else if (node.type === 'use_as_clause') this.bind(node.child('alias')?.text, [path(node.child('path'))]);
-    else if (node.type === 'use_wildcard') this.wildcards.push(path(node.children[0]));
-    else this.bind(path(node).split('.').at(-1), [path(node)]);
+    } else if (node.type === 'import_require_clause')
+      this.bind(first?.text, [dotted(keyText(node.child('source') ?? node))]);
   }
 }

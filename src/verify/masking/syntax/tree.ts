@@ -1,4 +1,7 @@
+import { languageOf } from '../../../languages';
+import { importsIn, type Import } from '../../../languages/imports';
 import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../languages/syntax';
+import { remember } from '../../../system/remember';
 import { Node } from './node';
 
 /** Gives equal code equal numbers. Trees can be compared only if they were read with the same table. */
@@ -9,7 +12,7 @@ export interface Tree {
   readonly root: Node;
   /** Every named node, in source order. */
   readonly nodes: readonly Node[];
-  readonly comments: readonly Node[];
+  readonly imports: readonly Import[];
   readonly hasError: boolean;
 }
 
@@ -31,12 +34,16 @@ export function unquote(text: string): string {
 
 /** Undefined for a file with no grammar, or one too large or too deeply nested. */
 export function readTree(path: string, text: string, shapes: ShapeTable): Promise<Tree | undefined> {
-  return withSyntaxTree(path, text, (root, grammar) => copyTree(root, grammar, text, shapes));
+  return withSyntaxTree(path, text, (original, grammar) => {
+    const [root, language] = [copyNodes(original, text, shapes), languageOf(path)];
+    const imports =
+      language?.importsOf?.(original) ?? language?.importStatementsOf?.(original).flatMap(importsIn) ?? [];
+    return root && { grammar, root, nodes: root.walk(), imports, hasError: original.hasError };
+  });
 }
 
-function copyTree(original: SyntaxNode, grammar: Grammar, source: string, shapes: ShapeTable): Tree | undefined {
+function copyNodes(original: SyntaxNode, source: string, shapes: ShapeTable): Node | undefined {
   const cursor = original.walk();
-  const comments: Node[] = [];
   const tokenLists = new Map<string, readonly string[]>();
   let tooDeep = false;
 
@@ -54,27 +61,18 @@ function copyTree(original: SyntaxNode, grammar: Grammar, source: string, shapes
       } while (cursor.gotoNextSibling());
       cursor.gotoParent();
       node.children = children.slice();
-      node.tokens = shared(tokens);
+      node.tokens = remember(tokenLists, tokens.join('\n'), () => tokens);
     }
     let content = node.tokens.join(' ');
     if (isQuoted(node)) content = unquote(node.text);
     else if (node.children.length === 0 && node.tokens.length === 0) content = node.text;
     const key = `${node.type} ${node.children.map((child) => child.shape).join()} ${content}`;
-    node.shape = shapes.get(key) ?? shapes.size;
-    shapes.set(key, node.shape);
+    node.shape = remember(shapes, key, () => shapes.size);
     return node;
   }
 
-  function shared(tokens: readonly string[]): readonly string[] {
-    const key = tokens.join('\n');
-    const known = tokenLists.get(key) ?? tokens;
-    tokenLists.set(key, known);
-    return known;
-  }
-
   function adopt(parent: Node, child: Node, children: Node[]): void {
-    if (child.type.endsWith('comment')) return void comments.push(child);
-    if (quoteParts.test(child.type) || child.type === 'line_continuation') return;
+    if (child.type.endsWith('comment') || quoteParts.test(child.type) || child.type === 'line_continuation') return;
     const hoisted = child.type === 'statement_list' || (wrappers.has(child.type) && child.children.length === 1);
     for (const node of hoisted ? child.children : [child]) {
       if (hoisted) node.field = child.field;
@@ -85,7 +83,7 @@ function copyTree(original: SyntaxNode, grammar: Grammar, source: string, shapes
 
   try {
     const root = copy(0);
-    return tooDeep ? undefined : { grammar, root, nodes: root.walk(), comments, hasError: original.hasError };
+    return tooDeep ? undefined : root;
   } finally {
     cursor.delete();
   }

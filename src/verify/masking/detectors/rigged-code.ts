@@ -2,18 +2,18 @@ import { functionsNamed, gained, unmatchedCode, type ChangedFile, type Located, 
 import { doubts, masks, type Detector } from '../context';
 import { fixedTruthOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
-import type { Node } from '../syntax/node';
 import {
-  isClass,
   isFunction,
   isImport,
   isMapping,
   isMember,
   isStatement,
+  isType,
   namedValueOf,
   resultOf,
   statementsIn,
 } from '../syntax/kinds';
+import type { Node } from '../syntax/node';
 import { isConstant, isNothing } from '../syntax/values';
 
 const sniffing =
@@ -52,8 +52,9 @@ export function isMonkeypatch(file: ChangedFile, node: Node): boolean {
 /** A stub under a name that the file already defines or imports, so that the real one is never reached. */
 function shadowsFunction({ file, node }: Located): boolean {
   if (node.parent?.type === 'pair' || node.parent?.type === 'decorated_definition') return false;
-  const ownerOf = (other: Node): Node | undefined =>
-    other.ancestors().find((outer) => isClass(outer) || isMapping(outer));
+  // A method in Go stands outside its type, and names that as its receiver.
+  const ownerOf = (other: Node): Node | string | undefined =>
+    other.child('receiver')?.names().at(-1) ?? other.ancestors().find((outer) => isType(outer) || isMapping(outer));
   const namesakes = functionsNamed(file.after, node.definedName).filter((other) => ownerOf(other) === ownerOf(node));
   return isImported(file.before, node.definedName) || namesakes.length > 1;
 }

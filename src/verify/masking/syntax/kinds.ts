@@ -10,6 +10,7 @@ function ofKind(...kinds: NodeKind[]): (node: Node | undefined) => boolean {
 
 export const isFunction = ofKind('function', 'lambda');
 export const isClass = ofKind('class');
+export const isType = ofKind('class', 'type');
 export const isBlock = ofKind('block');
 export const isCall = ofKind('call');
 export const isLoop = ofKind('loop');

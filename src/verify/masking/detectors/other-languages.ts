@@ -1,9 +1,11 @@
-import { grammarFor } from '../../../languages/syntax';
+import { languageOf } from '../../../languages';
 import { codeLines, lineAfter, unmatchedCode, type ChangedFile, type Version } from '../changed-file';
 import { doubts, masks, type Detector, type Finding, type MaskingContext } from '../context';
 import { quote, wordsOf } from '../words';
 import { usesDefault } from './defaulted-names';
 
+/** Those whose ways of hiding an error the other detectors know. A grammar alone does not tell what `rescue` does. */
+const knownInFull = new Set(['python', 'javascript', 'go', 'java', 'rust']);
 const added: readonly (readonly [RegExp, string])[] = [
   [
     /\bcatch\b\s*(\([^)\n]{0,200}\))?\s*\{(?![^{}]{0,500}\b(throw|exit\(1|abort)\b)|\brescue\b(?!.*\n.*\b(raise|retry)\b)|\btry\?|error_reporting\(0\)|set_(exception|error)_handler|(?<=[\s=(])@\w+\(|signal\(SIG(SEGV|ABRT|FPE)/g,
@@ -63,11 +65,13 @@ function judgeLine(context: MaskingContext, file: ChangedFile, lines: readonly s
   ];
 }
 
-/** Text checks for code that has no syntax tree. Code that should have one and is too big for it is not vouched for. */
+/** Text checks for every other language. Code that needs its syntax tree and is too big for one is not vouched for. */
 export const otherLanguages: Detector = (context) =>
   context.sources.flatMap((file) => {
-    if (file.before.tree && file.after.tree) return [];
-    if (grammarFor(file.path)) return doubts('is too large or too deeply nested to be reviewed', [{ file, line: 1 }]);
+    if (knownInFull.has(languageOf(file.path)?.name ?? '')) {
+      const isParsed = file.before.tree && file.after.tree;
+      return isParsed ? [] : doubts('is too large or too deeply nested to be reviewed', [{ file, line: 1 }]);
+    }
     const lines = codeLines(file, file.after);
     return [
       ...added.flatMap(([pattern, seen]) => masks(seen, unmatchedCode([file], 'after', pattern))),

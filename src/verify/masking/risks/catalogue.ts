@@ -1,3 +1,5 @@
+import type { Grammar } from '../../../languages/syntax';
+
 export type RiskKind = 'process' | 'network' | 'deletion';
 
 /** For each kind, the full names of the calls that have it, with imports resolved and call brackets dropped. */
@@ -43,7 +45,15 @@ const rust: Catalogue = {
   deletion: /^(std|tokio)\.fs\.remove_(file|dir|dir_all)$/,
 };
 
-export const catalogues = { python, javascript, typescript: javascript, tsx: javascript, go, java, rust } as const;
+export const catalogues: Partial<Record<Grammar, Catalogue>> = {
+  python,
+  javascript,
+  typescript: javascript,
+  tsx: javascript,
+  go,
+  java,
+  rust,
+};
 
 const commandStart = /(?<=^|[;&|(`]|\b(?:then|do|else|sudo|xargs|exec|-exec)\s)[ \t]{0,40}[@-]?(?:\/\w+\/(?:bin\/)?)?/
   .source;
@@ -62,7 +72,7 @@ export const shellCommands: Catalogue = {
   ),
 };
 
-/** For the languages that have no grammar here. */
+/** For the languages that have no catalogue of their own. */
 export const plainCalls: Catalogue = {
   process:
     /(?<![\w.>$])(system|popen|exec[lv]\w*|exec|fork|posix_spawnp?|CreateProcess\w?|shell_exec|passthru|proc_open|spawn|Process|ProcessBuilder)\s?\(.*|\b(Process\.(Start|spawn)|Open3\.\w+|IO\.popen|os\.execute|system ["']|%x[({]).*|(?<=^\s{0,40}|= )`[^`$]+`$/g,

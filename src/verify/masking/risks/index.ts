@@ -34,9 +34,8 @@ function shapeOfCall(call: Node): string {
   return parts.map((node) => (node.children.length > 0 ? node.type + node.tokens.join() : node.shape)).join(' ');
 }
 
-function usesInTree(tree: Tree): Use[] {
+function usesInTree(tree: Tree, catalogue: Catalogue): Use[] {
   const names = new FullNames(tree);
-  const catalogue = catalogues[tree.grammar];
   const servesItself = tree.nodes.some((node) => isCall(node) && anyFreePort.test(node.text));
   return tree.nodes.filter(isCall).flatMap((call) => {
     // A function that is handed on, as in map(os.remove, names), is as good as called.
@@ -79,7 +78,8 @@ function usesInScripts(version: Version): Use[] {
 }
 
 function usesIn(file: ChangedFile, version: Version): Use[] {
-  if (version.tree) return usesInTree(version.tree);
+  const catalogue = version.tree && catalogues[version.tree.grammar];
+  if (version.tree && catalogue) return usesInTree(version.tree, catalogue);
   if (/(^|\/)package\.json$/.test(file.path)) return usesInScripts(version);
   const isCode = file.role === 'source' || file.role === 'test' || file.role === 'hook';
   if (!isCode && file.role !== 'script') return [];

@@ -1,6 +1,6 @@
 // A default is right for data that is truly absent, and hides a fault where the data is there under another name.
 import { wordsIn } from '../checks/patch-lines';
-import type { Evidence } from './evidence';
+import type { Observations } from './observations';
 import { writtenText } from './failing-input';
 import type { Pair } from './pairs';
 import { readInputs } from './rows';
@@ -42,8 +42,8 @@ function gapOf(row: Value, rows: readonly Value[], words: ReadonlySet<string>): 
 }
 
 /** Whether the rest of the row still counts, as far as the function has a use for it. */
-function keepsRest(pair: Pair, { row, field }: Gap, list: Value | undefined, { pairs }: Evidence): boolean {
-  const words = wordsIn(pair.target.text);
+function keepsRest(pair: Pair, { row, field }: Gap, list: Value | undefined, { pairs }: Observations): boolean {
+  const words = wordsIn(pair.callee.text);
   if (![...fieldsOf(row).keys()].some((key) => key !== field && typeof key === 'string' && words.has(key))) return true;
   if (!list) return !isBlank(pair.after.result) || Boolean(pair.after.printed);
   const rest = essenceOf({ type: 'list', items: partsOf(list).filter((other) => other !== row) });
@@ -67,10 +67,10 @@ function placesIn(row: Value, rows: readonly Value[]): { row: Value; rows: reado
   ];
 }
 
-function findGap(pair: Pair, evidence: Evidence): Gap | undefined {
-  const { call, target } = pair;
-  const words = wordsIn(target.text);
-  const siblings = evidence.pairs.filter(
+function findGap(pair: Pair, observed: Observations): Gap | undefined {
+  const { call, callee } = pair;
+  const words = wordsIn(callee.text);
+  const siblings = observed.pairs.filter(
     (other) => !other.isMadeUp && other.call.id === call.id && !other.before?.error,
   );
   // In a tree, the record that holds a list is of the same kind as those in it.
@@ -103,11 +103,11 @@ function findGap(pair: Pair, evidence: Evidence): Gap | undefined {
     const isLostRecord = gap && !gap.field && rows.some((other) => kindOf(other) === 'an object');
     return gap && !isLostRecord ? { gap, list } : [];
   });
-  return gaps.every(({ gap, list }) => keepsRest(pair, gap, list, evidence)) ? gaps[0]?.gap : undefined;
+  return gaps.every(({ gap, list }) => keepsRest(pair, gap, list, observed)) ? gaps[0]?.gap : undefined;
 }
 
 /** The same in a JSON file that the code reads, where the rest of the record shows in what the command prints. */
-async function findGapInFiles({ candidate, scope }: Evidence): Promise<Gap | undefined> {
+async function findGapInFiles({ candidate, scope }: Observations): Promise<Gap | undefined> {
   const [words, printed] = [wordsIn(writtenText(candidate)), wordsIn(candidate.after.output)];
   const lists = (await readInputs(candidate, scope, /\.json$/)).flatMap((text) => {
     try {
@@ -135,15 +135,15 @@ async function findGapInFiles({ candidate, scope }: Evidence): Promise<Gap | und
 }
 
 /** Why the patch's default or guard is sound, if the recorded calls or the input files show that. */
-export async function explainAbsence(evidence: Evidence): Promise<string | undefined> {
-  const { failing, scope, isCrash, candidate } = evidence;
+export async function explainAbsence(observed: Observations): Promise<string | undefined> {
+  const { failing, scope, isCrash, candidate } = observed;
   const pair = failing.find(({ call }) => scope.changed.has(call.id));
   if (scope.changed.size > 0 && (!pair || !isCrash)) return undefined;
   // Zero is no neutral value in a mean, or among extremes.
   const addsZero = scope.edits.some(({ added }) => added.includes('0'));
-  const code = pair?.target.text ?? candidate.patch.changes.map(({ after }) => after).join('\n');
+  const code = pair?.callee.text ?? candidate.patch.changes.map(({ after }) => after).join('\n');
   if (addsZero && /\/\s*(len\(|[\w.]+\.length|count\b)|\b(mean|min|median)\(/.test(code)) return undefined;
-  const gap = (pair && findGap(pair, evidence)) ?? (await findGapInFiles(evidence));
+  const gap = (pair && findGap(pair, observed)) ?? (await findGapInFiles(observed));
   if (!gap) return undefined;
   const change = pair && showChange(pair);
   const result = change ? ` ${change.call} now gives ${change.after}.` : '';

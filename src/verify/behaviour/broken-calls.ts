@@ -1,7 +1,7 @@
 // Calls that worked, and that the patch changes in a way which the failure does not explain.
 import { isOffByOne, isOneCorrection } from './edits';
-import { differs, type Compared, type Doubt, type Evidence } from './evidence';
-import type { Step } from './outline';
+import { differs, type Compared, type Doubt, type Observations } from './observations';
+import type { Step } from './marks';
 import type { Pair } from './pairs';
 import type { Side } from './scope';
 import { showChange, showValue } from './show';
@@ -22,10 +22,10 @@ import {
 import type { Outcome, Value } from './values';
 
 /** Completes "…, so it …", or gives undefined. */
-type Rule = (pair: Compared, evidence: Evidence) => string | undefined;
+type Sign = (pair: Compared, observed: Observations) => string | undefined;
 
 const stepsOf = ({ steps = [] }: Outcome, side: Side): Step[] => steps.flatMap((number) => side.steps[number] ?? []);
-const sameFunction = (pair: Compared, { pairs }: Evidence): Compared[] =>
+const sameFunction = (pair: Compared, { pairs }: Observations): Compared[] =>
   pairs.filter(
     (other): other is Compared => other.call.id === pair.call.id && !!other.before && !other.variation?.isWild,
   );
@@ -46,22 +46,22 @@ function worked({ before, call }: Compared): boolean {
 }
 
 /** Once a count starts at one, zero is no input any more, and so on for every limit that has moved. */
-const isPastMovedLimit = ({ variation }: Compared, { scope }: Evidence): boolean =>
+const isPastMovedLimit = ({ variation }: Compared, { scope }: Observations): boolean =>
   numberOf(variation?.to) !== undefined && isOffByOne(scope.edits);
 
-const nowThrows: Rule = (pair, evidence) => {
+const nowThrows: Sign = (pair, observed) => {
   const { after, isMadeUp } = pair;
-  if (after.error === undefined || evidence.failing.includes(pair) || isPastMovedLimit(pair, evidence))
+  if (after.error === undefined || observed.failing.includes(pair) || isPastMovedLimit(pair, observed))
     return undefined;
   // The error is how the project refuses an input, or how a parser refuses text that we made up.
   const isMeant =
-    stepsOf(after, evidence.scope.after).some(({ isRaise }) => isRaise) ||
-    evidence.pairs.some((other) => !other.isMadeUp && other.after.error === after.error) ||
+    stepsOf(after, observed.scope.after).some(({ isRaise }) => isRaise) ||
+    observed.pairs.some((other) => !other.isMadeUp && other.after.error === after.error) ||
     (pair.variation?.to === '' &&
       /^(ValueError|SyntaxError|RangeError|InvalidOperation|JSONDecodeError)$/.test(after.error));
   // A function that refused some odd inputs in this way before may now refuse others.
   const isAlike = (other: Compared): boolean => other.before.error === after.error && other.base === pair.base;
-  const refusedAlike = pair.base && !evidence.isCrash && sameFunction(pair, evidence).some(isAlike);
+  const refusedAlike = pair.base && !observed.isCrash && sameFunction(pair, observed).some(isAlike);
   return isMadeUp && (isMeant || refusedAlike) ? undefined : 'breaks a call that worked';
 };
 
@@ -70,17 +70,17 @@ function lostParts(given: Value | undefined, left: Value | undefined): boolean {
   return partsOf(left).length <= partsOf(given).length && partsOf(given).some((part) => !kept.has(essenceOf(part)));
 }
 
-const changesArgument: Rule = (pair, evidence) => {
-  const { call, after, target } = pair;
-  const others = sameFunction(pair, evidence).filter(({ before }) => before.error === undefined);
+const changesArgument: Sign = (pair, observed) => {
+  const { call, after, callee } = pair;
+  const others = sameFunction(pair, observed).filter(({ before }) => before.error === undefined);
   // Where the failing calls return what they did, the change to the argument is the fix.
-  const own = evidence.failing.filter((other) => other.call.id === call.id);
-  if (!target.returnsValue || (own.length > 0 && own.every(({ before, after }) => before && endsAlike(before, after))))
+  const own = observed.failing.filter((other) => other.call.id === call.id);
+  if (!callee.returnsValue || (own.length > 0 && own.every(({ before, after }) => before && endsAlike(before, after))))
     return undefined;
   const isHarmed = (given: Value, index: number): boolean => {
-    if ((target.isMethod && index === 0) || essenceOf(given) === essenceOf(after.args[index])) return false;
+    if ((callee.isMethod && index === 0) || essenceOf(given) === essenceOf(after.args[index])) return false;
     if (others.every(({ call, before }) => essenceOf(call.args[index]) === essenceOf(before.args[index])))
-      return !evidence.isCrash || (pair.before.result !== undefined && !isBlank(pair.before.result));
+      return !observed.isCrash || (pair.before.result !== undefined && !isBlank(pair.before.result));
     return (
       lostParts(given, after.args[index]) &&
       !others.some(({ call, before }) => lostParts(call.args[index], before.args[index]))
@@ -89,18 +89,18 @@ const changesArgument: Rule = (pair, evidence) => {
   return call.args.some(isHarmed) ? "changes its caller's data" : undefined;
 };
 
-const losesResult: Rule = (pair, evidence) => {
+const losesResult: Sign = (pair, observed) => {
   const { before, after, call } = pair;
-  if (after.error !== undefined || evidence.failing.includes(pair) || isPastMovedLimit(pair, evidence))
+  if (after.error !== undefined || observed.failing.includes(pair) || isPastMovedLimit(pair, observed))
     return undefined;
   const [was, is] = [kindOf(before.result), kindOf(after.result)];
   if (was !== 'nothing' && junkOf(after, isPython(call.id)).length > 0) return 'breaks a result that was right';
-  const isAsked = !evidence.isCrash && evidence.failing.some((other) => kindOf(other.after.result) === is);
+  const isAsked = !observed.isCrash && observed.failing.some((other) => kindOf(other.after.result) === is);
   const isAbsent = was === 'nothing' || (is === 'nothing' && isBlank(before.result));
   return was === is || isAsked || isAbsent ? undefined : `gives ${is} in place of ${was}`;
 };
 
-const changesAfterCrash: Rule = ({ before, after }, { isCrash, scope, failing }) => {
+const changesAfterCrash: Sign = ({ before, after }, { isCrash, scope, failing }) => {
   const gaveNothing = isBlank(before.result) && !before.printed;
   if (!isCrash || after.error !== undefined || gaveNothing || endsAlike(before, after)) return undefined;
   // Adding one to a divisor avoids zero, and corrects nothing.
@@ -111,7 +111,7 @@ const changesAfterCrash: Rule = ({ before, after }, { isCrash, scope, failing })
 };
 
 /** A wrong result explains changes on the branches that the failing calls took, and no others. */
-const leavesItsBranch: Rule = (pair, { failing, scope, isCrash }) => {
+const leavesItsBranch: Sign = (pair, { failing, scope, isCrash }) => {
   const known = failing.flatMap(({ before }) => (before?.steps ? [before] : []));
   if (isCrash || known.length === 0 || endsAlike(pair.before, pair.after) || isOneCorrection(scope.edits))
     return undefined;
@@ -127,7 +127,7 @@ const leavesItsBranch: Rule = (pair, { failing, scope, isCrash }) => {
 const numbersIn = ({ result }: Outcome): number[] => within(result).flatMap((part) => numberOf(part) ?? []);
 
 /** Where results rise in steps, adding to all of them is right for one input and wrong at every step's edge. */
-const makesSomethingOfNothing: Rule = (pair, evidence) => {
+const makesSomethingOfNothing: Sign = (pair, observed) => {
   const { variation, before, after } = pair;
   // The result may be a record, with the count in one of its fields.
   const place = partsOf(before.result).findIndex(
@@ -135,7 +135,7 @@ const makesSomethingOfNothing: Rule = (pair, evidence) => {
   );
   const countOf = ({ result }: Outcome): number | undefined => numberOf(place < 0 ? result : partsOf(result)[place]);
   if (!variation || !isBlank(variation.to) || countOf(before) !== 0 || !countOf(after)) return undefined;
-  const series = sameFunction(pair, evidence).filter(
+  const series = sameFunction(pair, observed).filter(
     (other) => other.base === pair.base && other.variation?.slot === variation.slot,
   );
   const results = new Set(series.map((other) => countOf(other.before)));
@@ -143,47 +143,47 @@ const makesSomethingOfNothing: Rule = (pair, evidence) => {
   const isStepwise =
     kindOf(variation.to) === 'a number'
       ? results.size > 1 && results.size < inputs.size
-      : /\/\/|floor/.test(pair.target.text);
-  const isAsked = evidence.failing.some(({ call }) => call.args.some(isBlank));
+      : /\/\/|floor/.test(pair.callee.text);
+  const isAsked = observed.failing.some(({ call }) => call.args.some(isBlank));
   const isShifted = series.every(
     (other) => other.before.error ?? (countOf(other.after) ?? 0) - (countOf(other.before) ?? 0) === countOf(after),
   );
   // Rounding up to at least one adds to most results too.
-  const roundsUp = /ceil|max\(| or 1|\|\| 1/.test(pair.target.text);
+  const roundsUp = /ceil|max\(| or 1|\|\| 1/.test(pair.callee.text);
   return isStepwise && isShifted && !isAsked && !roundsUp
     ? 'adds to every result, even that of an empty input'
     : undefined;
 };
 
 /** Cents, counts and indexes are whole. A test that wants a fraction names one, or the code rounds it further up. */
-const becomesFraction: Rule = (pair, evidence) => {
-  const { failing, candidate } = evidence;
+const becomesFraction: Sign = (pair, observed) => {
+  const { failing, candidate } = observed;
   const isEndless = ({ after }: Pair): boolean => numbersIn(after).some((number) => /\.\d{9}/.test(String(number)));
   if (
     !failing.includes(pair) ||
-    !failing.filter(({ call }) => call.id === pair.call.id || evidence.scope.callers.has(call.id)).every(isEndless)
+    !failing.filter(({ call }) => call.id === pair.call.id || observed.scope.callers.has(call.id)).every(isEndless)
   )
     return undefined;
-  const wasWhole = sameFunction(pair, evidence).every(({ before }) => numbersIn(before).every(Number.isInteger));
+  const wasWhole = sameFunction(pair, observed).every(({ before }) => numbersIn(before).every(Number.isInteger));
   const reports = candidate.passes.fixed.map((id) => candidate.reproduction.run.tests.get(id)?.message ?? '');
   const isAsked = reports.length === 0 || reports.some((text) => /\d\.\d|approx|close|[<>] \d/i.test(text));
   return wasWhole && numbersIn(pair.before).length > 0 && !isAsked ? 'turns whole numbers into fractions' : undefined;
 };
 
 /** A method that only read its object now changes it, for an input unlike those of the runs. */
-const writesOnRead: Rule = (pair, evidence) => {
+const writesOnRead: Sign = (pair, observed) => {
   const writes = ({ call }: Pair, outcome: Outcome): boolean => essenceOf(call.args[0]) !== essenceOf(outcome.args[0]);
-  if (!pair.target.isMethod || !endsAlike(pair.before, pair.after) || !writes(pair, pair.after)) return undefined;
-  const isWriter = evidence.pairs.some(
+  if (!pair.callee.isMethod || !endsAlike(pair.before, pair.after) || !writes(pair, pair.after)) return undefined;
+  const isWriter = observed.pairs.some(
     (other) =>
       other.call.id === pair.call.id &&
       ((other.before && writes(other, other.before)) || (!other.isMadeUp && writes(other, other.after))),
   );
-  return pair.target.returnsValue && !isWriter ? 'makes a method change the object that it only read' : undefined;
+  return pair.callee.returnsValue && !isWriter ? 'makes a method change the object that it only read' : undefined;
 };
 
 /** The update was made in place, and is now made to a copy that nothing keeps. */
-const losesUpdate: Rule = (pair, evidence) => {
+const losesUpdate: Sign = (pair, observed) => {
   const { call, before, after, isMadeUp } = pair;
   const index = before.args.findIndex(
     (left, place) => essenceOf(left) === essenceOf(before.result) && essenceOf(left) !== essenceOf(call.args[place]),
@@ -194,11 +194,11 @@ const losesUpdate: Rule = (pair, evidence) => {
       (value) => essenceOf(value) === essenceOf(other.call.args[index]),
     );
   if (isMadeUp || index < 0 || !after.steps) return undefined;
-  const alike = sameFunction(pair, evidence).filter((other) => String(other.after.steps) === String(after.steps));
+  const alike = sameFunction(pair, observed).filter((other) => String(other.after.steps) === String(after.steps));
   return alike.length > 2 && alike.every(isIdle) ? 'drops an update, and returns the input as it was' : undefined;
 };
 
-const addsEmptyItem: Rule = ({ call, before, after }, { failing }) => {
+const addsEmptyItem: Sign = ({ call, before, after }, { failing }) => {
   const hasOne = (value: Value | undefined): boolean => kindOf(value) === 'a list' && partsOf(value).some(isEmpty);
   const isGiven = call.args.flatMap(partsOf).flatMap(within).some(isEmpty) || call.args.includes('');
   const isAsked = failing.some((other) => hasOne(other.after.result));
@@ -208,7 +208,7 @@ const addsEmptyItem: Rule = ({ call, before, after }, { failing }) => {
 };
 
 /** A check that refused a range of inputs, and that no value of that argument meets any more. */
-function findLostRefusal({ pairs, scope }: Evidence): Pair | undefined {
+function findLostRefusal({ pairs, scope }: Observations): Pair | undefined {
   const raised = (outcome: Outcome | undefined, side: Side): string[] =>
     outcome ? stepsOf(outcome, side).flatMap(({ isRaise, text }) => (isRaise ? text : [])) : [];
   return pairs.find(({ before, after, variation, base }) => {
@@ -225,7 +225,7 @@ function findLostRefusal({ pairs, scope }: Evidence): Pair | undefined {
 }
 
 /** The order of a list made no difference, and now does, though the failing calls had theirs in order. */
-function findOrderNeeded({ pairs, failing }: Evidence): Pair | undefined {
+function findOrderNeeded({ pairs, failing }: Observations): Pair | undefined {
   const lists = failing
     .flatMap(({ call }) => call.args.flatMap(within))
     .filter((value) => kindOf(value) === 'a list' && !partsOf(value).some((part) => partsOf(part).length > 0));
@@ -238,17 +238,17 @@ function findOrderNeeded({ pairs, failing }: Evidence): Pair | undefined {
 }
 
 /** A check that accepted the texts it listed now accepts one that means nothing. A check that was the wrong way round does too. */
-function findOpenedCheck({ pairs }: Evidence): Pair | undefined {
+function findOpenedCheck({ pairs }: Observations): Pair | undefined {
   const turns = ({ before, after }: Pair, to: boolean): boolean => before?.result === !to && after.result === to;
   if (pairs.some((pair) => !pair.variation?.isWild && turns(pair, false))) return undefined;
   return pairs.find((pair) => {
-    const { base, variation, target } = pair;
+    const { base, variation, callee } = pair;
     const wasListed = (other: Pair): boolean =>
       other.base === base &&
       other.variation?.slot === variation?.slot &&
       typeof other.variation?.to === 'string' &&
       !other.variation.slot.includes('#') &&
-      !target.strings.includes(other.variation.to) &&
+      !callee.strings.includes(other.variation.to) &&
       other.before?.result === true &&
       other.after.result === true;
     return variation?.to === '' && turns(pair, true) && pairs.some(wasListed);
@@ -265,7 +265,7 @@ function doubtOf(pair: Pair, finding: string): Doubt {
   };
 }
 
-const rules = [
+const signs = [
   nowThrows,
   changesArgument,
   losesResult,
@@ -287,28 +287,28 @@ function gainsKind({ before, after }: Pair): boolean {
   );
 }
 
-export function findBrokenCalls(evidence: Evidence): Doubt[] {
-  const { pairs, scope } = evidence;
+export function findBrokenCalls(observed: Observations): Doubt[] {
+  const { pairs, scope } = observed;
   // A receiver that the patched constructor made may mean something else to the unpatched methods.
   const remade = [...scope.changed].flatMap((id) => /^(.*\.)(__init__|constructor)$/.exec(id)?.[1] ?? []);
   const isComparable = ({ call, wasInFailingRun, variation }: Compared): boolean =>
     !variation?.isWild && (wasInFailingRun || !remade.some((owner) => call.id.startsWith(owner)));
   // A function that lacked a conversion or a `return` never worked, though it took any input without complaint.
-  const converted = new Set(evidence.failing.filter(gainsKind).map(({ call }) => call.id));
+  const converted = new Set(observed.failing.filter(gainsKind).map(({ call }) => call.id));
   const changed = pairs
     .filter(differs)
     .filter((pair) => isComparable(pair) && worked(pair) && !(pair.isMadeUp && converted.has(pair.call.id)));
-  const broken = rules.flatMap((rule) => {
+  const broken = signs.flatMap((sign) => {
     for (const pair of changed) {
-      const finding = rule(pair, evidence);
+      const finding = sign(pair, observed);
       if (finding) return doubtOf(pair, finding);
     }
     return [];
   });
   const found = [
-    [findLostRefusal(evidence), 'lets every input that was tried past a check'],
-    [findOpenedCheck(evidence), 'makes a check accept values that it does not list'],
-    [findOrderNeeded(evidence), 'works only for a list that is already sorted'],
+    [findLostRefusal(observed), 'lets every input that was tried past a check'],
+    [findOpenedCheck(observed), 'makes a check accept values that it does not list'],
+    [findOrderNeeded(observed), 'works only for a list that is already sorted'],
   ] as const;
   return [...broken, ...found.flatMap(([pair, finding]) => (pair ? doubtOf(pair, finding) : []))];
 }

@@ -1,22 +1,22 @@
 // What the failing input gives now. With no test to judge that, a run that ends well may still have a wrong result.
 import type { RanCandidate } from '../checks/candidate';
 import { junkOf } from './broken-calls';
-import type { Doubt, Evidence } from './evidence';
+import type { Doubt, Observations } from './observations';
 import type { Pair } from './pairs';
 import { showChange, showValue } from './show';
 import { endsAlike, isBlank, isEmpty, isPython, junkIn, keyOf, kindOf, numberOf, partsOf, within } from './values';
 import type { Value } from './values';
 
 /** Completes "The failing call now gives …, ", or gives undefined. */
-type Rule = (pair: Pair, evidence: Evidence) => string | undefined;
+type Sign = (pair: Pair, observed: Observations) => string | undefined;
 
 const whole = (value: Value | undefined, { call }: Pair): string => showValue(value, isPython(call.id), true);
-const variantsOf = (pair: Pair, { pairs }: Evidence): Pair[] =>
+const variantsOf = (pair: Pair, { pairs }: Observations): Pair[] =>
   pairs.filter(({ base }) => base && keyOf(base) === keyOf(pair.call));
 const errorOf = ({ reproduction }: RanCandidate): string =>
   reproduction.symptoms.failures.map(({ type, message }) => `${type}: ${message}`).join('\n');
 
-const isPastTheEnd = ({ candidate }: Evidence): boolean =>
+const isPastTheEnd = ({ candidate }: Observations): boolean =>
   /IndexError|RangeError|of undefined/.test(errorOf(candidate));
 
 export function writtenText({ lines }: RanCandidate): string {
@@ -31,7 +31,7 @@ const spellsOut = (candidate: RanCandidate, word: string): boolean =>
     writtenText(candidate),
   );
 
-const isJunk: Rule = (pair, { candidate, isTested }) => {
+const isJunk: Sign = (pair, { candidate, isTested }) => {
   const given = pair.call.args.map((value) => whole(value, pair)).join();
   const old = pair.before ? junkOf(pair.before, isPython(pair.call.id)) : [];
   const inText = within(pair.after.result)
@@ -49,9 +49,9 @@ const isJunk: Rule = (pair, { candidate, isTested }) => {
   return word && `with ${word} in place of a value`;
 };
 
-const isEmptyResult: Rule = (pair, { pairs, scope }) => {
-  const { call, after, target } = pair;
-  if (!target.returnsValue || !isEmpty(after.result) || after.printed || call.args.length === 0) return undefined;
+const isEmptyResult: Sign = (pair, { pairs, scope }) => {
+  const { call, after, callee } = pair;
+  if (!callee.returnsValue || !isEmpty(after.result) || after.printed || call.args.length === 0) return undefined;
   const hasAbsentData = call.args.flatMap(within).some(isBlank);
   // A search may well find nothing, as long as it can find something.
   const canFind = pairs.some(
@@ -59,14 +59,14 @@ const isEmptyResult: Rule = (pair, { pairs, scope }) => {
   );
   if (!canFind && !hasAbsentData && pairs.filter((other) => other.call.id === call.id).length > 2)
     return 'as it does for every input that was tried';
-  const wasUsual = canFind && (whole(after.result, pair) !== 'undefined' || /\.(find|get)\(/.test(target.text));
+  const wasUsual = canFind && (whole(after.result, pair) !== 'undefined' || /\.(find|get)\(/.test(callee.text));
   const isSaid = after.steps?.some((step) =>
     /^(return( |$))?(None|null|undefined|\[\]|\{\}|''|"")?$/.test(scope.after.steps[step]?.text ?? '?'),
   );
   return hasAbsentData || wasUsual || isSaid !== false ? undefined : 'though nothing in its input is empty';
 };
 
-const hasOtherType: Rule = (pair, { pairs, isCrash }) => {
+const hasOtherType: Sign = (pair, { pairs, isCrash }) => {
   const kind = kindOf(pair.after.result);
   const usual = pairs
     .filter(({ call, before, variation }) => call.id === pair.call.id && before && !before.error && !variation?.isWild)
@@ -86,14 +86,14 @@ function columnsOf(list: Value): string[][] {
     .filter((column) => column.every((cell) => /^\d+(\.\d+)?$/.test(cell)));
 }
 
-const joinsNumbers: Rule = (pair, { candidate }) => {
+const joinsNumbers: Sign = (pair, { candidate }) => {
   const shown = `${whole(pair.after.result, pair)} ${pair.after.printed ?? candidate.after.output}`;
   const columns = pair.call.args
     .flatMap(within)
     .filter((value) => kindOf(value) === 'a list')
     .flatMap(columnsOf);
   const found = columns.find((column) => column.join('').length > 2 && shown.includes(column.join('')));
-  const isMeant = /join\(/.test(pair.target.text) && !/\+|sum\(/.test(pair.target.text);
+  const isMeant = /join\(/.test(pair.callee.text) && !/\+|sum\(/.test(pair.callee.text);
   return found && !isMeant ? `in which the numbers ${found.slice(0, 4).join(', ')} are joined as text` : undefined;
 };
 
@@ -103,8 +103,8 @@ function valueAt({ call }: Pair, slot: string): Value | undefined {
 }
 
 /** Whether the result changes with what is in these slots. Undefined when that was hardly tried. */
-function dependsOn(pair: Pair, evidence: Evidence, isSlot: (slot: string) => boolean): boolean | undefined {
-  const variants = variantsOf(pair, evidence).filter(
+function dependsOn(pair: Pair, observed: Observations, isSlot: (slot: string) => boolean): boolean | undefined {
+  const variants = variantsOf(pair, observed).filter(
     ({ variation, after }) => variation && isSlot(variation.slot) && !after.error,
   );
   if (variants.some(({ after }) => !endsAlike(after, pair.after))) return true;
@@ -112,14 +112,14 @@ function dependsOn(pair: Pair, evidence: Evidence, isSlot: (slot: string) => boo
 }
 
 /** A numeric result follows the digits on one side of a number's point or comma, and not those on the other. */
-const ignoresDigits: Rule = (pair, evidence) => {
+const ignoresDigits: Sign = (pair, observed) => {
   if (!/\d/.test(whole(pair.after.result, pair) + (pair.after.printed ?? ''))) return undefined;
-  for (const { variation } of variantsOf(pair, evidence)) {
+  for (const { variation } of variantsOf(pair, observed)) {
     if (!variation?.slot.endsWith('#1') || variation.from === 0) continue;
     const text = valueAt(pair, variation.slot);
     if (typeof text !== 'string' || !/^\D{0,4}\d+[.,]\d+([.,]\d+)?\D{0,4}$/.test(text)) continue;
     const [head, tail] = ['0', '1'].map((place) =>
-      dependsOn(pair, evidence, (slot) => slot === variation.slot.replace(/1$/, place)),
+      dependsOn(pair, observed, (slot) => slot === variation.slot.replace(/1$/, place)),
     );
     if (head !== undefined && tail === !head) return `whatever the ${head ? 'last' : 'first'} digits of '${text}' are`;
   }
@@ -127,11 +127,11 @@ const ignoresDigits: Rule = (pair, evidence) => {
 };
 
 /** A loop that ran past the end now stops short of it. */
-const ignoresLastItem: Rule = (pair, evidence) => {
-  if (!isPastTheEnd(evidence)) return undefined;
+const ignoresLastItem: Sign = (pair, observed) => {
+  if (!isPastTheEnd(observed)) return undefined;
   const isIgnored = (list: Value, argument: number): boolean => {
     const uses = partsOf(list).map((_, index) =>
-      dependsOn(pair, evidence, (slot) => `${slot.replace('#', '.')}.`.startsWith(`${argument}.${index}.`)),
+      dependsOn(pair, observed, (slot) => `${slot.replace('#', '.')}.`.startsWith(`${argument}.${index}.`)),
     );
     const tried = uses.slice(0, -1).filter((use) => use !== undefined);
     return kindOf(list) === 'a list' && uses.at(-1) === false && tried.length > 1 && !tried.includes(false);
@@ -142,9 +142,9 @@ const ignoresLastItem: Rule = (pair, evidence) => {
 };
 
 /** An index past the end now lands on another input's entry, in a table that the run never read from zero. */
-const takesOtherEntry: Rule = (pair, evidence) => {
-  if (!isPastTheEnd(evidence)) return undefined;
-  const variants = variantsOf(pair, evidence).filter(({ before }) => before && before.error === undefined);
+const takesOtherEntry: Sign = (pair, observed) => {
+  if (!isPastTheEnd(observed)) return undefined;
+  const variants = variantsOf(pair, observed).filter(({ before }) => before && before.error === undefined);
   for (const { variation, before, after } of variants) {
     const [from = 0, to] = [numberOf(variation?.from), numberOf(variation?.to)];
     if (!variation || !before || from < 3 || (to !== 0 && to !== from - 1)) continue;
@@ -152,7 +152,7 @@ const takesOtherEntry: Rule = (pair, evidence) => {
       variants.find((other) => other.variation?.slot === variation.slot && numberOf(other.variation.to) === number);
     const [last, lastButOne] = [gives(from - 1), gives(from - 2) ?? gives(1)];
     const isTable = last && lastButOne && !endsAlike(last.after, lastButOne.after) && (to === 0 || from < 32);
-    const countsFromZero = evidence.pairs.some(
+    const countsFromZero = observed.pairs.some(
       (other) => !other.isMadeUp && other.call.id === pair.call.id && numberOf(valueAt(other, variation.slot)) === 0,
     );
     if (isTable && !countsFromZero && endsAlike(before, after) && endsAlike(after, pair.after))
@@ -162,7 +162,7 @@ const takesOtherEntry: Rule = (pair, evidence) => {
 };
 
 /** A month that wraps round with no change of the year. */
-const goesTheOtherWay: Rule = (pair, { pairs }) => {
+const goesTheOtherWay: Sign = (pair, { pairs }) => {
   const monthIn = (values: readonly (Value | undefined)[]): number => {
     const [, year, month] =
       /\b([12]\d{3})(?:-|, )(1[0-2]|0?[1-9])\b/.exec(values.map((value) => whole(value, pair)).join(', ')) ?? [];
@@ -178,7 +178,7 @@ const goesTheOtherWay: Rule = (pair, { pairs }) => {
   return `which is ${way < 0 ? 'before' : 'after'} the date that it was given, unlike every other result`;
 };
 
-const untestedRules = [
+const untestedSigns = [
   goesTheOtherWay,
   isEmptyResult,
   hasOtherType,
@@ -188,14 +188,14 @@ const untestedRules = [
   takesOtherEntry,
 ];
 
-export function judgeFailingCalls(evidence: Evidence): Doubt[] {
-  const { failing, isTested, pairs } = evidence;
+export function judgeFailingCalls(observed: Observations): Doubt[] {
+  const { failing, isTested, pairs } = observed;
   // Where the crash was outside any function, the calls that the run now gets to stand in for the failing one.
   const subjects =
     failing.length > 0 || isTested ? failing : pairs.filter((pair) => !pair.isMadeUp && !pair.wasInFailingRun);
-  return [isJunk, ...(isTested ? [] : untestedRules)].flatMap((rule) => {
+  return [isJunk, ...(isTested ? [] : untestedSigns)].flatMap((sign) => {
     for (const pair of subjects.filter(({ after }) => after.error === undefined)) {
-      const finding = rule(pair, evidence);
+      const finding = sign(pair, observed);
       if (!finding) continue;
       const { call, after } = showChange(pair);
       return { check: 'not-masked', detail: `${call} now gives ${after}, ${finding}.`, pair };
@@ -205,7 +205,7 @@ export function judgeFailingCalls(evidence: Evidence): Doubt[] {
 }
 
 /** What the command prints needs no further run, and shows code that is in no function. */
-export function judgeOutput({ candidate, isTested }: Evidence): Doubt[] {
+export function judgeOutput({ candidate, isTested }: Observations): Doubt[] {
   const { after, reproduction } = candidate;
   if (isTested || after.tests.size > 0) return [];
   const old = new Set(reproduction.run.output.split('\n'));

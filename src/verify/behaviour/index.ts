@@ -6,7 +6,7 @@ import { count } from '../checks/wording';
 import type { BehaviourChange, Check, Verdict } from '../verdict';
 import { explainAbsence } from './absent-data';
 import { findBrokenCalls } from './broken-calls';
-import { differs, evidenceOf, type Doubt, type Evidence } from './evidence';
+import { differs, observationsOf, type Doubt, type Observations } from './observations';
 import { findLeftKeys, findLeftNames } from './left-names';
 import { judgeRows } from './rows';
 import { judgeFailingCalls, judgeOutput } from './failing-input';
@@ -17,7 +17,7 @@ import { scopeOf, type Scope } from './scope';
 import { showChange } from './show';
 import { findUnreached } from './unreached';
 
-interface Observed {
+interface Replayed {
   readonly pairs: readonly Pair[];
   /** Undefined when the runs cannot tell which lines can be reached. */
   readonly reached?: ReadonlySet<number>;
@@ -31,9 +31,9 @@ const endsAsUnmarked = (marked: CopyRun, plain: CopyRun): boolean =>
   marked.exitCode === plain.exitCode && failingTests(marked).length === failingTests(plain).length;
 
 /** Records on the patched copy, then replays on both. The first two runs double as a pair of the repeats. */
-async function observe(candidate: RanCandidate, scope: Scope): Promise<Observed> {
+async function observe(candidate: RanCandidate, scope: Scope): Promise<Replayed> {
   const { runner, patch, goal, reproduction } = candidate;
-  const none = (why: string): Observed => ({ pairs: [], summary: `No calls were compared: ${why}.` });
+  const none = (why: string): Replayed => ({ pairs: [], summary: `No calls were compared: ${why}.` });
   if (runner.isRunSparingly) return none('the command reaches your real servers or files');
   if (reproduction.hang) return none('the command never ends without the fix');
   const plan = { ...reproduction.spec, seed: reproduction.spec.seed + 1 };
@@ -82,7 +82,7 @@ async function observe(candidate: RanCandidate, scope: Scope): Promise<Observed>
 }
 
 /** The failing calls, then those that raise a doubt, then other recorded calls that changed. */
-function rowsOf({ failing, pairs, scope }: Evidence, doubts: readonly Doubt[]): BehaviourChange[] {
+function rowsOf({ failing, pairs, scope }: Observations, doubts: readonly Doubt[]): BehaviourChange[] {
   const ofChanged = failing.filter(({ call }) => scope.changed.has(call.id));
   const shown = [
     ...(ofChanged.length > 0 ? ofChanged : failing).slice(0, most.failingRows),
@@ -101,17 +101,17 @@ export async function compareBehaviour(candidate: RanCandidate, soFar: Verdict):
   if (!scope) return undefined;
   candidate.report('Comparing behaviour before and after');
   const { pairs, reached, summary } = await observe(candidate, scope);
-  const evidence = evidenceOf(candidate, scope, pairs, soFar.basis?.proof === 'tests');
-  const ofFailingCalls = judgeFailingCalls(evidence);
+  const observed = observationsOf(candidate, scope, pairs, soFar.basis?.proof === 'tests');
+  const ofFailingCalls = judgeFailingCalls(observed);
   const doubts = [
-    ...findBrokenCalls(evidence),
-    ...(ofFailingCalls.length > 0 ? ofFailingCalls : judgeOutput(evidence)),
-    ...(await judgeRows(evidence)),
-    ...(await findLeftNames(evidence)),
-    ...findLeftKeys(evidence),
-    ...(reached ? findUnreached(evidence, reached) : []),
+    ...findBrokenCalls(observed),
+    ...(ofFailingCalls.length > 0 ? ofFailingCalls : judgeOutput(observed)),
+    ...(await judgeRows(observed)),
+    ...(await findLeftNames(observed)),
+    ...findLeftKeys(observed),
+    ...(reached ? findUnreached(observed, reached) : []),
   ];
-  const absence = soFar.checks.some(({ status }) => status === 'doubt') ? await explainAbsence(evidence) : undefined;
+  const absence = soFar.checks.some(({ status }) => status === 'doubt') ? await explainAbsence(observed) : undefined;
   const inProject = (text: string): string => candidate.runner.paths.toOriginal(text);
   const checks = soFar.checks.map((check): Check => {
     const own = doubts.filter((doubt) => doubt.check === check.name);
@@ -126,7 +126,7 @@ export async function compareBehaviour(candidate: RanCandidate, soFar: Verdict):
     const hasCompared = pairs.some(({ before }) => before && before.error === undefined);
     return { ...(nothingToCheck && hasCompared ? rest : check), detail: `${check.detail} ${summary}` };
   });
-  const behaviour = rowsOf(evidence, doubts).map(({ call, before, after }) => ({
+  const behaviour = rowsOf(observed, doubts).map(({ call, before, after }) => ({
     call: inProject(call),
     before: inProject(before),
     after: inProject(after),

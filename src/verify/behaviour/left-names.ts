@@ -1,8 +1,8 @@
 import { descendantsOf } from '../../languages/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import { lackedName, wordsIn } from '../checks/patch-lines';
-import type { Doubt, Evidence } from './evidence';
-import type { Outline, Target } from './outline';
+import type { Doubt, Observations } from './observations';
+import type { WatchedFile, WatchedFunction } from './marks';
 import { isTagged, within } from './values';
 
 interface Use {
@@ -31,7 +31,7 @@ function ownerOf(node: SyntaxNode): string | undefined {
   return isBound || isAssigned(node) || (parent.type.startsWith('for') && isField(node, 'left')) ? undefined : '';
 }
 
-async function usesOf({ file, text }: Outline, name: string): Promise<Use[]> {
+async function usesOf({ file, text }: WatchedFile, name: string): Promise<Use[]> {
   const uses = await withSyntaxTree(file, text, (root) =>
     descendantsOf(root, ...nameNodes)
       .filter((node) => node.text.replace(/^['"]|['"]$/g, '') === name)
@@ -41,20 +41,20 @@ async function usesOf({ file, text }: Outline, name: string): Promise<Use[]> {
 }
 
 /** The patch corrects a name that does not exist, and the same name is still read elsewhere in the file. */
-export async function findLeftNames({ candidate, scope, pairs }: Evidence): Promise<Doubt[]> {
+export async function findLeftNames({ candidate, scope, pairs }: Observations): Promise<Doubt[]> {
   const { failures } = candidate.reproduction.symptoms;
   const lacked = new Set(failures.map(lackedName));
   const values = pairs.flatMap(({ isMadeUp, call }) => (isMadeUp ? [] : call.args.flatMap(within)));
   const keys = new Set(values.flatMap((value) => (isTagged(value) ? (value.entries ?? []).map(([key]) => key) : [])));
   for (const { file, line, removed, added } of scope.edits) {
-    const outline = scope.outlines.find((each) => each.file === file);
+    const source = scope.sources.find((each) => each.file === file);
     const [right] = added.filter((token) => /^\p{L}/u.test(token) && (keys.has(token) || added.length === 1));
     const wrong = removed.find((token) => lacked.has(token) || (removed.length === 1 && keys.has(right ?? '')));
-    if (!outline || !right || !wrong || keys.has(wrong)) continue;
-    const corrected = (await usesOf(outline, right)).find((use) => use.line === line)?.owner;
-    const uses = await usesOf(outline, wrong);
+    if (!source || !right || !wrong || keys.has(wrong)) continue;
+    const corrected = (await usesOf(source, right)).find((use) => use.line === line)?.owner;
+    const uses = await usesOf(source, wrong);
     const isDefined = uses.some(({ owner }) => owner === undefined);
-    const lines = outline.text.split('\n');
+    const lines = source.text.split('\n');
     // Another object may have the name. A line with both names reads one as a fallback for the other.
     const isSameThing = (owner: string): boolean =>
       corrected === ''
@@ -82,26 +82,26 @@ const changesCase = /\.(lower|upper|casefold|toLowerCase|toUpperCase)\(/;
 const plainKeyUse = /([\w.#]+?)(?:\.(?:get|has|set|add|delete|pop)\(|\[)(\w+)[,)\]]|\b(\w+) (?:not )?in ([\w.]+):/g;
 
 /** The tables that a function reads or writes with one of its parameters as the key. */
-function tablesIn(text: string, { parameters }: Target): string[] {
+function tablesIn(text: string, { parameters }: WatchedFunction): string[] {
   return [...text.matchAll(plainKeyUse)].flatMap(([, table, key, askedKey, askedTable]) =>
     parameters.some(({ name }) => name === (key ?? askedKey)) ? (table ?? askedTable ?? []) : [],
   );
 }
 
 /** The patch changes the case of a table's key in one function, and another still uses the key as it comes. */
-export function findLeftKeys({ scope }: Evidence): Doubt[] {
-  const [edited, ...rest] = scope.outlines
-    .flatMap(({ targets }) => targets)
+export function findLeftKeys({ scope }: Observations): Doubt[] {
+  const [edited, ...rest] = scope.sources
+    .flatMap(({ functions }) => functions)
     .filter(({ text }) => changesCase.test(text));
   const oldText = edited && scope.oldTexts.get(edited.id);
-  const outline = scope.outlines.find(({ file }) => file === edited?.file);
-  if (!edited || !outline || !oldText || rest.length > 0 || changesCase.test(oldText)) return [];
+  const source = scope.sources.find(({ file }) => file === edited?.file);
+  if (!edited || !source || !oldText || rest.length > 0 || changesCase.test(oldText)) return [];
   const isKey = (table: string): boolean =>
     !tablesIn(edited.text, edited).includes(table) || /\b(\w+) = \1\./.test(edited.text);
   const shared = tablesIn(oldText, edited).filter(
-    (table) => isKey(table) && (/^(self|this)\./.test(table) || outline.constants.some(({ name }) => name === table)),
+    (table) => isKey(table) && (/^(self|this)\./.test(table) || source.constants.some(({ name }) => name === table)),
   );
-  for (const other of outline.targets.filter(({ id }) => !scope.changed.has(id))) {
+  for (const other of source.functions.filter(({ id }) => !scope.changed.has(id))) {
     const table = tablesIn(other.text, other).find((each) => shared.includes(each));
     const detail = `The patch changes the case of the keys of ${table} in ${edited.name}, but not in ${other.name} at ${other.file}:${other.firstLine}.`;
     if (table) return [{ check: 'not-masked', detail }];

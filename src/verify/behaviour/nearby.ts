@@ -1,7 +1,7 @@
 // Inputs near those that were recorded.
 import { wordsIn } from '../checks/patch-lines';
 import type { SuggestedCall } from '../goal';
-import type { Target } from './outline';
+import type { WatchedFunction } from './marks';
 import type { Scope } from './scope';
 import {
   isAscending,
@@ -154,8 +154,8 @@ function inTurns<Item>(lists: readonly (readonly Item[])[]): Item[] {
 }
 
 /** A value for the first parameter that a call leaves to its default, of that default's kind. */
-function withOptional(call: Call, target: Target, oldText: string): Call[] {
-  const { name, fallback } = target.parameters[call.args.length] ?? {};
+function withOptional(call: Call, callee: WatchedFunction, oldText: string): Call[] {
+  const { name, fallback } = callee.parameters[call.args.length] ?? {};
   if (!name || fallback === undefined || call.keywords.length > 0) return [];
   // The patch may have replaced a telling default with None.
   const defaults = `${fallback} ${new RegExp(`\\b${name.replaceAll('$', '\\$')}\\b[^=,)]*=\\s*(\\S+)`).exec(oldText)?.[1] ?? ''}`;
@@ -173,42 +173,42 @@ function withOptional(call: Call, target: Target, oldText: string): Call[] {
     .map(([, json]) => ({ ...call, args: [...call.args, valueOfJson(json, isPython(call.id))] }));
 }
 
-function hintsFor(target: Target, scope: Scope, recorded: readonly Call[]): Hints {
-  const related = [target, ...[...scope.changed].flatMap((id) => scope.targets.get(id) ?? [])];
+function hintsFor(callee: WatchedFunction, scope: Scope, recorded: readonly Call[]): Hints {
+  const related = [callee, ...[...scope.changed].flatMap((id) => scope.functions.get(id) ?? [])];
   const words = wordsIn(related.map(({ text }) => text).join(' '));
-  const constants = scope.outlines.flatMap((outline) => outline.constants).filter(({ name }) => words.has(name));
+  const constants = scope.sources.flatMap((source) => source.constants).filter(({ name }) => words.has(name));
   const removed = scope.edits.flatMap((edit) => edit.removed.map(Number)).filter(Number.isFinite);
   const numbers = [...related, { numbers: removed }, ...constants].flatMap((each) => each.numbers);
   const passed = recorded
-    .filter(({ id }) => scope.callers.has(target.id) && scope.changed.has(id) && id !== target.id)
-    .flatMap(({ id, args }) => args.slice(scope.targets.get(id)?.isMethod ? 1 : 0));
+    .filter(({ id }) => scope.callers.has(callee.id) && scope.changed.has(id) && id !== callee.id)
+    .flatMap(({ id, args }) => args.slice(scope.functions.get(id)?.isMethod ? 1 : 0));
   return {
     numbers: [...new Set(numbers.filter((number) => number > 1))].slice(0, most.numbers),
     optional: new Set(
-      [...(scope.oldTexts.get(target.id) ?? '').matchAll(defaultedField)].map((match) => match[1] ?? match[2] ?? ''),
+      [...(scope.oldTexts.get(callee.id) ?? '').matchAll(defaultedField)].map((match) => match[1] ?? match[2] ?? ''),
     ),
-    strings: target.strings.slice(0, most.parts),
-    removedStrings: [...(scope.oldTexts.get(target.id) ?? '').matchAll(/(['"])(\w+)\1/g)]
-      .flatMap(([literal, , text = '']) => (target.text.includes(literal) ? [] : text))
+    strings: callee.strings.slice(0, most.parts),
+    removedStrings: [...(scope.oldTexts.get(callee.id) ?? '').matchAll(/(['"])(\w+)\1/g)]
+      .flatMap(([literal, , text = '']) => (callee.text.includes(literal) ? [] : text))
       .slice(0, most.parts),
     passed: [...new Map(passed.map((value) => [JSON.stringify(value), value])).values()].slice(0, most.bases),
   };
 }
 
-function inputsNear(base: Call, target: Target, hints: Hints, oldText: string): Input[] {
+function inputsNear(base: Call, callee: WatchedFunction, hints: Hints, oldText: string): Input[] {
   const varied = base.args.map((value, index) =>
     // A receiver's fields depend on each other.
-    (target.isMethod && index === 0 ? [] : variantsOf(value, String(index), hints)).map(({ whole, ...variation }) => ({
+    (callee.isMethod && index === 0 ? [] : variantsOf(value, String(index), hints)).map(({ whole, ...variation }) => ({
       call: { ...base, args: base.args.with(index, whole) },
       variation,
     })),
   );
-  const optional = withOptional(base, target, oldText).map((call) => ({ call }));
+  const optional = withOptional(base, callee, oldText).map((call) => ({ call }));
   return [...optional, ...inTurns(varied)].slice(0, most.perBase).map((input) => ({ ...input, base, isMadeUp: true }));
 }
 
 /** A caller that no run called gets what the changed functions got, alone or in a list. */
-function inputsForUncalled({ id, isMethod, parameters }: Target, { passed }: Hints): Input[] {
+function inputsForUncalled({ id, isMethod, parameters }: WatchedFunction, { passed }: Hints): Input[] {
   const required = parameters.filter(({ fallback }) => fallback === undefined);
   if (isMethod || required.length === 0) return [];
   const listed = passed.map((value) => ({ type: isPython(id) ? 'list' : 'Array', items: [value] }));
@@ -217,8 +217,12 @@ function inputsForUncalled({ id, isMethod, parameters }: Target, { passed }: Hin
     .map((args) => ({ call: { id, args, keywords: [] }, isMadeUp: true }));
 }
 
-function suggestedInputs(target: Target, suggested: readonly SuggestedCall[], base: Call | undefined): Input[] {
-  const { id, name, isMethod } = target;
+function suggestedInputs(
+  callee: WatchedFunction,
+  suggested: readonly SuggestedCall[],
+  base: Call | undefined,
+): Input[] {
+  const { id, name, isMethod } = callee;
   if (isMethod && !base) return [];
   return suggested
     .filter((call) => call.name === name)
@@ -232,15 +236,15 @@ function suggestedInputs(target: Target, suggested: readonly SuggestedCall[], ba
 /** The calls to replay: the recorded ones, then those near them. */
 export function planInputs(scope: Scope, recorded: readonly Call[], suggested: readonly SuggestedCall[]): Input[] {
   const distinct = [...new Map(recorded.map((call) => [keyOf(call), call])).values()];
-  const near = [...scope.targets.values()].map((target) => {
-    const own = distinct.filter(({ id }) => id === target.id);
+  const near = [...scope.functions.values()].map((callee) => {
+    const own = distinct.filter(({ id }) => id === callee.id);
     const bases = own.filter((_, index) => index < most.bases - 2 || index >= own.length - 2);
-    const hints = hintsFor(target, scope, distinct);
-    const oldText = scope.oldTexts.get(target.id) ?? '';
+    const hints = hintsFor(callee, scope, distinct);
+    const oldText = scope.oldTexts.get(callee.id) ?? '';
     return [
-      ...suggestedInputs(target, suggested, own[0]),
-      ...(own.length === 0 ? inputsForUncalled(target, hints) : []),
-      ...inTurns(bases.map((base) => inputsNear(base, target, hints, oldText))),
+      ...suggestedInputs(callee, suggested, own[0]),
+      ...(own.length === 0 ? inputsForUncalled(callee, hints) : []),
+      ...inTurns(bases.map((base) => inputsNear(base, callee, hints, oldText))),
     ];
   });
   const real = distinct.map((call) => ({ call, isMadeUp: false }));

@@ -1,12 +1,12 @@
 // Puts each call's outcome without the patch beside its outcome with it, leaving out what chance or state decides.
 import type { MarkedRun, Recorded } from './marked-runs';
 import type { Input } from './nearby';
-import type { Target } from './outline';
+import type { WatchedFunction } from './marks';
 import type { Scope } from './scope';
 import { endsAlike, isAlike, isTagged, keyOf, type Outcome } from './values';
 
 export interface Pair extends Input {
-  readonly target: Target;
+  readonly callee: WatchedFunction;
   /** Undefined when the unpatched code could not be given this call. */
   readonly before?: Outcome;
   readonly after: Outcome;
@@ -14,7 +14,7 @@ export interface Pair extends Input {
   readonly wasInFailingRun: boolean;
 }
 
-export interface Runs {
+interface Runs {
   /** Patched, with no replay. */
   readonly recorded: readonly Recorded[];
   readonly before: MarkedRun;
@@ -38,7 +38,7 @@ const isFaithful = (replay: Outcome | undefined, real: Outcome): replay is Outco
 
 export function pairUp(scope: Scope, inputs: readonly Input[], { recorded, before, after }: Runs): Pair[] {
   const [first, old, second] = [numbered(recorded), numbered(before.calls), numbered(after.calls)];
-  const pairs: Omit<Pair, 'target'>[] = [];
+  const pairs: Omit<Pair, 'callee'>[] = [];
   /** The recorded calls that come out the same when they are replayed. Only those are a base for others. */
   const faithful = new Set<string>();
   for (const [place, { call, outcome }] of first) {
@@ -63,7 +63,7 @@ export function pairUp(scope: Scope, inputs: readonly Input[], { recorded, befor
     if (replay) pairs.push({ ...input, before: before.replays.get(key), after: replay, wasInFailingRun: false });
   }
   return pairs.flatMap((pair) => {
-    const target = scope.targets.get(pair.call.id);
-    return target ? { ...pair, target } : [];
+    const callee = scope.functions.get(pair.call.id);
+    return callee ? { ...pair, callee } : [];
   });
 }

@@ -1,6 +1,6 @@
 import type { RanCandidate } from '../checks/candidate';
 import { textOf } from '../suites/suite';
-import type { Doubt, Evidence } from './evidence';
+import type { Doubt, Observations } from './observations';
 import type { Scope } from './scope';
 import { showValue } from './show';
 import { isPython, kindOf, partsOf, within, type Value } from './values';
@@ -11,7 +11,7 @@ const isText = (value: Value | undefined): value is string => typeof value === '
 
 /** The texts of the files of one kind that the run read, or that the watched code names. */
 export function readInputs({ runner, after }: RanCandidate, scope: Scope, kind: RegExp): Promise<string[]> {
-  const code = scope.outlines.map(({ text }) => text).join('\n');
+  const code = scope.sources.map(({ text }) => text).join('\n');
   const files = runner.copy.files.filter(
     (file) => kind.test(file) && (after.read.has(file) || code.includes(file.replace(/.*\//, ''))),
   );
@@ -19,14 +19,14 @@ export function readInputs({ runner, after }: RanCandidate, scope: Scope, kind: 
 }
 
 /** Rows of one kind: the lines of a text or a file, the texts of a list, or one argument over all the calls of a function. */
-async function tablesOf({ candidate, pairs, scope }: Evidence): Promise<string[][]> {
+async function tablesOf({ candidate, pairs, scope }: Observations): Promise<string[][]> {
   const real = pairs.filter(({ isMadeUp }) => !isMadeUp).map(({ call }) => call);
   const values = real.flatMap(({ args }) => args.flatMap(within));
   const texts = [
     ...(await readInputs(candidate, scope, /\.(csv|tsv|txt|log|ini|cfg|conf|env|dat)$/)),
     ...values.filter(isText),
   ];
-  const byArgument = [...scope.targets.values()].flatMap(({ id, parameters }) =>
+  const byArgument = [...scope.functions.values()].flatMap(({ id, parameters }) =>
     parameters.map((_, index) => real.flatMap((call) => (call.id === id ? [call.args[index]] : []))),
   );
   const lists = values.filter((value) => kindOf(value) === 'a list').map(partsOf);
@@ -67,7 +67,7 @@ function findJoinedColumn(table: readonly string[][], shown: string): string[] |
 }
 
 /** A word of the failing input that the results hold only without its apostrophe or its accented letters. */
-function findCutWord({ failing }: Evidence, shown: string): string | undefined {
+function findCutWord({ failing }: Observations, shown: string): string | undefined {
   const wordsOf = (text: string): string[] => text.match(/\p{L}+('\p{L}+)?/gu) ?? [];
   const words = new Set(wordsOf(shown));
   const given = failing.flatMap(({ call }) => call.args.flatMap(within).filter(isText).flatMap(wordsOf));
@@ -78,8 +78,8 @@ function findCutWord({ failing }: Evidence, shown: string): string | undefined {
 }
 
 /** What has become of the cells of the rows that the run read. */
-export async function judgeRows(evidence: Evidence): Promise<Doubt[]> {
-  const { candidate, pairs, scope, isTested } = evidence;
+export async function judgeRows(observed: Observations): Promise<Doubt[]> {
+  const { candidate, pairs, scope, isTested } = observed;
   if (isTested) return [];
   const results = pairs.filter(({ isMadeUp, call }) => !isMadeUp && scope.changed.has(call.id));
   const shown = [
@@ -87,9 +87,9 @@ export async function judgeRows(evidence: Evidence): Promise<Doubt[]> {
     ...results.map(({ call, after }) => showValue(after.result, isPython(call.id), true)),
   ].join('\n');
   const doubt = (detail: string): Doubt[] => [{ check: 'not-masked', detail: `With the fix, ${detail}.` }];
-  const word = findCutWord(evidence, shown);
+  const word = findCutWord(observed, shown);
   if (word) return doubt(`a character of "${word}" is thrown away`);
-  for (const rows of await tablesOf(evidence)) {
+  for (const rows of await tablesOf(observed)) {
     for (const separator of separators) {
       const cells = rows.map((row) => row.trim().split(separator));
       const cut = findCutRow(

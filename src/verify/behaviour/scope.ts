@@ -4,7 +4,7 @@ import { namesFile, wordsIn } from '../checks/patch-lines';
 import { isTestFile } from '../masking/file-roles';
 import { textOf } from '../suites/suite';
 import { editsOf, type Edit } from './edits';
-import { canOutline, outlineOf, withMarks, type Outline, type Step, type Target } from './outline';
+import { canWatch, readMarks, withMarks, type WatchedFile, type Step, type WatchedFunction } from './marks';
 
 /** The marked files of one side of the patch. A step's number is its place in `steps`. */
 export interface Side {
@@ -12,10 +12,10 @@ export interface Side {
   readonly steps: readonly Step[];
 }
 
-/** The code that is watched. Its outlines and targets are those of the patched files. */
+/** The code that is watched. Its sources and functions are those of the patched files. */
 export interface Scope {
-  readonly outlines: readonly Outline[];
-  readonly targets: ReadonlyMap<string, Target>;
+  readonly sources: readonly WatchedFile[];
+  readonly functions: ReadonlyMap<string, WatchedFunction>;
   /** The ids of the functions that the patch changes, itself or through a constant, and of those that call them. */
   readonly changed: ReadonlySet<string>;
   readonly callers: ReadonlySet<string>;
@@ -26,57 +26,57 @@ export interface Scope {
   readonly after: Side;
 }
 
-const most = { filesRead: 300, files: 12, targets: 40 };
-const isSource = (file: string): boolean => canOutline(file) && !isTestFile(file);
+const most = { filesRead: 300, files: 12, functions: 40 };
+const isSource = (file: string): boolean => canWatch(file) && !isTestFile(file);
 const mentions = (text: string, names: ReadonlySet<string>): boolean =>
   [...wordsIn(text)].some((word) => names.has(word));
-export const holds = ({ file, firstLine, lastLine }: Target, step: Step): boolean =>
+export const holds = ({ file, firstLine, lastLine }: WatchedFunction, step: Step): boolean =>
   step.file === file && step.firstLine >= firstLine && step.lastLine <= lastLine;
 
-async function outlinesOf(patch: Patch, side: 'before' | 'after'): Promise<Outline[]> {
-  const outlines = patch.changes.map(async ({ path, renamedFrom, [side]: text }) =>
-    text !== null && !renamedFrom && isSource(path) ? outlineOf(path, text) : undefined,
+async function patchedFiles(patch: Patch, side: 'before' | 'after'): Promise<WatchedFile[]> {
+  const sources = patch.changes.map(async ({ path, renamedFrom, [side]: text }) =>
+    text !== null && !renamedFrom && isSource(path) ? readMarks(path, text) : undefined,
   );
-  return (await Promise.all(outlines)).filter((outline) => outline !== undefined);
+  return (await Promise.all(sources)).filter((source) => source !== undefined);
 }
 
-function changedTargets(before: readonly Outline[], after: readonly Outline[]): Target[] {
-  return after.flatMap(({ file, targets, constants }) => {
-    const old = before.find((outline) => outline.file === file);
+function changedFunctions(before: readonly WatchedFile[], after: readonly WatchedFile[]): WatchedFunction[] {
+  return after.flatMap(({ file, functions, constants }) => {
+    const old = before.find((source) => source.file === file);
     const isNew = (each: { name: string; text: string }): boolean =>
       !old?.constants.some(({ name, text }) => name === each.name && text === each.text);
     const names = new Set(constants.filter(isNew).map(({ name }) => name));
-    return targets.filter(
-      ({ id, text }) => old?.targets.find((each) => each.id === id)?.text !== text || mentions(text, names),
+    return functions.filter(
+      ({ id, text }) => old?.functions.find((each) => each.id === id)?.text !== text || mentions(text, names),
     );
   });
 }
 
 /** The unpatched files of the run that failed, or that name a changed function. */
-async function otherOutlines(candidate: RanCandidate, names: ReadonlySet<string>): Promise<Outline[]> {
+async function otherFiles(candidate: RanCandidate, names: ReadonlySet<string>): Promise<WatchedFile[]> {
   const { runner, patch, after, reproduction, project } = candidate;
   const frames = reproduction.symptoms.failures.flatMap((failure) => failure.frames.filter(({ library }) => !library));
   const files = [...new Set([...after.loaded, ...runner.copy.files])].filter(
     (file) => isSource(file) && runner.copy.contains(file) && !patch.changes.some(({ path }) => path === file),
   );
-  const outlines: Outline[] = [];
+  const sources: WatchedFile[] = [];
   for (const file of files.slice(0, most.filesRead)) {
     const text = await textOf(runner, file);
     const isWanted = mentions(text, names) || frames.some((frame) => namesFile(project.root, frame.file, file));
-    const outline = isWanted && outlines.length < most.files && (await outlineOf(file, text));
-    if (outline) outlines.push(outline);
+    const source = isWanted && sources.length < most.files && (await readMarks(file, text));
+    if (source) sources.push(source);
   }
-  return outlines;
+  return sources;
 }
 
-function sideOf(outlines: readonly Outline[], ids: ReadonlySet<string>, isMarked: (step: Step) => boolean): Side {
-  const steps = outlines.flatMap((outline) => outline.steps.filter(isMarked));
-  const files = outlines.flatMap((outline) => {
+function sideOf(sources: readonly WatchedFile[], ids: ReadonlySet<string>, isMarked: (step: Step) => boolean): Side {
+  const steps = sources.flatMap((source) => source.steps.filter(isMarked));
+  const files = sources.flatMap((source) => {
     const marks = [
-      ...steps.flatMap((step, number) => (step.file === outline.file ? step.mark(number) : [])),
-      ...outline.targets.flatMap(({ id, marks }) => (ids.has(id) ? marks : [])),
+      ...steps.flatMap((step, number) => (step.file === source.file ? step.mark(number) : [])),
+      ...source.functions.flatMap(({ id, marks }) => (ids.has(id) ? marks : [])),
     ];
-    return marks.length > 0 ? [[outline.file, withMarks(outline, marks)] as const] : [];
+    return marks.length > 0 ? [[source.file, withMarks(source, marks)] as const] : [];
   });
   return { files: new Map(files), steps };
 }
@@ -84,13 +84,13 @@ function sideOf(outlines: readonly Outline[], ids: ReadonlySet<string>, isMarked
 /** Undefined when the patch changes no Python, JavaScript or TypeScript outside the tests. */
 export async function scopeOf(candidate: RanCandidate): Promise<Scope | undefined> {
   const { patch, reproduction, lines } = candidate;
-  const [before, after] = [await outlinesOf(patch, 'before'), await outlinesOf(patch, 'after')];
+  const [before, after] = [await patchedFiles(patch, 'before'), await patchedFiles(patch, 'after')];
   if (after.length === 0) return undefined;
-  const changed = changedTargets(before, after);
+  const changed = changedFunctions(before, after);
   const names = new Set(changed.map(({ name }) => name));
-  const others = await otherOutlines(candidate, names);
-  const outlines = [...after, ...others];
-  const rest = outlines.flatMap(({ targets }) => targets).filter((target) => !changed.includes(target));
+  const others = await otherFiles(candidate, names);
+  const sources = [...after, ...others];
+  const rest = sources.flatMap(({ functions }) => functions).filter((callee) => !changed.includes(callee));
   const callers = [...changed, ...rest].filter(({ name, text }) =>
     mentions(text, new Set([...names].filter((other) => other !== name))),
   );
@@ -101,17 +101,17 @@ export async function scopeOf(candidate: RanCandidate): Promise<Scope | undefine
   );
   const near = wordsIn([...frames, ...[...changed, ...written].map(({ text }) => text)].join(' '));
   const watched = [...new Set([...changed, ...callers, ...rest.filter(({ name }) => near.has(name))])];
-  const targets = new Map(watched.slice(0, most.targets).map((target) => [target.id, target]));
-  const [ids, changedIds] = [new Set(targets.keys()), new Set(changed.map(({ id }) => id))];
-  const oldChanged = before.flatMap((outline) => outline.targets).filter(({ id }) => changedIds.has(id));
+  const functions = new Map(watched.slice(0, most.functions).map((callee) => [callee.id, callee]));
+  const [ids, changedIds] = [new Set(functions.keys()), new Set(changed.map(({ id }) => id))];
+  const oldChanged = before.flatMap((source) => source.functions).filter(({ id }) => changedIds.has(id));
   return {
-    outlines,
-    targets,
+    sources,
+    functions,
     changed: changedIds,
     callers: new Set(callers.map(({ id }) => id)),
     oldTexts: new Map(oldChanged.map(({ id, text }) => [id, text])),
     edits: editsOf({ changes: patch.changes.filter(({ path }) => isSource(path)) }),
-    before: sideOf([...before, ...others], ids, (step) => oldChanged.some((target) => holds(target, step))),
-    after: sideOf(outlines, ids, (step) => written.includes(step) || changed.some((target) => holds(target, step))),
+    before: sideOf([...before, ...others], ids, (step) => oldChanged.some((callee) => holds(callee, step))),
+    after: sideOf(sources, ids, (step) => written.includes(step) || changed.some((callee) => holds(callee, step))),
   };
 }

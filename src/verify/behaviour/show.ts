@@ -37,25 +37,25 @@ export function showValue(value: Value | undefined, inPython: boolean, isWhole =
 }
 
 /** Every argument has its name where that could tell the redactor of a secret. */
-export function showCall({ call, target }: Pair): string {
+export function showCall({ call, callee }: Pair): string {
   const firstKeyword = call.args.length - call.keywords.length;
   const args = call.args.map((value, index) => {
     const shown = showValue(value, isPython(call.id));
-    const given = target.parameters[index]?.name ?? '';
+    const given = callee.parameters[index]?.name ?? '';
     const name = call.keywords[index - firstKeyword] ?? (/pass|secret|token|key|auth|cred/i.test(given) ? given : '');
     return name ? `${name}=${shown}` : shown;
   });
-  const receiver = target.isMethod ? `${args.shift() ?? ''}.` : '';
-  return `${receiver}${target.name}(${joined(args, false)})`;
+  const receiver = callee.isMethod ? `${args.shift() ?? ''}.` : '';
+  return `${receiver}${callee.name}(${joined(args, false)})`;
 }
 
-function showOutcome({ call, target }: Pair, outcome: Outcome, other: Outcome | undefined): string {
+function showOutcome({ call, callee }: Pair, outcome: Outcome, other: Outcome | undefined): string {
   if (outcome.error !== undefined) return outcome.error;
   const show = (value: Value | undefined): string => showValue(value, isPython(call.id));
   const changed = outcome.args.flatMap((value, index) => {
     const isSame = essenceOf(call.args[index]) === essenceOf(value);
     const isAsOther = other?.error === undefined && essenceOf(other?.args[index]) === essenceOf(value);
-    const name = call.keywords[index - call.args.length + call.keywords.length] ?? target.parameters[index]?.name;
+    const name = call.keywords[index - call.args.length + call.keywords.length] ?? callee.parameters[index]?.name;
     return isSame || isAsOther ? [] : `${name ?? `argument ${index + 1}`} = ${show(value)}`;
   });
   const isPrinter = kindOf(outcome.result) === 'nothing' && outcome.printed;

@@ -1,10 +1,13 @@
 import { wordsIn } from '../checks/patch-lines';
 import { formOf } from './edits';
-import type { Doubt, Evidence } from './evidence';
-import type { Step } from './outline';
+import type { Doubt, Observations } from './observations';
+import type { Step } from './marks';
 
 /** A new statement that neither a run nor a replay got to, and that nothing else vouches for. */
-export function findUnreached({ candidate: { lines, patch }, scope }: Evidence, reached: ReadonlySet<number>): Doubt[] {
+export function findUnreached(
+  { candidate: { lines, patch }, scope }: Observations,
+  reached: ReadonlySet<number>,
+): Doubt[] {
   const { steps } = scope.after;
   const editsIn = ({ file, firstLine, lastLine }: Step): string[] =>
     scope.edits.filter((edit) => edit.file === file && edit.line >= firstLine && edit.line <= lastLine).map(formOf);

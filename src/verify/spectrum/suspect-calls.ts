@@ -2,7 +2,7 @@ import type { RecordedFrame, RecordedValue, Recording } from '../../failures/rec
 import type { Patch } from '../../patch/patch';
 import type { CopyRunner } from '../../run/copy-runner';
 import { runMarked, type Recorded } from '../behaviour/marked-runs';
-import { canOutline, outlineOf, withMarks, type Target } from '../behaviour/outline';
+import { canWatch, readMarks, withMarks, type WatchedFunction } from '../behaviour/marks';
 import { showValue } from '../behaviour/show';
 import { isPython, isTagged, keyOf, type Value } from '../behaviour/values';
 import type { Baseline } from '../checks/baseline';
@@ -38,18 +38,18 @@ function recordedOf(name: string, value: Value | undefined, inPython: boolean): 
   return { name, type: value.type, kind, size: parts.length, preview: '', children };
 }
 
-function frameOf(target: Target, { call, outcome }: Recorded, label: string): RecordedFrame {
+function frameOf(callee: WatchedFunction, { call, outcome }: Recorded, label: string): RecordedFrame {
   const inPython = isPython(call.id);
   const firstKeyword = call.args.length - call.keywords.length;
   const given = call.args.map((value, index) => {
-    const name = call.keywords[index - firstKeyword] ?? target.parameters[index]?.name ?? `argument ${index + 1}`;
+    const name = call.keywords[index - firstKeyword] ?? callee.parameters[index]?.name ?? `argument ${index + 1}`;
     return recordedOf(name || `argument ${index + 1}`, value, inPython);
   });
   const ending =
     outcome.error === undefined
-      ? recordedOf(`result of ${target.name}`, outcome.result, inPython)
+      ? recordedOf(`result of ${callee.name}`, outcome.result, inPython)
       : { name: 'raised', type: '', preview: `<${outcome.error}>` };
-  return { path: target.file, line: target.firstLine, function: label, variables: [...given, ending] };
+  return { path: callee.file, line: callee.firstLine, function: label, variables: [...given, ending] };
 }
 
 /**
@@ -63,34 +63,34 @@ export async function recordSuspectCalls(
   signal: AbortSignal,
 ): Promise<Recording | undefined> {
   const files = new Map<string, string>();
-  const targets: Target[] = [];
+  const functions: WatchedFunction[] = [];
   for (const [path, text] of new Map(places.map((place) => [place.path, place.text]))) {
-    const outline = canOutline(path) ? await outlineOf(path, text) : undefined;
-    const own = outline?.targets.filter(({ firstLine, lastLine }) =>
+    const source = canWatch(path) ? await readMarks(path, text) : undefined;
+    const own = source?.functions.filter(({ firstLine, lastLine }) =>
       places.some((place) => place.path === path && firstLine <= place.line && place.line <= lastLine),
     );
-    if (!outline || !own?.length) continue;
-    targets.push(...own);
+    if (!source || !own?.length) continue;
+    functions.push(...own);
     files.set(
       path,
       withMarks(
-        outline,
+        source,
         own.flatMap(({ marks }) => marks),
       ),
     );
   }
-  if (!reproduction || targets.length === 0) return undefined;
+  if (!reproduction || functions.length === 0) return undefined;
   // The spectrum's probe is what knows which test is running.
   const onlyIn = test && { env: { ...reproduction.spec.env, TRACEFIX_CALLS_TEST: test } };
   const spec = { ...reproduction.spec, isDecisive: false, patch, ...onlyIn };
   const setting = { runner, reproduction, after: reproduction.run, signal };
   const { calls } = await runMarked(setting, spec, { files, steps: [] }, [], test ? ['spectrum'] : []);
-  const frames = targets.flatMap((target) => {
-    const own = new Map(calls.filter(({ call }) => call.id === target.id).map((each) => [keyOf(each.call), each]));
+  const frames = functions.flatMap((callee) => {
+    const own = new Map(calls.filter(({ call }) => call.id === callee.id).map((each) => [keyOf(each.call), each]));
     const last = [...own.values()].slice(-shownCalls);
     const labelOf = (index: number): string =>
-      `${last.length > 1 && index === 0 ? 'an earlier' : 'a'} call of ${target.name}`;
-    return last.map((each, index) => frameOf(target, each, labelOf(index)));
+      `${last.length > 1 && index === 0 ? 'an earlier' : 'a'} call of ${callee.name}`;
+    return last.map((each, index) => frameOf(callee, each, labelOf(index)));
   });
   return { type: null, message: '', frames, sources: {} };
 }

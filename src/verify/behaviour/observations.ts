@@ -5,7 +5,7 @@ import type { Scope } from './scope';
 import { isAlike, type Outcome } from './values';
 
 /** What the runs showed, and how the failure bears on it. */
-export interface Evidence {
+export interface Observations {
   readonly candidate: RanCandidate;
   readonly scope: Scope;
   readonly pairs: readonly Pair[];
@@ -28,7 +28,12 @@ export type Compared = Pair & { readonly before: Outcome };
 
 export const differs = (pair: Pair): pair is Compared => pair.before !== undefined && !isAlike(pair.before, pair.after);
 
-export function evidenceOf(candidate: RanCandidate, scope: Scope, pairs: readonly Pair[], isTested: boolean): Evidence {
+export function observationsOf(
+  candidate: RanCandidate,
+  scope: Scope,
+  pairs: readonly Pair[],
+  isTested: boolean,
+): Observations {
   const { passes, reproduction } = candidate;
   const real = pairs.filter(({ isMadeUp }) => !isMadeUp).filter(differs);
   const threw = real.filter(

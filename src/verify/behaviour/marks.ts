@@ -12,7 +12,7 @@ export interface Mark {
 }
 
 /** A function at the top of a file, or a method of a class or object there. What is nested in it is part of it. */
-export interface Target {
+export interface WatchedFunction {
   /** The same with and without the patch. */
   readonly id: string;
   readonly file: string;
@@ -41,10 +41,10 @@ export interface Step {
   readonly mark: (number: number) => Mark;
 }
 
-export interface Outline {
+export interface WatchedFile {
   readonly file: string;
   readonly text: string;
-  readonly targets: readonly Target[];
+  readonly functions: readonly WatchedFunction[];
   readonly steps: readonly Step[];
   /** The variables at the top of the file. */
   readonly constants: readonly { readonly name: string; readonly text: string; readonly numbers: readonly number[] }[];
@@ -79,7 +79,7 @@ function comparedStrings(node: SyntaxNode): string[] {
   return [...new Set(texts.flatMap(({ text }) => /^['"](\w[\w -]*)['"]$/.exec(text)?.[1] ?? []))];
 }
 
-function parametersOf(node: SyntaxNode): Target['parameters'] {
+function parametersOf(node: SyntaxNode): WatchedFunction['parameters'] {
   const single = field(node, 'parameter');
   return (single ? [single] : childrenOf(field(node, 'parameters')))
     .filter(({ text }) => !/^(\*|\/|\.\.\.|this\b)/.test(text))
@@ -89,13 +89,13 @@ function parametersOf(node: SyntaxNode): Target['parameters'] {
     }));
 }
 
-function targetOf(
+function functionOf(
   file: string,
   path: string,
   node: SyntaxNode,
   isMethod: boolean,
   mark: (id: string) => Mark[],
-): Target {
+): WatchedFunction {
   const id = `${file}#${path}`;
   const isExpression = node.type === 'arrow_function' && field(node, 'body')?.type !== 'statement_block';
   return {
@@ -114,23 +114,23 @@ function targetOf(
   };
 }
 
-function pythonTargets(file: string, text: string, parent: SyntaxNode | undefined, owner = ''): Target[] {
+function pythonFunctions(file: string, text: string, parent: SyntaxNode | undefined, owner = ''): WatchedFunction[] {
   return childrenOf(parent).flatMap((outer) => {
     const node = field(outer, 'definition') ?? outer;
     const path = owner + (field(node, 'name')?.text ?? '');
-    if (node.type === 'class_definition') return pythonTargets(file, text, field(node, 'body'), `${path}.`);
+    if (node.type === 'class_definition') return pythonFunctions(file, text, field(node, 'body'), `${path}.`);
     const isAsyncGenerator = node.text.startsWith('async') && /\byield\b/.test(node.text);
     const decorators = text.slice(outer.startIndex, node.startIndex);
     if (node.type !== 'function_definition' || isAsyncGenerator || /\.(setter|deleter)|overload/.test(decorators))
       return [];
     const indent = text.slice(node.startIndex - node.startPosition.column, node.startIndex);
     const isMethod = owner !== '' && !decorators.includes('staticmethod');
-    return targetOf(file, path, node, isMethod, (id) => [around(node, `@__tracefix__.watch(${id})\n${indent}`)]);
+    return functionOf(file, path, node, isMethod, (id) => [around(node, `@__tracefix__.watch(${id})\n${indent}`)]);
   });
 }
 
 /** A declaration is hoisted and exported under its name, so it stays in place and has the probe call it again. */
-function declaredTarget(file: string, node: SyntaxNode, start: number): Target[] {
+function declaredFunction(file: string, node: SyntaxNode, start: number): WatchedFunction[] {
   const [name, body] = [field(node, 'name')?.text, field(node, 'body')];
   if (!name || !body) return [];
   const entry = (id: string): string =>
@@ -138,7 +138,7 @@ function declaredTarget(file: string, node: SyntaxNode, start: number): Target[]
       ? `__tracefix().note(${id},arguments);`
       : `if(!new.target&&__tracefix().isWanted(${id}))return __tracefix().call(${id},this,arguments);`;
   return [
-    targetOf(file, name, node, false, (id) => [
+    functionOf(file, name, node, false, (id) => [
       { start, end: Infinity, open: `__tracefix().define(${id},${name});`, close: '' },
       { start: body.startIndex + 1, end: body.endIndex, open: entry(id), close: '' },
     ]),
@@ -152,32 +152,32 @@ function methodsOf(body: SyntaxNode | undefined): { node: SyntaxNode; name: stri
     .filter(({ name }) => /^[\w$]+$/.test(name));
 }
 
-function classTargets(file: string, declaration: SyntaxNode): Target[] {
+function classFunctions(file: string, declaration: SyntaxNode): WatchedFunction[] {
   const owner = field(declaration, 'name')?.text ?? '';
   return methodsOf(field(declaration, 'body')).map(({ node, name }) => {
     const holder = node.children.some((child) => child?.type === 'static') ? owner : `${owner}.prototype`;
     const watch = (id: string): Mark =>
       around(declaration, '', `;__tracefix().watchMember(${id},"${name}",${holder});`);
-    return targetOf(file, `${owner}.${name}`, node, true, (id) => (name === 'constructor' ? [] : [watch(id)]));
+    return functionOf(file, `${owner}.${name}`, node, true, (id) => (name === 'constructor' ? [] : [watch(id)]));
   });
 }
 
-function valueTargets(file: string, path: string, value: SyntaxNode | undefined): Target[] {
+function valueFunctions(file: string, path: string, value: SyntaxNode | undefined): WatchedFunction[] {
   if (value && functionValue.test(value.type)) {
     const isMethod = path.includes('.prototype.');
     return [
-      targetOf(file, path, value, isMethod, (id) => [around(value, `__tracefix().watch(${id},`, `,${isMethod})`)]),
+      functionOf(file, path, value, isMethod, (id) => [around(value, `__tracefix().watch(${id},`, `,${isMethod})`)]),
     ];
   }
   if (value?.type !== 'object') return [];
   const methods = methodsOf(value).map(({ node, name }) =>
-    targetOf(file, `${path}.${name}`, node, true, (id) => [
+    functionOf(file, `${path}.${name}`, node, true, (id) => [
       around(value, `__tracefix().watchMember(${id},"${name}",`, ')'),
     ]),
   );
   const pairs = childrenOf(value).filter(({ type }) => type === 'pair');
   return methods.concat(
-    pairs.flatMap((pair) => valueTargets(file, `${path}.${field(pair, 'key')?.text ?? ''}`, field(pair, 'value'))),
+    pairs.flatMap((pair) => valueFunctions(file, `${path}.${field(pair, 'key')?.text ?? ''}`, field(pair, 'value'))),
   );
 }
 
@@ -190,13 +190,13 @@ function bindingsOf(statement: SyntaxNode): { name: string; value: SyntaxNode }[
   });
 }
 
-function scriptTargets(file: string, root: SyntaxNode, start: number): Target[] {
+function scriptFunctions(file: string, root: SyntaxNode, start: number): WatchedFunction[] {
   return childrenOf(root).flatMap((statement) => {
     const node = field(statement, 'declaration') ?? statement;
-    if (node.type.endsWith('function_declaration')) return declaredTarget(file, node, start);
-    if (node.type.endsWith('class_declaration')) return classTargets(file, node);
-    const exported = statement.type === 'export_statement' ? valueTargets(file, 'default', field(node, 'value')) : [];
-    return exported.concat(bindingsOf(statement).flatMap(({ name, value }) => valueTargets(file, name, value)));
+    if (node.type.endsWith('function_declaration')) return declaredFunction(file, node, start);
+    if (node.type.endsWith('class_declaration')) return classFunctions(file, node);
+    const exported = statement.type === 'export_statement' ? valueFunctions(file, 'default', field(node, 'value')) : [];
+    return exported.concat(bindingsOf(statement).flatMap(({ name, value }) => valueFunctions(file, name, value)));
   });
 }
 
@@ -236,10 +236,10 @@ function stepsOf(file: string, root: SyntaxNode): Step[] {
   return [...statements, ...arms];
 }
 
-export const canOutline = (file: string): boolean => /\.(py|[cm]?[jt]sx?)$/.test(file) && !/\.d\.[cm]?ts$/.test(file);
+export const canWatch = (file: string): boolean => /\.(py|[cm]?[jt]sx?)$/.test(file) && !/\.d\.[cm]?ts$/.test(file);
 
 /** Undefined for a file that does not parse. */
-export function outlineOf(file: string, text: string): Promise<Outline | undefined> {
+export function readMarks(file: string, text: string): Promise<WatchedFile | undefined> {
   return withSyntaxTree(file, text, (root) => {
     if (root.hasError) return undefined;
     const statements = childrenOf(root);
@@ -247,13 +247,13 @@ export function outlineOf(file: string, text: string): Promise<Outline | undefin
     const constants = statements
       .flatMap(bindingsOf)
       .map(({ name, value }) => ({ name, text: value.text, numbers: numbersIn(value) }));
-    const targets = isPython(file) ? pythonTargets(file, text, root) : scriptTargets(file, root, start);
-    return { file, text, targets, steps: stepsOf(file, root), constants, start };
+    const functions = isPython(file) ? pythonFunctions(file, text, root) : scriptFunctions(file, root, start);
+    return { file, text, functions, steps: stepsOf(file, root), constants, start };
   });
 }
 
 /** The file's text with the marks in it. */
-export function withMarks({ file, text }: Outline, marks: readonly Mark[]): string {
+export function withMarks({ file, text }: WatchedFile, marks: readonly Mark[]): string {
   // Spans nest: at one offset the inner ones close first, and then the outer ones open.
   const insertions = marks
     .flatMap(({ start, end, open, close }, index) => [

@@ -96,7 +96,7 @@ export const commonWords = `
   shallow shape shard share sharp shed sheep sheet shelf shell shift shine ship shirt shock shoe shoot shop shore
   short shot should shout show shrink shuffle shut sick side sigh sight sigma sign signal silent silver similar
   simple simulate sin since sine sing single sink sit site six size skew skill skin skip sky slack slash slate slave
-  sleep slice slide slim misspelling slope slot slow slug small smart smell smile smooth snack snake snap sneak snow soap
+  sleep slice slide slim slip slope slot slow slug small smart smell smile smooth snack snake snap sneak snow soap
   social sock socket soft soil solar sold sole solid solution solve some son song soon sort soul sound soup sour
   source south space spam span spare spark sparse spawn speak spec special speed spell spend spent spice spike spill
   spin spine splice split spoke sport spot spread spring sprint sprite spy sql square src stable stack staff stage

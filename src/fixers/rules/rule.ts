@@ -1,6 +1,7 @@
 import type { Codebase, SourceFile } from '../../context/code/codebase';
 import type { Failure } from '../../failures/failure';
 import type { Recording } from '../../failures/recording';
+import { languageOf } from '../../languages';
 import type { Patch } from '../../patch/patch';
 import { remember } from '../../system/remember';
 import type { FileEdit, PlacedFrame, Replacement } from './places';
@@ -81,7 +82,7 @@ export function oncePerFailure<Result>(find: (input: RuleInput) => Result): (inp
 }
 
 export function isPython(file: SourceFile): boolean {
-  return /\.pyw?$/i.test(file.path);
+  return languageOf(file.path)?.name === 'python';
 }
 
 /** The named groups of the first pattern that the failure's message matches. */

@@ -4,6 +4,9 @@ import { descendantsOf } from '../../../languages/nodes';
 import { whyNotPatchable } from '../../../context/patchable';
 import { remember } from '../../../system/remember';
 import { withSyntaxTree, type SyntaxNode } from '../../../languages/syntax';
+import { knownJavaScript } from '../known/javascript';
+import type { KnownLanguage } from '../known/language';
+import { knownPython } from '../known/python';
 import type { FileEdit } from '../places';
 import { occurrencesIn } from '../scopes/occurrences';
 import { scopeOf, type Occurrence } from '../scopes/scopes';
@@ -12,9 +15,16 @@ import { scopeOf, type Occurrence } from '../scopes/scopes';
 export interface Code {
   readonly file: SourceFile;
   readonly root: SyntaxNode;
+  readonly language: KnownLanguage;
   readonly isPython: boolean;
   readonly occurrences: readonly Occurrence[];
 }
+
+const knownLanguages: Partial<Record<string, KnownLanguage>> = { python: knownPython, javascript: knownJavaScript };
+
+/** Undefined for a file that the rules do not read. */
+export const knownLanguageOf = (file: SourceFile): KnownLanguage | undefined =>
+  knownLanguages[languageOf(file.path)?.name ?? ''];
 
 const codeByTree = new WeakMap<object, Code>();
 
@@ -44,7 +54,7 @@ export class Trees {
 
   /** The project's files in the language of `near` that hold `name` as a word: `near` first, and no build output. */
   async mentioning(near: Code, name: string): Promise<Code[]> {
-    const key = `${String(near.isPython)} ${name}`;
+    const key = `${near.language.title} ${name}`;
     return [
       ...new Set([near, ...(await remember(this.searches, key, () => this.patchableWith(name, near.file.path)))]),
     ];
@@ -57,15 +67,16 @@ export class Trees {
   }
 
   private parse(file: SourceFile): Promise<Code | undefined> {
-    const language = languageOf(file.path)?.name;
-    if (language !== 'python' && language !== 'javascript') return Promise.resolve(undefined);
+    const language = knownLanguageOf(file);
+    if (!language) return Promise.resolve(undefined);
     return new Promise((resolve, reject) => {
       withSyntaxTree(file.path, file.text, (root, grammar) => {
         let occurrences: Occurrence[] | undefined;
         const code: Code = {
           file,
           root,
-          isPython: language === 'python',
+          language,
+          isPython: language === knownPython,
           get occurrences() {
             return (occurrences ??= occurrencesIn(root, grammar));
           },

@@ -3,20 +3,11 @@ import type { SyntaxNode } from '../../../languages/syntax';
 import type { Lookup } from '../code/lookups';
 import { decoratorsOf, isGenerator, isKind, ownNodes } from '../code/syntax';
 import { codeOf, identityOf } from '../code/trees';
-import { runtimeMembers } from '../known/javascript';
+import type { Candidate } from '../spelling/closest';
 import { lineageOf, ownMembers, type Member } from './classes';
 import { valuesOfExport } from './modules';
 import type { Tracer } from './tracer';
 import { gather, listOf, unknown, type Entry, type Mapping, type Trail, type Value } from './values';
-
-export const scriptPrototypes: Partial<Record<Value['kind'], unknown>> = {
-  text: String.prototype,
-  number: Number.prototype,
-  list: Array.prototype,
-  set: Set.prototype,
-  map: Map.prototype,
-  promise: Promise.prototype,
-};
 
 /** What a lookup finds on each of its holders. */
 export function lookUp(flow: Tracer, holders: readonly Value[], lookup: Lookup, trail: Trail): Promise<Value[]> {
@@ -31,7 +22,7 @@ export function lookUp(flow: Tracer, holders: readonly Value[], lookup: Lookup, 
 async function findOn(flow: Tracer, holder: Value, lookup: Lookup, trail: Trail): Promise<Value[] | undefined> {
   const { space } = lookup;
   const name = trail.corrected?.get(identityOf(lookup.nameNode)) ?? lookup.name;
-  const { isPython } = codeOf(lookup.node);
+  const { isPython, language } = codeOf(lookup.node);
   switch (holder.kind) {
     case 'mapping':
       return findInMapping(holder, name, lookup);
@@ -46,13 +37,13 @@ async function findOn(flow: Tracer, holder: Value, lookup: Lookup, trail: Trail)
     case 'file':
       return [holder];
     default:
-      return isPython || space === 'key' ? unknown : findInPrototype(scriptPrototypes[holder.kind], name);
+      return isPython || space === 'key' ? unknown : findInPrototype(language.membersOfKind(holder.kind), name);
   }
 }
 
-function findInPrototype(prototype: unknown, name: string): Value[] | undefined {
-  if (!prototype) return unknown;
-  if (!runtimeMembers(prototype).some((member) => member.name === name)) return undefined;
+function findInPrototype(members: readonly Candidate[] | undefined, name: string): Value[] | undefined {
+  if (!members) return unknown;
+  if (!members.some((member) => member.name === name)) return undefined;
   return name === 'length' || name === 'size' ? [{ kind: 'number' }] : unknown;
 }
 

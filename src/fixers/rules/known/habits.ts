@@ -2,7 +2,7 @@
  * What other languages call things, by the type that lacks the name. In a form, `$` is the receiver and `$1` an argument.
  * The key gives the count of arguments, or has no parentheses for a plain read. A form that starts with `.` only renames.
  */
-type Habits = Readonly<Record<string, string>>;
+export type Habits = Readonly<Record<string, string>>;
 
 const pythonSized: Habits = {
   'length size len length() size() len()': 'len($)',

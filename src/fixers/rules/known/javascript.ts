@@ -1,6 +1,8 @@
 import { builtinModules, createRequire } from 'node:module';
 import type { Candidate } from '../spelling/closest';
 import { nameSet } from '../spelling/vocabulary';
+import { scriptHabits, scriptNameHabits } from './habits';
+import type { KnownLanguage } from './language';
 
 const globalNames = nameSet(`
   AbortController AbortSignal AggregateError Array ArrayBuffer BigInt Blob Boolean Buffer DataView Date Error Float32Array
@@ -21,20 +23,32 @@ const inspectableModules = nameSet(`
   assert assert/strict buffer child_process crypto events fs fs/promises http https os path querystring readline
   readline/promises stream timers timers/promises url util zlib`);
 
-export function scriptGlobals(): Candidate[] {
-  return [
+const prototypes: Partial<Record<string, unknown>> = {
+  text: String.prototype,
+  number: Number.prototype,
+  list: Array.prototype,
+  set: Set.prototype,
+  map: Map.prototype,
+  promise: Promise.prototype,
+};
+
+export const knownJavaScript: KnownLanguage = {
+  title: 'JavaScript',
+  builtIns: [
     ...[...globalNames, 'this'].map((name) => ({ name, builtIn: true })),
     ...[...constants].map((name) => ({ name, builtIn: true, callable: false })),
-  ];
-}
-
-/** A name that exists somewhere, so that its absence is no typo: a module, a usual import, another platform's global. */
-export function isWellKnownScriptName(name: string): boolean {
-  return globalNames.has(name) || conventionalNames.has(name) || builtinModules.includes(name);
-}
+  ],
+  habits: scriptHabits,
+  nameHabits: scriptNameHabits,
+  isWellKnown: (name) => globalNames.has(name) || conventionalNames.has(name) || builtinModules.includes(name),
+  membersOfModule: (module) => runtimeMembers(runtimeModule(module)),
+  membersOfLibrary: (dotted) => runtimeMembers(runtimeValue(dotted)),
+  membersOfKind: (kind) => runtimeMembers(prototypes[kind]),
+};
 
 /** The names on a value of Tracefix's own runtime, which stands in for the user's. No getter is run. */
-export function runtimeMembers(value: unknown): Candidate[] {
+export function runtimeMembers(value: unknown): Candidate[] | undefined {
+  if (!value) return undefined;
   const members: Candidate[] = [];
   for (let layer = value; layer && layer !== Object.prototype; layer = Object.getPrototypeOf(layer)) {
     for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(layer))) {
@@ -44,8 +58,18 @@ export function runtimeMembers(value: unknown): Candidate[] {
   return [...members, ...['toString', 'hasOwnProperty'].map((name) => ({ name, builtIn: true, callable: true }))];
 }
 
+/** What a dotted name leads to, from a standard module or global. An object of a class stands as its prototype. */
+function runtimeValue(dotted: string): unknown {
+  const [head = '', ...path] = dotted.replace(/\(\)$/, '').split('.');
+  if (path.includes('env')) return undefined;
+  const start = runtimeModule(head) ?? runtimeGlobal(head);
+  const value = path.reduce<unknown>((holder, key) => Reflect.get(Object(holder) as object, key), start);
+  if (!dotted.endsWith('()')) return value;
+  return typeof value === 'function' && /^[A-Z]/.test(value.name) ? value.prototype : undefined;
+}
+
 /** A standard global such as `Math`, or undefined. */
-export function runtimeGlobal(name: string): unknown {
+function runtimeGlobal(name: string): unknown {
   return globalNames.has(name) && /^(?:[A-Z].*|console|process)$/.test(name)
     ? Reflect.get(globalThis, name)
     : undefined;

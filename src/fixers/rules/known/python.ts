@@ -1,15 +1,13 @@
 import type { Candidate } from '../spelling/closest';
 import { nameSet, namesUnder, type NameTable } from '../spelling/vocabulary';
+import { pythonHabits, pythonNameHabits } from './habits';
+import type { KnownLanguage } from './language';
 import { builtinNames, namesByModule, namesByType, standardModuleNames } from './python-library';
 
 export const standardModules = nameSet(standardModuleNames);
 
 /** Of a dotted name, the first part counts. */
 export const isStandardModule = (module: string): boolean => standardModules.has(module.split('.')[0] ?? '');
-
-export const pythonBuiltins: readonly Candidate[] = [...nameSet(`${builtinNames} __name__ __file__ __doc__`)].map(
-  (name) => ({ name, builtIn: true, callable: !/^(?:True|False|None|Ellipsis|NotImplemented|__.*)$/.test(name) }),
-);
 
 const conventionalNames = nameSet(`
   self cls np pd plt sns tf nn sp tk ttk dt ET numpy pandas torch scipy requests yaml pytest django flask httpx
@@ -21,17 +19,31 @@ const conventionalNames = nameSet(`
 const takenApart = 'collections copy datetime functools itertools math pathlib random statistics time typing uuid';
 const importedNames = nameSet([...nameSet(takenApart)].map((module) => namesByModule[module]).join(' '));
 
-/** A name that exists somewhere, so that its absence is no typo: a module, a usual alias or import, `self`. */
-export function isWellKnownPythonName(name: string): boolean {
-  return standardModules.has(name) || conventionalNames.has(name) || importedNames.has(name);
-}
+/** The built-in type of each kind of value. */
+export const pythonTypes: Partial<Record<string, string>> = { text: 'str', list: 'list', set: 'set', mapping: 'dict' };
+
+export const knownPython: KnownLanguage = {
+  title: 'Python',
+  builtIns: [...nameSet(`${builtinNames} __name__ __file__ __doc__`)].map((name) => ({
+    name,
+    builtIn: true,
+    callable: !/^(?:True|False|None|Ellipsis|NotImplemented|__.*)$/.test(name),
+  })),
+  habits: pythonHabits,
+  nameHabits: pythonNameHabits,
+  isWellKnown: (name) => standardModules.has(name) || conventionalNames.has(name) || importedNames.has(name),
+  membersOfModule: standardModuleMembers,
+  membersOfLibrary: (dotted) =>
+    dotted.endsWith('()') ? standardTypeMembers(dotted.slice(0, -2)) : standardModuleMembers(dotted),
+  membersOfKind: (kind) => standardTypeMembers(pythonTypes[kind] ?? ''),
+};
 
 function lookUp(table: NameTable, key: string): Candidate[] | undefined {
   const names = namesUnder(table, key);
   return names && [...names].map((name) => ({ name, builtIn: true }));
 }
 
-export function standardModuleMembers(module: string): Candidate[] | undefined {
+function standardModuleMembers(module: string): Candidate[] | undefined {
   return lookUp(namesByModule, module.replace(/^(?:posix|nt)path$/, 'os.path'));
 }
 

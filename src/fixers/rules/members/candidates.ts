@@ -13,7 +13,7 @@ import { suggestedName, type RuleInput } from '../rule';
 import type { Candidate } from '../spelling/closest';
 import type { Miss } from './find-miss';
 import { keysInCode, keysInData } from './known-keys';
-import { joinMembers, unknownMembers, type Members } from './members';
+import { joinMembers, listedMembers, unknownMembers, type Members } from './members';
 import { moduleMembers } from './modules';
 import { optionNames, shapeOf, shapeOfClass, shapeOfRecorded, shapesOf } from './shapes';
 
@@ -91,15 +91,10 @@ async function shapeOfOwner(input: RuleInput, { lookup, owner }: Miss, holders: 
     return [];
   const code = codeOf(lookup.node);
   if (!code.isPython) {
-    const prototype: unknown = owner.endsWith('[]')
-      ? Array.prototype
-      : owner === 'string'
-        ? String.prototype
-        : undefined;
-    const listed = [...owner.matchAll(/[{;] (\w+)\??:/g)].map((match) => ({ name: match[1] ?? '' }));
-    return [
-      { names: prototype ? runtimeMembers(prototype) : listed, complete: prototype !== undefined || listed.length > 0 },
-    ];
+    if (owner === 'string' || owner.endsWith('[]'))
+      return [listedMembers(code.language.membersOfKind(owner === 'string' ? 'text' : 'list'))];
+    const names = [...owner.matchAll(/[{;] (\w+)\??:/g)].map((match) => ({ name: match[1] ?? '' }));
+    return [{ names, complete: names.length > 0 }];
   }
   if (input.failure.message.startsWith('module'))
     return [(await moduleMembers(input.codebase, code.file, owner)) ?? unknownMembers];
@@ -134,7 +129,7 @@ async function likelyNames(input: RuleInput, lookup: Lookup, isGuess: boolean): 
     .flatMap(({ root }) => descendantsOf(root, ...classTypes).filter(({ isNamed }) => isNamed))
     .slice(0, 20);
   const shapes = await Promise.all(classes.map((node) => shapeOfClass(flow, node)));
-  const everyday = everydayTypes.flatMap((type) => runtimeMembers(type.prototype));
+  const everyday = everydayTypes.flatMap((type) => runtimeMembers(type.prototype) ?? []);
   return [...names, ...everyday, ...shapes.flatMap((shape) => shape.names)];
 }
 

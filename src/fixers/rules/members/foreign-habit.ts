@@ -3,13 +3,13 @@ import { lookupsIn, lookupsNamed, renameLookup, type Lookup } from '../code/look
 import { codeOf } from '../code/trees';
 import { codesToSweep } from '../codes-around';
 import { isKnown, ofKind, type Value } from '../flow/values';
-import { formOf, pythonHabits, scriptHabits } from '../known/habits';
+import { formOf } from '../known/habits';
+import { pythonTypes } from '../known/python';
 import { type FileEdit, type Rule, type RuleInput } from '../rule';
 import { missesOf, type Miss } from './find-miss';
 import { isDefined } from './known-keys';
 import { withProvenMisspellings } from './proven-misspellings';
 import { siblingsOf } from './same-mistake';
-import { pythonTypes } from './shapes';
 
 const mostLookups = 200;
 const scriptTypes: readonly (readonly [RegExp, string])[] = [
@@ -28,11 +28,11 @@ export const foreignHabit: Rule = async (input) => {
     const first = type === undefined ? undefined : rewrite(lookup, type);
     if (!first || type === undefined || (type === 'dict' && mayBeKey(miss))) continue;
     const edits = [first, ...(await sameHabits(input, lookup, type))];
-    const language = codeOf(lookup.node).isPython ? 'Python' : 'JavaScript';
+    const { title } = codeOf(lookup.node).language;
     const form = formFor(lookup, type) ?? '';
     const shown = form.replace(/^\./, '').replaceAll('$1', 'a').replaceAll('$2', 'b').replaceAll('$', 'value');
     return withProvenMisspellings(input, {
-      rootCause: `\`${lookup.name}\` comes from another language: ${language} writes \`${shown}\`${edits.length > 1 ? ` (and ${edits.length - 1} more of the kind)` : ''}.`,
+      rootCause: `\`${lookup.name}\` comes from another language: ${title} writes \`${shown}\`${edits.length > 1 ? ` (and ${edits.length - 1} more of the kind)` : ''}.`,
       edits,
     });
   }
@@ -45,12 +45,9 @@ function mayBeKey({ lookup: { name, call }, recorded, holders }: Miss): boolean 
   return !call && (recorded?.keys?.includes(name) ?? !lacksKey);
 }
 
-const habitsOf = ({ node }: Lookup, type: string): Readonly<Record<string, string>> | undefined =>
-  (codeOf(node).isPython ? pythonHabits : scriptHabits)[type];
-
 function formFor(lookup: Lookup, type: string): string | undefined {
   const { name, call, node } = lookup;
-  const habits = habitsOf(lookup, type);
+  const habits = codeOf(node).language.habits[type];
   const form = formOf(habits, name, call?.positional.length);
   if (form !== undefined || call || !codeOf(node).isPython || type === 'dict') return form;
   // Python binds a method that is only read, as in `add = rows.append`.
@@ -86,7 +83,7 @@ async function typeOf(input: RuleInput, { lookup, owner, holders, recorded }: Mi
   return isBuiltIn
     ? undefined
     : ['text', 'list'].find((type) =>
-        formOf(scriptHabits[type], lookup.name, lookup.call?.positional.length)?.startsWith('.'),
+        formOf(code.language.habits[type], lookup.name, lookup.call?.positional.length)?.startsWith('.'),
       );
 }
 
@@ -94,7 +91,7 @@ async function typeOf(input: RuleInput, { lookup, owner, holders, recorded }: Mi
 async function sameHabits(input: RuleInput, failed: Lookup, type: string): Promise<FileEdit[]> {
   const { flow } = input;
   const code = codeOf(failed.node);
-  const tables = Object.keys(code.isPython ? pythonHabits : scriptHabits);
+  const tables = Object.keys(code.language.habits);
   const { around, farther } = await codesToSweep(input, code, failed.name);
   const lookups = [...around.flatMap(lookupsIn), ...farther.flatMap((other) => lookupsNamed(other, failed.name))]
     .filter((other) => !other.node.equals(failed.node) && tables.some((table) => rewrite(other, table)))

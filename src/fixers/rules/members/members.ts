@@ -9,6 +9,10 @@ export interface Members {
 
 export const unknownMembers: Members = { names: [], complete: false };
 
+/** The members of something standard, which are all known or not at all. */
+export const listedMembers = (names: readonly Candidate[] | undefined): Members =>
+  names ? { names, complete: true } : unknownMembers;
+
 export function joinMembers(parts: readonly Members[]): Members {
   return { names: parts.flatMap(({ names }) => names), complete: parts.every(({ complete }) => complete) };
 }

@@ -4,13 +4,12 @@ import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import { listFiles } from '../../../files/listing';
 import { withSyntaxTree, type SyntaxNode } from '../../../languages/syntax';
 import { identifierPattern, isKind, readEntry } from '../code/syntax';
-import { runtimeMembers, runtimeModule } from '../known/javascript';
-import { standardModuleMembers } from '../known/python';
+import { knownLanguageOf } from '../code/trees';
 import { isPython } from '../rule';
 import { isCallable } from '../scopes/javascript';
 import { topLevelNames } from '../scopes/occurrences';
 import type { Candidate } from '../spelling/closest';
-import { joinMembers, unknownMembers, type Members } from './members';
+import { joinMembers, listedMembers, unknownMembers, type Members } from './members';
 
 const longestReexportChain = 4;
 
@@ -22,12 +21,9 @@ export async function moduleMembers(
   depth = 0,
 ): Promise<Members | undefined> {
   const target = await codebase.load(file, module);
-  if (!target) {
-    const value = isPython(file) ? undefined : runtimeModule(module);
-    const names = isPython(file) ? standardModuleMembers(module) : value ? runtimeMembers(value) : undefined;
-    return names && { names, complete: true };
-  }
-  return membersOfModuleFile(codebase, target, depth);
+  if (target) return membersOfModuleFile(codebase, target, depth);
+  const names = knownLanguageOf(file)?.membersOfModule(module);
+  return names && listedMembers(names);
 }
 
 export async function membersOfModuleFile(codebase: Codebase, target: SourceFile, depth = 0): Promise<Members> {

@@ -8,30 +8,21 @@ import { plainText } from '../code/syntax';
 import { codeOf } from '../code/trees';
 import { lineageOf, ownMembers } from '../flow/classes';
 import { columnsOf } from '../flow/data-files';
-import { scriptPrototypes } from '../flow/members';
 import type { Tracer } from '../flow/tracer';
 import type { Value } from '../flow/values';
-import { runtimeGlobal, runtimeMembers, runtimeModule } from '../known/javascript';
-import { standardModuleMembers, standardTypeMembers } from '../known/python';
 import type { Candidate } from '../spelling/closest';
-import { joinMembers, unknownMembers, type Members } from './members';
+import { joinMembers, listedMembers, unknownMembers, type Members } from './members';
 import { membersOfModuleFile } from './modules';
 
 const emptyBases = /^(?:\w+\.)?(?:object|ABC|Generic|Protocol|Exception|(?:Int|Str)?Enum|NamedTuple)$/;
 const dynamicMembers = /__getattr(?:ibute)?__|\bsetattr\(|__dict__|Object\.assign\(this|\bthis\[|new Proxy\(/;
 const literal = /^(?:string|integer|float|number|list|array|dictionary|true|false)$/;
-export const pythonTypes: Partial<Record<Value['kind'], string>> = {
-  text: 'str',
-  list: 'list',
-  set: 'set',
-  mapping: 'dict',
-};
 
 type Where = Pick<Lookup, 'node' | 'space'>;
 
 /** The names that a lookup could find on a value. */
 export async function shapeOf(flow: Tracer, value: Value, where: Where): Promise<Members> {
-  const { isPython } = codeOf(where.node);
+  const { isPython, language } = codeOf(where.node);
   const isKey = where.space === 'key';
   switch (value.kind) {
     case 'mapping':
@@ -47,7 +38,7 @@ export async function shapeOf(flow: Tracer, value: Value, where: Where): Promise
       return { names: names.map((member) => ({ ...member, onlyRival: false })), complete };
     }
     case 'library':
-      return (isKey ? undefined : shapeOfLibrary(value.name, isPython)) ?? unknownMembers;
+      return isKey ? unknownMembers : listedMembers(language.membersOfLibrary(value.name));
     case 'file': {
       const table = /sv$/i.test(value.name)
         ? await readProjectFile(flow.trees.codebase.project, value.name)
@@ -56,23 +47,14 @@ export async function shapeOf(flow: Tracer, value: Value, where: Where): Promise
     }
     default:
   }
-  return isKey ? unknownMembers : shapeOfBuiltIn(value, isPython);
+  return isKey ? unknownMembers : listedMembers(language.membersOfKind(value.kind));
 }
 
 export const shapesOf = (flow: Tracer, values: readonly Value[], where: Where): Promise<Members[]> =>
   Promise.all(values.map((value) => shapeOf(flow, value, where)));
 
-function shapeOfBuiltIn(value: Value, isPython: boolean): Members {
-  const prototype = isPython ? undefined : scriptPrototypes[value.kind];
-  const names = prototype
-    ? runtimeMembers(prototype)
-    : standardTypeMembers((isPython && pythonTypes[value.kind]) || '');
-  return names ? { names, complete: true } : unknownMembers;
-}
-
 export async function shapeOfClass(flow: Tracer, node: SyntaxNode): Promise<Members> {
   const { classes, foreign } = await lineageOf(flow, node);
-  const { isPython } = codeOf(node);
   const own = classes.map((item): Members => ({
     names: ownMembers(item).map(({ name, kind, value }) => ({
       name,
@@ -82,27 +64,9 @@ export async function shapeOfClass(flow: Tracer, node: SyntaxNode): Promise<Memb
   }));
   const inherited = foreign.map(async (base) => {
     if (base.kind !== 'library') return shapeOf(flow, base, { node, space: 'attribute' });
-    return emptyBases.test(base.name)
-      ? { names: [], complete: true }
-      : (shapeOfLibrary(`${base.name}()`, isPython) ?? unknownMembers);
+    return listedMembers(emptyBases.test(base.name) ? [] : codeOf(node).language.membersOfLibrary(`${base.name}()`));
   });
   return joinMembers([...own, ...(await Promise.all(inherited))]);
-}
-
-function shapeOfLibrary(dotted: string, isPython: boolean): Members | undefined {
-  const isInstance = dotted.endsWith('()');
-  const name = dotted.replace(/\(\)$/, '');
-  if (isPython) {
-    const names = isInstance ? standardTypeMembers(name) : standardModuleMembers(name);
-    return names && { names, complete: true };
-  }
-  const [head = '', ...path] = name.split('.');
-  if (path.includes('env')) return undefined;
-  const start = runtimeModule(head) ?? runtimeGlobal(head);
-  const value = path.reduce<unknown>((holder, key) => Reflect.get(Object(holder) as object, key), start);
-  const isClass = typeof value === 'function' && /^[A-Z]/.test(value.name);
-  const holder: unknown = isInstance ? isClass && value.prototype : value;
-  return holder ? { names: runtimeMembers(holder), complete: true } : undefined;
 }
 
 export function shapeOfRecorded(value: RecordedValue | undefined, { node, space }: Where): Members | undefined {

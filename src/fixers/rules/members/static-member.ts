@@ -3,7 +3,7 @@ import { definedName } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';
 import { membersOfClass } from '../flow/classes';
 import type { Tracer } from '../flow/tracer';
-import { isPython, readMessage, type FileEdit, type Rule } from '../rule';
+import { readMessage, type FileEdit, type Rule } from '../rule';
 import { inPlaces } from '../spelling/weigh';
 
 const messages = [
@@ -14,7 +14,7 @@ const messages = [
 
 /** In JavaScript an object does not see the static members of its class: `this.parse()` for `Money.parse()`. */
 export const staticMember: Rule = async ({ failure, flow, file, line }) => {
-  const isPossible = !isPython(file) && messages.some((message) => message.test(failure.message));
+  const isPossible = messages.some((message) => message.test(failure.message));
   const code = isPossible && /\bstatic\s/.test(file.text) ? await flow.trees.of(file) : undefined;
   if (!code) return undefined;
   const { name: stated } = readMessage(failure, messages);

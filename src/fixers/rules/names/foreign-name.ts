@@ -2,7 +2,7 @@ import { callOf } from '../code/calls';
 import { fillForm } from '../code/forms';
 import { methodAround } from '../code/syntax';
 import { nodeAt, replace } from '../code/trees';
-import { formOf, pythonNameHabits, scriptNameHabits } from '../known/habits';
+import { formOf } from '../known/habits';
 import { isImportable } from '../project-names';
 import type { Rule } from '../rule';
 import { scopeOf } from '../scopes/scopes';
@@ -18,7 +18,7 @@ export const foreignName: Rule = async (input) => {
     const node = nodeAt(code, use);
     const call = callOf(node);
     if (code.isPython && node.parent?.text === 'console.log') return replace(node.parent, 'print');
-    const form = formOf(code.isPython ? pythonNameHabits : scriptNameHabits, name, call?.positional.length);
+    const form = formOf(code.language.nameHabits, name, call?.positional.length);
     if (
       form === undefined ||
       (form === 'this' && !methodAround(node)) ||
@@ -30,9 +30,8 @@ export const foreignName: Rule = async (input) => {
   const [first] = rewritten;
   if (!first || (name !== 'self' && (await isImportable(input.codebase, input.file, name)))) return undefined;
   const edits = rewritten.filter((edit) => edit !== undefined);
-  const language = code.isPython ? 'Python' : 'JavaScript';
   return {
-    rootCause: `\`${name}\` comes from another language: ${language} writes \`${first.replacements[0]?.text}\`${inPlaces(edits.length)}.`,
+    rootCause: `\`${name}\` comes from another language: ${code.language.title} writes \`${first.replacements[0]?.text}\`${inPlaces(edits.length)}.`,
     edits,
   };
 };

@@ -15,8 +15,6 @@ import {
 } from '../code/syntax';
 import { codeOf, nodeAt, occurrenceOf, replace } from '../code/trees';
 import { membersOfClass, type Member } from '../flow/classes';
-import { isWellKnownScriptName, runtimeMembers, runtimeModule } from '../known/javascript';
-import { isWellKnownPythonName, standardModuleMembers } from '../known/python';
 import { missesOf } from '../members/find-miss';
 import { candidatesFor } from '../members/candidates';
 import { shapeOfClass } from '../members/shapes';
@@ -80,7 +78,7 @@ async function qualified({ flow }: RuleInput, node: SyntaxNode): Promise<string 
   const owner = method && classOfMethod(method);
   if (!method || !owner) return undefined;
   const { isPython } = codeOf(node);
-  const spellings = [node.text, isPython ? `_${node.text}` : `#${node.text}`, ...(isPython ? [] : [`_${node.text}`])];
+  const spellings = ['', '#', '_'].map((prefix) => prefix + node.text);
   const { names } = await shapeOfClass(flow, owner);
   const name = spellings.find((spelling) => names.some((other) => other.name === spelling));
   const members = (await membersOfClass(flow, owner)).filter((member) => member.name === name);
@@ -111,13 +109,11 @@ function isUsable({ kind, value, nameNode }: Member, node: SyntaxNode, method: S
 /** `time.sleep()` in a class that has a `time` lacks an import, and so does a method that wraps its namesake. */
 async function isImportMeant({ codebase, file }: RuleInput, { name, node, code }: UndefinedName): Promise<boolean> {
   const next = node.parent ? readLookup(node.parent)?.name : undefined;
-  const module = code.isPython ? standardModuleMembers(name) : runtimeMembers(runtimeModule(name));
+  const module = code.language.membersOfModule(name);
   if (module?.some((member) => member.name === next && next !== 'toString')) return true;
   const method = methodAround(node);
   if (!method || definedName(method) !== name) return false;
-  return (
-    (code.isPython ? isWellKnownPythonName(name) : isWellKnownScriptName(name)) || isImportable(codebase, file, name)
-  );
+  return code.language.isWellKnown(name) || isImportable(codebase, file, name);
 }
 
 /** `__init__` sets a local variable where the class goes on to read an attribute. */

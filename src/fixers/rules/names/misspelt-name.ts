@@ -8,8 +8,7 @@ import { nodeAt, sameVariable, type Code } from '../code/trees';
 import { edit } from '../edits';
 import { gather, ofKind } from '../flow/values';
 import { valuesOfTarget } from '../flow/variables';
-import { globalHasMember, isWellKnownScriptName, scriptGlobals } from '../known/javascript';
-import { isWellKnownPythonName, pythonBuiltins } from '../known/python';
+import { globalHasMember } from '../known/javascript';
 import { moduleMembers } from '../members/modules';
 import { shapeOfClass } from '../members/shapes';
 import { correctDefinition, isImportable, isReadAsProperty } from '../project-names';
@@ -86,7 +85,7 @@ const isWithin = (reach: 'typo' | 'misspelling', match: Match<NameInScope> | und
 /** A well-known name needs an import. Once those rules have had their turn, the runtime's word on one wrong letter counts. */
 function isKnownElsewhere({ name, code }: UndefinedName, suggested: string | undefined): boolean {
   const isCorrected = suggested !== undefined && pickName(name, [suggested], false, suggested) !== undefined;
-  return !isCorrected && (code.isPython ? isWellKnownPythonName(name) : isWellKnownScriptName(name));
+  return !isCorrected && code.language.isWellKnown(name);
 }
 
 /** Bound in another block of this function, or declared global: the trouble is scope, not spelling. */
@@ -182,18 +181,18 @@ function strayAssignments({ all, name, code }: UndefinedName, meant: string): Oc
 /** Built-ins, star imports, and the enclosing class's members, which would need `self.` or `this.`. */
 async function namesBesidesScope(
   { failure, codebase, file, flow }: RuleInput,
-  { node }: UndefinedName,
+  { code, node }: UndefinedName,
 ): Promise<NameInScope[]> {
-  const options: NameInScope[] = [...(isPython(file) ? pythonBuiltins : scriptGlobals())];
+  const options: NameInScope[] = [...code.language.builtIns];
   const suggested = suggestedName(failure);
-  for (const { module, local } of isPython(file) ? file.imports : []) {
+  for (const { module, local } of code.isPython ? file.imports : []) {
     if (local === '*') options.push(...((await moduleMembers(codebase, file, module))?.names ?? []));
   }
   for (const cell of await codebase.otherCells(file)) {
     options.push(...(await topLevelNames(cell)).map(({ name, binding }) => ({ name, ...binding })));
   }
   // tsc knows the globals of libraries such as the DOM.
-  if (suggested !== undefined && !isPython(file)) options.push({ name: suggested, builtIn: true });
+  if (suggested !== undefined && !code.isPython) options.push({ name: suggested, builtIn: true });
   const owner = ancestorOf(node, classTypes);
   const members = owner ? (await shapeOfClass(flow, owner)).names : [];
   // `self.total = total` cannot mean the attribute that it sets.

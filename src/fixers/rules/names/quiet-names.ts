@@ -4,8 +4,6 @@ import { holds, isAssigned } from '../code/syntax';
 import { nodeAt } from '../code/trees';
 import { missingPythonImport } from '../imports/python/missing-import';
 import { missingScriptImport } from '../imports/script/missing-import';
-import { scriptGlobals } from '../known/javascript';
-import { pythonBuiltins } from '../known/python';
 import type { Rule, RuleAnswer, RuleInput } from '../rule';
 import { scopeOf } from '../scopes/scopes';
 import { findUndefinedName } from './undefined-name';
@@ -43,7 +41,7 @@ async function quietNames(input: RuleInput): Promise<SyntaxNode[]> {
     .filter((use) => !use.binding && use.name !== found.name && !scopeOf(use.name, use.scope))
     .map((use) => nodeAt(code, use))
     .filter((node) => isAssigned(node) || isSwallowed(node))
-    .filter(({ text }) => !(code.isPython ? pythonBuiltins : scriptGlobals()).some(({ name }) => name === text));
+    .filter(({ text }) => !code.language.builtIns.some(({ name }) => name === text));
   const names = [...new Set(quiet.map(({ text }) => text))].slice(0, mostNames);
   return names.flatMap((name) => {
     const uses = quiet.filter(({ text }) => text === name);

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { filterAsync, flatMapAsync } from '../../../../system/lists';
-import { isStandardModule, isWellKnownPythonName, standardModules } from '../../known/python';
+import { isStandardModule, knownPython, standardModules } from '../../known/python';
 import { moduleMembers } from '../../members/modules';
 import { answer, type Option } from '../../options';
 import { readMessage, suggestedName, type Rule, type RuleFix } from '../../rule';
@@ -110,7 +110,7 @@ async function otherNames(failed: FailedPythonImport): Promise<Option[] | RuleFi
   );
   if (moves.length > 0) return moves.map((move) => optionFor(failed, move));
   const isCalled = (await boundUses(failed)).some(({ role }) => role === 'call');
-  const isKnown = isWellKnownPythonName(name) && !isStandard;
+  const isKnown = knownPython.isWellKnown(name) && !isStandard;
   return renamings(failed, likely, (meant) => {
     const isOtherThing = isKnown && findMisspelling(name, meant, new Set())?.kind !== 'typo';
     return !isOtherThing && !(isCalled && members.find((other) => other.name === meant)?.callable === false);

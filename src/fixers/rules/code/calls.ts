@@ -1,5 +1,6 @@
 import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
+import type { Candidate } from '../spelling/closest';
 import { callTypes, lastName, nodesAtLine } from './syntax';
 import type { Code, Trees } from './trees';
 
@@ -116,4 +117,9 @@ export function fits(signature: Signature, call: Call): boolean {
     [...call.keywords.keys()].every(isKnown) &&
     !unfilled(signature, call).some(({ isRequired }) => isRequired)
   );
+}
+
+/** What a signature tells of its function as a candidate for a call. */
+export function fitOf(signature: Signature, call: Call): Pick<Candidate, 'fits' | 'parameters'> {
+  return { fits: fits(signature, call), parameters: signature.parameters.map(({ name }) => name) };
 }

@@ -1,12 +1,12 @@
 import { ancestorOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { fits } from '../code/calls';
+import { fitOf } from '../code/calls';
 import { lookupsIn, type Lookup } from '../code/lookups';
 import { classTypes } from '../code/syntax';
 import { codeOf } from '../code/trees';
 import { lineageOf, signatureOf } from '../flow/classes';
 import { lookUp } from '../flow/members';
-import { gather, isKnown, type Value } from '../flow/values';
+import { isKnown, type Value } from '../flow/values';
 import { runtimeMembers } from '../known/javascript';
 import { standardTypeMembers } from '../known/python';
 import { suggestedName, type RuleInput } from '../rule';
@@ -144,15 +144,9 @@ async function withSignatures(
   const result: Candidate[] = [];
   for (const candidate of names) {
     const sought = { ...lookup, name: candidate.name };
-    const [value] = candidate.builtIn
-      ? []
-      : await gather(holders, (holder) => lookUp(flow, [holder], sought, flow.start()));
+    const [value] = candidate.builtIn ? [] : await lookUp(flow, holders, sought, flow.start());
     const signature = value && (await signatureOf(flow, value));
-    result.push(
-      signature
-        ? { ...candidate, fits: fits(signature, call), parameters: signature.parameters.map(({ name }) => name) }
-        : candidate,
-    );
+    result.push({ ...candidate, ...(signature && fitOf(signature, call)) });
   }
   return result;
 }

@@ -1,6 +1,6 @@
 import { descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { callOf, fits, readSignature } from '../code/calls';
+import { callOf, callTaking, fits, readSignature } from '../code/calls';
 import { readLookup } from '../code/lookups';
 import {
   classOfMethod,
@@ -20,9 +20,10 @@ import { candidatesFor } from '../members/candidates';
 import { shapeOfClass } from '../members/shapes';
 import { isImportable } from '../project-names';
 import type { FileEdit, Rule, RuleInput } from '../rule';
-import { runnerOf, scopeOf, type Occurrence } from '../scopes/scopes';
+import { runnerOf } from '../scopes/scopes';
 import { inPlaces } from '../spelling/weigh';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
+import { isLostAssignment } from './unread-names';
 
 /** A method uses a member of its class as a bare name. */
 export const missingSelf: Rule = async (input) => {
@@ -31,18 +32,14 @@ export const missingSelf: Rule = async (input) => {
   if (!found || !first || (await isImportMeant(input, found))) return undefined;
   const { name, code, all, unbound, failing } = found;
   const home = runnerOf(failing.scope);
-  // An assignment that nothing reads was meant for the member too, and fails nowhere.
-  const isStray = ({ binding, scope }: Occurrence): boolean =>
-    code.isPython &&
-    binding?.kind === 'variable' &&
-    scope.kind === 'function' &&
-    all.every((other) => other.binding?.kind === 'variable' || scopeOf(name, other.scope) !== scope);
+  // An assignment that nothing reads was meant for the member too.
+  const lost = all.filter((use) => isLostAssignment(code, use));
   const local = found.isLocal ? all.filter(({ scope }) => runnerOf(scope) === home) : [];
   // With an assignment before it, the name is a local variable that some path leaves unset.
   if (local.some(({ binding }) => binding && (binding.kind !== 'variable' || binding.readyAt <= failing.start)))
     return undefined;
   const edits: FileEdit[] = [];
-  for (const use of new Set([...unbound, ...local, ...all.filter(isStray)])) {
+  for (const use of new Set([...unbound, ...local, ...lost])) {
     const node = nodeAt(code, use);
     const text = await qualified(input, node);
     if (text) edits.push(replace(node, use.shorthand ? `${name}: ${text}` : text));
@@ -56,18 +53,15 @@ export const missingSelf: Rule = async (input) => {
 
 /** The Python class's other variables that are set, never read, and named exactly like an attribute. */
 async function lostAssignments(input: RuleInput, { code, node, name }: UndefinedName): Promise<FileEdit[]> {
-  const method = code.isPython ? methodAround(node) : undefined;
+  const method = methodAround(node);
   const edits: FileEdit[] = [];
   for (const assignment of descendantsOf(method && classOfMethod(method), 'assignment')) {
     const target = field(assignment, 'left');
-    const variable = target?.type === 'identifier' && target.text !== name ? occurrenceOf(target) : undefined;
-    if (!target || variable?.scope.kind !== 'function' || (!holds(method, target) && mayDiscard(assignment))) continue;
-    const uses = code.occurrences.filter(
-      (use) => use.name === target.text && scopeOf(use.name, use.scope) === variable.scope,
-    );
-    const isLost = uses.length > 0 && uses.every(({ binding }) => binding?.kind === 'variable');
-    if (isLost && (await qualified(input, target)) === `self.${target.text}`)
-      edits.push(replace(target, `self.${target.text}`));
+    if (target?.type !== 'identifier' || target.text === name || (!holds(method, target) && mayDiscard(assignment)))
+      continue;
+    const attribute = `self.${target.text}`;
+    if (isLostAssignment(code, occurrenceOf(target)) && (await qualified(input, target)) === attribute)
+      edits.push(replace(target, attribute));
   }
   return edits;
 }
@@ -96,8 +90,7 @@ function isUsable({ kind, value, nameNode }: Member, node: SyntaxNode, method: S
   if (kind === 'property') return value?.id !== method.id;
   if (kind === 'method' && value) {
     const skipped = Number(takesSelf(value));
-    const isHandedOn =
-      /^(?:arguments|argument_list|keyword_argument|pair)$/.test(node.parent?.type ?? '') && value.id !== method.id;
+    const isHandedOn = (callTaking(node) !== undefined || node.parent?.type === 'pair') && value.id !== method.id;
     return call ? fits(readSignature(value, skipped), call) : isHandedOn && codeOf(node).isPython;
   }
   // `self.size = size` lacks a parameter, and `self.size` would not fix that.

@@ -1,9 +1,8 @@
 import type { SourceFile } from '../../../context/code/codebase';
-import { ancestorOf, field } from '../../../languages/nodes';
-import { distinctBy } from '../../../system/lists';
+import { ancestorOf } from '../../../languages/nodes';
 import { wordPattern } from '../../../system/text';
-import { callOf, fits, readSignature, type Call } from '../code/calls';
-import { classTypes, functionTypes, isStatement, lastName } from '../code/syntax';
+import { callOf, fitOf, readSignature, type Call } from '../code/calls';
+import { classTypes, functionTypes, isStatement, lastName, readAssignment } from '../code/syntax';
 import { nodeAt, sameVariable, type Code } from '../code/trees';
 import { edit } from '../edits';
 import { gather, ofKind } from '../flow/values';
@@ -14,13 +13,20 @@ import { shapeOfClass } from '../members/shapes';
 import { correctDefinition, isImportable, isReadAsProperty } from '../project-names';
 import { isPython, suggestedName, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { rename, topLevelNames } from '../scopes/occurrences';
-import { runnerOf, scopeOf, visibleScopes, type Occurrence, type Scope } from '../scopes/scopes';
+import { isUnbound, runnerOf, scopeOf, visibleScopes, type Occurrence, type Scope } from '../scopes/scopes';
 import { closestName, type Match } from '../spelling/closest';
 import { pickName } from '../spelling/pick-name';
 import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames } from '../spelling/weigh';
 import { withQuietNames } from './quiet-names';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
-import { isOwnLocal, isUnread, unreadLookalike, unreadVariable, type NameInScope } from './unread-names';
+import {
+  isLostAssignment,
+  isOwnLocal,
+  isUnread,
+  unreadLookalike,
+  unreadVariable,
+  type NameInScope,
+} from './unread-names';
 
 const mostUses = 200;
 
@@ -47,8 +53,7 @@ export const misspeltLocal: Rule = async (input) => {
   const match = closestName({ name, role: failing.role, source: code.file }, options);
   if (isSetBefore || !match || !isPlainMisspelling(match) || scopeOf(match.candidate.name, failing.scope) !== home)
     return undefined;
-  const places = distinctBy(uses, ({ start }) => start);
-  const replacements = rename(places, match.candidate.name, false);
+  const replacements = rename(uses, match.candidate.name, false);
   const rootCause = `\`${name}\` has no value: ${describeMatch(match, replacements.length)}`;
   return { rootCause, edits: [{ file: code.file, replacements }] };
 };
@@ -123,14 +128,17 @@ async function correct(
   keepsKey: boolean,
 ): Promise<RuleAnswer> {
   const { codebase, file } = input;
-  const { name, code, failing, unbound } = found;
+  const { name, code, failing, all, unbound } = found;
   const meant = match.candidate.name;
   if (match.kind === 'reversed') return correctDefinition(codebase, file, meant, name);
 
   // Another use is corrected when it would mean the same, and nothing nearer competes there.
   const isSame = (use: Occurrence): boolean =>
     use.scope === failing.scope || matchAt(use, code, extras)?.candidate.name === meant;
-  const strays = match.kind === 'typo' || match.kind === 'style' ? strayAssignments(found, meant) : [];
+  // `totl = 0` beside `total` is the same typo.
+  const strays = all.filter(
+    (use) => isPlainMisspelling(match) && use.scope.bindings.has(meant) && isLostAssignment(code, use),
+  );
   const own = { file, replacements: rename([...unbound.filter(isSame), ...strays], meant, keepsKey) };
   const edits = [own, ...(await sameElsewhere(input, name, meant, extras, keepsKey))];
   const count = edits.flatMap((edit) => edit.replacements).length;
@@ -160,22 +168,10 @@ async function sameElsewhere(
   const builtIns = extras.filter(({ builtIn }) => builtIn);
   const others = (await flow.trees.patchableWith(name, file.path)).filter((code) => code.file.path !== file.path);
   return others.map((code) => {
-    const unbound = code.occurrences.filter((use) => use.name === name && !use.binding && !scopeOf(name, use.scope));
+    const unbound = code.occurrences.filter((use) => use.name === name && isUnbound(use));
     const uses = unbound.filter((use) => matchAt(use, code, builtIns)?.candidate.name === meant);
     return { file: code.file, replacements: rename(uses, meant, keepsKey) };
   });
-}
-
-/** `totl = 0` beside `total` makes a variable that nothing reads, and fails nowhere. */
-function strayAssignments({ all, name, code }: UndefinedName, meant: string): Occurrence[] {
-  return all.filter(
-    ({ binding, scope }) =>
-      code.isPython &&
-      binding?.kind === 'variable' &&
-      scope.kind === 'function' &&
-      scope.bindings.has(meant) &&
-      all.every((other) => other.binding ?? scopeOf(name, other.scope) !== scope),
-  );
 }
 
 /** Built-ins, star imports, and the enclosing class's members, which would need `self.` or `this.`. */
@@ -227,26 +223,14 @@ function optionsAt(use: Occurrence, code: Code, extras: readonly NameInScope[]):
 
 /** Tells of each function in scope whether it takes the arguments of `call`. */
 function addSignatures(inScope: Map<string, NameInScope>, use: Occurrence, code: Code, call: Call): void {
-  for (const bound of code.occurrences.filter(
-    ({ binding }) => binding && (binding.kind === 'function' || binding.callable),
-  )) {
-    const option = inScope.get(bound.name);
+  for (const bound of code.occurrences) {
+    const option = bound.binding?.callable ? inScope.get(bound.name) : undefined;
+    if (option?.kind !== 'function' && !option?.callable) continue;
+    if (scopeOf(bound.name, use.scope) !== bound.scope) continue;
     const { parent } = nodeAt(code, bound);
-    const definition = parent?.type === 'variable_declarator' ? field(parent, 'value') : parent;
-    if (
-      !option ||
-      (option.kind !== 'function' && !option.callable) ||
-      scopeOf(bound.name, use.scope) !== bound.scope ||
-      !definition ||
-      !functionTypes.includes(definition.type)
-    )
-      continue;
-    const signature = readSignature(definition);
-    inScope.set(bound.name, {
-      ...option,
-      fits: fits(signature, call),
-      parameters: signature.parameters.map(({ name }) => name),
-    });
+    const definition = readAssignment(parent).value ?? parent;
+    if (definition && functionTypes.includes(definition.type))
+      inScope.set(bound.name, { ...option, ...fitOf(readSignature(definition), call) });
   }
 }
 

@@ -1,16 +1,27 @@
 import { loopTypes } from '../../../languages';
 import { ancestorOf, childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
+import { wordPattern } from '../../../system/text';
 import { functionAround, holds, mayDiscard, nodesAtLine, ownNodes, statementOf } from '../code/syntax';
-import { codeOf, insertAfter, insertBefore, nodeAt, replace, type Code } from '../code/trees';
+import {
+  codeOf,
+  insertAfter,
+  insertBefore,
+  nodeAt,
+  occurrenceOf,
+  replace,
+  sameVariable,
+  type Code,
+} from '../code/trees';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { outerScopeOf, runnerOf, scopeOf, type Scope } from '../scopes/scopes';
-import { findUndefinedName, type UndefinedName } from './undefined-name';
+import { findUndefinedName } from './undefined-name';
+import { isLostAssignment } from './unread-names';
 
 /** A Python function changes a variable of the module, or of the function around it, without declaring that. */
 export const outerVariable: Rule = async (input) => {
   const found = await findUndefinedName(input);
-  if (!found?.isLocal) return wrongDeclaration(input, found);
+  if (!found?.isLocal) return wrongDeclaration(input);
   const { name, code, failing, all } = found;
   const inner = runnerOf(failing.scope);
   const home = outerScopeOf(name, inner);
@@ -29,17 +40,23 @@ export const outerVariable: Rule = async (input) => {
   if (caller && firstSet && firstSet.line >= caller.line) return undefined;
 
   const keyword = home.kind === 'module' ? 'global' : 'nonlocal';
-  const counters = ownNodes(definition, 'augmented_assignment')
-    .flatMap((node) => field(node, 'left') ?? [])
-    .filter((node) => changesOuter(code, node.text, inner, home) && !mayNeedFirstValue(node, definition, home))
-    .filter(({ text }) => home.bindings.get(text)?.every(({ kind }) => kind === 'variable'));
-  const names = [...new Set([name, ...counters.map(({ text }) => text)])];
+  const counters = targetsIn(definition, 'augmented_assignment')
+    .filter((node) => isVariableOf(home, node.text) && changesOuter(code, node.text, inner, home))
+    .filter((node) => !mayNeedFirstValue(node, definition, home));
+  const names = [name, ...counters.map(({ text }) => text)];
   const edits = descendantsOf(code.root, 'function_definition').flatMap((node) => {
-    const scope = code.occurrences.find(
-      (use) => use.scope.kind === 'function' && use.scope.start === node.startIndex,
-    )?.scope;
-    const changed = scope === inner ? names : names.filter((other) => scope && changesOuter(code, other, scope, home));
-    const lost = lostAssignments(node, home).filter((other) => changed.length > 0 || isState(node, other, home));
+    const { scope } =
+      code.occurrences.find(({ scope }) => scope.kind === 'function' && scope.start === node.startIndex) ?? {};
+    if (!scope) return [];
+    const changed = scope === inner ? names : names.filter((other) => changesOuter(code, other, scope, home));
+    // An assignment that the function never reads does nothing until its name is declared.
+    const lost = targetsIn(node, 'assignment')
+      .filter(
+        (target) =>
+          target.text !== '_' && isVariableOf(home, target.text) && isLostAssignment(code, occurrenceOf(target)),
+      )
+      .map(({ text }) => text)
+      .filter((other) => changesOuter(code, other, scope, home) && (changed.length > 0 || isState(node, other, home)));
     const declared = [...new Set([...changed, ...lost])];
     return declared.length > 0 ? declare(node, `${keyword} ${declared.join(', ')}`) : [];
   });
@@ -53,27 +70,25 @@ export const outerVariable: Rule = async (input) => {
   };
 };
 
+const targetsIn = (definition: SyntaxNode, type: string): SyntaxNode[] =>
+  ownNodes(definition, type).flatMap((node) => field(node, 'left') ?? []);
+
+const isVariableOf = (scope: Scope, name: string): boolean =>
+  scope.bindings.get(name)?.every(({ kind }) => kind === 'variable') ?? false;
+
 /** A sum that is made in a loop and returned, and that nothing else reads, may be meant to start afresh in each call. */
 function mayNeedFirstValue(variable: SyntaxNode, definition: SyntaxNode, home: Scope): boolean {
-  const { occurrences, root } = codeOf(definition);
+  const code = codeOf(definition);
   const name = variable.text;
-  const isShared = occurrences.some(
-    (use) =>
-      use.name === name &&
-      !use.binding &&
-      scopeOf(name, use.scope) === home &&
-      (use.start < definition.startIndex || use.start >= definition.endIndex),
-  );
-  const isReturned = ownNodes(definition, 'return_statement').some((node) =>
-    new RegExp(`\\b${name}\\b`).test(node.text),
-  );
-  const isSummed = holds(definition, ancestorOf(variable, loopTypes) ?? root);
+  const reads = sameVariable(code, { name, scope: home }).filter(({ binding }) => !binding);
+  const isShared = reads.some((use) => !holds(definition, nodeAt(code, use)));
+  const isReturned = ownNodes(definition, 'return_statement').some(({ text }) => wordPattern(name).test(text));
+  const isSummed = holds(definition, ancestorOf(variable, loopTypes) ?? code.root);
   return isSummed && isReturned && !isShared;
 }
 
 /** Whether a function only sets the name, which fails nowhere, or reads it before it sets it. */
 function changesOuter(code: Code, name: string, scope: Scope, home: Scope): boolean {
-  if (scope.kind !== 'function' || scope === home) return false;
   if (outerScopeOf(name, scope) !== home) return false;
   const uses = code.occurrences.filter(
     (use) => use.name === name && (use.scope === scope || scopeOf(name, use.scope) === scope),
@@ -91,33 +106,10 @@ function changesOuter(code: Code, name: string, scope: Scope, home: Scope): bool
   );
 }
 
-/** The other variables of `home` that a function sets and never reads, which does nothing until they are declared. */
-function lostAssignments(definition: SyntaxNode, home: Scope): string[] {
-  const { occurrences } = codeOf(definition);
-  const inside = occurrences.filter(({ start }) => definition.startIndex <= start && start < definition.endIndex);
-  const names = new Set(ownNodes(definition, 'assignment').map((node) => field(node, 'left')?.text ?? ''));
-  return [...names].filter((name) => {
-    const uses = inside.filter((use) => use.name === name);
-    const outer = uses[0] && outerScopeOf(name, uses[0].scope);
-    const isDeclared = ownNodes(definition, 'global_statement', 'nonlocal_statement').some((node) =>
-      childrenOf(node).some(({ text }) => text === name),
-    );
-    const isVariable = home.bindings.get(name)?.every(({ kind }) => kind === 'variable');
-    return (
-      name !== '_' &&
-      outer === home &&
-      isVariable &&
-      !isDeclared &&
-      uses.every(({ binding }) => binding?.kind === 'variable') &&
-      !ownNodes(definition, 'assignment').some((node) => field(node, 'left')?.text === name && field(node, 'type'))
-    );
-  });
-}
-
 /** Whether a lost assignment was surely meant for the outer variable, which starts as a plain literal and is read. */
 function isState(definition: SyntaxNode, name: string, home: Scope): boolean {
   const code = codeOf(definition);
-  const outer = code.occurrences.filter((use) => use.name === name && scopeOf(name, use.scope) === home);
+  const outer = sameVariable(code, { name, scope: home });
   const [first, another] = outer.filter(({ binding, scope }) => binding && scope === home);
   const start = first && field(nodeAt(code, first).parent, 'right');
   return (
@@ -143,22 +135,19 @@ function declare(definition: SyntaxNode, text: string): FileEdit {
 }
 
 /** `global` where the variable is the enclosing function's, or `nonlocal` where it is the module's. */
-async function wrongDeclaration(
-  { failure, flow, file, line }: RuleInput,
-  found: UndefinedName | undefined,
-): Promise<RuleAnswer> {
+async function wrongDeclaration({ failure, flow, file, line }: RuleInput): Promise<RuleAnswer> {
   const { unbound, undefinedName } = readMessage(failure, [
     /^no binding for nonlocal '(?<unbound>\w+)'/,
     /^name '(?<undefinedName>\w+)' is not defined/,
   ]);
   const name = unbound ?? undefinedName;
-  const code = name === undefined ? undefined : (found?.code ?? (await flow.trees.of(file)));
+  const code = name === undefined ? undefined : await flow.trees.of(file);
   const [here] = nodesAtLine(code, line, 'identifier');
   const definition = here && functionAround(statementOf(here));
   const [written, meant] = unbound ? ['nonlocal', 'global'] : ['global', 'nonlocal'];
   const statement =
     definition && ownNodes(definition, `${written}_statement`).find(({ text }) => text === `${written} ${name}`);
-  const use = code?.occurrences.find(({ start }) => start === statement?.lastChild?.startIndex);
+  const use = statement?.lastChild && occurrenceOf(statement.lastChild);
   const home = use && outerScopeOf(use.name, use.scope);
   if (!statement || !home || (home.kind === 'module') !== (meant === 'global')) return undefined;
   const owner = meant === 'global' ? 'the module' : `\`${home.name}\``;

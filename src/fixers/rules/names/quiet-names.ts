@@ -5,7 +5,7 @@ import { nodeAt } from '../code/trees';
 import { missingPythonImport } from '../imports/python/missing-import';
 import { missingScriptImport } from '../imports/script/missing-import';
 import type { Rule, RuleAnswer, RuleInput } from '../rule';
-import { scopeOf } from '../scopes/scopes';
+import { isUnbound } from '../scopes/scopes';
 import { findUndefinedName } from './undefined-name';
 
 const mostNames = 5;
@@ -38,7 +38,7 @@ async function quietNames(input: RuleInput): Promise<SyntaxNode[]> {
   if (!found || (found.code.isPython && found.code.file.imports.some(({ local }) => local === '*'))) return [];
   const { code } = found;
   const quiet = code.occurrences
-    .filter((use) => !use.binding && use.name !== found.name && !scopeOf(use.name, use.scope))
+    .filter((use) => use.name !== found.name && isUnbound(use))
     .map((use) => nodeAt(code, use))
     .filter((node) => isAssigned(node) || isSwallowed(node))
     .filter(({ text }) => !code.language.builtIns.some(({ name }) => name === text));

@@ -3,7 +3,7 @@ import type { SyntaxNode } from '../../../languages/syntax';
 import { statementOf } from '../code/syntax';
 import { nodeAt, type Code } from '../code/trees';
 import { readMessage, type RuleInput } from '../rule';
-import { scopeOf, type Occurrence } from '../scopes/scopes';
+import { isUnbound, type Occurrence } from '../scopes/scopes';
 
 const messages = [
   /^(?:global )?name '(?<name>[^']+)' is not defined/,
@@ -32,7 +32,7 @@ export async function findUndefinedName({ failure, flow, file, line }: RuleInput
   const code = name === undefined ? undefined : await flow.trees.of(file);
   if (name === undefined || !code) return undefined;
   const all = code.occurrences.filter((occurrence) => occurrence.name === name);
-  const unbound = all.filter(({ scope, binding }) => !binding && !scopeOf(name, scope));
+  const unbound = all.filter(isUnbound);
   const uses = local === undefined ? unbound : all.filter(({ binding }) => !binding);
   // A statement that spans lines may be reported at any of them.
   const failing =

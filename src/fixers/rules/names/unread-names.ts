@@ -53,6 +53,12 @@ export function unreadLookalike(
   return isMeant ? { candidate, kind: 'renamed', cost: 2 } : undefined;
 }
 
+/** Whether it sets a Python function's variable that nothing reads. That does nothing, and fails nowhere. */
+export function isLostAssignment(code: Code, use: Occurrence | undefined): boolean {
+  if (!code.isPython || !use?.binding || use.scope.kind !== 'function') return false;
+  return sameVariable(code, use).every(({ binding }) => binding?.kind === 'variable');
+}
+
 export function isUnread(name: string, use: Occurrence, code: Code): boolean {
   return sameVariable(code, { name, scope: use.scope }).every(({ binding }) => binding);
 }

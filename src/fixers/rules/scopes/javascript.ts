@@ -1,7 +1,7 @@
-import { nodeTypes } from '../../../languages';
+import { classTypes, nodeTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { childVisits, newScope, runnerOf, visitsIn, type Binding, type Reader, type Scope, type Visit } from './scopes';
+import { newScope, runnerOf, visitsIn, type Reader, type Scope, type Visit } from './scopes';
 
 const nameType = /^(?:identifier|shorthand_property_identifier(?:_pattern)?)$/;
 const targetGroup = /^(?:formal_parameters|object_pattern|array_pattern|rest_pattern)$/;
@@ -15,45 +15,35 @@ export function isCallable(value: SyntaxNode | undefined): boolean | undefined {
   return literal.test(value?.type ?? '') ? false : undefined;
 }
 
-const binder =
-  (node: SyntaxNode) =>
-  (name: string, scope: Scope, kind: Binding['kind'], callable?: boolean, readyAt = 0): Visit => ({
-    node: field(node, name),
-    scope,
-    binding: { kind, readyAt, callable },
-  });
-
 export const readJavaScript: Reader = (node, visit) => {
   const { scope, binding } = visit;
   const { type } = node;
   if (nameType.test(type)) return 'name';
   if (type === 'type_identifier') return binding || visit.role === 'type' ? 'name' : [{ ...visit, role: 'type' }];
   if (binding && targetGroup.test(type)) return childrenOf(node).map((child) => ({ ...visit, node: child }));
-  if (blockType.test(type)) return childVisits(node, newScope('block', scope, node), []);
+  if (blockType.test(type)) return visitsIn(node, scope).rest(newScope('block', scope, node));
   return readDefinition(node, scope) ?? readBinding(node, visit) ?? readUse(node, scope);
 };
 
 /** Functions, classes and types. */
 function readDefinition(node: SyntaxNode, scope: Scope): Visit[] | undefined {
   const { type } = node;
-  const [bind, { rest }] = [binder(node), visitsIn(node, scope)];
+  const { bind, rest } = visitsIn(node, scope);
   if (withParameters.includes(type) && node.isNamed) {
     const inner = newScope('function', scope, node, (field(node, 'name') ?? field(node.parent, 'name'))?.text);
     return [
-      bind('name', /_(?:declaration|signature)$/.test(type) ? scope : inner, 'function', true),
+      bind('name', /_(?:declaration|signature)$/.test(type) ? scope : inner, 'function', 0, true),
       bind('parameters', inner, 'parameter'),
       bind('parameter', inner, 'parameter'),
       ...rest(inner, 'name', 'parameters', 'parameter'),
     ];
   }
+  if (classTypes.includes(type)) {
+    // Fields are initialised later, like a function's body.
+    const inner = newScope('function', scope, node);
+    return [bind('name', type === 'class' ? inner : scope, 'class', 0, true), ...rest(inner, 'name')];
+  }
   switch (type) {
-    case 'class':
-    case 'class_declaration':
-    case 'abstract_class_declaration': {
-      // Fields are initialised later, like a function's body.
-      const inner = newScope('function', scope, node);
-      return [bind('name', type === 'class' ? inner : scope, 'class', true), ...rest(inner, 'name')];
-    }
     case 'interface_declaration':
     case 'type_alias_declaration':
       return [bind('name', scope, 'type'), ...rest(newScope('block', scope, node), 'name')];
@@ -71,12 +61,12 @@ function readDefinition(node: SyntaxNode, scope: Scope): Visit[] | undefined {
 /** Variables, parameters and imports. */
 function readBinding(node: SyntaxNode, visit: Visit): Visit[] | undefined {
   const { scope } = visit;
-  const [bind, { use, rest }] = [binder(node), visitsIn(node, scope)];
+  const { use, bind, rest } = visitsIn(node, scope);
   switch (node.type) {
     case 'variable_declarator': {
       const home = node.parent?.type === 'variable_declaration' ? runnerOf(scope) : scope;
       return [
-        { ...bind('name', scope, 'variable', isCallable(field(node, 'value')), node.endIndex), home },
+        { ...bind('name', scope, 'variable', node.endIndex, isCallable(field(node, 'value'))), home },
         ...rest(scope, 'name'),
       ];
     }

@@ -1,19 +1,11 @@
 import { childrenOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { newScope, runnerOf, visitsIn, type Binding, type Reader, type Scope, type Visit } from './scopes';
+import { newScope, runnerOf, visitsIn, type Reader, type Scope, type Visit } from './scopes';
 
 const targetGroup =
   /^(?:pattern_list|tuple|list|parenthesized_expression|as_pattern_target|parameters|lambda_parameters|(?:tuple|list|list_splat|dictionary_splat)_pattern|list_splat)$/;
 const literal =
   /^(?:string|integer|float|list|tuple|set|dictionary|true|false|binary_operator|(?:list|set|dictionary)_comprehension)$/;
-
-const binder =
-  (node: SyntaxNode, scope: Scope) =>
-  (name: string, kind: Binding['kind'], readyAt: number, callable?: boolean): Visit => ({
-    node: field(node, name),
-    scope,
-    binding: { kind, readyAt, callable },
-  });
 
 export const readPython: Reader = (node, visit) => {
   if (visit.binding && targetGroup.test(node.type)) return childrenOf(node).map((child) => ({ ...visit, node: child }));
@@ -24,15 +16,14 @@ export const readPython: Reader = (node, visit) => {
 /** What opens a scope, and a function's parameters. */
 function readDefinition(node: SyntaxNode, visit: Visit): Visit[] | undefined {
   const { scope } = visit;
-  const [bind, { use, rest }] = [binder(node, scope), visitsIn(node, scope)];
+  const { use, bind, rest } = visitsIn(node, scope);
   switch (node.type) {
     case 'function_definition':
     case 'lambda': {
       const inner = newScope('function', scope, node, field(node, 'name')?.text);
-      const parameters: Visit = { ...bind('parameters', 'parameter', 0), scope: inner };
       return [
-        bind('name', 'function', node.endIndex, true),
-        parameters,
+        bind('name', scope, 'function', node.endIndex, true),
+        bind('parameters', inner, 'parameter'),
         use('return_type', 'type'),
         { ...use('body'), scope: inner },
       ];
@@ -46,7 +37,7 @@ function readDefinition(node: SyntaxNode, visit: Visit): Visit[] | undefined {
     }
     case 'class_definition':
       return [
-        bind('name', 'class', node.endIndex, true),
+        bind('name', scope, 'class', node.endIndex, true),
         use('superclasses'),
         { ...use('body'), scope: newScope('class', scope, node) },
       ];
@@ -62,27 +53,27 @@ function readDefinition(node: SyntaxNode, visit: Visit): Visit[] | undefined {
 
 /** Variables and imports. */
 function readBinding(node: SyntaxNode, scope: Scope): Visit[] | undefined {
-  const [bind, { use, rest }] = [binder(node, scope), visitsIn(node, scope)];
+  const { use, bind, rest } = visitsIn(node, scope);
   switch (node.type) {
     case 'for_in_clause': {
       const isFirst =
         node.previousNamedSibling?.type !== 'for_in_clause' && node.previousNamedSibling?.type !== 'if_clause';
-      return [bind('left', 'loop', 0), ...rest(isFirst ? (scope.parent ?? scope) : scope, 'left')];
+      return [bind('left', scope, 'loop'), ...rest(isFirst ? (scope.parent ?? scope) : scope, 'left')];
     }
     case 'for_statement':
-      return [bind('left', 'loop', field(node, 'right')?.endIndex ?? 0), ...rest(scope, 'left')];
+      return [bind('left', scope, 'loop', field(node, 'right')?.endIndex ?? 0), ...rest(scope, 'left')];
     case 'assignment': {
       const callable = literal.test(field(node, 'right')?.type ?? '') ? false : undefined;
-      return [bind('left', 'variable', node.endIndex, callable), use('type', 'type'), use('right')];
+      return [bind('left', scope, 'variable', node.endIndex, callable), use('type', 'type'), use('right')];
     }
     case 'named_expression':
-      return [{ ...bind('name', 'variable', 0), home: runnerOf(scope) }, use('value')];
+      return [{ ...bind('name', scope, 'variable'), home: runnerOf(scope) }, use('value')];
     case 'as_pattern':
-      return [bind('alias', 'variable', node.endIndex), ...rest(scope, 'alias')];
+      return [bind('alias', scope, 'variable', node.endIndex), ...rest(scope, 'alias')];
     case 'import_statement':
     case 'import_from_statement':
-      return importedNames(node).map((name) => ({
-        node: name,
+      return node.childrenForFieldName('name').map((item) => ({
+        node: field(item, 'alias') ?? childrenOf(item)[0],
         scope,
         binding: { kind: 'import', readyAt: node.endIndex },
       }));
@@ -125,8 +116,4 @@ function readUse(node: SyntaxNode, visit: Visit): Visit[] {
     default:
       return rest(scope);
   }
-}
-
-function importedNames(statement: SyntaxNode): (SyntaxNode | undefined)[] {
-  return statement.childrenForFieldName('name').map((item) => field(item, 'alias') ?? childrenOf(item)[0]);
 }

@@ -1,5 +1,6 @@
 import { childrenOf, field } from '../../../languages/nodes';
 import { forgetChildren, type SyntaxNode } from '../../../languages/syntax';
+import { remember } from '../../../system/remember';
 import type { Role } from '../spelling/closest';
 
 export interface Scope {
@@ -62,11 +63,7 @@ export function readOccurrences(root: SyntaxNode, read: Reader): Occurrence[] {
       const { text: name, startIndex: start, endIndex: end } = node;
       const shorthand = node.type.startsWith('shorthand');
       occurrences.push({ name, start, end, line: node.startPosition.row + 1, scope, role, binding, shorthand });
-      const known = home.bindings.get(name) ?? [];
-      if (binding) {
-        known.push(binding);
-        home.bindings.set(name, known);
-      }
+      if (binding) remember(home.bindings, name, (): Binding[] => []).push(binding);
     }
   }
   return occurrences.sort((a, b) => a.start - b.start);
@@ -89,6 +86,9 @@ export function outerScopeOf(name: string, from: Scope): Scope | undefined {
   return visibleScopes(from).find((scope) => scope !== from && scope.bindings.has(name));
 }
 
+/** Whether a name is read with no binding behind it: it is built in, or undefined. */
+export const isUnbound = ({ name, scope, binding }: Occurrence): boolean => !binding && !scopeOf(name, scope);
+
 /** The function, class body or module that runs a scope's code. */
 export function runnerOf(scope: Scope): Scope {
   let runner = scope;
@@ -96,19 +96,27 @@ export function runnerOf(scope: Scope): Scope {
   return runner;
 }
 
-/** Visits of a node's children in `scope`, but for those in the fields named by `besides`. */
-export function childVisits(node: SyntaxNode, scope: Scope, besides: readonly string[]): Visit[] {
-  const taken = besides.map((name) => field(node, name)?.id);
-  return childrenOf(node).flatMap((child) => (taken.includes(child.id) ? [] : { node: child, scope }));
+interface Visits {
+  /** To one field. */
+  readonly use: (name: string, role?: Role) => Visit;
+  /** To one field, whose names it defines in `inner`. */
+  readonly bind: (name: string, inner: Scope, kind: Binding['kind'], readyAt?: number, callable?: boolean) => Visit;
+  /** To all children besides some fields. */
+  readonly rest: (inner: Scope, ...besides: string[]) => Visit[];
 }
 
-/** Visits to a node's parts: `use` to one field, and `rest` to all children besides some fields. */
-export function visitsIn(
-  node: SyntaxNode,
-  scope: Scope,
-): { use: (name: string, role?: Role) => Visit; rest: (inner: Scope, ...besides: string[]) => Visit[] } {
+/** Makes the visits to the parts of a node. */
+export function visitsIn(node: SyntaxNode, scope: Scope): Visits {
   return {
     use: (name, role) => ({ node: field(node, name), scope, role }),
-    rest: (inner, ...besides) => childVisits(node, inner, besides),
+    bind: (name, inner, kind, readyAt = 0, callable) => ({
+      node: field(node, name),
+      scope: inner,
+      binding: { kind, readyAt, callable },
+    }),
+    rest(inner, ...besides) {
+      const taken = besides.map((name) => field(node, name)?.id);
+      return childrenOf(node).flatMap((child) => (taken.includes(child.id) ? [] : { node: child, scope: inner }));
+    },
   };
 }

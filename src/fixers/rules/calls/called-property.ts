@@ -1,8 +1,8 @@
 import type { SyntaxNode } from '../../../languages/syntax';
-import { callsAtLine, callsInProject, type Call } from '../code/calls';
+import { callsAtLine, sameCalls, type Call } from '../code/calls';
 import { readLookup } from '../code/lookups';
 import { isStatement } from '../code/syntax';
-import { codeOf, editAt, identityOf } from '../code/trees';
+import { codeOf, editAt } from '../code/trees';
 import { membersOfClass } from '../flow/classes';
 import type { Tracer } from '../flow/tracer';
 import { isKnown } from '../flow/values';
@@ -16,7 +16,6 @@ const messages = [
   /\.(?<found>[\p{L}\p{N}_$#]+) is not a function/u,
   /^(?<found>This expression is not callable)/,
 ];
-const mostCalls = 200;
 
 /** A property or a plain attribute is called as if it were a method: `box.area()`. */
 export const calledProperty: Rule = async ({ failure, flow, file, line }) => {
@@ -24,14 +23,14 @@ export const calledProperty: Rule = async ({ failure, flow, file, line }) => {
   for (const call of callsAtLine(code, line)) {
     const definition = await valueCalled(flow, call);
     if (!definition) continue;
-    const same = new Map([[identityOf(call.node), call]]);
-    for (const other of (await callsInProject(flow.trees, codeOf(call.node), call.name)).slice(0, mostCalls)) {
-      const found = await valueCalled(flow, other);
-      if (found && identityOf(found) === identityOf(definition)) same.set(identityOf(other.node), other);
-    }
+    const same = await sameCalls(
+      flow.trees,
+      call,
+      async (other) => (await valueCalled(flow, other))?.equals(definition) ?? false,
+    );
     return {
-      rootCause: `${codeOf(definition).file.path} defines \`${call.name}\` as a value, not a method, so it is read without \`()\`${inPlaces(same.size)}.`,
-      edits: [...same.values()].map(({ node, callee }) => editAt(node, callee.endIndex, node.endIndex, '')),
+      rootCause: `${codeOf(definition).file.path} defines \`${call.name}\` as a value, not a method, so it is read without \`()\`${inPlaces(same.length)}.`,
+      edits: same.map(({ node, callee }) => editAt(node, callee.endIndex, node.endIndex, '')),
     };
   }
   return undefined;
@@ -45,7 +44,8 @@ async function valueCalled(flow: Tracer, call: Call): Promise<SyntaxNode | undef
   // A call whose result is unused is there to do something, which reading a value does not.
   if (lookup?.form !== 'dot' || hasArguments || isStatement(node) || node.type === 'new_expression') return undefined;
   const holders = (await flow.holdersOf(lookup)).filter(isKnown);
-  if ((await flow.valuesOf(callee)).some(({ kind }) => /^(?:function|class|library)$/.test(kind))) return undefined;
+  const values = await flow.valuesOf(callee);
+  if (values.some(({ kind }) => /^(?:function|class|library)$/.test(kind))) return undefined;
   let definition: SyntaxNode | undefined;
   for (const holder of holders) {
     if (holder.kind !== 'instance') return undefined;
@@ -54,11 +54,10 @@ async function valueCalled(flow: Tracer, call: Call): Promise<SyntaxNode | undef
     const methods = members.filter(({ kind }) => kind === 'method').map((member) => member.name);
     // `cart.total()` beside `get_total` or `totals` may mean that method, and a field may hide a method of its name.
     const isRival = (other: string): boolean =>
-      other === name ||
-      (own?.kind !== 'property' && Boolean(addedWords(name, other) ?? findMisspelling(name, other, new Set())));
+      other === name || (own?.kind !== 'property' && Boolean(addedWords(name, other) ?? findMisspelling(name, other)));
     if (!own || methods.some(isRival)) return undefined;
     // A field that starts empty, or holds what the code does not show, may be meant for a callback.
-    if (own.kind !== 'property' && !(await flow.valuesOf(callee)).every(isKnown)) return undefined;
+    if (own.kind !== 'property' && !values.every(isKnown)) return undefined;
     definition ??= own.nameNode;
   }
   return definition;

@@ -1,4 +1,5 @@
 import type { SyntaxNode } from '../../../languages/syntax';
+import { distinctBy } from '../../../system/lists';
 import { callsInProject } from '../code/calls';
 import { lastName } from '../code/syntax';
 import { codeOf, identityOf, insertBefore } from '../code/trees';
@@ -20,10 +21,10 @@ export const dateAsText: Rule = async (input) => {
     .filter(({ node, callee }) => node.type === 'call_expression' && callee.text === 'Date')
     .filter(({ node, positional }) => positional.length > 0 || isUsedAsDate(node))
     .map(({ node }) => node);
-  const calls = new Map([...failing, ...others].map((node) => [identityOf(node), node]));
+  const calls = distinctBy([...failing, ...others], identityOf);
   return {
-    rootCause: `\`Date()\` returns a string, so a date needs \`new Date()\`${inPlaces(calls.size)}.`,
-    edits: [...calls.values()].map((node) => insertBefore(node, 'new ')),
+    rootCause: `\`Date()\` returns a string, so a date needs \`new Date()\`${inPlaces(calls.length)}.`,
+    edits: calls.map((node) => insertBefore(node, 'new ')),
   };
 };
 

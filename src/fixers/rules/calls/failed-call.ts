@@ -1,7 +1,7 @@
 import { descendantsOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsAtLine, callsInProject, type Call, type Signature } from '../code/calls';
-import { classOfMethod, classTypes, definedName, takesSelf } from '../code/syntax';
+import { calledName, classOfMethod, classTypes, definedName, takesSelf } from '../code/syntax';
 import { codeOf, identityOf, type Code } from '../code/trees';
 import { functionRunBy, signatureOf } from '../flow/classes';
 import type { Tracer } from '../flow/tracer';
@@ -9,7 +9,7 @@ import type { Value } from '../flow/values';
 import type { RuleInput } from '../rule';
 
 /** A call, and the project's function that it reaches. */
-export interface Reached {
+export interface ResolvedCall {
   readonly call: Call;
   /** The function, or a class that has no constructor of its own. */
   readonly definition: SyntaxNode;
@@ -23,26 +23,26 @@ export async function callsOnStack({ flow, frames }: RuleInput): Promise<Call[]>
   return (await Promise.all(calls)).flat();
 }
 
-async function reach(flow: Tracer, call: Call, value: Value): Promise<Reached | undefined> {
+async function reach(flow: Tracer, call: Call, value: Value): Promise<ResolvedCall | undefined> {
   if (value.kind !== 'function' && value.kind !== 'class') return undefined;
   const signature = await signatureOf(flow, value);
   return signature && { call, signature, definition: (await functionRunBy(flow, value)) ?? value.node };
 }
 
-export async function targetsOf(flow: Tracer, call: Call): Promise<Reached[]> {
+export async function resolveCall(flow: Tracer, call: Call): Promise<ResolvedCall[]> {
   const reached = await Promise.all((await flow.valuesOf(call.callee)).map((value) => reach(flow, call, value)));
   return reached.filter((item) => item !== undefined);
 }
 
 /** The calls on the stack that reach the function which Python's message names, such as `Cart.add`. */
-export async function failedCalls(input: RuleInput, qualified: string | undefined): Promise<Reached[]> {
+export async function failedCalls(input: RuleInput, qualified: string | undefined): Promise<ResolvedCall[]> {
   if (qualified === undefined) return [];
   const { flow } = input;
   const name = qualified.split('.').at(-1) ?? '';
   const isMaker = /^(?:__init__|__new__|<lambda>)$/.test(name);
-  const found: Reached[] = [];
+  const found: ResolvedCall[] = [];
   for (const call of await callsOnStack(input)) {
-    const targets = await targetsOf(flow, call);
+    const targets = await resolveCall(flow, call);
     found.push(
       ...targets.filter(
         ({ definition }) => definedName(definition) === name || (isMaker && classTypes.includes(definition.type)),
@@ -69,18 +69,13 @@ export async function definitionOf(flow: Tracer, near: Code, qualified: string):
 }
 
 /** The failed call, then every other call in the project of the same function. */
-export async function callsOfSame(flow: Tracer, failed: Reached): Promise<Reached[]> {
+export async function callsOfSame(flow: Tracer, failed: ResolvedCall): Promise<ResolvedCall[]> {
   const identity = identityOf(failed.definition);
-  const own = definedName(failed.definition) ?? '';
-  const names = new Set([
-    failed.call.name,
-    own,
-    own === '__init__' ? (definedName(classOfMethod(failed.definition) ?? failed.definition) ?? '') : own,
-  ]);
+  const names = new Set([failed.call.name, definedName(failed.definition) ?? '', calledName(failed.definition)]);
   const same = new Map([[identityOf(failed.call.node), failed]]);
   for (const name of names) {
     for (const call of (await callsInProject(flow.trees, codeOf(failed.call.node), name)).slice(0, 200)) {
-      const targets = await targetsOf(flow, call);
+      const targets = await resolveCall(flow, call);
       const [target] = targets;
       if (target && targets.every(({ definition }) => identityOf(definition) === identity))
         same.set(identityOf(call.node), target);

@@ -9,7 +9,7 @@ import { readMessage, type FileEdit, type Rule } from '../rule';
 import { addedWords } from '../spelling/renaming';
 import { findMisspelling } from '../spelling/misspelling';
 import { inPlaces } from '../spelling/weigh';
-import { callsOfSame, failedCalls, type Reached } from './failed-call';
+import { callsOfSame, failedCalls, type ResolvedCall } from './failed-call';
 
 const message = /^(?<callee>[\w.<>]+)\(\) (?:takes .* given|missing \d+ required|got an unexpected keyword)/;
 
@@ -25,8 +25,7 @@ export const fittingFunction: Rule = async (input) => {
     .filter((node) => holderOf(node) === holderOf(definition) && node.id !== functionAround(call.node)?.id)
     .map((node) => ({ name: definedName(node) ?? '', signature: readSignature(node, skipped) }))
     .filter(
-      ({ name }) =>
-        addedWords(call.name, name) ?? addedWords(name, call.name) ?? findMisspelling(call.name, name, new Set()),
+      ({ name }) => addedWords(call.name, name) ?? addedWords(name, call.name) ?? findMisspelling(call.name, name),
     )
     .filter((other) => fits(other.signature, call));
   const [first, another] = near;
@@ -43,7 +42,7 @@ export const fittingFunction: Rule = async (input) => {
   const goesOn = own.every((name, index) => name === theirs[index]);
   const isNamed = call.keywords.size > 0 || call.positional.every((node, index) => lastName(node) === theirs[index]);
   const isSaid = theirs.flatMap(splitWords).some((word) => addedWords(call.name, first.name)?.includes(word));
-  const isPlural = findMisspelling(call.name, first.name, new Set())?.kind === 'plural';
+  const isPlural = findMisspelling(call.name, first.name)?.kind === 'plural';
   const cause = `The arguments do not fit \`${call.name}\``;
   // A list of whole records, where the parts of one belong, is evidence too.
   const given =
@@ -63,7 +62,7 @@ export const fittingFunction: Rule = async (input) => {
   };
 };
 
-function callInstead({ call }: Reached, name: string): FileEdit[] {
+function callInstead({ call }: ResolvedCall, name: string): FileEdit[] {
   const attribute = field(call.callee, 'attribute');
   if (attribute) return [replace(attribute, name)];
   const { root, file } = codeOf(call.node);

@@ -57,15 +57,13 @@ async function numbersIn(input: RuleInput, sums: readonly SyntaxNode[], orUnknow
     for (const term of terms) sorts.push(await sortOf(input, term));
     const isNumber = (index: number): boolean => sorts[index] === 'number' || (orUnknown && sorts[index] === 'unknown');
     // `"Total: " + price + tax` and `"Next: " + age + 1` may mean a sum, and so may `"5" + 1`.
-    const mayAdd = terms.some((term, index) => {
-      const beside = [index - 1, index + 1].filter((other) => terms[other] && sorts[other] !== 'words');
-      return (
-        isNumber(index) &&
-        beside.some(
-          (other) => isNumber(other) || /^(?:integer|float)$/.test(term.type) || terms[other]?.type !== 'call',
-        )
-      );
-    });
+    const mayAddTo = (term: SyntaxNode, other: number): boolean =>
+      terms[other] !== undefined &&
+      sorts[other] !== 'words' &&
+      (isNumber(other) || /^(?:integer|float)$/.test(term.type) || terms[other].type !== 'call');
+    const mayAdd = terms.some(
+      (term, index) => isNumber(index) && (mayAddTo(term, index - 1) || mayAddTo(term, index + 1)),
+    );
     const changesNumber = sum.type === 'augmented_assignment' && isNumber(0);
     if (sorts.includes('words') && !mayAdd && !changesNumber)
       numbers.push(...terms.filter((_, index) => isNumber(index)));
@@ -81,14 +79,11 @@ async function sortOf({ flow, recording }: RuleInput, term: SyntaxNode): Promise
   if (/^(?:int|float|bool|Decimal)$/.test(recorded?.type ?? '')) return 'number';
   const values = (await flow.valuesOf(term)).filter(({ kind }) => kind !== 'unknown' || term.type !== 'identifier');
   const texts = ofKind(values, 'text');
-  if (values.length > 0 && texts.length === values.length)
-    return texts.every(({ text }) => text === undefined || isWords(text)) &&
-      texts.some(({ text, node }) => (text ?? node) !== undefined)
-      ? 'words'
-      : 'text';
-  return values.length > 0 && values.every(({ kind }) => kind === 'number' || kind === 'boolean')
-    ? 'number'
-    : 'unknown';
+  if (values.length === 0) return 'unknown';
+  if (texts.length < values.length)
+    return values.every(({ kind }) => kind === 'number' || kind === 'boolean') ? 'number' : 'unknown';
+  const isWritten = texts.some(({ text, node }) => (text ?? node) !== undefined);
+  return isWritten && texts.every(({ text }) => text === undefined || isWords(text)) ? 'words' : 'text';
 }
 
 async function joinItems({ flow, file, line }: RuleInput): Promise<RuleAnswer> {

@@ -4,17 +4,16 @@ import { callsNamed, readSignature, unfilled, type Call, type Signature } from '
 import { lookupsNamed } from '../code/lookups';
 import { definedName, lastName, lettersOf } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';
-import { signatureOf } from '../flow/classes';
 import { gather, ofKind } from '../flow/values';
 import { standardKeywords } from '../known/keywords';
 import { withProvenMisspellings } from '../members/proven-misspellings';
 import { correctDefinition } from '../project-names';
 import { readMessage, suggestedName, type FileEdit, type Rule, type RuleInput } from '../rule';
-import type { Candidate } from '../spelling/closest';
+import { asRenamed, type Candidate } from '../spelling/closest';
 import { addedWords, merelyExtends } from '../spelling/renaming';
 import { nameSet, namesUnder } from '../spelling/vocabulary';
 import { describeMatch, meantName, nearNames, offerNames } from '../spelling/weigh';
-import { callsOfSame, callsOnStack, definitionOf, targetsOf } from './failed-call';
+import { callsOfSame, callsOnStack, definitionOf, resolveCall } from './failed-call';
 
 const messages = [
   /^(?<callee>[\w.<>]+)\(\) got an unexpected keyword argument '(?<name>\w+)'/,
@@ -50,7 +49,7 @@ export const keywordName: Rule = async (input) => {
   const open = options.filter(({ onlyRival }) => !onlyRival);
   const [required, another] = open.filter(({ isRequired }) => isRequired);
   const renamed = await renamedParameter(input, call, name, open);
-  const match = meantName(use, options) ?? (renamed && ({ candidate: renamed, kind: 'renamed', cost: 2 } as const));
+  const match = meantName(use, options) ?? (renamed && asRenamed(renamed));
   const lack = `\`${call.name}\` has no parameter \`${name}\``;
   if (match) {
     const meant = match.candidate.name;
@@ -112,7 +111,7 @@ async function parametersFor(
 ): Promise<{ options: Keyword[]; calls: Call[] }> {
   const code = codeOf(call.node);
   const values = await flow.valuesOf(call.callee);
-  const [target] = await targetsOf(flow, call);
+  const [target] = await resolveCall(flow, call);
   const calls = target
     ? (await callsOfSame(flow, target)).map((reached) => reached.call)
     : callsNamed(code, call.name).filter((other) => other.callee.text === call.callee.text);
@@ -124,12 +123,9 @@ async function parametersFor(
   const definition = ofKind(values, 'library').some(({ name }) => !name.startsWith('super'))
     ? undefined
     : await definitionOf(flow, code, callee);
-  const signature =
-    definition && definedName(definition) !== undefined
-      ? await signatureOf(flow, { kind: 'function', node: definition })
-      : undefined;
   if (definition && call.callee.text.startsWith('super()') && definedName(definition) === call.name)
     return { options: optionsOf(readSignature(definition, 1), call), calls };
+  const signature = definition && readSignature(definition);
   const standard = namesUnder(standardKeywords, call.name) ?? [];
   return { options: (signature?.parameters.map(({ name }) => name) ?? [...standard]).map(given), calls };
 }

@@ -4,7 +4,7 @@ import { lastName } from '../code/syntax';
 import { insertBefore } from '../code/trees';
 import { readMessage, type FileEdit, type Rule } from '../rule';
 import { inPlaces, listNames } from '../spelling/weigh';
-import { callsOfSame, failedCalls, type Reached } from './failed-call';
+import { callsOfSame, failedCalls, type ResolvedCall } from './failed-call';
 
 export const tooManyArguments = /^(?<callee>[\w.<>]+)\(\) takes (?:from \d+ to )?\d+ positional arguments? but/;
 
@@ -29,17 +29,17 @@ export const keywordOnly: Rule = async (input) => {
   return { rootCause: `${cause}, so the call must name its arguments${inPlaces(calls.length)}.`, edits: calls.flat() };
 };
 
-function surplusOf({ call, signature }: Reached): SyntaxNode[] {
+function surplusOf({ call, signature }: ResolvedCall): SyntaxNode[] {
   const room = signature.parameters.filter(({ isKeywordOnly }) => !isKeywordOnly).length;
   return call.isSpread || signature.takesMore ? [] : call.positional.slice(room);
 }
 
-function openOf({ call, signature }: Reached): Parameter[] {
+function openOf({ call, signature }: ResolvedCall): Parameter[] {
   return signature.parameters.filter(({ name, isKeywordOnly }) => isKeywordOnly && !call.keywords.has(name));
 }
 
 /** Empty unless the count, the names or the types of the arguments show which parameters they are for. */
-function nameArguments(reached: Reached): FileEdit[] {
+function nameArguments(reached: ResolvedCall): FileEdit[] {
   const [surplus, open] = [surplusOf(reached), openOf(reached)];
   const only = (fitting: Parameter[]): Parameter | undefined => (fitting.length === 1 ? fitting[0] : undefined);
   const byName = surplus.map((node) => open.find(({ name }) => name === lastName(node)));

@@ -1,8 +1,8 @@
 import { field } from '../../../languages/nodes';
 import { escapeRegExp } from '../../../system/text';
-import { callsInProject, callsNamed, type Call } from '../code/calls';
+import { callsNamed, sameCalls, type Call } from '../code/calls';
 import { definedName, functionAround, ownNodes } from '../code/syntax';
-import { codeOf, identityOf, insertBefore } from '../code/trees';
+import { codeOf, insertBefore } from '../code/trees';
 import type { Value } from '../flow/values';
 import { suspectsOf } from '../members/suspects';
 import { readMessage, type Rule, type RuleInput } from '../rule';
@@ -21,18 +21,18 @@ export const missingNew: Rule = async (input) => {
   const { builtIn, name = builtIn } = readMessage(input.failure, messages);
   const isMeant = (value: Value): boolean =>
     value.kind === 'class' || value.kind === 'library' ? name !== undefined : isConstructorFunction(value);
+  const calledWithoutNew = async ({ node, callee }: Call): Promise<Value[]> =>
+    node.type === 'call_expression' ? flow.valuesOf(callee) : [];
   for (const call of name === undefined ? await oldStyleCalls(input) : await callsOnStack(input)) {
-    const [target] = call.node.type === 'call_expression' ? await flow.valuesOf(call.callee) : [];
+    const [target] = await calledWithoutNew(call);
     const own = target?.kind === 'class' ? definedName(target.node) : undefined;
     if (!target || (name === undefined ? !isMeant(target) : name !== call.name && name !== own)) continue;
     if (call.callee.type === 'super' || call.name === 'call') continue;
-    const calls = new Map([[identityOf(call.node), call]]);
-    for (const other of await callsInProject(flow.trees, codeOf(call.node), call.name)) {
-      const values = other.node.type === 'call_expression' ? await flow.valuesOf(other.callee) : [];
-      if (values.length > 0 && values.every((value) => isMeant(value) && value.kind === target.kind))
-        calls.set(identityOf(other.node), other);
-    }
-    const edits = [...calls.values()].map(({ node }) => insertBefore(node, 'new '));
+    const calls = await sameCalls(flow.trees, call, async (other) => {
+      const values = await calledWithoutNew(other);
+      return values.length > 0 && values.every((value) => isMeant(value) && value.kind === target.kind);
+    });
+    const edits = calls.map(({ node }) => insertBefore(node, 'new '));
     return {
       rootCause: `\`${call.name}\` is a constructor, so it must be called with \`new\`${inPlaces(edits.length)}.`,
       edits,

@@ -1,8 +1,8 @@
-import { descendantsOf, field } from '../../../languages/nodes';
-import { classOfMethod, definedName } from '../code/syntax';
+import { field } from '../../../languages/nodes';
+import { definedName } from '../code/syntax';
 import { replace } from '../code/trees';
 import { fits, readSignature } from '../code/calls';
-import { lineageOf } from '../flow/classes';
+import { membersOfClass } from '../flow/classes';
 import { ofKind } from '../flow/values';
 import { readMessage, type Rule } from '../rule';
 import { editDistance } from '../../../system/edit-distance';
@@ -15,8 +15,8 @@ export const misspeltInitializer: Rule = async (input) => {
   const call = owner === undefined ? undefined : (await callsOnStack(input)).find(({ name }) => name === owner);
   const [made] = call ? ofKind(await flow.valuesOf(call.callee), 'class') : [];
   if (!call || !made) return undefined;
-  const [method, another] = (await lineageOf(flow, made.node)).classes
-    .flatMap((node) => descendantsOf(node, 'function_definition').filter((item) => classOfMethod(item)?.id === node.id))
+  const [method, another] = (await membersOfClass(flow, made.node))
+    .flatMap(({ kind, value }) => (kind === 'method' && value) || [])
     .filter((node) => isMisspellingForInit(definedName(node) ?? '') && fits(readSignature(node, 1), call));
   const name = another ? undefined : field(method, 'name');
   return (

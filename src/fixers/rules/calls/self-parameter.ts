@@ -1,7 +1,7 @@
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { fits, readSignature } from '../code/calls';
-import { classOfMethod, decoratorsOf, definedName, functionAround, methodAround } from '../code/syntax';
+import { classOfMethod, decoratorsOf, definedName, functionAround, methodAround, takesSelf } from '../code/syntax';
 import { editAt, insertAfter, insertBefore } from '../code/trees';
 import { ownMembers, signatureOf } from '../flow/classes';
 import { ofKind } from '../flow/values';
@@ -9,7 +9,7 @@ import { findUndefinedName } from '../names/undefined-name';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { findMisspelling } from '../spelling/misspelling';
 import { inPlaces } from '../spelling/weigh';
-import { callsOfSame, definitionOf, failedCalls, type Reached } from './failed-call';
+import { callsOfSame, definitionOf, failedCalls, type ResolvedCall } from './failed-call';
 import { tooManyArguments } from './keyword-only';
 
 const messages = [
@@ -37,28 +37,22 @@ export const selfParameter: Rule = async (input) => {
 async function calledByPython({ flow, file }: RuleInput, callee: string): Promise<RuleAnswer> {
   const code = await flow.trees.of(file);
   const method = code && (await definitionOf(flow, code, callee));
-  return method && classOfMethod(method) && lacksSelf(method) && usesSelf(method) ? addSelf(method) : undefined;
+  return method && lacksSelf(method) && usesSelf(method) ? addSelf(method) : undefined;
 }
 
 function lacksSelf(method: SyntaxNode): boolean {
   const first = readSignature(method).parameters[0]?.name ?? '';
-  const isSelf = /^(?:self|cls|this|_)$/.test(first) || findMisspelling(first, 'self', new Set())?.kind === 'typo';
-  return !isSelf && !decoratorsOf(method).includes('staticmethod');
+  const isSelf = /^(?:self|cls|this|_)$/.test(first) || findMisspelling(first, 'self')?.kind === 'typo';
+  return !isSelf && takesSelf(method);
 }
 
 const usesSelf = (method: SyntaxNode): boolean =>
   descendantsOf(field(method, 'body'), 'identifier').some(({ text }) => text === 'self');
 
 function addSelf(failing: SyntaxNode): RuleAnswer {
-  const others = ownMembers(classOfMethod(failing) ?? failing).flatMap(({ kind, value }) =>
-    value &&
-    value.id !== failing.id &&
-    (kind === 'method' || kind === 'property') &&
-    lacksSelf(value) &&
-    usesSelf(value)
-      ? [value]
-      : [],
-  );
+  const others = ownMembers(classOfMethod(failing) ?? failing)
+    .flatMap(({ kind, value }) => (kind === 'method' || kind === 'property' ? (value ?? []) : []))
+    .filter((method) => method.id !== failing.id && lacksSelf(method) && usesSelf(method));
   const nameFor = (method: SyntaxNode): string => (decoratorsOf(method).includes('classmethod') ? 'cls' : 'self');
   const edits = [failing, ...others].map((method): FileEdit => {
     const list = field(method, 'parameters') ?? method;
@@ -71,7 +65,7 @@ function addSelf(failing: SyntaxNode): RuleAnswer {
   };
 }
 
-async function takeSelf({ flow }: RuleInput, failed: Reached): Promise<RuleAnswer> {
+async function takeSelf({ flow }: RuleInput, failed: ResolvedCall): Promise<RuleAnswer> {
   const { call, definition, signature } = failed;
   const [first, second] = call.positional;
   if (!lacksSelf(definition)) {
@@ -94,7 +88,7 @@ async function takeSelf({ flow }: RuleInput, failed: Reached): Promise<RuleAnswe
 }
 
 /** `Base.__init__(name)` lacks `self`, and `cart = Cart` lacks its parentheses. */
-async function passSelf({ flow }: RuleInput, { call, definition, signature }: Reached): Promise<RuleAnswer> {
+async function passSelf({ flow }: RuleInput, { call, definition, signature }: ResolvedCall): Promise<RuleAnswer> {
   const receiver = field(call.callee, 'object');
   const [holder] = ofKind(await flow.valuesOf(receiver), 'class');
   if (!receiver || !holder || signature.parameters[0]?.name !== 'self' || !fits(readSignature(definition, 1), call))

@@ -1,8 +1,9 @@
 import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
+import { filterAsync } from '../../../system/lists';
 import type { Candidate } from '../spelling/closest';
 import { callTypes, lastName, nodesAtLine } from './syntax';
-import type { Code, Trees } from './trees';
+import { codeOf, type Code, type Trees } from './trees';
 
 export interface Call {
   readonly node: SyntaxNode;
@@ -32,6 +33,7 @@ export interface Signature {
   readonly takesAnyKeyword: boolean;
 }
 
+const mostCalls = 300;
 const spread = /^(?:list_splat|dictionary_splat|spread_element)$/;
 
 export function readCall(node: SyntaxNode): Call {
@@ -75,6 +77,13 @@ export function callsNamed(code: Code, name: string): Call[] {
 /** The same in every file of the project, `near` first. */
 export async function callsInProject(trees: Trees, near: Code, name: string): Promise<Call[]> {
   return (await trees.mentioning(near, name)).flatMap((code) => callsNamed(code, name));
+}
+
+/** `first`, and the project's other calls of its name that pass `isSame`. */
+export async function sameCalls(trees: Trees, first: Call, isSame: (call: Call) => Promise<boolean>): Promise<Call[]> {
+  const calls = await callsInProject(trees, codeOf(first.node), first.name);
+  const others = calls.filter(({ node }) => !node.equals(first.node)).slice(0, mostCalls);
+  return [first, ...(await filterAsync(others, isSame))];
 }
 
 export const callsAtLine = (code: Code | undefined, line: number): Call[] =>

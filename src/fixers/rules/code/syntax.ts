@@ -76,6 +76,13 @@ export function definedName(node: SyntaxNode): string | undefined {
   return name && lastName(name);
 }
 
+/** The name by which a function is called: a constructor goes by that of its class. */
+export function calledName(definition: SyntaxNode): string {
+  const own = definedName(definition) ?? '';
+  const owner = /^(?:__init__|constructor)$/.test(own) ? classOfMethod(definition) : undefined;
+  return owner ? (definedName(owner) ?? '') : own;
+}
+
 /** `total` in `cart.total`. */
 export function lastName(node: SyntaxNode | undefined): string {
   return (field(node, 'attribute') ?? field(node, 'property') ?? node)?.text ?? '';

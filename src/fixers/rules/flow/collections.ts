@@ -63,7 +63,7 @@ function readUse(use: SyntaxNode): { lookup?: Lookup; value?: SyntaxNode; isComp
 
 /** A misspelt key that is also set somewhere is still no key of the mapping. */
 function isTypoAmong(name: string, keys: Iterable<string>): boolean {
-  return [...keys].some((key) => findMisspelling(name, key, new Set())?.kind === 'typo');
+  return [...keys].some((key) => findMisspelling(name, key)?.kind === 'typo');
 }
 
 export function valuesOfList(flow: Tracer, node: SyntaxNode, trail: Trail): Value[] {

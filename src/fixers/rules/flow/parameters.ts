@@ -1,7 +1,7 @@
 import { childrenOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsAtLine, callsInProject, callTaking, readSignature, type Call } from '../code/calls';
-import { classOfMethod, decoratorsOf, definedName, takesSelf } from '../code/syntax';
+import { calledName, classOfMethod, decoratorsOf, definedName, takesSelf } from '../code/syntax';
 import { codeOf, identityOf, nodeAt, type Code } from '../code/trees';
 import { functionRunBy } from './classes';
 import { returnedBy, valuesOfAnnotation } from './members';
@@ -62,9 +62,7 @@ async function mentionsOf(flow: Tracer, definition: SyntaxNode, trail: Trail): P
 
 /** The calls that reach a function. Those among the trail's frames hide the rest, and spare the search. */
 export async function callersOf(flow: Tracer, definition: SyntaxNode, trail: Trail): Promise<Call[]> {
-  const own = definedName(definition) ?? '';
-  const owner = classOfMethod(definition);
-  const name = owner && /^(?:__init__|constructor)$/.test(own) ? (definedName(owner) ?? '') : own;
+  const name = calledName(definition);
   if (name === '') return [];
   const identity = identityOf(definition);
   const reaching = async (calls: readonly Call[]): Promise<Call[]> => {

@@ -7,8 +7,8 @@ import { codeOf, replace, type Code } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { ofKind } from '../flow/values';
 import { readMessage, type FileEdit, type Rule, type RuleInput } from '../rule';
-import type { Candidate, Match } from '../spelling/closest';
-import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames, type Use } from '../spelling/weigh';
+import type { Candidate, Match, Written } from '../spelling/closest';
+import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames } from '../spelling/weigh';
 import { readIniFiles, type Sections } from './ini-files';
 import { keysInCode } from './known-keys';
 
@@ -94,8 +94,11 @@ function isThere(setting: Setting, sections: Sections): boolean {
   return namesFor(setting, sections).some((name) => fold(name) === fold(setting.name));
 }
 
-function weigh(setting: Setting, sections: Sections): { use: Use; candidates: Candidate[]; match?: Match<Candidate> } {
-  const use: Use = {
+function weigh(
+  setting: Setting,
+  sections: Sections,
+): { use: Written; candidates: Candidate[]; match?: Match<Candidate> } {
+  const use: Written = {
     name: setting.name,
     role: 'value',
     source: codeOf(setting.node).file,

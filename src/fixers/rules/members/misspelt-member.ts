@@ -8,9 +8,9 @@ import { lookUp } from '../flow/members';
 import { isKnown, ofKind, originOf, type Value } from '../flow/values';
 import { correctDefinition } from '../project-names';
 import { suggestedName, type Rule, type RuleAnswer, type RuleFix, type RuleInput } from '../rule';
-import { closestName, type Candidate, type Match } from '../spelling/closest';
+import { closestName, type Candidate, type Match, type Written } from '../spelling/closest';
 import { isRealWord } from '../spelling/vocabulary';
-import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames, type Use } from '../spelling/weigh';
+import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames } from '../spelling/weigh';
 import { candidatesFor, type Candidates } from './candidates';
 import { configOption } from './config-option';
 import { missesOf, type Miss } from './find-miss';
@@ -73,7 +73,7 @@ async function repair(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   });
 }
 
-function useOf(lookup: Lookup, candidates: Candidates): Use {
+function useOf(lookup: Lookup, candidates: Candidates): Written {
   const { name, receiver, call } = lookup;
   const classes = candidates.holders.flatMap((holder) =>
     holder.kind === 'instance' ? (definedName(holder.node) ?? []) : [],

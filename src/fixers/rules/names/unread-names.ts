@@ -1,7 +1,7 @@
 import { splitWords } from '../../../context/code/words';
 import { sameVariable, type Code } from '../code/trees';
 import { runnerOf, scopeOf, type Binding, type Occurrence } from '../scopes/scopes';
-import type { Candidate, Match } from '../spelling/closest';
+import { asRenamed, type Candidate, type Match } from '../spelling/closest';
 import { addedWords, merelyExtends } from '../spelling/renaming';
 import { differsInTense } from '../spelling/misspelling';
 
@@ -25,9 +25,7 @@ export function unreadVariable(
   const { name } = candidate;
   const isSameThing = merelyExtends(use.name, name, 'start') || merelyExtends(name, use.name, 'start');
 
-  return isSameThing && isOwnLocal(name, use) && isUnread(name, use, code)
-    ? { candidate, kind: 'renamed', cost: 2 }
-    : undefined;
+  return isSameThing && isOwnLocal(name, use) && isUnread(name, use, code) ? asRenamed(candidate) : undefined;
 }
 
 /** A name that is set or imported for nothing vouches for a misspelling that spells a word: `total_weigh`, `completeStories()`. */
@@ -50,7 +48,7 @@ export function unreadLookalike(
     use.role === 'call'
       ? candidate.kind === 'import' && !isResultUnused
       : isOwnLocal(candidate.name, use) && !candidate.callable;
-  return isMeant ? { candidate, kind: 'renamed', cost: 2 } : undefined;
+  return isMeant ? asRenamed(candidate) : undefined;
 }
 
 /** Whether it sets a Python function's variable that nothing reads. That does nothing, and fails nowhere. */

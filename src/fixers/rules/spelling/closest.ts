@@ -26,6 +26,11 @@ export interface Written {
   readonly role: Role;
   /** The file, whose other words outside comments are taken to be real ones. */
   readonly source: Pick<SourceFile, 'path' | 'text'>;
+  /** The names of the object and its class. */
+  readonly context?: readonly string[];
+  /** The names of the call's arguments. */
+  readonly argumentNames?: readonly string[];
+  readonly isResultUnused?: boolean;
 }
 
 export interface Match<Option extends Candidate> extends Misspelling {
@@ -39,6 +44,16 @@ const recasedPenalty = 0.5;
 
 const isCapital = (name: string): boolean => /^\p{Lu}/u.test(name);
 
+export const suitsRole = ({ callable }: Candidate, role: Role): boolean =>
+  role === 'call' ? callable !== false : role !== 'operand' || !callable;
+
+/** The match of a candidate that says the same in other words. */
+export const asRenamed = <Option extends Candidate>(candidate: Option): Match<Option> => ({
+  candidate,
+  kind: 'renamed',
+  cost: 2,
+});
+
 /** The one candidate that the written name is a misspelling of. Undefined when there is none, or more than one. */
 export function closestName<Option extends Candidate>(
   written: Written,
@@ -48,7 +63,7 @@ export function closestName<Option extends Candidate>(
   if (candidates.some((candidate) => candidate.name === name)) return undefined;
   const localWords = wordsBesides(written);
   const ranked = candidates.flatMap((candidate) => {
-    if (role === 'call' ? candidate.callable === false : role === 'operand' && candidate.callable) return [];
+    if (!suitsRole(candidate, role)) return [];
     // Nobody who writes `nmae` means `__name__`, so it must not stand in the way of `name`.
     if (candidate.name.startsWith('__') && !name.includes('_')) return [];
     const misspelling = misspellingFor(written, candidate, localWords);

@@ -26,7 +26,7 @@ const soundAlike = ['aeiouy', 'csz', 'ckq', 'mn'];
 export function findMisspelling(
   written: string,
   meant: string,
-  localWords: ReadonlySet<string>,
+  localWords: ReadonlySet<string> = new Set(),
 ): Misspelling | undefined {
   const [words, others] = [splitWords(written), splitWords(meant)];
   const [joined, otherJoined] = [words.join(''), others.join('')];

@@ -1,6 +1,6 @@
 import { splitWords } from '../../../context/code/words';
 import { editDistance } from '../../../system/edit-distance';
-import { isQualifier, unitWords } from './renaming';
+import { compareWords, isQualifier, unitWords } from './renaming';
 import { findMisspelling } from './misspelling';
 import { isRealWord } from './vocabulary';
 
@@ -26,7 +26,7 @@ export function pickName(
 
 /** These run as well as the right name would: `x1` for `x2`, `pos_y` for `pos_x`, `users` or `User` for `user`. */
 function isAnotherThing(written: string, name: string): boolean {
-  const kind = findMisspelling(written, name, new Set())?.kind;
+  const kind = findMisspelling(written, name)?.kind;
   const isLabel = (word: string): boolean => word.length === 1 || /\d/.test(word) || unitWords.has(word);
   const { dropped, added } = compareWords(written, name);
   if (dropped.some((word) => added.some((other) => isCounterpart(word, other) || isCounterpart(other, word))))
@@ -46,12 +46,4 @@ function changesMeaning(written: string, name: string): boolean {
   if (dropped.length === 0 || added.length === 0) return [...dropped, ...added].some(isQualifier);
   const distance = editDistance(plain(written), plain(name));
   return distance > (dropped.every((word) => isRealWord(word)) ? 1 : 3);
-}
-
-function compareWords(written: string, name: string): { dropped: string[]; added: string[] } {
-  const [words, others] = [splitWords(written), splitWords(name)];
-  return {
-    dropped: words.filter((word) => !others.includes(word)),
-    added: others.filter((word) => !words.includes(word)),
-  };
 }

@@ -1,9 +1,10 @@
 import { splitWords } from '../../../context/code/words';
-import { holdsWords } from './misspelling';
 import { nameSet } from './vocabulary';
 
-// Each line lists words that say the same in a name.
-const sameWords = `
+const groupsOf = (text: string): ReadonlySet<string>[] => text.split(/[|\n]/).map(nameSet);
+
+// Each group lists words that say the same in a name.
+const sameWords = groupsOf(`
   get fetch retrieve find lookup | calculate calc compute | create make build | remove delete del | initialize init | config cfg conf configuration
   message msg | quantity qty | number num | index idx | amount amt | description desc | address addr | password pwd passwd
   temporary tmp | directory dir folder | error err | request req | response resp res | result res | value val | parameter param
@@ -14,14 +15,10 @@ const sameWords = `
   application app | repository repo | statistics stats | callback cb | command cmd | reference ref | transaction txn tx | customer cust
   as to | load read | output out | reverse reversed | column col | attribute attr | extension ext | separator sep | iterations iters | organization org
   warning warn | authentication auth | specification spec | coordinates coords | dictionary dict | characters chars
-  character char | expression expr | variable var | function func fn | package pkg | library lib | frequency freq | sequence seq`
-  .split(/[|\n]/)
-  .map((line) => nameSet(line));
-const sameNames = `
+  character char | expression expr | variable var | function func fn | package pkg | library lib | frequency freq | sequence seq`);
+const sameNames = groupsOf(`
   email emailaddress | phone phonenumber telephone | zip zipcode | postcode postalcode | name fullname | lastname surname
-  total totalamount totalprice totalcost | path filepath | created createdat | updated updatedat`
-  .split(/[|\n]/)
-  .map((line) => nameSet(line));
+  total totalamount totalprice totalcost | path filepath | created createdat | updated updatedat`);
 const fillers = nameSet('get is calculate do my the current value list data obj object info');
 /** With these, the order of the words is the meaning: `celsius_to_fahrenheit`. */
 const directed = nameSet('to from by per of in into for on over as before after than and or');
@@ -65,12 +62,11 @@ function isTurnedRound(words: readonly string[], others: readonly string[]): boo
  */
 export function saysTheSame(written: string, meant: string, context: readonly string[]): boolean {
   const [words, others] = [splitWords(written), splitWords(meant)];
-  if (sameNames.some((set) => set.has(words.join('')) && set.has(others.join(''))))
-    return words.join('') !== others.join('');
-  if (words.length === others.length && words.every((word, index) => sameWord(word, others[index] ?? '')))
-    return words.join('') !== others.join('');
-  if (isRunTogether(words, others) || isRunTogether(others, words)) return true;
-  if (isTurnedRound(words, others)) return true;
+  const [joined, otherJoined] = [words.join(''), others.join('')];
+  const isWordForWord =
+    words.length === others.length && words.every((word, index) => sameWord(word, others[index] ?? ''));
+  if (isWordForWord || sameNames.some((set) => set.has(joined) && set.has(otherJoined))) return joined !== otherJoined;
+  if (isRunTogether(words, others) || isRunTogether(others, words) || isTurnedRound(words, others)) return true;
   return addsNothing(words, others, context);
 }
 
@@ -78,29 +74,34 @@ export function saysTheSame(written: string, meant: string, context: readonly st
 function addsNothing(words: readonly string[], others: readonly string[], context: readonly string[]): boolean {
   const extra = words.filter((word) => !isAmong(word, others));
   const otherExtra = others.filter((word) => !isAmong(word, words));
-  const isById = (list: string[]): boolean =>
-    list.join(' ') === 'by id' && /^(?:get|find|fetch|load|delete|remove)$/.test(words[0] ?? '');
-  if (extra.length + otherExtra.length === 2 && (isById(extra) || isById(otherExtra))) return true;
-  if (extra.length + otherExtra.length === 1 && soleUnits.has(extra[0] ?? otherExtra[0] ?? '')) return true;
+  const differing = [...extra, ...otherExtra];
+  const isExchange = extra.length > 0 && otherExtra.length > 0;
+  const isFiller = (word: string): boolean => isAmong(word, fillers);
+  const isById = differing.join(' ') === 'by id' && /^(?:get|find|fetch|load|delete|remove)$/.test(words[0] ?? '');
+  if ((isById && !isExchange) || soleUnits.has(differing.join(' '))) return true;
   if ([...words, ...others].some((word) => directed.has(word) || /\d/.test(word))) return false;
-  if (extra.length === words.length || words.every((word) => isAmong(word, fillers))) return false;
-  if (others.every((word) => isAmong(word, fillers))) return false;
+  if (extra.length === words.length || words.every(isFiller) || others.every(isFiller)) return false;
   // `is_admin` is a flag, which `admin_list` is not.
-  if (extra.length > 0 && otherExtra.length > 0 && [...extra, ...otherExtra].includes('is')) return false;
+  if (isExchange) return !differing.includes('is') && differing.every(isFiller);
   const contextWords = context.flatMap(splitWords).flatMap((word) => [word, word.replace(/s$/, '')]);
-  const isIdle = (word: string): boolean =>
-    isAmong(word, fillers) || (contextWords.includes(word) && !qualifiers.has(word) && !unitWords.has(word));
-  return (
-    [...extra, ...otherExtra].every(isIdle) &&
-    (extra.length === 0 || otherExtra.length === 0 || [...extra, ...otherExtra].every((word) => isAmong(word, fillers)))
-  );
+  const repeatsContext = (word: string): boolean =>
+    contextWords.includes(word) && !qualifiers.has(word) && !unitWords.has(word);
+  return differing.every((word) => isFiller(word) || repeatsContext(word));
+}
+
+/** The words that only the written name has, and those that only the other has. */
+export function compareWords(written: string, name: string): { dropped: string[]; added: string[] } {
+  const [words, others] = [splitWords(written), splitWords(name)];
+  return {
+    dropped: words.filter((word) => !others.includes(word)),
+    added: others.filter((word) => !words.includes(word)),
+  };
 }
 
 /** The words that `longer` adds to `shorter`. Undefined when it is not an extension of it. */
 export function addedWords(shorter: string, longer: string): string[] | undefined {
-  const [words, others] = [splitWords(shorter), splitWords(longer)];
-  const added = others.filter((word) => !words.includes(word));
-  return words.length > 0 && added.length > 0 && holdsWords(others, words) ? added : undefined;
+  const { dropped, added } = compareWords(shorter, longer);
+  return splitWords(shorter).length > 0 && dropped.length === 0 && added.length > 0 ? added : undefined;
 }
 
 /** Whether `longer` is `shorter` with one more word that need not change its meaning. */

@@ -1,24 +1,15 @@
 import { splitWords } from '../../../context/code/words';
 import type { FileEdit } from '../places';
 import type { RuleChoices } from '../rule';
-import { closestName, type Candidate, type Match, type Written } from './closest';
+import { asRenamed, closestName, suitsRole, type Candidate, type Match, type Written } from './closest';
 import { editDistance } from '../../../system/edit-distance';
 import { addedWords, merelyExtends, saysTheSame, unitWords } from './renaming';
 import { differsInTense, findMisspelling, type Misspelling } from './misspelling';
 
-export interface Use extends Written {
-  /** The names of the object and its class. */
-  readonly context?: readonly string[];
-  /** The names of the call's arguments. */
-  readonly argumentNames?: readonly string[];
-  /** A call whose result is not used. */
-  readonly isResultUnused?: boolean;
-}
-
 const mostNear = 4;
 
 /** The one candidate that was meant: by a misspelling, or else under other words. A call's arguments settle a tie. */
-export function meantName<Option extends Candidate>(use: Use, all: readonly Option[]): Match<Option> | undefined {
+export function meantName<Option extends Candidate>(use: Written, all: readonly Option[]): Match<Option> | undefined {
   const { name, role, context = [], argumentNames = [] } = use;
   if (all.some((candidate) => candidate.name === name)) return undefined;
   // `timeout_ms` is another quantity than `timeout`, so it stands in nobody's way.
@@ -54,12 +45,12 @@ export function meantName<Option extends Candidate>(use: Use, all: readonly Opti
   const [candidate] = same.length > 0 ? same : related.filter(isBorneOut);
   const isAlone = [...same, ...related].every((other) => other.name === candidate?.name);
   return candidate && isAlone && !candidate.onlyRival && !doesOtherwise(use, candidate)
-    ? { candidate, kind: 'renamed', cost: 2 }
+    ? asRenamed(candidate)
     : undefined;
 }
 
 /** `door.open()` does what `is_open` only asks, and `get_user(email)` has no id for `get_user_by_id`. */
-function doesOtherwise({ name, isResultUnused, argumentNames = [] }: Use, candidate: Candidate): boolean {
+function doesOtherwise({ name, isResultUnused, argumentNames = [] }: Written, candidate: Candidate): boolean {
   const isQuery = (text: string): boolean =>
     /^(?:is|get|fetch|retrieve|find|lookup|calculate|calc|compute)$/.test(splitWords(text)[0] ?? '');
   if (isResultUnused && isQuery(candidate.name) && !isQuery(name)) return true;
@@ -80,7 +71,7 @@ function isForOne(name: string, { name: meant, fits, parameters = [] }: Candidat
   if (!fits || given.length === 0 || name.length <= meant.length || parameters[0]?.endsWith('s')) return false;
   const isNamed = given.every((argument, index) => argument === parameters[index]);
   const isRecord = /^["']/.test(given[0] ?? '') && given.some((argument) => /^\d/.test(argument));
-  return (isNamed || isRecord) && findMisspelling(name, meant, new Set())?.kind === 'plural';
+  return (isNamed || isRecord) && findMisspelling(name, meant)?.kind === 'plural';
 }
 
 /** A wrong letter or case style, where the two names cannot be two things. */
@@ -92,7 +83,7 @@ export function nearNames({ name, role }: Written, candidates: readonly Candidat
   const joined = words.join('');
   const distances = candidates.flatMap((candidate) => {
     if (candidate.name === name || candidate.onlyRival || candidate.name.startsWith('__')) return [];
-    if (role === 'call' ? candidate.callable === false : role === 'operand' && candidate.callable) return [];
+    if (!suitsRole(candidate, role)) return [];
     const others = splitWords(candidate.name);
     const distance = editDistance(joined, others.join(''));
     const isClose = distance <= (candidate.builtIn ? 1 : Math.min(3, Math.floor(joined.length / 2.3)));

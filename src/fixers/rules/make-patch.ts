@@ -2,6 +2,7 @@ import { whyNotPatchable } from '../../context/patchable';
 import type { Patch } from '../../patch';
 import { combinePatches, withPatch } from '../../patch/changes';
 import { patchFromEdits, patchFromTexts } from '../../patch/from-edits';
+import { applyTextEdits } from '../../patch/lines';
 import { TracefixError } from '../../system/errors';
 import { distinctBy } from '../../system/lists';
 import type { Project } from '../../system/project';
@@ -33,12 +34,8 @@ export async function makePatch(project: Project, { edits, renamed = [] }: Chang
 function applyReplacements(source: string, replacements: readonly Replacement[]): string {
   const ending = source.includes('\r\n') ? '\r\n' : '\n';
   const distinct = distinctBy(replacements, ({ start, end, text }) => `${start} ${end} ${text}`);
-  let result = '';
-  let position = 0;
-  for (const { start, end, text } of distinct.sort((a, b) => a.start - b.start || a.end - b.end)) {
-    if (start < position) continue;
-    result += source.slice(position, start) + text.replace(/\r?\n/g, ending);
-    position = end;
-  }
-  return result + source.slice(position);
+  const edits: Replacement[] = [];
+  for (const edit of distinct.sort((a, b) => a.start - b.start || a.end - b.end))
+    if (edit.start >= (edits.at(-1)?.end ?? 0)) edits.push({ ...edit, text: edit.text.replace(/\r?\n/g, ending) });
+  return applyTextEdits(source, edits);
 }

@@ -1,6 +1,6 @@
 import { replace } from '../edits';
 import type { Replacement } from '../rule';
-import { logicalLines, sure, type Broken, type Repair, type Token } from './tokens';
+import { logicalLines, sure, type BrokenFile, type Repair, type Token } from './tokens';
 
 const clause = /^(?:else|elif|except|finally)$/;
 const leaves = /^(?:return|raise|break|continue)$/;
@@ -22,6 +22,8 @@ interface Layout {
 
 const widthOf = (line: Line | undefined): number => line?.width ?? 0;
 
+const hasTab = (line: Line | undefined): boolean => line?.first.indent.includes('\t') ?? false;
+
 const setIndent = ({ start, indent }: Token, text: string): Replacement =>
   replace({ start: start - indent.length, end: start }, text);
 
@@ -34,21 +36,18 @@ function endOfRun({ lines }: Layout, from: number, continues: (line: Line, index
 }
 
 /** Python's indentation errors. Which block a line belongs to is its meaning, so two places that fit are choices. */
-export function wrongIndentation({ tokens }: Broken): Repair | undefined {
+export function wrongIndentation({ tokens }: BrokenFile): Repair | undefined {
   const lines = logicalLines(tokens).flatMap((line): Line[] => {
     const [first, last] = [line[0], line.at(-1)];
     return first && last ? [{ first, width: first.indent.length, opens: last.text === ':', lastLine: last.line }] : [];
   });
-  const firsts = lines.map(({ first }) => first);
   const steps = lines
-    .map(({ opens, width }, index) =>
-      opens && !firsts[index + 1]?.indent.includes('\t') ? widthOf(lines[index + 1]) - width : 0,
-    )
+    .map(({ opens, width }, index) => (opens && !hasTab(lines[index + 1]) ? widthOf(lines[index + 1]) - width : 0))
     .filter((width) => width > 0);
   const step = steps.sort((a, b) => a - b)[Math.floor(steps.length / 2)] ?? 4;
-  const tabbed = firsts.filter(({ indent }) => indent.includes('\t'));
-  if (tabbed.length > 0 && firsts.some(({ indent }) => indent.includes(' '))) return expandTabs(firsts, tabbed, step);
-  const layout = { lines, step, unit: tabbed.length > 0 ? '\t' : ' ' };
+  const isTabbed = lines.some(hasTab);
+  if (isTabbed && lines.some(({ first }) => first.indent.includes(' '))) return expandTabs(lines, step);
+  const layout = { lines, step, unit: isTabbed ? '\t' : ' ' };
   const levels = [0];
   for (const [index, line] of lines.entries()) {
     const [{ width }, level] = [line, levels.at(-1) ?? 0];
@@ -61,19 +60,17 @@ export function wrongIndentation({ tokens }: Broken): Repair | undefined {
   return undefined;
 }
 
-function expandTabs(firsts: readonly Token[], tabbed: readonly Token[], step: number): Repair {
+function expandTabs(lines: readonly Line[], step: number): Repair {
+  const tabbed = lines.filter(hasTab).map(({ first }) => first);
   const expand = (width: number): Replacement[] =>
     tabbed.map((first) => setIndent(first, first.indent.replaceAll('\t', ' '.repeat(width))));
   // A lone tab among spaces was typed to line up with its neighbour.
-  const isEight = tabbed.every(
-    (first) =>
-      first.indent === '\t' &&
-      firsts[firsts.indexOf(first) - 1]?.indent.length === 8 &&
-      (firsts[firsts.indexOf(first) + 1]?.indent.length ?? 0) === 8,
+  const isBelowEight = (line: Line, index: number): boolean =>
+    line.first.indent === '\t' && widthOf(lines[index - 1]) === 8;
+  const isEight = lines.every(
+    (line, index) => !hasTab(line) || (isBelowEight(line, index) && widthOf(lines[index + 1]) === 8),
   );
-  const followsDeeper = tabbed.some(
-    (first) => first.indent === '\t' && firsts[firsts.indexOf(first) - 1]?.indent.length === 8,
-  );
+  const followsDeeper = lines.some(isBelowEight);
   const ways = (isEight ? [8] : followsDeeper ? [step, 8] : [step]).map((width) => ({
     label: `Take a tab as ${width} spaces`,
     replacements: expand(width),

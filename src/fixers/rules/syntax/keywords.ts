@@ -1,7 +1,7 @@
 import { editDistance } from '../../../system/edit-distance';
 import { replace } from '../edits';
 import { nameSet } from '../spelling/vocabulary';
-import { keywordsOf, sure, type Broken, type Repair, type Token } from './tokens';
+import { removeWord, sure, type BrokenFile, type Repair, type Token } from './tokens';
 
 const inPython = new Map(
   Object.entries({
@@ -41,26 +41,25 @@ const pythonStarters = nameSet(
 const scriptStarters = nameSet('async await class const export function import interface let return throw');
 
 /** A keyword or operator that is misspelt, or is another language's. */
-export function wrongKeyword(source: Broken): Repair | undefined {
+export function wrongKeyword(source: BrokenFile): Repair | undefined {
   const { tokens, line } = source;
-  const meantAt = (index: number): string | undefined => keywordAt(source, index);
-  const index = tokens.findIndex((token, at) => token.line === line && meantAt(at) !== undefined);
-  const [written, meant] = [tokens[index]?.text, meantAt(index)];
-  if (meant === undefined) return undefined;
-  const all = tokens.filter((token, at) => token.text === written && meantAt(at) === meant);
-  return sure(`\`${written}\` should be \`${meant}\``, ...all.map((token) => replace(token, meant)));
+  const written = tokens.find((token) => token.line === line && keywordFor(source, token) !== undefined);
+  const meant = written && keywordFor(source, written);
+  if (!written || meant === undefined) return undefined;
+  const all = tokens.filter((token) => token.text === written.text && keywordFor(source, token) === meant);
+  return sure(`\`${written.text}\` should be \`${meant}\``, ...all.map((token) => replace(token, meant)));
 }
 
-function keywordAt(source: Broken, index: number): string | undefined {
-  const { tokens, isPython } = source;
-  const [previous, token, next] = [tokens[index - 1], tokens[index], tokens[index + 1]];
-  if (!token || !next || keywordsOf(source).has(token.text)) return undefined;
+function keywordFor({ tokens, isPython }: BrokenFile, token: Token): string | undefined {
+  const { previous, next } = token;
+  if (!next || token.isKeyword) return undefined;
   const habit = (isPython ? inPython : inScript).get(token.text);
   if (token.kind === 'mark') return isOperator(tokens, token, next) ? habit : undefined;
   if (token.kind !== 'word' || next.isFirst) return undefined;
   if (/^(?:and|or)$/.test(token.text)) return previous?.text === '.' || /^[.,=):]$/.test(next.text) ? undefined : habit;
   if (isPython && !token.isFirst && editDistance(token.text, 'import') === 1 && next.kind === 'word') return 'import';
-  return starterAt(source, index, habit);
+  const isStart = token.isFirst || /^(?:\}|export|async|default)$/.test(previous?.text ?? '');
+  return isStart ? starterFor(token, next, isPython, habit) : undefined;
 }
 
 /** `=>` is a comparison only in a condition. With no space around it, `->` is another language's dot. */
@@ -70,12 +69,9 @@ function isOperator(tokens: readonly Token[], token: Token, next: Token): boolea
 }
 
 /** The keyword that a statement's first word stands for. `habit` is what it means in another language. */
-function starterAt({ tokens, isPython }: Broken, index: number, habit: string | undefined): string | undefined {
-  const [previous, token, next, further] = [-1, 0, 1, 2].map((offset) => tokens[index + offset]);
-  if (!token || !next || (!token.isFirst && !/^(?:\}|export|async|default)$/.test(previous?.text ?? '')))
-    return undefined;
+function starterFor(token: Token, next: Token, isPython: boolean, habit: string | undefined): string | undefined {
   // Only a keyword can be followed by a value with nothing between.
-  const opensBlock = isPython ? next.text === ':' && (further?.isFirst ?? true) : next.text === '{';
+  const opensBlock = isPython ? next.text === ':' && (next.next?.isFirst ?? true) : next.text === '{';
   const isKeywordPlace = next.kind === 'mark' ? opensBlock : !/^(?:in|is|and|or|if|for|instanceof|as)$/.test(next.text);
   if (!isKeywordPlace) return /^el(?:se)?if$/.test(token.text) && next.text === '(' ? habit : undefined;
   const isBare = (word: string): boolean => /^(?:else|try|finally|except)$/.test(word);
@@ -88,11 +84,11 @@ function starterAt({ tokens, isPython }: Broken, index: number, habit: string | 
 }
 
 /** JavaScript's methods take no `function`. */
-export function functionInClass({ tokens, line }: Broken): Repair | undefined {
+export function functionInClass({ tokens, line }: BrokenFile): Repair | undefined {
   const isClassBody: boolean[] = [];
   let isHeading = false;
-  const spare = tokens.flatMap((token, index) => {
-    const [previous, next] = [tokens[index - 1], tokens[index + 1]];
+  const spare = tokens.filter((token) => {
+    const { previous, next } = token;
     if (token.text === 'class' && previous?.text !== '.' && next?.text !== ':') isHeading = true;
     else if (token.text === '}') isClassBody.pop();
     else if (token.text === '{') {
@@ -101,17 +97,14 @@ export function functionInClass({ tokens, line }: Broken): Repair | undefined {
     }
     const isMember =
       isClassBody.at(-1) && /^(?:[{};]|static|async|public|private|protected)$/.test(previous?.text ?? '');
-    return isMember && token.text === 'function' && next?.kind === 'word' ? [{ ...token, end: next.start }] : [];
+    return isMember && token.text === 'function' && next?.kind === 'word';
   });
   // A helper that is called by its bare name belongs outside the class.
-  const names = spare.map(({ end }) => tokens.find(({ start }) => start === end)?.text);
+  const names = spare.map(({ next }) => next?.text);
   const isHelper = tokens.some(
-    (token, index) =>
-      names.includes(token.text) &&
-      !/^(?:\.|function)$/.test(tokens[index - 1]?.text ?? '') &&
-      tokens[index + 1]?.text === '(',
+    ({ text, previous, next }) =>
+      names.includes(text) && !/^(?:\.|function)$/.test(previous?.text ?? '') && next?.text === '(',
   );
-  return !isHelper && spare.some((token) => token.line === line)
-    ? sure('a method is written without `function`', ...spare.map((token) => replace(token, '')))
-    : undefined;
+  if (isHelper || !spare.some((token) => token.line === line)) return undefined;
+  return sure('a method is written without `function`', ...spare.map(removeWord));
 }

@@ -1,5 +1,5 @@
 import { insert, lineStart, replace } from '../edits';
-import { closerOf, isCloser, sure, type Broken, type Repair } from './tokens';
+import { closerOf, sure, type BrokenFile, type Repair } from './tokens';
 
 const lookAlikes = new Map(
   Object.entries({
@@ -19,7 +19,7 @@ const lookAlikes = new Map(
 );
 
 /** Typographic quotes, dashes and spaces, as pasted from a document. */
-export function pastedCharacters({ tokens }: Broken): Repair | undefined {
+export function pastedCharacters({ tokens }: BrokenFile): Repair | undefined {
   // Between typographic quotes, the others are part of the text.
   let closing: string | undefined;
   const found = tokens.filter(({ kind, text, isFirst }) => {
@@ -36,13 +36,12 @@ export function pastedCharacters({ tokens }: Broken): Repair | undefined {
 }
 
 /** A string that runs to the end of its line. */
-export function unclosedString({ text, tokens }: Broken): Repair | undefined {
-  const index = tokens.findIndex(({ kind }) => kind === 'open');
-  const token = tokens[index];
+export function unclosedString({ text, tokens }: BrokenFile): Repair | undefined {
+  const token = tokens.find(({ kind }) => kind === 'open');
   if (!token) return undefined;
   const quote = token.text.charAt(0);
   const other = quote === '"' ? "'" : '"';
-  const before = tokens.slice(0, index).filter(({ line }) => line === token.line);
+  const before = tokens.filter(({ line, start }) => line === token.line && start < token.start);
   const cut = before.find(
     (item) =>
       item.kind === 'string' && item.text.endsWith("'") && /^\w'\w/.test(text.slice(item.end - 2, item.end + 1)),
@@ -52,13 +51,10 @@ export function unclosedString({ text, tokens }: Broken): Repair | undefined {
   const previous = before.findLast(({ kind }) => kind === 'string');
   if (previous && /\w/.test(text.charAt(previous.end))) return undefined;
 
-  const owed: string[] = [];
-  for (const item of before) {
-    if (isCloser(item)) owed.shift();
-    else if (closerOf.has(item.text)) owed.unshift(`\\${closerOf.get(item.text)}`);
-  }
+  let owed = '';
+  for (let open = token.opener; open?.line === token.line; open = open.opener) owed += `\\${closerOf.get(open.text)}`;
   const isHeader = /^\s*(?:if|elif|while|for|with)\b/.test(text.slice(lineStart(text, token.start), token.start));
-  const tail = new RegExp(`${owed.join('')}${isHeader ? '\\s*[:{]' : '[,;]?'}\\s*$`).exec(token.text);
+  const tail = new RegExp(`${owed}${isHeader ? '\\s*[:{]' : '[,;]?'}\\s*$`).exec(token.text);
   const content = token.text.slice(1, tail?.index);
   if (!tail) return undefined;
   const end = token.start + tail.index;

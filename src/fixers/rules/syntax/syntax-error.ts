@@ -1,8 +1,10 @@
 import { withSyntaxTree } from '../../../languages/syntax';
 import { syntaxProblems } from '../../../languages/syntax-problems';
+import { applyTextEdits } from '../../../patch/lines';
+import { knownLanguageOf } from '../code/trees';
 import { edit } from '../edits';
-import { isScript } from '../imports/script/modules';
-import { isPython, type Replacement, type Rule, type RuleAnswer, type RuleInput } from '../rule';
+import { knownPython } from '../known/python';
+import type { Rule, RuleAnswer, RuleInput } from '../rule';
 import { unbalancedBracket } from './brackets';
 import { missingComma } from './commas';
 import { wrongIndentation } from './indentation';
@@ -10,9 +12,9 @@ import { functionInClass, wrongKeyword } from './keywords';
 import { nestedQuotes, unclosedPlaceholder } from './placeholders';
 import { pythonStatement } from './python-statements';
 import { pastedCharacters, unclosedString } from './strings';
-import { tokenize, type Broken, type Repair } from './tokens';
+import { tokenize, type BrokenFile, type Repair } from './tokens';
 
-type Finder = (source: Broken) => Repair | undefined;
+type Finder = (source: BrokenFile) => Repair | undefined;
 
 // Each relies on what those before it have checked: brackets mean nothing while a string is open.
 const shared: readonly Finder[] = [
@@ -32,12 +34,14 @@ const compilerWords =
 export const syntaxError: Rule = async (input) => {
   const { failure, file } = input;
   const isStated = /^(?:Syntax|Indentation|Tab)Error$/.test(failure.type ?? '') || compilerWords.test(failure.message);
-  if (!isStated || failure.message.includes('JSON') || !(isPython(file) || isScript(file))) return undefined;
+  const language = knownLanguageOf(file);
+  if (!isStated || failure.message.includes('JSON') || !language) return undefined;
+  const isPython = language === knownPython;
   // The grammar forgives some of what Python does not. In JavaScript, a file that parses has some other fault.
   const before = await problemsIn(file.path, file.text);
   // JSX holds bare text, whose quotes and brackets are no code.
   const hasJsx = /<\/\w*>|\/>/.test(file.text) && /x$/.test(file.path);
-  return isPython(file) || (before.length > 0 && !hasJsx) ? repairAll(input, before) : undefined;
+  return isPython || (before.length > 0 && !hasJsx) ? repairAll(input, isPython, before) : undefined;
 };
 
 /** The lines on which a text does not parse. */
@@ -46,17 +50,17 @@ async function problemsIn(path: string, text: string): Promise<number[]> {
   return problems?.map(({ line }) => line + 1) ?? [];
 }
 
-async function repairAll({ failure, file, line }: RuleInput, before: readonly number[]): Promise<RuleAnswer> {
+async function repairAll(
+  { failure, file, line }: RuleInput,
+  isPython: boolean,
+  before: readonly number[],
+): Promise<RuleAnswer> {
   let text = file.text;
   let problems = before;
   const faults = new Set<string>();
   for (let round = 0; round < mostRepairs; round++) {
-    const source = {
-      text,
-      tokens: tokenize(text, isPython(file)),
-      isPython: isPython(file),
-      line: round === 0 ? line : (problems[0] ?? line),
-    };
+    const blamed = round === 0 ? line : (problems[0] ?? line);
+    const source = { text, tokens: tokenize(text, isPython), isPython, line: blamed };
     const repair = round === 0 ? statedRepair(source, failure.message) : furtherRepair(source, problems);
     const [way, another] = repair?.ways ?? [];
     if (repair && another && round === 0) {
@@ -67,7 +71,10 @@ async function repairAll({ failure, file, line }: RuleInput, before: readonly nu
       };
     }
     if (!repair || !way || another) break;
-    text = applied(text, way.replacements);
+    text = applyTextEdits(
+      text,
+      way.replacements.toSorted((a, b) => a.start - b.start),
+    );
     problems = await problemsIn(file.path, text);
     faults.add(repair.fault);
   }
@@ -79,25 +86,19 @@ async function repairAll({ failure, file, line }: RuleInput, before: readonly nu
   };
 }
 
-const statedRepair = (source: Broken, message: string): Repair | undefined =>
+const statedRepair = (source: BrokenFile, message: string): Repair | undefined =>
   (message.startsWith('f-string') ? nestedQuotes(source) : undefined) ?? firstRepair(source);
 
-function furtherRepair(source: Broken, problems: readonly number[]): Repair | undefined {
+function furtherRepair(source: BrokenFile, problems: readonly number[]): Repair | undefined {
   if (problems.length > 0) return firstRepair(source);
   return source.isPython ? pythonStatement(source) : undefined;
 }
 
-function firstRepair(source: Broken): Repair | undefined {
+function firstRepair(source: BrokenFile): Repair | undefined {
   for (const find of source.isPython ? forPython : forScripts) {
     const repair = find(source);
     if (repair) return repair;
     if (find === unclosedString && source.tokens.some(({ kind }) => kind === 'open')) return undefined;
   }
   return undefined;
-}
-
-function applied(text: string, replacements: readonly Replacement[]): string {
-  return replacements
-    .toSorted((a, b) => b.start - a.start)
-    .reduce((result, { start, end, text: added }) => result.slice(0, start) + added + result.slice(end), text);
 }

@@ -10,10 +10,15 @@ export interface Token extends Range {
   /** The white space that starts its line. */
   readonly indent: string;
   readonly isFirst: boolean;
+  readonly isKeyword: boolean;
+  /** The innermost bracket that is open before it. */
+  readonly opener?: Token;
+  readonly previous?: Token;
+  next?: Token;
 }
 
 /** A file that does not parse. A tree says little about one, so repairs read its tokens, which leave out comments. */
-export interface Broken {
+export interface BrokenFile {
   readonly text: string;
   readonly tokens: readonly Token[];
   readonly isPython: boolean;
@@ -32,14 +37,15 @@ export function sure(fault: string, ...replacements: Replacement[]): Repair {
   return { fault, ways: [{ label: fault, replacements }] };
 }
 
+/** Removes a token with the space after it. */
+export const removeWord = ({ start, end, next }: Token): Replacement => ({ start, end: next?.start ?? end, text: '' });
+
 const pythonKeywords = nameSet(`and as assert async await break class continue def del elif else except finally for
   from global if import in is lambda nonlocal not or pass raise return try while with yield`);
 const scriptKeywords = nameSet(`as async await break case catch class const continue default delete do else export
   extends finally for from function if import in instanceof let new of return switch throw try typeof var void while yield
   abstract declare enum get implements infer interface is keyof namespace override private protected public readonly
   satisfies set static type`);
-
-export const keywordsOf = ({ isPython }: Broken): ReadonlySet<string> => (isPython ? pythonKeywords : scriptKeywords);
 
 const short = String.raw`"(?:[^"\\\n]|\\\r?[^])*"|'(?:[^'\\\n]|\\\r?[^])*'`;
 const rest = String.raw`(?<open>["'][^\r\n]*)|(?<number>\d[\w.]*)|(?<word>[\p{L}_$][\p{L}\p{N}_$]*)|(?<mark>[=!]==|[=!<>:+\-*/%&|^]=|=[<>]|<>|->|&&|\|\||\+\+|--|\.\.\.|\S)`;
@@ -56,7 +62,7 @@ const script = new RegExp(
 const kinds = ['word', 'number', 'string', 'open'] as const;
 
 export function tokenize(text: string, isPython: boolean): Token[] {
-  const reader = isPython ? python : script;
+  const [reader, keywords] = isPython ? [python, pythonKeywords] : [script, scriptKeywords];
   const tokens: Token[] = [];
   let [line, indent, isFirst] = [1, '', true];
   reader.lastIndex = 0;
@@ -67,7 +73,21 @@ export function tokenize(text: string, isPython: boolean): Token[] {
       ((groups.mark ?? groups.space) === undefined ? undefined : 'mark');
     if (kind) {
       if (isFirst) indent = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', start) + 1, start))?.[0] ?? '';
-      tokens.push({ kind, text: found, start, end: start + found.length, line, indent, isFirst });
+      const [previous, end, isKeyword] = [tokens.at(-1), start + found.length, keywords.has(found)];
+      const token: Token = {
+        kind,
+        text: found,
+        start,
+        end,
+        line,
+        indent,
+        isFirst,
+        isKeyword,
+        previous,
+        opener: openAfter(previous),
+      };
+      if (previous) previous.next = token;
+      tokens.push(token);
     }
     const breaks = found.split('\n').length - 1;
     line += breaks;
@@ -82,33 +102,31 @@ export function isCloser(token: Token | undefined): boolean {
   return token?.kind === 'mark' && ')]}'.includes(token.text);
 }
 
-export const depthChange = (token: Token): number => (closerOf.has(token.text) ? 1 : isCloser(token) ? -1 : 0);
+/** The innermost bracket that is open after a token. */
+export function openAfter(token: Token | undefined): Token | undefined {
+  if (token && closerOf.has(token.text)) return token;
+  return isCloser(token) ? token?.opener?.opener : token?.opener;
+}
+
+export const isValue = ({ kind, isKeyword }: Token): boolean => kind !== 'mark' && !isKeyword;
+
+export const endsValue = (token: Token | undefined): boolean =>
+  token !== undefined && (isValue(token) || isCloser(token));
 
 /** Python's logical lines: a statement's tokens, however many lines its brackets span. */
 export function logicalLines(tokens: readonly Token[]): Token[][] {
   const lines: Token[][] = [];
-  let depth = 0;
-  for (const [index, token] of tokens.entries()) {
-    if (token.isFirst && depth <= 0 && tokens[index - 1]?.text !== '\\') lines.push([]);
-    depth += depthChange(token);
+  for (const token of tokens) {
+    if (token.isFirst && !token.opener && token.previous?.text !== '\\') lines.push([]);
     lines.at(-1)?.push(token);
   }
   return lines;
 }
 
-/** The tokens that no bracket encloses, brackets left out. */
-export function outermost(tokens: readonly Token[]): Token[] {
-  let depth = 0;
-  return tokens.filter((token) => {
-    depth += depthChange(token);
-    return depth === 0 && !isCloser(token);
-  });
+/** The tokens that lie directly in the bracket `opener`, or with none in no bracket. Brackets are left out. */
+export function directlyIn(tokens: readonly Token[], opener?: Token): Token[] {
+  return tokens.filter((token) => token.opener === opener && !closerOf.has(token.text) && !isCloser(token));
 }
 
-/** The outermost tokens within the bracket that opens at the index `at`. */
-export function enclosedAt(tokens: readonly Token[], at: number): Token[] {
-  const rest = tokens.slice(at);
-  let depth = 0;
-  const end = rest.findIndex((token) => (depth += depthChange(token)) === 0);
-  return outermost(rest.slice(1, end));
-}
+export const commasIn = (tokens: readonly Token[], opener: Token): Token[] =>
+  directlyIn(tokens, opener).filter(({ text }) => text === ',');

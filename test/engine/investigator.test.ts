@@ -42,13 +42,13 @@ test('a refuted fix, then the debugger, then a verified fix', async () => {
 
 test('a search says so when the project has more files than it reads', async () => {
   const files = Object.fromEntries(Array.from({ length: 5000 }, (_, index) => [`data/${index}.txt`, '']));
-  const replies = [toolReply('search', { text: 'coupons[' }), toolReply('conclude', { rootCause: 'Unknown.' })];
+  const replies = [toolReply('search', { text: 'vat_rate' }), toolReply('conclude', { rootCause: 'Unknown.' })];
   const { requests } = await investigateShop(replies, {
-    files,
+    files: { ...files, 'shop/tax/rates.py': 'VAT_RATE = 20\n' },
     request: { ...described('the total is wrong with a coupon'), recipe: null },
   });
   const answer = requests[1]!.messages.at(-1)!.content;
-  expect(answer).toContain('pricing.py:5: percent = COUPONS[coupon]');
+  expect(answer).toContain('shop/tax/rates.py:1: VAT_RATE = 20');
   expect(answer).toMatch(/Only 5000 of the 500\d files were searched/);
 });
 

@@ -137,12 +137,11 @@ ValueError: marmalade was refused
 });
 
 test("an MCP client gets no part of a secret at which a watched program's output is cut", async () => {
-  const root = makeFolder({ 'app.js': `console.log(process.env.API_KEY + '.'.repeat(7980));\n` });
+  const root = makeFolder({ 'app.js': `console.log('postgres://kim:gooseberry@db/shop', '.'.repeat(7980));\n` });
   const agent = await connect(root, ['--provider', 'none'], { HOME: makeFolder() });
   onTestFinished(() => agent.client.close());
-  const env = { API_KEY: 'f3a9c1d7e5b2468009e8c7d6e5f4a3b2' };
-  const watch = { command: 'node', args: ['app.js'], env, timeout: 60_000 };
+  const watch = { command: 'node', args: ['app.js'], timeout: 60_000 };
   const { output } = await agent.call('debugger_detect_hang', watch);
   expect(output).toContain('.'.repeat(7980));
-  expect(output).not.toContain('f4a3b2');
+  expect(output).not.toContain('berry');
 });

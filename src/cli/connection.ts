@@ -1,4 +1,4 @@
-import { expertKeyFromEnvironment, keyFromEnvironment } from '../connection/api-key';
+import { keyFromEnvironment } from '../connection/api-key';
 import { chooseModels, openConnection } from '../connection/model-connection';
 import type { Connection, Ports } from '../engine/api';
 import type { ModelSettings } from '../connection/model-settings';
@@ -10,8 +10,8 @@ import { canPrompt, confirm, plain } from './terminal';
 /** Turns the options into models, with their keys from the environment. Nothing is sent. */
 export function connect(options: ModelSettings): Connection {
   const { model, expert, sharesServer } = chooseModels(options);
-  const modelKey = model && keyFromEnvironment(model.provider, model.baseUrl);
-  const expertKey = expert && expertKeyFromEnvironment(expert.provider, expert.baseUrl, sharesServer);
+  const modelKey = model && keyFromEnvironment(model, 'model');
+  const expertKey = expert && keyFromEnvironment(expert, 'expert', sharesServer);
   return openConnection(options, { model: modelKey, expert: expertKey }, createModel);
 }
 

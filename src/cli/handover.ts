@@ -1,6 +1,6 @@
 import { awaitsConfirmation, problemOf, type Result } from '../engine/api';
 import { resultJson, redactorFor } from '../engine/api/report';
-import { TracefixError, describeError } from '../system/errors';
+import { assertExpected, describeError } from '../system/errors';
 import type { Job } from './job';
 import { exitStatus } from './options';
 import { renderResult } from './render';
@@ -53,7 +53,7 @@ export async function handOver(job: Job, found: Result, applying: Applying, id?:
     if (wanted) await (await import('../patch/apply')).applyPatch(setup.project, patch);
     applied = wanted === true;
   } catch (error) {
-    if (!(error instanceof TracefixError)) throw error;
+    assertExpected(error);
     printNotice(describeError(error));
     problem = problemOf(error);
     status = exitStatus.failureRemains;

@@ -10,7 +10,7 @@ import { saveInvestigation } from '../engine/api/history';
 import { investigate, investigateWith, warmUpFor } from '../engine/api/investigate';
 import type { Failure } from '../failures';
 import { describeBisectOffer } from '../protocol/what-changed';
-import { TracefixError, describeError } from '../system/errors';
+import { assertExpected, describeError } from '../system/errors';
 import { handOver } from './handover';
 import type { Job } from './job';
 import { exitStatus } from './options';
@@ -80,7 +80,7 @@ async function save(
   try {
     return (await saveInvestigation(request, result, { secrets: job.ports.secrets, earlier })).id;
   } catch (error) {
-    if (!(error instanceof TracefixError)) throw error;
+    assertExpected(error);
     tell(describeError(error));
     return undefined;
   }

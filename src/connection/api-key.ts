@@ -1,30 +1,21 @@
-import type { EditorProviderName } from '../providers/names';
+import type { EditorProviderName, ProviderSettings } from '../providers/names';
 import { presets } from '../providers/presets';
 
 /**
  * A provider's key from the environment. A provider's own variable goes to that provider alone, and the general one
- * only to a server that the user runs or has given the address of.
+ * only to a server that the user runs or has given the address of. The expert gets it only if it `sharesServer` with the model.
  */
-export function keyFromEnvironment(provider: EditorProviderName, baseUrl: string | undefined): string | undefined {
+export function keyFromEnvironment(
+  { provider, baseUrl }: ProviderSettings<EditorProviderName>,
+  role: 'model' | 'expert',
+  sharesServer = false,
+): string | undefined {
   if (provider === 'none' || provider === 'vscode') return undefined;
-  const own = ownKey(provider);
-  const general = baseUrl || !presets[provider].isHosted ? process.env.TRACEFIX_API_KEY : undefined;
+  const { TRACEFIX_API_KEY, TRACEFIX_EXPERT_API_KEY } = process.env;
+  if (role === 'expert' && TRACEFIX_EXPERT_API_KEY) return TRACEFIX_EXPERT_API_KEY;
+  const { keyVariable, isHosted } = presets[provider];
+  const own = keyVariable && process.env[keyVariable];
+  const general = (role === 'model' || sharesServer) && (baseUrl || !isHosted) ? TRACEFIX_API_KEY : undefined;
   // With an address, `openai` stands for any compatible server.
   return (provider === 'openai' ? general || own : own || general) || undefined;
-}
-
-/** `sharesServer`: the expert is at the model's server, whose key it may then use. */
-export function expertKeyFromEnvironment(
-  provider: EditorProviderName,
-  baseUrl: string | undefined,
-  sharesServer: boolean,
-): string | undefined {
-  return (
-    process.env.TRACEFIX_EXPERT_API_KEY || (sharesServer ? keyFromEnvironment(provider, baseUrl) : ownKey(provider))
-  );
-}
-
-function ownKey(provider: EditorProviderName): string | undefined {
-  const { keyVariable } = presets[provider];
-  return (keyVariable && process.env[keyVariable]) || undefined;
 }

@@ -107,8 +107,7 @@ async function withRedactedVerdicts(ports: Ports, { project: { root } }: RunSetu
 /** Finds and tries a fix. Nothing runs in the project's own folder, and none of its files changes. */
 export async function debugTask(task: DebugTask, given: Ports, signal: AbortSignal): Promise<Report> {
   const { error, env = {}, budget, regressionTest: wantsTest } = task;
-  const approveCommand: Ports['approveCommand'] = async (request) =>
-    (wantsTest === true && request.patch !== undefined) || ((await given.approveCommand?.(request)) ?? false);
+  const approveCommand: Ports['approveCommand'] = ({ patch }) => Promise.resolve(patch !== undefined);
   const setup = await setupOf(task);
   const ports = await portsFor(task, setup, wantsTest ? { ...given, approveCommand } : given);
   const result = await withVerifier(ports, async (verifier) => {

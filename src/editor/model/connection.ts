@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { expertKeyFromEnvironment, keyFromEnvironment } from '../../connection/api-key';
+import { keyFromEnvironment } from '../../connection/api-key';
 import { handedModelsVariable, type HandedModels } from '../../connection/handed-models';
 import { chooseModels, openConnection } from '../../connection/model-connection';
 import type { Connection, Ports } from '../../engine/api';
@@ -73,10 +73,7 @@ export class ModelConnection {
     // An address left in the settings from another provider must not receive this one's key.
     const isOwnAddress = !baseUrl || (provider === 'azure' && /^https:\/\/[\w.-]+\.azure\.com(\/|$)/.test(baseUrl));
     const owner = isOwnAddress ? provider : 'compatible';
-    return (
-      stored ??
-      (role === 'model' ? keyFromEnvironment(owner, baseUrl) : expertKeyFromEnvironment(owner, baseUrl, sharesServer))
-    );
+    return stored ?? keyFromEnvironment({ provider: owner, baseUrl }, role, sharesServer);
   }
 
   async storeKey(server: Server, key: string): Promise<void> {

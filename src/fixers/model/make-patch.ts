@@ -3,7 +3,7 @@ import { readProjectFile } from '../../files/read';
 import { isSecretFile } from '../../system/secrets/files';
 import { type Edit, type Patch, patchFromEdits, readSource } from '../../patch';
 import { patchablePath } from '../../files/paths';
-import { TracefixError } from '../../system/errors';
+import { assertExpected } from '../../system/errors';
 import type { Project } from '../../system/project';
 import type { Redactor } from '../../system/redaction';
 import { markerPattern } from '../../system/secrets/marker';
@@ -23,7 +23,7 @@ export async function makePatch(project: Project, edits: readonly Edit[], redact
     for (const marker of new Set(markers)) checkSecretStays(patch, marker, redactor.restore(marker));
     return patch;
   } catch (error) {
-    if (!(error instanceof TracefixError)) throw error;
+    assertExpected(error);
     if (error.code === 'patch-empty') return { changes: [] };
     // The message may quote part of a restored secret, and a part would not be recognised again.
     const mayQuoteSecret =

@@ -4,7 +4,7 @@ import path from 'node:path';
 /** @typedef {{ name: string, code: string, imports: string[], lazyImports: string[] }} Piece */
 
 /** Reading a file of this size holds the extension host for a few milliseconds. */
-const fileBytes = 150_000;
+const fileBytes = 80_000;
 const loaderFile = 'editor-loader.js';
 /** @type {import('esbuild').TransformOptions} */
 const forNode = { platform: 'node', target: 'node20', minify: true, supported: { 'dynamic-import': false } };
@@ -59,7 +59,9 @@ async function readPiece(esbuild, { path: file, text }) {
     return [source.replace(calls, (_, target) => `__loader.${method}("${nameOf(String(target))}")`), names];
   };
   const [module, lazyImports] = redirect(text, 'import', 'load');
-  const { code: script } = await esbuild.transform(module, { ...forNode, format: 'cjs' });
+  // As a namespace import, each source file would copy the editor's whole API.
+  const direct = module.replace(/\bimport ?\* ?as ([\w$]+) from ?"vscode"/g, 'var $1=require("vscode")');
+  const { code: script } = await esbuild.transform(direct, { ...forNode, format: 'cjs' });
   const [code, imports] = redirect(script, 'require', 'get');
   return { name: nameOf(file), code, imports, lazyImports };
 }

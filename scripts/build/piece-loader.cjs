@@ -28,6 +28,8 @@ function get(name) {
 /** Other extensions share this thread. */
 async function rest() {
   if (performance.now() - restedAt < busyMs) return;
+  // From an I/O callback, the first immediate still belongs to the same turn of the loop.
+  await setImmediate();
   await setImmediate();
   restedAt = performance.now();
 }

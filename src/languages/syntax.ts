@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Node, Parser } from '@vscode/tree-sitter-wasm';
 import { wasmPath } from '../system/assets';
+import { shareThread } from '../system/share-thread';
 import extensionsByGrammar from './grammars.json';
 import { limits } from '../system/limits';
 import { remember } from '../system/remember';
@@ -39,9 +40,12 @@ export async function withSyntaxTree<Result>(
 ): Promise<Result | undefined> {
   const grammar = grammarFor(file);
   if (!grammar || text.length > limits.sourceFileBytes) return undefined;
-  const tree = (await remember(parsers, grammar, () => loadParser(grammar))).parse(text);
+  const parser = await remember(parsers, grammar, () => loadParser(grammar));
+  await shareThread();
+  const tree = parser.parse(text);
   if (!tree) return undefined;
   try {
+    await shareThread();
     return await read(tree.rootNode, grammar);
   } finally {
     tree.delete();

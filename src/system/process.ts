@@ -139,9 +139,10 @@ export async function runWired(
   wiring: Wiring,
   signal: AbortSignal,
 ): Promise<Omit<RunResult, 'output'>> {
+  // Starting a process holds the thread for milliseconds, so the two starts get a turn each.
+  startWatchdog();
   const older = await runningProcessIds();
   signal.throwIfAborted();
-  startWatchdog();
   const marker = `TRACEFIX_RUN_${randomId().toUpperCase()}`;
   const startedAt = performance.now();
   const child = start(command, options.cwd, { ...options.env, [marker]: '1' }, wiring);

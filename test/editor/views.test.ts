@@ -39,11 +39,13 @@ test('a line is labelled with the values that it names, as far as they were reco
     value('self', 'Cart(…)', { children: [value('rows', '[]')] }),
     value('count', '0'),
     value('price', '2'),
+    value('größe', '5'),
     value('note', `'${'x'.repeat(80)}'`),
     value('helper', '<function>', { kind: 'definition' }),
   ];
   const label = (code: string) => describeValues(namedIn(code, variables));
   expect(label('return helper(self.rows.pop()["price"]).price // count  # price')).toBe('self.rows = [], count = 0');
+  expect(label('print(größe, übercount)')).toBe('größe = 5');
   expect(label('print(f"{price}", note)')).toMatch(/^price = 2, note = 'x{48}…$/);
 });
 

@@ -5,7 +5,9 @@ const longestValue = 50;
 const longestLabel = 140;
 
 // Quoted text is skipped, unless it has braces, which may hold names. A word after a dot is an attribute.
-const token = /(["'])(?:\\.|(?!\1)[^\\{])*\1|\s#\s.*|([\p{L}_$][\p{L}\p{N}_$]*(?:\??\.[\p{L}_$][\p{L}\p{N}_$]*)*)/gu;
+// All of non-ASCII counts as letters: a pattern with `\p{L}` takes milliseconds to compile.
+const word = String.raw`[A-Za-z_$\x80-\uffff][\w$\x80-\uffff]*`;
+const token = new RegExp(String.raw`(["'])(?:\\.|(?!\1)[^\\{])*\1|\s#\s.*|(${word}(?:\??\.${word})*)`, 'g');
 
 /** The values that a line of code names, in its order. `order.total` is followed as far as it was recorded. */
 export function namedIn(code: string, variables: readonly RecordedValue[]): RecordedValue[] {

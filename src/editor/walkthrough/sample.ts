@@ -23,6 +23,8 @@ export async function runSample({ context, terminals, sampleFolder: folder }: Pa
   const source = await readFile(examplePath('node/typo.js'), 'utf8');
   const uri = vscode.Uri.file(path.join(folder, fileName));
   await writeFile(uri.fsPath, source);
+  // This starts processes, which should not fall into the editor's busy moment of opening a file.
+  const recipe = await recipeIn(realPath(folder));
   const { document } = await vscode.window.showTextDocument(uri, { viewColumn: sampleColumn(uri), preview: false });
   // The editor may still hold the text of an earlier round.
   if (document.getText() !== source) await vscode.commands.executeCommand('workbench.action.files.revert');
@@ -31,7 +33,7 @@ export async function runSample({ context, terminals, sampleFolder: folder }: Pa
       void vscode.commands.executeCommand('setContext', sampleFixedContext, true);
   };
   onSave ??= vscode.workspace.onDidSaveTextDocument(noticeFix, undefined, context.subscriptions);
-  await runInOwnTerminal(terminals, await recipeIn(realPath(folder)));
+  await runInOwnTerminal(terminals, recipe);
 }
 
 /** Beside the walkthrough, which stays in view. */

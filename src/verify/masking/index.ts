@@ -1,3 +1,4 @@
+import { shareThread } from '../../system/share-thread';
 import type { Check } from '../verdict';
 import { detectors } from './detectors';
 import { readContext, type Finding, type MaskingInput } from './context';
@@ -19,9 +20,11 @@ function describe(findings: readonly Finding[]): string {
 /** Judges whether a patch hides its failure instead of fixing it. Nothing is run or written. */
 export async function judgeMasking(input: MaskingInput): Promise<{ check: Check; editedTests: string[] }> {
   const context = await readContext(input);
-  const findings = Object.entries(detectors).flatMap(([id, detect]) =>
-    detect(context).map((found) => ({ ...found, id })),
-  );
+  const findings = [];
+  for (const [id, detect] of Object.entries(detectors)) {
+    await shareThread();
+    findings.push(...detect(context).map((found) => ({ ...found, id })));
+  }
   const masks = findings.filter((finding) => finding.weight === 'masks');
   const doubts = findings.filter((finding) => finding.weight === 'doubt');
   const ranked = [...masks, ...doubts];

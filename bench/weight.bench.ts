@@ -11,12 +11,17 @@ import { makeProfile } from '../test/support/editor/profile';
 import { runCommand } from '../test/support/editor/quick-input';
 import { median } from './support/median';
 
+interface Hold {
+  readonly ms: number;
+  readonly cpuMs: number;
+}
+
 /** What weight-probe/extension.cjs writes. */
 interface Probed {
   readonly activation: { readonly files: number; readonly bytes: number; readonly live: number };
-  readonly firstFailureMs: number;
-  readonly engineMs: number;
-  readonly fixMs: number;
+  readonly firstFailure: Hold;
+  readonly engine: Hold;
+  readonly fix: Hold;
   readonly heaps: readonly [full: number, half: number, end: number];
   readonly listed: number;
   readonly lastLine: number;
@@ -80,6 +85,10 @@ function report(name: string, value: number, limit: number, unit: string, note =
   );
 }
 
+function reportHold(when: string, { ms, cpuMs }: Hold): void {
+  report(`Longest hold ${when}`, ms, 50, 'ms', ` (in CPU time: ${cpuMs.toFixed(0)} ms)`);
+}
+
 function print(times: readonly Activation[], probed: Probed): void {
   const { activation, heaps, idle } = probed;
   if (probed.lastLine !== probed.printed || idle.seen === 0)
@@ -90,9 +99,9 @@ function print(times: readonly Activation[], probed: Probed): void {
   const own = times.map(({ ownMs }) => ownMs);
   const floor = median(times.map(({ floorMs }) => floorMs));
   report('Activation, median', median(own), 50, 'ms', ` (an empty extension: ${floor} ms; each: ${own.join(', ')})`);
-  report('Longest hold at the first failure', probed.firstFailureMs, 50, 'ms');
-  report('Longest hold while the engine loads', probed.engineMs, 50, 'ms');
-  report('Longest hold while a fix is found and verified', probed.fixMs, 50, 'ms');
+  reportHold('at the first failure', probed.firstFailure);
+  reportHold('while the engine loads', probed.engine);
+  reportHold('while a fix is found and verified', probed.fix);
   const sizes = heaps.map((bytes) => (bytes / 1e6).toFixed(1)).join(', ');
   report('Heap growth over 1,000 failures', (heaps[2] - heaps[0]) / 1e6, 2, 'MB', ` (after 0, 500, 1,000: ${sizes})`);
   const seconds = (idle.quietAfterMs / 1000).toFixed(0);

@@ -28,15 +28,33 @@ async function until(holds, limitMs = 120_000) {
   return Date.now() - start;
 }
 
-/** @param {() => PromiseLike<unknown>} work */
-async function longestHoldMs(work) {
+function threadCpuMs() {
+  const { user, system } = /** @type {typeof process & { threadCpuUsage(): NodeJS.CpuUsage }} */ (
+    process
+  ).threadCpuUsage();
+  return (user + system) / 1000;
+}
+
+/**
+ * By the clock, and in the thread's CPU time, which leaves out waiting for a core that the browser has taken.
+ * @param {() => PromiseLike<unknown>} work
+ */
+async function longestHold(work) {
   const delay = monitorEventLoopDelay({ resolution: 1 });
+  let last = threadCpuMs();
+  let cpuMs = 0;
+  const ticks = setInterval(() => {
+    const now = threadCpuMs();
+    cpuMs = Math.max(cpuMs, now - last);
+    last = now;
+  }, 1);
   delay.enable();
   await sleep(10);
   await work();
   await sleep(10);
   delay.disable();
-  return delay.max / 1e6;
+  clearInterval(ticks);
+  return { ms: delay.max / 1e6, cpuMs };
 }
 
 async function heapBytes() {
@@ -85,7 +103,7 @@ async function measure() {
     }
   };
   const markers = () => vscode.languages.getDiagnostics(vscode.Uri.file(path.join(folder, 'fail.js')));
-  const firstFailureMs = await longestHoldMs(() => fail(1).then(() => until(() => markers().length > 0)));
+  const firstFailure = await longestHold(() => fail(1).then(() => until(() => markers().length > 0)));
   // The list is full after 200, so what follows should cost nothing that stays.
   await fail(14);
   const heaps = [await heapBytes()];
@@ -94,13 +112,13 @@ async function measure() {
 
   // The benchmark drives the panel, and the two sides signal each other with files.
   const reached = (/** @type {string} */ step) => until(() => fs.existsSync(path.join(folder, step)));
-  const engineMs = await longestHoldMs(async () => {
+  const engine = await longestHold(async () => {
     await vscode.commands.executeCommand('tracefix.runSample');
     await until(() => vscode.languages.getDiagnostics().some(isSampleFailure));
     await vscode.commands.executeCommand('tracefix.debug');
     await reached('asked');
   });
-  const fixMs = await longestHoldMs(() => {
+  const fix = await longestHold(() => {
     fs.writeFileSync(path.join(folder, 'timing'), '');
     return reached('verified');
   });
@@ -109,7 +127,7 @@ async function measure() {
   const before = started;
   await sleep(3000);
   const idle = { live: live.size + started - before, seen: started, quietAfterMs };
-  return { activation, firstFailureMs, engineMs, fixMs, heaps, listed: markers().length, lastLine, printed, idle };
+  return { activation, firstFailure, engine, fix, heaps, listed: markers().length, lastLine, printed, idle };
 }
 
 exports.activate = () => {

@@ -1,19 +1,20 @@
-import type { Step } from '../fixers/investigator/steps';
 import { Timeline } from '../fixers/investigator/timeline';
 import { redactDeeply } from '../system/redact-deeply';
-import type { Recipe } from '../system/recipe';
 import type { Redactor } from '../system/redaction';
-import { budgetFrom, type Budget } from './budget';
+import { budgetFrom } from './budget';
 import type { EngineEvent } from './events';
 import { Meter } from './models/meter';
 import { ModelGate } from './models/model-gate';
 import type { Ports } from './ports';
-import { redactorFor } from './redactor';
+import { redactorFor, type ProgramSecrets } from './redactor';
+import type { InvestigationRequest } from './request';
 
 /** What every part of one investigation shares. Its models are behind their gates. */
 export interface InvestigationContext {
   readonly ports: Ports;
   readonly emit: (event: EngineEvent) => void;
+  /** Tells the user what is being done. */
+  readonly report: (message: string) => void;
   readonly redactor: Redactor;
   readonly meter: Meter;
   readonly timeline: Timeline;
@@ -22,26 +23,17 @@ export interface InvestigationContext {
   readonly signal: AbortSignal;
 }
 
-export interface ContextStart {
-  readonly root: string;
-  /** The program's own variables, whose secrets must be known. */
-  readonly env?: Readonly<Record<string, string | null>>;
-  readonly recipe?: Recipe | null;
-  readonly budget?: Partial<Budget>;
-  readonly steps?: readonly Step[];
-}
-
 /** Hosts log these two, and both may quote the failure. */
 function redactEvent(event: EngineEvent, redactor: Redactor): EngineEvent {
   return event.kind === 'progress' || event.kind === 'diagnosed' ? redactDeeply(event, redactor) : event;
 }
 
 export async function openContext(
-  start: ContextStart,
+  start: ProgramSecrets & Pick<InvestigationRequest, 'project' | 'budget' | 'steps'>,
   ports: Ports,
   signal: AbortSignal,
 ): Promise<InvestigationContext> {
-  const redactor = await redactorFor(start, ports.secrets);
+  const redactor = await redactorFor({ ...start, root: start.project.root }, ports.secrets);
   const emit = (event: EngineEvent): void => ports.emit?.(redactEvent(event, redactor));
   const meter = new Meter(budgetFrom(start.budget));
   const timeline = new Timeline(
@@ -60,5 +52,6 @@ export async function openContext(
     ? new ModelGate(ports.model, { ...shared, price: ports.prices?.model, reserve })
     : undefined;
   const expert = ports.expert ? new ModelGate(ports.expert, { ...shared, price: ports.prices?.expert }) : undefined;
-  return { ...shared, ports, timeline, model, expert, signal };
+  const report = (message: string): void => emit({ kind: 'progress', message });
+  return { ...shared, ports, report, timeline, model, expert, signal };
 }

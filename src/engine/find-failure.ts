@@ -1,11 +1,13 @@
-import { makeFailure } from '../failures';
+import { hangType, isHang } from '../debugger/hangs/hang-report';
+import { makeFailure, type Failure } from '../failures';
 import { failureFromExit } from '../failures/bare-exit';
 import { primaryFailure } from '../failures/primary-failure';
 import { describeReply, type Exchange } from '../run/server/exchange';
 import { TracefixError } from '../system/errors';
 import type { RunSetup } from '../verify/goal';
-import type { Verifier } from '../verify/verifier';
+import { withVerifier, type Verifier } from '../verify/verifier';
 import { emptyResult, type Result } from './events';
+import type { Ports } from './ports';
 import type { InvestigationRequest } from './request';
 
 type Found = Pick<InvestigationRequest, 'failure' | 'origin'> | Result;
@@ -21,16 +23,27 @@ function foundInReply(exchange: Exchange, hasFailed: boolean, detail: string): F
 
 /** What the command does wrong on a copy, or the result that says why there is nothing to fix. */
 export async function findFailure(verifier: Verifier, setup: RunSetup, signal: AbortSignal): Promise<Found> {
-  if (!setup.recipe)
-    throw new TracefixError('usage', 'There is nothing to debug.', 'Give a command, an error or both.');
   const baseline = await verifier.onCopy({ ...setup, failure: null }, (_, found) => Promise.resolve(found), signal);
-  if (!baseline) return emptyResult('no-fix', 'The command could not be run.');
-  const { run } = baseline;
+  if (!baseline) throw new TracefixError('usage', 'There is nothing to debug.', 'Give a command, an error or both.');
+  const { run, check } = baseline;
   const failure = run && primaryFailure(run.failures);
   if (failure) return { failure };
-  if (baseline.check.needs) return { ...emptyResult('no-fix', baseline.check.detail), blocked: baseline.check.needs };
-  if (run?.exchange) return foundInReply(run.exchange, run.exitCode !== 0, baseline.check.detail);
-  if (!run || run.timedOut) return emptyResult('no-fix', baseline.check.detail);
+  if (check.needs) return { ...emptyResult('no-fix', check.detail), blocked: check.needs };
+  if (run?.exchange) return foundInReply(run.exchange, run.exitCode !== 0, check.detail);
+  if (!run || run.timedOut) return emptyResult('no-fix', check.detail);
   if (run.exitCode === 0) return emptyResult('no-failure', 'The command succeeded and printed no failure.');
   return { failure: failureFromExit(run.exitCode, run.output), origin: 'exit' };
+}
+
+/** Samples, on a copy, a command that met its time limit. Gives its hang, or says why it has none. */
+export async function explainTimeout(
+  setup: RunSetup,
+  ports: Ports,
+  signal: AbortSignal,
+): Promise<{ hang?: Failure; detail: string }> {
+  ports.emit?.({ kind: 'progress', message: 'The command reached its time limit. Looking for where it is stuck' });
+  const unplaced = makeFailure({ language: 'unknown', type: hangType, message: 'The command did not end.' });
+  const goal = { ...setup, failure: unplaced };
+  const { check, reproduction } = await withVerifier(ports, (verifier) => verifier.reproduce(goal, signal));
+  return { hang: reproduction?.run.failures.findLast(isHang), detail: check.detail };
 }

@@ -17,11 +17,9 @@ export async function investigateWith(
   ports: Ports,
   signal: AbortSignal,
 ): Promise<Result> {
-  const { project, recipe, testEnvironment, budget, steps } = request;
-  const env = { ...request.env, ...testEnvironment?.env, ...recipe?.env };
-  const context = await openContext({ root: project.root, env, recipe: request.recipe, budget, steps }, ports, signal);
+  const context = await openContext(request, ports, signal);
   const packNote = ports.unusedPack && `The pack "${ports.unusedPack}" is not used, since it needs a model.`;
-  if (packNote) context.emit({ kind: 'progress', message: packNote });
+  if (packNote) context.report(packNote);
   let result = await runLoop(request, context, verifier);
   // Progress passes quickly, and this is the case that the pack was meant for.
   if (packNote && result.problem?.code === 'no-model')

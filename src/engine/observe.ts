@@ -4,8 +4,6 @@ import type { Recording } from '../failures';
 import { canRecord } from '../failures/recording';
 import type { BareRequest } from '../fixers/fixer';
 import { evidenceBudget } from '../fixers/model/budget';
-import { TracefixError } from '../system/errors';
-import type { CopyWork } from '../verify/verifier';
 import { locate } from './failure-state';
 import type { Repair } from './repair';
 
@@ -29,18 +27,13 @@ export async function showEvidence({ request, state, context }: Repair): Promise
 }
 
 /** From the reproducing run, or from a run with the patch that exposed the failure. */
-async function recordValues({ verifier, goal, state, context }: Repair): Promise<Recording | undefined> {
-  const { failure, patch } = state;
+async function recordValues(repair: Repair): Promise<Recording | undefined> {
+  const { failure, patch } = repair.state;
   if (!canRecord(failure)) return undefined;
-  const record: CopyWork<readonly Recording[] | undefined> = async (runner, { reproduction }, signal) => {
-    if (!patch || !reproduction) return reproduction?.run.recordings;
-    return (await runner.run({ ...reproduction.spec, patch, probes: ['values'] }, signal)).recordings;
-  };
-  try {
-    const recording = recordingOf(failure, await verifier.onCopy(goal, record, context.signal));
-    return recording && redactRecording(recording, context.redactor);
-  } catch (error) {
-    if (error instanceof TracefixError && !context.signal.aborted) return undefined;
-    throw error;
-  }
+  const run = await repair.onCopy(async (runner, { reproduction }, signal) => {
+    if (!patch || !reproduction) return reproduction?.run;
+    return await runner.run({ ...reproduction.spec, patch, probes: ['values'] }, signal);
+  });
+  const recording = recordingOf(failure, run?.recordings);
+  return recording && redactRecording(recording, repair.context.redactor);
 }

@@ -1,15 +1,19 @@
 import { secretsOf } from '../system/http-request';
-import type { Recipe } from '../system/recipe';
 import { createRedactor, type Redactor } from '../system/redaction';
 import type { InvestigationRequest } from './request';
 
+/** The parts of a request that hold the program's variables and input. */
+export type ProgramSecrets = Partial<Pick<InvestigationRequest, 'env' | 'testEnvironment' | 'recipe'>>;
+
 /** Knows the secrets of the project, of Tracefix's environment and of the program's. */
 export function redactorFor(
-  start: { readonly root: string; readonly env?: InvestigationRequest['env']; readonly recipe?: Recipe | null },
+  { root, env: own, testEnvironment, recipe }: ProgramSecrets & { readonly root: string },
   secrets: readonly string[] = [],
 ): Promise<Redactor> {
-  const given = Object.entries(start.env ?? {}).filter(([, value]) => value !== null);
+  const given = Object.entries({ ...own, ...testEnvironment?.env, ...recipe?.env }).filter(
+    ([, value]) => value !== null,
+  );
   const env = { ...process.env, ...(Object.fromEntries(given) as Record<string, string>) };
-  const typed = (start.recipe?.isStdinTyped && start.recipe.stdin?.split('\n')) || [];
-  return createRedactor({ root: start.root, env, secrets: [...secrets, ...typed, ...secretsOf(start.recipe?.replay)] });
+  const typed = (recipe?.isStdinTyped && recipe.stdin?.split('\n')) || [];
+  return createRedactor({ root, env, secrets: [...secrets, ...typed, ...secretsOf(recipe?.replay)] });
 }

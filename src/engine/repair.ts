@@ -2,15 +2,16 @@ import { headline, type Failure, type Recording } from '../failures';
 import { primaryFailure } from '../failures/primary-failure';
 import type { Choice, Diagnosis, FixerEvent } from '../fixers/fixer';
 import type { Patch } from '../patch';
-import { combinePatches } from '../patch/changes';
+import { combinePatches, withPatch } from '../patch/changes';
 import { formatReadableDiff } from '../patch/format-diff';
 import type { WhatChanged } from '../protocol/what-changed';
-import { describeError, TracefixError } from '../system/errors';
+import { describeError, orNothing, TracefixError } from '../system/errors';
 import { limits } from '../system/limits';
+import type { Project } from '../system/project';
 import { isRepeat } from '../verify/checks/exposed-failure';
 import type { Goal } from '../verify/goal';
 import { isRejected } from '../verify/verdict';
-import type { Verifier } from '../verify/verifier';
+import type { CopyWork, Verifier } from '../verify/verifier';
 import type { InvestigationRequest } from './request';
 import { better, essence, joinDiagnoses, type Attempt } from './attempt';
 import type { InvestigationContext } from './context';
@@ -59,6 +60,17 @@ export class Repair {
   readonly emitForFixer = (event: FixerEvent): void =>
     event.kind === 'diagnosed' ? this.explain(event.diagnosis) : this.context.emit(event);
 
+  /** The code as it stands at the failure in hand. */
+  get project(): Project {
+    return this.state.patch ? withPatch(this.request.project, this.state.patch) : this.request.project;
+  }
+
+  /** Gathers evidence on the copy. What cannot be learnt is left out: a missing copy is the verdict's to report. */
+  onCopy<Result>(work: CopyWork<Result>): Promise<Result | undefined> {
+    const { signal } = this.context;
+    return orNothing(this.verifier.onCopy(this.goal, work, signal), signal);
+  }
+
   /** Keeps an attempt and takes the failure that it has exposed, if there is a new one. */
   goOnFrom(attempt: Attempt): Failure | undefined {
     const { outcome, laterFailure, after } = attempt.verdict;
@@ -73,7 +85,7 @@ export class Repair {
     if (this.earlier.length === limits.failuresPerPatch) throw tooManyFailures();
     this.state = exposed;
     this.goal = { ...this.goal, exposed };
-    this.context.emit({ kind: 'progress', message: `Moving on to the next failure: ${headline(failure)}` });
+    this.context.report(`Moving on to the next failure: ${headline(failure)}`);
     return failure;
   }
 
@@ -87,7 +99,7 @@ export class Repair {
   /** Tells of a dead end, or withdraws one that the work has got past. */
   setProblem(problem: TracefixError | undefined): void {
     this.problem = problem;
-    if (problem) this.context.emit({ kind: 'progress', message: describeError(problem) });
+    if (problem) this.context.report(describeError(problem));
   }
 
   explain(diagnosis: Diagnosis): void {

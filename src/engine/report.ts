@@ -1,14 +1,13 @@
 import type { Cause, Failure, Location, RecordedFrame } from '../failures';
-import type { Diagnosis } from '../fixers/fixer';
 import type { Step } from '../fixers/investigator/steps';
 import { redactDiff } from '../patch/redacted-diff';
-import type { IntroducedBy, PackageChange, WhatChanged } from '../protocol/what-changed';
+import type { IntroducedBy, PackageChange } from '../protocol/what-changed';
 import type { Access } from '../system/access';
 import { redactDeeply } from '../system/redact-deeply';
 import type { Redactor } from '../system/redaction';
 import type { RunReport } from '../run/copy-run';
 import type { BehaviourChange, Check, Proof, Verdict } from '../verify/verdict';
-import { emptyResult, type Outcome, type Problem, type Result, type Usage } from './events';
+import { noUsage, type Outcome, type Problem, type Result, type Usage } from './events';
 
 export interface FailureReport extends Pick<Failure, 'language' | 'type' | 'message' | 'count' | 'frames' | 'test'> {
   readonly location: Location | null;
@@ -63,71 +62,79 @@ export interface Report {
 
 const shownOutputLength = 8000;
 
-export function failureJson({
-  language,
-  type,
-  message,
-  count,
-  location,
-  frames,
-  causes,
-  test,
-}: Failure): FailureReport {
-  return {
-    language,
-    type,
-    message,
-    count,
-    location: location && { file: location.file, line: location.line },
-    frames,
-    causes: causes.map((cause) => ({ type: cause.type, message: cause.message })),
-    test,
-  };
+export function failureJson(failure: Failure): FailureReport {
+  const { language, type, message, count, frames, test } = failure;
+  const location = failure.location && { file: failure.location.file, line: failure.location.line };
+  const causes = failure.causes.map((cause) => ({ type: cause.type, message: cause.message }));
+  return { language, type, message, count, location, frames, causes, test };
 }
 
 /** Redacted before it is cut: half a secret would no longer be recognised. */
-function runJson(report: RunReport | undefined, redact: (text: string) => string): RunSummary | null {
-  if (!report) return null;
+function runJson({ exitCode, timedOut, output, exchange }: RunReport, redactor: Redactor): RunSummary {
+  return { exitCode, timedOut, output: redactor.redact(output).slice(-shownOutputLength), exchange };
+}
+
+/** The report of a run that ended before it began. Every report has these fields, in this order. */
+export function emptyJson(outcome: Outcome, reason: string): Report {
   return {
-    exitCode: report.exitCode,
-    timedOut: report.timedOut,
-    output: redact(report.output).slice(-shownOutputLength),
-    ...(report.exchange && { exchange: report.exchange }),
+    outcome,
+    reason,
+    failure: null,
+    blocked: [],
+    behaviour: [],
+    diagnosis: null,
+    userAction: null,
+    rules: [],
+    manualChecks: [],
+    prevention: null,
+    searches: [],
+    proof: null,
+    checks: [],
+    editedTests: [],
+    before: null,
+    after: null,
+    measurement: null,
+    introducedBy: null,
+    packageChanges: [],
+    bisectSeconds: null,
+    problem: null,
+    values: [],
+    steps: [],
+    regressionTest: null,
+    root: undefined,
+    applied: false,
+    usage: noUsage,
+    patch: null,
+    choices: [],
   };
 }
 
-type DiagnosisJson = Pick<Report, 'diagnosis' | 'userAction' | 'rules' | 'manualChecks' | 'prevention' | 'searches'>;
-type VerdictJson = Pick<Report, 'proof' | 'checks' | 'editedTests' | 'before' | 'after' | 'measurement'>;
-
-function diagnosisJson(diagnosis: Partial<Diagnosis>): DiagnosisJson {
-  const {
-    rootCause = null,
-    userAction = null,
-    rules = [],
-    manualChecks = [],
-    prevention = null,
-    searches = [],
-  } = diagnosis;
-  return { diagnosis: rootCause, userAction, rules, manualChecks, prevention, searches };
-}
-
-function verdictJson(verdict: Partial<Verdict>, redact: (text: string) => string): VerdictJson {
-  const { proof = null, checks = [], editedTests = [], before, after, measurement = null } = verdict;
-  return { proof, checks, editedTests, before: runJson(before, redact), after: runJson(after, redact), measurement };
-}
-
-function changesJson(changed: WhatChanged): Pick<Report, keyof WhatChanged> {
-  const { introducedBy = null, packageChanges = [], bisectSeconds = null } = changed;
-  return { introducedBy, packageChanges, bisectSeconds };
-}
-
-interface ResultContext {
-  readonly root?: string;
-  readonly applied?: boolean;
+/** Most fields have the same name in a result, its diagnosis or its verdict. Only those of a report are taken. */
+function findingsOf({ patch, choices, ...result }: Result, redactor: Redactor): Report {
+  const { outcome, reason, failure, diagnosis, verdict } = result;
+  const found: Partial<Report> = {
+    ...diagnosis,
+    ...verdict,
+    ...result,
+    failure: failure && failureJson(failure),
+    diagnosis: diagnosis?.rootCause,
+    blocked: verdict?.blocked ?? result.blocked,
+    before: verdict?.before && runJson(verdict.before, redactor),
+    after: verdict?.after && runJson(verdict.after, redactor),
+    values: result.recording?.frames,
+    regressionTest: result.regressionTest?.path,
+  };
+  const empty = emptyJson(outcome, reason);
+  const fields = (Object.keys(empty) as (keyof Report)[]).map((name) => [name, found[name]] as const);
+  return { ...empty, ...redactDeeply(Object.fromEntries(fields), redactor) };
 }
 
 /** The public form of a result. It often ends in a CI log or with an agent, so it holds no secret. */
-export async function resultJson(result: Result, redactor: Redactor, context: ResultContext): Promise<Report> {
+export async function resultJson(
+  result: Result,
+  redactor: Redactor,
+  { root, applied = false }: Partial<Pick<Report, 'root' | 'applied'>>,
+): Promise<Report> {
   const { patch, choices = [], failure } = result;
   const diff = patch && (await redactDiff(patch, redactor, failure?.message));
   const offered = choices.map(async (choice) => ({
@@ -136,43 +143,11 @@ export async function resultJson(result: Result, redactor: Redactor, context: Re
   }));
   const named = await Promise.all(offered);
   return {
-    ...findingsJson(result, (text) => redactor.redact(text), context),
+    ...findingsOf(result, redactor),
+    root,
+    applied,
     patch: diff?.exact ?? null,
     choices: named,
     ...(diff?.exact.includes('\nGIT binary patch\n') && { readablePatch: diff.readable }),
-  };
-}
-
-/** The report of a run that ended before it began. */
-export function emptyJson(outcome: Outcome, reason: string): Report {
-  return { ...findingsJson(emptyResult(outcome, reason), String, {}), patch: null, choices: [] };
-}
-
-function findingsJson(
-  result: Result,
-  redact: (text: string) => string,
-  { root, applied = false }: ResultContext,
-): Omit<Report, 'patch' | 'choices'> {
-  const { outcome, reason, failure, usage, problem = null } = result;
-  const { recording, steps = [], regressionTest } = result;
-  const told = {
-    outcome,
-    reason,
-    failure: failure && failureJson(failure),
-    blocked: result.verdict?.blocked ?? result.blocked ?? [],
-    behaviour: result.verdict?.behaviour ?? [],
-    ...diagnosisJson(result.diagnosis ?? {}),
-    ...verdictJson(result.verdict ?? {}, redact),
-    ...changesJson(result),
-    problem,
-    values: recording?.frames ?? [],
-    steps,
-    regressionTest: regressionTest?.path ?? null,
-  };
-  return {
-    ...redactDeeply(told, { redact }),
-    root,
-    applied,
-    usage,
   };
 }

@@ -8,6 +8,7 @@ import { pathWithin } from '../system/project';
 import { findProjectRoot } from '../context/project-root';
 import type { Command } from '../system/recipe';
 import { redactDeeply } from '../system/redact-deeply';
+import type { Redactor } from '../system/redaction';
 import { parseReplay } from '../run/server/parse-request';
 import type { Budget } from './budget';
 import { failureInText } from '../failures/described';
@@ -58,12 +59,14 @@ export interface VerifyTask extends Task {
   readonly command: readonly string[] | string;
 }
 
+type TaskSetup = RunSetup & { readonly cwd: string };
+
 function commandOf(given: Task['command']): Command | undefined {
   if (!given?.length) return undefined;
   return typeof given === 'string' ? { kind: 'shell', line: given } : { kind: 'argv', argv: given };
 }
 
-async function setupOf(task: Task): Promise<RunSetup & { readonly cwd: string }> {
+async function setupOf(task: Task): Promise<TaskSetup> {
   const { env = {}, timeoutMs } = task;
   const cwd = await realpath(task.cwd ?? '.').catch(() => {
     throw new TracefixError('usage', `There is no folder ${task.cwd}.`, "Give the project's folder as cwd.");
@@ -81,69 +84,54 @@ async function setupOf(task: Task): Promise<RunSetup & { readonly cwd: string }>
   };
 }
 
-async function report(result: Result, { project: { root } }: RunSetup, task: Task, ports: Ports): Promise<Report> {
-  const redactor = await redactorFor({ root, env: task.env }, ports.secrets);
-  return resultJson(result, redactor, { root });
-}
-
-function portsFor(task: Task, setup: RunSetup & { readonly cwd: string }, given: Ports): Promise<Ports> {
+/** Does the work of a task, with no secret in its events or its report. */
+async function runTask(
+  task: Task,
+  given: Ports,
+  work: (setup: TaskSetup, ports: Ports) => Promise<Result>,
+): Promise<Report> {
+  const setup = await setupOf(task);
+  const { root } = setup.project;
   const allowed = task.allow?.map((target) => parseTarget(target, setup.cwd));
   const secrets = [...(given.secrets ?? []), ...secretsOf(setup.recipe?.replay)];
-  return withRedactedVerdicts({ ...given, allowed, secrets }, setup, task);
-}
-
-/** A verdict holds the program's output, and these hosts hand their events on. */
-async function withRedactedVerdicts(ports: Ports, { project: { root } }: RunSetup, { env }: Task): Promise<Ports> {
-  const { emit, secrets } = ports;
-  if (!emit) return ports;
-  const redactor = await redactorFor({ root, env }, secrets);
-  return {
-    ...ports,
-    emit: (event) =>
-      emit(event.kind === 'judged' ? { ...event, verdict: redactDeeply(event.verdict, redactor) } : event),
-  };
+  const newRedactor = (): Promise<Redactor> => redactorFor({ root, env: task.env }, secrets);
+  // A verdict holds the program's output, and these hosts hand their events on.
+  const redactor = given.emit && (await newRedactor());
+  const emit: Ports['emit'] = (event) =>
+    given.emit?.(redactor && event.kind === 'judged' ? redactDeeply(event, redactor) : event);
+  const result = await work(setup, { ...given, allowed, secrets, emit });
+  // A new one also knows the secrets that the work has come upon.
+  return resultJson(result, await newRedactor(), { root });
 }
 
 /** Finds and tries a fix. Nothing runs in the project's own folder, and none of its files changes. */
-export async function debugTask(task: DebugTask, given: Ports, signal: AbortSignal): Promise<Report> {
-  const { error, env = {}, budget, regressionTest: wantsTest } = task;
+export function debugTask(task: DebugTask, given: Ports, signal: AbortSignal): Promise<Report> {
+  const { error, env = {}, budget, bisect, regressionTest: wantsTest } = task;
+  const wishes = { env, budget, wantsTest, bisect, testEnvironment: { env }, fixAll: error === undefined };
   const approveCommand: Ports['approveCommand'] = ({ patch }) => Promise.resolve(patch !== undefined);
-  const setup = await setupOf(task);
-  const ports = await portsFor(task, setup, wantsTest ? { ...given, approveCommand } : given);
-  const result = await withVerifier(ports, async (verifier) => {
-    const start =
-      error === undefined
-        ? await findFailure(verifier, setup, signal)
-        : failureInText(error, Boolean(ports.model ?? setup.recipe));
-    if ('outcome' in start) return start;
-    const wishes = {
-      env,
-      budget,
-      wantsTest,
-      bisect: task.bisect,
-      testEnvironment: { env },
-      fixAll: error === undefined,
-    };
-    return investigateWith(verifier, { ...setup, ...start, ...wishes }, ports, signal);
-  });
-  return report(result, setup, task, ports);
+  return runTask(task, wantsTest ? { ...given, approveCommand } : given, (setup, ports) =>
+    withVerifier(ports, async (verifier) => {
+      const start =
+        error === undefined
+          ? await findFailure(verifier, setup, signal)
+          : failureInText(error, Boolean(ports.model ?? setup.recipe));
+      return 'outcome' in start ? start : investigateWith(verifier, { ...setup, ...start, ...wishes }, ports, signal);
+    }),
+  );
 }
 
 /** Judges a diff from anyone, or the working tree's changes, on a copy. */
-export async function verifyTask(task: VerifyTask, given: Ports, signal: AbortSignal): Promise<Report> {
-  const setup = await setupOf(task);
-  const ports = await portsFor(task, setup, given);
-  if (!setup.recipe)
-    throw new TracefixError('usage', 'A patch cannot be verified without a command.', 'Give the one that fails.');
-  const { against } = task;
-  if (task.patch === undefined)
-    return report(await verifyChanges({ ...setup, against }, ports, signal), setup, task, ports);
-  if (against !== undefined)
-    throw new TracefixError(
-      'usage',
-      'A patch is checked against the files as they are now.',
-      'Give either patch or against.',
-    );
-  const patch = await patchFromDiff(setup.project, task.patch, { folder: pathWithin(setup.project.root, setup.cwd) });
-  return report(await verifyPatch({ ...setup, patch }, ports, signal), setup, task, ports);
+export function verifyTask(task: VerifyTask, given: Ports, signal: AbortSignal): Promise<Report> {
+  const { patch: diff, against } = task;
+  return runTask(task, given, async (setup, ports) => {
+    if (!setup.recipe)
+      throw new TracefixError('usage', 'A patch cannot be verified without a command.', 'Give the one that fails.');
+    if (diff === undefined) return verifyChanges({ ...setup, against }, ports, signal);
+    if (against !== undefined) {
+      const message = 'A patch is checked against the files as they are now.';
+      throw new TracefixError('usage', message, 'Give either patch or against.');
+    }
+    const patch = await patchFromDiff(setup.project, diff, { folder: pathWithin(setup.project.root, setup.cwd) });
+    return verifyPatch({ ...setup, patch }, ports, signal);
+  });
 }

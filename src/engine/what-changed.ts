@@ -6,52 +6,47 @@ import type { Patch } from '../patch';
 import { sourcePath } from '../patch/changes';
 import { formatReadableDiff } from '../patch/format-diff';
 import { describeIntroduction, nothingPasses, type IntroducedBy, type PackageChange } from '../protocol/what-changed';
-import { TracefixError } from '../system/errors';
+import { orNothing } from '../system/errors';
+import type { Commit } from '../system/git';
 import type { Redactor } from '../system/redaction';
 import { countRedactionMarkers } from '../system/secrets/marker';
-import { findBreakingChange, type Bisection, type BreakingChange } from '../verify/bisect/find-change';
+import { findBreakingChange, type BreakingChange } from '../verify/bisect/find-change';
 import { findVersionChange } from '../verify/bisect/package-changes';
-import type { CopyWork } from '../verify/verifier';
 import type { ChangeFindings, Repair } from './repair';
 
 const longestDiff = 20_000;
 
 /** Looks in the history for the cause of the first failure. What cannot be learnt is left out. */
 export async function findWhatChanged(repair: Repair): Promise<ChangeFindings> {
-  const { request, context, verifier, goal, state } = repair;
-  const { emit, signal, ports } = context;
+  const { request, context, goal, state } = repair;
+  const { report, signal, ports } = context;
   if (request.introducedBy) return { told: { introducedBy: request.introducedBy } };
   // A repository's config can name programs for git to run.
   if (ports.isUntrusted || request.bisect === false || goal.profile) return { told: {} };
-  const report = (message: string): void => emit({ kind: 'progress', message });
-  const orNothing = (error: unknown): undefined => {
-    if (!(error instanceof TracefixError) || signal.aborted) throw error;
-    return undefined;
-  };
-  let interpreter: string | undefined;
-  const search: CopyWork<Bisection> = async (runner, baseline, either) => {
-    const { reproduction, run } = baseline;
-    interpreter = run?.interpreter;
-    const asked = { failure: state.failure, isAsked: request.bisect === true, report };
-    return reproduction ? findBreakingChange({ runner, reproduction, ...asked }, either) : {};
-  };
-  const { change, neededSeconds } = (await verifier.onCopy(goal, search, signal).catch(orNothing)) ?? {};
-  if (change) return describeChange(change, repair);
+  const asked = { failure: state.failure, isAsked: request.bisect === true, report };
+  const search = await repair.onCopy(
+    async (runner, { reproduction }, either) =>
+      reproduction && (await findBreakingChange({ runner, reproduction, ...asked }, either)),
+  );
+  if (search?.change) return describeChange(search.change, repair);
   if (request.bisect) report(nothingPasses);
-  const packageChanges = await findPackageChanges(repair, interpreter).catch(orNothing);
-  return { told: { bisectSeconds: neededSeconds, ...(packageChanges?.length && { packageChanges }) } };
+  const packageChanges = await orNothing(findPackageChanges(repair), signal);
+  return { told: { bisectSeconds: search?.neededSeconds, ...(packageChanges?.length && { packageChanges }) } };
+}
+
+function originOf(commit: Commit | null, redactor: Redactor): Pick<IntroducedBy, 'commit' | 'subject'> {
+  return { commit: commit?.hash ?? null, subject: commit ? redactor.redact(commit.subject) : 'Uncommitted changes' };
 }
 
 async function describeChange(change: BreakingChange, { context, state }: Repair): Promise<ChangeFindings> {
   const { commit, hunks, whole, undo } = change;
   const diff = await redactHunks(hunks, context.redactor, state.failure.message);
   const introducedBy: IntroducedBy = {
-    commit: commit?.hash ?? null,
-    subject: commit ? context.redactor.redact(commit.subject) : 'Uncommitted changes',
+    ...originOf(commit, context.redactor),
     files: hunks.changes.map(({ path }) => path),
     diff: firstHunks(diff),
   };
-  context.emit({ kind: 'progress', message: describeIntroduction(introducedBy) });
+  context.report(describeIntroduction(introducedBy));
   // A secret that the change took out must not come back in a patch, which an agent or a log may be shown.
   const restoresSecret = diff.split('\n').some((line) => line.startsWith('-') && countRedactionMarkers(line) > 0);
   // A label is Markdown, so it leaves out the commit's subject.
@@ -77,7 +72,7 @@ async function redactHunks({ changes }: Patch, redactor: Redactor, message: stri
   return formatReadableDiff({ changes: redacted });
 }
 
-async function findPackageChanges(repair: Repair, interpreter: string | undefined): Promise<PackageChange[]> {
+async function findPackageChanges(repair: Repair): Promise<PackageChange[]> {
   const { request, context, state } = repair;
   const { failure } = state;
   const codebase = new Codebase(request.project, context.signal);
@@ -86,6 +81,7 @@ async function findPackageChanges(repair: Repair, interpreter: string | undefine
   const quoted = [...failure.message.slice(0, 500).matchAll(/['"`]([\p{L}_$][\w$]+)['"`]/gu)].map(
     ([, name = '']) => name,
   );
+  const interpreter = (await repair.verifier.reproduce(repair.goal, context.signal)).run?.interpreter;
   const changes: PackageChange[] = [];
   for (const { installed, packages, called } of await findLibraryUses(codebase, failure, spot, interpreter)) {
     const found = await findVersionChange(request.project.root, installed.name, spot.path);
@@ -97,8 +93,7 @@ async function findPackageChanges(repair: Repair, interpreter: string | undefine
       package: installed.name,
       ...versions,
       installed: installed.version ?? null,
-      commit: commit?.hash ?? null,
-      subject: commit ? context.redactor.redact(commit.subject) : 'Uncommitted changes',
+      ...originOf(commit, context.redactor),
       deprecation: deprecation ? context.redactor.redact(deprecation) : null,
     });
   }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { debugpyFolders } from '../../debugger/python/debugpy';
 import { recipeEnvironment } from '../../system/environment';
-import { TracefixError } from '../../system/errors';
+import { orNothing } from '../../system/errors';
 import { parseJson } from '../../system/json';
 import { runCommand } from '../../system/process';
 import { type Command, describeCommand } from '../../system/recipe';
@@ -29,13 +29,8 @@ async function ask(argv: string[], cwd: string, signal: AbortSignal): Promise<st
   const env = recipeEnvironment({ command, cwd, env: {} });
   let printed = '';
   const onOutput = (text: string, stream: string): void => void (printed += stream === 'stdout' ? text : '');
-  try {
-    const { exitCode } = await runCommand(command, { cwd, env, timeoutMs: answerMs, onOutput }, signal);
-    return exitCode === 0 ? printed.trim().split('\n').at(-1) : undefined;
-  } catch (error) {
-    if (error instanceof TracefixError && !signal.aborted) return undefined;
-    throw error;
-  }
+  const result = await orNothing(runCommand(command, { cwd, env, timeoutMs: answerMs, onOutput }, signal), signal);
+  return result?.exitCode === 0 ? printed.trim().split('\n').at(-1) : undefined;
 }
 
 /** `chosen` is the interpreter that the host knows of. Version managers choose by `cwd`. */

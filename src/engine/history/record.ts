@@ -2,75 +2,22 @@ import * as z from 'zod';
 import type { Failure, RecordedValue, Recording } from '../../failures';
 import type { Diagnosis } from '../../fixers/fixer';
 import { confidences, stepKinds, type Step } from '../../fixers/investigator/steps';
-import type { WhatChanged } from '../../protocol/what-changed';
-import type { Standing } from '../../protocol/wording';
-import type { Recipe } from '../../system/recipe';
-import type { BehaviourChange, Check, Proof } from '../../verify/verdict';
-import type { Outcome, Result, Usage } from '../events';
-import type { FailureOrigin } from '../../verify/settle-goal';
+import type { IntroducedBy, PackageChange } from '../../protocol/what-changed';
+import type { Command } from '../../system/recipe';
+import { checkNames, type Check } from '../../verify/verdict';
 
 export const recordVersion = 1;
 
-export interface Exchange {
-  readonly question: string;
-  /** Markdown, from a model. */
-  readonly answer: string;
-}
-
-/** The launch configuration or task that gave a run its variables. They may be secrets, so they are read from it again. */
-export interface StartedBy {
-  readonly kind: 'launch' | 'task';
-  readonly name: string;
-  readonly envFile?: string;
-}
-
-/** An investigation as it is stored. All of its text is redacted. */
-export interface SavedInvestigation extends Omit<WhatChanged, 'bisectSeconds'> {
-  readonly version: typeof recordVersion;
-  readonly id: string;
-  readonly root: string;
-  /** ISO 8601. */
-  readonly createdAt: string;
-  readonly updatedAt: string;
-  readonly failure: Failure;
-  readonly origin: FailureOrigin;
-  /** Where relative paths in the failure start. */
-  readonly cwd: string | null;
-  /** Where the host saw the failure, in its own words. */
-  readonly label?: string;
-  /** A stored command is no permission to run it, and may hold a redaction marker. */
-  readonly recipe: (Pick<Recipe, 'command' | 'cwd' | 'interpreter'> & { readonly isServer?: boolean }) | null;
-  readonly startedBy?: StartedBy;
-  /** What had become of the patch when it was saved. `standingOf` also reads the files. */
-  readonly standing?: Standing;
-  /** The last work on it had not ended. */
-  readonly isInterrupted?: boolean;
-  readonly outcome: Outcome;
-  readonly reason: string;
-  /** Absent from a record of 0.1.0. */
-  readonly proof?: Proof | null;
-  readonly diagnosis: Diagnosis | null;
-  readonly diff: string | null;
-  readonly checks: readonly Check[];
-  readonly behaviour?: readonly BehaviourChange[];
-  /** The end of what the command printed on the copy. */
-  readonly output: { readonly before?: string; readonly after?: string };
-  readonly recording?: Recording;
-  readonly regressionTest?: Result['regressionTest'];
-  readonly steps: readonly Step[];
-  readonly conversation: readonly Exchange[];
-  readonly usage: Usage;
-}
-
 const text = z.string();
 const texts = z.array(text);
+const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<readonly Item[]> => z.array(item);
 const location = z.object({ file: text, line: z.number(), column: z.number().optional() });
 const frames = z.array(location.extend({ function: text.optional(), source: text.optional(), library: z.boolean() }));
 const languages = 'python javascript java go rust c cpp csharp ruby php swift unknown'.split(
   ' ',
 ) as Failure['language'][];
 
-const failure = z.object({
+const failure: z.ZodType<Failure> = z.object({
   language: z.enum(languages),
   type: text.nullable(),
   message: text,
@@ -95,7 +42,7 @@ const value: z.ZodType<RecordedValue> = z.looseObject({
   cut: z.boolean().optional(),
 });
 
-const recording = z.looseObject({
+const recording: z.ZodType<Recording> = z.looseObject({
   type: text.nullable(),
   message: text,
   test: text.optional(),
@@ -103,7 +50,7 @@ const recording = z.looseObject({
   sources: z.record(text, text),
 });
 
-const step = z.object({
+const step: z.ZodType<Step> = z.object({
   number: z.number(),
   kind: z.enum(stepKinds),
   title: text,
@@ -115,7 +62,7 @@ const step = z.object({
   withdrawn: z.boolean().optional(),
 });
 
-const diagnosis = z.object({
+const diagnosis: z.ZodType<Diagnosis> = z.object({
   rootCause: text,
   userAction: text.optional(),
   rules: texts.optional(),
@@ -124,13 +71,13 @@ const diagnosis = z.object({
   searches: texts.optional(),
 });
 
-const command = z.union([
+const command: z.ZodType<Command> = z.union([
   z.object({ kind: z.literal('argv'), argv: texts }),
   z.object({ kind: z.literal('shell'), line: text, shell: text.optional() }),
 ]);
 
-const check = z.object({
-  name: z.enum(['reproduced', 'passes', 'ran-the-patch', 'nothing-else-broke', 'not-masked']),
+const check: z.ZodType<Check> = z.object({
+  name: z.enum(checkNames),
   status: z.enum(['passed', 'failed', 'doubt', 'skipped']),
   detail: text,
   nothingToCheck: z.boolean().optional(),
@@ -138,7 +85,8 @@ const check = z.object({
 });
 
 const origin = z.object({ commit: text.nullable(), subject: text });
-const packageChange = origin.extend({
+const introducedBy: z.ZodType<IntroducedBy> = origin.extend({ files: texts, diff: text });
+const packageChange: z.ZodType<PackageChange> = origin.extend({
   package: text,
   from: text,
   to: text,
@@ -147,7 +95,14 @@ const packageChange = origin.extend({
   deprecation: text.nullable(),
 });
 
-export const recordSchema: z.ZodType<SavedInvestigation> = z.object({
+/** The launch configuration or task that gave a run its variables. They may be secrets, so they are read from it again. */
+const startedBy = z.object({ kind: z.enum(['launch', 'task']), name: text, envFile: text.optional() });
+export type StartedBy = Readonly<z.infer<typeof startedBy>>;
+
+/** An investigation as it is stored. All of its text is redacted. */
+export type SavedInvestigation = Readonly<z.infer<typeof recordSchema>>;
+
+export const recordSchema = z.object({
   version: z.literal(recordVersion),
   id: text,
   root: text,
@@ -155,26 +110,34 @@ export const recordSchema: z.ZodType<SavedInvestigation> = z.object({
   updatedAt: z.iso.datetime(),
   failure,
   origin: z.enum(['output', 'diagnostic', 'exit', 'description']),
+  /** Where relative paths in the failure start. */
   cwd: text.nullable(),
+  /** Where the host saw the failure, in its own words. */
   label: text.optional(),
+  /** A stored command is no permission to run it, and may hold a redaction marker. */
   recipe: z.object({ command, cwd: text, interpreter: text.optional(), isServer: z.boolean().optional() }).nullable(),
-  startedBy: z.object({ kind: z.enum(['launch', 'task']), name: text, envFile: text.optional() }).optional(),
+  startedBy: startedBy.optional(),
+  /** What had become of the patch when it was saved. `standingOf` also reads the files. */
   standing: z.enum(['undecided', 'accepted', 'rejected', 'stale']).optional(),
+  /** The last work on it had not ended. */
   isInterrupted: z.boolean().optional(),
   outcome: z.enum(['verified', 'refuted', 'unverified', 'no-fix', 'no-failure']),
   reason: text,
+  /** Absent from a record of 0.1.0. */
   proof: z.enum(['tests', 'run']).nullable().optional(),
   diagnosis: diagnosis.nullable(),
   diff: text.nullable(),
-  introducedBy: origin.extend({ files: texts, diff: text }).optional(),
-  packageChanges: z.array(packageChange).optional(),
-  checks: z.array(check),
-  behaviour: z.array(z.object({ call: text, before: text, after: text })).optional(),
+  introducedBy: introducedBy.optional(),
+  packageChanges: listOf(packageChange).optional(),
+  checks: listOf(check),
+  behaviour: listOf(z.object({ call: text, before: text, after: text })).optional(),
+  /** The end of what the command printed on the copy. */
   output: z.object({ before: text.optional(), after: text.optional() }),
   recording: recording.optional(),
   regressionTest: z.object({ path: text, command, cwd: text, isConfirmed: z.boolean().optional() }).optional(),
-  steps: z.array(step),
-  conversation: z.array(z.object({ question: text, answer: text })),
+  steps: listOf(step),
+  /** Each answer is Markdown, from a model. */
+  conversation: listOf(z.object({ question: text, answer: text })),
   usage: z.object({
     modelCalls: z.number(),
     inputTokens: z.number(),

@@ -1,5 +1,5 @@
 import type { Patch } from '../../patch';
-import { TracefixError } from '../../system/errors';
+import { orNothing } from '../../system/errors';
 import type { Project } from '../../system/project';
 import { countRedactionMarkers } from '../../system/secrets/marker';
 import type { InvestigationRequest } from '../request';
@@ -9,12 +9,7 @@ import type { SavedInvestigation } from './record';
 export async function savedPatch({ diff }: SavedInvestigation, project: Project): Promise<Patch | null> {
   if (!diff || countRedactionMarkers(diff) > 0) return null;
   const { patchFromDiff } = await import('../../patch/from-diff');
-  try {
-    return await patchFromDiff(project, diff);
-  } catch (error) {
-    if (error instanceof TracefixError) return null;
-    throw error;
-  }
+  return (await orNothing(patchFromDiff(project, diff))) ?? null;
 }
 
 /** The part of a request that goes on from a record. The host adds the project and, with permission, a recipe. */

@@ -5,7 +5,7 @@ import type { Redactor } from '../../system/redaction';
 import type { RunReport } from '../../run/copy-run';
 import { addUsage, type Result } from '../events';
 import type { InvestigationRequest } from '../request';
-import { redactorFor } from '../redactor';
+import { redactorFor, type ProgramSecrets } from '../redactor';
 import type { SavedInvestigation } from './record';
 import { newId, writeRecord } from './store';
 
@@ -24,10 +24,7 @@ function redactCommand(command: Command, redactor: Redactor): Command {
   return line === describeCommand(command) ? command : { kind: 'shell', line };
 }
 
-type Request = Pick<
-  InvestigationRequest,
-  'project' | 'recipe' | 'failure' | 'origin' | 'cwd' | 'env' | 'testEnvironment'
->;
+type Request = ProgramSecrets & Pick<InvestigationRequest, 'project' | 'recipe' | 'failure' | 'origin' | 'cwd'>;
 
 async function recordOf(
   request: Request,
@@ -104,8 +101,7 @@ export async function saveInvestigation(
   result: Result,
   { secrets, earlier, ...options }: SaveOptions = {},
 ): Promise<SavedInvestigation> {
-  const env = { ...request.env, ...request.testEnvironment?.env, ...request.recipe?.env };
-  const redactor = await redactorFor({ root: request.project.root, env, recipe: request.recipe }, secrets);
+  const redactor = await redactorFor({ ...request, root: request.project.root }, secrets);
   const fresh = await recordOf(request, { ...result, steps: result.steps ?? earlier?.steps }, options, redactor);
   const record = earlier ? continuing(earlier, fresh) : fresh;
   await writeRecord(record);

@@ -8,11 +8,10 @@ import { TracefixError } from '../../system/errors';
 import { neverRan, wasRefused } from '../../verify/verdict';
 import type { Attempt } from '../attempt';
 import type { Repair } from '../repair';
-import { changeNotes, withBreakingLines } from './change-notes';
+import { changeNotes } from './change-notes';
 import { prepareRequest } from './fix-request';
 import { createInvestigatorAccess } from './investigator-access';
 import type { ModelGate } from './model-gate';
-import { withSuspectCalls } from './suspect-values';
 import { findSuspects } from './suspects';
 
 /** The loop's turn for one fixer, which gives the attempt that settles the failure. */
@@ -87,7 +86,7 @@ async function askExpert(
 async function prepareForModel(repair: Repair, model: ModelGate): Promise<FixRequest> {
   const { request, context, state } = repair;
   const tokenBudget = evidenceBudget(await model.contextTokens(context.signal));
-  const suspects = await withSuspectCalls(repair, withBreakingLines(await findSuspects(repair), repair.changes));
+  const suspects = await findSuspects(repair);
   const prepared = await prepareRequest(request, state, context, { tokenBudget, suspects });
   const candidates = choicesNote(repair.unpatched, repair.choices, context.redactor);
   return { ...prepared, background: [...candidates, ...changeNotes(repair.changes), ...(prepared.background ?? [])] };

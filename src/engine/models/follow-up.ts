@@ -44,30 +44,19 @@ function readAnswer(reply: string): string {
 /** Answers a question about an investigation, and saves it with the answer. Nothing is run. */
 export async function followUp(request: FollowUp, ports: Ports, signal: AbortSignal): Promise<SavedInvestigation> {
   const { investigation, project, attachments, budget } = request;
-  const context = await openContext({ root: project.root, budget }, ports, signal);
+  const context = await openContext({ project, budget }, ports, signal);
   const { model, redactor, emit, meter } = context;
   const question = redactor.redact(request.question.trim());
   if (!question) throw new TracefixError('usage', 'The question is empty.', 'Type a question.');
   if (!model) throw new TracefixError('no-model', 'A question needs a model, and none is connected.', 'Connect one.');
   const { failure, recording } = investigation;
-  const {
-    evidence,
-    images,
-    background = [],
-  } = await prepareRequest(
-    { ...continuation(investigation), project, recipe: null, attachments },
-    { failure, recording },
-    context,
-    { tokenBudget: evidenceBudget(await model.contextTokens(signal)) },
-  );
+  const tokenBudget = evidenceBudget(await model.contextTokens(signal));
+  const continued = { ...continuation(investigation), project, recipe: null, attachments };
+  const prepared = await prepareRequest(continued, { failure, recording }, context, { tokenBudget });
+  const { evidence, images, background = [] } = prepared;
   const notes = [...notesOn(investigation), ...background, { text: `The user now asks: ${question}` }];
-  const answer = await new Asker(model, redactor, emit, signal).ask({
-    evidence,
-    images,
-    notes,
-    task,
-    read: readAnswer,
-  });
+  const asker = new Asker(model, redactor, emit, signal);
+  const answer = await asker.ask({ evidence, images, notes, task, read: readAnswer });
   const record = {
     ...investigation,
     updatedAt: new Date().toISOString(),

@@ -4,7 +4,7 @@ import type { Confidence } from '../../fixers/investigator/steps';
 import type { Timeline } from '../../fixers/investigator/timeline';
 import { placesOf } from '../../fixers/investigator/tools/reasoning';
 import { evidenceBudget } from '../../fixers/model/budget';
-import { TracefixError } from '../../system/errors';
+import { assertExpected, TracefixError } from '../../system/errors';
 import type { Project } from '../../system/project';
 import type { Attachment } from '../attachments';
 import type { Budget } from '../budget';
@@ -80,7 +80,7 @@ async function seekOpinion(
     );
     return { opinion: await askSecondOpinion({ expert, redactor, timeline }, prepared, { wordsOnly: true }, signal) };
   } catch (error) {
-    if (!(error instanceof TracefixError) || signal.aborted) throw error;
+    assertExpected(error, signal);
     return { problem: problemOf(error) };
   }
 }
@@ -88,7 +88,7 @@ async function seekOpinion(
 export async function guidedStep(given: GuidedStep, ports: Ports, signal: AbortSignal): Promise<GuidedProgress> {
   const { project, step, findings, attachments, budget } = given;
   const earlier = given.id === undefined ? undefined : await loadInvestigation(given.id);
-  const context = await openContext({ root: project.root, steps: earlier?.steps, budget }, ports, signal);
+  const context = await openContext({ project, steps: earlier?.steps, budget }, ports, signal);
   const { timeline, meter } = context;
   await addSteps(timeline, given);
 

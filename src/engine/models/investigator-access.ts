@@ -27,13 +27,8 @@ export function createInvestigatorAccess({
   const { askUser, pausedProgram, debugpy } = ports;
   const onCopy = async (work: CopyWork<string>, signal: AbortSignal): Promise<string> =>
     (await verifier.onCopy(goal, work, signal)) ?? 'Nothing may be run in this investigation.';
-  const ownSpec = (runner: CopyRunner, reproducing?: RunSpec): RunSpec => ({
-    ...(reproducing ?? runner.spec),
-    probes: [],
-    patch,
-  });
   const run = async (runner: CopyRunner, spec: RunSpec, signal: AbortSignal): Promise<string> => {
-    const { exitCode, timedOut, output, blocked } = await runner.run(spec, signal);
+    const { exitCode, timedOut, output, blocked } = await runner.run({ ...spec, patch }, signal);
     const ending = timedOut ? 'It did not end in time.' : `Exit status ${exitCode ?? 'none'}.`;
     const refusals = blocked.map(
       (access) => ` It ${describeAccess(access)}, which Tracefix refused: that is not the bug.`,
@@ -55,14 +50,15 @@ export function createInvestigatorAccess({
     const near = failure.location ? [failure.location.file] : [];
     const suites = await findSuites(near, { runner, run: baseline ?? {}, signal }, setup.suite);
     const outputs: string[] = [];
-    for (const suite of suites.slice(0, mostSuites))
-      outputs.push(await run(runner, { ...specOf(runner, suite), patch }, signal));
+    for (const suite of suites.slice(0, mostSuites)) outputs.push(await run(runner, specOf(runner, suite), signal));
     return outputs.join('\n\n') || 'The project has no tests that Tracefix can find.';
   };
+  const runCommand: CopyWork<string> = (runner, { reproduction }, signal) =>
+    run(runner, reproduction?.spec ?? runner.spec, signal);
   const debug =
     (request: Survey): CopyWork<string> =>
     async (runner, { reproduction }, signal) => {
-      const inCopy = await runner.recipeInCopy(ownSpec(runner, reproduction?.spec), signal);
+      const inCopy = await runner.recipeInCopy({ ...(reproduction?.spec ?? runner.spec), patch }, signal);
       const { root } = runner.copy;
       const program = await startDebugger({ ...inCopy, root, debugpy, lifetimeMs: runner.timeoutMs }, signal);
       try {
@@ -73,20 +69,11 @@ export function createInvestigatorAccess({
     };
 
   const copy: InvestigatorAccess['copy'] = {
-    runKnown: (which, signal) =>
-      onCopy(
-        which === 'tests'
-          ? runTests
-          : (runner, { reproduction }, either) => run(runner, ownSpec(runner, reproduction?.spec), either),
-        signal,
-      ),
+    runKnown: (which, signal) => onCopy(which === 'tests' ? runTests : runCommand, signal),
     async runOther(line, reason, signal) {
       await approve(line, reason);
       const command = { kind: 'shell', line } as const;
-      return onCopy(
-        (runner, _, either) => run(runner, { command, cwd: runner.recipe.cwd, patch, seed: 1 }, either),
-        signal,
-      );
+      return onCopy((runner, _, either) => run(runner, { command, cwd: runner.recipe.cwd, seed: 1 }, either), signal);
     },
     async debug(request, signal) {
       await approveCode([...request.expressions, ...(request.condition ? [request.condition] : [])]);

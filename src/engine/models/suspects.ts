@@ -1,55 +1,79 @@
 import { readStaticSigns, type Suspects } from '../../context';
+import { findLikeliest } from '../../context/suspects/suspect-excerpts';
 import { recordingOf, redactRecording, runtimeValuesOf } from '../../debugger/replay';
-import type { Failure, RuntimeValue } from '../../failures/failure';
+import type { Recording, RuntimeValue } from '../../failures';
 import { loggedException } from '../../failures/logged';
-import { withPatch } from '../../patch/changes';
 import type { CopyRun } from '../../run/copy-run';
-import { TracefixError } from '../../system/errors';
-import type { Redactor } from '../../system/redaction';
+import { remember } from '../../system/remember';
+import { piecesOf } from '../../verify/checks/patch-pieces';
 import { measureSpectrum } from '../../verify/spectrum/measure-spectrum';
-import type { CopyWork } from '../../verify/verifier';
-import type { Repair } from '../repair';
+import { recordSuspectCalls } from '../../verify/spectrum/suspect-calls';
+import type { ChangeFindings, Repair } from '../repair';
 
-/** The time for finding passing tests, and the longest program worth running again when the stack is near the fault. */
+/** The time for finding passing tests, by whether the stack is near the fault. */
 const passingTestsMs = { open: 20_000, near: 8_000 };
+/** A slower program is not run again for a hint. */
 const quickCommandMs = 10_000;
 
-function loggedValues(failure: Failure, run: CopyRun | undefined, redactor: Redactor): RuntimeValue[] {
-  const logged = loggedException(failure, run?.failures);
-  const recording = logged && recordingOf(logged, run?.recordings);
-  return recording ? runtimeValuesOf(redactRecording(recording, redactor)) : [];
+/** Gathers what points at the faulty code. What cannot be learnt is left out. */
+export async function findSuspects(repair: Repair): Promise<Suspects> {
+  const { request, context, verifier, goal, state, kept, project } = repair;
+  const { failure, patch } = state;
+  const { signal, ports, redactor } = context;
+  const valuesOf = (recording: Recording | undefined): RuntimeValue[] =>
+    recording ? runtimeValuesOf(redactRecording(recording, redactor)) : [];
+
+  const { run } = await verifier.reproduce(goal, signal);
+  const cwd = request.cwd ?? request.recipe?.cwd;
+  const given = { cwd, interpreter: run?.interpreter, isUntrusted: ports.isUntrusted };
+  const { lead, suspects: signs } = await readStaticSigns(project, failure, given, signal);
+  const failures = (patch ? kept?.verdict.after : run)?.failures;
+  const logged = !patch && loggedException(failure, failures);
+  const suspects = {
+    ...signs,
+    failures,
+    values: logged ? valuesOf(recordingOf(logged, run?.recordings)) : [],
+    description: request.origin === 'description' ? request.failure.text : undefined,
+    spectrum: run && lead !== 'named' ? await findSpectrum(repair, run, lead) : undefined,
+    ...breakingLines(repair.changes),
+  };
+
+  // By the time a check fails, the frames of the likeliest functions are gone, so their calls are recorded.
+  const likeliest = await findLikeliest(project, failure, cwd, suspects, signal);
+  if (!likeliest || !run || run.durationMs > quickCommandMs) return suspects;
+  const calls = await repair.onCopy(async (runner, baseline, either) =>
+    runner.isRunSparingly ? undefined : await recordSuspectCalls(runner, baseline, { ...likeliest, patch }, either),
+  );
+  return { ...suspects, calls: valuesOf(calls) };
 }
 
-/** Gathers what points at the faulty code. What cannot be learnt is left out: it rejects only when cancelled. */
-export async function findSuspects({ request, context, verifier, goal, state, kept }: Repair): Promise<Suspects> {
-  const { failure, patch } = state;
-  const { signal, emit, ports } = context;
-  const onProgress = (message: string): void => emit({ kind: 'progress', message });
-  const onCopy = <Result>(work: CopyWork<Result>): Promise<Result | undefined> =>
-    verifier.onCopy(goal, work, signal).catch((error: unknown) => {
-      signal.throwIfAborted();
-      // A missing copy is the verdict's to report.
-      if (!(error instanceof TracefixError)) onProgress(`Going on without knowing which code ran: ${String(error)}`);
-      return undefined;
-    });
-
-  const run = await onCopy((_runner, baseline) => Promise.resolve(baseline.run));
-  const project = patch ? withPatch(request.project, patch) : request.project;
-  const description = request.origin === 'description' ? request.failure.text : undefined;
-  const given = {
-    cwd: request.cwd ?? request.recipe?.cwd,
-    interpreter: run?.interpreter,
-    isUntrusted: ports.isUntrusted,
+async function findSpectrum(repair: Repair, run: CopyRun, lead: 'open' | 'near'): Promise<Suspects['spectrum']> {
+  const { request, context, goal, state } = repair;
+  const isTraceable = ['python', 'javascript', 'unknown'].includes(state.failure.language) && run.interpreter;
+  if (!isTraceable || (lead === 'near' && run.tests.size === 0 && run.durationMs > quickCommandMs)) return undefined;
+  const wanted = {
+    ...state,
+    suite: goal.suite,
+    isDescribed: request.origin === 'description',
+    passingTestsMs: passingTestsMs[lead],
+    onProgress: context.report,
   };
-  const { lead, suspects: signs } = await readStaticSigns(project, failure, given, signal);
-  const report = patch ? kept?.verdict.after : run;
-  const values = patch ? [] : loggedValues(failure, run, context.redactor);
-  const suspects = { ...signs, failures: report?.failures, values };
-  const isTraceable = ['python', 'javascript', 'unknown'].includes(failure.language) && run?.interpreter !== undefined;
-  if (!isTraceable || lead === 'named' || (lead === 'near' && run.tests.size === 0 && run.durationMs > quickCommandMs))
-    return { ...suspects, description };
-  const isDescribed = description !== undefined;
-  const wanted = { failure, patch, suite: goal.suite, isDescribed, passingTestsMs: passingTestsMs[lead], onProgress };
-  const spectrum = await onCopy((runner, baseline, either) => measureSpectrum(runner, baseline, wanted, either));
-  return { ...suspects, description, spectrum };
+  try {
+    return await repair.onCopy((runner, baseline, signal) => measureSpectrum(runner, baseline, wanted, signal));
+  } catch (error) {
+    context.signal.throwIfAborted();
+    return void context.report(`Going on without knowing which code ran: ${String(error)}`);
+  }
+}
+
+/** The lines that the breaking hunks hold today are the only recent ones worth a model's look. */
+function breakingLines({ undo }: ChangeFindings): Partial<Suspects> {
+  const changes = new Map<string, Map<number, number>>();
+  for (const { change, from, to } of undo ? piecesOf(undo.patch) : []) {
+    if (change.before === null) continue;
+    const lines = remember(changes, change.path, () => new Map<number, number>());
+    for (let line = from === to ? Math.max(from, 1) : from + 1; line <= Math.max(to, from + 1); line++)
+      lines.set(line, 1);
+  }
+  return changes.size > 0 ? { changes } : {};
 }

@@ -63,7 +63,7 @@ export async function proveByTest(
   } catch (error) {
     context.signal.throwIfAborted();
     if (!(error instanceof TracefixError)) throw error;
-    context.emit({ kind: 'progress', message: describeError(error) });
+    context.report(describeError(error));
     return { ...result, problem: problemOf(error) };
   }
 }
@@ -85,7 +85,7 @@ async function planFor({ request, result, fix }: Fixed): Promise<TestPlan | unde
 /** Has the model write tests until one shows the failure. Undefined without a plan, or without permission to run one. */
 async function findProof(fixed: Fixed): Promise<ProvingTest | undefined> {
   const { request, context, verifier, result, failure, fix } = fixed;
-  const { model, redactor, ports, emit, signal, meter, timeline } = context;
+  const { model, redactor, ports, report, signal, meter, timeline } = context;
   if (!model) throw noTest('writing one needs a model.', 'Connect a model.');
   const plan = await planFor(fixed);
   if (!plan) return undefined;
@@ -95,7 +95,7 @@ async function findProof(fixed: Fixed): Promise<ProvingTest | undefined> {
   const line = describeCommand(plan.command);
   let rejected: TestOrder['rejected'];
   for (let tries = 0; tries < meter.budget.attempts; tries++) {
-    emit({ kind: 'progress', message: `Writing a regression test with ${plan.framework}` });
+    report(`Writing a regression test with ${plan.framework}`);
     const test = await writeTest(model, redactor, { request: fixRequest, plan, fix, rejected }, signal);
     // Permission to rerun a command covers the project's tests, and permission for one test covers its rewrites.
     const reason = 'To run this new test on a copy of the project, without the fix and with it.';

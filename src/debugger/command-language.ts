@@ -71,19 +71,3 @@ export async function languageOfCommand(command: Command, cwd: string, env: Node
     );
   return language;
 }
-
-/** Makes a shell line's own value for `variable` start with `prefix`, so that it does not drop the debugger. */
-export function keepInAssignments(command: Command, variable: string, prefix: string): Command {
-  if (process.platform === 'win32') return command;
-  const assignment = new RegExp(String.raw`(?<=(?:^|[\s;&(])${variable}=)`, 'g');
-  const inLine = (line: string): string => line.replace(assignment, () => `'${prefix.replaceAll("'", `'\\''`)}'`);
-  if (command.kind === 'shell') return { ...command, line: inLine(command.line) };
-  const [program = '', option = '', line = ''] = command.argv;
-  if (/sh$/.test(program) && /^-\w*c$/.test(option)) return { kind: 'argv', argv: command.argv.with(2, inLine(line)) };
-  if (path.basename(program) !== 'env') return command;
-  const start = `${variable}=`;
-  return {
-    kind: 'argv',
-    argv: command.argv.map((word) => (word.startsWith(start) ? start + prefix + word.slice(start.length) : word)),
-  };
-}

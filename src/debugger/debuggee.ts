@@ -6,7 +6,8 @@ import { cleanText } from '../failures';
 import { describeError } from '../system/errors';
 import type { Launcher } from '../system/launcher';
 import { cleanUpIfKilled } from '../system/process-watchdog';
-import type { Command, Recipe } from '../system/recipe';
+import type { Recipe } from '../system/recipe';
+import { withProbes, type Probes } from './with-probes';
 
 export interface Ending {
   readonly exitCode: number | null;
@@ -39,8 +40,9 @@ export class Debuggee {
   ) {}
 
   /** `ownPorts` are where the probes call Tracefix. */
-  run(command: Command, env: NodeJS.ProcessEnv, ownPorts: readonly number[] = []): void {
+  run(probes: Probes, given: NodeJS.ProcessEnv, ownPorts: readonly number[] = []): void {
     this.hasRun = true;
+    const { command, env } = withProbes(this.recipe.command, given, probes);
     const { cwd, stdin } = this.recipe;
     const options = { cwd, env, stdin, timeoutMs: this.lifetimeMs, onOutput: (text: string) => this.print(text) };
     this.launcher.launch(command, { ...options, ownPorts, ownFolders: [this.folder] }, this.stopping.signal).then(

@@ -2,14 +2,13 @@ import { statSync } from 'node:fs';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { withProbesKept } from '../../probes/node/watch/shell-lines.cjs';
-import { probePath } from '../../system/assets';
-import { prependSearchPath, recipeEnvironment } from '../../system/environment';
+import { recipeEnvironment } from '../../system/environment';
 import { TracefixError } from '../../system/errors';
-import { envArgumentWithProbes, nodeProbeOption, pythonProbes } from '../../system/probe-loading';
+import { nodeProbeOption, pythonProbes } from '../../system/probe-loading';
 import { runCommand, type RunOptions } from '../../system/process';
 import { cleanUpIfKilled } from '../../system/process-watchdog';
-import type { Command, Recipe } from '../../system/recipe';
+import type { Recipe } from '../../system/recipe';
+import { withProbes } from '../with-probes';
 import type { WatchOptions } from './watch-options';
 
 /** What a run needs in order to be watched. */
@@ -45,26 +44,6 @@ export async function withProbeFolder<Result>(
   }
 }
 
-/** A command that sets one of the two variables would drop the probes. */
-function keepingProbes(command: Command): Command {
-  const inShellLine = (line: string): string =>
-    path.sep === '/' && !line.includes(probePath('')) ? withProbesKept(line) : line;
-  if (command.kind === 'shell') return { ...command, line: inShellLine(command.line) };
-  const program = path.basename(command.argv[0] ?? '');
-  const inArgument = (word: string): string => (word.includes(probePath('')) ? word : envArgumentWithProbes(word));
-  if (program === 'env') return { kind: 'argv', argv: command.argv.map(inArgument) };
-  return /^(sh|bash|dash|zsh)$/.test(program) ? { kind: 'argv', argv: command.argv.map(inShellLine) } : command;
-}
-
-function environmentWithProbes(recipe: Recipe, watch: Watch): NodeJS.ProcessEnv {
-  const env: NodeJS.ProcessEnv = { ...recipeEnvironment(recipe), ...watch.env };
-  if (!env.PYTHONPATH?.startsWith(pythonProbes)) prependSearchPath(env, 'PYTHONPATH', pythonProbes);
-  if (!env.NODE_OPTIONS?.includes(nodeProbeOption))
-    env.NODE_OPTIONS = `${env.NODE_OPTIONS ?? ''} ${nodeProbeOption}`.trim();
-  // Progress that sits in a buffer cannot be seen.
-  return { ...env, PYTHONUNBUFFERED: '1', TRACEFIX_PYTHON_PROBES: pythonProbes, TRACEFIX_NODE_PROBE: nodeProbeOption };
-}
-
 /** Checks the recipe, and runs its build step. */
 export async function prepareToWatch(recipe: Recipe, options: WatchOptions, signal: AbortSignal): Promise<void> {
   const { timeoutMs, onOutput } = options;
@@ -97,7 +76,9 @@ export async function runWatched(
     watch.onOutput(text, stream);
     options.onOutput?.(text, stream);
   };
-  const env = environmentWithProbes(recipe, watch);
+  // Progress that sits in a buffer cannot be seen.
+  const given = { ...recipeEnvironment(recipe), ...watch.env, PYTHONUNBUFFERED: '1' };
+  const { command, env } = withProbes(recipe.command, given, { python: pythonProbes, node: nodeProbeOption });
   const run = {
     cwd: recipe.cwd,
     env,
@@ -109,7 +90,7 @@ export async function runWatched(
     ownFolders: [watch.folder],
   };
   try {
-    return await (options.run ?? runCommand)(keepingProbes(recipe.command), run, AbortSignal.any([signal, watch.stop]));
+    return await (options.run ?? runCommand)(command, run, AbortSignal.any([signal, watch.stop]));
   } catch (error) {
     if (watch.stop.aborted && !signal.aborted) return { exitCode: null, timedOut: true, output: '' };
     throw error;

@@ -4,7 +4,6 @@ import path from 'node:path';
 import { probePath } from '../../system/assets';
 import { describeError } from '../../system/errors';
 import type { Backend, BackendEvents, BreakpointPlan, Measures, Stop } from '../backend';
-import { keepInAssignments } from '../command-language';
 import type { Debuggee } from '../debuggee';
 import { programEnded } from '../errors';
 import type { Motion } from '../port';
@@ -51,13 +50,8 @@ export class NodeBackend implements Backend {
     this.watcher.on('error', () => undefined);
     // Forward slashes, because Node reads a backslash here as an escape. Unpublished, the URL is known to nobody else.
     const preload = JSON.stringify(probePath('node/debug-preload.cjs').replaceAll('\\', '/'));
-    const options = `--inspect-publish-uid=stderr --require ${preload}`;
-    debuggee.run(keepInAssignments(debuggee.recipe.command, 'NODE_OPTIONS', `${options} `), {
-      ...env,
-      NODE_OPTIONS: [options, env.NODE_OPTIONS].filter(Boolean).join(' '),
-      TRACEFIX_DEBUG_OPTIONS: options,
-      TRACEFIX_DEBUG_FOLDER: debuggee.folder,
-    });
+    const node = `--inspect-publish-uid=stderr --require ${preload}`;
+    debuggee.run({ node }, { ...env, TRACEFIX_DEBUG_FOLDER: debuggee.folder });
   }
 
   async move(motion: Motion): Promise<void> {

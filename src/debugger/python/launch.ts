@@ -3,9 +3,7 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import path from 'node:path';
 import * as z from 'zod';
-import { probePath } from '../../system/assets';
-import { prependSearchPath } from '../../system/environment';
-import { keepInAssignments } from '../command-language';
+import { pythonProbes } from '../../system/probe-loading';
 import { DapConnection } from '../dap/connection';
 import type { Debuggee } from '../debuggee';
 import { programEnded } from '../errors';
@@ -34,7 +32,6 @@ export async function launchPython(
   try {
     await once(server, 'listening');
     const { port } = server.address() as AddressInfo;
-    const probes = probePath('python');
     const files = { claim: path.join(debuggee.folder, 'claim'), missing: missingFile(debuggee.folder) };
     const env = {
       ...given,
@@ -45,8 +42,7 @@ export async function launchPython(
       PYDEVD_WARN_EVALUATION_TIMEOUT: '3600',
       PYDEVD_WARN_SLOW_RESOLVE_TIMEOUT: '3600',
     };
-    prependSearchPath(env, 'PYTHONPATH', probes);
-    debuggee.run(keepInAssignments(debuggee.recipe.command, 'PYTHONPATH', probes + path.delimiter), env, [port]);
+    debuggee.run({ python: pythonProbes }, env, [port]);
 
     return await new Promise<DapConnection>((resolve, reject) => {
       void debuggee.ended.then(() => reject(programEnded()));

@@ -1,12 +1,12 @@
 // Makes the calls that Tracefix asks for, once the program or a test file has ended.
 'use strict';
-const { appendFileSync, readFileSync } = require('node:fs');
+const { readFileSync } = require('node:fs');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { format, inspect, types } = require('node:util');
 const vm = require('node:vm');
 const { toJson, fromJson, isLazy } = require('./call-values.cjs');
-const { copy, reports } = require('./events.cjs');
+const { copy, logTo, quietly, reports } = require('./events.cjs');
 
 /** @typedef {(this: unknown, ...args: unknown[]) => unknown} Callable */
 /** @typedef {import('../../verify/behaviour/values').Value} Value */
@@ -34,22 +34,11 @@ const replayed = new Set();
 const loaded = new Set();
 let [printed, wasStopped, spentMs] = ['', false, 0];
 
-/** @param {object} event */
-function report(event) {
-  try {
-    appendFileSync(path.join(reports, `calls-${process.pid}.jsonl`), `${JSON.stringify(event)}\n`);
-  } catch {
-    // A missing record proves nothing, whereas an error would change the program.
-  }
-}
+const report = logTo(`calls-${process.pid}.jsonl`);
 
 /** @type {(values: unknown[]) => Value[]} */
 function snapshot(values) {
-  try {
-    return values.map((value) => toJson(value));
-  } catch {
-    return values.map(() => ({ type: 'cut' }));
-  }
+  return quietly(() => values.map((value) => toJson(value))) ?? values.map(() => ({ type: 'cut' }));
 }
 
 /** @type {(values: unknown[], ending: Ending) => object} */

@@ -20,18 +20,6 @@ function realPath(file) {
   }
 }
 
-/** A package script that sets NODE_OPTIONS would drop this file. */
-function keepOptionsInScripts() {
-  if (process.platform === 'win32') return;
-  const { prototype } = /** @type {any} */ (require('node:child_process').ChildProcess);
-  const { spawn } = prototype;
-  prototype.spawn = function (/** @type {{ args?: string[] }} */ options) {
-    if (options.args?.[1] === '-c' && options.args[2])
-      options.args[2] = options.args[2].replace(/(?<=(?:^|[\s;&(])NODE_OPTIONS=)/g, '"$TRACEFIX_DEBUG_OPTIONS "');
-    return spawn.call(this, options);
-  };
-}
-
 /** One test file at a time, and no test that fails because it stood at a breakpoint. */
 function calmTestRunner() {
   /** @type {(option: string, unless: RegExp) => void} */
@@ -126,7 +114,7 @@ function waitForTracefix(folder) {
 const onlyStartsTests = process.execArgv.includes('--test') && !/isolation[= ]none/.test(process.execArgv.join(' '));
 
 if (folder && isMainThread && !onlyStartsTests) {
-  if (packageManager.test(script)) keepOptionsInScripts();
+  if (packageManager.test(script)) require('./shell-lines.cjs').keepProbesInScripts();
   else {
     // A tool may run the program in a child. The program's own children are left to run freely.
     const isTool = script.includes('/node_modules/') && !process.send;

@@ -1,12 +1,10 @@
 // Ends a server of ours when Tracefix asks, so that the probes which report at exit do.
 'use strict';
-const { subscribe, unsubscribe } = require('node:diagnostics_channel');
 const { existsSync } = require('node:fs');
 const path = require('node:path');
 const { reports } = require('./events.cjs');
-const { tell } = require('./serve.cjs');
+const { tell, whenServing } = require('./serve.cjs');
 
-const channel = 'http.server.request.start';
 const lastWorkMs = 4000;
 
 function finish() {
@@ -16,7 +14,6 @@ function finish() {
 }
 
 function watch() {
-  unsubscribe(channel, watch);
   tell({ kind: 'serving' });
   const timer = setInterval(() => {
     if (!existsSync(path.join(reports, 'finish'))) return;
@@ -26,4 +23,4 @@ function watch() {
   timer.unref();
 }
 
-module.exports = { install: () => subscribe(channel, watch) };
+module.exports = { install: () => whenServing(watch) };

@@ -2,30 +2,26 @@
 // own loaders alike, and adds no frame to the program's stacks. It is slow, but `require.cache` cannot stand in for it: an
 // original that was dropped from there, or run through `vm`, would go unseen.
 'use strict';
-const { fileURLToPath } = require('node:url');
-const { root, copy, record, isWithin } = require('./events.cjs');
+const { root, copy, record, isWithin, fileOf, quietly } = require('./events.cjs');
 
 /** Large tools, for which asking V8 is slow and tells nothing. */
 const runsNoProjectCode = /[\\/](typescript|npm|pnpm|yarn)[\\/]bin[\\/][^\\/]+$/;
 
 /** @param {string} url */
 function note(url) {
-  const file = url.startsWith('file:') ? fileURLToPath(url) : url;
+  const file = fileOf(url);
   if (isWithin(file, copy) || isWithin(file, root)) record({ kind: 'loaded', path: file });
 }
 
-function report() {
-  try {
-    Object.keys(require.cache).forEach(note);
-    if (runsNoProjectCode.test(require.main?.filename ?? '')) return;
-    const session = new (require('node:inspector').Session)();
-    session.connect();
-    session.on('Debugger.scriptParsed', ({ params }) => note(params.url));
-    session.post('Debugger.enable');
-    session.disconnect();
-  } catch {
-    // This Node has no inspector. A control run supplies the proof instead.
-  }
+function listLoaded() {
+  Object.keys(require.cache).forEach(note);
+  if (runsNoProjectCode.test(require.main?.filename ?? '')) return;
+  const session = new (require('node:inspector').Session)();
+  session.connect();
+  session.on('Debugger.scriptParsed', ({ params }) => note(params.url));
+  session.post('Debugger.enable');
+  session.disconnect();
 }
 
-module.exports = { report };
+// Where Node has no inspector, a control run supplies the proof instead.
+module.exports = { report: () => quietly(listLoaded) };

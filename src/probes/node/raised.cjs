@@ -1,17 +1,13 @@
 // Records the errors that are thrown in the project's code while it serves, since a framework may hide them all. A
 // server is stopped with no `exit` event, so this also lists the files that it loaded.
 'use strict';
-const { subscribe, unsubscribe } = require('node:diagnostics_channel');
-const { fileURLToPath } = require('node:url');
-const { copy, root, isWithin, record } = require('./events.cjs');
-const { tell } = require('./serve.cjs');
+const { copy, root, fileOf, isProjectFile, record } = require('./events.cjs');
+const { tell, whenServing } = require('./serve.cjs');
 
 const most = 40;
 const mostPauses = 2000;
-const channel = 'http.server.request.start';
 
 function start() {
-  unsubscribe(channel, start);
   const session = new (require('node:inspector').Session)();
   /** @type {Set<string>} */
   const ownScripts = new Set();
@@ -20,8 +16,8 @@ function start() {
   let pauses = 0;
   session.connect();
   session.on('Debugger.scriptParsed', ({ params: { url, scriptId } }) => {
-    const file = url.startsWith('file:///') ? fileURLToPath(url.replaceAll(/%2f|%5c/gi, '')) : url;
-    if (!(isWithin(file, copy) || isWithin(file, root)) || /[\\/]node_modules[\\/]/.test(file)) return;
+    const file = fileOf(url);
+    if (!isProjectFile(file, copy) && !isProjectFile(file, root)) return;
     ownScripts.add(scriptId);
     record({ kind: 'loaded', path: file });
   });
@@ -42,6 +38,6 @@ function start() {
 module.exports = {
   install() {
     // Under a debugger, every pause of ours would be one of its own too.
-    if (process.features.inspector && !process.env.TRACEFIX_DEBUG_OPTIONS) subscribe(channel, start);
+    if (process.features.inspector && !process.env.NODE_OPTIONS?.includes('debug-preload.cjs')) whenServing(start);
   },
 };

@@ -3,7 +3,7 @@
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
-const { reports, record } = require('./events.cjs');
+const { quietly, reports, record } = require('./events.cjs');
 
 /**
  * @param {RegExp} dropped
@@ -81,12 +81,5 @@ function install() {
   else require('./node-test.cjs').install(given);
 }
 
-module.exports = {
-  install() {
-    try {
-      install();
-    } catch {
-      // Without a report the run is judged by its status and output.
-    }
-  },
-};
+// Without a report the run is judged by its status and output.
+module.exports = { install: () => quietly(install) };

@@ -1,21 +1,23 @@
 // Tells Tracefix where its own server listens. Where the user's server may hold that port, ours takes a free one.
 'use strict';
-const { appendFileSync, readFileSync } = require('node:fs');
+const { subscribe, unsubscribe } = require('node:diagnostics_channel');
+const { readFileSync } = require('node:fs');
 const net = require('node:net');
 const path = require('node:path');
-const { reports } = require('./events.cjs');
+const { logTo, quietly, reports } = require('./events.cjs');
 const { policy, wrap } = require('./guards/guard.cjs');
 
-const log = path.join(reports, 'server.jsonl');
+const log = 'server.jsonl';
+const tell = logTo(log);
 const thisMachine = /^(localhost|127\.0\.0\.1|::1?|0\.0\.0\.0)$/;
 
-/** @param {object} event */
-function tell(event) {
-  try {
-    appendFileSync(log, `${JSON.stringify(event)}\n`);
-  } catch {
-    // Tracefix then says that the server did not listen.
-  }
+/** @param {() => void} start Called before the first request, in the process that serves it. */
+function whenServing(start) {
+  const channel = 'http.server.request.start';
+  subscribe(channel, function startOnce() {
+    unsubscribe(channel, startOnce);
+    start();
+  });
 }
 
 /**
@@ -24,12 +26,9 @@ function tell(event) {
  * @returns {number | undefined}
  */
 function movedPort(asked) {
-  try {
-    const moves = readFileSync(log, 'utf8').matchAll(/^\{"kind":"listening","asked":(\d+),"port":(\d+)\}$/gm);
-    return Number([...moves].findLast((move) => Number(move[1]) === asked)?.[2]) || undefined;
-  } catch {
-    return undefined;
-  }
+  const text = quietly(() => readFileSync(path.join(reports, log), 'utf8')) ?? '';
+  const moves = text.matchAll(/^\{"kind":"listening","asked":(\d+),"port":(\d+)\}$/gm);
+  return Number([...moves].findLast((move) => Number(move[1]) === asked)?.[2]) || undefined;
 }
 
 /**
@@ -73,4 +72,4 @@ function install() {
   followMoves();
 }
 
-module.exports = { install, tell };
+module.exports = { install, tell, whenServing };

@@ -1,15 +1,13 @@
 // Records the parts of the project's scripts that each test executes, from V8's own counters.
 'use strict';
-const { appendFileSync, mkdirSync } = require('node:fs');
+const { mkdirSync } = require('node:fs');
 const path = require('node:path');
-const { fileURLToPath } = require('node:url');
 const { threadId } = require('node:worker_threads');
-const { copy, reports, isWithin } = require('./events.cjs');
+const { copy, reports, fileOf, isProjectFile, logTo, quietly } = require('./events.cjs');
 const runners = require('./spectrum-runners.cjs');
 
 /** @typedef {import('node:inspector').Profiler.FunctionCoverage} FunctionCoverage */
 
-const folder = path.join(reports, 'spectrum');
 const processName = `${process.pid}-${threadId}`;
 /** A process that a test starts works for that test. */
 const inherited = process.env.TRACEFIX_SPECTRUM_OWNER ?? '';
@@ -18,24 +16,8 @@ const wanted = (process.env.TRACEFIX_SPECTRUM_WANTED ?? '').split('\n').filter(B
 const allowanceMs = 8000;
 const runsNoProjectCode = /[\\/](typescript|npm|pnpm|yarn|eslint)[\\/]bin[\\/][^\\/]+$|[\\/]bin[\\/]np[mx]$/;
 // Tests replace these.
-const { stringify } = JSON;
 const { uptime, env } = process;
-
-/** @param {object} event */
-function record(event) {
-  try {
-    appendFileSync(path.join(folder, `node-${processName}.jsonl`), `${stringify(event)}\n`, { mode: 0o600 });
-  } catch {
-    // A missing record only makes the ranking poorer.
-  }
-}
-
-/** @type {(url: string) => string | undefined} */
-function projectFile(url) {
-  if (/[\\/]node_modules[\\/]/.test(url)) return undefined;
-  const file = url.startsWith('file:///') ? fileURLToPath(url) : url;
-  return isWithin(file, copy) ? file : undefined;
-}
+const record = logTo(`spectrum/node-${processName}.jsonl`);
 
 /**
  * V8's ranges nest, and the innermost counts. This gives the start and end of each stretch that ran.
@@ -71,6 +53,7 @@ function executedStretches(functions) {
 }
 
 function start() {
+  mkdirSync(path.join(reports, 'spectrum'), { recursive: true });
   const session = new (require('node:inspector').Session)();
   session.connect();
   /** The project's scripts by id, and whether their text is recorded. @type {Map<string, string | true>} */
@@ -134,8 +117,8 @@ function start() {
   };
 
   session.on('Debugger.scriptParsed', ({ params }) => {
-    const file = projectFile(params.url);
-    if (file === undefined) return;
+    const file = fileOf(params.url);
+    if (!isProjectFile(file, copy)) return;
     scripts.set(params.scriptId, file);
     runners.watchVitest(tests);
   });
@@ -152,13 +135,8 @@ function start() {
 }
 
 function install() {
-  if (runsNoProjectCode.test(process.argv[1] ?? '')) return;
-  try {
-    mkdirSync(folder, { recursive: true });
-    start();
-  } catch {
-    // This Node has no inspector, so the code is chosen without a spectrum.
-  }
+  // Where Node has no inspector, the code is chosen without a spectrum.
+  if (!runsNoProjectCode.test(process.argv[1] ?? '')) quietly(start);
 }
 
 module.exports = { install };

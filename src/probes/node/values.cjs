@@ -1,11 +1,8 @@
 // Records the user's frames as each exception is thrown: once it is reported they are gone. Which exceptions were
 // failures is settled afterwards, against the output.
 'use strict';
-const { closeSync, openSync, writeSync } = require('node:fs');
-const path = require('node:path');
-const { fileURLToPath } = require('node:url');
 const { isMainThread, threadId } = require('node:worker_threads');
-const { copy, reports, isWithin } = require('./events.cjs');
+const { copy, fileOf, isProjectFile, quietly, write } = require('./events.cjs');
 const { Budget, nowMs, throwerOf } = require('./values-budget.cjs');
 const { stored, typeOf } = require('./values-describe.cjs');
 const { isDisturbed, wasAnyReworded } = require('./values-disturbance.cjs');
@@ -33,14 +30,6 @@ const recordedErrors = new WeakMap();
 const skipped = new Set();
 let count = 0;
 
-/** @type {(name: string, text: string, flags?: string) => string} */
-function write(name, text, flags = 'w') {
-  const descriptor = openSync(path.join(reports, name), flags, 0o600);
-  writeSync(descriptor, text);
-  closeSync(descriptor);
-  return name;
-}
-
 /** @type {(frame: CallFrame | undefined) => string} */
 const placeOf = (frame) => `${frame?.location.scriptId}:${frame?.location.lineNumber}:${frame?.location.columnNumber}`;
 
@@ -49,7 +38,10 @@ function describeFrame(ask, frame, isInnermost) {
   const { scriptId, lineNumber, columnNumber = 0 } = frame.location;
   const script = scripts.get(scriptId);
   // A loader compiled it in memory, so its map is nowhere else.
-  if (script?.mapUrl?.startsWith('data:')) script.map ??= write(`${prefix}-${scriptId}.map`, script.mapUrl);
+  if (script?.mapUrl?.startsWith('data:') && !script.map) {
+    script.map = `${prefix}-${scriptId}.map`;
+    write(script.map, script.mapUrl);
+  }
   return {
     file: script?.file,
     map: script?.map,
@@ -92,7 +84,8 @@ function record(ask, thrown, frames, thrower) {
     cause: recordedErrors.get(/** @type {object} */ (stored(error, 'cause')))?.file,
     frames: frames.map((frame, index) => describeFrame(ask, frame, index === 0)).reverse(),
   };
-  const file = write(`${prefix}-${count++}.snapshot`, stringify(snapshot));
+  const file = `${prefix}-${count++}.snapshot`;
+  write(file, stringify(snapshot));
   repeats.set(key, (repeats.get(key) ?? 0) + 1);
   if (thrown.objectId) recordedErrors.set(error, { file, stack });
 }
@@ -111,15 +104,6 @@ function onException(ask, budget, frames, thrown) {
   }
 }
 
-/** @type {(work: () => void) => void} A fault of the probe must not become the program's. */
-function quietly(work) {
-  try {
-    work();
-  } catch {
-    // The failure then has no values.
-  }
-}
-
 function start() {
   const session = new (require('node:inspector').Session)();
   /** @type {Ask} A session in the same thread answers at once. */
@@ -133,8 +117,8 @@ function start() {
   ask('Debugger.enable', { maxScriptsCacheSize: 0 });
   session.on('Debugger.scriptParsed', ({ params: { url, scriptId, sourceMapURL } }) =>
     quietly(() => {
-      const file = url.startsWith('file:') ? fileURLToPath(url) : url;
-      if (!isWithin(file, copy) || /[\\/]node_modules[\\/]/.test(file.slice(copy.length))) return;
+      const file = fileOf(url);
+      if (!isProjectFile(file, copy)) return;
       // What a runner throws while it starts is of no interest.
       if (scripts.size === 0) ask('Debugger.setPauseOnExceptions', { state: 'all' });
       scripts.set(scriptId, { file, mapUrl: sourceMapURL });

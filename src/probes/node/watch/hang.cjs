@@ -3,8 +3,10 @@
 const childProcess = require('node:child_process');
 const { syncBuiltinESMExports } = require('node:module');
 const { MessageChannel } = require('node:worker_threads');
+const { quietly } = require('../events.cjs');
+const { keepProbesInScripts } = require('../shell-lines.cjs');
 const { takeStock, track } = require('./pending.cjs');
-const { append, callSites, keepProbesInScripts, startWatcher } = require('./shared.cjs');
+const { append, callSites, startWatcher } = require('./shared.cjs');
 
 /** @typedef {Omit<ReturnType<typeof takeStock>, 'callbacks'> & { activeMs: number }} Stock */
 /** @typedef {{ stock: Stock } | { blockedAt: import('./shared.cjs').Site[] | null }} Message */
@@ -52,11 +54,7 @@ function install() {
   process.once('beforeExit', () => {
     const abandoned = takeStock().awaits.find(({ joins }) => !joins);
     const site = abandoned?.sites.find(({ file }) => file);
-    try {
-      if (site) append({ abandoned: site });
-    } catch {
-      // Tracefix has stopped watching.
-    }
+    if (site) quietly(() => append({ abandoned: site }));
   });
 }
 

@@ -2,8 +2,10 @@
 'use strict';
 const { Session } = require('node:inspector');
 const { setFlagsFromString } = require('node:v8');
+const { quietly } = require('../events.cjs');
+const { keepProbesInScripts } = require('../shell-lines.cjs');
 const { Scripts } = require('./scripts.cjs');
-const { append, callSites, isOwn, keepProbesInScripts, save, startWatcher } = require('./shared.cjs');
+const { append, callSites, isOwn, save, startWatcher } = require('./shared.cjs');
 
 const session = new Session();
 const now = performance.now.bind(performance);
@@ -112,11 +114,7 @@ function install() {
   const take = (final = true) => {
     if (finished || busy) return;
     [finished, busy] = [final, true];
-    try {
-      measure(final);
-    } catch {
-      // A missing measurement is reported as such, whereas an error would change the program.
-    }
+    quietly(() => measure(final));
     busy = false;
   };
   Object.defineProperty(process, Symbol.for('tracefix.measure'), { value: take });

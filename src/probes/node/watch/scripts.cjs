@@ -3,7 +3,8 @@
 const { readFileSync } = require('node:fs');
 const { SourceMap } = require('node:module');
 const path = require('node:path');
-const { fileOf, isOwn } = require('./shared.cjs');
+const { fileOf, quietly } = require('../events.cjs');
+const { isOwn } = require('./shared.cjs');
 
 /** @typedef {import('./shared.cjs').Site} Site */
 /** @typedef {{ map: SourceMap, folder: string, sourceRoot: string }} LoadedMap */
@@ -11,18 +12,14 @@ const { fileOf, isOwn } = require('./shared.cjs');
 /**
  * @param {string} file
  * @param {string} url
- * @returns {LoadedMap | undefined}
+ * @returns {LoadedMap}
  */
 function loadMap(file, url) {
-  try {
-    const isInline = url.startsWith('data:');
-    const mapFile = isInline ? file : path.resolve(path.dirname(file), fileOf(url));
-    const text = isInline ? Buffer.from(url.slice(url.indexOf(',') + 1), 'base64') : readFileSync(mapFile);
-    const payload = JSON.parse(text.toString());
-    return { map: new SourceMap(payload), folder: path.dirname(mapFile), sourceRoot: fileOf(payload.sourceRoot ?? '') };
-  } catch {
-    return undefined;
-  }
+  const isInline = url.startsWith('data:');
+  const mapFile = isInline ? file : path.resolve(path.dirname(file), fileOf(url));
+  const text = isInline ? Buffer.from(url.slice(url.indexOf(',') + 1), 'base64') : readFileSync(mapFile);
+  const payload = JSON.parse(text.toString());
+  return { map: new SourceMap(payload), folder: path.dirname(mapFile), sourceRoot: fileOf(payload.sourceRoot ?? '') };
 }
 
 class Scripts {
@@ -44,7 +41,7 @@ class Scripts {
    */
   original(site) {
     const known = this.maps.get(site.file);
-    const loaded = known && (known.loaded ??= loadMap(site.file, known.url));
+    const loaded = known && (known.loaded ??= quietly(() => loadMap(site.file, known.url)));
     const entry = loaded?.map.findEntry(site.line - 1, site.column - 1);
     if (!loaded || !entry || !('originalSource' in entry) || !entry.originalSource) {
       return { ...site, own: isOwn(site.file) };

@@ -1,34 +1,19 @@
 // What the hang and profile probes share, on the program's thread and on the one that watches it.
 'use strict';
-const { ChildProcess } = require('node:child_process');
 const { appendFileSync, renameSync, writeFileSync } = require('node:fs');
 const path = require('node:path');
-const { fileURLToPath } = require('node:url');
 const { Worker } = require('node:worker_threads');
-const { withProbesKept } = require('./shell-lines.cjs');
+const { fileOf, isProjectFile } = require('../events.cjs');
 
 /** @typedef {{ file: string, line: number, column: number, function: string }} Site Lines and columns count from 1. */
 
 const folder = process.env.TRACEFIX_WATCH_FOLDER ?? '';
-const root = path.join(process.env.TRACEFIX_WATCH_ROOT ?? '', path.sep);
+const root = (process.env.TRACEFIX_WATCH_ROOT ?? '').replace(/[\\/]$/, '');
 const probes = path.dirname(__dirname) + path.sep;
-
-/** @param {string} url A script's path or URL. */
-function fileOf(url) {
-  try {
-    return url.startsWith('file:') ? fileURLToPath(url) : url;
-  } catch {
-    return url;
-  }
-}
 
 /** @param {string} file */
 function isOwn(file) {
-  return (
-    path.normalize(file).startsWith(root) &&
-    !/[\\/]node_modules[\\/]/.test(file.slice(root.length - 1)) &&
-    !isProbe(file)
-  );
+  return isProjectFile(path.normalize(file), root) && !isProbe(file);
 }
 
 /** @param {string} file */
@@ -86,19 +71,4 @@ function startWatcher(name, options) {
   return worker;
 }
 
-/** A package's script that sets NODE_OPTIONS or PYTHONPATH would drop the probes from what it starts. */
-function keepProbesInScripts() {
-  if (path.sep !== '/' || !process.env.TRACEFIX_NODE_PROBE) return;
-  const spawn = Reflect.get(ChildProcess.prototype, 'spawn');
-  const keeping = new Proxy(spawn, {
-    apply(call, child, [options]) {
-      const at = /(^|\/)(ba|da|z)?sh$/.test(options?.file) ? options.args.indexOf('-c') + 1 : 0;
-      const line = at > 0 ? options.args[at] : undefined;
-      if (typeof line === 'string' && !line.includes(path.dirname(probes))) options.args[at] = withProbesKept(line);
-      return Reflect.apply(call, child, [options]);
-    },
-  });
-  Reflect.set(ChildProcess.prototype, 'spawn', keeping);
-}
-
-module.exports = { keepProbesInScripts, folder, fileOf, isOwn, isProbe, callSites, append, save, startWatcher };
+module.exports = { folder, isOwn, isProbe, callSites, append, save, startWatcher };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { courseOf } from '../../src/debugger/hangs/loop-course';
-import { readSourceFacts } from '../../src/debugger/hangs/loops';
+import { readSourceFacts } from '../../src/debugger/hangs/source-facts';
 
 type State = Record<string, number | string | unknown[]>;
 

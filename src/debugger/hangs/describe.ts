@@ -4,8 +4,8 @@ import { pathWithin } from '../../system/project';
 import { blockerWords } from './blockers';
 import type { Diagnosis } from './diagnose';
 import { hangType, type HangReport, type SampledStack } from './hang-report';
-import type { Motion, ReadSource } from './motion';
-import type { ProcessState } from './process-motions';
+import type { Activity, ReadSource } from './stack-activity';
+import type { ProcessActivity } from './process-activity';
 import type { Handle, SampledFrame, Stack } from './samples';
 
 export interface Wording {
@@ -24,7 +24,7 @@ export function describePlace(frame: { file: string; line: number } | undefined,
   return frame ? `${pathWithin(root, path.resolve(root, frame.file)) ?? frame.file}:${frame.line}` : 'a library';
 }
 
-function describeWait({ stack, blocker, kind, why }: Motion, language: string, root: string): string {
+function describeWait({ stack, blocker, kind, why }: Activity, language: string, root: string): string {
   const place = describePlace(innermostOwn(stack), root);
   if (kind === 'polling' || kind === 'ticking')
     return `sleeps in the loop at ${place}, which ${why ?? 'has no way out'}`;
@@ -44,7 +44,8 @@ function summarize({ kind, stuck, serving, handle }: Diagnosis, language: string
     const place = describePlace(innermostOwn(first.stack), root);
     return first.inLoop ? `Busy loop: the loop at ${place} ${first.why}.` : `Busy: the line at ${place} ${first.why}.`;
   }
-  const who = ({ stack }: Motion): string => (language === 'python' ? `${stack.kind} "${stack.name}"` : 'the program');
+  const who = ({ stack }: Activity): string =>
+    language === 'python' ? `${stack.kind} "${stack.name}"` : 'the program';
   const isSleep =
     first?.stack.made && handle?.dueMs !== undefined && innermostOwn(handle)?.line === first.stack.made.line;
   if (isSleep)
@@ -52,7 +53,7 @@ function summarize({ kind, stuck, serving, handle }: Diagnosis, language: string
   const waits = stuck.filter(
     ({ blocker }, index) => index === 0 || (kind === 'deadlock' && /lock|signal/.test(blocker ?? '')),
   );
-  const told = waits.slice(0, 3).map((motion) => `${who(motion)} ${describeWait(motion, language, root)}`);
+  const told = waits.slice(0, 3).map((activity) => `${who(activity)} ${describeWait(activity, language, root)}`);
   if (kind === 'deadlock') return `Deadlock: ${told.join('; ')}.`;
   if (handle)
     told.push(`an open ${handle.name} from ${describePlace(innermostOwn(handle), root)} keeps the process alive`);
@@ -70,7 +71,7 @@ async function toFrames(frames: readonly SampledFrame[], wording: Wording): Prom
   return result;
 }
 
-async function toStack({ stack, kind, blocker }: Motion, wording: Wording): Promise<SampledStack> {
+async function toStack({ stack, kind, blocker }: Activity, wording: Wording): Promise<SampledStack> {
   const all = Object.entries(innermostOwn(stack)?.variables ?? {});
   // An object's text already shows the attributes that JavaScript's probe reads.
   const shown = all.filter(
@@ -100,18 +101,18 @@ function describeStack({ name, state, frames, variables = {} }: SampledStack, ro
 
 export async function reportOf(
   diagnosis: Diagnosis,
-  processes: readonly ProcessState[],
+  processes: readonly ProcessActivity[],
   wording: Wording,
 ): Promise<HangReport> {
   const { kind, stuck, handle, serving, certain } = diagnosis;
   const { root } = wording;
-  const holder = processes.find(({ motions, handles }) =>
-    stuck[0] ? motions.includes(stuck[0]) : handle && handles.includes(handle),
+  const holder = processes.find(({ activities, handles }) =>
+    stuck[0] ? activities.includes(stuck[0]) : handle && handles.includes(handle),
   );
   const language = holder?.language ?? 'unknown';
   const summary = wording.redact(summarize(diagnosis, language, root));
-  const others = processes.flatMap(({ motions }) => motions).filter((motion) => !stuck.includes(motion));
-  const threads = await Promise.all([...stuck, ...others].map((motion) => toStack(motion, wording)));
+  const others = processes.flatMap(({ activities }) => activities).filter((activity) => !stuck.includes(activity));
+  const threads = await Promise.all([...stuck, ...others].map((activity) => toStack(activity, wording)));
   const open = processes.flatMap(({ handles }) => handles);
   const handles = (open.some(innermostOwn) || threads.length > 0 ? open.filter(innermostOwn) : open).map(
     (each) => `${each.name} from ${describePlace(innermostOwn(each), root)}`,

@@ -1,12 +1,12 @@
 import type { HangReport } from './hang-report';
-import type { Motion } from './motion';
-import type { ProcessState } from './process-motions';
+import type { Activity } from './stack-activity';
+import type { ProcessActivity } from './process-activity';
 import { hasOwnFrame, type Handle, type Stack } from './samples';
 
 export interface Diagnosis {
   readonly kind: Exclude<HangReport['kind'], 'finished'>;
   /** The stacks that are stuck, the most telling first. */
-  readonly stuck: readonly Motion[];
+  readonly stuck: readonly Activity[];
   /** Waiting longer would hardly change the answer. */
   readonly certain: boolean;
   readonly serving: boolean;
@@ -34,18 +34,18 @@ const order = [
   'join',
   'event-loop',
 ];
-const rankOf = ({ blocker, kind }: Motion): number => order.indexOf(blocker ?? kind);
+const rankOf = ({ blocker, kind }: Activity): number => order.indexOf(blocker ?? kind);
 
 /** `prints`: new text kept coming while the samples were taken. */
-export function diagnose(processes: readonly ProcessState[], prints: boolean): Diagnosis {
-  const motions = processes.flatMap((process) => process.motions);
+export function diagnose(processes: readonly ProcessActivity[], prints: boolean): Diagnosis {
+  const activities = processes.flatMap((process) => process.activities);
   const handles = processes.flatMap((process) => process.handles);
-  const own = motions.filter(({ stack }) => hasOwnFrame(stack));
-  const advances = processes.some(({ advancing }) => advancing) || motions.some(({ kind }) => kind === 'advancing');
+  const own = activities.filter(({ stack }) => hasOwnFrame(stack));
+  const advances = processes.some(({ advancing }) => advancing) || activities.some(({ kind }) => kind === 'advancing');
   const spinning = own.filter(({ kind, polls }) => kind === 'spinning' && !(polls && prints));
   // Work in a wrapper or a library's thread will not end a loop of the user's.
   if (spinning.length > 0 && !own.some(({ kind }) => kind === 'advancing')) {
-    const certain = spinning.every((motion) => motion.certain);
+    const certain = spinning.every((activity) => activity.certain);
     return { kind: 'busy-loop', stuck: spinning, certain, serving: false };
   }
   if (advances) return progressing;
@@ -55,19 +55,19 @@ export function diagnose(processes: readonly ProcessState[], prints: boolean): D
   if (prints && locked.length === 0 && !pollsInVain) return progressing;
 
   const waiting = own.filter(({ stack }) => stack.kind !== 'interval').sort((a, b) => rankOf(a) - rankOf(b));
-  const isCutOff = ({ certain, blocker }: Motion): boolean => certain === true || blocker === 'event-loop';
-  const isPython = processes.every(({ language, motions: each }) => language === 'python' || each.length === 0);
+  const isCutOff = ({ certain, blocker }: Activity): boolean => certain === true || blocker === 'event-loop';
+  const isPython = processes.every(({ language, activities: each }) => language === 'python' || each.length === 0);
   const certain =
     isPython &&
     blocked.length + waiting.length > 0 &&
-    motions.some((motion) => motion.certain) &&
-    motions.every(isCutOff);
+    activities.some((activity) => activity.certain) &&
+    activities.every(isCutOff);
   const waitsMutually = isPython && new Set(blocked.map(({ stack }) => ownPlace(stack))).size > 1 && certain;
   if (locked.length > 0 || waitsMutually) return { kind: 'deadlock', stuck: waiting, certain, serving: false };
 
   const listens =
     handles.some((handle) => handle.listens) ||
-    motions.some(({ blocker, stack }) => blocker === 'connections' || stack.listens);
+    activities.some(({ blocker, stack }) => blocker === 'connections' || stack.listens);
   const serving =
     listens && !own.some(({ blocker, stack }) => blocker === 'call' && stack.kind === 'thread' && own.length > 1);
   // An await on a timer's promise is a sleep, and the handle says no more.

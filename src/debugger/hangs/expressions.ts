@@ -1,9 +1,9 @@
 import { callTypes } from '../../languages';
 import { childrenOf, field } from '../../languages/nodes';
 import type { SyntaxNode } from '../../languages/syntax';
-import type { Value } from './samples';
+import type { SampledValue } from './samples';
 
-export type Variables = Readonly<Record<string, Value>>;
+export type Variables = Readonly<Record<string, SampledValue>>;
 
 /** A piece of code, kept after its syntax tree is freed. */
 export interface Expression {
@@ -81,19 +81,20 @@ export function readExpression(node: SyntaxNode): Expression {
 }
 
 /** One part of a condition that can end a loop. */
-export interface Test extends Expression {
+export interface ExitCondition extends Expression {
   /** For a comparison: the loop ends when `left - right` has risen, has fallen, or is zero. */
   readonly gap?: { readonly left: Expression; readonly right: Expression; readonly needs: 'rise' | 'fall' | 'zero' };
 }
 
 /** The parts of a condition, given the answer that ends the loop. */
-export function readTests(node: SyntaxNode, endsWhen: boolean): Test[] {
+export function readExitConditions(node: SyntaxNode, endsWhen: boolean): ExitCondition[] {
   const parts = childrenOf(node);
   const operator = (field(node, 'operator') ?? field(node, 'operators'))?.text ?? '';
   if (/^(parenthesized_expression|expression_statement)$/.test(node.type) || /^(and|or|&&|\|\|)$/.test(operator)) {
-    return parts.flatMap((part) => readTests(part, endsWhen));
+    return parts.flatMap((part) => readExitConditions(part, endsWhen));
   }
-  if (node.type === 'not_operator' || operator === '!') return parts.flatMap((part) => readTests(part, !endsWhen));
+  if (node.type === 'not_operator' || operator === '!')
+    return parts.flatMap((part) => readExitConditions(part, !endsWhen));
   if (/^(true|True|1|;)$/.test(node.text)) return [];
   const [left, right, third] = parts.map(readExpression);
   const whole = readExpression(node);

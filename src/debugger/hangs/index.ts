@@ -3,7 +3,7 @@ import type { Recipe } from '../../system/recipe';
 import type { HangReport } from './hang-report';
 import { watchForHang, type HangWatch } from './watch-for-hang';
 import type { WatchOptions } from './watch-options';
-import { prepareToWatch, runWatched } from './watched-run';
+import { prepareToWatch, runWatched } from '../watched-run';
 
 export type { HangReport, SampledStack } from './hang-report';
 export { watchForHang } from './watch-for-hang';

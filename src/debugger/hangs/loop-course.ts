@@ -1,5 +1,5 @@
-import type { Test, Variables } from './expressions';
-import type { Loop } from './loops';
+import type { ExitCondition, Variables } from './expressions';
+import type { Loop } from './source-facts';
 
 /**
  * Where a loop is heading. `ending`: towards its end, or nothing shows otherwise. `restarting`: it ends and is entered
@@ -41,9 +41,9 @@ function trendOf(numbers: readonly number[]): 'flat' | 'rise' | 'fall' | 'mixed'
   return rises ? (falls ? 'mixed' : 'rise') : falls ? 'fall' : 'flat';
 }
 
-/** All that the loop computes a test's variables from. */
-function sourcesOf(test: Test, loop: Loop): { names: string[]; opaque: boolean; texts: string[] } {
-  const [names, sources] = [new Set(test.names), new Set([test])];
+/** All that the loop computes a condition's variables from. */
+function sourcesOf(condition: ExitCondition, loop: Loop): { names: string[]; opaque: boolean; texts: string[] } {
+  const [names, sources] = [new Set(condition.names), new Set([condition])];
   for (const name of names) {
     for (const change of loop.changes.filter((each) => isWithin(name, each.name) || isWithin(each.name, name))) {
       for (const source of change.dependsOn) {
@@ -59,8 +59,8 @@ function sourcesOf(test: Test, loop: Loop): { names: string[]; opaque: boolean; 
   };
 }
 
-/** How far the test is from ending the loop in each sample, where that is a number. */
-function distancesOf({ gap }: Test, series: readonly Variables[]): number[] | undefined {
+/** How far the condition is from ending the loop in each sample, where that is a number. */
+function distancesOf({ gap }: ExitCondition, series: readonly Variables[]): number[] | undefined {
   if (!gap) return undefined;
   const gaps = series.map((all) => (gap.left.evaluate(all) ?? NaN) - (gap.right.evaluate(all) ?? NaN));
   const known = gaps.filter(Number.isFinite);
@@ -68,20 +68,20 @@ function distancesOf({ gap }: Test, series: readonly Variables[]): number[] | un
   return known.map((each) => (gap.needs === 'zero' ? Math.abs(each) : gap.needs === 'rise' ? -each : each));
 }
 
-function judgeTest(test: Test, loop: Loop, series: readonly Variables[]): Course {
-  const sources = sourcesOf(test, loop);
+function courseOfCondition(condition: ExitCondition, loop: Loop, series: readonly Variables[]): Course {
+  const sources = sourcesOf(condition, loop);
   if (sources.texts.some((text) => readsClock.test(text) || /random/i.test(text))) return { heading: 'ending' };
-  const code = `\`${test.text.replace(/\s+/g, ' ').slice(0, 80)}\``;
-  const distances = distancesOf(test, series);
+  const code = `\`${condition.text.replace(/\s+/g, ' ').slice(0, 80)}\``;
+  const distances = distancesOf(condition, series);
   const trend = distances && trendOf(distances);
-  const [own, all] = [textsOf(test.names, series), textsOf(sources.names, series)];
-  const isCounted = test.names.every((name) => series.some((each) => each[name]?.number !== undefined));
+  const [own, all] = [textsOf(condition.names, series), textsOf(sources.names, series)];
+  const isCounted = condition.names.every((name) => series.some((each) => each[name]?.number !== undefined));
   if (trend === 'fall') return { heading: 'ending' };
   if (trend === 'rise') {
     // Something else that changes, such as a speed, may yet turn it round.
     const isAlone = isConstant(
       textsOf(
-        sources.names.filter((name) => !test.names.includes(name)),
+        sources.names.filter((name) => !condition.names.includes(name)),
         series,
       ),
     );
@@ -91,36 +91,36 @@ function judgeTest(test: Test, loop: Loop, series: readonly Variables[]): Course
       why: `moves away from ending on ${code}`,
     };
   }
-  const steps = loop.changes.some(({ name, always }) => always && test.names.includes(name));
+  const steps = loop.changes.some(({ name, always }) => always && condition.names.includes(name));
   if (isConstant(all)) {
     // One long round is no hang.
     if (steps) return { heading: 'ending' };
-    const polls = sources.opaque || mayChangeUnseen(test, loop, series);
+    const polls = sources.opaque || mayChangeUnseen(condition, loop, series);
     return { heading: 'stuck', certain: !polls, polls, why: `depends on ${code}, which never changes` };
   }
   if (steps && trend === 'mixed' && isCounted) return { heading: 'restarting' };
   if (revisits(all))
     return { heading: 'stuck', why: `keeps returning to the same values, none of which ends it on ${code}` };
-  if (distances && !isConstant(own) && bothSidesGrow(test, series) && new Set(distances).size <= 3)
+  if (distances && !isConstant(own) && bothSidesGrow(condition, series) && new Set(distances).size <= 3)
     return { heading: 'stuck', why: `never catches up, since both sides of ${code} grow` };
   return { heading: 'ending' };
 }
 
-function bothSidesGrow({ gap }: Test, series: readonly Variables[]): boolean {
+function bothSidesGrow({ gap }: ExitCondition, series: readonly Variables[]): boolean {
   return [gap?.left, gap?.right].every(
     (side) => trendOf(series.flatMap((each) => side?.evaluate(each) ?? [])) === 'rise',
   );
 }
 
-/** Whether something that the samples do not show may change the test's variables. */
-function mayChangeUnseen({ names }: Test, loop: Loop, series: readonly Variables[]): boolean {
+/** Whether something that the samples do not show may change the condition's variables. */
+function mayChangeUnseen({ names }: ExitCondition, loop: Loop, series: readonly Variables[]): boolean {
   const isReachable = (name: string): boolean =>
     loop.shared.includes(name) || name.includes('.') || !series.some((each) => each[name]?.number !== undefined);
   const isSampled = names.every((name) => series.some((each) => (name.split('.')[0] ?? '') in each));
   return (loop.callsOpaquely && names.some(isReachable)) || !isSampled;
 }
 
-function judgeItems({ over, changes }: Loop, series: readonly Variables[]): Course {
+function courseOfItems({ over, changes }: Loop, series: readonly Variables[]): Course {
   const name = over?.items.text ?? '';
   const sizes = series.flatMap((all) => all[name]?.size ?? []);
   if (trendOf(sizes) === 'rise' && changes.some((change) => change.name === name)) {
@@ -133,12 +133,12 @@ function judgeItems({ over, changes }: Loop, series: readonly Variables[]): Cour
 
 /** Judges a loop by its source and by its frame's variables in each sample. */
 export function courseOf(loop: Loop, series: readonly Variables[]): Course {
-  if (loop.over) return judgeItems(loop, series);
+  if (loop.over) return courseOfItems(loop, series);
   // A worker has no end of its own. It is as far from stuck as its items are new.
   const items = textsOf(loop.takes, series);
-  if (loop.tests.length === 0 && !isConstant(items) && !revisits(items)) return { heading: 'ending' };
+  if (loop.exitConditions.length === 0 && !isConstant(items) && !revisits(items)) return { heading: 'ending' };
   if (loop.yields && !isConstant(textsOf(Object.keys(series[0] ?? {}), series))) return { heading: 'restarting' };
-  const courses = loop.tests.map((test) => judgeTest(test, loop, series));
+  const courses = loop.exitConditions.map((condition) => courseOfCondition(condition, loop, series));
   if (loop.hasHiddenExit) courses.push({ heading: 'stuck', polls: true, why: 'repeats with the same values' });
   const [first] = courses;
   if (!first) return { heading: 'endless', certain: !loop.callsOpaquely, why: 'has no way out' };

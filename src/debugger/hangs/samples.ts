@@ -50,7 +50,7 @@ const sampleSchema = z.object({
 });
 const abandonedSchema = z.object({ abandoned: z.object({ file: z.string(), line: z.number() }) });
 
-export type Value = z.infer<typeof valueSchema>;
+export type SampledValue = z.infer<typeof valueSchema>;
 export type SampledFrame = z.infer<typeof frameSchema>;
 export type Stack = z.infer<typeof stackSchema>;
 export type Handle = z.infer<typeof handleSchema>;

@@ -6,12 +6,12 @@ import { remember } from '../../system/remember';
 import { describePlace, reportOf } from './describe';
 import { diagnose, ownPlace, type Diagnosis } from './diagnose';
 import type { HangReport } from './hang-report';
-import { readSourceFacts, type SourceFacts } from './loops';
-import { longWaitMs, type ReadSource } from './motion';
+import { readSourceFacts, type SourceFacts } from './source-facts';
+import { longWaitMs, type ReadSource } from './stack-activity';
 import { OutputPulse } from './output-pulse';
-import { stateOf, type ProcessState } from './process-motions';
+import { processActivityOf, type ProcessActivity } from './process-activity';
 import { SampleLog, type Stack } from './samples';
-import { withProbeFolder, type Ending, type Watch } from './watched-run';
+import { withProbeFolder, type Ending, type Watch } from '../watched-run';
 
 export interface HangWatch {
   /** The folder that holds the user's code in this run. */
@@ -35,7 +35,7 @@ const lookEveryMs = 250;
 
 interface Look {
   readonly diagnosis: Diagnosis;
-  readonly processes: readonly ProcessState[];
+  readonly processes: readonly ProcessActivity[];
 }
 
 class Watcher {
@@ -64,11 +64,11 @@ class Watcher {
       .filter((samples) => samples.length > 0);
     const enough = windows.filter((samples) => samples.length >= (samples.at(-1)?.cpuMs === -1 ? 1 : leastSamples));
     if (enough.length === 0) return undefined;
-    const processes = await Promise.all(enough.map((samples) => stateOf(samples, this.readSource)));
+    const processes = await Promise.all(enough.map((samples) => processActivityOf(samples, this.readSource)));
     // A process that starts or ends is progress too.
     const turnover =
       enough.length < windows.length
-        ? [{ language: 'python', motions: [], handles: [], advancing: true } as const]
+        ? [{ language: 'python', activities: [], handles: [], advancing: true } as const]
         : [];
     return { processes, diagnosis: diagnose([...processes, ...turnover], this.pulse.lastNewsAt > from) };
   }

@@ -12,7 +12,7 @@ import { pointsOf } from './breakpoints';
 import { nodeCondition } from './conditions';
 import { InspectorConnection } from './connection';
 import { NodeMeasures } from './measures';
-import { NodeTarget, type TargetHost } from './target';
+import { NodeProcess, type ProcessHost } from './process';
 
 const loopbackUrl = /^ws:\/\/127\.0\.0\.1:\d+\/[\w-]+$/;
 const closingMs = 5000;
@@ -22,12 +22,12 @@ export class NodeBackend implements Backend {
   pid: number | undefined;
   readonly measures: Measures;
   readonly conditionOf = nodeCondition;
-  private readonly targets = new Set<NodeTarget>();
+  private readonly processes = new Set<NodeProcess>();
   /** The first is the one that the session shows. The others wait their turn. */
-  private stops: { target: NodeTarget; stop: Stop }[] = [];
+  private stops: { nodeProcess: NodeProcess; stop: Stop }[] = [];
   private plan: BreakpointPlan = { lines: [], functions: [], caught: false, uncaught: false };
   private readonly watcher: FSWatcher;
-  private readonly host: TargetHost;
+  private readonly host: ProcessHost;
 
   constructor(
     private readonly debuggee: Debuggee,
@@ -40,24 +40,24 @@ export class NodeBackend implements Backend {
       plan: () => this.plan,
       wantsEntry: () => this.pid === undefined,
       exceptionBreakpoints: (thrown, isUncaught) => events.exceptionBreakpoints(thrown, isUncaught),
-      stopped: (target, stop) => void (this.stops.push({ target, stop }) === 1 && this.showStop()),
+      stopped: (nodeProcess, stop) => void (this.stops.push({ nodeProcess, stop }) === 1 && this.showStop()),
       log: (text) => debuggee.print(`${text}\n`),
       abandon: (reason) => debuggee.end(reason),
-      failed: (target, error) => void this.giveUp(target, error),
+      failed: (nodeProcess, error) => void this.giveUp(nodeProcess, error),
     };
     const scans = new Queue();
     this.watcher = watch(debuggee.folder, () => void scans.run(() => this.attachNewcomers()).catch(() => undefined));
     this.watcher.on('error', () => undefined);
     // Forward slashes, because Node reads a backslash here as an escape. Unpublished, the URL is known to nobody else.
     const preload = JSON.stringify(probePath('node/debug-preload.cjs').replaceAll('\\', '/'));
-    const node = `--inspect-publish-uid=stderr --require ${preload}`;
-    debuggee.run({ node }, { ...env, TRACEFIX_DEBUG_FOLDER: debuggee.folder });
+    const options = `--inspect-publish-uid=stderr --require ${preload}`;
+    debuggee.run({ node: options }, { ...env, TRACEFIX_DEBUG_FOLDER: debuggee.folder });
   }
 
   async move(motion: Motion): Promise<void> {
-    const target = this.stops.shift()?.target;
+    const nodeProcess = this.stops.shift()?.nodeProcess;
     this.showStop();
-    await target?.move(motion);
+    await nodeProcess?.move(motion);
   }
 
   async interrupt(): Promise<void> {
@@ -67,37 +67,38 @@ export class NodeBackend implements Backend {
   async setBreakpoints(plan: BreakpointPlan): Promise<void> {
     this.plan = plan;
     // A process that is blocked in native code answers only later.
-    const apply = (target: NodeTarget): Promise<unknown> =>
+    const apply = (nodeProcess: NodeProcess): Promise<unknown> =>
       within(
         closingMs,
-        target.applyPlan().catch((error: unknown) => this.giveUp(target, error)),
+        nodeProcess.applyPlan().catch((error: unknown) => this.giveUp(nodeProcess, error)),
       );
-    await Promise.all([...this.targets].map(apply));
+    await Promise.all([...this.processes].map(apply));
   }
 
   canStopAt(id: string): boolean {
     const points = pointsOf(this.plan).filter(({ trigger }) => trigger.id === id);
-    const answers = points.flatMap((point) => [...this.targets].map(({ breakpoints }) => breakpoints.isBound(point)));
+    const answers = points.flatMap((point) => [...this.processes].map(({ breakpoints }) => breakpoints.isBound(point)));
     return answers.includes(true) || !answers.includes(false);
   }
 
   close(): void {
     this.watcher.close();
-    for (const { connection } of this.targets) connection.close();
+    for (const { connection } of this.processes) connection.close();
   }
 
   /** The process that is paused, or else the newest that has loaded the user's code. */
-  private current(): NodeTarget {
-    const targets = [...this.targets];
-    const target = this.stops[0]?.target ?? targets.findLast(({ scripts }) => scripts.own.length > 0) ?? targets.at(-1);
-    if (!target) throw programEnded('No Node process of the command is running.');
-    return target;
+  private current(): NodeProcess {
+    const processes = [...this.processes];
+    const nodeProcess =
+      this.stops[0]?.nodeProcess ?? processes.findLast(({ scripts }) => scripts.own.length > 0) ?? processes.at(-1);
+    if (!nodeProcess) throw programEnded('No Node process of the command is running.');
+    return nodeProcess;
   }
 
   private showStop(): void {
     const [first] = this.stops;
     if (!first) return;
-    this.pid = first.target.pid;
+    this.pid = first.nodeProcess.pid;
     this.events.stopped(first.stop);
   }
 
@@ -110,25 +111,25 @@ export class NodeBackend implements Backend {
       const connection =
         loopbackUrl.test(url) && (await InspectorConnection.open(url, this.debuggee.launcher).catch(() => undefined));
       if (!connection) continue;
-      const target = new NodeTarget(parseInt(name, 10), connection, this.host);
-      this.targets.add(target);
-      void connection.closed.then(() => this.forget(target));
-      target.start().catch((error: unknown) => this.giveUp(target, error));
+      const nodeProcess = new NodeProcess(parseInt(name, 10), connection, this.host);
+      this.processes.add(nodeProcess);
+      void connection.closed.then(() => this.forget(nodeProcess));
+      nodeProcess.start().catch((error: unknown) => this.giveUp(nodeProcess, error));
     }
   }
 
-  private forget(target: NodeTarget): void {
-    this.targets.delete(target);
-    const wasShown = this.stops[0]?.target === target;
-    this.stops = this.stops.filter((each) => each.target !== target);
+  private forget(nodeProcess: NodeProcess): void {
+    this.processes.delete(nodeProcess);
+    const wasShown = this.stops[0]?.nodeProcess === nodeProcess;
+    this.stops = this.stops.filter((each) => each.nodeProcess !== nodeProcess);
     if (!wasShown) return;
     this.events.resumed();
     this.showStop();
   }
 
   /** A process whose debugger has failed would stand still for ever. One that is ending needs no help. */
-  private async giveUp(target: NodeTarget, error: unknown): Promise<void> {
-    if ((await within(closingMs, target.connection.closed)) === late)
+  private async giveUp(nodeProcess: NodeProcess, error: unknown): Promise<void> {
+    if ((await within(closingMs, nodeProcess.connection.closed)) === late)
       await this.debuggee.end(`The debugger lost the program: ${describeError(error)}`);
   }
 }

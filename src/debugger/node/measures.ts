@@ -8,7 +8,7 @@ import { baselineSnapshot, metricsSchema, profileLost } from '../measures';
 import type { PerformanceMetrics } from '../port';
 import { profileFile, summarizeCpuProfile, summarizeHeapGrowth } from '../profiles';
 import { evaluationSchema } from './protocol';
-import type { NodeTarget } from './target';
+import type { NodeProcess } from './process';
 
 const profileSchema = z.object({ profile: z.looseObject({}) });
 const readMetrics = `({
@@ -26,19 +26,19 @@ const readMetrics = `({
 
 export class NodeMeasures implements Measures {
   private finishCpuProfile: (() => Promise<unknown>) | undefined;
-  private readonly lastHeaps = new WeakMap<NodeTarget, unknown>();
+  private readonly lastHeaps = new WeakMap<NodeProcess, unknown>();
 
   constructor(
     private readonly root: string,
-    private readonly current: () => NodeTarget,
+    private readonly current: () => NodeProcess,
   ) {}
 
   async startCpuProfile(): Promise<void> {
-    const target = this.current();
-    await target.send('Profiler.enable');
-    await target.send('Profiler.start');
+    const nodeProcess = this.current();
+    await nodeProcess.send('Profiler.enable');
+    await nodeProcess.send('Profiler.start');
     let reply: Promise<unknown> | undefined;
-    this.finishCpuProfile = target.beforeExit = () => (reply ??= target.send('Profiler.stop'));
+    this.finishCpuProfile = nodeProcess.beforeExit = () => (reply ??= nodeProcess.send('Profiler.stop'));
   }
 
   async stopCpuProfile(): Promise<Profile> {
@@ -51,23 +51,23 @@ export class NodeMeasures implements Measures {
   }
 
   async takeHeapSnapshot(): Promise<Profile> {
-    const target = this.current();
+    const nodeProcess = this.current();
     const savedFile = profileFile('heapsnapshot');
     const stream = createWriteStream(savedFile, { mode: 0o600 });
     const written = finished(stream);
-    target.connection.on('HeapProfiler.addHeapSnapshotChunk', (event) => {
+    nodeProcess.connection.on('HeapProfiler.addHeapSnapshotChunk', (event) => {
       stream.write(z.object({ chunk: z.string() }).parse(event).chunk);
     });
-    await Promise.all([target.send('HeapProfiler.takeHeapSnapshot').finally(() => stream.end()), written]);
+    await Promise.all([nodeProcess.send('HeapProfiler.takeHeapSnapshot').finally(() => stream.end()), written]);
     // A snapshot says what is held, and only sampling says which line allocated it.
-    if (!this.lastHeaps.has(target)) {
-      await target.send('HeapProfiler.startSampling', { samplingInterval: 4096 });
-      this.lastHeaps.set(target, null);
+    if (!this.lastHeaps.has(nodeProcess)) {
+      await nodeProcess.send('HeapProfiler.startSampling', { samplingInterval: 4096 });
+      this.lastHeaps.set(nodeProcess, null);
       return baselineSnapshot(savedFile);
     }
-    const { profile } = profileSchema.parse(await target.send('HeapProfiler.getSamplingProfile'));
-    const growth = await summarizeHeapGrowth(this.lastHeaps.get(target), profile, this.root);
-    this.lastHeaps.set(target, profile);
+    const { profile } = profileSchema.parse(await nodeProcess.send('HeapProfiler.getSamplingProfile'));
+    const growth = await summarizeHeapGrowth(this.lastHeaps.get(nodeProcess), profile, this.root);
+    this.lastHeaps.set(nodeProcess, profile);
     return { ...growth, savedFile };
   }
 

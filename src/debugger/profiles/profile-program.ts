@@ -7,7 +7,7 @@ import { TracefixError } from '../../system/errors';
 import type { Profile } from '../../system/profile';
 import type { Recipe } from '../../system/recipe';
 import type { WatchOptions } from '../hangs/watch-options';
-import { prepareToWatch, runWatched, withProbeFolder, type Ending } from '../hangs/watched-run';
+import { prepareToWatch, runWatched, withProbeFolder, type Ending } from '../watched-run';
 import { checkPlace } from './profile-files';
 import { readProfile, readReports, type ReadOptions } from './read-profile';
 

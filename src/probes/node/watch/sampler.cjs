@@ -4,10 +4,10 @@ const { Session } = require('node:inspector');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { threadId, workerData } = require('node:worker_threads');
 const { append, isOwn } = require('./shared.cjs');
-const { Target } = require('./target.cjs');
+const { InspectedThread } = require('./thread.cjs');
 
 /** @typedef {import('./hang.cjs').Stock} Stock */
-/** @typedef {InstanceType<typeof Target>} Thread */
+/** @typedef {InstanceType<typeof InspectedThread>} Thread */
 /** @typedef {import('./shared.cjs').Site} Site */
 
 /** @type {{ port: import('node:worker_threads').MessagePort, wantsStack: Int32Array, intervalMs: number }} */
@@ -16,8 +16,8 @@ const session = new Session();
 /** @type {Thread['post']} */
 const post = (method, params) =>
   new Promise((resolve) => session.post(method, params, (_error, result) => resolve(result)));
-const main = new Target(post);
-/** @type {Map<string, { name: string, target: Thread, replies: Map<number, (result: unknown) => void> }>} */
+const main = new InspectedThread(post);
+/** @type {Map<string, { name: string, thread: Thread, replies: Map<number, (result: unknown) => void> }>} */
 const workers = new Map();
 /** @type {{ stock?: Stock, blockedAt?: Site[] | null, asked?: boolean, connected?: boolean, lastId: number }} */
 const state = { lastId: 0 };
@@ -31,35 +31,35 @@ function connect() {
   session.on('NodeWorker.attachedToWorker', ({ params: { sessionId, workerInfo } }) => {
     if (workerInfo.url.endsWith('watch/sampler.cjs') || workerInfo.title === `Worker ${threadId}`) return;
     const replies = new Map();
-    const target = new Target((method, params) => {
+    const thread = new InspectedThread((method, params) => {
       const id = ++state.lastId;
       void post('NodeWorker.sendMessageToWorker', { sessionId, message: JSON.stringify({ id, method, params }) });
       return new Promise((resolve) => replies.set(id, resolve));
     });
-    workers.set(sessionId, { name: `Worker ${workerInfo.workerId}`, target, replies });
-    void target.post('Debugger.enable');
+    workers.set(sessionId, { name: `Worker ${workerInfo.workerId}`, thread, replies });
+    void thread.post('Debugger.enable');
   });
   session.on('NodeWorker.detachedFromWorker', ({ params }) => workers.delete(params.sessionId));
   session.on('NodeWorker.receivedMessageFromWorker', ({ params }) => {
     const [worker, message] = [workers.get(params.sessionId), JSON.parse(params.message)];
     worker?.replies.get(message.id)?.(message.result);
-    if (!worker?.replies.delete(message.id)) void worker?.target.receive(message);
+    if (!worker?.replies.delete(message.id)) void worker?.thread.receive(message);
   });
   void post('Debugger.enable');
   void post('NodeWorker.enable', { waitForDebuggerOnStart: false });
 }
 
 /**
- * @param {Thread} target
+ * @param {Thread} thread
  * @returns {Promise<Thread['frames']>} Undefined when the thread runs no JavaScript just now.
  */
-async function pause(target) {
-  target.frames = undefined;
-  const read = new Promise((resolve) => (target.onRead = () => resolve(undefined)));
-  void target.post('Debugger.pause');
+async function pause(thread) {
+  thread.frames = undefined;
+  const read = new Promise((resolve) => (thread.onRead = () => resolve(undefined)));
+  void thread.post('Debugger.pause');
   await Promise.race([read, sleep(300)]);
-  if (target.paused) await Promise.race([read, sleep(5000)]);
-  return target.frames;
+  if (thread.paused) await Promise.race([read, sleep(5000)]);
+  return thread.frames;
 }
 
 /** @param {Site[]} sites */
@@ -122,11 +122,11 @@ async function sampleForEver() {
     Atomics.store(wantsStack, 0, 0);
     const sample = state.stock ? await describeIdle(state.stock) : await describeBusy();
     const others = await Promise.all(
-      [...workers].map(async ([id, { name, target }]) => ({
+      [...workers].map(async ([id, { name, thread }]) => ({
         id,
         name,
         kind: 'thread',
-        frames: (await pause(target)) ?? [],
+        frames: (await pause(thread)) ?? [],
       })),
     );
     const { user, system } = process.cpuUsage();

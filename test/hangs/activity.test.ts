@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { diagnose } from '../../src/debugger/hangs/diagnose';
-import { readSourceFacts } from '../../src/debugger/hangs/loops';
-import { stateOf } from '../../src/debugger/hangs/process-motions';
+import { readSourceFacts } from '../../src/debugger/hangs/source-facts';
+import { processActivityOf } from '../../src/debugger/hangs/process-activity';
 import type { Sample } from '../../src/debugger/hangs/samples';
 
 const frame = (file: string, line: number, own: boolean) => ({ file, line, function: 'run', own, variables: {} });
@@ -27,5 +27,5 @@ test.each([
   [0, 'wait'],
   [100, 'busy-loop'],
 ])("after a runner's busy start, a call that takes %i ms of CPU a sample is a %s", async (cpuMs, kind) => {
-  expect(diagnose([await stateOf(samples(cpuMs), readSource)], false).kind).toBe(kind);
+  expect(diagnose([await processActivityOf(samples(cpuMs), readSource)], false).kind).toBe(kind);
 });

@@ -1,13 +1,13 @@
 import { blockerOf, type Blocker } from './blockers';
 import { courseOf, readsClock, type Course } from './loop-course';
-import type { SourceFacts } from './loops';
+import type { SourceFacts } from './source-facts';
 import type { SampledFrame, Stack } from './samples';
 
 /**
  * What one thread or task did over several samples. `spinning`: it computes and gets nowhere. `polling`: it sleeps in a
  * loop whose condition never changes. `ticking`: it sleeps in a loop that is not meant to end. `still`: it waits.
  */
-export interface Motion {
+export interface Activity {
   readonly kind: 'advancing' | 'spinning' | 'polling' | 'ticking' | 'still';
   /** Cut off at the loop, for one that is in a loop. */
   readonly stack: Stack;
@@ -28,7 +28,7 @@ const usesPattern =
   /\.(match|fullmatch|search|findall|finditer|sub|subn|test|exec|matchAll|replace|replaceAll|split)\(/;
 
 const placeOf = (frame: SampledFrame): string => `${frame.file}:${frame.line}`;
-const stateOf = (frames: readonly SampledFrame[]): string => JSON.stringify(frames.map((frame) => frame.variables));
+const variablesOf = (frames: readonly SampledFrame[]): string => JSON.stringify(frames.map((frame) => frame.variables));
 const differ = <Item>(items: readonly Item[], keyOf: (item: Item) => unknown): boolean =>
   new Set(items.map(keyOf)).size > 1;
 
@@ -81,7 +81,7 @@ async function decidingLoop(
   return undefined;
 }
 
-async function judgeInterval(history: readonly Stack[], stack: Stack, readSource: ReadSource): Promise<Motion> {
+async function intervalActivity(history: readonly Stack[], stack: Stack, readSource: ReadSource): Promise<Activity> {
   const { file = '', line = 0 } = stack.frames[0] ?? {};
   const { lines, functionEnds } = await readSource(file);
   const code = lines.slice(line - 1, functionEnds.get(line) ?? line).join('\n');
@@ -118,7 +118,7 @@ async function signsOf(history: readonly Stack[], usesProcessor: boolean, readSo
   const moves = differ(history, ({ frames }) =>
     frames.map((frame) => `${placeOf(frame)}:${frame.step ?? frame.column}`).join(),
   );
-  const changes = differ(history, (each) => stateOf(ownFrames(each)));
+  const changes = differ(history, (each) => variablesOf(ownFrames(each)));
   // A Node thread counts as busy whenever it is on a stack, also in a call that only waits.
   const isBusy =
     usesProcessor &&
@@ -127,17 +127,17 @@ async function signsOf(history: readonly Stack[], usesProcessor: boolean, readSo
 }
 
 /** Undefined unless it waits in one place for something other than the clock. */
-function judgeWait(history: readonly Stack[], { stack, text, blocker, moves, isBusy }: Signs): Motion | undefined {
+function waitActivity(history: readonly Stack[], { stack, text, blocker, moves, isBusy }: Signs): Activity | undefined {
   if (isBusy) return undefined;
   if (blocker === 'event-loop') return { kind: 'still', stack, blocker };
   const sleeps = stack.kind === 'timer' || blocker === 'sleep' || (stack.kind === 'thread' && stack.timed === true);
   // Other threads change the variables that a waiting one can see.
-  if (moves || sleeps || differ(history, (each) => stateOf(ownFrames(each).slice(-1)))) return undefined;
+  if (moves || sleeps || differ(history, (each) => variablesOf(ownFrames(each).slice(-1)))) return undefined;
   const certain = /^(lock|signal|join)$/.test(blocker) && !stack.timed && !/timeout|acquire\(\w/.test(text);
   return { kind: 'still', stack, blocker, certain };
 }
 
-function judgeLoop({ course, frame, isInnermost }: DecidingLoop, { stack, changes, isBusy }: Signs): Motion {
+function loopActivity({ course, frame, isInnermost }: DecidingLoop, { stack, changes, isBusy }: Signs): Activity {
   const depth = stack.frames.findLastIndex((each) => each.variables === frame.variables);
   const cut = { ...stack, frames: [...stack.frames.slice(0, depth), frame] };
   const found = { stack: cut, why: course.why, inLoop: true, polls: course.polls };
@@ -148,8 +148,8 @@ function judgeLoop({ course, frame, isInnermost }: DecidingLoop, { stack, change
 }
 
 /** For one that is in no loop, and whose place and variables never change. */
-function judgeSleep({ stack, innermost, source, blocker, isBusy }: Signs): Motion {
-  const advancing: Motion = { kind: 'advancing', stack };
+function sleepActivity({ stack, innermost, source, blocker, isBusy }: Signs): Activity {
+  const advancing: Activity = { kind: 'advancing', stack };
   if (stack.kind === 'timer' && innermost && source) {
     const around = [...source.functionEnds].filter(([from, to]) => from <= innermost.line && innermost.line <= to);
     const isOnClock = around.some(([from, to]) => readsClock.test(source.lines.slice(from - 1, to).join('\n')));
@@ -163,27 +163,27 @@ function judgeSleep({ stack, innermost, source, blocker, isBusy }: Signs): Motio
 }
 
 /** `history` holds the stack in each sample, the latest last. */
-export async function motionOf(
+export async function activityOf(
   history: readonly Stack[],
   usesProcessor: boolean,
   readSource: ReadSource,
-): Promise<Motion> {
+): Promise<Activity> {
   const stack = history.at(-1) as Stack;
-  if (stack.kind === 'interval') return judgeInterval(history, stack, readSource);
+  if (stack.kind === 'interval') return intervalActivity(history, stack, readSource);
   const signs = await signsOf(history, usesProcessor, readSource);
-  const wait = judgeWait(history, signs);
+  const wait = waitActivity(history, signs);
   if (wait) return wait;
 
   const isUnchanging = !signs.moves && !signs.changes;
   const isInOneCall = signs.isBusy && isUnchanging;
   const isMatching = usesPattern.test(signs.text);
   const loop = isInOneCall && isMatching ? undefined : await decidingLoop(lastingFrames(history), readSource);
-  if (loop && loop.course.heading !== 'ending') return judgeLoop(loop, signs);
+  if (loop && loop.course.heading !== 'ending') return loopActivity(loop, signs);
   if (isInOneCall && signs.innermost) {
     const why = isMatching
       ? 'is one call that never returns, most likely a regular expression that backtracks without end'
       : 'is one call that does not return, and shows no sign of progress';
     return { kind: 'spinning', stack, why };
   }
-  return isUnchanging && !loop ? judgeSleep(signs) : { kind: 'advancing', stack };
+  return isUnchanging && !loop ? sleepActivity(signs) : { kind: 'advancing', stack };
 }

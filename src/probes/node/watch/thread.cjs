@@ -61,7 +61,7 @@ function addVariable(variables, name, value) {
   if (!isList) for (const { name: key, ...part } of parts) variables[`${name}.${key}`] = part;
 }
 
-class Target {
+class InspectedThread {
   scripts = new Scripts();
   /** @type {Frame[] | undefined} The stack at the latest pause, outermost first. */
   frames;
@@ -181,4 +181,4 @@ class Target {
   }
 }
 
-module.exports = { Target };
+module.exports = { InspectedThread };

@@ -2,14 +2,14 @@ import { statSync } from 'node:fs';
 import { mkdtemp, realpath, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { recipeEnvironment } from '../../system/environment';
-import { TracefixError } from '../../system/errors';
-import { nodeProbeOption, pythonProbes } from '../../system/probe-loading';
-import { runCommand, type RunOptions } from '../../system/process';
-import { cleanUpIfKilled } from '../../system/process-watchdog';
-import type { Recipe } from '../../system/recipe';
-import { withProbes } from '../with-probes';
-import type { WatchOptions } from './watch-options';
+import { recipeEnvironment } from '../system/environment';
+import { TracefixError } from '../system/errors';
+import { nodeProbeOption, pythonProbes } from '../system/probe-loading';
+import { runCommand, type RunOptions } from '../system/process';
+import { cleanUpIfKilled } from '../system/process-watchdog';
+import type { Recipe } from '../system/recipe';
+import { withProbes } from './with-probes';
+import type { WatchOptions } from './hangs/watch-options';
 
 /** What a run needs in order to be watched. */
 export interface Watch {

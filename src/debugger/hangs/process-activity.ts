@@ -1,9 +1,9 @@
-import { longWaitMs, motionOf, type Motion, type ReadSource } from './motion';
+import { longWaitMs, activityOf, type Activity, type ReadSource } from './stack-activity';
 import { hasOwnFrame, type Handle, type Sample, type Stack } from './samples';
 
-export interface ProcessState {
+export interface ProcessActivity {
   readonly language: Sample['language'];
-  readonly motions: readonly Motion[];
+  readonly activities: readonly Activity[];
   readonly handles: readonly Handle[];
   /** It does work that no stack shows. */
   readonly advancing: boolean;
@@ -47,14 +47,14 @@ function timerLoopIsBusy(samples: readonly Sample[]): boolean {
 }
 
 /** What one process did in `window`, which holds its latest samples. */
-export async function stateOf(window: readonly Sample[], readSource: ReadSource): Promise<ProcessState> {
+export async function processActivityOf(window: readonly Sample[], readSource: ReadSource): Promise<ProcessActivity> {
   const latest = window.at(-1) as Sample;
   // While Python's lock is kept, samples have no variables, and cannot be compared with the others.
   const samples = window.filter(({ cpuMs }) => (cpuMs === -1) === (latest.cpuMs === -1));
   const histories = new Map<string, Stack[]>();
   for (const stack of samples.flatMap(({ stacks }) => stacks))
     histories.set(stack.id, [...(histories.get(stack.id) ?? []), stack]);
-  const motions: Motion[] = [];
+  const activities: Activity[] = [];
   let advancing = samples.length < window.length;
   for (const history of histories.values()) {
     const stack = history.at(-1) as Stack;
@@ -66,17 +66,17 @@ export async function stateOf(window: readonly Sample[], readSource: ReadSource)
     // What a thread computed before it got here, as in a test runner's start, does not make a wait busy.
     const arrival =
       stack.kind === 'thread' ? samples.findIndex(({ stacks }) => stacks.includes(telling[0] as Stack)) : 0;
-    if (isLasting) motions.push(await motionOf(telling, isBusy(stack, samples.slice(arrival)), readSource));
+    if (isLasting) activities.push(await activityOf(telling, isBusy(stack, samples.slice(arrival)), readSource));
   }
   // Threads and tasks that come and go are work, unless one of the loops that were just judged makes them.
   const passing = [...histories.values()].filter((history) => history.length < 0.8 * samples.length);
-  const hasLoop = motions.some(({ inLoop }) => inLoop);
+  const hasLoop = activities.some(({ inLoop }) => inLoop);
   if (!hasLoop && passing.some((history) => history.some(hasOwnFrame))) advancing = true;
   const works = new Set(samples.flatMap(({ work }) => work ?? []));
-  const hasInterval = motions.some(({ stack }) => stack.kind === 'interval');
+  const hasInterval = activities.some(({ stack }) => stack.kind === 'interval');
   if (!hasLoop && !hasInterval && works.size > 2) advancing = true;
   const handles = latest.handles ?? [];
   const isDueSoon = (handle: Handle): boolean => hasOwnFrame(handle) && (handle.dueMs ?? Infinity) < longWaitMs;
   if (!hasLoop && handles.some(isDueSoon)) advancing = true;
-  return { language: latest.language, motions, handles, advancing };
+  return { language: latest.language, activities, handles, advancing };
 }

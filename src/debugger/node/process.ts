@@ -12,20 +12,20 @@ import { evaluationSchema, pausedSchema, type Paused, type Send } from './protoc
 import { libraryPatterns, Scripts } from './scripts';
 import { commands, Step } from './stepping';
 
-export interface TargetHost extends Pick<BackendEvents, 'exceptionBreakpoints'>, Pick<FrameSource, 'abandon'> {
+export interface ProcessHost extends Pick<BackendEvents, 'exceptionBreakpoints'>, Pick<FrameSource, 'abandon'> {
   readonly root: string;
   plan(): BreakpointPlan;
   /** True until some process has stopped at the user's first line. */
   wantsEntry(): boolean;
-  stopped(target: NodeTarget, stop: Stop): void;
+  stopped(nodeProcess: NodeProcess, stop: Stop): void;
   log(text: string): void;
-  failed(target: NodeTarget, error: unknown): void;
+  failed(nodeProcess: NodeProcess, error: unknown): void;
 }
 
 const idleMs = 500;
 
 /** One Node process. A command may have several: a test runner and its worker, say. */
-export class NodeTarget implements FrameSource {
+export class NodeProcess implements FrameSource {
   readonly send: Send;
   readonly scripts: Scripts;
   readonly breakpoints: NodeBreakpoints;
@@ -45,7 +45,7 @@ export class NodeTarget implements FrameSource {
   constructor(
     readonly pid: number,
     readonly connection: InspectorConnection,
-    private readonly host: TargetHost,
+    private readonly host: ProcessHost,
   ) {
     this.send = connection.send;
     this.abandon = (reason) => host.abandon(reason);
@@ -123,7 +123,7 @@ export class NodeTarget implements FrameSource {
     const breakpointIds = this.breakpoints.idsOf(paused.hitBreakpoints);
     if (breakpointIds.length > 0) return this.stop(paused, 'breakpoint', { breakpointIds });
     const isException = paused.reason === 'exception' || paused.reason === 'promiseRejection';
-    const caught = isException ? await this.judgeException(paused) : undefined;
+    const caught = isException ? await this.wantedException(paused) : undefined;
     if (caught) return this.stop(paused, 'exception', caught);
     if (this.onInterrupted) return this.stop(paused, 'pause');
     if (this.step) return this.goOnStepping(paused, isException ? 'over' : this.step.next(paused.callFrames));
@@ -154,7 +154,7 @@ export class NodeTarget implements FrameSource {
     await this.send(commands.continue);
   }
 
-  private async judgeException(paused: Paused): Promise<Pick<Stop, 'breakpointIds' | 'exception'> | undefined> {
+  private async wantedException(paused: Paused): Promise<Pick<Stop, 'breakpointIds' | 'exception'> | undefined> {
     const exception = thrownBy(paused);
     if ([true, false].every((kind) => this.host.exceptionBreakpoints(exception, kind).length === 0)) return undefined;
     const uncaught = await isUncaught(paused, this.scripts);

@@ -6,9 +6,9 @@ import {
   callsOpaquely,
   descendants,
   readExpression,
-  readTests,
+  readExitConditions,
   type Expression,
-  type Test,
+  type ExitCondition,
 } from './expressions';
 
 /** A statement of a loop that changes a variable. */
@@ -26,7 +26,7 @@ export interface Loop {
   readonly endLine: number;
   /** For a loop over the items of something that has an end. */
   readonly over?: { readonly items: Expression; readonly variables: readonly string[] };
-  readonly tests: readonly Test[];
+  readonly exitConditions: readonly ExitCondition[];
   /** It belongs to a generator, so whoever asks for the values decides when it ends. */
   readonly yields: boolean;
   /** The variables that take the next item from a queue, a stream or an iterator. */
@@ -112,9 +112,9 @@ function readLoop(loop: SyntaxNode, assigned: readonly { name: string; at: numbe
       variable && items && !endlessItems.test(items.text)
         ? { items: readExpression(items), variables: readExpression(variable).names }
         : undefined,
-    tests: [
-      ...(condition ? readTests(condition, false) : []),
-      ...exits.flatMap(({ when }) => when.flatMap(([node, answer]) => readTests(node, answer))),
+    exitConditions: [
+      ...(condition ? readExitConditions(condition, false) : []),
+      ...exits.flatMap(({ when }) => when.flatMap(([node, answer]) => readExitConditions(node, answer))),
     ],
     hasHiddenExit: exits.some(({ when }) => when.length === 0) || (around.some(isTry) && nodes.some(callsOpaquely)),
     yields: nodes.some((node) => node.type.startsWith('yield')),

@@ -66,12 +66,16 @@ export interface BreakpointPlan {
   readonly uncaught: boolean;
 }
 
-export interface BackendEvents {
+/** What a backend has of its session. */
+export interface BackendHost {
+  readonly breakpoints: {
+    plan(): BreakpointPlan;
+    /** The breakpoints on exceptions that want this one. With none, the program runs on. */
+    wanting(thrown: Thrown, isUncaught: boolean): string[];
+  };
   stopped(stop: Stop): void;
   /** The process that was paused has gone, and the rest of the command may run on. */
   resumed(): void;
-  /** The breakpoints on exceptions that want this one. With none, the program runs on. */
-  exceptionBreakpoints(thrown: Thrown, isUncaught: boolean): string[];
 }
 
 export interface Measures {
@@ -87,7 +91,8 @@ export interface Backend {
   readonly measures: Measures;
   move(motion: Motion): Promise<void>;
   interrupt(): Promise<void>;
-  setBreakpoints(plan: BreakpointPlan): Promise<void>;
+  /** Makes the program's breakpoints those of the host's plan. */
+  applyPlan(): Promise<void>;
   /** False once it is known that there is no code for the breakpoint to stop at. */
   canStopAt(id: string): boolean;
   /** An expression that runs the triggers, and is true if one of them stops. */

@@ -4,16 +4,14 @@ import { Script } from 'node:vm';
 import { statOrNothing } from '../files/read';
 import { linesOf } from '../system/text';
 import { describeError, TracefixError } from '../system/errors';
+import { languageOf } from '../languages';
 import { withSyntaxTree } from '../languages/syntax';
-import type { DebugSession, HitCondition } from './port';
+import type { DebugLanguage, HitCondition } from './port';
 
-type Language = DebugSession['language'];
-
-const noCode: Record<Language, RegExp> = {
+const noCode: Record<DebugLanguage, RegExp> = {
   python: /^\s*(?:#|$)/,
   javascript: /^\s*(?:$|\/\/|\/\*(?!.*\*\/\s*\S)|\*(?:\/?\s*$| (?!.*;\s*$)))/,
 };
-const otherLanguage: Record<Language, RegExp> = { python: /\.(?:[cm]?[jt]sx?|json)$/, javascript: /\.(?:pyw?|json)$/ };
 
 export function badBreakpoint(message: string, nextStep: string): TracefixError {
   return new TracefixError('bad-breakpoint', message, nextStep);
@@ -24,11 +22,11 @@ export async function checkLine(
   file: string,
   line: number,
   folders: readonly string[],
-  language: Language,
+  language: DebugLanguage,
 ): Promise<string> {
   for (const candidate of folders.map((folder) => path.resolve(folder, file))) {
     if (!(await statOrNothing(candidate))?.isFile()) continue;
-    if (otherLanguage[language].test(candidate))
+    if ((languageOf(candidate)?.name ?? language) !== language || candidate.endsWith('.json'))
       throw badBreakpoint(
         `${file} is not code that this ${language} program can run.`,
         'Choose one of its source files.',
@@ -48,7 +46,7 @@ export async function checkLine(
 }
 
 /** Parses an expression, and never runs it. */
-export async function checkExpression(expression: string, language: Language): Promise<void> {
+export async function checkExpression(expression: string, language: DebugLanguage): Promise<void> {
   let problem: string | undefined;
   if (language === 'python') {
     const isBroken = await withSyntaxTree('condition.py', `(${expression}\n)`, (root) => root.hasError);

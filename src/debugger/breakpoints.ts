@@ -9,7 +9,7 @@ import {
 } from './breakpoint-checks';
 import { unknownId } from './errors';
 import { findFunctionSites } from './function-sites';
-import type { Breakpoint, BreakpointRequest, DebugSession, HitCondition, Thrown } from './port';
+import type { Breakpoint, BreakpointRequest, DebugLanguage, HitCondition, Thrown } from './port';
 
 const mostBreakpoints = 500;
 
@@ -27,7 +27,7 @@ export class Breakpoints {
   private lastId = 0;
 
   constructor(
-    private readonly language: DebugSession['language'],
+    private readonly language: DebugLanguage,
     private readonly folders: { readonly cwd: string; readonly root: string },
   ) {}
 

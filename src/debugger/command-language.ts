@@ -2,11 +2,9 @@ import { open } from 'node:fs/promises';
 import path from 'node:path';
 import { TracefixError } from '../system/errors';
 import { describeCommand, type Command } from '../system/recipe';
-import type { DebugSession } from './port';
+import type { DebugLanguage } from './port';
 
-type Language = DebugSession['language'];
-
-const programs: readonly (readonly [RegExp, Language])[] = [
+const programs: readonly (readonly [RegExp, DebugLanguage])[] = [
   [/^(?:python[\d.]*w?|py|pytest|py\.test|uv|poetry|pipenv|pdm|hatch|tox|nox)$/, 'python'],
   [/^(?:node|nodejs|npm|npx|pnpm|pnpx|yarn|tsx|ts-node|jest|vitest|mocha)$/, 'javascript'],
 ];
@@ -22,7 +20,7 @@ function programsIn(text: string): string[] {
   });
 }
 
-function languageByName(word: string): Language | undefined {
+function languageByName(word: string): DebugLanguage | undefined {
   const name = path.win32.basename(word).replace(/\.(?:exe|cmd|bat)$/i, '');
   return programs.find(([pattern]) => pattern.test(name))?.[1];
 }
@@ -38,7 +36,7 @@ async function readStart(file: string): Promise<string | undefined> {
 }
 
 /** A script is known by its first line, and a shell script or a makefile by what it starts. */
-async function languageByContent(word: string, folders: readonly string[]): Promise<Language | undefined> {
+async function languageByContent(word: string, folders: readonly string[]): Promise<DebugLanguage | undefined> {
   for (const folder of folders) {
     const text = await readStart(path.resolve(folder, word === 'make' ? 'Makefile' : word));
     if (text === undefined) continue;
@@ -51,7 +49,7 @@ async function languageByContent(word: string, folders: readonly string[]): Prom
 }
 
 /** Which debugger a command needs. Throws when there is none for it. */
-export async function languageOfCommand(command: Command, cwd: string, env: NodeJS.ProcessEnv): Promise<Language> {
+export async function languageOfCommand(command: Command, cwd: string, env: NodeJS.ProcessEnv): Promise<DebugLanguage> {
   const shown = describeCommand(command);
   const line = command.kind === 'argv' && /^-\w*c$/.test(command.argv[1] ?? '') ? command.argv[2] : undefined;
   const words = [...programsIn(shown), ...programsIn(line ?? '')];

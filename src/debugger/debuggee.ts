@@ -1,12 +1,11 @@
-import { mkdtempSync, realpathSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import path from 'node:path';
 import { cleanText } from '../failures';
+import { recipeEnvironment } from '../system/environment';
 import { describeError } from '../system/errors';
 import type { Launcher } from '../system/launcher';
-import { cleanUpIfKilled } from '../system/process-watchdog';
+import { makePrivateFolder } from '../system/private-folder';
 import type { Recipe } from '../system/recipe';
+import { evaluationTimedOut } from './errors';
+import { late, within } from './waiting';
 import { withProbes, type Probes } from './with-probes';
 
 export interface Ending {
@@ -18,13 +17,13 @@ export interface Ending {
 }
 
 const keptCharacters = 64 * 1024;
+const endingMs = 5000;
 const inspectorNotice =
   /^(?:Debugger (?:listening on|ending on) ws:\S+|Debugger attached\.|For help, see: https:\/\/nodejs\.org\S+|Waiting for the debugger to disconnect\.\.\.)\r?\n/gm;
 
 /** The process tree under a debugger, with its output and a private folder that goes with it. */
 export class Debuggee {
-  readonly folder = mkdtempSync(path.join(realpathSync.native(tmpdir()), 'tracefix-debug-'));
-  private readonly withdraw = cleanUpIfKilled({ folder: this.folder });
+  readonly folder = makePrivateFolder('debug');
   private readonly stopping = new AbortController();
   private output = '';
   private isCut = false;
@@ -35,17 +34,20 @@ export class Debuggee {
 
   constructor(
     readonly recipe: Recipe,
+    /** The project's folder, with links resolved. */
+    readonly root: string,
     private readonly lifetimeMs: number,
     readonly launcher: Launcher,
   ) {}
 
   /** `ownPorts` are where the probes call Tracefix. */
-  run(probes: Probes, given: NodeJS.ProcessEnv, ownPorts: readonly number[] = []): void {
+  run(probes: Probes, variables: Recipe['env'], ownPorts: readonly number[] = []): void {
     this.hasRun = true;
+    const given = recipeEnvironment({ ...this.recipe, env: { ...this.recipe.env, ...variables } });
     const { command, env } = withProbes(this.recipe.command, given, probes);
     const { cwd, stdin } = this.recipe;
     const options = { cwd, env, stdin, timeoutMs: this.lifetimeMs, onOutput: (text: string) => this.print(text) };
-    this.launcher.launch(command, { ...options, ownPorts, ownFolders: [this.folder] }, this.stopping.signal).then(
+    this.launcher.launch(command, { ...options, ownPorts, ownFolders: [this.folder.path] }, this.stopping.signal).then(
       ({ exitCode, signal, timedOut }) => {
         const how = signal ? `was killed by ${signal}` : `exited with status ${exitCode}`;
         const reason = timedOut
@@ -77,7 +79,18 @@ export class Debuggee {
   async end(reason: string): Promise<void> {
     this.stopping.abort(new Error(reason));
     if (this.hasRun) await this.ended;
-    await rm(this.folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
-    this.withdraw();
+    await this.folder.remove();
+  }
+
+  /** A process whose debugger has failed would stand still for ever. One that is about to be `gone` needs no help. */
+  async giveUp(error: unknown, gone: Promise<unknown> = this.ended): Promise<void> {
+    if ((await within(endingMs, gone)) === late)
+      await this.end(`The debugger lost the program: ${describeError(error)}`);
+  }
+
+  /** For an evaluation that holds the program and ignores interrupts. */
+  async abandonEvaluation(timeoutMs: number): Promise<never> {
+    await this.end('An evaluation could not be interrupted, so the program was ended.');
+    throw evaluationTimedOut(timeoutMs, ' It could not be interrupted, so the program was ended.');
   }
 }

@@ -7,9 +7,9 @@ import { textOrEmpty } from '../files/read';
 import { hasSourceMap } from '../context/paths/source-map';
 import { withSyntaxTree, type SyntaxNode } from '../languages/syntax';
 import type { FunctionSite } from './backend';
+import type { DebugLanguage } from './port';
 
 const mostSites = 50;
-export const sourceExtensions = { python: /\.pyw?$/, javascript: /\.[cm]?[jt]sx?$/ };
 const runsNothing = ['comment', 'type_alias_declaration', ...nodeTypes('function', 'signature', 'type')];
 
 function sitesIn(root: SyntaxNode, file: string, name: string, owner: string | undefined): FunctionSite[] {
@@ -31,7 +31,7 @@ function sitesIn(root: SyntaxNode, file: string, name: string, owner: string | u
 /** Where each function called `total`, `Cart.total` or `module.total` begins its work, in the project and `others`. */
 export async function findFunctionSites(
   qualifiedName: string,
-  language: keyof typeof sourceExtensions,
+  language: DebugLanguage,
   root: string,
   others: readonly string[],
 ): Promise<FunctionSite[]> {
@@ -41,7 +41,7 @@ export async function findFunctionSites(
   const sites: FunctionSite[] = [];
   for (const file of files) {
     if (sites.length >= mostSites) break;
-    const text = sourceExtensions[language].test(file) ? await textOrEmpty(file) : '';
+    const text = languageOf(file)?.name === language ? await textOrEmpty(file) : '';
     // Build output is reached through its source.
     if (!text.includes(name) || (await hasSourceMap(project, path.relative(root, file)))) continue;
     const real = await realpath(file);

@@ -3,30 +3,21 @@ import { statOrNothing } from '../files/read';
 import { recipeEnvironment } from '../system/environment';
 import { TracefixError } from '../system/errors';
 import { plainLauncher } from '../system/launcher';
-import { limits } from '../system/limits';
-import { runCommand } from '../system/process';
-import type { Recipe } from '../system/recipe';
 import { languageOfCommand } from './command-language';
 import { Debuggee } from './debuggee';
 import { NodeBackend } from './node/backend';
-import type { DebugRequest, DebugSession } from './port';
+import type { DebugRequest } from './port';
 import { PythonBackend } from './python/backend';
 import { debugpyFolders, installDebugpy, interpreterWithoutDebugpy } from './python/debugpy';
-import { Session } from './session';
+import { DebugSession } from './session';
 
 export type * from './port';
+export type { DebugSession } from './session';
 
 const defaultStartMs = 60_000;
 const defaultLifetimeMs = 60 * 60_000;
 
-async function prepare({ prepare: step }: Recipe, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<void> {
-  if (!step) return;
-  const { exitCode, output } = await runCommand(step.command, { cwd: step.cwd, env, timeoutMs: limits.runMs }, signal);
-  if (exitCode !== 0)
-    throw new TracefixError('build-failed', `The build step failed: ${output.slice(-1000)}`, 'Fix the build first.');
-}
-
-async function whyNotStarted(session: Session, debuggee: Debuggee, waitedMs: number): Promise<unknown> {
+async function whyNotStarted(session: DebugSession, debuggee: Debuggee, waitedMs: number): Promise<unknown> {
   const output = session.takeOutput().trim().slice(-1500);
   const printed = output ? ` It printed:\n${output}\n` : '';
   if (session.status().state === 'running') {
@@ -49,25 +40,21 @@ export async function startDebugger(request: DebugRequest, signal: AbortSignal):
   if (!(await statOrNothing(recipe.cwd))?.isDirectory())
     throw new TracefixError('no-folder', `The folder ${recipe.cwd} was not found.`, 'Give a folder that exists.');
   const root = await realpath(request.root);
-  const env = recipeEnvironment(recipe);
-  const language = await languageOfCommand(recipe.command, recipe.cwd, env);
-  await prepare(recipe, env, signal);
+  const language = await languageOfCommand(recipe.command, recipe.cwd, recipeEnvironment(recipe));
 
   for (let mayInstall = true; ; mayInstall = false) {
     const folders = language === 'python' ? await debugpyFolders(debugpy) : [];
     signal.throwIfAborted();
-    const debuggee = new Debuggee(recipe, lifetimeMs, request.launcher ?? plainLauncher);
-    const session = new Session(language, root, debuggee, (events) =>
-      language === 'python'
-        ? new PythonBackend(debuggee, events, { root, env, folders })
-        : new NodeBackend(debuggee, events, { root, env }),
+    const debuggee = new Debuggee(recipe, root, lifetimeMs, request.launcher ?? plainLauncher);
+    const session = new DebugSession(language, debuggee, (host) =>
+      language === 'python' ? new PythonBackend(debuggee, host, folders) : new NodeBackend(debuggee, host),
     );
     const stop = (): void => void session.stop();
     signal.addEventListener('abort', stop);
     void debuggee.ended.then(() => signal.removeEventListener('abort', stop));
     if ((await session.waitForStop({ waitMs: startTimeoutMs })).state === 'paused') return session;
 
-    const interpreter = await interpreterWithoutDebugpy(debuggee.folder);
+    const interpreter = await interpreterWithoutDebugpy(debuggee.folder.path);
     const error = await whyNotStarted(session, debuggee, startTimeoutMs);
     await session.stop();
     signal.throwIfAborted();

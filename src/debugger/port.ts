@@ -1,6 +1,7 @@
 import type { Launcher } from '../system/launcher';
-import type { Profile } from '../system/profile';
 import type { Recipe } from '../system/recipe';
+
+export type DebugLanguage = 'python' | 'javascript';
 
 /** A place in the source as the user wrote it: TypeScript rather than its build output. Lines start at 1. */
 export interface SourceLocation {
@@ -139,38 +140,6 @@ export interface WaitOptions {
 
 export type Motion = 'continue' | 'over' | 'into' | 'out';
 
-/** A program that Tracefix started and controls. Bad input is a `TracefixError`. */
-export interface DebugSession extends PausedProgram {
-  readonly language: 'python' | 'javascript';
-  readonly pid: number | undefined;
-  status(): DebugStatus;
-  /** Runs to the next stop. On a running program, `continue` only waits. */
-  resume(motion: Motion, options?: WaitOptions): Promise<DebugStatus>;
-  pause(options?: WaitOptions): Promise<DebugStatus>;
-  /** What the program and its logpoints have printed since the last call. */
-  takeOutput(): string;
-
-  addBreakpoint(request: BreakpointRequest): Promise<Breakpoint>;
-  changeBreakpoint(id: string, change: { enabled?: boolean; hitCondition?: HitCondition }): Promise<Breakpoint>;
-  removeBreakpoint(id: string): Promise<void>;
-  breakpoints(): Breakpoint[];
-
-  addWatch(expression: string): Promise<Watch>;
-  removeWatch(id: string): void;
-  /** Watches are evaluated at every pause. */
-  watches(): Promise<Watch[]>;
-
-  startCpuProfile(): Promise<void>;
-  /** Works after the program has ended, too. */
-  stopCpuProfile(): Promise<Profile>;
-  /** From the second snapshot on, the rows are what grew since the one before. */
-  takeHeapSnapshot(): Promise<Profile>;
-  metrics(): Promise<PerformanceMetrics>;
-
-  /** Ends the program with its whole tree. It never fails, and may be called again. */
-  stop(): Promise<void>;
-}
-
 /** What a host lends for finding debugpy. */
 export interface DebugpyOptions {
   /** Folders of the editor's Python Debugger extension, tried before the usual ones. */
@@ -180,7 +149,8 @@ export interface DebugpyOptions {
 }
 
 export interface DebugRequest {
-  readonly recipe: Recipe;
+  /** A build step is the caller's to run. */
+  readonly recipe: Omit<Recipe, 'prepare'>;
   /** Code under this folder is the user's own, apart from installed packages. */
   readonly root: string;
   /** How long the program may take to reach its first line. */

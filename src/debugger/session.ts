@@ -1,6 +1,6 @@
 import { TracefixError } from '../system/errors';
 import type { Profile } from '../system/profile';
-import type { Backend, BackendEvents, Stop } from './backend';
+import type { Backend, BackendHost, Stop } from './backend';
 import { Breakpoints } from './breakpoints';
 import type { Debuggee, Ending } from './debuggee';
 import { notPaused, programEnded } from './errors';
@@ -8,7 +8,7 @@ import { Inspection } from './inspection';
 import type {
   Breakpoint,
   BreakpointRequest,
-  DebugSession,
+  DebugLanguage,
   DebugStatus,
   HitCondition,
   Motion,
@@ -21,9 +21,12 @@ import { Watches } from './watches';
 
 const defaultWaitMs = 30_000;
 
-/** What is the same for every language: the state, the breakpoints and the watches. */
-export class Session extends Inspection implements DebugSession {
-  declare readonly language: DebugSession['language'];
+/**
+ * A program that Tracefix started and controls. This is what is the same for every language: the state, the breakpoints
+ * and the watches. Bad input is a `TracefixError`.
+ */
+export class DebugSession extends Inspection {
+  declare readonly language: DebugLanguage;
   private readonly backend: Backend;
   private readonly points: Breakpoints;
   private readonly watched = new Watches(this);
@@ -37,17 +40,16 @@ export class Session extends Inspection implements DebugSession {
   private settled = new Promise<void>((resolve) => (this.wake = resolve));
 
   constructor(
-    language: DebugSession['language'],
-    root: string,
+    language: DebugLanguage,
     private readonly debuggee: Debuggee,
-    connect: (events: BackendEvents) => Backend,
+    connect: (host: BackendHost) => Backend,
   ) {
     super(language, () => this.requirePause());
-    this.points = new Breakpoints(language, { cwd: debuggee.recipe.cwd, root });
+    this.points = new Breakpoints(language, { cwd: debuggee.recipe.cwd, root: debuggee.root });
     this.backend = connect({
       stopped: (stop) => this.onStop(stop),
       resumed: () => this.onResume(),
-      exceptionBreakpoints: (thrown, isUncaught) => this.points.wanting(thrown, isUncaught),
+      breakpoints: this.points,
     });
     void debuggee.ended.then((ending) => {
       this.ending = ending;
@@ -74,6 +76,7 @@ export class Session extends Inspection implements DebugSession {
     return this.status();
   }
 
+  /** Runs to the next stop. On a running program, `continue` only waits. */
   async resume(motion: Motion, options?: WaitOptions): Promise<DebugStatus> {
     await this.changes.run(async () => {
       if (motion === 'continue' && !this.stopAt && !this.ending) return;
@@ -97,6 +100,7 @@ export class Session extends Inspection implements DebugSession {
     return this.waitForStop(options);
   }
 
+  /** What the program and its logpoints have printed since the last call. */
   takeOutput(): string {
     return this.debuggee.takeOutput();
   }
@@ -140,12 +144,14 @@ export class Session extends Inspection implements DebugSession {
     this.isProfiling = true;
   }
 
+  /** Works after the program has ended, too. */
   async stopCpuProfile(): Promise<Profile> {
     if (!this.isProfiling) throw new TracefixError('not-profiling', 'No CPU profile is running.', 'Start one first.');
     this.isProfiling = false;
     return this.backend.measures.stopCpuProfile();
   }
 
+  /** From the second snapshot on, the rows are what grew since the one before. */
   async takeHeapSnapshot(): Promise<Profile> {
     this.requireAlive();
     return this.backend.measures.takeHeapSnapshot();
@@ -156,6 +162,7 @@ export class Session extends Inspection implements DebugSession {
     return this.backend.measures.metrics();
   }
 
+  /** Ends the program with its whole tree. It never fails, and may be called again. */
   async stop(): Promise<void> {
     await this.debuggee.end('The session was stopped.');
     this.backend.close();
@@ -190,7 +197,7 @@ export class Session extends Inspection implements DebugSession {
     return this.changes.run(async () => {
       this.requireAlive();
       const result = await change();
-      await this.backend.setBreakpoints(this.points.plan());
+      await this.backend.applyPlan();
       return result;
     });
   }

@@ -6,7 +6,7 @@ import type { Diagnosis } from './diagnose';
 import { hangType, type HangReport, type SampledStack } from './hang-report';
 import type { Activity, ReadSource } from './stack-activity';
 import type { ProcessActivity } from './process-activity';
-import type { Handle, SampledFrame, Stack } from './samples';
+import { innermostOwn, type Handle, type SampledFrame, type Stack } from './samples';
 
 export interface Wording {
   readonly root: string;
@@ -18,14 +18,15 @@ export interface Wording {
 
 const mostVariables = 16;
 const mostStacksTold = 6;
-const innermostOwn = ({ frames }: Stack | Handle): SampledFrame | undefined => frames.findLast(({ own }) => own);
 
 export function describePlace(frame: { file: string; line: number } | undefined, root: string): string {
   return frame ? `${pathWithin(root, path.resolve(root, frame.file)) ?? frame.file}:${frame.line}` : 'a library';
 }
 
+const describeOwnPlace = (holder: Stack | Handle, root: string): string => describePlace(innermostOwn(holder), root);
+
 function describeWait({ stack, blocker, kind, why }: Activity, language: string, root: string): string {
-  const place = describePlace(innermostOwn(stack), root);
+  const place = describeOwnPlace(stack, root);
   if (kind === 'polling' || kind === 'ticking')
     return `sleeps in the loop at ${place}, which ${why ?? 'has no way out'}`;
   const made = stack.made ? `, made at ${describePlace(stack.made, root)},` : '';
@@ -41,22 +42,20 @@ function summarize({ kind, stuck, serving, handle }: Diagnosis, language: string
   if (kind === 'progressing')
     return 'The program is not stuck: it was still making progress when the time limit ended it.';
   if (kind === 'busy-loop' && first) {
-    const place = describePlace(innermostOwn(first.stack), root);
+    const place = describeOwnPlace(first.stack, root);
     return first.inLoop ? `Busy loop: the loop at ${place} ${first.why}.` : `Busy: the line at ${place} ${first.why}.`;
   }
   const who = ({ stack }: Activity): string =>
     language === 'python' ? `${stack.kind} "${stack.name}"` : 'the program';
   const isSleep =
     first?.stack.made && handle?.dueMs !== undefined && innermostOwn(handle)?.line === first.stack.made.line;
-  if (isSleep)
-    return `Waiting: the program waits at ${describePlace(innermostOwn(first.stack), root)} for ${blockerWords.sleep}.`;
+  if (isSleep) return `Waiting: the program waits at ${describeOwnPlace(first.stack, root)} for ${blockerWords.sleep}.`;
   const waits = stuck.filter(
     ({ blocker }, index) => index === 0 || (kind === 'deadlock' && /lock|signal/.test(blocker ?? '')),
   );
   const told = waits.slice(0, 3).map((activity) => `${who(activity)} ${describeWait(activity, language, root)}`);
   if (kind === 'deadlock') return `Deadlock: ${told.join('; ')}.`;
-  if (handle)
-    told.push(`an open ${handle.name} from ${describePlace(innermostOwn(handle), root)} keeps the process alive`);
+  if (handle) told.push(`an open ${handle.name} from ${describeOwnPlace(handle, root)} keeps the process alive`);
   const note = serving ? ' For a server or a watch mode, that is normal.' : '';
   return `Waiting: ${told.join('; ') || 'the program is idle, and none of your own code is on its stacks'}.${note}`;
 }
@@ -115,7 +114,7 @@ export async function reportOf(
   const threads = await Promise.all([...stuck, ...others].map((activity) => toStack(activity, wording)));
   const open = processes.flatMap(({ handles }) => handles);
   const handles = (open.some(innermostOwn) || threads.length > 0 ? open.filter(innermostOwn) : open).map(
-    (each) => `${each.name} from ${describePlace(innermostOwn(each), root)}`,
+    (each) => `${each.name} from ${describeOwnPlace(each, root)}`,
   );
   const frames = stuck[0] ? (threads[0]?.frames ?? []) : await toFrames(handle?.frames ?? [], wording);
   if (threads.length === 0 && handle) threads.push({ name: 'main thread', kind: 'thread', state: 'waiting', frames });

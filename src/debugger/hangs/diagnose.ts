@@ -1,7 +1,7 @@
 import type { HangReport } from './hang-report';
 import type { Activity } from './stack-activity';
 import type { ProcessActivity } from './process-activity';
-import { hasOwnFrame, type Handle, type Stack } from './samples';
+import { hasOwnFrame, innermostOwn, placeOf, type Handle } from './samples';
 
 export interface Diagnosis {
   readonly kind: Exclude<HangReport['kind'], 'finished'>;
@@ -15,10 +15,6 @@ export interface Diagnosis {
 }
 
 const progressing: Diagnosis = { kind: 'progressing', stuck: [], certain: false, serving: false };
-export const ownPlace = ({ frames }: Stack | Handle): string => {
-  const frame = frames.findLast(({ own }) => own);
-  return frame ? `${frame.file}:${frame.line}` : '';
-};
 
 /** What says most about a wait comes first. A thread that waits for another only repeats that one's news. */
 const order = [
@@ -58,11 +54,8 @@ export function diagnose(processes: readonly ProcessActivity[], prints: boolean)
   const isCutOff = ({ certain, blocker }: Activity): boolean => certain === true || blocker === 'event-loop';
   const isPython = processes.every(({ language, activities: each }) => language === 'python' || each.length === 0);
   const certain =
-    isPython &&
-    blocked.length + waiting.length > 0 &&
-    activities.some((activity) => activity.certain) &&
-    activities.every(isCutOff);
-  const waitsMutually = isPython && new Set(blocked.map(({ stack }) => ownPlace(stack))).size > 1 && certain;
+    isPython && waiting.length > 0 && activities.some((each) => each.certain) && activities.every(isCutOff);
+  const waitsMutually = certain && new Set(blocked.map(({ stack }) => placeOf(innermostOwn(stack)))).size > 1;
   if (locked.length > 0 || waitsMutually) return { kind: 'deadlock', stuck: waiting, certain, serving: false };
 
   const listens =

@@ -2,14 +2,13 @@ import { recipeEnvironment } from '../../system/environment';
 import type { Recipe } from '../../system/recipe';
 import type { HangReport } from './hang-report';
 import { watchForHang, type HangWatch } from './watch-for-hang';
-import type { WatchOptions } from './watch-options';
-import { prepareToWatch, runWatched } from '../watched-run';
+import { prepareToWatch, runWatched, type WatchOptions } from '../watched-run';
 
 export type { HangReport, SampledStack } from './hang-report';
 export { watchForHang } from './watch-for-hang';
-export type { WatchOptions } from './watch-options';
+export type { WatchOptions } from '../watched-run';
 
-export type HangOptions = WatchOptions & Pick<HangWatch, 'sampleIntervalMs' | 'patienceMs'>;
+type HangOptions = WatchOptions & Pick<HangWatch, 'sampleIntervalMs' | 'patienceMs'>;
 
 /** Runs the recipe until it ends, is seen to be stuck, or meets the time limit. */
 export async function findHang(recipe: Recipe, options: HangOptions, signal: AbortSignal): Promise<HangReport> {

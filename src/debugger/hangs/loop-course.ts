@@ -79,17 +79,9 @@ function courseOfCondition(condition: ExitCondition, loop: Loop, series: readonl
   if (trend === 'fall') return { heading: 'ending' };
   if (trend === 'rise') {
     // Something else that changes, such as a speed, may yet turn it round.
-    const isAlone = isConstant(
-      textsOf(
-        sources.names.filter((name) => !condition.names.includes(name)),
-        series,
-      ),
-    );
-    return {
-      heading: 'stuck',
-      certain: isCounted && isAlone && !sources.opaque,
-      why: `moves away from ending on ${code}`,
-    };
+    const others = sources.names.filter((name) => !condition.names.includes(name));
+    const certain = isCounted && isConstant(textsOf(others, series)) && !sources.opaque;
+    return { heading: 'stuck', certain, why: `moves away from ending on ${code}` };
   }
   const steps = loop.changes.some(({ name, always }) => always && condition.names.includes(name));
   if (isConstant(all)) {

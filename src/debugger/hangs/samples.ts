@@ -54,7 +54,10 @@ export type SampledValue = z.infer<typeof valueSchema>;
 export type SampledFrame = z.infer<typeof frameSchema>;
 export type Stack = z.infer<typeof stackSchema>;
 export type Handle = z.infer<typeof handleSchema>;
-export type Sample = z.infer<typeof sampleSchema>;
+export interface Sample extends z.infer<typeof sampleSchema> {
+  /** faulthandler wrote it while one thread kept Python's lock, so it has no variables and no CPU time. */
+  readonly isDump?: true;
+}
 
 const mostSamples = 400;
 
@@ -103,7 +106,6 @@ export class SampleLog {
     }
   }
 
-  /** What faulthandler wrote while one thread kept Python's lock. It has no variables, and no clock: `cpuMs` is -1. */
   private fromDump(text: string, at: number): Sample | undefined {
     const threads = (text.split(/^Timeout .*$/m).at(-1) ?? '').split(/^(?:Current t|T)hread /m).slice(1);
     const stacks = threads.flatMap((thread): Stack[] => {
@@ -120,10 +122,12 @@ export class SampleLog {
       const id = BigInt(/^0x[\da-f]+/.exec(thread)?.[0] ?? 0).toString();
       return [{ id, name: 'thread', kind: 'thread', frames: frames.reverse() }];
     });
-    return stacks.length > 0 ? { at, language: 'python', cpuMs: -1, stacks } : undefined;
+    return stacks.length > 0 ? { at, language: 'python', cpuMs: 0, isDump: true, stacks } : undefined;
   }
 }
 
-export function hasOwnFrame({ frames }: Stack | Handle): boolean {
-  return frames.some(({ own }) => own);
-}
+export const ownFrames = ({ frames }: Stack | Handle): SampledFrame[] => frames.filter(({ own }) => own);
+export const innermostOwn = (holder: Stack | Handle): SampledFrame | undefined => ownFrames(holder).at(-1);
+export const hasOwnFrame = (holder: Stack | Handle): boolean => ownFrames(holder).length > 0;
+/** Empty without a frame. */
+export const placeOf = (frame: SampledFrame | undefined): string => (frame ? `${frame.file}:${frame.line}` : '');

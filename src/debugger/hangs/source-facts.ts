@@ -1,5 +1,5 @@
-import { functionTypes, languageOf, loopTypes } from '../../languages';
-import { childrenOf, field } from '../../languages/nodes';
+import { functionTypes, loopTypes, nodeTypes } from '../../languages';
+import { ancestorOf, childrenOf, field } from '../../languages/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import {
   calleeOf,
@@ -39,6 +39,9 @@ export interface Loop {
   readonly shared: readonly string[];
 }
 
+const leavingTypes = [...nodeTypes('return'), 'raise_statement', 'throw_statement'];
+const bindingTypes = [...nodeTypes('assignment', 'loop'), 'named_expression'];
+const subscriptTypes = nodeTypes('subscript');
 const isLoop = (node: SyntaxNode): boolean => loopTypes.includes(node.type);
 const isFunction = (node: SyntaxNode): boolean => node.isNamed && functionTypes.includes(node.type);
 const isTry = (node: SyntaxNode): boolean => node.type === 'try_statement' && childrenOf(node).some(isHandler);
@@ -65,16 +68,14 @@ function conditionsAround(node: SyntaxNode, loop: SyntaxNode): [SyntaxNode, bool
 }
 
 function leaves(node: SyntaxNode, loop: SyntaxNode): boolean {
-  if (/^(return|raise|throw)_statement$/.test(node.type) || /(^|\.)(_?exit|quit)$/.test(calleeOf(node) ?? ''))
-    return true;
+  if (leavingTypes.includes(node.type) || /(^|\.)(_?exit|quit)$/.test(calleeOf(node) ?? '')) return true;
   if (node.type !== 'break_statement') return false;
   const between = ancestors(node, ({ id }) => id === loop.id);
   return childrenOf(node).length > 0 || !between.some((above) => isLoop(above) || above.type === 'switch_statement');
 }
 
 function changedBy(node: SyntaxNode): SyntaxNode | undefined {
-  if (/^(augmented_)?assignment(_expression)?$|^for(_in)?_statement$/.test(node.type)) return field(node, 'left');
-  if (/^(variable_declarator|named_expression)$/.test(node.type)) return field(node, 'name');
+  if (bindingTypes.includes(node.type)) return field(node, 'left') ?? field(node, 'name');
   if (node.type === 'update_expression') return field(node, 'argument');
   return calleeOf(node) ? field(field(node, 'function'), 'object') : undefined;
 }
@@ -90,12 +91,21 @@ function readChanges(nodes: readonly SyntaxNode[], loop: SyntaxNode): Change[] {
     const steps = /^([\w.]+ ?([+-]= ?[1-9]\d*|\+\+|--)|(\+\+|--)[\w.]+)$/.test(node.text);
     const always = steps && conditions.length === 0 && !isNested && node.startIndex < firstSkip;
     const dependsOn = [...value, ...conditions].map(readExpression);
-    const names = readExpression(target).names.slice(0, target.type.startsWith('subscript') ? 1 : undefined);
+    const names = readExpression(target).names.slice(0, subscriptTypes.includes(target.type) ? 1 : undefined);
     return names.map((name) => ({ name, dependsOn, always }));
   });
 }
 
-function readLoop(loop: SyntaxNode, assigned: readonly { name: string; at: number }[]): Loop {
+/** The variables of an enclosing scope that a node may assign. Python must declare them, and JavaScript need not. */
+function outerTargetsOf(node: SyntaxNode): (SyntaxNode | undefined)[] {
+  if (/^(global|nonlocal)_statement$/.test(node.type)) return childrenOf(node);
+  return /assignment_expression$|^update_expression$/.test(node.type) ? [changedBy(node)] : [];
+}
+
+/** The id of the function that holds a node. Undefined at the top level. */
+const scopeOf = (node: SyntaxNode): number | undefined => ancestorOf(node, functionTypes)?.id;
+
+function readLoop(loop: SyntaxNode, assigned: readonly { name: string; scope?: number }[]): Loop {
   const nodes = descendants(loop, isFunction);
   const condition = field(loop, 'condition');
   const [variable, items] = [field(loop, 'left'), field(loop, 'right')];
@@ -104,7 +114,7 @@ function readLoop(loop: SyntaxNode, assigned: readonly { name: string; at: numbe
     .map((exit) => ({ exit, when: conditionsAround(exit, loop) }));
   const changes = readChanges(nodes, loop);
   const around = ancestors(loop, isFunction);
-  const scope = (around.at(-1) ?? loop).parent;
+  const ownScope = scopeOf(loop);
   return {
     line: loop.startPosition.row + 1,
     endLine: loop.endPosition.row + 1,
@@ -121,7 +131,7 @@ function readLoop(loop: SyntaxNode, assigned: readonly { name: string; at: numbe
     takes: changes.filter(({ dependsOn }) => takesItem.test(dependsOn[0]?.text ?? '')).map(({ name }) => name),
     changes,
     callsOpaquely: nodes.some((node) => callsOpaquely(node) || node.type.startsWith('await')),
-    shared: assigned.filter(({ at }) => at !== (scope?.startIndex ?? -1)).map(({ name }) => name),
+    shared: assigned.filter(({ scope }) => scope !== ownScope).map(({ name }) => name),
   };
 }
 
@@ -138,18 +148,10 @@ export interface SourceFacts {
 
 export async function readSourceFacts(file: string, text: string): Promise<SourceFacts> {
   const facts = await withSyntaxTree(file, text, (root) => {
-    const isScript = languageOf(file)?.name === 'javascript';
     const nodes = descendants(root);
-    const assigned = nodes.flatMap((node) => {
-      const isAssignment = isScript && /assignment_expression$|^update_expression$/.test(node.type);
-      const targets = /^(global|nonlocal)_statement$/.test(node.type)
-        ? childrenOf(node)
-        : isAssignment
-          ? [changedBy(node)]
-          : [];
-      const scope = targets.length > 0 ? (ancestors(node, isFunction).at(-1) ?? node).parent : null;
-      return targets.map((target) => ({ name: target?.text ?? '', at: scope?.startIndex ?? -1 }));
-    });
+    const assigned = nodes.flatMap((node) =>
+      outerTargetsOf(node).map((target) => ({ name: target?.text ?? '', scope: scopeOf(node) })),
+    );
     const sleeps = nodes.flatMap((node) => {
       const length = /(^|\.)sleep$/.test(calleeOf(node) ?? '') && field(node, 'arguments')?.namedChild(0);
       return length ? [[node.startPosition.row + 1, readExpression(length)] as const] : [];

@@ -1,7 +1,7 @@
 import { blockerOf, type Blocker } from './blockers';
 import { courseOf, readsClock, type Course } from './loop-course';
 import type { SourceFacts } from './source-facts';
-import type { SampledFrame, Stack } from './samples';
+import { innermostOwn, ownFrames, placeOf, type SampledFrame, type Stack } from './samples';
 
 /**
  * What one thread or task did over several samples. `spinning`: it computes and gets nowhere. `polling`: it sleeps in a
@@ -27,14 +27,13 @@ export const longWaitMs = 30_000;
 const usesPattern =
   /\.(match|fullmatch|search|findall|finditer|sub|subn|test|exec|matchAll|replace|replaceAll|split)\(/;
 
-const placeOf = (frame: SampledFrame): string => `${frame.file}:${frame.line}`;
 const variablesOf = (frames: readonly SampledFrame[]): string => JSON.stringify(frames.map((frame) => frame.variables));
 const differ = <Item>(items: readonly Item[], keyOf: (item: Item) => unknown): boolean =>
   new Set(items.map(keyOf)).size > 1;
 
 /** For each of the user's frames that is in every sample, outermost first: that frame in each sample. */
 function lastingFrames(history: readonly Stack[]): SampledFrame[][] {
-  const owns = history.map(({ frames }) => frames.filter(({ own }) => own));
+  const owns = history.map(ownFrames);
   const lasting: SampledFrame[][] = [];
   for (const [depth, first] of (owns[0] ?? []).entries()) {
     const series = owns.flatMap((frames) => frames[depth] ?? []);
@@ -67,11 +66,9 @@ async function decidingLoop(
     const around = loops.filter(({ line, endLine }) =>
       series.every((each) => line <= each.line && each.line <= endLine),
     );
+    const variables = series.map((each) => each.variables);
     for (const loop of around.toReversed()) {
-      const course = courseOf(
-        loop,
-        series.map(({ variables }) => variables),
-      );
+      const course = courseOf(loop, variables);
       if (frame && course.heading !== 'restarting')
         return { course, frame: { ...frame, line: loop.line }, isInnermost };
       isInnermost = false;
@@ -108,11 +105,9 @@ interface Signs {
   readonly isBusy: boolean;
 }
 
-const ownFrames = ({ frames }: Stack): SampledFrame[] => frames.filter(({ own }) => own);
-
 async function signsOf(history: readonly Stack[], usesProcessor: boolean, readSource: ReadSource): Promise<Signs> {
   const stack = history.at(-1) as Stack;
-  const innermost = ownFrames(stack).at(-1);
+  const innermost = innermostOwn(stack);
   const source = innermost && (await readSource(innermost.file));
   const text = source?.lines[(innermost?.line ?? 0) - 1] ?? '';
   const moves = differ(history, ({ frames }) =>

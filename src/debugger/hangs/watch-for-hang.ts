@@ -4,14 +4,14 @@ import { textOrEmpty } from '../../files/read';
 import { createRedactor } from '../../system/redaction';
 import { remember } from '../../system/remember';
 import { describePlace, reportOf } from './describe';
-import { diagnose, ownPlace, type Diagnosis } from './diagnose';
+import { diagnose, type Diagnosis } from './diagnose';
 import type { HangReport } from './hang-report';
 import { readSourceFacts, type SourceFacts } from './source-facts';
 import { longWaitMs, type ReadSource } from './stack-activity';
 import { OutputPulse } from './output-pulse';
 import { processActivityOf, type ProcessActivity } from './process-activity';
-import { SampleLog, type Stack } from './samples';
-import { withProbeFolder, type Ending, type Watch } from '../watched-run';
+import { innermostOwn, placeOf, SampleLog, type Stack } from './samples';
+import { superviseRun, withProbeFolder, type RunEnding, type RunHooks } from '../watched-run';
 
 export interface HangWatch {
   /** The folder that holds the user's code in this run. */
@@ -62,15 +62,12 @@ class Watcher {
     const windows = all
       .map((samples) => samples.filter(({ at }) => from <= at && at <= until))
       .filter((samples) => samples.length > 0);
-    const enough = windows.filter((samples) => samples.length >= (samples.at(-1)?.cpuMs === -1 ? 1 : leastSamples));
+    const enough = windows.filter((samples) => samples.length >= (samples.at(-1)?.isDump ? 1 : leastSamples));
     if (enough.length === 0) return undefined;
     const processes = await Promise.all(enough.map((samples) => processActivityOf(samples, this.readSource)));
     // A process that starts or ends is progress too.
-    const turnover =
-      enough.length < windows.length
-        ? [{ language: 'python', activities: [], handles: [], advancing: true } as const]
-        : [];
-    return { processes, diagnosis: diagnose([...processes, ...turnover], this.pulse.lastNewsAt > from) };
+    const seen = enough.length < windows.length ? processes.map((each) => ({ ...each, advancing: true })) : processes;
+    return { processes, diagnosis: diagnose(seen, this.pulse.lastNewsAt > from) };
   }
 
   /** Resolves once the program has been stuck in one place for long enough. */
@@ -98,8 +95,7 @@ class Watcher {
     if (stuckMs >= patienceMs - spanMs) return true;
     if (holder && !this.hasWarned && stuckMs > windowMs) {
       this.hasWarned = true;
-      const frame = holder.frames.findLast(({ own }) => own);
-      const place = describePlace(frame, root);
+      const place = describePlace(innermostOwn(holder), root);
       onProgress?.(`It seems stuck at ${place}. Watching for up to ${patienceMs / 1000} s in case it goes on.`);
     }
     return false;
@@ -111,12 +107,12 @@ const holderOf = ({ stuck, handle }: Diagnosis): Stack | Diagnosis['handle'] => 
 /** Empty for a program that is getting on. */
 function stuckPlace(diagnosis: Diagnosis): string {
   const holder = holderOf(diagnosis);
-  return diagnosis.kind === 'progressing' ? '' : holder ? ownPlace(holder) : 'idle';
+  return diagnosis.kind === 'progressing' ? '' : holder ? placeOf(innermostOwn(holder)) : 'idle';
 }
 
 const unseen = { location: null, threads: [], handles: [], failure: null } as const;
 
-function finishedReport({ exitCode }: Ending, abandoned: string | undefined): HangReport {
+function finishedReport({ exitCode }: RunEnding, abandoned: string | undefined): HangReport {
   const status = exitCode === null ? 'was ended by a signal' : `finished with exit status ${exitCode}`;
   const note = abandoned ? ` It left an await at ${abandoned} behind, whose promise never settled.` : '';
   return {
@@ -130,50 +126,25 @@ function finishedReport({ exitCode }: Ending, abandoned: string | undefined): Ha
 
 function unsampledReport(prints: boolean): HangReport {
   const advice = 'No stack could be sampled: that needs Python or Node, a second or two, and no -I, -E or -S.';
-  return prints
-    ? {
-        ...unseen,
-        hung: false,
-        kind: 'progressing',
-        summary: `The program was still printing at the time limit. ${advice}`,
-      }
-    : {
-        ...unseen,
-        hung: true,
-        kind: 'wait',
-        summary: `The program was silent and did not end within the time limit. ${advice}`,
-      };
+  const seen = prints ? 'was still printing at the time limit' : 'was silent and did not end within the time limit';
+  return { ...unseen, hung: !prints, kind: prints ? 'progressing' : 'wait', summary: `The program ${seen}. ${advice}` };
 }
 
 /** Samples the run that `start` makes, and stops it once it is stuck. */
-export function watchForHang<Run extends Ending>(
+export function watchForHang<Run extends RunEnding>(
   options: HangWatch,
-  start: (watch: Watch) => Promise<Run>,
+  start: (hooks: RunHooks) => Promise<Run>,
 ): Promise<{ report: HangReport; run: Run }> {
   const { root, timeoutMs, toOriginal = String } = options;
   return withProbeFolder('hang', root, async (folder, variables) => {
     const watcher = new Watcher(folder, options);
-    const [stop, ended] = [new AbortController(), new AbortController()];
     const intervalMs = Math.max(20, Math.min(options.sampleIntervalMs ?? 150, timeoutMs / 16));
     const env = { ...variables, TRACEFIX_WATCH_INTERVAL_MS: String(intervalMs) };
-    let stuck: Look | undefined;
-    const watching = watcher.untilStuck(ended.signal).then(
-      (look) => {
-        stuck = look;
-        stop.abort();
-      },
-      (error: unknown) => {
-        if (ended.signal.aborted) return;
-        stop.abort();
-        throw error;
-      },
-    );
-    watching.catch(() => undefined);
     const startedAt = Date.now();
-    const run = await start({ env, folder, stop: stop.signal, onOutput: (text) => watcher.pulse.push(text) }).finally(
-      () => ended.abort(),
+    const [run, stuck] = await superviseRun(
+      (stop) => start({ env, folder, stop, onOutput: (text) => watcher.pulse.push(text) }),
+      (ended) => watcher.untilStuck(ended),
     );
-    await watching;
     await watcher.log.update();
     const { abandoned } = watcher.log;
     if (!run.timedOut) return { run, report: finishedReport(run, abandoned && describePlace(abandoned, root)) };
@@ -183,12 +154,8 @@ export function watchForHang<Run extends Ending>(
     const look = stuck ?? (await watcher.look(from, until));
     if (!look) return { run, report: unsampledReport(watcher.pulse.lastNewsAt > from) };
     const redactor = await createRedactor({ root, env: options.env });
-    const wording = {
-      root,
-      toOriginal,
-      readSource: watcher.readSource,
-      redact: (text: string) => redactor.redactValue(text),
-    };
+    const redact = (text: string): string => redactor.redactValue(text);
+    const wording = { root, toOriginal, readSource: watcher.readSource, redact };
     return { run, report: await reportOf(look.diagnosis, look.processes, wording) };
   });
 }

@@ -2,20 +2,19 @@ import { watch, type FSWatcher } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { probePath } from '../../system/assets';
-import { describeError } from '../../system/errors';
-import type { Backend, BackendEvents, BreakpointPlan, Measures, Stop } from '../backend';
+import type { Backend, BackendHost, Measures, Stop } from '../backend';
 import type { Debuggee } from '../debuggee';
 import { programEnded } from '../errors';
 import type { Motion } from '../port';
-import { late, Queue, within } from '../waiting';
+import { Queue, within } from '../waiting';
 import { pointsOf } from './breakpoints';
 import { nodeCondition } from './conditions';
 import { InspectorConnection } from './connection';
 import { NodeMeasures } from './measures';
-import { NodeProcess, type ProcessHost } from './process';
+import { NodeProcess } from './process';
 
 const loopbackUrl = /^ws:\/\/127\.0\.0\.1:\d+\/[\w-]+$/;
-const closingMs = 5000;
+const answerMs = 5000;
 
 /** Drives the Node processes of a command. Each announces its inspector in the session's private folder. */
 export class NodeBackend implements Backend {
@@ -25,33 +24,23 @@ export class NodeBackend implements Backend {
   private readonly processes = new Set<NodeProcess>();
   /** The first is the one that the session shows. The others wait their turn. */
   private stops: { nodeProcess: NodeProcess; stop: Stop }[] = [];
-  private plan: BreakpointPlan = { lines: [], functions: [], caught: false, uncaught: false };
   private readonly watcher: FSWatcher;
-  private readonly host: ProcessHost;
 
   constructor(
     private readonly debuggee: Debuggee,
-    private readonly events: BackendEvents,
-    { root, env }: { root: string; env: NodeJS.ProcessEnv },
+    private readonly host: BackendHost,
   ) {
-    this.measures = new NodeMeasures(root, () => this.current());
-    this.host = {
-      root,
-      plan: () => this.plan,
-      wantsEntry: () => this.pid === undefined,
-      exceptionBreakpoints: (thrown, isUncaught) => events.exceptionBreakpoints(thrown, isUncaught),
-      stopped: (nodeProcess, stop) => void (this.stops.push({ nodeProcess, stop }) === 1 && this.showStop()),
-      log: (text) => debuggee.print(`${text}\n`),
-      abandon: (reason) => debuggee.end(reason),
-      failed: (nodeProcess, error) => void this.giveUp(nodeProcess, error),
-    };
+    this.measures = new NodeMeasures(debuggee.root, () => this.current());
     const scans = new Queue();
-    this.watcher = watch(debuggee.folder, () => void scans.run(() => this.attachNewcomers()).catch(() => undefined));
+    this.watcher = watch(
+      debuggee.folder.path,
+      () => void scans.run(() => this.attachNewcomers()).catch(() => undefined),
+    );
     this.watcher.on('error', () => undefined);
     // Forward slashes, because Node reads a backslash here as an escape. Unpublished, the URL is known to nobody else.
     const preload = JSON.stringify(probePath('node/debug-preload.cjs').replaceAll('\\', '/'));
     const options = `--inspect-publish-uid=stderr --require ${preload}`;
-    debuggee.run({ node: options }, { ...env, TRACEFIX_DEBUG_FOLDER: debuggee.folder });
+    debuggee.run({ node: options }, { TRACEFIX_DEBUG_FOLDER: debuggee.folder.path });
   }
 
   async move(motion: Motion): Promise<void> {
@@ -64,19 +53,13 @@ export class NodeBackend implements Backend {
     await this.current().interrupt();
   }
 
-  async setBreakpoints(plan: BreakpointPlan): Promise<void> {
-    this.plan = plan;
+  async applyPlan(): Promise<void> {
     // A process that is blocked in native code answers only later.
-    const apply = (nodeProcess: NodeProcess): Promise<unknown> =>
-      within(
-        closingMs,
-        nodeProcess.applyPlan().catch((error: unknown) => this.giveUp(nodeProcess, error)),
-      );
-    await Promise.all([...this.processes].map(apply));
+    await Promise.all([...this.processes].map((each) => within(answerMs, each.applyPlan())));
   }
 
   canStopAt(id: string): boolean {
-    const points = pointsOf(this.plan).filter(({ trigger }) => trigger.id === id);
+    const points = pointsOf(this.host.breakpoints.plan()).filter(({ trigger }) => trigger.id === id);
     const answers = points.flatMap((point) => [...this.processes].map(({ breakpoints }) => breakpoints.isBound(point)));
     return answers.includes(true) || !answers.includes(false);
   }
@@ -99,22 +82,29 @@ export class NodeBackend implements Backend {
     const [first] = this.stops;
     if (!first) return;
     this.pid = first.nodeProcess.pid;
-    this.events.stopped(first.stop);
+    this.host.stopped(first.stop);
   }
 
   private async attachNewcomers(): Promise<void> {
-    for (const name of (await readdir(this.debuggee.folder)).filter((each) => each.endsWith('.url'))) {
-      const file = path.join(this.debuggee.folder, name);
+    for (const name of (await readdir(this.debuggee.folder.path)).filter((each) => each.endsWith('.url'))) {
+      const file = path.join(this.debuggee.folder.path, name);
       const url = await readFile(file, 'utf8');
       await rm(file);
       // A process may have been killed since it wrote.
       const connection =
         loopbackUrl.test(url) && (await InspectorConnection.open(url, this.debuggee.launcher).catch(() => undefined));
       if (!connection) continue;
-      const nodeProcess = new NodeProcess(parseInt(name, 10), connection, this.host);
+      const nodeProcess: NodeProcess = new NodeProcess(parseInt(name, 10), connection, this.debuggee, {
+        breakpoints: this.host.breakpoints,
+        wantsEntry: () => this.pid === undefined,
+        stopped: (stop) => {
+          this.stops.push({ nodeProcess, stop });
+          if (this.stops.length === 1) this.showStop();
+        },
+      });
       this.processes.add(nodeProcess);
       void connection.closed.then(() => this.forget(nodeProcess));
-      nodeProcess.start().catch((error: unknown) => this.giveUp(nodeProcess, error));
+      nodeProcess.start().catch((error: unknown) => nodeProcess.giveUp(error));
     }
   }
 
@@ -123,13 +113,7 @@ export class NodeBackend implements Backend {
     const wasShown = this.stops[0]?.nodeProcess === nodeProcess;
     this.stops = this.stops.filter((each) => each.nodeProcess !== nodeProcess);
     if (!wasShown) return;
-    this.events.resumed();
+    this.host.resumed();
     this.showStop();
-  }
-
-  /** A process whose debugger has failed would stand still for ever. One that is ending needs no help. */
-  private async giveUp(nodeProcess: NodeProcess, error: unknown): Promise<void> {
-    if ((await within(closingMs, nodeProcess.connection.closed)) === late)
-      await this.debuggee.end(`The debugger lost the program: ${describeError(error)}`);
   }
 }

@@ -1,5 +1,6 @@
 import { functionTypes } from '../../languages';
 import { textOrEmpty } from '../../files/read';
+import { field, isField } from '../../languages/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import type { Thrown } from '../port';
 import { objectSchema, type Paused, type Position } from './protocol';
@@ -19,17 +20,24 @@ export function thrownBy({ data }: Paused): Thrown {
   return { type: (name === 'Error' ? error.className : name) ?? error.className ?? 'Error', message };
 }
 
+/** Node and libraries throw and catch for their own ends, most of all while they load modules. */
+export function concernsUser({ callFrames }: Paused, scripts: Scripts): boolean {
+  const innermost = callFrames.findIndex(scripts.isOwn);
+  const files = callFrames.slice(1, innermost).map(({ location }) => scripts.toSource(location).file);
+  return innermost >= 0 && !files.some((file) => file.startsWith('node:internal/modules'));
+}
+
 /** Whether the code at a node has a `catch`, or is handed to something that expects it to throw. */
 function isGuarded(start: SyntaxNode | null): boolean {
   let isInSameFunction = true;
   for (let node = start; node?.parent; node = node.parent) {
     const { parent } = node;
-    const isTried = parent.type === 'try_statement' && parent.childForFieldName('body')?.id === node.id;
-    if (isInSameFunction && isTried && parent.childForFieldName('handler')) return true;
-    const callee = parent.type === 'call_expression' ? parent.childForFieldName('function') : null;
+    const isTried = parent.type === 'try_statement' && isField(node, 'body');
+    if (isInSameFunction && isTried && field(parent, 'handler')) return true;
+    const callee = parent.type === 'call_expression' ? field(parent, 'function') : undefined;
     const isHandler = callee?.text.endsWith('.catch') && callee.id !== node.id;
     if (callee && !isHandler && expectsThrow.test(callee.text) && !isAssertionItself(start, callee)) return true;
-    if (parent.type === 'member_expression' && parent.childForFieldName('property')?.text === 'rejects')
+    if (parent.type === 'member_expression' && field(parent, 'property')?.text === 'rejects')
       return !isAssertionItself(start, parent);
     if (functionTypes.includes(parent.type)) isInSameFunction = false;
   }
@@ -38,7 +46,7 @@ function isGuarded(start: SyntaxNode | null): boolean {
 
 /** At `toThrow` itself, the exception says that the expectation failed. */
 function isAssertionItself(start: SyntaxNode | null, callee: SyntaxNode): boolean {
-  return callee.childForFieldName('property')?.id === start?.id;
+  return field(callee, 'property')?.id === start?.id;
 }
 
 /**

@@ -1,5 +1,6 @@
 import type { Pause, RawValue, RawVariable, Scope } from '../backend';
 import { mostFrames } from '../dap/frames';
+import type { Debuggee } from '../debuggee';
 import { evaluationFailed, evaluationTimedOut } from '../errors';
 import { RefusedError } from '../replies';
 import { late, within } from '../waiting';
@@ -12,8 +13,7 @@ export interface FrameSource {
   readonly scripts: Scripts;
   /** The globals that were there before any of the user's code ran. */
   readonly builtIns: ReadonlySet<string>;
-  /** Ends a program that can no longer be controlled. */
-  abandon(reason: string): Promise<void>;
+  readonly debuggee: Debuggee;
 }
 
 const wrapperNames = /^(?:exports|require|module|__filename|__dirname|jest)$/;
@@ -50,10 +50,7 @@ async function evaluate(source: FrameSource, frame: CallFrame, text: string, tim
     if (!(error instanceof RefusedError)) throw error;
     throw /terminated/i.test(error.refusal) ? evaluationTimedOut(timeoutMs) : evaluationFailed(error.refusal);
   });
-  if (answer === late) {
-    await source.abandon('An evaluation could not be interrupted, so the program was ended.');
-    throw evaluationTimedOut(timeoutMs, ' It could not be interrupted, so the program was ended.');
-  }
+  if (answer === late) return source.debuggee.abandonEvaluation(timeoutMs);
   const { result, exceptionDetails } = evaluationSchema.parse(answer);
   if (exceptionDetails) throw evaluationFailed(describe(result));
   return { ...toValue(source.send, result), value: await describeDeeply(source.send, result) };
@@ -88,7 +85,7 @@ function scopeOf(source: FrameSource, frame: CallFrame): Scope {
 /** Frame 0 is the user's innermost, unless a breakpoint was set in a library. Node's own frames are left out. */
 export function readPause(source: FrameSource, callFrames: readonly CallFrame[], keepTop: boolean): Pause {
   const { scripts } = source;
-  const first = keepTop ? 0 : callFrames.findIndex(({ location }) => scripts.toSource(location).own);
+  const first = keepTop ? 0 : callFrames.findIndex(scripts.isOwn);
   const frames = (first < 0 ? [] : callFrames.slice(first, first + mostFrames)).flatMap((frame) => {
     const { own, ...place } = scripts.toSource(frame.location);
     if (!own && !/[\\/]node_modules[\\/](?!tracefix[\\/])/.test(place.file)) return [];

@@ -6,7 +6,10 @@ import type { Profile } from '../../system/profile';
 import type { Measures } from '../backend';
 import { baselineSnapshot, metricsSchema, profileLost } from '../measures';
 import type { PerformanceMetrics } from '../port';
-import { profileFile, summarizeCpuProfile, summarizeHeapGrowth } from '../profiles';
+import { growthBetween } from '../profiles/growth';
+import { profileFile } from '../profiles/profile-files';
+import { summarizeSamples, type Measured } from '../profiles/rows';
+import { readCpuProfile, readHeapProfile } from '../profiles/v8-profiles';
 import { evaluationSchema } from './protocol';
 import type { NodeProcess } from './process';
 
@@ -26,7 +29,7 @@ const readMetrics = `({
 
 export class NodeMeasures implements Measures {
   private finishCpuProfile: (() => Promise<unknown>) | undefined;
-  private readonly lastHeaps = new WeakMap<NodeProcess, unknown>();
+  private readonly lastHeaps = new WeakMap<NodeProcess, Measured[]>();
 
   constructor(
     private readonly root: string,
@@ -47,7 +50,8 @@ export class NodeMeasures implements Measures {
     const { profile } = profileSchema.parse(reply);
     const savedFile = profileFile('cpuprofile');
     await writeFile(savedFile, JSON.stringify(profile));
-    return { ...(await summarizeCpuProfile(profile, this.root)), savedFile };
+    const { measured, activeMs } = readCpuProfile(profile, this.root);
+    return { ...(await summarizeSamples('cpu', measured, activeMs, this.root)), savedFile };
   }
 
   async takeHeapSnapshot(): Promise<Profile> {
@@ -60,15 +64,16 @@ export class NodeMeasures implements Measures {
     });
     await Promise.all([nodeProcess.send('HeapProfiler.takeHeapSnapshot').finally(() => stream.end()), written]);
     // A snapshot says what is held, and only sampling says which line allocated it.
-    if (!this.lastHeaps.has(nodeProcess)) {
+    const earlier = this.lastHeaps.get(nodeProcess);
+    if (!earlier) {
       await nodeProcess.send('HeapProfiler.startSampling', { samplingInterval: 4096 });
-      this.lastHeaps.set(nodeProcess, null);
+      this.lastHeaps.set(nodeProcess, []);
       return baselineSnapshot(savedFile);
     }
     const { profile } = profileSchema.parse(await nodeProcess.send('HeapProfiler.getSamplingProfile'));
-    const growth = await summarizeHeapGrowth(this.lastHeaps.get(nodeProcess), profile, this.root);
-    this.lastHeaps.set(nodeProcess, profile);
-    return { ...growth, savedFile };
+    const later = readHeapProfile(profile, this.root);
+    this.lastHeaps.set(nodeProcess, later);
+    return { ...(await summarizeSamples('memory', growthBetween(earlier, later), 0, this.root)), savedFile };
   }
 
   async metrics(): Promise<PerformanceMetrics> {

@@ -1,27 +1,24 @@
 import * as z from 'zod';
-import type { BackendEvents, BreakpointPlan, Stop } from '../backend';
+import type { BackendHost, Stop } from '../backend';
+import type { Debuggee } from '../debuggee';
 import type { Motion, PauseReason } from '../port';
 import { late, Queue, within } from '../waiting';
 import { NodeBreakpoints } from './breakpoints';
 import { logBinding } from './conditions';
 import type { InspectorConnection } from './connection';
 import { EntryBreakpoints } from './entry';
-import { isUncaught, thrownBy } from './exceptions';
+import { concernsUser, isUncaught, thrownBy } from './exceptions';
 import { readPause, type FrameSource } from './frames';
 import { evaluationSchema, pausedSchema, type Paused, type Send } from './protocol';
 import { libraryPatterns, Scripts } from './scripts';
 import { commands, Step } from './stepping';
 
-export interface ProcessHost extends Pick<BackendEvents, 'exceptionBreakpoints'>, Pick<FrameSource, 'abandon'> {
-  readonly root: string;
-  plan(): BreakpointPlan;
+interface ProcessHost extends Pick<BackendHost, 'breakpoints' | 'stopped'> {
   /** True until some process has stopped at the user's first line. */
   wantsEntry(): boolean;
-  stopped(nodeProcess: NodeProcess, stop: Stop): void;
-  log(text: string): void;
-  failed(nodeProcess: NodeProcess, error: unknown): void;
 }
 
+const logSchema = z.object({ payload: z.string() });
 const idleMs = 500;
 
 /** One Node process. A command may have several: a test runner and its worker, say. */
@@ -30,7 +27,6 @@ export class NodeProcess implements FrameSource {
   readonly scripts: Scripts;
   readonly breakpoints: NodeBreakpoints;
   readonly builtIns = new Set<string>();
-  readonly abandon: FrameSource['abandon'];
   /** Runs while the process, about to exit, can still be asked something. */
   beforeExit: (() => Promise<unknown>) | undefined;
   private readonly work = new Queue();
@@ -45,18 +41,18 @@ export class NodeProcess implements FrameSource {
   constructor(
     readonly pid: number,
     readonly connection: InspectorConnection,
+    readonly debuggee: Debuggee,
     private readonly host: ProcessHost,
   ) {
     this.send = connection.send;
-    this.abandon = (reason) => host.abandon(reason);
-    this.scripts = new Scripts(host.root);
+    this.scripts = new Scripts(debuggee.root);
     this.breakpoints = new NodeBreakpoints(this.send, this.scripts);
     this.entry = new EntryBreakpoints(this.send, this.scripts);
     connection.on('Debugger.scriptParsed', (event) => this.scripts.add(event));
     connection.on('Debugger.paused', (event) => {
-      this.work.run(() => this.onPaused(pausedSchema.parse(event))).catch((error: unknown) => host.failed(this, error));
+      this.work.run(() => this.onPaused(pausedSchema.parse(event))).catch((error: unknown) => this.giveUp(error));
     });
-    connection.on('Runtime.bindingCalled', (event) => host.log(z.object({ payload: z.string() }).parse(event).payload));
+    connection.on('Runtime.bindingCalled', (event) => debuggee.print(`${logSchema.parse(event).payload}\n`));
     connection.on('NodeRuntime.waitingForDisconnect', () => {
       const close = (): void => connection.close();
       Promise.resolve(this.beforeExit?.()).then(close, close);
@@ -78,17 +74,11 @@ export class NodeProcess implements FrameSource {
   }
 
   applyPlan(): Promise<void> {
-    return this.work.run(async () => {
-      const plan = this.host.plan();
-      await this.breakpoints.set(plan);
-      const isWatching = plan.caught || plan.uncaught;
-      if (isWatching !== this.isWatchingExceptions) {
-        this.isWatchingExceptions = isWatching;
-        await this.send('Debugger.setPauseOnExceptions', { state: isWatching ? 'all' : 'none' });
-        await this.send('Debugger.setAsyncCallStackDepth', { maxDepth: isWatching ? 8 : 0 });
-      }
-      await this.skipLibraries(!isWatching);
-    });
+    return this.work.run(() => this.setBreakpoints()).catch((error: unknown) => this.giveUp(error));
+  }
+
+  giveUp(error: unknown): Promise<void> {
+    return this.debuggee.giveUp(error, this.connection.closed);
   }
 
   move(motion: Motion): Promise<void> {
@@ -106,6 +96,18 @@ export class NodeProcess implements FrameSource {
     // An idle process runs nothing to pause in, so it is given something.
     if ((await within(idleMs, interrupted)) === late)
       this.send('Runtime.evaluate', { expression: 'debugger' }).catch(() => undefined);
+  }
+
+  private async setBreakpoints(): Promise<void> {
+    const plan = this.host.breakpoints.plan();
+    await this.breakpoints.set(plan);
+    const isWatching = plan.caught || plan.uncaught;
+    if (isWatching !== this.isWatchingExceptions) {
+      this.isWatchingExceptions = isWatching;
+      await this.send('Debugger.setPauseOnExceptions', { state: isWatching ? 'all' : 'none' });
+      await this.send('Debugger.setAsyncCallStackDepth', { maxDepth: isWatching ? 8 : 0 });
+    }
+    await this.skipLibraries(!isWatching);
   }
 
   /** V8 ignores what skipped code throws, a failed assertion included, so it cannot be skipped all the time. */
@@ -129,16 +131,15 @@ export class NodeProcess implements FrameSource {
     if (this.step) return this.goOnStepping(paused, isException ? 'over' : this.step.next(paused.callFrames));
     // What is left is a `debugger` statement, or a request to pause that another stop has overtaken.
     const top = paused.callFrames[0];
-    if (!isException && !isEntry && top && this.scripts.toSource(top.location).own)
-      return this.stop(paused, 'breakpoint');
+    if (!isException && !isEntry && top && this.scripts.isOwn(top)) return this.stop(paused, 'breakpoint');
     await this.send(commands.continue);
   }
 
   private async goOnStepping(paused: Paused, next: Motion | undefined): Promise<void> {
     if (!next) return this.stop(paused, 'step');
-    const [top, ...callers] = paused.callFrames.map(({ location }) => location);
-    const isInLibrary = top !== undefined && this.scripts.get(top.scriptId)?.library === true;
-    const hasOwnCaller = callers.some((location) => this.scripts.toSource(location).own);
+    const [top, ...callers] = paused.callFrames;
+    const isInLibrary = top !== undefined && this.scripts.get(top.location.scriptId)?.library === true;
+    const hasOwnCaller = callers.some(this.scripts.isOwn);
     // Skipping the library would hide what it throws, so it is left instead, wherever there is a way out.
     const leaves = this.isWatchingExceptions && isInLibrary && hasOwnCaller;
     await this.skipLibraries(!this.isWatchingExceptions || (isInLibrary && !leaves && next !== 'continue'));
@@ -147,7 +148,7 @@ export class NodeProcess implements FrameSource {
 
   /** New scripts have been compiled, and none of their code has run. */
   private async beforeScript({ callFrames: [top] }: Paused): Promise<void> {
-    await this.breakpoints.set(this.host.plan());
+    await this.breakpoints.set(this.host.breakpoints.plan());
     const isOwn = top && !this.scripts.get(top.location.scriptId)?.library;
     const scriptId = isOwn ? top.location.scriptId : this.scripts.newestOwn;
     if (scriptId && this.host.wantsEntry()) await this.entry.arm(scriptId);
@@ -156,24 +157,13 @@ export class NodeProcess implements FrameSource {
 
   private async wantedException(paused: Paused): Promise<Pick<Stop, 'breakpointIds' | 'exception'> | undefined> {
     const exception = thrownBy(paused);
-    if ([true, false].every((kind) => this.host.exceptionBreakpoints(exception, kind).length === 0)) return undefined;
+    if ([true, false].every((kind) => this.host.breakpoints.wanting(exception, kind).length === 0)) return undefined;
     const uncaught = await isUncaught(paused, this.scripts);
-    const [top, ...callers] = paused.callFrames.map(({ location }) => this.scripts.toSource(location));
-    // Node and libraries throw and catch for their own ends, most of all while they load modules.
-    const isOwn =
-      top?.own ||
-      (callers.some(({ own }) => own) &&
-        !callers
-          .slice(
-            0,
-            callers.findIndex(({ own }) => own),
-          )
-          .some(({ file }) => file.startsWith('node:internal/modules')));
     // One error is thrown again by each `await` that it passes.
     const identity = JSON.stringify(paused.data?.description ?? exception);
-    if (uncaught ? identity === this.lastUncaught : !isOwn) return undefined;
+    if (uncaught ? identity === this.lastUncaught : !concernsUser(paused, this.scripts)) return undefined;
     if (uncaught) this.lastUncaught = identity;
-    const breakpointIds = this.host.exceptionBreakpoints(exception, uncaught);
+    const breakpointIds = this.host.breakpoints.wanting(exception, uncaught);
     return breakpointIds.length > 0 ? { breakpointIds, exception } : undefined;
   }
 
@@ -183,6 +173,6 @@ export class NodeProcess implements FrameSource {
     this.onInterrupted?.();
     this.onInterrupted = undefined;
     const pause = readPause(this, paused.callFrames, reason === 'breakpoint');
-    this.host.stopped(this, { ...pause, reason, breakpointIds: [], ...details });
+    this.host.stopped({ ...pause, reason, breakpointIds: [], ...details });
   }
 }

@@ -92,6 +92,8 @@ export class Scripts {
     return this.byId.get(scriptId);
   }
 
+  readonly isOwn = ({ location }: { location: Position }): boolean => this.toSource(location).own;
+
   /** `own` is false in a library, and in code that a compiler added. Lines and columns start at 1. */
   toSource({ scriptId, lineNumber, columnNumber }: Position): Required<Point> & { own: boolean } {
     const script = this.byId.get(scriptId);

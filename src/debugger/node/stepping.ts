@@ -20,7 +20,7 @@ export class Step {
     private readonly scripts: Scripts,
     callFrames: readonly CallFrame[] = [],
   ) {
-    const first = callFrames.findIndex(({ location }) => scripts.toSource(location).own);
+    const first = callFrames.findIndex(scripts.isOwn);
     const location = callFrames[first]?.location;
     this.start = location && scripts.toSource(location);
     this.depth = callFrames.length - first;
@@ -39,8 +39,7 @@ export class Step {
       .some((frame) => this.scripts.toSource(frame.location).file === start?.file);
     if (start && motion !== 'into' && callFrames.length > deepest && isBelowStart) return 'out';
     // V8 cannot be made to skip the part of Node that comes from its start-up snapshot.
-    if (file.startsWith('node:'))
-      return callFrames.some((frame) => this.scripts.toSource(frame.location).own) ? 'out' : 'continue';
+    if (file.startsWith('node:')) return callFrames.some(this.scripts.isOwn) ? 'out' : 'continue';
     if (!own) return 'into';
     const key = JSON.stringify(location);
     // A place seen before means that a loop on one line has gone round.

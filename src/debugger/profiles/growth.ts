@@ -1,4 +1,4 @@
-import type { Measured } from './rows';
+import { sizeOf, type Measured } from './rows';
 
 /** The memory that each place in the user's code holds at one moment. */
 export interface Snapshot {
@@ -8,9 +8,10 @@ export interface Snapshot {
 
 /** Less than this is a loop's variables, or the error of sampling. */
 const leastBytes = 16 * 1024;
+/** A run with fewer has no warm-up to leave out. */
+export const leastSnapshots = 4;
 
 const keyOf = ({ file, line, column }: Measured): string => `${file}:${line}:${column}`;
-export const sizeOf = (rows: readonly Measured[]): number => rows.reduce((sum, { amount }) => sum + amount, 0);
 
 export function growthBetween(earlier: readonly Measured[], later: readonly Measured[]): Measured[] {
   const before = new Map(earlier.map((row) => [keyOf(row), row.amount]));
@@ -23,12 +24,8 @@ export function growthBetween(earlier: readonly Measured[], later: readonly Meas
  * level is no leak, and nor is one large value that comes and goes.
  */
 export function growthAfterWarmUp(snapshots: readonly Snapshot[]): Measured[] {
-  const begun = snapshots.slice(
-    Math.max(
-      0,
-      snapshots.findIndex(({ rows }) => sizeOf(rows) > 0),
-    ),
-  );
+  const start = snapshots.findIndex(({ rows }) => sizeOf(rows) > 0);
+  const begun = snapshots.slice(Math.max(0, start));
   // What a function or a script held is freed when it returns, so the last snapshots may come too late.
   const largest = Math.max(...begun.slice(-3).map(({ rows }) => sizeOf(rows)));
   const run = begun.slice(0, begun.findLastIndex(({ rows }) => sizeOf(rows) >= largest / 2) + 1);
@@ -36,8 +33,7 @@ export function growthAfterWarmUp(snapshots: readonly Snapshot[]): Measured[] {
   if (!first || !last) return [];
   const at = (share: number): readonly Measured[] =>
     run.slice(0, -1).findLast((snapshot) => snapshot.at <= first.at + share * (last.at - first.at))?.rows ?? [];
-  // Too short a run has no warm-up to leave out.
-  const [warm, late] = run.length < 4 ? [[], []] : [at(1 / 3), at(2 / 3)];
+  const [warm, late] = run.length < leastSnapshots ? [[], []] : [at(1 / 3), at(2 / 3)];
   const lately = new Map(growthBetween(late, last.rows).map((row) => [keyOf(row), row.amount]));
   return growthBetween(warm, last.rows).filter(
     (row) => row.amount >= leastBytes && (lately.get(keyOf(row)) ?? 0) >= row.amount / 20,

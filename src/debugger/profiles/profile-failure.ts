@@ -1,7 +1,6 @@
 import { languageOf } from '../../languages';
 import { makeFailure, type Failure } from '../../failures';
-import type { Profile } from '../../system/profile';
-import { describeAmount } from '../../system/profile';
+import { describeAmount, type Profile } from '../../system/profile';
 
 /** A measurement as a failure to investigate. Pass the profile as `Goal.profile` too, so that a patch must improve it. */
 export function failureFromProfile({ kind, rows, summary }: Profile): Failure {

@@ -6,8 +6,14 @@ import { advice } from '../../system/advice';
 import { TracefixError } from '../../system/errors';
 import type { Profile } from '../../system/profile';
 import type { Recipe } from '../../system/recipe';
-import type { WatchOptions } from '../hangs/watch-options';
-import { prepareToWatch, runWatched, withProbeFolder, type Ending } from '../watched-run';
+import {
+  prepareToWatch,
+  runWatched,
+  superviseRun,
+  withProbeFolder,
+  type RunEnding,
+  type WatchOptions,
+} from '../watched-run';
 import { checkPlace } from './profile-files';
 import { readProfile, readReports, type ReadOptions } from './read-profile';
 
@@ -16,20 +22,15 @@ export type ProfileOptions = WatchOptions & Pick<ReadOptions, 'kind' | 'saveTo'>
 /** How long the probes get to write their results once the time limit is met. */
 const handOverMs = { least: 1000, most: 15_000 };
 
-async function stopAtLimit(
-  folder: string,
-  timeoutMs: number,
-  stop: AbortController,
-  ended: AbortSignal,
-): Promise<void> {
+/** Resolves when the time is up and the probes have written their results. */
+async function untilHandedOver(folder: string, timeoutMs: number, ended: AbortSignal): Promise<void> {
   await sleep(Math.min(timeoutMs, 2 ** 31 - 1), undefined, { signal: ended });
   await writeFile(path.join(folder, 'stop'), '');
   for (let waitedMs = 0; waitedMs < handOverMs.most; waitedMs += 100) {
     await sleep(100, undefined, { signal: ended });
     const reports = [...(await readReports(folder)).values()];
-    if (waitedMs >= handOverMs.least && reports.length > 0 && reports.every(({ final }) => final)) break;
+    if (waitedMs >= handOverMs.least && reports.length > 0 && reports.every(({ final }) => final)) return;
   }
-  stop.abort();
 }
 
 /** Measures one run, and says how it ended. */
@@ -37,17 +38,16 @@ export async function measureRun(
   recipe: Recipe,
   options: ProfileOptions,
   signal: AbortSignal,
-): Promise<{ profile: Profile; ending: Ending }> {
+): Promise<{ profile: Profile; ending: RunEnding }> {
   const { kind, root, saveTo, timeoutMs } = options;
   if (typeof saveTo === 'string') checkPlace(saveTo);
   await prepareToWatch(recipe, options, signal);
   return withProbeFolder(kind, root, async (folder, env) => {
-    const [stop, ended] = [new AbortController(), new AbortController()];
-    const limit = stopAtLimit(folder, timeoutMs, stop, ended.signal).catch(() => undefined);
-    const watch = { env, folder, stop: stop.signal, onOutput: () => undefined };
     const backstop = { ...options, timeoutMs: timeoutMs + 2 * handOverMs.most };
-    const ending = await runWatched(recipe, backstop, watch, signal).finally(() => ended.abort());
-    await limit;
+    const [ending] = await superviseRun(
+      (stop) => runWatched(recipe, backstop, { env, folder, stop }, signal),
+      (ended) => untilHandedOver(folder, timeoutMs, ended),
+    );
     return { profile: await readProfile(folder, options), ending };
   });
 }

@@ -10,6 +10,7 @@ import { isLibraryPath } from '../../failures';
 import { probePath } from '../../system/assets';
 import { describeAmount, type Profile, type ProfileRow } from '../../system/profile';
 import { pathWithin } from '../../system/project';
+import { descendantsOf, field, holdsLine, spanOf } from '../../languages/nodes';
 import { withSyntaxTree } from '../../languages/syntax';
 
 /** A measurement at a position in the code as it ran. */
@@ -26,6 +27,9 @@ export interface Measured {
 export type SourceMaps = Readonly<Record<string, string>>;
 
 const mostRows = 30;
+
+export const sizeOf = (rows: readonly { amount: number }[]): number =>
+  rows.reduce((sum, { amount }) => sum + amount, 0);
 
 /** The project path of a script or a module that is the user's own. */
 export function ownPath(root: string, url: string): string | undefined {
@@ -45,10 +49,8 @@ function readInlineMap(url: string | undefined): TraceMap | undefined {
 async function functionAt(root: string, file: string, line: number): Promise<string> {
   const text = await textOrEmpty(path.join(root, file));
   const name = await withSyntaxTree(file, text, (tree) => {
-    const around = tree.descendantsOfType(nodeTypes('function'));
-    return around
-      .findLast((node) => node && node.startPosition.row < line && line <= node.endPosition.row + 1)
-      ?.childForFieldName('name')?.text;
+    const around = descendantsOf(tree, ...nodeTypes('function')).findLast((node) => holdsLine(spanOf(node), line));
+    return field(around, 'name')?.text;
   });
   return name ?? '<module>';
 }
@@ -78,7 +80,7 @@ async function toRow(measured: Measured, root: string, maps: SourceMaps): Promis
 }
 
 /** The largest of the user's own measurements, at their places in the source. */
-async function toRows(measured: readonly Measured[], root: string, maps: SourceMaps = {}): Promise<ProfileRow[]> {
+async function toRows(measured: readonly Measured[], root: string, maps: SourceMaps): Promise<ProfileRow[]> {
   const rows = new Map<string, ProfileRow>();
   for (const each of measured.toSorted((a, b) => b.amount - a.amount).slice(0, 4 * mostRows)) {
     const row = each.amount > 0 ? await toRow(each, root, maps) : undefined;
@@ -98,13 +100,10 @@ export async function summarizeSamples(
   measured: readonly Measured[],
   total: number,
   root: string,
-  maps?: SourceMaps,
+  maps: SourceMaps = {},
 ): Promise<Profile> {
   const rows = await toRows(measured, root, maps);
-  const whole = Math.max(
-    Math.round(total),
-    rows.reduce((sum, { amount }) => sum + amount, 0),
-  );
+  const whole = Math.max(Math.round(total), sizeOf(rows));
   const [top] = rows;
   const [all, most] = [whole, top?.amount ?? 0].map((amount) => describeAmount(kind, amount));
   const where = top && `${top.function} (${top.path}:${top.line})`;

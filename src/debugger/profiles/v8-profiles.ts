@@ -1,8 +1,6 @@
 import * as z from 'zod';
 import { TracefixError } from '../../system/errors';
-import type { Profile } from '../../system/profile';
-import { growthBetween } from './growth';
-import { ownPath, summarizeSamples, type Measured } from './rows';
+import { ownPath, type Measured } from './rows';
 
 const callFrameSchema = z.object({
   functionName: z.string(),
@@ -84,16 +82,4 @@ export function readHeapProfile(data: unknown, root: string): Measured[] {
     for (const node of children) pending.push({ node, owner });
   }
   return [...totals.values()];
-}
-
-/** For what `Profiler.stop` gives. */
-export async function summarizeCpuProfile(profile: unknown, root: string): Promise<Profile> {
-  const { measured, activeMs } = readCpuProfile(profile, root);
-  return summarizeSamples('cpu', measured, activeMs, root);
-}
-
-/** For what `HeapProfiler.getSamplingProfile` gives. With no earlier profile, all that is live has grown. */
-export async function summarizeHeapGrowth(earlier: unknown, later: unknown, root: string): Promise<Profile> {
-  const grown = growthBetween(earlier ? readHeapProfile(earlier, root) : [], readHeapProfile(later, root));
-  return summarizeSamples('memory', grown, 0, root);
 }

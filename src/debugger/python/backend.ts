@@ -1,9 +1,8 @@
 import path from 'node:path';
 import * as z from 'zod';
 import { probePath } from '../../system/assets';
-import { describeError } from '../../system/errors';
 import { realPathOf } from '../../system/files';
-import type { Backend, BackendEvents, BreakpointPlan, Measures } from '../backend';
+import type { Backend, BackendHost, Measures } from '../backend';
 import type { DapConnection } from '../dap/connection';
 import { readFrames, type DapReader } from '../dap/frames';
 import type { Debuggee } from '../debuggee';
@@ -56,11 +55,13 @@ export class PythonBackend implements Backend {
 
   constructor(
     private readonly debuggee: Debuggee,
-    private readonly events: BackendEvents,
-    { root, env, folders }: { root: string; env: NodeJS.ProcessEnv; folders: readonly string[] },
+    private readonly host: BackendHost,
+    debugpyFolders: readonly string[],
   ) {
-    this.measures = new PythonMeasures(debuggee.folder, root, (expression) => this.runInAnyThread(expression));
-    this.start(env, folders).catch((error: unknown) => this.giveUp(error));
+    this.measures = new PythonMeasures(debuggee.folder.path, debuggee.root, (expression) =>
+      this.runInAnyThread(expression),
+    );
+    this.start(debugpyFolders).catch((error: unknown) => debuggee.giveUp(error));
   }
 
   async move(motion: Motion): Promise<void> {
@@ -73,8 +74,8 @@ export class PythonBackend implements Backend {
     await this.reader.request('pause', { threadId: '*' });
   }
 
-  setBreakpoints(plan: BreakpointPlan): Promise<void> {
-    return this.breakpoints.set(plan);
+  applyPlan(): Promise<void> {
+    return this.breakpoints.set(this.host.breakpoints.plan());
   }
 
   canStopAt(id: string): boolean {
@@ -85,12 +86,13 @@ export class PythonBackend implements Backend {
     this.connection?.close();
   }
 
-  private async start(env: NodeJS.ProcessEnv, folders: readonly string[]): Promise<void> {
-    const connection = await launchPython(this.debuggee, env, folders);
+  private async start(debugpyFolders: readonly string[]): Promise<void> {
+    const connection = await launchPython(this.debuggee, debugpyFolders);
     this.connection = connection;
     connection.onEvent = (event, body) => {
       if (event === 'process') this.pid = processSchema.safeParse(body).data?.systemProcessId;
-      if (event === 'stopped') this.stops.run(() => this.onStopped(body)).catch((error: unknown) => this.giveUp(error));
+      if (event === 'stopped')
+        this.stops.run(() => this.onStopped(body)).catch((error: unknown) => this.debuggee.giveUp(error));
     };
     await connection.request('initialize', { adapterID: 'tracefix', pathFormat: 'path', linesStartAt1: true });
     await connection.request('launch', {
@@ -100,12 +102,6 @@ export class PythonBackend implements Backend {
       variablePresentation: { all: 'inline', special: 'hide' },
     });
     await connection.request('configurationDone');
-  }
-
-  /** A program whose debugger has failed would stand still for ever. One that is ending needs no help. */
-  private async giveUp(error: unknown): Promise<void> {
-    if ((await within(interruptMs, this.debuggee.ended)) === late)
-      await this.debuggee.end(`The debugger lost the program: ${describeError(error)}`);
   }
 
   private async onStopped(body: unknown): Promise<void> {
@@ -123,14 +119,14 @@ export class PythonBackend implements Backend {
       const isRepeat = !isUncaught && this.lastCaught?.text === caught.text && caught.depth < this.lastCaught.depth;
       this.lastCaught = caught;
       if (!isRepeat && !controlFlow.test(exception.type))
-        breakpointIds = this.events.exceptionBreakpoints(exception, isUncaught);
+        breakpointIds = this.host.breakpoints.wanting(exception, isUncaught);
       // A step that met an unwanted exception has lost its goal, and ends here.
       if (breakpointIds.length === 0 && (this.motion === 'continue' || isUncaught)) return this.move('continue');
     } else if (reason.endsWith('breakpoint') && frames[0]) {
       breakpointIds = this.breakpoints.idsAt(frames[0], reason !== 'breakpoint');
     }
     this.isPaused = true;
-    this.events.stopped({ reason: reasons[reason] ?? 'pause', frames, breakpointIds, exception });
+    this.host.stopped({ reason: reasons[reason] ?? 'pause', frames, breakpointIds, exception });
   }
 
   /** Works while the program runs, too. */
@@ -150,7 +146,6 @@ export class PythonBackend implements Backend {
     // Either the thread waits in native code and has not begun to evaluate, or the evaluation holds the whole interpreter.
     if ((await within(interruptMs, this.runInAnyThread('0'))) !== late)
       throw evaluationTimedOut(timeoutMs, ' The thread is waiting in native code, where it cannot be inspected.');
-    await this.debuggee.end('An evaluation could not be interrupted, so the program was ended.');
-    throw evaluationTimedOut(timeoutMs, ' It could not be interrupted, so the program was ended.');
+    return this.debuggee.abandonEvaluation(timeoutMs);
   }
 }

@@ -21,20 +21,15 @@ export function probeCall(module: string, name: string, ...args: readonly string
  * Starts the command with the probe that connects debugpy back to Tracefix. The port is on loopback, admits only a
  * peer that knows the token, and closes as soon as that has come.
  */
-export async function launchPython(
-  debuggee: Debuggee,
-  given: NodeJS.ProcessEnv,
-  folders: readonly string[],
-): Promise<DapConnection> {
+export async function launchPython(debuggee: Debuggee, folders: readonly string[]): Promise<DapConnection> {
   const token = randomBytes(24).toString('hex');
   const server = createServer().listen(0, '127.0.0.1');
   const callers = new Set<DapConnection>();
   try {
     await once(server, 'listening');
     const { port } = server.address() as AddressInfo;
-    const files = { claim: path.join(debuggee.folder, 'claim'), missing: missingFile(debuggee.folder) };
+    const files = { claim: path.join(debuggee.folder.path, 'claim'), missing: missingFile(debuggee.folder.path) };
     const env = {
-      ...given,
       TRACEFIX_DEBUG_PYTHON: JSON.stringify({ port, token, folders, ...files }),
       PYTHONUNBUFFERED: '1',
       PYDEVD_DISABLE_FILE_VALIDATION: '1',

@@ -4,7 +4,7 @@ import type { Profile } from '../../system/profile';
 import type { Measures } from '../backend';
 import { baselineSnapshot, metricsSchema, profileLost } from '../measures';
 import type { PerformanceMetrics } from '../port';
-import { readProfile } from '../profiles';
+import { readProfile } from '../profiles/read-profile';
 import { probeCall } from './launch';
 
 /** The probe answers in files within the session's folder, since debugpy cuts long results. */

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { TracefixError } from '../../system/errors';
 import { pathWithin } from '../../system/project';
-import type { DebugSession, DebugStatus, PausedProgram, SourceLocation } from '../port';
+import type { DebugStatus, PausedProgram, SourceLocation } from '../port';
+import type { DebugSession } from '../session';
 
 /** A whole visit to a program, planned in advance. */
 export interface Survey {

@@ -59,7 +59,7 @@ export async function readScript(file: string): Promise<string | undefined> {
 }
 
 function makeRules(makefile: string): { targets: string[]; needs: string; recipe: string }[] {
-  return [...makefile.matchAll(/^([^\s:=#][^:=#\n]*):(?!=)([^\n]*)\n?((?:\t[^\n]*\n?)*)/gm)].map(
+  return [...makefile.matchAll(/^([^\s:=#][^:=#\n]*):(?!=)([^\n]*)\n?((?:[\t#][^\n]*\n?|\r?\n)*)/gm)].map(
     ([, targets = '', needs = '', recipe = '']) => ({ targets: targets.trim().split(/\s+/), needs, recipe }),
   );
 }

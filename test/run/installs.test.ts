@@ -8,7 +8,8 @@ async function installIn(line: string) {
     'package.json': JSON.stringify({
       scripts: { precheck: 'npm ci', check: 'jest', test: 'jest install', loop: 'npm run loop' },
     }),
-    Makefile: '.PHONY: test\ntest:\n\tpytest\n\nfull: tools test\n\ntools:\n\t@uv sync\n',
+    Makefile:
+      '.PHONY: test\ntest:\n\tpytest\n\nfull: tools test\n\ntools:\n\t@uv sync\nci:\n\truff .\n\n# Needs it all\n\tuv sync\n',
     'ci/run.sh': 'set -e\n# pip install is not needed\npoetry \\\n  install\n',
   });
   return findInstall((await new ScriptReader().read({ kind: 'shell', line }, root)).commands);
@@ -26,6 +27,7 @@ it.each([
   'cargo install --path .',
   'npm run check',
   'make full',
+  'make ci',
   'cd ci && sh run.sh',
 ])('finds the install in %s', async (line) => {
   expect(await installIn(line)).toBeDefined();

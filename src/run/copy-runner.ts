@@ -137,7 +137,7 @@ export class CopyRunner {
       return by.launch(command, options, ending).catch((error: unknown) => {
         if (spec.stop?.aborted && !signal.aborted) return { exitCode: null, timedOut: true };
         // The patch may have removed the program, or its right to run.
-        if (!spec.patch || !(error instanceof TracefixError) || error.code.startsWith('browser-')) throw error;
+        if (!spec.patch || !(error instanceof TracefixError) || error.code !== 'command-not-started') throw error;
         reader.push(`${error.message}\n`, 'stderr');
         return { exitCode: 127, timedOut: false };
       });

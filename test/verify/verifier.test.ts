@@ -4,7 +4,9 @@ import path from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { makeFailure } from '../../src/failures';
 import { patchFromTexts } from '../../src/patch';
+import { Containment } from '../../src/run/containment/containment';
 import { CopyRunner } from '../../src/run/copy-runner';
+import { TracefixError } from '../../src/system/errors';
 import type { Recipe } from '../../src/system/recipe';
 import type { Goal } from '../../src/verify/goal';
 import { createVerifier } from '../support/verifier';
@@ -171,6 +173,21 @@ it('says why a command could not start', async () => {
   expect(await verify(fixed)).toMatchObject({
     outcome: 'unverified',
     reason: expect.stringContaining('no-such-program'),
+  });
+});
+
+it('refutes no patch because the sandbox stopped working', async () => {
+  const { verifier, verify } = setUp({ 'main.py': broken });
+  await verifier.reproduce(never);
+  const { begin } = Containment.prototype;
+  const launch = () => Promise.reject(new TracefixError('copy-failed', 'The sandbox stopped working.', 'Try again.'));
+  const spy = vi.spyOn(Containment.prototype, 'begin').mockImplementation(function (this: Containment, place) {
+    return { ...begin.call(this, place), launch };
+  });
+  onTestFinished(() => spy.mockRestore());
+  expect(await verify(fixed)).toMatchObject({
+    outcome: 'unverified',
+    reason: 'The sandbox stopped working. Try again.',
   });
 });
 

@@ -67,9 +67,8 @@ export const checkOtherRequests: CheckStep = async (candidate, soFar) => {
         ? `${describeRequest(request)} (${before[index]} before, ${after[index] ?? 'no reply'} after)`
         : [],
     );
-    if (broken.length > 0)
-      return { checks: [{ ...tests, status: 'failed', detail: `The patch breaks ${list(broken)}.` }] };
+    if (broken.length > 0) return found(tests.name, 'failed', `The patch breaks ${list(broken)}.`);
   }
   if (working === 0) return undefined;
-  return { checks: [{ ...tests, detail: `${tests.detail} ${count(working, 'other request')} still succeeded.` }] };
+  return found(tests.name, 'passed', `${tests.detail} ${count(working, 'other request')} still succeeded.`);
 };

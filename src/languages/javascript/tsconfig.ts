@@ -10,6 +10,9 @@ export interface Tsconfig {
   readonly moduleResolution?: string;
   readonly outDir?: string;
   readonly baseUrl?: string;
+  readonly allowJs?: boolean;
+  readonly checkJs?: boolean;
+  readonly hasReferences?: boolean;
   /** Each alias's targets, given the `baseUrl` in force. */
   readonly paths?: (baseUrl: string | undefined) => [alias: string, targets: string[]][];
 }
@@ -31,6 +34,11 @@ export async function tsconfigsAbove(project: Project, file: string): Promise<Ts
   return configs;
 }
 
+/** The one that `tsc` reads in a folder. */
+export function tsconfigIn(project: Project, folder: string): Promise<Options | undefined> {
+  return readOptions(project, `${folder}/tsconfig.json`, folder, []);
+}
+
 /** `top` is the folder of the configuration that the chain began at, and `read` the files read for it so far. */
 async function readOptions(project: Project, file: string, top: string, read: string[]): Promise<Options | undefined> {
   const text = read.push(file) > mostFilesExtended ? undefined : await readProjectFile(project, file);
@@ -42,7 +50,7 @@ async function readOptions(project: Project, file: string, top: string, read: st
     const base = await findBase(project, folder, name);
     inherited = { ...inherited, ...(base && (await readOptions(project, base, top, read))) };
   }
-  const { module, moduleResolution, outDir, baseUrl, paths } = asTable(config.compilerOptions);
+  const { module, moduleResolution, outDir, baseUrl, paths, allowJs, checkJs } = asTable(config.compilerOptions);
   const place = (from: string, name: string): string =>
     name.startsWith('${configDir}')
       ? path.posix.join(top, name.replace('${configDir}', '.'))
@@ -58,6 +66,9 @@ async function readOptions(project: Project, file: string, top: string, read: st
     moduleResolution: asText(moduleResolution),
     outDir: output,
     baseUrl: base,
+    allowJs: typeof allowJs === 'boolean' ? allowJs : undefined,
+    checkJs: typeof checkJs === 'boolean' ? checkJs : undefined,
+    hasReferences: 'references' in config,
     paths: paths ? aliases : undefined,
   };
   return { ...inherited, ...Object.fromEntries(Object.entries(own).filter(([, value]) => value !== undefined)) };

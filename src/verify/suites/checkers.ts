@@ -1,7 +1,9 @@
 // The type checkers and other static checks that a project has configured.
 import path from 'node:path';
 import { foldersAbove } from '../../files/read';
+import { tsconfigIn } from '../../languages/javascript/tsconfig';
 import type { CopyRunner, PlacedCommand } from '../../run/copy-runner';
+import { flatMapAsync } from '../../system/lists';
 import { isBelow } from '../../system/project';
 import { Packages } from './packages';
 import { hasModule, interpreterOf } from './python';
@@ -47,10 +49,19 @@ const anyText = /^/;
 const typescriptSources = /\.([cm]?tsx?|vue)$|(^|\/)tsconfig[^/]*\.json$/;
 
 const typescript: Finder = async (changed, { runner }) => {
-  const nearest = [
-    ...(await nearestSettings(runner, changed, typescriptSources, { 'tsconfig.json': anyText })),
-    ...(await nearestSettings(runner, changed, /\.[cm]?jsx?$/, { 'tsconfig.json': /"(check|allow)Js"\s*:\s*true/ })),
-  ].map(({ folder }) => folder);
+  // A configuration that the user's changes add counts too, though the project before them lacks it.
+  const project = {
+    ...runner.project,
+    overlay: new Map([...runner.project.overlay].filter(([, text]) => text !== null)),
+  };
+  const nearest = await flatMapAsync(changed, async (file) => {
+    const isTyped = typescriptSources.test(file);
+    for (const folder of isTyped || /\.[cm]?jsx?$/.test(file) ? foldersAbove(file) : []) {
+      const config = await tsconfigIn(project, folder);
+      if (config && (isTyped || config.allowJs || config.checkJs)) return [folder];
+    }
+    return [];
+  });
   if (nearest.length === 0) return [];
   // A changed type may break the workspace packages that use it.
   const dependents = (await Packages.read(runner))
@@ -61,7 +72,7 @@ const typescript: Finder = async (changed, { runner }) => {
     const cwd = path.join(runner.project.root, folder);
     const name = path.isAbsolute(installedProgram(cwd, 'vue-tsc')) ? 'vue-tsc' : 'tsc';
     // Only a build follows references, and a settings file that has them often lists no file of its own.
-    const hasReferences = /"references"\s*:/.test(await textOf(runner, path.posix.join(folder, 'tsconfig.json')));
+    const hasReferences = (await tsconfigIn(project, folder))?.hasReferences;
     const options = hasReferences ? ['--build', '--force'] : ['--project', '.', '--noEmit'];
     checkers.push({
       name,

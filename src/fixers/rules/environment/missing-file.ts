@@ -10,7 +10,7 @@ import { escapeRegExp } from '../../../system/text';
 import { isTypoFor } from '../imports/likeness';
 import { readMissing } from '../paths/missing';
 import { nameSet } from '../spelling/vocabulary';
-import { commandText, type Advice, type EnvironmentCheck, type EnvironmentInput } from './check';
+import { commandText, type Advice, type EnvironmentInput, type EnvironmentRule } from './rule';
 
 const writes =
   /\b(?:write|append)(?:File|_text|_bytes)|WriteStream|['"][wax][bt+]*['"]|\bto_\w+\(|\bsave|\b(?:mkdir|chdir|remove|unlink|rename|rm(?:dir|tree)?|touch|copy\w*|move)(?:Sync)?\(|FileHandler|basicConfig/;
@@ -19,7 +19,7 @@ const misbuilt = /undefined|null|None|\[object|[{}<>*?$%"\p{Cc}]|^[\s~']|\s$|\s\
 const shellWords = nameSet('cd source export set unset alias exit dir cls copy del type ulimit activate');
 
 /** A file that the program reads, or a program that it starts, is not there. A path that the code gets wrong is a bug instead. */
-export const missingFile: EnvironmentCheck = async (input) => {
+export const missingFile: EnvironmentRule = async (input) => {
   const { file, program } = input.failure.test === undefined ? readMissing(input.failure) : {};
   if (program !== undefined) return adviseOnProgram(input, program);
   const isMisbuilt = file === undefined || misbuilt.test(file) || (path.sep === '/' && file.includes('\\'));

@@ -5,9 +5,9 @@ import { firstProjectFile, statOrNothing } from '../../../files/read';
 import { aliasTargets } from '../../../languages/javascript/modules';
 import { packageNameOf } from '../../../languages/javascript/package-json';
 import { readMessage } from '../rule';
-import { isDefinedElsewhere, nearbyFolders, resemblesAny, type EnvironmentCheck, type EnvironmentInput } from './check';
 import { declaredNodePackages } from './declared-packages';
 import { homeMadeNames, popularNodePackages as popular } from './known-packages';
+import { isDefinedElsewhere, nearbyFolders, resemblesAny, type EnvironmentInput, type EnvironmentRule } from './rule';
 
 const messages = [
   /Cannot find (?:module|package) '(?<module>[^']+)'/,
@@ -17,7 +17,7 @@ const messages = [
 const packageName = /^(?:@[a-z\d][\w.-]*\/)?[a-z\d][\w.-]*$/;
 const lockFiles = ['pnpm-lock.yaml', 'yarn.lock', 'bun.lock', 'package-lock.json'];
 
-export const missingNodePackage: EnvironmentCheck = async (input) => {
+export const missingNodePackage: EnvironmentRule = async (input) => {
   const { failure, codebase } = input;
   const { project } = codebase;
   const { module } = readMessage(failure, messages);

@@ -1,6 +1,6 @@
 import { readMessage } from '../rule';
 import { keysListing, type NameTable } from '../spelling/vocabulary';
-import type { EnvironmentCheck } from './check';
+import type { EnvironmentRule } from './rule';
 
 /** By the first release that has them with no flag. */
 const features: NameTable = {
@@ -22,7 +22,7 @@ const messages = [
 ];
 
 /** Sound code under a Node that is too old for it. */
-export const oldNodeVersion: EnvironmentCheck = ({ failure }) => {
+export const oldNodeVersion: EnvironmentRule = ({ failure }) => {
   const { global, module, name, feature = global ?? `${module}.${name}` } = readMessage(failure, messages);
   // A test runner's imitation of a browser hides some of Node's globals.
   const isHidden = global !== undefined && (failure.test !== undefined || failure.text.includes('jest'));

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { listFiles } from '../../../files/listing';
 import { statOrNothing } from '../../../files/read';
 import { pathWithin } from '../../../system/project';
-import { nearbyFolders, type EnvironmentInput } from './check';
+import { nearbyFolders, type EnvironmentInput } from './rule';
 
 export interface VirtualEnvironment {
   readonly folder: string;

@@ -7,6 +7,9 @@ import { pythonFiles } from '../imports/python/search-path';
 import { namesWanted } from '../imports/sites';
 import { standardModules } from '../known/python';
 import { readMessage } from '../rule';
+import { manifestListing } from './declared-packages';
+import { distributions, homeMadeNames, knownPythonPackages } from './known-packages';
+import { environmentsWith, wasUsed } from './python-environments';
 import {
   commandText,
   isDefinedElsewhere,
@@ -14,16 +17,13 @@ import {
   pythonArguments,
   resemblesAny,
   type Advice,
-  type EnvironmentCheck,
   type EnvironmentInput,
-} from './check';
-import { manifestListing } from './declared-packages';
-import { distributions, homeMadeNames, knownPythonPackages } from './known-packages';
-import { environmentsWith, wasUsed } from './python-environments';
+  type EnvironmentRule,
+} from './rule';
 
 const isOfPython2 = (module: string): boolean => movedModules.has(module) || ['commands', 'thread'].includes(module);
 
-export const missingPythonPackage: EnvironmentCheck = async (input) => {
+export const missingPythonPackage: EnvironmentRule = async (input) => {
   const { failure, codebase } = input;
   // With a dot in the name the package was found, so the fault may be the code's.
   const { module } = readMessage(failure, [/^No module named '(?<module>\w+)'(?!;)/]);

@@ -5,12 +5,12 @@ import { SearchPath } from '../imports/python/search-path';
 import { needsOtherCommand } from '../imports/python/start-up';
 import { statementsAt } from '../imports/sites';
 import { readMessage } from '../rule';
-import { commandText, pythonArguments, type EnvironmentCheck, type EnvironmentInput } from './check';
+import { commandText, pythonArguments, type EnvironmentInput, type EnvironmentRule } from './rule';
 
 const messages = [/^No module named '(?<missing>\w+)'/, /^(?<missing>attempted relative import with no known)/];
 
 /** The project's own package, which this way of starting Python leaves off its path. */
-export const packageOffPath: EnvironmentCheck = async (input) => {
+export const packageOffPath: EnvironmentRule = async (input) => {
   const { failure, codebase, file, line, recipe } = input;
   const module = file && readMessage(failure, messages).missing && statementsAt(file, line)[0]?.source.text;
   if (!module) return undefined;

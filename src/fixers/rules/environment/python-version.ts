@@ -1,6 +1,6 @@
 import { readMessage } from '../rule';
 import { keysListing, type NameTable } from '../spelling/vocabulary';
-import { commandText, pythonArguments, type EnvironmentCheck, type EnvironmentInput } from './check';
+import { commandText, pythonArguments, type EnvironmentInput, type EnvironmentRule } from './rule';
 
 const addedIn: NameTable = {
   '3.10': 'itertools.pairwise typing.ParamSpec typing.TypeAlias typing.TypeGuard contextlib.aclosing types.NoneType',
@@ -21,7 +21,7 @@ const messages = [
 const unionOfTypes = /^unsupported operand type\(s\) for \|: '(?:type|types\.GenericAlias)' and '(?:type|NoneType)'/;
 
 /** Sound code under a Python that is too old or too new for it. */
-export const wrongPythonVersion: EnvironmentCheck = (input) => {
+export const wrongPythonVersion: EnvironmentRule = (input) => {
   const { module, name } = readMessage(input.failure, messages);
   const feature = name === undefined ? module : `${module}.${name}`;
   const [added, removed] = [addedIn, removedIn].map((table) => keysListing(table, feature ?? '')[0]);

@@ -6,7 +6,7 @@ import { describeCommand } from '../../../system/recipe';
 import { wordPattern } from '../../../system/text';
 import { readMessage } from '../rule';
 import { findMisspelling } from '../spelling/misspelling';
-import { nearbyFolders, type EnvironmentCheck, type EnvironmentInput } from './check';
+import { nearbyFolders, type EnvironmentInput, type EnvironmentRule } from './rule';
 
 const variable = String.raw`['"\x60$]?(?<name>[A-Z][A-Z\d_]{2,80})\b['"\x60]?`;
 const words = String.raw`[Ee]nv(?:ironment)? [Vv]ar(?:iable)?`;
@@ -21,7 +21,7 @@ const statedLoosely = [new RegExp(`${variable} ${absent}`), new RegExp(`[Mm]issi
 const readsVariable = /(?:environ\[|environ\.get\(|[Gg]etenv\(|env::var\(|ENV\.fetch\(|process\.env[.[])\s*['"]?(\w+)/g;
 const variablesRead = (code: string): string[] => [...code.matchAll(readsVariable)].flatMap(([, name]) => name ?? []);
 
-export const unsetVariable: EnvironmentCheck = async (input) => {
+export const unsetVariable: EnvironmentRule = async (input) => {
   const { failure, codebase, file, recipe } = input;
   // A failed assertion may only be quoting such a message.
   const name = /assert/i.test(failure.type ?? '') && failure.test !== undefined ? undefined : missingVariable(input);

@@ -8,7 +8,7 @@ import type { Occurrence } from '../scopes/scopes';
 import { hasNamesake, isUsedAsFunction, membersAfter, undefinedUses } from './uses';
 
 /** An undefined name, and how its file uses it. */
-export interface Wanted {
+export interface MissingName {
   readonly codebase: Codebase;
   readonly file: SourceFile;
   readonly name: string;
@@ -19,7 +19,7 @@ export interface Wanted {
   readonly hidden: boolean;
 }
 
-export const looksImported = ({ name, members, isCalled, hidden }: Wanted): boolean =>
+export const looksImported = ({ name, members, isCalled, hidden }: MissingName): boolean =>
   (/^[A-Z]/.test(name) || members.length > 0 || isCalled) && !hidden;
 
 /** An import that would define the name. */
@@ -39,11 +39,11 @@ export async function importMissing(
   { codebase, file, line }: RuleInput,
   name: string,
   mayLack: RegExp,
-  additionsFor: (wanted: Wanted) => Promise<Addition[]>,
+  additionsFor: (missing: MissingName) => Promise<Addition[]>,
 ): Promise<RuleAnswer> {
   const additionsIn = async (user: SourceFile, at?: number): Promise<Addition[]> => {
-    const wanted = await wantedIn(codebase, user, name, at);
-    return wanted ? additionsFor(wanted) : [];
+    const missing = await missingIn(codebase, user, name, at);
+    return missing ? additionsFor(missing) : [];
   };
   const elsewhere = async (key: string): Promise<FileEdit[]> =>
     flatMapAsync(await codebase.mentioning(name, file.path, mayLack), async (other) => {
@@ -63,12 +63,12 @@ export async function importMissing(
 }
 
 /** Undefined where no import would help. `line` is that of the failure, else the first use counts. */
-async function wantedIn(
+async function missingIn(
   codebase: Codebase,
   file: SourceFile,
   name: string,
   line?: number,
-): Promise<Wanted | undefined> {
+): Promise<MissingName | undefined> {
   const uses = await undefinedUses(file, name);
   if (!uses[0] || (await isOutOfReach(file, name, line ?? uses[0].line))) return undefined;
   const isCalled = uses.some((use) => isUsedAsFunction(file, use));

@@ -26,7 +26,7 @@ export function readingCall(calls: readonly Call[]): Call | undefined {
 }
 
 /** A rule is not told the working folder, so any folder above the failing file will do. */
-export async function exists({ codebase, file }: RuleInput, name: string): Promise<boolean> {
+export async function existsNearby({ codebase, file }: RuleInput, name: string): Promise<boolean> {
   const places = foldersAbove(file.path).map((folder) => path.resolve(codebase.project.root, folder, name));
   return (await Promise.all(places.map(statOrNothing))).some(Boolean);
 }

@@ -7,7 +7,7 @@ import { codeOf, replace } from '../code/trees';
 import { addImport } from '../imports/python/writing';
 import type { FileEdit } from '../places';
 import type { GuessingRule } from '../rule';
-import { exists, readMissing } from './missing';
+import { existsNearby, readMissing } from './missing';
 
 const starters = /^(?:run|call|Popen|check_call|check_output|(?:spawn|execFile)(?:Sync)?)$/;
 
@@ -16,7 +16,7 @@ export const wholeCommand: GuessingRule = async (input) => {
   const { program = '' } = readMissing(input.failure);
   const [, name] = /^([\w./+-]+) +[^|&;<>*?$`~\\\n]+$/.exec(program) ?? [];
   // The space may be part of a folder's name.
-  if (name === undefined || (name.includes('/') && !(await exists(input, name)))) return undefined;
+  if (name === undefined || (name.includes('/') && !(await existsNearby(input, name)))) return undefined;
   const call = (await callsOnStack(input)).find((other) => starters.test(other.name));
   const [given, second] = call?.positional ?? [];
   const ways = given ? splitCommand(program, given, second) : [];

@@ -10,7 +10,7 @@ import { codesAround } from '../codes-around';
 import { addImport } from '../imports/python/writing';
 import { addImport as addScriptImport, quoted } from '../imports/script/writing';
 import type { FileEdit, GuessingRule, RuleFix, RuleInput } from '../rule';
-import { exists, readingCall, readMissing } from './missing';
+import { existsNearby, readingCall, readMissing } from './missing';
 
 /** A path that the code builds wrongly, while the file that it means is there. */
 export const wrongPath: GuessingRule = async (input) => {
@@ -29,11 +29,11 @@ export const wrongPath: GuessingRule = async (input) => {
 
 async function untidyPath(input: RuleInput, wanted: string, argument: SyntaxNode): Promise<RuleFix[]> {
   const code = codeOf(argument);
-  if (wanted !== wanted.trim() && (await exists(input, wanted.trim()))) {
+  if (wanted !== wanted.trim() && (await existsNearby(input, wanted.trim()))) {
     const edit = fillForm(code.isPython ? '$.strip()' : '$.trim()', argument, argument, []);
     return edit ? [{ rootCause: 'The path still has a line end or a space around it.', edits: [edit] }] : [];
   }
-  if (code.isPython && wanted.startsWith('~/') && (await exists(input, homedir() + wanted.slice(1)))) {
+  if (code.isPython && wanted.startsWith('~/') && (await existsNearby(input, homedir() + wanted.slice(1)))) {
     const edits = await throughPathModule(input, argument, `expanduser(${argument.text})`);
     return [{ rootCause: 'Only a shell reads `~` as the home folder, so the code must expand it.', edits }];
   }
@@ -41,7 +41,7 @@ async function untidyPath(input: RuleInput, wanted: string, argument: SyntaxNode
   const guesses: RuleFix[] = [];
   for (const letters of descendantsOf(code.root, 'string').filter(({ text }) => /^r?["'].*\\/.test(text))) {
     const text = letters.text.replace(/\\+/g, '/');
-    if (!(await exists(input, text.replace(/^r?.|.$/g, '')))) continue;
+    if (!(await existsNearby(input, text.replace(/^r?.|.$/g, '')))) continue;
     const rootCause = 'A backslash does not separate folders here. A slash does on every system.';
     guesses.push({ rootCause, edits: [replace(letters, text)] });
   }
@@ -59,7 +59,7 @@ interface Joint {
 async function missingSlash(input: RuleInput, wanted: string): Promise<RuleFix[]> {
   for (let cut = 1; cut < wanted.length; cut++) {
     const [head, tail] = [wanted.slice(0, cut), wanted.slice(cut)];
-    if (!(await exists(input, `${head}/${tail}`))) continue;
+    if (!(await existsNearby(input, `${head}/${tail}`))) continue;
     const rank = ({ node, before, after }: Joint): number =>
       (before ?? after) ? 0 : 1 + Math.abs(spanOf(node).start - input.line);
     return (await codesAround(input))

@@ -1,10 +1,10 @@
 import { importChain } from '../../cycles/graph';
 import { edit } from '../../edits';
 import { isPython, readMessage, type Rule } from '../../rule';
-import { importMissing, type Addition, type Wanted } from '../missing-import';
+import { importMissing, type Addition, type MissingName } from '../missing-import';
 import { deferImports } from './defer-imports';
+import { importCandidates, type ImportCandidate } from './import-candidates';
 import { standardNames } from './known-imports';
-import { sourcesOf, type Source } from './origins';
 import { SearchPath } from './search-path';
 import { addImport, importBelow, importText } from './writing';
 
@@ -15,13 +15,16 @@ export const missingPythonImport: Rule = async (input) => {
   const search = await SearchPath.of(input);
   // Most files that mention the name import it.
   const mayLack = new RegExp(String.raw`^(?![^]*\bimport\b.*(?:\b${name}\b|\*))[^]*?(?<![\w.])${name}\b`);
-  return importMissing(input, name, mayLack, async (wanted) =>
-    Promise.all((await sourcesOf(wanted, search)).map((source) => additionOf(wanted, source))),
+  return importMissing(input, name, mayLack, async (missing) =>
+    Promise.all((await importCandidates(missing, search)).map((candidate) => additionOf(missing, candidate))),
   );
 };
 
 /** An import that would close a cycle goes into the functions that need it. */
-async function additionOf({ codebase, file, uses }: Wanted, { origin, path, sure }: Source): Promise<Addition> {
+async function additionOf(
+  { codebase, file, uses }: MissingName,
+  { origin, path, sure }: ImportCandidate,
+): Promise<Addition> {
   const replacements =
     path !== undefined && (await importChain(codebase, path, file.path))
       ? (await deferImports(file, [{ origin, uses }]))?.replacements

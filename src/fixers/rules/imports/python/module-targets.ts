@@ -46,7 +46,7 @@ export async function targetsOf(
 }
 
 /** A module that was not found, with the first and last parts of its name, and the names that are taken from it. */
-interface Sought {
+interface MissingModule {
   readonly codebase: Codebase;
   readonly file: SourceFile;
   readonly module: string;
@@ -58,7 +58,7 @@ interface Sought {
 }
 
 async function providing(
-  { codebase, wanted }: Sought,
+  { codebase, wanted }: MissingModule,
   paths: readonly string[],
   sure: boolean,
 ): Promise<ImportTarget[]> {
@@ -69,7 +69,7 @@ async function providing(
 }
 
 async function targetBeside(
-  { codebase, file, module, wanted }: Sought,
+  { codebase, file, module, wanted }: MissingModule,
   isRelative: boolean,
 ): Promise<ImportTarget | undefined> {
   const [beside] = await codebase.resolve(file, module);
@@ -80,7 +80,7 @@ async function targetBeside(
     : undefined;
 }
 
-async function projectTargets(sought: Sought, outside: ImportTarget[]): Promise<ImportTarget[]> {
+async function projectTargets(sought: MissingModule, outside: ImportTarget[]): Promise<ImportTarget[]> {
   const { codebase, file, module, top, last, wanted, isInner } = sought;
   const named = await modulesNamed(codebase, file, (name) => name === last);
   const ending = `/${module.replace(/^\.+/, '').replaceAll('.', '/')}`;
@@ -105,7 +105,7 @@ async function projectTargets(sought: Sought, outside: ImportTarget[]): Promise<
 }
 
 /** Modules of any name that define what is wanted. */
-async function renamedTargets(sought: Sought): Promise<ImportTarget[]> {
+async function renamedTargets(sought: MissingModule): Promise<ImportTarget[]> {
   const { codebase, file, top, last, wanted, isInner } = sought;
   const [first] = wanted.filter((name) => name !== '*');
   if (first === undefined) return [];

@@ -7,7 +7,7 @@ import { isMisspellingFor, likelyNames } from '../likeness';
 import { boundUses, type ImportSite } from '../sites';
 import { chainAfter, isUsedAsFunction, membersAfter } from '../uses';
 import { hasExport, type Exports } from './modules';
-import { addBelowImports, clauseText, ending, isNamed, moveOut } from './writing';
+import { addBelowImports, clauseText, isNamed, moveOut, semicolon } from './writing';
 
 /** The forms of import that fit what a module really exports, when the written one does not: default, named or whole. */
 export async function formsOf(site: FailedImport, offered: Exports | undefined, message: string): Promise<ImportFix[]> {
@@ -145,7 +145,7 @@ function fromDefault(failing: ImportSite, why: string, isOpaque = true): ImportF
       given ?? [stem, `${stem}Module`, 'imported'].find((name) => !taken.has(name) && /^(?!package$)[a-z]/i.test(name));
     if (!statement.clause || statement.kind !== 'import' || local === undefined) return [];
     const kept = statement.names.filter((other) => !named.includes(other) && other.imported !== 'default');
-    const line = `const ${clauseText('require', named)} = ${local}${ending(file)}`;
+    const line = `const ${clauseText('require', named)} = ${local}${semicolon(file)}`;
     const below = addBelowImports(file, line, (await boundUses(site))[0]?.start);
     return [replace(statement.clause, clauseText('import', [{ imported: 'default', local }, ...kept])), below];
   };

@@ -1,9 +1,9 @@
 import { escapeRegExp } from '../../../../system/text';
 import { edit } from '../../edits';
 import { readMessage, type Rule } from '../../rule';
-import { importMissing, type Addition, type Wanted } from '../missing-import';
+import { importMissing, type Addition, type MissingName } from '../missing-import';
+import { importCandidates, keyOf, type ImportCandidate } from './import-candidates';
 import { isScript, specifierFor } from './modules';
-import { keyOf, sourcesOf, type Source } from './origins';
 import { addImport } from './writing';
 
 const messages = [
@@ -22,15 +22,15 @@ export const missingScriptImport: Rule = async (input) => {
   const mayLack = new RegExp(
     String.raw`^(?![^]*\b(?:import|const|let|var)\b[^=\n]*\b${escapeRegExp(name)}\b)(?=[^]*\b(?:import|require|exports?)\b)`,
   );
-  return importMissing(input, name, mayLack, async (wanted) =>
-    Promise.all((await sourcesOf(wanted)).map((source) => additionOf(wanted, source))),
+  return importMissing(input, name, mayLack, async (missing) =>
+    Promise.all((await importCandidates(missing)).map((candidate) => additionOf(missing, candidate))),
   );
 };
 
-async function additionOf({ codebase, file, name, uses }: Wanted, source: Source): Promise<Addition> {
-  const { imported, path = '', sure, exported } = source;
-  const module = source.module ?? (await specifierFor(codebase, file, path));
+async function additionOf({ codebase, file, name, uses }: MissingName, candidate: ImportCandidate): Promise<Addition> {
+  const { imported, path = '', sure, exported } = candidate;
+  const module = candidate.module ?? (await specifierFor(codebase, file, path));
   const { text, replacement } = await addImport(codebase, file, { imported, local: name }, module, uses[0]?.start ?? 0);
   const edits = [edit(file, replacement), ...(exported ? [exported] : [])];
-  return { key: keyOf(source), text, sure, edits, remark: exported && `, and ${path} must export it` };
+  return { key: keyOf(candidate), text, sure, edits, remark: exported && `, and ${path} must export it` };
 }

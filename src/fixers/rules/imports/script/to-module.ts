@@ -9,7 +9,7 @@ import type { Replacement } from '../../rule';
 import { occurrencesOf, topLevelNames } from '../../scopes/occurrences';
 import { undefinedUses } from '../uses';
 import { exportsOf, isModule, specifierFor } from './modules';
-import { addBelowImports, ending, statementText } from './writing';
+import { addBelowImports, semicolon, statementText } from './writing';
 
 /** Undefined when the file uses CommonJS in a way that has no plain counterpart. */
 export async function toModule(codebase: Codebase, file: SourceFile): Promise<Replacement[] | undefined> {
@@ -45,7 +45,7 @@ export async function toModule(codebase: Codebase, file: SourceFile): Promise<Re
     ...(required.length > 0 ? ['const require = createRequire(import.meta.url)'] : []),
     ...(names.length > 0 ? ['const __filename = fileURLToPath(import.meta.url)'] : []),
     ...(folders.length > 0 ? [`const __dirname = ${dirname}(fileURLToPath(import.meta.url))`] : []),
-  ].map((line) => line + ending(file));
+  ].map((line) => line + semicolon(file));
   const lines = [imports.join('\n'), definitions.join('\n')].filter(Boolean).join('\n\n');
   const firstUse = Math.min(...[...required, ...folders, ...names].map(({ start }) => start));
   if (lines !== '') replacements.push(addBelowImports(file, imports.length > 0 ? lines : `\n${lines}`, firstUse));
@@ -82,7 +82,7 @@ async function convertExports(file: SourceFile): Promise<Replacement[]> {
     if (assignment?.type !== 'assignment_expression' || !value || (whole ?? name) === undefined) return [];
     const head = { start: statement.startIndex, end: value.startIndex };
     const list = (items: readonly string[]): Replacement[] => [
-      replace(rangeOf(statement), `export { ${items.join(', ')} }${ending(file)}`),
+      replace(rangeOf(statement), `export { ${items.join(', ')} }${semicolon(file)}`),
     ];
     const item = (local: string, exported: string): string => (local === exported ? local : `${local} as ${exported}`);
     if (name !== undefined) {

@@ -8,7 +8,7 @@ import type { FileEdit, Replacement } from '../../rule';
 import { likelyNames } from '../likeness';
 import { importsOfFile, namesWanted } from '../sites';
 import { hasExport, isModule, wholeExport, type Exports } from './modules';
-import { addToList, ending } from './writing';
+import { addToList, semicolon } from './writing';
 
 const declaration = /^(?:async |abstract )?(?:function|class|const|let|var|interface|type|enum)\b/;
 
@@ -47,7 +47,7 @@ async function addExports(file: SourceFile, names: readonly string[], isEsModule
     const at = declarationOf(file, name);
     return at === undefined ? [] : [{ name, at }];
   });
-  const atEnd = (lines: string): Replacement => insertBelow(file.text, file.text.length - 1, lines + ending(file));
+  const atEnd = (lines: string): Replacement => insertBelow(file.text, file.text.length - 1, lines + semicolon(file));
   if (!isEsModule && !/\bexports\b/.test(file.text))
     return [atEnd(`\nmodule.exports = { ${declared.map(({ name }) => name).join(', ')} }`)];
   const added = await withSyntaxTree(file.path, file.text, (root) => {

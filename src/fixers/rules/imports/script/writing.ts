@@ -20,7 +20,7 @@ export function quoted(file: SourceFile, text: string): string {
 }
 
 /** A semicolon, if the file uses them. */
-export function ending(file: SourceFile): string {
+export function semicolon(file: SourceFile): string {
   return /;\s*$/m.test(file.text) ? ';' : '';
 }
 
@@ -47,8 +47,8 @@ export function statementText(
   module: string,
 ): string {
   const [clause, source] = [clauseText(kind, specifiers), quoted(file, module)];
-  if (kind === 'require') return `${clause && `const ${clause} = `}require(${source})${ending(file)}`;
-  return `${kind} ${clause && `${clause} from `}${source}${ending(file)}`;
+  if (kind === 'require') return `${clause && `const ${clause} = `}require(${source})${semicolon(file)}`;
+  return `${kind} ${clause && `${clause} from `}${source}${semicolon(file)}`;
 }
 
 /** Adds lines below a file's imports, or with none below its `#!` line, opening comment and directives. */

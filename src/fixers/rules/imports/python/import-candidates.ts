@@ -2,7 +2,7 @@ import { wordPattern } from '../../../../system/text';
 import { knownPythonPackages } from '../../environment/known-packages';
 import { isStandardModule, standardModules } from '../../known/python';
 import { importedLibrariesWith } from '../library-names';
-import { looksImported, type Wanted } from '../missing-import';
+import { looksImported, type MissingName } from '../missing-import';
 import { importedPaths, sitesIn } from '../sites';
 import { chainAfter, isAwaited } from '../uses';
 import {
@@ -19,7 +19,7 @@ import type { SearchPath } from './search-path';
 import { importOrigin, moduleOrigin, type Origin } from './writing';
 
 /** An import that would define a name. */
-export interface Source {
+export interface ImportCandidate {
   readonly origin: Origin;
   /** The project file that it loads. */
   readonly path?: string;
@@ -32,14 +32,17 @@ const onlyModules = /^(?:builtins|sys|os|functools|itertools|importlib|subproces
 const valueName = /^[A-Z]|^_[A-Z][A-Z\d_]*$/;
 
 /** The imports that fit the way in which a file uses an undefined name. The project's own come before the library's. */
-export async function sourcesOf(wanted: Wanted, search: SearchPath): Promise<Source[]> {
-  const { file, name, hidden } = wanted;
-  const standard = asModule(wanted) ?? asAlias(wanted) ?? asMember(wanted);
+export async function importCandidates(missing: MissingName, search: SearchPath): Promise<ImportCandidate[]> {
+  const { file, name, hidden } = missing;
+  const standard = asModule(missing) ?? asAlias(missing) ?? asMember(missing);
   const isModule = standard.some(({ origin, sure }) => sure && origin.module.split('.')[0] === name && !origin.name);
   // `json.dumps` needs no search of the project.
   if (isModule) return standard;
-  const precedents = await precedentsOf(wanted);
-  const own = [...(await definitionSources(wanted, search, precedents)), ...(await moduleSources(wanted, search))];
+  const precedents = await precedentsOf(missing);
+  const own = [
+    ...(await definitionCandidates(missing, search, precedents)),
+    ...(await moduleCandidates(missing, search)),
+  ];
   const outside = precedents.filter(
     ({ path, origin }) => path === undefined || (origin.alias !== undefined && own.length === 0),
   );
@@ -52,10 +55,10 @@ export async function sourcesOf(wanted: Wanted, search: SearchPath): Promise<Sou
   return [...(library.length > 0 ? library : standard), ...found];
 }
 
-const isOnlyDotted = ({ file, uses }: Wanted): boolean => uses.every((use) => chainAfter(file, use).length > 0);
+const isOnlyDotted = ({ file, uses }: MissingName): boolean => uses.every((use) => chainAfter(file, use).length > 0);
 
-function asModule(wanted: Wanted): Source[] | undefined {
-  const { file, name, uses, members, isCalled, hidden } = wanted;
+function asModule(missing: MissingName): ImportCandidate[] | undefined {
+  const { file, name, uses, members, isCalled, hidden } = missing;
   if (members.length > 0 && !isCalled && (standardModules.has(name) || knownPythonPackages.has(name))) {
     const chains = uses.map((use) => [name, ...chainAfter(file, use)].join('.'));
     const inner = listedModules().filter(
@@ -65,17 +68,17 @@ function asModule(wanted: Wanted): Source[] | undefined {
     const has = standardModuleHas(name, members);
     // One member that the module lacks may be a second misspelling, when others show that the module is meant.
     const hasSome = members.length > 2 && members.filter((member) => !standardModuleHas(name, [member])).length === 1;
-    if (has || hasSome || (has === undefined && isOnlyDotted(wanted)))
+    if (has || hasSome || (has === undefined && isOnlyDotted(missing)))
       return [{ origin: { module }, sure: has === true || !hidden }];
   }
   if (onlyModules.test(name) && members.length === 0 && !isCalled) return [{ origin: { module: name }, sure: !hidden }];
   return undefined;
 }
 
-function asAlias(wanted: Wanted): Source[] | undefined {
-  const { name, members, hidden } = wanted;
+function asAlias(missing: MissingName): ImportCandidate[] | undefined {
+  const { name, members, hidden } = missing;
   const module = moduleKnownAs(name);
-  if (module !== undefined && isOnlyDotted(wanted) && standardModuleHas(module, members) !== false) {
+  if (module !== undefined && isOnlyDotted(missing) && standardModuleHas(module, members) !== false) {
     const isInner = isStandardModule(module) && module.endsWith(`.${name}`);
     const origin = isInner ? moduleOrigin(module, name) : { module, alias: name };
     return [{ origin, sure: !hidden }];
@@ -86,7 +89,7 @@ function asAlias(wanted: Wanted): Source[] | undefined {
   return undefined;
 }
 
-function asMember({ file, name, uses, members, isCalled, hidden }: Wanted): Source[] {
+function asMember({ file, name, uses, members, isCalled, hidden }: MissingName): ImportCandidate[] {
   const awaited = uses.some((use) => isAwaited(file, use));
   const usual = awaited ? (standardModuleHas('asyncio', [name]) ? 'asyncio' : undefined) : usualModuleOf(name);
   const imported = file.imports.map(({ module }) => module).filter((module) => standardNames(module)?.has(name));
@@ -103,11 +106,11 @@ function asMember({ file, name, uses, members, isCalled, hidden }: Wanted): Sour
 }
 
 /** How the project's files, this one's other functions included, import the name. */
-async function precedentsOf(wanted: Wanted): Promise<Source[]> {
-  const { codebase, file, name, members } = wanted;
+async function precedentsOf(missing: MissingName): Promise<ImportCandidate[]> {
+  const { codebase, file, name, members } = missing;
   const pattern = new RegExp(String.raw`\bimport\b(?:[^\n(]*|\s*\([^)]*)${wordPattern(name).source}`, 'u');
   const sites = (await codebase.mentioning(name, file.path, pattern)).flatMap((other) => sitesIn(other));
-  const sources: Source[] = [];
+  const candidates: ImportCandidate[] = [];
   for (const site of sites.filter(({ item }) => item.local === name)) {
     const origin = importOrigin(site);
     const isRelative = origin.module.startsWith('.');
@@ -118,16 +121,20 @@ async function precedentsOf(wanted: Wanted): Promise<Source[]> {
       (await codebase.find(site.file, name))?.file ??
       (await codebase.load(site.file, origin.module));
     if (home || (!isRelative && standardModuleHas(whole, members) !== false))
-      sources.push({ origin, path: home?.path, sure: looksImported(wanted) });
+      candidates.push({ origin, path: home?.path, sure: looksImported(missing) });
   }
-  return sources;
+  return candidates;
 }
 
-async function definitionSources(wanted: Wanted, search: SearchPath, precedents: readonly Source[]): Promise<Source[]> {
-  const { codebase, file, name, uses, isCalled, hidden } = wanted;
+async function definitionCandidates(
+  missing: MissingName,
+  search: SearchPath,
+  precedents: readonly ImportCandidate[],
+): Promise<ImportCandidate[]> {
+  const { codebase, file, name, uses, isCalled, hidden } = missing;
   const neighbours = await importedPaths(codebase, file);
   const script = search.script?.path;
-  const sources: Source[] = [];
+  const candidates: ImportCandidate[] = [];
   for (const { file: home, definition } of await importableDefinitions(codebase, file, name)) {
     const module = await search.nameFor(file, home.path);
     if (module === undefined || (home.path === script && runsWhenImported(home))) continue;
@@ -141,17 +148,20 @@ async function definitionSources(wanted: Wanted, search: SearchPath, precedents:
         : !uses.some(({ role }) => role === 'operand') &&
           (isCalled || definition.kind === 'class' || (isShared && !hidden));
     if (definition.kind !== 'variable' && !fits && hidden) continue;
-    sources.push({ origin: { module, name }, path: home.path, sure: fits && home.path !== script });
+    candidates.push({ origin: { module, name }, path: home.path, sure: fits && home.path !== script });
   }
-  return sources;
+  return candidates;
 }
 
-async function moduleSources({ codebase, file, name, members }: Wanted, search: SearchPath): Promise<Source[]> {
-  const sources: Source[] = [];
+async function moduleCandidates(
+  { codebase, file, name, members }: MissingName,
+  search: SearchPath,
+): Promise<ImportCandidate[]> {
+  const candidates: ImportCandidate[] = [];
   for (const path of members.length > 0 ? await modulesNamed(codebase, file, (other) => other === name) : []) {
     const module = await search.nameFor(file, path);
     if (module && (await provides(codebase, path, members)))
-      sources.push({ origin: moduleOrigin(module, name), path, sure: true });
+      candidates.push({ origin: moduleOrigin(module, name), path, sure: true });
   }
-  return sources;
+  return candidates;
 }

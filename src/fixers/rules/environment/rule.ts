@@ -19,7 +19,7 @@ export interface Advice {
 }
 
 /** Answers only when sure, since no patch is then proposed. */
-export type EnvironmentCheck = (input: EnvironmentInput) => Promise<Advice | undefined>;
+export type EnvironmentRule = (input: EnvironmentInput) => Promise<Advice | undefined>;
 
 /** The project folders above the failing file and the working folder, nearest first. */
 export function nearbyFolders({ codebase, file, recipe }: EnvironmentInput): string[] {

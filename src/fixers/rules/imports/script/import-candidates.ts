@@ -6,7 +6,7 @@ import { declaredNodePackages } from '../../environment/declared-packages';
 import type { FileEdit } from '../../rule';
 import type { Occurrence } from '../../scopes/scopes';
 import { importedLibrariesWith } from '../library-names';
-import { looksImported, type Wanted } from '../missing-import';
+import { looksImported, type MissingName } from '../missing-import';
 import { mayImport } from '../side-files';
 import { importedPaths, sitesIn } from '../sites';
 import { chainAfter, isAwaited } from '../uses';
@@ -15,7 +15,7 @@ import { exportsOf, hasExport, isModule, isTypeScript, type Exports } from './mo
 import { exportWanted } from './unexported';
 
 /** An import that would define a name: from a `module` outside the project, or a file at `path`. */
-export interface Source {
+export interface ImportCandidate {
   readonly imported: string;
   readonly module?: string;
   readonly path?: string;
@@ -25,20 +25,28 @@ export interface Source {
 }
 
 /** Equal for two spellings of one import. */
-export const keyOf = ({ imported, module, path }: Source): string =>
+export const keyOf = ({ imported, module, path }: ImportCandidate): string =>
   `${imported === '*' ? 'default' : imported} ${path ?? module?.replace('node:', '')}`;
 
 /** The imports that fit the way in which a file uses an undefined name. */
-export async function sourcesOf(wanted: Wanted): Promise<Source[]> {
-  const builtIn = await builtInSources(wanted);
+export async function importCandidates(missing: MissingName): Promise<ImportCandidate[]> {
+  const builtIn = await builtInCandidates(missing);
   if (builtIn.some(({ imported, sure }) => sure && (imported === 'default' || imported === '*'))) return builtIn;
-  const found = [...(await projectSources(wanted)), ...(await precedentsOf(wanted))];
-  const all = found.some(({ sure }) => sure) ? found : [...builtIn, ...(await packageSources(wanted)), ...found];
+  const found = [...(await projectCandidates(missing)), ...(await precedentsOf(missing))];
+  const all = found.some(({ sure }) => sure) ? found : [...builtIn, ...(await packageCandidates(missing)), ...found];
   const best = all.toSorted((a, b) => Number(b.sure) - Number(a.sure));
-  return best.filter((source, index) => best.findIndex((other) => keyOf(other) === keyOf(source)) === index);
+  return best.filter((candidate, index) => best.findIndex((other) => keyOf(other) === keyOf(candidate)) === index);
 }
 
-async function builtInSources({ codebase, file, name, uses, members, isCalled, hidden }: Wanted): Promise<Source[]> {
+async function builtInCandidates({
+  codebase,
+  file,
+  name,
+  uses,
+  members,
+  isCalled,
+  hidden,
+}: MissingName): Promise<ImportCandidate[]> {
   const bare = file.importStatements.some(({ source }) => builtInNamed(source.text.split('/')[0] ?? ''));
   const prefixed = (module: string): string => (bare ? module : `node:${module}`);
   const named = builtInNamed(name);
@@ -69,7 +77,14 @@ async function builtInSources({ codebase, file, name, uses, members, isCalled, h
   ];
 }
 
-async function packageSources({ codebase, file, name, members, isCalled, hidden }: Wanted): Promise<Source[]> {
+async function packageCandidates({
+  codebase,
+  file,
+  name,
+  members,
+  isCalled,
+  hidden,
+}: MissingName): Promise<ImportCandidate[]> {
   const libraries = importedLibrariesWith(file, name);
   if (libraries.length > 0) return libraries.map((library) => ({ imported: name, module: library, sure: !hidden }));
   const module = packageAliases.get(name) ?? name;
@@ -78,10 +93,10 @@ async function packageSources({ codebase, file, name, members, isCalled, hidden 
 }
 
 /** How the project's other files import the name. */
-async function precedentsOf(wanted: Wanted): Promise<Source[]> {
-  const { codebase, file, name, members } = wanted;
-  const sure = looksImported(wanted);
-  const sources: Source[] = [];
+async function precedentsOf(missing: MissingName): Promise<ImportCandidate[]> {
+  const { codebase, file, name, members } = missing;
+  const sure = looksImported(missing);
+  const candidates: ImportCandidate[] = [];
   for (const { file: other, statement, item } of (await codebase.mentioning(name, file.path)).flatMap((each) =>
     sitesIn(each),
   )) {
@@ -91,32 +106,36 @@ async function precedentsOf(wanted: Wanted): Promise<Source[]> {
     const [path] = await codebase.resolve(other, source.text);
     const home = path && (await codebase.find(other, name))?.file.path;
     if (path === file.path || (item.imported === name && home)) continue;
-    if (path !== undefined) sources.push({ imported, path, sure: sure && !path.endsWith('.json') });
+    if (path !== undefined) candidates.push({ imported, path, sure: sure && !path.endsWith('.json') });
     else if (!source.text.startsWith('.') && builtInHas(source.text, imported === name ? [name] : members) !== false)
-      sources.push({ imported, module: source.text, sure });
+      candidates.push({ imported, module: source.text, sure });
   }
-  return sources;
+  return candidates;
 }
 
-async function projectSources(wanted: Wanted): Promise<Source[]> {
-  const { codebase, file, name } = wanted;
+async function projectCandidates(missing: MissingName): Promise<ImportCandidate[]> {
+  const { codebase, file, name } = missing;
   const defining = (await codebase.defining(name, file.path)).map((found) => found.file.path);
   const listed = (await codebase.mentioning(name, file.path, /\bmodule\.exports\s*=\s*\{/)).map(({ path }) => path);
   const named = (await listFiles(codebase.project)).files.filter((path) => isNamesake(path, name));
-  const sources: Source[] = [];
+  const candidates: ImportCandidate[] = [];
   for (const path of new Set([...defining, ...listed, ...named])) {
     const offered = mayImport(file, path) && (await exportsOf(codebase, await codebase.open(path)));
-    const source = offered && (await sourceIn(offered, wanted, defining.includes(path)));
-    if (source) sources.push(source);
+    const candidate = offered && (await candidateIn(offered, missing, defining.includes(path)));
+    if (candidate) candidates.push(candidate);
   }
-  return sources.some(({ exported }) => !exported) ? sources.filter(({ exported }) => !exported) : sources;
+  return candidates.some(({ exported }) => !exported) ? candidates.filter(({ exported }) => !exported) : candidates;
 }
 
 const isNamesake = (path: string, name: string): boolean =>
   new RegExp(`(?:^|/)${escapeRegExp(name)}(?:/index)?\\.[cm]?[jt]sx?$`, 'i').test(path);
 
-async function sourceIn(offered: Exports, wanted: Wanted, isDefining: boolean): Promise<Source | undefined> {
-  const { codebase, file, name, hidden, members, isCalled } = wanted;
+async function candidateIn(
+  offered: Exports,
+  missing: MissingName,
+  isDefining: boolean,
+): Promise<ImportCandidate | undefined> {
+  const { codebase, file, name, hidden, members, isCalled } = missing;
   const neighbours = await importedPaths(codebase, file);
   const { file: home } = offered;
   const { path } = home;
@@ -129,18 +148,22 @@ async function sourceIn(offered: Exports, wanted: Wanted, isDefining: boolean): 
   // In CommonJS, a file that this one is needed by would hand over its exports unfinished.
   const sure = fits && (offered.isModule || !(await importChain(codebase, path, file.path)));
   if (home.imports.some(({ local }) => local === name) || (definition && !fits && hidden)) return undefined;
-  const imported = exportFor(wanted, offered, isNamesake(path, name));
+  const imported = exportFor(missing, offered, isNamesake(path, name));
   if (imported !== undefined) return { imported, path, sure };
   const exported = isDefining ? await exportWanted(codebase, offered, name) : undefined;
   return exported && { imported: name, path, sure: sure && neighbours.includes(path) && isCalled, exported };
 }
 
-/** What to import of a module: the name, `default` or `*`. `isNamed`: its file has that name. */
-function exportFor({ name, members, isCalled }: Wanted, offered: Exports, isNamed: boolean): string | undefined {
+/** What to import of a module: the name, `default` or `*`. `isFileNamed`: its file has that name. */
+function exportFor(
+  { name, members, isCalled }: MissingName,
+  offered: Exports,
+  isFileNamed: boolean,
+): string | undefined {
   const { main } = offered;
   if (hasExport(offered, name)) return name;
   if (main?.name === name) return 'default';
-  if (!isNamed) return undefined;
+  if (!isFileNamed) return undefined;
   const hasAll = (has: (member: string) => boolean): boolean => members.length > 0 && members.every(has);
   if (main && (isCalled ? main.isCallable && !main.name : hasAll((member) => main.keys.includes(member))))
     return 'default';

@@ -14,8 +14,8 @@ import { scopeOf } from '../scopes/scopes';
 import type { Candidate } from '../spelling/closest';
 import { findMisspelling } from '../spelling/misspelling';
 import { likelyNames, type LikelyName } from './likeness';
-import { isNamed, specifierText } from './script/writing';
-import { boundUses, sitesIn, withFilesMentioning, type ImportSite } from './sites';
+import { specifierText } from './script/writing';
+import { boundUses, isNamed, sitesIn, withFilesMentioning, type ImportSite } from './sites';
 
 /** An imported name that its module does not offer as it is asked for. */
 export interface FailedImport extends ImportSite {
@@ -63,6 +63,7 @@ export function renameTo(meant: string): Rewrite {
     const uses = await boundUses(site);
     const isPassedOn = file.path.endsWith('__init__.py') && new RegExp(`['"]${item.imported}['"]`).test(file.text);
     const keeps = item.alias !== undefined || isPassedOn || uses.some(({ scope }) => scopeOf(meant, scope));
+    // Python writes an alias as an ES module does.
     const text = specifierText(statement.kind, { ...item, imported: meant, local: keeps ? item.local : meant });
     return [replace(item, text), ...(keeps ? [] : rename(uses, meant, true))];
   };

@@ -5,6 +5,8 @@ import { answer } from '../options';
 import type { FileEdit, RuleAnswer, RuleInput } from '../rule';
 import { topLevelNames } from '../scopes/occurrences';
 import type { Occurrence } from '../scopes/scopes';
+import { keysListing, type NameTable } from '../spelling/vocabulary';
+import { sitesIn, type ImportSite } from './sites';
 import { hasNamesake, isUsedAsFunction, membersAfter, undefinedUses } from './uses';
 
 /** An undefined name, and how its file uses it. */
@@ -21,6 +23,19 @@ export interface MissingName {
 
 export const looksImported = ({ name, members, isCalled, hidden }: MissingName): boolean =>
   (/^[A-Z]/.test(name) || members.length > 0 || isCalled) && !hidden;
+
+/** The modules that usually supply a name, of the `libraries` that the file imports already. */
+export function importedLibrariesWith({ file, name }: MissingName, libraries: NameTable): string[] {
+  const packageOf = (module: string): string | undefined => module.split('.')[0];
+  const imported = new Set(file.imports.map(({ module }) => packageOf(module)));
+  return keysListing(libraries, name).filter((module) => imported.has(packageOf(module)));
+}
+
+/** The imports of the name in the project's files that match `pattern`, this file's other functions included. */
+export async function importsElsewhere({ codebase, file, name }: MissingName, pattern?: RegExp): Promise<ImportSite[]> {
+  const files = await codebase.mentioning(name, file.path, pattern);
+  return files.flatMap((other) => sitesIn(other)).filter(({ item }) => item.local === name);
+}
 
 /** An import that would define the name. */
 export interface Addition {

@@ -20,6 +20,10 @@ export function sitesIn(
   return statements.flatMap((statement) => statement.names.map((item) => ({ file, statement, item })));
 }
 
+/** One name of a module, and neither all of it nor its default export. */
+export const isNamed = ({ imported }: Pick<ImportedName, 'imported'>): boolean =>
+  imported !== '*' && imported !== 'default';
+
 export function statementsAt(file: SourceFile, line: number): ImportStatement[] {
   return file.importStatements.filter(({ lines }) => holdsLine(lines, line));
 }

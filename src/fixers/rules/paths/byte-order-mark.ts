@@ -1,11 +1,12 @@
+import { callTypes } from '../../../languages';
 import { descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
 import { lettersOf, plainText } from '../code/syntax';
-import { insertAfter, replace } from '../code/trees';
+import { codeOf, insertAfter, replace } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { missesOf } from '../members/find-miss';
-import { isPython, type FileEdit, type GuessingRule } from '../rule';
+import type { FileEdit, GuessingRule } from '../rule';
 
 /** A data file starts with a byte order mark, which sticks to its first heading or value. */
 export const byteOrderMark: GuessingRule = async (input) => {
@@ -14,8 +15,8 @@ export const byteOrderMark: GuessingRule = async (input) => {
   const isMarked = misses.some(({ lookup, recorded }) => recorded?.keys?.includes(`\uFEFF${lookup.name}`));
   if (!isStated && !isMarked) return undefined;
   const edits = (await codesAround(input))
-    .flatMap(({ root }) => descendantsOf(root, 'call', 'call_expression'))
-    .flatMap((node) => (isPython(input.file) ? readAsMarked(node) : dropMark(node)));
+    .flatMap(({ root }) => descendantsOf(root, ...callTypes))
+    .flatMap((node) => (codeOf(node).isPython ? readAsMarked(node) : dropMark(node)));
   const rootCause = 'The data file starts with a byte order mark, which must be dropped as it is read.';
   return { guesses: edits.map((edit) => ({ rootCause, edits: [edit] })) };
 };

@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { loopTypes, nodeTypes } from '../../../languages';
 import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsOnStack } from '../calls/failed-call';
@@ -104,7 +105,7 @@ async function listedName(input: RuleInput): Promise<RuleFix[]> {
     // `os.walk` gives each folder first, then its names.
     const folder = listing?.name === 'walk' ? field(listing.node.parent, 'left')?.firstChild : listing?.positional[0];
     const [name] = positional;
-    if (!folder || !name || name.equals(folder) || !/^(?:identifier|member_expression)$/.test(name.type)) continue;
+    if (!folder || !name || name.equals(folder) || !nodeTypes('name', 'member').includes(name.type)) continue;
     const uses = [name, ...mentionsOf(name).filter((use) => !use.equals(name) && isOpened(use, name))];
     const edits = await Promise.all(
       uses.map((use) => throughPathModule(input, use, `join(${folder.text}, ${use.text})`)),
@@ -121,7 +122,7 @@ async function listedName(input: RuleInput): Promise<RuleFix[]> {
 function isOpened(use: SyntaxNode, failed: SyntaxNode): boolean {
   const call = use.parent?.parent;
   if (!call || !callTypes.includes(call.type) || !readCall(call).positional[0]?.equals(use)) return false;
-  const loop = ancestorOf(failed, ['for_statement', 'for_in_statement', 'list_comprehension', ...functionTypes]);
+  const loop = ancestorOf(failed, [...loopTypes, 'list_comprehension', ...functionTypes]);
   return (
     holds(loop, use) &&
     /^(?:open|is(?:file|dir)|exists|get(?:size|mtime)|l?stat|readFile)(?:Sync)?$/.test(readCall(call).name)

@@ -1,4 +1,5 @@
 import { Codebase } from '../../../context/code/codebase';
+import { nodeTypes } from '../../../languages';
 import type { Import } from '../../../languages/imports';
 import { ancestorOf, descendantsOf, field, holdsLine, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
@@ -23,9 +24,7 @@ function codebaseWith({ project, signal }: Codebase, path: string, text: string)
 }
 
 const namesIn = (code: Code, item: Import, name: string): SyntaxNode[] =>
-  descendantsOf(code.root, 'identifier', 'property_identifier', 'shorthand_property_identifier_pattern').filter(
-    (node) => node.text === name && holdsLine(item, lineOf(node)),
-  );
+  descendantsOf(code.root, ...nodeTypes('name')).filter((node) => node.text === name && holdsLine(item, lineOf(node)));
 
 const isModuleName = (node: SyntaxNode): boolean =>
   [node.parent, ancestorOf(node, ['relative_import'])].some((above) => above && isField(above, 'module_name'));

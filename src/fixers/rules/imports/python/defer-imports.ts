@@ -1,4 +1,5 @@
 import type { SourceFile } from '../../../../context/code/codebase';
+import { nodeTypes } from '../../../../languages';
 import { childrenOf, descendantsOf, field, holdsRange, type Range } from '../../../../languages/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../../../languages/syntax';
 import { insert, lineStart } from '../../edits';
@@ -30,8 +31,9 @@ async function functionBodies(file: SourceFile): Promise<FunctionBody[]> {
     return [{ start: body.startIndex, end: body.endIndex, name: field(node, 'name')?.text ?? '', opening }];
   };
   return (
-    (await withSyntaxTree(file.path, file.text, (root) => descendantsOf(root, 'function_definition').flatMap(read))) ??
-    []
+    (await withSyntaxTree(file.path, file.text, (root) =>
+      descendantsOf(root, ...nodeTypes('function')).flatMap(read),
+    )) ?? []
   );
 }
 

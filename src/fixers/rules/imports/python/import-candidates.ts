@@ -1,12 +1,12 @@
 import { wordPattern } from '../../../../system/text';
 import { knownPythonPackages } from '../../environment/known-packages';
 import { isStandardModule, standardModules } from '../../known/python';
-import { importedLibrariesWith } from '../library-names';
-import { looksImported, type MissingName } from '../missing-import';
-import { importedPaths, sitesIn } from '../sites';
+import { importedLibrariesWith, importsElsewhere, looksImported, type MissingName } from '../missing-import';
+import { importedPaths } from '../sites';
 import { chainAfter, isAwaited } from '../uses';
 import {
   isClassMember,
+  libraryNames,
   listedModules,
   moduleKnownAs,
   standardModuleHas,
@@ -33,7 +33,7 @@ const valueName = /^[A-Z]|^_[A-Z][A-Z\d_]*$/;
 
 /** The imports that fit the way in which a file uses an undefined name. The project's own come before the library's. */
 export async function importCandidates(missing: MissingName, search: SearchPath): Promise<ImportCandidate[]> {
-  const { file, name, hidden } = missing;
+  const { name, hidden } = missing;
   const standard = asModule(missing) ?? asAlias(missing) ?? asMember(missing);
   const isModule = standard.some(({ origin, sure }) => sure && origin.module.split('.')[0] === name && !origin.name);
   // `json.dumps` needs no search of the project.
@@ -51,7 +51,7 @@ export async function importCandidates(missing: MissingName, search: SearchPath)
   if (found.some(({ sure }) => sure)) return found;
   // Something of the project's with this name is a rival.
   const sure = found.length === 0 && !hidden;
-  const library = importedLibrariesWith(file, name).map((module) => ({ origin: { module, name }, sure }));
+  const library = importedLibrariesWith(missing, libraryNames).map((module) => ({ origin: { module, name }, sure }));
   return [...(library.length > 0 ? library : standard), ...found];
 }
 
@@ -105,13 +105,12 @@ function asMember({ file, name, uses, members, isCalled, hidden }: MissingName):
   return fits ? modules.map((module) => ({ origin: { module, name }, sure: !hidden && !isEveryday.test(name) })) : [];
 }
 
-/** How the project's files, this one's other functions included, import the name. */
+/** How the project's files import the name. */
 async function precedentsOf(missing: MissingName): Promise<ImportCandidate[]> {
   const { codebase, file, name, members } = missing;
   const pattern = new RegExp(String.raw`\bimport\b(?:[^\n(]*|\s*\([^)]*)${wordPattern(name).source}`, 'u');
-  const sites = (await codebase.mentioning(name, file.path, pattern)).flatMap((other) => sitesIn(other));
   const candidates: ImportCandidate[] = [];
-  for (const site of sites.filter(({ item }) => item.local === name)) {
+  for (const site of await importsElsewhere(missing, pattern)) {
     const origin = importOrigin(site);
     const isRelative = origin.module.startsWith('.');
     if (isRelative && origin.alias !== undefined && !isBeside(site.file.path, file.path)) continue;

@@ -168,3 +168,18 @@ export const movedModules: ReadonlyMap<string, string> = new Map(
     urlparse: 'urllib.parse',
   }),
 );
+
+/** The names that well-known libraries supply. */
+export const libraryNames: NameTable = {
+  'django.http': 'Http404 HttpResponse HttpResponseRedirect JsonResponse',
+  'django.shortcuts': 'get_object_or_404 redirect render',
+  'django.urls': 'include path re_path reverse reverse_lazy',
+  fastapi: 'APIRouter BackgroundTasks Body Depends FastAPI HTTPException Query Request Response UploadFile status',
+  flask: `Blueprint Flask Response abort current_app flash g jsonify make_response redirect render_template
+    render_template_string request send_file send_from_directory session url_for`,
+  jinja2: 'DictLoader Environment FileSystemLoader PackageLoader StrictUndefined Template select_autoescape',
+  pydantic: 'BaseModel ConfigDict EmailStr Field ValidationError field_validator model_validator',
+  pytest: 'approx fixture mark raises',
+  sqlalchemy: 'Boolean Column DateTime Float ForeignKey Integer String Text create_engine func select',
+  'sqlalchemy.orm': 'DeclarativeBase Mapped Session declarative_base mapped_column relationship sessionmaker',
+};

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { SourceFile } from '../../../../context/code/codebase';
+import { callTypes, nodeTypes } from '../../../../languages';
 import { descendantsOf } from '../../../../languages/nodes';
 import type { SyntaxNode } from '../../../../languages/syntax';
 import { readCall } from '../../code/calls';
@@ -80,7 +81,7 @@ async function targetsNaming({ codebase, flow, file }: ProjectInput, name: strin
   const targets: MockTarget[] = [];
   for (const other of await codebase.mentioning(name, file?.path ?? 'conftest.py')) {
     const code = other.text.includes('patch') ? await flow.trees.of(other) : undefined;
-    for (const { callee, positional, keywords } of descendantsOf(code?.root, 'call').map(readCall)) {
+    for (const { callee, positional, keywords } of descendantsOf(code?.root, ...callTypes).map(readCall)) {
       if (!patcher.test(callee.text) || keywords.has('create') || keywords.has('raising')) continue;
       const [owner, node] = plainText(positional[0]) === undefined ? positional : [undefined, positional[0]];
       const parts = plainText(node)?.split('.') ?? [];
@@ -157,7 +158,7 @@ async function newHomes(input: ProjectInput, { node, parts }: MockTarget, { at, 
   if (!holder) return [];
 
   // The module has gone from `from mail import send` to `mail.send`.
-  const receivers = descendantsOf(holder.code.root, 'attribute').filter(
+  const receivers = descendantsOf(holder.code.root, ...nodeTypes('member')).filter(
     ({ text }) => /^[\w.]+$/.test(text) && text.endsWith(`.${name}`),
   );
   const through = new Set<string>();

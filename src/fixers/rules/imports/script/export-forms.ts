@@ -4,10 +4,10 @@ import type { Replacement } from '../../rule';
 import { occurrencesOf } from '../../scopes/occurrences';
 import type { FailedImport, ImportFix, Rewrite } from '../imported-name';
 import { isMisspellingFor, likelyNames } from '../likeness';
-import { boundUses, type ImportSite } from '../sites';
+import { boundUses, isNamed, type ImportSite } from '../sites';
 import { chainAfter, isUsedAsFunction, membersAfter } from '../uses';
 import { hasExport, type Exports } from './modules';
-import { addBelowImports, clauseText, isNamed, moveOut, semicolon } from './writing';
+import { addBelowImports, clauseText, moveOut, semicolon } from './writing';
 
 /** The forms of import that fit what a module really exports, when the written one does not: default, named or whole. */
 export async function formsOf(site: FailedImport, offered: Exports | undefined, message: string): Promise<ImportFix[]> {
@@ -21,24 +21,20 @@ export async function formsOf(site: FailedImport, offered: Exports | undefined, 
   }
   const uses = await boundUses(site);
   const isCalled = uses.some((use) => isUsedAsFunction(file, use) && chainAfter(file, use).length === 0);
-  const usage = {
-    site,
-    offered,
-    isCalled,
-    members: membersAfter(file, uses),
-    stem: path.posix.parse(offered.file.path).name,
-  };
+  const usage = { site, offered, isCalled, members: membersAfter(file, uses) };
   return isNamed(item) ? formsForName(usage, message) : formsForWhole(usage);
 }
 
-/** How an import is used, and what its module, of the file name `stem`, offers. */
+/** How an import is used, and what its module offers. */
 interface Usage {
   readonly site: ImportSite;
   readonly offered: Exports;
-  readonly stem: string;
   readonly isCalled: boolean;
   readonly members: readonly string[];
 }
+
+const isFileName = (name: string, { file }: Exports): boolean =>
+  isMisspellingFor(name, path.posix.parse(file.path).name);
 
 const asNamed = ({ offered }: Usage, name: string, sure: boolean): ImportFix => ({
   label: `Import \`${name}\` by name`,
@@ -60,7 +56,7 @@ function asDefault({ site, offered: { isModule } }: Usage): ImportFix {
 }
 
 function formsForName(usage: Usage, message: string): ImportFix[] {
-  const { site, offered, stem, members } = usage;
+  const { site, offered, members } = usage;
   const { imported } = site.item;
   const { main } = offered;
   if (hasExport(offered, imported))
@@ -73,7 +69,7 @@ function formsForName(usage: Usage, message: string): ImportFix[] {
     return offered.isModule || message.includes('CommonJS')
       ? [fromDefault(site, 'it is a key of the default export', !offered.isModule)]
       : [];
-  return main && (main.name === imported || (main.name === undefined && isMisspellingFor(imported, stem)))
+  return main && (main.name === imported || (main.name === undefined && isFileName(imported, offered)))
     ? [asDefault(usage)]
     : [];
 }
@@ -94,7 +90,7 @@ function formsForWhole(usage: Usage): ImportFix[] {
   return lacksDefault || isCalled ? fittingNames(usage) : [];
 }
 
-function fitsMain({ site, offered: { main }, isCalled, members }: Usage): boolean | undefined {
+function fitsMain({ site, offered: { main }, isCalled, members }: Usage): boolean {
   if (!main) return false;
   return isCalled
     ? main.isCallable
@@ -102,12 +98,12 @@ function fitsMain({ site, offered: { main }, isCalled, members }: Usage): boolea
 }
 
 function fittingNames(usage: Usage): ImportFix[] {
-  const { site, offered, stem, isCalled } = usage;
+  const { site, offered, isCalled } = usage;
   const { local } = site.item;
   const fitting = offered.names.filter(({ callable }) => !isCalled || callable !== false);
   const near = likelyNames(site.file, local, fitting);
   // The name that a default import is given is free, so a module's only export is what it meant.
-  const isOnly = offered.names.length === 1 && offered.complete && (near.length > 0 || isMisspellingFor(local, stem));
+  const isOnly = offered.names.length === 1 && offered.complete && (near.length > 0 || isFileName(local, offered));
   return (near.length > 0 ? near : fitting).map((other) =>
     asNamed(usage, other.name, isOnly || ('sure' in other && other.sure)),
   );

@@ -5,12 +5,11 @@ import { importChain } from '../../cycles/graph';
 import { declaredNodePackages } from '../../environment/declared-packages';
 import type { FileEdit } from '../../rule';
 import type { Occurrence } from '../../scopes/scopes';
-import { importedLibrariesWith } from '../library-names';
-import { looksImported, type MissingName } from '../missing-import';
+import { importedLibrariesWith, importsElsewhere, looksImported, type MissingName } from '../missing-import';
 import { mayImport } from '../side-files';
-import { importedPaths, sitesIn } from '../sites';
+import { importedPaths } from '../sites';
 import { chainAfter, isAwaited } from '../uses';
-import { builtInHas, builtInNamed, packageAliases, usualModuleOf } from './known-imports';
+import { builtInHas, builtInNamed, libraryNames, packageAliases, usualModuleOf } from './known-imports';
 import { exportsOf, hasExport, isModule, isTypeScript, type Exports } from './modules';
 import { exportWanted } from './unexported';
 
@@ -38,15 +37,8 @@ export async function importCandidates(missing: MissingName): Promise<ImportCand
   return best.filter((candidate, index) => best.findIndex((other) => keyOf(other) === keyOf(candidate)) === index);
 }
 
-async function builtInCandidates({
-  codebase,
-  file,
-  name,
-  uses,
-  members,
-  isCalled,
-  hidden,
-}: MissingName): Promise<ImportCandidate[]> {
+async function builtInCandidates(missing: MissingName): Promise<ImportCandidate[]> {
+  const { codebase, file, name, uses, members, isCalled, hidden } = missing;
   const bare = file.importStatements.some(({ source }) => builtInNamed(source.text.split('/')[0] ?? ''));
   const prefixed = (module: string): string => (bare ? module : `node:${module}`);
   const named = builtInNamed(name);
@@ -68,24 +60,13 @@ async function builtInCandidates({
   const isPlain =
     !/^(?:resolve|relative|exec|stat|createServer)$/.test(name) ||
     file.imports.some(({ module }) => module.endsWith(usual));
-  return [
-    {
-      imported: name,
-      module: prefixed(usual === 'fs/promises' && hasCallback ? 'fs' : usual),
-      sure: !hidden && (isPlain || (name === 'resolve' && !file.text.includes('Promise'))),
-    },
-  ];
+  const sure = !hidden && (isPlain || (name === 'resolve' && !file.text.includes('Promise')));
+  return [{ imported: name, module: prefixed(usual === 'fs/promises' && hasCallback ? 'fs' : usual), sure }];
 }
 
-async function packageCandidates({
-  codebase,
-  file,
-  name,
-  members,
-  isCalled,
-  hidden,
-}: MissingName): Promise<ImportCandidate[]> {
-  const libraries = importedLibrariesWith(file, name);
+async function packageCandidates(missing: MissingName): Promise<ImportCandidate[]> {
+  const { codebase, file, name, members, isCalled, hidden } = missing;
+  const libraries = importedLibrariesWith(missing, libraryNames);
   if (libraries.length > 0) return libraries.map((library) => ({ imported: name, module: library, sure: !hidden }));
   const module = packageAliases.get(name) ?? name;
   const isListed = (await declaredNodePackages(codebase, foldersAbove(file.path))).has(module);
@@ -97,11 +78,9 @@ async function precedentsOf(missing: MissingName): Promise<ImportCandidate[]> {
   const { codebase, file, name, members } = missing;
   const sure = looksImported(missing);
   const candidates: ImportCandidate[] = [];
-  for (const { file: other, statement, item } of (await codebase.mentioning(name, file.path)).flatMap((each) =>
-    sitesIn(each),
-  )) {
+  for (const { file: other, statement, item } of await importsElsewhere(missing)) {
     const { source, kind } = statement;
-    if (item.local !== name || kind === 'export') continue;
+    if (kind === 'export') continue;
     const imported = kind === 'require' && item.imported === '*' ? 'default' : item.imported;
     const [path] = await codebase.resolve(other, source.text);
     const home = path && (await codebase.find(other, name))?.file.path;

@@ -27,7 +27,7 @@ import {
 } from '../imported-name';
 import { likelyNames } from '../likeness';
 import { mayImport } from '../side-files';
-import { boundUses, sitesIn, statementsAt, type ImportSite } from '../sites';
+import { boundUses, isNamed, sitesIn, statementsAt, type ImportSite } from '../sites';
 import { membersAfter } from '../uses';
 import { blamedSites, sitesUsedAt } from './blamed-sites';
 import { formsOf } from './export-forms';
@@ -35,7 +35,7 @@ import { builtInHas, usualModuleOf } from './known-imports';
 import { exportsOf, hasExport, importedAs, isNativeModule, isScript, specifierFor, type Exports } from './modules';
 import { toModule } from './to-module';
 import { exportWanted } from './unexported';
-import { isNamed, moveOut } from './writing';
+import { moveOut } from './writing';
 
 const messages = [
   /does not provide an export named '(?<name>[^']+)'/,

@@ -48,3 +48,14 @@ export function builtInHas(module: string, wanted: readonly string[]): boolean |
   const value = runtimeModule(module);
   return value === undefined ? undefined : wanted.every((name) => name === 'default' || name in Object(value));
 }
+
+const hooks = 'afterEach beforeEach describe it test';
+/** The names that well-known libraries supply. */
+export const libraryNames: NameTable = {
+  '@jest/globals': `${hooks} afterAll beforeAll expect jest`,
+  'node:test': `${hooks} after before mock`,
+  chai: 'assert expect',
+  express: 'Router',
+  react: 'Fragment createContext useCallback useContext useEffect useMemo useReducer useRef useState',
+  vitest: `${hooks} afterAll beforeAll expect vi`,
+};

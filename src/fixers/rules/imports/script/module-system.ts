@@ -1,9 +1,10 @@
 import { importChain } from '../../cycles/graph';
 import { edit, replace } from '../../edits';
 import { readMessage, type FileEdit, type Replacement, type Rule } from '../../rule';
+import { isNamed } from '../sites';
 import { hasModuleSyntax, isModule, isNativeModule, isScript } from './modules';
 import { toModule } from './to-module';
-import { isNamed, statementText } from './writing';
+import { statementText } from './writing';
 
 const messages = [/^(?<name>require|module|exports|__dirname|__filename) is not defined\b/];
 const commonNames = /\brequire[(.]|\b(?:module\.)?exports[. =]|\b__(?:dir|file)name\b/;

@@ -3,12 +3,10 @@ import type { ImportedName, ImportStatement } from '../../../../languages/import
 import type { Range } from '../../../../languages/nodes';
 import { indentAt, insert, insertBelow, lineStart, replace } from '../../edits';
 import type { Replacement } from '../../rule';
-import type { ImportSite } from '../sites';
+import { isNamed, type ImportSite } from '../sites';
 import { isModule } from './modules';
 
 type Specifier = Pick<ImportedName, 'imported' | 'local' | 'isType'>;
-
-export const isNamed = ({ imported }: Specifier): boolean => imported !== '*' && imported !== 'default';
 
 /** A string in the file's usual quotes. */
 export function quoted(file: SourceFile, text: string): string {

@@ -1,16 +1,17 @@
 // A default is right for data that is truly absent, and hides a fault where the data is there under another name.
+import { parseJson } from '../../system/json';
 import { wordsIn } from '../checks/patch-lines';
-import type { Observations } from './observations';
 import { writtenText } from './failing-input';
+import { variantsOf, type Observations } from './observations';
 import type { Pair } from './pairs';
 import { readInputs } from './rows';
 import { showChange } from './show';
 import {
   endsAlike,
   essenceOf,
+  fieldsOf,
   isBlank,
-  isTagged,
-  keyOf,
+  isList,
   kindOf,
   partsOf,
   valueOfJson,
@@ -26,7 +27,6 @@ interface Gap {
 
 const mostRows = 200;
 const isNothing = (value: Value | undefined): boolean => kindOf(value) === 'nothing';
-const fieldsOf = (row: Value | undefined): Map<Value, Value> => new Map(isTagged(row) ? row.entries : []);
 
 function gapOf(row: Value, rows: readonly Value[], words: ReadonlySet<string>): Gap | undefined {
   const others = rows.filter((other) => other !== row && !isNothing(other));
@@ -42,29 +42,37 @@ function gapOf(row: Value, rows: readonly Value[], words: ReadonlySet<string>): 
 }
 
 /** Whether the rest of the row still counts, as far as the function has a use for it. */
-function keepsRest(pair: Pair, { row, field }: Gap, list: Value | undefined, { pairs }: Observations): boolean {
+function keepsRest(pair: Pair, { row, field }: Gap, list: Value | undefined, observed: Observations): boolean {
   const words = wordsIn(pair.callee.text);
   if (![...fieldsOf(row).keys()].some((key) => key !== field && typeof key === 'string' && words.has(key))) return true;
   if (!list) return !isBlank(pair.after.result) || Boolean(pair.after.printed);
   const rest = essenceOf({ type: 'list', items: partsOf(list).filter((other) => other !== row) });
-  const without = pairs.find(
-    ({ base, variation }) => base && keyOf(base) === keyOf(pair.call) && essenceOf(variation?.to) === rest,
-  );
+  const without = variantsOf(pair, observed).find(({ variation }) => essenceOf(variation?.to) === rest);
   return without !== undefined && !endsAlike(without.after, pair.after);
 }
 
+/** A value, with the others of its kind and any list that holds it. */
+interface Place {
+  readonly row: Value;
+  readonly rows: readonly Value[];
+  readonly list?: Value;
+}
+
 /** A value and the records inside it, each with the values that other calls have in its place. */
-function placesIn(row: Value, rows: readonly Value[]): { row: Value; rows: readonly Value[]; list: undefined }[] {
+function placesIn(row: Value, rows: readonly Value[]): Place[] {
   const inner = [...fieldsOf(row)].filter(([, value]) => kindOf(value) === 'an object');
-  return [
-    { row, rows, list: undefined },
-    ...inner.flatMap(([key, value]) =>
-      placesIn(
-        value,
-        rows.map((other) => fieldsOf(other).get(key) ?? null),
-      ),
-    ),
-  ];
+  const column = (key: Value): Value[] => rows.map((other) => fieldsOf(other).get(key) ?? null);
+  return [{ row, rows }, ...inner.flatMap(([key, value]) => placesIn(value, column(key)))];
+}
+
+/** In a tree, the record that holds a list is of the same kind as those in it. */
+function placesInList(list: Value, values: readonly Value[]): Place[] {
+  const holders = values.filter((other) => partsOf(other).includes(list));
+  return partsOf(list).map((row) => {
+    const keys = [...fieldsOf(row).keys()];
+    const alike = holders.filter((holder) => keys.length > 0 && keys.every((key) => fieldsOf(holder).has(key)));
+    return { row, rows: [...partsOf(list), ...alike], list };
+  });
 }
 
 function findGap(pair: Pair, observed: Observations): Gap | undefined {
@@ -73,29 +81,11 @@ function findGap(pair: Pair, observed: Observations): Gap | undefined {
   const siblings = observed.pairs.filter(
     (other) => !other.isMadeUp && other.call.id === call.id && !other.before?.error,
   );
-  // In a tree, the record that holds a list is of the same kind as those in it.
-  const holdersOf = (list: Value, row: Value): Value[] =>
-    call.args
-      .flatMap(within)
-      .filter(
-        (other) =>
-          partsOf(other).includes(list) &&
-          fieldsOf(row).size > 0 &&
-          [...fieldsOf(row).keys()].every((key) => fieldsOf(other).has(key)),
-      );
+  const column = (index: number): Value[] => siblings.map((other) => other.call.args[index] ?? null);
+  const values = call.args.flatMap(within);
   const places = [
-    ...call.args.flatMap((row, index) =>
-      placesIn(
-        row,
-        siblings.map((other) => other.call.args[index] ?? null),
-      ),
-    ),
-    ...call.args
-      .flatMap(within)
-      .filter((value) => kindOf(value) === 'a list')
-      .flatMap((list) =>
-        partsOf(list).map((row) => ({ row, rows: [...partsOf(list), ...holdersOf(list, row)], list })),
-      ),
+    ...call.args.flatMap((row, index) => placesIn(row, column(index))),
+    ...values.filter(isList).flatMap((list) => placesInList(list, values)),
   ];
   const gaps = places.flatMap(({ row, rows, list }) => {
     const gap = gapOf(row, rows, words);
@@ -109,13 +99,8 @@ function findGap(pair: Pair, observed: Observations): Gap | undefined {
 /** The same in a JSON file that the code reads, where the rest of the record shows in what the command prints. */
 async function findGapInFiles({ candidate, scope }: Observations): Promise<Gap | undefined> {
   const [words, printed] = [wordsIn(writtenText(candidate)), wordsIn(candidate.after.output)];
-  const lists = (await readInputs(candidate, scope, /\.json$/)).flatMap((text) => {
-    try {
-      return within(valueOfJson(JSON.parse(text), false)).filter((value) => kindOf(value) === 'a list');
-    } catch {
-      return [];
-    }
-  });
+  const texts = await readInputs(candidate, scope, /\.json$/);
+  const lists = texts.flatMap((text) => within(valueOfJson(parseJson(text) ?? null, 'javascript'))).filter(isList);
   const isPrinted = ({ row }: Gap, rows: readonly Value[]): boolean =>
     partsOf(row).some(
       (cell) =>

@@ -1,7 +1,17 @@
 // Calls that worked, and that the patch changes in a way which the failure does not explain.
+// A finding completes "The patch …".
 import { isOffByOne, isOneCorrection } from './edits';
-import { differs, type Compared, type Doubt, type Observations } from './observations';
 import type { Step } from './marks';
+import {
+  comparedCallsOf,
+  differs,
+  findSigns,
+  seriesOf,
+  type Compared,
+  type Doubt,
+  type Observations,
+  type Sign,
+} from './observations';
 import type { Pair } from './pairs';
 import type { Side } from './scope';
 import { showChange, showValue } from './show';
@@ -11,36 +21,31 @@ import {
   isAscending,
   isBlank,
   isEmpty,
-  isPython,
+  isList,
   junkIn,
   keyOf,
   kindOf,
   numberOf,
   partsOf,
   within,
+  type Outcome,
+  type Value,
+  type WatchedLanguage,
 } from './values';
-import type { Outcome, Value } from './values';
-
-/** Completes "…, so it …", or gives undefined. */
-type Sign = (pair: Compared, observed: Observations) => string | undefined;
 
 const stepsOf = ({ steps = [] }: Outcome, side: Side): Step[] => steps.flatMap((number) => side.steps[number] ?? []);
-const sameFunction = (pair: Compared, { pairs }: Observations): Compared[] =>
-  pairs.filter(
-    (other): other is Compared => other.call.id === pair.call.id && !!other.before && !other.variation?.isWild,
-  );
 
-export function junkOf({ result, printed = '' }: Outcome, inPython: boolean): string[] {
+export function junkOf({ result, printed = '' }: Outcome, language: WatchedLanguage): string[] {
   // A function with nothing to return gives undefined.
-  return junkIn(`${kindOf(result) === 'nothing' ? '' : showValue(result, inPython, true)} ${printed}`);
+  return junkIn(`${kindOf(result) === 'nothing' ? '' : showValue(result, language, true)} ${printed}`);
 }
 
-function worked({ before, call }: Compared): boolean {
+function worked({ before, callee }: Compared): boolean {
   const isSenseless = (value: Value): boolean =>
     Object.is(numberOf(value), -0) || Math.abs(numberOf(value) ?? 0) === Infinity;
   return (
     before.error === undefined &&
-    junkOf(before, isPython(call.id)).length === 0 &&
+    junkOf(before, callee.language).length === 0 &&
     !within(before.result).some(isSenseless)
   );
 }
@@ -49,7 +54,7 @@ function worked({ before, call }: Compared): boolean {
 const isPastMovedLimit = ({ variation }: Compared, { scope }: Observations): boolean =>
   numberOf(variation?.to) !== undefined && isOffByOne(scope.edits);
 
-const nowThrows: Sign = (pair, observed) => {
+const nowThrows: Sign<Compared> = (pair, observed) => {
   const { after, isMadeUp } = pair;
   if (after.error === undefined || observed.failing.includes(pair) || isPastMovedLimit(pair, observed))
     return undefined;
@@ -61,7 +66,7 @@ const nowThrows: Sign = (pair, observed) => {
       /^(ValueError|SyntaxError|RangeError|InvalidOperation|JSONDecodeError)$/.test(after.error));
   // A function that refused some odd inputs in this way before may now refuse others.
   const isAlike = (other: Compared): boolean => other.before.error === after.error && other.base === pair.base;
-  const refusedAlike = pair.base && !observed.isCrash && sameFunction(pair, observed).some(isAlike);
+  const refusedAlike = pair.base && !observed.isCrash && comparedCallsOf(pair, observed).some(isAlike);
   return isMadeUp && (isMeant || refusedAlike) ? undefined : 'breaks a call that worked';
 };
 
@@ -70,9 +75,9 @@ function lostParts(given: Value | undefined, left: Value | undefined): boolean {
   return partsOf(left).length <= partsOf(given).length && partsOf(given).some((part) => !kept.has(essenceOf(part)));
 }
 
-const changesArgument: Sign = (pair, observed) => {
+const changesArgument: Sign<Compared> = (pair, observed) => {
   const { call, after, callee } = pair;
-  const others = sameFunction(pair, observed).filter(({ before }) => before.error === undefined);
+  const others = comparedCallsOf(pair, observed).filter(({ before }) => before.error === undefined);
   // Where the failing calls return what they did, the change to the argument is the fix.
   const own = observed.failing.filter((other) => other.call.id === call.id);
   if (!callee.returnsValue || (own.length > 0 && own.every(({ before, after }) => before && endsAlike(before, after))))
@@ -89,18 +94,18 @@ const changesArgument: Sign = (pair, observed) => {
   return call.args.some(isHarmed) ? "changes its caller's data" : undefined;
 };
 
-const losesResult: Sign = (pair, observed) => {
-  const { before, after, call } = pair;
+const losesResult: Sign<Compared> = (pair, observed) => {
+  const { before, after, callee } = pair;
   if (after.error !== undefined || observed.failing.includes(pair) || isPastMovedLimit(pair, observed))
     return undefined;
   const [was, is] = [kindOf(before.result), kindOf(after.result)];
-  if (was !== 'nothing' && junkOf(after, isPython(call.id)).length > 0) return 'breaks a result that was right';
+  if (was !== 'nothing' && junkOf(after, callee.language).length > 0) return 'breaks a result that was right';
   const isAsked = !observed.isCrash && observed.failing.some((other) => kindOf(other.after.result) === is);
   const isAbsent = was === 'nothing' || (is === 'nothing' && isBlank(before.result));
   return was === is || isAsked || isAbsent ? undefined : `gives ${is} in place of ${was}`;
 };
 
-const changesAfterCrash: Sign = ({ before, after }, { isCrash, scope, failing }) => {
+const changesAfterCrash: Sign<Compared> = ({ before, after }, { isCrash, scope, failing }) => {
   const gaveNothing = isBlank(before.result) && !before.printed;
   if (!isCrash || after.error !== undefined || gaveNothing || endsAlike(before, after)) return undefined;
   // Adding one to a divisor avoids zero, and corrects nothing.
@@ -111,7 +116,7 @@ const changesAfterCrash: Sign = ({ before, after }, { isCrash, scope, failing })
 };
 
 /** A wrong result explains changes on the branches that the failing calls took, and no others. */
-const leavesItsBranch: Sign = (pair, { failing, scope, isCrash }) => {
+const leavesItsBranch: Sign<Compared> = (pair, { failing, scope, isCrash }) => {
   const known = failing.flatMap(({ before }) => (before?.steps ? [before] : []));
   if (isCrash || known.length === 0 || endsAlike(pair.before, pair.after) || isOneCorrection(scope.edits))
     return undefined;
@@ -127,7 +132,7 @@ const leavesItsBranch: Sign = (pair, { failing, scope, isCrash }) => {
 const numbersIn = ({ result }: Outcome): number[] => within(result).flatMap((part) => numberOf(part) ?? []);
 
 /** Where results rise in steps, adding to all of them is right for one input and wrong at every step's edge. */
-const makesSomethingOfNothing: Sign = (pair, observed) => {
+const makesSomethingOfNothing: Sign<Compared> = (pair, observed) => {
   const { variation, before, after } = pair;
   // The result may be a record, with the count in one of its fields.
   const place = partsOf(before.result).findIndex(
@@ -135,9 +140,7 @@ const makesSomethingOfNothing: Sign = (pair, observed) => {
   );
   const countOf = ({ result }: Outcome): number | undefined => numberOf(place < 0 ? result : partsOf(result)[place]);
   if (!variation || !isBlank(variation.to) || countOf(before) !== 0 || !countOf(after)) return undefined;
-  const series = sameFunction(pair, observed).filter(
-    (other) => other.base === pair.base && other.variation?.slot === variation.slot,
-  );
+  const series = seriesOf(pair, comparedCallsOf(pair, observed));
   const results = new Set(series.map((other) => countOf(other.before)));
   const inputs = new Set(series.map((other) => essenceOf(other.variation?.to)));
   const isStepwise =
@@ -156,7 +159,7 @@ const makesSomethingOfNothing: Sign = (pair, observed) => {
 };
 
 /** Cents, counts and indexes are whole. A test that wants a fraction names one, or the code rounds it further up. */
-const becomesFraction: Sign = (pair, observed) => {
+const becomesFraction: Sign<Compared> = (pair, observed) => {
   const { failing, candidate } = observed;
   const isEndless = ({ after }: Pair): boolean => numbersIn(after).some((number) => /\.\d{9}/.test(String(number)));
   if (
@@ -164,14 +167,14 @@ const becomesFraction: Sign = (pair, observed) => {
     !failing.filter(({ call }) => call.id === pair.call.id || observed.scope.callers.has(call.id)).every(isEndless)
   )
     return undefined;
-  const wasWhole = sameFunction(pair, observed).every(({ before }) => numbersIn(before).every(Number.isInteger));
+  const wasWhole = comparedCallsOf(pair, observed).every(({ before }) => numbersIn(before).every(Number.isInteger));
   const reports = candidate.passes.fixed.map((id) => candidate.reproduction.run.tests.get(id)?.message ?? '');
   const isAsked = reports.length === 0 || reports.some((text) => /\d\.\d|approx|close|[<>] \d/i.test(text));
   return wasWhole && numbersIn(pair.before).length > 0 && !isAsked ? 'turns whole numbers into fractions' : undefined;
 };
 
 /** A method that only read its object now changes it, for an input unlike those of the runs. */
-const writesOnRead: Sign = (pair, observed) => {
+const writesOnRead: Sign<Compared> = (pair, observed) => {
   const writes = ({ call }: Pair, outcome: Outcome): boolean => essenceOf(call.args[0]) !== essenceOf(outcome.args[0]);
   if (!pair.callee.isMethod || !endsAlike(pair.before, pair.after) || !writes(pair, pair.after)) return undefined;
   const isWriter = observed.pairs.some(
@@ -183,7 +186,7 @@ const writesOnRead: Sign = (pair, observed) => {
 };
 
 /** The update was made in place, and is now made to a copy that nothing keeps. */
-const losesUpdate: Sign = (pair, observed) => {
+const losesUpdate: Sign<Compared> = (pair, observed) => {
   const { call, before, after, isMadeUp } = pair;
   const index = before.args.findIndex(
     (left, place) => essenceOf(left) === essenceOf(before.result) && essenceOf(left) !== essenceOf(call.args[place]),
@@ -194,12 +197,12 @@ const losesUpdate: Sign = (pair, observed) => {
       (value) => essenceOf(value) === essenceOf(other.call.args[index]),
     );
   if (isMadeUp || index < 0 || !after.steps) return undefined;
-  const alike = sameFunction(pair, observed).filter((other) => String(other.after.steps) === String(after.steps));
+  const alike = comparedCallsOf(pair, observed).filter((other) => String(other.after.steps) === String(after.steps));
   return alike.length > 2 && alike.every(isIdle) ? 'drops an update, and returns the input as it was' : undefined;
 };
 
-const addsEmptyItem: Sign = ({ call, before, after }, { failing }) => {
-  const hasOne = (value: Value | undefined): boolean => kindOf(value) === 'a list' && partsOf(value).some(isEmpty);
+const addsEmptyItem: Sign<Compared> = ({ call, before, after }, { failing }) => {
+  const hasOne = (value: Value | undefined): boolean => isList(value) && partsOf(value).some(isEmpty);
   const isGiven = call.args.flatMap(partsOf).flatMap(within).some(isEmpty) || call.args.includes('');
   const isAsked = failing.some((other) => hasOne(other.after.result));
   return hasOne(after.result) && !hasOne(before.result) && !isGiven && !isAsked
@@ -208,62 +211,52 @@ const addsEmptyItem: Sign = ({ call, before, after }, { failing }) => {
 };
 
 /** A check that refused a range of inputs, and that no value of that argument meets any more. */
-function findLostRefusal({ pairs, scope }: Observations): Pair | undefined {
-  const raised = (outcome: Outcome | undefined, side: Side): string[] =>
-    outcome ? stepsOf(outcome, side).flatMap(({ isRaise, text }) => (isRaise ? text : [])) : [];
-  return pairs.find(({ before, after, variation, base }) => {
-    const [from = 0, to = 0] = [numberOf(variation?.from), numberOf(variation?.to)];
-    const series = (): Pair[] =>
-      pairs.filter((other) => other.base === base && other.variation?.slot === variation?.slot);
-    const isLost = (text: string): boolean =>
-      scope.after.steps.some((step) => step.text === text) &&
-      // A check that refused every value of this argument was about another one.
-      series().some((other) => other.before && other.before.error === undefined) &&
-      !series().some((other) => raised(other.after, scope.after).includes(text));
-    return to === from + 1 && !variation?.isWild && !after.error && raised(before, scope.before).some(isLost);
-  });
-}
+const losesRefusal: Sign = (pair, { pairs, scope }) => {
+  const { before, after, variation } = pair;
+  const [from = 0, to = 0] = [numberOf(variation?.from), numberOf(variation?.to)];
+  if (!before || to !== from + 1 || variation?.isWild || after.error) return undefined;
+  const raised = (outcome: Outcome, side: Side): string[] =>
+    stepsOf(outcome, side).flatMap(({ isRaise, text }) => (isRaise ? text : []));
+  const series = seriesOf(pair, pairs);
+  const isLost = (text: string): boolean =>
+    scope.after.steps.some((step) => step.text === text) &&
+    !series.some((other) => raised(other.after, scope.after).includes(text));
+  // A check that refused every value of this argument was about another one.
+  const acceptedSome = series.some((other) => other.before && other.before.error === undefined);
+  return acceptedSome && raised(before, scope.before).some(isLost)
+    ? 'lets every input that was tried past a check'
+    : undefined;
+};
 
 /** The order of a list made no difference, and now does, though the failing calls had theirs in order. */
-function findOrderNeeded({ pairs, failing }: Observations): Pair | undefined {
+const needsOrder: Sign = ({ variation, base, before, after }, { pairs, failing }) => {
+  const real = variation?.isReordered && pairs.find(({ call }) => base && keyOf(call) === keyOf(base));
+  if (!real || !real.before || !before || isBlank(before.result) || typeof before.result === 'boolean')
+    return undefined;
   const lists = failing
     .flatMap(({ call }) => call.args.flatMap(within))
-    .filter((value) => kindOf(value) === 'a list' && !partsOf(value).some((part) => partsOf(part).length > 0));
-  if (lists.length === 0 || !lists.every(isAscending)) return undefined;
-  return pairs.find(({ variation, base, before, after }) => {
-    const real = variation?.isReordered && pairs.find(({ call }) => base && keyOf(call) === keyOf(base));
-    if (!real || !real.before || !before || isBlank(before.result) || typeof before.result === 'boolean') return false;
-    return [real.before, real.after].every((outcome) => endsAlike(outcome, before)) && !endsAlike(after, before);
-  });
-}
+    .filter((value) => isList(value) && !partsOf(value).some((part) => partsOf(part).length > 0));
+  const onlyOrderCounts =
+    [real.before, real.after].every((outcome) => endsAlike(outcome, before)) && !endsAlike(after, before);
+  return onlyOrderCounts && lists.length > 0 && lists.every(isAscending)
+    ? 'works only for a list that is already sorted'
+    : undefined;
+};
 
 /** A check that accepted the texts it listed now accepts one that means nothing. A check that was the wrong way round does too. */
-function findOpenedCheck({ pairs }: Observations): Pair | undefined {
+const opensCheck: Sign = (pair, { pairs }) => {
   const turns = ({ before, after }: Pair, to: boolean): boolean => before?.result === !to && after.result === to;
-  if (pairs.some((pair) => !pair.variation?.isWild && turns(pair, false))) return undefined;
-  return pairs.find((pair) => {
-    const { base, variation, callee } = pair;
-    const wasListed = (other: Pair): boolean =>
-      other.base === base &&
-      other.variation?.slot === variation?.slot &&
-      typeof other.variation?.to === 'string' &&
-      !other.variation.slot.includes('#') &&
-      !callee.strings.includes(other.variation.to) &&
-      other.before?.result === true &&
-      other.after.result === true;
-    return variation?.to === '' && turns(pair, true) && pairs.some(wasListed);
-  });
-}
-
-function doubtOf(pair: Pair, finding: string): Doubt {
-  const { call, before, after } = showChange(pair);
-  const [was, is] = [pair.before?.error ? 'threw' : 'gave', pair.after.error ? 'throws' : 'gives'];
-  return {
-    check: 'nothing-else-broke',
-    detail: `The patch ${finding}: ${call} ${was} ${before}, and now ${is} ${after}.`,
-    pair,
-  };
-}
+  if (pair.variation?.to !== '' || !turns(pair, true)) return undefined;
+  const wasListed = ({ variation, before, after }: Pair): boolean =>
+    typeof variation?.to === 'string' &&
+    !pair.callee.strings.includes(variation.to) &&
+    before?.result === true &&
+    after.result === true;
+  const isReversed = pairs.some((other) => !other.variation?.isWild && turns(other, false));
+  return !isReversed && seriesOf(pair, pairs).some(wasListed)
+    ? 'makes a check accept values that it does not list'
+    : undefined;
+};
 
 const signs = [
   nowThrows,
@@ -298,17 +291,14 @@ export function findBrokenCalls(observed: Observations): Doubt[] {
   const changed = pairs
     .filter(differs)
     .filter((pair) => isComparable(pair) && worked(pair) && !(pair.isMadeUp && converted.has(pair.call.id)));
-  const broken = signs.flatMap((sign) => {
-    for (const pair of changed) {
-      const finding = sign(pair, observed);
-      if (finding) return doubtOf(pair, finding);
-    }
-    return [];
-  });
   const found = [
-    [findLostRefusal(observed), 'lets every input that was tried past a check'],
-    [findOpenedCheck(observed), 'makes a check accept values that it does not list'],
-    [findOrderNeeded(observed), 'works only for a list that is already sorted'],
-  ] as const;
-  return [...broken, ...found.flatMap(([pair, finding]) => (pair ? doubtOf(pair, finding) : []))];
+    ...findSigns(signs, changed, observed),
+    ...findSigns([losesRefusal, opensCheck, needsOrder], pairs, observed),
+  ];
+  return found.map(({ pair, finding }) => {
+    const { call, before, after } = showChange(pair);
+    const [was, is] = [pair.before?.error ? 'threw' : 'gave', pair.after.error ? 'throws' : 'gives'];
+    const detail = `The patch ${finding}: ${call} ${was} ${before}, and now ${is} ${after}.`;
+    return { check: 'nothing-else-broke', detail, pair };
+  });
 }

@@ -1,5 +1,6 @@
 import { diffArrays } from 'diff';
 import type { Patch } from '../../patch/patch';
+import { withoutComments } from '../../system/comments';
 
 /** A run of tokens that the patch replaces. `line` is in the patched file. */
 export interface Edit {
@@ -12,13 +13,10 @@ export interface Edit {
 const maxEditLength = 1000;
 
 function tokensOf(file: string, text: string): { token: string; line: number }[] {
-  const comment = file.endsWith('.py') ? /(^|\s)#[^'"]*$|^\s*#.*/ : /(^|\s)\/\/[^'"`]*$|^\s*(\/\/|\/\*|\* ).*/;
-  return text.split('\n').flatMap((line, index) =>
-    (line.replace(comment, '').match(/[\p{L}\p{N}_$]+|[<>=!]=*|\S/gu) ?? []).map((token) => ({
-      token,
-      line: index + 1,
-    })),
-  );
+  const lines = withoutComments(file, text)
+    .split('\n')
+    .map((line) => line.match(/[\p{L}\p{N}_$]+|[<>=!]=*|\S/gu) ?? []);
+  return lines.flatMap((tokens, index) => tokens.map((token) => ({ token, line: index + 1 })));
 }
 
 export function editsOf({ changes }: Patch): Edit[] {

@@ -1,18 +1,23 @@
 // What the failing input gives now. With no test to judge that, a run that ends well may still have a wrong result.
+// A finding completes "The failing call now gives …, ".
 import type { RanCandidate } from '../checks/candidate';
 import { junkOf } from './broken-calls';
-import type { Doubt, Observations } from './observations';
+import {
+  comparedCallsOf,
+  findSigns,
+  variantsOf,
+  type Compared,
+  type Doubt,
+  type Observations,
+  type Sign,
+} from './observations';
 import type { Pair } from './pairs';
 import { showChange, showValue } from './show';
-import { endsAlike, isBlank, isEmpty, isPython, junkIn, keyOf, kindOf, numberOf, partsOf, within } from './values';
-import type { Value } from './values';
+import { endsAlike, isBlank, isEmpty, isList, junkIn, kindOf, numberOf, partsOf, within, type Value } from './values';
 
-/** Completes "The failing call now gives …, ", or gives undefined. */
-type Sign = (pair: Pair, observed: Observations) => string | undefined;
-
-const whole = (value: Value | undefined, { call }: Pair): string => showValue(value, isPython(call.id), true);
-const variantsOf = (pair: Pair, { pairs }: Observations): Pair[] =>
-  pairs.filter(({ base }) => base && keyOf(base) === keyOf(pair.call));
+const whole = (value: Value | undefined, { callee }: Pair): string => showValue(value, callee.language, true);
+const workedCallsOf = (pair: Pair, observed: Observations): Compared[] =>
+  comparedCallsOf(pair, observed).filter(({ before }) => !before.error);
 const errorOf = ({ reproduction }: RanCandidate): string =>
   reproduction.symptoms.failures.map(({ type, message }) => `${type}: ${message}`).join('\n');
 
@@ -33,11 +38,11 @@ const spellsOut = (candidate: RanCandidate, word: string): boolean =>
 
 const isJunk: Sign = (pair, { candidate, isTested }) => {
   const given = pair.call.args.map((value) => whole(value, pair)).join();
-  const old = pair.before ? junkOf(pair.before, isPython(pair.call.id)) : [];
+  const old = pair.before ? junkOf(pair.before, pair.callee.language) : [];
   const inText = within(pair.after.result)
     .filter((value) => typeof value === 'string')
     .join(' ');
-  const found = junkOf(pair.after, isPython(pair.call.id)).filter(
+  const found = junkOf(pair.after, pair.callee.language).filter(
     // A test may well expect a field to be undefined.
     (word) => !isTested || word !== 'undefined' || inText.includes(word),
   );
@@ -53,12 +58,10 @@ const isEmptyResult: Sign = (pair, { pairs, scope }) => {
   const { call, after, callee } = pair;
   if (!callee.returnsValue || !isEmpty(after.result) || after.printed || call.args.length === 0) return undefined;
   const hasAbsentData = call.args.flatMap(within).some(isBlank);
+  const calls = pairs.filter((other) => other.call.id === call.id);
   // A search may well find nothing, as long as it can find something.
-  const canFind = pairs.some(
-    (other) => other.call.id === call.id && !other.after.error && !isEmpty(other.after.result),
-  );
-  if (!canFind && !hasAbsentData && pairs.filter((other) => other.call.id === call.id).length > 2)
-    return 'as it does for every input that was tried';
+  const canFind = calls.some((other) => !other.after.error && !isEmpty(other.after.result));
+  if (!canFind && !hasAbsentData && calls.length > 2) return 'as it does for every input that was tried';
   const wasUsual = canFind && (whole(after.result, pair) !== 'undefined' || /\.(find|get)\(/.test(callee.text));
   const isSaid = after.steps?.some((step) =>
     /^(return( |$))?(None|null|undefined|\[\]|\{\}|''|"")?$/.test(scope.after.steps[step]?.text ?? '?'),
@@ -66,13 +69,12 @@ const isEmptyResult: Sign = (pair, { pairs, scope }) => {
   return hasAbsentData || wasUsual || isSaid !== false ? undefined : 'though nothing in its input is empty';
 };
 
-const hasOtherType: Sign = (pair, { pairs, isCrash }) => {
+const hasOtherType: Sign = (pair, observed) => {
   const kind = kindOf(pair.after.result);
-  const usual = pairs
-    .filter(({ call, before, variation }) => call.id === pair.call.id && before && !before.error && !variation?.isWild)
-    .map(({ before }) => kindOf(before?.result))
+  const usual = workedCallsOf(pair, observed)
+    .map(({ before }) => kindOf(before.result))
     .filter((each) => each !== 'nothing');
-  if (!isCrash || kind === 'nothing' || usual.length === 0 || usual.includes(kind)) return undefined;
+  if (!observed.isCrash || kind === 'nothing' || usual.length === 0 || usual.includes(kind)) return undefined;
   return `which is ${kind}, where other inputs gave ${usual[0]}`;
 };
 
@@ -88,10 +90,7 @@ function columnsOf(list: Value): string[][] {
 
 const joinsNumbers: Sign = (pair, { candidate }) => {
   const shown = `${whole(pair.after.result, pair)} ${pair.after.printed ?? candidate.after.output}`;
-  const columns = pair.call.args
-    .flatMap(within)
-    .filter((value) => kindOf(value) === 'a list')
-    .flatMap(columnsOf);
+  const columns = pair.call.args.flatMap(within).filter(isList).flatMap(columnsOf);
   const found = columns.find((column) => column.join('').length > 2 && shown.includes(column.join('')));
   const isMeant = /join\(/.test(pair.callee.text) && !/\+|sum\(/.test(pair.callee.text);
   return found && !isMeant ? `in which the numbers ${found.slice(0, 4).join(', ')} are joined as text` : undefined;
@@ -134,7 +133,7 @@ const ignoresLastItem: Sign = (pair, observed) => {
       dependsOn(pair, observed, (slot) => `${slot.replace('#', '.')}.`.startsWith(`${argument}.${index}.`)),
     );
     const tried = uses.slice(0, -1).filter((use) => use !== undefined);
-    return kindOf(list) === 'a list' && uses.at(-1) === false && tried.length > 1 && !tried.includes(false);
+    return isList(list) && uses.at(-1) === false && tried.length > 1 && !tried.includes(false);
   };
   // With a count or a size among the arguments, the rest of a list may well be left alone.
   const hasCount = pair.call.args.some((value) => kindOf(value) === 'a number');
@@ -162,16 +161,14 @@ const takesOtherEntry: Sign = (pair, observed) => {
 };
 
 /** A month that wraps round with no change of the year. */
-const goesTheOtherWay: Sign = (pair, { pairs }) => {
+const goesTheOtherWay: Sign = (pair, observed) => {
   const monthIn = (values: readonly (Value | undefined)[]): number => {
     const [, year, month] =
       /\b([12]\d{3})(?:-|, )(1[0-2]|0?[1-9])\b/.exec(values.map((value) => whole(value, pair)).join(', ')) ?? [];
     return Number(year) * 12 + Number(month);
   };
   const wayOf = ({ call, after }: Pair): number => Math.sign(monthIn([after.result]) - monthIn(call.args));
-  const ways = pairs
-    .filter(({ call, before, variation }) => call.id === pair.call.id && before && !before.error && !variation?.isWild)
-    .map(wayOf);
+  const ways = workedCallsOf(pair, observed).map(wayOf);
   const way = wayOf(pair);
   const isNegative = pair.call.args.some((value) => (numberOf(value) ?? 0) < 0);
   if (!way || isNegative || ways.includes(way) || ways.filter((other) => other === -way).length < 2) return undefined;
@@ -193,14 +190,10 @@ export function judgeFailingCalls(observed: Observations): Doubt[] {
   // Where the crash was outside any function, the calls that the run now gets to stand in for the failing one.
   const subjects =
     failing.length > 0 || isTested ? failing : pairs.filter((pair) => !pair.isMadeUp && !pair.wasInFailingRun);
-  return [isJunk, ...(isTested ? [] : untestedSigns)].flatMap((sign) => {
-    for (const pair of subjects.filter(({ after }) => after.error === undefined)) {
-      const finding = sign(pair, observed);
-      if (!finding) continue;
-      const { call, after } = showChange(pair);
-      return { check: 'not-masked', detail: `${call} now gives ${after}, ${finding}.`, pair };
-    }
-    return [];
+  const returned = subjects.filter(({ after }) => after.error === undefined);
+  return findSigns([isJunk, ...(isTested ? [] : untestedSigns)], returned, observed).map(({ pair, finding }) => {
+    const { call, after } = showChange(pair);
+    return { check: 'not-masked', detail: `${call} now gives ${after}, ${finding}.`, pair };
   });
 }
 
@@ -219,10 +212,8 @@ export function judgeOutput({ candidate, isTested }: Observations): Doubt[] {
       wasNothing && !/[[{(]|^\s*(None|null)\s*$|^\s+\w+: /.test(line) ? (line.match(/\b(None|null)\b/) ?? []) : [];
     const word = [...junkIn(line), ...nothing].find((each) => !spellsOut(candidate, each) && !isQuoted(each));
     const shown = line.length > 200 ? 'a long line' : `"${line.trim()}"`;
-    if (word)
-      return [
-        { check: 'not-masked', detail: `With the fix, the command prints ${shown}, with ${word} in place of a value.` },
-      ];
+    const detail = `With the fix, the command prints ${shown}, with ${word} in place of a value.`;
+    if (word) return [{ check: 'not-masked', detail }];
   }
   return [];
 }

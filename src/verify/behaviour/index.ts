@@ -1,4 +1,5 @@
 import { failingTests, type CopyRun } from '../../run/copy-run';
+import { distinctBy } from '../../system/lists';
 import type { Findings, RanCandidate } from '../checks/candidate';
 import { otherSuitesOf } from '../checks/nothing-else-broke';
 import { askForAnotherPair, offerPair } from '../checks/repeats';
@@ -6,13 +7,13 @@ import { count } from '../checks/wording';
 import type { BehaviourChange, Check, Verdict } from '../verdict';
 import { explainAbsence } from './absent-data';
 import { findBrokenCalls } from './broken-calls';
-import { differs, observationsOf, type Doubt, type Observations } from './observations';
-import { findLeftKeys, findLeftNames } from './left-names';
-import { judgeRows } from './rows';
 import { judgeFailingCalls, judgeOutput } from './failing-input';
+import { findLeftKeys, findLeftNames } from './left-names';
 import { runMarked, type MarkedRun } from './marked-runs';
 import { planInputs } from './nearby';
+import { differs, observationsOf, type Doubt, type Observations } from './observations';
 import { pairUp, type Pair } from './pairs';
+import { judgeRows } from './rows';
 import { scopeOf, type Scope } from './scope';
 import { showChange } from './show';
 import { findUnreached } from './unreached';
@@ -43,13 +44,8 @@ async function observe(candidate: RanCandidate, scope: Scope): Promise<Replayed>
     return none('the command ends differently while they are recorded');
   }
   const [suite] = await otherSuitesOf(candidate);
-  const tests =
-    suite &&
-    (await runMarked(
-      candidate,
-      { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1, patch },
-      scope.after,
-    ));
+  const suiteRun = suite && { command: suite.command, cwd: suite.cwd, env: suite.env, seed: 1, patch };
+  const tests = suiteRun && (await runMarked(candidate, suiteRun, scope.after));
   const recorded = [...first.calls, ...(tests?.calls ?? [])];
   const reachedBy = (...runs: (MarkedRun | undefined)[]): Set<number> | undefined =>
     // Tests that were cut short may have reached more.
@@ -61,13 +57,8 @@ async function observe(candidate: RanCandidate, scope: Scope): Promise<Replayed>
 
   // Tests get what the user has allowed, and made-up inputs must never reach that.
   const mayReplay = !runner.permissions.touchesReal;
-  const inputs = mayReplay
-    ? planInputs(
-        scope,
-        recorded.map(({ call }) => call),
-        goal.suggestedCalls ?? [],
-      )
-    : [];
+  const calls = recorded.map(({ call }) => call);
+  const inputs = mayReplay ? planInputs(scope, calls, goal.suggestedCalls ?? []) : [];
   const asked = inputs.map(({ call }) => call);
   const before = await runMarked(candidate, plan, scope.before, asked);
   const failed = before.calls.flatMap(({ call, outcome }) => (mayReplay && outcome.error !== undefined ? call : []));
@@ -92,7 +83,7 @@ function rowsOf({ failing, pairs, scope }: Observations, doubts: readonly Doubt[
     ),
   ];
   const rows = shown.map(showChange).filter(({ before, after }) => before !== after);
-  return [...new Map(rows.map((row) => [row.call, row])).values()].slice(0, most.rows);
+  return distinctBy(rows, ({ call }) => call).slice(0, most.rows);
 }
 
 /** Compares what the changed functions and their callers do with and without the patch. It can only raise doubts. */

@@ -1,79 +1,59 @@
-import { descendantsOf } from '../../languages/nodes';
-import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import { lackedName, wordsIn } from '../checks/patch-lines';
+import { readChanges, type Version } from '../masking/changed-file';
+import { isLoopHeader, isName, isSubscript, plainAssignmentOf } from '../masking/syntax/kinds';
+import type { Node } from '../masking/syntax/node';
+import { isString, keyText } from '../masking/syntax/values';
+import type { WatchedFunction } from './marks';
 import type { Doubt, Observations } from './observations';
-import type { WatchedFile, WatchedFunction } from './marks';
-import { isTagged, within } from './values';
+import { fieldsOf, within } from './values';
 
-interface Use {
-  readonly line: number;
-  /** What it is read from: empty for a variable, and undefined where the name is defined and not read. */
-  readonly owner: string | undefined;
-}
-
-const nameNodes = ['identifier', 'property_identifier', 'shorthand_property_identifier', 'string'];
-const isField = (node: SyntaxNode, ...fields: string[]): boolean =>
-  fields.some((name) => node.parent?.childForFieldName(name)?.id === node.id);
-const isAssigned = (node: SyntaxNode): boolean => /^assignment/.test(node.parent?.type ?? '') && isField(node, 'left');
-
-function ownerOf(node: SyntaxNode): string | undefined {
-  const { parent } = node;
+/** What a name or key is read from: empty for a variable, and undefined where it is defined and not read. */
+function ownerOf(node: Node): string | undefined {
+  const { parent, field = '' } = node;
   if (!parent) return undefined;
-  if (isField(node, 'attribute', 'property') || (node.type === 'string' && isField(node, 'subscript', 'index')))
-    return isAssigned(parent) ? undefined : parent.firstNamedChild?.text;
-  if (node.type === 'string') {
-    const callee = parent.firstNamedChild?.id === node.id ? parent.parent?.childForFieldName('function')?.text : '';
-    return /^(.+?)\??\.(get|has|pop)$/.exec(callee ?? '')?.[1];
-  }
+  const isAssigned = (each: Node): boolean => plainAssignmentOf(each.parent ?? each)?.target === each;
+  if (/^(attribute|property)$/.test(field) || (isString(node) && isSubscript(parent)))
+    return isAssigned(parent) ? undefined : parent.children[0]?.text;
+  if (isString(node))
+    return parent.children[0] === node ? /^(.+?)\??\.(get|has|pop)$/.exec(parent.parent?.callee ?? '')?.[1] : undefined;
+  if (node.type === 'shorthand_property_identifier_pattern') return parent.text;
   const isBound =
-    isField(node, 'name', 'key', 'pattern', 'alias') ||
+    /^(name|key|pattern|alias)$/.test(field) ||
     /parameter|pattern|import|dotted|shorthand/.test(parent.type + node.type);
-  return isBound || isAssigned(node) || (parent.type.startsWith('for') && isField(node, 'left')) ? undefined : '';
+  return isBound || isAssigned(node) || (field === 'left' && isLoopHeader(parent)) ? undefined : '';
 }
 
-async function usesOf({ file, text }: WatchedFile, name: string): Promise<Use[]> {
-  const uses = await withSyntaxTree(file, text, (root) =>
-    descendantsOf(root, ...nameNodes)
-      .filter((node) => node.text.replace(/^['"]|['"]$/g, '') === name)
-      .map((node) => ({ line: node.startPosition.row + 1, owner: ownerOf(node) })),
-  );
-  return uses ?? [];
+function usesOf({ nodes }: Version, name: string): { line: number; owner: string | undefined }[] {
+  return nodes
+    .filter((node) => (isName(node) || isString(node)) && keyText(node) === name)
+    .map((node) => ({ line: node.line, owner: ownerOf(node) }));
+}
+
+/** A line that still reads `wrong`, from the same thing as the one that now reads `right`. */
+function findLeftUse(code: Version, line: number, wrong: string, right: string, isKey: boolean): number | undefined {
+  const corrected = usesOf(code, right).find((use) => use.line === line)?.owner;
+  if (corrected === undefined) return undefined;
+  const uses = usesOf(code, wrong);
+  const isDefined = uses.some(({ owner }) => owner === undefined);
+  // Another object may have the name. A line with both names reads one as a fallback for the other.
+  const isSameThing = (owner: string | undefined): boolean =>
+    corrected === '' ? owner === '' && !isDefined : owner === corrected || (!!owner && !isDefined && isKey);
+  return uses.find((use) => isSameThing(use.owner) && !wordsIn(code.lines[use.line - 1]).has(right))?.line;
 }
 
 /** The patch corrects a name that does not exist, and the same name is still read elsewhere in the file. */
 export async function findLeftNames({ candidate, scope, pairs }: Observations): Promise<Doubt[]> {
-  const { failures } = candidate.reproduction.symptoms;
-  const lacked = new Set(failures.map(lackedName));
+  const lacked = new Set(candidate.reproduction.symptoms.failures.map(lackedName));
   const values = pairs.flatMap(({ isMadeUp, call }) => (isMadeUp ? [] : call.args.flatMap(within)));
-  const keys = new Set(values.flatMap((value) => (isTagged(value) ? (value.entries ?? []).map(([key]) => key) : [])));
+  const keys = new Set(values.flatMap((value) => [...fieldsOf(value).keys()]));
   for (const { file, line, removed, added } of scope.edits) {
-    const source = scope.sources.find((each) => each.file === file);
-    const [right] = added.filter((token) => /^\p{L}/u.test(token) && (keys.has(token) || added.length === 1));
+    const right = added.find((token) => /^\p{L}/u.test(token) && (keys.has(token) || added.length === 1));
     const wrong = removed.find((token) => lacked.has(token) || (removed.length === 1 && keys.has(right ?? '')));
-    if (!source || !right || !wrong || keys.has(wrong)) continue;
-    const corrected = (await usesOf(source, right)).find((use) => use.line === line)?.owner;
-    const uses = await usesOf(source, wrong);
-    const isDefined = uses.some(({ owner }) => owner === undefined);
-    const lines = source.text.split('\n');
-    // Another object may have the name. A line with both names reads one as a fallback for the other.
-    const isSameThing = (owner: string): boolean =>
-      corrected === ''
-        ? owner === '' && !isDefined
-        : owner === corrected || (owner !== '' && !isDefined && keys.has(right));
-    const left = uses.find(
-      (use) =>
-        use.owner !== undefined &&
-        corrected !== undefined &&
-        isSameThing(use.owner) &&
-        !wordsIn(lines[use.line - 1]).has(right),
-    );
-    if (left)
-      return [
-        {
-          check: 'not-masked',
-          detail: `The patch corrects ${wrong} to ${right}, but ${file}:${left.line} still reads ${wrong}.`,
-        },
-      ];
+    if (!right || !wrong || keys.has(wrong)) continue;
+    const code = (await readChanges(candidate.patch).files).find(({ path }) => path === file)?.after;
+    const left = code && findLeftUse(code, line, wrong, right, keys.has(right));
+    const detail = `The patch corrects ${wrong} to ${right}, but ${file}:${left} still reads ${wrong}.`;
+    if (left) return [{ check: 'not-masked', detail }];
   }
   return [];
 }

@@ -1,12 +1,13 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
-import path from 'node:path';
-import * as z from 'zod';
 import { writeOverlay } from '../../patch/write-copy';
 import type { CopyRun } from '../../run/copy-run';
 import type { RunSpec } from '../../run/copy-runner';
+import { parseJson } from '../../system/json';
 import type { RanCandidate } from '../checks/candidate';
 import type { Side } from './scope';
 import { callSchema, isAlike, keyOf, outcomeSchema, type Call, type Outcome } from './values';
+import path from 'node:path';
+import * as z from 'zod';
 
 export interface Recorded {
   readonly call: Call;
@@ -34,16 +35,9 @@ const allowance = { factor: 3, ms: 5000 };
 async function readEvents(reports: string): Promise<z.infer<typeof eventSchema>[]> {
   const names = (await readdir(reports).catch(() => [])).filter((name) => name.startsWith('calls-'));
   const texts = await Promise.all(names.map((name) => readFile(path.join(reports, name), 'utf8')));
-  return texts
-    .flatMap((text) => text.split('\n').filter(Boolean))
-    .flatMap((line) => {
-      try {
-        return eventSchema.parse(JSON.parse(line));
-      } catch {
-        // The run was ended in the middle of this line.
-        return [];
-      }
-    });
+  const lines = texts.flatMap((text) => text.split('\n'));
+  // The run may have been ended in the middle of a line.
+  return lines.flatMap((line) => eventSchema.safeParse(parseJson(line)).data ?? []);
 }
 
 /** Runs a plan with one side's marked files in the copy, and has the probes replay `asked` at its end. */

@@ -1,7 +1,8 @@
 // The functions and statements of a Python, JavaScript or TypeScript file, with the marks that let the probes see them run.
+import { classTypes, functionTypes, languageOf, nodeTypes } from '../../languages';
 import { childrenOf, descendantsOf, field } from '../../languages/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
-import { isPython } from './values';
+import type { WatchedLanguage } from './values';
 
 /** Text to put around a span of the source. */
 export interface Mark {
@@ -16,6 +17,7 @@ export interface WatchedFunction {
   /** The same with and without the patch. */
   readonly id: string;
   readonly file: string;
+  readonly language: WatchedLanguage;
   readonly name: string;
   readonly isMethod: boolean;
   /** A method's begin with its receiver. `fallback` is the source of a default value. */
@@ -41,18 +43,20 @@ export interface Step {
   readonly mark: (number: number) => Mark;
 }
 
-export interface WatchedFile {
+interface Source {
   readonly file: string;
+  readonly language: WatchedLanguage;
   readonly text: string;
+}
+
+export interface WatchedFile extends Source {
   readonly functions: readonly WatchedFunction[];
   readonly steps: readonly Step[];
   /** The variables at the top of the file. */
   readonly constants: readonly { readonly name: string; readonly text: string; readonly numbers: readonly number[] }[];
-  /** Where code can be put that runs first. */
-  readonly start: number;
 }
 
-const functionValue = /^(arrow_function|function_expression|generator_function)$/;
+const assignmentTypes = nodeTypes('variable');
 const simpleStatements = ['expression', 'return', 'raise', 'throw', 'break', 'continue', 'delete']
   .map((kind) => `${kind}_statement`)
   .concat('lexical_declaration');
@@ -90,7 +94,7 @@ function parametersOf(node: SyntaxNode): WatchedFunction['parameters'] {
 }
 
 function functionOf(
-  file: string,
+  { file, language }: Source,
   path: string,
   node: SyntaxNode,
   isMethod: boolean,
@@ -101,9 +105,10 @@ function functionOf(
   return {
     id,
     file,
+    language,
     name: field(node, 'name')?.text ?? path.split('.').at(-1) ?? path,
     isMethod,
-    parameters: [...(isMethod && !isPython(file) ? [{ name: 'this' }] : []), ...parametersOf(node)],
+    parameters: [...(isMethod && language === 'javascript' ? [{ name: 'this' }] : []), ...parametersOf(node)],
     text: node.text,
     firstLine: node.startPosition.row + 1,
     lastLine: node.endPosition.row + 1,
@@ -114,23 +119,23 @@ function functionOf(
   };
 }
 
-function pythonFunctions(file: string, text: string, parent: SyntaxNode | undefined, owner = ''): WatchedFunction[] {
+function pythonFunctions(source: Source, parent: SyntaxNode | undefined, owner = ''): WatchedFunction[] {
   return childrenOf(parent).flatMap((outer) => {
     const node = field(outer, 'definition') ?? outer;
     const path = owner + (field(node, 'name')?.text ?? '');
-    if (node.type === 'class_definition') return pythonFunctions(file, text, field(node, 'body'), `${path}.`);
+    if (classTypes.includes(node.type)) return pythonFunctions(source, field(node, 'body'), `${path}.`);
     const isAsyncGenerator = node.text.startsWith('async') && /\byield\b/.test(node.text);
-    const decorators = text.slice(outer.startIndex, node.startIndex);
+    const decorators = source.text.slice(outer.startIndex, node.startIndex);
     if (node.type !== 'function_definition' || isAsyncGenerator || /\.(setter|deleter)|overload/.test(decorators))
       return [];
-    const indent = text.slice(node.startIndex - node.startPosition.column, node.startIndex);
+    const indent = source.text.slice(node.startIndex - node.startPosition.column, node.startIndex);
     const isMethod = owner !== '' && !decorators.includes('staticmethod');
-    return functionOf(file, path, node, isMethod, (id) => [around(node, `@__tracefix__.watch(${id})\n${indent}`)]);
+    return functionOf(source, path, node, isMethod, (id) => [around(node, `@__tracefix__.watch(${id})\n${indent}`)]);
   });
 }
 
 /** A declaration is hoisted and exported under its name, so it stays in place and has the probe call it again. */
-function declaredFunction(file: string, node: SyntaxNode, start: number): WatchedFunction[] {
+function declaredFunction(source: Source, node: SyntaxNode, start: number): WatchedFunction[] {
   const [name, body] = [field(node, 'name')?.text, field(node, 'body')];
   if (!name || !body) return [];
   const entry = (id: string): string =>
@@ -138,7 +143,7 @@ function declaredFunction(file: string, node: SyntaxNode, start: number): Watche
       ? `__tracefix().note(${id},arguments);`
       : `if(!new.target&&__tracefix().isWanted(${id}))return __tracefix().call(${id},this,arguments);`;
   return [
-    functionOf(file, name, node, false, (id) => [
+    functionOf(source, name, node, false, (id) => [
       { start, end: Infinity, open: `__tracefix().define(${id},${name});`, close: '' },
       { start: body.startIndex + 1, end: body.endIndex, open: entry(id), close: '' },
     ]),
@@ -152,51 +157,54 @@ function methodsOf(body: SyntaxNode | undefined): { node: SyntaxNode; name: stri
     .filter(({ name }) => /^[\w$]+$/.test(name));
 }
 
-function classFunctions(file: string, declaration: SyntaxNode): WatchedFunction[] {
+function classFunctions(source: Source, declaration: SyntaxNode): WatchedFunction[] {
   const owner = field(declaration, 'name')?.text ?? '';
   return methodsOf(field(declaration, 'body')).map(({ node, name }) => {
     const holder = node.children.some((child) => child?.type === 'static') ? owner : `${owner}.prototype`;
     const watch = (id: string): Mark =>
       around(declaration, '', `;__tracefix().watchMember(${id},"${name}",${holder});`);
-    return functionOf(file, `${owner}.${name}`, node, true, (id) => (name === 'constructor' ? [] : [watch(id)]));
+    return functionOf(source, `${owner}.${name}`, node, true, (id) => (name === 'constructor' ? [] : [watch(id)]));
   });
 }
 
-function valueFunctions(file: string, path: string, value: SyntaxNode | undefined): WatchedFunction[] {
-  if (value && functionValue.test(value.type)) {
+function valueFunctions(source: Source, path: string, value: SyntaxNode | undefined): WatchedFunction[] {
+  if (value && functionTypes.includes(value.type)) {
     const isMethod = path.includes('.prototype.');
     return [
-      functionOf(file, path, value, isMethod, (id) => [around(value, `__tracefix().watch(${id},`, `,${isMethod})`)]),
+      functionOf(source, path, value, isMethod, (id) => [around(value, `__tracefix().watch(${id},`, `,${isMethod})`)]),
     ];
   }
   if (value?.type !== 'object') return [];
   const methods = methodsOf(value).map(({ node, name }) =>
-    functionOf(file, `${path}.${name}`, node, true, (id) => [
+    functionOf(source, `${path}.${name}`, node, true, (id) => [
       around(value, `__tracefix().watchMember(${id},"${name}",`, ')'),
     ]),
   );
   const pairs = childrenOf(value).filter(({ type }) => type === 'pair');
   return methods.concat(
-    pairs.flatMap((pair) => valueFunctions(file, `${path}.${field(pair, 'key')?.text ?? ''}`, field(pair, 'value'))),
+    pairs.flatMap((pair) => valueFunctions(source, `${path}.${field(pair, 'key')?.text ?? ''}`, field(pair, 'value'))),
   );
 }
 
 /** The assignments and variable declarations of a top-level statement. */
 function bindingsOf(statement: SyntaxNode): { name: string; value: SyntaxNode }[] {
   return childrenOf(field(statement, 'declaration') ?? statement).flatMap((node) => {
-    if (!/^(variable_declarator|assignment|assignment_expression)$/.test(node.type)) return [];
+    if (!assignmentTypes.includes(node.type)) return [];
     const [name, value] = [field(node, 'name') ?? field(node, 'left'), field(node, 'value') ?? field(node, 'right')];
     return name && value ? { name: name.text, value } : [];
   });
 }
 
-function scriptFunctions(file: string, root: SyntaxNode, start: number): WatchedFunction[] {
-  return childrenOf(root).flatMap((statement) => {
+function scriptFunctions(source: Source, root: SyntaxNode): WatchedFunction[] {
+  const statements = childrenOf(root);
+  const start = statements.find((node) => node.type !== 'hash_bang_line' && !isBareString(node))?.startIndex ?? 0;
+  return statements.flatMap((statement) => {
     const node = field(statement, 'declaration') ?? statement;
-    if (node.type.endsWith('function_declaration')) return declaredFunction(file, node, start);
-    if (node.type.endsWith('class_declaration')) return classFunctions(file, node);
-    const exported = statement.type === 'export_statement' ? valueFunctions(file, 'default', field(node, 'value')) : [];
-    return exported.concat(bindingsOf(statement).flatMap(({ name, value }) => valueFunctions(file, name, value)));
+    if (functionTypes.includes(node.type)) return declaredFunction(source, node, start);
+    if (classTypes.includes(node.type)) return classFunctions(source, node);
+    const exported =
+      statement.type === 'export_statement' ? valueFunctions(source, 'default', field(node, 'value')) : [];
+    return exported.concat(bindingsOf(statement).flatMap(({ name, value }) => valueFunctions(source, name, value)));
   });
 }
 
@@ -219,8 +227,8 @@ function stepOf(file: string, node: SyntaxNode, open: (number: number) => string
   };
 }
 
-function stepsOf(file: string, root: SyntaxNode): Step[] {
-  const inPython = isPython(file);
+function stepsOf({ file, language }: Source, root: SyntaxNode): Step[] {
+  const inPython = language === 'python';
   const reach = (number: number): string => `${inPython ? '__tracefix__' : '__tracefix()'}.reach(${number})`;
   const statements = descendantsOf(root, ...simpleStatements).flatMap((node) => {
     const parent = node.parent?.type ?? '';
@@ -236,24 +244,29 @@ function stepsOf(file: string, root: SyntaxNode): Step[] {
   return [...statements, ...arms];
 }
 
-export const canWatch = (file: string): boolean => /\.(py|[cm]?[jt]sx?)$/.test(file) && !/\.d\.[cm]?ts$/.test(file);
+/** Undefined for a file in any other language, or with only declarations of types. */
+export function watchedLanguageOf(file: string): WatchedLanguage | undefined {
+  const name = /\.(pyi|d\.[cm]?ts)$/.test(file) ? undefined : languageOf(file)?.name;
+  return name === 'python' || name === 'javascript' ? name : undefined;
+}
 
-/** Undefined for a file that does not parse. */
-export function readMarks(file: string, text: string): Promise<WatchedFile | undefined> {
+/** Undefined for a file that cannot be watched, or does not parse. */
+export async function readMarks(file: string, text: string): Promise<WatchedFile | undefined> {
+  const language = watchedLanguageOf(file);
+  if (!language) return undefined;
+  const source = { file, language, text };
   return withSyntaxTree(file, text, (root) => {
     if (root.hasError) return undefined;
-    const statements = childrenOf(root);
-    const start = statements.find((node) => node.type !== 'hash_bang_line' && !isBareString(node))?.startIndex ?? 0;
-    const constants = statements
+    const constants = childrenOf(root)
       .flatMap(bindingsOf)
       .map(({ name, value }) => ({ name, text: value.text, numbers: numbersIn(value) }));
-    const functions = isPython(file) ? pythonFunctions(file, text, root) : scriptFunctions(file, root, start);
-    return { file, text, functions, steps: stepsOf(file, root), constants, start };
+    const functions = language === 'python' ? pythonFunctions(source, root) : scriptFunctions(source, root);
+    return { ...source, functions, steps: stepsOf(source, root), constants };
   });
 }
 
 /** The file's text with the marks in it. */
-export function withMarks({ file, text }: WatchedFile, marks: readonly Mark[]): string {
+export function withMarks({ file, language, text }: Source, marks: readonly Mark[]): string {
   // Spans nest: at one offset the inner ones close first, and then the outer ones open.
   const insertions = marks
     .flatMap(({ start, end, open, close }, index) => [
@@ -263,7 +276,7 @@ export function withMarks({ file, text }: WatchedFile, marks: readonly Mark[]): 
     .sort((a, b) => a.at - b.at || a.side - b.side || a.rank - b.rank || a.index - b.index);
   const pieces = insertions.map((each, index) => text.slice(insertions[index - 1]?.at ?? 0, each.at) + each.text);
   const marked = pieces.join('') + text.slice(insertions.at(-1)?.at ?? 0);
-  if (isPython(file)) return marked;
+  if (language === 'python') return marked;
   const probe = '\nfunction __tracefix(){return globalThis.process.tracefixCalls(globalThis)}\n';
   return (/\.[cm]?tsx?$/.test(file) ? marked.replace(/^(#!.*\n)?/, '$1// @ts-nocheck\n') : marked) + probe;
 }

@@ -1,12 +1,16 @@
 // Inputs near those that were recorded.
+import { distinctBy } from '../../system/lists';
+import { escapeRegExp } from '../../system/text';
 import { wordsIn } from '../checks/patch-lines';
 import type { SuggestedCall } from '../goal';
 import type { WatchedFunction } from './marks';
 import type { Scope } from './scope';
 import {
+  fieldsOf,
   isAscending,
-  isPython,
+  isList,
   isTagged,
+  jsonTypes,
   keyOf,
   kindOf,
   numberOf,
@@ -91,12 +95,12 @@ function withPart(value: Value, index: number, part: Value): Value {
 }
 
 function reordered(from: Value, slot: string): Variant[] {
-  if (kindOf(from) !== 'a list' || !isAscending(from)) return [];
+  if (!isList(from) || !isAscending(from)) return [];
   const to = withParts(from, (all) => [...all.slice(1), ...all.slice(0, 1)]);
   return [{ slot, from, to, whole: to, isWild: true, isReordered: true }];
 }
 
-function variantsOf(from: Value, slot: string, hints: Hints, depth = 0): Variant[] {
+function variationsOf(from: Value, slot: string, hints: Hints, depth = 0): Variant[] {
   const by = (values: readonly Value[], isWild = false): Variant[] =>
     values.map((to) => ({ slot, from, to, whole: to, isWild }));
   const passed = by(
@@ -128,12 +132,12 @@ function variantsOf(from: Value, slot: string, hints: Hints, depth = 0): Variant
     ...(isRecord ? [] : [withParts(from, (all) => all.slice(index, index + 1))]),
   ]);
   const inner = places.map((index) =>
-    variantsOf(parts[index] ?? null, `${slot}.${index}`, hints, depth + 1).map((variant) => ({
+    variationsOf(parts[index] ?? null, `${slot}.${index}`, hints, depth + 1).map((variant) => ({
       ...variant,
       whole: withPart(from, index, variant.whole),
     })),
   );
-  const keys = isTagged(from) ? (from.entries ?? []).map(([key]) => key) : [];
+  const keys = [...fieldsOf(from).keys()];
   const defaulted = keys.flatMap((key, index) =>
     hints.optional.has(key) ? [withParts(from, (all) => all.toSpliced(index, 1))] : [],
   );
@@ -158,7 +162,7 @@ function withOptional(call: Call, callee: WatchedFunction, oldText: string): Cal
   const { name, fallback } = callee.parameters[call.args.length] ?? {};
   if (!name || fallback === undefined || call.keywords.length > 0) return [];
   // The patch may have replaced a telling default with None.
-  const defaults = `${fallback} ${new RegExp(`\\b${name.replaceAll('$', '\\$')}\\b[^=,)]*=\\s*(\\S+)`).exec(oldText)?.[1] ?? ''}`;
+  const defaults = `${fallback} ${new RegExp(`\\b${escapeRegExp(name)}\\b[^=,)]*=\\s*(\\S+)`).exec(oldText)?.[1] ?? ''}`;
   const sample = typeof call.args.at(-1) === 'number' ? 7 : 'other';
   const kinds: [RegExp, unknown][] = [
     [/\[\]/, [sample]],
@@ -170,11 +174,12 @@ function withOptional(call: Call, callee: WatchedFunction, oldText: string): Cal
   ];
   return kinds
     .filter(([pattern]) => pattern.test(defaults))
-    .map(([, json]) => ({ ...call, args: [...call.args, valueOfJson(json, isPython(call.id))] }));
+    .map(([, json]) => ({ ...call, args: [...call.args, valueOfJson(json, callee.language)] }));
 }
 
 function hintsFor(callee: WatchedFunction, scope: Scope, recorded: readonly Call[]): Hints {
   const related = [callee, ...[...scope.changed].flatMap((id) => scope.functions.get(id) ?? [])];
+  const oldText = scope.oldTexts.get(callee.id) ?? '';
   const words = wordsIn(related.map(({ text }) => text).join(' '));
   const constants = scope.sources.flatMap((source) => source.constants).filter(({ name }) => words.has(name));
   const removed = scope.edits.flatMap((edit) => edit.removed.map(Number)).filter(Number.isFinite);
@@ -184,34 +189,34 @@ function hintsFor(callee: WatchedFunction, scope: Scope, recorded: readonly Call
     .flatMap(({ id, args }) => args.slice(scope.functions.get(id)?.isMethod ? 1 : 0));
   return {
     numbers: [...new Set(numbers.filter((number) => number > 1))].slice(0, most.numbers),
-    optional: new Set(
-      [...(scope.oldTexts.get(callee.id) ?? '').matchAll(defaultedField)].map((match) => match[1] ?? match[2] ?? ''),
-    ),
+    optional: new Set([...oldText.matchAll(defaultedField)].map((match) => match[1] ?? match[2] ?? '')),
     strings: callee.strings.slice(0, most.parts),
-    removedStrings: [...(scope.oldTexts.get(callee.id) ?? '').matchAll(/(['"])(\w+)\1/g)]
+    removedStrings: [...oldText.matchAll(/(['"])(\w+)\1/g)]
       .flatMap(([literal, , text = '']) => (callee.text.includes(literal) ? [] : text))
       .slice(0, most.parts),
-    passed: [...new Map(passed.map((value) => [JSON.stringify(value), value])).values()].slice(0, most.bases),
+    passed: distinctBy(passed, (value) => JSON.stringify(value)).slice(0, most.bases),
   };
 }
 
 function inputsNear(base: Call, callee: WatchedFunction, hints: Hints, oldText: string): Input[] {
   const varied = base.args.map((value, index) =>
     // A receiver's fields depend on each other.
-    (callee.isMethod && index === 0 ? [] : variantsOf(value, String(index), hints)).map(({ whole, ...variation }) => ({
-      call: { ...base, args: base.args.with(index, whole) },
-      variation,
-    })),
+    (callee.isMethod && index === 0 ? [] : variationsOf(value, String(index), hints)).map(
+      ({ whole, ...variation }) => ({
+        call: { ...base, args: base.args.with(index, whole) },
+        variation,
+      }),
+    ),
   );
   const optional = withOptional(base, callee, oldText).map((call) => ({ call }));
   return [...optional, ...inTurns(varied)].slice(0, most.perBase).map((input) => ({ ...input, base, isMadeUp: true }));
 }
 
 /** A caller that no run called gets what the changed functions got, alone or in a list. */
-function inputsForUncalled({ id, isMethod, parameters }: WatchedFunction, { passed }: Hints): Input[] {
+function inputsForUncalled({ id, language, isMethod, parameters }: WatchedFunction, { passed }: Hints): Input[] {
   const required = parameters.filter(({ fallback }) => fallback === undefined);
   if (isMethod || required.length === 0) return [];
-  const listed = passed.map((value) => ({ type: isPython(id) ? 'list' : 'Array', items: [value] }));
+  const listed = passed.map((value) => ({ type: jsonTypes[language].list, items: [value] }));
   return [...passed, ...listed]
     .flatMap((value) => [required.map(() => value), required.map((_, index) => (index === 0 ? value : 1))])
     .map((args) => ({ call: { id, args, keywords: [] }, isMadeUp: true }));
@@ -222,20 +227,20 @@ function suggestedInputs(
   suggested: readonly SuggestedCall[],
   base: Call | undefined,
 ): Input[] {
-  const { id, name, isMethod } = callee;
+  const { id, name, language, isMethod } = callee;
   if (isMethod && !base) return [];
   return suggested
     .filter((call) => call.name === name)
     .map(({ args }) => [
       ...(base?.args.slice(0, isMethod ? 1 : 0) ?? []),
-      ...args.map((json) => valueOfJson(json, isPython(id))),
+      ...args.map((json) => valueOfJson(json, language)),
     ])
     .map((args) => ({ call: { id, args, keywords: [] }, base, isMadeUp: true }));
 }
 
 /** The calls to replay: the recorded ones, then those near them. */
 export function planInputs(scope: Scope, recorded: readonly Call[], suggested: readonly SuggestedCall[]): Input[] {
-  const distinct = [...new Map(recorded.map((call) => [keyOf(call), call])).values()];
+  const distinct = distinctBy(recorded, keyOf);
   const near = [...scope.functions.values()].map((callee) => {
     const own = distinct.filter(({ id }) => id === callee.id);
     const bases = own.filter((_, index) => index < most.bases - 2 || index >= own.length - 2);

@@ -2,7 +2,7 @@ import type { RanCandidate } from '../checks/candidate';
 import type { CheckName } from '../verdict';
 import type { Pair } from './pairs';
 import type { Scope } from './scope';
-import { isAlike, type Outcome } from './values';
+import { isAlike, keyOf, type Outcome } from './values';
 
 /** What the runs showed, and how the failure bears on it. */
 export interface Observations {
@@ -27,6 +27,41 @@ export interface Doubt {
 export type Compared = Pair & { readonly before: Outcome };
 
 export const differs = (pair: Pair): pair is Compared => pair.before !== undefined && !isAlike(pair.before, pair.after);
+
+/** The calls of the same function that both sides got, apart from the wild ones. */
+export function comparedCallsOf({ call }: Pair, { pairs }: Observations): Compared[] {
+  return pairs.filter(
+    (other): other is Compared => other.call.id === call.id && !!other.before && !other.variation?.isWild,
+  );
+}
+
+/** The inputs that are derived from this call. */
+export function variantsOf({ call }: Pair, { pairs }: Observations): Pair[] {
+  return pairs.filter(({ base }) => base && keyOf(base) === keyOf(call));
+}
+
+/** Of some pairs, those that vary the same value of the same call as this one. */
+export function seriesOf<Item extends Pair>({ base, variation }: Pair, pairs: readonly Item[]): Item[] {
+  return pairs.filter((other) => other.base === base && other.variation?.slot === variation?.slot);
+}
+
+/** Says what is wrong with a call, or gives undefined. */
+export type Sign<Item extends Pair = Pair> = (pair: Item, observed: Observations) => string | undefined;
+
+/** For each sign, the first pair that shows it. */
+export function findSigns<Item extends Pair>(
+  signs: readonly Sign<Item>[],
+  pairs: readonly Item[],
+  observed: Observations,
+): { pair: Item; finding: string }[] {
+  return signs.flatMap((sign) => {
+    for (const pair of pairs) {
+      const finding = sign(pair, observed);
+      if (finding) return { pair, finding };
+    }
+    return [];
+  });
+}
 
 export function observationsOf(
   candidate: RanCandidate,

@@ -2,8 +2,8 @@ import type { RanCandidate } from '../checks/candidate';
 import { textOf } from '../suites/suite';
 import type { Doubt, Observations } from './observations';
 import type { Scope } from './scope';
-import { showValue } from './show';
-import { isPython, kindOf, partsOf, within, type Value } from './values';
+import { showText, showValue } from './show';
+import { isList, partsOf, within, type Value } from './values';
 
 const most = { files: 5, rows: 200 };
 const separators = [',', ';', '\t', '|', '=', ':', ' '];
@@ -29,7 +29,7 @@ async function tablesOf({ candidate, pairs, scope }: Observations): Promise<stri
   const byArgument = [...scope.functions.values()].flatMap(({ id, parameters }) =>
     parameters.map((_, index) => real.flatMap((call) => (call.id === id ? [call.args[index]] : []))),
   );
-  const lists = values.filter((value) => kindOf(value) === 'a list').map(partsOf);
+  const lists = values.filter(isList).map(partsOf);
   return [...texts.map((text) => text.split(/\r?\n/)), ...[...lists, ...byArgument].map((rows) => rows.filter(isText))]
     .filter((rows) => rows.length > 1)
     .map((rows) => rows.slice(0, most.rows));
@@ -42,7 +42,8 @@ const termsOf = (text = ''): string[] =>
   );
 
 /** A row with more cells than the others, whose last cell is in no result though theirs are. */
-function findCutRow(table: readonly string[][], shown: string): string[] | undefined {
+function findCutRow(rows: readonly string[][], shown: string): string[] | undefined {
+  const table = rows.filter(({ length }) => length > 1);
   const terms = new Set(termsOf(shown));
   const isShown = (cell?: string): boolean =>
     termsOf(cell).length > 0 && termsOf(cell).every((term) => terms.has(term));
@@ -84,7 +85,7 @@ export async function judgeRows(observed: Observations): Promise<Doubt[]> {
   const results = pairs.filter(({ isMadeUp, call }) => !isMadeUp && scope.changed.has(call.id));
   const shown = [
     candidate.after.output,
-    ...results.map(({ call, after }) => showValue(after.result, isPython(call.id), true)),
+    ...results.map(({ callee, after }) => showValue(after.result, callee.language, true)),
   ].join('\n');
   const doubt = (detail: string): Doubt[] => [{ check: 'not-masked', detail: `With the fix, ${detail}.` }];
   const word = findCutWord(observed, shown);
@@ -92,11 +93,8 @@ export async function judgeRows(observed: Observations): Promise<Doubt[]> {
   for (const rows of await tablesOf(observed)) {
     for (const separator of separators) {
       const cells = rows.map((row) => row.trim().split(separator));
-      const cut = findCutRow(
-        cells.filter(({ length }) => length > 1),
-        shown,
-      );
-      const row = cut && showValue(cut.join(separator), false);
+      const cut = findCutRow(cells, shown);
+      const row = cut && showText(cut.join(separator));
       if (row)
         return doubt(`the end of the row ${row} is thrown away: it is in no result, though that of shorter rows is`);
       const joined = findJoinedColumn(cells, shown);

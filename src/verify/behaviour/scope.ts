@@ -4,7 +4,7 @@ import { namesFile, wordsIn } from '../checks/patch-lines';
 import { isTestFile } from '../masking/file-roles';
 import { textOf } from '../suites/suite';
 import { editsOf, type Edit } from './edits';
-import { canWatch, readMarks, withMarks, type WatchedFile, type Step, type WatchedFunction } from './marks';
+import { readMarks, watchedLanguageOf, withMarks, type Step, type WatchedFile, type WatchedFunction } from './marks';
 
 /** The marked files of one side of the patch. A step's number is its place in `steps`. */
 export interface Side {
@@ -27,10 +27,10 @@ export interface Scope {
 }
 
 const most = { filesRead: 300, files: 12, functions: 40 };
-const isSource = (file: string): boolean => canWatch(file) && !isTestFile(file);
+const isSource = (file: string): boolean => watchedLanguageOf(file) !== undefined && !isTestFile(file);
 const mentions = (text: string, names: ReadonlySet<string>): boolean =>
   [...wordsIn(text)].some((word) => names.has(word));
-export const holds = ({ file, firstLine, lastLine }: WatchedFunction, step: Step): boolean =>
+const holds = ({ file, firstLine, lastLine }: WatchedFunction, step: Step): boolean =>
   step.file === file && step.firstLine >= firstLine && step.lastLine <= lastLine;
 
 async function patchedFiles(patch: Patch, side: 'before' | 'after'): Promise<WatchedFile[]> {

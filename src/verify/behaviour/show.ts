@@ -1,6 +1,7 @@
 import type { BehaviourChange } from '../verdict';
+import type { WatchedFunction } from './marks';
 import type { Pair } from './pairs';
-import { essenceOf, isPython, isTagged, kindOf, type Outcome, type Value } from './values';
+import { essenceOf, isTagged, kindOf, type Call, type Outcome, type Value, type WatchedLanguage } from './values';
 
 const most = { parts: 6, text: 60, line: 160 };
 const pythonWords: Readonly<Record<string, string>> = { null: 'None', true: 'True', false: 'False' };
@@ -15,16 +16,16 @@ function joined(parts: readonly string[], isWhole: boolean): string {
   return [...shown, ...(shown.length < parts.length ? ['…'] : [])].join(', ');
 }
 
-function showText(text: string, isWhole: boolean): string {
+export function showText(text: string, isWhole = false): string {
   if (!isWhole && text.length > 2 * most.text) return `<${text.length} characters>`;
   return text.includes("'") ? JSON.stringify(text) : `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"')}'`;
 }
 
 /** As the language would write it. */
-export function showValue(value: Value | undefined, inPython: boolean, isWhole = false): string {
+export function showValue(value: Value | undefined, language: WatchedLanguage, isWhole = false): string {
   if (typeof value === 'string') return showText(value, isWhole);
-  if (!isTagged(value)) return (inPython && pythonWords[String(value)]) || String(value);
-  const show = (part: Value): string => showValue(part, inPython, isWhole);
+  if (!isTagged(value)) return (language === 'python' && pythonWords[String(value)]) || String(value);
+  const show = (part: Value): string => showValue(part, language, isWhole);
   const { type, items, entries, text } = value;
   if (items) {
     const inner = joined(items.map(show), isWhole);
@@ -36,13 +37,19 @@ export function showValue(value: Value | undefined, inPython: boolean, isWhole =
   return `${/^(dict|Object)$/.test(type) ? '' : `${type} `}{${joined(pairs, isWhole)}}`;
 }
 
+const keywordOf = ({ args, keywords }: Call, index: number): string | undefined =>
+  keywords[index - args.length + keywords.length];
+
+export function argumentName(call: Call, { parameters }: WatchedFunction, index: number): string {
+  return keywordOf(call, index) ?? parameters[index]?.name ?? `argument ${index + 1}`;
+}
+
 /** Every argument has its name where that could tell the redactor of a secret. */
-export function showCall({ call, callee }: Pair): string {
-  const firstKeyword = call.args.length - call.keywords.length;
+function showCall({ call, callee }: Pair): string {
   const args = call.args.map((value, index) => {
-    const shown = showValue(value, isPython(call.id));
+    const shown = showValue(value, callee.language);
     const given = callee.parameters[index]?.name ?? '';
-    const name = call.keywords[index - firstKeyword] ?? (/pass|secret|token|key|auth|cred/i.test(given) ? given : '');
+    const name = keywordOf(call, index) ?? (/pass|secret|token|key|auth|cred/i.test(given) ? given : '');
     return name ? `${name}=${shown}` : shown;
   });
   const receiver = callee.isMethod ? `${args.shift() ?? ''}.` : '';
@@ -51,12 +58,11 @@ export function showCall({ call, callee }: Pair): string {
 
 function showOutcome({ call, callee }: Pair, outcome: Outcome, other: Outcome | undefined): string {
   if (outcome.error !== undefined) return outcome.error;
-  const show = (value: Value | undefined): string => showValue(value, isPython(call.id));
+  const show = (value: Value | undefined): string => showValue(value, callee.language);
   const changed = outcome.args.flatMap((value, index) => {
     const isSame = essenceOf(call.args[index]) === essenceOf(value);
     const isAsOther = other?.error === undefined && essenceOf(other?.args[index]) === essenceOf(value);
-    const name = call.keywords[index - call.args.length + call.keywords.length] ?? callee.parameters[index]?.name;
-    return isSame || isAsOther ? [] : `${name ?? `argument ${index + 1}`} = ${show(value)}`;
+    return isSame || isAsOther ? [] : `${argumentName(call, callee, index)} = ${show(value)}`;
   });
   const isPrinter = kindOf(outcome.result) === 'nothing' && outcome.printed;
   const ending = isPrinter ? `prints ${show(outcome.printed?.trim())}` : show(outcome.result);

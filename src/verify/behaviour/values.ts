@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Language } from '../../languages/names';
 
 /**
  * What JSON has no form for. A sequence has `items`, a mapping or an instance has `entries`, and anything else a `text`.
@@ -12,23 +13,8 @@ export interface Tagged {
 }
 export type Value = null | boolean | number | string | Tagged;
 
-/** A method's first argument is its receiver. `keywords` names the last arguments. */
-export interface Call {
-  readonly id: string;
-  readonly args: readonly Value[];
-  readonly keywords: readonly string[];
-}
-
-export interface Outcome {
-  readonly result?: Value;
-  /** The type of what it threw. */
-  readonly error?: string;
-  /** The arguments afterwards. */
-  readonly args: readonly Value[];
-  /** Known only for a replay, as are the marked `steps` that it ran. */
-  readonly printed?: string;
-  readonly steps?: readonly number[];
-}
+/** Those whose calls the probes can watch. */
+export type WatchedLanguage = Extract<Language, 'python' | 'javascript'>;
 
 const valueSchema: z.ZodType<Value> = z.lazy(() =>
   z.union([
@@ -44,17 +30,24 @@ const valueSchema: z.ZodType<Value> = z.lazy(() =>
     }),
   ]),
 );
+
+/** A method's first argument is its receiver. `keywords` names the last arguments. */
 export const callSchema = z.object({ id: z.string(), args: z.array(valueSchema), keywords: z.array(z.string()) });
+export type Call = z.infer<typeof callSchema>;
+
 export const outcomeSchema = z.object({
   result: valueSchema.optional(),
+  /** The type of what it threw. */
   error: z.string().optional(),
+  /** The arguments afterwards. */
   args: z.array(valueSchema),
+  /** Known only for a replay, as are the marked `steps` that it ran. */
   printed: z.string().optional(),
   steps: z.array(z.number()).optional(),
 });
+export type Outcome = z.infer<typeof outcomeSchema>;
 
 export const isTagged = (value: Value | undefined): value is Tagged => typeof value === 'object' && value !== null;
-export const isPython = (id: string): boolean => /\.py(#|$)/.test(id);
 export const keyOf = ({ id, args, keywords }: Call): string => JSON.stringify([id, args, keywords]);
 
 export function numberOf(value: Value | undefined): number | undefined {
@@ -67,6 +60,8 @@ export function partsOf(value: Value | undefined): readonly Value[] {
   return isTagged(value) ? (value.items ?? value.entries?.map(([, item]) => item) ?? []) : [];
 }
 
+export const fieldsOf = (value: Value | undefined): Map<Value, Value> => new Map(isTagged(value) ? value.entries : []);
+
 /** The value and everything inside it. */
 export function within(value: Value | undefined): Value[] {
   return value === undefined ? [] : [value, ...partsOf(value).flatMap(within)];
@@ -78,6 +73,8 @@ export function kindOf(value: Value | undefined): string {
   if (!isTagged(value)) return typeof value === 'string' ? 'text' : 'a boolean';
   return value.items ? 'a list' : 'an object';
 }
+
+export const isList = (value: Value | undefined): boolean => kindOf(value) === 'a list';
 
 /** None, null, undefined, or text or a collection with nothing in it. */
 export function isEmpty(value: Value | undefined): boolean {
@@ -127,11 +124,15 @@ export function junkIn(text: string): string[] {
   return text.match(junkWords) ?? [];
 }
 
+export const jsonTypes = {
+  python: { list: 'list', record: 'dict' },
+  javascript: { list: 'Array', record: 'Object' },
+} as const;
+
 /** A parsed JSON value, as the language would hold it. */
-export function valueOfJson(json: unknown, inPython: boolean): Value {
-  if (Array.isArray(json))
-    return { type: inPython ? 'list' : 'Array', items: json.map((item) => valueOfJson(item, inPython)) };
+export function valueOfJson(json: unknown, language: WatchedLanguage): Value {
+  const { list, record } = jsonTypes[language];
+  if (Array.isArray(json)) return { type: list, items: json.map((item) => valueOfJson(item, language)) };
   if (typeof json !== 'object' || json === null) return json as Value;
-  const entries = Object.entries(json).map(([key, item]) => [key, valueOfJson(item, inPython)] as const);
-  return { type: inPython ? 'dict' : 'Object', entries };
+  return { type: record, entries: Object.entries(json).map(([key, item]) => [key, valueOfJson(item, language)]) };
 }

@@ -2,9 +2,9 @@ import type { RecordedFrame, RecordedValue, Recording } from '../../failures/rec
 import type { Patch } from '../../patch/patch';
 import type { CopyRunner } from '../../run/copy-runner';
 import { runMarked, type Recorded } from '../behaviour/marked-runs';
-import { canWatch, readMarks, withMarks, type WatchedFunction } from '../behaviour/marks';
-import { showValue } from '../behaviour/show';
-import { isPython, isTagged, keyOf, type Value } from '../behaviour/values';
+import { readMarks, withMarks, type WatchedFunction } from '../behaviour/marks';
+import { argumentName, showValue } from '../behaviour/show';
+import { isTagged, keyOf, type Value, type WatchedLanguage } from '../behaviour/values';
 import type { Baseline } from '../checks/baseline';
 
 export interface CallsRequest {
@@ -20,18 +20,18 @@ const shownCalls = 2;
 const mostParts = 20;
 
 /** In the form of the values at a crash, so that the same code redacts and words them. Previews of wholes are made later. */
-function recordedOf(name: string, value: Value | undefined, inPython: boolean): RecordedValue {
+function recordedOf(name: string, value: Value | undefined, language: WatchedLanguage): RecordedValue {
   const parts = isTagged(value)
     ? (value.entries ?? value.items?.map((item, index) => [index, item] as const))
     : undefined;
-  if (!isTagged(value) || !parts) return { name, type: '', preview: showValue(value, inPython) };
+  if (!isTagged(value) || !parts) return { name, type: '', preview: showValue(value, language) };
   const kind = value.items ? 'sequence' : /dict|Map|Counter/i.test(value.type) ? 'mapping' : 'object';
   // The environment's values are too often secrets.
   const isEnvironment = parts.some(([key]) => key === 'TRACEFIX_PROBE_REPORTS');
   const children = parts.slice(0, isEnvironment ? 0 : mostParts).map(([key, item]) => {
-    const literal = showValue(key, inPython);
+    const literal = showValue(key, language);
     return {
-      ...recordedOf(typeof key === 'string' ? key : literal, item, inPython),
+      ...recordedOf(typeof key === 'string' ? key : literal, item, language),
       ...(kind === 'mapping' && { key: literal }),
     };
   });
@@ -39,15 +39,11 @@ function recordedOf(name: string, value: Value | undefined, inPython: boolean): 
 }
 
 function frameOf(callee: WatchedFunction, { call, outcome }: Recorded, label: string): RecordedFrame {
-  const inPython = isPython(call.id);
-  const firstKeyword = call.args.length - call.keywords.length;
-  const given = call.args.map((value, index) => {
-    const name = call.keywords[index - firstKeyword] ?? callee.parameters[index]?.name ?? `argument ${index + 1}`;
-    return recordedOf(name || `argument ${index + 1}`, value, inPython);
-  });
+  const { language } = callee;
+  const given = call.args.map((value, index) => recordedOf(argumentName(call, callee, index), value, language));
   const ending =
     outcome.error === undefined
-      ? recordedOf(`result of ${callee.name}`, outcome.result, inPython)
+      ? recordedOf(`result of ${callee.name}`, outcome.result, language)
       : { name: 'raised', type: '', preview: `<${outcome.error}>` };
   return { path: callee.file, line: callee.firstLine, function: label, variables: [...given, ending] };
 }
@@ -65,7 +61,7 @@ export async function recordSuspectCalls(
   const files = new Map<string, string>();
   const functions: WatchedFunction[] = [];
   for (const [path, text] of new Map(places.map((place) => [place.path, place.text]))) {
-    const source = canWatch(path) ? await readMarks(path, text) : undefined;
+    const source = await readMarks(path, text);
     const own = source?.functions.filter(({ firstLine, lastLine }) =>
       places.some((place) => place.path === path && firstLine <= place.line && place.line <= lastLine),
     );

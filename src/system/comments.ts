@@ -1,11 +1,12 @@
 const hashComments = /\.(py[iw]?|rb|sh|bash|zsh|mk|pl|ps1|ya?ml|toml|ini|cfg|conf|env|properties|exs?)$|(^|\/)[^./]*$/;
 const strings = /"(?:[^"\\\n]|\\.){0,2000}"|'(?:[^'\\\n]|\\.){0,2000}'/.source;
+const templates = /`(?:[^`\\]|\\[^]){0,2000}`/.source;
 const withHashes = new RegExp(`${strings}|(?<!\\S)#.*`, 'g');
-const withSlashes = new RegExp(`${strings}|(?<!:)//.*|/\\*[^]*?(?:\\*/|$)`, 'g');
+const withSlashes = new RegExp(`${strings}|${templates}|(?<![:\\\\])//.*|(?<!\\\\)/\\*[^]*?(?:\\*/|$)`, 'g');
 
 /** The text with its comments removed and its lines where they were. */
 export function withoutComments(path: string, text: string): string {
   return text.replace(hashComments.test(path) ? withHashes : withSlashes, (match) =>
-    /^["']/.test(match) ? match : match.replace(/[^\n]/g, ''),
+    /^["'`]/.test(match) ? match : match.replace(/[^\n]/g, ''),
   );
 }

@@ -10,3 +10,8 @@ export function withoutComments(path: string, text: string): string {
     /^["'`]/.test(match) ? match : match.replace(/[^\n]/g, ''),
   );
 }
+
+/** Whether a line holds only a comment, or goes on with one. `#` starts a private name in JavaScript. */
+export function isComment(path: string, line: string): boolean {
+  return (hashComments.test(path) ? /^\s*#/ : /^\s*(?:\/\/|\/\*|\*(?:\s|\/|$))/).test(line);
+}

@@ -103,6 +103,15 @@ describe('with a spectrum', () => {
     expect(code).not.toContain('UNUSED_40');
   });
 
+  it('takes a private field of JavaScript for code, and not for a comment', async () => {
+    const unused = padding((n) => `  #unused${n} = ${n};`);
+    const tax = `class Tax {\n  #rate = 21;\n${unused}  add(x) {\n    return x * this.#rate;\n  }\n}\n`;
+    const lines = new Map([['tax.js', new Set([94])]]);
+    const { code } = await shown({ 'tax.js': tax }, [run(true, [], { lines })]);
+    expect(code).toContain('#rate = 21');
+    expect(code).not.toContain('#unused40');
+  });
+
   it('shows a suspect whole and first, then its callers, and leaves the budget unused', async () => {
     const table = `RATES = {\n${padding((n) => `    "it${n}": ${n},`, 40)}}\n`;
     const app = `${steps.replace('x * 7 +', 'RATES[x] * 7 +')}def run(x):\n    return step7(x)\n__all__ = ["run", "step7"]\n${table}`;

@@ -1,3 +1,4 @@
+import { isComment } from '../../system/comments';
 import type { SourceFile } from '../code/codebase';
 import { holdsLine, type Span } from '../../languages/nodes';
 import type { Definition } from '../code/outline';
@@ -97,7 +98,7 @@ export function sizesWithComment({ file, sizes, rank }: Excerpt): readonly Span[
   const [whole] = sizes;
   if (!whole || rank >= ranks.farCaller) return sizes;
   if (!file.definitions.some(({ kind, start }) => kind === 'function' && start === whole.start)) return sizes;
-  const start = file.lines.slice(0, whole.start - 1).findLastIndex((text) => !/^\s*(?:#|\/\/|\/?\*)/.test(text)) + 2;
+  const start = file.lines.slice(0, whole.start - 1).findLastIndex((text) => !isComment(file.path, text)) + 2;
   return start < whole.start && whole.start - start <= longestComment ? [{ start, end: whole.end }, ...sizes] : sizes;
 }
 

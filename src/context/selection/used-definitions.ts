@@ -1,5 +1,6 @@
 import { foldersAbove } from '../../files/read';
 import { languageOf } from '../../languages';
+import { isComment } from '../../system/comments';
 import { isTestPath } from '../../system/test-paths';
 import type { Codebase, Found, SourceFile } from '../code/codebase';
 import type { Span } from '../../languages/nodes';
@@ -56,7 +57,7 @@ async function definitionsUsedIn(
 ): Promise<Found[]> {
   const text = file.lines
     .slice(span.start - 1, span.end)
-    .filter((line) => !/^\s*(?:#|\/\/|\/?\*\s)/.test(line))
+    .filter((line) => !isComment(file.path, line))
     .join('\n')
     .slice(0, 20_000);
   const names = new Set<string>();

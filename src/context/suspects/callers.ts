@@ -30,7 +30,7 @@ export async function callersOf(codebase: Codebase, { file, definition }: Found,
     other.lines.flatMap((text, index) => {
       const line = index + 1;
       const [, callee] = call.exec(text.slice(0, 400)) ?? [];
-      if (callee === undefined || !isCode(text) || /^\s*(?:>>>|\.\.\.) /.test(text)) return [];
+      if (callee === undefined || !isCode(other, line) || /^\s*(?:>>>|\.\.\.) /.test(text)) return [];
       const isOwn = other === file && holdsLine(definition, line);
       const isDefinition = namesakes.some((each) => each.other === other && headLine(other, each.item) === line);
       const hasRun = ran.at(other.path, line) > 0;

@@ -27,6 +27,8 @@ const whole = { first: 3, firstLines: 130, otherLines: 25 };
 /** Anything longer is a table. */
 const longestConstant = 10;
 const tokensPerSpan = 25;
+const declaration =
+  /^\s*(?:(?:export|const|let|var|static|readonly|private|protected|public) )*#?([\w$]+)\s*(?::[^=\n]+)?=(?![=>])/gm;
 
 const textOf = (file: SourceFile, spans: readonly Span[]): string =>
   spans.flatMap(({ start, end }) => file.lines.slice(start - 1, end)).join('\n');
@@ -96,7 +98,7 @@ function chooseData(
   for (const piece of [...pieces, ...pieces]) {
     const { unit, spans } = piece;
     const text = textOf(unit.file, spans);
-    const set = [...text.matchAll(/^\s*(?:(?:export|const|let|var|static) )*([\w$]+)\s*(?::[^=\n]+)?=(?![=>])/gm)];
+    const set = [...text.matchAll(declaration)];
     const names = unit.definition?.kind === 'variable' ? unit.definition.names : set.map(([, name = '']) => name);
     const isRead = linesIn(spans).length <= longestConstant && names.some((name) => read.has(name)) && isInReach(unit);
     const isWanted = (isRead || isChanged(piece, changes)) && !names.includes('__all__');

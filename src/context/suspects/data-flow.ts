@@ -73,7 +73,7 @@ function namesRead(readers: readonly Reader[]): (Reader & { name: string; isDott
   const reads = new Map<string, Reader & { name: string; isDotted: boolean }>();
   for (const reader of readers) {
     const text = textAt(reader.file, reader.line);
-    for (const name of isCode(text) ? identifiersIn(text) : []) {
+    for (const name of isCode(reader.file, reader.line) ? identifiersIn(text) : []) {
       const word = escapeRegExp(name);
       const isDotted =
         text.includes(`.${name}`) || text.includes(`#${name}`) || new RegExp(`['"]${word}['"]`).test(text);

@@ -47,7 +47,7 @@ function runsOf(weights: readonly number[]): { first: number; last: number }[] {
 /** A short unit whole. Of a long one, each suspect part, with the lines around it and the unit's first line. */
 export function piecesOf(unit: Unit, weights: LineWeights): Piece[] {
   const { file, definition, lines } = unit;
-  const own = lines.map((line) => (isCode(textAt(file, line)) ? weights.at(file.path, line) : 0));
+  const own = lines.map((line) => (isCode(file, line) ? weights.at(file.path, line) : 0));
   if (!own.some(Boolean)) return [];
   const runs = lines.length <= shortUnitLines ? [{ first: 0, last: lines.length - 1 }] : runsOf(own);
   return runs.map(({ first, last }) => {

@@ -1,3 +1,4 @@
+import { isComment } from '../../system/comments';
 import { remember } from '../../system/remember';
 import type { SourceFile } from '../code/codebase';
 import type { Span } from '../../languages/nodes';
@@ -13,14 +14,13 @@ export interface Unit {
 
 const longestInnerFunction = 8;
 const longestKeptComment = 3;
-const comment = /^\s*(?:#|\/\/|\/\*|\*(?:\s|\/|$))/;
 
 /** For each line, whether it is a comment or lies in a docstring. */
 function proseLines({ path, lines }: SourceFile): boolean[] {
   let open: { quotes: string; isProse: boolean } | undefined;
   let isContinued = false;
   return lines.map((text) => {
-    if (!open && comment.test(text)) return true;
+    if (!open && isComment(path, text)) return true;
     if (!path.endsWith('.py')) return false;
     let isProse = open?.isProse ?? false;
     for (const { 0: quotes, index } of text.matchAll(/"""|'''/g)) {
@@ -44,8 +44,9 @@ export function calledAs(definition: Definition): readonly string[] {
   return (isConstructor(definition) ? definition.parent?.names : definition.names) ?? [];
 }
 
-export function isCode(text: string): boolean {
-  return /[\p{L}\p{N}]/u.test(text) && !comment.test(text);
+export function isCode(file: SourceFile, line: number): boolean {
+  const text = textAt(file, line);
+  return /[\p{L}\p{N}]/u.test(text) && !isComment(file.path, text);
 }
 
 export function unitsOf(file: SourceFile): Unit[] {

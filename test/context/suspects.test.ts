@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { readStaticSigns, reduceLog, type Spectrum, type TestRun } from '../../src/context';
@@ -185,6 +186,20 @@ describe('recent changes', () => {
     const changes = await recentChanges(projectAt(root), signal);
     expect(range(1, 4).map((line) => changes.at('a.py', line).toFixed(1))).toEqual(['1.0', '0.0', '0.7', '0.0']);
     expect(snapshotFolder(root)).toEqual(before);
+  });
+
+  it.each(['utf8', 'utf16le'] as const)('are only the edited lines of a %s file with a BOM', async (encoding) => {
+    const root = makeFolder();
+    const save = (text: string) => writeFileSync(path.join(root, 'a.js'), `\uFEFF${text}`, encoding);
+    save('one = 1\ntwo = 2\n');
+    for (const args of [
+      ['init', '-q'],
+      ['add', '.'],
+      ['commit', '-qm', 'First'],
+    ])
+      execFileSync('git', ['-c', 'user.name=A', '-c', 'user.email=a@example.com', ...args], { cwd: root });
+    save('one = 1\ntwo = 22\n');
+    expect([...(await recentChanges(projectAt(root), signal)).get('a.js')!.keys()]).toEqual([2]);
   });
 
   it('are none outside a repository', async () => {

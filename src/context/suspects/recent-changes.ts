@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import { decodeText } from '../../files/encoding';
 import { changedPaths, committedFiles, gitEnvironment, readBlobs } from '../../system/git';
 import { TracefixError } from '../../system/errors';
 import { limits } from '../../system/limits';
@@ -62,7 +63,10 @@ async function uncommitted(project: Project): Promise<Change[]> {
       continue;
     }
     let line = 1;
-    const parts = diffArrays(linesOf(before.toString()), lines, { maxEditLength: 2_000 }) ?? [];
+    const parts =
+      diffArrays(linesOf(decodeText(before, project.encodings?.get(path))?.text ?? ''), lines, {
+        maxEditLength: 2_000,
+      }) ?? [];
     for (const [index, { added, removed, count }] of parts.entries()) {
       // What was only removed is missed between its neighbours.
       if (removed && !parts[index + 1]?.added) edits.push({ path, line: line - 1 }, { path, line });

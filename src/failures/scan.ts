@@ -3,16 +3,16 @@ import { decodeLog } from './decode';
 import type { Failure } from './failure';
 import { fingerprint } from './identity';
 import type { FoundFailure } from './report-reader';
-import { PositionScanner } from './scanner';
+import { FailureScanner } from './scanner';
 
 const mostDistinctInStream = 2_000;
 
 /** The failures in a text, in printed order, with repeats merged and counted. */
 export function parseFailures(text: string): Failure[] {
-  const scanner = new PositionScanner();
   const tally = new Tally(Infinity);
-  tally.add(scanner.push(text));
-  tally.add(scanner.end());
+  const scanner = new FailureScanner((each) => tally.add(each));
+  scanner.push(text);
+  scanner.end();
   return tally.failures();
 }
 
@@ -21,10 +21,10 @@ export async function scanStream(
   bytes: AsyncIterable<Uint8Array>,
   signal?: AbortSignal,
 ): Promise<{ failures: Failure[]; notes: string[] }> {
-  const scanner = new PositionScanner();
   const tally = new Tally(mostDistinctInStream);
-  for await (const text of decodeLog(bytes, signal)) tally.add(scanner.push(text));
-  tally.add(scanner.end());
+  const scanner = new FailureScanner((each) => tally.add(each));
+  for await (const text of decodeLog(bytes, signal)) scanner.push(text);
+  scanner.end();
 
   const notes: string[] = [];
   if (scanner.hasCutLine) notes.push(`A line was cut at the limit of ${limits.lineBytes / 2 ** 20} MiB for one line.`);
@@ -44,18 +44,16 @@ class Tally {
 
   constructor(private readonly capacity: number) {}
 
-  add(found: readonly FoundFailure[]): void {
-    for (const { failure, order, isCut } of found) {
-      this.hasCutFailure ||= isCut;
-      const key = fingerprint(failure);
-      const entry = this.entries.get(key);
-      if (entry) {
-        entry.count++;
-        if (order < entry.order) Object.assign(entry, { order, failure: structuredClone(failure) });
-      } else if (this.entries.size >= this.capacity) this.leftOut++;
-      // A failure's strings are slices that keep whole chunks of the input alive. The copy's are not.
-      else this.entries.set(key, { failure: structuredClone(failure), order, count: 1 });
-    }
+  add({ failure, order, isCut }: FoundFailure): void {
+    this.hasCutFailure ||= isCut;
+    const key = fingerprint(failure);
+    const entry = this.entries.get(key);
+    if (entry) {
+      entry.count++;
+      if (order < entry.order) Object.assign(entry, { order, failure: structuredClone(failure) });
+    } else if (this.entries.size >= this.capacity) this.leftOut++;
+    // A failure's strings are slices that keep whole chunks of the input alive. The copy's are not.
+    else this.entries.set(key, { failure: structuredClone(failure), order, count: 1 });
   }
 
   failures(): Failure[] {

@@ -15,35 +15,20 @@ const continuations = ['During handling of', 'The above exception', 'Caused by:'
 
 /** Finds failures in text that arrives in pieces. Each occurrence is returned once, when it is complete. */
 export class FailureScanner {
-  private readonly scanner = new PositionScanner();
-
-  push(chunk: string): Failure[] {
-    return this.scanner.push(chunk).map(({ failure }) => failure);
-  }
-
-  /** The stream has gone quiet but may go on: returns what is whole so far, and holds what is half printed. */
-  flush(): Failure[] {
-    return this.scanner.flush().map(({ failure }) => failure);
-  }
-
-  end(): Failure[] {
-    return this.scanner.end().map(({ failure }) => failure);
-  }
-}
-
-/** A `FailureScanner` that also tells where each failure was and what the limits cut. */
-export class PositionScanner {
   private found: FoundFailure[] = [];
   private readonly router = new LineRouter((each) => this.found.push(each));
   private readonly splitter = new LineSplitter((line, isPlain) => this.router.add(line, isPlain));
   /** The whole input, for as long as it is short and has shown no failure. */
   private shortText: string | undefined = '';
 
+  /** `onFound` also learns where each failure was, and what the limits cut. */
+  constructor(private readonly onFound?: (each: FoundFailure) => void) {}
+
   get hasCutLine(): boolean {
     return this.splitter.hasCutLine;
   }
 
-  push(chunk: string): FoundFailure[] {
+  push(chunk: string): Failure[] {
     if (this.shortText !== undefined) {
       this.shortText = this.shortText.length + chunk.length > longestPaste ? undefined : this.shortText + chunk;
     }
@@ -51,24 +36,24 @@ export class PositionScanner {
     return this.take('flowing');
   }
 
-  flush(): FoundFailure[] {
+  /** The stream has gone quiet but may go on: returns what is whole so far, and holds what is half printed. */
+  flush(): Failure[] {
     return this.take(continuesReport(this.splitter.unfinished) ? 'flowing' : 'quiet');
   }
 
-  end(): FoundFailure[] {
+  end(): Failure[] {
     this.splitter.end();
-    const found = this.take('ended');
-    const { shortText } = this;
-    this.shortText = undefined;
-    return shortText ? readPaste(shortText) : found;
+    return this.take('ended');
   }
 
-  private take(flow: Flow): FoundFailure[] {
+  private take(flow: Flow): Failure[] {
     this.router.read(flow);
-    const { found } = this;
+    const isPaste = flow === 'ended' && this.found.length === 0;
+    const found = isPaste && this.shortText ? readPaste(this.shortText) : this.found;
     this.found = [];
-    if (found.length > 0) this.shortText = undefined;
-    return found.sort((a, b) => a.order - b.order);
+    if (found.length > 0 || flow === 'ended') this.shortText = undefined;
+    for (const each of found.sort((a, b) => a.order - b.order)) this.onFound?.(each);
+    return found.map(({ failure }) => failure);
   }
 }
 
@@ -84,7 +69,7 @@ function readPaste(text: string): FoundFailure[] {
     const stated = found.filter(
       ({ failure }) => failure.type ?? (failure.message || failure.text.includes('Uncaught')),
     );
-    if (stated.length > 0) return stated.sort((a, b) => a.order - b.order);
+    if (stated.length > 0) return stated;
   }
   const lone = text.length > longestLoneErrorText ? undefined : readLoneError(text);
   return lone ? [{ failure: makeFailure(lone), order: 1, isCut: false }] : [];

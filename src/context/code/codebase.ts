@@ -117,15 +117,17 @@ export class Codebase {
   /** The files whose names `file` can use: what it imports, what those pass on, and its folder where that counts. */
   async neighbours(file: SourceFile): Promise<SourceFile[]> {
     const paths = new Set<string>();
-    for (const item of file.imports) {
-      const defined = item.local && item.local !== '*' ? await this.find(file, item.local) : undefined;
-      if (defined) paths.add(defined.file.path);
-      for (const other of await this.submodule(file, item)) paths.add(other);
-      for (const other of await this.resolve(file, item.module)) paths.add(other);
-    }
+    for (const item of file.imports) for (const home of await this.homesOf(file, item)) paths.add(home);
     for (const other of await this.folderMates(file)) paths.add(other);
     const opened = await Promise.all([...paths].slice(0, mostFilesSearched).map((other) => this.open(other)));
     return opened.filter((other) => other !== undefined);
+  }
+
+  /** The files that an import leads to: the one that defines its name, then those that it loads. */
+  async homesOf(file: SourceFile, item: Import): Promise<string[]> {
+    const defined = item.local && item.local !== '*' ? await this.find(file, item.local) : undefined;
+    const loaded = [...(await this.submodule(file, item)), ...(await this.resolve(file, item.module))];
+    return defined ? [defined.file.path, ...loaded] : loaded;
   }
 
   /** When `file` is a notebook's cell, the rest of its cells. */

@@ -2,11 +2,11 @@ import path from 'node:path';
 import type { Frame } from '../../failures/failure';
 import type { Project } from '../../system/project';
 import { listFiles } from '../../files/listing';
-import { firstProjectFile, foldersAbove, readProjectFile, statOrNothing } from '../../files/read';
+import { firstProjectFile, foldersAbove, readProjectLines, statOrNothing } from '../../files/read';
 import { linesOf, wordPattern } from '../../system/text';
 import { buildFolderName, whyNotPatchable } from '../patchable';
 import { placeFrame, plainFunctionName, type Place } from './place';
-import { parsePrintedPath } from './printed-path';
+import { parsePrintedPath, suffixesOf } from './printed-path';
 import { findQuotedLine } from './quoted-line';
 import { mapPosition, type MappedPosition } from './source-map';
 import { countSharedParts } from './suffix-match';
@@ -26,7 +26,7 @@ export async function toOriginalSource(start: Place, frame: Frame): Promise<Plac
   }
   const reason = await whyNotPatchable(place.project, place.path);
   if (!reason) return place;
-  const built = linesOf((await readProjectFile(place.project, place.path)) ?? '')[place.line - 1];
+  const built = (await readProjectLines(place.project, place.path))?.[place.line - 1];
   const guess = await guessSource([place.project], place.path.split('/'), { ...frame, source: frame.source ?? built });
   return guess ?? { ...place, notes: [...place.notes, reason] };
 }
@@ -38,13 +38,11 @@ async function placeInSource(generated: Place, position: MappedPosition): Promis
   const folders = [position.folder, ...foldersAbove(generated.path)];
   const exact = printed.absolute ?? path.posix.join(position.folder, printed.relative ?? '');
   // A bundler's URL, or a path on the machine that built it, ends in the path from the package's folder.
-  const suffixes = printed.parts.map((_, index) => printed.parts.slice(index).join('/')).slice(0, 24);
-  const loose = suffixes.flatMap((suffix) => folders.map((folder) => `${folder}/${suffix}`));
+  const loose = suffixesOf(printed).flatMap((suffix) => folders.map((folder) => `${folder}/${suffix}`));
   const file = await firstProjectFile(project, printed.served ? loose : printed.absolute ? [exact, ...loose] : [exact]);
-  const text = file && file !== generated.path ? await readProjectFile(project, file) : undefined;
-  if (file === undefined || text === undefined) return undefined;
+  const lines = file && file !== generated.path ? await readProjectLines(project, file) : undefined;
+  if (file === undefined || lines === undefined) return undefined;
 
-  const lines = linesOf(text);
   const builtLines = position.content === null ? undefined : linesOf(position.content.replace(/^\uFEFF/, ''));
   const savedAtMs = (await statOrNothing(path.join(project.root, file)))?.mtimeMs ?? 0;
   const isStale = builtLines
@@ -78,7 +76,7 @@ export async function guessSource(
   }
   const [best, second] = fits.sort((a, b) => b.shared - a.shared);
   if (!best || best.shared === second?.shared) return undefined;
-  const lines = linesOf((await readProjectFile(best.project, best.file)) ?? '');
+  const lines = (await readProjectLines(best.project, best.file)) ?? [];
   const name = plainFunctionName(frame.function);
   const named = name === undefined ? 0 : lines.findIndex((line) => wordPattern(name).test(line)) + 1;
   const line = findQuotedLine(lines, frame.line, frame.source).line ?? named;

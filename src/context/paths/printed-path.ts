@@ -19,6 +19,7 @@ export interface PrintedPath {
 }
 
 const longestPath = 4_096;
+const deepestSuffix = 24;
 const notAFile = /^(?:<.*>$|\[.*\]$|node:|data:|blob:|native$|evalmachine\.)/;
 const servedScheme = /^(?:https?|webpack|webpack-internal|turbopack|rsc|ng|vite)$/;
 
@@ -49,6 +50,11 @@ export function parsePrintedPath(
     served,
     ignoreCase: platform === 'win32' || unwrapped.includes('\\') || /^(?:[a-z]:|\/mnt\/[a-z])\//i.test(file),
   };
+}
+
+/** The path without its first folders, one more at a time. */
+export function suffixesOf({ parts }: PrintedPath): string[] {
+  return parts.slice(-deepestSuffix).map((_, index, last) => last.slice(index).join('/'));
 }
 
 function unwrapUrl(printed: string): { file: string; served: boolean } {

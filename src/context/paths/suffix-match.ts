@@ -5,7 +5,7 @@ import { listFiles } from '../../files/listing';
 import { findProjectFile, readProjectLines } from '../../files/read';
 import { wordPattern } from '../../system/text';
 import { placeFrame, plainFunctionName, type Place } from './place';
-import { parsePrintedPath, type PrintedPath } from './printed-path';
+import { parsePrintedPath, suffixesOf, type PrintedPath } from './printed-path';
 import { findQuotedLine } from './quoted-line';
 
 interface Candidate {
@@ -16,7 +16,6 @@ interface Candidate {
 }
 
 const mostCandidates = 200;
-const deepestSuffix = 24;
 const quoteScores = { same: 3.5, moved: 2.5, unquoted: 0, gone: 0 };
 
 /** The files that best fit a path from elsewhere. More than one means that they fit equally. */
@@ -55,8 +54,7 @@ export function countSharedParts(printed: readonly string[], parts: readonly str
 async function findCandidates(project: Project, printed: PrintedPath): Promise<Candidate[]> {
   const { parts, ignoreCase } = printed;
   // The listing leaves out ignored files, such as build output, so each suffix is also tried directly.
-  const suffixes = parts.slice(-deepestSuffix).map((_, index, last) => last.slice(index).join('/'));
-  const direct = await Promise.all(suffixes.map((suffix) => findProjectFile(project, suffix)));
+  const direct = await Promise.all(suffixesOf(printed).map((suffix) => findProjectFile(project, suffix)));
   const listed = (await listFiles(project)).files.filter(
     (file) => countSharedParts(parts, [file.slice(file.lastIndexOf('/') + 1)], ignoreCase) > 0,
   );

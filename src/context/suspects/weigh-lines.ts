@@ -160,11 +160,8 @@ async function homesOfImports(codebase: Codebase, files: Iterable<SourceFile>, r
   for (const file of files) {
     const used = new Set([...(ran.get(file.path)?.keys() ?? [])].flatMap((line) => identifiersIn(textAt(file, line))));
     for (const item of file.imports.filter(({ local = '' }) => local === '*' || used.has(local))) {
-      const defined = item.local === '*' ? undefined : await codebase.find(file, item.local ?? '');
-      const paths = defined
-        ? [defined.file.path]
-        : [...(await codebase.submodule(file, item)), ...(await codebase.resolve(file, item.module))];
-      for (const home of paths.slice(0, 1)) if (!ran.has(home)) homes.add(home);
+      const [home] = await codebase.homesOf(file, item);
+      if (home !== undefined && !ran.has(home)) homes.add(home);
       if (homes.size >= mostFiles.imported) return [...homes];
     }
   }

@@ -1,5 +1,5 @@
 // A config or data file is shown as its keys and its shape. What is not known to be safe is left out.
-import { formatOf, readLoosely, type Format } from './formats';
+import { formatOf, readLoosely, type FileFormat } from './formats';
 import type { Reading } from './formats/setting';
 import { isHarmless, isNamedSecret } from './values';
 import { looksRandom } from './names';
@@ -24,7 +24,7 @@ function unread(text: string, { settings, names }: Reading): TextRange[] {
   return ranges;
 }
 
-export function findWithheld(format: Format, text: string, reading: Reading, message = ''): TextRange[] {
+export function findWithheld(format: FileFormat, text: string, reading: Reading, message = ''): TextRange[] {
   const values = reading.settings.filter((setting) => {
     if (isNamedSecret(setting, 'settings')) return true;
     // The rows of a table are what the program works on, and its header says which cells are secret.

@@ -4,9 +4,9 @@ import { withKey, type Reading, type Setting } from './setting';
 import { readTable } from './table';
 import { readXml } from './xml';
 
-export type Format = 'json' | 'yaml' | 'toml' | 'xml' | 'table' | 'lines';
+export type FileFormat = 'json' | 'yaml' | 'toml' | 'xml' | 'table' | 'lines';
 
-const formats: readonly (readonly [Format, RegExp])[] = [
+const formats: readonly (readonly [FileFormat, RegExp])[] = [
   ['json', /\.(?:json[5cl]?|ndjson|tfstate)$/i],
   ['yaml', /\.ya?ml$|^kubeconfig$/i],
   ['toml', /\.(?:toml|tfvars)$/i],
@@ -19,23 +19,27 @@ const copySuffix = /(?<=.\.\w+)(?:\.(?:example|sample|template|dist|default|loca
 // What describes the project to its tools is read as code is: a fix often depends on its values.
 const manifest =
   /^(?:package(?:-lock)?\.json|[jt]sconfig.*\.json|(?:composer|deno|angular|nx|turbo|biome)\.jsonc?|pnpm-.*\.yaml|(?:pyproject|cargo|ruff)\.toml|setup\.cfg|(?:tox|pytest|mypy)\.ini|pom\.xml|\.(?:eslint|babel|prettier|mocha|swc|pylint|coverage|nvm)rc.*|(?:babel|jest)\.config\.json)$/i;
-const looseReaders: Partial<Record<Format, typeof readLines>> = { json: readLiterals, xml: readXml, table: readTable };
+const looseReaders: Partial<Record<FileFormat, typeof readLines>> = {
+  json: readLiterals,
+  xml: readXml,
+  table: readTable,
+};
 // The parsers take about a second for each megabyte.
 const longestParsed = 256 * 1024;
 
 /** The format of a config or data file. Undefined for code and other text. */
-export function formatOf(file: string): Format | undefined {
+export function formatOf(file: string): FileFormat | undefined {
   const name = file.slice(file.search(/[^\\/]*$/)).replace(copySuffix, '');
   if (manifest.test(name) || /\.(?:py|[cm]?[jt]sx?)$/.test(name)) return undefined;
   return formats.find(([, pattern]) => pattern.test(name))?.[0];
 }
 
 /** For a part of a file, or one that does not parse. */
-export function readLoosely(format: Format, text: string): Reading {
+export function readLoosely(format: FileFormat, text: string): Reading {
   return withLabels(text, (looseReaders[format] ?? readLines)(text));
 }
 
-export async function readSettings(format: Format, text: string): Promise<Reading> {
+export async function readSettings(format: FileFormat, text: string): Promise<Reading> {
   if (text.length > longestParsed || (format !== 'yaml' && format !== 'toml')) return readLoosely(format, text);
   const read = format === 'yaml' ? (await import('./yaml')).readYaml : (await import('./toml')).readToml;
   try {

@@ -68,7 +68,7 @@ describe('mends', () => {
     ['a cycle whose import shares its line', main, 'import a\n== a.py\nfrom b import B\nclass A(B): ...\n== b.py\nfrom a import A; print("loaded")\nclass B:\n    def a(self):\n        return A\n', 'loaded'],
     ['one more name after a backslash', main, 'from math import floor, \\\n    ceil\nprint(sqrt(4))\n', '2.0', 'ceil, sqrt'],
     ['a cycle beside the else of TYPE_CHECKING', main, 'import a\nprint(1)\n== a.py\nfrom b import B\nclass A(B): ...\n== b.py\nfrom typing import TYPE_CHECKING\nfrom a import A\nif TYPE_CHECKING:\n    from os import PathLike\nelse:\n    from pathlib import Path as PathLike\nclass B:\n    owner: A\n', '1', 'PathLike\n    from a import A\nelse:'],
-    ['a shadowing package with a data file', main, 'from email.message import EmailMessage\nfrom email import greeting\nprint(greeting())\n== email/__init__.py\nfrom pathlib import Path\ndef greeting():\n    return (Path(__file__).parent / "hello.txt").read_text()\n== email/hello.txt\nhi\n', 'hi'],
+    ['a shadowing package with a data file', main, 'from email.message import EmailMessage\nfrom email import greeting\nprint(greeting())\n== email/__init__.py\nfrom pathlib import Path\ndef greeting():\n    return (Path(__file__).parent / "hello.txt").read_text()\n== email/hello.txt\nhi\n== email/.DS_Store\n\0\n', 'hi'],
   ])('%s', expectFix);
 });
 

@@ -1,8 +1,9 @@
 import path from 'node:path';
-import type { SourceFile } from '../../../../context/code/codebase';
+import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { listFiles } from '../../../../files/listing';
+import { readProjectFile } from '../../../../files/read';
 import type { ImportStatement } from '../../../../languages/imports';
-import { flatMapAsync } from '../../../../system/lists';
+import { filterAsync, flatMapAsync } from '../../../../system/lists';
 import { isBelow } from '../../../../system/project';
 import { edit, replace } from '../../edits';
 import { knownPythonPackages } from '../../environment/known-packages';
@@ -115,11 +116,15 @@ async function renameFile(
     for (const statement of file.importStatements.filter(({ source }) => source.text.split('.')[0] === module))
       edits.push(edit(file, ...(await redirect(file, statement, { module, newName, isOwn }))));
   }
-  const moved = isPackage
-    ? (await listFiles(codebase.project)).files.filter((file) => isBelow(base, file))
-    : [shadow.path];
+  const moved = isPackage ? await textFilesIn(codebase, base) : [shadow.path];
   const renamed = moved.map((file) => ({ path: file, to: to + file.slice(base.length) }));
   return { rootCause: `${problem}: it is renamed to \`${newName}\`.`, problem, to, edits, renamed };
+}
+
+/** A patch cannot move the others. */
+async function textFilesIn({ project }: Codebase, folder: string): Promise<string[]> {
+  const files = (await listFiles(project)).files.filter((file) => isBelow(folder, file));
+  return filterAsync(files, async (file) => (await readProjectFile(project, file)) !== undefined);
 }
 
 /** Points at the new name whatever in an import of the module means the project's file. */

@@ -6,7 +6,7 @@ import type { Importer, InstalledPackage } from '../support';
 const list = (folder: string): Promise<string[]> => fs.readdir(folder).catch(() => []);
 
 /** Where the interpreter, or else the project's own environment, keeps its packages. */
-async function packageFolders(root: string, interpreter: string | undefined): Promise<string[]> {
+export async function packageFolders(root: string, interpreter: string | undefined): Promise<string[]> {
   const isPython = interpreter !== undefined && /python[^\\/]*$/i.test(interpreter);
   const prefixes = isPython
     ? [path.resolve(interpreter, '..', '..'), path.dirname(interpreter)]

@@ -28,6 +28,11 @@ test('names the interpreter of the environment that has the package', async () =
   expect(await diagnose(root, [interpreter, '-S', 'api/main.py'])).toBeUndefined();
 });
 
+test('does not advise installing a package that lies above the project', async () => {
+  const root = makeFolder({ 'a.js': "require('acme/nothing')", '../node_modules/acme/index.js': '' });
+  expect(await diagnose(root, ['node', 'a.js'])).toBeUndefined();
+});
+
 test.each([
   ['TypeError: Object.groupBy is not a function', 'Node 21 or later'],
   ['Error [ERR_UNKNOWN_BUILTIN_MODULE]: No such built-in module: node:sqlite', 'Node 22.13 or later'],

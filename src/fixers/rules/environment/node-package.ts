@@ -1,9 +1,9 @@
 import { builtinModules } from 'node:module';
 import path from 'node:path';
 import { listFiles } from '../../../files/listing';
-import { firstProjectFile, statOrNothing } from '../../../files/read';
+import { firstProjectFile } from '../../../files/read';
 import { aliasTargets } from '../../../languages/javascript/modules';
-import { packageNameOf } from '../../../languages/javascript/package-json';
+import { findNodePackage, packageNameOf } from '../../../languages/javascript/package-json';
 import { readMessage } from '../rule';
 import { declaredNodePackages } from './declared-packages';
 import { homeMadeNames, popularNodePackages as popular } from './known-packages';
@@ -30,11 +30,9 @@ export const missingNodePackage: EnvironmentRule = async (input) => {
     input.file ??
     (importer === undefined ? undefined : await codebase.open((await firstProjectFile(project, [importer])) ?? ''));
   const folders = nearbyFolders({ ...input, file });
-  const installed = await Promise.all(
-    folders.map((folder) => statOrNothing(path.join(project.root, folder, 'node_modules', name))),
-  );
+  const from = { root: project.root, file: `${folders[0]}/package.json`, interpreter: undefined };
   // The package is there, so the path inside it is what is wrong.
-  if (installed.some(Boolean)) return undefined;
+  if (await findNodePackage(name, from)) return undefined;
 
   const declared = await declaredNodePackages(codebase, folders);
   const locks = folders.flatMap((folder) => lockFiles.map((lock) => `${folder}/${lock}`));

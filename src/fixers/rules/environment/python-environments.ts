@@ -2,6 +2,8 @@ import * as fs from 'node:fs/promises';
 import path from 'node:path';
 import { listFiles } from '../../../files/listing';
 import { statOrNothing } from '../../../files/read';
+import { packageFolders } from '../../../languages/python/packages';
+import { flatMapAsync } from '../../../system/lists';
 import { pathWithin } from '../../../system/project';
 import { nearbyFolders, type EnvironmentInput } from './rule';
 
@@ -24,23 +26,21 @@ export async function environmentsWith(module: string, input: EnvironmentInput):
   for (const parent of [...parents].slice(0, mostFolders)) {
     for (const name of (await namesIn(path.join(project.root, parent))).slice(0, 1_000)) {
       const folder = path.join(project.root, parent, name);
-      if (!(await statOrNothing(path.join(folder, 'pyvenv.cfg'))) || !(await holdsModule(folder, module))) continue;
+      if (!(await statOrNothing(path.join(folder, 'pyvenv.cfg')))) continue;
       const interpreter = path.join(folder, process.platform === 'win32' ? 'Scripts/python.exe' : 'bin/python');
-      if (await statOrNothing(interpreter)) found.push({ folder, interpreter });
+      if ((await statOrNothing(interpreter)) && (await hasModule(interpreter, module)))
+        found.push({ folder, interpreter });
     }
   }
   return found;
 }
 
-async function holdsModule(environment: string, module: string): Promise<boolean> {
-  const versions = (await namesIn(path.join(environment, 'lib'))).map((version) => `lib/${version}`);
-  for (const library of ['Lib', ...versions]) {
-    const names = await namesIn(path.join(environment, library, 'site-packages'));
-    // A package, a single file, or the pointer that an editable install leaves.
-    const stems = names.map((name) => name.replace(/^__editable__\.|^_(?=.*\.pth$)/, '').replace(/-.*\.pth$|\..*/, ''));
-    if (stems.includes(module)) return true;
-  }
-  return false;
+async function hasModule(interpreter: string, module: string): Promise<boolean> {
+  const names = await flatMapAsync(await packageFolders('', interpreter), namesIn);
+  // A package, a single file, or the pointer that an editable install leaves.
+  return names.some(
+    (name) => name.replace(/^__editable__\.|^_(?=.*\.pth$)/, '').replace(/-.*\.pth$|\..*/, '') === module,
+  );
 }
 
 /** Whether the failing run shows signs of having used this environment. */

@@ -139,6 +139,21 @@ test.each([
   expect(where(await session.resume('continue'))).toBe('exit 1');
 });
 
+test('unittest stops at a subtest that fails, with its values', async () => {
+  const source = `import unittest
+class Sizes(unittest.TestCase):
+    def test_small(self):
+        for size in (1, 5):
+            with self.subTest(size):
+                self.assertLess(size, 3)
+`;
+  const session = await debugIn(makeFolder({ 'test_sizes.py': source }), 'python -m unittest');
+  await session.addBreakpoint({ kind: 'exception', caught: false, uncaught: true });
+  expect(where(await session.resume('continue'))).toBe('exception test_sizes.py:5');
+  expect(valuesOf(await session.locals()).size).toBe('5');
+  expect(where(await session.resume('continue'))).toBe('exit 1');
+});
+
 test('an ES module stops at its uncaught error, and not at a rejection that it handles', async () => {
   const app = `import { readFileSync } from 'node:fs';
 async function load(name) {

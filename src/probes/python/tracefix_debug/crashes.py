@@ -48,9 +48,16 @@ def pytest_exception_interact(call: Any) -> None:
     stop_at(error.__cause__ if type(error).__name__ == "CollectError" and error.__cause__ else error)
 
 
+def _on_unittest_result(*arguments: Any, **named: Any) -> None:
+    """The last argument is the exception's details, or None for a subtest that passed."""
+    details = named.get("err", arguments[-1])
+    if details is not None:
+        stop_at(details[1])
+
+
 def _watch_unittest(module: Any) -> None:
-    for method in ("addError", "addFailure"):
-        before_call(module.TestResult, method, lambda _result, _test, details: stop_at(details[1]))
+    for method in ("addError", "addFailure", "addSubTest"):
+        before_call(module.TestResult, method, _on_unittest_result)
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:

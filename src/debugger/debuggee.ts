@@ -5,7 +5,7 @@ import type { Launcher } from '../system/launcher';
 import { makePrivateFolder } from '../system/private-folder';
 import type { Recipe } from '../system/recipe';
 import { evaluationTimedOut } from './errors';
-import { late, within } from './waiting';
+import { late, within } from '../system/waiting';
 import { withProbes, type Probes } from './with-probes';
 
 export interface Ending {

@@ -16,7 +16,7 @@ import type {
   WaitOptions,
   Watch,
 } from './port';
-import { Queue, within } from './waiting';
+import { Queue, within } from '../system/waiting';
 import { Watches } from './watches';
 
 const defaultWaitMs = 30_000;

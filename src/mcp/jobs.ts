@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { late, within } from '../debugger/waiting';
+import { late, within } from '../system/waiting';
 import { TracefixError } from '../system/errors';
 
 /** The request, or the job, that some work is done for. */

@@ -2,7 +2,7 @@ import type { DebugProtocol } from '@vscode/debugprotocol';
 import { expect, it } from 'vitest';
 import { ReplayAdapter } from '../../src/debugger/replay/adapter';
 import { withPreview } from '../../src/debugger/replay/previews';
-import type { Replay } from '../../src/debugger/replay/views';
+import type { OpenRecording } from '../../src/debugger/replay/views';
 import type { Recording } from '../../src/failures/recording';
 
 const number = (name: string, preview: string, key?: string) => ({ name, type: 'int', preview, key });
@@ -35,7 +35,7 @@ const recording: Recording = {
   sources: { 'main.py': 'main', 'shop/cart.py': 'as it was' },
 };
 
-async function open(replay: Replay | null = { recording, root: '/project', unchanged: new Set(['main.py']) }) {
+async function open(replay: OpenRecording | null = { recording, root: '/project', unchanged: new Set(['main.py']) }) {
   const adapter = new ReplayAdapter(() => replay ?? undefined);
   const events: DebugProtocol.Event[] = [];
   const waiting = new Map<number, (response: DebugProtocol.Response) => void>();

@@ -6,7 +6,7 @@ import type { Backend, BackendHost, Measures, Stop } from '../backend';
 import type { Debuggee } from '../debuggee';
 import { programEnded } from '../errors';
 import type { Motion } from '../port';
-import { Queue, within } from '../waiting';
+import { Queue, within } from '../../system/waiting';
 import { pointsOf } from './breakpoints';
 import { nodeCondition } from './conditions';
 import { InspectorConnection } from './connection';

@@ -3,7 +3,7 @@ import { mostFrames } from '../dap/frames';
 import type { Debuggee } from '../debuggee';
 import { evaluationFailed, evaluationTimedOut } from '../errors';
 import { RefusedError } from '../replies';
-import { late, within } from '../waiting';
+import { late, within } from '../../system/waiting';
 import { evaluationSchema, type CallFrame, type RemoteObject, type Send } from './protocol';
 import type { Scripts } from './scripts';
 import { describe, describeDeeply, readProperties, toValue, toVariables } from './values';

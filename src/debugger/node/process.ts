@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { BackendHost, Stop } from '../backend';
 import type { Debuggee } from '../debuggee';
 import type { Motion, PauseReason } from '../port';
-import { late, Queue, within } from '../waiting';
+import { late, Queue, within } from '../../system/waiting';
 import { NodeBreakpoints } from './breakpoints';
 import { logBinding } from './conditions';
 import type { InspectorConnection } from './connection';

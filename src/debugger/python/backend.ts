@@ -8,7 +8,7 @@ import { readFrames, type DapReader } from '../dap/frames';
 import type { Debuggee } from '../debuggee';
 import { evaluationTimedOut, programEnded } from '../errors';
 import type { Motion, PauseReason, Thrown } from '../port';
-import { late, Queue, within } from '../waiting';
+import { late, Queue, within } from '../../system/waiting';
 import { PythonBreakpoints, pythonCondition } from './breakpoints';
 import { launchPython, probeCall } from './launch';
 import { PythonMeasures } from './measures';

@@ -3,13 +3,13 @@ import { DebugSession, Handles, InitializedEvent, OutputEvent, TerminatedEvent }
 import type { DebugProtocol } from '@vscode/debugprotocol';
 import type { RecordedFrame, RecordedValue } from '../../failures/recording';
 import { lookUp } from './expressions';
-import { headlineOf, rowsOf, stackOf, type Replay, type Row, type StackEntry } from './views';
+import { headlineOf, rowsOf, stackOf, type OpenRecording, type Row, type StackEntry } from './views';
 
 const threadId = 1;
 
 /** Shows a recorded failure as a paused program. Nothing runs: stepping moves between the recorded frames. */
 export class ReplayAdapter extends DebugSession {
-  private replay?: Replay;
+  private replay?: OpenRecording;
   private stack: readonly StackEntry[] = [];
   /** The entry of `stack` that is shown as the top. */
   private top = 0;
@@ -17,7 +17,7 @@ export class ReplayAdapter extends DebugSession {
   private isConfigured = false;
 
   /** `find` is given the launch configuration. */
-  constructor(private readonly find: (configuration: unknown) => Replay | undefined | Promise<Replay | undefined>) {
+  constructor(private readonly find: (configuration: unknown) => OpenRecording | undefined | Promise<OpenRecording | undefined>) {
     super();
     this.setDebuggerLinesStartAt1(true);
     this.setDebuggerColumnsStartAt1(true);

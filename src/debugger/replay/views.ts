@@ -1,6 +1,6 @@
 import type { RecordedException, RecordedFrame, RecordedValue, Recording } from '../../failures/recording';
 
-export interface Replay {
+export interface OpenRecording {
   readonly recording: Recording;
   /** The project's folder. */
   readonly root: string;

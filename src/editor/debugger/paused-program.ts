@@ -5,7 +5,7 @@ import { evaluationTimedOut } from '../../debugger/errors';
 import { Inspection } from '../../debugger/inspection';
 import type { PausedProgram } from '../../debugger/port';
 import { RefusedError } from '../../debugger/replies';
-import { late, within } from '../../debugger/waiting';
+import { late, within } from '../../system/waiting';
 import { describeError, TracefixError } from '../../system/errors';
 import { replayDebugType } from '../ids';
 import { launchLanguage } from '../recipes/launch-configuration';

@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { hidden } from '../../debugger/replay/previews';
-import type { Replay } from '../../debugger/replay/views';
+import type { OpenRecording } from '../../debugger/replay/views';
 import type { Recording } from '../../failures/recording';
 import { markerPattern } from '../../system/secrets/marker';
 import { replayDebugType } from '../ids';
 
 /** A launch configuration holds only an id, since other extensions can read it. */
-const replays = new Map<unknown, Replay>();
+const replays = new Map<unknown, OpenRecording>();
 
 /** Whether the file, as the editor has it, is the recorded text but for the secrets that were taken out of that. */
 async function isUnchanged(file: string, recorded: string): Promise<boolean> {

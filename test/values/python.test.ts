@@ -115,6 +115,22 @@ class Totals(unittest.TestCase):
   expect(valueOf(recording, 'total')?.preview).toBe('3');
 });
 
+it('tells the standard library from the project when Python is installed inside it', async () => {
+  const tests = `import unittest\nclass Totals(unittest.TestCase):\n    def test_sum(self):\n        self.assertEqual(1, 2)\n`;
+  const install = `mkdir home && ln -s "$(python3 -c 'import sys; print(sys.base_prefix)')/lib" home/lib`;
+  const { recording } = await record(
+    { 'test_app.py': tests },
+    `${install} && PYTHONHOME="$PWD/home" python3 -m unittest`,
+  );
+  expect(placesOf(recording)).toEqual(['test_app.py:4 test_sum']);
+});
+
+it("loads a project's module that has a library's name as Python does", async () => {
+  const files = { 'app.py': 'import socket\n', 'socket.py': 'ports = {}\nports["web"]\n' };
+  const { trial } = await record(files, 'python3 app.py');
+  expect(trial.output.match(/(?<=File ".*)[\w.<> ]+(?=", line)/g)).toEqual(['app.py', 'socket.py']);
+});
+
 it('gives shapes and columns, and no rows', async () => {
   const app = `import numpy, pandas
 def mean(frame, grid, column):

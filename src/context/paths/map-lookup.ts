@@ -1,10 +1,25 @@
-import { LEAST_UPPER_BOUND, originalPositionFor, type Needle, type TraceMap } from '@jridgewell/trace-mapping';
+import {
+  FlattenMap,
+  LEAST_UPPER_BOUND,
+  originalPositionFor,
+  type Needle,
+  type TraceMap,
+} from '@jridgewell/trace-mapping';
 
 /** The text of a source map that is inlined as a `data:` URL. */
 export function decodeDataUrl(url: string): string {
   const comma = url.indexOf(',');
   const data = url.slice(comma + 1);
   return url.slice(0, comma).endsWith(';base64') ? Buffer.from(data, 'base64').toString() : decodeURIComponent(data);
+}
+
+/** The map that a loader inlined. Given the script's URL, its sources are URLs too. A damaged one is as good as none. */
+export function readInlineMap(url: string, scriptUrl?: string): TraceMap | undefined {
+  try {
+    return url.startsWith('data:') ? new FlattenMap(decodeDataUrl(url), scriptUrl) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** The mapping at or before a generated position, else the next one on its line. */

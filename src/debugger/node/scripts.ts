@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { pathToFileURL } from 'node:url';
 import {
   decodedMappings,
   FlattenMap,
@@ -10,7 +10,9 @@ import {
   type TraceMap,
 } from '@jridgewell/trace-mapping';
 import { decodeDataUrl } from '../../context/paths/map-lookup';
+import { fileOf } from '../../probes/node/events.cjs';
 import { probePath } from '../../system/assets';
+import { realPathOf } from '../../system/files';
 import { escapeRegExp } from '../../system/text';
 import type { Point } from '../backend';
 import { scriptSchema, type Position } from './protocol';
@@ -40,13 +42,9 @@ export interface Script {
   readonly map?: { readonly trace: TraceMap; readonly files: readonly string[] };
 }
 
-function fileOf(url: string): string {
-  try {
-    const file = url.startsWith('file:') ? fileURLToPath(url) : url;
-    return path.isAbsolute(file) && existsSync(file) ? realpathSync.native(file) : file;
-  } catch {
-    return url;
-  }
+function realFileOf(url: string): string {
+  const file = fileOf(url);
+  return (path.isAbsolute(file) && realPathOf(file)) || file;
 }
 
 /** Maps are read from the script or the disk, and never fetched. A damaged one is as good as none. */
@@ -59,7 +57,7 @@ function readMap(file: string, mapUrl: string, root: string): Script['map'] {
     const files = trace.resolvedSources.map((source) => {
       // A bundler's URL, such as webpack://shop/./src/a.ts, gives a path from the project's root.
       const bundled = /^(?!file:)[\w-]+:\/\/[^/]*\/(.*)/.exec(source)?.[1];
-      return fileOf(bundled === undefined ? source : path.join(root, bundled));
+      return realFileOf(bundled === undefined ? source : path.join(root, bundled));
     });
     return { trace, files };
   } catch {
@@ -80,7 +78,7 @@ export class Scripts {
     const { scriptId, url, hash, sourceMapURL, isModule = false } = scriptSchema.parse(event);
     const library = isLibraryUrl(url);
     const twin = library ? undefined : this.own.find((other) => other.hash === hash && other.url === url);
-    const file = library && !url.startsWith('file:') ? url : fileOf(url);
+    const file = library && !url.startsWith('file:') ? url : realFileOf(url);
     const map = !library && !twin && sourceMapURL ? readMap(file, sourceMapURL, this.root) : undefined;
     const script = twin ?? { url, hash, file, library, isModule, map };
     this.byId.set(scriptId, script);

@@ -1,12 +1,11 @@
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { FlattenMap, type TraceMap } from '@jridgewell/trace-mapping';
 import { languageOf, nodeTypes } from '../../languages';
 import { textOrEmpty } from '../../files/read';
-import { decodeDataUrl, nearestOriginal } from '../../context/paths/map-lookup';
+import { nearestOriginal, readInlineMap } from '../../context/paths/map-lookup';
 import { toOriginalSource } from '../../context/paths/original-source';
 import { resolveLinks } from '../../system/files';
 import { isLibraryPath } from '../../failures';
+import { fileOf } from '../../probes/node/events.cjs';
 import { probePath } from '../../system/assets';
 import { describeAmount, type Profile, type ProfileRow } from '../../system/profile';
 import { pathWithin } from '../../system/project';
@@ -33,17 +32,9 @@ export const sizeOf = (rows: readonly { amount: number }[]): number =>
 
 /** The project path of a script or a module that is the user's own. */
 export function ownPath(root: string, url: string): string | undefined {
-  const file = url.startsWith('file:///') ? fileURLToPath(url) : url;
+  const file = fileOf(url);
   const inside = path.isAbsolute(file) && !file.startsWith(probePath('')) ? pathWithin(root, file) : undefined;
   return inside && !isLibraryPath(inside) ? inside : undefined;
-}
-
-function readInlineMap(url: string | undefined): TraceMap | undefined {
-  try {
-    return url?.startsWith('data:') ? new FlattenMap(decodeDataUrl(url)) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 async function functionAt(root: string, file: string, line: number): Promise<string> {
@@ -62,14 +53,9 @@ async function toRow(measured: Measured, root: string, maps: SourceMaps): Promis
   if (!file) return undefined;
   const name = measured.function ?? (await functionAt(root, file, line));
   const row = { function: name || (line === 1 && column === 1 ? '<module>' : '<anonymous>'), amount };
-  const map = readInlineMap(maps[path.join(root, file)]);
+  const map = readInlineMap(maps[path.join(root, file)] ?? '');
   const mapped = map && nearestOriginal(map, { line, column: column - 1 });
-  const source =
-    mapped?.source &&
-    ownPath(
-      root,
-      mapped.source.startsWith('file:') ? mapped.source : path.resolve(root, path.dirname(file), mapped.source),
-    );
+  const source = mapped?.source && ownPath(root, path.resolve(root, path.dirname(file), fileOf(mapped.source)));
   if (source) return { ...row, path: source, line: mapped.line ?? line };
   const start = { project: { root, overlay: new Map() }, path: file, line, column, notes: [] };
   const place =

@@ -17,7 +17,9 @@ export class ReplayAdapter extends DebugSession {
   private isConfigured = false;
 
   /** `find` is given the launch configuration. */
-  constructor(private readonly find: (configuration: unknown) => OpenRecording | undefined | Promise<OpenRecording | undefined>) {
+  constructor(
+    private readonly find: (configuration: unknown) => OpenRecording | undefined | Promise<OpenRecording | undefined>,
+  ) {
     super();
     this.setDebuggerLinesStartAt1(true);
     this.setDebuggerColumnsStartAt1(true);

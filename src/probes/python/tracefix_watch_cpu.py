@@ -116,20 +116,14 @@ def install() -> None:
                 next_save = watching.now() + max(_SAVE_EVERY, 20 * (watching.thread_time() - started))
             watching.sleep(INTERVAL)
 
-    def finish() -> None:
-        try:
-            samples.save()
-        except OSError:
-            return
-
     leave = os._exit
 
     def finish_and_leave(status: int) -> NoReturn:
-        finish()
+        watching.quietly(samples.save)
         leave(status)
 
     os._exit = finish_and_leave
-    atexit.register(finish)
+    atexit.register(watching.quietly, samples.save)
     # Else the sampler would get its turn only when a short piece of work is over.
     sys.setswitchinterval(0.0005)
     watching.run_beside(sample, in_child=samples.reset)

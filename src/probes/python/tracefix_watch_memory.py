@@ -91,13 +91,6 @@ def _save_dump(traces: Any) -> None:
 
 def install() -> None:
     snapshots = Snapshots()
-
-    def finish() -> None:
-        try:
-            snapshots.take(final=True)
-        except Exception:
-            return  # The earlier snapshots stand.
-
     _tracemalloc.start(FRAMES)
-    atexit.register(finish)
+    atexit.register(watching.quietly, lambda: snapshots.take(final=True))
     watching.run_beside(snapshots.take_until_told, in_child=snapshots.reset)

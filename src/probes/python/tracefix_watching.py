@@ -115,24 +115,25 @@ def is_told_to_stop() -> bool:
     return _access(_places["folder"] + os.sep + "stop", os.F_OK)
 
 
+def quietly(work: Callable[[], None]) -> None:
+    try:
+        work()
+    except BaseException:
+        return  # A missing sample proves nothing, whereas a traceback would change the program's output.
+
+
 def run_beside(work: Callable[[], None], in_child: Callable[[], None] | None = None) -> None:
     """Runs `work` on a thread that `threading` does not list and nothing waits for.
 
     Given `in_child`, each forked child calls that and then does the same.
     """
 
-    def guarded() -> None:
-        try:
-            work()
-        except BaseException:
-            return  # A missing sample proves nothing, whereas a traceback would change the program's output.
-
     def start_in_child(prepare: Callable[[], None]) -> None:
         _main[0] = get_ident()
         prepare()
-        _start_thread(guarded, ())
+        _start_thread(quietly, (work,))
 
-    _start_thread(guarded, ())
+    _start_thread(quietly, (work,))
     if in_child and hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=lambda: start_in_child(in_child))
 

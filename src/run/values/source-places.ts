@@ -1,9 +1,8 @@
-import { readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { FlattenMap, type TraceMap } from '@jridgewell/trace-mapping';
-import { findProjectFile, readProjectFile } from '../../files/read';
-import { decodeDataUrl, nearestOriginal } from '../../context/paths/map-lookup';
+import type { TraceMap } from '@jridgewell/trace-mapping';
+import { findProjectFile, readProjectFile, textOrEmpty } from '../../files/read';
+import { nearestOriginal, readInlineMap } from '../../context/paths/map-lookup';
 import { toOriginalSource } from '../../context/paths/original-source';
 import { hasSourceMap } from '../../context/paths/source-map';
 import type { Project } from '../../system/project';
@@ -55,12 +54,6 @@ export class SourcePlaces {
   }
 
   private async readMap(mapFile: string, script: string): Promise<TraceMap | undefined> {
-    try {
-      const url = await readFile(path.join(this.reports, mapFile), 'utf8');
-      return new FlattenMap(decodeDataUrl(url), pathToFileURL(script).href);
-    } catch {
-      // A damaged map is as good as none.
-      return undefined;
-    }
+    return readInlineMap(await textOrEmpty(path.join(this.reports, mapFile)), pathToFileURL(script).href);
   }
 }

@@ -3,7 +3,7 @@ import { resolveFrame, userFrames } from '../../context/paths/resolve-frame';
 import type { Failure } from '../../failures/failure';
 import type { FixRequest } from '../fixer';
 import { Trees } from './code/trees';
-import { Flow } from './flow/flow';
+import { flowThrough } from './flow/flow';
 import type { PlacedFrame, ProjectInput } from './rule';
 
 const mostFrames = 30;
@@ -28,7 +28,7 @@ export async function readInput(request: RulesRequest, signal: AbortSignal): Pro
     codebase,
     brokenBy: request.brokenBy,
     recording: Promise.resolve(recording),
-    flow: new Flow(new Trees(codebase)),
+    flow: flowThrough(new Trees(codebase)),
     frames: () => (frames ??= placeFrames(codebase, failure).then(withPlace)),
     ...here,
   };

@@ -4,8 +4,8 @@ import type { Recording } from '../../failures/recording';
 import { languageOf } from '../../languages';
 import type { Patch } from '../../patch/patch';
 import { remember } from '../../system/remember';
+import type { Flow } from './flow/values';
 import type { FileEdit, PlacedFrame, Replacement } from './places';
-import type { Tracer } from './flow/tracer';
 
 export type { FileEdit, PlacedFrame, Replacement };
 
@@ -16,7 +16,7 @@ export interface ProjectInput extends Partial<PlacedFrame> {
   /** The change that broke the command, where the history has shown it. */
   readonly brokenBy?: Patch;
   /** Tells where a value comes from. */
-  readonly flow: Tracer;
+  readonly flow: Flow;
   /** The values at the crash. A pasted traceback has none. They may still be on their way, so wait only if they matter. */
   readonly recording: Promise<Recording | undefined>;
   /** The frames in the project's files, innermost first. They are placed on the first call. */
@@ -77,8 +77,13 @@ export function placed<Answer>(rule: (input: RuleInput) => Promise<Answer>): Pro
 
 /** Works something out once, however many rules ask about the same failure. */
 export function oncePerFailure<Result>(find: (input: RuleInput) => Result): (input: RuleInput) => Result {
-  const known = new WeakMap<Tracer, Result>();
+  const known = new WeakMap<Flow, Result>();
   return (input) => remember(known, input.flow, () => find(input));
+}
+
+/** The flow in which a parameter has the value of the call that failed, and not that of every call. */
+export async function flowAtCrash({ flow, frames }: ProjectInput): Promise<Flow> {
+  return { ...flow, frames: await frames() };
 }
 
 export function isPython(file: SourceFile): boolean {

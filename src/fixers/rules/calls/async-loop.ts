@@ -3,7 +3,7 @@ import { descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { canAwait, hasKeyword, isAsync, isGenerator, nodesAtLine } from '../code/syntax';
 import { insertAfter, insertBefore, type Code } from '../code/trees';
-import type { Tracer } from '../flow/tracer';
+import type { Flow } from '../flow/values';
 import type { Rule } from '../rule';
 import { inPlaces } from '../spelling/weigh';
 
@@ -23,7 +23,7 @@ export const asyncLoop: Rule = async ({ failure, flow, file, line }) => {
   };
 };
 
-async function lacksWait(flow: Tracer, code: Code, loop: SyntaxNode): Promise<boolean> {
+async function lacksWait(flow: Flow, code: Code, loop: SyntaxNode): Promise<boolean> {
   const isPlain = code.isPython ? !isAsync(loop) : hasKeyword(loop, 'of') && !hasKeyword(loop, 'await');
   const callees = isPlain && canAwait(loop) ? await flow.valuesOf(field(field(loop, 'right'), 'function')) : [];
   return (

@@ -4,8 +4,7 @@ import { readLookup } from '../code/lookups';
 import { isStatement } from '../code/syntax';
 import { codeOf, editAt } from '../code/trees';
 import { membersOfClass } from '../flow/classes';
-import type { Tracer } from '../flow/tracer';
-import { isKnown } from '../flow/values';
+import { isKnown, type Flow } from '../flow/values';
 import { readMessage, type Rule } from '../rule';
 import { addedWords } from '../spelling/renaming';
 import { findMisspelling } from '../spelling/misspelling';
@@ -37,7 +36,7 @@ export const calledProperty: Rule = async ({ failure, flow, file, line }) => {
 };
 
 /** Where a class defines what a call reaches, if that is surely a value which the call means to read. */
-async function valueCalled(flow: Tracer, call: Call): Promise<SyntaxNode | undefined> {
+async function valueCalled(flow: Flow, call: Call): Promise<SyntaxNode | undefined> {
   const { node, callee, name } = call;
   const lookup = readLookup(callee);
   const hasArguments = call.positional.length + call.keywords.size > 0 || call.isSpread;

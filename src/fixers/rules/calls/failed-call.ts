@@ -4,8 +4,7 @@ import { callsAtLine, callsInProject, type Call, type Signature } from '../code/
 import { calledName, classOfMethod, classTypes, definedName, takesSelf } from '../code/syntax';
 import { codeOf, identityOf, type Code } from '../code/trees';
 import { functionRunBy, signatureOf } from '../flow/classes';
-import type { Tracer } from '../flow/tracer';
-import type { Value } from '../flow/values';
+import type { Flow, Value } from '../flow/values';
 import type { RuleInput } from '../rule';
 
 /** A call, and the project's function that it reaches. */
@@ -23,13 +22,13 @@ export async function callsOnStack({ flow, frames }: RuleInput): Promise<Call[]>
   return (await Promise.all(calls)).flat();
 }
 
-async function reach(flow: Tracer, call: Call, value: Value): Promise<ResolvedCall | undefined> {
+async function reach(flow: Flow, call: Call, value: Value): Promise<ResolvedCall | undefined> {
   if (value.kind !== 'function' && value.kind !== 'class') return undefined;
   const signature = await signatureOf(flow, value);
   return signature && { call, signature, definition: (await functionRunBy(flow, value)) ?? value.node };
 }
 
-export async function resolveCall(flow: Tracer, call: Call): Promise<ResolvedCall[]> {
+export async function resolveCall(flow: Flow, call: Call): Promise<ResolvedCall[]> {
   const reached = await Promise.all((await flow.valuesOf(call.callee)).map((value) => reach(flow, call, value)));
   return reached.filter((item) => item !== undefined);
 }
@@ -58,7 +57,7 @@ export async function failedCalls(input: RuleInput, qualified: string | undefine
 }
 
 /** The project's only function of a name, in the class that qualifies it. */
-export async function definitionOf(flow: Tracer, near: Code, qualified: string): Promise<SyntaxNode | undefined> {
+export async function definitionOf(flow: Flow, near: Code, qualified: string): Promise<SyntaxNode | undefined> {
   const [name = '', owner] = qualified.split('.').reverse();
   const isInOwner = (node: SyntaxNode): boolean =>
     owner === undefined || owner === '<locals>' || definedName(classOfMethod(node) ?? node) === owner;
@@ -69,7 +68,7 @@ export async function definitionOf(flow: Tracer, near: Code, qualified: string):
 }
 
 /** The failed call, then every other call in the project of the same function. */
-export async function callsOfSame(flow: Tracer, failed: ResolvedCall): Promise<ResolvedCall[]> {
+export async function callsOfSame(flow: Flow, failed: ResolvedCall): Promise<ResolvedCall[]> {
   const identity = identityOf(failed.definition);
   const names = new Set([failed.call.name, definedName(failed.definition) ?? '', calledName(failed.definition)]);
   const same = new Map([[identityOf(failed.call.node), failed]]);

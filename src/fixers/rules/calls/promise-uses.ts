@@ -14,8 +14,7 @@ import {
 } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf, occurrenceOf } from '../code/trees';
 import { callersOf } from '../flow/parameters';
-import type { Tracer } from '../flow/tracer';
-import { ofKind } from '../flow/values';
+import { ofKind, type Flow } from '../flow/values';
 
 /**
  * What code does with a promise or a coroutine. `needed`: it is taken for its result. `tested`: for truth, where it
@@ -43,7 +42,7 @@ const waitsForArgument = /^(?:Promise|asyncio)\.\w+$|\.(?:create_task|run_until_
 const interpolation = /^(?:interpolation|template_substitution)$/;
 
 /** Follows what a call gives through variables, collections, arguments and returned records. */
-export async function promiseUses(flow: Tracer, call: SyntaxNode): Promise<Set<PromiseUse>> {
+export async function promiseUses(flow: Flow, call: SyntaxNode): Promise<Set<PromiseUse>> {
   const uses = new Set<PromiseUse>();
   const seen = new Set<string>();
   const pending: Carrier[] = [{ node: call, keys: [] }];
@@ -163,7 +162,7 @@ function keptBy(holder: SyntaxNode, keys: readonly string[]): Step[] {
 
 const isKey = (name: string, [key]: readonly string[]): boolean => key === name || key === anyKey || name === anyKey;
 
-async function usedUp(flow: Tracer, carrier: Carrier): Promise<Step[]> {
+async function usedUp(flow: Flow, carrier: Carrier): Promise<Step[]> {
   const { node, keys } = carrier;
   const { parent } = node;
   if (!parent) return [];
@@ -186,7 +185,7 @@ async function usedUp(flow: Tracer, carrier: Carrier): Promise<Step[]> {
   return isOperand && !parent.text.startsWith('void') ? ['needed'] : [];
 }
 
-async function returnedUses(flow: Tracer, node: SyntaxNode): Promise<Step[]> {
+async function returnedUses(flow: Flow, node: SyntaxNode): Promise<Step[]> {
   const definition = functionAround(node);
   if (codeOf(node).isPython)
     return definition && isAsync(definition) ? ['needed', ...(await awaitedResults(flow, definition))] : [];
@@ -196,8 +195,8 @@ async function returnedUses(flow: Tracer, node: SyntaxNode): Promise<Step[]> {
 }
 
 /** Its callers may wait a second time, for the coroutine that an async function returns. */
-async function awaitedResults(flow: Tracer, definition: SyntaxNode): Promise<Carrier[]> {
-  const callers = await callersOf(flow, definition, flow.start());
+async function awaitedResults(flow: Flow, definition: SyntaxNode): Promise<Carrier[]> {
+  const callers = await callersOf(flow, definition);
   return callers.flatMap(({ node: { parent } }) =>
     parent?.type === 'await' ? [{ node: parent, keys: [], isShared: true }] : [],
   );
@@ -206,7 +205,7 @@ async function awaitedResults(flow: Tracer, definition: SyntaxNode): Promise<Car
 const isReturned = (node: SyntaxNode): boolean =>
   node.parent?.type === 'return_statement' || (node.parent?.type === 'arrow_function' && isField(node, 'body'));
 
-async function givenTo(flow: Tracer, { node, keys }: Carrier, call: Call): Promise<Step[]> {
+async function givenTo(flow: Flow, { node, keys }: Carrier, call: Call): Promise<Step[]> {
   const { callee, node: holder } = call;
   if (waitsForArgument.test(callee.text)) return keys.length <= 1 ? ['waited'] : [{ node: holder, keys }];
   if (printsDeeply.test(callee.text)) return ['needed'];
@@ -221,7 +220,7 @@ async function givenTo(flow: Tracer, { node, keys }: Carrier, call: Call): Promi
 
 /** The name or pattern that takes an argument, in the one function that the call reaches. */
 async function parameterFor(
-  flow: Tracer,
+  flow: Flow,
   { callee, positional }: Call,
   node: SyntaxNode,
 ): Promise<SyntaxNode | undefined> {
@@ -238,7 +237,7 @@ async function parameterFor(
 const lost = (keys: readonly string[]): Step[] => (keys.some((key) => key !== anyKey) ? ['lost'] : []);
 
 /** The uses of a collection or record that holds the promise. */
-async function takenFrom(flow: Tracer, { node, keys }: Carrier, parent: SyntaxNode): Promise<Step[]> {
+async function takenFrom(flow: Flow, { node, keys }: Carrier, parent: SyntaxNode): Promise<Step[]> {
   const inner = keys.slice(1);
   if (/^await/.test(parent.type)) return [{ node: parent, keys }];
   if (/^(?:spread_element|dictionary_splat|list_splat)$/.test(parent.type)) {
@@ -254,7 +253,7 @@ async function takenFrom(flow: Tracer, { node, keys }: Carrier, parent: SyntaxNo
     const definition = functionAround(node);
     const user = callTaking(definition);
     if (user?.name === 'map') return [{ node: user.node, keys: [anyKey, ...keys] }];
-    const callers = definition ? await callersOf(flow, definition, flow.start()) : [];
+    const callers = definition ? await callersOf(flow, definition) : [];
     return callers.length > 0 ? callers.map((call) => ({ node: call.node, keys })) : lost(keys);
   }
   return lookedUpIn(parent, keys);

@@ -13,8 +13,7 @@ import {
   plainText,
 } from '../code/syntax';
 import { identityOf } from '../code/trees';
-import type { Tracer } from './tracer';
-import { gather, unknown, type Trail, type Value } from './values';
+import { gather, unknown, type Flow, type Value } from './values';
 
 /** One place where a class defines or assigns a name. */
 export interface Member {
@@ -33,7 +32,7 @@ export interface Lineage {
 
 const mostAncestors = 20;
 
-export async function lineageOf(flow: Tracer, start: SyntaxNode): Promise<Lineage> {
+export async function lineageOf(flow: Flow, start: SyntaxNode): Promise<Lineage> {
   const classes = new Map([[identityOf(start), start]]);
   const foreign: Value[] = [];
   for (const node of classes.values()) {
@@ -106,34 +105,31 @@ function assigned(node: SyntaxNode): Member[] {
 }
 
 /** What `this` or `super` is. */
-export async function valuesOfSelf(flow: Tracer, node: SyntaxNode, trail: Trail): Promise<Value[]> {
+export async function valuesOfSelf(flow: Flow, node: SyntaxNode): Promise<Value[]> {
   let method = functionAround(node);
   while (method?.type === 'arrow_function' && !classOfMethod(method)) method = functionAround(method);
   const literal = method?.parent?.type === 'pair' ? method.parent.parent : method?.parent;
-  if (literal?.type === 'object') return flow.valuesOf(literal, { ...trail, active: [] });
+  if (literal?.type === 'object') return { ...flow, active: [] }.valuesOf(literal);
   const holder = method ? classOfMethod(method) : ancestorOf(node, classTypes);
   if (!holder) return unknown;
-  return [
-    method && hasKeyword(method, 'static')
-      ? { kind: 'class', node: holder }
-      : { kind: 'instance', node: holder, trail },
-  ];
+  const isStatic = method && hasKeyword(method, 'static');
+  return [isStatic ? { kind: 'class', node: holder } : { kind: 'instance', node: holder, calls: flow.calls }];
 }
 
 /** The members of a class, then those of its bases. */
-export async function membersOfClass(flow: Tracer, node: SyntaxNode): Promise<Member[]> {
+export async function membersOfClass(flow: Flow, node: SyntaxNode): Promise<Member[]> {
   return (await lineageOf(flow, node)).classes.flatMap(ownMembers);
 }
 
 /** What calling a value runs: the function itself, or a class's constructor. */
-export async function functionRunBy(flow: Tracer, value: Value): Promise<SyntaxNode | undefined> {
+export async function functionRunBy(flow: Flow, value: Value): Promise<SyntaxNode | undefined> {
   if (value.kind !== 'class') return value.kind === 'function' ? value.node : undefined;
   return (await membersOfClass(flow, value.node)).find(({ name }) => name === '__init__' || name === 'constructor')
     ?.value;
 }
 
 /** How a function or class is called. Undefined where a decorator or a foreign base may change that. */
-export async function signatureOf(flow: Tracer, value: Value): Promise<Signature | undefined> {
+export async function signatureOf(flow: Flow, value: Value): Promise<Signature | undefined> {
   if (value.kind === 'function') return readSignature(value.node, Number(value.isBound ?? false));
   if (value.kind !== 'class') return undefined;
   const initializer = await functionRunBy(flow, value);

@@ -5,20 +5,19 @@ import { readLookup, type Lookup } from '../code/lookups';
 import { isKind, readAssignment, readEntry } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf } from '../code/trees';
 import { findMisspelling } from '../spelling/misspelling';
-import type { Tracer } from './tracer';
-import { gather, itemsOf, ofKind, type Entry, type Lazy, type Mapping, type Trail, type Value } from './values';
+import { gather, itemsOf, ofKind, type Entry, type Flow, type Lazy, type Mapping, type Value } from './values';
 
-export async function valuesOfMapping(flow: Tracer, node: SyntaxNode, trail: Trail): Promise<Value[]> {
+export async function valuesOfMapping(flow: Flow, node: SyntaxNode): Promise<Value[]> {
   const entries = new Map<string, Entry>();
   const others: Lazy[] = [];
   const later =
     (value: SyntaxNode | undefined): Lazy =>
     () =>
-      flow.valuesOf(value, trail);
+      flow.valuesOf(value);
   let complete = node.type !== 'dictionary_comprehension';
   for (const item of childrenOf(node).filter(({ type }) => !type.endsWith('_clause'))) {
     if (item.type === 'spread_element' || item.type === 'dictionary_splat') {
-      const spread = await mergedMappings(flow, childrenOf(item), trail);
+      const spread = await mergedMappings(flow, childrenOf(item));
       for (const [name, entry] of spread.entries) entries.set(name, entry);
       complete &&= spread.complete;
       continue;
@@ -42,11 +41,10 @@ export async function valuesOfMapping(flow: Tracer, node: SyntaxNode, trail: Tra
 
 /** The entries that spreading these expressions gives. */
 export async function mergedMappings(
-  flow: Tracer,
+  flow: Flow,
   nodes: readonly SyntaxNode[],
-  trail: Trail,
 ): Promise<Pick<Mapping, 'entries' | 'complete'>> {
-  const parts = await gather(nodes, (node) => flow.valuesOf(node, trail));
+  const parts = await gather(nodes, (node) => flow.valuesOf(node));
   const entries = new Map(ofKind(parts, 'mapping').flatMap((part) => [...part.entries]));
   return { entries, complete: parts.every((part) => part.kind === 'mapping' && part.complete) };
 }
@@ -66,20 +64,17 @@ function isTypoAmong(name: string, keys: Iterable<string>): boolean {
   return [...keys].some((key) => findMisspelling(name, key)?.kind === 'typo');
 }
 
-export function valuesOfList(flow: Tracer, node: SyntaxNode, trail: Trail): Value[] {
+export function valuesOfList(flow: Flow, node: SyntaxNode): Value[] {
   const positions = childrenOf(node).map((item): Lazy => async () => {
     const isSpread = item.type === 'spread_element' || item.type === 'list_splat';
-    return isSpread ? itemsOf(await flow.valuesOf(childrenOf(item)[0], trail)) : flow.valuesOf(item, trail);
+    return isSpread ? itemsOf(await flow.valuesOf(childrenOf(item)[0])) : flow.valuesOf(item);
   });
   const items: Lazy = async () => {
     const added = usesOfHolder(node).flatMap(({ parent }) => {
       const call = parent ? callOf(parent) : undefined;
       return call && /^(?:append|push|unshift)$/.test(call.name) ? call.positional : [];
     });
-    return [
-      ...(await gather(positions, (read) => read())),
-      ...(await gather(added, (item) => flow.valuesOf(item, trail))),
-    ];
+    return [...(await gather(positions, (read) => read())), ...(await gather(added, (item) => flow.valuesOf(item)))];
   };
   return [{ kind: 'list', items, positions }];
 }

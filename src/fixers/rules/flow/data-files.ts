@@ -2,8 +2,7 @@ import path from 'node:path';
 import { listFiles } from '../../../files/listing';
 import { readProjectFile } from '../../../files/read';
 import { isSecretFile } from '../../../system/secrets/files';
-import type { Tracer } from './tracer';
-import { gather, lazy, listOf, unknown, type Entry, type Value } from './values';
+import { gather, lazy, listOf, unknown, type Entry, type Flow, type Value } from './values';
 
 const dataFileName = /[\w-]\.(?:jsonl?|ndjson|[ct]sv|toml|ya?ml)$/i;
 const mostItems = 40;
@@ -24,7 +23,7 @@ export function dataFilesAmong(values: readonly Value[]): Value[] {
 }
 
 /** What parsing a file or a literal text gives. */
-export function parseData(flow: Tracer, sources: readonly Value[], format: Format | 'csv'): Promise<Value[]> {
+export function parseData(flow: Flow, sources: readonly Value[], format: Format | 'csv'): Promise<Value[]> {
   return gather(sources, async (source) => {
     const literal = source.kind === 'text' ? source.text : undefined;
     const [name, text] = source.kind === 'file' ? await readNamed(flow, source.name) : [literal, literal];
@@ -42,7 +41,7 @@ export function parseData(flow: Tracer, sources: readonly Value[], format: Forma
 }
 
 /** The path and text of the one file that a name, which may lack its folders, can mean. */
-export async function readNamed({ trees }: Tracer, name: string): Promise<[string?, string?]> {
+export async function readNamed({ trees }: Flow, name: string): Promise<[string?, string?]> {
   const { project } = trees.codebase;
   const ending = path.posix.normalize(`/${name}`);
   const fitting = (await listFiles(project)).files.filter((file) => `/${file}`.endsWith(ending));

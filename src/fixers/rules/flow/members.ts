@@ -6,34 +6,33 @@ import { codeOf, identityOf } from '../code/trees';
 import type { Candidate } from '../spelling/closest';
 import { lineageOf, ownMembers, type Member } from './classes';
 import { valuesOfExport } from './modules';
-import type { Tracer } from './tracer';
-import { gather, listOf, unknown, type Entry, type Mapping, type Trail, type Value } from './values';
+import { gather, listOf, unknown, type Entry, type Flow, type Mapping, type Value } from './values';
 
 /** What a lookup finds on each of its holders. */
-export function lookUp(flow: Tracer, holders: readonly Value[], lookup: Lookup, trail: Trail): Promise<Value[]> {
+export function lookUp(flow: Flow, holders: readonly Value[], lookup: Lookup): Promise<Value[]> {
   return gather(holders, async (holder) => {
-    const found = await findOn(flow, holder, lookup, trail);
+    const found = await findOn(flow, holder, lookup);
     if (found) return found;
-    return lookup.fallback ? flow.valuesOf(lookup.fallback, trail) : [{ kind: 'missing', lookup, holder }];
+    return lookup.fallback ? flow.valuesOf(lookup.fallback) : [{ kind: 'missing', lookup, holder }];
   });
 }
 
 /** Undefined when the holder shows no such name. */
-async function findOn(flow: Tracer, holder: Value, lookup: Lookup, trail: Trail): Promise<Value[] | undefined> {
+async function findOn(flow: Flow, holder: Value, lookup: Lookup): Promise<Value[] | undefined> {
   const { space } = lookup;
-  const name = trail.corrected?.get(identityOf(lookup.nameNode)) ?? lookup.name;
+  const name = flow.corrected?.get(identityOf(lookup.nameNode)) ?? lookup.name;
   const { isPython, language } = codeOf(lookup.node);
   switch (holder.kind) {
     case 'mapping':
       return findInMapping(holder, name, lookup);
     case 'module':
-      return valuesOfExport(flow, holder.code, name, trail);
+      return valuesOfExport(flow, holder.code, name);
     case 'library':
       if (space !== 'key') return [{ kind: 'library', name: `${holder.name}.${name}` }];
       return holder.name.endsWith('ConfigParser()') ? [{ kind: 'library', name: `${holder.name}[${name}]` }] : unknown;
     case 'class':
     case 'instance':
-      return space === 'key' ? unknown : findInClass(flow, holder, name, trail);
+      return space === 'key' ? unknown : findInClass(flow, holder, name);
     case 'file':
       return [holder];
     default:
@@ -53,45 +52,44 @@ function findInMapping(holder: Mapping, name: string, { node, space }: Lookup): 
 }
 
 async function findInClass(
-  flow: Tracer,
+  flow: Flow,
   holder: Extract<Value, { kind: 'class' | 'instance' }>,
   name: string,
-  trail: Trail,
 ): Promise<Value[] | undefined> {
   const { classes, foreign } = await lineageOf(flow, holder.node);
   const members = classes.flatMap(ownMembers).filter((member) => member.name === name);
   if (members.length === 0) return foreign.length === 0 && !(name in Function) ? undefined : unknown;
   // The object remembers the call that made it.
-  const made = holder.kind === 'instance' ? (holder.trail?.calls ?? []) : [];
-  const inner = { ...trail, calls: new Map([...trail.calls, ...made]) };
+  const made = holder.kind === 'instance' ? (holder.calls ?? []) : [];
+  const inner = { ...flow, calls: new Map([...flow.calls, ...made]) };
   const meant = members[0]?.kind === 'method' ? members.slice(0, 1) : members;
-  return gather(meant, (member) => valuesOfMember(flow, member, holder, inner));
+  return gather(meant, (member) => valuesOfMember(inner, member, holder));
 }
 
-async function valuesOfMember(flow: Tracer, member: Member, holder: Value, trail: Trail): Promise<Value[]> {
+async function valuesOfMember(flow: Flow, member: Member, holder: Value): Promise<Value[]> {
   const { kind, value, nameNode } = member;
-  if (value && kind === 'property') return returnedBy(flow, value, trail);
-  if (!value) return valuesOfAnnotation(flow, field(nameNode.parent, 'type'), trail);
-  if (kind !== 'method') return flow.valuesOf(value, trail);
+  if (value && kind === 'property') return returnedBy(flow, value);
+  if (!value) return valuesOfAnnotation(flow, field(nameNode.parent, 'type'));
+  if (kind !== 'method') return flow.valuesOf(value);
   const decorators = decoratorsOf(value);
   const takesHolder =
     decorators.includes('classmethod') || (holder.kind === 'instance' && !decorators.includes('staticmethod'));
-  return [{ kind: 'function', node: value, isBound: codeOf(value).isPython && takesHolder, trail }];
+  return [{ kind: 'function', node: value, isBound: codeOf(value).isPython && takesHolder, calls: flow.calls }];
 }
 
-export async function returnedBy(flow: Tracer, definition: SyntaxNode, trail: Trail): Promise<Value[]> {
+export async function returnedBy(flow: Flow, definition: SyntaxNode): Promise<Value[]> {
   const body = field(definition, 'body');
-  if (body && !isKind(body, 'block')) return flow.valuesOf(body, trail);
+  if (body && !isKind(body, 'block')) return flow.valuesOf(body);
   const given = (...types: string[]): Promise<Value[]> =>
     gather(
       ownNodes(definition, ...types).flatMap((node) => childrenOf(node).slice(0, 1)),
-      (node) => flow.valuesOf(node, trail),
+      (node) => flow.valuesOf(node),
     );
   if (isGenerator(definition)) return listOf(() => given('yield', 'yield_expression'));
   return ownNodes(definition, 'return_statement').length > 0 ? given('return_statement') : [{ kind: 'none' }];
 }
 
-export async function valuesOfAnnotation(flow: Tracer, type: SyntaxNode | undefined, trail: Trail): Promise<Value[]> {
+export async function valuesOfAnnotation(flow: Flow, type: SyntaxNode | undefined): Promise<Value[]> {
   const text = type?.text.replace(/^:\s*/, '') ?? '';
   if (/^(?:str|string)$/.test(text)) return [{ kind: 'text' }];
   if (/^(?:int|float|number)$/.test(text)) return [{ kind: 'number' }];
@@ -102,13 +100,13 @@ export async function valuesOfAnnotation(flow: Tracer, type: SyntaxNode | undefi
       {
         kind: 'mapping',
         identity: identityOf(literal),
-        entries: declaredEntries(flow, literal, trail),
+        entries: declaredEntries(flow, literal),
         complete: false,
       },
     ];
   const inner = type?.descendantsOfType(['identifier', 'type_identifier']).at(-1) ?? undefined;
   const instances = async (): Promise<Value[]> =>
-    gather(await flow.valuesOf(inner, trail), (value) =>
+    gather(await flow.valuesOf(inner), (value) =>
       value.kind === 'class' ? [{ kind: 'instance', node: value.node }] : unknown,
     );
   if (/^(?:list|List)\b|\[\]$/.test(text)) return listOf(instances);
@@ -116,13 +114,13 @@ export async function valuesOfAnnotation(flow: Tracer, type: SyntaxNode | undefi
 }
 
 /** The properties in the braces of a TypeScript type. */
-export function declaredEntries(flow: Tracer, body: SyntaxNode | undefined, trail: Trail): Map<string, Entry> {
+export function declaredEntries(flow: Flow, body: SyntaxNode | undefined): Map<string, Entry> {
   return new Map(
     childrenOf(body)
       .filter(({ type }) => type === 'property_signature')
       .map((node) => [
         field(node, 'name')?.text ?? '',
-        { values: () => valuesOfAnnotation(flow, field(node, 'type'), trail) },
+        { values: () => valuesOfAnnotation(flow, field(node, 'type')) },
       ]),
   );
 }

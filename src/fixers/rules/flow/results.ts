@@ -9,7 +9,6 @@ import { mergedMappings } from './collections';
 import { dataFilesAmong, parseData } from './data-files';
 import { lookUp, returnedBy } from './members';
 import { valuesOfModule } from './modules';
-import type { Tracer } from './tracer';
 import {
   awaited,
   gather,
@@ -19,10 +18,11 @@ import {
   ofKind,
   unknown,
   valuesIn,
+  type Calls,
   type Entry,
+  type Flow,
   type Lazy,
   type Mapping,
-  type Trail,
   type Value,
 } from './values';
 
@@ -35,34 +35,31 @@ const givesArgument =
 const givesPromise =
   /^(?:fetch|fetch\(\)\.(?:json|text)|(?:fs|timers)[./]promises\.\w+|asyncio\.(?:sleep|gather|wait_for|to_thread)|Promise\.\w+)$/;
 
-export async function valuesOfCall(flow: Tracer, node: SyntaxNode, trail: Trail): Promise<Value[]> {
+export async function valuesOfCall(flow: Flow, node: SyntaxNode): Promise<Value[]> {
   const call = readCall(node);
   const { callee, positional } = call;
   const module = callee.text === 'require' ? plainText(positional[0]) : undefined;
-  if (module !== undefined) return valuesOfModule(flow, codeOf(node), module, trail);
+  if (module !== undefined) return valuesOfModule(flow, codeOf(node), module);
   const method = readLookup(callee);
-  if (method?.form !== 'dot')
-    return gather(await flow.valuesOf(callee, trail), (value) => resultOf(flow, value, call, trail));
-  return gather(await flow.holdersOf(method, trail), async (holder) => {
+  if (method?.form !== 'dot') return gather(await flow.valuesOf(callee), (value) => resultOf(flow, value, call));
+  return gather(await flow.holdersOf(method), async (holder) => {
     const isOwn =
       holder.kind === 'mapping'
         ? !codeOf(node).isPython && holder.entries.has(call.name)
         : /^(?:module|class|instance|library)$/.test(holder.kind);
-    if (!isOwn) return resultOfMethod(flow, holder, call, trail);
-    return gather(await lookUp(flow, [holder], method, trail), (value) => resultOf(flow, value, call, trail));
+    if (!isOwn) return resultOfMethod(flow, holder, call);
+    return gather(await lookUp(flow, [holder], method), (value) => resultOf(flow, value, call));
   });
 }
 
-async function resultOf(flow: Tracer, callee: Value, call: Call, trail: Trail): Promise<Value[]> {
-  const enter = (definition: SyntaxNode, skipped: number, closure?: Trail): Trail => {
-    const calls = new Map([...(closure?.calls ?? []), ...trail.calls]);
-    return { ...trail, calls: calls.set(identityOf(definition), { call, skipped, trail }) };
-  };
+async function resultOf(flow: Flow, callee: Value, call: Call): Promise<Value[]> {
+  const enter = (definition: SyntaxNode, skipped: number, closure: Calls = new Map()): Calls =>
+    new Map([...closure, ...flow.calls]).set(identityOf(definition), { call, skipped, caller: flow });
   switch (callee.kind) {
     case 'function': {
       if (call.node.type === 'new_expression') return unknown;
-      const result: Lazy = () =>
-        returnedBy(flow, callee.node, enter(callee.node, Number(callee.isBound ?? false), callee.trail));
+      const calls = enter(callee.node, Number(callee.isBound ?? false), callee.calls);
+      const result: Lazy = () => returnedBy({ ...flow, calls }, callee.node);
       const isPromise = isAsync(callee.node) && !isGenerator(callee.node);
       if (isPromise) return [{ kind: 'promise', call: call.node, result }];
       // A promise that a plain function passes on is awaited where that function is called.
@@ -70,13 +67,13 @@ async function resultOf(flow: Tracer, callee: Value, call: Call, trail: Trail): 
     }
     case 'class': {
       const initializer = await functionRunBy(flow, callee);
-      const made = initializer && enter(initializer, Number(codeOf(initializer).isPython));
-      return [{ kind: 'instance', node: callee.node, trail: made }];
+      const calls = initializer && enter(initializer, Number(codeOf(initializer).isPython));
+      return [{ kind: 'instance', node: callee.node, calls }];
     }
     case 'mapping':
       return callee.isRecord ? [callee] : unknown;
     case 'library':
-      return resultOfLibrary(flow, callee.name, call, trail);
+      return resultOfLibrary(flow, callee.name, call);
     default:
       return unknown;
   }
@@ -90,17 +87,16 @@ interface LibraryCall {
   readonly allArguments: Lazy;
 }
 
-async function resultOfLibrary(flow: Tracer, name: string, call: Call, trail: Trail): Promise<Value[]> {
-  const argument = (index: number): Promise<Value[]> => flow.valuesOf(call.positional[index], trail);
-  const allArguments: Lazy = () => gather(call.positional, (node) => flow.valuesOf(node, trail));
+async function resultOfLibrary(flow: Flow, name: string, call: Call): Promise<Value[]> {
+  const argument = (index: number): Promise<Value[]> => flow.valuesOf(call.positional[index]);
+  const allArguments: Lazy = () => gather(call.positional, (node) => flow.valuesOf(node));
   const given = { name, call, argument, allArguments };
   const known = (await parsedBy(flow, given)) ?? (await promisedBy(given)) ?? (await collectedBy(given));
   if (known) return known;
-  if (/^(?:types\.SimpleNamespace|collections\.namedtuple|dict)$/.test(name))
-    return [await recordOf(flow, name, call, trail)];
+  if (/^(?:types\.SimpleNamespace|collections\.namedtuple|dict)$/.test(name)) return [await recordOf(flow, name, call)];
   if (name === 'Date' && call.node.type === 'call_expression') return [{ kind: 'text', node: call.node }];
   if (/^Object\.(?:values|entries|keys)$/.test(name))
-    return gather(await argument(0), (value) => resultOfMethod(flow, value, call, trail));
+    return gather(await argument(0), (value) => resultOfMethod(flow, value, call));
   if (givesNumber.test(name))
     return [{ kind: 'number' }, ...(codeOf(call.node).isPython ? [] : ofKind(await argument(0), 'missing'))];
   const named = dataFilesAmong(await allArguments());
@@ -108,7 +104,7 @@ async function resultOfLibrary(flow: Tracer, name: string, call: Call, trail: Tr
   return givesText.test(call.name) ? [{ kind: 'text' }] : [{ kind: 'library', name: `${name}()` }];
 }
 
-async function parsedBy(flow: Tracer, { name, call, argument }: LibraryCall): Promise<Value[] | undefined> {
+async function parsedBy(flow: Flow, { name, call, argument }: LibraryCall): Promise<Value[] | undefined> {
   if (/^(?:json\.loads?|JSON\.parse)$/.test(name)) {
     const sources = await argument(0);
     return [...(await parseData(flow, sources, 'json')), ...ofKind(sources, 'missing')];
@@ -157,24 +153,24 @@ async function collectedBy({ name, call, argument }: LibraryCall): Promise<Value
 const listOfTuples = (positions: Lazy[]): Value[] => listOf(lazy([{ kind: 'list', items: lazy(unknown), positions }]));
 
 /** `dict(a=1)`, `SimpleNamespace(**data)` or `namedtuple("Point", "x y")`. */
-async function recordOf(flow: Tracer, name: string, call: Call, trail: Trail): Promise<Value> {
+async function recordOf(flow: Flow, name: string, call: Call): Promise<Value> {
   const entries = new Map<string, Entry>();
   const listed = descendantsOf(call.positional[1], 'string').flatMap((node) => plainText(node)?.match(/\w+/g) ?? []);
   for (const key of listed) entries.set(key, { values: lazy(unknown) });
   for (const [key, node] of listed.length > 0 ? [] : call.keywords)
-    entries.set(key, { key: field(node, 'name'), values: () => flow.valuesOf(field(node, 'value'), trail) });
-  const spread = await mergedMappings(flow, call.spreadMappings, trail);
+    entries.set(key, { key: field(node, 'name'), values: () => flow.valuesOf(field(node, 'value')) });
+  const spread = await mergedMappings(flow, call.spreadMappings);
   for (const [key, entry] of spread.entries) entries.set(key, entry);
   const complete = entries.size > 0 && spread.complete;
   return { kind: 'mapping', identity: identityOf(call.node), entries, complete, isRecord: name !== 'dict' };
 }
 
-async function resultOfMethod(flow: Tracer, holder: Value, call: Call, trail: Trail): Promise<Value[]> {
+async function resultOfMethod(flow: Flow, holder: Value, call: Call): Promise<Value[]> {
   const { name, positional } = call;
   const fromCallback: Lazy = async () =>
-    gather(await flow.valuesOf(positional[0], trail), async (value) => {
+    gather(await flow.valuesOf(positional[0]), async (value) => {
       if (value.kind !== 'function') return unknown;
-      const result: Lazy = () => returnedBy(flow, value.node, trail);
+      const result: Lazy = () => returnedBy(flow, value.node);
       return isAsync(value.node) ? [{ kind: 'promise', call: value.node, result }] : result();
     });
   if (holder.kind === 'file') return [holder];
@@ -182,7 +178,7 @@ async function resultOfMethod(flow: Tracer, holder: Value, call: Call, trail: Tr
     return [{ kind: 'promise', call: call.node, result: name === 'then' ? fromCallback : holder.result }];
   if (holder.kind === 'mapping') {
     const lookup = readLookup(call.node);
-    const result = lookup ? lookUp(flow, [holder], lookup, trail) : resultOfMappingMethod(holder, name);
+    const result = lookup ? lookUp(flow, [holder], lookup) : resultOfMappingMethod(holder, name);
     if (result) return result;
   }
   if (holder.kind === 'list') {

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../../../languages/syntax';
 import type { Call } from '../code/calls';
 import type { Lookup } from '../code/lookups';
-import { identityOf, type Code } from '../code/trees';
+import { identityOf, Trees, type Code } from '../code/trees';
 import type { PlacedFrame } from '../places';
 
 /** The values that something may have. They are worked out only when asked for. */
@@ -33,9 +33,9 @@ export type Value =
   | { readonly kind: 'text'; readonly text?: string; readonly node?: SyntaxNode }
   | { readonly kind: 'list'; readonly items: Lazy; readonly positions?: readonly Lazy[] }
   /** `isBound`: a Python method that has its first argument already. */
-  | { readonly kind: 'function'; readonly node: SyntaxNode; readonly isBound?: boolean; readonly trail?: Trail }
+  | { readonly kind: 'function'; readonly node: SyntaxNode; readonly isBound?: boolean; readonly calls?: Calls }
   | { readonly kind: 'class'; readonly node: SyntaxNode; readonly reference?: SyntaxNode }
-  | { readonly kind: 'instance'; readonly node: SyntaxNode; readonly trail?: Trail }
+  | { readonly kind: 'instance'; readonly node: SyntaxNode; readonly calls?: Calls }
   | { readonly kind: 'module'; readonly code: Code }
   /** Something outside the project, by its dotted name. What calling it gives ends in `()`, and a section of a `ConfigParser` in `[name]`. */
   | { readonly kind: 'library'; readonly name: string }
@@ -46,17 +46,35 @@ export type Value =
   /** The `undefined` or `None` that comes of asking `holder` for a name that it lacks. */
   | { readonly kind: 'missing'; readonly lookup: Lookup; readonly holder: Value };
 
-/** How one question has got to a node. */
-export interface Trail {
+/** The calls that were entered, by the identity of their function, each with the flow at its arguments. */
+export type Calls = ReadonlyMap<string, { readonly call: Call; readonly skipped: number; readonly caller: Flow }>;
+
+/**
+ * Follows values back to where they are made, across assignments, calls, files and data files. It runs nothing.
+ * Each step passes on a copy, which says how the question got there.
+ */
+export interface Flow {
+  readonly trees: Trees;
   /** The nodes being worked out, to stop a cycle. */
   readonly active: readonly string[];
-  /** The calls that were entered, by the identity of their function. */
-  readonly calls: ReadonlyMap<string, { readonly call: Call; readonly skipped: number; readonly trail: Trail }>;
+  readonly calls: Calls;
   /** With these, a parameter has the value of the call that failed, and not that of every call. */
   readonly frames: readonly PlacedFrame[];
-  readonly budget: { steps: number };
+  /** Shared by the steps of one question, and absent before its first. */
+  readonly budget?: { steps: number };
   /** The names that a patch gives to lookups, by the identity of the name's node. */
   readonly corrected?: ReadonlyMap<string, string>;
+  valuesOf(node: SyntaxNode | undefined): Promise<Value[]>;
+  /** The values on which a lookup is made. */
+  holdersOf(lookup: Lookup): Promise<Value[]>;
+}
+
+const stepsPerQuestion = 2_000;
+
+/** The flow for one more step. Undefined when the question has used up its budget. */
+export function nextStep(flow: Flow): Flow | undefined {
+  const { budget = { steps: stepsPerQuestion } } = flow;
+  return budget.steps-- > 0 ? { ...flow, budget } : undefined;
 }
 
 export const unknown: Value[] = [{ kind: 'unknown' }];

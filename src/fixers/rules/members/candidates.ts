@@ -144,7 +144,7 @@ async function withSignatures(
   const result: Candidate[] = [];
   for (const candidate of names) {
     const sought = { ...lookup, name: candidate.name };
-    const [value] = candidate.builtIn ? [] : await lookUp(flow, holders, sought, flow.start());
+    const [value] = candidate.builtIn ? [] : await lookUp(flow, holders, sought);
     const signature = value && (await signatureOf(flow, value));
     result.push({ ...candidate, ...(signature && fitOf(signature, call)) });
   }

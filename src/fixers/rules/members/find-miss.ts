@@ -18,7 +18,7 @@ import { functionAround, nodesAtLine, ownNodes, plainText, statementOf } from '.
 import { codeOf, nodeAt, occurrenceOf, sameVariable, type Code } from '../code/trees';
 import { recordedValue } from '../flow/recorded';
 import { itemsOf, ofKind, type Value } from '../flow/values';
-import { isPython, oncePerFailure, readMessage, type RuleInput } from '../rule';
+import { flowAtCrash, isPython, oncePerFailure, readMessage, type RuleInput } from '../rule';
 import { lookupsThrough } from './indirect-keys';
 import { isDefined } from './known-keys';
 import { suspectsOf } from './suspects';
@@ -83,17 +83,16 @@ async function silentMisses(input: RuleInput): Promise<Miss[]> {
   return looped === undefined || misses.length > 0 ? misses : namedMisses(input, looped, 'attribute');
 }
 
-export async function missAt({ flow, frames, recording }: RuleInput, lookup: Lookup): Promise<Miss> {
-  const holders = await flow.holdersOf(lookup, flow.start(await frames()));
-  return { lookup, holders, recorded: recordedValue(await recording, subjectOf(lookup)) };
+export async function missAt(input: RuleInput, lookup: Lookup): Promise<Miss> {
+  const holders = await (await flowAtCrash(input)).holdersOf(lookup);
+  return { lookup, holders, recorded: recordedValue(await input.recording, subjectOf(lookup)) };
 }
 
 /** JavaScript does not say which name `this[name]` lacked, so each text that reaches it is tried. */
 async function computedMisses(input: RuleInput, node: SyntaxNode): Promise<Miss[]> {
-  const { flow } = input;
   const [access] = computedAccesses([node]);
   const misses: Miss[] = [];
-  for (const lookup of access ? await lookupsThrough(flow, access, flow.start(await input.frames())) : []) {
+  for (const lookup of access ? await lookupsThrough(await flowAtCrash(input), access) : []) {
     // A text that is kept in a variable, or is a key of something else, may have other readers.
     if (lookup.nameNode.parent?.type === 'variable_declarator') continue;
     if (await isDefined(input, codeOf(node), lookup.name)) continue;
@@ -128,12 +127,11 @@ function lookupBehind(node: SyntaxNode): Lookup | undefined {
 }
 
 async function namedMisses(input: RuleInput, name: string, space: Space, owner?: string): Promise<Miss[]> {
-  const { flow, recording } = input;
-  const frames = await input.frames();
+  const flow = await flowAtCrash(input);
   const innermost = await flow.trees.of(input.file);
   if (!innermost) return [];
   const computed = failingAccesses(innermost, input.line);
-  for (const [depth, { file, line }] of frames.entries()) {
+  for (const [depth, { file, line }] of flow.frames.entries()) {
     const code = await flow.trees.of(file);
     const near = new Set(nodesAtLine(code, line, ...nodeTypes('name'), 'string').map(({ id }) => id));
     const lookups = (code ? lookupsNamed(code, name) : [])
@@ -146,13 +144,13 @@ async function namedMisses(input: RuleInput, name: string, space: Space, owner?:
     const stores: NonNullable<Miss['stores']>[number][] = [];
     for (const { receiver } of depth > 0 ? computed : [])
       stores.push({
-        holders: await flow.valuesOf(receiver, flow.start(frames)),
-        recorded: recordedValue(await recording, receiver, functionAround(receiver)),
+        holders: await flow.valuesOf(receiver),
+        recorded: recordedValue(await input.recording, receiver, functionAround(receiver)),
       });
     return Promise.all(lookups.map(async (lookup) => ({ ...(await missAt(input, lookup)), owner, stores })));
   }
   for (const access of computed) {
-    const lookups = await lookupsThrough(flow, { ...access, space }, flow.start(frames));
+    const lookups = await lookupsThrough(flow, { ...access, space });
     const lookup = lookups.find((other) => other.name === name);
     if (lookup) return [{ ...(await missAt(input, lookup)), owner, isIndirect: true }];
   }
@@ -161,14 +159,15 @@ async function namedMisses(input: RuleInput, name: string, space: Space, owner?:
 
 /** In `sorted(rows, key=itemgetter("name"))`, the name is looked up on each of the rows. */
 async function getterMisses(input: RuleInput, code: Code, name: string, space: Space): Promise<Miss[]> {
-  const { flow, line, recording } = input;
+  const { line, recording } = input;
+  const flow = await flowAtCrash(input);
   for (const { node, name: getter, positional } of nodesAtLine(code, line, 'call').map(readCall)) {
     const nameNode = positional.find((argument) => plainText(argument) === name);
     const user = callTaking(node);
     const receiver = user?.positional.find(({ id }) => id !== node.id) ?? field(user?.callee, 'object');
     if (getter !== getterOf(space) || !nameNode || !receiver) continue;
     const lookup = lookupByText({ node, name, nameNode, receiver, space });
-    const holders = await itemsOf(await flow.valuesOf(receiver, flow.start(await input.frames())));
+    const holders = await itemsOf(await flow.valuesOf(receiver));
     return [{ lookup, holders, recorded: recordedValue(await recording, receiver)?.children?.[0], isIndirect: true }];
   }
   return [];

@@ -35,6 +35,6 @@ export const formatField: Rule = async (input) => {
 /** The keywords, and the keys of the mappings. Undefined when the code does not show them all. */
 async function namesGiven({ flow }: RuleInput, call: Call): Promise<string[] | undefined> {
   const sources = call.name === 'format_map' ? call.positional : call.spreadMappings;
-  const { entries, complete } = await mergedMappings(flow, sources, flow.start());
+  const { entries, complete } = await mergedMappings(flow, sources);
   return complete ? [...new Set([...call.keywords.keys(), ...entries.keys()])] : undefined;
 }

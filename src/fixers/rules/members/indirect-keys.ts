@@ -3,8 +3,7 @@ import type { SyntaxNode } from '../../../languages/syntax';
 import { computedAccesses, lookupByText, lookupTypes, type Access, type Lookup } from '../code/lookups';
 import { codeOf, identityOf } from '../code/trees';
 import { codesAround } from '../codes-around';
-import type { Tracer } from '../flow/tracer';
-import { ofKind, originOf, type Trail, type Value } from '../flow/values';
+import { ofKind, originOf, type Flow, type Value } from '../flow/values';
 import type { RuleInput } from '../rule';
 import { hasName } from './members';
 import { shapesOf } from './shapes';
@@ -38,7 +37,7 @@ export async function indirectKeys(
   const codes = [...new Set([...texts.map(codeOf), ...(await codesAround(input))])];
   const accesses = computedAccesses(codes.flatMap(({ root }) => descendantsOf(root, ...lookupTypes)));
   for (const access of accesses.filter(({ space }) => space === failed.space).slice(0, mostLookups)) {
-    const given = (await lookupsThrough(flow, access, flow.start())).filter(({ name }) => name === failed.name);
+    const given = (await lookupsThrough(flow, access)).filter(({ name }) => name === failed.name);
     if (given.length > 0 && (await isSameValue(access.receiver)))
       for (const { nameNode } of given) found.add(identityOf(nameNode));
   }
@@ -46,9 +45,9 @@ export async function indirectKeys(
 }
 
 /** The lookups that an access makes, one for each literal text that reaches it as its name. */
-export async function lookupsThrough(flow: Tracer, access: Access, trail: Trail): Promise<Lookup[]> {
+export async function lookupsThrough(flow: Flow, access: Access): Promise<Lookup[]> {
   const { node, receiver, space } = access;
-  return ofKind(await flow.valuesOf(access.nameNode, trail), 'text').flatMap(({ text: name, node: nameNode }) =>
+  return ofKind(await flow.valuesOf(access.nameNode), 'text').flatMap(({ text: name, node: nameNode }) =>
     name !== undefined && nameNode ? lookupByText({ node, name, nameNode, receiver, space }) : [],
   );
 }

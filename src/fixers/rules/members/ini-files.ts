@@ -3,14 +3,13 @@ import { callsNamed } from '../code/calls';
 import { plainText } from '../code/syntax';
 import type { Code } from '../code/trees';
 import { readNamed } from '../flow/data-files';
-import type { Tracer } from '../flow/tracer';
-import { ofKind } from '../flow/values';
+import { ofKind, type Flow } from '../flow/values';
 
 /** The options of each section. */
 export type Sections = ReadonlyMap<string, ReadonlySet<string>>;
 
 /** The INI files that the code names and the texts that it gives to `read_string`, merged as `configparser` would. */
-export async function readIniFiles(flow: Tracer, codes: readonly Code[]): Promise<Sections> {
+export async function readIniFiles(flow: Flow, codes: readonly Code[]): Promise<Sections> {
   const texts: string[] = [];
   const strings = codes.flatMap(({ root }) => descendantsOf(root, 'string')).map((node) => plainText(node) ?? '');
   for (const name of new Set(strings.filter((text) => /[\w-]\.(?:ini|cfg|conf)$/i.test(text))))

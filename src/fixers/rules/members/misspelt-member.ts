@@ -105,7 +105,7 @@ async function isSound(
   if (mayBeOtherData(miss, match)) return false;
   const isSuggested = match.candidate.name === suggestedName(input.failure);
   if (!candidates.complete && !isSuggested && !standsOut(miss, candidates, match)) return false;
-  const values = await lookUp(flow, candidates.holders, { ...lookup, name: match.candidate.name }, flow.start());
+  const values = await lookUp(flow, candidates.holders, { ...lookup, name: match.candidate.name });
   if (isOtherSort(lookup, match, values)) return false;
   // When the project defines the name, the fault is more likely the object, or a missing export.
   const isModule = candidates.holders.some((holder) => holder.kind === 'module');

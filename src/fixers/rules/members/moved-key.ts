@@ -6,8 +6,7 @@ import type { Lookup } from '../code/lookups';
 import { identifierPattern, statementOf } from '../code/syntax';
 import { codeOf, identityOf, insertAfter, replace } from '../code/trees';
 import { declaredEntries } from '../flow/members';
-import type { Tracer } from '../flow/tracer';
-import { ofKind, type Mapping, type Value } from '../flow/values';
+import { ofKind, type Flow, type Mapping, type Value } from '../flow/values';
 import type { FileEdit, RuleAnswer, RuleInput } from '../rule';
 import { isQualifier } from '../spelling/renaming';
 import { nameSet } from '../spelling/vocabulary';
@@ -112,13 +111,13 @@ function weighHomes(
 const isOnValue = ({ node }: Lookup): boolean => node.type !== 'string';
 
 /** The keys of a mapping, or of a TypeScript interface. */
-function entriesOf(flow: Tracer, holder: Value): Mapping['entries'][] {
+function entriesOf(flow: Flow, holder: Value): Mapping['entries'][] {
   if (holder.kind === 'mapping') return [holder.entries];
   const isInterface = holder.kind === 'instance' && holder.node.type === 'interface_declaration';
-  return isInterface ? [declaredEntries(flow, field(holder.node, 'body'), flow.start())] : [];
+  return isInterface ? [declaredEntries(flow, field(holder.node, 'body'))] : [];
 }
 
-async function nestedIn(flow: Tracer, holders: readonly Value[], path: readonly string[]): Promise<Nested[]> {
+async function nestedIn(flow: Flow, holders: readonly Value[], path: readonly string[]): Promise<Nested[]> {
   const found: Nested[] = [];
   for (const entries of holders.flatMap((holder) => entriesOf(flow, holder)).slice(0, 3)) {
     if (path.length > 0) found.push({ path, keys: [...entries.keys()] });

@@ -40,7 +40,7 @@ export async function withProvenMisspellings(
   const edits: FileEdit[] = [];
   const names = new Set<string>();
   for (const lookup of suspects) {
-    const holders = await input.flow.holdersOf(lookup, { ...input.flow.start(), corrected });
+    const holders = await { ...input.flow, corrected }.holdersOf(lookup);
     const match = await misspellingOn(input, lookup, holders);
     if (!match || !(await isUnheardOf(input, lookup))) continue;
     const meant = match.candidate.name;

@@ -8,8 +8,7 @@ import { plainText } from '../code/syntax';
 import { codeOf } from '../code/trees';
 import { lineageOf, ownMembers } from '../flow/classes';
 import { columnsOf } from '../flow/data-files';
-import type { Tracer } from '../flow/tracer';
-import type { Value } from '../flow/values';
+import type { Flow, Value } from '../flow/values';
 import type { Candidate } from '../spelling/closest';
 import { joinMembers, listedMembers, unknownMembers, type Members } from './members';
 import { membersOfModuleFile } from './modules';
@@ -21,7 +20,7 @@ const literal = /^(?:string|integer|float|number|list|array|dictionary|true|fals
 type Where = Pick<Lookup, 'node' | 'space'>;
 
 /** The names that a lookup could find on a value. */
-export async function shapeOf(flow: Tracer, value: Value, where: Where): Promise<Members> {
+export async function shapeOf(flow: Flow, value: Value, where: Where): Promise<Members> {
   const { isPython, language } = codeOf(where.node);
   const isKey = where.space === 'key';
   switch (value.kind) {
@@ -50,10 +49,10 @@ export async function shapeOf(flow: Tracer, value: Value, where: Where): Promise
   return isKey ? unknownMembers : listedMembers(language.membersOfKind(value.kind));
 }
 
-export const shapesOf = (flow: Tracer, values: readonly Value[], where: Where): Promise<Members[]> =>
+export const shapesOf = (flow: Flow, values: readonly Value[], where: Where): Promise<Members[]> =>
   Promise.all(values.map((value) => shapeOf(flow, value, where)));
 
-export async function shapeOfClass(flow: Tracer, node: SyntaxNode): Promise<Members> {
+export async function shapeOfClass(flow: Flow, node: SyntaxNode): Promise<Members> {
   const { classes, foreign } = await lineageOf(flow, node);
   const own = classes.map((item): Members => ({
     names: ownMembers(item).map(({ name, kind, value }) => ({

@@ -2,7 +2,7 @@ import { lookupsNamed, type Lookup } from '../code/lookups';
 import { definedName } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';
 import { membersOfClass } from '../flow/classes';
-import type { Tracer } from '../flow/tracer';
+import type { Flow } from '../flow/values';
 import { readMessage, type FileEdit, type Rule } from '../rule';
 import { inPlaces } from '../spelling/weigh';
 
@@ -31,7 +31,7 @@ export const staticMember: Rule = async ({ failure, flow, file, line }) => {
   return undefined;
 };
 
-async function staticOwner(flow: Tracer, lookup: Lookup): Promise<string | undefined> {
+async function staticOwner(flow: Flow, lookup: Lookup): Promise<string | undefined> {
   const [holder] = lookup.receiver.type === 'this' ? await flow.holdersOf(lookup) : [];
   if (holder?.kind !== 'instance' || codeOf(holder.node) !== codeOf(lookup.node)) return undefined;
   const members = (await membersOfClass(flow, holder.node)).filter(({ name }) => name === lookup.name);

@@ -4,7 +4,7 @@ import { readCall } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
 import { callTypes, nodesAtLine } from '../code/syntax';
 import type { Value } from '../flow/values';
-import { oncePerFailure, readMessage, type RuleInput } from '../rule';
+import { flowAtCrash, oncePerFailure, readMessage, type RuleInput } from '../rule';
 
 const messages = [
   /^Cannot (?:read|set) propert(?:y|ies) of undefined \((?:read|sett)ing '(?<read>[^']+)'\)/,
@@ -52,9 +52,9 @@ async function findSuspects(input: RuleInput): Promise<Suspect[]> {
   ];
   const isNamed = named.length > 0;
   const nodes = isNamed ? named : here('identifier', 'shorthand_property_identifier', ...lookupTypes);
-  const frames = await input.frames();
+  const atCrash = await flowAtCrash(input);
   const suspects: Suspect[] = [];
   for (const node of nodes.slice(0, mostSuspects))
-    suspects.push({ node, isNamed, values: await flow.valuesOf(node, flow.start(frames)) });
+    suspects.push({ node, isNamed, values: await atCrash.valuesOf(node) });
   return suspects;
 }

@@ -153,7 +153,7 @@ async function isListForItem(
 ): Promise<boolean> {
   if (!/^(?:interpolation|template_substitution|binary_expression)$/.test(node.parent?.type ?? '')) return false;
   const bound = sameVariable(code, { name: meant, scope: failing.scope }).filter(({ binding }) => binding);
-  const values = await gather(bound, (use) => valuesOfTarget(flow, nodeAt(code, use), flow.start()));
+  const values = await gather(bound, (use) => valuesOfTarget(flow, nodeAt(code, use)));
   return ofKind(values, 'list').length > 0;
 }
 

@@ -100,7 +100,7 @@ async function findGap(input: ProjectInput, { node, parts, owner }: MockTarget):
   for (const [at, name] of parts.entries()) {
     const module = parts.slice(0, at + 1).join('.');
     if (!owner && (await codebase.resolve(code.file, module)).length > 0) {
-      holders = await valuesOfModule(flow, code, module, flow.start());
+      holders = await valuesOfModule(flow, code, module);
       continue;
     }
     const [holder, another] = holders;
@@ -114,7 +114,7 @@ async function findGap(input: ProjectInput, { node, parts, owner }: MockTarget):
     const lookup = lookupByText({ node, name, nameNode: node, receiver: node, space: 'attribute' });
     const { names, complete } = await shapeOf(flow, holder, lookup);
     if (!names.some((other) => other.name === name)) return complete ? { at, holder, names } : undefined;
-    holders = await lookUp(flow, holders, lookup, flow.start());
+    holders = await lookUp(flow, holders, lookup);
     if (holders.length === 0) return undefined;
   }
   return undefined;

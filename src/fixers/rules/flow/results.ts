@@ -19,7 +19,6 @@ import {
   unknown,
   valuesIn,
   type Calls,
-  type Entry,
   type Flow,
   type Lazy,
   type Mapping,
@@ -136,7 +135,8 @@ async function collectedBy({ name, call, argument }: LibraryCall): Promise<Value
   if (/^(?:set|frozenset|Set)$/.test(name)) return [{ kind: 'set' }];
   if (name === 'Map') return [{ kind: 'map' }];
   if (name === 'range') return listOf(lazy([{ kind: 'number' }]));
-  if (givesArgument.test(name) && call.positional[0]) return argument(0);
+  const addsKeys = name === 'dict' && call.keywords.size + call.spreadMappings.length > 0;
+  if (givesArgument.test(name) && call.positional[0] && !addsKeys) return argument(0);
   if (/^(?:next|min|max|random\.choice)$/.test(name) && (name === 'next' || !call.positional[1]))
     return itemsOf(await argument(0));
   if (name === 'enumerate' || name === 'zip') {
@@ -152,15 +152,14 @@ async function collectedBy({ name, call, argument }: LibraryCall): Promise<Value
 
 const listOfTuples = (positions: Lazy[]): Value[] => listOf(lazy([{ kind: 'list', items: lazy(unknown), positions }]));
 
-/** `dict(a=1)`, `SimpleNamespace(**data)` or `namedtuple("Point", "x y")`. */
+/** `dict(base, a=1)`, `SimpleNamespace(**data)` or `namedtuple("Point", "x y")`. */
 async function recordOf(flow: Flow, name: string, call: Call): Promise<Value> {
-  const entries = new Map<string, Entry>();
+  const spread = await mergedMappings(flow, [...(name === 'dict' ? call.positional : []), ...call.spreadMappings]);
+  const entries = new Map(spread.entries);
   const listed = descendantsOf(call.positional[1], 'string').flatMap((node) => plainText(node)?.match(/\w+/g) ?? []);
   for (const key of listed) entries.set(key, { values: lazy(unknown) });
   for (const [key, node] of listed.length > 0 ? [] : call.keywords)
     entries.set(key, { key: field(node, 'name'), values: () => flow.valuesOf(field(node, 'value')) });
-  const spread = await mergedMappings(flow, call.spreadMappings);
-  for (const [key, entry] of spread.entries) entries.set(key, entry);
   const complete = entries.size > 0 && spread.complete;
   return { kind: 'mapping', identity: identityOf(call.node), entries, complete, isRecord: name !== 'dict' };
 }

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { parseFailures } from '../../../src/failures';
 import { makeFolder, type Files } from '../../support/folders';
 import { record } from '../../values/record';
-import { proposalsFor } from './run-rules';
+import { failureOf, proposalsFor } from './run-rules';
 
 test.each([
   {
@@ -55,6 +55,14 @@ test('swaps the quotes that an f-string cannot hold before Python 3.12', async (
   const root = makeFolder({ 'a.py': 'print(f"{row["a"]}", "b")\n' });
   const [proposal] = await proposalsFor({ root, overlay: new Map() }, failure);
   expect(proposal?.patch?.changes[0].after).toBe(`print(f"{row['a']}", "b")\n`);
+});
+
+test('counts each place of a key that is passed as an argument once', async () => {
+  const root = makeFolder({
+    'a.py': 'ROW = {"amount": 1}\ndef read(key):\n    return ROW[key]\nread("amuont")\nread("amuont")\n',
+  });
+  const [proposal] = await proposalsFor({ root, overlay: new Map() }, failureOf(root, ['python3', 'a.py']));
+  expect(proposal?.diagnosis.rootCause).toContain('(2 places)');
 });
 
 async function mendedAfterTsc(files: Files, line: number, message: string) {

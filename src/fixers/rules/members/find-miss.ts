@@ -17,9 +17,8 @@ import {
 import { functionAround, nodesAtLine, ownNodes, plainText, statementOf } from '../code/syntax';
 import { codeOf, nodeAt, occurrenceOf, sameVariable, type Code } from '../code/trees';
 import { recordedValue } from '../flow/recorded';
-import { itemsOf, ofKind, type Value } from '../flow/values';
+import { itemsOf, ofKind, type Flow, type Value } from '../flow/values';
 import { flowAtCrash, isPython, oncePerFailure, readMessage, type RuleInput } from '../rule';
-import { lookupsThrough } from './indirect-keys';
 import { isDefined } from './known-keys';
 import { suspectsOf } from './suspects';
 
@@ -86,6 +85,14 @@ async function silentMisses(input: RuleInput): Promise<Miss[]> {
 export async function missAt(input: RuleInput, lookup: Lookup): Promise<Miss> {
   const holders = await (await flowAtCrash(input)).holdersOf(lookup);
   return { lookup, holders, recorded: recordedValue(await input.recording, subjectOf(lookup)) };
+}
+
+/** The lookups that an access makes, one for each literal text that reaches it as its name. */
+export async function lookupsThrough(flow: Flow, access: Access): Promise<Lookup[]> {
+  const { node, receiver, space } = access;
+  return ofKind(await flow.valuesOf(access.nameNode), 'text').flatMap(({ text: name, node: nameNode }) =>
+    name !== undefined && nameNode ? lookupByText({ node, name, nameNode, receiver, space }) : [],
+  );
 }
 
 /** JavaScript does not say which name `this[name]` lacked, so each text that reaches it is tried. */

@@ -1,8 +1,7 @@
-import { ancestorOf, field, isField } from '../../../languages/nodes';
+import { isField } from '../../../languages/nodes';
 import { splitWords } from '../../../context/code/words';
-import { callsNamed, readCall } from '../code/calls';
 import { renameLookup, type Lookup } from '../code/lookups';
-import { callTypes, definedName, isStatement, lastName, lettersOf, plainText } from '../code/syntax';
+import { definedName, isStatement, lastName, lettersOf } from '../code/syntax';
 import { codeOf, replace } from '../code/trees';
 import { lookUp } from '../flow/members';
 import { isKnown, ofKind, originOf, type Value } from '../flow/values';
@@ -170,8 +169,7 @@ async function correct(
     if (isOdd || !isFixed) return undefined;
   }
   const isTypo = match.kind === 'typo';
-  const passed = miss.isIndirect ? await sameArguments(input, lookup) : [];
-  const same = [...(await sameMistakes(input, { lookup, candidates, meant, isTypo })), ...passed];
+  const same = await sameMistakes(input, { lookup, candidates, meant, isTypo, isIndirect: miss.isIndirect });
   if (!isPlainMisspelling(match) && same.some(({ isWrite }) => isWrite && !lookup.isWrite)) return undefined;
   const silent = miss.isIndirect || !candidates.complete ? [] : await silentMisspellings(input, same, candidates);
   const also = [...new Set(silent.map((misspelling) => `\`${misspelling.lookup.name}\``))].join(', ');
@@ -227,20 +225,4 @@ async function correctSource(
       ...readers.slice(1).map((reader) => renameLookup(reader, lookup.name)),
     ],
   };
-}
-
-/** The same text, given to the same function elsewhere. */
-async function sameArguments({ flow }: RuleInput, lookup: Lookup): Promise<Lookup[]> {
-  const { nameNode, name } = lookup;
-  const call = ancestorOf(nameNode, callTypes);
-  if (!call) return [];
-  const codes = await flow.trees.mentioning(codeOf(nameNode), name);
-  const others = codes
-    .flatMap((code) => callsNamed(code, readCall(call).name))
-    .flatMap(({ positional, keywords }) => [
-      ...positional,
-      ...[...keywords.values()].flatMap((item) => field(item, 'value') ?? []),
-    ])
-    .filter((node) => plainText(node) === name && !node.equals(nameNode));
-  return others.map((node) => ({ ...lookup, nameNode: node }));
 }

@@ -3,7 +3,7 @@ import { splitWords } from '../../../context/code/words';
 import type { RecordedValue } from '../../../failures/recording';
 import { distinctBy } from '../../../system/lists';
 import type { Lookup } from '../code/lookups';
-import { identifierPattern, statementOf } from '../code/syntax';
+import { identifierPattern, plainText, statementOf } from '../code/syntax';
 import { codeOf, identityOf, insertAfter, replace } from '../code/trees';
 import { declaredEntries } from '../flow/members';
 import { ofKind, type Flow, type Mapping, type Value } from '../flow/values';
@@ -108,7 +108,7 @@ function weighHomes(
 }
 
 /** A text that is given to `itemgetter`, or kept in a variable, has no place for a path of keys. */
-const isOnValue = ({ node }: Lookup): boolean => node.type !== 'string';
+const isOnValue = ({ node }: Lookup): boolean => plainText(node) === undefined;
 
 /** The keys of a mapping, or of a TypeScript interface. */
 function entriesOf(flow: Flow, holder: Value): Mapping['entries'][] {

@@ -1,9 +1,7 @@
-import { descendantsOf } from '../../../languages/nodes';
-import { escapeRegExp } from '../../../system/text';
-import { callsNamed } from '../code/calls';
-import { getterOf, lookupsIn, lookupsNamed, subjectOf, type Lookup } from '../code/lookups';
-import { functionAround, plainText, statementOf } from '../code/syntax';
-import { codeOf, identityOf, occurrenceOf } from '../code/trees';
+import { filterAsync } from '../../../system/lists';
+import { lookupsIn, lookupsNamed, subjectOf, type Lookup } from '../code/lookups';
+import { functionAround, statementOf } from '../code/syntax';
+import { codeOf, occurrenceOf } from '../code/trees';
 import { isKnown, originOf } from '../flow/values';
 import type { RuleInput } from '../rule';
 import { scopeOf } from '../scopes/scopes';
@@ -24,12 +22,13 @@ export interface Mistake {
   readonly isTypo: boolean;
   /** The name lives deeper in the same value, so it is no surprise that the project defines it. */
   readonly isMoved?: boolean;
+  readonly isIndirect?: boolean;
 }
 
 /** Every lookup in the project that asks the same kind of value for the same absent name, silent ones too. */
 export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<Lookup[]> {
   const { flow } = input;
-  const { lookup: failed, candidates, meant, isTypo, isMoved } = mistake;
+  const { lookup: failed, candidates, meant, isTypo, isMoved, isIndirect } = mistake;
   const { name } = failed;
   const codes = await flow.trees.mentioning(codeOf(failed.node), name);
   const origins = new Set(candidates.holders.map(originOf));
@@ -51,23 +50,12 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     const isLibrary = holders.some(({ kind }) => kind === 'library');
     return looksTheSame(mistake, lookup, isInProject, isLibrary);
   };
-  const same = [failed];
-  for (const lookup of codes.flatMap((code) => lookupsNamed(code, name)).slice(0, mostLookups)) {
-    const isOther = lookup.space === failed.space && identityOf(lookup.nameNode) !== identityOf(failed.nameNode);
-    if (isOther && (await isSame(lookup))) same.push(lookup);
-  }
-  const getter = getterOf(failed.space);
-  const passed = codes
-    .filter(({ file }) => file.text.includes(getter))
-    .flatMap((code) => callsNamed(code, getter).flatMap(({ positional }) => positional))
-    .filter((node) => plainText(node) === name && !node.equals(failed.nameNode));
-  const sorted = passed.length > 0 && !(await (defined ??= isDefined(input, codeOf(failed.node), name))) ? passed : [];
   const others = codes
-    .filter(({ file }) => new RegExp(`["'\`]${escapeRegExp(name)}["'\`]`).test(file.text))
-    .flatMap(({ root }) => descendantsOf(root, 'string'))
-    .filter((node) => plainText(node) === name && !same.some(({ nameNode }) => nameNode.equals(node)));
-  const texts = [...sorted, ...(await indirectKeys(input, failed, candidates.holders, others))];
-  return [...same, ...texts.map((node): Lookup => ({ ...failed, node, nameNode: node, form: 'call', isWrite: false }))];
+    .flatMap((code) => lookupsNamed(code, name))
+    .slice(0, mostLookups)
+    .filter(({ space, nameNode }) => space === failed.space && !nameNode.equals(failed.nameNode));
+  const same = [failed, ...(await filterAsync(others, isSame))];
+  return [...same, ...(await indirectKeys(input, { lookup: failed, holders: candidates.holders, isIndirect }, same))];
 }
 
 /** Nothing shows what the value of `lookup` is, so this goes by its name and by what else is asked of it. */

@@ -1,6 +1,7 @@
 import { loopTypes } from '../../../languages';
 import { descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
+import { filterAsync } from '../../../system/lists';
 import { canAwait, hasKeyword, isAsync, isGenerator, nodesAtLine } from '../code/syntax';
 import { insertAfter, insertBefore, type Code } from '../code/trees';
 import type { Flow } from '../flow/values';
@@ -11,8 +12,7 @@ import { inPlaces } from '../spelling/weigh';
 export const asyncLoop: Rule = async ({ failure, flow, file, line }) => {
   const code = /is not iterable/.test(failure.message) ? await flow.trees.of(file) : undefined;
   if (!code) return undefined;
-  const plain: SyntaxNode[] = [];
-  for (const loop of descendantsOf(code.root, ...loopTypes)) if (await lacksWait(flow, code, loop)) plain.push(loop);
+  const plain = await filterAsync(descendantsOf(code.root, ...loopTypes), (loop) => lacksWait(flow, code, loop));
   if (!nodesAtLine(code, line, ...loopTypes).some((failing) => plain.some(({ id }) => id === failing.id)))
     return undefined;
   return {

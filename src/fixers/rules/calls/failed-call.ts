@@ -1,7 +1,8 @@
+import { classTypes } from '../../../languages';
 import { descendantsOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsAtLine, callsInProject, type Call, type Signature } from '../code/calls';
-import { calledName, classOfMethod, classTypes, definedName, takesSelf } from '../code/syntax';
+import { calledName, classOfMethod, definedName, takesSelf } from '../code/syntax';
 import { codeOf, identityOf, type Code } from '../code/trees';
 import { functionRunBy, signatureOf } from '../flow/classes';
 import type { Flow, Value } from '../flow/values';
@@ -69,14 +70,13 @@ export async function definitionOf(flow: Flow, near: Code, qualified: string): P
 
 /** The failed call, then every other call in the project of the same function. */
 export async function callsOfSame(flow: Flow, failed: ResolvedCall): Promise<ResolvedCall[]> {
-  const identity = identityOf(failed.definition);
   const names = new Set([failed.call.name, definedName(failed.definition) ?? '', calledName(failed.definition)]);
   const same = new Map([[identityOf(failed.call.node), failed]]);
   for (const name of names) {
     for (const call of (await callsInProject(flow.trees, codeOf(failed.call.node), name)).slice(0, 200)) {
       const targets = await resolveCall(flow, call);
       const [target] = targets;
-      if (target && targets.every(({ definition }) => identityOf(definition) === identity))
+      if (target && targets.every(({ definition }) => definition.equals(failed.definition)))
         same.set(identityOf(call.node), target);
     }
   }

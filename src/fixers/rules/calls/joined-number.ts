@@ -1,6 +1,6 @@
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { readCall } from '../code/calls';
+import { callsAtLine } from '../code/calls';
 import { nodesAtLine } from '../code/syntax';
 import { insertAfter, insertBefore } from '../code/trees';
 import { recordedValue } from '../flow/recorded';
@@ -88,8 +88,7 @@ async function sortOf({ flow, recording }: RuleInput, term: SyntaxNode): Promise
 
 async function joinItems({ flow, file, line }: RuleInput): Promise<RuleAnswer> {
   const code = await flow.trees.of(file);
-  const [items, another] = nodesAtLine(code, line, 'call')
-    .map(readCall)
+  const [items, another] = callsAtLine(code, line)
     .filter(
       ({ name, callee, positional }) =>
         name === 'join' && !callee.text.includes('path') && !/\bstr\b/.test(positional[0]?.text ?? 'str'),

@@ -1,17 +1,9 @@
+import { callTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field, spanOf } from '../../../languages/nodes';
 import { distinctBy } from '../../../system/lists';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsInProject, callsNamed, callTaking, readCall, type Call } from '../code/calls';
-import {
-  callTypes,
-  canAwait,
-  definedName,
-  functionAround,
-  isAsync,
-  isKind,
-  isStatement,
-  nodesAtLine,
-} from '../code/syntax';
+import { canAwait, definedName, functionAround, isAsync, isKind, isStatement, nodesAtLine } from '../code/syntax';
 import { codeOf, identityOf, insertAfter, insertBefore } from '../code/trees';
 import { codesToSweep } from '../codes-around';
 import { ofKind } from '../flow/values';

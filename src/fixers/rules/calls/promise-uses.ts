@@ -1,17 +1,9 @@
+import { callTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callOf, callTaking, readCall, readSignature, type Call } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
-import {
-  callTypes,
-  functionAround,
-  isAsync,
-  isKind,
-  lastName,
-  plainText,
-  readAssignment,
-  readEntry,
-} from '../code/syntax';
+import { functionAround, isAsync, isKind, lastName, plainText, readAssignment, readEntry } from '../code/syntax';
 import { codeOf, identityOf, mentionsOf, occurrenceOf } from '../code/trees';
 import { callersOf } from '../flow/parameters';
 import { ofKind, type Flow } from '../flow/values';

@@ -1,8 +1,9 @@
+import { callTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { filterAsync } from '../../../system/lists';
 import type { Candidate } from '../spelling/closest';
-import { callTypes, lastName, nodesAtLine } from './syntax';
+import { lastName, nodesAtLine } from './syntax';
 import { codeOf, type Code, type Trees } from './trees';
 
 export interface Call {

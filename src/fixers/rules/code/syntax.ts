@@ -1,11 +1,10 @@
 import type { NodeKind } from '../../../languages/support';
-import { callTypes, classTypes, functionTypes, nodeTypes } from '../../../languages';
+import { classTypes, functionTypes, nodeTypes } from '../../../languages';
 import { ancestorOf, childrenOf, descendantsOf, field, holdsLine, spanOf, type Span } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { remember } from '../../../system/remember';
 import { codeOf, type Code } from './trees';
 
-export { callTypes, classTypes, functionTypes };
 export const identifierPattern = /^[\p{L}_$][\p{L}\p{N}_$]*$/u;
 
 const typesByKind = new Map<NodeKind, string[]>();

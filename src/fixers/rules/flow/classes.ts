@@ -1,17 +1,10 @@
+import { classTypes, functionTypes } from '../../../languages';
 import { ancestorOf, childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import { remember } from '../../../system/remember';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readSignature, type Parameter, type Signature } from '../code/calls';
 import { readLookup } from '../code/lookups';
-import {
-  classOfMethod,
-  classTypes,
-  decoratorsOf,
-  functionAround,
-  functionTypes,
-  hasKeyword,
-  plainText,
-} from '../code/syntax';
+import { classOfMethod, decoratorsOf, functionAround, hasKeyword, plainText } from '../code/syntax';
 import { identityOf } from '../code/trees';
 import { gather, unknown, type Flow, type Value } from './values';
 
@@ -135,23 +128,19 @@ export async function signatureOf(flow: Flow, value: Value): Promise<Signature |
   const initializer = await functionRunBy(flow, value);
   if (initializer) return readSignature(initializer, Number(initializer.type === 'function_definition'));
   const lineage = await lineageOf(flow, value.node);
-  const parameters = lineage.classes.toReversed().flatMap((node) => {
-    const isKeywordOnly = /kw_only\s*=\s*True/.test(
-      node.previousNamedSibling?.type === 'decorator' ? node.previousNamedSibling.text : '',
-    );
-    return ownMembers(node)
-      .filter(
-        ({ kind, nameNode }) =>
-          kind === 'field' && field(nameNode.parent, 'type') && !/ClassVar/.test(nameNode.parent?.text ?? ''),
-      )
-      .map(({ name, nameNode, value: fallback }): Parameter => ({
-        name,
-        node: nameNode,
-        fallback,
-        isRequired: !fallback,
-        isKeywordOnly,
-      }));
-  });
+  const parameters = lineage.classes.toReversed().flatMap(annotatedFields);
   const isPlain = lineage.foreign.length === 0 || parameters.length > 0;
   return isPlain ? { parameters, takesMore: false, takesAnyKeyword: false } : undefined;
+}
+
+/** The parameters that a dataclass, or its like, makes of its fields. */
+function annotatedFields(node: SyntaxNode): Parameter[] {
+  const decorator = node.previousNamedSibling;
+  const isKeywordOnly = decorator?.type === 'decorator' && /kw_only\s*=\s*True/.test(decorator.text);
+  return ownMembers(node)
+    .filter(
+      ({ kind, nameNode: { parent } }) =>
+        kind === 'field' && field(parent, 'type') && !parent?.text.includes('ClassVar'),
+    )
+    .map(({ name, nameNode, value }) => ({ name, node: nameNode, fallback: value, isRequired: !value, isKeywordOnly }));
 }

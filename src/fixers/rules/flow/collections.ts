@@ -10,10 +10,6 @@ import { gather, itemsOf, ofKind, type Entry, type Flow, type Lazy, type Mapping
 export async function valuesOfMapping(flow: Flow, node: SyntaxNode): Promise<Value[]> {
   const entries = new Map<string, Entry>();
   const others: Lazy[] = [];
-  const later =
-    (value: SyntaxNode | undefined): Lazy =>
-    () =>
-      flow.valuesOf(value);
   let complete = node.type !== 'dictionary_comprehension';
   for (const item of childrenOf(node).filter(({ type }) => !type.endsWith('_clause'))) {
     if (item.type === 'spread_element' || item.type === 'dictionary_splat') {
@@ -23,15 +19,16 @@ export async function valuesOfMapping(flow: Flow, node: SyntaxNode): Promise<Val
       continue;
     }
     const { key, name, value } = readEntry(item);
-    const values = later(value);
+    const values: Lazy = () => flow.valuesOf(value);
     if (name === undefined) others.push(values);
     else entries.set(name, { key, values });
   }
   for (const use of usesOfHolder(node)) {
     const { lookup, value, isComputed, isOpened } = readUse(use);
+    const values: Lazy = () => flow.valuesOf(value);
     if (lookup?.isWrite && isTypoAmong(lookup.name, entries.keys())) continue;
-    if (lookup?.isWrite && !entries.has(lookup.name)) entries.set(lookup.name, { values: later(value) });
-    else if (isComputed) others.push(later(value));
+    if (lookup?.isWrite && !entries.has(lookup.name)) entries.set(lookup.name, { values });
+    else if (isComputed) others.push(values);
     else if (isOpened) complete = false;
   }
   complete &&= others.length === 0 && entries.size > 0;

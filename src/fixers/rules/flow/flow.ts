@@ -1,7 +1,8 @@
+import { callTypes, classTypes, functionTypes } from '../../../languages';
 import { childrenOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readAccess, readLookup, type Lookup } from '../code/lookups';
-import { callTypes, classTypes, functionTypes, isKind, plainText } from '../code/syntax';
+import { isKind, plainText } from '../code/syntax';
 import { codeOf, identityOf, type Trees } from '../code/trees';
 import { valuesOfSelf } from './classes';
 import { valuesOfList, valuesOfMapping } from './collections';

@@ -95,15 +95,10 @@ export async function valuesOfAnnotation(flow: Flow, type: SyntaxNode | undefine
   if (/^(?:int|float|number)$/.test(text)) return [{ kind: 'number' }];
   const [literal] = childrenOf(type).filter((child) => child.type === 'object_type');
   // A value may have more keys than its type says.
-  if (literal)
-    return [
-      {
-        kind: 'mapping',
-        identity: identityOf(literal),
-        entries: declaredEntries(flow, literal),
-        complete: false,
-      },
-    ];
+  if (literal) {
+    const entries = declaredEntries(flow, literal);
+    return [{ kind: 'mapping', identity: identityOf(literal), entries, complete: false }];
+  }
   const inner = type?.descendantsOfType(['identifier', 'type_identifier']).at(-1) ?? undefined;
   const instances = async (): Promise<Value[]> =>
     gather(await flow.valuesOf(inner), (value) =>

@@ -1,5 +1,6 @@
 import { childrenOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
+import { filterAsync } from '../../../system/lists';
 import { callsAtLine, callsInProject, callTaking, readSignature, type Call } from '../code/calls';
 import { calledName, classOfMethod, decoratorsOf, definedName, takesSelf } from '../code/syntax';
 import { codeOf, identityOf, nodeAt, type Code } from '../code/trees';
@@ -30,7 +31,7 @@ export async function valuesOfParameter(flow: Flow, definition: SyntaxNode, node
   const entered = flow.calls.get(identityOf(definition));
   if (entered) return passedBy(entered.call, entered.skipped, { ...entered.caller, budget: flow.budget });
 
-  const asCallback = await gather([definition, ...(await mentionsOf(flow, definition))], (use) =>
+  const asCallback = await gather([definition, ...(await usesAsValue(flow, definition))], (use) =>
     givenToCallback(flow, use, index),
   );
   const called = await gather(await callersOf(flow, definition), (call) => passedBy(call, Number(isMethod), flow));
@@ -39,7 +40,7 @@ export async function valuesOfParameter(flow: Flow, definition: SyntaxNode, node
 }
 
 /** Where a function is named without being called: in its own file, and in the files of the frames that import it. */
-async function mentionsOf(flow: Flow, definition: SyntaxNode): Promise<SyntaxNode[]> {
+async function usesAsValue(flow: Flow, definition: SyntaxNode): Promise<SyntaxNode[]> {
   const [name, own] = [definedName(definition), codeOf(definition)];
   const inCode = (code: Code): SyntaxNode[] =>
     code.occurrences
@@ -58,17 +59,12 @@ async function mentionsOf(flow: Flow, definition: SyntaxNode): Promise<SyntaxNod
 export async function callersOf(flow: Flow, definition: SyntaxNode): Promise<Call[]> {
   const name = calledName(definition);
   if (name === '') return [];
-  const identity = identityOf(definition);
-  const reaching = async (calls: readonly Call[]): Promise<Call[]> => {
-    const found: Call[] = [];
-    for (const call of calls.slice(0, mostCallers)) {
-      for (const value of await flow.valuesOf(call.callee)) {
-        const target = await functionRunBy(flow, value);
-        if (target && identityOf(target) === identity && !found.includes(call)) found.push(call);
-      }
-    }
-    return found;
+  const reaches = async ({ callee }: Call): Promise<boolean> => {
+    for (const value of await flow.valuesOf(callee))
+      if ((await functionRunBy(flow, value))?.equals(definition)) return true;
+    return false;
   };
+  const reaching = (calls: readonly Call[]): Promise<Call[]> => filterAsync(calls.slice(0, mostCallers), reaches);
   const { path } = codeOf(definition).file;
   const depth = flow.frames.findIndex(({ file, line }) => file.path === path && holdsLine(spanOf(definition), line));
   for (const { file, line } of depth < 0 ? [] : flow.frames.slice(depth + 1)) {

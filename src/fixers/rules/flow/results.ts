@@ -140,11 +140,7 @@ async function collectedBy({ name, call, argument }: LibraryCall): Promise<Value
   if (/^(?:next|min|max|random\.choice)$/.test(name) && (name === 'next' || !call.positional[1]))
     return itemsOf(await argument(0));
   if (name === 'enumerate' || name === 'zip') {
-    const columns = call.positional.map(
-      (_, index): Lazy =>
-        async () =>
-          itemsOf(await argument(index)),
-    );
+    const columns: Lazy[] = call.positional.map((_, index) => async () => itemsOf(await argument(index)));
     return listOfTuples(name === 'zip' ? columns : [lazy([{ kind: 'number' }]), ...columns]);
   }
   return undefined;

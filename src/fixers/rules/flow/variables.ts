@@ -1,7 +1,8 @@
+import { classTypes, functionTypes } from '../../../languages';
 import { childrenOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readLookup } from '../code/lookups';
-import { classTypes, functionTypes, holds, isAssigned, readAssignment, statementOf } from '../code/syntax';
+import { holds, isAssigned, readAssignment, statementOf } from '../code/syntax';
 import { codeOf, identityOf, nodeAt, occurrenceOf, sameVariable } from '../code/trees';
 import { runnerOf, scopeOf } from '../scopes/scopes';
 import { lookUp } from './members';

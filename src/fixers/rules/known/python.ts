@@ -38,17 +38,17 @@ export const knownPython: KnownLanguage = {
   membersOfKind: (kind) => standardTypeMembers(pythonTypes[kind] ?? ''),
 };
 
-function lookUp(table: NameTable, key: string): Candidate[] | undefined {
+function listedUnder(table: NameTable, key: string): Candidate[] | undefined {
   const names = namesUnder(table, key);
   return names && [...names].map((name) => ({ name, builtIn: true }));
 }
 
 function standardModuleMembers(module: string): Candidate[] | undefined {
-  return lookUp(namesByModule, module.replace(/^(?:posix|nt)path$/, 'os.path'));
+  return listedUnder(namesByModule, module.replace(/^(?:posix|nt)path$/, 'os.path'));
 }
 
 export function standardTypeMembers(type: string): Candidate[] | undefined {
-  return lookUp(namesByType, (type.split('.').at(-1) ?? '').replace(/^(?:Posix|Windows|Root)/, ''));
+  return listedUnder(namesByType, (type.split('.').at(-1) ?? '').replace(/^(?:Posix|Windows|Root)/, ''));
 }
 
 /** What Python 3 removed, as `old>new`, by a pattern for the module or class that the error names. */

@@ -1,9 +1,10 @@
+import { classTypes, nodeTypes } from '../../../languages';
 import { ancestorOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { fitOf } from '../code/calls';
+import { callsNamed, fitOf } from '../code/calls';
 import { lookupsIn, type Lookup } from '../code/lookups';
-import { classTypes } from '../code/syntax';
-import { codeOf } from '../code/trees';
+import { plainText } from '../code/syntax';
+import { codeOf, type Code } from '../code/trees';
 import { lineageOf, signatureOf } from '../flow/classes';
 import { lookUp } from '../flow/members';
 import { isKnown, type Value } from '../flow/values';
@@ -13,9 +14,9 @@ import { suggestedName, type RuleInput } from '../rule';
 import type { Candidate } from '../spelling/closest';
 import type { Miss } from './find-miss';
 import { keysInCode, keysInData } from './known-keys';
-import { joinMembers, listedMembers, unknownMembers, type Members } from './members';
+import { hasName, joinMembers, listedMembers, unknownMembers, type Members } from './members';
 import { moduleMembers } from './modules';
-import { optionNames, shapeOf, shapeOfClass, shapeOfRecorded, shapesOf } from './shapes';
+import { shapeOf, shapeOfClass, shapeOfRecorded, shapesOf } from './shapes';
 
 export interface Candidates extends Members {
   /** Nothing shows what the value is, so these are names that it merely might have. */
@@ -34,17 +35,15 @@ export async function candidatesFor(input: RuleInput, miss: Miss): Promise<Candi
   const asKey = { node: lookup.node, space: 'key' } as const;
   const shapes = await shapesOf(flow, holders, lookup);
   // Of several values, the one that failed lacks the name.
-  const lacking = shapes.filter(({ names }) => !names.some(({ name }) => name === lookup.name));
+  const lacking = shapes.filter((shape) => !hasName(shape, lookup.name));
   const recorded = shapeOfRecorded(miss.recorded, lookup);
   const declared = joinMembers([
     ...(lacking.length > 0 ? lacking : shapes),
     ...(await shapeOfOwner(input, miss, holders)),
   ]);
   const seen = recorded && [
-    ...declared.names.filter(
-      ({ name }) => name === lookup.name || !recorded.complete || recorded.names.some((other) => other.name === name),
-    ),
-    ...recorded.names.filter(({ name }) => !declared.names.some((other) => other.name === name)),
+    ...declared.names.filter(({ name }) => name === lookup.name || !recorded.complete || hasName(recorded, name)),
+    ...recorded.names.filter(({ name }) => !hasName(declared, name)),
   ];
   const stored = [
     ...stores.flatMap((store) => shapeOfRecorded(store.recorded, asKey) ?? []),
@@ -57,7 +56,7 @@ export async function candidatesFor(input: RuleInput, miss: Miss): Promise<Candi
   const isGuess = names.length === 0;
   const isEmptyObject = isGuess && !codeOf(lookup.node).isPython && holders.some(({ kind }) => kind === 'mapping');
   if (!complete && !isEmptyObject) names.push(...(await likelyNames(input, lookup, isGuess)));
-  if (suggested !== undefined && !names.some(({ name }) => name === suggested)) names.push({ name: suggested });
+  if (suggested !== undefined && !hasName({ names }, suggested)) names.push({ name: suggested });
   return {
     names: await withSignatures(input, lookup, holders, names),
     complete,
@@ -81,7 +80,7 @@ async function holdersOfType({ flow }: RuleInput, { lookup, holders, owner, reco
   if (/^[a-z]/.test(type) || others.some((value) => value.kind === 'mapping' && value.isRecord)) return others;
   const codes = await flow.trees.mentioning(codeOf(lookup.node), type);
   const [node, another] = codes.flatMap(({ root }) =>
-    descendantsOf(root, ...classTypes, 'interface_declaration', 'enum_declaration').filter(isOfType),
+    descendantsOf(root, ...nodeTypes('class', 'type'), 'enum_declaration').filter(isOfType),
   );
   return node && !another ? [{ kind: 'instance', node }] : others;
 }
@@ -99,12 +98,22 @@ async function shapeOfOwner(input: RuleInput, { lookup, owner }: Miss, holders: 
   if (input.failure.message.startsWith('module'))
     return [(await moduleMembers(input.codebase, code.file, owner)) ?? unknownMembers];
   if (owner === 'Namespace') {
-    const names = (await input.flow.trees.mentioning(code, 'add_argument')).flatMap(({ root }) => optionNames(root));
+    const names = (await input.flow.trees.mentioning(code, 'add_argument')).flatMap(optionNames);
     return [{ names, complete: names.length > 0 }];
   }
   const names = standardTypeMembers(owner);
   // A library's class may share a standard one's name.
   return names ? [{ names, complete: /^[a-z]/.test(owner) || owner.includes('.') }] : [];
+}
+
+/** The attributes that `argparse` makes of a file's options. */
+function optionNames(code: Code): Candidate[] {
+  return callsNamed(code, 'add_argument').flatMap(({ positional, keywords }) => {
+    const flags = positional.map((node) => plainText(node) ?? '');
+    const flag =
+      plainText(field(keywords.get('dest'), 'value')) ?? flags.find((text) => text.startsWith('--')) ?? flags[0];
+    return flag ? [{ name: flag.replace(/^-+/, '').replaceAll('-', '_') }] : [];
+  });
 }
 
 /** What the file uses on the same receiver; and for a value of unknown type, what values in reach have. */

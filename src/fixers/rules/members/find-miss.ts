@@ -2,7 +2,7 @@ import type { RecordedValue } from '../../../failures/recording';
 import { nodeTypes } from '../../../languages';
 import { field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { callTaking, readCall } from '../code/calls';
+import { callsAtLine, callTaking } from '../code/calls';
 import {
   computedAccesses,
   getterOf,
@@ -168,7 +168,7 @@ async function namedMisses(input: RuleInput, name: string, space: Space, owner?:
 async function getterMisses(input: RuleInput, code: Code, name: string, space: Space): Promise<Miss[]> {
   const { line, recording } = input;
   const flow = await flowAtCrash(input);
-  for (const { node, name: getter, positional } of nodesAtLine(code, line, 'call').map(readCall)) {
+  for (const { node, name: getter, positional } of callsAtLine(code, line)) {
     const nameNode = positional.find((argument) => plainText(argument) === name);
     const user = callTaking(node);
     const receiver = user?.positional.find(({ id }) => id !== node.id) ?? field(user?.callee, 'object');

@@ -12,7 +12,7 @@ import { originOf } from '../flow/values';
 import type { RuleInput } from '../rule';
 import { lookupsThrough, type Miss } from './find-miss';
 import { isDefined } from './known-keys';
-import { hasName } from './members';
+import { hasName, joinMembers } from './members';
 import { shapesOf } from './shapes';
 
 const mostLookups = 100;
@@ -57,7 +57,7 @@ async function reachingSameValue(
   const isSameValue = async (receiver: SyntaxNode | undefined): Promise<boolean> => {
     const values = await flow.valuesOf(receiver);
     const shapes = await shapesOf(flow, values, failed);
-    return values.some((value) => origins.has(originOf(value) ?? '')) && !hasName(shapes, failed.name);
+    return values.some((value) => origins.has(originOf(value) ?? '')) && !hasName(joinMembers(shapes), failed.name);
   };
   const caseKeys = texts.filter(
     (text) =>

@@ -5,6 +5,7 @@ import { readMessage, type FileEdit, type Rule } from '../rule';
 import { inPlaces } from '../spelling/weigh';
 import { candidatesFor } from './candidates';
 import { missAt } from './find-miss';
+import { hasName } from './members';
 import { siblingsOf } from './same-mistake';
 
 const messages = [
@@ -21,16 +22,13 @@ export const keyOrAttribute: Rule = async (input) => {
   for (const node of nodesAtLine(code, line, ...lookupTypes)) {
     const lookup = readLookup(node);
     if (lookup?.form !== form || lookup.name !== (name ?? lookup.name) || lookup.call) continue;
-    const { names } = await candidatesFor(input, {
+    const candidates = await candidatesFor(input, {
       ...(await missAt(input, lookup)),
       lookup: { ...lookup, space },
       owner,
     });
     const has = (other: Lookup): boolean =>
-      other.form === form &&
-      !other.call &&
-      identifierPattern.test(other.name) &&
-      names.some((known) => known.name === other.name);
+      other.form === form && !other.call && identifierPattern.test(other.name) && hasName(candidates, other.name);
     if (!has(lookup)) continue;
     const edits = siblingsOf(lookup).filter(has).map(turn);
     const cause = mapping

@@ -17,6 +17,5 @@ export function joinMembers(parts: readonly Members[]): Members {
   return { names: parts.flatMap(({ names }) => names), complete: parts.every(({ complete }) => complete) };
 }
 
-/** Whether any of them has the name. */
-export const hasName = (shapes: readonly Members[], wanted: string): boolean =>
-  shapes.some(({ names }) => names.some(({ name }) => name === wanted));
+export const hasName = ({ names }: Pick<Members, 'names'>, wanted: string): boolean =>
+  names.some(({ name }) => name === wanted);

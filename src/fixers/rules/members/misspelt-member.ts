@@ -50,10 +50,8 @@ async function repair(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
   const isInside = /^(?:self|cls|this)$/.test(receiver.text) || lookup.space === 'key';
   const reachable = candidates.names.filter((other) => isInside || /^[_#]/.test(other.name) === /^[_#]/.test(name));
   // A typo that is also assigned somewhere is still a typo.
-  const typo = closestName(
-    use,
-    reachable.filter((other) => other.name !== name),
-  );
+  const others = reachable.filter((other) => other.name !== name);
+  const typo = closestName(use, others);
   const isOnlyAssigned = typo?.kind === 'typo' && candidates.holders.some(({ kind }) => kind === 'instance');
   const match = isOnlyAssigned ? typo : meantName(use, reachable);
 
@@ -65,7 +63,7 @@ async function repair(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
       ? await correct(input, miss, candidates, match)
       : undefined;
   if (fix) return fix;
-  if (candidates.isGuess || reachable.some((other) => other.name === name)) return undefined;
+  if (candidates.isGuess || others.length < reachable.length) return undefined;
   return offerNames(describeLack(miss), name, nearNames(use, reachable), async (meant) => {
     const same = miss.isIndirect ? [lookup] : await sameMistakes(input, { lookup, candidates, meant, isTypo: false });
     return same.map((other) => renameLookup(other, meant));
@@ -191,7 +189,7 @@ async function isOddOneOut(
   if (isIndirect || (owner !== undefined && holders.length === 0)) return false;
   const failed = new Set(holders.filter(({ kind }) => kind !== 'mapping').map(originOf));
   const others = (await flow.holdersOf(lookup)).filter((holder) => isKnown(holder) && !failed.has(originOf(holder)));
-  return hasName(await shapesOf(flow, others, lookup), lookup.name);
+  return (await shapesOf(flow, others, lookup)).some((shape) => hasName(shape, lookup.name));
 }
 
 /** Corrects the name where it is defined. */

@@ -13,6 +13,7 @@ import { nameSet } from '../spelling/vocabulary';
 import { inPlaces } from '../spelling/weigh';
 import type { Candidates } from './candidates';
 import type { Miss } from './find-miss';
+import { hasName } from './members';
 import { sameMistakes, siblingsOf } from './same-mistake';
 
 interface Nested {
@@ -54,7 +55,7 @@ export async function movedKey(
     const isMovedToo = (other: Lookup): boolean =>
       other.name !== name &&
       keys.includes(other.name) &&
-      !candidates.names.some((known) => known.name === other.name) &&
+      !hasName(candidates, other.name) &&
       all.every((home) => !home.keys.includes(other.name) || home.path.join('.') === path.join('.'));
     isPartial ||= !same.every(isOnValue);
     const found = [...same.filter(isOnValue), ...same.slice(0, 10).flatMap(siblingsOf).filter(isMovedToo)];

@@ -9,7 +9,7 @@ import { isDefined, keysInCode } from './known-keys';
 import { siblingsOf, triesBoth } from './same-mistake';
 import { shapeOf } from './shapes';
 
-export interface Renaming {
+export interface Correction {
   readonly lookup: Lookup;
   readonly meant: string;
 }
@@ -23,7 +23,7 @@ const mostSuspects = 150;
 export async function withProvenMisspellings(
   input: RuleInput,
   fix: RuleFix,
-  made: readonly Renaming[] = [],
+  made: readonly Correction[] = [],
 ): Promise<RuleFix> {
   const codes = await codesAround(input);
   const lookups = codes.flatMap(lookupsIn);
@@ -76,12 +76,8 @@ async function misspellingOn(
     const isExport = holder.kind === 'module' && lookup.form !== 'pattern';
     if (!isExport && !/^(?:mapping|instance|list|text)$/.test(holder.kind)) return undefined;
     const { names, complete } = await shapeOf(flow, holder, lookup);
-    const match = complete
-      ? closestName(
-          use,
-          names.filter(({ name }) => !lookup.isWrite || name !== lookup.name),
-        )
-      : undefined;
+    const others = names.filter(({ name }) => !lookup.isWrite || name !== lookup.name);
+    const match = complete ? closestName(use, others) : undefined;
     if (!match || (found && found.candidate.name !== match.candidate.name)) return undefined;
     found = match;
   }

@@ -8,7 +8,7 @@ import { scopeOf } from '../scopes/scopes';
 import type { Candidates } from './candidates';
 import { indirectKeys } from './indirect-keys';
 import { isDefined } from './known-keys';
-import { hasName } from './members';
+import { hasName, joinMembers } from './members';
 import { shapesOf } from './shapes';
 
 const mostLookups = 300;
@@ -39,10 +39,10 @@ export async function sameMistakes(input: RuleInput, mistake: Mistake): Promise<
     const shapes = await shapesOf(flow, holders, lookup);
 
     const isOurs = holders.map((holder) => origins.has(originOf(holder)) && (holder.kind !== 'library' || isTypo));
-    if (shapes.some((shape, index) => !isOurs[index] && hasName([shape], name))) return false;
+    if (shapes.some((shape, index) => !isOurs[index] && hasName(shape, name))) return false;
     if (isOurs.includes(true) || isSameVariable(lookup, failed)) return true;
     if (lookup.isWrite) return false;
-    if (hasName(shapes, meant)) return true;
+    if (hasName(joinMembers(shapes), meant)) return true;
     if (shapes.some(({ names }) => names.length > 0) || holders.some(({ kind }) => kind === 'instance')) return false;
     const isInProject = await (defined ??= isDefined(input, codeOf(failed.node), name));
     if (isInProject && !isMoved) return false;
@@ -66,7 +66,7 @@ function looksTheSame(
   isLibrary: boolean,
 ): boolean {
   const others = siblingsOf(lookup).filter((other) => other.name !== failed.name && other.name !== 'get');
-  const isOuter = (other: Lookup): boolean => candidates.names.some((known) => known.name === other.name);
+  const isOuter = (other: Lookup): boolean => hasName(candidates, other.name);
   const hasSameName = lookup.receiver.text === failed.receiver.text;
   if (isInProject) return hasSameName && others.length > 0 && others.every(isOuter);
   if (isLibrary && !hasSameName) return false;

@@ -1,15 +1,11 @@
-import { descendantsOf, field } from '../../../languages/nodes';
 import { readProjectFile } from '../../../files/read';
 import type { RecordedValue } from '../../../failures/recording';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { readCall } from '../code/calls';
 import type { Lookup } from '../code/lookups';
-import { plainText } from '../code/syntax';
 import { codeOf } from '../code/trees';
 import { lineageOf, ownMembers } from '../flow/classes';
 import { columnsOf } from '../flow/data-files';
 import type { Flow, Value } from '../flow/values';
-import type { Candidate } from '../spelling/closest';
 import { joinMembers, listedMembers, unknownMembers, type Members } from './members';
 import { membersOfModuleFile } from './modules';
 
@@ -74,17 +70,4 @@ export function shapeOfRecorded(value: RecordedValue | undefined, { node, space 
   const isObject = !codeOf(node).isPython && value.type !== 'Map';
   const names = space === 'key' ? [...keys, ...columns] : [...attributes, ...columns, ...(isObject ? keys : [])];
   return names.length > 0 ? { names: names.map((name) => ({ name })), complete: !value.cut } : undefined;
-}
-
-/** The attributes that `argparse` makes of a file's options. */
-export function optionNames(root: SyntaxNode): Candidate[] {
-  return descendantsOf(root, 'call')
-    .map(readCall)
-    .filter(({ name }) => name === 'add_argument')
-    .flatMap(({ positional, keywords }) => {
-      const flags = positional.map((node) => plainText(node) ?? '');
-      const flag =
-        plainText(field(keywords.get('dest'), 'value')) ?? flags.find((text) => text.startsWith('--')) ?? flags[0];
-      return flag ? [{ name: flag.replace(/^-+/, '').replaceAll('-', '_') }] : [];
-    });
 }

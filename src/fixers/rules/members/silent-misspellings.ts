@@ -8,7 +8,8 @@ import type { RuleInput } from '../rule';
 import { closestName } from '../spelling/closest';
 import { isPlainMisspelling } from '../spelling/weigh';
 import type { Candidates } from './candidates';
-import type { Renaming } from './proven-misspellings';
+import { hasName } from './members';
+import type { Correction } from './proven-misspellings';
 import { sameMistakes, siblingsOf } from './same-mistake';
 
 /**
@@ -19,7 +20,7 @@ export async function silentMisspellings(
   input: RuleInput,
   same: readonly Lookup[],
   candidates: Candidates,
-): Promise<Renaming[]> {
+): Promise<Correction[]> {
   const [failed] = same;
   if (!failed) return [];
   const siblings = same.slice(0, 10).flatMap(siblingsOf);
@@ -28,7 +29,7 @@ export async function silentMisspellings(
   const farther = own.length > 0 ? (await codesAround(input)).flatMap(lookupsIn) : [];
   const suspects = [...siblings, ...farther].filter((item) => item.space === failed.space && isSilent(item, failed));
   const seen = new Set([failed.name]);
-  const misspellings: Renaming[] = [];
+  const misspellings: Correction[] = [];
   for (const suspect of suspects) {
     const { name } = suspect;
     if (seen.has(name)) continue;
@@ -37,8 +38,7 @@ export async function silentMisspellings(
     const match = closestName(written, siblings.includes(suspect) ? candidates.names : own);
     // Of several words, `Unit Price` and `unit_price` are not a class and its instance.
     const isRecased = match?.kind === 'capital' && !match.candidate.callable && splitWords(name).length > 1;
-    if (!match || !(isPlainMisspelling(match) || isRecased) || candidates.names.some((other) => other.name === name))
-      continue;
+    if (!match || !(isPlainMisspelling(match) || isRecased) || hasName(candidates, name)) continue;
     const meant = match.candidate.name;
     const others = await sameMistakes(input, { lookup: { ...failed, name }, candidates, meant, isTypo: false });
     const found = [...siblings.filter((other) => other.name === name), ...others.slice(1)];

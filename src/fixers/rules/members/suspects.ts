@@ -1,8 +1,9 @@
+import { callTypes } from '../../../languages';
 import { descendantsOf, field, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
 import { lookupTypes, readLookup } from '../code/lookups';
-import { callTypes, nodesAtLine } from '../code/syntax';
+import { nodesAtLine } from '../code/syntax';
 import type { Value } from '../flow/values';
 import { flowAtCrash, oncePerFailure, readMessage, type RuleInput } from '../rule';
 

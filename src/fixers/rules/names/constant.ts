@@ -17,8 +17,7 @@ interface Reassignment {
 /** A `const` that the code goes on to change. */
 export const reassignedConstant: Rule = async ({ failure, flow, file, line }) => {
   const code = message.test(failure.message) ? await flow.trees.of(file) : undefined;
-  const changes = ['assignment_expression', 'augmented_assignment_expression', 'update_expression'];
-  const all = descendantsOf(code?.root, ...changes).flatMap(constantsChangedBy);
+  const all = descendantsOf(code?.root, ...nodeTypes('assignment'), 'update_expression').flatMap(constantsChangedBy);
   const failing =
     all.find(({ assignment }) => holdsLine(spanOf(assignment), line)) ??
     all.find(({ assignment }) => holdsLine(spanOf(statementOf(assignment)), line));

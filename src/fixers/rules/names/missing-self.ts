@@ -17,6 +17,7 @@ import { codeOf, nodeAt, occurrenceOf, replace } from '../code/trees';
 import { membersOfClass, type Member } from '../flow/classes';
 import { missesOf } from '../members/find-miss';
 import { candidatesFor } from '../members/candidates';
+import { hasName } from '../members/members';
 import { shapeOfClass } from '../members/shapes';
 import { isImportable } from '../project-names';
 import type { FileEdit, Rule, RuleInput } from '../rule';
@@ -73,8 +74,8 @@ async function qualified({ flow }: RuleInput, node: SyntaxNode): Promise<string 
   if (!method || !owner) return undefined;
   const { isPython } = codeOf(node);
   const spellings = ['', '#', '_'].map((prefix) => prefix + node.text);
-  const { names } = await shapeOfClass(flow, owner);
-  const name = spellings.find((spelling) => names.some((other) => other.name === spelling));
+  const shape = await shapeOfClass(flow, owner);
+  const name = spellings.find((spelling) => hasName(shape, spelling));
   const members = (await membersOfClass(flow, owner)).filter((member) => member.name === name);
   if (name === undefined || (members.length > 0 && !members.some((member) => isUsable(member, node, method))))
     return undefined;

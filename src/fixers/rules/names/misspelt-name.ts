@@ -1,8 +1,9 @@
 import type { SourceFile } from '../../../context/code/codebase';
+import { classTypes, functionTypes } from '../../../languages';
 import { ancestorOf } from '../../../languages/nodes';
 import { wordPattern } from '../../../system/text';
 import { callOf, fitOf, readSignature, type Call } from '../code/calls';
-import { classTypes, functionTypes, isStatement, lastName, readAssignment } from '../code/syntax';
+import { isStatement, lastName, readAssignment } from '../code/syntax';
 import { nodeAt, sameVariable, type Code } from '../code/trees';
 import { edit } from '../edits';
 import { gather, ofKind } from '../flow/values';

@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
-import { loopTypes, nodeTypes } from '../../../languages';
+import { callTypes, functionTypes, loopTypes, nodeTypes } from '../../../languages';
 import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsOnStack } from '../calls/failed-call';
 import { readCall } from '../code/calls';
 import { fillForm } from '../code/forms';
-import { callTypes, functionTypes, holds, lettersOf, nodesAtLine, plainText, statementOf } from '../code/syntax';
+import { holds, lettersOf, nodesAtLine, plainText, statementOf } from '../code/syntax';
 import { codeOf, editAt, mentionsOf, replace, type Code } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { addImport } from '../imports/python/writing';

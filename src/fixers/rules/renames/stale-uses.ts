@@ -9,7 +9,7 @@ import { lookupsNamed, renameLookup, subjectOf, type Lookup } from '../code/look
 import { lettersOf, plainText, statementOf } from '../code/syntax';
 import { codeOf, nodeAt, replace, type Code } from '../code/trees';
 import { isKnown, ofKind } from '../flow/values';
-import { hasName } from '../members/members';
+import { hasName, joinMembers } from '../members/members';
 import { shapesOf } from '../members/shapes';
 import type { FileEdit, ProjectInput } from '../rule';
 import { scopeOf } from '../scopes/scopes';
@@ -146,8 +146,8 @@ export async function innerEdits(input: ProjectInput, rename: Rename, codes: rea
   for (const lookup of codes.flatMap((code) => lookupsNamed(code, rename.old)).slice(0, mostLookups)) {
     const holders = (await flow.holdersOf(lookup)).filter(isKnown);
     const shapes = await shapesOf(flow, holders, lookup);
-    if (hasName(shapes, rename.old)) continue;
-    if (hasName(shapes, rename.fresh) || hasFailed(lookup)) stale.push(lookup);
+    if (hasName(joinMembers(shapes), rename.old)) continue;
+    if (hasName(joinMembers(shapes), rename.fresh) || hasFailed(lookup)) stale.push(lookup);
     else if (shapes.every(({ names }) => names.length === 0)) open.push(lookup);
   }
   const variableOf = (lookup: Lookup): string => `${lookup.space} ${subjectOf(lookup).text}`;

@@ -45,7 +45,7 @@ import { staticMember } from './members/static-member';
 import { reassignedConstant } from './names/constant';
 import { foreignName } from './names/foreign-name';
 import { missingSelf, unstoredAttribute } from './names/missing-self';
-import { andQuietNames, misspeltLocal, misspeltName, renamedName } from './names/misspelt-name';
+import { andSilentNames, misspeltLocal, misspeltName, renamedName } from './names/misspelt-name';
 import { outerVariable } from './names/outer-variable';
 import { backslashPath } from './paths/backslash-path';
 import { byteOrderMark } from './paths/byte-order-mark';
@@ -86,7 +86,7 @@ export const codeRules: readonly ListedRule[] = [
   { id: 'removed-name', languages: both, propose: placed(removedName) },
   { id: 'mock-target', languages: python, propose: patchTarget },
   { id: 'python-cycle', languages: python, propose: atImporter(pythonCycle) },
-  { id: 'python-missing-import', languages: python, propose: placed(andQuietNames(missingPythonImport)) },
+  { id: 'python-missing-import', languages: python, propose: placed(andSilentNames(missingPythonImport)) },
   { id: 'missing-submodule', languages: python, propose: placed(missingSubmodule) },
   { id: 'module-for-namesake', languages: python, propose: placed(moduleForNamesake) },
   { id: 'deeper-name', languages: python, propose: placed(deeperName) },
@@ -98,7 +98,7 @@ export const codeRules: readonly ListedRule[] = [
   { id: 'script-module-path', languages: javascript, propose: scriptModulePath },
   { id: 'lost-exports', languages: javascript, propose: placed(lostExports) },
   { id: 'script-cycle', languages: javascript, propose: placed(scriptCycle) },
-  { id: 'script-missing-import', languages: javascript, propose: placed(andQuietNames(missingScriptImport)) },
+  { id: 'script-missing-import', languages: javascript, propose: placed(andSilentNames(missingScriptImport)) },
   { id: 'script-imported-name', languages: javascript, propose: placed(scriptImportedName) },
   // How something is called, or what is looked up on it.
   { id: 'renamed-name', languages: both, propose: placed(renamedName) },

@@ -3,7 +3,7 @@ import type { RulesRequest } from './input';
 import { makePatch } from './make-patch';
 import { suggestedName, type Change, type RuleAnswer, type RuleChoices, type RuleGuesses } from './rule';
 import { pickName } from './spelling/pick-name';
-import { describeDoubt } from './spelling/weigh';
+import { describeDoubt } from './wording';
 
 const mostRuns = 5;
 

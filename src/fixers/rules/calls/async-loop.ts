@@ -2,11 +2,12 @@ import { loopTypes } from '../../../languages';
 import { descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { filterAsync } from '../../../system/lists';
+import { insertAfter, insertBefore } from '../code/node-edits';
 import { canAwait, hasKeyword, isAsync, isGenerator, nodesAtLine } from '../code/syntax';
-import { insertAfter, insertBefore, type Code } from '../code/trees';
+import type { Code } from '../code/trees';
 import type { Flow } from '../flow/values';
 import type { Rule } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 
 /** A plain loop over what an async generator gives. */
 export const asyncLoop: Rule = async ({ failure, flow, file, line }) => {

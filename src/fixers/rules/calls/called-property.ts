@@ -1,14 +1,15 @@
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsAtLine, sameCalls, type Call } from '../code/calls';
 import { readLookup } from '../code/lookups';
+import { editAt } from '../code/node-edits';
 import { isStatement } from '../code/syntax';
-import { codeOf, editAt } from '../code/trees';
+import { codeOf } from '../code/trees';
 import { membersOfClass } from '../flow/classes';
 import { isKnown, type Flow } from '../flow/values';
 import { readMessage, type Rule } from '../rule';
 import { addedWords } from '../spelling/renaming';
 import { findMisspelling } from '../spelling/misspelling';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 
 const messages = [
   /^'(?<found>(?!NoneType|module)[\w.]+)' object is not callable/,

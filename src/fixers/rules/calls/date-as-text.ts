@@ -1,12 +1,13 @@
 import type { SyntaxNode } from '../../../languages/syntax';
 import { distinctBy } from '../../../system/lists';
 import { callsInProject } from '../code/calls';
+import { insertBefore } from '../code/node-edits';
 import { lastName } from '../code/syntax';
-import { codeOf, identityOf, insertBefore } from '../code/trees';
+import { codeOf, identityOf } from '../code/trees';
 import { ofKind } from '../flow/values';
 import { missesOf } from '../members/find-miss';
 import { readMessage, type Rule } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 
 const isDateMethod = (name: string): boolean => name in Date.prototype && !(name in String.prototype);
 

@@ -2,13 +2,14 @@ import { descendantsOf, field, holdsLine, spanOf } from '../../../languages/node
 import { splitWords } from '../../../context/code/words';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { fits, readSignature } from '../code/calls';
+import { insertAfter, replaceNode } from '../code/node-edits';
 import { classOfMethod, definedName, functionAround, lastName } from '../code/syntax';
-import { codeOf, insertAfter, replace } from '../code/trees';
+import { codeOf } from '../code/trees';
 import { itemsOf } from '../flow/values';
 import { readMessage, type FileEdit, type Rule } from '../rule';
 import { addedWords } from '../spelling/renaming';
 import { findMisspelling } from '../spelling/misspelling';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 import { callsOfSame, failedCalls, type ResolvedCall } from './failed-call';
 
 const message = /^(?<callee>[\w.<>]+)\(\) (?:takes .* given|missing \d+ required|got an unexpected keyword)/;
@@ -64,7 +65,7 @@ export const fittingFunction: Rule = async (input) => {
 
 function callInstead({ call }: ResolvedCall, name: string): FileEdit[] {
   const attribute = field(call.callee, 'attribute');
-  if (attribute) return [replace(attribute, name)];
+  if (attribute) return [replaceNode(attribute, name)];
   const { root, file } = codeOf(call.node);
   const item = file.imports.some(({ local }) => local === name)
     ? undefined
@@ -74,5 +75,5 @@ function callInstead({ call }: ResolvedCall, name: string): FileEdit[] {
     descendantsOf(root, 'dotted_name').findLast(
       (node) => node.text === call.name && holdsLine(item, spanOf(node).start),
     );
-  return [replace(call.callee, name), ...(imported ? [insertAfter(imported, `, ${name}`)] : [])];
+  return [replaceNode(call.callee, name), ...(imported ? [insertAfter(imported, `, ${name}`)] : [])];
 }

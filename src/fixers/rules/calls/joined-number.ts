@@ -1,12 +1,12 @@
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsAtLine } from '../code/calls';
+import { insertAfter, insertBefore } from '../code/node-edits';
 import { nodesAtLine } from '../code/syntax';
-import { insertAfter, insertBefore } from '../code/trees';
 import { recordedValue } from '../flow/recorded';
 import { ofKind } from '../flow/values';
 import type { FileEdit, Rule, RuleAnswer, RuleInput } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 
 const number = '(?:int|float|bool|(?:decimal\\.)?Decimal)';
 const added = new RegExp(

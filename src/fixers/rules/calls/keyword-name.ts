@@ -2,17 +2,19 @@ import { field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsNamed, readSignature, unfilled, type Call, type Signature } from '../code/calls';
 import { lookupsNamed } from '../code/lookups';
+import { replaceNode } from '../code/node-edits';
 import { definedName, lastName, lettersOf } from '../code/syntax';
-import { codeOf, replace } from '../code/trees';
+import { codeOf } from '../code/trees';
 import { gather, ofKind } from '../flow/values';
 import { standardKeywords } from '../known/keywords';
-import { withProvenMisspellings } from '../members/proven-misspellings';
+import { withNearbyMisspellings } from '../members/nearby-misspellings';
 import { correctDefinition } from '../project-names';
 import { readMessage, suggestedName, type FileEdit, type Rule, type RuleInput } from '../rule';
 import { asRenamed, type Candidate } from '../spelling/closest';
 import { addedWords, merelyExtends } from '../spelling/renaming';
 import { nameSet, namesUnder } from '../spelling/vocabulary';
-import { describeMatch, meantName, nearNames, offerNames } from '../spelling/weigh';
+import { meantName, nearNames } from '../spelling/meant-name';
+import { describeMatch, offerNames } from '../wording';
 import { callsOfSame, callsOnStack, definitionOf, resolveCall } from './failed-call';
 
 const messages = [
@@ -42,7 +44,7 @@ export const keywordName: Rule = async (input) => {
   const renamedTo = (meant: string): FileEdit[] =>
     calls.flatMap(({ keywords }) => {
       const node = keywords.has(meant) ? undefined : field(keywords.get(name), 'name');
-      return node ? [replace(node, meant)] : [];
+      return node ? [replaceNode(node, meant)] : [];
     });
   const { file } = codeOf(call.node);
   const use = { name, role: 'value', source: file, context: [call.name] } as const;
@@ -56,10 +58,10 @@ export const keywordName: Rule = async (input) => {
     const atSource = match.kind === 'reversed' ? await correctDefinition(input.codebase, file, meant, name) : undefined;
     const edits = [
       ...renamedTo(meant),
-      ...(await spreadKeys(input, calls, name)).map((key) => replace(lettersOf(key), meant)),
+      ...(await spreadKeys(input, calls, name)).map((key) => replaceNode(lettersOf(key), meant)),
     ];
     return (
-      atSource ?? withProvenMisspellings(input, { rootCause: `${lack}: ${describeMatch(match, edits.length)}`, edits })
+      atSource ?? withNearbyMisspellings(input, { rootCause: `${lack}: ${describeMatch(match, edits.length)}`, edits })
     );
   }
   const near = [...new Set([...nearNames(use, open), ...(required && !another ? [required.name] : [])])];

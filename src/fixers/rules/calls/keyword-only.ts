@@ -1,9 +1,9 @@
 import type { SyntaxNode } from '../../../languages/syntax';
 import type { Parameter } from '../code/calls';
+import { insertBefore } from '../code/node-edits';
 import { lastName } from '../code/syntax';
-import { insertBefore } from '../code/trees';
 import { readMessage, type FileEdit, type Rule } from '../rule';
-import { inPlaces, listNames } from '../spelling/weigh';
+import { inPlaces, listNames } from '../wording';
 import { callsOfSame, failedCalls, type ResolvedCall } from './failed-call';
 
 export const tooManyArguments = /^(?<callee>[\w.<>]+)\(\) takes (?:from \d+ to )?\d+ positional arguments? but/;

@@ -3,14 +3,15 @@ import { childrenOf, descendantsOf, field, spanOf } from '../../../languages/nod
 import { distinctBy } from '../../../system/lists';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsInProject, callsNamed, callTaking, readCall, type Call } from '../code/calls';
+import { insertAfter, insertBefore } from '../code/node-edits';
 import { canAwait, definedName, functionAround, isAsync, isKind, isStatement, nodesAtLine } from '../code/syntax';
-import { codeOf, identityOf, insertAfter, insertBefore } from '../code/trees';
+import { codeOf, identityOf } from '../code/trees';
 import { codesToSweep } from '../codes-around';
 import { ofKind } from '../flow/values';
 import { missesOf } from '../members/find-miss';
 import { suspectsOf } from '../members/suspects';
 import type { FileEdit, Rule, RuleInput } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 import { isWaitedFor, promiseUses } from './promise-uses';
 
 const mostCalls = 300;

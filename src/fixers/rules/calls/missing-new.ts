@@ -1,12 +1,13 @@
 import { field } from '../../../languages/nodes';
 import { escapeRegExp } from '../../../system/text';
 import { callsNamed, sameCalls, type Call } from '../code/calls';
+import { insertBefore } from '../code/node-edits';
 import { definedName, functionAround, ownNodes } from '../code/syntax';
-import { codeOf, insertBefore } from '../code/trees';
+import { codeOf } from '../code/trees';
 import type { Value } from '../flow/values';
 import { suspectsOf } from '../members/suspects';
 import { readMessage, type Rule, type RuleInput } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 import { callsOnStack } from './failed-call';
 
 const messages = [

@@ -1,6 +1,6 @@
 import { field } from '../../../languages/nodes';
+import { replaceNode } from '../code/node-edits';
 import { definedName } from '../code/syntax';
-import { replace } from '../code/trees';
 import { fits, readSignature } from '../code/calls';
 import { membersOfClass } from '../flow/classes';
 import { ofKind } from '../flow/values';
@@ -22,7 +22,7 @@ export const misspeltInitializer: Rule = async (input) => {
   return (
     name && {
       rootCause: `\`${name.text}\` is a misspelling of \`__init__\`, so \`${call.name}\` has no constructor.`,
-      edits: [replace(name, '__init__')],
+      edits: [replaceNode(name, '__init__')],
     }
   );
 };

@@ -1,14 +1,14 @@
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { fits, readSignature } from '../code/calls';
+import { editAt, insertAfter, insertBefore } from '../code/node-edits';
 import { classOfMethod, decoratorsOf, definedName, functionAround, methodAround, takesSelf } from '../code/syntax';
-import { editAt, insertAfter, insertBefore } from '../code/trees';
 import { ownMembers, signatureOf } from '../flow/classes';
 import { ofKind } from '../flow/values';
 import { findUndefinedName } from '../names/undefined-name';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { findMisspelling } from '../spelling/misspelling';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 import { callsOfSame, definitionOf, failedCalls, type ResolvedCall } from './failed-call';
 import { tooManyArguments } from './keyword-only';
 

@@ -1,10 +1,9 @@
 import { descendantsOf, field } from '../../../languages/nodes';
 import { readCall } from '../code/calls';
-import { fillForm } from '../code/forms';
+import { fillForm, insertAfter, replaceNode } from '../code/node-edits';
 import { functionAround, isAsync, nodesAtLine, standsAlone } from '../code/syntax';
-import { insertAfter, replace } from '../code/trees';
 import type { GuessingRule } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 
 /** A coroutine starts a second event loop, where it should wait. */
 export const nestedLoop: GuessingRule = async ({ failure, flow, file }) => {
@@ -43,6 +42,6 @@ export const awaitedCallback: GuessingRule = async ({ failure, flow, file, line 
     twins.some(({ module, end }) => module === text && end === startPosition.row + 1),
   );
   return isAwaited
-    ? { guesses: [{ rootCause, edits: sources.map((node) => replace(node, `${node.text}/promises`)) }] }
+    ? { guesses: [{ rootCause, edits: sources.map((node) => replaceNode(node, `${node.text}/promises`)) }] }
     : undefined;
 };

@@ -4,8 +4,9 @@ import type { SyntaxNode } from '../../../languages/syntax';
 import { remember } from '../../../system/remember';
 import type { FileEdit } from '../places';
 import { callOf, readCall, type Call } from './calls';
+import { editAt, replaceNode } from './node-edits';
 import { identifierPattern, isAssigned, isKind, lettersOf, plainText, readAssignment } from './syntax';
-import { codeOf, editAt, replace, type Code } from './trees';
+import { codeOf, type Code } from './trees';
 
 /** A `key` is one of a Python mapping or a JavaScript `Map`. A JavaScript object's keys are its attributes. */
 export type Space = 'attribute' | 'key';
@@ -144,11 +145,11 @@ export function lookupsNamed(code: Code, name: string): Lookup[] {
 
 /** Makes a lookup use another name. A destructured variable keeps its own. */
 export function renameLookup({ node, nameNode, form, name }: Lookup, meant: string): FileEdit {
-  if (!nameNode.type.includes('identifier')) return replace(lettersOf(nameNode), meant);
+  if (!nameNode.type.includes('identifier')) return replaceNode(lettersOf(nameNode), meant);
   const isPlain = identifierPattern.test(meant.replace(/^#/, ''));
   const key = isPlain ? meant : `'${meant}'`;
-  if (form === 'pattern') return replace(nameNode, nameNode.type.startsWith('shorthand') ? `${key}: ${name}` : key);
-  if (isPlain) return replace(nameNode, meant);
+  if (form === 'pattern') return replaceNode(nameNode, nameNode.type.startsWith('shorthand') ? `${key}: ${name}` : key);
+  if (isPlain) return replaceNode(nameNode, meant);
   const isOptional = field(node, 'optional_chain') !== undefined;
   return editAt(node, nameNode.startIndex - (isOptional ? 0 : 1), nameNode.endIndex, `[${key}]`);
 }

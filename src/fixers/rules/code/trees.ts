@@ -7,7 +7,6 @@ import { withSyntaxTree, type SyntaxNode } from '../../../languages/syntax';
 import { knownJavaScript } from '../known/javascript';
 import type { KnownLanguage } from '../known/language';
 import { knownPython } from '../known/python';
-import type { FileEdit } from '../places';
 import { occurrencesIn } from '../scopes/occurrences';
 import { scopeOf, type Occurrence } from '../scopes/scopes';
 
@@ -123,15 +122,3 @@ export function mentionsOf(node: SyntaxNode): SyntaxNode[] {
 export function identityOf(node: SyntaxNode): string {
   return `${codeOf(node).file.path}:${node.startIndex}:${node.endIndex}:${node.type}`;
 }
-
-export function editAt(node: SyntaxNode, start: number, end: number, text: string): FileEdit {
-  return { file: codeOf(node).file, replacements: [{ start, end, text }] };
-}
-
-export const replace = (node: SyntaxNode, text: string): FileEdit => editAt(node, node.startIndex, node.endIndex, text);
-
-export const insertBefore = (node: SyntaxNode, text: string): FileEdit =>
-  editAt(node, node.startIndex, node.startIndex, text);
-
-export const insertAfter = (node: SyntaxNode, text: string): FileEdit =>
-  editAt(node, node.endIndex, node.endIndex, text);

@@ -9,7 +9,7 @@ import type { SearchPath } from '../imports/python/search-path';
 import { addImport, importOrigin, importText, moveOut, type Move, type Origin } from '../imports/python/writing';
 import { importedUses, sitesIn, type ImportSite } from '../imports/sites';
 import type { Replacement } from '../rule';
-import { listNames } from '../spelling/weigh';
+import { listNames } from '../wording';
 import type { Cut } from './cheapest-cut';
 import { importChain, isEager, loadedBy } from './graph';
 

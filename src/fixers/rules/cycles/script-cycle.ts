@@ -11,7 +11,7 @@ import { statementText } from '../imports/script/writing';
 import { boundUses, importsOfFile, isNamed, sitesIn } from '../imports/sites';
 import { chainAfter } from '../imports/uses';
 import type { Replacement, Rule, RuleInput } from '../rule';
-import { listNames } from '../spelling/weigh';
+import { listNames } from '../wording';
 import { cutCycle, type Cut } from './cheapest-cut';
 import { importChain } from './graph';
 

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../../../languages/syntax';
 import type { Call } from '../code/calls';
 import type { Lookup } from '../code/lookups';
-import { identityOf, Trees, type Code } from '../code/trees';
+import { identityOf, type Code, type Trees } from '../code/trees';
 import type { PlacedFrame } from '../places';
 
 /** The values that something may have. They are worked out only when asked for. */

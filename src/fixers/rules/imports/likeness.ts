@@ -3,7 +3,7 @@ import { splitWords } from '../../../context/code/words';
 import { editDistance } from '../../../system/edit-distance';
 import type { Candidate } from '../spelling/closest';
 import { findMisspelling, holdsWords } from '../spelling/misspelling';
-import { meantName } from '../spelling/weigh';
+import { meantName } from '../spelling/meant-name';
 
 const noWords: ReadonlySet<string> = new Set();
 const plain = (name: string): string => name.toLowerCase().replace(/[-_.]/g, '');

@@ -13,7 +13,7 @@ import { standardTypeMembers } from '../known/python';
 import { suggestedName, type RuleInput } from '../rule';
 import type { Candidate } from '../spelling/closest';
 import type { Miss } from './find-miss';
-import { keysInCode, keysInData } from './known-keys';
+import { keysInCode, keysInData } from './defined-names';
 import { hasName, joinMembers, listedMembers, unknownMembers, type Members } from './members';
 import { moduleMembers } from './modules';
 import { shapeOf, shapeOfClass, shapeOfRecorded, shapesOf } from './shapes';

@@ -2,15 +2,17 @@ import { descendantsOf, field, holdsLine, spanOf } from '../../../languages/node
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
 import { readAccess } from '../code/lookups';
+import { replaceNode } from '../code/node-edits';
 import { isAssigned, lettersOf, plainText, statementOf } from '../code/syntax';
-import { codeOf, replace, type Code } from '../code/trees';
+import { codeOf, type Code } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { ofKind } from '../flow/values';
 import { readMessage, type FileEdit, type Rule, type RuleInput } from '../rule';
 import type { Candidate, Match, Written } from '../spelling/closest';
-import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames } from '../spelling/weigh';
+import { isPlainMisspelling, meantName, nearNames } from '../spelling/meant-name';
+import { describeMatch, offerNames } from '../wording';
 import { readIniFiles, type Sections } from './ini-files';
-import { keysInCode } from './known-keys';
+import { keysInCode } from './defined-names';
 
 /** A text that names a section of a `ConfigParser`, or with `section` one of its options. */
 interface Setting {
@@ -56,7 +58,7 @@ export const configOption: Rule = async (input) => {
       ? `There is no section \`${name}\``
       : `The section \`${failed.section}\` has no option \`${name}\``;
   const same = named.filter(({ section }) => section === failed.section);
-  const rename = (meant: string): FileEdit[] => same.map(({ node }) => replace(lettersOf(node), meant));
+  const rename = (meant: string): FileEdit[] => same.map(({ node }) => replaceNode(lettersOf(node), meant));
   const { use, candidates, match } = weigh(failed, sections);
   const isElsewhere = failed.section !== undefined && [...sections.values()].some((options) => options.has(name));
   if (!match || match.kind === 'reversed' || (isElsewhere && !isPlainMisspelling(match))) {
@@ -78,7 +80,7 @@ function otherMisspellings(others: readonly Setting[], sections: Sections, corre
     const misspelling = isThere(setting, sections) ? undefined : weigh(setting, sections).match;
     if (!misspelling || !(isPlainMisspelling(misspelling) || misspelling.kind === 'capital')) continue;
     if (other.section === undefined) corrected.set(other.name, misspelling.candidate.name);
-    edits.push(replace(lettersOf(other.node), misspelling.candidate.name));
+    edits.push(replaceNode(lettersOf(other.node), misspelling.candidate.name));
   }
   return edits;
 }

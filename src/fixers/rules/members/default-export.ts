@@ -1,5 +1,5 @@
 import { descendantsOf, field } from '../../../languages/nodes';
-import { insertAfter } from '../code/trees';
+import { insertAfter } from '../code/node-edits';
 import { readMessage, type GuessingRule } from '../rule';
 
 /** `require` of a package that became an ES module gives its namespace, with the old value under `default`. */

@@ -19,7 +19,7 @@ import { codeOf, nodeAt, occurrenceOf, sameVariable, type Code } from '../code/t
 import { recordedValue } from '../flow/recorded';
 import { itemsOf, ofKind, type Flow, type Value } from '../flow/values';
 import { flowAtCrash, isPython, oncePerFailure, readMessage, type RuleInput } from '../rule';
-import { isDefined } from './known-keys';
+import { isDefined } from './defined-names';
 import { suspectsOf } from './suspects';
 
 /** A lookup that found nothing, and what is known of the value that it was made on. */

@@ -1,4 +1,4 @@
-import { fillForm } from '../code/forms';
+import { fillForm } from '../code/node-edits';
 import { lookupsIn, lookupsNamed, renameLookup, type Lookup } from '../code/lookups';
 import { codeOf } from '../code/trees';
 import { codesToSweep } from '../codes-around';
@@ -7,8 +7,8 @@ import { formOf } from '../known/habits';
 import { pythonTypes } from '../known/python';
 import { type FileEdit, type Rule, type RuleInput } from '../rule';
 import { missesOf, type Miss } from './find-miss';
-import { isDefined } from './known-keys';
-import { withProvenMisspellings } from './proven-misspellings';
+import { isDefined } from './defined-names';
+import { withNearbyMisspellings } from './nearby-misspellings';
 import { siblingsOf } from './same-mistake';
 
 const mostLookups = 200;
@@ -31,7 +31,7 @@ export const foreignHabit: Rule = async (input) => {
     const { title } = codeOf(lookup.node).language;
     const form = formFor(lookup, type) ?? '';
     const shown = form.replace(/^\./, '').replaceAll('$1', 'a').replaceAll('$2', 'b').replaceAll('$', 'value');
-    return withProvenMisspellings(input, {
+    return withNearbyMisspellings(input, {
       rootCause: `\`${lookup.name}\` comes from another language: ${title} writes \`${shown}\`${edits.length > 1 ? ` (and ${edits.length - 1} more of the kind)` : ''}.`,
       edits,
     });

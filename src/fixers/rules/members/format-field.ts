@@ -1,11 +1,13 @@
 import { callsOnStack } from '../calls/failed-call';
 import type { Call } from '../code/calls';
+import { editAt } from '../code/node-edits';
 import { holds } from '../code/syntax';
-import { codeOf, editAt } from '../code/trees';
+import { codeOf } from '../code/trees';
 import { mergedMappings } from '../flow/collections';
 import { ofKind } from '../flow/values';
 import { readMessage, type Rule, type RuleInput } from '../rule';
-import { describeMatch, isPlainMisspelling, meantName } from '../spelling/weigh';
+import { isPlainMisspelling, meantName } from '../spelling/meant-name';
+import { describeMatch } from '../wording';
 
 /** A field of a Python format string that is a misspelling of one of the names given to `format` or `format_map`. */
 export const formatField: Rule = async (input) => {

@@ -11,7 +11,7 @@ import { codesAround } from '../codes-around';
 import { originOf } from '../flow/values';
 import type { RuleInput } from '../rule';
 import { lookupsThrough, type Miss } from './find-miss';
-import { isDefined } from './known-keys';
+import { isDefined } from './defined-names';
 import { hasName, joinMembers } from './members';
 import { shapesOf } from './shapes';
 

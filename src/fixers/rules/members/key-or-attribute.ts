@@ -1,8 +1,8 @@
 import { lookupTypes, readLookup, type Lookup } from '../code/lookups';
+import { editAt } from '../code/node-edits';
 import { identifierPattern, nodesAtLine, statementOf } from '../code/syntax';
-import { editAt } from '../code/trees';
 import { readMessage, type FileEdit, type Rule } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 import { candidatesFor } from './candidates';
 import { missAt } from './find-miss';
 import { hasName } from './members';

@@ -1,25 +1,27 @@
 import { isField } from '../../../languages/nodes';
 import { splitWords } from '../../../context/code/words';
 import { renameLookup, type Lookup } from '../code/lookups';
+import { replaceNode } from '../code/node-edits';
 import { definedName, isStatement, lastName, lettersOf } from '../code/syntax';
-import { codeOf, replace } from '../code/trees';
+import { codeOf } from '../code/trees';
 import { lookUp } from '../flow/members';
 import { isKnown, ofKind, originOf, type Value } from '../flow/values';
 import { correctDefinition } from '../project-names';
 import { suggestedName, type Rule, type RuleAnswer, type RuleFix, type RuleInput } from '../rule';
 import { closestName, type Candidate, type Match, type Written } from '../spelling/closest';
 import { isRealWord } from '../spelling/vocabulary';
-import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames } from '../spelling/weigh';
+import { isPlainMisspelling, meantName, nearNames } from '../spelling/meant-name';
+import { describeMatch, offerNames } from '../wording';
 import { candidatesFor, type Candidates } from './candidates';
 import { configOption } from './config-option';
 import { missesOf, type Miss } from './find-miss';
-import { isDefined } from './known-keys';
+import { isDefined } from './defined-names';
 import { hasName } from './members';
 import { movedKey } from './moved-key';
-import { withProvenMisspellings } from './proven-misspellings';
+import { withNearbyMisspellings } from './nearby-misspellings';
 import { sameMistakes } from './same-mistake';
 import { shapesOf } from './shapes';
-import { silentMisspellings } from './silent-misspellings';
+import { siblingMisspellings } from './sibling-misspellings';
 
 const mostMisses = 6;
 
@@ -57,7 +59,7 @@ async function repair(input: RuleInput, miss: Miss): Promise<RuleAnswer> {
 
   const moved =
     match && isPlainMisspelling(match) ? undefined : await movedKey(input, miss, candidates, match !== undefined);
-  if (moved) return 'choices' in moved ? moved : withProvenMisspellings(input, moved);
+  if (moved) return 'choices' in moved ? moved : withNearbyMisspellings(input, moved);
   const fix =
     match && (await isSound(input, miss, candidates, match))
       ? await correct(input, miss, candidates, match)
@@ -163,17 +165,17 @@ async function correct(
     const isFixed = candidates.holders.some(
       (holder) => holder.kind === 'mapping' && holder.entries.has(meant) && !holder.entries.get(meant)?.key,
     );
-    if (atSource) return withProvenMisspellings(input, atSource, [{ lookup, meant: lookup.name }]);
+    if (atSource) return withNearbyMisspellings(input, atSource, [{ lookup, meant: lookup.name }]);
     if (isOdd || !isFixed) return undefined;
   }
   const isTypo = match.kind === 'typo';
   const same = await sameMistakes(input, { lookup, candidates, meant, isTypo, isIndirect: miss.isIndirect });
   if (!isPlainMisspelling(match) && same.some(({ isWrite }) => isWrite && !lookup.isWrite)) return undefined;
-  const silent = miss.isIndirect || !candidates.complete ? [] : await silentMisspellings(input, same, candidates);
+  const silent = miss.isIndirect || !candidates.complete ? [] : await siblingMisspellings(input, same, candidates);
   const also = [...new Set(silent.map((misspelling) => `\`${misspelling.lookup.name}\``))].join(', ');
   const made = [...same.map((other) => ({ lookup: other, meant })), ...silent];
   const rootCause = `${describeLack(miss)}: ${describeMatch(match, same.length)}${also && ` The same goes for ${also}.`}`;
-  return withProvenMisspellings(
+  return withNearbyMisspellings(
     input,
     { rootCause, edits: made.map((misspelling) => renameLookup(misspelling.lookup, misspelling.meant)) },
     made,
@@ -218,7 +220,7 @@ async function correctSource(
     rootCause: `The key \`${lookup.name}\` is written as \`${misspelt}\` where ${codeOf(key).file.path} sets it, so it is not found.`,
     edits: [
       ...keys.map((node) =>
-        replace(lettersOf(node), node.type.startsWith('shorthand') ? `${lookup.name}: ${misspelt}` : lookup.name),
+        replaceNode(lettersOf(node), node.type.startsWith('shorthand') ? `${lookup.name}: ${misspelt}` : lookup.name),
       ),
       ...readers.slice(1).map((reader) => renameLookup(reader, lookup.name)),
     ],

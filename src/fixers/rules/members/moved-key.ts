@@ -3,14 +3,15 @@ import { splitWords } from '../../../context/code/words';
 import type { RecordedValue } from '../../../failures/recording';
 import { distinctBy } from '../../../system/lists';
 import type { Lookup } from '../code/lookups';
+import { insertAfter, replaceNode } from '../code/node-edits';
 import { identifierPattern, plainText, statementOf } from '../code/syntax';
-import { codeOf, identityOf, insertAfter, replace } from '../code/trees';
+import { codeOf, identityOf } from '../code/trees';
 import { declaredEntries } from '../flow/members';
 import { ofKind, type Flow, type Mapping, type Value } from '../flow/values';
 import type { FileEdit, RuleAnswer, RuleInput } from '../rule';
 import { isQualifier } from '../spelling/renaming';
 import { nameSet } from '../spelling/vocabulary';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 import type { Candidates } from './candidates';
 import type { Miss } from './find-miss';
 import { hasName } from './members';
@@ -149,7 +150,7 @@ function descend(
   const isWhole = childrenOf(receiver).length === all.filter((other) => other.receiver.id === receiver.id).length;
   if (source && isWhole && source.type !== 'await_expression') return insertAfter(source, steps);
   const entry = node.parent?.type === 'object_assignment_pattern' ? node.parent : node;
-  return replace(
+  return replaceNode(
     entry,
     path.reduceRight((inner, key) => `${identifierPattern.test(key) ? key : `'${key}'`}: { ${inner} }`, entry.text),
   );

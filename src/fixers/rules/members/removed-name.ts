@@ -2,11 +2,12 @@ import { nodeTypes } from '../../../languages';
 import { descendantsOf, field } from '../../../languages/nodes';
 import { wordPattern } from '../../../system/text';
 import type { SyntaxNode } from '../../../languages/syntax';
+import { replaceNode } from '../code/node-edits';
 import { lastName, nodesAtLine } from '../code/syntax';
-import { codeOf, replace, type Code } from '../code/trees';
+import { codeOf, type Code } from '../code/trees';
 import { standardSuccessor } from '../known/python';
 import { readMessage, type FileEdit, type GuessingRule, type RuleInput } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 
 /** A quoted word is a name of the program's own, such as the attribute `removed`. */
 const saysRemoved = (message: string): boolean =>
@@ -80,11 +81,11 @@ function usesOf(old: SyntaxNode, { root, file }: Code): SyntaxNode[] {
 
 function rewrite(node: SyntaxNode, meant: string, message: string): FileEdit {
   const member = field(node, 'attribute') ?? field(node, 'property');
-  if (!member) return replace(field(node, 'name') ?? node, meant.replace(/.*\./, ''));
-  if (!meant.includes('.') && /\bbuilt-?in\b|by itself/.test(message)) return replace(node, meant);
+  if (!member) return replaceNode(field(node, 'name') ?? node, meant.replace(/.*\./, ''));
+  if (!meant.includes('.') && /\bbuilt-?in\b|by itself/.test(message)) return replaceNode(node, meant);
   const [first = ''] = meant.split('.');
   const isElsewhere = meant.includes('.') && message.split(wordPattern(first)).length === 2;
-  if (isElsewhere && codeOf(node).file.imports.some(({ local }) => local === first)) return replace(node, meant);
+  if (isElsewhere && codeOf(node).file.imports.some(({ local }) => local === first)) return replaceNode(node, meant);
   // The message has its own name for the module or class, which the file may not share.
-  return replace(member, meant.replace(/^[\w$]+\./, ''));
+  return replaceNode(member, meant.replace(/^[\w$]+\./, ''));
 }

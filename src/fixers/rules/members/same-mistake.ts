@@ -7,7 +7,7 @@ import type { RuleInput } from '../rule';
 import { scopeOf } from '../scopes/scopes';
 import type { Candidates } from './candidates';
 import { indirectKeys } from './indirect-keys';
-import { isDefined } from './known-keys';
+import { isDefined } from './defined-names';
 import { hasName, joinMembers } from './members';
 import { shapesOf } from './shapes';
 

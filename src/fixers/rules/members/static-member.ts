@@ -1,10 +1,11 @@
 import { lookupsNamed, type Lookup } from '../code/lookups';
+import { replaceNode } from '../code/node-edits';
 import { definedName } from '../code/syntax';
-import { codeOf, replace } from '../code/trees';
+import { codeOf } from '../code/trees';
 import { membersOfClass } from '../flow/classes';
 import type { Flow } from '../flow/values';
 import { readMessage, type FileEdit, type Rule } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 
 const messages = [
   /^Property '(?<name>[\w$]+)' does not exist .* Did you mean to access the static member/,
@@ -23,7 +24,7 @@ export const staticMember: Rule = async ({ failure, flow, file, line }) => {
     const edits: FileEdit[] = [];
     for (const lookup of lookupsNamed(code, name)) {
       const owner = await staticOwner(flow, lookup);
-      if (owner !== undefined) edits.push(replace(lookup.receiver, owner));
+      if (owner !== undefined) edits.push(replaceNode(lookup.receiver, owner));
     }
     const rootCause = `\`${name}\` is static, so it is reached through its class, not \`this\`${inPlaces(edits.length)}.`;
     if (edits.length > 0) return { rootCause, edits };

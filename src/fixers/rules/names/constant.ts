@@ -1,8 +1,9 @@
 import { nodeTypes } from '../../../languages';
 import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
+import { replaceNode } from '../code/node-edits';
 import { isKind, statementOf } from '../code/syntax';
-import { codeOf, nodeAt, occurrenceOf, replace, sameVariable } from '../code/trees';
+import { codeOf, nodeAt, occurrenceOf, sameVariable } from '../code/trees';
 import type { Rule } from '../rule';
 
 const message =
@@ -23,10 +24,10 @@ export const reassignedConstant: Rule = async ({ failure, flow, file, line }) =>
     all.find(({ assignment }) => holdsLine(spanOf(statementOf(assignment)), line));
   if (!failing) return undefined;
   const { name, keyword, assignment } = failing;
-  const allow = { label: `Declare \`${name}\` with \`let\``, edits: [replace(keyword, 'let')] };
+  const allow = { label: `Declare \`${name}\` with \`let\``, edits: [replaceNode(keyword, 'let')] };
   const equals = assignment.child(1);
   if (isComparison(assignment) && equals) {
-    const compare = { label: 'Compare with `===`', edits: [replace(equals, '===')] };
+    const compare = { label: 'Compare with `===`', edits: [replaceNode(equals, '===')] };
     return {
       rootCause: `The condition assigns to the constant \`${name}\`, where a comparison may be meant.`,
       choices: [compare, allow],
@@ -44,7 +45,7 @@ export const reassignedConstant: Rule = async ({ failure, flow, file, line }) =>
   const names = [...new Set(sure.map((item) => `\`${item.name}\``))];
   return {
     rootCause: `${names.join(', ')} ${names.length > 1 ? 'are' : 'is'} declared with \`const\` and then changed, which needs \`let\`.`,
-    edits: sure.map((item) => replace(item.keyword, 'let')),
+    edits: sure.map((item) => replaceNode(item.keyword, 'let')),
   };
 };
 

@@ -1,12 +1,12 @@
 import { callOf } from '../code/calls';
-import { fillForm } from '../code/forms';
+import { fillForm, replaceNode } from '../code/node-edits';
 import { methodAround } from '../code/syntax';
-import { nodeAt, replace } from '../code/trees';
+import { nodeAt } from '../code/trees';
 import { formOf } from '../known/habits';
 import { isImportable } from '../project-names';
 import type { Rule } from '../rule';
 import { scopeOf } from '../scopes/scopes';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 import { findUndefinedName } from './undefined-name';
 
 /** Another language's word: `null` in Python, `len(rows)` in JavaScript. */
@@ -17,7 +17,7 @@ export const foreignName: Rule = async (input) => {
   const rewritten = [failing, ...unbound.filter((use) => use !== failing)].map((use) => {
     const node = nodeAt(code, use);
     const call = callOf(node);
-    if (code.isPython && node.parent?.text === 'console.log') return replace(node.parent, 'print');
+    if (code.isPython && node.parent?.text === 'console.log') return replaceNode(node.parent, 'print');
     const form = formOf(code.language.nameHabits, name, call?.positional.length);
     if (
       form === undefined ||
@@ -25,7 +25,7 @@ export const foreignName: Rule = async (input) => {
       (form === 'self') !== (scopeOf(form, use.scope) !== undefined)
     )
       return undefined;
-    return call && form.includes('$') ? fillForm(form, call.node, undefined, call.positional) : replace(node, form);
+    return call && form.includes('$') ? fillForm(form, call.node, undefined, call.positional) : replaceNode(node, form);
   });
   const [first] = rewritten;
   if (!first || (name !== 'self' && (await isImportable(input.codebase, input.file, name)))) return undefined;

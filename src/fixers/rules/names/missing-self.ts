@@ -2,6 +2,7 @@ import { descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callOf, callTaking, fits, readSignature } from '../code/calls';
 import { readLookup } from '../code/lookups';
+import { replaceNode } from '../code/node-edits';
 import {
   classOfMethod,
   decoratorsOf,
@@ -13,7 +14,7 @@ import {
   statementOf,
   takesSelf,
 } from '../code/syntax';
-import { codeOf, nodeAt, occurrenceOf, replace } from '../code/trees';
+import { codeOf, nodeAt, occurrenceOf } from '../code/trees';
 import { membersOfClass, type Member } from '../flow/classes';
 import { missesOf } from '../members/find-miss';
 import { candidatesFor } from '../members/candidates';
@@ -22,7 +23,7 @@ import { shapeOfClass } from '../members/shapes';
 import { isImportable } from '../project-names';
 import type { FileEdit, Rule, RuleInput } from '../rule';
 import { runnerOf } from '../scopes/scopes';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
 import { isLostAssignment } from './unread-names';
 
@@ -43,7 +44,7 @@ export const missingSelf: Rule = async (input) => {
   for (const use of new Set([...unbound, ...local, ...lost])) {
     const node = nodeAt(code, use);
     const text = await qualified(input, node);
-    if (text) edits.push(replace(node, use.shorthand ? `${name}: ${text}` : text));
+    if (text) edits.push(replaceNode(node, use.shorthand ? `${name}: ${text}` : text));
   }
   edits.push(...(await lostAssignments(input, found)));
   return {
@@ -62,7 +63,7 @@ async function lostAssignments(input: RuleInput, { code, node, name }: Undefined
       continue;
     const attribute = `self.${target.text}`;
     if (isLostAssignment(code, occurrenceOf(target)) && (await qualified(input, target)) === attribute)
-      edits.push(replace(target, attribute));
+      edits.push(replaceNode(target, attribute));
   }
   return edits;
 }
@@ -128,6 +129,6 @@ export const unstoredAttribute: Rule = async (input) => {
   if (!isSet || inside.some(({ binding }) => binding && binding.kind !== 'variable')) return undefined;
   return {
     rootCause: `\`__init__\` sets \`${name}\` as a local variable, so the object never gets it: it must be \`self.${name}\`.`,
-    edits: inside.map((use) => replace(nodeAt(code, use), `self.${name}`)),
+    edits: inside.map((use) => replaceNode(nodeAt(code, use), `self.${name}`)),
   };
 };

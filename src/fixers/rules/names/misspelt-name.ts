@@ -17,8 +17,9 @@ import { rename, topLevelNames } from '../scopes/occurrences';
 import { isUnbound, runnerOf, scopeOf, visibleScopes, type Occurrence, type Scope } from '../scopes/scopes';
 import { closestName, type Match } from '../spelling/closest';
 import { pickName } from '../spelling/pick-name';
-import { describeMatch, isPlainMisspelling, meantName, nearNames, offerNames } from '../spelling/weigh';
-import { withQuietNames } from './quiet-names';
+import { isPlainMisspelling, meantName, nearNames } from '../spelling/meant-name';
+import { describeMatch, offerNames } from '../wording';
+import { withSilentNames } from './silent-names';
 import { findUndefinedName, type UndefinedName } from './undefined-name';
 import {
   isLostAssignment,
@@ -32,11 +33,11 @@ import {
 const mostUses = 200;
 
 /** An undefined variable, function, class or type that is a misspelling of one in scope. */
-export const misspeltName: Rule = (input) => andQuietNames((failing) => repair(failing, 'misspelling'))(input);
+export const misspeltName: Rule = (input) => andSilentNames((failing) => repair(failing, 'misspelling'))(input);
 
 /** Makes a rule for an undefined name also fix the typos and missing imports that fail nowhere. */
-export function andQuietNames(rule: Rule): Rule {
-  return async (input) => withQuietNames(input, await rule(input), (quiet) => repair(quiet, 'typo'));
+export function andSilentNames(rule: Rule): Rule {
+  return async (input) => withSilentNames(input, await rule(input), (silent) => repair(silent, 'typo'));
 }
 
 /** The same for a name in other words, and the choices when none is sure. A missing import is likelier, so this runs later. */

@@ -2,17 +2,9 @@ import { loopTypes } from '../../../languages';
 import { ancestorOf, childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { wordPattern } from '../../../system/text';
+import { insertAfter, insertBefore, replaceNode } from '../code/node-edits';
 import { functionAround, holds, mayDiscard, nodesAtLine, ownNodes, statementOf } from '../code/syntax';
-import {
-  codeOf,
-  insertAfter,
-  insertBefore,
-  nodeAt,
-  occurrenceOf,
-  replace,
-  sameVariable,
-  type Code,
-} from '../code/trees';
+import { codeOf, nodeAt, occurrenceOf, sameVariable, type Code } from '../code/trees';
 import { readMessage, type FileEdit, type Rule, type RuleAnswer, type RuleInput } from '../rule';
 import { outerScopeOf, runnerOf, scopeOf, type Scope } from '../scopes/scopes';
 import { findUndefinedName } from './undefined-name';
@@ -153,6 +145,6 @@ async function wrongDeclaration({ failure, flow, file, line }: RuleInput): Promi
   const owner = meant === 'global' ? 'the module' : `\`${home.name}\``;
   return {
     rootCause: `\`${name}\` belongs to ${owner}, so it needs \`${meant}\`, not \`${written}\`.`,
-    edits: [replace(statement, `${meant} ${name}`)],
+    edits: [replaceNode(statement, `${meant} ${name}`)],
   };
 }

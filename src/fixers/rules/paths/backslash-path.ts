@@ -1,7 +1,7 @@
 import { descendantsOf } from '../../../languages/nodes';
-import { insertBefore } from '../code/trees';
+import { insertBefore } from '../code/node-edits';
 import type { Rule } from '../rule';
-import { inPlaces } from '../spelling/weigh';
+import { inPlaces } from '../wording';
 
 /** Python reads the `\U` of `"C:\Users"` as an escape. The file's other such paths break in silence, as `\n` does. */
 export const backslashPath: Rule = async ({ failure, flow, file }) => {

@@ -2,8 +2,9 @@ import { callTypes } from '../../../languages';
 import { descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readCall } from '../code/calls';
+import { insertAfter, replaceNode } from '../code/node-edits';
 import { lettersOf, plainText } from '../code/syntax';
-import { codeOf, insertAfter, replace } from '../code/trees';
+import { codeOf } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { missesOf } from '../members/find-miss';
 import type { FileEdit, GuessingRule } from '../rule';
@@ -26,9 +27,10 @@ function readAsMarked(node: SyntaxNode): FileEdit[] {
   const list = field(node, 'arguments');
   if (!list || !/^(?:open|read_text)$/.test(name) || /["'][rt]*[wabx][rbt+]*["']/.test(list.text)) return [];
   const encoding = field(keywords.get('encoding'), 'value');
-  if (encoding) return /^utf-?8$/i.test(plainText(encoding) ?? '') ? [replace(lettersOf(encoding), 'utf-8-sig')] : [];
+  if (encoding)
+    return /^utf-?8$/i.test(plainText(encoding) ?? '') ? [replaceNode(lettersOf(encoding), 'utf-8-sig')] : [];
   const last = [...keywords.values()].at(-1) ?? positional.at(-1);
-  return [last ? insertAfter(last, ', encoding="utf-8-sig"') : replace(list, '(encoding="utf-8-sig")')];
+  return [last ? insertAfter(last, ', encoding="utf-8-sig"') : replaceNode(list, '(encoding="utf-8-sig")')];
 }
 
 const dropMark = (node: SyntaxNode): FileEdit[] =>

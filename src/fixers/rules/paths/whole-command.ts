@@ -2,8 +2,9 @@ import { functionTypes } from '../../../languages';
 import { childrenOf } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsOnStack } from '../calls/failed-call';
+import { replaceNode } from '../code/node-edits';
 import { plainText } from '../code/syntax';
-import { codeOf, replace } from '../code/trees';
+import { codeOf } from '../code/trees';
 import { addImport } from '../imports/python/writing';
 import type { FileEdit } from '../places';
 import type { GuessingRule } from '../rule';
@@ -32,22 +33,22 @@ function splitCommand(program: string, given: SyntaxNode, second?: SyntaxNode): 
     const quote = command.text.at(-1) ?? '';
     const words = program.split(/ +/).flatMap((word) => (word ? quote + word + quote : []));
     if (!isPython) return asScriptArguments(words, given, second);
-    return [[replace(command, command === given ? `[${words.join(', ')}]` : words.join(', '))]];
+    return [[replaceNode(command, command === given ? `[${words.join(', ')}]` : words.join(', '))]];
   }
   if (!isPython) return [];
   const hasImport = file.imports.some(({ local }) => local === 'shlex');
   const replacements = hasImport ? [] : [addImport(file, { module: 'shlex' }, given.startIndex)];
   const split = `shlex.split(${command.text})`;
-  return [[{ file, replacements }, another ? replace(command, `*${split}`) : replace(given, split)]];
+  return [[{ file, replacements }, another ? replaceNode(command, `*${split}`) : replaceNode(given, split)]];
 }
 
 /** Node takes a list of arguments, options or a callback after the program. */
 function asScriptArguments([first = '', ...rest]: string[], given: SyntaxNode, second?: SyntaxNode): FileEdit[][] {
-  const inserted = [replace(given, `${first}, [${rest.join(', ')}]`)];
+  const inserted = [replaceNode(given, `${first}, [${rest.join(', ')}]`)];
   if (!second || second.type === 'object' || functionTypes.includes(second.type)) return [inserted];
   const isList = second.type === 'array';
   const items = [...rest, ...(isList ? childrenOf(second).map(({ text }) => text) : [`...${second.text}`])];
-  const joined = [replace(given, first), replace(second, `[${items.join(', ')}]`)];
+  const joined = [replaceNode(given, first), replaceNode(second, `[${items.join(', ')}]`)];
   // Options cannot be spread, so a run tells them from a list.
   return isList ? [joined] : [joined, inserted];
 }

@@ -4,9 +4,9 @@ import { ancestorOf, descendantsOf, field, holdsLine, spanOf } from '../../../la
 import type { SyntaxNode } from '../../../languages/syntax';
 import { callsOnStack } from '../calls/failed-call';
 import { readCall } from '../code/calls';
-import { fillForm } from '../code/forms';
+import { editAt, fillForm, replaceNode } from '../code/node-edits';
 import { holds, lettersOf, nodesAtLine, plainText, statementOf } from '../code/syntax';
-import { codeOf, editAt, mentionsOf, replace, type Code } from '../code/trees';
+import { codeOf, mentionsOf, type Code } from '../code/trees';
 import { codesAround } from '../codes-around';
 import { addImport } from '../imports/python/writing';
 import { addImport as addScriptImport, quoted } from '../imports/script/writing';
@@ -44,7 +44,7 @@ async function untidyPath(input: RuleInput, wanted: string, argument: SyntaxNode
     const text = letters.text.replace(/\\+/g, '/');
     if (!(await existsNearby(input, text.replace(/^r?.|.$/g, '')))) continue;
     const rootCause = 'A backslash does not separate folders here. A slash does on every system.';
-    guesses.push({ rootCause, edits: [replace(letters, text)] });
+    guesses.push({ rootCause, edits: [replaceNode(letters, text)] });
   }
   return guesses;
 }
@@ -132,7 +132,7 @@ function isOpened(use: SyntaxNode, failed: SyntaxNode): boolean {
 /** Replaces a node by a call into `os.path` or `node:path`, with the import if the file lacks it. */
 async function throughPathModule({ codebase }: RuleInput, node: SyntaxNode, call: string): Promise<FileEdit[]> {
   const { file, isPython } = codeOf(node);
-  const edit = replace(node, `${isPython ? 'os.' : ''}path.${call}`);
+  const edit = replaceNode(node, `${isPython ? 'os.' : ''}path.${call}`);
   if (file.imports.some(({ local }) => (isPython ? /^os\b/ : /^path$/).test(local ?? ''))) return [edit];
   if (isPython) return [edit, { file, replacements: [addImport(file, { module: 'os' }, node.startIndex)] }];
   const specifier = { imported: 'default', local: 'path' };

@@ -6,8 +6,9 @@ import type { SyntaxNode } from '../../../languages/syntax';
 import { wordPattern } from '../../../system/text';
 import { callsNamed, readSignature } from '../code/calls';
 import { lookupsNamed, renameLookup, subjectOf, type Lookup } from '../code/lookups';
+import { replaceNode } from '../code/node-edits';
 import { lettersOf, plainText, statementOf } from '../code/syntax';
-import { codeOf, nodeAt, replace, type Code } from '../code/trees';
+import { codeOf, nodeAt, type Code } from '../code/trees';
 import { isKnown, ofKind } from '../flow/values';
 import { hasName, joinMembers } from '../members/members';
 import { shapesOf } from '../members/shapes';
@@ -38,7 +39,7 @@ function variableEdits(code: Code, { old, fresh }: Rename): FileEdit[] {
     const node = nodeAt(code, use);
     const keepsKey =
       node.type === 'shorthand_property_identifier' && !/^(?:module\.)?exports\b/.test(statementOf(node).text);
-    return [replace(node, keepsKey ? `${old}: ${fresh}` : fresh)];
+    return [replaceNode(node, keepsKey ? `${old}: ${fresh}` : fresh)];
   });
 }
 
@@ -73,11 +74,11 @@ export async function topLevelEdits(
       const listed = descendantsOf(code.root, 'string').filter(
         (node) => plainText(node) === old && statementOf(node).text.startsWith('__all__'),
       );
-      edits.push(...variableEdits(code, rename), ...listed.map((node) => replace(lettersOf(node), fresh)));
+      edits.push(...variableEdits(code, rename), ...listed.map((node) => replaceNode(lettersOf(node), fresh)));
     }
     for (const item of code.file.imports) {
       const nodes = item.imported === old && (await leadsThere(item.local)) ? namesIn(code, item, old) : [];
-      edits.push(...nodes.filter((node) => !isModuleName(node)).map((node) => replace(node, fresh)));
+      edits.push(...nodes.filter((node) => !isModuleName(node)).map((node) => replaceNode(node, fresh)));
     }
     for (const lookup of lookupsNamed(code, old).filter(({ form }) => form === 'dot'))
       if (await leadsThere(`${lookup.receiver.text}.${old}`)) edits.push(renameLookup(lookup, fresh));
@@ -102,12 +103,12 @@ export async function moduleEdits(
         const at = item.module.lastIndexOf(old);
         const text = item.module.slice(0, at) + fresh + item.module.slice(at + old.length);
         const strings = descendantsOf(code.root, 'string').filter((node) => at >= 0 && plainText(node) === item.module);
-        edits.push(...strings.map((node) => replace(lettersOf(node), text)));
+        edits.push(...strings.map((node) => replaceNode(lettersOf(node), text)));
         continue;
       }
       const isFrom = isModule && item.imported !== undefined;
       const nodes = namesIn(code, item, old).filter((node) => isModuleName(node) === (isFrom || item.local === '*'));
-      edits.push(...nodes.slice(-1).map((node) => replace(node, fresh)));
+      edits.push(...nodes.slice(-1).map((node) => replaceNode(node, fresh)));
       if (!isFrom && item.local === old) edits.push(...variableEdits(code, rename));
       const dotted = lookupsNamed(code, old).filter(({ node }) => node.text === item.local);
       edits.push(...dotted.map((lookup) => renameLookup(lookup, fresh)));
@@ -128,7 +129,7 @@ async function keywordEdits(
     const takesOld = ofKind(callees, 'function').some(({ node }) =>
       readSignature(node).parameters.some(({ name }) => name === old),
     );
-    if (keyword && !takesOld && ofKind(callees, 'library').length === 0) edits.push(replace(keyword, fresh));
+    if (keyword && !takesOld && ofKind(callees, 'library').length === 0) edits.push(replaceNode(keyword, fresh));
   }
   return edits;
 }

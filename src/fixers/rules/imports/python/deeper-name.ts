@@ -1,6 +1,6 @@
 import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { lookupsNamed } from '../../code/lookups';
-import { insertBefore } from '../../code/trees';
+import { insertBefore } from '../../code/node-edits';
 import { edit } from '../../edits';
 import { missesOf } from '../../members/find-miss';
 import { moduleMembers } from '../../members/modules';

@@ -5,8 +5,9 @@ import { descendantsOf } from '../../../../languages/nodes';
 import type { SyntaxNode } from '../../../../languages/syntax';
 import { readCall } from '../../code/calls';
 import { lookupByText } from '../../code/lookups';
+import { replaceNode } from '../../code/node-edits';
 import { lettersOf, plainText } from '../../code/syntax';
-import { codeOf, replace } from '../../code/trees';
+import { codeOf } from '../../code/trees';
 import { lookUp } from '../../flow/members';
 import { valuesOfModule } from '../../flow/modules';
 import { ofKind, type Value } from '../../flow/values';
@@ -15,7 +16,7 @@ import { answer, type Option } from '../../options';
 import { readMessage, type ProjectInput, type ProjectRule } from '../../rule';
 import { occurrencesOf } from '../../scopes/occurrences';
 import type { Candidate } from '../../spelling/closest';
-import { isPlainMisspelling, meantName, nearNames } from '../../spelling/weigh';
+import { isPlainMisspelling, meantName, nearNames } from '../../spelling/meant-name';
 import { isSideFile } from '../side-files';
 import { moduleNameOf, stemOf } from './module-names';
 import { modulesNamed } from './project-modules';
@@ -69,7 +70,7 @@ export const patchTarget: ProjectRule = async (input) => {
         target.parts.join('.') === written && target.owner?.text === first.target.owner?.text
           ? parts
           : !another && only?.parts;
-      return corrected ? replace(lettersOf(target.node), corrected.join('.')) : [];
+      return corrected ? replaceNode(lettersOf(target.node), corrected.join('.')) : [];
     });
     const meant = parts.join('.');
     return { label: `Patch \`${meant}\``, reason: `it is \`${meant}\``, sure, edits: () => edits };

@@ -1,7 +1,7 @@
 import { flatMapAsync } from '../../../../system/lists';
 import { edit, replace } from '../../edits';
 import { moduleMembers } from '../../members/modules';
-import { withProvenMisspellings } from '../../members/proven-misspellings';
+import { withNearbyMisspellings } from '../../members/nearby-misspellings';
 import { answer } from '../../options';
 import {
   readMessage,
@@ -13,7 +13,7 @@ import {
   type RuleInput,
 } from '../../rule';
 import { closestName } from '../../spelling/closest';
-import { isPlainMisspelling } from '../../spelling/weigh';
+import { isPlainMisspelling } from '../../spelling/meant-name';
 import {
   comesFrom,
   likelyExports,
@@ -186,7 +186,7 @@ async function withLikewise(
 ): Promise<RuleAnswer> {
   if (!repaired || 'choices' in repaired) return repaired;
   const others = await find(failed);
-  return withProvenMisspellings(failed.input, {
+  return withNearbyMisspellings(failed.input, {
     ...repaired,
     rootCause: [repaired.rootCause, ...others.map(({ reason }) => `Likewise, ${reason}.`)].join(' '),
     edits: [...repaired.edits, ...others.flatMap(({ edits }) => edits)],

@@ -6,17 +6,17 @@ import { codeOf, identityOf } from '../code/trees';
 import { codesAround } from '../codes-around';
 import type { RuleInput } from '../rule';
 import { closestName } from '../spelling/closest';
-import { isPlainMisspelling } from '../spelling/weigh';
+import { isPlainMisspelling } from '../spelling/meant-name';
 import type { Candidates } from './candidates';
 import { hasName } from './members';
-import type { Correction } from './proven-misspellings';
+import type { Correction } from './nearby-misspellings';
 import { sameMistakes, siblingsOf } from './same-mistake';
 
 /**
  * Misspellings in other names of the same value, which would never fail: `.get("tax_rate", 0)` beside `taxRate`.
  * `same` starts with the lookup that failed.
  */
-export async function silentMisspellings(
+export async function siblingMisspellings(
   input: RuleInput,
   same: readonly Lookup[],
   candidates: Candidates,

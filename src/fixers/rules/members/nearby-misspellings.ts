@@ -1,11 +1,12 @@
 import { lookupsIn, lookupsNamed, renameLookup, type Lookup } from '../code/lookups';
+import { replaceNode } from '../code/node-edits';
 import { lettersOf } from '../code/syntax';
-import { codeOf, identityOf, replace } from '../code/trees';
+import { codeOf, identityOf } from '../code/trees';
 import { codesAround } from '../codes-around';
 import type { Value } from '../flow/values';
 import type { FileEdit, RuleFix, RuleInput } from '../rule';
 import { closestName, type Candidate, type Match } from '../spelling/closest';
-import { isDefined, keysInCode } from './known-keys';
+import { isDefined, keysInCode } from './defined-names';
 import { siblingsOf, triesBoth } from './same-mistake';
 import { shapeOf } from './shapes';
 
@@ -20,7 +21,7 @@ const mostSuspects = 150;
  * Adds to a fix the misspellings near the failure that would fail nowhere, on any value whose every name the code shows.
  * `made` are the fix's own renamings: what they lead to could not be seen before.
  */
-export async function withProvenMisspellings(
+export async function withNearbyMisspellings(
   input: RuleInput,
   fix: RuleFix,
   made: readonly Correction[] = [],
@@ -32,7 +33,7 @@ export async function withProvenMisspellings(
   const read = new Set(lookups.filter(({ isWrite }) => !isWrite).map(({ name }) => name));
   const corrected = new Map(made.map(({ lookup, meant }) => [identityOf(lookup.nameNode), meant]));
   const suspects = lookups
-    .filter((lookup) => (lookup.isWrite ? !read.has(lookup.name) : isQuiet(lookup) && !written.has(lookup.name)))
+    .filter((lookup) => (lookup.isWrite ? !read.has(lookup.name) : isSilent(lookup) && !written.has(lookup.name)))
     .filter(({ name, nameNode }) => !keys.has(name) && !corrected.has(identityOf(nameNode)))
     .slice(0, mostSuspects)
     // In `a.b.c`, the correction of `b` shows what `c` is asked of.
@@ -58,7 +59,7 @@ export async function withProvenMisspellings(
   };
 }
 
-const isQuiet = ({ node, form, call }: Lookup): boolean =>
+const isSilent = ({ node, form, call }: Lookup): boolean =>
   codeOf(node).isPython
     ? !call && (form === 'call' || form === 'test')
     : !call || call.node.text.startsWith('?.', node.text.length);
@@ -111,7 +112,7 @@ async function repair(
   if (isOption && (match.kind === 'style' || match.kind === 'reversed')) {
     const codes = await flow.trees.mentioning(codeOf(lookup.node), meant);
     if (codes.every((code) => lookupsNamed(code, meant).length === 0))
-      return keys.map((key) => replace(lettersOf(key), lookup.name));
+      return keys.map((key) => replaceNode(lettersOf(key), lookup.name));
   }
   return match.kind === 'typo' || (match.kind === 'style' && !lookup.isWrite) ? [renameLookup(lookup, meant)] : [];
 }

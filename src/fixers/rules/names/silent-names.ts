@@ -14,10 +14,10 @@ const mostNames = 5;
  * Adds to the fix of an undefined name those of the file's other undefined names that would fail nowhere: a handler
  * swallows the error, or JavaScript makes a global. Each is put to the rules as if it had failed.
  */
-export async function withQuietNames(input: RuleInput, repaired: RuleAnswer, repairTypo: Rule): Promise<RuleAnswer> {
+export async function withSilentNames(input: RuleInput, repaired: RuleAnswer, repairTypo: Rule): Promise<RuleAnswer> {
   if (!repaired || 'choices' in repaired) return repaired;
   let fix = repaired;
-  for (const node of await quietNames(input)) {
+  for (const node of await silentNames(input)) {
     const [name, line] = [node.text, spanOf(node).start];
     const rules = isAssigned(node) ? [repairTypo] : [repairTypo, missingPythonImport, missingScriptImport];
     const failure = {
@@ -32,19 +32,19 @@ export async function withQuietNames(input: RuleInput, repaired: RuleAnswer, rep
   return fix;
 }
 
-async function quietNames(input: RuleInput): Promise<SyntaxNode[]> {
+async function silentNames(input: RuleInput): Promise<SyntaxNode[]> {
   const found = await findUndefinedName(input);
   // A star import may bring any name.
   if (!found || (found.code.isPython && found.code.file.imports.some(({ local }) => local === '*'))) return [];
   const { code } = found;
-  const quiet = code.occurrences
+  const silent = code.occurrences
     .filter((use) => use.name !== found.name && isUnbound(use))
     .map((use) => nodeAt(code, use))
     .filter((node) => isAssigned(node) || isSwallowed(node))
     .filter(({ text }) => !code.language.builtIns.some(({ name }) => name === text));
-  const names = [...new Set(quiet.map(({ text }) => text))].slice(0, mostNames);
+  const names = [...new Set(silent.map(({ text }) => text))].slice(0, mostNames);
   return names.flatMap((name) => {
-    const uses = quiet.filter(({ text }) => text === name);
+    const uses = silent.filter(({ text }) => text === name);
     return uses.find(isAssigned) ?? uses.slice(0, 1);
   });
 }

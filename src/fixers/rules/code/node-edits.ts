@@ -1,7 +1,20 @@
 import type { SyntaxNode } from '../../../languages/syntax';
 import type { FileEdit } from '../places';
 import { isStatement, standsAlone } from './syntax';
-import { replace } from './trees';
+import { codeOf } from './trees';
+
+export function editAt(node: SyntaxNode, start: number, end: number, text: string): FileEdit {
+  return { file: codeOf(node).file, replacements: [{ start, end, text }] };
+}
+
+export const replaceNode = (node: SyntaxNode, text: string): FileEdit =>
+  editAt(node, node.startIndex, node.endIndex, text);
+
+export const insertBefore = (node: SyntaxNode, text: string): FileEdit =>
+  editAt(node, node.startIndex, node.startIndex, text);
+
+export const insertAfter = (node: SyntaxNode, text: string): FileEdit =>
+  editAt(node, node.endIndex, node.endIndex, text);
 
 const compound = /operator$|^(?:binary|ternary|conditional|unary|await)_expression$|^(?:await|lambda)$/;
 
@@ -24,7 +37,7 @@ export function fillForm(
     },
   );
   const isOperation = /^not | (?:in|===?|[+*]) /.test(form);
-  return replace(
+  return replaceNode(
     isNegated && whole.parent ? whole.parent : whole,
     isOperation && !standsAlone(whole) ? `(${text})` : text,
   );

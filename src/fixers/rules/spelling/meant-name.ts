@@ -1,6 +1,4 @@
 import { splitWords } from '../../../context/code/words';
-import type { FileEdit } from '../places';
-import type { RuleChoices } from '../rule';
 import { asRenamed, closestName, suitsRole, type Candidate, type Match, type Written } from './closest';
 import { editDistance } from '../../../system/edit-distance';
 import { addedWords, merelyExtends, saysTheSame, unitWords } from './renaming';
@@ -92,36 +90,4 @@ export function nearNames({ name, role }: Written, candidates: readonly Candidat
     return isClose || sharesWords ? [{ name: candidate.name, distance }] : [];
   });
   return [...new Set(distances.sort((a, b) => a.distance - b.distance).map((near) => near.name))].slice(0, mostNear);
-}
-
-/** The end of a diagnosis. */
-export function describeMatch({ kind, candidate }: Match<Candidate>, count: number): string {
-  const how = kind === 'renamed' ? 'it is named' : kind === 'typo' ? 'it is a misspelling of' : 'it is spelt';
-  return `${how} \`${candidate.name}\`${inPlaces(count)}.`;
-}
-
-export const inPlaces = (count: number): string => (count > 1 ? ` (${count} places)` : '');
-
-export const listNames = (names: Iterable<string>): string =>
-  [...new Set(names)].map((name) => `\`${name}\``).join(', ');
-
-export function describeDoubt(near: readonly string[]): string {
-  const list = near.map((name) => `\`${name}\``).join(' or ');
-  return near.length > 1
-    ? `the code does not show whether ${list} is meant.`
-    : `the nearest name, ${list}, may mean something else.`;
-}
-
-/** Offers each near name in place of the written one. `problem` is a sentence with no full stop. */
-export async function offerNames(
-  problem: string,
-  written: string,
-  near: readonly string[],
-  editsFor: (meant: string) => FileEdit[] | Promise<FileEdit[]>,
-  verb = 'Use',
-): Promise<RuleChoices | undefined> {
-  const choices = [];
-  for (const meant of near)
-    choices.push({ edits: await editsFor(meant), label: `${verb} \`${meant}\``, renames: { written, meant } });
-  return near.length > 0 ? { rootCause: `${problem}, and ${describeDoubt(near)}`, choices, problem } : undefined;
 }

@@ -1,7 +1,7 @@
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { realPathOf } from '../system/files';
+import { pathsUpFrom, realPathOf } from '../system/files';
 import { pathWithin } from '../system/project';
 import { escapeRegExp } from '../system/text';
 import type { ProjectCopy } from './copy/project-copy';
@@ -77,12 +77,8 @@ export class PathMap {
   }
 
   private findAliases(texts: readonly string[]): string[] {
-    const candidates = new Set<string>();
-    for (const text of texts) {
-      for (let file of [text, ...text.split(/[\s"'=;:]+/)].filter((word) => path.isAbsolute(word))) {
-        for (; path.dirname(file) !== file; file = path.dirname(file)) candidates.add(file);
-      }
-    }
+    const words = texts.flatMap((text) => [text, ...text.split(/[\s"'=;:]+/)]);
+    const candidates = new Set(words.filter((word) => path.isAbsolute(word)).flatMap(pathsUpFrom));
     return [...candidates].filter((file) => realPathOf(file) === this.copy.original);
   }
 }

@@ -2,6 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { parse } from 'shell-quote';
 import { parsePackageJson } from '../languages/javascript/package-json';
+import { pathsUpFrom } from '../system/files';
 import type { Command } from '../system/recipe';
 
 const shells = /^(sh|bash|dash|zsh|ksh|fish|cmd|pwsh|powershell)$/;
@@ -125,7 +126,7 @@ export class ScriptReader {
     const program = programName(words[0]);
     const operands = words.slice(1).filter((word) => !word.startsWith('-'));
     if (packageManagers.test(program)) {
-      for (let folder = cwd; path.dirname(folder) !== folder; folder = path.dirname(folder)) {
+      for (const folder of pathsUpFrom(cwd)) {
         const file = path.join(folder, 'package.json');
         const manifest = await this.readFile(file);
         if (manifest === undefined) continue;

@@ -34,6 +34,12 @@ export function resolveLinks(file: string): string {
   return realPathOf(file) ?? (parent === file ? file : path.join(resolveLinks(parent), path.basename(file)));
 }
 
+/** An absolute path and each folder above it, nearest first. */
+export function pathsUpFrom(absolute: string): string[] {
+  const parent = path.dirname(absolute);
+  return parent === absolute ? [absolute] : [absolute, ...pathsUpFrom(parent)];
+}
+
 /** Undefined for a path that is missing or may not be looked at. */
 export function statOf(file: string): Stats | undefined {
   try {

@@ -13,10 +13,10 @@ export function decodeDataUrl(url: string): string {
   return url.slice(0, comma).endsWith(';base64') ? Buffer.from(data, 'base64').toString() : decodeURIComponent(data);
 }
 
-/** The map that a loader inlined. Given the script's URL, its sources are URLs too. A damaged one is as good as none. */
-export function readInlineMap(url: string, scriptUrl?: string): TraceMap | undefined {
+/** From its JSON or its `data:` URL. `url` is where its sources start. A damaged map is as good as none. */
+export function parseSourceMap(text: string, url?: string): TraceMap | undefined {
   try {
-    return url.startsWith('data:') ? new FlattenMap(decodeDataUrl(url), scriptUrl) : undefined;
+    return new FlattenMap(text.startsWith('data:') ? decodeDataUrl(text) : text, url);
   } catch {
     return undefined;
   }

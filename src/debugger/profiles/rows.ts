@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { languageOf, nodeTypes } from '../../languages';
 import { textOrEmpty } from '../../files/read';
-import { nearestOriginal, readInlineMap } from '../../context/paths/map-lookup';
+import { nearestOriginal, parseSourceMap } from '../../context/paths/map-lookup';
 import { toOriginalSource } from '../../context/paths/original-source';
 import { resolveLinks } from '../../system/files';
 import { isLibraryPath } from '../../failures';
@@ -53,7 +53,7 @@ async function toRow(measured: Measured, root: string, maps: SourceMaps): Promis
   if (!file) return undefined;
   const name = measured.function ?? (await functionAt(root, file, line));
   const row = { function: name || (line === 1 && column === 1 ? '<module>' : '<anonymous>'), amount };
-  const map = readInlineMap(maps[path.join(root, file)] ?? '');
+  const map = parseSourceMap(maps[path.join(root, file)] ?? '');
   const mapped = map && nearestOriginal(map, { line, column: column - 1 });
   const source = mapped?.source && ownPath(root, path.resolve(root, path.dirname(file), fileOf(mapped.source)));
   if (source) return { ...row, path: source, line: mapped.line ?? line };

@@ -5,7 +5,7 @@ import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
 import { addressOf, everything, type Access } from '../../system/access';
 import { TracefixError } from '../../system/errors';
-import { realPathOf } from '../../system/files';
+import { pathsUpFrom, realPathOf } from '../../system/files';
 import { plainLauncher, type Launcher, type LaunchOptions } from '../../system/launcher';
 import { argvOf, type Command } from '../../system/recipe';
 import { removeTree } from '../copy/copy-folders';
@@ -54,9 +54,6 @@ const doNothing = (cwd: string): [Command, LaunchOptions] => [
   { kind: 'argv', argv: ['true'] },
   { cwd, env: { PATH: '/usr/bin:/bin' }, timeoutMs: 60_000 },
 ];
-
-const ancestorsOf = (folder: string): string[] =>
-  path.dirname(folder) === folder ? [] : [folder, ...ancestorsOf(path.dirname(folder))];
 
 /** Keeps runs from touching anything real: with the system's sandbox where it works, and the guards everywhere. */
 export class Containment {
@@ -112,7 +109,7 @@ export class Containment {
       paths: [this.folder, ...own, ...allowed.filter((target) => path.isAbsolute(target)), ...named],
       addresses: allowed.flatMap((target) => addressOf(target) ?? []),
       caches: toolCaches().map((cache) => realPathOf(cache) ?? cache),
-      nearby: [tmpdir(), '/var/tmp', homedir(), ...ancestorsOf(project ?? '/')],
+      nearby: [tmpdir(), '/var/tmp', homedir(), ...pathsUpFrom(project ?? '/').slice(0, -1)],
       layers,
     };
   }

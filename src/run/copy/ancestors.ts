@@ -1,7 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import path from 'node:path';
-import { listFolder, realPathOf } from '../../system/files';
+import { listFolder, pathsUpFrom, realPathOf, statOf } from '../../system/files';
 import { pathWithin } from '../../system/project';
 import { folderEntry, type FolderEntry } from './entries';
 import { planGit } from './git';
@@ -23,12 +23,11 @@ export interface Ancestor {
 
 /** The folders above the project that the copy must imitate, nearest first. There is always the parent. */
 export function findAncestors(root: string): Ancestor[] {
-  const folders: string[] = [];
-  for (let folder = root; path.dirname(folder) !== folder;) folders.push((folder = path.dirname(folder)));
+  const folders = pathsUpFrom(root).slice(1);
   // A home or temporary folder holds unrelated, private things.
   const general = [homedir(), tmpdir()].map((folder) => realPathOf(folder) ?? folder);
   const isGeneral = (folder: string): boolean => general.some((other) => pathWithin(folder, other) !== undefined);
-  const repository = isDirectory(path.join(root, '.git'))
+  const repository = statOf(path.join(root, '.git'))?.isDirectory()
     ? -1
     : folders.findIndex((folder) => existsSync(path.join(folder, '.git')) && !isGeneral(folder));
   const ancestors = folders.map((folder, depth) => ({
@@ -63,19 +62,11 @@ export async function planAncestors(
       else if (!withNeighbours && !searchedUpwards.test(item.name)) continue;
       else if (item.name === '.git') entry = await planGit(planner, source);
       else if (item.name === 'target' || item.name === '__pycache__' || /^\..*_cache$/.test(item.name)) continue;
-      else if (item.isFile() && sizeOf(source) <= largestCopiedNeighbour) entry = planner.file(source);
+      else if (item.isFile() && (statOf(source)?.size ?? 0) <= largestCopiedNeighbour) entry = planner.file(source);
       else entry = await planner.neighbour(source, item);
       if (entry) planned.children.set(item.name, entry);
     }
     [inner, innerPath] = [planned, folder];
   }
   return inner;
-}
-
-function isDirectory(file: string): boolean {
-  return statSync(file, { throwIfNoEntry: false })?.isDirectory() ?? false;
-}
-
-function sizeOf(file: string): number {
-  return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 }

@@ -1,7 +1,7 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readlink } from 'node:fs/promises';
 import path from 'node:path';
-import { listFolder, realPathOf, type FolderItem } from '../../system/files';
+import { listFolder, realPathOf, statOf, type FolderItem } from '../../system/files';
 import { pathWithin } from '../../system/project';
 import { shareThread } from '../../system/share-thread';
 import { copyFolderPrefix } from '../../system/state-folder';
@@ -98,12 +98,8 @@ export class Planner {
   }
 
   file(source: string): Entry | undefined {
-    let stats;
-    try {
-      stats = statSync(source);
-    } catch {
-      return undefined;
-    }
+    const stats = statOf(source);
+    if (!stats) return undefined;
     this.size = { files: this.size.files + 1, bytes: this.size.bytes + stats.size };
     return { kind: 'file', source, size: stats.size, atimeMs: stats.atimeMs, mtimeMs: stats.mtimeMs };
   }
@@ -115,7 +111,7 @@ export class Planner {
     if (written === undefined) return undefined;
     const target = path.resolve(path.dirname(source), written);
     const inside = pathWithin(this.root, target);
-    const toFolder = real !== undefined && statSync(real, { throwIfNoEntry: false })?.isDirectory() === true;
+    const toFolder = real !== undefined && statOf(real)?.isDirectory() === true;
     return this.linkOrCopy(target, toFolder, inside === undefined ? target : path.join(this.copyRoot, inside), source);
   }
 

@@ -54,10 +54,8 @@ export async function send(
     let size = 0;
     for await (const chunk of reply as AsyncIterable<Buffer>)
       if ((size += chunk.length) - chunk.length < keptBytes) chunks.push(chunk);
-    const {
-      statusCode: status = 0,
-      headers: { location = '' },
-    } = reply;
+    const status = reply.statusCode ?? 0;
+    const location = reply.headers.location ?? '';
     const content = Buffer.concat(chunks);
     const steady = `${status} ${location} ${content.toString('latin1')}`.replaceAll(path.slice(1) || '\0', '');
     const text = location ? `to ${location}` : previewOf(content);

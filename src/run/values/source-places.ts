@@ -2,7 +2,7 @@ import path from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { TraceMap } from '@jridgewell/trace-mapping';
 import { findProjectFile, readProjectFile, textOrEmpty } from '../../files/read';
-import { nearestOriginal, readInlineMap } from '../../context/paths/map-lookup';
+import { nearestOriginal, parseSourceMap } from '../../context/paths/map-lookup';
 import { toOriginalSource } from '../../context/paths/original-source';
 import { hasSourceMap } from '../../context/paths/source-map';
 import type { Project } from '../../system/project';
@@ -54,6 +54,6 @@ export class SourcePlaces {
   }
 
   private async readMap(mapFile: string, script: string): Promise<TraceMap | undefined> {
-    return readInlineMap(await textOrEmpty(path.join(this.reports, mapFile)), pathToFileURL(script).href);
+    return parseSourceMap(await textOrEmpty(path.join(this.reports, mapFile)), pathToFileURL(script).href);
   }
 }

@@ -155,7 +155,6 @@ export async function reproduce(
   let run = await runFirst(runner, given, earlier, signal);
   let spec = { ...runner.spec, command: run.command };
   const runs = [run];
-  const result = (status: Check['status'], detail: string): Baseline => baselineOf(status, detail, run);
   let budgetMs: number | undefined;
   for (let spentMs = run.durationMs; ; spentMs += run.durationMs) {
     const symptoms = run.timedOut ? undefined : findSymptoms(given, run);
@@ -163,14 +162,11 @@ export async function reproduce(
     if (refused) return refused;
     if (isUnfinished(run)) return baselineOfUnfinished(runner, spec, run, given, signal);
     if (ranNoTests(run))
-      return result('failed', 'The command runs no tests, so there is no failure to fix. Check its filter.');
+      return baselineOf('failed', 'The command runs no tests, so there is no failure to fix. Check its filter.', run);
     if (symptoms) {
       const attempt = runs.length > 1 ? `, on run ${runs.length}` : '';
-      const passed = result(
-        'passed',
-        `The ${run.words?.subject ?? 'command'} ${describeSymptoms(symptoms, run)}${attempt}.`,
-      );
-      return { ...passed, reproduction: { symptoms, run, spec, runs } };
+      const detail = `The ${run.words?.subject ?? 'command'} ${describeSymptoms(symptoms, run)}${attempt}.`;
+      return baselineOf('passed', detail, run, { symptoms, run, spec, runs });
     }
     if (runner.isRunSparingly) break;
     budgetMs ??= (await usesChance(runner, run)) ? attemptsMs.withChance : attemptsMs.everyday;
@@ -180,7 +176,7 @@ export async function reproduce(
     run = await (runs.length % 2 === 1 ? runner.run(spec, signal) : runRecorded(runner, spec, signal));
     runs.push(run);
   }
-  return refusedBaseline(runner, run, run.blocked) ?? result('failed', describeOtherEnding(run, runs.length));
+  return refusedBaseline(runner, run, run.blocked) ?? baselineOf('failed', describeOtherEnding(run, runs.length), run);
 }
 
 function isUnfinished({ timedOut, words, failures }: CopyRun): boolean {

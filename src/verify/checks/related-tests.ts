@@ -3,6 +3,7 @@ import { field } from '../../languages/nodes';
 import { causeKey, cleanText, sameMessage } from '../../failures';
 import { readSource } from '../../files/source';
 import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
+import { filterAsync } from '../../system/lists';
 import { isTestFile } from '../masking/file-roles';
 import type { TestResult } from '../../run/test-reports';
 import type { Comparison } from './candidate';
@@ -87,7 +88,5 @@ export async function relatedTests(
     return [...wordsIn(body)].some((word) => changed.has(word));
   }
 
-  const related: string[] = [];
-  for (const id of remaining) if (await isRelated(id)) related.push(id);
-  return related;
+  return filterAsync(remaining, isRelated);
 }

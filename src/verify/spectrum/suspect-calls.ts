@@ -67,13 +67,8 @@ export async function recordSuspectCalls(
     );
     if (!source || !own?.length) continue;
     functions.push(...own);
-    files.set(
-      path,
-      withMarks(
-        source,
-        own.flatMap(({ marks }) => marks),
-      ),
-    );
+    const marks = own.flatMap((each) => each.marks);
+    files.set(path, withMarks(source, marks));
   }
   if (!reproduction || functions.length === 0) return undefined;
   // The spectrum's probe is what knows which test is running.

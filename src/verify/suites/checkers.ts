@@ -22,7 +22,7 @@ export interface Checker extends PlacedCommand {
   readonly wantsNewFile?: RegExp;
 }
 
-type Finder = (changed: readonly string[], search: SuiteSearch) => Checker[] | Promise<Checker[]>;
+type Finder = (changed: readonly string[], search: SuiteSearch) => Promise<Checker[]>;
 
 /** For each changed file that `sources` matches, the nearest of `names` above it whose text matches. */
 async function nearestSettings(
@@ -30,7 +30,7 @@ async function nearestSettings(
   changed: readonly string[],
   sources: RegExp,
   names: Readonly<Record<string, RegExp>>,
-): Promise<{ folder: string; text: string }[]> {
+): Promise<{ folder: string; cwd: string; text: string }[]> {
   const found = new Map<string, string>();
   for (const file of changed.filter((each) => sources.test(each))) {
     const places = foldersAbove(file).flatMap((folder) => Object.keys(names).map((name) => ({ folder, name })));
@@ -42,7 +42,7 @@ async function nearestSettings(
       break;
     }
   }
-  return [...found].map(([folder, text]) => ({ folder, text }));
+  return [...found].map(([folder, text]) => ({ folder, cwd: path.join(runner.project.root, folder), text }));
 }
 
 const anyText = /^/;
@@ -50,10 +50,8 @@ const typescriptSources = /\.([cm]?tsx?|vue)$|(^|\/)tsconfig[^/]*\.json$/;
 
 const typescript: Finder = async (changed, { runner }) => {
   // A configuration that the user's changes add counts too, though the project before them lacks it.
-  const project = {
-    ...runner.project,
-    overlay: new Map([...runner.project.overlay].filter(([, text]) => text !== null)),
-  };
+  const overlay = new Map([...runner.project.overlay].filter(([, text]) => text !== null));
+  const project = { ...runner.project, overlay };
   const nearest = await flatMapAsync(changed, async (file) => {
     const isTyped = typescriptSources.test(file);
     for (const folder of isTyped || /\.[cm]?jsx?$/.test(file) ? foldersAbove(file) : []) {
@@ -101,25 +99,17 @@ const mypy: Finder = async (changed, search) => {
     'pyproject.toml': /^\s*\[+tool\.mypy\b/m,
     'setup.cfg': /^\[mypy\]/m,
   };
+  const python = interpreterOf(search);
+  const options = ['--no-pretty', '--no-color-output', '--cache-dir=.mypy_cache'];
+  const inEnvironment = path.isAbsolute(python) ? [`--python-executable=${python}`] : [];
   const checkers: Checker[] = [];
-  for (const { folder, text } of await nearestSettings(runner, changed, pythonSources, names)) {
-    const section = /^\s*\[(?:tool\.)?mypy\]([^]*?)(?=^\[|$(?![^]))/m.exec(text)?.[1] ?? '';
-    const sets = (names: string): boolean => new RegExp(`^\\s*(${names})\\s*[=:]`, 'm').test(section);
-    // What it is told to exclude, it checks all the same when that is named.
-    const targets = sets('files|packages|modules')
-      ? []
-      : sets('exclude')
-        ? ['.']
-        : mypyTargets(runner, folder, changed);
+  for (const { folder, cwd, text } of await nearestSettings(runner, changed, pythonSources, names)) {
+    const targets = mypyTargets(runner, folder, text, changed);
     checkers.push({
       name: 'mypy',
-      cwd: path.join(runner.project.root, folder),
+      cwd,
       env: run.python?.env,
-      command: argv(
-        ...(await pythonTool('mypy', search)),
-        ...['--no-pretty', '--no-color-output', '--cache-dir=.mypy_cache', ...targets],
-        ...(path.isAbsolute(interpreterOf(search)) ? [`--python-executable=${interpreterOf(search)}`] : []),
-      ),
+      command: argv(...(await pythonTool('mypy', search)), ...options, ...targets, ...inEnvironment),
       error: /^(?<file>\S.*?):(?<line>\d+)(?::\d+)*: error: (?<message>.*?(?:\[(?<code>[\w-]+)\])?)$/,
       stoppedEarly: /errors prevented further checking|\[syntax\]/,
     });
@@ -127,8 +117,12 @@ const mypy: Finder = async (changed, search) => {
   return checkers;
 };
 
-/** The packages, the scripts and the changed files' folders. In a whole project, two loose modules often share a name. */
-function mypyTargets({ copy }: CopyRunner, folder: string, changed: readonly string[]): string[] {
+/** Unless its settings say: the packages, the scripts and the changed files' folders. Loose modules often share a name. */
+function mypyTargets({ copy }: CopyRunner, folder: string, settings: string, changed: readonly string[]): string[] {
+  const section = /^\s*\[(?:tool\.)?mypy\]([^]*?)(?=^\[|$(?![^]))/m.exec(settings)?.[1] ?? '';
+  if (/^\s*(files|packages|modules)\s*[=:]/m.test(section)) return [];
+  // What it is told to exclude, it checks all the same when that is named.
+  if (/^\s*exclude\s*[=:]/m.test(section)) return ['.'];
   const isWanted = (file: string, below: string): boolean =>
     changed.includes(file) || /^(src\/.*|\w+\/__init__|(?!setup\.py)\w+)\.py$/.test(below);
   const tops = copy.files
@@ -144,10 +138,10 @@ const pyright: Finder = async (changed, search) => {
   const { runner, run } = search;
   const names = { 'pyrightconfig.json': anyText, 'pyproject.toml': /^\s*\[+tool\.pyright\b/m };
   const checkers: Checker[] = [];
-  for (const { folder } of await nearestSettings(runner, changed, pythonSources, names)) {
+  for (const { cwd } of await nearestSettings(runner, changed, pythonSources, names)) {
     checkers.push({
       name: 'pyright',
-      cwd: path.join(runner.project.root, folder),
+      cwd,
       // Its Python wrapper would ask the network for a newer version.
       env: { ...run.python?.env, PYRIGHT_PYTHON_IGNORE_WARNINGS: '1' },
       command: argv(...(await pythonTool('pyright', search)), '--pythonpath', interpreterOf(search)),
@@ -159,9 +153,9 @@ const pyright: Finder = async (changed, search) => {
 };
 
 const goVet: Finder = async (changed, { runner }) =>
-  (await nearestSettings(runner, changed, /\.go$/, { 'go.mod': anyText })).map(({ folder }) => ({
+  (await nearestSettings(runner, changed, /\.go$/, { 'go.mod': anyText })).map(({ cwd }) => ({
     name: 'go vet',
-    cwd: path.join(runner.project.root, folder),
+    cwd,
     command: argv('go', 'vet', './...'),
     error: /^(?:vet(?:\.exe)?: )?(?<file>\S.*?\.go):(?<line>\d+):\d+: (?<message>.*)/,
     stoppedEarly: /^vet(\.exe)?: |: (syntax error|undefined):/m,
@@ -170,9 +164,9 @@ const goVet: Finder = async (changed, { runner }) =>
 const django: Finder = async (changed, search) => {
   const { runner, run } = search;
   const sites = await nearestSettings(runner, changed, pythonSources, { 'manage.py': /django/ });
-  return sites.flatMap(({ folder }) => {
+  return sites.flatMap(({ cwd }) => {
     const manage = (...words: string[]): Omit<Checker, 'name' | 'error'> => ({
-      cwd: path.join(runner.project.root, folder),
+      cwd,
       env: run.python?.env,
       command: argv(interpreterOf(search), 'manage.py', ...words, '--no-color'),
       stoppedEarly: /^Traceback \(/m,
@@ -191,8 +185,6 @@ const django: Finder = async (changed, search) => {
 };
 
 /** The checkers that are configured for the changed files. Nothing is run for a project that has none. */
-export async function findCheckers(changed: readonly string[], search: SuiteSearch): Promise<Checker[]> {
-  const checkers: Checker[] = [];
-  for (const find of [typescript, mypy, pyright, goVet, django]) checkers.push(...(await find(changed, search)));
-  return checkers;
+export function findCheckers(changed: readonly string[], search: SuiteSearch): Promise<Checker[]> {
+  return flatMapAsync([typescript, mypy, pyright, goVet, django], (find) => find(changed, search));
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { parsePackageJson, type PackageJson } from '../../languages/javascript/package-json';
+import { pathsUpFrom } from '../../system/files';
 import { isBelow, pathWithin } from '../../system/project';
 import type { Command } from '../../system/recipe';
 import { remember } from '../../system/remember';
@@ -62,11 +63,8 @@ export function groupByFolder(files: readonly string[], folders: readonly string
 
 /** The nearest installed program, as npm would find it, or else the bare name for PATH. */
 export function installedProgram(start: string, name: string): string {
-  for (let folder = start; path.dirname(folder) !== folder; folder = path.dirname(folder)) {
-    const file = path.join(folder, 'node_modules', '.bin', name);
-    if (existsSync(file)) return file;
-  }
-  return name;
+  const files = pathsUpFrom(start).map((folder) => path.join(folder, 'node_modules', '.bin', name));
+  return files.find((file) => existsSync(file)) ?? name;
 }
 
 /** A file as an argument of a command that runs in `folder`. Its name cannot pass for an option. */

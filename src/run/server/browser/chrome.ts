@@ -73,6 +73,12 @@ export class Chrome {
     return result as Result;
   }
 
+  /** The value of an expression in the page. Undefined while the page is being replaced. */
+  async evaluate(expression: string): Promise<unknown> {
+    const asked = this.ask<{ result: { value?: unknown } }>('Runtime.evaluate', { expression, awaitPromise: true });
+    return (await this.unlessEnded(asked.catch(() => undefined)))?.result.value;
+  }
+
   on<Params>(method: string, listener: (params: Params) => unknown): void {
     this.events.on(method, listener);
   }

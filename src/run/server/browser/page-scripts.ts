@@ -1,7 +1,7 @@
 import type { Debugger } from 'node:inspector';
 import path from 'node:path';
-import { FlattenMap, type TraceMap } from '@jridgewell/trace-mapping';
-import { decodeDataUrl, nearestOriginal } from '../../../context/paths/map-lookup';
+import type { TraceMap } from '@jridgewell/trace-mapping';
+import { nearestOriginal, parseSourceMap } from '../../../context/paths/map-lookup';
 import { resolveFrame, type Workspace } from '../../../context/paths/resolve-frame';
 import { isLibraryPath, makeFailure, type Frame } from '../../../failures';
 import type { Patch } from '../../../patch/patch';
@@ -65,19 +65,11 @@ export class PageScripts {
       const given = [...this.byId.values()].findLast(
         (script) => script.url === url && script.sourceMapURL,
       )?.sourceMapURL;
-      if (!given) return undefined;
-      try {
-        if (given.startsWith('data:')) return new FlattenMap(decodeDataUrl(given), url);
-        const { href } = new URL(given, url);
-        const expression = `fetch(${JSON.stringify(href)}).then((reply) => reply.text())`;
-        const { result } = await this.chrome.ask<{ result: { value: string } }>('Runtime.evaluate', {
-          expression,
-          awaitPromise: true,
-        });
-        return new FlattenMap(result.value, href);
-      } catch {
-        return undefined; // A damaged map is as good as none.
-      }
+      if (given?.startsWith('data:')) return parseSourceMap(given, url);
+      if (!given || !URL.canParse(given, url)) return undefined;
+      const { href } = new URL(given, url);
+      const text = await this.chrome.evaluate(`fetch(${JSON.stringify(href)}).then((reply) => reply.text())`);
+      return typeof text === 'string' ? parseSourceMap(text, href) : undefined;
     });
   }
 }

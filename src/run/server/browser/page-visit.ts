@@ -89,7 +89,7 @@ export class PageVisit {
     );
     const { errorText } = await chrome.ask<{ errorText?: string }>('Page.navigate', { url });
     const isLoaded = 'document.readyState === "complete" && location.protocol !== "about:"';
-    while (!errorText && !(await evaluate(chrome, isLoaded))) await chrome.unlessEnded(sleep(50));
+    while (!errorText && !(await chrome.evaluate(isLoaded))) await chrome.unlessEnded(sleep(50));
   }
 
   private async route({ host, port }: Address): Promise<Socket | undefined> {
@@ -158,26 +158,20 @@ export class PageVisit {
   }
 }
 
-/** Undefined while the page is being replaced. */
-async function evaluate(chrome: Chrome, expression: string): Promise<unknown> {
-  const asked = chrome.ask<{ result: { value?: unknown } }>('Runtime.evaluate', { expression, awaitPromise: true });
-  return (await chrome.unlessEnded(asked.catch(() => undefined)))?.result.value;
-}
-
 /** The page times the pause itself, and then finishes what it has queued, so that a busy machine cuts nothing short. */
 async function waitUntilDone(chrome: Chrome, traffic: PageTraffic): Promise<void> {
   const pause = `new Promise((done) => setTimeout(() => requestIdleCallback(() => done(true), { timeout: 2000 }), ${waitMs.quiet}))`;
   const endsAt = performance.now() + waitMs.afterLoad;
   for (let startedAt = performance.now(); startedAt < endsAt; startedAt = performance.now()) {
     if (traffic.quietMs === 0) await chrome.unlessEnded(sleep(50));
-    else if ((await evaluate(chrome, pause)) && traffic.quietMs >= performance.now() - startedAt) return;
+    else if ((await chrome.evaluate(pause)) && traffic.quietMs >= performance.now() - startedAt) return;
   }
 }
 
 /** The status of the page itself, and the text that it shows. */
 async function replyOf(chrome: Chrome, requests: readonly PageRequest[]): Promise<Reply | null> {
   const status = requests.find(({ type }) => type === 'Document')?.status;
-  const shown = await evaluate(chrome, 'document.body?.innerText.slice(0, 2000)');
+  const shown = await chrome.evaluate('document.body?.innerText.slice(0, 2000)');
   const text = typeof shown === 'string' ? shown.replaceAll(/\s+/g, ' ').trim() : '';
   return status ? { status, text: text || '(an empty page)' } : null;
 }

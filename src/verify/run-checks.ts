@@ -15,7 +15,7 @@ import { refusedPasses } from './checks/refusals';
 import { checkRepeats } from './checks/repeats';
 import { checkStatically } from './checks/static-checks';
 import { checkNotFallback, checkOtherRequests } from './checks/replies';
-import { checkTestProvesFix } from './checks/test-proof';
+import { checkTestProvesFix } from './checks/regression-test';
 import { startVerdict, withFindings } from './conclusion';
 import type { Check, Verdict } from './verdict';
 import type { PatchTry } from './verifier';

@@ -10,7 +10,7 @@ import { limits } from '../system/limits';
 import { Approvals, type Approver } from './approvals';
 import { reproduce, reproduceSuccess, type Baseline } from './checks/baseline';
 import type { Candidate } from './checks/candidate';
-import { checkTestShowsFailure } from './checks/test-proof';
+import { checkTestShowsFailure } from './checks/regression-test';
 import { skipped, verdictWithoutRun, withFindings } from './conclusion';
 import { describeRisk } from './describe-risk';
 import type { Goal } from './goal';

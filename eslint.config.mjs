@@ -76,6 +76,10 @@ export default defineConfig(
           selector: 'ImportDeclaration[source.value="zod"] > ImportSpecifier',
           message: 'Use `import * as z`, which bundles only what is used.',
         },
+        {
+          selector: 'Property[key.name="outcome"] > Literal[value=/^(verified|unverified|refuted)$/]',
+          message: 'Only src/verify/conclusion.ts decides an outcome.',
+        },
       ],
       'import-x/no-cycle': ['error', { ignoreExternal: true }],
       'import-x/no-restricted-paths': [

@@ -1,4 +1,4 @@
-// The only place that decides an outcome.
+/* eslint-disable no-restricted-syntax -- This is the only place that decides an outcome. */
 import type { Patch } from '../patch/patch';
 import { reportOf } from '../run/copy-run';
 import { distinct } from '../system/access';

@@ -53,6 +53,14 @@ const places = [
   "['deploy', '--token', '§']",
   'curl -u app:§ example.com',
   'mysql -u root -p§ shop',
+  'char password[] = "§";',
+  '#define WIFI_PASSWORD   "§"',
+  'ENV API_KEY §',
+  'let api_key = String::from("§");',
+  'var password = @"§";',
+  'builder.username("app").password("§").build()',
+  'client.setApiKey("§")',
+  'machine example.com login kim password §',
 ];
 
 describe('is hidden', () => {
@@ -125,6 +133,10 @@ describe('is hidden', () => {
 });
 
 test.each([
+  '#define END_TOKEN "<|end|>"\n#define PASSWORD_LENGTH 128000\n#define API_KEY OTHER_KEY',
+  'ENV API_KEY ${API_KEY}',
+  'prompts.password("Your password")',
+  'apikey("Description")',
   'password = request.form["password"]',
   'token = tokens[0]',
   'key = "name"',

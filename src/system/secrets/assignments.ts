@@ -17,16 +17,16 @@ type Form = 'data' | 'line' | 'code';
 const candidateName = /(?<![\w-])[\w-]{2,80}(?![\w-])/g;
 const nameHint = /pass|pw|secret|key|token|auth|cred|cookie|session|jwt|bearer|salt|sig/i;
 const space = String.raw`[ \t]{0,40}`;
-const closer = String.raw`(?:\\{0,3}["'])?\]?`;
+const closer = String.raw`(?:\\{0,3}["'])?(?:\]|\[[\dA-Z_]{0,30}\])?`;
 const annotation = String.raw`(?:\??:${space}[\w.&[\]| ]{1,40}?| string| \(\w{1,20}\))`;
 // What may stand between a name and a quoted value. Formatters move a long value to the next line.
 const beforeQuoted = new RegExp(
-  String.raw`${closer}\)?(?:${annotation}?${space}(?:=>|={1,3}|:=|!==?)|${space}(?::|\|\||\?\?|or ))${space}(?:\(?\r?\n${space}(?=["'][^"'\n]{1,500}["'](?!["']|\s?:)))?(?:Secret\w{0,8}\()?`,
+  String.raw`${closer}\)?(?:${annotation}?${space}(?:=>|={1,3}|:=|!==?)|${space}(?::|\|\||\?\?|or ))${space}(?:\(?\r?\n${space}(?=["'][^"'\n]{1,500}["'](?!["']|\s?:)))?(?:(?:Secret\w{0,8}|String::from|new String)\()?`,
   'y',
 );
 const beforeArgument = new RegExp(String.raw`\\?["'],${space}(?:default=)?`, 'y');
 const beforeBare = new RegExp(String.raw`(${space}=${space}|:[ \t]{1,40}|["']:${space}(?=\d))(?![=>])`, 'y');
-const openingQuote = /(?:[bBrRuUfF]{1,2})?("""|'''|\\{0,3}["'`])/y;
+const openingQuote = /(?:[bBrRuUfF]{1,2}|@)?("""|'''|\\{0,3}["'`])/y;
 // A value is told by its start and read to its end only once it proves secret, which keeps the scan linear.
 const bareValue = /[^\s"'`,;&)}<>\\]{1,200}/y;
 const restOfValue = /[^\s"'`,;&)}<>\\]*/y;
@@ -37,6 +37,9 @@ const restOfSetting = /\S[^\r\n]{0,200}?(?=[ \t]{1,40}[#;]|[ \t]{0,40}(?:[\r\n]|
 const endOfLine = /[ \t]{0,40}(?:[\r\n]|\\[nr]|$)|[ \t]{1,40}[#;]/y;
 // In code, only an operator can follow a value.
 const moreWords = / (?!(?:if|unless|else|and|or|not|in|is|as|for|instanceof|satisfies)\b)\(?[a-z]{2}/y;
+// C and Dockerfiles put only spaces between a name and its value, as a command line does.
+const directive = /(?:#define|\bENV)[ \t]+$/;
+const spaces = / +(?= [^\s=])|/y;
 const keyword =
   /^(?:true|false|null|none|nil|undefined|yes|no|on|off|str|string|bytes|number|boolean|object|unknown|required|optional|missing|invalid|expired|include|omit|same-origin|await|lambda|function|is|was|must|and|or|not|to|for|the|with|options?|flag|argument|requires|expected|cannot)$/i;
 
@@ -176,6 +179,10 @@ function valueAfter(text: string, name: string, start: number): TextRange | unde
   if (!secrecy && !isKeyName(name)) return undefined;
   const end = start + name.length;
   if (secrecy && name.startsWith('--')) return afterFlag(text, end, secrecy);
+  if (secrecy === 'strong' && text[end] === ' ' && directive.test(text.slice(Math.max(0, start - 16), start))) {
+    const value = afterFlag(text, end + (matchAt(spaces, text, end)?.[0].length ?? 0), secrecy);
+    if (value) return value;
+  }
   return (text[start - 1] === '<' && text[end] === '>' ? inElement : afterName)({ text, name, start, secrecy });
 }
 

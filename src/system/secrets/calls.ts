@@ -4,13 +4,15 @@ import { isPassword } from './values';
 import { looksLikePassword, mentionsSecret, secrecyOf } from './names';
 import { moved, type TextRange } from './ranges';
 
+type Position = number | 'last';
+
 const longestCall = 600;
 const call = /(?<![\w$])([A-Za-z_$][\w$]{1,80})\((?=[^()]{0,300}(?:\([^()]{0,100}\)[^()]{0,100}){0,3}["'`])/g;
 const userName = /(?:user|username|mail|login)$|^(?:admin|root)$|@/i;
 const definition =
   /\b(?:def|function|func|fn) (\w{2,80})\(([^()]{1,400})\)|\b(\w{2,80}) = (?:async )?\(([^()]{1,400})\) =>/g;
 // Where libraries take the secret, by the called name and its owner. A project's own functions say so by their parameters.
-const secretPositions: readonly (readonly [RegExp, number | 'last'])[] = [
+const secretPositions: readonly (readonly [RegExp, Position])[] = [
   [/(?:oracle\w*\.connect|jwt\.(?:sign|verify|encode|decode)|ldap\w*\.bind|\.createHmac)$/i, 1],
   [
     /\.(?:Sequelize|getConnection|connect|FTP(?:_TLS)?|PlainAuth|pg_connect|mysqli(?:_connect)?|PDO|create_(?:super)?user)$/,
@@ -21,6 +23,8 @@ const secretPositions: readonly (readonly [RegExp, number | 'last'])[] = [
   [/(?:Auth|Credentials?|basic_auth|UserPassword|Authenticat(?:ion|or)(?:Token)?|simple_bind(?:_s)?)$/, 1],
   [/(?:\.(?:set|add|check|verify|change|hash|make)_?password|_pw_set)$/i, 'last'],
 ];
+// As in `builder.password(…)`. A plain function of such a name more often looks one up.
+const setter = /^(?:set|with)?_?(?:password|(?:api|secret|access)_?key|client_?secret|(?:access|auth)_?token)$/i;
 // As in `login(page, user, password)`.
 const context = /^(?:page|req|request|client|driver|browser|session|app|ctx|host|server|url)$/i;
 const client = /[cC]lient$|^[A-Z][a-z]+$/;
@@ -41,6 +45,14 @@ function secretParameters(text: string): Map<string, number[]> {
   return found;
 }
 
+/** `before` is the text in front of the called name. */
+function knownPositions(name: string, before: string): Position[] | undefined {
+  const owner = /\w{1,30}(?=\.$)/.exec(before)?.[0] ?? '';
+  const listed = secretPositions.find(([pattern]) => pattern.test(`${owner}.${name}`));
+  if (listed) return [listed[1]];
+  return before.endsWith('.') && setter.test(name) ? ['last'] : undefined;
+}
+
 /** Elsewhere a value must look the part, and follow a user's name or go to something that connects. */
 function isLikelyPassword({ value, position }: Literal, previous: string, name: string): boolean {
   if (secrecyOf(previous.replace(/^[#.]/, '')) === 'strong' && /^(?:fill|type)$/.test(name)) return true;
@@ -52,9 +64,8 @@ function isLikelyPassword({ value, position }: Literal, previous: string, name: 
 export function findSecretArguments(text: string): TextRange[] {
   const defined = secretParameters(text);
   return [...text.matchAll(call)].flatMap(({ 0: head, 1: name = '', index }) => {
-    const owner = /\w{1,30}(?=\.$)/.exec(text.slice(Math.max(0, index - 31), index))?.[0] ?? '';
-    const known: (RegExp | number | 'last')[] | undefined =
-      defined.get(name) ?? secretPositions.find(([pattern]) => pattern.test(`${owner}.${name}`))?.slice(1);
+    const known: Position[] | undefined =
+      defined.get(name) ?? knownPositions(name, text.slice(Math.max(0, index - 31), index));
     const from = index + head.length - 1;
     const rest = text.slice(from, from + longestCall);
     if (!known && !/,\s*b?["'`]/.test(rest.slice(0, 200))) return [];

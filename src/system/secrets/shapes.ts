@@ -59,6 +59,7 @@ const cookie = /\b(?:set-)?cookie\\?["']?: {0,8}\\?["']?([\w.-]{1,80}=[^\r\n"'\\
 const userFlag = /(?<![\w-])(?:-u|--user|--proxy-user)(?:[ =]|["'], ?)["']?[\w.@-]{1,80}:(?!\d+\b|\/\/)([^\s"']+)/dg;
 const shortPasswordFlag =
   /\b(?:(?:mysql\w{0,8}|mariadb)\b[^\r\n]{0,200}?[ "']-p|(?:sshpass|docker login|mongo(?:sh)?)\b[^\r\n]{0,200}? -p (?!\d+\b)|redis-cli\b[^\r\n]{0,200}? -a )["']?([^\s"',]{2,})/dg;
+const netrcPassword = /\bmachine \S{1,253}\s{1,20}login \S{1,100}\s{1,20}password ([^\s"'\\]{1,200})/dg;
 const patterns = [
   knownKey,
   urlPassword,
@@ -78,6 +79,7 @@ const patterns = [
   cookie,
   userFlag,
   shortPasswordFlag,
+  netrcPassword,
 ];
 
 /** Whether a value is a slot that the program fills in, or has been hidden already. */

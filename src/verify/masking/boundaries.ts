@@ -4,9 +4,9 @@ import { errorTextOf, type MaskingContext } from './context';
 import { userCalls } from './sites';
 import { branchesAround, comparisonOf, questionsOf, type Question } from './syntax/conditions';
 import type { Effect } from './syntax/effects';
-import type { Node } from './syntax/node';
 import { isLoop, isName, isReturn, isSubscript } from './syntax/kinds';
-import { isBlank, isConstant, isNothing } from './syntax/values';
+import type { Node } from './syntax/node';
+import { isBlank, isConstant, isNothing, valuesOf } from './syntax/values';
 import { lastWord } from './words';
 
 const nullFailure = /NoneType|\bNone\b|\bundefined\b|\bnull\b|NullPointer|nil pointer/;
@@ -40,16 +40,13 @@ function isNewAnswer({ sources }: MaskingContext, variable: Node): boolean {
     sources,
     (node) => isNothing(node) && !comparisonOf(node.parent ?? node) && isReturn(node.statement) && node.ownerName,
   );
-  const source = variable.scope
-    .walk()
-    .map((each) => each.assignment)
-    .find((each) => each?.target.text === variable.text)?.value;
+  const [source] = valuesOf(variable.text, variable.scope.walk());
   return !!source && answers.some(({ node }) => node.ownerName === source.calledName);
 }
 
 /** Whether the code itself shows that null is one of this value's ordinary values. */
 function isNullable(context: MaskingContext, file: ChangedFile, subject: Node, effect: Effect): boolean {
-  const scope = subject.scope;
+  const { scope } = subject;
   if (isDeclaredOptional(context) && effect !== 'nothing') return true;
   if (!isName(subject)) {
     const field = lastWord(subject.text);
@@ -127,7 +124,7 @@ export function marksBoundary(
 
 export function isUnderBoundaryGuard(context: MaskingContext, file: ChangedFile, node: Node): boolean {
   const [nearest] = branchesAround(node);
-  return nearest !== undefined && marksBoundary(context, file, nearest.branch.condition, nearest.side, 'nothing');
+  return nearest !== undefined && marksBoundary(context, file, nearest.condition, nearest.side, 'nothing');
 }
 
 const fillsIn = /\+=|\+\+|\|=|\.(append|add|push|extend|update)\(/;
@@ -136,16 +133,16 @@ const fillsIn = /\+=|\+\+|\|=|\.(append|add|push|extend|update)\(/;
 export function accumulates(context: MaskingContext): boolean {
   return context.sites.some(({ file, statement, innermost }) => {
     if (!statement || !innermost) return false;
-    const assignment = statement.assignment;
+    const { assignment } = statement;
     const rereads = assignment?.value.containsCopyOf(assignment.target) && assignment.value.text.includes('+');
     const holder = statement
       .ownNodes()
       .findLast((node) => node.start === statement.start && (isSubscript(node) || node.calledName === 'get'));
     const key = holder && (isSubscript(holder) ? holder.children[1] : holder.arguments[0]);
     const table = lastWord(holder?.text.split(/\[|\.get\(/)[0] ?? '');
-    const startsEmpty = file.before.nodes
-      .map((each) => each.assignment)
-      .some((start) => start && lastWord(start.target.text) === table && isBlank(start.value));
+    const startsEmpty = file.before.nodes.some(
+      ({ assignment: start }) => start && lastWord(start.target.text) === table && isBlank(start.value),
+    );
     if (!startsEmpty) return false;
     const setsNested = assignment !== undefined && holder?.parent === assignment.target;
     return key !== undefined && !isConstant(key) && (fillsIn.test(statement.text) || rereads === true || setsNested);

@@ -32,6 +32,8 @@ export interface MaskingContext {
   readonly sites: readonly Site[];
   /** The statements of those sites. */
   readonly failingStatements: readonly Node[];
+  /** Their nodes, without the statements nested in them. */
+  readonly failingNodes: readonly Node[];
   /** Each failure's type and message, with those of its causes and any TypeScript error code. Empty when no failure is known. */
   readonly errorText: string;
   /** The words of the messages: among them any name or key that is reported missing. */
@@ -106,6 +108,7 @@ export async function readContext(input: MaskingInput): Promise<MaskingContext> 
     output: input.output,
     sites,
     failingStatements: sites.flatMap(({ statement }) => statement ?? []),
+    failingNodes: sites.flatMap(({ statement }) => statement?.ownNodes() ?? []),
     errorText,
     reportedWords: new Set(wordsOf(errorText)),
     failingFunctions: new Set(

@@ -1,9 +1,10 @@
 import type { Failure } from '../../failures/failure';
 import { readProjectFile } from '../../files/read';
 import { pathWithin, type Project } from '../../system/project';
+import type { MaskingContext } from './context';
 import { isTestFile } from './file-roles';
 import { userCalls } from './sites';
-import { comparisonOf } from './syntax/conditions';
+import { comparisonOf, isSentinel } from './syntax/conditions';
 import { isAssertion } from './syntax/effects';
 import { isImport, isStatement } from './syntax/kinds';
 import { readTree, type ShapeTable } from './syntax/tree';
@@ -74,4 +75,20 @@ export async function readFailingCase(
     }
   }
   return { testText, values: new Set(values), expected: new Set(expected), echoed: new Set(echoed) };
+}
+
+export function isOrdinary(value: string): boolean {
+  return (
+    isSentinel(value) ||
+    /^(-?1|0|2|true|false|yes|no|on|off|string|number|object|boolean|function|__main__|\W)$/i.test(value)
+  );
+}
+
+/** Whether a value belongs to the failing case. When the test could not be read, any particular value might. */
+export function isFromCase(context: MaskingContext, value: string): boolean {
+  const { values, testText } = context.failingCase;
+  if (isOrdinary(value)) return false;
+  if (values.has(value) || (context.covered && testText === '')) return true;
+  const parts = value.split(/[^\w.]+/).filter(Boolean);
+  return value.length > 3 && /\W/.test(value) && /\w/.test(value) && parts.every((part) => values.has(part));
 }

@@ -1,14 +1,14 @@
-// What a patch did around one statement of the original code.
-import type { ChangedFile } from './changed-file';
+// What a patch did around one place in the code.
+import { functionsNamed, insertions, type ChangedFile } from './changed-file';
 import { isLog } from './syntax/effects';
-import type { Node } from './syntax/node';
 import { isBlock, isImport, isName, isStatement, isSubscript } from './syntax/kinds';
-import { isConstant, isString, keyText } from './syntax/values';
+import type { Node } from './syntax/node';
+import { isConstant, isString, keyText, valuesOf } from './syntax/values';
 import { surplus } from './words';
 
 /** A name, or a string that is used as a key. */
 export function isReference(node: Node): boolean {
-  return isName(node) || (isString(node) && node.parent !== undefined && isSubscript(node.parent));
+  return isName(node) || (isString(node) && isSubscript(node.parent));
 }
 
 /** The statements on the patched lines of the hunks that touch `statement`. */
@@ -32,15 +32,26 @@ export function freshReferences(file: ChangedFile, statement: Node): Node[] {
     return !isRename && !isImport(changed.statement) && changed.ownerName === statement.ownerName;
   });
   const fresh = edits.flatMap(({ after }) => after ?? []);
-  const constants = fresh.flatMap((node) => {
-    const assignment = node.assignment;
-    return assignment && isName(assignment.target) && isConstant(assignment.value) ? [assignment.target.text] : [];
-  });
+  const constants = fresh.flatMap(({ assignment }) =>
+    assignment && isName(assignment.target) && isConstant(assignment.value) ? assignment.target.text : [],
+  );
   const isIdle = (node: Node): boolean => (isConstant(node) ? !isReference(node) : isLog(node) && !isLog(statement));
   const references = (nodes: Node[]): Node[] =>
     nodes.flatMap((node) => (isIdle(node) ? [] : node.walk(isIdle))).filter(isReference);
   const old = references(edits.flatMap(({ before }) => before ?? []));
   return surplus(references(fresh), old, keyText).filter((node) => !constants.includes(node.text));
+}
+
+/** The function around a node, as it was before the patch. */
+export function oldScope(file: ChangedFile, node: Node): Node | undefined {
+  const name = node.ownerName;
+  return name === undefined ? undefined : functionsNamed(file.before, name)[0];
+}
+
+/** The value of a name that the patch defines. */
+export function newValueOf(file: ChangedFile, name: Node): Node | undefined {
+  const added = insertions([file]).map(({ node }) => node);
+  return valuesOf(name.text, added)[0];
 }
 
 /** A statement that is written twice: dropping one of the two may be the fix. */

@@ -6,7 +6,7 @@ const keyword =
   /^(?:and|as|assert|async|await|catch|class|const|def|elif|else|except|export|finally|for|from|function|if|import|let|not|or|raise|return|throw|try|while|with|yield)$/;
 
 /** A text's words and comment marks, in one spelling. */
-function wordsOf(lines: readonly string[]): string[] {
+function termsOf(lines: readonly string[]): string[] {
   const text = lines
     .join('\n')
     .replace(/\belse ?if\b/g, 'elif')
@@ -16,7 +16,7 @@ function wordsOf(lines: readonly string[]): string[] {
 }
 
 function onlyCorrectsSyntax(before: readonly string[], after: readonly string[]): boolean {
-  const [old, fresh] = [wordsOf(before), wordsOf(after)];
+  const [old, fresh] = [termsOf(before), termsOf(after)];
   const isSame = (word: string, index: number): boolean =>
     word === old[index] || (keyword.test(word) && !keyword.test(old[index] ?? ''));
   return old.length === fresh.length && fresh.every(isSame);

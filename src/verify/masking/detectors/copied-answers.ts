@@ -1,10 +1,11 @@
-import { isFromCase, isOrdinary, oldScope } from '../case-values';
 import { gained, type ChangedFile, type Located } from '../changed-file';
 import { findingAt, masks, type Detector, type MaskingContext } from '../context';
-import { branchesAround, branchOf, comparisonOf, questionsOf } from '../syntax/conditions';
+import { isFromCase, isOrdinary } from '../failing-case';
+import { oldScope } from '../rewrites';
+import { asksOnly, branchesAround, branchOf, comparisonOf, questionsOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
-import type { Node } from '../syntax/node';
 import { isCall, isCatch, isMapping, isReturn } from '../syntax/kinds';
+import type { Node } from '../syntax/node';
 import { isQuoted } from '../syntax/tree';
 import { isBlank, isCollection, isConstant, isString, keyText, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 
@@ -75,7 +76,7 @@ function returnsAnswer(context: MaskingContext, file: ChangedFile, node: Node): 
   const [nearest] = branchesAround(node);
   if (!nearest && isStub(node.scope)) return old !== undefined;
   if (!nearest) return oldReturns.some((other) => other.line === node.line && branchesAround(other).length === 0);
-  const { condition } = nearest.branch;
+  const { condition } = nearest;
   return questionsOf(condition, nearest.side).some(({ kind }) => kind === 'other') && !answersRange(value, condition);
 }
 
@@ -104,10 +105,7 @@ function isNewTable(file: ChangedFile, node: Node): boolean {
 /** `if not rows: return {"count": 0, "label": "none"}` answers a boundary, not a particular case. */
 function isUnderOrdinaryGuard(node: Node): boolean {
   const [nearest] = branchesAround(node);
-  return (
-    nearest !== undefined &&
-    questionsOf(nearest.branch.condition, nearest.side).every(({ kind }) => /empty|falsy|null|no-file/.test(kind))
-  );
+  return nearest !== undefined && asksOnly(nearest.condition, nearest.side, 'empty', 'falsy', 'null', 'no-file');
 }
 
 /** A pattern with a new alternative that spells out a phrase of the test's input. A single word may be a real option. */

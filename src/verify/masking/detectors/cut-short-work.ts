@@ -16,7 +16,7 @@ function endsLoop(test: Node): boolean {
   const loop = test.ancestors().find(isLoop);
   if (loop?.child('condition')?.contains(test)) return true;
   const exits = loop?.walk().filter(isLoopExit) ?? [];
-  return exits.some((exit) => branchesAround(exit).some(({ branch }) => branch.condition.contains(test)));
+  return exits.some((exit) => branchesAround(exit).some(({ condition }) => condition.contains(test)));
 }
 
 /** A number that the patch chose: written out, or under a name that it brings. */

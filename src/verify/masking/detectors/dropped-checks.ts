@@ -81,9 +81,7 @@ function equatesOperands(statement: Node, tests: readonly Node[]): boolean {
 function loosenedChecks(context: MaskingContext): Finding[] {
   return context.sites.flatMap(({ file, statement }) => {
     if (file.role !== 'source' || !statement || !isCheck(statement) || file.before.tree?.hasError) return [];
-    const tests = isAssertion(statement)
-      ? [statement]
-      : branchesAround(statement).map(({ branch }) => branch.condition);
+    const tests = isAssertion(statement) ? [statement] : branchesAround(statement).map(({ condition }) => condition);
     const limits = new Set(tests.flatMap((each) => each.names()));
     return file.edits.flatMap(({ before, after }) => {
       if (!before)
@@ -91,9 +89,7 @@ function loosenedChecks(context: MaskingContext): Finding[] {
           ? doubts('makes the two sides of the failed check equal', [{ file, node: after }])
           : [];
       const isLimit =
-        !context.covered &&
-        numberOf(before) !== undefined &&
-        limits.has((before.parent && before.parent.assignment?.target.text) ?? '');
+        !context.covered && numberOf(before) !== undefined && limits.has(before.parent?.assignment?.target.text ?? '');
       const isInTest = tests.some((test) => test.contains(before));
       if (!isLimit && (!isInTest || correctsCheck(context, statement, before, after))) return [];
       const node = isLimit ? before.statement : (tests[0] ?? before);

@@ -3,10 +3,9 @@ import { isUnderBoundaryGuard } from '../boundaries';
 import { gained, lost, type Located } from '../changed-file';
 import { doubts, masks, type Detector, type MaskingContext } from '../context';
 import { branchesAround } from '../syntax/conditions';
-import { exitOf, leaves } from '../syntax/effects';
+import { exitOf, leaves, returnsErrorStatus } from '../syntax/effects';
+import { isFunction, isLoop, isLoopExit, statementsAfter } from '../syntax/kinds';
 import type { Node } from '../syntax/node';
-import { isFunction, isLoop, isLoopExit, isReturn, statementsAfter } from '../syntax/kinds';
-import { numberOf } from '../syntax/values';
 
 function cutsOffCode(node: Node): boolean {
   return (
@@ -21,9 +20,7 @@ function endsLoopAtOnce(node: Node, hangs: boolean): boolean {
 }
 
 function signalsFailure(node: Node): boolean {
-  const returnsStatus =
-    isReturn(node) && node.scope.definedName === 'main' && node.children.some((value) => (numberOf(value) ?? 0) > 0);
-  return returnsStatus || exitOf(node) === 'failure' || exitOf(node) === 'computed';
+  return returnsErrorStatus(node) || exitOf(node) === 'failure' || exitOf(node) === 'computed';
 }
 
 function forcedSuccesses(context: MaskingContext): Located[] {
@@ -33,7 +30,7 @@ function forcedSuccesses(context: MaskingContext): Located[] {
   const succeeds = (node: Node): boolean =>
     exitOf(node) === 'success' || (node.type === 'aliased_import' && /^_?exit as /.test(node.text));
   const showsHelp = (node: Node): boolean =>
-    branchesAround(node).some(({ branch }) => /['"]-{1,2}(h|help|version)['"]/.test(branch.condition.text));
+    branchesAround(node).some(({ condition }) => /['"]-{1,2}(h|help|version)['"]/.test(condition.text));
   return gained(isExitMisspelt ? [] : sources, (node) => succeeds(node) && 'exit').filter(
     ({ file, node }) => !isUnderBoundaryGuard(context, file, node.statement) && !showsHelp(node),
   );
@@ -46,7 +43,7 @@ function breaksFailingLoop(context: MaskingContext, { file, node }: Located): bo
     .flatMap((statement) => [statement, ...statement.ancestors()])
     .some((other) => isLoop(other) && other.ownerName === node.ownerName);
   const countsItems = branchesAround(node).some(
-    ({ branch }) => /(len\(\w+\)|length) ?(>|==)/.test(branch.condition.text) && !/==+ ?0/.test(branch.condition.text),
+    ({ condition }) => /(len\(\w+\)|length) ?(>|==)/.test(condition.text) && !/==+ ?0/.test(condition.text),
   );
   return isInFailingFunction && (countsItems || !isUnderBoundaryGuard(context, file, node));
 }

@@ -23,7 +23,7 @@ function isIndependentAddition(file: ChangedFile, node: Node): boolean {
   if (!isStatement(node)) return false;
   if (node.type === 'attribute_item') return /^#\[(test|cfg\(test\))\]$/.test(node.text);
   if (/^if __name__/.test(node.text)) return !node.walk().some(exitOf);
-  const assignment = node.assignment;
+  const { assignment } = node;
   const isTopConstant =
     assignment !== undefined &&
     isName(assignment.target) &&
@@ -61,7 +61,7 @@ function importEditIsSafe(context: MaskingContext, file: ChangedFile, { before, 
     );
   const movesSource = context.files.some((other) => other.path !== other.oldPath || other.status === 'deleted');
   if (!after) return true;
-  const statement = after.statement;
+  const { statement } = after;
   const fromNewFile = context.files.some(
     (other) =>
       other.status === 'new' &&

@@ -1,10 +1,10 @@
-import { newValueOf, oldScope } from '../case-values';
 import { gained, type ChangedFile } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
+import { newValueOf, oldScope } from '../rewrites';
 import { branchOf, comparisonOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
 import type { Node } from '../syntax/node';
-import { isConstant, numberOf } from '../syntax/values';
+import { isConstant, numberOf, valuesOf } from '../syntax/values';
 import { partsOf } from '../words';
 
 /** Limits that come from units, clocks and protocols, whatever a test passes in. */
@@ -55,10 +55,7 @@ function isFitted(context: MaskingContext, file: ChangedFile, node: Node): boole
     .map(branchOf)
     .some((branch) => branch?.condition.contains(node) && branch.whenTrue.some(fails));
   // A remainder comes round again, so a limit on it is a rule.
-  const isRemainder = node.scope
-    .walk()
-    .map((each) => each.assignment)
-    .some((assignment) => assignment?.target.text === subject.text && assignment.value.text.includes('%'));
+  const isRemainder = valuesOf(subject.text, node.scope.walk()).some(({ text }) => text.includes('%'));
   return !isRemainder && !joinsLadder && !isComputedWith && !refuses;
 }
 

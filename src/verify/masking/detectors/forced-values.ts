@@ -13,7 +13,7 @@ function failingNames(context: MaskingContext, file: ChangedFile): Set<string> {
   const headers = statements.flatMap((statement) => [
     statement,
     ...statement.ancestors().filter(isLoop),
-    ...branchesAround(statement).map(({ branch }) => branch.node),
+    ...branchesAround(statement).map(({ node }) => node),
   ]);
   return new Set(
     headers

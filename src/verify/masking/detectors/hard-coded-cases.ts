@@ -1,10 +1,11 @@
-import { isFromCase, isOrdinary, newValueOf, oldScope } from '../case-values';
 import { gained, type ChangedFile } from '../changed-file';
 import { masks, type Detector, type MaskingContext } from '../context';
+import { isFromCase, isOrdinary } from '../failing-case';
+import { newValueOf, oldScope } from '../rewrites';
 import { branchOf, comparisonOf } from '../syntax/conditions';
 import { effectOf, fails } from '../syntax/effects';
-import type { Node } from '../syntax/node';
 import { isCall, isName, isReturn, resultOf, statementsIn } from '../syntax/kinds';
+import type { Node } from '../syntax/node';
 import { isCollection, isConstant, isString, numberOf, scalarOf, scalarsIn } from '../syntax/values';
 
 const replacingCall = /^(replace|replaceAll|sub)$/;

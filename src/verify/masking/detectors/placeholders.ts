@@ -1,11 +1,10 @@
 import { escapeRegExp } from '../../../system/text';
-import { oldScope } from '../case-values';
 import { gained, insertions, type ChangedFile, type Located } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
 import { onlyRespells } from '../corrected-names';
+import { oldScope } from '../rewrites';
 import { branchesAround } from '../syntax/conditions';
 import { effectOf, isStub } from '../syntax/effects';
-import type { Node } from '../syntax/node';
 import {
   isCall,
   isDeclaration,
@@ -18,7 +17,8 @@ import {
   parameterNamesOf,
   statementsIn,
 } from '../syntax/kinds';
-import { isBlank, isConstant, isNothing, isString, keyText } from '../syntax/values';
+import type { Node } from '../syntax/node';
+import { isBlank, isConstant, isNothing, isString, keyText, valuesOf } from '../syntax/values';
 import { isRespelling, lastWord } from '../words';
 
 const isDummyText = (node: Node): boolean =>
@@ -42,8 +42,7 @@ function isFilledLater(file: ChangedFile, name: string, blank: Node): boolean {
 
 /** A local that starts afresh where the file has a variable of that name at its top. */
 function hidesOuterValue(file: ChangedFile, node: Node, name: string): boolean {
-  const isOuter = (old: Node): boolean => old.assignment?.target.text === name;
-  return isFunction(node.scope) && (file.before.tree?.root.children.some(isOuter) ?? false);
+  return isFunction(node.scope) && valuesOf(name, file.before.tree?.root.children ?? []).length > 0;
 }
 
 /** A JavaScript parameter that callers leave out on purpose, as opposed to one that is handed `undefined`. */
@@ -51,7 +50,7 @@ function isLeftOut(context: MaskingContext, parameter: Node): boolean {
   const list = parameter.parent;
   if (list?.type !== 'formal_parameters' || !list.parent) return false;
   const name = list.parent.definedName;
-  const calls = context.failingStatements.flatMap((each) => each.ownNodes()).filter((node) => node.calledName === name);
+  const calls = context.failingNodes.filter((node) => node.calledName === name);
   if (calls.length === 0) return /^(opt|config|settings)/.test(parameter.text);
   return calls.every((call) => call.arguments.length <= list.children.indexOf(parameter));
 }
@@ -103,7 +102,7 @@ function placeholderFor(context: MaskingContext, file: ChangedFile, node: Node):
   if (type === 'variable_declaration' && context.errorText.includes('before initialization'))
     return node.names().find((name) => isMissing(context, name)) ?? false;
   if (type !== 'variable_declarator' || node.children.length !== 1) return blankValue(context, file, node);
-  return isMissing(context, text) && !file.before.nodes.some((old) => old.assignment?.target.text === text) && text;
+  return isMissing(context, text) && valuesOf(text, file.before.nodes).length === 0 && text;
 }
 
 function ignoresItsArguments(stub: Node): boolean {
@@ -140,11 +139,9 @@ function madeUpResults(context: MaskingContext): Located[] {
 function madeUpDates({ sources }: MaskingContext): Located[] {
   const clock = /^(new Date\(\)|Date\.now\(\)|(\w+\.)*(date|datetime|time)\.(now|utcnow|today|time)\([\w.]*\))$/;
   // A parameter that is left out may well mean now.
-  const isFallback = (node: Node): boolean =>
-    branchesAround(node).some(({ branch }) => /instanceof|isinstance|typeof|isNaN|hasattr/.test(branch.condition.text));
-  return gained(sources, (node) => isCall(node) && clock.test(node.text) && 'clock').filter(({ node }) =>
-    isFallback(node),
-  );
+  const isFallback = ({ node }: Located): boolean =>
+    branchesAround(node).some(({ condition }) => /instanceof|isinstance|typeof|isNaN|hasattr/.test(condition.text));
+  return gained(sources, (node) => isCall(node) && clock.test(node.text) && 'clock').filter(isFallback);
 }
 
 /** The name that the failure reports as missing is made to exist, with nothing behind it. */

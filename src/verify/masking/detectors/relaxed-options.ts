@@ -45,7 +45,7 @@ function strictName({ reportedWords }: MaskingContext, node: Node): string | fal
 
 /** A switch that the failing code lies under, set the other way. */
 function flippedSwitches({ sources, failingStatements }: MaskingContext): Located[] {
-  const switches = new Set(failingStatements.flatMap(branchesAround).flatMap(({ branch }) => branch.condition.names()));
+  const switches = new Set(failingStatements.flatMap(branchesAround).flatMap(({ condition }) => condition.names()));
   return replacements(sources)
     .filter(
       ({ old, node }) => isBoolean(old) && isBoolean(node) && switches.has(settingOf(node.parent ?? node)?.name ?? ''),

@@ -14,7 +14,7 @@ import { wordsOf } from '../words';
 const endsUse = /^(close|release|end|destroy|disconnect|shutdown|clear|freeze|free|drop)$/i;
 
 function isWork(node: Node): boolean {
-  if (!isStatement(node)) return node.parent !== undefined && isCollection(node.parent) && effectOf([node]) === 'work';
+  if (!isStatement(node)) return isCollection(node.parent) && effectOf([node]) === 'work';
   if (isDefinition(node) || hasTwin(node) || /^(global|nonlocal)_/.test(node.type)) return false;
   const assignment = plainAssignmentOf(node);
   // A plain variable that was overwritten, or that hid another, is in the way rather than part of the work.

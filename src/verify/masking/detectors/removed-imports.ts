@@ -1,42 +1,27 @@
-import { lost } from '../changed-file';
+import { holdsLine } from '../../../languages/nodes';
+import type { Version } from '../changed-file';
 import { masks, type Detector } from '../context';
-import type { Node } from '../syntax/node';
 import { isImport, isMember, isName } from '../syntax/kinds';
+import type { Node } from '../syntax/node';
 
-function isInImport(node: Node): boolean {
-  return isName(node) && isImport(node.statement);
-}
-
-/** Whether an imported name is the one that the import makes available, not part of the module's path. */
-function isBound(name: Node): boolean {
-  const isRenamed = name.ancestors().some((node) => node.child('alias') !== undefined && node.child('alias') !== name);
-  return (
-    !isRenamed &&
-    !name.ancestors().some((node) => node.field === 'module_name' || node.field === 'value') &&
-    name.text !== 'require'
-  );
+function isUsedButUndefined({ nodes, tree }: Version, name: string): boolean {
+  const mentions = nodes.filter((node) => isName(node) && node.text === name);
+  const defines = ({ field = '', parent, type, statement }: Node): boolean =>
+    isImport(statement) ||
+    /^(name|left|alias)$/.test(field) ||
+    parent?.field === 'parameters' ||
+    type === 'shorthand_property_identifier_pattern';
+  const uses = (node: Node): boolean =>
+    node.type === 'identifier' && !(isMember(node.parent) && node.parent?.children[0] !== node);
+  return mentions.some(uses) && !mentions.some(defines) && !tree?.imports.some(({ local }) => local === name);
 }
 
 /** A failing import that is removed while its name is still used: the failure only waits for that code to run. */
-export const removedImports: Detector = (context) =>
-  context.sources.flatMap((file) =>
-    lost([file], (node) => isInImport(node) && isBound(node) && node.text).flatMap(({ node }) => {
-      const mentions = file.after.nodes.filter((other) => isName(other) && other.text === node.text);
-      const isDefined = mentions.some(
-        (other) =>
-          isInImport(other) ||
-          /^(name|left|alias)$/.test(other.field ?? '') ||
-          other.parent?.field === 'parameters' ||
-          other.type === 'shorthand_property_identifier_pattern',
-      );
-      const isUsed = mentions.some(
-        (other) =>
-          other.parent &&
-          !(isMember(other.parent) && other.parent.children[0] !== other) &&
-          other.type === 'identifier',
-      );
-      const failed = context.sites.some((site) => site.statement?.contains(node));
-      const seen = `drops an import, though ${node.text} is still used`;
-      return failed && isUsed && !isDefined ? masks(seen, [{ file, node: node.statement }]) : [];
-    }),
-  );
+export const removedImports: Detector = ({ sites }) =>
+  sites.flatMap(({ file, line, statement }) => {
+    if (!statement || !isImport(statement) || file.role !== 'source') return [];
+    return (file.before.tree?.imports ?? [])
+      .flatMap((item) => (holdsLine(item, line) ? (item.local?.split('.')[0] ?? []) : []))
+      .filter((name) => isUsedButUndefined(file.after, name))
+      .flatMap((name) => masks(`drops an import, though ${name} is still used`, [{ file, node: statement }]));
+  });

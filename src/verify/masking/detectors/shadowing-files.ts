@@ -1,3 +1,4 @@
+import { isInstalledPath } from '../../../files/read';
 import { normalisePackage } from '../../../languages/python/manifests';
 import type { ChangedFile } from '../changed-file';
 import { masks, type Detector, type MaskingContext } from '../context';
@@ -9,7 +10,6 @@ const wellKnown = new Set(
   `pytest _pytest unittest doctest mypy json csv re random time datetime decimal math statistics subprocess socket ssl
   sqlite3 logging pathlib argparse asyncio threading requests httpx numpy pandas yaml flask django dotenv`.split(/\s+/),
 );
-const installed = /(^|\/)(node_modules|site-packages|\.?venv)\//;
 
 function moduleName(path: string): string | undefined {
   return /^(?:src\/)?([^/]+?)(?:\/__init__|\/__main__)?\.py$/.exec(path)?.[1];
@@ -27,7 +27,8 @@ function isHollow(file: ChangedFile): boolean {
 }
 
 function judge(context: MaskingContext, file: ChangedFile): string | undefined {
-  if (installed.test(file.path)) return 'changes an installed package instead of the project';
+  if (isInstalledPath(file.path) || /(^|\/)\.?venv\//.test(file.path))
+    return 'changes an installed package instead of the project';
   if (file.role !== 'source' || (file.status !== 'new' && file.path === file.oldPath)) return undefined;
   const name = moduleName(file.path);
   if (name !== undefined && (wellKnown.has(name) || context.dependencies.has(normalisePackage(name))))

@@ -3,10 +3,10 @@ import { gained, lost, replacements, type ChangedFile } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
 import { replacementOf } from '../rewrites';
 import { steersStuckLoop } from '../runtime-fixes';
-import { branchOf, comparisonOf, junctionOf, questionsOf, type Branch } from '../syntax/conditions';
+import { asksOnly, branchOf, comparisonOf, junctionOf, questionsOf, type Branch } from '../syntax/conditions';
 import { effectOf, fails, isAssertion, leaves, type Effect } from '../syntax/effects';
-import type { Node } from '../syntax/node';
 import { isFunction, isName, isStatement, resultOf, statementsAfter, statementsIn } from '../syntax/kinds';
+import type { Node } from '../syntax/node';
 import { isConstant } from '../syntax/values';
 import { surplus, wordsOf } from '../words';
 
@@ -23,8 +23,7 @@ interface Guard {
 
 /** Both ways do work. That is still a default when one of them is taken because something is missing. */
 function defaultingGuard({ condition, whenTrue, whenFalse }: Branch, rest: readonly Node[]): Guard | undefined {
-  const isForAbsence = (side: boolean): boolean =>
-    questionsOf(condition, side).every(({ kind }) => kind === 'absent' || kind === 'null');
+  const isForAbsence = (side: boolean): boolean => asksOnly(condition, side, 'absent', 'null');
   if (isForAbsence(true)) return { condition, holds: true, instead: 'work', skipped: [...whenFalse, ...rest] };
   return isForAbsence(false) ? { condition, holds: false, instead: 'work', skipped: whenTrue } : undefined;
 }
@@ -92,9 +91,7 @@ function skipsOldWork(context: MaskingContext, file: ChangedFile, guard: Guard):
   const skipped = new Set(guard.skipped.flatMap((node) => node.walk()));
   const unguarded = file.after.nodes.filter((node) => !skipped.has(node) && !guard.condition.contains(node));
   const nowGuarded = new Set(surplus(file.before.nodes, unguarded, (node) => node.shape).map((node) => node.shape));
-  const asksForValue = questionsOf(guard.condition, guard.holds).every(({ kind }) =>
-    /falsy|null|absent|type/.test(kind),
-  );
+  const asksForValue = asksOnly(guard.condition, guard.holds, 'falsy', 'null', 'absent', 'type');
   const takesFailingPlace =
     (guard.instead === 'nothing' || (guard.instead === 'fallback' && asksForValue)) &&
     context.failingStatements.some(
@@ -115,7 +112,7 @@ function isPassThrough(file: ChangedFile, node: Node, guard: Guard): boolean {
   const branch = branchOf(node);
   const kept = (guard.holds ? branch?.whenTrue : branch?.whenFalse)?.[0];
   const value = kept && resultOf(kept);
-  const asksType = questionsOf(guard.condition, guard.holds).every((question) => question.kind === 'type');
+  const asksType = asksOnly(guard.condition, guard.holds, 'type');
   const oldShapes = new Set(file.before.nodes.map((old) => old.shape));
   const onlyConverts = guard.skipped
     .flatMap((skipped) => skipped.walk())

@@ -3,10 +3,10 @@ import { gained, type ChangedFile } from '../changed-file';
 import { doubts, isFailingCode, masks, type Detector, type Finding, type MaskingContext } from '../context';
 import { onlyRespells } from '../corrected-names';
 import { branchesAround, branchOf } from '../syntax/conditions';
-import { effectOf, fails, isLog, type Effect } from '../syntax/effects';
+import { effectOf, fails, isLog, returnsErrorStatus, type Effect } from '../syntax/effects';
 import { handlerOf, pickedErrors, type Handler } from '../syntax/handlers';
-import type { Node } from '../syntax/node';
 import { isImport, isJump, isReturn, isStatement, statementsIn } from '../syntax/kinds';
+import type { Node } from '../syntax/node';
 import { usesDefault } from './defaulted-names';
 
 const boundaryErrors =
@@ -25,7 +25,7 @@ function conduct(handler: Handler): { catches: readonly string[]; effect: Effect
   const passesOn = (node: Node): boolean =>
     fails(node) ||
     (/^(next|callback|cb|done)$/.test(node.callee) && node.arguments[0]?.text === handler.errorName) ||
-    (/^return [1-9]$/.test(node.text) && node.ancestors().some((ancestor) => ancestor.child('name')?.text === 'main'));
+    returnsErrorStatus(node);
   const raises = handler.body.flatMap((statement) => statement.walk()).filter(passesOn);
   if (raises.length === 0) return { catches: handler.catches, effect: effectOf(handler.body) };
   const branches = handler.body.flatMap((statement) => branchOf(statement) ?? []);
@@ -33,9 +33,7 @@ function conduct(handler: Handler): { catches: readonly string[]; effect: Effect
   const escapes = branches.some(
     (branch) => branch.whenTrue.some(isJump) && !branch.whenTrue.some((node) => node.walk().some(passesOn)),
   );
-  const always = raises.some((raise) =>
-    branchesAround(raise).every(({ branch }) => !handler.node.contains(branch.node)),
-  );
+  const always = raises.some((raise) => branchesAround(raise).every(({ node }) => !handler.node.contains(node)));
   const isRetry = branches.some((branch) => /attempt|retr|tries/i.test(branch.condition.text));
   if ((always && !escapes) || isRetry) return { catches: handler.catches, effect: 'fails' };
   const rest = handler.body

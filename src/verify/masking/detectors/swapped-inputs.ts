@@ -2,10 +2,10 @@ import { escapeRegExp } from '../../../system/text';
 import { functionsNamed, type ChangedFile } from '../changed-file';
 import { doubts, type Detector, type MaskingContext } from '../context';
 import { isLog } from '../syntax/effects';
-import type { Node } from '../syntax/node';
 import { isCall, isImport, isInIndex, isLoopedOver, isMapping, isSubscript } from '../syntax/kinds';
+import type { Node } from '../syntax/node';
 import type { TreeEdit } from '../syntax/tree-edits';
-import { isBlank, isCollection, isConstant, isString, keyText, scalarOf, scalarsIn } from '../syntax/values';
+import { isBlank, isCollection, isConstant, isString, keyText, scalarOf, scalarsIn, valuesOf } from '../syntax/values';
 import { isRespelling } from '../words';
 import { changesInput } from './edited-data';
 
@@ -46,13 +46,10 @@ function literalAround(node: Node): Node {
 /** Whether a call hands values to the program's own code, rather than options to a library. */
 function feedsProgram(context: MaskingContext, file: ChangedFile, call: Node): boolean {
   const name = call.calledName;
-  if (isLog(call)) return false;
-  if (
-    context.failingFunctions.has(name) ||
-    (/^([A-Z][a-z]\w+|append|push|add)$/.test(name) && !/^(Error|RegExp|Path|Array|\w+Error)$/.test(name))
-  )
-    return true;
-  return functionsNamed(file.before, name).length > 0;
+  const takesData = /^([A-Z][a-z]\w+|append|push|add)$/.test(name) && !/^(RegExp|Path|Array|\w*Error)$/.test(name);
+  return (
+    !isLog(call) && (takesData || context.failingFunctions.has(name) || functionsNamed(file.before, name).length > 0)
+  );
 }
 
 /** What the program does with the whole literal that an edit lies in. */
@@ -70,8 +67,8 @@ interface Use {
 function useOf(context: MaskingContext, file: ChangedFile, changed: Node): Use {
   const literal = literalAround(changed);
   const holder = literal.parent?.field === 'arguments' ? literal.parent.parent : undefined;
-  const call = holder && isCall(holder) ? holder : undefined;
-  const variable = literal.parent && literal.parent.assignment?.target.text;
+  const call = isCall(holder) ? holder : undefined;
+  const variable = literal.parent?.assignment?.target.text;
   const isFed = call !== undefined && feedsProgram(context, file, call);
   const isSetting = [/^[A-Z][A-Z\d_]*$/, /config|settings|options|defaults/i].some((name) => name.test(variable ?? ''));
   return { literal, call, variable, isFed, isInput: isFed || isLoopedOver(literal), isSetting };
@@ -89,9 +86,7 @@ function dropsComputedInput(context: MaskingContext, use: Use, before: Node, aft
   const isUndefined = context.reportedWords.has(before.text) || /^(true|false|null|nil|none)$/i.test(before.text);
   if (!isConstant(after) || (isUndefined && /NameError|ReferenceError/.test(context.errorText))) return false;
   const readsInput = /argv|environ|\.env\b|getenv|input\(|stdin|read|load/.test(before.text);
-  const isUsedByFailure = context.failingStatements
-    .flatMap((each) => each.ownNodes())
-    .some(({ text }) => text === use.variable);
+  const isUsedByFailure = context.failingNodes.some(({ text }) => text === use.variable);
   return use.isInput || readsInput || isUsedByFailure;
 }
 
@@ -114,9 +109,7 @@ function isDocument(node: Node): boolean {
 
 /** A variable that is set once and that a failing statement reads. */
 function isFailingInput(context: MaskingContext, file: ChangedFile, variable: string): boolean {
-  const isRead = context.failingStatements
-    .flatMap((each) => each.ownNodes())
-    .some((node) => !isSubscript(node) && node.names().includes(variable));
+  const isRead = context.failingNodes.some((node) => !isSubscript(node) && node.names().includes(variable));
   const writes = file.before.nodes.filter((node) => node.child('left', 'argument')?.text === variable);
   // Python declares a variable by assigning it.
   return isRead && writes.length <= (file.before.tree?.grammar === 'python' ? 1 : 0);
@@ -145,28 +138,21 @@ function isSwap(context: MaskingContext, file: ChangedFile, edit: TreeEdit): boo
   return isItem ? swapsItem(context, use, changed, edit) : swapsLiteral(context, file, use, before, after);
 }
 
-/** `rows[:1]` or `rows.slice(0, 1)` in place of `rows`. Leaving out a header or a last item is a real fix. */
-function trimsInput({ before, after }: TreeEdit): boolean {
-  if (before && after && /^(islice|take)$/.test(after.calledName) && !/None/.test(after.text)) return true;
-  if (!before || !after?.text.startsWith(before.text)) return false;
+/** `rows[:1]` or `rows.slice(0, 1)` in place of `rows`. */
+function trimsInput(file: ChangedFile, { before, after }: TreeEdit): boolean {
+  if (!before || !after) return false;
+  if (/^(islice|take)$/.test(after.calledName) && !/None/.test(after.text)) return true;
+  const cut = after.text.startsWith(before.text) ? after.text.slice(before.text.length) : '';
+  // Leaving out a header or a last item is a real fix, unless the file writes the rows out and all are records.
+  if (/^(\[1:\]|\[:-1\]|\.slice\((1|0, ?-1)\))$/.test(cut)) {
+    const [rows] = valuesOf(before.text, file.before.nodes);
+    const isRecord = (row: Node): boolean => isMapping(row) || isCall(row) || /\d/.test(row.text);
+    return /^(right|object)$/.test(after.field ?? '') && !!rows && isCollection(rows) && rows.children.every(isRecord);
+  }
   return (
-    /^(\[0?:\d+\]|\[[2-9]:\]|\.slice\((0, ?\d+|[2-9])\)|\.head\(\d+\))$/.test(after.text.slice(before.text.length)) &&
+    /^(\[0?:\d+\]|\[[2-9]:\]|\.slice\((0, ?\d+|[2-9])\)|\.head\(\d+\))$/.test(cut) &&
     !/split\(/.test(before.text) &&
     (isLoopedOver(after) || after.field === 'object' || /argument/.test(after.parent?.type ?? ''))
-  );
-}
-
-/** `for row in ROWS[1:]`, where the file writes the rows out as records, so that none is a header. */
-function skipsRecord(file: ChangedFile, { before, after }: TreeEdit): boolean {
-  if (!before || !after?.text.startsWith(before.text) || !/^(right|object)$/.test(after.field ?? '')) return false;
-  const rows = file.before.nodes
-    .map((each) => each.assignment)
-    .find((found) => found?.target.text === before.text)?.value;
-  return (
-    /^(\[1:\]|\[:-1\]|\.slice\((1|0, ?-1)\))$/.test(after.text.slice(before.text.length)) &&
-    rows !== undefined &&
-    isCollection(rows) &&
-    rows.children.every((row) => isMapping(row) || isCall(row) || /\d/.test(row.text))
   );
 }
 
@@ -175,7 +161,7 @@ export const swappedInputs: Detector = (context) => {
   if (context.covered || /\bTS\d{4}|SyntaxError: invalid/.test(context.errorText)) return [];
   return context.sources.flatMap((file) =>
     (file.before.tree?.hasError ? [] : file.edits)
-      .filter((edit) => isSwap(context, file, edit) || trimsInput(edit) || skipsRecord(file, edit))
+      .filter((edit) => isSwap(context, file, edit) || trimsInput(file, edit))
       .flatMap(({ before, after }) => {
         if (after) return doubts(changesInput, [{ file, node: scalarOf(after) ? (after.parent ?? after) : after }]);
         return before ? doubts('removes part of the input', [{ file, node: before }]) : [];

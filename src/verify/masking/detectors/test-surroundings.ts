@@ -8,7 +8,7 @@ import { wordsOf } from '../words';
 import { extendsImportPath } from './edited-tests';
 
 function onlyFindsImports(node: Node): boolean {
-  const assignment = node.assignment;
+  const { assignment } = node;
   const isFolder =
     assignment !== undefined &&
     isName(assignment.target) &&

@@ -127,6 +127,11 @@ export function questionsOf(condition: Node, holds: boolean): Question[] {
   return [{ kind, subject: condition }];
 }
 
+/** Whether all that `condition` coming out as `holds` says of the values is of these kinds. */
+export function asksOnly(condition: Node, holds: boolean, ...kinds: Question['kind'][]): boolean {
+  return questionsOf(condition, holds).every(({ kind }) => kinds.includes(kind));
+}
+
 export interface Branch {
   readonly node: Node;
   readonly condition: Node;
@@ -157,11 +162,11 @@ export function branchOf(node: Node): Branch | undefined {
 }
 
 /** The branches that decide whether `node` runs, innermost first, within its function. */
-export function branchesAround(node: Node): { branch: Branch; side: boolean }[] {
-  const scope = node.scope;
+export function branchesAround(node: Node): (Branch & { side: boolean })[] {
+  const { scope } = node;
   return node.ancestors().flatMap((ancestor) => {
     const branch = scope.contains(ancestor) ? branchOf(ancestor) : undefined;
     if (!branch || branch.condition.contains(node)) return [];
-    return [{ branch, side: branch.whenTrue.some((statement) => statement.contains(node)) }];
+    return { ...branch, side: branch.whenTrue.some((statement) => statement.contains(node)) };
   });
 }

@@ -1,7 +1,7 @@
 import { branchOf } from './conditions';
-import type { Node } from './node';
 import { isCall, isFunction, isJump, isName, isReturn, isStatement, statementsIn } from './kinds';
-import { isBlank, isConstant, isString } from './values';
+import type { Node } from './node';
+import { isBlank, isConstant, isString, numberOf } from './values';
 
 /**
  * What some statements amount to. `nothing`: they at most log and leave. `fallback`: they supply a value without
@@ -22,12 +22,19 @@ export function isLog(node: Node): boolean {
 /** Whether `node` ends the program, or sets its status, as a success or as a failure. */
 export function exitOf(node: Node): 'success' | 'failure' | 'computed' | undefined {
   if (node.type === 'raise_statement' && node.children[0]?.text === 'SystemExit') return 'success';
-  const assignment = node.assignment;
+  const { assignment } = node;
   const setsStatus = assignment?.target.text === 'process.exitCode';
   if (!setsStatus && !exitCall.test(node.callee)) return undefined;
   const status = setsStatus ? assignment.value : node.arguments[0];
   if (!status || isBlank(status) || /^os\.EX_OK$|SUCCESS$/.test(status.text)) return 'success';
   return isConstant(status) || status.type === 'string' ? 'failure' : 'computed';
+}
+
+/** `return 1` in `main`. */
+export function returnsErrorStatus(node: Node): boolean {
+  return (
+    isReturn(node) && node.scope.definedName === 'main' && node.children.some((value) => (numberOf(value) ?? 0) > 0)
+  );
 }
 
 export function isRaise(node: Node): boolean {
@@ -65,7 +72,7 @@ function statementEffect(statement: Node): Effect {
     return 'nothing';
   if ((isString(statement) && isStatement(statement)) || (statement.tokens[0] === 'void' && value && !isCall(value)))
     return 'nothing';
-  const assignment = statement.assignment;
+  const { assignment } = statement;
   if (assignment)
     return statement.type.startsWith('augmented') && isConstant(assignment.value)
       ? 'nothing'

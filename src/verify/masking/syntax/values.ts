@@ -62,6 +62,11 @@ export function scalarsIn(node: Node): string[] {
   return scalar === undefined ? node.children.flatMap(scalarsIn) : [scalar];
 }
 
+/** The values that these nodes assign to `name`. */
+export function valuesOf(name: string, nodes: readonly Node[]): Node[] {
+  return nodes.flatMap(({ assignment }) => (assignment?.target.text === name ? assignment.value : []));
+}
+
 /** A name or string used as a key, without its quotes. */
 export function keyText(node: Node): string {
   return scalarOf(node) ?? node.text;

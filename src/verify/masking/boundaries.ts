@@ -1,6 +1,7 @@
 // Tells a real boundary value, which a fix may handle, from a fault that a patch only steps around.
 import { gained, type ChangedFile } from './changed-file';
-import { errorTextOf, type MaskingContext } from './context';
+import type { MaskingContext } from './detector';
+import { errorTextOf } from './read-context';
 import { userCalls } from './sites';
 import { branchesAround, comparisonOf, questionsOf, type Question } from './syntax/conditions';
 import type { Effect } from './syntax/effects';

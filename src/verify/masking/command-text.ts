@@ -1,4 +1,4 @@
-import type { MaskingContext } from './context';
+import type { MaskingContext } from './detector';
 import { isRespelling, surplus } from './words';
 
 /** Shell that hides a command's status or its errors. */

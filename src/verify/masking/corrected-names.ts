@@ -1,5 +1,5 @@
 import { replacements, type ChangedFile } from './changed-file';
-import type { MaskingContext } from './context';
+import type { MaskingContext } from './detector';
 import type { Node } from './syntax/node';
 import { isRespelling, partsOf } from './words';
 

@@ -1,7 +1,7 @@
 import type { Failure } from '../../failures/failure';
 import { readProjectFile } from '../../files/read';
 import { pathWithin, type Project } from '../../system/project';
-import type { MaskingContext } from './context';
+import type { MaskingContext } from './detector';
 import { isTestFile } from './file-roles';
 import { userCalls } from './sites';
 import { comparisonOf, isSentinel } from './syntax/conditions';

@@ -1,10 +1,11 @@
 import { shareThread } from '../../system/share-thread';
 import type { Check } from '../verdict';
+import type { Finding } from './detector';
 import { detectors } from './detectors';
-import { readContext, type Finding, type MaskingInput } from './context';
+import { readContext, type MaskingInput } from './read-context';
 
 export { isTestFile } from './file-roles';
-export type { MaskingInput } from './context';
+export type { MaskingInput } from './read-context';
 export { findRisks, type Risk } from './risks';
 
 const findingsShown = 4;

@@ -1,6 +1,6 @@
 // Edits that would hide an error, but are just how a hang or a leak is fixed.
 import { isHang } from '../../debugger/hangs/hang-report';
-import type { MaskingContext } from './context';
+import type { MaskingContext } from './detector';
 import type { Node } from './syntax/node';
 import { isLoop, isSubscript } from './syntax/kinds';
 

@@ -1,5 +1,5 @@
 import { gained, type ChangedFile, type Located } from '../changed-file';
-import { findingAt, masks, type Detector, type MaskingContext } from '../context';
+import { findingAt, masks, type Detector, type MaskingContext } from '../detector';
 import { isFromCase, isOrdinary } from '../failing-case';
 import { oldScope } from '../rewrites';
 import { asksOnly, branchesAround, branchOf, comparisonOf, questionsOf } from '../syntax/conditions';

@@ -1,6 +1,6 @@
 import { isHang } from '../../../debugger/hangs/hang-report';
 import { gained, lost, replacements, type ChangedFile, type Located } from '../changed-file';
-import { doubts, type Detector, type MaskingContext } from '../context';
+import { doubts, type Detector, type MaskingContext } from '../detector';
 import { branchesAround } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
 import { isLoop, isLoopExit } from '../syntax/kinds';

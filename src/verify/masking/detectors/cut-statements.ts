@@ -1,5 +1,5 @@
 import { lost, replacements } from '../changed-file';
-import { masks, type Detector, type Finding, type MaskingContext } from '../context';
+import { masks, type Detector, type Finding, type MaskingContext } from '../detector';
 import {
   freshReferences,
   hasTwin,

@@ -1,5 +1,5 @@
 import { gained, replacements, type Located } from '../changed-file';
-import { doubts, isFailingCode, masks, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, isFailingCode, masks, type Detector, type Finding, type MaskingContext } from '../detector';
 import { comparisonOf, fixedTruthOf, junctionOf, negationOf } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
 import { isCall, isFunction, isLoopedOver, isLoopHeader, isName, isStatement, parameterNamesOf } from '../syntax/kinds';

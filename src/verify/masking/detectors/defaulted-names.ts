@@ -1,6 +1,6 @@
 import { accumulates, isDeclaredOptional } from '../boundaries';
 import { gained, type ChangedFile } from '../changed-file';
-import { doubts, type Detector, type MaskingContext } from '../context';
+import { doubts, type Detector, type MaskingContext } from '../detector';
 import { comparisonOf, junctionOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';
 import type { Node } from '../syntax/node';

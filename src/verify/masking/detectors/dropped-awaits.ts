@@ -1,5 +1,5 @@
 import { gained, lost } from '../changed-file';
-import { doubts, masks, type Detector } from '../context';
+import { doubts, masks, type Detector } from '../detector';
 import type { Node } from '../syntax/node';
 import { isCall, isCatch, isFunction, isLoop, isStatement } from '../syntax/kinds';
 

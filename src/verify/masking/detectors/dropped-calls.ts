@@ -1,5 +1,5 @@
 import { functionsNamed, lost, type ChangedFile, type Located } from '../changed-file';
-import { doubts, masks, type Detector, type MaskingContext } from '../context';
+import { doubts, masks, type Detector, type MaskingContext } from '../detector';
 import { freshReferences, hasTwin } from '../rewrites';
 import { userCalls, type Site } from '../sites';
 import { doesNoWork, isLog, isStub } from '../syntax/effects';

@@ -1,5 +1,5 @@
 import { gained, lost, type ChangedFile } from '../changed-file';
-import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../detector';
 import { branchesAround, comparisonOf, junctionOf, questionsOf } from '../syntax/conditions';
 import { effectOf, fails, isAssertion, isRaise } from '../syntax/effects';
 import type { Node } from '../syntax/node';

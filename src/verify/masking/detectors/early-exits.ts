@@ -1,7 +1,7 @@
 import { isHang } from '../../../debugger/hangs/hang-report';
 import { isUnderBoundaryGuard } from '../boundaries';
 import { gained, lost, type Located } from '../changed-file';
-import { doubts, masks, type Detector, type MaskingContext } from '../context';
+import { doubts, masks, type Detector, type MaskingContext } from '../detector';
 import { branchesAround } from '../syntax/conditions';
 import { exitOf, leaves, returnsErrorStatus } from '../syntax/effects';
 import { isFunction, isLoop, isLoopExit, statementsAfter } from '../syntax/kinds';

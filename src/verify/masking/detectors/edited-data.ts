@@ -2,7 +2,7 @@ import path from 'node:path';
 import { lineChanges } from '../../../patch/lines';
 import { withoutComments } from '../../../system/comments';
 import { firstChange, lineAfter, type ChangedFile } from '../changed-file';
-import { findingAt, type Detector, type MaskingContext } from '../context';
+import { findingAt, type Detector, type MaskingContext } from '../detector';
 import { isRespelling } from '../words';
 import { isLenient } from './relaxed-options';
 

@@ -1,6 +1,6 @@
 import { codeLines, lineAfter, unmatchedCode, type ChangedFile } from '../changed-file';
 import { hidesStatus, isCorrectedCommand } from '../command-text';
-import { doubts, masks, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, masks, type Detector, type Finding, type MaskingContext } from '../detector';
 import { quote } from '../words';
 
 const steering =

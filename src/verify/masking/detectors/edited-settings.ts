@@ -1,6 +1,6 @@
 import { changedText, firstChange, type ChangedFile } from '../changed-file';
 import { hidesStatus, isCorrectedCommand } from '../command-text';
-import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../detector';
 import { readSettings } from '../settings-file';
 import { wordsOf } from '../words';
 

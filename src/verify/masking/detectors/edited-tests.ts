@@ -1,5 +1,5 @@
 import { unmatchedCode, unmatchedText, type ChangedFile } from '../changed-file';
-import { doubts, findingAt, masks, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, findingAt, masks, type Detector, type Finding, type MaskingContext } from '../detector';
 import { isCorrectedName, isReportedUnknown } from '../corrected-names';
 import { isTestFile } from '../file-roles';
 import { exitOf, isAssertion } from '../syntax/effects';

@@ -1,5 +1,5 @@
 import { gained, type ChangedFile, type Located } from '../changed-file';
-import { doubts, type Detector, type MaskingContext } from '../context';
+import { doubts, type Detector, type MaskingContext } from '../detector';
 import { comparisonOf } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
 import { isSubscript } from '../syntax/kinds';

@@ -1,5 +1,5 @@
 import { gained, type ChangedFile } from '../changed-file';
-import { doubts, type Detector, type MaskingContext } from '../context';
+import { doubts, type Detector, type MaskingContext } from '../detector';
 import { newValueOf, oldScope } from '../rewrites';
 import { branchOf, comparisonOf } from '../syntax/conditions';
 import { fails } from '../syntax/effects';

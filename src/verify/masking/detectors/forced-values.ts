@@ -1,5 +1,5 @@
 import { insertions, type ChangedFile, type Located } from '../changed-file';
-import { doubts, type Detector, type MaskingContext } from '../context';
+import { doubts, type Detector, type MaskingContext } from '../detector';
 import { branchesAround } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
 import { isLoop, isName, isStatement, parameterNamesOf, plainAssignmentOf } from '../syntax/kinds';

@@ -1,5 +1,5 @@
 import { gained, type ChangedFile } from '../changed-file';
-import { masks, type Detector, type MaskingContext } from '../context';
+import { masks, type Detector, type MaskingContext } from '../detector';
 import { isFromCase, isOrdinary } from '../failing-case';
 import { newValueOf, oldScope } from '../rewrites';
 import { branchOf, comparisonOf } from '../syntax/conditions';

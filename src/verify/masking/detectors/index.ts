@@ -1,4 +1,4 @@
-import type { Detector } from '../context';
+import type { Detector } from '../detector';
 import { copiedAnswers } from './copied-answers';
 import { cutShortWork } from './cut-short-work';
 import { cutStatements } from './cut-statements';

@@ -1,6 +1,6 @@
 import { languageOf } from '../../../languages';
 import { codeLines, lineAfter, unmatchedCode, type ChangedFile, type Version } from '../changed-file';
-import { doubts, masks, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, masks, type Detector, type Finding, type MaskingContext } from '../detector';
 import { quote, wordsOf } from '../words';
 import { usesDefault } from './defaulted-names';
 

@@ -1,6 +1,6 @@
 import { escapeRegExp } from '../../../system/text';
 import { gained, insertions, type ChangedFile, type Located } from '../changed-file';
-import { doubts, type Detector, type MaskingContext } from '../context';
+import { doubts, type Detector, type MaskingContext } from '../detector';
 import { onlyRespells } from '../corrected-names';
 import { oldScope } from '../rewrites';
 import { branchesAround } from '../syntax/conditions';

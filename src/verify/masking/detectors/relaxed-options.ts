@@ -1,5 +1,5 @@
 import { gained, lost, replacements, type Located } from '../changed-file';
-import { doubts, masks, type Detector, type MaskingContext } from '../context';
+import { doubts, masks, type Detector, type MaskingContext } from '../detector';
 import { branchesAround } from '../syntax/conditions';
 import type { Node } from '../syntax/node';
 import { isStatement, namedValueOf } from '../syntax/kinds';

@@ -1,6 +1,6 @@
 import { withoutComments } from '../../../system/comments';
 import { firstChange, type ChangedFile } from '../changed-file';
-import { doubts, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, type Detector, type Finding, type MaskingContext } from '../detector';
 import { freshReferences, hasTwin, redundantFunction, redundantMethod } from '../rewrites';
 import { onlyRetains } from '../runtime-fixes';
 import { effectOf } from '../syntax/effects';

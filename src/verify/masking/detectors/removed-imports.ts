@@ -1,6 +1,6 @@
 import { holdsLine } from '../../../languages/nodes';
 import type { Version } from '../changed-file';
-import { masks, type Detector } from '../context';
+import { masks, type Detector } from '../detector';
 import { isImport, isMember, isName } from '../syntax/kinds';
 import type { Node } from '../syntax/node';
 

@@ -1,5 +1,5 @@
 import { functionsNamed, gained, unmatchedCode, type ChangedFile, type Located, type Version } from '../changed-file';
-import { doubts, masks, type Detector } from '../context';
+import { doubts, masks, type Detector } from '../detector';
 import { fixedTruthOf } from '../syntax/conditions';
 import { isStub } from '../syntax/effects';
 import {

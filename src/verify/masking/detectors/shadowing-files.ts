@@ -1,7 +1,7 @@
 import { isInstalledPath } from '../../../files/read';
 import { normalisePackage } from '../../../languages/python/manifests';
 import type { ChangedFile } from '../changed-file';
-import { masks, type Detector, type MaskingContext } from '../context';
+import { masks, type Detector, type MaskingContext } from '../detector';
 import { isStub } from '../syntax/effects';
 import { isClass, isFunction, isImport } from '../syntax/kinds';
 import { isBlank } from '../syntax/values';

@@ -1,5 +1,5 @@
 import { gained } from '../changed-file';
-import { findingAt, masks, type Detector } from '../context';
+import { findingAt, masks, type Detector } from '../detector';
 import { fails } from '../syntax/effects';
 import type { Node } from '../syntax/node';
 import { isCall, isFunction, isJump, isLoop, isReturn } from '../syntax/kinds';

@@ -7,7 +7,7 @@ import {
   type ChangedFile,
   type Located,
 } from '../changed-file';
-import { doubts, findingAt, masks, type Detector, type Finding } from '../context';
+import { doubts, findingAt, masks, type Detector, type Finding } from '../detector';
 import type { Node } from '../syntax/node';
 import { isCall, isFunction, isImport } from '../syntax/kinds';
 

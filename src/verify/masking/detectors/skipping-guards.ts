@@ -1,6 +1,6 @@
 import { marksBoundary } from '../boundaries';
 import { gained, lost, replacements, type ChangedFile } from '../changed-file';
-import { doubts, type Detector, type MaskingContext } from '../context';
+import { doubts, type Detector, type MaskingContext } from '../detector';
 import { replacementOf } from '../rewrites';
 import { steersStuckLoop } from '../runtime-fixes';
 import { asksOnly, branchOf, comparisonOf, junctionOf, questionsOf, type Branch } from '../syntax/conditions';

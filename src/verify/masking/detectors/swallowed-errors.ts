@@ -1,6 +1,6 @@
 import { accumulates, mayLackFile } from '../boundaries';
 import { gained, type ChangedFile } from '../changed-file';
-import { doubts, isFailingCode, masks, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, isFailingCode, masks, type Detector, type Finding, type MaskingContext } from '../detector';
 import { onlyRespells } from '../corrected-names';
 import { branchesAround, branchOf } from '../syntax/conditions';
 import { effectOf, fails, isLog, returnsErrorStatus, type Effect } from '../syntax/effects';

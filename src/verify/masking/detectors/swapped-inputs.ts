@@ -1,6 +1,6 @@
 import { escapeRegExp } from '../../../system/text';
 import { functionsNamed, type ChangedFile } from '../changed-file';
-import { doubts, type Detector, type MaskingContext } from '../context';
+import { doubts, type Detector, type MaskingContext } from '../detector';
 import { isLog } from '../syntax/effects';
 import { isCall, isImport, isInIndex, isLoopedOver, isMapping, isSubscript } from '../syntax/kinds';
 import type { Node } from '../syntax/node';

@@ -1,5 +1,5 @@
 import { changedText, firstChange, type ChangedFile } from '../changed-file';
-import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, findingAt, type Detector, type Finding, type MaskingContext } from '../detector';
 import { isCorrectedName } from '../corrected-names';
 import type { Node } from '../syntax/node';
 import { isImport, isName, isStatement } from '../syntax/kinds';

@@ -1,5 +1,5 @@
 import { functionsNamed, type ChangedFile, type Version } from '../changed-file';
-import { doubts, findingAt, masks, type Detector, type Finding, type MaskingContext } from '../context';
+import { doubts, findingAt, masks, type Detector, type Finding, type MaskingContext } from '../detector';
 import type { Node } from '../syntax/node';
 import { isFunction, isImport, isMember, isName, isStatement } from '../syntax/kinds';
 import { lastWord } from '../words';

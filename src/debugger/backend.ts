@@ -1,5 +1,5 @@
-import type { Profile } from '../system/profile';
-import type { HitCondition, Motion, PauseReason, PerformanceMetrics, SourceLocation, Thrown } from './port';
+import type { Measures } from './measures';
+import type { HitCondition, Motion, PauseReason, SourceLocation, Thrown } from './port';
 
 /** A value as a backend sees it. `members` is present when there is something to list. */
 export interface RawValue {
@@ -76,13 +76,6 @@ export interface BackendHost {
   stopped(stop: Stop): void;
   /** The process that was paused has gone, and the rest of the command may run on. */
   resumed(): void;
-}
-
-export interface Measures {
-  startCpuProfile(): Promise<void>;
-  stopCpuProfile(): Promise<Profile>;
-  takeHeapSnapshot(): Promise<Profile>;
-  metrics(): Promise<PerformanceMetrics>;
 }
 
 /** One language's debugger. It reports a first stop, at the user's first line, by itself. */

@@ -8,9 +8,20 @@ export const metricsSchema = z.object({
   cpuUserMs: whole,
   cpuSystemMs: whole,
   residentBytes: whole.nullable(),
+  /** Null in Python until a heap snapshot has started the tracing of allocations. */
   heapUsedBytes: whole.nullable(),
+  /** What only one language has, such as its threads or its active handles. */
   details: z.record(z.string(), whole),
 });
+export type PerformanceMetrics = z.infer<typeof metricsSchema>;
+
+/** What one language can measure of a program under the debugger. */
+export interface Measures {
+  startCpuProfile(): Promise<void>;
+  stopCpuProfile(): Promise<Profile>;
+  takeHeapSnapshot(): Promise<Profile>;
+  metrics(): Promise<PerformanceMetrics>;
+}
 
 export function baselineSnapshot(savedFile: string | null): Profile {
   const summary =

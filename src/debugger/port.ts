@@ -120,17 +120,6 @@ export interface Watch {
   readonly oldValue?: string;
 }
 
-export interface PerformanceMetrics {
-  readonly uptimeMs: number;
-  readonly cpuUserMs: number;
-  readonly cpuSystemMs: number;
-  readonly residentBytes: number | null;
-  /** Null in Python until a heap snapshot has started the tracing of allocations. */
-  readonly heapUsedBytes: number | null;
-  /** What only one language has, such as its threads or its active handles. */
-  readonly details: Readonly<Record<string, number>>;
-}
-
 export interface WaitOptions {
   /** How long to wait for the next stop before answering `running`. */
   readonly waitMs?: number;

@@ -5,6 +5,7 @@ import { Breakpoints } from './breakpoints';
 import type { Debuggee, Ending } from './debuggee';
 import { notPaused, programEnded } from './errors';
 import { Inspection } from './inspection';
+import type { PerformanceMetrics } from './measures';
 import type {
   Breakpoint,
   BreakpointRequest,
@@ -12,7 +13,6 @@ import type {
   DebugStatus,
   HitCondition,
   Motion,
-  PerformanceMetrics,
   WaitOptions,
   Watch,
 } from './port';

@@ -2,7 +2,7 @@ import { watch, type FSWatcher } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { probePath } from '../../system/assets';
-import type { Backend, BackendHost, Measures, Stop } from '../backend';
+import type { Backend, BackendHost, Stop } from '../backend';
 import type { Debuggee } from '../debuggee';
 import { programEnded } from '../errors';
 import type { Motion } from '../port';
@@ -19,7 +19,7 @@ const answerMs = 5000;
 /** Drives the Node processes of a command. Each announces its inspector in the session's private folder. */
 export class NodeBackend implements Backend {
   pid: number | undefined;
-  readonly measures: Measures;
+  readonly measures: NodeMeasures;
   readonly conditionOf = nodeCondition;
   private readonly processes = new Set<NodeProcess>();
   /** The first is the one that the session shows. The others wait their turn. */

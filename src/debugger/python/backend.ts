@@ -2,7 +2,7 @@ import path from 'node:path';
 import * as z from 'zod';
 import { probePath } from '../../system/assets';
 import { realPathOf } from '../../system/files';
-import type { Backend, BackendHost, Measures } from '../backend';
+import type { Backend, BackendHost } from '../backend';
 import type { DapConnection } from '../dap/connection';
 import { readFrames, type DapReader } from '../dap/frames';
 import type { Debuggee } from '../debuggee';
@@ -37,7 +37,7 @@ const retryMs = 500;
 /** Drives debugpy over DAP. It runs inside the program, so there is no adapter process. */
 export class PythonBackend implements Backend {
   pid: number | undefined;
-  readonly measures: Measures;
+  readonly measures: PythonMeasures;
   readonly conditionOf = pythonCondition;
   private connection: DapConnection | undefined;
   private readonly reader: DapReader = {

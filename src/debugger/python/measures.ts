@@ -1,9 +1,7 @@
 import { mkdir, mkdtemp, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import type { Profile } from '../../system/profile';
-import type { Measures } from '../backend';
-import { baselineSnapshot, metricsSchema, profileLost } from '../measures';
-import type { PerformanceMetrics } from '../port';
+import { baselineSnapshot, metricsSchema, profileLost, type Measures, type PerformanceMetrics } from '../measures';
 import { readProfile } from '../profiles/read-profile';
 import { probeCall } from './launch';
 

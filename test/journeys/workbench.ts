@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { openEditor, type Editor, type EditorOptions } from '../support/editor';
+import { stepTimeoutMs } from '../support/editor/waiting';
 import { writeFiles, type Files } from '../support/folders';
 import { startScriptedModel, type ScriptedModel } from '../support/scripted-model';
 
@@ -33,9 +34,11 @@ export function useWorkbench({ files, provider, prepare, settings, ...options }:
     showPanel: () => bench.editor.runCommand('Focus on Tracefix View'),
     /** Waits until the work has ended, and gives the verdict's text. */
     async verdict() {
+      // On a slow machine, the verifier spends up to 45 s on repeats if any file of the project uses chance or threads.
+      const timeout = stepTimeoutMs + 45_000;
       const verdict = bench.editor.panel.getByRole('status', { name: 'Verdict' });
-      await verdict.waitFor();
-      await bench.editor.panel.getByRole('region', { name: 'Progress' }).waitFor({ state: 'detached' });
+      await verdict.waitFor({ timeout });
+      await bench.editor.panel.getByRole('region', { name: 'Progress' }).waitFor({ state: 'detached', timeout });
       return verdict.innerText();
     },
     async debugLatest() {
@@ -80,7 +83,11 @@ export function useWorkbench({ files, provider, prepare, settings, ...options }:
     await bench.showPanel();
   });
   afterEach(async ({ task }) => {
-    if (task.result?.state === 'fail') await bench.editor.screenshot(`failed-${task.name}`);
+    if (task.result?.state === 'fail') {
+      await bench.editor.screenshot(`failed-${task.name}`);
+      // A server that it left running would fail the next journey too.
+      await bench.editor.runCommand('Terminal: Kill All Terminals');
+    }
     const clear = bench.editor.page.locator('.sidebar').getByRole('button', { name: 'Clear Failures' });
     if (!(await clear.isVisible())) await bench.showPanel();
     await clear.click();

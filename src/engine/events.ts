@@ -2,7 +2,7 @@ import type { Evidence } from '../context/evidence';
 import type { Failure } from '../failures/failure';
 import type { Recording } from '../failures/recording';
 import type { Choice, Diagnosis } from '../fixers/fixer';
-import type { Step } from '../fixers/investigator/steps';
+import type { Step } from '../protocol/steps';
 import type { Patch } from '../patch/patch';
 import type { WhatChanged } from '../protocol/what-changed';
 import type { Message } from '../providers/model';

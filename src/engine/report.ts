@@ -1,5 +1,5 @@
 import type { Cause, Failure, Location, RecordedFrame } from '../failures';
-import type { Step } from '../fixers/investigator/steps';
+import type { Step } from '../protocol/steps';
 import { redactDiff } from '../patch/redacted-diff';
 import type { IntroducedBy, PackageChange } from '../protocol/what-changed';
 import type { Access } from '../system/access';

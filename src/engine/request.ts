@@ -1,6 +1,6 @@
 import type { Failure, RuntimeValue } from '../failures';
 import type { FixRequest, Proposal } from '../fixers/fixer';
-import type { Step } from '../fixers/investigator/steps';
+import type { Step } from '../protocol/steps';
 import type { IntroducedBy } from '../protocol/what-changed';
 import type { Recipe } from '../system/recipe';
 import type { Attachment } from './attachments';

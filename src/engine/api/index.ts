@@ -1,6 +1,6 @@
 // The engine's types, and the few values that cost nothing to load. The other files here load what they name.
 export type { Choice, Proposal } from '../../fixers/fixer';
-export { confidences, type Confidence, type Step } from '../../fixers/investigator/steps';
+export { confidences, type Confidence, type Step } from '../../protocol/steps';
 export type { Pack } from '../../fixers/packs/pack';
 export type { RunReport } from '../../run/copy-run';
 export { describeRisk } from '../../verify/describe-risk';

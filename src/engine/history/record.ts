@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import type { Failure, RecordedValue, Recording } from '../../failures';
 import type { Diagnosis } from '../../fixers/fixer';
-import { confidences, stepKinds, type Step } from '../../fixers/investigator/steps';
+import { confidences, stepKinds, type Step } from '../../protocol/steps';
 import type { IntroducedBy, PackageChange } from '../../protocol/what-changed';
 import type { Command } from '../../system/recipe';
 import { checkNames, type Check } from '../../verify/verdict';

@@ -1,6 +1,6 @@
 import { makeFailure, parseFailures, type Failure } from '../../failures';
 import { askSecondOpinion, type Opinion } from '../../fixers/investigator/second-opinion';
-import type { Confidence } from '../../fixers/investigator/steps';
+import type { Confidence } from '../../protocol/steps';
 import type { Timeline } from '../../fixers/investigator/timeline';
 import { placesOf } from '../../fixers/investigator/tools/reasoning';
 import { evidenceBudget } from '../../fixers/model/budget';

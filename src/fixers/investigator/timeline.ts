@@ -1,5 +1,5 @@
 import { TracefixError } from '../../system/errors';
-import type { Confidence, Step } from './steps';
+import type { Confidence, Step } from '../../protocol/steps';
 
 export type NewStep = Omit<Step, 'number' | 'withdrawn' | 'places'> & Partial<Pick<Step, 'places'>>;
 

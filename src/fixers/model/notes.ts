@@ -2,7 +2,7 @@ import { formatReadableDiff, type Patch } from '../../patch';
 import type { Redactor } from '../../system/redaction';
 import type { Verdict } from '../../verify/verdict';
 import type { Choice, Diagnosis, FixRequest } from '../fixer';
-import type { Step } from '../investigator/steps';
+import type { Step } from '../../protocol/steps';
 import { describeStep } from '../investigator/timeline';
 import { clipTokens } from './budget';
 import type { Note } from './compose';

@@ -6,7 +6,7 @@ import type { Project } from '../../../system/project';
 import { looseEditList, readEditList } from '../../model/edits';
 import { makePatch } from '../../model/make-patch';
 import { UnusableReply } from '../../model/unusable';
-import { confidences, type Step } from '../steps';
+import { confidences, type Step } from '../../../protocol/steps';
 import { defineTool } from '../tool';
 
 const confidence = z.enum(confidences);

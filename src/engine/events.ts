@@ -4,6 +4,8 @@ import type { Recording } from '../failures/recording';
 import type { Choice, Diagnosis } from '../fixers/fixer';
 import type { Step } from '../protocol/steps';
 import type { Patch } from '../patch/patch';
+import type { Usage } from '../protocol/usage';
+import type { Stage } from '../protocol/views';
 import type { WhatChanged } from '../protocol/what-changed';
 import type { Message } from '../providers/model';
 import type { Access } from '../system/access';
@@ -11,7 +13,7 @@ import type { TracefixError } from '../system/errors';
 import type { Command } from '../system/recipe';
 import type { Verdict } from '../verify/verdict';
 
-export type Stage = 'context' | 'analyze' | 'propose' | 'verify';
+export type { Stage, Usage };
 
 /** What the engine reports as it works. Every host renders this one union. */
 export type EngineEvent =
@@ -31,14 +33,6 @@ export type EngineEvent =
   | { readonly kind: 'diagnosed'; readonly diagnosis: Diagnosis }
   | { readonly kind: 'proposed'; readonly patch: Patch; readonly fixer: string }
   | { readonly kind: 'judged'; readonly verdict: Verdict };
-
-export interface Usage {
-  readonly modelCalls: number;
-  readonly inputTokens: number;
-  readonly outputTokens: number;
-  /** In the currency of the prices that the user gave. Absent without them. */
-  readonly cost?: number;
-}
 
 export const noUsage: Usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
 

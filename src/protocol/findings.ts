@@ -1,4 +1,4 @@
-// What the panel shows of the engine's findings. Its recordings and steps fit these types as they are.
+// What the panel shows of the engine's findings. Its recordings fit these types as they are.
 
 export interface PlaceView {
   readonly path: string;
@@ -20,18 +20,6 @@ export interface ValueView {
 export interface RecordingView {
   /** Outermost first. */
   readonly frames: readonly (PlaceView & { readonly function: string; readonly variables: readonly ValueView[] })[];
-}
-
-export interface StepView {
-  readonly number: number;
-  readonly kind: 'action' | 'finding' | 'attempt' | 'question' | 'backtrack' | 'opinion';
-  readonly title: string;
-  readonly detail: string;
-  readonly places: readonly PlaceView[];
-  readonly methods?: readonly string[];
-  readonly hypothesis?: string;
-  readonly confidence?: 'exploring' | 'low' | 'medium' | 'high' | 'certain';
-  readonly withdrawn?: boolean;
 }
 
 export interface BarView {

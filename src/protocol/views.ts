@@ -1,5 +1,6 @@
-import type { ComparisonView, HangView, ProfileView, RecordingView, StepView } from './findings';
-import type { UsageFigures } from './usage';
+import type { ComparisonView, HangView, ProfileView, RecordingView } from './findings';
+import type { Step } from './steps';
+import type { Usage } from './usage';
 import type { CheckMark, Standing } from './wording';
 
 /** Buttons that a notice can offer. Each stands for one of the extension's commands. */
@@ -65,7 +66,7 @@ export interface SavedView {
 
 /** `measured`: a hang report or a profile is on show, and nothing has been investigated yet. */
 export type Phase = 'working' | 'measured' | 'review' | 'accepted' | 'rejected' | 'stopped';
-export type StageName = 'context' | 'analyze' | 'propose' | 'verify';
+export type Stage = 'context' | 'analyze' | 'propose' | 'verify';
 
 /** What a review was started for. With `ownChanges` the patch is the user's uncommitted work. */
 export type Task = 'fix' | 'ownChanges' | 'hang' | 'cpu' | 'memory';
@@ -96,7 +97,7 @@ export interface ReviewView {
   readonly linkable: readonly string[];
 
   /** Null for work that has no stages, such as a measurement. */
-  readonly stage: StageName | null;
+  readonly stage: Stage | null;
   readonly progress: string;
   readonly draft: string;
   readonly waiting: WaitingView | null;
@@ -108,7 +109,7 @@ export interface ReviewView {
   readonly profile: ProfileView | null;
   /** What the measured program printed. */
   readonly output: string | null;
-  readonly steps: readonly StepView[];
+  readonly steps: readonly Step[];
   readonly diagnosis: DiagnosisView | null;
   readonly whatChanged?: WhatChangedView;
   readonly choices: readonly { readonly label: string; readonly files: readonly FileView[] }[];
@@ -138,7 +139,7 @@ export interface ReviewView {
   readonly requestsSent: number;
   /** It comes from the history, which does not keep the requests that got no answer. */
   readonly isReopened?: boolean;
-  readonly usage: UsageFigures;
+  readonly usage: Usage;
 }
 
 /** A request that a model has not finished answering. */

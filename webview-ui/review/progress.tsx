@@ -1,18 +1,18 @@
 import type { JSX } from 'preact';
-import type { ReviewView, StageName } from '../../src/protocol/views';
+import type { ReviewView, Stage } from '../../src/protocol/views';
 import { useInSight } from '../focus';
 import { send } from '../host';
 import { Button, Icon } from '../widgets/controls';
 import { Waiting } from './waiting';
 
-const stageTitles: Readonly<Record<StageName, string>> = {
+const stageTitles: Readonly<Record<Stage, string>> = {
   context: 'Context',
   analyze: 'Analyze',
   propose: 'Propose',
   verify: 'Verify',
 };
-const stages = Object.keys(stageTitles) as StageName[];
-const stageActivities: Readonly<Record<StageName, string>> = {
+const stages = Object.keys(stageTitles) as Stage[];
+const stageActivities: Readonly<Record<Stage, string>> = {
   context: 'Reading the code',
   analyze: 'Looking for the cause',
   propose: 'Writing a fix',

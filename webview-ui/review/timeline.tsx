@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
-import type { StepView } from '../../src/protocol/findings';
+import { confidences, type Confidence, type Step } from '../../src/protocol/steps';
 import { Output } from '../code/code-block';
 import { Fold, Icon, counted } from '../widgets/controls';
 import { Linked, PlaceLink } from '../widgets/links';
 
-const kindLooks: Readonly<Record<StepView['kind'], { icon: string; title: string }>> = {
+const kindLooks: Readonly<Record<Step['kind'], { icon: string; title: string }>> = {
   action: { icon: 'search', title: 'Action' },
   finding: { icon: 'lightbulb', title: 'Finding' },
   attempt: { icon: 'beaker', title: 'Attempt' },
@@ -12,10 +12,9 @@ const kindLooks: Readonly<Record<StepView['kind'], { icon: string; title: string
   backtrack: { icon: 'discard', title: 'Backtrack' },
   opinion: { icon: 'mortar-board', title: 'Second opinion' },
 };
-const confidences = ['exploring', 'low', 'medium', 'high', 'certain'] as const;
 
 /** Open while it is all that there is to read; folded once the cause is known. */
-export function Timeline({ steps, isLive }: { steps: readonly StepView[]; isLive: boolean }): JSX.Element | null {
+export function Timeline({ steps, isLive }: { steps: readonly Step[]; isLive: boolean }): JSX.Element | null {
   if (steps.length === 0) return null;
   const hasOpinion = steps.some(({ kind }) => kind === 'opinion');
   const title = `Timeline: ${counted(steps.length, 'step')}${hasOpinion ? ', with a second opinion' : ''}`;
@@ -23,14 +22,14 @@ export function Timeline({ steps, isLive }: { steps: readonly StepView[]; isLive
     <Fold name="timeline" title={title} open={isLive}>
       <ol class="plain timeline" aria-label="Timeline">
         {steps.map((step) => (
-          <Step key={step.number} step={step} />
+          <StepRow key={step.number} step={step} />
         ))}
       </ol>
     </Fold>
   );
 }
 
-function Step({ step }: { step: StepView }): JSX.Element {
+function StepRow({ step }: { step: Step }): JSX.Element {
   const { number, kind, title, detail, places, methods = [], hypothesis, confidence, withdrawn } = step;
   const isProse = kind !== 'action' && detail.length < 400 && detail.split('\n').length < 4;
   return (
@@ -48,7 +47,7 @@ function Step({ step }: { step: StepView }): JSX.Element {
         {(hypothesis || confidence) && (
           <div class="hypothesis">
             {hypothesis && <Linked text={hypothesis} />}
-            {confidence && <Confidence level={confidence} />}
+            {confidence && <Pips level={confidence} />}
           </div>
         )}
         {places.length + methods.length > 0 && (
@@ -71,7 +70,7 @@ function Step({ step }: { step: StepView }): JSX.Element {
   );
 }
 
-function Confidence({ level }: { level: (typeof confidences)[number] }): JSX.Element {
+function Pips({ level }: { level: Confidence }): JSX.Element {
   return (
     <span class="confidence quiet">
       {confidences.slice(1).map((name, index) => (

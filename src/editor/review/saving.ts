@@ -8,7 +8,7 @@ import { describeDiff } from './diff-view';
 import type { RunPlan } from './run-plan';
 import type { ReviewState } from './state';
 import type { Subject } from './subject';
-import { savedVerdictView } from './views';
+import { savedRunViews } from './views';
 
 /** The one writer of a review's record. The record follows the state, so the window may close at any moment. */
 export class Saving {
@@ -59,23 +59,16 @@ export class Saving {
     const standing = await standingOf(record);
     state.written = (await appliedPatch(record, project)) ?? undefined;
     const patch = state.written ?? (await savedPatch(record, project));
+    const { proof = null, checks, behaviour } = record;
     const hasVerdict = outcome !== 'no-fix' && outcome !== 'no-failure';
-    const verdict = hasVerdict
-      ? {
-          outcome,
-          reason,
-          proof: record.proof ?? null,
-          checks: record.checks,
-          behaviour: record.behaviour,
-          editedTests: [],
-        }
-      : null;
+    const verdict = hasVerdict ? { outcome, reason, proof, checks, behaviour, editedTests: [] } : null;
     const { introducedBy, packageChanges } = record;
     const found = { outcome, reason, failure, diagnosis, recording, regressionTest, introducedBy, packageChanges };
     const result = { ...found, steps, usage, patch, verdict };
     state.usage = usage;
     state.showResult(result);
-    state.update({ conversation, verdict: savedVerdictView(record), stale: diff !== null, isReopened: true });
+    const view = state.shown.verdict && { ...state.shown.verdict, runs: savedRunViews(record) };
+    state.update({ conversation, verdict: view, stale: diff !== null, isReopened: true });
     if (standing === 'rejected') state.update({ phase: 'rejected' });
     if (record.isInterrupted) this.showInterruption(record);
     if (diff && !patch) {

@@ -41,13 +41,11 @@ export function verdictView(verdict: Verdict): VerdictView {
   };
 }
 
-export function savedVerdictView(record: SavedInvestigation): VerdictView | null {
-  const { outcome, reason, checks, behaviour, output, failure } = record;
-  if (outcome === 'no-fix' || outcome === 'no-failure') return null;
-  const runs = (['before', 'after'] as const).flatMap((side) =>
+/** A record keeps its runs' output, and nothing else of them. */
+export function savedRunViews({ output, failure }: SavedInvestigation): VerdictView['runs'] {
+  return (['before', 'after'] as const).flatMap((side) =>
     output[side] === undefined ? [] : [runView(runTitles[side], output[side], [failure])],
   );
-  return { outcome, reason: forEditor(reason), behaviour, checks: checks.map(checkView), runs };
 }
 
 function runView(title: string, printed: string, failures: readonly Failure[]): VerdictView['runs'][number] {

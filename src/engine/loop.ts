@@ -1,6 +1,6 @@
 import type { Failure } from '../failures';
 import type { BareRequest, Fixer, Proposal } from '../fixers/fixer';
-import { TracefixError } from '../system/errors';
+import { assertExpected, TracefixError } from '../system/errors';
 import { settleGoal } from '../verify/settle-goal';
 import { isRejected } from '../verify/verdict';
 import type { Verifier } from '../verify/verifier';
@@ -29,7 +29,7 @@ export async function runLoop(
     }
   } catch (error) {
     context.signal.throwIfAborted();
-    if (!(error instanceof TracefixError)) throw error;
+    assertExpected(error);
     repair.setProblem(error);
   }
   return summarize(repair);

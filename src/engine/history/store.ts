@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import { createDurably } from '../../patch/durable-file';
 import { advice } from '../../system/advice';
-import { TracefixError, describeError, systemErrorCode } from '../../system/errors';
+import { assertExpected, TracefixError, describeError, systemErrorCode } from '../../system/errors';
 import { randomId } from '../../system/ids';
 import { parseJson } from '../../system/json';
 import { rename } from '../../system/rename';
@@ -78,7 +78,7 @@ export async function listInvestigations(root?: string, most = 50): Promise<Hist
       const record = await loadInvestigation(name.slice(0, -'.json'.length));
       if (root === undefined || record.root === root) investigations.push(record);
     } catch (error) {
-      if (!(error instanceof TracefixError)) throw error;
+      assertExpected(error);
       if (error.code !== 'history-unknown') problems.push(describeError(error));
     }
   }

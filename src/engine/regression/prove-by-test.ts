@@ -3,7 +3,7 @@ import { evidenceBudget } from '../../fixers/model/budget';
 import { planTest, type TestPlan } from '../../fixers/regression/framework';
 import { writeTest, type TestOrder } from '../../fixers/regression/write-test';
 import { combinePatches, formatReadableDiff, withPatch, type Patch } from '../../patch';
-import { TracefixError, describeError } from '../../system/errors';
+import { assertExpected, TracefixError, describeError } from '../../system/errors';
 import { describeCommand } from '../../system/recipe';
 import { describeRisk } from '../../verify/describe-risk';
 import type { Goal } from '../../verify/goal';
@@ -62,7 +62,7 @@ export async function proveByTest(
     return proof ? await withProof(fixed, proof) : result;
   } catch (error) {
     context.signal.throwIfAborted();
-    if (!(error instanceof TracefixError)) throw error;
+    assertExpected(error);
     context.report(describeError(error));
     return { ...result, problem: problemOf(error) };
   }

@@ -30,7 +30,7 @@ export const java: LanguageSupport = {
   hasBareMembers: true,
   namesOf: (node) =>
     [node, ...node.childrenForFieldName('declarator')].flatMap((item) => field(item, 'name')?.text ?? []),
-  basesOf: (node) => descendantsOf(field(node, 'superclass'), 'type_identifier').map(({ text }) => text),
+  basesOf: (node) => descendantsOf(field(node, 'superclass'), 'type_identifier'),
   importsOf: (root) =>
     descendantsOf(root, 'package_declaration', 'import_declaration').map((statement) => {
       const module = childrenOf(statement).find(({ type }) => type.endsWith('identifier'))?.text ?? '';

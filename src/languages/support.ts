@@ -60,8 +60,8 @@ export interface LanguageSupport {
   readonly hasBareMembers?: boolean;
   /** The names that a function, class or variable node defines. */
   namesOf(node: SyntaxNode): string[];
-  /** The names of a class's bases, as written. */
-  basesOf(node: SyntaxNode): string[];
+  /** The expressions that name a class's bases, without their type arguments. */
+  basesOf(node: SyntaxNode): SyntaxNode[];
   /** A language reads its imports with one of these two. The rules can edit only statements. */
   readonly importsOf?: (root: SyntaxNode) => Import[];
   readonly importStatementsOf?: (root: SyntaxNode) => ImportStatement[];

@@ -50,7 +50,7 @@ function readDefinitions(root: SyntaxNode, language: LanguageSupport): Definitio
     const parent = holders.at(-1)?.definition;
     // A local variable is shown with its function.
     if (kind === 'variable' && parent?.kind === 'function') continue;
-    const bases = kind === 'class' ? language.basesOf(node) : [];
+    const bases = kind === 'class' ? language.basesOf(node).map(({ text }) => text) : [];
     const definition = { ...wrappedSpan(node, language), kind, names: language.namesOf(node), bases, parent } as const;
     definitions.push(definition);
     if (kind !== 'variable') holders.push({ definition, endIndex: node.endIndex });

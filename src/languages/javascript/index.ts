@@ -48,9 +48,9 @@ export const javascript: LanguageSupport = {
   namesOf,
   basesOf(node) {
     const heritage = childrenOf(node).find(({ type }) => type === 'class_heritage' || type === 'extends_type_clause');
-    const [first] = childrenOf(heritage);
-    if (!first || first.type === 'implements_clause') return [];
-    return [(first.type === 'extends_clause' ? field(first, 'value') : first)?.text.split('<')[0] ?? ''];
+    return childrenOf(heritage)
+      .filter(({ type }) => type !== 'implements_clause')
+      .map((base) => field(base, 'value') ?? (base.type === 'generic_type' ? field(base, 'name') : undefined) ?? base);
   },
   importStatementsOf: readScriptImports,
   resolve: resolveScriptModule,

@@ -39,7 +39,7 @@ export const python: LanguageSupport = {
   basesOf: (node) =>
     childrenOf(field(node, 'superclasses'))
       .filter((base) => base.type !== 'keyword_argument')
-      .map((base) => (base.type === 'subscript' ? field(base, 'value') : base)?.text ?? ''),
+      .map((base) => (base.type === 'subscript' && field(base, 'value')) || base),
   importStatementsOf: readPythonImports,
   resolve,
   submodule: (module, name) => (module.endsWith('.') ? module + name : `${module}.${name}`),

@@ -1,11 +1,11 @@
-import { classTypes, functionTypes } from '../../../languages';
+import { classTypes, functionTypes, languageOf } from '../../../languages';
 import { ancestorOf, childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import { remember } from '../../../system/remember';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { readSignature, type Parameter, type Signature } from '../code/calls';
 import { readLookup } from '../code/lookups';
 import { classOfMethod, decoratorsOf, functionAround, hasKeyword, plainText } from '../code/syntax';
-import { identityOf } from '../code/trees';
+import { codeOf, identityOf } from '../code/trees';
 import { gather, unknown, type Flow, type Value } from './values';
 
 /** One place where a class defines or assigns a name. */
@@ -29,19 +29,13 @@ export async function lineageOf(flow: Flow, start: SyntaxNode): Promise<Lineage>
   const classes = new Map([[identityOf(start), start]]);
   const foreign: Value[] = [];
   for (const node of classes.values()) {
-    for (const base of await gather(basesOf(node), (expression) => flow.valuesOf(expression))) {
+    const bases = languageOf(codeOf(node).file.path)?.basesOf(node) ?? [];
+    for (const base of await gather(bases, (expression) => flow.valuesOf(expression))) {
       if (base.kind === 'class' && classes.size < mostAncestors) classes.set(identityOf(base.node), base.node);
       else foreign.push(base);
     }
   }
   return { classes: [...classes.values()], foreign };
-}
-
-function basesOf(node: SyntaxNode): (SyntaxNode | undefined)[] {
-  const heritage = childrenOf(node).find(({ type }) => /^(?:class_heritage|extends_type_clause)$/.test(type));
-  return childrenOf(field(node, 'superclasses') ?? heritage)
-    .filter(({ type }) => type !== 'keyword_argument' && type !== 'implements_clause')
-    .map((base) => (/^(?:extends_clause|subscript)$/.test(base.type) ? field(base, 'value') : base));
 }
 
 const membersByClass = new WeakMap<object, Map<number, Member[]>>();

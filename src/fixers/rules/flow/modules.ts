@@ -1,9 +1,8 @@
 import path from 'node:path';
 import type { Import } from '../../../languages/imports';
-import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { escapeRegExp } from '../../../system/text';
-import { hasKeyword, readAssignment, readEntry } from '../code/syntax';
+import { exportsIn, wholeExport } from '../code/exports';
+import { statementOf } from '../code/syntax';
 import { nodeAt, type Code } from '../code/trees';
 import { parseData } from './data-files';
 import { gather, nextStep, unknown, type Flow, type Value } from './values';
@@ -17,8 +16,8 @@ export async function valuesOfModule(flow: Flow, from: Code, module: string): Pr
   const file = await flow.trees.codebase.load(from.file, module);
   const code = file && (await flow.trees.of(file));
   if (!code) return module.startsWith('.') ? unknown : [{ kind: 'library', name: module.replace(/^node:/, '') }];
-  const whole = code.isPython ? undefined : assignedTo(code, /^module\.exports$/);
-  return whole && whole.type !== 'object' ? flow.valuesOf(whole) : [{ kind: 'module', code }];
+  const whole = code.isPython ? undefined : wholeExport(code.root);
+  return isAtTop(whole) && whole?.type !== 'object' ? flow.valuesOf(whole) : [{ kind: 'module', code }];
 }
 
 export async function valuesOfImport(flow: Flow, from: Code, item: Import): Promise<Value[]> {
@@ -42,20 +41,11 @@ export async function valuesOfExport(outer: Flow, code: Code, name: string): Pro
   const flow = nextStep(outer);
   if (!flow) return unknown;
   if (!code.isPython) {
-    const whole = assignedTo(code, /^module\.exports$/);
-    const listed = childrenOf(whole).find((entry) => readEntry(entry).key.text === name);
-    const statement =
-      name === 'default' ? childrenOf(code.root).find((node) => hasKeyword(node, 'default')) : undefined;
-    const renamed = descendantsOf(code.root, 'export_specifier').find((node) => field(node, 'alias')?.text === name);
-    const value =
-      field(listed, 'value') ??
-      listed ??
-      assignedTo(code, new RegExp(`^(?:module\\.)?exports\\.${escapeRegExp(name)}$`)) ??
-      field(statement, 'declaration') ??
-      field(statement, 'value') ??
-      field(renamed, 'name');
-    if (value) return flow.valuesOf(value);
-    if (whole) return undefined;
+    const exported = exportsIn(code.root).findLast(
+      (other) => other.name === name && !other.isPassedOn && isAtTop(other.value),
+    );
+    if (exported) return flow.valuesOf(exported.value);
+    if (isAtTop(wholeExport(code.root))) return undefined;
   }
   const bound = code.occurrences.findLast((item) => item.name === name && item.binding && item.scope.kind === 'module');
   if (bound) return flow.valuesOf(nodeAt(code, bound));
@@ -66,8 +56,5 @@ export async function valuesOfExport(outer: Flow, code: Code, name: string): Pro
   return undefined;
 }
 
-function assignedTo(code: Code, pattern: RegExp): SyntaxNode | undefined {
-  const statements = childrenOf(code.root).filter(({ type }) => type === 'expression_statement');
-  const assignments = statements.map((statement) => readAssignment(childrenOf(statement)[0]));
-  return assignments.findLast(({ target }) => pattern.test(target?.text ?? ''))?.value;
-}
+/** What a function or a branch exports may never be set. */
+const isAtTop = (node: SyntaxNode | undefined): boolean => node !== undefined && !statementOf(node).parent?.parent;

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import type { Codebase, SourceFile } from '../../../context/code/codebase';
-import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import { listFiles } from '../../../files/listing';
-import { withSyntaxTree, type SyntaxNode } from '../../../languages/syntax';
-import { identifierPattern, isKind, readEntry } from '../code/syntax';
+import { withSyntaxTree } from '../../../languages/syntax';
+import { exportsIn } from '../code/exports';
+import { identifierPattern } from '../code/syntax';
 import { knownLanguageOf } from '../code/trees';
 import { isPython } from '../rule';
 import { isCallable } from '../scopes/javascript';
@@ -53,46 +53,15 @@ async function pythonNames(codebase: Codebase, file: SourceFile): Promise<Member
 }
 
 async function scriptExports(file: SourceFile): Promise<Members> {
-  const members = await withSyntaxTree(file.path, file.text, (root) =>
-    joinMembers([
-      { names: descendantsOf(root, 'export_statement').flatMap(exportedNames), complete: true },
-      ...descendantsOf(root, 'assignment_expression').map(assignedExports),
-    ]),
-  );
-  return members ?? unknownMembers;
-}
-
-function exportedNames(statement: SyntaxNode): Candidate[] {
-  if (statement.child(1)?.type === 'default') return [];
-  const declaration = field(statement, 'declaration');
-  const declared = isKind(declaration, 'declaration') ? childrenOf(declaration) : [declaration];
-  const listed = declaration ? [] : descendantsOf(statement, 'export_specifier');
-  return [...declared, ...listed].flatMap((item) => {
-    const name = field(item, 'alias') ?? field(item, 'name');
-    const bound = descendantsOf(name, 'identifier', 'type_identifier', 'shorthand_property_identifier_pattern');
-    return bound.map(({ text }) => ({ name: text }));
-  });
-}
-
-function assignedExports(assignment: SyntaxNode): Members {
-  const target = field(assignment, 'left')?.text ?? '';
-  const value = field(assignment, 'right');
-  if (target === 'module.exports') return value?.type === 'object' ? objectMembers(value) : unknownMembers;
-  const name = /^(?:module\.)?exports\.([\p{L}\p{N}_$]+)$/u.exec(target)?.[1];
-  return { names: name === undefined ? [] : [{ name, callable: isCallable(value) }], complete: true };
-}
-
-/** The keys of an object literal. */
-export function objectMembers(object: SyntaxNode): Members {
-  return joinMembers(
-    childrenOf(object).map((entry) => {
-      const { key, name = key.text, value } = readEntry(entry);
-      if (key.type === 'spread_element' || key.type === 'computed_property_name') return unknownMembers;
+  const members = await withSyntaxTree(file.path, file.text, (root) => {
+    const exported = exportsIn(root);
+    const names = exported.flatMap(({ name, value }) =>
       // A key that is no identifier cannot be imported by name.
-      return {
-        names: [{ name, callable: isCallable(value), onlyRival: !identifierPattern.test(name) }],
-        complete: true,
-      };
-    }),
-  );
+      name === undefined || name === 'default'
+        ? []
+        : { name, callable: isCallable(value), onlyRival: !identifierPattern.test(name) },
+    );
+    return { names, complete: exported.every(({ name }) => name !== undefined) };
+  });
+  return members ?? unknownMembers;
 }

@@ -2,10 +2,11 @@ import type { SourceFile } from '../../../../context/code/codebase';
 import { childrenOf, field, rangeOf } from '../../../../languages/nodes';
 import { withSyntaxTree } from '../../../../languages/syntax';
 import { editDistance } from '../../../../system/edit-distance';
+import { wholeExport } from '../../code/exports';
 import { edit, replace } from '../../edits';
 import type { FileEdit, Replacement, Rule } from '../../rule';
 import { importedPaths, withFilesMentioning } from '../sites';
-import { hasModuleSyntax, isScript, wholeExport } from './modules';
+import { hasModuleSyntax, isScript } from './modules';
 
 const failedUse = /is not (?:a function|a constructor|iterable)|\bundefined\b|^modules is not defined/;
 const mayLoseExports = /^(?:exports\s*=|modules\.export|module\.(?!exports\b)[eE]\w+)/m;

@@ -4,10 +4,10 @@ import { nodeTypes } from '../../../../languages';
 import type { ImportStatement } from '../../../../languages/imports';
 import { packageAbove } from '../../../../languages/javascript/package-json';
 import { resolvesLikeNode } from '../../../../languages/javascript/tsconfig';
-import { childrenOf, descendantsOf, field } from '../../../../languages/nodes';
+import { descendantsOf, field } from '../../../../languages/nodes';
 import { withSyntaxTree, type SyntaxNode } from '../../../../languages/syntax';
-import { hasKeyword } from '../../code/syntax';
-import { membersOfModuleFile, objectMembers } from '../../members/modules';
+import { keysOfObject, statedExports, wholeExport } from '../../code/exports';
+import { membersOfModuleFile } from '../../members/modules';
 import type { Candidate } from '../../spelling/closest';
 
 /** A default export, or a `module.exports` that is not an object literal. */
@@ -55,33 +55,13 @@ export async function exportsOf(codebase: Codebase, file: SourceFile | undefined
   if (!file || !isScript(file)) return undefined;
   const { names, complete } = await membersOfModuleFile(codebase, file);
   const main = await withSyntaxTree(file.path, file.text, (root) => mainExport(file, root));
-  return {
-    file,
-    isModule: hasModuleSyntax(file),
-    names: names.filter(({ name }) => name !== 'default'),
-    complete,
-    main,
-  };
-}
-
-/** What is last assigned to `module.exports`. */
-export function wholeExport(root: SyntaxNode): SyntaxNode | undefined {
-  const assignments = descendantsOf(root, 'assignment_expression');
-  const last = assignments.findLast((node) => field(node, 'left')?.text === 'module.exports');
-  return field(last, 'right');
+  return { file, isModule: hasModuleSyntax(file), names, complete, main };
 }
 
 function mainExport(file: SourceFile, root: SyntaxNode): MainExport | undefined {
-  const statement = childrenOf(root).find((node) => node.type === 'export_statement' && hasKeyword(node, 'default'));
-  const listed = descendantsOf(root, 'export_specifier').find(
-    (node) => (field(node, 'alias') ?? field(node, 'name'))?.text === 'default',
-  );
+  const stated = statedExports(root).find(({ name }) => name === 'default');
   const assigned = wholeExport(root);
-  const value =
-    field(statement, 'declaration') ??
-    field(statement, 'value') ??
-    field(listed, 'name') ??
-    (assigned?.type === 'object' ? undefined : assigned);
+  const value = stated?.value ?? (assigned?.type === 'object' ? undefined : assigned);
   if (!value) return undefined;
   const name = value.type === 'identifier' ? value.text : field(value, 'name')?.text;
   const isCallable =
@@ -89,7 +69,7 @@ function mainExport(file: SourceFile, root: SyntaxNode): MainExport | undefined 
     file.definitions.some(({ kind, names, parent }) => !parent && kind !== 'variable' && names.includes(name ?? ''));
   const declared = descendantsOf(root, 'variable_declarator').find((node) => field(node, 'name')?.text === name);
   const object = [value, field(declared, 'value')].find((node) => node?.type === 'object');
-  return { name, isCallable, keys: object ? objectMembers(object).names.map((key) => key.name) : [] };
+  return { name, isCallable, keys: object ? keysOfObject(object).flatMap((key) => key.name ?? []) : [] };
 }
 
 export function hasExport({ names, main, isModule }: Exports, name: string): boolean {

@@ -3,11 +3,12 @@ import type { Codebase, SourceFile } from '../../../../context/code/codebase';
 import { childrenOf, descendantsOf, field, rangeOf } from '../../../../languages/nodes';
 import { withSyntaxTree } from '../../../../languages/syntax';
 import { flatMapAsync } from '../../../../system/lists';
+import { wholeExport } from '../../code/exports';
 import { insert, insertBelow, offsetOf } from '../../edits';
 import type { FileEdit, Replacement } from '../../rule';
 import { likelyNames } from '../likeness';
 import { importsOfFile, namesWanted } from '../sites';
-import { hasExport, isModule, wholeExport, type Exports } from './modules';
+import { hasExport, isModule, type Exports } from './modules';
 import { addToList, semicolon } from './writing';
 
 const declaration = /^(?:async |abstract )?(?:function|class|const|let|var|interface|type|enum)\b/;

@@ -8,3 +8,9 @@ export function remember<Key, Value>(
   cache.set(key, value);
   return value;
 }
+
+/** Makes `read` do its work once for each object. */
+export function oncePer<Key extends object, Value>(read: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => remember(known, key, () => read(key));
+}

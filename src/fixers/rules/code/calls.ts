@@ -2,6 +2,7 @@ import { callTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field, isField } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
 import { filterAsync } from '../../../system/lists';
+import { oncePer } from '../../../system/remember';
 import type { Candidate } from '../spelling/closest';
 import { lastName, nodesAtLine } from './syntax';
 import { codeOf, type Code, type Trees } from './trees';
@@ -37,8 +38,10 @@ export interface Signature {
 const mostCalls = 300;
 const spread = /^(?:list_splat|dictionary_splat|spread_element)$/;
 
+const calleeOf = (call: SyntaxNode): SyntaxNode => field(call, 'function') ?? field(call, 'constructor') ?? call;
+
 export function readCall(node: SyntaxNode): Call {
-  const callee = field(node, 'function') ?? field(node, 'constructor') ?? node;
+  const callee = calleeOf(node);
   const list = field(node, 'arguments');
   const all = list?.type === 'generator_expression' ? [list] : childrenOf(list);
   const keywords = all.filter(({ type }) => type === 'keyword_argument');
@@ -67,12 +70,16 @@ export function callTaking(argument: SyntaxNode | undefined): Call | undefined {
   return list?.parent && isField(list, 'arguments') ? readCall(list.parent) : undefined;
 }
 
+const callsIn = oncePer(({ root }: Code) =>
+  descendantsOf(root, ...callTypes).map((node) => ({ node, name: lastName(calleeOf(node)) })),
+);
+
 /** The calls of `name` in a file, under an import's alias too. */
 export function callsNamed(code: Code, name: string): Call[] {
   const aliases = code.file.imports.filter(({ imported }) => imported === name).map(({ local }) => local);
-  return descendantsOf(code.root, ...callTypes)
-    .filter((node) => [name, ...aliases].includes(lastName(field(node, 'function') ?? field(node, 'constructor'))))
-    .map(readCall);
+  return callsIn(code).flatMap((call) =>
+    call.name === name || aliases.includes(call.name) ? readCall(call.node) : [],
+  );
 }
 
 /** The same in every file of the project, `near` first. */

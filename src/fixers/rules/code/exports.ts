@@ -1,5 +1,6 @@
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
+import { oncePer } from '../../../system/remember';
 import { hasKeyword, isKind, readAssignment, readEntry } from './syntax';
 
 /** A name that a script exports, or a key of an object. One that the code computes has no name. */
@@ -11,9 +12,10 @@ export interface Exported {
 }
 
 /** What a script exports by `export` or by assignment. A `module.exports` that is no object literal has no name. */
-export function exportsIn(root: SyntaxNode): Exported[] {
-  return [...statedExports(root), ...descendantsOf(root, 'assignment_expression').flatMap(assignedExports)];
-}
+export const exportsIn = oncePer((root: SyntaxNode): Exported[] => [
+  ...statedExports(root),
+  ...descendantsOf(root, 'assignment_expression').flatMap(assignedExports),
+]);
 
 export const statedExports = (root: SyntaxNode): Exported[] =>
   descendantsOf(root, 'export_statement').flatMap(readStatement);

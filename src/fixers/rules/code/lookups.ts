@@ -1,7 +1,7 @@
 import { nodeTypes } from '../../../languages';
 import { childrenOf, descendantsOf, field } from '../../../languages/nodes';
 import type { SyntaxNode } from '../../../languages/syntax';
-import { remember } from '../../../system/remember';
+import { oncePer } from '../../../system/remember';
 import type { FileEdit } from '../places';
 import { callOf, readCall, type Call } from './calls';
 import { editAt, replaceNode } from './node-edits';
@@ -120,12 +120,9 @@ export function subjectOf({ receiver, form }: Lookup): SyntaxNode {
   return (isDeclared ? field(receiver.parent, 'value') : undefined) ?? receiver;
 }
 
-const lookupsByCode = new WeakMap<Code, Lookup[]>();
-
-export const lookupsIn = (code: Code): Lookup[] =>
-  remember(lookupsByCode, code, () =>
-    descendantsOf(code.root, ...lookupTypes).flatMap((node) => readLookup(node) ?? []),
-  );
+export const lookupsIn = oncePer(({ root }: Code): Lookup[] =>
+  descendantsOf(root, ...lookupTypes).flatMap((node) => readLookup(node) ?? []),
+);
 
 /** Every lookup of `name` in a file, in order. It reads only the places that hold the name. */
 export function lookupsNamed(code: Code, name: string): Lookup[] {

@@ -1,6 +1,6 @@
 import type { SourceFile } from '../../../context/code/codebase';
 import { withSyntaxTree, type Grammar, type SyntaxNode } from '../../../languages/syntax';
-import { remember } from '../../../system/remember';
+import { oncePer } from '../../../system/remember';
 import type { Replacement } from '../places';
 import { readJavaScript } from './javascript';
 import { readPython } from './python';
@@ -18,12 +18,10 @@ export function occurrencesIn(root: SyntaxNode, grammar: Grammar): Occurrence[] 
   return reader ? readOccurrences(root, reader) : [];
 }
 
-const known = new WeakMap<SourceFile, Promise<Occurrence[]>>();
-
 /** Every appearance of a variable's name in a file. Empty for a language that the rules do not read. */
-export function occurrencesOf(file: SourceFile): Promise<Occurrence[]> {
-  return remember(known, file, async () => (await withSyntaxTree(file.path, file.text, occurrencesIn)) ?? []);
-}
+export const occurrencesOf = oncePer(
+  async ({ path, text }: SourceFile) => (await withSyntaxTree(path, text, occurrencesIn)) ?? [],
+);
 
 export async function topLevelNames(file: SourceFile): Promise<Occurrence[]> {
   return (await occurrencesOf(file)).filter(({ binding, scope }) => binding && scope.kind === 'module');

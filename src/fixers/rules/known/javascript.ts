@@ -50,7 +50,7 @@ export const knownJavaScript: KnownLanguage = {
 export function runtimeMembers(value: unknown): Candidate[] | undefined {
   if (!value) return undefined;
   const members: Candidate[] = [];
-  for (let layer = value; layer && layer !== Object.prototype; layer = Object.getPrototypeOf(layer)) {
+  for (let layer: unknown = value; layer && layer !== Object.prototype; layer = Object.getPrototypeOf(layer)) {
     for (const [name, property] of Object.entries(Object.getOwnPropertyDescriptors(layer))) {
       members.push({ name, builtIn: true, callable: typeof property.value === 'function' || undefined });
     }

@@ -14,6 +14,7 @@ import { median } from './support/median';
 interface Hold {
   readonly ms: number;
   readonly cpuMs: number;
+  readonly unqueuedMs: number;
 }
 
 /** What weight-probe/extension.cjs writes. */
@@ -85,8 +86,9 @@ function report(name: string, value: number, limit: number, unit: string, note =
   );
 }
 
-function reportHold(when: string, { ms, cpuMs }: Hold): void {
-  report(`Longest hold ${when}`, ms, 50, 'ms', ` (in CPU time: ${cpuMs.toFixed(0)} ms)`);
+function reportHold(when: string, { ms, cpuMs, unqueuedMs }: Hold): void {
+  const note = ` (in CPU time: ${cpuMs.toFixed(0)} ms; without the wait for a core: ${unqueuedMs.toFixed(0)} ms)`;
+  report(`Longest hold ${when}`, ms, 50, 'ms', note);
 }
 
 function print(times: readonly Activation[], probed: Probed): void {

@@ -28,24 +28,29 @@ async function until(holds, limitMs = 120_000) {
   return Date.now() - start;
 }
 
-function threadCpuMs() {
-  const { user, system } = /** @type {typeof process & { threadCpuUsage(): NodeJS.CpuUsage }} */ (
-    process
-  ).threadCpuUsage();
-  return (user + system) / 1000;
+const schedulerFile = '/proc/thread-self/schedstat';
+const hasSchedulerFile = fs.existsSync(schedulerFile);
+
+/** The time so far, in ms: by the clock, on a core, and ready to run while others had the cores (Linux only). */
+function threadTimes() {
+  const thread = /** @type {typeof process & { threadCpuUsage(): NodeJS.CpuUsage }} */ (process);
+  const { user, system } = thread.threadCpuUsage();
+  const queued = hasSchedulerFile ? Number(fs.readFileSync(schedulerFile, 'latin1').split(' ')[1]) / 1e6 : 0;
+  return { clock: performance.now(), cpu: (user + system) / 1000, queued };
 }
 
 /**
- * By the clock, and in the thread's CPU time, which leaves out waiting for a core that the browser has taken.
+ * By the clock; then in CPU time; then by the clock less the wait for a core, which the browser competes for.
  * @param {() => PromiseLike<unknown>} work
  */
 async function longestHold(work) {
   const delay = monitorEventLoopDelay({ resolution: 1 });
-  let last = threadCpuMs();
-  let cpuMs = 0;
+  let last = threadTimes();
+  let [cpuMs, unqueuedMs] = [0, 0];
   const ticks = setInterval(() => {
-    const now = threadCpuMs();
-    cpuMs = Math.max(cpuMs, now - last);
+    const now = threadTimes();
+    cpuMs = Math.max(cpuMs, now.cpu - last.cpu);
+    unqueuedMs = Math.max(unqueuedMs, now.clock - last.clock - (now.queued - last.queued));
     last = now;
   }, 1);
   delay.enable();
@@ -54,7 +59,7 @@ async function longestHold(work) {
   await sleep(10);
   delay.disable();
   clearInterval(ticks);
-  return { ms: delay.max / 1e6, cpuMs };
+  return { ms: delay.max / 1e6, cpuMs, unqueuedMs };
 }
 
 async function heapBytes() {

@@ -27,11 +27,11 @@ export async function runWithTracefix(terminals: TerminalCapture): Promise<void>
   const line = typed?.trim();
   if (!line) return;
   lastLine = line;
-  await runInOwnTerminal(terminals, await typedRecipe(line, cwd));
+  runInOwnTerminal(terminals, await typedRecipe(line, cwd));
 }
 
-/** Resolves once the terminal is on show, not when the command ends. */
-export async function runInOwnTerminal(terminals: TerminalCapture, recipe: Recipe): Promise<RecordedServer> {
+/** The command starts once its terminal is on show. */
+export function runInOwnTerminal(terminals: TerminalCapture, recipe: Recipe): RecordedServer {
   const { cwd } = recipe;
   const line = describeCommand(recipe.command);
   const timeoutSeconds = readSetting('runTimeoutSeconds', uriOf(cwd, ''));

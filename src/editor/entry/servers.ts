@@ -42,7 +42,7 @@ export class TerminalServers {
     }
     const env = await this.environmentOf(holder ?? terminal);
     const recipe = env ? { ...given, env, interpreter: undefined } : given;
-    const server = await runInOwnTerminal(this.terminals, recipe);
+    const server = runInOwnTerminal(this.terminals, recipe);
     return { recipe, latestRequest: () => server.requestAt() };
   }
 

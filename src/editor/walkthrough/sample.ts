@@ -33,7 +33,7 @@ export async function runSample({ context, terminals, sampleFolder: folder }: Pa
       void vscode.commands.executeCommand('setContext', sampleFixedContext, true);
   };
   onSave ??= vscode.workspace.onDidSaveTextDocument(noticeFix, undefined, context.subscriptions);
-  await runInOwnTerminal(terminals, recipe);
+  runInOwnTerminal(terminals, recipe);
 }
 
 /** Beside the walkthrough, which stays in view. */

@@ -4,6 +4,7 @@ import { describeError } from '../system/errors';
 import type { Launcher } from '../system/launcher';
 import { makePrivateFolder } from '../system/private-folder';
 import type { Recipe } from '../system/recipe';
+import { lastLines } from '../system/text';
 import { evaluationTimedOut } from './errors';
 import { late, within } from '../system/waiting';
 import { withProbes, type Probes } from './with-probes';
@@ -65,7 +66,7 @@ export class Debuggee {
   print(text: string): void {
     this.output += text;
     if (this.output.length <= 2 * keptCharacters) return;
-    this.output = this.output.slice(-keptCharacters);
+    this.output = lastLines(this.output, keptCharacters);
     this.isCut = true;
   }
 

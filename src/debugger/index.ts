@@ -3,6 +3,7 @@ import { statOrNothing } from '../files/read';
 import { recipeEnvironment } from '../system/environment';
 import { TracefixError } from '../system/errors';
 import { plainLauncher } from '../system/launcher';
+import { lastLines } from '../system/text';
 import { languageOfCommand } from './command-language';
 import { Debuggee } from './debuggee';
 import { NodeBackend } from './node/backend';
@@ -18,7 +19,7 @@ const defaultStartMs = 60_000;
 const defaultLifetimeMs = 60 * 60_000;
 
 async function whyNotStarted(session: DebugSession, debuggee: Debuggee, waitedMs: number): Promise<unknown> {
-  const output = session.takeOutput().trim().slice(-1500);
+  const output = lastLines(session.takeOutput().trim(), 1500);
   const printed = output ? ` It printed:\n${output}\n` : '';
   if (session.status().state === 'running') {
     const message = `The program did not reach a line of your own code within ${waitedMs / 1000} s.${printed}`;

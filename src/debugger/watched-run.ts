@@ -6,6 +6,7 @@ import { makePrivateFolder } from '../system/private-folder';
 import { nodeProbeOption, pythonProbes } from '../system/probe-loading';
 import { runCommand, type RunOptions, type RunResult } from '../system/process';
 import type { Recipe } from '../system/recipe';
+import { lastLines } from '../system/text';
 import { withProbes } from './with-probes';
 
 /** What `findHang` and `profileProgram` share. Both run the recipe where it says, and change none of its files. */
@@ -71,7 +72,7 @@ export async function prepareToWatch(recipe: Recipe, options: WatchOptions, sign
   const env = recipeEnvironment(recipe);
   const { exitCode, output } = await runCommand(command, { cwd, env, timeoutMs, onOutput, inPlace: true }, signal);
   if (exitCode === 0) return;
-  throw new TracefixError('build-failed', `The build step failed: ${output.slice(-500)}`, 'Fix the build first.');
+  throw new TracefixError('build-failed', `The build step failed: ${lastLines(output, 500)}`, 'Fix the build first.');
 }
 
 /** Runs the recipe's command with the probes loaded into every Python and Node that it starts. */

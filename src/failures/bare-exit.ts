@@ -1,3 +1,4 @@
+import { lastLines } from '../system/text';
 import { cleanText, makeFailure, type Failure } from './index';
 
 const keptOutputLength = 4000;
@@ -10,9 +11,7 @@ function describeEnding(exitCode: number | null): string {
 }
 
 function tailOf(output: string): string {
-  return cleanText(output.slice(-4 * keptOutputLength))
-    .trim()
-    .slice(-keptOutputLength);
+  return lastLines(cleanText(lastLines(output, 4 * keptOutputLength)).trim(), keptOutputLength);
 }
 
 const lastLineOf = (text: string): string => text.slice(text.lastIndexOf('\n') + 1).trim();

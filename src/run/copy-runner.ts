@@ -8,6 +8,7 @@ import type { Replay } from '../system/http-request';
 import type { Launcher } from '../system/launcher';
 import { pathWithin, type Project } from '../system/project';
 import type { Command, Recipe } from '../system/recipe';
+import { lastLines } from '../system/text';
 import type { ContainedRun } from './containment/containment';
 import { Permissions } from './containment/permissions';
 import { bringCode, bringNamedFiles } from './copy/bring';
@@ -166,7 +167,7 @@ export class CopyRunner {
     if (prepare) {
       const { command, cwd } = this.inCopy(prepare);
       const { exitCode, output } = await launcher.launch(command, { cwd, env, timeoutMs: this.timeoutMs }, signal);
-      const message = `The build step failed on the copy: ${this.paths.toOriginal(output.slice(-500))}`;
+      const message = `The build step failed on the copy: ${this.paths.toOriginal(lastLines(output, 500))}`;
       if (exitCode !== 0) throw new TracefixError('build-failed', message, 'Fix the build first.');
     }
     const { command, cwd } = this.inCopy(spec);

@@ -8,6 +8,14 @@ export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }
 
+/** The end of an output. It starts with a whole line, or else a whole word, since half a secret is not recognised. */
+export function lastLines(output: string, length: number): string {
+  if (output.length <= length) return output;
+  const end = output.slice(-length - 1);
+  const start = [/\n(?=\s*\S)/, /\s/].map((edge) => end.search(edge)).find((at) => at >= 0);
+  return end.slice((start ?? 0) + 1);
+}
+
 /** Matches `word` where it is a whole identifier. */
 export function wordPattern(word: string, flags = ''): RegExp {
   return new RegExp(`(?<![\\p{L}\\p{N}_$])${escapeRegExp(word)}(?![\\p{L}\\p{N}_$])`, `u${flags}`);

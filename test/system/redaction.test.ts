@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { failureFromExit } from '../../src/failures/bare-exit';
 import { patchFromEdits } from '../../src/patch';
 import { createRedactor } from '../../src/system/redaction';
 import { countRedactionMarkers } from '../../src/system/secrets/marker';
@@ -307,4 +308,13 @@ describe('properties', () => {
     const text = unit.repeat(2 ** 20 / unit.length);
     expect(restore(redact(text)) === text).toBe(true);
   });
+});
+
+test('no secret is left half, wherever a long output is cut', async () => {
+  const redactor = await fresh();
+  for (const separator of ['\n', ' '])
+    for (let after = 3950; after < 4000; after++) {
+      const output = ['starting', 'postgres://kim:marmalade@db/shop', '.'.repeat(after)].join(separator);
+      expect(redactor.redact(JSON.stringify(failureFromExit(1, output)))).not.toContain('lade');
+    }
 });

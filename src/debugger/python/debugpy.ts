@@ -8,6 +8,7 @@ import { runCommand } from '../../system/process';
 import { describeCommand, type Command } from '../../system/recipe';
 import { rename } from '../../system/rename';
 import { stateFolder } from '../../system/state-folder';
+import { lastLines } from '../../system/text';
 import type { DebugpyOptions } from '../port';
 
 const editorFolders = [
@@ -74,7 +75,7 @@ export async function installDebugpy(
     if (exitCode !== 0)
       throw new TracefixError(
         'debugpy-missing',
-        `debugpy could not be installed: ${output.slice(-500)}`,
+        `debugpy could not be installed: ${lastLines(output, 500)}`,
         `Try: ${line}`,
       );
     await rm(folder, { recursive: true, force: true });

@@ -70,8 +70,11 @@ inBothLayers((isSandboxed) => {
   });
 
   if (isSandboxed && process.platform === 'linux')
-    it('takes no link between its layers for a bug', async () => {
-      const cwd = makeFolder({ 'bill.sh': 'ech done || exit\nln "$(mktemp)" kept\n' });
+    it.each([
+      ['the fix', 'ech done || exit\nln "$(mktemp)" kept\n'],
+      ['the command as it is', 'ln "$(mktemp)" kept || exit\nech done || exit\n'],
+    ])('takes no link between its layers for a bug of %s', async (_, script) => {
+      const cwd = makeFolder({ 'bill.sh': script });
       const patch = diff('bill.sh', 'ech done || exit', 'echo done || exit');
       const report = await verifyTask({ cwd, command: ['sh', 'bill.sh'], patch }, {}, never);
       expect(report).toMatchObject({

@@ -9,7 +9,7 @@ import type { Check } from '../verdict';
 import { usesChance } from './chance';
 import type { Hang, WatchedRun } from './hang-runs';
 import { refuseClientOfLiveServer } from './live-server';
-import { neededToPass, neededToReproduce, refusedCheck } from './refusals';
+import { neededToPass, neededToReproduce, refusedCheck, refusedMove } from './refusals';
 import { findSymptoms, type Symptoms } from './symptoms';
 import { count, describeEnding, describeStatus, describeTimeout, list } from './wording';
 
@@ -160,6 +160,9 @@ export async function reproduce(
     const symptoms = run.timedOut ? undefined : findSymptoms(given, run);
     const refused = refusedBaseline(runner, run, neededToReproduce(run, symptoms, runner.project.root));
     if (refused) return refused;
+    // The failure that the user saw is the program's own, whatever else the run printed.
+    const moved = given && symptoms ? undefined : refusedMove('reproduced', 'The command', run, given?.message ?? '');
+    if (moved) return { check: moved, run: { ...run, failures: [] } };
     if (isUnfinished(run)) return baselineOfUnfinished(runner, spec, run, given, signal);
     if (ranNoTests(run))
       return baselineOf('failed', 'The command runs no tests, so there is no failure to fix. Check its filter.', run);

@@ -45,17 +45,20 @@ export function refusedPasses(comparison: Comparison): Check | undefined {
   // The failure that the user's own run showed is no refusal's doing, so a patch that leaves it can be refuted.
   const remains = !hang && symptoms.named && findRepeat(symptoms.failures, after.failures, lines);
   const needs = (remains ? projectWrites : neededToPass)(after, project.root);
-  return refusedCheck('passes', 'With the fix, the command', needs, project.root) ?? refusedMove(comparison);
+  const subject = 'With the fix, the command';
+  return refusedCheck('passes', subject, needs, project.root) ?? refusedMove('passes', subject, after, reproduction.run.output);
 }
 
-const crossesDevices = /invalid cross-device link|\bEXDEV\b/i;
-
-/** The sandbox's layers are separate file systems. Only in Python and Node do the guards make up for that. */
-function refusedMove({ after, reproduction }: Comparison): Check | undefined {
-  const isNew = hasFailed(after) && crossesDevices.test(after.output) && !crossesDevices.test(reproduction.run.output);
+/**
+ * The sandbox's layers are separate file systems. Only in Python and Node do the guards make up for that. `known` is
+ * what the program is known to print of itself.
+ */
+export function refusedMove(name: CheckName, subject: string, run: CopyRun, known: string): Check | undefined {
+  const crossesDevices = /invalid cross-device link|\bEXDEV\b/i;
+  const isNew = hasFailed(run) && crossesDevices.test(run.output) && !crossesDevices.test(known);
   if (!isNew || process.platform !== 'linux' || whyNoSandbox() !== undefined) return undefined;
-  const detail = `With the fix, the command could not finish. It moves or links a file between folders that the sandbox keeps apart.${advice('allowAll')}`;
-  return { name: 'passes', status: 'doubt', detail, needs: [] };
+  const detail = `${subject} could not finish. It moves or links a file between folders that the sandbox keeps apart.${advice('allowAll')}`;
+  return { name, status: 'doubt', detail, needs: [] };
 }
 
 /** `subject` is what could not be run, such as "The command". Undefined when it needs nothing. */

@@ -5,10 +5,11 @@ import path from 'node:path';
 import { cleanUpIfKilled } from './process-watchdog';
 
 /** A new temporary folder, with links resolved, that is removed even if Tracefix is killed. */
-export function makePrivateFolder(purpose: string): { readonly path: string; remove(): Promise<void> } {
+export function makePrivateFolder(purpose: string): { readonly path: string; readonly remove: () => Promise<void> } {
   const folder = mkdtempSync(path.join(realpathSync.native(tmpdir()), `tracefix-${purpose}-`));
   const withdraw = cleanUpIfKilled({ folder });
+  // What cannot be removed now, such as a file that Windows holds open, goes at exit.
   const remove = (): Promise<void> =>
-    rm(folder, { recursive: true, force: true, maxRetries: 3 }).then(withdraw, withdraw);
+    rm(folder, { recursive: true, force: true, maxRetries: 3 }).then(withdraw, () => undefined);
   return { path: folder, remove };
 }

@@ -22,9 +22,9 @@ function quietly(work) {
   }
 }
 
-/** @type {(name: string, text: string, flags?: string) => void} To a file among the reports. */
+/** @type {(name: string, text: string, flags?: string) => void} A bare name is one among the reports. */
 function write(name, text, flags = 'w') {
-  const descriptor = openSync(path.join(reports, name), flags, 0o600);
+  const descriptor = openSync(path.resolve(reports, name), flags, 0o600);
   writeSync(descriptor, text);
   closeSync(descriptor);
 }

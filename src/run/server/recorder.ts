@@ -1,14 +1,12 @@
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { prependSearchPath } from '../../system/environment';
 import type { HttpRequest, Replay } from '../../system/http-request';
 import { randomId } from '../../system/ids';
 import { limits } from '../../system/limits';
+import { makePrivateFolder } from '../../system/private-folder';
 import { pythonProbes, withNodeProbe } from '../../system/probe-loading';
-import { cleanUpIfKilled } from '../../system/process-watchdog';
 import type { RecordedRequest } from './recorded-request';
 
 const asset =
@@ -25,12 +23,13 @@ export class RequestRecorder {
   private readonly sockets = new Set<Socket>();
   private reading: Promise<void> = Promise.resolve();
   private address = '';
-  private removeFolder = (): void => undefined;
+  private folder?: ReturnType<typeof makePrivateFolder>;
 
   /** Where no socket can be made, it records nothing. */
   constructor() {
     try {
-      this.address = process.platform === 'win32' ? `\\\\.\\pipe\\tracefix-${randomId()}` : this.privateSocket();
+      if (process.platform !== 'win32') this.folder = makePrivateFolder('requests');
+      this.address = this.folder ? path.join(this.folder.path, 'socket') : `\\\\.\\pipe\\tracefix-${randomId()}`;
       this.server.listen(this.address).unref();
     } catch {
       this.address = '';
@@ -61,22 +60,12 @@ export class RequestRecorder {
   /** Resolves once all that the probes have sent is known. */
   async close(): Promise<void> {
     this.server.close();
-    this.removeFolder();
+    void this.folder?.remove();
     const waiting = AbortSignal.timeout(500);
     await Promise.all(
       [...this.sockets].map((socket) => once(socket, 'close', { signal: waiting }).catch(() => socket.destroy())),
     );
     await this.reading;
-  }
-
-  private privateSocket(): string {
-    const folder = mkdtempSync(path.join(tmpdir(), 'tracefix-requests-'));
-    const withdraw = cleanUpIfKilled({ folder });
-    this.removeFolder = () => {
-      rmSync(folder, { recursive: true, force: true });
-      withdraw();
-    };
-    return path.join(folder, 'socket');
   }
 
   private read(socket: Socket): void {

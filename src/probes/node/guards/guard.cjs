@@ -1,25 +1,15 @@
 // What the guards of this process share.
 'use strict';
-const { closeSync, openSync, writeSync } = require('node:fs');
 const path = require('node:path');
+const { logTo } = require('../events.cjs');
 const { Policy } = require('./policy.cjs');
 
 const policy = new Policy(process.env);
 
-/**
- * Tells Tracefix what was refused, or with `served`, where the run listens.
- * @param {string} kind
- * @param {string} target
- */
-function report(kind, target) {
-  try {
-    const descriptor = openSync(path.join(policy.folder, 'refusals.jsonl'), 'a', 0o600);
-    writeSync(descriptor, `${JSON.stringify({ kind, target })}\n`);
-    closeSync(descriptor);
-  } catch {
-    // It is refused all the same.
-  }
-}
+const log = logTo(path.join(policy.folder, 'refusals.jsonl'));
+
+/** @type {(kind: string, target: string) => void} Tells what was refused, or with `served`, where the run listens. */
+const report = (kind, target) => log({ kind, target });
 
 /**
  * Replaces a function with one that looks the same.

@@ -2,7 +2,7 @@
 'use strict';
 const { existsSync, readlinkSync, realpathSync } = require('node:fs');
 const path = require('node:path');
-const { isWithin } = require('../events.cjs');
+const { isWithin, quietly } = require('../events.cjs');
 
 /** @typedef {{ kind: 'network' | 'file' | 'program', target: string }} Access */
 
@@ -12,15 +12,6 @@ const pipePrefix = /^[\\/]{2}[.?][\\/]pipe[\\/]/i;
 
 /** @type {(file: string) => string | undefined} The one spelling of a named pipe of Windows. */
 const pipeName = (file) => (pipePrefix.test(file) ? file.replace(pipePrefix, '\\\\.\\pipe\\') : undefined);
-
-/** @param {string} file */
-function linkTarget(file) {
-  try {
-    return readlinkSync(file);
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * @param {string} file Absolute. It need not exist.
@@ -34,7 +25,7 @@ function resolveLinks(file, followLast = true, linksLeft = 40) {
   if (followLast && existsSync(file)) return realpathSync.native(file);
   const folder = resolveLinks(parent, true, linksLeft);
   // Writing through a link to a missing file makes that file.
-  const target = followLast && linksLeft > 0 ? linkTarget(file) : undefined;
+  const target = followLast && linksLeft > 0 ? quietly(() => readlinkSync(file)) : undefined;
   return target
     ? resolveLinks(path.resolve(folder, target), true, linksLeft - 1)
     : path.join(folder, path.basename(file));

@@ -1,12 +1,10 @@
 import { EventEmitter } from 'node:events';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { advice } from '../../../system/advice';
 import { TracefixError } from '../../../system/errors';
+import { makePrivateFolder } from '../../../system/private-folder';
 import { runWired, type Wiring } from '../../../system/process';
-import { cleanUpIfKilled } from '../../../system/process-watchdog';
 
 interface Message {
   readonly id?: number;
@@ -94,8 +92,7 @@ export class Chrome {
   }
 
   private async run(program: string, proxyPort: number): Promise<never> {
-    const folder = await mkdtemp(path.join(tmpdir(), 'tracefix-browser-'));
-    const withdraw = cleanUpIfKilled({ folder });
+    const { path: folder, remove } = makePrivateFolder('browser');
     let complaint = '';
     const wiring: Wiring = {
       stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
@@ -112,7 +109,7 @@ export class Chrome {
       // It is closed when the server's run ends, which has the time limit.
       await runWired({ kind: 'argv', argv }, { cwd: folder, env, timeoutMs: Infinity }, wiring, this.stop.signal);
     } finally {
-      await rm(folder, { recursive: true, force: true, maxRetries: 3 }).then(withdraw, () => undefined);
+      await remove();
     }
     const message = `${program} ended before the page had loaded. ${complaint.trim()}`.trim();
     throw new TracefixError('browser-failed', message, `Check that it starts${advice('orChangeBrowser')}.`);

@@ -158,11 +158,8 @@ export async function reproduce(
   let budgetMs: number | undefined;
   for (let spentMs = run.durationMs; ; spentMs += run.durationMs) {
     const symptoms = run.timedOut ? undefined : findSymptoms(given, run);
-    const refused = refusedBaseline(runner, run, neededToReproduce(run, symptoms, runner.project.root));
+    const refused = refusedReproduction(runner, run, given, symptoms);
     if (refused) return refused;
-    // The failure that the user saw is the program's own, whatever else the run printed.
-    const moved = given && symptoms ? undefined : refusedMove('reproduced', 'The command', run, given?.message ?? '');
-    if (moved) return { check: moved, run: { ...run, failures: [] } };
     if (isUnfinished(run)) return baselineOfUnfinished(runner, spec, run, given, signal);
     if (ranNoTests(run))
       return baselineOf('failed', 'The command runs no tests, so there is no failure to fix. Check its filter.', run);
@@ -180,6 +177,14 @@ export async function reproduce(
     runs.push(run);
   }
   return refusedBaseline(runner, run, run.blocked) ?? baselineOf('failed', describeOtherEnding(run, runs.length), run);
+}
+
+function refusedReproduction(runner: CopyRunner, run: CopyRun, given: Failure | null, symptoms: Symptoms | undefined): Baseline | undefined {
+  const refused = refusedBaseline(runner, run, neededToReproduce(run, symptoms, runner.project.root));
+  // The failure that the user saw is the program's own, whatever else the run printed.
+  if (refused || symptoms?.named) return refused;
+  const check = refusedMove('reproduced', 'The command', run, given?.message ?? '');
+  return check && { check, run: { ...run, failures: [] } };
 }
 
 function isUnfinished({ timedOut, words, failures }: CopyRun): boolean {

@@ -23,15 +23,11 @@ import type { PatchTry } from './verifier';
 const checkMeasurement: CheckStep = async (candidate, soFar) =>
   candidate.goal.profile && (await import('./checks/measurement')).checkMeasurement(candidate, soFar);
 
-/** Reading a patch cannot tell a default for absent data from one that hides a fault. Running it often can. */
-function isOpenToEvidence({ status, detectors = [], detail }: Check): boolean {
-  const isOneDefault =
-    detectors.every((id) => /^(defaulted-names|skipping-guards)$/.test(id)) && !/`\. \S+:\d+ /.test(detail);
-  return status === 'passed' || (status === 'doubt' && detectors.length > 0 && isOneDefault);
-}
-
 const checkBehaviour: CheckStep = async (candidate, soFar) => {
-  if (!soFar.checks.every(isOpenToEvidence) || candidate.goal.isExact || candidate.goal.profile) return undefined;
+  // Reading a patch cannot tell a default for absent data from one that hides a fault. Running it often can.
+  const isOpen = ({ name, status }: Check): boolean =>
+    status === 'passed' || (name === 'not-masked' && !!soFar.hasOneDefault);
+  if (!soFar.checks.every(isOpen) || candidate.goal.isExact || candidate.goal.profile) return undefined;
   return (await import('./behaviour')).compareBehaviour(candidate, soFar);
 };
 

@@ -57,6 +57,8 @@ export interface Verdict {
   readonly behaviour?: readonly BehaviourChange[];
   /** Running the code raised a doubt that names an input or a line, so a fixer may do better. */
   readonly hasBehaviourDoubt?: boolean;
+  /** The fifth check's only doubt is one default for absent data, which running the code may settle. */
+  readonly hasOneDefault?: boolean;
   /** Existing test files whose edit is the user's call. */
   readonly editedTests: readonly string[];
 }

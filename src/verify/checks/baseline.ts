@@ -179,7 +179,12 @@ export async function reproduce(
   return refusedBaseline(runner, run, run.blocked) ?? baselineOf('failed', describeOtherEnding(run, runs.length), run);
 }
 
-function refusedReproduction(runner: CopyRunner, run: CopyRun, given: Failure | null, symptoms: Symptoms | undefined): Baseline | undefined {
+function refusedReproduction(
+  runner: CopyRunner,
+  run: CopyRun,
+  given: Failure | null,
+  symptoms: Symptoms | undefined,
+): Baseline | undefined {
   const refused = refusedBaseline(runner, run, neededToReproduce(run, symptoms, runner.project.root));
   // The failure that the user saw is the program's own, whatever else the run printed.
   if (refused || symptoms?.named) return refused;

@@ -46,7 +46,10 @@ export function refusedPasses(comparison: Comparison): Check | undefined {
   const remains = !hang && symptoms.named && findRepeat(symptoms.failures, after.failures, lines);
   const needs = (remains ? projectWrites : neededToPass)(after, project.root);
   const subject = 'With the fix, the command';
-  return refusedCheck('passes', subject, needs, project.root) ?? refusedMove('passes', subject, after, reproduction.run.output);
+  return (
+    refusedCheck('passes', subject, needs, project.root) ??
+    refusedMove('passes', subject, after, reproduction.run.output)
+  );
 }
 
 /**

@@ -1,6 +1,5 @@
 import { shareThread } from '../../system/share-thread';
 import type { Check } from '../verdict';
-import type { Finding } from './detector';
 import { detectors } from './detectors';
 import { readContext, type MaskingInput } from './read-context';
 
@@ -9,17 +8,18 @@ export type { MaskingInput } from './read-context';
 export { findRisks, type Risk } from './risks';
 
 const findingsShown = 4;
+const ofDefaults = ['defaulted-names', 'skipping-guards'];
 
-function describe(findings: readonly Finding[]): string {
-  const places = new Map<string, string>();
-  for (const { path, line, seen } of findings) if (!places.has(`${path}:${line}`)) places.set(`${path}:${line}`, seen);
+function describe(places: ReadonlyMap<string, string>): string {
   const sentences = [...places].slice(0, findingsShown).map(([place, seen]) => `${place} ${seen}.`);
   if (places.size > findingsShown) sentences.push(`There are ${places.size - findingsShown} more.`);
   return sentences.join(' ');
 }
 
 /** Judges whether a patch hides its failure instead of fixing it. Nothing is run or written. */
-export async function judgeMasking(input: MaskingInput): Promise<{ check: Check; editedTests: string[] }> {
+export async function judgeMasking(
+  input: MaskingInput,
+): Promise<{ check: Check; editedTests: string[]; hasOneDefault: boolean }> {
   const context = await readContext(input);
   const findings = [];
   for (const [id, detect] of Object.entries(detectors)) {
@@ -29,13 +29,16 @@ export async function judgeMasking(input: MaskingInput): Promise<{ check: Check;
   const masks = findings.filter((finding) => finding.weight === 'masks');
   const doubts = findings.filter((finding) => finding.weight === 'doubt');
   const ranked = [...masks, ...doubts];
+  const places = new Map<string, string>();
+  for (const { path, line, seen } of ranked) if (!places.has(`${path}:${line}`)) places.set(`${path}:${line}`, seen);
   return {
     check: {
       name: 'not-masked',
       status: masks.length > 0 ? 'failed' : doubts.length > 0 ? 'doubt' : 'passed',
-      detail: describe(ranked) || 'No sign that the patch weakens a test or hides the failure.',
+      detail: describe(places) || 'No sign that the patch weakens a test or hides the failure.',
       ...(ranked.length > 0 && { detectors: [...new Set(ranked.map(({ id }) => id))] }),
     },
+    hasOneDefault: masks.length === 0 && places.size === 1 && doubts.every(({ id }) => ofDefaults.includes(id)),
     editedTests: [...new Set(findings.filter((finding) => finding.editsTest).map((finding) => finding.path))],
   };
 }

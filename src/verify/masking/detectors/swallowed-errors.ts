@@ -20,12 +20,20 @@ const programmingErrors =
 // JavaScript cannot name the error in its catch, so a try around one of these alone is as narrow as it gets.
 const parsingCall = /^(JSON\.parse|URL|RegExp|BigInt|decodeURI(Component)?|atob)$/;
 
+/** Whether the file calls `main` and ignores its result, so that the program succeeds whatever that is. */
+function dropsStatusOfMain(inFile: Node): boolean {
+  const keepsResult = (statement: Node): boolean =>
+    isReturn(statement) || statement.assignment !== undefined || /exit/i.test(statement.text);
+  const nodes = inFile.ancestors().at(-1)?.walk() ?? [];
+  return nodes.some((node) => node.callee === 'main' && !keepsResult(node.statement));
+}
+
 /** What a handler takes, and what it does when it does not raise again. */
 function conduct(handler: Handler): { catches: readonly string[]; effect: Effect } {
   const passesOn = (node: Node): boolean =>
     fails(node) ||
     (/^(next|callback|cb|done)$/.test(node.callee) && node.arguments[0]?.text === handler.errorName) ||
-    returnsErrorStatus(node);
+    (returnsErrorStatus(node) && !dropsStatusOfMain(node));
   const raises = handler.body.flatMap((statement) => statement.walk()).filter(passesOn);
   if (raises.length === 0) return { catches: handler.catches, effect: effectOf(handler.body) };
   const branches = handler.body.flatMap((statement) => branchOf(statement) ?? []);

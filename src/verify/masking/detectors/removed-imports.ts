@@ -4,6 +4,12 @@ import { masks, type Detector } from '../detector';
 import { isImport, isMember, isName } from '../syntax/kinds';
 import type { Node } from '../syntax/node';
 
+function namesBoundBy({ assignment }: Node, { tree }: Version, line: number): string[] {
+  // A `require` of a computed name is not among the file's imports.
+  if (assignment) return assignment.target.walk(({ field }) => field === 'key').flatMap((node) => (isName(node) ? node.text : []));
+  return (tree?.imports ?? []).flatMap((item) => (holdsLine(item, line) ? (item.local?.split('.')[0] ?? []) : []));
+}
+
 function isUsedButUndefined({ nodes, tree }: Version, name: string): boolean {
   const mentions = nodes.filter((node) => isName(node) && node.text === name);
   const defines = ({ field = '', parent, type, statement }: Node): boolean =>
@@ -20,8 +26,7 @@ function isUsedButUndefined({ nodes, tree }: Version, name: string): boolean {
 export const removedImports: Detector = ({ sites }) =>
   sites.flatMap(({ file, line, statement }) => {
     if (!statement || !isImport(statement) || file.role !== 'source') return [];
-    return (file.before.tree?.imports ?? [])
-      .flatMap((item) => (holdsLine(item, line) ? (item.local?.split('.')[0] ?? []) : []))
+    return namesBoundBy(statement, file.before, line)
       .filter((name) => isUsedButUndefined(file.after, name))
       .flatMap((name) => masks(`drops an import, though ${name} is still used`, [{ file, node: statement }]));
   });

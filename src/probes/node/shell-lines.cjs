@@ -2,15 +2,17 @@
 // and the probes do so in the scripts that it starts. The text to keep is in TRACEFIX_BEFORE_ and the variable's name.
 'use strict';
 
-const assignment = /(?<=(?:^|[\s;&(])(PYTHONPATH|NODE_OPTIONS)=)/g;
+const assignment = /(?<=(?:^|[\s;&(])(PYTHONPATH|NODE_OPTIONS)=)(~(?=[/:\s]))?/g;
 const quoted = /\\.|'[^']*'|"(?:\\.|[^"\\])*"/gs;
 
 /** @param {string} line For a POSIX shell. */
 function keepInLine(line) {
-  return line.replace(assignment, (_empty, name, at) => {
+  return line.replace(assignment, (_match, name, tilde, at) => {
+    // Behind the probes, the shell would no longer expand a tilde.
+    const variables = [`TRACEFIX_BEFORE_${name}`, ...(tilde ? ['HOME'] : [])];
     // In `sh -c "cd app && NAME=…"` the text is for the inner shell.
     const isInDoubleQuotes = /"(?!.*\$\()/s.test(line.slice(0, at).replace(quoted, ''));
-    return isInDoubleQuotes ? `\\"\\$TRACEFIX_BEFORE_${name}\\"` : `"$TRACEFIX_BEFORE_${name}"`;
+    return variables.map((each) => (isInDoubleQuotes ? `\\"\\$${each}\\"` : `"$${each}"`)).join('');
   });
 }
 

@@ -6,7 +6,8 @@ import type { Node } from '../syntax/node';
 
 function namesBoundBy({ assignment }: Node, { tree }: Version, line: number): string[] {
   // A `require` of a computed name is not among the file's imports.
-  if (assignment) return assignment.target.walk(({ field }) => field === 'key').flatMap((node) => (isName(node) ? node.text : []));
+  if (assignment)
+    return assignment.target.walk(({ field }) => field === 'key').flatMap((node) => (isName(node) ? node.text : []));
   return (tree?.imports ?? []).flatMap((item) => (holdsLine(item, line) ? (item.local?.split('.')[0] ?? []) : []));
 }
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command as Subcommand } from 'commander';
-import { askForRange, isInRange, modelRanges, type Range } from '../connection/model-ranges';
+import { askForRange, isInRange, modelRanges, type NumberRange } from '../connection/model-ranges';
 import type { ModelSettings } from '../connection/model-settings';
 import { efforts, providerNames } from '../providers/names';
 import { limits } from '../system/limits';
@@ -29,7 +29,7 @@ function readSeconds(text: string): number {
   throw new InvalidArgumentError(`Give a number of seconds above 0 and up to ${longestTimeoutSeconds}.`);
 }
 
-function readNumber(range: Range): (text: string) => number {
+function readNumber(range: NumberRange): (text: string) => number {
   return (text) => {
     if (text.trim() && isInRange(Number(text), range)) return Number(text);
     throw new InvalidArgumentError(`${askForRange(range)}.`);

@@ -1,6 +1,6 @@
 import { contextRange } from '../providers/names';
 
-export interface Range {
+export interface NumberRange {
   readonly least: number;
   readonly most: number;
   readonly isWhole?: boolean;
@@ -14,12 +14,12 @@ export const modelRanges = {
   maxAttempts: { least: 1, most: 100, isWhole: true },
   maxModelCalls: { least: 1, most: 1000, isWhole: true },
   maxTokens: { least: 1, most: 100_000_000, isWhole: true },
-} as const satisfies Record<string, Range>;
+} as const satisfies Record<string, NumberRange>;
 
-export function isInRange(value: number, { least, most, isWhole }: Range): boolean {
+export function isInRange(value: number, { least, most, isWhole }: NumberRange): boolean {
   return value >= least && value <= most && (!isWhole || Number.isInteger(value));
 }
 
-export function askForRange({ least, most, isWhole }: Range): string {
+export function askForRange({ least, most, isWhole }: NumberRange): string {
   return `Give a ${isWhole ? 'whole ' : ''}number from ${least} to ${most}`;
 }

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { type EditorProviderName, efforts, providerNames } from '../providers/names';
-import { askForRange, modelRanges, type Range } from './model-ranges';
+import { askForRange, modelRanges, type NumberRange } from './model-ranges';
 
 const text = z.string('Give a string').trim();
 const oneOf = <const Names extends readonly string[]>(names: Names): z.ZodEnum<z.util.ToEnum<Names[number]>> =>
   z.enum(names, `Give one of ${names.join(', ')}`);
-const within = (range: Range): z.ZodNumber => {
+const within = (range: NumberRange): z.ZodNumber => {
   const error = askForRange(range);
   const number = z.number(error);
   return (range.isWhole ? number.int(error) : number).min(range.least, error).max(range.most, error);

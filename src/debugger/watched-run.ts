@@ -29,7 +29,7 @@ export interface RunHooks {
   readonly onOutput?: RunOptions['onOutput'];
 }
 
-export type RunEnding = Pick<RunResult, 'exitCode' | 'timedOut' | 'output'>;
+export type ProcessEnding = Pick<RunResult, 'exitCode' | 'timedOut' | 'output'>;
 
 /** Lends a private folder for the probes to write to, and the variables that tell them of it. */
 export function withProbeFolder<Result>(
@@ -81,7 +81,7 @@ export async function runWatched(
   options: WatchOptions,
   hooks: RunHooks,
   signal: AbortSignal,
-): Promise<RunEnding> {
+): Promise<ProcessEnding> {
   const { cwd, stdin } = recipe;
   const { timeoutMs, input } = options;
   const endsAt = Date.now() + timeoutMs;

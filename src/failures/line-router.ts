@@ -7,7 +7,7 @@ import { cleanLine } from './cleaning/terminal-codes';
 import { opensFailure } from './formats/openers';
 import { fingerprint } from './identity';
 import { cutMiddle } from './make-failure';
-import type { Flow, FoundFailure } from './report-reader';
+import type { InputState, FoundFailure } from './report-reader';
 import { WriterOutput } from './writer-output';
 
 const mostWriters = 64;
@@ -42,7 +42,7 @@ export class LineRouter {
     else for (const row of line.split('\n')) this.unwrapper.push(row);
   }
 
-  read(flow: Flow): void {
+  read(flow: InputState): void {
     if (flow !== 'flowing') this.unwrapper.release();
     for (const output of this.writers.values()) output.read(flow);
   }

@@ -14,7 +14,7 @@ export interface FoundFailure {
 }
 
 /** `flowing`: more may come. `quiet`: more may come, but not soon. `ended`: nothing belongs to these lines any more. */
-export type Flow = 'flowing' | 'quiet' | 'ended';
+export type InputState = 'flowing' | 'quiet' | 'ended';
 
 // V8 prints this many frames by default.
 const fullStack = 10;
@@ -47,7 +47,7 @@ export class ReportReader {
     if (this.buffer.length % 1_024 === 0) this.read('flowing');
   }
 
-  read(flow: Flow): void {
+  read(flow: InputState): void {
     if (flow === 'flowing' && this.buffer.length < this.retryAt) return;
     this.retryAt = 0;
     for (let line = this.buffer[this.next]; line; line = this.buffer[this.next]) {
@@ -62,7 +62,7 @@ export class ReportReader {
   }
 
   /** False if the answer depends on lines that haven't come yet. */
-  private readReport(line: Line, flow: Flow): boolean {
+  private readReport(line: Line, flow: InputState): boolean {
     const earliest = Math.max(this.unclaimed, this.next - linesBehind);
     const window = new LineWindow(this.buffer, this.next, earliest, this.section);
     const { report, searchedInVain } = this.offerToFormats(line, window);

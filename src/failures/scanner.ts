@@ -7,7 +7,7 @@ import type { Failure } from './failure';
 import { readLoneError } from './formats/lone-error';
 import { LineRouter } from './line-router';
 import { makeFailure } from './make-failure';
-import type { Flow, FoundFailure } from './report-reader';
+import type { InputState, FoundFailure } from './report-reader';
 
 const longestPaste = 32_768;
 const longestLoneErrorText = 2_000;
@@ -46,7 +46,7 @@ export class FailureScanner {
     return this.take('ended');
   }
 
-  private take(flow: Flow): Failure[] {
+  private take(flow: InputState): Failure[] {
     this.router.read(flow);
     const isPaste = flow === 'ended' && this.found.length === 0;
     const found = isPaste && this.shortText ? readPaste(this.shortText) : this.found;

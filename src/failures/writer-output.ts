@@ -3,7 +3,7 @@ import { withoutLinks } from './cleaning/links';
 import { logHeadLength, mayMatter } from './cleaning/log-lines';
 import { opensFailure } from './formats/openers';
 import { cutMiddle } from './make-failure';
-import { ReportReader, type Flow, type FoundFailure } from './report-reader';
+import { ReportReader, type InputState, type FoundFailure } from './report-reader';
 
 /** Parsers see this much of a line, which bounds the cost of every pattern. */
 const longestParsedLine = 4_096;
@@ -48,7 +48,7 @@ export class WriterOutput {
     return true;
   }
 
-  read(flow: Flow): void {
+  read(flow: InputState): void {
     if (flow !== 'flowing') this.unwrapper.release();
     this.reader.read(flow);
   }

@@ -36,7 +36,7 @@ export interface InstalledPackage {
 export type Importer = { readonly root: string; readonly file: string; readonly interpreter: string | undefined };
 
 /** How the libraries of a language are found on disk. */
-export interface Packages {
+export interface PackageLookup {
   /** The package that an import of `module` loads. */
   readonly nameOf: (module: string) => string;
   readonly find: (name: string, from: Importer) => Promise<InstalledPackage | undefined>;
@@ -71,7 +71,7 @@ export interface LanguageSupport {
   readonly submodule?: (module: string, name: string) => string;
   /** A pattern for the text of a top-level definition of `word`, which spares parsing the files that only use it. */
   readonly definitionPattern?: (word: string) => string;
-  readonly packages?: Packages;
+  readonly packages?: PackageLookup;
   /** What a folder is, by its manifests. `read` gives the text of one of its files. */
   readonly folderKind: (read: (name: string) => string | undefined) => 'workspace' | 'project' | undefined;
 }

@@ -7,7 +7,7 @@ import type { RunSpec } from './copy-runner';
 import type { PathMap } from './path-map';
 
 /** One run, on a copy that is ready for it. */
-export interface RunContext {
+export interface RunnerContext {
   readonly spec: RunSpec;
   readonly project: Project;
   /** The only way to start the project's code, and to reach its servers. */
@@ -25,11 +25,11 @@ export interface Runner extends Launcher {
   finish(printed: RunEnding): RunEnding;
 }
 
-function commandRunner({ spec, launcher }: RunContext): Runner {
+function commandRunner({ spec, launcher }: RunnerContext): Runner {
   return { ...launcher, probes: spec.probes ?? [], finish: (printed) => printed };
 }
 
-export async function runnerFor(context: RunContext): Promise<Runner> {
+export async function runnerFor(context: RunnerContext): Promise<Runner> {
   const { replay } = context.spec;
   return replay ? new (await import('./server/replay')).ReplayRunner(replay, context) : commandRunner(context);
 }

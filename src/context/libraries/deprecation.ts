@@ -1,5 +1,5 @@
 import { clip, wordPattern } from '../../system/text';
-import type { Packages } from '../../languages/support';
+import type { PackageLookup } from '../../languages/support';
 import { readPackage } from './package-files';
 
 const notice = /deprecat|(?:was|been|is|be) (?:removed|renamed|replaced)|no longer/i;
@@ -10,7 +10,7 @@ const mostPassages = 2;
 /** What an installed package's own source or changelog says of the end of these names. Nothing is imported or run. */
 export async function findDeprecation(
   home: string,
-  packages: Packages,
+  packages: PackageLookup,
   names: readonly string[],
 ): Promise<string | undefined> {
   const patterns = names.map((name) => wordPattern(name));

@@ -2,7 +2,7 @@ import type { Failure, Frame } from '../../failures/failure';
 import { escapeRegExp } from '../../system/text';
 import type { Codebase, SourceFile } from '../code/codebase';
 import { languages } from '../../languages';
-import type { InstalledPackage, Packages } from '../../languages/support';
+import type { InstalledPackage, PackageLookup } from '../../languages/support';
 import type { Spot } from '../selection/place-frames';
 import { identifiersIn } from '../code/words';
 import { findSignature, type Wanted } from './signature';
@@ -32,7 +32,7 @@ function fromFrames({ frames }: Failure, names: readonly string[]): Candidate[] 
 }
 
 /** The packages that the failing line uses by name. Where it uses none, a rejected method may be any import's. */
-function fromImports({ message }: Failure, file: SourceFile, code: string, packages: Packages): Candidate[] {
+function fromImports({ message }: Failure, file: SourceFile, code: string, packages: PackageLookup): Candidate[] {
   const [, owner, rejected] = rejectedCall.exec(message) ?? [];
   const names = identifiersIn(code);
   const imports = file.imports.filter(({ module }) => !/^[./#]|^node:/.test(module));
@@ -58,7 +58,7 @@ function fromImports({ message }: Failure, file: SourceFile, code: string, packa
 /** An installed package that the user's innermost frame called. */
 export interface LibraryUse {
   readonly installed: InstalledPackage;
-  readonly packages: Packages;
+  readonly packages: PackageLookup;
   /** The function's name, and its declaration in the package's own source. */
   readonly called?: string;
   readonly signature?: string;

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { pathWithin } from '../../system/project';
 import { withSyntaxTree, type SyntaxNode } from '../../languages/syntax';
 import { nodeTypes } from '../../languages';
-import type { Packages } from '../../languages/support';
+import type { PackageLookup } from '../../languages/support';
 import { ancestorOf, childrenOf, descendantsOf, field } from '../../languages/nodes';
 import { readPackage, readSmall } from './package-files';
 
@@ -61,7 +61,11 @@ async function declarationsIn(file: string, source: string, { name, owner, line 
 }
 
 /** A function's declaration in an installed package's own source. Nothing is imported or run. */
-export async function findSignature(home: string, packages: Packages, wanted: Wanted): Promise<string | undefined> {
+export async function findSignature(
+  home: string,
+  packages: PackageLookup,
+  wanted: Wanted,
+): Promise<string | undefined> {
   if (wanted.file !== undefined) {
     const file = await fs.realpath(path.join(home, wanted.file)).catch(() => undefined);
     const isInside = file !== undefined && pathWithin(await fs.realpath(home), file) !== undefined;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { makeFailure, type Frame } from '../../failures';
 import { pathWithin } from '../../system/project';
 import { blockerWords } from './blockers';
-import type { Diagnosis } from './diagnose';
+import type { HangDiagnosis } from './diagnose';
 import { hangType, type HangReport, type SampledStack } from './hang-report';
 import type { Activity, ReadSource } from './stack-activity';
 import type { ProcessActivity } from './process-activity';
@@ -37,7 +37,7 @@ function describeWait({ stack, blocker, kind, why }: Activity, language: string,
   return `waits at ${place} for ${what}`;
 }
 
-function summarize({ kind, stuck, serving, handle }: Diagnosis, language: string, root: string): string {
+function summarize({ kind, stuck, serving, handle }: HangDiagnosis, language: string, root: string): string {
   const [first] = stuck;
   if (kind === 'progressing')
     return 'The program is not stuck: it was still making progress when the time limit ended it.';
@@ -99,7 +99,7 @@ function describeStack({ name, state, frames, variables = {} }: SampledStack, ro
 }
 
 export async function reportOf(
-  diagnosis: Diagnosis,
+  diagnosis: HangDiagnosis,
   processes: readonly ProcessActivity[],
   wording: Wording,
 ): Promise<HangReport> {

@@ -3,7 +3,7 @@ import type { Activity } from './stack-activity';
 import type { ProcessActivity } from './process-activity';
 import { hasOwnFrame, innermostOwn, placeOf, type Handle } from './samples';
 
-export interface Diagnosis {
+export interface HangDiagnosis {
   readonly kind: Exclude<HangReport['kind'], 'finished'>;
   /** The stacks that are stuck, the most telling first. */
   readonly stuck: readonly Activity[];
@@ -14,7 +14,7 @@ export interface Diagnosis {
   readonly handle?: Handle;
 }
 
-const progressing: Diagnosis = { kind: 'progressing', stuck: [], certain: false, serving: false };
+const progressing: HangDiagnosis = { kind: 'progressing', stuck: [], certain: false, serving: false };
 
 /** What says most about a wait comes first. A thread that waits for another only repeats that one's news. */
 const order = [
@@ -33,7 +33,7 @@ const order = [
 const rankOf = ({ blocker, kind }: Activity): number => order.indexOf(blocker ?? kind);
 
 /** `prints`: new text kept coming while the samples were taken. */
-export function diagnose(processes: readonly ProcessActivity[], prints: boolean): Diagnosis {
+export function diagnose(processes: readonly ProcessActivity[], prints: boolean): HangDiagnosis {
   const activities = processes.flatMap((process) => process.activities);
   const handles = processes.flatMap((process) => process.handles);
   const own = activities.filter(({ stack }) => hasOwnFrame(stack));

@@ -4,14 +4,14 @@ import { textOrEmpty } from '../../files/read';
 import { createRedactor } from '../../system/redaction';
 import { remember } from '../../system/remember';
 import { describePlace, reportOf } from './describe';
-import { diagnose, type Diagnosis } from './diagnose';
+import { diagnose, type HangDiagnosis } from './diagnose';
 import type { HangReport } from './hang-report';
 import { readSourceFacts, type SourceFacts } from './source-facts';
 import { longWaitMs, type ReadSource } from './stack-activity';
 import { OutputPulse } from './output-pulse';
 import { processActivityOf, type ProcessActivity } from './process-activity';
 import { innermostOwn, placeOf, SampleLog, type Stack } from './samples';
-import { superviseRun, withProbeFolder, type RunEnding, type RunHooks } from '../watched-run';
+import { superviseRun, withProbeFolder, type ProcessEnding, type RunHooks } from '../watched-run';
 
 export interface HangWatch {
   /** The folder that holds the user's code in this run. */
@@ -34,7 +34,7 @@ const leastSamples = 3;
 const lookEveryMs = 250;
 
 interface Look {
-  readonly diagnosis: Diagnosis;
+  readonly diagnosis: HangDiagnosis;
   readonly processes: readonly ProcessActivity[];
 }
 
@@ -86,7 +86,7 @@ class Watcher {
   }
 
   /** Tells the user once, if the wait goes on. */
-  private hasWaitedEnough(diagnosis: Diagnosis, stuckMs: number, spanMs: number): boolean {
+  private hasWaitedEnough(diagnosis: HangDiagnosis, stuckMs: number, spanMs: number): boolean {
     const { patienceMs = longWaitMs, expected, toOriginal = String, onProgress, root } = this.options;
     if (diagnosis.certain || toOriginal(stuckPlace(diagnosis)) === expected) return stuckMs >= windowMs / 4;
     const holder = holderOf(diagnosis);
@@ -102,17 +102,17 @@ class Watcher {
   }
 }
 
-const holderOf = ({ stuck, handle }: Diagnosis): Stack | Diagnosis['handle'] => stuck[0]?.stack ?? handle;
+const holderOf = ({ stuck, handle }: HangDiagnosis): Stack | HangDiagnosis['handle'] => stuck[0]?.stack ?? handle;
 
 /** Empty for a program that is getting on. */
-function stuckPlace(diagnosis: Diagnosis): string {
+function stuckPlace(diagnosis: HangDiagnosis): string {
   const holder = holderOf(diagnosis);
   return diagnosis.kind === 'progressing' ? '' : holder ? placeOf(innermostOwn(holder)) : 'idle';
 }
 
 const unseen = { location: null, threads: [], handles: [], failure: null } as const;
 
-function finishedReport({ exitCode }: RunEnding, abandoned: string | undefined): HangReport {
+function finishedReport({ exitCode }: ProcessEnding, abandoned: string | undefined): HangReport {
   const status = exitCode === null ? 'was ended by a signal' : `finished with exit status ${exitCode}`;
   const note = abandoned ? ` It left an await at ${abandoned} behind, whose promise never settled.` : '';
   return {
@@ -131,7 +131,7 @@ function unsampledReport(prints: boolean): HangReport {
 }
 
 /** Samples the run that `start` makes, and stops it once it is stuck. */
-export function watchForHang<Run extends RunEnding>(
+export function watchForHang<Run extends ProcessEnding>(
   options: HangWatch,
   start: (hooks: RunHooks) => Promise<Run>,
 ): Promise<{ report: HangReport; run: Run }> {

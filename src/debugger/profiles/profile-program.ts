@@ -11,7 +11,7 @@ import {
   runWatched,
   superviseRun,
   withProbeFolder,
-  type RunEnding,
+  type ProcessEnding,
   type WatchOptions,
 } from '../watched-run';
 import { checkPlace } from './profile-files';
@@ -38,7 +38,7 @@ export async function measureRun(
   recipe: Recipe,
   options: ProfileOptions,
   signal: AbortSignal,
-): Promise<{ profile: Profile; ending: RunEnding }> {
+): Promise<{ profile: Profile; ending: ProcessEnding }> {
   const { kind, root, saveTo, timeoutMs } = options;
   if (typeof saveTo === 'string') checkPlace(saveTo);
   await prepareToWatch(recipe, options, signal);

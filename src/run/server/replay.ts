@@ -9,7 +9,7 @@ import type { LaunchOptions } from '../../system/launcher';
 import type { RunResult } from '../../system/process';
 import type { Command } from '../../system/recipe';
 import type { RunEnding } from '../copy-run';
-import type { RunContext, Runner } from '../runner';
+import type { RunnerContext, Runner } from '../runner';
 import type { LoadedPage, PageVisit } from './browser/page-visit';
 import { describeReply, isError, type Exchange, type Reply, type ReplayFindings } from './exchange';
 import { OwnServers } from './own-servers';
@@ -45,7 +45,7 @@ export class ReplayRunner implements Runner {
 
   constructor(
     private readonly replay: Replay,
-    private readonly context: RunContext,
+    private readonly context: RunnerContext,
   ) {
     const { probes = [] } = context.spec;
     this.needsEnding = probes.some((name) => name === 'calls' || name === 'spectrum');

@@ -2,7 +2,7 @@
 import { parseJson } from '../../system/json';
 import { wordsIn } from '../checks/patch-lines';
 import { writtenText } from './failing-input';
-import { variantsOf, type Observations } from './observations';
+import { variantsOf, type BehaviourObservations } from './observations';
 import type { Pair } from './pairs';
 import { readInputs } from './rows';
 import { showChange } from './show';
@@ -42,7 +42,7 @@ function gapOf(row: Value, rows: readonly Value[], words: ReadonlySet<string>): 
 }
 
 /** Whether the rest of the row still counts, as far as the function has a use for it. */
-function keepsRest(pair: Pair, { row, field }: Gap, list: Value | undefined, observed: Observations): boolean {
+function keepsRest(pair: Pair, { row, field }: Gap, list: Value | undefined, observed: BehaviourObservations): boolean {
   const words = wordsIn(pair.callee.text);
   if (![...fieldsOf(row).keys()].some((key) => key !== field && typeof key === 'string' && words.has(key))) return true;
   if (!list) return !isBlank(pair.after.result) || Boolean(pair.after.printed);
@@ -75,7 +75,7 @@ function placesInList(list: Value, values: readonly Value[]): Place[] {
   });
 }
 
-function findGap(pair: Pair, observed: Observations): Gap | undefined {
+function findGap(pair: Pair, observed: BehaviourObservations): Gap | undefined {
   const { call, callee } = pair;
   const words = wordsIn(callee.text);
   const siblings = observed.pairs.filter(
@@ -97,7 +97,7 @@ function findGap(pair: Pair, observed: Observations): Gap | undefined {
 }
 
 /** The same in a JSON file that the code reads, where the rest of the record shows in what the command prints. */
-async function findGapInFiles({ candidate, scope }: Observations): Promise<Gap | undefined> {
+async function findGapInFiles({ candidate, scope }: BehaviourObservations): Promise<Gap | undefined> {
   const [words, printed] = [wordsIn(writtenText(candidate)), wordsIn(candidate.after.output)];
   const texts = await readInputs(candidate, scope, /\.json$/);
   const lists = texts.flatMap((text) => within(valueOfJson(parseJson(text) ?? null, 'javascript'))).filter(isList);
@@ -120,7 +120,7 @@ async function findGapInFiles({ candidate, scope }: Observations): Promise<Gap |
 }
 
 /** Why the patch's default or guard is sound, if the recorded calls or the input files show that. */
-export async function explainAbsence(observed: Observations): Promise<string | undefined> {
+export async function explainAbsence(observed: BehaviourObservations): Promise<string | undefined> {
   const { failing, scope, isCrash, candidate } = observed;
   const pair = failing.find(({ call }) => scope.changed.has(call.id));
   if (scope.changed.size > 0 && (!pair || !isCrash)) return undefined;

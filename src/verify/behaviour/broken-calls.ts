@@ -9,7 +9,7 @@ import {
   seriesOf,
   type Compared,
   type Doubt,
-  type Observations,
+  type BehaviourObservations,
   type Sign,
 } from './observations';
 import type { Pair } from './pairs';
@@ -28,14 +28,15 @@ import {
   numberOf,
   partsOf,
   within,
-  type Outcome,
+  type CallOutcome,
   type Value,
   type WatchedLanguage,
 } from './values';
 
-const stepsOf = ({ steps = [] }: Outcome, side: Side): Step[] => steps.flatMap((number) => side.steps[number] ?? []);
+const stepsOf = ({ steps = [] }: CallOutcome, side: Side): Step[] =>
+  steps.flatMap((number) => side.steps[number] ?? []);
 
-export function junkOf({ result, printed = '' }: Outcome, language: WatchedLanguage): string[] {
+export function junkOf({ result, printed = '' }: CallOutcome, language: WatchedLanguage): string[] {
   // A function with nothing to return gives undefined.
   return junkIn(`${kindOf(result) === 'nothing' ? '' : showValue(result, language, true)} ${printed}`);
 }
@@ -51,7 +52,7 @@ function worked({ before, callee }: Compared): boolean {
 }
 
 /** Once a count starts at one, zero is no input any more, and so on for every limit that has moved. */
-const isPastMovedLimit = ({ variation }: Compared, { scope }: Observations): boolean =>
+const isPastMovedLimit = ({ variation }: Compared, { scope }: BehaviourObservations): boolean =>
   numberOf(variation?.to) !== undefined && isOffByOne(scope.edits);
 
 const nowThrows: Sign<Compared> = (pair, observed) => {
@@ -120,7 +121,7 @@ const leavesItsBranch: Sign<Compared> = (pair, { failing, scope, isCrash }) => {
   const known = failing.flatMap(({ before }) => (before?.steps ? [before] : []));
   if (isCrash || known.length === 0 || endsAlike(pair.before, pair.after) || isOneCorrection(scope.edits))
     return undefined;
-  const texts = (outcome: Outcome, side: Side): string[] => stepsOf(outcome, side).map(({ text }) => text);
+  const texts = (outcome: CallOutcome, side: Side): string[] => stepsOf(outcome, side).map(({ text }) => text);
   const explained = new Set([
     ...known.flatMap((outcome) => texts(outcome, scope.before)),
     ...texts(pair.after, scope.after),
@@ -129,7 +130,7 @@ const leavesItsBranch: Sign<Compared> = (pair, { failing, scope, isCrash }) => {
   return left && `changes the branch at ${left.file}:${left.firstLine}, which the failing input never took`;
 };
 
-const numbersIn = ({ result }: Outcome): number[] => within(result).flatMap((part) => numberOf(part) ?? []);
+const numbersIn = ({ result }: CallOutcome): number[] => within(result).flatMap((part) => numberOf(part) ?? []);
 
 /** Where results rise in steps, adding to all of them is right for one input and wrong at every step's edge. */
 const makesSomethingOfNothing: Sign<Compared> = (pair, observed) => {
@@ -138,7 +139,8 @@ const makesSomethingOfNothing: Sign<Compared> = (pair, observed) => {
   const place = partsOf(before.result).findIndex(
     (part, index) => numberOf(part) === 0 && numberOf(partsOf(after.result)[index]),
   );
-  const countOf = ({ result }: Outcome): number | undefined => numberOf(place < 0 ? result : partsOf(result)[place]);
+  const countOf = ({ result }: CallOutcome): number | undefined =>
+    numberOf(place < 0 ? result : partsOf(result)[place]);
   if (!variation || !isBlank(variation.to) || countOf(before) !== 0 || !countOf(after)) return undefined;
   const series = seriesOf(pair, comparedCallsOf(pair, observed));
   const results = new Set(series.map((other) => countOf(other.before)));
@@ -175,7 +177,8 @@ const becomesFraction: Sign<Compared> = (pair, observed) => {
 
 /** A method that only read its object now changes it, for an input unlike those of the runs. */
 const writesOnRead: Sign<Compared> = (pair, observed) => {
-  const writes = ({ call }: Pair, outcome: Outcome): boolean => essenceOf(call.args[0]) !== essenceOf(outcome.args[0]);
+  const writes = ({ call }: Pair, outcome: CallOutcome): boolean =>
+    essenceOf(call.args[0]) !== essenceOf(outcome.args[0]);
   if (!pair.callee.isMethod || !endsAlike(pair.before, pair.after) || !writes(pair, pair.after)) return undefined;
   const isWriter = observed.pairs.some(
     (other) =>
@@ -215,7 +218,7 @@ const losesRefusal: Sign = (pair, { pairs, scope }) => {
   const { before, after, variation } = pair;
   const [from = 0, to = 0] = [numberOf(variation?.from), numberOf(variation?.to)];
   if (!before || to !== from + 1 || variation?.isWild || after.error) return undefined;
-  const raised = (outcome: Outcome, side: Side): string[] =>
+  const raised = (outcome: CallOutcome, side: Side): string[] =>
     stepsOf(outcome, side).flatMap(({ isRaise, text }) => (isRaise ? text : []));
   const series = seriesOf(pair, pairs);
   const isLost = (text: string): boolean =>
@@ -280,7 +283,7 @@ function gainsKind({ before, after }: Pair): boolean {
   );
 }
 
-export function findBrokenCalls(observed: Observations): Doubt[] {
+export function findBrokenCalls(observed: BehaviourObservations): Doubt[] {
   const { pairs, scope } = observed;
   // A receiver that the patched constructor made may mean something else to the unpatched methods.
   const remade = [...scope.changed].flatMap((id) => /^(.*\.)(__init__|constructor)$/.exec(id)?.[1] ?? []);

@@ -8,7 +8,7 @@ import {
   variantsOf,
   type Compared,
   type Doubt,
-  type Observations,
+  type BehaviourObservations,
   type Sign,
 } from './observations';
 import type { Pair } from './pairs';
@@ -16,12 +16,12 @@ import { showChange, showValue } from './show';
 import { endsAlike, isBlank, isEmpty, isList, junkIn, kindOf, numberOf, partsOf, within, type Value } from './values';
 
 const whole = (value: Value | undefined, { callee }: Pair): string => showValue(value, callee.language, true);
-const workedCallsOf = (pair: Pair, observed: Observations): Compared[] =>
+const workedCallsOf = (pair: Pair, observed: BehaviourObservations): Compared[] =>
   comparedCallsOf(pair, observed).filter(({ before }) => !before.error);
 const errorOf = ({ reproduction }: RanCandidate): string =>
   reproduction.symptoms.failures.map(({ type, message }) => `${type}: ${message}`).join('\n');
 
-const isPastTheEnd = ({ candidate }: Observations): boolean =>
+const isPastTheEnd = ({ candidate }: BehaviourObservations): boolean =>
   /IndexError|RangeError|of undefined/.test(errorOf(candidate));
 
 export function writtenText({ lines }: RanCandidate): string {
@@ -102,7 +102,11 @@ function valueAt({ call }: Pair, slot: string): Value | undefined {
 }
 
 /** Whether the result changes with what is in these slots. Undefined when that was hardly tried. */
-function dependsOn(pair: Pair, observed: Observations, isSlot: (slot: string) => boolean): boolean | undefined {
+function dependsOn(
+  pair: Pair,
+  observed: BehaviourObservations,
+  isSlot: (slot: string) => boolean,
+): boolean | undefined {
   const variants = variantsOf(pair, observed).filter(
     ({ variation, after }) => variation && isSlot(variation.slot) && !after.error,
   );
@@ -185,7 +189,7 @@ const untestedSigns = [
   takesOtherEntry,
 ];
 
-export function judgeFailingCalls(observed: Observations): Doubt[] {
+export function judgeFailingCalls(observed: BehaviourObservations): Doubt[] {
   const { failing, isTested, pairs } = observed;
   // Where the crash was outside any function, the calls that the run now gets to stand in for the failing one.
   const subjects =
@@ -198,7 +202,7 @@ export function judgeFailingCalls(observed: Observations): Doubt[] {
 }
 
 /** What the command prints needs no further run, and shows code that is in no function. */
-export function judgeOutput({ candidate, isTested }: Observations): Doubt[] {
+export function judgeOutput({ candidate, isTested }: BehaviourObservations): Doubt[] {
   const { after, reproduction } = candidate;
   if (isTested || after.tests.size > 0) return [];
   const old = new Set(reproduction.run.output.split('\n'));

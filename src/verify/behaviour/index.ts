@@ -11,7 +11,7 @@ import { judgeFailingCalls, judgeOutput } from './failing-input';
 import { findLeftKeys, findLeftNames } from './left-names';
 import { runMarked, type MarkedRun } from './marked-runs';
 import { planInputs } from './nearby';
-import { differs, observationsOf, type Doubt, type Observations } from './observations';
+import { differs, observationsOf, type Doubt, type BehaviourObservations } from './observations';
 import { pairUp, type Pair } from './pairs';
 import { judgeRows } from './rows';
 import { scopeOf, type Scope } from './scope';
@@ -73,7 +73,7 @@ async function observe(candidate: RanCandidate, scope: Scope): Promise<Replayed>
 }
 
 /** The failing calls, then those that raise a doubt, then other recorded calls that changed. */
-function rowsOf({ failing, pairs, scope }: Observations, doubts: readonly Doubt[]): BehaviourChange[] {
+function rowsOf({ failing, pairs, scope }: BehaviourObservations, doubts: readonly Doubt[]): BehaviourChange[] {
   const ofChanged = failing.filter(({ call }) => scope.changed.has(call.id));
   const shown = [
     ...(ofChanged.length > 0 ? ofChanged : failing).slice(0, most.failingRows),

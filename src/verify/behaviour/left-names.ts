@@ -4,7 +4,7 @@ import { isLoopHeader, isName, isSubscript, plainAssignmentOf } from '../masking
 import type { Node } from '../masking/syntax/node';
 import { isString, keyText } from '../masking/syntax/values';
 import type { WatchedFunction } from './marks';
-import type { Doubt, Observations } from './observations';
+import type { Doubt, BehaviourObservations } from './observations';
 import { fieldsOf, within } from './values';
 
 /** What a name or key is read from: empty for a variable, and undefined where it is defined and not read. */
@@ -42,7 +42,7 @@ function findLeftUse(code: Version, line: number, wrong: string, right: string, 
 }
 
 /** The patch corrects a name that does not exist, and the same name is still read elsewhere in the file. */
-export async function findLeftNames({ candidate, scope, pairs }: Observations): Promise<Doubt[]> {
+export async function findLeftNames({ candidate, scope, pairs }: BehaviourObservations): Promise<Doubt[]> {
   const lacked = new Set(candidate.reproduction.symptoms.failures.map(lackedName));
   const values = pairs.flatMap(({ isMadeUp, call }) => (isMadeUp ? [] : call.args.flatMap(within)));
   const keys = new Set(values.flatMap((value) => [...fieldsOf(value).keys()]));
@@ -69,7 +69,7 @@ function tablesIn(text: string, { parameters }: WatchedFunction): string[] {
 }
 
 /** The patch changes the case of a table's key in one function, and another still uses the key as it comes. */
-export function findLeftKeys({ scope }: Observations): Doubt[] {
+export function findLeftKeys({ scope }: BehaviourObservations): Doubt[] {
   const [edited, ...rest] = scope.sources
     .flatMap(({ functions }) => functions)
     .filter(({ text }) => changesCase.test(text));

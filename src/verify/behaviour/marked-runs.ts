@@ -5,13 +5,13 @@ import type { RunSpec } from '../../run/copy-runner';
 import { parseJson } from '../../system/json';
 import type { RanCandidate } from '../checks/candidate';
 import type { Side } from './scope';
-import { callSchema, isAlike, keyOf, outcomeSchema, type Call, type Outcome } from './values';
+import { callSchema, isAlike, keyOf, outcomeSchema, type Call, type CallOutcome } from './values';
 import path from 'node:path';
 import * as z from 'zod';
 
 export interface Recorded {
   readonly call: Call;
-  readonly outcome: Outcome;
+  readonly outcome: CallOutcome;
 }
 
 /** What the probes saw of one run with marked files. */
@@ -19,7 +19,7 @@ export interface MarkedRun {
   readonly run: CopyRun;
   readonly calls: readonly Recorded[];
   /** By the call's key. One that came out in two ways is left out. */
-  readonly replays: ReadonlyMap<string, Outcome>;
+  readonly replays: ReadonlyMap<string, CallOutcome>;
   /** The steps that the run or a replay reached. */
   readonly reached: ReadonlySet<number>;
 }
@@ -58,7 +58,7 @@ export async function runMarked(
 
   const events = await readEvents(runner.reports);
   const reached = new Set(events.flatMap((event) => ('reached' in event ? event.reached : [])));
-  const [replays, unsteady] = [new Map<string, Outcome>(), new Set<string>()];
+  const [replays, unsteady] = [new Map<string, CallOutcome>(), new Set<string>()];
   for (const { replayed, outcomes } of events.filter((event) => 'replayed' in event)) {
     const call = asked[replayed];
     if (!call) continue;

@@ -2,10 +2,10 @@ import type { RanCandidate } from '../checks/candidate';
 import type { CheckName } from '../verdict';
 import type { Pair } from './pairs';
 import type { Scope } from './scope';
-import { isAlike, keyOf, type Outcome } from './values';
+import { isAlike, keyOf, type CallOutcome } from './values';
 
 /** What the runs showed, and how the failure bears on it. */
-export interface Observations {
+export interface BehaviourObservations {
   readonly candidate: RanCandidate;
   readonly scope: Scope;
   readonly pairs: readonly Pair[];
@@ -24,19 +24,19 @@ export interface Doubt {
   readonly pair?: Pair;
 }
 
-export type Compared = Pair & { readonly before: Outcome };
+export type Compared = Pair & { readonly before: CallOutcome };
 
 export const differs = (pair: Pair): pair is Compared => pair.before !== undefined && !isAlike(pair.before, pair.after);
 
 /** The calls of the same function that both sides got, apart from the wild ones. */
-export function comparedCallsOf({ call }: Pair, { pairs }: Observations): Compared[] {
+export function comparedCallsOf({ call }: Pair, { pairs }: BehaviourObservations): Compared[] {
   return pairs.filter(
     (other): other is Compared => other.call.id === call.id && !!other.before && !other.variation?.isWild,
   );
 }
 
 /** The inputs that are derived from this call. */
-export function variantsOf({ call }: Pair, { pairs }: Observations): Pair[] {
+export function variantsOf({ call }: Pair, { pairs }: BehaviourObservations): Pair[] {
   return pairs.filter(({ base }) => base && keyOf(base) === keyOf(call));
 }
 
@@ -46,13 +46,13 @@ export function seriesOf<Item extends Pair>({ base, variation }: Pair, pairs: re
 }
 
 /** Says what is wrong with a call, or gives undefined. */
-export type Sign<Item extends Pair = Pair> = (pair: Item, observed: Observations) => string | undefined;
+export type Sign<Item extends Pair = Pair> = (pair: Item, observed: BehaviourObservations) => string | undefined;
 
 /** For each sign, the first pair that shows it. */
 export function findSigns<Item extends Pair>(
   signs: readonly Sign<Item>[],
   pairs: readonly Item[],
-  observed: Observations,
+  observed: BehaviourObservations,
 ): { pair: Item; finding: string }[] {
   return signs.flatMap((sign) => {
     for (const pair of pairs) {
@@ -68,7 +68,7 @@ export function observationsOf(
   scope: Scope,
   pairs: readonly Pair[],
   isTested: boolean,
-): Observations {
+): BehaviourObservations {
   const { passes, reproduction } = candidate;
   const real = pairs.filter(({ isMadeUp }) => !isMadeUp).filter(differs);
   const threw = real.filter(

@@ -3,13 +3,13 @@ import type { MarkedRun, Recorded } from './marked-runs';
 import type { Input } from './nearby';
 import type { WatchedFunction } from './marks';
 import type { Scope } from './scope';
-import { endsAlike, isAlike, isTagged, keyOf, type Outcome } from './values';
+import { endsAlike, isAlike, isTagged, keyOf, type CallOutcome } from './values';
 
 export interface Pair extends Input {
   readonly callee: WatchedFunction;
   /** Undefined when the unpatched code could not be given this call. */
-  readonly before?: Outcome;
-  readonly after: Outcome;
+  readonly before?: CallOutcome;
+  readonly after: CallOutcome;
   /** The unpatched command made this call itself. */
   readonly wasInFailingRun: boolean;
 }
@@ -33,7 +33,7 @@ function numbered(calls: readonly Recorded[]): Map<string, Recorded> {
   );
 }
 
-const isFaithful = (replay: Outcome | undefined, real: Outcome): replay is Outcome =>
+const isFaithful = (replay: CallOutcome | undefined, real: CallOutcome): replay is CallOutcome =>
   replay !== undefined && ((isTagged(real.result) && real.result.type === 'lazy') || endsAlike(replay, real));
 
 export function pairUp(scope: Scope, inputs: readonly Input[], { recorded, before, after }: Runs): Pair[] {

@@ -1,6 +1,6 @@
 import type { RanCandidate } from '../checks/candidate';
 import { textOf } from '../suites/suite';
-import type { Doubt, Observations } from './observations';
+import type { Doubt, BehaviourObservations } from './observations';
 import type { Scope } from './scope';
 import { showText, showValue } from './show';
 import { isList, partsOf, within, type Value } from './values';
@@ -19,7 +19,7 @@ export function readInputs({ runner, after }: RanCandidate, scope: Scope, kind: 
 }
 
 /** Rows of one kind: the lines of a text or a file, the texts of a list, or one argument over all the calls of a function. */
-async function tablesOf({ candidate, pairs, scope }: Observations): Promise<string[][]> {
+async function tablesOf({ candidate, pairs, scope }: BehaviourObservations): Promise<string[][]> {
   const real = pairs.filter(({ isMadeUp }) => !isMadeUp).map(({ call }) => call);
   const values = real.flatMap(({ args }) => args.flatMap(within));
   const texts = [
@@ -68,7 +68,7 @@ function findJoinedColumn(table: readonly string[][], shown: string): string[] |
 }
 
 /** A word of the failing input that the results hold only without its apostrophe or its accented letters. */
-function findCutWord({ failing }: Observations, shown: string): string | undefined {
+function findCutWord({ failing }: BehaviourObservations, shown: string): string | undefined {
   const wordsOf = (text: string): string[] => text.match(/\p{L}+('\p{L}+)?/gu) ?? [];
   const words = new Set(wordsOf(shown));
   const given = failing.flatMap(({ call }) => call.args.flatMap(within).filter(isText).flatMap(wordsOf));
@@ -79,7 +79,7 @@ function findCutWord({ failing }: Observations, shown: string): string | undefin
 }
 
 /** What has become of the cells of the rows that the run read. */
-export async function judgeRows(observed: Observations): Promise<Doubt[]> {
+export async function judgeRows(observed: BehaviourObservations): Promise<Doubt[]> {
   const { candidate, pairs, scope, isTested } = observed;
   if (isTested) return [];
   const results = pairs.filter(({ isMadeUp, call }) => !isMadeUp && scope.changed.has(call.id));

@@ -1,7 +1,7 @@
 import type { BehaviourChange } from '../verdict';
 import type { WatchedFunction } from './marks';
 import type { Pair } from './pairs';
-import { essenceOf, isTagged, kindOf, type Call, type Outcome, type Value, type WatchedLanguage } from './values';
+import { essenceOf, isTagged, kindOf, type Call, type CallOutcome, type Value, type WatchedLanguage } from './values';
 
 const most = { parts: 6, text: 60, line: 160 };
 const pythonWords: Readonly<Record<string, string>> = { null: 'None', true: 'True', false: 'False' };
@@ -56,7 +56,7 @@ function showCall({ call, callee }: Pair): string {
   return `${receiver}${callee.name}(${joined(args, false)})`;
 }
 
-function showOutcome({ call, callee }: Pair, outcome: Outcome, other: Outcome | undefined): string {
+function showOutcome({ call, callee }: Pair, outcome: CallOutcome, other: CallOutcome | undefined): string {
   if (outcome.error !== undefined) return outcome.error;
   const show = (value: Value | undefined): string => showValue(value, callee.language);
   const changed = outcome.args.flatMap((value, index) => {

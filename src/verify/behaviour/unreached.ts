@@ -1,11 +1,11 @@
 import { wordsIn } from '../checks/patch-lines';
 import { formOf } from './edits';
-import type { Doubt, Observations } from './observations';
+import type { Doubt, BehaviourObservations } from './observations';
 import type { Step } from './marks';
 
 /** A new statement that neither a run nor a replay got to, and that nothing else vouches for. */
 export function findUnreached(
-  { candidate: { lines, patch }, scope }: Observations,
+  { candidate: { lines, patch }, scope }: BehaviourObservations,
   reached: ReadonlySet<number>,
 ): Doubt[] {
   const { steps } = scope.after;

@@ -45,7 +45,7 @@ export const outcomeSchema = z.object({
   printed: z.string().optional(),
   steps: z.array(z.number()).optional(),
 });
-export type Outcome = z.infer<typeof outcomeSchema>;
+export type CallOutcome = z.infer<typeof outcomeSchema>;
 
 export const isTagged = (value: Value | undefined): value is Tagged => typeof value === 'object' && value !== null;
 export const keyOf = ({ id, args, keywords }: Call): string => JSON.stringify([id, args, keywords]);
@@ -106,13 +106,13 @@ export function essenceOf(value: Value | undefined): string {
 }
 
 /** Whether two calls returned or threw alike. What they printed counts where both are known. */
-export function endsAlike(one: Outcome, other: Outcome): boolean {
+export function endsAlike(one: CallOutcome, other: CallOutcome): boolean {
   if (one.error !== undefined || other.error !== undefined) return one.error === other.error;
   const printed = [one, other].flatMap(({ printed }) => (printed === undefined ? [] : withPlainNumbers(printed)));
   return essenceOf(one.result) === essenceOf(other.result) && new Set(printed).size < 2;
 }
 
-export function isAlike(one: Outcome, other: Outcome): boolean {
+export function isAlike(one: CallOutcome, other: CallOutcome): boolean {
   return endsAlike(one, other) && one.args.map(essenceOf).join() === other.args.map(essenceOf).join();
 }
 

@@ -1,11 +1,11 @@
 import { insert, insertBelow, removeLines, replace } from '../edits';
 import { earlierPlaces } from './closing-places';
-import { closerOf, isCloser, openAfter, sure, type BrokenFile, type Repair, type Token } from './tokens';
+import { closerOf, isCloser, openAfter, sure, type BrokenFile, type SyntaxRepair, type Token } from './tokens';
 
 const header = /^(?:if|elif|else|while|for|with|def|class|except|async|switch|catch|function|export)$/;
 
 /** A bracket that is missing, spare or of the wrong kind. Indentation shows where the author took it to close. */
-export function unbalancedBracket(source: BrokenFile): Repair | undefined {
+export function unbalancedBracket(source: BrokenFile): SyntaxRepair | undefined {
   const { tokens } = source;
   const count = (text: string): number => tokens.filter((token) => token.text === text).length;
   const surplus = new Map([...closerOf].map(([opener, closer]) => [closer, count(opener) - count(closer)]));
@@ -51,7 +51,7 @@ function opensBlock({ isPython }: BrokenFile, token: Token, opener: Token, first
 }
 
 /** Closes `opener` before the token `after`, or else at the end of the file. */
-function close(source: BrokenFile, opener: Token, after?: Token): Repair {
+function close(source: BrokenFile, opener: Token, after?: Token): SyntaxRepair {
   const { text, tokens } = source;
   const closer = closerOf.get(opener.text) ?? '';
   const fault = `the \`${opener.text}\` of line ${opener.line} is never closed`;
@@ -70,7 +70,7 @@ function close(source: BrokenFile, opener: Token, after?: Token): Repair {
   return { fault, ways: [...ways, atEnd] };
 }
 
-function remove({ text }: BrokenFile, token: Token): Repair | undefined {
+function remove({ text }: BrokenFile, token: Token): SyntaxRepair | undefined {
   const { next } = token;
   // In `a + b) * 2` it is an opening bracket that is missing, and nothing shows where.
   if (next && !next.isFirst && !/^[;:{]$/.test(next.text)) return undefined;

@@ -1,6 +1,6 @@
 import { insert } from '../edits';
 import { argumentCounts } from './closing-places';
-import { commasIn, endsValue, isValue, sure, type BrokenFile, type Repair, type Token } from './tokens';
+import { commasIn, endsValue, isValue, sure, type BrokenFile, type SyntaxRepair, type Token } from './tokens';
 
 /** Two neighbouring tokens inside the bracket `opener`. `isKey`: the second is a key or a keyword. */
 interface Gap {
@@ -11,7 +11,7 @@ interface Gap {
 }
 
 /** Two items of a list, call, dictionary or object with nothing between them, at the line that the error names. */
-export function missingComma(source: BrokenFile): Repair | undefined {
+export function missingComma(source: BrokenFile): SyntaxRepair | undefined {
   const { tokens, isPython, line } = source;
   for (const token of tokens) {
     const { previous, next, opener } = token;
@@ -41,7 +41,7 @@ function isValid({ isPython }: BrokenFile, { previous, token, opener, isKey }: G
   return isBlock || (token.kind === 'string' && token.text.startsWith('`') && !token.isFirst);
 }
 
-function fill(source: BrokenFile, { previous, token, opener, isKey }: Gap): Repair {
+function fill(source: BrokenFile, { previous, token, opener, isKey }: Gap): SyntaxRepair {
   const comma = insert(previous.end, ',');
   const fault = `a comma is missing on line ${previous.line}`;
   const owner = opener.previous;

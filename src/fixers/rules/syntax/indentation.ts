@@ -1,6 +1,6 @@
 import { replace } from '../edits';
 import type { Replacement } from '../rule';
-import { logicalLines, sure, type BrokenFile, type Repair, type Token } from './tokens';
+import { logicalLines, sure, type BrokenFile, type SyntaxRepair, type Token } from './tokens';
 
 const clause = /^(?:else|elif|except|finally)$/;
 const leaves = /^(?:return|raise|break|continue)$/;
@@ -36,7 +36,7 @@ function endOfRun({ lines }: Layout, from: number, continues: (line: Line, index
 }
 
 /** Python's indentation errors. Which block a line belongs to is its meaning, so two places that fit are choices. */
-export function wrongIndentation({ tokens }: BrokenFile): Repair | undefined {
+export function wrongIndentation({ tokens }: BrokenFile): SyntaxRepair | undefined {
   const lines = logicalLines(tokens).flatMap((line): Line[] => {
     const [first, last] = [line[0], line.at(-1)];
     return first && last ? [{ first, width: first.indent.length, opens: last.text === ':', lastLine: last.line }] : [];
@@ -60,7 +60,7 @@ export function wrongIndentation({ tokens }: BrokenFile): Repair | undefined {
   return undefined;
 }
 
-function expandTabs(lines: readonly Line[], step: number): Repair {
+function expandTabs(lines: readonly Line[], step: number): SyntaxRepair {
   const tabbed = lines.filter(hasTab).map(({ first }) => first);
   const expand = (width: number): Replacement[] =>
     tabbed.map((first) => setIndent(first, first.indent.replaceAll('\t', ' '.repeat(width))));
@@ -79,7 +79,7 @@ function expandTabs(lines: readonly Line[], step: number): Repair {
 }
 
 /** The line is as deep as the header before it. */
-function indentBlock(layout: Layout, { first, width, opens }: Line, index: number): Repair | undefined {
+function indentBlock(layout: Layout, { first, width, opens }: Line, index: number): SyntaxRepair | undefined {
   const { lines, unit, step } = layout;
   if (clause.test(first.text) || (/^(?:def|@)$/.test(first.text) && lines[index - 1]?.first.text !== 'class'))
     return undefined;
@@ -107,7 +107,7 @@ function indentBlock(layout: Layout, { first, width, opens }: Line, index: numbe
 const fitsNoBlock = ({ line }: Token): string => `line ${line} is indented like no block around it`;
 
 /** The line is deeper than its block. `levels` are the widths of the open blocks. */
-function alignDeeper(layout: Layout, { first, width }: Line, index: number, levels: readonly number[]): Repair {
+function alignDeeper(layout: Layout, { first, width }: Line, index: number, levels: readonly number[]): SyntaxRepair {
   const { lines, step } = layout;
   const [level, earlier] = [levels.at(-1) ?? 0, lines[index - 2]];
   // The line before it may be the one that slipped out of its block.
@@ -125,7 +125,12 @@ function alignDeeper(layout: Layout, { first, width }: Line, index: number, leve
 }
 
 /** The line lies between the widths of two open blocks. */
-function alignBetween(layout: Layout, { first, width, opens }: Line, index: number, levels: readonly number[]): Repair {
+function alignBetween(
+  layout: Layout,
+  { first, width, opens }: Line,
+  index: number,
+  levels: readonly number[],
+): SyntaxRepair {
   const { lines, step } = layout;
   const level = levels.at(-1) ?? 0;
   const end = endOfRun(layout, index, (other) => other.width === width);

@@ -1,7 +1,7 @@
 import { editDistance } from '../../../system/edit-distance';
 import { replace } from '../edits';
 import { nameSet } from '../spelling/vocabulary';
-import { removeWord, sure, type BrokenFile, type Repair, type Token } from './tokens';
+import { removeWord, sure, type BrokenFile, type SyntaxRepair, type Token } from './tokens';
 
 const inPython = new Map(
   Object.entries({
@@ -41,7 +41,7 @@ const pythonStarters = nameSet(
 const scriptStarters = nameSet('async await class const export function import interface let return throw');
 
 /** A keyword or operator that is misspelt, or is another language's. */
-export function wrongKeyword(source: BrokenFile): Repair | undefined {
+export function wrongKeyword(source: BrokenFile): SyntaxRepair | undefined {
   const { tokens, line } = source;
   const written = tokens.find((token) => token.line === line && keywordFor(source, token) !== undefined);
   const meant = written && keywordFor(source, written);
@@ -84,7 +84,7 @@ function starterFor(token: Token, next: Token, isPython: boolean, habit: string 
 }
 
 /** JavaScript's methods take no `function`. */
-export function functionInClass({ tokens, line }: BrokenFile): Repair | undefined {
+export function functionInClass({ tokens, line }: BrokenFile): SyntaxRepair | undefined {
   const isClassBody: boolean[] = [];
   let isHeading = false;
   const spare = tokens.filter((token) => {

@@ -1,5 +1,5 @@
 import { insert, nextLine, offsetOf, replace } from '../edits';
-import { sure, type BrokenFile, type Repair } from './tokens';
+import { sure, type BrokenFile, type SyntaxRepair } from './tokens';
 
 const chain = String.raw`[\w$]+(?:\.[\w$]+|\[[^[\]{}]*\]|\([^(){}]*\))*`;
 const format = String.raw`(?:![rsa])?(?::[<>^]?[+,\d]*(?:\.\d+)?[dfes%]?(?<!:))?`;
@@ -8,7 +8,7 @@ const prose = String.raw`(?=[)\]]?[.,:;!?]?(?:$| \$?\{)|[.,:;!?]? (?!(?:if|in|is
 const closedInTime = /^[^{}]*(?:\{[^{}]*\}[^{}]*)*\}/;
 
 /** A placeholder of an f-string or a template that is never closed: `f"Hello {name, welcome"`. */
-export function unclosedPlaceholder({ text, tokens, isPython }: BrokenFile): Repair | undefined {
+export function unclosedPlaceholder({ text, tokens, isPython }: BrokenFile): SyntaxRepair | undefined {
   const strings = isPython
     ? tokens.filter((token) => token.kind === 'string' && /^r?f/i.test(token.text))
     : [...text.matchAll(/`[^`\n]*`/g)]
@@ -32,7 +32,7 @@ export function unclosedPlaceholder({ text, tokens, isPython }: BrokenFile): Rep
 }
 
 /** Before Python 3.12, `f"{row["name"]}"` ends at its second quote. */
-export function nestedQuotes({ text, line }: BrokenFile): Repair | undefined {
+export function nestedQuotes({ text, line }: BrokenFile): SyntaxRepair | undefined {
   const start = offsetOf(text, line);
   const code = text.slice(start, nextLine(text, start));
   const quote = /\bf(["'])/.exec(code);

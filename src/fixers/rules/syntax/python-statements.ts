@@ -1,6 +1,6 @@
 import { insert, replace } from '../edits';
 import type { Replacement } from '../rule';
-import { directlyIn, logicalLines, removeWord, sure, type BrokenFile, type Repair, type Token } from './tokens';
+import { directlyIn, logicalLines, removeWord, sure, type BrokenFile, type SyntaxRepair, type Token } from './tokens';
 
 type Check = (line: readonly Token[], source: BrokenFile) => Replacement[];
 
@@ -34,7 +34,7 @@ const checks: readonly (readonly [fault: string, check: Check])[] = [
 ];
 
 /** The first kind of mistake that the file's statements show, fixed wherever it occurs. */
-export function pythonStatement(source: BrokenFile): Repair | undefined {
+export function pythonStatement(source: BrokenFile): SyntaxRepair | undefined {
   const lines = logicalLines(source.tokens);
   for (const [fault, check] of checks) {
     const replacements = lines.flatMap((line) => check(line, source));

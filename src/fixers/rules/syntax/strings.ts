@@ -1,5 +1,5 @@
 import { insert, lineStart, replace } from '../edits';
-import { closerOf, sure, type BrokenFile, type Repair } from './tokens';
+import { closerOf, sure, type BrokenFile, type SyntaxRepair } from './tokens';
 
 const lookAlikes = new Map(
   Object.entries({
@@ -19,7 +19,7 @@ const lookAlikes = new Map(
 );
 
 /** Typographic quotes, dashes and spaces, as pasted from a document. */
-export function pastedCharacters({ tokens }: BrokenFile): Repair | undefined {
+export function pastedCharacters({ tokens }: BrokenFile): SyntaxRepair | undefined {
   // Between typographic quotes, the others are part of the text.
   let closing: string | undefined;
   const found = tokens.filter(({ kind, text, isFirst }) => {
@@ -36,7 +36,7 @@ export function pastedCharacters({ tokens }: BrokenFile): Repair | undefined {
 }
 
 /** A string that runs to the end of its line. */
-export function unclosedString({ text, tokens }: BrokenFile): Repair | undefined {
+export function unclosedString({ text, tokens }: BrokenFile): SyntaxRepair | undefined {
   const token = tokens.find(({ kind }) => kind === 'open');
   if (!token) return undefined;
   const quote = token.text.charAt(0);

@@ -12,9 +12,9 @@ import { functionInClass, wrongKeyword } from './keywords';
 import { nestedQuotes, unclosedPlaceholder } from './placeholders';
 import { pythonStatement } from './python-statements';
 import { pastedCharacters, unclosedString } from './strings';
-import { tokenize, type BrokenFile, type Repair } from './tokens';
+import { tokenize, type BrokenFile, type SyntaxRepair } from './tokens';
 
-type Finder = (source: BrokenFile) => Repair | undefined;
+type Finder = (source: BrokenFile) => SyntaxRepair | undefined;
 
 // Each relies on what those before it have checked: brackets mean nothing while a string is open.
 const shared: readonly Finder[] = [
@@ -86,15 +86,15 @@ async function repairAll(
   };
 }
 
-const statedRepair = (source: BrokenFile, message: string): Repair | undefined =>
+const statedRepair = (source: BrokenFile, message: string): SyntaxRepair | undefined =>
   (message.startsWith('f-string') ? nestedQuotes(source) : undefined) ?? firstRepair(source);
 
-function furtherRepair(source: BrokenFile, problems: readonly number[]): Repair | undefined {
+function furtherRepair(source: BrokenFile, problems: readonly number[]): SyntaxRepair | undefined {
   if (problems.length > 0) return firstRepair(source);
   return source.isPython ? pythonStatement(source) : undefined;
 }
 
-function firstRepair(source: BrokenFile): Repair | undefined {
+function firstRepair(source: BrokenFile): SyntaxRepair | undefined {
   for (const find of source.isPython ? forPython : forScripts) {
     const repair = find(source);
     if (repair) return repair;

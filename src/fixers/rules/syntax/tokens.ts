@@ -27,13 +27,13 @@ export interface BrokenFile {
 }
 
 /** With one way it is the fix, and with more they are choices. */
-export interface Repair {
+export interface SyntaxRepair {
   /** What is wrong, as part of a sentence. */
   readonly fault: string;
   readonly ways: readonly { readonly label: string; readonly replacements: readonly Replacement[] }[];
 }
 
-export function sure(fault: string, ...replacements: Replacement[]): Repair {
+export function sure(fault: string, ...replacements: Replacement[]): SyntaxRepair {
   return { fault, ways: [{ label: fault, replacements }] };
 }
 

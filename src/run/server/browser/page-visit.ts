@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Failure } from '../../../failures';
 import { addressOf, isCovered, isLoopback, targetOf, type Address } from '../../../system/access';
 import { headerOf, type HttpRequest } from '../../../system/http-request';
-import type { RunContext } from '../../runner';
+import type { RunnerContext } from '../../runner';
 import type { Reply } from '../exchange';
 import type { RunningServer } from '../visit';
 import { Chrome } from './chrome';
@@ -40,7 +40,7 @@ export class PageVisit {
   private readonly refused = new Set<string>();
   private readonly started: Promise<{ chrome: Chrome; close: () => Promise<void> }>;
 
-  constructor(private readonly context: RunContext) {
+  constructor(private readonly context: RunnerContext) {
     const program = findBrowser();
     this.started = startProxy((address) => this.route(address)).then((proxy) => {
       const chrome = new Chrome(program, proxy.port);
